@@ -1,0 +1,39 @@
+#include "events/commit.h"
+
+void commit_put_body(struct buffer *out, const struct commit *commit)
+{
+    put_bytes(out, commit->session.bytes, SESSION_ID_SIZE);
+    put_varint(out, commit->sequence);
+    put_varint(out, (uint64_t)commit->stamp);
+    put_varint(out, commit->count);
+    put_varint(out, commit->first_gamer);
+    put_span(out, commit->name_hashes);
+    put_bytes(out, commit->events.data, commit->events.size);
+}
+
+bool commit_get_body(struct span body, struct commit *commit)
+{
+    struct reader reader = reader_of(body);
+    get_copy(&reader, commit->session.bytes, SESSION_ID_SIZE);
+    commit->sequence = get_bounded(&reader, INT64_MAX);
+    commit->stamp = (playlog_ticks)get_bounded(&reader, INT64_MAX - 1);
+    commit->count = (uint32_t)get_bounded(&reader, UINT32_MAX);
+    commit->first_gamer = (gamer_id)get_bounded(&reader, GAMER_PROVISIONAL - 1);
+    commit->name_hashes = get_span(&reader);
+    commit->events = get_bytes(&reader, reader.left);
+    return !reader.failed && commit->count > 0 && commit->name_hashes.size % NAME_HASH_SIZE == 0;
+}
+
+void name_entry_put(struct buffer *out, struct name_entry entry)
+{
+    put_span(out, entry.salt);
+    put_span(out, entry.name);
+}
+
+bool name_entry_next(struct reader *row, struct name_entry *entry)
+{
+    if (row->left == 0) return false;
+    entry->salt = get_span(row);
+    entry->name = get_span(row);
+    return !row->failed && is_storable_key(entry->name);
+}

@@ -1,0 +1,59 @@
+/* A commit: consecutive events of one session that became durable together. */
+#ifndef EVENTS_COMMIT_H
+#define EVENTS_COMMIT_H
+
+#include "events/event.h"
+
+enum {
+    SESSION_ID_SIZE = 16,
+    NAME_SALT_SIZE = 16,
+    NAME_HASH_SIZE = 16
+};
+
+struct session_id {
+    uint8_t bytes[SESSION_ID_SIZE];
+};
+
+static inline bool session_id_equal(const struct session_id *a, const struct session_id *b)
+{
+    return memcmp(a->bytes, b->bytes, SESSION_ID_SIZE) == 0;
+}
+
+struct commit {
+    uint64_t position; /* of its first event, counted from 1 */
+    uint32_t count;
+    struct session_id session;
+    uint64_t sequence; /* of its first event within the session, counted from 1 */
+    playlog_ticks stamp;
+    gamer_id first_gamer;    /* the first of the gamers that it introduces, if any */
+    struct span name_hashes; /* NAME_HASH_SIZE bytes for each of them */
+    struct span events;
+    struct span names; /* their row of the side table, which is not part of the commit's body */
+};
+
+static inline uint64_t commit_last_position(const struct commit *commit)
+{
+    return commit->position + commit->count - 1;
+}
+
+static inline uint32_t commit_new_gamers(const struct commit *commit)
+{
+    return (uint32_t)(commit->name_hashes.size / NAME_HASH_SIZE);
+}
+
+/* The body is all but `position` and `names`. */
+void commit_put_body(struct buffer *out, const struct commit *commit);
+bool commit_get_body(struct span body, struct commit *commit);
+
+/* One gamer in a row of the side table. */
+struct name_entry {
+    struct span salt;
+    struct span name;
+};
+
+void name_entry_put(struct buffer *out, struct name_entry entry);
+
+/* False at the end of the row, and on malformed bytes. */
+bool name_entry_next(struct reader *row, struct name_entry *entry);
+
+#endif

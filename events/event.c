@@ -1,0 +1,74 @@
+#include "events/event.h"
+
+/* Each list lives in a function, where a typedef can tell FIELD which struct it is in. */
+#define DESCRIBE_FIELD(type, name) {#name, FIELD_##type, BODY_OFFSET + offsetof(body, name)},
+#define DESCRIBE_FIELDS(tag, name, origin, scope, fields)    \
+    static const struct field_info *name##_fields(void)      \
+    {                                                        \
+        typedef struct name##_event body;                    \
+        enum {                                               \
+            BODY_OFFSET = offsetof(struct event, name)       \
+        };                                                   \
+        static const struct field_info list[] = {fields{0}}; \
+        return list;                                         \
+    }
+EVENTS(DESCRIBE_FIELDS, DESCRIBE_FIELD)
+
+#define DESCRIBE_EVENT(tag, name, origin, scope, fields) \
+    [tag] = {#name, ORIGIN_##origin, SCOPE_##scope, name##_fields},
+const struct event_info event_infos[EVENT_TAG_LIMIT] = {EVENTS(DESCRIBE_EVENT, DESCRIBE_FIELD)};
+
+const struct vocabulary *field_words(enum field_type type)
+{
+#define NO_WORDS(name, type) NULL,
+#define WORDS(name, type) &name##_words,
+    static const struct vocabulary *const words[] = {FIELD_TYPES(NO_WORDS, WORDS)};
+    return words[type];
+}
+
+static const struct field_info *gamer_field(enum event_type type)
+{
+    for (const struct field_info *field = event_infos[type].fields(); field->name; field++) {
+        if (field->type == FIELD_gamer) return field;
+    }
+    return NULL;
+}
+
+gamer_id event_gamer(const struct event *event)
+{
+    const struct field_info *field = gamer_field(event->type);
+    return field ? *(const gamer_id *)event_field_const(event, field) : 0;
+}
+
+void event_set_gamer(struct event *event, gamer_id gamer)
+{
+    const struct field_info *field = gamer_field(event->type);
+    if (field) *(gamer_id *)event_field(event, field) = gamer;
+}
+
+static inline bool same_field(enum field_type type, const void *a, const void *b, size_t size)
+{
+    if (!field_is_span(type)) return memcmp(a, b, size) == 0;
+    return span_equal(*(const struct span *)a, *(const struct span *)b);
+}
+
+bool event_equal(const struct event *a, const struct event *b)
+{
+    if (a->type != b->type || a->refusal != b->refusal) return false;
+    if (a->time != b->time || a->update != b->update) return false;
+
+#define COMPARE_FIELD(type, name) \
+    same = same && same_field(FIELD_##type, &left->name, &right->name, sizeof left->name);
+#define COMPARE_BODY(tag, name, origin, scope, fields) \
+    case EVENT_##name: {                               \
+        const struct name##_event *left = &a->name;    \
+        const struct name##_event *right = &b->name;   \
+        fields break;                                  \
+    }
+
+    bool same = true;
+    switch (a->type) {
+        EVENTS(COMPARE_BODY, COMPARE_FIELD)
+    }
+    return same;
+}

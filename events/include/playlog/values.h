@@ -1,0 +1,108 @@
+/** @file Values that are both passed through the API and recorded in the log. */
+#ifndef PLAYLOG_VALUES_H
+#define PLAYLOG_VALUES_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/** .NET ticks: units of 100 ns since 0001-01-01 00:00:00, in UTC unless marked otherwise. */
+typedef int64_t playlog_ticks;
+
+#define PLAYLOG_TICKS_PER_SECOND INT64_C(10000000)
+#define PLAYLOG_TICKS_UNIX_EPOCH INT64_C(621355968000000000)
+#define PLAYLOG_TICKS_MAX INT64_C(3155378975999999999)
+
+#define PLAYLOG_PLAYERS_MAX 4
+#define PLAYLOG_PROFILES_MAX 32
+#define PLAYLOG_PROFILE_NAME_MAX 15       /**< Bytes in a local profile's gamertag. */
+#define PLAYLOG_KEY_MAX 1024              /**< Bytes in any key, or in an imported gamertag. */
+#define PLAYLOG_COLUMNS_MAX 256           /**< Columns in a row. */
+#define PLAYLOG_COLUMN_BYTES_MAX 1048576U /**< Bytes in all of a row's columns. */
+#define PLAYLOG_STREAM_MAX 256            /**< Bytes in a stream column. */
+
+/** The type of a column, and the member of playlog_column that holds its value. */
+typedef enum playlog_column_type {
+    PLAYLOG_COLUMN_INT32 = 0,     /**< `integer` */
+    PLAYLOG_COLUMN_INT64 = 1,     /**< `integer` */
+    PLAYLOG_COLUMN_SINGLE = 2,    /**< `real`, finite; narrowed to a float */
+    PLAYLOG_COLUMN_DOUBLE = 3,    /**< `real`, finite */
+    PLAYLOG_COLUMN_STRING = 4,    /**< `data`, UTF-8 */
+    PLAYLOG_COLUMN_DATE_TIME = 5, /**< `integer`, 0 to PLAYLOG_TICKS_MAX */
+    PLAYLOG_COLUMN_TIME_SPAN = 6, /**< `integer`, in ticks */
+    PLAYLOG_COLUMN_OUTCOME = 7,   /**< `integer`, a playlog_outcome */
+    PLAYLOG_COLUMN_STREAM = 8     /**< `data` and `size` */
+} playlog_column_type;
+
+typedef enum playlog_outcome {
+    PLAYLOG_OUTCOME_NONE = 0,
+    PLAYLOG_OUTCOME_WIN = 1,
+    PLAYLOG_OUTCOME_LOSS = 2,
+    PLAYLOG_OUTCOME_TIE = 3
+} playlog_outcome;
+
+/** A typed value that goes with a rating, such as the car that set a lap time. */
+typedef struct playlog_column {
+    const char *name; /**< Case-sensitive. */
+    playlog_column_type type;
+    int64_t integer;
+    double real;
+    const char *data; /**< Followed by a NUL in every column that playlog returns. */
+    size_t size;      /**< Bytes at `data`. For a string, 0 means "up to its NUL". */
+} playlog_column;
+
+/** How a reported value combines with a stat. */
+typedef enum playlog_stat_kind {
+    PLAYLOG_STAT_SUM = 0,
+    PLAYLOG_STAT_MAX = 1,
+    PLAYLOG_STAT_MIN = 2, /**< Its thresholds are met at or below; all others' at or above. */
+    PLAYLOG_STAT_LATEST = 3
+} playlog_stat_kind;
+
+/** Where an award came from. */
+typedef enum playlog_award_source {
+    PLAYLOG_SOURCE_GAME = 0,
+    PLAYLOG_SOURCE_RULE = 1, /**< A stat met the catalog's threshold. */
+    PLAYLOG_SOURCE_IMPORT = 2
+} playlog_award_source;
+
+typedef enum playlog_difficulty {
+    PLAYLOG_DIFFICULTY_EASY = 0,
+    PLAYLOG_DIFFICULTY_NORMAL = 1,
+    PLAYLOG_DIFFICULTY_HARD = 2
+} playlog_difficulty;
+
+typedef enum playlog_sensitivity {
+    PLAYLOG_SENSITIVITY_LOW = 0,
+    PLAYLOG_SENSITIVITY_MEDIUM = 1,
+    PLAYLOG_SENSITIVITY_HIGH = 2
+} playlog_sensitivity;
+
+typedef enum playlog_camera {
+    PLAYLOG_CAMERA_BACK = 0,
+    PLAYLOG_CAMERA_FRONT = 1,
+    PLAYLOG_CAMERA_INSIDE = 2
+} playlog_camera;
+
+/** The bits of playlog_game_defaults.switches. */
+typedef enum playlog_switch {
+    PLAYLOG_AUTO_AIM = 1 << 0,
+    PLAYLOG_AUTO_CENTER = 1 << 1,
+    PLAYLOG_MOVE_WITH_RIGHT_THUMB_STICK = 1 << 2,
+    PLAYLOG_INVERT_Y_AXIS = 1 << 3,
+    PLAYLOG_MANUAL_TRANSMISSION = 1 << 4,
+    PLAYLOG_ACCELERATE_WITH_BUTTONS = 1 << 5,
+    PLAYLOG_BRAKE_WITH_BUTTONS = 1 << 6
+} playlog_switch;
+
+/** A player's preferences for all games: XNA's GameDefaults. All zero is the default. */
+typedef struct playlog_game_defaults {
+    playlog_difficulty difficulty;
+    playlog_sensitivity sensitivity;
+    playlog_camera camera;
+    uint32_t primary_color; /**< 0xFFRRGGBB, or 0 if unset. */
+    uint32_t secondary_color;
+    uint32_t switches; /**< playlog_switch bits. */
+} playlog_game_defaults;
+
+#endif

@@ -1,0 +1,11 @@
+pure_sources += files(
+  'bytes.c',
+  'calendar.c',
+  'codec.c',
+  'columns.c',
+  'commit.c',
+  'event.c',
+  'presence.c',
+  'roster.c',
+  'vocabulary.c',
+)

@@ -1,0 +1,101 @@
+#include "events/vocabulary.h"
+
+#define VOCABULARY(name, ...)                               \
+    static const char *const name##_list[] = {__VA_ARGS__}; \
+    const struct vocabulary name = {name##_list, COUNT_OF(name##_list)}
+
+VOCABULARY(direction_words, "descending", "ascending");
+VOCABULARY(keep_words, "latest", "best", "sum");
+VOCABULARY(season_words, "none", "daily", "weekly", "monthly");
+VOCABULARY(format_words, "number", "time");
+VOCABULARY(service_call_words, "getFriends", "isFriend", "findGamer", "getPartnerToken");
+VOCABULARY(stat_kind_words, "sum", "max", "min", "latest");
+VOCABULARY(column_type_words, "int32", "int64", "single", "double", "string", "dateTime",
+           "timeSpan", "outcome", "stream");
+VOCABULARY(award_source_words, "game", "rule", "import");
+
+int vocabulary_find(const struct vocabulary *vocabulary, struct span word)
+{
+    for (uint32_t value = 0; value < vocabulary->count; value++) {
+        if (span_equal(word, span_of(vocabulary->words[value]))) return (int)value;
+    }
+    return -1;
+}
+
+static bool is_letter(char c)
+{
+    return ascii_lower(c) >= 'a' && ascii_lower(c) <= 'z';
+}
+
+static bool is_letter_or_digit(char c)
+{
+    return is_letter(c) || (c >= '0' && c <= '9');
+}
+
+bool is_profile_name(struct span name)
+{
+    if (name.size == 0 || name.size > PLAYLOG_PROFILE_NAME_MAX) return false;
+    if (!is_letter(name.data[0]) || name.data[name.size - 1] == ' ') return false;
+    for (size_t i = 1; i < name.size; i++) {
+        bool single_space = name.data[i] == ' ' && name.data[i - 1] != ' ';
+        if (!single_space && !is_letter_or_digit(name.data[i])) return false;
+    }
+    return true;
+}
+
+bool is_identifier(struct span text)
+{
+    enum {
+        IDENTIFIER_MAX = 64
+    };
+    if (text.size == 0 || text.size > IDENTIFIER_MAX) return false;
+    for (size_t i = 0; i < text.size; i++) {
+        char c = text.data[i];
+        if (!is_letter_or_digit(c) && c != '.' && c != '_' && c != '-') return false;
+    }
+    return true;
+}
+
+bool is_storable_key(struct span text)
+{
+    if (text.size == 0) return true;
+    return text.size <= PLAYLOG_KEY_MAX && !memchr(text.data, 0, text.size) && span_is_utf8(text);
+}
+
+const char *playlog_result_name(playlog_result result)
+{
+#define NAME(name)       \
+    case PLAYLOG_##name: \
+        return #name
+
+    switch (result) {
+        NAME(OK);
+        NAME(INVALID_ARGUMENT);
+        NAME(OUT_OF_RANGE);
+        NAME(INVALID_OPERATION);
+        NAME(NOT_FOUND);
+        NAME(LIMIT_EXCEEDED);
+        NAME(QUEUE_FULL);
+        NAME(NO_MEMORY);
+        NAME(INVALID_GAMERTAG);
+        NAME(SIGNED_OUT);
+        NAME(ALREADY_SIGNED_IN);
+        NAME(PLAYER_TAKEN);
+        NAME(UNKNOWN_ACHIEVEMENT);
+        NAME(OVERFLOW);
+        NAME(NO_PRIVILEGE);
+        NAME(NOT_AVAILABLE);
+        NAME(NOT_SUPPORTED);
+        NAME(STORAGE);
+        NAME(DAMAGED);
+        NAME(NEWER_FORMAT);
+        NAME(INVALID_TITLE);
+        NAME(MALFORMED_MESSAGE);
+        NAME(CONFIGURATION_NOT_FOUND);
+        NAME(INVALID_CONFIGURATION);
+        NAME(SECURE_TRANSPORT_REQUIRED);
+        NAME(SERVICE_TRANSPORT_UNAVAILABLE);
+    }
+    return "UNKNOWN";
+#undef NAME
+}

@@ -1,0 +1,83 @@
+/* The enumerations that events record, and their names in files and output. */
+#ifndef EVENTS_VOCABULARY_H
+#define EVENTS_VOCABULARY_H
+
+#include "events/bytes.h"
+
+#include <playlog/presence.h>
+#include <playlog/result.h>
+#include <playlog/values.h>
+
+enum board_direction {
+    BOARD_DESCENDING,
+    BOARD_ASCENDING,
+};
+
+/* Which of a gamer's ratings a board keeps. */
+enum board_keep {
+    KEEP_LATEST,
+    KEEP_BEST,
+    KEEP_SUM,
+};
+
+enum board_season {
+    SEASON_NONE,
+    SEASON_DAILY,
+    SEASON_WEEKLY,
+    SEASON_MONTHLY,
+};
+
+/* A rating counts units of 10^-decimals: of a plain number, or of seconds. */
+enum board_format {
+    FORMAT_NUMBER,
+    FORMAT_TIME,
+};
+
+enum {
+    BOARD_DECIMALS_MAX = 9
+};
+
+/* Calls that only a service can answer. */
+enum service_call {
+    CALL_GET_FRIENDS,
+    CALL_IS_FRIEND,
+    CALL_FIND_GAMER,
+    CALL_GET_PARTNER_TOKEN,
+};
+
+/* The names of an enumeration's values, which count from 0. */
+struct vocabulary {
+    const char *const *words;
+    uint32_t count;
+};
+
+extern const struct vocabulary direction_words;
+extern const struct vocabulary keep_words;
+extern const struct vocabulary season_words;
+extern const struct vocabulary format_words;
+extern const struct vocabulary service_call_words;
+extern const struct vocabulary stat_kind_words;
+extern const struct vocabulary column_type_words;
+extern const struct vocabulary award_source_words;
+
+/* The value named `word`, or -1. */
+int vocabulary_find(const struct vocabulary *vocabulary, struct span word);
+
+struct presence_wording {
+    const char *name; /* XNA's identifier */
+    const char *text;
+    bool ends_in_value;
+};
+
+extern const struct presence_wording presence_wordings[PLAYLOG_PRESENCE_MODE_COUNT];
+
+/* 1 to 15 ASCII letters, digits and single inner spaces, with a letter first. */
+bool is_profile_name(struct span name);
+
+/* 1 to 64 of A-Z a-z 0-9 . _ -: a catalog key, a stat's name or a game id. */
+bool is_identifier(struct span text);
+
+/* What the log takes as a key or a gamertag: UTF-8 with no NUL, up to PLAYLOG_KEY_MAX bytes. */
+bool is_storable_key(struct span text);
+
+#endif

@@ -1,0 +1,29 @@
+#include "io/error.h"
+
+#include "events/bytes.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+void error_format(playlog_error *error, playlog_result result, const char *format, ...)
+{
+    /* Formatted aside, because an argument may be the message that this one replaces. */
+    playlog_error formatted = {.result = result};
+    va_list arguments;
+    va_start(arguments, format);
+    int size = vsnprintf(formatted.message, sizeof formatted.message, format, arguments);
+    va_end(arguments);
+
+    if (size >= (int)sizeof formatted.message) {
+        size_t end = sizeof formatted.message - sizeof "...";
+        while (end > 0 && ((uint8_t)formatted.message[end] & 0xc0) == 0x80)
+            end--;
+        memcpy(formatted.message + end, "...", sizeof "...");
+    }
+    *error = formatted;
+}
+
+void error_format_system(playlog_error *error, int number, const char *action, const char *path)
+{
+    error_format(error, PLAYLOG_STORAGE, "cannot %s %s: %s", action, path, strerror(number));
+}

@@ -1,0 +1,29 @@
+/* Filling in a playlog_error. */
+#ifndef IO_ERROR_H
+#define IO_ERROR_H
+
+#include <playlog/result.h>
+
+/* Returns from the calling function unless `call` gives PLAYLOG_OK. */
+#define TRY(call)                              \
+    do {                                       \
+        playlog_result tried = (call);         \
+        if (tried != PLAYLOG_OK) return tried; \
+    } while (0)
+
+/* Writes the message, cut at a whole character if it is too long. */
+__attribute__((format(printf, 3, 4))) void error_format(playlog_error *error, playlog_result result,
+                                                        const char *format, ...);
+
+/* Fills in `error` and yields `result`. A macro, so that analysers see which code comes back. */
+#define fail(error, result, ...) (error_format((error), (result), __VA_ARGS__), (result))
+
+#define fail_no_memory(error) fail((error), PLAYLOG_NO_MEMORY, "out of memory")
+
+/* "cannot ACTION PATH: REASON" for an errno value. */
+void error_format_system(playlog_error *error, int number, const char *action, const char *path);
+
+#define fail_system(error, number, action, path) \
+    (error_format_system((error), (number), (action), (path)), PLAYLOG_STORAGE)
+
+#endif

@@ -1,0 +1,302 @@
+#include "io/file.h"
+
+#include "io/system.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <ftw.h>
+#include <inttypes.h>
+#include <libgen.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/file.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum {
+    PRIVATE_FILE = 0600,
+    PRIVATE_DIRECTORY = 0700
+};
+
+playlog_result path_format(struct path *path, playlog_error *error, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    int size = vsnprintf(path->text, sizeof path->text, format, arguments);
+    va_end(arguments);
+    if (size >= 0 && size < PATH_SIZE) return PLAYLOG_OK;
+    return fail(error, PLAYLOG_LIMIT_EXCEEDED, "a path is longer than %d bytes: %s", PATH_SIZE - 1,
+                path->text);
+}
+
+/* For a call on an existing path that has just set errno. */
+static playlog_result fail_to_open(playlog_error *error, const char *path)
+{
+    if (errno != ENOENT && errno != ENOTDIR) return fail_system(error, errno, "read", path);
+    return fail(error, PLAYLOG_NOT_FOUND, "%s does not exist", path);
+}
+
+playlog_result path_resolve(const char *path, struct path *resolved, playlog_error *error)
+{
+    char *real = realpath(path, NULL);
+    if (!real) return fail_to_open(error, path);
+    playlog_result result = path_format(resolved, error, "%s", real);
+    free(real);
+    return result;
+}
+
+struct file_status file_status(const char *path)
+{
+    struct stat status;
+    if (stat(path, &status) != 0) return (struct file_status){.kind = FILE_MISSING};
+    enum file_kind kind = S_ISDIR(status.st_mode) ? FILE_DIRECTORY : FILE_OTHER;
+    return (struct file_status){
+        .kind = S_ISREG(status.st_mode) ? FILE_REGULAR : kind,
+        .size = (uint64_t)status.st_size,
+        .modified = ticks_of_unix_time(status.st_mtime),
+    };
+}
+
+static playlog_result read_descriptor(int descriptor, const char *path, size_t size_max,
+                                      struct buffer *out, playlog_error *error)
+{
+    struct stat status;
+    if (fstat(descriptor, &status) != 0) return fail_system(error, errno, "read", path);
+    if (!S_ISREG(status.st_mode))
+        return fail(error, PLAYLOG_STORAGE, "cannot read %s: it is not a regular file", path);
+    if ((uint64_t)status.st_size > size_max)
+        return fail(error, PLAYLOG_LIMIT_EXCEEDED, "%s has %" PRIu64 " bytes; the limit is %zu",
+                    path, (uint64_t)status.st_size, size_max);
+
+    size_t left = (size_t)status.st_size;
+    if (!buffer_reserve(out, left)) return fail_no_memory(error);
+    while (left > 0) {
+        ssize_t got = read(descriptor, out->data + out->size, left);
+        if (got == 0) break;
+        if (got < 0 && errno == EINTR) continue;
+        if (got < 0) return fail_system(error, errno, "read", path);
+        out->size += (size_t)got;
+        left -= (size_t)got;
+    }
+    return PLAYLOG_OK;
+}
+
+playlog_result file_read(const char *path, size_t size_max, struct buffer *out,
+                         playlog_error *error)
+{
+    /* Non-blocking, so that a named pipe in a file's place cannot hang the game. */
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (descriptor < 0) return fail_to_open(error, path);
+    playlog_result result = read_descriptor(descriptor, path, size_max, out, error);
+    close(descriptor);
+    return result;
+}
+
+playlog_result file_sync(const char *path, playlog_error *error)
+{
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0) return fail_system(error, errno, "flush", path);
+    int failure = fsync(descriptor) == 0 ? 0 : errno;
+    close(descriptor);
+    return failure ? fail_system(error, failure, "flush", path) : PLAYLOG_OK;
+}
+
+static playlog_result sync_parent(const char *path, playlog_error *error)
+{
+    struct path copy;
+    TRY(path_format(&copy, error, "%s", path));
+    return file_sync(dirname(copy.text), error);
+}
+
+/* Returns an errno value, or 0. */
+static int write_new_file(const char *path, struct span content, enum durability durability)
+{
+    int descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, PRIVATE_FILE);
+    if (descriptor < 0) return errno;
+    int failure = 0;
+    for (size_t done = 0; done < content.size && !failure;) {
+        ssize_t written = write(descriptor, content.data + done, content.size - done);
+        if (written < 0 && errno != EINTR) failure = errno;
+        if (written > 0) done += (size_t)written;
+    }
+    if (!failure && durability == SYNCED && fsync(descriptor) != 0) failure = errno;
+    if (close(descriptor) != 0 && !failure) failure = errno;
+    return failure;
+}
+
+playlog_result file_replace(const char *path, struct span content, enum durability durability,
+                            playlog_error *error)
+{
+    /* Through a link, it is the file at its end that gets replaced. */
+    struct path target;
+    if (path_resolve(path, &target, error) == PLAYLOG_OK) path = target.text;
+
+    struct path next;
+    TRY(path_format(&next, error, "%s.%08" PRIx32 ".tmp", path, random_number()));
+    int failure = write_new_file(next.text, content, durability);
+    if (!failure && rename(next.text, path) != 0) failure = errno;
+    if (failure) {
+        file_remove(next.text);
+        return fail_system(error, failure, "write", path);
+    }
+    return durability == SYNCED ? sync_parent(path, error) : PLAYLOG_OK;
+}
+
+playlog_result file_publish(const char *from, const char *to, playlog_error *error)
+{
+    playlog_result result = file_sync(from, error);
+    if (result == PLAYLOG_OK && link(from, to) != 0 && errno != EEXIST)
+        result = fail_system(error, errno, "create", to);
+    file_remove(from);
+    return result == PLAYLOG_OK ? sync_parent(to, error) : result;
+}
+
+void file_remove(const char *path)
+{
+    (void)unlink(path);
+}
+
+playlog_result file_lock(const char *path, struct file_lock *lock, playlog_error *error)
+{
+    lock->descriptor = open(path, O_RDWR | O_CREAT | O_CLOEXEC, PRIVATE_FILE);
+    if (lock->descriptor < 0) return fail_system(error, errno, "create", path);
+    while (flock(lock->descriptor, LOCK_EX) != 0) {
+        int failure = errno;
+        if (failure == EINTR) continue;
+        file_unlock(lock);
+        return fail_system(error, failure, "lock", path);
+    }
+    return PLAYLOG_OK;
+}
+
+void file_unlock(struct file_lock *lock)
+{
+    close(lock->descriptor);
+    lock->descriptor = -1;
+}
+
+bool file_is_locked(const char *path)
+{
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (descriptor < 0) return false;
+    bool locked = flock(descriptor, LOCK_SH | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+    close(descriptor);
+    return locked;
+}
+
+playlog_result file_map_new(const char *path, size_t size, struct file_mapping *mapping,
+                            playlog_error *error)
+{
+    struct file_lock lock;
+    TRY(file_lock(path, &lock, error));
+
+    /* Without reserved space, a store into the mapping on a full disk would be a SIGBUS. */
+    int failure = posix_fallocate(lock.descriptor, 0, (off_t)size);
+    if (!failure) {
+        void *data = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, lock.descriptor, 0);
+        if (data != MAP_FAILED) {
+            *mapping = (struct file_mapping){data, size, lock.descriptor};
+            return PLAYLOG_OK;
+        }
+        failure = errno;
+    }
+    file_remove(path);
+    file_unlock(&lock);
+    return fail_system(error, failure, "map", path);
+}
+
+void file_unmap(struct file_mapping *mapping)
+{
+    munmap(mapping->data, mapping->size);
+    close(mapping->descriptor);
+    *mapping = (struct file_mapping){0};
+}
+
+static playlog_result create_one_directory(const char *path, playlog_error *error)
+{
+    if (file_status(path).kind == FILE_DIRECTORY) return PLAYLOG_OK;
+    if (mkdir(path, PRIVATE_DIRECTORY) == 0) return sync_parent(path, error);
+    int failure = errno == EEXIST ? ENOTDIR : errno;
+    if (file_status(path).kind == FILE_DIRECTORY) return PLAYLOG_OK;
+    return fail_system(error, failure, "create the directory", path);
+}
+
+playlog_result directory_create(const char *path, playlog_error *error)
+{
+    if (file_status(path).kind == FILE_DIRECTORY) return PLAYLOG_OK;
+    struct path prefix;
+    TRY(path_format(&prefix, error, "%s/", path));
+    for (char *slash = strchr(prefix.text + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
+        *slash = '\0';
+        TRY(create_one_directory(prefix.text, error));
+        *slash = '/';
+    }
+    return PLAYLOG_OK;
+}
+
+static int compare_names(const void *a, const void *b)
+{
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+static playlog_result read_names(DIR *directory, const char *path, struct listing *listing,
+                                 playlog_error *error)
+{
+    for (;;) {
+        errno = 0;
+        const struct dirent *entry = readdir(directory);
+        if (!entry) return errno ? fail_system(error, errno, "list", path) : PLAYLOG_OK;
+        if (strcmp(entry->d_name, ".") == 0 || strcmp(entry->d_name, "..") == 0) continue;
+        char *name = array_reserve(&listing->names, 1) ? strdup(entry->d_name) : NULL;
+        if (!name) return fail_no_memory(error);
+        array_push(&listing->names, name);
+    }
+}
+
+playlog_result directory_list(const char *path, struct listing *listing, playlog_error *error)
+{
+    *listing = (struct listing){0};
+    DIR *directory = opendir(path);
+    if (!directory) return fail_to_open(error, path);
+    playlog_result result = read_names(directory, path, listing, error);
+    closedir(directory);
+    if (result != PLAYLOG_OK) listing_free(listing);
+    if (listing->names.count > 1)
+        qsort(listing->names.items, listing->names.count, sizeof(char *), compare_names);
+    return result;
+}
+
+void listing_free(struct listing *listing)
+{
+    for (uint32_t i = 0; i < listing->names.count; i++)
+        free(listing->names.items[i]);
+    free(listing->names.items);
+    *listing = (struct listing){0};
+}
+
+playlog_result directory_create_scratch(struct path *path, playlog_error *error)
+{
+    const char *parent = environment_get("TMPDIR");
+    TRY(path_format(path, error, "%s/playlog-XXXXXX", parent ? parent : "/tmp"));
+    return mkdtemp(path->text) ? PLAYLOG_OK : fail_system(error, errno, "create", path->text);
+}
+
+static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk)
+{
+    (void)status;
+    (void)type;
+    (void)walk;
+    (void)remove(path);
+    return 0;
+}
+
+void directory_remove_tree(const char *path)
+{
+    enum {
+        OPEN_DIRECTORIES_MAX = 16
+    };
+    (void)nftw(path, remove_entry, OPEN_DIRECTORIES_MAX, FTW_DEPTH | FTW_PHYS);
+}

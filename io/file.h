@@ -1,0 +1,105 @@
+/* Files and directories. Paths are UTF-8. What playlog creates is private to the user. */
+#ifndef IO_FILE_H
+#define IO_FILE_H
+
+#include "events/bytes.h"
+#include "io/error.h"
+
+#include <playlog/values.h>
+
+enum {
+    PATH_SIZE = 4096
+};
+
+struct path {
+    char text[PATH_SIZE];
+};
+
+/* Errors: PLAYLOG_LIMIT_EXCEEDED. */
+__attribute__((format(printf, 3, 4))) playlog_result
+path_format(struct path *path, playlog_error *error, const char *format, ...);
+
+/* Makes a path absolute and resolves its links. Errors: PLAYLOG_NOT_FOUND, PLAYLOG_STORAGE. */
+playlog_result path_resolve(const char *path, struct path *resolved, playlog_error *error);
+
+enum file_kind {
+    FILE_MISSING,
+    FILE_REGULAR,
+    FILE_DIRECTORY,
+    FILE_OTHER,
+};
+
+struct file_status {
+    enum file_kind kind;
+    uint64_t size;
+    playlog_ticks modified;
+};
+
+/* Follows links. What cannot be examined counts as missing. */
+struct file_status file_status(const char *path);
+
+/*
+ * Appends a whole regular file to `out`.
+ * Errors: PLAYLOG_NOT_FOUND, PLAYLOG_LIMIT_EXCEEDED (before any of it is read), PLAYLOG_STORAGE.
+ */
+playlog_result file_read(const char *path, size_t size_max, struct buffer *out,
+                         playlog_error *error);
+
+enum durability {
+    UNSYNCED,
+    SYNCED,
+};
+
+/* Replaces a file, or creates it, so that readers see all of the old or all of the new. */
+playlog_result file_replace(const char *path, struct span content, enum durability durability,
+                            playlog_error *error);
+
+/* Flushes a file or a directory to the disk. */
+playlog_result file_sync(const char *path, playlog_error *error);
+
+/* Durably gives `from` the name `to`, unless that exists by now. `from` is gone either way. */
+playlog_result file_publish(const char *from, const char *to, playlog_error *error);
+
+void file_remove(const char *path);
+
+struct file_lock {
+    int descriptor;
+};
+
+/* Waits for an exclusive lock on the file, which is created if need be and never deleted. */
+playlog_result file_lock(const char *path, struct file_lock *lock, playlog_error *error);
+void file_unlock(struct file_lock *lock);
+
+/* Whether a lock or a mapping, of this process or another, holds the file. */
+bool file_is_locked(const char *path);
+
+/* A file whose disk space is reserved, mapped for writing and locked until it is unmapped. */
+struct file_mapping {
+    char *data;
+    size_t size;
+    int descriptor;
+};
+
+playlog_result file_map_new(const char *path, size_t size, struct file_mapping *mapping,
+                            playlog_error *error);
+void file_unmap(struct file_mapping *mapping);
+
+/* Durably creates a directory and its missing parents. */
+playlog_result directory_create(const char *path, playlog_error *error);
+
+/* Names without "." and "..", in byte order. */
+struct listing {
+    ARRAY(char *) names;
+};
+
+/* Errors: PLAYLOG_NOT_FOUND, PLAYLOG_STORAGE. The listing is empty after one. */
+playlog_result directory_list(const char *path, struct listing *listing, playlog_error *error);
+void listing_free(struct listing *listing);
+
+/* Creates a new directory under the system's place for temporary files. */
+playlog_result directory_create_scratch(struct path *path, playlog_error *error);
+
+/* Removes a directory and all in it, without following links. */
+void directory_remove_tree(const char *path);
+
+#endif

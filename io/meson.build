@@ -1,0 +1,8 @@
+impure_sources += files(
+  'error.c',
+  'file.c',
+  'system.c',
+)
+subdir('files')
+subdir('json')
+subdir('log')

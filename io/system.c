@@ -1,0 +1,58 @@
+#include "io/system.h"
+
+#include <sodium.h>
+#include <stdlib.h>
+#include <time.h>
+
+playlog_result system_start(playlog_error *error)
+{
+    if (sodium_init() >= 0) return PLAYLOG_OK;
+    return fail(error, PLAYLOG_NOT_AVAILABLE, "libsodium cannot start: no source of randomness");
+}
+
+playlog_ticks ticks_of_unix_time(int64_t seconds)
+{
+    const int64_t first = -PLAYLOG_TICKS_UNIX_EPOCH / PLAYLOG_TICKS_PER_SECOND;
+    const int64_t last = (PLAYLOG_TICKS_MAX - PLAYLOG_TICKS_UNIX_EPOCH) / PLAYLOG_TICKS_PER_SECOND;
+    if (seconds < first) seconds = first;
+    if (seconds > last) seconds = last;
+    return PLAYLOG_TICKS_UNIX_EPOCH + seconds * PLAYLOG_TICKS_PER_SECOND;
+}
+
+playlog_ticks clock_now(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    return ticks_of_unix_time(now.tv_sec) + now.tv_nsec / 100;
+}
+
+int64_t clock_steady_ns(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (int64_t)now.tv_sec * 1000000000 + now.tv_nsec;
+}
+
+void random_bytes(void *out, size_t size)
+{
+    randombytes_buf(out, size);
+}
+
+uint32_t random_number(void)
+{
+    return randombytes_random();
+}
+
+const char *environment_get(const char *name)
+{
+    const char *value = getenv(name);
+    return value && value[0] ? value : NULL;
+}
+
+playlog_result executable_directory(struct path *directory, playlog_error *error)
+{
+    TRY(path_resolve("/proc/self/exe", directory, error));
+    char *slash = strrchr(directory->text, '/');
+    if (slash) slash[slash == directory->text] = '\0';
+    return PLAYLOG_OK;
+}

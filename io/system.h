@@ -1,0 +1,26 @@
+/* The clock, randomness and the process's surroundings. */
+#ifndef IO_SYSTEM_H
+#define IO_SYSTEM_H
+
+#include "io/file.h"
+
+/* Must have succeeded before randomness or digests are used. May be called again. */
+playlog_result system_start(playlog_error *error);
+
+playlog_ticks clock_now(void);
+
+/* Nanoseconds on a clock that only goes forward. */
+int64_t clock_steady_ns(void);
+
+/* Clamped to the range of ticks. */
+playlog_ticks ticks_of_unix_time(int64_t seconds);
+
+void random_bytes(void *out, size_t size);
+uint32_t random_number(void);
+
+/* NULL if the variable is unset or empty. */
+const char *environment_get(const char *name);
+
+playlog_result executable_directory(struct path *directory, playlog_error *error);
+
+#endif

@@ -1,0 +1,47 @@
+project('playlog', 'c',
+  version: '0.1.0',
+  license: 'MIT',
+  meson_version: '>= 0.61',
+  default_options: ['c_std=c11', 'warning_level=3', 'buildtype=debugoptimized'])
+
+compiler = meson.get_compiler('c')
+add_project_arguments(
+  '-D_XOPEN_SOURCE=700', '-D_DEFAULT_SOURCE', '-D_FILE_OFFSET_BITS=64', '-DPLAYLOG_BUILDING',
+  compiler.get_supported_arguments(
+    '-Wconversion', '-Wshadow', '-Wstrict-prototypes', '-Wmissing-prototypes', '-Wvla',
+    '-Wformat=2', '-Wundef'),
+  language: 'c')
+
+lmdb = dependency('lmdb')
+libraries = [
+  lmdb,
+  dependency('libzstd'),
+  dependency('libcjson'),
+  dependency('libsodium'),
+  dependency('threads'),
+]
+
+public_includes = include_directories('events/include', 'engine/include')
+includes = [include_directories('.'), public_includes]
+
+# Each folder adds to these. Pure code is listed apart, so that a test can check what it imports.
+pure_sources = []
+impure_sources = []
+subdir('events')
+subdir('projections')
+subdir('io')
+subdir('engine')
+
+pure = static_library('pure', pure_sources,
+  include_directories: includes, gnu_symbol_visibility: 'hidden')
+impure = static_library('impure', impure_sources,
+  include_directories: includes, dependencies: libraries, gnu_symbol_visibility: 'hidden')
+
+# For the tool and the tests, which reach below the public API.
+internals = declare_dependency(
+  link_with: [impure, pure], include_directories: includes, dependencies: libraries)
+
+subdir('replay')
+if get_option('tests').allowed() and not meson.is_subproject()
+  subdir('tests')
+endif

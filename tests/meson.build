@@ -1,0 +1,20 @@
+criterion = dependency('criterion', required: get_option('tests'))
+if not criterion.found()
+  subdir_done()
+endif
+
+# Each folder adds its suites, and the paths of programs that they run, as C strings.
+test_sources = files('support/sandbox.c')
+test_arguments = ['-DSOURCE_ROOT="@0@"'.format(meson.project_source_root())]
+test_depends = []
+subdir('events')
+subdir('projections')
+subdir('io/files')
+subdir('io/json')
+subdir('io/log')
+subdir('engine')
+subdir('replay')
+
+suites = executable('suites', test_sources,
+  c_args: test_arguments, dependencies: [internals, criterion])
+test('suites', suites, depends: test_depends, timeout: 600, verbose: true)
