@@ -1,0 +1,15 @@
+pure_sources += files(
+  'awards.c',
+  'boards/board.c',
+  'boards/boards.c',
+  'boards/page.c',
+  'boards/ranking.c',
+  'boards/rules.c',
+  'catalog.c',
+  'image.c',
+  'state.c',
+  'stats.c',
+  'tables/index.c',
+  'tables/ledger.c',
+  'tables/names.c',
+)

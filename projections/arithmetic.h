@@ -1,0 +1,15 @@
+#ifndef PROJECTIONS_ARITHMETIC_H
+#define PROJECTIONS_ARITHMETIC_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* False, with `sum` untouched, if it would not fit. */
+static inline bool add_exactly(int64_t a, int64_t b, int64_t *sum)
+{
+    if (b > 0 ? a > INT64_MAX - b : a < INT64_MIN - b) return false;
+    *sum = a + b;
+    return true;
+}
+
+#endif

@@ -1,0 +1,68 @@
+/* One mode and season of a leaderboard: a row for each gamer. */
+#ifndef PROJECTIONS_BOARDS_BOARD_H
+#define PROJECTIONS_BOARDS_BOARD_H
+
+#include "projections/boards/ranking.h"
+#include "projections/tables/index.h"
+
+/* All that decides how a board's ratings are folded. */
+struct board_rule {
+    enum board_direction direction;
+    enum board_keep keep;
+    enum board_season season;
+    int64_t minimum;
+    int64_t maximum;
+};
+
+static inline bool board_rule_allows(const struct board_rule *rule, int64_t rating)
+{
+    return rating >= rule->minimum && rating <= rule->maximum;
+}
+
+struct board {
+    uint32_t key; /* its number in boards.keys */
+    int32_t mode;
+    uint32_t season;
+    struct board_rule rule;
+    ARRAY(struct row) rows;
+    struct index by_gamer;
+    ARRAY(struct row_columns *) columns; /* by row; it stops after the last row that had any */
+    struct ranking ranking;              /* built when first needed, and kept current from then */
+};
+
+struct submission {
+    gamer_id gamer;
+    int64_t rating;
+    struct span columns;
+    uint64_t position;
+    bool imported; /* It may fill a gap or be a better best, but never replaces progress. */
+};
+
+/* What the fold made of a fact. */
+struct outcome {
+    playlog_result result;
+    bool changed;
+    int64_t value; /* the gamer's rating or stat afterwards */
+};
+
+void board_free(struct board *board);
+
+/* Makes room for more rows. */
+bool board_reserve(struct board *board, uint32_t extra);
+
+/* The gamer's row, or NO_ITEM. */
+uint32_t board_find(const struct board *board, gamer_id gamer);
+
+int64_t board_rating(const struct board *board, uint32_t row);
+struct span board_columns(const struct board *board, uint32_t row);
+
+/* What board_submit would answer, with no change made. */
+struct outcome board_consider(const struct board *board, const struct submission *submission);
+
+/* After PLAYLOG_NO_MEMORY the board is as it was. */
+struct outcome board_submit(struct board *board, const struct submission *submission);
+
+/* Must have succeeded before `ranking` is read. */
+bool board_rank(struct board *board);
+
+#endif

@@ -1,0 +1,133 @@
+#include "projections/boards/boards.h"
+
+#include "events/calendar.h"
+
+#include <stdlib.h>
+
+/* Sorting this many rows takes about a tenth of a millisecond. */
+enum {
+    LARGE_BOARD_ROWS = 1024
+};
+
+void boards_free(struct boards *boards)
+{
+    for (uint32_t i = 0; i < boards->all.count; i++)
+        board_free(&boards->all.items[i]);
+    free(boards->all.items);
+    index_free(&boards->index);
+    names_free(&boards->keys);
+    rules_free(&boards->rules);
+    *boards = (struct boards){0};
+}
+
+static uint32_t hash_identity(uint32_t key, int32_t mode, uint32_t season)
+{
+    return hash_number((uint64_t)key << 32 | (uint32_t)mode) ^ hash_number(season);
+}
+
+static uint32_t hash_board(const void *owner, uint32_t item)
+{
+    const struct boards *boards = owner;
+    const struct board *board = &boards->all.items[item];
+    return hash_identity(board->key, board->mode, board->season);
+}
+
+struct board *boards_find(struct boards *boards, struct span key, int32_t mode, uint32_t season)
+{
+    uint32_t number = names_find(&boards->keys, key);
+    uint32_t cursor = hash_identity(number, mode, season);
+    for (uint32_t item; (item = index_next(&boards->index, &cursor)) != NO_ITEM;) {
+        struct board *board = &boards->all.items[item];
+        if (board->key == number && board->mode == mode && board->season == season) return board;
+    }
+    return NULL;
+}
+
+struct board *boards_open(struct boards *boards, struct span key, int32_t mode, uint32_t season)
+{
+    struct board *found = boards_find(boards, key, mode, season);
+    if (found) return found;
+    if (!array_reserve(&boards->all, 1)) return NULL;
+    if (!index_reserve(&boards->index, 1, hash_board, boards)) return NULL;
+
+    struct board board = {
+        .key = names_intern(&boards->keys, key),
+        .mode = mode,
+        .season = season,
+        .rule = rules_rule(&boards->rules, key),
+    };
+    if (board.key == 0) return NULL;
+    array_push(&boards->all, board);
+    index_add(&boards->index, hash_identity(board.key, mode, season));
+    return &boards->all.items[boards->all.count - 1];
+}
+
+static uint32_t season_at(enum board_season length, playlog_ticks time)
+{
+    return length == SEASON_NONE ? 0 : season_of_day(length, day_of(time));
+}
+
+static struct board *board_for(struct boards *boards, struct span key, int32_t mode,
+                               playlog_ticks time)
+{
+    if (boards->latest < boards->all.count) {
+        struct board *board = &boards->all.items[boards->latest];
+        if (board->mode == mode && span_equal(names_get(&boards->keys, board->key), key) &&
+            board->season == season_at(board->rule.season, time))
+            return board;
+    }
+    uint32_t season = season_at(rules_rule(&boards->rules, key).season, time);
+    struct board *board = boards_open(boards, key, mode, season);
+    if (board) boards->latest = (uint32_t)(board - boards->all.items);
+    return board;
+}
+
+static bool rank_if_large(struct board *board)
+{
+    return board->rows.count < LARGE_BOARD_ROWS || board_rank(board);
+}
+
+struct outcome boards_submit(struct boards *boards, struct span key, int32_t mode,
+                             playlog_ticks time, const struct submission *submission)
+{
+    if (boards->needs_history) return (struct outcome){0};
+    struct board *board = board_for(boards, key, mode, time);
+    if (!board || (boards->keeps_ranks && !rank_if_large(board)))
+        return (struct outcome){.result = PLAYLOG_NO_MEMORY};
+    return board_submit(board, submission);
+}
+
+struct outcome boards_consider(struct boards *boards, struct span key, int32_t mode,
+                               playlog_ticks time, const struct submission *submission)
+{
+    struct board empty = {.rule = rules_rule(&boards->rules, key)};
+    const struct board *board = boards_find(boards, key, mode, season_at(empty.rule.season, time));
+    return board_consider(board ? board : &empty, submission);
+}
+
+static bool same_rule(struct board_rule a, struct board_rule b)
+{
+    return a.direction == b.direction && a.keep == b.keep && a.season == b.season &&
+           a.minimum == b.minimum && a.maximum == b.maximum;
+}
+
+playlog_result boards_set_rules(struct boards *boards, struct span definitions)
+{
+    if (boards->rules_are_final) return PLAYLOG_OK;
+    playlog_result result = rules_set(&boards->rules, definitions);
+    for (uint32_t i = 0; i < boards->all.count; i++) {
+        const struct board *board = &boards->all.items[i];
+        struct board_rule rule = rules_rule(&boards->rules, names_get(&boards->keys, board->key));
+        if (!same_rule(rule, board->rule)) boards->needs_history = true;
+    }
+    return result;
+}
+
+bool boards_keep_ranks(struct boards *boards)
+{
+    boards->keeps_ranks = true;
+    for (uint32_t i = 0; i < boards->all.count; i++) {
+        if (!rank_if_large(&boards->all.items[i])) return false;
+    }
+    return true;
+}

@@ -1,0 +1,86 @@
+#include "projections/catalog.h"
+
+#include "events/codec.h"
+
+#include <stdlib.h>
+
+void catalog_free(struct catalog *catalog)
+{
+    buffer_free(&catalog->encoded);
+    names_free(&catalog->keys);
+    free(catalog->entries.items);
+    free(catalog->translations.items);
+    *catalog = (struct catalog){0};
+}
+
+static playlog_result add_part(struct catalog *catalog, const struct event *part)
+{
+    if (part->type == EVENT_achievement_definition) {
+        struct catalog_entry entry = {part->achievement_definition, catalog->translations.count, 0};
+        if (!is_identifier(entry.definition.key) || !is_storable_key(entry.definition.stat))
+            return PLAYLOG_DAMAGED;
+        if (!array_reserve(&catalog->entries, 1)) return PLAYLOG_NO_MEMORY;
+        if (!names_add(&catalog->keys, entry.definition.key)) return PLAYLOG_NO_MEMORY;
+        array_push(&catalog->entries, entry);
+        return PLAYLOG_OK;
+    }
+    if (part->type != EVENT_achievement_translation || catalog->entries.count == 0)
+        return PLAYLOG_DAMAGED;
+    if (!array_reserve(&catalog->translations, 1)) return PLAYLOG_NO_MEMORY;
+    array_push(&catalog->translations, part->achievement_translation);
+    catalog->entries.items[catalog->entries.count - 1].translation_count++;
+    return PLAYLOG_OK;
+}
+
+playlog_result catalog_set(struct catalog *catalog, const struct catalog_event *event)
+{
+    struct catalog decoded = {.present = event->present};
+    put_bytes(&decoded.encoded, event->definitions.data, event->definitions.size);
+    playlog_result result = decoded.encoded.failed ? PLAYLOG_NO_MEMORY : PLAYLOG_OK;
+
+    struct decoder decoder = decoder_of(buffer_span(&decoded.encoded));
+    for (struct event part; result == PLAYLOG_OK && decoder_next(&decoder, &part);)
+        result = add_part(&decoded, &part);
+    if (decoder.reader.failed) result = PLAYLOG_DAMAGED;
+
+    catalog_free(result == PLAYLOG_OK ? catalog : &decoded);
+    if (result == PLAYLOG_OK) *catalog = decoded;
+    return result;
+}
+
+struct catalog_event catalog_as_event(const struct catalog *catalog)
+{
+    return (struct catalog_event){catalog->present, buffer_span(&catalog->encoded)};
+}
+
+const struct catalog_entry *catalog_find(const struct catalog *catalog, struct span key)
+{
+    uint32_t number = names_find(&catalog->keys, key);
+    return number ? &catalog->entries.items[number - 1] : NULL;
+}
+
+static void prefer(struct span *text, struct span translated)
+{
+    if (translated.size > 0) *text = translated;
+}
+
+struct achievement_definition_event catalog_translate(const struct catalog *catalog,
+                                                      const struct catalog_entry *entry,
+                                                      struct span language)
+{
+    /* Each longer prefix of the tag overrides the shorter ones. */
+    struct achievement_definition_event definition = entry->definition;
+    for (size_t size = 1; size <= language.size; size++) {
+        if (size < language.size && language.data[size] != '-') continue;
+        for (uint32_t i = 0; i < entry->translation_count; i++) {
+            const struct achievement_translation_event *translation =
+                &catalog->translations.items[entry->first_translation + i];
+            struct span prefix = {language.data, size};
+            if (!span_equal_ignoring_case(translation->language, prefix)) continue;
+            prefer(&definition.name, translation->name);
+            prefer(&definition.description, translation->description);
+            prefer(&definition.how_to_earn, translation->how_to_earn);
+        }
+    }
+    return definition;
+}

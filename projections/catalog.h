@@ -1,0 +1,37 @@
+/* A title's achievements. */
+#ifndef PROJECTIONS_CATALOG_H
+#define PROJECTIONS_CATALOG_H
+
+#include "events/event.h"
+#include "projections/tables/names.h"
+
+struct catalog_entry {
+    struct achievement_definition_event definition;
+    uint32_t first_translation;
+    uint32_t translation_count;
+};
+
+struct catalog {
+    bool present;          /* Without a catalog any key may be awarded; with an empty one, none. */
+    struct buffer encoded; /* The entries' texts point into this. */
+    struct names keys;
+    ARRAY(struct catalog_entry) entries;
+    ARRAY(struct achievement_translation_event) translations;
+};
+
+/* Errors, which change nothing: PLAYLOG_DAMAGED, PLAYLOG_NO_MEMORY. */
+playlog_result catalog_set(struct catalog *catalog, const struct catalog_event *event);
+void catalog_free(struct catalog *catalog);
+
+/* The event that catalog_set would turn into this catalog. */
+struct catalog_event catalog_as_event(const struct catalog *catalog);
+
+/* NULL if it is not defined. */
+const struct catalog_entry *catalog_find(const struct catalog *catalog, struct span key);
+
+/* The definition with each text in `language`: "pt-BR" falls back to "pt", then to the default. */
+struct achievement_definition_event catalog_translate(const struct catalog *catalog,
+                                                      const struct catalog_entry *entry,
+                                                      struct span language);
+
+#endif

@@ -1,0 +1,213 @@
+#include "projections/image.h"
+
+#include "events/columns.h"
+#include "projections/boards/page.h"
+
+#include <assert.h>
+#include <stdlib.h>
+
+static void put_gamers(struct buffer *out, const struct names *gamers)
+{
+    put_varint(out, names_count(gamers));
+    for (gamer_id gamer = 1; gamer <= names_count(gamers); gamer++)
+        put_span(out, names_get(gamers, gamer));
+}
+
+/* The roster, the catalog and the board rules, as the events that would set them. */
+static void put_files(struct buffer *out, const struct state *state)
+{
+    struct encoder events = {0};
+    struct event event = {.type = EVENT_catalog, .catalog = catalog_as_event(&state->catalog)};
+    bool complete = encoder_put(&events, &event);
+
+    event = (struct event){.type = EVENT_board_rules};
+    event.board_rules.definitions = buffer_span(&state->boards.rules.encoded);
+    complete = complete && encoder_put(&events, &event);
+
+    for (uint32_t i = 0; i < state->roster.count; i++) {
+        event = (struct event){.type = EVENT_roster_entry};
+        event.roster_entry = roster_entry_at(&state->roster, i);
+        event.roster_entry.gamer =
+            names_find(&state->gamers, span_of(state->roster.profiles[i].gamertag));
+        complete = complete && encoder_put(&events, &event);
+    }
+    put_span(out, buffer_span(&events.bytes));
+    if (!complete) out->failed = true;
+    buffer_free(&events.bytes);
+}
+
+static void put_subject(struct buffer *out, const struct ledger *ledger, uint32_t entry)
+{
+    put_varint(out, ledger_owner(ledger, entry));
+    put_span(out, ledger_key(ledger, entry));
+}
+
+static void put_awards(struct buffer *out, const struct awards *awards)
+{
+    put_varint(out, awards->all.count);
+    for (uint32_t i = 0; i < awards->all.count; i++) {
+        const struct award *award = &awards->all.items[i];
+        put_subject(out, &awards->ledger, i);
+        put_varint(out, (uint64_t)award->earned);
+        put_varint(out, award->position);
+        put_varint(out, award->source);
+        put_varint(out, award->local_time);
+    }
+}
+
+static void put_stats(struct buffer *out, const struct stats *stats)
+{
+    put_varint(out, stats->all.count);
+    for (uint32_t i = 0; i < stats->all.count; i++) {
+        put_subject(out, &stats->ledger, i);
+        put_varint(out, stats->all.items[i].kind);
+        put_signed(out, stats->all.items[i].value);
+    }
+}
+
+/* Rows go in rank order, each rating as a step from the one before. */
+static void put_board(struct buffer *out, const struct boards *boards, struct board *board)
+{
+    put_span(out, names_get(&boards->keys, board->key));
+    put_signed(out, board->mode);
+    put_varint(out, board->season);
+    put_varint(out, board->rows.count);
+
+    struct page page;
+    if (!page_select(board, &(struct page_request){.size = UINT32_MAX}, &page)) out->failed = true;
+    uint64_t previous = 0;
+    for (uint32_t i = 0; i < page.rows.count; i++) {
+        uint32_t row = page.rows.items[i].row;
+        uint64_t rating = (uint64_t)board_rating(board, row);
+        put_varint(out, board->rows.items[row].gamer);
+        put_signed(out, (int64_t)(rating - previous));
+        put_varint(out, board->rows.items[row].standing.reached);
+        put_span(out, board_columns(board, row));
+        previous = rating;
+    }
+    free(page.rows.items);
+}
+
+bool image_encode(struct state *state, struct buffer *out)
+{
+    assert(!state->boards.needs_history);
+    put_gamers(out, &state->gamers);
+    put_files(out, state);
+    put_awards(out, &state->awards);
+    put_stats(out, &state->stats);
+    put_varint(out, state->boards.all.count);
+    for (uint32_t i = 0; i < state->boards.all.count; i++)
+        put_board(out, &state->boards, &state->boards.all.items[i]);
+    return !out->failed;
+}
+
+/* Each get_ function below returns false if memory ran out. Damage shows in `in->failed`. */
+
+/* Every item takes a byte or more, so a count cannot claim more memory than the image backs. */
+static uint32_t get_count(struct reader *in)
+{
+    return (uint32_t)get_bounded(in, in->left < UINT32_MAX ? in->left : UINT32_MAX);
+}
+
+static struct span get_key(struct reader *in)
+{
+    struct span key = get_span(in);
+    if (!is_storable_key(key)) reader_fail(in);
+    return key;
+}
+
+static gamer_id get_gamer(struct reader *in, const struct state *state)
+{
+    gamer_id gamer = (gamer_id)get_bounded(in, names_count(&state->gamers));
+    if (gamer == 0) reader_fail(in);
+    return gamer;
+}
+
+static bool get_gamers(struct reader *in, struct state *state)
+{
+    uint32_t count = get_count(in);
+    if (!names_reserve(&state->gamers, count, 0)) return false;
+    for (; count > 0 && !in->failed; count--) {
+        if (!names_add(&state->gamers, get_key(in))) return false;
+    }
+    return true;
+}
+
+static bool get_files(struct reader *in, struct state *state)
+{
+    struct decoder decoder = decoder_of(get_span(in));
+    playlog_result result = PLAYLOG_OK;
+    for (struct event event; result == PLAYLOG_OK && decoder_next(&decoder, &event);) {
+        struct outcome outcome;
+        result = state_fold(state, &event, &outcome);
+    }
+    if (decoder.reader.failed || result != PLAYLOG_OK) reader_fail(in);
+    state->position = 0;
+    return result != PLAYLOG_NO_MEMORY;
+}
+
+static bool get_awards(struct reader *in, struct state *state)
+{
+    for (uint32_t count = get_count(in); count > 0 && !in->failed; count--) {
+        gamer_id gamer = get_gamer(in, state);
+        struct span key = get_key(in);
+        struct award award = {.earned = (playlog_ticks)get_bounded(in, PLAYLOG_TICKS_MAX)};
+        award.position = get_varint(in);
+        award.source = (playlog_award_source)get_bounded(in, award_source_words.count - 1);
+        award.local_time = get_bounded(in, 1) != 0;
+        if (awards_find(&state->awards, gamer, key)) reader_fail(in);
+        if (!awards_add(&state->awards, gamer, key, award)) return false;
+    }
+    return true;
+}
+
+static bool get_stats(struct reader *in, struct state *state)
+{
+    for (uint32_t count = get_count(in); count > 0 && !in->failed; count--) {
+        gamer_id gamer = get_gamer(in, state);
+        struct span name = get_key(in);
+        struct tally tally = {.is_set = true};
+        tally.kind = (playlog_stat_kind)get_bounded(in, stat_kind_words.count - 1);
+        tally.value = get_signed(in);
+        if (stats_apply(&state->stats, gamer, name, tally) == PLAYLOG_NO_MEMORY) return false;
+    }
+    return true;
+}
+
+static bool get_board(struct reader *in, struct state *state)
+{
+    struct span key = get_key(in);
+    int32_t mode = (int32_t)get_signed(in);
+    uint32_t season = (uint32_t)get_bounded(in, UINT32_MAX);
+    uint32_t count = get_count(in);
+    struct board *board = boards_open(&state->boards, key, mode, season);
+    if (!board || !board_reserve(board, count)) return false;
+
+    /* A sum may lie beyond the bounds that each of its parts kept. */
+    struct board_rule rule = board->rule;
+    board->rule.minimum = INT64_MIN;
+    board->rule.maximum = INT64_MAX;
+    for (uint64_t rating = 0; count > 0 && !in->failed; count--) {
+        struct submission row = {.gamer = get_gamer(in, state)};
+        rating += (uint64_t)get_signed(in);
+        row.rating = (int64_t)rating;
+        row.position = get_varint(in);
+        row.columns = get_span(in);
+        if (row.columns.size > 0 && !columns_are_valid(row.columns)) reader_fail(in);
+        if (board_submit(board, &row).result == PLAYLOG_NO_MEMORY) return false;
+    }
+    board->rule = rule;
+    return true;
+}
+
+playlog_result image_decode(struct span image, struct state *state)
+{
+    struct reader in = reader_of(image);
+    bool had_memory = get_gamers(&in, state) && get_files(&in, state) && get_awards(&in, state) &&
+                      get_stats(&in, state);
+    for (uint32_t count = get_count(&in); had_memory && count > 0 && !in.failed; count--)
+        had_memory = get_board(&in, state);
+    if (had_memory && !in.failed && in.left == 0) return PLAYLOG_OK;
+    state_free(state);
+    return had_memory ? PLAYLOG_DAMAGED : PLAYLOG_NO_MEMORY;
+}

@@ -1,0 +1,47 @@
+/*
+ * A hash index over items that live in someone else's array, numbered from 0. Nothing iterates
+ * over it, so its order can never reach a result.
+ */
+#ifndef PROJECTIONS_TABLES_INDEX_H
+#define PROJECTIONS_TABLES_INDEX_H
+
+#include "events/bytes.h"
+
+#define NO_ITEM UINT32_MAX
+
+struct index {
+    uint32_t *slots;
+    uint32_t size; /* a power of two, or 0 */
+    uint32_t count;
+};
+
+typedef uint32_t item_hash(const void *owner, uint32_t item);
+
+bool index_grow(struct index *index, uint32_t extra, item_hash *hash, const void *owner);
+void index_free(struct index *index);
+
+static inline bool index_reserve(struct index *index, uint32_t extra, item_hash *hash,
+                                 const void *owner)
+{
+    return index->size / 4 * 3 - index->count >= extra || index_grow(index, extra, hash, owner);
+}
+
+/* Adds the next item, for which room has been reserved. */
+void index_add(struct index *index, uint32_t hash);
+
+/* The next item that may have this hash, or NO_ITEM. `cursor` starts as the hash itself. */
+static inline uint32_t index_next(const struct index *index, uint32_t *cursor)
+{
+    return index->size ? index->slots[(*cursor)++ & (index->size - 1)] : NO_ITEM;
+}
+
+static inline uint32_t hash_number(uint64_t number)
+{
+    number *= UINT64_C(0x9e3779b97f4a7c15);
+    return (uint32_t)(((number ^ number >> 32) * UINT64_C(0xd6e8feb86659fd93)) >> 32);
+}
+
+/* The same for texts that differ only in the case of ASCII letters. */
+uint32_t hash_text(struct span text);
+
+#endif

@@ -1,0 +1,42 @@
+/* Texts numbered from 1 in the order they were added. 0 means "none". */
+#ifndef PROJECTIONS_TABLES_NAMES_H
+#define PROJECTIONS_TABLES_NAMES_H
+
+#include "projections/tables/index.h"
+
+struct names {
+    struct buffer text; /* each name, then a NUL */
+    ARRAY(uint32_t) ends;
+    struct index index;
+};
+
+void names_free(struct names *names);
+
+static inline uint32_t names_count(const struct names *names)
+{
+    return names->ends.count;
+}
+
+/* Followed by a NUL, and valid until the next addition. Empty for a number that is not in use. */
+static inline struct span names_get(const struct names *names, uint32_t number)
+{
+    if (number == 0 || number > names->ends.count) return (struct span){"", 0};
+    uint32_t start = number > 1 ? names->ends.items[number - 2] : 0;
+    return (struct span){names->text.data + start, names->ends.items[number - 1] - start - 1};
+}
+
+uint32_t names_find(const struct names *names, struct span name);
+
+/* The exact name if it is there; otherwise the first that differs only in case. */
+uint32_t names_find_any_case(const struct names *names, struct span name);
+
+/* Makes room for `count` more names of `size` bytes in all. */
+bool names_reserve(struct names *names, uint32_t count, size_t size);
+
+/* Adds the name even if it is there. 0 if memory ran out. */
+uint32_t names_add(struct names *names, struct span name);
+
+/* Finds or adds. 0 if memory ran out. */
+uint32_t names_intern(struct names *names, struct span name);
+
+#endif
