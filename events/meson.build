@@ -7,5 +7,8 @@ pure_sources += files(
   'event.c',
   'presence.c',
   'roster.c',
+  'tables/index.c',
+  'tables/ledger.c',
+  'tables/names.c',
   'vocabulary.c',
 )

@@ -1,7 +1,10 @@
 impure_sources += files(
+  'compress.c',
+  'digest.c',
   'error.c',
   'file.c',
   'system.c',
+  'thread.c',
 )
 subdir('files')
 subdir('json')

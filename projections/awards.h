@@ -2,8 +2,8 @@
 #ifndef PROJECTIONS_AWARDS_H
 #define PROJECTIONS_AWARDS_H
 
+#include "events/tables/ledger.h"
 #include "projections/catalog.h"
-#include "projections/tables/ledger.h"
 
 struct award {
     playlog_ticks earned;

@@ -9,7 +9,4 @@ pure_sources += files(
   'image.c',
   'state.c',
   'stats.c',
-  'tables/index.c',
-  'tables/ledger.c',
-  'tables/names.c',
 )

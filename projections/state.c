@@ -100,6 +100,7 @@ static struct outcome fold(struct state *state, const struct event *event)
     case EVENT_trial_mode:
     case EVENT_flush:
     case EVENT_service_call:
+    case EVENT_stat_report:
         break;
     }
     return (struct outcome){0};

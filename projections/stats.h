@@ -3,7 +3,7 @@
 #define PROJECTIONS_STATS_H
 
 #include "events/event.h"
-#include "projections/tables/ledger.h"
+#include "events/tables/ledger.h"
 
 /* A stat's value, or reports that are yet to be applied to one. Zero is "nothing reported". */
 struct tally {

@@ -17,4 +17,4 @@ subdir('replay')
 
 suites = executable('suites', test_sources,
   c_args: test_arguments, dependencies: [internals, criterion])
-test('suites', suites, depends: test_depends, timeout: 600, verbose: true)
+test('suites', suites, depends: test_depends, timeout: 600)

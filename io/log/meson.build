@@ -1,0 +1,11 @@
+impure_sources += files(
+  'append.c',
+  'feed.c',
+  'frame.c',
+  'open.c',
+  'pack.c',
+  'read.c',
+  'snapshot.c',
+  'tape.c',
+  'transaction.c',
+)

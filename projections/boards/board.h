@@ -2,8 +2,8 @@
 #ifndef PROJECTIONS_BOARDS_BOARD_H
 #define PROJECTIONS_BOARDS_BOARD_H
 
+#include "events/tables/index.h"
 #include "projections/boards/ranking.h"
-#include "projections/tables/index.h"
 
 /* All that decides how a board's ratings are folded. */
 struct board_rule {

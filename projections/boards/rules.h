@@ -2,8 +2,8 @@
 #ifndef PROJECTIONS_BOARDS_RULES_H
 #define PROJECTIONS_BOARDS_RULES_H
 
+#include "events/tables/names.h"
 #include "projections/boards/board.h"
-#include "projections/tables/names.h"
 
 struct rules {
     struct buffer encoded; /* The definitions' texts point into this. */

@@ -1,4 +1,4 @@
-#include "projections/tables/ledger.h"
+#include "events/tables/ledger.h"
 
 #include <stdlib.h>
 

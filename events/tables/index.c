@@ -1,4 +1,4 @@
-#include "projections/tables/index.h"
+#include "events/tables/index.h"
 
 #include <stdlib.h>
 

@@ -2,8 +2,8 @@
  * A hash index over items that live in someone else's array, numbered from 0. Nothing iterates
  * over it, so its order can never reach a result.
  */
-#ifndef PROJECTIONS_TABLES_INDEX_H
-#define PROJECTIONS_TABLES_INDEX_H
+#ifndef EVENTS_TABLES_INDEX_H
+#define EVENTS_TABLES_INDEX_H
 
 #include "events/bytes.h"
 

@@ -1,4 +1,4 @@
-#include "projections/tables/names.h"
+#include "events/tables/names.h"
 
 #include <stdlib.h>
 

@@ -1,8 +1,8 @@
 /* Texts numbered from 1 in the order they were added. 0 means "none". */
-#ifndef PROJECTIONS_TABLES_NAMES_H
-#define PROJECTIONS_TABLES_NAMES_H
+#ifndef EVENTS_TABLES_NAMES_H
+#define EVENTS_TABLES_NAMES_H
 
-#include "projections/tables/index.h"
+#include "events/tables/index.h"
 
 struct names {
     struct buffer text; /* each name, then a NUL */

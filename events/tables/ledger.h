@@ -2,10 +2,10 @@
  * Entries keyed by an owner's number and a text, numbered from 0 in the order they were added.
  * What an entry holds is in the user's own array, at the same number.
  */
-#ifndef PROJECTIONS_TABLES_LEDGER_H
-#define PROJECTIONS_TABLES_LEDGER_H
+#ifndef EVENTS_TABLES_LEDGER_H
+#define EVENTS_TABLES_LEDGER_H
 
-#include "projections/tables/names.h"
+#include "events/tables/names.h"
 
 struct ledger_entry {
     uint32_t owner;

@@ -1,0 +1,40 @@
+#include "io/digest.h"
+
+#include <sodium.h>
+
+struct digest digest_of(struct span bytes)
+{
+    struct digest digest;
+    crypto_generichash(digest.bytes, DIGEST_SIZE, (const uint8_t *)bytes.data, bytes.size, NULL, 0);
+    return digest;
+}
+
+void name_hash(struct name_entry entry, uint8_t hash[NAME_HASH_SIZE])
+{
+    crypto_generichash_blake2b_salt_personal(hash, NAME_HASH_SIZE, (const uint8_t *)entry.name.data,
+                                             entry.name.size, NULL, 0,
+                                             (const uint8_t *)entry.salt.data, NULL);
+}
+
+static struct hex hex_of(const uint8_t *bytes, size_t size)
+{
+    struct hex hex;
+    sodium_bin2hex(hex.text, sizeof hex.text, bytes, size);
+    return hex;
+}
+
+struct hex digest_hex(const struct digest *digest)
+{
+    return hex_of(digest->bytes, DIGEST_SIZE);
+}
+
+struct hex session_id_hex(const struct session_id *id)
+{
+    return hex_of(id->bytes, SESSION_ID_SIZE);
+}
+
+bool digest_parse(struct span text, struct digest *digest)
+{
+    return text.size == 2 * sizeof digest->bytes &&
+           sodium_hex2bin(digest->bytes, DIGEST_SIZE, text.data, text.size, NULL, NULL, NULL) == 0;
+}

@@ -1,0 +1,35 @@
+/* BLAKE2b, and hashes and ids as text. */
+#ifndef IO_DIGEST_H
+#define IO_DIGEST_H
+
+#include "events/commit.h"
+
+enum {
+    DIGEST_SIZE = 32
+};
+
+struct digest {
+    uint8_t bytes[DIGEST_SIZE];
+};
+
+struct digest digest_of(struct span bytes);
+
+static inline bool digest_equal(const struct digest *a, const struct digest *b)
+{
+    return memcmp(a->bytes, b->bytes, DIGEST_SIZE) == 0;
+}
+
+/* Ties a name to the log without revealing it. The salt has NAME_SALT_SIZE bytes. */
+void name_hash(struct name_entry entry, uint8_t hash[NAME_HASH_SIZE]);
+
+struct hex {
+    char text[2 * DIGEST_SIZE + 1];
+};
+
+struct hex digest_hex(const struct digest *digest);
+struct hex session_id_hex(const struct session_id *id);
+
+/* False unless the text is exactly 64 hex digits. */
+bool digest_parse(struct span text, struct digest *digest);
+
+#endif

@@ -1,0 +1,36 @@
+/* Turning a session's events into a durable commit. */
+#ifndef IO_LOG_APPEND_H
+#define IO_LOG_APPEND_H
+
+#include "events/codec.h"
+#include "events/tables/names.h"
+#include "io/log/log.h"
+
+/* Consecutive events that are not yet written. Zero is empty. */
+struct draft {
+    uint64_t sequence; /* of the first */
+    struct encoder events;
+    struct names newcomers; /* Number n stands in the events as GAMER_PROVISIONAL + n. */
+};
+
+/* `gamertag` is needed if the event's gamer is provisional, else NULL. False if memory ran out. */
+bool draft_add(struct draft *draft, uint64_t sequence, const struct event *event,
+               const struct span *gamertag);
+void draft_clear(struct draft *draft);
+void draft_free(struct draft *draft);
+
+/* What one session's writer keeps between commits. Set the first three members. */
+struct appender {
+    struct log *log;
+    struct session_id session;
+    gamer_id known_gamers;     /* The session never sends a gamer up to this id as provisional. */
+    struct names later_gamers; /* those after it, as far as they have been read */
+    struct buffer frame;
+};
+
+/* Success means durable. Errors: PLAYLOG_STORAGE, PLAYLOG_DAMAGED, PLAYLOG_NO_MEMORY. */
+playlog_result log_append(struct appender *appender, const struct draft *draft,
+                          playlog_error *error);
+void appender_free(struct appender *appender);
+
+#endif

@@ -1,0 +1,56 @@
+/*
+ * A session's line to its store. A thread writes whatever events are waiting as one commit, and
+ * brings back every new commit, the session's own and others', in log order. The functions here
+ * are for the game's thread, and only feed_wait and feed_close touch the disk.
+ */
+#ifndef IO_LOG_FEED_H
+#define IO_LOG_FEED_H
+
+#include "events/roster.h"
+#include "io/log/append.h"
+#include "io/log/read.h"
+
+struct feed;
+
+/* `roster_path` may be empty. Commits after `position` are brought back. */
+playlog_result feed_open(struct appender appender, uint64_t position, const char *roster_path,
+                         struct feed **feed, playlog_error *error);
+
+/* Writes what is still waiting, and frees the feed whatever the result. */
+playlog_result feed_close(struct feed *feed, playlog_error *error);
+
+/*
+ * See draft_add. An urgent event is written at the next nudge, wait or poll; any other rides with
+ * the next commit, or gets its own within a second.
+ * Errors: PLAYLOG_QUEUE_FULL (if `size_max` bytes are waiting), PLAYLOG_NO_MEMORY.
+ */
+playlog_result feed_push(struct feed *feed, uint64_t sequence, const struct event *event,
+                         const struct span *gamertag, bool is_urgent, size_t size_max);
+
+/* Has a profile added to the roster file before the next commit. */
+void feed_add_profile(struct feed *feed, struct span gamertag);
+
+/* Wakes the thread for urgent events. Apart from feed_push, to keep system calls out of that. */
+void feed_nudge(struct feed *feed);
+
+/* Whether there is a failure or a batch to take. One atomic load. */
+bool feed_has_news(const struct feed *feed);
+
+/* Unless there is news already, writes what is waiting and reads what is new, on this thread. */
+void feed_wait(struct feed *feed);
+
+struct failures {
+    playlog_error write; /* of the events from first_sequence to last_sequence */
+    uint64_t first_sequence;
+    uint64_t last_sequence;
+    playlog_error roster;
+    playlog_error read; /* Reading is tried again; after damage, writing stops. */
+};
+
+/* Takes the failures since the last call. False if there were none. */
+bool feed_take_failures(struct feed *feed, struct failures *failures);
+
+/* Swaps a used-up batch for the next. False, with the batch empty, if there is none. */
+bool feed_take_batch(struct feed *feed, struct batch *batch);
+
+#endif

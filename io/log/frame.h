@@ -1,0 +1,41 @@
+/* The envelope of every stored value, by which it can be found and checked on its own. */
+#ifndef IO_LOG_FRAME_H
+#define IO_LOG_FRAME_H
+
+#include "io/digest.h"
+
+#define FRAME_MAGIC "PLOG"
+
+enum {
+    FORMAT_VERSION = 1,
+    FRAME_HEADER_SIZE = 52,
+    FRAME_OVERHEAD = FRAME_HEADER_SIZE + DIGEST_SIZE,
+};
+
+enum frame_kind {
+    FRAME_COMMIT = 1,
+    FRAME_SEGMENT = 2,
+    FRAME_NAMES = 3,
+    FRAME_HEAD = 4,
+    FRAME_SNAPSHOT = 5,
+};
+
+struct frame {
+    enum frame_kind kind;
+    uint64_t first;         /* a position; in a row of names, a gamer */
+    struct digest previous; /* the hash of the commit before `first`, where there is one */
+    struct span body;
+    struct digest digest;
+};
+
+/* Writes the header at the start of `out`. The caller appends the body, then calls frame_end. */
+void frame_begin(struct buffer *out, enum frame_kind kind, uint64_t first,
+                 const struct digest *previous);
+
+/* Completes the frame and returns its digest. A failure shows in `out->failed`. */
+struct digest frame_end(struct buffer *out);
+
+/* Checks a whole frame. Errors: PLAYLOG_DAMAGED, PLAYLOG_NEWER_FORMAT. */
+playlog_result frame_open(struct span value, struct frame *frame);
+
+#endif

@@ -1,0 +1,44 @@
+/* The event log of one store. Any number of threads and processes may use it at once. */
+#ifndef IO_LOG_LOG_H
+#define IO_LOG_LOG_H
+
+#include "io/digest.h"
+#include "io/file.h"
+
+struct log;
+
+enum log_opening {
+    LOG_EXISTING,
+    LOG_CREATE,
+};
+
+/*
+ * Opening a store that this process has open, by any path, shares it.
+ * Errors: PLAYLOG_NOT_FOUND, PLAYLOG_STORAGE, PLAYLOG_DAMAGED, PLAYLOG_NEWER_FORMAT.
+ */
+playlog_result log_open(const char *directory, enum log_opening opening, struct log **log,
+                        playlog_error *error);
+
+/* Accepts NULL. */
+void log_close(struct log *log);
+
+/* Absolute. */
+const char *log_directory(const struct log *log);
+
+/* The record that every write transaction ends with. */
+struct log_head {
+    uint64_t transaction;
+    uint64_t position;  /* of the last event */
+    struct digest hash; /* of the last commit */
+    playlog_ticks stamp;
+    gamer_id gamers;
+    uint64_t packed_through; /* Commits up to this position are in segments. */
+    uint64_t loose_bytes;    /* the size of those after it */
+};
+
+playlog_result log_read_head(struct log *log, struct log_head *head, playlog_error *error);
+
+/* Packs the oldest loose commits into one segment, if there are enough. Sets `packed` if it did. */
+playlog_result log_pack(struct log *log, bool *packed, playlog_error *error);
+
+#endif

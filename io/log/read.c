@@ -1,0 +1,154 @@
+#include "io/log/read.h"
+
+#include "io/compress.h"
+#include "io/log/transaction.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+struct reading {
+    struct log_cursor cursor;
+    struct batch *batch;
+    uint64_t first; /* the position of the first event in the batch's bodies; 0 if none yet */
+};
+
+playlog_result fail_at_event(const struct log *log, playlog_result result, uint64_t position,
+                             playlog_error *error)
+{
+    if (result == PLAYLOG_NO_MEMORY) return fail_no_memory(error);
+    return fail_damaged(log, error, "the event at position %" PRIu64 " cannot be read", position);
+}
+
+static playlog_result fail_broken_chain(const struct transaction *transaction, uint64_t position)
+{
+    return fail_damaged(transaction->log, transaction->error,
+                        "its chain of commits breaks after position %" PRIu64, position);
+}
+
+/* Whether what starts at `first`, after a commit with this hash, can follow what has been read. */
+static bool continues(const struct reading *reading, uint64_t first, const struct digest *previous)
+{
+    const struct log_cursor *cursor = &reading->cursor;
+    if (first == cursor->position + 1)
+        return !cursor->is_linked || digest_equal(&cursor->link, previous);
+    /* A read may start in the middle of a commit or a segment. */
+    return reading->first == 0 && first > 0 && first <= cursor->position;
+}
+
+static playlog_result take_record(struct transaction *transaction, struct reading *reading,
+                                  const struct record *record)
+{
+    struct frame frame;
+    TRY(record_open(transaction, record, &frame));
+    if (!continues(reading, frame.first, &frame.previous))
+        return fail_broken_chain(transaction, reading->cursor.position);
+
+    struct buffer *bodies = &reading->batch->bodies;
+    struct digest last = frame.digest;
+    playlog_result result = PLAYLOG_DAMAGED;
+    if (frame.kind == FRAME_COMMIT) {
+        put_span(bodies, frame.body);
+        result = bodies->failed ? PLAYLOG_NO_MEMORY : PLAYLOG_OK;
+    } else if (frame.kind == FRAME_SEGMENT) {
+        struct reader body = reader_of(frame.body);
+        get_copy(&body, last.bytes, DIGEST_SIZE);
+        result =
+            put_decompressed(bodies, get_bytes(&body, body.left), 2 * (size_t)COMMIT_BYTES_MAX);
+    }
+    if (result != PLAYLOG_OK)
+        return fail_at_event(transaction->log, result, frame.first, transaction->error);
+
+    if (reading->first == 0) reading->first = frame.first;
+    reading->cursor = (struct log_cursor){record->number, true, last};
+    return PLAYLOG_OK;
+}
+
+/* Lists the commits in the batch's bodies that end after `start`. */
+static playlog_result list_commits(struct transaction *transaction, const struct reading *reading,
+                                   uint64_t start)
+{
+    struct batch *batch = reading->batch;
+    struct reader bodies = reader_of(buffer_span(&batch->bodies));
+    uint64_t position = reading->first;
+    while (bodies.left > 0) {
+        struct commit commit = {.position = position};
+        if (!commit_get_body(get_span(&bodies), &commit))
+            return fail_at_event(transaction->log, PLAYLOG_DAMAGED, position, transaction->error);
+        position += commit.count;
+        if (commit_last_position(&commit) <= start) continue;
+        if (!array_reserve(&batch->commits, 1)) return fail_no_memory(transaction->error);
+
+        if (commit_new_gamers(&commit) > 0) {
+            TRY(names_row(transaction, commit.first_gamer, &commit.names));
+            put_bytes(&batch->names, commit.names.data, commit.names.size);
+        }
+        array_push(&batch->commits, commit);
+    }
+    if (batch->names.failed) return fail_no_memory(transaction->error);
+    if (position != reading->cursor.position + 1) return fail_broken_chain(transaction, start);
+
+    /* Only now have the copies of the names stopped moving. */
+    struct reader copies = reader_of(buffer_span(&batch->names));
+    for (uint32_t i = 0; i < batch->commits.count; i++)
+        batch->commits.items[i].names = get_bytes(&copies, batch->commits.items[i].names.size);
+    return PLAYLOG_OK;
+}
+
+static playlog_result read_batch(struct transaction *transaction, void *context)
+{
+    struct reading *reading = context;
+    const struct log_head *head = &transaction->head;
+    uint64_t start = reading->cursor.position;
+    if (start >= head->position && !reading->cursor.is_linked) return PLAYLOG_OK;
+
+    struct record record;
+    TRY(record_seek(transaction, RECORD_COMMITS, start + 1, &record));
+    while (record.kind == RECORD_COMMITS && reading->batch->bodies.size < BATCH_BYTES) {
+        TRY(take_record(transaction, reading, &record));
+        TRY(record_next(transaction, &record));
+    }
+    bool ends_at_head = reading->cursor.position == head->position &&
+                        digest_equal(&reading->cursor.link, &head->hash);
+    if (record.kind != RECORD_COMMITS && !ends_at_head)
+        return fail_broken_chain(transaction, reading->cursor.position);
+    return reading->first ? list_commits(transaction, reading, start) : PLAYLOG_OK;
+}
+
+playlog_result log_read(struct log *log, struct log_cursor *cursor, struct batch *batch,
+                        playlog_error *error)
+{
+    batch->commits.count = 0;
+    buffer_rewind(&batch->bodies, 0);
+    buffer_rewind(&batch->names, 0);
+    struct reading reading = {.cursor = *cursor, .batch = batch};
+    playlog_result result = log_reading(log, read_batch, &reading, error);
+    if (result == PLAYLOG_OK)
+        *cursor = reading.cursor;
+    else
+        batch->commits.count = 0;
+    return result;
+}
+
+void batch_free(struct batch *batch)
+{
+    free(batch->commits.items);
+    buffer_free(&batch->bodies);
+    buffer_free(&batch->names);
+    *batch = (struct batch){0};
+}
+
+playlog_result scan_next(struct scan *scan, const struct commit **commit, playlog_error *error)
+{
+    *commit = NULL;
+    if (scan->next == scan->batch.commits.count) {
+        scan->next = 0;
+        TRY(log_read(scan->log, &scan->cursor, &scan->batch, error));
+    }
+    if (scan->next < scan->batch.commits.count) *commit = &scan->batch.commits.items[scan->next++];
+    return PLAYLOG_OK;
+}
+
+void scan_free(struct scan *scan)
+{
+    batch_free(&scan->batch);
+}

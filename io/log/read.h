@@ -1,0 +1,57 @@
+/* Reading the log in order. What comes out is checked and copied, so no transaction stays open. */
+#ifndef IO_LOG_READ_H
+#define IO_LOG_READ_H
+
+#include "io/log/log.h"
+
+enum {
+    BATCH_BYTES = 256 << 10, /* A batch ends with the commit that takes it past this. */
+    COMMIT_BYTES_MAX = 16 << 20,
+};
+
+/* Start one as {.position = P} to read the commits that hold the events after P. */
+struct log_cursor {
+    uint64_t position;
+    bool is_linked; /* `link` is the hash of the commit that ends at `position`. */
+    struct digest link;
+};
+
+/* Zero is an empty batch. */
+struct batch {
+    ARRAY(struct commit) commits;
+    struct buffer bodies; /* each with its size before it, as in a segment */
+    struct buffer names;
+};
+
+/*
+ * Replaces the batch with the next commits; it is empty at the end of the log. The first may begin
+ * before the cursor, which stays where it is after an error.
+ * Errors: PLAYLOG_DAMAGED, PLAYLOG_NEWER_FORMAT, PLAYLOG_STORAGE, PLAYLOG_NO_MEMORY.
+ */
+playlog_result log_read(struct log *log, struct log_cursor *cursor, struct batch *batch,
+                        playlog_error *error);
+
+void batch_free(struct batch *batch);
+
+/* The same, a commit at a time. */
+struct scan {
+    struct log *log;
+    struct log_cursor cursor;
+    struct batch batch;
+    uint32_t next;
+};
+
+static inline struct scan scan_after(struct log *log, uint64_t position)
+{
+    return (struct scan){.log = log, .cursor.position = position};
+}
+
+/* The commit lasts until the next call. It is NULL at the end; a later call may find more. */
+playlog_result scan_next(struct scan *scan, const struct commit **commit, playlog_error *error);
+void scan_free(struct scan *scan);
+
+/* Reports the failure of a fold or a decode, PLAYLOG_NO_MEMORY or damage, at this position. */
+playlog_result fail_at_event(const struct log *log, playlog_result result, uint64_t position,
+                             playlog_error *error);
+
+#endif

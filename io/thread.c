@@ -1,0 +1,95 @@
+#include "io/thread.h"
+
+#include "io/system.h"
+
+#include <signal.h>
+#include <time.h>
+
+playlog_result thread_start(struct thread *thread, void *(*run)(void *), void *argument,
+                            playlog_error *error)
+{
+    sigset_t all;
+    sigset_t before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    int failure = pthread_create(&thread->handle, NULL, run, argument);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    if (failure == 0) return PLAYLOG_OK;
+    return fail(error, PLAYLOG_NO_MEMORY, "cannot start a thread: %s", strerror(failure));
+}
+
+void thread_join(struct thread *thread)
+{
+    pthread_join(thread->handle, NULL);
+}
+
+void mutex_init(struct mutex *mutex)
+{
+    pthread_mutex_init(&mutex->handle, NULL);
+}
+
+void mutex_destroy(struct mutex *mutex)
+{
+    pthread_mutex_destroy(&mutex->handle);
+}
+
+void mutex_lock(struct mutex *mutex)
+{
+    pthread_mutex_lock(&mutex->handle);
+}
+
+void mutex_unlock(struct mutex *mutex)
+{
+    pthread_mutex_unlock(&mutex->handle);
+}
+
+void shared_lock_init(struct shared_lock *lock)
+{
+    pthread_rwlock_init(&lock->handle, NULL);
+}
+
+void shared_lock_destroy(struct shared_lock *lock)
+{
+    pthread_rwlock_destroy(&lock->handle);
+}
+
+void shared_lock_share(struct shared_lock *lock)
+{
+    pthread_rwlock_rdlock(&lock->handle);
+}
+
+void shared_lock_own(struct shared_lock *lock)
+{
+    pthread_rwlock_wrlock(&lock->handle);
+}
+
+void shared_lock_release(struct shared_lock *lock)
+{
+    pthread_rwlock_unlock(&lock->handle);
+}
+
+void condition_init(struct condition *condition)
+{
+    pthread_condattr_t attributes;
+    pthread_condattr_init(&attributes);
+    pthread_condattr_setclock(&attributes, CLOCK_MONOTONIC);
+    pthread_cond_init(&condition->handle, &attributes);
+    pthread_condattr_destroy(&attributes);
+}
+
+void condition_destroy(struct condition *condition)
+{
+    pthread_cond_destroy(&condition->handle);
+}
+
+void condition_signal(struct condition *condition)
+{
+    pthread_cond_signal(&condition->handle);
+}
+
+void condition_wait(struct condition *condition, struct mutex *mutex, int64_t timeout_ns)
+{
+    int64_t deadline_ns = clock_steady_ns() + timeout_ns;
+    struct timespec deadline = {deadline_ns / 1000000000, deadline_ns % 1000000000};
+    pthread_cond_timedwait(&condition->handle, &mutex->handle, &deadline);
+}

@@ -1,0 +1,54 @@
+/* Threads and locks. */
+#ifndef IO_THREAD_H
+#define IO_THREAD_H
+
+#include "io/error.h"
+
+#include <pthread.h>
+#include <stdint.h>
+
+struct thread {
+    pthread_t handle;
+};
+
+/* The thread takes none of the host's signals. */
+playlog_result thread_start(struct thread *thread, void *(*run)(void *), void *argument,
+                            playlog_error *error);
+void thread_join(struct thread *thread);
+
+struct mutex {
+    pthread_mutex_t handle;
+};
+
+/* clang-format off */
+#define MUTEX_INITIALIZER {PTHREAD_MUTEX_INITIALIZER}
+/* clang-format on */
+
+void mutex_init(struct mutex *mutex);
+void mutex_destroy(struct mutex *mutex);
+void mutex_lock(struct mutex *mutex);
+void mutex_unlock(struct mutex *mutex);
+
+/* Many may share it, or one own it. */
+struct shared_lock {
+    pthread_rwlock_t handle;
+};
+
+void shared_lock_init(struct shared_lock *lock);
+void shared_lock_destroy(struct shared_lock *lock);
+void shared_lock_share(struct shared_lock *lock);
+void shared_lock_own(struct shared_lock *lock);
+void shared_lock_release(struct shared_lock *lock);
+
+struct condition {
+    pthread_cond_t handle;
+};
+
+void condition_init(struct condition *condition);
+void condition_destroy(struct condition *condition);
+void condition_signal(struct condition *condition);
+
+/* Returns after a signal, after `timeout_ns`, or for no reason. */
+void condition_wait(struct condition *condition, struct mutex *mutex, int64_t timeout_ns);
+
+#endif
