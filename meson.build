@@ -41,7 +41,19 @@ impure = static_library('impure', impure_sources,
 internals = declare_dependency(
   link_with: [impure, pure], include_directories: includes, dependencies: libraries)
 
+library = both_libraries('playlog',
+  link_whole: [pure, impure], dependencies: libraries,
+  version: meson.project_version(), install: true)
+playlog = declare_dependency(link_with: library, include_directories: public_includes)
+meson.override_dependency('playlog', playlog)
+foreach folder : ['events', 'engine']
+  install_subdir(folder / 'include' / 'playlog', install_dir: get_option('includedir'))
+endforeach
+import('pkgconfig').generate(library,
+  description: 'Sign-in, achievements and leaderboards for games, on a log that replays')
+
 subdir('replay')
 if get_option('tests').allowed() and not meson.is_subproject()
+  subdir('docs/examples')
   subdir('tests')
 endif

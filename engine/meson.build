@@ -1,0 +1,5 @@
+subdir('session')
+subdir('views')
+subdir('history')
+subdir('client')
+subdir('cna')

@@ -204,6 +204,22 @@ void get_copy(struct reader *reader, void *to, size_t size);
 /* Adds to an array in which room has been reserved. */
 #define array_push(array, ...) ((array)->items[(array)->count++] = (__VA_ARGS__))
 
+/*
+ * For an array used as a queue, whose items before `*first` are done: moves the rest down once
+ * that is cheap, so that the array never outgrows twice what waits in it.
+ */
+#define queue_compact(array, first) \
+    queue_shift((array)->items, &(array)->count, (first), sizeof *(array)->items)
+
+static inline void queue_shift(void *items, uint32_t *count, uint32_t *first, size_t item_size)
+{
+    uint32_t waiting = *count - *first;
+    if (*first == 0 || *first < waiting) return;
+    memcpy(items, (char *)items + *first * item_size, waiting * item_size);
+    *count = waiting;
+    *first = 0;
+}
+
 bool array_grow(void *items_pointer, uint32_t *capacity, uint64_t needed, size_t item_size);
 
 #endif

@@ -16,7 +16,8 @@ __attribute__((format(printf, 3, 4))) void error_format(playlog_error *error, pl
                                                         const char *format, ...);
 
 /* Fills in `error` and yields `result`. A macro, so that analysers see which code comes back. */
-#define fail(error, result, ...) (error_format((error), (result), __VA_ARGS__), (result))
+#define fail(error, result, ...) \
+    (error_format((error), (result), __VA_ARGS__), (playlog_result)(result))
 
 #define fail_no_memory(error) fail((error), PLAYLOG_NO_MEMORY, "out of memory")
 
@@ -24,6 +25,6 @@ __attribute__((format(printf, 3, 4))) void error_format(playlog_error *error, pl
 void error_format_system(playlog_error *error, int number, const char *action, const char *path);
 
 #define fail_system(error, number, action, path) \
-    (error_format_system((error), (number), (action), (path)), PLAYLOG_STORAGE)
+    (error_format_system((error), (number), (action), (path)), (playlog_result)PLAYLOG_STORAGE)
 
 #endif

@@ -1,7 +1,7 @@
 #include "io/log/append.h"
 
+#include "io/log/gamers.h"
 #include "io/log/read.h"
-#include "io/log/transaction.h"
 #include "io/system.h"
 
 #include <stdlib.h>
@@ -46,33 +46,12 @@ struct appending {
     struct encoder renumbered;
 };
 
-static playlog_result read_later_gamers(struct transaction *transaction, struct appender *appender)
-{
-    struct names *later = &appender->later_gamers;
-    while (appender->known_gamers + names_count(later) < transaction->head.gamers) {
-        gamer_id first = appender->known_gamers + names_count(later) + 1;
-        struct span bytes;
-        TRY(names_row(transaction, first, &bytes));
-        /* Room for the whole row comes first: the next read must start at a row's beginning. */
-        uint32_t count_max = (uint32_t)(bytes.size / 2);
-        if (count_max > transaction->head.gamers) count_max = transaction->head.gamers;
-        if (!names_reserve(later, count_max, bytes.size)) return fail_no_memory(transaction->error);
-
-        struct reader row = reader_of(bytes);
-        for (struct name_entry entry; name_entry_next(&row, &entry);)
-            names_add(later, entry.name);
-        if (appender->known_gamers + names_count(later) < first)
-            return fail_damaged(transaction->log, transaction->error, "%s", "a name is malformed");
-    }
-    return PLAYLOG_OK;
-}
-
 /* Finds each newcomer's id, giving out new ones, whose names go into the side table. */
 static playlog_result name_newcomers(struct transaction *transaction, struct appending *appending)
 {
     struct appender *appender = appending->appender;
     const struct names *newcomers = &appending->draft->newcomers;
-    TRY(read_later_gamers(transaction, appender));
+    TRY(read_gamers(transaction, appender->known_gamers, &appender->later_gamers));
 
     gamer_id first = transaction->head.gamers + 1;
     struct reader salts = reader_of(buffer_span(&appending->salts));

@@ -25,6 +25,11 @@ void log_close(struct log *log);
 /* Absolute. */
 const char *log_directory(const struct log *log);
 
+/* "the store DIRECTORY is damaged: ..." */
+#define fail_damaged(log, error, format, ...)                                                 \
+    fail((error), PLAYLOG_DAMAGED, "the store %s is damaged, and was left as it is: " format, \
+         log_directory(log), __VA_ARGS__)
+
 /* The record that every write transaction ends with. */
 struct log_head {
     uint64_t transaction;

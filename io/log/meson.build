@@ -2,6 +2,7 @@ impure_sources += files(
   'append.c',
   'feed.c',
   'frame.c',
+  'gamers.c',
   'open.c',
   'pack.c',
   'read.c',

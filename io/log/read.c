@@ -1,7 +1,7 @@
 #include "io/log/read.h"
 
 #include "io/compress.h"
-#include "io/log/transaction.h"
+#include "io/log/gamers.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

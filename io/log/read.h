@@ -2,6 +2,7 @@
 #ifndef IO_LOG_READ_H
 #define IO_LOG_READ_H
 
+#include "events/tables/names.h"
 #include "io/log/log.h"
 
 enum {
@@ -33,7 +34,11 @@ playlog_result log_read(struct log *log, struct log_cursor *cursor, struct batch
 
 void batch_free(struct batch *batch);
 
-/* The same, a commit at a time. */
+/* Adds to `names` the gamers after the first `skipped` that it does not have yet. */
+playlog_result log_read_gamers(struct log *log, gamer_id skipped, struct names *names,
+                               playlog_error *error);
+
+/* As log_read, a commit at a time. */
 struct scan {
     struct log *log;
     struct log_cursor cursor;

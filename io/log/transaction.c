@@ -109,19 +109,6 @@ playlog_result record_delete(struct transaction *transaction)
     return check(transaction, mdb_cursor_del(transaction->cursor, 0), "write to");
 }
 
-playlog_result names_row(struct transaction *transaction, gamer_id first, struct span *row)
-{
-    struct record record;
-    struct frame frame;
-    TRY(record_seek(transaction, RECORD_NAMES, first, &record));
-    TRY(record_open(transaction, &record, &frame));
-    if (frame.kind != FRAME_NAMES || frame.first != first || frame.body.size == 0)
-        return fail_damaged(transaction->log, transaction->error,
-                            "the name of gamer %" PRIu32 " is missing", first);
-    *row = frame.body;
-    return PLAYLOG_OK;
-}
-
 static playlog_result read_head(struct transaction *transaction)
 {
     struct record record;

@@ -65,18 +65,10 @@ playlog_result record_put(struct transaction *transaction, enum record_kind kind
 /* Deletes the record that was found last. */
 playlog_result record_delete(struct transaction *transaction);
 
-/* The checked row of names that starts with this gamer. */
-playlog_result names_row(struct transaction *transaction, gamer_id first, struct span *row);
-
 /* Writes the head of an empty log into a new LMDB file. */
 playlog_result log_format(struct log *log, playlog_error *error);
 
 /* Reports an LMDB or errno code. */
 playlog_result fail_lmdb(const struct log *log, int code, const char *action, playlog_error *error);
-
-/* "the store DIRECTORY is damaged: ..." */
-#define fail_damaged(log, error, format, ...)                                                 \
-    fail((error), PLAYLOG_DAMAGED, "the store %s is damaged, and was left as it is: " format, \
-         log_directory(log), __VA_ARGS__)
 
 #endif

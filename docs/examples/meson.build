@@ -1,0 +1,2 @@
+# Built as a game would be: against the public headers and the shared library alone.
+first_achievement = executable('first_achievement', 'first_achievement.c', dependencies: playlog)

@@ -1,0 +1,138 @@
+/* The calls of playlog/achievements.h. */
+#include "engine/client/client.h"
+#include "engine/session/stats.h"
+#include "io/files/title.h"
+
+static playlog_result make_award(playlog_client *client, playlog_gamer gamer, const char *key,
+                                 struct input *call)
+{
+    if (!client) return PLAYLOG_INVALID_ARGUMENT;
+    *call = (struct input){.event = {.type = EVENT_award, .award.seat = gamer}};
+    return client_take_key(client, "playlog_award", "achievement's key", key,
+                           &call->event.award.key);
+}
+
+playlog_result playlog_award(playlog_client *client, playlog_gamer gamer, const char *key)
+{
+    struct input call;
+    TRY(make_award(client, gamer, key, &call));
+    return client_call_and_wait(client, &call);
+}
+
+playlog_result playlog_begin_award(playlog_client *client, playlog_gamer gamer, const char *key,
+                                   playlog_callback *done, void *user, playlog_operation *operation)
+{
+    if (operation) *operation = 0;
+    struct input call;
+    TRY(make_award(client, gamer, key, &call));
+    return client_begin(client, &call, (struct continuation){done, user, operation});
+}
+
+static struct achievements_read *last_read(playlog_client *client, playlog_gamer gamer)
+{
+    return &client->achievements_reads[session_seat(&client->session, gamer)->player];
+}
+
+playlog_result playlog_get_achievements(playlog_client *client, playlog_gamer gamer,
+                                        playlog_achievements **achievements)
+{
+    TRY(client_check_place(client, achievements));
+    *achievements = NULL;
+    struct span gamertag;
+    TRY(client_find_gamer(client, gamer, &gamertag));
+    const struct achievements_read *read = last_read(client, gamer);
+    const struct operation *earlier = operation_find(&client->operations, read->operation);
+    if (read->gamer == gamer && earlier && !earlier->is_complete)
+        return fail(&client->error, PLAYLOG_INVALID_OPERATION,
+                    "the achievements of %s are being read; wait until that call completes",
+                    gamertag.data);
+
+    struct viewer viewer = client_viewer(client);
+    *achievements = view_achievements(&viewer, gamertag);
+    return *achievements ? PLAYLOG_OK : fail_no_memory(&client->error);
+}
+
+playlog_result playlog_begin_get_achievements(playlog_client *client, playlog_gamer gamer,
+                                              playlog_callback *done, void *user,
+                                              playlog_operation *operation)
+{
+    if (operation) *operation = 0;
+    playlog_achievements *achievements = NULL;
+    TRY(playlog_get_achievements(client, gamer, &achievements));
+    struct achievements_read *read = last_read(client, gamer);
+    *read = (struct achievements_read){.gamer = gamer};
+    return client_begin_read(client, achievements, (struct continuation){done, user, operation},
+                             &read->operation);
+}
+
+const playlog_achievement *playlog_find_achievement(const playlog_achievements *achievements,
+                                                    const char *key)
+{
+    for (uint32_t i = 0; achievements && key && i < achievements->count; i++) {
+        if (strcmp(achievements->items[i]->key, key) == 0) return achievements->items[i];
+    }
+    return NULL;
+}
+
+playlog_result playlog_get_picture(playlog_client *client, const char *key, void **png,
+                                   size_t *size)
+{
+    TRY(client_check_place(client, png));
+    TRY(client_check_place(client, size));
+    *png = NULL;
+    *size = 0;
+    playlog_error *error = &client->error;
+    if (!key) return fail(error, PLAYLOG_INVALID_ARGUMENT, "the achievement's key is NULL");
+    if (!client->session.catalog.present || client->title_directory.text[0] == '\0')
+        return fail(error, PLAYLOG_NOT_AVAILABLE,
+                    "there are no pictures without a title directory that has "
+                    "GamerServices/Achievements.json");
+    const struct catalog_entry *entry = catalog_find(&client->session.catalog, span_of(key));
+    if (!entry) {
+        explain_unknown_achievement(client, span_of(key));
+        return PLAYLOG_UNKNOWN_ACHIEVEMENT;
+    }
+    if (entry->definition.picture.size == 0)
+        return fail(error, PLAYLOG_NOT_AVAILABLE, "the catalog names no picture for \"%s\"", key);
+
+    struct buffer file = {0};
+    playlog_result result =
+        title_read_picture(client->title_directory.text, entry->definition.picture, &file, error);
+    if (result != PLAYLOG_OK) buffer_free(&file);
+    *png = file.data;
+    *size = file.size;
+    return result;
+}
+
+playlog_result playlog_report_stat(playlog_client *client, playlog_gamer gamer, const char *name,
+                                   playlog_stat_kind kind, int64_t value)
+{
+    if (!client) return PLAYLOG_INVALID_ARGUMENT;
+    struct input call = {.event.type = EVENT_stat_report};
+    struct stat_report_event *report = &call.event.stat_report;
+    *report = (struct stat_report_event){.seat = gamer, .kind = kind, .value = value};
+    TRY(client_take_key(client, __func__, "stat's name", name, &report->name));
+    if (report->kind >= stat_kind_words.count)
+        return refuse(client, __func__, PLAYLOG_OUT_OF_RANGE, "%d is not a playlog_stat_kind",
+                      (int)kind);
+
+    struct session *session = &client->session;
+    client_read_clock(client);
+    if (session->unwritten_stats.count == 0) client->stats_since = session->now;
+    playlog_result result = session_report_stat(session, &call);
+    if (result != PLAYLOG_OK) explain_refusal(client, &call, result);
+    return result;
+}
+
+playlog_result playlog_get_stat(playlog_client *client, playlog_gamer gamer, const char *name,
+                                int64_t *value)
+{
+    TRY(client_check_place(client, value));
+    *value = 0;
+    struct span gamertag;
+    TRY(client_find_gamer(client, gamer, &gamertag));
+    if (!name) return fail(&client->error, PLAYLOG_INVALID_ARGUMENT, "the stat's name is NULL");
+    const struct session *session = &client->session;
+    *value = session_stat(session, session_seat(session, gamer), span_of(name)).value;
+    return PLAYLOG_OK;
+}

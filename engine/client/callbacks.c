@@ -1,0 +1,190 @@
+/* The one queue through which completions and notices reach the game. */
+#include "engine/client/client.h"
+
+#include <stdlib.h>
+
+static void queue_completions(playlog_client *client, const struct notice *notice)
+{
+    /* Only the call that made the event can have changed anything; its repeats have not. */
+    struct operation *operation = NULL;
+    while ((operation = operation_take_waiter(&client->operations, notice->subject))) {
+        playlog_completion *completion = &operation->completion;
+        completion->result = notice->outcome.result;
+        completion->changed = notice->outcome.changed && !operation->is_repeat;
+        completion->rating = notice->outcome.value;
+        struct due due = {.notice = {NOTICE_COMPLETION, completion->operation, notice->outcome}};
+        array_push(&client->due, due);
+    }
+}
+
+static playlog_error *explain_problem(const playlog_client *client, const struct notice *notice)
+{
+    playlog_error *explanation = malloc(sizeof *explanation);
+    if (!explanation) return NULL;
+    if (notice->subject == EVENT_problem)
+        *explanation = client->problem;
+    else
+        explain_completion(client, notice->outcome.result, explanation);
+    return explanation;
+}
+
+void client_deliver(playlog_client *client)
+{
+    struct session *session = &client->session;
+    if (!session_has_delivery(session)) return;
+    queue_compact(&client->due, &client->first_due);
+    uint32_t room = session->notices.count + operations_waiting(&client->operations);
+    if (!array_reserve(&client->due, room)) return;
+    if (session_submit(session, &(struct input){.event.type = EVENT_delivery}).result != PLAYLOG_OK)
+        return;
+
+    for (uint32_t i = 0; i < session->notices.count; i++) {
+        const struct notice *notice = &session->notices.items[i];
+        if (notice->kind == NOTICE_COMPLETION) {
+            queue_completions(client, notice);
+            continue;
+        }
+        struct due due = {.notice = *notice};
+        if (notice->kind == NOTICE_PROBLEM) due.explanation = explain_problem(client, notice);
+        array_push(&client->due, due);
+    }
+    session->notices.count = 0;
+}
+
+static void complete(playlog_client *client, playlog_operation id)
+{
+    struct operation *operation = operation_find(&client->operations, id);
+    operation->is_complete = true;
+    if (operation->done) {
+        playlog_completion completion = operation->completion;
+        if (completion.result != PLAYLOG_OK)
+            explain_completion(client, completion.result, &client->error);
+        operation->is_running = true;
+        operation->done(client, &completion, operation->user);
+        operation = operation_find(&client->operations, id); /* The callback may have moved it. */
+        operation->is_running = false;
+    }
+    operation_release(&client->operations, operation);
+}
+
+/* A notice with its own copy of its texts, as a listener may cause the tables behind them to move.
+ */
+struct announcement {
+    playlog_notice notice;
+    char gamertag[PLAYLOG_KEY_MAX + 1];
+    char key[PLAYLOG_KEY_MAX + 1];
+};
+
+static void announce_gamer(struct announcement *it, playlog_notice_kind kind,
+                           const struct session *session, playlog_gamer gamer, struct span gamertag)
+{
+    const struct seat *seat = session_seat(session, gamer);
+    memcpy(it->gamertag, gamertag.data, gamertag.size + 1);
+    it->notice = (playlog_notice){
+        .kind = kind,
+        .gamer = gamer,
+        .player = seat ? (int32_t)seat->player : 0,
+        .gamertag = it->gamertag,
+        .key = "",
+        .message = "",
+    };
+}
+
+static void announce_seat(struct announcement *it, playlog_notice_kind kind,
+                          const struct session *session, playlog_gamer gamer)
+{
+    announce_gamer(it, kind, session, gamer,
+                   names_get(&session->people, session_seat(session, gamer)->person));
+}
+
+static void announce_award(struct announcement *it, const struct session *session, uint32_t number)
+{
+    const struct awards *awards = &session->stored.awards;
+    struct span gamertag =
+        names_get(&session->stored.gamers, ledger_owner(&awards->ledger, number));
+    struct span key = ledger_key(&awards->ledger, number);
+    announce_gamer(it, PLAYLOG_NOTICE_AWARDED, session, session_find_seat(session, gamertag),
+                   gamertag);
+    it->notice.key = memcpy(it->key, key.data, key.size + 1);
+    it->notice.source = awards->all.items[number].source;
+}
+
+static void notify(playlog_client *client, const struct due *due)
+{
+    const struct session *session = &client->session;
+    uint32_t subject = (uint32_t)due->notice.subject;
+    struct announcement it;
+    if (due->notice.kind == NOTICE_AWARDED) {
+        announce_award(&it, session, subject);
+    } else if (due->notice.kind == NOTICE_PROBLEM) {
+        announce_gamer(&it, PLAYLOG_NOTICE_PROBLEM, session, 0, span_of(""));
+        it.notice.result = due->notice.outcome.result;
+        it.notice.message =
+            due->explanation ? due->explanation->message : playlog_result_name(it.notice.result);
+    } else {
+        bool is_in = due->notice.kind == NOTICE_SIGNED_IN;
+        announce_seat(&it, is_in ? PLAYLOG_NOTICE_SIGNED_IN : PLAYLOG_NOTICE_SIGNED_OUT, session,
+                      subject);
+        client->announced[it.notice.player] = is_in ? subject : 0;
+    }
+
+    /* One who subscribes meanwhile is told who is signed in, and must not hear it twice. */
+    uint32_t count = client->subscriptions.count;
+    for (uint32_t i = 0; i < count; i++) {
+        struct subscription subscription = client->subscriptions.items[i];
+        if (subscription.listener) subscription.listener(client, &it.notice, subscription.user);
+    }
+}
+
+void client_run_callbacks(playlog_client *client)
+{
+    uint64_t end = client->due_taken + (client->due.count - client->first_due);
+    while (client->due_taken < end) {
+        /* It leaves the queue before it runs, so a wait inside it goes on with the next. */
+        struct due due = client->due.items[client->first_due++];
+        client->due_taken++;
+        if (due.notice.kind == NOTICE_COMPLETION)
+            complete(client, due.notice.subject);
+        else
+            notify(client, &due);
+        free(due.explanation);
+    }
+}
+
+playlog_result playlog_subscribe(playlog_client *client, playlog_listener *listener, void *user)
+{
+    if (!client) return PLAYLOG_INVALID_ARGUMENT;
+    if (!listener) return fail(&client->error, PLAYLOG_INVALID_ARGUMENT, "the listener is NULL");
+
+    /* Gaps are closed only while no listener runs, as notify goes by their places. */
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < client->subscriptions.count; i++) {
+        struct subscription subscription = client->subscriptions.items[i];
+        if (subscription.listener || client->depth > 0)
+            client->subscriptions.items[kept++] = subscription;
+    }
+    client->subscriptions.count = kept;
+    if (!array_reserve(&client->subscriptions, 1)) return fail_no_memory(&client->error);
+    array_push(&client->subscriptions, (struct subscription){listener, user});
+
+    playlog_gamer missed[PLAYLOG_PLAYERS_MAX];
+    memcpy(missed, client->announced, sizeof missed);
+    client_enter(client);
+    for (uint32_t player = 0; player < PLAYLOG_PLAYERS_MAX; player++) {
+        bool still_due = missed[player] && missed[player] == client->announced[player];
+        if (!still_due || !client->subscriptions.items[kept].listener) continue;
+        struct announcement it;
+        announce_seat(&it, PLAYLOG_NOTICE_SIGNED_IN, &client->session, missed[player]);
+        listener(client, &it.notice, user);
+    }
+    return client_leave(client, PLAYLOG_OK);
+}
+
+void playlog_unsubscribe(playlog_client *client, playlog_listener *listener, void *user)
+{
+    for (uint32_t i = 0; client && i < client->subscriptions.count; i++) {
+        struct subscription *subscription = &client->subscriptions.items[i];
+        if (subscription->listener == listener && subscription->user == user)
+            subscription->listener = NULL;
+    }
+}

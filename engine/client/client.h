@@ -1,0 +1,184 @@
+/* The handle behind the public API: a session, and all that connects it to the world. */
+#ifndef ENGINE_CLIENT_CLIENT_H
+#define ENGINE_CLIENT_CLIENT_H
+
+#include "engine/client/operations.h"
+#include "engine/history/follower.h"
+#include "engine/history/upkeep.h"
+#include "engine/views/views.h"
+#include "io/files/settings.h"
+#include "io/log/feed.h"
+#include "io/log/tape.h"
+
+/* A callback that has been delivered and has yet to run. */
+struct due {
+    struct notice notice;       /* The subject of a completion is here an operation's id. */
+    playlog_error *explanation; /* owned; for a problem */
+};
+
+struct subscription {
+    playlog_listener *listener; /* NULL once it is removed */
+    void *user;
+};
+
+/* XNA allows a gamer one such read at a time. */
+struct achievements_read {
+    playlog_gamer gamer;
+    playlog_operation operation;
+};
+
+struct playlog_client {
+    struct session session;
+    struct feed *feed;
+    struct follower follower;
+    struct tape tape;
+    struct upkeep upkeep;
+    playlog_ticks (*clock)(void *user);
+    void *clock_user;
+
+    struct operations operations;
+    ARRAY(struct due) due;
+    uint32_t first_due;
+    uint64_t due_taken; /* ever */
+    ARRAY(struct subscription) subscriptions;
+    playlog_gamer announced[PLAYLOG_PLAYERS_MAX]; /* whose sign-in the listeners have heard of */
+    struct achievements_read achievements_reads[PLAYLOG_PLAYERS_MAX];
+
+    uint32_t depth;            /* calls on the stack that may run callbacks */
+    bool wants_close;          /* from a callback */
+    bool will_wait;            /* A blocking call is exempt from the limits on what is in flight. */
+    bool needs_nudge;          /* The feed has urgent events that it has not been woken for. */
+    uint64_t lost_through;     /* the last sequence number that could not be written; 0 if none */
+    playlog_ticks stats_since; /* when the oldest unwritten stat was reported */
+    struct roster auto_sign_in;
+    struct buffer columns;
+
+    playlog_error error;
+    struct failures failures; /* taken from the feed, and not yet recorded */
+    playlog_error write_error;
+    playlog_error read_error; /* PLAYLOG_OK unless the latest attempt to follow the log failed */
+    playlog_error problem;    /* the latest that was reported */
+
+    playlog_info info;
+    struct locations locations;
+    struct path title_directory;
+    struct host_locale locale;
+    struct hex session_text;
+};
+
+/* dispatch.c */
+
+void client_read_clock(playlog_client *client);
+
+/* Reads the clock and submits. A failure is explained in `client->error`. */
+struct receipt client_submit(playlog_client *client, struct input *input);
+
+/* The session's recorder. */
+playlog_result client_record(void *context, uint64_t sequence, const struct input *made);
+
+/* The follower's source. */
+playlog_result client_next_batch(void *context, struct batch *batch, playlog_error *error);
+
+/* Tells the listeners at the next update, unless it is the problem that they heard of last. */
+void client_report_problem(playlog_client *client, const playlog_error *problem);
+
+/* Submits the timers that have run out. */
+void client_check_timers(playlog_client *client);
+
+/*
+ * Writes what is waiting and takes in what is new, without running a callback. Blocks. It fails
+ * only if the log cannot be followed, and nothing in flight can then complete.
+ */
+playlog_result client_pump(playlog_client *client);
+
+/* Pumps until all so far is durable, and returns as playlog_flush. Runs no callback. */
+playlog_result client_settle(playlog_client *client);
+
+/* callbacks.c */
+
+/* Moves the session's notices to the queue of callbacks, recording the delivery. */
+void client_deliver(playlog_client *client);
+
+/* Runs the callbacks that are due now, but not those that they cause. */
+void client_run_callbacks(playlog_client *client);
+
+static inline bool client_has_due(const playlog_client *client)
+{
+    return client->first_due < client->due.count;
+}
+
+/* Around all that may run callbacks. Leaving may close the client; it passes `result` on. */
+static inline void client_enter(playlog_client *client)
+{
+    client->depth++;
+}
+playlog_result client_leave(playlog_client *client, playlog_result result);
+
+/* calls.c */
+
+/* The last three parameters of a begin call. */
+struct continuation {
+    playlog_callback *done;
+    void *user;
+    playlog_operation *id;
+};
+
+playlog_result client_begin(playlog_client *client, struct input *call, struct continuation then);
+playlog_result client_call_and_wait(playlog_client *client, struct input *call);
+
+/* Starts an operation for a read that is already made. It owns `object`, even if it fails. */
+playlog_result client_begin_read(playlog_client *client, void *object, struct continuation then,
+                                 playlog_operation *started);
+
+playlog_result client_write_stats(playlog_client *client);
+
+/* Records that a call could not be made of its arguments. `client->error` is already set. */
+playlog_result client_refuse(playlog_client *client, const char *function);
+
+#define refuse(client, function, result, ...) \
+    (error_format(&(client)->error, (result), __VA_ARGS__), client_refuse((client), (function)))
+
+/* Takes a text argument that is to be recorded as a key. */
+playlog_result client_take_key(playlog_client *client, const char *function, const char *what,
+                               const char *text, struct span *key);
+
+/* For a read: neither the client nor the place for the result may be NULL. */
+static inline playlog_result client_check_place(playlog_client *client, const void *place)
+{
+    if (!client) return PLAYLOG_INVALID_ARGUMENT;
+    if (place) return PLAYLOG_OK;
+    return fail(&client->error, PLAYLOG_INVALID_ARGUMENT, "the place for the result is NULL");
+}
+
+/* For a read: finds a gamer who is signed in. */
+playlog_result client_find_gamer(playlog_client *client, playlog_gamer gamer,
+                                 struct span *gamertag);
+
+struct viewer client_viewer(playlog_client *client);
+
+/* Copies a struct that starts with its own size into ours, which may be longer or shorter. */
+bool copy_sized(void *ours, size_t our_size, const void *theirs);
+
+/* explain.c */
+
+/* Puts the message for a submission that failed into `client->error`. */
+void explain_refusal(playlog_client *client, const struct input *call, playlog_result result);
+void explain_seat(playlog_client *client, playlog_gamer gamer);
+void explain_unknown_achievement(playlog_client *client, struct span key);
+
+/* The same for an operation that has completed with a failure. */
+void explain_completion(const playlog_client *client, playlog_result result, playlog_error *error);
+
+/* title.c */
+
+/* Each reads its files, and records them if they differ from what the session has. */
+playlog_result client_record_roster(playlog_client *client);
+struct title_files;
+playlog_result client_record_title(playlog_client *client, const struct title_files *files);
+
+/* gamers.c */
+
+playlog_result client_sign_in(playlog_client *client, int32_t player, const char *gamertag,
+                              bool automatic, playlog_gamer *gamer);
+
+#endif

@@ -1,0 +1,188 @@
+/* The dispatcher: it feeds the session its inputs, and carries out what the session records. */
+#include "engine/client/client.h"
+#include "engine/session/stats.h"
+#include "events/calendar.h"
+#include "io/system.h"
+
+enum {
+    UPDATE_EVENTS_MAX = 512, /* keeps an update within a small part of a frame */
+    PUMP_EVENTS_MAX = 16384,
+    QUEUE_BYTES_MAX = 4 << 20,
+    /* What the game cannot repeat later, such as a sign-out, may go past the queue's limit. */
+    QUEUE_RESERVE_BYTES = 4 << 20,
+};
+
+#define STAT_INTERVAL (3 * PLAYLOG_TICKS_PER_SECOND)
+
+void client_read_clock(playlog_client *client)
+{
+    playlog_ticks now = client->clock ? client->clock(client->clock_user) : clock_now();
+    if (now < 0) now = 0;
+    client->session.now = now < PLAYLOG_TICKS_MAX ? now : PLAYLOG_TICKS_MAX;
+}
+
+struct receipt client_submit(playlog_client *client, struct input *input)
+{
+    client_read_clock(client);
+    struct receipt receipt = session_submit(&client->session, input);
+    if (receipt.result != PLAYLOG_OK) explain_refusal(client, input, receipt.result);
+    return receipt;
+}
+
+static bool can_be_tried_again(const struct event *event)
+{
+    return event->refusal != PLAYLOG_OK || event->type == EVENT_award ||
+           event->type == EVENT_rating || event->type == EVENT_presence ||
+           event->type == EVENT_flush;
+}
+
+playlog_result client_record(void *context, uint64_t sequence, const struct input *made)
+{
+    playlog_client *client = context;
+    const struct event *event = &made->event;
+    bool is_urgent = event_is_fact(event) || event->type == EVENT_flush;
+    bool is_limited = !client->will_wait && can_be_tried_again(event);
+    if (is_limited && is_urgent && session_in_flight(&client->session) >= OPERATIONS_MAX)
+        return PLAYLOG_QUEUE_FULL;
+
+    size_t size_max = QUEUE_BYTES_MAX + (is_limited ? 0 : QUEUE_RESERVE_BYTES);
+    const struct span *gamertag = event_gamer(event) == GAMER_PROVISIONAL ? &made->gamertag : NULL;
+    TRY(feed_push(client->feed, sequence, event, gamertag, is_urgent, size_max));
+    tape_record(&client->tape, sequence, event, gamertag);
+    if (is_urgent) client->needs_nudge = true;
+    return PLAYLOG_OK;
+}
+
+playlog_result client_next_batch(void *context, struct batch *batch, playlog_error *error)
+{
+    (void)error;
+    playlog_client *client = context;
+    feed_take_batch(client->feed, batch);
+    return PLAYLOG_OK;
+}
+
+void client_report_problem(playlog_client *client, const playlog_error *problem)
+{
+    if (strcmp(problem->message, client->problem.message) == 0) return;
+    client_deliver(client);
+    client->problem = *problem;
+    struct input input = {.event = {.type = EVENT_problem, .problem.cause = problem->result}};
+    session_submit(&client->session, &input);
+    client_deliver(client);
+}
+
+static void take_failures(playlog_client *client)
+{
+    struct failures *failures = &client->failures;
+    if (failures->write.result == PLAYLOG_OK && !feed_take_failures(client->feed, failures)) return;
+    if (failures->write.result != PLAYLOG_OK) {
+        client->write_error = failures->write;
+        client->lost_through = failures->last_sequence;
+        struct input input = {.event.type = EVENT_commit_failure};
+        input.event.commit_failure = (struct commit_failure_event){
+            failures->first_sequence, failures->last_sequence, failures->write.result};
+        /* It stays here until it is recorded, or its operations would never complete. */
+        if (session_submit(&client->session, &input).result == PLAYLOG_OK)
+            failures->write.result = PLAYLOG_OK;
+    }
+    if (failures->roster.result != PLAYLOG_OK) client_report_problem(client, &failures->roster);
+    if (failures->read.result != PLAYLOG_OK) client->read_error = failures->read;
+    failures->roster.result = PLAYLOG_OK;
+    failures->read.result = PLAYLOG_OK;
+}
+
+static bool has_news(const playlog_client *client)
+{
+    return feed_has_news(client->feed) || follower_has_more(&client->follower) ||
+           session_has_delivery(&client->session) || client->failures.write.result != PLAYLOG_OK;
+}
+
+static playlog_result take_news(playlog_client *client, uint32_t events_max)
+{
+    struct session *session = &client->session;
+    client_read_clock(client);
+    client->read_error.result = PLAYLOG_OK;
+    take_failures(client);
+    if (client->failures.write.result != PLAYLOG_OK) return fail_no_memory(&client->read_error);
+
+    follow(&client->follower, session, session->stored.position + events_max, &client->read_error);
+    client_deliver(client);
+    upkeep_consider(&client->upkeep, session->stored.position);
+    if (session_has_delivery(session)) return fail_no_memory(&client->read_error);
+    if (client->read_error.result != PLAYLOG_OK) client_report_problem(client, &client->read_error);
+    return client->read_error.result;
+}
+
+void client_check_timers(playlog_client *client)
+{
+    struct session *session = &client->session;
+    if (session->unwritten_stats.count == 0 && !session->has_seasons) return;
+    client_read_clock(client);
+
+    playlog_ticks waited = session->now - client->stats_since;
+    if (waited >= STAT_INTERVAL || waited < 0) {
+        session_write_stats(session);
+        client->stats_since = session->now;
+    }
+    uint32_t day = day_of(session->now);
+    if (session->has_seasons && day != session->today) {
+        struct input input = {.event = {.type = EVENT_day_change, .day_change.day = day}};
+        session_submit(session, &input);
+    }
+}
+
+static void sign_in_automatically(playlog_client *client)
+{
+    for (uint32_t i = 0; i < client->auto_sign_in.count; i++) {
+        const char *gamertag = client->auto_sign_in.profiles[i].gamertag;
+        client_sign_in(client, PLAYLOG_ANY_PLAYER, gamertag, true, NULL);
+    }
+}
+
+void playlog_update(playlog_client *client)
+{
+    if (!client) return;
+    if (client->depth == 0 && ++client->session.update == 1) sign_in_automatically(client);
+    client_enter(client);
+    client_check_timers(client);
+    if (has_news(client)) take_news(client, UPDATE_EVENTS_MAX);
+    if (client_has_due(client)) client_run_callbacks(client);
+    if (client->needs_nudge) feed_nudge(client->feed);
+    client->needs_nudge = false;
+    client_leave(client, PLAYLOG_OK);
+}
+
+playlog_result client_pump(playlog_client *client)
+{
+    if (!has_news(client)) {
+        feed_wait(client->feed);
+        client->needs_nudge = false;
+    } else if (client->needs_nudge && feed_has_news(client->feed)) {
+        feed_nudge(client->feed); /* The next commit goes to the disk while this one is folded. */
+        client->needs_nudge = false;
+    }
+    if (take_news(client, PUMP_EVENTS_MAX) == PLAYLOG_OK) return PLAYLOG_OK;
+    client->error = client->read_error;
+    return client->error.result;
+}
+
+playlog_result client_settle(playlog_client *client)
+{
+    struct session *session = &client->session;
+    playlog_result earlier_failure = session->unflushed_failure;
+    uint64_t lost_before = client->lost_through;
+    TRY(client_write_stats(client));
+
+    client->will_wait = true;
+    playlog_result result =
+        client_submit(client, &(struct input){.event.type = EVENT_flush}).result;
+    client->will_wait = false;
+    TRY(result);
+    /* The awards that stats unlock are submitted on the way, and are waited for too. */
+    while (session_in_flight(session) > 0)
+        TRY(client_pump(client));
+
+    if (earlier_failure == PLAYLOG_OK && client->lost_through == lost_before) return PLAYLOG_OK;
+    client->error = client->write_error;
+    return client->error.result;
+}

@@ -1,0 +1,140 @@
+/* The messages for what the deciders and the folds refuse. */
+#include "engine/client/client.h"
+
+#include <inttypes.h>
+
+void explain_seat(playlog_client *client, playlog_gamer gamer)
+{
+    const struct seat *seat = session_seat(&client->session, gamer);
+    if (seat)
+        error_format(&client->error, PLAYLOG_SIGNED_OUT,
+                     "%s has signed out; use the gamer that the next sign-in gives",
+                     names_get(&client->session.people, seat->person).data);
+    else
+        error_format(&client->error, PLAYLOG_INVALID_ARGUMENT,
+                     "%" PRIu32 " is not a gamer of this client; sign someone in first", gamer);
+}
+
+static void explain_sign_in(playlog_error *error, const struct input *call, playlog_result result)
+{
+    const struct sign_in_event *it = &call->event.sign_in;
+    if (result == PLAYLOG_INVALID_GAMERTAG)
+        error_format(error, result,
+                     "a gamertag must be 1 to 15 ASCII letters, digits and single inner spaces, "
+                     "with a letter first");
+    else if (result == PLAYLOG_OUT_OF_RANGE)
+        error_format(error, result, "there is no player %" PRId32 "; they are numbered 0 to 3",
+                     it->wanted_player);
+    else if (result == PLAYLOG_ALREADY_SIGNED_IN)
+        error_format(error, result, "%.*s is signed in as player %" PRIu32 "; sign out there first",
+                     SPAN_PRINT(call->gamertag), it->player);
+    else if (it->wanted_player == PLAYLOG_ANY_PLAYER)
+        error_format(error, result, "all four players are signed in; sign one out first");
+    else
+        error_format(error, result, "player %" PRId32 " is signed in; sign that gamer out first",
+                     it->wanted_player);
+}
+
+void explain_unknown_achievement(playlog_client *client, struct span key)
+{
+    const struct names *keys = &client->session.catalog.keys;
+    uint32_t similar = names_find_any_case(keys, key);
+    if (similar)
+        error_format(&client->error, PLAYLOG_UNKNOWN_ACHIEVEMENT,
+                     "the catalog has no achievement \"%.*s\"; keys are case-sensitive, and it "
+                     "has \"%s\"",
+                     SPAN_PRINT(key), names_get(keys, similar).data);
+    else
+        error_format(&client->error, PLAYLOG_UNKNOWN_ACHIEVEMENT,
+                     "the catalog has no achievement \"%.*s\"; correct the key, or add it to "
+                     "GamerServices/Achievements.json",
+                     SPAN_PRINT(key));
+}
+
+static void explain_rating(playlog_client *client, const struct rating_event *it,
+                           playlog_result result)
+{
+    struct board_rule rule = rules_rule(&client->session.rules, it->board);
+    if (result == PLAYLOG_INVALID_ARGUMENT)
+        error_format(&client->error, result, "the board's key is empty");
+    else
+        error_format(&client->error, result,
+                     "the rating %" PRId64 " is outside the bounds of the board \"%.*s\", %" PRId64
+                     " to %" PRId64 "; they are set in GamerServices/Leaderboards.json",
+                     it->rating, SPAN_PRINT(it->board), rule.minimum, rule.maximum);
+}
+
+static void explain_stat(playlog_error *error, const struct stat_report_event *it,
+                         playlog_result result)
+{
+    if (result == PLAYLOG_OVERFLOW)
+        error_format(error, result, "adding %" PRId64 " would take the stat \"%.*s\" past 64 bits",
+                     it->value, SPAN_PRINT(it->name));
+    else
+        error_format(error, result,
+                     "\"%.*s\" is not a stat's name, which is 1 to 64 of A-Z a-z 0-9 . _ -",
+                     SPAN_PRINT(it->name));
+}
+
+static void explain_service_call(playlog_error *error, const struct input *call,
+                                 playlog_result result)
+{
+    if (result == PLAYLOG_NO_PRIVILEGE)
+        error_format(error, result, "%.*s is a local profile; only an online account has friends",
+                     SPAN_PRINT(call->gamertag));
+    else if (call->event.service_call.request == CALL_FIND_GAMER)
+        error_format(error, result, "without a service there is no directory of gamers to search");
+    else
+        error_format(error, result, "there are no partner tokens, with or without a service");
+}
+
+/* The seat that a call came with, if it needs one. */
+static bool seat_of(const struct event *event, uint32_t *seat)
+{
+    if (event->type == EVENT_sign_in) return false;
+    for (const struct field_info *field = event_infos[event->type].fields(); field->name; field++) {
+        if (strcmp(field->name, "seat") != 0) continue;
+        *seat = *(const uint32_t *)event_field_const(event, field);
+        return true;
+    }
+    return false;
+}
+
+void explain_refusal(playlog_client *client, const struct input *call, playlog_result result)
+{
+    const struct event *event = &call->event;
+    playlog_error *error = &client->error;
+    uint32_t seat = 0;
+    bool lacks_gamer = result == PLAYLOG_SIGNED_OUT ||
+                       (result == PLAYLOG_INVALID_ARGUMENT && call->gamertag.size == 0);
+    if (result == PLAYLOG_NO_MEMORY)
+        error_format(error, result, "out of memory");
+    else if (result == PLAYLOG_QUEUE_FULL)
+        error_format(error, result,
+                     "too much is waiting to be written; call playlog_update and try again");
+    else if (lacks_gamer && seat_of(event, &seat))
+        explain_seat(client, seat);
+    else if (event->type == EVENT_sign_in)
+        explain_sign_in(error, call, result);
+    else if (event->type == EVENT_award)
+        explain_unknown_achievement(client, event->award.key);
+    else if (event->type == EVENT_rating)
+        explain_rating(client, &event->rating, result);
+    else if (event->type == EVENT_stat_report)
+        explain_stat(error, &event->stat_report, result);
+    else if (event->type == EVENT_service_call)
+        explain_service_call(error, call, result);
+    else
+        error_format(error, result, "the %s could not be recorded", event_infos[event->type].name);
+}
+
+void explain_completion(const playlog_client *client, playlog_result result, playlog_error *error)
+{
+    if (result == PLAYLOG_OVERFLOW)
+        error_format(error, result, "the sum would not fit in 64 bits, and stays as it was");
+    else if (result == PLAYLOG_OUT_OF_RANGE)
+        error_format(error, result,
+                     "the rating is outside the bounds that another process has set for the board");
+    else
+        error_format(error, result, "%s", client->write_error.message);
+}

@@ -1,0 +1,200 @@
+/* The calls of playlog/gamers.h. */
+#include "engine/client/client.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+/* A profile goes by its stored spelling, so that "pell" is never a second Pell. */
+static struct span known_spelling(const struct session *session, struct span name)
+{
+    const struct profile *profile = roster_find(&session->roster, name);
+    if (profile) return span_of(profile->gamertag);
+    const struct names *places[] = {&session->stored.gamers, &session->people};
+    for (size_t i = 0; i < COUNT_OF(places); i++) {
+        uint32_t number = names_find_any_case(places[i], name);
+        if (number) return names_get(places[i], number);
+    }
+    return name;
+}
+
+playlog_result client_sign_in(playlog_client *client, int32_t player, const char *gamertag,
+                              bool automatic, playlog_gamer *gamer)
+{
+    const struct session *session = &client->session;
+    struct input call = {.event.type = EVENT_sign_in};
+    call.event.sign_in = (struct sign_in_event){.wanted_player = player, .automatic = automatic};
+    struct profile named = {0};
+    if (is_profile_name(span_of(gamertag))) {
+        named = profile_named(known_spelling(session, span_of(gamertag)));
+        call.gamertag = span_of(named.gamertag);
+        call.event.sign_in.gamer = session_gamer(session, call.gamertag);
+    }
+
+    bool is_new =
+        !roster_find(&session->roster, call.gamertag) && !session_find_seat(session, call.gamertag);
+    TRY(client_submit(client, &call).result);
+    if (is_new) feed_add_profile(client->feed, call.gamertag);
+    if (gamer) *gamer = call.event.sign_in.seat;
+    return PLAYLOG_OK;
+}
+
+playlog_result playlog_sign_in(playlog_client *client, int32_t player, const char *gamertag,
+                               playlog_gamer *gamer)
+{
+    if (gamer) *gamer = 0;
+    if (!client) return PLAYLOG_INVALID_ARGUMENT;
+    if (!gamertag)
+        return refuse(client, __func__, PLAYLOG_INVALID_ARGUMENT, "the gamertag is NULL");
+    return client_sign_in(client, player, gamertag, false, gamer);
+}
+
+playlog_result playlog_sign_out(playlog_client *client, playlog_gamer gamer)
+{
+    if (!client) return PLAYLOG_INVALID_ARGUMENT;
+    client_write_stats(client); /* If they cannot be queued now, the timer tries again. */
+    struct input call = {.event = {.type = EVENT_sign_out, .sign_out.seat = gamer}};
+    return client_submit(client, &call).result;
+}
+
+playlog_gamer playlog_player_gamer(const playlog_client *client, int32_t player)
+{
+    if (!client || player < 0 || player >= PLAYLOG_PLAYERS_MAX) return 0;
+    return client->session.players[player];
+}
+
+const char *playlog_profile_name(const playlog_client *client, uint32_t index)
+{
+    if (!client || index >= client->session.roster.count) return NULL;
+    return client->session.roster.profiles[index].gamertag;
+}
+
+static void describe_presence(const struct seat *seat, playlog_gamer_info *info)
+{
+    info->presence_mode = (playlog_presence_mode)seat->presence_mode;
+    info->presence_value = seat->presence_value;
+    if (seat->presence_mode < 0 || seat->presence_mode >= PLAYLOG_PRESENCE_MODE_COUNT) return;
+    const struct presence_wording *wording = &presence_wordings[seat->presence_mode];
+    if (wording->ends_in_value)
+        (void)snprintf(info->presence_text, sizeof info->presence_text, "%s%" PRId32, wording->text,
+                       seat->presence_value);
+    else
+        memcpy(info->presence_text, wording->text, strlen(wording->text));
+}
+
+playlog_result playlog_get_gamer(playlog_client *client, playlog_gamer gamer,
+                                 playlog_gamer_info *info)
+{
+    static const playlog_privileges local_privileges = {
+        .communication = PLAYLOG_EVERYONE,
+        .profile_viewing = PLAYLOG_EVERYONE,
+        .user_created_content = PLAYLOG_EVERYONE,
+        .trade_content = true,
+        .premium_content = true,
+    };
+    if (!client) return PLAYLOG_INVALID_ARGUMENT;
+    if (!info || info->size <= sizeof info->size)
+        return fail(&client->error, PLAYLOG_INVALID_ARGUMENT,
+                    "set the info's size to sizeof(playlog_gamer_info)");
+    const struct seat *seat = session_seat(&client->session, gamer);
+    if (!seat) {
+        explain_seat(client, gamer);
+        return PLAYLOG_INVALID_ARGUMENT;
+    }
+
+    playlog_gamer_info whole = {
+        .size = info->size,
+        .player = (int32_t)seat->player,
+        .is_signed_in = seat->is_signed_in,
+        .privileges = local_privileges,
+        .defaults = seat->defaults,
+    };
+    struct span gamertag = names_get(&client->session.people, seat->person);
+    memcpy(whole.gamertag, gamertag.data, gamertag.size);
+    describe_presence(seat, &whole);
+    memcpy(info, &whole, whole.size < sizeof whole ? whole.size : sizeof whole);
+    return PLAYLOG_OK;
+}
+
+playlog_result playlog_set_presence(playlog_client *client, playlog_gamer gamer,
+                                    playlog_presence_mode mode, int32_t value)
+{
+    if (!client) return PLAYLOG_INVALID_ARGUMENT;
+    struct input call = {.event.type = EVENT_presence};
+    call.event.presence =
+        (struct presence_event){.seat = gamer, .mode = (int32_t)mode, .value = value};
+    return client_submit(client, &call).result;
+}
+
+playlog_result playlog_get_profile(playlog_client *client, playlog_gamer gamer,
+                                   playlog_profile **profile)
+{
+    TRY(client_check_place(client, profile));
+    *profile = NULL;
+    struct span gamertag;
+    TRY(client_find_gamer(client, gamer, &gamertag));
+    struct viewer viewer = client_viewer(client);
+    *profile = view_profile(&viewer, gamertag);
+    return *profile ? PLAYLOG_OK : fail_no_memory(&client->error);
+}
+
+playlog_result playlog_begin_get_profile(playlog_client *client, playlog_gamer gamer,
+                                         playlog_callback *done, void *user,
+                                         playlog_operation *operation)
+{
+    if (operation) *operation = 0;
+    playlog_profile *profile = NULL;
+    TRY(playlog_get_profile(client, gamer, &profile));
+    return client_begin_read(client, profile, (struct continuation){done, user, operation}, NULL);
+}
+
+bool playlog_is_trial_mode(const playlog_client *client)
+{
+    return !client || session_is_trial(&client->session);
+}
+
+playlog_result playlog_simulate_trial_mode(playlog_client *client, bool simulated)
+{
+    if (!client) return PLAYLOG_INVALID_ARGUMENT;
+    struct input call = {.event = {.type = EVENT_trial_mode, .trial_mode = {simulated}}};
+    return client_submit(client, &call).result;
+}
+
+static playlog_result call_service(playlog_client *client, playlog_gamer gamer,
+                                   enum service_call request)
+{
+    if (!client) return PLAYLOG_INVALID_ARGUMENT;
+    struct input call = {.event.type = EVENT_service_call};
+    call.event.service_call = (struct service_call_event){.seat = gamer, .request = request};
+    return client_submit(client, &call).result;
+}
+
+playlog_result playlog_get_friends(playlog_client *client, playlog_gamer gamer,
+                                   playlog_friends **friends)
+{
+    if (friends) *friends = NULL;
+    return call_service(client, gamer, CALL_GET_FRIENDS);
+}
+
+playlog_result playlog_is_friend(playlog_client *client, playlog_gamer gamer, const char *gamertag,
+                                 bool *is_friend)
+{
+    (void)gamertag; /* XNA looks at the other gamer only once this one has an account. */
+    if (is_friend) *is_friend = false;
+    return call_service(client, gamer, CALL_IS_FRIEND);
+}
+
+playlog_result playlog_find_gamer(playlog_client *client, const char *gamertag,
+                                  playlog_profile **profile)
+{
+    (void)gamertag;
+    if (profile) *profile = NULL;
+    return call_service(client, 0, CALL_FIND_GAMER);
+}
+
+playlog_result playlog_get_partner_token(playlog_client *client, const char *audience_uri,
+                                         char **token)
+{
+    (void)audience_uri;
+    if (token) *token = NULL;
+    return call_service(client, 0, CALL_GET_PARTNER_TOKEN);
+}

@@ -1,0 +1,158 @@
+/* The calls of playlog/leaderboards.h. */
+#include "engine/client/client.h"
+#include "events/columns.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#define RATE "playlog_rate"
+
+static playlog_result encode_columns(playlog_client *client, const playlog_rating *rating)
+{
+    buffer_rewind(&client->columns, 0);
+    if (rating->column_count == 0) return PLAYLOG_OK;
+    if (!rating->columns)
+        return refuse(client, RATE, PLAYLOG_INVALID_ARGUMENT, "the rating's columns are NULL");
+
+    for (size_t i = 0; i < rating->column_count && i < PLAYLOG_COLUMNS_MAX; i++) {
+        const playlog_column *column = &rating->columns[i];
+        const char *fault = column_fault(column);
+        bool has_name = column->name && is_storable_key(span_of(column->name));
+        if (fault)
+            return refuse(client, RATE, PLAYLOG_INVALID_ARGUMENT, "column %zu (\"%.64s\") %s", i,
+                          has_name ? column->name : "", fault);
+    }
+    playlog_result result = columns_encode(rating->columns, rating->column_count, &client->columns);
+    if (result == PLAYLOG_NO_MEMORY) return fail_no_memory(&client->error);
+    if (result == PLAYLOG_OK) return PLAYLOG_OK;
+    return refuse(client, RATE, result, "a row holds at most %d columns, of 1 MiB in all",
+                  PLAYLOG_COLUMNS_MAX);
+}
+
+static playlog_result make_rating(playlog_client *client, playlog_gamer gamer,
+                                  const playlog_rating *rating, struct input *call)
+{
+    if (!client) return PLAYLOG_INVALID_ARGUMENT;
+    if (!rating) return refuse(client, RATE, PLAYLOG_INVALID_ARGUMENT, "the rating is NULL");
+    *call = (struct input){.event.type = EVENT_rating};
+    struct rating_event *it = &call->event.rating;
+    *it = (struct rating_event){.seat = gamer, .mode = rating->mode, .rating = rating->rating};
+    TRY(client_take_key(client, RATE, "board's key", rating->board, &it->board));
+    TRY(encode_columns(client, rating));
+    it->columns = buffer_span(&client->columns);
+    return PLAYLOG_OK;
+}
+
+playlog_result playlog_rate(playlog_client *client, playlog_gamer gamer,
+                            const playlog_rating *rating)
+{
+    struct input call = {0};
+    TRY(make_rating(client, gamer, rating, &call));
+    return client_call_and_wait(client, &call);
+}
+
+playlog_result playlog_begin_rate(playlog_client *client, playlog_gamer gamer,
+                                  const playlog_rating *rating, playlog_callback *done, void *user,
+                                  playlog_operation *operation)
+{
+    if (operation) *operation = 0;
+    struct input call = {0};
+    TRY(make_rating(client, gamer, rating, &call));
+    return client_begin(client, &call, (struct continuation){done, user, operation});
+}
+
+static playlog_result check_query(const playlog_query *query, playlog_error *error)
+{
+    if (span_of(query->board).size == 0)
+        return fail(error, PLAYLOG_INVALID_ARGUMENT, "the query names no board");
+    if ((uint32_t)query->scope > PLAYLOG_SCOPE_LIST)
+        return fail(error, PLAYLOG_OUT_OF_RANGE, "%d is not a playlog_scope", (int)query->scope);
+    if (query->season_of < 0 || query->season_of > PLAYLOG_TICKS_MAX)
+        return fail(error, PLAYLOG_OUT_OF_RANGE, "season_of is outside the years 1 to 9999");
+    if (query->gamertag_count > 0 && query->scope != PLAYLOG_SCOPE_LIST)
+        return fail(error, PLAYLOG_INVALID_ARGUMENT,
+                    "the query lists gamertags, so its scope must be PLAYLOG_SCOPE_LIST");
+    for (uint32_t i = 0; i < query->gamertag_count; i++) {
+        if (!query->gamertags || !query->gamertags[i])
+            return fail(error, PLAYLOG_INVALID_ARGUMENT, "gamertag %" PRIu32 " of the list is NULL",
+                        i);
+    }
+    return PLAYLOG_OK;
+}
+
+playlog_result playlog_read_board(playlog_client *client, const playlog_query *query,
+                                  playlog_page **page)
+{
+    TRY(client_check_place(client, page));
+    *page = NULL;
+    playlog_error *error = &client->error;
+    playlog_query whole;
+    if (!copy_sized(&whole, sizeof whole, query))
+        return fail(error, PLAYLOG_INVALID_ARGUMENT,
+                    "set the query's size to sizeof(playlog_query)");
+    TRY(check_query(&whole, error));
+    TRY(history_settle_boards(client->follower.log, &client->session.stored, error));
+
+    if (client->session.has_seasons) client_check_timers(client);
+    struct viewer viewer = client_viewer(client);
+    playlog_result result = view_page(&viewer, &whole, page);
+    if (result == PLAYLOG_OUT_OF_RANGE)
+        return fail(error, result, "the board \"%s\" has no season %" PRIu32 " before that one",
+                    whole.board, whole.seasons_ago);
+    return result == PLAYLOG_OK ? PLAYLOG_OK : fail_no_memory(error);
+}
+
+playlog_result playlog_begin_read_board(playlog_client *client, const playlog_query *query,
+                                        playlog_callback *done, void *user,
+                                        playlog_operation *operation)
+{
+    if (operation) *operation = 0;
+    playlog_page *page = NULL;
+    TRY(playlog_read_board(client, query, &page));
+    return client_begin_read(client, page, (struct continuation){done, user, operation}, NULL);
+}
+
+static playlog_result turn_page(playlog_client *client, playlog_page **page, bool up)
+{
+    TRY(client_check_place(client, page));
+    const playlog_page *old = *page;
+    if (!old) return fail(&client->error, PLAYLOG_INVALID_ARGUMENT, "the page is NULL");
+    if (!(up ? old->can_page_up : old->can_page_down))
+        return fail(&client->error, PLAYLOG_INVALID_OPERATION, "this is the %s page of the board",
+                    up ? "first" : "last");
+
+    playlog_query query = *old->query;
+    query.around = NULL;
+    query.season_of = old->season_start;
+    query.seasons_ago = 0;
+    if (up)
+        query.start = old->start > query.page_size ? old->start - query.page_size : 0;
+    else
+        query.start = old->start + query.page_size;
+
+    playlog_page *turned = NULL;
+    TRY(playlog_read_board(client, &query, &turned));
+    free(*page);
+    *page = turned;
+    return PLAYLOG_OK;
+}
+
+playlog_result playlog_page_up(playlog_client *client, playlog_page **page)
+{
+    return turn_page(client, page, true);
+}
+
+playlog_result playlog_page_down(playlog_client *client, playlog_page **page)
+{
+    return turn_page(client, page, false);
+}
+
+const playlog_column *playlog_find_column(const playlog_entry *entry, const char *name,
+                                          playlog_column_type type)
+{
+    for (uint32_t i = 0; entry && name && i < entry->column_count; i++) {
+        const playlog_column *column = &entry->columns[i];
+        if (column->type == type && strcmp(column->name, name) == 0) return column;
+    }
+    return NULL;
+}

@@ -1,0 +1,62 @@
+/* The calls that a game has begun and not yet seen end. */
+#ifndef ENGINE_CLIENT_OPERATIONS_H
+#define ENGINE_CLIENT_OPERATIONS_H
+
+#include "events/bytes.h"
+
+#include <playlog/client.h>
+
+enum {
+    OPERATIONS_MAX = 1 << 16
+};
+
+struct operation {
+    playlog_completion completion;
+    playlog_callback *done;
+    void *user;
+    uint32_t next_free;
+    bool is_repeat;   /* It waits for an event that an earlier call made. */
+    bool is_kept;     /* The game has its id, and has yet to end it with playlog_wait. */
+    bool is_complete; /* Its callback has at least started. */
+    bool is_running;  /* Its callback has not returned. */
+};
+
+struct waiter {
+    uint64_t sequence;
+    playlog_operation id; /* 0 once it has been taken */
+};
+
+/* An id is a slot's number from 1, with the count of that slot's uses above it. */
+struct operations {
+    ARRAY(struct operation) slots;
+    uint32_t first_free;
+    uint32_t in_use;
+    ARRAY(struct waiter) waiters; /* by sequence number */
+    uint32_t first_waiter;
+};
+
+void operations_free(struct operations *operations);
+
+/* Makes room for one operation_start and one operation_await. */
+bool operations_reserve(struct operations *operations);
+
+/* The pointers below last until the next operations_reserve. */
+struct operation *operation_start(struct operations *operations);
+
+/* NULL if it has been released. */
+struct operation *operation_find(const struct operations *operations, playlog_operation id);
+
+/* Frees it, and its object, if it is complete and nobody needs it any more. */
+void operation_release(struct operations *operations, struct operation *operation);
+
+void operation_await(struct operations *operations, playlog_operation id, uint64_t sequence);
+
+/* Takes the next operation that waits for this sequence number. NULL if there is none. */
+struct operation *operation_take_waiter(struct operations *operations, uint64_t sequence);
+
+static inline uint32_t operations_waiting(const struct operations *operations)
+{
+    return operations->waiters.count - operations->first_waiter;
+}
+
+#endif

@@ -1,0 +1,46 @@
+/* Recording the files that a session depends on, so that its replay needs none of them. */
+#include "io/files/title.h"
+#include "engine/client/client.h"
+#include "io/files/roster.h"
+
+playlog_result client_record_title(playlog_client *client, const struct title_files *files)
+{
+    const struct session *session = &client->session;
+    struct catalog_event catalog = {files->has_catalog, buffer_span(&files->catalog.bytes)};
+    if (catalog.present != session->catalog.present ||
+        !span_equal(catalog.definitions, buffer_span(&session->catalog.encoded))) {
+        struct input input = {.event = {.type = EVENT_catalog, .catalog = catalog}};
+        TRY(client_submit(client, &input).result);
+    }
+
+    struct board_rules_event rules = {buffer_span(&files->boards.bytes)};
+    if (span_equal(rules.definitions, buffer_span(&session->rules.encoded))) return PLAYLOG_OK;
+    struct input input = {.event = {.type = EVENT_board_rules, .board_rules = rules}};
+    TRY(client_submit(client, &input).result);
+
+    /* The first read must find the boards in their new order. A failure is reported as a problem.
+     */
+    client_settle(client);
+    return PLAYLOG_OK;
+}
+
+playlog_result client_record_roster(playlog_client *client)
+{
+    struct roster roster = {0};
+    const char *path = client->locations.roster.text;
+    playlog_error problem;
+    if (path[0] != '\0' && roster_read(path, &roster, &problem) != PLAYLOG_OK)
+        client_report_problem(client, &problem);
+    if (roster_equal(&roster, &client->session.roster)) return PLAYLOG_OK;
+
+    for (uint32_t i = 0; i == 0 || i < roster.count; i++) {
+        struct input input = {.event.type = EVENT_roster_entry};
+        input.event.roster_entry = roster_entry_at(&roster, i);
+        if (roster.count > 0) {
+            input.gamertag = span_of(roster.profiles[i].gamertag);
+            input.event.roster_entry.gamer = session_gamer(&client->session, input.gamertag);
+        }
+        TRY(client_submit(client, &input).result);
+    }
+    return PLAYLOG_OK;
+}

@@ -1,0 +1,53 @@
+#include "engine/history/follower.h"
+
+#include "engine/history/history.h"
+
+static playlog_result follow_commit(struct follower *follower, struct session *session,
+                                    uint64_t through, playlog_error *error)
+{
+    const struct commit *commit = &follower->batch.commits.items[follower->commit];
+    struct state *stored = &session->stored;
+    playlog_result result = PLAYLOG_OK;
+    if (follower->decoded == 0) {
+        result = gamers_add(&stored->gamers, commit);
+        follower->decoder = decoder_of(commit->events);
+        follower->decoded = commit->position - 1;
+    }
+    bool is_own = session_id_equal(&commit->session, &session->id);
+    if (through > commit_last_position(commit)) through = commit_last_position(commit);
+
+    while (result == PLAYLOG_OK && follower->decoded < through) {
+        struct event event;
+        uint64_t sequence = commit->sequence + (++follower->decoded - commit->position);
+        if (!decoder_next(&follower->decoder, &event))
+            result = PLAYLOG_DAMAGED;
+        else if (follower->decoded > stored->position)
+            result = session_fold_stored(session, &event, is_own ? sequence : 0);
+        /* What comes of the next rating depends on the new order, so this cannot wait. */
+        if (stored->boards.needs_history) break;
+    }
+    if (result != PLAYLOG_OK) {
+        follower->decoded = 0;
+        return fail_at_event(follower->log, result, stored->position + 1, error);
+    }
+    if (follower->decoded == commit_last_position(commit)) {
+        follower->commit++;
+        follower->decoded = 0;
+    }
+    return PLAYLOG_OK;
+}
+
+playlog_result follow(struct follower *follower, struct session *session, uint64_t through,
+                      playlog_error *error)
+{
+    for (;;) {
+        TRY(history_settle_boards(follower->log, &session->stored, error));
+        if (session->stored.position >= through) return PLAYLOG_OK;
+        if (!follower_has_more(follower)) {
+            follower->commit = 0;
+            TRY(follower->source(follower->context, &follower->batch, error));
+            if (!follower_has_more(follower)) return PLAYLOG_OK;
+        }
+        TRY(follow_commit(follower, session, through, error));
+    }
+}

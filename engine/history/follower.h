@@ -1,0 +1,32 @@
+/* Folds the log's commits into a session, a few events at a time. Live play and replay share it. */
+#ifndef ENGINE_HISTORY_FOLLOWER_H
+#define ENGINE_HISTORY_FOLLOWER_H
+
+#include "engine/session/session.h"
+#include "io/log/read.h"
+
+/* Replaces a used-up batch with the next; leaves it empty if there is none for now. */
+typedef playlog_result batch_source(void *context, struct batch *batch, playlog_error *error);
+
+/* Set the first three members and leave the rest zero. */
+struct follower {
+    struct log *log;
+    batch_source *source;
+    void *context;
+
+    struct batch batch;
+    uint32_t commit;
+    struct decoder decoder;
+    uint64_t decoded; /* the position that `decoder` has come to; 0 between commits */
+};
+
+/* Stops at `through`, or when the source runs dry. After an error it may be called again. */
+playlog_result follow(struct follower *follower, struct session *session, uint64_t through,
+                      playlog_error *error);
+
+static inline bool follower_has_more(const struct follower *follower)
+{
+    return follower->commit < follower->batch.commits.count;
+}
+
+#endif

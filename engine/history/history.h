@@ -1,0 +1,36 @@
+/* Stored state as it was at any position of a log. */
+#ifndef ENGINE_HISTORY_HISTORY_H
+#define ENGINE_HISTORY_HISTORY_H
+
+#include "io/log/log.h"
+#include "projections/state.h"
+
+#define LOG_END UINT64_MAX
+
+struct history {
+    struct log *log;
+    bool uses_snapshots;
+    uint64_t snapshot_position; /* of the snapshot last read or written; 0 if none */
+    size_t snapshot_size;
+};
+
+/* Fills an empty state with the fold of the log through a position. Free it in any case. */
+playlog_result history_load(struct history *history, uint64_t through, struct state *state,
+                            playlog_error *error);
+
+/* Brings a state forward. */
+playlog_result history_advance(struct log *log, uint64_t through, struct state *state,
+                               playlog_error *error);
+
+/* If a rule has changed under existing ratings, ranks all of them again under the current rules. */
+playlog_result history_settle_boards(struct log *log, struct state *state, playlog_error *error);
+
+/* Whether folding the events since the last snapshot costs more than a new one would. */
+bool history_wants_snapshot(const struct history *history, uint64_t position);
+
+playlog_result history_save_snapshot(struct history *history, struct state *state,
+                                     playlog_error *error);
+
+playlog_result state_hash(struct state *state, struct digest *hash, playlog_error *error);
+
+#endif

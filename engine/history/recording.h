@@ -1,0 +1,37 @@
+/* One session's events in order: those in the log, then any that only its tape has. */
+#ifndef ENGINE_HISTORY_RECORDING_H
+#define ENGINE_HISTORY_RECORDING_H
+
+#include "engine/history/sessions.h"
+#include "engine/history/walk.h"
+#include "engine/session/session.h"
+#include "io/log/tape.h"
+
+struct recorded {
+    struct input input;
+    uint64_t sequence;
+    uint64_t position; /* 0 if it is only on the tape */
+};
+
+struct recording {
+    struct session_summary session;
+    struct walk walk;
+    struct tape_reader tape;
+    const struct logged_event *logged; /* the next in the log, once it has been read */
+    bool is_log_done;
+    uint64_t sequence; /* of the last event taken */
+};
+
+/* Free the recording in any case. It must not move. */
+playlog_result recording_open(struct recording *recording, struct log *log,
+                              const struct session_summary *session, playlog_error *error);
+void recording_free(struct recording *recording);
+
+/*
+ * Takes the next event, which lasts until the next call. Its sequence number is 0 at the end, and
+ * skips where events were lost.
+ */
+playlog_result recording_next(struct recording *recording, struct recorded *recorded,
+                              playlog_error *error);
+
+#endif

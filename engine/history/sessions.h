@@ -1,0 +1,35 @@
+/* The sessions that a log holds. */
+#ifndef ENGINE_HISTORY_SESSIONS_H
+#define ENGINE_HISTORY_SESSIONS_H
+
+#include "events/tables/names.h"
+#include "io/log/log.h"
+
+struct session_summary {
+    struct session_id id;
+    uint64_t first_position;
+    uint64_t last_position;
+    uint64_t events;
+    playlog_ticks started;
+    uint32_t game_version; /* its number in session_list.versions; 0 if its start is lost */
+    bool has_ended;        /* If not, it has crashed, or tape_is_running. */
+};
+
+struct session_list {
+    ARRAY(struct session_summary) all; /* by first position */
+    struct names ids;                  /* numbered as `all`, from 1 */
+    struct names versions;
+};
+
+/* Free the list in any case. */
+playlog_result sessions_list(struct log *log, struct session_list *list, playlog_error *error);
+void session_list_free(struct session_list *list);
+
+/*
+ * By the start of its id in hex; the newest if that is NULL.
+ * Errors: PLAYLOG_NOT_FOUND, PLAYLOG_INVALID_ARGUMENT (more than one matches).
+ */
+playlog_result sessions_find(struct log *log, const char *prefix, struct session_summary *found,
+                             playlog_error *error);
+
+#endif

@@ -1,0 +1,27 @@
+/* Packing the log and taking snapshots: on a thread while a long session runs, and at its close. */
+#ifndef ENGINE_HISTORY_UPKEEP_H
+#define ENGINE_HISTORY_UPKEEP_H
+
+#include "engine/history/history.h"
+#include "io/thread.h"
+
+#include <stdatomic.h>
+
+/* Upkeep only saves time and space, so its failures are passed over, and it is tried again. */
+struct upkeep {
+    struct history history; /* the thread's, while that runs */
+    uint64_t due_at;        /* a position */
+    struct thread thread;
+    bool has_thread;
+    atomic_bool is_done;
+};
+
+void upkeep_init(struct upkeep *upkeep, struct history history, uint64_t position);
+
+/* Starts a round if the log has grown enough. Never waits. */
+void upkeep_consider(struct upkeep *upkeep, uint64_t position);
+
+/* Waits for the thread, and does a last round with the session's own state, if there is one. */
+void upkeep_finish(struct upkeep *upkeep, struct state *state);
+
+#endif

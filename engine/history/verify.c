@@ -1,0 +1,117 @@
+#include "engine/history/verify.h"
+
+#include "engine/history/history.h"
+#include "io/log/frame.h"
+#include "io/log/read.h"
+#include "io/log/snapshot.h"
+
+#include <inttypes.h>
+
+struct verifier {
+    struct log *log;
+    const struct digest *wanted;
+    struct verification *report;
+    playlog_error *error;
+    struct scan scan;
+    struct state state;
+    struct buffer frame;
+    playlog_ticks stamp;
+    uint64_t snapshot_position;
+    struct digest snapshot_hash;
+};
+
+static playlog_result fail_commit(const struct verifier *verifier, const struct commit *commit,
+                                  const char *fault)
+{
+    return fail_damaged(verifier->log, verifier->error,
+                        "the commit at positions %" PRIu64 " to %" PRIu64 " %s", commit->position,
+                        commit_last_position(commit), fault);
+}
+
+static bool names_match(const struct commit *commit)
+{
+    struct reader row = reader_of(commit->names);
+    for (uint32_t i = 0; i < commit_new_gamers(commit); i++) {
+        struct name_entry entry;
+        uint8_t hash[NAME_HASH_SIZE];
+        if (!name_entry_next(&row, &entry) || entry.salt.size != NAME_SALT_SIZE) return false;
+        name_hash(entry, hash);
+        if (memcmp(hash, commit->name_hashes.data + (size_t)i * sizeof hash, sizeof hash) != 0)
+            return false;
+    }
+    return row.left == 0;
+}
+
+static playlog_result fold_through(struct verifier *verifier, const struct commit *commit,
+                                   uint64_t through)
+{
+    playlog_result result = state_fold_commit(&verifier->state, commit, through);
+    if (result == PLAYLOG_OK) return PLAYLOG_OK;
+    return fail_at_event(verifier->log, result, verifier->state.position + 1, verifier->error);
+}
+
+static playlog_result check_snapshot(struct verifier *verifier, const struct commit *commit)
+{
+    uint64_t position = verifier->snapshot_position;
+    if (position < commit->position || position > commit_last_position(commit)) return PLAYLOG_OK;
+    struct digest hash;
+    TRY(fold_through(verifier, commit, position));
+    TRY(history_settle_boards(verifier->log, &verifier->state, verifier->error));
+    TRY(state_hash(&verifier->state, &hash, verifier->error));
+    verifier->report->has_bad_snapshot = !digest_equal(&hash, &verifier->snapshot_hash);
+    return PLAYLOG_OK;
+}
+
+static void note_head(struct verifier *verifier)
+{
+    struct verification *report = verifier->report;
+    if (!verifier->wanted || !digest_equal(verifier->wanted, &report->head)) return;
+    report->found_wanted = true;
+    report->wanted_position = report->events;
+}
+
+static playlog_result check_commit(struct verifier *verifier, const struct commit *commit)
+{
+    /* A segment stores only its last hash, so the chain is computed afresh from the content. */
+    struct verification *report = verifier->report;
+    frame_begin(&verifier->frame, FRAME_COMMIT, commit->position, &report->head);
+    commit_put_body(&verifier->frame, commit);
+    struct digest hash = frame_end(&verifier->frame);
+    if (verifier->frame.failed) return fail_no_memory(verifier->error);
+
+    const struct log_cursor *cursor = &verifier->scan.cursor;
+    if (commit_last_position(commit) == cursor->position && !digest_equal(&hash, &cursor->link))
+        return fail_commit(verifier, commit, "or one shortly before it has been altered");
+    if (commit->stamp <= verifier->stamp) return fail_commit(verifier, commit, "is out of order");
+    if (!names_match(commit)) return fail_commit(verifier, commit, "has a name that was altered");
+    TRY(check_snapshot(verifier, commit));
+    TRY(fold_through(verifier, commit, LOG_END));
+
+    verifier->stamp = commit->stamp;
+    report->head = hash;
+    report->events = commit_last_position(commit);
+    report->commits++;
+    note_head(verifier);
+    return PLAYLOG_OK;
+}
+
+playlog_result verify_log(struct log *log, const struct digest *wanted,
+                          struct verification *verification, playlog_error *error)
+{
+    *verification = (struct verification){0};
+    struct verifier verifier = {log, wanted, verification, error, .scan = scan_after(log, 0)};
+    note_head(&verifier);
+    verifier.snapshot_position = snapshot_read(log, LOG_END, &verifier.frame);
+    verifier.snapshot_hash = digest_of(buffer_span(&verifier.frame));
+
+    const struct commit *commit = NULL;
+    playlog_result result = scan_next(&verifier.scan, &commit, error);
+    while (result == PLAYLOG_OK && commit) {
+        result = check_commit(&verifier, commit);
+        if (result == PLAYLOG_OK) result = scan_next(&verifier.scan, &commit, error);
+    }
+    scan_free(&verifier.scan);
+    state_free(&verifier.state);
+    buffer_free(&verifier.frame);
+    return result;
+}

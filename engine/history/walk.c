@@ -1,0 +1,50 @@
+#include "engine/history/walk.h"
+
+playlog_result walk_start(struct walk *walk, struct log *log, uint64_t after, playlog_error *error)
+{
+    *walk = (struct walk){.scan = scan_after(log, after), .after = after};
+    return after > 0 ? log_read_gamers(log, 0, &walk->gamers, error) : PLAYLOG_OK;
+}
+
+/* Leaves `current.commit` NULL at the end of the log. */
+static playlog_result enter_next_commit(struct walk *walk, playlog_error *error)
+{
+    struct logged_event *current = &walk->current;
+    do {
+        TRY(scan_next(&walk->scan, &current->commit, error));
+        if (!current->commit) return PLAYLOG_OK;
+        playlog_result result = gamers_add(&walk->gamers, current->commit);
+        if (result != PLAYLOG_OK)
+            return fail_at_event(walk->scan.log, result, current->commit->position, error);
+    } while (walk->only && !session_id_equal(walk->only, &current->commit->session));
+
+    walk->decoder = decoder_of(current->commit->events);
+    current->position = current->commit->position - 1;
+    current->sequence = current->commit->sequence - 1;
+    return PLAYLOG_OK;
+}
+
+playlog_result walk_next(struct walk *walk, const struct logged_event **logged,
+                         playlog_error *error)
+{
+    struct logged_event *current = &walk->current;
+    *logged = NULL;
+    do {
+        if (!current->commit || current->position == commit_last_position(current->commit)) {
+            TRY(enter_next_commit(walk, error));
+            if (!current->commit) return PLAYLOG_OK;
+        }
+        current->position++;
+        current->sequence++;
+        if (!decoder_next(&walk->decoder, &current->event))
+            return fail_at_event(walk->scan.log, PLAYLOG_DAMAGED, current->position, error);
+    } while (current->position <= walk->after);
+    *logged = current;
+    return PLAYLOG_OK;
+}
+
+void walk_free(struct walk *walk)
+{
+    scan_free(&walk->scan);
+    names_free(&walk->gamers);
+}

@@ -1,0 +1,33 @@
+/* Every event of a log in order, with where it stands and whom it names. */
+#ifndef ENGINE_HISTORY_WALK_H
+#define ENGINE_HISTORY_WALK_H
+
+#include "io/log/read.h"
+#include "projections/state.h"
+
+struct logged_event {
+    struct event event;
+    uint64_t position;
+    uint64_t sequence;
+    const struct commit *commit;
+};
+
+struct walk {
+    struct scan scan;
+    uint64_t after;
+    const struct session_id *only; /* If set, other sessions' commits are not decoded. */
+    struct names gamers;           /* all that have been introduced so far */
+    struct decoder decoder;
+    struct logged_event current;
+};
+
+/* Starts after a position. Free the walk in any case. */
+playlog_result walk_start(struct walk *walk, struct log *log, uint64_t after, playlog_error *error);
+
+/* The event lasts until the next call. It is NULL at the end; a later call may find more. */
+playlog_result walk_next(struct walk *walk, const struct logged_event **logged,
+                         playlog_error *error);
+
+void walk_free(struct walk *walk);
+
+#endif

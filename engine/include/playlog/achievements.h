@@ -1,0 +1,94 @@
+/** @file Achievements, and the stats that can unlock them. */
+#ifndef PLAYLOG_ACHIEVEMENTS_H
+#define PLAYLOG_ACHIEVEMENTS_H
+
+#include <playlog/client.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/**
+ * Awards an achievement, durably. Blocks. The first award's time stays; a repeat succeeds and costs
+ * next to nothing, so either form may be called every frame. Keys are case-sensitive.
+ *
+ * Errors: PLAYLOG_UNKNOWN_ACHIEVEMENT (the title has a catalog, which lacks the key),
+ *   PLAYLOG_STORAGE, PLAYLOG_DAMAGED.
+ */
+PLAYLOG_API playlog_result playlog_award(playlog_client *client, playlog_gamer gamer,
+                                         const char *key);
+PLAYLOG_API playlog_result playlog_begin_award(playlog_client *client, playlog_gamer gamer,
+                                               const char *key, playlog_callback *done, void *user,
+                                               playlog_operation *operation);
+
+/** Texts are in the client's language where the catalog has it, and never NULL. */
+typedef struct playlog_achievement {
+    const char *key;
+    const char *name;
+    const char *description;
+    const char *how_to_earn;
+    const char *picture; /**< Its path within the title directory; empty if it has none. */
+    uint32_t score;
+    bool display_before_earned; /**< False for a secret that the game should not show yet. */
+    bool earned;
+    bool earned_online;
+    bool earned_in_local_time;  /**< Imported from a wall clock whose zone is unknown. */
+    playlog_ticks earned_ticks; /**< 0 if not earned. */
+    const char *stat;           /**< The stat that unlocks it; empty if only the game does. */
+    int64_t threshold;
+    int64_t stat_value; /**< 0 if the stat was never reported. */
+    double progress;    /**< 0 to 1, and 1 once earned or the threshold is met. */
+} playlog_achievement;
+
+typedef struct playlog_achievements {
+    uint32_t count;
+    const playlog_achievement *const *items;
+} playlog_achievements;
+
+/**
+ * With a catalog: all of its achievements, in its order. Without: those earned, oldest first.
+ *
+ * Ownership: free `*achievements` with playlog_free().
+ * Errors: PLAYLOG_INVALID_OPERATION while an earlier begin call for this gamer is not complete.
+ */
+PLAYLOG_API playlog_result playlog_get_achievements(playlog_client *client, playlog_gamer gamer,
+                                                    playlog_achievements **achievements);
+PLAYLOG_API playlog_result playlog_begin_get_achievements(playlog_client *client,
+                                                          playlog_gamer gamer,
+                                                          playlog_callback *done, void *user,
+                                                          playlog_operation *operation);
+
+/** NULL if the list has no such key. Thread: any. */
+PLAYLOG_API const playlog_achievement *
+playlog_find_achievement(const playlog_achievements *achievements, const char *key);
+
+/**
+ * Reads an achievement's PNG file from the title directory. Blocks.
+ *
+ * Ownership: free `*png` with playlog_free().
+ * Errors: PLAYLOG_NOT_AVAILABLE (no catalog, or no picture), PLAYLOG_UNKNOWN_ACHIEVEMENT,
+ *   PLAYLOG_NOT_FOUND, PLAYLOG_INVALID_TITLE (a link leads out of the title directory).
+ */
+PLAYLOG_API playlog_result playlog_get_picture(playlog_client *client, const char *key, void **png,
+                                               size_t *size);
+
+/**
+ * Reports a value for one of the gamer's stats, named by 1 to 64 of `A-Z a-z 0-9 . _ -`. May be
+ * called every frame: reports add up in memory, and are saved every three seconds, at a catalog
+ * threshold, a flush, a sign-out and close. A threshold that is met awards its achievement.
+ *
+ * Errors: PLAYLOG_OVERFLOW.
+ */
+PLAYLOG_API playlog_result playlog_report_stat(playlog_client *client, playlog_gamer gamer,
+                                               const char *name, playlog_stat_kind kind,
+                                               int64_t value);
+
+/** The stat with all reports so far, saved or not. It is 0 if there has been none. */
+PLAYLOG_API playlog_result playlog_get_stat(playlog_client *client, playlog_gamer gamer,
+                                            const char *name, int64_t *value);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

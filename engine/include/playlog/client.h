@@ -1,0 +1,186 @@
+/** @file Opening a client, pumping it, and hearing from it. */
+#ifndef PLAYLOG_CLIENT_H
+#define PLAYLOG_CLIENT_H
+
+#include <playlog/result.h>
+#include <playlog/values.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define PLAYLOG_VERSION "0.1.0"
+
+typedef struct playlog_client playlog_client;
+
+/** One sign-in. Never 0 and never reused, so it stays safe to pass after the gamer signs out. */
+typedef uint32_t playlog_gamer;
+
+/** A call in flight. Never 0. */
+typedef uint64_t playlog_operation;
+
+/** Replaces every configuration file and variable; for deployment and test hosts. */
+typedef struct playlog_configuration {
+    size_t size;          /**< Set to sizeof(playlog_configuration). */
+    const char *endpoint; /**< NULL or empty means offline. */
+    const char *game_id;
+    const char *ca_bundle;
+    const char *title_version;
+    bool insecure_loopback;
+} playlog_configuration;
+
+typedef enum playlog_open_flag {
+    PLAYLOG_NO_AUTO_SIGN_IN = 1 << 0, /**< Sign in only whom the game asks for. */
+    PLAYLOG_RECORDED_TITLE = 1 << 1,  /**< Read no title files; use those last recorded. */
+    PLAYLOG_NO_SNAPSHOTS = 1 << 2     /**< Neither read nor write snapshots. */
+} playlog_open_flag;
+
+/** Zero is the default for every member. Start from PLAYLOG_OPTIONS(), or set `size` yourself. */
+typedef struct playlog_options {
+    size_t size;                 /**< Set to sizeof(playlog_options). */
+    const char *app_name;        /**< Names the store. Required, unless `store_directory` is set. */
+    const char *store_directory; /**< Default: `playlog` in the user's data folder for the app. */
+    const char *title_directory; /**< Holds `GamerServices/`. Default: the executable's folder. */
+    const char *game_version;    /**< Recorded for audits. Default: the configured titleVersion. */
+    const char *language;        /**< For catalog texts, such as "pt-BR". Default: the host's. */
+    const playlog_configuration *configuration; /**< Default: the files and variables. */
+    playlog_ticks (*clock)(void *user);         /**< UTC now. Default: the system's clock. */
+    void *clock_user;
+    uint64_t tape_budget; /**< Bytes kept for the tapes of crashed sessions. Default: 64 MiB. */
+    uint64_t flags;       /**< playlog_open_flag bits. */
+} playlog_options;
+
+/** Initializes options in C or C++: `playlog_options options = PLAYLOG_OPTIONS("my-game");` */
+#define PLAYLOG_OPTIONS(app_name)                                                           \
+    {                                                                                       \
+        sizeof(playlog_options), (app_name), NULL, NULL, NULL, NULL, NULL, NULL, NULL, 0, 0 \
+    }
+
+/**
+ * Opens the store, creating it if need be, and starts a session. Blocks.
+ *
+ * Ownership: release `*client` with playlog_close(). After a failure it is NULL, and `error`, which
+ *   may be NULL, has the message.
+ * Errors: PLAYLOG_INVALID_TITLE, PLAYLOG_NOT_FOUND (no such title directory), PLAYLOG_STORAGE,
+ *   PLAYLOG_DAMAGED, PLAYLOG_NEWER_FORMAT, and those of docs/configuration.md.
+ */
+PLAYLOG_API playlog_result playlog_open(const playlog_options *options, playlog_client **client,
+                                        playlog_error *error);
+
+/**
+ * Saves all that is pending, runs the callbacks that are still due, and frees the client, whatever
+ * the result. Blocks. Inside a callback it returns at once, and the client closes when the
+ * outermost call into it returns. Accepts NULL.
+ *
+ * Errors: as playlog_flush().
+ */
+PLAYLOG_API playlog_result playlog_close(playlog_client *client);
+
+/**
+ * Call once a frame. Takes in a bounded batch of new events, this process's and others', and runs
+ * the callbacks that are due. When nothing is new it makes no system call and allocates nothing.
+ * Failures reach the game as completions and as PLAYLOG_NOTICE_PROBLEM.
+ */
+PLAYLOG_API void playlog_update(playlog_client *client);
+
+/** The latest failure of a call on this client. It lasts until the next failure. Never NULL. */
+PLAYLOG_API const playlog_error *playlog_last_error(const playlog_client *client);
+
+/** Where a client's data is. The texts last as long as the client. */
+typedef struct playlog_info {
+    const char *store_directory;
+    const char *roster_file;     /**< Empty if there is no place for one. */
+    const char *title_directory; /**< Empty with PLAYLOG_RECORDED_TITLE. */
+    const char *session;         /**< The id by which the playlog tool knows this session. */
+    bool has_catalog;            /**< Whether the title has GamerServices/Achievements.json. */
+} playlog_info;
+
+PLAYLOG_API const playlog_info *playlog_get_info(const playlog_client *client);
+
+/** The version of the library that is linked, where PLAYLOG_VERSION is that of the headers. */
+PLAYLOG_API const char *playlog_version(void);
+
+/** Frees what a call has handed over. Accepts NULL. Thread: any; the client may be closed. */
+PLAYLOG_API void playlog_free(void *object);
+
+/** How an operation ended. */
+typedef struct playlog_completion {
+    playlog_operation operation;
+    playlog_result result; /**< playlog_last_error() has the message of a failure. */
+    bool changed;          /**< The award is new, or the board took the rating. */
+    int64_t rating;        /**< After a rating: what the board now holds for the gamer. */
+    void *object;          /**< After a read: what its blocking form hands over. */
+} playlog_completion;
+
+/**
+ * Runs inside playlog_update() or a call that blocks, and may call anything. The completion and its
+ * object are borrowed.
+ */
+typedef void playlog_callback(playlog_client *client, const playlog_completion *completion,
+                              void *user);
+
+/*
+ * Each playlog_begin_ call ends in the same three parameters, any of which may be NULL: a callback,
+ * its `user`, and a place for the operation's id. Ask for the id only if you will pass it to
+ * playlog_wait(): the operation is kept until then.
+ *
+ * A begin call that fails starts nothing, and its callback never runs. It fails with
+ * PLAYLOG_QUEUE_FULL while 65,536 operations or 4 MiB of events are in flight.
+ */
+
+/**
+ * Runs callbacks until the operation has completed, ends it, and returns its result. Blocks.
+ *
+ * Ownership: `completion` may be NULL. If it is not, free its `object` with playlog_free().
+ * Errors: the operation's own; PLAYLOG_INVALID_OPERATION if it has been ended already.
+ */
+PLAYLOG_API playlog_result playlog_wait(playlog_client *client, playlog_operation operation,
+                                        playlog_completion *completion);
+
+/** Whether playlog_wait() would return at once. */
+PLAYLOG_API bool playlog_is_complete(const playlog_client *client, playlog_operation operation);
+
+/**
+ * Makes all that the session has done so far durable, stats and presence included. Blocks.
+ *
+ * Errors: PLAYLOG_STORAGE or PLAYLOG_DAMAGED, if any write has failed since the last flush.
+ */
+PLAYLOG_API playlog_result playlog_flush(playlog_client *client);
+PLAYLOG_API playlog_result playlog_begin_flush(playlog_client *client, playlog_callback *done,
+                                               void *user, playlog_operation *operation);
+
+typedef enum playlog_notice_kind {
+    PLAYLOG_NOTICE_SIGNED_IN = 0,
+    PLAYLOG_NOTICE_SIGNED_OUT = 1, /**< The gamer has already left its player's place. */
+    PLAYLOG_NOTICE_AWARDED = 2,    /**< An award is new and durable, whichever process made it. */
+    PLAYLOG_NOTICE_PROBLEM = 3     /**< Something could not be read or saved. The game may go on. */
+} playlog_notice_kind;
+
+/** Members that do not apply are 0, or empty texts. Ignore kinds that you do not know. */
+typedef struct playlog_notice {
+    playlog_notice_kind kind;
+    playlog_gamer gamer; /**< 0 for an award to someone who is not signed in. */
+    int32_t player;
+    const char *gamertag;
+    const char *key;
+    playlog_award_source source;
+    playlog_result result;
+    const char *message;
+} playlog_notice;
+
+/** Runs when a playlog_callback would, and may call anything. The notice is borrowed. */
+typedef void playlog_listener(playlog_client *client, const playlog_notice *notice, void *user);
+
+/** Adds a listener, and tells it at once of each gamer whose sign-in it has missed. */
+PLAYLOG_API playlog_result playlog_subscribe(playlog_client *client, playlog_listener *listener,
+                                             void *user);
+
+/** Removes each subscription with this listener and `user`. */
+PLAYLOG_API void playlog_unsubscribe(playlog_client *client, playlog_listener *listener,
+                                     void *user);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

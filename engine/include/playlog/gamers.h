@@ -1,0 +1,133 @@
+/** @file Local profiles, sign-in, presence and privileges. */
+#ifndef PLAYLOG_GAMERS_H
+#define PLAYLOG_GAMERS_H
+
+#include <playlog/client.h>
+#include <playlog/presence.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/** For playlog_sign_in(): the first free player. Players are numbered 0 to 3. */
+#define PLAYLOG_ANY_PLAYER (-1)
+
+/**
+ * Signs a local profile in, with no UI, creating it if it is new. A gamertag is 1 to 15 ASCII
+ * letters, digits and single inner spaces, with a letter first; its case does not matter to finding
+ * a profile. The gamer can be used at once, and listeners hear of it at the next update.
+ * Signing in a profile that is signed in gives the same gamer again. `gamer` may be NULL.
+ *
+ * Errors: PLAYLOG_INVALID_GAMERTAG, PLAYLOG_OUT_OF_RANGE (player), PLAYLOG_PLAYER_TAKEN,
+ *   PLAYLOG_ALREADY_SIGNED_IN (as a player other than the one asked for).
+ */
+PLAYLOG_API playlog_result playlog_sign_in(playlog_client *client, int32_t player,
+                                           const char *gamertag, playlog_gamer *gamer);
+
+/** The gamer's awards and ratings that are in flight still complete. */
+PLAYLOG_API playlog_result playlog_sign_out(playlog_client *client, playlog_gamer gamer);
+
+/** Who is signed in as this player, or 0. */
+PLAYLOG_API playlog_gamer playlog_player_gamer(const playlog_client *client, int32_t player);
+
+/** The roster's profiles, in its order. NULL past the last. The text lasts as long as the client.
+ */
+PLAYLOG_API const char *playlog_profile_name(const playlog_client *client, uint32_t index);
+
+typedef enum playlog_privilege_setting {
+    PLAYLOG_BLOCKED = 0,
+    PLAYLOG_FRIENDS_ONLY = 1,
+    PLAYLOG_EVERYONE = 2
+} playlog_privilege_setting;
+
+typedef struct playlog_privileges {
+    playlog_privilege_setting communication;
+    playlog_privilege_setting profile_viewing;
+    playlog_privilege_setting user_created_content;
+    bool online_sessions;
+    bool purchase_content;
+    bool trade_content;
+    bool premium_content;
+} playlog_privileges;
+
+#define PLAYLOG_GAMERTAG_SIZE 48
+#define PLAYLOG_PRESENCE_SIZE 48
+
+typedef struct playlog_gamer_info {
+    size_t size; /**< Set to sizeof(playlog_gamer_info). */
+    char gamertag[PLAYLOG_GAMERTAG_SIZE];
+    int32_t player;
+    bool is_signed_in;
+    bool is_online; /**< Signed in to a service; false for a local profile. */
+    bool is_guest;
+    playlog_presence_mode presence_mode;
+    int32_t presence_value;
+    char presence_text[PLAYLOG_PRESENCE_SIZE]; /**< Such as "Level 3". */
+    playlog_privileges privileges;
+    playlog_game_defaults defaults;
+} playlog_gamer_info;
+
+/** Describes a gamer, also one who has signed out. */
+PLAYLOG_API playlog_result playlog_get_gamer(playlog_client *client, playlog_gamer gamer,
+                                             playlog_gamer_info *info);
+
+/** May be called every frame. A mode that is not in the list is kept, and shows as empty text. */
+PLAYLOG_API playlog_result playlog_set_presence(playlog_client *client, playlog_gamer gamer,
+                                                playlog_presence_mode mode, int32_t value);
+
+typedef enum playlog_gamer_zone {
+    PLAYLOG_ZONE_UNKNOWN = 0,
+    PLAYLOG_ZONE_RECREATION = 1,
+    PLAYLOG_ZONE_PRO = 2,
+    PLAYLOG_ZONE_FAMILY = 3,
+    PLAYLOG_ZONE_UNDERGROUND = 4
+} playlog_gamer_zone;
+
+typedef struct playlog_profile {
+    uint32_t gamer_score;
+    uint32_t total_achievements;
+    uint32_t titles_played; /**< 1 once a local profile has earned something here, else 0. */
+    playlog_gamer_zone zone;
+    float reputation;
+    const char *motto;
+    const char *region; /**< The host's, such as "BR"; empty if unknown. */
+} playlog_profile;
+
+/** Ownership: free `*profile` with playlog_free(). */
+PLAYLOG_API playlog_result playlog_get_profile(playlog_client *client, playlog_gamer gamer,
+                                               playlog_profile **profile);
+PLAYLOG_API playlog_result playlog_begin_get_profile(playlog_client *client, playlog_gamer gamer,
+                                                     playlog_callback *done, void *user,
+                                                     playlog_operation *operation);
+
+/** True until the first update; from then, whatever was simulated before the latest update. */
+PLAYLOG_API bool playlog_is_trial_mode(const playlog_client *client);
+PLAYLOG_API playlog_result playlog_simulate_trial_mode(playlog_client *client, bool simulated);
+
+/*
+ * These need an account on a service, and refuse a local profile. Each out parameter is cleared.
+ */
+
+typedef struct playlog_friends playlog_friends;
+
+/** Errors: PLAYLOG_NO_PRIVILEGE. */
+PLAYLOG_API playlog_result playlog_get_friends(playlog_client *client, playlog_gamer gamer,
+                                               playlog_friends **friends);
+
+/** Errors: PLAYLOG_NO_PRIVILEGE. */
+PLAYLOG_API playlog_result playlog_is_friend(playlog_client *client, playlog_gamer gamer,
+                                             const char *gamertag, bool *is_friend);
+
+/** Errors: PLAYLOG_NOT_SUPPORTED, as there is no directory of gamers to search. */
+PLAYLOG_API playlog_result playlog_find_gamer(playlog_client *client, const char *gamertag,
+                                              playlog_profile **profile);
+
+/** Errors: always PLAYLOG_NOT_SUPPORTED. It is here for ports that call XNA's GetPartnerToken. */
+PLAYLOG_API playlog_result playlog_get_partner_token(playlog_client *client,
+                                                     const char *audience_uri, char **token);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,130 @@
+#include "engine/session/decide.h"
+
+#include "engine/session/stats.h"
+
+/* Names the gamer of a call that came with a seat. */
+static playlog_result identify(const struct session *session, uint32_t number, gamer_id *gamer,
+                               struct input *call)
+{
+    const struct seat *seat = session_seat(session, number);
+    *gamer = seat ? seat->gamer : 0;
+    call->gamertag = names_get(&session->people, seat ? seat->person : 0);
+    if (!seat) return PLAYLOG_INVALID_ARGUMENT;
+    return seat->is_signed_in ? PLAYLOG_OK : PLAYLOG_SIGNED_OUT;
+}
+
+static playlog_result decide_sign_in(const struct session *session, struct input *call)
+{
+    struct sign_in_event *it = &call->event.sign_in;
+    it->player = 0;
+    it->seat = 0;
+    bool wants_any = it->wanted_player == -1;
+    if (!wants_any && (it->wanted_player < 0 || it->wanted_player >= PLAYLOG_PLAYERS_MAX))
+        return PLAYLOG_OUT_OF_RANGE;
+    if (it->gamer == 0 || !is_profile_name(call->gamertag)) return PLAYLOG_INVALID_GAMERTAG;
+
+    for (uint32_t player = 0; player < PLAYLOG_PLAYERS_MAX; player++) {
+        const struct seat *seat = session_seat(session, session->players[player]);
+        if (!seat) continue;
+        if (!span_equal_ignoring_case(names_get(&session->people, seat->person), call->gamertag))
+            continue;
+        it->player = player;
+        it->seat = session->players[player];
+        return wants_any || it->wanted_player == (int32_t)player ? PLAYLOG_OK
+                                                                 : PLAYLOG_ALREADY_SIGNED_IN;
+    }
+    for (uint32_t player = 0; player < PLAYLOG_PLAYERS_MAX; player++) {
+        if (session->players[player] || (!wants_any && it->wanted_player != (int32_t)player))
+            continue;
+        it->player = player;
+        it->seat = session->seats.count + 1;
+        return PLAYLOG_OK;
+    }
+    return PLAYLOG_PLAYER_TAKEN;
+}
+
+static playlog_result decide_award(const struct session *session, struct input *call)
+{
+    struct award_event *it = &call->event.award;
+    playlog_result result = identify(session, it->seat, &it->gamer, call);
+    if (result != PLAYLOG_OK || !session->catalog.present) return result;
+    return catalog_find(&session->catalog, it->key) ? PLAYLOG_OK : PLAYLOG_UNKNOWN_ACHIEVEMENT;
+}
+
+static playlog_result decide_rating(const struct session *session, struct input *call)
+{
+    struct rating_event *it = &call->event.rating;
+    playlog_result result = identify(session, it->seat, &it->gamer, call);
+    if (result != PLAYLOG_OK) return result;
+    if (it->board.size == 0) return PLAYLOG_INVALID_ARGUMENT;
+    struct board_rule rule = rules_rule(&session->rules, it->board);
+    return board_rule_allows(&rule, it->rating) ? PLAYLOG_OK : PLAYLOG_OUT_OF_RANGE;
+}
+
+static playlog_result decide_stat_report(const struct session *session, struct input *call)
+{
+    struct stat_report_event *it = &call->event.stat_report;
+    playlog_result result = identify(session, it->seat, &it->gamer, call);
+    if (result != PLAYLOG_OK) return result;
+    if (!is_identifier(it->name)) return PLAYLOG_INVALID_ARGUMENT;
+    struct tally tally = session_stat(session, session_seat(session, it->seat), it->name);
+    struct tally report = {true, (playlog_stat_kind)it->kind, it->value};
+    return tally_apply(&tally, report) ? PLAYLOG_OK : PLAYLOG_OVERFLOW;
+}
+
+static playlog_result decide_service_call(const struct session *session, struct input *call)
+{
+    struct service_call_event *it = &call->event.service_call;
+    if (it->request == CALL_FIND_GAMER || it->request == CALL_GET_PARTNER_TOKEN)
+        return PLAYLOG_NOT_SUPPORTED;
+    playlog_result result = identify(session, it->seat, &it->gamer, call);
+    return result == PLAYLOG_OK ? PLAYLOG_NO_PRIVILEGE : result;
+}
+
+/* Sums up the callbacks that a delivery causes, so that replay can tell if they are the same. */
+static void decide_delivery(const struct session *session, struct delivery_event *it)
+{
+    it->through = session->stored.position;
+    it->callbacks = session->notices.count;
+    it->checksum = 0;
+    for (uint32_t i = 0; i < session->notices.count; i++) {
+        const struct notice *notice = &session->notices.items[i];
+        const uint64_t parts[] = {notice->kind, notice->subject, notice->outcome.result,
+                                  notice->outcome.changed, (uint64_t)notice->outcome.value};
+        uint64_t mixed = it->checksum;
+        for (size_t part = 0; part < COUNT_OF(parts); part++)
+            mixed = (mixed ^ parts[part]) * UINT64_C(0x100000001b3);
+        it->checksum = (uint32_t)(mixed ^ mixed >> 32);
+    }
+}
+
+playlog_result decide(const struct session *session, struct input *call)
+{
+    struct event *event = &call->event;
+    switch (event->type) {
+    case EVENT_sign_in:
+        return decide_sign_in(session, call);
+    case EVENT_sign_out:
+        return identify(session, event->sign_out.seat, &event->sign_out.gamer, call);
+    case EVENT_presence:
+        return identify(session, event->presence.seat, &event->presence.gamer, call);
+    case EVENT_award:
+        return decide_award(session, call);
+    case EVENT_rating:
+        return decide_rating(session, call);
+    case EVENT_stat_report:
+        return decide_stat_report(session, call);
+    case EVENT_service_call:
+        return decide_service_call(session, call);
+    case EVENT_bad_call:
+        return event->bad_call.cause;
+    case EVENT_flush:
+        event->flush.after = session->sequence;
+        return PLAYLOG_OK;
+    case EVENT_delivery:
+        decide_delivery(session, &event->delivery);
+        return PLAYLOG_OK;
+    default: /* An input is taken as it comes. */
+        return PLAYLOG_OK;
+    }
+}

@@ -1,0 +1,134 @@
+#include "engine/session/pending.h"
+
+#include "engine/session/stats.h"
+
+static uint32_t asked_award_entry(struct session *session, struct span gamertag, struct span key)
+{
+    uint32_t person = names_intern(&session->people, gamertag);
+    if (person == 0 || !array_reserve(&session->asked_awards, 1)) return NO_ITEM;
+    uint32_t entry = ledger_find(&session->asked_award_keys, person, key);
+    if (entry != NO_ITEM) return entry;
+    entry = ledger_add(&session->asked_award_keys, person, key);
+    if (entry != NO_ITEM) array_push(&session->asked_awards, (struct asked_award){0});
+    return entry;
+}
+
+bool pending_prepare(struct session *session, const struct input *made, struct pending *pending)
+{
+    const struct event *event = &made->event;
+    *pending = (struct pending){.sequence = session->sequence + 1, .type = event->type};
+    switch (event->type) {
+    case EVENT_award:
+        pending->entry = asked_award_entry(session, made->gamertag, event->award.key);
+        break;
+    case EVENT_rule_award:
+        pending->entry = asked_award_entry(session, made->gamertag, event->rule_award.key);
+        break;
+    case EVENT_stat:
+        pending->entry = stat_buffer_open(session, made->gamertag, event->stat.name);
+        pending->report = tally_of(&event->stat);
+        break;
+    case EVENT_rating:
+    case EVENT_flush:
+        break;
+    default:
+        pending->sequence = 0;
+        return true;
+    }
+    queue_compact(&session->pending, &session->pending_first);
+    return pending->entry != NO_ITEM && array_reserve(&session->pending, 1);
+}
+
+void pending_add(struct session *session, struct pending pending)
+{
+    if (pending.type == EVENT_award || pending.type == EVENT_rule_award)
+        session->asked_awards.items[pending.entry] = (struct asked_award){pending.sequence, false};
+    if (pending.type == EVENT_stat) stat_buffer_send(session, pending.entry, pending.report);
+    array_push(&session->pending, pending);
+}
+
+static void complete(struct session *session, const struct pending *pending, struct outcome outcome)
+{
+    if (pending->type == EVENT_flush) {
+        if (outcome.result == PLAYLOG_OK) outcome.result = session->unflushed_failure;
+        session->unflushed_failure = PLAYLOG_OK;
+    }
+    /* A stat has no caller who waits, so only its failure is news. */
+    if (pending->type != EVENT_stat)
+        array_push(&session->notices,
+                   (struct notice){NOTICE_COMPLETION, pending->sequence, outcome});
+    else if (outcome.result == PLAYLOG_OVERFLOW)
+        array_push(&session->notices, (struct notice){NOTICE_PROBLEM, EVENT_stat, outcome});
+}
+
+static void settle(struct session *session, const struct pending *pending, struct outcome outcome)
+{
+    if (pending->type == EVENT_award || pending->type == EVENT_rule_award)
+        session->asked_awards.items[pending->entry].is_settled = true;
+    if (pending->type == EVENT_stat) {
+        session->stats.items[pending->entry].in_flight--;
+        array_push(&session->settled_stats, pending->entry);
+    }
+    session->is_failing = false;
+    complete(session, pending, outcome);
+}
+
+playlog_result session_fold_stored(struct session *session, const struct event *event,
+                                   uint64_t sequence)
+{
+    if (!array_reserve(&session->notices, 2) || !array_reserve(&session->settled_stats, 1))
+        return PLAYLOG_NO_MEMORY;
+    uint32_t awards_before = session->stored.awards.all.count;
+    struct outcome outcome;
+    playlog_result result = state_fold(&session->stored, event, &outcome);
+    if (result != PLAYLOG_OK) return result;
+
+    if (event_is_fact(event)) session->has_folded_facts = true;
+    if (session->stored.awards.all.count > awards_before)
+        array_push(&session->notices,
+                   (struct notice){.kind = NOTICE_AWARDED, .subject = awards_before});
+    if (session_in_flight(session) > 0 &&
+        session->pending.items[session->pending_first].sequence == sequence)
+        settle(session, &session->pending.items[session->pending_first++], outcome);
+    return PLAYLOG_OK;
+}
+
+static bool is_lost(const struct pending *pending, const struct commit_failure_event *failure)
+{
+    return pending->sequence >= failure->first_sequence &&
+           pending->sequence <= failure->last_sequence;
+}
+
+void pending_fail(struct session *session, const struct commit_failure_event *failure)
+{
+    struct outcome outcome = {.result = failure->cause};
+    if (!session->is_failing)
+        array_push(&session->notices,
+                   (struct notice){NOTICE_PROBLEM, EVENT_commit_failure, outcome});
+    session->is_failing = true;
+    session->unflushed_failure = failure->cause;
+    names_free(&session->refusals);
+
+    /* Newest first, as each goes in front of what was reported after it. */
+    for (uint32_t i = session->pending.count; i-- > session->pending_first;) {
+        const struct pending *pending = &session->pending.items[i];
+        if (pending->type == EVENT_stat && is_lost(pending, failure))
+            stat_buffer_take_back(session, pending->entry, pending->report);
+    }
+
+    uint32_t kept = session->pending_first;
+    for (uint32_t i = session->pending_first; i < session->pending.count; i++) {
+        struct pending pending = session->pending.items[i];
+        if (!is_lost(&pending, failure)) {
+            session->pending.items[kept++] = pending;
+            continue;
+        }
+        if (pending.type == EVENT_award || pending.type == EVENT_rule_award)
+            session->asked_awards.items[pending.entry].sequence = 0;
+        complete(session, &pending, outcome);
+    }
+    session->pending.count = kept;
+    if (failure->last_sequence > session->flushed_through)
+        session->unflushed_failure = failure->cause;
+    stat_buffers_recount(session);
+}

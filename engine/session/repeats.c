@@ -1,0 +1,65 @@
+#include "engine/session/repeats.h"
+
+/* A game that is refused in ever new ways must not fill its memory. */
+enum {
+    REFUSAL_BYTES_MAX = 256 << 10
+};
+
+/* The call without its time. The gamer goes by name, as its id may be learnt in between. */
+static struct span refusal_key(struct session *session, const struct input *call)
+{
+    struct event timeless = call->event;
+    timeless.time = 0;
+    timeless.update = 0;
+    event_set_gamer(&timeless, 0);
+    encoder_reset(&session->scratch);
+    put_span(&session->scratch.bytes, call->gamertag);
+    bool complete = !session->scratch.bytes.failed && encoder_put(&session->scratch, &timeless);
+    return complete ? buffer_span(&session->scratch.bytes) : (struct span){0};
+}
+
+void remember_refusal(struct session *session, const struct input *call)
+{
+    if (session->refusals.text.size > REFUSAL_BYTES_MAX) names_free(&session->refusals);
+    struct span key = refusal_key(session, call);
+    if (key.size > 0) names_add(&session->refusals, key);
+}
+
+static bool repeats_award(const struct session *session, const struct award_event *award,
+                          uint64_t *awaits)
+{
+    uint32_t person = session_seat(session, award->seat)->person;
+    uint32_t entry = ledger_find(&session->asked_award_keys, person, award->key);
+    if (entry == NO_ITEM) return false;
+    const struct asked_award *asked = &session->asked_awards.items[entry];
+    *awaits = asked->is_settled ? 0 : asked->sequence;
+    return asked->sequence != 0;
+}
+
+bool is_repeat(struct session *session, const struct input *call, uint64_t *awaits)
+{
+    const struct event *event = &call->event;
+    *awaits = 0;
+    if (event->refusal != PLAYLOG_OK)
+        return names_find(&session->refusals, refusal_key(session, call)) != 0;
+
+    switch (event->type) {
+    case EVENT_award:
+        return repeats_award(session, &event->award, awaits);
+    case EVENT_presence: {
+        const struct seat *seat = session_seat(session, event->presence.seat);
+        return seat->presence_mode == event->presence.mode &&
+               seat->presence_value == event->presence.value;
+    }
+    case EVENT_sign_in:
+        return event->sign_in.seat <= session->seats.count;
+    case EVENT_trial_mode:
+        return event->trial_mode.simulated == session->simulates_trial;
+    case EVENT_flush:
+        /* With nothing recorded since, what is in flight ends with the last flush. */
+        if (session_in_flight(session) > 0) *awaits = session->flushed_through;
+        return !session->has_unflushed;
+    default:
+        return false;
+    }
+}

@@ -1,0 +1,219 @@
+#include "engine/session/session.h"
+
+#include "engine/session/pending.h"
+#include "engine/session/repeats.h"
+#include "engine/session/unlock.h"
+#include "events/calendar.h"
+
+#include <stdlib.h>
+
+void session_free(struct session *session)
+{
+    state_free(&session->stored);
+    catalog_free(&session->catalog);
+    rules_free(&session->rules);
+    names_free(&session->people);
+    free(session->seats.items);
+    free(session->pending.items);
+    ledger_free(&session->asked_award_keys);
+    free(session->asked_awards.items);
+    ledger_free(&session->stat_names);
+    free(session->stats.items);
+    free(session->unwritten_stats.items);
+    free(session->settled_stats.items);
+    names_free(&session->refusals);
+    buffer_free(&session->scratch.bytes);
+    free(session->notices.items);
+}
+
+uint32_t session_find_seat(const struct session *session, struct span gamertag)
+{
+    for (uint32_t player = 0; player < PLAYLOG_PLAYERS_MAX; player++) {
+        const struct seat *seat = session_seat(session, session->players[player]);
+        if (seat && span_equal(names_get(&session->people, seat->person), gamertag))
+            return session->players[player];
+    }
+    return 0;
+}
+
+gamer_id session_gamer(const struct session *session, struct span gamertag)
+{
+    gamer_id gamer = names_find(&session->stored.gamers, gamertag);
+    return gamer ? gamer : GAMER_PROVISIONAL;
+}
+
+bool session_is_trial(const struct session *session)
+{
+    if (session->update == 0) return true;
+    bool has_latched = session->update > session->trial_changed_in;
+    return has_latched ? session->simulates_trial : session->simulated_trial_before;
+}
+
+static playlog_result adopt_rules(struct session *session, struct span definitions)
+{
+    playlog_result result = rules_set(&session->rules, definitions);
+    session->has_seasons = false;
+    for (uint32_t i = 0; i < session->rules.definitions.count; i++)
+        session->has_seasons |= session->rules.definitions.items[i].season != SEASON_NONE;
+    return result;
+}
+
+static playlog_result adopt_stored_title(struct session *session)
+{
+    const struct state *stored = &session->stored;
+    session->roster = stored->roster;
+    struct catalog_event catalog = catalog_as_event(&stored->catalog);
+    playlog_result result = catalog_set(&session->catalog, &catalog);
+    if (result != PLAYLOG_OK) return result;
+    return adopt_rules(session, buffer_span(&stored->boards.rules.encoded));
+}
+
+/*
+ * Does all of a fold that can fail, before the event is recorded. A title is adopted here whole:
+ * it is only ever submitted while opening, and a failure then ends the session.
+ */
+static playlog_result prepare(struct session *session, const struct input *made)
+{
+    bool has_room = true;
+    switch (made->event.type) {
+    case EVENT_session_start:
+        return adopt_stored_title(session);
+    case EVENT_catalog:
+        return catalog_set(&session->catalog, &made->event.catalog);
+    case EVENT_board_rules:
+        return adopt_rules(session, made->event.board_rules.definitions);
+    case EVENT_sign_in:
+        has_room = array_reserve(&session->seats, 1) && array_reserve(&session->notices, 1) &&
+                   names_intern(&session->people, made->gamertag);
+        break;
+    case EVENT_sign_out:
+    case EVENT_problem:
+        has_room = array_reserve(&session->notices, 1);
+        break;
+    case EVENT_commit_failure:
+        has_room = array_reserve(&session->notices, session_in_flight(session) + 1);
+        break;
+    default:
+        break;
+    }
+    return has_room ? PLAYLOG_OK : PLAYLOG_NO_MEMORY;
+}
+
+static void fold_sign_in(struct session *session, const struct sign_in_event *it,
+                         struct span gamertag)
+{
+    struct roster *roster = &session->roster;
+    const struct profile *profile = roster_find(roster, gamertag);
+    struct seat seat = {
+        .person = names_find(&session->people, gamertag),
+        .gamer = session_gamer(session, gamertag),
+        .player = it->player,
+        .is_signed_in = true,
+    };
+    if (profile)
+        seat.defaults = profile->defaults;
+    else if (roster->count < PLAYLOG_PROFILES_MAX)
+        roster->profiles[roster->count++] = profile_named(gamertag);
+    array_push(&session->seats, seat);
+    session->players[it->player] = it->seat;
+    array_push(&session->notices, (struct notice){.kind = NOTICE_SIGNED_IN, .subject = it->seat});
+    names_free(&session->refusals);
+}
+
+static void fold_sign_out(struct session *session, const struct sign_out_event *it)
+{
+    struct seat *seat = &session->seats.items[it->seat - 1];
+    seat->is_signed_in = false;
+    session->players[seat->player] = 0;
+    array_push(&session->notices, (struct notice){.kind = NOTICE_SIGNED_OUT, .subject = it->seat});
+    names_free(&session->refusals);
+}
+
+static void learn_gamer_ids(struct session *session)
+{
+    for (uint32_t player = 0; player < PLAYLOG_PLAYERS_MAX; player++) {
+        if (session->players[player] == 0) continue;
+        struct seat *seat = &session->seats.items[session->players[player] - 1];
+        if (seat->gamer == GAMER_PROVISIONAL)
+            seat->gamer = session_gamer(session, names_get(&session->people, seat->person));
+    }
+}
+
+static void fold(struct session *session, const struct input *made)
+{
+    const struct event *event = &made->event;
+    switch (event->type) {
+    case EVENT_roster_entry:
+        roster_fold(&session->roster, &event->roster_entry, made->gamertag);
+        break;
+    case EVENT_sign_in:
+        fold_sign_in(session, &event->sign_in, made->gamertag);
+        break;
+    case EVENT_sign_out:
+        fold_sign_out(session, &event->sign_out);
+        break;
+    case EVENT_presence:
+        session->seats.items[event->presence.seat - 1].presence_mode = event->presence.mode;
+        session->seats.items[event->presence.seat - 1].presence_value = event->presence.value;
+        break;
+    case EVENT_trial_mode:
+        if (session->update > session->trial_changed_in)
+            session->simulated_trial_before = session->simulates_trial;
+        session->simulates_trial = event->trial_mode.simulated;
+        session->trial_changed_in = session->update;
+        break;
+    case EVENT_flush:
+        session->flushed_through = session->sequence;
+        session->has_unflushed = false;
+        break;
+    case EVENT_delivery:
+        session->has_folded_facts = false;
+        learn_gamer_ids(session);
+        break;
+    case EVENT_commit_failure:
+        pending_fail(session, &event->commit_failure);
+        break;
+    case EVENT_problem:
+        array_push(
+            &session->notices,
+            (struct notice){NOTICE_PROBLEM, EVENT_problem, {.result = event->problem.cause}});
+        break;
+    default: /* The others change stored state, or are there only to be read. */
+        break;
+    }
+}
+
+static playlog_result record(struct session *session, struct input *made)
+{
+    made->event.time = session->now;
+    made->event.update = session->update;
+    playlog_result result = session->record(session->record_context, session->sequence + 1, made);
+    if (result != PLAYLOG_OK) return result;
+    session->sequence++;
+    session->today = day_of(session->now);
+    if (made->event.type != EVENT_delivery) session->has_unflushed = true;
+    return PLAYLOG_OK;
+}
+
+struct receipt session_submit(struct session *session, struct input *input)
+{
+    struct receipt receipt = {.result = session->decide(session, input)};
+    input->event.refusal = receipt.result;
+    if (is_repeat(session, input, &receipt.awaits)) return receipt;
+    if (receipt.result != PLAYLOG_OK) {
+        if (record(session, input) == PLAYLOG_OK) remember_refusal(session, input);
+        return receipt;
+    }
+
+    struct pending pending;
+    playlog_result result = prepare(session, input);
+    if (result == PLAYLOG_OK && !pending_prepare(session, input, &pending))
+        result = PLAYLOG_NO_MEMORY;
+    if (result == PLAYLOG_OK) result = record(session, input);
+    if (result != PLAYLOG_OK) return (struct receipt){.result = result};
+
+    if (pending.sequence != 0) pending_add(session, pending);
+    fold(session, input);
+    unlock_after(session, input->event.type);
+    return (struct receipt){.awaits = pending.sequence};
+}

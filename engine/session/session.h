@@ -1,0 +1,165 @@
+/*
+ * One open-to-close run of a game, as a pure machine: inputs go in, events come out to a recorder,
+ * and notices pile up for the dispatcher. Live play and replay drive the same machine.
+ */
+#ifndef ENGINE_SESSION_SESSION_H
+#define ENGINE_SESSION_SESSION_H
+
+#include "projections/state.h"
+
+/* Events name a gamer by id, which a new name lacks. So a session goes by the name beside it. */
+struct input {
+    struct event event;
+    struct span gamertag; /* of the event's gamer, if it has one */
+};
+
+struct seat {
+    uint32_t person; /* the gamertag's number in session.people */
+    gamer_id gamer;  /* its stored id once that is known; else GAMER_PROVISIONAL */
+    uint32_t player;
+    bool is_signed_in;
+    int32_t presence_mode;
+    int32_t presence_value;
+    playlog_game_defaults defaults;
+};
+
+enum notice_kind {
+    NOTICE_SIGNED_IN,
+    NOTICE_SIGNED_OUT,
+    NOTICE_AWARDED,
+    NOTICE_PROBLEM,
+    NOTICE_COMPLETION,
+};
+
+/* Something that the game is to be told at the next delivery. */
+struct notice {
+    enum notice_kind kind;
+    /* A seat, an award's number, the type of event that a problem came of, or a sequence number. */
+    uint64_t subject;
+    struct outcome outcome;
+};
+
+/* An event of this session whose fate the log has yet to tell. */
+struct pending {
+    uint64_t sequence;
+    enum event_type type;
+    uint32_t entry; /* in session.asked_awards or session.stats */
+    struct tally report;
+};
+
+/* What became of an award that this session has asked for. */
+struct asked_award {
+    uint64_t sequence; /* 0 if its write failed, so that it may be asked for again */
+    bool is_settled;
+};
+
+/* What this session has reported for one stat and not yet seen stored. */
+struct stat_buffer {
+    struct tally unwritten;
+    struct tally expected; /* the stored value once the events in flight are in */
+    uint32_t in_flight;
+    bool is_listed; /* in session.unwritten_stats */
+    bool can_rise;  /* There is a threshold above the last value written: `next_rise`. */
+    bool can_fall;
+    int64_t next_rise;
+    int64_t next_fall;
+};
+
+struct session;
+
+/* Fills in the rest of a call's event, or refuses it. */
+typedef playlog_result decider(const struct session *session, struct input *call);
+
+/* Takes the session's next event. If it fails, the event has not happened. */
+typedef playlog_result recorder(void *context, uint64_t sequence, const struct input *made);
+
+/* Set the first five members and leave the rest zero. */
+struct session {
+    struct session_id id;
+    struct state stored;
+    decider *decide;
+    recorder *record;
+    void *record_context;
+
+    /* The driver sets these before each input. */
+    playlog_ticks now;
+    uint64_t update;
+
+    uint64_t sequence; /* of the last event */
+    uint32_t today;    /* the day of the last event */
+    bool has_seasons;
+
+    /* The title as this session has it. Another process may record another version meanwhile. */
+    struct catalog catalog;
+    struct rules rules;
+    struct roster roster;
+
+    struct names people;
+    ARRAY(struct seat) seats;
+    uint32_t players[PLAYLOG_PLAYERS_MAX]; /* seats; 0 is free */
+
+    bool simulates_trial;
+    bool simulated_trial_before; /* until the update after `trial_changed_in` */
+    uint64_t trial_changed_in;
+
+    ARRAY(struct pending) pending; /* in sequence order; those before `pending_first` are done */
+    uint32_t pending_first;
+    uint64_t flushed_through;         /* the sequence number of the last flush */
+    bool has_unflushed;               /* More than deliveries has been recorded since. */
+    playlog_result unflushed_failure; /* for the next flush to report */
+    bool is_failing;                  /* The game has been told, and no write has worked since. */
+
+    struct ledger asked_award_keys; /* by person */
+    ARRAY(struct asked_award) asked_awards;
+    struct ledger stat_names; /* by person */
+    ARRAY(struct stat_buffer) stats;
+    ARRAY(uint32_t) unwritten_stats;
+    ARRAY(uint32_t) settled_stats; /* whose rules are checked at the delivery */
+    struct names refusals;         /* recent ones, encoded */
+    struct encoder scratch;
+
+    ARRAY(struct notice) notices;
+    bool has_folded_facts; /* since the last delivery */
+};
+
+void session_free(struct session *session);
+
+struct receipt {
+    playlog_result result;
+    uint64_t awaits; /* The call completes with this sequence number; 0 if it is complete. */
+};
+
+/* Decides an input, and unless it is a repeat, records and folds it and all that follows from it.
+ */
+struct receipt session_submit(struct session *session, struct input *input);
+
+/* Folds the next event of the log. `sequence` is 0 unless it is one of this session's. */
+playlog_result session_fold_stored(struct session *session, const struct event *event,
+                                   uint64_t sequence);
+
+/* Whether a `delivery` should be submitted. The notices are then the driver's to take and clear. */
+static inline bool session_has_delivery(const struct session *session)
+{
+    return session->has_folded_facts || session->notices.count > 0;
+}
+
+static inline uint32_t session_in_flight(const struct session *session)
+{
+    return session->pending.count - session->pending_first;
+}
+
+/* NULL for a number that was never given out. */
+static inline const struct seat *session_seat(const struct session *session, uint32_t seat)
+{
+    return seat > 0 && seat <= session->seats.count ? &session->seats.items[seat - 1] : NULL;
+}
+
+/* The seat of whoever is signed in under exactly this name, or 0. */
+uint32_t session_find_seat(const struct session *session, struct span gamertag);
+
+/* The stored id of a name, or GAMER_PROVISIONAL, under which stored state holds nothing. */
+gamer_id session_gamer(const struct session *session, struct span gamertag);
+
+bool session_is_trial(const struct session *session);
+
+#endif

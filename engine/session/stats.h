@@ -1,0 +1,26 @@
+/* Stat reports add up here, and reach the log as one event now and then. */
+#ifndef ENGINE_SESSION_STATS_H
+#define ENGINE_SESSION_STATS_H
+
+#include "engine/session/session.h"
+
+/* Takes a `stat_report`. Only a refused one is recorded. */
+playlog_result session_report_stat(struct session *session, struct input *report);
+
+/* Submits a `stat` event for each stat that has unwritten reports. */
+playlog_result session_write_stats(struct session *session);
+
+/* Stored, in flight and unwritten together. */
+struct tally session_stat(const struct session *session, const struct seat *seat, struct span name);
+
+/* For pending.c. */
+
+/* Finds or adds. NO_ITEM if memory ran out. */
+uint32_t stat_buffer_open(struct session *session, struct span gamertag, struct span name);
+void stat_buffer_send(struct session *session, uint32_t entry, struct tally report);
+
+/* Returns a report that could not be written to the unwritten ones. Recount afterwards. */
+void stat_buffer_take_back(struct session *session, uint32_t entry, struct tally report);
+void stat_buffers_recount(struct session *session);
+
+#endif

@@ -1,0 +1,10 @@
+/* Awards that follow from the catalog's stat rules. They are judged on stored stats only. */
+#ifndef ENGINE_SESSION_UNLOCK_H
+#define ENGINE_SESSION_UNLOCK_H
+
+#include "engine/session/session.h"
+
+/* Submits the awards that fall due after an event of this session has been folded. */
+void unlock_after(struct session *session, enum event_type type);
+
+#endif

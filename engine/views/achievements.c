@@ -1,0 +1,127 @@
+/* A gamer's achievements and profile. */
+#include "engine/session/stats.h"
+#include "engine/views/block.h"
+#include "engine/views/views.h"
+
+struct subject {
+    const struct viewer *viewer;
+    gamer_id gamer;
+    const struct seat *seat; /* NULL unless signed in */
+};
+
+static struct subject subject_named(const struct viewer *viewer, struct span gamertag)
+{
+    const struct session *session = viewer->session;
+    return (struct subject){
+        .viewer = viewer,
+        .gamer = names_find(&viewer->stored->gamers, gamertag),
+        .seat = session ? session_seat(session, session_find_seat(session, gamertag)) : NULL,
+    };
+}
+
+static double progress_towards(struct tally tally, int64_t threshold)
+{
+    if (tally_meets(tally, threshold)) return 1;
+    if (!tally.is_set || tally.value <= 0 || threshold <= 0) return 0;
+    double value = (double)tally.value;
+    double share =
+        tally.kind == PLAYLOG_STAT_MIN ? (double)threshold / value : value / (double)threshold;
+    /* Huge numbers can round to a share of 1 while the threshold is still unmet. */
+    const double nearly_done = 0.999999;
+    return share < nearly_done ? share : nearly_done;
+}
+
+static const playlog_achievement *put_achievement(struct block *block,
+                                                  const struct subject *subject,
+                                                  const struct achievement_definition_event *it)
+{
+    const struct viewer *viewer = subject->viewer;
+    playlog_achievement achievement = {
+        .score = it->score,
+        .display_before_earned = !it->hidden,
+        .threshold = it->threshold,
+    };
+    achievement.key = block_text(block, it->key);
+    achievement.name = block_text(block, it->name);
+    achievement.description = block_text(block, it->description);
+    achievement.how_to_earn = block_text(block, it->how_to_earn);
+    achievement.picture = block_text(block, it->picture);
+    achievement.stat = block_text(block, it->stat);
+
+    if (block->base && it->stat.size > 0) {
+        struct tally tally = subject->seat
+                                 ? session_stat(viewer->session, subject->seat, it->stat)
+                                 : stats_get(&viewer->stored->stats, subject->gamer, it->stat);
+        achievement.stat_value = tally.value;
+        achievement.progress = progress_towards(tally, it->threshold);
+    }
+    const struct award *award =
+        block->base ? awards_find(&viewer->stored->awards, subject->gamer, it->key) : NULL;
+    if (award) {
+        achievement.earned = true;
+        achievement.earned_ticks = award->earned;
+        achievement.earned_in_local_time = award->local_time;
+        achievement.progress = 1;
+    }
+    return block_copy(block, &achievement, sizeof achievement);
+}
+
+static void build_achievements(struct block *block, const void *context)
+{
+    const struct subject *subject = context;
+    const struct catalog *catalog = subject->viewer->catalog;
+    const struct awards *awards = &subject->viewer->stored->awards;
+    uint32_t count = catalog->present ? catalog->entries.count
+                                      : awards_total(awards, catalog, subject->gamer).count;
+    playlog_achievements *list = block_take(block, 1, sizeof *list);
+    const playlog_achievement **items = block_take(block, count, sizeof(void *));
+
+    /* Backwards, as a gamer's awards are chained from the latest. */
+    uint32_t award = awards_latest(awards, subject->gamer);
+    for (uint32_t i = count; i-- > 0;) {
+        struct achievement_definition_event definition = {0};
+        if (catalog->present) {
+            definition =
+                catalog_translate(catalog, &catalog->entries.items[i], subject->viewer->language);
+        } else {
+            definition.key = ledger_key(&awards->ledger, award);
+            award = awards->all.items[award].earlier;
+        }
+        const playlog_achievement *item = put_achievement(block, subject, &definition);
+        if (items) items[i] = item;
+    }
+    if (list) *list = (playlog_achievements){count, items};
+}
+
+playlog_achievements *view_achievements(const struct viewer *viewer, struct span gamertag)
+{
+    struct subject subject = subject_named(viewer, gamertag);
+    return block_build(build_achievements, &subject);
+}
+
+static void build_profile(struct block *block, const void *context)
+{
+    const struct subject *subject = context;
+    const struct viewer *viewer = subject->viewer;
+    playlog_profile *profile = block_take(block, 1, sizeof *profile);
+    const char *region = block_text(block, viewer->region);
+    const char *motto = block_text(block, (struct span){0});
+    if (!profile) return;
+
+    struct award_totals totals =
+        awards_total(&viewer->stored->awards, viewer->catalog, subject->gamer);
+    *profile = (playlog_profile){
+        .gamer_score = totals.score,
+        .total_achievements = totals.count,
+        .titles_played = awards_latest(&viewer->stored->awards, subject->gamer) != NO_ITEM,
+        .zone = PLAYLOG_ZONE_UNKNOWN,
+        .motto = motto,
+        .region = region,
+    };
+}
+
+playlog_profile *view_profile(const struct viewer *viewer, struct span gamertag)
+{
+    struct subject subject = subject_named(viewer, gamertag);
+    return block_build(build_profile, &subject);
+}

@@ -1,0 +1,5 @@
+pure_sources += files(
+  'achievements.c',
+  'block.c',
+  'page.c',
+)

@@ -1,0 +1,148 @@
+/* A page of a leaderboard. */
+#include "projections/boards/page.h"
+#include "engine/views/block.h"
+#include "engine/views/views.h"
+#include "events/calendar.h"
+#include "events/columns.h"
+
+#include <stdlib.h>
+
+enum {
+    DEFAULT_PAGE_SIZE = 10
+};
+
+_Static_assert(PLAYLOG_RATING_TEXT_SIZE == RATING_TEXT_SIZE, "an entry holds any rating's text");
+
+struct chosen {
+    const struct viewer *viewer;
+    playlog_query query;
+    const struct board_definition_event *definition;
+    uint32_t season;
+    struct board *board;
+    struct page page;
+};
+
+static const playlog_query *put_query(struct block *block, playlog_query query)
+{
+    query.board = block_text(block, span_of(query.board));
+    if (query.around) query.around = block_text(block, span_of(query.around));
+    const char **gamertags = block_take(block, query.gamertag_count, sizeof(void *));
+    for (uint32_t i = 0; i < query.gamertag_count; i++) {
+        const char *gamertag = block_text(block, span_of(query.gamertags[i]));
+        if (gamertags) gamertags[i] = gamertag;
+    }
+    query.gamertags = gamertags;
+    return block_copy(block, &query, sizeof query);
+}
+
+static void put_columns(struct block *block, struct span encoded, playlog_entry *entry)
+{
+    if (encoded.size == 0) return;
+    playlog_column column;
+    for (struct reader reader = reader_of(encoded); columns_next(&reader, &column);)
+        entry->column_count++;
+    playlog_column *columns = block_take(block, entry->column_count, sizeof column);
+    encoded.data = block_copy(block, encoded.data, encoded.size);
+    entry->columns = columns;
+    for (struct reader reader = reader_of(encoded); columns && columns_next(&reader, &column);)
+        *columns++ = column;
+}
+
+static const playlog_entry *put_entry(struct block *block, const struct chosen *chosen,
+                                      struct ranked_row ranked)
+{
+    const struct viewer *viewer = chosen->viewer;
+    const struct board *board = chosen->board;
+    struct span gamertag = names_get(&viewer->stored->gamers, board->rows.items[ranked.row].gamer);
+    playlog_entry entry = {.rank = ranked.rank, .rating = board_rating(board, ranked.row)};
+    entry.gamertag = block_text(block, gamertag);
+    put_columns(block, board_columns(board, ranked.row), &entry);
+    if (block->base) {
+        rating_format(chosen->definition, entry.rating, entry.rating_text);
+        if (viewer->session) entry.gamer = session_find_seat(viewer->session, gamertag);
+    }
+    return block_copy(block, &entry, sizeof entry);
+}
+
+static void build_page(struct block *block, const void *context)
+{
+    const struct chosen *chosen = context;
+    const struct page *rows = &chosen->page;
+    playlog_page *result = block_take(block, 1, sizeof *result);
+    const playlog_entry **entries = block_take(block, rows->rows.count, sizeof(void *));
+    for (uint32_t i = 0; i < rows->rows.count; i++) {
+        const playlog_entry *entry = put_entry(block, chosen, rows->rows.items[i]);
+        if (entries) entries[i] = entry;
+    }
+
+    enum board_season length = (enum board_season)chosen->definition->season;
+    struct span title = chosen->definition->title;
+    playlog_page page = {
+        .total = rows->total,
+        .start = rows->start,
+        .count = rows->rows.count,
+        .entries = entries,
+        .can_page_up = rows->start > 0,
+        .can_page_down = (uint64_t)rows->start + chosen->query.page_size < rows->total,
+        .season_start = season_first_day(length, chosen->season) * TICKS_PER_DAY,
+        .season_end = season_first_day(length, chosen->season + 1) * TICKS_PER_DAY,
+    };
+    page.query = put_query(block, chosen->query);
+    page.title = block_text(block, title.size > 0 ? title : span_of(chosen->query.board));
+    if (result) *result = page;
+}
+
+static gamer_id gamer_named(const struct viewer *viewer, const char *gamertag)
+{
+    return names_find_any_case(&viewer->stored->gamers, span_of(gamertag));
+}
+
+static bool select_rows(struct chosen *chosen)
+{
+    const playlog_query *query = &chosen->query;
+    const struct session *session = chosen->viewer->session;
+    ARRAY(gamer_id) list = {0};
+    if (query->scope == PLAYLOG_SCOPE_LIST) {
+        if (!array_reserve(&list, query->gamertag_count)) return false;
+        for (uint32_t i = 0; i < query->gamertag_count; i++)
+            array_push(&list, gamer_named(chosen->viewer, query->gamertags[i]));
+    } else if (query->scope == PLAYLOG_SCOPE_SIGNED_IN && session) {
+        if (!array_reserve(&list, PLAYLOG_PLAYERS_MAX)) return false;
+        for (uint32_t player = 0; player < PLAYLOG_PLAYERS_MAX; player++) {
+            const struct seat *seat = session_seat(session, session->players[player]);
+            if (seat) array_push(&list, seat->gamer);
+        }
+    }
+    struct page_request request = {
+        .start = query->start,
+        .size = query->page_size,
+        .has_pivot = query->around != NULL,
+        .pivot = query->around ? gamer_named(chosen->viewer, query->around) : 0,
+        .has_list = query->scope != PLAYLOG_SCOPE_EVERYONE,
+        .list = list.items,
+        .list_count = list.count,
+        .ranks_within_list = query->scope == PLAYLOG_SCOPE_SIGNED_IN,
+    };
+    bool selected = page_select(chosen->board, &request, &chosen->page);
+    free(list.items);
+    return selected;
+}
+
+playlog_result view_page(const struct viewer *viewer, const playlog_query *query,
+                         playlog_page **page)
+{
+    struct boards *boards = &viewer->stored->boards;
+    struct span key = span_of(query->board);
+    struct chosen chosen = {viewer, *query, .definition = rules_definition(&boards->rules, key)};
+    if (chosen.query.page_size == 0) chosen.query.page_size = DEFAULT_PAGE_SIZE;
+
+    uint32_t day = query->season_of ? day_of(query->season_of) : viewer->today;
+    chosen.season = season_of_day((enum board_season)chosen.definition->season, day);
+    if (query->seasons_ago > chosen.season) return PLAYLOG_OUT_OF_RANGE;
+    chosen.season -= query->seasons_ago;
+    chosen.board = boards_find(boards, key, query->mode, chosen.season);
+
+    *page = select_rows(&chosen) ? block_build(build_page, &chosen) : NULL;
+    free(chosen.page.rows.items);
+    return *page ? PLAYLOG_OK : PLAYLOG_NO_MEMORY;
+}

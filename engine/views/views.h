@@ -1,0 +1,28 @@
+/* The public results of reads, made from state. Each is one allocation; NULL if memory ran out. */
+#ifndef ENGINE_VIEWS_VIEWS_H
+#define ENGINE_VIEWS_VIEWS_H
+
+#include "engine/session/session.h"
+
+#include <playlog/playlog.h>
+
+struct viewer {
+    struct state *stored;
+    const struct catalog *catalog;
+    const struct session *session; /* Adds who is signed in, and unsaved stats. May be NULL. */
+    struct span language;
+    struct span region;
+    uint32_t today;
+};
+
+playlog_achievements *view_achievements(const struct viewer *viewer, struct span gamertag);
+playlog_profile *view_profile(const struct viewer *viewer, struct span gamertag);
+
+/*
+ * The query is whole and valid.
+ * Errors: PLAYLOG_OUT_OF_RANGE (no such season), PLAYLOG_NO_MEMORY.
+ */
+playlog_result view_page(const struct viewer *viewer, const playlog_query *query,
+                         playlog_page **page);
+
+#endif
