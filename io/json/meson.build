@@ -1,0 +1,8 @@
+impure_sources += files(
+  'column_json.c',
+  'event_json.c',
+  'number.c',
+  'reader.c',
+  'scan.c',
+  'writer.c',
+)

@@ -1,0 +1,92 @@
+#include "io/json/column_json.h"
+
+#include <sodium.h>
+
+void json_put_column_members(struct json_writer *json, const playlog_column *column)
+{
+    json_put_text(json_key(json, "type"), column_type_words.words[column->type]);
+    json_key(json, "value");
+    struct span data = {column->data, column->size};
+    switch (column->type) {
+    case PLAYLOG_COLUMN_SINGLE:
+        json_put_double(json, (float)column->real);
+        break;
+    case PLAYLOG_COLUMN_DOUBLE:
+        json_put_double(json, column->real);
+        break;
+    case PLAYLOG_COLUMN_STRING:
+        json_put_string(json, data.size > 0 ? data : span_of(column->data));
+        break;
+    case PLAYLOG_COLUMN_STREAM:
+        json_put_hex(json, data);
+        break;
+    default:
+        json_put_int(json, column->integer);
+    }
+}
+
+void json_put_columns(struct json_writer *json, struct span encoded)
+{
+    json_begin_object(json);
+    struct reader reader = reader_of(encoded);
+    for (playlog_column column; columns_next(&reader, &column);) {
+        json_begin_object(json_key(json, column.name));
+        json_put_column_members(json, &column);
+        json_end_object(json);
+    }
+    json_end_object(json);
+}
+
+static bool read_string(const struct json *value, playlog_column *column)
+{
+    struct span text;
+    if (!json_get_string(value, &text)) return false;
+    column->data = text.data;
+    column->size = text.size;
+    return true;
+}
+
+static bool read_stream(const struct json *value, playlog_column *column,
+                        struct stream_bytes *stream)
+{
+    struct span hex;
+    if (!json_get_string(value, &hex)) return false;
+    column->data = (const char *)stream->data;
+    return sodium_hex2bin(stream->data, sizeof stream->data, hex.data, hex.size, NULL,
+                          &column->size, NULL) == 0;
+}
+
+static const char *read_value(const struct json *value, playlog_column *column,
+                              struct stream_bytes *stream)
+{
+    switch (column->type) {
+    case PLAYLOG_COLUMN_SINGLE:
+    case PLAYLOG_COLUMN_DOUBLE:
+        return json_get_double(value, &column->real) ? NULL : "is not a finite number";
+    case PLAYLOG_COLUMN_STRING:
+        return read_string(value, column) ? NULL : "is not a string";
+    case PLAYLOG_COLUMN_STREAM:
+        return read_stream(value, column, stream) ? NULL : "is not up to 256 pairs of hex digits";
+    default:
+        return json_get_int(value, &column->integer) ? NULL : "is not a 64-bit integer";
+    }
+}
+
+const char *column_from_json(struct span name, const struct json *object, playlog_column *column,
+                             struct stream_bytes *stream)
+{
+    struct span word;
+    const struct json *value = json_member(object, "value");
+    if (!value || !json_get_string(json_member(object, "type"), &word))
+        return "needs a \"type\" and a \"value\"";
+    int type = vocabulary_find(&column_type_words, word);
+    if (type < 0) return "has an unknown type";
+
+    /* A name with a NUL in it would pass for a shorter one; without any, column_fault objects. */
+    *column = (playlog_column){
+        .name = is_storable_key(name) ? name.data : NULL,
+        .type = (playlog_column_type)type,
+    };
+    const char *fault = read_value(value, column, stream);
+    return fault ? fault : column_fault(column);
+}

@@ -1,0 +1,212 @@
+#include "io/json/number.h"
+
+#include <float.h>
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum {
+    UINT64_DIGITS_MAX = 20,
+    SHORT_TOKEN_SIZE = 48
+};
+
+static bool is_digit(char c)
+{
+    return c >= '0' && c <= '9';
+}
+
+static bool is_negative(struct span token)
+{
+    return token.data[0] == '-';
+}
+
+static struct span without_sign(struct span token)
+{
+    size_t sign = token.data[0] == '-' || token.data[0] == '+';
+    return (struct span){token.data + sign, token.size - sign};
+}
+
+bool number_is_plain(struct span token)
+{
+    struct span digits = without_sign(token);
+    for (size_t i = 0; i < digits.size; i++) {
+        if (!is_digit(digits.data[i])) return false;
+    }
+    return true;
+}
+
+bool number_to_uint(struct span token, uint64_t *out)
+{
+    uint64_t value = 0;
+    for (size_t i = 0; i < token.size; i++) {
+        if (!is_digit(token.data[i])) return false;
+        uint64_t digit = (uint64_t)(token.data[i] - '0');
+        if (value > (UINT64_MAX - digit) / 10) return false;
+        value = value * 10 + digit;
+    }
+    *out = value;
+    return true;
+}
+
+bool number_to_int(struct span token, int64_t *out)
+{
+    uint64_t magnitude = 0;
+    if (!number_to_uint(without_sign(token), &magnitude)) return false;
+    bool negative = is_negative(token) && magnitude > 0;
+    if (magnitude - negative > INT64_MAX) return false;
+    *out = negative ? -(int64_t)(magnitude - 1) - 1 : (int64_t)magnitude;
+    return true;
+}
+
+/* What follows the `e`. A huge one is clamped to where no count of digits can make up for it. */
+static int64_t exponent_of(struct span token)
+{
+    uint64_t magnitude = 0;
+    if (!number_to_uint(without_sign(token), &magnitude) || magnitude > INT32_MAX)
+        magnitude = INT32_MAX;
+    return is_negative(token) ? -(int64_t)magnitude : (int64_t)magnitude;
+}
+
+/* Rewrites 12.5e3 as 125e2. */
+double number_to_double(struct span token)
+{
+    /* No midpoint of two doubles has more digits, so later ones matter only as "not all zero". */
+    enum {
+        DECISIVE_DIGITS = 768
+    };
+    char text[DECISIVE_DIGITS + SHORT_TOKEN_SIZE];
+    size_t size = 0;
+    int64_t exponent = 0;
+    bool in_fraction = false;
+    bool truncated = false;
+
+    struct span digits = without_sign(token);
+    for (size_t i = 0; i < digits.size; i++) {
+        char c = digits.data[i];
+        if (ascii_lower(c) == 'e') {
+            exponent += exponent_of((struct span){digits.data + i + 1, digits.size - i - 1});
+            break;
+        }
+        if (c == '.') {
+            in_fraction = true;
+            continue;
+        }
+        if (in_fraction) exponent--;
+        if (size == DECISIVE_DIGITS) {
+            exponent++;
+            truncated = truncated || c != '0';
+        } else if (size > 0 || c != '0') {
+            text[size++] = c;
+        }
+    }
+    (void)snprintf(text + size, sizeof text - size, "%de%" PRId64, truncated ? 1 : 0, exponent - 1);
+    double magnitude = strtod(text, NULL);
+    return is_negative(token) ? -magnitude : magnitude;
+}
+
+void put_uint_token(struct buffer *out, uint64_t value)
+{
+    char digits[UINT64_DIGITS_MAX];
+    size_t start = sizeof digits;
+    do {
+        digits[--start] = (char)('0' + value % 10);
+        value /= 10;
+    } while (value > 0);
+    put_bytes(out, digits + start, sizeof digits - start);
+}
+
+void put_int_token(struct buffer *out, int64_t value)
+{
+    if (value < 0) put_byte(out, '-');
+    put_uint_token(out, value < 0 ? 0 - (uint64_t)value : (uint64_t)value);
+}
+
+/* digits * 10^exponent */
+struct decimal {
+    uint64_t digits;
+    int exponent;
+};
+
+static struct decimal rounded_to(double magnitude, int precision)
+{
+    char text[SHORT_TOKEN_SIZE];
+    (void)snprintf(text, sizeof text, "%.*e", precision - 1, magnitude);
+    struct decimal decimal = {0};
+    const char *at = text;
+    for (; *at != 'e'; at++) {
+        if (is_digit(*at)) decimal.digits = decimal.digits * 10 + (uint64_t)(*at - '0');
+    }
+    decimal.exponent = (int)exponent_of(span_of(at + 1)) - (precision - 1);
+    return decimal;
+}
+
+static bool reads_back_as(struct decimal decimal, double magnitude)
+{
+    char text[SHORT_TOKEN_SIZE];
+    (void)snprintf(text, sizeof text, "%" PRIu64 "e%d", decimal.digits, decimal.exponent);
+    return strtod(text, NULL) == magnitude;
+}
+
+/* It may end in zeros. */
+static struct decimal shortest_decimal(double magnitude)
+{
+    /* A normal double keeps DBL_DIG digits, so any shorter form shows there, padded with zeros. */
+    int precision = magnitude >= DBL_MIN ? DBL_DIG : 1;
+    for (; precision < DBL_DECIMAL_DIG; precision++) {
+        struct decimal decimal = rounded_to(magnitude, precision);
+        if (reads_back_as(decimal, magnitude)) return decimal;
+        /* A power of two has more room above it than below, where the nearest one may miss. */
+        decimal.digits++;
+        if (reads_back_as(decimal, magnitude)) return decimal;
+    }
+    return rounded_to(magnitude, DBL_DECIMAL_DIG);
+}
+
+static void put_zeros(struct buffer *out, int count)
+{
+    for (int i = 0; i < count; i++)
+        put_byte(out, '0');
+}
+
+/* `point` says how many of the digits come before the decimal point. */
+static void put_positional(struct buffer *out, const char *digits, int count, int point)
+{
+    int whole = point < 0 ? 0 : point;
+    if (whole > count) whole = count;
+    put_bytes(out, digits, (size_t)whole);
+    put_zeros(out, whole == 0 ? 1 : point - whole);
+    put_byte(out, '.');
+    put_zeros(out, whole == count ? 1 : -point);
+    put_bytes(out, digits + whole, (size_t)(count - whole));
+}
+
+static void put_scientific(struct buffer *out, const char *digits, int exponent)
+{
+    char text[SHORT_TOKEN_SIZE];
+    int size = snprintf(text, sizeof text, "%c%s%se%+03d", digits[0], digits[1] ? "." : "",
+                        digits + 1, exponent);
+    put_bytes(out, text, (size_t)size);
+}
+
+void put_double_token(struct buffer *out, double value)
+{
+    /* From 0.0001 up to 15 whole digits, no exponent is written. */
+    enum {
+        POINT_MIN = -3,
+        POINT_MAX = DBL_DIG
+    };
+    if (signbit(value)) put_byte(out, '-');
+    struct decimal decimal = shortest_decimal(signbit(value) ? -value : value);
+    for (; decimal.digits > 0 && decimal.digits % 10 == 0; decimal.digits /= 10)
+        decimal.exponent++;
+
+    char digits[UINT64_DIGITS_MAX + 1];
+    int count = snprintf(digits, sizeof digits, "%" PRIu64, decimal.digits);
+    int point = count + decimal.exponent;
+    if (point >= POINT_MIN && point <= POINT_MAX) {
+        put_positional(out, digits, count, point);
+    } else {
+        put_scientific(out, digits, point - 1);
+    }
+}

@@ -1,0 +1,239 @@
+#include "io/json/reader.h"
+
+#include "io/file.h"
+#include "io/json/number.h"
+#include "io/json/scan.h"
+#include "io/json/writer.h"
+#include "io/thread.h"
+
+#include <cJSON.h>
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+_Static_assert(JSON_DEPTH_MAX <= CJSON_NESTING_LIMIT, "cJSON must take all that the scan does");
+
+static struct json_options with_defaults(struct json_options options)
+{
+    if (options.size_max == 0 || options.size_max > JSON_SIZE_MAX) options.size_max = JSON_SIZE_MAX;
+    if (options.depth_max == 0 || options.depth_max > JSON_DEPTH_MAX)
+        options.depth_max = JSON_DEPTH_MAX;
+    if (options.members_max == 0) options.members_max = UINT32_MAX;
+    if (options.first_line == 0) options.first_line = 1;
+    return options;
+}
+
+static struct span without_byte_order_mark(struct span text)
+{
+    struct span mark = span_of(u8"\ufeff");
+    if (text.size < mark.size || memcmp(text.data, mark.data, mark.size) != 0) return text;
+    return (struct span){text.data + mark.size, text.size - mark.size};
+}
+
+static cJSON *build_tree(const char *text, size_t size)
+{
+    /* Every parse, even a good one, writes cJSON's global error position. */
+    static struct mutex parser = MUTEX_INITIALIZER;
+    mutex_lock(&parser);
+    cJSON *tree = cJSON_ParseWithLength(text, size);
+    mutex_unlock(&parser);
+    return tree;
+}
+
+/*
+ * Nodes and scanned values come in the same order. cJSON decodes a string past a \u0000, and only
+ * loses its size, which the scan has counted. Returns the value after all of `node`'s.
+ */
+static struct json *pair(const cJSON *node, struct json *value)
+{
+    value->name.data = node->string;
+    if (value->kind == JSON_STRING) value->text.data = node->valuestring;
+
+    const struct json **link = &value->first;
+    struct json *item = value + 1;
+    for (const cJSON *child = node->child; child; child = child->next) {
+        *link = item;
+        link = &item->next;
+        item = pair(child, item);
+    }
+    return item;
+}
+
+static int compare_members(const void *a, const void *b)
+{
+    const struct json *left = *(const struct json *const *)a;
+    const struct json *right = *(const struct json *const *)b;
+    int order = span_compare(left->name, right->name);
+    if (order != 0) return order;
+    return (left->offset > right->offset) - (left->offset < right->offset);
+}
+
+bool json_sort_members(const struct json *object, json_members *members)
+{
+    members->count = 0;
+    if (!json_is(object, JSON_OBJECT) || object->count == 0) return true;
+    if (!array_reserve(members, object->count)) return false;
+    for (const struct json *member = object->first; member; member = member->next)
+        array_push(members, member);
+    qsort(members->items, members->count, sizeof(const struct json *), compare_members);
+    return true;
+}
+
+static playlog_result refuse_repeats(struct scan *scan, const json_members *sorted)
+{
+    for (uint32_t i = 1; i < sorted->count; i++) {
+        const struct json *first = sorted->items[i - 1];
+        const struct json *repeat = sorted->items[i];
+        if (!span_equal(first->name, repeat->name)) continue;
+
+        char cause[PLAYLOG_MESSAGE_SIZE];
+        (void)snprintf(cause, sizeof cause,
+                       "the key %s is given twice, first on line %" PRIu32 "; keep one",
+                       json_quote(repeat->name).text, first->line);
+        scan->at = repeat->offset;
+        scan->line = repeat->line;
+        return scan_fail(scan, PLAYLOG_MALFORMED_MESSAGE, cause);
+    }
+    return PLAYLOG_OK;
+}
+
+/* Names are compared once decoded, since "a" and "\u0061" are the same. */
+static playlog_result check_names(struct scan *scan)
+{
+    const struct json_document *document = scan->document;
+    json_members members = {0};
+    playlog_result result = PLAYLOG_OK;
+    for (uint32_t i = 0; i < document->values.count && result == PLAYLOG_OK; i++) {
+        bool sorted = json_sort_members(&document->values.items[i], &members);
+        result = sorted ? refuse_repeats(scan, &members) : fail_no_memory(scan->error);
+    }
+    free(members.items);
+    return result;
+}
+
+static playlog_result build_values(struct scan *scan)
+{
+    struct json_document *document = scan->document;
+    TRY(scan_document(scan));
+
+    /* The scan has left cJSON no other reason to fail. */
+    document->tree = build_tree(scan->masked, scan->text.size);
+    if (!document->tree) return fail_no_memory(scan->error);
+    pair(document->tree, document->values.items);
+    document->root = document->values.items;
+    return check_names(scan);
+}
+
+static playlog_result parse_source(const char *source_name, struct json_options options,
+                                   struct json_document *document, playlog_error *error)
+{
+    struct span text = without_byte_order_mark(buffer_span(&document->source));
+    struct buffer masked = {0};
+    put_bytes(&masked, text.data, text.size);
+    if (masked.failed || document->source.failed) {
+        buffer_free(&masked);
+        return fail_no_memory(error);
+    }
+
+    struct scan scan = {
+        .source_name = source_name,
+        .options = options,
+        .document = document,
+        .text = text,
+        .masked = masked.data,
+        .line = options.first_line,
+        .error = error,
+    };
+    playlog_result result = build_values(&scan);
+    buffer_free(&masked);
+    return result;
+}
+
+playlog_result json_parse(struct span text, const char *source_name, struct json_options options,
+                          struct json_document *document, playlog_error *error)
+{
+    *document = (struct json_document){0};
+    options = with_defaults(options);
+    if (text.size > options.size_max)
+        return fail(error, PLAYLOG_LIMIT_EXCEEDED, "%s has %zu bytes; the limit is %zu",
+                    source_name, text.size, options.size_max);
+
+    put_bytes(&document->source, text.data, text.size);
+    playlog_result result = parse_source(source_name, options, document, error);
+    if (result != PLAYLOG_OK) json_document_free(document);
+    return result;
+}
+
+playlog_result json_read_file(const char *path, struct json_options options,
+                              struct json_document *document, playlog_error *error)
+{
+    *document = (struct json_document){0};
+    options = with_defaults(options);
+    playlog_result result = file_read(path, options.size_max, &document->source, error);
+    if (result == PLAYLOG_OK) result = parse_source(path, options, document, error);
+    if (result != PLAYLOG_OK) json_document_free(document);
+    return result;
+}
+
+void json_document_free(struct json_document *document)
+{
+    cJSON_Delete(document->tree);
+    free(document->values.items);
+    buffer_free(&document->source);
+    *document = (struct json_document){0};
+}
+
+const struct json *json_member(const struct json *object, const char *name)
+{
+    if (!json_is(object, JSON_OBJECT)) return NULL;
+    struct span wanted = span_of(name);
+    for (const struct json *member = object->first; member; member = member->next) {
+        if (span_equal(member->name, wanted)) return member;
+    }
+    return NULL;
+}
+
+bool json_get_bool(const struct json *value, bool *out)
+{
+    if (!json_is(value, JSON_BOOL)) return false;
+    *out = span_equal(value->text, span_of("true"));
+    return true;
+}
+
+bool json_get_string(const struct json *value, struct span *out)
+{
+    if (!json_is(value, JSON_STRING)) return false;
+    *out = value->text;
+    return true;
+}
+
+bool json_get_double(const struct json *value, double *out)
+{
+    if (!json_is(value, JSON_NUMBER)) return false;
+    double real = number_to_double(value->text);
+    if (!isfinite(real)) return false;
+    *out = real;
+    return true;
+}
+
+bool json_get_plain_int(const struct json *value, int64_t *out)
+{
+    return json_is(value, JSON_NUMBER) && number_to_int(value->text, out);
+}
+
+bool json_get_plain_uint(const struct json *value, uint64_t *out)
+{
+    return json_is(value, JSON_NUMBER) && number_to_uint(value->text, out);
+}
+
+bool json_get_int(const struct json *value, int64_t *out)
+{
+    if (!json_is(value, JSON_NUMBER)) return false;
+    if (number_is_plain(value->text)) return number_to_int(value->text, out);
+
+    double real = number_to_double(value->text);
+    if (real < -0x1p63 || real >= 0x1p63 || (double)(int64_t)real != real) return false;
+    *out = (int64_t)real;
+    return true;
+}

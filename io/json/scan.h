@@ -1,0 +1,27 @@
+/*
+ * The pass before cJSON. cJSON takes much that is not JSON, cannot say why it refuses the rest, and
+ * forgets lines, number tokens and the sizes of strings. The scan settles all of those.
+ */
+#ifndef IO_JSON_SCAN_H
+#define IO_JSON_SCAN_H
+
+#include "io/json/reader.h"
+
+struct scan {
+    const char *source_name;
+    struct json_options options; /* with the defaults filled in */
+    struct json_document *document;
+    struct span text;
+    char *masked; /* a copy of `text` for cJSON, in which the scan turns each number into 0 */
+    size_t at;
+    uint32_t line;
+    playlog_error *error;
+};
+
+/* Fills in `document->values`, but for their links and the `data` of names and strings. */
+playlog_result scan_document(struct scan *scan);
+
+/* Reports a fault at `scan->at`, which is on `scan->line`. */
+playlog_result scan_fail(const struct scan *scan, playlog_result result, const char *cause);
+
+#endif

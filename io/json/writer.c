@@ -1,0 +1,255 @@
+#include "io/json/writer.h"
+
+#include "io/json/number.h"
+#include "io/json/utf8.h"
+
+#include <math.h>
+#include <sodium.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+static void put_raw(struct buffer *out, struct span text)
+{
+    put_bytes(out, text.data, text.size);
+}
+
+static void break_line(struct json_writer *json)
+{
+    if (json->indent == JSON_COMPACT) return;
+    put_byte(json->out, '\n');
+    for (uint32_t i = 0; i < json->depth * json->indent; i++)
+        put_byte(json->out, ' ');
+}
+
+/* Writes what must come before a key or a value, and returns where that goes. */
+static struct buffer *begin_item(struct json_writer *json)
+{
+    if (json->depth > 0 && !json->after_key) {
+        if (json->has_items) put_byte(json->out, ',');
+        break_line(json);
+    }
+    json->has_items = true;
+    json->after_key = false;
+    return json->out;
+}
+
+static void begin_container(struct json_writer *json, uint8_t opener)
+{
+    put_byte(begin_item(json), opener);
+    json->depth++;
+    json->has_items = false;
+}
+
+static void end_container(struct json_writer *json, uint8_t closer)
+{
+    json->depth--;
+    if (json->has_items) break_line(json);
+    put_byte(json->out, closer);
+    json->has_items = true;
+}
+
+void json_begin_object(struct json_writer *json)
+{
+    begin_container(json, '{');
+}
+
+void json_end_object(struct json_writer *json)
+{
+    end_container(json, '}');
+}
+
+void json_begin_array(struct json_writer *json)
+{
+    begin_container(json, '[');
+}
+
+void json_end_array(struct json_writer *json)
+{
+    end_container(json, ']');
+}
+
+struct json_writer *json_key_span(struct json_writer *json, struct span name)
+{
+    json_put_string(json, name);
+    put_raw(json->out, span_of(json->indent == JSON_COMPACT ? ":" : ": "));
+    json->after_key = true;
+    return json;
+}
+
+struct json_writer *json_key(struct json_writer *json, const char *name)
+{
+    return json_key_span(json, span_of(name));
+}
+
+void json_put_null(struct json_writer *json)
+{
+    put_raw(begin_item(json), span_of("null"));
+}
+
+void json_put_bool(struct json_writer *json, bool value)
+{
+    put_raw(begin_item(json), span_of(value ? "true" : "false"));
+}
+
+void json_put_int(struct json_writer *json, int64_t value)
+{
+    put_int_token(begin_item(json), value);
+}
+
+void json_put_uint(struct json_writer *json, uint64_t value)
+{
+    put_uint_token(begin_item(json), value);
+}
+
+void json_put_double(struct json_writer *json, double value)
+{
+    if (isfinite(value)) {
+        put_double_token(begin_item(json), value);
+    } else {
+        json_put_null(json);
+    }
+}
+
+/* One character as it stands inside a string. */
+struct spelling {
+    char text[sizeof "\\u0000"];
+    size_t source_size;
+};
+
+static bool spells_itself(char c)
+{
+    return c >= ' ' && c <= '~' && c != '"' && c != '\\';
+}
+
+static bool is_control(struct span character)
+{
+    uint8_t first = (uint8_t)character.data[0];
+    if (character.size == 1) return first < ' ' || first == 0x7f;
+    return first == 0xc2 && (uint8_t)character.data[1] < 0xa0;
+}
+
+static struct spelling spell(struct span text, size_t at)
+{
+    static const char escape_letters[UINT8_MAX + 1] = {
+        ['"'] = '"',  ['\\'] = '\\', ['\b'] = 'b', ['\f'] = 'f',
+        ['\n'] = 'n', ['\r'] = 'r',  ['\t'] = 't',
+    };
+    struct span character = utf8_character_at(text, at);
+    if (character.size == 0) return (struct spelling){u8"\ufffd", 1};
+    char letter = escape_letters[(uint8_t)character.data[0]];
+    if (letter) return (struct spelling){{'\\', letter}, 1};
+
+    struct spelling spelling = {.source_size = character.size};
+    if (is_control(character)) {
+        /* In UTF-8, the last byte of any control character is its code point. */
+        uint8_t point = (uint8_t)character.data[character.size - 1];
+        (void)snprintf(spelling.text, sizeof spelling.text, "\\u%04x", (unsigned)point);
+    } else {
+        memcpy(spelling.text, character.data, character.size);
+    }
+    return spelling;
+}
+
+void json_put_string(struct json_writer *json, struct span text)
+{
+    struct buffer *out = begin_item(json);
+    put_byte(out, '"');
+    for (size_t at = 0; at < text.size;) {
+        size_t start = at;
+        while (at < text.size && spells_itself(text.data[at]))
+            at++;
+        put_bytes(out, text.data + start, at - start);
+        if (at == text.size) break;
+
+        struct spelling spelling = spell(text, at);
+        put_raw(out, span_of(spelling.text));
+        at += spelling.source_size;
+    }
+    put_byte(out, '"');
+}
+
+void json_put_text(struct json_writer *json, const char *text)
+{
+    json_put_string(json, span_of(text));
+}
+
+void json_put_hex(struct json_writer *json, struct span bytes)
+{
+    struct buffer *out = begin_item(json);
+    put_byte(out, '"');
+    size_t digits = bytes.size * 2;
+    if (digits > 0 && buffer_reserve(out, digits + 1)) {
+        sodium_bin2hex(out->data + out->size, digits + 1, (const uint8_t *)bytes.data, bytes.size);
+        out->size += digits;
+    }
+    put_byte(out, '"');
+}
+
+typedef void value_writer(struct json_writer *json, const struct json *value);
+
+/* `put_child` writes whatever the value contains. */
+static void put_value_with(struct json_writer *json, const struct json *value,
+                           value_writer *put_child)
+{
+    switch (value->kind) {
+    case JSON_NULL:
+        json_put_null(json);
+        break;
+    case JSON_BOOL:
+    case JSON_NUMBER:
+        put_raw(begin_item(json), value->text);
+        break;
+    case JSON_STRING:
+        json_put_string(json, value->text);
+        break;
+    case JSON_ARRAY:
+        json_begin_array(json);
+        for (const struct json *item = value->first; item; item = item->next)
+            put_child(json, item);
+        json_end_array(json);
+        break;
+    case JSON_OBJECT:
+        json_begin_object(json);
+        for (const struct json *member = value->first; member; member = member->next)
+            put_child(json_key_span(json, member->name), member);
+        json_end_object(json);
+        break;
+    }
+}
+
+void json_put_value(struct json_writer *json, const struct json *value)
+{
+    put_value_with(json, value, json_put_value);
+}
+
+void json_put_sorted(struct json_writer *json, const struct json *value)
+{
+    if (value->kind != JSON_OBJECT) {
+        put_value_with(json, value, json_put_sorted);
+        return;
+    }
+    json_members members = {0};
+    if (!json_sort_members(value, &members)) json->out->failed = true;
+    json_begin_object(json);
+    for (uint32_t i = 0; i < members.count; i++)
+        json_put_sorted(json_key_span(json, members.items[i]->name), members.items[i]);
+    json_end_object(json);
+    free(members.items);
+}
+
+struct json_quoted json_quote(struct span text)
+{
+    struct json_quoted quoted = {"\""};
+    size_t size = 1;
+    size_t at = 0;
+    while (at < text.size) {
+        struct spelling spelling = spell(text, at);
+        size_t spelled = strlen(spelling.text);
+        if (size + spelled + sizeof "...\"" > sizeof quoted.text) break;
+        memcpy(quoted.text + size, spelling.text, spelled);
+        size += spelled;
+        at += spelling.source_size;
+    }
+    (void)snprintf(quoted.text + size, sizeof quoted.text - size, at < text.size ? "...\"" : "\"");
+    return quoted;
+}

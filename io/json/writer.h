@@ -1,0 +1,72 @@
+/*
+ * Writing JSON as a stream. The writer supplies commas and layout. Check `out->failed` at the end.
+ *
+ *     struct json_writer json = json_writer_of(&out, JSON_COMPACT);
+ *     json_begin_object(&json);
+ *     json_put_int(json_key(&json, "rating"), rating);
+ *     json_end_object(&json);
+ */
+#ifndef IO_JSON_WRITER_H
+#define IO_JSON_WRITER_H
+
+#include "io/json/reader.h"
+
+enum {
+    JSON_COMPACT = 0
+};
+
+/* After a whole value it is ready for another, with nothing between them: no final newline. */
+struct json_writer {
+    struct buffer *out;
+    uint32_t indent; /* spaces a level, or JSON_COMPACT */
+    uint32_t depth;
+    bool has_items; /* whether the innermost open container has any yet */
+    bool after_key;
+};
+
+static inline struct json_writer json_writer_of(struct buffer *out, uint32_t indent)
+{
+    return (struct json_writer){.out = out, .indent = indent};
+}
+
+void json_begin_object(struct json_writer *json);
+void json_end_object(struct json_writer *json);
+void json_begin_array(struct json_writer *json);
+void json_end_array(struct json_writer *json);
+
+/* Starts a member. Returns `json`, for the call that writes its value. */
+struct json_writer *json_key(struct json_writer *json, const char *name);
+struct json_writer *json_key_span(struct json_writer *json, struct span name);
+
+void json_put_null(struct json_writer *json);
+void json_put_bool(struct json_writer *json, bool value);
+void json_put_int(struct json_writer *json, int64_t value);
+void json_put_uint(struct json_writer *json, uint64_t value);
+
+/* The shortest form that reads back; a whole one as 1.0. One that is not finite becomes null. */
+void json_put_double(struct json_writer *json, double value);
+
+/*
+ * All control characters are escaped, DEL and C1 too, so the output cannot drive a terminal.
+ * A byte that is not UTF-8 becomes U+FFFD.
+ */
+void json_put_string(struct json_writer *json, struct span text);
+void json_put_text(struct json_writer *json, const char *text);
+
+/* A string of lower-case hex digits. */
+void json_put_hex(struct json_writer *json, struct span bytes);
+
+/* A parsed value, with its number tokens as they were written. */
+void json_put_value(struct json_writer *json, const struct json *value);
+
+/* The same, with the members of every object in byte order of name. */
+void json_put_sorted(struct json_writer *json, const struct json *value);
+
+struct json_quoted {
+    char text[96];
+};
+
+/* Someone's text made fit for a message: in quotes, escaped, and cut short if it is long. */
+struct json_quoted json_quote(struct span text);
+
+#endif
