@@ -4,7 +4,7 @@ if not criterion.found()
 endif
 
 # Each folder adds its suites, and the paths of programs that they run, as C strings.
-test_sources = files('support/sandbox.c')
+test_sources = files('support/random_event.c', 'support/sandbox.c')
 test_arguments = ['-DSOURCE_ROOT="@0@"'.format(meson.project_source_root())]
 test_depends = []
 subdir('events')

@@ -1,0 +1,11 @@
+test_sources += files(
+  'calendar_test.c',
+  'codec_test.c',
+  'purity_test.c',
+)
+test_arguments += [
+  '-DPURE_LIBRARY="@0@"'.format(pure.full_path()),
+  '-DSHARED_LIBRARY="@0@"'.format(shared.full_path()),
+  '-DSTATIC_LIBRARY="@0@"'.format(static.full_path()),
+]
+test_depends += [shared, static]

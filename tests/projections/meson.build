@@ -1,0 +1,4 @@
+test_sources += files(
+  'board_test.c',
+  'image_test.c',
+)

@@ -1,0 +1,4 @@
+test_sources += files(
+  'log_test.c',
+  'tape_test.c',
+)

@@ -1,0 +1,62 @@
+/* Deciders and folds must see the world only as recorded inputs. Their objects show if they do. */
+#include "events/tables/names.h"
+
+#include <criterion/criterion.h>
+#include <stdio.h>
+
+static struct names symbols(const char *command)
+{
+    struct names names = {0};
+    FILE *output = popen(command, "r"); /* NOLINT(cert-env33-c): the command is a constant */
+    cr_assert(output);
+    for (char line[256]; fgets(line, sizeof line, output);) {
+        size_t size = strcspn(line, ":\n");
+        if (size > 0 && line[size] != ':') names_intern(&names, (struct span){line, size});
+    }
+    cr_assert_eq(pclose(output), 0);
+    return names;
+}
+
+static bool is_harmless(const char *symbol)
+{
+    static const char *const functions[] = {"malloc", "calloc", "realloc", "free",   "memchr",
+                                            "memcmp", "memcpy", "memmove", "memset", "bcmp",
+                                            "strlen", "strcmp", "qsort"};
+    static const char *const prefixes[] = {"__asan_", "__ubsan_",      "__stack_chk_",
+                                           "__mem",   "__assert_fail", "_GLOBAL_OFFSET_TABLE_"};
+    for (size_t i = 0; i < COUNT_OF(functions); i++) {
+        if (strcmp(symbol, functions[i]) == 0) return true;
+    }
+    for (size_t i = 0; i < COUNT_OF(prefixes); i++) {
+        if (strncmp(symbol, prefixes[i], strlen(prefixes[i])) == 0) return true;
+    }
+    return false;
+}
+
+Test(purity, pure_code_imports_only_memory_and_string_functions)
+{
+    struct names defined = symbols("nm -j --defined-only '" PURE_LIBRARY "'");
+    struct names imported = symbols("nm -j --undefined-only '" PURE_LIBRARY "'");
+    cr_assert(names_find(&defined, span_of("decide")) &&
+              names_find(&defined, span_of("state_fold")));
+    cr_assert(names_find(&imported, span_of("realloc")));
+    for (uint32_t i = 1; i <= names_count(&imported); i++) {
+        struct span symbol = names_get(&imported, i);
+        cr_expect(names_find(&defined, symbol) || is_harmless(symbol.data), "it imports %s",
+                  symbol.data);
+    }
+    names_free(&defined);
+    names_free(&imported);
+}
+
+Test(purity, both_libraries_export_only_playlog_names)
+{
+    struct names exported = symbols("nm -j -D --defined-only '" SHARED_LIBRARY "' && "
+                                    "nm -j -g --defined-only '" STATIC_LIBRARY "'");
+    cr_assert(names_find(&exported, span_of("playlog_open")));
+    for (uint32_t i = 1; i <= names_count(&exported); i++) {
+        const char *symbol = names_get(&exported, i).data;
+        cr_expect(strncmp(symbol, "playlog_", strlen("playlog_")) == 0, "it exports %s", symbol);
+    }
+    names_free(&exported);
+}

@@ -1,0 +1,212 @@
+#include "engine/history/history.h"
+#include "engine/history/verify.h"
+#include "engine/history/walk.h"
+#include "io/log/append.h"
+#include "io/log/frame.h"
+#include "io/log/snapshot.h"
+#include "tests/support/sandbox.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+
+SANDBOXED_SUITE(log);
+
+static playlog_error error;
+
+struct writer {
+    struct appender appender;
+    uint64_t sequence;
+    playlog_ticks clock;
+};
+
+static struct writer open_writer(const char *store, uint8_t id)
+{
+    struct writer writer = {.appender.session = {{id}}, .clock = 1000};
+    assert_ok(log_open(store, LOG_CREATE, &writer.appender.log, &error));
+    return writer;
+}
+
+static void close_writer(struct writer *writer)
+{
+    log_close(writer->appender.log);
+    appender_free(&writer->appender);
+}
+
+/* One commit of `count` ratings, each rating its own sequence number. */
+static void append_ratings(struct writer *writer, const char *gamertag, uint32_t count)
+{
+    struct draft draft = {0};
+    struct span name = span_of(gamertag);
+    for (uint32_t i = 0; i < count; i++) {
+        struct event event = {.type = EVENT_rating, .time = writer->clock};
+        event.rating.board = span_of("score");
+        event.rating.rating = (int64_t)++writer->sequence;
+        if (!draft_add(&draft, writer->sequence, &event, &name)) cr_assert_fail();
+    }
+    cr_assert_eq(log_append(&writer->appender, &draft, &error), PLAYLOG_OK, "%s", error.message);
+    draft_free(&draft);
+}
+
+static struct digest hash_at(struct log *log, uint64_t position, bool uses_snapshots)
+{
+    struct history history = {.log = log, .uses_snapshots = uses_snapshots};
+    struct state state = {0};
+    struct digest hash;
+    assert_ok(history_load(&history, position, &state, &error));
+    assert_ok(state_hash(&state, &hash, &error));
+    state_free(&state);
+    return hash;
+}
+
+static void take_snapshot(struct log *log)
+{
+    struct history history = {.log = log};
+    struct state state = {0};
+    assert_ok(history_load(&history, LOG_END, &state, &error));
+    assert_ok(history_save_snapshot(&history, &state, &error));
+    state_free(&state);
+}
+
+Test(log, reading_creates_no_store)
+{
+    struct log *log = NULL;
+    assert_result(log_open("nowhere", LOG_EXISTING, &log, &error), PLAYLOG_NOT_FOUND);
+    assert_result(log_open(".", LOG_EXISTING, &log, &error), PLAYLOG_NOT_FOUND);
+    cr_assert(file_status("nowhere").kind == FILE_MISSING);
+    cr_assert(file_status("data.mdb").kind == FILE_MISSING);
+}
+
+Test(log, a_store_is_private_to_the_user)
+{
+    struct writer writer = open_writer("store", 1);
+    struct stat status;
+    cr_assert(stat("store", &status) == 0 && (status.st_mode & 0777) == 0700);
+    cr_assert(stat("store/data.mdb", &status) == 0 && (status.st_mode & 0777) == 0600);
+    close_writer(&writer);
+}
+
+Test(log, two_writers_give_one_name_one_id)
+{
+    struct writer first = open_writer("store", 1);
+    struct writer second = open_writer("store", 2);
+    append_ratings(&first, "Ada", 1);
+    append_ratings(&second, "Bo", 1);
+    append_ratings(&second, "Ada", 1);
+    append_ratings(&first, "Bo", 1);
+
+    struct walk walk;
+    assert_ok(walk_start(&walk, first.appender.log, 0, &error));
+    for (uint32_t i = 0; i < 4; i++) {
+        const struct logged_event *logged = NULL;
+        assert_ok(walk_next(&walk, &logged, &error));
+        cr_assert_eq(logged->event.rating.gamer, i % 2 + 1);
+    }
+    cr_assert_eq(names_count(&walk.gamers), 2);
+    walk_free(&walk);
+    close_writer(&first);
+    close_writer(&second);
+}
+
+Test(log, stamps_rise_when_the_clock_falls)
+{
+    struct writer writer = open_writer("store", 1);
+    append_ratings(&writer, "Ada", 1);
+    writer.clock = 5;
+    append_ratings(&writer, "Ada", 1);
+    struct log_head head;
+    assert_ok(log_read_head(writer.appender.log, &head, &error));
+    cr_assert_eq(head.stamp, 1001);
+    close_writer(&writer);
+}
+
+Test(log, the_map_grows_and_packing_changes_no_position_or_hash)
+{
+    struct writer writer = open_writer("store", 1);
+    struct log *log = writer.appender.log;
+    struct log_head early;
+    for (uint32_t i = 0; i < 100; i++) {
+        append_ratings(&writer, i % 2 ? "Ada" : "Bo", 5000);
+        if (i == 1) assert_ok(log_read_head(log, &early, &error));
+    }
+    cr_assert_gt(file_status("store/data.mdb").size, 4 << 20);
+    struct digest before = hash_at(log, 12345, false);
+    struct log_head loose;
+    assert_ok(log_read_head(log, &loose, &error));
+
+    for (bool packed = true; packed;)
+        assert_ok(log_pack(log, &packed, &error));
+    struct log_head head;
+    assert_ok(log_read_head(log, &head, &error));
+    cr_assert(head.packed_through > 450000 && digest_equal(&head.hash, &loose.hash));
+    struct digest after = hash_at(log, 12345, false);
+    cr_assert(digest_equal(&before, &after));
+
+    struct verification verification;
+    assert_ok(verify_log(log, &early.hash, &verification, &error));
+    cr_assert(verification.found_wanted && verification.wanted_position == 10000);
+    cr_assert(digest_equal(&verification.head, &head.hash));
+    close_writer(&writer);
+}
+
+Test(log, a_flipped_bit_in_a_commit_is_reported)
+{
+    struct writer writer = open_writer("store", 1);
+    append_ratings(&writer, "Ada", 3);
+    close_writer(&writer);
+
+    struct buffer file = {0};
+    assert_ok(file_read("store/data.mdb", SIZE_MAX, &file, &error));
+    for (size_t at = 0; at + strlen("score") <= file.size; at++) {
+        if (memcmp(file.data + at, "score", strlen("score")) == 0) file.data[at] ^= 1;
+    }
+    write_file("store/data.mdb", buffer_span(&file));
+    buffer_free(&file);
+
+    struct log *log = NULL;
+    struct verification verification;
+    playlog_result result = log_open("store", LOG_EXISTING, &log, &error);
+    if (result == PLAYLOG_OK) result = verify_log(log, NULL, &verification, &error);
+    cr_assert_eq(result, PLAYLOG_DAMAGED);
+    assert_contains(error.message, "position 3");
+    log_close(log);
+}
+
+Test(log, a_later_format_is_told_apart_from_damage)
+{
+    struct buffer value = {0};
+    struct frame frame;
+    frame_begin(&value, FRAME_HEAD, 1, NULL);
+    value.data[4] = FORMAT_VERSION + 1;
+    frame_end(&value);
+    assert_result(frame_open(buffer_span(&value), &frame), PLAYLOG_NEWER_FORMAT);
+    value.data[4]++;
+    assert_result(frame_open(buffer_span(&value), &frame), PLAYLOG_DAMAGED);
+    buffer_free(&value);
+}
+
+Test(log, a_damaged_or_foreign_snapshot_is_passed_over)
+{
+    static const char *const name = "store/snapshots/0000000000000005";
+    struct writer writer = open_writer("store", 1);
+    struct writer other = open_writer("other", 2);
+    struct log *log = writer.appender.log;
+    append_ratings(&writer, "Ada", 5);
+    append_ratings(&other, "Bo", 5);
+    take_snapshot(log);
+    take_snapshot(other.appender.log);
+
+    struct buffer image = {0};
+    struct digest expected = hash_at(log, LOG_END, false);
+    cr_assert_eq(snapshot_read(log, LOG_END, &image), 5);
+    cr_assert_eq(snapshot_read(log, 4, &image), 0);
+    cr_assert_eq(rename("other/snapshots/0000000000000005", name), 0);
+    cr_assert_eq(snapshot_read(log, LOG_END, &image), 0);
+    write_text(name, "PLOG and then nothing");
+    struct digest actual = hash_at(log, LOG_END, true);
+    cr_assert(digest_equal(&expected, &actual));
+
+    buffer_free(&image);
+    close_writer(&writer);
+    close_writer(&other);
+}
