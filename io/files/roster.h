@@ -13,8 +13,18 @@ playlog_result roster_read(const char *path, struct roster *roster, playlog_erro
 
 /*
  * Durably adds a profile unless it is there, in any case of letters. All else in the file is kept.
- * Errors: PLAYLOG_LIMIT_EXCEEDED (full), PLAYLOG_DAMAGED (left untouched), PLAYLOG_STORAGE.
+ * Errors: PLAYLOG_LIMIT_EXCEEDED (full), PLAYLOG_DAMAGED (left untouched), PLAYLOG_STORAGE,
+ * PLAYLOG_INVALID_GAMERTAG.
  */
 playlog_result roster_add(const char *path, const char *gamertag, playlog_error *error);
+
+/*
+ * Durably copies, whole, the profiles of `source_path` that `path` lacks. If there are none, or no
+ * such file, nothing is written.
+ * Errors: PLAYLOG_LIMIT_EXCEEDED (any that `added_count` counts were added), PLAYLOG_DAMAGED
+ * (either file), PLAYLOG_STORAGE.
+ */
+playlog_result roster_merge(const char *path, const char *source_path, uint32_t *added_count,
+                            playlog_error *error);
 
 #endif

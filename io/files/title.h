@@ -1,10 +1,13 @@
-/* A title's own files, GamerServices/Achievements.json and Leaderboards.json: docs/title-files.md.
- */
+/* A title's own files, Achievements.json and Leaderboards.json: docs/title-files.md. */
 #ifndef IO_FILES_TITLE_H
 #define IO_FILES_TITLE_H
 
 #include "events/codec.h"
 #include "io/file.h"
+
+enum {
+    PICTURE_SIZE_MAX = 16 << 20
+};
 
 /* The files as the `definitions` of a catalog event and of a board_rules event. */
 struct title_files {

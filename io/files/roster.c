@@ -1,0 +1,222 @@
+#include "io/files/roster.h"
+
+#include "io/files/characters.h"
+#include "io/files/profile.h"
+#include "io/json/writer.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+enum {
+    ROSTER_SIZE_MAX = 262144,
+    ROSTER_VERSION = 1,
+    ROSTER_INDENT = 1
+};
+
+#define REPAIR_ADVICE ". The file is left as it is; repair it, or move it away"
+
+/* The profiles that count, each with the object that it came from. */
+struct roster_file {
+    struct json_document document;
+    struct roster roster;
+    const struct json *objects[PLAYLOG_PROFILES_MAX];
+};
+
+/* False if the roster is full. A name that it has already is passed over. */
+static bool admit(struct roster_file *file, const struct profile *profile,
+                  const struct json *object)
+{
+    struct roster *roster = &file->roster;
+    if (roster_find(roster, span_of(profile->gamertag))) return true;
+    if (roster->count == PLAYLOG_PROFILES_MAX) return false;
+    file->objects[roster->count] = object;
+    roster->profiles[roster->count++] = *profile;
+    return true;
+}
+
+static playlog_result read_profiles(const char *path, struct roster_file *file,
+                                    playlog_error *error)
+{
+    int64_t version = 0;
+    json_get_int(json_member(file->document.root, "version"), &version);
+    if (version != ROSTER_VERSION)
+        return fail(error, PLAYLOG_DAMAGED, "%s is not an object with \"version\": 1" REPAIR_ADVICE,
+                    path);
+    const struct json *profiles = json_member(file->document.root, "profiles");
+    if (!json_is(profiles, JSON_ARRAY))
+        return fail(error, PLAYLOG_DAMAGED, "%s has no \"profiles\" array" REPAIR_ADVICE, path);
+
+    for (const struct json *object = profiles->first; object; object = object->next) {
+        struct profile profile;
+        if (profile_from_json(object, &profile)) admit(file, &profile, object);
+    }
+    return PLAYLOG_OK;
+}
+
+/* Free `file->document` even after a failure. */
+static playlog_result load(const char *path, struct roster_file *file, playlog_error *error)
+{
+    *file = (struct roster_file){0};
+    struct json_options options = {.size_max = ROSTER_SIZE_MAX};
+    playlog_result result = json_read_file(path, options, &file->document, error);
+    if (result == PLAYLOG_NOT_FOUND) {
+        struct span empty = span_of("{\"profiles\": [], \"version\": 1}");
+        result = json_parse(empty, path, options, &file->document, error);
+    }
+    if (result == PLAYLOG_MALFORMED_MESSAGE || result == PLAYLOG_LIMIT_EXCEEDED)
+        return fail(error, PLAYLOG_DAMAGED, "%s" REPAIR_ADVICE, error->message);
+    return result == PLAYLOG_OK ? read_profiles(path, file, error) : result;
+}
+
+playlog_result roster_read(const char *path, struct roster *roster, playlog_error *error)
+{
+    struct roster_file file;
+    playlog_result result = load(path, &file, error);
+    *roster = file.roster;
+    json_document_free(&file.document);
+    return result;
+}
+
+/* All that the file had, valid or not, then the profiles from `first_new` on. */
+static void put_profiles(struct json_writer *json, const struct json *old_profiles,
+                         const struct roster_file *file, uint32_t first_new)
+{
+    json_begin_array(json);
+    for (const struct json *object = old_profiles->first; object; object = object->next)
+        json_put_sorted(json, object);
+    for (uint32_t i = first_new; i < file->roster.count; i++)
+        json_put_sorted(json, file->objects[i]);
+    json_end_array(json);
+}
+
+static void render(const struct roster_file *file, uint32_t first_new, struct buffer *text)
+{
+    json_members members = {0};
+    if (!json_sort_members(file->document.root, &members)) text->failed = true;
+
+    struct json_writer json = json_writer_of(text, ROSTER_INDENT);
+    json_begin_object(&json);
+    for (uint32_t i = 0; i < members.count; i++) {
+        const struct json *member = members.items[i];
+        json_key_span(&json, member->name);
+        if (span_equal(member->name, span_of("profiles"))) {
+            put_profiles(&json, member, file, first_new);
+        } else {
+            json_put_sorted(&json, member);
+        }
+    }
+    json_end_object(&json);
+    put_byte(text, '\n');
+    free(members.items);
+}
+
+static playlog_result save(const char *path, const struct roster_file *file, uint32_t first_new,
+                           playlog_error *error)
+{
+    struct buffer text = {0};
+    render(file, first_new, &text);
+    playlog_result result = PLAYLOG_OK;
+    if (text.failed) {
+        result = fail_no_memory(error);
+    } else if (text.size > ROSTER_SIZE_MAX) {
+        result = fail(error, PLAYLOG_LIMIT_EXCEEDED,
+                      "%s would grow to %zu bytes, and the limit is %d; remove something from it",
+                      path, text.size, ROSTER_SIZE_MAX);
+    } else {
+        result = file_replace(path, buffer_span(&text), SYNCED, error);
+    }
+    buffer_free(&text);
+    return result;
+}
+
+/* Saves the newcomers that fit, even if others do not. */
+static playlog_result extend(const char *path, struct roster_file *file,
+                             const struct roster_file *source, uint32_t *added_count,
+                             playlog_error *error)
+{
+    uint32_t first_new = file->roster.count;
+    const struct profile *left_out = NULL;
+    for (uint32_t i = 0; i < source->roster.count && !left_out; i++) {
+        const struct profile *profile = &source->roster.profiles[i];
+        if (!admit(file, profile, source->objects[i])) left_out = profile;
+    }
+    if (file->roster.count > first_new) TRY(save(path, file, first_new, error));
+    *added_count = file->roster.count - first_new;
+    if (!left_out) return PLAYLOG_OK;
+    return fail(error, PLAYLOG_LIMIT_EXCEEDED,
+                "no room for \"%s\": %s has the limit of %d profiles; remove one from it",
+                left_out->gamertag, path, PLAYLOG_PROFILES_MAX);
+}
+
+static playlog_result lock_roster(const char *path, struct file_lock *lock, playlog_error *error)
+{
+    if (!path[0])
+        return fail(error, PLAYLOG_STORAGE,
+                    "there is no place for profiles.json; set CNA_GAMER_SERVICES_PROFILES_DIR");
+    struct path place;
+    const char *slash = strrchr(path, '/');
+    if (slash) {
+        TRY(path_format(&place, error, "%.*s/", (int)(slash - path), path));
+        TRY(directory_create(place.text, error));
+    }
+    TRY(path_format(&place, error, "%s.lock", path));
+    return file_lock(place.text, lock, error);
+}
+
+static bool has_all(const struct roster *roster, const struct roster *wanted)
+{
+    for (uint32_t i = 0; i < wanted->count; i++) {
+        if (!roster_find(roster, span_of(wanted->profiles[i].gamertag))) return false;
+    }
+    return true;
+}
+
+static playlog_result add_missing(const char *path, const struct roster_file *source,
+                                  uint32_t *added_count, playlog_error *error)
+{
+    /* With nothing to add, not even the directory or the lock file is made. */
+    struct roster present;
+    TRY(roster_read(path, &present, error));
+    if (has_all(&present, &source->roster)) return PLAYLOG_OK;
+
+    /* It is read again under the lock, since another game may have changed it meanwhile. */
+    struct file_lock lock;
+    TRY(lock_roster(path, &lock, error));
+    struct roster_file file;
+    playlog_result result = load(path, &file, error);
+    if (result == PLAYLOG_OK) result = extend(path, &file, source, added_count, error);
+    json_document_free(&file.document);
+    file_unlock(&lock);
+    return result;
+}
+
+playlog_result roster_add(const char *path, const char *gamertag, playlog_error *error)
+{
+    if (!is_profile_name(span_of(gamertag)))
+        return fail(error, PLAYLOG_INVALID_GAMERTAG, "%s is not " PROFILE_NAME_RULE,
+                    json_quote(span_of(gamertag)).text);
+
+    /* A valid name needs no escaping. */
+    char text[64];
+    (void)snprintf(text, sizeof text, "{\"autoSignIn\": false, \"gamertag\": \"%s\"}", gamertag);
+    struct roster_file source = {0};
+    TRY(json_parse(span_of(text), path, (struct json_options){0}, &source.document, error));
+    struct profile profile = profile_named(span_of(gamertag));
+    admit(&source, &profile, source.document.root);
+
+    uint32_t added_count = 0;
+    playlog_result result = add_missing(path, &source, &added_count, error);
+    json_document_free(&source.document);
+    return result;
+}
+
+playlog_result roster_merge(const char *path, const char *source_path, uint32_t *added_count,
+                            playlog_error *error)
+{
+    *added_count = 0;
+    struct roster_file source;
+    playlog_result result = load(source_path, &source, error);
+    if (result == PLAYLOG_OK) result = add_missing(path, &source, added_count, error);
+    json_document_free(&source.document);
+    return result;
+}

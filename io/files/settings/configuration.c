@@ -1,0 +1,302 @@
+/* Merging the sources of the configuration, and checking the result. */
+#include "io/files/characters.h"
+#include "io/files/settings.h"
+#include "io/files/settings/endpoint.h"
+#include "io/json/writer.h"
+#include "io/system.h"
+
+#include <inttypes.h>
+
+enum {
+    FILE_SIZE_MAX = 16384,
+    FILE_DEPTH_MAX = 16,
+    FILE_MEMBERS_MAX = 256,
+    VERSION_GROUPS_MAX = 4,
+    VERSION_GROUP_DIGITS_MAX = 9,
+    DEFAULT_AVATAR_CATALOG_BYTES = 64 << 20
+};
+
+enum key {
+    KEY_ENDPOINT,
+    KEY_GAME_ID,
+    KEY_CA_BUNDLE,
+    KEY_TITLE_VERSION,
+    KEY_INSECURE_LOOPBACK,
+    KEY_AVATAR_UPDATES,
+    KEY_AVATAR_BYTES,
+    KEY_COUNT
+};
+
+enum setting_type {
+    SETTING_TEXT,
+    SETTING_FLAG,
+    SETTING_SIZE,
+};
+
+static const struct key_info {
+    const char *name;
+    const char *variable;
+    enum setting_type type;
+    size_t size_max;
+} keys[KEY_COUNT] = {
+    [KEY_ENDPOINT] = {"endpoint", "CNA_GAMER_SERVICES_ENDPOINT", SETTING_TEXT, ENDPOINT_MAX},
+    [KEY_GAME_ID] = {"gameId", "CNA_GAME_ID", SETTING_TEXT, GAME_ID_MAX},
+    [KEY_CA_BUNDLE] = {"caBundle", "CNA_GAMER_SERVICES_CA_BUNDLE", SETTING_TEXT, CA_BUNDLE_MAX},
+    [KEY_TITLE_VERSION] = {"titleVersion", "CNA_GAME_VERSION", SETTING_TEXT, TITLE_VERSION_MAX},
+    [KEY_INSECURE_LOOPBACK] = {"insecureLoopback", "CNA_GAMER_SERVICES_INSECURE_LOOPBACK",
+                               SETTING_FLAG, 0},
+    [KEY_AVATAR_UPDATES] = {"avatarCatalogUpdates", "CNA_AVATAR_CATALOG_UPDATES", SETTING_FLAG, 0},
+    [KEY_AVATAR_BYTES] = {"maxAvatarCatalogBytes", NULL, SETTING_SIZE, 0},
+};
+
+/* The last value given for a key, and who gave it. Both texts are borrowed. */
+struct setting {
+    const char *source;
+    struct span text; /* has a NUL after it, and none in it */
+    bool flag;
+    uint64_t size;
+};
+
+struct settings {
+    struct setting of[KEY_COUNT];
+};
+
+static const struct settings defaults = {{
+    [KEY_AVATAR_UPDATES] = {.flag = true},
+    [KEY_AVATAR_BYTES] = {.size = DEFAULT_AVATAR_CATALOG_BYTES},
+}};
+
+/* A file stays loaded for as long as settings borrow from it. */
+struct settings_file {
+    struct path path;
+    struct json_document document;
+};
+
+static playlog_result refuse_member(const char *path, const struct json *member,
+                                    playlog_result result, const char *cause, playlog_error *error)
+{
+    return fail(error, result, "%s, line %" PRIu32 ": %s %s", path, member->line,
+                json_quote(member->name).text, cause);
+}
+
+static playlog_result read_text(const char *path, const struct json *member, size_t size_max,
+                                struct span *text, playlog_error *error)
+{
+    if (json_get_string(member, text) && text->size <= size_max &&
+        !memchr(text->data, '\0', text->size))
+        return PLAYLOG_OK;
+    return fail(error, PLAYLOG_INVALID_ARGUMENT,
+                "%s, line %" PRIu32 ": %s must be a string of up to %zu bytes with no NUL", path,
+                member->line, json_quote(member->name).text, size_max);
+}
+
+static playlog_result merge_member(const char *path, const struct json *member,
+                                   struct settings *settings, playlog_error *error)
+{
+    size_t key = 0;
+    while (key < KEY_COUNT && !span_equal(member->name, span_of(keys[key].name)))
+        key++;
+    if (key == KEY_COUNT)
+        return refuse_member(path, member, PLAYLOG_INVALID_CONFIGURATION,
+                             "is not a known key; use endpoint, gameId, caBundle, titleVersion, "
+                             "insecureLoopback, avatarCatalogUpdates or maxAvatarCatalogBytes",
+                             error);
+
+    struct setting *setting = &settings->of[key];
+    setting->source = path;
+    const char *fault = NULL;
+    switch (keys[key].type) {
+    case SETTING_TEXT:
+        return read_text(path, member, keys[key].size_max, &setting->text, error);
+    case SETTING_FLAG:
+        if (!json_get_bool(member, &setting->flag)) fault = "must be true or false, without quotes";
+        break;
+    case SETTING_SIZE:
+        if (!json_get_plain_uint(member, &setting->size))
+            fault = "must be a non-negative 64-bit integer in plain digits, without quotes";
+        break;
+    }
+    if (!fault) return PLAYLOG_OK;
+    return refuse_member(path, member, PLAYLOG_INVALID_CONFIGURATION, fault, error);
+}
+
+/* The codes for a file that is too large or empty are CNA's, odd as they are. */
+static playlog_result parse_file(struct settings_file *file, playlog_error *error)
+{
+    const char *path = file->path.text;
+    struct buffer text = {0};
+    playlog_result result = file_read(path, FILE_SIZE_MAX, &text, error);
+    if (result == PLAYLOG_LIMIT_EXCEEDED) {
+        result = fail(error, PLAYLOG_INVALID_CONFIGURATION, "%s", error->message);
+    } else if (result == PLAYLOG_OK && text.size == 0) {
+        result =
+            fail(error, PLAYLOG_LIMIT_EXCEEDED, "%s is empty; write {} in it, or remove it", path);
+    } else if (result == PLAYLOG_OK) {
+        struct json_options limits = {.depth_max = FILE_DEPTH_MAX, .members_max = FILE_MEMBERS_MAX};
+        result = json_parse(buffer_span(&text), path, limits, &file->document, error);
+    }
+    buffer_free(&text);
+    return result;
+}
+
+static playlog_result merge_file(struct settings_file *file, struct settings *settings,
+                                 playlog_error *error)
+{
+    TRY(parse_file(file, error));
+    const struct json *root = file->document.root;
+    if (root->kind != JSON_OBJECT)
+        return fail(error, PLAYLOG_INVALID_CONFIGURATION,
+                    "%s, line %" PRIu32 ": the top level must be an object, {...}", file->path.text,
+                    root->line);
+    for (const struct json *member = root->first; member; member = member->next)
+        TRY(merge_member(file->path.text, member, settings, error));
+    return PLAYLOG_OK;
+}
+
+static playlog_result merge_user_file(struct settings_file *file, struct settings *settings,
+                                      playlog_error *error)
+{
+    const char *config_home = environment_get("XDG_CONFIG_HOME");
+    const char *base = config_home ? config_home : environment_get("HOME");
+    if (!base) return PLAYLOG_OK;
+    TRY(path_format(&file->path, error, "%s%s/cna/gamer-services.json", base,
+                    config_home ? "" : "/.config"));
+    playlog_result result = merge_file(file, settings, error);
+    return result == PLAYLOG_NOT_FOUND ? PLAYLOG_OK : result;
+}
+
+static playlog_result merge_manifest(struct settings_file *file, struct settings *settings,
+                                     playlog_error *error)
+{
+    const char *named = environment_get("CNA_GAMER_SERVICES_MANIFEST");
+    TRY(path_format(&file->path, error, "%s", named ? named : "cna-title.json"));
+    playlog_result result = merge_file(file, settings, error);
+    if (result != PLAYLOG_NOT_FOUND) return result;
+    if (!named) return PLAYLOG_OK;
+    return fail(error, PLAYLOG_CONFIGURATION_NOT_FOUND,
+                "CNA_GAMER_SERVICES_MANIFEST names %s, which does not exist; correct or unset it",
+                named);
+}
+
+static playlog_result merge_variables(struct settings *settings, playlog_error *error)
+{
+    for (size_t key = 0; key < KEY_COUNT; key++) {
+        const char *variable = keys[key].variable;
+        struct span value = span_of(variable ? environment_get(variable) : NULL);
+        if (value.size == 0) continue;
+        if (keys[key].type == SETTING_FLAG && !is_made_of(value, "01", 1, 1))
+            return fail(error, PLAYLOG_INVALID_CONFIGURATION, "%s must be 0 or 1, not %s", variable,
+                        json_quote(value).text);
+        settings->of[key] =
+            (struct setting){.source = variable, .text = value, .flag = value.data[0] == '1'};
+    }
+    return PLAYLOG_OK;
+}
+
+static bool is_version(struct span text)
+{
+    size_t count = 0;
+    struct splitter groups = splitter_of(text, ".");
+    for (struct span group; split_next(&groups, &group); count++) {
+        if (!is_made_of(group, ASCII_DIGITS, 1, VERSION_GROUP_DIGITS_MAX)) return false;
+    }
+    return count <= VERSION_GROUPS_MAX && text.size <= TITLE_VERSION_MAX;
+}
+
+static playlog_result refuse_setting(const struct settings *settings, enum key key,
+                                     const char *wanted, playlog_error *error)
+{
+    const struct setting *setting = &settings->of[key];
+    return fail(error, PLAYLOG_INVALID_CONFIGURATION, "%s: %s must be %s, not %s", setting->source,
+                keys[key].name, wanted, json_quote(setting->text).text);
+}
+
+/* No message repeats the URL, which may hold a password. */
+static playlog_result check_endpoint(const struct settings *settings, playlog_error *error)
+{
+    const struct setting *url = &settings->of[KEY_ENDPOINT];
+    struct endpoint endpoint;
+    const char *fault = endpoint_parse(url->text.data, &endpoint);
+    if (fault)
+        return fail(error, PLAYLOG_INVALID_CONFIGURATION,
+                    "%s: the endpoint %s; write it as https://host:port/cna/v1", url->source,
+                    fault);
+    if (endpoint_is_secure(&endpoint, settings->of[KEY_INSECURE_LOOPBACK].flag)) return PLAYLOG_OK;
+    return fail(error, PLAYLOG_SECURE_TRANSPORT_REQUIRED,
+                "%s: the endpoint must use https. For development, http is allowed to 127.0.0.1 or "
+                "[::1] with insecureLoopback on (CNA_GAMER_SERVICES_INSECURE_LOOPBACK=1)",
+                url->source);
+}
+
+static playlog_result check(const struct settings *settings, playlog_error *error)
+{
+    const struct setting *of = settings->of;
+    if (of[KEY_TITLE_VERSION].text.size > 0 && !is_version(of[KEY_TITLE_VERSION].text))
+        return refuse_setting(settings, KEY_TITLE_VERSION,
+                              "like 1.2.0: 1 to 4 groups of 1 to 9 digits, in up to 32 bytes",
+                              error);
+    if (of[KEY_ENDPOINT].text.size == 0) return PLAYLOG_OK;
+
+    if (of[KEY_GAME_ID].text.size == 0)
+        return fail(error, PLAYLOG_INVALID_CONFIGURATION,
+                    "%s: an endpoint needs a game id too; set gameId, or CNA_GAME_ID",
+                    of[KEY_ENDPOINT].source);
+    if (!is_identifier(of[KEY_GAME_ID].text))
+        return refuse_setting(settings, KEY_GAME_ID, IDENTIFIER_RULE, error);
+    if (of[KEY_CA_BUNDLE].text.size > CA_BUNDLE_MAX)
+        return refuse_setting(settings, KEY_CA_BUNDLE, "a path of up to 4096 bytes", error);
+    return check_endpoint(settings, error);
+}
+
+/* Offline, a text that only a service needs is not checked. If it is too long, it stays empty. */
+static void copy_text(const struct settings *settings, enum key key, char *zeroed)
+{
+    struct span text = settings->of[key].text;
+    if (text.size > 0 && text.size <= keys[key].size_max) memcpy(zeroed, text.data, text.size);
+}
+
+static playlog_result conclude(const struct settings *settings, struct configuration *configuration,
+                               playlog_error *error)
+{
+    TRY(check(settings, error));
+    *configuration = (struct configuration){
+        .insecure_loopback = settings->of[KEY_INSECURE_LOOPBACK].flag,
+        .avatar_catalog_updates = settings->of[KEY_AVATAR_UPDATES].flag,
+        .avatar_catalog_bytes_max = settings->of[KEY_AVATAR_BYTES].size,
+    };
+    copy_text(settings, KEY_ENDPOINT, configuration->endpoint);
+    copy_text(settings, KEY_GAME_ID, configuration->game_id);
+    copy_text(settings, KEY_CA_BUNDLE, configuration->ca_bundle);
+    copy_text(settings, KEY_TITLE_VERSION, configuration->title_version);
+    return PLAYLOG_OK;
+}
+
+playlog_result configuration_read(struct configuration *configuration, playlog_error *error)
+{
+    struct settings settings = defaults;
+    struct settings_file user_file = {0};
+    struct settings_file manifest = {0};
+    playlog_result result = merge_user_file(&user_file, &settings, error);
+    if (result == PLAYLOG_OK) result = merge_manifest(&manifest, &settings, error);
+    if (result == PLAYLOG_OK) result = merge_variables(&settings, error);
+    if (result == PLAYLOG_OK) result = conclude(&settings, configuration, error);
+    json_document_free(&user_file.document);
+    json_document_free(&manifest.document);
+    return result;
+}
+
+playlog_result configuration_override(const char *endpoint, const char *game_id,
+                                      const char *ca_bundle, const char *title_version,
+                                      bool insecure_loopback, struct configuration *configuration,
+                                      playlog_error *error)
+{
+    struct settings settings = defaults;
+    for (size_t key = 0; key < KEY_COUNT; key++)
+        settings.of[key].source = "the game's configuration override";
+    settings.of[KEY_ENDPOINT].text = span_of(endpoint);
+    settings.of[KEY_GAME_ID].text = span_of(game_id);
+    settings.of[KEY_CA_BUNDLE].text = span_of(ca_bundle);
+    settings.of[KEY_TITLE_VERSION].text = span_of(title_version);
+    settings.of[KEY_INSECURE_LOOPBACK].flag = insecure_loopback;
+    return conclude(&settings, configuration, error);
+}

@@ -1,0 +1,77 @@
+/* What the environment says about the players: who signs in, and their language. */
+#include "io/files/characters.h"
+#include "io/files/settings.h"
+#include "io/json/writer.h"
+#include "io/system.h"
+
+#include <stdio.h>
+
+#define AUTO_SIGN_IN "CNA_GAMER_SERVICES_AUTO_SIGN_IN"
+
+static struct span trimmed(struct span text)
+{
+    while (text.size > 0 && is_one_of(text.data[0], " \t"))
+        text = (struct span){text.data + 1, text.size - 1};
+    while (text.size > 0 && is_one_of(text.data[text.size - 1], " \t"))
+        text.size--;
+    return text;
+}
+
+static const char *name_fault(const struct roster *earlier, struct span name)
+{
+    if (!is_profile_name(name)) return "is not " PROFILE_NAME_RULE;
+    if (roster_find(earlier, name)) return "is listed twice; list it once";
+    return earlier->count == PLAYLOG_PLAYERS_MAX ? "is a fifth name; list at most four" : NULL;
+}
+
+playlog_result auto_sign_in_read(struct roster *names, playlog_error *error)
+{
+    *names = (struct roster){0};
+    const char *list = environment_get(AUTO_SIGN_IN);
+    if (!list) return PLAYLOG_OK;
+
+    struct splitter pieces = splitter_of(span_of(list), ",");
+    for (struct span piece; split_next(&pieces, &piece);) {
+        struct span name = trimmed(piece);
+        const char *fault = name_fault(names, name);
+        if (fault) {
+            names->count = 0;
+            return fail(error, PLAYLOG_INVALID_CONFIGURATION, AUTO_SIGN_IN ": %s %s",
+                        json_quote(name).text, fault);
+        }
+        struct profile *profile = &names->profiles[names->count++];
+        *profile = profile_named(name);
+        profile->auto_sign_in = true;
+    }
+    return PLAYLOG_OK;
+}
+
+/* Such as "pt_BR.UTF-8@euro". */
+static const char *locale_name(void)
+{
+    static const char *const variables[] = {"LC_ALL", "LC_MESSAGES", "LANG"};
+    for (size_t i = 0; i < COUNT_OF(variables); i++) {
+        const char *name = environment_get(variables[i]);
+        if (name) return name;
+    }
+    return "";
+}
+
+struct host_locale host_locale_read(void)
+{
+    const char *name = locale_name();
+    struct splitter parts = splitter_of((struct span){name, strcspn(name, ".@")}, "_-");
+    struct span language = {0};
+    struct span region = {0};
+    split_next(&parts, &language);
+    split_next(&parts, &region);
+
+    /* The sizes of ISO's codes, which also rule out "C" and "POSIX". */
+    struct host_locale locale = {0};
+    if (!is_made_of(language, ASCII_LETTERS, 2, 3)) return locale;
+    if (is_made_of(region, ASCII_LETTERS, 2, 2) || is_made_of(region, ASCII_DIGITS, 3, 3))
+        memcpy(locale.region, region.data, region.size);
+    (void)snprintf(locale.language, sizeof locale.language, "%.*s%s%s", SPAN_PRINT(language),
+                   locale.region[0] ? "-" : "", locale.region);
+    return locale;
+}

@@ -1,0 +1,114 @@
+#include "io/files/title.h"
+
+#include "io/files/title/entry.h"
+
+#include <inttypes.h>
+
+enum {
+    TITLE_FILE_SIZE_MAX = 1 << 20
+};
+
+/*
+ * A title made on Windows may spell a name in another case. That is an error on every system, so
+ * that the title cannot work on one and silently have no achievements on another.
+ */
+static playlog_result find_child(const char *directory, const char *name, struct path *path,
+                                 bool *found, playlog_error *error)
+{
+    struct listing listing;
+    TRY(path_format(path, error, "%s/%s", directory, name));
+    TRY(directory_list(directory, &listing, error));
+
+    *found = false;
+    playlog_result result = PLAYLOG_OK;
+    for (uint32_t i = 0; i < listing.names.count; i++) {
+        const char *child = listing.names.items[i];
+        if (strcmp(child, name) == 0) {
+            *found = true;
+        } else if (span_equal_ignoring_case(span_of(child), span_of(name))) {
+            result = fail(error, PLAYLOG_INVALID_TITLE,
+                          "%s/%s differs from %s only in case; rename it to that", directory, child,
+                          name);
+        }
+    }
+    listing_free(&listing);
+    return result;
+}
+
+static playlog_result read_entries(const char *path, const struct json *list,
+                                   const struct title_format *format, struct encoder *parts,
+                                   playlog_error *error)
+{
+    if (list->kind != JSON_ARRAY)
+        return fail(error, PLAYLOG_INVALID_TITLE,
+                    "%s, line %" PRIu32 ": the top level must be an array, [{...}, {...}]", path,
+                    list->line);
+    if (list->count > format->entries_max)
+        return fail(error, PLAYLOG_INVALID_TITLE,
+                    "%s has %" PRIu32 " entries; the limit is %" PRIu32, path, list->count,
+                    format->entries_max);
+
+    struct names keys = {0};
+    struct entry entry = {.path = path, .earlier_keys = &keys, .parts = parts, .error = error};
+    playlog_result result = PLAYLOG_OK;
+    for (const struct json *item = list->first; item && result == PLAYLOG_OK; item = item->next) {
+        entry.number++;
+        entry.key = (struct span){0};
+        entry.object = item;
+        result = format->read_entry(&entry);
+    }
+    names_free(&keys);
+    return result;
+}
+
+static playlog_result read_title_file(const char *folder, const struct title_format *format,
+                                      bool *found, struct encoder *parts, playlog_error *error)
+{
+    struct path path;
+    TRY(find_child(folder, format->file_name, &path, found, error));
+    if (!*found) return PLAYLOG_OK;
+
+    struct json_document document;
+    struct json_options options = {.size_max = TITLE_FILE_SIZE_MAX};
+    playlog_result result = json_read_file(path.text, options, &document, error);
+    if (result == PLAYLOG_MALFORMED_MESSAGE || result == PLAYLOG_LIMIT_EXCEEDED)
+        return fail(error, PLAYLOG_INVALID_TITLE, "%s", error->message);
+    if (result == PLAYLOG_OK) result = read_entries(path.text, document.root, format, parts, error);
+    json_document_free(&document);
+    return result;
+}
+
+static playlog_result read_folder(const char *folder, struct title_files *files,
+                                  playlog_error *error)
+{
+    bool has_boards = false;
+    TRY(read_title_file(folder, &achievements_format, &files->has_catalog, &files->catalog, error));
+    return read_title_file(folder, &leaderboards_format, &has_boards, &files->boards, error);
+}
+
+playlog_result title_read(const char *directory, struct title_files *files, playlog_error *error)
+{
+    *files = (struct title_files){0};
+    if (file_status(directory).kind == FILE_REGULAR)
+        return fail(error, PLAYLOG_NOT_FOUND,
+                    "%s is a file; name the directory that holds GamerServices/", directory);
+
+    struct path folder;
+    bool found = false;
+    TRY(find_child(directory, "GamerServices", &folder, &found, error));
+    if (!found || file_status(folder.text).kind == FILE_REGULAR) return PLAYLOG_OK;
+
+    playlog_result result = read_folder(folder.text, files, error);
+    if (result != PLAYLOG_OK) title_files_free(files);
+    /* Only what a listing showed was opened, so this is not a title that lacks the file. */
+    if (result == PLAYLOG_NOT_FOUND)
+        return fail(error, PLAYLOG_STORAGE, "%s: it is a link that leads nowhere", error->message);
+    return result;
+}
+
+void title_files_free(struct title_files *files)
+{
+    buffer_free(&files->catalog.bytes);
+    buffer_free(&files->boards.bytes);
+    *files = (struct title_files){0};
+}

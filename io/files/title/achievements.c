@@ -1,0 +1,130 @@
+/* An entry of Achievements.json. */
+#include "io/files/characters.h"
+#include "io/files/settings.h"
+#include "io/files/title/entry.h"
+#include "io/files/title/picture.h"
+
+#include <stdlib.h>
+
+enum {
+    ACHIEVEMENTS_MAX = 1024,
+    SCORE_MAX = 1000,
+    NAME_SIZE_MAX = 128,
+    SENTENCE_SIZE_MAX = 1024
+};
+
+static bool is_picture_or_empty(struct span text)
+{
+    return text.size == 0 || is_picture_path(text);
+}
+
+static const struct text_rule identifier_rule = {is_identifier, IDENTIFIER_RULE};
+static const struct text_rule picture_rule = {is_picture_or_empty, PICTURE_PATH_RULE};
+
+static playlog_result read_texts(const struct entry *entry, struct span *name,
+                                 struct span *description, struct span *how_to_earn)
+{
+    TRY(entry_read_text(entry, "name", NAME_SIZE_MAX, name));
+    TRY(entry_read_text(entry, "description", SENTENCE_SIZE_MAX, description));
+    return entry_read_text(entry, "howToEarn", SENTENCE_SIZE_MAX, how_to_earn);
+}
+
+static playlog_result read_rule(const struct entry *entry,
+                                struct achievement_definition_event *definition)
+{
+    const struct json *stat = json_member(entry->object, "stat");
+    const struct json *threshold = json_member(entry->object, "threshold");
+    if (stat && !threshold) return entry_fail(entry, stat, "\"stat\" needs a \"threshold\"");
+    if (threshold && !stat) return entry_fail(entry, threshold, "\"threshold\" needs a \"stat\"");
+    TRY(entry_read_ruled_text(entry, "stat", identifier_rule, &definition->stat));
+    return entry_read_int(entry, "threshold", &definition->threshold);
+}
+
+static playlog_result read_definition(const struct entry *entry)
+{
+    struct event part = {.type = EVENT_achievement_definition};
+    struct achievement_definition_event *definition = &part.achievement_definition;
+    definition->key = entry->key;
+    TRY(entry_require(entry, "score"));
+    TRY(entry_read_count(entry, "score", SCORE_MAX, &definition->score));
+    TRY(read_texts(entry, &definition->name, &definition->description, &definition->how_to_earn));
+    TRY(entry_read_ruled_text(entry, "picture", picture_rule, &definition->picture));
+    TRY(read_rule(entry, definition));
+
+    bool display = true;
+    TRY(entry_read_flag(entry, "display", &display));
+    definition->hidden = !display;
+    return entry_put_part(entry, &part);
+}
+
+static playlog_result check_language(const struct entry *entry, const struct json *translation,
+                                     struct names *earlier_languages)
+{
+    struct span language = translation->name;
+    if (!is_made_of(language, ASCII_LETTERS ASCII_DIGITS "-", 1, LANGUAGE_MAX))
+        return entry_fail(entry, translation,
+                          "%s is not a language tag; write 1 to %d letters, digits and hyphens, "
+                          "such as \"pt-BR\"",
+                          json_quote(language).text, LANGUAGE_MAX);
+
+    uint32_t earlier = names_find_any_case(earlier_languages, language);
+    if (earlier)
+        return entry_fail(entry, translation, "%s and %s are the same language; keep one",
+                          json_quote(names_get(earlier_languages, earlier)).text,
+                          json_quote(language).text);
+    return names_add(earlier_languages, language) ? PLAYLOG_OK : fail_no_memory(entry->error);
+}
+
+static playlog_result read_translation(const struct entry *achievement, const struct json *object)
+{
+    static const char *const members[] = {"name", "description", "howToEarn"};
+    struct entry entry = *achievement;
+    entry.object = object;
+    TRY(entry_check_members(&entry, (struct vocabulary){members, COUNT_OF(members)},
+                            UNKNOWN_IGNORED));
+
+    struct event part = {.type = EVENT_achievement_translation};
+    struct achievement_translation_event *texts = &part.achievement_translation;
+    texts->language = object->name;
+    TRY(read_texts(&entry, &texts->name, &texts->description, &texts->how_to_earn));
+    return entry_put_part(&entry, &part);
+}
+
+/* In byte order of language, so that reordering them in the file records no new catalog. */
+static playlog_result read_translations(const struct entry *entry)
+{
+    const struct json *translations = json_member(entry->object, "translations");
+    if (!translations) return PLAYLOG_OK;
+    if (translations->kind != JSON_OBJECT)
+        return entry_refuse(entry, translations, "an object with a member for each language");
+
+    json_members sorted = {0};
+    if (!json_sort_members(translations, &sorted)) return fail_no_memory(entry->error);
+    struct names languages = {0};
+    playlog_result result = PLAYLOG_OK;
+    for (uint32_t i = 0; i < sorted.count && result == PLAYLOG_OK; i++) {
+        result = check_language(entry, sorted.items[i], &languages);
+        if (result == PLAYLOG_OK) result = read_translation(entry, sorted.items[i]);
+    }
+    names_free(&languages);
+    free(sorted.items);
+    return result;
+}
+
+static playlog_result read_achievement(struct entry *entry)
+{
+    static const char *const members[] = {"key",       "score",       "name",    "description",
+                                          "howToEarn", "display",     "picture", "stat",
+                                          "threshold", "translations"};
+    TRY(entry_check_members(entry, (struct vocabulary){members, COUNT_OF(members)},
+                            UNKNOWN_IGNORED));
+    TRY(entry_read_key(entry, identifier_rule));
+    TRY(read_definition(entry));
+    return read_translations(entry);
+}
+
+const struct title_format achievements_format = {
+    .file_name = "Achievements.json",
+    .entries_max = ACHIEVEMENTS_MAX,
+    .read_entry = read_achievement,
+};

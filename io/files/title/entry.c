@@ -1,0 +1,194 @@
+#include "io/files/title/entry.h"
+
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
+
+struct phrase {
+    char text[256];
+};
+
+void entry_format_error(const struct entry *entry, const struct json *where, const char *format,
+                        ...)
+{
+    char cause[PLAYLOG_MESSAGE_SIZE];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(cause, sizeof cause, format, arguments);
+    va_end(arguments);
+
+    struct phrase key = {""};
+    if (entry->key.size > 0)
+        (void)snprintf(key.text, sizeof key.text, " (%s)", json_quote(entry->key).text);
+    error_format(entry->error, PLAYLOG_INVALID_TITLE,
+                 "%s, line %" PRIu32 ", entry %" PRIu32 "%s: %s", entry->path, where->line,
+                 entry->number, key.text, cause);
+}
+
+static struct phrase describe(const struct json *value)
+{
+    struct phrase phrase = {""};
+    switch (value->kind) {
+    case JSON_NULL:
+        return (struct phrase){"null"};
+    case JSON_ARRAY:
+        return (struct phrase){"an array"};
+    case JSON_OBJECT:
+        return (struct phrase){"an object"};
+    case JSON_STRING:
+        (void)snprintf(phrase.text, sizeof phrase.text, "%s", json_quote(value->text).text);
+        break;
+    case JSON_BOOL:
+    case JSON_NUMBER:
+        (void)snprintf(phrase.text, sizeof phrase.text, "%.*s", SPAN_PRINT(value->text));
+        break;
+    }
+    return phrase;
+}
+
+static struct phrase list_of(const struct vocabulary *vocabulary)
+{
+    struct phrase list = {""};
+    for (uint32_t i = 0; i < vocabulary->count; i++) {
+        const char *separator = i + 1 < vocabulary->count ? ", " : " or ";
+        size_t size = strlen(list.text);
+        (void)snprintf(list.text + size, sizeof list.text - size, "%s\"%s\"", i ? separator : "",
+                       vocabulary->words[i]);
+    }
+    return list;
+}
+
+playlog_result entry_refuse(const struct entry *entry, const struct json *member,
+                            const char *wanted)
+{
+    return entry_fail(entry, member, "%s must be %s, not %s", json_quote(member->name).text, wanted,
+                      describe(member).text);
+}
+
+/* For a member that must be a number or a boolean. */
+static playlog_result refuse_bare(const struct entry *entry, const struct json *member,
+                                  const char *wanted)
+{
+    if (member->kind != JSON_STRING) return entry_refuse(entry, member, wanted);
+    return entry_fail(entry, member, "%s is in quotes (%s); it must be %s, without quotes",
+                      json_quote(member->name).text, describe(member).text, wanted);
+}
+
+static const char *find_in_any_case(const struct vocabulary *known, struct span name)
+{
+    for (uint32_t i = 0; i < known->count; i++) {
+        if (span_equal_ignoring_case(name, span_of(known->words[i]))) return known->words[i];
+    }
+    return NULL;
+}
+
+playlog_result entry_check_members(const struct entry *entry, struct vocabulary known,
+                                   enum unknown_members unknown)
+{
+    const struct json *object = entry->object;
+    if (object->kind != JSON_OBJECT)
+        return entry_fail(entry, object, "expected an object, not %s", describe(object).text);
+
+    for (const struct json *member = object->first; member; member = member->next) {
+        const char *meant = find_in_any_case(&known, member->name);
+        if (meant && !span_equal(member->name, span_of(meant)))
+            return entry_fail(entry, member, "%s differs from \"%s\" only in case; write \"%s\"",
+                              json_quote(member->name).text, meant, meant);
+        if (!meant && unknown == UNKNOWN_REFUSED)
+            return entry_fail(entry, member, "%s is not a known member; use %s",
+                              json_quote(member->name).text, list_of(&known).text);
+    }
+    return PLAYLOG_OK;
+}
+
+playlog_result entry_require(const struct entry *entry, const char *name)
+{
+    if (json_member(entry->object, name)) return PLAYLOG_OK;
+    return entry_fail(entry, entry->object, "the required member \"%s\" is missing", name);
+}
+
+playlog_result entry_read_key(struct entry *entry, struct text_rule rule)
+{
+    TRY(entry_require(entry, "key"));
+    TRY(entry_read_ruled_text(entry, "key", rule, &entry->key));
+    uint32_t first = names_intern(entry->earlier_keys, entry->key);
+    if (first == 0) return fail_no_memory(entry->error);
+    if (first == entry->number) return PLAYLOG_OK;
+    return entry_fail(entry, json_member(entry->object, "key"),
+                      "entry %" PRIu32 " has the same key; keys must be unique", first);
+}
+
+playlog_result entry_read_text(const struct entry *entry, const char *name, size_t size_max,
+                               struct span *out)
+{
+    const struct json *member = json_member(entry->object, name);
+    if (!member) return PLAYLOG_OK;
+    if (!json_get_string(member, out)) return entry_refuse(entry, member, "a string");
+    if (out->size <= size_max) return PLAYLOG_OK;
+    return entry_fail(entry, member, "\"%s\" has %zu bytes of UTF-8; the limit is %zu", name,
+                      out->size, size_max);
+}
+
+playlog_result entry_read_ruled_text(const struct entry *entry, const char *name,
+                                     struct text_rule rule, struct span *out)
+{
+    const struct json *member = json_member(entry->object, name);
+    if (!member) return PLAYLOG_OK;
+    if (member->kind != JSON_STRING) return entry_refuse(entry, member, "a string");
+    if (!rule.allows(member->text)) return entry_refuse(entry, member, rule.description);
+    *out = member->text;
+    return PLAYLOG_OK;
+}
+
+playlog_result entry_read_flag(const struct entry *entry, const char *name, bool *out)
+{
+    const struct json *member = json_member(entry->object, name);
+    if (!member || json_get_bool(member, out)) return PLAYLOG_OK;
+    return refuse_bare(entry, member, "true or false");
+}
+
+/* 10.0 and 1e3 will do, but only where no digit can have been rounded away. */
+static bool get_exact_int(const struct json *value, int64_t *out)
+{
+    const int64_t exact_limit = INT64_C(1) << 53;
+    if (json_get_plain_int(value, out)) return true;
+    return json_get_int(value, out) && *out > -exact_limit && *out < exact_limit;
+}
+
+playlog_result entry_read_count(const struct entry *entry, const char *name, uint32_t max,
+                                uint32_t *out)
+{
+    const struct json *member = json_member(entry->object, name);
+    if (!member) return PLAYLOG_OK;
+    int64_t value = 0;
+    if (get_exact_int(member, &value) && value >= 0 && value <= max) {
+        *out = (uint32_t)value;
+        return PLAYLOG_OK;
+    }
+    struct phrase wanted;
+    (void)snprintf(wanted.text, sizeof wanted.text, "a whole number from 0 to %" PRIu32, max);
+    return refuse_bare(entry, member, wanted.text);
+}
+
+playlog_result entry_read_int(const struct entry *entry, const char *name, int64_t *out)
+{
+    const struct json *member = json_member(entry->object, name);
+    if (!member || get_exact_int(member, out)) return PLAYLOG_OK;
+    return refuse_bare(entry, member, "a whole number that fits in 64 bits, in plain digits");
+}
+
+playlog_result entry_read_word(const struct entry *entry, const char *name,
+                               const struct vocabulary *words, uint32_t *out)
+{
+    const struct json *member = json_member(entry->object, name);
+    if (!member) return PLAYLOG_OK;
+    int value = member->kind == JSON_STRING ? vocabulary_find(words, member->text) : -1;
+    if (value < 0) return entry_refuse(entry, member, list_of(words).text);
+    *out = (uint32_t)value;
+    return PLAYLOG_OK;
+}
+
+playlog_result entry_put_part(const struct entry *entry, const struct event *part)
+{
+    return encoder_put(entry->parts, part) ? PLAYLOG_OK : fail_no_memory(entry->error);
+}

@@ -1,0 +1,57 @@
+#include "io/files/title/picture.h"
+
+#include "io/files/characters.h"
+#include "io/files/title.h"
+#include "io/json/writer.h"
+
+enum {
+    PICTURE_PATH_MAX = 256
+};
+
+bool is_picture_path(struct span path)
+{
+    struct span suffix = span_of(".png");
+    if (path.size < suffix.size || path.size > PICTURE_PATH_MAX) return false;
+    struct span ending = {path.data + path.size - suffix.size, suffix.size};
+    if (!span_equal_ignoring_case(ending, suffix) || is_one_of(path.data[0], "/\\")) return false;
+    if (memchr(path.data, ':', path.size) || memchr(path.data, '\0', path.size)) return false;
+
+    struct splitter segments = splitter_of(path, "/\\");
+    for (struct span segment; split_next(&segments, &segment);) {
+        if (span_equal(segment, span_of(".."))) return false;
+    }
+    return true;
+}
+
+/* Both paths are resolved, so only the root directory ends in a slash. */
+static bool is_inside(const struct path *file, const struct path *directory)
+{
+    size_t size = strlen(directory->text);
+    if (strncmp(file->text, directory->text, size) != 0) return false;
+    return file->text[size] == '/' || directory->text[size - 1] == '/';
+}
+
+playlog_result title_read_picture(const char *directory, struct span picture, struct buffer *png,
+                                  playlog_error *error)
+{
+    if (picture.size == 0) return fail(error, PLAYLOG_NOT_FOUND, "the catalog names no picture");
+    if (!is_picture_path(picture))
+        return fail(error, PLAYLOG_INVALID_TITLE, "the picture %s is not " PICTURE_PATH_RULE,
+                    json_quote(picture).text);
+
+    struct path title;
+    struct path named;
+    TRY(path_resolve(directory, &title, error));
+    TRY(path_format(&named, error, "%s/%.*s", title.text, SPAN_PRINT(picture)));
+    for (char *at = named.text + strlen(title.text); *at; at++) {
+        if (*at == '\\') *at = '/';
+    }
+
+    struct path file;
+    TRY(path_resolve(named.text, &file, error));
+    if (!is_inside(&file, &title))
+        return fail(error, PLAYLOG_INVALID_TITLE,
+                    "a link leads the picture %s out of %s; put the file itself there",
+                    json_quote(picture).text, title.text);
+    return file_read(file.text, PICTURE_SIZE_MAX, png, error);
+}
