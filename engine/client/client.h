@@ -61,6 +61,7 @@ struct playlog_client {
 
     playlog_info info;
     struct locations locations;
+    struct path default_store; /* the app's, even if another is in use; empty without an app name */
     struct path title_directory;
     struct host_locale locale;
     struct hex session_text;

@@ -58,6 +58,15 @@ static playlog_result check_text(const char *text, size_t size_max, const char *
                 size_max);
 }
 
+/* CNA's saves are beside it, wherever the store is. */
+static void remember_default_store(playlog_client *client, const char *app_name)
+{
+    struct locations defaults;
+    playlog_error unnamed;
+    if (locations_find(app_name, NULL, false, &defaults, &unnamed) == PLAYLOG_OK)
+        client->default_store = defaults.store;
+}
+
 static playlog_result read_surroundings(playlog_client *client, struct opening *opening)
 {
     const playlog_options *options = &opening->options;
@@ -70,6 +79,7 @@ static playlog_result read_surroundings(playlog_client *client, struct opening *
                     "set the options' app_name, which keeps this game's store apart from others");
     TRY(locations_find(options->app_name, options->store_directory, true, &client->locations,
                        error));
+    remember_default_store(client, options->app_name);
     TRY(read_configuration(opening, error));
     if (!(options->flags & PLAYLOG_NO_AUTO_SIGN_IN))
         TRY(auto_sign_in_read(&client->auto_sign_in, error));
