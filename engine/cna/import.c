@@ -1,0 +1,59 @@
+/* The call of playlog/cna.h. */
+#include "engine/cna/importer.h"
+#include "engine/cna/layout.h"
+
+/* CNA's storage root for an app is the folder that its default store is in. */
+static playlog_result find_default_root(playlog_client *client, struct path *root)
+{
+    *root = client->default_store;
+    char *slash = strrchr(root->text, '/');
+    if (!slash)
+        return fail(&client->error, PLAYLOG_INVALID_ARGUMENT,
+                    "the client has no app name, so set the directory to import from");
+    *slash = '\0';
+    return PLAYLOG_OK;
+}
+
+static playlog_result import_root(struct importer *importer)
+{
+    if (!cna_is_root(importer->options.directory)) return PLAYLOG_OK;
+
+    /* Records are judged against stored state, which must have the game's own progress first. */
+    TRY(importer_settle(importer));
+    TRY(importer_open_folder(importer, CNA_BOARDS_FOLDER, &importer->boards));
+    TRY(importer_open_folder(importer, CNA_AWARDS_FOLDER, &importer->awards));
+
+    /* Awards come last, as profiles and rows spell out the gamertags that their files lack. */
+    expect_award_files(importer);
+    TRY(import_profiles(importer));
+    TRY(import_boards(importer));
+    TRY(import_awards(importer));
+    return importer_settle(importer);
+}
+
+playlog_result playlog_import_cna(playlog_client *client, const playlog_cna_options *options,
+                                  playlog_cna_report **report)
+{
+    if (report) *report = NULL;
+    if (!client) return PLAYLOG_INVALID_ARGUMENT;
+    struct importer importer = {.client = client};
+    if (options && !copy_sized(&importer.options, sizeof importer.options, options))
+        return fail(&client->error, PLAYLOG_INVALID_ARGUMENT,
+                    "set the options' size to sizeof(playlog_cna_options)");
+
+    struct path default_root;
+    if (!importer.options.directory) {
+        TRY(find_default_root(client, &default_root));
+        importer.options.directory = default_root.text;
+    }
+    if (importer.options.directory[0] == '\0')
+        return fail(&client->error, PLAYLOG_INVALID_ARGUMENT, "the directory's name is empty");
+
+    playlog_result result = import_root(&importer);
+    if (result == PLAYLOG_OK && report) {
+        *report = import_report_publish(&importer.report);
+        if (!*report) result = fail_no_memory(&client->error);
+    }
+    importer_free(&importer);
+    return result;
+}
