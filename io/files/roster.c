@@ -38,7 +38,10 @@ static playlog_result read_profiles(const char *path, struct roster_file *file,
                                     playlog_error *error)
 {
     int64_t version = 0;
-    json_get_int(json_member(file->document.root, "version"), &version);
+    const struct json *stated = json_member(file->document.root, "version");
+    if (json_is(stated, JSON_STRING))
+        return fail(error, PLAYLOG_DAMAGED, "%s has its \"version\" in quotes" REPAIR_ADVICE, path);
+    json_get_int(stated, &version);
     if (version != ROSTER_VERSION)
         return fail(error, PLAYLOG_DAMAGED, "%s is not an object with \"version\": 1" REPAIR_ADVICE,
                     path);

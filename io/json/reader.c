@@ -233,7 +233,8 @@ bool json_get_int(const struct json *value, int64_t *out)
     if (number_is_plain(value->text)) return number_to_int(value->text, out);
 
     double real = number_to_double(value->text);
-    if (real < -0x1p63 || real >= 0x1p63 || (double)(int64_t)real != real) return false;
+    bool fits = real >= (double)INT64_MIN && real < -(double)INT64_MIN;
+    if (!fits || (double)(int64_t)real != real) return false;
     *out = (int64_t)real;
     return true;
 }

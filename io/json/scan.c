@@ -97,6 +97,7 @@ static playlog_result unexpected(const struct scan *scan, const char *expected)
         {"//", "JSON has no comments; remove this one"},
         {"/*", "JSON has no comments; remove this one"},
         {"#", "JSON has no comments; remove this one"},
+        {"```", "this is a Markdown fence; keep only the JSON inside it"},
         {"'", "JSON has no single quotes; use double quotes"},
         {u8"\u201c", "this is a typographic quote; use straight double quotes"},
         {u8"\u201d", "this is a typographic quote; use straight double quotes"},

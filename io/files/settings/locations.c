@@ -83,12 +83,8 @@ static playlog_result find_app_store(const char *app_name, struct path *store, p
     return path_format(store, error, "%s/%s/playlog", root.text, app_name);
 }
 
-static playlog_result find_roster(const struct path *named_store, struct path *roster,
-                                  playlog_error *error)
+static playlog_result find_shared_roster(struct path *roster, playlog_error *error)
 {
-    if (named_store && !environment_get(PROFILES_VARIABLE))
-        return path_format(roster, error, "%s/profiles.json", named_store->text);
-
     roster->text[0] = '\0';
     const struct place *place = first_set(roster_places);
     if (!place) return PLAYLOG_OK;
@@ -107,8 +103,9 @@ playlog_result locations_find(const char *app_name, const char *directory, bool 
     if (!directory && use_variable) directory = environment_get("PLAYLOG_STORE");
     if (!directory) {
         TRY(find_app_store(app_name, &locations->store, error));
-        return find_roster(NULL, &locations->roster, error);
+        return find_shared_roster(&locations->roster, error);
     }
     TRY(make_absolute(directory, "", &locations->store, error));
-    return find_roster(&locations->store, &locations->roster, error);
+    if (environment_get(PROFILES_VARIABLE)) return find_shared_roster(&locations->roster, error);
+    return path_format(&locations->roster, error, "%s/profiles.json", locations->store.text);
 }
