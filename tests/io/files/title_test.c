@@ -1,0 +1,132 @@
+#include "tests/io/files/title_support.h"
+
+#include <unistd.h>
+
+SANDBOXED_SUITE(title);
+
+#define ONE_ACHIEVEMENT "[{\"key\": \"dawn\", \"score\": 5}]"
+
+Test(title, both_files_may_be_absent)
+{
+    static const char *const unrelated[] = {"game/readme.txt", "game/GamerServices/achievements/a"};
+    for (size_t i = 0; i < COUNT_OF(unrelated); i++) {
+        struct title_files files = title_with(unrelated[i], "");
+        cr_expect(!files.has_catalog && files.boards.count == 0);
+    }
+}
+
+Test(title, an_empty_array_is_a_catalog)
+{
+    struct title_files files = title_with(CATALOG, "[]");
+    cr_expect(files.has_catalog && files.catalog.count == 0);
+}
+
+Test(title, the_directory_must_exist)
+{
+    expect_title_error(PLAYLOG_NOT_FOUND, "game does not exist");
+    write_text("game", "[]");
+    expect_title_error(PLAYLOG_NOT_FOUND, "game is a file");
+}
+
+Test(title, a_windows_file_in_a_non_ascii_folder_reads_like_a_clean_one)
+{
+    struct title_files clean = title_with(CATALOG, ONE_ACHIEVEMENT);
+    write_text("Závody 2/GamerServices/Achievements.json",
+               "\xef\xbb\xbf\r\n[\r\n\r\n\t{\"score\": 5,\r\n\"key\": \"dawn\"}\r\n]\r\n\r\n");
+    struct title_files saved;
+    playlog_error error;
+    assert_ok(title_read("Závody 2", &saved, &error));
+    cr_expect(span_equal(buffer_span(&saved.catalog.bytes), buffer_span(&clean.catalog.bytes)));
+    title_files_free(&clean);
+    title_files_free(&saved);
+}
+
+Test(title, a_file_of_the_wrong_shape_is_refused)
+{
+    expect_invalid(CATALOG, "", "empty");
+    expect_invalid(CATALOG, "[\n{},\n]", CATALOG ", line 2, column 3: JSON allows no trailing");
+    expect_invalid(CATALOG, "{\"achievements\": []}", "line 1: the top level must be an array");
+    expect_invalid(CATALOG, "[\"dawn\"]", "entry 1: expected an object, not \"dawn\"");
+}
+
+Test(title, broken_boards_take_the_catalog_with_them)
+{
+    write_text(CATALOG, ONE_ACHIEVEMENT);
+    expect_invalid(BOARDS, "[", BOARDS);
+}
+
+Test(title, a_file_may_fill_one_mebibyte)
+{
+    static char text[(1 << 20) + 2];
+    (void)snprintf(text, sizeof text, "%*s", 1 << 20, ONE_ACHIEVEMENT);
+    expect_accepted(CATALOG, text);
+    text[1 << 20] = ' ';
+    expect_invalid(CATALOG, text, "the limit is 1048576");
+}
+
+Test(title, an_unreadable_catalog_is_not_an_absent_one)
+{
+    write_text(CATALOG "/inside", "");
+    expect_title_error(PLAYLOG_STORAGE, CATALOG);
+    directory_remove_tree(CATALOG);
+    cr_assert_eq(symlink("moved.json", CATALOG), 0);
+    expect_title_error(PLAYLOG_STORAGE, "a link that leads nowhere");
+}
+
+Test(title, a_name_in_another_case_is_reported)
+{
+    static const char *const cases[][2] = {
+        {"game/gamerservices/Achievements.json", "game/gamerservices differs from GamerServices"},
+        {"game/GamerServices/achievements.json",
+         "achievements.json differs from Achievements.json"},
+        {"game/GamerServices/Leaderboards.JSON", "Leaderboards.JSON differs"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        expect_invalid(cases[i][0], "[]", cases[i][1]);
+        directory_remove_tree("game");
+    }
+}
+
+static void expect_picture(struct span picture, playlog_result expected)
+{
+    struct buffer png = {0};
+    playlog_error error;
+    assert_result(title_read_picture("game", picture, &png, &error), expected);
+    expect_span(buffer_span(&png), expected == PLAYLOG_OK ? "pixels" : "");
+    buffer_free(&png);
+}
+
+Test(title, a_picture_is_found_with_either_slash)
+{
+    write_text("game/art/cup..v2.png", "pixels");
+    cr_assert_eq(symlink("art/cup..v2.png", "game/cup.png"), 0);
+    expect_picture(span_of("art/cup..v2.png"), PLAYLOG_OK);
+    expect_picture(span_of("art\\cup..v2.png"), PLAYLOG_OK);
+    expect_picture(span_of("cup.png"), PLAYLOG_OK);
+    expect_picture(span_of("art/absent.png"), PLAYLOG_NOT_FOUND);
+    expect_picture(span_of(""), PLAYLOG_NOT_FOUND);
+}
+
+Test(title, a_picture_cannot_lead_out_of_the_title)
+{
+    write_text("game/art/cup.txt", "pixels");
+    write_text("game2/cup.png", "pixels");
+    cr_assert_eq(symlink("../game2/cup.png", "game/link.png"), 0);
+    cr_assert_eq(symlink("../game2", "game/folder"), 0);
+    static const char *const paths[] = {"../game2/cup.png", "art\\..\\..\\game2\\cup.png",
+                                        "/cup.png",         "\\cup.png",
+                                        "c:cup.png",        "art/cup.txt",
+                                        "link.png",         "folder/cup.png"};
+    for (size_t i = 0; i < COUNT_OF(paths); i++)
+        expect_picture(span_of(paths[i]), PLAYLOG_INVALID_TITLE);
+
+    static const char cut_short[] = "art/cup.txt\0.png";
+    expect_picture((struct span){cut_short, sizeof cut_short - 1}, PLAYLOG_INVALID_TITLE);
+}
+
+Test(title, a_huge_picture_is_refused)
+{
+    write_text("game/huge.png", "");
+    cr_assert_eq(truncate("game/huge.png", PICTURE_SIZE_MAX + 1), 0);
+    expect_picture(span_of("huge.png"), PLAYLOG_LIMIT_EXCEEDED);
+}
