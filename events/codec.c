@@ -69,6 +69,7 @@ static inline void encode_field(struct encoder *encoder, enum field_type type, c
         encode_key(encoder, *(const struct span *)field);
         break;
     case FIELD_text:
+    case FIELD_bytes:
     case FIELD_columns:
     case FIELD_parts:
         put_span(bytes, *(const struct span *)field);
@@ -162,6 +163,7 @@ static inline struct span get_checked(struct reader *reader, bool (*is_valid)(st
 #define DECODE_result ((playlog_result)get_bounded(&reader, RESULT_MAX))
 #define DECODE_gamer DECODE_u32
 #define DECODE_text get_checked(&reader, span_is_utf8)
+#define DECODE_bytes get_span(&reader)
 #define DECODE_key decode_key(decoder, &reader)
 #define DECODE_columns get_checked(&reader, columns_are_valid)
 #define DECODE_parts get_span(&reader)

@@ -5,6 +5,7 @@ void commit_put_body(struct buffer *out, const struct commit *commit)
     put_bytes(out, commit->session.bytes, SESSION_ID_SIZE);
     put_varint(out, commit->sequence);
     put_varint(out, (uint64_t)commit->stamp);
+    put_varint(out, commit->is_merged);
     put_varint(out, commit->count);
     put_varint(out, commit->first_gamer);
     put_span(out, commit->name_hashes);
@@ -17,6 +18,7 @@ bool commit_get_body(struct span body, struct commit *commit)
     get_copy(&reader, commit->session.bytes, SESSION_ID_SIZE);
     commit->sequence = get_bounded(&reader, INT64_MAX);
     commit->stamp = (playlog_ticks)get_bounded(&reader, INT64_MAX - 1);
+    commit->is_merged = get_bounded(&reader, 1) != 0;
     commit->count = (uint32_t)get_bounded(&reader, UINT32_MAX);
     commit->first_gamer = (gamer_id)get_bounded(&reader, GAMER_PROVISIONAL - 1);
     commit->name_hashes = get_span(&reader);

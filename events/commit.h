@@ -25,11 +25,29 @@ struct commit {
     struct session_id session;
     uint64_t sequence; /* of its first event within the session, counted from 1 */
     playlog_ticks stamp;
+    bool is_merged; /* It came from another copy of the store, and keeps the stamp it had there. */
     gamer_id first_gamer;    /* the first of the gamers that it introduces, if any */
     struct span name_hashes; /* NAME_HASH_SIZE bytes for each of them */
     struct span events;
     struct span names; /* their row of the side table, which is not part of the commit's body */
 };
+
+/* Where an event stands. */
+struct origin {
+    const struct commit *commit;
+    uint64_t position;
+};
+
+static inline uint64_t origin_sequence(struct origin origin)
+{
+    return origin.commit->sequence + (origin.position - origin.commit->position);
+}
+
+/* A commit of no session only holds the place of events that were left out or lost. */
+static inline bool commit_is_filler(const struct commit *commit)
+{
+    return session_id_equal(&commit->session, &(struct session_id){{0}});
+}
 
 static inline uint64_t commit_last_position(const struct commit *commit)
 {
@@ -45,7 +63,7 @@ static inline uint32_t commit_new_gamers(const struct commit *commit)
 void commit_put_body(struct buffer *out, const struct commit *commit);
 bool commit_get_body(struct span body, struct commit *commit);
 
-/* One gamer in a row of the side table. */
+/* One gamer in a row of the side table. Both members are empty once the gamer is erased. */
 struct name_entry {
     struct span salt;
     struct span name;

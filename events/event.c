@@ -46,6 +46,12 @@ void event_set_gamer(struct event *event, gamer_id gamer)
     if (field) *(gamer_id *)event_field(event, field) = gamer;
 }
 
+uint32_t *event_seat(struct event *event)
+{
+    const struct field_info *first = event_infos[event->type].fields();
+    return strcmp(first->name, "seat") == 0 ? event_field(event, first) : NULL;
+}
+
 static inline bool same_field(enum field_type type, const void *a, const void *b, size_t size)
 {
     if (!field_is_span(type)) return memcmp(a, b, size) == 0;

@@ -64,7 +64,8 @@ enum field_type {
 
 static inline bool field_is_span(enum field_type type)
 {
-    return type == FIELD_text || type == FIELD_key || type == FIELD_columns || type == FIELD_parts;
+    return type == FIELD_text || type == FIELD_bytes || type == FIELD_key ||
+           type == FIELD_columns || type == FIELD_parts;
 }
 
 struct field_info {
@@ -108,6 +109,9 @@ gamer_id event_gamer(const struct event *event);
 
 /* Does nothing to an event that is about no gamer. */
 void event_set_gamer(struct event *event, gamer_id gamer);
+
+/* The seat that a call came with. NULL if it takes none, as a sign-in does not. */
+uint32_t *event_seat(struct event *event);
 
 bool event_equal(const struct event *a, const struct event *b);
 

@@ -6,6 +6,7 @@ pure_sources += files(
   'commit.c',
   'event.c',
   'presence.c',
+  'reel.c',
   'roster.c',
   'tables/index.c',
   'tables/ledger.c',

@@ -16,6 +16,16 @@ const struct profile *roster_find(const struct roster *roster, struct span name)
     return NULL;
 }
 
+void roster_drop(struct roster *roster, struct span name)
+{
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < roster->count; i++) {
+        if (!span_equal(span_of(roster->profiles[i].gamertag), name))
+            roster->profiles[kept++] = roster->profiles[i];
+    }
+    roster->count = kept;
+}
+
 bool roster_equal(const struct roster *a, const struct roster *b)
 {
     if (a->count != b->count) return false;

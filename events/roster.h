@@ -21,6 +21,8 @@ struct profile profile_named(struct span name);
 /* Ignores case. NULL if there is none. */
 const struct profile *roster_find(const struct roster *roster, struct span name);
 
+void roster_drop(struct roster *roster, struct span name);
+
 bool roster_equal(const struct roster *a, const struct roster *b);
 
 /* All of the event but its gamer. */

@@ -95,6 +95,8 @@ const char *playlog_result_name(playlog_result result)
         NAME(INVALID_CONFIGURATION);
         NAME(SECURE_TRANSPORT_REQUIRED);
         NAME(SERVICE_TRANSPORT_UNAVAILABLE);
+        NAME(REPLAY_ENDED);
+        NAME(REPLAY_DIFFERS);
     }
     return "UNKNOWN";
 #undef NAME

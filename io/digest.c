@@ -33,8 +33,18 @@ struct hex session_id_hex(const struct session_id *id)
     return hex_of(id->bytes, SESSION_ID_SIZE);
 }
 
+static bool parse_hex(struct span text, uint8_t *bytes, size_t size)
+{
+    return text.size == 2 * size &&
+           sodium_hex2bin(bytes, size, text.data, text.size, NULL, NULL, NULL) == 0;
+}
+
 bool digest_parse(struct span text, struct digest *digest)
 {
-    return text.size == 2 * sizeof digest->bytes &&
-           sodium_hex2bin(digest->bytes, DIGEST_SIZE, text.data, text.size, NULL, NULL, NULL) == 0;
+    return parse_hex(text, digest->bytes, DIGEST_SIZE);
+}
+
+bool session_id_parse(struct span text, struct session_id *id)
+{
+    return parse_hex(text, id->bytes, SESSION_ID_SIZE);
 }

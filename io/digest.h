@@ -32,4 +32,7 @@ struct hex session_id_hex(const struct session_id *id);
 /* False unless the text is exactly 64 hex digits. */
 bool digest_parse(struct span text, struct digest *digest);
 
+/* The same for 32. */
+bool session_id_parse(struct span text, struct session_id *id);
+
 #endif

@@ -187,25 +187,41 @@ bool file_is_locked(const char *path)
     return locked;
 }
 
+/* Returns an errno value, or 0. */
+static int map_part(struct file_mapping *mapping)
+{
+    /* Without reserved space, a store into the mapping on a full disk would be a SIGBUS. */
+    off_t offset = (off_t)mapping->offset;
+    int failure = posix_fallocate(mapping->descriptor, offset, (off_t)mapping->size);
+    if (failure) return failure;
+    void *data =
+        mmap(NULL, mapping->size, PROT_READ | PROT_WRITE, MAP_SHARED, mapping->descriptor, offset);
+    if (data == MAP_FAILED) return errno;
+    mapping->data = data;
+    return 0;
+}
+
 playlog_result file_map_new(const char *path, size_t size, struct file_mapping *mapping,
                             playlog_error *error)
 {
     struct file_lock lock;
     TRY(file_lock(path, &lock, error));
-
-    /* Without reserved space, a store into the mapping on a full disk would be a SIGBUS. */
-    int failure = posix_fallocate(lock.descriptor, 0, (off_t)size);
-    if (!failure) {
-        void *data = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, lock.descriptor, 0);
-        if (data != MAP_FAILED) {
-            *mapping = (struct file_mapping){data, size, lock.descriptor};
-            return PLAYLOG_OK;
-        }
-        failure = errno;
-    }
+    *mapping = (struct file_mapping){.size = size, .descriptor = lock.descriptor};
+    int failure = map_part(mapping);
+    if (!failure) return PLAYLOG_OK;
     file_remove(path);
     file_unlock(&lock);
     return fail_system(error, failure, "map", path);
+}
+
+bool file_map_next(struct file_mapping *mapping)
+{
+    struct file_mapping next = *mapping;
+    next.offset += next.size;
+    if (map_part(&next) != 0) return false;
+    munmap(mapping->data, mapping->size);
+    *mapping = next;
+    return true;
 }
 
 void file_unmap(struct file_mapping *mapping)

@@ -78,10 +78,13 @@ struct file_mapping {
     char *data;
     size_t size;
     int descriptor;
+    uint64_t offset;
 };
 
 playlog_result file_map_new(const char *path, size_t size, struct file_mapping *mapping,
                             playlog_error *error);
+/* Lengthens the file by the mapping's size, and maps the new part in place of the old. */
+bool file_map_next(struct file_mapping *mapping);
 void file_unmap(struct file_mapping *mapping);
 
 /* Durably creates a directory and its missing parents. */

@@ -1,6 +1,8 @@
 #include "io/system.h"
 
+#include <signal.h>
 #include <sodium.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <time.h>
 
@@ -55,4 +57,14 @@ playlog_result executable_directory(struct path *directory, playlog_error *error
     char *slash = strrchr(directory->text, '/');
     if (slash) slash[slash == directory->text] = '\0';
     return PLAYLOG_OK;
+}
+
+void diagnostic_print(const char *message)
+{
+    (void)fprintf(stderr, "playlog: %s\n", message);
+}
+
+void debugger_trap(void)
+{
+    (void)raise(SIGTRAP);
 }

@@ -23,4 +23,10 @@ const char *environment_get(const char *name);
 
 playlog_result executable_directory(struct path *directory, playlog_error *error);
 
+/* One line on standard error. Only for what the user has asked to see. */
+void diagnostic_print(const char *message);
+
+/* Stops in the debugger, or without one ends the process. */
+void debugger_trap(void);
+
 #endif

@@ -30,6 +30,26 @@ bool awards_add(struct awards *awards, gamer_id gamer, struct span key, struct a
     return true;
 }
 
+void awards_set_revoked(struct awards *awards, gamer_id gamer, struct span key, bool is_revoked)
+{
+    uint32_t number = ledger_find(&awards->ledger, gamer, key);
+    if (number != NO_ITEM) awards->all.items[number].is_revoked = is_revoked;
+}
+
+bool awards_remove_gamer(struct awards *awards, gamer_id gamer)
+{
+    struct awards others = {0};
+    bool complete = true;
+    for (uint32_t i = 0; complete && i < awards->all.count; i++) {
+        gamer_id owner = ledger_owner(&awards->ledger, i);
+        if (owner == gamer) continue;
+        complete = awards_add(&others, owner, ledger_key(&awards->ledger, i), awards->all.items[i]);
+    }
+    awards_free(complete ? awards : &others);
+    if (complete) *awards = others;
+    return complete;
+}
+
 uint32_t awards_latest(const struct awards *awards, gamer_id gamer)
 {
     return gamer < awards->latest.count ? awards->latest.items[gamer] : NO_ITEM;
@@ -41,6 +61,7 @@ struct award_totals awards_total(const struct awards *awards, const struct catal
     struct award_totals totals = {0};
     uint32_t number = awards_latest(awards, gamer);
     for (; number != NO_ITEM; number = awards->all.items[number].earlier) {
+        if (awards->all.items[number].is_revoked) continue;
         const struct catalog_entry *entry =
             catalog_find(catalog, ledger_key(&awards->ledger, number));
         if (entry) totals.score += entry->definition.score;

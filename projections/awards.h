@@ -10,6 +10,7 @@ struct award {
     uint64_t position;
     playlog_award_source source;
     bool local_time;  /* `earned` was read off a wall clock in an unknown zone. */
+    bool is_revoked;  /* It is not earned, and cannot be again until that is undone or reset. */
     uint32_t earlier; /* the same gamer's award before this one, or NO_ITEM */
 };
 
@@ -22,11 +23,16 @@ struct awards {
 
 void awards_free(struct awards *awards);
 
-/* NULL if it is not earned. */
+/* NULL if it was never awarded. It may have been revoked. */
 const struct award *awards_find(const struct awards *awards, gamer_id gamer, struct span key);
 
-/* Adds one that is not earned yet. False if memory ran out. */
+/* Adds one that was never awarded. False if memory ran out. */
 bool awards_add(struct awards *awards, gamer_id gamer, struct span key, struct award award);
+
+void awards_set_revoked(struct awards *awards, gamer_id gamer, struct span key, bool is_revoked);
+
+/* Numbers the others anew. False, with nothing changed, if memory ran out. */
+bool awards_remove_gamer(struct awards *awards, gamer_id gamer);
 
 /* The number of the gamer's latest award, or NO_ITEM. */
 uint32_t awards_latest(const struct awards *awards, gamer_id gamer);

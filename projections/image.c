@@ -52,6 +52,7 @@ static void put_awards(struct buffer *out, const struct awards *awards)
         put_varint(out, award->position);
         put_varint(out, award->source);
         put_varint(out, award->local_time);
+        put_varint(out, award->is_revoked);
     }
 }
 
@@ -88,13 +89,27 @@ static void put_board(struct buffer *out, const struct boards *boards, struct bo
     free(page.rows.items);
 }
 
+static void put_corrections(struct buffer *out, const struct state *state)
+{
+    put_varint(out, state->merged_through);
+    put_varint(out, state->erased.count);
+    for (uint32_t i = 0; i < state->erased.count; i++)
+        put_varint(out, state->erased.items[i]);
+    put_varint(out, state->boards.is_revoked.count);
+    for (uint32_t i = 0; i < state->boards.is_revoked.count; i++) {
+        put_span(out, names_get(&state->boards.revocations, i + 1));
+        put_varint(out, state->boards.is_revoked.items[i]);
+    }
+}
+
 bool image_encode(struct state *state, struct buffer *out)
 {
-    assert(!state->boards.needs_history);
+    assert(!state_needs_history(state));
     put_gamers(out, &state->gamers);
     put_files(out, state);
     put_awards(out, &state->awards);
     put_stats(out, &state->stats);
+    put_corrections(out, state);
     put_varint(out, state->boards.all.count);
     for (uint32_t i = 0; i < state->boards.all.count; i++)
         put_board(out, &state->boards, &state->boards.all.items[i]);
@@ -139,7 +154,10 @@ static bool get_files(struct reader *in, struct state *state)
     playlog_result result = PLAYLOG_OK;
     for (struct event event; result == PLAYLOG_OK && decoder_next(&decoder, &event);) {
         struct outcome outcome;
-        result = state_fold(state, &event, &outcome);
+        bool is_file = event.type == EVENT_catalog || event.type == EVENT_board_rules ||
+                       event.type == EVENT_roster_entry;
+        result = PLAYLOG_DAMAGED;
+        if (is_file) result = state_fold(state, &event, (struct origin){0}, &outcome);
     }
     if (decoder.reader.failed || result != PLAYLOG_OK) reader_fail(in);
     state->position = 0;
@@ -155,6 +173,7 @@ static bool get_awards(struct reader *in, struct state *state)
         award.position = get_varint(in);
         award.source = (playlog_award_source)get_bounded(in, award_source_words.count - 1);
         award.local_time = get_bounded(in, 1) != 0;
+        award.is_revoked = get_bounded(in, 1) != 0;
         if (awards_find(&state->awards, gamer, key)) reader_fail(in);
         if (!awards_add(&state->awards, gamer, key, award)) return false;
     }
@@ -170,6 +189,20 @@ static bool get_stats(struct reader *in, struct state *state)
         tally.kind = (playlog_stat_kind)get_bounded(in, stat_kind_words.count - 1);
         tally.value = get_signed(in);
         if (stats_apply(&state->stats, gamer, name, tally) == PLAYLOG_NO_MEMORY) return false;
+    }
+    return true;
+}
+
+static bool get_corrections(struct reader *in, struct state *state)
+{
+    state->merged_through = get_varint(in);
+    uint32_t erased = get_count(in);
+    if (!array_reserve(&state->erased, erased)) return false;
+    while (state->erased.count < erased)
+        array_push(&state->erased, get_gamer(in, state));
+    for (uint32_t count = get_count(in); count > 0 && !in->failed; count--) {
+        struct span key = get_span(in);
+        if (!boards_restore_revocation(&state->boards, key, get_bounded(in, 1) != 0)) return false;
     }
     return true;
 }
@@ -204,7 +237,7 @@ playlog_result image_decode(struct span image, struct state *state)
 {
     struct reader in = reader_of(image);
     bool had_memory = get_gamers(&in, state) && get_files(&in, state) && get_awards(&in, state) &&
-                      get_stats(&in, state);
+                      get_stats(&in, state) && get_corrections(&in, state);
     for (uint32_t count = get_count(&in); had_memory && count > 0 && !in.failed; count--)
         had_memory = get_board(&in, state);
     if (had_memory && !in.failed && in.left == 0) return PLAYLOG_OK;

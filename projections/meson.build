@@ -4,6 +4,7 @@ pure_sources += files(
   'boards/boards.c',
   'boards/page.c',
   'boards/ranking.c',
+  'boards/revocations.c',
   'boards/rules.c',
   'catalog.c',
   'image.c',

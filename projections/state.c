@@ -1,5 +1,9 @@
 #include "projections/state.h"
 
+#include "projections/facts.h"
+
+#include <stdlib.h>
+
 void state_free(struct state *state)
 {
     names_free(&state->gamers);
@@ -7,73 +11,133 @@ void state_free(struct state *state)
     awards_free(&state->awards);
     stats_free(&state->stats);
     boards_free(&state->boards);
+    free(state->erased.items);
     *state = (struct state){0};
 }
 
 static const struct outcome damaged = {.result = PLAYLOG_DAMAGED};
 
-static bool is_known(const struct state *state, gamer_id gamer)
+static struct outcome changed_if(bool had_memory)
 {
-    return gamer > 0 && gamer <= names_count(&state->gamers);
+    return (struct outcome){.result = had_memory ? PLAYLOG_OK : PLAYLOG_NO_MEMORY,
+                            .changed = had_memory};
+}
+
+static int compare_gamers(const void *left, const void *right)
+{
+    gamer_id a = *(const gamer_id *)left;
+    gamer_id b = *(const gamer_id *)right;
+    return (a > b) - (a < b);
+}
+
+bool state_is_erased(const struct state *state, gamer_id gamer)
+{
+    return state->erased.count > 0 &&
+           bsearch(&gamer, state->erased.items, state->erased.count, sizeof gamer, compare_gamers);
+}
+
+/* Whether a fact about this gamer is to be folded. If not, `outcome` says why. */
+static inline bool counts(const struct state *state, gamer_id gamer, struct outcome *outcome)
+{
+    bool is_known = gamer > 0 && gamer <= names_count(&state->gamers);
+    if (is_known && !state_is_erased(state, gamer)) return true;
+    *outcome = (struct outcome){.result = is_known ? PLAYLOG_NOT_FOUND : PLAYLOG_DAMAGED};
+    return false;
 }
 
 static struct outcome fold_award(struct state *state, gamer_id gamer, struct span key,
                                  struct award award)
 {
-    if (!is_known(state, gamer)) return damaged;
+    struct outcome outcome = {0};
     /* Writers may race to the same award; the first in the log stays. */
-    if (awards_find(&state->awards, gamer, key)) return (struct outcome){0};
-    award.position = state->position + 1;
-    if (!awards_add(&state->awards, gamer, key, award))
-        return (struct outcome){.result = PLAYLOG_NO_MEMORY};
-    return (struct outcome){.changed = true};
+    if (!counts(state, gamer, &outcome) || awards_find(&state->awards, gamer, key)) return outcome;
+    return changed_if(awards_add(&state->awards, gamer, key, award));
 }
 
-static struct outcome fold_rating(struct state *state, const struct rating_event *it,
-                                  playlog_ticks time)
+static struct outcome fold_rating(struct state *state, const struct event *event,
+                                  struct origin origin)
 {
-    if (!is_known(state, it->gamer)) return damaged;
-    struct submission submission = {it->gamer, it->rating, it->columns, state->position + 1, false};
-    return boards_submit(&state->boards, it->board, it->mode, time, &submission);
-}
-
-static struct outcome fold_imported_rating(struct state *state,
-                                           const struct imported_rating_event *it)
-{
-    if (!is_known(state, it->gamer)) return damaged;
-    struct submission submission = {it->gamer, it->rating, it->columns, state->position + 1, true};
-    return boards_submit(&state->boards, it->board, it->mode, it->written_ticks, &submission);
+    struct outcome outcome;
+    struct rated rated = rated_in(event, origin);
+    if (!counts(state, rated.submission.gamer, &outcome)) return outcome;
+    /* This, and not the position, so that ties fall in order of stamps after a merge. */
+    rated.submission.position = state->position + 1;
+    return boards_submit(&state->boards, rated.board, rated.mode, rated.time, &rated.submission);
 }
 
 static struct outcome fold_stat(struct state *state, const struct stat_event *it)
 {
-    if (!is_known(state, it->gamer)) return damaged;
+    struct outcome outcome;
+    if (!counts(state, it->gamer, &outcome)) return outcome;
     playlog_result result = stats_apply(&state->stats, it->gamer, it->name, tally_of(it));
     return (struct outcome){.result = result, .changed = result == PLAYLOG_OK};
 }
 
-static struct outcome fold(struct state *state, const struct event *event)
+static struct outcome fold_reset(struct state *state, gamer_id gamer)
+{
+    struct outcome outcome;
+    if (!counts(state, gamer, &outcome)) return outcome;
+    return changed_if(awards_remove_gamer(&state->awards, gamer) &&
+                      stats_remove_gamer(&state->stats, gamer) &&
+                      boards_remove_gamer(&state->boards, gamer));
+}
+
+static struct outcome fold_erasure(struct state *state, gamer_id gamer)
+{
+    if (!array_reserve(&state->erased, 1)) return changed_if(false);
+    struct outcome outcome = fold_reset(state, gamer);
+    if (!outcome.changed) return outcome;
+    roster_drop(&state->roster, names_get(&state->gamers, gamer));
+    names_blank(&state->gamers, gamer);
+    array_push(&state->erased, gamer);
+    qsort(state->erased.items, state->erased.count, sizeof gamer, compare_gamers);
+    return outcome;
+}
+
+static void fold_merge(struct state *state, struct origin origin)
+{
+    if (state->is_reordered) return;
+    state->merged_through = origin.position;
+    state->boards.needs_history = true;
+}
+
+bool event_rewrites_history(const struct event *event)
+{
+    return event->type == EVENT_board_rules || event->type == EVENT_rating_revocation ||
+           event->type == EVENT_merge;
+}
+
+static struct outcome fold(struct state *state, const struct event *event, struct origin origin)
 {
     if (event->refusal != PLAYLOG_OK) return (struct outcome){0};
+    /* It counts from the `merge` that follows it, when the log is folded again. */
+    if (origin.commit && origin.commit->is_merged) return (struct outcome){0};
 
     switch (event->type) { /* No default: the compiler points out an event that is missing. */
     case EVENT_rating:
-        return fold_rating(state, &event->rating, event->time);
     case EVENT_imported_rating:
-        return fold_imported_rating(state, &event->imported_rating);
+        return fold_rating(state, event, origin);
     case EVENT_stat:
         return fold_stat(state, &event->stat);
     case EVENT_award:
-        return fold_award(state, event->award.gamer, event->award.key,
-                          (struct award){.earned = event->time, .source = PLAYLOG_SOURCE_GAME});
     case EVENT_rule_award:
-        return fold_award(state, event->rule_award.gamer, event->rule_award.key,
-                          (struct award){.earned = event->time, .source = PLAYLOG_SOURCE_RULE});
-    case EVENT_imported_award:
-        return fold_award(state, event->imported_award.gamer, event->imported_award.key,
-                          (struct award){.earned = event->imported_award.earned_ticks,
-                                         .local_time = event->imported_award.local_time,
-                                         .source = PLAYLOG_SOURCE_IMPORT});
+    case EVENT_imported_award: {
+        struct awarded awarded = awarded_in(event, origin);
+        return fold_award(state, awarded.gamer, awarded.key, awarded.award);
+    }
+    case EVENT_award_revocation:
+        awards_set_revoked(&state->awards, event->award_revocation.gamer,
+                           event->award_revocation.key, !event->award_revocation.undoes);
+        break;
+    case EVENT_rating_revocation:
+        return changed_if(boards_revoke(&state->boards, &event->rating_revocation));
+    case EVENT_progress_reset:
+        return fold_reset(state, event->progress_reset.gamer);
+    case EVENT_erasure:
+        return fold_erasure(state, event->erasure.gamer);
+    case EVENT_merge:
+        fold_merge(state, origin);
+        break;
     case EVENT_catalog:
         return (struct outcome){.result = catalog_set(&state->catalog, &event->catalog)};
     case EVENT_board_rules:
@@ -86,13 +150,18 @@ static struct outcome fold(struct state *state, const struct event *event)
     case EVENT_achievement_definition:
     case EVENT_achievement_translation:
     case EVENT_board_definition:
+    case EVENT_game_data:
         return damaged;
     case EVENT_session_start:
     case EVENT_session_end:
     case EVENT_delivery:
     case EVENT_commit_failure:
     case EVENT_problem:
-    case EVENT_day_change:
+    case EVENT_timer:
+    case EVENT_mark:
+    case EVENT_import_end:
+    case EVENT_merged_gamer:
+    case EVENT_omitted:
     case EVENT_bad_call:
     case EVENT_sign_in:
     case EVENT_sign_out:
@@ -106,9 +175,10 @@ static struct outcome fold(struct state *state, const struct event *event)
     return (struct outcome){0};
 }
 
-playlog_result state_fold(struct state *state, const struct event *event, struct outcome *outcome)
+playlog_result state_fold(struct state *state, const struct event *event, struct origin origin,
+                          struct outcome *outcome)
 {
-    *outcome = fold(state, event);
+    *outcome = fold(state, event, origin);
     if (outcome->result == PLAYLOG_DAMAGED || outcome->result == PLAYLOG_NO_MEMORY)
         return outcome->result;
     state->position++;
@@ -132,19 +202,32 @@ playlog_result gamers_add(struct names *gamers, const struct commit *commit)
     return PLAYLOG_OK;
 }
 
-playlog_result state_fold_commit(struct state *state, const struct commit *commit, uint64_t through)
+playlog_result state_fold_events(struct state *state, const struct commit *commit, uint64_t first,
+                                 uint64_t last, uint64_t *stopped_at)
 {
-    if (through > commit_last_position(commit)) through = commit_last_position(commit);
-    if (through <= state->position) return PLAYLOG_OK;
-    if (commit->position > state->position + 1) return PLAYLOG_DAMAGED;
-
-    playlog_result result = gamers_add(&state->gamers, commit);
+    if (last > commit_last_position(commit)) last = commit_last_position(commit);
     struct decoder decoder = decoder_of(commit->events);
-    for (uint64_t at = commit->position; at <= through && result == PLAYLOG_OK; at++) {
+    for (uint64_t at = commit->position; at <= last; at++) {
         struct event event;
         struct outcome outcome;
-        if (!decoder_next(&decoder, &event)) return PLAYLOG_DAMAGED;
-        if (at > state->position) result = state_fold(state, &event, &outcome);
+        playlog_result result = decoder_next(&decoder, &event) ? PLAYLOG_OK : PLAYLOG_DAMAGED;
+        if (result == PLAYLOG_OK && at >= first)
+            result = state_fold(state, &event, (struct origin){commit, at}, &outcome);
+        if (result != PLAYLOG_OK) {
+            *stopped_at = at;
+            return result;
+        }
     }
-    return result;
+    return PLAYLOG_OK;
+}
+
+playlog_result state_fold_commit(struct state *state, const struct commit *commit, uint64_t through)
+{
+    if (through <= state->position || commit_last_position(commit) <= state->position)
+        return PLAYLOG_OK;
+    if (commit->position > state->position + 1) return PLAYLOG_DAMAGED;
+    playlog_result result = gamers_add(&state->gamers, commit);
+    if (result != PLAYLOG_OK) return result;
+    uint64_t stopped_at = 0;
+    return state_fold_events(state, commit, state->position + 1, through, &stopped_at);
 }

@@ -18,16 +18,31 @@ struct state {
     struct awards awards;
     struct stats stats;
     struct boards boards;
+    ARRAY(gamer_id) erased;  /* in rising order; their names are empty */
+    uint64_t merged_through; /* the position of the last `merge`; 0 if there is none */
+    bool is_reordered;       /* Set while it is folded in order of stamps, for a merge. */
 };
 
 void state_free(struct state *state);
 
+/* Whether an event has changed what earlier ones mean, so that the log must be folded again. */
+static inline bool state_needs_history(const struct state *state)
+{
+    return state->boards.needs_history;
+}
+
+/* Whether folding this event can bring that about. */
+bool event_rewrites_history(const struct event *event);
+
+bool state_is_erased(const struct state *state, gamer_id gamer);
+
 /*
- * Folds the event at `position + 1`. `outcome` may report a refusal, such as an overflow; that is
+ * Folds the next event. `outcome` may report a refusal, such as an overflow; that is
  * a fold like any other.
  * Errors, which change nothing: PLAYLOG_DAMAGED, PLAYLOG_NO_MEMORY.
  */
-playlog_result state_fold(struct state *state, const struct event *event, struct outcome *outcome);
+playlog_result state_fold(struct state *state, const struct event *event, struct origin origin,
+                          struct outcome *outcome);
 
 /* Adds the gamers that a commit introduces, if `gamers` lacks them. Errors: as state_fold. */
 playlog_result gamers_add(struct names *gamers, const struct commit *commit);
@@ -38,5 +53,9 @@ playlog_result gamers_add(struct names *gamers, const struct commit *commit);
  */
 playlog_result state_fold_commit(struct state *state, const struct commit *commit,
                                  uint64_t through);
+
+/* The same for its events at positions `first` to `last`, whatever the state's own position. */
+playlog_result state_fold_events(struct state *state, const struct commit *commit, uint64_t first,
+                                 uint64_t last, uint64_t *stopped_at);
 
 #endif

@@ -57,3 +57,17 @@ playlog_result stats_apply(struct stats *stats, gamer_id gamer, struct span name
     array_push(&stats->all, report);
     return PLAYLOG_OK;
 }
+
+bool stats_remove_gamer(struct stats *stats, gamer_id gamer)
+{
+    struct stats others = {0};
+    playlog_result result = PLAYLOG_OK;
+    for (uint32_t i = 0; result == PLAYLOG_OK && i < stats->all.count; i++) {
+        gamer_id owner = ledger_owner(&stats->ledger, i);
+        if (owner == gamer) continue;
+        result = stats_apply(&others, owner, ledger_key(&stats->ledger, i), stats->all.items[i]);
+    }
+    stats_free(result == PLAYLOG_OK ? stats : &others);
+    if (result == PLAYLOG_OK) *stats = others;
+    return result == PLAYLOG_OK;
+}

@@ -35,4 +35,7 @@ struct tally stats_get(const struct stats *stats, gamer_id gamer, struct span na
 playlog_result stats_apply(struct stats *stats, gamer_id gamer, struct span name,
                            struct tally report);
 
+/* False, with nothing changed, if memory ran out. */
+bool stats_remove_gamer(struct stats *stats, gamer_id gamer);
+
 #endif

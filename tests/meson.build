@@ -13,6 +13,7 @@ subdir('io/files')
 subdir('io/json')
 subdir('io/log')
 subdir('engine')
+subdir('history')
 subdir('replay')
 
 suites = executable('suites', test_sources,

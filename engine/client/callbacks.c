@@ -51,6 +51,17 @@ void client_deliver(playlog_client *client)
     session->notices.count = 0;
 }
 
+void client_announce_problem(playlog_client *client, const playlog_error *problem)
+{
+    /* It may come in the middle of a call or a delivery, whose room in the queue must stay. */
+    uint32_t room = client->session.notices.count + operations_waiting(&client->operations) + 2;
+    if (!array_reserve(&client->due, room)) return;
+    struct due due = {.notice = {.kind = NOTICE_PROBLEM, .outcome.result = problem->result}};
+    due.explanation = malloc(sizeof *problem);
+    if (due.explanation) *due.explanation = *problem;
+    array_push(&client->due, due);
+}
+
 static void complete(playlog_client *client, playlog_operation id)
 {
     struct operation *operation = operation_find(&client->operations, id);
@@ -97,16 +108,15 @@ static void announce_seat(struct announcement *it, playlog_notice_kind kind,
                    names_get(&session->people, session_seat(session, gamer)->person));
 }
 
-static void announce_award(struct announcement *it, const struct session *session, uint32_t number)
+static void announce_award(struct announcement *it, const struct session *session,
+                           const struct notice *notice)
 {
-    const struct awards *awards = &session->stored.awards;
-    struct span gamertag =
-        names_get(&session->stored.gamers, ledger_owner(&awards->ledger, number));
-    struct span key = ledger_key(&awards->ledger, number);
+    struct span gamertag = names_get(&session->stored.gamers, (gamer_id)(notice->subject >> 32));
+    struct span key = names_get(&session->awarded_keys, (uint32_t)notice->subject);
     announce_gamer(it, PLAYLOG_NOTICE_AWARDED, session, session_find_seat(session, gamertag),
                    gamertag);
     it->notice.key = memcpy(it->key, key.data, key.size + 1);
-    it->notice.source = awards->all.items[number].source;
+    it->notice.source = (playlog_award_source)notice->outcome.value;
 }
 
 static void notify(playlog_client *client, const struct due *due)
@@ -115,7 +125,7 @@ static void notify(playlog_client *client, const struct due *due)
     uint32_t subject = (uint32_t)due->notice.subject;
     struct announcement it;
     if (due->notice.kind == NOTICE_AWARDED) {
-        announce_award(&it, session, subject);
+        announce_award(&it, session, &due->notice);
     } else if (due->notice.kind == NOTICE_PROBLEM) {
         announce_gamer(&it, PLAYLOG_NOTICE_PROBLEM, session, 0, span_of(""));
         it.notice.result = due->notice.outcome.result;

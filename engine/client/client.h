@@ -29,9 +29,12 @@ struct achievements_read {
 
 struct playlog_client {
     struct session session;
-    struct feed *feed;
+    struct feed *feed;         /* NULL in a replay */
+    struct playback *playback; /* NULL in live play */
     struct follower follower;
     struct tape tape;
+    struct tape data_tape;
+    uint64_t data_count; /* UINT64_MAX once that tape has stopped */
     struct upkeep upkeep;
     playlog_ticks (*clock)(void *user);
     void *clock_user;
@@ -92,6 +95,9 @@ void client_check_timers(playlog_client *client);
  */
 playlog_result client_pump(playlog_client *client);
 
+/* Pumps until nothing is in flight. */
+playlog_result client_await_all(playlog_client *client);
+
 /* Pumps until all so far is durable, and returns as playlog_flush. Runs no callback. */
 playlog_result client_settle(playlog_client *client);
 
@@ -99,6 +105,9 @@ playlog_result client_settle(playlog_client *client);
 
 /* Moves the session's notices to the queue of callbacks, recording the delivery. */
 void client_deliver(playlog_client *client);
+
+/* Queues a problem that is no part of the recorded session. */
+void client_announce_problem(playlog_client *client, const playlog_error *problem);
 
 /* Runs the callbacks that are due now, but not those that they cause. */
 void client_run_callbacks(playlog_client *client);
@@ -114,6 +123,11 @@ static inline void client_enter(playlog_client *client)
     client->depth++;
 }
 playlog_result client_leave(playlog_client *client, playlog_result result);
+
+/* close.c */
+
+/* Frees a client that failed to open. */
+void client_discard(playlog_client *client);
 
 /* calls.c */
 

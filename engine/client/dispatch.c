@@ -1,5 +1,6 @@
 /* The dispatcher: it feeds the session its inputs, and carries out what the session records. */
 #include "engine/client/client.h"
+#include "engine/client/playback.h"
 #include "engine/session/stats.h"
 #include "events/calendar.h"
 #include "io/system.h"
@@ -16,6 +17,10 @@ enum {
 
 void client_read_clock(playlog_client *client)
 {
+    if (client->playback) {
+        playback_read_clock(client);
+        return;
+    }
     playlog_ticks now = client->clock ? client->clock(client->clock_user) : clock_now();
     if (now < 0) now = 0;
     client->session.now = now < PLAYLOG_TICKS_MAX ? now : PLAYLOG_TICKS_MAX;
@@ -44,6 +49,8 @@ playlog_result client_record(void *context, uint64_t sequence, const struct inpu
     bool is_limited = !client->will_wait && can_be_tried_again(event);
     if (is_limited && is_urgent && session_in_flight(&client->session) >= OPERATIONS_MAX)
         return PLAYLOG_QUEUE_FULL;
+
+    if (client->playback) return playback_record(client, sequence, made);
 
     size_t size_max = QUEUE_BYTES_MAX + (is_limited ? 0 : QUEUE_RESERVE_BYTES);
     const struct span *gamertag = event_gamer(event) == GAMER_PROVISIONAL ? &made->gamertag : NULL;
@@ -117,18 +124,21 @@ void client_check_timers(playlog_client *client)
 {
     struct session *session = &client->session;
     if (session->unwritten_stats.count == 0 && !session->has_seasons) return;
-    client_read_clock(client);
+    if (client->playback) {
+        playback_timer(client);
+        return;
+    }
 
+    client_read_clock(client);
     playlog_ticks waited = session->now - client->stats_since;
-    if (waited >= STAT_INTERVAL || waited < 0) {
-        session_write_stats(session);
-        client->stats_since = session->now;
-    }
-    uint32_t day = day_of(session->now);
-    if (session->has_seasons && day != session->today) {
-        struct input input = {.event = {.type = EVENT_day_change, .day_change.day = day}};
-        session_submit(session, &input);
-    }
+    bool writes_stats =
+        session->unwritten_stats.count > 0 && (waited >= STAT_INTERVAL || waited < 0);
+    bool is_new_day = session->has_seasons && day_of(session->now) != session->today;
+    if (!writes_stats && !is_new_day) return;
+    struct input timer = {.event = {.type = EVENT_timer, .timer = {session->turn, writes_stats}}};
+    if (session_submit(session, &timer).result != PLAYLOG_OK || !writes_stats) return;
+    session_write_stats(session);
+    client->stats_since = session->now;
 }
 
 static void sign_in_automatically(playlog_client *client)
@@ -139,20 +149,36 @@ static void sign_in_automatically(playlog_client *client)
     }
 }
 
+static void begin_update(playlog_client *client)
+{
+    client->session.update++;
+    client->session.turn = 0;
+    if (client->playback)
+        playback_begin_update(client);
+    else if (client->session.update == 1)
+        sign_in_automatically(client);
+}
+
 void playlog_update(playlog_client *client)
 {
     if (!client) return;
-    if (client->depth == 0 && ++client->session.update == 1) sign_in_automatically(client);
+    if (client->depth == 0)
+        begin_update(client);
+    else
+        client->session.turn++;
     client_enter(client);
     client_check_timers(client);
-    if (has_news(client)) take_news(client, UPDATE_EVENTS_MAX);
+    if (client->playback)
+        playback_news(client);
+    else if (has_news(client))
+        take_news(client, UPDATE_EVENTS_MAX);
     if (client_has_due(client)) client_run_callbacks(client);
     if (client->needs_nudge) feed_nudge(client->feed);
     client->needs_nudge = false;
     client_leave(client, PLAYLOG_OK);
 }
 
-playlog_result client_pump(playlog_client *client)
+static playlog_result pump_feed(playlog_client *client)
 {
     if (!has_news(client)) {
         feed_wait(client->feed);
@@ -164,6 +190,25 @@ playlog_result client_pump(playlog_client *client)
     if (take_news(client, PUMP_EVENTS_MAX) == PLAYLOG_OK) return PLAYLOG_OK;
     client->error = client->read_error;
     return client->error.result;
+}
+
+playlog_result client_pump(playlog_client *client)
+{
+    struct session *session = &client->session;
+    uint64_t sequence = session->sequence;
+    session->turn++;
+    playlog_result result = client->playback ? playback_pump(client) : pump_feed(client);
+    /* How often a wait finds nothing is up to the disk, so that takes no turn. */
+    if (session->sequence == sequence) session->turn--;
+    return result;
+}
+
+playlog_result client_await_all(playlog_client *client)
+{
+    /* The awards that stats unlock are submitted on the way, and are waited for too. */
+    while (session_in_flight(&client->session) > 0)
+        TRY(client_pump(client));
+    return PLAYLOG_OK;
 }
 
 playlog_result client_settle(playlog_client *client)
@@ -178,9 +223,7 @@ playlog_result client_settle(playlog_client *client)
         client_submit(client, &(struct input){.event.type = EVENT_flush}).result;
     client->will_wait = false;
     TRY(result);
-    /* The awards that stats unlock are submitted on the way, and are waited for too. */
-    while (session_in_flight(session) > 0)
-        TRY(client_pump(client));
+    TRY(client_await_all(client));
 
     if (earlier_failure == PLAYLOG_OK && client->lost_through == lost_before) return PLAYLOG_OK;
     client->error = client->write_error;

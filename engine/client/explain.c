@@ -1,5 +1,6 @@
 /* The messages for what the deciders and the folds refuse. */
 #include "engine/client/client.h"
+#include "engine/client/playback.h"
 
 #include <inttypes.h>
 
@@ -88,23 +89,12 @@ static void explain_service_call(playlog_error *error, const struct input *call,
         error_format(error, result, "there are no partner tokens, with or without a service");
 }
 
-/* The seat that a call came with, if it needs one. */
-static bool seat_of(const struct event *event, uint32_t *seat)
-{
-    if (event->type == EVENT_sign_in) return false;
-    for (const struct field_info *field = event_infos[event->type].fields(); field->name; field++) {
-        if (strcmp(field->name, "seat") != 0) continue;
-        *seat = *(const uint32_t *)event_field_const(event, field);
-        return true;
-    }
-    return false;
-}
-
 void explain_refusal(playlog_client *client, const struct input *call, playlog_result result)
 {
-    const struct event *event = &call->event;
+    struct event copy = call->event;
+    const struct event *event = &copy;
     playlog_error *error = &client->error;
-    uint32_t seat = 0;
+    const uint32_t *seat = event_seat(&copy);
     bool lacks_gamer = result == PLAYLOG_SIGNED_OUT ||
                        (result == PLAYLOG_INVALID_ARGUMENT && call->gamertag.size == 0);
     if (result == PLAYLOG_NO_MEMORY)
@@ -112,8 +102,10 @@ void explain_refusal(playlog_client *client, const struct input *call, playlog_r
     else if (result == PLAYLOG_QUEUE_FULL)
         error_format(error, result,
                      "too much is waiting to be written; call playlog_update and try again");
-    else if (lacks_gamer && seat_of(event, &seat))
-        explain_seat(client, seat);
+    else if (result == PLAYLOG_REPLAY_ENDED || result == PLAYLOG_REPLAY_DIFFERS)
+        playback_explain(client);
+    else if (lacks_gamer && seat)
+        explain_seat(client, *seat);
     else if (event->type == EVENT_sign_in)
         explain_sign_in(error, call, result);
     else if (event->type == EVENT_award)
@@ -135,6 +127,8 @@ void explain_completion(const playlog_client *client, playlog_result result, pla
     else if (result == PLAYLOG_OUT_OF_RANGE)
         error_format(error, result,
                      "the rating is outside the bounds that another process has set for the board");
+    else if (result == PLAYLOG_NOT_FOUND)
+        error_format(error, result, "the gamer has been erased from the store; sign in anew");
     else
         error_format(error, result, "%s", client->write_error.message);
 }

@@ -33,7 +33,7 @@ playlog_result client_sign_in(playlog_client *client, int32_t player, const char
     bool is_new =
         !roster_find(&session->roster, call.gamertag) && !session_find_seat(session, call.gamertag);
     TRY(client_submit(client, &call).result);
-    if (is_new) feed_add_profile(client->feed, call.gamertag);
+    if (is_new && client->feed) feed_add_profile(client->feed, call.gamertag);
     if (gamer) *gamer = call.event.sign_in.seat;
     return PLAYLOG_OK;
 }
@@ -145,6 +145,15 @@ playlog_result playlog_begin_get_profile(playlog_client *client, playlog_gamer g
     playlog_profile *profile = NULL;
     TRY(playlog_get_profile(client, gamer, &profile));
     return client_begin_read(client, profile, (struct continuation){done, user, operation}, NULL);
+}
+
+playlog_result playlog_reset_progress(playlog_client *client, playlog_gamer gamer)
+{
+    if (!client) return PLAYLOG_INVALID_ARGUMENT;
+    /* Stats and the awards that they unlock must not come after it. */
+    TRY(client_settle(client));
+    struct input call = {.event = {.type = EVENT_progress_reset, .progress_reset.seat = gamer}};
+    return client_call_and_wait(client, &call);
 }
 
 bool playlog_is_trial_mode(const playlog_client *client)

@@ -93,7 +93,10 @@ playlog_result playlog_read_board(playlog_client *client, const playlog_query *q
     TRY(check_query(&whole, error));
     TRY(history_settle_boards(client->follower.log, &client->session.stored, error));
 
-    if (client->session.has_seasons) client_check_timers(client);
+    if (client->session.has_seasons) {
+        client->session.turn++;
+        client_check_timers(client);
+    }
     struct viewer viewer = client_viewer(client);
     playlog_result result = view_page(&viewer, &whole, page);
     if (result == PLAYLOG_OUT_OF_RANGE)

@@ -1,7 +1,9 @@
-/* Opening and closing a client. */
+/* Opening a client. */
 #include "engine/client/client.h"
+#include "engine/client/playback.h"
 #include "engine/session/decide.h"
 #include "io/files/title.h"
+#include "io/log/memory.h"
 #include "io/system.h"
 
 #include <stdlib.h>
@@ -16,6 +18,7 @@ struct opening {
     playlog_options options;
     struct configuration configuration;
     struct title_files title;
+    playlog_error store_failure; /* if the game plays on unsaved */
 };
 
 static playlog_result read_configuration(struct opening *opening, playlog_error *error)
@@ -39,15 +42,12 @@ static playlog_result read_configuration(struct opening *opening, playlog_error 
                 configuration->endpoint);
 }
 
-static playlog_result read_title(playlog_client *client, struct opening *opening)
+static playlog_result find_title(playlog_client *client, const playlog_options *options)
 {
-    playlog_error *error = &client->error;
-    if (opening->options.flags & PLAYLOG_RECORDED_TITLE) return PLAYLOG_OK;
-    if (opening->options.title_directory)
-        TRY(path_resolve(opening->options.title_directory, &client->title_directory, error));
-    else
-        TRY(executable_directory(&client->title_directory, error));
-    return title_read(client->title_directory.text, &opening->title, error);
+    if (options->flags & PLAYLOG_RECORDED_TITLE) return PLAYLOG_OK;
+    if (!options->title_directory)
+        return executable_directory(&client->title_directory, &client->error);
+    return path_resolve(options->title_directory, &client->title_directory, &client->error);
 }
 
 static playlog_result check_text(const char *text, size_t size_max, const char *what,
@@ -87,19 +87,40 @@ static playlog_result read_surroundings(playlog_client *client, struct opening *
     client->locale = host_locale_read();
     if (options->language)
         memcpy(client->locale.language, options->language, strlen(options->language) + 1);
-    return read_title(client, opening);
+    TRY(find_title(client, options));
+    if (options->flags & PLAYLOG_RECORDED_TITLE) return PLAYLOG_OK;
+    return title_read(client->title_directory.text, &opening->title, error);
 }
 
-static playlog_result open_store(playlog_client *client, const playlog_options *options)
+static playlog_result load_store(playlog_client *client, struct opening *opening,
+                                 struct history *history)
+{
+    struct log **log = &client->follower.log;
+    struct state *stored = &client->session.stored;
+    playlog_result result = log_open(client->locations.store.text, LOG_CREATE, log, &client->error);
+    history->log = *log;
+    history->uses_snapshots = !(opening->options.flags & PLAYLOG_NO_SNAPSHOTS);
+    if (result == PLAYLOG_OK) result = history_load(history, LOG_END, stored, &client->error);
+    client->info.is_saving = result == PLAYLOG_OK;
+    if (result == PLAYLOG_OK || result == PLAYLOG_NO_MEMORY ||
+        !(opening->options.flags & PLAYLOG_PLAY_ON_UNSAVED))
+        return result;
+
+    error_format(&opening->store_failure, result, "progress is not being saved: %s",
+                 client->error.message);
+    log_close(*log);
+    state_free(stored);
+    TRY(log_open_memory("the unsaved session", 0, log, &client->error));
+    *history = (struct history){.log = *log};
+    return PLAYLOG_OK;
+}
+
+static playlog_result open_store(playlog_client *client, struct opening *opening)
 {
     struct session *session = &client->session;
     playlog_error *error = &client->error;
-    TRY(log_open(client->locations.store.text, LOG_CREATE, &client->follower.log, error));
-    struct history history = {
-        .log = client->follower.log,
-        .uses_snapshots = !(options->flags & PLAYLOG_NO_SNAPSHOTS),
-    };
-    TRY(history_load(&history, LOG_END, &session->stored, error));
+    struct history history = {0};
+    TRY(load_store(client, opening, &history));
     if (!boards_keep_ranks(&session->stored.boards)) return fail_no_memory(error);
     upkeep_init(&client->upkeep, history, session->stored.position);
 
@@ -109,8 +130,8 @@ static playlog_result open_store(playlog_client *client, const playlog_options *
         .session = session->id,
         .known_gamers = names_count(&session->stored.gamers),
     };
-    return feed_open(appender, session->stored.position, client->locations.roster.text,
-                     &client->feed, error);
+    const char *roster = client->info.is_saving ? client->locations.roster.text : "";
+    return feed_open(appender, session->stored.position, roster, &client->feed, error);
 }
 
 static void choose_auto_sign_ins(playlog_client *client)
@@ -128,10 +149,12 @@ static playlog_result start_session(playlog_client *client, const struct opening
 {
     const playlog_options *options = &opening->options;
     struct session *session = &client->session;
-    playlog_error tape_error;
-    playlog_result taped =
-        tape_create(&client->tape, client->locations.store.text, &session->id,
-                    options->tape_budget ? options->tape_budget : DEFAULT_TAPE_BUDGET, &tape_error);
+    playlog_error problem = opening->store_failure;
+    uint64_t budget = options->tape_budget ? options->tape_budget : DEFAULT_TAPE_BUDGET;
+    playlog_result result = problem.result;
+    if (client->info.is_saving)
+        result = tape_create(&client->tape, TAPE_EVENTS, client->locations.store.text, &session->id,
+                             budget, &problem);
 
     const char *version = options->game_version;
     struct input start = {.event.type = EVENT_session_start};
@@ -143,35 +166,23 @@ static playlog_result start_session(playlog_client *client, const struct opening
         .region = span_of(client->locale.region),
     };
     TRY(client_submit(client, &start).result);
-    if (taped != PLAYLOG_OK) client_report_problem(client, &tape_error);
+    if (result != PLAYLOG_OK) client_report_problem(client, &problem);
     if (!(options->flags & PLAYLOG_RECORDED_TITLE))
         TRY(client_record_title(client, &opening->title));
     TRY(client_record_roster(client));
     if (!(options->flags & PLAYLOG_NO_AUTO_SIGN_IN)) choose_auto_sign_ins(client);
 
-    client->session_text = session_id_hex(&session->id);
-    client->info = (playlog_info){
-        .store_directory = client->locations.store.text,
-        .roster_file = client->locations.roster.text,
-        .title_directory = client->title_directory.text,
-        .session = client->session_text.text,
-        .has_catalog = session->catalog.present,
-    };
     return PLAYLOG_OK;
 }
 
-static void destroy(playlog_client *client)
+static void fill_info(playlog_client *client)
 {
-    for (uint32_t i = client->first_due; i < client->due.count; i++)
-        free(client->due.items[i].explanation);
-    free(client->due.items);
-    free(client->subscriptions.items);
-    operations_free(&client->operations);
-    buffer_free(&client->columns);
-    batch_free(&client->follower.batch);
-    session_free(&client->session);
-    log_close(client->follower.log);
-    free(client);
+    client->session_text = session_id_hex(&client->session.id);
+    client->info.store_directory = client->locations.store.text;
+    client->info.roster_file = client->locations.roster.text;
+    client->info.title_directory = client->title_directory.text;
+    client->info.session = client->session_text.text;
+    client->info.has_catalog = client->session.catalog.present;
 }
 
 static playlog_result open_client(playlog_client *client, const playlog_options *options)
@@ -188,8 +199,17 @@ static playlog_result open_client(playlog_client *client, const playlog_options 
     client->follower.source = client_next_batch;
     client->follower.context = client;
 
+    const playlog_options *given = &opening.options;
+    const char *bundle = given->replay_file;
+    if (!bundle && !(given->flags & PLAYLOG_NO_REPLAY_VARIABLE))
+        bundle = environment_get("PLAYLOG_REPLAY");
+    if (bundle) {
+        find_title(client, given); /* It is needed for pictures only. */
+        return playback_open(client, bundle, !given->replay_file);
+    }
+
     playlog_result result = read_surroundings(client, &opening);
-    if (result == PLAYLOG_OK) result = open_store(client, &opening.options);
+    if (result == PLAYLOG_OK) result = open_store(client, &opening);
     if (result == PLAYLOG_OK) result = start_session(client, &opening);
     title_files_free(&opening.title);
     return result;
@@ -206,70 +226,14 @@ playlog_result playlog_open(const playlog_options *options, playlog_client **cli
     if (!*client) return fail_no_memory(error);
 
     if (open_client(*client, options) == PLAYLOG_OK) {
+        fill_info(*client);
         (*client)->error = (playlog_error){0};
         return PLAYLOG_OK;
     }
     *error = (*client)->error;
-    playlog_error ignored;
-    if ((*client)->feed) feed_close((*client)->feed, &ignored);
-    tape_close(&(*client)->tape, false);
-    upkeep_finish(&(*client)->upkeep, NULL);
-    destroy(*client);
+    client_discard(*client);
     *client = NULL;
     return error->result;
-}
-
-/* Callbacks that keep beginning new work could hold a close up for ever, so rounds are counted. */
-static playlog_result drain(playlog_client *client)
-{
-    enum {
-        ROUNDS_MAX = 16
-    };
-    struct session *session = &client->session;
-    playlog_result result = PLAYLOG_OK;
-    for (int round = 0; round < ROUNDS_MAX; round++) {
-        /* What nobody waits for rides with the session's last event. */
-        if (session_in_flight(session) > 0 || session->unwritten_stats.count > 0 ||
-            session->unflushed_failure != PLAYLOG_OK) {
-            playlog_result settled = client_settle(client);
-            if (result == PLAYLOG_OK) result = settled;
-        }
-        client_deliver(client);
-        if (!client_has_due(client)) break;
-        client_run_callbacks(client);
-    }
-    return result;
-}
-
-static playlog_result close_client(playlog_client *client)
-{
-    struct session *session = &client->session;
-    client_enter(client);
-    playlog_result result = drain(client);
-    client_write_stats(client);
-    struct input end = {.event = {.type = EVENT_session_end, .session_end = {session->update}}};
-    client_submit(client, &end);
-
-    playlog_error error;
-    playlog_result written = feed_close(client->feed, &error);
-    tape_close(&client->tape, written != PLAYLOG_OK || client->lost_through > 0);
-    bool is_sound = written == PLAYLOG_OK && client->read_error.result == PLAYLOG_OK;
-    upkeep_finish(&client->upkeep, is_sound ? &session->stored : NULL);
-    destroy(client);
-    return result != PLAYLOG_OK ? result : written;
-}
-
-playlog_result playlog_close(playlog_client *client)
-{
-    if (!client) return PLAYLOG_OK;
-    client->wants_close = true;
-    return client->depth == 0 ? close_client(client) : PLAYLOG_OK;
-}
-
-playlog_result client_leave(playlog_client *client, playlog_result result)
-{
-    if (--client->depth == 0 && client->wants_close) close_client(client);
-    return result;
 }
 
 const playlog_info *playlog_get_info(const playlog_client *client)

@@ -6,6 +6,13 @@
 playlog_result client_record_title(playlog_client *client, const struct title_files *files)
 {
     const struct session *session = &client->session;
+    struct board_rules_event rules = {buffer_span(&files->boards.bytes)};
+    bool has_new_rules = !span_equal(rules.definitions, buffer_span(&session->rules.encoded));
+    if (has_new_rules) {
+        struct input input = {.event = {.type = EVENT_board_rules, .board_rules = rules}};
+        TRY(client_submit(client, &input).result);
+    }
+
     struct catalog_event catalog = {files->has_catalog, buffer_span(&files->catalog.bytes)};
     if (catalog.present != session->catalog.present ||
         !span_equal(catalog.definitions, buffer_span(&session->catalog.encoded))) {
@@ -13,14 +20,9 @@ playlog_result client_record_title(playlog_client *client, const struct title_fi
         TRY(client_submit(client, &input).result);
     }
 
-    struct board_rules_event rules = {buffer_span(&files->boards.bytes)};
-    if (span_equal(rules.definitions, buffer_span(&session->rules.encoded))) return PLAYLOG_OK;
-    struct input input = {.event = {.type = EVENT_board_rules, .board_rules = rules}};
-    TRY(client_submit(client, &input).result);
-
     /* The first read must find the boards in their new order. A failure is reported as a problem.
      */
-    client_settle(client);
+    if (has_new_rules) client_await_all(client);
     return PLAYLOG_OK;
 }
 

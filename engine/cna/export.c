@@ -110,6 +110,7 @@ static void put_awards(struct exporter *exporter, struct json_writer *json, game
     ARRAY(uint32_t) newest_first = {0};
     uint32_t number = awards_latest(awards, gamer);
     for (; number != NO_ITEM; number = awards->all.items[number].earlier) {
+        if (awards->all.items[number].is_revoked) continue;
         if (array_reserve(&newest_first, 1))
             array_push(&newest_first, number);
         else

@@ -20,6 +20,7 @@ struct folder {
 struct importer {
     playlog_client *client;
     playlog_cna_options options;
+    struct path default_root;
     struct import_report report;
     struct folder awards;
     struct folder boards;

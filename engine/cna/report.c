@@ -23,6 +23,39 @@ void import_report_add(struct import_report *report, playlog_cna_problem problem
     if (problem.loss == PLAYLOG_CNA_FILE) report->totals.files_unreadable++;
 }
 
+static void put_counts(struct buffer *out, playlog_cna_counts counts)
+{
+    put_varint(out, counts.added);
+    put_varint(out, counts.present);
+    put_varint(out, counts.kept);
+}
+
+static void get_counts(struct reader *in, playlog_cna_counts *counts)
+{
+    counts->added = get_varint(in);
+    counts->present = get_varint(in);
+    counts->kept = get_varint(in);
+}
+
+void import_report_put_counts(const struct import_report *report, struct buffer *out)
+{
+    put_varint(out, report->totals.files_read);
+    put_varint(out, report->totals.files_unreadable);
+    put_varint(out, report->totals.profiles_added);
+    put_counts(out, report->totals.awards);
+    put_counts(out, report->totals.ratings);
+}
+
+void import_report_get_counts(struct import_report *report, struct span counts)
+{
+    struct reader in = reader_of(counts);
+    report->totals.files_read = (uint32_t)get_varint(&in);
+    report->totals.files_unreadable = (uint32_t)get_varint(&in);
+    report->totals.profiles_added = (uint32_t)get_varint(&in);
+    get_counts(&in, &report->totals.awards);
+    get_counts(&in, &report->totals.ratings);
+}
+
 static void build_report(struct block *block, const void *context)
 {
     const struct import_report *report = context;

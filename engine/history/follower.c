@@ -13,18 +13,18 @@ static playlog_result follow_commit(struct follower *follower, struct session *s
         follower->decoder = decoder_of(commit->events);
         follower->decoded = commit->position - 1;
     }
-    bool is_own = session_id_equal(&commit->session, &session->id);
+
     if (through > commit_last_position(commit)) through = commit_last_position(commit);
 
     while (result == PLAYLOG_OK && follower->decoded < through) {
         struct event event;
-        uint64_t sequence = commit->sequence + (++follower->decoded - commit->position);
+        struct origin origin = {commit, ++follower->decoded};
         if (!decoder_next(&follower->decoder, &event))
             result = PLAYLOG_DAMAGED;
         else if (follower->decoded > stored->position)
-            result = session_fold_stored(session, &event, is_own ? sequence : 0);
+            result = session_fold_stored(session, &event, origin);
         /* What comes of the next rating depends on the new order, so this cannot wait. */
-        if (stored->boards.needs_history) break;
+        if (state_needs_history(stored)) break;
     }
     if (result != PLAYLOG_OK) {
         follower->decoded = 0;

@@ -1,8 +1,12 @@
 #include "engine/history/history.h"
 
+#include "engine/history/refold.h"
+#include "io/log/memory.h"
 #include "io/log/read.h"
 #include "io/log/snapshot.h"
 #include "projections/image.h"
+
+#include <inttypes.h>
 
 static playlog_result fold_log(struct log *log, uint64_t through, struct state *state,
                                playlog_error *error)
@@ -20,24 +24,51 @@ static playlog_result fold_log(struct log *log, uint64_t through, struct state *
     return result;
 }
 
+static void load_snapshot(struct history *history, uint64_t through, struct state *state)
+{
+    struct buffer image = {0};
+    uint64_t position = snapshot_read(history->log, through, &image);
+    if (position > 0 && image_decode(buffer_span(&image), state) == PLAYLOG_OK) {
+        state->position = position;
+        history->snapshot_position = position;
+        history->snapshot_size = image.size;
+    }
+    buffer_free(&image);
+}
+
+static uint64_t base_of(const struct log *log)
+{
+    return log_excerpt(log) ? log_excerpt(log)->base : 0;
+}
+
+/* For a log that starts late: its keyframes are not a cache, but all that it has of the past. */
+static playlog_result load_from_keyframe(struct log *log, uint64_t through, struct state *state,
+                                         playlog_error *error)
+{
+    if (through < base_of(log))
+        return fail(error, PLAYLOG_OUT_OF_RANGE, "%s holds no state before position %" PRIu64,
+                    log_directory(log), base_of(log));
+    load_snapshot(&(struct history){.log = log}, through, state);
+    if (state->position < base_of(log))
+        return fail(error, PLAYLOG_DAMAGED, "the starting state in %s cannot be read",
+                    log_directory(log));
+    TRY(fold_log(log, through, state, error));
+    if (!state_needs_history(state)) return PLAYLOG_OK;
+    return fail(error, PLAYLOG_DAMAGED, "%s lacks the state after a changed rule",
+                log_directory(log));
+}
+
 playlog_result history_settle_boards(struct log *log, struct state *state, playlog_error *error)
 {
-    if (!state->boards.needs_history) return PLAYLOG_OK;
-
-    struct state again = {.boards = {.rules_are_final = true}};
-    playlog_result result =
-        rules_set(&again.boards.rules, buffer_span(&state->boards.rules.encoded));
-    result = result == PLAYLOG_OK ? fold_log(log, state->position, &again, error)
-                                  : fail_no_memory(error);
+    if (!state_needs_history(state)) return PLAYLOG_OK;
+    struct state again = {0};
+    playlog_result result = base_of(log) > 0
+                                ? load_from_keyframe(log, state->position, &again, error)
+                                : refold(log, state, &again, error);
     if (result == PLAYLOG_OK && state->boards.keeps_ranks && !boards_keep_ranks(&again.boards))
         result = fail_no_memory(error);
-    if (result == PLAYLOG_OK) {
-        struct boards outdated = state->boards;
-        state->boards = again.boards;
-        state->boards.rules_are_final = false;
-        again.boards = outdated;
-    }
-    state_free(&again);
+    state_free(result == PLAYLOG_OK ? state : &again);
+    if (result == PLAYLOG_OK) *state = again;
     return result;
 }
 
@@ -51,14 +82,8 @@ playlog_result history_advance(struct log *log, uint64_t through, struct state *
 playlog_result history_load(struct history *history, uint64_t through, struct state *state,
                             playlog_error *error)
 {
-    struct buffer image = {0};
-    uint64_t position = history->uses_snapshots ? snapshot_read(history->log, through, &image) : 0;
-    if (position > 0 && image_decode(buffer_span(&image), state) == PLAYLOG_OK) {
-        state->position = position;
-        history->snapshot_position = position;
-        history->snapshot_size = image.size;
-    }
-    buffer_free(&image);
+    if (base_of(history->log) > 0) return load_from_keyframe(history->log, through, state, error);
+    if (history->uses_snapshots) load_snapshot(history, through, state);
     return history_advance(history->log, through, state, error);
 }
 

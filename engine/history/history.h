@@ -22,7 +22,7 @@ playlog_result history_load(struct history *history, uint64_t through, struct st
 playlog_result history_advance(struct log *log, uint64_t through, struct state *state,
                                playlog_error *error);
 
-/* If a rule has changed under existing ratings, ranks all of them again under the current rules. */
+/* If the state needs history, as after a changed rule, folds the log again. */
 playlog_result history_settle_boards(struct log *log, struct state *state, playlog_error *error);
 
 /* Whether folding the events since the last snapshot costs more than a new one would. */

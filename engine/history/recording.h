@@ -16,13 +16,18 @@ struct recorded {
 struct recording {
     struct session_summary session;
     struct walk walk;
-    struct tape_reader tape;
+    struct reel tape;
+    struct reel_reader on_tape;
+    uint64_t base;                     /* the position that its stored state started from */
     const struct logged_event *logged; /* the next in the log, once it has been read */
     bool is_log_done;
     uint64_t sequence; /* of the last event taken */
 };
 
-/* Free the recording in any case. It must not move. */
+/*
+ * Free the recording in any case. It must not move.
+ * Errors: PLAYLOG_NOT_AVAILABLE, with the reason why the session cannot be replayed from this log.
+ */
 playlog_result recording_open(struct recording *recording, struct log *log,
                               const struct session_summary *session, playlog_error *error);
 void recording_free(struct recording *recording);

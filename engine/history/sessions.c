@@ -1,6 +1,7 @@
 #include "engine/history/sessions.h"
 
 #include "events/codec.h"
+#include "io/log/memory.h"
 #include "io/log/read.h"
 
 #include <stdlib.h>
@@ -12,46 +13,95 @@ void session_list_free(struct session_list *list)
     names_free(&list->versions);
 }
 
+/* Finds or adds. `first` is the earliest event at hand. NULL if memory ran out. */
+static struct session_summary *summary_of(struct session_list *list, const struct session_id *id,
+                                          const struct event *first, uint64_t position)
+{
+    if (!array_reserve(&list->all, 1)) return NULL;
+    uint32_t number =
+        names_intern(&list->ids, (struct span){(const char *)id->bytes, SESSION_ID_SIZE});
+    if (number == 0) return NULL;
+    if (number > list->all.count) {
+        struct session_summary added = {*id, position, position - 1, .started = first->time};
+        if (first->type == EVENT_session_start)
+            added.game_version = names_intern(&list->versions, first->session_start.game_version);
+        array_push(&list->all, added);
+    }
+    return &list->all.items[number - 1];
+}
+
 static playlog_result count_commit(struct session_list *list, const struct commit *commit)
 {
+    if (commit_is_filler(commit)) return PLAYLOG_OK;
     struct decoder decoder = decoder_of(commit->events);
-    struct event first;
-    if (!decoder_next(&decoder, &first)) return PLAYLOG_DAMAGED;
+    struct event event;
+    if (!decoder_next(&decoder, &event)) return PLAYLOG_DAMAGED;
+    struct session_summary *summary = summary_of(list, &commit->session, &event, commit->position);
+    if (!summary) return PLAYLOG_NO_MEMORY;
 
-    if (!array_reserve(&list->all, 1)) return PLAYLOG_NO_MEMORY;
-    struct span id = {(const char *)commit->session.bytes, SESSION_ID_SIZE};
-    uint32_t number = names_intern(&list->ids, id);
-    if (number == 0) return PLAYLOG_NO_MEMORY;
-    if (number > list->all.count)
-        array_push(&list->all, (struct session_summary){.id = commit->session,
-                                                        .first_position = commit->position,
-                                                        .started = first.time});
-    struct session_summary *summary = &list->all.items[number - 1];
     summary->last_position = commit_last_position(commit);
     summary->events += commit->count;
-    if (first.type == EVENT_session_start) {
-        summary->game_version = names_intern(&list->versions, first.session_start.game_version);
-        if (summary->game_version == 0) return PLAYLOG_NO_MEMORY;
-    }
-
-    struct event last = first;
-    while (decoder_next(&decoder, &last))
+    summary->is_merged |= commit->is_merged;
+    while (decoder_next(&decoder, &event))
         continue;
-    summary->has_ended = last.type == EVENT_session_end;
+    summary->has_ended = event.type == EVENT_session_end;
     return PLAYLOG_OK;
+}
+
+static playlog_result list_logged(struct scan *scan, struct session_list *list,
+                                  playlog_error *error)
+{
+    for (;;) {
+        const struct commit *commit = NULL;
+        TRY(scan_next(scan, &commit, error));
+        if (!commit) return PLAYLOG_OK;
+        playlog_result result = count_commit(list, commit);
+        if (result != PLAYLOG_OK) return fail_at_event(scan->log, result, commit->position, error);
+    }
+}
+
+/* A game that crashed in its first second may have left nothing but a tape. */
+static playlog_result list_taped(struct log *log, struct span id_bytes, uint64_t log_end,
+                                 struct session_list *list, playlog_error *error)
+{
+    if (names_find(&list->ids, id_bytes)) return PLAYLOG_OK;
+    struct session_id id;
+    memcpy(&id, id_bytes.data, sizeof id);
+    struct reel reel = {0};
+    playlog_result result = tape_load(log, &id, TAPE_EVENTS, &reel, error);
+    struct reel_reader reader = reel_reader_of(&reel);
+    const struct reel_entry *first = reel_seek(&reader, 1);
+    if (first && first->event.type == EVENT_session_start &&
+        first->event.session_start.base <= log_end &&
+        !summary_of(list, &id, &first->event, first->event.session_start.base + 1))
+        result = fail_no_memory(error);
+    reel_free(&reel);
+    return result;
+}
+
+static int compare_sessions(const void *left, const void *right)
+{
+    const struct session_summary *a = left;
+    const struct session_summary *b = right;
+    if (a->first_position != b->first_position)
+        return a->first_position < b->first_position ? -1 : 1;
+    if (a->started != b->started) return a->started < b->started ? -1 : 1;
+    return memcmp(&a->id, &b->id, sizeof a->id);
 }
 
 playlog_result sessions_list(struct log *log, struct session_list *list, playlog_error *error)
 {
     *list = (struct session_list){0};
     struct scan scan = scan_after(log, 0);
-    const struct commit *commit = NULL;
-    playlog_result result = PLAYLOG_OK;
-    while (result == PLAYLOG_OK && (result = scan_next(&scan, &commit, error)) == PLAYLOG_OK &&
-           commit) {
-        result = count_commit(list, commit);
-        if (result != PLAYLOG_OK) result = fail_at_event(log, result, commit->position, error);
-    }
+    struct buffer taped = {0};
+    playlog_result result = list_logged(&scan, list, error);
+    if (result == PLAYLOG_OK) result = tapes_list(log, &taped, error);
+    for (struct reader ids = reader_of(buffer_span(&taped)); result == PLAYLOG_OK && ids.left > 0;)
+        result =
+            list_taped(log, get_bytes(&ids, SESSION_ID_SIZE), scan.cursor.position, list, error);
+    if (list->all.count > 1)
+        qsort(list->all.items, list->all.count, sizeof *list->all.items, compare_sessions);
+    buffer_free(&taped);
     scan_free(&scan);
     return result;
 }
@@ -80,6 +130,11 @@ static playlog_result pick(const struct session_list *list, const char *prefix,
 playlog_result sessions_find(struct log *log, const char *prefix, struct session_summary *found,
                              playlog_error *error)
 {
+    struct hex own;
+    if (!prefix && log_excerpt(log)) {
+        own = session_id_hex(&log_excerpt(log)->session);
+        prefix = own.text;
+    }
     struct session_list list;
     playlog_result result = sessions_list(log, &list, error);
     if (result == PLAYLOG_OK) result = pick(&list, prefix, found, error);

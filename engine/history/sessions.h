@@ -7,17 +7,19 @@
 
 struct session_summary {
     struct session_id id;
+    /* If only its tape has it, it has no events, and the first is one past the last. */
     uint64_t first_position;
     uint64_t last_position;
     uint64_t events;
     playlog_ticks started;
     uint32_t game_version; /* its number in session_list.versions; 0 if its start is lost */
+    bool is_merged;        /* It ran on another copy of the store. */
     bool has_ended;        /* If not, it has crashed, or tape_is_running. */
 };
 
 struct session_list {
     ARRAY(struct session_summary) all; /* by first position */
-    struct names ids;                  /* numbered as `all`, from 1 */
+    struct names ids;
     struct names versions;
 };
 
@@ -26,7 +28,7 @@ playlog_result sessions_list(struct log *log, struct session_list *list, playlog
 void session_list_free(struct session_list *list);
 
 /*
- * By the start of its id in hex; the newest if that is NULL.
+ * By the start of its id in hex; if that is NULL, a bundle's own or a store's newest.
  * Errors: PLAYLOG_NOT_FOUND, PLAYLOG_INVALID_ARGUMENT (more than one matches).
  */
 playlog_result sessions_find(struct log *log, const char *prefix, struct session_summary *found,

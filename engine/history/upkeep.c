@@ -62,6 +62,6 @@ void upkeep_finish(struct upkeep *upkeep, struct state *state)
     if (!state) return;
     playlog_error error;
     pack(upkeep->history.log);
-    if (history_wants_snapshot(&upkeep->history, state->position) && !state->boards.needs_history)
+    if (history_wants_snapshot(&upkeep->history, state->position) && !state_needs_history(state))
         history_save_snapshot(&upkeep->history, state, &error);
 }

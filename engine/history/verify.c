@@ -16,6 +16,7 @@ struct verifier {
     struct state state;
     struct buffer frame;
     playlog_ticks stamp;
+    uint32_t blank_names;
     uint64_t snapshot_position;
     struct digest snapshot_hash;
 };
@@ -28,13 +29,18 @@ static playlog_result fail_commit(const struct verifier *verifier, const struct 
                         commit_last_position(commit), fault);
 }
 
-static bool names_match(const struct commit *commit)
+static bool names_match(struct verifier *verifier, const struct commit *commit)
 {
     struct reader row = reader_of(commit->names);
     for (uint32_t i = 0; i < commit_new_gamers(commit); i++) {
         struct name_entry entry;
         uint8_t hash[NAME_HASH_SIZE];
-        if (!name_entry_next(&row, &entry) || entry.salt.size != NAME_SALT_SIZE) return false;
+        if (!name_entry_next(&row, &entry)) return false;
+        if (entry.salt.size == 0 && entry.name.size == 0) {
+            verifier->blank_names++;
+            continue;
+        }
+        if (entry.salt.size != NAME_SALT_SIZE) return false;
         name_hash(entry, hash);
         if (memcmp(hash, commit->name_hashes.data + (size_t)i * sizeof hash, sizeof hash) != 0)
             return false;
@@ -82,17 +88,29 @@ static playlog_result check_commit(struct verifier *verifier, const struct commi
     const struct log_cursor *cursor = &verifier->scan.cursor;
     if (commit_last_position(commit) == cursor->position && !digest_equal(&hash, &cursor->link))
         return fail_commit(verifier, commit, "or one shortly before it has been altered");
-    if (commit->stamp <= verifier->stamp) return fail_commit(verifier, commit, "is out of order");
-    if (!names_match(commit)) return fail_commit(verifier, commit, "has a name that was altered");
+    bool was_stamped_here = !commit->is_merged && !commit_is_filler(commit);
+    if (was_stamped_here && commit->stamp <= verifier->stamp)
+        return fail_commit(verifier, commit, "is out of order");
+    if (!names_match(verifier, commit))
+        return fail_commit(verifier, commit, "has a name that was altered");
     TRY(check_snapshot(verifier, commit));
     TRY(fold_through(verifier, commit, LOG_END));
 
-    verifier->stamp = commit->stamp;
+    if (commit->stamp > verifier->stamp) verifier->stamp = commit->stamp;
     report->head = hash;
     report->events = commit_last_position(commit);
     report->commits++;
     note_head(verifier);
     return PLAYLOG_OK;
+}
+
+/* A name may be blank only with a tombstone to account for it. */
+static playlog_result check_erasures(struct verifier *verifier)
+{
+    if (verifier->blank_names == 0) return PLAYLOG_OK;
+    TRY(history_settle_boards(verifier->log, &verifier->state, verifier->error));
+    if (verifier->blank_names <= verifier->state.erased.count) return PLAYLOG_OK;
+    return fail_damaged(verifier->log, verifier->error, "%s", "a name was removed with no erasure");
 }
 
 playlog_result verify_log(struct log *log, const struct digest *wanted,
@@ -110,6 +128,7 @@ playlog_result verify_log(struct log *log, const struct digest *wanted,
         result = check_commit(&verifier, commit);
         if (result == PLAYLOG_OK) result = scan_next(&verifier.scan, &commit, error);
     }
+    if (result == PLAYLOG_OK) result = check_erasures(&verifier);
     scan_free(&verifier.scan);
     state_free(&verifier.state);
     buffer_free(&verifier.frame);

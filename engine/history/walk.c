@@ -3,7 +3,8 @@
 playlog_result walk_start(struct walk *walk, struct log *log, uint64_t after, playlog_error *error)
 {
     *walk = (struct walk){.scan = scan_after(log, after), .after = after};
-    return after > 0 ? log_read_gamers(log, 0, &walk->gamers, error) : PLAYLOG_OK;
+    return after > 0 || log_excerpt(log) ? log_read_gamers(log, 0, &walk->gamers, error)
+                                         : PLAYLOG_OK;
 }
 
 /* Leaves `current.commit` NULL at the end of the log. */

@@ -12,6 +12,11 @@ struct logged_event {
     const struct commit *commit;
 };
 
+static inline struct origin origin_of(const struct logged_event *logged)
+{
+    return (struct origin){logged->commit, logged->position};
+}
+
 struct walk {
     struct scan scan;
     uint64_t after;

@@ -81,9 +81,17 @@ static playlog_result decide_service_call(const struct session *session, struct 
     return result == PLAYLOG_OK ? PLAYLOG_NO_PRIVILEGE : result;
 }
 
+static playlog_result decide_reset(const struct session *session, struct input *call)
+{
+    struct progress_reset_event *it = &call->event.progress_reset;
+    bool is_by_name = it->seat == 0 && call->gamertag.size > 0; /* as the tool does it */
+    return is_by_name ? PLAYLOG_OK : identify(session, it->seat, &it->gamer, call);
+}
+
 /* Sums up the callbacks that a delivery causes, so that replay can tell if they are the same. */
 static void decide_delivery(const struct session *session, struct delivery_event *it)
 {
+    it->turn = session->turn;
     it->through = session->stored.position;
     it->callbacks = session->notices.count;
     it->checksum = 0;
@@ -116,6 +124,8 @@ playlog_result decide(const struct session *session, struct input *call)
         return decide_stat_report(session, call);
     case EVENT_service_call:
         return decide_service_call(session, call);
+    case EVENT_progress_reset:
+        return decide_reset(session, call);
     case EVENT_bad_call:
         return event->bad_call.cause;
     case EVENT_flush:

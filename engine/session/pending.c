@@ -1,6 +1,7 @@
 #include "engine/session/pending.h"
 
 #include "engine/session/stats.h"
+#include "projections/facts.h"
 
 static uint32_t asked_award_entry(struct session *session, struct span gamertag, struct span key)
 {
@@ -30,6 +31,8 @@ bool pending_prepare(struct session *session, const struct input *made, struct p
         break;
     case EVENT_rating:
     case EVENT_flush:
+    case EVENT_board_rules:
+    case EVENT_progress_reset:
         break;
     default:
         pending->sequence = 0;
@@ -73,22 +76,48 @@ static void settle(struct session *session, const struct pending *pending, struc
     complete(session, pending, outcome);
 }
 
+/* What was asked for before a reset is no repeat after it. */
+static void allow_awards_again(struct session *session, gamer_id gamer)
+{
+    uint32_t person = names_find(&session->people, names_get(&session->stored.gamers, gamer));
+    for (uint32_t entry = 0; entry < session->asked_awards.count; entry++) {
+        struct asked_award *asked = &session->asked_awards.items[entry];
+        if (asked->is_settled && ledger_owner(&session->asked_award_keys, entry) == person)
+            asked->sequence = 0;
+    }
+    stat_buffers_aim(session);
+}
+
+/* The notice for an award, should it turn out to be new. False if memory ran out. */
+static bool prepare_award_notice(struct session *session, struct awarded awarded,
+                                 struct notice *notice)
+{
+    uint32_t key = names_intern(&session->awarded_keys, awarded.key);
+    *notice = (struct notice){
+        NOTICE_AWARDED, (uint64_t)awarded.gamer << 32 | key, {.value = awarded.award.source}};
+    return key != 0;
+}
+
 playlog_result session_fold_stored(struct session *session, const struct event *event,
-                                   uint64_t sequence)
+                                   struct origin origin)
 {
     if (!array_reserve(&session->notices, 2) || !array_reserve(&session->settled_stats, 1))
         return PLAYLOG_NO_MEMORY;
-    uint32_t awards_before = session->stored.awards.all.count;
+    struct notice awarded = {0};
+    bool awards = is_award(event) && event_is_fact(event);
+    if (awards && !prepare_award_notice(session, awarded_in(event, origin), &awarded))
+        return PLAYLOG_NO_MEMORY;
     struct outcome outcome;
-    playlog_result result = state_fold(&session->stored, event, &outcome);
+    playlog_result result = state_fold(&session->stored, event, origin, &outcome);
     if (result != PLAYLOG_OK) return result;
 
     if (event_is_fact(event)) session->has_folded_facts = true;
-    if (session->stored.awards.all.count > awards_before)
-        array_push(&session->notices,
-                   (struct notice){.kind = NOTICE_AWARDED, .subject = awards_before});
+    if (awards && outcome.changed) array_push(&session->notices, awarded);
+    if (event->type == EVENT_progress_reset && outcome.changed)
+        allow_awards_again(session, event->progress_reset.gamer);
     if (session_in_flight(session) > 0 &&
-        session->pending.items[session->pending_first].sequence == sequence)
+        session->pending.items[session->pending_first].sequence == origin_sequence(origin) &&
+        session_id_equal(&origin.commit->session, &session->id))
         settle(session, &session->pending.items[session->pending_first++], outcome);
     return PLAYLOG_OK;
 }

@@ -24,6 +24,7 @@ void session_free(struct session *session)
     names_free(&session->refusals);
     buffer_free(&session->scratch.bytes);
     free(session->notices.items);
+    names_free(&session->awarded_keys);
 }
 
 uint32_t session_find_seat(const struct session *session, struct span gamertag)

@@ -34,9 +34,12 @@ enum notice_kind {
 /* Something that the game is to be told at the next delivery. */
 struct notice {
     enum notice_kind kind;
-    /* A seat, an award's number, the type of event that a problem came of, or a sequence number. */
+    /*
+     * A seat; the type of event that a problem came of; the sequence number that completed; or for
+     * an award its gamer, above the 32 bits of its key's number in session.awarded_keys.
+     */
     uint64_t subject;
-    struct outcome outcome;
+    struct outcome outcome; /* The value of an award's is its source. */
 };
 
 /* An event of this session whose fate the log has yet to tell. */
@@ -84,6 +87,7 @@ struct session {
     /* The driver sets these before each input. */
     playlog_ticks now;
     uint64_t update;
+    uint64_t turn;
 
     uint64_t sequence; /* of the last event */
     uint32_t today;    /* the day of the last event */
@@ -119,6 +123,7 @@ struct session {
     struct encoder scratch;
 
     ARRAY(struct notice) notices;
+    struct names awarded_keys;
     bool has_folded_facts; /* since the last delivery */
 };
 
@@ -133,9 +138,9 @@ struct receipt {
  */
 struct receipt session_submit(struct session *session, struct input *input);
 
-/* Folds the next event of the log. `sequence` is 0 unless it is one of this session's. */
+/* Folds the next event of the log. */
 playlog_result session_fold_stored(struct session *session, const struct event *event,
-                                   uint64_t sequence);
+                                   struct origin origin);
 
 /* Whether a `delivery` should be submitted. The notices are then the driver's to take and clear. */
 static inline bool session_has_delivery(const struct session *session)

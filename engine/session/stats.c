@@ -115,6 +115,12 @@ void stat_buffers_recount(struct session *session)
     }
 }
 
+void stat_buffers_aim(struct session *session)
+{
+    for (uint32_t entry = 0; entry < session->stats.count; entry++)
+        aim(session, entry, stored_value(session, entry));
+}
+
 static playlog_result write_stat(struct session *session, uint32_t entry)
 {
     struct tally unwritten = session->stats.items[entry].unwritten;

@@ -23,4 +23,7 @@ void stat_buffer_send(struct session *session, uint32_t entry, struct tally repo
 void stat_buffer_take_back(struct session *session, uint32_t entry, struct tally report);
 void stat_buffers_recount(struct session *session);
 
+/* After stored stats have been taken away, their thresholds lie ahead again. */
+void stat_buffers_aim(struct session *session);
+
 #endif

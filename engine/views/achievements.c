@@ -57,7 +57,7 @@ static const playlog_achievement *put_achievement(struct block *block,
     }
     const struct award *award =
         block->base ? awards_find(&viewer->stored->awards, subject->gamer, it->key) : NULL;
-    if (award) {
+    if (award && !award->is_revoked) {
         achievement.earned = true;
         achievement.earned_ticks = award->earned;
         achievement.earned_in_local_time = award->local_time;
@@ -84,6 +84,8 @@ static void build_achievements(struct block *block, const void *context)
             definition =
                 catalog_translate(catalog, &catalog->entries.items[i], subject->viewer->language);
         } else {
+            while (awards->all.items[award].is_revoked)
+                award = awards->all.items[award].earlier;
             definition.key = ledger_key(&awards->ledger, award);
             award = awards->all.items[award].earlier;
         }
@@ -113,7 +115,8 @@ static void build_profile(struct block *block, const void *context)
     *profile = (playlog_profile){
         .gamer_score = totals.score,
         .total_achievements = totals.count,
-        .titles_played = awards_latest(&viewer->stored->awards, subject->gamer) != NO_ITEM,
+        .titles_played =
+            awards_total(&viewer->stored->awards, &(struct catalog){0}, subject->gamer).count > 0,
         .zone = PLAYLOG_ZONE_UNKNOWN,
         .motto = motto,
         .region = region,

@@ -10,6 +10,12 @@ void index_add(struct index *index, uint32_t hash)
     index->slots[hash & mask] = index->count++;
 }
 
+void index_clear(struct index *index)
+{
+    if (index->size > 0) memset(index->slots, 0xff, index->size * sizeof(uint32_t));
+    index->count = 0;
+}
+
 bool index_grow(struct index *index, uint32_t extra, item_hash *hash, const void *owner)
 {
     uint64_t size = 8;
@@ -19,7 +25,7 @@ bool index_grow(struct index *index, uint32_t extra, item_hash *hash, const void
 
     struct index grown = {.slots = malloc((size_t)size * sizeof(uint32_t)), .size = (uint32_t)size};
     if (!grown.slots) return false;
-    memset(grown.slots, 0xff, (size_t)size * sizeof(uint32_t));
+    index_clear(&grown);
     while (grown.count < index->count)
         index_add(&grown, hash(owner, grown.count));
     free(index->slots);

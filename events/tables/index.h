@@ -20,6 +20,9 @@ typedef uint32_t item_hash(const void *owner, uint32_t item);
 bool index_grow(struct index *index, uint32_t extra, item_hash *hash, const void *owner);
 void index_free(struct index *index);
 
+/* Empties it, and keeps its room. */
+void index_clear(struct index *index);
+
 static inline bool index_reserve(struct index *index, uint32_t extra, item_hash *hash,
                                  const void *owner)
 {

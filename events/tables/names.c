@@ -59,3 +59,26 @@ uint32_t names_intern(struct names *names, struct span name)
     uint32_t found = names_find(names, name);
     return found ? found : names_add(names, name);
 }
+
+void names_blank(struct names *names, uint32_t number)
+{
+    struct span name = names_get(names, number);
+    if (name.size == 0) return;
+    size_t start = (size_t)(name.data - names->text.data);
+    names->text.size -= name.size;
+    memmove(names->text.data + start, name.data + name.size, names->text.size - start);
+    for (uint32_t item = number - 1; item < names->ends.count; item++)
+        names->ends.items[item] -= (uint32_t)name.size;
+
+    index_clear(&names->index);
+    for (uint32_t item = 0; item < names->ends.count; item++)
+        index_add(&names->index, hash_name(names, item));
+}
+
+bool names_extend(struct names *names, const struct names *from)
+{
+    while (names_count(names) < names_count(from)) {
+        if (!names_add(names, names_get(from, names_count(names) + 1))) return false;
+    }
+    return true;
+}

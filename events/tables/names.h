@@ -39,4 +39,10 @@ uint32_t names_add(struct names *names, struct span name);
 /* Finds or adds. 0 if memory ran out. */
 uint32_t names_intern(struct names *names, struct span name);
 
+/* Makes a name empty. Takes time in proportion to the table. */
+void names_blank(struct names *names, uint32_t number);
+
+/* Adds the names of `from` that are numbered past the end of `names`. False if memory ran out. */
+bool names_extend(struct names *names, const struct names *from);
+
 #endif

@@ -93,6 +93,9 @@ static void put_field(struct json_writer *json, enum field_type type, const void
     case FIELD_key:
         json_put_string(json, *(const field_text *)field);
         break;
+    case FIELD_bytes:
+        json_put_hex(json, *(const field_bytes *)field);
+        break;
     case FIELD_columns:
         json_put_columns(json, *(const field_columns *)field);
         break;

@@ -53,26 +53,24 @@ static playlog_result name_newcomers(struct transaction *transaction, struct app
     const struct names *newcomers = &appending->draft->newcomers;
     TRY(read_gamers(transaction, appender->known_gamers, &appender->later_gamers));
 
-    gamer_id first = transaction->head.gamers + 1;
+    gamer_id last = transaction->head.gamers;
     struct reader salts = reader_of(buffer_span(&appending->salts));
-    frame_begin(&appender->frame, FRAME_NAMES, first, NULL);
+    struct buffer *row = &appender->frame;
+    buffer_rewind(row, 0);
     buffer_rewind(&appending->name_hashes, 0);
     for (uint32_t number = 1; number <= names_count(newcomers); number++) {
         struct name_entry entry = {get_bytes(&salts, NAME_SALT_SIZE), names_get(newcomers, number)};
         uint32_t later = names_find(&appender->later_gamers, entry.name);
-        appending->real_ids[number] =
-            later ? appender->known_gamers + later : ++transaction->head.gamers;
+        appending->real_ids[number] = later ? appender->known_gamers + later : ++last;
         if (later) continue;
 
         uint8_t hash[NAME_HASH_SIZE];
         name_hash(entry, hash);
         put_bytes(&appending->name_hashes, hash, sizeof hash);
-        name_entry_put(&appender->frame, entry);
+        name_entry_put(row, entry);
     }
-    if (appending->name_hashes.failed) return fail_no_memory(transaction->error);
-    if (appending->name_hashes.size == 0) return PLAYLOG_OK;
-    frame_end(&appender->frame);
-    return record_put(transaction, RECORD_NAMES, first, &appender->frame);
+    if (appending->name_hashes.failed || row->failed) return fail_no_memory(transaction->error);
+    return row->size > 0 ? add_names_row(transaction, buffer_span(row)) : PLAYLOG_OK;
 }
 
 static bool renumber(struct appending *appending)
@@ -88,6 +86,24 @@ static bool renumber(struct appending *appending)
     return true;
 }
 
+/* After the last; its own position does not matter. */
+static playlog_result put_commit(struct transaction *transaction, struct commit commit,
+                                 struct buffer *frame)
+{
+    struct log_head *head = &transaction->head;
+    commit.position = head->position + 1;
+    frame_begin(frame, FRAME_COMMIT, commit.position, &head->hash);
+    commit_put_body(frame, &commit);
+    head->hash = frame_end(frame);
+    if (frame->size > COMMIT_BYTES_MAX)
+        return fail(transaction->error, PLAYLOG_LIMIT_EXCEEDED, "a commit is larger than 16 MiB");
+    TRY(record_put(transaction, RECORD_COMMITS, commit_last_position(&commit), frame));
+    head->position = commit_last_position(&commit);
+    if (commit.stamp > head->stamp) head->stamp = commit.stamp;
+    head->loose_bytes += frame->size;
+    return PLAYLOG_OK;
+}
+
 static playlog_result append_commit(struct transaction *transaction, void *context)
 {
     struct appending *appending = context;
@@ -95,7 +111,7 @@ static playlog_result append_commit(struct transaction *transaction, void *conte
     const struct draft *draft = appending->draft;
     struct log_head *head = &transaction->head;
     struct commit commit = {
-        .position = head->position + 1,
+
         .count = draft->events.count,
         .session = appender->session,
         .sequence = draft->sequence,
@@ -111,16 +127,7 @@ static playlog_result append_commit(struct transaction *transaction, void *conte
             commit.first_gamer = head->gamers - commit_new_gamers(&commit) + 1;
     }
 
-    frame_begin(&appender->frame, FRAME_COMMIT, commit.position, &head->hash);
-    commit_put_body(&appender->frame, &commit);
-    head->hash = frame_end(&appender->frame);
-    if (appender->frame.size > COMMIT_BYTES_MAX)
-        return fail(transaction->error, PLAYLOG_LIMIT_EXCEEDED, "a commit is larger than 16 MiB");
-    TRY(record_put(transaction, RECORD_COMMITS, commit_last_position(&commit), &appender->frame));
-    head->position = commit_last_position(&commit);
-    head->stamp = commit.stamp;
-    head->loose_bytes += appender->frame.size;
-    return PLAYLOG_OK;
+    return put_commit(transaction, commit, &appender->frame);
 }
 
 static bool prepare_for_newcomers(struct appending *appending, size_t count)
@@ -145,5 +152,31 @@ playlog_result log_append(struct appender *appender, const struct draft *draft,
     buffer_free(&appending.salts);
     buffer_free(&appending.name_hashes);
     buffer_free(&appending.renumbered.bytes);
+    return result;
+}
+
+struct copying {
+    const struct commit *commits;
+    uint32_t count;
+    struct buffer frame;
+};
+
+static playlog_result copy_commits(struct transaction *transaction, void *context)
+{
+    struct copying *copying = context;
+    for (uint32_t i = 0; i < copying->count; i++) {
+        const struct commit *commit = &copying->commits[i];
+        if (commit_new_gamers(commit) > 0) TRY(add_names_row(transaction, commit->names));
+        TRY(put_commit(transaction, *commit, &copying->frame));
+    }
+    return PLAYLOG_OK;
+}
+
+playlog_result log_copy(struct log *log, const struct commit *commits, uint32_t count,
+                        playlog_error *error)
+{
+    struct copying copying = {commits, count, {0}};
+    playlog_result result = log_writing(log, copy_commits, &copying, error);
+    buffer_free(&copying.frame);
     return result;
 }

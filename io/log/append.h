@@ -33,4 +33,17 @@ playlog_result log_append(struct appender *appender, const struct draft *draft,
                           playlog_error *error);
 void appender_free(struct appender *appender);
 
+/*
+ * Appends commits of another log as they are, but for their positions, in one transaction. The
+ * gamers that one introduces must be the next in this log too.
+ */
+playlog_result log_copy(struct log *log, const struct commit *commits, uint32_t count,
+                        playlog_error *error);
+
+/* Adds a row of the side table that no commit introduces, to a log that starts late. */
+playlog_result log_add_gamers(struct log *log, const struct names *gamers, playlog_error *error);
+
+/* Blanks a gamer's name and salt in the side table. Copies may linger in the file until a scrub. */
+playlog_result log_erase_gamer(struct log *log, gamer_id gamer, playlog_error *error);
+
 #endif

@@ -18,6 +18,10 @@ enum frame_kind {
     FRAME_NAMES = 3,
     FRAME_HEAD = 4,
     FRAME_SNAPSHOT = 5,
+    /* Only in bundles: */
+    FRAME_BUNDLE = 6,
+    FRAME_KEYFRAME = 7,
+    FRAME_REEL = 8,
 };
 
 struct frame {

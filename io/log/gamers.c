@@ -1,5 +1,6 @@
 #include "io/log/gamers.h"
 
+#include "io/log/append.h"
 #include "io/log/read.h"
 
 #include <inttypes.h>
@@ -17,6 +18,15 @@ playlog_result names_row(struct transaction *transaction, gamer_id first, struct
     return PLAYLOG_OK;
 }
 
+static uint32_t count_names(struct span bytes)
+{
+    uint32_t count = 0;
+    struct reader row = reader_of(bytes);
+    for (struct name_entry entry; name_entry_next(&row, &entry);)
+        count++;
+    return count;
+}
+
 playlog_result read_gamers(struct transaction *transaction, gamer_id skipped, struct names *names)
 {
     while (skipped + names_count(names) < transaction->head.gamers) {
@@ -24,18 +34,15 @@ playlog_result read_gamers(struct transaction *transaction, gamer_id skipped, st
         struct span bytes;
         TRY(names_row(transaction, first, &bytes));
 
-        uint32_t count = 0;
-        struct reader row = reader_of(bytes);
-        struct name_entry entry;
-        while (name_entry_next(&row, &entry))
-            count++;
+        uint32_t count = count_names(bytes);
         if (count == 0)
             return fail_damaged(transaction->log, transaction->error,
                                 "the name of gamer %" PRIu32 " is malformed", first);
 
         /* All of the row or none, because the next read must start at a row's beginning. */
         if (!names_reserve(names, count, bytes.size)) return fail_no_memory(transaction->error);
-        for (row = reader_of(bytes); name_entry_next(&row, &entry);)
+        struct reader row = reader_of(bytes);
+        for (struct name_entry entry; name_entry_next(&row, &entry);)
             names_add(names, entry.name);
     }
     return PLAYLOG_OK;
@@ -56,4 +63,74 @@ playlog_result log_read_gamers(struct log *log, gamer_id skipped, struct names *
                                playlog_error *error)
 {
     return log_reading(log, read_wanted, &(struct wanted_gamers){skipped, names}, error);
+}
+
+static playlog_result put_names_row(struct transaction *transaction, gamer_id first,
+                                    struct span row)
+{
+    struct buffer frame = {0};
+    frame_begin(&frame, FRAME_NAMES, first, NULL);
+    put_bytes(&frame, row.data, row.size);
+    frame_end(&frame);
+    playlog_result result = record_put(transaction, RECORD_NAMES, first, &frame);
+    buffer_free(&frame);
+    return result;
+}
+
+playlog_result add_names_row(struct transaction *transaction, struct span row)
+{
+    TRY(put_names_row(transaction, transaction->head.gamers + 1, row));
+    transaction->head.gamers += count_names(row);
+    return PLAYLOG_OK;
+}
+
+static playlog_result add_row(struct transaction *transaction, void *row)
+{
+    return add_names_row(transaction, buffer_span(row));
+}
+
+playlog_result log_add_gamers(struct log *log, const struct names *gamers, playlog_error *error)
+{
+    if (names_count(gamers) == 0) return PLAYLOG_OK;
+    struct buffer row = {0};
+    for (gamer_id gamer = 1; gamer <= names_count(gamers); gamer++)
+        name_entry_put(&row, (struct name_entry){.name = names_get(gamers, gamer)});
+    playlog_result result =
+        row.failed ? fail_no_memory(error) : log_writing(log, add_row, &row, error);
+    buffer_free(&row);
+    return result;
+}
+
+struct erasing {
+    gamer_id gamer;
+    struct buffer row;
+};
+
+static playlog_result erase_gamer(struct transaction *transaction, void *context)
+{
+    struct erasing *erasing = context;
+    gamer_id first = 1;
+    struct span bytes;
+    TRY(names_row(transaction, first, &bytes));
+    while (first + count_names(bytes) <= erasing->gamer && count_names(bytes) > 0) {
+        first += count_names(bytes);
+        TRY(names_row(transaction, first, &bytes));
+    }
+
+    buffer_rewind(&erasing->row, 0);
+    struct reader row = reader_of(bytes);
+    struct name_entry entry;
+    for (gamer_id gamer = first; name_entry_next(&row, &entry); gamer++)
+        name_entry_put(&erasing->row, gamer == erasing->gamer ? (struct name_entry){0} : entry);
+    if (erasing->row.failed) return fail_no_memory(transaction->error);
+    TRY(record_delete(transaction));
+    return put_names_row(transaction, first, buffer_span(&erasing->row));
+}
+
+playlog_result log_erase_gamer(struct log *log, gamer_id gamer, playlog_error *error)
+{
+    struct erasing erasing = {.gamer = gamer};
+    playlog_result result = log_writing(log, erase_gamer, &erasing, error);
+    buffer_free(&erasing.row);
+    return result;
 }

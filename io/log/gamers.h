@@ -1,4 +1,4 @@
-/* Reading the side table of names. For io/log/ only. */
+/* The side table of names. For io/log/ only. */
 #ifndef IO_LOG_GAMERS_H
 #define IO_LOG_GAMERS_H
 
@@ -10,5 +10,8 @@ playlog_result names_row(struct transaction *transaction, gamer_id first, struct
 
 /* See log_read_gamers. */
 playlog_result read_gamers(struct transaction *transaction, gamer_id skipped, struct names *names);
+
+/* The row's gamers take the next ids. */
+playlog_result add_names_row(struct transaction *transaction, struct span row);
 
 #endif

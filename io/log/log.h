@@ -22,8 +22,11 @@ playlog_result log_open(const char *directory, enum log_opening opening, struct 
 /* Accepts NULL. */
 void log_close(struct log *log);
 
-/* Absolute. */
+/* Absolute. For a log in memory, the name that it was given. */
 const char *log_directory(const struct log *log);
+
+/* NULL for a store on disk. See io/log/memory.h. */
+struct excerpt *log_excerpt(const struct log *log);
 
 /* "the store DIRECTORY is damaged: ..." */
 #define fail_damaged(log, error, format, ...)                                                 \

@@ -1,8 +1,11 @@
 impure_sources += files(
   'append.c',
+  'bundle.c',
+  'environment.c',
   'feed.c',
   'frame.c',
   'gamers.c',
+  'memory.c',
   'open.c',
   'pack.c',
   'read.c',

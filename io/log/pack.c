@@ -48,6 +48,7 @@ static playlog_result pack(struct log *log, struct packing *packing, playlog_err
 playlog_result log_pack(struct log *log, bool *packed, playlog_error *error)
 {
     *packed = false;
+    if (log->excerpt) return PLAYLOG_OK;
     struct log_head head;
     TRY(log_read_head(log, &head, error));
     if (head.loose_bytes < BATCH_BYTES || head.packed_through == head.position) return PLAYLOG_OK;

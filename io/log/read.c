@@ -121,6 +121,7 @@ playlog_result log_read(struct log *log, struct log_cursor *cursor, struct batch
     buffer_rewind(&batch->bodies, 0);
     buffer_rewind(&batch->names, 0);
     struct reading reading = {.cursor = *cursor, .batch = batch};
+    if (cursor->position < log->start) reading.cursor.position = log->start;
     playlog_result result = log_reading(log, read_batch, &reading, error);
     if (result == PLAYLOG_OK)
         *cursor = reading.cursor;

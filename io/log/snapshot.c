@@ -2,6 +2,7 @@
 
 #include "io/compress.h"
 #include "io/log/frame.h"
+#include "io/log/memory.h"
 #include "io/log/read.h"
 
 #include <inttypes.h>
@@ -70,6 +71,7 @@ static void delete_older(struct log *log)
 playlog_result snapshot_write(struct log *log, uint64_t position, struct span image,
                               playlog_error *error)
 {
+    if (log_excerpt(log)) return excerpt_add_keyframe(log_excerpt(log), position, image, error);
     struct path path;
     struct digest identity;
     TRY(identify_commit(log, position, &identity, error));
@@ -102,8 +104,21 @@ static bool unpack(struct log *log, struct span file, uint64_t position, struct 
            put_decompressed(image, frame.body, IMAGE_BYTES_MAX) == PLAYLOG_OK;
 }
 
+static uint64_t read_keyframe(const struct excerpt *excerpt, uint64_t through, struct buffer *image)
+{
+    for (uint32_t i = excerpt->keyframes.count; i-- > 0;) {
+        const struct keyframe *keyframe = &excerpt->keyframes.items[i];
+        if (keyframe->position > through) continue;
+        buffer_rewind(image, 0);
+        put_bytes(image, keyframe->image.data, keyframe->image.size);
+        return image->failed ? 0 : keyframe->position;
+    }
+    return 0;
+}
+
 uint64_t snapshot_read(struct log *log, uint64_t through, struct buffer *image)
 {
+    if (log_excerpt(log)) return read_keyframe(log_excerpt(log), through, image);
     struct path directory;
     struct listing files;
     playlog_error error;

@@ -1,13 +1,14 @@
 #include "io/log/tape.h"
 
 #include "io/log/frame.h"
+#include "io/log/memory.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
 
 #define TAPE_MAGIC "PLTP"
 
-/* A ring of blocks. Each has a header, then records: a gamertag, mostly empty, and an event. */
+/* A file of blocks. Each has a header, then records: a gamertag, mostly empty, and an event. */
 enum {
     BLOCK_SIZE = 32 << 10,
     BLOCK_COUNT = 16,
@@ -21,9 +22,10 @@ enum {
 };
 
 static playlog_result tape_path(const char *store, const struct session_id *session,
-                                struct path *path, playlog_error *error)
+                                enum tape_kind kind, struct path *path, playlog_error *error)
 {
-    return path_format(path, error, "%s/tapes/%s.tape", store, session_id_hex(session).text);
+    return path_format(path, error, "%s/tapes/%s.%s", store, session_id_hex(session).text,
+                       kind == TAPE_DATA ? "data" : "tape");
 }
 
 /* Deletes the oldest idle tape if those listed are over budget. False once there is no need. */
@@ -50,8 +52,8 @@ static bool delete_oldest(const char *directory, const struct listing *tapes, ui
     return file_status(oldest.text).kind == FILE_MISSING;
 }
 
-playlog_result tape_create(struct tape *tape, const char *store, const struct session_id *session,
-                           uint64_t budget, playlog_error *error)
+playlog_result tape_create(struct tape *tape, enum tape_kind kind, const char *store,
+                           const struct session_id *session, uint64_t budget, playlog_error *error)
 {
     struct path directory;
     struct listing tapes;
@@ -62,7 +64,9 @@ playlog_result tape_create(struct tape *tape, const char *store, const struct se
         continue;
     listing_free(&tapes);
 
-    TRY(tape_path(store, session, &tape->path, error));
+    tape->kind = kind;
+    tape->budget = budget;
+    TRY(tape_path(store, session, kind, &tape->path, error));
     return file_map_new(tape->path.text, TAPE_SIZE, &tape->file, error);
 }
 
@@ -77,14 +81,24 @@ static void publish_used(char *block, size_t used)
     atomic_thread_fence(memory_order_release);
 }
 
+static bool has_block(struct tape *tape)
+{
+    if (tape->block < BLOCK_COUNT) return true;
+    bool is_full = tape->file.offset + 2 * TAPE_SIZE > tape->budget;
+    if (tape->kind == TAPE_DATA && (is_full || !file_map_next(&tape->file))) return false;
+    tape->block = 0;
+    return true;
+}
+
 static bool record_in_block(struct tape *tape, uint64_t sequence, const struct event *event,
                             struct span gamertag)
 {
+    if (!has_block(tape)) return false;
     struct buffer *copy = &tape->events.bytes;
     size_t used = copy->size;
     put_span(copy, gamertag);
     if (copy->failed || !encoder_put(&tape->events, event) || copy->size > BLOCK_ROOM) {
-        if (used > 0) tape->block = (tape->block + 1) % BLOCK_COUNT;
+        if (used > 0) tape->block++;
         encoder_reset(&tape->events);
         return false;
     }
@@ -101,13 +115,14 @@ static bool record_in_block(struct tape *tape, uint64_t sequence, const struct e
     return true;
 }
 
-void tape_record(struct tape *tape, uint64_t sequence, const struct event *event,
+bool tape_record(struct tape *tape, uint64_t sequence, const struct event *event,
                  const struct span *gamertag)
 {
-    if (!tape->file.data) return;
+    if (!tape->file.data) return false;
     struct span name = gamertag ? *gamertag : (struct span){0};
     /* The second try has a fresh block. An event larger than that is left to the log. */
-    if (!record_in_block(tape, sequence, event, name)) record_in_block(tape, sequence, event, name);
+    if (record_in_block(tape, sequence, event, name)) return true;
+    return record_in_block(tape, sequence, event, name);
 }
 
 void tape_close(struct tape *tape, bool keep)
@@ -123,50 +138,84 @@ bool tape_is_running(const char *store, const struct session_id *session)
 {
     struct path path;
     playlog_error error;
-    return tape_path(store, session, &path, &error) == PLAYLOG_OK && file_is_locked(path.text);
+    return tape_path(store, session, TAPE_EVENTS, &path, &error) == PLAYLOG_OK &&
+           file_is_locked(path.text);
 }
 
-playlog_result tape_reader_open(struct tape_reader *reader, const char *store,
-                                const struct session_id *session, playlog_error *error)
+struct block {
+    uint64_t first;
+    struct span records;
+};
+
+static struct block block_at(struct span file, size_t number)
 {
-    *reader = (struct tape_reader){0};
-    struct path path;
-    TRY(tape_path(store, session, &path, error));
-    TRY(file_read(path.text, TAPE_SIZE, &reader->file, error));
-    if (reader->file.size == TAPE_SIZE) return PLAYLOG_OK;
-    return fail(error, PLAYLOG_DAMAGED, "the tape %s is cut short", path.text);
+    const char *block = file.data + number * BLOCK_SIZE;
+    size_t used = (size_t)load_fixed(block + USED_OFFSET, 2);
+    bool is_valid = memcmp(block, TAPE_MAGIC, MAGIC_SIZE) == 0 && used <= BLOCK_ROOM &&
+                    load_fixed(block + VERSION_OFFSET, 2) == FORMAT_VERSION;
+    if (!is_valid) return (struct block){.first = UINT64_MAX};
+    return (struct block){load_fixed(block + SEQUENCE_OFFSET, 8), {block + HEADER_SIZE, used}};
 }
 
-void tape_reader_close(struct tape_reader *reader)
+static bool wind_blocks(struct span file, struct reel *reel)
 {
-    buffer_free(&reader->file);
-}
-
-/* Goes to the start of the last block that begins at or before the sequence number. */
-static void seek_block(struct tape_reader *reader, uint64_t sequence)
-{
-    reader->sequence = 0;
-    reader->decoder = decoder_of((struct span){0});
-    for (size_t at = 0; at + BLOCK_SIZE <= reader->file.size; at += BLOCK_SIZE) {
-        const char *block = reader->file.data + at;
-        size_t used = (size_t)load_fixed(block + USED_OFFSET, 2);
-        uint64_t first = load_fixed(block + SEQUENCE_OFFSET, 8);
-        bool is_valid = memcmp(block, TAPE_MAGIC, MAGIC_SIZE) == 0 && used <= BLOCK_ROOM &&
-                        load_fixed(block + VERSION_OFFSET, 2) == FORMAT_VERSION;
-        if (!is_valid || first > sequence || first < reader->sequence) continue;
-        reader->sequence = first;
-        reader->decoder = decoder_of((struct span){block + HEADER_SIZE, used});
+    size_t count = file.size / BLOCK_SIZE;
+    size_t oldest = 0;
+    for (size_t i = 1; i < count; i++) {
+        if (block_at(file, i).first < block_at(file, oldest).first) oldest = i;
     }
-}
-
-bool tape_read(struct tape_reader *reader, uint64_t sequence, struct event *event,
-               struct span *gamertag)
-{
-    if (reader->sequence != sequence || reader->decoder.reader.left == 0)
-        seek_block(reader, sequence);
-    for (; reader->sequence <= sequence; reader->sequence++) {
-        *gamertag = get_span(&reader->decoder.reader);
-        if (!decoder_next(&reader->decoder, event) || !is_storable_key(*gamertag)) return false;
+    for (size_t i = 0; i < count; i++) {
+        struct block block = block_at(file, (oldest + i) % count);
+        struct decoder decoder = decoder_of(block.records);
+        for (struct reel_entry entry = {.number = block.first};; entry.number++) {
+            entry.gamertag = get_span(&decoder.reader);
+            if (!decoder_next(&decoder, &entry.event)) break;
+            if (!reel_add(reel, &entry)) return false;
+        }
     }
     return true;
+}
+
+playlog_result tape_load(struct log *log, const struct session_id *session, enum tape_kind kind,
+                         struct reel *reel, playlog_error *error)
+{
+    const struct excerpt *excerpt = log_excerpt(log);
+    if (excerpt) {
+        struct span wound = reel_bytes(&excerpt->reels[kind]);
+        if (session_id_equal(session, &excerpt->session))
+            put_bytes(&reel->entries.bytes, wound.data, wound.size);
+        return reel->entries.bytes.failed ? fail_no_memory(error) : PLAYLOG_OK;
+    }
+
+    struct path path;
+    struct buffer file = {0};
+    TRY(tape_path(log_directory(log), session, kind, &path, error));
+    playlog_result result = file_read(path.text, INT32_MAX, &file, error);
+    if (result == PLAYLOG_OK && !wind_blocks(buffer_span(&file), reel))
+        result = fail_no_memory(error);
+    buffer_free(&file);
+    return result == PLAYLOG_NOT_FOUND ? PLAYLOG_OK : result;
+}
+
+playlog_result tapes_list(struct log *log, struct buffer *ids, playlog_error *error)
+{
+    const struct excerpt *excerpt = log_excerpt(log);
+    struct listing files = {0};
+    if (excerpt) {
+        put_bytes(ids, &excerpt->session, sizeof excerpt->session);
+    } else {
+        struct path directory;
+        TRY(path_format(&directory, error, "%s/tapes", log_directory(log)));
+        playlog_result result = directory_list(directory.text, &files, error);
+        if (result != PLAYLOG_NOT_FOUND) TRY(result);
+    }
+    for (uint32_t i = 0; i < files.names.count; i++) {
+        const char *name = files.names.items[i];
+        struct span stem = {name, strcspn(name, ".")};
+        struct session_id id;
+        if (strcmp(name + stem.size, ".tape") == 0 && session_id_parse(stem, &id))
+            put_bytes(ids, &id, sizeof id);
+    }
+    listing_free(&files);
+    return ids->failed ? fail_no_memory(error) : PLAYLOG_OK;
 }

@@ -5,12 +5,19 @@
 #ifndef IO_LOG_TAPE_H
 #define IO_LOG_TAPE_H
 
-#include "events/codec.h"
-#include "events/commit.h"
-#include "io/file.h"
+#include "events/reel.h"
+#include "io/log/log.h"
+
+enum tape_kind {
+    TAPE_EVENTS, /* the latest events, in a ring */
+    TAPE_DATA,   /* all of the game's own data, numbered from 1; it stops at the budget */
+    TAPE_KINDS,
+};
 
 /* Zero is a tape that records nothing. */
 struct tape {
+    enum tape_kind kind;
+    uint64_t budget;
     struct path path;
     struct file_mapping file;
     uint32_t block;
@@ -18,11 +25,11 @@ struct tape {
 };
 
 /* Also deletes the oldest tapes of ended sessions, until the rest fit in `budget` bytes. */
-playlog_result tape_create(struct tape *tape, const char *store, const struct session_id *session,
-                           uint64_t budget, playlog_error *error);
+playlog_result tape_create(struct tape *tape, enum tape_kind kind, const char *store,
+                           const struct session_id *session, uint64_t budget, playlog_error *error);
 
-/* `gamertag` is needed if the event's gamer is provisional, else NULL. */
-void tape_record(struct tape *tape, uint64_t sequence, const struct event *event,
+/* `gamertag` is needed if the event's gamer is provisional, else NULL. False if it is left out. */
+bool tape_record(struct tape *tape, uint64_t sequence, const struct event *event,
                  const struct span *gamertag);
 
 /* Keep it if the log lacks some of the session. */
@@ -31,19 +38,11 @@ void tape_close(struct tape *tape, bool keep);
 /* Whether the session's process still has its tape open. */
 bool tape_is_running(const char *store, const struct session_id *session);
 
-struct tape_reader {
-    struct buffer file;
-    uint64_t sequence; /* of the next record in the current block */
-    struct decoder decoder;
-};
+/* Appends to an empty reel all that is intact of a session's tape, which need not exist. */
+playlog_result tape_load(struct log *log, const struct session_id *session, enum tape_kind kind,
+                         struct reel *reel, playlog_error *error);
 
-/* Errors: PLAYLOG_NOT_FOUND, PLAYLOG_DAMAGED, PLAYLOG_STORAGE. Close it in any case. */
-playlog_result tape_reader_open(struct tape_reader *reader, const char *store,
-                                const struct session_id *session, playlog_error *error);
-void tape_reader_close(struct tape_reader *reader);
-
-/* False if the tape lacks that event. Quick when asked for one after another. */
-bool tape_read(struct tape_reader *reader, uint64_t sequence, struct event *event,
-               struct span *gamertag);
+/* Appends the id of each session that has a tape of events. */
+playlog_result tapes_list(struct log *log, struct buffer *ids, playlog_error *error);
 
 #endif

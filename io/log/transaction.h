@@ -1,23 +1,11 @@
-/* The log's LMDB transactions and records. For io/log/ only. */
+/* The log's records and transactions, over LMDB or over memory. For io/log/ only. */
 #ifndef IO_LOG_TRANSACTION_H
 #define IO_LOG_TRANSACTION_H
 
 #include "io/log/frame.h"
 #include "io/log/log.h"
-#include "io/thread.h"
 
-#include <lmdb.h>
-
-struct log {
-    struct log *next;
-    uint32_t users;
-    struct path directory;
-    MDB_env *environment;
-    struct shared_lock map; /* Transactions share it; growing the map moves it, and owns it. */
-    bool is_mapped;
-};
-
-/* The first byte of a key. A big-endian number follows, so keys sort as the numbers do. */
+/* Records sort by kind, then by number. */
 enum record_kind {
     RECORD_NAMES = 'a',   /* by the first gamer in the row */
     RECORD_COMMITS = 'c', /* a commit or a segment, by its last position */
@@ -27,17 +15,45 @@ enum record_kind {
 struct record {
     enum record_kind kind;
     uint64_t number;
-    struct span value; /* in the map, until the transaction changes or ends */
+    struct span value; /* lasts until the transaction changes or ends */
 };
 
 struct transaction {
     struct log *log;
-    MDB_txn *handle;
-    MDB_cursor *cursor;
-    struct log_head head; /* A write transaction stores it again when it commits. */
-    bool is_map_full;
-    bool is_needless; /* Set by work that finds nothing to write. */
     playlog_error *error;
+    struct log_head head; /* A write transaction stores it again when it commits. */
+    bool is_needless;     /* Set by work that finds nothing to write. */
+
+    /* The backend's. */
+    uint64_t id;
+    bool is_out_of_room;
+    void *handle;
+    void *cursor;
+    uint32_t place;
+};
+
+/* Where records are kept. Each transaction has one cursor. */
+struct backend {
+    /* On success `end` must follow, after `commit` or in place of it. */
+    playlog_result (*begin)(struct transaction *transaction, bool writes);
+    playlog_result (*commit)(struct transaction *transaction);
+    void (*end)(struct transaction *transaction);
+    /* After a transaction has ended with `is_out_of_room`. */
+    playlog_result (*grow)(struct log *log, playlog_error *error);
+
+    playlog_result (*seek)(struct transaction *transaction, struct record *record);
+    playlog_result (*next)(struct transaction *transaction, struct record *record);
+    playlog_result (*put)(struct transaction *transaction, struct record record, bool is_last);
+    playlog_result (*remove)(struct transaction *transaction);
+    void (*close)(struct log *log);
+};
+
+/* The first member of each backend's own struct. */
+struct log {
+    const struct backend *backend;
+    struct path directory;
+    uint64_t start;          /* It holds no event up to this position. */
+    struct excerpt *excerpt; /* NULL for a store on disk */
 };
 
 typedef playlog_result transaction_work(struct transaction *transaction, void *context);
@@ -49,6 +65,12 @@ playlog_result log_reading(struct log *log, transaction_work *work, void *contex
 playlog_result log_writing(struct log *log, transaction_work *work, void *context,
                            playlog_error *error);
 
+/* Writes the head of a log that has no records yet. */
+playlog_result log_format(struct log *log, playlog_error *error);
+
+/* False if the frame is not a head. */
+bool head_decode(const struct frame *frame, struct log_head *head);
+
 /* The first record at or after the key. There always is one: the head. */
 playlog_result record_seek(struct transaction *transaction, enum record_kind kind, uint64_t number,
                            struct record *record);
@@ -58,17 +80,11 @@ playlog_result record_next(struct transaction *transaction, struct record *recor
 playlog_result record_open(struct transaction *transaction, const struct record *record,
                            struct frame *frame);
 
-/* Stores a finished frame. */
+/* Stores a finished frame under a new key. */
 playlog_result record_put(struct transaction *transaction, enum record_kind kind, uint64_t number,
                           const struct buffer *frame);
 
 /* Deletes the record that was found last. */
 playlog_result record_delete(struct transaction *transaction);
-
-/* Writes the head of an empty log into a new LMDB file. */
-playlog_result log_format(struct log *log, playlog_error *error);
-
-/* Reports an LMDB or errno code. */
-playlog_result fail_lmdb(const struct log *log, int code, const char *action, playlog_error *error);
 
 #endif

@@ -132,6 +132,23 @@ struct outcome board_submit(struct board *board, const struct submission *submis
     return outcome;
 }
 
+bool board_remove(struct board *board, gamer_id gamer)
+{
+    uint32_t row = board_find(board, gamer);
+    if (row == NO_ITEM) return true;
+    uint32_t last = board->rows.count - 1;
+    if (!set_columns(board, row, board_columns(board, last))) return false;
+    set_columns(board, last, (struct span){0});
+    board->rows.items[row] = board->rows.items[last];
+    board->rows.count--;
+
+    index_clear(&board->by_gamer);
+    for (row = 0; row < board->rows.count; row++)
+        index_add(&board->by_gamer, hash_row(board, row));
+    ranking_free(&board->ranking);
+    return true;
+}
+
 bool board_rank(struct board *board)
 {
     return board->ranking.height > 0 ||

@@ -2,6 +2,7 @@
 #ifndef PROJECTIONS_BOARDS_BOARD_H
 #define PROJECTIONS_BOARDS_BOARD_H
 
+#include "events/commit.h"
 #include "events/tables/index.h"
 #include "projections/boards/ranking.h"
 
@@ -35,7 +36,8 @@ struct submission {
     int64_t rating;
     struct span columns;
     uint64_t position;
-    bool imported; /* It may fill a gap or be a better best, but never replaces progress. */
+    struct origin origin; /* Its identity, by which it may be revoked. */
+    bool imported;        /* It may fill a gap or be a better best, but never replaces progress. */
 };
 
 /* What the fold made of a fact. */
@@ -61,6 +63,9 @@ struct outcome board_consider(const struct board *board, const struct submission
 
 /* After PLAYLOG_NO_MEMORY the board is as it was. */
 struct outcome board_submit(struct board *board, const struct submission *submission);
+
+/* Takes time in proportion to the board. False if memory ran out. */
+bool board_remove(struct board *board, gamer_id gamer);
 
 /* Must have succeeded before `ranking` is read. */
 bool board_rank(struct board *board);

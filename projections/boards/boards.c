@@ -17,6 +17,8 @@ void boards_free(struct boards *boards)
     index_free(&boards->index);
     names_free(&boards->keys);
     rules_free(&boards->rules);
+    names_free(&boards->revocations);
+    free(boards->is_revoked.items);
     *boards = (struct boards){0};
 }
 
@@ -82,6 +84,14 @@ static struct board *board_for(struct boards *boards, struct span key, int32_t m
     return board;
 }
 
+static bool is_withdrawn(const struct boards *boards, struct span key, int32_t mode,
+                         const struct submission *submission)
+{
+    if (boards->is_revoked.count == 0) return false;
+    struct rating_revocation_event target = revocation_of(key, mode, submission);
+    return boards_is_revoked(boards, &target);
+}
+
 static bool rank_if_large(struct board *board)
 {
     return board->rows.count < LARGE_BOARD_ROWS || board_rank(board);
@@ -94,12 +104,14 @@ struct outcome boards_submit(struct boards *boards, struct span key, int32_t mod
     struct board *board = board_for(boards, key, mode, time);
     if (!board || (boards->keeps_ranks && !rank_if_large(board)))
         return (struct outcome){.result = PLAYLOG_NO_MEMORY};
+    if (is_withdrawn(boards, key, mode, submission)) return (struct outcome){0};
     return board_submit(board, submission);
 }
 
 struct outcome boards_consider(struct boards *boards, struct span key, int32_t mode,
                                playlog_ticks time, const struct submission *submission)
 {
+    if (is_withdrawn(boards, key, mode, submission)) return (struct outcome){0};
     struct board empty = {.rule = rules_rule(&boards->rules, key)};
     const struct board *board = boards_find(boards, key, mode, season_at(empty.rule.season, time));
     return board_consider(board ? board : &empty, submission);
@@ -113,7 +125,7 @@ static bool same_rule(struct board_rule a, struct board_rule b)
 
 playlog_result boards_set_rules(struct boards *boards, struct span definitions)
 {
-    if (boards->rules_are_final) return PLAYLOG_OK;
+    if (boards->has_hindsight) return PLAYLOG_OK;
     playlog_result result = rules_set(&boards->rules, definitions);
     for (uint32_t i = 0; i < boards->all.count; i++) {
         const struct board *board = &boards->all.items[i];
@@ -130,4 +142,22 @@ bool boards_keep_ranks(struct boards *boards)
         if (!rank_if_large(&boards->all.items[i])) return false;
     }
     return true;
+}
+
+bool boards_remove_gamer(struct boards *boards, gamer_id gamer)
+{
+    for (uint32_t i = 0; i < boards->all.count; i++) {
+        if (!board_remove(&boards->all.items[i], gamer)) return false;
+    }
+    return !boards->keeps_ranks || boards_keep_ranks(boards);
+}
+
+bool boards_take_hindsight(struct boards *boards, const struct boards *final)
+{
+    boards->has_hindsight = true;
+    for (uint32_t i = 0; i < final->is_revoked.count; i++) {
+        struct span key = names_get(&final->revocations, i + 1);
+        if (!boards_restore_revocation(boards, key, final->is_revoked.items[i])) return false;
+    }
+    return rules_set(&boards->rules, buffer_span(&final->rules.encoded)) == PLAYLOG_OK;
 }

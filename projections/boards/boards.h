@@ -11,11 +11,15 @@ struct boards {
     struct index index;
     uint32_t latest; /* Ratings come in runs, so the last board is tried first. */
 
-    /* A rule has changed under existing ratings. The boards mean nothing until they are refolded.
+    struct names revocations; /* each rating that was ever revoked, as an encoded key */
+    ARRAY(bool) is_revoked;   /* by that number, from 0: false if it has been undone */
+
+    /* Earlier ratings have changed their meaning. The boards mean nothing until they are refolded.
      */
     bool needs_history;
-    /* Set while they are refolded: `rules` is final, and earlier ones are passed over. */
-    bool rules_are_final;
+    /* Set while they are refolded: the rules and revocations are final, and events about them idle.
+     */
+    bool has_hindsight;
     /* Set in a running game, where no read may stop to sort a large board. */
     bool keeps_ranks;
 };
@@ -28,6 +32,11 @@ struct board *boards_find(struct boards *boards, struct span key, int32_t mode, 
 /* Finds or adds. NULL if memory ran out. */
 struct board *boards_open(struct boards *boards, struct span key, int32_t mode, uint32_t season);
 
+/* The revocation that would withdraw a submission, with no reason yet. */
+struct rating_revocation_event revocation_of(struct span key, int32_t mode,
+                                             const struct submission *submission);
+bool boards_is_revoked(const struct boards *boards, const struct rating_revocation_event *target);
+
 /* `time` decides the season. */
 struct outcome boards_submit(struct boards *boards, struct span key, int32_t mode,
                              playlog_ticks time, const struct submission *submission);
@@ -37,6 +46,15 @@ struct outcome boards_consider(struct boards *boards, struct span key, int32_t m
                                playlog_ticks time, const struct submission *submission);
 
 playlog_result boards_set_rules(struct boards *boards, struct span definitions);
+
+/* Each of these is false if memory ran out. */
+
+bool boards_revoke(struct boards *boards, const struct rating_revocation_event *revocation);
+bool boards_restore_revocation(struct boards *boards, struct span key, bool is_revoked);
+bool boards_remove_gamer(struct boards *boards, gamer_id gamer);
+
+/* Gives empty boards the final rules and revocations of others. */
+bool boards_take_hindsight(struct boards *boards, const struct boards *final);
 
 /* Ranks the large boards now, and others as they grow large. */
 bool boards_keep_ranks(struct boards *boards);

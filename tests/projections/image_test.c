@@ -15,13 +15,14 @@ static void fold_random_facts(struct state *state, uint64_t seed, uint32_t count
 {
     static const enum event_type facts[] = {
         EVENT_award,           EVENT_rule_award, EVENT_imported_award, EVENT_rating,
-        EVENT_imported_rating, EVENT_stat,       EVENT_roster_entry};
+        EVENT_imported_rating, EVENT_stat,       EVENT_roster_entry,   EVENT_award_revocation};
     for (uint32_t i = 0; i < count; i++) {
         struct event event = random_event(&seed, facts[random_below(&seed, COUNT_OF(facts))]);
         event_set_gamer(&event, 1 + random_below(&seed, names_count(&state->gamers)));
         if (event.type == EVENT_rating) event.rating.mode %= 2;
         struct outcome outcome;
-        assert_ok(state_fold(state, &event, &outcome));
+        assert_ok(
+            state_fold(state, &event, (struct origin){.position = state->position + 1}, &outcome));
     }
 }
 
@@ -64,7 +65,7 @@ Test(fold, a_fact_about_an_unknown_gamer_is_damage_and_changes_nothing)
     struct state state = state_with_gamers();
     struct event event = {.type = EVENT_award, .award = {.gamer = 4, .key = span_of("key")}};
     struct outcome outcome;
-    assert_result(state_fold(&state, &event, &outcome), PLAYLOG_DAMAGED);
+    assert_result(state_fold(&state, &event, (struct origin){0}, &outcome), PLAYLOG_DAMAGED);
     cr_assert(state.position == 0 && state.awards.all.count == 0);
     state_free(&state);
 }

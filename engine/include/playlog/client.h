@@ -32,7 +32,13 @@ typedef struct playlog_configuration {
 typedef enum playlog_open_flag {
     PLAYLOG_NO_AUTO_SIGN_IN = 1 << 0, /**< Sign in only whom the game asks for. */
     PLAYLOG_RECORDED_TITLE = 1 << 1,  /**< Read no title files; use those last recorded. */
-    PLAYLOG_NO_SNAPSHOTS = 1 << 2     /**< Neither read nor write snapshots. */
+    PLAYLOG_NO_SNAPSHOTS = 1 << 2,    /**< Neither read nor write snapshots. */
+    /**
+     * If the store is damaged or out of reach, play on from nothing, in memory, and leave it as it
+     * is. Listeners get a PLAYLOG_NOTICE_PROBLEM, and playlog_info.is_saving is false.
+     */
+    PLAYLOG_PLAY_ON_UNSAVED = 1 << 3,
+    PLAYLOG_NO_REPLAY_VARIABLE = 1 << 4 /**< Pay no heed to PLAYLOG_REPLAY. */
 } playlog_open_flag;
 
 /** Zero is the default for every member. Start from PLAYLOG_OPTIONS(), or set `size` yourself. */
@@ -48,12 +54,17 @@ typedef struct playlog_options {
     void *clock_user;
     uint64_t tape_budget; /**< Bytes kept for the tapes of crashed sessions. Default: 64 MiB. */
     uint64_t flags;       /**< playlog_open_flag bits. */
+    /**
+     * A bundle to replay, in place of any store. Default: the variable PLAYLOG_REPLAY, with which
+     * the outcome is also printed on standard error.
+     */
+    const char *replay_file;
 } playlog_options;
 
 /** Initializes options in C or C++: `playlog_options options = PLAYLOG_OPTIONS("my-game");` */
-#define PLAYLOG_OPTIONS(app_name)                                                           \
-    {                                                                                       \
-        sizeof(playlog_options), (app_name), NULL, NULL, NULL, NULL, NULL, NULL, NULL, 0, 0 \
+#define PLAYLOG_OPTIONS(app_name)                                                                 \
+    {                                                                                             \
+        sizeof(playlog_options), (app_name), NULL, NULL, NULL, NULL, NULL, NULL, NULL, 0, 0, NULL \
     }
 
 /**
@@ -72,7 +83,7 @@ PLAYLOG_API playlog_result playlog_open(const playlog_options *options, playlog_
  * the result. Blocks. Inside a callback it returns at once, and the client closes when the
  * outermost call into it returns. Accepts NULL.
  *
- * Errors: as playlog_flush().
+ * Errors: as playlog_flush(); PLAYLOG_REPLAY_DIFFERS.
  */
 PLAYLOG_API playlog_result playlog_close(playlog_client *client);
 
@@ -93,6 +104,7 @@ typedef struct playlog_info {
     const char *title_directory; /**< Empty with PLAYLOG_RECORDED_TITLE. */
     const char *session;         /**< The id by which the playlog tool knows this session. */
     bool has_catalog;            /**< Whether the title has GamerServices/Achievements.json. */
+    bool is_saving; /**< False in a replay, and after PLAYLOG_PLAY_ON_UNSAVED came into play. */
 } playlog_info;
 
 PLAYLOG_API const playlog_info *playlog_get_info(const playlog_client *client);

@@ -100,6 +100,14 @@ PLAYLOG_API playlog_result playlog_begin_get_profile(playlog_client *client, pla
                                                      playlog_callback *done, void *user,
                                                      playlog_operation *operation);
 
+/**
+ * For testing: durably takes away the gamer's awards, stats and ratings, so that all can be earned
+ * again. The history stays in the log. Blocks.
+ *
+ * Errors: PLAYLOG_STORAGE, PLAYLOG_DAMAGED.
+ */
+PLAYLOG_API playlog_result playlog_reset_progress(playlog_client *client, playlog_gamer gamer);
+
 /** True until the first update; from then, whatever was simulated before the latest update. */
 PLAYLOG_API bool playlog_is_trial_mode(const playlog_client *client);
 PLAYLOG_API playlog_result playlog_simulate_trial_mode(playlog_client *client, bool simulated);

@@ -16,5 +16,6 @@
 #include <playlog/cna.h>
 #include <playlog/gamers.h>
 #include <playlog/leaderboards.h>
+#include <playlog/replay.h>
 
 #endif

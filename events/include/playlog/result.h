@@ -49,7 +49,11 @@ typedef enum playlog_result {
     PLAYLOG_CONFIGURATION_NOT_FOUND = 41,
     PLAYLOG_INVALID_CONFIGURATION = 42,
     PLAYLOG_SECURE_TRANSPORT_REQUIRED = 43,
-    PLAYLOG_SERVICE_TRANSPORT_UNAVAILABLE = 44
+    PLAYLOG_SERVICE_TRANSPORT_UNAVAILABLE = 44,
+
+    /* In a replay. From either on, every call that would be recorded fails with it. */
+    PLAYLOG_REPLAY_ENDED = 50,  /**< The recording has no more. */
+    PLAYLOG_REPLAY_DIFFERS = 51 /**< The game has done something else than it did then. */
 } playlog_result;
 
 #define PLAYLOG_MESSAGE_SIZE 768

@@ -11,49 +11,62 @@ static struct event event_number(uint64_t sequence)
     return random_event(&sequence, random_event_type(&sequence));
 }
 
-Test(tape, holds_the_latest_events_of_a_running_session)
+/* Records until the tape refuses, or `count` times. Returns the first number that it still holds.
+ */
+static uint64_t record_and_load(enum tape_kind kind, uint64_t budget, uint64_t *count)
 {
-    enum {
-        RECORDED = 50000,
-        LATEST = 5000
-    };
     const struct session_id id = {{7}};
     const struct span name = span_of("Ada");
+    struct log *log = NULL;
     struct tape tape = {0};
-    assert_ok(tape_create(&tape, ".", &id, 1 << 20, &error));
-    for (uint64_t sequence = 1; sequence <= RECORDED; sequence++) {
-        struct event event = event_number(sequence);
-        tape_record(&tape, sequence, &event, sequence % 2 ? &name : NULL);
+    assert_ok(log_open(".", LOG_CREATE, &log, &error));
+    assert_ok(tape_create(&tape, kind, ".", &id, budget, &error));
+    for (uint64_t number = 1; number <= *count; number++) {
+        struct event event = event_number(number);
+        if (!tape_record(&tape, number, &event, number % 2 ? &name : NULL)) *count = number - 1;
     }
-    cr_assert(tape_is_running(".", &id));
 
-    struct tape_reader reader;
-    struct event event;
-    struct span gamertag;
-    assert_ok(tape_reader_open(&reader, ".", &id, &error));
-    cr_assert(!tape_read(&reader, 1, &event, &gamertag));
-    for (uint64_t sequence = RECORDED - LATEST; sequence <= RECORDED; sequence++) {
-        struct event expected = event_number(sequence);
-        cr_assert(tape_read(&reader, sequence, &event, &gamertag) &&
-                  event_equal(&event, &expected));
-        cr_assert_eq(gamertag.size, sequence % 2 ? name.size : 0);
+    struct reel reel = {0};
+    assert_ok(tape_load(log, &id, kind, &reel, &error));
+    struct reel_reader reader = reel_reader_of(&reel);
+    uint64_t first = reel_seek(&reader, 1)->number;
+    for (uint64_t number = first; number <= *count; number++) {
+        struct event expected = event_number(number);
+        const struct reel_entry *entry = reel_seek(&reader, number);
+        if (!entry || !event_equal(&entry->event, &expected) ||
+            entry->gamertag.size != number % 2 * name.size)
+            cr_assert_fail();
     }
-    cr_assert(!tape_read(&reader, RECORDED + 1, &event, &gamertag));
-    tape_reader_close(&reader);
-
+    cr_assert_null(reel_seek(&reader, *count + 1));
+    reel_free(&reel);
     tape_close(&tape, false);
-    assert_result(tape_reader_open(&reader, ".", &id, &error), PLAYLOG_NOT_FOUND);
-    tape_reader_close(&reader);
+    log_close(log);
+    return first;
+}
+
+Test(tape, of_events_keeps_the_latest)
+{
+    uint64_t count = 50000;
+    uint64_t first = record_and_load(TAPE_EVENTS, 2 << 20, &count);
+    cr_assert(count == 50000 && first > 1 && first < 45000);
+}
+
+Test(tape, of_data_keeps_all_from_the_start_until_the_budget_is_spent)
+{
+    uint64_t count = 500000;
+    cr_assert_eq(record_and_load(TAPE_DATA, 2 << 20, &count), 1);
+    cr_assert(count > 30000 && count < 100000);
 }
 
 Test(tape, those_that_are_kept_share_a_budget_which_spares_running_ones)
 {
     const struct session_id running_id = {{0}};
     struct tape running = {0};
-    assert_ok(tape_create(&running, ".", &running_id, 2 << 20, &error));
+    assert_ok(tape_create(&running, TAPE_EVENTS, ".", &running_id, 2 << 20, &error));
     for (uint8_t number = 1; number < 10; number++) {
         struct tape tape = {0};
-        assert_ok(tape_create(&tape, ".", &(struct session_id){{number}}, 2 << 20, &error));
+        assert_ok(
+            tape_create(&tape, TAPE_EVENTS, ".", &(struct session_id){{number}}, 2 << 20, &error));
         tape_close(&tape, true);
     }
     struct listing tapes;

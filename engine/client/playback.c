@@ -1,0 +1,309 @@
+#include "engine/client/playback.h"
+
+#include "engine/client/client.h"
+#include "engine/history/script.h"
+#include "engine/session/stats.h"
+#include "io/log/bundle.h"
+#include "io/system.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+struct playback {
+    struct script script;
+    struct reel_reader data;
+    uint64_t data_taken;
+    uint64_t break_position;
+    uint64_t break_sequence;
+    bool is_loud;
+    playlog_error stop; /* PLAYLOG_OK while it runs */
+};
+
+static void word_difference(const struct difference *difference, playlog_error *stop)
+{
+    playlog_error place;
+    if (difference->position)
+        error_format(&place, PLAYLOG_OK, "position %" PRIu64, difference->position);
+    else
+        error_format(&place, PLAYLOG_OK, "event @%" PRIu64, difference->sequence);
+    if (difference->verdict == REPLAY_GAP) {
+        error_format(stop, PLAYLOG_REPLAY_ENDED,
+                     "the replay ends before %s: events were lost there", place.message);
+        return;
+    }
+    error_format(
+        stop, PLAYLOG_REPLAY_DIFFERS,
+        "the replay differs at %s, update %" PRIu64 "\n  expected: %.330s\n  actual:   %.330s",
+        place.message, difference->update, difference->expected.data,
+        difference->actual.size > 0 ? difference->actual.data : "the game went on without it");
+}
+
+/* Ends the replay for the script's reason, and tells the game once. */
+playlog_result playback_explain(playlog_client *client)
+{
+    struct playback *playback = client->playback;
+    struct script *script = &playback->script;
+    if (playback->stop.result == PLAYLOG_OK) {
+        script->is_over = true;
+        if (script->error.result != PLAYLOG_OK)
+            playback->stop = script->error;
+        else if (script->difference.verdict != REPLAY_IDENTICAL)
+            word_difference(&script->difference, &playback->stop);
+        else
+            error_format(&playback->stop, PLAYLOG_REPLAY_ENDED,
+                         "the recording has ended, with no difference in its %" PRIu64 " events",
+                         script->matched);
+        if (playback->is_loud) diagnostic_print(playback->stop.message);
+        client_announce_problem(client, &playback->stop);
+    }
+    client->error = playback->stop;
+    return playback->stop.result;
+}
+
+static void break_if_asked(const struct playback *playback, const struct recorded *expected)
+{
+    if (expected->sequence == playback->break_sequence ||
+        (expected->position != 0 && expected->position == playback->break_position))
+        debugger_trap();
+}
+
+static playlog_result differ(playlog_client *client, const struct recorded *expected,
+                             const struct input *actual)
+{
+    break_if_asked(client->playback, expected);
+    script_differ(&client->playback->script, expected, actual);
+    return playback_explain(client);
+}
+
+playlog_result playback_record(playlog_client *client, uint64_t sequence, const struct input *made)
+{
+    struct script *script = &client->playback->script;
+    const struct recorded *expected = script_peek(script);
+    if (expected) break_if_asked(client->playback, expected);
+    if (script_compare(script, sequence, made) == PLAYLOG_OK) return PLAYLOG_OK;
+    return playback_explain(client);
+}
+
+void playback_read_clock(playlog_client *client)
+{
+    const struct recorded *expected = script_peek(&client->playback->script);
+    if (expected) client->session.now = expected->input.event.time;
+}
+
+/* Supplies the input that is expected next. */
+static void supply(playlog_client *client, const struct recorded *recorded)
+{
+    struct session *session = &client->session;
+    struct script *script = &client->playback->script;
+    struct input input = recorded->input;
+    uint64_t sequence = session->sequence;
+    script_set_time(session, &input.event);
+    if (input.event.type == EVENT_problem)
+        error_format(&client->problem, input.event.problem.cause,
+                     "a problem of the recorded session: %s",
+                     playlog_result_name(input.event.problem.cause));
+    if (input.event.type == EVENT_commit_failure) {
+        client->lost_through = input.event.commit_failure.last_sequence;
+        error_format(&client->write_error, input.event.commit_failure.cause,
+                     "the recorded session could not write to its store here");
+    }
+
+    if (input.event.type != EVENT_delivery)
+        session_submit(session, &input);
+    else if (follow(&client->follower, session, input.event.delivery.through, &script->error) ==
+             PLAYLOG_OK)
+        client_deliver(client);
+    if (session->sequence == sequence && !script->is_over) differ(client, recorded, NULL);
+}
+
+typedef bool event_test(const struct session *session, const struct event *event);
+
+static void supply_while(playlog_client *client, event_test *is_due)
+{
+    const struct session *session = &client->session;
+    for (const struct recorded *next; (next = script_peek(&client->playback->script));) {
+        const struct event *event = &next->input.event;
+        if (event->update != session->update || !is_due(session, event)) return;
+        supply(client, next);
+    }
+}
+
+/* A failure that comes a turn early is harmless: the game hears of it only at its delivery. */
+static bool is_news(const struct session *session, const struct event *event)
+{
+    if (event->type == EVENT_delivery) return event->delivery.turn == session->turn;
+    return event->type == EVENT_problem || event->type == EVENT_commit_failure;
+}
+
+static bool is_opening(const struct session *session, const struct event *event)
+{
+    return event->type == EVENT_session_start || event->type == EVENT_catalog ||
+           event->type == EVENT_board_rules || event->type == EVENT_roster_entry ||
+           event->type == EVENT_delivery || is_news(session, event);
+}
+
+static bool is_automatic(const struct session *session, const struct event *event)
+{
+    (void)session;
+    return event->type == EVENT_sign_in && event->sign_in.automatic;
+}
+
+static bool is_importing(const struct session *session, const struct event *event)
+{
+    return event->type == EVENT_imported_award || event->type == EVENT_imported_rating ||
+           event->type == EVENT_stat || event->type == EVENT_flush || is_opening(session, event);
+}
+
+void playback_news(playlog_client *client)
+{
+    supply_while(client, is_news);
+}
+
+playlog_result playback_pump(playlog_client *client)
+{
+    uint64_t sequence = client->session.sequence;
+    playback_news(client);
+    if (client->session.sequence > sequence) return PLAYLOG_OK;
+    const struct recorded *expected = script_peek(&client->playback->script);
+    return expected ? differ(client, expected, NULL) : playback_explain(client);
+}
+
+void playback_timer(playlog_client *client)
+{
+    struct session *session = &client->session;
+    const struct recorded *next = script_peek(&client->playback->script);
+    const struct event *event = next ? &next->input.event : NULL;
+    if (!event || event->type != EVENT_timer) return;
+    if (event->update != session->update || event->timer.turn != session->turn) return;
+    bool writes_stats = event->timer.writes_stats;
+    supply(client, next);
+    if (writes_stats) session_write_stats(session);
+}
+
+playlog_result playback_import(playlog_client *client, struct buffer *counts)
+{
+    supply_while(client, is_importing);
+    const struct recorded *next = script_peek(&client->playback->script);
+    if (!next) return playback_explain(client);
+    if (next->input.event.type != EVENT_import_end)
+        return differ(client, next, &(struct input){.event.type = EVENT_import_end});
+
+    struct import_end_event end = next->input.event.import_end;
+    put_bytes(counts, end.counts.data, end.counts.size);
+    supply(client, next);
+    if (end.outcome == PLAYLOG_OK) return PLAYLOG_OK;
+    return fail(&client->error, end.outcome, "the import failed in the recorded session");
+}
+
+static const struct reel_entry *next_data(struct playback *playback)
+{
+    const struct reel_entry *entry = reel_seek(&playback->data, playback->data_taken + 1);
+    return entry && entry->event.type == EVENT_game_data ? entry : NULL;
+}
+
+/* Whichever comes first of the next event and the next data. False if there is neither. */
+static bool next_of_all(struct playback *playback, struct recorded *next)
+{
+    const struct recorded *event = script_peek(&playback->script);
+    const struct reel_entry *data =
+        playback->stop.result == PLAYLOG_OK ? next_data(playback) : NULL;
+    if (data && (!event || data->event.game_data.after < event->sequence))
+        *next =
+            (struct recorded){.input.event = data->event, .sequence = playback->script.matched + 1};
+    else if (event)
+        *next = *event;
+    return event || (data && playback->script.difference.verdict == REPLAY_IDENTICAL);
+}
+
+void playback_begin_update(playlog_client *client)
+{
+    struct recorded next;
+    if (!next_of_all(client->playback, &next))
+        playback_explain(client);
+    else if (next.input.event.update < client->session.update)
+        differ(client, &next, NULL);
+    else if (client->session.update == 1)
+        supply_while(client, is_automatic);
+}
+
+playlog_result playback_data(playlog_client *client, const struct event *asked, void *data)
+{
+    struct playback *playback = client->playback;
+    struct recorded next;
+    if (!next_of_all(playback, &next)) return playback_explain(client);
+    if (!next_data(playback)) {
+        if (playback->stop.result == PLAYLOG_OK && playback->data_taken == 0)
+            error_format(&playback->script.error, PLAYLOG_REPLAY_DIFFERS,
+                         "the game asks for \"%.*s\", but the bundle has no game data: the session "
+                         "recorded none, or its tape had been deleted",
+                         SPAN_PRINT(asked->game_data.name));
+        return playback->data_taken == 0 ? playback_explain(client)
+                                         : differ(client, &next, &(struct input){.event = *asked});
+    }
+
+    const struct event *recorded = &next.input.event;
+    const struct game_data_event *it = &recorded->game_data;
+    if (recorded->type != EVENT_game_data || recorded->update != asked->update ||
+        !span_equal(it->name, asked->game_data.name) || it->data.size != asked->game_data.data.size)
+        return differ(client, &next, &(struct input){.event = *asked});
+    if (it->data.size > 0) memcpy(data, it->data.data, it->data.size);
+    playback->data_taken = next_data(playback)->number;
+    return PLAYLOG_OK;
+}
+
+/* POSITION, or @SEQUENCE for an event that never got one. */
+static playlog_result read_break(struct playback *playback, playlog_error *error)
+{
+    const char *text = environment_get("PLAYLOG_BREAK_AT");
+    if (!text) return PLAYLOG_OK;
+    bool is_sequence = text[0] == '@';
+    char *end = NULL;
+    uint64_t number = strtoull(text + is_sequence, &end, 10);
+    if (number == 0 || *end != '\0')
+        return fail(error, PLAYLOG_INVALID_CONFIGURATION,
+                    "PLAYLOG_BREAK_AT must be a position such as 57, or an event such as @12");
+    *(is_sequence ? &playback->break_sequence : &playback->break_position) = number;
+    return PLAYLOG_OK;
+}
+
+static void copy_text(char *to, size_t size_max, struct span text)
+{
+    memset(to, 0, size_max + 1);
+    if (text.size > 0 && text.size <= size_max) memcpy(to, text.data, text.size);
+}
+
+playlog_result playback_open(playlog_client *client, const char *bundle, bool is_loud)
+{
+    playlog_error *error = &client->error;
+    struct playback *playback = calloc(1, sizeof *playback);
+    if (!playback) return fail_no_memory(error);
+    client->playback = playback;
+    playback->is_loud = is_loud;
+    TRY(read_break(playback, error));
+    TRY(bundle_open(bundle, &client->follower.log, error));
+
+    struct history history = {.log = client->follower.log};
+    struct session_summary summary;
+    TRY(sessions_find(history.log, NULL, &summary, error));
+    TRY(script_open(&playback->script, &history, &summary, &client->session, &client->follower,
+                    error));
+    playback->data = reel_reader_of(&log_excerpt(history.log)->reels[TAPE_DATA]);
+
+    const struct recorded *start = script_peek(&playback->script);
+    if (!start || start->input.event.type != EVENT_session_start) return playback_explain(client);
+    copy_text(client->locale.language, LANGUAGE_MAX, start->input.event.session_start.language);
+    copy_text(client->locale.region, REGION_MAX, start->input.event.session_start.region);
+    supply_while(client, is_opening);
+    return PLAYLOG_OK;
+}
+
+playlog_result playback_close(playlog_client *client)
+{
+    struct playback *playback = client->playback;
+    bool has_started = client->session.sequence > 0;
+    bool differs = has_started && playback_explain(client) != PLAYLOG_REPLAY_ENDED;
+    script_free(&playback->script);
+    free(playback);
+    client->playback = NULL;
+    return differs ? PLAYLOG_REPLAY_DIFFERS : PLAYLOG_OK;
+}

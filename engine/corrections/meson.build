@@ -1,0 +1,3 @@
+impure_sources += files(
+  'merge.c',
+)

@@ -1,0 +1,66 @@
+/*
+ * A recording as the script of a session: it supplies the inputs, and checks each event that the
+ * session makes against the next recorded one. The tool's replay and a game's own replay share it.
+ */
+#ifndef ENGINE_HISTORY_SCRIPT_H
+#define ENGINE_HISTORY_SCRIPT_H
+
+#include "engine/history/follower.h"
+#include "engine/history/history.h"
+#include "engine/history/recording.h"
+
+enum replay_verdict {
+    REPLAY_IDENTICAL,
+    REPLAY_DIFFERS,
+    REPLAY_GAP, /* Some events were never written. Those before them are identical. */
+};
+
+/* Where a replay stopped, unless it is identical. */
+struct difference {
+    enum replay_verdict verdict;
+    uint64_t position; /* 0 for an event that only the tape has */
+    uint64_t sequence;
+    uint64_t update;
+    /* Each is an event as one line of JSON, with a NUL; `actual` is empty if replay made none. */
+    struct buffer expected;
+    struct buffer actual;
+};
+
+void difference_free(struct difference *difference);
+
+/* Appends the event as in a difference. */
+void put_event_text(struct buffer *out, const struct input *input);
+
+struct script {
+    struct recording recording;
+    struct log_cursor cursor;
+    struct recorded next;
+    bool has_next; /* It is read only when needed, as reading ends the life of the one before. */
+    bool is_over;
+    uint64_t matched;
+    uint64_t matched_on_tape;
+    struct difference difference;
+    playlog_error error; /* PLAYLOG_OK unless the recording could not be read */
+};
+
+/* Gives the session its starting state, and the follower its source. Free the script in any case.
+ */
+playlog_result script_open(struct script *script, struct history *history,
+                           const struct session_summary *summary, struct session *session,
+                           struct follower *follower, playlog_error *error);
+void script_free(struct script *script);
+
+/* The event that is expected next. NULL once the script has ended, or differs, or has failed. */
+const struct recorded *script_peek(struct script *script);
+
+/* A recorder. Errors: PLAYLOG_REPLAY_ENDED, PLAYLOG_REPLAY_DIFFERS. */
+playlog_result script_compare(void *context, uint64_t sequence, const struct input *made);
+
+/* Ends the script at `expected`. `actual` is what happened in its place, or NULL. */
+void script_differ(struct script *script, const struct recorded *expected,
+                   const struct input *actual);
+
+/* Sets the session's clock, update and turn to those of a recorded event. */
+void script_set_time(struct session *session, const struct event *recorded);
+
+#endif

@@ -1,0 +1,30 @@
+/* A log in memory: a bundle that has been opened or is being made, or a game that is not saving. */
+#ifndef IO_LOG_MEMORY_H
+#define IO_LOG_MEMORY_H
+
+#include "io/log/tape.h"
+
+/* The image of the state at a position, which stands in for the history before it. */
+struct keyframe {
+    uint64_t position;
+    struct buffer image;
+};
+
+/* What such a log has in place of snapshot files and tapes. */
+struct excerpt {
+    struct session_id session; /* that it was made for */
+    uint64_t base;             /* State is known from this position on. */
+    gamer_id history_of;       /* Up to `base` it holds this gamer's events, if anyone's. */
+    ARRAY(struct keyframe) keyframes;
+    struct reel reels[TAPE_KINDS];
+};
+
+/* An empty log whose first event will be at `start + 1`. `name` is for messages. */
+playlog_result log_open_memory(const char *name, uint64_t start, struct log **log,
+                               playlog_error *error);
+
+/* In order of position. */
+playlog_result excerpt_add_keyframe(struct excerpt *excerpt, uint64_t position, struct span image,
+                                    playlog_error *error);
+
+#endif

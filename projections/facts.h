@@ -1,0 +1,63 @@
+/* The events that award or rate, each kind seen in one shape. */
+#ifndef PROJECTIONS_FACTS_H
+#define PROJECTIONS_FACTS_H
+
+#include "projections/awards.h"
+#include "projections/boards/board.h"
+
+static inline bool is_award(const struct event *event)
+{
+    return event->type == EVENT_award || event->type == EVENT_rule_award ||
+           event->type == EVENT_imported_award;
+}
+
+struct awarded {
+    gamer_id gamer;
+    struct span key;
+    struct award award;
+};
+
+static inline struct awarded awarded_in(const struct event *event, struct origin origin)
+{
+    struct award award = {.earned = event->time, .position = origin.position};
+    if (event->type == EVENT_award) {
+        award.source = PLAYLOG_SOURCE_GAME;
+        return (struct awarded){event->award.gamer, event->award.key, award};
+    }
+    if (event->type == EVENT_rule_award) {
+        award.source = PLAYLOG_SOURCE_RULE;
+        return (struct awarded){event->rule_award.gamer, event->rule_award.key, award};
+    }
+    award.source = PLAYLOG_SOURCE_IMPORT;
+    award.earned = event->imported_award.earned_ticks;
+    award.local_time = event->imported_award.local_time;
+    return (struct awarded){event->imported_award.gamer, event->imported_award.key, award};
+}
+
+static inline bool is_rating(const struct event *event)
+{
+    return event->type == EVENT_rating || event->type == EVENT_imported_rating;
+}
+
+struct rated {
+    struct span board;
+    int32_t mode;
+    playlog_ticks time; /* which picks its season */
+    struct submission submission;
+};
+
+static inline struct rated rated_in(const struct event *event, struct origin origin)
+{
+    if (event->type == EVENT_rating) {
+        const struct rating_event *it = &event->rating;
+        struct submission submission = {it->gamer,       it->rating, it->columns,
+                                        origin.position, origin,     false};
+        return (struct rated){it->board, it->mode, event->time, submission};
+    }
+    const struct imported_rating_event *it = &event->imported_rating;
+    struct submission submission = {it->gamer,       it->rating, it->columns,
+                                    origin.position, origin,     true};
+    return (struct rated){it->board, it->mode, it->written_ticks, submission};
+}
+
+#endif

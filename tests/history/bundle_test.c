@@ -1,0 +1,271 @@
+#include "engine/history/excerpt.h"
+#include "engine/history/steps.h"
+#include "engine/history/walk.h"
+#include "io/log/bundle.h"
+#include "tests/history/random_game.h"
+#include "tests/history/store.h"
+
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+SANDBOXED_SUITE(bundle);
+
+enum {
+    FRAMES = 12
+};
+
+static playlog_error error;
+
+static void bundle_from_store(const char *session, const char *history_of)
+{
+    struct history history = {.uses_snapshots = true};
+    struct session_summary summary;
+    struct names gamers = {0};
+    assert_ok(log_open("store", LOG_EXISTING, &history.log, &error));
+    assert_ok(log_read_gamers(history.log, 0, &gamers, &error));
+    assert_ok(sessions_find(history.log, session, &summary, &error));
+    gamer_id gamer = history_of ? names_find(&gamers, span_of(history_of)) : 0;
+    cr_assert_eq(bundle_session(&history, &summary, gamer, "bug", &error), PLAYLOG_OK, "%s",
+                 error.message);
+    names_free(&gamers);
+    log_close(history.log);
+}
+
+static void assert_bundle_replays(const char *path)
+{
+    struct log *log = NULL;
+    cr_assert_eq(bundle_open(path, &log, &error), PLAYLOG_OK, "%s", error.message);
+    assert_replays(log, NULL);
+    log_close(log);
+}
+
+static playlog_client *open_replay(const char *path)
+{
+    playlog_options options = {.size = sizeof options, .replay_file = path};
+    playlog_client *client = NULL;
+    cr_assert_eq(playlog_open(&options, &client, &error), PLAYLOG_OK, "%s", error.message);
+    return client;
+}
+
+static void assert_game_replays(const char *path, uint64_t seed, const struct buffer *trace)
+{
+    struct random_game again = {.seed = seed, .noise = ~seed};
+    random_game_open(&again,
+                     (playlog_options){.size = sizeof(playlog_options), .replay_file = path});
+    while (again.frame < FRAMES)
+        random_game_frame(&again);
+    playlog_error last = again.client->error;
+    cr_assert_eq(playlog_close(again.client), PLAYLOG_OK, "seed %lu: %s", seed, last.message);
+    cr_assert(span_equal(buffer_span(trace), buffer_span(&again.trace)), "seed %lu", seed);
+    buffer_free(&again.trace);
+}
+
+/* Any part of a session, decided afresh, is a session that replays. */
+static void assert_part_replays(uint64_t seed)
+{
+    struct log *log = NULL;
+    struct steps steps;
+    assert_ok(bundle_open("bug", &log, &error));
+    if (steps_read(log, &steps, &error) == PLAYLOG_OK) {
+        bool *keep = calloc(steps.all.count, sizeof *keep);
+        for (uint32_t i = 0; keep && i < steps.all.count; i++)
+            keep[i] = random_below(&seed, 4) > 0;
+        cr_assert_eq(steps_write(&steps, keep, "part", &error), PLAYLOG_OK, "%s", error.message);
+        assert_bundle_replays("part");
+        free(keep);
+    } else {
+        assert_contains(error.message, "ranked anew");
+    }
+    steps_free(&steps);
+    log_close(log);
+}
+
+/* Two games share the store, at times with different versions of the title. */
+static void check_random_session(uint64_t seed)
+{
+    const playlog_options options = {
+        .size = sizeof options, .store_directory = "store", .title_directory = "."};
+    struct random_game game = {.seed = seed, .noise = seed};
+    struct random_game other = {.seed = ~seed, .noise = seed};
+    if (seed % 10 == 0) directory_remove_tree("store");
+    random_game_write_title((uint32_t)(seed / 3));
+    random_game_open(&game, options);
+    random_game_write_title((uint32_t)(seed / 3 + (seed % 7 == 0)));
+    random_game_open(&other, options);
+    while (game.frame < FRAMES) {
+        random_game_frame(&game);
+        random_game_frame(&other);
+    }
+    struct hex session = game.client->session_text;
+    assert_ok(playlog_close(game.client));
+    assert_ok(playlog_close(other.client));
+
+    bundle_from_store(session.text, seed % 5 == 0 ? "Ada" : NULL);
+    assert_bundle_replays("bug");
+    assert_game_replays("bug", seed, &game.trace);
+    if (seed % 4 == 0) assert_part_replays(seed);
+    buffer_free(&game.trace);
+    buffer_free(&other.trace);
+}
+
+/* In four parts, which run side by side. */
+#define RANDOM_SESSIONS(first)                                                 \
+    Test(bundle, random_sessions_replay_in_the_tool_and_the_game_from_##first) \
+    {                                                                          \
+        for (uint64_t seed = (first); seed < (first) + 250; seed++)            \
+            check_random_session(seed);                                        \
+    }
+RANDOM_SESSIONS(0)
+RANDOM_SESSIONS(250)
+RANDOM_SESSIONS(500)
+RANDOM_SESSIONS(750)
+
+static void save_short_session(void)
+{
+    playlog_client *client = open_store("store");
+    playlog_gamer ada = sign_in(client, "Ada");
+    playlog_update(client);
+    assert_ok(playlog_award(client, ada, "gold"));
+    assert_ok(playlog_save_bundle(client, "bug", 0));
+    assert_ok(playlog_close(client));
+    directory_remove_tree("store");
+}
+
+Test(bundle, a_running_game_saves_one_that_replays_with_no_store)
+{
+    save_short_session();
+    assert_bundle_replays("bug");
+    playlog_client *client = open_replay("bug");
+    playlog_gamer ada = sign_in(client, "Ada");
+    playlog_update(client);
+    assert_ok(playlog_award(client, ada, "gold"));
+    assert_ok(playlog_save_bundle(client, "again", 0));
+    assert_result(playlog_award(client, ada, "silver"), PLAYLOG_REPLAY_ENDED);
+    assert_ok(playlog_close(client));
+
+    struct listing files;
+    assert_ok(directory_list(".", &files, &error));
+    cr_assert_eq(files.names.count, 1, "a replay writes nothing");
+    listing_free(&files);
+}
+
+Test(bundle, a_different_call_is_reported_with_what_was_expected)
+{
+    save_short_session();
+    playlog_client *client = open_replay("bug");
+    playlog_gamer ada = sign_in(client, "Ada");
+    playlog_update(client);
+    assert_result(playlog_award(client, ada, "silver"), PLAYLOG_REPLAY_DIFFERS);
+    const char *message = playlog_last_error(client)->message;
+    assert_contains(message, "position 4, update 1");
+    assert_contains(strstr(message, "expected"), "\"key\":\"gold\"");
+    assert_contains(strstr(message, "actual"), "\"key\":\"silver\"");
+    assert_result(playlog_close(client), PLAYLOG_REPLAY_DIFFERS);
+}
+
+Test(bundle, a_call_that_is_left_out_is_a_difference)
+{
+    save_short_session();
+    playlog_client *client = open_replay("bug");
+    playlog_update(client);
+    assert_contains(playlog_last_error(client)->message, "\"type\":\"signIn\"");
+    assert_result(playlog_close(client), PLAYLOG_REPLAY_DIFFERS);
+}
+
+static int status_of_child(void (*run)(void))
+{
+    int status = 0;
+    pid_t child = fork();
+    if (child == 0) {
+        run();
+        _exit(0);
+    }
+    cr_assert_eq(waitpid(child, &status, 0), child);
+    return status;
+}
+
+static void replay_up_to_the_award(void)
+{
+    playlog_client *client = open_replay("bug");
+    playlog_gamer ada = sign_in(client, "Ada");
+    playlog_update(client);
+    playlog_award(client, ada, "gold");
+}
+
+Test(bundle, a_replay_traps_at_the_position_that_is_asked_for)
+{
+    save_short_session();
+    setenv("PLAYLOG_BREAK_AT", "4", 1);
+    int status = status_of_child(replay_up_to_the_award);
+    cr_assert(WIFSIGNALED(status) && WTERMSIG(status) == SIGTRAP);
+    setenv("PLAYLOG_BREAK_AT", "400", 1);
+    cr_assert_eq(status_of_child(replay_up_to_the_award), 0);
+}
+
+static void die_before_any_commit(void)
+{
+    playlog_client *client = open_store("store");
+    playlog_set_presence(client, sign_in(client, "Newcomer"), PLAYLOG_PRESENCE_PAUSED, 0);
+    (void)raise(SIGKILL);
+}
+
+Test(bundle, a_session_that_left_only_its_tape_bundles_too)
+{
+    play_award("store", "Ada", "gold");
+    cr_assert(WIFSIGNALED(status_of_child(die_before_any_commit)));
+    bundle_from_store(NULL, NULL);
+    assert_bundle_replays("bug");
+
+    playlog_client *client = open_replay("bug");
+    assert_ok(
+        playlog_set_presence(client, sign_in(client, "Newcomer"), PLAYLOG_PRESENCE_PAUSED, 0));
+    assert_ok(playlog_close(client));
+}
+
+static uint32_t count_awards_in_bundle(const char *gamertag)
+{
+    struct log *log = NULL;
+    struct walk walk;
+    uint32_t count = 0;
+    assert_ok(bundle_open("bug", &log, &error));
+    assert_ok(walk_start(&walk, log, 0, &error));
+    for (const struct logged_event *logged;
+         walk_next(&walk, &logged, &error) == PLAYLOG_OK && logged;)
+        count += logged->event.type == EVENT_award &&
+                 span_equal(names_get(&walk.gamers, logged->event.award.gamer), span_of(gamertag));
+    walk_free(&walk);
+    log_close(log);
+    return count;
+}
+
+Test(bundle, it_has_no_earlier_events_but_those_of_the_gamer_asked_for)
+{
+    play_award("store", "Ada", "one");
+    play_award("store", "Bo", "one");
+    play_award("store", "Ada", "two");
+    play_award("store", "Ada", "three");
+    bundle_from_store(NULL, NULL);
+    cr_assert(count_awards_in_bundle("Ada") == 1 && count_awards_in_bundle("Bo") == 0);
+    bundle_from_store(NULL, "Ada");
+    cr_assert(count_awards_in_bundle("Ada") == 3 && count_awards_in_bundle("Bo") == 0);
+}
+
+Test(bundle, one_that_is_cut_or_changed_is_refused_or_unharmed)
+{
+    save_short_session();
+    struct buffer file = {0};
+    assert_ok(file_read("bug", SIZE_MAX, &file, &error));
+    for (size_t at = 0; at < file.size; at++) {
+        struct log *log = NULL;
+        assert_result(bundle_unpack("cut", (struct span){file.data, at}, &log, &error),
+                      PLAYLOG_DAMAGED);
+        file.data[at] ^= 0x10;
+        if (bundle_unpack("changed", buffer_span(&file), &log, &error) == PLAYLOG_OK)
+            assert_replays(log, NULL);
+        file.data[at] ^= 0x10;
+        log_close(log);
+    }
+    buffer_free(&file);
+}

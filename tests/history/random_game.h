@@ -1,0 +1,27 @@
+/* A game that makes seeded random calls, also from its callbacks, and notes all that it is told. */
+#ifndef TESTS_HISTORY_RANDOM_GAME_H
+#define TESTS_HISTORY_RANDOM_GAME_H
+
+#include "events/bytes.h"
+
+#include <playlog/playlog.h>
+
+struct random_game {
+    playlog_client *client;
+    uint64_t seed;
+    uint64_t noise; /* Not replayed: what the game draws from it goes through playlog_replayable. */
+    playlog_ticks now;
+    uint32_t frame;
+    uint32_t depth;
+    playlog_operation kept;
+    struct buffer trace;
+};
+
+/* Writes one of several versions of its title into the working directory. */
+void random_game_write_title(uint32_t version);
+
+/* Set `seed` and `noise` first. The clock in `options` is replaced. */
+void random_game_open(struct random_game *game, playlog_options options);
+void random_game_frame(struct random_game *game);
+
+#endif
