@@ -59,6 +59,7 @@ static playlog_result find_path(struct exporter *exporter, const struct planned_
 
 static playlog_result plan_file(struct exporter *exporter, struct planned_file file)
 {
+    if (!array_reserve(&exporter->files, 1)) return fail_no_memory(exporter->error);
     struct path path;
     TRY(find_path(exporter, &file, &path));
     uint32_t rival = names_find(&exporter->paths, span_of(path.text));
@@ -72,8 +73,7 @@ static playlog_result plan_file(struct exporter *exporter, struct planned_file f
                     "%s exists, so nothing was written; move it away, or name another directory",
                     path.text);
 
-    if (!array_reserve(&exporter->files, 1) || !names_add(&exporter->paths, span_of(path.text)))
-        return fail_no_memory(exporter->error);
+    if (!names_add(&exporter->paths, span_of(path.text))) return fail_no_memory(exporter->error);
     array_push(&exporter->files, file);
     return PLAYLOG_OK;
 }

@@ -83,7 +83,7 @@ static playlog_result import_award(struct importer *importer, struct span gamert
         counts->added++;
         return importer_submit(importer, &input, award->key.size);
     }
-    if (stored->earned == award->earned_ticks)
+    if (stored->earned == award->earned_ticks && !stored->is_revoked)
         counts->present++;
     else
         counts->kept++;

@@ -75,6 +75,8 @@ static bool read_row(struct importer *importer, const struct board_file *file,
     it->board = file->key;
     it->mode = file->mode;
     if (!importer_get_name(importer, row, "gamertag", &input->gamertag)) return false;
+    /* In the store, an empty name means that its gamer has been erased. */
+    if (input->gamertag.size == 0) input->gamertag = span_of(CNA_EMPTY_NAME);
     claims_offer(&importer->awards.claims, input->gamertag);
     return importer_get_integer(importer, row, "rating", &it->rating) &&
            read_time(importer, file, row, &it->written_ticks);
@@ -95,13 +97,14 @@ static playlog_result submit_if_news(struct importer *importer, struct input *in
         counts->added++;
         return importer_submit(importer, input, it->board.size + it->columns.size);
     }
+    struct rating_revocation_event revocation = revocation_of(it->board, it->mode, &submission);
     if (outcome.result == PLAYLOG_OUT_OF_RANGE) {
         struct board_rule rule = rules_rule(&boards->rules, it->board);
         importer_skip(importer, PLAYLOG_CNA_RECORD,
                       "the rating %" PRId64 " of %s is outside the board's bounds, %" PRId64
                       " to %" PRId64,
                       it->rating, json_quote(input->gamertag).text, rule.minimum, rule.maximum);
-    } else if (outcome.value == it->rating) {
+    } else if (outcome.value == it->rating && !boards_is_revoked(boards, &revocation)) {
         counts->present++;
     } else {
         counts->kept++;

@@ -23,7 +23,7 @@ bool cna_is_root(const char *root)
 void cna_stem_of(struct span name, struct stem *stem)
 {
     assert(name.size <= PLAYLOG_KEY_MAX);
-    if (name.size == 0) name = span_of("_");
+    if (name.size == 0) name = span_of(CNA_EMPTY_NAME);
     for (size_t i = 0; i < name.size; i++) {
         stem->text[i] = name.data[i];
         if (!is_identifier((struct span){&name.data[i], 1})) stem->text[i] = '_';

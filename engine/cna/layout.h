@@ -9,6 +9,7 @@
 #define CNA_BOARDS_FOLDER CNA_SERVICES_FOLDER "/leaderboards"
 #define CNA_PROFILES_FILE "profiles.json"
 #define CNA_EXTENSION ".json"
+#define CNA_EMPTY_NAME "_"
 
 /* Whether `root` has a GamerServices folder or a profiles.json. */
 bool cna_is_root(const char *root);

@@ -27,7 +27,7 @@ typedef struct playlog_cna_options {
 typedef struct playlog_cna_counts {
     uint64_t added;
     uint64_t present; /**< The store had the same already. */
-    uint64_t kept;    /**< The store has another time or rating, and keeps it. */
+    uint64_t kept;    /**< The store has another time or rating, or has revoked this one. */
 } playlog_cna_counts;
 
 /** How much a problem has cost. */
@@ -60,6 +60,7 @@ typedef struct playlog_cna_report {
  * A game may call it at every start: it never replaces progress, adds nothing twice and never
  * changes the files. Finding no files is a success. So is finding bad ones: all that is readable is
  * taken, and the report lists the rest. Listeners hear of the new awards at the next update.
+ * In a replay it reads no files, and the report has the recorded counts but no problems.
  *
  * Ownership: `options` and `report` may be NULL. Free `*report` with playlog_free(); it is NULL
  *   after a failure.
