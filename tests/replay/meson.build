@@ -1,0 +1,1 @@
+test_sources += files('cna_export_test.c', 'cna_files_test.c', 'cna_fixture.c', 'cna_import_test.c')
