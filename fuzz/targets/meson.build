@@ -1,0 +1,6 @@
+fuzz_target_sources = files('calls.c', 'files.c', 'stored.c', 'targets.c')
+
+if get_option('fuzzer')
+  executable('fuzzer', 'main.c', fuzz_target_sources,
+    link_args: '-fsanitize=fuzzer', dependencies: internals)
+endif

@@ -1,0 +1,47 @@
+/* One fuzz target for each parser. Any input must end in a result or an error, never a crash. */
+#ifndef FUZZ_TARGETS_TARGETS_H
+#define FUZZ_TARGETS_TARGETS_H
+
+#include "engine/client/client.h"
+
+struct fuzz_target {
+    const char *name;
+    void (*run)(struct span input); /* may write into the working directory */
+    void (*put_seed)(struct buffer *out);
+};
+
+extern const struct fuzz_target commits_target;
+extern const struct fuzz_target segment_target;
+extern const struct fuzz_target snapshot_target;
+extern const struct fuzz_target bundle_target;
+extern const struct fuzz_target json_target;
+extern const struct fuzz_target files_target;
+extern const struct fuzz_target import_target;
+extern const struct fuzz_target calls_target;
+
+/* Ends in NULL. */
+extern const struct fuzz_target *const fuzz_targets[];
+
+/* Aborts unless the condition holds. */
+#define require(condition) require_that((condition), #condition)
+void require_that(bool holds, const char *condition);
+
+void write_scratch_file(const char *path, struct span content);
+
+/* A client on a log in memory, with a small title and a clock that only the calls move. */
+playlog_client *open_unsaved_client(void);
+
+/* Makes the calls that the bytes spell. Any bytes spell some. */
+void make_calls(playlog_client *client, struct span calls);
+
+/* A client that has played a session with most kinds of event in it. */
+playlog_client *play_sample_session(void);
+
+/* Whether the client's session so far replays as identical. */
+bool replays_identically(playlog_client *client);
+
+/* Puts a log that may hold anything through all that reads one. */
+void examine_log(struct log *log);
+void examine_state(struct state *state);
+
+#endif
