@@ -1,0 +1,4 @@
+test_sources += files(
+  'game.c',
+  'gamers_test.c',
+)
