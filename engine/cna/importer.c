@@ -135,9 +135,12 @@ static const struct json *get_member(struct importer *importer, const struct jso
         importer_skip(importer, PLAYLOG_CNA_RECORD, "it is not an object");
     else if (!value)
         importer_skip(importer, PLAYLOG_CNA_RECORD, "it has no \"%s\"", member);
+    else if (value->kind == JSON_STRING)
+        importer_skip(importer, PLAYLOG_CNA_RECORD, "\"%s\" must be a number, without quotes",
+                      member);
     else
-        importer_skip(importer, PLAYLOG_CNA_RECORD, "\"%s\" is not %s", member,
-                      kind == JSON_STRING ? "a string" : "a number, without quotes");
+        importer_skip(importer, PLAYLOG_CNA_RECORD, "\"%s\" is not a %s", member,
+                      kind == JSON_STRING ? "string" : "finite number");
     return NULL;
 }
 
