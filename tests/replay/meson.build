@@ -1,1 +1,2 @@
 test_sources += files('cna_export_test.c', 'cna_files_test.c', 'cna_fixture.c', 'cna_import_test.c')
+test_sources += files('cna_command_test.c', '../../replay/cna.c')

@@ -1,0 +1,109 @@
+/* The commands around the import and the export: zones, output and failures. */
+#include "replay/cna.h"
+#include "tests/replay/cna_fixture.h"
+
+#include <stdlib.h>
+
+/* Local times in Prague in 2025: noon in winter and summer, and 02:30 on both days of change. */
+#define WINTER_NOON "638725392000000001"
+#define SKIPPED_HOUR "638788986000000000"
+#define SUMMER_NOON "638881776000000000"
+#define REPEATED_HOUR "638970426000000000"
+
+SANDBOXED_SUITE(cna_command);
+
+static playlog_error error;
+static char output[4096];
+
+static struct cna_request request_of(const char *directory, const char *zone, bool as_json)
+{
+    FILE *out = fmemopen(output, sizeof output, "w");
+    cr_assert(out);
+    return (struct cna_request){directory, zone, as_json, out};
+}
+
+static playlog_result run_import(const char *zone, bool as_json)
+{
+    playlog_options store = PLAYLOG_OPTIONS(NULL);
+    store.store_directory = "store";
+    struct cna_request request = request_of("cna", zone, as_json);
+    playlog_result result = cna_import_command(&request, &store, &error);
+    cr_assert_eq(fclose(request.out), 0);
+    return result;
+}
+
+static playlog_result run_export(const char *directory, const char *zone)
+{
+    struct locations store;
+    assert_ok(locations_find(NULL, "store", false, &store, &error));
+    struct cna_request request = request_of(directory, zone, true);
+    playlog_result result = cna_export_command(&request, &store, &error);
+    cr_assert_eq(fclose(request.out), 0);
+    return result;
+}
+
+static void expect_stored_awards(const char *expected)
+{
+    playlog_client *client = open_skiff("store");
+    cr_expect_str_eq(awards_of(client), expected);
+    assert_ok(playlog_close(client));
+}
+
+Test(cna_command, a_wrong_directory_or_zone_creates_no_store)
+{
+    assert_result(run_import(NULL, false), PLAYLOG_NOT_FOUND);
+    assert_contains(error.message, "neither GamerServices/ nor profiles.json");
+    write_json(AWARDS "Ash.json", ONE_AWARD);
+    const char *zones[] = {"Europe/Atlantis", "Europe", "zone.tab", "", "+2", "+02:60", "+15:00"};
+    for (size_t i = 0; i < COUNT_OF(zones); i++)
+        assert_result(run_import(zones[i], false), PLAYLOG_INVALID_ARGUMENT);
+    assert_result(run_export("out", NULL), PLAYLOG_NOT_FOUND);
+    cr_expect_eq(file_status("store").kind, FILE_MISSING);
+}
+
+Test(cna_command, an_unreadable_file_fails_it_after_the_rest_is_imported)
+{
+    write_json(AWARDS "Ash.json", "{");
+    write_json(AWARDS "Yew.json", ONE_AWARD);
+    assert_result(run_import(NULL, false), PLAYLOG_DAMAGED);
+    assert_contains(output, "Skipped a file: " AWARDS "Ash.json, line 1");
+    assert_contains(output, "Awards    1 added");
+    expect_stored_awards("Yew/moored@7 ");
+}
+
+Test(cna_command, a_skipped_record_is_listed_and_is_no_failure)
+{
+    write_json(BOARDS "tide_0.json",
+               "{'entries':[{'gamertag':'Ash','rating':9223372036854775808}]}");
+    assert_ok(run_import(NULL, true));
+    assert_contains(output, "\"ratings\":{\"added\":0,\"present\":0,\"kept\":0}");
+    assert_contains(output, "{\"what\":\"record\",\"file\":\"" BOARDS "tide_0.json\",\"entry\":1,");
+}
+
+Test(cna_command, a_named_zone_follows_its_clock_changes)
+{
+    write_json(AWARDS "Ash.json", "{'achievements':[{'key':'a','earnedTicks':" WINTER_NOON "},"
+                                  "{'key':'b','earnedTicks':" SKIPPED_HOUR "},"
+                                  "{'key':'c','earnedTicks':" SUMMER_NOON "},"
+                                  "{'key':'d','earnedTicks':" REPEATED_HOUR "}]}");
+    assert_ok(run_import("Europe/Prague", false));
+    /* One hour, one, two and two earlier. */
+    expect_stored_awards("Ash/a@638725356000000001Z Ash/b@638788950000000000Z "
+                         "Ash/c@638881704000000000Z Ash/d@638970354000000000Z ");
+}
+
+Test(cna_command, an_export_uses_the_stated_zone_or_else_the_machines)
+{
+    write_json(AWARDS "Ash.json", "{'achievements':[{'key':'a','earnedTicks':" SUMMER_NOON "}]}");
+    assert_ok(run_import("-03:30", false));
+
+    /* 15:30 in UTC, and 17:30 in Prague. */
+    cr_assert_eq(setenv("TZ", "Europe/Prague", 1), 0);
+    assert_ok(run_export("utc", "UTC"));
+    expect_json_file("utc/GamerServices/achievements/Ash.json",
+                     "{'achievements':[{'earnedTicks':638881902000000000,'key':'a'}]}");
+    assert_ok(run_export("here", NULL));
+    expect_json_file("here/GamerServices/achievements/Ash.json",
+                     "{'achievements':[{'earnedTicks':638881974000000000,'key':'a'}]}");
+    cr_expect_str_eq(output, "{\"files\":1,\"profiles\":0,\"awards\":1,\"ratings\":0}\n");
+}
