@@ -111,10 +111,25 @@ static playlog_result sync_parent(const char *path, playlog_error *error)
     return file_sync(dirname(copy.text), error);
 }
 
+/* Returns a descriptor, or -1 with errno set; that is EEXIST if the name is taken. */
+static int create_private(const char *path)
+{
+    int descriptor = open(path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, PRIVATE_FILE);
+    /* The umask may have taken the owner's own rights. Some file systems have no modes to set. */
+    if (descriptor >= 0) (void)fchmod(descriptor, PRIVATE_FILE);
+    return descriptor;
+}
+
+void file_create(const char *path)
+{
+    int descriptor = create_private(path);
+    if (descriptor >= 0) close(descriptor);
+}
+
 /* Returns an errno value, or 0. */
 static int write_new_file(const char *path, struct span content, enum durability durability)
 {
-    int descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, PRIVATE_FILE);
+    int descriptor = create_private(path);
     if (descriptor < 0) return errno;
     int failure = 0;
     for (size_t done = 0; done < content.size && !failure;) {
@@ -145,11 +160,39 @@ playlog_result file_replace(const char *path, struct span content, enum durabili
     return durability == SYNCED ? sync_parent(path, error) : PLAYLOG_OK;
 }
 
+static playlog_result fail_exists(const char *path, playlog_error *error)
+{
+    return fail(error, PLAYLOG_INVALID_OPERATION, "%s exists already", path);
+}
+
+/* A rename would replace what it finds, so those who race to the name take turns. */
+static playlog_result rename_to_new(const char *from, const char *to, playlog_error *error)
+{
+    struct path lock_path;
+    struct file_lock lock;
+    TRY(path_format(&lock_path, error, "%s.lock", to));
+    TRY(file_lock(lock_path.text, &lock, error));
+    playlog_result result = PLAYLOG_OK;
+    if (file_status(to).kind != FILE_MISSING)
+        result = fail_exists(to, error);
+    else if (rename(from, to) != 0)
+        result = fail_system(error, errno, "create", to);
+    file_unlock(&lock);
+    return result;
+}
+
+static playlog_result link_to_new(const char *from, const char *to, playlog_error *error)
+{
+    if (link(from, to) == 0) return PLAYLOG_OK;
+    if (errno == EEXIST) return fail_exists(to, error);
+    bool has_no_links = errno == EPERM || errno == ENOTSUP || errno == ENOSYS; /* such as FAT */
+    return has_no_links ? rename_to_new(from, to, error) : fail_system(error, errno, "create", to);
+}
+
 playlog_result file_publish(const char *from, const char *to, playlog_error *error)
 {
     playlog_result result = file_sync(from, error);
-    if (result == PLAYLOG_OK && link(from, to) != 0 && errno != EEXIST)
-        result = fail_system(error, errno, "create", to);
+    if (result == PLAYLOG_OK) result = link_to_new(from, to, error);
     file_remove(from);
     return result == PLAYLOG_OK ? sync_parent(to, error) : result;
 }
@@ -161,7 +204,8 @@ void file_remove(const char *path)
 
 playlog_result file_lock(const char *path, struct file_lock *lock, playlog_error *error)
 {
-    lock->descriptor = open(path, O_RDWR | O_CREAT | O_CLOEXEC, PRIVATE_FILE);
+    lock->descriptor = create_private(path);
+    if (lock->descriptor < 0 && errno == EEXIST) lock->descriptor = open(path, O_RDWR | O_CLOEXEC);
     if (lock->descriptor < 0) return fail_system(error, errno, "create", path);
     while (flock(lock->descriptor, LOCK_EX) != 0) {
         int failure = errno;
@@ -185,6 +229,31 @@ bool file_is_locked(const char *path)
     bool locked = flock(descriptor, LOCK_SH | LOCK_NB) != 0 && errno == EWOULDBLOCK;
     close(descriptor);
     return locked;
+}
+
+static void set_turn(const struct file_turn *turn, short type)
+{
+    struct flock past_all_content = {.l_type = type, .l_start = INT64_MAX - 1, .l_len = 1};
+    while (fcntl(turn->descriptor, F_SETLKW, &past_all_content) != 0 && errno == EINTR)
+        continue;
+}
+
+void file_turn_take(struct file_turn *turn, const char *path)
+{
+    if (!turn->is_open) turn->descriptor = open(path, O_RDWR | O_CLOEXEC);
+    turn->is_open = turn->descriptor >= 0;
+    if (turn->is_open) set_turn(turn, F_WRLCK);
+}
+
+void file_turn_yield(struct file_turn *turn)
+{
+    if (turn->is_open) set_turn(turn, F_UNLCK);
+}
+
+void file_turn_close(struct file_turn *turn)
+{
+    if (turn->is_open) close(turn->descriptor);
+    turn->is_open = false;
 }
 
 /* Returns an errno value, or 0. */
@@ -234,7 +303,10 @@ void file_unmap(struct file_mapping *mapping)
 static playlog_result create_one_directory(const char *path, playlog_error *error)
 {
     if (file_status(path).kind == FILE_DIRECTORY) return PLAYLOG_OK;
-    if (mkdir(path, PRIVATE_DIRECTORY) == 0) return sync_parent(path, error);
+    if (mkdir(path, PRIVATE_DIRECTORY) == 0) {
+        (void)chmod(path, PRIVATE_DIRECTORY); /* as in create_private */
+        return sync_parent(path, error);
+    }
     int failure = errno == EEXIST ? ENOTDIR : errno;
     if (file_status(path).kind == FILE_DIRECTORY) return PLAYLOG_OK;
     return fail_system(error, failure, "create the directory", path);
@@ -249,6 +321,18 @@ playlog_result directory_create(const char *path, playlog_error *error)
         *slash = '\0';
         TRY(create_one_directory(prefix.text, error));
         *slash = '/';
+    }
+    return PLAYLOG_OK;
+}
+
+playlog_result directory_sync_upward(const char *absolute_path, playlog_error *error)
+{
+    struct path level;
+    TRY(path_format(&level, error, "%s", absolute_path));
+    /* No name can have been made for us in a directory that we may not write to. */
+    for (char *path = level.text; access(path, R_OK | W_OK) == 0; path = dirname(path)) {
+        TRY(file_sync(path, error));
+        if (strlen(path) == 1) break;
     }
     return PLAYLOG_OK;
 }

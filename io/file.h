@@ -57,8 +57,14 @@ playlog_result file_replace(const char *path, struct span content, enum durabili
 /* Flushes a file or a directory to the disk. */
 playlog_result file_sync(const char *path, playlog_error *error);
 
-/* Durably gives `from` the name `to`, unless that exists by now. `from` is gone either way. */
+/*
+ * Durably gives `from` the name `to`. `from` is gone whatever the result.
+ * Errors: PLAYLOG_INVALID_OPERATION (`to` exists by now), PLAYLOG_STORAGE.
+ */
 playlog_result file_publish(const char *from, const char *to, playlog_error *error);
+
+/* Creates an empty private file for another library to open, unless the name is taken. */
+void file_create(const char *path);
 
 void file_remove(const char *path);
 
@@ -72,6 +78,19 @@ void file_unlock(struct file_lock *lock);
 
 /* Whether a lock or a mapping, of this process or another, holds the file. */
 bool file_is_locked(const char *path);
+
+/*
+ * An advisory lock that processes take in turns, apart from the file's content. A child does not
+ * inherit it, and it ends with its process. It never fails: where it cannot be had, nobody waits.
+ */
+struct file_turn {
+    int descriptor;
+    bool is_open;
+};
+
+void file_turn_take(struct file_turn *turn, const char *path);
+void file_turn_yield(struct file_turn *turn);
+void file_turn_close(struct file_turn *turn);
 
 /* A file whose disk space is reserved, mapped for writing and locked until it is unmapped. */
 struct file_mapping {
@@ -89,6 +108,9 @@ void file_unmap(struct file_mapping *mapping);
 
 /* Durably creates a directory and its missing parents. */
 playlog_result directory_create(const char *path, playlog_error *error);
+
+/* Flushes a directory and those above it, for names that someone else made and may not have. */
+playlog_result directory_sync_upward(const char *absolute_path, playlog_error *error);
 
 /* Names without "." and "..", in byte order. */
 struct listing {
