@@ -13,14 +13,19 @@ enum {
     INBOX_BATCHES = 16,
 };
 
+#define IDLE_NS INT64_C(3600000000000)
+
+/* Reading has a thread of its own, as a write may wait without end for another process's lock. */
 struct feed {
-    struct thread thread;
+    struct thread writer;
+    struct thread reader;
     atomic_bool has_news;
 
-    struct mutex mutex; /* guards this group; never held across a system call */
-    struct condition work;
-    struct condition stepped;
-    bool is_stepping;
+    struct mutex mutex; /* guards this group; never held while a file is used */
+    struct condition can_write;
+    struct condition can_read;
+    struct condition has_written;
+    bool is_writing;
     bool is_closing;
     struct draft waiting;
     bool is_urgent;
@@ -32,13 +37,16 @@ struct feed {
     bool is_behind; /* The last read stopped before the end of the log. */
     struct failures failures;
     bool has_failures;
+    playlog_error damage;
 
-    /* Only whoever is stepping uses these. */
+    /* Only whoever has set `is_writing` uses these. */
     struct path roster_path;
+    struct roster unsaved_profiles; /* They get one more try, at the close. */
     struct appender appender;
     struct draft writing;
+
+    struct mutex reading; /* taken before `mutex`; guards the cursor and the inbox's next place */
     struct log_cursor cursor;
-    playlog_error damage;
 };
 
 static void update_news(struct feed *feed)
@@ -46,23 +54,29 @@ static void update_news(struct feed *feed)
     atomic_store(&feed->has_news, feed->inbox_count > 0 || feed->has_failures);
 }
 
-/* The next three functions are entered and left with the mutex held, and release it to work. */
-
-static void write_profiles(struct feed *feed)
+static void add_profile(struct roster *roster, struct span gamertag)
 {
-    while (feed->new_profiles.count > 0) {
-        struct roster profiles = feed->new_profiles;
-        feed->new_profiles.count = 0;
+    /* More than a roster holds could not be added anyway. */
+    if (roster->count < PLAYLOG_PROFILES_MAX)
+        roster->profiles[roster->count++] = profile_named(gamertag);
+}
+
+/* The next four functions are entered and left with the mutex held, and release it to work. */
+
+static void write_profiles(struct feed *feed, struct roster *queue)
+{
+    struct roster profiles = *queue;
+    queue->count = 0;
+    for (uint32_t i = 0; i < profiles.count; i++) {
+        const char *gamertag = profiles.profiles[i].gamertag;
         mutex_unlock(&feed->mutex);
         playlog_error error;
-        playlog_result result = PLAYLOG_OK;
-        for (uint32_t i = 0; i < profiles.count && result == PLAYLOG_OK; i++)
-            result = roster_add(feed->roster_path.text, profiles.profiles[i].gamertag, &error);
+        playlog_result result = roster_add(feed->roster_path.text, gamertag, &error);
         mutex_lock(&feed->mutex);
-        if (result != PLAYLOG_OK) {
-            feed->failures.roster = error;
-            feed->has_failures = true;
-        }
+        if (result == PLAYLOG_OK) continue;
+        add_profile(&feed->unsaved_profiles, span_of(gamertag));
+        feed->failures.roster = error;
+        feed->has_failures = true;
     }
 }
 
@@ -73,37 +87,32 @@ static void write_events(struct feed *feed)
     feed->waiting = spare;
     feed->is_urgent = false;
     feed->waiting_since_ns = 0;
+    playlog_error error = feed->damage;
     mutex_unlock(&feed->mutex);
 
-    playlog_error error;
-    const playlog_error *failure = feed->damage.result != PLAYLOG_OK ? &feed->damage : NULL;
-    if (!failure && log_append(&feed->appender, &feed->writing, &error) != PLAYLOG_OK)
-        failure = &error;
+    playlog_result result = error.result;
+    if (result == PLAYLOG_OK) result = log_append(&feed->appender, &feed->writing, &error);
     uint64_t first = feed->writing.sequence;
     uint64_t last = first + feed->writing.events.count - 1;
     draft_clear(&feed->writing);
 
     mutex_lock(&feed->mutex);
-    if (failure) {
-        feed->failures.write = *failure;
+    if (result != PLAYLOG_OK) {
+        feed->failures.write = error;
         feed->failures.first_sequence = first;
         feed->failures.last_sequence = last;
         feed->has_failures = true;
     }
 }
 
-static void read_commits(struct feed *feed)
+static void read_into(struct feed *feed, struct batch *batch)
 {
-    feed->is_behind = feed->inbox_count == INBOX_BATCHES;
-    if (feed->is_behind) return;
-    struct batch *batch = &feed->inbox[(feed->inbox_first + feed->inbox_count) % INBOX_BATCHES];
     mutex_unlock(&feed->mutex);
-
     playlog_error error;
     playlog_result result = log_read(feed->appender.log, &feed->cursor, batch, &error);
-    if (result == PLAYLOG_DAMAGED || result == PLAYLOG_NEWER_FORMAT) feed->damage = error;
-
     mutex_lock(&feed->mutex);
+
+    if (result == PLAYLOG_DAMAGED || result == PLAYLOG_NEWER_FORMAT) feed->damage = error;
     if (result != PLAYLOG_OK) {
         feed->failures.read = error;
         feed->has_failures = true;
@@ -113,20 +122,54 @@ static void read_commits(struct feed *feed)
     }
 }
 
+static void read_commits(struct feed *feed)
+{
+    mutex_unlock(&feed->mutex);
+    mutex_lock(&feed->reading);
+    mutex_lock(&feed->mutex);
+    feed->is_behind = feed->inbox_count == INBOX_BATCHES;
+    if (!feed->is_behind)
+        read_into(feed, &feed->inbox[(feed->inbox_first + feed->inbox_count) % INBOX_BATCHES]);
+    mutex_unlock(&feed->reading);
+    update_news(feed);
+}
+
 /* There is room for one failed range, so writing pauses until the game has heard of it. */
-static bool can_write(const struct feed *feed)
+static bool has_events_to_write(const struct feed *feed)
 {
     return feed->waiting.events.count > 0 && feed->failures.write.result == PLAYLOG_OK;
 }
 
-static void step(struct feed *feed, bool writes)
+static bool is_write_due(const struct feed *feed)
 {
-    feed->is_stepping = true;
-    write_profiles(feed);
-    if (writes && can_write(feed)) write_events(feed);
+    if (feed->is_writing) return false;
+    return feed->new_profiles.count > 0 || (feed->is_urgent && has_events_to_write(feed));
+}
+
+static void write_and_read_back(struct feed *feed, bool writes_events)
+{
+    feed->is_writing = true;
+    while (feed->new_profiles.count > 0)
+        write_profiles(feed, &feed->new_profiles);
+    if (writes_events && has_events_to_write(feed)) write_events(feed);
     read_commits(feed);
-    feed->is_stepping = false;
-    update_news(feed);
+    feed->is_writing = false;
+}
+
+static void *run_writer(void *argument)
+{
+    struct feed *feed = argument;
+    mutex_lock(&feed->mutex);
+    while (!feed->is_closing) {
+        if (is_write_due(feed)) {
+            write_and_read_back(feed, feed->is_urgent);
+            condition_signal(&feed->has_written);
+        } else {
+            condition_wait(&feed->can_write, &feed->mutex, IDLE_NS);
+        }
+    }
+    mutex_unlock(&feed->mutex);
+    return NULL;
 }
 
 static bool has_waited_long(struct feed *feed)
@@ -137,20 +180,41 @@ static bool has_waited_long(struct feed *feed)
     return now_ns - feed->waiting_since_ns >= RIDE_NS;
 }
 
-static void *run(void *argument)
+/* It polls for the writer too, so that an idle game has one thread that wakes, not two. */
+static void *run_reader(void *argument)
 {
     struct feed *feed = argument;
     mutex_lock(&feed->mutex);
     while (!feed->is_closing) {
-        bool has_work = (feed->is_urgent && can_write(feed)) ||
-                        (feed->is_behind && feed->inbox_count < INBOX_BATCHES);
-        if (!has_work || feed->is_stepping) condition_wait(&feed->work, &feed->mutex, POLL_NS);
-        if (feed->is_closing || feed->is_stepping) continue;
-        step(feed, feed->is_urgent || has_waited_long(feed));
-        condition_signal(&feed->stepped);
+        bool can_catch_up = feed->is_behind && feed->inbox_count < INBOX_BATCHES;
+        if (!can_catch_up) condition_wait(&feed->can_read, &feed->mutex, POLL_NS);
+        if (feed->is_closing) break;
+        if (has_waited_long(feed)) feed->is_urgent = true;
+        if (is_write_due(feed)) condition_signal(&feed->can_write);
+        read_commits(feed);
     }
     mutex_unlock(&feed->mutex);
     return NULL;
+}
+
+static void tell_threads_to_end(struct feed *feed)
+{
+    mutex_lock(&feed->mutex);
+    feed->is_closing = true;
+    mutex_unlock(&feed->mutex);
+    condition_signal(&feed->can_write);
+    condition_signal(&feed->can_read);
+}
+
+static playlog_result start_threads(struct feed *feed, playlog_error *error)
+{
+    TRY(thread_start(&feed->writer, run_writer, feed, error));
+    playlog_result result = thread_start(&feed->reader, run_reader, feed, error);
+    if (result != PLAYLOG_OK) {
+        tell_threads_to_end(feed);
+        thread_join(&feed->writer);
+    }
+    return result;
 }
 
 static void destroy(struct feed *feed)
@@ -160,8 +224,10 @@ static void destroy(struct feed *feed)
     draft_free(&feed->waiting);
     draft_free(&feed->writing);
     appender_free(&feed->appender);
-    condition_destroy(&feed->stepped);
-    condition_destroy(&feed->work);
+    condition_destroy(&feed->has_written);
+    condition_destroy(&feed->can_read);
+    condition_destroy(&feed->can_write);
+    mutex_destroy(&feed->reading);
     mutex_destroy(&feed->mutex);
     free(feed);
 }
@@ -175,11 +241,13 @@ playlog_result feed_open(struct appender appender, uint64_t position, const char
     feed->cursor.position = position;
     atomic_init(&feed->has_news, false);
     mutex_init(&feed->mutex);
-    condition_init(&feed->work);
-    condition_init(&feed->stepped);
+    mutex_init(&feed->reading);
+    condition_init(&feed->can_write);
+    condition_init(&feed->can_read);
+    condition_init(&feed->has_written);
 
     playlog_result result = path_format(&feed->roster_path, error, "%s", roster_path);
-    if (result == PLAYLOG_OK) result = thread_start(&feed->thread, run, feed, error);
+    if (result == PLAYLOG_OK) result = start_threads(feed, error);
     if (result == PLAYLOG_OK)
         *opened = feed;
     else
@@ -189,14 +257,13 @@ playlog_result feed_open(struct appender appender, uint64_t position, const char
 
 playlog_result feed_close(struct feed *feed, playlog_error *error)
 {
-    mutex_lock(&feed->mutex);
-    feed->is_closing = true;
-    mutex_unlock(&feed->mutex);
-    condition_signal(&feed->work);
-    thread_join(&feed->thread);
+    tell_threads_to_end(feed);
+    thread_join(&feed->writer);
+    thread_join(&feed->reader);
 
     mutex_lock(&feed->mutex);
-    write_profiles(feed);
+    write_profiles(feed, &feed->unsaved_profiles);
+    write_profiles(feed, &feed->new_profiles);
     if (feed->waiting.events.count > 0) write_events(feed);
     mutex_unlock(&feed->mutex);
     playlog_result result = feed->failures.write.result;
@@ -226,16 +293,13 @@ void feed_add_profile(struct feed *feed, struct span gamertag)
 {
     if (feed->roster_path.text[0] == '\0') return;
     mutex_lock(&feed->mutex);
-    struct roster *profiles = &feed->new_profiles;
-    /* More than a roster holds could not be added anyway. */
-    if (profiles->count < PLAYLOG_PROFILES_MAX)
-        profiles->profiles[profiles->count++] = profile_named(gamertag);
+    add_profile(&feed->new_profiles, gamertag);
     mutex_unlock(&feed->mutex);
 }
 
 void feed_nudge(struct feed *feed)
 {
-    condition_signal(&feed->work);
+    condition_signal(&feed->can_write);
 }
 
 bool feed_has_news(const struct feed *feed)
@@ -246,10 +310,10 @@ bool feed_has_news(const struct feed *feed)
 void feed_wait(struct feed *feed)
 {
     mutex_lock(&feed->mutex);
-    while (!feed_has_news(feed) && feed->is_stepping)
-        condition_wait(&feed->stepped, &feed->mutex, POLL_NS);
+    while (!feed_has_news(feed) && feed->is_writing)
+        condition_wait(&feed->has_written, &feed->mutex, POLL_NS);
     /* Handing the commit to the other thread and back would cost two wake-ups. */
-    if (!feed_has_news(feed)) step(feed, true);
+    if (!feed_has_news(feed)) write_and_read_back(feed, true);
     mutex_unlock(&feed->mutex);
 }
 
@@ -282,6 +346,6 @@ bool feed_take_batch(struct feed *feed, struct batch *batch)
         update_news(feed);
     }
     mutex_unlock(&feed->mutex);
-    if (has_more) feed_nudge(feed);
+    if (has_more) condition_signal(&feed->can_read);
     return has_batch;
 }

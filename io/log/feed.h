@@ -1,7 +1,7 @@
 /*
  * A session's line to its store. A thread writes whatever events are waiting as one commit, and
- * brings back every new commit, the session's own and others', in log order. The functions here
- * are for the game's thread, and only feed_wait and feed_close touch the disk.
+ * another brings back every new commit, the session's own and others', in log order. The functions
+ * here are for the game's thread, and only feed_wait and feed_close touch the disk.
  */
 #ifndef IO_LOG_FEED_H
 #define IO_LOG_FEED_H
@@ -30,7 +30,7 @@ playlog_result feed_push(struct feed *feed, uint64_t sequence, const struct even
 /* Has a profile added to the roster file before the next commit. */
 void feed_add_profile(struct feed *feed, struct span gamertag);
 
-/* Wakes the thread for urgent events. Apart from feed_push, to keep system calls out of that. */
+/* Wakes the writer for urgent events. Apart from feed_push, to keep system calls out of that. */
 void feed_nudge(struct feed *feed);
 
 /* Whether there is a failure or a batch to take. One atomic load. */
