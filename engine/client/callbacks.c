@@ -119,6 +119,16 @@ static void announce_award(struct announcement *it, const struct session *sessio
     it->notice.source = (playlog_award_source)notice->outcome.value;
 }
 
+static void finish_round(playlog_client *client)
+{
+    struct round *round = client->round;
+    while (round && round->next < round->end) {
+        struct subscription subscription = client->subscriptions.items[round->next++];
+        if (subscription.listener) subscription.listener(client, round->notice, subscription.user);
+    }
+    client->round = NULL;
+}
+
 static void notify(playlog_client *client, const struct due *due)
 {
     const struct session *session = &client->session;
@@ -139,15 +149,15 @@ static void notify(playlog_client *client, const struct due *due)
     }
 
     /* One who subscribes meanwhile is told who is signed in, and must not hear it twice. */
-    uint32_t count = client->subscriptions.count;
-    for (uint32_t i = 0; i < count; i++) {
-        struct subscription subscription = client->subscriptions.items[i];
-        if (subscription.listener) subscription.listener(client, &it.notice, subscription.user);
-    }
+    struct round round = {.notice = &it.notice, .end = client->subscriptions.count};
+    client->round = &round;
+    finish_round(client);
 }
 
 void client_run_callbacks(playlog_client *client)
 {
+    /* If a listener waits, those after it must not hear later notices before the one it is on. */
+    finish_round(client);
     uint64_t end = client->due_taken + (client->due.count - client->first_due);
     while (client->due_taken < end) {
         /* It leaves the queue before it runs, so a wait inside it goes on with the next. */

@@ -21,6 +21,13 @@ struct subscription {
     void *user;
 };
 
+/* A notice on its way round the listeners. */
+struct round {
+    const playlog_notice *notice;
+    uint32_t next; /* in client.subscriptions */
+    uint32_t end;
+};
+
 /* XNA allows a gamer one such read at a time. */
 struct achievements_read {
     playlog_gamer gamer;
@@ -44,6 +51,7 @@ struct playlog_client {
     uint32_t first_due;
     uint64_t due_taken; /* ever */
     ARRAY(struct subscription) subscriptions;
+    struct round *round; /* NULL unless some listeners have yet to hear a notice */
     playlog_gamer announced[PLAYLOG_PLAYERS_MAX]; /* whose sign-in the listeners have heard of */
     struct achievements_read achievements_reads[PLAYLOG_PLAYERS_MAX];
 
