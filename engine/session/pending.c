@@ -68,10 +68,7 @@ static void settle(struct session *session, const struct pending *pending, struc
 {
     if (pending->type == EVENT_award || pending->type == EVENT_rule_award)
         session->asked_awards.items[pending->entry].is_settled = true;
-    if (pending->type == EVENT_stat) {
-        session->stats.items[pending->entry].in_flight--;
-        array_push(&session->settled_stats, pending->entry);
-    }
+    if (pending->type == EVENT_stat) stat_buffer_settle(session, pending->entry);
     session->is_failing = false;
     complete(session, pending, outcome);
 }
@@ -113,6 +110,9 @@ playlog_result session_fold_stored(struct session *session, const struct event *
 
     if (event_is_fact(event)) session->has_folded_facts = true;
     if (awards && outcome.changed) array_push(&session->notices, awarded);
+    /* Reads go by the stored rules, which another process may have changed. */
+    if (event->type == EVENT_board_rules)
+        session_note_seasons(session, &session->stored.boards.rules);
     if (event->type == EVENT_progress_reset && outcome.changed)
         allow_awards_again(session, event->progress_reset.gamer);
     if (session_in_flight(session) > 0 &&
@@ -120,12 +120,6 @@ playlog_result session_fold_stored(struct session *session, const struct event *
         session_id_equal(&origin.commit->session, &session->id))
         settle(session, &session->pending.items[session->pending_first++], outcome);
     return PLAYLOG_OK;
-}
-
-static bool is_lost(const struct pending *pending, const struct commit_failure_event *failure)
-{
-    return pending->sequence >= failure->first_sequence &&
-           pending->sequence <= failure->last_sequence;
 }
 
 void pending_fail(struct session *session, const struct commit_failure_event *failure)
@@ -137,23 +131,18 @@ void pending_fail(struct session *session, const struct commit_failure_event *fa
     session->is_failing = true;
     session->unflushed_failure = failure->cause;
     names_free(&session->refusals);
-
-    /* Newest first, as each goes in front of what was reported after it. */
-    for (uint32_t i = session->pending.count; i-- > session->pending_first;) {
-        const struct pending *pending = &session->pending.items[i];
-        if (pending->type == EVENT_stat && is_lost(pending, failure))
-            stat_buffer_take_back(session, pending->entry, pending->report);
-    }
+    stat_buffers_take_back(session, failure);
 
     uint32_t kept = session->pending_first;
     for (uint32_t i = session->pending_first; i < session->pending.count; i++) {
         struct pending pending = session->pending.items[i];
-        if (!is_lost(&pending, failure)) {
+        if (!pending_is_lost(&pending, failure)) {
             session->pending.items[kept++] = pending;
             continue;
         }
         if (pending.type == EVENT_award || pending.type == EVENT_rule_award)
             session->asked_awards.items[pending.entry].sequence = 0;
+        if (pending.type == EVENT_rule_award) session->has_lost_unlocks = true;
         complete(session, &pending, outcome);
     }
     session->pending.count = kept;

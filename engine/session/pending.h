@@ -10,6 +10,13 @@ bool pending_prepare(struct session *session, const struct input *made, struct p
 /* For the event that has just been recorded. */
 void pending_add(struct session *session, struct pending pending);
 
+static inline bool pending_is_lost(const struct pending *pending,
+                                   const struct commit_failure_event *failure)
+{
+    return pending->sequence >= failure->first_sequence &&
+           pending->sequence <= failure->last_sequence;
+}
+
 /* The write of a range of events has failed. */
 void pending_fail(struct session *session, const struct commit_failure_event *failure);
 

@@ -50,12 +50,17 @@ bool session_is_trial(const struct session *session)
     return has_latched ? session->simulates_trial : session->simulated_trial_before;
 }
 
+void session_note_seasons(struct session *session, const struct rules *rules)
+{
+    for (uint32_t i = 0; i < rules->definitions.count; i++)
+        session->has_seasons |= rules->definitions.items[i].season != SEASON_NONE;
+}
+
 static playlog_result adopt_rules(struct session *session, struct span definitions)
 {
     playlog_result result = rules_set(&session->rules, definitions);
     session->has_seasons = false;
-    for (uint32_t i = 0; i < session->rules.definitions.count; i++)
-        session->has_seasons |= session->rules.definitions.items[i].season != SEASON_NONE;
+    session_note_seasons(session, &session->rules);
     return result;
 }
 

@@ -61,11 +61,19 @@ struct stat_buffer {
     struct tally unwritten;
     struct tally expected; /* the stored value once the events in flight are in */
     uint32_t in_flight;
-    bool is_listed; /* in session.unwritten_stats */
-    bool can_rise;  /* There is a threshold above the last value written: `next_rise`. */
+    bool depends_on_order; /* Those events set the stat, or are of several kinds. */
+    bool is_listed;        /* in session.unwritten_stats */
+    bool can_rise;         /* There is a threshold above the last value written: `next_rise`. */
     bool can_fall;
     int64_t next_rise;
     int64_t next_fall;
+};
+
+/* A stat as one of this session's events left it. A later one may take it back below a threshold.
+ */
+struct settled_stat {
+    uint32_t entry; /* in session.stats */
+    struct tally value;
 };
 
 struct session;
@@ -91,7 +99,7 @@ struct session {
 
     uint64_t sequence; /* of the last event */
     uint32_t today;    /* the day of the last event */
-    bool has_seasons;
+    bool has_seasons;  /* in its own rules, or in any that it has seen stored */
 
     /* The title as this session has it. Another process may record another version meanwhile. */
     struct catalog catalog;
@@ -118,8 +126,9 @@ struct session {
     struct ledger stat_names; /* by person */
     ARRAY(struct stat_buffer) stats;
     ARRAY(uint32_t) unwritten_stats;
-    ARRAY(uint32_t) settled_stats; /* whose rules are checked at the delivery */
-    struct names refusals;         /* recent ones, encoded */
+    ARRAY(struct settled_stat) settled_stats; /* whose rules are checked at the delivery */
+    bool has_lost_unlocks;                    /* They are made again once a write has worked. */
+    struct names refusals;                    /* recent ones, encoded */
     struct encoder scratch;
 
     ARRAY(struct notice) notices;
@@ -164,6 +173,9 @@ uint32_t session_find_seat(const struct session *session, struct span gamertag);
 
 /* The stored id of a name, or GAMER_PROVISIONAL, under which stored state holds nothing. */
 gamer_id session_gamer(const struct session *session, struct span gamertag);
+
+/* If a board has seasons, each new day is a timer input from now on. */
+void session_note_seasons(struct session *session, const struct rules *rules);
 
 bool session_is_trial(const struct session *session);
 

@@ -1,5 +1,7 @@
 #include "engine/session/stats.h"
 
+#include "engine/session/pending.h"
+
 static struct span owner_of(const struct session *session, uint32_t entry)
 {
     return names_get(&session->people, ledger_owner(&session->stat_names, entry));
@@ -73,7 +75,12 @@ uint32_t stat_buffer_open(struct session *session, struct span gamertag, struct 
 static void expect(struct session *session, uint32_t entry, struct tally report)
 {
     struct stat_buffer *buffer = &session->stats.items[entry];
-    if (buffer->in_flight++ == 0) buffer->expected = stored_value(session, entry);
+    if (buffer->in_flight++ == 0) {
+        buffer->expected = stored_value(session, entry);
+        buffer->depends_on_order = report.kind == PLAYLOG_STAT_LATEST;
+    } else if (report.kind != buffer->expected.kind) {
+        buffer->depends_on_order = true;
+    }
     tally_apply(&buffer->expected, report);
 }
 
@@ -99,10 +106,37 @@ static bool combine(struct tally *earlier, struct tally later)
     return same_kind && tally_apply(earlier, later);
 }
 
-void stat_buffer_take_back(struct session *session, uint32_t entry, struct tally report)
+void stat_buffer_settle(struct session *session, uint32_t entry)
 {
-    if (combine(&report, session->stats.items[entry].unwritten))
-        set_unwritten(session, entry, report);
+    session->stats.items[entry].in_flight--;
+    array_push(&session->settled_stats, (struct settled_stat){entry, stored_value(session, entry)});
+}
+
+static void take_back(struct session *session, uint32_t entry, struct tally report)
+{
+    const struct stat_buffer *buffer = &session->stats.items[entry];
+    if (buffer->depends_on_order || !combine(&report, buffer->unwritten)) {
+        /* It cannot come after later reports, so what they all add up to is written instead. */
+        report = buffer->expected;
+        /* A minimum stays one, or its thresholds would be met from the wrong side. */
+        if (report.kind != PLAYLOG_STAT_MIN) report.kind = PLAYLOG_STAT_LATEST;
+    }
+    set_unwritten(session, entry, report);
+}
+
+void stat_buffers_take_back(struct session *session, const struct commit_failure_event *failure)
+{
+    /* Until the recount, `expected` is the value that the game reads. */
+    for (uint32_t entry = 0; entry < session->stats.count; entry++) {
+        struct stat_buffer *buffer = &session->stats.items[entry];
+        tally_apply(&buffer->expected, buffer->unwritten);
+    }
+    /* Newest first, as each goes in front of what was reported after it. */
+    for (uint32_t i = session->pending.count; i-- > session->pending_first;) {
+        const struct pending *pending = &session->pending.items[i];
+        if (pending->type == EVENT_stat && pending_is_lost(pending, failure))
+            take_back(session, pending->entry, pending->report);
+    }
 }
 
 void stat_buffers_recount(struct session *session)

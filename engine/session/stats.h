@@ -19,8 +19,11 @@ struct tally session_stat(const struct session *session, const struct seat *seat
 uint32_t stat_buffer_open(struct session *session, struct span gamertag, struct span name);
 void stat_buffer_send(struct session *session, uint32_t entry, struct tally report);
 
-/* Returns a report that could not be written to the unwritten ones. Recount afterwards. */
-void stat_buffer_take_back(struct session *session, uint32_t entry, struct tally report);
+/* Its oldest event in flight has been folded. `settled_stats` has room. */
+void stat_buffer_settle(struct session *session, uint32_t entry);
+
+/* Returns reports that could not be written to the unwritten ones. Recount once they are gone. */
+void stat_buffers_take_back(struct session *session, const struct commit_failure_event *failure);
 void stat_buffers_recount(struct session *session);
 
 /* After stored stats have been taken away, their thresholds lie ahead again. */

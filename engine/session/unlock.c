@@ -9,43 +9,74 @@ static bool is_in_flight(const struct session *session, struct span gamertag, st
     return asked->sequence != 0 && !asked->is_settled;
 }
 
-/* Checks the gamer's rules on one stat, or on all if `stat` is empty. */
-static void unlock(struct session *session, gamer_id gamer, struct span stat)
+static void unlock_if_met(struct session *session, gamer_id gamer,
+                          const struct achievement_definition_event *rule, struct tally tally)
 {
     const struct state *stored = &session->stored;
     struct span gamertag = names_get(&stored->gamers, gamer);
+    if (!tally_meets(tally, rule->threshold) || awards_find(&stored->awards, gamer, rule->key))
+        return;
+    if (is_in_flight(session, gamertag, rule->key)) return;
+
+    struct input award = {.event.type = EVENT_rule_award, .gamertag = gamertag};
+    award.event.rule_award =
+        (struct rule_award_event){gamer, rule->key, rule->stat, rule->threshold, tally.value};
+    /* One that cannot be recorded now falls due again at the gamer's next sign-in. */
+    session_submit(session, &award);
+}
+
+static void check_stat(struct session *session, gamer_id gamer, struct span stat,
+                       struct tally tally)
+{
     for (uint32_t i = 0; i < session->catalog.entries.count; i++) {
         const struct achievement_definition_event *rule =
             &session->catalog.entries.items[i].definition;
-        if (rule->stat.size == 0 || (stat.size > 0 && !span_equal(rule->stat, stat))) continue;
-        struct tally tally = stats_get(&stored->stats, gamer, rule->stat);
-        if (!tally_meets(tally, rule->threshold)) continue;
-        if (awards_find(&stored->awards, gamer, rule->key)) continue;
-        if (is_in_flight(session, gamertag, rule->key)) continue;
-
-        struct input award = {.event.type = EVENT_rule_award, .gamertag = gamertag};
-        award.event.rule_award =
-            (struct rule_award_event){gamer, rule->key, rule->stat, rule->threshold, tally.value};
-        /* One that cannot be recorded now falls due again at the gamer's next sign-in. */
-        session_submit(session, &award);
+        if (span_equal(rule->stat, stat)) unlock_if_met(session, gamer, rule, tally);
     }
+}
+
+static void check_gamer(struct session *session, gamer_id gamer)
+{
+    for (uint32_t i = 0; i < session->catalog.entries.count; i++) {
+        const struct achievement_definition_event *rule =
+            &session->catalog.entries.items[i].definition;
+        if (rule->stat.size == 0) continue;
+        unlock_if_met(session, gamer, rule, stats_get(&session->stored.stats, gamer, rule->stat));
+    }
+}
+
+static void check_everyone(struct session *session)
+{
+    const struct stats *stats = &session->stored.stats;
+    for (uint32_t entry = 0; entry < stats->all.count; entry++)
+        check_stat(session, ledger_owner(&stats->ledger, entry), ledger_key(&stats->ledger, entry),
+                   stats->all.items[entry]);
+}
+
+static void check_settled_stats(struct session *session)
+{
+    for (uint32_t i = 0; i < session->settled_stats.count; i++) {
+        struct settled_stat settled = session->settled_stats.items[i];
+        uint32_t person = ledger_owner(&session->stat_names, settled.entry);
+        gamer_id gamer = session_gamer(session, names_get(&session->people, person));
+        struct span stat = ledger_key(&session->stat_names, settled.entry);
+        /* A reset or an erasure may have taken it away since. */
+        if (stats_get(&session->stored.stats, gamer, stat).is_set)
+            check_stat(session, gamer, stat, settled.value);
+    }
+    session->settled_stats.count = 0;
 }
 
 void unlock_after(struct session *session, enum event_type type)
 {
     if (type == EVENT_sign_in) {
-        unlock(session, session_seat(session, session->seats.count)->gamer, (struct span){0});
+        check_gamer(session, session_seat(session, session->seats.count)->gamer);
     } else if (type == EVENT_catalog) {
-        const struct ledger *stats = &session->stored.stats.ledger;
-        for (uint32_t entry = 0; entry < stats->entries.count; entry++)
-            unlock(session, ledger_owner(stats, entry), ledger_key(stats, entry));
+        check_everyone(session);
     } else if (type == EVENT_delivery) {
-        for (uint32_t i = 0; i < session->settled_stats.count; i++) {
-            uint32_t entry = session->settled_stats.items[i];
-            uint32_t person = ledger_owner(&session->stat_names, entry);
-            unlock(session, session_gamer(session, names_get(&session->people, person)),
-                   ledger_key(&session->stat_names, entry));
-        }
-        session->settled_stats.count = 0;
+        check_settled_stats(session);
+        if (!session->has_lost_unlocks || session->is_failing) return;
+        session->has_lost_unlocks = false;
+        check_everyone(session);
     }
 }
