@@ -1,0 +1,32 @@
+peers = [dependency('sqlite3', required: get_option('bench')),
+         dependency('hiredis', include_type: 'system', required: get_option('bench'))]
+if not peers[0].found() or not peers[1].found()
+  subdir_done()
+endif
+
+executable('bench',
+  'main.c',
+  'table.c',
+  'harness/process.c',
+  'harness/report.c',
+  'harness/scratch.c',
+  'harness/trace.c',
+  'harness/trial.c',
+  'harness/work.c',
+  'sides/database.c',
+  'sides/database_reads.c',
+  'sides/game.c',
+  'sides/game_reads.c',
+  'sides/redis.c',
+  'sides/stored.c',
+  'subjects/files.c',
+  'subjects/frames.c',
+  'subjects/history.c',
+  'subjects/idle.c',
+  'subjects/opening.c',
+  'subjects/ranking.c',
+  'subjects/reads.c',
+  'subjects/tool.c',
+  'subjects/writes.c',
+  c_args: '-DBUILD_ROOT="@0@"'.format(meson.project_build_root()),
+  dependencies: [internals, peers])

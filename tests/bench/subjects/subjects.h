@@ -1,0 +1,72 @@
+/* The measurements. Each also checks that its sides gave the same answers. */
+#ifndef TESTS_BENCH_SUBJECTS_SUBJECTS_H
+#define TESTS_BENCH_SUBJECTS_SUBJECTS_H
+
+#include "tests/bench/harness/trial.h"
+
+/* writes.c */
+measurement measure_begin;          /* the median call, against a durable transaction */
+measurement measure_begin_tail;     /* its 99th percentile, against its median */
+measurement measure_blocking_write; /* the median playlog_rate, against an LMDB commit */
+measurement measure_ratings;        /* a rating's share of the time to store and rank them all */
+measurement measure_calls;          /* a call's share of a flushed run; with `batch`, a batch's */
+
+/* idle.c. The variant is an enum counter. */
+measurement measure_idle_update;
+measurement measure_repeated_award;
+
+/* frames.c: the longest playlog_update, by the wall clock */
+measurement measure_arrivals;
+measurement measure_snapshot;
+
+/* history.c */
+measurement measure_rebuild;
+measurement measure_event_bytes;
+measurement measure_open_long;
+measurement measure_replay;
+
+/* opening.c */
+measurement measure_open_player; /* through reading all of the player's state */
+measurement measure_open_close;
+measurement measure_open_close_growth;
+measurement measure_re_rank; /* opening with a changed rule, through the first page */
+
+/* ranking.c: in memory on both sides, starting from a gamertag */
+measurement measure_rank;
+measurement measure_rating_change;
+measurement measure_row_memory;
+
+/* reads.c: the mean public call */
+measurement measure_stat_read;
+measurement measure_achievements;
+measurement measure_profile;
+measurement measure_picture;
+measurement measure_page;
+measurement measure_page_around;
+measurement measure_page_turn;
+measurement measure_list;
+measurement measure_signed_in;
+
+/* files.c */
+measurement measure_check;
+measurement measure_import;
+measurement measure_export;
+
+#define CNA_FOLDER "cna"
+
+/* Writes a board with a row for each of the work's gamers, as CNA saves it. */
+void cna_write_board(const struct work *work);
+
+/* tool.c. The variant is an enum tool_command. */
+enum tool_command {
+    TOOL_RUN,
+    TOOL_IMPORT,
+    TOOL_LOG,
+    TOOL_AUDIT,
+    TOOL_VERIFY,
+};
+
+measurement measure_tool_time;
+measurement measure_tool_memory; /* the peak resident size, mapped files included */
+
+#endif

@@ -1,0 +1,135 @@
+/* To add a row, add a line. If no measurement fits it, write one in subjects/. */
+#include "tests/bench/table.h"
+
+#include "tests/bench/harness/trace.h"
+#include "tests/bench/subjects/subjects.h"
+
+/* clang-format off */
+#define ROW(name, unit, goal, subject, ...) \
+    {(name), UNIT_##unit, goal, measure_##subject, {__VA_ARGS__}}
+
+#define BETTER(times, peer) {GOAL_BETTER, (times), (peer)}
+#define WITHIN(times, peer) {GOAL_WITHIN, (times), (peer)}
+#define UNDER(limit)        {GOAL_UNDER, (limit), "the limit"}
+
+#define NO_SLOWER    BETTER(1, "SQLite")
+#define STEADY       WITHIN(20, "its median")
+#define IN_A_FRAME   UNDER(0.06 * 1e6 / 60)
+#define LINEAR       WITHIN(12, "a tenth of it")
+#define CONSTANT     WITHIN(1.5, "a tenth of it")
+
+#define AWARDS       .deed = DEED_AWARD, .count = 1000
+#define RATINGS      .deed = DEED_RATING, .count = 1000
+#define STATS        .deed = DEED_STAT, .count = 1000, .subjects = 12
+#define FEW          .gamers = 100
+#define MANY         .gamers = 100000
+#define MILLION      .gamers = 1000000
+#define LONG_LOG     MANY, .count = 10000000
+#define SESSIONS     .shape = SHAPE_SESSIONS, .gamers = 4, .count = 100000
+#define PLAYERS_LOG  .count = 10000, .days = 20, .subjects = 50
+#define LINES        .count = 1000000
+
+const struct benchmark benchmarks[] = {
+    /* On the game's thread */
+    ROW("begin-award",      NS, BETTER(200, "SQLite"), begin, AWARDS),
+    ROW("begin-rating",     NS, BETTER(200, "SQLite"), begin, RATINGS),
+    ROW("begin-stat",       NS, BETTER(200, "SQLite"), begin, STATS),
+    ROW("begin-award-p99",  NS, STEADY, begin_tail, AWARDS),
+    ROW("begin-rating-p99", NS, STEADY, begin_tail, RATINGS),
+    ROW("begin-stat-p99",   NS, STEADY, begin_tail, STATS),
+
+    ROW("idle-instructions",   COUNT, UNDER(300), idle_update, .variant = COUNT_INSTRUCTIONS),
+    ROW("idle-system-calls",   COUNT, UNDER(1),   idle_update, .variant = COUNT_SYSTEM_CALLS),
+    ROW("idle-allocations",    COUNT, UNDER(1),   idle_update, .variant = COUNT_ALLOCATIONS),
+    ROW("repeat-instructions", COUNT, UNDER(300), repeated_award, .variant = COUNT_INSTRUCTIONS),
+    ROW("repeat-system-calls", COUNT, UNDER(1),   repeated_award, .variant = COUNT_SYSTEM_CALLS),
+    ROW("repeat-allocations",  COUNT, UNDER(1),   repeated_award, .variant = COUNT_ALLOCATIONS),
+
+    ROW("worst-update-ratings",   US, IN_A_FRAME, arrivals, MANY, .count = 1000000),
+    ROW("worst-update-newcomers", US, IN_A_FRAME, arrivals, MILLION, .count = 1000000),
+    ROW("worst-update-snapshot",  US, IN_A_FRAME, snapshot, MILLION),
+
+    /* Durable writes */
+    ROW("blocking-write", US, WITHIN(1.15, "bare LMDB"), blocking_write, RATINGS),
+    ROW("ratings",        NS, BETTER(15, "SQLite"), ratings, MANY, .count = 200000),
+    ROW("ratings-equal",  NS, BETTER(15, "SQLite"), ratings, MANY, .count = 50000,
+                                                    .shape = SHAPE_EQUAL),
+    ROW("ratings-rising", NS, BETTER(15, "SQLite"), ratings, MANY, .count = 50000,
+                                                    .shape = SHAPE_RISING),
+    ROW("ratings-wide",   NS, BETTER(15, "SQLite"), ratings, MANY, .count = 20000,
+                                                    .shape = SHAPE_WIDE),
+    ROW("ratings-boards", NS, BETTER(15, "SQLite"), ratings, .gamers = 10, .boards = 10000,
+                                                    .count = 50000),
+
+    /* A long history */
+    ROW("rebuild",              MS,    BETTER(2, "SQLite's scan"), rebuild, LONG_LOG),
+    ROW("rebuild-sessions",     MS,    BETTER(2, "SQLite's scan"), rebuild, SESSIONS),
+    ROW("replay",               MS,    WITHIN(3, "its rebuild"), replay, .count = 10000000),
+    ROW("event-bytes",          BYTES, BETTER(2, "SQLite"), event_bytes, LONG_LOG),
+    ROW("event-bytes-sessions", BYTES, BETTER(2, "SQLite"), event_bytes, SESSIONS),
+    ROW("open-long",            MS,    BETTER(20, "its rebuild"), open_long, LONG_LOG),
+    ROW("open-sessions",        MS,    BETTER(20, "its rebuild"), open_long, SESSIONS),
+    ROW("open-player",          US,    NO_SLOWER, open_player, PLAYERS_LOG),
+    ROW("open-achievements",    US,    NO_SLOWER, open_player, .count = 10000, .days = 20,
+                                                  .subjects = 1024),
+    ROW("open-year",            US,    NO_SLOWER, open_player, .count = 73000, .days = 365,
+                                                  .subjects = 50),
+
+    /* A large board */
+    ROW("rank",          NS,    BETTER(5, "Redis"), rank, MILLION, .count = 100000),
+    ROW("rating-change", NS,    BETTER(5, "Redis"), rating_change, MILLION, .count = 100000),
+    ROW("row-memory",    BYTES, BETTER(2, "Redis"), row_memory, MILLION),
+    ROW("page-around",   NS,    BETTER(2000, "SQLite"), page_around, MILLION),
+
+    /* Each call, small and large */
+    ROW("sign-in-small",      NS, NO_SLOWER, calls, .deed = DEED_VISIT, FEW, .count = 1000),
+    ROW("sign-in-large",      NS, NO_SLOWER, calls, .deed = DEED_VISIT, MANY, .count = 1000),
+    ROW("presence-small",     NS, NO_SLOWER, calls, .deed = DEED_PRESENCE, FEW, .count = 10000),
+    ROW("presence-large",     NS, NO_SLOWER, calls, .deed = DEED_PRESENCE, MANY, .count = 10000),
+    ROW("stat-report-small",  NS, NO_SLOWER, calls, .deed = DEED_STAT, .count = 20000,
+                                             .subjects = 12),
+    ROW("stat-report-large",  NS, NO_SLOWER, calls, .deed = DEED_STAT, .count = 20000,
+                                             .subjects = 1024),
+    ROW("flush-small",        US, NO_SLOWER, calls, .deed = DEED_STAT, .count = 200,
+                                             .subjects = 1, .batch = 1),
+    ROW("flush-large",        US, NO_SLOWER, calls, .deed = DEED_STAT, .count = 20480,
+                                             .subjects = 1024, .batch = 1024),
+    ROW("stat-read-small",    NS, NO_SLOWER, stat_read, .subjects = 12),
+    ROW("stat-read-large",    NS, NO_SLOWER, stat_read, .subjects = 1024),
+    ROW("achievements-small", NS, NO_SLOWER, achievements, .subjects = 12),
+    ROW("achievements-large", NS, NO_SLOWER, achievements, .subjects = 1024),
+    ROW("profile-small",      NS, NO_SLOWER, profile, .subjects = 12),
+    ROW("profile-large",      NS, NO_SLOWER, profile, .subjects = 1024),
+    ROW("picture-small",      US, WITHIN(2, "reading the file"), picture, .bytes = 4 << 10),
+    ROW("picture-large",      US, WITHIN(2, "reading the file"), picture, .bytes = 1 << 20),
+    ROW("page-small",         NS, NO_SLOWER, page, FEW),
+    ROW("page-large",         NS, NO_SLOWER, page, MILLION),
+    ROW("list-small",         NS, NO_SLOWER, list, FEW),
+    ROW("list-large",         NS, NO_SLOWER, list, MILLION),
+    ROW("signed-in-small",    NS, NO_SLOWER, signed_in, FEW),
+    ROW("signed-in-large",    NS, NO_SLOWER, signed_in, MILLION),
+    ROW("page-turn-small",    NS, NO_SLOWER, page_turn, FEW),
+    ROW("page-turn-large",    NS, NO_SLOWER, page_turn, MILLION),
+    ROW("re-rank-small",      MS, NO_SLOWER, re_rank, FEW, .count = 1000),
+    ROW("re-rank-large",      MS, NO_SLOWER, re_rank, MANY, .count = 300000),
+    ROW("open-close-small",   US, NO_SLOWER, open_close, PLAYERS_LOG),
+    ROW("open-close-large",   US, LINEAR, open_close_growth, MILLION),
+    ROW("check",              US, LINEAR, check, .subjects = 1020),
+    ROW("import",             MS, LINEAR, import, MANY),
+    ROW("export",             MS, LINEAR, export, MANY),
+
+    /* The playlog tool */
+    ROW("tool-run",           MS,  LINEAR,   tool_time, .variant = TOOL_RUN, LINES),
+    ROW("tool-import",        MS,  LINEAR,   tool_time, .variant = TOOL_IMPORT, .gamers = 300000),
+    ROW("tool-log",           MS,  LINEAR,   tool_time, .variant = TOOL_LOG, LINES),
+    ROW("tool-audit",         MS,  LINEAR,   tool_time, .variant = TOOL_AUDIT, LINES),
+    ROW("tool-verify",        MS,  LINEAR,   tool_time, .variant = TOOL_VERIFY, LINES),
+    ROW("tool-run-memory",    MIB, CONSTANT, tool_memory, .variant = TOOL_RUN, LINES),
+    ROW("tool-import-memory", MIB, LINEAR,   tool_memory, .variant = TOOL_IMPORT, .gamers = 300000),
+    ROW("tool-log-memory",    MIB, CONSTANT, tool_memory, .variant = TOOL_LOG, LINES),
+    ROW("tool-audit-memory",  MIB, CONSTANT, tool_memory, .variant = TOOL_AUDIT, LINES),
+    ROW("tool-verify-memory", MIB, CONSTANT, tool_memory, .variant = TOOL_VERIFY, LINES),
+};
+/* clang-format on */
+
+const size_t benchmark_count = COUNT_OF(benchmarks);
