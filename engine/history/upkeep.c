@@ -9,7 +9,8 @@ enum {
 void upkeep_init(struct upkeep *upkeep, struct history history, uint64_t position)
 {
     upkeep->history = history;
-    upkeep->due_at = position + ROUND_EVENTS;
+    upkeep->round_events = ROUND_EVENTS;
+    upkeep->due_at = position + upkeep->round_events;
     atomic_init(&upkeep->is_done, false);
 }
 
@@ -26,7 +27,7 @@ static void *run(void *argument)
     struct history *history = &upkeep->history;
     pack(history->log);
 
-    uint64_t overdue = history->snapshot_position + (uint64_t)SNAPSHOT_ROUNDS * ROUND_EVENTS;
+    uint64_t overdue = history->snapshot_position + SNAPSHOT_ROUNDS * upkeep->round_events;
     if (upkeep->due_at > overdue && history_wants_snapshot(history, upkeep->due_at)) {
         struct state state = {0};
         playlog_error error;
@@ -51,7 +52,7 @@ void upkeep_consider(struct upkeep *upkeep, uint64_t position)
     join(upkeep);
 
     playlog_error error;
-    upkeep->due_at = position + ROUND_EVENTS;
+    upkeep->due_at = position + upkeep->round_events;
     atomic_store(&upkeep->is_done, false);
     upkeep->has_thread = thread_start(&upkeep->thread, run, upkeep, &error) == PLAYLOG_OK;
 }

@@ -10,7 +10,8 @@
 /* Upkeep only saves time and space, so its failures are passed over, and it is tried again. */
 struct upkeep {
     struct history history; /* the thread's, while that runs */
-    uint64_t due_at;        /* a position */
+    uint64_t round_events;
+    uint64_t due_at; /* a position */
     struct thread thread;
     bool has_thread;
     atomic_bool is_done;
