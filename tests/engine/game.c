@@ -92,11 +92,17 @@ static struct log *open_log(void)
     return log;
 }
 
-void game_assert_replays(const char *session)
+uint32_t game_assert_all_replay(void)
 {
     struct log *log = open_log();
-    assert_replays(log, session);
+    struct session_list list = {0};
+    assert_ok(sessions_list(log, &list, &error));
+    uint32_t count = list.all.count;
+    for (uint32_t i = 0; i < count; i++)
+        assert_replays(log, session_id_hex(&list.all.items[i].id).text);
+    session_list_free(&list);
     log_close(log);
+    return count;
 }
 
 void game_close(struct game *game)
@@ -104,7 +110,9 @@ void game_close(struct game *game)
     struct hex session = game->client->session_text;
     assert_ok(playlog_close(game->client));
     game->client = NULL;
-    game_assert_replays(session.text);
+    struct log *log = open_log();
+    assert_replays(log, session.text);
+    log_close(log);
 }
 
 playlog_gamer game_sign_in(struct game *game, const char *gamertag)
@@ -161,6 +169,11 @@ void game_await(struct game *game, const char *part)
         playlog_update(game->client);
     }
     assert_contains(game->heard, part);
+}
+
+uint64_t game_recorded(const struct game *game)
+{
+    return game->client->session.sequence;
 }
 
 uint32_t game_count_events(enum event_type type)

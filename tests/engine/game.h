@@ -47,7 +47,9 @@ void game_start(struct game *game);
 
 /* Closes a client on GAME_STORE, and asserts that its session replays as identical. */
 void game_close(struct game *game);
-void game_assert_replays(const char *session);
+
+/* Asserts that of every session in the store, and counts them. */
+uint32_t game_assert_all_replay(void);
 
 playlog_gamer game_sign_in(struct game *game, const char *gamertag);
 
@@ -64,6 +66,9 @@ const char *game_heard(struct game *game);
 
 /* Updates until the log contains `part`. */
 void game_await(struct game *game, const char *part);
+
+/* How many events the session has made, written yet or not. */
+uint64_t game_recorded(const struct game *game);
 
 /* In the store's log, refused calls included. */
 uint32_t game_count_events(enum event_type type);

@@ -1,4 +1,19 @@
 test_sources += files(
+  'achievements_test.c',
+  'examples_test.c',
+  'failed_writes_test.c',
   'game.c',
   'gamers_test.c',
+  'leaderboards_test.c',
+  'opening_test.c',
+  'operations_test.c',
+  'paging_test.c',
+  'replay_test.c',
+  'sharing_test.c',
+  'stats_test.c',
 )
+test_arguments += [
+  '-DFIRST_ACHIEVEMENT="@0@"'.format(first_achievement.full_path()),
+  '-DBEST_LAP="@0@"'.format(best_lap.full_path()),
+]
+test_depends += [first_achievement, best_lap]

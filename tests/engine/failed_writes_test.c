@@ -1,0 +1,141 @@
+/* A store that cannot be written for a while. */
+#include "engine/client/client.h"
+#include "tests/engine/game.h"
+
+#include <signal.h>
+#include <sys/resource.h>
+
+SANDBOXED_SUITE(failed_writes);
+
+static struct game game;
+
+static void set_disk_full(bool is_full)
+{
+    struct rlimit limit;
+    cr_assert(signal(SIGXFSZ, SIG_IGN) != SIG_ERR && getrlimit(RLIMIT_FSIZE, &limit) == 0);
+    limit.rlim_cur = is_full ? 0 : limit.rlim_max;
+    cr_assert_eq(setrlimit(RLIMIT_FSIZE, &limit), 0);
+}
+
+/* The first flush reports the failures that are still untold. */
+static void recover(void)
+{
+    set_disk_full(false);
+    playlog_flush(game.client);
+    assert_ok(playlog_flush(game.client));
+}
+
+static void report(playlog_stat_kind kind, int64_t value)
+{
+    assert_ok(playlog_report_stat(game.client, game.gamer, "laps", kind, value));
+}
+
+Test(failed_writes, a_failure_is_reported_once_and_writing_works_again_afterwards)
+{
+    game_start(&game);
+    set_disk_full(true);
+    assert_result(playlog_award(game.client, game.gamer, "dawn"), PLAYLOG_STORAGE);
+    assert_message(&game, GAME_STORE);
+    assert_result(game_rate(&game, "Pell", "b", 1), PLAYLOG_STORAGE);
+    assert_text(game_heard(&game), "problem STORAGE;");
+    assert_text(game_earned(&game, game.gamer), "");
+
+    set_disk_full(false);
+    assert_ok(playlog_award(game.client, game.gamer, "dawn"));
+    assert_text(game_heard(&game), "award Pell dawn;");
+    assert_result(playlog_flush(game.client), PLAYLOG_STORAGE);
+    assert_ok(playlog_flush(game.client));
+    game_close(&game); /* The tape has what the log lacks. */
+
+    game_start(&game);
+    assert_text(game_earned(&game, game.gamer), "dawn;");
+    assert_text(game_board(&game, "b"), "");
+    game_close(&game);
+}
+
+Test(failed_writes, a_repeat_fails_with_its_original)
+{
+    game_start(&game);
+    set_disk_full(true);
+    assert_ok(playlog_begin_award(game.client, game.gamer, "dawn", game_done, &game, NULL));
+    assert_result(playlog_award(game.client, game.gamer, "dawn"), PLAYLOG_STORAGE);
+    assert_text(game_heard(&game), "problem STORAGE;done STORAGE;");
+    recover();
+    game_close(&game);
+}
+
+Test(failed_writes, no_stat_is_lost_or_counted_twice)
+{
+    game_start(&game);
+    report(PLAYLOG_STAT_SUM, 1);
+    assert_ok(playlog_flush(game.client));
+    set_disk_full(true);
+    for (int i = 0; i < 3; i++) {
+        report(PLAYLOG_STAT_SUM, 10);
+        assert_result(playlog_flush(game.client), PLAYLOG_STORAGE);
+    }
+    cr_expect_eq(game_stat(&game, "laps"), 31);
+    recover();
+    game_close(&game);
+    game_start(&game);
+    cr_expect_eq(game_stat(&game, "laps"), 31);
+    game_close(&game);
+}
+
+Test(failed_writes, a_stat_that_was_set_and_then_added_to_keeps_both)
+{
+    game_start(&game);
+    set_disk_full(true);
+    report(PLAYLOG_STAT_LATEST, 100);
+    report(PLAYLOG_STAT_SUM, 5);
+    assert_result(playlog_flush(game.client), PLAYLOG_STORAGE);
+    recover();
+    cr_expect_eq(game_stat(&game, "laps"), 105);
+    game_close(&game);
+}
+
+/* The writer has then failed, and writes no more until the game's next update or wait. */
+static void fail_unnoticed(void)
+{
+    set_disk_full(true);
+    assert_ok(playlog_begin_flush(game.client, NULL, NULL, NULL));
+    while (!feed_has_news(game.client->feed))
+        feed_wait(game.client->feed);
+    set_disk_full(false);
+}
+
+Test(failed_writes, a_lost_value_does_not_replace_a_later_one)
+{
+    game_start(&game);
+    report(PLAYLOG_STAT_LATEST, 5);
+    fail_unnoticed();
+    report(PLAYLOG_STAT_LATEST, 7);
+    assert_result(playlog_flush(game.client), PLAYLOG_STORAGE);
+    recover();
+    cr_expect_eq(game_stat(&game, "laps"), 7);
+    game_close(&game);
+}
+
+Test(failed_writes, a_lost_unlock_is_made_again)
+{
+    game_write(GAME_CATALOG, "[{'key':'ten','score':1,'stat':'laps','threshold':10}]");
+    game_start(&game);
+    report(PLAYLOG_STAT_SUM, 10);
+    while (!feed_has_news(game.client->feed))
+        feed_wait(game.client->feed);
+    set_disk_full(true); /* The stat is saved, and the award that follows from it is not. */
+    assert_result(playlog_flush(game.client), PLAYLOG_STORAGE);
+    recover();
+    assert_text(game_earned(&game, game.gamer), "ten;");
+    game_close(&game);
+}
+
+Test(failed_writes, close_reports_what_it_could_not_save)
+{
+    game_start(&game);
+    set_disk_full(true);
+    assert_ok(playlog_begin_award(game.client, game.gamer, "dawn", game_done, &game, NULL));
+    assert_result(playlog_close(game.client), PLAYLOG_STORAGE);
+    set_disk_full(false);
+    assert_text(game_heard(&game), "problem STORAGE;done STORAGE;");
+}

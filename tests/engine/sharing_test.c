@@ -1,0 +1,145 @@
+/* Several handles, and several processes, on one store. */
+#include "tests/engine/game.h"
+
+#include <sys/wait.h>
+#include <unistd.h>
+
+SANDBOXED_SUITE(sharing);
+
+static struct game one;
+static struct game two;
+
+Test(sharing, a_handle_hears_of_anothers_awards_but_not_of_its_sign_ins)
+{
+    game_start(&one);
+    game_open(&two);
+    assert_ok(game_rate(&one, "Ivo", "b", 7));
+    assert_ok(playlog_award(one.client, one.gamer, "dawn"));
+    game_await(&two, "dawn");
+    assert_text(game_heard(&two), "award Pell dawn;");
+    assert_text(game_board(&two, "b"), "1 Ivo 7;");
+    cr_expect_eq(playlog_player_gamer(two.client, 0), 0);
+    game_close(&one);
+    game_close(&two);
+}
+
+Test(sharing, idle_handles_do_not_answer_each_other)
+{
+    game_start(&one);
+    game_start(&two);
+    assert_ok(playlog_award(one.client, one.gamer, "dawn"));
+    game_await(&two, "dawn");
+    uint64_t recorded = 0;
+    for (int round = 0; round < 5; round++) {
+        playlog_update(one.client);
+        playlog_update(two.client);
+        assert_ok(playlog_flush(one.client));
+        assert_ok(playlog_flush(two.client));
+        if (round == 0) recorded = game_recorded(&one) + game_recorded(&two);
+    }
+    cr_expect_eq(game_recorded(&one) + game_recorded(&two), recorded);
+    game_close(&one);
+    game_close(&two);
+}
+
+Test(sharing, a_race_to_one_name_and_one_award_has_one_winner)
+{
+    struct game *const racers[] = {&one, &two};
+    two.now = GAME_NOON + HOUR;
+    for (size_t i = 0; i < COUNT_OF(racers); i++)
+        game_open(racers[i]);
+    for (size_t i = 0; i < COUNT_OF(racers); i++) {
+        struct game *racer = racers[i];
+        racer->gamer = game_sign_in(racer, "Newcomer");
+        assert_ok(playlog_report_stat(racer->client, racer->gamer, "laps", PLAYLOG_STAT_SUM, 3));
+        assert_ok(playlog_begin_award(racer->client, racer->gamer, "dawn", game_done, racer, NULL));
+    }
+    game_close(&two);
+    game_close(&one);
+    cr_expect_neq(one.completion.changed, two.completion.changed);
+    assert_contains(game_heard(&one), "award Newcomer dawn;");
+    assert_contains(game_heard(&two), "award Newcomer dawn;");
+
+    playlog_ticks first = one.completion.changed ? one.now : two.now;
+    game_open(&one);
+    one.gamer = game_sign_in(&one, "Newcomer");
+    playlog_achievements *list = NULL;
+    assert_ok(playlog_get_achievements(one.client, one.gamer, &list));
+    cr_expect(list->count == 1 && list->items[0]->earned_ticks == first);
+    playlog_free(list);
+    cr_expect_eq(game_stat(&one, "laps"), 6);
+    game_close(&one);
+}
+
+enum {
+    RATINGS_EACH = 20
+};
+
+enum racer_status {
+    RACER_LOST,
+    RACER_WON,
+    RACER_FAILED,
+};
+
+/* It runs in a child, where the test's assertions cannot. */
+static enum racer_status race(playlog_options options)
+{
+    playlog_client *client = NULL;
+    playlog_gamer gamer = 0;
+    playlog_operation award = 0;
+    playlog_completion completion = {0};
+    playlog_open(&options, &client, NULL);
+    playlog_sign_in(client, PLAYLOG_ANY_PLAYER, "Newcomer", &gamer);
+    playlog_begin_award(client, gamer, "dawn", NULL, NULL, &award);
+    playlog_result result = playlog_wait(client, award, &completion);
+    for (int i = 0; i < RATINGS_EACH && result == PLAYLOG_OK; i++)
+        result = playlog_rate(client, gamer, &(playlog_rating){.board = "b", .rating = 1});
+    if (playlog_close(client) != PLAYLOG_OK || result != PLAYLOG_OK) return RACER_FAILED;
+    return completion.changed ? RACER_WON : RACER_LOST;
+}
+
+Test(sharing, processes_that_race_on_a_new_store_lose_nothing)
+{
+    game_write(GAME_BOARDS, "[{'key':'b','keep':'sum'}]");
+    playlog_options options = game_options(&one);
+    pid_t children[3];
+    for (size_t i = 0; i < COUNT_OF(children); i++) {
+        children[i] = fork();
+        if (children[i] == 0) _exit((int)race(options));
+        cr_assert_gt(children[i], 0);
+    }
+    int winners = 0;
+    for (size_t i = 0; i < COUNT_OF(children); i++) {
+        int status = 0;
+        cr_assert_eq(waitpid(children[i], &status, 0), children[i]);
+        cr_assert(WIFEXITED(status) && WEXITSTATUS(status) != RACER_FAILED);
+        winners += WEXITSTATUS(status) == RACER_WON;
+    }
+    cr_expect_eq(winners, 1);
+
+    game_open(&one);
+    assert_text(game_board(&one, "b"), "1 Newcomer 60;");
+    assert_text(playlog_profile_name(one.client, 0), "Newcomer");
+    cr_expect_null(playlog_profile_name(one.client, 1));
+    game_close(&one);
+    cr_expect_eq(game_assert_all_replay(), COUNT_OF(children) + 1);
+}
+
+Test(sharing, an_update_takes_in_what_another_process_saves)
+{
+    int opened[2];
+    cr_assert_eq(pipe(opened), 0);
+    playlog_options options = game_options(&one);
+    pid_t child = fork(); /* before the store is open, which a child must not inherit */
+    if (child == 0) {
+        char nothing = 0;
+        close(opened[1]);
+        _exit(read(opened[0], &nothing, 1) == 0 ? (int)race(options) : RACER_FAILED);
+    }
+    cr_assert_gt(child, 0);
+    game_open(&one);
+    close(opened[1]);
+    game_await(&one, "award Newcomer dawn;");
+    cr_assert_eq(waitpid(child, NULL, 0), child);
+    game_close(&one);
+}

@@ -1,0 +1,185 @@
+#include "tests/engine/game.h"
+
+SANDBOXED_SUITE(stats);
+
+static struct game game;
+
+static const char catalog[] = "[{'key':'ten','score':1,'stat':'laps','threshold':10},"
+                              " {'key':'forty','score':1,'stat':'laps','threshold':40},"
+                              " {'key':'swift','score':1,'stat':'time','threshold':60}]";
+
+static void report(const char *name, playlog_stat_kind kind, int64_t value)
+{
+    assert_ok(playlog_report_stat(game.client, game.gamer, name, kind, value));
+}
+
+static double progress_of(const char *key)
+{
+    playlog_achievements *list = NULL;
+    assert_ok(playlog_get_achievements(game.client, game.gamer, &list));
+    double progress = playlog_find_achievement(list, key)->progress;
+    playlog_free(list);
+    return progress;
+}
+
+static void report_to_each_kind(int64_t value)
+{
+    for (uint32_t kind = 0; kind < stat_kind_words.count; kind++)
+        report(stat_kind_words.words[kind], (playlog_stat_kind)kind, value);
+}
+
+Test(stats, each_kind_combines_saved_and_unsaved_reports)
+{
+    game_start(&game);
+    cr_expect_eq(game_stat(&game, "sum"), 0);
+    report_to_each_kind(5);
+    report_to_each_kind(9);
+    game_close(&game);
+
+    game_start(&game);
+    report_to_each_kind(2);
+    assert_ok(playlog_begin_flush(game.client, NULL, NULL, NULL));
+    report_to_each_kind(4);
+    for (int session = 0; session < 2; session++) {
+        cr_expect_eq(game_stat(&game, "sum"), 20);
+        cr_expect_eq(game_stat(&game, "max"), 9);
+        cr_expect_eq(game_stat(&game, "min"), 2);
+        cr_expect_eq(game_stat(&game, "latest"), 4);
+        game_close(&game);
+        game_start(&game);
+    }
+    game.gamer = game_sign_in(&game, "Ivo");
+    cr_expect_eq(game_stat(&game, "sum"), 0);
+    game_close(&game);
+}
+
+Test(stats, a_threshold_shows_progress_and_unlocks_by_itself)
+{
+    game_write(GAME_CATALOG, catalog);
+    game_start(&game);
+    report("laps", PLAYLOG_STAT_SUM, 5);
+    cr_expect_eq(progress_of("ten"), 0.5);
+    cr_expect_eq(progress_of("forty"), 0.125);
+    report("laps", PLAYLOG_STAT_SUM, 5);
+    game_await(&game, "rule Pell ten;");
+    cr_expect_eq(progress_of("ten"), 1);
+    report("laps", PLAYLOG_STAT_SUM, 100);
+    game_await(&game, "forty");
+    game_close(&game);
+    assert_text(game_heard(&game), "rule Pell ten;rule Pell forty;");
+    cr_expect_eq(game_count_events(EVENT_rule_award), 2);
+}
+
+Test(stats, a_minimum_unlocks_at_or_below_its_threshold)
+{
+    game_write(GAME_CATALOG, catalog);
+    game_start(&game);
+    cr_expect_eq(progress_of("swift"), 0);
+    report("time", PLAYLOG_STAT_MIN, 120);
+    assert_ok(playlog_flush(game.client));
+    cr_expect_eq(progress_of("swift"), 0.5);
+    assert_text(game_earned(&game, game.gamer), "");
+    report("time", PLAYLOG_STAT_MIN, 60);
+    game_await(&game, "rule Pell swift;");
+    game_close(&game);
+}
+
+Test(stats, a_threshold_that_is_met_only_for_a_moment_unlocks)
+{
+    game_write(GAME_CATALOG, catalog);
+    game_start(&game);
+    report("laps", PLAYLOG_STAT_SUM, 12);
+    report("laps", PLAYLOG_STAT_SUM, -12);
+    report("time", PLAYLOG_STAT_LATEST, 60);
+    report("time", PLAYLOG_STAT_LATEST, 0);
+    assert_ok(playlog_flush(game.client));
+    assert_text(game_earned(&game, game.gamer), "ten;swift;");
+    game_close(&game);
+}
+
+Test(stats, a_threshold_met_just_before_leaving_still_unlocks)
+{
+    game_write(GAME_CATALOG, catalog);
+    game_start(&game);
+    report("laps", PLAYLOG_STAT_SUM, 10);
+    assert_ok(playlog_sign_out(game.client, game.gamer));
+    game_close(&game);
+    assert_contains(game_heard(&game), "rule Pell ten;");
+}
+
+Test(stats, a_rule_added_later_unlocks_for_all_who_qualify)
+{
+    game_start(&game);
+    report("laps", PLAYLOG_STAT_SUM, 9);
+    game.gamer = game_sign_in(&game, "Ivo");
+    report("laps", PLAYLOG_STAT_SUM, 11);
+    game_close(&game);
+
+    game_write(GAME_CATALOG, catalog);
+    game_open(&game);
+    game_await(&game, "rule Ivo ten;");
+    assert_text(game_earned(&game, game_sign_in(&game, "Ivo")), "ten;");
+    assert_text(game_earned(&game, game_sign_in(&game, "Pell")), "");
+    game_close(&game);
+}
+
+Test(stats, a_stat_bumped_every_frame_costs_an_event_in_three_seconds)
+{
+    enum {
+        FRAMES_PER_SECOND = 50,
+        FRAMES = 60 * FRAMES_PER_SECOND
+    };
+    game_start(&game);
+    uint64_t bytes_before = game_log_bytes();
+    for (int frame = 0; frame < FRAMES; frame++) {
+        report("metres", PLAYLOG_STAT_SUM, 1);
+        game.now += PLAYLOG_TICKS_PER_SECOND / FRAMES_PER_SECOND;
+        playlog_update(game.client);
+    }
+    cr_expect_eq(game_stat(&game, "metres"), FRAMES);
+    game_close(&game);
+    cr_expect_eq(game_count_events(EVENT_stat), 20);
+    cr_expect_lt(game_log_bytes() - bytes_before, 2 * FRAMES);
+}
+
+Test(stats, a_report_that_changes_nothing_is_not_written)
+{
+    game_start(&game);
+    report("height", PLAYLOG_STAT_MAX, 50);
+    assert_ok(playlog_flush(game.client));
+    report("height", PLAYLOG_STAT_MAX, 49);
+    game_close(&game);
+    cr_expect_eq(game_count_events(EVENT_stat), 1);
+}
+
+Test(stats, a_clock_set_back_does_not_hold_up_saving)
+{
+    game_start(&game);
+    report("laps", PLAYLOG_STAT_SUM, 1);
+    game.now -= 8 * HOUR;
+    playlog_update(game.client);
+    /* This makes all before it durable, but writes no stat itself. */
+    assert_ok(playlog_award(game.client, game.gamer, "dawn"));
+    cr_expect_eq(game_count_events(EVENT_stat), 1);
+    game_close(&game);
+}
+
+Test(stats, both_int64_limits_are_kept_and_overflow_is_refused)
+{
+    game_start(&game);
+    report("up", PLAYLOG_STAT_SUM, INT64_MAX);
+    report("down", PLAYLOG_STAT_SUM, INT64_MIN);
+    assert_result(playlog_report_stat(game.client, game.gamer, "up", PLAYLOG_STAT_SUM, 1),
+                  PLAYLOG_OVERFLOW);
+    assert_result(playlog_report_stat(game.client, game.gamer, "down", PLAYLOG_STAT_SUM, -1),
+                  PLAYLOG_OVERFLOW);
+    /* These fit the stat, though not one report. */
+    report("down", PLAYLOG_STAT_SUM, INT64_MAX);
+    report("down", PLAYLOG_STAT_SUM, INT64_MAX);
+    game_close(&game);
+
+    game_start(&game);
+    cr_expect_eq(game_stat(&game, "up"), INT64_MAX);
+    cr_expect_eq(game_stat(&game, "down"), INT64_MAX - 1);
+    game_close(&game);
+}
