@@ -153,7 +153,8 @@ PLAYLOG_API playlog_result playlog_wait(playlog_client *client, playlog_operatio
 PLAYLOG_API bool playlog_is_complete(const playlog_client *client, playlog_operation operation);
 
 /**
- * Makes all that the session has done so far durable, stats and presence included. Blocks.
+ * Makes all that the session has done so far durable, stats and presence included. Blocks. The
+ * blocking form also waits for the awards that those stats unlock.
  *
  * Errors: PLAYLOG_STORAGE or PLAYLOG_DAMAGED, if any write has failed since the last flush.
  */

@@ -30,8 +30,7 @@ PLAYLOG_API playlog_result playlog_sign_out(playlog_client *client, playlog_game
 /** Who is signed in as this player, or 0. */
 PLAYLOG_API playlog_gamer playlog_player_gamer(const playlog_client *client, int32_t player);
 
-/** The roster's profiles, in its order. NULL past the last. The text lasts as long as the client.
- */
+/** The roster's profiles in order; NULL past the last. The text lasts as long as the client. */
 PLAYLOG_API const char *playlog_profile_name(const playlog_client *client, uint32_t index);
 
 typedef enum playlog_privilege_setting {
