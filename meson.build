@@ -65,7 +65,6 @@ import('pkgconfig').generate(shared,
   description: 'Sign-in, achievements and leaderboards for games, on a log that replays')
 
 subdir('replay')
-subdir('fuzz')
 subdir('fuzz/targets')
 if get_option('tests').allowed() and not meson.is_subproject()
   subdir('docs/examples')
