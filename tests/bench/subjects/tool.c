@@ -20,8 +20,9 @@ struct usage {
     double peak_bytes;
 };
 
-#define RUN_TOOL(...) \
-    run_tool((const char *const[]){BUILD_ROOT "/replay/playlog", __VA_ARGS__, NULL})
+static const char tool[] = BUILD_ROOT "/replay/playlog";
+
+#define RUN_TOOL(...) run_tool((const char *const[]){tool, __VA_ARGS__, NULL})
 
 static struct usage run_tool(const char *const *arguments)
 {

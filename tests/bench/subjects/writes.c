@@ -141,6 +141,7 @@ static uint32_t commits_after(struct game *game, uint64_t position)
         if (!commit) break;
     }
     scan_free(&scan);
+    if (count == 0) die("playlog made no commit");
     return count;
 }
 
