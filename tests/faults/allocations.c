@@ -1,0 +1,62 @@
+#include "tests/faults/allocations.h"
+
+#include <errno.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* AddressSanitizer's allocator stays underneath, to find leaks. It allocates before it is ready. */
+#ifdef __SANITIZE_ADDRESS__
+#define UNDERLYING(name) __interceptor_##name
+#else
+#define UNDERLYING(name) __libc_##name
+#endif
+#define UNCHECKED __attribute__((no_sanitize("address", "undefined")))
+
+/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+void *UNDERLYING(malloc)(size_t size);
+void *UNDERLYING(calloc)(size_t count, size_t size);
+void *UNDERLYING(realloc)(void *block, size_t size);
+/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+
+static bool (*_Atomic judge)(void);
+
+void watch_allocations(bool (*refuses)(void))
+{
+    atomic_store(&judge, refuses);
+}
+
+UNCHECKED static bool is_refused(void)
+{
+    bool (*refuses)(void) = atomic_load(&judge);
+    if (!refuses || !refuses()) return false;
+    errno = ENOMEM;
+    return true;
+}
+
+/* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name) */
+
+UNCHECKED void *malloc(size_t size)
+{
+    return is_refused() ? NULL : UNDERLYING(malloc)(size);
+}
+
+UNCHECKED void *calloc(size_t count, size_t size)
+{
+    return is_refused() ? NULL : UNDERLYING(calloc)(count, size);
+}
+
+UNCHECKED void *realloc(void *block, size_t size)
+{
+    return is_refused() ? NULL : UNDERLYING(realloc)(block, size);
+}
+
+/* AddressSanitizer's own would not call the malloc above. */
+char *strdup(const char *text)
+{
+    size_t size = strlen(text) + 1;
+    char *copy = malloc(size);
+    return copy ? memcpy(copy, text, size) : NULL;
+}
+
+/* NOLINTEND(readability-inconsistent-declaration-parameter-name) */
