@@ -65,6 +65,7 @@ import('pkgconfig').generate(shared,
   description: 'Sign-in, achievements and leaderboards for games, on a log that replays')
 
 subdir('replay')
+subdir('fuzz')
 subdir('fuzz/targets')
 if get_option('tests').allowed() and not meson.is_subproject()
   subdir('docs/examples')

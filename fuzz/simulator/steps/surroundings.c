@@ -1,0 +1,50 @@
+/* Steps in which something happens to a game: its disk, its clock, its files. */
+#include "fuzz/simulator/steps/steps.h"
+#include "fuzz/simulator/world/lockstep.h"
+
+#define TICKS_PER_HOUR (3600 * PLAYLOG_TICKS_PER_SECOND)
+
+/* The model's calendar starts in 1970, so a long walk of the clock is turned back before that. */
+#define EARLIEST_TIME (PLAYLOG_TICKS_UNIX_EPOCH + 24 * 365 * TICKS_PER_HOUR)
+
+void step_run_threads(struct game *game)
+{
+    lockstep_pass_time(roll_below(&world.dice, NANOSECONDS_PER_SECOND / 4));
+    lockstep_run_some(game, &world.dice);
+}
+
+void step_fail_commits(struct game *game)
+{
+    (void)game;
+    world.commits_to_fail = one_in(&world.dice, 4) ? 1 + roll_below(&world.dice, 8) : 1;
+}
+
+void step_pass_time(struct game *game)
+{
+    (void)game;
+    world.now += roll_below(&world.dice, 4 * PLAYLOG_TICKS_PER_SECOND);
+}
+
+void step_jump_clock(struct game *game)
+{
+    (void)game;
+    struct dice *dice = &world.dice;
+    if (one_in(dice, 2)) {
+        int32_t hours_max = one_in(dice, 8) ? 24 * 400 : 30;
+        world.now += roll_between(dice, -hours_max, hours_max) * TICKS_PER_HOUR;
+    } else {
+        /* To the first or the last tick of a season. */
+        int32_t length = roll_between(dice, SEASON_DAILY, SEASON_MONTHLY);
+        struct season season = season_around((enum board_season)length, world.now);
+        world.now = one_in(dice, 2) ? season.start : season.end;
+        if (one_in(dice, 2)) world.now--;
+    }
+    if (world.now < EARLIEST_TIME) world.now = EARLIEST_TIME;
+    trace("    clock: %" PRId64, world.now);
+}
+
+void step_change_title(struct game *game)
+{
+    (void)game;
+    change_title();
+}

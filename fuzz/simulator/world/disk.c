@@ -1,0 +1,112 @@
+/* The disk: it slows and fails commits, and tells the model the order of those that it takes. */
+#include "fuzz/simulator/world/lockstep.h"
+#include "fuzz/simulator/world/world.h"
+#include "fuzz/simulator/world/wrap.h"
+#include "io/log/append.h"
+
+#include <errno.h>
+#include <unistd.h>
+
+WRAP(log_append);
+
+static bool refuses_flush;
+static uint64_t flushes;
+
+/* These two replace the C library's, for LMDB as well. Nothing here has to outlast a power cut. */
+int fdatasync(int fildes)
+{
+    (void)fildes;
+    if (refuses_flush) {
+        errno = EIO;
+        return -1;
+    }
+    flushes++;
+    return 0;
+}
+
+int fsync(int fd)
+{
+    return fdatasync(fd);
+}
+
+static struct game *author_of(const struct appender *appender)
+{
+    for (uint32_t i = 0; i < GAMES_MAX; i++) {
+        struct game *game = &world.games[i];
+        if (game->has_started &&
+            session_id_equal(&world.sessions.items[game->session].id, &appender->session))
+            return game;
+    }
+    violation(__FILE__, __LINE__, "a commit comes from no running session");
+}
+
+/* Lets something else happen just before or after a commit. */
+static void maybe_linger(const struct game *author)
+{
+    if (!one_in(&world.dice, 4)) return;
+    count(COUNT_SLOW_COMMITS);
+    if (!lockstep_is_main_thread()) {
+        lockstep_pause();
+        return;
+    }
+    const struct game *rival = &world.games[roll_below(&world.dice, world.game_count)];
+    if (rival != author) lockstep_run_all(rival);
+}
+
+static uint64_t last_position(struct log *log)
+{
+    struct log_head head;
+    playlog_error error;
+    require(log_read_head(log, &head, &error) == PLAYLOG_OK, "%s", error.message);
+    return head.position;
+}
+
+/* `position` is that of the draft's first event, or 0 if it was not written. */
+static void seal_fates(struct game *game, const struct draft *draft, uint64_t position)
+{
+    require(draft->sequence == game->written_through + 1,
+            "a commit starts with event %" PRIu64 ", after one that ended with %" PRIu64,
+            draft->sequence, game->written_through);
+    game->written_through += draft->events.count;
+    trace("    disk: events %" PRIu64 " to %" PRIu64 " of game %td %s", draft->sequence,
+          game->written_through, game - world.games, position ? "are durable" : "are lost");
+
+    for (uint32_t i = game->first_unsettled; i < game->parcels.count; i++) {
+        struct parcel *parcel = &game->parcels.items[i];
+        if (parcel->fate != FATE_WAITING || parcel->fact.sequence > game->written_through) continue;
+        parcel->fate = position ? FATE_DURABLE : FATE_LOST;
+        if (!position) continue;
+        parcel->fact.position = position + (parcel->fact.sequence - draft->sequence);
+        parcel->number = model_append(&world.model, parcel->fact);
+    }
+}
+
+playlog_result simulated_log_append(struct appender *appender, const struct draft *draft,
+                                    playlog_error *error)
+{
+    struct game *game = author_of(appender);
+    game->is_committing = true;
+    maybe_linger(game);
+    if (game->has_crashed) return fail(error, PLAYLOG_STORAGE, "the game has crashed");
+
+    bool must_fail = world.commits_to_fail > 0;
+    uint64_t position = last_position(appender->log);
+    uint64_t flushes_before = flushes;
+    refuses_flush = must_fail;
+    playlog_result result = real_log_append(appender, draft, error);
+    refuses_flush = false;
+
+    require(result != PLAYLOG_OK || flushes > flushes_before, "a commit succeeded with no flush");
+    require_result("a commit", result, must_fail ? PLAYLOG_STORAGE : PLAYLOG_OK);
+    require(last_position(appender->log) == position + (must_fail ? 0 : draft->events.count),
+            "the log's length does not follow from its commits");
+    if (must_fail) {
+        world.commits_to_fail--;
+        game->failed_commits++;
+    }
+    count(must_fail ? COUNT_FAILED_COMMITS : COUNT_COMMITS);
+    seal_fates(game, draft, must_fail ? 0 : position + 1);
+    maybe_linger(game);
+    game->is_committing = false;
+    return result;
+}
