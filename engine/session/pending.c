@@ -29,8 +29,10 @@ bool pending_prepare(struct session *session, const struct input *made, struct p
         pending->entry = stat_buffer_open(session, made->gamertag, event->stat.name);
         pending->report = tally_of(&event->stat);
         break;
-    case EVENT_rating:
     case EVENT_flush:
+        pending->earlier_failure = session->unflushed_failure;
+        break;
+    case EVENT_rating:
     case EVENT_board_rules:
     case EVENT_progress_reset:
         break;
@@ -53,8 +55,8 @@ void pending_add(struct session *session, struct pending pending)
 static void complete(struct session *session, const struct pending *pending, struct outcome outcome)
 {
     if (pending->type == EVENT_flush) {
-        if (outcome.result == PLAYLOG_OK) outcome.result = session->unflushed_failure;
-        session->unflushed_failure = PLAYLOG_OK;
+        if (outcome.result == PLAYLOG_OK) outcome.result = pending->earlier_failure;
+        if (pending->sequence >= session->failed_through) session->unflushed_failure = PLAYLOG_OK;
     }
     /* A stat has no caller who waits, so only its failure is news. */
     if (pending->type != EVENT_stat)
@@ -130,12 +132,14 @@ void pending_fail(struct session *session, const struct commit_failure_event *fa
                    (struct notice){NOTICE_PROBLEM, EVENT_commit_failure, outcome});
     session->is_failing = true;
     session->unflushed_failure = failure->cause;
+    session->failed_through = failure->last_sequence;
     names_free(&session->refusals);
     stat_buffers_take_back(session, failure);
 
     uint32_t kept = session->pending_first;
     for (uint32_t i = session->pending_first; i < session->pending.count; i++) {
         struct pending pending = session->pending.items[i];
+        if (pending.sequence > failure->last_sequence) pending.earlier_failure = failure->cause;
         if (!pending_is_lost(&pending, failure)) {
             session->pending.items[kept++] = pending;
             continue;
@@ -146,7 +150,5 @@ void pending_fail(struct session *session, const struct commit_failure_event *fa
         complete(session, &pending, outcome);
     }
     session->pending.count = kept;
-    if (failure->last_sequence > session->flushed_through)
-        session->unflushed_failure = failure->cause;
     stat_buffers_recount(session);
 }

@@ -48,6 +48,7 @@ struct pending {
     enum event_type type;
     uint32_t entry; /* in session.asked_awards or session.stats */
     struct tally report;
+    playlog_result earlier_failure; /* for a flush: of a write that it should have made durable */
 };
 
 /* What became of an award that this session has asked for. */
@@ -119,6 +120,7 @@ struct session {
     uint64_t flushed_through;         /* the sequence number of the last flush */
     bool has_unflushed;               /* More than deliveries has been recorded since. */
     playlog_result unflushed_failure; /* for the next flush to report */
+    uint64_t failed_through;          /* the last sequence number that could not be written */
     bool is_failing;                  /* The game has been told, and no write has worked since. */
 
     struct ledger asked_award_keys; /* by person */

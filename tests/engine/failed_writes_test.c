@@ -53,6 +53,25 @@ Test(failed_writes, a_failure_is_reported_once_and_writing_works_again_afterward
     game_close(&game);
 }
 
+Test(failed_writes, a_flush_fails_if_an_earlier_one_that_it_follows_does)
+{
+    game_start(&game);
+    set_disk_full(true);
+    report(PLAYLOG_STAT_SUM, 1);
+    assert_ok(playlog_begin_flush(game.client, game_done, &game, NULL));
+    feed_wait(game.client->feed); /* The write has failed, and the session does not know yet. */
+    set_disk_full(false);
+
+    playlog_operation second = 0;
+    assert_ok(playlog_mark(game.client, "between"));
+    assert_ok(playlog_begin_flush(game.client, NULL, NULL, &second));
+    assert_result(playlog_wait(game.client, second, NULL), PLAYLOG_STORAGE);
+    cr_assert_eq(game_count_events(EVENT_stat), 0);
+    assert_ok(playlog_flush(game.client));
+    cr_assert_eq(game_count_events(EVENT_stat), 1);
+    game_close(&game);
+}
+
 Test(failed_writes, a_repeat_fails_with_its_original)
 {
     game_start(&game);
