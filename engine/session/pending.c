@@ -97,6 +97,12 @@ static bool prepare_award_notice(struct session *session, struct awarded awarded
     return key != 0;
 }
 
+static bool changes_stats(const struct event *event)
+{
+    return event->type == EVENT_stat || event->type == EVENT_progress_reset ||
+           event->type == EVENT_erasure || event->type == EVENT_merge;
+}
+
 playlog_result session_fold_stored(struct session *session, const struct event *event,
                                    struct origin origin)
 {
@@ -111,6 +117,7 @@ playlog_result session_fold_stored(struct session *session, const struct event *
     if (result != PLAYLOG_OK) return result;
 
     if (event_is_fact(event)) session->has_folded_facts = true;
+    if (changes_stats(event)) session->has_stale_stats = true;
     if (awards && outcome.changed) array_push(&session->notices, awarded);
     /* Reads go by the stored rules, which another process may have changed. */
     if (event->type == EVENT_board_rules)

@@ -2,6 +2,7 @@
 
 #include "engine/session/pending.h"
 #include "engine/session/repeats.h"
+#include "engine/session/stats.h"
 #include "engine/session/unlock.h"
 #include "events/calendar.h"
 
@@ -175,6 +176,7 @@ static void fold(struct session *session, const struct input *made)
     case EVENT_delivery:
         session->has_folded_facts = false;
         learn_gamer_ids(session);
+        if (session->has_stale_stats) stat_buffers_recount(session);
         break;
     case EVENT_commit_failure:
         pending_fail(session, &event->commit_failure);

@@ -129,8 +129,9 @@ struct session {
     ARRAY(struct stat_buffer) stats;
     ARRAY(uint32_t) unwritten_stats;
     ARRAY(struct settled_stat) settled_stats; /* whose rules are checked at the delivery */
-    bool has_lost_unlocks;                    /* They are made again once a write has worked. */
-    struct names refusals;                    /* recent ones, encoded */
+    bool has_stale_stats;  /* Stored ones have changed since each `expected` was worked out. */
+    bool has_lost_unlocks; /* They are made again once a write has worked. */
+    struct names refusals; /* recent ones, encoded */
     struct encoder scratch;
 
     ARRAY(struct notice) notices;

@@ -141,6 +141,7 @@ void stat_buffers_take_back(struct session *session, const struct commit_failure
 
 void stat_buffers_recount(struct session *session)
 {
+    session->has_stale_stats = false;
     for (uint32_t entry = 0; entry < session->stats.count; entry++)
         session->stats.items[entry].in_flight = 0;
     for (uint32_t i = session->pending_first; i < session->pending.count; i++) {

@@ -23,6 +23,26 @@ Test(sharing, a_handle_hears_of_anothers_awards_but_not_of_its_sign_ins)
     game_close(&two);
 }
 
+Test(sharing, a_stat_in_flight_reads_with_what_another_has_added_meanwhile)
+{
+    game_start(&one);
+    game_start(&two);
+    assert_ok(playlog_report_stat(one.client, one.gamer, "laps", PLAYLOG_STAT_SUM, 10));
+    assert_ok(playlog_flush(one.client));
+    assert_ok(playlog_award(one.client, one.gamer, "dawn"));
+    /* More than one update folds, so that the other's own report stays in flight. */
+    for (int i = 0; i < 2000; i++)
+        assert_ok(playlog_begin_rate(one.client, one.gamer, &(playlog_rating){.board = "b"}, NULL,
+                                     NULL, NULL));
+    game_close(&one);
+
+    assert_ok(playlog_report_stat(two.client, two.gamer, "laps", PLAYLOG_STAT_SUM, 1));
+    assert_ok(playlog_begin_flush(two.client, NULL, NULL, NULL));
+    game_await(&two, "dawn");
+    cr_expect_eq(game_stat(&two, "laps"), 11);
+    game_close(&two);
+}
+
 Test(sharing, idle_handles_do_not_answer_each_other)
 {
     game_start(&one);
