@@ -60,7 +60,6 @@ void session_note_seasons(struct session *session, const struct rules *rules)
 static playlog_result adopt_rules(struct session *session, struct span definitions)
 {
     playlog_result result = rules_set(&session->rules, definitions);
-    session->has_seasons = false;
     session_note_seasons(session, &session->rules);
     return result;
 }

@@ -72,6 +72,23 @@ Test(failed_writes, a_flush_fails_if_an_earlier_one_that_it_follows_does)
     game_close(&game);
 }
 
+Test(failed_writes, seasons_still_turn_if_the_rules_that_end_them_cannot_be_saved)
+{
+    game_write(GAME_BOARDS, "[{'key':'b','season':'daily'}]");
+    game_start(&game);
+    assert_ok(game_rate(&game, "Pell", "b", 1));
+    game_close(&game);
+
+    game_write(GAME_BOARDS, "[]");
+    set_disk_full(true);
+    game_open(&game);
+    recover();
+    assert_text(game_board(&game, "b"), "1 Pell 1;");
+    game.now += DAY;
+    assert_text(game_board(&game, "b"), "");
+    assert_ok(playlog_close(game.client));
+}
+
 Test(failed_writes, a_repeat_fails_with_its_original)
 {
     game_start(&game);
