@@ -15,6 +15,7 @@ subdir('io/log')
 subdir('engine')
 subdir('history')
 subdir('replay')
+subdir('simulator')
 subdir('faults')
 
 suites = executable('suites', test_sources,
