@@ -2,6 +2,7 @@
 
 #include "engine/history/history.h"
 #include "io/log/frame.h"
+#include "io/log/memory.h"
 #include "io/log/read.h"
 #include "io/log/snapshot.h"
 
@@ -117,6 +118,9 @@ playlog_result verify_log(struct log *log, const struct digest *wanted,
                           struct verification *verification, playlog_error *error)
 {
     *verification = (struct verification){0};
+    if (log_excerpt(log) && log_excerpt(log)->base > 0)
+        return fail(error, PLAYLOG_NOT_SUPPORTED,
+                    "%s holds only part of a log; replay checks a bundle", log_directory(log));
     struct verifier verifier = {log, wanted, verification, error, .scan = scan_after(log, 0)};
     note_head(&verifier);
     verifier.snapshot_position = snapshot_read(log, LOG_END, &verifier.frame);

@@ -1,0 +1,96 @@
+/* Where each award, or each rating of one board, came from, and what about them deserves a look. */
+#ifndef ENGINE_AUDIT_AUDIT_H
+#define ENGINE_AUDIT_AUDIT_H
+
+#include "engine/history/walk.h"
+
+/* Members that are numbers of texts refer to audit.texts; 0 is the empty text. */
+
+struct provenance {
+    gamer_id gamer;
+    uint32_t key;     /* a text: the achievement or the board */
+    uint32_t session; /* in audit.sessions */
+    uint64_t position;
+    playlog_ticks time;
+    playlog_award_source source;
+    bool local_time;
+    bool is_revoked;
+    uint32_t reason; /* a text, if it is revoked */
+};
+
+struct audited_session {
+    struct session_id id;
+    uint32_t game_version; /* a text */
+    uint32_t catalog;      /* a text: the start of its catalog's hash */
+    playlog_ticks latest;  /* the time of its last event so far */
+};
+
+struct audited_award {
+    struct provenance from;
+    uint32_t stat; /* a text: the rule's, if the catalog had one for this key then */
+    int64_t threshold;
+    int64_t value; /* that the rule saw */
+    bool is_known; /* False in a bundle, for an award from before the events that it has. */
+};
+
+struct audited_rating {
+    struct provenance from;
+    int32_t mode;
+    int64_t rating;
+};
+
+enum finding_kind {
+    FINDING_CLOCK_WENT_BACK,
+    FINDING_AWARD_BURST,
+    FINDING_UNSUPPORTED_AWARD,
+    FINDING_MISSING_KEY,
+    FINDING_OUTLIER,
+    FINDING_SUDDEN_JUMP,
+    FINDING_SUBMISSION_RATE,
+};
+
+extern const struct vocabulary finding_words;
+
+struct finding {
+    enum finding_kind kind;
+    gamer_id gamer; /* 0 if it is about the machine */
+    uint64_t position;
+    playlog_ticks time;
+    uint32_t key;      /* a text: the achievement or board that it is about, if any */
+    uint32_t evidence; /* a text: one sentence */
+};
+
+/* The lowest and the highest that a stat has been. */
+struct stat_range {
+    struct tally now;
+    struct tally lowest;
+    struct tally highest;
+};
+
+/* Set the first four members and leave the rest zero. */
+struct audit {
+    struct log *log;
+    struct state *state; /* Events past its position are left out. */
+    gamer_id gamer;      /* 0 for everyone */
+    struct span board;   /* If its data is not NULL, that board's ratings are audited too. */
+
+    struct names texts;
+    ARRAY(struct audited_session) sessions;
+    ARRAY(struct audited_award) awards;   /* in the order in which they count */
+    ARRAY(struct audited_rating) ratings; /* in log order */
+    ARRAY(struct finding) findings;       /* by position */
+    struct ledger stat_names;
+    ARRAY(struct stat_range) stats;
+    bool failed; /* Memory ran out. */
+};
+
+/* Free the audit in any case. */
+playlog_result audit_run(struct audit *audit, playlog_error *error);
+void audit_free(struct audit *audit);
+
+static inline struct span audit_text(const struct audit *audit, uint32_t text)
+{
+    return names_get(&audit->texts, text);
+}
+
+#endif

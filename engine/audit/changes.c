@@ -1,0 +1,110 @@
+#include "engine/audit/changes.h"
+
+static const char *const change_list[] = {"catalog", "boardRules", "award", "stat", "row"};
+const struct vocabulary change_words = {change_list, COUNT_OF(change_list)};
+
+/* Each kind is gone through twice: all that `after` has, then what only `before` has. */
+struct pass {
+    struct state *listed;
+    struct state *other;
+    bool lists_after;
+    change_visitor *visit;
+    void *context;
+};
+
+/* `change` has its subject; `ours` is present. */
+static void compare(const struct pass *pass, struct change change, gamer_id gamer, struct side ours,
+                    struct side theirs, bool differs_otherwise)
+{
+    if (theirs.is_present &&
+        (!pass->lists_after || (ours.value == theirs.value && !differs_otherwise)))
+        return;
+    change.gamertag = names_get(&pass->listed->gamers, gamer);
+    change.before = pass->lists_after ? theirs : ours;
+    change.after = pass->lists_after ? ours : theirs;
+    pass->visit(pass->context, &change);
+}
+
+static struct side award_side(const struct award *award)
+{
+    return award && !award->is_revoked ? (struct side){true, award->earned} : (struct side){0};
+}
+
+static void compare_awards(const struct pass *pass)
+{
+    const struct awards *awards = &pass->listed->awards;
+    for (uint32_t i = 0; i < awards->all.count; i++) {
+        gamer_id gamer = ledger_owner(&awards->ledger, i);
+        struct change change = {.kind = CHANGE_AWARD, .key = ledger_key(&awards->ledger, i)};
+        if (awards->all.items[i].is_revoked) continue;
+        compare(pass, change, gamer, award_side(&awards->all.items[i]),
+                award_side(awards_find(&pass->other->awards, gamer, change.key)), false);
+    }
+}
+
+static void compare_stats(const struct pass *pass)
+{
+    const struct stats *stats = &pass->listed->stats;
+    for (uint32_t i = 0; i < stats->all.count; i++) {
+        gamer_id gamer = ledger_owner(&stats->ledger, i);
+        struct change change = {.kind = CHANGE_STAT, .key = ledger_key(&stats->ledger, i)};
+        struct tally theirs = stats_get(&pass->other->stats, gamer, change.key);
+        compare(pass, change, gamer, (struct side){true, stats->all.items[i].value},
+                (struct side){theirs.is_set, theirs.value}, false);
+    }
+}
+
+static void compare_board(const struct pass *pass, const struct board *board)
+{
+    struct change change = {CHANGE_ROW, .key = names_get(&pass->listed->boards.keys, board->key),
+                            .board = board};
+    const struct board *other =
+        boards_find(&pass->other->boards, change.key, board->mode, board->season);
+    for (uint32_t row = 0; row < board->rows.count; row++) {
+        gamer_id gamer = board->rows.items[row].gamer;
+        uint32_t their_row = other ? board_find(other, gamer) : NO_ITEM;
+        struct side theirs = {0};
+        bool columns_differ = false;
+        if (their_row != NO_ITEM) {
+            theirs = (struct side){true, board_rating(other, their_row)};
+            columns_differ =
+                !span_equal(board_columns(board, row), board_columns(other, their_row));
+        }
+        compare(pass, change, gamer, (struct side){true, board_rating(board, row)}, theirs,
+                columns_differ);
+    }
+}
+
+static void compare_boards(const struct pass *pass)
+{
+    for (uint32_t i = 0; i < pass->listed->boards.all.count; i++)
+        compare_board(pass, &pass->listed->boards.all.items[i]);
+}
+
+static void compare_titles(const struct state *before, const struct state *after,
+                           change_visitor *visit, void *context)
+{
+    const struct catalog *catalogs[] = {&before->catalog, &after->catalog};
+    if (catalogs[0]->present != catalogs[1]->present ||
+        !span_equal(buffer_span(&catalogs[0]->encoded), buffer_span(&catalogs[1]->encoded)))
+        visit(context,
+              &(struct change){CHANGE_CATALOG,
+                               .before = {catalogs[0]->present, catalogs[0]->entries.count},
+                               .after = {catalogs[1]->present, catalogs[1]->entries.count}});
+    const struct rules *rules[] = {&before->boards.rules, &after->boards.rules};
+    if (!span_equal(buffer_span(&rules[0]->encoded), buffer_span(&rules[1]->encoded)))
+        visit(context,
+              &(struct change){CHANGE_BOARD_RULES, .before = {true, rules[0]->definitions.count},
+                               .after = {true, rules[1]->definitions.count}});
+}
+
+void visit_changes(struct state *before, struct state *after, change_visitor *visit, void *context)
+{
+    static void (*const kinds[])(const struct pass *) = {compare_awards, compare_stats,
+                                                         compare_boards};
+    compare_titles(before, after, visit, context);
+    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
+        kinds[i](&(struct pass){after, before, true, visit, context});
+        kinds[i](&(struct pass){before, after, false, visit, context});
+    }
+}

@@ -1,0 +1,130 @@
+#include "engine/audit/findings.h"
+
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+/* Time services step a clock by seconds, and that is no news. */
+#define CLOCK_STEP_MIN (60 * PLAYLOG_TICKS_PER_SECOND)
+#define BURST_WINDOW (60 * PLAYLOG_TICKS_PER_SECOND)
+
+enum {
+    BURST_AWARDS = 10
+};
+
+static const char *const finding_list[] = {"clockWentBack",   "awardBurst", "unsupportedAward",
+                                           "keyNotInCatalog", "outlier",    "suddenJump",
+                                           "submissionRate"};
+const struct vocabulary finding_words = {finding_list, COUNT_OF(finding_list)};
+
+uint32_t audit_intern(struct audit *audit, struct span text)
+{
+    if (text.size == 0) return 0;
+    uint32_t number = names_intern(&audit->texts, text);
+    if (number == 0) audit->failed = true;
+    return number;
+}
+
+void add_finding(struct audit *audit, enum finding_kind kind, const struct provenance *from,
+                 const char *format, ...)
+{
+    char evidence[3 * PLAYLOG_KEY_MAX];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(evidence, sizeof evidence, format, arguments);
+    va_end(arguments);
+
+    struct finding finding = {kind,       from->gamer, from->position,
+                              from->time, from->key,   audit_intern(audit, span_of(evidence))};
+    if (array_reserve(&audit->findings, 1))
+        array_push(&audit->findings, finding);
+    else
+        audit->failed = true;
+}
+
+void find_clock_step(struct audit *audit, const struct logged_event *logged, playlog_ticks before)
+{
+    playlog_ticks step = before - logged->event.time;
+    if (step < CLOCK_STEP_MIN) return;
+    int64_t minutes = (step + CLOCK_STEP_MIN / 2) / CLOCK_STEP_MIN;
+    add_finding(audit, FINDING_CLOCK_WENT_BACK,
+                &(struct provenance){.position = logged->position, .time = logged->event.time},
+                "The clock went back by %" PRId64 " h %" PRId64 " min just before position %" PRIu64
+                ".",
+                minutes / 60, minutes % 60, logged->position);
+}
+
+static void find_unsupported(struct audit *audit, const struct audited_award *award)
+{
+    struct span stat = audit_text(audit, award->stat);
+    struct span key = audit_text(audit, award->from.key);
+    uint32_t entry = ledger_find(&audit->stat_names, award->from.gamer, stat);
+    if (entry == NO_ITEM) {
+        add_finding(audit, FINDING_UNSUPPORTED_AWARD, &award->from,
+                    "\"%s\" needs the stat \"%s\" at %" PRId64 ", but that was never reported.",
+                    key.data, stat.data, award->threshold);
+        return;
+    }
+    const struct stat_range *range = &audit->stats.items[entry];
+    struct tally best = range->now.kind == PLAYLOG_STAT_MIN ? range->lowest : range->highest;
+    if (tally_meets(best, award->threshold)) return;
+    add_finding(audit, FINDING_UNSUPPORTED_AWARD, &award->from,
+                "\"%s\" needs the stat \"%s\" at %" PRId64 ", but that never got past %" PRId64 ".",
+                key.data, stat.data, award->threshold, best.value);
+}
+
+static int compare_by_gamer_and_time(const void *left, const void *right)
+{
+    const struct provenance *a = left;
+    const struct provenance *b = right;
+    if (a->gamer != b->gamer) return a->gamer < b->gamer ? -1 : 1;
+    if (a->time != b->time) return a->time < b->time ? -1 : 1;
+    return (a->position > b->position) - (a->position < b->position);
+}
+
+void find_bursts(struct audit *audit, struct provenance *events, uint32_t count, uint32_t burst_min,
+                 enum finding_kind kind)
+{
+    if (count > 1) qsort(events, count, sizeof *events, compare_by_gamer_and_time);
+    for (uint32_t first = 0, end = 0; first<count; first = end> first ? end : first + 1) {
+        /* A burst goes on for as long as each window of it is that crowded. */
+        for (uint32_t start = first; start + burst_min <= count; start++) {
+            const struct provenance *last = &events[start + burst_min - 1];
+            if (last->gamer != events[first].gamer ||
+                last->time - events[start].time > BURST_WINDOW)
+                break;
+            end = start + burst_min;
+        }
+        if (end <= first) continue;
+        int64_t seconds =
+            (events[end - 1].time - events[first].time) / PLAYLOG_TICKS_PER_SECOND + 1;
+        add_finding(audit, kind, &events[first],
+                    "%" PRIu32 " %s came within %" PRId64 " s, at positions %" PRIu64 " to %" PRIu64
+                    ".",
+                    end - first, kind == FINDING_AWARD_BURST ? "awards" : "ratings", seconds,
+                    events[first].position, events[end - 1].position);
+    }
+}
+
+void find_in_awards(struct audit *audit)
+{
+    const struct catalog *catalog = &audit->state->catalog;
+    ARRAY(struct provenance) played = {0};
+    audit->failed |= !array_reserve(&played, audit->awards.count);
+    for (uint32_t i = 0; i < audit->awards.count && !audit->failed; i++) {
+        const struct audited_award *award = &audit->awards.items[i];
+        struct span key = audit_text(audit, award->from.key);
+        if (award->from.is_revoked) continue;
+        if (catalog->present && !catalog_find(catalog, key))
+            add_finding(
+                audit, FINDING_MISSING_KEY, &award->from,
+                "\"%s\" was awarded, but the catalog does not have it, so it counts for nothing.",
+                key.data);
+        if (award->stat) find_unsupported(audit, award);
+        /* An import and a new rule rightly bring many at once. */
+        if (award->from.source == PLAYLOG_SOURCE_GAME) array_push(&played, award->from);
+    }
+    find_bursts(audit, played.items, played.count, BURST_AWARDS, FINDING_AWARD_BURST);
+    free(played.items);
+}

@@ -1,0 +1,7 @@
+impure_sources += files(
+  'audit.c',
+  'changes.c',
+  'findings.c',
+  'rating_findings.c',
+  'why.c',
+)

@@ -1,0 +1,43 @@
+/* Why a gamer has an achievement, or has not. */
+#ifndef ENGINE_AUDIT_WHY_H
+#define ENGINE_AUDIT_WHY_H
+
+#include "engine/history/walk.h"
+
+/* From the most telling to the least. */
+enum cause {
+    CAUSE_EARNED,
+    CAUSE_REVOKED,
+    CAUSE_DROPPED_FROM_CATALOG,
+    CAUSE_NOT_SAVED,
+    CAUSE_RESET,
+    CAUSE_REFUSED,
+    CAUSE_MISSPELT, /* With no catalog to refuse it, a similar key was awarded. */
+    CAUSE_NOT_IN_CATALOG,
+    CAUSE_STAT_MET,
+    CAUSE_STAT_SHORT,
+    CAUSE_OTHER_PROFILE,
+    CAUSE_NEVER_ASKED,
+    CAUSE_COUNT,
+};
+
+extern const struct vocabulary cause_words;
+
+struct reason {
+    bool applies;
+    uint64_t position;  /* of its evidence; 0 if there is none in the log */
+    playlog_error text; /* a sentence, in `message` */
+};
+
+/* Several causes may apply; `cause` is the first that does. */
+struct explanation {
+    enum cause cause;
+    struct reason reasons[CAUSE_COUNT];
+};
+
+/* The gamertag is spelt as it is stored. Events past the state's position are left out. */
+playlog_result explain_award(struct log *log, const struct state *state, struct span gamertag,
+                             struct span key, struct explanation *explanation,
+                             playlog_error *error);
+
+#endif

@@ -1,0 +1,97 @@
+#include "replay/audit/lines.h"
+
+#include "replay/output/output.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+const struct cell_info cell_infos[CELL_COUNT] = {
+    [CELL_POSITION] = {"position", "POSITION", true},
+    [CELL_TIME] = {"time", "TIME", false},
+    [CELL_GAMERTAG] = {"gamertag", "GAMERTAG", false},
+    [CELL_KEY] = {"key", "KEY", false},
+    [CELL_MODE] = {"mode", "MODE", true},
+    [CELL_RATING] = {"rating", "RATING", true},
+    [CELL_SOURCE] = {"source", "SOURCE", false},
+    [CELL_SESSION] = {"session", "SESSION", false},
+    [CELL_VERSION] = {"gameVersion", "VERSION", false},
+    [CELL_CATALOG] = {"catalog", "CATALOG", false},
+    [CELL_NOTE] = {"note", "NOTE", false},
+};
+
+uint32_t section_size(const struct audit *audit, enum section section)
+{
+    if (section == SECTION_AWARDS) return audit->awards.count;
+    return section == SECTION_RATINGS ? audit->ratings.count : audit->findings.count;
+}
+
+uint32_t awards_in_effect(const struct audit *audit)
+{
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < audit->awards.count; i++)
+        count += !audit->awards.items[i].from.is_revoked;
+    return count;
+}
+
+__attribute__((format(printf, 3, 4))) static void make_cell(struct line *line, enum cell cell,
+                                                            const char *format, ...)
+{
+    char *text = line->made + line->made_size;
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(text, sizeof line->made - line->made_size, format, arguments);
+    va_end(arguments);
+    line->cells[cell] = span_of(text);
+    line->made_size += line->cells[cell].size;
+}
+
+static void fill_subject(const struct audit *audit, const struct provenance *from,
+                         struct line *line)
+{
+    make_cell(line, CELL_POSITION, "%" PRIu64, from->position);
+    make_cell(line, CELL_TIME, "%s", earned_text(from->time, from->local_time).text);
+    line->cells[CELL_GAMERTAG] = names_get(&audit->state->gamers, from->gamer);
+    line->cells[CELL_KEY] = audit_text(audit, from->key);
+}
+
+static void fill_provenance(const struct audit *audit, const struct provenance *from, bool is_known,
+                            struct line *line)
+{
+    fill_subject(audit, from, line);
+    line->cells[CELL_SOURCE] = span_of(award_source_words.words[from->source]);
+    if (is_known) {
+        const struct audited_session *session = &audit->sessions.items[from->session];
+        make_cell(line, CELL_SESSION, "%s", short_session_id(&session->id).text);
+        line->cells[CELL_VERSION] = audit_text(audit, session->game_version);
+        line->cells[CELL_CATALOG] = audit_text(audit, session->catalog);
+    }
+    line->is_revoked = from->is_revoked;
+    if (from->is_revoked)
+        make_cell(line, CELL_NOTE, "revoked: %s", audit_text(audit, from->reason).data);
+}
+
+void line_at(const struct audit *audit, enum section section, uint32_t number, struct line *line)
+{
+    memset(line->cells, 0, sizeof line->cells);
+    line->is_revoked = false;
+    line->made_size = 0;
+    if (section == SECTION_AWARDS) {
+        const struct audited_award *it = &audit->awards.items[number];
+        fill_provenance(audit, &it->from, it->is_known, line);
+        if (it->from.source == PLAYLOG_SOURCE_RULE && it->is_known && !it->from.is_revoked)
+            make_cell(line, CELL_NOTE, "%s was %" PRId64 "; the rule asks for %" PRId64,
+                      audit_text(audit, it->stat).data, it->value, it->threshold);
+    } else if (section == SECTION_RATINGS) {
+        const struct audited_rating *it = &audit->ratings.items[number];
+        make_cell(line, CELL_MODE, "%" PRId32, it->mode);
+        make_cell(line, CELL_RATING, "%" PRId64, it->rating);
+        fill_provenance(audit, &it->from, true, line);
+    } else {
+        const struct finding *it = &audit->findings.items[number];
+        fill_subject(
+            audit,
+            &(struct provenance){it->gamer, it->key, .position = it->position, .time = it->time},
+            line);
+        line->cells[CELL_NOTE] = audit_text(audit, it->evidence);
+    }
+}

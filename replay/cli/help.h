@@ -1,0 +1,13 @@
+/* Help and usage, made from the tables of commands and options. */
+#ifndef REPLAY_CLI_HELP_H
+#define REPLAY_CLI_HELP_H
+
+#include "replay/cli/invocation.h"
+
+void print_overview(void);
+void print_command_help(const struct command *command);
+
+/* On standard error, after a usage error. `command` is NULL if none was recognised. */
+void report_usage(const struct command *command);
+
+#endif

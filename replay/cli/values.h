@@ -1,0 +1,34 @@
+/* Reading the values that people type. `what` names the value in the message of a usage error. */
+#ifndef REPLAY_CLI_VALUES_H
+#define REPLAY_CLI_VALUES_H
+
+#include "events/vocabulary.h"
+#include "io/error.h"
+
+#define fail_usage(error, ...) fail((error), PLAYLOG_INVALID_ARGUMENT, __VA_ARGS__)
+
+/* Decimal digits, perhaps after a minus. Always exact. */
+playlog_result parse_integer(const char *what, struct span text, int64_t min, int64_t max,
+                             int64_t *value, playlog_error *error);
+
+playlog_result parse_stat_kind(const char *what, struct span text, playlog_stat_kind *kind,
+                               playlog_error *error);
+
+enum moment_kind {
+    MOMENT_NONE,
+    MOMENT_POSITION,
+    MOMENT_TIME,
+};
+
+/* A place in the log. A time is compared with the stamps of commits. */
+struct moment {
+    enum moment_kind kind;
+    uint64_t position;
+    playlog_ticks time;
+};
+
+/* A position, or a date or a date and time in ISO 8601, which is UTC unless it has an offset. */
+playlog_result parse_moment(const char *what, const char *text, struct moment *moment,
+                            playlog_error *error);
+
+#endif

@@ -1,0 +1,148 @@
+#include "replay/commands.h"
+
+#include "io/json/writer.h"
+
+/* clang-format off */
+const struct command commands[] = {
+    {GROUP_PLAY, "demo", "", TAKES(STORE) | TAKES(JSON),
+     "Play a short session in a scratch store, replay it and audit it", command_demo},
+    {GROUP_PLAY, "award", "GAMERTAG KEY", WRITE_OPTIONS,
+     "Award an achievement", command_award},
+    {GROUP_PLAY, "rate", "GAMERTAG BOARD RATING", WRITE_OPTIONS | TAKES(MODE) | TAKES(COLUMN),
+     "Submit a rating to a leaderboard", command_rate},
+    {GROUP_PLAY, "stat", "GAMERTAG NAME VALUE", WRITE_OPTIONS | TAKES(KIND),
+     "Report a value for a stat", command_stat},
+    {GROUP_PLAY, "run", "FILE", WRITE_OPTIONS,
+     "Play one session from JSON Lines; - is standard input", command_run},
+
+    {GROUP_STATE, "achievements", "GAMERTAG", READ_OPTIONS,
+     "List a gamer's achievements", command_achievements},
+    {GROUP_STATE, "stats", "GAMERTAG", READ_OPTIONS,
+     "List a gamer's stats", command_stats},
+    {GROUP_STATE, "profile", "GAMERTAG", READ_OPTIONS,
+     "Show a gamer's score and totals", command_profile},
+    {GROUP_STATE, "board", "BOARD",
+     READ_OPTIONS | TAKES(MODE) | TAKES(START) | TAKES(SIZE) | TAKES(AROUND) | TAKES(SEASONS_AGO),
+     "Show a page of a leaderboard", command_board},
+    {GROUP_STATE, "boards", "", READ_OPTIONS,
+     "List the leaderboards", command_boards},
+    {GROUP_STATE, "state", "", READ_OPTIONS,
+     "Sum up the stored state, with its hash", command_state},
+
+    {GROUP_HISTORY, "log", "",
+     STORE_OPTIONS | TAKES(GAMER) | TAKES(TYPE) | TAKES(SESSION) | TAKES(FROM) | TAKES(TO) |
+         TAKES(FOLLOW),
+     "List events", command_log},
+    {GROUP_HISTORY, "sessions", "", STORE_OPTIONS,
+     "List sessions, oldest first", command_sessions},
+    {GROUP_HISTORY, "replay", "[SESSION|FILE]", STATE_OPTIONS | TAKES(UNTIL),
+     "Decide a session's inputs again and compare; by default the newest", command_replay},
+    {GROUP_HISTORY, "bundle", "[SESSION]", STATE_OPTIONS | TAKES(OUTPUT) | TAKES(HISTORY),
+     "Write a session as one file that replays anywhere; by default the newest", command_bundle},
+    {GROUP_HISTORY, "minimize", "BUNDLE COMMAND...", TAKES(OUTPUT) | TAKES(TIMEOUT) | TAKES(JSON),
+     "Shrink a bundle to the inputs that make COMMAND fail; put -- before that", command_minimize},
+    {GROUP_HISTORY, "diff", "FROM [TO]", STATE_OPTIONS,
+     "Show what changed between two positions or times", command_diff},
+    {GROUP_HISTORY, "why", "GAMERTAG KEY", READ_OPTIONS,
+     "Explain why an achievement is earned, or is not", command_why},
+    {GROUP_HISTORY, "audit", "[GAMERTAG]", READ_OPTIONS | TAKES(BOARD) | TAKES(CSV) | TAKES(HTML),
+     "Show where each award came from, and what looks wrong", command_audit},
+    {GROUP_HISTORY, "verify", "", STORE_OPTIONS | TAKES(HEAD),
+     "Check the log's hashes, events, names and snapshot", command_verify},
+
+    {GROUP_CORRECT, "revoke", "[GAMERTAG] [KEY]",
+     WRITE_OPTIONS | TAKES(POSITION) | TAKES(REASON) | TAKES(UNDO),
+     "Withdraw an award, or the award or rating at a position", command_revoke},
+    {GROUP_CORRECT, "reset", "GAMERTAG", WRITE_OPTIONS | TAKES(YES),
+     "Take away a gamer's progress, to test again", command_reset},
+    {GROUP_CORRECT, "merge", "DIR", WRITE_OPTIONS,
+     "Add all that another copy of the store has and this one lacks", command_merge},
+
+    {GROUP_FILES, "import cna", "DIR", WRITE_OPTIONS | TAKES(ZONE),
+     "Add the progress in CNA's files", command_import_cna},
+    {GROUP_FILES, "export cna", "DIR", READ_OPTIONS | TAKES(ZONE),
+     "Write the progress as files that CNA reads", command_export_cna},
+    {GROUP_FILES, "check", "TITLE_DIR", TAKES(JSON),
+     "Validate a title's files and pictures", command_check},
+
+    {GROUP_TOOL, "help", "[COMMAND...]", 0,
+     "Describe a command and its options", command_help},
+    {GROUP_TOOL, "version", "", 0,
+     "Print the version", command_version},
+    {0},
+};
+/* clang-format on */
+
+enum {
+    TYPED_SIZE_MAX = 32,
+    TYPOS_MAX = 2
+};
+
+static struct span first_word(const char *name)
+{
+    return (struct span){name, strcspn(name, " ")};
+}
+
+/* How many of the words spell the name, which has one or two; 0 if they do not. */
+static int words_spelling(const char *name, struct words words)
+{
+    struct span first = first_word(name);
+    if (!span_equal(first, span_of(words.items[0]))) return 0;
+    if (name[first.size] == '\0') return 1;
+    return words.count > 1 && strcmp(name + first.size + 1, words.items[1]) == 0 ? 2 : 0;
+}
+
+static size_t least(size_t a, size_t b)
+{
+    return a < b ? a : b;
+}
+
+/* Levenshtein's distance, ignoring case. */
+static size_t typos_between(struct span name, struct span typed)
+{
+    if (typed.size > TYPED_SIZE_MAX) return SIZE_MAX;
+    size_t row[TYPED_SIZE_MAX + 1];
+    for (size_t j = 0; j <= typed.size; j++)
+        row[j] = j;
+    for (size_t i = 0; i < name.size; i++) {
+        size_t diagonal = row[0]++;
+        for (size_t j = 0; j < typed.size; j++) {
+            size_t replacing = diagonal + (name.data[i] != ascii_lower(typed.data[j]));
+            diagonal = row[j + 1];
+            row[j + 1] = least(replacing, least(row[j], row[j + 1]) + 1);
+        }
+    }
+    return row[typed.size];
+}
+
+static playlog_result fail_unknown(struct span typed, playlog_error *error)
+{
+    if (typed.size > 0 && typed.data[0] == '-')
+        return fail_usage(error, "the command comes first, and %s after it",
+                          json_quote(typed).text);
+
+    const struct command *nearest = NULL;
+    size_t fewest = TYPOS_MAX + 1;
+    for (const struct command *command = commands; command->name; command++) {
+        size_t typos = typos_between(first_word(command->name), typed);
+        if (typos >= fewest) continue;
+        fewest = typos;
+        nearest = command;
+    }
+    if (!nearest) return fail_usage(error, "there is no command %s", json_quote(typed).text);
+    return fail_usage(error, "there is no command %s; did you mean \"%s\"?", json_quote(typed).text,
+                      nearest->name);
+}
+
+playlog_result command_take(struct words *words, const struct command **command,
+                            playlog_error *error)
+{
+    for (const struct command *candidate = commands; candidate->name; candidate++) {
+        int taken = words_spelling(candidate->name, *words);
+        if (taken == 0) continue;
+        *words = (struct words){words->items + taken, words->count - taken};
+        *command = candidate;
+        return PLAYLOG_OK;
+    }
+    return fail_unknown(span_of(words->items[0]), error);
+}

@@ -1,0 +1,47 @@
+/* The command merge. */
+#include "engine/corrections/merge.h"
+#include "replay/commands.h"
+#include "replay/output/output.h"
+#include "replay/output/progress.h"
+#include "replay/store/reading.h"
+#include "replay/store/writing.h"
+
+#include <inttypes.h>
+
+static void show_counts(const struct invocation *call, struct merge_counts counts)
+{
+    if (!call->options.json) {
+        print_line(GOOD, "Merged %" PRIu64 " event%s from %s", counts.events, plural(counts.events),
+                   call->arguments[0]);
+        return;
+    }
+    struct json_writer *json = begin_document();
+    json_begin_object(json);
+    json_put_uint(json_key(json, "commits"), counts.commits);
+    json_put_uint(json_key(json, "events"), counts.events);
+    json_end_object(json);
+    end_document();
+}
+
+static playlog_result merge_from(const struct invocation *call, struct log *other,
+                                 playlog_error *error)
+{
+    playlog_client *client = NULL;
+    struct merge_counts counts;
+    TRY(writing_open(&call->options, &client, error));
+    progress_start("Merging", 0);
+    playlog_result result = merge_log(client, other, &counts);
+    progress_stop();
+    TRY(writing_close(client, writing_explain(client, result, error), error));
+    show_counts(call, counts);
+    return PLAYLOG_OK;
+}
+
+playlog_result command_merge(const struct invocation *call, playlog_error *error)
+{
+    struct log *other = NULL;
+    TRY(log_open(call->arguments[0], LOG_EXISTING, &other, error));
+    playlog_result result = merge_from(call, other, error);
+    log_close(other);
+    return result;
+}

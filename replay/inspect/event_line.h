@@ -1,0 +1,24 @@
+/* One event of the log as one line of output. */
+#ifndef REPLAY_INSPECT_EVENT_LINE_H
+#define REPLAY_INSPECT_EVENT_LINE_H
+
+#include "engine/history/walk.h"
+
+/* The type that a refused call of any kind goes by. */
+#define REFUSED_TYPE "refused"
+
+void put_event_line(const struct logged_event *logged, const struct names *gamers);
+
+/* Lines are printed as they come, so their columns cannot be measured first. Free `fields`. */
+struct event_printer {
+    const struct names *gamers;
+    uint64_t last_position; /* sets the width of its column */
+    struct buffer fields;
+};
+
+void print_event_line(struct event_printer *printer, const struct logged_event *logged);
+
+/* The end of such a line: the type, the gamer and the fields. `fields` is scratch space. */
+void print_event(struct buffer *fields, const struct event *event, struct span gamertag);
+
+#endif

@@ -1,0 +1,172 @@
+/* The command log. */
+#include "engine/history/sessions.h"
+#include "io/files/characters.h"
+#include "io/json/event_json.h"
+#include "io/system.h"
+#include "replay/commands.h"
+#include "replay/inspect/event_line.h"
+#include "replay/output/output.h"
+#include "replay/output/progress.h"
+#include "replay/store/reading.h"
+
+enum {
+    FOLLOW_PAUSE_MS = 50
+};
+
+struct type_filter {
+    bool is_set;
+    bool wants_refused;
+    bool wants[EVENT_TAG_LIMIT];
+};
+
+struct event_listing {
+    const struct options *options;
+    struct type_filter types;
+    struct gamer gamer;
+    struct session_summary session;
+    struct walk walk;
+    struct event_printer printer;
+};
+
+static bool is_logged_type(uint32_t tag)
+{
+    return event_infos[tag].name && event_infos[tag].origin != ORIGIN_PART;
+}
+
+static playlog_result fail_unknown_type(struct span name, playlog_error *error)
+{
+    struct buffer known = {0};
+    for (uint32_t tag = 0; tag < EVENT_TAG_LIMIT; tag++) {
+        if (!is_logged_type(tag)) continue;
+        put_text(&known, camel_case(event_infos[tag].name).text);
+        put_text(&known, ", ");
+    }
+    playlog_result result =
+        fail_usage(error, "there is no event type %s; the types are %.*s" REFUSED_TYPE,
+                   json_quote(name).text, SPAN_PRINT(known));
+    buffer_free(&known);
+    return result;
+}
+
+static playlog_result add_type(struct type_filter *filter, struct span name, playlog_error *error)
+{
+    if (span_equal_ignoring_case(name, span_of(REFUSED_TYPE))) {
+        filter->wants_refused = true;
+        return PLAYLOG_OK;
+    }
+    for (uint32_t tag = 0; tag < EVENT_TAG_LIMIT; tag++) {
+        if (is_logged_type(tag) &&
+            span_equal_ignoring_case(name, span_of(camel_case(event_infos[tag].name).text))) {
+            filter->wants[tag] = true;
+            return PLAYLOG_OK;
+        }
+    }
+    return fail_unknown_type(name, error);
+}
+
+static playlog_result parse_types(const char *list, struct type_filter *filter,
+                                  playlog_error *error)
+{
+    filter->is_set = true;
+    struct splitter names = splitter_of(span_of(list), ",");
+    for (struct span name; split_next(&names, &name);)
+        TRY(add_type(filter, name, error));
+    return PLAYLOG_OK;
+}
+
+static bool is_wanted_type(const struct type_filter *filter, const struct event *event)
+{
+    if (!filter->is_set) return true;
+    return event->refusal == PLAYLOG_OK ? filter->wants[event->type] : filter->wants_refused;
+}
+
+/* By name, as a profile may get its id only while the log is being followed. */
+static bool is_wanted_gamer(const struct event_listing *listing, const struct event *event)
+{
+    if (!listing->gamer.name) return true;
+    return span_equal(names_get(&listing->walk.gamers, event_gamer(event)),
+                      span_of(listing->gamer.name));
+}
+
+/* A --from that is a position needs no test: the walk starts there. */
+static bool is_too_early(const struct moment *from, const struct logged_event *logged)
+{
+    return from->kind == MOMENT_TIME && logged->commit->stamp < from->time;
+}
+
+static bool is_too_late(const struct moment *to, const struct logged_event *logged)
+{
+    if (to->kind == MOMENT_POSITION) return logged->position > to->position;
+    return to->kind == MOMENT_TIME && logged->commit->stamp > to->time;
+}
+
+/* At the end of the log: whether an event that is not too late may yet be written. */
+static bool expects_more(const struct event_listing *listing)
+{
+    const struct moment *to = &listing->options->to;
+    if (!listing->options->follow) return false;
+    if (to->kind == MOMENT_POSITION) return listing->walk.scan.cursor.position < to->position;
+    return to->kind == MOMENT_NONE || clock_now() <= to->time;
+}
+
+static void show_if_wanted(struct event_listing *listing, const struct logged_event *logged)
+{
+    if (is_too_early(&listing->options->from, logged) ||
+        !is_wanted_type(&listing->types, &logged->event) ||
+        !is_wanted_gamer(listing, &logged->event))
+        return;
+    if (listing->options->json)
+        put_event_line(logged, &listing->walk.gamers);
+    else
+        print_event_line(&listing->printer, logged);
+}
+
+static playlog_result list_events(struct event_listing *listing, playlog_error *error)
+{
+    while (!output_has_failed()) {
+        const struct logged_event *logged = NULL;
+        TRY(walk_next(&listing->walk, &logged, error));
+        if (!logged) {
+            if (!expects_more(listing)) break;
+            output_pause(FOLLOW_PAUSE_MS);
+        } else if (!is_too_late(&listing->options->to, logged)) {
+            progress_set(logged->position);
+            show_if_wanted(listing, logged);
+        } else if (!logged->commit->is_merged) {
+            break; /* The store's own stamps only rise, so all that follows is too late. */
+        }
+    }
+    return PLAYLOG_OK;
+}
+
+static playlog_result walk_log(struct event_listing *listing, struct store *store,
+                               playlog_error *error)
+{
+    const struct options *options = listing->options;
+    struct log *log = store->history.log;
+    if (options->gamer) TRY(store_find_gamer(store, options->gamer, &listing->gamer, error));
+    if (options->session) TRY(sessions_find(log, options->session, &listing->session, error));
+    uint64_t first = options->from.position;
+    if (first < listing->session.first_position) first = listing->session.first_position;
+    TRY(walk_start(&listing->walk, log, first > 0 ? first - 1 : 0, error));
+    if (options->session) listing->walk.only = &listing->session.id;
+    listing->printer = (struct event_printer){&listing->walk.gamers, store->head.position, {0}};
+
+    if (output_is_file() && !options->follow) progress_start("Reading", store->head.position);
+    playlog_result result = list_events(listing, error);
+    progress_stop();
+    return result;
+}
+
+playlog_result command_log(const struct invocation *call, playlog_error *error)
+{
+    struct event_listing listing = {.options = &call->options};
+    if (call->options.type) TRY(parse_types(call->options.type, &listing.types, error));
+    struct store store;
+    playlog_result result = store_open(&call->options, &store, error);
+    if (result == PLAYLOG_OK) result = walk_log(&listing, &store, error);
+    buffer_free(&listing.printer.fields);
+    walk_free(&listing.walk);
+    store_close(&store);
+    return result;
+}

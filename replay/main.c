@@ -1,0 +1,47 @@
+/* The playlog tool: finds the command, runs it, and turns its result into an exit status. */
+#include "replay/cli/help.h"
+#include "replay/commands.h"
+#include "replay/output/output.h"
+
+enum exit_status {
+    STATUS_SUCCESS = 0,
+    STATUS_FAILURE = 1,
+    STATUS_USAGE = 2,
+};
+
+static playlog_result dispatch(struct words words, const struct command **command,
+                               playlog_error *error)
+{
+    if (words.count == 0) {
+        print_overview();
+        return fail_usage(error, "name a command");
+    }
+    if (strcmp(words.items[0], "--help") == 0 || strcmp(words.items[0], "-h") == 0)
+        words.items[0] = "help";
+    if (strcmp(words.items[0], "--version") == 0) words.items[0] = "version";
+
+    struct invocation call;
+    TRY(command_take(&words, command, error));
+    TRY(invocation_parse(*command, words, &call, error));
+    if (!call.options.help) return (*command)->run(&call, error);
+    print_command_help(*command);
+    return PLAYLOG_OK;
+}
+
+int main(int count, char **items)
+{
+    output_start();
+    const struct command *command = NULL;
+    playlog_error error = {0};
+    playlog_result result = dispatch((struct words){items + 1, count - 1}, &command, &error);
+
+    output_flush();
+    if (output_is_closed()) return result == PLAYLOG_OK ? STATUS_SUCCESS : STATUS_FAILURE;
+    if (output_check(&error) != PLAYLOG_OK) result = error.result;
+    if (result == PLAYLOG_OK) return STATUS_SUCCESS;
+
+    report_error(error.message);
+    if (result != PLAYLOG_INVALID_ARGUMENT) return STATUS_FAILURE;
+    report_usage(command);
+    return STATUS_USAGE;
+}

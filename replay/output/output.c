@@ -1,0 +1,208 @@
+#include "replay/output/output.h"
+
+#include "io/system.h"
+#include "replay/output/progress.h"
+
+#include <errno.h>
+#include <locale.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum {
+    PENDING_BYTES_MAX = 64 << 10,
+    LABEL_WIDTH = 14,
+    TERMINAL_INDENT = 2
+};
+
+static const char *const style_codes[] = {
+    [PLAIN] = "\033[m",  [BOLD] = "\033[1m",     [FAINT] = "\033[2m", [ACCENT] = "\033[36m",
+    [GOOD] = "\033[32m", [NOTABLE] = "\033[33m", [BAD] = "\033[31m",
+};
+
+struct stream {
+    FILE *file;
+    bool is_colored;
+    struct buffer pending;
+    int failure; /* an errno value, or 0 */
+};
+
+static struct stream standard_output;
+static struct stream standard_error;
+static struct json_writer document;
+
+static struct stream stream_of(FILE *file)
+{
+    return (struct stream){file,
+                           .is_colored = isatty(fileno(file)) && !environment_get("NO_COLOR")};
+}
+
+void output_start(void)
+{
+    /* All text is UTF-8, whatever the user's locale, and wcwidth must know that. */
+    (void)setlocale(LC_CTYPE, "C.UTF-8");
+    /* A session must be closed in good order even when its output cannot be written. */
+    (void)signal(SIGPIPE, SIG_IGN);
+    (void)signal(SIGXFSZ, SIG_IGN);
+    standard_output = stream_of(stdout);
+    standard_error = stream_of(stderr);
+    document = json_writer_of(&standard_output.pending,
+                              isatty(STDOUT_FILENO) ? TERMINAL_INDENT : JSON_COMPACT);
+}
+
+static void flush(struct stream *stream)
+{
+    struct buffer *pending = &stream->pending;
+    if (stream->failure == 0 && pending->failed) stream->failure = ENOMEM;
+    if (stream->failure == 0 && pending->size > 0 &&
+        (fwrite(pending->data, pending->size, 1, stream->file) != 1 || fflush(stream->file) != 0))
+        stream->failure = errno;
+    buffer_rewind(pending, 0);
+}
+
+static void begin_style(struct stream *stream, enum style style)
+{
+    if (stream->is_colored && style != PLAIN) put_text(&stream->pending, style_codes[style]);
+}
+
+static void end_style(struct stream *stream, enum style style)
+{
+    if (stream->is_colored && style != PLAIN) put_text(&stream->pending, style_codes[PLAIN]);
+}
+
+static size_t put_styled(struct stream *stream, enum style style, struct span text)
+{
+    begin_style(stream, style);
+    size_t width = put_escaped(&stream->pending, text);
+    end_style(stream, style);
+    return width;
+}
+
+__attribute__((format(printf, 2, 0))) static void print_list(enum style style, const char *format,
+                                                             va_list arguments)
+{
+    begin_style(&standard_output, style);
+    put_escaped_format(&standard_output.pending, format, arguments);
+    end_style(&standard_output, style);
+}
+
+void print(enum style style, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    print_list(style, format, arguments);
+    va_end(arguments);
+}
+
+void print_line(enum style style, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    print_list(style, format, arguments);
+    va_end(arguments);
+    end_line();
+}
+
+void print_fact(const char *label, const char *format, ...)
+{
+    print(FAINT, "%-*s", LABEL_WIDTH, label);
+    va_list arguments;
+    va_start(arguments, format);
+    print_list(PLAIN, format, arguments);
+    va_end(arguments);
+    end_line();
+}
+
+size_t print_span(enum style style, struct span text)
+{
+    return put_styled(&standard_output, style, text);
+}
+
+void print_spaces(size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        put_byte(&standard_output.pending, ' ');
+}
+
+void end_line(void)
+{
+    put_byte(&standard_output.pending, '\n');
+    if (standard_output.pending.size >= PENDING_BYTES_MAX) output_flush();
+}
+
+struct json_writer *begin_document(void)
+{
+    return &document;
+}
+
+void end_document(void)
+{
+    if (document.depth == 0) end_line();
+}
+
+struct json_writer json_line(void)
+{
+    return json_writer_of(&standard_output.pending, JSON_COMPACT);
+}
+
+void output_flush(void)
+{
+    flush(&standard_output);
+}
+
+void output_pause(int milliseconds)
+{
+    output_flush();
+    /* With no events asked for, only an error or a hang-up ends the wait early. */
+    struct pollfd watched = {.fd = STDOUT_FILENO};
+    if (!output_has_failed() && poll(&watched, 1, milliseconds) > 0)
+        standard_output.failure = EPIPE;
+}
+
+void output_fail_no_memory(void)
+{
+    standard_output.failure = ENOMEM;
+}
+
+bool output_has_failed(void)
+{
+    return standard_output.failure != 0;
+}
+
+bool output_is_closed(void)
+{
+    return standard_output.failure == EPIPE;
+}
+
+playlog_result output_check(playlog_error *error)
+{
+    if (!output_has_failed()) return PLAYLOG_OK;
+    return fail_system(error, standard_output.failure, "write to", "standard output");
+}
+
+bool output_is_file(void)
+{
+    struct stat status;
+    return fstat(STDOUT_FILENO, &status) == 0 && S_ISREG(status.st_mode);
+}
+
+static void report(enum style style, const char *label, const char *message)
+{
+    if (progress_is_active()) put_text(&standard_error.pending, ERASE_LINE);
+    put_styled(&standard_error, style, span_of(label));
+    put_styled(&standard_error, PLAIN, span_of(message));
+    put_byte(&standard_error.pending, '\n');
+    flush(&standard_error);
+}
+
+void report_error(const char *message)
+{
+    report(BAD, "playlog: ", message);
+}
+
+void report_warning(const char *message)
+{
+    report(NOTABLE, "playlog: warning: ", message);
+}

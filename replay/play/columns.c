@@ -1,0 +1,89 @@
+#include "replay/play/columns.h"
+
+static playlog_result add_column(const struct json *member, struct column_list *list,
+                                 playlog_error *error)
+{
+    const char *fault = column_from_json(member->name, member, &list->items[list->count],
+                                         &list->streams[list->count]);
+    if (!fault && member->count > 2) fault = "has a member besides \"type\" and \"value\"";
+    if (fault) return fail_usage(error, "the column %s %s", json_quote(member->name).text, fault);
+    list->count++;
+    return PLAYLOG_OK;
+}
+
+playlog_result columns_from_json(const struct json *object, struct column_list *list,
+                                 playlog_error *error)
+{
+    list->count = 0;
+    if (!json_is(object, JSON_OBJECT))
+        return fail_usage(error, "\"columns\" must be an object, such as "
+                                 "{\"laps\":{\"type\":\"int32\",\"value\":3}}");
+    if (object->count > PLAYLOG_COLUMNS_MAX)
+        return fail(error, PLAYLOG_LIMIT_EXCEEDED, "a row holds at most %d columns",
+                    PLAYLOG_COLUMNS_MAX);
+    for (const struct json *member = object->first; member; member = member->next)
+        TRY(add_column(member, list, error));
+    return PLAYLOG_OK;
+}
+
+/* What is no number is written as a string, for column_from_json to find fault with. */
+static void put_number(struct json_writer *json, struct span text)
+{
+    struct json_document number;
+    playlog_error none;
+    if (json_parse(text, "", (struct json_options){0}, &number, &none) == PLAYLOG_OK)
+        json_put_value(json, number.root);
+    else
+        json_put_string(json, text);
+    json_document_free(&number);
+}
+
+static playlog_result put_member(struct json_writer *json, const char *text, playlog_error *error)
+{
+    const char *equals = strchr(text, '=');
+    if (!equals || !span_is_utf8(span_of(text)))
+        return fail_usage(error, "--column must be NAME=TEXT or NAME:TYPE=VALUE in UTF-8, not %s",
+                          json_quote(span_of(text)).text);
+    struct span name = {text, strcspn(text, ":=")};
+    struct span type = span_of(column_type_words.words[PLAYLOG_COLUMN_STRING]);
+    const char *colon = text + name.size;
+    if (colon < equals) type = (struct span){colon + 1, (size_t)(equals - colon - 1)};
+
+    json_begin_object(json_key_span(json, name));
+    json_put_string(json_key(json, "type"), type);
+    int type_number = vocabulary_find(&column_type_words, type);
+    if (type_number == PLAYLOG_COLUMN_STRING || type_number == PLAYLOG_COLUMN_STREAM)
+        json_put_text(json_key(json, "value"), equals + 1);
+    else
+        put_number(json_key(json, "value"), span_of(equals + 1));
+    json_end_object(json);
+    return PLAYLOG_OK;
+}
+
+static playlog_result parse_texts(const struct repeated_text *texts, struct buffer *source,
+                                  struct json_document *document, playlog_error *error)
+{
+    struct json_writer json = json_writer_of(source, JSON_COMPACT);
+    json_begin_object(&json);
+    for (uint32_t i = 0; i < texts->count; i++)
+        TRY(put_member(&json, texts->items[i], error));
+    json_end_object(&json);
+    if (source->failed) return fail_no_memory(error);
+
+    playlog_result result =
+        json_parse(buffer_span(source), "--column", (struct json_options){0}, document, error);
+    /* The writer has made valid JSON in every other way. */
+    if (result == PLAYLOG_MALFORMED_MESSAGE) return fail_usage(error, "two columns have one name");
+    return result;
+}
+
+playlog_result columns_from_texts(const struct repeated_text *texts, struct json_document *document,
+                                  struct column_list *list, playlog_error *error)
+{
+    *document = (struct json_document){0};
+    struct buffer source = {0};
+    playlog_result result = parse_texts(texts, &source, document, error);
+    buffer_free(&source);
+    TRY(result);
+    return columns_from_json(document->root, list, error);
+}

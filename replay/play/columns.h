@@ -1,0 +1,22 @@
+/* A rating's columns, as a line of `run` or the options of `rate` give them. */
+#ifndef REPLAY_PLAY_COLUMNS_H
+#define REPLAY_PLAY_COLUMNS_H
+
+#include "io/json/column_json.h"
+#include "replay/cli/options.h"
+
+struct column_list {
+    uint32_t count;
+    playlog_column items[PLAYLOG_COLUMNS_MAX];
+    struct stream_bytes streams[PLAYLOG_COLUMNS_MAX];
+};
+
+/* From {NAME: {"type": TYPE, "value": VALUE}}. The list borrows from the object's document. */
+playlog_result columns_from_json(const struct json *object, struct column_list *list,
+                                 playlog_error *error);
+
+/* From texts like NAME[:TYPE]=VALUE. The list borrows from `document`; free that in any case. */
+playlog_result columns_from_texts(const struct repeated_text *texts, struct json_document *document,
+                                  struct column_list *list, playlog_error *error);
+
+#endif

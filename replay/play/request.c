@@ -1,0 +1,197 @@
+#include "replay/play/request.h"
+
+#include <playlog/gamers.h>
+
+/* How a member is read, and where in the request it goes. */
+enum member_type {
+    MEMBER_GAMERTAG,
+    MEMBER_SUBJECT,
+    MEMBER_PLAYER,
+    MEMBER_BOARD_MODE,
+    MEMBER_PRESENCE_MODE,
+    MEMBER_INT32_VALUE,
+    MEMBER_INT64_VALUE,
+    MEMBER_STAT_KIND,
+    MEMBER_COLUMNS,
+};
+
+enum member_need {
+    OPTIONAL,
+    REQUIRED,
+};
+
+struct member {
+    const char *name; /* NULL ends the list. */
+    enum member_type type;
+    enum member_need need;
+};
+
+enum {
+    MEMBERS_MAX = 5
+};
+
+struct op_info {
+    const char *name;
+    struct member members[MEMBERS_MAX + 1];
+};
+
+/* clang-format off */
+#define GAMERTAG {"gamertag", MEMBER_GAMERTAG, REQUIRED}
+
+static const struct op_info op_infos[] = {
+    [OP_SIGN_IN] = {"signIn", {GAMERTAG,
+                               {"player", MEMBER_PLAYER, OPTIONAL}}},
+    [OP_SIGN_OUT] = {"signOut", {GAMERTAG}},
+    [OP_AWARD] = {"award", {GAMERTAG,
+                            {"key", MEMBER_SUBJECT, REQUIRED}}},
+    [OP_RATE] = {"rate", {GAMERTAG,
+                          {"board", MEMBER_SUBJECT, REQUIRED},
+                          {"mode", MEMBER_BOARD_MODE, OPTIONAL},
+                          {"rating", MEMBER_INT64_VALUE, REQUIRED},
+                          {"columns", MEMBER_COLUMNS, OPTIONAL}}},
+    [OP_STAT] = {"stat", {GAMERTAG,
+                          {"name", MEMBER_SUBJECT, REQUIRED},
+                          {"kind", MEMBER_STAT_KIND, OPTIONAL},
+                          {"value", MEMBER_INT64_VALUE, REQUIRED}}},
+    [OP_PRESENCE] = {"presence", {GAMERTAG,
+                                  {"mode", MEMBER_PRESENCE_MODE, REQUIRED},
+                                  {"value", MEMBER_INT32_VALUE, OPTIONAL}}},
+    [OP_FLUSH] = {"flush", {{0}}},
+};
+/* clang-format on */
+
+#define OP_NAMES "signIn, signOut, award, rate, stat, presence or flush"
+
+static playlog_result read_text(const struct json *value, const char **text, playlog_error *error)
+{
+    if (value->kind != JSON_STRING)
+        return fail_usage(error, "%s must be a string", value->name.data);
+    if (strlen(value->text.data) != value->text.size)
+        return fail_usage(error, "%s must not contain \\u0000", value->name.data);
+    *text = value->text.data;
+    return PLAYLOG_OK;
+}
+
+static playlog_result read_integer(const struct json *value, int64_t min, int64_t max,
+                                   int64_t *integer, playlog_error *error)
+{
+    const char *name = value->name.data;
+    if (value->kind == JSON_STRING)
+        return fail_usage(error, "%s is in quotes (%s); it must be a whole number, without quotes",
+                          name, json_quote(value->text).text);
+    if (value->kind != JSON_NUMBER) return fail_usage(error, "%s must be a whole number", name);
+    return parse_integer(name, value->text, min, max, integer, error);
+}
+
+static playlog_result read_int32(const struct json *value, int32_t *integer, playlog_error *error)
+{
+    int64_t wide = 0;
+    TRY(read_integer(value, INT32_MIN, INT32_MAX, &wide, error));
+    *integer = (int32_t)wide;
+    return PLAYLOG_OK;
+}
+
+static playlog_result read_presence_mode(const struct json *value, int32_t *mode,
+                                         playlog_error *error)
+{
+    if (value->kind != JSON_STRING) return read_int32(value, mode, error);
+    for (*mode = 0; *mode < PLAYLOG_PRESENCE_MODE_COUNT; ++*mode) {
+        if (span_equal(value->text, span_of(presence_wordings[*mode].name))) return PLAYLOG_OK;
+    }
+    return fail_usage(error, "%s is not a presence mode of XNA, such as \"Level\" or \"AtMenu\"",
+                      json_quote(value->text).text);
+}
+
+static playlog_result read_member(const struct json *value, enum member_type type,
+                                  struct request *request, struct column_list *columns,
+                                  playlog_error *error)
+{
+    switch (type) {
+    case MEMBER_GAMERTAG:
+        return read_text(value, &request->gamertag, error);
+    case MEMBER_SUBJECT:
+        return read_text(value, &request->subject, error);
+    case MEMBER_PLAYER:
+        return read_int32(value, &request->player, error);
+    case MEMBER_BOARD_MODE:
+        return read_int32(value, &request->mode, error);
+    case MEMBER_PRESENCE_MODE:
+        return read_presence_mode(value, &request->mode, error);
+    case MEMBER_INT32_VALUE:
+        return read_integer(value, INT32_MIN, INT32_MAX, &request->value, error);
+    case MEMBER_INT64_VALUE:
+        return read_integer(value, INT64_MIN, INT64_MAX, &request->value, error);
+    case MEMBER_STAT_KIND:
+        return parse_stat_kind(value->name.data, value->text, &request->kind, error);
+    case MEMBER_COLUMNS:
+        return columns_from_json(value, columns, error);
+    }
+    return PLAYLOG_OK;
+}
+
+static playlog_result fail_wrong_case(struct span given, const char *name, playlog_error *error)
+{
+    return fail_usage(error, "%s must be written \"%s\"; names are case-sensitive",
+                      json_quote(given).text, name);
+}
+
+static playlog_result read_op(const struct json *line, enum request_op *op, playlog_error *error)
+{
+    const struct json *value = line->first;
+    while (value && !span_equal_ignoring_case(value->name, span_of("op")))
+        value = value->next;
+    if (!value) return fail_usage(error, "the line has no \"op\", which is one of " OP_NAMES);
+    if (strcmp(value->name.data, "op") != 0) return fail_wrong_case(value->name, "op", error);
+
+    for (*op = 0; *op < COUNT_OF(op_infos); ++*op) {
+        if (span_equal(value->text, span_of(op_infos[*op].name))) return PLAYLOG_OK;
+    }
+    return fail_usage(error, "op must be " OP_NAMES ", not %s", json_quote(value->text).text);
+}
+
+/* NULL if the op has none of this name. */
+static const struct member *find_member(const struct op_info *op, struct span name)
+{
+    for (const struct member *member = op->members; member->name; member++) {
+        if (span_equal(name, span_of(member->name))) return member;
+    }
+    return NULL;
+}
+
+static playlog_result fail_unknown_member(const struct op_info *op, struct span name,
+                                          playlog_error *error)
+{
+    for (const struct member *member = op->members; member->name; member++) {
+        if (span_equal_ignoring_case(name, span_of(member->name)))
+            return fail_wrong_case(name, member->name, error);
+    }
+    return fail_usage(error, "the op %s has no member %s", op->name, json_quote(name).text);
+}
+
+playlog_result request_from_json(const struct json *line, struct request *request,
+                                 struct column_list *columns, playlog_error *error)
+{
+    *request = (struct request){.player = PLAYLOG_ANY_PLAYER};
+    columns->count = 0;
+    if (line->kind != JSON_OBJECT)
+        return fail_usage(error, "a line must be one object, such as {\"op\":\"flush\"}");
+    TRY(read_op(line, &request->op, error));
+    if (request->op == OP_SIGN_IN && json_member(line, "username"))
+        return fail(error, PLAYLOG_NOT_AVAILABLE,
+                    "an account needs an online service; sign a local profile in by its gamertag");
+
+    const struct op_info *op = &op_infos[request->op];
+    bool is_given[MEMBERS_MAX] = {0};
+    for (const struct json *value = line->first; value; value = value->next) {
+        if (span_equal(value->name, span_of("op"))) continue;
+        const struct member *member = find_member(op, value->name);
+        if (!member) return fail_unknown_member(op, value->name, error);
+        TRY(read_member(value, member->type, request, columns, error));
+        is_given[member - op->members] = true;
+    }
+    for (const struct member *member = op->members; member->name; member++) {
+        if (member->need == REQUIRED && !is_given[member - op->members])
+            return fail_usage(error, "the op %s needs \"%s\"", op->name, member->name);
+    }
+    return PLAYLOG_OK;
+}

@@ -1,0 +1,31 @@
+/* One line of `playlog run`, checked and typed. */
+#ifndef REPLAY_PLAY_REQUEST_H
+#define REPLAY_PLAY_REQUEST_H
+
+#include "replay/play/columns.h"
+
+enum request_op {
+    OP_SIGN_IN,
+    OP_SIGN_OUT,
+    OP_AWARD,
+    OP_RATE,
+    OP_STAT,
+    OP_PRESENCE,
+    OP_FLUSH,
+};
+
+/* A member that the line does not give has its default. Texts are borrowed from the document. */
+struct request {
+    enum request_op op;
+    const char *gamertag;
+    const char *subject; /* the achievement's key, the board's key or the stat's name */
+    int32_t player;
+    int32_t mode;  /* of the board, or of presence */
+    int64_t value; /* the rating, or the value of the stat or of presence */
+    playlog_stat_kind kind;
+};
+
+playlog_result request_from_json(const struct json *line, struct request *request,
+                                 struct column_list *columns, playlog_error *error);
+
+#endif

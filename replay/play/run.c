@@ -1,0 +1,237 @@
+/*
+ * The command run. Lines are begun as fast as they come, and answered a chunk at a time, after one
+ * flush. A chunk ends when it is full or the input pauses, so a file shares each commit among
+ * thousands of lines, while a program that waits for each answer gets it at once.
+ */
+#include "replay/commands.h"
+#include "replay/output/output.h"
+#include "replay/output/progress.h"
+#include "replay/play/lines.h"
+#include "replay/play/request.h"
+#include "replay/store/writing.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+/* A chunk stays well within what the library lets be in flight. */
+enum {
+    CHUNK_LINES_MAX = 16384,
+    CHUNK_BYTES_MAX = 2 << 20,
+    LINES_PER_UPDATE = 4096 /* An update sets the disk to work while the next lines are read. */
+};
+
+enum answer_stage {
+    AWAITS_FLUSH,
+    AWAITS_COMPLETION,
+    KNOWN,
+};
+
+struct answer {
+    uint64_t line;
+    enum answer_stage stage;
+    playlog_result result;
+    char *message; /* owned; NULL for a success, or if memory ran out */
+};
+
+struct run {
+    playlog_client *client;
+    struct line_reader input;
+    struct column_list columns;
+    playlog_gamer_info players[PLAYLOG_PLAYERS_MAX]; /* who last signed in as each */
+
+    struct answer answers[CHUNK_LINES_MAX]; /* They must not move while the client is open. */
+    uint32_t answer_count;
+    size_t chunk_bytes;
+    uint64_t lines_answered;
+    uint64_t lines_refused;
+    playlog_error first_refusal;
+};
+
+static void settle(struct answer *answer, playlog_result result, const playlog_error *error)
+{
+    answer->stage = KNOWN;
+    answer->result = result;
+    if (result != PLAYLOG_OK) answer->message = strdup(error->message);
+}
+
+static void complete(playlog_client *client, const playlog_completion *completion, void *user)
+{
+    struct answer *answer = user;
+    if (answer->stage == AWAITS_COMPLETION)
+        settle(answer, completion->result, playlog_last_error(client));
+}
+
+static playlog_result sign_in(struct run *run, const struct request *request)
+{
+    playlog_gamer gamer = 0;
+    playlog_gamer_info info = {.size = sizeof info};
+    TRY(playlog_sign_in(run->client, request->player, request->gamertag, &gamer));
+    TRY(playlog_get_gamer(run->client, gamer, &info));
+    run->players[info.player] = info;
+    return PLAYLOG_OK;
+}
+
+static playlog_result find_gamer(const struct run *run, const char *gamertag, playlog_gamer *gamer,
+                                 playlog_error *error)
+{
+    struct span wanted = span_of(gamertag);
+    for (int32_t player = 0; player < PLAYLOG_PLAYERS_MAX; player++) {
+        *gamer = playlog_player_gamer(run->client, player);
+        if (*gamer && span_equal_ignoring_case(wanted, span_of(run->players[player].gamertag)))
+            return PLAYLOG_OK;
+    }
+    return fail(error, PLAYLOG_SIGNED_OUT, "%s is not signed in; a signIn line must come first",
+                json_quote(wanted).text);
+}
+
+static playlog_result call_library(struct run *run, const struct request *request,
+                                   playlog_gamer gamer, struct answer *answer)
+{
+    playlog_client *client = run->client;
+    switch (request->op) {
+    case OP_SIGN_IN:
+        return sign_in(run, request);
+    case OP_SIGN_OUT:
+        return playlog_sign_out(client, gamer);
+    case OP_AWARD:
+        answer->stage = AWAITS_COMPLETION;
+        return playlog_begin_award(client, gamer, request->subject, complete, answer, NULL);
+    case OP_RATE: {
+        playlog_rating rating = {request->subject, request->mode, request->value,
+                                 run->columns.items, run->columns.count};
+        answer->stage = AWAITS_COMPLETION;
+        return playlog_begin_rate(client, gamer, &rating, complete, answer, NULL);
+    }
+    case OP_STAT:
+        return playlog_report_stat(client, gamer, request->subject, request->kind, request->value);
+    case OP_PRESENCE:
+        return playlog_set_presence(client, gamer, (playlog_presence_mode)request->mode,
+                                    (int32_t)request->value);
+    case OP_FLUSH:
+        run->chunk_bytes = CHUNK_BYTES_MAX; /* It fills the chunk, and so ends it. */
+        break;
+    }
+    return PLAYLOG_OK;
+}
+
+static playlog_result begin_request(struct run *run, const struct json *line, struct answer *answer,
+                                    playlog_error *error)
+{
+    struct request request;
+    playlog_gamer gamer = 0;
+    TRY(request_from_json(line, &request, &run->columns, error));
+    if (request.gamertag && request.op != OP_SIGN_IN)
+        TRY(find_gamer(run, request.gamertag, &gamer, error));
+    return writing_explain(run->client, call_library(run, &request, gamer, answer), error);
+}
+
+static playlog_result begin_line(struct run *run, const struct line *line, struct answer *answer,
+                                 playlog_error *error)
+{
+    if (line->is_too_long)
+        return fail(error, PLAYLOG_LIMIT_EXCEEDED, "the line is over the limit of %d bytes",
+                    LINE_SIZE_MAX);
+    run->chunk_bytes += line->text.size;
+    struct json_document document;
+    struct json_options options = {.first_line = (uint32_t)line->number};
+    TRY(json_parse(line->text, run->input.name, options, &document, error));
+    playlog_result result = begin_request(run, document.root, answer, error);
+    json_document_free(&document);
+    return result;
+}
+
+static void print_answer(struct run *run, const struct answer *answer)
+{
+    struct json_writer json = json_line();
+    json_begin_object(&json);
+    json_put_uint(json_key(&json, "line"), answer->line);
+    json_put_bool(json_key(&json, "ok"), answer->result == PLAYLOG_OK);
+    if (answer->result != PLAYLOG_OK) {
+        const char *name = playlog_result_name(answer->result);
+        const char *message = answer->message ? answer->message : name;
+        json_put_text(json_key(&json, "error"), name);
+        json_put_text(json_key(&json, "message"), message);
+        if (run->lines_refused++ == 0)
+            error_format(&run->first_refusal, answer->result, "line %" PRIu64 ": %s", answer->line,
+                         message);
+    }
+    json_end_object(&json);
+    end_line();
+    run->lines_answered++;
+}
+
+/* A failed write refuses the lines that it concerns. The run fails only if it cannot go on. */
+static playlog_result answer_chunk(struct run *run, playlog_error *error)
+{
+    if (run->answer_count == 0) return PLAYLOG_OK;
+    playlog_result flushed = writing_explain(run->client, playlog_flush(run->client), error);
+    bool is_stuck = false;
+    for (uint32_t i = 0; i < run->answer_count; i++) {
+        struct answer *answer = &run->answers[i];
+        is_stuck |= answer->stage == AWAITS_COMPLETION;
+        if (answer->stage != KNOWN) settle(answer, flushed, error);
+        print_answer(run, answer);
+        free(answer->message);
+    }
+    run->answer_count = 0;
+    run->chunk_bytes = 0;
+    output_flush();
+    return is_stuck ? flushed : output_check(error);
+}
+
+static playlog_result take_line(struct run *run, const struct line *line, playlog_error *error)
+{
+    struct answer *answer = &run->answers[run->answer_count++];
+    *answer = (struct answer){.line = line->number};
+    playlog_result result = begin_line(run, line, answer, error);
+    if (result != PLAYLOG_OK) settle(answer, result, error);
+
+    if (run->answer_count == CHUNK_LINES_MAX || run->chunk_bytes >= CHUNK_BYTES_MAX)
+        return answer_chunk(run, error);
+    if (run->answer_count % LINES_PER_UPDATE == 0) playlog_update(run->client);
+    return PLAYLOG_OK;
+}
+
+static playlog_result play_lines(struct run *run, playlog_error *error)
+{
+    struct line_reader *input = &run->input;
+    playlog_error unread = {0};
+    while (!input->is_at_end && lines_read(input, &unread) == PLAYLOG_OK) {
+        for (struct line line; lines_take(input, &line);)
+            TRY(take_line(run, &line, error));
+        progress_set(input->bytes_read);
+        if (lines_would_wait(input)) TRY(answer_chunk(run, error));
+    }
+    TRY(answer_chunk(run, error));
+    *error = unread;
+    return unread.result;
+}
+
+static playlog_result play_session(struct run *run, const struct options *options,
+                                   playlog_error *error)
+{
+    TRY(writing_open(options, &run->client, error));
+    if (output_is_file() && run->input.file_size > 0)
+        progress_start("Playing", run->input.file_size);
+    playlog_result result = play_lines(run, error);
+    progress_stop();
+    TRY(writing_close(run->client, result, error));
+
+    if (run->lines_refused == 0) return PLAYLOG_OK;
+    return fail(error, PLAYLOG_INVALID_OPERATION,
+                "refused %" PRIu64 " of %" PRIu64 " line%s, first %s", run->lines_refused,
+                run->lines_answered, plural(run->lines_answered), run->first_refusal.message);
+}
+
+playlog_result command_run(const struct invocation *call, playlog_error *error)
+{
+    struct run *run = calloc(1, sizeof *run);
+    if (!run) return fail_no_memory(error);
+    playlog_result result = lines_open(&run->input, call->arguments[0], error);
+    if (result == PLAYLOG_OK) {
+        result = play_session(run, &call->options, error);
+        lines_close(&run->input);
+    }
+    free(run);
+    return result;
+}

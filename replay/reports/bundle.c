@@ -1,0 +1,43 @@
+/* The command bundle. */
+#include "engine/history/excerpt.h"
+#include "replay/commands.h"
+#include "replay/output/output.h"
+#include "replay/output/progress.h"
+#include "replay/store/reading.h"
+
+#include <inttypes.h>
+
+static playlog_result make_bundle(const struct invocation *call, struct store *store,
+                                  playlog_error *error)
+{
+    const char *path = call->options.output;
+    struct gamer gamer = {0};
+    struct session_summary session;
+    if (call->options.history) TRY(store_find_gamer(store, call->options.history, &gamer, error));
+    progress_start("Bundling", 0);
+    playlog_result result = sessions_find(store->history.log, call->arguments[0], &session, error);
+    if (result == PLAYLOG_OK)
+        result = bundle_session(&store->history, &session, gamer.id, path, error);
+    progress_stop();
+    TRY(result);
+
+    uint64_t size = file_status(path).size;
+    if (!call->options.json) {
+        print_line(GOOD, "Bundled session %s as %s, %" PRIu64 " bytes",
+                   short_session_id(&session.id).text, path, size);
+        return PLAYLOG_OK;
+    }
+    struct json_writer *json = begin_document();
+    json_begin_object(json);
+    json_put_text(json_key(json, "session"), session_id_hex(&session.id).text);
+    json_put_uint(json_key(json, "bytes"), size);
+    json_end_object(json);
+    end_document();
+    return PLAYLOG_OK;
+}
+
+playlog_result command_bundle(const struct invocation *call, playlog_error *error)
+{
+    if (!call->options.output) return fail_usage(error, "name the file to write, with -o FILE");
+    return read_store(call, make_bundle, error);
+}

@@ -1,0 +1,21 @@
+/* Running a user's command on a bundle. */
+#ifndef REPLAY_REPORTS_TRIAL_H
+#define REPLAY_REPORTS_TRIAL_H
+
+#include "io/file.h"
+
+struct verdict {
+    bool has_timed_out;
+    bool has_differed; /* The game said that it no longer follows the bundle. */
+    int exit_status;
+    int signal;
+};
+
+/*
+ * The command gets the bundle in PLAYLOG_REPLAY, and in place of each {} in its words, which end in
+ * NULL. No shell is involved. Its standard error goes to the file `errors`.
+ */
+playlog_result run_trial(const char *const *command, const char *bundle, const char *errors,
+                         uint32_t timeout_seconds, struct verdict *verdict, playlog_error *error);
+
+#endif

@@ -1,0 +1,177 @@
+#include "replay/store/reading.h"
+
+#include "events/calendar.h"
+#include "io/files/roster.h"
+#include "io/files/title.h"
+#include "io/json/writer.h"
+#include "io/log/bundle.h"
+#include "io/log/read.h"
+#include "io/system.h"
+#include "replay/output/progress.h"
+
+#include <inttypes.h>
+
+playlog_result store_locate(const struct options *options, struct locations *locations,
+                            playlog_error *error)
+{
+    if (options->store && options->app) return fail_usage(error, "give --store or --app, not both");
+    if (!options->store && !options->app && !environment_get("PLAYLOG_STORE"))
+        return fail_usage(error, "name a store, with --store DIR, --app NAME or PLAYLOG_STORE");
+    return locations_find(options->app, options->store, !options->app, locations, error);
+}
+
+playlog_result store_open(const struct options *options, struct store *store, playlog_error *error)
+{
+    *store = (struct store){.history.uses_snapshots = !options->no_snapshots};
+    TRY(store_locate(options, &store->locations, error));
+    if (file_status(store->locations.store.text).kind == FILE_REGULAR) {
+        struct path bundle = store->locations.store;
+        return store_open_bundle(bundle.text, store, error);
+    }
+    TRY(log_open(store->locations.store.text, LOG_EXISTING, &store->history.log, error));
+    return log_read_head(store->history.log, &store->head, error);
+}
+
+playlog_result store_open_bundle(const char *path, struct store *store, playlog_error *error)
+{
+    *store = (struct store){0};
+    TRY(system_start(error));
+    TRY(bundle_open(path, &store->history.log, error));
+    return log_read_head(store->history.log, &store->head, error);
+}
+
+void store_close(struct store *store)
+{
+    state_free(&store->state);
+    log_close(store->history.log);
+}
+
+/* Merged commits keep the stamps of another store, so only this store's own mark its time. */
+static playlog_result find_position(struct log *log, struct moment *moment, playlog_error *error)
+{
+    struct scan scan = scan_after(log, 0);
+    const struct commit *commit = NULL;
+    playlog_result result = PLAYLOG_OK;
+    while ((result = scan_next(&scan, &commit, error)) == PLAYLOG_OK && commit) {
+        if (commit->is_merged || commit_is_filler(commit)) continue;
+        if (commit->stamp > moment->time) break;
+        moment->position = commit_last_position(commit);
+    }
+    scan_free(&scan);
+    return result;
+}
+
+static playlog_result find_time(struct log *log, struct moment *moment, playlog_error *error)
+{
+    struct scan scan = scan_after(log, moment->position > 0 ? moment->position - 1 : 0);
+    const struct commit *commit = NULL;
+    playlog_result result = scan_next(&scan, &commit, error);
+    if (result == PLAYLOG_OK && commit) moment->time = commit->stamp;
+    scan_free(&scan);
+    return result;
+}
+
+/* Gives the moment both its position and its time. */
+static playlog_result resolve(const struct store *store, struct moment *moment,
+                              playlog_error *error)
+{
+    if (moment->kind == MOMENT_TIME) return find_position(store->history.log, moment, error);
+    moment->time = clock_now();
+    if (moment->kind == MOMENT_NONE) {
+        moment->position = store->head.position;
+        return PLAYLOG_OK;
+    }
+    if (moment->position > store->head.position)
+        return fail(error, PLAYLOG_OUT_OF_RANGE,
+                    "there is no position %" PRIu64 "; the log ends at %" PRIu64, moment->position,
+                    store->head.position);
+    return find_time(store->history.log, moment, error);
+}
+
+playlog_result store_load(const struct options *options, struct store *store, playlog_error *error)
+{
+    struct moment at = options->at;
+    progress_start("Loading", 0);
+    playlog_result result = resolve(store, &at, error);
+    if (result == PLAYLOG_OK)
+        result = history_load(&store->history, at.position, &store->state, error);
+    progress_stop();
+    store->now = at.time;
+    return result;
+}
+
+static playlog_result use_title(const char *directory, struct store *store, playlog_error *error)
+{
+    struct title_files files;
+    TRY(title_read(directory, &files, error));
+    struct state *state = &store->state;
+    struct catalog_event catalog = {files.has_catalog, buffer_span(&files.catalog.bytes)};
+    bool is_set = catalog_set(&state->catalog, &catalog) == PLAYLOG_OK &&
+                  boards_set_rules(&state->boards, buffer_span(&files.boards.bytes)) == PLAYLOG_OK;
+    title_files_free(&files);
+    if (!is_set) return fail_no_memory(error);
+
+    /* Folding again brings back the recorded catalog, so the title's is kept aside meanwhile. */
+    struct catalog wanted = state->catalog;
+    state->catalog = (struct catalog){0};
+    progress_start("Ranking", 0);
+    playlog_result result = history_settle_boards(store->history.log, state, error);
+    progress_stop();
+    catalog_free(&state->catalog);
+    state->catalog = wanted;
+    return result;
+}
+
+playlog_result read_store(const struct invocation *call, store_reader *read, playlog_error *error)
+{
+    struct store store;
+    playlog_result result = store_open(&call->options, &store, error);
+    if (result == PLAYLOG_OK) result = read(call, &store, error);
+    store_close(&store);
+    return result;
+}
+
+playlog_result read_state(const struct invocation *call, store_reader *read, playlog_error *error)
+{
+    const struct options *options = &call->options;
+    struct store store;
+    playlog_result result = store_open(options, &store, error);
+    if (result == PLAYLOG_OK) result = store_load(options, &store, error);
+    if (result == PLAYLOG_OK && options->title) result = use_title(options->title, &store, error);
+    if (result == PLAYLOG_OK) result = read(call, &store, error);
+    store_close(&store);
+    return result;
+}
+
+playlog_result store_find_gamer(struct store *store, const char *gamertag, struct gamer *gamer,
+                                playlog_error *error)
+{
+    struct span wanted = span_of(gamertag);
+    struct names *gamers = &store->state.gamers;
+    TRY(log_read_gamers(store->history.log, 0, gamers, error));
+    /* An erased gamer's name is empty, and must not be found by that. */
+    gamer->id = wanted.size > 0 ? names_find_any_case(gamers, wanted) : 0;
+    gamer->name = names_get(gamers, gamer->id).data;
+    if (gamer->id != 0) return PLAYLOG_OK;
+
+    const char *roster_file = store->locations.roster.text;
+    if (roster_file[0] != '\0') TRY(roster_read(roster_file, &store->roster, error));
+    const struct profile *profile = roster_find(&store->roster, wanted);
+    if (!profile)
+        return fail(error, PLAYLOG_NOT_FOUND, "there is no gamer %s in the store or its roster",
+                    json_quote(wanted).text);
+    gamer->name = profile->gamertag;
+    return PLAYLOG_OK;
+}
+
+struct viewer store_viewer(struct store *store)
+{
+    store->locale = host_locale_read();
+    return (struct viewer){
+        .stored = &store->state,
+        .catalog = &store->state.catalog,
+        .language = span_of(store->locale.language),
+        .region = span_of(store->locale.region),
+        .today = day_of(store->now),
+    };
+}

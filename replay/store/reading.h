@@ -1,0 +1,55 @@
+/* A store that is open for reading. Nothing here creates or changes one. */
+#ifndef REPLAY_STORE_READING_H
+#define REPLAY_STORE_READING_H
+
+#include "engine/history/history.h"
+#include "engine/views/views.h"
+#include "io/files/settings.h"
+#include "replay/cli/invocation.h"
+
+struct store {
+    struct locations locations;
+    struct history history;
+    struct log_head head; /* when it was opened */
+    struct state state;   /* empty until it is loaded */
+    playlog_ticks now;    /* the time of --at, or else the clock's; it picks the season */
+    struct roster roster; /* the file's, once a gamer has been looked for there */
+    struct host_locale locale;
+};
+
+/* The store that --store, --app or PLAYLOG_STORE names. It need not exist. */
+playlog_result store_locate(const struct options *options, struct locations *locations,
+                            playlog_error *error);
+
+/* Close the store in any case. */
+playlog_result store_open(const struct options *options, struct store *store, playlog_error *error);
+playlog_result store_open_bundle(const char *path, struct store *store, playlog_error *error);
+void store_close(struct store *store);
+
+/* Folds the log as far as --at says. */
+playlog_result store_load(const struct options *options, struct store *store, playlog_error *error);
+
+typedef playlog_result store_reader(const struct invocation *call, struct store *store,
+                                    playlog_error *error);
+
+/* Opens the store, calls `read` and closes it. */
+playlog_result read_store(const struct invocation *call, store_reader *read, playlog_error *error);
+
+/* The same, with the state loaded, and the catalog and rules of --title put in place of its own. */
+playlog_result read_state(const struct invocation *call, store_reader *read, playlog_error *error);
+
+struct gamer {
+    gamer_id id;      /* 0 for a profile that only the roster has */
+    const char *name; /* as it is stored; it lasts until the next search */
+};
+
+/*
+ * Exactly, or else ignoring case. The state learns the names of those who came after its position,
+ * and who therefore have nothing in it. Errors: PLAYLOG_NOT_FOUND.
+ */
+playlog_result store_find_gamer(struct store *store, const char *gamertag, struct gamer *gamer,
+                                playlog_error *error);
+
+struct viewer store_viewer(struct store *store);
+
+#endif

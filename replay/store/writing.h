@@ -1,0 +1,20 @@
+/* A session of the tool. It writes as any game does, through the public API. */
+#ifndef REPLAY_STORE_WRITING_H
+#define REPLAY_STORE_WRITING_H
+
+#include "replay/cli/invocation.h"
+
+#include <playlog/playlog.h>
+
+/* Creates the store if need be. Nobody is signed in, and problems are printed as warnings. */
+playlog_result writing_open(const struct options *options, playlog_client **client,
+                            playlog_error *error);
+
+/* Passes on the result of a call on the client, with its message if it is a failure. */
+playlog_result writing_explain(const playlog_client *client, playlog_result result,
+                               playlog_error *error);
+
+/* Closes the client. Returns `result`, or if that is a success, the result of closing. */
+playlog_result writing_close(playlog_client *client, playlog_result result, playlog_error *error);
+
+#endif
