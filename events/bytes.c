@@ -10,6 +10,18 @@ int span_compare(struct span a, struct span b)
     return (a.size > b.size) - (a.size < b.size);
 }
 
+size_t span_find(struct span bytes, struct span wanted)
+{
+    for (size_t at = 0; at + wanted.size <= bytes.size; at++) {
+        const char *start =
+            memchr(bytes.data + at, wanted.data[0], bytes.size - at - wanted.size + 1);
+        if (!start) break;
+        at = (size_t)(start - bytes.data);
+        if (memcmp(start, wanted.data, wanted.size) == 0) return at;
+    }
+    return SIZE_MAX;
+}
+
 bool span_equal_ignoring_case(struct span a, struct span b)
 {
     if (a.size != b.size) return false;

@@ -38,6 +38,9 @@ int span_compare(struct span a, struct span b);
 /* Ignores the case of ASCII letters, whatever the locale. */
 bool span_equal_ignoring_case(struct span a, struct span b);
 
+/* The offset of the first match, or SIZE_MAX. `wanted` is not empty. */
+size_t span_find(struct span bytes, struct span wanted);
+
 bool span_is_utf8(struct span text);
 
 static inline char ascii_lower(char c)

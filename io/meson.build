@@ -8,4 +8,5 @@ impure_sources += files(
 )
 subdir('files')
 subdir('json')
+subdir('lmdb')
 subdir('log')

@@ -1,21 +1,20 @@
 /* Records and transactions in LMDB. */
 #include "io/log/environment.h"
 
+#include "io/lmdb/data_file.h"
+
 #include <errno.h>
 
-/* The kind's letter, then the number big-endian, so that keys sort as records do. */
 enum {
-    KEY_SIZE = 9
+    FIRST_MAP_SIZE = 4 << 20,
+    READERS_MAX = 510,
+    RECONNECTIONS_MAX = 8, /* for one transaction, as other threads may break the handle again */
 };
 
-struct key {
-    uint8_t bytes[KEY_SIZE];
-};
-
-static struct key key_of(enum record_kind kind, uint64_t number)
+struct record_key record_key_of(enum record_kind kind, uint64_t number)
 {
-    struct key key = {{(uint8_t)kind}};
-    for (size_t i = KEY_SIZE - 1; i > 0; i--, number >>= 8)
+    struct record_key key = {{(uint8_t)kind}};
+    for (size_t i = RECORD_KEY_SIZE - 1; i > 0; i--, number >>= 8)
         key.bytes[i] = (uint8_t)number;
     return key;
 }
@@ -49,20 +48,20 @@ static playlog_result move_cursor(struct transaction *transaction, MDB_val key,
 {
     MDB_val value;
     TRY(check(transaction, mdb_cursor_get(transaction->cursor, &key, &value, operation), "read"));
-    if (key.mv_size != KEY_SIZE)
+    if (key.mv_size != RECORD_KEY_SIZE)
         return fail_damaged(transaction->log, transaction->error, "%s", "a key is not playlog's");
 
     const uint8_t *bytes = key.mv_data;
     *record = (struct record){(enum record_kind)bytes[0], 0, {value.mv_data, value.mv_size}};
-    for (size_t i = 1; i < KEY_SIZE; i++)
+    for (size_t i = 1; i < RECORD_KEY_SIZE; i++)
         record->number = record->number << 8 | bytes[i];
     return PLAYLOG_OK;
 }
 
 static playlog_result seek(struct transaction *transaction, struct record *record)
 {
-    struct key key = key_of(record->kind, record->number);
-    return move_cursor(transaction, (MDB_val){KEY_SIZE, key.bytes}, MDB_SET_RANGE, record);
+    struct record_key key = record_key_of(record->kind, record->number);
+    return move_cursor(transaction, (MDB_val){RECORD_KEY_SIZE, key.bytes}, MDB_SET_RANGE, record);
 }
 
 static playlog_result next(struct transaction *transaction, struct record *record)
@@ -72,9 +71,9 @@ static playlog_result next(struct transaction *transaction, struct record *recor
 
 static playlog_result put(struct transaction *transaction, struct record record, bool is_last)
 {
-    struct key key = key_of(record.kind, record.number);
+    struct record_key key = record_key_of(record.kind, record.number);
     /* Appending fills each page, where inserting would leave it half empty. */
-    int code = mdb_cursor_put(transaction->cursor, &(MDB_val){KEY_SIZE, key.bytes},
+    int code = mdb_cursor_put(transaction->cursor, &(MDB_val){RECORD_KEY_SIZE, key.bytes},
                               &(MDB_val){record.value.size, (void *)record.value.data},
                               is_last ? MDB_APPEND : MDB_NOOVERWRITE);
     return check(transaction, code, "write to");
@@ -85,38 +84,110 @@ static playlog_result remove_record(struct transaction *transaction)
     return check(transaction, mdb_cursor_del(transaction->cursor, 0), "write to");
 }
 
+/* With MDB_NOSUBDIR, LMDB's path is that of the data file itself. */
+static bool find_file(const struct environment *environment, const char *name, struct path *file)
+{
+    playlog_error error;
+    *file = environment->path;
+    return (environment->flags & MDB_NOSUBDIR) ||
+           path_format(file, &error, "%s/%s", environment->path.text, name) == PLAYLOG_OK;
+}
+
+/* The file remembers a size too, but no checksum covers that. */
+static size_t map_size(const struct environment *environment)
+{
+    struct path data;
+    uint64_t needed = find_file(environment, DATA_FILE, &data) ? file_status(data.text).size : 0;
+    size_t size = FIRST_MAP_SIZE;
+    while (size < needed && size <= SIZE_MAX / 2)
+        size *= 2;
+    return size;
+}
+
+int environment_connect(struct environment *environment)
+{
+    struct path first_opened;
+    if (!find_file(environment, "lock.mdb", &first_opened)) return ENAMETOOLONG;
+    file_create(first_opened.text);
+
+    int code = mdb_env_create(&environment->handle);
+    if (code == MDB_SUCCESS) code = mdb_env_set_maxreaders(environment->handle, READERS_MAX);
+    if (code == MDB_SUCCESS) code = mdb_env_set_mapsize(environment->handle, map_size(environment));
+    if (code == MDB_SUCCESS)
+        code = mdb_env_open(environment->handle, environment->path.text,
+                            environment->flags | MDB_NOTLS, 0600);
+    if (code != MDB_SUCCESS) environment_disconnect(environment);
+    return code;
+}
+
+void environment_disconnect(struct environment *environment)
+{
+    if (environment->handle) mdb_env_close(environment->handle);
+    environment->handle = NULL;
+}
+
+/* After a failed meta write or remap, LMDB refuses even to read until it is opened anew. */
+static playlog_result reconnect(struct log *log, playlog_error *error)
+{
+    struct environment *environment = environment_of(log);
+    shared_lock_own(&environment->map);
+    environment_disconnect(environment);
+    /* In place of a file that has gone, LMDB would make one that has no head. */
+    struct path data;
+    bool is_there = find_file(environment, DATA_FILE, &data) && file_status(data.text).size > 0;
+    int code = is_there ? environment_connect(environment) : ENOENT;
+    shared_lock_release(&environment->map);
+    return code == MDB_SUCCESS ? PLAYLOG_OK : fail_lmdb(log, code, "open", error);
+}
+
 /* Doubles the map, or takes over a larger size that another process has set. */
 static playlog_result grow(struct log *log, playlog_error *error)
 {
     struct environment *environment = environment_of(log);
-    int code = ENOMEM;
+    int code = MDB_SUCCESS;
     shared_lock_own(&environment->map);
-    if (environment->is_mapped) {
+    if (environment->handle) {
         MDB_envinfo info;
         mdb_env_info(environment->handle, &info);
         code = mdb_env_set_mapsize(environment->handle, 2 * info.me_mapsize);
     }
-    /* LMDB unmaps first, and after a failure must not be used again. */
-    environment->is_mapped = code == MDB_SUCCESS;
+    /* LMDB unmaps first, so after a failure the handle has no map at all. */
+    if (code != MDB_SUCCESS) environment_disconnect(environment);
     shared_lock_release(&environment->map);
     return code == MDB_SUCCESS ? PLAYLOG_OK : fail_lmdb(log, code, "map", error);
 }
 
+static void enter(struct environment *environment, bool writes)
+{
+    if (writes) {
+        struct path data;
+        mutex_lock(&environment->writers);
+        if (find_file(environment, DATA_FILE, &data)) file_turn_take(&environment->turn, data.text);
+    }
+    shared_lock_share(&environment->map);
+}
+
 static void end(struct transaction *transaction)
 {
+    struct environment *environment = environment_of(transaction->log);
     if (transaction->cursor) mdb_cursor_close(transaction->cursor);
     if (transaction->handle) mdb_txn_abort(transaction->handle);
     transaction->cursor = NULL;
     transaction->handle = NULL;
-    shared_lock_release(&environment_of(transaction->log)->map);
+    shared_lock_release(&environment->map);
+    if (!transaction->writes) return;
+    file_turn_yield(&environment->turn);
+    mutex_unlock(&environment->writers);
 }
 
-static int open_cursor(struct transaction *transaction, bool writes)
+static int open_cursor(struct transaction *transaction)
 {
-    struct environment *environment = environment_of(transaction->log);
-    if (!environment->is_mapped) return ENOMEM;
+    MDB_env *environment = environment_of(transaction->log)->handle;
+    if (!environment) return MDB_PANIC;
+    /* A reader that was killed would otherwise keep every later page from being reused. */
+    if (transaction->writes) mdb_reader_check(environment, NULL);
     MDB_txn *handle = NULL;
-    int code = mdb_txn_begin(environment->handle, NULL, writes ? 0 : MDB_RDONLY, &handle);
+    int code = mdb_txn_begin(environment, NULL, transaction->writes ? 0 : MDB_RDONLY, &handle);
     if (code != MDB_SUCCESS) return code;
     transaction->handle = handle;
     transaction->id = mdb_txn_id(handle);
@@ -131,22 +202,66 @@ static int open_cursor(struct transaction *transaction, bool writes)
 
 static playlog_result begin(struct transaction *transaction, bool writes)
 {
-    for (;;) {
-        shared_lock_share(&environment_of(transaction->log)->map);
-        int code = open_cursor(transaction, writes);
+    int refusal = environment_of(transaction->log)->write_refusal;
+    if (writes && refusal != 0) return check(transaction, refusal, "write to");
+    transaction->writes = writes;
+    for (uint32_t reconnections = 0;;) {
+        enter(environment_of(transaction->log), writes);
+        int code = open_cursor(transaction);
         if (code == MDB_SUCCESS) return PLAYLOG_OK;
         end(transaction);
-        if (code != MDB_MAP_RESIZED) return check(transaction, code, writes ? "write to" : "read");
-        TRY(grow(transaction->log, transaction->error));
+        if (code == MDB_MAP_RESIZED)
+            TRY(grow(transaction->log, transaction->error));
+        else if (code == MDB_PANIC && reconnections++ < RECONNECTIONS_MAX)
+            TRY(reconnect(transaction->log, transaction->error));
+        else
+            return check(transaction, code, writes ? "write to" : "read");
     }
+}
+
+/* The meta page that a commit is about to overwrite. */
+struct displaced_meta {
+    struct data_file file;
+    uint64_t offset;
+    struct lmdb_meta meta;
+};
+
+static playlog_result save_meta(const struct transaction *transaction, struct displaced_meta *saved)
+{
+    MDB_env *handle = environment_of(transaction->log)->handle;
+    MDB_stat status;
+    mdb_env_stat(handle, &status);
+    saved->file = (struct data_file){.path = log_directory(transaction->log)};
+    mdb_env_get_fd(handle, &saved->file.descriptor);
+    saved->offset = transaction->id % LMDB_META_PAGES * status.ms_psize;
+    return data_file_read(&saved->file, saved->offset, &saved->meta, sizeof saved->meta,
+                          transaction->error);
+}
+
+/*
+ * LMDB undoes a failed meta write by putting back the old transaction's id, but with the new roots.
+ * The next opening could not tell that from damage. Other writers are still waiting for their turn.
+ */
+static void restore_meta(const struct displaced_meta *saved)
+{
+    playlog_error ignored;
+    struct lmdb_meta left;
+    struct span original = {(const char *)&saved->meta, sizeof saved->meta};
+    if (data_file_read(&saved->file, saved->offset, &left, sizeof left, &ignored) == PLAYLOG_OK &&
+        left.transaction == saved->meta.transaction &&
+        !span_equal(original, (struct span){(const char *)&left, sizeof left}))
+        data_file_write(&saved->file, saved->offset, original, &ignored);
 }
 
 static playlog_result commit(struct transaction *transaction)
 {
+    struct displaced_meta saved;
+    TRY(save_meta(transaction, &saved));
     mdb_cursor_close(transaction->cursor);
     int code = mdb_txn_commit(transaction->handle);
     transaction->cursor = NULL;
     transaction->handle = NULL;
+    if (code != MDB_SUCCESS) restore_meta(&saved);
     return check(transaction, code, "write to");
 }
 

@@ -11,10 +11,38 @@ struct environment {
     struct log log;
     struct environment *next; /* in the table of those that are open */
     uint32_t users;
-    MDB_env *handle;
-    struct shared_lock map; /* Transactions share it; growing the map moves it, and owns it. */
-    bool is_mapped;
+    struct path path; /* and `flags`: as LMDB takes them */
+    unsigned flags;
+    int write_refusal;      /* If it is open only for reading, the errno value that says why. */
+    MDB_env *handle;        /* NULL after a failure that LMDB does not recover from */
+    struct shared_lock map; /* Transactions share it; moving or reopening the map owns it. */
+
+    /* Writers queue here, without the map, so that a stalled process holds up no reader. */
+    struct mutex writers;
+    struct file_turn turn;
 };
+
+#define DATA_FILE "data.mdb"
+
+/* The kind's letter, then the number big-endian, so that keys sort as records do. */
+enum {
+    RECORD_KEY_SIZE = 9
+};
+
+struct record_key {
+    uint8_t bytes[RECORD_KEY_SIZE];
+};
+
+struct record_key record_key_of(enum record_kind kind, uint64_t number);
+
+static inline struct span record_key_span(const struct record_key *key)
+{
+    return (struct span){(const char *)key->bytes, sizeof key->bytes};
+}
+
+/* Opens LMDB's handle on `path`. Returns an LMDB or errno code. */
+int environment_connect(struct environment *environment);
+void environment_disconnect(struct environment *environment);
 
 static inline struct environment *environment_of(struct log *log)
 {

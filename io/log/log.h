@@ -13,7 +13,8 @@ enum log_opening {
 };
 
 /*
- * Opening a store that this process has open, by any path, shares it.
+ * Opening a store that this process has open, by any path, shares it. Where nothing can be written,
+ * LOG_EXISTING opens the store for reading, and each write fails.
  * Errors: PLAYLOG_NOT_FOUND, PLAYLOG_STORAGE, PLAYLOG_DAMAGED, PLAYLOG_NEWER_FORMAT.
  */
 playlog_result log_open(const char *directory, enum log_opening opening, struct log **log,

@@ -1,6 +1,7 @@
 impure_sources += files(
   'append.c',
   'bundle.c',
+  'check.c',
   'environment.c',
   'feed.c',
   'frame.c',

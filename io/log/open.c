@@ -1,16 +1,11 @@
 /* Creating and opening a store's LMDB environment. */
-#include "io/log/environment.h"
+#include "io/log/check.h"
+#include "io/log/create.h"
 #include "io/system.h"
 
+#include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
-
-#define DATA_FILE "data.mdb"
-
-enum {
-    FIRST_MAP_SIZE = 4 << 20,
-    READERS_MAX = 510
-};
 
 /* Opening an environment twice in one process would break its locks, so all handles share these. */
 static struct mutex open_logs_mutex = MUTEX_INITIALIZER;
@@ -18,53 +13,82 @@ static struct environment *open_logs;
 
 static void destroy(struct environment *environment)
 {
-    if (environment->handle) mdb_env_close(environment->handle);
+    environment_disconnect(environment);
+    file_turn_close(&environment->turn);
+    mutex_destroy(&environment->writers);
     shared_lock_destroy(&environment->map);
     free(environment);
 }
 
-static playlog_result open_environment(const struct path *directory, const char *path,
-                                       unsigned flags, struct environment **opened,
-                                       playlog_error *error)
+static struct environment *allocate(const struct path *directory, const struct path *path)
 {
     struct environment *environment = calloc(1, sizeof *environment);
-    if (!environment) return fail_no_memory(error);
+    if (!environment) return NULL;
     environment->log = (struct log){.backend = &lmdb_backend, .directory = *directory};
-    environment->is_mapped = true;
+    environment->path = *path;
     shared_lock_init(&environment->map);
+    mutex_init(&environment->writers);
+    return environment;
+}
 
-    int code = mdb_env_create(&environment->handle);
-    if (code == MDB_SUCCESS) code = mdb_env_set_maxreaders(environment->handle, READERS_MAX);
-    /* Only a new file is given a size; any other remembers the largest that it has had. */
-    if (code == MDB_SUCCESS && (flags & MDB_NOSUBDIR))
-        code = mdb_env_set_mapsize(environment->handle, FIRST_MAP_SIZE);
-    if (code == MDB_SUCCESS)
-        code = mdb_env_open(environment->handle, path, flags | MDB_NOTLS, 0600);
-    if (code == MDB_SUCCESS) {
-        *opened = environment;
-        return PLAYLOG_OK;
-    }
-    playlog_result result = fail_lmdb(&environment->log, code, "open", error);
-    destroy(environment);
-    return result;
+static int connect_with(struct environment *environment, unsigned flags)
+{
+    environment->flags = flags;
+    return environment_connect(environment);
+}
+
+static playlog_result write_draft(struct environment *environment, log_filler *fill, void *context,
+                                  playlog_error *error)
+{
+    int code = connect_with(environment, MDB_NOSUBDIR | MDB_NOLOCK | MDB_NOSYNC);
+    if (code != MDB_SUCCESS) return fail_lmdb(&environment->log, code, "create", error);
+    TRY(log_format(&environment->log, error));
+    return fill ? fill(&environment->log, context, error) : PLAYLOG_OK;
 }
 
 /* LMDB would take a half-made file for a new store, so it only ever sees a whole one by name. */
-static playlog_result create(const struct path *directory, const char *data_path,
-                             playlog_error *error)
+static playlog_result create(const struct path *directory, const struct path *data,
+                             log_filler *fill, void *context, playlog_error *error)
 {
     struct path draft;
-    TRY(path_format(&draft, error, "%s.%08" PRIx32 ".tmp", data_path, random_number()));
-    struct environment *environment = NULL;
-    unsigned flags = MDB_NOSUBDIR | MDB_NOLOCK | MDB_NOSYNC;
-    playlog_result result = open_environment(directory, draft.text, flags, &environment, error);
-    if (result == PLAYLOG_OK) {
-        result = log_format(&environment->log, error);
-        destroy(environment);
-    }
-    if (result == PLAYLOG_OK) return file_publish(draft.text, data_path, error);
+    TRY(path_format(&draft, error, "%s.%08" PRIx32 ".tmp", data->text, random_number()));
+    struct environment *environment = allocate(directory, &draft);
+    if (!environment) return fail_no_memory(error);
+    playlog_result result = write_draft(environment, fill, context, error);
+    destroy(environment);
+    if (result == PLAYLOG_OK) return file_publish(draft.text, data->text, error);
     file_remove(draft.text);
     return result;
+}
+
+/* They are only ever written beside a data file, so they show that there has been one. */
+static bool has_snapshots(const struct path *directory)
+{
+    struct path path;
+    struct listing files;
+    playlog_error none;
+    if (path_format(&path, &none, "%s/snapshots", directory->text) != PLAYLOG_OK ||
+        directory_list(path.text, &files, &none) != PLAYLOG_OK)
+        return false;
+    bool has_any = files.names.count > 0;
+    listing_free(&files);
+    return has_any;
+}
+
+playlog_result log_create(const char *directory, log_filler *fill, void *context,
+                          playlog_error *error)
+{
+    struct path resolved;
+    struct path data;
+    TRY(system_start(error));
+    TRY(directory_create(directory, error));
+    TRY(path_resolve(directory, &resolved, error));
+    TRY(path_format(&data, error, "%s/" DATA_FILE, resolved.text));
+    if (file_status(data.text).kind != FILE_MISSING || has_snapshots(&resolved))
+        return fail(error, PLAYLOG_INVALID_OPERATION,
+                    "%s holds a store already, which is left as it is; name a new directory",
+                    directory);
+    return create(&resolved, &data, fill, context, error);
 }
 
 static playlog_result fail_no_store(const char *directory, playlog_error *error)
@@ -72,23 +96,72 @@ static playlog_result fail_no_store(const char *directory, playlog_error *error)
     return fail(error, PLAYLOG_NOT_FOUND, "there is no playlog store in %s", directory);
 }
 
+static playlog_result provide_data_file(const struct log *log, const struct path *data,
+                                        enum log_opening opening, playlog_error *error)
+{
+    if (file_status(data->text).kind != FILE_MISSING) return PLAYLOG_OK;
+    /* The second look is for a store that another process has made since the first. */
+    if (has_snapshots(&log->directory) && file_status(data->text).kind == FILE_MISSING)
+        return fail_damaged(log, error, "%s",
+                            DATA_FILE " is missing; put it back, or delete the folder "
+                                      "\"snapshots\" to start afresh");
+    if (opening == LOG_EXISTING) return fail_no_store(log_directory(log), error);
+    playlog_result result = create(&log->directory, data, NULL, NULL, error);
+    bool was_another_faster = result == PLAYLOG_INVALID_OPERATION;
+    return was_another_faster ? PLAYLOG_OK : result;
+}
+
+static bool stops_only_writers(int code)
+{
+    bool is_forbidden = code == EACCES || code == EPERM || code == EROFS;
+    bool has_no_locks = code == ENOLCK || code == ENOTSUP || code == ENOSYS;
+    return is_forbidden || has_no_locks;
+}
+
+static playlog_result open_checked(struct environment *environment, struct data_file *file,
+                                   enum log_opening opening, playlog_error *error)
+{
+    TRY(check_before_opening(&environment->log, file, error));
+    int code = connect_with(environment, 0);
+    if (opening == LOG_EXISTING && stops_only_writers(code)) {
+        environment->write_refusal = code;
+        code = connect_with(environment, MDB_RDONLY);
+        /* Whatever keeps this reader from the lock file keeps its user's writers out too. */
+        if (stops_only_writers(code)) code = connect_with(environment, MDB_RDONLY | MDB_NOLOCK);
+    }
+    if (code != MDB_SUCCESS) return fail_lmdb(&environment->log, code, "open", error);
+
+    /* Readers that were killed may have taken every slot. */
+    mdb_reader_check(environment->handle, NULL);
+    return check_pages(environment, file, error);
+}
+
+static playlog_result open_files(struct environment *environment, enum log_opening opening,
+                                 playlog_error *error)
+{
+    struct log *log = &environment->log;
+    struct path data;
+    struct data_file file;
+    TRY(path_format(&data, error, "%s/" DATA_FILE, log_directory(log)));
+    TRY(provide_data_file(log, &data, opening, error));
+    TRY(data_file_open(&file, data.text, DATA_READ, error));
+    playlog_result result = open_checked(environment, &file, opening, error);
+    data_file_close(&file);
+    TRY(result);
+
+    /* Whoever created the store may have failed, or died, before its names were flushed. */
+    struct log_head head;
+    TRY(log_read_head(log, &head, error));
+    if (opening == LOG_EXISTING || head.position > 0) return PLAYLOG_OK;
+    return directory_sync_upward(log_directory(log), error);
+}
+
 static playlog_result open_first(const struct path *directory, enum log_opening opening,
                                  struct environment **environment, playlog_error *error)
 {
-    struct path data;
-    TRY(path_format(&data, error, "%s/" DATA_FILE, directory->text));
-    if (file_status(data.text).kind == FILE_MISSING) {
-        if (opening == LOG_EXISTING) return fail_no_store(directory->text, error);
-        TRY(create(directory, data.text, error));
-    }
-    if (file_status(data.text).size == 0)
-        return fail(error, PLAYLOG_DAMAGED, "%s is empty, and was left as it is", data.text);
-    TRY(open_environment(directory, directory->text, 0, environment, error));
-
-    /* A reader that was killed would otherwise keep every later page from being reused. */
-    mdb_reader_check((*environment)->handle, NULL);
-    struct log_head head;
-    playlog_result result = log_read_head(&(*environment)->log, &head, error);
+    *environment = allocate(directory, directory);
+    if (!*environment) return fail_no_memory(error);
+    playlog_result result = open_files(*environment, opening, error);
     if (result != PLAYLOG_OK) destroy(*environment);
     return result;
 }
@@ -108,7 +181,10 @@ playlog_result log_open(const char *directory, enum log_opening opening, struct 
     struct environment *found = open_logs;
     while (found && strcmp(found->log.directory.text, resolved.text) != 0)
         found = found->next;
-    if (!found) result = open_first(&resolved, opening, &found, error);
+    if (!found)
+        result = open_first(&resolved, opening, &found, error);
+    else if (opening == LOG_CREATE && found->write_refusal != 0)
+        result = fail_lmdb(&found->log, found->write_refusal, "write to", error);
     if (result == PLAYLOG_OK) {
         if (found->users++ == 0) {
             found->next = open_logs;

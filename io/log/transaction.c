@@ -21,11 +21,7 @@ playlog_result record_open(struct transaction *transaction, const struct record 
     playlog_error *error = transaction->error;
     playlog_result result = frame_open(record->value, frame);
     if (result == PLAYLOG_OK) return PLAYLOG_OK;
-    if (result == PLAYLOG_NEWER_FORMAT)
-        return fail(error, result,
-                    "the store %s was written by a later version of playlog; "
-                    "update the game or the tool to open it",
-                    log->directory.text);
+    if (result == PLAYLOG_NEWER_FORMAT) return fail_newer_format(log->directory.text, error);
     if (record->kind == RECORD_HEAD)
         return fail_damaged(log, error, "%s", "its head record fails its checksum");
     return fail_damaged(log, error, "the %s %" PRIu64 " fails its checksum",

@@ -26,6 +26,7 @@ struct transaction {
 
     /* The backend's. */
     uint64_t id;
+    bool writes;
     bool is_out_of_room;
     void *handle;
     void *cursor;
@@ -55,6 +56,12 @@ struct log {
     uint64_t start;          /* It holds no event up to this position. */
     struct excerpt *excerpt; /* NULL for a store on disk */
 };
+
+#define fail_newer_format(directory, error)                         \
+    fail((error), PLAYLOG_NEWER_FORMAT,                             \
+         "the store %s was written by a later version of playlog; " \
+         "update the game or the tool to open it",                  \
+         (directory))
 
 typedef playlog_result transaction_work(struct transaction *transaction, void *context);
 

@@ -1,0 +1,112 @@
+#include "io/lmdb/data_file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <lmdb.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static playlog_result measure(struct data_file *file, playlog_error *error)
+{
+    struct stat status;
+    if (fstat(file->descriptor, &status) != 0) return fail_system(error, errno, "read", file->path);
+    if (!S_ISREG(status.st_mode))
+        return fail(error, PLAYLOG_STORAGE, "cannot read %s: it is not a regular file", file->path);
+    file->size = (uint64_t)status.st_size;
+    return PLAYLOG_OK;
+}
+
+playlog_result data_file_open(struct data_file *file, const char *path, enum data_access access,
+                              playlog_error *error)
+{
+    /* Non-blocking, so that a named pipe in the file's place cannot hang the game. */
+    int flags = (access == DATA_WRITE ? O_RDWR : O_RDONLY) | O_CLOEXEC | O_NONBLOCK;
+    *file = (struct data_file){.path = path, .descriptor = open(path, flags)};
+    if (file->descriptor < 0) return fail_system(error, errno, "open", path);
+    playlog_result result = measure(file, error);
+    if (result != PLAYLOG_OK) data_file_close(file);
+    return result;
+}
+
+void data_file_close(struct data_file *file)
+{
+    close(file->descriptor);
+    file->descriptor = -1;
+}
+
+playlog_result data_file_read(const struct data_file *file, uint64_t offset, void *to, size_t size,
+                              playlog_error *error)
+{
+    for (size_t done = 0; done < size;) {
+        ssize_t got =
+            pread(file->descriptor, (char *)to + done, size - done, (off_t)(offset + done));
+        if (got < 0 && errno != EINTR) return fail_system(error, errno, "read", file->path);
+        if (got == 0)
+            return fail(error, PLAYLOG_DAMAGED, "its data file is cut short, at %" PRIu64 " bytes",
+                        file->size);
+        if (got > 0) done += (size_t)got;
+    }
+    return PLAYLOG_OK;
+}
+
+playlog_result data_file_write(const struct data_file *file, uint64_t offset, struct span bytes,
+                               playlog_error *error)
+{
+    for (size_t done = 0; done < bytes.size;) {
+        ssize_t written =
+            pwrite(file->descriptor, bytes.data + done, bytes.size - done, (off_t)(offset + done));
+        if (written < 0 && errno != EINTR) return fail_system(error, errno, "write", file->path);
+        if (written > 0) done += (size_t)written;
+    }
+    return PLAYLOG_OK;
+}
+
+static bool is_page_size(size_t size)
+{
+    return size >= LMDB_PAGE_SIZE_MIN && size <= LMDB_PAGE_SIZE_MAX && (size & (size - 1)) == 0;
+}
+
+/* No commit changes any of these fields. */
+static bool is_meta(const struct lmdb_meta *meta, page_number page)
+{
+    /* LMDB also notes here that the file was created under a name of its own. */
+    unsigned free_list_flags = meta->free_list.flags & ~(unsigned)MDB_NOSUBDIR;
+    return meta->header.number == page && meta->header.kind == LMDB_META &&
+           meta->magic == LMDB_MAGIC && meta->version == LMDB_DATA_VERSION &&
+           is_page_size(meta->free_list.page_size) && free_list_flags == MDB_INTEGERKEY &&
+           meta->records.flags == 0;
+}
+
+/* LMDB maps as far as the last page. That can be past the end of the file, if it is free. */
+static bool can_be_mapped(const struct data_file *file, const struct lmdb_meta *meta)
+{
+    enum {
+        UNWRITTEN_PAGES_MAX = 1 << 14
+    };
+    return meta->last_page < 2 * (file->size / file->page_size) + UNWRITTEN_PAGES_MAX;
+}
+
+playlog_result data_file_read_metas(struct data_file *file, playlog_error *error)
+{
+    struct lmdb_meta metas[LMDB_META_PAGES];
+    for (page_number page = 0; page < LMDB_META_PAGES; page++) {
+        struct lmdb_meta *meta = &metas[page];
+        TRY(data_file_read(file, page_offset(file, page), meta, sizeof *meta, error));
+        if (page == 0) file->page_size = meta->free_list.page_size;
+        if (!is_meta(meta, page) || meta->free_list.page_size != file->page_size)
+            return fail_page(error, page, "is not a meta page");
+    }
+
+    /* Only now, because a commit lengthens the file before it writes its meta page. */
+    TRY(measure(file, error));
+    if (file->size < page_offset(file, LMDB_META_PAGES)) return fail_page(error, 1, "is cut short");
+    for (page_number page = 0; page < LMDB_META_PAGES; page++) {
+        if (!can_be_mapped(file, &metas[page]))
+            return fail_page(error, page, "counts far more pages than there are");
+    }
+    bool is_second_newer = metas[1].transaction > metas[0].transaction;
+    file->newer = metas[is_second_newer];
+    file->older = metas[!is_second_newer];
+    return PLAYLOG_OK;
+}

@@ -1,0 +1,53 @@
+/*
+ * LMDB's data file, read without LMDB and without a mapping, so that no damage can cause a fault.
+ * Closing it disturbs no lock: those are all on the lock file.
+ *
+ * Throughout io/lmdb/, the message of PLAYLOG_DAMAGED says only where in the file the damage is.
+ */
+#ifndef IO_LMDB_DATA_FILE_H
+#define IO_LMDB_DATA_FILE_H
+
+#include "io/file.h"
+#include "io/lmdb/layout.h"
+
+struct data_file {
+    const char *path;
+    int descriptor;
+    uint64_t size;
+    /* Set by data_file_read_metas: */
+    size_t page_size;
+    struct lmdb_meta newer;
+    struct lmdb_meta older;
+};
+
+enum data_access {
+    DATA_READ,
+    DATA_WRITE,
+};
+
+/* `path` must outlast the file. Errors: PLAYLOG_STORAGE. */
+playlog_result data_file_open(struct data_file *file, const char *path, enum data_access access,
+                              playlog_error *error);
+void data_file_close(struct data_file *file);
+
+/*
+ * Reads both meta pages, and checks all that mdb_env_open trusts. None of that can fail because of
+ * a commit that is under way.
+ */
+playlog_result data_file_read_metas(struct data_file *file, playlog_error *error);
+
+/* Errors: PLAYLOG_DAMAGED (past the end), PLAYLOG_STORAGE. */
+playlog_result data_file_read(const struct data_file *file, uint64_t offset, void *to, size_t size,
+                              playlog_error *error);
+playlog_result data_file_write(const struct data_file *file, uint64_t offset, struct span bytes,
+                               playlog_error *error);
+
+static inline uint64_t page_offset(const struct data_file *file, page_number page)
+{
+    return (uint64_t)page * file->page_size;
+}
+
+#define fail_page(error, page, fault) \
+    fail((error), PLAYLOG_DAMAGED, "page %zu of its data file %s", (size_t)(page), (fault))
+
+#endif

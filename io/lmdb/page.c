@@ -1,0 +1,140 @@
+#include "io/lmdb/page.h"
+
+enum {
+    HEADER_SIZE = sizeof(struct lmdb_page_header),
+};
+
+static size_t node_offset(const struct lmdb_page *page, uint32_t index)
+{
+    uint16_t offset = 0;
+    memcpy(&offset, page->bytes.data + HEADER_SIZE + index * sizeof offset, sizeof offset);
+    return offset;
+}
+
+/* Returns the offset after the node, or 0 if it is malformed. */
+static size_t parse_node(const struct lmdb_page *page, size_t offset, struct lmdb_node *node)
+{
+    struct reader reader = reader_of(buffer_span(&page->bytes));
+    struct lmdb_node_header header = {0};
+    get_bytes(&reader, offset);
+    get_copy(&reader, &header, sizeof header);
+    *node = (struct lmdb_node){.key = get_bytes(&reader, header.key_size)};
+
+    if (page->header.kind == LMDB_BRANCH) {
+        node->page = (page_number)((uint64_t)header.flags << 32 | header.value_size);
+    } else if (header.flags == LMDB_VALUE_OVERFLOWS) {
+        node->overflows = true;
+        node->value.size = header.value_size;
+        get_copy(&reader, &node->page, sizeof node->page);
+    } else if (header.flags == 0) {
+        node->value = get_bytes(&reader, header.value_size);
+    } else {
+        return 0;
+    }
+    if (reader.failed || header.key_size > LMDB_KEY_SIZE_MAX) return 0;
+    size_t end = page->bytes.size - reader.left;
+    return end + end % 2;
+}
+
+struct lmdb_node lmdb_page_node(const struct lmdb_page *page, uint32_t index)
+{
+    struct lmdb_node node;
+    parse_node(page, node_offset(page, index), &node);
+    return node;
+}
+
+static bool has_sound_gap(const struct lmdb_page *page)
+{
+    const struct lmdb_page_header *header = &page->header;
+    return header->gap_start > HEADER_SIZE && header->gap_start % 2 == 0 &&
+           header->gap_start <= header->gap_end && header->gap_end < page->bytes.size;
+}
+
+/* LMDB moves nodes by their sizes, so one that overlapped another would spoil the next write. */
+static bool nodes_fill_page(const struct lmdb_page *page)
+{
+    uint8_t starts[LMDB_PAGE_SIZE_MAX / 8] = {0};
+    for (uint32_t i = 0; i < page->node_count; i++) {
+        size_t offset = node_offset(page, i);
+        if (offset >= page->bytes.size) return false;
+        starts[offset / 8] |= (uint8_t)(1U << offset % 8);
+    }
+
+    uint32_t found = 0;
+    for (size_t offset = page->header.gap_end; offset < page->bytes.size; found++) {
+        struct lmdb_node node;
+        if (!(starts[offset / 8] & 1U << offset % 8)) return false;
+        offset = parse_node(page, offset, &node);
+        if (offset == 0) return false;
+    }
+    return found == page->node_count;
+}
+
+static playlog_result read_bytes(const struct data_file *file, page_number page, size_t skipped,
+                                 size_t size, struct buffer *bytes, playlog_error *error)
+{
+    if (page >= file->size / file->page_size || size > file->size)
+        return fail_page(error, page, "is missing");
+    buffer_rewind(bytes, 0);
+    if (!buffer_reserve(bytes, size)) return fail_no_memory(error);
+    bytes->size = size;
+    return data_file_read(file, page_offset(file, page) + skipped, bytes->data, size, error);
+}
+
+playlog_result lmdb_page_load(const struct data_file *file, page_number number,
+                              enum lmdb_page_kind kind, struct lmdb_page *page,
+                              playlog_error *error)
+{
+    TRY(read_bytes(file, number, 0, file->page_size, &page->bytes, error));
+    memcpy(&page->header, page->bytes.data, HEADER_SIZE);
+    if (page->header.number != number || page->header.kind != kind || !has_sound_gap(page))
+        return fail_page(error, number, "has a bad header");
+    page->node_count = (uint32_t)(page->header.gap_start - HEADER_SIZE) / 2;
+    return nodes_fill_page(page) ? PLAYLOG_OK : fail_page(error, number, "has a bad entry");
+}
+
+playlog_result lmdb_value_read(const struct data_file *file, const struct lmdb_node *node,
+                               struct buffer *value, playlog_error *error)
+{
+    if (node->overflows)
+        return read_bytes(file, node->page, HEADER_SIZE, node->value.size, value, error);
+    buffer_rewind(value, 0);
+    put_bytes(value, node->value.data, node->value.size);
+    return value->failed ? fail_no_memory(error) : PLAYLOG_OK;
+}
+
+/* The last node whose key is not past `key`; or else the first, whose key a branch ignores. */
+static struct lmdb_node node_towards(const struct lmdb_page *page, struct span key)
+{
+    uint32_t index = page->node_count - 1;
+    while (index > 0 && span_compare(lmdb_page_node(page, index).key, key) > 0)
+        index--;
+    return lmdb_page_node(page, index);
+}
+
+static playlog_result descend(const struct data_file *file, const struct lmdb_meta *meta,
+                              struct span key, struct lmdb_page *page, struct lmdb_node *node,
+                              playlog_error *error)
+{
+    const struct lmdb_tree *tree = &meta->records;
+    if (tree->depth == 0 || tree->depth > LMDB_DEPTH_MAX)
+        return fail_page(error, meta->header.number, "gives a tree a bad depth");
+    node->page = tree->root;
+    for (uint32_t height = tree->depth; height > 0; height--) {
+        TRY(lmdb_page_load(file, node->page, height > 1 ? LMDB_BRANCH : LMDB_LEAF, page, error));
+        *node = node_towards(page, key);
+    }
+    if (span_equal(node->key, key)) return PLAYLOG_OK;
+    return fail_page(error, page->header.number, "lacks a record");
+}
+
+playlog_result lmdb_record_read(const struct data_file *file, const struct lmdb_meta *meta,
+                                struct span key, struct buffer *value, playlog_error *error)
+{
+    struct lmdb_page page = {0};
+    struct lmdb_node node;
+    playlog_result result = descend(file, meta, key, &page, &node, error);
+    if (result == PLAYLOG_OK) result = lmdb_value_read(file, &node, value, error);
+    buffer_free(&page.bytes);
+    return result;
+}

@@ -1,0 +1,36 @@
+/* The branches and leaves of LMDB's trees, checked as they are read. */
+#ifndef IO_LMDB_PAGE_H
+#define IO_LMDB_PAGE_H
+
+#include "io/lmdb/data_file.h"
+
+/* Zero is ready to be loaded, any number of times. Release it with buffer_free(&page.bytes). */
+struct lmdb_page {
+    struct lmdb_page_header header;
+    uint32_t node_count;
+    struct buffer bytes;
+};
+
+struct lmdb_node {
+    struct span key;
+    struct span value; /* Only its size is set if it overflows. */
+    bool overflows;
+    page_number page; /* a branch's child, or the first page of a value that overflows */
+};
+
+/* On success the page is of that kind, and its nodes fill their part of it exactly. */
+playlog_result lmdb_page_load(const struct data_file *file, page_number number,
+                              enum lmdb_page_kind kind, struct lmdb_page *page,
+                              playlog_error *error);
+
+struct lmdb_node lmdb_page_node(const struct lmdb_page *page, uint32_t index);
+
+/* Replaces `value` with that of a leaf's node. */
+playlog_result lmdb_value_read(const struct data_file *file, const struct lmdb_node *node,
+                               struct buffer *value, playlog_error *error);
+
+/* The same for a record that must be there. Only the pages on the way to it are read. */
+playlog_result lmdb_record_read(const struct data_file *file, const struct lmdb_meta *meta,
+                                struct span key, struct buffer *value, playlog_error *error);
+
+#endif

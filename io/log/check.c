@@ -1,0 +1,105 @@
+#include "io/log/check.h"
+
+#include "io/lmdb/page.h"
+#include "io/lmdb/survey.h"
+
+playlog_result name_the_store(const struct log *log, playlog_result result, playlog_error *error)
+{
+    if (result == PLAYLOG_DAMAGED) return fail_damaged(log, error, "%s", error->message);
+    return result == PLAYLOG_NEWER_FORMAT ? fail_newer_format(log_directory(log), error) : result;
+}
+
+static playlog_result decode_head(struct span value, struct log_head *head, playlog_error *error)
+{
+    struct frame frame;
+    playlog_result result = frame_open(value, &frame);
+    if (result == PLAYLOG_NEWER_FORMAT) return fail(error, result, "its format is a later one");
+    if (result == PLAYLOG_OK && head_decode(&frame, head)) return PLAYLOG_OK;
+    return fail(error, PLAYLOG_DAMAGED, "its head record fails its checksum");
+}
+
+static playlog_result read_head_of(const struct data_file *file, const struct lmdb_meta *meta,
+                                   struct log_head *head, playlog_error *error)
+{
+    struct record_key key = record_key_of(RECORD_HEAD, 0);
+    struct buffer value = {0};
+    playlog_result result = lmdb_record_read(file, meta, record_key_span(&key), &value, error);
+    if (result == PLAYLOG_OK) result = decode_head(buffer_span(&value), head, error);
+    buffer_free(&value);
+    return result;
+}
+
+playlog_result check_before_opening(const struct log *log, struct data_file *file,
+                                    playlog_error *error)
+{
+    TRY(name_the_store(log, data_file_read_metas(file, error), error));
+
+    /* With no transaction open, what looks like damage may be a page that is being reused. */
+    struct log_head head;
+    playlog_result result = read_head_of(file, &file->newer, &head, error);
+    return result == PLAYLOG_DAMAGED ? PLAYLOG_OK : name_the_store(log, result, error);
+}
+
+static playlog_result fail_transaction(const struct lmdb_meta *meta, playlog_error *error)
+{
+    return fail_page(error, meta->header.number, "names the wrong transaction");
+}
+
+playlog_result find_newest_head(struct data_file *file, struct log_head *head, playlog_error *error)
+{
+    const struct lmdb_meta *newer = &file->newer;
+    const struct lmdb_meta *older = &file->older;
+    TRY(data_file_read_metas(file, error));
+    TRY(read_head_of(file, newer, head, error));
+    if (head->transaction != newer->transaction || newer->transaction % 2 != newer->header.number)
+        return fail_transaction(newer, error);
+    if (older->transaction + 1 != newer->transaction) return fail_transaction(older, error);
+
+    /*
+     * One flipped bit can make the newer meta page pass for the older, and its head tells. A head
+     * that cannot be read is another matter: it is in pages that nothing needs any more.
+     */
+    struct log_head older_head;
+    playlog_result result = read_head_of(file, older, &older_head, error);
+    if (result == PLAYLOG_OK && older_head.transaction != older->transaction)
+        return fail_transaction(older, error);
+    return result == PLAYLOG_DAMAGED ? PLAYLOG_OK : result;
+}
+
+static playlog_result check_trees(struct data_file *file, uint64_t visible_transaction,
+                                  playlog_error *error)
+{
+    struct log_head head;
+    TRY(find_newest_head(file, &head, error));
+    struct record_key first_segment = record_key_of(RECORD_COMMITS, 1);
+    struct record_key last_segment = record_key_of(RECORD_COMMITS, head.packed_through);
+    struct survey_options options = {.first_permanent = record_key_span(&first_segment),
+                                     .last_permanent = record_key_span(&last_segment)};
+
+    /* Readers stay with the older one if a writer has died at the very end of its commit. */
+    if (visible_transaction == file->older.transaction)
+        TRY(lmdb_survey(file, &file->older, &options, error));
+    return lmdb_survey(file, &file->newer, &options, error);
+}
+
+/* Beginning a transaction follows no pointer, and keeps writers from reusing what is surveyed. */
+static playlog_result check_in_transaction(struct log *log, struct data_file *file, bool locks,
+                                           playlog_error *error)
+{
+    struct transaction transaction = {.log = log, .error = error};
+    TRY(log->backend->begin(&transaction, locks));
+    playlog_result result = check_trees(file, locks ? transaction.id - 1 : transaction.id, error);
+    log->backend->end(&transaction);
+    return name_the_store(log, result, error);
+}
+
+playlog_result check_pages(struct environment *environment, struct data_file *file,
+                           playlog_error *error)
+{
+    playlog_result result = check_in_transaction(&environment->log, file, false, error);
+    if (result != PLAYLOG_DAMAGED || environment->write_refusal != 0) return result;
+
+    /* The meta pages may have been read in the middle of a commit. Under the write lock, none is.
+     */
+    return check_in_transaction(&environment->log, file, true, error);
+}

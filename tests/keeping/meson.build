@@ -1,0 +1,4 @@
+test_sources += files(
+  'damage_test.c',
+  'specimen.c',
+)
