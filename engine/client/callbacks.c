@@ -59,7 +59,7 @@ void client_announce_problem(playlog_client *client, const playlog_error *proble
     struct due due = {.notice = {.kind = NOTICE_PROBLEM, .outcome.result = problem->result}};
     due.explanation = malloc(sizeof *problem);
     if (due.explanation) *due.explanation = *problem;
-    array_push(&client->due, due);
+    client->due.items[client->due.count++] = due;
 }
 
 static void complete(playlog_client *client, playlog_operation id)
@@ -119,14 +119,14 @@ static void announce_award(struct announcement *it, const struct session *sessio
     it->notice.source = (playlog_award_source)notice->outcome.value;
 }
 
+/* A listener may finish the round itself, by waiting, and begin others in its place. */
 static void finish_round(playlog_client *client)
 {
-    struct round *round = client->round;
-    while (round && round->next < round->end) {
+    struct round *round = &client->round;
+    while (round->next < round->end) {
         struct subscription subscription = client->subscriptions.items[round->next++];
         if (subscription.listener) subscription.listener(client, round->notice, subscription.user);
     }
-    client->round = NULL;
 }
 
 static void notify(playlog_client *client, const struct due *due)
@@ -149,8 +149,7 @@ static void notify(playlog_client *client, const struct due *due)
     }
 
     /* One who subscribes meanwhile is told who is signed in, and must not hear it twice. */
-    struct round round = {.notice = &it.notice, .end = client->subscriptions.count};
-    client->round = &round;
+    client->round = (struct round){.notice = &it.notice, .end = client->subscriptions.count};
     finish_round(client);
 }
 

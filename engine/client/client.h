@@ -51,7 +51,7 @@ struct playlog_client {
     uint32_t first_due;
     uint64_t due_taken; /* ever */
     ARRAY(struct subscription) subscriptions;
-    struct round *round; /* NULL unless some listeners have yet to hear a notice */
+    struct round round;                           /* the latest; over once `next` is at `end` */
     playlog_gamer announced[PLAYLOG_PLAYERS_MAX]; /* whose sign-in the listeners have heard of */
     struct achievements_read achievements_reads[PLAYLOG_PLAYERS_MAX];
 

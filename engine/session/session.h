@@ -117,11 +117,12 @@ struct session {
 
     ARRAY(struct pending) pending; /* in sequence order; those before `pending_first` are done */
     uint32_t pending_first;
-    uint64_t flushed_through;         /* the sequence number of the last flush */
-    bool has_unflushed;               /* More than deliveries has been recorded since. */
     playlog_result unflushed_failure; /* for the next flush to report */
+    uint64_t flushed_through;         /* the sequence number of the last flush */
     uint64_t failed_through;          /* the last sequence number that could not be written */
+    bool has_unflushed;               /* More than deliveries has been recorded since. */
     bool is_failing;                  /* The game has been told, and no write has worked since. */
+    bool has_lost_unlocks;            /* They are made again once a write has worked. */
 
     struct ledger asked_award_keys; /* by person */
     ARRAY(struct asked_award) asked_awards;
@@ -130,7 +131,6 @@ struct session {
     ARRAY(uint32_t) unwritten_stats;
     ARRAY(struct settled_stat) settled_stats; /* whose rules are checked at the delivery */
     bool has_stale_stats;  /* Stored ones have changed since each `expected` was worked out. */
-    bool has_lost_unlocks; /* They are made again once a write has worked. */
     struct names refusals; /* recent ones, encoded */
     struct encoder scratch;
 

@@ -21,8 +21,8 @@ struct model {
     const char *board;
     int64_t sign; /* 1 if the highest ranks first, else -1 */
     bool keeps_best;
-    struct row rows[GAMERS];
     uint32_t count;
+    struct row rows[GAMERS];
 };
 
 static struct game game;

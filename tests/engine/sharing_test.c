@@ -1,6 +1,7 @@
 /* Several handles, and several processes, on one store. */
 #include "tests/engine/game.h"
 
+#include <stdio.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -108,7 +109,9 @@ static enum racer_status race(playlog_options options)
     playlog_gamer gamer = 0;
     playlog_operation award = 0;
     playlog_completion completion = {0};
-    playlog_open(&options, &client, NULL);
+    playlog_error error;
+    if (playlog_open(&options, &client, &error) != PLAYLOG_OK)
+        (void)fprintf(stderr, "%s\n", error.message);
     playlog_sign_in(client, PLAYLOG_ANY_PLAYER, "Newcomer", &gamer);
     playlog_begin_award(client, gamer, "dawn", NULL, NULL, &award);
     playlog_result result = playlog_wait(client, award, &completion);

@@ -43,8 +43,8 @@ typedef struct playlog_query {
     int32_t mode;
     uint32_t start;     /**< Counted from 0. */
     uint32_t page_size; /**< Default: 10. */
-    const char *around; /**< Centres the page on this gamertag; the first page if it has no row. */
     playlog_scope scope;
+    const char *around; /**< Centres the page on this gamertag; the first page if it has no row. */
     const char *const *gamertags;
     uint32_t gamertag_count;
     uint32_t seasons_ago;    /**< On a board with seasons: 0 is the current one, 1 the last. */
