@@ -25,7 +25,7 @@ struct point {
     int64_t value;
 };
 
-/* The points in order of time, and the gamers who have the most of them. */
+/* The points in order of time, and the busiest gamers. */
 struct chart {
     const struct audit *audit;
     ARRAY(struct point) points;
@@ -46,13 +46,17 @@ static int compare_times(const void *left, const void *right)
     return (a->position > b->position) - (a->position < b->position);
 }
 
+/* From awards and ratings together, so that a gamer has one colour on the whole page. */
 static bool choose_series(struct chart *chart)
 {
     uint32_t gamers = names_count(&chart->audit->state->gamers);
     uint32_t *counts = calloc((size_t)gamers + 1, sizeof *counts);
     if (!counts) return false;
-    for (uint32_t i = 0; i < chart->points.count; i++) {
-        gamer_id gamer = chart->points.items[i].from->gamer;
+    const struct audit *audit = chart->audit;
+    for (uint32_t i = 0; i < audit->awards.count + audit->ratings.count; i++) {
+        bool is_award = i < audit->awards.count;
+        gamer_id gamer = is_award ? audit->awards.items[i].from.gamer
+                                  : audit->ratings.items[i - audit->awards.count].from.gamer;
         if (gamer <= gamers) chart->gamer_count += counts[gamer]++ == 0;
     }
     while (chart->series_count < SERIES_MAX && chart->series_count < chart->gamer_count) {

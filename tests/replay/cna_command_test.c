@@ -1,6 +1,6 @@
 /* The commands around the import and the export: zones, output and failures. */
-#include "replay/cna.h"
 #include "tests/replay/cna_fixture.h"
+#include "tests/replay/tool.h"
 
 #include <stdlib.h>
 
@@ -12,35 +12,8 @@
 
 SANDBOXED_SUITE(cna_command);
 
-static playlog_error error;
-static char output[4096];
-
-static struct cna_request request_of(const char *directory, const char *zone, bool as_json)
-{
-    FILE *out = fmemopen(output, sizeof output, "w");
-    cr_assert(out);
-    return (struct cna_request){directory, zone, as_json, out};
-}
-
-static playlog_result run_import(const char *zone, bool as_json)
-{
-    playlog_options store = PLAYLOG_OPTIONS(NULL);
-    store.store_directory = "store";
-    struct cna_request request = request_of("cna", zone, as_json);
-    playlog_result result = cna_import_command(&request, &store, &error);
-    cr_assert_eq(fclose(request.out), 0);
-    return result;
-}
-
-static playlog_result run_export(const char *directory, const char *zone)
-{
-    struct locations store;
-    assert_ok(locations_find(NULL, "store", false, &store, &error));
-    struct cna_request request = request_of(directory, zone, true);
-    playlog_result result = cna_export_command(&request, &store, &error);
-    cr_assert_eq(fclose(request.out), 0);
-    return result;
-}
+#define IMPORT "import", "cna", "cna", "--store", "store"
+#define EXPORT "export", "cna", "--store", "store"
 
 static void expect_stored_awards(const char *expected)
 {
@@ -51,13 +24,13 @@ static void expect_stored_awards(const char *expected)
 
 Test(cna_command, a_wrong_directory_or_zone_creates_no_store)
 {
-    assert_result(run_import(NULL, false), PLAYLOG_NOT_FOUND);
-    assert_contains(error.message, "neither GamerServices/ nor profiles.json");
+    const char *message = tool_error(1, IMPORT);
+    assert_contains(message, "neither GamerServices/ nor profiles.json");
     write_json(AWARDS "Ash.json", ONE_AWARD);
     const char *zones[] = {"Europe/Atlantis", "Europe", "zone.tab", "", "+2", "+02:60", "+15:00"};
     for (size_t i = 0; i < COUNT_OF(zones); i++)
-        assert_result(run_import(zones[i], false), PLAYLOG_INVALID_ARGUMENT);
-    assert_result(run_export("out", NULL), PLAYLOG_NOT_FOUND);
+        cr_expect_eq(tool(IMPORT, "--zone", zones[i])->status, 2);
+    cr_expect_eq(tool(EXPORT, "out")->status, 1);
     cr_expect_eq(file_status("store").kind, FILE_MISSING);
 }
 
@@ -65,9 +38,9 @@ Test(cna_command, an_unreadable_file_fails_it_after_the_rest_is_imported)
 {
     write_json(AWARDS "Ash.json", "{");
     write_json(AWARDS "Yew.json", ONE_AWARD);
-    assert_result(run_import(NULL, false), PLAYLOG_DAMAGED);
+    const char *output = run_tool_expecting(1, WORDS(IMPORT))->out;
     assert_contains(output, "Skipped a file: " AWARDS "Ash.json, line 1");
-    assert_contains(output, "Awards    1 added");
+    assert_contains(output, " 1 added");
     expect_stored_awards("Yew/moored@7 ");
 }
 
@@ -75,7 +48,7 @@ Test(cna_command, a_skipped_record_is_listed_and_is_no_failure)
 {
     write_json(BOARDS "tide_0.json",
                "{'entries':[{'gamertag':'Ash','rating':9223372036854775808}]}");
-    assert_ok(run_import(NULL, true));
+    const char *output = tool_output(IMPORT, "--json");
     assert_contains(output, "\"ratings\":{\"added\":0,\"present\":0,\"kept\":0}");
     assert_contains(output, "{\"what\":\"record\",\"file\":\"" BOARDS "tide_0.json\",\"entry\":1,");
 }
@@ -86,7 +59,7 @@ Test(cna_command, a_named_zone_follows_its_clock_changes)
                                   "{'key':'b','earnedTicks':" SKIPPED_HOUR "},"
                                   "{'key':'c','earnedTicks':" SUMMER_NOON "},"
                                   "{'key':'d','earnedTicks':" REPEATED_HOUR "}]}");
-    assert_ok(run_import("Europe/Prague", false));
+    run_tool_expecting(0, WORDS(IMPORT, "--zone", "Europe/Prague"));
     /* One hour, one, two and two earlier. */
     expect_stored_awards("Ash/a@638725356000000001Z Ash/b@638788950000000000Z "
                          "Ash/c@638881704000000000Z Ash/d@638970354000000000Z ");
@@ -95,14 +68,14 @@ Test(cna_command, a_named_zone_follows_its_clock_changes)
 Test(cna_command, an_export_uses_the_stated_zone_or_else_the_machines)
 {
     write_json(AWARDS "Ash.json", "{'achievements':[{'key':'a','earnedTicks':" SUMMER_NOON "}]}");
-    assert_ok(run_import("-03:30", false));
+    run_tool_expecting(0, WORDS(IMPORT, "--zone", "-03:30"));
 
     /* 15:30 in UTC, and 17:30 in Prague. */
     cr_assert_eq(setenv("TZ", "Europe/Prague", 1), 0);
-    assert_ok(run_export("utc", "UTC"));
+    run_tool_expecting(0, WORDS(EXPORT, "utc", "--zone", "UTC"));
     expect_json_file("utc/GamerServices/achievements/Ash.json",
                      "{'achievements':[{'earnedTicks':638881902000000000,'key':'a'}]}");
-    assert_ok(run_export("here", NULL));
+    const char *output = tool_output(EXPORT, "here", "--json");
     expect_json_file("here/GamerServices/achievements/Ash.json",
                      "{'achievements':[{'earnedTicks':638881974000000000,'key':'a'}]}");
     cr_expect_str_eq(output, "{\"files\":1,\"profiles\":0,\"awards\":1,\"ratings\":0}\n");

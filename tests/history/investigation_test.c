@@ -1,0 +1,303 @@
+/* The commands with which a developer looks into a store's past, and corrects it. */
+#include "events/calendar.h"
+#include "tests/history/store.h"
+#include "tests/replay/tool.h"
+
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/resource.h>
+
+SANDBOXED_SUITE(investigation);
+
+#define STORE "--store", "store"
+#define MINUTE (60 * PLAYLOG_TICKS_PER_SECOND)
+
+static playlog_ticks now = PLAYLOG_TICKS_UNIX_EPOCH + 20000 * TICKS_PER_DAY;
+
+static playlog_ticks read_clock(void *user)
+{
+    (void)user;
+    return now;
+}
+
+static playlog_client *open_game(void)
+{
+    playlog_options options = {.size = sizeof options,
+                               .store_directory = "store",
+                               .title_directory = ".",
+                               .game_version = "2.1",
+                               .clock = read_clock};
+    playlog_client *client = NULL;
+    assert_ok(playlog_open(&options, &client, NULL));
+    return client;
+}
+
+static void write_catalog(void)
+{
+    write_quoted("GamerServices/Achievements.json",
+                 "[{'key':'high-tide','score':5},{'key':'low-tide','score':5},"
+                 "{'key':'fisher','score':9,'stat':'fish','threshold':50}]");
+}
+
+static void rate_after(playlog_client *client, playlog_gamer gamer, playlog_ticks pause,
+                       int64_t rating)
+{
+    now += pause;
+    assert_ok(playlog_begin_rate(
+        client, gamer, &(playlog_rating){.board = "score", .rating = rating}, NULL, NULL, NULL));
+}
+
+/* Twenty gamers who get better over some days, with a long tail of good ones. */
+static void play_ordinary_history(void)
+{
+    uint64_t seed = 9;
+    write_catalog();
+    playlog_client *client = open_game();
+    for (int64_t person = 0; person < 20; person++) {
+        char gamertag[] = {'P', (char)('a' + person), '\0'};
+        playlog_gamer gamer = sign_in(client, gamertag);
+        for (int64_t round = 1; round <= 12; round++)
+            rate_after(client, gamer, 9 * MINUTE,
+                       round * (100 + person * person) + random_below(&seed, 300));
+        assert_ok(playlog_report_stat(client, gamer, "fish", PLAYLOG_STAT_SUM, person * 4));
+        assert_ok(playlog_award(client, gamer, "high-tide"));
+        assert_ok(playlog_sign_out(client, gamer));
+    }
+    assert_ok(playlog_close(client));
+}
+
+static void expect_one_finding(const char *kind, const char *evidence)
+{
+    const struct json *audit = tool_json("audit", "--board", "score", STORE);
+    cr_assert_eq(json_at(audit, "findings")->count, 1, "%s", json_text_at(audit, "findings"));
+    expect_json(audit, "findings.0.kind", kind);
+    assert_contains(json_text_at(audit, "findings.0.message"), evidence);
+}
+
+Test(investigation, an_ordinary_history_has_full_provenance_and_no_findings)
+{
+    play_ordinary_history();
+    const struct json *audit = tool_json("audit", "--board", "score", STORE);
+    expect_json(audit, "findings", "[]");
+    cr_expect_eq(json_at(audit, "ratings")->count, 240);
+
+    audit = tool_json("audit", "Pt", STORE);
+    expect_json(audit, "awards.1.key", "'fisher'");
+    expect_json(audit, "awards.1.source", "'rule'");
+    expect_json(audit, "awards.1.value", "76");
+    expect_json(audit, "awards.1.gameVersion", "'2.1'");
+    cr_expect_eq(json_at(audit, "awards.1.catalog")->text.size, 12);
+}
+
+Test(investigation, a_clock_that_went_back_is_found_once)
+{
+    play_ordinary_history();
+    now -= 8 * 60 * MINUTE;
+    assert_ok(playlog_close(open_game()));
+    assert_ok(playlog_close(open_game()));
+    expect_one_finding("'clockWentBack'", "8 h 0 min");
+}
+
+Test(investigation, a_burst_of_awards_is_found)
+{
+    playlog_client *client = open_game();
+    playlog_gamer gamer = sign_in(client, "Ada");
+    for (char key[] = "a"; key[0] <= 'z'; key[0]++) {
+        now += key[0] < 'n' ? MINUTE : MINUTE / 60;
+        assert_ok(playlog_award(client, gamer, key));
+    }
+    assert_ok(playlog_close(client));
+    expect_one_finding("'awardBurst'", "14 awards came within 14 s");
+}
+
+Test(investigation, an_award_that_the_stat_does_not_support_is_found)
+{
+    write_catalog();
+    play_stat("store", "Ada", "fish", 49);
+    play_award("store", "Ada", "fisher");
+    expect_one_finding("'unsupportedAward'", "never got past 49");
+}
+
+Test(investigation, an_outlier_is_found_until_it_is_revoked)
+{
+    play_ordinary_history();
+    playlog_client *client = open_game();
+    rate_after(client, sign_in(client, "Newcomer"), MINUTE, 999999);
+    assert_ok(playlog_close(client));
+    expect_one_finding("'outlier'", "999999 stands far apart");
+
+    char *position =
+        strdup(json_text_at(tool_json("audit", "--board", "score", STORE), "findings.0.position"));
+    expect_json(tool_json("revoke", "--position", position, "--reason", "too good", STORE),
+                "revoked", "true");
+    const struct json *audit = tool_json("audit", "Newcomer", "--board", "score", STORE);
+    expect_json(audit, "findings", "[]");
+    expect_json(audit, "ratings.0.revokedFor", "'too good'");
+    expect_json(tool_json("board", "score", STORE), "total", "20");
+    cr_expect_eq(tool("revoke", "--position", position, "--reason", "again", STORE)->status, 1);
+    expect_json(tool_json("revoke", "--position", position, "--undo", "--reason", "fair", STORE),
+                "revoked", "false");
+    expect_json(tool_json("board", "score", STORE), "entries.0.rating", "999999");
+    free(position);
+}
+
+Test(investigation, a_sudden_jump_is_found)
+{
+    playlog_client *client = open_game();
+    playlog_gamer gamer = sign_in(client, "Ada");
+    for (int64_t round = 0; round < 6; round++)
+        rate_after(client, gamer, MINUTE, 100 + round);
+    rate_after(client, gamer, MINUTE, 5000);
+    assert_ok(playlog_close(client));
+    expect_one_finding("'suddenJump'", "between 100 and 105");
+}
+
+Test(investigation, a_flood_of_ratings_is_found)
+{
+    playlog_client *client = open_game();
+    playlog_gamer gamer = sign_in(client, "Ada");
+    for (int64_t round = 0; round < 200; round++)
+        rate_after(client, gamer, MINUTE / 600, round);
+    assert_ok(playlog_close(client));
+    expect_one_finding("'submissionRate'", "200 ratings");
+}
+
+Test(investigation, players_text_stays_text_in_every_form)
+{
+    play_award("store", "Ada", "=HYPERLINK(\"x\"),<script>alert(1)</script>\x1b[2J\n");
+    const char *csv = tool_output("audit", "--csv", STORE);
+    assert_contains(csv, ",\"'=HYPERLINK(\"\"x\"\"),<script>");
+    cr_expect(!strchr(csv, '\x1b') && !strchr(strchr(strchr(csv, '\n') + 1, '\n') + 1, '\n'));
+    cr_expect(!strchr(tool_output("audit", "--html", "page.html", STORE), '\x1b'));
+    cr_expect(!strchr(tool_output("audit", STORE), '\x1b'));
+
+    char *page = read_text("page.html");
+    assert_contains(page, "&#60;script&#62;");
+    assert_contains(page, "<svg");
+    cr_expect(!strstr(page, "<script") && !strstr(page, "src=") && !strstr(page, "href=") &&
+              !strchr(page, '\x1b'));
+    free(page);
+}
+
+static void expect_cause(const char *store, const char *key, const char *cause,
+                         const char *evidence)
+{
+    const struct json *why = tool_json("why", "Ada", key, "--store", store);
+    expect_json(why, "cause", cause);
+    expect_json(why, "earned", strcmp(cause, "'earned'") == 0 ? "true" : "false");
+    assert_contains(json_text_at(why, "reasons.0.message"), evidence);
+}
+
+Test(investigation, why_follows_an_achievement_through_its_life)
+{
+    write_catalog();
+    play_stat("store", "Ada", "fish", 49);
+    expect_cause("store", "fisher", "'statShort'", "49 of 50");
+    expect_cause("store", "high-tide", "'neverAsked'", "never asked");
+    expect_cause("store", "hightide", "'notInCatalog'", "high-tide");
+    play_award("store", "Bo", "high-tide");
+    expect_cause("store", "high-tide", "'otherProfile'", "Bo");
+
+    cr_assert_eq(tool("award", "Ada", "High_Tide", STORE)->status, 1);
+    expect_cause("store", "high-tide", "'refused'", "High_Tide");
+    expect_cause("store", "low-tide", "'neverAsked'", "never asked");
+    run_tool_expecting(0, WORDS("bundle", "-o", "bug", STORE));
+    expect_cause("bug", "high-tide", "'refused'", "High_Tide");
+
+    play_award("store", "Ada", "high-tide");
+    expect_cause("store", "high-tide", "'earned'", "The game");
+    run_tool_expecting(0, WORDS("revoke", "ada", "high-tide", "--reason", "a glitch", STORE));
+    expect_cause("store", "high-tide", "'revoked'", "a glitch");
+    cr_expect_eq(tool("reset", "Ada", STORE)->status, 2);
+    run_tool_expecting(0, WORDS("reset", "Ada", "--yes", STORE));
+    expect_cause("store", "high-tide", "'reset'", "reset");
+    expect_json(tool_json("replay", STORE), "identical", "true");
+
+    play_award("store", "Ada", "high-tide");
+    write_quoted("GamerServices/Achievements.json", "[]");
+    assert_ok(playlog_close(open_store("store")));
+    expect_cause("store", "high-tide", "'droppedFromCatalog'", "no longer");
+    expect_json(tool_json("audit", "Ada", STORE), "findings.0.kind", "'keyNotInCatalog'");
+}
+
+Test(investigation, why_knows_of_an_award_that_could_not_be_saved)
+{
+    playlog_client *client = open_game();
+    playlog_gamer gamer = sign_in(client, "Ada");
+    assert_ok(playlog_flush(client));
+    struct rlimit limit;
+    cr_assert(getrlimit(RLIMIT_FSIZE, &limit) == 0 && signal(SIGXFSZ, SIG_IGN) != SIG_ERR);
+    cr_assert_eq(setrlimit(RLIMIT_FSIZE, &(struct rlimit){0, limit.rlim_max}), 0);
+    playlog_result result = playlog_award(client, gamer, "high-tide");
+    playlog_close(client);
+    cr_assert(setrlimit(RLIMIT_FSIZE, &limit) == 0 && result == PLAYLOG_STORAGE);
+
+    expect_cause("store", "high-tide", "'notSaved'", "writing to the store failed");
+    run_tool_expecting(0, WORDS("bundle", "-o", "bug", STORE));
+    expect_cause("bug", "high-tide", "'notSaved'", "writing to the store failed");
+    expect_json(tool_json("replay", "bug"), "identical", "true");
+}
+
+Test(investigation, diff_lists_what_changed_in_either_direction)
+{
+    play_rating("store", "Ada", "score", 1);
+    play_award("store", "Bo", "stays");
+    char *before = strdup(json_text_at(tool_json("state", STORE), "position"));
+    play_rating("store", "Ada", "score", 2);
+    play_stat("store", "Ada", "fish", 3);
+    char *after = strdup(json_text_at(tool_json("state", STORE), "position"));
+
+    expect_json(tool_json("diff", before, STORE), "changes",
+                "[{'kind':'stat','gamertag':'Ada','key':'fish','before':null,'after':3},"
+                "{'kind':'row','gamertag':'Ada','key':'score','mode':0,'seasonStartTicks':0,'"
+                "before':1,'after':2}]");
+    expect_json(tool_json("diff", after, before, STORE), "changes.0.after", "null");
+    expect_json(tool_json("diff", after, after, STORE), "changes", "[]");
+    free(before);
+    free(after);
+}
+
+Test(investigation, replay_stops_at_the_position_asked_for)
+{
+    play_rating("store", "Ada", "score", 1);
+    const struct json *report = tool_json("replay", "--until", "2", STORE);
+    expect_json(report, "events", "2");
+    char *hash = strdup(json_text_at(report, "stateHash"));
+    expect_json(tool_json("state", "--at", "2", STORE), "stateHash", hash);
+    free(hash);
+}
+
+Test(investigation, minimize_finds_the_calls_that_a_script_objects_to)
+{
+    playlog_client *client = open_game();
+    playlog_gamer gamers[] = {sign_in(client, "Ada"), sign_in(client, "Bo")};
+    for (int64_t round = 0; round < 100; round++) {
+        rate_after(client, gamers[round % 2], 1, round);
+        if (round == 61) assert_ok(playlog_award(client, gamers[1], "cursed"));
+    }
+    assert_ok(playlog_save_bundle(client, "bug", 0));
+    assert_ok(playlog_close(client));
+
+    const char *script = "! \"$0\" log --store {} | grep -q cursed";
+    const struct json *result =
+        parse_json(tool_output("minimize", "bug", "--json", "--", "sh", "-c", script, TOOL_PATH));
+    expect_json(result, "kept", "2");
+    expect_json(tool_json("replay", "bug.min"), "identical", "true");
+    expect_json(tool_json("audit", "--store", "bug.min"), "awards.0.gamertag", "'Bo'");
+    cr_expect_eq(tool("minimize", "bug", "--", "true")->status, 1);
+}
+
+Test(investigation, merge_joins_copies_and_their_sessions_say_where_to_replay)
+{
+    play_stat("store", "Ada", "fish", 1);
+    copy_store("store", "other");
+    play_stat("other", "Ada", "fish", 10);
+    char *session = strdup(json_at(tool_json("replay", "--store", "other"), "session")->text.data);
+    play_stat("store", "Ada", "fish", 100);
+    run_tool_expecting(0, WORDS("merge", "other", STORE));
+    expect_json(tool_json("merge", "other", STORE), "events", "0");
+    cr_expect_str_eq(visible_state("store"), "stat Ada fish 111\n");
+    const char *message = tool_error(1, "replay", session, STORE);
+    assert_contains(message, "another copy");
+    free(session);
+}

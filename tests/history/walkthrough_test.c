@@ -1,0 +1,72 @@
+/* Runs the console blocks of docs/bug-reports.md. In what they show, "..." stands for any text. */
+#include "tests/replay/tool.h"
+
+#include <libgen.h>
+#include <stdlib.h>
+
+SANDBOXED_SUITE(walkthrough);
+
+static void put_on_path(const char *program)
+{
+    playlog_error error;
+    struct path directory;
+    struct path search;
+    assert_ok(path_format(&directory, &error, "%s", program));
+    assert_ok(path_format(&search, &error, "%s:%s", dirname(directory.text), getenv("PATH")));
+    cr_assert_eq(setenv("PATH", search.text, 1), 0);
+}
+
+static void run_in_shell(const char *command, char *output, size_t size)
+{
+    playlog_error error;
+    struct path script;
+    assert_ok(path_format(&script, &error, "ulimit -c 0; exec 2>errors; %s", command));
+    FILE *shell = popen(script.text, "r"); /* NOLINT(cert-env33-c): the page is the script */
+    cr_assert(shell);
+    output[fread(output, 1, size - 1, shell)] = '\0';
+    cr_assert_eq(pclose(shell), 0, "%s", command);
+}
+
+/* Returns where the output goes on after the line. */
+static const char *find_line(const char *output, char *line)
+{
+    for (char *part = line, *gap = NULL; part; part = gap ? gap + strlen("...") : NULL) {
+        gap = strstr(part, "...");
+        if (gap) *gap = '\0';
+        const char *found = strstr(output, part);
+        cr_assert(found, "\"%s\" is not in: %s", part, output);
+        output = found + strlen(part);
+    }
+    return output;
+}
+
+Test(walkthrough, goes_from_a_crash_to_the_faulty_call)
+{
+    put_on_path(TOOL_PATH);
+    put_on_path(DIG_PATH);
+    char *page = read_text(SOURCE_ROOT "/docs/bug-reports.md");
+    char output[8192] = "";
+    const char *unread = output;
+    bool is_console = false;
+    uint32_t commands = 0;
+    char *rest = NULL;
+    for (char *line = strtok_r(page, "\n", &rest); line; line = strtok_r(NULL, "\n", &rest)) {
+        if (strncmp(line, "```", 3) == 0) {
+            is_console = strcmp(line, "```console") == 0;
+        } else if (is_console && line[0] == '$') {
+            run_in_shell(line + 1, output, sizeof output);
+            unread = output;
+            commands++;
+        } else if (is_console) {
+            unread = find_line(unread, line);
+        }
+    }
+    cr_assert_eq(commands, 7);
+    free(page);
+
+    /* The sign-in, the seed, the mark, four digs and the award; and one more if there was a gem. */
+    const struct json *again =
+        parse_json(tool_output("minimize", "small.playlog", "--json", "--", "dig-with-bug"));
+    int64_t inputs = 0;
+    cr_assert(json_get_int(json_at(again, "inputs"), &inputs) && (inputs == 8 || inputs == 9));
+}

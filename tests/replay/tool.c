@@ -1,0 +1,182 @@
+#include "tests/replay/tool.h"
+
+#include "io/files/characters.h"
+#include "io/json/number.h"
+
+#include <fcntl.h>
+#include <spawn.h>
+#include <stdlib.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+extern char **environ;
+
+enum {
+    WORDS_MAX = 32
+};
+
+pid_t spawn_tool(const char *const *words, int in, int out, int err)
+{
+    const char *arguments[WORDS_MAX + 2] = {TOOL_PATH};
+    for (size_t i = 0; words[i]; i++) {
+        cr_assert_lt(i, WORDS_MAX);
+        arguments[i + 1] = words[i];
+    }
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_adddup2(&actions, in, STDIN_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, out, STDOUT_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, err, STDERR_FILENO);
+    pid_t process = 0;
+    int failure = posix_spawn(&process, TOOL_PATH, &actions, NULL, (char **)arguments, environ);
+    posix_spawn_file_actions_destroy(&actions);
+    cr_assert_eq(failure, 0, "cannot start %s: %s", TOOL_PATH, strerror(failure));
+    return process;
+}
+
+int wait_for_tool(pid_t process)
+{
+    int status = 0;
+    cr_assert_eq(waitpid(process, &status, 0), process);
+    return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+}
+
+static int open_empty(const char *path)
+{
+    int descriptor = open(path, O_RDWR | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
+    cr_assert_geq(descriptor, 0, "cannot create %s", path);
+    return descriptor;
+}
+
+const struct tool_run *run_tool(const char *const *words)
+{
+    static struct tool_run last;
+    int in = open_empty("tool.in");
+    int out = open_empty("tool.out");
+    int err = open_empty("tool.err");
+    int status = wait_for_tool(spawn_tool(words, in, out, err));
+    close(in);
+    close(out);
+    close(err);
+
+    free(last.out);
+    free(last.err);
+    last = (struct tool_run){status, read_text("tool.out"), read_text("tool.err")};
+    /* A sanitizer's own exit status could pass for the tool's. */
+    cr_assert(!strstr(last.err, "Sanitizer") && !strstr(last.err, "runtime error"), "%s", last.err);
+    return &last;
+}
+
+const struct tool_run *run_tool_expecting(int status, const char *const *words)
+{
+    const struct tool_run *run = run_tool(words);
+    cr_assert_eq(run->status, status, "playlog %s exited with %d, not %d: %s", words[0],
+                 run->status, status, run->err);
+    return run;
+}
+
+const struct json *parse_json(const char *text)
+{
+    static struct json_document last;
+    playlog_error error;
+    json_document_free(&last);
+    playlog_result result =
+        json_parse(span_of(text), "output", (struct json_options){0}, &last, &error);
+    cr_assert_eq(result, PLAYLOG_OK, "%s", error.message);
+    return last.root;
+}
+
+static const struct json *child_named(const struct json *parent, struct span name)
+{
+    uint64_t index = 0;
+    bool is_item = parent->kind == JSON_ARRAY && number_to_uint(name, &index);
+    const struct json *child = parent->first;
+    while (child && !(is_item ? index-- == 0 : span_equal(child->name, name)))
+        child = child->next;
+    return child;
+}
+
+const struct json *json_at(const struct json *root, const char *path)
+{
+    struct splitter steps = splitter_of(span_of(path), ".");
+    for (struct span step; split_next(&steps, &step) && step.size > 0;) {
+        root = child_named(root, step);
+        cr_assert(root, "the output has no %s", path);
+    }
+    return root;
+}
+
+static void replace_all(char *text, char old, char new)
+{
+    for (char *at = strchr(text, old); at; at = strchr(at, old))
+        *at = new;
+}
+
+const char *json_text_at(const struct json *root, const char *path)
+{
+    static struct buffer text;
+    buffer_rewind(&text, 0);
+    struct json_writer json = json_writer_of(&text, JSON_COMPACT);
+    json_put_value(&json, json_at(root, path));
+    put_byte(&text, 0);
+    replace_all(text.data, '"', '\'');
+    return text.data;
+}
+
+/* No other child may inherit an end, or the pipe would never close. */
+static void open_pipe(int ends[2])
+{
+    cr_assert_eq(pipe(ends), 0);
+    cr_assert(fcntl(ends[0], F_SETFD, FD_CLOEXEC) == 0 && fcntl(ends[1], F_SETFD, FD_CLOEXEC) == 0);
+}
+
+struct conversation start_conversation(const char *const *words)
+{
+    int in[2];
+    int out[2];
+    open_pipe(in);
+    open_pipe(out);
+    int err = open_empty("conversation.err");
+    pid_t process = spawn_tool(words, in[0], out[1], err);
+    close(in[0]);
+    close(out[1]);
+    close(err);
+    return (struct conversation){process, fdopen(in[1], "w"), fdopen(out[0], "r"), {0}};
+}
+
+/* Free it. */
+static char *with_double_quotes(const char *text)
+{
+    char *copy = strdup(text);
+    cr_assert(copy);
+    replace_all(copy, '\'', '"');
+    return copy;
+}
+
+void say(struct conversation *conversation, const char *line)
+{
+    char *json = with_double_quotes(line);
+    cr_assert(fprintf(conversation->to, "%s\n", json) > 0 && fflush(conversation->to) == 0);
+    free(json);
+}
+
+const char *hear(struct conversation *conversation)
+{
+    if (!fgets(conversation->line, sizeof conversation->line, conversation->from)) return NULL;
+    conversation->line[strcspn(conversation->line, "\n")] = '\0';
+    return conversation->line;
+}
+
+int end_conversation(struct conversation *conversation)
+{
+    (void)fclose(conversation->to);
+    (void)fclose(conversation->from);
+    return wait_for_tool(conversation->process);
+}
+
+void write_quoted(const char *path, const char *text)
+{
+    char *json = with_double_quotes(text);
+    write_text(path, json);
+    free(json);
+}

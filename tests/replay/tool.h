@@ -1,0 +1,74 @@
+/* Running the real playlog binary, in the sandbox of the test. */
+#ifndef TESTS_REPLAY_TOOL_H
+#define TESTS_REPLAY_TOOL_H
+
+#include "io/json/writer.h"
+#include "tests/support/sandbox.h"
+
+#include <stdio.h>
+#include <sys/types.h>
+
+struct tool_run {
+    int status;
+    char *out;
+    char *err;
+};
+
+#define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+/* Runs `playlog WORD...` with no input. The result lasts until the next run. */
+const struct tool_run *run_tool(const char *const *words);
+#define tool(...) run_tool(WORDS(__VA_ARGS__))
+
+/* The same, for a run that must exit with this status. */
+const struct tool_run *run_tool_expecting(int status, const char *const *words);
+
+/* Must succeed. Gives its standard output. */
+#define tool_output(...) (run_tool_expecting(0, WORDS(__VA_ARGS__))->out)
+
+/* Must exit with this status. Gives its standard error. */
+#define tool_error(status, ...) (run_tool_expecting((status), WORDS(__VA_ARGS__))->err)
+
+/* Must succeed. Adds --json, and gives the document, as parse_json does. */
+#define tool_json(...) parse_json(tool_output(__VA_ARGS__, "--json"))
+
+/* The value lasts until the next call. */
+const struct json *parse_json(const char *text);
+
+/* The value at a path such as "entries.0.rank", which must be there. */
+const struct json *json_at(const struct json *root, const char *path);
+
+/* That value as compact JSON with ' for ". The text lasts until the next call. */
+const char *json_text_at(const struct json *root, const char *path);
+
+#define expect_json(root, path, expected) cr_expect_str_eq(json_text_at((root), (path)), (expected))
+
+/* Starts the tool with these as its standard input, output and error. */
+pid_t spawn_tool(const char *const *words, int in, int out, int err);
+
+/* Its exit status, or 128 plus the number of the signal that ended it. */
+int wait_for_tool(pid_t process);
+
+/* A running tool, with pipes to its standard input and from its standard output. */
+struct conversation {
+    pid_t process;
+    FILE *to;
+    FILE *from;
+    char line[1024];
+};
+
+struct conversation start_conversation(const char *const *words);
+
+/* Sends one line, given with ' for ". */
+void say(struct conversation *conversation, const char *line);
+
+/* Waits for the next line, which comes without its newline. NULL at the end. */
+const char *hear(struct conversation *conversation);
+
+/* Closes both pipes, and returns as wait_for_tool. */
+int end_conversation(struct conversation *conversation);
+
+/* Writes a file whose text is given with ' for ". */
+void write_quoted(const char *path, const char *text);
+
+#endif
