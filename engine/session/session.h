@@ -62,9 +62,10 @@ struct stat_buffer {
     struct tally unwritten;
     struct tally expected; /* the stored value once the events in flight are in */
     uint32_t in_flight;
-    bool depends_on_order; /* Those events set the stat, or are of several kinds. */
-    bool is_listed;        /* in session.unwritten_stats */
-    bool can_rise;         /* There is a threshold above the last value written: `next_rise`. */
+    playlog_stat_kind first_kind; /* of those events */
+    bool depends_on_order;        /* Those events set the stat, or are of several kinds. */
+    bool is_listed;               /* in session.unwritten_stats */
+    bool can_rise; /* There is a threshold above the last value written: `next_rise`. */
     bool can_fall;
     int64_t next_rise;
     int64_t next_fall;

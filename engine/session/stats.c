@@ -77,8 +77,9 @@ static void expect(struct session *session, uint32_t entry, struct tally report)
     struct stat_buffer *buffer = &session->stats.items[entry];
     if (buffer->in_flight++ == 0) {
         buffer->expected = stored_value(session, entry);
+        buffer->first_kind = report.kind;
         buffer->depends_on_order = report.kind == PLAYLOG_STAT_LATEST;
-    } else if (report.kind != buffer->expected.kind) {
+    } else if (report.kind != buffer->first_kind) {
         buffer->depends_on_order = true;
     }
     tally_apply(&buffer->expected, report);

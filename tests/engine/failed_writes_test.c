@@ -89,6 +89,24 @@ Test(failed_writes, seasons_still_turn_if_the_rules_that_end_them_cannot_be_save
     assert_ok(playlog_close(game.client));
 }
 
+Test(failed_writes, a_sum_at_its_limit_keeps_reports_that_two_failures_have_reordered)
+{
+    game_start(&game);
+    report(PLAYLOG_STAT_MAX, INT64_MAX);
+    assert_ok(playlog_flush(game.client));
+    set_disk_full(true);
+    report(PLAYLOG_STAT_SUM, -2);
+    assert_ok(playlog_begin_flush(game.client, NULL, NULL, NULL));
+    feed_wait(game.client->feed);
+    report(PLAYLOG_STAT_SUM, 1);
+    assert_ok(playlog_begin_flush(game.client, NULL, NULL, NULL));
+    game_await(&game, "problem");
+    assert_result(playlog_flush(game.client), PLAYLOG_STORAGE);
+    recover();
+    cr_expect_eq(game_stat(&game, "laps"), INT64_MAX - 1);
+    game_close(&game);
+}
+
 Test(failed_writes, a_repeat_fails_with_its_original)
 {
     game_start(&game);
