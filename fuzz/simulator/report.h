@@ -38,7 +38,7 @@ enum {
 /* How a title's own rules met ordinary play. */
 struct usage {
     struct {
-        uint64_t reports; /* stored for its stat */
+        uint64_t reports; /* for its stat */
         uint64_t earned;
     } keys[CAST_KEYS_MAX];
     struct {

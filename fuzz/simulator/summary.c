@@ -49,7 +49,7 @@ static void judge_trophy(const struct summary *summary, const struct setup *setu
         findings->found++;
     } else if (summary->usage.keys[key].earned == 0 && reports >= TRIES_MIN) {
         printf("  achievement \"%s\" was never earned: \"%s\" did not reach %" PRId64 " in %" PRIu64
-               " saves\n",
+               " reports\n",
                name, stat, trophy->threshold, reports);
         findings->found++;
     } else if (summary->usage.keys[key].earned == 0) {

@@ -84,6 +84,18 @@ static int64_t choose_threshold(const struct title *title, uint32_t stat)
     return 0;
 }
 
+static void note_stat_usage(const struct title *title, uint32_t stat, struct amount amount)
+{
+    /* A minimum meets any high threshold at once, which would hide one that is too high. */
+    if (world.is_extreme || amount.kind == PLAYLOG_STAT_MIN) return;
+    for (uint32_t key = 0; key < world.model.cast->keys.all.count; key++) {
+        if (title->trophies[key].stat != stat) continue;
+        world.report->usage.keys[key].reports++;
+        world.report->usage.keys[key].earned +=
+            amount_meets(amount, title->trophies[key].threshold);
+    }
+}
+
 void step_report_stat(struct game *game)
 {
     playlog_gamer gamer = choose_gamer(game);
@@ -104,6 +116,8 @@ void step_report_stat(struct game *game)
         require_result("playlog_report_stat",
                        playlog_report_stat(game->client, gamer, stat_name(stat), kind, value),
                        expected);
+        if (expected == PLAYLOG_OK)
+            note_stat_usage(game->title, stat, expected_stat(game, person_of(game, gamer), stat));
     }
 }
 

@@ -130,14 +130,7 @@ void expect_unlocks(struct game *game, uint32_t person, uint32_t stat)
         const struct trophy *trophy = &game->title->trophies[key];
         if (trophy->stat == NONE || (stat != NONE && trophy->stat != stat)) continue;
         struct amount amount = game->view.amounts[person][trophy->stat];
-        bool is_met = amount_meets(amount, trophy->threshold);
-
-        /* A minimum meets any high threshold at once, which would hide one that is too high. */
-        if (!world.is_extreme && amount.kind != PLAYLOG_STAT_MIN && stat != NONE) {
-            world.report->usage.keys[key].reports++;
-            world.report->usage.keys[key].earned += is_met;
-        }
-        if (is_met && find_unlock(game, person, key) == NONE)
+        if (amount_meets(amount, trophy->threshold) && find_unlock(game, person, key) == NONE)
             must_append(&game->unlocks_due, (struct unlock){person, key});
     }
 }
