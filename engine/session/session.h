@@ -124,6 +124,7 @@ struct session {
     bool has_unflushed;               /* More than deliveries has been recorded since. */
     bool is_failing;                  /* The game has been told, and no write has worked since. */
     bool has_lost_unlocks;            /* They are made again once a write has worked. */
+    bool has_stale_stats; /* Stored stats have changed since each `expected` was worked out. */
 
     struct ledger asked_award_keys; /* by person */
     ARRAY(struct asked_award) asked_awards;
@@ -131,8 +132,7 @@ struct session {
     ARRAY(struct stat_buffer) stats;
     ARRAY(uint32_t) unwritten_stats;
     ARRAY(struct settled_stat) settled_stats; /* whose rules are checked at the delivery */
-    bool has_stale_stats;  /* Stored ones have changed since each `expected` was worked out. */
-    struct names refusals; /* recent ones, encoded */
+    struct names refusals;                    /* recent ones, encoded */
     struct encoder scratch;
 
     ARRAY(struct notice) notices;
