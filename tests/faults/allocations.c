@@ -1,6 +1,10 @@
+#define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+
 #include "tests/faults/allocations.h"
 
+#include <dlfcn.h>
 #include <errno.h>
+#include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
@@ -20,6 +24,7 @@ void *UNDERLYING(realloc)(void *block, size_t size);
 /* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
 
 static bool (*_Atomic judge)(void);
+static _Thread_local bool is_exempt;
 
 void watch_allocations(bool (*refuses)(void))
 {
@@ -29,7 +34,7 @@ void watch_allocations(bool (*refuses)(void))
 UNCHECKED static bool is_refused(void)
 {
     bool (*refuses)(void) = atomic_load(&judge);
-    if (!refuses || !refuses()) return false;
+    if (!refuses || is_exempt || !refuses()) return false;
     errno = ENOMEM;
     return true;
 }
@@ -57,6 +62,17 @@ char *strdup(const char *text)
     size_t size = strlen(text) + 1;
     char *copy = malloc(size);
     return copy ? memcpy(copy, text, size) : NULL;
+}
+
+/* AddressSanitizer calls this as each thread starts, and ends the program if it fails. */
+UNCHECKED int pthread_getattr_np(pthread_t thread, pthread_attr_t *attributes)
+{
+    is_exempt = true;
+    int (*underlying)(pthread_t, pthread_attr_t *) = NULL;
+    *(void **)&underlying = dlsym(RTLD_NEXT, "pthread_getattr_np");
+    int result = underlying(thread, attributes);
+    is_exempt = false;
+    return result;
 }
 
 /* NOLINTEND(readability-inconsistent-declaration-parameter-name) */

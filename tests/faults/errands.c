@@ -163,6 +163,12 @@ static playlog_result close_store(struct player *player)
 #define START_SESSION ERRAND(open_store) ERRAND(subscribe) ERRAND(sign_in)
 
 /* clang-format off */
+const struct errand brief_errands[] = {
+    START_SESSION
+    ERRAND(award) ERRAND(award) ERRAND(close_store)
+    {0},
+};
+
 const struct errand everyday_errands[] = {
     START_SESSION
     ERRAND(award) ERRAND(rate_in_frames) ERRAND(report_lap) ERRAND(flush) ERRAND(play_long)

@@ -27,6 +27,7 @@ struct errand {
 };
 
 /* Each list ends with an empty errand, and leaves the client closed. */
+extern const struct errand brief_errands[];
 extern const struct errand everyday_errands[];
 extern const struct errand growing_errands[];
 

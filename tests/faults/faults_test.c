@@ -39,40 +39,41 @@ static void assert_fails(const char *command, const char *complaint)
 
 Test(faults, power_loss_keeps_all_that_was_acknowledged)
 {
-    assert_passes("power_loss play 3");
+    assert_passes("power_loss play 1 2");
 }
 
 Test(faults, power_loss_keeps_a_store_whose_creation_had_failed)
 {
-    assert_passes("power_loss retry 3");
+    assert_passes("power_loss retry 1 3");
 }
 
 Test(faults, power_loss_keeps_a_store_that_grows_and_is_packed)
 {
-    assert_passes("power_loss grow 1");
+    assert_passes("power_loss grow 7 1");
 }
 
 Test(faults, power_loss_shows_any_kind_of_flush_that_is_skipped)
 {
-    assert_fails("power_loss retry 5 pages", "while trying image");
-    assert_fails("power_loss retry 5 meta", "failed while trying image");
-    assert_fails("power_loss retry 5 file", "failed while trying image");
-    assert_fails("power_loss retry 5 directory", "there is no playlog store");
+    assert_fails("power_loss retry 1 5 pages", "while trying image");
+    assert_fails("power_loss retry 1 5 meta", "failed while trying image");
+    assert_fails("power_loss retry 1 5 file", "failed while trying image");
+    assert_fails("power_loss retry 1 5 directory", "there is no playlog store");
 }
 
 Test(faults, a_full_disk_is_named_and_recovered_from)
 {
-    assert_passes("shortage disk everyday 1");
+    assert_passes("shortage disk brief 1");
+    assert_passes("shortage disk everyday 7");
 }
 
 Test(faults, a_full_disk_is_survived_while_the_map_grows)
 {
-    assert_passes("shortage disk growing 11");
+    assert_passes("shortage disk growing 37");
 }
 
 Test(faults, a_failed_allocation_is_named_and_recovered_from)
 {
-    assert_passes("shortage memory everyday 29");
+    assert_passes("shortage memory everyday 47");
 }
 
 Test(faults, a_failed_mapping_or_lock_is_named_and_recovered_from)

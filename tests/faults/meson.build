@@ -10,7 +10,7 @@ fault_programs = {
 }
 foreach name, sources : fault_programs
   test_depends += executable(name, sources, fault_support,
-    dependencies: internals, export_dynamic: true)
+    dependencies: [internals, dependency('dl', required: false)], export_dynamic: true)
 endforeach
 
 test_sources += files('faults_test.c', 'privacy_test.c')

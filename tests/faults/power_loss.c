@@ -10,8 +10,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#define USAGE                                      \
-    "power_loss play|retry|grow IMAGES_PER_POINT " \
+#define USAGE                                             \
+    "power_loss play|retry|grow STRIDE IMAGES_PER_POINT " \
     "[pages|meta|file|directory: the flushes to leave out]"
 
 #define STORE "saves/store"
@@ -146,18 +146,16 @@ static void check_image(uint32_t point)
     require(notices.awards == 1 && notices.problems == 0, "play does not go on as usual");
 }
 
-static void check_every_point(const struct trace *trace, uint32_t images_per_point)
+static void check_point(const struct trace *trace, uint32_t point, uint32_t image_count)
 {
-    for (uint32_t point = 0; point <= trace->changes.count; point++) {
-        for (uint32_t i = 0; i < images_per_point; i++) {
-            /* Each fate gets its turn, and any further images are left to chance. */
-            enum fate fate = (enum fate)((point * images_per_point + i) % FATE_COUNT);
-            if (i >= FATE_COUNT) fate = i % 2 ? FATE_TORN : FATE_SOME_KEPT;
-            trying("image %" PRIu32 " at point %" PRIu32 ", of fate %d", i, point, (int)fate);
-            disk_image_write(trace, point, fate, i, IMAGE);
-            check_image(point);
-            directory_remove_tree(IMAGE);
-        }
+    for (uint32_t i = 0; i < image_count; i++) {
+        /* Each fate gets its turn, and any further images are left to chance. */
+        enum fate fate = (enum fate)((point * image_count + i) % FATE_COUNT);
+        if (i >= FATE_COUNT) fate = i % 2 ? FATE_TORN : FATE_SOME_KEPT;
+        trying("image %" PRIu32 " at point %" PRIu32 ", of fate %d", i, point, (int)fate);
+        disk_image_write(trace, point, fate, i, IMAGE);
+        check_image(point);
+        directory_remove_tree(IMAGE);
     }
 }
 
@@ -166,18 +164,20 @@ int main(int count, char **arguments)
     static const char *const run_names[] = {"play", "retry", "grow", NULL};
     static void (*const runs[])(void) = {play, retry, grow};
     static const char *const flush_names[] = {"none", "pages", "meta", "file", "directory", NULL};
-    if (count != 3 && count != 4) program_usage(USAGE);
+    if (count != 4 && count != 5) program_usage(USAGE);
     uint32_t run = word_argument(arguments[1], run_names, USAGE);
-    uint32_t images_per_point = count_argument(arguments[2], USAGE);
-    uint32_t left_out = word_argument(count == 4 ? arguments[3] : "none", flush_names, USAGE);
+    uint32_t stride = count_argument(arguments[2], USAGE);
+    uint32_t images_per_point = count_argument(arguments[3], USAGE);
+    uint32_t left_out = word_argument(count == 5 ? arguments[4] : "none", flush_names, USAGE);
 
     feign_flushes();
     program_start();
     trace_start((enum flush_kind)left_out);
     runs[run]();
     struct trace trace = trace_stop();
-    check_every_point(&trace, images_per_point);
-    uint32_t points = trace.changes.count + 1;
+    uint32_t points = 0;
+    for (uint32_t point = 0; point <= trace.changes.count; point += stride, points++)
+        check_point(&trace, point, images_per_point);
     printf("%s: %" PRIu32 " images at %" PRIu32 " points kept all of %" PRIu32 " promises\n",
            run_names[run], points * images_per_point, points, promise_count);
     trace_free(&trace);

@@ -6,7 +6,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#define USAGE "shortage disk|memory|mapping everyday|growing STRIDE [FIRST_USE]"
+#define USAGE "shortage disk|memory|mapping brief|everyday|growing STRIDE [FIRST_USE]"
 
 struct trial {
     enum resource resource;
@@ -96,11 +96,12 @@ static bool run_trial(const struct trial *trial, struct totals *totals)
 int main(int count, char **arguments)
 {
     static const char *const resources[] = {"disk", "memory", "mapping", NULL};
-    static const char *const days[] = {"everyday", "growing", NULL};
+    static const char *const days[] = {"brief", "everyday", "growing", NULL};
+    static const struct errand *const lists[] = {brief_errands, everyday_errands, growing_errands};
     if (count != 4 && count != 5) program_usage(USAGE);
     struct trial trial = {
         .resource = (enum resource)word_argument(arguments[1], resources, USAGE),
-        .errands = word_argument(arguments[2], days, USAGE) ? growing_errands : everyday_errands,
+        .errands = lists[word_argument(arguments[2], days, USAGE)],
         .use = count == 5 ? count_argument(arguments[4], USAGE) : 1,
     };
     uint32_t stride = count_argument(arguments[3], USAGE);
