@@ -41,7 +41,7 @@ int wait_for_tool(pid_t process)
     return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
 }
 
-static int open_empty(const char *path)
+int open_empty(const char *path)
 {
     int descriptor = open(path, O_RDWR | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
     cr_assert_geq(descriptor, 0, "cannot create %s", path);
@@ -70,9 +70,19 @@ const struct tool_run *run_tool(const char *const *words)
 const struct tool_run *run_tool_expecting(int status, const char *const *words)
 {
     const struct tool_run *run = run_tool(words);
-    cr_assert_eq(run->status, status, "playlog %s exited with %d, not %d: %s", words[0],
-                 run->status, status, run->err);
+    cr_assert_eq(run->status, status, "playlog %s exited with %d, not %d: %s",
+                 words[0] ? words[0] : "", run->status, status, run->err);
     return run;
+}
+
+const char *run_tool_for_output(const char *const *words)
+{
+    return run_tool_expecting(0, words)->out;
+}
+
+const char *run_tool_for_error(int status, const char *const *words)
+{
+    return run_tool_expecting(status, words)->err;
 }
 
 const struct json *parse_json(const char *text)
@@ -123,8 +133,7 @@ const char *json_text_at(const struct json *root, const char *path)
     return text.data;
 }
 
-/* No other child may inherit an end, or the pipe would never close. */
-static void open_pipe(int ends[2])
+void open_pipe(int ends[2])
 {
     cr_assert_eq(pipe(ends), 0);
     cr_assert(fcntl(ends[0], F_SETFD, FD_CLOEXEC) == 0 && fcntl(ends[1], F_SETFD, FD_CLOEXEC) == 0);

@@ -24,10 +24,12 @@ const struct tool_run *run_tool(const char *const *words);
 const struct tool_run *run_tool_expecting(int status, const char *const *words);
 
 /* Must succeed. Gives its standard output. */
-#define tool_output(...) (run_tool_expecting(0, WORDS(__VA_ARGS__))->out)
+const char *run_tool_for_output(const char *const *words);
+#define tool_output(...) run_tool_for_output(WORDS(__VA_ARGS__))
 
 /* Must exit with this status. Gives its standard error. */
-#define tool_error(status, ...) (run_tool_expecting((status), WORDS(__VA_ARGS__))->err)
+const char *run_tool_for_error(int status, const char *const *words);
+#define tool_error(status, ...) run_tool_for_error((status), WORDS(__VA_ARGS__))
 
 /* Must succeed. Adds --json, and gives the document, as parse_json does. */
 #define tool_json(...) parse_json(tool_output(__VA_ARGS__, "--json"))
@@ -42,6 +44,12 @@ const struct json *json_at(const struct json *root, const char *path);
 const char *json_text_at(const struct json *root, const char *path);
 
 #define expect_json(root, path, expected) cr_expect_str_eq(json_text_at((root), (path)), (expected))
+
+/* No other child inherits its ends, so it closes when they do. */
+void open_pipe(int ends[2]);
+
+/* Creates or empties a file, for reading and writing. */
+int open_empty(const char *path);
 
 /* Starts the tool with these as its standard input, output and error. */
 pid_t spawn_tool(const char *const *words, int in, int out, int err);
