@@ -22,6 +22,8 @@ playlog_result recording_open(struct recording *recording, struct log *log,
     TRY(tape_load(log, &session->id, TAPE_EVENTS, &recording->tape, error));
     recording->on_tape = reel_reader_of(&recording->tape);
     TRY(walk_start(&recording->walk, log, session->first_position - 1, error));
+    /* The tape may name gamers whom the log introduces only after the session's last commit. */
+    TRY(log_read_gamers(log, 0, &recording->walk.gamers, error));
     recording->walk.only = &recording->session.id;
     TRY(read_logged(recording, error));
 

@@ -107,6 +107,22 @@ Test(failed_writes, a_sum_at_its_limit_keeps_reports_that_two_failures_have_reor
     game_close(&game);
 }
 
+Test(failed_writes, a_first_session_replays_though_only_its_tape_names_a_later_gamer)
+{
+    static struct game other;
+    game_start(&game);
+    game_open(&other);
+    assert_ok(playlog_award(other.client, game_sign_in(&other, "Ivo"), "dawn"));
+    game_close(&other);
+
+    set_disk_full(true);
+    game_await(&game, "dawn");
+    game_sign_in(&game, "Ivo");
+    assert_result(playlog_close(game.client), PLAYLOG_STORAGE);
+    set_disk_full(false);
+    cr_expect_eq(game_assert_all_replay(), 2);
+}
+
 Test(failed_writes, a_repeat_fails_with_its_original)
 {
     game_start(&game);
