@@ -133,8 +133,11 @@ void call_returned(struct game *game, struct call *call, playlog_result result,
     count(COUNT_COMPLETIONS);
     check_repeat(call);
     playlog_result expected = expected_verdict(game, call).result;
-    /* A blocking flush also waits for the awards that its stats unlock. */
-    if (call->fact.kind == FACT_FLUSH && call->has_met_loss) expected = PLAYLOG_STORAGE;
+    /* A blocking flush answers for its own span of time, also if it shares an earlier one's event.
+     */
+    bool is_lost = call->parcel != NONE && game->parcels.items[call->parcel].fate == FATE_LOST;
+    if (call->fact.kind == FACT_FLUSH && !is_lost)
+        expected = call->has_met_loss ? PLAYLOG_STORAGE : PLAYLOG_OK;
     require_result("a blocking call", result, expected);
 }
 

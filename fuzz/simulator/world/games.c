@@ -55,14 +55,13 @@ void game_close(struct game *game)
 {
     blame_session(game->session);
     game->is_closing = true;
-    bool had_unreported_loss = game->has_unreported_loss;
-    uint32_t losses_before = game->losses_heard;
+
     playlog_result result = playlog_close(game->client);
     if (game->depth > 0) {
         require(result == PLAYLOG_OK && !game->has_ended, "a close in a callback did not wait");
         return;
     }
-    bool has_lost = had_unreported_loss || game->failed_commits > losses_before;
+    bool has_lost = game->close_has_met_loss || game->failed_commits > game->losses_heard;
     require_result("playlog_close", result, has_lost ? PLAYLOG_STORAGE : PLAYLOG_OK);
 }
 

@@ -248,13 +248,16 @@ static void trace_event(uint64_t sequence, const struct input *made)
 
 playlog_result simulated_client_record(void *context, uint64_t sequence, const struct input *made)
 {
+    struct game *game = world.game;
     require_result("recording an event", real_client_record(context, sequence, made), PLAYLOG_OK);
     trace_event(sequence, made);
-    world.game->recorded_through = sequence;
+    game->recorded_through = sequence;
     /* Awards that a rule unlocks follow their cause at once. */
-    if (made->event.type != EVENT_rule_award) require_unlocks_made(world.game);
+    if (made->event.type != EVENT_rule_award) require_unlocks_made(game);
     if (made->event.type != EVENT_delivery)
-        world.game->has_unflushed_call = made->event.type != EVENT_flush;
-    if (made->event.refusal == PLAYLOG_OK) observe(world.game, context, made);
+        game->has_unflushed_call = made->event.type != EVENT_flush;
+    bool meets_loss = game->has_unreported_loss || made->event.type == EVENT_commit_failure;
+    if (meets_loss && game->is_closing && game->depth == 0) game->close_has_met_loss = true;
+    if (made->event.refusal == PLAYLOG_OK) observe(game, context, made);
     return PLAYLOG_OK;
 }

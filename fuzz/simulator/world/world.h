@@ -57,7 +57,8 @@ struct game {
     bool has_started;
     bool is_committing;
     bool is_closing;
-    bool has_ended; /* Its client is gone. */
+    bool close_has_met_loss; /* other than one that a callback's flush has reported */
+    bool has_ended;          /* Its client is gone. */
     bool has_crashed;
     uint32_t depth; /* of callbacks */
 
