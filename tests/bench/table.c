@@ -123,11 +123,13 @@ const struct benchmark benchmarks[] = {
     ROW("tool-import",        MS,  LINEAR,   tool_time, .variant = TOOL_IMPORT, .gamers = 300000),
     ROW("tool-log",           MS,  LINEAR,   tool_time, .variant = TOOL_LOG, LINES),
     ROW("tool-audit",         MS,  LINEAR,   tool_time, .variant = TOOL_AUDIT, LINES),
+    ROW("tool-bundle",        MS,  LINEAR,   tool_time, .variant = TOOL_BUNDLE, LINES),
     ROW("tool-verify",        MS,  LINEAR,   tool_time, .variant = TOOL_VERIFY, LINES),
     ROW("tool-run-memory",    MIB, CONSTANT, tool_memory, .variant = TOOL_RUN, LINES),
     ROW("tool-import-memory", MIB, LINEAR,   tool_memory, .variant = TOOL_IMPORT, .gamers = 300000),
     ROW("tool-log-memory",    MIB, CONSTANT, tool_memory, .variant = TOOL_LOG, LINES),
     ROW("tool-audit-memory",  MIB, CONSTANT, tool_memory, .variant = TOOL_AUDIT, LINES),
+    ROW("tool-bundle-memory", MIB, LINEAR,   tool_memory, .variant = TOOL_BUNDLE, LINES),
     ROW("tool-verify-memory", MIB, CONSTANT, tool_memory, .variant = TOOL_VERIFY, LINES),
 };
 /* clang-format on */

@@ -43,6 +43,13 @@ struct ending process_wait(pid_t child)
     };
 }
 
+bool process_has_failed(pid_t child)
+{
+    siginfo_t ended = {0};
+    if (waitid(P_PID, (id_t)child, &ended, WEXITED | WNOHANG | WNOWAIT) != 0) return true;
+    return ended.si_pid != 0 && ended.si_status != 0;
+}
+
 void process_kill(pid_t child)
 {
     kill(child, SIGKILL);

@@ -20,6 +20,9 @@ struct ending {
 
 struct ending process_wait(pid_t child);
 
+/* Does not wait. */
+bool process_has_failed(pid_t child);
+
 void process_kill(pid_t child);
 
 void sleep_us(uint32_t microseconds);

@@ -106,15 +106,18 @@ static void submit_score(playlog_client *client, struct score score)
 void game_ingest(struct game *game, const struct work *work, uint32_t first, uint32_t count)
 {
     playlog_client *client = game->client;
+    playlog_operation previous = 0;
     for (uint32_t i = 0; i < count; i++) {
         submit_score(client, work_score(work, first + i));
         if ((i + 1) % RATINGS_PER_COMMIT != 0) continue;
         /* One commit goes to the disk while the last is folded and the next is filled. */
+        playlog_operation latest = 0;
+        MUST(playlog_begin_flush(client, NULL, NULL, &latest));
         feed_nudge(client->feed);
-        while (session_in_flight(&client->session) > RATINGS_PER_COMMIT)
-            MUST(client_pump(client));
-        client_run_callbacks(client);
+        if (previous) MUST(playlog_wait(client, previous, NULL));
+        previous = latest;
     }
+    if (previous) MUST(playlog_wait(client, previous, NULL));
     MUST(playlog_flush(client));
 }
 

@@ -58,7 +58,7 @@ static double worst_during_arrivals(const struct work *work)
     text_close(text_create("game is open"));
 
     struct frames frames = {.start_ns = clock_steady_ns()};
-    while (!has_arrived(stored, work_score(work, work->count - 1)))
+    while (!has_arrived(stored, work_score(work, work->count - 1)) && !process_has_failed(writer))
         run_frame(&frames, &game);
     if (!process_wait(writer).succeeded) die("the writer failed");
 

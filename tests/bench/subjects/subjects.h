@@ -63,6 +63,7 @@ enum tool_command {
     TOOL_IMPORT,
     TOOL_LOG,
     TOOL_AUDIT,
+    TOOL_BUNDLE,
     TOOL_VERIFY,
 };
 

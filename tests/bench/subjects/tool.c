@@ -9,6 +9,7 @@
 #include <stdlib.h>
 
 #define SCRIPT "script.jsonl"
+#define BUNDLE "session.bundle"
 #define OUTPUT "output"
 
 enum {
@@ -133,6 +134,17 @@ static struct usage use_audit(const struct work *work)
     return usage;
 }
 
+static struct usage use_bundle(const struct work *work)
+{
+    (void)work;
+    uint64_t events = stored_events();
+    file_remove(BUNDLE);
+    struct usage usage = RUN_TOOL("bundle", "--store", STORE, "-o", BUNDLE);
+    RUN_TOOL("replay", BUNDLE, "--json");
+    must_agree("the events bundled", output_count("events"), events);
+    return usage;
+}
+
 static struct usage use_verify(const struct work *work)
 {
     (void)work;
@@ -151,6 +163,7 @@ static const struct {
     [TOOL_IMPORT] = {"cna", cna_write_board, use_import},
     [TOOL_LOG] = {"played", build_played_store, use_log},
     [TOOL_AUDIT] = {"played", build_played_store, use_audit},
+    [TOOL_BUNDLE] = {"played", build_played_store, use_bundle},
     [TOOL_VERIFY] = {"played", build_played_store, use_verify},
 };
 
