@@ -134,6 +134,11 @@ static inline struct reader reader_of(struct span bytes)
     return (struct reader){.at = (const uint8_t *)bytes.data, .left = bytes.size};
 }
 
+static inline struct span reader_rest(const struct reader *reader)
+{
+    return (struct span){(const char *)reader->at, reader->left};
+}
+
 static inline void reader_fail(struct reader *reader)
 {
     reader->failed = true;

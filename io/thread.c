@@ -23,6 +23,11 @@ void thread_join(struct thread *thread)
     pthread_join(thread->handle, NULL);
 }
 
+void thread_pause(long nanoseconds)
+{
+    nanosleep(&(struct timespec){.tv_nsec = nanoseconds}, NULL);
+}
+
 void mutex_init(struct mutex *mutex)
 {
     pthread_mutex_init(&mutex->handle, NULL);

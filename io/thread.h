@@ -16,6 +16,9 @@ playlog_result thread_start(struct thread *thread, void *(*run)(void *), void *a
                             playlog_error *error);
 void thread_join(struct thread *thread);
 
+/* The calling thread, for less than a second. A signal may cut that short. */
+void thread_pause(long nanoseconds);
+
 struct mutex {
     pthread_mutex_t handle;
 };

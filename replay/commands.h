@@ -37,6 +37,10 @@ command_handler command_minimize;
 command_handler command_revoke;
 command_handler command_reset;
 command_handler command_merge;
+command_handler command_forget;
+command_handler command_backup;
+command_handler command_compact;
+command_handler command_salvage;
 
 command_handler command_import_cna;
 command_handler command_export_cna;

@@ -9,6 +9,7 @@
 struct merge_counts {
     uint64_t commits;
     uint64_t events;
+    bool has_erasures; /* in the other log */
 };
 
 /*

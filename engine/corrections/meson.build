@@ -1,3 +1,4 @@
 impure_sources += files(
+  'forget.c',
   'merge.c',
 )

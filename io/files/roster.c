@@ -20,6 +20,7 @@ struct roster_file {
     struct json_document document;
     struct roster roster;
     const struct json *objects[PLAYLOG_PROFILES_MAX];
+    struct span removed; /* a name to leave out when it is saved */
 };
 
 /* False if the roster is full. A name that it has already is passed over. */
@@ -80,13 +81,22 @@ playlog_result roster_read(const char *path, struct roster *roster, playlog_erro
     return result;
 }
 
+/* Whether it counts as a profile or not. */
+static bool is_removed(const struct roster_file *file, const struct json *object)
+{
+    struct span gamertag;
+    return file->removed.size > 0 && json_get_string(json_member(object, "gamertag"), &gamertag) &&
+           span_equal_ignoring_case(gamertag, file->removed);
+}
+
 /* All that the file had, valid or not, then the profiles from `first_new` on. */
 static void put_profiles(struct json_writer *json, const struct json *old_profiles,
                          const struct roster_file *file, uint32_t first_new)
 {
     json_begin_array(json);
-    for (const struct json *object = old_profiles->first; object; object = object->next)
-        json_put_sorted(json, object);
+    for (const struct json *object = old_profiles->first; object; object = object->next) {
+        if (!is_removed(file, object)) json_put_sorted(json, object);
+    }
     for (uint32_t i = first_new; i < file->roster.count; i++)
         json_put_sorted(json, file->objects[i]);
     json_end_array(json);
@@ -222,4 +232,51 @@ playlog_result roster_merge(const char *path, const char *source_path, uint32_t 
     if (result == PLAYLOG_OK) result = add_missing(path, &source, added_count, error);
     json_document_free(&source.document);
     return result;
+}
+
+static playlog_result leave_out(const char *path, struct roster_file *file, struct span gamertag,
+                                bool *removed, playlog_error *error)
+{
+    TRY(load(path, file, error));
+    file->removed = gamertag;
+    const struct json *profiles = json_member(file->document.root, "profiles");
+    for (const struct json *object = profiles->first; object; object = object->next)
+        *removed |= is_removed(file, object);
+    return *removed ? save(path, file, file->roster.count, error) : PLAYLOG_OK;
+}
+
+playlog_result roster_remove(const char *path, struct span gamertag, bool *removed,
+                             playlog_error *error)
+{
+    *removed = false;
+    if (file_status(path).kind == FILE_MISSING) return PLAYLOG_OK;
+    struct file_lock lock;
+    struct roster_file file;
+    TRY(lock_roster(path, &lock, error));
+    playlog_result result = leave_out(path, &file, gamertag, removed, error);
+    json_document_free(&file.document);
+    file_unlock(&lock);
+    return result;
+}
+
+playlog_result roster_path_in_store(const char *store, struct path *path, playlog_error *error)
+{
+    return path_format(path, error, "%s/" ROSTER_FILE, store);
+}
+
+playlog_result roster_copy_between_stores(const char *from, const char *to, playlog_error *error)
+{
+    struct path source;
+    struct path target;
+    uint32_t added_count = 0;
+    TRY(roster_path_in_store(from, &source, error));
+    TRY(roster_path_in_store(to, &target, error));
+    if (file_status(target.text).kind != FILE_MISSING)
+        return roster_merge(target.text, source.text, &added_count, error);
+
+    struct buffer text = {0};
+    playlog_result result = file_read(source.text, INT32_MAX, &text, error);
+    if (result == PLAYLOG_OK) result = file_replace(target.text, buffer_span(&text), SYNCED, error);
+    buffer_free(&text);
+    return result == PLAYLOG_NOT_FOUND ? PLAYLOG_OK : result;
 }

@@ -5,6 +5,8 @@
 #include "events/roster.h"
 #include "io/file.h"
 
+#define ROSTER_FILE "profiles.json"
+
 /*
  * A missing file is an empty roster, and so is `roster` after a failure.
  * Errors: PLAYLOG_DAMAGED (not a roster), PLAYLOG_STORAGE.
@@ -26,5 +28,18 @@ playlog_result roster_add(const char *path, const char *gamertag, playlog_error 
  */
 playlog_result roster_merge(const char *path, const char *source_path, uint32_t *added_count,
                             playlog_error *error);
+
+/*
+ * Durably removes each entry of this name, in any case of letters. All else in the file is kept.
+ * Errors: PLAYLOG_DAMAGED (left untouched), PLAYLOG_STORAGE.
+ */
+playlog_result roster_remove(const char *path, struct span gamertag, bool *removed,
+                             playlog_error *error);
+
+/* Where the roster is, if it sits in this store. */
+playlog_result roster_path_in_store(const char *store, struct path *path, playlog_error *error);
+
+/* Durably copies that roster, if there is one. One that `to` has already is added to. */
+playlog_result roster_copy_between_stores(const char *from, const char *to, playlog_error *error);
 
 #endif

@@ -29,6 +29,13 @@ struct digest frame_end(struct buffer *out)
     return digest;
 }
 
+struct span frame_at_start(struct span bytes)
+{
+    if (bytes.size < FRAME_OVERHEAD) return (struct span){0};
+    struct reader reader = reader_of(bytes);
+    return get_bytes(&reader, FRAME_OVERHEAD + load_fixed(bytes.data + LENGTH_OFFSET, LENGTH_SIZE));
+}
+
 playlog_result frame_open(struct span value, struct frame *frame)
 {
     struct reader reader = reader_of(value);

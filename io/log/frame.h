@@ -39,6 +39,9 @@ void frame_begin(struct buffer *out, enum frame_kind kind, uint64_t first,
 /* Completes the frame and returns its digest. A failure shows in `out->failed`. */
 struct digest frame_end(struct buffer *out);
 
+/* As much of `bytes` as a frame that starts there claims to take; empty if there is not enough. */
+struct span frame_at_start(struct span bytes);
+
 /* Checks a whole frame. Errors: PLAYLOG_DAMAGED, PLAYLOG_NEWER_FORMAT. */
 playlog_result frame_open(struct span value, struct frame *frame);
 

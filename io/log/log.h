@@ -50,4 +50,7 @@ playlog_result log_read_head(struct log *log, struct log_head *head, playlog_err
 /* Packs the oldest loose commits into one segment, if there are enough. Sets `packed` if it did. */
 playlog_result log_pack(struct log *log, bool *packed, playlog_error *error);
 
+/* The same, however few there are. */
+playlog_result log_pack_any(struct log *log, playlog_error *error);
+
 #endif

@@ -1,5 +1,6 @@
 impure_sources += files(
   'append.c',
+  'backup.c',
   'bundle.c',
   'check.c',
   'environment.c',
@@ -9,8 +10,11 @@ impure_sources += files(
   'memory.c',
   'open.c',
   'pack.c',
+  'purge.c',
   'read.c',
+  'scrub.c',
   'snapshot.c',
   'tape.c',
   'transaction.c',
+  'wreck.c',
 )

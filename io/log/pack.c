@@ -45,13 +45,14 @@ static playlog_result pack(struct log *log, struct packing *packing, playlog_err
     return log_writing(log, swap_in_segment, packing, error);
 }
 
-playlog_result log_pack(struct log *log, bool *packed, playlog_error *error)
+static playlog_result pack_if_loose(struct log *log, uint64_t bytes_min, bool *packed,
+                                    playlog_error *error)
 {
     *packed = false;
     if (log->excerpt) return PLAYLOG_OK;
     struct log_head head;
     TRY(log_read_head(log, &head, error));
-    if (head.loose_bytes < BATCH_BYTES || head.packed_through == head.position) return PLAYLOG_OK;
+    if (head.loose_bytes < bytes_min || head.packed_through == head.position) return PLAYLOG_OK;
 
     struct packing packing = {.first = head.packed_through + 1,
                               .end.position = head.packed_through};
@@ -61,4 +62,15 @@ playlog_result log_pack(struct log *log, bool *packed, playlog_error *error)
     buffer_free(&packing.frame);
     *packed = result == PLAYLOG_OK;
     return result;
+}
+
+playlog_result log_pack(struct log *log, bool *packed, playlog_error *error)
+{
+    return pack_if_loose(log, BATCH_BYTES, packed, error);
+}
+
+playlog_result log_pack_any(struct log *log, playlog_error *error)
+{
+    bool packed = false;
+    return pack_if_loose(log, 0, &packed, error);
 }

@@ -35,6 +35,20 @@ static bool continues(const struct reading *reading, uint64_t first, const struc
     return reading->first == 0 && first > 0 && first <= cursor->position;
 }
 
+playlog_result put_commit_bodies(struct buffer *bodies, const struct frame *frame,
+                                 struct digest *last)
+{
+    if (frame->kind == FRAME_COMMIT) {
+        *last = frame->digest;
+        put_span(bodies, frame->body);
+        return bodies->failed ? PLAYLOG_NO_MEMORY : PLAYLOG_OK;
+    }
+    if (frame->kind != FRAME_SEGMENT) return PLAYLOG_DAMAGED;
+    struct reader body = reader_of(frame->body);
+    get_copy(&body, last->bytes, DIGEST_SIZE);
+    return put_decompressed(bodies, reader_rest(&body), 2 * (size_t)COMMIT_BYTES_MAX);
+}
+
 static playlog_result take_record(struct transaction *transaction, struct reading *reading,
                                   const struct record *record)
 {
@@ -43,18 +57,8 @@ static playlog_result take_record(struct transaction *transaction, struct readin
     if (!continues(reading, frame.first, &frame.previous))
         return fail_broken_chain(transaction, reading->cursor.position);
 
-    struct buffer *bodies = &reading->batch->bodies;
-    struct digest last = frame.digest;
-    playlog_result result = PLAYLOG_DAMAGED;
-    if (frame.kind == FRAME_COMMIT) {
-        put_span(bodies, frame.body);
-        result = bodies->failed ? PLAYLOG_NO_MEMORY : PLAYLOG_OK;
-    } else if (frame.kind == FRAME_SEGMENT) {
-        struct reader body = reader_of(frame.body);
-        get_copy(&body, last.bytes, DIGEST_SIZE);
-        result =
-            put_decompressed(bodies, get_bytes(&body, body.left), 2 * (size_t)COMMIT_BYTES_MAX);
-    }
+    struct digest last = {0};
+    playlog_result result = put_commit_bodies(&reading->batch->bodies, &frame, &last);
     if (result != PLAYLOG_OK)
         return fail_at_event(transaction->log, result, frame.first, transaction->error);
 

@@ -34,6 +34,14 @@ playlog_result log_read(struct log *log, struct log_cursor *cursor, struct batch
 
 void batch_free(struct batch *batch);
 
+/*
+ * Appends what a commit or a segment holds to a batch's bodies, and gives its last commit's hash.
+ * Errors, with no message: PLAYLOG_DAMAGED, PLAYLOG_NO_MEMORY.
+ */
+struct frame;
+playlog_result put_commit_bodies(struct buffer *bodies, const struct frame *frame,
+                                 struct digest *last);
+
 /* Adds to `names` the gamers after the first `skipped` that it does not have yet. */
 playlog_result log_read_gamers(struct log *log, gamer_id skipped, struct names *names,
                                playlog_error *error);

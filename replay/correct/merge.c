@@ -1,6 +1,7 @@
 /* The command merge. */
 #include "engine/corrections/merge.h"
 #include "replay/commands.h"
+#include "replay/correct/forget.h"
 #include "replay/output/output.h"
 #include "replay/output/progress.h"
 #include "replay/store/reading.h"
@@ -33,6 +34,7 @@ static playlog_result merge_from(const struct invocation *call, struct log *othe
     playlog_result result = merge_log(client, other, &counts);
     progress_stop();
     TRY(writing_close(client, writing_explain(client, result, error), error));
+    if (counts.has_erasures) TRY(finish_merged_erasures(&call->options, error));
     show_counts(call, counts);
     return PLAYLOG_OK;
 }

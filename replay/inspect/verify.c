@@ -1,14 +1,17 @@
 /* The command verify. */
 #include "engine/history/verify.h"
 #include "replay/commands.h"
+#include "replay/keep/losses.h"
 #include "replay/output/output.h"
 #include "replay/output/progress.h"
 #include "replay/store/reading.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
-/* `fault` is NULL if all is well. */
-static void put_verification(const struct verification *found, const playlog_error *fault)
+/* `fault` is NULL if all is well, and `damage` unless the data file was searched for it. */
+static void put_verification(const struct verification *found, const playlog_error *fault,
+                             const struct salvage_report *damage)
 {
     struct json_writer *json = begin_document();
     json_begin_object(json);
@@ -18,11 +21,13 @@ static void put_verification(const struct verification *found, const playlog_err
     json_put_uint(json_key(json, "commits"), found->commits);
     if (found->found_wanted) json_put_uint(json_key(json, "headPosition"), found->wanted_position);
     if (fault) json_put_text(json_key(json, "message"), fault->message);
+    if (damage) put_losses(json, damage);
     json_end_object(json);
     end_document();
 }
 
-static void print_verification(const struct verification *found, const playlog_error *fault)
+static void print_verification(const struct verification *found, const playlog_error *fault,
+                               const struct salvage_report *damage)
 {
     print_line(fault ? BAD : GOOD, "%s", fault ? "The check has failed" : "The store is intact");
     print_fact("Verified", "%" PRIu64 " event%s in %" PRIu64 " commit%s", found->events,
@@ -30,15 +35,20 @@ static void print_verification(const struct verification *found, const playlog_e
     if (found->commits > 0) print_fact("Head", "%s", digest_hex(&found->head).text);
     if (found->found_wanted)
         print_fact("Given head", "was the head at position %" PRIu64, found->wanted_position);
+    if (!damage) return;
+    print_losses(damage);
+    print_fact("Salvage", "can recover %" PRIu64 " event%s", damage->recovered_events,
+               plural(damage->recovered_events));
 }
 
 static playlog_result verify(struct log *log, const struct digest *wanted,
-                             struct verification *found, playlog_error *error)
+                             struct verification *found, bool *is_log_sound, playlog_error *error)
 {
     progress_start("Verifying", 0);
     playlog_result result = verify_log(log, wanted, found, error);
     progress_stop();
     TRY(result);
+    *is_log_sound = true;
     if (wanted && !found->found_wanted)
         return fail(error, PLAYLOG_DAMAGED,
                     "%s was never the head of this log: either its history has been changed, or "
@@ -62,17 +72,26 @@ playlog_result command_verify(const struct invocation *call, playlog_error *erro
 
     struct store store;
     struct verification found = {0};
+    bool is_log_sound = false;
     playlog_result result = store_open(&call->options, &store, error);
     if (result == PLAYLOG_OK)
-        result = verify(store.history.log, head ? &wanted : NULL, &found, error);
+        result = verify(store.history.log, head ? &wanted : NULL, &found, &is_log_sound, error);
     store_close(&store);
 
     /* Damage is an answer, even if it kept the store from opening. Other failures are not. */
     if (result != PLAYLOG_OK && result != PLAYLOG_DAMAGED) return result;
     const playlog_error *fault = result == PLAYLOG_OK ? NULL : error;
+
+    /* The check stops at the first fault, but a search of the file shows how far the damage goes.
+     */
+    struct salvage_report damage = {0};
+    playlog_error unsearchable;
+    bool has_damage = !is_log_sound && salvage_store(store.locations.store.text, NULL, &damage,
+                                                     &unsearchable) == PLAYLOG_OK;
     if (call->options.json)
-        put_verification(&found, fault);
+        put_verification(&found, fault, has_damage ? &damage : NULL);
     else
-        print_verification(&found, fault);
+        print_verification(&found, fault, has_damage ? &damage : NULL);
+    free(damage.lost.items);
     return result;
 }

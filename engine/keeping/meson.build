@@ -1,0 +1,7 @@
+impure_sources += files(
+  'backup.c',
+  'chain.c',
+  'compact.c',
+  'found_names.c',
+  'salvage.c',
+)

@@ -1,0 +1,52 @@
+#include "io/log/backup.h"
+
+#include "io/log/transaction.h"
+
+enum {
+    PORTION_BYTES = 1 << 20 /* for one transaction, which starts over if the map has to grow */
+};
+
+struct backup {
+    struct log *copy;
+    struct transaction *source;
+    struct record first; /* of this portion */
+    struct record next;
+    struct buffer value;
+};
+
+static playlog_result copy_portion(struct transaction *transaction, void *context)
+{
+    struct backup *backup = context;
+    struct record *record = &backup->next;
+    TRY(record_seek(backup->source, backup->first.kind, backup->first.number, record));
+    for (size_t size = 0; record->kind != RECORD_HEAD && size < PORTION_BYTES;) {
+        struct frame frame;
+        TRY(record_open(backup->source, record, &frame));
+        buffer_rewind(&backup->value, 0);
+        put_bytes(&backup->value, record->value.data, record->value.size);
+        TRY(record_put(transaction, record->kind, record->number, &backup->value));
+        size += record->value.size;
+        TRY(record_next(backup->source, record));
+    }
+    if (record->kind == RECORD_HEAD) transaction->head = backup->source->head;
+    return PLAYLOG_OK;
+}
+
+static playlog_result copy_all(struct transaction *source, void *context)
+{
+    struct backup *backup = context;
+    backup->source = source;
+    for (backup->next.kind = RECORD_NAMES; backup->next.kind != RECORD_HEAD;) {
+        backup->first = backup->next;
+        TRY(log_writing(backup->copy, copy_portion, backup, source->error));
+    }
+    return PLAYLOG_OK;
+}
+
+playlog_result log_backup(struct log *source, struct log *copy, playlog_error *error)
+{
+    struct backup backup = {.copy = copy};
+    playlog_result result = log_reading(source, copy_all, &backup, error);
+    buffer_free(&backup.value);
+    return result;
+}

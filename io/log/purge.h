@@ -1,0 +1,23 @@
+/* Durably getting rid of what a store on disk still holds of deleted things. */
+#ifndef IO_LOG_PURGE_H
+#define IO_LOG_PURGE_H
+
+#include "events/tables/names.h"
+#include "io/log/log.h"
+
+/*
+ * Zeroes all that deleted records have left in the data file. Others may be reading and writing.
+ * Errors: PLAYLOG_INVALID_OPERATION (a reader stays on old pages), PLAYLOG_DAMAGED,
+ * PLAYLOG_STORAGE.
+ */
+playlog_result log_scrub(struct log *log, playlog_error *error);
+
+/* Deletes all snapshots, and the files that crashes have left half written. */
+playlog_result purge_caches(struct log *log, playlog_error *error);
+
+/* Deletes the tapes of these sessions, by the bytes of their ids, and any tape that holds `text`.
+ */
+playlog_result purge_tapes(struct log *log, const struct names *sessions, struct span text,
+                           playlog_error *error);
+
+#endif

@@ -1,0 +1,78 @@
+/* Scrubbing the data file in place. Swapping in a clean copy would lose an open handle's commits.
+ */
+#include "io/lmdb/scrub.h"
+#include "io/log/check.h"
+#include "io/log/purge.h"
+
+#include <stdlib.h>
+
+enum {
+    TRIES_MAX = 300,
+    PAUSE_NS = 10 * 1000 * 1000
+};
+
+struct scrubbing {
+    struct data_file file;
+    bool is_done;
+};
+
+/* LMDB offers its readers only as text. One that is in a transaction ends its line with the id. */
+static int note_reader(const char *line, void *context)
+{
+    uint64_t *oldest = context;
+    const char *last_word = strrchr(line, ' ');
+    char *end = NULL;
+    uint64_t transaction = last_word ? strtoull(last_word, &end, 10) : 0;
+    if (end != last_word && transaction < *oldest) *oldest = transaction;
+    return 0;
+}
+
+static playlog_result scrub_unless_in_use(struct transaction *transaction, void *context)
+{
+    struct scrubbing *scrubbing = context;
+    struct data_file *file = &scrubbing->file;
+    playlog_error *error = transaction->error;
+    transaction->is_needless = true; /* It is here only to hold the write lock. */
+
+    uint64_t oldest = UINT64_MAX;
+    mdb_reader_list(environment_of(transaction->log)->handle, note_reader, &oldest);
+    playlog_result result = data_file_read_metas(file, error);
+    scrubbing->is_done = oldest >= file->older.transaction;
+    if (result == PLAYLOG_OK && scrubbing->is_done) result = lmdb_scrub(file, error);
+    return name_the_store(transaction->log, result, error);
+}
+
+/* The lock is given up between tries, so that a slow reader does not hold up a game's commits. */
+static playlog_result scrub(struct log *log, struct scrubbing *scrubbing, playlog_error *error)
+{
+    for (int tries = 0; tries < TRIES_MAX; tries++) {
+        TRY(log_writing(log, scrub_unless_in_use, scrubbing, error));
+        if (scrubbing->is_done) return PLAYLOG_OK;
+        thread_pause(PAUSE_NS);
+    }
+    return fail(error, PLAYLOG_INVALID_OPERATION,
+                "another process is still reading old pages of the store %s, so they cannot be "
+                "wiped; run this again once it has finished",
+                log_directory(log));
+}
+
+static playlog_result change_nothing(struct transaction *transaction, void *context)
+{
+    (void)transaction;
+    (void)context;
+    return PLAYLOG_OK;
+}
+
+playlog_result log_scrub(struct log *log, playlog_error *error)
+{
+    /* Until there is one more commit, the older meta page leads to what the last one deleted. */
+    TRY(log_writing(log, change_nothing, NULL, error));
+
+    struct path path;
+    struct scrubbing scrubbing = {0};
+    TRY(path_format(&path, error, "%s/" DATA_FILE, log_directory(log)));
+    TRY(data_file_open(&scrubbing.file, path.text, DATA_WRITE, error));
+    playlog_result result = scrub(log, &scrubbing, error);
+    data_file_close(&scrubbing.file);
+    return result;
+}

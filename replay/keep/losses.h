@@ -1,0 +1,12 @@
+/* The positions that damage has taken, as verify and salvage show them. */
+#ifndef REPLAY_KEEP_LOSSES_H
+#define REPLAY_KEEP_LOSSES_H
+
+#include "engine/keeping/salvage.h"
+#include "io/json/writer.h"
+
+/* As members of an object. */
+void put_losses(struct json_writer *json, const struct salvage_report *report);
+void print_losses(const struct salvage_report *report);
+
+#endif
