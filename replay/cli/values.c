@@ -127,13 +127,13 @@ static bool read_time(const char *text, playlog_ticks *time)
 playlog_result parse_moment(const char *what, const char *text, struct moment *moment,
                             playlog_error *error)
 {
-    bool is_position = is_digits(span_of(text));
+    struct span typed = {text, strlen(text)};
+    bool is_position = is_digits(typed);
     *moment = (struct moment){.kind = is_position ? MOMENT_POSITION : MOMENT_TIME};
-    if (is_position ? number_to_uint(span_of(text), &moment->position)
-                    : read_time(text, &moment->time))
+    if (is_position ? number_to_uint(typed, &moment->position) : read_time(text, &moment->time))
         return PLAYLOG_OK;
     return fail_usage(error,
                       "%s must be a position, or a time such as 2031-05-17, 2031-05-17T14:30:05 or "
                       "2031-05-17T16:30+02:00, not %s",
-                      what, json_quote(span_of(text)).text);
+                      what, json_quote(typed).text);
 }

@@ -167,7 +167,7 @@ static void join_seasons(board_list *list)
 static bool list_boards(const struct boards *boards, uint32_t today, board_list *list)
 {
     const struct rules *rules = &boards->rules;
-    if (!array_reserve(list, boards->all.count + rules->definitions.count)) return false;
+    if (!array_reserve(list, boards->all.count)) return false;
     for (uint32_t i = 0; i < boards->all.count; i++) {
         const struct board *board = &boards->all.items[i];
         struct span key = names_get(&boards->keys, board->key);
@@ -177,8 +177,9 @@ static bool list_boards(const struct boards *boards, uint32_t today, board_list 
     }
     for (uint32_t i = 0; i < rules->definitions.count; i++) {
         const struct board_definition_event *definition = &rules->definitions.items[i];
-        if (names_find(&boards->keys, definition->key) == 0)
-            array_push(list, (struct listed_board){definition->key, .definition = definition});
+        if (names_find(&boards->keys, definition->key) != 0) continue;
+        if (!array_reserve(list, 1)) return false;
+        array_push(list, (struct listed_board){definition->key, .definition = definition});
     }
     join_seasons(list);
     return true;
@@ -232,13 +233,11 @@ static playlog_result show_boards(const struct invocation *call, struct store *s
                                   playlog_error *error)
 {
     board_list list = {0};
-    if (!list_boards(&store->state.boards, day_of(store->now), &list)) return fail_no_memory(error);
-    if (call->options.json)
-        put_boards(&list);
-    else
-        print_boards(&list);
+    bool is_listed = list_boards(&store->state.boards, day_of(store->now), &list);
+    if (is_listed && call->options.json) put_boards(&list);
+    if (is_listed && !call->options.json) print_boards(&list);
     free(list.items);
-    return PLAYLOG_OK;
+    return is_listed ? PLAYLOG_OK : fail_no_memory(error);
 }
 
 playlog_result command_boards(const struct invocation *call, playlog_error *error)

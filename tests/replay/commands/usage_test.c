@@ -112,7 +112,7 @@ Test(tool_usage, reads_neither_create_nor_change_a_store)
 
 Test(tool_usage, players_text_cannot_drive_a_terminal)
 {
-    tool_output("award", "Ash", "\033[2J\n\xc2\x9b\xe2\x80\xae");
+    tool_output("award", "Ash", "\033[2J\n\xc2\x9b\xe2\x80\xae\xe2\x80\xac");
     const char *const *reads[] = {WORDS("achievements", "Ash"), WORDS("audit"), WORDS("log")};
     for (size_t i = 0; i < COUNT_OF(reads); i++) {
         const char *output = run_tool_expecting(0, reads[i])->out;
