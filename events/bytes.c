@@ -59,13 +59,22 @@ bool span_is_utf8(struct span text)
     return true;
 }
 
-bool buffer_grow(struct buffer *buffer, size_t extra)
+/* A large block grows by remapping its pages, which is cheap, so it can leave less to spare. */
+static uint64_t next_capacity(uint64_t capacity, size_t item_size)
 {
     enum {
-        FIRST_CAPACITY = 64
+        LARGE_BYTES = 1 << 20,
+        FIRST_BYTES = 64
     };
+    if (capacity * item_size >= LARGE_BYTES) return capacity + capacity / 16;
+    return capacity > 0 ? 2 * capacity : FIRST_BYTES / item_size;
+}
+
+bool buffer_grow(struct buffer *buffer, size_t extra)
+{
+
     char *data = NULL;
-    size_t capacity = buffer->capacity ? buffer->capacity * 2 : FIRST_CAPACITY;
+    size_t capacity = (size_t)next_capacity(buffer->capacity, 1);
     if (extra <= SIZE_MAX / 4 && buffer->size <= SIZE_MAX / 4) {
         if (capacity < buffer->size + extra) capacity = buffer->size + extra;
         data = realloc(buffer->data, capacity);
@@ -106,6 +115,16 @@ void put_fixed(struct buffer *buffer, uint64_t value, size_t width)
     put_bytes(buffer, bytes, width);
 }
 
+struct varint scan_varint(const uint8_t *at, size_t left)
+{
+    uint64_t value = 0;
+    for (size_t size = 0; size < left && size < VARINT_SIZE_MAX; size++) {
+        value |= (uint64_t)(at[size] & 0x7f) << (7 * size);
+        if (at[size] < 0x80) return (struct varint){value, size + 1};
+    }
+    return (struct varint){0};
+}
+
 uint64_t get_fixed(struct reader *reader, size_t width)
 {
     struct span bytes = get_bytes(reader, width);
@@ -120,7 +139,7 @@ void get_copy(struct reader *reader, void *to, size_t size)
 
 bool array_grow(void *items_pointer, uint32_t *capacity, uint64_t needed, size_t item_size)
 {
-    uint64_t wanted = (uint64_t)*capacity + *capacity / 2 + 4;
+    uint64_t wanted = next_capacity(*capacity, item_size);
     if (wanted < needed) wanted = needed;
     if (wanted > UINT32_MAX || wanted > SIZE_MAX / item_size) return false;
 

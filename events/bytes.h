@@ -155,17 +155,46 @@ static inline struct span get_bytes(struct reader *reader, uint64_t size)
     return bytes;
 }
 
+/* Compilers make one load of this. */
+static inline uint64_t load_eight(const uint8_t *at)
+{
+    return (uint64_t)at[0] | (uint64_t)at[1] << 8 | (uint64_t)at[2] << 16 | (uint64_t)at[3] << 24 |
+           (uint64_t)at[4] << 32 | (uint64_t)at[5] << 40 | (uint64_t)at[6] << 48 |
+           (uint64_t)at[7] << 56;
+}
+
+struct varint {
+    uint64_t value;
+    size_t size; /* 0 if it is cut short or too long */
+};
+
+struct varint scan_varint(const uint8_t *at, size_t left);
+
+/* Sizes vary from event to event, and a loop over the bytes would mispredict at most of them. */
+static inline struct varint peek_varint(const uint8_t *at, size_t left)
+{
+    if (left > 0 && at[0] < 0x80) return (struct varint){at[0], 1};
+    uint64_t word = left >= sizeof word ? load_eight(at) : UINT64_MAX;
+    uint64_t ends = ~word & UINT64_C(0x8080808080808080);
+    if (ends == 0) return scan_varint(at, left);
+
+    word &= (ends ^ (ends - 1)) & UINT64_C(0x7f7f7f7f7f7f7f7f);
+    word = (word & UINT64_C(0x007f007f007f007f)) | (word & UINT64_C(0x7f007f007f007f00)) >> 1;
+    word = (word & UINT64_C(0x00003fff00003fff)) | (word & UINT64_C(0x3fff00003fff0000)) >> 2;
+    word = (word & UINT64_C(0x000000000fffffff)) | (word & UINT64_C(0x0fffffff00000000)) >> 4;
+    return (struct varint){word, (size_t)__builtin_ctzll(ends) / 8 + 1};
+}
+
 static inline uint64_t get_varint(struct reader *reader)
 {
-    uint64_t value = 0;
-    for (unsigned shift = 0; shift < 64 && reader->left > 0; shift += 7) {
-        uint8_t byte = *reader->at++;
-        reader->left--;
-        value |= (uint64_t)(byte & 0x7f) << shift;
-        if (byte < 0x80) return value;
+    struct varint varint = peek_varint(reader->at, reader->left);
+    if (varint.size == 0) {
+        reader_fail(reader);
+        return 0;
     }
-    reader_fail(reader);
-    return 0;
+    reader->at += varint.size;
+    reader->left -= varint.size;
+    return varint.value;
 }
 
 /* A varint that must not exceed `max`. */

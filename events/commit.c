@@ -1,11 +1,16 @@
 #include "events/commit.h"
 
+enum {
+    FLAG_MERGED = 1,
+    FLAG_LAST = 2
+};
+
 void commit_put_body(struct buffer *out, const struct commit *commit)
 {
     put_bytes(out, commit->session.bytes, SESSION_ID_SIZE);
     put_varint(out, commit->sequence);
     put_varint(out, (uint64_t)commit->stamp);
-    put_varint(out, commit->is_merged);
+    put_varint(out, (commit->is_merged ? FLAG_MERGED : 0U) | (commit->is_last ? FLAG_LAST : 0U));
     put_varint(out, commit->count);
     put_varint(out, commit->first_gamer);
     put_span(out, commit->name_hashes);
@@ -18,7 +23,9 @@ bool commit_get_body(struct span body, struct commit *commit)
     get_copy(&reader, commit->session.bytes, SESSION_ID_SIZE);
     commit->sequence = get_bounded(&reader, INT64_MAX);
     commit->stamp = (playlog_ticks)get_bounded(&reader, INT64_MAX - 1);
-    commit->is_merged = get_bounded(&reader, 1) != 0;
+    uint64_t flags = get_bounded(&reader, FLAG_MERGED | FLAG_LAST);
+    commit->is_merged = flags & FLAG_MERGED;
+    commit->is_last = flags & FLAG_LAST;
     commit->count = (uint32_t)get_bounded(&reader, UINT32_MAX);
     commit->first_gamer = (gamer_id)get_bounded(&reader, GAMER_PROVISIONAL - 1);
     commit->name_hashes = get_span(&reader);

@@ -26,6 +26,7 @@ struct commit {
     uint64_t sequence; /* of its first event within the session, counted from 1 */
     playlog_ticks stamp;
     bool is_merged; /* It came from another copy of the store, and keeps the stamp it had there. */
+    bool is_last;   /* It has its session's end. */
     gamer_id first_gamer;    /* the first of the gamers that it introduces, if any */
     struct span name_hashes; /* NAME_HASH_SIZE bytes for each of them */
     struct span events;

@@ -26,24 +26,37 @@ const struct vocabulary *field_words(enum field_type type)
     return words[type];
 }
 
-static const struct field_info *gamer_field(enum event_type type)
+/* 0 if the type has none. Each case folds to a constant. */
+static size_t gamer_offset(enum event_type type)
 {
-    for (const struct field_info *field = event_infos[type].fields(); field->name; field++) {
-        if (field->type == FIELD_gamer) return field;
+#define FIND_GAMER(type, name) \
+    if (FIELD_##type == FIELD_gamer) offset = BODY_OFFSET + offsetof(body, name);
+#define SEARCH_BODY(tag, name, origin, scope, fields)  \
+    case EVENT_##name: {                               \
+        typedef struct name##_event body;              \
+        enum {                                         \
+            BODY_OFFSET = offsetof(struct event, name) \
+        };                                             \
+        fields break;                                  \
     }
-    return NULL;
+
+    size_t offset = 0;
+    switch (type) {
+        EVENTS(SEARCH_BODY, FIND_GAMER)
+    }
+    return offset;
 }
 
 gamer_id event_gamer(const struct event *event)
 {
-    const struct field_info *field = gamer_field(event->type);
-    return field ? *(const gamer_id *)event_field_const(event, field) : 0;
+    size_t offset = gamer_offset(event->type);
+    return offset ? *(const gamer_id *)((const char *)event + offset) : 0;
 }
 
 void event_set_gamer(struct event *event, gamer_id gamer)
 {
-    const struct field_info *field = gamer_field(event->type);
-    if (field) *(gamer_id *)event_field(event, field) = gamer;
+    size_t offset = gamer_offset(event->type);
+    if (offset) *(gamer_id *)((char *)event + offset) = gamer;
 }
 
 uint32_t *event_seat(struct event *event)

@@ -1,5 +1,6 @@
 /* The calls of playlog/achievements.h. */
 #include "engine/client/client.h"
+#include "engine/session/repeats.h"
 #include "engine/session/stats.h"
 #include "io/files/title.h"
 
@@ -12,8 +13,17 @@ static playlog_result make_award(playlog_client *client, playlog_gamer gamer, co
                            &call->event.award.key);
 }
 
+/* Games send an award every frame, so this comes before the key is checked or the clock is read. */
+static bool is_repeat_award(const playlog_client *client, playlog_gamer gamer, const char *key,
+                            uint64_t *awaits)
+{
+    return client && key && repeats_award(&client->session, gamer, span_of(key), awaits);
+}
+
 playlog_result playlog_award(playlog_client *client, playlog_gamer gamer, const char *key)
 {
+    uint64_t awaits = 0;
+    if (is_repeat_award(client, gamer, key, &awaits) && awaits == 0) return PLAYLOG_OK;
     struct input call;
     TRY(make_award(client, gamer, key, &call));
     return client_call_and_wait(client, &call);
@@ -23,9 +33,13 @@ playlog_result playlog_begin_award(playlog_client *client, playlog_gamer gamer, 
                                    playlog_callback *done, void *user, playlog_operation *operation)
 {
     if (operation) *operation = 0;
+    struct continuation then = {done, user, operation};
+    uint64_t awaits = 0;
+    if (is_repeat_award(client, gamer, key, &awaits))
+        return client_begin_repeat(client, awaits, then);
     struct input call;
     TRY(make_award(client, gamer, key, &call));
-    return client_begin(client, &call, (struct continuation){done, user, operation});
+    return client_begin(client, &call, then);
 }
 
 static struct achievements_read *last_read(playlog_client *client, playlog_gamer gamer)

@@ -44,6 +44,15 @@ playlog_result client_begin(playlog_client *client, struct input *call, struct c
     return receipt.result;
 }
 
+playlog_result client_begin_repeat(playlog_client *client, uint64_t awaits,
+                                   struct continuation then)
+{
+    if (!then.done && !then.id) return PLAYLOG_OK;
+    TRY(reserve_operation(client));
+    start(client, awaits, then)->is_repeat = true;
+    return PLAYLOG_OK;
+}
+
 playlog_result client_begin_read(playlog_client *client, void *object, struct continuation then,
                                  playlog_operation *started)
 {

@@ -59,6 +59,7 @@ struct playlog_client {
     bool wants_close;          /* from a callback */
     bool will_wait;            /* A blocking call is exempt from the limits on what is in flight. */
     bool needs_nudge;          /* The feed has urgent events that it has not been woken for. */
+    uint64_t base;             /* the position that the session started from */
     uint64_t lost_through;     /* the last sequence number that could not be written; 0 if none */
     playlog_ticks stats_since; /* when the oldest unwritten stat was reported */
     struct roster auto_sign_in;
@@ -147,6 +148,11 @@ struct continuation {
 };
 
 playlog_result client_begin(playlog_client *client, struct input *call, struct continuation then);
+
+/* For a call that is known to repeat one: `awaits` is as in a receipt. */
+playlog_result client_begin_repeat(playlog_client *client, uint64_t awaits,
+                                   struct continuation then);
+
 playlog_result client_call_and_wait(playlog_client *client, struct input *call);
 
 /* Starts an operation for a read that is already made. It owns `object`, even if it fails. */

@@ -37,9 +37,8 @@ static playlog_result read_configuration(struct opening *opening, playlog_error 
 
     if (configuration->endpoint[0] == '\0') return PLAYLOG_OK;
     return fail(error, PLAYLOG_SERVICE_TRANSPORT_UNAVAILABLE,
-                "the endpoint %s is configured, but this build of playlog has no online play; "
-                "clear the endpoint to play offline",
-                configuration->endpoint);
+                "an endpoint is configured, but this build of playlog has no online play; "
+                "clear the endpoint to play offline");
 }
 
 static playlog_result find_title(playlog_client *client, const playlog_options *options)
@@ -156,6 +155,7 @@ static playlog_result start_session(playlog_client *client, const struct opening
         result = tape_create(&client->tape, TAPE_EVENTS, client->locations.store.text, &session->id,
                              budget, &problem);
 
+    client->base = session->stored.position;
     const char *version = options->game_version;
     struct input start = {.event.type = EVENT_session_start};
     start.event.session_start = (struct session_start_event){

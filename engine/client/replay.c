@@ -17,7 +17,8 @@ playlog_result playlog_save_bundle(playlog_client *client, const char *path,
 
     struct history history = {.log = client->follower.log, .uses_snapshots = true};
     struct session_summary session;
-    TRY(sessions_find(history.log, client->session_text.text, &session, &client->error));
+    TRY(sessions_find_after(history.log, client->base, client->session_text.text, &session,
+                            &client->error));
     gamer_id gamer = history_of ? session_seat(&client->session, history_of)->gamer : 0;
     return bundle_session(&history, &session, gamer == GAMER_PROVISIONAL ? 0 : gamer, path,
                           &client->error);

@@ -171,7 +171,8 @@ static playlog_result renumber(struct merging *merging, const struct commit *com
                                                   .session = commit->session,
                                                   .sequence = commit->sequence,
                                                   .stamp = commit->stamp,
-                                                  .is_merged = true});
+                                                  .is_merged = true,
+                                                  .is_last = commit->is_last});
     merging->counts->commits++;
     merging->counts->events += commit->count;
     return PLAYLOG_OK;

@@ -42,9 +42,7 @@ static playlog_result count_commit(struct session_list *list, const struct commi
     summary->last_position = commit_last_position(commit);
     summary->events += commit->count;
     summary->is_merged |= commit->is_merged;
-    while (decoder_next(&decoder, &event))
-        continue;
-    summary->has_ended = event.type == EVENT_session_end;
+    summary->has_ended = commit->is_last;
     return PLAYLOG_OK;
 }
 
@@ -89,10 +87,11 @@ static int compare_sessions(const void *left, const void *right)
     return memcmp(&a->id, &b->id, sizeof a->id);
 }
 
-playlog_result sessions_list(struct log *log, struct session_list *list, playlog_error *error)
+static playlog_result list_after(struct log *log, uint64_t position, struct session_list *list,
+                                 playlog_error *error)
 {
     *list = (struct session_list){0};
-    struct scan scan = scan_after(log, 0);
+    struct scan scan = scan_after(log, position);
     struct buffer taped = {0};
     playlog_result result = list_logged(&scan, list, error);
     if (result == PLAYLOG_OK) result = tapes_list(log, &taped, error);
@@ -104,6 +103,11 @@ playlog_result sessions_list(struct log *log, struct session_list *list, playlog
     buffer_free(&taped);
     scan_free(&scan);
     return result;
+}
+
+playlog_result sessions_list(struct log *log, struct session_list *list, playlog_error *error)
+{
+    return list_after(log, 0, list, error);
 }
 
 static playlog_result pick(const struct session_list *list, const char *prefix,
@@ -127,8 +131,8 @@ static playlog_result pick(const struct session_list *list, const char *prefix,
                 "more than one session starts with \"%s\"; give more of the id", prefix);
 }
 
-playlog_result sessions_find(struct log *log, const char *prefix, struct session_summary *found,
-                             playlog_error *error)
+playlog_result sessions_find_after(struct log *log, uint64_t position, const char *prefix,
+                                   struct session_summary *found, playlog_error *error)
 {
     struct hex own;
     if (!prefix && log_excerpt(log)) {
@@ -136,7 +140,7 @@ playlog_result sessions_find(struct log *log, const char *prefix, struct session
         prefix = own.text;
     }
     struct session_list list;
-    playlog_result result = sessions_list(log, &list, error);
+    playlog_result result = list_after(log, position, &list, error);
     if (result == PLAYLOG_OK) result = pick(&list, prefix, found, error);
     session_list_free(&list);
     return result;

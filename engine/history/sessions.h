@@ -28,10 +28,16 @@ playlog_result sessions_list(struct log *log, struct session_list *list, playlog
 void session_list_free(struct session_list *list);
 
 /*
- * By the start of its id in hex; if that is NULL, a bundle's own or a store's newest.
- * Errors: PLAYLOG_NOT_FOUND, PLAYLOG_INVALID_ARGUMENT (more than one matches).
+ * One that began after a position, by the start of its id in hex; if that is NULL, a bundle's own
+ * or a store's newest. Errors: PLAYLOG_NOT_FOUND, PLAYLOG_INVALID_ARGUMENT (more than one matches).
  */
-playlog_result sessions_find(struct log *log, const char *prefix, struct session_summary *found,
-                             playlog_error *error);
+playlog_result sessions_find_after(struct log *log, uint64_t position, const char *prefix,
+                                   struct session_summary *found, playlog_error *error);
+
+static inline playlog_result sessions_find(struct log *log, const char *prefix,
+                                           struct session_summary *found, playlog_error *error)
+{
+    return sessions_find_after(log, 0, prefix, found, error);
+}
 
 #endif

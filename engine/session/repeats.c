@@ -25,11 +25,11 @@ void remember_refusal(struct session *session, const struct input *call)
     if (key.size > 0) names_add(&session->refusals, key);
 }
 
-static bool repeats_award(const struct session *session, const struct award_event *award,
-                          uint64_t *awaits)
+bool repeats_award(const struct session *session, uint32_t seat, struct span key, uint64_t *awaits)
 {
-    uint32_t person = session_seat(session, award->seat)->person;
-    uint32_t entry = ledger_find(&session->asked_award_keys, person, award->key);
+    const struct seat *taken = session_seat(session, seat);
+    if (!taken || !taken->is_signed_in) return false;
+    uint32_t entry = ledger_find(&session->asked_award_keys, taken->person, key);
     if (entry == NO_ITEM) return false;
     const struct asked_award *asked = &session->asked_awards.items[entry];
     *awaits = asked->is_settled ? 0 : asked->sequence;
@@ -45,7 +45,7 @@ bool is_repeat(struct session *session, const struct input *call, uint64_t *awai
 
     switch (event->type) {
     case EVENT_award:
-        return repeats_award(session, &event->award, awaits);
+        return repeats_award(session, event->award.seat, event->award.key, awaits);
     case EVENT_presence: {
         const struct seat *seat = session_seat(session, event->presence.seat);
         return seat->presence_mode == event->presence.mode &&

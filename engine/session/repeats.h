@@ -7,6 +7,9 @@
 /* Whether a decided call is a repeat. If so, `awaits` is set as in a receipt. */
 bool is_repeat(struct session *session, const struct input *call, uint64_t *awaits);
 
+/* The same for an award that has not been decided. Only one that was accepted can be found. */
+bool repeats_award(const struct session *session, uint32_t seat, struct span key, uint64_t *awaits);
+
 /* Makes a refusal that has been recorded a repeat from now on. */
 void remember_refusal(struct session *session, const struct input *call);
 

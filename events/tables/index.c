@@ -2,40 +2,80 @@
 
 #include <stdlib.h>
 
+enum {
+    LARGE_SIZE = 1 << 13,
+    /* With these steps the successor takes over before the table is four fifths full. */
+    SLOTS_CLEARED_AT_ONCE = 64,
+    ITEMS_MOVED_AT_ONCE = 8,
+};
+
+static void table_add(struct index_table *table, uint32_t hash)
+{
+    uint32_t mask = table->size - 1;
+    while (table->slots[hash & mask] != NO_ITEM)
+        hash++;
+    table->slots[hash & mask] = table->count++;
+}
+
 void index_add(struct index *index, uint32_t hash)
 {
-    uint32_t mask = index->size - 1;
-    while (index->slots[hash & mask] != NO_ITEM)
-        hash++;
-    index->slots[hash & mask] = index->count++;
+    table_add(&index->table, hash);
+}
+
+static void drop_next(struct index *index)
+{
+    free(index->next.slots);
+    *index = (struct index){.table = index->table};
 }
 
 void index_clear(struct index *index)
 {
-    if (index->size > 0) memset(index->slots, 0xff, index->size * sizeof(uint32_t));
-    index->count = 0;
+    drop_next(index);
+    if (index->table.size > 0)
+        memset(index->table.slots, 0xff, index->table.size * sizeof(uint32_t));
+    index->table.count = 0;
+}
+
+static bool start_next(struct index *index, uint64_t items)
+{
+    uint64_t size = 8;
+    while (size / 8 * 5 < items)
+        size *= 2;
+    if (size <= index->next.size) return true;
+    drop_next(index);
+    if (size > UINT32_MAX || size > SIZE_MAX / sizeof(uint32_t)) return false;
+    index->next.slots = malloc((size_t)size * sizeof(uint32_t));
+    if (index->next.slots) index->next.size = (uint32_t)size;
+    return index->next.slots != NULL;
 }
 
 bool index_grow(struct index *index, uint32_t extra, item_hash *hash, const void *owner)
 {
-    uint64_t size = 8;
-    while (size / 4 * 3 < (uint64_t)index->count + extra)
-        size *= 2;
-    if (size > UINT32_MAX || size > SIZE_MAX / sizeof(uint32_t)) return false;
+    struct index_table *table = &index->table;
+    struct index_table *next = &index->next;
+    uint64_t items = (uint64_t)table->count + extra;
+    if (!start_next(index, items)) return false;
 
-    struct index grown = {.slots = malloc((size_t)size * sizeof(uint32_t)), .size = (uint32_t)size};
-    if (!grown.slots) return false;
-    index_clear(&grown);
-    while (grown.count < index->count)
-        index_add(&grown, hash(owner, grown.count));
-    free(index->slots);
-    *index = grown;
+    bool is_gradual = table->size >= LARGE_SIZE && items <= table->size / 8 * 7;
+    uint32_t uncleared = next->size - index->next_cleared;
+    uint32_t clearing = is_gradual && uncleared > 0 ? SLOTS_CLEARED_AT_ONCE : uncleared;
+    memset(next->slots + index->next_cleared, 0xff, clearing * sizeof(uint32_t));
+    index->next_cleared += clearing;
+    if (index->next_cleared < next->size) return true;
+
+    uint32_t moving = is_gradual ? ITEMS_MOVED_AT_ONCE : table->count;
+    for (; moving > 0 && next->count < table->count; moving--)
+        table_add(next, hash(owner, next->count));
+    if (next->count < table->count) return true;
+    free(table->slots);
+    *index = (struct index){.table = *next};
     return true;
 }
 
 void index_free(struct index *index)
 {
-    free(index->slots);
+    free(index->table.slots);
+    free(index->next.slots);
     *index = (struct index){0};
 }
 

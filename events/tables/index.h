@@ -9,10 +9,20 @@
 
 #define NO_ITEM UINT32_MAX
 
-struct index {
+struct index_table {
     uint32_t *slots;
     uint32_t size; /* a power of two, or 0 */
     uint32_t count;
+};
+
+/*
+ * Rehashing a million items would stall a frame. So a large index that is filling up prepares its
+ * successor a little at each addition, and changes over once that has caught up.
+ */
+struct index {
+    struct index_table table;
+    struct index_table next;
+    uint32_t next_cleared; /* slots */
 };
 
 typedef uint32_t item_hash(const void *owner, uint32_t item);
@@ -26,7 +36,8 @@ void index_clear(struct index *index);
 static inline bool index_reserve(struct index *index, uint32_t extra, item_hash *hash,
                                  const void *owner)
 {
-    return index->size / 4 * 3 - index->count >= extra || index_grow(index, extra, hash, owner);
+    uint64_t roomy = index->table.size / 8 * 5;
+    return (uint64_t)index->table.count + extra <= roomy || index_grow(index, extra, hash, owner);
 }
 
 /* Adds the next item, for which room has been reserved. */
@@ -35,7 +46,8 @@ void index_add(struct index *index, uint32_t hash);
 /* The next item that may have this hash, or NO_ITEM. `cursor` starts as the hash itself. */
 static inline uint32_t index_next(const struct index *index, uint32_t *cursor)
 {
-    return index->size ? index->slots[(*cursor)++ & (index->size - 1)] : NO_ITEM;
+    const struct index_table *table = &index->table;
+    return table->size ? table->slots[(*cursor)++ & (table->size - 1)] : NO_ITEM;
 }
 
 static inline uint32_t hash_number(uint64_t number)

@@ -10,6 +10,7 @@ bool draft_add(struct draft *draft, uint64_t sequence, const struct event *event
                const struct span *gamertag)
 {
     if (draft->events.count == 0) draft->sequence = sequence;
+    draft->has_end = event->type == EVENT_session_end;
     if (!gamertag) return encoder_put(&draft->events, event);
 
     uint32_t number = names_intern(&draft->newcomers, *gamertag);
@@ -115,6 +116,7 @@ static playlog_result append_commit(struct transaction *transaction, void *conte
         .count = draft->events.count,
         .session = appender->session,
         .sequence = draft->sequence,
+        .is_last = draft->has_end,
         .stamp = draft->events.time > head->stamp ? draft->events.time : head->stamp + 1,
         .events = buffer_span(&draft->events.bytes),
     };

@@ -9,6 +9,7 @@
 /* Consecutive events that are not yet written. Zero is empty. */
 struct draft {
     uint64_t sequence; /* of the first */
+    bool has_end;      /* of its session */
     struct encoder events;
     struct names newcomers; /* Number n stands in the events as GAMER_PROVISIONAL + n. */
 };
