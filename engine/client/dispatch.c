@@ -180,6 +180,7 @@ void playlog_update(playlog_client *client)
 
 static playlog_result pump_feed(playlog_client *client)
 {
+    feed_retry_read(client->feed);
     if (!has_news(client)) {
         feed_wait(client->feed);
         client->needs_nudge = false;

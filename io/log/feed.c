@@ -25,19 +25,19 @@ struct feed {
     struct condition can_write;
     struct condition can_read;
     struct condition has_written;
-    bool is_writing;
-    bool is_closing;
     struct draft waiting;
-    bool is_urgent;
     int64_t waiting_since_ns; /* as of the first poll that saw it; 0 before */
     struct roster new_profiles;
     struct batch inbox[INBOX_BATCHES];
     uint32_t inbox_first;
     uint32_t inbox_count;
-    bool is_behind; /* The last read stopped before the end of the log. */
     struct failures failures;
-    bool has_failures;
     playlog_error damage;
+    bool has_failures;
+    bool is_behind; /* The last read stopped before the end of the log. */
+    bool is_urgent;
+    bool is_writing;
+    bool is_closing;
 
     /* Only whoever has set `is_writing` uses these. */
     struct path roster_path;
@@ -52,6 +52,14 @@ struct feed {
 static void update_news(struct feed *feed)
 {
     atomic_store(&feed->has_news, feed->inbox_count > 0 || feed->has_failures);
+}
+
+static void forget_failed_read(struct feed *feed)
+{
+    struct failures *failures = &feed->failures;
+    failures->read.result = PLAYLOG_OK;
+    feed->has_failures =
+        failures->write.result != PLAYLOG_OK || failures->roster.result != PLAYLOG_OK;
 }
 
 static void add_profile(struct roster *roster, struct span gamertag)
@@ -116,7 +124,10 @@ static void read_into(struct feed *feed, struct batch *batch)
     if (result != PLAYLOG_OK) {
         feed->failures.read = error;
         feed->has_failures = true;
-    } else if (batch->commits.count > 0) {
+        return;
+    }
+    if (feed->damage.result == PLAYLOG_OK) forget_failed_read(feed);
+    if (batch->commits.count > 0) {
         feed->inbox_count++;
         feed->is_behind = batch->bodies.size >= BATCH_BYTES;
     }
@@ -314,6 +325,13 @@ void feed_wait(struct feed *feed)
         condition_wait(&feed->has_written, &feed->mutex, POLL_NS);
     /* Handing the commit to the other thread and back would cost two wake-ups. */
     if (!feed_has_news(feed)) write_and_read_back(feed, true);
+    mutex_unlock(&feed->mutex);
+}
+
+void feed_retry_read(struct feed *feed)
+{
+    mutex_lock(&feed->mutex);
+    if (feed->failures.read.result != PLAYLOG_OK) read_commits(feed);
     mutex_unlock(&feed->mutex);
 }
 

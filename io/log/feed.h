@@ -1,7 +1,8 @@
 /*
  * A session's line to its store. A thread writes whatever events are waiting as one commit, and
  * another brings back every new commit, the session's own and others', in log order. The functions
- * here are for the game's thread, and only feed_wait and feed_close touch the disk.
+ * here are for the game's thread, and only feed_wait, feed_retry_read and feed_close touch the
+ * disk.
  */
 #ifndef IO_LOG_FEED_H
 #define IO_LOG_FEED_H
@@ -14,7 +15,7 @@ struct feed;
 
 /* `roster_path` may be empty. Commits after `position` are brought back. */
 playlog_result feed_open(struct appender appender, uint64_t position, const char *roster_path,
-                         struct feed **feed, playlog_error *error);
+                         struct feed **opened, playlog_error *error);
 
 /* Writes what is still waiting, and frees the feed whatever the result. */
 playlog_result feed_close(struct feed *feed, playlog_error *error);
@@ -38,6 +39,9 @@ bool feed_has_news(const struct feed *feed);
 
 /* Unless there is news already, writes what is waiting and reads what is new, on this thread. */
 void feed_wait(struct feed *feed);
+
+/* If the last read failed, reads again on this thread, as the cause may be gone by now. */
+void feed_retry_read(struct feed *feed);
 
 struct failures {
     playlog_error write; /* of the events from first_sequence to last_sequence */
