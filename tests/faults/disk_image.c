@@ -55,8 +55,9 @@ static void put_at(struct content *content, size_t offset, struct span bytes)
 {
     struct buffer *written = &content->written;
     size_t end = offset + bytes.size;
+    require(buffer_reserve(written, end > written->size ? end - written->size : 0) && written->data,
+            "out of memory");
     if (end > written->size) {
-        require(buffer_reserve(written, end - written->size), "out of memory");
         memset(written->data + written->size, 0, end - written->size);
         written->size = end;
     }

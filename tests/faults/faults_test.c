@@ -52,6 +52,11 @@ Test(faults, power_loss_keeps_a_store_that_grows_and_is_packed)
     assert_passes("power_loss grow 7 1");
 }
 
+Test(faults, power_loss_undoes_no_compaction_erasure_or_backup)
+{
+    assert_passes("power_loss tidy 1 2");
+}
+
 Test(faults, power_loss_shows_any_kind_of_flush_that_is_skipped)
 {
     assert_fails("power_loss retry 1 5 pages", "while trying image");
@@ -84,6 +89,11 @@ Test(faults, a_failed_mapping_or_lock_is_named_and_recovered_from)
 Test(faults, eight_processes_write_while_the_map_grows)
 {
     assert_passes("sharing writers 3");
+}
+
+Test(faults, backup_and_compact_run_beside_a_game)
+{
+    assert_passes("sharing tidied 2");
 }
 
 Test(faults, a_store_is_shared_by_every_path_to_it)

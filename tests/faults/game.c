@@ -34,13 +34,6 @@ playlog_gamer game_sign_in(playlog_client *client, const char *gamertag)
     return gamer;
 }
 
-void game_play_award(const char *store, const char *gamertag, const char *key)
-{
-    playlog_client *client = game_open(store);
-    require_call(client, playlog_award(client, game_sign_in(client, gamertag), key));
-    game_close(client);
-}
-
 playlog_result game_rate_bulky(playlog_client *client, playlog_gamer gamer, size_t size)
 {
     static _Thread_local char noise[PLAYLOG_COLUMN_BYTES_MAX];

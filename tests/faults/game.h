@@ -16,9 +16,6 @@ playlog_client *game_open(const char *store);
 void game_close(playlog_client *client);
 playlog_gamer game_sign_in(playlog_client *client, const char *gamertag);
 
-/* A whole session. */
-void game_play_award(const char *store, const char *gamertag, const char *key);
-
 /* A rating that makes the store grow: its column has `size` bytes that hardly compress. */
 playlog_result game_rate_bulky(playlog_client *client, playlog_gamer gamer, size_t size);
 

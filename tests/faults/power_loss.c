@@ -1,62 +1,33 @@
 /* Cuts the power at every point of a recorded run, and checks what is left against its promises. */
 #include "engine/client/client.h"
-#include "io/files/roster.h"
+#include "engine/keeping/backup.h"
+#include "engine/keeping/compact.h"
 #include "tests/faults/disk_image.h"
-#include "tests/faults/game.h"
+#include "tests/faults/promises.h"
 #include "tests/faults/system_calls.h"
 
 #include <inttypes.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <unistd.h>
 
-#define USAGE                                             \
-    "power_loss play|retry|grow STRIDE IMAGES_PER_POINT " \
+#define USAGE                                                  \
+    "power_loss play|retry|grow|tidy STRIDE IMAGES_PER_POINT " \
     "[pages|meta|file|directory: the flushes to leave out]"
 
-#define STORE "saves/store"
 #define IMAGE "image"
 
-enum {
-    PROMISES_MAX = 64
-};
-
-/* What a call that succeeded has made certain. */
-struct promise {
-    uint32_t point; /* from which it holds */
-    struct digest head;
-    struct name gamertag; /* in the roster, and with this award, if there is a key */
-    struct name key;
-};
-
-static struct promise promises[PROMISES_MAX];
-static uint32_t promise_count;
-
-static struct promise *promise_head(struct log *log)
+static void award(playlog_client *client, const char *gamertag, const char *key)
 {
-    playlog_error error;
-    struct log_head head;
-    require(promise_count < PROMISES_MAX, "too many promises");
-    struct promise *promise = &promises[promise_count++];
-    require_ok(log_read_head(log, &head, &error));
-    *promise = (struct promise){.point = trace_length(), .head = head.hash};
-    return promise;
-}
-
-static void award(playlog_client *client, struct name gamertag, struct name key)
-{
-    playlog_gamer gamer = game_sign_in(client, gamertag.text);
-    require_call(client, playlog_award(client, gamer, key.text));
-    struct promise *promise = promise_head(client->follower.log);
-    promise->gamertag = gamertag;
-    promise->key = key;
+    playlog_gamer gamer = game_sign_in(client, gamertag);
+    require_call(client, playlog_award(client, gamer, key));
+    promise_award(client->follower.log, gamertag, key);
     require_call(client, playlog_sign_out(client, gamer));
 }
 
 static void rate_bulky(playlog_client *client, size_t size)
 {
     require_call(client, game_rate_bulky(client, game_sign_in(client, "Ghost"), size));
-    promise_head(client->follower.log);
+    promise_history(client->follower.log);
 }
 
 /* Returns the head that closing has left. */
@@ -67,7 +38,7 @@ static struct log_head close_session(playlog_client *client)
     struct log_head head;
     require_ok(log_open(STORE, LOG_EXISTING, &log, &error));
     game_close(client);
-    promise_head(log);
+    promise_history(log);
     require_ok(log_read_head(log, &head, &error));
     log_close(log);
     return head;
@@ -77,16 +48,18 @@ static struct log_head close_session(playlog_client *client)
 static void play(void)
 {
     playlog_client *client = game_open(STORE);
-    for (uint32_t i = 0; i < 4; i++)
-        award(client, numbered("Gamer", i % 3), numbered("first", i));
+    award(client, "Pell", "first");
+    award(client, "Ash", "first");
+    award(client, "Yew", "first");
+    award(client, "Pell", "second");
     close_session(client);
 
     client = game_open(STORE);
-    playlog_gamer gamer = game_sign_in(client, "Gamer0");
+    playlog_gamer gamer = game_sign_in(client, "Pell");
     for (int32_t level = 0; level < 300; level++)
         require_call(client, playlog_set_presence(client, gamer, PLAYLOG_PRESENCE_LEVEL, level));
     rate_bulky(client, BATCH_BYTES);
-    award(client, numbered("Gamer", 3), numbered("second", 0));
+    award(client, "Elm", "first");
     require(close_session(client).packed_through > 0, "nothing was packed");
     require(file_status(STORE "/snapshots").kind == FILE_DIRECTORY, "no snapshot was taken");
 }
@@ -101,7 +74,7 @@ static void retry(void)
         require(playlog_open(&options, &client, NULL) == PLAYLOG_STORAGE, "a failure went unseen");
     }
     playlog_client *client = game_open(STORE);
-    award(client, numbered("Gamer", 0), numbered("first", 0));
+    award(client, "Pell", "first");
     close_session(client);
 }
 
@@ -110,35 +83,37 @@ static void grow(void)
     playlog_client *client = game_open(STORE);
     while (log_file_size(STORE) <= FIRST_MAP_BYTES)
         rate_bulky(client, 900 << 10);
-    award(client, numbered("Gamer", 0), numbered("first", 0));
+    award(client, "Pell", "first");
     require(close_session(client).packed_through > 0, "nothing was packed");
 }
 
-static void check_promises(uint32_t count)
+/* Compacts beside a game, erases a gamer whose name is in every kind of file, and backs up. */
+static void tidy(void)
 {
     playlog_error error;
-    struct roster roster;
-    struct inspection inspection;
-    require_ok(roster_read(IMAGE "/" STORE "/profiles.json", &roster, &error));
-    inspection_start(&inspection, IMAGE "/" STORE, count ? &promises[count - 1].head : NULL);
-    for (uint32_t i = 0; i < count; i++) {
-        const char *gamertag = promises[i].gamertag.text;
-        if (!gamertag[0]) continue;
-        require_award(&inspection, gamertag, promises[i].key.text);
-        require(roster_find(&roster, span_of(gamertag)), "the profile %s is missing", gamertag);
-    }
-    inspection_end(&inspection);
+    struct log *log = NULL;
+    struct compaction compaction;
+    playlog_client *client = game_open(STORE);
+    award(client, "Pell", "first");
+    award(client, "Zebediah", "first");
+    require_ok(log_open(STORE, LOG_EXISTING, &log, &error));
+    require_ok(compact_store(log, &compaction, &error));
+    require(compaction.packed_events > 0 && compaction.snapshot_position > 0, "compact was idle");
+    award(client, "Ash", "first");
+    close_session(client);
+
+    promise_to_forget("Zebediah");
+    promise_history(log);
+
+    struct verification copied;
+    require_ok(backup_store(log, BACKUP, &copied, &error));
+    promise_backup(copied.head);
+    log_close(log);
 }
 
-static void check_image(uint32_t point)
+static void require_play_goes_on(void)
 {
-    uint32_t count = 0;
-    while (count < promise_count && promises[count].point <= point)
-        count++;
-    if (count > 0 || file_status(IMAGE "/" STORE "/data.mdb").kind != FILE_MISSING)
-        check_promises(count);
-
-    playlog_client *client = game_open(IMAGE "/" STORE);
+    playlog_client *client = game_open(STORE);
     struct notice_counts notices = {0};
     require_call(client, playlog_subscribe(client, count_notices, &notices));
     require_call(client, playlog_award(client, game_sign_in(client, "Survivor"), "after"));
@@ -154,15 +129,18 @@ static void check_point(const struct trace *trace, uint32_t point, uint32_t imag
         if (i >= FATE_COUNT) fate = i % 2 ? FATE_TORN : FATE_SOME_KEPT;
         trying("image %" PRIu32 " at point %" PRIu32 ", of fate %d", i, point, (int)fate);
         disk_image_write(trace, point, fate, i, IMAGE);
-        check_image(point);
+        require(chdir(IMAGE) == 0, "cannot enter the image");
+        require_promises_kept(point);
+        require_play_goes_on();
+        require(chdir("..") == 0, "cannot leave the image");
         directory_remove_tree(IMAGE);
     }
 }
 
 int main(int count, char **arguments)
 {
-    static const char *const run_names[] = {"play", "retry", "grow", NULL};
-    static void (*const runs[])(void) = {play, retry, grow};
+    static const char *const run_names[] = {"play", "retry", "grow", "tidy", NULL};
+    static void (*const runs[])(void) = {play, retry, grow, tidy};
     static const char *const flush_names[] = {"none", "pages", "meta", "file", "directory", NULL};
     if (count != 4 && count != 5) program_usage(USAGE);
     uint32_t run = word_argument(arguments[1], run_names, USAGE);
@@ -179,7 +157,7 @@ int main(int count, char **arguments)
     for (uint32_t point = 0; point <= trace.changes.count; point += stride, points++)
         check_point(&trace, point, images_per_point);
     printf("%s: %" PRIu32 " images at %" PRIu32 " points kept all of %" PRIu32 " promises\n",
-           run_names[run], points * images_per_point, points, promise_count);
+           run_names[run], points * images_per_point, points, promises_made());
     trace_free(&trace);
     return program_finish();
 }

@@ -1,4 +1,6 @@
 /* One store, and processes that write to it at once, die in it, or stall in it. */
+#include "engine/keeping/backup.h"
+#include "engine/keeping/compact.h"
 #include "io/log/read.h"
 #include "io/log/transaction.h"
 #include "tests/faults/child.h"
@@ -10,12 +12,13 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#define USAGE "sharing writers|symlink|inspectors|killed|suspended ROUNDS"
+#define USAGE "sharing writers|tidied|symlink|inspectors|killed|suspended ROUNDS"
 #define STORE "store"
 
 enum {
     WRITERS = 8,
-    SESSION_POINTS = 5
+    SESSION_POINTS = 5,
+    TIDYINGS_PER_GAME = 5,
 };
 
 static uint32_t rounds;
@@ -77,6 +80,72 @@ static void write_at_once(void)
     require(log_file_size(STORE) > FIRST_MAP_BYTES, "the map did not grow; give more rounds");
     printf("%d processes kept all of %" PRIu32 " ratings, in %" PRIu64 " MiB\n", WRITERS,
            WRITERS * rounds * (2 * SESSION_POINTS + 1), log_file_size(STORE) >> 20);
+}
+
+static void score_steadily(uint32_t number)
+{
+    (void)number;
+    playlog_client *client = game_open(STORE);
+    playlog_gamer gamer = game_sign_in(client, "Pell");
+    int64_t points = 0;
+    while (file_status("stop").kind == FILE_MISSING) {
+        require_call(client, playlog_rate(client, gamer, &one_point));
+        points++;
+    }
+    game_close(client);
+    require_sum(STORE, "Pell", points);
+}
+
+static int64_t points_in(const char *store, const struct digest *former_head)
+{
+    struct inspection inspection;
+    inspection_start(&inspection, store, former_head);
+    int64_t points = stored_sum(&inspection, "Pell");
+    inspection_end(&inspection);
+    return points;
+}
+
+/* A backup holds all that was stored before it began, and is a prefix of the store's history. */
+static int64_t tidy_beside_game(void)
+{
+    playlog_error error;
+    struct log *log = NULL;
+    pid_t game = child_prepare(score_steadily, 0);
+    require_ok(log_open(STORE, LOG_CREATE, &log, &error));
+    child_resume(game);
+    int64_t points = 0;
+    for (uint32_t i = 0; i < TIDYINGS_PER_GAME; i++) {
+        int64_t earlier = points;
+        while ((points = points_in(STORE, NULL)) == earlier)
+            pause_ms(1);
+
+        struct compaction compaction;
+        struct verification copied;
+        require_ok(compact_store(log, &compaction, &error));
+        require_ok(backup_store(log, "backup", &copied, &error));
+        int64_t backed_up = points_in("backup", NULL);
+        require(backed_up >= points, "the backup lacks ratings");
+        require(points_in(STORE, &copied.head) >= backed_up, "the store has lost ratings");
+        directory_remove_tree("backup");
+    }
+    put_file("stop", span_of(""));
+    child_await_success(game);
+    log_close(log);
+    return points_in(STORE, NULL);
+}
+
+/* Each game has a new store, as one that never pauses would soon outgrow the checks. */
+static void tidy_beside_games(void)
+{
+    int64_t points = 0;
+    for (uint32_t round = 0; round < rounds; round++) {
+        trying("to tidy beside game %" PRIu32, round);
+        points += tidy_beside_game();
+        file_remove("stop");
+        directory_remove_tree(STORE);
+    }
+    printf("%" PRIu32 " backups and compactions beside a game kept all of %" PRId64 " ratings\n",
+           rounds * TIDYINGS_PER_GAME, points);
 }
 
 static void score_elsewhere(uint32_t points)
@@ -269,10 +338,10 @@ static void suspend_writers(void)
 
 int main(int count, char **arguments)
 {
-    static const char *const names[] = {"writers", "symlink",   "inspectors",
+    static const char *const names[] = {"writers", "tidied",    "symlink", "inspectors",
                                         "killed",  "suspended", NULL};
-    static void (*const runs[])(void) = {write_at_once, open_twice, kill_inspectors, kill_writers,
-                                         suspend_writers};
+    static void (*const runs[])(void) = {write_at_once,   tidy_beside_games, open_twice,
+                                         kill_inspectors, kill_writers,      suspend_writers};
     if (count != 3) program_usage(USAGE);
     uint32_t run = word_argument(arguments[1], names, USAGE);
     rounds = count_argument(arguments[2], USAGE);

@@ -174,10 +174,10 @@ static void after_call(const struct system_call *call, bool succeeded)
     mutex_unlock(&mutex);
 }
 
-void trace_start(enum flush_kind kind)
+void trace_start(enum flush_kind kind_left_out)
 {
     static const struct watcher watcher = {before_call, after_call};
-    left_out = kind;
+    left_out = kind_left_out;
     trace = (struct trace){0};
     add_node(".");
     watch_system_calls(&watcher);
@@ -202,13 +202,13 @@ struct trace trace_stop(void)
     return trace;
 }
 
-void trace_free(struct trace *freed)
+void trace_free(struct trace *stopped)
 {
-    for (uint32_t i = 0; i < freed->changes.count; i++) {
-        buffer_free(&freed->changes.items[i].bytes);
-        free(freed->changes.items[i].new_name);
-        free(freed->changes.items[i].old_name);
+    for (uint32_t i = 0; i < stopped->changes.count; i++) {
+        buffer_free(&stopped->changes.items[i].bytes);
+        free(stopped->changes.items[i].new_name);
+        free(stopped->changes.items[i].old_name);
     }
-    free(freed->changes.items);
-    free(freed->nodes.items);
+    free(stopped->changes.items);
+    free(stopped->nodes.items);
 }

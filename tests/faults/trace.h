@@ -46,13 +46,13 @@ enum flush_kind {
 };
 
 /* The working directory must be empty. */
-void trace_start(enum flush_kind left_out);
+void trace_start(enum flush_kind kind_left_out);
 uint32_t trace_length(void);
 
 /* Makes one flush of a directory fail, after this many have worked. */
 void trace_fail_directory_flush(uint32_t after);
 
 struct trace trace_stop(void);
-void trace_free(struct trace *trace);
+void trace_free(struct trace *stopped);
 
 #endif
