@@ -1,4 +1,16 @@
+# A plain program, because it replaces functions of the C library.
+hardship = executable('hardship', 'hardship.c',
+  '../faults/game.c', '../faults/program.c', '../faults/system_calls.c',
+  dependencies: [internals, dependency('dl', required: false)], export_dynamic: true)
+test_depends += hardship
+test_arguments += '-DHARDSHIP_PROGRAM="@0@"'.format(hardship.full_path())
+
 test_sources += files(
+  'commands_test.c',
   'damage_test.c',
+  'forget_test.c',
+  'salvage_test.c',
+  'search.c',
   'specimen.c',
+  'upkeep_test.c',
 )

@@ -32,7 +32,7 @@ static void append_awards(struct log *log, uint32_t count, uint32_t padding_max,
         char gamertag[16];
         char key[16];
         (void)snprintf(gamertag, sizeof gamertag, "Gamer %u", random_below(seed, 60));
-        (void)snprintf(key, sizeof key, "key-%u", random_below(seed, 1000000));
+        (void)snprintf(key, sizeof key, "key-%u", random_below(seed, 3));
         append_award(log, gamertag, key, i % 4 == 0 ? random_below(seed, padding_max) : 0);
     }
 }
@@ -52,7 +52,7 @@ void make_specimen(const char *store, uint64_t seed)
     play_award(store, "Ada", "first");
     assert_done(log_open(store, LOG_EXISTING, &log, &error));
     for (bool packed = false; !packed;) {
-        append_awards(log, 8, 6000, &seed);
+        append_awards(log, 8, 40000, &seed);
         assert_done(log_pack(log, &packed, &error));
     }
     append_awards(log, 40, 9000, &seed);
@@ -116,7 +116,7 @@ size_t find_bytes(struct span bytes, struct span wanted, size_t from)
 
 uint32_t damage_rounds(void)
 {
-    const char *rounds = getenv("PLAYLOG_TEST_DAMAGE");
+    const char *rounds = getenv("DAMAGE_ROUNDS");
     return rounds ? (uint32_t)strtoul(rounds, NULL, 10) : 0;
 }
 

@@ -27,7 +27,7 @@ struct log_head head_of(const char *store);
 /* The offset of the first match at or after `from`; SIZE_MAX if there is none. */
 size_t find_bytes(struct span bytes, struct span wanted, size_t from);
 
-/* How many times to repeat a sweep: PLAYLOG_TEST_DAMAGE, or 0 for a quick sample. */
+/* How many times to repeat a sweep: DAMAGE_ROUNDS, or 0 for a quick sample. */
 uint32_t damage_rounds(void);
 
 enum damage {
