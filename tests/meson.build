@@ -14,10 +14,10 @@ subdir('io/json')
 subdir('io/log')
 subdir('engine')
 subdir('history')
+subdir('faults')
 subdir('keeping')
 subdir('replay')
 subdir('simulator')
-subdir('faults')
 
 suites = executable('suites', test_sources,
   c_args: test_arguments, dependencies: [internals, criterion])

@@ -1,6 +1,6 @@
 # A plain program, because it replaces functions of the C library.
 hardship = executable('hardship', 'hardship.c',
-  '../faults/game.c', '../faults/program.c', '../faults/system_calls.c',
+  link_with: fault_support, link_whole: system_calls,
   dependencies: [internals, dependency('dl', required: false)], export_dynamic: true)
 test_depends += hardship
 test_arguments += '-DHARDSHIP_PROGRAM="@0@"'.format(hardship.full_path())
