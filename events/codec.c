@@ -124,7 +124,7 @@ static size_t size_bound(const struct event *event)
     return bound;
 }
 
-bool encoder_put(struct encoder *encoder, const struct event *event)
+__attribute__((flatten)) bool encoder_put(struct encoder *encoder, const struct event *event)
 {
     /* Room is made first, so that a failure cannot leave half an event, or a key of it, behind. */
     if (!buffer_reserve(&encoder->bytes, size_bound(event))) {
@@ -175,7 +175,7 @@ static inline struct span get_checked(struct reader *reader, bool (*is_valid)(st
 #define DECODE_stat_kind DECODE_WORD(stat_kind)
 #define DECODE_service_call DECODE_WORD(service_call)
 
-bool decoder_next(struct decoder *decoder, struct event *event)
+__attribute__((flatten)) bool decoder_next(struct decoder *decoder, struct event *event)
 {
     /* A local copy can stay in registers, which matters to a rebuild. */
     struct reader reader = decoder->reader;

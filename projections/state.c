@@ -202,23 +202,47 @@ playlog_result gamers_add(struct names *gamers, const struct commit *commit)
     return PLAYLOG_OK;
 }
 
+enum {
+    EVENTS_AHEAD = 32
+};
+
+/* Returns how many it decoded. The ratings among them are most likely for the last board. */
+static uint32_t decode_ahead(const struct state *state, struct decoder *decoder,
+                             struct event *events, uint64_t wanted)
+{
+    gamer_id raters[EVENTS_AHEAD];
+    uint32_t ratings = 0;
+    uint32_t count = 0;
+    for (; count < EVENTS_AHEAD && count < wanted && decoder_next(decoder, &events[count]);
+         count++) {
+        if (is_rating(&events[count]))
+            raters[ratings++] = rated_in(&events[count], (struct origin){0}).submission.gamer;
+    }
+    const struct boards *boards = &state->boards;
+    if (boards->latest < boards->all.count)
+        board_prefetch(&boards->all.items[boards->latest], raters, ratings);
+    return count;
+}
+
 playlog_result state_fold_events(struct state *state, const struct commit *commit, uint64_t first,
                                  uint64_t last, uint64_t *stopped_at)
 {
     if (last > commit_last_position(commit)) last = commit_last_position(commit);
     struct decoder decoder = decoder_of(commit->events);
-    for (uint64_t at = commit->position; at <= last; at++) {
-        struct event event;
-        struct outcome outcome;
-        playlog_result result = decoder_next(&decoder, &event) ? PLAYLOG_OK : PLAYLOG_DAMAGED;
-        if (result == PLAYLOG_OK && at >= first)
-            result = state_fold(state, &event, (struct origin){commit, at}, &outcome);
-        if (result != PLAYLOG_OK) {
-            *stopped_at = at;
-            return result;
+    struct origin origin = {commit, commit->position};
+    playlog_result result = PLAYLOG_OK;
+    while (result == PLAYLOG_OK && origin.position <= last) {
+        struct event events[EVENTS_AHEAD];
+        uint32_t count = decode_ahead(state, &decoder, events, last - origin.position + 1);
+        if (count == 0) result = PLAYLOG_DAMAGED;
+        for (uint32_t i = 0; i < count && result == PLAYLOG_OK; i++) {
+            struct outcome outcome;
+            if (origin.position >= first) result = state_fold(state, &events[i], origin, &outcome);
+            if (result == PLAYLOG_OK) origin.position++;
         }
     }
-    return PLAYLOG_OK;
+    *stopped_at = origin.position;
+    return result;
 }
 
 playlog_result state_fold_commit(struct state *state, const struct commit *commit, uint64_t through)

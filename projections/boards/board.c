@@ -19,10 +19,16 @@ void board_free(struct board *board)
     ranking_free(&board->ranking);
 }
 
+/* Ids are given out in turn, and an odd factor sends any run of them to slots of their own. */
+static uint32_t hash_gamer(gamer_id gamer)
+{
+    return gamer * UINT32_C(0x9e3779b1);
+}
+
 static uint32_t hash_row(const void *owner, uint32_t row)
 {
     const struct board *board = owner;
-    return hash_number(board->rows.items[row].gamer);
+    return hash_gamer(board->rows.items[row].gamer);
 }
 
 bool board_reserve(struct board *board, uint32_t extra)
@@ -33,11 +39,20 @@ bool board_reserve(struct board *board, uint32_t extra)
 
 uint32_t board_find(const struct board *board, gamer_id gamer)
 {
-    uint32_t cursor = hash_number(gamer);
+    uint32_t cursor = hash_gamer(gamer);
     uint32_t row = index_next(&board->by_gamer, &cursor);
     while (row != NO_ITEM && board->rows.items[row].gamer != gamer)
         row = index_next(&board->by_gamer, &cursor);
     return row;
+}
+
+void board_prefetch(const struct board *board, const gamer_id *gamers, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t cursor = hash_gamer(gamers[i]);
+        uint32_t row = index_next(&board->by_gamer, &cursor);
+        if (row != NO_ITEM) __builtin_prefetch(&board->rows.items[row]);
+    }
 }
 
 /* Turns a rating into a score, and a score back into its rating. */
@@ -120,7 +135,7 @@ struct outcome board_submit(struct board *board, const struct submission *submis
     struct standing standing = {oriented(board, outcome.value), submission->position};
     if (is_new) {
         array_push(&board->rows, (struct row){.gamer = submission->gamer});
-        index_add(&board->by_gamer, hash_number(submission->gamer));
+        index_add(&board->by_gamer, hash_gamer(submission->gamer));
     } else if (board->rows.items[row].standing.score == standing.score) {
         /* The gamer reached this rating earlier, and keeps that place among ties. */
         return outcome;

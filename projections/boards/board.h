@@ -55,6 +55,9 @@ bool board_reserve(struct board *board, uint32_t extra);
 /* The gamer's row, or NO_ITEM. */
 uint32_t board_find(const struct board *board, gamer_id gamer);
 
+/* A hint that these gamers' rows will soon be wanted, so that their cache misses overlap. */
+void board_prefetch(const struct board *board, const gamer_id *gamers, uint32_t count);
+
 int64_t board_rating(const struct board *board, uint32_t row);
 struct span board_columns(const struct board *board, uint32_t row);
 

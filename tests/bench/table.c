@@ -29,6 +29,10 @@
 #define PLAYERS_LOG  .count = 10000, .days = 20, .subjects = 50
 #define LINES        .count = 1000000
 
+#define INQUIRY(name, id)                                                                  \
+    ROW(name "-10k", MS, UNDER(250), inquiry, .variant = INQUIRY_##id, .count = 10000),    \
+    ROW(name "-10m", MS, WITHIN(5, "one fold"), inquiry, .variant = INQUIRY_##id, .count = 10000000)
+
 const struct benchmark benchmarks[] = {
     /* On the game's thread */
     ROW("begin-award",      NS, BETTER(200, "SQLite"), begin, AWARDS),
@@ -131,6 +135,25 @@ const struct benchmark benchmarks[] = {
     ROW("tool-audit-memory",  MIB, CONSTANT, tool_memory, .variant = TOOL_AUDIT, LINES),
     ROW("tool-bundle-memory", MIB, LINEAR,   tool_memory, .variant = TOOL_BUNDLE, LINES),
     ROW("tool-verify-memory", MIB, CONSTANT, tool_memory, .variant = TOOL_VERIFY, LINES),
+
+    /* Looking into a store's past, and correcting it */
+    INQUIRY("replay", REPLAY),
+    INQUIRY("bundle", BUNDLE),
+    INQUIRY("history", HISTORY),
+    INQUIRY("minimize", MINIMIZE),
+    INQUIRY("at", AT),
+    INQUIRY("diff", DIFF),
+    INQUIRY("log", LOG),
+    INQUIRY("audit", AUDIT),
+    INQUIRY("why", WHY),
+    INQUIRY("verify", VERIFY),
+    INQUIRY("revoke", REVOKE),
+    INQUIRY("reset", RESET),
+    INQUIRY("forget", FORGET),
+    INQUIRY("merge", MERGE),
+    INQUIRY("compact", COMPACT),
+    INQUIRY("backup", BACKUP),
+    INQUIRY("salvage", SALVAGE),
 };
 /* clang-format on */
 

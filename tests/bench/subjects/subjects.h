@@ -58,6 +58,28 @@ measurement measure_export;
 void cna_write_board(const struct work *work);
 
 /* tool.c. The variant is an enum tool_command. */
+/* investigation.c */
+enum inquiry {
+    INQUIRY_REPLAY,
+    INQUIRY_BUNDLE,
+    INQUIRY_HISTORY,
+    INQUIRY_MINIMIZE,
+    INQUIRY_AT,
+    INQUIRY_DIFF,
+    INQUIRY_LOG,
+    INQUIRY_AUDIT,
+    INQUIRY_WHY,
+    INQUIRY_VERIFY,
+    INQUIRY_REVOKE,
+    INQUIRY_RESET,
+    INQUIRY_FORGET,
+    INQUIRY_MERGE,
+    INQUIRY_COMPACT,
+    INQUIRY_BACKUP,
+    INQUIRY_SALVAGE,
+};
+measurement measure_inquiry;
+
 enum tool_command {
     TOOL_RUN,
     TOOL_IMPORT,

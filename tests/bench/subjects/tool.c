@@ -1,6 +1,5 @@
 /* The playlog tool, run as a user runs it, with its output going to a file. */
-#include "io/json/reader.h"
-#include "tests/bench/harness/process.h"
+#include "tests/bench/sides/tool.h"
 #include "tests/bench/harness/scratch.h"
 #include "tests/bench/sides/game.h"
 #include "tests/bench/subjects/subjects.h"
@@ -10,29 +9,10 @@
 
 #define SCRIPT "script.jsonl"
 #define BUNDLE "session.bundle"
-#define OUTPUT "output"
 
 enum {
     AWARDS = 100
 };
-
-struct usage {
-    double elapsed_ns;
-    double peak_bytes;
-};
-
-static const char tool[] = BUILD_ROOT "/replay/playlog";
-
-#define RUN_TOOL(...) run_tool((const char *const[]){tool, __VA_ARGS__, NULL})
-
-static struct usage run_tool(const char *const *arguments)
-{
-    file_remove(OUTPUT);
-    int64_t start_ns = clock_steady_ns();
-    struct ending ending = process_wait(process_start(arguments, OUTPUT));
-    if (!ending.succeeded) die("playlog %s failed", arguments[1]);
-    return (struct usage){ns_since(start_ns), (double)ending.peak_bytes};
-}
 
 static uint64_t lines_with(const char *path, const char *text)
 {
@@ -45,21 +25,6 @@ static uint64_t lines_with(const char *path, const char *text)
     }
     free(line);
     (void)fclose(file);
-    return count;
-}
-
-/* A member of the output: a number, or the length of an array. */
-static uint64_t output_count(const char *member)
-{
-    struct json_document document;
-    MUST(json_read_file(OUTPUT, (struct json_options){0}, &document, &failure));
-    const struct json *value = json_member(document.root, member);
-    uint64_t count = 0;
-    if (json_is(value, JSON_ARRAY))
-        count = value->count;
-    else if (!json_get_plain_uint(value, &count))
-        die("the tool's output has no \"%s\"", member);
-    json_document_free(&document);
     return count;
 }
 
