@@ -1,0 +1,1 @@
+test_sources += [files('targets_test.c'), fuzz_target_sources]
