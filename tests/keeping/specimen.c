@@ -147,6 +147,7 @@ struct buffer damaged_copy(struct span sound, size_t page_size, size_t page, enu
 {
     struct buffer copy = {0};
     put_bytes(&copy, sound.data, sound.size);
+    if (!copy.data) abort();
     char *bytes = copy.data + page * page_size;
     uint32_t header_size = page < LMDB_META_PAGES ? sizeof(struct lmdb_meta) : 24;
     switch (damage) {
