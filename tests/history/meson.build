@@ -1,6 +1,7 @@
 test_sources += files(
   'bundle_test.c',
   'corrections_test.c',
+  'format_test.c',
   'investigation_test.c',
   'random_game.c',
   'store.c',
