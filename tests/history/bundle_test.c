@@ -56,8 +56,7 @@ static void assert_game_replays(const char *path, uint64_t seed, const struct bu
                      (playlog_options){.size = sizeof(playlog_options), .replay_file = path});
     while (again.frame < FRAMES)
         random_game_frame(&again);
-    playlog_error last = again.client->error;
-    cr_assert_eq(playlog_close(again.client), PLAYLOG_OK, "seed %lu: %s", seed, last.message);
+    cr_assert_eq(playlog_close(again.client), PLAYLOG_OK, "seed %lu", seed);
     cr_assert(span_equal(buffer_span(trace), buffer_span(&again.trace)), "seed %lu", seed);
     buffer_free(&again.trace);
 }
@@ -163,6 +162,39 @@ Test(bundle, a_different_call_is_reported_with_what_was_expected)
     assert_contains(strstr(message, "expected"), "\"key\":\"gold\"");
     assert_contains(strstr(message, "actual"), "\"key\":\"silver\"");
     assert_result(playlog_close(client), PLAYLOG_REPLAY_DIFFERS);
+}
+
+static playlog_ticks tick(void *now)
+{
+    return ++*(playlog_ticks *)now;
+}
+
+static void sign_in_unheard_before_closing(playlog_client *client)
+{
+    assert_ok(playlog_flush(client));
+    sign_in(client, "Ada");
+    playlog_page *page = NULL;
+    assert_ok(playlog_read_board(client, &(playlog_query){sizeof(playlog_query), .board = "daily"},
+                                 &page));
+    playlog_free(page);
+    assert_ok(playlog_close(client));
+}
+
+/* The read looks at the clock and records nothing, just before the delivery that closing makes. */
+Test(bundle, a_delivery_at_the_close_replays)
+{
+    random_game_write_title(0);
+    playlog_ticks now = PLAYLOG_TICKS_UNIX_EPOCH;
+    playlog_options options = {.size = sizeof options,
+                               .store_directory = "store",
+                               .title_directory = ".",
+                               .clock = tick,
+                               .clock_user = &now};
+    playlog_client *client = NULL;
+    assert_ok(playlog_open(&options, &client, NULL));
+    sign_in_unheard_before_closing(client);
+    bundle_from_store(NULL, NULL);
+    sign_in_unheard_before_closing(open_replay("bug"));
 }
 
 Test(bundle, a_call_that_is_left_out_is_a_difference)
