@@ -43,8 +43,12 @@ static playlog_result drain(playlog_client *client)
             playlog_result settled = client_settle(client);
             if (result == PLAYLOG_OK) result = settled;
         }
+        session->turn++;
         client_read_clock(client);
-        client_deliver(client);
+        if (client->playback)
+            playback_news(client);
+        else
+            client_deliver(client);
         if (!client_has_due(client)) break;
         client_run_callbacks(client);
     }
