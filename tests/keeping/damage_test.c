@@ -5,7 +5,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-TestSuite(damage, .init = sandbox_enter, .fini = sandbox_leave, .timeout = 600);
+SANDBOXED_SUITE(damage);
 
 static playlog_error error;
 

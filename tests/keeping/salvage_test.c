@@ -8,7 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-TestSuite(salvage, .init = sandbox_enter, .fini = sandbox_leave, .timeout = 600);
+SANDBOXED_SUITE(salvage);
 
 static playlog_error error;
 static struct salvage_report report;

@@ -24,7 +24,7 @@ static void tear_down(void)
     sandbox_leave();
 }
 
-TestSuite(cna_files, .init = set_up, .fini = tear_down, .timeout = 120);
+TestSuite(cna_files, .init = set_up, .fini = tear_down, .timeout = TIMEOUT_SECONDS);
 
 Test(cna_files, integers_are_exact_or_whole_doubles)
 {

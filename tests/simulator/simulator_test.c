@@ -21,7 +21,7 @@ static const char *simulate(const char *arguments, int expected_status)
     return output;
 }
 
-Test(simulator, the_engine_agrees_with_the_model_and_every_kind_of_trouble_comes_up, .timeout = 500)
+Test(simulator, the_engine_agrees_with_the_model_and_every_kind_of_trouble_comes_up)
 {
     const char *output = simulate("--seed 1 --seeds 30", 0);
     assert_contains(output, " 30 seeds passed\n");

@@ -9,8 +9,11 @@
 
 #include <criterion/criterion.h>
 
+/* One for all: given several different timeouts, Criterion's runner leaks, and fails under ASan. */
+#define TIMEOUT_SECONDS 600
+
 #define SANDBOXED_SUITE(name) \
-    TestSuite(name, .init = sandbox_enter, .fini = sandbox_leave, .timeout = 120)
+    TestSuite(name, .init = sandbox_enter, .fini = sandbox_leave, .timeout = TIMEOUT_SECONDS)
 
 void sandbox_enter(void);
 void sandbox_leave(void);

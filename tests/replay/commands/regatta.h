@@ -7,7 +7,7 @@
 #include <playlog/playlog.h>
 
 #define REGATTA_SUITE(name) \
-    TestSuite(name, .init = regatta_enter, .fini = sandbox_leave, .timeout = 120)
+    TestSuite(name, .init = regatta_enter, .fini = sandbox_leave, .timeout = TIMEOUT_SECONDS)
 
 /* Enters a sandbox, writes the title to "title", and sets PLAYLOG_STORE to "store". */
 void regatta_enter(void);
