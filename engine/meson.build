@@ -1,6 +1,7 @@
 subdir('session')
 subdir('views')
 subdir('history')
+subdir('replay')
 subdir('client')
 subdir('cna')
 subdir('corrections')

@@ -1,7 +1,7 @@
 #include "engine/client/playback.h"
 
 #include "engine/client/client.h"
-#include "engine/history/script.h"
+#include "engine/replay/script.h"
 #include "engine/session/stats.h"
 #include "io/log/bundle.h"
 #include "io/system.h"

@@ -1,7 +1,7 @@
 /* The calls of playlog/replay.h. */
 #include "engine/client/client.h"
 #include "engine/client/playback.h"
-#include "engine/history/excerpt.h"
+#include "engine/replay/excerpt.h"
 
 playlog_result playlog_save_bundle(playlog_client *client, const char *path,
                                    playlog_gamer history_of)

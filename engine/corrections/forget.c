@@ -3,7 +3,7 @@
 #include "engine/client/client.h"
 #include "engine/history/walk.h"
 #include "io/files/roster.h"
-#include "io/log/purge.h"
+#include "io/log/disk/purge.h"
 
 struct person {
     gamer_id gamer; /* 0 if the log does not know them */

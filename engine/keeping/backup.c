@@ -1,8 +1,8 @@
 #include "engine/keeping/backup.h"
 
 #include "io/files/roster.h"
-#include "io/log/backup.h"
-#include "io/log/create.h"
+#include "io/log/disk/backup.h"
+#include "io/log/disk/create.h"
 
 struct copying {
     struct log *source;

@@ -2,8 +2,8 @@
 #ifndef ENGINE_KEEPING_CHAIN_H
 #define ENGINE_KEEPING_CHAIN_H
 
+#include "io/log/disk/wreck.h"
 #include "io/log/read.h"
-#include "io/log/wreck.h"
 
 /* An intact commit or segment. */
 struct piece {

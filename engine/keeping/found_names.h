@@ -2,7 +2,7 @@
 #ifndef ENGINE_KEEPING_FOUND_NAMES_H
 #define ENGINE_KEEPING_FOUND_NAMES_H
 
-#include "io/log/wreck.h"
+#include "io/log/disk/wreck.h"
 
 struct found_name {
     gamer_id gamer;

@@ -1,12 +1,12 @@
 #include "engine/keeping/salvage.h"
 
 #include "engine/corrections/forget.h"
-#include "engine/history/excerpt.h"
 #include "engine/keeping/chain.h"
 #include "engine/keeping/found_names.h"
+#include "engine/replay/excerpt.h"
 #include "io/files/roster.h"
 #include "io/log/append.h"
-#include "io/log/create.h"
+#include "io/log/disk/create.h"
 
 #include <stdlib.h>
 

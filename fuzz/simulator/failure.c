@@ -1,6 +1,6 @@
 #include "fuzz/simulator/failure.h"
 
-#include "engine/history/excerpt.h"
+#include "engine/replay/excerpt.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -1,5 +1,5 @@
 /* What a store or a bundle holds. The checksums are made right, so that mutations get past them. */
-#include "engine/history/excerpt.h"
+#include "engine/replay/excerpt.h"
 #include "fuzz/targets/targets.h"
 #include "io/compress.h"
 #include "io/log/bundle.h"

@@ -1,8 +1,8 @@
 #include "fuzz/targets/targets.h"
 
-#include "engine/history/replay.h"
-#include "engine/history/steps.h"
 #include "engine/history/verify.h"
+#include "engine/replay/replay.h"
+#include "engine/replay/steps.h"
 #include "engine/session/decide.h"
 #include "io/log/memory.h"
 #include "projections/image.h"

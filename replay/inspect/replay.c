@@ -1,5 +1,5 @@
 /* The command replay. */
-#include "engine/history/replay.h"
+#include "engine/replay/replay.h"
 #include "engine/session/decide.h"
 #include "replay/commands.h"
 #include "replay/output/output.h"

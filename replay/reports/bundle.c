@@ -1,5 +1,5 @@
 /* The command bundle. */
-#include "engine/history/excerpt.h"
+#include "engine/replay/excerpt.h"
 #include "replay/commands.h"
 #include "replay/output/output.h"
 #include "replay/output/progress.h"

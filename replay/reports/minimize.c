@@ -1,6 +1,6 @@
 /* The command minimize: delta debugging over a bundle's steps. */
 
-#include "engine/history/steps.h"
+#include "engine/replay/steps.h"
 #include "replay/commands.h"
 #include "replay/inspect/event_line.h"
 #include "replay/output/output.h"

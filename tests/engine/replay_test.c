@@ -1,4 +1,4 @@
-#include "engine/history/replay.h"
+#include "engine/replay/replay.h"
 #include "engine/session/decide.h"
 #include "tests/engine/game.h"
 #include "tests/history/random_game.h"

@@ -1,6 +1,6 @@
-#include "engine/history/excerpt.h"
-#include "engine/history/steps.h"
 #include "engine/history/walk.h"
+#include "engine/replay/excerpt.h"
+#include "engine/replay/steps.h"
 #include "io/log/bundle.h"
 #include "tests/history/random_game.h"
 #include "tests/history/store.h"

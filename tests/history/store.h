@@ -3,7 +3,7 @@
 #define TESTS_HISTORY_STORE_H
 
 #include "engine/client/client.h"
-#include "engine/history/replay.h"
+#include "engine/replay/replay.h"
 #include "tests/support/sandbox.h"
 
 /* The title is the working directory. */

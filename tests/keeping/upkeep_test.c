@@ -1,6 +1,6 @@
 #include "engine/keeping/backup.h"
 #include "engine/keeping/compact.h"
-#include "io/log/purge.h"
+#include "io/log/disk/purge.h"
 #include "io/log/transaction.h"
 #include "tests/keeping/specimen.h"
 

@@ -1,6 +1,6 @@
 /* The checks at the end of a run. */
-#include "engine/history/replay.h"
 #include "engine/history/verify.h"
+#include "engine/replay/replay.h"
 #include "engine/session/decide.h"
 #include "fuzz/simulator/world/reads.h"
 

@@ -4,7 +4,7 @@
  * a fact says, it takes from the call and not from the event.
  */
 #include "engine/client/client.h"
-#include "engine/history/script.h"
+#include "engine/replay/script.h"
 #include "fuzz/simulator/world/calls.h"
 #include "fuzz/simulator/world/wrap.h"
 

@@ -1,5 +1,5 @@
 /* A long log: its size, and the time to rebuild, open and replay it. */
-#include "engine/history/replay.h"
+#include "engine/replay/replay.h"
 #include "engine/session/decide.h"
 #include "tests/bench/harness/scratch.h"
 #include "tests/bench/sides/database.h"

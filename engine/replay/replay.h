@@ -1,8 +1,8 @@
 /* Replay: a session's recorded inputs go through the deciders again, and the events must match. */
-#ifndef ENGINE_HISTORY_REPLAY_H
-#define ENGINE_HISTORY_REPLAY_H
+#ifndef ENGINE_REPLAY_REPLAY_H
+#define ENGINE_REPLAY_REPLAY_H
 
-#include "engine/history/script.h"
+#include "engine/replay/script.h"
 
 struct replay_report {
     struct difference difference;

@@ -1,4 +1,4 @@
-#include "engine/history/replay.h"
+#include "engine/replay/replay.h"
 
 struct replay {
     struct session session;

@@ -1,4 +1,4 @@
-#include "engine/history/recording.h"
+#include "engine/replay/recording.h"
 
 static playlog_result read_logged(struct recording *recording, playlog_error *error)
 {

@@ -1,6 +1,6 @@
 /* A log in an LMDB environment. For io/log/ only. */
-#ifndef IO_LOG_ENVIRONMENT_H
-#define IO_LOG_ENVIRONMENT_H
+#ifndef IO_LOG_DISK_ENVIRONMENT_H
+#define IO_LOG_DISK_ENVIRONMENT_H
 
 #include "io/log/transaction.h"
 #include "io/thread.h"

@@ -1,6 +1,6 @@
 /* Making a new store that already holds something. */
-#ifndef IO_LOG_CREATE_H
-#define IO_LOG_CREATE_H
+#ifndef IO_LOG_DISK_CREATE_H
+#define IO_LOG_DISK_CREATE_H
 
 #include "io/log/log.h"
 

@@ -1,9 +1,9 @@
 /* LMDB trusts its file, so these checks come before it follows any pointer. For io/log/ only. */
-#ifndef IO_LOG_CHECK_H
-#define IO_LOG_CHECK_H
+#ifndef IO_LOG_DISK_CHECK_H
+#define IO_LOG_DISK_CHECK_H
 
 #include "io/lmdb/data_file.h"
-#include "io/log/environment.h"
+#include "io/log/disk/environment.h"
 
 /* Before mdb_env_open. Errors: PLAYLOG_DAMAGED, PLAYLOG_NEWER_FORMAT, PLAYLOG_STORAGE. */
 playlog_result check_before_opening(const struct log *log, struct data_file *file,

@@ -1,6 +1,6 @@
 /* Durably getting rid of what a store on disk still holds of deleted things. */
-#ifndef IO_LOG_PURGE_H
-#define IO_LOG_PURGE_H
+#ifndef IO_LOG_DISK_PURGE_H
+#define IO_LOG_DISK_PURGE_H
 
 #include "events/tables/names.h"
 #include "io/log/log.h"

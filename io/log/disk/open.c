@@ -1,6 +1,6 @@
 /* Creating and opening a store's LMDB environment. */
-#include "io/log/check.h"
-#include "io/log/create.h"
+#include "io/log/disk/check.h"
+#include "io/log/disk/create.h"
 #include "io/system.h"
 
 #include <errno.h>

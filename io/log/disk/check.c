@@ -1,4 +1,4 @@
-#include "io/log/check.h"
+#include "io/log/disk/check.h"
 
 #include "io/lmdb/page.h"
 #include "io/lmdb/survey.h"

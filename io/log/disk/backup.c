@@ -1,4 +1,4 @@
-#include "io/log/backup.h"
+#include "io/log/disk/backup.h"
 
 #include "io/log/transaction.h"
 

@@ -1,6 +1,6 @@
-#include "engine/history/excerpt.h"
+#include "engine/replay/excerpt.h"
 
-#include "engine/history/recording.h"
+#include "engine/replay/recording.h"
 #include "io/log/append.h"
 #include "io/log/bundle.h"
 

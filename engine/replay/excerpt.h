@@ -1,6 +1,6 @@
 /* Cutting one session out of a log, with all that it needs to replay elsewhere. */
-#ifndef ENGINE_HISTORY_EXCERPT_H
-#define ENGINE_HISTORY_EXCERPT_H
+#ifndef ENGINE_REPLAY_EXCERPT_H
+#define ENGINE_REPLAY_EXCERPT_H
 
 #include "engine/history/history.h"
 #include "engine/history/sessions.h"

@@ -1,6 +1,6 @@
 /* Copying a whole log as it stands at one moment. */
-#ifndef IO_LOG_BACKUP_H
-#define IO_LOG_BACKUP_H
+#ifndef IO_LOG_DISK_BACKUP_H
+#define IO_LOG_DISK_BACKUP_H
 
 #include "io/log/log.h"
 

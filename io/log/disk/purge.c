@@ -1,7 +1,7 @@
-#include "io/log/purge.h"
+#include "io/log/disk/purge.h"
 
 #include "io/files/roster.h"
-#include "io/log/environment.h"
+#include "io/log/disk/environment.h"
 
 struct purge {
     playlog_result (*judge)(const struct purge *purge, const char *name, const char *path,

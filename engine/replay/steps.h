@@ -1,6 +1,6 @@
 /* A bundle's session as a list of inputs, any of which a minimizer may try to do without. */
-#ifndef ENGINE_HISTORY_STEPS_H
-#define ENGINE_HISTORY_STEPS_H
+#ifndef ENGINE_REPLAY_STEPS_H
+#define ENGINE_REPLAY_STEPS_H
 
 #include "engine/history/history.h"
 #include "engine/session/session.h"

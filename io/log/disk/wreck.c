@@ -1,6 +1,6 @@
-#include "io/log/wreck.h"
+#include "io/log/disk/wreck.h"
 
-#include "io/log/check.h"
+#include "io/log/disk/check.h"
 #include "io/system.h"
 
 #include <stdlib.h>

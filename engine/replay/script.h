@@ -2,12 +2,12 @@
  * A recording as the script of a session: it supplies the inputs, and checks each event that the
  * session makes against the next recorded one. The tool's replay and a game's own replay share it.
  */
-#ifndef ENGINE_HISTORY_SCRIPT_H
-#define ENGINE_HISTORY_SCRIPT_H
+#ifndef ENGINE_REPLAY_SCRIPT_H
+#define ENGINE_REPLAY_SCRIPT_H
 
 #include "engine/history/follower.h"
 #include "engine/history/history.h"
-#include "engine/history/recording.h"
+#include "engine/replay/recording.h"
 
 enum replay_verdict {
     REPLAY_IDENTICAL,

@@ -1,7 +1,7 @@
 /* Running some of a session's steps afresh, on a log in memory. */
-#include "engine/history/excerpt.h"
-#include "engine/history/script.h"
-#include "engine/history/steps.h"
+#include "engine/replay/excerpt.h"
+#include "engine/replay/script.h"
+#include "engine/replay/steps.h"
 #include "engine/session/decide.h"
 #include "io/log/append.h"
 #include "io/log/bundle.h"

@@ -1,6 +1,6 @@
 /* One session's events in order: those in the log, then any that only its tape has. */
-#ifndef ENGINE_HISTORY_RECORDING_H
-#define ENGINE_HISTORY_RECORDING_H
+#ifndef ENGINE_REPLAY_RECORDING_H
+#define ENGINE_REPLAY_RECORDING_H
 
 #include "engine/history/sessions.h"
 #include "engine/history/walk.h"

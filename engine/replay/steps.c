@@ -1,6 +1,6 @@
-#include "engine/history/steps.h"
+#include "engine/replay/steps.h"
 
-#include "engine/history/recording.h"
+#include "engine/replay/recording.h"
 #include "io/log/memory.h"
 
 #include <stdlib.h>

@@ -1,4 +1,4 @@
-#include "engine/history/script.h"
+#include "engine/replay/script.h"
 
 #include "io/json/event_json.h"
 

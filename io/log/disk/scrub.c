@@ -1,8 +1,8 @@
 /* Scrubbing the data file in place. Swapping in a clean copy would lose an open handle's commits.
  */
 #include "io/lmdb/scrub.h"
-#include "io/log/check.h"
-#include "io/log/purge.h"
+#include "io/log/disk/check.h"
+#include "io/log/disk/purge.h"
 
 #include <stdlib.h>
 

@@ -1,5 +1,5 @@
 /* Records and transactions in LMDB. */
-#include "io/log/environment.h"
+#include "io/log/disk/environment.h"
 
 #include "io/lmdb/data_file.h"
 

@@ -1,6 +1,6 @@
 /* What can be found in a store's data file by its frames alone, however damaged the rest is. */
-#ifndef IO_LOG_WRECK_H
-#define IO_LOG_WRECK_H
+#ifndef IO_LOG_DISK_WRECK_H
+#define IO_LOG_DISK_WRECK_H
 
 #include "io/log/frame.h"
 #include "io/log/log.h"
