@@ -146,9 +146,9 @@ bool array_grow(void *items_pointer, uint32_t *capacity, uint64_t needed, size_t
     /* The pointer is copied as bytes because its real type is the caller's. */
     void *items = NULL;
     memcpy(&items, items_pointer, sizeof items);
-    items = realloc(items, (size_t)wanted * item_size);
-    if (!items) return false;
-    memcpy(items_pointer, &items, sizeof items);
+    void *grown = realloc(items, (size_t)wanted * item_size);
+    if (!grown) return false;
+    memcpy(items_pointer, &grown, sizeof grown);
     *capacity = (uint32_t)wanted;
     return true;
 }

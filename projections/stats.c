@@ -42,7 +42,8 @@ void stats_free(struct stats *stats)
 struct tally stats_get(const struct stats *stats, gamer_id gamer, struct span name)
 {
     uint32_t number = ledger_find(&stats->ledger, gamer, name);
-    return number == NO_ITEM ? (struct tally){0} : stats->all.items[number];
+    if (number == NO_ITEM) return (struct tally){0};
+    return stats->all.items[number];
 }
 
 playlog_result stats_apply(struct stats *stats, gamer_id gamer, struct span name,

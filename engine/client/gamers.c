@@ -23,7 +23,7 @@ playlog_result client_sign_in(playlog_client *client, int32_t player, const char
     const struct session *session = &client->session;
     struct input call = {.event.type = EVENT_sign_in};
     call.event.sign_in = (struct sign_in_event){.wanted_player = player, .automatic = automatic};
-    struct profile named = {0};
+    struct profile named;
     if (is_profile_name(span_of(gamertag))) {
         named = profile_named(known_spelling(session, span_of(gamertag)));
         call.gamertag = span_of(named.gamertag);

@@ -34,7 +34,8 @@ static void admit(struct importer *importer, playlog_column column, size_t size)
     uint32_t place = place_of(set, column.name);
     bool replaces = place < set->count;
     size_t total_size = set->total_size + size - (replaces ? set->sizes[place] : 0);
-    if (place == PLAYLOG_COLUMNS_MAX || total_size > PLAYLOG_COLUMN_BYTES_MAX) {
+    bool is_full = !replaces && set->count == PLAYLOG_COLUMNS_MAX;
+    if (is_full || total_size > PLAYLOG_COLUMN_BYTES_MAX) {
         skip_column(importer, span_of(column.name),
                     "does not fit: a row holds 256 columns, of 1 MiB in all");
         return;

@@ -120,8 +120,10 @@ static playlog_result erase_gamer(struct transaction *transaction, void *context
     buffer_rewind(&erasing->row, 0);
     struct reader row = reader_of(bytes);
     struct name_entry entry;
-    for (gamer_id gamer = first; name_entry_next(&row, &entry); gamer++)
-        name_entry_put(&erasing->row, gamer == erasing->gamer ? (struct name_entry){0} : entry);
+    for (gamer_id gamer = first; name_entry_next(&row, &entry); gamer++) {
+        if (gamer == erasing->gamer) entry = (struct name_entry){0};
+        name_entry_put(&erasing->row, entry);
+    }
     if (erasing->row.failed) return fail_no_memory(transaction->error);
     TRY(record_delete(transaction));
     return put_names_row(transaction, first, buffer_span(&erasing->row));

@@ -13,8 +13,8 @@ extern "C" {
  * has the state at the session's start, and no earlier events, unless `history_of` is a gamer,
  * whose whole history is then added. Blocks. In a replay it writes nothing.
  *
- * Errors: PLAYLOG_STORAGE, PLAYLOG_DAMAGED, PLAYLOG_LIMIT_EXCEEDED; PLAYLOG_NOT_AVAILABLE if neither
- *   the log nor a tape could take the session's start.
+ * Errors: PLAYLOG_STORAGE, PLAYLOG_DAMAGED, PLAYLOG_LIMIT_EXCEEDED; PLAYLOG_NOT_AVAILABLE if
+ * neither the log nor a tape could take the session's start.
  */
 PLAYLOG_API playlog_result playlog_save_bundle(playlog_client *client, const char *path,
                                                playlog_gamer history_of);

@@ -72,9 +72,10 @@ static playlog_result next(struct transaction *transaction, struct record *recor
 static playlog_result put(struct transaction *transaction, struct record record, bool is_last)
 {
     struct record_key key = record_key_of(record.kind, record.number);
+    MDB_val key_bytes = {RECORD_KEY_SIZE, key.bytes};
+    MDB_val value = {record.value.size, (void *)record.value.data};
     /* Appending fills each page, where inserting would leave it half empty. */
-    int code = mdb_cursor_put(transaction->cursor, &(MDB_val){RECORD_KEY_SIZE, key.bytes},
-                              &(MDB_val){record.value.size, (void *)record.value.data},
+    int code = mdb_cursor_put(transaction->cursor, &key_bytes, &value,
                               is_last ? MDB_APPEND : MDB_NOOVERWRITE);
     return check(transaction, code, "write to");
 }
