@@ -95,6 +95,22 @@ static bool goes_by_name(const struct merging *merging, gamer_id theirs)
     return merging->our_ids[theirs] == 0 && !state_is_erased(&merging->their_state, theirs);
 }
 
+/* A newcomer there may bear the name of someone erased there, who must first give it up here. */
+static playlog_result free_retaken_names(struct merging *merging)
+{
+    playlog_client *client = merging->client;
+    const struct state *theirs = &merging->their_state;
+    for (uint32_t i = 0; i < theirs->erased.count; i++) {
+        gamer_id ours = merging->our_ids[theirs->erased.items[i]];
+        struct span name = names_get(&client->session.stored.gamers, ours);
+        if (name.size == 0 || !names_find(&theirs->gamers, name)) continue;
+        struct input input = {{.type = EVENT_erasure, .erasure = {ours}}, name};
+        TRY(client_submit(client, &input).result);
+        TRY(client_settle(client));
+    }
+    return PLAYLOG_OK;
+}
+
 static playlog_result match_names(struct merging *merging)
 {
     enum {
@@ -221,6 +237,7 @@ static playlog_result merge(struct merging *merging)
 
     TRY(match_erased(merging, merging->theirs, &merging->their_state, merging->ours));
     TRY(match_erased(merging, merging->ours, &client->session.stored, merging->theirs));
+    TRY(free_retaken_names(merging));
     TRY(match_names(merging));
     TRY(list_our_commits(merging));
     TRY(copy_their_commits(merging));
