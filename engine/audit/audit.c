@@ -1,5 +1,6 @@
 /* Reading the log for an audit. */
 #include "engine/audit/findings.h"
+#include "io/log/memory.h"
 #include "projections/facts.h"
 
 #include <stdlib.h>
@@ -146,6 +147,7 @@ static void read_award(struct reading *reading, const struct logged_event *logge
         line->stat = audit_intern(reading->audit, event->rule_award.stat);
         line->threshold = event->rule_award.threshold;
         line->value = event->rule_award.value;
+        line->has_other_stats = logged->commit->is_merged || log_base(reading->audit->log) > 0;
     } else if (event->type == EVENT_award && entry) {
         line->stat = audit_intern(reading->audit, entry->definition.stat);
         line->threshold = entry->definition.threshold;

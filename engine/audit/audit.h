@@ -29,8 +29,9 @@ struct audited_award {
     struct provenance from;
     uint32_t stat; /* a text: the rule's, if the catalog had one for this key then */
     int64_t threshold;
-    int64_t value; /* that the rule saw */
-    bool is_known; /* False in a bundle, for an award from before the events that it has. */
+    int64_t value;        /* that the rule saw */
+    bool is_known;        /* False in a bundle, for an award from before the events that it has. */
+    bool has_other_stats; /* Its rule saw earlier reports than this log has, or another copy's. */
 };
 
 struct audited_rating {
@@ -58,6 +59,7 @@ struct finding {
     playlog_ticks time;
     uint32_t key;      /* a text: the achievement or board that it is about, if any */
     uint32_t evidence; /* a text: one sentence */
+    bool local_time;
 };
 
 /* The lowest and the highest that a stat has been. */

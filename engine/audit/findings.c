@@ -35,8 +35,13 @@ void add_finding(struct audit *audit, enum finding_kind kind, const struct prove
     (void)vsnprintf(evidence, sizeof evidence, format, arguments);
     va_end(arguments);
 
-    struct finding finding = {kind,       from->gamer, from->position,
-                              from->time, from->key,   audit_intern(audit, span_of(evidence))};
+    struct finding finding = {kind,
+                              from->gamer,
+                              from->position,
+                              from->time,
+                              from->key,
+                              audit_intern(audit, span_of(evidence)),
+                              from->local_time};
     if (array_reserve(&audit->findings, 1))
         array_push(&audit->findings, finding);
     else
@@ -121,7 +126,7 @@ void find_in_awards(struct audit *audit)
                 audit, FINDING_MISSING_KEY, &award->from,
                 "\"%s\" was awarded, but the catalog does not have it, so it counts for nothing.",
                 key.data);
-        if (award->stat) find_unsupported(audit, award);
+        if (award->stat && !award->has_other_stats) find_unsupported(audit, award);
         /* An import and a new rule rightly bring many at once. */
         if (award->from.source == PLAYLOG_SOURCE_GAME) array_push(&played, award->from);
     }

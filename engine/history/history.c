@@ -36,20 +36,15 @@ static void load_snapshot(struct history *history, uint64_t through, struct stat
     buffer_free(&image);
 }
 
-static uint64_t base_of(const struct log *log)
-{
-    return log_excerpt(log) ? log_excerpt(log)->base : 0;
-}
-
 /* For a log that starts late: its keyframes are not a cache, but all that it has of the past. */
 static playlog_result load_from_keyframe(struct log *log, uint64_t through, struct state *state,
                                          playlog_error *error)
 {
-    if (through < base_of(log))
+    if (through < log_base(log))
         return fail(error, PLAYLOG_OUT_OF_RANGE, "%s holds no state before position %" PRIu64,
-                    log_directory(log), base_of(log));
+                    log_directory(log), log_base(log));
     load_snapshot(&(struct history){.log = log}, through, state);
-    if (state->position < base_of(log))
+    if (state->position < log_base(log))
         return fail(error, PLAYLOG_DAMAGED, "the starting state in %s cannot be read",
                     log_directory(log));
     TRY(fold_log(log, through, state, error));
@@ -62,7 +57,7 @@ playlog_result history_settle_boards(struct log *log, struct state *state, playl
 {
     if (!state_needs_history(state)) return PLAYLOG_OK;
     struct state again = {0};
-    playlog_result result = base_of(log) > 0
+    playlog_result result = log_base(log) > 0
                                 ? load_from_keyframe(log, state->position, &again, error)
                                 : refold(log, state, &again, error);
     if (result == PLAYLOG_OK && state->boards.keeps_ranks && !boards_keep_ranks(&again.boards))
@@ -82,7 +77,7 @@ playlog_result history_advance(struct log *log, uint64_t through, struct state *
 playlog_result history_load(struct history *history, uint64_t through, struct state *state,
                             playlog_error *error)
 {
-    if (base_of(history->log) > 0) return load_from_keyframe(history->log, through, state, error);
+    if (log_base(history->log) > 0) return load_from_keyframe(history->log, through, state, error);
     if (history->uses_snapshots) load_snapshot(history, through, state);
     return history_advance(history->log, through, state, error);
 }

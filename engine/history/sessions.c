@@ -114,7 +114,10 @@ static playlog_result pick(const struct session_list *list, const char *prefix,
                            struct session_summary *found, playlog_error *error)
 {
     if (list->all.count == 0) return fail(error, PLAYLOG_NOT_FOUND, "the store has no session yet");
-    *found = list->all.items[list->all.count - 1];
+    uint32_t newest = list->all.count - 1;
+    while (newest > 0 && list->all.items[newest].is_merged)
+        newest--;
+    *found = list->all.items[newest];
     if (!prefix) return PLAYLOG_OK;
 
     struct span wanted = span_of(prefix);

@@ -29,7 +29,8 @@ void session_list_free(struct session_list *list);
 
 /*
  * One that began after a position, by the start of its id in hex; if that is NULL, a bundle's own
- * or a store's newest. Errors: PLAYLOG_NOT_FOUND, PLAYLOG_INVALID_ARGUMENT (more than one matches).
+ * or the newest that ran on this copy of the store.
+ * Errors: PLAYLOG_NOT_FOUND, PLAYLOG_INVALID_ARGUMENT (more than one matches).
  */
 playlog_result sessions_find_after(struct log *log, uint64_t position, const char *prefix,
                                    struct session_summary *found, playlog_error *error);

@@ -27,4 +27,10 @@ playlog_result log_open_memory(const char *name, uint64_t start, struct log **lo
 playlog_result excerpt_add_keyframe(struct excerpt *excerpt, uint64_t position, struct span image,
                                     playlog_error *error);
 
+/* The position up to which an excerpt may lack events; 0 for a whole log. */
+static inline uint64_t log_base(const struct log *log)
+{
+    return log_excerpt(log) ? log_excerpt(log)->base : 0;
+}
+
 #endif

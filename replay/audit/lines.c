@@ -67,7 +67,8 @@ static void fill_provenance(const struct audit *audit, const struct provenance *
     }
     line->is_revoked = from->is_revoked;
     if (from->is_revoked)
-        make_cell(line, CELL_NOTE, "revoked: %s", audit_text(audit, from->reason).data);
+        make_cell(line, CELL_NOTE, "revoked%s%s", from->reason ? ": " : "",
+                  audit_text(audit, from->reason).data);
 }
 
 void line_at(const struct audit *audit, enum section section, uint32_t number, struct line *line)
@@ -88,10 +89,10 @@ void line_at(const struct audit *audit, enum section section, uint32_t number, s
         fill_provenance(audit, &it->from, true, line);
     } else {
         const struct finding *it = &audit->findings.items[number];
-        fill_subject(
-            audit,
-            &(struct provenance){it->gamer, it->key, .position = it->position, .time = it->time},
-            line);
+        fill_subject(audit,
+                     &(struct provenance){it->gamer, it->key, .position = it->position,
+                                          .time = it->time, .local_time = it->local_time},
+                     line);
         line->cells[CELL_NOTE] = audit_text(audit, it->evidence);
     }
 }

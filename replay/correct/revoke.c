@@ -99,6 +99,12 @@ static playlog_result revoke_position(const struct options *options, struct stor
                     " is no award or rating; audit lists their positions",
                     position);
     struct awarded awarded = awarded_in(event, origin_of(logged));
+    const struct award *held = awards_find(&store->state.awards, awarded.gamer, awarded.key);
+    if (held && held->position != position)
+        return fail(error, PLAYLOG_NOT_FOUND,
+                    "the award at position %" PRIu64 " was reset, or repeats another; the one that "
+                    "counts is at position %" PRIu64,
+                    position, held->position);
     return revoke_award(options, store, awarded.gamer, awarded.key, error);
 }
 

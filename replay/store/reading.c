@@ -5,8 +5,10 @@
 #include "io/files/title.h"
 #include "io/json/writer.h"
 #include "io/log/bundle.h"
+#include "io/log/memory.h"
 #include "io/log/read.h"
 #include "io/system.h"
+#include "replay/output/output.h"
 #include "replay/output/progress.h"
 
 #include <inttypes.h>
@@ -110,6 +112,9 @@ static playlog_result use_title(const char *directory, struct store *store, play
                   boards_set_rules(&state->boards, buffer_span(&files.boards.bytes)) == PLAYLOG_OK;
     title_files_free(&files);
     if (!is_set) return fail_no_memory(error);
+    if (state_needs_history(state) && log_base(store->history.log) > 0)
+        report_warning("a bundle lacks the history to rank boards by the title's changed rules, so "
+                       "they keep the recorded ones");
 
     /* Folding again brings back the recorded catalog, so the title's is kept aside meanwhile. */
     struct catalog wanted = state->catalog;

@@ -118,6 +118,28 @@ Test(investigation, an_award_that_the_stat_does_not_support_is_found)
     expect_one_finding("'unsupportedAward'", "never got past 49");
 }
 
+Test(investigation, a_rules_award_is_not_doubted_for_reports_that_only_its_own_store_can_add_up)
+{
+    write_catalog();
+    play_stat("store", "Ada", "fish", 45);
+    copy_store("store", "other");
+    play_stat("other", "Ada", "fish", -40);
+    playlog_client *client = open_store("store");
+    playlog_gamer gamer = sign_in(client, "Ada");
+    assert_ok(playlog_report_stat(client, gamer, "fish", PLAYLOG_STAT_SUM, 5));
+    assert_ok(playlog_report_stat(client, gamer, "fish", PLAYLOG_STAT_SUM, -30));
+    assert_ok(playlog_close(client));
+    run_tool_expecting(0, WORDS("bundle", "-o", "bug", STORE));
+    run_tool_expecting(0, WORDS("merge", "store", "--store", "other"));
+
+    static const char *const stores[] = {"store", "bug", "other"};
+    for (size_t i = 0; i < COUNT_OF(stores); i++) {
+        const struct json *audit = tool_json("audit", "--store", stores[i]);
+        expect_json(audit, "awards.0.source", "'rule'");
+        expect_json(audit, "findings", "[]");
+    }
+}
+
 Test(investigation, an_outlier_is_found_until_it_is_revoked)
 {
     play_ordinary_history();
@@ -238,6 +260,50 @@ Test(investigation, why_knows_of_an_award_that_could_not_be_saved)
     expect_json(tool_json("replay", "bug"), "identical", "true");
 }
 
+Test(investigation, revoking_a_position_from_before_a_reset_spares_the_award_earned_since)
+{
+    play_award("store", "Ada", "gold");
+    char *position = strdup(json_text_at(tool_json("audit", STORE), "awards.0.position"));
+    run_tool_expecting(0, WORDS("reset", "Ada", "--yes", STORE));
+    play_award("store", "Ada", "gold");
+    const char *message = tool_error(1, "revoke", "--position", position, "--reason", "old", STORE);
+    assert_contains(message, "the one that counts");
+    cr_expect_str_eq(visible_state("store"), "award Ada gold\n");
+    free(position);
+}
+
+Test(investigation, a_bundle_warns_that_it_cannot_rank_by_a_changed_rule)
+{
+    play_rating("store", "Ada", "score", 1);
+    play_rating("store", "Bo", "score", 2);
+    run_tool_expecting(0, WORDS("bundle", "-o", "bug", STORE));
+    cr_expect_str_empty(tool("board", "score", "--title", ".", "--store", "bug")->err);
+    write_quoted("GamerServices/Leaderboards.json", "[{'key':'score','direction':'ascending'}]");
+    const struct tool_run *run = tool("board", "score", "--title", ".", "--store", "bug");
+    assert_contains(run->err, "recorded");
+}
+
+Test(investigation, a_bundle_audits_a_revocation_whose_reason_it_lacks)
+{
+    play_award("store", "Ada", "gold");
+    run_tool_expecting(0, WORDS("revoke", "Ada", "gold", "--reason", "a glitch", STORE));
+    play_award("store", "Ada", "silver");
+    run_tool_expecting(0, WORDS("bundle", "-o", "bug", STORE));
+    const char *csv = tool_output("audit", "--csv", "--store", "bug");
+    assert_contains(csv, ",\"revoked\"");
+}
+
+Test(investigation, a_finding_keeps_the_mark_of_a_local_time)
+{
+    write_catalog();
+    write_quoted("cna/GamerServices/achievements/Ada.json",
+                 "{'achievements':[{'key':'retired','earnedTicks':639204999888777728}]}");
+    run_tool_expecting(0, WORDS("import", "cna", "cna", "--title", ".", STORE));
+    const char *finding = strstr(tool_output("audit", "--csv", STORE), "\nfinding,");
+    cr_assert(finding);
+    assert_contains(finding, "14:26:28 local");
+}
+
 Test(investigation, diff_lists_what_changed_in_either_direction)
 {
     play_rating("store", "Ada", "score", 1);
@@ -295,9 +361,26 @@ Test(investigation, merge_joins_copies_and_their_sessions_say_where_to_replay)
     char *session = strdup(json_at(tool_json("replay", "--store", "other"), "session")->text.data);
     play_stat("store", "Ada", "fish", 100);
     run_tool_expecting(0, WORDS("merge", "other", STORE));
+    expect_json(tool_json("replay", STORE), "identical", "true");
     expect_json(tool_json("merge", "other", STORE), "events", "0");
     cr_expect_str_eq(visible_state("store"), "stat Ada fish 111\n");
     const char *message = tool_error(1, "replay", session, STORE);
     assert_contains(message, "another copy");
     free(session);
+}
+
+Test(investigation, merge_tells_a_newcomer_from_the_erased_gamer_of_the_same_name)
+{
+    play_award("store", "Ada", "old");
+    copy_store("store", "other");
+    run_tool_expecting(0, WORDS("forget", "Ada", "--yes", STORE));
+    play_award("store", "Ada", "new");
+    play_stat("other", "Ada", "fish", 3);
+    for (int round = 0; round < 2; round++) {
+        run_tool_expecting(0, WORDS("merge", "store", "--store", "other"));
+        run_tool_expecting(0, WORDS("merge", "other", STORE));
+        cr_expect_str_eq(visible_state("other"), "award Ada new\n");
+        cr_expect_str_eq(visible_state("store"), "award Ada new\n");
+    }
+    expect_json(tool_json("verify", "--store", "other"), "ok", "true");
 }
