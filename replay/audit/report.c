@@ -152,6 +152,7 @@ static playlog_result show_audit(const struct invocation *call, struct store *st
                                  playlog_error *error)
 {
     struct audit audit = {store->history.log, &store->state, .board = span_of(call->options.board)};
+    if (call->options.html) TRY(store_check_output(store, call->options.html, error));
     if (call->arguments[0]) {
         struct gamer gamer;
         TRY(store_find_gamer(store, call->arguments[0], &gamer, error));

@@ -13,6 +13,7 @@ static playlog_result make_bundle(const struct invocation *call, struct store *s
     const char *path = call->options.output;
     struct gamer gamer = {0};
     struct session_summary session;
+    TRY(store_check_output(store, path, error));
     if (call->options.history) TRY(store_find_gamer(store, call->options.history, &gamer, error));
     progress_start("Bundling", 0);
     playlog_result result = sessions_find(store->history.log, call->arguments[0], &session, error);

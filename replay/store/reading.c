@@ -148,6 +148,21 @@ playlog_result read_state(const struct invocation *call, store_reader *read, pla
     return result;
 }
 
+playlog_result store_check_output(const struct store *store, const char *path, playlog_error *error)
+{
+    struct path source;
+    struct path target;
+    if (file_status(path).kind == FILE_MISSING) return PLAYLOG_OK;
+    TRY(path_resolve(log_directory(store->history.log), &source, error));
+    TRY(path_resolve(path, &target, error));
+    size_t size = strlen(source.text);
+    if (strncmp(target.text, source.text, size) != 0 ||
+        (target.text[size] != '/' && target.text[size] != '\0'))
+        return PLAYLOG_OK;
+    return fail(error, PLAYLOG_INVALID_OPERATION,
+                "%s is part of what is being read; name another file to write", path);
+}
+
 playlog_result store_find_gamer(struct store *store, const char *gamertag, struct gamer *gamer,
                                 playlog_error *error)
 {

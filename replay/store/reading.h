@@ -38,6 +38,10 @@ playlog_result read_store(const struct invocation *call, store_reader *read, pla
 /* The same, with the state loaded, and the catalog and rules of --title put in place of its own. */
 playlog_result read_state(const struct invocation *call, store_reader *read, playlog_error *error);
 
+/* A slip in naming a file to write must not cost the store, or the bundle, that is being read. */
+playlog_result store_check_output(const struct store *store, const char *path,
+                                  playlog_error *error);
+
 struct gamer {
     gamer_id id;      /* 0 for a profile that only the roster has */
     const char *name; /* as it is stored; it lasts until the next search */

@@ -384,3 +384,13 @@ Test(investigation, merge_tells_a_newcomer_from_the_erased_gamer_of_the_same_nam
     }
     expect_json(tool_json("verify", "--store", "other"), "ok", "true");
 }
+
+Test(investigation, no_output_replaces_a_file_of_the_store)
+{
+    play_award("store", "Ada", "gold");
+    cr_expect_eq(tool("bundle", "-o", "store/data.mdb", STORE)->status, 1);
+    cr_expect_eq(tool("audit", "--html", "./store/../store/profiles.json", STORE)->status, 1);
+    run_tool_expecting(0, WORDS("bundle", "-o", "store.playlog", STORE));
+    run_tool_expecting(0, WORDS("bundle", "-o", "store.playlog", STORE));
+    cr_expect_str_eq(visible_state("store"), "award Ada gold\n");
+}
