@@ -150,5 +150,6 @@ bool array_grow(void *items_pointer, uint32_t *capacity, uint64_t needed, size_t
     if (!grown) return false;
     memcpy(items_pointer, &grown, sizeof grown);
     *capacity = (uint32_t)wanted;
+    /* cppcheck-suppress memleak ; the memcpy has handed it to the caller */
     return true;
 }

@@ -98,7 +98,7 @@ static void find_jumps(struct audit *audit, bool is_ascending)
         if (it->from.is_revoked) continue;
         struct span mode = {(const char *)&it->mode, sizeof it->mode};
         uint32_t entry = ledger_find(&subjects, it->from.gamer, mode);
-        if (entry == NO_ITEM) {
+        if (entry >= records.count) {
             audit->failed = !array_reserve(&records, 1) ||
                             ledger_add(&subjects, it->from.gamer, mode) == NO_ITEM;
             if (!audit->failed)

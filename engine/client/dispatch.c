@@ -6,12 +6,21 @@
 #include "io/system.h"
 
 enum {
-    UPDATE_EVENTS_MAX = 512, /* keeps an update within a small part of a frame */
-    PUMP_EVENTS_MAX = 16384,
+    EVENTS_BETWEEN_LOOKS = 32, /* at the clock */
     QUEUE_BYTES_MAX = 4 << 20,
     /* What the game cannot repeat later, such as a sign-out, may go past the queue's limit. */
     QUEUE_RESERVE_BYTES = 4 << 20,
 };
+
+/* How much is folded at once. Replay needs no clock for it, as a delivery records how far it got.
+ */
+struct budget {
+    uint32_t events;
+    int64_t ns;
+};
+
+static const struct budget update_budget = {512, 250000};
+static const struct budget wait_budget = {16384, INT64_MAX};
 
 #define STAT_INTERVAL (3 * PLAYLOG_TICKS_PER_SECOND)
 
@@ -104,7 +113,20 @@ static bool has_news(const playlog_client *client)
            session_has_delivery(&client->session) || client->failures.write.result != PLAYLOG_OK;
 }
 
-static playlog_result take_news(playlog_client *client, uint32_t events_max)
+static void fold_news(playlog_client *client, struct budget budget)
+{
+    const struct state *stored = &client->session.stored;
+    uint64_t end = stored->position + budget.events;
+    int64_t start_ns = clock_steady_ns();
+    for (uint64_t through = stored->position; stored->position == through && through < end;) {
+        through += EVENTS_BETWEEN_LOOKS;
+        if (follow(&client->follower, &client->session, through, &client->read_error) != PLAYLOG_OK)
+            return;
+        if (clock_steady_ns() - start_ns > budget.ns) return;
+    }
+}
+
+static playlog_result take_news(playlog_client *client, struct budget budget)
 {
     struct session *session = &client->session;
     client_read_clock(client);
@@ -112,7 +134,7 @@ static playlog_result take_news(playlog_client *client, uint32_t events_max)
     take_failures(client);
     if (client->failures.write.result != PLAYLOG_OK) return fail_no_memory(&client->read_error);
 
-    follow(&client->follower, session, session->stored.position + events_max, &client->read_error);
+    fold_news(client, budget);
     client_deliver(client);
     upkeep_consider(&client->upkeep, session->stored.position);
     if (session_has_delivery(session)) return fail_no_memory(&client->read_error);
@@ -171,7 +193,7 @@ void playlog_update(playlog_client *client)
     if (client->playback)
         playback_news(client);
     else if (has_news(client))
-        take_news(client, UPDATE_EVENTS_MAX);
+        take_news(client, update_budget);
     if (client_has_due(client)) client_run_callbacks(client);
     if (client->needs_nudge) feed_nudge(client->feed);
     client->needs_nudge = false;
@@ -188,7 +210,7 @@ static playlog_result pump_feed(playlog_client *client)
         feed_nudge(client->feed); /* The next commit goes to the disk while this one is folded. */
         client->needs_nudge = false;
     }
-    if (take_news(client, PUMP_EVENTS_MAX) == PLAYLOG_OK) return PLAYLOG_OK;
+    if (take_news(client, wait_budget) == PLAYLOG_OK) return PLAYLOG_OK;
     client->error = client->read_error;
     return client->error.result;
 }

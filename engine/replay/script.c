@@ -27,7 +27,7 @@ void put_event_text(struct buffer *out, const struct input *input)
 static playlog_result read_batch(void *context, struct batch *batch, playlog_error *error)
 {
     struct script *script = context;
-    return log_read(script->recording.walk.scan.log, &script->cursor, batch, error);
+    return scan_read_batch(&script->scan, batch, error);
 }
 
 playlog_result script_open(struct script *script, struct history *history,
@@ -37,7 +37,7 @@ playlog_result script_open(struct script *script, struct history *history,
     *script = (struct script){0};
     TRY(recording_open(&script->recording, history->log, summary, error));
     TRY(history_load(history, script->recording.base, &session->stored, error));
-    script->cursor.position = session->stored.position;
+    script->scan = scan_after(history->log, session->stored.position);
     session->id = summary->id;
     *follower = (struct follower){.log = history->log, .source = read_batch, .context = script};
     return PLAYLOG_OK;
@@ -46,6 +46,7 @@ playlog_result script_open(struct script *script, struct history *history,
 void script_free(struct script *script)
 {
     recording_free(&script->recording);
+    scan_free(&script->scan);
     difference_free(&script->difference);
 }
 

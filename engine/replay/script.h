@@ -33,7 +33,7 @@ void put_event_text(struct buffer *out, const struct input *input);
 
 struct script {
     struct recording recording;
-    struct log_cursor cursor;
+    struct scan scan; /* for the follower */
     struct recorded next;
     bool has_next; /* It is read only when needed, as reading ends the life of the one before. */
     bool is_over;

@@ -14,6 +14,7 @@ impure_sources += files(
   'memory.c',
   'pack.c',
   'read.c',
+  'scan.c',
   'snapshot.c',
   'tape.c',
   'transaction.c',

@@ -141,19 +141,3 @@ void batch_free(struct batch *batch)
     buffer_free(&batch->names);
     *batch = (struct batch){0};
 }
-
-playlog_result scan_next(struct scan *scan, const struct commit **commit, playlog_error *error)
-{
-    *commit = NULL;
-    if (scan->next == scan->batch.commits.count) {
-        scan->next = 0;
-        TRY(log_read(scan->log, &scan->cursor, &scan->batch, error));
-    }
-    if (scan->next < scan->batch.commits.count) *commit = &scan->batch.commits.items[scan->next++];
-    return PLAYLOG_OK;
-}
-
-void scan_free(struct scan *scan)
-{
-    batch_free(&scan->batch);
-}

@@ -52,6 +52,8 @@ struct scan {
     struct log_cursor cursor;
     struct batch batch;
     uint32_t next;
+    uint32_t full_batches;
+    struct read_ahead *ahead;
 };
 
 static inline struct scan scan_after(struct log *log, uint64_t position)
@@ -61,6 +63,11 @@ static inline struct scan scan_after(struct log *log, uint64_t position)
 
 /* The commit lasts until the next call. It is NULL at the end; a later call may find more. */
 playlog_result scan_next(struct scan *scan, const struct commit **commit, playlog_error *error);
+
+/* In place of scan_next, for one who keeps the batch: as log_read. */
+playlog_result scan_read_batch(struct scan *scan, struct batch *batch, playlog_error *error);
+
+/* Before its log is closed. */
 void scan_free(struct scan *scan);
 
 /* Reports the failure of a fold or a decode, PLAYLOG_NO_MEMORY or damage, at this position. */
