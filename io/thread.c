@@ -2,6 +2,7 @@
 
 #include "io/system.h"
 
+#include <linux/sched.h>
 #include <signal.h>
 #include <time.h>
 
@@ -14,7 +15,11 @@ playlog_result thread_start(struct thread *thread, void *(*run)(void *), void *a
     pthread_sigmask(SIG_SETMASK, &all, &before);
     int failure = pthread_create(&thread->handle, NULL, run, argument);
     pthread_sigmask(SIG_SETMASK, &before, NULL);
-    if (failure == 0) return PLAYLOG_OK;
+    if (failure == 0) {
+        /* A batch thread that wakes does not take the core from the game in mid-frame. */
+        pthread_setschedparam(thread->handle, SCHED_BATCH, &(struct sched_param){0});
+        return PLAYLOG_OK;
+    }
     return fail(error, PLAYLOG_NO_MEMORY, "cannot start a thread: %s", strerror(failure));
 }
 
