@@ -50,7 +50,7 @@ playlog_result stats_apply(struct stats *stats, gamer_id gamer, struct span name
                            struct tally report)
 {
     uint32_t number = ledger_find(&stats->ledger, gamer, name);
-    if (number != NO_ITEM)
+    if (number < stats->all.count)
         return tally_apply(&stats->all.items[number], report) ? PLAYLOG_OK : PLAYLOG_OVERFLOW;
 
     if (!array_reserve(&stats->all, 1)) return PLAYLOG_NO_MEMORY;

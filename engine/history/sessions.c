@@ -63,8 +63,9 @@ static playlog_result list_taped(struct log *log, struct span id_bytes, uint64_t
                                  struct session_list *list, playlog_error *error)
 {
     if (names_find(&list->ids, id_bytes)) return PLAYLOG_OK;
-    struct session_id id;
-    memcpy(&id, id_bytes.data, sizeof id);
+    struct session_id id = {{0}};
+    struct reader bytes = reader_of(id_bytes);
+    get_copy(&bytes, &id, sizeof id);
     struct reel reel = {0};
     playlog_result result = tape_load(log, &id, TAPE_EVENTS, &reel, error);
     struct reel_reader reader = reel_reader_of(&reel);

@@ -86,6 +86,7 @@ static void put_segment(struct buffer *out)
 {
     struct buffer bodies = {0};
     put_sample_commits(&bodies, false);
+    require(bodies.data);
     uint64_t last = 0;
     struct reader reader = reader_of(buffer_span(&bodies));
     for (struct commit commit; commit_get_body(get_span(&reader), &commit);)
