@@ -8,8 +8,8 @@
 
 static playlog_error error;
 
-/* The sample session's commits: each one's body, and then its names if they are wanted. */
-static void put_sample_commits(struct buffer *out, bool with_names)
+/* Each body of the sample session, then its names if they are wanted. Returns the last position. */
+static uint64_t put_sample_commits(struct buffer *out, bool with_names)
 {
     playlog_client *client = play_sample_session();
     struct scan scan = scan_after(client->follower.log, 0);
@@ -25,6 +25,7 @@ static void put_sample_commits(struct buffer *out, bool with_names)
     buffer_free(&body);
     scan_free(&scan);
     playlog_close(client);
+    return scan.cursor.position;
 }
 
 static void run_commits(struct span input)
@@ -85,13 +86,7 @@ static void run_segment(struct span input)
 static void put_segment(struct buffer *out)
 {
     struct buffer bodies = {0};
-    put_sample_commits(&bodies, false);
-    require(bodies.data);
-    uint64_t last = 0;
-    struct reader reader = reader_of(buffer_span(&bodies));
-    for (struct commit commit; commit_get_body(get_span(&reader), &commit);)
-        last += commit.count;
-    put_varint(out, last);
+    put_varint(out, put_sample_commits(&bodies, false));
     put_varint(out, 0);
     put_bytes(out, bodies.data, bodies.size);
     buffer_free(&bodies);
