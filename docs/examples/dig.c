@@ -1,5 +1,6 @@
 /*
  * Dig: a console game that replays whole. Type a line of keys: a and d walk, s digs, q quits.
+ * An argument picks the mine; without one, the clock does.
  *
  * All that it depends on, the seed and each key, goes through playlog_replayable. So
  * `PLAYLOG_REPLAY=bug.playlog dig` plays a bundle again, with nobody at the keyboard.
@@ -7,6 +8,7 @@
  */
 #include <playlog/playlog.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <time.h>
 
@@ -93,11 +95,12 @@ static void play(struct game *game)
                  &(playlog_rating){.board = "gems", .rating = game->gems});
 }
 
-int main(void)
+int main(int count, char **arguments)
 {
     playlog_options options = PLAYLOG_OPTIONS("dig");
     options.game_version = "1.0";
     struct game game = {.seed = (uint32_t)time(NULL), .column = WIDTH / 2};
+    if (count > 1) game.seed = (uint32_t)strtoul(arguments[1], NULL, 10);
     playlog_error error;
     if (playlog_open(&options, &game.client, &error) != PLAYLOG_OK) {
         puts(error.message);

@@ -64,9 +64,8 @@ Test(walkthrough, goes_from_a_crash_to_the_faulty_call)
     cr_assert_eq(commands, 7);
     free(page);
 
-    /* The sign-in, the seed, the mark, four digs and the award; and one more if there was a gem. */
+    /* The sign-in, the seed, the mark, four digs and the award. */
     const struct json *again =
         parse_json(tool_output("minimize", "small.playlog", "--json", "--", "dig-with-bug"));
-    int64_t inputs = 0;
-    cr_assert(json_get_int(json_at(again, "inputs"), &inputs) && (inputs == 8 || inputs == 9));
+    expect_json(again, "inputs", "8");
 }
