@@ -9,6 +9,11 @@ VOCABULARY(keep_words, "latest", "best", "sum");
 VOCABULARY(season_words, "none", "daily", "weekly", "monthly");
 VOCABULARY(format_words, "number", "time");
 VOCABULARY(service_call_words, "getFriends", "isFriend", "findGamer", "getPartnerToken");
+VOCABULARY(wire_code_words, "OK", "MALFORMED_MESSAGE", "UNSUPPORTED_VERSION", "UNKNOWN_OPERATION",
+           "UNKNOWN_TITLE", "UPDATE_REQUIRED", "INVALID_ARGUMENT", "LIMIT_EXCEEDED", "RATE_LIMITED",
+           "AUTHENTICATION_FAILED", "UNAUTHENTICATED", "NOT_AUTHORIZED", "NOT_FOUND",
+           "INVALID_STATE", "CONFLICT", "NOT_SUPPORTED", "SESSION_FULL", "REMOVED_BY_HOST",
+           "DUPLICATE_REQUEST", "INTERNAL_ERROR");
 VOCABULARY(stat_kind_words, "sum", "max", "min", "latest");
 VOCABULARY(column_type_words, "int32", "int64", "single", "double", "string", "dateTime",
            "timeSpan", "outcome", "stream");

@@ -45,6 +45,31 @@ enum service_call {
     CALL_GET_PARTNER_TOKEN,
 };
 
+/* What a server answers. */
+enum wire_code {
+    CODE_OK,
+    CODE_MALFORMED_MESSAGE,
+    CODE_UNSUPPORTED_VERSION,
+    CODE_UNKNOWN_OPERATION,
+    CODE_UNKNOWN_TITLE,
+    CODE_UPDATE_REQUIRED,
+    CODE_INVALID_ARGUMENT,
+    CODE_LIMIT_EXCEEDED,
+    CODE_RATE_LIMITED,
+    CODE_AUTHENTICATION_FAILED,
+    CODE_UNAUTHENTICATED,
+    CODE_NOT_AUTHORIZED,
+    CODE_NOT_FOUND,
+    CODE_INVALID_STATE,
+    CODE_CONFLICT,
+    CODE_NOT_SUPPORTED,
+    CODE_SESSION_FULL,
+    CODE_REMOVED_BY_HOST,
+    CODE_DUPLICATE_REQUEST,
+    CODE_INTERNAL_ERROR,
+    CODE_COUNT,
+};
+
 /* The names of an enumeration's values, which count from 0. */
 struct vocabulary {
     const char *const *words;
@@ -56,6 +81,7 @@ extern const struct vocabulary keep_words;
 extern const struct vocabulary season_words;
 extern const struct vocabulary format_words;
 extern const struct vocabulary service_call_words;
+extern const struct vocabulary wire_code_words;
 extern const struct vocabulary stat_kind_words;
 extern const struct vocabulary column_type_words;
 extern const struct vocabulary award_source_words;

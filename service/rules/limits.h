@@ -1,0 +1,29 @@
+/* The capacities and throttles of the server's rules. Each is a flag of playlogd. */
+#ifndef SERVICE_RULES_LIMITS_H
+#define SERVICE_RULES_LIMITS_H
+
+#include <stdint.h>
+
+/* LIMIT(member, flag, default, help) */
+/* clang-format off */
+#define RULE_LIMITS(LIMIT)                                                                         \
+    LIMIT(sign_ins, "sign-ins-per-minute", 10, "Sign-ins and refreshes from one address")          \
+    LIMIT(sign_in_addresses, "sign-in-addresses", 4096, "Addresses that may sign in in a minute")  \
+    LIMIT(waiting_passwords, "waiting-passwords", 64, "Sign-ins that may wait for their check")    \
+    LIMIT(title_requests, "request-ids-per-title", 1000000, "Request IDs on record for a title")   \
+    LIMIT(account_requests, "request-ids-per-account", 20000, "New request IDs in a day")          \
+    LIMIT(download_mib, "download-mib-per-hour", 1024, "Files for one account and title")          \
+    LIMIT(title_matches, "sessions-per-title", 1024, "Sessions in a title's directory")            \
+    LIMIT(title_invitations, "invitations-per-title", 16384, "Invitations stored for a title")     \
+    LIMIT(title_tickets, "tickets-per-title", 8192, "Relay tickets and grants of a title")
+/* clang-format on */
+
+#define DECLARE_LIMIT(member, flag, value, help) uint32_t member;
+struct rule_limits {
+    RULE_LIMITS(DECLARE_LIMIT)
+};
+
+#define DEFAULT_LIMIT(member, flag, value, help) .member = (value),
+#define DEFAULT_RULE_LIMITS ((struct rule_limits){RULE_LIMITS(DEFAULT_LIMIT)})
+
+#endif
