@@ -91,6 +91,7 @@ const char *playlog_result_name(playlog_result result)
         NAME(NO_PRIVILEGE);
         NAME(NOT_AVAILABLE);
         NAME(NOT_SUPPORTED);
+        NAME(GUIDE_VISIBLE);
         NAME(STORAGE);
         NAME(DAMAGED);
         NAME(NEWER_FORMAT);

@@ -1,5 +1,5 @@
 /**
- * @file playlog: sign-in, achievements, stats, leaderboards and presence for games.
+ * @file playlog: sign-in, achievements, stats, leaderboards, presence and a Guide for games.
  *
  * These rules hold for every call, unless it says otherwise:
  * - Thread: a client is used by one thread at a time. Clients are independent of each other.
@@ -15,6 +15,7 @@
 #include <playlog/client.h>
 #include <playlog/cna.h>
 #include <playlog/gamers.h>
+#include <playlog/guide.h>
 #include <playlog/leaderboards.h>
 #include <playlog/replay.h>
 

@@ -37,6 +37,7 @@ typedef enum playlog_result {
     PLAYLOG_NO_PRIVILEGE = 16,        /**< The gamer may not do this. */
     PLAYLOG_NOT_AVAILABLE = 17,       /**< The title or the service does not provide it. */
     PLAYLOG_NOT_SUPPORTED = 18,       /**< Never possible in this mode. */
+    PLAYLOG_GUIDE_VISIBLE = 19,       /**< Another screen of the Guide is up. */
 
     /* Files */
     PLAYLOG_STORAGE = 30,       /**< The system refused a read or a write. */

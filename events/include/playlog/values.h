@@ -105,4 +105,21 @@ typedef struct playlog_game_defaults {
     uint32_t switches; /**< playlog_switch bits. */
 } playlog_game_defaults;
 
+/** The pages of the system Guide that a game can open. */
+typedef enum playlog_guide_page {
+    PLAYLOG_PAGE_HOME = 0,
+    PLAYLOG_PAGE_ACHIEVEMENTS = 1,
+    PLAYLOG_PAGE_LEADERBOARDS = 2,
+    PLAYLOG_PAGE_GAME_CONTENT = 3,
+    PLAYLOG_PAGE_SETTINGS = 4,
+
+    /* These need an account on a service. */
+    PLAYLOG_PAGE_MARKETPLACE = 5,
+    PLAYLOG_PAGE_FRIENDS = 6,
+    PLAYLOG_PAGE_MESSAGES = 7,
+    PLAYLOG_PAGE_PARTY = 8,
+    PLAYLOG_PAGE_PARTY_MATCHES = 9,
+    PLAYLOG_PAGE_RECENT_PLAYERS = 10
+} playlog_guide_page;
+
 #endif
