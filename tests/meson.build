@@ -7,6 +7,7 @@ endif
 test_sources = files('support/random_event.c', 'support/sandbox.c')
 test_arguments = ['-DSOURCE_ROOT="@0@"'.format(meson.project_source_root())]
 test_depends = []
+test_libraries = [internals, criterion]
 subdir('events')
 subdir('projections')
 subdir('io/files')
@@ -19,7 +20,10 @@ subdir('faults')
 subdir('keeping')
 subdir('replay')
 subdir('simulator')
+if is_variable('playlogd') and is_variable('playlog_admin')
+  subdir('service')
+endif
 
 suites = executable('suites', test_sources,
-  c_args: test_arguments, dependencies: [internals, criterion])
+  c_args: test_arguments, dependencies: test_libraries)
 test('suites', suites, depends: test_depends, timeout: 600)

@@ -15,9 +15,9 @@ enum {
     WORDS_MAX = 32
 };
 
-pid_t spawn_tool(const char *const *words, int in, int out, int err)
+static pid_t spawn_program(const char *path, const char *const *words, int in, int out, int err)
 {
-    const char *arguments[WORDS_MAX + 2] = {TOOL_PATH};
+    const char *arguments[WORDS_MAX + 2] = {path};
     for (size_t i = 0; words[i]; i++) {
         cr_assert_lt(i, WORDS_MAX);
         arguments[i + 1] = words[i];
@@ -28,10 +28,15 @@ pid_t spawn_tool(const char *const *words, int in, int out, int err)
     posix_spawn_file_actions_adddup2(&actions, out, STDOUT_FILENO);
     posix_spawn_file_actions_adddup2(&actions, err, STDERR_FILENO);
     pid_t process = 0;
-    int failure = posix_spawn(&process, TOOL_PATH, &actions, NULL, (char **)arguments, environ);
+    int failure = posix_spawn(&process, path, &actions, NULL, (char **)arguments, environ);
     posix_spawn_file_actions_destroy(&actions);
-    cr_assert_eq(failure, 0, "cannot start %s: %s", TOOL_PATH, strerror(failure));
+    cr_assert_eq(failure, 0, "cannot start %s: %s", path, strerror(failure));
     return process;
+}
+
+pid_t spawn_tool(const char *const *words, int in, int out, int err)
+{
+    return spawn_program(TOOL_PATH, words, in, out, err);
 }
 
 int wait_for_tool(pid_t process)
@@ -48,13 +53,19 @@ int open_empty(const char *path)
     return descriptor;
 }
 
-const struct tool_run *run_tool(const char *const *words)
+bool has_sanitizer_report(const char *errors)
+{
+    return strstr(errors, "Sanitizer") || strstr(errors, "runtime error");
+}
+
+const struct tool_run *run_program(const char *path, const char *input, const char *const *words)
 {
     static struct tool_run last;
     int in = open_empty("tool.in");
+    cr_assert_eq(pwrite(in, input, strlen(input), 0), (ssize_t)strlen(input));
     int out = open_empty("tool.out");
     int err = open_empty("tool.err");
-    int status = wait_for_tool(spawn_tool(words, in, out, err));
+    int status = wait_for_tool(spawn_program(path, words, in, out, err));
     close(in);
     close(out);
     close(err);
@@ -63,8 +74,13 @@ const struct tool_run *run_tool(const char *const *words)
     free(last.err);
     last = (struct tool_run){status, read_text("tool.out"), read_text("tool.err")};
     /* A sanitizer's own exit status could pass for the tool's. */
-    cr_assert(!strstr(last.err, "Sanitizer") && !strstr(last.err, "runtime error"), "%s", last.err);
+    cr_assert(!has_sanitizer_report(last.err), "%s", last.err);
     return &last;
+}
+
+const struct tool_run *run_tool(const char *const *words)
+{
+    return run_program(TOOL_PATH, "", words);
 }
 
 const struct tool_run *run_tool_expecting(int status, const char *const *words)
@@ -111,7 +127,7 @@ const struct json *json_at(const struct json *root, const char *path)
     struct splitter steps = splitter_of(span_of(path), ".");
     for (struct span step; split_next(&steps, &step) && step.size > 0;) {
         root = child_named(root, step);
-        cr_assert(root, "the output has no %s", path);
+        if (!root) cr_assert_fail("the output has no %s", path);
     }
     return root;
 }

@@ -16,7 +16,10 @@ struct tool_run {
 
 #define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
-/* Runs `playlog WORD...` with no input. The result lasts until the next run. */
+/* Runs any program to its end. The result lasts until the next run. */
+const struct tool_run *run_program(const char *path, const char *input, const char *const *words);
+
+/* The same for `playlog WORD...`, with no input. */
 const struct tool_run *run_tool(const char *const *words);
 #define tool(...) run_tool(WORDS(__VA_ARGS__))
 
@@ -44,6 +47,8 @@ const struct json *json_at(const struct json *root, const char *path);
 const char *json_text_at(const struct json *root, const char *path);
 
 #define expect_json(root, path, expected) cr_expect_str_eq(json_text_at((root), (path)), (expected))
+
+bool has_sanitizer_report(const char *errors);
 
 /* No other child inherits its ends, so it closes when they do. */
 void open_pipe(int ends[2]);

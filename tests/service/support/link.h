@@ -1,0 +1,101 @@
+/*
+ * A blocking connection to a server on 127.0.0.1: raw bytes, HTTP and WebSocket. It shares no code
+ * with the server's transport, and needs no test framework. One thread at a time may use a link.
+ */
+#ifndef TESTS_SERVICE_SUPPORT_LINK_H
+#define TESTS_SERVICE_SUPPORT_LINK_H
+
+#include "events/bytes.h"
+
+#include <openssl/ssl.h>
+
+/* Trusts only that certificate, and ignores SIGPIPE from now on. Release with SSL_CTX_free. */
+SSL_CTX *link_trust(const char *certificate_path);
+
+struct link_options {
+    uint16_t port;
+    SSL_CTX *trust;         /* NULL for plain TCP */
+    const char *source;     /* such as "127.0.0.2"; NULL for the system's choice */
+    uint32_t patience_ms;   /* for any one read or write; 0 for a minute */
+    uint32_t receive_bytes; /* the socket's buffer; 0 for the system's choice */
+};
+
+/* Zero is a closed link. */
+struct link {
+    bool is_open;
+    bool has_ended; /* The peer closed or reset it, which a read that timed out does not show. */
+    int socket;
+    SSL *tls;
+    struct buffer received;
+    size_t taken;
+};
+
+/* The link is closed after a failure. */
+bool link_open(struct link *link, struct link_options options);
+void link_close(struct link *link);
+
+bool link_send(struct link *link, struct span bytes);
+
+/* The next `size` bytes. These, and all spans below, last until the link's next read. */
+bool link_read(struct link *link, size_t size, struct span *bytes);
+
+/* Whether neither bytes nor the end arrive in that time. */
+bool link_is_quiet(struct link *link, uint32_t wait_ms);
+
+/* Waits for the peer to end the link. False if it sends anything first, or never ends it. */
+bool link_ends_silently(struct link *link);
+
+struct response {
+    int status;
+    struct span head; /* up to and with its blank line */
+    struct span body;
+};
+
+/* Appends a whole POST of `body` to the control route. */
+void put_post(struct buffer *out, struct span body);
+
+/* `headers` are whole lines, or "". */
+bool link_send_get(struct link *link, const char *target, const char *headers);
+bool link_send_post(struct link *link, struct span body);
+bool link_read_response(struct link *link, struct response *response);
+
+/* Sends, and reads the response. */
+bool link_post(struct link *link, struct span body, struct response *response);
+bool link_get(struct link *link, const char *target, const char *headers,
+              struct response *response);
+
+/* Its value; `data` is NULL if there is no such header. */
+struct span response_header(const struct response *response, const char *name);
+
+/* True once the server has answered 101 with the right key. */
+bool link_upgrade(struct link *link, const char *target);
+
+/* The parts of a WebSocket frame's first byte. */
+enum {
+    FRAME_CONTINUATION = 0,
+    FRAME_TEXT = 1,
+    FRAME_BINARY = 2,
+    FRAME_CLOSE = 8,
+    FRAME_PING = 9,
+    FRAME_PONG = 10,
+    FRAME_FINAL = 0x80,
+};
+
+struct frame {
+    uint8_t opcode;
+    bool is_final;
+    struct span payload;
+};
+
+/* Appends a masked frame. */
+void put_frame(struct buffer *out, uint8_t first_byte, struct span payload);
+bool link_send_frame(struct link *link, uint8_t first_byte, struct span payload);
+bool link_read_frame(struct link *link, struct frame *frame);
+
+/* The next frame that is not a ping. It answers those. */
+bool link_read_message(struct link *link, struct frame *frame);
+
+/* The code in a close frame, or 0 for any other frame. */
+uint16_t frame_close_code(const struct frame *frame);
+
+#endif

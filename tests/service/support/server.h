@@ -1,0 +1,82 @@
+/*
+ * The real playlogd and playlog-admin, in the sandbox of the test. When a test ends its server is
+ * stopped and must exit cleanly, and the store must verify and replay as identical.
+ */
+#ifndef TESTS_SERVICE_SUPPORT_SERVER_H
+#define TESTS_SERVICE_SUPPORT_SERVER_H
+
+#include "tests/service/support/link.h"
+#include "tests/service/support/values.h"
+
+#define DATABASE "database"
+#define CERTIFICATE "certificate.pem"
+#define PRIVATE_KEY "key.pem"
+#define GAME "regatta"
+
+/* Each test has a certificate, and nothing else yet. */
+#define SERVICE_SUITE(name) \
+    TestSuite(name, .init = service_enter, .fini = service_leave, .timeout = TIMEOUT_SECONDS)
+
+/* Each test has the title GAME too, and a running server. */
+#define SERVED_SUITE(name) \
+    TestSuite(name, .init = served_enter, .fini = service_leave, .timeout = TIMEOUT_SECONDS)
+
+void service_enter(void);
+void served_enter(void);
+void service_leave(void);
+
+extern struct server {
+    pid_t process; /* 0 if none runs */
+    uint16_t port;
+    uint32_t starts;
+    SSL_CTX *trust;
+    FILE *out;
+} server;
+
+/*
+ * Starts it over TLS on a free port with the sign-in throttle lifted, and then these flags, which
+ * may be NULL. One that is running is stopped first.
+ */
+void server_start(const char *const *flags);
+#define server_start_with(...) server_start(WORDS(__VA_ARGS__))
+
+/* With these arguments alone. It waits for the first line, takes the port from it and gives it. */
+const char *server_launch(const char *const *arguments);
+
+/* Waits for its next line of output, which comes without the newline. NULL at the end. */
+const char *server_line(void);
+
+/* What it has written to standard error. */
+const char *server_errors(void);
+
+/* It must exit with 0. */
+void server_stop(void);
+void server_stop_by(int signal);
+
+void server_kill(void);
+
+/* With the same arguments. One that is running is stopped first. */
+void server_restart(void);
+
+/* Sets the soft limit of a resource, such as RLIMIT_NOFILE, in the running server. */
+void server_limit(int resource, uint64_t limit);
+
+/* A TLS connection, from `source` unless that is NULL. Close it. */
+struct link server_connect(const char *source);
+
+/* Moves the clock of the server's rules, and of the tools, ahead. */
+void pass_seconds(int64_t seconds);
+
+/* Runs `playlog-admin DATABASE WORD...` with ' for " in its input. It lasts until the next run. */
+const struct tool_run *run_admin(const char *input, const char *const *words);
+
+/* Must succeed. Gives its output without the last newline. */
+const char *run_admin_for_output(const char *input, const char *const *words);
+#define admin(...) run_admin_for_output("", WORDS(__VA_ARGS__))
+#define admin_fed(input, ...) run_admin_for_output((input), WORDS(__VA_ARGS__))
+
+/* It must exit with 1, and print nothing but this line on standard error. */
+void expect_admin_refusal(const char *line, const char *input, const char *const *words);
+#define admin_refused(line, input, ...) expect_admin_refusal((line), (input), WORDS(__VA_ARGS__))
+
+#endif
