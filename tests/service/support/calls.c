@@ -60,16 +60,21 @@ const char *envelope(const struct player *player, const char *operation, const c
                               optional_member("titleVersion", player->title_version), arguments));
 }
 
-struct reply post_on(struct link *link, struct span body)
+struct reply read_reply(struct link *link)
 {
     struct response response = {0};
-    if (!link_post(link, body, &response) || response.status != 200)
-        cr_assert_fail("status %d for %.*s\n%s", response.status, SPAN_PRINT(body),
-                       server_errors());
+    if (!link_read_response(link, &response) || response.status != 200)
+        cr_assert_fail("the status is %d: %s", response.status, server_errors());
     struct reply reply = reply_of(response.body);
     if (span_equal_ignoring_case(response_header(&response, "Connection"), span_of("close")))
         link_close(link);
     return reply;
+}
+
+struct reply post_on(struct link *link, struct span body)
+{
+    if (!link_send_post(link, body)) cr_assert_fail("cannot send: %s", server_errors());
+    return read_reply(link);
 }
 
 struct reply post(struct span body)
@@ -138,4 +143,14 @@ struct link open_events(const struct player *player)
 struct link open_relay(const char *game, const char *ticket)
 {
     return welcomed(RELAY_ROUTE, game, "ticket", ticket);
+}
+
+void hang_up(struct link *link)
+{
+    struct frame frame;
+    cr_assert(link_send_frame(link, FRAME_FINAL | FRAME_CLOSE, span_of("\x03\xe8")));
+    while (link_read_frame(link, &frame))
+        continue;
+    cr_assert(link->has_ended);
+    link_close(link);
 }

@@ -55,6 +55,9 @@ const char *envelope(const struct player *player, const char *operation, const c
 struct reply post(struct span body);
 struct reply post_on(struct link *link, struct span body);
 
+/* The answer to a request that was sent with link_send_post. */
+struct reply read_reply(struct link *link);
+
 struct reply send_call(const struct player *player, const char *operation, const char *arguments);
 #define call(player, operation, ...) send_call((player), (operation), text(__VA_ARGS__))
 
@@ -72,6 +75,7 @@ const struct json *call_expecting(struct place place, const char *code, const st
 #define ok(player, operation, ...) \
     call_expecting(HERE, "OK", (player), (operation), text(__VA_ARGS__))
 
+/* Must get this code, but the test goes on if not. */
 #define refused(code, player, operation, ...) \
     ((void)call_expecting(HERE, (code), (player), (operation), text(__VA_ARGS__)))
 
@@ -84,5 +88,8 @@ const struct json *read_json_message(struct link *link);
 /* Each has been welcomed. Close it. */
 struct link open_events(const struct player *player);
 struct link open_relay(const char *game, const char *ticket);
+
+/* Closes a WebSocket properly, and waits until the server has too. */
+void hang_up(struct link *link);
 
 #endif

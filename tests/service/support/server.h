@@ -13,13 +13,14 @@
 #define PRIVATE_KEY "key.pem"
 #define GAME "regatta"
 
+#define SERVICE_SUITE_FROM(name, enter) \
+    TestSuite(name, .init = (enter), .fini = service_leave, .timeout = TIMEOUT_SECONDS)
+
 /* Each test has a certificate, and nothing else yet. */
-#define SERVICE_SUITE(name) \
-    TestSuite(name, .init = service_enter, .fini = service_leave, .timeout = TIMEOUT_SECONDS)
+#define SERVICE_SUITE(name) SERVICE_SUITE_FROM(name, service_enter)
 
 /* Each test has the title GAME too, and a running server. */
-#define SERVED_SUITE(name) \
-    TestSuite(name, .init = served_enter, .fini = service_leave, .timeout = TIMEOUT_SECONDS)
+#define SERVED_SUITE(name) SERVICE_SUITE_FROM(name, served_enter)
 
 void service_enter(void);
 void served_enter(void);

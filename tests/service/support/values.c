@@ -85,6 +85,11 @@ const struct json *json_of(struct span document)
     return parsed.root;
 }
 
+const struct json *parsed(const char *quoted)
+{
+    return json_of(span_of(double_quoted(quoted)));
+}
+
 const char *string_at(const struct json *root, const char *path)
 {
     const struct json *value = json_at(root, path);
@@ -116,7 +121,7 @@ const char *sorted_at(const struct json *root, const char *path)
 
 const char *sorted(const char *quoted)
 {
-    return sorted_at(json_of(span_of(double_quoted(quoted))), "");
+    return sorted_at(parsed(quoted), "");
 }
 
 const char *each_at(const struct json *root, const char *path, const char *field)
@@ -138,8 +143,7 @@ const char *members_at(const struct json *root, const char *path, const char *li
     struct buffer out = {0};
     struct json_writer json = json_writer_of(&out, JSON_COMPACT);
     json_begin_object(&json);
-    for (const struct json *wanted = json_of(span_of(double_quoted(like)))->first; wanted;
-         wanted = wanted->next) {
+    for (const struct json *wanted = parsed(like)->first; wanted; wanted = wanted->next) {
         const struct json *member = json_member(object, wanted->name.data);
         if (member) json_put_value(json_key_span(&json, wanted->name), member);
     }

@@ -16,6 +16,7 @@ const char *filler(size_t size);
 const char *double_quoted(const char *quoted);
 
 const struct json *json_of(struct span document);
+const struct json *parsed(const char *quoted);
 
 /* Frees them all. */
 void values_forget(void);
@@ -48,10 +49,10 @@ bool is_hex(const char *digits, size_t size);
 #define expect_at(root, path, ...) expect_text(sorted_at((root), (path)), sorted(text(__VA_ARGS__)))
 
 /* The object has at least these members. */
-#define expect_has(root, path, ...)                                  \
-    do {                                                             \
-        const char *like = text(__VA_ARGS__);                        \
-        expect_text(members_at((root), (path), like), sorted(like)); \
+#define expect_has(root, path, ...)                                      \
+    do {                                                                 \
+        const char *subset = text(__VA_ARGS__);                          \
+        expect_text(members_at((root), (path), subset), sorted(subset)); \
     } while (0)
 
 #define expect_each(root, path, field, expected) \
