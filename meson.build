@@ -64,6 +64,7 @@ endforeach
 import('pkgconfig').generate(shared,
   description: 'Sign-in, achievements and leaderboards for games, on a log that replays')
 
+subdir('service')
 subdir('replay')
 subdir('fuzz')
 subdir('fuzz/targets')

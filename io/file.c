@@ -202,18 +202,31 @@ void file_remove(const char *path)
     (void)unlink(path);
 }
 
-playlog_result file_lock(const char *path, struct file_lock *lock, playlog_error *error)
+static playlog_result take_lock(const char *path, int how, struct file_lock *lock,
+                                playlog_error *error)
 {
     lock->descriptor = create_private(path);
     if (lock->descriptor < 0 && errno == EEXIST) lock->descriptor = open(path, O_RDWR | O_CLOEXEC);
     if (lock->descriptor < 0) return fail_system(error, errno, "create", path);
-    while (flock(lock->descriptor, LOCK_EX) != 0) {
+    while (flock(lock->descriptor, how) != 0) {
         int failure = errno;
         if (failure == EINTR) continue;
         file_unlock(lock);
+        if (failure == EWOULDBLOCK)
+            return fail(error, PLAYLOG_INVALID_OPERATION, "another process holds %s", path);
         return fail_system(error, failure, "lock", path);
     }
     return PLAYLOG_OK;
+}
+
+playlog_result file_lock(const char *path, struct file_lock *lock, playlog_error *error)
+{
+    return take_lock(path, LOCK_EX, lock, error);
+}
+
+playlog_result file_try_lock(const char *path, struct file_lock *lock, playlog_error *error)
+{
+    return take_lock(path, LOCK_EX | LOCK_NB, lock, error);
 }
 
 void file_unlock(struct file_lock *lock)

@@ -74,6 +74,9 @@ struct file_lock {
 
 /* Waits for an exclusive lock on the file, which is created if need be and never deleted. */
 playlog_result file_lock(const char *path, struct file_lock *lock, playlog_error *error);
+
+/* The same without waiting. Errors: PLAYLOG_INVALID_OPERATION (it is held), PLAYLOG_STORAGE. */
+playlog_result file_try_lock(const char *path, struct file_lock *lock, playlog_error *error);
 void file_unlock(struct file_lock *lock);
 
 /* Whether a lock or a mapping, of this process or another, holds the file. */

@@ -1,4 +1,5 @@
-fuzz_target_sources = files('calls.c', 'files.c', 'stored.c', 'targets.c')
+fuzz_target_sources = files('calls.c', 'files.c', 'stored.c', 'targets.c', 'wire.c')
+fuzz_target_sources += wire_parser_sources
 
 if get_option('fuzzer')
   executable('fuzzer', 'main.c', fuzz_target_sources,

@@ -12,8 +12,9 @@
 #include <stdlib.h>
 
 const struct fuzz_target *const fuzz_targets[] = {
-    &commits_target, &segment_target, &snapshot_target, &bundle_target, &json_target,
-    &files_target,   &import_target,  &calls_target,    NULL,
+    &commits_target, &segment_target, &snapshot_target, &bundle_target,
+    &json_target,    &files_target,   &import_target,   &calls_target,
+    &http_target,    &hello_target,   &frame_target,    NULL,
 };
 
 static playlog_error error;

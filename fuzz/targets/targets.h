@@ -18,6 +18,9 @@ extern const struct fuzz_target json_target;
 extern const struct fuzz_target files_target;
 extern const struct fuzz_target import_target;
 extern const struct fuzz_target calls_target;
+extern const struct fuzz_target http_target;
+extern const struct fuzz_target hello_target;
+extern const struct fuzz_target frame_target;
 
 /* Ends in NULL. */
 extern const struct fuzz_target *const fuzz_targets[];

@@ -1,0 +1,37 @@
+/* The command line of playlogd. */
+#ifndef SERVICE_DAEMON_FLAGS_H
+#define SERVICE_DAEMON_FLAGS_H
+
+#include "io/error.h"
+#include "service/transport/limits.h"
+
+#include <stdbool.h>
+
+#define NO_PORT UINT32_MAX
+
+/* A text is NULL if it has no default and was not given. */
+struct settings {
+    const char *database;
+    const char *listen;
+    uint32_t port;
+    const char *certificate;
+    const char *key;
+    bool is_insecure;
+    uint32_t diagnostics_port; /* or NO_PORT */
+    const char *diagnostics_listen;
+    bool logs_json;
+    bool shows_help;
+    bool shows_version;
+    struct transport_limits transport;
+    struct rule_limits rules;
+};
+
+/*
+ * `arguments` follow the program's name, and end in NULL.
+ * Errors: PLAYLOG_INVALID_ARGUMENT. Even then, `logs_json` tells how to report it.
+ */
+playlog_result flags_parse(char **arguments, struct settings *settings, playlog_error *error);
+
+void flags_print_help(void);
+
+#endif

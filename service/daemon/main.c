@@ -1,0 +1,222 @@
+/* playlogd: checks its settings, joins the transport to the desk, and serves until it is stopped.
+ */
+#include "io/system.h"
+#include "service/daemon/lines.h"
+#include "service/transport/net/listener.h"
+#include "service/transport/net/tls.h"
+
+#include <playlog/client.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/resource.h>
+
+struct daemon {
+    struct settings settings;
+    playlog_error error;
+    union socket_address address;
+    union socket_address diagnostics_address;
+    struct transport transport;
+    struct tally reported;
+    struct event *triggers[4];
+};
+
+#define fail_start(daemon, failure, ...) \
+    (error_format(&(daemon)->error, PLAYLOG_INVALID_ARGUMENT, __VA_ARGS__), (failure))
+
+static void stop(evutil_socket_t signal, short what, void *context)
+{
+    (void)signal;
+    (void)what;
+    struct daemon *daemon = context;
+    transport_stop(&daemon->transport);
+}
+
+static playlog_result load_certificate(struct daemon *daemon)
+{
+    const struct settings *settings = &daemon->settings;
+    return tls_load(settings->certificate, settings->key, &daemon->transport.tls, &daemon->error);
+}
+
+static void reload(evutil_socket_t signal, short what, void *context)
+{
+    (void)signal;
+    (void)what;
+    struct daemon *daemon = context;
+    if (daemon->settings.is_insecure) return;
+    if (load_certificate(daemon) == PLAYLOG_OK)
+        print_reload(&daemon->settings);
+    else
+        print_reload_failure(&daemon->settings, daemon->error.message);
+}
+
+static void report(evutil_socket_t none, short what, void *context)
+{
+    (void)none;
+    (void)what;
+    struct daemon *daemon = context;
+    print_statistics(&daemon->settings, &daemon->transport.tally, &daemon->reported);
+    daemon->reported = daemon->transport.tally;
+}
+
+static bool set_triggers(struct daemon *daemon)
+{
+    struct event_base *loop = daemon->transport.loop;
+    struct timeval period = timeval_of_ms(daemon->settings.transport.statistics_ms);
+    struct event **triggers = daemon->triggers;
+    triggers[0] = event_new(loop, -1, EV_PERSIST, report, daemon);
+    triggers[1] = evsignal_new(loop, SIGTERM, stop, daemon);
+    triggers[2] = evsignal_new(loop, SIGINT, stop, daemon);
+    triggers[3] = evsignal_new(loop, SIGHUP, reload, daemon);
+    for (size_t i = 0; i < COUNT_OF(daemon->triggers); i++) {
+        if (!triggers[i] || event_add(triggers[i], i == 0 ? &period : NULL) != 0) return false;
+    }
+    return true;
+}
+
+static enum start_failure secure_service(struct daemon *daemon)
+{
+    const struct settings *settings = &daemon->settings;
+    if (!address_parse(settings->listen, (uint16_t)settings->port, &daemon->address))
+        return fail_start(daemon, START_OTHER_FAILURE, "--listen takes a numeric address");
+    if (settings->is_insecure) {
+        if (address_is_loopback(&daemon->address)) return START_OK;
+        return fail_start(daemon, START_INSECURE_BIND_REFUSED, "plain HTTP is only for loopback");
+    }
+    if (!settings->certificate || !*settings->certificate || !settings->key || !*settings->key)
+        return fail_start(daemon, START_TLS_REQUIRED,
+                          "give --cert and --key, or --insecure-loopback");
+
+    playlog_result result = load_certificate(daemon);
+    if (result == PLAYLOG_INVALID_ARGUMENT) return START_TLS_REQUIRED;
+    return result == PLAYLOG_OK ? START_OK : START_OTHER_FAILURE;
+}
+
+static enum start_failure check_diagnostics(struct daemon *daemon)
+{
+    const struct settings *settings = &daemon->settings;
+    if (!address_parse(settings->diagnostics_listen, (uint16_t)settings->diagnostics_port,
+                       &daemon->diagnostics_address))
+        return fail_start(daemon, START_OTHER_FAILURE,
+                          "--diagnostics-listen takes a numeric address");
+    if (address_is_loopback(&daemon->diagnostics_address)) return START_OK;
+    return fail_start(daemon, START_DIAGNOSTICS_BIND_REFUSED, "diagnostics are only for loopback");
+}
+
+static playlog_result listen_and_serve(struct daemon *daemon)
+{
+    const struct settings *settings = &daemon->settings;
+    struct transport *transport = &daemon->transport;
+    bool has_diagnostics = settings->diagnostics_port != NO_PORT;
+
+    TRY(listener_open(transport, SURFACE_CONTROL, &daemon->address, &daemon->error));
+    if (has_diagnostics)
+        TRY(listener_open(transport, SURFACE_DIAGNOSTICS, &daemon->diagnostics_address,
+                          &daemon->error));
+    print_listening(settings, address_port(&daemon->address));
+    if (has_diagnostics)
+        print_diagnostics_listening(settings, address_port(&daemon->diagnostics_address));
+    return transport_run(transport, &daemon->error);
+}
+
+static enum start_failure run_with_transport(struct daemon *daemon)
+{
+    if (!set_triggers(daemon)) return fail_start(daemon, START_OTHER_FAILURE, "out of memory");
+    enum start_failure failure = secure_service(daemon);
+    if (failure == START_OK) failure = check_diagnostics(daemon);
+    if (failure != START_OK) return failure;
+
+    struct transport *transport = &daemon->transport;
+    struct desk_options options = {.store = daemon->settings.database,
+                                   .limits = daemon->settings.rules,
+                                   .wake = transport_wake,
+                                   .context = transport};
+    playlog_result result = desk_open(&options, &transport->desk, &daemon->error);
+    if (result == PLAYLOG_NEWER_FORMAT) return START_UNSUPPORTED_DATABASE_VERSION;
+    if (result != PLAYLOG_OK) return START_INTERNAL_ERROR;
+
+    result = listen_and_serve(daemon);
+    for (struct errand *left = desk_close(transport->desk); left; left = left->next)
+        errand_free(left);
+    return result == PLAYLOG_OK ? START_OK : START_OTHER_FAILURE;
+}
+
+static enum start_failure run_with_lock(struct daemon *daemon)
+{
+    enum start_failure failure = START_OTHER_FAILURE;
+    if (transport_open(&daemon->transport, &daemon->settings.transport, &daemon->error) ==
+        PLAYLOG_OK)
+        failure = run_with_transport(daemon);
+    for (size_t i = 0; i < COUNT_OF(daemon->triggers); i++) {
+        if (daemon->triggers[i]) event_free(daemon->triggers[i]);
+    }
+    transport_close(&daemon->transport);
+    return failure;
+}
+
+/* Every spelling of a store's path must lead to the same lock. */
+static playlog_result lock_store(const char *store, struct file_lock *lock, playlog_error *error)
+{
+    struct path resolved;
+    struct path lock_path;
+    if (path_resolve(store, &resolved, error) == PLAYLOG_OK) store = resolved.text;
+    struct span name = span_of(store);
+    while (name.size > 1 && name.data[name.size - 1] == '/')
+        name.size--;
+    TRY(path_format(&lock_path, error, "%.*s.lock", SPAN_PRINT(name)));
+    return file_try_lock(lock_path.text, lock, error);
+}
+
+static void ignore_library_message(int severity, const char *message)
+{
+    (void)severity;
+    (void)message;
+}
+
+static void prepare_process(void)
+{
+    /* A peer that has gone and a file at its size limit are errors to handle, not reasons to die.
+     */
+    (void)signal(SIGPIPE, SIG_IGN);
+    (void)signal(SIGXFSZ, SIG_IGN);
+    event_set_log_callback(ignore_library_message);
+
+    struct rlimit descriptors;
+    if (getrlimit(RLIMIT_NOFILE, &descriptors) != 0) return;
+    descriptors.rlim_cur = descriptors.rlim_max;
+    (void)setrlimit(RLIMIT_NOFILE, &descriptors);
+}
+
+static enum start_failure run(struct daemon *daemon, char **arguments)
+{
+    const struct settings *settings = &daemon->settings;
+    if (flags_parse(arguments, &daemon->settings, &daemon->error) != PLAYLOG_OK)
+        return START_INVALID_ARGUMENT;
+    if (settings->shows_help) {
+        flags_print_help();
+        return START_OK;
+    }
+    if (settings->shows_version) {
+        puts("cna-gamer-services-server " PLAYLOG_VERSION);
+        return START_OK;
+    }
+
+    prepare_process();
+    if (system_start(&daemon->error) != PLAYLOG_OK) return START_OTHER_FAILURE;
+    struct file_lock lock;
+    playlog_result result = lock_store(settings->database, &lock, &daemon->error);
+    if (result == PLAYLOG_INVALID_OPERATION) return START_DATABASE_IN_USE;
+    if (result != PLAYLOG_OK) return START_DATABASE_LOCK_FAILED;
+    enum start_failure failure = run_with_lock(daemon);
+    file_unlock(&lock);
+    return failure;
+}
+
+int main(int count, char **arguments)
+{
+    static struct daemon daemon;
+    enum start_failure failure = run(&daemon, count > 0 ? arguments + 1 : arguments);
+    if (failure == START_OK) return EXIT_SUCCESS;
+    print_start_failure(&daemon.settings, failure, daemon.error.message);
+    return EXIT_FAILURE;
+}

@@ -1,0 +1,1 @@
+daemon_sources = files('flags.c', 'lines.c', 'main.c')

@@ -1,0 +1,214 @@
+#include "service/transport/http/request.h"
+
+#include "service/transport/text.h"
+
+#include <sodium.h>
+
+static struct span after(struct span text, size_t size)
+{
+    return (struct span){text.data + size, text.size - size};
+}
+
+/* Takes what comes before the separator, and the separator. With none there, it takes all. */
+static struct span take_until(struct span *text, char separator)
+{
+    const char *found = memchr(text->data, separator, text->size);
+    struct span taken = {text->data, found ? (size_t)(found - text->data) : text->size};
+    *text = after(*text, found ? taken.size + 1 : taken.size);
+    return taken;
+}
+
+static bool is_blank(char c)
+{
+    return c == ' ' || c == '\t';
+}
+
+static struct span trimmed(struct span text)
+{
+    while (text.size > 0 && is_blank(text.data[0]))
+        text = after(text, 1);
+    while (text.size > 0 && is_blank(text.data[text.size - 1]))
+        text.size--;
+    return text;
+}
+
+static bool is_word(struct span text, const char *word)
+{
+    return text.size == strlen(word) && span_equal_ignoring_case(text, span_of(word));
+}
+
+static bool lists_word(struct span list, const char *word)
+{
+    while (list.size > 0) {
+        if (is_word(trimmed(take_until(&list, ',')), word)) return true;
+    }
+    return false;
+}
+
+static bool is_token(struct span text)
+{
+    static const char marks[] = "-!#$%&'*+.^_`|~";
+    for (size_t i = 0; i < text.size; i++) {
+        char c = ascii_lower(text.data[i]);
+        bool is_alphanumeric = (c >= 'a' && c <= 'z') || (c >= '0' && c <= '9');
+        if (!is_alphanumeric && !memchr(marks, c, sizeof marks - 1)) return false;
+    }
+    return text.size > 0;
+}
+
+static bool has_control_character(struct span text)
+{
+    for (size_t i = 0; i < text.size; i++) {
+        uint8_t byte = (uint8_t)text.data[i];
+        if ((byte < ' ' && byte != '\t') || byte == 0x7f) return true;
+    }
+    return false;
+}
+
+static enum method method_named(struct span name)
+{
+    if (span_equal(name, span_of("POST"))) return METHOD_POST;
+    if (span_equal(name, span_of("GET"))) return METHOD_GET;
+    if (span_equal(name, span_of("HEAD"))) return METHOD_HEAD;
+    return METHOD_OTHER;
+}
+
+static enum request_stage read_start(struct request *request, struct span line)
+{
+    if (line.size == 0) return REQUEST_AT_START; /* Some clients end a body with a blank line. */
+    struct span method = take_until(&line, ' ');
+    struct span target = take_until(&line, ' ');
+    request->is_version_1_0 = span_equal(line, span_of("HTTP/1.0"));
+    if (!request->is_version_1_0 && !span_equal(line, span_of("HTTP/1.1"))) return REQUEST_BROKEN;
+    if (!is_token(method) || target.size == 0) return REQUEST_BROKEN;
+
+    request->method = method_named(method);
+    if (target.size > TARGET_SIZE_MAX) target.size = TARGET_SIZE_MAX;
+    copy_if_it_fits(request->target, sizeof request->target, target);
+    return REQUEST_AT_HEADER;
+}
+
+static void note_header(struct request *request, struct span name, struct span value)
+{
+    if (is_word(name, "Connection")) {
+        request->asks_to_close |= lists_word(value, "close");
+        request->asks_to_keep_alive |= lists_word(value, "keep-alive");
+        request->asks_to_upgrade |= lists_word(value, "upgrade");
+    } else if (is_word(name, "Expect")) {
+        request->awaits_continue = !request->is_version_1_0 && is_word(value, "100-continue");
+    } else if (is_word(name, "Upgrade")) {
+        request->names_websocket |= lists_word(value, "websocket");
+    } else if (is_word(name, "Sec-WebSocket-Version")) {
+        request->has_websocket_version = is_word(value, "13");
+    } else if (is_word(name, "Sec-WebSocket-Key")) {
+        copy_if_it_fits(request->websocket_key, sizeof request->websocket_key, value);
+    } else if (is_word(name, "X-CNA-Game")) {
+        copy_if_it_fits(request->game, sizeof request->game, value);
+    } else if (is_word(name, "Authorization") && is_word(take_until(&value, ' '), "Bearer")) {
+        copy_if_it_fits(request->token, sizeof request->token, value);
+    }
+}
+
+/* A body that is framed in two ways could be read as another request by a proxy in front. */
+static bool read_header(struct request *request, struct span line)
+{
+    struct span value = line;
+    struct span name = take_until(&value, ':');
+    if (name.size == line.size || !is_token(name)) return false;
+    value = trimmed(value);
+
+    bool is_framed = request->has_length || request->is_chunked;
+    if (is_word(name, "Content-Length")) {
+        request->has_length = true;
+        return !is_framed && parse_digits(value, 10, REQUEST_SIZE_MAX, &request->bytes_due);
+    }
+    if (is_word(name, "Transfer-Encoding")) {
+        request->is_chunked = true;
+        return !is_framed && !request->is_version_1_0 && is_word(value, "chunked");
+    }
+    note_header(request, name, value);
+    return true;
+}
+
+static enum request_stage end_head(struct request *request)
+{
+    request->line_bytes = 0;
+    if (request->is_chunked) return REQUEST_AT_CHUNK_SIZE;
+    return request->bytes_due > 0 ? REQUEST_AT_BODY : REQUEST_WHOLE;
+}
+
+static enum request_stage read_chunk_size(struct request *request, struct span line)
+{
+    uint32_t room = REQUEST_SIZE_MAX - (uint32_t)request->body.size;
+    if (!parse_digits(take_until(&line, ';'), 16, room, &request->bytes_due)) return REQUEST_BROKEN;
+    request->line_bytes = 0;
+    return request->bytes_due > 0 ? REQUEST_AT_CHUNK : REQUEST_AT_TRAILER;
+}
+
+static enum request_stage read_line(struct request *request, struct span line)
+{
+    if (line.size == 0 || line.data[line.size - 1] != '\r') return REQUEST_BROKEN;
+    line.size--;
+    if (has_control_character(line)) return REQUEST_BROKEN;
+
+    switch (request->stage) {
+    case REQUEST_AT_START:
+        return read_start(request, line);
+    case REQUEST_AT_HEADER:
+        if (line.size == 0) return end_head(request);
+        return read_header(request, line) ? REQUEST_AT_HEADER : REQUEST_BROKEN;
+    case REQUEST_AT_CHUNK_SIZE:
+        return read_chunk_size(request, line);
+    case REQUEST_AT_CHUNK_END:
+        return line.size == 0 ? REQUEST_AT_CHUNK_SIZE : REQUEST_BROKEN;
+    case REQUEST_AT_TRAILER:
+        return line.size == 0 ? REQUEST_WHOLE : REQUEST_AT_TRAILER;
+    default:
+        return REQUEST_BROKEN;
+    }
+}
+
+static size_t take_line(struct request *request, struct span input)
+{
+    size_t room = HEAD_SIZE_MAX - request->line_bytes;
+    const char *end = memchr(input.data, '\n', input.size < room ? input.size : room);
+    if (!end) {
+        if (input.size >= room) request->stage = REQUEST_BROKEN;
+        return 0;
+    }
+    size_t size = (size_t)(end - input.data);
+    request->line_bytes += (uint32_t)size + 1;
+    request->stage = read_line(request, (struct span){input.data, size});
+    return size + 1;
+}
+
+static size_t take_content(struct request *request, struct span input)
+{
+    uint32_t size = input.size < request->bytes_due ? (uint32_t)input.size : request->bytes_due;
+    put_bytes(&request->body, input.data, size);
+    request->bytes_due -= size;
+    if (request->body.failed)
+        request->stage = REQUEST_BROKEN;
+    else if (request->bytes_due == 0)
+        request->stage = request->is_chunked ? REQUEST_AT_CHUNK_END : REQUEST_WHOLE;
+    return size;
+}
+
+size_t request_read(struct request *request, struct span input)
+{
+    size_t taken = 0;
+    while (taken < input.size && request->stage < REQUEST_WHOLE) {
+        struct span rest = after(input, taken);
+        bool is_content = request->stage == REQUEST_AT_BODY || request->stage == REQUEST_AT_CHUNK;
+        size_t size = is_content ? take_content(request, rest) : take_line(request, rest);
+        if (size == 0) break;
+        taken += size;
+    }
+    return taken;
+}
+
+void request_clear(struct request *request)
+{
+    buffer_wipe_and_free(&request->body);
+    sodium_memzero(request, sizeof *request);
+}

@@ -1,0 +1,20 @@
+# These need no network library, so they are fuzzed even where the server is not built.
+wire_parser_sources = files('http/request.c', 'realtime/hello.c', 'text.c')
+
+transport_sources = wire_parser_sources + files(
+  'connection.c',
+  'http/control.c',
+  'http/diagnostics.c',
+  'http/downloads.c',
+  'http/exchange.c',
+  'net/address.c',
+  'net/listener.c',
+  'net/sources.c',
+  'net/stream.c',
+  'net/tls.c',
+  'realtime/event_channel.c',
+  'realtime/relay.c',
+  'realtime/websocket.c',
+  'tally.c',
+  'transport.c',
+)

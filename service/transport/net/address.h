@@ -1,0 +1,24 @@
+/* Numeric IPv4 and IPv6 addresses. */
+#ifndef SERVICE_TRANSPORT_NET_ADDRESS_H
+#define SERVICE_TRANSPORT_NET_ADDRESS_H
+
+#include <netinet/in.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <sys/socket.h>
+
+union socket_address {
+    struct sockaddr any;
+    struct sockaddr_in v4;
+    struct sockaddr_in6 v6;
+};
+
+bool address_parse(const char *text, uint16_t port, union socket_address *address);
+socklen_t address_size(const union socket_address *address);
+uint16_t address_port(const union socket_address *address);
+bool address_is_loopback(const union socket_address *address);
+
+/* IPv4 comes mapped into IPv6. */
+struct in6_addr address_host(const union socket_address *address);
+
+#endif

@@ -1,0 +1,28 @@
+/* How many connections each client address holds, and how many it has opened lately. */
+#ifndef SERVICE_TRANSPORT_NET_SOURCES_H
+#define SERVICE_TRANSPORT_NET_SOURCES_H
+
+#include "service/transport/limits.h"
+
+#include <netinet/in.h>
+#include <sys/queue.h>
+
+struct source;
+
+struct sources {
+    void *tree;
+    TAILQ_HEAD(, source) idle; /* those with no connection, longest idle first */
+    uint32_t idle_count;
+};
+
+void sources_init(struct sources *sources);
+
+/* All must have been released. */
+void sources_free(struct sources *sources);
+
+/* Counts a new connection, or gives NULL to refuse it. An IPv6 /64 counts as one address. */
+struct source *sources_admit(struct sources *sources, struct in6_addr host,
+                             const struct transport_limits *limits);
+void sources_release(struct sources *sources, struct source *source);
+
+#endif

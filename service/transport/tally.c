@@ -1,0 +1,120 @@
+#include "service/transport/tally.h"
+
+#include "io/system.h"
+#include "service/transport/text.h"
+
+#include <inttypes.h>
+#include <playlog/client.h>
+
+static const double duration_bounds[DURATION_BUCKETS - 1] = {0.001, 0.005, 0.01, 0.025,
+                                                             0.05,  0.1,   0.25};
+
+static const char *const surface_names[SURFACE_COUNT] = {
+    [SURFACE_CONTROL] = "control",
+    [SURFACE_RELAY] = "relay",
+    [SURFACE_EVENTS] = "events",
+    [SURFACE_DIAGNOSTICS] = "diagnostics",
+};
+
+static void tally_operation(struct tally *tally, const char *name)
+{
+    for (size_t i = 0; i < TALLIED_OPERATIONS_MAX; i++) {
+        struct operation_tally *operation = &tally->operations[i];
+        if (!operation->name) operation->name = name;
+        if (operation->name != name) continue;
+        operation->count++;
+        return;
+    }
+}
+
+void tally_response(struct tally *tally, enum wire_code code, const char *operation,
+                    int64_t duration_ns)
+{
+    tally->outcomes[code]++;
+    if (operation) tally_operation(tally, operation);
+
+    double seconds = (double)duration_ns / 1e9;
+    size_t bucket = 0;
+    while (bucket < COUNT_OF(duration_bounds) && seconds > duration_bounds[bucket])
+        bucket++;
+    tally->durations[bucket]++;
+    tally->duration_seconds += seconds;
+}
+
+static void put_heading(struct buffer *out, const char *name, const char *type, const char *help)
+{
+    put_format(out, "# HELP cna_%s %s\n# TYPE cna_%s %s\n", name, help, name, type);
+}
+
+static void put_gauge(struct buffer *out, const char *name, uint64_t value, const char *help)
+{
+    put_heading(out, name, "gauge", help);
+    put_format(out, "cna_%s %" PRIu64 "\n", name, value);
+}
+
+static void put_labelled(struct buffer *out, const char *name, const char *label,
+                         const char *label_value, uint64_t value)
+{
+    put_format(out, "cna_%s{%s=\"%s\"} %" PRIu64 "\n", name, label, label_value, value);
+}
+
+static void put_gauges(struct buffer *out, const struct tally *tally, const struct census *census)
+{
+    uint64_t uptime = (uint64_t)(clock_steady_ns() - tally->started_ns) / 1000000000;
+
+    put_heading(out, "build_info", "gauge", "The version of playlogd.");
+    put_labelled(out, "build_info", "version", PLAYLOG_VERSION, 1);
+    put_gauge(out, "up", 1, "The server runs.");
+    put_gauge(out, "ready", census->is_ready, "The last use of the store worked.");
+    put_gauge(out, "uptime_seconds", uptime, "Time since the start.");
+    put_gauge(out, "schema_version", census->format, "The format of the store.");
+    put_gauge(out, "database_bytes", census->store_bytes, "The size of the store.");
+    put_gauge(out, "titles", census->titles, "Provisioned titles.");
+    put_gauge(out, "accounts", census->accounts, "Accounts.");
+    put_gauge(out, "access_sessions", census->access_tokens, "Stored access tokens.");
+    put_gauge(out, "directory_sessions", census->matches, "Sessions in the directory.");
+    put_gauge(out, "pending_invitations", census->pending_invitations, "Unanswered invitations.");
+    put_heading(out, "connections", "gauge", "Open connections.");
+    for (size_t i = 0; i < SURFACE_COUNT; i++)
+        put_labelled(out, "connections", "surface", surface_names[i], tally->open[i]);
+}
+
+static void put_counters(struct buffer *out, const struct tally *tally)
+{
+    put_heading(out, "refused_connections_total", "counter", "Connections refused by a cap.");
+    for (size_t i = 0; i < SURFACE_COUNT; i++)
+        put_labelled(out, "refused_connections_total", "surface", surface_names[i],
+                     tally->refused[i]);
+
+    put_heading(out, "responses_total", "counter", "Responses on the control port.");
+    for (enum wire_code code = 0; code < CODE_COUNT; code++)
+        put_labelled(out, "responses_total", "outcome", code_name(code), tally->outcomes[code]);
+
+    put_heading(out, "operations_total", "counter", "Requests that named a known operation.");
+    for (size_t i = 0; i < TALLIED_OPERATIONS_MAX && tally->operations[i].name; i++)
+        put_labelled(out, "operations_total", "operation", tally->operations[i].name,
+                     tally->operations[i].count);
+}
+
+static void put_histogram(struct buffer *out, const struct tally *tally)
+{
+    put_heading(out, "request_duration_seconds", "histogram",
+                "From a whole request to its durable answer.");
+    uint64_t count = 0;
+    for (size_t i = 0; i < COUNT_OF(duration_bounds); i++) {
+        count += tally->durations[i];
+        put_format(out, "cna_request_duration_seconds_bucket{le=\"%g\"} %" PRIu64 "\n",
+                   duration_bounds[i], count);
+    }
+    count += tally->durations[DURATION_BUCKETS - 1];
+    put_labelled(out, "request_duration_seconds_bucket", "le", "+Inf", count);
+    put_format(out, "cna_request_duration_seconds_sum %.6f\n", tally->duration_seconds);
+    put_format(out, "cna_request_duration_seconds_count %" PRIu64 "\n", count);
+}
+
+void put_metrics(struct buffer *out, const struct tally *tally, const struct census *census)
+{
+    put_gauges(out, tally, census);
+    put_counters(out, tally);
+    put_histogram(out, tally);
+}
