@@ -223,7 +223,7 @@ uint64_t get_fixed(struct reader *reader, size_t width);
 void get_copy(struct reader *reader, void *to, size_t size);
 
 /*
- * A growing array: `ARRAY(struct row) rows = {0};`. Release it with free(rows.items).
+ * A growing array: `ARRAY(struct seat) seats = {0};`. Release it with free(seats.items).
  * array_reserve is false when memory runs out, and then changes nothing.
  */
 #define ARRAY(type)        \

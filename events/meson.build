@@ -8,6 +8,7 @@ pure_sources += files(
   'presence.c',
   'reel.c',
   'roster.c',
+  'tables/chunked.c',
   'tables/index.c',
   'tables/ledger.c',
   'tables/names.c',

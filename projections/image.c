@@ -80,9 +80,9 @@ static void put_board(struct buffer *out, const struct boards *boards, struct bo
     for (uint32_t i = 0; i < page.rows.count; i++) {
         uint32_t row = page.rows.items[i].row;
         uint64_t rating = (uint64_t)board_rating(board, row);
-        put_varint(out, board->rows.items[row].gamer);
+        put_varint(out, board_gamer(board, row));
         put_signed(out, (int64_t)(rating - previous));
-        put_varint(out, board->rows.items[row].standing.reached);
+        put_varint(out, row_at(&board->rows, row)->reached);
         put_span(out, board_columns(board, row));
         previous = rating;
     }
@@ -141,7 +141,7 @@ static gamer_id get_gamer(struct reader *in, const struct state *state)
 static bool get_gamers(struct reader *in, struct state *state)
 {
     uint32_t count = get_count(in);
-    if (!names_reserve(&state->gamers, count, 0)) return false;
+    if (!names_expect(&state->gamers, count)) return false;
     for (; count > 0 && !in->failed; count--) {
         if (!names_add(&state->gamers, get_key(in))) return false;
     }
@@ -214,7 +214,7 @@ static bool get_board(struct reader *in, struct state *state)
     uint32_t season = (uint32_t)get_bounded(in, UINT32_MAX);
     uint32_t count = get_count(in);
     struct board *board = boards_open(&state->boards, key, mode, season);
-    if (!board || !board_reserve(board, count)) return false;
+    if (!board || !board_reserve(board, count, names_count(&state->gamers))) return false;
 
     /* A sum may lie beyond the bounds that each of its parts kept. */
     struct board_rule rule = board->rule;

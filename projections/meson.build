@@ -5,6 +5,7 @@ pure_sources += files(
   'boards/page.c',
   'boards/ranking.c',
   'boards/revocations.c',
+  'boards/row_map.c',
   'boards/rules.c',
   'catalog.c',
   'image.c',

@@ -61,7 +61,7 @@ static void compare_board(const struct pass *pass, const struct board *board)
     const struct board *other =
         boards_find(&pass->other->boards, change.key, board->mode, board->season);
     for (uint32_t row = 0; row < board->rows.count; row++) {
-        gamer_id gamer = board->rows.items[row].gamer;
+        gamer_id gamer = board_gamer(board, row);
         uint32_t their_row = other ? board_find(other, gamer) : NO_ITEM;
         struct side theirs = {0};
         bool columns_differ = false;

@@ -27,7 +27,7 @@ static const struct provenance *submission_of(const struct audit *audit, const s
     const struct provenance *latest = NULL;
     for (uint32_t i = 0; i < audit->ratings.count; i++) {
         const struct audited_rating *rating = &audit->ratings.items[i];
-        if (rating->from.gamer != board->rows.items[row].gamer || rating->mode != board->mode ||
+        if (rating->from.gamer != board_gamer(board, row) || rating->mode != board->mode ||
             rating->from.is_revoked)
             continue;
         latest = &rating->from;

@@ -142,10 +142,15 @@ static void put_columns(struct json_writer *json, struct span encoded)
     json_end_array(json);
 }
 
+struct reached_row {
+    uint64_t reached;
+    uint32_t row;
+};
+
 static int compare_reached(const void *a, const void *b)
 {
-    uint64_t left = (*(const struct row *const *)a)->standing.reached;
-    uint64_t right = (*(const struct row *const *)b)->standing.reached;
+    uint64_t left = ((const struct reached_row *)a)->reached;
+    uint64_t right = ((const struct reached_row *)b)->reached;
     return (left > right) - (left < right);
 }
 
@@ -156,21 +161,21 @@ static int compare_reached(const void *a, const void *b)
 static void put_rows(struct exporter *exporter, struct json_writer *json, const struct board *board)
 {
     uint32_t count = board->rows.count;
-    const struct row **order = calloc(count, sizeof *order);
+    struct reached_row *order = calloc(count, sizeof *order);
     if (!order) {
         json->out->failed = true;
         return;
     }
     for (uint32_t i = 0; i < count; i++)
-        order[i] = &board->rows.items[i];
+        order[i] = (struct reached_row){row_at(&board->rows, i)->reached, i};
     qsort(order, count, sizeof *order, compare_reached);
 
     for (uint32_t i = 0; i < count; i++) {
-        uint32_t row = (uint32_t)(order[i] - board->rows.items);
+        uint32_t row = order[i].row;
         json_begin_object(json);
         put_columns(json_key(json, "columns"), board_columns(board, row));
         json_put_string(json_key(json, "gamertag"),
-                        names_get(&exporter->state->gamers, order[i]->gamer));
+                        names_get(&exporter->state->gamers, board_gamer(board, row)));
         json_put_int(json_key(json, "rating"), board_rating(board, row));
         json_end_object(json);
     }

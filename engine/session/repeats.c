@@ -20,7 +20,7 @@ static struct span refusal_key(struct session *session, const struct input *call
 
 void remember_refusal(struct session *session, const struct input *call)
 {
-    if (session->refusals.text.size > REFUSAL_BYTES_MAX) names_free(&session->refusals);
+    if (session->refusals.size > REFUSAL_BYTES_MAX) names_free(&session->refusals);
     struct span key = refusal_key(session, call);
     if (key.size > 0) names_add(&session->refusals, key);
 }

@@ -53,7 +53,7 @@ static const playlog_entry *put_entry(struct block *block, const struct chosen *
 {
     const struct viewer *viewer = chosen->viewer;
     const struct board *board = chosen->board;
-    struct span gamertag = names_get(&viewer->stored->gamers, board->rows.items[ranked.row].gamer);
+    struct span gamertag = names_get(&viewer->stored->gamers, board_gamer(board, ranked.row));
     playlog_entry entry = {.rank = ranked.rank, .rating = board_rating(board, ranked.row)};
     entry.gamertag = block_text(block, gamertag);
     put_columns(block, board_columns(board, ranked.row), &entry);

@@ -12,9 +12,10 @@ enum {
 static void table_add(struct index_table *table, uint32_t hash)
 {
     uint32_t mask = table->size - 1;
-    while (table->slots[hash & mask] != NO_ITEM)
-        hash++;
-    table->slots[hash & mask] = table->count++;
+    uint32_t at = hash & mask;
+    while (table->slots[at] != NO_ITEM)
+        at = (at + 1) & mask;
+    table->slots[at] = (hash & ~mask) | table->count++;
 }
 
 void index_add(struct index *index, uint32_t hash)

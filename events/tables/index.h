@@ -10,6 +10,8 @@
 #define NO_ITEM UINT32_MAX
 
 struct index_table {
+    /* An item's number is below `size`. The bits above that are its hash's, which spares a probe
+     * the cache misses of looking at other items. */
     uint32_t *slots;
     uint32_t size; /* a power of two, or 0 */
     uint32_t count;
@@ -47,7 +49,15 @@ void index_add(struct index *index, uint32_t hash);
 static inline uint32_t index_next(const struct index *index, uint32_t *cursor)
 {
     const struct index_table *table = &index->table;
-    return table->size ? table->slots[(*cursor)++ & (table->size - 1)] : NO_ITEM;
+    if (table->size == 0) return NO_ITEM;
+    uint32_t mask = table->size - 1;
+    uint32_t tag = *cursor & ~mask;
+    for (;;) {
+        uint32_t slot = table->slots[*cursor & mask];
+        *cursor = tag | ((*cursor + 1) & mask);
+        if (slot == NO_ITEM) return NO_ITEM;
+        if ((slot & ~mask) == tag) return slot & mask;
+    }
 }
 
 static inline uint32_t hash_number(uint64_t number)

@@ -4,8 +4,11 @@
 
 void names_free(struct names *names)
 {
-    buffer_free(&names->text);
-    free(names->ends.items);
+    for (uint32_t i = 0; i < names->blocks.count; i++) {
+        free(names->blocks.items[i].text.items);
+        free(names->blocks.items[i].ends.items);
+    }
+    free(names->blocks.items);
     index_free(&names->index);
     *names = (struct names){0};
 }
@@ -37,21 +40,43 @@ static uint32_t hash_name(const void *names, uint32_t item)
     return hash_text(names_get(names, item + 1));
 }
 
-bool names_reserve(struct names *names, uint32_t count, size_t size)
+bool names_expect(struct names *names, uint32_t count)
 {
-    if ((uint64_t)names->text.size + size + count > UINT32_MAX) return false;
-    return buffer_reserve(&names->text, size + count) && array_reserve(&names->ends, count) &&
-           index_reserve(&names->index, count, hash_name, names);
+    return index_reserve(&names->index, count, hash_name, names);
+}
+
+static void trim(struct name_block *block)
+{
+    char *text = realloc(block->text.items, block->text.count);
+    if (!text) return;
+    block->text.items = text;
+    block->text.capacity = block->text.count;
+}
+
+/* The block for the next name, with room for it. NULL if memory ran out. */
+static struct name_block *reserve_in_block(struct names *names, size_t size)
+{
+    uint32_t number = names_count(names) / NAMES_PER_BLOCK;
+    if (number == names->blocks.count) {
+        if (!array_reserve(&names->blocks, 1)) return NULL;
+        if (number > 0) trim(&names->blocks.items[number - 1]);
+        array_push(&names->blocks, (struct name_block){0});
+    }
+    struct name_block *block = &names->blocks.items[number];
+    return array_reserve(&block->text, size + 1) && array_reserve(&block->ends, 1) ? block : NULL;
 }
 
 uint32_t names_add(struct names *names, struct span name)
 {
-    if (!names_reserve(names, 1, name.size)) return 0;
-    put_bytes(&names->text, name.data, name.size);
-    put_byte(&names->text, 0);
-    array_push(&names->ends, (uint32_t)names->text.size);
+    struct name_block *block = reserve_in_block(names, name.size);
+    if (!block || !names_expect(names, 1)) return 0;
+    if (name.size > 0) memcpy(block->text.items + block->text.count, name.data, name.size);
+    block->text.count += (uint32_t)name.size;
+    array_push(&block->text, '\0');
+    array_push(&block->ends, block->text.count);
+    names->size += name.size + 1;
     index_add(&names->index, hash_text(name));
-    return names->ends.count;
+    return ++names->count;
 }
 
 uint32_t names_intern(struct names *names, struct span name)
@@ -64,14 +89,16 @@ void names_blank(struct names *names, uint32_t number)
 {
     struct span name = names_get(names, number);
     if (name.size == 0) return;
-    size_t start = (size_t)(name.data - names->text.data);
-    names->text.size -= name.size;
-    memmove(names->text.data + start, name.data + name.size, names->text.size - start);
-    for (uint32_t item = number - 1; item < names->ends.count; item++)
-        names->ends.items[item] -= (uint32_t)name.size;
+    struct name_block *block = &names->blocks.items[(number - 1) / NAMES_PER_BLOCK];
+    size_t start = (size_t)(name.data - block->text.items);
+    names->size -= name.size;
+    block->text.count -= (uint32_t)name.size;
+    memmove(block->text.items + start, name.data + name.size, block->text.count - start);
+    for (uint32_t at = (number - 1) % NAMES_PER_BLOCK; at < block->ends.count; at++)
+        block->ends.items[at] -= (uint32_t)name.size;
 
     index_clear(&names->index);
-    for (uint32_t item = 0; item < names->ends.count; item++)
+    for (uint32_t item = 0; item < names->count; item++)
         index_add(&names->index, hash_name(names, item));
 }
 

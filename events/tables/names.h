@@ -4,25 +4,38 @@
 
 #include "events/tables/index.h"
 
-struct names {
-    struct buffer text; /* each name, then a NUL */
+enum {
+    NAMES_PER_BLOCK = 4096
+};
+
+/* Names are kept in blocks, so that adding one never copies more than a block. */
+struct name_block {
+    ARRAY(char) text; /* each name, then a NUL */
     ARRAY(uint32_t) ends;
+};
+
+struct names {
+    ARRAY(struct name_block) blocks;
     struct index index;
+    uint32_t count;
+    size_t size; /* of all names and their NULs */
 };
 
 void names_free(struct names *names);
 
 static inline uint32_t names_count(const struct names *names)
 {
-    return names->ends.count;
+    return names->count;
 }
 
 /* Followed by a NUL, and valid until the next addition. Empty for a number that is not in use. */
 static inline struct span names_get(const struct names *names, uint32_t number)
 {
-    if (number == 0 || number > names->ends.count) return (struct span){"", 0};
-    uint32_t start = number > 1 ? names->ends.items[number - 2] : 0;
-    return (struct span){names->text.data + start, names->ends.items[number - 1] - start - 1};
+    if (number == 0 || number > names_count(names)) return (struct span){"", 0};
+    const struct name_block *block = &names->blocks.items[(number - 1) / NAMES_PER_BLOCK];
+    uint32_t at = (number - 1) % NAMES_PER_BLOCK;
+    uint32_t start = at > 0 ? block->ends.items[at - 1] : 0;
+    return (struct span){block->text.items + start, block->ends.items[at] - start - 1};
 }
 
 uint32_t names_find(const struct names *names, struct span name);
@@ -30,8 +43,8 @@ uint32_t names_find(const struct names *names, struct span name);
 /* The exact name if it is there; otherwise the first that differs only in case. */
 uint32_t names_find_any_case(const struct names *names, struct span name);
 
-/* Makes room for `count` more names of `size` bytes in all. */
-bool names_reserve(struct names *names, uint32_t count, size_t size);
+/* Spares the index from growing step by step while `count` more names are added. */
+bool names_expect(struct names *names, uint32_t count);
 
 /* Adds the name even if it is there. 0 if memory ran out. */
 uint32_t names_add(struct names *names, struct span name);

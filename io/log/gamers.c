@@ -27,6 +27,16 @@ static uint32_t count_names(struct span bytes)
     return count;
 }
 
+static bool add_row_of(struct names *names, uint32_t count, struct span bytes)
+{
+    if (!names_expect(names, count)) return false;
+    struct reader row = reader_of(bytes);
+    for (struct name_entry entry; name_entry_next(&row, &entry);) {
+        if (!names_add(names, entry.name)) return false;
+    }
+    return true;
+}
+
 playlog_result read_gamers(struct transaction *transaction, gamer_id skipped, struct names *names)
 {
     while (skipped + names_count(names) < transaction->head.gamers) {
@@ -39,11 +49,10 @@ playlog_result read_gamers(struct transaction *transaction, gamer_id skipped, st
             return fail_damaged(transaction->log, transaction->error,
                                 "the name of gamer %" PRIu32 " is malformed", first);
 
-        /* All of the row or none, because the next read must start at a row's beginning. */
-        if (!names_reserve(names, count, bytes.size)) return fail_no_memory(transaction->error);
-        struct reader row = reader_of(bytes);
-        for (struct name_entry entry; name_entry_next(&row, &entry);)
-            names_add(names, entry.name);
+        if (!add_row_of(names, count, bytes)) {
+            names_free(names); /* The next read must start at a row's beginning. */
+            return fail_no_memory(transaction->error);
+        }
     }
     return PLAYLOG_OK;
 }

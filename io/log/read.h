@@ -42,7 +42,10 @@ struct frame;
 playlog_result put_commit_bodies(struct buffer *bodies, const struct frame *frame,
                                  struct digest *last);
 
-/* Adds to `names` the gamers after the first `skipped` that it does not have yet. */
+/*
+ * Adds to `names` the gamers after the first `skipped` that it does not have yet. If memory runs
+ * out, it is left empty.
+ */
 playlog_result log_read_gamers(struct log *log, gamer_id skipped, struct names *names,
                                playlog_error *error);
 

@@ -12,46 +12,29 @@ struct row_columns {
 void board_free(struct board *board)
 {
     for (uint32_t row = 0; row < board->columns.count; row++)
-        free(board->columns.items[row]);
-    free(board->columns.items);
-    free(board->rows.items);
-    index_free(&board->by_gamer);
+        free(chunked_at(&board->columns, row));
+    chunked_free(&board->columns);
+    chunked_free(&board->rows);
+    row_map_free(&board->by_gamer);
     ranking_free(&board->ranking);
 }
 
-/* Ids are given out in turn, and an odd factor sends any run of them to slots of their own. */
-static uint32_t hash_gamer(gamer_id gamer)
+bool board_reserve(struct board *board, uint32_t extra, gamer_id highest)
 {
-    return gamer * UINT32_C(0x9e3779b1);
-}
-
-static uint32_t hash_row(const void *owner, uint32_t row)
-{
-    const struct board *board = owner;
-    return hash_gamer(board->rows.items[row].gamer);
-}
-
-bool board_reserve(struct board *board, uint32_t extra)
-{
-    return array_reserve(&board->rows, extra) &&
-           index_reserve(&board->by_gamer, extra, hash_row, board);
+    return chunked_reserve(&board->rows, extra) &&
+           row_map_reserve(&board->by_gamer, &board->rows, extra, highest);
 }
 
 uint32_t board_find(const struct board *board, gamer_id gamer)
 {
-    uint32_t cursor = hash_gamer(gamer);
-    uint32_t row = index_next(&board->by_gamer, &cursor);
-    while (row != NO_ITEM && board->rows.items[row].gamer != gamer)
-        row = index_next(&board->by_gamer, &cursor);
-    return row;
+    return row_map_find(&board->by_gamer, &board->rows, gamer);
 }
 
 void board_prefetch(const struct board *board, const gamer_id *gamers, uint32_t count)
 {
     for (uint32_t i = 0; i < count; i++) {
-        uint32_t cursor = hash_gamer(gamers[i]);
-        uint32_t row = index_next(&board->by_gamer, &cursor);
-        if (row != NO_ITEM) __builtin_prefetch(&board->rows.items[row]);
+        uint32_t row = board_find(board, gamers[i]);
+        if (row != NO_ITEM) __builtin_prefetch(row_at(&board->rows, row));
     }
 }
 
@@ -63,13 +46,13 @@ static int64_t oriented(const struct board *board, int64_t number)
 
 int64_t board_rating(const struct board *board, uint32_t row)
 {
-    return oriented(board, board->rows.items[row].standing.score);
+    return oriented(board, row_at(&board->rows, row)->score);
 }
 
 struct span board_columns(const struct board *board, uint32_t row)
 {
     const struct row_columns *columns =
-        row < board->columns.count ? board->columns.items[row] : NULL;
+        row < board->columns.count ? chunked_at(&board->columns, row) : NULL;
     return columns ? (struct span){columns->data, columns->size} : (struct span){0};
 }
 
@@ -104,8 +87,8 @@ static bool set_columns(struct board *board, uint32_t row, struct span encoded)
 {
     if (encoded.size == 0 && row >= board->columns.count) return true;
     while (board->columns.count <= row) {
-        if (!array_reserve(&board->columns, 1)) return false;
-        array_push(&board->columns, NULL);
+        if (!chunked_reserve(&board->columns, 1)) return false;
+        chunked_push(&board->columns, NULL);
     }
     struct row_columns *columns = NULL;
     if (encoded.size > 0) {
@@ -114,8 +97,8 @@ static bool set_columns(struct board *board, uint32_t row, struct span encoded)
         columns->size = (uint32_t)encoded.size;
         memcpy(columns->data, encoded.data, encoded.size);
     }
-    free(board->columns.items[row]);
-    board->columns.items[row] = columns;
+    free(chunked_at(&board->columns, row));
+    chunked_at(&board->columns, row) = columns;
     return true;
 }
 
@@ -128,22 +111,23 @@ struct outcome board_submit(struct board *board, const struct submission *submis
     bool is_new = row == NO_ITEM;
     bool is_ranked = board->ranking.height > 0;
     if (is_new) row = board->rows.count;
-    if ((is_new && !board_reserve(board, 1)) || (is_ranked && !ranking_reserve(&board->ranking)) ||
+    if ((is_new && !board_reserve(board, 1, submission->gamer)) ||
+        (is_ranked && !ranking_reserve(&board->ranking)) ||
         !set_columns(board, row, submission->columns))
         return (struct outcome){.result = PLAYLOG_NO_MEMORY};
 
-    struct standing standing = {oriented(board, outcome.value), submission->position};
+    struct row standing = {oriented(board, outcome.value), submission->position, submission->gamer};
     if (is_new) {
-        array_push(&board->rows, (struct row){.gamer = submission->gamer});
-        index_add(&board->by_gamer, hash_gamer(submission->gamer));
-    } else if (board->rows.items[row].standing.score == standing.score) {
+        chunked_push(&board->rows, standing);
+        row_map_add(&board->by_gamer, &board->rows);
+    } else if (row_at(&board->rows, row)->score == standing.score) {
         /* The gamer reached this rating earlier, and keeps that place among ties. */
         return outcome;
-    } else if (is_ranked) {
-        ranking_remove(&board->ranking, board->rows.items, row);
+    } else {
+        if (is_ranked) ranking_remove(&board->ranking, &board->rows, row);
+        *row_at(&board->rows, row) = standing;
     }
-    board->rows.items[row].standing = standing;
-    if (is_ranked) ranking_insert(&board->ranking, board->rows.items, row);
+    if (is_ranked) ranking_insert(&board->ranking, &board->rows, row);
     return outcome;
 }
 
@@ -151,21 +135,26 @@ bool board_remove(struct board *board, gamer_id gamer)
 {
     uint32_t row = board_find(board, gamer);
     if (row == NO_ITEM) return true;
-    uint32_t last = board->rows.count - 1;
-    if (!set_columns(board, row, board_columns(board, last))) return false;
-    set_columns(board, last, (struct span){0});
-    board->rows.items[row] = board->rows.items[last];
-    board->rows.count--;
+    struct row removed = *row_at(&board->rows, row);
+    uint32_t last = --board->rows.count;
+    *row_at(&board->rows, row) = *row_at(&board->rows, last);
 
-    index_clear(&board->by_gamer);
-    for (row = 0; row < board->rows.count; row++)
-        index_add(&board->by_gamer, hash_row(board, row));
+    struct row_map by_gamer = {0};
+    if (!row_map_build(&by_gamer, &board->rows) ||
+        !set_columns(board, row, board_columns(board, last))) {
+        row_map_free(&by_gamer);
+        *row_at(&board->rows, row) = removed;
+        board->rows.count++;
+        return false;
+    }
+    set_columns(board, last, (struct span){0});
+    row_map_free(&board->by_gamer);
+    board->by_gamer = by_gamer;
     ranking_free(&board->ranking);
     return true;
 }
 
 bool board_rank(struct board *board)
 {
-    return board->ranking.height > 0 ||
-           ranking_build(&board->ranking, board->rows.items, board->rows.count);
+    return board->ranking.height > 0 || ranking_build(&board->ranking, &board->rows);
 }

@@ -3,8 +3,8 @@
 #define PROJECTIONS_BOARDS_BOARD_H
 
 #include "events/commit.h"
-#include "events/tables/index.h"
 #include "projections/boards/ranking.h"
+#include "projections/boards/row_map.h"
 
 /* All that decides how a board's ratings are folded. */
 struct board_rule {
@@ -25,10 +25,10 @@ struct board {
     int32_t mode;
     uint32_t season;
     struct board_rule rule;
-    ARRAY(struct row) rows;
-    struct index by_gamer;
-    ARRAY(struct row_columns *) columns; /* by row; it stops after the last row that had any */
-    struct ranking ranking;              /* built when first needed, and kept current from then */
+    row_array rows;
+    struct row_map by_gamer;
+    CHUNKED(struct row_columns *) columns; /* by row; it stops after the last row that had any */
+    struct ranking ranking;                /* built when first needed, and kept current from then */
 };
 
 struct submission {
@@ -49,14 +49,19 @@ struct outcome {
 
 void board_free(struct board *board);
 
-/* Makes room for more rows. */
-bool board_reserve(struct board *board, uint32_t extra);
+/* Makes room for more rows, of gamers up to `highest`. */
+bool board_reserve(struct board *board, uint32_t extra, gamer_id highest);
 
 /* The gamer's row, or NO_ITEM. */
 uint32_t board_find(const struct board *board, gamer_id gamer);
 
 /* A hint that these gamers' rows will soon be wanted, so that their cache misses overlap. */
 void board_prefetch(const struct board *board, const gamer_id *gamers, uint32_t count);
+
+static inline gamer_id board_gamer(const struct board *board, uint32_t row)
+{
+    return row_at(&board->rows, row)->gamer;
+}
 
 int64_t board_rating(const struct board *board, uint32_t row);
 struct span board_columns(const struct board *board, uint32_t row);
@@ -70,7 +75,13 @@ struct outcome board_submit(struct board *board, const struct submission *submis
 /* Takes time in proportion to the board. False if memory ran out. */
 bool board_remove(struct board *board, gamer_id gamer);
 
-/* Must have succeeded before `ranking` is read. */
+/* Must have succeeded before `ranking` is read, or board_place is called. */
 bool board_rank(struct board *board);
+
+/* How many rows come before this one. */
+static inline uint32_t board_place(const struct board *board, uint32_t row)
+{
+    return ranking_place(&board->ranking, &board->rows, row);
+}
 
 #endif

@@ -17,8 +17,7 @@ static bool select_from_all(const struct board *board, const struct page_request
 {
     const struct ranking *ranking = &board->ranking;
     page->total = board->rows.count;
-    uint32_t pivot_place =
-        pivot_row == NO_ITEM ? NO_ITEM : ranking_place(ranking, board->rows.items, pivot_row);
+    uint32_t pivot_place = pivot_row == NO_ITEM ? NO_ITEM : board_place(board, pivot_row);
     uint32_t count = place_page(request, pivot_place, page);
     if (!array_reserve(&page->rows, count)) return false;
 
@@ -50,7 +49,7 @@ static bool select_from_list(const struct board *board, const struct page_reques
     for (uint32_t i = 0; i < request->list_count; i++) {
         uint32_t row = board_find(board, request->list[i]);
         if (row == NO_ITEM) continue;
-        uint32_t place = ranking_place(&board->ranking, board->rows.items, row);
+        uint32_t place = board_place(board, row);
         listed[found++] = (struct ranked_row){row, place + 1};
     }
     if (found > 1) qsort(listed, found, sizeof *listed, compare_ranks);

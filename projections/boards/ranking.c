@@ -6,60 +6,62 @@
 #define NO_NODE UINT32_MAX
 
 enum {
-    LEAF_WIDTH = 30, /* With its header, a leaf is two cache lines. */
-    BRANCH_WIDTH = 32,
-    BUILT_WIDTH = 26, /* A new tree leaves room, or the first changes would split every node. */
+    WIDTH = 32,
+    BUILT_WIDTH = 28, /* A new tree leaves room, or the first changes would split every node. */
+    HEIGHT_MAX = 17,  /* Each level takes sixteen times as many insertions as the one below. */
+    LEAF_STRIDE = 5,
 };
 
+/* Its parent knows how many it has. */
 struct leaf {
-    uint32_t parent;
-    uint32_t count;
-    uint32_t rows[LEAF_WIDTH];
+    uint32_t rows[WIDTH];
 };
 
-/* A child, as its parent knows it. No row beneath it comes before `first`. */
+/* A child, as its parent knows it. `first` parts it from the child before, if there is one. */
 struct link {
     uint32_t node;
     uint32_t size;
-    struct standing first;
+    struct row first;
 };
 
+/* Its links are taken apart, as a search reads little but the scores. */
 struct branch {
-    uint32_t parent;
     uint32_t count;
-    uint32_t nodes[BRANCH_WIDTH];
-    uint32_t sizes[BRANCH_WIDTH];
-    struct standing firsts[BRANCH_WIDTH];
+    int64_t scores[WIDTH];
+    uint32_t nodes[WIDTH];
+    uint32_t sizes[WIDTH];
+    uint64_t reached[WIDTH];
+    gamer_id gamers[WIDTH];
 };
 
-static bool comes_before(struct standing a, struct standing b)
+static struct leaf *leaf_at(const struct ranking *ranking, uint32_t node)
 {
-    return a.score != b.score ? a.score < b.score : a.reached < b.reached;
+    return &chunked_at(&ranking->leaves, node);
 }
 
-static uint32_t slot_of(const uint32_t *items, uint32_t item)
+static struct branch *branch_at(const struct ranking *ranking, uint32_t node)
 {
-    uint32_t slot = 0;
-    while (items[slot] != item)
-        slot++;
-    return slot;
+    return &chunked_at(&ranking->branches, node);
+}
+
+static inline bool comes_before(struct row a, struct row b)
+{
+    if (a.score != b.score) return a.score < b.score;
+    return a.reached != b.reached ? a.reached < b.reached : a.gamer < b.gamer;
 }
 
 void ranking_free(struct ranking *ranking)
 {
-    free(ranking->leaves.items);
-    free(ranking->branches.items);
+    chunked_free(&ranking->leaves);
+    chunked_free(&ranking->branches);
     *ranking = (struct ranking){0};
 }
 
 static uint32_t take_leaf(struct ranking *ranking)
 {
     uint32_t node = ranking->spare_leaf;
-    if (node == NO_NODE)
-        node = ranking->leaves.count++;
-    else
-        ranking->spare_leaf = ranking->leaves.items[node].parent;
-    ranking->leaves.items[node].count = 0;
+    if (node == NO_NODE) return ranking->leaves.count++;
+    ranking->spare_leaf = leaf_at(ranking, node)->rows[0];
     return node;
 }
 
@@ -69,73 +71,70 @@ static uint32_t take_branch(struct ranking *ranking)
     if (node == NO_NODE)
         node = ranking->branches.count++;
     else
-        ranking->spare_branch = ranking->branches.items[node].parent;
-    ranking->branches.items[node].count = 0;
-    ranking->branches.items[node].parent = NO_NODE;
+        ranking->spare_branch = branch_at(ranking, node)->nodes[0];
+    branch_at(ranking, node)->count = 0;
     return node;
 }
 
-static void append_row(struct ranking *ranking, uint32_t node, struct row *rows, uint32_t row)
+static inline struct row first_at(const struct branch *branch, uint32_t slot)
 {
-    struct leaf *leaf = &ranking->leaves.items[node];
-    leaf->rows[leaf->count++] = row;
-    rows[row].leaf = node;
+    return (struct row){branch->scores[slot], branch->reached[slot], branch->gamers[slot]};
 }
 
 static struct link link_at(const struct branch *branch, uint32_t slot)
 {
-    return (struct link){branch->nodes[slot], branch->sizes[slot], branch->firsts[slot]};
+    return (struct link){branch->nodes[slot], branch->sizes[slot], first_at(branch, slot)};
 }
 
 static void set_link(struct branch *branch, uint32_t slot, struct link link)
 {
     branch->nodes[slot] = link.node;
     branch->sizes[slot] = link.size;
-    branch->firsts[slot] = link.first;
+    branch->scores[slot] = link.first.score;
+    branch->reached[slot] = link.first.reached;
+    branch->gamers[slot] = link.first.gamer;
 }
 
-/* `level` is the parent's: the children of a branch at level 1 are leaves. */
-static void add_child(struct ranking *ranking, uint32_t parent, uint32_t level, uint32_t slot,
-                      struct link child)
+static void add_child(struct branch *branch, uint32_t slot, struct link child)
 {
-    struct branch *branch = &ranking->branches.items[parent];
     for (uint32_t i = branch->count++; i > slot; i--)
         set_link(branch, i, link_at(branch, i - 1));
     set_link(branch, slot, child);
-    if (level == 1)
-        ranking->leaves.items[child.node].parent = parent;
-    else
-        ranking->branches.items[child.node].parent = parent;
 }
 
 struct sort_item {
-    struct standing standing;
-    uint32_t row;
+    struct row row;
+    uint32_t number;
 };
 
 static int compare_items(const void *left, const void *right)
 {
     const struct sort_item *a = left;
     const struct sort_item *b = right;
-    return comes_before(b->standing, a->standing) - comes_before(a->standing, b->standing);
+    return comes_before(b->row, a->row) - comes_before(a->row, b->row);
 }
 
-static bool is_in_order(const struct row *rows, uint32_t count)
+static bool is_in_order(const row_array *rows)
 {
-    for (uint32_t row = 1; row < count; row++) {
-        if (comes_before(rows[row].standing, rows[row - 1].standing)) return false;
+    for (uint32_t row = 1; row < rows->count; row++) {
+        if (comes_before(*row_at(rows, row), *row_at(rows, row - 1))) return false;
     }
     return true;
 }
 
-static struct sort_item *sort_rows(const struct row *rows, uint32_t count)
+static struct sort_item *sort_rows(const row_array *rows)
 {
-    struct sort_item *items = calloc(count, sizeof *items);
+    struct sort_item *items = calloc(rows->count, sizeof *items);
     if (!items) return NULL;
-    for (uint32_t row = 0; row < count; row++)
-        items[row] = (struct sort_item){rows[row].standing, row};
-    qsort(items, count, sizeof *items, compare_items);
+    for (uint32_t row = 0; row < rows->count; row++)
+        items[row] = (struct sort_item){*row_at(rows, row), row};
+    qsort(items, rows->count, sizeof *items, compare_items);
     return items;
+}
+
+static uint32_t nodes_to_build(uint32_t children)
+{
+    return children > 0 ? (children - 1) / BUILT_WIDTH + 1 : 1;
 }
 
 /* Puts a level of branches over `links`, which then lists those branches. Returns their count. */
@@ -146,7 +145,7 @@ static uint32_t build_level(struct ranking *ranking, struct link *links, uint32_
     for (uint32_t start = 0; start < count; start += BUILT_WIDTH) {
         struct link parent = {.node = take_branch(ranking), .first = links[start].first};
         for (uint32_t i = start; i < count && i < start + BUILT_WIDTH; i++) {
-            add_child(ranking, parent.node, ranking->height, i - start, links[i]);
+            add_child(branch_at(ranking, parent.node), i - start, links[i]);
             parent.size += links[i].size;
         }
         links[built++] = parent;
@@ -155,21 +154,22 @@ static uint32_t build_level(struct ranking *ranking, struct link *links, uint32_
 }
 
 /* `sorted` is NULL if the rows are in order. */
-static bool build_tree(struct ranking *ranking, struct row *rows, const struct sort_item *sorted)
+static bool build_tree(struct ranking *ranking, const row_array *rows,
+                       const struct sort_item *sorted)
 {
-    uint32_t count = ranking->count ? (ranking->count - 1) / BUILT_WIDTH + 1 : 1;
+    uint32_t count = nodes_to_build(rows->count);
     struct link *links = calloc(count, sizeof *links);
-    bool enough = links && array_reserve(&ranking->leaves, count);
+    bool enough = links && chunked_reserve(&ranking->leaves, count);
     for (uint32_t i = 0; enough && i < count; i++)
         links[i].node = take_leaf(ranking);
-    for (uint32_t place = 0; enough && place < ranking->count; place++) {
-        uint32_t row = sorted ? sorted[place].row : place;
+    for (uint32_t place = 0; enough && place < rows->count; place++) {
+        uint32_t row = sorted ? sorted[place].number : place;
         struct link *link = &links[place / BUILT_WIDTH];
-        if (link->size++ == 0) link->first = rows[row].standing;
-        append_row(ranking, link->node, rows, row);
+        if (link->size == 0) link->first = *row_at(rows, row);
+        leaf_at(ranking, link->node)->rows[link->size++] = row;
     }
     while (enough && (count > 1 || ranking->height == 0)) {
-        enough = array_reserve(&ranking->branches, count / BUILT_WIDTH + 1);
+        enough = chunked_reserve(&ranking->branches, nodes_to_build(count));
         if (enough) count = build_level(ranking, links, count);
     }
     if (enough) ranking->root = links[0].node;
@@ -177,14 +177,15 @@ static bool build_tree(struct ranking *ranking, struct row *rows, const struct s
     return enough;
 }
 
-bool ranking_build(struct ranking *ranking, struct row *rows, uint32_t count)
+bool ranking_build(struct ranking *ranking, const row_array *rows)
 {
     struct sort_item *sorted = NULL;
-    if (!is_in_order(rows, count)) {
-        sorted = sort_rows(rows, count);
+    if (!is_in_order(rows)) {
+        sorted = sort_rows(rows);
         if (!sorted) return false;
     }
-    *ranking = (struct ranking){.spare_leaf = NO_NODE, .spare_branch = NO_NODE, .count = count};
+    *ranking =
+        (struct ranking){.spare_leaf = NO_NODE, .spare_branch = NO_NODE, .count = rows->count};
     bool built = build_tree(ranking, rows, sorted);
     free(sorted);
     if (!built) ranking_free(ranking);
@@ -193,163 +194,195 @@ bool ranking_build(struct ranking *ranking, struct row *rows, uint32_t count)
 
 bool ranking_reserve(struct ranking *ranking)
 {
-    return array_reserve(&ranking->leaves, 1) &&
-           array_reserve(&ranking->branches, ranking->height + 1);
+    return chunked_reserve(&ranking->leaves, 1) &&
+           chunked_reserve(&ranking->branches, ranking->height + 1);
 }
 
-static struct link split_leaf(struct ranking *ranking, struct row *rows, uint32_t node)
+static struct link split_leaf(struct ranking *ranking, const row_array *rows, uint32_t node)
 {
-    struct link upper = {.node = take_leaf(ranking), .size = LEAF_WIDTH / 2};
-    struct leaf *leaf = &ranking->leaves.items[node];
-    leaf->count -= upper.size;
-    upper.first = rows[leaf->rows[leaf->count]].standing;
-    for (uint32_t i = 0; i < upper.size; i++)
-        append_row(ranking, upper.node, rows, leaf->rows[leaf->count + i]);
+    struct link upper = {.node = take_leaf(ranking), .size = WIDTH / 2};
+    const uint32_t *moved = &leaf_at(ranking, node)->rows[WIDTH / 2];
+    upper.first = *row_at(rows, moved[0]);
+    memcpy(leaf_at(ranking, upper.node)->rows, moved, upper.size * sizeof *moved);
     return upper;
 }
 
-static struct link split_branch(struct ranking *ranking, uint32_t node, uint32_t level)
+static struct link split_branch(struct ranking *ranking, uint32_t node)
 {
     struct link upper = {.node = take_branch(ranking)};
-    struct branch *branch = &ranking->branches.items[node];
-    branch->count = BRANCH_WIDTH / 2;
-    upper.first = branch->firsts[branch->count];
-    for (uint32_t i = branch->count; i < BRANCH_WIDTH; i++) {
-        add_child(ranking, upper.node, level, i - branch->count, link_at(branch, i));
+    struct branch *branch = branch_at(ranking, node);
+    branch->count = WIDTH / 2;
+    upper.first = first_at(branch, branch->count);
+    for (uint32_t i = branch->count; i < WIDTH; i++) {
+        add_child(branch_at(ranking, upper.node), i - branch->count, link_at(branch, i));
         upper.size += branch->sizes[i];
     }
     return upper;
 }
 
-/* Splits a child if it is full. Its parent is not, because splits are made on the way down. */
-static bool make_room(struct ranking *ranking, struct row *rows, uint32_t parent, uint32_t level,
-                      uint32_t slot)
+/*
+ * Splits a child if it is full. Its parent is not, because splits are made on the way down.
+ * `level` is the parent's: the children of a branch at level 1 are leaves.
+ */
+static bool make_room(struct ranking *ranking, const row_array *rows, struct branch *parent,
+                      uint32_t level, uint32_t slot)
 {
-    struct branch *branch = &ranking->branches.items[parent];
-    uint32_t child = branch->nodes[slot];
-    bool full = level == 1 ? branch->sizes[slot] == LEAF_WIDTH
-                           : ranking->branches.items[child].count == BRANCH_WIDTH;
-    if (!full) return false;
+    uint32_t child = parent->nodes[slot];
+    if ((level == 1 ? parent->sizes[slot] : branch_at(ranking, child)->count) < WIDTH) return false;
     struct link upper =
-        level == 1 ? split_leaf(ranking, rows, child) : split_branch(ranking, child, level - 1);
-    branch->sizes[slot] -= upper.size;
-    add_child(ranking, parent, level, slot + 1, upper);
+        level == 1 ? split_leaf(ranking, rows, child) : split_branch(ranking, child);
+    parent->sizes[slot] -= upper.size;
+    add_child(parent, slot + 1, upper);
     return true;
 }
 
-static uint32_t slot_for(const struct branch *branch, struct standing standing)
+/* A count, not a search: its loads do not wait for each other, and it has no branch to guess. */
+static inline uint32_t slot_for(const struct branch *branch, struct row row)
 {
+    __builtin_prefetch(&branch->nodes[WIDTH / 2]);
+    __builtin_prefetch(&branch->sizes[0]);
+    __builtin_prefetch(&branch->sizes[WIDTH / 2]);
     uint32_t slot = 0;
-    for (uint32_t left = branch->count; left > 1; left -= left / 2) {
-        uint32_t middle = slot + left / 2;
-        slot = comes_before(standing, branch->firsts[middle]) ? slot : middle;
-    }
+    for (uint32_t i = 1; i < branch->count; i++)
+        slot += branch->scores[i] < row.score;
+    while (slot + 1 < branch->count && !comes_before(row, first_at(branch, slot + 1)))
+        slot++;
     return slot;
 }
 
-static void insert_in_leaf(struct leaf *leaf, const struct row *rows, uint32_t row)
+/* How many of every `stride`th of these rows come before `row`. */
+static inline uint32_t count_before(const row_array *rows, const uint32_t *numbers, uint32_t count,
+                                    uint32_t stride, struct row row)
 {
-    /* A count, not a search: its loads do not wait for each other, and most miss the cache. */
-    struct standing standing = rows[row].standing;
-    uint32_t slot = 0;
-    for (uint32_t i = 0; i < leaf->count; i++)
-        slot += comes_before(rows[leaf->rows[i]].standing, standing);
-    memmove(&leaf->rows[slot + 1], &leaf->rows[slot], (leaf->count - slot) * sizeof(uint32_t));
-    leaf->rows[slot] = row;
-    leaf->count++;
+    uint32_t before = 0;
+    for (uint32_t i = stride - 1; i < count; i += stride)
+        before += comes_before(*row_at(rows, numbers[i]), row);
+    return before;
 }
 
-void ranking_insert(struct ranking *ranking, struct row *rows, uint32_t row)
+/* Most rows miss the cache, so it asks for a few at once, twice over. */
+static void insert_in_leaf(struct leaf *leaf, uint32_t count, const row_array *rows, uint32_t row)
 {
-    if (ranking->branches.items[ranking->root].count == BRANCH_WIDTH) {
+    struct row added = *row_at(rows, row);
+    uint32_t slot = LEAF_STRIDE * count_before(rows, leaf->rows, count, LEAF_STRIDE, added);
+    uint32_t unsure = count - slot < LEAF_STRIDE ? count - slot : LEAF_STRIDE - 1;
+    slot += count_before(rows, &leaf->rows[slot], unsure, 1, added);
+    memmove(&leaf->rows[slot + 1], &leaf->rows[slot], (count - slot) * sizeof(uint32_t));
+    leaf->rows[slot] = row;
+}
+
+void ranking_insert(struct ranking *ranking, const row_array *rows, uint32_t row)
+{
+    if (branch_at(ranking, ranking->root)->count == WIDTH) {
         struct link old_root = {.node = ranking->root, .size = ranking->count};
         ranking->root = take_branch(ranking);
-        add_child(ranking, ranking->root, ++ranking->height, 0, old_root);
+        ranking->height++;
+        add_child(branch_at(ranking, ranking->root), 0, old_root);
     }
+    struct row added = *row_at(rows, row);
     uint32_t node = ranking->root;
+    uint32_t size = ranking->count++;
     for (uint32_t level = ranking->height; level > 0; level--) {
-        struct branch *branch = &ranking->branches.items[node];
-        uint32_t slot = slot_for(branch, rows[row].standing);
-        if (make_room(ranking, rows, node, level, slot))
-            slot = slot_for(branch, rows[row].standing);
-        branch->sizes[slot]++;
+        struct branch *branch = branch_at(ranking, node);
+        uint32_t slot = slot_for(branch, added);
+        if (make_room(ranking, rows, branch, level, slot)) slot = slot_for(branch, added);
+        size = branch->sizes[slot]++;
         node = branch->nodes[slot];
     }
-    insert_in_leaf(&ranking->leaves.items[node], rows, row);
-    rows[row].leaf = node;
-    ranking->count++;
+    insert_in_leaf(leaf_at(ranking, node), size, rows, row);
 }
 
-/* Unlinks an empty leaf, and each branch that this leaves without children. */
-static void drop_leaf(struct ranking *ranking, uint32_t node)
+/* The way from the root to a row. */
+struct trail {
+    struct step {
+        struct branch *branch;
+        uint32_t slot;
+    } steps[HEIGHT_MAX]; /* from the leaf's parent up */
+    struct leaf *leaf;
+};
+
+static inline void find_leaf(const struct ranking *ranking, struct row row, struct trail *trail)
 {
-    uint32_t parent = ranking->leaves.items[node].parent;
-    ranking->leaves.items[node].parent = ranking->spare_leaf;
-    ranking->spare_leaf = node;
-    for (;;) {
-        struct branch *branch = &ranking->branches.items[parent];
-        branch->count--;
-        for (uint32_t i = slot_of(branch->nodes, node); i < branch->count; i++)
-            set_link(branch, i, link_at(branch, i + 1));
-        if (branch->count > 0) return;
-        assert(parent != ranking->root);
-        node = parent;
-        parent = branch->parent;
-        branch->parent = ranking->spare_branch;
+    assert(ranking->height > 0 && ranking->height <= HEIGHT_MAX);
+    uint32_t node = ranking->root;
+    for (uint32_t level = ranking->height; level > 0; level--) {
+        struct branch *branch = branch_at(ranking, node);
+        uint32_t slot = slot_for(branch, row);
+        trail->steps[level - 1] = (struct step){branch, slot};
+        node = branch->nodes[slot];
+    }
+    trail->leaf = leaf_at(ranking, node);
+    __builtin_prefetch(&trail->leaf->rows[0]);
+    __builtin_prefetch(&trail->leaf->rows[WIDTH / 2]);
+}
+
+static uint32_t slot_in_leaf(const struct leaf *leaf, uint32_t row)
+{
+    uint32_t slot = 0;
+    while (leaf->rows[slot] != row)
+        slot++;
+    return slot;
+}
+
+static void drop_child(struct ranking *ranking, struct branch *parent, uint32_t level,
+                       uint32_t slot)
+{
+    uint32_t node = parent->nodes[slot];
+    if (level == 1) {
+        leaf_at(ranking, node)->rows[0] = ranking->spare_leaf;
+        ranking->spare_leaf = node;
+    } else {
+        branch_at(ranking, node)->nodes[0] = ranking->spare_branch;
         ranking->spare_branch = node;
     }
+    parent->count--;
+    for (uint32_t i = slot; i < parent->count; i++)
+        set_link(parent, i, link_at(parent, i + 1));
 }
 
 /* Joins a thin leaf with a neighbour if both fit easily in one. Branches only go when empty. */
-static void join_leaf(struct ranking *ranking, struct row *rows, uint32_t node)
+static void join_leaf(struct ranking *ranking, struct branch *parent, uint32_t slot)
 {
-    struct branch *branch = &ranking->branches.items[ranking->leaves.items[node].parent];
-    if (branch->count == 1) return;
-    uint32_t slot = slot_of(branch->nodes, node);
+    if (parent->count == 1) return;
     uint32_t lower = slot > 0 ? slot - 1 : 0;
-    if (branch->sizes[lower] + branch->sizes[lower + 1] > BUILT_WIDTH) return;
+    uint32_t upper = lower + 1;
+    if (parent->sizes[lower] + parent->sizes[upper] > BUILT_WIDTH) return;
 
-    const struct leaf *upper = &ranking->leaves.items[branch->nodes[lower + 1]];
-    for (uint32_t i = 0; i < upper->count; i++)
-        append_row(ranking, branch->nodes[lower], rows, upper->rows[i]);
-    branch->sizes[lower] += upper->count;
-    drop_leaf(ranking, branch->nodes[lower + 1]);
+    memcpy(&leaf_at(ranking, parent->nodes[lower])->rows[parent->sizes[lower]],
+           leaf_at(ranking, parent->nodes[upper])->rows, parent->sizes[upper] * sizeof(uint32_t));
+    parent->sizes[lower] += parent->sizes[upper];
+    drop_child(ranking, parent, 1, upper);
 }
 
-void ranking_remove(struct ranking *ranking, struct row *rows, uint32_t row)
+void ranking_remove(struct ranking *ranking, const row_array *rows, uint32_t row)
 {
-    uint32_t node = rows[row].leaf;
-    struct leaf *leaf = &ranking->leaves.items[node];
-    uint32_t slot = slot_of(leaf->rows, row);
-    leaf->count--;
-    memmove(&leaf->rows[slot], &leaf->rows[slot + 1], (leaf->count - slot) * sizeof(uint32_t));
+    struct trail trail;
+    find_leaf(ranking, *row_at(rows, row), &trail);
+    struct step last = trail.steps[0];
+    uint32_t left = last.branch->sizes[last.slot] - 1;
+    uint32_t slot = slot_in_leaf(trail.leaf, row);
+    memmove(&trail.leaf->rows[slot], &trail.leaf->rows[slot + 1], (left - slot) * sizeof(uint32_t));
     ranking->count--;
 
-    for (uint32_t child = node, parent = leaf->parent; parent != NO_NODE;) {
-        struct branch *branch = &ranking->branches.items[parent];
-        branch->sizes[slot_of(branch->nodes, child)]--;
-        child = parent;
-        parent = branch->parent;
+    for (uint32_t level = 1; level <= ranking->height; level++) {
+        struct step step = trail.steps[level - 1];
+        /* An empty tree keeps one leaf, for the next insertion to find. */
+        if (--step.branch->sizes[step.slot] == 0 && ranking->count > 0)
+            drop_child(ranking, step.branch, level, step.slot);
     }
-    if (leaf->count == 0 && ranking->count > 0)
-        drop_leaf(ranking, node);
-    else if (leaf->count < LEAF_WIDTH / 3)
-        join_leaf(ranking, rows, node);
+    if (left > 0 && left < WIDTH / 3) join_leaf(ranking, last.branch, last.slot);
 }
 
-uint32_t ranking_place(const struct ranking *ranking, const struct row *rows, uint32_t row)
+uint32_t ranking_place(const struct ranking *ranking, const row_array *rows, uint32_t row)
 {
-    uint32_t child = rows[row].leaf;
-    const struct leaf *leaf = &ranking->leaves.items[child];
-    uint32_t place = slot_of(leaf->rows, row);
-    for (uint32_t parent = leaf->parent; parent != NO_NODE;) {
-        const struct branch *branch = &ranking->branches.items[parent];
-        for (uint32_t slot = 0; branch->nodes[slot] != child; slot++)
-            place += branch->sizes[slot];
-        child = parent;
-        parent = branch->parent;
+    struct trail trail;
+    find_leaf(ranking, *row_at(rows, row), &trail);
+    uint32_t place = 0;
+    for (uint32_t level = 0; level < ranking->height; level++) {
+        for (uint32_t slot = 0; slot < trail.steps[level].slot; slot++)
+            place += trail.steps[level].branch->sizes[slot];
     }
-    return place;
+    return place + slot_in_leaf(trail.leaf, row);
 }
 
 void ranking_range(const struct ranking *ranking, uint32_t start, uint32_t count, uint32_t *out)
@@ -357,16 +390,18 @@ void ranking_range(const struct ranking *ranking, uint32_t start, uint32_t count
     assert(start <= ranking->count && count <= ranking->count - start);
     for (uint32_t done = 0; done < count;) {
         uint32_t node = ranking->root;
+        uint32_t size = ranking->count;
         uint32_t skip = start + done;
         for (uint32_t level = ranking->height; level > 0; level--) {
-            const struct branch *branch = &ranking->branches.items[node];
+            const struct branch *branch = branch_at(ranking, node);
             uint32_t slot = 0;
             for (; skip >= branch->sizes[slot]; slot++)
                 skip -= branch->sizes[slot];
             node = branch->nodes[slot];
+            size = branch->sizes[slot];
         }
-        const struct leaf *leaf = &ranking->leaves.items[node];
-        while (skip < leaf->count && done < count)
+        const struct leaf *leaf = leaf_at(ranking, node);
+        while (skip < size && done < count)
             out[done++] = leaf->rows[skip++];
     }
 }

@@ -106,7 +106,7 @@ int64_t stored_sum(struct inspection *inspection, const char *gamertag)
         const struct board *board = &boards->all.items[i];
         if (!span_equal(names_get(&boards->keys, board->key), span_of("sum"))) continue;
         for (uint32_t row = 0; row < board->rows.count; row++) {
-            if (board->rows.items[row].gamer == gamer) return board_rating(board, row);
+            if (board_gamer(board, row) == gamer) return board_rating(board, row);
         }
     }
     return 0;

@@ -111,7 +111,7 @@ static void list_rows(struct state *state, struct lines *lines)
             uint32_t row = page.rows.items[place].row;
             (void)snprintf(new_line(lines), LINE_SIZE, "row %s %" PRIu32 " %s %" PRId64 "\n",
                            names_get(&state->boards.keys, board->key).data, place + 1,
-                           names_get(&state->gamers, board->rows.items[row].gamer).data,
+                           names_get(&state->gamers, board_gamer(board, row)).data,
                            board_rating(board, row));
         }
         free(page.rows.items);

@@ -34,9 +34,9 @@ static void assert_same_order(struct board *board, const struct model_row *model
     cr_assert_eq(page.rows.count, count);
     for (uint32_t place = 0; place < count; place++) {
         uint32_t row = page.rows.items[place].row;
-        bool agrees = board->rows.items[row].gamer == sorted[place].gamer &&
+        bool agrees = board_gamer(board, row) == sorted[place].gamer &&
                       board_rating(board, row) == sorted[place].rating &&
-                      ranking_place(&board->ranking, board->rows.items, row) == place;
+                      board_place(board, row) == place;
         if (!agrees) cr_assert_fail("place %u of %u", place, count);
     }
     free(page.rows.items);
@@ -72,6 +72,54 @@ Test(ranking, agrees_with_a_sorted_array)
         play(i, sizes[i], 1, 1, true);
         play(i, sizes[i], 3, -1, false);
     }
+}
+
+static void rate_once(struct board *board, gamer_id gamer)
+{
+    if (board_find(board, gamer) != NO_ITEM) cr_assert_fail("gamer %u is there early", gamer);
+    struct submission submission = {.gamer = gamer, .rating = 1, .position = 1};
+    if (!board_submit(board, &submission).changed) cr_assert_fail("gamer %u", gamer);
+}
+
+static void assert_all_found(const struct board *board)
+{
+    for (uint32_t row = 0; row < board->rows.count; row++) {
+        if (board_find(board, board_gamer(board, row)) != row) cr_assert_fail("row %u", row);
+    }
+}
+
+Test(board, finds_its_rows_as_it_fills_up_and_thins_out)
+{
+    struct board board = {.rule.maximum = 1};
+    gamer_id highest = 0;
+    for (uint32_t round = 0; round < 4; round++) {
+        gamer_id lowest = highest + 1;
+        highest = 6 * highest + 50;
+        for (gamer_id gamer = highest; gamer >= lowest; gamer--) {
+            rate_once(&board, gamer);
+            if (gamer % 97 == 0) assert_all_found(&board);
+        }
+        cr_expect_eq(board.by_gamer.hashed.table.size, 0, "a full board needs no hash index");
+    }
+    rate_once(&board, GAMER_PROVISIONAL - 1);
+    cr_expect_leq(board.by_gamer.by_id.count, highest + 1, "a distant id takes no room");
+    cr_assert(board_remove(&board, 7));
+    cr_expect_eq(board_find(&board, 7), NO_ITEM);
+    assert_all_found(&board);
+    board_free(&board);
+}
+
+Test(ranking, keeps_rows_apart_that_a_damaged_image_gave_one_position)
+{
+    struct board board = {.rule.maximum = 1};
+    cr_assert(board_rank(&board));
+    for (gamer_id gamer = 3000; gamer > 0; gamer--)
+        rate_once(&board, gamer);
+    for (gamer_id gamer = 1; gamer <= 3000; gamer++) {
+        if (board_place(&board, board_find(&board, gamer)) != gamer - 1)
+            cr_assert_fail("%u", gamer);
+    }
+    board_free(&board);
 }
 
 static void assert_shown(enum board_format format, uint32_t decimals, int64_t rating,

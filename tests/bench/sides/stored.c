@@ -33,8 +33,8 @@ answer stored_boards(struct state *state, const struct work *work)
     for (uint32_t mode = 0; mode < work->boards; mode++) {
         const struct board *board = stored_board(state, (int32_t)mode);
         for (uint32_t row = 0; row < board->rows.count; row++) {
-            uint32_t rank = ranking_place(&board->ranking, board->rows.items, row) + 1;
-            struct span gamertag = names_get(&state->gamers, board->rows.items[row].gamer);
+            uint32_t rank = board_place(board, row) + 1;
+            struct span gamertag = names_get(&state->gamers, board_gamer(board, row));
             answer entry = entry_answer(rank, gamertag, board_rating(board, row));
             sum += answer_add_bytes(entry + mode, board_columns(board, row));
         }

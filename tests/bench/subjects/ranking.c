@@ -53,7 +53,7 @@ static double time_ranks(struct rivals *rivals, uint32_t first, uint32_t count, 
         const struct board *board = stored_board(&rivals->state, 0);
         gamer_id gamer = find_gamer(&rivals->state, work_score(rivals->work, index).gamer);
         uint32_t row = board_find(board, gamer);
-        *places = answer_add(*places, ranking_place(&board->ranking, board->rows.items, row));
+        *places = answer_add(*places, board_place(board, row));
     }
     return ns_since(start_ns) / count;
 }

@@ -1,0 +1,105 @@
+#include "projections/boards/row_map.h"
+
+enum {
+    IDS_PER_ROW_MAX = 4,
+    /* For each row that is added: */
+    IDS_CLEARED_AT_ONCE = 256,
+    ROWS_LISTED_AT_ONCE = 8,
+};
+
+void row_map_free(struct row_map *map)
+{
+    chunked_free(&map->by_id);
+    index_free(&map->hashed);
+}
+
+/* An odd factor sends any run of ids to slots of their own. */
+static uint32_t hash_gamer(gamer_id gamer)
+{
+    return gamer * UINT32_C(0x9e3779b1);
+}
+
+struct hashed_rows {
+    const row_array *rows;
+    uint32_t first;
+};
+
+static uint32_t hash_row(const void *owner, uint32_t item)
+{
+    const struct hashed_rows *hashed = owner;
+    return hash_gamer(row_at(hashed->rows, hashed->first + item)->gamer);
+}
+
+uint32_t row_map_find(const struct row_map *map, const row_array *rows, gamer_id gamer)
+{
+    if (gamer < map->by_id.count && chunked_at(&map->by_id, gamer) != NO_ITEM)
+        return chunked_at(&map->by_id, gamer);
+    uint32_t cursor = hash_gamer(gamer);
+    for (uint32_t item; (item = index_next(&map->hashed, &cursor)) != NO_ITEM;) {
+        if (row_at(rows, map->first_hashed + item)->gamer == gamer) return map->first_hashed + item;
+    }
+    return NO_ITEM;
+}
+
+static bool cover_more_ids(struct row_map *map, uint64_t limit)
+{
+    if (map->highest < map->by_id.count) return true;
+    uint32_t missing = map->highest - map->by_id.count + 1;
+    if (missing > limit) missing = (uint32_t)limit;
+    if (!chunked_reserve(&map->by_id, missing)) return false;
+    for (; missing > 0; missing--)
+        chunked_push(&map->by_id, NO_ITEM);
+    return true;
+}
+
+static void list_more_rows(struct row_map *map, const row_array *rows, uint64_t limit)
+{
+    for (; limit > 0 && map->listed < rows->count; limit--) {
+        gamer_id gamer = row_at(rows, map->listed)->gamer;
+        chunked_at(&map->by_id, gamer) = map->listed++;
+    }
+    if (map->listed < rows->count || map->first_hashed == rows->count) return;
+    index_free(&map->hashed);
+    map->first_hashed = rows->count;
+}
+
+static bool covers_all_ids(const struct row_map *map)
+{
+    return map->highest < map->by_id.count;
+}
+
+bool row_map_reserve(struct row_map *map, const row_array *rows, uint32_t extra, gamer_id highest)
+{
+    if (highest > map->highest) map->highest = highest;
+    bool is_dense = map->highest / IDS_PER_ROW_MAX < (uint64_t)rows->count + extra;
+    if (is_dense && !cover_more_ids(map, (uint64_t)extra * IDS_CLEARED_AT_ONCE)) return false;
+    if (covers_all_ids(map)) {
+        list_more_rows(map, rows, (uint64_t)extra * ROWS_LISTED_AT_ONCE);
+        if (map->first_hashed == rows->count) return true;
+    }
+    struct hashed_rows hashed = {rows, map->first_hashed};
+    return index_reserve(&map->hashed, extra, hash_row, &hashed);
+}
+
+void row_map_add(struct row_map *map, const row_array *rows)
+{
+    uint32_t row = rows->count - 1;
+    gamer_id gamer = row_at(rows, row)->gamer;
+    if (map->first_hashed == row && covers_all_ids(map)) {
+        chunked_at(&map->by_id, gamer) = row;
+        map->listed = map->first_hashed = rows->count;
+    } else {
+        index_add(&map->hashed, hash_gamer(gamer));
+    }
+}
+
+bool row_map_build(struct row_map *map, const row_array *rows)
+{
+    row_array mapped = *rows;
+    for (mapped.count = 0; mapped.count < rows->count;) {
+        if (!row_map_reserve(map, &mapped, 1, row_at(rows, mapped.count)->gamer)) return false;
+        mapped.count++;
+        row_map_add(map, &mapped);
+    }
+    return true;
+}

@@ -1,0 +1,34 @@
+/*
+ * Finds a gamer's row. Ids are given out in turn, so a board that has a fair share of the gamers
+ * lists its rows by id, which takes less memory than a hash index and never needs a rehash. A board
+ * goes over to that a few rows at a time, and hashes later rows again if it thins out.
+ */
+#ifndef PROJECTIONS_BOARDS_ROW_MAP_H
+#define PROJECTIONS_BOARDS_ROW_MAP_H
+
+#include "events/tables/index.h"
+#include "projections/boards/row.h"
+
+struct row_map {
+    CHUNKED(uint32_t) by_id; /* a row or NO_ITEM */
+    uint32_t listed;         /* The rows before this one are in `by_id`. */
+    uint32_t first_hashed;   /* The rows from this one on are the items of `hashed`. */
+    struct index hashed;
+    gamer_id highest;
+};
+
+void row_map_free(struct row_map *map);
+
+/* The gamer's row, or NO_ITEM. */
+uint32_t row_map_find(const struct row_map *map, const row_array *rows, gamer_id gamer);
+
+/* Makes room for `extra` more rows, of gamers up to `highest`. False if memory ran out. */
+bool row_map_reserve(struct row_map *map, const row_array *rows, uint32_t extra, gamer_id highest);
+
+/* Takes in the last of the rows, for which room was reserved before it was added. */
+void row_map_add(struct row_map *map, const row_array *rows);
+
+/* Maps all of the rows, in a map that is empty. Free it in any case. False if memory ran out. */
+bool row_map_build(struct row_map *map, const row_array *rows);
+
+#endif
