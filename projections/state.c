@@ -185,21 +185,28 @@ playlog_result state_fold(struct state *state, const struct event *event, struct
     return PLAYLOG_OK;
 }
 
-playlog_result gamers_add(struct names *gamers, const struct commit *commit)
+playlog_result gamers_introduce(struct names *gamers, const struct commit *commit,
+                                struct introduction *progress, uint32_t limit)
 {
     uint32_t count = commit_new_gamers(commit);
     if (count == 0) return PLAYLOG_OK;
     if (commit->first_gamer == 0 || commit->first_gamer > names_count(gamers) + 1)
         return PLAYLOG_DAMAGED;
 
-    struct reader row = reader_of(commit->names);
-    for (uint32_t i = 0; i < count; i++) {
+    if (progress->done == 0) progress->row = reader_of(commit->names);
+    for (; progress->done < count && limit > 0; progress->done++, limit--) {
         struct name_entry entry;
-        if (!name_entry_next(&row, &entry)) return PLAYLOG_DAMAGED;
-        bool is_new = commit->first_gamer + i > names_count(gamers);
-        if (is_new && !names_add(gamers, entry.name)) return PLAYLOG_NO_MEMORY;
+        if (!name_entry_next(&progress->row, &entry)) return PLAYLOG_DAMAGED;
+        bool is_new = commit->first_gamer + progress->done > names_count_with_staged(gamers);
+        if (is_new && !names_stage(gamers, entry.name)) return PLAYLOG_NO_MEMORY;
     }
+    if (progress->done == count) names_reveal(gamers);
     return PLAYLOG_OK;
+}
+
+playlog_result gamers_add(struct names *gamers, const struct commit *commit)
+{
+    return gamers_introduce(gamers, commit, &(struct introduction){0}, UINT32_MAX);
 }
 
 enum {

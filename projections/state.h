@@ -47,6 +47,16 @@ playlog_result state_fold(struct state *state, const struct event *event, struct
 /* Adds the gamers that a commit introduces, if `gamers` lacks them. Errors: as state_fold. */
 playlog_result gamers_add(struct names *gamers, const struct commit *commit);
 
+/* How far gamers_introduce has come with a commit. Start from zero, also after an error. */
+struct introduction {
+    struct reader row;
+    uint32_t done;
+};
+
+/* The same, `limit` at a time. They all appear with the last, so no state has only some. */
+playlog_result gamers_introduce(struct names *gamers, const struct commit *commit,
+                                struct introduction *progress, uint32_t limit);
+
 /*
  * Folds the commit's events after the state's position, up to `through` at most.
  * Errors: as state_fold; the events before the faulty one stay folded.

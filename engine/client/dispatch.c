@@ -118,10 +118,12 @@ static void fold_news(playlog_client *client, struct budget budget)
     const struct state *stored = &client->session.stored;
     uint64_t end = stored->position + budget.events;
     int64_t start_ns = clock_steady_ns();
-    for (uint64_t through = stored->position; stored->position == through && through < end;) {
-        through += EVENTS_BETWEEN_LOOKS;
-        if (follow(&client->follower, &client->session, through, &client->read_error) != PLAYLOG_OK)
+    while (stored->position < end) {
+        uint64_t through = stored->position + EVENTS_BETWEEN_LOOKS;
+        if (follow_briefly(&client->follower, &client->session, through < end ? through : end,
+                           &client->read_error) != PLAYLOG_OK)
             return;
+        if (stored->position < through && !follower_has_more(&client->follower)) return;
         if (clock_steady_ns() - start_ns > budget.ns) return;
     }
 }

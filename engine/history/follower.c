@@ -2,6 +2,15 @@
 
 #include "engine/history/history.h"
 
+enum {
+    GAMERS_AT_ONCE = 64
+};
+
+static bool is_among_gamers(const struct follower *follower)
+{
+    return follower->introduction.done > 0;
+}
+
 static playlog_result follow_commit(struct follower *follower, struct session *session,
                                     uint64_t through, playlog_error *error)
 {
@@ -9,7 +18,10 @@ static playlog_result follow_commit(struct follower *follower, struct session *s
     struct state *stored = &session->stored;
     playlog_result result = PLAYLOG_OK;
     if (follower->decoded == 0) {
-        result = gamers_add(&stored->gamers, commit);
+        result = gamers_introduce(&stored->gamers, commit, &follower->introduction, GAMERS_AT_ONCE);
+        if (result == PLAYLOG_OK && follower->introduction.done < commit_new_gamers(commit))
+            return PLAYLOG_OK;
+        follower->introduction.done = 0;
         follower->decoder = decoder_of(commit->events);
         follower->decoded = commit->position - 1;
     }
@@ -37,8 +49,8 @@ static playlog_result follow_commit(struct follower *follower, struct session *s
     return PLAYLOG_OK;
 }
 
-playlog_result follow(struct follower *follower, struct session *session, uint64_t through,
-                      playlog_error *error)
+playlog_result follow_briefly(struct follower *follower, struct session *session, uint64_t through,
+                              playlog_error *error)
 {
     for (;;) {
         TRY(history_settle_boards(follower->log, &session->stored, error));
@@ -49,5 +61,15 @@ playlog_result follow(struct follower *follower, struct session *session, uint64
             if (!follower_has_more(follower)) return PLAYLOG_OK;
         }
         TRY(follow_commit(follower, session, through, error));
+        if (is_among_gamers(follower)) return PLAYLOG_OK;
     }
+}
+
+playlog_result follow(struct follower *follower, struct session *session, uint64_t through,
+                      playlog_error *error)
+{
+    do {
+        TRY(follow_briefly(follower, session, through, error));
+    } while (is_among_gamers(follower) && session->stored.position < through);
+    return PLAYLOG_OK;
 }

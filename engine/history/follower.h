@@ -16,6 +16,7 @@ struct follower {
 
     struct batch batch;
     uint32_t commit;
+    struct introduction introduction;
     struct decoder decoder;
     uint64_t decoded; /* the position that `decoder` has come to; 0 between commits */
 };
@@ -23,6 +24,12 @@ struct follower {
 /* Stops at `through`, or when the source runs dry. After an error it may be called again. */
 playlog_result follow(struct follower *follower, struct session *session, uint64_t through,
                       playlog_error *error);
+
+/*
+ * The same in bounded time: it may also stop among the new gamers of a commit, and then has more.
+ */
+playlog_result follow_briefly(struct follower *follower, struct session *session, uint64_t through,
+                              playlog_error *error);
 
 static inline bool follower_has_more(const struct follower *follower)
 {

@@ -17,7 +17,7 @@ uint32_t names_find(const struct names *names, struct span name)
 {
     uint32_t cursor = hash_text(name);
     for (uint32_t item; (item = index_next(&names->index, &cursor)) != NO_ITEM;) {
-        if (span_equal(names_get(names, item + 1), name)) return item + 1;
+        if (item < names->count && span_equal(names_item(names, item), name)) return item + 1;
     }
     return 0;
 }
@@ -30,14 +30,15 @@ uint32_t names_find_any_case(const struct names *names, struct span name)
     /* Names with one hash are probed in the order they were added. */
     uint32_t cursor = hash_text(name);
     for (uint32_t item; (item = index_next(&names->index, &cursor)) != NO_ITEM;) {
-        if (span_equal_ignoring_case(names_get(names, item + 1), name)) return item + 1;
+        if (item < names->count && span_equal_ignoring_case(names_item(names, item), name))
+            return item + 1;
     }
     return 0;
 }
 
 static uint32_t hash_name(const void *names, uint32_t item)
 {
-    return hash_text(names_get(names, item + 1));
+    return hash_text(names_item(names, item));
 }
 
 bool names_expect(struct names *names, uint32_t count)
@@ -56,7 +57,7 @@ static void trim(struct name_block *block)
 /* The block for the next name, with room for it. NULL if memory ran out. */
 static struct name_block *reserve_in_block(struct names *names, size_t size)
 {
-    uint32_t number = names_count(names) / NAMES_PER_BLOCK;
+    uint32_t number = names_count_with_staged(names) / NAMES_PER_BLOCK;
     if (number == names->blocks.count) {
         if (!array_reserve(&names->blocks, 1)) return NULL;
         if (number > 0) trim(&names->blocks.items[number - 1]);
@@ -66,17 +67,24 @@ static struct name_block *reserve_in_block(struct names *names, size_t size)
     return array_reserve(&block->text, size + 1) && array_reserve(&block->ends, 1) ? block : NULL;
 }
 
-uint32_t names_add(struct names *names, struct span name)
+bool names_stage(struct names *names, struct span name)
 {
     struct name_block *block = reserve_in_block(names, name.size);
-    if (!block || !names_expect(names, 1)) return 0;
+    if (!block || !names_expect(names, 1)) return false;
     if (name.size > 0) memcpy(block->text.items + block->text.count, name.data, name.size);
     block->text.count += (uint32_t)name.size;
     array_push(&block->text, '\0');
     array_push(&block->ends, block->text.count);
     names->size += name.size + 1;
     index_add(&names->index, hash_text(name));
-    return ++names->count;
+    return true;
+}
+
+uint32_t names_add(struct names *names, struct span name)
+{
+    if (!names_stage(names, name)) return 0;
+    names_reveal(names);
+    return names->count;
 }
 
 uint32_t names_intern(struct names *names, struct span name)
@@ -97,8 +105,9 @@ void names_blank(struct names *names, uint32_t number)
     for (uint32_t at = (number - 1) % NAMES_PER_BLOCK; at < block->ends.count; at++)
         block->ends.items[at] -= (uint32_t)name.size;
 
+    uint32_t items = names_count_with_staged(names);
     index_clear(&names->index);
-    for (uint32_t item = 0; item < names->count; item++)
+    for (uint32_t item = 0; item < items; item++)
         index_add(&names->index, hash_name(names, item));
 }
 

@@ -17,8 +17,8 @@ struct name_block {
 struct names {
     ARRAY(struct name_block) blocks;
     struct index index;
-    uint32_t count;
-    size_t size; /* of all names and their NULs */
+    uint32_t count; /* The blocks and the index may hold more, which are staged. */
+    size_t size;    /* of all names and their NULs */
 };
 
 void names_free(struct names *names);
@@ -28,14 +28,19 @@ static inline uint32_t names_count(const struct names *names)
     return names->count;
 }
 
+static inline struct span names_item(const struct names *names, uint32_t item)
+{
+    const struct name_block *block = &names->blocks.items[item / NAMES_PER_BLOCK];
+    uint32_t at = item % NAMES_PER_BLOCK;
+    uint32_t start = at > 0 ? block->ends.items[at - 1] : 0;
+    return (struct span){block->text.items + start, block->ends.items[at] - start - 1};
+}
+
 /* Followed by a NUL, and valid until the next addition. Empty for a number that is not in use. */
 static inline struct span names_get(const struct names *names, uint32_t number)
 {
     if (number == 0 || number > names_count(names)) return (struct span){"", 0};
-    const struct name_block *block = &names->blocks.items[(number - 1) / NAMES_PER_BLOCK];
-    uint32_t at = (number - 1) % NAMES_PER_BLOCK;
-    uint32_t start = at > 0 ? block->ends.items[at - 1] : 0;
-    return (struct span){block->text.items + start, block->ends.items[at] - start - 1};
+    return names_item(names, number - 1);
 }
 
 uint32_t names_find(const struct names *names, struct span name);
@@ -48,6 +53,22 @@ bool names_expect(struct names *names, uint32_t count);
 
 /* Adds the name even if it is there. 0 if memory ran out. */
 uint32_t names_add(struct names *names, struct span name);
+
+/*
+ * Adding in two steps, for many names that must appear at once: a staged name is neither found nor
+ * counted until it is revealed. names_add reveals them too. False if memory ran out.
+ */
+bool names_stage(struct names *names, struct span name);
+
+static inline uint32_t names_count_with_staged(const struct names *names)
+{
+    return names->index.table.count;
+}
+
+static inline void names_reveal(struct names *names)
+{
+    names->count = names_count_with_staged(names);
+}
 
 /* Finds or adds. 0 if memory ran out. */
 uint32_t names_intern(struct names *names, struct span name);

@@ -50,3 +50,19 @@ Test(names, are_found_across_blocks_and_after_one_is_blanked)
     }
     names_free(&names);
 }
+
+Test(names, that_are_staged_stay_hidden_until_revealed)
+{
+    struct names names = {0};
+    char text[32];
+    cr_assert(names_add(&names, span_of("Ada")));
+    for (uint32_t number = 2; number <= 100; number++)
+        cr_assert(names_stage(&names, numbered(text, number)));
+    cr_expect_eq(names_count(&names), 1);
+    cr_expect_eq(names_find_any_case(&names, numbered(text, 50)), 0);
+    cr_expect_eq(names_get(&names, 50).size, 0);
+    names_reveal(&names);
+    cr_expect_eq(names_count(&names), 100);
+    cr_expect_eq(names_find(&names, numbered(text, 50)), 50);
+    names_free(&names);
+}
