@@ -31,6 +31,7 @@ subdir('events')
 subdir('projections')
 subdir('io')
 subdir('engine')
+subdir('guide')
 
 pure = static_library('pure', pure_sources,
   include_directories: includes, gnu_symbol_visibility: 'hidden')

@@ -31,6 +31,20 @@ bool span_equal_ignoring_case(struct span a, struct span b)
     return true;
 }
 
+static bool is_blank(char c)
+{
+    return c == ' ' || c == '\t';
+}
+
+struct span span_trim(struct span text)
+{
+    while (text.size > 0 && is_blank(text.data[0]))
+        text = (struct span){text.data + 1, text.size - 1};
+    while (text.size > 0 && is_blank(text.data[text.size - 1]))
+        text.size--;
+    return text;
+}
+
 /* The size of the multi-byte character at `at`, or 0 if it is malformed. */
 static size_t utf8_sequence_size(const uint8_t *at, size_t left)
 {

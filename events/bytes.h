@@ -41,6 +41,9 @@ bool span_equal_ignoring_case(struct span a, struct span b);
 /* The offset of the first match, or SIZE_MAX. `wanted` is not empty. */
 size_t span_find(struct span bytes, struct span wanted);
 
+/* Without the spaces and tabs at its ends. */
+struct span span_trim(struct span text);
+
 bool span_is_utf8(struct span text);
 
 static inline char ascii_lower(char c)

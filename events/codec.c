@@ -174,6 +174,9 @@ static inline struct span get_checked(struct reader *reader, bool (*is_valid)(st
 #define DECODE_format DECODE_WORD(format)
 #define DECODE_stat_kind DECODE_WORD(stat_kind)
 #define DECODE_service_call DECODE_WORD(service_call)
+#define DECODE_setting DECODE_WORD(setting)
+#define DECODE_page DECODE_WORD(page)
+#define DECODE_action DECODE_WORD(action)
 
 __attribute__((flatten)) bool decoder_next(struct decoder *decoder, struct event *event)
 {

@@ -62,6 +62,10 @@
           FIELD(u32, index) FIELD(u32, total) FIELD(gamer, gamer) FIELD(flag, auto_sign_in)        \
           FIELD(u32, difficulty) FIELD(u32, sensitivity) FIELD(u32, camera)                        \
           FIELD(u32, primary_color) FIELD(u32, secondary_color) FIELD(u32, switches))              \
+    /* Follows the entry of a profile that has any of these. */                                    \
+    EVENT(16, roster_preferences, INPUT, STORED,                                                   \
+          FIELD(gamer, gamer) FIELD(u32, portrait) FIELD(flag, silent)                             \
+          FIELD(flag, reduced_motion))                                                             \
                                                                                                    \
     /* Gamers. Gamer 0 in a sign-in stands for an invalid name, which is not recorded. */          \
     EVENT(20, sign_in, CALL, SESSION,                                                              \
@@ -79,6 +83,8 @@
     EVENT(26, stat_report, CALL, SESSION,                                                          \
           FIELD(u32, seat) FIELD(gamer, gamer) FIELD(key, name) FIELD(stat_kind, kind)             \
           FIELD(i64, value))                                                                       \
+    EVENT(27, profile_change, CALL, SESSION,                                                       \
+          FIELD(u32, seat) FIELD(gamer, gamer) FIELD(setting, setting) FIELD(u32, value))          \
                                                                                                    \
     /* Progress. */                                                                                \
     EVENT(30, award, CALL, STORED, FIELD(u32, seat) FIELD(gamer, gamer) FIELD(key, key))           \
@@ -115,7 +121,23 @@
     /* The merged commits before it now count, each at its own stamp. */                           \
     EVENT(45, merge, INPUT, STORED, FIELD(u64, commits))                                           \
     /* Holds the position of an event that was left out or lost. */                                \
-    EVENT(46, omitted, INPUT, SESSION, FIELD(flag, lost))
+    EVENT(46, omitted, INPUT, SESSION, FIELD(flag, lost))                                          \
+                                                                                                   \
+    /* The Guide. The text of a password is in none of these. */                                   \
+    EVENT(50, guide_page, CALL, SESSION, FIELD(i32, player) FIELD(page, page))                     \
+    EVENT(51, guide_sign_in, CALL, SESSION, FIELD(u32, panes) FIELD(flag, online_only))            \
+    EVENT(52, guide_message_box, CALL, SESSION,                                                    \
+          FIELD(i32, player) FIELD(text, title) FIELD(text, text) FIELD(text, button1)             \
+          FIELD(text, button2) FIELD(text, button3) FIELD(i32, focus) FIELD(u32, icon))            \
+    EVENT(53, guide_keyboard, CALL, SESSION,                                                       \
+          FIELD(i32, player) FIELD(text, title) FIELD(text, description) FIELD(text, text)         \
+          FIELD(flag, is_password))                                                                \
+    EVENT(54, guide_close, CALL, SESSION, FIELD(flag, was_visible))                                \
+    EVENT(55, guide_toasts, CALL, SESSION, FIELD(u32, corner))                                     \
+    /* What a player's input meant. `pad` is -1 for the keyboard and the pointer. */               \
+    EVENT(56, guide_action, INPUT, SESSION,                                                        \
+          FIELD(u64, turn) FIELD(i32, pad) FIELD(action, action) FIELD(u32, target)                \
+          FIELD(text, text))
 
 /* Field types: TYPE(name, C type), and WORDS(name, C type) for those with a name_words list. */
 #define FIELD_TYPES(TYPE, WORDS)                                                                   \
@@ -137,7 +159,10 @@
     WORDS(season, uint32_t)                                                                        \
     WORDS(format, uint32_t)                                                                        \
     WORDS(stat_kind, uint32_t)                                                                     \
-    WORDS(service_call, uint32_t)
+    WORDS(service_call, uint32_t)                                                                  \
+    WORDS(setting, uint32_t)                                                                       \
+    WORDS(page, uint32_t)                                                                          \
+    WORDS(action, uint32_t)
 /* clang-format on */
 
 #endif

@@ -9,6 +9,16 @@ VOCABULARY(keep_words, "latest", "best", "sum");
 VOCABULARY(season_words, "none", "daily", "weekly", "monthly");
 VOCABULARY(format_words, "number", "time");
 VOCABULARY(service_call_words, "getFriends", "isFriend", "findGamer", "getPartnerToken");
+VOCABULARY(setting_words, "autoSignIn", "portrait", "silent", "reducedMotion", "gameDifficulty",
+           "controllerSensitivity", "racingCameraAngle", "primaryColor", "secondaryColor",
+           "autoAim", "autoCenter", "moveWithRightThumbStick", "invertYAxis", "manualTransmission",
+           "accelerateWithButtons", "brakeWithButtons");
+VOCABULARY(page_words, "home", "achievements", "leaderboards", "gameContent", "settings",
+           "marketplace", "friends", "messages", "party", "partyMatches", "recentPlayers");
+VOCABULARY(action_words, "none", "guide", "up", "down", "left", "right", "accept", "back", "next",
+           "previous", "pageUp", "pageDown", "scrollUp", "scrollDown", "confirm", "type", "space",
+           "shift", "erase", "delete", "caretLeft", "caretRight", "caretStart", "caretEnd",
+           "reported");
 VOCABULARY(wire_code_words, "OK", "MALFORMED_MESSAGE", "UNSUPPORTED_VERSION", "UNKNOWN_OPERATION",
            "UNKNOWN_TITLE", "UPDATE_REQUIRED", "INVALID_ARGUMENT", "LIMIT_EXCEEDED", "RATE_LIMITED",
            "AUTHENTICATION_FAILED", "UNAUTHENTICATED", "NOT_AUTHORIZED", "NOT_FOUND",

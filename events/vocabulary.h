@@ -45,6 +45,50 @@ enum service_call {
     CALL_GET_PARTNER_TOKEN,
 };
 
+/* What a profile holds. The switches are in the order of their playlog_switch bits. */
+enum profile_setting {
+    SETTING_AUTO_SIGN_IN,
+    SETTING_PORTRAIT,
+    SETTING_SILENT,
+    SETTING_REDUCED_MOTION,
+    SETTING_DIFFICULTY,
+    SETTING_SENSITIVITY,
+    SETTING_CAMERA,
+    SETTING_PRIMARY_COLOR,
+    SETTING_SECONDARY_COLOR,
+    SETTING_FIRST_SWITCH,
+    SETTING_COUNT = SETTING_FIRST_SWITCH + 7,
+};
+
+/* What a key, button or click means to the Guide. */
+enum guide_action {
+    ACTION_NONE,
+    ACTION_GUIDE, /* opens or closes the system Guide */
+    ACTION_UP,
+    ACTION_DOWN,
+    ACTION_LEFT,
+    ACTION_RIGHT,
+    ACTION_ACCEPT,
+    ACTION_BACK,
+    ACTION_NEXT,
+    ACTION_PREVIOUS,
+    ACTION_PAGE_UP,
+    ACTION_PAGE_DOWN,
+    ACTION_SCROLL_UP,
+    ACTION_SCROLL_DOWN,
+    ACTION_CONFIRM,
+    ACTION_TYPE,
+    ACTION_SPACE,
+    ACTION_SHIFT,
+    ACTION_ERASE,
+    ACTION_DELETE,
+    ACTION_CARET_LEFT,
+    ACTION_CARET_RIGHT,
+    ACTION_CARET_START,
+    ACTION_CARET_END,
+    ACTION_REPORTED, /* A bug report is saved as `text`, or if that is empty could not be. */
+};
+
 /* What a server answers. */
 enum wire_code {
     CODE_OK,
@@ -81,6 +125,9 @@ extern const struct vocabulary keep_words;
 extern const struct vocabulary season_words;
 extern const struct vocabulary format_words;
 extern const struct vocabulary service_call_words;
+extern const struct vocabulary setting_words; /* as in profiles.json */
+extern const struct vocabulary page_words;
+extern const struct vocabulary action_words;
 extern const struct vocabulary wire_code_words;
 extern const struct vocabulary stat_kind_words;
 extern const struct vocabulary column_type_words;

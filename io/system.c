@@ -45,6 +45,11 @@ uint32_t random_number(void)
     return randombytes_random();
 }
 
+void memory_wipe(void *secret, size_t size)
+{
+    if (secret) sodium_memzero(secret, size);
+}
+
 const char *environment_get(const char *name)
 {
     const char *value = getenv(name);

@@ -18,6 +18,9 @@ playlog_ticks ticks_of_unix_time(int64_t seconds);
 void random_bytes(void *out, size_t size);
 uint32_t random_number(void);
 
+/* Zeroes a secret, in a way that no compiler leaves out. Accepts NULL. */
+void memory_wipe(void *secret, size_t size);
+
 /* NULL if the variable is unset or empty. */
 const char *environment_get(const char *name);
 

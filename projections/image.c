@@ -24,11 +24,9 @@ static void put_files(struct buffer *out, const struct state *state)
     event.board_rules.definitions = buffer_span(&state->boards.rules.encoded);
     complete = complete && encoder_put(&events, &event);
 
-    for (uint32_t i = 0; i < state->roster.count; i++) {
-        event = (struct event){.type = EVENT_roster_entry};
-        event.roster_entry = roster_entry_at(&state->roster, i);
-        event.roster_entry.gamer =
-            names_find(&state->gamers, span_of(state->roster.profiles[i].gamertag));
+    const struct profile *profile = NULL;
+    for (uint32_t step = 0; roster_next_event(&state->roster, &step, &event, &profile);) {
+        event_set_gamer(&event, names_find(&state->gamers, span_of(profile->gamertag)));
         complete = complete && encoder_put(&events, &event);
     }
     put_span(out, buffer_span(&events.bytes));
@@ -155,7 +153,7 @@ static bool get_files(struct reader *in, struct state *state)
     for (struct event event; result == PLAYLOG_OK && decoder_next(&decoder, &event);) {
         struct outcome outcome;
         bool is_file = event.type == EVENT_catalog || event.type == EVENT_board_rules ||
-                       event.type == EVENT_roster_entry;
+                       is_roster_event(&event);
         result = PLAYLOG_DAMAGED;
         if (is_file) result = state_fold(state, &event, (struct origin){0}, &outcome);
     }

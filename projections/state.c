@@ -144,8 +144,8 @@ static struct outcome fold(struct state *state, const struct event *event, struc
         return (struct outcome){
             .result = boards_set_rules(&state->boards, event->board_rules.definitions)};
     case EVENT_roster_entry:
-        roster_fold(&state->roster, &event->roster_entry,
-                    names_get(&state->gamers, event->roster_entry.gamer));
+    case EVENT_roster_preferences:
+        roster_fold(&state->roster, event, names_get(&state->gamers, event_gamer(event)));
         break;
     case EVENT_achievement_definition:
     case EVENT_achievement_translation:
@@ -170,6 +170,14 @@ static struct outcome fold(struct state *state, const struct event *event, struc
     case EVENT_flush:
     case EVENT_service_call:
     case EVENT_stat_report:
+    case EVENT_profile_change:
+    case EVENT_guide_page:
+    case EVENT_guide_sign_in:
+    case EVENT_guide_message_box:
+    case EVENT_guide_keyboard:
+    case EVENT_guide_close:
+    case EVENT_guide_toasts:
+    case EVENT_guide_action:
         break;
     }
     return (struct outcome){0};

@@ -22,6 +22,7 @@ tool_sources = files(
   'inspect/gamer.c',
   'inspect/log.c',
   'inspect/replay.c',
+  'inspect/screenshot.c',
   'inspect/sessions.c',
   'inspect/state.c',
   'inspect/verify.c',

@@ -45,6 +45,10 @@ void client_deliver(playlog_client *client)
             continue;
         }
         struct due due = {.notice = *notice};
+        if (notice->kind == NOTICE_ANSWER) {
+            due.notice = (struct notice){.kind = NOTICE_COMPLETION, .subject = client->dialog};
+            client->dialog = 0;
+        }
         if (notice->kind == NOTICE_PROBLEM) due.explanation = explain_problem(client, notice);
         array_push(&client->due, due);
     }

@@ -1,5 +1,6 @@
 /* What the begin, wait and blocking forms of all calls share. */
 #include "engine/client/client.h"
+#include "engine/session/overlay.h"
 #include "engine/session/stats.h"
 
 #include <stdlib.h>
@@ -17,14 +18,20 @@ static playlog_result reserve_operation(playlog_client *client)
     return fail_no_memory(&client->error);
 }
 
-static struct operation *start(playlog_client *client, uint64_t awaits, struct continuation then)
+static struct operation *start_open_ended(playlog_client *client, struct continuation then)
 {
     struct operation *operation = operation_start(&client->operations);
-    playlog_operation id = operation->completion.operation;
     operation->done = then.done;
     operation->user = then.user;
     operation->is_kept = then.id != NULL;
-    if (then.id) *then.id = id;
+    if (then.id) *then.id = operation->completion.operation;
+    return operation;
+}
+
+static struct operation *start(playlog_client *client, uint64_t awaits, struct continuation then)
+{
+    struct operation *operation = start_open_ended(client, then);
+    playlog_operation id = operation->completion.operation;
     if (awaits)
         operation_await(&client->operations, id, awaits);
     else
@@ -67,6 +74,21 @@ playlog_result client_begin_read(playlog_client *client, void *object, struct co
     return PLAYLOG_OK;
 }
 
+playlog_result client_begin_dialog(playlog_client *client, struct input *call, void *answer,
+                                   struct continuation then)
+{
+    playlog_result result = reserve_operation(client);
+    if (result == PLAYLOG_OK) result = client_submit(client, call).result;
+    if (result != PLAYLOG_OK) {
+        free(answer);
+        return result;
+    }
+    struct operation *operation = start_open_ended(client, then);
+    operation->completion.object = answer;
+    client->dialog = operation->completion.operation;
+    return PLAYLOG_OK;
+}
+
 static playlog_result wait_for(playlog_client *client, playlog_operation id,
                                playlog_completion *completion)
 {
@@ -75,9 +97,11 @@ static playlog_result wait_for(playlog_client *client, playlog_operation id,
     /* It is looked up each time, as a callback may move it, or end it. */
     while ((operation = operation_find(&client->operations, id)) && operation->is_kept &&
            !operation->is_complete && result == PLAYLOG_OK) {
-        if (!client_has_due(client)) result = client_pump(client);
+        if (!client_has_due(client))
+            result = id == client->dialog ? overlay_run_modal_frame(client) : client_pump(client);
         client_run_callbacks(client);
     }
+    if (result != PLAYLOG_OK && id == client->dialog) return result; /* It is still on screen. */
     if (!operation || !operation->is_kept)
         return fail(&client->error, PLAYLOG_INVALID_OPERATION,
                     "the operation was never begun with an id, or playlog_wait has ended it");

@@ -55,6 +55,10 @@ struct playlog_client {
     playlog_gamer announced[PLAYLOG_PLAYERS_MAX]; /* whose sign-in the listeners have heard of */
     struct achievements_read achievements_reads[PLAYLOG_PLAYERS_MAX];
 
+    struct guide_host *host;
+    bool host_has_input;      /* overlay_update has something to do. */
+    playlog_operation dialog; /* that the Guide's next answer completes; 0 if there is none */
+
     uint32_t depth;            /* calls on the stack that may run callbacks */
     bool wants_close;          /* from a callback */
     bool will_wait;            /* A blocking call is exempt from the limits on what is in flight. */
@@ -155,6 +159,10 @@ playlog_result client_begin_repeat(playlog_client *client, uint64_t awaits,
 
 playlog_result client_call_and_wait(playlog_client *client, struct input *call);
 
+/* Shows a dialog. The operation owns `answer`, even if it fails. */
+playlog_result client_begin_dialog(playlog_client *client, struct input *call, void *answer,
+                                   struct continuation then);
+
 /* Starts an operation for a read that is already made. It owns `object`, even if it fails. */
 playlog_result client_begin_read(playlog_client *client, void *object, struct continuation then,
                                  playlog_operation *started);
@@ -209,5 +217,9 @@ playlog_result client_record_title(playlog_client *client, const struct title_fi
 
 playlog_result client_sign_in(playlog_client *client, int32_t player, const char *gamertag,
                               bool automatic, playlog_gamer *gamer);
+
+/* Changes it at once, and in the roster file soon. */
+playlog_result client_change_profile(playlog_client *client, playlog_gamer gamer,
+                                     enum profile_setting setting, uint32_t value);
 
 #endif

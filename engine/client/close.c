@@ -1,6 +1,7 @@
 /* Closing a client. */
 #include "engine/client/client.h"
 #include "engine/client/playback.h"
+#include "engine/session/overlay.h"
 
 #include <stdlib.h>
 
@@ -8,6 +9,7 @@ static void destroy(playlog_client *client)
 {
     for (uint32_t i = client->first_due; i < client->due.count; i++)
         free(client->due.items[i].explanation);
+    overlay_free(client);
     free(client->due.items);
     free(client->subscriptions.items);
     operations_free(&client->operations);
@@ -44,6 +46,7 @@ static playlog_result drain(playlog_client *client)
             if (result == PLAYLOG_OK) result = settled;
         }
         session->turn++;
+        if (client->dialog) overlay_close(client);
         client_read_clock(client);
         if (client->playback)
             playback_news(client);

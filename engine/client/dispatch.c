@@ -1,6 +1,7 @@
 /* The dispatcher: it feeds the session its inputs, and carries out what the session records. */
 #include "engine/client/client.h"
 #include "engine/client/playback.h"
+#include "engine/session/overlay.h"
 #include "engine/session/stats.h"
 #include "events/calendar.h"
 #include "io/system.h"
@@ -192,6 +193,7 @@ void playlog_update(playlog_client *client)
         client->session.turn++;
     client_enter(client);
     client_check_timers(client);
+    if (client->host_has_input || client->playback) overlay_update(client);
     if (client->playback)
         playback_news(client);
     else if (has_news(client))

@@ -1,5 +1,6 @@
 /* The calls of playlog/gamers.h. */
 #include "engine/client/client.h"
+#include "engine/client/presence.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -33,8 +34,21 @@ playlog_result client_sign_in(playlog_client *client, int32_t player, const char
     bool is_new =
         !roster_find(&session->roster, call.gamertag) && !session_find_seat(session, call.gamertag);
     TRY(client_submit(client, &call).result);
-    if (is_new && client->feed) feed_add_profile(client->feed, call.gamertag);
+    if (is_new && client->feed)
+        feed_save_profile(client->feed, &session_seat(session, call.event.sign_in.seat)->profile,
+                          0);
     if (gamer) *gamer = call.event.sign_in.seat;
+    return PLAYLOG_OK;
+}
+
+playlog_result client_change_profile(playlog_client *client, playlog_gamer gamer,
+                                     enum profile_setting setting, uint32_t value)
+{
+    struct input call = {.event.type = EVENT_profile_change};
+    call.event.profile_change = (struct profile_change_event){gamer, 0, setting, value};
+    TRY(client_submit(client, &call).result);
+    const struct profile *profile = &session_seat(&client->session, gamer)->profile;
+    if (client->feed) feed_save_profile(client->feed, profile, SETTING_BIT(setting));
     return PLAYLOG_OK;
 }
 
@@ -68,17 +82,16 @@ const char *playlog_profile_name(const playlog_client *client, uint32_t index)
     return client->session.roster.profiles[index].gamertag;
 }
 
-static void describe_presence(const struct seat *seat, playlog_gamer_info *info)
+void presence_format(const struct seat *seat, char text[PLAYLOG_PRESENCE_SIZE])
 {
-    info->presence_mode = (playlog_presence_mode)seat->presence_mode;
-    info->presence_value = seat->presence_value;
+    text[0] = '\0';
     if (seat->presence_mode < 0 || seat->presence_mode >= PLAYLOG_PRESENCE_MODE_COUNT) return;
     const struct presence_wording *wording = &presence_wordings[seat->presence_mode];
     if (wording->ends_in_value)
-        (void)snprintf(info->presence_text, sizeof info->presence_text, "%s%" PRId32, wording->text,
+        (void)snprintf(text, PLAYLOG_PRESENCE_SIZE, "%s%" PRId32, wording->text,
                        seat->presence_value);
     else
-        memcpy(info->presence_text, wording->text, strlen(wording->text));
+        memcpy(text, wording->text, strlen(wording->text) + 1);
 }
 
 playlog_result playlog_get_gamer(playlog_client *client, playlog_gamer gamer,
@@ -105,12 +118,14 @@ playlog_result playlog_get_gamer(playlog_client *client, playlog_gamer gamer,
         .size = info->size,
         .player = (int32_t)seat->player,
         .is_signed_in = seat->is_signed_in,
+        .presence_mode = (playlog_presence_mode)seat->presence_mode,
+        .presence_value = seat->presence_value,
         .privileges = local_privileges,
-        .defaults = seat->defaults,
+        .defaults = seat->profile.defaults,
     };
     struct span gamertag = names_get(&client->session.people, seat->person);
     memcpy(whole.gamertag, gamertag.data, gamertag.size);
-    describe_presence(seat, &whole);
+    presence_format(seat, whole.presence_text);
     memcpy(info, &whole, whole.size < sizeof whole ? whole.size : sizeof whole);
     return PLAYLOG_OK;
 }

@@ -138,7 +138,7 @@ static bool is_news(const struct session *session, const struct event *event)
 static bool is_opening(const struct session *session, const struct event *event)
 {
     return event->type == EVENT_session_start || event->type == EVENT_catalog ||
-           event->type == EVENT_board_rules || event->type == EVENT_roster_entry ||
+           event->type == EVENT_board_rules || is_roster_event(event) ||
            event->type == EVENT_delivery || is_news(session, event);
 }
 
@@ -159,24 +159,34 @@ void playback_news(playlog_client *client)
     supply_while(client, is_news);
 }
 
+const struct input *playback_expects(playlog_client *client, enum event_type type)
+{
+    const struct recorded *next = script_peek(&client->playback->script);
+    const struct event *event = next ? &next->input.event : NULL;
+    bool is_it = event && event->type == type && event->update == client->session.update;
+    return is_it ? &next->input : NULL;
+}
+
+playlog_result playback_give_up(playlog_client *client)
+{
+    const struct recorded *expected = script_peek(&client->playback->script);
+    return expected ? differ(client, expected, NULL) : playback_explain(client);
+}
+
 playlog_result playback_pump(playlog_client *client)
 {
     uint64_t sequence = client->session.sequence;
     playback_news(client);
-    if (client->session.sequence > sequence) return PLAYLOG_OK;
-    const struct recorded *expected = script_peek(&client->playback->script);
-    return expected ? differ(client, expected, NULL) : playback_explain(client);
+    return client->session.sequence > sequence ? PLAYLOG_OK : playback_give_up(client);
 }
 
 void playback_timer(playlog_client *client)
 {
     struct session *session = &client->session;
-    const struct recorded *next = script_peek(&client->playback->script);
-    const struct event *event = next ? &next->input.event : NULL;
-    if (!event || event->type != EVENT_timer) return;
-    if (event->update != session->update || event->timer.turn != session->turn) return;
-    bool writes_stats = event->timer.writes_stats;
-    supply(client, next);
+    const struct input *timer = playback_expects(client, EVENT_timer);
+    if (!timer || timer->event.timer.turn != session->turn) return;
+    bool writes_stats = timer->event.timer.writes_stats;
+    supply(client, script_peek(&client->playback->script));
     if (writes_stats) session_write_stats(session);
 }
 

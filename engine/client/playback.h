@@ -25,6 +25,12 @@ void playback_begin_update(playlog_client *client);
 void playback_timer(playlog_client *client);
 void playback_news(playlog_client *client);
 
+/* The event that is expected next, if it is of this type and of this update. Else NULL. */
+const struct input *playback_expects(playlog_client *client, enum event_type type);
+
+/* A wait that cannot end, as the recording has something else. Returns why the replay stops. */
+playlog_result playback_give_up(playlog_client *client);
+
 /* As playback_news, for a wait, which fails if there is none. */
 playlog_result playback_pump(playlog_client *client);
 

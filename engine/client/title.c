@@ -35,13 +35,12 @@ playlog_result client_record_roster(playlog_client *client)
         client_report_problem(client, &problem);
     if (roster_equal(&roster, &client->session.roster)) return PLAYLOG_OK;
 
-    for (uint32_t i = 0; i == 0 || i < roster.count; i++) {
-        struct input input = {.event.type = EVENT_roster_entry};
-        input.event.roster_entry = roster_entry_at(&roster, i);
-        if (roster.count > 0) {
-            input.gamertag = span_of(roster.profiles[i].gamertag);
-            input.event.roster_entry.gamer = session_gamer(&client->session, input.gamertag);
-        }
+    struct input input = {.event.type = EVENT_roster_entry};
+    if (roster.count == 0) return client_submit(client, &input).result;
+    const struct profile *profile = NULL;
+    for (uint32_t step = 0; roster_next_event(&roster, &step, &input.event, &profile);) {
+        input.gamertag = span_of(profile->gamertag);
+        event_set_gamer(&input.event, session_gamer(&client->session, input.gamertag));
         TRY(client_submit(client, &input).result);
     }
     return PLAYLOG_OK;

@@ -5,6 +5,7 @@ struct replay {
     struct script script;
     struct follower follower;
     uint64_t until;
+    struct inspector inspector;
     struct replay_report *report;
     playlog_error *error;
 };
@@ -56,6 +57,8 @@ static playlog_result run(struct replay *replay, struct history *history,
         return script->error.result;
     }
     if (replay->report->library_version.failed) return fail_no_memory(replay->error);
+    if (replay->inspector.look && script->difference.verdict == REPLAY_IDENTICAL)
+        TRY(replay->inspector.look(&replay->session, replay->inspector.context, replay->error));
     uint64_t end = summary->last_position < replay->until ? summary->last_position : replay->until;
     return history_advance(history->log, end, &replay->session.stored, replay->error);
 }
@@ -64,10 +67,18 @@ playlog_result replay_session(struct history *history, const struct session_summ
                               uint64_t until, decider *rules, struct replay_report *report,
                               playlog_error *error)
 {
+    return replay_and_inspect(history, session, until, rules, (struct inspector){0}, report, error);
+}
+
+playlog_result replay_and_inspect(struct history *history, const struct session_summary *session,
+                                  uint64_t until, decider *rules, struct inspector inspector,
+                                  struct replay_report *report, playlog_error *error)
+{
     *report = (struct replay_report){0};
     struct replay replay = {
         .session = {.decide = rules, .record = script_compare},
         .until = until,
+        .inspector = inspector,
         .report = report,
         .error = error,
     };

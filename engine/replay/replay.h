@@ -24,6 +24,17 @@ playlog_result replay_session(struct history *history, const struct session_summ
                               uint64_t until, decider *rules, struct replay_report *report,
                               playlog_error *error);
 
+/* Sees the session as the replay has left it. */
+struct inspector {
+    playlog_result (*look)(struct session *session, void *context, playlog_error *error);
+    void *context;
+};
+
+/* The same as replay_session, with a look at the session if it is identical so far. */
+playlog_result replay_and_inspect(struct history *history, const struct session_summary *session,
+                                  uint64_t until, decider *rules, struct inspector inspector,
+                                  struct replay_report *report, playlog_error *error);
+
 void replay_report_free(struct replay_report *report);
 
 #endif

@@ -100,6 +100,7 @@ static enum step_kind kind_of(enum event_type type)
     case EVENT_catalog:
     case EVENT_board_rules:
     case EVENT_roster_entry:
+    case EVENT_roster_preferences:
         return STEP_FIXED;
     default:
         return STEP_CALL;

@@ -1,5 +1,6 @@
 #include "engine/session/decide.h"
 
+#include "engine/session/overlay.h"
 #include "engine/session/stats.h"
 
 /* Names the gamer of a call that came with a seat. */
@@ -81,6 +82,15 @@ static playlog_result decide_service_call(const struct session *session, struct 
     return result == PLAYLOG_OK ? PLAYLOG_NO_PRIVILEGE : result;
 }
 
+static playlog_result decide_profile_change(const struct session *session, struct input *call)
+{
+    struct profile_change_event *it = &call->event.profile_change;
+    playlog_result result = identify(session, it->seat, &it->gamer, call);
+    if (result != PLAYLOG_OK) return result;
+    return setting_allows((enum profile_setting)it->setting, it->value) ? PLAYLOG_OK
+                                                                        : PLAYLOG_OUT_OF_RANGE;
+}
+
 static playlog_result decide_reset(const struct session *session, struct input *call)
 {
     struct progress_reset_event *it = &call->event.progress_reset;
@@ -124,6 +134,8 @@ playlog_result decide(const struct session *session, struct input *call)
         return decide_stat_report(session, call);
     case EVENT_service_call:
         return decide_service_call(session, call);
+    case EVENT_profile_change:
+        return decide_profile_change(session, call);
     case EVENT_progress_reset:
         return decide_reset(session, call);
     case EVENT_bad_call:
@@ -134,7 +146,7 @@ playlog_result decide(const struct session *session, struct input *call)
     case EVENT_delivery:
         decide_delivery(session, &event->delivery);
         return PLAYLOG_OK;
-    default: /* An input is taken as it comes. */
-        return PLAYLOG_OK;
+    default: /* Any other input is taken as it comes. */
+        return is_overlay_event(event) ? overlay_decide(session, event) : PLAYLOG_OK;
     }
 }

@@ -1,5 +1,7 @@
 #include "engine/session/repeats.h"
 
+#include "engine/session/overlay.h"
+
 /* A game that is refused in ever new ways must not fill its memory. */
 enum {
     REFUSAL_BYTES_MAX = 256 << 10
@@ -60,6 +62,6 @@ bool is_repeat(struct session *session, const struct input *call, uint64_t *awai
         if (session_in_flight(session) > 0) *awaits = session->flushed_through;
         return !session->has_unflushed;
     default:
-        return false;
+        return is_overlay_event(event) && overlay_is_repeat(session, event);
     }
 }

@@ -1,5 +1,6 @@
 #include "engine/session/session.h"
 
+#include "engine/session/overlay.h"
 #include "engine/session/pending.h"
 #include "engine/session/repeats.h"
 #include "engine/session/stats.h"
@@ -15,6 +16,7 @@ void session_free(struct session *session)
     rules_free(&session->rules);
     names_free(&session->people);
     free(session->seats.items);
+    free(session->guide);
     free(session->pending.items);
     ledger_free(&session->asked_award_keys);
     free(session->asked_awards.items);
@@ -80,7 +82,9 @@ static playlog_result adopt_stored_title(struct session *session)
  */
 static playlog_result prepare(struct session *session, const struct input *made)
 {
-    bool has_room = true;
+    if (!session->guide) session->guide = overlay_create();
+    if (!session->guide) return PLAYLOG_NO_MEMORY;
+    bool has_room = !is_overlay_event(&made->event) || array_reserve(&session->notices, 1);
     switch (made->event.type) {
     case EVENT_session_start:
         return adopt_stored_title(session);
@@ -105,6 +109,13 @@ static playlog_result prepare(struct session *session, const struct input *made)
     return has_room ? PLAYLOG_OK : PLAYLOG_NO_MEMORY;
 }
 
+/* The session's id is its one source of chance. */
+static uint32_t random_portrait(const struct session *session, uint32_t seat)
+{
+    uint32_t portrait = hash_number(load_eight(session->id.bytes) + seat);
+    return portrait ? portrait : 1;
+}
+
 static void fold_sign_in(struct session *session, const struct sign_in_event *it,
                          struct span gamertag)
 {
@@ -116,10 +127,13 @@ static void fold_sign_in(struct session *session, const struct sign_in_event *it
         .player = it->player,
         .is_signed_in = true,
     };
-    if (profile)
-        seat.defaults = profile->defaults;
-    else if (roster->count < PLAYLOG_PROFILES_MAX)
-        roster->profiles[roster->count++] = profile_named(gamertag);
+    if (profile) {
+        seat.profile = *profile;
+    } else {
+        seat.profile = profile_named(gamertag);
+        seat.profile.portrait = random_portrait(session, it->seat);
+        if (roster->count < PLAYLOG_PROFILES_MAX) roster->profiles[roster->count++] = seat.profile;
+    }
     array_push(&session->seats, seat);
     session->players[it->player] = it->seat;
     array_push(&session->notices, (struct notice){.kind = NOTICE_SIGNED_IN, .subject = it->seat});
@@ -133,6 +147,14 @@ static void fold_sign_out(struct session *session, const struct sign_out_event *
     session->players[seat->player] = 0;
     array_push(&session->notices, (struct notice){.kind = NOTICE_SIGNED_OUT, .subject = it->seat});
     names_free(&session->refusals);
+}
+
+static void fold_profile_change(struct session *session, const struct profile_change_event *it)
+{
+    struct profile *profile = &session->seats.items[it->seat - 1].profile;
+    struct profile *listed = roster_edit(&session->roster, span_of(profile->gamertag));
+    profile_set(profile, (enum profile_setting)it->setting, it->value);
+    if (listed) *listed = *profile;
 }
 
 static void learn_gamer_ids(struct session *session)
@@ -150,7 +172,11 @@ static void fold(struct session *session, const struct input *made)
     const struct event *event = &made->event;
     switch (event->type) {
     case EVENT_roster_entry:
-        roster_fold(&session->roster, &event->roster_entry, made->gamertag);
+    case EVENT_roster_preferences:
+        roster_fold(&session->roster, event, made->gamertag);
+        break;
+    case EVENT_profile_change:
+        fold_profile_change(session, &event->profile_change);
         break;
     case EVENT_sign_in:
         fold_sign_in(session, &event->sign_in, made->gamertag);
@@ -221,6 +247,7 @@ struct receipt session_submit(struct session *session, struct input *input)
 
     if (pending.sequence != 0) pending_add(session, pending);
     fold(session, input);
+    overlay_fold(session, &input->event);
     unlock_after(session, input->event.type);
     return (struct receipt){.awaits = pending.sequence};
 }

@@ -20,7 +20,7 @@ struct seat {
     bool is_signed_in;
     int32_t presence_mode;
     int32_t presence_value;
-    playlog_game_defaults defaults;
+    struct profile profile;
 };
 
 enum notice_kind {
@@ -29,6 +29,7 @@ enum notice_kind {
     NOTICE_AWARDED,
     NOTICE_PROBLEM,
     NOTICE_COMPLETION,
+    NOTICE_ANSWER, /* The Guide's dialog has closed. The outcome's value sums up the answer. */
 };
 
 /* Something that the game is to be told at the next delivery. */
@@ -60,6 +61,7 @@ struct asked_award {
 /* What this session has reported for one stat and not yet seen stored. */
 struct stat_buffer {
     struct tally unwritten;
+    struct tally settled;  /* the stored value as the session last saw it */
     struct tally expected; /* the stored value once the events in flight are in */
     uint32_t in_flight;
     playlog_stat_kind first_kind; /* of those events */
@@ -76,6 +78,7 @@ struct stat_buffer {
 struct settled_stat {
     uint32_t entry; /* in session.stats */
     struct tally value;
+    struct tally earlier;
 };
 
 struct session;
@@ -111,6 +114,7 @@ struct session {
     struct names people;
     ARRAY(struct seat) seats;
     uint32_t players[PLAYLOG_PLAYERS_MAX]; /* seats; 0 is free */
+    struct guide *guide;                   /* NULL only before the first event */
 
     bool simulates_trial;
     bool simulated_trial_before; /* until the update after `trial_changed_in` */

@@ -67,8 +67,9 @@ uint32_t stat_buffer_open(struct session *session, struct span gamertag, struct 
         return NO_ITEM;
     entry = ledger_add(&session->stat_names, person, name);
     if (entry == NO_ITEM) return NO_ITEM;
-    array_push(&session->stats, (struct stat_buffer){0});
-    aim(session, entry, stored_value(session, entry));
+    struct tally stored = stored_value(session, entry);
+    array_push(&session->stats, (struct stat_buffer){.settled = stored});
+    aim(session, entry, stored);
     return entry;
 }
 
@@ -109,8 +110,11 @@ static bool combine(struct tally *earlier, struct tally later)
 
 void stat_buffer_settle(struct session *session, uint32_t entry)
 {
-    session->stats.items[entry].in_flight--;
-    array_push(&session->settled_stats, (struct settled_stat){entry, stored_value(session, entry)});
+    struct stat_buffer *buffer = &session->stats.items[entry];
+    struct settled_stat settled = {entry, stored_value(session, entry), buffer->settled};
+    array_push(&session->settled_stats, settled);
+    buffer->settled = settled.value;
+    buffer->in_flight--;
 }
 
 static void take_back(struct session *session, uint32_t entry, struct tally report)

@@ -19,7 +19,7 @@ static struct subject subject_named(const struct viewer *viewer, struct span gam
     };
 }
 
-static double progress_towards(struct tally tally, int64_t threshold)
+double progress_towards(struct tally tally, int64_t threshold)
 {
     if (tally_meets(tally, threshold)) return 1;
     if (!tally.is_set || tally.value <= 0 || threshold <= 0) return 0;
@@ -29,6 +29,24 @@ static double progress_towards(struct tally tally, int64_t threshold)
     /* Huge numbers can round to a share of 1 while the threshold is still unmet. */
     const double nearly_done = 0.999999;
     return share < nearly_done ? share : nearly_done;
+}
+
+struct attainment view_attainment(const struct viewer *viewer, gamer_id gamer,
+                                  const struct seat *seat,
+                                  const struct achievement_definition_event *definition)
+{
+    struct attainment attainment = {0};
+    if (definition->stat.size > 0) {
+        attainment.tally = seat ? session_stat(viewer->session, seat, definition->stat)
+                                : stats_get(&viewer->stored->stats, gamer, definition->stat);
+        attainment.progress = progress_towards(attainment.tally, definition->threshold);
+    }
+    const struct award *award = awards_find(&viewer->stored->awards, gamer, definition->key);
+    if (award && !award->is_revoked) {
+        attainment.award = award;
+        attainment.progress = 1;
+    }
+    return attainment;
 }
 
 static const playlog_achievement *put_achievement(struct block *block,
@@ -48,20 +66,14 @@ static const playlog_achievement *put_achievement(struct block *block,
     achievement.picture = block_text(block, it->picture);
     achievement.stat = block_text(block, it->stat);
 
-    if (block->base && it->stat.size > 0) {
-        struct tally tally = subject->seat
-                                 ? session_stat(viewer->session, subject->seat, it->stat)
-                                 : stats_get(&viewer->stored->stats, subject->gamer, it->stat);
-        achievement.stat_value = tally.value;
-        achievement.progress = progress_towards(tally, it->threshold);
-    }
-    const struct award *award =
-        block->base ? awards_find(&viewer->stored->awards, subject->gamer, it->key) : NULL;
-    if (award && !award->is_revoked) {
+    struct attainment attainment = {0};
+    if (block->base) attainment = view_attainment(viewer, subject->gamer, subject->seat, it);
+    achievement.stat_value = attainment.tally.value;
+    achievement.progress = attainment.progress;
+    if (attainment.award) {
         achievement.earned = true;
-        achievement.earned_ticks = award->earned;
-        achievement.earned_in_local_time = award->local_time;
-        achievement.progress = 1;
+        achievement.earned_ticks = attainment.award->earned;
+        achievement.earned_in_local_time = attainment.award->local_time;
     }
     return block_copy(block, &achievement, sizeof achievement);
 }

@@ -15,6 +15,21 @@ struct viewer {
     uint32_t today;
 };
 
+/* How far a gamer is with one achievement. */
+struct attainment {
+    const struct award *award; /* NULL unless it is earned */
+    struct tally tally;
+    double progress;
+};
+
+/* `seat` is NULL unless the gamer is signed in. */
+struct attainment view_attainment(const struct viewer *viewer, gamer_id gamer,
+                                  const struct seat *seat,
+                                  const struct achievement_definition_event *definition);
+
+/* 0 to 1, and 1 only once the threshold is met. */
+double progress_towards(struct tally tally, int64_t threshold);
+
 playlog_achievements *view_achievements(const struct viewer *viewer, struct span gamertag);
 playlog_profile *view_profile(const struct viewer *viewer, struct span gamertag);
 

@@ -1,5 +1,6 @@
 /* JSON, and the files that people and other programs write. */
 #include "fuzz/targets/targets.h"
+#include "guide/wording.h"
 #include "io/files/roster.h"
 #include "io/files/title.h"
 #include "io/json/writer.h"
@@ -67,9 +68,9 @@ static void write_parts(struct span input, const char *const *paths, size_t coun
 
 static void run_files(struct span input)
 {
-    static const char *const paths[] = {"game/GamerServices/Achievements.json",
-                                        "game/GamerServices/Leaderboards.json",
-                                        "game/profiles.json", "./cna-title.json"};
+    static const char *const paths[] = {
+        "game/GamerServices/Achievements.json", "game/GamerServices/Leaderboards.json",
+        "game/profiles.json", "./cna-title.json", "game/GamerServices/Guide.json"};
     write_parts(input, paths, COUNT_OF(paths));
 
     /* Whatever the readers accept, the folds must. */
@@ -88,6 +89,9 @@ static void run_files(struct span input)
     struct configuration configuration;
     roster_read("game/profiles.json", &roster, &error);
     configuration_read(&configuration, &error);
+    struct wording wording;
+    wording_read("game", span_of("cs-CZ"), &wording, &error);
+    wording_free(&wording);
 }
 
 static void put_files(struct buffer *out)
@@ -104,7 +108,9 @@ static void put_files(struct buffer *out)
         "{\"version\":1,\"profiles\":[{\"gamertag\":\"Ada\",\"autoSignIn\":true,\"gameDefaults\":"
         "{\"gameDifficulty\":\"Hard\",\"primaryColor\":\"#102030\",\"autoAim\":true}}]}\f"
         "{\"endpoint\":\"https://[::1]:8/cna/v1\",\"gameId\":\"g\",\"titleVersion\":\"1.2\","
-        "\"insecureLoopback\":true,\"maxAvatarCatalogBytes\":1}");
+        "\"insecureLoopback\":true,\"maxAvatarCatalogBytes\":1}\f"
+        "{\"title\":\"T\",\"fonts\":[],\"texts\":{\"home\":\"H\"},\"translations\":{\"cs\":{"
+        "\"back\":\"Z\"}}}");
 }
 
 const struct fuzz_target files_target = {"files", run_files, put_files};

@@ -2,76 +2,78 @@
 
 #include "io/files/characters.h"
 
+#include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 
-enum {
-    CHOICES = 3
+/* The objects within a profile, and the settings that each holds. */
+static const struct group {
+    const char *name;
+    enum profile_setting first;
+    enum profile_setting end;
+} groups[] = {
+    {"guide", SETTING_PORTRAIT, SETTING_DIFFICULTY},
+    {"gameDefaults", SETTING_DIFFICULTY, SETTING_COUNT},
 };
 
-static int read_choice(const struct json *value, const char *const words[CHOICES])
+static const char *const *choices_of(enum profile_setting setting)
 {
-    struct span word;
-    if (!json_get_string(value, &word)) return 0;
-    int choice = vocabulary_find(&(struct vocabulary){words, CHOICES}, word);
-    return choice < 0 ? 0 : choice;
-}
-
-static uint32_t read_color(const struct json *value)
-{
-    enum {
-        DIGITS = sizeof "rrggbb" - 1
+    static const char *const choices[][SETTING_CHOICES] = {
+        {"Easy", "Normal", "Hard"},
+        {"Low", "Medium", "High"},
+        {"Back", "Front", "Inside"},
     };
-    const uint32_t opaque = UINT32_C(0xff000000);
-    struct span text;
-    if (!json_get_string(value, &text) || text.data[0] != '#') return 0;
-    struct span digits = {text.data + 1, text.size - 1};
-    if (!is_made_of(digits, ASCII_HEX_DIGITS, DIGITS, DIGITS)) return 0;
-    return opaque | (uint32_t)strtoul(digits.data, NULL, 16);
+    bool has_choices = setting >= SETTING_DIFFICULTY && setting <= SETTING_CAMERA;
+    return has_choices ? choices[setting - SETTING_DIFFICULTY] : NULL;
 }
 
-static bool is_true(const struct json *value)
+static bool is_color(enum profile_setting setting)
 {
-    bool flag = false;
-    return json_get_bool(value, &flag) && flag;
+    return setting == SETTING_PRIMARY_COLOR || setting == SETTING_SECONDARY_COLOR;
 }
 
-static uint32_t read_switches(const struct json *defaults)
+/* The digits have a NUL after them. */
+static bool read_hex(struct span digits, size_t count, uint32_t *value)
 {
-    static const struct {
-        const char *name;
-        playlog_switch bit;
-    } switches[] = {
-        {"autoAim", PLAYLOG_AUTO_AIM},
-        {"autoCenter", PLAYLOG_AUTO_CENTER},
-        {"moveWithRightThumbStick", PLAYLOG_MOVE_WITH_RIGHT_THUMB_STICK},
-        {"invertYAxis", PLAYLOG_INVERT_Y_AXIS},
-        {"manualTransmission", PLAYLOG_MANUAL_TRANSMISSION},
-        {"accelerateWithButtons", PLAYLOG_ACCELERATE_WITH_BUTTONS},
-        {"brakeWithButtons", PLAYLOG_BRAKE_WITH_BUTTONS},
-    };
-    uint32_t bits = 0;
-    for (size_t i = 0; i < COUNT_OF(switches); i++) {
-        if (is_true(json_member(defaults, switches[i].name))) bits |= (uint32_t)switches[i].bit;
+    if (!is_made_of(digits, ASCII_HEX_DIGITS, count, count)) return false;
+    *value = (uint32_t)strtoul(digits.data, NULL, 16);
+    return true;
+}
+
+static bool read_color(struct span text, uint32_t *value)
+{
+    if (text.data[0] != '#') return false;
+    if (!read_hex((struct span){text.data + 1, text.size - 1}, strlen("rrggbb"), value))
+        return false;
+    *value |= COLOR_OPAQUE;
+    return true;
+}
+
+bool setting_from_json(enum profile_setting setting, const struct json *member, uint32_t *value)
+{
+    const char *const *choices = choices_of(setting);
+    if (!choices && !is_color(setting) && setting != SETTING_PORTRAIT) {
+        bool flag = false;
+        bool is_flag = json_get_bool(member, &flag);
+        *value = flag;
+        return is_flag;
     }
-    return bits;
+
+    struct span text;
+    if (!json_get_string(member, &text)) return false;
+    if (is_color(setting)) return read_color(text, value);
+    if (!choices) return read_hex(text, 2 * sizeof *value, value);
+    int choice = vocabulary_find(&(struct vocabulary){choices, SETTING_CHOICES}, text);
+    *value = (uint32_t)choice;
+    return choice >= 0;
 }
 
-static playlog_game_defaults read_defaults(const struct json *defaults)
+static void read_setting(const struct json *object, enum profile_setting setting,
+                         struct profile *profile)
 {
-    static const char *const difficulties[CHOICES] = {"Easy", "Normal", "Hard"};
-    static const char *const sensitivities[CHOICES] = {"Low", "Medium", "High"};
-    static const char *const cameras[CHOICES] = {"Back", "Front", "Inside"};
-    int difficulty = read_choice(json_member(defaults, "gameDifficulty"), difficulties);
-    int sensitivity = read_choice(json_member(defaults, "controllerSensitivity"), sensitivities);
-    int camera = read_choice(json_member(defaults, "racingCameraAngle"), cameras);
-    return (playlog_game_defaults){
-        .difficulty = (playlog_difficulty)difficulty,
-        .sensitivity = (playlog_sensitivity)sensitivity,
-        .camera = (playlog_camera)camera,
-        .primary_color = read_color(json_member(defaults, "primaryColor")),
-        .secondary_color = read_color(json_member(defaults, "secondaryColor")),
-        .switches = read_switches(defaults),
-    };
+    uint32_t value = 0;
+    if (setting_from_json(setting, json_member(object, setting_words.words[setting]), &value))
+        profile_set(profile, setting, value);
 }
 
 bool profile_from_json(const struct json *object, struct profile *profile)
@@ -80,7 +82,51 @@ bool profile_from_json(const struct json *object, struct profile *profile)
     if (!json_get_string(json_member(object, "gamertag"), &gamertag)) return false;
     if (!is_profile_name(gamertag)) return false;
     *profile = profile_named(gamertag);
-    profile->auto_sign_in = is_true(json_member(object, "autoSignIn"));
-    profile->defaults = read_defaults(json_member(object, "gameDefaults"));
+    read_setting(object, SETTING_AUTO_SIGN_IN, profile);
+    for (const struct group *group = groups; group < groups + COUNT_OF(groups); group++) {
+        const struct json *members = json_member(object, group->name);
+        for (enum profile_setting setting = group->first; members && setting < group->end;
+             setting++)
+            read_setting(members, setting, profile);
+    }
     return true;
+}
+
+static void put_setting(struct json_writer *json, const struct profile *profile,
+                        enum profile_setting setting)
+{
+    uint32_t value = profile_get(profile, setting);
+    const char *const *choices = choices_of(setting);
+    char digits[16];
+    json_key(json, setting_words.words[setting]);
+    if (choices) {
+        json_put_text(json, choices[value % SETTING_CHOICES]);
+    } else if (is_color(setting) && value == 0) {
+        json_put_null(json);
+    } else if (is_color(setting)) {
+        (void)snprintf(digits, sizeof digits, "#%06" PRIx32, value & ~COLOR_OPAQUE);
+        json_put_text(json, digits);
+    } else if (setting == SETTING_PORTRAIT) {
+        (void)snprintf(digits, sizeof digits, "%08" PRIx32, value);
+        json_put_text(json, digits);
+    } else {
+        json_put_bool(json, value);
+    }
+}
+
+void profile_put_patch(struct json_writer *json, const struct profile *profile, uint32_t settings)
+{
+    json_begin_object(json);
+    if (settings & SETTING_BIT(SETTING_AUTO_SIGN_IN))
+        put_setting(json, profile, SETTING_AUTO_SIGN_IN);
+    json_put_text(json_key(json, "gamertag"), profile->gamertag);
+    for (const struct group *group = groups; group < groups + COUNT_OF(groups); group++) {
+        if (!(settings & (SETTING_BIT(group->end) - SETTING_BIT(group->first)))) continue;
+        json_begin_object(json_key(json, group->name));
+        for (enum profile_setting setting = group->first; setting < group->end; setting++) {
+            if (settings & SETTING_BIT(setting)) put_setting(json, profile, setting);
+        }
+        json_end_object(json);
+    }
+    json_end_object(json);
 }

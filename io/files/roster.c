@@ -4,7 +4,6 @@
 #include "io/files/profile.h"
 #include "io/json/writer.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 
 enum {
@@ -20,7 +19,9 @@ struct roster_file {
     struct json_document document;
     struct roster roster;
     const struct json *objects[PLAYLOG_PROFILES_MAX];
-    struct span removed; /* a name to leave out when it is saved */
+    struct span removed;        /* a name to leave out when it is saved */
+    const struct json *patched; /* an object to save with `patch` applied */
+    const struct json *patch;
 };
 
 /* False if the roster is full. A name that it has already is passed over. */
@@ -95,7 +96,10 @@ static void put_profiles(struct json_writer *json, const struct json *old_profil
 {
     json_begin_array(json);
     for (const struct json *object = old_profiles->first; object; object = object->next) {
-        if (!is_removed(file, object)) json_put_sorted(json, object);
+        if (object == file->patched)
+            json_put_patched(json, object, file->patch);
+        else if (!is_removed(file, object))
+            json_put_sorted(json, object);
     }
     for (uint32_t i = first_new; i < file->roster.count; i++)
         json_put_sorted(json, file->objects[i]);
@@ -203,23 +207,70 @@ static playlog_result add_missing(const char *path, const struct roster_file *so
     return result;
 }
 
-playlog_result roster_add(const char *path, const char *gamertag, playlog_error *error)
+static playlog_result parse_patch(const struct profile *profile, uint32_t settings,
+                                  struct json_document *patch, playlog_error *error)
 {
-    if (!is_profile_name(span_of(gamertag)))
+    struct buffer text = {0};
+    struct json_writer json = json_writer_of(&text, JSON_COMPACT);
+    profile_put_patch(&json, profile, settings);
+    playlog_result result = fail_no_memory(error);
+    if (!text.failed)
+        result =
+            json_parse(buffer_span(&text), ROSTER_FILE, (struct json_options){0}, patch, error);
+    buffer_free(&text);
+    return result;
+}
+
+/* What a new profile is written with. */
+static uint32_t settings_in_use(const struct profile *profile)
+{
+    uint32_t settings = SETTING_BIT(SETTING_AUTO_SIGN_IN);
+    for (enum profile_setting setting = 0; setting < SETTING_COUNT; setting++) {
+        if (profile_get(profile, setting) != 0) settings |= SETTING_BIT(setting);
+    }
+    return settings;
+}
+
+static playlog_result add_or_patch(const char *path, struct roster_file *file,
+                                   struct profile profile, uint32_t changed,
+                                   struct roster_file *source, playlog_error *error)
+{
+    TRY(load(path, file, error));
+    const struct profile *known = roster_find(&file->roster, span_of(profile.gamertag));
+    if (!known) {
+        uint32_t added_count = 0;
+        TRY(parse_patch(&profile, settings_in_use(&profile), &source->document, error));
+        admit(source, &profile, source->document.root);
+        return extend(path, file, source, &added_count, error);
+    }
+    if (changed == 0) return PLAYLOG_OK;
+
+    memcpy(profile.gamertag, known->gamertag, sizeof profile.gamertag); /* Its spelling stays. */
+    TRY(parse_patch(&profile, changed, &source->document, error));
+    file->patched = file->objects[known - file->roster.profiles];
+    file->patch = source->document.root;
+    return save(path, file, file->roster.count, error);
+}
+
+playlog_result roster_save(const char *path, const struct profile *profile, uint32_t changed,
+                           playlog_error *error)
+{
+    struct span gamertag = span_of(profile->gamertag);
+    if (!is_profile_name(gamertag))
         return fail(error, PLAYLOG_INVALID_GAMERTAG, "%s is not " PROFILE_NAME_RULE,
-                    json_quote(span_of(gamertag)).text);
+                    json_quote(gamertag).text);
+    struct roster present;
+    TRY(roster_read(path, &present, error));
+    if (changed == 0 && roster_find(&present, gamertag)) return PLAYLOG_OK;
 
-    /* A valid name needs no escaping. */
-    char text[64];
-    (void)snprintf(text, sizeof text, "{\"autoSignIn\": false, \"gamertag\": \"%s\"}", gamertag);
+    struct file_lock lock;
+    struct roster_file file;
     struct roster_file source = {0};
-    TRY(json_parse(span_of(text), path, (struct json_options){0}, &source.document, error));
-    struct profile profile = profile_named(span_of(gamertag));
-    admit(&source, &profile, source.document.root);
-
-    uint32_t added_count = 0;
-    playlog_result result = add_missing(path, &source, &added_count, error);
+    TRY(lock_roster(path, &lock, error));
+    playlog_result result = add_or_patch(path, &file, *profile, changed, &source, error);
     json_document_free(&source.document);
+    json_document_free(&file.document);
+    file_unlock(&lock);
     return result;
 }
 

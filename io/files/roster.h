@@ -14,11 +14,13 @@
 playlog_result roster_read(const char *path, struct roster *roster, playlog_error *error);
 
 /*
- * Durably adds a profile unless it is there, in any case of letters. All else in the file is kept.
+ * Durably adds a profile; or if it is there, in any case of letters, writes only the settings that
+ * `changed` has a SETTING_BIT for. All else in the file is kept.
  * Errors: PLAYLOG_LIMIT_EXCEEDED (full), PLAYLOG_DAMAGED (left untouched), PLAYLOG_STORAGE,
  * PLAYLOG_INVALID_GAMERTAG.
  */
-playlog_result roster_add(const char *path, const char *gamertag, playlog_error *error);
+playlog_result roster_save(const char *path, const struct profile *profile, uint32_t changed,
+                           playlog_error *error);
 
 /*
  * Durably copies, whole, the profiles of `source_path` that `path` lacks. If there are none, or no

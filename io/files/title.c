@@ -61,21 +61,40 @@ static playlog_result read_entries(const char *path, const struct json *list,
     return result;
 }
 
+static playlog_result read_document(const char *folder, const char *name, struct path *path,
+                                    struct json_document *document, playlog_error *error)
+{
+    bool found = false;
+    *document = (struct json_document){0};
+    TRY(find_child(folder, name, path, &found, error));
+    if (!found) return PLAYLOG_OK;
+    struct json_options options = {.size_max = TITLE_FILE_SIZE_MAX};
+    playlog_result result = json_read_file(path->text, options, document, error);
+    if (result == PLAYLOG_MALFORMED_MESSAGE || result == PLAYLOG_LIMIT_EXCEEDED)
+        return fail(error, PLAYLOG_INVALID_TITLE, "%s", error->message);
+    return result;
+}
+
 static playlog_result read_title_file(const char *folder, const struct title_format *format,
                                       bool *found, struct encoder *parts, playlog_error *error)
 {
     struct path path;
-    TRY(find_child(folder, format->file_name, &path, found, error));
-    if (!*found) return PLAYLOG_OK;
-
     struct json_document document;
-    struct json_options options = {.size_max = TITLE_FILE_SIZE_MAX};
-    playlog_result result = json_read_file(path.text, options, &document, error);
-    if (result == PLAYLOG_MALFORMED_MESSAGE || result == PLAYLOG_LIMIT_EXCEEDED)
-        return fail(error, PLAYLOG_INVALID_TITLE, "%s", error->message);
-    if (result == PLAYLOG_OK) result = read_entries(path.text, document.root, format, parts, error);
+    playlog_result result = read_document(folder, format->file_name, &path, &document, error);
+    *found = document.root != NULL;
+    if (*found) result = read_entries(path.text, document.root, format, parts, error);
     json_document_free(&document);
     return result;
+}
+
+playlog_result title_read_document(const char *directory, const char *name, struct path *path,
+                                   struct json_document *document, playlog_error *error)
+{
+    struct path folder;
+    *document = (struct json_document){0};
+    TRY(path_format(&folder, error, "%s/GamerServices", directory));
+    if (file_status(folder.text).kind != FILE_DIRECTORY) return PLAYLOG_OK;
+    return read_document(folder.text, name, path, document, error);
 }
 
 static playlog_result read_folder(const char *folder, struct title_files *files,

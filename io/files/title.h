@@ -4,6 +4,7 @@
 
 #include "events/codec.h"
 #include "io/file.h"
+#include "io/json/reader.h"
 
 enum {
     PICTURE_SIZE_MAX = 16 << 20
@@ -30,5 +31,13 @@ void title_files_free(struct title_files *files);
  */
 playlog_result title_read_picture(const char *directory, struct span picture, struct buffer *png,
                                   playlog_error *error);
+
+/* The same for any file that the title names by a relative path. */
+playlog_result title_read_asset(const char *directory, struct span relative, size_t size_max,
+                                struct buffer *content, playlog_error *error);
+
+/* Another JSON file in GamerServices/. `document->root` is NULL if the title has none. */
+playlog_result title_read_document(const char *directory, const char *name, struct path *path,
+                                   struct json_document *document, playlog_error *error);
 
 #endif

@@ -237,6 +237,41 @@ void json_put_sorted(struct json_writer *json, const struct json *value)
     free(members.items);
 }
 
+static void put_patched_members(struct json_writer *json, json_members old, json_members patches)
+{
+    for (uint32_t i = 0, j = 0; i < old.count || j < patches.count;) {
+        int order = i == old.count ? 1 : -1;
+        if (i < old.count && j < patches.count)
+            order = span_compare(old.items[i]->name, patches.items[j]->name);
+        const struct json *member = order <= 0 ? old.items[i++] : NULL;
+        const struct json *patch = order >= 0 ? patches.items[j++] : NULL;
+        if (patch && patch->kind != JSON_NULL)
+            json_put_patched(json_key_span(json, patch->name), member, patch);
+        else if (!patch && member)
+            json_put_sorted(json_key_span(json, member->name), member);
+    }
+}
+
+void json_put_patched(struct json_writer *json, const struct json *value, const struct json *patch)
+{
+    if (patch->kind != JSON_OBJECT) {
+        json_put_sorted(json, patch);
+        return;
+    }
+    json_members old = {0};
+    json_members patches = {0};
+    bool is_sorted = json_sort_members(patch, &patches) &&
+                     (!json_is(value, JSON_OBJECT) || json_sort_members(value, &old));
+    json_begin_object(json);
+    if (is_sorted)
+        put_patched_members(json, old, patches);
+    else
+        json->out->failed = true;
+    json_end_object(json);
+    free(old.items);
+    free(patches.items);
+}
+
 struct json_quoted json_quote(struct span text)
 {
     struct json_quoted quoted = {"\""};

@@ -62,6 +62,9 @@ void json_put_value(struct json_writer *json, const struct json *value);
 /* The same, with the members of every object in byte order of name. */
 void json_put_sorted(struct json_writer *json, const struct json *value);
 
+/* The same, after an RFC 7386 merge patch: its members replace those of `value`; nulls remove. */
+void json_put_patched(struct json_writer *json, const struct json *value, const struct json *patch);
+
 struct json_quoted {
     char text[96];
 };

@@ -15,6 +15,12 @@ enum {
 
 #define IDLE_NS INT64_C(3600000000000)
 
+/* Profiles that wait for roster_save, each with the settings that have changed. */
+struct profile_queue {
+    struct roster roster;
+    uint32_t changed[PLAYLOG_PROFILES_MAX];
+};
+
 /* Reading has a thread of its own, as a write may wait without end for another process's lock. */
 struct feed {
     struct thread writer;
@@ -27,7 +33,7 @@ struct feed {
     struct condition has_written;
     struct draft waiting;
     int64_t waiting_since_ns; /* as of the first poll that saw it; 0 before */
-    struct roster new_profiles;
+    struct profile_queue new_profiles;
     struct batch inbox[INBOX_BATCHES];
     uint32_t inbox_first;
     uint32_t inbox_count;
@@ -41,7 +47,7 @@ struct feed {
 
     /* Only whoever has set `is_writing` uses these. */
     struct path roster_path;
-    struct roster unsaved_profiles; /* They get one more try, at the close. */
+    struct profile_queue unsaved_profiles; /* They get one more try, at the close. */
     struct appender appender;
     struct draft writing;
 
@@ -62,27 +68,40 @@ static void forget_failed_read(struct feed *feed)
         failures->write.result != PLAYLOG_OK || failures->roster.result != PLAYLOG_OK;
 }
 
-static void add_profile(struct roster *roster, struct span gamertag)
+static void add_profile(struct profile_queue *queue, const struct profile *profile,
+                        uint32_t changed)
 {
-    /* More than a roster holds could not be added anyway. */
-    if (roster->count < PLAYLOG_PROFILES_MAX)
-        roster->profiles[roster->count++] = profile_named(gamertag);
+    struct roster *roster = &queue->roster;
+    struct profile *place = roster_edit(roster, span_of(profile->gamertag));
+    if (!place) {
+        /* More than a roster holds could not be added anyway. */
+        if (roster->count == PLAYLOG_PROFILES_MAX) return;
+        queue->changed[roster->count] = 0;
+        place = &roster->profiles[roster->count++];
+    }
+    *place = *profile;
+    queue->changed[place - roster->profiles] |= changed;
 }
 
 /* The next four functions are entered and left with the mutex held, and release it to work. */
 
-static void write_profiles(struct feed *feed, struct roster *queue)
+static void write_profiles(struct feed *feed, struct profile_queue *queue)
 {
-    struct roster profiles = *queue;
-    queue->count = 0;
-    for (uint32_t i = 0; i < profiles.count; i++) {
-        const char *gamertag = profiles.profiles[i].gamertag;
+    struct profile_queue taken = *queue;
+    queue->roster.count = 0;
+    for (uint32_t i = 0; i < taken.roster.count; i++) {
+        const struct profile *profile = &taken.roster.profiles[i];
+        uint32_t changed = taken.changed[i];
+        /* The try at the close must not bring back an older value. */
+        struct profile_queue *unsaved = &feed->unsaved_profiles;
+        if (roster_find(&unsaved->roster, span_of(profile->gamertag)))
+            add_profile(unsaved, profile, changed);
         mutex_unlock(&feed->mutex);
         playlog_error error;
-        playlog_result result = roster_add(feed->roster_path.text, gamertag, &error);
+        playlog_result result = roster_save(feed->roster_path.text, profile, changed, &error);
         mutex_lock(&feed->mutex);
         if (result == PLAYLOG_OK) continue;
-        add_profile(&feed->unsaved_profiles, span_of(gamertag));
+        add_profile(unsaved, profile, changed);
         feed->failures.roster = error;
         feed->has_failures = true;
     }
@@ -154,13 +173,13 @@ static bool has_events_to_write(const struct feed *feed)
 static bool is_write_due(const struct feed *feed)
 {
     if (feed->is_writing) return false;
-    return feed->new_profiles.count > 0 || (feed->is_urgent && has_events_to_write(feed));
+    return feed->new_profiles.roster.count > 0 || (feed->is_urgent && has_events_to_write(feed));
 }
 
 static void write_and_read_back(struct feed *feed, bool writes_events)
 {
     feed->is_writing = true;
-    while (feed->new_profiles.count > 0)
+    while (feed->new_profiles.roster.count > 0)
         write_profiles(feed, &feed->new_profiles);
     if (writes_events && has_events_to_write(feed)) write_events(feed);
     read_commits(feed);
@@ -300,11 +319,11 @@ playlog_result feed_push(struct feed *feed, uint64_t sequence, const struct even
     return result;
 }
 
-void feed_add_profile(struct feed *feed, struct span gamertag)
+void feed_save_profile(struct feed *feed, const struct profile *profile, uint32_t changed)
 {
     if (feed->roster_path.text[0] == '\0') return;
     mutex_lock(&feed->mutex);
-    add_profile(&feed->new_profiles, gamertag);
+    add_profile(&feed->new_profiles, profile, changed);
     mutex_unlock(&feed->mutex);
 }
 

@@ -28,8 +28,8 @@ playlog_result feed_close(struct feed *feed, playlog_error *error);
 playlog_result feed_push(struct feed *feed, uint64_t sequence, const struct event *event,
                          const struct span *gamertag, bool is_urgent, size_t size_max);
 
-/* Has a profile added to the roster file before the next commit. */
-void feed_add_profile(struct feed *feed, struct span gamertag);
+/* Has roster_save called before the next commit. */
+void feed_save_profile(struct feed *feed, const struct profile *profile, uint32_t changed);
 
 /* Wakes the writer for urgent events. Apart from feed_push, to keep system calls out of that. */
 void feed_nudge(struct feed *feed);

@@ -5,6 +5,9 @@
 #include "io/digest.h"
 #include "io/file.h"
 
+/* Within a store: the bundles that players have saved from the Guide. */
+#define REPORTS_FOLDER "reports"
+
 struct log;
 
 enum log_opening {

@@ -25,6 +25,8 @@ struct options {
     struct moment to;
     const char *head;
     uint64_t until;
+    uint64_t screenshot;
+    const char *resolution;
     const char *history;
     const char *board;
     const char *html;
@@ -67,6 +69,8 @@ enum option_id {
     OPTION_FOLLOW,
     OPTION_HEAD,
     OPTION_UNTIL,
+    OPTION_SCREENSHOT,
+    OPTION_RESOLUTION,
     OPTION_HISTORY,
     OPTION_TIMEOUT,
     OPTION_BOARD,

@@ -1,4 +1,6 @@
 /* The command check. */
+#include "guide/view/view.h"
+#include "guide/wording.h"
 #include "io/files/title.h"
 #include "replay/commands.h"
 #include "replay/output/output.h"
@@ -77,6 +79,21 @@ static playlog_result read_title(const char *directory, struct title_files *file
         directory);
 }
 
+/* Only a build that draws the Guide can tell if its fonts are fonts. */
+static playlog_result check_guide(struct title_check *check, playlog_error *error)
+{
+    struct view *view = NULL;
+    struct wording wording;
+    playlog_error fault = {0};
+    playlog_error no_view;
+    if (wording_read(check->directory, (struct span){0}, &wording, &fault) == PLAYLOG_OK &&
+        wording.font_count > 0)
+        view_open(check->directory, (struct span){0}, &view, &fault, &no_view);
+    view_close(view);
+    wording_free(&wording);
+    return fault.result == PLAYLOG_OK ? PLAYLOG_OK : add_fault(check, &fault, error);
+}
+
 static playlog_result check_title(struct title_check *check, playlog_error *error)
 {
     struct title_files files = {0};
@@ -86,7 +103,7 @@ static playlog_result check_title(struct title_check *check, playlog_error *erro
                                 : add_fault(check, &fault, error);
     check->boards = files.boards.count;
     title_files_free(&files);
-    return result;
+    return result == PLAYLOG_OK ? check_guide(check, error) : result;
 }
 
 static void put_check(const struct title_check *check)

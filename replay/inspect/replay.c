@@ -2,6 +2,7 @@
 #include "engine/replay/replay.h"
 #include "engine/session/decide.h"
 #include "replay/commands.h"
+#include "replay/inspect/screenshot.h"
 #include "replay/output/output.h"
 #include "replay/output/progress.h"
 #include "replay/store/reading.h"
@@ -12,6 +13,7 @@ struct replayed {
     struct session_summary session;
     struct replay_report report;
     struct digest state_hash;
+    struct screenshot shot; /* empty unless it is asked for */
 };
 
 static playlog_result decide_with_progress(const struct session *session, struct input *call)
@@ -66,6 +68,8 @@ static void put_replayed(const struct replayed *replayed)
     json_put_text(json_key(json, "libraryVersion"), text_in(&report->library_version));
     json_put_uint(json_key(json, "position"), report->state.position);
     json_put_text(json_key(json, "stateHash"), digest_hex(&replayed->state_hash).text);
+    if (replayed->shot.png.size > 0)
+        json_put_bool(json_key(json, "guideShown"), !replayed->shot.is_blank);
     if (!is_identical) put_difference(json_key(json, "difference"), &report->difference);
     json_end_object(json);
     end_document();
@@ -105,6 +109,10 @@ static void print_replayed(const struct replayed *replayed)
         print_fact("From its tape", "%" PRIu64 " of those events", report->tape_events);
     if (verdict != REPLAY_IDENTICAL) print_difference(report);
     print_fact("State hash", "%s", digest_hex(&replayed->state_hash).text);
+    if (replayed->shot.png.size > 0)
+        print_fact("Screenshot", "%s",
+                   replayed->shot.is_blank ? "blank, as the Guide showed nothing there"
+                                           : "written");
 }
 
 static playlog_result judge(const struct difference *difference, playlog_error *error)
@@ -116,19 +124,44 @@ static playlog_result judge(const struct difference *difference, playlog_error *
                 difference->sequence);
 }
 
-static playlog_result replay(struct store *store, const char *session, uint64_t until,
-                             struct replayed *replayed, playlog_error *error)
+static playlog_result find_session(struct log *log, const char *named, uint64_t position,
+                                   struct session_summary *session, playlog_error *error)
 {
+    struct hex id;
+    if (position && !named && !log_excerpt(log)) {
+        TRY(session_at_position(log, position, &id, error));
+        named = id.text;
+    }
+    TRY(sessions_find(log, named, session, error));
+    if (!position || (position >= session->first_position && position <= session->last_position))
+        return PLAYLOG_OK;
+    return fail(error, PLAYLOG_OUT_OF_RANGE,
+                "position %" PRIu64 " is not within the session, which runs from %" PRIu64
+                " to %" PRIu64,
+                position, session->first_position, session->last_position);
+}
+
+static playlog_result replay(struct store *store, const char *session,
+                             const struct options *options, struct replayed *replayed,
+                             playlog_error *error)
+{
+    TRY(screenshot_prepare(options, store, &replayed->shot, error));
     progress_start("Reading", 0);
-    playlog_result result = sessions_find(store->history.log, session, &replayed->session, error);
+    playlog_result result =
+        find_session(store->history.log, session, options->screenshot, &replayed->session, error);
     progress_stop();
     TRY(result);
 
+    uint64_t until = options->screenshot ? options->screenshot : options->until;
+    struct inspector inspector = {0};
+    if (options->screenshot) inspector = screenshot_inspector(&replayed->shot);
     progress_start("Replaying", replayed->session.events);
-    result = replay_session(&store->history, &replayed->session, until ? until : LOG_END,
-                            decide_with_progress, &replayed->report, error);
+    result = replay_and_inspect(&store->history, &replayed->session, until ? until : LOG_END,
+                                decide_with_progress, inspector, &replayed->report, error);
     progress_stop();
     TRY(result);
+    if (replayed->shot.png.size > 0)
+        TRY(file_replace(options->output, buffer_span(&replayed->shot.png), UNSYNCED, error));
     return state_hash(&replayed->report.state, &replayed->state_hash, error);
 }
 
@@ -144,7 +177,7 @@ playlog_result command_replay(const struct invocation *call, playlog_error *erro
     playlog_result result = is_bundle ? store_open_bundle(named, &store, error)
                                       : store_open(&call->options, &store, error);
     if (result == PLAYLOG_OK)
-        result = replay(&store, is_bundle ? NULL : named, call->options.until, &replayed, error);
+        result = replay(&store, is_bundle ? NULL : named, &call->options, &replayed, error);
     if (result == PLAYLOG_OK) {
         if (call->options.json)
             put_replayed(&replayed);
@@ -153,6 +186,7 @@ playlog_result command_replay(const struct invocation *call, playlog_error *erro
         result = judge(&replayed.report.difference, error);
     }
     replay_report_free(&replayed.report);
+    buffer_free(&replayed.shot.png);
     store_close(&store);
     return result;
 }

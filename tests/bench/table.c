@@ -49,6 +49,15 @@ const struct benchmark benchmarks[] = {
     ROW("repeat-system-calls", COUNT, UNDER(1),   repeated_award, .variant = COUNT_SYSTEM_CALLS),
     ROW("repeat-allocations",  COUNT, UNDER(1),   repeated_award, .variant = COUNT_ALLOCATIONS),
 
+    /* The Guide, with 1,024 achievements and a board of 100,000 */
+    ROW("guide-hidden-instructions", COUNT, UNDER(300), hidden_guide, .variant = COUNT_INSTRUCTIONS),
+    ROW("guide-hidden-system-calls", COUNT, UNDER(1),   hidden_guide, .variant = COUNT_SYSTEM_CALLS),
+    ROW("guide-hidden-allocations",  COUNT, UNDER(1),   hidden_guide, .variant = COUNT_ALLOCATIONS),
+    ROW("guide-busiest-page",        US,    UNDER(0.01 * 1e6 / 60), guide_page, MANY),
+    ROW("guide-warm-allocations",    COUNT, UNDER(1),   guide_allocations, MANY),
+    ROW("guide-first-frame",         MS,    UNDER(1e3 / 60), guide_cold, MANY),
+    ROW("guide-image",               MS,    UNDER(1e3 / 60), guide_image, MANY),
+
     ROW("worst-update-ratings",   US, IN_A_FRAME, arrivals, MANY, .count = 1000000),
     ROW("worst-update-newcomers", US, IN_A_FRAME, arrivals, MILLION, .count = 1000000),
     ROW("worst-update-snapshot",  US, IN_A_FRAME, snapshot, MILLION),

@@ -27,6 +27,9 @@ enum step_place {
     STEP(sign_in, 30, ANYWHERE)                 \
     STEP(sign_out, 15, ANYWHERE)                \
     STEP(set_presence, 10, ANYWHERE)            \
+    STEP(show_guide, 12, ANYWHERE)              \
+    STEP(ask_player, 12, ANYWHERE)              \
+    STEP(press_keys, 90, ANYWHERE)              \
     STEP(update, 100, ANYWHERE)                 \
     STEP(wait, 20, ANYWHERE)                    \
     STEP(flush, 30, ANYWHERE)                   \

@@ -42,7 +42,7 @@ static void check_completion(const struct game *game, const struct call *call,
 }
 
 /* The latest call has returned or has begun to run callbacks, and so has recorded all it will. */
-static void end_intent(struct game *game)
+void end_intent(struct game *game)
 {
     require_unlocks_made(game);
     struct call *call = game->intent;

@@ -40,4 +40,7 @@ playlog_listener hear_notice;
 /* Once the game has closed or come to rest. */
 void require_all_heard(const struct game *game);
 
+/* To be called first in every callback. */
+void end_intent(struct game *game);
+
 #endif

@@ -107,6 +107,7 @@ void game_check(struct game *game)
     }
     if (!game->has_crashed) {
         require_all_heard(game);
+        require(game->open_dialogs == 0, "a close left a dialog unanswered");
         require_stats_written(game, "at a close");
         require(game->written_through == game->recorded_through, "a close left events unwritten");
     }
@@ -146,6 +147,17 @@ static int32_t free_player(const struct game *game, int32_t wanted)
     return -1;
 }
 
+playlog_gamer game_note_sign_in(struct game *game, uint32_t person, int32_t player)
+{
+    require(!game_find_gamer(game, person) && free_player(game, player) == player,
+            "%s signed in twice, or as a player who is taken", gamertags[person]);
+    must_append(&game->sittings, (struct sitting){person, player, .is_signed_in = true});
+    playlog_gamer gamer = game->sittings.count;
+    must_append(&game->notices,
+                (struct expected_notice){.kind = PLAYLOG_NOTICE_SIGNED_IN, .gamer = gamer});
+    return gamer;
+}
+
 playlog_gamer game_sign_in(struct game *game, uint32_t person, int32_t player)
 {
     playlog_gamer expected = game_find_gamer(game, person);
@@ -159,10 +171,7 @@ playlog_gamer game_sign_in(struct game *game, uint32_t person, int32_t player)
     } else if (given_player < 0) {
         refusal = PLAYLOG_PLAYER_TAKEN;
     } else {
-        must_append(&game->sittings, (struct sitting){person, given_player, .is_signed_in = true});
-        expected = game->sittings.count;
-        must_append(&game->notices,
-                    (struct expected_notice){.kind = PLAYLOG_NOTICE_SIGNED_IN, .gamer = expected});
+        expected = game_note_sign_in(game, person, given_player);
     }
 
     playlog_gamer gamer = 0;
@@ -176,8 +185,15 @@ playlog_gamer game_sign_in(struct game *game, uint32_t person, int32_t player)
 void game_sign_out(struct game *game, playlog_gamer gamer)
 {
     playlog_result refusal = gamer_standing(game, gamer);
+    uint32_t notices = game->notices.count;
     require_result("playlog_sign_out", playlog_sign_out(game->client, gamer), refusal);
-    if (refusal != PLAYLOG_OK) return;
+    require(game->notices.count == notices + (refusal == PLAYLOG_OK),
+            "a sign-out was not recorded");
+}
+
+void game_note_sign_out(struct game *game, playlog_gamer gamer)
+{
+    require_result("a recorded sign-out", PLAYLOG_OK, gamer_standing(game, gamer));
     require_stats_written(game, "at a sign-out");
     game_sitting(game, gamer)->is_signed_in = false;
     must_append(&game->notices,

@@ -208,7 +208,12 @@ static void observe(struct game *game, const playlog_client *client, const struc
         send(game, (struct fact){.kind = FACT_RULES, .rules = game->title});
         break;
     case EVENT_sign_in:
+        if (game->is_guide_acting && event->sign_in.seat > game->sittings.count)
+            game_note_sign_in(game, person_named(made->gamertag), (int32_t)event->sign_in.player);
         expect_unlocks(game, person_named(made->gamertag), NONE);
+        break;
+    case EVENT_sign_out:
+        game_note_sign_out(game, event->sign_out.seat);
         break;
     case EVENT_stat:
     case EVENT_rule_award:
@@ -259,5 +264,6 @@ playlog_result simulated_client_record(void *context, uint64_t sequence, const s
     bool meets_loss = game->has_unreported_loss || made->event.type == EVENT_commit_failure;
     if (meets_loss && game->is_closing && game->depth == 0) game->close_has_met_loss = true;
     if (made->event.refusal == PLAYLOG_OK) observe(game, context, made);
+    game->is_guide_acting = made->event.type == EVENT_guide_action;
     return PLAYLOG_OK;
 }

@@ -86,6 +86,9 @@ struct game {
     bool has_lost_unlock;
     bool may_hear_problem;
     bool must_hear_problem;
+
+    bool is_guide_acting;  /* The last event was a player's action. */
+    uint32_t open_dialogs; /* whose callback has not run */
 };
 
 struct session_note {
@@ -179,6 +182,10 @@ playlog_gamer game_find_gamer(const struct game *game, uint32_t person);
 
 playlog_gamer game_sign_in(struct game *game, uint32_t person, int32_t player);
 void game_sign_out(struct game *game, playlog_gamer gamer);
+
+/* The model's side of those, which the Guide can bring about too. */
+playlog_gamer game_note_sign_in(struct game *game, uint32_t person, int32_t player);
+void game_note_sign_out(struct game *game, playlog_gamer gamer);
 
 /* What any call with this gamer must be refused with; else PLAYLOG_OK. */
 playlog_result gamer_standing(const struct game *game, playlog_gamer gamer);

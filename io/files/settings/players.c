@@ -8,15 +8,6 @@
 
 #define AUTO_SIGN_IN "CNA_GAMER_SERVICES_AUTO_SIGN_IN"
 
-static struct span trimmed(struct span text)
-{
-    while (text.size > 0 && is_one_of(text.data[0], " \t"))
-        text = (struct span){text.data + 1, text.size - 1};
-    while (text.size > 0 && is_one_of(text.data[text.size - 1], " \t"))
-        text.size--;
-    return text;
-}
-
 static const char *name_fault(const struct roster *earlier, struct span name)
 {
     if (!is_profile_name(name)) return "is not " PROFILE_NAME_RULE;
@@ -32,7 +23,7 @@ playlog_result auto_sign_in_read(struct roster *names, playlog_error *error)
 
     struct splitter pieces = splitter_of(span_of(list), ",");
     for (struct span piece; split_next(&pieces, &piece);) {
-        struct span name = trimmed(piece);
+        struct span name = span_trim(piece);
         const char *fault = name_fault(names, name);
         if (fault) {
             names->count = 0;

@@ -8,12 +8,10 @@ enum {
     PICTURE_PATH_MAX = 256
 };
 
-bool is_picture_path(struct span path)
+static bool is_relative_path(struct span path)
 {
-    struct span suffix = span_of(".png");
-    if (path.size < suffix.size || path.size > PICTURE_PATH_MAX) return false;
-    struct span ending = {path.data + path.size - suffix.size, suffix.size};
-    if (!span_equal_ignoring_case(ending, suffix) || is_one_of(path.data[0], "/\\")) return false;
+    if (path.size == 0 || path.size > PICTURE_PATH_MAX || is_one_of(path.data[0], "/\\"))
+        return false;
     if (memchr(path.data, ':', path.size) || memchr(path.data, '\0', path.size)) return false;
 
     struct splitter segments = splitter_of(path, "/\\");
@@ -21,6 +19,14 @@ bool is_picture_path(struct span path)
         if (span_equal(segment, span_of(".."))) return false;
     }
     return true;
+}
+
+bool is_picture_path(struct span path)
+{
+    struct span suffix = span_of(".png");
+    if (path.size < suffix.size) return false;
+    struct span ending = {path.data + path.size - suffix.size, suffix.size};
+    return span_equal_ignoring_case(ending, suffix) && is_relative_path(path);
 }
 
 /* Both paths are resolved, so only the root directory ends in a slash. */
@@ -38,11 +44,20 @@ playlog_result title_read_picture(const char *directory, struct span picture, st
     if (!is_picture_path(picture))
         return fail(error, PLAYLOG_INVALID_TITLE, "the picture %s is not " PICTURE_PATH_RULE,
                     json_quote(picture).text);
+    return title_read_asset(directory, picture, PICTURE_SIZE_MAX, png, error);
+}
 
+playlog_result title_read_asset(const char *directory, struct span relative, size_t size_max,
+                                struct buffer *content, playlog_error *error)
+{
+    if (!is_relative_path(relative))
+        return fail(error, PLAYLOG_INVALID_TITLE,
+                    "%s is not a relative path of up to 256 bytes with no colon or \"..\"",
+                    json_quote(relative).text);
     struct path title;
     struct path named;
     TRY(path_resolve(directory, &title, error));
-    TRY(path_format(&named, error, "%s/%.*s", title.text, SPAN_PRINT(picture)));
+    TRY(path_format(&named, error, "%s/%.*s", title.text, SPAN_PRINT(relative)));
     for (char *at = named.text + strlen(title.text); *at; at++) {
         if (*at == '\\') *at = '/';
     }
@@ -51,7 +66,7 @@ playlog_result title_read_picture(const char *directory, struct span picture, st
     TRY(path_resolve(named.text, &file, error));
     if (!is_inside(&file, &title))
         return fail(error, PLAYLOG_INVALID_TITLE,
-                    "a link leads the picture %s out of %s; put the file itself there",
-                    json_quote(picture).text, title.text);
-    return file_read(file.text, PICTURE_SIZE_MAX, png, error);
+                    "a link leads %s out of %s; put the file itself there",
+                    json_quote(relative).text, title.text);
+    return file_read(file.text, size_max, content, error);
 }

@@ -57,6 +57,7 @@ static playlog_result judge_draft(const struct purge *purge, const char *name, c
 playlog_result purge_caches(struct log *log, playlog_error *error)
 {
     TRY(purge_folder(&(struct purge){.error = error}, log, "snapshots"));
+    TRY(purge_folder(&(struct purge){.error = error}, log, REPORTS_FOLDER));
     return purge_folder(&(struct purge){.judge = judge_draft, .error = error}, log, ".");
 }
 

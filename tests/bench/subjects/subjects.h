@@ -15,6 +15,13 @@ measurement measure_calls;          /* a call's share of a flushed run; with `ba
 measurement measure_idle_update;
 measurement measure_repeated_award;
 
+/* guide.c. The variant of a count is an enum counter. */
+measurement measure_hidden_guide;      /* a count for drawing it, asking for sounds and releases */
+measurement measure_guide_page;        /* the mean warm frame of the slowest page, at 4K */
+measurement measure_guide_allocations; /* in such frames */
+measurement measure_guide_cold;        /* the slowest first frame of a page, at 1080p */
+measurement measure_guide_image;       /* a changed frame as one picture, at 1080p */
+
 /* frames.c: the longest playlog_update, by the wall clock */
 measurement measure_arrivals;
 measurement measure_snapshot;

@@ -42,6 +42,12 @@ static void write_numbered(const char *path, int count)
     write_text(path, text);
 }
 
+static playlog_result roster_add(const char *path, const char *gamertag, playlog_error *failure)
+{
+    struct profile profile = profile_named(span_of(gamertag));
+    return roster_save(path, &profile, 0, failure);
+}
+
 Test(roster_file, a_missing_file_is_an_empty_roster)
 {
     cr_expect_eq(stored_roster().count, 0);

@@ -1,0 +1,115 @@
+/* The calls that draw, and the passing of time between them. */
+#include "guide/host/host.h"
+#include "io/system.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+/* After a longer pause, as for loading, a toast goes on from where it was. */
+#define FRAME_SECONDS_MAX 0.1F
+
+static playlog_result open_view(playlog_client *client)
+{
+    struct guide_host *host = client->host;
+    if (host->view) return PLAYLOG_OK;
+    playlog_error problem = {0};
+    TRY(view_open(client->title_directory.text, line_span(&client->session.guide->language),
+                  &host->view, &problem, &client->error));
+    if (problem.result != PLAYLOG_OK) client_announce_problem(client, &problem);
+    return PLAYLOG_OK;
+}
+
+/* Each gets its full time on screen, however late the game comes to draw it. */
+static const struct toast *advance_toasts(playlog_client *client, float elapsed)
+{
+    struct guide_host *host = client->host;
+    const struct toasts *toasts = &client->session.guide->toasts;
+    host->toast_age += elapsed;
+    if (host->is_toast_shown &&
+        (host->toast_age >= TOAST_SECONDS || host->next_toast < toasts_oldest(toasts))) {
+        host->is_toast_shown = false;
+        host->next_toast++;
+    }
+    if (host->next_toast < toasts_oldest(toasts)) host->next_toast = toasts_oldest(toasts);
+    if (host->next_toast == toasts->count) return NULL;
+
+    const struct toast *toast = toast_numbered(toasts, host->next_toast);
+    if (!host->is_toast_shown) {
+        host->is_toast_shown = true;
+        host->toast_age = 0;
+        host_play(client, toast->kind == TOAST_AWARD ? CUE_UNLOCK : CUE_NOTICE);
+    }
+    return toast;
+}
+
+static playlog_result draw_scene(playlog_client *client, uint32_t width, uint32_t height)
+{
+    TRY(open_view(client));
+    struct guide_host *host = client->host;
+    int64_t now_ns = clock_steady_ns();
+    const float one_frame = 1.0F / 60;
+    float elapsed = host->drawn_at_ns ? (float)(now_ns - host->drawn_at_ns) / 1e9F : one_frame;
+    host->drawn_at_ns = now_ns;
+
+    struct scene scene = {
+        .session = &client->session,
+        .width = width,
+        .height = height,
+        .private_field = host_private_field(client),
+        .store = client->playback ? NULL : client->locations.store.text,
+        .has_pointer = host->has_pointer,
+        .pointer_x = host->pointer_x,
+        .pointer_y = host->pointer_y,
+        .is_animated = !host_has_switch(client, PLAYLOG_REDUCED_MOTION),
+        .elapsed = fminf(elapsed, FRAME_SECONDS_MAX),
+    };
+    scene.uses_pad = scene.private_field ? host->private_uses_pad : client->session.guide->uses_pad;
+    scene.toast = advance_toasts(client, scene.elapsed);
+    scene.toast_age = host->toast_age;
+    return view_draw(host->view, &scene, &host->frame) ? PLAYLOG_OK
+                                                       : fail_no_memory(&client->error);
+}
+
+playlog_result playlog_guide_draw(playlog_client *client, uint32_t width, uint32_t height,
+                                  const playlog_frame **frame)
+{
+    static const playlog_frame nothing = {0};
+    TRY(client_check_place(client, frame));
+    *frame = &nothing;
+    if (width - 1 >= SCREEN_SIDE_MAX || height - 1 >= SCREEN_SIDE_MAX)
+        return fail(&client->error, PLAYLOG_OUT_OF_RANGE,
+                    "the screen is %" PRIu32 " by %" PRIu32 " pixels; each side must be 1 to %d",
+                    width, height, SCREEN_SIDE_MAX);
+    struct guide_host *host = host_of(client);
+    if (!host) return PLAYLOG_NO_MEMORY;
+    const struct guide *guide = client->session.guide;
+    if (guide->screen.kind == SCREEN_NONE && host->next_toast == guide->toasts.count &&
+        !view_is_fading(host->view)) {
+        host->drawn_at_ns = 0;
+        return PLAYLOG_OK;
+    }
+    TRY(draw_scene(client, width, height));
+    *frame = &host->frame;
+    return PLAYLOG_OK;
+}
+
+void playlog_guide_forget_texture(playlog_client *client)
+{
+    if (client && client->host) view_forget_texture(client->host->view);
+}
+
+playlog_result playlog_guide_draw_image(playlog_client *client, uint32_t width, uint32_t height,
+                                        const playlog_image **image)
+{
+    static const playlog_image nothing = {0};
+    TRY(client_check_place(client, image));
+    *image = &nothing;
+    const playlog_frame *frame = NULL;
+    TRY(playlog_guide_draw(client, width, height, &frame));
+    struct guide_host *host = client->host;
+    host->image = (playlog_image){.width = width, .height = height};
+    if (host->view && !view_rasterize(host->view, frame, &host->image))
+        return fail_no_memory(&client->error);
+    *image = &host->image;
+    return PLAYLOG_OK;
+}

@@ -1,0 +1,85 @@
+#include "guide/host/host.h"
+
+#include "engine/session/overlay.h"
+#include "io/system.h"
+
+#include <stdlib.h>
+
+static uint32_t read_switches(void)
+{
+    static const struct {
+        const char *name;
+        const char *value;
+        playlog_guide_switch bit;
+    } variables[] = {
+        {"CNA_GAMER_SERVICES_GUIDE_BUTTON", "0", PLAYLOG_NO_GUIDE_BUTTON},
+        {"CNA_GAMER_SERVICES_SOUNDS", "0", PLAYLOG_NO_SOUNDS},
+        {"CNA_GAMER_SERVICES_REDUCED_MOTION", "1", PLAYLOG_REDUCED_MOTION},
+    };
+    uint32_t switches = 0;
+    for (size_t i = 0; i < COUNT_OF(variables); i++) {
+        const char *value = environment_get(variables[i].name);
+        if (value && strcmp(value, variables[i].value) == 0) switches |= variables[i].bit;
+    }
+    return switches;
+}
+
+struct guide_host *host_of(playlog_client *client)
+{
+    if (client->host) return client->host;
+    client->host = calloc(1, sizeof *client->host);
+    if (client->host)
+        client->host->variable_switches = read_switches();
+    else
+        error_format(&client->error, PLAYLOG_NO_MEMORY, "out of memory");
+    return client->host;
+}
+
+void overlay_free(playlog_client *client)
+{
+    struct guide_host *host = client->host;
+    if (!host) return;
+    view_close(host->view);
+    sounds_free(&host->sounds);
+    free(host->waiting.items);
+    memory_wipe(host, sizeof *host);
+    free(host);
+}
+
+/* The gamer whose Guide is up, or else the first. */
+static const struct profile *leading_profile(const playlog_client *client)
+{
+    const struct screen *screen = host_screen(client);
+    const struct seat *seat = screen->kind ? player_seat(&client->session, screen->player) : NULL;
+    for (uint32_t player = 0; !seat && player < PLAYLOG_PLAYERS_MAX; player++)
+        seat = player_seat(&client->session, player);
+    return seat ? &seat->profile : NULL;
+}
+
+bool host_has_switch(const playlog_client *client, playlog_guide_switch which)
+{
+    uint32_t switches = client->host->game_switches | client->host->variable_switches;
+    const struct profile *profile = leading_profile(client);
+    if (profile && profile->is_silent) switches |= PLAYLOG_NO_SOUNDS;
+    if (profile && profile->reduces_motion) switches |= PLAYLOG_REDUCED_MOTION;
+    return switches & which;
+}
+
+playlog_result playlog_guide_set_switches(playlog_client *client, uint32_t switches)
+{
+    if (!client) return PLAYLOG_INVALID_ARGUMENT;
+    if (!host_of(client)) return PLAYLOG_NO_MEMORY;
+    client->host->game_switches = switches;
+    return PLAYLOG_OK;
+}
+
+void host_play(playlog_client *client, enum cue cue)
+{
+    if (cue != CUE_NONE && !host_has_switch(client, PLAYLOG_NO_SOUNDS))
+        sounds_cue(&client->host->sounds, cue);
+}
+
+bool playlog_guide_next_sound(playlog_client *client, playlog_sound *sound)
+{
+    return client && sound && client->host && sounds_next(&client->host->sounds, sound);
+}

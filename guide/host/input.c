@@ -1,0 +1,207 @@
+/* Raw input: who gets it, and what it means to the screen that is up. */
+#include "engine/session/overlay.h"
+#include "guide/host/host.h"
+#include "io/json/utf8.h"
+#include "io/system.h"
+
+enum {
+    REPEAT_AFTER_NS = 400 * 1000 * 1000,
+    REPEAT_EVERY_NS = 80 * 1000 * 1000,
+    SCROLL_ROWS_MAX = 9,
+};
+
+static const struct meaning {
+    enum guide_action plain;
+    enum guide_action in_field;
+    bool repeats;
+} meanings[] = {
+    [PLAYLOG_KEY_UP] = {ACTION_UP, ACTION_NONE, true},
+    [PLAYLOG_KEY_DOWN] = {ACTION_DOWN, ACTION_NONE, true},
+    [PLAYLOG_KEY_LEFT] = {ACTION_LEFT, ACTION_CARET_LEFT, true},
+    [PLAYLOG_KEY_RIGHT] = {ACTION_RIGHT, ACTION_CARET_RIGHT, true},
+    [PLAYLOG_KEY_ENTER] = {ACTION_ACCEPT, ACTION_CONFIRM, false},
+    [PLAYLOG_KEY_ESCAPE] = {ACTION_BACK, ACTION_BACK, false},
+    [PLAYLOG_KEY_SPACE] = {ACTION_ACCEPT, ACTION_NONE, false},
+    [PLAYLOG_KEY_TAB] = {ACTION_NEXT, ACTION_NONE, false},
+    [PLAYLOG_KEY_BACKSPACE] = {ACTION_NONE, ACTION_ERASE, true},
+    [PLAYLOG_KEY_DELETE] = {ACTION_NONE, ACTION_DELETE, true},
+    [PLAYLOG_KEY_HOME] = {ACTION_GUIDE, ACTION_CARET_START, false},
+    [PLAYLOG_KEY_END] = {ACTION_NONE, ACTION_CARET_END, false},
+    [PLAYLOG_KEY_PAGE_UP] = {ACTION_PAGE_UP, ACTION_NONE, true},
+    [PLAYLOG_KEY_PAGE_DOWN] = {ACTION_PAGE_DOWN, ACTION_NONE, true},
+    [PLAYLOG_PAD_UP] = {ACTION_UP, ACTION_UP, true},
+    [PLAYLOG_PAD_DOWN] = {ACTION_DOWN, ACTION_DOWN, true},
+    [PLAYLOG_PAD_LEFT] = {ACTION_LEFT, ACTION_LEFT, true},
+    [PLAYLOG_PAD_RIGHT] = {ACTION_RIGHT, ACTION_RIGHT, true},
+    [PLAYLOG_PAD_A] = {ACTION_ACCEPT, ACTION_ACCEPT, false},
+    [PLAYLOG_PAD_B] = {ACTION_BACK, ACTION_BACK, false},
+    [PLAYLOG_PAD_X] = {ACTION_NONE, ACTION_ERASE, true},
+    [PLAYLOG_PAD_Y] = {ACTION_NONE, ACTION_SPACE, false},
+    [PLAYLOG_PAD_LEFT_SHOULDER] = {ACTION_PREVIOUS, ACTION_CARET_LEFT, true},
+    [PLAYLOG_PAD_RIGHT_SHOULDER] = {ACTION_NEXT, ACTION_CARET_RIGHT, true},
+    [PLAYLOG_PAD_LEFT_TRIGGER] = {ACTION_PAGE_UP, ACTION_SHIFT, false},
+    [PLAYLOG_PAD_RIGHT_TRIGGER] = {ACTION_PAGE_DOWN, ACTION_NONE, true},
+    [PLAYLOG_PAD_START] = {ACTION_CONFIRM, ACTION_CONFIRM, false},
+    [PLAYLOG_PAD_BACK] = {ACTION_BACK, ACTION_BACK, false},
+    [PLAYLOG_PAD_GUIDE] = {ACTION_GUIDE, ACTION_NONE, false},
+    [PLAYLOG_POINTER_SECONDARY] = {ACTION_BACK, ACTION_BACK, false},
+};
+
+static struct meaning meaning_of(playlog_key key)
+{
+    return (size_t)key < COUNT_OF(meanings) ? meanings[key] : (struct meaning){0};
+}
+
+/* As much of the text as could go into a field, in whole code points. */
+static struct span clipped(struct span text, size_t room)
+{
+    if (room > PLAYLOG_ANSWER_SIZE - 1) room = PLAYLOG_ANSWER_SIZE - 1;
+    if (text.size <= room) return text;
+    while (room > 0 && utf8_is_continuation(text.data[room]))
+        room--;
+    return (struct span){text.data, room};
+}
+
+static void keep_for_update(playlog_client *client, const playlog_input *input)
+{
+    struct guide_host *host = client->host;
+    if (client->playback || host->waiting.count == WAITING_INPUTS_MAX) return;
+    struct span text = span_of(input->kind == PLAYLOG_INPUT_TEXT ? input->text : NULL);
+    text = clipped(text, sizeof host->typed - host->typed_size);
+    if (!span_is_utf8(text) || !array_reserve(&host->waiting, 1)) return;
+    if (text.size > 0) memcpy(host->typed + host->typed_size, text.data, text.size);
+    host->typed_size += text.size;
+    struct waiting_input waiting = {*input, text.size, guide_layout_id(client->session.guide)};
+    waiting.input.text = NULL;
+    array_push(&host->waiting, waiting);
+    client->host_has_input = true;
+}
+
+void host_strike(playlog_client *client, playlog_key key)
+{
+    keep_for_update(client, &(playlog_input){.kind = PLAYLOG_INPUT_PRESS, .key = key});
+}
+
+static bool take_press(playlog_client *client, const playlog_input *input, bool is_visible)
+{
+    struct guide_host *host = client->host;
+    struct meaning meaning = meaning_of(input->key);
+    bool is_button =
+        meaning.plain == ACTION_GUIDE && !host_has_switch(client, PLAYLOG_NO_GUIDE_BUTTON);
+    struct press press = controls_press(&host->controls, input, is_visible || is_button);
+    if (!press.is_new || press.is_games || (!is_visible && !is_button)) return press.is_games;
+
+    if (input->device != PLAYLOG_DEVICE_MOUSE) host->has_pointer = false;
+    keep_for_update(client, input);
+    host->repeating = *input;
+    host->repeat_at_ns = meaning.repeats ? clock_steady_ns() + REPEAT_AFTER_NS : 0;
+    return false;
+}
+
+bool playlog_guide_input(playlog_client *client, const playlog_input *input)
+{
+    struct guide_host *host = client && input ? host_of(client) : NULL;
+    if (!host) return true;
+    bool is_visible = playlog_guide_is_visible(client);
+    controls_follow(&host->controls, client->session.guide->openings);
+    switch (input->kind) {
+    case PLAYLOG_INPUT_PRESS:
+        return take_press(client, input, is_visible);
+    case PLAYLOG_INPUT_RELEASE:
+        if (is_same_control(input, &host->repeating)) host->repeat_at_ns = 0;
+        return controls_release(&host->controls, input, is_visible);
+    case PLAYLOG_INPUT_MOVE:
+        host->has_pointer = is_visible && input->device == PLAYLOG_DEVICE_MOUSE;
+        host->pointer_x = input->x;
+        host->pointer_y = input->y;
+        return !is_visible;
+    default:
+        if (is_visible) keep_for_update(client, input);
+        return !is_visible;
+    }
+}
+
+bool playlog_guide_next_release(playlog_client *client, playlog_input *release)
+{
+    if (!client || !release || !client->host) return false;
+    controls_follow(&client->host->controls, client->session.guide->openings);
+    return controls_next_release(&client->host->controls, release);
+}
+
+bool playlog_guide_wants_text(const playlog_client *client)
+{
+    return client && screen_has_field(host_screen(client));
+}
+
+static void act_on_key(playlog_client *client, const playlog_input *input)
+{
+    struct meaning meaning = meaning_of(input->key);
+    struct guide_action_event action = {.pad = -1};
+    action.action = screen_has_field(host_screen(client)) ? meaning.in_field : meaning.plain;
+    if (input->device == PLAYLOG_DEVICE_PAD)
+        action.pad = input->player > 0 && input->player < PLAYLOG_PLAYERS_MAX ? input->player : 0;
+    host_act(client, action);
+}
+
+static void act_on_wheel(playlog_client *client, float notches)
+{
+    struct guide_action_event action = {
+        .pad = -1, .action = notches > 0 ? ACTION_SCROLL_UP : ACTION_SCROLL_DOWN};
+    for (int row = 0; row < SCROLL_ROWS_MAX && (notches > (float)row || notches < (float)-row);
+         row++)
+        host_act(client, action);
+}
+
+static void act_on(playlog_client *client, const struct waiting_input *waiting, struct span text)
+{
+    const struct guide *guide = client->session.guide;
+    const playlog_input *input = &waiting->input;
+    /* What was meant for one screen must not reach the next: it could be part of a password. */
+    uint32_t layout_id = guide_layout_id(guide);
+    if (waiting->layout_id / PAGE_COUNT != layout_id / PAGE_COUNT) return;
+
+    if (input->kind == PLAYLOG_INPUT_TEXT) {
+        if (waiting->layout_id == layout_id && screen_has_field(&guide->screen))
+            host_act(client,
+                     (struct guide_action_event){.pad = -1, .action = ACTION_TYPE, .text = text});
+    } else if (input->kind == PLAYLOG_INPUT_SCROLL) {
+        act_on_wheel(client, input->y);
+    } else if (input->key == PLAYLOG_POINTER_PRIMARY) {
+        struct guide_action_event click = view_click(client->host->view, guide, input->x, input->y);
+        click.pad = -1;
+        if (guide->screen.kind != SCREEN_NONE) host_act(client, click);
+    } else {
+        act_on_key(client, input);
+    }
+}
+
+static void repeat_held_key(playlog_client *client)
+{
+    struct guide_host *host = client->host;
+    if (!playlog_guide_is_visible(client)) host->repeat_at_ns = 0;
+    if (host->repeat_at_ns == 0) return;
+    int64_t now_ns = clock_steady_ns();
+    if (now_ns < host->repeat_at_ns) return;
+    host->repeat_at_ns = now_ns + REPEAT_EVERY_NS;
+    act_on_key(client, &host->repeating);
+}
+
+void overlay_update(playlog_client *client)
+{
+    if (client->playback) {
+        host_replay_actions(client);
+        return;
+    }
+    struct guide_host *host = client->host;
+    const char *text = host->typed;
+    for (uint32_t i = 0; i < host->waiting.count; i++) {
+        const struct waiting_input *waiting = &host->waiting.items[i];
+        act_on(client, waiting, (struct span){text, waiting->text_size});
+        text += waiting->text_size;
+    }
+    memory_wipe(host->typed, host->typed_size);
+    host->typed_size = 0;
+    host->waiting.count = 0;
+    repeat_held_key(client);
+    client->host_has_input = host->repeat_at_ns != 0;
+}

@@ -1,0 +1,87 @@
+pure_sources += files(
+  'screens/characters.c',
+  'screens/decide.c',
+  'screens/dialogs.c',
+  'screens/editor.c',
+  'screens/guide.c',
+  'screens/list.c',
+  'screens/pages/achievements.c',
+  'screens/pages/home.c',
+  'screens/pages/leaderboards.c',
+  'screens/pages/options.c',
+  'screens/sign_in.c',
+  'screens/system.c',
+  'screens/toasts.c',
+)
+
+impure_sources += files(
+  'host/actions.c',
+  'host/calls.c',
+  'host/controls.c',
+  'host/draw.c',
+  'host/host.c',
+  'host/input.c',
+  'host/sounds.c',
+  'screenshot.c',
+  'wording.c',
+)
+libraries += compiler.find_library('m', required: false)
+
+wanted = get_option('renderer')
+renderer_libraries = [
+  dependency('freetype2', required: wanted, include_type: 'system'),
+  dependency('harfbuzz', required: wanted, include_type: 'system'),
+  dependency('libpng', required: wanted, include_type: 'system'),
+]
+fonts = {
+  'inter_regular': get_option('font_directory') / 'Inter-Regular.otf',
+  'inter_semibold': get_option('font_directory') / 'Inter-SemiBold.otf',
+}
+
+has_renderer = true
+foreach library : renderer_libraries
+  has_renderer = has_renderer and library.found()
+endforeach
+foreach name, file : fonts
+  if not import('fs').is_file(file)
+    assert(not wanted.enabled(), file + ' is missing; install Inter, or set -Dfont_directory')
+    has_renderer = false
+  endif
+endforeach
+summary('Guide renderer', has_renderer)
+if not has_renderer
+  impure_sources += files('view/absent.c')
+  subdir_done()
+endif
+
+libraries += renderer_libraries
+embed = executable('embed', 'embed.c', native: true, override_options: ['b_sanitize=none'])
+foreach name, file : fonts
+  impure_sources += custom_target(name,
+    input: file, output: name + '.c', command: [embed, name, '@INPUT@'], capture: true)
+endforeach
+impure_sources += files(
+  'paint/atlas.c',
+  'paint/canvas.c',
+  'paint/figure.c',
+  'paint/icons.c',
+  'paint/picture.c',
+  'paint/portrait.c',
+  'paint/raster.c',
+  'paint/text/fonts.c',
+  'paint/text/shaping.c',
+  'paint/text/text.c',
+  'view/keyboard.c',
+  'view/message_box.c',
+  'view/pages/achievements.c',
+  'view/pages/home.c',
+  'view/pages/leaderboards.c',
+  'view/pages/options.c',
+  'view/pages/trophy.c',
+  'view/sign_in.c',
+  'view/stage.c',
+  'view/system.c',
+  'view/toast.c',
+  'view/view.c',
+  'view/widgets.c',
+)

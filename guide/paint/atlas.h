@@ -1,0 +1,62 @@
+/* The one texture: each glyph, shape and picture is drawn into it once, at its size on screen. */
+#ifndef GUIDE_PAINT_ATLAS_H
+#define GUIDE_PAINT_ATLAS_H
+
+#include "events/tables/index.h"
+#include "guide/paint/pixels.h"
+
+#include <playlog/guide.h>
+
+enum sprite_kind {
+    SPRITE_GLYPH,
+    SPRITE_PLATE,
+    SPRITE_ICON,
+    SPRITE_RING,
+    SPRITE_PORTRAIT,
+    SPRITE_PICTURE,
+};
+
+/* `size` is under 4,096. */
+static inline uint64_t sprite_key(enum sprite_kind kind, uint32_t size, uint64_t subject)
+{
+    return (uint64_t)kind << 60 | (uint64_t)size << 48 | subject;
+}
+
+/* One with no width draws nothing. */
+struct sprite {
+    uint16_t x, y, width, height;
+    int16_t left, top; /* of a glyph, from its origin */
+};
+
+struct atlas_entry {
+    uint64_t key;
+    struct sprite sprite;
+};
+
+struct shelf {
+    uint32_t y, height, used;
+};
+
+struct atlas {
+    struct pixel *pixels;
+    uint32_t size;
+    ARRAY(struct shelf) shelves;
+    ARRAY(struct atlas_entry) entries;
+    struct index index;
+    playlog_rect stale;
+    bool is_full; /* Something did not fit. Clear it, and draw the frame again. */
+};
+
+/* Forgets every sprite. False if memory ran out. */
+bool atlas_clear(struct atlas *atlas, uint32_t size);
+void atlas_free(struct atlas *atlas);
+
+/* The pointers last until the next addition. */
+const struct sprite *atlas_find(const struct atlas *atlas, uint64_t key);
+
+/* Gives a sprite its transparent place. NULL if it does not fit. */
+struct sprite *atlas_add(struct atlas *atlas, uint64_t key, uint32_t width, uint32_t height);
+
+struct bitmap atlas_bitmap(const struct atlas *atlas, const struct sprite *sprite);
+
+#endif

@@ -1,0 +1,67 @@
+/*
+ * Building a frame's triangles. Screens are laid out in units on a stage of one size, which the
+ * canvas scales, centres and snaps to whole pixels.
+ */
+#ifndef GUIDE_PAINT_CANVAS_H
+#define GUIDE_PAINT_CANVAS_H
+
+#include "guide/paint/atlas.h"
+
+#define STAGE_WIDTH 1000.0F
+#define STAGE_HEIGHT 700.0F
+
+/* In units. */
+struct box {
+    float x, y, width, height;
+};
+
+/* In pixels. */
+struct edges {
+    int32_t left, top, right, bottom;
+};
+
+struct canvas {
+    struct atlas atlas;
+    uint32_t width;
+    uint32_t height;
+    float scale;
+
+    /* Callers set these as they go. */
+    float origin_x; /* in pixels */
+    float origin_y;
+    struct edges clip;
+    float opacity;
+
+    ARRAY(playlog_vertex)
+    vertices;                /* four a quad: top left, top right, bottom left, bottom right */
+    ARRAY(uint32_t) indices; /* They are the same in every frame, and only ever grow. */
+    bool has_failed;
+};
+
+/* Starts a frame with no triangles. Returns the size of atlas that suits it. */
+uint32_t canvas_begin(struct canvas *canvas, uint32_t width, uint32_t height);
+void canvas_free(struct canvas *canvas);
+
+/* All of the screen, which is larger than the stage on two sides. */
+struct box canvas_screen(const struct canvas *canvas);
+
+struct edges canvas_edges(const struct canvas *canvas, struct box box);
+uint32_t canvas_pixels(const struct canvas *canvas, float units);
+
+/* Narrows the clip, and returns the one to put back. */
+struct edges canvas_clip(struct canvas *canvas, struct box box);
+
+void canvas_sprite(struct canvas *canvas, struct sprite sprite, int32_t x, int32_t y, color tint);
+
+void canvas_fill(struct canvas *canvas, struct box box, float radius, color tint);
+void canvas_outline(struct canvas *canvas, struct box box, float radius, float width, color tint);
+
+/* It reaches `blur` past the box. */
+void canvas_shadow(struct canvas *canvas, struct box box, float radius, float blur, color tint);
+
+/* Draws the square sprite of a subject, which `make` paints if it is new. False if it is none. */
+typedef bool sprite_maker(struct bitmap bitmap, uint64_t subject, const void *context);
+bool canvas_square(struct canvas *canvas, struct box box, enum sprite_kind kind, uint64_t subject,
+                   sprite_maker *make, const void *context, color tint);
+
+#endif

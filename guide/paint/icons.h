@@ -1,0 +1,36 @@
+/* The Guide's icons and portraits. Each is drawn as large as fits its box, in the middle. */
+#ifndef GUIDE_PAINT_ICONS_H
+#define GUIDE_PAINT_ICONS_H
+
+#include "guide/paint/canvas.h"
+
+enum icon {
+    ICON_HOME,
+    ICON_TROPHY,
+    ICON_PODIUM,
+    ICON_PACKAGE,
+    ICON_SLIDERS,
+    ICON_SCORE,
+    ICON_LOCK,
+    ICON_SECRET,
+    ICON_CHECK,
+    ICON_PLUS,
+    ICON_LEFT,
+    ICON_RIGHT,
+    ICON_SHIFT,
+    ICON_ERASE,
+    ICON_SPACE,
+    ICON_ERROR,
+    ICON_WARNING,
+    ICON_ALERT,
+    ICON_COUNT,
+};
+
+void canvas_icon(struct canvas *canvas, struct box box, enum icon icon, color tint);
+
+/* From the top, clockwise, for a share of 0 to 1. */
+void canvas_ring(struct canvas *canvas, struct box box, double share, color tint);
+
+void canvas_portrait(struct canvas *canvas, struct box box, uint32_t portrait);
+
+#endif

@@ -1,0 +1,47 @@
+/* The built-in font in two weights, and the title's fallbacks. */
+#ifndef GUIDE_PAINT_TEXT_FONTS_H
+#define GUIDE_PAINT_TEXT_FONTS_H
+
+#include "guide/paint/atlas.h"
+
+#include <hb.h>
+
+enum {
+    FONT_REGULAR,
+    FONT_BOLD,
+    FONT_FIRST_FALLBACK,
+    FONTS_MAX = FONT_FIRST_FALLBACK + 8,
+    SUBPIXELS = 4,
+};
+
+struct font {
+    struct FT_FaceRec_ *outlines;
+    hb_font_t *shaper;
+};
+
+struct fonts {
+    struct FT_LibraryRec_ *library;
+    struct font all[FONTS_MAX];
+    uint32_t count;
+};
+
+/* False if memory ran out. Close them in any case. */
+bool fonts_open(struct fonts *fonts);
+void fonts_close(struct fonts *fonts);
+
+/* The file must outlast the fonts. False if it is no TrueType or OpenType font with outlines. */
+bool fonts_add(struct fonts *fonts, struct span file);
+
+/* `preferred` if it has the code point, or if no fallback has. */
+uint32_t fonts_choose(const struct fonts *fonts, uint32_t preferred, uint32_t point);
+
+struct glyph_id {
+    uint16_t number;
+    uint8_t font;
+    uint8_t subpixel; /* how far right of a whole pixel it stands */
+};
+
+struct sprite fonts_glyph(struct fonts *fonts, struct atlas *atlas, struct glyph_id glyph,
+                          uint32_t size);
+
+#endif

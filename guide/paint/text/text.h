@@ -1,0 +1,60 @@
+/* Text in a box. It wraps, then shrinks, then ends in an ellipsis, and so never leaves the box. */
+#ifndef GUIDE_PAINT_TEXT_TEXT_H
+#define GUIDE_PAINT_TEXT_TEXT_H
+
+#include "events/tables/names.h"
+#include "guide/paint/canvas.h"
+#include "guide/paint/text/shaping.h"
+
+enum align {
+    ALIGN_LEFT,
+    ALIGN_CENTER,
+    ALIGN_RIGHT,
+};
+
+struct style {
+    float size;
+    color tint;
+    float smallest; /* It may shrink to this size. 0 keeps it as it is. */
+    enum align align;
+    bool is_bold;
+    bool is_tabular;
+    bool is_at_top; /* and not in the middle of the box */
+};
+
+struct placed_glyph {
+    struct glyph_id id;
+    int32_t x, y;
+    struct sprite sprite; /* once its paragraph has been drawn */
+};
+
+struct paragraph {
+    uint32_t first_glyph, end_glyph;
+    uint32_t size, width, height; /* in pixels */
+    bool is_cut;
+    bool has_sprites;
+};
+
+/* Each text is laid out once, so that a frame which shows it again only copies quads. */
+struct typesetter {
+    struct shaper shaper;
+    struct names keys;
+    ARRAY(struct paragraph) paragraphs; /* by key, from 0 */
+    ARRAY(struct placed_glyph) glyphs;
+    struct buffer key;
+};
+
+void typesetter_free(struct typesetter *typesetter);
+
+/* Needed when the atlas has been cleared. */
+void typesetter_forget(struct typesetter *typesetter);
+
+/* The part of the box that the text would take. A box with no height is one line high. */
+struct box text_measure(struct typesetter *typesetter, struct canvas *canvas, struct span text,
+                        struct box box, struct style style);
+
+/* Returns the same. */
+struct box text_draw(struct typesetter *typesetter, struct canvas *canvas, struct span text,
+                     struct box box, struct style style);
+
+#endif

@@ -1,0 +1,21 @@
+/* Stepping through valid UTF-8, by code points and by what a reader takes for one character. */
+#ifndef GUIDE_SCREENS_CHARACTERS_H
+#define GUIDE_SCREENS_CHARACTERS_H
+
+#include "events/bytes.h"
+
+/* Reads the code point at `*at`, which is before the end, and moves past it. */
+uint32_t code_point_next(struct span text, size_t *at);
+
+/* The end of the character that starts at `at`, with its accents, or all of a joined emoji. */
+size_t character_end(struct span text, size_t at);
+
+/* The start of the character that ends at `at`. */
+size_t character_start(struct span text, size_t at);
+
+size_t utf16_units(struct span text);
+
+/* What a dialog may hold: UTF-8 with no NUL, of up to PLAYLOG_DIALOG_TEXT_MAX units. */
+bool is_dialog_text(struct span text);
+
+#endif

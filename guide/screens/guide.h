@@ -1,0 +1,187 @@
+/*
+ * The Guide as a part of the session: a pure fold of the calls that show a screen and of the
+ * player's actions. It knows nothing of pixels, so a recording means the same at any size.
+ */
+#ifndef GUIDE_SCREENS_GUIDE_H
+#define GUIDE_SCREENS_GUIDE_H
+
+#include "engine/views/views.h"
+#include "guide/screens/editor.h"
+#include "guide/screens/list.h"
+#include "guide/screens/toasts.h"
+
+/* A click names what it hit: one of these, plus a number. Without a click the target is 0. */
+enum {
+    TARGET_ROW = 1,
+    TARGET_RAIL = 1 << 16,
+    TARGET_PANE = 1 << 17, /* times the pane's number from 1, plus the target of a row */
+};
+
+enum {
+    BUTTONS_MAX = 3
+};
+
+struct message_box {
+    struct line title;
+    struct line text;
+    struct line buttons[BUTTONS_MAX];
+    uint32_t button_count;
+    uint32_t focus;
+    playlog_icon icon;
+};
+
+struct keyboard {
+    struct line title;
+    struct line description;
+    struct editor editor; /* It stays empty for a password. */
+    bool is_password;
+};
+
+struct sign_in {
+    uint32_t first_player;
+    uint32_t pane_count;
+    uint32_t active; /* the pane that the keyboard, and a pad with no pane of its own, moves */
+    struct list lists[PLAYLOG_PLAYERS_MAX];
+    bool is_naming; /* a new profile, for the active pane */
+};
+
+/* Those on the rail come first, and are numbered as playlog_guide_page. */
+enum page_id {
+    PAGE_HOME,
+    PAGE_ACHIEVEMENTS,
+    PAGE_LEADERBOARDS,
+    PAGE_GAME_CONTENT,
+    PAGE_SETTINGS,
+    RAIL_PAGES,
+    PAGE_ACHIEVEMENT = RAIL_PAGES,
+    PAGE_PORTRAIT,
+    PAGE_GAME_DEFAULTS,
+    PAGE_COUNT,
+};
+
+struct page_place {
+    enum page_id page;
+    struct list list;
+};
+
+struct board_choice {
+    bool is_set;
+    int32_t mode;
+    char key[PLAYLOG_KEY_MAX + 1];
+};
+
+enum report_state {
+    REPORT_NONE,
+    REPORT_SAVED,
+    REPORT_FAILED,
+};
+
+struct system_guide {
+    struct page_place place;
+    struct page_place parent; /* while the page is not one of the rail's */
+    bool is_on_rail;
+    struct board_choice board; /* the first, unless it is set */
+    bool has_left_player;      /* The board is shown from `board_start`, not around the player. */
+    uint32_t board_start;
+    enum report_state report;
+    struct line report_name;
+};
+
+enum screen_kind {
+    SCREEN_NONE,
+    SCREEN_MESSAGE_BOX,
+    SCREEN_KEYBOARD,
+    SCREEN_SIGN_IN,
+    SCREEN_SYSTEM,
+};
+
+struct screen {
+    enum screen_kind kind;
+    uint32_t player;
+    union {
+        struct message_box box;
+        struct keyboard keyboard;
+        struct sign_in sign_in;
+        struct system_guide system;
+    };
+};
+
+enum cue {
+    CUE_NONE,
+    CUE_MOVE,
+    CUE_ACCEPT,
+    CUE_BACK,
+    CUE_REFUSE,
+    CUE_TYPE,
+    CUE_OPEN,
+    CUE_CLOSE,
+    CUE_NOTICE,
+    CUE_UNLOCK,
+    CUE_COUNT,
+};
+
+/* What an action asks the host to do. It does so by ordinary calls, which are recorded as such. */
+enum wish {
+    WISH_NONE,
+    WISH_SIGN_IN,     /* the roster's profile number `value` */
+    WISH_NEW_PROFILE, /* under the name that only the host knows */
+    WISH_SIGN_OUT,
+    WISH_SETTING,
+    WISH_PURCHASE,
+    WISH_REPORT,
+};
+
+struct reaction {
+    enum cue cue;
+    enum wish wish;
+    uint32_t player;
+    enum profile_setting setting;
+    uint32_t value;
+    bool closes;
+    bool cancels;
+};
+
+struct guide {
+    struct screen screen; /* After a dialog has closed, it still has the answer. */
+    bool uses_pad;
+    struct reaction reaction; /* to the latest of the Guide's events */
+    uint32_t openings;        /* of screens, ever */
+    struct toasts toasts;
+    struct line game_version;
+    struct line language;
+};
+
+/* One action on its way through a screen. */
+struct turn {
+    struct screen *screen;
+    struct viewer viewer;
+    const struct guide_action_event *action;
+    struct reaction reaction;
+};
+
+struct viewer guide_viewer(struct session *session);
+
+/* Applies an action to the session's screen, or to a copy of it. */
+struct reaction screen_act(struct screen *screen, struct session *session,
+                           const struct guide_action_event *action);
+
+/* A password or a new name is being typed. The host has that field, and records none of it. */
+bool screen_hides_typing(const struct screen *screen);
+
+static inline bool screen_has_field(const struct screen *screen)
+{
+    return screen->kind == SCREEN_KEYBOARD || screen_hides_typing(screen);
+}
+
+/* It changes whenever what can be clicked changes its meaning. */
+uint32_t guide_layout_id(const struct guide *guide);
+
+/* The seat of whoever is this player; NULL if nobody is. */
+static inline const struct seat *player_seat(const struct session *session, uint32_t player)
+{
+    return session_seat(session, session->players[player]);
+}
+
+enum cue cue_of_edit(enum edit_outcome outcome);
+
+#endif

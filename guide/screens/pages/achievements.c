@@ -1,0 +1,90 @@
+#include "guide/screens/pages/achievements.h"
+
+enum {
+    VISIBLE_ROWS = 5
+};
+
+uint32_t trophy_count(struct owner owner)
+{
+    const struct viewer *viewer = owner.viewer;
+    if (viewer->catalog->present) return viewer->catalog->entries.count;
+    return awards_total(&viewer->stored->awards, viewer->catalog, owner.seat->gamer).count;
+}
+
+struct trophy trophy_of_key(struct owner owner, struct span key)
+{
+    const struct viewer *viewer = owner.viewer;
+    const struct catalog_entry *entry = catalog_find(viewer->catalog, key);
+    struct trophy trophy = {.definition.key = key};
+    if (entry) trophy.definition = catalog_translate(viewer->catalog, entry, viewer->language);
+    if (trophy.definition.name.size == 0) trophy.definition.name = key;
+    trophy.attainment = view_attainment(viewer, owner.seat->gamer, owner.seat, &trophy.definition);
+    trophy.is_secret = trophy.definition.hidden && !trophy.attainment.award;
+    return trophy;
+}
+
+/* This award or the nearest before it that stands. */
+static uint32_t standing_award(const struct awards *awards, uint32_t award)
+{
+    while (award != NO_ITEM && awards->all.items[award].is_revoked)
+        award = awards->all.items[award].earlier;
+    return award;
+}
+
+static uint32_t latest_award(struct owner owner)
+{
+    const struct awards *awards = &owner.viewer->stored->awards;
+    return standing_award(awards, awards_latest(awards, owner.seat->gamer));
+}
+
+static uint32_t award_before(const struct awards *awards, uint32_t award)
+{
+    return standing_award(awards, awards->all.items[award].earlier);
+}
+
+struct trophy trophy_at(struct owner owner, uint32_t number)
+{
+    const struct catalog *catalog = owner.viewer->catalog;
+    if (catalog->present)
+        return trophy_of_key(owner, catalog->entries.items[number].definition.key);
+    const struct awards *awards = &owner.viewer->stored->awards;
+    uint32_t award = latest_award(owner);
+    for (; number > 0; number--)
+        award = award_before(awards, award);
+    return trophy_of_key(owner, ledger_key(&awards->ledger, award));
+}
+
+uint32_t trophies_of_note(struct owner owner, uint32_t *numbers, uint32_t wanted)
+{
+    const struct catalog *catalog = owner.viewer->catalog;
+    const struct awards *awards = &owner.viewer->stored->awards;
+    uint32_t found = 0;
+    for (uint32_t award = latest_award(owner); award != NO_ITEM && found < wanted;
+         award = award_before(awards, award)) {
+        const struct catalog_entry *entry =
+            catalog_find(catalog, ledger_key(&awards->ledger, award));
+        if (!entry && catalog->present) continue;
+        numbers[found] = entry ? (uint32_t)(entry - catalog->entries.items) : found;
+        found++;
+    }
+    for (uint32_t i = 0; i < catalog->entries.count && found < wanted; i++) {
+        const struct achievement_definition_event *it = &catalog->entries.items[i].definition;
+        if (!it->hidden && !awards_find(awards, owner.seat->gamer, it->key)) numbers[found++] = i;
+    }
+    return found;
+}
+
+static struct extent extent(struct owner owner, enum page_id page)
+{
+    return (struct extent){trophy_count(owner), page == PAGE_ACHIEVEMENTS ? VISIBLE_ROWS : 1};
+}
+
+static bool act(struct turn *turn, struct owner owner)
+{
+    const struct page_place *place = &turn->screen->system.place;
+    if (place->page != PAGE_ACHIEVEMENTS || turn->action->action != ACTION_ACCEPT) return false;
+    if (trophy_count(owner) > 0) system_go(turn, PAGE_ACHIEVEMENT, place->list.focus);
+    return true;
+}
+
+const struct page_rules achievements_rules = {extent, act};

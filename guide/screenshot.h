@@ -1,0 +1,20 @@
+/* What a session's Guide shows, with no display. */
+#ifndef GUIDE_SCREENSHOT_H
+#define GUIDE_SCREENSHOT_H
+
+#include "engine/session/session.h"
+#include "io/error.h"
+
+struct screenshot {
+    const char *title_directory; /* for pictures, fonts and words; may be empty */
+    uint32_t width;
+    uint32_t height;
+    struct buffer png; /* transparent where the game would show */
+    bool is_blank;
+};
+
+/* At the time of the session's last event, with all motion at its end. */
+playlog_result screenshot_take(struct session *session, struct screenshot *shot,
+                               playlog_error *error);
+
+#endif

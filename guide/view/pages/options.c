@@ -1,0 +1,163 @@
+/* The pages that are a list of options. */
+#include "guide/screens/pages/options.h"
+#include "guide/screens/portrait.h"
+#include "guide/view/pages/pages.h"
+#include "io/log/log.h"
+
+static void draw_switch(struct stage *stage, struct box *box, bool is_on)
+{
+    struct box track = middle(cut_right(box, 48), 48, 26);
+    canvas_fill(&stage->canvas, track, 13, is_on ? COLOR_GOOD : COLOR_PANEL);
+    struct box knob = inset(is_on ? cut_right(&track, 26) : cut_left(&track, 26), 4, 4);
+    canvas_fill(&stage->canvas, knob, 9, is_on ? COLOR_PANEL : COLOR_FAINT);
+    draw_text(stage, say(stage, is_on ? PHRASE_on : PHRASE_off), inset(cut_right(box, 110), 12, 0),
+              to_right(plain(17, COLOR_MUTED)));
+}
+
+/* Returns the room between them. */
+static struct box draw_arrows(struct stage *stage, struct box box, struct list_row row)
+{
+    struct box ends[] = {cut_left(&box, 32), cut_right(&box, 32)};
+    for (size_t i = 0; i < COUNT_OF(ends); i++) {
+        canvas_icon(&stage->canvas, middle(ends[i], 16, 16), i ? ICON_RIGHT : ICON_LEFT,
+                    row.has_focus ? COLOR_LAMP : COLOR_FAINT);
+        stage_hotspot(stage, middle(ends[i], 32, 32), 16, i ? ACTION_RIGHT : ACTION_LEFT,
+                      TARGET_ROW + row.number);
+    }
+    return box;
+}
+
+static void draw_color(struct stage *stage, struct box box, uint32_t argb)
+{
+    if (argb == 0) {
+        draw_text(stage, say(stage, PHRASE_no_color), box, centred(plain(17, COLOR_TEXT)));
+        return;
+    }
+    canvas_fill(&stage->canvas, middle(box, 72, 24), 8, argb << 8 | 0xff);
+    canvas_outline(&stage->canvas, middle(box, 72, 24), 8, 1, with_alpha(WHITE, 0x50));
+}
+
+static void draw_dots(struct stage *stage, struct box box, uint32_t chosen)
+{
+    float pitch = box.width / PART_KINDS;
+    for (uint32_t kind = 0; kind < PART_KINDS; kind++) {
+        float size = kind == chosen ? 9 : 5;
+        canvas_fill(&stage->canvas, middle(cut_left(&box, pitch), size, size), size,
+                    kind == chosen ? COLOR_TEXT : COLOR_FAINT);
+    }
+}
+
+static void draw_report(struct stage *stage, struct box *box)
+{
+    const struct system_guide *system = &stage->screen->system;
+    if (system->report == REPORT_NONE) return;
+    struct box room = inset(cut_right(box, 420), 0, -8);
+    if (system->report == REPORT_FAILED) {
+        draw_text(stage, say(stage, PHRASE_report_failed), room, to_right(plain(16, COLOR_BAD)));
+        return;
+    }
+    const char *store = stage->scene->store;
+    if (store && span_is_utf8(span_of(store)))
+        draw_text(stage, say_pattern(stage, span_of("{0}/" REPORTS_FOLDER), span_of(store)),
+                  cut_bottom(&room, room.height / 2),
+                  to_right(down_to(plain(14, COLOR_MUTED), 12)));
+    draw_text(stage, say_with(stage, PHRASE_report_saved, line_span(&system->report_name)), room,
+              to_right(plain(15, COLOR_GOOD)));
+}
+
+static void draw_value(struct stage *stage, struct box *box, struct list_row row,
+                       const struct option *option, const struct profile *profile)
+{
+    enum profile_setting setting = (enum profile_setting)option->subject;
+    switch (option->kind) {
+    case OPTION_LINK:
+        canvas_icon(&stage->canvas, cut_right(box, 16), ICON_RIGHT, COLOR_MUTED);
+        break;
+    case OPTION_SWITCH:
+    case OPTION_INVERSE_SWITCH:
+        draw_switch(stage, box, profile_get(profile, setting) == (option->kind == OPTION_SWITCH));
+        break;
+    case OPTION_CHOICE:
+        draw_text(stage,
+                  say(stage, option->label + 1 + profile_get(profile, setting) % SETTING_CHOICES),
+                  draw_arrows(stage, cut_right(box, 200), row), centred(plain(17, COLOR_TEXT)));
+        break;
+    case OPTION_COLOR:
+        draw_color(stage, draw_arrows(stage, cut_right(box, 200), row),
+                   profile_get(profile, setting));
+        break;
+    case OPTION_PART:
+        draw_dots(stage, draw_arrows(stage, cut_right(box, 176), row),
+                  portrait_part(portrait_of(profile), (enum portrait_part)option->subject));
+        break;
+    case OPTION_SHUFFLE:
+        canvas_icon(&stage->canvas, inset(cut_right(box, 32), 7, 0), ICON_SCORE, COLOR_LAMP);
+        break;
+    case OPTION_WISH:
+        if (option->subject == WISH_REPORT) draw_report(stage, box);
+        break;
+    }
+}
+
+static void draw_option(struct stage *stage, struct list_row row, const void *profile)
+{
+    const struct option *option = &options_of(stage->screen->system.place.page)[row.number];
+    struct box box = middle(row.box, row.box.width - 36, 26);
+    draw_value(stage, &box, row, option, profile);
+    draw_text(stage, say(stage, option->label), box, plain(18, COLOR_TEXT));
+}
+
+void draw_options(struct stage *stage, struct page_frame *page)
+{
+    draw_heading(stage, page, page->title);
+    if (page->rows.extent.rows == 0) return;
+    enum option_kind kind =
+        options_of(stage->screen->system.place.page)[page->rows.list.focus].kind;
+    if (kind != OPTION_LINK && kind != OPTION_WISH) page->accept = PHRASE_change;
+    page->rows.draw = draw_option;
+    page->rows.context = &page->owner.seat->profile;
+    draw_rows(stage, page->body, page->rows);
+}
+
+void draw_portrait_options(struct stage *stage, struct page_frame *page)
+{
+    const struct profile *profile = &page->owner.seat->profile;
+    struct box stand = inset(cut_left(&page->body, 280), 0, 3);
+    cut_left(&page->body, 10);
+    draw_card(stage, stand, false);
+    stand = middle(stand, 224, 276);
+    canvas_portrait(&stage->canvas, cut_top(&stand, 224), portrait_of(profile));
+    draw_text(stage, span_of(profile->gamertag), cut_bottom(&stand, 32),
+              centred(down_to(bold(22, COLOR_TEXT), 14)));
+    draw_options(stage, page);
+}
+
+static void draw_licence(struct stage *stage, struct box box)
+{
+    const struct session *session = stage->viewer.session;
+    struct span version = line_span(&session->guide->game_version);
+    bool is_trial = session->simulates_trial;
+    draw_card(stage, box, false);
+    box = inset(box, 18, 18);
+    struct box tile = cut_left(&box, box.height);
+    canvas_fill(&stage->canvas, tile, CARD_RADIUS, COLOR_PANEL);
+    canvas_icon(&stage->canvas, inset(tile, 15, 15), ICON_PACKAGE, COLOR_LAMP);
+    struct box badge = middle(cut_right(&box, 132), 132, 32);
+    color tint = is_trial ? COLOR_LAMP : COLOR_GOOD;
+    canvas_fill(&stage->canvas, badge, 16, with_alpha(tint, 0x28));
+    draw_text(stage, say(stage, is_trial ? PHRASE_trial : PHRASE_full_game), inset(badge, 10, 4),
+              centred(bold(16, tint)));
+    box = middle(box, box.width - 32, version.size > 0 ? 54 : 32);
+    draw_text(stage, say(stage, PHRASE_this_game), cut_top(&box, 32), bold(22, COLOR_TEXT));
+    if (version.size > 0)
+        draw_text(stage, say_with(stage, PHRASE_version, version), box, plain(16, COLOR_MUTED));
+}
+
+void draw_game_content(struct stage *stage, struct page_frame *page)
+{
+    struct box rest = page->body;
+    draw_licence(stage, inset(cut_top(&rest, 104), 0, 3));
+    if (page->rows.extent.rows > 0) page->body = cut_top(&rest, 56);
+    draw_options(stage, page);
+    draw_empty(stage, rest, ICON_PACKAGE, PHRASE_no_content, PHRASE_no_content_hint);
+}

@@ -1,0 +1,76 @@
+/* The Guide's colours and text styles: lamplight on a night-blue ground. */
+#ifndef GUIDE_VIEW_THEME_H
+#define GUIDE_VIEW_THEME_H
+
+#include "guide/paint/text/text.h"
+
+#define COLOR_SCRIM UINT32_C(0x04060cb4)
+#define COLOR_SHADOW UINT32_C(0x000000b0)
+#define COLOR_PANEL UINT32_C(0x0f1320ff)
+#define COLOR_PAGE UINT32_C(0x171d2fff)
+#define COLOR_CARD UINT32_C(0x212941ff)
+#define COLOR_RAISED UINT32_C(0x2f3a5cff)
+#define COLOR_EDGE UINT32_C(0x323c5aff)
+#define COLOR_HOVER UINT32_C(0xffffff14)
+#define COLOR_TRACK UINT32_C(0xffffff1c)
+
+#define COLOR_TEXT UINT32_C(0xf5f3eeff)
+#define COLOR_MUTED UINT32_C(0xb0b9d0ff)
+#define COLOR_FAINT UINT32_C(0x8792b0ff)
+#define COLOR_LAMP UINT32_C(0xffc24bff)
+#define COLOR_ON_LAMP UINT32_C(0x201703ff)
+#define COLOR_GOOD UINT32_C(0x5fe0b7ff)
+#define COLOR_BAD UINT32_C(0xff7d75ff)
+#define COLOR_CALM UINT32_C(0x6cb8ffff)
+
+#define PANEL_RADIUS 24.0F
+#define CARD_RADIUS 12.0F
+
+static inline struct style plain(float size, color tint)
+{
+    return (struct style){.size = size, .tint = tint, .smallest = size - 4};
+}
+
+static inline struct style bold(float size, color tint)
+{
+    return (struct style){.size = size, .tint = tint, .smallest = size - 4, .is_bold = true};
+}
+
+/* For text that is long by nature, and is cut short rather than made small. */
+static inline struct style unshrunk(struct style style)
+{
+    style.smallest = 0;
+    return style;
+}
+
+static inline struct style down_to(struct style style, float smallest)
+{
+    style.smallest = smallest;
+    return style;
+}
+
+static inline struct style centred(struct style style)
+{
+    style.align = ALIGN_CENTER;
+    return style;
+}
+
+static inline struct style to_right(struct style style)
+{
+    style.align = ALIGN_RIGHT;
+    return style;
+}
+
+static inline struct style at_top(struct style style)
+{
+    style.is_at_top = true;
+    return style;
+}
+
+static inline struct style as_figures(struct style style)
+{
+    style.is_tabular = true;
+    return to_right(style);
+}
+
+#endif

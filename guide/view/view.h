@@ -1,0 +1,61 @@
+/* From the Guide's state to triangles. Nothing that a view keeps is recorded, or changes the state.
+ */
+#ifndef GUIDE_VIEW_VIEW_H
+#define GUIDE_VIEW_VIEW_H
+
+#include "guide/screens/guide.h"
+#include "io/error.h"
+
+enum {
+    SCREEN_SIDE_MAX = 16384
+};
+
+/* What to draw. All but the first three members may be zero. */
+struct scene {
+    struct session *session;
+    uint32_t width;
+    uint32_t height;
+
+    const struct toast *toast;
+    const struct editor *private_field; /* while the screen hides typing */
+    const char *store;                  /* where bug reports go */
+    bool uses_pad;
+    bool has_pointer;
+    float pointer_x;
+    float pointer_y;
+
+    bool is_animated;
+    float elapsed; /* seconds since the last frame */
+    float toast_age;
+};
+
+struct view;
+
+/*
+ * `title_directory` may be empty. If its Guide.json or a font is faulty, `problem` says so, and the
+ * view does without. Errors: PLAYLOG_NO_MEMORY, PLAYLOG_NOT_SUPPORTED.
+ */
+playlog_result view_open(const char *title_directory, struct span language, struct view **opened,
+                         playlog_error *problem, playlog_error *error);
+
+/* Each of these accepts a NULL view. */
+
+void view_close(struct view *view);
+void view_forget_texture(struct view *view);
+
+/* A screen that has closed is still fading out. */
+bool view_is_fading(const struct view *view);
+
+/* What a click there means. It has no action if the screen has changed since it was drawn. */
+struct guide_action_event view_click(const struct view *view, const struct guide *guide, float x,
+                                     float y);
+
+/* These are false if memory ran out. What they give lasts until the next call. */
+
+bool view_draw(struct view *view, const struct scene *scene, playlog_frame *frame);
+bool view_rasterize(struct view *view, const playlog_frame *frame, playlog_image *image);
+
+/* Appends a PNG file. */
+bool view_encode(const playlog_image *image, struct buffer *png);
+
+#endif

@@ -1,0 +1,315 @@
+/*
+ * Every screen, empty, ordinary and at its fullest. With PLAYLOG_GALLERY=DIR the pictures are also
+ * written there, at 640x480, 720p and 4K, to be looked at.
+ */
+#include "guide/paint/picture.h"
+#include "guide/view/theme.h"
+#include "io/json/writer.h"
+#include "tests/guide/player.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+static struct game game;
+static struct path gallery;
+static const char *series;
+static playlog_error error;
+
+static void enter(void)
+{
+    const char *directory = getenv("PLAYLOG_GALLERY");
+    if (directory) assert_ok(path_resolve(directory, &gallery, &error));
+    sandbox_enter();
+}
+
+TestSuite(gallery, .init = enter, .fini = sandbox_leave, .timeout = TIMEOUT_SECONDS);
+
+static bool is_solid(const playlog_image *image, uint32_t x, uint32_t y)
+{
+    return ((const struct pixel *)image->pixels)[y * image->width + x].a == 255;
+}
+
+/* Something shows, and all that is solid keeps off the edges of the screen. */
+static void check_frame(const playlog_image *image, const char *name)
+{
+    cr_assert(image->pixels, "%s shows nothing", name);
+    for (uint32_t x = 0; x < image->width; x++)
+        cr_assert(!is_solid(image, x, 0) && !is_solid(image, x, image->height - 1),
+                  "%s is too tall", name);
+    for (uint32_t y = 0; y < image->height; y++)
+        cr_assert(!is_solid(image, 0, y) && !is_solid(image, image->width - 1, y), "%s is too wide",
+                  name);
+}
+
+static void shoot(const char *name)
+{
+    static const uint32_t sizes[][2] = {{640, 480}, {1280, 720}, {3840, 2160}};
+    for (size_t i = 0; i < (gallery.text[0] ? COUNT_OF(sizes) : 1); i++) {
+        const playlog_image *image = NULL;
+        assert_ok(playlog_guide_draw_image(game.client, sizes[i][0], sizes[i][1], &image));
+        check_frame(image, name);
+        cr_assert(image->changed, "%s looks like the screen before it", name);
+        if (!gallery.text[0]) continue;
+        struct buffer png = {0};
+        struct path path;
+        cr_assert(view_encode(image, &png));
+        assert_ok(
+            path_format(&path, &error, "%s/%s-%s-%u.png", gallery.text, series, name, sizes[i][1]));
+        write_file(path.text, buffer_span(&png));
+        buffer_free(&png);
+    }
+}
+
+static void pass_over_toasts(void)
+{
+    playlog_update(game.client);
+    game.client->host->next_toast = game.client->session.guide->toasts.count;
+    game.client->host->is_toast_shown = false;
+}
+
+static void open_game(const char *name, const char *language)
+{
+    playlog_options options = game_options(&game);
+    options.language = language;
+    options.game_version = "1.4.2";
+    series = name;
+    game_open_with(&game, options);
+    playlog_unsubscribe(game.client, game_listen, &game);
+    assert_ok(playlog_guide_set_switches(game.client, PLAYLOG_REDUCED_MOTION));
+}
+
+static void shoot_system_guide(const char *keys_into_page)
+{
+    static const char *const pages[] = {"home", "achievements", "leaderboards", "content",
+                                        "settings"};
+    pass_over_toasts();
+    strike(&game, keys_into_page);
+    for (size_t i = 0; i < COUNT_OF(pages); i++) {
+        shoot(pages[i]);
+        if (i + 1 < COUNT_OF(pages)) strike(&game, screen_of(&game)->system.is_on_rail ? "t" : "]");
+    }
+    assert_ok(playlog_guide_close(game.client));
+}
+
+static void shoot_subpages(void)
+{
+    assert_ok(playlog_show_page(game.client, 0, PLAYLOG_PAGE_ACHIEVEMENTS));
+    strike(&game, "ee");
+    shoot("achievement");
+    strike(&game, "v");
+    shoot("achievement-locked");
+    strike(&game, "qpp");
+    shoot("achievements-scrolled");
+    strike(&game, "tttee");
+    shoot("portrait");
+    strike(&game, "qvevvvevve");
+    shoot("defaults");
+    strike(&game, "qvvvve");
+    shoot("report");
+    assert_ok(playlog_guide_close(game.client));
+}
+
+static void shoot_sign_in(void)
+{
+    const char *const names[] = {[1] = "sign-in-1", [2] = "sign-in-2", [4] = "sign-in-4"};
+    for (uint32_t panes = 1; panes <= PLAYLOG_PLAYERS_MAX; panes *= 2) {
+        assert_ok(playlog_show_sign_in(game.client, panes, false));
+        shoot(names[panes]);
+        assert_ok(playlog_guide_close(game.client));
+    }
+}
+
+Test(gallery, with_nothing_to_list)
+{
+    game_write("title/readme.txt", "");
+    open_game("empty", "en");
+    shoot_sign_in();
+    strike(&game, "GA");
+    shoot("new-profile");
+    type_text(&game, "7 up");
+    shoot("bad-name");
+    strike(&game, "ssss");
+    type_text(&game, "Pell");
+    strike(&game, "e");
+    shoot("toast-sign-in");
+    shoot_system_guide("h");
+    begin_field(&game, "", false);
+    shoot("keyboard");
+    game_close(&game);
+}
+
+static void write_picture(const char *path, uint32_t side)
+{
+    struct bitmap bitmap = {calloc((size_t)side * side, sizeof(struct pixel)), side, side, side};
+    cr_assert(bitmap.pixels);
+    for (uint32_t i = 0; i < side * side; i++) {
+        bool is_light = (i % side * 4 / side + i / side * 4 / side) % 2;
+        bitmap.pixels[i] = pixel_of(is_light ? 0xff9a5cff : 0x3f51b5ff);
+    }
+    struct buffer png = {0};
+    cr_assert(picture_encode(bitmap, &png));
+    write_file(path, buffer_span(&png));
+    buffer_free(&png);
+    free(bitmap.pixels);
+}
+
+Test(gallery, with_an_ordinary_title)
+{
+    write_picture("title/flag.png", 96);
+    game_write("title/GamerServices/Guide.json", "{'title': 'Harbour Lights'}");
+    game_write(GAME_CATALOG,
+               "[{'key': 'first', 'name': 'First Light', 'description': 'You lit the lamp.', "
+               "'howToEarn': 'Light the lamp.', 'score': 10, 'picture': 'flag.png'},"
+               " {'key': 'fish', 'name': 'A Full Net', 'description': 'You landed 200 fish.', "
+               "'howToEarn': 'Land 200 fish.', 'score': 25, 'stat': 'fish', 'threshold': 200, "
+               "'picture': 'flag.png'},"
+               " {'key': 'whale', 'name': 'Old Friend', 'score': 50, 'display': false},"
+               " {'key': 'storm', 'name': 'Weathered', 'description': 'You came home through a "
+               "storm.', 'score': 30},"
+               " {'key': 'fog', 'name': 'By Ear Alone', 'howToEarn': 'Find the harbour in fog.', "
+               "'score': 15},"
+               " {'key': 'night', 'name': 'Night Watch', 'howToEarn': 'Sail from dusk to dawn.', "
+               "'score': 20}]");
+    game_write(GAME_BOARDS, "[{'key': 'lap', 'title': 'Round the island', 'format': 'time', "
+                            "'direction': 'ascending', 'season': 'weekly'}]");
+    open_game("ordinary", "en");
+    const char *const crew[] = {"Ivo",   "Marit", "Bo",   "Sunniva", "Tam", "Kestrel 9",
+                                "Odile", "Yusuf", "Wren", "Anouk",   "Pell"};
+    for (size_t i = 0; i < COUNT_OF(crew); i++)
+        assert_ok(game_rate(&game, crew[i], "lap", 81000 + (int64_t)((i + 4) * 7 % 11) * 1337));
+    game.gamer = game_sign_in(&game, "Pell");
+    assert_ok(playlog_award(game.client, game.gamer, "storm"));
+    assert_ok(playlog_set_presence(game.client, game.gamer, PLAYLOG_PRESENCE_LEVEL, 3));
+    game.now += 3 * DAY;
+    pass_over_toasts();
+    assert_ok(playlog_award(game.client, game.gamer, "first"));
+    shoot("toast-award");
+    pass_over_toasts();
+    assert_ok(playlog_report_stat(game.client, game.gamer, "fish", PLAYLOG_STAT_SUM, 131));
+    assert_ok(playlog_flush(game.client));
+    shoot("toast-progress");
+    shoot_system_guide("GA");
+    shoot_subpages();
+    shoot_sign_in();
+
+    playlog_message_box box = {sizeof box,
+                               0,
+                               "Leave the harbour?",
+                               "Your catch since the last lighthouse will be lost.",
+                               {"Keep sailing", "Leave"},
+                               0,
+                               PLAYLOG_ICON_WARNING};
+    assert_ok(playlog_begin_message_box(game.client, &box, NULL, NULL, NULL));
+    shoot("message-box");
+    strike(&game, "B");
+    begin_field(&game, "hunter2", true);
+    shoot("password");
+    game_close(&game);
+}
+
+/* As many of its characters, over and over, as fit both limits. The result lasts for 8 calls. */
+static const char *repeated(const char *pattern, size_t units, size_t bytes)
+{
+    static char texts[8][1025];
+    static size_t next;
+    char *text = texts[next++ % COUNT_OF(texts)];
+    struct span source = span_of(pattern);
+    size_t size = 0;
+    for (size_t at = 0; units-- > 0; at %= source.size) {
+        size_t length = (uint8_t)source.data[at] < 0x80 ? 1 : 2;
+        if (size + length > bytes) break;
+        memcpy(text + size, source.data + at, length);
+        size += length;
+        at += length;
+    }
+    text[size] = '\0';
+    return text;
+}
+
+#define GREEK "Ξεσκεπάζω την ψυχοφθόρα βδελυγμία. "
+#define CYRILLIC "Съешь же ещё этих мягких французских булок. "
+
+static void write_fullest_title(void)
+{
+    const char *const patterns[] = {"W", GREEK, CYRILLIC};
+    struct buffer text = {0};
+    struct json_writer json = json_writer_of(&text, JSON_COMPACT);
+    json_begin_array(&json);
+    for (uint32_t i = 0; i < 1024; i++) {
+        char key[16];
+        (void)snprintf(key, sizeof key, "k%u", i);
+        json_begin_object(&json);
+        json_put_text(json_key(&json, "key"), key);
+        json_put_text(json_key(&json, "name"), repeated(patterns[i % 3], 128, 128));
+        json_put_text(json_key(&json, "description"),
+                      repeated(patterns[i % 3], 1024, i < 24 ? 1024 : 64));
+        json_put_uint(json_key(&json, "score"), 1000);
+        json_put_text(json_key(&json, "picture"), "flag.png");
+        json_put_text(json_key(&json, "stat"), "distance");
+        json_put_int(json_key(&json, "threshold"), i % 2 ? INT64_MAX : 2);
+        json_end_object(&json);
+    }
+    json_end_array(&json);
+    write_file(GAME_CATALOG, buffer_span(&text));
+
+    buffer_rewind(&text, 0);
+    json_begin_object(&json);
+    json_put_text(json_key(&json, "title"), repeated(GREEK, 255, 1024));
+    json_begin_object(json_key(&json, "translations"));
+    json_begin_object(json_key(&json, "ru"));
+    const char *const translated[] = {"achievements", "leaderboards", "select",     "nextPage",
+                                      "back",         "close",        "saveReport", "gamerScore",
+                                      "locked",       "unlocked",     "difficulty", "easy",
+                                      "hairColor",    "chooseProfile"};
+    for (size_t i = 0; i < COUNT_OF(translated); i++)
+        json_put_text(json_key(&json, translated[i]), repeated(CYRILLIC, i % 2 ? 255 : 24, 1024));
+    for (int depth = 0; depth < 3; depth++)
+        json_end_object(&json);
+    write_file("title/GamerServices/Guide.json", buffer_span(&text));
+    buffer_free(&text);
+    write_picture("title/flag.png", 300);
+}
+
+static void shoot_fullest_dialogs(const char *name, const char *pattern)
+{
+    char label[32];
+    const char *text = repeated(pattern, PLAYLOG_DIALOG_TEXT_MAX, 1024);
+    playlog_message_box box = {sizeof box,        0, text, text, {text, text, text}, 1,
+                               PLAYLOG_ICON_ERROR};
+    assert_ok(playlog_begin_message_box(game.client, &box, NULL, NULL, NULL));
+    (void)snprintf(label, sizeof label, "message-box-%s", name);
+    shoot(label);
+    strike(&game, "B");
+    playlog_keyboard keyboard = {sizeof keyboard, 0, text, text, text, false};
+    assert_ok(playlog_begin_keyboard(game.client, &keyboard, NULL, NULL, NULL));
+    strike(&game, pattern[0] == 'W' ? "UURRLA" : "UURAAAA");
+    (void)snprintf(label, sizeof label, "keyboard-%s", name);
+    shoot(label);
+    strike(&game, "B");
+}
+
+Test(gallery, with_the_longest_texts_and_lists)
+{
+    write_fullest_title();
+    open_game("fullest", "ru-RU");
+    const char *board = repeated(CYRILLIC, 400, 700);
+    char name[] = "WWWWWWWWWWWWWWW";
+    for (int i = 0; i < 30; i++) {
+        name[13] = (char)('A' + i / 10);
+        name[14] = (char)('0' + i % 10);
+        assert_ok(game_rate(&game, name, board, INT64_MIN + i * 7 % 31));
+    }
+    game.gamer = game_sign_in(&game, name);
+    assert_ok(playlog_simulate_trial_mode(game.client, true));
+    assert_ok(
+        playlog_report_stat(game.client, game.gamer, "distance", PLAYLOG_STAT_SUM, INT64_MAX / 3));
+    assert_ok(playlog_flush(game.client));
+    shoot("toast-award");
+    shoot_system_guide("he");
+    shoot_subpages();
+    shoot_sign_in();
+    shoot_fullest_dialogs("latin", "W");
+    shoot_fullest_dialogs("greek", GREEK);
+    shoot_fullest_dialogs("cyrillic", CYRILLIC);
+    game_close(&game);
+}

@@ -1,0 +1,15 @@
+test_sources += files(
+  'dialogs_test.c',
+  'editor_test.c',
+  'input_test.c',
+  'player.c',
+  'replay_test.c',
+  'sign_in_test.c',
+  'system_test.c',
+)
+if has_renderer
+  test_sources += files(
+    'drawing_test.c',
+    'gallery_test.c',
+  )
+endif

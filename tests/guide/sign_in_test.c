@@ -1,0 +1,109 @@
+#include "io/files/roster.h"
+#include "tests/guide/player.h"
+#include "tests/keeping/search.h"
+#include "tests/replay/tool.h"
+
+SANDBOXED_SUITE(guide_sign_in);
+
+static struct game game;
+static playlog_error error;
+
+static void open_with_profiles(void)
+{
+    game_write(GAME_ROSTER, "{'version': 1, 'profiles': [{'gamertag': 'Ada'}, {'gamertag': 'Bo'}, "
+                            "{'gamertag': 'Cy'}]}");
+    game_open(&game);
+}
+
+Test(guide_sign_in, a_new_profile_gets_its_name_and_a_portrait_of_its_own)
+{
+    game_open(&game);
+    assert_ok(playlog_show_sign_in(game.client, 1, false));
+    strike(&game, "e");
+    cr_expect(playlog_guide_wants_text(game.client));
+    type_text(&game, "9 lives");
+    strike(&game, "e");
+    assert_text(game_heard(&game), "");
+    strike(&game, "hdd");
+    type_text(&game, "Nine-ž ");
+    strike(&game, "e");
+    assert_text(game_heard(&game), "in Nine lives;");
+    cr_expect(!playlog_guide_is_visible(game.client));
+    uint32_t portrait = game.client->session.roster.profiles[0].portrait;
+    game_close(&game);
+
+    struct roster roster;
+    assert_ok(roster_read(GAME_ROSTER, &roster, &error));
+    cr_expect(portrait != 0 && roster.profiles[0].portrait == portrait);
+    cr_expect_eq(game_count_events(EVENT_guide_action), 2, "the name's letters are not recorded");
+}
+
+Test(guide_sign_in, each_pad_picks_in_its_own_pane_and_the_last_closes_it)
+{
+    open_with_profiles();
+    assert_ok(playlog_show_sign_in(game.client, 2, false));
+    strike_as(&game, 1, "DA");
+    cr_expect(playlog_guide_is_visible(game.client));
+    strike_as(&game, 0, "DA");
+    assert_text(game_heard(&game), "in Bo;in Cy;");
+    cr_expect_eq(playlog_player_gamer(game.client, 1), 1);
+    cr_expect(!playlog_guide_is_visible(game.client));
+    game_close(&game);
+}
+
+Test(guide_sign_in, the_keyboard_reaches_every_pane)
+{
+    open_with_profiles();
+    assert_ok(playlog_show_sign_in(game.client, 4, false));
+    strike(&game, "<eteq");
+    assert_text(game_heard(&game), "in Ada;in Bo;");
+    cr_expect(playlog_player_gamer(game.client, 3) == 1 &&
+              playlog_player_gamer(game.client, 1) == 2);
+    game_close(&game);
+}
+
+Test(guide_sign_in, taken_players_and_profiles_are_passed_over)
+{
+    open_with_profiles();
+    game_sign_in(&game, "Ada");
+    assert_ok(playlog_show_sign_in(game.client, 1, false));
+    strike(&game, "^e");
+    type_text(&game, "ADA");
+    strike(&game, "eq^^e");
+    assert_text(game_heard(&game), "in Ada;in Bo;");
+    cr_expect_eq(playlog_player_gamer(game.client, 1), 2);
+    game_close(&game);
+}
+
+Test(guide_sign_in, refusals_come_in_xnas_order)
+{
+    game_start(&game);
+    assert_result(playlog_show_sign_in(game.client, 3, true), PLAYLOG_INVALID_ARGUMENT);
+    assert_result(playlog_show_sign_in(game.client, 1, true), PLAYLOG_NOT_AVAILABLE);
+    assert_result(playlog_show_page(game.client, 0, PLAYLOG_PAGE_FRIENDS), PLAYLOG_NOT_AVAILABLE);
+    assert_result(playlog_show_page(game.client, 1, PLAYLOG_PAGE_HOME), PLAYLOG_SIGNED_OUT);
+    assert_ok(playlog_show_sign_in(game.client, 4, false));
+    assert_result(playlog_show_sign_in(game.client, 1, true), PLAYLOG_GUIDE_VISIBLE);
+    assert_result(playlog_show_page(game.client, 0, PLAYLOG_PAGE_FRIENDS), PLAYLOG_GUIDE_VISIBLE);
+    assert_result(playlog_show_page(game.client, 0, PLAYLOG_PAGE_MARKETPLACE),
+                  PLAYLOG_NO_PRIVILEGE);
+    assert_result(playlog_show_page(game.client, -1, PLAYLOG_PAGE_HOME), PLAYLOG_OUT_OF_RANGE);
+    assert_result(playlog_show_page(game.client, 0, (playlog_guide_page)11), PLAYLOG_OUT_OF_RANGE);
+    game_close(&game);
+}
+
+Test(guide_sign_in, forgetting_a_name_that_was_typed_leaves_none_of_it_nor_a_report)
+{
+    game_open(&game);
+    strike(&game, "he");
+    type_text(&game, "Quillon");
+    strike(&game, "eh^evvvvve");
+    cr_assert_eq(screen_of(&game)->system.report, REPORT_SAVED);
+    game_close(&game);
+    tool_output("forget", "Quillon", "--yes", "--store", GAME_STORE);
+    cr_expect_null(file_holding(GAME_STORE, "Quillon"));
+    struct listing reports;
+    assert_ok(directory_list(GAME_STORE "/" REPORTS_FOLDER, &reports, &error));
+    cr_expect_eq(reports.names.count, 0);
+    listing_free(&reports);
+}
