@@ -16,7 +16,7 @@ struct listener;
 LIST_HEAD(connection_list, connection);
 
 struct downloads {
-    TAILQ_HEAD(, exchange) waiting;
+    TAILQ_HEAD(exchange_queue, exchange) waiting;
     uint32_t at_desk;
     uint64_t held_bytes;
 };

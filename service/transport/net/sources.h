@@ -11,7 +11,7 @@ struct source;
 
 struct sources {
     void *tree;
-    TAILQ_HEAD(, source) idle; /* those with no connection, longest idle first */
+    TAILQ_HEAD(source_queue, source) idle; /* those with no connection, longest idle first */
     uint32_t idle_count;
 };
 

@@ -19,7 +19,7 @@ struct channel {
 struct audience {
     uint32_t account; /* first, as the tree's key */
     uint32_t count;
-    LIST_HEAD(, channel) channels;
+    LIST_HEAD(channel_list, channel) channels;
 };
 
 static int compare_accounts(const void *a, const void *b)
