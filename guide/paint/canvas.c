@@ -85,7 +85,8 @@ struct edges canvas_clip(struct canvas *canvas, struct box box)
 
 static bool make_room_for_quad(struct canvas *canvas)
 {
-    static const uint32_t corners[] = {0, 1, 2, 2, 1, 3};
+    /* Cut along this diagonal, SDL's software renderer knows a rectangle and copies it exactly. */
+    static const uint32_t corners[] = {0, 1, 3, 0, 3, 2};
     uint32_t first = canvas->vertices.count;
     if (first / 4 * COUNT_OF(corners) < canvas->indices.count) return true;
     if (!array_reserve(&canvas->vertices, 4) ||
