@@ -91,6 +91,8 @@ static bool take_press(playlog_client *client, const playlog_input *input, bool 
     struct press press = controls_press(&host->controls, input, is_visible || is_button);
     if (!press.is_new || press.is_games || (!is_visible && !is_button)) return press.is_games;
 
+    /* A stick that leans, or a button's twin from a lower API, must not end another's repeating. */
+    if (input->key == PLAYLOG_KEY_OTHER && !is_same_control(input, &host->repeating)) return false;
     if (input->device != PLAYLOG_DEVICE_MOUSE) host->has_pointer = false;
     keep_for_update(client, input);
     host->repeating = *input;
