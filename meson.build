@@ -65,6 +65,12 @@ endforeach
 import('pkgconfig').generate(shared,
   description: 'Sign-in, achievements and leaderboards for games, on a log that replays')
 
+subdir('guide/sdl2')
+has_example_game = sdl2.found() and has_renderer and not meson.is_subproject()
+if has_example_game
+  subdir('docs/examples/glowfly')
+endif
+
 subdir('service')
 subdir('replay')
 subdir('fuzz')

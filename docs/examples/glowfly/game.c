@@ -1,0 +1,195 @@
+#include "game.h"
+
+#include <stdio.h>
+#include <string.h>
+
+struct game game_begin(playlog_client *client, uint32_t seed)
+{
+    playlog_replayable(client, "seed", &seed, sizeof seed);
+    return (struct game){.client = client, .seed = seed, .name = "Glim"};
+}
+
+static void show(struct game *game, enum screen screen)
+{
+    game->screen = screen;
+    game->screen_ticks = 0;
+}
+
+static void award(const struct game *game, const char *key)
+{
+    playlog_begin_award(game->client, game->gamer, key, NULL, NULL, NULL);
+}
+
+/* The catalog's rules turn these into achievements, and the Guide shows their progress. */
+static void report(const struct game *game, const char *stat, playlog_stat_kind kind, int64_t value)
+{
+    playlog_report_stat(game->client, game->gamer, stat, kind, value);
+}
+
+static void read_leaders(playlog_client *client, const playlog_completion *rated, void *user)
+{
+    (void)rated;
+    struct game *game = user;
+    playlog_query query = {.size = sizeof query, .board = "score", .page_size = LEADERS_MAX};
+    playlog_page *page = NULL;
+    if (playlog_read_board(client, &query, &page) != PLAYLOG_OK) return;
+    game->leader_count = page->count;
+    for (uint32_t i = 0; i < page->count; i++) {
+        struct leader *leader = &game->leaders[i];
+        (void)snprintf(leader->gamertag, sizeof leader->gamertag, "%s", page->entries[i]->gamertag);
+        leader->score = page->entries[i]->rating;
+    }
+    playlog_free(page);
+}
+
+static void rate(struct game *game, const char *board, int64_t value, playlog_callback *done)
+{
+    playlog_column name = {.name = "firefly", .type = PLAYLOG_COLUMN_STRING, .data = game->name};
+    playlog_rating rating = {.board = board, .rating = value, .columns = &name, .column_count = 1};
+    playlog_begin_rate(game->client, game->gamer, &rating, done, game, NULL);
+}
+
+static void step(struct game *game, struct controls controls)
+{
+    const struct firefly *firefly = &game->night.firefly;
+    int32_t sparks_before = firefly->sparks;
+    struct steering steering = {controls.x, controls.y, game->wants_dash};
+    uint32_t happenings = night_step(&game->night, steering);
+    game->wants_dash = false;
+    game->trail[game->night.tick % TRAIL_LENGTH] = firefly->at;
+
+    if (happenings & GATHERED) {
+        award(game, "first-spark");
+        report(game, "sparks", PLAYLOG_STAT_SUM, firefly->sparks - sparks_before);
+        report(game, "combo", PLAYLOG_STAT_MAX, firefly->combo);
+    }
+    if (happenings & FILLED_LANTERN) {
+        int32_t time_ms = firefly->lantern_time * 1000 / TICKS_PER_SECOND;
+        report(game, "lantern-ms", PLAYLOG_STAT_MIN, time_ms);
+        rate(game, "lantern", time_ms, NULL);
+    }
+    if (happenings & DASHED_THROUGH_BAT) award(game, "daredevil");
+    if (happenings & RESTED_ON_MOON) award(game, "moonstruck");
+    if (happenings & SAW_DAWN) {
+        report(game, "nights", PLAYLOG_STAT_SUM, 1);
+        if (firefly->bites == 0) award(game, "untouched");
+        rate(game, "score", firefly->score, read_leaders);
+        show(game, SCREEN_RESULTS);
+    }
+}
+
+static void begin_night(struct game *game)
+{
+    game->night = night_begin(game->seed++);
+    for (int32_t i = 0; i < TRAIL_LENGTH; i++)
+        game->trail[i] = game->night.firefly.at;
+    show(game, SCREEN_NIGHT);
+}
+
+/* A blocking call: the adapter runs the frames until the player answers. */
+static bool confirms(const struct game *game, const char *title, const char *text)
+{
+    playlog_message_box box = {
+        .size = sizeof box,
+        .title = title,
+        .text = text,
+        .buttons = {"Stay", "Leave"},
+        .icon = PLAYLOG_ICON_ALERT,
+    };
+    playlog_answer answer;
+    return playlog_show_message_box(game->client, &box, &answer) == PLAYLOG_OK &&
+           answer.button == 1;
+}
+
+static void take_name(playlog_client *client, const playlog_completion *completion, void *user)
+{
+    (void)client;
+    struct game *game = user;
+    const playlog_answer *answer = completion->object;
+    if (completion->result != PLAYLOG_OK || answer->text[0] == '\0') return;
+    size_t size = strnlen(answer->text, NAME_LETTERS_MAX);
+    while ((answer->text[size] & 0xC0) == 0x80)
+        size--; /* Never cut inside a UTF-8 character. */
+    memcpy(game->name, answer->text, size);
+    game->name[size] = '\0';
+    award(game, "named");
+}
+
+/* The other way to ask: the game's own frames go on, and a callback gets the answer. */
+static void ask_for_name(struct game *game)
+{
+    playlog_keyboard keyboard = {
+        .size = sizeof keyboard,
+        .title = "Name your firefly",
+        .description = "Up to 12 letters. The name goes on the leaderboards with yours.",
+        .text = game->name,
+    };
+    playlog_begin_keyboard(game->client, &keyboard, take_name, game, NULL);
+}
+
+static void run_title(struct game *game, uint8_t pressed)
+{
+    if (pressed & BUTTON_BACK)
+        game->is_over = confirms(game, "Quit Glowfly?", "The garden will be here tomorrow.");
+    else if (pressed && !game->gamer)
+        playlog_show_sign_in(game->client, 1, false);
+    else if (pressed & BUTTON_NAME)
+        ask_for_name(game);
+    else if (pressed & BUTTON_CONFIRM)
+        begin_night(game);
+}
+
+static void run_night(struct game *game, struct controls controls)
+{
+    if (controls.pressed & BUTTON_CONFIRM) game->wants_dash = true;
+    for (uint8_t i = 0; i < controls.ticks; i++)
+        step(game, controls);
+    if ((controls.pressed & BUTTON_BACK) &&
+        confirms(game, "Leave the garden?", "Tonight's score will not count."))
+        show(game, SCREEN_TITLE);
+}
+
+static void run_results(struct game *game, uint8_t pressed)
+{
+    if (game->screen_ticks < TICKS_PER_SECOND) return; /* A late dash must not skip them. */
+    if (pressed & BUTTON_CONFIRM) begin_night(game);
+    if (pressed & BUTTON_BACK) show(game, SCREEN_TITLE);
+}
+
+static void tell_presence(const struct game *game)
+{
+    playlog_presence_mode mode = PLAYLOG_PRESENCE_AT_MENU;
+    if (game->screen == SCREEN_NIGHT) mode = PLAYLOG_PRESENCE_TIME_ATTACK;
+    if (game->screen == SCREEN_RESULTS) mode = PLAYLOG_PRESENCE_SCORE;
+    int32_t value = mode == PLAYLOG_PRESENCE_SCORE ? game->night.firefly.score : 0;
+    if (game->gamer) playlog_set_presence(game->client, game->gamer, mode, value);
+}
+
+void game_frame(struct game *game, struct controls controls)
+{
+    /* Each frame's controls are recorded in play, and put back in a replay. */
+    bool has_controls =
+        playlog_replayable(game->client, "controls", &controls, sizeof controls) == PLAYLOG_OK;
+    game->is_over = !has_controls || (controls.pressed & BUTTON_CLOSE_WINDOW);
+    if (game->is_over) return;
+
+    /* The player can sign out in the Guide at any time. */
+    playlog_gamer gamer = playlog_player_gamer(game->client, 0);
+    if (gamer != game->gamer) show(game, SCREEN_TITLE);
+    game->gamer = gamer;
+
+    /* A pause is a good time to save the stats, which otherwise wait for a few seconds. */
+    bool was_paused = game->is_paused;
+    game->is_paused = playlog_guide_is_visible(game->client);
+    if (game->is_paused && !was_paused) playlog_begin_flush(game->client, NULL, NULL, NULL);
+    if (game->is_paused) return;
+
+    game->screen_ticks += controls.ticks;
+    if (game->screen == SCREEN_TITLE)
+        run_title(game, controls.pressed);
+    else if (game->screen == SCREEN_NIGHT)
+        run_night(game, controls);
+    else
+        run_results(game, controls.pressed);
+    tell_presence(game);
+}

@@ -1,0 +1,104 @@
+/*
+ * What the adapter's files share. All that they export starts with playlog_, as a game may link
+ * them from an archive.
+ */
+#ifndef GUIDE_SDL2_ADAPTER_H
+#define GUIDE_SDL2_ADAPTER_H
+
+#include <playlog/sdl2.h>
+
+enum {
+    HELD_MAX = 128,
+    QUEUE_MAX = 65536, /* As SDL's own. */
+    VOICES_MAX = 8,
+    NO_PLAYER = -1
+};
+
+/* An event in the Guide's terms. For a press, `release` is the event that would end it. */
+struct translation {
+    playlog_input input;
+    SDL_Event release;
+};
+
+/* The events that the game is yet to get, from `next` to `count`. */
+struct queue {
+    SDL_Event *events;
+    uint32_t next;
+    uint32_t count;
+    uint32_t capacity;
+};
+
+/* `buttons` and `axes` are as the game has seen them. */
+struct controller {
+    SDL_GameController *handle;
+    SDL_JoystickID id;
+    Uint8 buttons[SDL_CONTROLLER_BUTTON_MAX];
+    Sint16 axes[SDL_CONTROLLER_AXIS_MAX];
+};
+
+/* How the pointers' coordinates become the pixels of the frame that was last drawn. */
+struct pointer_space {
+    SDL_FPoint mouse_origin;
+    SDL_FPoint mouse_scale;
+    SDL_Rect touch_area;
+};
+
+/* The game's own settings, while the Guide has them. */
+struct loan {
+    bool is_open;
+    bool had_text_input;
+    SDL_bool had_relative_mouse;
+    int cursor_visibility;
+};
+
+struct playlog_sdl2 {
+    playlog_client *client;
+    SDL_Renderer *renderer;
+    Uint32 subsystems;
+
+    struct queue queue;
+    struct translation held[HELD_MAX]; /* Whether the game knows of them or not. */
+    uint32_t held_count;
+    bool withholds_text;
+    struct loan loan;
+    struct controller controllers[PLAYLOG_PLAYERS_MAX];
+    Uint8 keys[SDL_NUM_SCANCODES];
+    Uint32 mouse_buttons;
+
+    SDL_Texture *texture;
+    uint32_t texture_size;
+    struct pointer_space pointers;
+    playlog_sdl2_backdrop *backdrop;
+    void *backdrop_user;
+
+    SDL_AudioDeviceID audio;
+    playlog_sound voices[VOICES_MAX]; /* What is left of each sound. Under the device's lock. */
+};
+
+/* translate.c: false if the Guide has no use for the event. */
+bool playlog_sdl2_translate(const playlog_sdl2 *adapter, const SDL_Event *event,
+                            struct translation *translation);
+const struct translation *playlog_sdl2_find_held(const playlog_sdl2 *adapter,
+                                                 const playlog_input *input);
+bool playlog_sdl2_is_from_joystick(const playlog_input *input, SDL_JoystickID id);
+
+/* events.c: the first queues all that SDL has, and returns false if SDL_QUIT was among it. */
+bool playlog_sdl2_take_events(playlog_sdl2 *adapter);
+void playlog_sdl2_end_loan(playlog_sdl2 *adapter);
+
+/* controllers.c */
+void playlog_sdl2_seat_controllers(playlog_sdl2 *adapter);
+void playlog_sdl2_unseat_controller(playlog_sdl2 *adapter, int32_t player);
+int32_t playlog_sdl2_player_of(const playlog_sdl2 *adapter, SDL_JoystickID id);
+
+/* polled.c */
+void playlog_sdl2_note_seen(playlog_sdl2 *adapter, const SDL_Event *event);
+
+/* draw.c */
+void playlog_sdl2_drop_texture(playlog_sdl2 *adapter);
+void playlog_sdl2_present_modal(playlog_sdl2 *adapter);
+
+/* sound.c */
+void playlog_sdl2_open_audio(playlog_sdl2 *adapter);
+
+#endif
