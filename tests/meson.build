@@ -29,3 +29,6 @@ endif
 suites = executable('suites', test_sources,
   c_args: test_arguments, dependencies: test_libraries)
 test('suites', suites, depends: test_depends, timeout: 600)
+if has_example_game
+  subdir('guide/sdl2')
+endif

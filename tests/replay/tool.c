@@ -15,7 +15,7 @@ enum {
     WORDS_MAX = 32
 };
 
-static pid_t spawn_program(const char *path, const char *const *words, int in, int out, int err)
+pid_t spawn_program(const char *path, const char *const *words, int in, int out, int err)
 {
     const char *arguments[WORDS_MAX + 2] = {path};
     for (size_t i = 0; words[i]; i++) {

@@ -56,7 +56,8 @@ void open_pipe(int ends[2]);
 /* Creates or empties a file, for reading and writing. */
 int open_empty(const char *path);
 
-/* Starts the tool with these as its standard input, output and error. */
+/* Start any program, or the tool, with these as its standard input, output and error. */
+pid_t spawn_program(const char *path, const char *const *words, int in, int out, int err);
 pid_t spawn_tool(const char *const *words, int in, int out, int err);
 
 /* Its exit status, or 128 plus the number of the signal that ended it. */

@@ -1,0 +1,58 @@
+#include "tests/guide/sdl2/display.h"
+
+#include <signal.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+/* Xvfb keeps its screen in a file of the XWD format, which ends in the pixels, as BGRX. */
+#define SCREEN_FILE "Xvfb_screen0"
+
+static pid_t server;
+
+void display_start(void)
+{
+    static const char screen[] = DISPLAY_SIZE "x24";
+    int ready[2];
+    open_pipe(ready);
+    int errors = open_empty("xvfb.err");
+    server = spawn_program(XVFB,
+                           WORDS("-displayfd", "1", "-nolisten", "tcp", "-noreset", "-nocursor",
+                                 "-extension", "GLX", "-fbdir", ".", "-screen", "0", screen),
+                           errors, ready[1], errors);
+    close(errors);
+    close(ready[1]);
+
+    /* It tells its number once it takes connections. */
+    FILE *told = fdopen(ready[0], "r");
+    char name[16] = ":";
+    cr_assert(told && fgets(name + 1, sizeof name - 1, told), "%s", read_text("xvfb.err"));
+    (void)fclose(told);
+    name[strcspn(name, "\n")] = '\0';
+    setenv("DISPLAY", name, 1);
+}
+
+void display_stop(void)
+{
+    if (server && kill(server, SIGTERM) == 0) wait_for_tool(server);
+    server = 0;
+}
+
+void display_grab(struct snapshot *snapshot)
+{
+    uint8_t *pixels = snapshot->rgba;
+    FILE *screen = fopen(SCREEN_FILE, "rb");
+    cr_assert(screen && fseek(screen, -(long)sizeof *snapshot, SEEK_END) == 0);
+    cr_assert_eq(fread(pixels, sizeof *snapshot, 1, screen), 1);
+    (void)fclose(screen);
+    for (size_t at = 0; at < sizeof *snapshot; at += 4) {
+        uint8_t blue = pixels[at];
+        pixels[at] = pixels[at + 2];
+        pixels[at + 2] = blue;
+    }
+}
+
+void run_xdotool(const char *const *words)
+{
+    const struct tool_run *run = run_program(XDOTOOL, "", words);
+    cr_assert_eq(run->status, 0, "xdotool %s: %s", words[0], run->err);
+}

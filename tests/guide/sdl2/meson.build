@@ -1,0 +1,32 @@
+# A program of its own, as each test is a new process, and SDL takes a while to load.
+sdl2_sources = glowfly_logic + files(
+  '../../engine/game.c',
+  '../../history/store.c',
+  '../../replay/tool.c',
+  '../../support/sandbox.c',
+  'desk.c',
+  'drawing_test.c',
+  'glowfly_rules_test.c',
+  'input_test.c',
+  'modal_test.c',
+  'picture.c',
+  'sound_test.c',
+)
+sdl2_arguments = [
+  '-DGLOWFLY="@0@"'.format(glowfly.full_path()),
+  '-DGLOWFLY_TITLE="@0@"'.format(meson.project_build_root() / 'docs/examples/glowfly'),
+]
+xvfb = find_program('Xvfb', required: get_option('sdl2'))
+xdotool = find_program('xdotool', required: get_option('sdl2'))
+if xvfb.found() and xdotool.found()
+  sdl2_sources += files('display.c', 'glowfly_test.c')
+  sdl2_arguments += [
+    '-DXVFB="@0@"'.format(xvfb.full_path()),
+    '-DXDOTOOL="@0@"'.format(xdotool.full_path()),
+  ]
+endif
+
+sdl2_suites = executable('suites', sdl2_sources,
+  c_args: test_arguments + sdl2_arguments,
+  link_with: sdl2_adapter.get_static_lib(), dependencies: [test_libraries, sdl2])
+test('sdl2', sdl2_suites, depends: [tool, glowfly], timeout: 600)
