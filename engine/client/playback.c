@@ -167,6 +167,14 @@ const struct input *playback_expects(playlog_client *client, enum event_type typ
     return is_it ? &next->input : NULL;
 }
 
+void playback_deliver(playlog_client *client)
+{
+    if (playback_expects(client, EVENT_delivery))
+        supply(client, script_peek(&client->playback->script));
+    else
+        client_deliver(client);
+}
+
 playlog_result playback_give_up(playlog_client *client)
 {
     const struct recorded *expected = script_peek(&client->playback->script);

@@ -25,6 +25,9 @@ void playback_begin_update(playlog_client *client);
 void playback_timer(playlog_client *client);
 void playback_news(playlog_client *client);
 
+/* As client_deliver, having first folded the log as far as the recorded session had by then. */
+void playback_deliver(playlog_client *client);
+
 /* The event that is expected next, if it is of this type and of this update. Else NULL. */
 const struct input *playback_expects(playlog_client *client, enum event_type type);
 

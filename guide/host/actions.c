@@ -49,7 +49,10 @@ static void answer_dialog(playlog_client *client, bool is_cancelled)
         memcpy(answer->text, text.data, text.size);
     }
     client->host->dialog_kind = SCREEN_NONE;
-    client_deliver(client);
+    if (client->playback)
+        playback_deliver(client);
+    else
+        client_deliver(client);
 }
 
 static void sign_in_as(playlog_client *client, uint32_t player, struct span name)

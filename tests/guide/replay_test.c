@@ -2,6 +2,8 @@
 #include "io/digest.h"
 #include "tests/guide/player.h"
 
+#include <unistd.h>
+
 SANDBOXED_SUITE(guide_replay);
 
 enum {
@@ -165,4 +167,32 @@ Test(guide_replay, a_game_replays_whatever_the_players_did_then_and_do_now)
     cr_expect_eq(game_assert_all_replay(), SEEDS);
     cr_expect_gt(game_count_events(EVENT_guide_action), 50 * SEEDS);
     cr_expect_gt(game_count_events(EVENT_profile_change), 0);
+}
+
+/* While a player thinks, the log moves on, and no delivery tells a replay of it. */
+Test(guide_replay, an_answer_that_takes_a_while_replays)
+{
+    struct game game = {0};
+    game_open(&game);
+    begin_box(&game, "Stay", "Leave", NULL);
+    const struct session *session = &game.client->session;
+    while (session->stored.position < session->sequence) {
+        usleep(10 * 1000);
+        playlog_update(game.client);
+    }
+    strike(&game, "ve");
+    assert_text(game_heard(&game), "answer 1 '';");
+    assert_ok(playlog_save_bundle(game.client, "session.playlog", 0));
+    uint64_t updates = session->update;
+    game_close(&game);
+
+    playlog_options options = game_options(&game);
+    options.replay_file = "session.playlog";
+    game_open_with(&game, options);
+    begin_box(&game, "Stay", "Leave", NULL);
+    while (updates-- > 0)
+        playlog_update(game.client);
+    assert_text(game_heard(&game), "answer 1 '';");
+    assert_ok(playlog_save_bundle(game.client, "session.playlog", 0));
+    assert_ok(playlog_close(game.client));
 }
