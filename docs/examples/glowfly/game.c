@@ -121,7 +121,7 @@ static void ask_for_name(struct game *game)
     playlog_keyboard keyboard = {
         .size = sizeof keyboard,
         .title = "Name your firefly",
-        .description = "Up to 12 letters. The name goes on the leaderboards with yours.",
+        .description = "Up to 12 letters from A to Z.",
         .text = game->name,
     };
     playlog_begin_keyboard(game->client, &keyboard, take_name, game, NULL);

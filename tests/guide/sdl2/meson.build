@@ -16,8 +16,8 @@ sdl2_arguments = [
   '-DGLOWFLY="@0@"'.format(glowfly.full_path()),
   '-DGLOWFLY_TITLE="@0@"'.format(meson.project_build_root() / 'docs/examples/glowfly'),
 ]
-xvfb = find_program('Xvfb', required: get_option('sdl2'))
-xdotool = find_program('xdotool', required: get_option('sdl2'))
+xvfb = find_program('Xvfb', required: false)
+xdotool = find_program('xdotool', required: false)
 if xvfb.found() and xdotool.found()
   sdl2_sources += files('display.c', 'glowfly_test.c')
   sdl2_arguments += [
