@@ -177,6 +177,7 @@ static inline struct span get_checked(struct reader *reader, bool (*is_valid)(st
 #define DECODE_setting DECODE_WORD(setting)
 #define DECODE_page DECODE_WORD(page)
 #define DECODE_action DECODE_WORD(action)
+#define DECODE_wire_code DECODE_WORD(wire_code)
 
 __attribute__((flatten)) bool decoder_next(struct decoder *decoder, struct event *event)
 {

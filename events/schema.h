@@ -20,6 +20,8 @@
 #ifndef EVENTS_SCHEMA_H
 #define EVENTS_SCHEMA_H
 
+#include "events/service_schema.h"
+
 /* clang-format off */
 #define EVENTS(EVENT, FIELD)                                                                       \
     /* The session's frame. `base` is the position that its stored state started from. */          \
@@ -137,7 +139,9 @@
     /* What a player's input meant. `pad` is -1 for the keyboard and the pointer. */               \
     EVENT(56, guide_action, INPUT, SESSION,                                                        \
           FIELD(u64, turn) FIELD(i32, pad) FIELD(action, action) FIELD(u32, target)                \
-          FIELD(text, text))
+          FIELD(text, text))                                                                       \
+                                                                                                   \
+    SERVICE_EVENTS(EVENT, FIELD)
 
 /* Field types: TYPE(name, C type), and WORDS(name, C type) for those with a name_words list. */
 #define FIELD_TYPES(TYPE, WORDS)                                                                   \
@@ -162,7 +166,8 @@
     WORDS(service_call, uint32_t)                                                                  \
     WORDS(setting, uint32_t)                                                                       \
     WORDS(page, uint32_t)                                                                          \
-    WORDS(action, uint32_t)
+    WORDS(action, uint32_t)                                                                        \
+    WORDS(wire_code, uint32_t)
 /* clang-format on */
 
 #endif

@@ -1,33 +1,33 @@
 #include "events/vocabulary.h"
 
-#define VOCABULARY(name, ...)                               \
-    static const char *const name##_list[] = {__VA_ARGS__}; \
-    const struct vocabulary name = {name##_list, COUNT_OF(name##_list)}
-
-VOCABULARY(direction_words, "descending", "ascending");
-VOCABULARY(keep_words, "latest", "best", "sum");
-VOCABULARY(season_words, "none", "daily", "weekly", "monthly");
-VOCABULARY(format_words, "number", "time");
-VOCABULARY(service_call_words, "getFriends", "isFriend", "findGamer", "getPartnerToken");
-VOCABULARY(setting_words, "autoSignIn", "portrait", "silent", "reducedMotion", "gameDifficulty",
-           "controllerSensitivity", "racingCameraAngle", "primaryColor", "secondaryColor",
-           "autoAim", "autoCenter", "moveWithRightThumbStick", "invertYAxis", "manualTransmission",
-           "accelerateWithButtons", "brakeWithButtons");
-VOCABULARY(page_words, "home", "achievements", "leaderboards", "gameContent", "settings",
-           "marketplace", "friends", "messages", "party", "partyMatches", "recentPlayers");
-VOCABULARY(action_words, "none", "guide", "up", "down", "left", "right", "accept", "back", "next",
-           "previous", "pageUp", "pageDown", "scrollUp", "scrollDown", "confirm", "type", "space",
-           "shift", "erase", "delete", "caretLeft", "caretRight", "caretStart", "caretEnd",
-           "reported");
-VOCABULARY(wire_code_words, "OK", "MALFORMED_MESSAGE", "UNSUPPORTED_VERSION", "UNKNOWN_OPERATION",
-           "UNKNOWN_TITLE", "UPDATE_REQUIRED", "INVALID_ARGUMENT", "LIMIT_EXCEEDED", "RATE_LIMITED",
-           "AUTHENTICATION_FAILED", "UNAUTHENTICATED", "NOT_AUTHORIZED", "NOT_FOUND",
-           "INVALID_STATE", "CONFLICT", "NOT_SUPPORTED", "SESSION_FULL", "REMOVED_BY_HOST",
-           "DUPLICATE_REQUEST", "INTERNAL_ERROR");
-VOCABULARY(stat_kind_words, "sum", "max", "min", "latest");
-VOCABULARY(column_type_words, "int32", "int64", "single", "double", "string", "dateTime",
-           "timeSpan", "outcome", "stream");
-VOCABULARY(award_source_words, "game", "rule", "import");
+const struct vocabulary direction_words = VOCABULARY("descending", "ascending");
+const struct vocabulary keep_words = VOCABULARY("latest", "best", "sum");
+const struct vocabulary season_words = VOCABULARY("none", "daily", "weekly", "monthly");
+const struct vocabulary format_words = VOCABULARY("number", "time");
+const struct vocabulary service_call_words =
+    VOCABULARY("getFriends", "isFriend", "findGamer", "getPartnerToken");
+const struct vocabulary setting_words =
+    VOCABULARY("autoSignIn", "portrait", "silent", "reducedMotion", "gameDifficulty",
+               "controllerSensitivity", "racingCameraAngle", "primaryColor", "secondaryColor",
+               "autoAim", "autoCenter", "moveWithRightThumbStick", "invertYAxis",
+               "manualTransmission", "accelerateWithButtons", "brakeWithButtons");
+const struct vocabulary page_words =
+    VOCABULARY("home", "achievements", "leaderboards", "gameContent", "settings", "marketplace",
+               "friends", "messages", "party", "partyMatches", "recentPlayers");
+const struct vocabulary action_words =
+    VOCABULARY("none", "guide", "up", "down", "left", "right", "accept", "back", "next", "previous",
+               "pageUp", "pageDown", "scrollUp", "scrollDown", "confirm", "type", "space", "shift",
+               "erase", "delete", "caretLeft", "caretRight", "caretStart", "caretEnd", "reported");
+const struct vocabulary wire_code_words =
+    VOCABULARY("OK", "MALFORMED_MESSAGE", "UNSUPPORTED_VERSION", "UNKNOWN_OPERATION",
+               "UNKNOWN_TITLE", "UPDATE_REQUIRED", "INVALID_ARGUMENT", "LIMIT_EXCEEDED",
+               "RATE_LIMITED", "AUTHENTICATION_FAILED", "UNAUTHENTICATED", "NOT_AUTHORIZED",
+               "NOT_FOUND", "INVALID_STATE", "CONFLICT", "NOT_SUPPORTED", "SESSION_FULL",
+               "REMOVED_BY_HOST", "DUPLICATE_REQUEST", "INTERNAL_ERROR");
+const struct vocabulary stat_kind_words = VOCABULARY("sum", "max", "min", "latest");
+const struct vocabulary column_type_words = VOCABULARY(
+    "int32", "int64", "single", "double", "string", "dateTime", "timeSpan", "outcome", "stream");
+const struct vocabulary award_source_words = VOCABULARY("game", "rule", "import");
 
 int vocabulary_find(const struct vocabulary *vocabulary, struct span word)
 {
@@ -116,4 +116,33 @@ const char *playlog_result_name(playlog_result result)
     }
     return "UNKNOWN";
 #undef NAME
+}
+
+bool title_version_parse(struct span text, struct title_version *version)
+{
+    enum {
+        TEXT_SIZE_MAX = 32,
+        GROUP_DIGITS_MAX = 9
+    };
+    *version = (struct title_version){{0}};
+    size_t group = 0;
+    size_t digits = 0;
+    for (size_t i = 0; i < text.size; i++) {
+        char next = text.data[i];
+        if (next == '.' && digits > 0 && ++group < COUNT_OF(version->groups)) {
+            digits = 0;
+            continue;
+        }
+        if (next < '0' || next > '9' || ++digits > GROUP_DIGITS_MAX) return false;
+        version->groups[group] = 10 * version->groups[group] + (uint32_t)(next - '0');
+    }
+    return digits > 0 && text.size <= TEXT_SIZE_MAX;
+}
+
+int title_version_compare(const struct title_version *a, const struct title_version *b)
+{
+    for (size_t i = 0; i < COUNT_OF(a->groups); i++) {
+        if (a->groups[i] != b->groups[i]) return a->groups[i] < b->groups[i] ? -1 : 1;
+    }
+    return 0;
 }

@@ -120,6 +120,11 @@ struct vocabulary {
     uint32_t count;
 };
 
+/* The initializer of one that is declared outside any function. */
+/* clang-format off */
+#define VOCABULARY(...) {(const char *const[]){__VA_ARGS__}, COUNT_OF(((const char *const[]){__VA_ARGS__}))}
+/* clang-format on */
+
 extern const struct vocabulary direction_words;
 extern const struct vocabulary keep_words;
 extern const struct vocabulary season_words;
@@ -149,6 +154,14 @@ bool is_profile_name(struct span name);
 
 /* 1 to 64 of A-Z a-z 0-9 . _ -: a catalog key, a stat's name or a game id. */
 bool is_identifier(struct span text);
+
+struct title_version {
+    uint32_t groups[4];
+};
+
+/* 1 to 4 groups of 1 to 9 digits, with dots between, in at most 32 bytes. */
+bool title_version_parse(struct span text, struct title_version *version);
+int title_version_compare(const struct title_version *a, const struct title_version *b);
 
 /* What the log takes as a key or a gamertag: UTF-8 with no NUL, up to PLAYLOG_KEY_MAX bytes. */
 bool is_storable_key(struct span text);

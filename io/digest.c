@@ -23,6 +23,14 @@ static struct hex hex_of(const uint8_t *bytes, size_t size)
     return hex;
 }
 
+void hex_encode(const void *bytes, size_t size, char *digits)
+{
+    for (size_t i = 0; i < size; i++) {
+        char pair[3];
+        memcpy(digits + 2 * i, sodium_bin2hex(pair, sizeof pair, (const uint8_t *)bytes + i, 1), 2);
+    }
+}
+
 struct hex digest_hex(const struct digest *digest)
 {
     return hex_of(digest->bytes, DIGEST_SIZE);

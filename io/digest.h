@@ -26,6 +26,9 @@ struct hex {
     char text[2 * DIGEST_SIZE + 1];
 };
 
+/* Writes two lower-case digits for each byte, and no NUL. */
+void hex_encode(const void *bytes, size_t size, char *digits);
+
 struct hex digest_hex(const struct digest *digest);
 struct hex session_id_hex(const struct session_id *id);
 

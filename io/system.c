@@ -28,6 +28,20 @@ playlog_ticks clock_now(void)
     return ticks_of_unix_time(now.tv_sec) + now.tv_nsec / 100;
 }
 
+playlog_ticks clock_now_shifted(void)
+{
+    const char *path = environment_get("PLAYLOG_CLOCK_OFFSET_FILE");
+    playlog_ticks now = clock_now();
+    if (!path) return now;
+    struct buffer text = {0};
+    playlog_error absent;
+    file_read(path, 32, &text, &absent);
+    put_byte(&text, 0);
+    int32_t seconds = text.failed ? 0 : (int32_t)strtol(text.data, NULL, 10);
+    buffer_free(&text);
+    return now + seconds * PLAYLOG_TICKS_PER_SECOND;
+}
+
 int64_t clock_steady_ns(void)
 {
     struct timespec now;

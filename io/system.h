@@ -9,6 +9,10 @@ playlog_result system_start(playlog_error *error);
 
 playlog_ticks clock_now(void);
 
+/* The same, plus the seconds in the file that PLAYLOG_CLOCK_OFFSET_FILE names. Only for a server's
+ * rules. */
+playlog_ticks clock_now_shifted(void);
+
 /* Nanoseconds on a clock that only goes forward. */
 int64_t clock_steady_ns(void);
 

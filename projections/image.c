@@ -2,6 +2,7 @@
 
 #include "events/columns.h"
 #include "projections/boards/page.h"
+#include "projections/service/service.h"
 
 #include <assert.h>
 #include <stdlib.h>
@@ -100,10 +101,9 @@ static void put_corrections(struct buffer *out, const struct state *state)
     }
 }
 
-bool image_encode(struct state *state, struct buffer *out)
+/* All of a game's state but the names, or all of one title's on a server. */
+static void put_progress(struct buffer *out, struct state *state)
 {
-    assert(!state_needs_history(state));
-    put_gamers(out, &state->gamers);
     put_files(out, state);
     put_awards(out, &state->awards);
     put_stats(out, &state->stats);
@@ -111,6 +111,32 @@ bool image_encode(struct state *state, struct buffer *out)
     put_varint(out, state->boards.all.count);
     for (uint32_t i = 0; i < state->boards.all.count; i++)
         put_board(out, &state->boards, &state->boards.all.items[i]);
+}
+
+/* Its rows as their events, table by table, and then its titles. */
+static void put_service(struct buffer *out, const struct service *service)
+{
+    struct encoder rows = {0};
+    for (enum table_id table = 0; table < TABLE_COUNT; table++) {
+        const void *row = NULL;
+        FOR_EACH_ROW (row, table_walk(service->tables, table)) {
+            struct event event = row_as_event(table, row);
+            if (!encoder_put(&rows, &event)) out->failed = true;
+        }
+    }
+    put_span(out, buffer_span(&rows.bytes));
+    buffer_free(&rows.bytes);
+    put_varint(out, service->title);
+    for (uint32_t i = 0; i < service->titles.count; i++)
+        put_progress(out, &service->titles.items[i]);
+}
+
+bool image_encode(struct state *state, struct buffer *out)
+{
+    assert(!state_needs_history(state));
+    put_gamers(out, &state->gamers);
+    put_progress(out, state);
+    if (state->service) put_service(out, state->service);
     return !out->failed;
 }
 
@@ -129,9 +155,9 @@ static struct span get_key(struct reader *in)
     return key;
 }
 
-static gamer_id get_gamer(struct reader *in, const struct state *state)
+static gamer_id get_gamer(struct reader *in, gamer_id last_gamer)
 {
-    gamer_id gamer = (gamer_id)get_bounded(in, names_count(&state->gamers));
+    gamer_id gamer = (gamer_id)get_bounded(in, last_gamer);
     if (gamer == 0) reader_fail(in);
     return gamer;
 }
@@ -162,10 +188,10 @@ static bool get_files(struct reader *in, struct state *state)
     return result != PLAYLOG_NO_MEMORY;
 }
 
-static bool get_awards(struct reader *in, struct state *state)
+static bool get_awards(struct reader *in, gamer_id last_gamer, struct state *state)
 {
     for (uint32_t count = get_count(in); count > 0 && !in->failed; count--) {
-        gamer_id gamer = get_gamer(in, state);
+        gamer_id gamer = get_gamer(in, last_gamer);
         struct span key = get_key(in);
         struct award award = {.earned = (playlog_ticks)get_bounded(in, PLAYLOG_TICKS_MAX)};
         award.position = get_varint(in);
@@ -178,10 +204,10 @@ static bool get_awards(struct reader *in, struct state *state)
     return true;
 }
 
-static bool get_stats(struct reader *in, struct state *state)
+static bool get_stats(struct reader *in, gamer_id last_gamer, struct state *state)
 {
     for (uint32_t count = get_count(in); count > 0 && !in->failed; count--) {
-        gamer_id gamer = get_gamer(in, state);
+        gamer_id gamer = get_gamer(in, last_gamer);
         struct span name = get_key(in);
         struct tally tally = {.is_set = true};
         tally.kind = (playlog_stat_kind)get_bounded(in, stat_kind_words.count - 1);
@@ -191,13 +217,13 @@ static bool get_stats(struct reader *in, struct state *state)
     return true;
 }
 
-static bool get_corrections(struct reader *in, struct state *state)
+static bool get_corrections(struct reader *in, gamer_id last_gamer, struct state *state)
 {
     state->merged_through = get_varint(in);
     uint32_t erased = get_count(in);
     if (!array_reserve(&state->erased, erased)) return false;
     while (state->erased.count < erased)
-        array_push(&state->erased, get_gamer(in, state));
+        array_push(&state->erased, get_gamer(in, last_gamer));
     for (uint32_t count = get_count(in); count > 0 && !in->failed; count--) {
         struct span key = get_span(in);
         if (!boards_restore_revocation(&state->boards, key, get_bounded(in, 1) != 0)) return false;
@@ -205,21 +231,21 @@ static bool get_corrections(struct reader *in, struct state *state)
     return true;
 }
 
-static bool get_board(struct reader *in, struct state *state)
+static bool get_board(struct reader *in, gamer_id last_gamer, struct state *state)
 {
     struct span key = get_key(in);
     int32_t mode = (int32_t)get_signed(in);
     uint32_t season = (uint32_t)get_bounded(in, UINT32_MAX);
     uint32_t count = get_count(in);
     struct board *board = boards_open(&state->boards, key, mode, season);
-    if (!board || !board_reserve(board, count, names_count(&state->gamers))) return false;
+    if (!board || !board_reserve(board, count, last_gamer)) return false;
 
     /* A sum may lie beyond the bounds that each of its parts kept. */
     struct board_rule rule = board->rule;
     board->rule.minimum = INT64_MIN;
     board->rule.maximum = INT64_MAX;
     for (uint64_t rating = 0; count > 0 && !in->failed; count--) {
-        struct submission row = {.gamer = get_gamer(in, state)};
+        struct submission row = {.gamer = get_gamer(in, last_gamer)};
         rating += (uint64_t)get_signed(in);
         row.rating = (int64_t)rating;
         row.position = get_varint(in);
@@ -231,13 +257,37 @@ static bool get_board(struct reader *in, struct state *state)
     return true;
 }
 
+static bool get_progress(struct reader *in, gamer_id last_gamer, struct state *state)
+{
+    bool had_memory = get_files(in, state) && get_awards(in, last_gamer, state) &&
+                      get_stats(in, last_gamer, state) && get_corrections(in, last_gamer, state);
+    for (uint32_t count = get_count(in); had_memory && count > 0 && !in->failed; count--)
+        had_memory = get_board(in, last_gamer, state);
+    return had_memory;
+}
+
+static bool get_service(struct reader *in, struct state *state)
+{
+    struct service *service = state->service = service_create();
+    if (!service) return false;
+    struct decoder decoder = decoder_of(get_span(in));
+    playlog_result result = PLAYLOG_OK;
+    for (struct event event; result == PLAYLOG_OK && decoder_next(&decoder, &event);)
+        result = service_restore_row(state, &event);
+    if (decoder.reader.failed || result != PLAYLOG_OK) reader_fail(in);
+    service->title = (uint32_t)get_bounded(in, UINT32_MAX);
+    for (uint32_t i = 0; i < service->titles.count && !in->failed; i++) {
+        if (!get_progress(in, names_count(&state->gamers), &service->titles.items[i])) return false;
+    }
+    return result != PLAYLOG_NO_MEMORY;
+}
+
 playlog_result image_decode(struct span image, struct state *state)
 {
     struct reader in = reader_of(image);
-    bool had_memory = get_gamers(&in, state) && get_files(&in, state) && get_awards(&in, state) &&
-                      get_stats(&in, state) && get_corrections(&in, state);
-    for (uint32_t count = get_count(&in); had_memory && count > 0 && !in.failed; count--)
-        had_memory = get_board(&in, state);
+    bool had_memory = get_gamers(&in, state) &&
+                      get_progress(&in, names_count(&state->gamers), state) &&
+                      (in.left == 0 || get_service(&in, state));
     if (had_memory && !in.failed && in.left == 0) return PLAYLOG_OK;
     state_free(state);
     return had_memory ? PLAYLOG_DAMAGED : PLAYLOG_NO_MEMORY;

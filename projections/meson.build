@@ -9,6 +9,9 @@ pure_sources += files(
   'boards/rules.c',
   'catalog.c',
   'image.c',
+  'service/buckets.c',
+  'service/service.c',
+  'service/tables.c',
   'state.c',
   'stats.c',
 )

@@ -1,6 +1,7 @@
 #include "projections/state.h"
 
 #include "projections/facts.h"
+#include "projections/service/service.h"
 
 #include <stdlib.h>
 
@@ -11,6 +12,7 @@ void state_free(struct state *state)
     awards_free(&state->awards);
     stats_free(&state->stats);
     boards_free(&state->boards);
+    service_free(state->service);
     free(state->erased.items);
     *state = (struct state){0};
 }
@@ -87,6 +89,7 @@ static struct outcome fold_erasure(struct state *state, gamer_id gamer)
     if (!array_reserve(&state->erased, 1)) return changed_if(false);
     struct outcome outcome = fold_reset(state, gamer);
     if (!outcome.changed) return outcome;
+    if (state->service && !service_remove_gamer(state->service, gamer)) return changed_if(false);
     roster_drop(&state->roster, names_get(&state->gamers, gamer));
     names_blank(&state->gamers, gamer);
     array_push(&state->erased, gamer);
@@ -113,7 +116,13 @@ static struct outcome fold(struct state *state, const struct event *event, struc
     /* It counts from the `merge` that follows it, when the log is folded again. */
     if (origin.commit && origin.commit->is_merged) return (struct outcome){0};
 
+    if (state->service && event_is_fact(event) && event->type != EVENT_erasure)
+        return service_fold(state, event, origin);
+
+#define SERVICE_CASE(tag, name, origin, scope, fields) case EVENT_##name:
     switch (event->type) { /* No default: the compiler points out an event that is missing. */
+        SERVICE_EVENTS(SERVICE_CASE, NOT_LISTED)
+        return service_fold(state, event, origin);
     case EVENT_rating:
     case EVENT_imported_rating:
         return fold_rating(state, event, origin);

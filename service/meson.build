@@ -1,9 +1,16 @@
-# Each folder adds to these. Pure code is listed apart, so that a test can check what it imports.
-service_pure_sources = []
-service_sources = []
-
+subdir('rules')
+subdir('wire')
+subdir('clerk')
+subdir('desk')
+subdir('admin')
 subdir('transport')
 subdir('daemon')
+
+# These need no network, and the tool works on a server's store with them. The rules are apart, so
+# that a test can check what they import.
+rules = static_library('rules', rule_sources, dependencies: internals)
+desk = static_library('desk', wire_sources, clerk_sources, desk_sources, dependencies: internals)
+service_core = declare_dependency(link_with: [desk, rules], dependencies: internals)
 
 server = get_option('server').disable_auto_if(
   meson.is_subproject() or host_machine.system() == 'windows')
@@ -14,12 +21,11 @@ if not event_loop.found() or not openssl.found() or not wslay.found()
   subdir_done()
 endif
 
-transport_libraries = [internals, event_loop, openssl, wslay]
+transport_libraries = [service_core, event_loop, openssl, wslay]
 transport = static_library('transport', transport_sources, daemon_sources,
   dependencies: transport_libraries)
 
-# The transport links only with a desk.
-if service_sources.length() > 0
-  playlogd = executable('playlogd', service_pure_sources, service_sources,
-    link_whole: transport, dependencies: transport_libraries, install: true)
-endif
+playlogd = executable('playlogd',
+  link_whole: transport, dependencies: transport_libraries, install: true)
+playlog_admin = executable('playlog-admin', admin_sources,
+  dependencies: service_core, install: true)

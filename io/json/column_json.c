@@ -5,7 +5,11 @@
 void json_put_column_members(struct json_writer *json, const playlog_column *column)
 {
     json_put_text(json_key(json, "type"), column_type_words.words[column->type]);
-    json_key(json, "value");
+    json_put_column_value(json_key(json, "value"), column);
+}
+
+void json_put_column_value(struct json_writer *json, const playlog_column *column)
+{
     struct span data = {column->data, column->size};
     switch (column->type) {
     case PLAYLOG_COLUMN_SINGLE:
@@ -72,6 +76,13 @@ static const char *read_value(const struct json *value, playlog_column *column,
     }
 }
 
+const char *column_value_from_json(const struct json *value, playlog_column *column,
+                                   struct stream_bytes *stream)
+{
+    const char *fault = read_value(value, column, stream);
+    return fault ? fault : column_fault(column);
+}
+
 const char *column_from_json(struct span name, const struct json *object, playlog_column *column,
                              struct stream_bytes *stream)
 {
@@ -87,6 +98,5 @@ const char *column_from_json(struct span name, const struct json *object, playlo
         .name = is_storable_key(name) ? name.data : NULL,
         .type = (playlog_column_type)type,
     };
-    const char *fault = read_value(value, column, stream);
-    return fault ? fault : column_fault(column);
+    return column_value_from_json(value, column, stream);
 }

@@ -8,6 +8,9 @@
 /* Writes the members `type` and `value` into an open object. The column has no fault. */
 void json_put_column_members(struct json_writer *json, const playlog_column *column);
 
+/* The value alone. */
+void json_put_column_value(struct json_writer *json, const playlog_column *column);
+
 /* Writes {name: {type, value}} for columns that columns_encode wrote. */
 void json_put_columns(struct json_writer *json, struct span encoded);
 
@@ -22,5 +25,9 @@ struct stream_bytes {
  */
 const char *column_from_json(struct span name, const struct json *object, playlog_column *column,
                              struct stream_bytes *stream);
+
+/* The same for the value alone, of a column that has its name and type. */
+const char *column_value_from_json(const struct json *value, playlog_column *column,
+                                   struct stream_bytes *stream);
 
 #endif

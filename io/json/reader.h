@@ -44,6 +44,7 @@ struct json_options {
     size_t size_max;      /* in bytes; JSON_SIZE_MAX by default, and at most */
     uint32_t depth_max;   /* `[]` is 1 deep; JSON_DEPTH_MAX by default, and at most */
     uint32_t members_max; /* in any one array or object; no limit by default */
+    bool empty_is_free;   /* A container with nothing in it may lie one past `depth_max`. */
     uint32_t first_line;  /* for a text that is one line of a file; 1 by default */
 
     /* For files that CNA's early builds wrote. */

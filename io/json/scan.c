@@ -285,8 +285,9 @@ static playlog_result scan_value(struct scan *scan, bool named, uint32_t depth);
 
 static playlog_result scan_container(struct scan *scan, struct json *container, uint32_t depth)
 {
-    if (depth > scan->options.depth_max)
-        return past_limit(scan, scan->options.depth_max, "levels of nesting");
+    uint32_t depth_max = scan->options.depth_max;
+    if (depth > depth_max + scan->options.empty_is_free)
+        return past_limit(scan, depth_max, "levels of nesting");
     bool object = peek(scan) == '{';
     char closer = object ? '}' : ']';
     container->kind = object ? JSON_OBJECT : JSON_ARRAY;
@@ -294,6 +295,7 @@ static playlog_result scan_container(struct scan *scan, struct json *container, 
     scan->at++;
     skip_space(scan);
     if (take(scan, closer)) return PLAYLOG_OK;
+    if (depth > depth_max) return past_limit(scan, depth_max, "levels of nesting");
     for (;;) {
         if (container->count == scan->options.members_max)
             return past_limit(scan, container->count, "members in one array or object");

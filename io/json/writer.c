@@ -48,6 +48,11 @@ static void end_container(struct json_writer *json, uint8_t closer)
     json->has_items = true;
 }
 
+void json_put_raw(struct json_writer *json, struct span value)
+{
+    put_raw(begin_item(json), value);
+}
+
 void json_begin_object(struct json_writer *json)
 {
     begin_container(json, '{');

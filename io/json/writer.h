@@ -56,6 +56,9 @@ void json_put_text(struct json_writer *json, const char *text);
 /* A string of lower-case hex digits. */
 void json_put_hex(struct json_writer *json, struct span bytes);
 
+/* Text that is one whole JSON value already. */
+void json_put_raw(struct json_writer *json, struct span value);
+
 /* A parsed value, with its number tokens as they were written. */
 void json_put_value(struct json_writer *json, const struct json *value);
 

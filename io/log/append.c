@@ -2,6 +2,7 @@
 
 #include "io/log/gamers.h"
 #include "io/log/read.h"
+#include "io/log/turn.h"
 #include "io/system.h"
 
 #include <stdlib.h>
@@ -22,12 +23,14 @@ bool draft_add(struct draft *draft, uint64_t sequence, const struct event *event
 void draft_clear(struct draft *draft)
 {
     encoder_reset(&draft->events);
+    buffer_rewind(&draft->notes.list, 0);
     names_free(&draft->newcomers);
 }
 
 void draft_free(struct draft *draft)
 {
     buffer_free(&draft->events.bytes);
+    buffer_free(&draft->notes.list);
     names_free(&draft->newcomers);
 }
 
@@ -129,7 +132,8 @@ static playlog_result append_commit(struct transaction *transaction, void *conte
             commit.first_gamer = head->gamers - commit_new_gamers(&commit) + 1;
     }
 
-    return put_commit(transaction, commit, &appender->frame);
+    TRY(put_commit(transaction, commit, &appender->frame));
+    return notes_write(transaction, &draft->notes);
 }
 
 static bool prepare_for_newcomers(struct appending *appending, size_t count)
@@ -143,6 +147,14 @@ static bool prepare_for_newcomers(struct appending *appending, size_t count)
     return true;
 }
 
+static void appending_free(struct appending *appending)
+{
+    free(appending->real_ids);
+    buffer_free(&appending->salts);
+    buffer_free(&appending->name_hashes);
+    buffer_free(&appending->renumbered.bytes);
+}
+
 playlog_result log_append(struct appender *appender, const struct draft *draft,
                           playlog_error *error)
 {
@@ -150,10 +162,44 @@ playlog_result log_append(struct appender *appender, const struct draft *draft,
     playlog_result result = prepare_for_newcomers(&appending, names_count(&draft->newcomers))
                                 ? log_writing(appender->log, append_commit, &appending, error)
                                 : fail_no_memory(error);
-    free(appending.real_ids);
-    buffer_free(&appending.salts);
-    buffer_free(&appending.name_hashes);
-    buffer_free(&appending.renumbered.bytes);
+    appending_free(&appending);
+    return result;
+}
+
+struct taking {
+    struct appending appending; /* first, as append_commit takes the whole for it */
+    turn_taker *take;
+    void *context;
+    bool is_taken;
+    uint64_t position; /* that the draft follows */
+};
+
+static playlog_result take_turn(struct transaction *transaction, void *context)
+{
+    struct taking *taking = context;
+    struct appender *appender = taking->appending.appender;
+    const struct draft *draft = taking->appending.draft;
+    if (taking->is_taken && taking->position == transaction->head.position) return PLAYLOG_OK;
+    if (taking->is_taken)
+        return fail(transaction->error, PLAYLOG_QUEUE_FULL, "another writer came first");
+    taking->is_taken = true;
+    taking->position = transaction->head.position;
+    TRY(taking->take(transaction, taking->context));
+
+    /* Whoever decides at the head knows every name, and gives out the next ids itself. */
+    appender->known_gamers = transaction->head.gamers;
+    transaction->is_needless = draft->events.count == 0;
+    bool is_ready = prepare_for_newcomers(&taking->appending, names_count(&draft->newcomers));
+    return is_ready ? PLAYLOG_OK : fail_no_memory(transaction->error);
+}
+
+playlog_result log_take_turn(struct appender *appender, const struct draft *draft, turn_taker *take,
+                             void *context, playlog_error *error)
+{
+    struct taking taking = {{.appender = appender, .draft = draft}, take, context, false, 0};
+    playlog_result result =
+        log_looking_and_writing(appender->log, take_turn, append_commit, &taking, error);
+    appending_free(&taking.appending);
     return result;
 }
 

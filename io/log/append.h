@@ -4,7 +4,7 @@
 
 #include "events/codec.h"
 #include "events/tables/names.h"
-#include "io/log/log.h"
+#include "io/log/notes.h"
 
 /* Consecutive events that are not yet written. Zero is empty. */
 struct draft {
@@ -12,6 +12,7 @@ struct draft {
     bool has_end;      /* of its session */
     struct encoder events;
     struct names newcomers; /* Number n stands in the events as GAMER_PROVISIONAL + n. */
+    struct note_changes notes;
 };
 
 /* `gamertag` is needed if the event's gamer is provisional, else NULL. False if memory ran out. */

@@ -22,6 +22,8 @@ enum frame_kind {
     FRAME_BUNDLE = 6,
     FRAME_KEYFRAME = 7,
     FRAME_REEL = 8,
+    /* Only on a server: */
+    FRAME_NOTE = 9,
 };
 
 struct frame {

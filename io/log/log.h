@@ -29,6 +29,9 @@ void log_close(struct log *log);
 /* Absolute. For a log in memory, the name that it was given. */
 const char *log_directory(const struct log *log);
 
+/* Of its data file, in bytes. 0 for a log in memory. */
+uint64_t log_size(const struct log *log);
+
 /* NULL for a store on disk. See io/log/memory.h. */
 struct excerpt *log_excerpt(const struct log *log);
 

@@ -12,6 +12,7 @@ impure_sources += files(
   'frame.c',
   'gamers.c',
   'memory.c',
+  'notes.c',
   'pack.c',
   'read.c',
   'scan.c',

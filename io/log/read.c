@@ -2,6 +2,7 @@
 
 #include "io/compress.h"
 #include "io/log/gamers.h"
+#include "io/log/turn.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -118,20 +119,39 @@ static playlog_result read_batch(struct transaction *transaction, void *context)
     return reading->first ? list_commits(transaction, reading, start) : PLAYLOG_OK;
 }
 
-playlog_result log_read(struct log *log, struct log_cursor *cursor, struct batch *batch,
-                        playlog_error *error)
+/* In a transaction of its own, unless one is given. */
+static playlog_result read_from(struct log *log, struct transaction *transaction,
+                                struct log_cursor *cursor, struct batch *batch,
+                                playlog_error *error)
 {
     batch->commits.count = 0;
     buffer_rewind(&batch->bodies, 0);
     buffer_rewind(&batch->names, 0);
     struct reading reading = {.cursor = *cursor, .batch = batch};
     if (cursor->position < log->start) reading.cursor.position = log->start;
-    playlog_result result = log_reading(log, read_batch, &reading, error);
+    playlog_result result = transaction ? read_batch(transaction, &reading)
+                                        : log_reading(log, read_batch, &reading, error);
     if (result == PLAYLOG_OK)
         *cursor = reading.cursor;
     else
         batch->commits.count = 0;
     return result;
+}
+
+playlog_result log_read(struct log *log, struct log_cursor *cursor, struct batch *batch,
+                        playlog_error *error)
+{
+    return read_from(log, NULL, cursor, batch, error);
+}
+
+playlog_result turn_read(struct transaction *turn, struct log_cursor *cursor, struct batch *batch)
+{
+    return read_from(turn->log, turn, cursor, batch, turn->error);
+}
+
+uint64_t turn_position(const struct transaction *turn)
+{
+    return turn->head.position;
 }
 
 void batch_free(struct batch *batch)

@@ -24,6 +24,8 @@ playlog_result record_open(struct transaction *transaction, const struct record 
     if (result == PLAYLOG_NEWER_FORMAT) return fail_newer_format(log->directory.text, error);
     if (record->kind == RECORD_HEAD)
         return fail_damaged(log, error, "%s", "its head record fails its checksum");
+    if (record->kind == RECORD_NOTE)
+        return fail_damaged(log, error, "note %" PRIu64 " fails its checksum", record->number);
     return fail_damaged(log, error, "the %s %" PRIu64 " fails its checksum",
                         record->kind == RECORD_NAMES ? "row of names that starts with gamer"
                                                      : "commit that ends at position",
@@ -96,10 +98,16 @@ playlog_result log_reading(struct log *log, transaction_work *work, void *contex
     return result;
 }
 
-static playlog_result write_once(struct transaction *transaction, transaction_work *work,
-                                 void *context)
+static playlog_result write_once(struct transaction *transaction, transaction_work *look,
+                                 transaction_work *work, void *context)
 {
     TRY(read_head(transaction));
+    if (look) {
+        struct record head;
+        TRY(look(transaction, context));
+        if (transaction->is_needless) return PLAYLOG_OK;
+        TRY(record_seek(transaction, RECORD_HEAD, 0, &head));
+    }
     TRY(record_delete(transaction)); /* The head makes way, so that a commit can be appended. */
     TRY(work(transaction, context));
     return transaction->is_needless ? PLAYLOG_OK : commit_with_head(transaction);
@@ -108,10 +116,16 @@ static playlog_result write_once(struct transaction *transaction, transaction_wo
 playlog_result log_writing(struct log *log, transaction_work *work, void *context,
                            playlog_error *error)
 {
+    return log_looking_and_writing(log, NULL, work, context, error);
+}
+
+playlog_result log_looking_and_writing(struct log *log, transaction_work *look,
+                                       transaction_work *work, void *context, playlog_error *error)
+{
     for (;;) {
         struct transaction transaction = {.log = log, .error = error};
         TRY(log->backend->begin(&transaction, true));
-        playlog_result result = write_once(&transaction, work, context);
+        playlog_result result = write_once(&transaction, look, work, context);
         log->backend->end(&transaction);
         if (!transaction.is_out_of_room) return result;
         TRY(log->backend->grow(log, error));

@@ -8,6 +8,7 @@
 /* Records sort by kind, then by number. */
 enum record_kind {
     RECORD_NAMES = 'a',   /* by the first gamer in the row */
+    RECORD_NOTE = 'b',    /* by its number */
     RECORD_COMMITS = 'c', /* a commit or a segment, by its last position */
     RECORD_HEAD = 'h',    /* last of all, so that it shares a page with the newest commit */
 };
@@ -71,6 +72,10 @@ playlog_result log_reading(struct log *log, transaction_work *work, void *contex
 /* Commits durably if `work` succeeds. `work` runs again from the start if the map had to grow. */
 playlog_result log_writing(struct log *log, transaction_work *work, void *context,
                            playlog_error *error);
+
+/* The same, after `look`, which may read all that is there, and set `is_needless`. */
+playlog_result log_looking_and_writing(struct log *log, transaction_work *look,
+                                       transaction_work *work, void *context, playlog_error *error);
 
 /* Writes the head of a log that has no records yet. */
 playlog_result log_format(struct log *log, playlog_error *error);

@@ -131,26 +131,33 @@ struct outcome board_submit(struct board *board, const struct submission *submis
     return outcome;
 }
 
+static void move_columns(struct board *board, uint32_t from, uint32_t to)
+{
+    if (to >= board->columns.count) return;
+    free(chunked_at(&board->columns, to));
+    chunked_at(&board->columns, to) = NULL;
+    if (from >= board->columns.count) return;
+    chunked_at(&board->columns, to) = chunked_at(&board->columns, from);
+    board->columns.count--;
+}
+
 bool board_remove(struct board *board, gamer_id gamer)
 {
     uint32_t row = board_find(board, gamer);
     if (row == NO_ITEM) return true;
-    struct row removed = *row_at(&board->rows, row);
-    uint32_t last = --board->rows.count;
-    *row_at(&board->rows, row) = *row_at(&board->rows, last);
-
-    struct row_map by_gamer = {0};
-    if (!row_map_build(&by_gamer, &board->rows) ||
-        !set_columns(board, row, board_columns(board, last))) {
-        row_map_free(&by_gamer);
-        *row_at(&board->rows, row) = removed;
-        board->rows.count++;
+    uint32_t last = board->rows.count - 1;
+    bool is_ranked = board->ranking.height > 0;
+    if ((is_ranked && !ranking_reserve(&board->ranking)) ||
+        !row_map_remove(&board->by_gamer, &board->rows, row))
         return false;
-    }
-    set_columns(board, last, (struct span){0});
-    row_map_free(&board->by_gamer);
-    board->by_gamer = by_gamer;
-    ranking_free(&board->ranking);
+
+    /* The last row takes its place. */
+    if (is_ranked) ranking_remove(&board->ranking, &board->rows, row);
+    if (is_ranked && row != last) ranking_remove(&board->ranking, &board->rows, last);
+    *row_at(&board->rows, row) = *row_at(&board->rows, last);
+    board->rows.count--;
+    move_columns(board, last, row);
+    if (is_ranked && row != last) ranking_insert(&board->ranking, &board->rows, row);
     return true;
 }
 

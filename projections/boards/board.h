@@ -72,7 +72,7 @@ struct outcome board_consider(const struct board *board, const struct submission
 /* After PLAYLOG_NO_MEMORY the board is as it was. */
 struct outcome board_submit(struct board *board, const struct submission *submission);
 
-/* Takes time in proportion to the board. False if memory ran out. */
+/* Another row may take its number. False if memory ran out. */
 bool board_remove(struct board *board, gamer_id gamer);
 
 /* Must have succeeded before `ranking` is read, or board_place is called. */

@@ -17,6 +17,8 @@ void boards_free(struct boards *boards)
     index_free(&boards->index);
     names_free(&boards->keys);
     rules_free(&boards->rules);
+    ledger_free(&boards->modes);
+    free(boards->mode_rules.items);
     names_free(&boards->revocations);
     free(boards->is_revoked.items);
     *boards = (struct boards){0};
@@ -45,6 +47,13 @@ struct board *boards_find(struct boards *boards, struct span key, int32_t mode, 
     return NULL;
 }
 
+static struct board_rule rule_for(const struct boards *boards, struct span key, int32_t mode)
+{
+    uint32_t entry =
+        boards->mode_rules.count ? ledger_find(&boards->modes, (uint32_t)mode, key) : NO_ITEM;
+    return entry == NO_ITEM ? rules_rule(&boards->rules, key) : boards->mode_rules.items[entry];
+}
+
 struct board *boards_open(struct boards *boards, struct span key, int32_t mode, uint32_t season)
 {
     struct board *found = boards_find(boards, key, mode, season);
@@ -56,7 +65,7 @@ struct board *boards_open(struct boards *boards, struct span key, int32_t mode, 
         .key = names_intern(&boards->keys, key),
         .mode = mode,
         .season = season,
-        .rule = rules_rule(&boards->rules, key),
+        .rule = rule_for(boards, key, mode),
     };
     if (board.key == 0) return NULL;
     array_push(&boards->all, board);
@@ -69,6 +78,12 @@ static uint32_t season_at(enum board_season length, playlog_ticks time)
     return length == SEASON_NONE ? 0 : season_of_day(length, day_of(time));
 }
 
+struct board *boards_find_at(struct boards *boards, struct span key, int32_t mode,
+                             playlog_ticks time)
+{
+    return boards_find(boards, key, mode, season_at(rule_for(boards, key, mode).season, time));
+}
+
 static struct board *board_for(struct boards *boards, struct span key, int32_t mode,
                                playlog_ticks time)
 {
@@ -78,7 +93,7 @@ static struct board *board_for(struct boards *boards, struct span key, int32_t m
             board->season == season_at(board->rule.season, time))
             return board;
     }
-    uint32_t season = season_at(rules_rule(&boards->rules, key).season, time);
+    uint32_t season = season_at(rule_for(boards, key, mode).season, time);
     struct board *board = boards_open(boards, key, mode, season);
     if (board) boards->latest = (uint32_t)(board - boards->all.items);
     return board;
@@ -112,8 +127,8 @@ struct outcome boards_consider(struct boards *boards, struct span key, int32_t m
                                playlog_ticks time, const struct submission *submission)
 {
     if (is_withdrawn(boards, key, mode, submission)) return (struct outcome){0};
-    struct board empty = {.rule = rules_rule(&boards->rules, key)};
-    const struct board *board = boards_find(boards, key, mode, season_at(empty.rule.season, time));
+    struct board empty = {.rule = rule_for(boards, key, mode)};
+    const struct board *board = boards_find_at(boards, key, mode, time);
     return board_consider(board ? board : &empty, submission);
 }
 
@@ -133,6 +148,40 @@ playlog_result boards_set_rules(struct boards *boards, struct span definitions)
         if (!same_rule(rule, board->rule)) boards->needs_history = true;
     }
     return result;
+}
+
+static bool tighten(struct board *board, struct board_rule rule)
+{
+    board->rule.minimum = rule.minimum;
+    board->rule.maximum = rule.maximum;
+    /* The bounds of a sum are those of its parts, which are no longer known. */
+    for (uint32_t row = board->rule.keep == KEEP_SUM ? 0 : board->rows.count; row-- > 0;) {
+        if (!board_rule_allows(&rule, board_rating(board, row)) &&
+            !board_remove(board, board_gamer(board, row)))
+            return false;
+    }
+    return true;
+}
+
+bool boards_set_mode_rule(struct boards *boards, struct span key, int32_t mode,
+                          struct board_rule rule)
+{
+    uint32_t entry = ledger_find(&boards->modes, (uint32_t)mode, key);
+    if (entry == NO_ITEM) {
+        if (!array_reserve(&boards->mode_rules, 1) ||
+            ledger_add(&boards->modes, (uint32_t)mode, key) == NO_ITEM)
+            return false;
+        array_push(&boards->mode_rules, rule);
+        return true;
+    }
+    boards->mode_rules.items[entry].minimum = rule.minimum;
+    boards->mode_rules.items[entry].maximum = rule.maximum;
+    uint32_t number = names_find(&boards->keys, key);
+    for (uint32_t i = 0; i < boards->all.count; i++) {
+        struct board *board = &boards->all.items[i];
+        if (board->key == number && board->mode == mode && !tighten(board, rule)) return false;
+    }
+    return true;
 }
 
 bool boards_keep_ranks(struct boards *boards)

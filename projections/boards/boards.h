@@ -2,10 +2,13 @@
 #ifndef PROJECTIONS_BOARDS_BOARDS_H
 #define PROJECTIONS_BOARDS_BOARDS_H
 
+#include "events/tables/ledger.h"
 #include "projections/boards/rules.h"
 
 struct boards {
     struct rules rules;
+    struct ledger modes; /* A server has a rule for each mode of a key, in place of those. */
+    ARRAY(struct board_rule) mode_rules;
     struct names keys; /* every key that was ever rated, with or without effect */
     ARRAY(struct board) all;
     struct index index;
@@ -37,6 +40,10 @@ struct rating_revocation_event revocation_of(struct span key, int32_t mode,
                                              const struct submission *submission);
 bool boards_is_revoked(const struct boards *boards, const struct rating_revocation_event *target);
 
+/* The board of the season that `time` is in. NULL if nothing has been rated there. */
+struct board *boards_find_at(struct boards *boards, struct span key, int32_t mode,
+                             playlog_ticks time);
+
 /* `time` decides the season. */
 struct outcome boards_submit(struct boards *boards, struct span key, int32_t mode,
                              playlog_ticks time, const struct submission *submission);
@@ -48,6 +55,10 @@ struct outcome boards_consider(struct boards *boards, struct span key, int32_t m
 playlog_result boards_set_rules(struct boards *boards, struct span definitions);
 
 /* Each of these is false if memory ran out. */
+
+/* Of a rule that is set already only the bounds may change. Rows outside them are removed. */
+bool boards_set_mode_rule(struct boards *boards, struct span key, int32_t mode,
+                          struct board_rule rule);
 
 bool boards_revoke(struct boards *boards, const struct rating_revocation_event *revocation);
 bool boards_restore_revocation(struct boards *boards, struct span key, bool is_revoked);

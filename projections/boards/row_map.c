@@ -5,6 +5,8 @@ enum {
     /* For each row that is added: */
     IDS_CLEARED_AT_ONCE = 256,
     ROWS_LISTED_AT_ONCE = 8,
+    /* So few that hashing them all again is cheaper than a list of every id. */
+    FEW_ROWS = 256,
 };
 
 void row_map_free(struct row_map *map)
@@ -93,13 +95,24 @@ void row_map_add(struct row_map *map, const row_array *rows)
     }
 }
 
-bool row_map_build(struct row_map *map, const row_array *rows)
+static void hash_all_but(struct row_map *map, const row_array *rows, uint32_t row)
 {
-    row_array mapped = *rows;
-    for (mapped.count = 0; mapped.count < rows->count;) {
-        if (!row_map_reserve(map, &mapped, 1, row_at(rows, mapped.count)->gamer)) return false;
-        mapped.count++;
-        row_map_add(map, &mapped);
+    uint32_t last = rows->count - 1;
+    index_clear(&map->hashed);
+    for (uint32_t i = 0; i < last; i++)
+        index_add(&map->hashed, hash_gamer(row_at(rows, i == row ? last : i)->gamer));
+}
+
+bool row_map_remove(struct row_map *map, const row_array *rows, uint32_t row)
+{
+    if (map->listed == 0 && rows->count <= FEW_ROWS) {
+        hash_all_but(map, rows, row);
+        return true;
     }
+    if (!cover_more_ids(map, UINT32_MAX)) return false;
+    list_more_rows(map, rows, UINT32_MAX);
+    chunked_at(&map->by_id, row_at(rows, rows->count - 1)->gamer) = row;
+    chunked_at(&map->by_id, row_at(rows, row)->gamer) = NO_ITEM;
+    map->listed = map->first_hashed = rows->count - 1;
     return true;
 }

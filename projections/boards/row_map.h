@@ -28,7 +28,10 @@ bool row_map_reserve(struct row_map *map, const row_array *rows, uint32_t extra,
 /* Takes in the last of the rows, for which room was reserved before it was added. */
 void row_map_add(struct row_map *map, const row_array *rows);
 
-/* Maps all of the rows, in a map that is empty. Free it in any case. False if memory ran out. */
-bool row_map_build(struct row_map *map, const row_array *rows);
+/*
+ * Before a row is overwritten with the last, and that is dropped. False, with the map as good as it
+ * was, if memory ran out.
+ */
+bool row_map_remove(struct row_map *map, const row_array *rows, uint32_t row);
 
 #endif

@@ -26,19 +26,6 @@ enum errand_kind {
     ERRAND_CENSUS,      /* -> census */
 };
 
-/* As bits, in the alphabetical order in which a hint lists them. */
-enum topic {
-    TOPIC_FRIENDS = 1 << 0,
-    TOPIC_INVITATIONS = 1 << 1,
-    TOPIC_MESSAGES = 1 << 2,
-    TOPIC_PARTY = 1 << 3,
-};
-
-struct hint {
-    uint32_t account;
-    uint32_t topics;
-};
-
 struct census {
     bool is_ready; /* The last attempt to read or write the store worked. */
     uint32_t format;

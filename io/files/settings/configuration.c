@@ -11,8 +11,6 @@ enum {
     FILE_SIZE_MAX = 16384,
     FILE_DEPTH_MAX = 16,
     FILE_MEMBERS_MAX = 256,
-    VERSION_GROUPS_MAX = 4,
-    VERSION_GROUP_DIGITS_MAX = 9,
     DEFAULT_AVATAR_CATALOG_BYTES = 64 << 20
 };
 
@@ -193,16 +191,6 @@ static playlog_result merge_variables(struct settings *settings, playlog_error *
     return PLAYLOG_OK;
 }
 
-static bool is_version(struct span text)
-{
-    size_t count = 0;
-    struct splitter groups = splitter_of(text, ".");
-    for (struct span group; split_next(&groups, &group); count++) {
-        if (!is_made_of(group, ASCII_DIGITS, 1, VERSION_GROUP_DIGITS_MAX)) return false;
-    }
-    return count <= VERSION_GROUPS_MAX && text.size <= TITLE_VERSION_MAX;
-}
-
 static playlog_result refuse_setting(const struct settings *settings, enum key key,
                                      const char *wanted, playlog_error *error)
 {
@@ -231,7 +219,9 @@ static playlog_result check_endpoint(const struct settings *settings, playlog_er
 static playlog_result check(const struct settings *settings, playlog_error *error)
 {
     const struct setting *of = settings->of;
-    if (of[KEY_TITLE_VERSION].text.size > 0 && !is_version(of[KEY_TITLE_VERSION].text))
+    struct title_version version;
+    if (of[KEY_TITLE_VERSION].text.size > 0 &&
+        !title_version_parse(of[KEY_TITLE_VERSION].text, &version))
         return refuse_setting(settings, KEY_TITLE_VERSION,
                               "like 1.2.0: 1 to 4 groups of 1 to 9 digits, in up to 32 bytes",
                               error);

@@ -277,3 +277,12 @@ const struct backend lmdb_backend = {
     .remove = remove_record,
     .close = environment_release,
 };
+
+uint64_t log_size(const struct log *log)
+{
+    struct path data;
+    playlog_error error;
+    return path_format(&data, &error, "%s/" DATA_FILE, log_directory(log)) == PLAYLOG_OK
+               ? file_status(data.text).size
+               : 0;
+}

@@ -1,0 +1,132 @@
+#include "io/log/notes.h"
+
+#include "io/log/transaction.h"
+#include "io/system.h"
+
+#include <inttypes.h>
+
+/* A note's body is its salt and its text. In the list, a deletion has an empty body. */
+struct change {
+    uint64_t number;
+    struct span body;
+};
+
+static bool next_change(struct reader *list, struct change *change)
+{
+    if (list->left == 0) return false;
+    change->number = get_varint(list);
+    change->body = get_span(list);
+    return !list->failed;
+}
+
+static struct name_entry split_body(struct span body)
+{
+    struct reader reader = reader_of(body);
+    struct span salt = get_bytes(&reader, NAME_SALT_SIZE);
+    return (struct name_entry){salt, reader_rest(&reader)};
+}
+
+static void hash_note(struct name_entry note, char digits[NOTE_HASH_DIGITS])
+{
+    uint8_t hash[NAME_HASH_SIZE];
+    name_hash(note, hash);
+    hex_encode(hash, sizeof hash, digits);
+}
+
+void notes_add(struct note_changes *changes, uint64_t number, struct span text,
+               char hash[NOTE_HASH_DIGITS])
+{
+    char salt[NAME_SALT_SIZE];
+    random_bytes(salt, sizeof salt);
+    hash_note((struct name_entry){{salt, sizeof salt}, text}, hash);
+    put_varint(&changes->list, number);
+    put_varint(&changes->list, sizeof salt + text.size);
+    put_bytes(&changes->list, salt, sizeof salt);
+    put_bytes(&changes->list, text.data, text.size);
+}
+
+void notes_delete(struct note_changes *changes, uint64_t number)
+{
+    put_varint(&changes->list, number);
+    put_varint(&changes->list, 0);
+}
+
+static playlog_result write_change(struct transaction *transaction, struct change change,
+                                   struct buffer *frame)
+{
+    if (change.body.size > 0) {
+        frame_begin(frame, FRAME_NOTE, change.number, NULL);
+        put_bytes(frame, change.body.data, change.body.size);
+        frame_end(frame);
+        return record_put(transaction, RECORD_NOTE, change.number, frame);
+    }
+    struct record record;
+    TRY(record_seek(transaction, RECORD_NOTE, change.number, &record));
+    return record.kind == RECORD_NOTE && record.number == change.number ? record_delete(transaction)
+                                                                        : PLAYLOG_OK;
+}
+
+playlog_result notes_write(struct transaction *transaction, const struct note_changes *changes)
+{
+    if (changes->list.failed) return fail_no_memory(transaction->error);
+    struct buffer frame = {0};
+    struct reader list = reader_of(buffer_span(&changes->list));
+    playlog_result result = PLAYLOG_OK;
+    for (struct change change; result == PLAYLOG_OK && next_change(&list, &change);)
+        result = write_change(transaction, change, &frame);
+    buffer_free(&frame);
+    return result;
+}
+
+static playlog_result read_body(struct transaction *transaction, uint64_t number, struct span *body)
+{
+    struct record record;
+    struct frame frame;
+    TRY(record_seek(transaction, RECORD_NOTE, number, &record));
+    if (record.kind != RECORD_NOTE || record.number != number)
+        return fail(transaction->error, PLAYLOG_NOT_FOUND,
+                    "note %" PRIu64 " is missing from the store %s", number,
+                    log_directory(transaction->log));
+    TRY(record_open(transaction, &record, &frame));
+    *body = frame.body;
+    if (frame.kind == FRAME_NOTE && frame.first == number && body->size >= NAME_SALT_SIZE)
+        return PLAYLOG_OK;
+    return fail_damaged(transaction->log, transaction->error, "note %" PRIu64 " is malformed",
+                        number);
+}
+
+playlog_result note_read(struct transaction *transaction, const struct note_changes *unwritten,
+                         uint64_t number, struct span *text)
+{
+    struct change change = {0};
+    bool is_unwritten = unwritten && number > transaction->head.position;
+    struct reader list = reader_of(is_unwritten ? buffer_span(&unwritten->list) : (struct span){0});
+    while (change.number != number && next_change(&list, &change))
+        continue;
+    if (change.number != number) TRY(read_body(transaction, number, &change.body));
+    *text = split_body(change.body).name;
+    return PLAYLOG_OK;
+}
+
+struct checking {
+    uint64_t number;
+    struct span hash;
+};
+
+static playlog_result check_note(struct transaction *transaction, void *context)
+{
+    const struct checking *checking = context;
+    struct span body;
+    char hash[NOTE_HASH_DIGITS];
+    TRY(read_body(transaction, checking->number, &body));
+    hash_note(split_body(body), hash);
+    if (span_equal(checking->hash, (struct span){hash, sizeof hash})) return PLAYLOG_OK;
+    return fail_damaged(transaction->log, transaction->error, "note %" PRIu64 " was altered",
+                        checking->number);
+}
+
+playlog_result log_check_note(struct log *log, uint64_t number, struct span hash,
+                              playlog_error *error)
+{
+    return log_reading(log, check_note, &(struct checking){number, hash}, error);
+}

@@ -1,0 +1,47 @@
+/* The stored state of a server: its rows, and for each title the same state that a game has. */
+#ifndef PROJECTIONS_SERVICE_SERVICE_H
+#define PROJECTIONS_SERVICE_SERVICE_H
+
+#include "projections/service/tables.h"
+#include "projections/state.h"
+
+struct service {
+    struct tables *tables;
+    ARRAY(struct state) titles; /* by number, from 0; the gamers' names are in the store's state */
+    uint32_t title;             /* of the request whose facts are being folded; else 0 */
+};
+
+/* NULL if memory ran out. */
+struct service *service_create(void);
+void service_free(struct service *service);
+
+static inline bool is_service_event(enum event_type type)
+{
+    return type >= EVENT_request;
+}
+
+/* NULL for a number that is no title's. */
+static inline struct state *service_title(const struct service *service, uint32_t title)
+{
+    return title - 1 < service->titles.count ? &service->titles.items[title - 1] : NULL;
+}
+
+/* Folds any event of a server's store. */
+struct outcome service_fold(struct state *state, const struct event *event, struct origin origin);
+
+/* Folds a row of an image. Errors: PLAYLOG_DAMAGED, PLAYLOG_NO_MEMORY. */
+playlog_result service_restore_row(struct state *state, const struct event *event);
+
+bool service_remove_gamer(struct service *service, gamer_id gamer);
+
+/* A rating as the title's boards take it. Of equal ratings, the lower account id ranks first. */
+struct submission service_submission(const struct service *service, gamer_id gamer, int64_t rating,
+                                     struct span columns);
+
+/*
+ * Turns a server's state into that of one title, as if it were a game's. Returns the title's
+ * number. Errors, as 0: there is no such title, or no memory.
+ */
+uint32_t service_choose_title(struct state *state, struct span id);
+
+#endif

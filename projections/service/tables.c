@@ -1,0 +1,400 @@
+#include "projections/service/tables.h"
+
+#include "projections/service/buckets.h"
+
+#include <stdlib.h>
+
+enum {
+    KEY_FIELDS_MAX = 5,
+    BODY_OFFSET = offsetof(struct event, request),
+};
+
+#define DESCRIBE_TABLE(type, key, seconds) \
+    {EVENT_##type, sizeof(struct type##_event), key, seconds},
+static const struct table_info {
+    enum event_type type;
+    size_t body_size;
+    const char *key;
+    int64_t seconds;
+} table_infos[TABLE_COUNT] = {TABLES(DESCRIBE_TABLE, NOT_LISTED)};
+
+#define DESCRIBE_INDEX(type, name, fields) {TABLE_##type, fields},
+static const struct index_info {
+    enum table_id table;
+    const char *fields;
+} index_infos[INDEX_COUNT] = {TABLES(NOT_LISTED, DESCRIBE_INDEX)};
+
+/* A row is in its table's list, and in one group's for each index. */
+struct list {
+    struct table_row *first;
+    struct table_row *last;
+    uint32_t count;
+};
+
+struct links {
+    struct table_row *previous;
+    struct table_row *next;
+    struct list *list; /* NULL once the row is replaced or removed */
+};
+
+/* One allocation: its links in reverse order, then this, its body, and the bytes of its texts. */
+struct table_row {
+    struct chained chained; /* by its key; after its end, among those to bury */
+    uint64_t serial;
+    playlog_ticks written;
+};
+
+struct group {
+    struct chained chained;
+    struct list list;
+};
+
+/* Finds rows, or groups, by some fields of a body. */
+struct lookup {
+    const struct field_info *fields[KEY_FIELDS_MAX + 1];
+    struct buckets buckets;
+    uint32_t list; /* which of a row's links an index uses */
+};
+
+struct table {
+    struct lookup by_key;
+    struct list list;
+    struct lookup *indexes;
+    uint32_t index_count;
+    struct chained *ended;
+};
+
+struct tables {
+    struct table tables[TABLE_COUNT];
+    struct lookup indexes[INDEX_COUNT];
+    uint64_t seed;
+    uint64_t serial;
+};
+
+static struct links *links_of(const struct table_row *row, uint32_t list)
+{
+    return (struct links *)row - 1 - list;
+}
+
+static const void *body_of(const struct table_row *row)
+{
+    return row ? row + 1 : NULL;
+}
+
+static struct table_row *row_of(const void *body)
+{
+    return (struct table_row *)body - 1;
+}
+
+static void *field_in(const void *body, const struct field_info *field)
+{
+    return (char *)body + field->offset - BODY_OFFSET;
+}
+
+static struct span bytes_of(const void *body, const struct field_info *field)
+{
+#define SIZE_OF_FIELD(name, type) sizeof(type),
+    static const size_t sizes[] = {FIELD_TYPES(SIZE_OF_FIELD, SIZE_OF_FIELD)};
+    const void *value = field_in(body, field);
+    return field_is_span(field->type) ? *(const struct span *)value
+                                      : (struct span){value, sizes[field->type]};
+}
+
+static uint64_t hash_key(const struct tables *tables, const struct lookup *lookup, const void *body)
+{
+    uint64_t hash = tables->seed;
+    for (const struct field_info *const *field = lookup->fields; *field; field++)
+        hash = hash_bytes(hash, bytes_of(body, *field));
+    return hash;
+}
+
+static bool has_same_key(const struct lookup *lookup, const void *a, const void *b)
+{
+    for (const struct field_info *const *field = lookup->fields; *field; field++) {
+        if (!span_equal(bytes_of(a, *field), bytes_of(b, *field))) return false;
+    }
+    return true;
+}
+
+static void name_fields(struct lookup *lookup, enum event_type type, const char *names)
+{
+    struct span rest = span_of(names);
+    for (size_t count = 0; rest.size > 0; count++) {
+        const char *space = memchr(rest.data, ' ', rest.size);
+        struct span name = {rest.data, space ? (size_t)(space - rest.data) : rest.size};
+        const struct field_info *field = event_infos[type].fields();
+        while (!span_equal(span_of(field->name), name))
+            field++;
+        lookup->fields[count] = field;
+        rest = span_of(space ? space + 1 : NULL);
+    }
+}
+
+struct tables *tables_create(void)
+{
+    struct tables *tables = calloc(1, sizeof *tables);
+    if (!tables) return NULL;
+    for (enum table_id id = 0; id < TABLE_COUNT; id++)
+        name_fields(&tables->tables[id].by_key, table_infos[id].type, table_infos[id].key);
+    for (enum index_id id = 0; id < INDEX_COUNT; id++) {
+        struct table *table = &tables->tables[index_infos[id].table];
+        struct lookup *index = &tables->indexes[id];
+        name_fields(index, table_infos[index_infos[id].table].type, index_infos[id].fields);
+        if (table->index_count++ == 0) table->indexes = index;
+        index->list = table->index_count;
+    }
+    return tables;
+}
+
+void tables_bury(struct tables *tables)
+{
+    for (struct table *table = tables->tables; table < tables->tables + TABLE_COUNT; table++) {
+        while (table->ended) {
+            struct table_row *row = (struct table_row *)table->ended;
+            table->ended = row->chained.next;
+            free(links_of(row, table->index_count));
+        }
+    }
+}
+
+void tables_free(struct tables *tables)
+{
+    if (!tables) return;
+    for (enum table_id id = 0; id < TABLE_COUNT; id++) {
+        struct table *table = &tables->tables[id];
+        while (table->list.first)
+            table_remove(tables, id, body_of(table->list.first));
+        buckets_free(&table->by_key.buckets);
+    }
+    tables_bury(tables);
+    for (enum index_id id = 0; id < INDEX_COUNT; id++)
+        buckets_free(&tables->indexes[id].buckets);
+    free(tables);
+}
+
+static struct group *group_of(struct list *list)
+{
+    return (struct group *)((char *)list - offsetof(struct group, list));
+}
+
+static void rehash(const struct tables *tables, struct lookup *lookup, struct chained *item,
+                   const void *body)
+{
+    buckets_remove(&lookup->buckets, item);
+    buckets_add(&lookup->buckets, item, hash_key(tables, lookup, body));
+}
+
+void tables_reseed(struct tables *tables, uint64_t seed)
+{
+    tables->seed = seed;
+    for (struct table *table = tables->tables; table < tables->tables + TABLE_COUNT; table++) {
+        for (struct table_row *row = table->list.first; row; row = links_of(row, 0)->next) {
+            rehash(tables, &table->by_key, &row->chained, body_of(row));
+            for (uint32_t i = 0; i < table->index_count; i++) {
+                struct links *links = links_of(row, i + 1);
+                if (!links->previous)
+                    rehash(tables, &table->indexes[i], &group_of(links->list)->chained,
+                           body_of(row));
+            }
+        }
+    }
+}
+
+enum table_id table_of(enum event_type type)
+{
+#define TABLE_CASE(type, key, seconds) \
+    case EVENT_##type:                 \
+        return TABLE_##type;
+    switch (type) {
+        TABLES(TABLE_CASE, NOT_LISTED)
+    default:
+        return TABLE_COUNT;
+    }
+}
+
+bool row_event_is_gone(const struct event *event)
+{
+    const struct field_info *first = event_infos[event->type].fields();
+    return first->type == FIELD_flag && *(const bool *)event_field_const(event, first);
+}
+
+static struct table_row *find_row(const struct lookup *lookup, uint64_t hash, const void *key)
+{
+    for (struct chained *item = buckets_first(&lookup->buckets, hash); item; item = item->next) {
+        struct table_row *row = (struct table_row *)item;
+        if (item->hash == hash && has_same_key(lookup, body_of(row), key)) return row;
+    }
+    return NULL;
+}
+
+static struct group *find_group(const struct lookup *index, uint64_t hash, const void *key)
+{
+    for (struct chained *item = buckets_first(&index->buckets, hash); item; item = item->next) {
+        struct group *group = (struct group *)item;
+        if (item->hash == hash && has_same_key(index, body_of(group->list.first), key))
+            return group;
+    }
+    return NULL;
+}
+
+const void *table_find(const struct tables *tables, enum table_id table, const void *key)
+{
+    const struct lookup *lookup = &tables->tables[table].by_key;
+    return body_of(find_row(lookup, hash_key(tables, lookup, key), key));
+}
+
+static void append(struct list *list, struct table_row *row, uint32_t which)
+{
+    *links_of(row, which) = (struct links){list->last, NULL, list};
+    *(list->last ? &links_of(list->last, which)->next : &list->first) = row;
+    list->last = row;
+    list->count++;
+}
+
+/* The row keeps its `next`, so that a walk can go on from it. */
+static struct list *unlink_row(struct table_row *row, uint32_t which)
+{
+    struct links *links = links_of(row, which);
+    struct list *list = links->list;
+    *(links->previous ? &links_of(links->previous, which)->next : &list->first) = links->next;
+    *(links->next ? &links_of(links->next, which)->previous : &list->last) = links->previous;
+    links->list = NULL;
+    list->count--;
+    return list;
+}
+
+static void leave_groups(struct table *table, struct table_row *row, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++) {
+        struct list *list = unlink_row(row, i + 1);
+        if (list->count > 0) continue;
+        buckets_remove(&table->indexes[i].buckets, &group_of(list)->chained);
+        free(group_of(list));
+    }
+}
+
+void table_remove(struct tables *tables, enum table_id id, const void *body)
+{
+    struct table *table = &tables->tables[id];
+    struct table_row *row = row_of(body);
+    unlink_row(row, 0);
+    leave_groups(table, row, table->index_count);
+    buckets_remove(&table->by_key.buckets, &row->chained);
+    row->chained.next = table->ended;
+    table->ended = &row->chained;
+}
+
+static struct table_row *copy_event(const struct table *table, const struct event *event,
+                                    size_t body_size)
+{
+    const struct field_info *fields = event_infos[event->type].fields();
+    size_t size =
+        (table->index_count + 1) * sizeof(struct links) + sizeof(struct table_row) + body_size;
+    for (const struct field_info *field = fields; field->name; field++)
+        size += field_is_span(field->type) ? bytes_of(&event->request, field).size : 0;
+    struct links *links = malloc(size);
+    if (!links) return NULL;
+
+    struct table_row *row = (struct table_row *)(links + table->index_count + 1);
+    char *bytes = (char *)memcpy(row + 1, &event->request, body_size) + body_size;
+    for (const struct field_info *field = fields; field->name; field++) {
+        if (!field_is_span(field->type)) continue;
+        struct span *span = field_in(row + 1, field);
+        if (span->size > 0) memcpy(bytes, span->data, span->size);
+        span->data = bytes;
+        bytes += span->size;
+    }
+    row->written = event->time;
+    return row;
+}
+
+static bool join_group(const struct tables *tables, struct lookup *index, struct table_row *row)
+{
+    uint64_t hash = hash_key(tables, index, body_of(row));
+    struct group *group = find_group(index, hash, body_of(row));
+    if (!group) {
+        group = buckets_reserve(&index->buckets) ? calloc(1, sizeof *group) : NULL;
+        if (!group) return false;
+        buckets_add(&index->buckets, &group->chained, hash);
+    }
+    append(&group->list, row, index->list);
+    return true;
+}
+
+static bool add_row(struct tables *tables, enum table_id id, const struct event *event,
+                    uint64_t hash)
+{
+    struct table *table = &tables->tables[id];
+    struct table_row *row = buckets_reserve(&table->by_key.buckets)
+                                ? copy_event(table, event, table_infos[id].body_size)
+                                : NULL;
+    if (!row) return false;
+    for (uint32_t i = 0; i < table->index_count; i++) {
+        if (join_group(tables, &table->indexes[i], row)) continue;
+        leave_groups(table, row, i);
+        free(links_of(row, table->index_count));
+        return false;
+    }
+    row->serial = ++tables->serial;
+    append(&table->list, row, 0);
+    buckets_add(&table->by_key.buckets, &row->chained, hash);
+    return true;
+}
+
+bool tables_put(struct tables *tables, const struct event *event)
+{
+    enum table_id id = table_of(event->type);
+    const struct lookup *by_key = &tables->tables[id].by_key;
+    uint64_t hash = hash_key(tables, by_key, &event->request);
+    const struct table_row *old = find_row(by_key, hash, &event->request);
+    if (!row_event_is_gone(event) && !add_row(tables, id, event, hash)) return false;
+    if (old) table_remove(tables, id, body_of(old));
+    return true;
+}
+
+const void *table_overdue(const struct tables *tables, enum table_id table, playlog_ticks now)
+{
+    const struct table_row *row = tables->tables[table].list.first;
+    int64_t seconds = table_infos[table].seconds;
+    if (!row || seconds == FOR_EVER) return NULL;
+    bool is_due =
+        now / PLAYLOG_TICKS_PER_SECOND - row->written / PLAYLOG_TICKS_PER_SECOND >= seconds;
+    return is_due ? body_of(row) : NULL;
+}
+
+playlog_ticks row_written(const void *row)
+{
+    return row_of(row)->written;
+}
+
+struct event row_as_event(enum table_id table, const void *row)
+{
+    struct event event = {.type = table_infos[table].type, .time = row_written(row)};
+    memcpy(&event.request, row, table_infos[table].body_size);
+    return event;
+}
+
+struct walker table_walk(const struct tables *tables, enum table_id table)
+{
+    const struct list *list = &tables->tables[table].list;
+    return (struct walker){list->first, 0, list->count, tables->serial};
+}
+
+struct walker index_walk(const struct tables *tables, enum index_id id, const void *key)
+{
+    const struct lookup *index = &tables->indexes[id];
+    const struct group *group = find_group(index, hash_key(tables, index, key), key);
+    if (!group) return (struct walker){0};
+    return (struct walker){group->list.first, index->list, group->list.count, tables->serial};
+}
+
+const void *walker_next(struct walker *walker)
+{
+    while (walker->next && walker->next->serial <= walker->began) {
+        const struct table_row *row = walker->next;
+        const struct links *links = links_of(row, walker->list);
+        walker->next = links->next;
+        if (links->list) return body_of(row);
+    }
+    return NULL;
+}

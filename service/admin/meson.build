@@ -1,0 +1,6 @@
+admin_sources = files(
+  'assets.c',
+  'commands.c',
+  'main.c',
+  'order.c',
+)

@@ -1,0 +1,7 @@
+clerk_sources = files(
+  'clerk.c',
+  'liveness.c',
+  'memos.c',
+  'outside.c',
+  'passwords.c',
+)

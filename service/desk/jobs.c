@@ -1,0 +1,83 @@
+#include "io/system.h"
+#include "service/desk/counter.h"
+
+#include <stdlib.h>
+
+void errand_free(struct errand *errand)
+{
+    memory_wipe(errand->body.data, errand->body.size);
+    memory_wipe(errand->answer.data, errand->answer.size);
+    memory_wipe(errand->secret, sizeof errand->secret);
+    buffer_free(&errand->body);
+    buffer_free(&errand->answer);
+    free(errand->hints.items);
+    errand->hints.items = NULL;
+    errand->hints.count = errand->hints.capacity = 0;
+}
+
+void put_bare_refusal(struct buffer *answer, enum wire_code code)
+{
+    put_refusal(answer, span_of(""), code);
+}
+
+void errand_refuse(struct errand *errand, struct span id, enum wire_code code)
+{
+    errand->code = code;
+    errand->hints.count = 0;
+    buffer_rewind(&errand->answer, 0);
+    put_refusal(&errand->answer, id, code);
+}
+
+void jobs_add_all(struct job_list *list, struct job_list more)
+{
+    if (!more.first) return;
+    *(list->first ? &list->last->next : &list->first) = more.first;
+    list->last = more.last;
+}
+
+void jobs_add(struct job_list *list, struct job *job)
+{
+    job->next = NULL;
+    jobs_add_all(list, (struct job_list){job, job});
+}
+
+struct job *jobs_take(struct job_list *list)
+{
+    struct job *job = list->first;
+    if (job) list->first = job->next;
+    return job;
+}
+
+struct job *job_create(struct errand *errand)
+{
+    struct job *job = calloc(1, sizeof *job);
+    if (!job) {
+        errand_refuse(errand, span_of(""), CODE_INTERNAL_ERROR);
+        return NULL;
+    }
+    job->errand = errand;
+    if (errand->kind != ERRAND_CONTROL) return job;
+
+    job->envelope_fault = envelope_open(buffer_span(&errand->body), &job->envelope);
+    const struct operation *operation =
+        job->envelope_fault ? NULL : operation_named(job->envelope.operation);
+    if (operation && operation->access != FOR_OPERATORS) {
+        job->operation = operation;
+        errand->operation = operation->name;
+    }
+    return job;
+}
+
+struct errand *job_finish(struct job *job)
+{
+    struct errand *errand = job->errand;
+    json_document_free(&job->envelope.document);
+    free(job);
+    return errand;
+}
+
+void job_check_password(struct job *job)
+{
+    job->check.matches = verifier_matches(&job->check.verifier, job->check.password);
+    job->check.stage = PASSWORD_CHECKED;
+}

@@ -1,0 +1,8 @@
+desk_sources = files(
+  'channels.c',
+  'control.c',
+  'counter.c',
+  'desk.c',
+  'expiries.c',
+  'jobs.c',
+)

@@ -1,0 +1,49 @@
+/* What the families of achievements and boards share with the desk and the operator. */
+#ifndef SERVICE_RULES_PROGRESS_PROGRESS_H
+#define SERVICE_RULES_PROGRESS_PROGRESS_H
+
+#include "service/rules/accounts/accounts.h"
+
+enum {
+    ASSET_SIZE_MAX = 16 << 20,
+    TITLE_BOARDS_MAX = 128,
+    ENTRIES_MAX = 128,
+};
+
+extern const struct vocabulary mime_words;        /* by an asset's `is_model` */
+extern const struct vocabulary wire_column_words; /* by playlog_column_type */
+
+static inline struct state *title_of(const struct call *call)
+{
+    return service_title(call->state->service, call->title);
+}
+
+/* NULL if the title defines none such. */
+static inline const struct board_event *board_of(const struct call *call, struct span key,
+                                                 int32_t mode)
+{
+    return FIND_ROW(call->tables, board, .title = call->title, .key = key, .mode = mode);
+}
+
+/* The type that a board declares for a column; -1 if it has none of that name. */
+int declared_type(const struct board_event *board, struct span name);
+
+/* Whether its rows last a week. */
+bool is_recent_board(struct span key);
+
+/* The season that a rating made now would go to. */
+uint32_t current_season(const struct call *call, const struct board_event *board);
+
+/* Gives a rating to its board, which keeps it or not. One that is withdrawn or banned is dropped.
+ */
+void submit_entry(struct call *call, const struct entry_event *entry);
+
+/* The asset with this hash, if the caller may read it. Refusals: NOT_FOUND, NOT_AUTHORIZED. */
+enum wire_code find_readable_asset(const struct call *call, struct span hash,
+                                   const struct asset_event **asset);
+
+/* Appends a part of it. False if a note could not be read. */
+bool read_asset(const struct call *call, const struct asset_event *asset, uint32_t offset,
+                uint32_t size, struct buffer *out);
+
+#endif

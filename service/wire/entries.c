@@ -1,0 +1,153 @@
+#include "service/wire/entries.h"
+
+#include "io/json/column_json.h"
+#include "service/rules/progress/progress.h"
+
+#include <float.h>
+
+enum {
+    COLUMNS_MAX = 32,
+    COLUMNS_SIZE_MAX = 2048,
+    STRING_SIZE_MAX = 256,
+    USER_ID_SIZE_MAX = 64,
+};
+
+static int type_named(const struct json *word)
+{
+    return json_is(word, JSON_STRING) ? vocabulary_find(&wire_column_words, word->text) : -1;
+}
+
+/* Where the wire is stricter than a file. */
+static bool is_wire_value(const struct json *value, playlog_column_type type)
+{
+    struct span text;
+    int64_t integer = 0;
+    double real = 0;
+    switch (type) {
+    case PLAYLOG_COLUMN_SINGLE:
+        return json_get_double(value, &real) && real >= -FLT_MAX && real <= FLT_MAX;
+    case PLAYLOG_COLUMN_DOUBLE:
+        return true;
+    case PLAYLOG_COLUMN_STRING:
+        return wire_get_string(value, STRING_SIZE_MAX, &text);
+    case PLAYLOG_COLUMN_STREAM:
+        return is_lower_hex(value->text);
+    default:
+        return json_get_plain_int(value, &integer);
+    }
+}
+
+static bool read_column(const struct board_event *board, const struct json *member,
+                        playlog_column *column, struct stream_bytes *stream)
+{
+    const struct json *value = json_member(member, "value");
+    int type = type_named(json_member(member, "type"));
+    if (!value || type < 0 || member->count != 2 || !is_identifier(member->name)) return false;
+    int declared = declared_type(board, member->name);
+    if (declared < 0 ? !board->any_columns : declared != type) return false;
+
+    *column = (playlog_column){.name = member->name.data, .type = (playlog_column_type)type};
+    if (!is_wire_value(value, column->type)) return false;
+    if (declared == PLAYLOG_COLUMN_SINGLE) column->type = PLAYLOG_COLUMN_DOUBLE;
+    return column_value_from_json(value, column, stream) == NULL;
+}
+
+static struct span keep_columns(struct intake *intake, const playlog_column *columns,
+                                uint32_t count)
+{
+    buffer_rewind(&intake->scratch, 0);
+    intake->kept.failed |= columns_encode(columns, count, &intake->scratch) != PLAYLOG_OK;
+    return intake_keep(intake, buffer_span(&intake->scratch));
+}
+
+static enum wire_code read_columns(struct intake *intake, const struct json *row,
+                                   struct entry_event *entry)
+{
+    const struct board_event *board = board_of(intake->call, entry->board, entry->mode);
+    const struct json *object = json_member(row, "columns");
+    if (!board) return CODE_NOT_FOUND;
+    if (!object) return CODE_INVALID_ARGUMENT;
+    if (object->kind != JSON_OBJECT || object->count > COLUMNS_MAX ||
+        intake_canonical(intake, object).size > COLUMNS_SIZE_MAX)
+        return CODE_LIMIT_EXCEEDED;
+
+    playlog_column columns[COLUMNS_MAX];
+    struct stream_bytes streams[COLUMNS_MAX];
+    uint32_t count = 0;
+    for (const struct json *member = object->first; member; member = member->next, count++) {
+        if (!read_column(board, member, &columns[count], &streams[count]))
+            return CODE_INVALID_ARGUMENT;
+    }
+    entry->columns = keep_columns(intake, columns, count);
+    return CODE_OK;
+}
+
+/* False unless the row has a board, a mode and a rating. */
+static bool read_fields(const struct json *row, struct entry_event *entry)
+{
+    int64_t mode = 0;
+    if (!wire_get_int(json_member(row, "mode"), INT32_MIN, INT32_MAX, &mode)) return false;
+    entry->mode = (int32_t)mode;
+    return wire_get_identifier(json_member(row, "key"), &entry->board) &&
+           json_get_plain_int(json_member(row, "rating"), &entry->rating);
+}
+
+static bool is_repeat(const struct json *rows, const struct json *row, struct span user,
+                      const struct entry_event *entry)
+{
+    for (const struct json *earlier = rows->first; earlier != row; earlier = earlier->next) {
+        struct span other_user;
+        struct entry_event other = {0};
+        if (json_get_string(json_member(earlier, "userId"), &other_user) &&
+            span_equal(user, other_user) && read_fields(earlier, &other) &&
+            other.mode == entry->mode && span_equal(other.board, entry->board))
+            return true;
+    }
+    return false;
+}
+
+static struct event faulty_entry(void)
+{
+    return (struct event){.type = EVENT_entry, .entry.fault = CODE_INVALID_ARGUMENT};
+}
+
+struct event entry_of_commit(struct intake *intake, const struct json *rows, const struct json *row)
+{
+    struct event event = {.type = EVENT_entry};
+    struct span user;
+    if (!wire_get_string(json_member(row, "userId"), USER_ID_SIZE_MAX, &user) ||
+        !read_fields(row, &event.entry) || is_repeat(rows, row, user, &event.entry))
+        return faulty_entry();
+    const struct account_event *account =
+        first_row(SOME_ROWS(intake->call->tables, account, by_id, .id = user));
+    event.entry.gamer = account ? account->gamer : 0;
+    event.entry.fault = read_columns(intake, row, &event.entry);
+    return event;
+}
+
+struct event entry_of_seed(struct intake *intake, const struct json *row)
+{
+    struct event event = {.type = EVENT_entry};
+    struct span tag;
+    if (!wire_get_string(json_member(row, "gamertag"), TAG_SIZE_MAX, &tag) ||
+        !read_fields(row, &event.entry))
+        return faulty_entry();
+    event.entry.gamer = tag.size > 0 ? names_find_any_case(&intake->call->state->gamers, tag) : 0;
+    event.entry.fault = read_columns(intake, row, &event.entry);
+    return event;
+}
+
+struct event entry_of_column_types(struct intake *intake, const struct json *types)
+{
+    if (!json_is(types, JSON_OBJECT) || types->count > COLUMNS_MAX) return faulty_entry();
+    playlog_column columns[COLUMNS_MAX];
+    uint32_t count = 0;
+    for (const struct json *member = types->first; member; member = member->next) {
+        int type = type_named(member);
+        if (type < 0 || !is_identifier(member->name)) return faulty_entry();
+        columns[count++] = (playlog_column){
+            .name = member->name.data, .type = (playlog_column_type)type, .data = ""};
+    }
+    return (struct event){.type = EVENT_entry,
+                          .entry.columns = keep_columns(intake, columns, count)};
+}

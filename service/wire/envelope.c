@@ -1,0 +1,132 @@
+#include "service/wire/envelope.h"
+
+enum {
+    DEPTH_MAX = 16,
+    MEMBERS_MAX = 256,
+    TOKEN_SIZE_MAX = 128,
+};
+
+bool wire_get_string(const struct json *value, size_t size_max, struct span *text)
+{
+    if (!json_is(value, JSON_STRING)) return false;
+    if (value->text.size > size_max || strlen(value->text.data) < value->text.size) return false;
+    *text = value->text;
+    return true;
+}
+
+bool wire_get_identifier(const struct json *value, struct span *text)
+{
+    return json_is(value, JSON_STRING) && is_identifier(value->text) &&
+           json_get_string(value, text);
+}
+
+bool wire_get_int(const struct json *value, int64_t min, int64_t max, int64_t *number)
+{
+    int64_t read = 0;
+    if (!json_get_plain_int(value, &read) || read < min || read > max) return false;
+    *number = read;
+    return true;
+}
+
+bool is_lower_hex(struct span text)
+{
+    for (size_t i = 0; i < text.size; i++) {
+        char digit = text.data[i];
+        if ((digit < '0' || digit > '9') && (digit < 'a' || digit > 'f')) return false;
+    }
+    return true;
+}
+
+enum wire_code wire_parse(struct span text, struct json_document *document)
+{
+    struct json_options limits = {
+        .size_max = MESSAGE_SIZE_MAX,
+        .depth_max = DEPTH_MAX,
+        .members_max = MEMBERS_MAX,
+        .empty_is_free = true,
+    };
+    playlog_error error;
+    playlog_result result = json_parse(text, "request", limits, document, &error);
+    if (result == PLAYLOG_OK) return CODE_OK;
+    if (result == PLAYLOG_LIMIT_EXCEEDED || text.size == 0) return CODE_LIMIT_EXCEEDED;
+    return result == PLAYLOG_NO_MEMORY ? CODE_INTERNAL_ERROR : CODE_MALFORMED_MESSAGE;
+}
+
+enum envelope_key {
+    KEY_V,
+    KEY_ID,
+    KEY_GAME,
+    KEY_OP,
+    KEY_ARGS,
+    KEY_TOKEN,
+    KEY_TITLE_VERSION,
+    KEY_COUNT,
+};
+
+static const struct vocabulary key_words =
+    VOCABULARY("v", "id", "game", "op", "args", "token", "titleVersion");
+
+static enum wire_code check_version(const struct json *version)
+{
+    int64_t number = 0;
+    uint64_t large = 0;
+    if (!json_get_plain_int(version, &number) && !json_get_plain_uint(version, &large))
+        return CODE_MALFORMED_MESSAGE;
+    return number == 1 ? CODE_OK : CODE_UNSUPPORTED_VERSION;
+}
+
+static bool take_members(const struct json *const members[KEY_COUNT], struct envelope *envelope)
+{
+    struct span token;
+    struct title_version parsed;
+    const struct json *version = members[KEY_TITLE_VERSION];
+    envelope->token = members[KEY_TOKEN];
+    envelope->arguments = members[KEY_ARGS];
+    if (envelope->token && !wire_get_string(envelope->token, TOKEN_SIZE_MAX, &token)) return false;
+    if (version && !(json_get_string(version, &envelope->title_version) &&
+                     title_version_parse(version->text, &parsed)))
+        return false;
+    return json_is(envelope->arguments, JSON_OBJECT) &&
+           wire_get_identifier(members[KEY_GAME], &envelope->game) &&
+           wire_get_identifier(members[KEY_OP], &envelope->operation) &&
+           wire_get_identifier(members[KEY_ID], &envelope->id);
+}
+
+enum wire_code envelope_open(struct span body, struct envelope *envelope)
+{
+    *envelope = (struct envelope){0};
+    REQUIRE(wire_parse(body, &envelope->document));
+    const struct json *root = envelope->document.root;
+    if (root->kind != JSON_OBJECT) return CODE_MALFORMED_MESSAGE;
+
+    const struct json *members[KEY_COUNT] = {0};
+    for (const struct json *member = root->first; member; member = member->next) {
+        int key = vocabulary_find(&key_words, member->name);
+        if (key < 0) return CODE_MALFORMED_MESSAGE;
+        members[key] = member;
+    }
+    REQUIRE(check_version(members[KEY_V]));
+    return take_members(members, envelope) ? CODE_OK : CODE_INVALID_ARGUMENT;
+}
+
+void envelope_begin(struct buffer *answer, struct span id, enum wire_code code)
+{
+    struct json_writer json = json_writer_of(answer, JSON_COMPACT);
+    json_begin_object(&json);
+    json_put_int(json_key(&json, "v"), 1);
+    json_put_string(json_key(&json, "id"), id);
+    json_put_text(json_key(&json, "error"), code_name(code));
+    json_key(&json, "result");
+}
+
+void envelope_end(struct buffer *answer)
+{
+    put_byte(answer, '}');
+}
+
+void put_refusal(struct buffer *answer, struct span id, enum wire_code code)
+{
+    envelope_begin(answer, id, code);
+    put_bytes(answer, "{}", 2);
+    envelope_end(answer);
+}

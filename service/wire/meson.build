@@ -1,0 +1,5 @@
+wire_sources = files(
+  'entries.c',
+  'envelope.c',
+  'intake.c',
+)
