@@ -19,6 +19,7 @@ struct state {
     struct stats stats;
     struct boards boards;
     struct service *service; /* NULL unless it is a server's store, whose titles are in there */
+    uint32_t chosen_title;   /* 0 unless it has been made the view of one of those */
     ARRAY(gamer_id) erased;  /* in rising order; their names are empty */
     uint64_t merged_through; /* the position of the last `merge`; 0 if there is none */
     bool is_reordered;       /* Set while it is folded in order of stamps, for a merge. */

@@ -16,6 +16,7 @@ tool_sources = files(
   'correct/forget.c',
   'correct/merge.c',
   'correct/revoke.c',
+  'correct/served.c',
   'inspect/boards.c',
   'inspect/check.c',
   'inspect/event_line.c',
@@ -49,4 +50,4 @@ tool_sources = files(
 
 # _GNU_SOURCE is for vasprintf.
 tool = executable('playlog', tool_sources,
-  c_args: '-D_GNU_SOURCE', dependencies: internals, install: true)
+  c_args: '-D_GNU_SOURCE', dependencies: service_core, install: true)

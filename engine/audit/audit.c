@@ -182,7 +182,7 @@ static bool is_audited_board(const struct audit *audit, gamer_id gamer, struct s
 static bool read_rating(struct reading *reading, const struct logged_event *logged)
 {
     struct audit *audit = reading->audit;
-    struct rated rated = rated_in(&logged->event, origin_of(logged));
+    struct rated rated = rated_for_revoking(audit->state, logged);
     const struct submission *submission = &rated.submission;
     if (!is_audited_board(audit, submission->gamer, rated.board)) return true;
     if (!array_reserve(&audit->ratings, 1)) return false;
@@ -274,6 +274,7 @@ static playlog_result read_log(struct reading *reading, playlog_error *error)
         return fail_no_memory(error);
 
     TRY(walk_start(&reading->walk, audit->log, 0, error));
+    reading->walk.only_title = state->chosen_title;
     for (;;) {
         const struct logged_event *logged = NULL;
         TRY(walk_next(&reading->walk, &logged, error));

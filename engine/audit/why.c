@@ -123,6 +123,7 @@ static void read_event(struct inquiry *inquiry, const struct logged_event *logge
 static playlog_result read_log(struct inquiry *inquiry)
 {
     TRY(walk_start(&inquiry->walk, inquiry->log, 0, inquiry->error));
+    inquiry->walk.only_title = inquiry->state->chosen_title;
     for (;;) {
         const struct logged_event *logged = NULL;
         TRY(walk_next(&inquiry->walk, &logged, inquiry->error));

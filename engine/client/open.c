@@ -100,6 +100,10 @@ static playlog_result load_store(playlog_client *client, struct opening *opening
     history->log = *log;
     history->uses_snapshots = !(opening->options.flags & PLAYLOG_NO_SNAPSHOTS);
     if (result == PLAYLOG_OK) result = history_load(history, LOG_END, stored, &client->error);
+    if (stored->service)
+        return fail_served(
+            *log, &client->error,
+            "a game reaches it through playlogd, and an operator through playlog-admin");
     client->info.is_saving = result == PLAYLOG_OK;
     if (result == PLAYLOG_OK || result == PLAYLOG_NO_MEMORY ||
         !(opening->options.flags & PLAYLOG_PLAY_ON_UNSAVED))

@@ -230,6 +230,8 @@ static playlog_result merge(struct merging *merging)
     playlog_client *client = merging->client;
     struct history their_history = {.log = merging->theirs, .uses_snapshots = true};
     TRY(history_load(&their_history, LOG_END, &merging->their_state, &client->error));
+    if (merging->their_state.service)
+        return fail_served(merging->theirs, &client->error, "it cannot be merged");
     merging->counts->has_erasures = merging->their_state.erased.count > 0;
     merging->our_ids =
         calloc((size_t)names_count(&merging->their_state.gamers) + 1, sizeof(gamer_id));

@@ -82,6 +82,15 @@ playlog_result history_load(struct history *history, uint64_t through, struct st
     return history_advance(history->log, through, state, error);
 }
 
+playlog_result history_is_served(struct log *log, bool *is_served, playlog_error *error)
+{
+    struct state first = {0};
+    playlog_result result = log_excerpt(log) ? PLAYLOG_OK : fold_log(log, 1, &first, error);
+    *is_served = first.service != NULL;
+    state_free(&first);
+    return result;
+}
+
 bool history_wants_snapshot(const struct history *history, uint64_t position)
 {
     enum {

@@ -18,6 +18,13 @@ struct history {
 playlog_result history_load(struct history *history, uint64_t through, struct state *state,
                             playlog_error *error);
 
+/* Whether a log is a server's. An empty one is not yet. */
+playlog_result history_is_served(struct log *log, bool *is_served, playlog_error *error);
+
+#define fail_served(log, error, instead)                                                       \
+    fail((error), PLAYLOG_INVALID_OPERATION, "%s is a server's store; %s", log_directory(log), \
+         (instead))
+
 /* Brings a state forward. */
 playlog_result history_advance(struct log *log, uint64_t through, struct state *state,
                                playlog_error *error);

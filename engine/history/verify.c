@@ -3,8 +3,10 @@
 #include "engine/history/history.h"
 #include "io/log/frame.h"
 #include "io/log/memory.h"
+#include "io/log/notes.h"
 #include "io/log/read.h"
 #include "io/log/snapshot.h"
+#include "projections/service/service.h"
 
 #include <inttypes.h>
 
@@ -114,6 +116,43 @@ static playlog_result check_erasures(struct verifier *verifier)
     return fail_damaged(verifier->log, verifier->error, "%s", "a name was removed with no erasure");
 }
 
+static playlog_result check_commits(struct verifier *verifier)
+{
+    for (;;) {
+        const struct commit *commit = NULL;
+        TRY(scan_next(&verifier->scan, &commit, verifier->error));
+        if (!commit) return PLAYLOG_OK;
+        TRY(check_commit(verifier, commit));
+    }
+}
+
+static playlog_result check_note(struct verifier *verifier, uint64_t number)
+{
+    const struct tables *tables = verifier->state.service->tables;
+    const struct note_event *note = FIND_ROW(tables, note, .number = number);
+    playlog_result result =
+        note ? log_check_note(verifier->log, number, note->hash, verifier->error) : PLAYLOG_OK;
+    if (result != PLAYLOG_NOT_FOUND) return result;
+    /* A running server may have deleted it just now, and will then have said so. */
+    TRY(check_commits(verifier));
+    if (!FIND_ROW(tables, note, .number = number)) return PLAYLOG_OK;
+    return fail_damaged(verifier->log, verifier->error, "note %" PRIu64 " is missing", number);
+}
+
+static playlog_result check_notes(struct verifier *verifier)
+{
+    struct buffer numbers = {0};
+    const struct note_event *note = NULL;
+    FOR_EACH_ROW (note, ALL_ROWS(verifier->state.service->tables, note))
+        put_varint(&numbers, note->number);
+    playlog_result result = numbers.failed ? fail_no_memory(verifier->error) : PLAYLOG_OK;
+    for (struct reader left = reader_of(buffer_span(&numbers));
+         result == PLAYLOG_OK && left.left > 0;)
+        result = check_note(verifier, get_varint(&left));
+    buffer_free(&numbers);
+    return result;
+}
+
 playlog_result verify_log(struct log *log, const struct digest *wanted,
                           struct verification *verification, playlog_error *error)
 {
@@ -126,12 +165,8 @@ playlog_result verify_log(struct log *log, const struct digest *wanted,
     verifier.snapshot_position = snapshot_read(log, LOG_END, &verifier.frame);
     verifier.snapshot_hash = digest_of(buffer_span(&verifier.frame));
 
-    const struct commit *commit = NULL;
-    playlog_result result = scan_next(&verifier.scan, &commit, error);
-    while (result == PLAYLOG_OK && commit) {
-        result = check_commit(&verifier, commit);
-        if (result == PLAYLOG_OK) result = scan_next(&verifier.scan, &commit, error);
-    }
+    playlog_result result = check_commits(&verifier);
+    if (result == PLAYLOG_OK && verifier.state.service) result = check_notes(&verifier);
     if (result == PLAYLOG_OK) result = check_erasures(&verifier);
     scan_free(&verifier.scan);
     state_free(&verifier.state);

@@ -39,7 +39,9 @@ playlog_result walk_next(struct walk *walk, const struct logged_event **logged,
         current->sequence++;
         if (!decoder_next(&walk->decoder, &current->event))
             return fail_at_event(walk->scan.log, PLAYLOG_DAMAGED, current->position, error);
-    } while (current->position <= walk->after);
+        if (current->event.type == EVENT_request) walk->title = current->event.request.title;
+    } while (current->position <= walk->after ||
+             (walk->only_title != 0 && walk->title != walk->only_title));
     *logged = current;
     return PLAYLOG_OK;
 }

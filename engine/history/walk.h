@@ -3,6 +3,7 @@
 #define ENGINE_HISTORY_WALK_H
 
 #include "io/log/read.h"
+#include "projections/facts.h"
 #include "projections/state.h"
 
 struct logged_event {
@@ -17,11 +18,21 @@ static inline struct origin origin_of(const struct logged_event *logged)
     return (struct origin){logged->commit, logged->position};
 }
 
+/* A server revokes a rating by its value, so that it stays refused when a game sends it again. */
+static inline struct rated rated_for_revoking(const struct state *state,
+                                              const struct logged_event *logged)
+{
+    return rated_in(&logged->event,
+                    (struct origin){state->chosen_title ? NULL : logged->commit, logged->position});
+}
+
 struct walk {
     struct scan scan;
     uint64_t after;
     const struct session_id *only; /* If set, other sessions' commits are not decoded. */
-    struct names gamers;           /* all that have been introduced so far */
+    uint32_t only_title; /* If set, a server's requests in other titles are passed over. */
+    uint32_t title;      /* of the last request */
+    struct names gamers; /* all that have been introduced so far */
     struct decoder decoder;
     struct logged_event current;
 };

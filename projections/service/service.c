@@ -69,13 +69,17 @@ static playlog_result adopt_title(struct service *service, uint32_t number)
     return PLAYLOG_OK;
 }
 
+struct board_rule rule_of_board(const struct board_event *it)
+{
+    return (struct board_rule){(enum board_direction)it->direction, (enum board_keep)it->keep,
+                               (enum board_season)it->season, it->minimum, it->maximum};
+}
+
 static playlog_result adopt_board(const struct service *service, const struct board_event *it)
 {
     struct state *title = service_title(service, it->title);
     if (!title || it->decimals > BOARD_DECIMALS_MAX) return PLAYLOG_DAMAGED;
-    struct board_rule rule = {(enum board_direction)it->direction, (enum board_keep)it->keep,
-                              (enum board_season)it->season, it->minimum, it->maximum};
-    return unless_full(boards_set_mode_rule(&title->boards, it->key, it->mode, rule));
+    return unless_full(boards_set_mode_rule(&title->boards, it->key, it->mode, rule_of_board(it)));
 }
 
 static bool names_no_gamer(const struct state *state, const struct event *event)
@@ -224,22 +228,21 @@ static bool declare_boards(const struct service *service, uint32_t title, struct
     return had_memory;
 }
 
-uint32_t service_choose_title(struct state *state, struct span id)
+bool service_choose_title(struct state *state, uint32_t number)
 {
     struct service *service = state->service;
-    const struct title_event *row = first_row(SOME_ROWS(service->tables, title, by_id, .id = id));
-    struct state *title = row ? service_title(service, row->number) : NULL;
-    if (!title || !declare_boards(service, row->number, &title->boards.rules)) return 0;
+    struct state *title = service_title(service, number);
+    if (!declare_boards(service, number, &title->boards.rules)) return false;
 
-    uint32_t number = row->number;
     struct state chosen = *state;
     chosen.catalog = title->catalog;
     chosen.awards = title->awards;
     chosen.boards = title->boards;
     chosen.service = NULL;
+    chosen.chosen_title = number;
     *title =
         (struct state){.catalog = state->catalog, .awards = state->awards, .boards = state->boards};
     service_free(service);
     *state = chosen;
-    return number;
+    return true;
 }

@@ -38,10 +38,10 @@ bool service_remove_gamer(struct service *service, gamer_id gamer);
 struct submission service_submission(const struct service *service, gamer_id gamer, int64_t rating,
                                      struct span columns);
 
-/*
- * Turns a server's state into that of one title, as if it were a game's. Returns the title's
- * number. Errors, as 0: there is no such title, or no memory.
- */
-uint32_t service_choose_title(struct state *state, struct span id);
+struct board_rule rule_of_board(const struct board_event *it);
+
+/* Turns a server's state into that of one of its titles, as if it were a game's. False if memory
+ * ran out. */
+bool service_choose_title(struct state *state, uint32_t number);
 
 #endif

@@ -70,6 +70,8 @@ const struct option_info option_infos[OPTION_COUNT] = {
         "The store of this game, in the user's data folder"},
     [OPTION_TITLE] = {"title", "DIR", VALUE_TEXT, MEMBER(title),
         "Holds GamerServices/ (default: the title last recorded)"},
+    [OPTION_GAME] = {"game", "ID", VALUE_TEXT, MEMBER(game),
+        "The title, in a server's store that has several"},
     [OPTION_GAME_VERSION] = {"game-version", "TEXT", VALUE_TEXT, MEMBER(game_version),
         "Recorded with the session, for audits"},
     [OPTION_OFFLINE] = {"offline", NULL, VALUE_NONE, MEMBER(offline),

@@ -14,6 +14,7 @@ struct options {
     const char *store;
     const char *app;
     const char *title;
+    const char *game;
     const char *game_version;
     struct moment at;
     struct repeated_text columns;
@@ -86,6 +87,7 @@ enum option_id {
     OPTION_STORE,
     OPTION_APP,
     OPTION_TITLE,
+    OPTION_GAME,
     OPTION_GAME_VERSION,
     OPTION_OFFLINE,
     OPTION_NO_SNAPSHOTS,
@@ -100,7 +102,7 @@ typedef uint64_t option_set;
 #define TAKES(name) OPTION_BIT(OPTION_##name)
 
 /* A script may pass these to every command on a store. */
-#define STORE_OPTIONS (TAKES(STORE) | TAKES(APP) | TAKES(TITLE) | TAKES(JSON))
+#define STORE_OPTIONS (TAKES(STORE) | TAKES(APP) | TAKES(TITLE) | TAKES(GAME) | TAKES(JSON))
 #define STATE_OPTIONS (STORE_OPTIONS | TAKES(NO_SNAPSHOTS))
 #define READ_OPTIONS (STATE_OPTIONS | TAKES(AT))
 #define WRITE_OPTIONS (STATE_OPTIONS | TAKES(GAME_VERSION) | TAKES(OFFLINE))

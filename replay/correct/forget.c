@@ -3,6 +3,7 @@
 
 #include "engine/corrections/forget.h"
 #include "replay/commands.h"
+#include "replay/correct/served.h"
 #include "replay/output/output.h"
 #include "replay/output/progress.h"
 #include "replay/store/reading.h"
@@ -48,11 +49,25 @@ static void show_forgotten(const struct invocation *call, const struct forgotten
     end_document();
 }
 
+static playlog_result forget(const struct options *options, const struct locations *locations,
+                             const char *gamertag, struct forgotten *forgotten,
+                             playlog_error *error)
+{
+    struct store store;
+    bool is_served = false;
+    playlog_result result = store_open(options, &store, error);
+    if (result == PLAYLOG_OK) result = history_is_served(store.history.log, &is_served, error);
+    store_close(&store);
+    TRY(result);
+    if (!is_served) return forget_gamer(locations, gamertag, forgotten, error);
+    return forget_on_server(locations->store.text, gamertag, &forgotten->was_known, error);
+}
+
 playlog_result command_forget(const struct invocation *call, playlog_error *error)
 {
     const char *gamertag = call->arguments[0];
     struct locations locations;
-    struct forgotten forgotten;
+    struct forgotten forgotten = {0};
     TRY(store_locate(&call->options, &locations, error));
     if (!call->options.yes)
         return fail_usage(error,
@@ -60,7 +75,7 @@ playlog_result command_forget(const struct invocation *call, playlog_error *erro
                           json_quote(span_of(gamertag)).text);
 
     progress_start("Erasing", 0);
-    playlog_result result = forget_gamer(&locations, gamertag, &forgotten, error);
+    playlog_result result = forget(&call->options, &locations, gamertag, &forgotten, error);
     progress_stop();
     TRY(result);
     if (forgotten.is_in_shared_roster) warn_of_shared_roster(locations.roster.text);

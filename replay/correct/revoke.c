@@ -3,6 +3,7 @@
 #include "engine/history/walk.h"
 #include "projections/facts.h"
 #include "replay/commands.h"
+#include "replay/correct/served.h"
 #include "replay/output/output.h"
 #include "replay/store/reading.h"
 #include "replay/store/writing.h"
@@ -17,6 +18,14 @@ static playlog_result record(const struct options *options, struct input *input,
     playlog_result result = client_submit(client, input).result;
     if (result == PLAYLOG_OK) result = playlog_flush(client);
     return writing_close(client, writing_explain(client, result, error), error);
+}
+
+static playlog_result record_revocation(const struct options *options, const struct store *store,
+                                        struct input *input, playlog_ticks rated,
+                                        playlog_error *error)
+{
+    return store->state.chosen_title ? revoke_on_server(store, &input->event, rated, error)
+                                     : record(options, input, error);
 }
 
 static void show_done(const struct options *options, const char *member, const char *done,
@@ -54,7 +63,7 @@ static playlog_result revoke_award(const struct options *options, struct store *
                           .gamertag = names_get(&store->state.gamers, gamer)};
     input.event.award_revocation =
         (struct award_revocation_event){gamer, key, options->undo, span_of(options->reason)};
-    TRY(record(options, &input, error));
+    TRY(record_revocation(options, store, &input, 0, error));
     show_done(options, "revoked", options->undo ? "Restored the award" : "Revoked the award",
               input.gamertag, key);
     return PLAYLOG_OK;
@@ -63,7 +72,7 @@ static playlog_result revoke_award(const struct options *options, struct store *
 static playlog_result revoke_rating(const struct options *options, struct store *store,
                                     const struct logged_event *logged, playlog_error *error)
 {
-    struct rated rated = rated_in(&logged->event, origin_of(logged));
+    struct rated rated = rated_for_revoking(&store->state, logged);
     struct input input = {.event.type = EVENT_rating_revocation};
     struct rating_revocation_event *revocation = &input.event.rating_revocation;
     *revocation = revocation_of(rated.board, rated.mode, &rated.submission);
@@ -71,7 +80,7 @@ static playlog_result revoke_rating(const struct options *options, struct store 
     revocation->undoes = options->undo;
     revocation->reason = span_of(options->reason);
     input.gamertag = names_get(&store->state.gamers, revocation->gamer);
-    TRY(record(options, &input, error));
+    TRY(record_revocation(options, store, &input, rated.time, error));
     show_done(options, "revoked",
               options->undo ? "Restored the rating on" : "Revoked the rating on", input.gamertag,
               rated.board);
@@ -89,6 +98,10 @@ static playlog_result revoke_position(const struct options *options, struct stor
         return fail(error, PLAYLOG_OUT_OF_RANGE,
                     "there is no position %" PRIu64 "; the log ends at %" PRIu64, position,
                     store->head.position);
+
+    if (walk->title != store->state.chosen_title)
+        return fail(error, PLAYLOG_NOT_FOUND,
+                    "the event at position %" PRIu64 " is not one of that title's", position);
 
     const struct event *event = &logged->event;
     if (event_is_fact(event) && is_rating(event))

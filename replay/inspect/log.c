@@ -144,11 +144,13 @@ static playlog_result walk_log(struct event_listing *listing, struct store *stor
 {
     const struct options *options = listing->options;
     struct log *log = store->history.log;
+    if (options->game) TRY(store_load(options, store, error));
     if (options->gamer) TRY(store_find_gamer(store, options->gamer, &listing->gamer, error));
     if (options->session) TRY(sessions_find(log, options->session, &listing->session, error));
     uint64_t first = options->from.position;
     if (first < listing->session.first_position) first = listing->session.first_position;
     TRY(walk_start(&listing->walk, log, first > 0 ? first - 1 : 0, error));
+    listing->walk.only_title = store->state.chosen_title;
     if (options->session) listing->walk.only = &listing->session.id;
     listing->printer = (struct event_printer){&listing->walk.gamers, store->head.position, {0}};
 

@@ -6,6 +6,7 @@
 #include "replay/output/output.h"
 #include "replay/output/progress.h"
 #include "replay/store/reading.h"
+#include "service/clerk/replay.h"
 
 #include <inttypes.h>
 
@@ -14,6 +15,8 @@ struct replayed {
     struct replay_report report;
     struct digest state_hash;
     struct screenshot shot; /* empty unless it is asked for */
+    bool is_served;
+    bool is_whole_log;
 };
 
 static playlog_result decide_with_progress(const struct session *session, struct input *call)
@@ -59,7 +62,8 @@ static void put_replayed(const struct replayed *replayed)
     bool is_identical = report->difference.verdict == REPLAY_IDENTICAL;
     struct json_writer *json = begin_document();
     json_begin_object(json);
-    json_put_text(json_key(json, "session"), session_id_hex(&replayed->session.id).text);
+    if (!replayed->is_whole_log)
+        json_put_text(json_key(json, "session"), session_id_hex(&replayed->session.id).text);
     json_put_bool(json_key(json, "identical"), is_identical);
     json_put_uint(json_key(json, "events"), report->events);
     json_put_uint(json_key(json, "tapeEvents"), report->tape_events);
@@ -88,7 +92,9 @@ static void print_difference(const struct replay_report *report)
     print_fact("Recorded", "%s", text_in(&difference->expected));
     print_fact("Decided", "%s",
                text_in(&difference->actual)[0] ? text_in(&difference->actual) : "nothing");
-    print_fact("Library", "%s then, %s now", text_in(&report->library_version), playlog_version());
+    if (report->library_version.size > 0)
+        print_fact("Library", "%s then, %s now", text_in(&report->library_version),
+                   playlog_version());
 }
 
 static void print_replayed(const struct replayed *replayed)
@@ -100,11 +106,18 @@ static void print_replayed(const struct replayed *replayed)
     };
     const struct replay_report *report = &replayed->report;
     enum replay_verdict verdict = report->difference.verdict;
-    print_line(verdict == REPLAY_IDENTICAL ? GOOD : BAD, "The replay of session %s %s",
-               short_session_id(&replayed->session.id).text, verdicts[verdict]);
-    print_fact("Matched", "%" PRIu64 " event%s, %" PRIu64 " update%s, %" PRIu64 " callback%s",
-               report->events, plural(report->events), report->updates, plural(report->updates),
-               report->callbacks, plural(report->callbacks));
+    enum style style = verdict == REPLAY_IDENTICAL ? GOOD : BAD;
+    if (replayed->is_whole_log)
+        print_line(style, "The replay of the server's history %s", verdicts[verdict]);
+    else
+        print_line(style, "The replay of session %s %s",
+                   short_session_id(&replayed->session.id).text, verdicts[verdict]);
+    if (replayed->is_served)
+        print_fact("Matched", "%" PRIu64 " event%s", report->events, plural(report->events));
+    else
+        print_fact("Matched", "%" PRIu64 " event%s, %" PRIu64 " update%s, %" PRIu64 " callback%s",
+                   report->events, plural(report->events), report->updates, plural(report->updates),
+                   report->callbacks, plural(report->callbacks));
     if (report->tape_events > 0)
         print_fact("From its tape", "%" PRIu64 " of those events", report->tape_events);
     if (verdict != REPLAY_IDENTICAL) print_difference(report);
@@ -141,10 +154,34 @@ static playlog_result find_session(struct log *log, const char *named, uint64_t 
                 position, session->first_position, session->last_position);
 }
 
+/* A server's session is the stretch of history in which one process ran. */
+static playlog_result replay_server(struct store *store, const char *named,
+                                    const struct options *options, struct replayed *replayed,
+                                    playlog_error *error)
+{
+    struct session_summary *session = &replayed->session;
+    if (options->screenshot)
+        return fail_served(store->history.log, error, "it has no Guide to show");
+    *session = (struct session_summary){.first_position = 1, .last_position = store->head.position};
+    replayed->is_whole_log = !named;
+    if (named) TRY(sessions_find(store->history.log, named, session, error));
+    uint64_t last = options->until && options->until < session->last_position
+                        ? options->until
+                        : session->last_position;
+    progress_start("Replaying", 0);
+    playlog_result result =
+        replay_requests(&store->history, session->first_position, last, &replayed->report, error);
+    progress_stop();
+    TRY(result);
+    return state_hash(&replayed->report.state, &replayed->state_hash, error);
+}
+
 static playlog_result replay(struct store *store, const char *session,
                              const struct options *options, struct replayed *replayed,
                              playlog_error *error)
 {
+    TRY(history_is_served(store->history.log, &replayed->is_served, error));
+    if (replayed->is_served) return replay_server(store, session, options, replayed, error);
     TRY(screenshot_prepare(options, store, &replayed->shot, error));
     progress_start("Reading", 0);
     playlog_result result =

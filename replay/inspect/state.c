@@ -1,4 +1,5 @@
 /* The command state. It shows what is stored, so --title has no part in it. */
+#include "projections/service/service.h"
 #include "replay/commands.h"
 #include "replay/output/output.h"
 #include "replay/store/reading.h"
@@ -12,16 +13,21 @@ struct census {
     uint64_t rows; /* of all boards, modes and seasons */
 };
 
+static void count_progress(const struct state *state, struct census *census)
+{
+    census->stats += state->stats.all.count;
+    for (uint32_t i = 0; i < state->awards.all.count; i++)
+        census->awards += !state->awards.all.items[i].is_revoked;
+    for (uint32_t i = 0; i < state->boards.all.count; i++)
+        census->rows += state->boards.all.items[i].rows.count;
+}
+
 static struct census census_of(const struct state *state)
 {
-    struct census census = {
-        .gamers = names_count(&state->gamers) - state->erased.count,
-        .stats = state->stats.all.count,
-    };
-    for (uint32_t i = 0; i < state->awards.all.count; i++)
-        census.awards += !state->awards.all.items[i].is_revoked;
-    for (uint32_t i = 0; i < state->boards.all.count; i++)
-        census.rows += state->boards.all.items[i].rows.count;
+    struct census census = {.gamers = names_count(&state->gamers) - state->erased.count};
+    count_progress(state, &census);
+    for (uint32_t i = 0; state->service && i < state->service->titles.count; i++)
+        count_progress(&state->service->titles.items[i], &census);
     return census;
 }
 
@@ -57,7 +63,7 @@ static playlog_result show_state(const struct invocation *call, struct store *st
                                  playlog_error *error)
 {
     struct digest hash;
-    TRY(store_load(&call->options, store, error));
+    TRY((call->options.game ? store_load : store_fold)(&call->options, store, error));
     TRY(state_hash(&store->state, &hash, error));
     if (call->options.json)
         put_state(store, &hash);

@@ -13,6 +13,9 @@ static playlog_result make_bundle(const struct invocation *call, struct store *s
     const char *path = call->options.output;
     struct gamer gamer = {0};
     struct session_summary session;
+    bool is_served = false;
+    TRY(history_is_served(store->history.log, &is_served, error));
+    if (is_served) return fail_served(store->history.log, error, "use backup, and replay the copy");
     TRY(store_check_output(store, path, error));
     if (call->options.history) TRY(store_find_gamer(store, call->options.history, &gamer, error));
     progress_start("Bundling", 0);

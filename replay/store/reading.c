@@ -8,6 +8,7 @@
 #include "io/log/memory.h"
 #include "io/log/read.h"
 #include "io/system.h"
+#include "projections/service/service.h"
 #include "replay/output/output.h"
 #include "replay/output/progress.h"
 
@@ -90,7 +91,7 @@ static playlog_result resolve(const struct store *store, struct moment *moment,
     return find_time(store->history.log, moment, error);
 }
 
-playlog_result store_load(const struct options *options, struct store *store, playlog_error *error)
+playlog_result store_fold(const struct options *options, struct store *store, playlog_error *error)
 {
     struct moment at = options->at;
     progress_start("Loading", 0);
@@ -102,8 +103,42 @@ playlog_result store_load(const struct options *options, struct store *store, pl
     return result;
 }
 
+static playlog_result fail_title(const struct tables *tables, const char *game,
+                                 playlog_error *error)
+{
+    struct buffer ids = {0};
+    const struct title_event *title = NULL;
+    FOR_EACH_ROW (title, ALL_ROWS(tables, title)) {
+        put_byte(&ids, ' ');
+        put_bytes(&ids, title->id.data, title->id.size);
+    }
+    struct span known = ids.size > 0 ? buffer_span(&ids) : span_of(" none");
+    playlog_result result =
+        game ? fail(error, PLAYLOG_NOT_FOUND, "there is no title %s; the store has:%.*s",
+                    json_quote(span_of(game)).text, SPAN_PRINT(known))
+             : fail_usage(error, "name a title with --game; the store has:%.*s", SPAN_PRINT(known));
+    buffer_free(&ids);
+    return result;
+}
+
+playlog_result store_load(const struct options *options, struct store *store, playlog_error *error)
+{
+    TRY(store_fold(options, store, error));
+    if (!store->state.service) return PLAYLOG_OK;
+    const struct tables *tables = store->state.service->tables;
+    struct walker titles = options->game
+                               ? SOME_ROWS(tables, title, by_id, .id = span_of(options->game))
+                               : ALL_ROWS(tables, title);
+    if (titles.count != 1) return fail_title(tables, options->game, error);
+    const struct title_event *title = first_row(titles);
+    return service_choose_title(&store->state, title->number) ? PLAYLOG_OK : fail_no_memory(error);
+}
+
 static playlog_result use_title(const char *directory, struct store *store, playlog_error *error)
 {
+    if (store->state.chosen_title)
+        return fail_served(store->history.log, error,
+                           "it has its own definitions, so leave out --title");
     struct title_files files;
     TRY(title_read(directory, &files, error));
     struct state *state = &store->state;

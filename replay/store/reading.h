@@ -27,6 +27,9 @@ playlog_result store_open_bundle(const char *path, struct store *store, playlog_
 void store_close(struct store *store);
 
 /* Folds the log as far as --at says. */
+playlog_result store_fold(const struct options *options, struct store *store, playlog_error *error);
+
+/* The same. A server's state becomes that of the title that --game names, or of its only one. */
 playlog_result store_load(const struct options *options, struct store *store, playlog_error *error);
 
 typedef playlog_result store_reader(const struct invocation *call, struct store *store,

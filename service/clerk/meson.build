@@ -4,4 +4,5 @@ clerk_sources = files(
   'memos.c',
   'outside.c',
   'passwords.c',
+  'replay.c',
 )

@@ -61,17 +61,17 @@ enum {
 };
 
 /* clang-format off */
-#define TAKES(name, kind, ...) {ARG_##name, KIND_##kind, __VA_ARGS__}
-#define PLAIN(name, kind) TAKES(name, kind, .flags = 0)
-#define MAYBE(name, kind) TAKES(name, kind, .flags = OPTIONAL)
-#define NUMBER(name, low, high) TAKES(name, INT, .min = (low), .max = (high))
-#define STRING(name, bytes) TAKES(name, TEXT, .max = (bytes))
-#define ONE_OF(name, vocabulary) TAKES(name, WORD, .words = &(vocabulary))
-#define ID(name) TAKES(name, HEX, .min = ID_DIGITS, .max = ID_DIGITS)
-#define HASH(name) TAKES(name, HEX, .min = HASH_DIGITS, .max = HASH_DIGITS)
+#define ACCEPTS(name, kind, ...) {ARG_##name, KIND_##kind, __VA_ARGS__}
+#define PLAIN(name, kind) ACCEPTS(name, kind, .flags = 0)
+#define MAYBE(name, kind) ACCEPTS(name, kind, .flags = OPTIONAL)
+#define NUMBER(name, low, high) ACCEPTS(name, INT, .min = (low), .max = (high))
+#define STRING(name, bytes) ACCEPTS(name, TEXT, .max = (bytes))
+#define ONE_OF(name, vocabulary) ACCEPTS(name, WORD, .words = &(vocabulary))
+#define ID(name) ACCEPTS(name, HEX, .min = ID_DIGITS, .max = ID_DIGITS)
+#define HASH(name) ACCEPTS(name, HEX, .min = HASH_DIGITS, .max = HASH_DIGITS)
 #define MODE NUMBER(mode, INT32_MIN, INT32_MAX)
 #define GAMERTAG PLAIN(gamertag, TAG)
-#define PARTICIPANTS TAKES(participants, TOKENS, .min = 1, .max = PARTICIPANTS_MAX)
+#define PARTICIPANTS ACCEPTS(participants, TOKENS, .min = 1, .max = PARTICIPANTS_MAX)
 #define NO_PARAMETERS {{ARG_unlisted, KIND_NONE, .flags = 0}}
 /* clang-format on */
 

@@ -50,12 +50,12 @@ static enum wire_code get_catalog(struct call *call)
 /* clang-format off */
 const struct operation avatar_operations[] = {
     {"avatars.get", FOR_ACCOUNTS, 0, NULL, get_avatars,
-     {TAKES(userIds, IDS, .min = 1, .max = 16), TAKES(formats, INTS, OPTIONAL, .max = 8),
-      TAKES(reader, INT, OPTIONAL, 1, 1000, NULL), TAKES(catalogs, INTS, OPTIONAL, 1, 64, NULL),
-      MAYBE(catalogUpdates, BOOL), TAKES(maxCatalogBytes, INT, OPTIONAL, .max = INT64_C(1) << 40)}},
+     {ACCEPTS(userIds, IDS, .min = 1, .max = 16), ACCEPTS(formats, INTS, OPTIONAL, .max = 8),
+      ACCEPTS(reader, INT, OPTIONAL, 1, 1000, NULL), ACCEPTS(catalogs, INTS, OPTIONAL, 1, 64, NULL),
+      MAYBE(catalogUpdates, BOOL), ACCEPTS(maxCatalogBytes, INT, OPTIONAL, .max = INT64_C(1) << 40)}},
     {"avatars.set", FOR_ACCOUNTS, RECORDED, NULL, set_avatar, NO_PARAMETERS},
     {"avatars.catalog", FOR_ACCOUNTS, 0, NULL, get_catalog,
-     {TAKES(version, INT, OPTIONAL, .max = CATALOG_MAX), MAYBE(manifest, BOOL)}},
+     {ACCEPTS(version, INT, OPTIONAL, .max = CATALOG_MAX), MAYBE(manifest, BOOL)}},
     {"avatars.catalogPack", FOR_ACCOUNTS, 0, NULL, get_catalog,
      {NUMBER(version, FIRST_CATALOG, CATALOG_MAX)}},
     END_OF_FAMILY,

@@ -150,7 +150,7 @@ static enum wire_code log_out(struct call *call)
 const struct operation sign_in_operations[] = {
     {"auth.ping", FOR_ACCOUNTS, EXACT, NULL, ping, {MAYBE(voice, BOOL)}},
     {"auth.login", FOR_SIGNING_IN, RECORDED | GIVES_SECRET, NULL, log_in,
-     {TAKES(username, USERNAME, .max = 64), TAKES(password, PRIVATE, .max = 256)}},
+     {ACCEPTS(username, USERNAME, .max = 64), ACCEPTS(password, PRIVATE, .max = 256)}},
     {"auth.refresh", FOR_SIGNING_IN, RECORDED | GIVES_SECRET, NULL, refresh,
      {PLAIN(refreshToken, SECRET)}},
     {"auth.logout", FOR_ACCOUNTS, RECORDED, NULL, log_out, NO_PARAMETERS},

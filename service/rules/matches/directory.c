@@ -285,7 +285,7 @@ static enum wire_code lapse(struct call *call)
 }
 
 #define PROPERTY_LIST \
-    TAKES(properties, PROPERTIES, .min = MATCH_PROPERTIES, .max = MATCH_PROPERTIES)
+    ACCEPTS(properties, PROPERTIES, .min = MATCH_PROPERTIES, .max = MATCH_PROPERTIES)
 #define TERMS                                                                          \
     NUMBER(maxGamers, 2, MATCH_GAMERS_MAX), NUMBER(privateSlots, 0, MATCH_GAMERS_MAX), \
         PROPERTY_LIST, PLAIN(allowJoinInProgress, BOOL), MAYBE(allowHostMigration, BOOL)
@@ -307,7 +307,7 @@ const struct operation directory_operations[] = {
      {ID(session), PARTICIPANTS}},
     {"sessions.update", FOR_ACCOUNTS, RECORDED | EXACT, admit_host, update,
      {ID(session), NUMBER(revision, 1, INT32_MAX - 1), TERMS,
-      TAKES(state, ANY_WORD, .words = &state_words)}},
+      ACCEPTS(state, ANY_WORD, .words = &state_words)}},
     {"sessions.leave", FOR_ACCOUNTS, RECORDED | EXACT, admit_owner, leave, {ID(session)}},
     {"sessions.remove", FOR_ACCOUNTS, RECORDED | EXACT, admit_host, eject,
      {ID(session), ID(machine)}},

@@ -153,13 +153,13 @@ static enum wire_code inspect(struct call *call)
     return CODE_OK;
 }
 
-#define USERNAME TAKES(username, USERNAME, .max = 64)
-#define VERIFIER TAKES(verifier, PRIVATE, .min = 1, .max = 256)
+#define USERNAME ACCEPTS(username, USERNAME, .max = 64)
+#define VERIFIER ACCEPTS(verifier, PRIVATE, .min = 1, .max = 256)
 
 /* clang-format off */
 const struct operation account_operations[] = {
     {"admin.user", FOR_OPERATORS, WRITES, NULL, create_account,
-     {TAKES(username, USERNAME, MUST_BE_IDENT, .max = 64), TAKES(gamertag, TAG, .flags = MUST_BE_IDENT), VERIFIER}},
+     {ACCEPTS(username, USERNAME, MUST_BE_IDENT, .max = 64), ACCEPTS(gamertag, TAG, .flags = MUST_BE_IDENT), VERIFIER}},
     {"admin.password", FOR_OPERATORS, WRITES, NULL, set_password, {USERNAME, VERIFIER}},
     {"admin.privilege", FOR_OPERATORS, WRITES, NULL, set_privilege,
      {USERNAME, ONE_OF(name, privilege_words), ONE_OF(value, audience_words)}},

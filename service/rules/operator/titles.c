@@ -224,12 +224,12 @@ static enum wire_code reset_earned(struct call *call)
 /* clang-format off */
 const struct operation title_operations[] = {
     {"admin.title", FOR_OPERATORS, WRITES, NULL, create_title,
-     {PLAIN(id, IDENT), TAKES(name, TEXT, .min = 1, .max = 128)}},
+     {PLAIN(id, IDENT), ACCEPTS(name, TEXT, .min = 1, .max = 128)}},
     {"admin.title-minimum-version", FOR_OPERATORS, WRITES, NULL, set_minimum_version,
      {PLAIN(version, VERSION)}},
     {"admin.achievement", FOR_OPERATORS, WRITES, NULL, add_achievement,
      {PLAIN(key, IDENT), STRING(name, 128), STRING(description, 1024), STRING(howToEarn, 1024),
-      NUMBER(score, 0, 1000), MAYBE(display, BOOL), TAKES(picture, TEXT, OPTIONAL, .max = HASH_DIGITS)}},
+      NUMBER(score, 0, 1000), MAYBE(display, BOOL), ACCEPTS(picture, TEXT, OPTIONAL, .max = HASH_DIGITS)}},
     {"admin.leaderboard", FOR_OPERATORS, WRITES, NULL, add_board,
      {PLAIN(key, IDENT), MODE, PLAIN(ascending, BOOL), ONE_OF(aggregation, aggregation_words),
       PLAIN(arbitrated, BOOL), PLAIN(columns, COLUMN_TYPES)}},

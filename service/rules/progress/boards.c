@@ -182,7 +182,7 @@ static enum wire_code expire_rows(struct call *call)
 const struct operation board_operations[] = {
     {"leaderboards.read", FOR_ACCOUNTS, 0, NULL, read_board,
      {PLAIN(key, IDENT), MODE, NUMBER(start, 0, INT32_MAX), NUMBER(size, 1, PAGE_SIZE_MAX),
-      MAYBE(pivot, TAG), TAKES(gamers, TAGS, OPTIONAL | OVER_IS_LIMIT, .max = PAGE_SIZE_MAX)}},
+      MAYBE(pivot, TAG), ACCEPTS(gamers, TAGS, OPTIONAL | OVER_IS_LIMIT, .max = PAGE_SIZE_MAX)}},
     {"leaderboards.list", FOR_ACCOUNTS, 0, NULL, list_boards, NO_PARAMETERS},
     {"leaderboards.definition", FOR_ACCOUNTS, 0, NULL, define_board, {STRING(key, 64), MODE}},
     {"server.expire", FOR_OPERATORS, WRITES, NULL, expire_rows, NO_PARAMETERS},

@@ -106,10 +106,10 @@ static enum wire_code abort_epoch(struct call *call)
 /* clang-format off */
 const struct operation epoch_operations[] = {
     {"leaderboards.game.begin", FOR_ACCOUNTS, RECORDED, admit_local, begin,
-     {TAKES(kind, ANY_WORD, .words = &epoch_kind_words), PARTICIPANTS}},
+     {ACCEPTS(kind, ANY_WORD, .words = &epoch_kind_words), PARTICIPANTS}},
     {"leaderboards.game.commit", FOR_ACCOUNTS, RECORDED, NULL, commit,
-     {TAKES(entries, ENTRIES, OVER_IS_LIMIT, .max = ENTRIES_MAX), PLAIN(gameplay, ANY_ID),
-      TAKES(arbitration, ARBITRATION, .flags = OPTIONAL | CHECKED_LATER)}},
+     {ACCEPTS(entries, ENTRIES, OVER_IS_LIMIT, .max = ENTRIES_MAX), PLAIN(gameplay, ANY_ID),
+      ACCEPTS(arbitration, ARBITRATION, .flags = OPTIONAL | CHECKED_LATER)}},
     {"leaderboards.game.abort", FOR_ACCOUNTS, RECORDED, NULL, abort_epoch, {ID(gameplay)}},
     END_OF_FAMILY,
 };

@@ -166,7 +166,7 @@ const struct operation friend_operations[] = {
     {"friends.accept", FOR_ACCOUNTS, RECORDED, NULL, accept_friend, {GAMERTAG}},
     {"friends.remove", FOR_ACCOUNTS, RECORDED, NULL, remove_friend, {GAMERTAG}},
     {"presence.set", FOR_ACCOUNTS, WRITES, NULL, set_presence,
-     {NUMBER(mode, 0, 255), TAKES(text, PRIVATE, .max = 256)}},
+     {NUMBER(mode, 0, 255), ACCEPTS(text, PRIVATE, .max = 256)}},
     {"presence.status", FOR_ACCOUNTS, WRITES, NULL, set_status, {ONE_OF(status, status_words)}},
     END_OF_FAMILY,
 };

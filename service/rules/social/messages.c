@@ -128,7 +128,7 @@ static enum wire_code delete_own(struct call *call)
 /* clang-format off */
 const struct operation message_operations[] = {
     {"messages.send", FOR_ACCOUNTS, RECORDED, NULL, send_message,
-     {TAKES(gamertags, TAGS, .min = 1, .max = RECIPIENTS_MAX), TAKES(text, PRIVATE, .max = 256)}},
+     {ACCEPTS(gamertags, TAGS, .min = 1, .max = RECIPIENTS_MAX), ACCEPTS(text, PRIVATE, .max = 256)}},
     {"messages.list", FOR_ACCOUNTS, 0, NULL, list_messages,
      {NUMBER(start, 0, INBOX_MAX), NUMBER(limit, 1, 32)}},
     {"messages.read", FOR_ACCOUNTS, RECORDED, NULL, mark_read, {ID(message)}},
