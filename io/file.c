@@ -279,6 +279,8 @@ static int map_part(struct file_mapping *mapping)
     void *data =
         mmap(NULL, mapping->size, PROT_READ | PROT_WRITE, MAP_SHARED, mapping->descriptor, offset);
     if (data == MAP_FAILED) return errno;
+    /* Or the first store would read ahead, and stop to fill all of the pages with zeros. */
+    (void)posix_madvise(data, mapping->size, POSIX_MADV_RANDOM);
     mapping->data = data;
     return 0;
 }
