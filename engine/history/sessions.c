@@ -33,7 +33,8 @@ static struct session_summary *summary_of(struct session_list *list, const struc
 static playlog_result count_commit(struct session_list *list, const struct commit *commit)
 {
     if (commit_is_filler(commit)) return PLAYLOG_OK;
-    struct decoder decoder = decoder_of(commit->events);
+    struct decoder decoder;
+    decoder_start(&decoder, commit->events);
     struct event event;
     if (!decoder_next(&decoder, &event)) return PLAYLOG_DAMAGED;
     struct session_summary *summary = summary_of(list, &commit->session, &event, commit->position);
@@ -111,14 +112,20 @@ playlog_result sessions_list(struct log *log, struct session_list *list, playlog
     return list_after(log, 0, list, error);
 }
 
+/* Of those that ran on this copy of the store, if any did. The list is not empty. */
+static const struct session_summary *newest_of(const struct session_list *list)
+{
+    uint32_t newest = list->all.count - 1;
+    while (newest > 0 && list->all.items[newest].is_merged)
+        newest--;
+    return &list->all.items[newest];
+}
+
 static playlog_result pick(const struct session_list *list, const char *prefix,
                            struct session_summary *found, playlog_error *error)
 {
     if (list->all.count == 0) return fail(error, PLAYLOG_NOT_FOUND, "the store has no session yet");
-    uint32_t newest = list->all.count - 1;
-    while (newest > 0 && list->all.items[newest].is_merged)
-        newest--;
-    *found = list->all.items[newest];
+    *found = *newest_of(list);
     if (!prefix) return PLAYLOG_OK;
 
     struct span wanted = span_of(prefix);
@@ -135,6 +142,37 @@ static playlog_result pick(const struct session_list *list, const char *prefix,
                 "more than one session starts with \"%s\"; give more of the id", prefix);
 }
 
+/*
+ * Lists ever longer ends of the log, until one has the start of the newest session. If that would
+ * take much of the log, it finds nothing.
+ */
+static playlog_result find_newest_near_end(struct log *log, uint64_t after,
+                                           struct session_summary *newest, bool *is_found,
+                                           playlog_error *error)
+{
+    enum {
+        FIRST_EVENTS = 1 << 12,
+        GROWTH = 8,
+        SHARE_MAX = 16
+    };
+    struct log_head head;
+    TRY(log_read_head(log, &head, error));
+    uint64_t events_max = head.position > after ? (head.position - after) / SHARE_MAX : 0;
+    for (uint64_t events = FIRST_EVENTS; events <= events_max && !*is_found; events *= GROWTH) {
+        struct session_list list;
+        uint64_t start = head.position - events;
+        playlog_result result = list_after(log, start, &list, error);
+        if (result == PLAYLOG_OK && list.all.count > 0) {
+            *newest = *newest_of(&list);
+            *is_found =
+                !newest->is_merged && newest->game_version != 0 && newest->first_position > start;
+        }
+        session_list_free(&list);
+        TRY(result);
+    }
+    return PLAYLOG_OK;
+}
+
 playlog_result sessions_find_after(struct log *log, uint64_t position, const char *prefix,
                                    struct session_summary *found, playlog_error *error)
 {
@@ -143,6 +181,10 @@ playlog_result sessions_find_after(struct log *log, uint64_t position, const cha
         own = session_id_hex(&log_excerpt(log)->session);
         prefix = own.text;
     }
+    bool is_found = false;
+    if (!prefix) TRY(find_newest_near_end(log, position, found, &is_found, error));
+    if (is_found) return PLAYLOG_OK;
+
     struct session_list list;
     playlog_result result = list_after(log, position, &list, error);
     if (result == PLAYLOG_OK) result = pick(&list, prefix, found, error);

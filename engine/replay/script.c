@@ -38,6 +38,7 @@ playlog_result script_open(struct script *script, struct history *history,
     TRY(recording_open(&script->recording, history->log, summary, error));
     TRY(history_load(history, script->recording.base, &session->stored, error));
     script->scan = scan_after(history->log, session->stored.position);
+    script->scan.leader = &script->recording.walk.scan;
     session->id = summary->id;
     *follower = (struct follower){.log = history->log, .source = read_batch, .context = script};
     return PLAYLOG_OK;

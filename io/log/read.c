@@ -76,18 +76,20 @@ static playlog_result list_commits(struct transaction *transaction, const struct
     struct reader bodies = reader_of(buffer_span(&batch->bodies));
     uint64_t position = reading->first;
     while (bodies.left > 0) {
-        struct commit commit = {.position = position};
-        if (!commit_get_body(get_span(&bodies), &commit))
-            return fail_at_event(transaction->log, PLAYLOG_DAMAGED, position, transaction->error);
-        position += commit.count;
-        if (commit_last_position(&commit) <= start) continue;
         if (!array_reserve(&batch->commits, 1)) return fail_no_memory(transaction->error);
+        struct commit *commit = &batch->commits.items[batch->commits.count];
+        commit->position = position;
+        commit->names = (struct span){0};
+        if (!commit_get_body(get_span(&bodies), commit))
+            return fail_at_event(transaction->log, PLAYLOG_DAMAGED, position, transaction->error);
+        position += commit->count;
+        if (commit_last_position(commit) <= start) continue;
 
-        if (commit_new_gamers(&commit) > 0) {
-            TRY(names_row(transaction, commit.first_gamer, &commit.names));
-            put_bytes(&batch->names, commit.names.data, commit.names.size);
+        if (commit_new_gamers(commit) > 0) {
+            TRY(names_row(transaction, commit->first_gamer, &commit->names));
+            put_bytes(&batch->names, commit->names.data, commit->names.size);
         }
-        array_push(&batch->commits, commit);
+        batch->commits.count++;
     }
     if (batch->names.failed) return fail_no_memory(transaction->error);
     if (position != reading->cursor.position + 1) return fail_broken_chain(transaction, start);
@@ -119,14 +121,19 @@ static playlog_result read_batch(struct transaction *transaction, void *context)
     return reading->first ? list_commits(transaction, reading, start) : PLAYLOG_OK;
 }
 
+static void batch_clear(struct batch *batch)
+{
+    batch->commits.count = 0;
+    buffer_rewind(&batch->bodies, 0);
+    buffer_rewind(&batch->names, 0);
+}
+
 /* In a transaction of its own, unless one is given. */
 static playlog_result read_from(struct log *log, struct transaction *transaction,
                                 struct log_cursor *cursor, struct batch *batch,
                                 playlog_error *error)
 {
-    batch->commits.count = 0;
-    buffer_rewind(&batch->bodies, 0);
-    buffer_rewind(&batch->names, 0);
+    batch_clear(batch);
     struct reading reading = {.cursor = *cursor, .batch = batch};
     if (cursor->position < log->start) reading.cursor.position = log->start;
     playlog_result result = transaction ? read_batch(transaction, &reading)
@@ -152,6 +159,28 @@ playlog_result turn_read(struct transaction *turn, struct log_cursor *cursor, st
 uint64_t turn_position(const struct transaction *turn)
 {
     return turn->head.position;
+}
+
+static struct span same_part(struct span part, const struct buffer *from, const struct buffer *to)
+{
+    return part.size ? (struct span){to->data + (part.data - from->data), part.size} : part;
+}
+
+bool batch_copy(struct batch *to, const struct batch *from)
+{
+    batch_clear(to);
+    put_bytes(&to->bodies, from->bodies.data, from->bodies.size);
+    put_bytes(&to->names, from->names.data, from->names.size);
+    if (to->bodies.failed || to->names.failed || !array_reserve(&to->commits, from->commits.count))
+        return false;
+    for (uint32_t i = 0; i < from->commits.count; i++) {
+        struct commit commit = from->commits.items[i];
+        commit.name_hashes = same_part(commit.name_hashes, &from->bodies, &to->bodies);
+        commit.events = same_part(commit.events, &from->bodies, &to->bodies);
+        commit.names = same_part(commit.names, &from->names, &to->names);
+        array_push(&to->commits, commit);
+    }
+    return true;
 }
 
 void batch_free(struct batch *batch)

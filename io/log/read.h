@@ -34,6 +34,9 @@ playlog_result log_read(struct log *log, struct log_cursor *cursor, struct batch
 
 void batch_free(struct batch *batch);
 
+/* Replaces `to` with a copy. False if memory ran out; it is then empty. */
+bool batch_copy(struct batch *to, const struct batch *from);
+
 /*
  * Appends what a commit or a segment holds to a batch's bodies, and gives its last commit's hash.
  * Errors, with no message: PLAYLOG_DAMAGED, PLAYLOG_NO_MEMORY.
@@ -57,6 +60,8 @@ struct scan {
     uint32_t next;
     uint32_t full_batches;
     struct read_ahead *ahead;
+    /* May be set: a scan by scan_next that runs a little ahead, whose batches this one copies. */
+    const struct scan *leader;
 };
 
 static inline struct scan scan_after(struct log *log, uint64_t position)

@@ -52,8 +52,22 @@ static bool finish_reading_ahead(struct read_ahead *ahead)
     return ahead->batch.commits.count > 0;
 }
 
+/* The leader's first batch will not do, as it has not checked how that links to the one before. */
+static bool leader_has_next_batch(const struct scan *scan)
+{
+    const struct scan *leader = scan->leader;
+    return leader && leader->full_batches > 1 && leader->batch.commits.count > 0 &&
+           leader->batch.commits.items[0].position == scan->cursor.position + 1;
+}
+
 playlog_result scan_read_batch(struct scan *scan, struct batch *batch, playlog_error *error)
 {
+    if (leader_has_next_batch(scan)) {
+        finish_reading_ahead(scan->ahead);
+        if (!batch_copy(batch, &scan->leader->batch)) return fail_no_memory(error);
+        scan->cursor = scan->leader->cursor;
+        return PLAYLOG_OK;
+    }
     if (finish_reading_ahead(scan->ahead)) {
         swap_batches(batch, &scan->ahead->batch);
         scan->cursor = scan->ahead->cursor;

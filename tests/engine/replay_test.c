@@ -1,3 +1,4 @@
+#include "engine/client/client.h"
 #include "engine/replay/replay.h"
 #include "engine/session/decide.h"
 #include "tests/engine/game.h"
@@ -69,4 +70,39 @@ Test(session_replay, random_sessions_on_two_handles_replay_as_identical)
         }
     }
     cr_expect_eq(game_assert_all_replay(), 2 * ROUNDS);
+}
+
+static struct hex play_presences(int32_t count)
+{
+    game_start(&game);
+    struct hex id = session_id_hex(&game.client->session.id);
+    for (int32_t i = 0; i < count; i++) {
+        assert_ok(playlog_set_presence(game.client, game.gamer, PLAYLOG_PRESENCE_SCORE, i));
+        if (i % 4000 == 0) assert_ok(playlog_flush(game.client));
+    }
+    game_close(&game);
+    return id;
+}
+
+static void assert_newest_is(struct hex id)
+{
+    playlog_error error;
+    struct log *log = NULL;
+    struct session_summary newest;
+    struct session_summary named;
+    assert_ok(log_open(GAME_STORE, LOG_EXISTING, &log, &error));
+    assert_ok(sessions_find(log, NULL, &newest, &error));
+    assert_ok(sessions_find(log, id.text, &named, &error));
+    cr_expect(session_id_equal(&newest.id, &named.id));
+    cr_expect_eq(newest.first_position, named.first_position);
+    cr_expect_eq(newest.events, named.events);
+    log_close(log);
+}
+
+/* The first session fills several batches, which its replay reads only once. */
+Test(session_replay, the_newest_session_is_found_whole_wherever_it_starts)
+{
+    assert_newest_is(play_presences(160000));
+    assert_newest_is(play_presences(10));
+    assert_newest_is(play_presences(9000));
 }
