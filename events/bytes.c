@@ -151,19 +151,28 @@ void get_copy(struct reader *reader, void *to, size_t size)
     if (bytes.size > 0) memcpy(to, bytes.data, bytes.size);
 }
 
-bool array_grow(void *items_pointer, uint32_t *capacity, uint64_t needed, size_t item_size)
+static bool array_resize(void *items_pointer, uint32_t *capacity, uint32_t wanted, size_t item_size)
 {
-    uint64_t wanted = next_capacity(*capacity, item_size);
-    if (wanted < needed) wanted = needed;
-    if (wanted > UINT32_MAX || wanted > SIZE_MAX / item_size) return false;
-
     /* The pointer is copied as bytes because its real type is the caller's. */
     void *items = NULL;
     memcpy(&items, items_pointer, sizeof items);
     void *grown = realloc(items, (size_t)wanted * item_size);
     if (!grown) return false;
     memcpy(items_pointer, &grown, sizeof grown);
-    *capacity = (uint32_t)wanted;
+    *capacity = wanted;
     /* cppcheck-suppress memleak ; the memcpy has handed it to the caller */
     return true;
+}
+
+bool array_grow(void *items_pointer, uint32_t *capacity, uint64_t needed, size_t item_size)
+{
+    uint64_t wanted = next_capacity(*capacity, item_size);
+    if (wanted < needed) wanted = needed;
+    if (wanted > UINT32_MAX || wanted > SIZE_MAX / item_size) return false;
+    return array_resize(items_pointer, capacity, (uint32_t)wanted, item_size);
+}
+
+void array_shrink(void *items_pointer, uint32_t *capacity, uint32_t count, size_t item_size)
+{
+    array_resize(items_pointer, capacity, count, item_size);
 }

@@ -29,7 +29,8 @@ static inline struct span span_of(const char *text)
 
 static inline bool span_equal(struct span a, struct span b)
 {
-    return a.size == b.size && (a.size == 0 || memcmp(a.data, b.data, a.size) == 0);
+    if (a.size != b.size) return false;
+    return a.data == b.data || a.size == 0 || memcmp(a.data, b.data, a.size) == 0;
 }
 
 /* Byte order; a prefix comes first. */
@@ -173,19 +174,28 @@ struct varint {
 
 struct varint scan_varint(const uint8_t *at, size_t left);
 
+/* Joins the low seven bits of each byte. */
+static inline uint64_t join_septets(uint64_t word)
+{
+    word = (word & UINT64_C(0x007f007f007f007f)) | (word & UINT64_C(0x7f007f007f007f00)) >> 1;
+    word = (word & UINT64_C(0x00003fff00003fff)) | (word & UINT64_C(0x3fff00003fff0000)) >> 2;
+    return (word & UINT64_C(0x000000000fffffff)) | (word & UINT64_C(0x0fffffff00000000)) >> 4;
+}
+
 /* Sizes vary from event to event, and a loop over the bytes would mispredict at most of them. */
 static inline struct varint peek_varint(const uint8_t *at, size_t left)
 {
     if (left > 0 && at[0] < 0x80) return (struct varint){at[0], 1};
-    uint64_t word = left >= sizeof word ? load_eight(at) : UINT64_MAX;
+    if (left < sizeof(uint64_t)) return scan_varint(at, left);
+    uint64_t word = load_eight(at);
     uint64_t ends = ~word & UINT64_C(0x8080808080808080);
-    if (ends == 0) return scan_varint(at, left);
+    if (ends != 0)
+        return (struct varint){join_septets(word & (ends ^ (ends - 1))),
+                               (size_t)__builtin_ctzll(ends) / 8 + 1};
 
-    word &= (ends ^ (ends - 1)) & UINT64_C(0x7f7f7f7f7f7f7f7f);
-    word = (word & UINT64_C(0x007f007f007f007f)) | (word & UINT64_C(0x7f007f007f007f00)) >> 1;
-    word = (word & UINT64_C(0x00003fff00003fff)) | (word & UINT64_C(0x3fff00003fff0000)) >> 2;
-    word = (word & UINT64_C(0x000000000fffffff)) | (word & UINT64_C(0x0fffffff00000000)) >> 4;
-    return (struct varint){word, (size_t)__builtin_ctzll(ends) / 8 + 1};
+    /* A date in ticks takes nine bytes. */
+    if (left == sizeof word || at[8] >= 0x80) return scan_varint(at, left);
+    return (struct varint){join_septets(word) | (uint64_t)at[8] << 56, 9};
 }
 
 static inline uint64_t get_varint(struct reader *reader)
@@ -241,6 +251,10 @@ void get_copy(struct reader *reader, void *to, size_t size);
      array_grow(&(array)->items, &(array)->capacity, (uint64_t)(array)->count + (extra), \
                 sizeof *(array)->items))
 
+/* Gives back the spare room of an array that is not empty. */
+#define array_trim(array) \
+    array_shrink(&(array)->items, &(array)->capacity, (array)->count, sizeof *(array)->items)
+
 /* Adds to an array in which room has been reserved. */
 #define array_push(array, ...) ((array)->items[(array)->count++] = (__VA_ARGS__))
 
@@ -261,5 +275,6 @@ static inline void queue_shift(void *items, uint32_t *count, uint32_t *first, si
 }
 
 bool array_grow(void *items_pointer, uint32_t *capacity, uint64_t needed, size_t item_size);
+void array_shrink(void *items_pointer, uint32_t *capacity, uint32_t count, size_t item_size);
 
 #endif

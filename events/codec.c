@@ -35,8 +35,9 @@ static inline struct span decode_key(struct decoder *decoder, struct reader *rea
 {
     uint64_t code = get_varint(reader);
     if (code < RECENT_KEYS) {
-        if (code >= decoder->keys_seen) reader_fail(reader);
-        return decoder->keys[code];
+        if (code < decoder->keys_seen) return decoder->keys[code];
+        reader_fail(reader);
+        return (struct span){0};
     }
     struct span key = get_bytes(reader, code - RECENT_KEYS);
     if (!is_storable_key(key)) reader_fail(reader);

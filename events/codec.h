@@ -38,6 +38,15 @@ struct decoder {
     struct span keys[RECENT_KEYS];
 };
 
+/* It leaves the keys alone, as clearing them costs more than decoding a short run. */
+static inline void decoder_start(struct decoder *decoder, struct span bytes)
+{
+    decoder->reader = reader_of(bytes);
+    decoder->time = 0;
+    decoder->update = 0;
+    decoder->keys_seen = 0;
+}
+
 static inline struct decoder decoder_of(struct span bytes)
 {
     return (struct decoder){.reader = reader_of(bytes)};

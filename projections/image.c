@@ -162,12 +162,32 @@ static gamer_id get_gamer(struct reader *in, gamer_id last_gamer)
     return gamer;
 }
 
+/* Gamers and rows are read some at a time, so that their cache misses overlap. */
+enum {
+    ITEMS_AHEAD = 32
+};
+
+static uint32_t take_ahead(uint32_t *left)
+{
+    uint32_t taken = *left < ITEMS_AHEAD ? *left : ITEMS_AHEAD;
+    *left -= taken;
+    return taken;
+}
+
 static bool get_gamers(struct reader *in, struct state *state)
 {
     uint32_t count = get_count(in);
     if (!names_expect(&state->gamers, count)) return false;
-    for (; count > 0 && !in->failed; count--) {
-        if (!names_add(&state->gamers, get_key(in))) return false;
+    while (count > 0 && !in->failed) {
+        struct span names[ITEMS_AHEAD];
+        uint32_t taken = take_ahead(&count);
+        for (uint32_t i = 0; i < taken; i++) {
+            names[i] = get_key(in);
+            names_prefetch(&state->gamers, names[i]);
+        }
+        for (uint32_t i = 0; i < taken; i++) {
+            if (!names_add(&state->gamers, names[i])) return false;
+        }
     }
     return true;
 }
@@ -231,6 +251,17 @@ static bool get_corrections(struct reader *in, gamer_id last_gamer, struct state
     return true;
 }
 
+static struct submission get_row(struct reader *in, gamer_id last_gamer, uint64_t *rating)
+{
+    struct submission row = {.gamer = get_gamer(in, last_gamer)};
+    *rating += (uint64_t)get_signed(in);
+    row.rating = (int64_t)*rating;
+    row.position = get_varint(in);
+    row.columns = get_span(in);
+    if (row.columns.size > 0 && !columns_are_valid(row.columns)) reader_fail(in);
+    return row;
+}
+
 static bool get_board(struct reader *in, gamer_id last_gamer, struct state *state)
 {
     struct span key = get_key(in);
@@ -244,14 +275,18 @@ static bool get_board(struct reader *in, gamer_id last_gamer, struct state *stat
     struct board_rule rule = board->rule;
     board->rule.minimum = INT64_MIN;
     board->rule.maximum = INT64_MAX;
-    for (uint64_t rating = 0; count > 0 && !in->failed; count--) {
-        struct submission row = {.gamer = get_gamer(in, last_gamer)};
-        rating += (uint64_t)get_signed(in);
-        row.rating = (int64_t)rating;
-        row.position = get_varint(in);
-        row.columns = get_span(in);
-        if (row.columns.size > 0 && !columns_are_valid(row.columns)) reader_fail(in);
-        if (board_submit(board, &row).result == PLAYLOG_NO_MEMORY) return false;
+    for (uint64_t rating = 0; count > 0 && !in->failed;) {
+        struct submission rows[ITEMS_AHEAD];
+        gamer_id gamers[ITEMS_AHEAD];
+        uint32_t taken = take_ahead(&count);
+        for (uint32_t i = 0; i < taken; i++) {
+            rows[i] = get_row(in, last_gamer, &rating);
+            gamers[i] = rows[i].gamer;
+        }
+        board_prefetch(board, gamers, taken);
+        for (uint32_t i = 0; i < taken; i++) {
+            if (board_submit(board, &rows[i]).result == PLAYLOG_NO_MEMORY) return false;
+        }
     }
     board->rule = rule;
     return true;

@@ -252,7 +252,8 @@ playlog_result state_fold_events(struct state *state, const struct commit *commi
                                  uint64_t last, uint64_t *stopped_at)
 {
     if (last > commit_last_position(commit)) last = commit_last_position(commit);
-    struct decoder decoder = decoder_of(commit->events);
+    struct decoder decoder;
+    decoder_start(&decoder, commit->events);
     struct origin origin = {commit, commit->position};
     playlog_result result = PLAYLOG_OK;
     while (result == PLAYLOG_OK && origin.position <= last) {

@@ -132,6 +132,8 @@ static playlog_result import_rows(struct importer *importer, const struct board_
 {
     importer->report.totals.files_read++;
     TRY(importer_begin_subject(importer, file->key, file->mode));
+    if (!names_expect(&importer->seen, rows->count))
+        return fail_no_memory(&importer->client->error);
     for (const struct json *row = rows->first; row; row = row->next) {
         importer->entry++;
         TRY(import_row(importer, file, row));

@@ -19,7 +19,7 @@ static playlog_result enter_next_commit(struct walk *walk, playlog_error *error)
             return fail_at_event(walk->scan.log, result, current->commit->position, error);
     } while (walk->only && !session_id_equal(walk->only, &current->commit->session));
 
-    walk->decoder = decoder_of(current->commit->events);
+    decoder_start(&walk->decoder, current->commit->events);
     current->position = current->commit->position - 1;
     current->sequence = current->commit->sequence - 1;
     return PLAYLOG_OK;

@@ -50,6 +50,20 @@ static bool start_next(struct index *index, uint64_t items)
     return index->next.slots != NULL;
 }
 
+/* Their slots are fetched together. */
+static void move_some(const struct index_table *table, struct index_table *next, item_hash *hash,
+                      const void *owner)
+{
+    uint32_t hashes[ITEMS_MOVED_AT_ONCE];
+    uint32_t count = 0;
+    for (; count < ITEMS_MOVED_AT_ONCE && next->count + count < table->count; count++) {
+        hashes[count] = hash(owner, next->count + count);
+        index_table_prefetch(next, hashes[count]);
+    }
+    for (uint32_t i = 0; i < count; i++)
+        table_add(next, hashes[i]);
+}
+
 bool index_grow(struct index *index, uint32_t extra, item_hash *hash, const void *owner)
 {
     struct index_table *table = &index->table;
@@ -64,9 +78,9 @@ bool index_grow(struct index *index, uint32_t extra, item_hash *hash, const void
     index->next_cleared += clearing;
     if (index->next_cleared < next->size) return true;
 
-    uint32_t moving = is_gradual ? ITEMS_MOVED_AT_ONCE : table->count;
-    for (; moving > 0 && next->count < table->count; moving--)
-        table_add(next, hash(owner, next->count));
+    do {
+        move_some(table, next, hash, owner);
+    } while (!is_gradual && next->count < table->count);
     if (next->count < table->count) return true;
     free(table->slots);
     *index = (struct index){.table = *next};

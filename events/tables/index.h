@@ -60,6 +60,11 @@ static inline uint32_t index_next(const struct index *index, uint32_t *cursor)
     }
 }
 
+static inline void index_table_prefetch(const struct index_table *table, uint32_t hash)
+{
+    if (table->size > 0) __builtin_prefetch(&table->slots[hash & (table->size - 1)]);
+}
+
 static inline uint32_t hash_number(uint64_t number)
 {
     number *= UINT64_C(0x9e3779b97f4a7c15);

@@ -2,19 +2,32 @@
 
 #include <stdlib.h>
 
+enum {
+    QUICKER_UNHASHED = 4 /* names */
+};
+
 void names_free(struct names *names)
 {
     for (uint32_t i = 0; i < names->blocks.count; i++) {
         free(names->blocks.items[i].text.items);
-        free(names->blocks.items[i].ends.items);
+        free(names->blocks.items[i].starts.items);
     }
     free(names->blocks.items);
     index_free(&names->index);
     *names = (struct names){0};
 }
 
+static uint32_t find_by_looking(const struct names *names, struct span name)
+{
+    for (uint32_t item = 0; item < names->count; item++) {
+        if (span_equal(names_item(names, item), name)) return item + 1;
+    }
+    return 0;
+}
+
 uint32_t names_find(const struct names *names, struct span name)
 {
+    if (names->count <= QUICKER_UNHASHED) return find_by_looking(names, name);
     uint32_t cursor = hash_text(name);
     for (uint32_t item; (item = index_next(&names->index, &cursor)) != NO_ITEM;) {
         if (item < names->count && span_equal(names_item(names, item), name)) return item + 1;
@@ -48,10 +61,8 @@ bool names_expect(struct names *names, uint32_t count)
 
 static void trim(struct name_block *block)
 {
-    char *text = realloc(block->text.items, block->text.count);
-    if (!text) return;
-    block->text.items = text;
-    block->text.capacity = block->text.count;
+    array_trim(&block->text);
+    array_trim(&block->starts);
 }
 
 /* The block for the next name, with room for it. NULL if memory ran out. */
@@ -64,7 +75,9 @@ static struct name_block *reserve_in_block(struct names *names, size_t size)
         array_push(&names->blocks, (struct name_block){0});
     }
     struct name_block *block = &names->blocks.items[number];
-    return array_reserve(&block->text, size + 1) && array_reserve(&block->ends, 1) ? block : NULL;
+    if (!array_reserve(&block->text, size + 1) || !array_reserve(&block->starts, 2)) return NULL;
+    if (block->starts.count == 0) array_push(&block->starts, 0);
+    return block;
 }
 
 bool names_stage(struct names *names, struct span name)
@@ -74,7 +87,7 @@ bool names_stage(struct names *names, struct span name)
     if (name.size > 0) memcpy(block->text.items + block->text.count, name.data, name.size);
     block->text.count += (uint32_t)name.size;
     array_push(&block->text, '\0');
-    array_push(&block->ends, block->text.count);
+    array_push(&block->starts, block->text.count);
     names->size += name.size + 1;
     index_add(&names->index, hash_text(name));
     return true;
@@ -102,8 +115,8 @@ void names_blank(struct names *names, uint32_t number)
     names->size -= name.size;
     block->text.count -= (uint32_t)name.size;
     memmove(block->text.items + start, name.data + name.size, block->text.count - start);
-    for (uint32_t at = (number - 1) % NAMES_PER_BLOCK; at < block->ends.count; at++)
-        block->ends.items[at] -= (uint32_t)name.size;
+    for (uint32_t at = (number - 1) % NAMES_PER_BLOCK + 1; at < block->starts.count; at++)
+        block->starts.items[at] -= (uint32_t)name.size;
 
     uint32_t items = names_count_with_staged(names);
     index_clear(&names->index);

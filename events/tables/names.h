@@ -11,7 +11,7 @@ enum {
 /* Names are kept in blocks, so that adding one never copies more than a block. */
 struct name_block {
     ARRAY(char) text; /* each name, then a NUL */
-    ARRAY(uint32_t) ends;
+    ARRAY(uint32_t) starts; /* with one more, for the name that will come next */
 };
 
 struct names {
@@ -28,12 +28,12 @@ static inline uint32_t names_count(const struct names *names)
     return names->count;
 }
 
-static inline struct span names_item(const struct names *names, uint32_t item)
+static inline struct span names_item(const struct names *names,
+                                                                    uint32_t item)
 {
     const struct name_block *block = &names->blocks.items[item / NAMES_PER_BLOCK];
-    uint32_t at = item % NAMES_PER_BLOCK;
-    uint32_t start = at > 0 ? block->ends.items[at - 1] : 0;
-    return (struct span){block->text.items + start, block->ends.items[at] - start - 1};
+    const uint32_t *starts = &block->starts.items[item % NAMES_PER_BLOCK];
+    return (struct span){block->text.items + starts[0], starts[1] - starts[0] - 1};
 }
 
 /* Followed by a NUL, and valid until the next addition. Empty for a number that is not in use. */
@@ -44,6 +44,13 @@ static inline struct span names_get(const struct names *names, uint32_t number)
 }
 
 uint32_t names_find(const struct names *names, struct span name);
+
+/* A hint that the name will soon be looked for or added. Only a large table needs it. */
+static inline void names_prefetch(const struct names *names, struct span name)
+{
+    if (names->index.table.size > NAMES_PER_BLOCK)
+        index_table_prefetch(&names->index.table, hash_text(name));
+}
 
 /* The exact name if it is there; otherwise the first that differs only in case. */
 uint32_t names_find_any_case(const struct names *names, struct span name);

@@ -33,11 +33,11 @@ struct board {
 
 struct submission {
     gamer_id gamer;
+    bool imported; /* It may fill a gap or be a better best, but never replaces progress. */
     int64_t rating;
     struct span columns;
     uint64_t position;
     struct origin origin; /* Its identity, by which it may be revoked. */
-    bool imported;        /* It may fill a gap or be a better best, but never replaces progress. */
 };
 
 /* What the fold made of a fact. */
