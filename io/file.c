@@ -315,6 +315,15 @@ void file_unmap(struct file_mapping *mapping)
     *mapping = (struct file_mapping){0};
 }
 
+void mapping_let_go(struct span part)
+{
+    size_t page = (size_t)sysconf(_SC_PAGESIZE);
+    size_t skipped = (page - (uintptr_t)part.data % page) % page;
+    if (part.size < skipped + page) return;
+    (void)madvise((void *)(part.data + skipped), (part.size - skipped) / page * page,
+                  MADV_DONTNEED);
+}
+
 static playlog_result create_one_directory(const char *path, playlog_error *error)
 {
     if (file_status(path).kind == FILE_DIRECTORY) return PLAYLOG_OK;

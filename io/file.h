@@ -109,6 +109,9 @@ playlog_result file_map_new(const char *path, size_t size, struct file_mapping *
 bool file_map_next(struct file_mapping *mapping);
 void file_unmap(struct file_mapping *mapping);
 
+/* Takes the whole pages in part of a file's shared mapping out of the resident set, until used. */
+void mapping_let_go(struct span part);
+
 /* Durably creates a directory and its missing parents. */
 playlog_result directory_create(const char *path, playlog_error *error);
 

@@ -50,11 +50,13 @@ static inline struct rated rated_in(const struct event *event, struct origin ori
 {
     if (event->type == EVENT_rating) {
         const struct rating_event *it = &event->rating;
-        struct submission submission = {it->gamer, false, it->rating, it->columns, origin.position, origin};
+        struct submission submission = {it->gamer,   false,           it->rating,
+                                        it->columns, origin.position, origin};
         return (struct rated){it->board, it->mode, event->time, submission};
     }
     const struct imported_rating_event *it = &event->imported_rating;
-    struct submission submission = {it->gamer, true, it->rating, it->columns, origin.position, origin};
+    struct submission submission = {it->gamer,       true,  it->rating, it->columns,
+                                    origin.position, origin};
     return (struct rated){it->board, it->mode, it->written_ticks, submission};
 }
 

@@ -10,7 +10,7 @@ enum {
 
 /* Names are kept in blocks, so that adding one never copies more than a block. */
 struct name_block {
-    ARRAY(char) text; /* each name, then a NUL */
+    ARRAY(char) text;       /* each name, then a NUL */
     ARRAY(uint32_t) starts; /* with one more, for the name that will come next */
 };
 
@@ -28,8 +28,7 @@ static inline uint32_t names_count(const struct names *names)
     return names->count;
 }
 
-static inline struct span names_item(const struct names *names,
-                                                                    uint32_t item)
+static inline struct span names_item(const struct names *names, uint32_t item)
 {
     const struct name_block *block = &names->blocks.items[item / NAMES_PER_BLOCK];
     const uint32_t *starts = &block->starts.items[item % NAMES_PER_BLOCK];

@@ -7,6 +7,10 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+enum {
+    WORTH_LETTING_GO = 64 << 10 /* bytes */
+};
+
 struct reading {
     struct log_cursor cursor;
     struct batch *batch;
@@ -63,6 +67,9 @@ static playlog_result take_record(struct transaction *transaction, struct readin
     if (result != PLAYLOG_OK)
         return fail_at_event(transaction->log, result, frame.first, transaction->error);
 
+    const struct backend *backend = transaction->log->backend;
+    if (record->value.size >= WORTH_LETTING_GO && backend->let_go)
+        backend->let_go(transaction, record->value);
     if (reading->first == 0) reading->first = frame.first;
     reading->cursor = (struct log_cursor){record->number, true, last};
     return PLAYLOG_OK;

@@ -85,6 +85,17 @@ static playlog_result remove_record(struct transaction *transaction)
     return check(transaction, mdb_cursor_del(transaction->cursor, 0), "write to");
 }
 
+/*
+ * Without this, a scan would end with the whole log resident. The system maps a page's neighbours
+ * along with it, so reading this value has brought back some of the one before.
+ */
+static void let_go(struct transaction *transaction, struct span value)
+{
+    const char *start = atomic_exchange(&environment_of(transaction->log)->last_let_go, value.data);
+    if (!start || start > value.data) start = value.data;
+    mapping_let_go((struct span){start, (size_t)(value.data - start) + value.size});
+}
+
 /* With MDB_NOSUBDIR, LMDB's path is that of the data file itself. */
 static bool find_file(const struct environment *environment, const char *name, struct path *file)
 {
@@ -125,6 +136,7 @@ void environment_disconnect(struct environment *environment)
 {
     if (environment->handle) mdb_env_close(environment->handle);
     environment->handle = NULL;
+    atomic_store(&environment->last_let_go, NULL);
 }
 
 /* After a failed meta write or remap, LMDB refuses even to read until it is opened anew. */
@@ -149,6 +161,7 @@ static playlog_result grow(struct log *log, playlog_error *error)
     shared_lock_own(&environment->map);
     if (environment->handle) {
         MDB_envinfo info;
+        atomic_store(&environment->last_let_go, NULL);
         mdb_env_info(environment->handle, &info);
         code = mdb_env_set_mapsize(environment->handle, 2 * info.me_mapsize);
     }
@@ -275,6 +288,7 @@ const struct backend lmdb_backend = {
     .next = next,
     .put = put,
     .remove = remove_record,
+    .let_go = let_go,
     .close = environment_release,
 };
 

@@ -6,6 +6,7 @@
 #include "io/thread.h"
 
 #include <lmdb.h>
+#include <stdatomic.h>
 
 struct environment {
     struct log log;
@@ -16,6 +17,7 @@ struct environment {
     int write_refusal;      /* If it is open only for reading, the errno value that says why. */
     MDB_env *handle;        /* NULL after a failure that LMDB does not recover from */
     struct shared_lock map; /* Transactions share it; moving or reopening the map owns it. */
+    _Atomic(const char *) last_let_go; /* a value in the present map, or NULL */
 
     /* Writers queue here, without the map, so that a stalled process holds up no reader. */
     struct mutex writers;

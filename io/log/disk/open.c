@@ -27,6 +27,7 @@ static struct environment *allocate(const struct path *directory, const struct p
     environment->log = (struct log){.backend = &lmdb_backend, .directory = *directory};
     environment->path = *path;
     shared_lock_init(&environment->map);
+    atomic_init(&environment->last_let_go, NULL);
     mutex_init(&environment->writers);
     return environment;
 }
