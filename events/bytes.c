@@ -151,7 +151,7 @@ void get_copy(struct reader *reader, void *to, size_t size)
     if (bytes.size > 0) memcpy(to, bytes.data, bytes.size);
 }
 
-static bool array_resize(void *items_pointer, uint32_t *capacity, uint32_t wanted, size_t item_size)
+bool array_resize(void *items_pointer, uint32_t *capacity, uint32_t wanted, size_t item_size)
 {
     /* The pointer is copied as bytes because its real type is the caller's. */
     void *items = NULL;
@@ -170,9 +170,4 @@ bool array_grow(void *items_pointer, uint32_t *capacity, uint64_t needed, size_t
     if (wanted < needed) wanted = needed;
     if (wanted > UINT32_MAX || wanted > SIZE_MAX / item_size) return false;
     return array_resize(items_pointer, capacity, (uint32_t)wanted, item_size);
-}
-
-void array_shrink(void *items_pointer, uint32_t *capacity, uint32_t count, size_t item_size)
-{
-    array_resize(items_pointer, capacity, count, item_size);
 }

@@ -253,7 +253,7 @@ void get_copy(struct reader *reader, void *to, size_t size);
 
 /* Gives back the spare room of an array that is not empty. */
 #define array_trim(array) \
-    array_shrink(&(array)->items, &(array)->capacity, (array)->count, sizeof *(array)->items)
+    (void)array_resize(&(array)->items, &(array)->capacity, (array)->count, sizeof *(array)->items)
 
 /* Adds to an array in which room has been reserved. */
 #define array_push(array, ...) ((array)->items[(array)->count++] = (__VA_ARGS__))
@@ -275,6 +275,6 @@ static inline void queue_shift(void *items, uint32_t *count, uint32_t *first, si
 }
 
 bool array_grow(void *items_pointer, uint32_t *capacity, uint64_t needed, size_t item_size);
-void array_shrink(void *items_pointer, uint32_t *capacity, uint32_t count, size_t item_size);
+bool array_resize(void *items_pointer, uint32_t *capacity, uint32_t wanted, size_t item_size);
 
 #endif

@@ -8,9 +8,11 @@
 
 #include "events/bytes.h"
 
+/* The first chunk is kept apart, which saves a small array an allocation and a cache miss. */
 #define CHUNKED(type)      \
     struct {               \
-        type **chunks;     \
+        type *first;       \
+        type **later;      \
         uint32_t count;    \
         uint32_t capacity; \
     }
@@ -21,27 +23,30 @@ static inline uint32_t items_per_chunk(size_t item_size)
     return UINT32_C(0x80000000) >> __builtin_clz((unsigned)((64 << 10) / item_size));
 }
 
-#define CHUNKED_ITEM_SIZE(array) (sizeof **(array)->chunks)
+#define CHUNK_ITEMS(array) items_per_chunk(sizeof *(array)->first)
 
-/* The item itself, which can be assigned to. `index` is evaluated twice. */
-#define chunked_at(array, index)                                          \
-    ((array)->chunks[(index) / items_per_chunk(CHUNKED_ITEM_SIZE(array))] \
-                    [(index) % items_per_chunk(CHUNKED_ITEM_SIZE(array))])
+#define chunk_of(array, index)                     \
+    ((index) < CHUNK_ITEMS(array) ? (array)->first \
+                                  : (array)->later[(index) / CHUNK_ITEMS(array) - 1])
+
+/* The item itself, which can be assigned to. `index` is evaluated more than once. */
+#define chunked_at(array, index) (chunk_of(array, index)[(index) % CHUNK_ITEMS(array)])
 
 /* False when memory runs out; the items are then as they were. */
-#define chunked_reserve(array, extra)                                                       \
-    ((array)->capacity - (array)->count >= (extra) ||                                       \
-     chunked_grow(&(array)->chunks, &(array)->capacity, (uint64_t)(array)->count + (extra), \
-                  CHUNKED_ITEM_SIZE(array)))
+#define chunked_reserve(array, extra)                                   \
+    ((array)->capacity - (array)->count >= (extra) ||                   \
+     chunked_grow(&(array)->first, &(array)->later, &(array)->capacity, \
+                  (uint64_t)(array)->count + (extra), sizeof *(array)->first))
 
 /* Adds to an array in which room has been reserved. */
 #define chunked_push(array, ...) \
     (chunked_at(array, (array)->count) = (__VA_ARGS__), (void)(array)->count++)
 
 #define chunked_free(array) \
-    chunked_release((array)->chunks, (array)->capacity, CHUNKED_ITEM_SIZE(array))
+    chunked_release((array)->first, (array)->later, (array)->capacity, sizeof *(array)->first)
 
-bool chunked_grow(void *chunks_pointer, uint32_t *capacity, uint64_t needed, size_t item_size);
-void chunked_release(void *chunks, uint32_t capacity, size_t item_size);
+bool chunked_grow(void *first_pointer, void *later_pointer, uint32_t *capacity, uint64_t needed,
+                  size_t item_size);
+void chunked_release(void *first, void *later, uint32_t capacity, size_t item_size);
 
 #endif
