@@ -47,7 +47,7 @@ struct backend {
     playlog_result (*next)(struct transaction *transaction, struct record *record);
     playlog_result (*put)(struct transaction *transaction, struct record record, bool is_last);
     playlog_result (*remove)(struct transaction *transaction);
-    /* May be NULL. A hint, in a read, that this value will not be wanted again soon. */
+    /* May be NULL. A hint that this value will not be wanted again soon. */
     void (*let_go)(struct transaction *transaction, struct span value);
     void (*close)(struct log *log);
 };

@@ -91,6 +91,7 @@ static playlog_result remove_record(struct transaction *transaction)
  */
 static void let_go(struct transaction *transaction, struct span value)
 {
+    if (transaction->writes) return; /* Its values may be on the heap, which would be wiped. */
     const char *start = atomic_exchange(&environment_of(transaction->log)->last_let_go, value.data);
     if (!start || start > value.data) start = value.data;
     mapping_let_go((struct span){start, (size_t)(value.data - start) + value.size});
