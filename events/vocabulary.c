@@ -113,6 +113,13 @@ const char *playlog_result_name(playlog_result result)
         NAME(SERVICE_TRANSPORT_UNAVAILABLE);
         NAME(REPLAY_ENDED);
         NAME(REPLAY_DIFFERS);
+        NAME(NETWORK);
+        NAME(AUTHENTICATION_FAILED);
+        NAME(UPDATE_REQUIRED);
+        NAME(RATE_LIMITED);
+        NAME(MATCH_FULL);
+        NAME(MATCH_NOT_JOINABLE);
+        NAME(REMOVED_BY_HOST);
     }
     return "UNKNOWN";
 #undef NAME

@@ -53,8 +53,17 @@ typedef enum playlog_result {
     PLAYLOG_SERVICE_TRANSPORT_UNAVAILABLE = 44,
 
     /* In a replay. From either on, every call that would be recorded fails with it. */
-    PLAYLOG_REPLAY_ENDED = 50,  /**< The recording has no more. */
-    PLAYLOG_REPLAY_DIFFERS = 51 /**< The game has done something else than it did then. */
+    PLAYLOG_REPLAY_ENDED = 50,   /**< The recording has no more. */
+    PLAYLOG_REPLAY_DIFFERS = 51, /**< The game has done something else than it did then. */
+
+    /* Online */
+    PLAYLOG_NETWORK = 60, /**< The server is out of reach, at fault, or not understood. */
+    PLAYLOG_AUTHENTICATION_FAILED = 61, /**< The username or the password is wrong. */
+    PLAYLOG_UPDATE_REQUIRED = 62,       /**< The server no longer takes this version of the game. */
+    PLAYLOG_RATE_LIMITED = 63,          /**< The server asks for less haste; try again later. */
+    PLAYLOG_MATCH_FULL = 64,
+    PLAYLOG_MATCH_NOT_JOINABLE = 65,
+    PLAYLOG_REMOVED_BY_HOST = 66
 } playlog_result;
 
 #define PLAYLOG_MESSAGE_SIZE 768
