@@ -171,15 +171,8 @@ Test(damage, a_game_can_play_on_unsaved_and_is_told)
 Test(damage, a_store_of_a_later_format_is_refused_untouched)
 {
     play_award("store", "Ada", "gold");
+    make_format_newer("store");
     struct buffer content = read_data("store");
-    struct span start_of_head = {FRAME_MAGIC "\1\0\4\0", 8};
-    for (size_t at = 0; (at = find_bytes(buffer_span(&content), start_of_head, at)) != SIZE_MAX;) {
-        char *frame = content.data + at;
-        size_t size = FRAME_HEADER_SIZE + load_fixed(frame + 16, 4);
-        frame[4] = FORMAT_VERSION + 1;
-        memcpy(frame + size, digest_of((struct span){frame, size}).bytes, DIGEST_SIZE);
-    }
-    write_data("store", buffer_span(&content));
     file_remove("store/lock.mdb");
 
     playlog_client *client = NULL;

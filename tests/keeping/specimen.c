@@ -1,5 +1,6 @@
 #include "tests/keeping/specimen.h"
 
+#include "io/log/frame.h"
 #include "io/system.h"
 
 #include <stdio.h>
@@ -172,4 +173,18 @@ struct buffer damaged_copy(struct span sound, size_t page_size, size_t page, enu
         break;
     }
     return copy;
+}
+
+void make_format_newer(const char *store)
+{
+    struct buffer content = read_data(store);
+    struct span start_of_head = {FRAME_MAGIC "\1\0\4\0", 8};
+    for (size_t at = 0; (at = find_bytes(buffer_span(&content), start_of_head, at)) != SIZE_MAX;) {
+        char *frame = content.data + at;
+        size_t size = FRAME_HEADER_SIZE + load_fixed(frame + 16, 4);
+        frame[4] = FORMAT_VERSION + 1;
+        memcpy(frame + size, digest_of((struct span){frame, size}).bytes, DIGEST_SIZE);
+    }
+    write_data(store, buffer_span(&content));
+    buffer_free(&content);
 }

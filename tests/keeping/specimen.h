@@ -19,6 +19,9 @@ void append_award(struct log *log, const char *gamertag, const char *key, size_t
 struct buffer read_data(const char *store);
 void write_data(const char *store, struct span content);
 
+/* Makes it look as if a later playlog had written it. */
+void make_format_newer(const char *store);
+
 /* The metas and the page size; the file is closed again. */
 struct data_file describe_data(const char *store);
 

@@ -1,0 +1,11 @@
+test_sources += files(
+  'capacity_test.c',
+  'channel_test.c',
+  'daemon_test.c',
+  'diagnostics_test.c',
+  'download_test.c',
+  'http_test.c',
+  'probes.c',
+  'relay_test.c',
+  'tls_test.c',
+)

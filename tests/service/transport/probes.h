@@ -1,0 +1,55 @@
+/* What the transport's tests share. */
+#ifndef TESTS_SERVICE_TRANSPORT_PROBES_H
+#define TESTS_SERVICE_TRANSPORT_PROBES_H
+
+#include "tests/service/support/calls.h"
+
+#define HELLO_BODY "{\"v\":1,\"id\":\"hi\",\"game\":\"" GAME "\",\"op\":\"hello\",\"args\":{}}"
+
+/*
+ * Starts a server with the title GAME, diagnostics and these flags. Every timeout that they do not
+ * set is an hour, so a test that sees one pass knows which it was, however slow the machine.
+ */
+void start_patient_server(const char *const *flags);
+#define start_with(...) start_patient_server(WORDS(__VA_ARGS__))
+
+/* With no TLS handshake. Close it. */
+struct link connect_plainly(uint16_t port);
+
+/* With a small receive buffer, so that it soon stalls the server's writes. Close it. */
+struct link connect_narrowly(void);
+
+bool is_refused(const char *source);
+
+void send_text(struct link *link, const char *bytes);
+void expect_hello_answered(struct link *link);
+
+/* Expects that a new connection is answered. */
+void expect_others_served(void);
+
+/* Expects that the server ends it without a byte, and closes it. */
+void expect_dropped(struct link *link);
+
+/* Expects a close frame with this code and no reason, then the end, and closes it. */
+void expect_closed_with(struct link *link, uint16_t code);
+
+void send_message(struct link *link, uint8_t opcode, struct span payload);
+
+/* Waits for the answer to a ping, which proves that all before it was taken and nothing came. */
+void expect_alive_and_quiet(struct link *link);
+
+extern uint16_t diagnostics_port;
+
+/* Its texts last until the test ends. */
+struct response ask_diagnostics(const char *target);
+
+/* Such as "cna_connections{surface='relay'}". */
+int64_t metric(const char *name);
+void await_metric(const char *name, int64_t value);
+
+void pause_ms(uint32_t ms);
+
+/* The server's resident memory. */
+int64_t server_kib(void);
+
+#endif

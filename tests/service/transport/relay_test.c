@@ -1,0 +1,380 @@
+#include "tests/service/transport/probes.h"
+
+#include <sodium.h>
+
+#define OPEN_RELAYS "cna_connections{surface='relay'}"
+#define PREAMBLE "CNR\1\1\0\0"
+
+enum {
+    HEADER_SIZE = 24,
+    PAYLOAD_MAX = 4096,
+};
+
+SERVICE_SUITE(relay_transport);
+
+struct machine {
+    struct player owner;
+    const char *match;
+    const char *id;
+    struct link link;
+};
+
+static struct machine seated(struct player owner, const struct json *snapshot)
+{
+    return (struct machine){.owner = owner,
+                            .match = string_at(snapshot, "session"),
+                            .id = string_at(snapshot, "machine")};
+}
+
+static struct machine new_host(const char *gamertag)
+{
+    struct player owner = new_player(gamertag);
+    return seated(owner, ok(&owner, "sessions.create",
+                            "{'kind':'player','maxGamers':8,'privateSlots':0,'properties':[%s],"
+                            "'allowJoinInProgress':true,'participants':['%s']}",
+                            repeated("null", ",", 8), owner.token));
+}
+
+static const struct json *call_as(const struct player *owner, const char *operation,
+                                  const char *match)
+{
+    return ok(owner, operation, "{'session':'%s','participants':['%s']}", match, owner->token);
+}
+
+static struct machine new_guest(const char *gamertag, const struct machine *host)
+{
+    struct player owner = new_player(gamertag);
+    return seated(owner, call_as(&owner, "sessions.join", host->match));
+}
+
+static const char *new_ticket(const struct machine *machine)
+{
+    return string_at(call_as(&machine->owner, "sessions.relayTicket", machine->match), "ticket");
+}
+
+static const char *hello_with(const char *ticket)
+{
+    return double_quoted(text("{'v':1,'id':'hi','game':'" GAME "','ticket':'%s'}", ticket));
+}
+
+static void plug_in(struct machine *machine)
+{
+    machine->link = open_relay(GAME, new_ticket(machine));
+}
+
+static struct machine ada;
+static struct machine bob;
+
+static void plug_in_both(void)
+{
+    ada = new_host("Ada");
+    bob = new_guest("Bob", &ada);
+    plug_in(&ada);
+    plug_in(&bob);
+}
+
+static void unplug_both(void)
+{
+    link_close(&ada.link);
+    link_close(&bob.link);
+}
+
+static uint8_t frame_bytes[HEADER_SIZE + PAYLOAD_MAX + 1];
+
+/* It lies in frame_bytes, until the next call. */
+static struct span frame_with(const char *machine, const char *payload)
+{
+    struct span content = span_of(payload);
+    memcpy(frame_bytes, PREAMBLE, sizeof PREAMBLE);
+    cr_assert_eq(sodium_hex2bin(frame_bytes + sizeof PREAMBLE, 16, machine, 32, NULL, NULL, NULL),
+                 0);
+    memcpy(frame_bytes + HEADER_SIZE, content.data, content.size);
+    return (struct span){(const char *)frame_bytes, HEADER_SIZE + content.size};
+}
+
+static void send_datagram(struct machine *from, const char *to, const char *payload)
+{
+    send_message(&from->link, FRAME_BINARY, frame_with(to, payload));
+}
+
+static void expect_datagram(struct machine *to, const struct machine *from, const char *payload)
+{
+    struct frame frame = {0};
+    cr_assert(link_read_message(&to->link, &frame));
+    cr_assert_eq(frame.opcode, FRAME_BINARY, "close code %u", frame_close_code(&frame));
+    cr_assert(span_equal(frame.payload, frame_with(from->id, payload)));
+}
+
+static void expect_hello_closed(const char *hello, uint16_t code)
+{
+    struct link link = say_hello(RELAY_ROUTE, hello);
+    expect_closed_with(&link, code);
+}
+
+Test(relay_transport, datagrams_arrive_in_order_under_the_name_of_their_sender)
+{
+    start_patient_server(NULL);
+    plug_in_both();
+    struct buffer burst = {0};
+    for (int i = 0; i < 200; i++)
+        put_frame(&burst, FRAME_FINAL | FRAME_BINARY, frame_with(bob.id, text("%d", i)));
+    cr_assert(link_send(&ada.link, buffer_span(&burst)));
+    for (int i = 0; i < 200; i++)
+        expect_datagram(&bob, &ada, text("%d", i));
+    buffer_free(&burst);
+
+    struct span largest = frame_with(ada.id, filler(PAYLOAD_MAX));
+    cr_assert(link_send_frame(&bob.link, FRAME_BINARY, (struct span){largest.data, 5}));
+    send_message(&bob.link, FRAME_CONTINUATION, (struct span){largest.data + 5, largest.size - 5});
+    expect_datagram(&ada, &bob, filler(PAYLOAD_MAX));
+    unplug_both();
+}
+
+Test(relay_transport, a_frame_right_behind_the_hello_waits_for_the_welcome)
+{
+    start_patient_server(NULL);
+    ada = new_host("Ada");
+    bob = new_guest("Bob", &ada);
+    plug_in(&bob);
+    struct buffer both = {0};
+    put_frame(&both, FRAME_FINAL | FRAME_TEXT, span_of(hello_with(new_ticket(&ada))));
+    put_frame(&both, FRAME_FINAL | FRAME_BINARY, frame_with(bob.id, filler(2000)));
+    ada.link = server_connect(NULL);
+    cr_assert(link_upgrade(&ada.link, RELAY_ROUTE) && link_send(&ada.link, buffer_span(&both)));
+
+    expect_at(read_json_message(&ada.link), "",
+              "{'v':1,'id':'hi','error':'OK','result':{'session':'%s','machine':'%s',"
+              "'capabilities':['enet-datagrams'],'maxDatagramBytes':4096,'maxQueuedFrames':64}}",
+              ada.match, ada.id);
+    expect_datagram(&bob, &ada, filler(2000));
+    buffer_free(&both);
+    unplug_both();
+}
+
+Test(relay_transport, frames_for_oneself_the_absent_or_another_match_vanish)
+{
+    start_patient_server(NULL);
+    ada = new_host("Ada");
+    bob = new_guest("Bob", &ada);
+    struct machine outsider = new_host("Cy");
+    plug_in(&ada);
+    plug_in(&outsider);
+    const char *const destinations[] = {ada.id, bob.id, outsider.id, NO_ID};
+    for (size_t i = 0; i < COUNT_OF(destinations); i++)
+        send_datagram(&ada, destinations[i], "lost");
+
+    expect_alive_and_quiet(&ada.link);
+    expect_alive_and_quiet(&outsider.link);
+    plug_in(&bob);
+    expect_alive_and_quiet(&bob.link);
+    link_close(&outsider.link);
+    unplug_both();
+}
+
+Test(relay_transport, each_fault_of_a_hello_has_its_code)
+{
+    start_patient_server(NULL);
+    expect_hello_closed("{", 1002);
+    expect_hello_closed("[1,2,3,4]", 1002);
+    expect_hello_closed("{'v':1,'id':'a','game':'g'}", 1002);
+    expect_hello_closed("{'v':1,'id':'a','game':'g','token':'" NO_SECRET "'}", 1002);
+    expect_hello_closed("{'v':1,'id':'a','game':'g','ticket':'" NO_SECRET "','x':0}", 1002);
+    expect_hello_closed("{'v':1,'v':1,'id':'a','game':'g','ticket':'" NO_SECRET "'}", 1002);
+    expect_hello_closed("{'v':'1','id':'a','game':'g','ticket':'" NO_SECRET "'}", 1002);
+    expect_hello_closed("\xff", 1007);
+    expect_hello_closed("", 1008);
+    expect_hello_closed("{'v':1,'id':'','game':'g','ticket':'" NO_SECRET "'}", 1008);
+    expect_hello_closed("{'v':1,'id':'a','game':null,'ticket':'" NO_SECRET "'}", 1008);
+    expect_hello_closed(hello_with(NO_ID), 1008);
+    expect_hello_closed(hello_with(NO_SECRET), 1008);
+    expect_hello_closed(text("%-1025s", hello_with(NO_SECRET)), 1009);
+
+    struct link link = server_connect(NULL);
+    cr_assert(link_upgrade(&link, RELAY_ROUTE));
+    send_message(&link, FRAME_BINARY, span_of(hello_with(NO_SECRET)));
+    expect_closed_with(&link, 1002);
+}
+
+static void expect_message_closes(uint8_t opcode, struct span message, uint16_t code)
+{
+    plug_in(&ada);
+    send_message(&ada.link, opcode, message);
+    expect_closed_with(&ada.link, code);
+}
+
+Test(relay_transport, each_fault_of_a_frame_has_its_code)
+{
+    start_patient_server(NULL);
+    ada = new_host("Ada");
+    expect_message_closes(FRAME_TEXT, span_of("words"), 1002);
+    expect_message_closes(FRAME_TEXT, span_of("\xc0"), 1007);
+    expect_message_closes(FRAME_BINARY, span_of("CNR"), 1002);
+    expect_message_closes(FRAME_BINARY, frame_with(NO_ID, ""), 1002);
+    expect_message_closes(FRAME_BINARY, frame_with(repeated("0", "", 32), "x"), 1002);
+    expect_message_closes(FRAME_BINARY, frame_with(NO_ID, filler(PAYLOAD_MAX + 1)), 1009);
+    for (size_t i = 0; i < sizeof PREAMBLE; i++) {
+        struct span frame = frame_with(NO_ID, "x");
+        frame_bytes[i] ^= 2;
+        expect_message_closes(FRAME_BINARY, frame, 1002);
+    }
+
+    plug_in(&ada);
+    send_text(&ada.link, "\x82\x01x"); /* not masked */
+    struct frame frame = {0};
+    cr_expect(link_read_frame(&ada.link, &frame) && frame.opcode == FRAME_CLOSE);
+    expect_dropped(&ada.link);
+}
+
+Test(relay_transport, a_late_hello_is_dropped)
+{
+    start_with("--relay-hello-timeout-ms", "50");
+    struct link link = server_connect(NULL);
+    cr_assert(link_upgrade(&link, RELAY_ROUTE));
+    expect_dropped(&link);
+}
+
+Test(relay_transport, a_second_connection_or_a_full_relay_spends_the_ticket)
+{
+    start_with("--relay-connections", "2");
+    ada = new_host("Ada");
+    bob = new_guest("Bob", &ada);
+    struct machine late = new_guest("Cy", &ada);
+    plug_in(&ada);
+    const char *second = hello_with(new_ticket(&ada));
+    expect_hello_closed(second, 1008);
+    plug_in(&bob);
+    expect_hello_closed(hello_with(new_ticket(&late)), 1008);
+    send_datagram(&bob, ada.id, "still there");
+    expect_datagram(&ada, &bob, "still there");
+
+    hang_up(&ada.link);
+    await_metric(OPEN_RELAYS, 1);
+    expect_hello_closed(second, 1008);
+    unplug_both();
+}
+
+/* A machine may hold 8 grants and tickets, so any that were kept would soon stop it. */
+Test(relay_transport, every_grant_is_returned_however_its_connection_ends)
+{
+    start_with("--grant-recheck-ms", "1");
+    ada = new_host("Ada");
+    for (int i = 0; i < 10; i++) {
+        plug_in(&ada);
+        expect_hello_closed(hello_with(new_ticket(&ada)), 1008);
+        link_close(&ada.link);
+        await_metric(OPEN_RELAYS, 0);
+    }
+}
+
+Test(relay_transport, a_machine_that_loses_its_grant_is_closed)
+{
+    start_with("--grant-recheck-ms", "10");
+    plug_in_both();
+    ok(&bob.owner, "sessions.leave", "{'session':'%s'}", bob.match);
+    expect_closed_with(&bob.link, 1008);
+    cr_expect(link_is_quiet(&ada.link, 50));
+    unplug_both();
+}
+
+/* In one write, so that they fall into one second. */
+static void send_burst(struct link *link, uint8_t first_byte, struct span payload, int count)
+{
+    struct buffer burst = {0};
+    for (int i = 0; i < count; i++)
+        put_frame(&burst, first_byte, payload);
+    cr_assert(link_send(link, buffer_span(&burst)));
+    buffer_free(&burst);
+}
+
+Test(relay_transport, the_message_after_512_in_a_second_closes_the_sender)
+{
+    start_patient_server(NULL);
+    plug_in_both();
+    send_burst(&ada.link, FRAME_FINAL | FRAME_BINARY, frame_with(bob.id, "x"), 513);
+    expect_closed_with(&ada.link, 1008);
+    for (int i = 0; i < 512; i++)
+        expect_datagram(&bob, &ada, "x");
+    expect_alive_and_quiet(&bob.link);
+    unplug_both();
+}
+
+Test(relay_transport, bytes_control_frames_and_empty_fragments_count_too)
+{
+    start_with("--bytes-per-second", "10000");
+    plug_in_both();
+    send_burst(&ada.link, FRAME_FINAL | FRAME_BINARY, frame_with(NO_ID, filler(4000)), 3);
+    expect_closed_with(&ada.link, 1008);
+
+    send_burst(&bob.link, FRAME_BINARY, span_of(""), 1);
+    send_burst(&bob.link, FRAME_CONTINUATION, span_of(""), 600);
+    expect_closed_with(&bob.link, 1008);
+
+    struct link unknown = server_connect(NULL);
+    cr_assert(link_upgrade(&unknown, RELAY_ROUTE));
+    send_burst(&unknown, FRAME_FINAL | FRAME_PONG, span_of(""), 513);
+    expect_closed_with(&unknown, 1008);
+}
+
+Test(relay_transport, the_rates_start_again_each_second)
+{
+    start_with("--messages-per-second", "1");
+    ada = new_host("Ada");
+    plug_in(&ada);
+    expect_alive_and_quiet(&ada.link);
+    cr_expect(link_is_quiet(&ada.link, 1010));
+    expect_alive_and_quiet(&ada.link);
+    link_close(&ada.link);
+}
+
+enum {
+    FLOOD_FRAMES = 250 /* within the sender's rates */
+};
+
+static void flood_a_receiver_that_does_not_read(void)
+{
+    ada = new_host("Ada");
+    bob = new_guest("Bob", &ada);
+    plug_in(&ada);
+    bob.link = connect_narrowly();
+    cr_assert(link_upgrade(&bob.link, RELAY_ROUTE));
+    send_message(&bob.link, FRAME_TEXT, span_of(hello_with(new_ticket(&bob))));
+    read_json_message(&bob.link);
+
+    send_burst(&ada.link, FRAME_FINAL | FRAME_BINARY, frame_with(bob.id, filler(PAYLOAD_MAX)),
+               FLOOD_FRAMES);
+    expect_alive_and_quiet(&ada.link);
+}
+
+Test(relay_transport, a_slow_receiver_is_closed_and_its_sender_is_not)
+{
+    start_patient_server(NULL);
+    flood_a_receiver_that_does_not_read();
+    struct frame frame = {0};
+    int count = 0;
+    while (link_read_message(&bob.link, &frame) && frame.opcode == FRAME_BINARY)
+        count++;
+    cr_expect_eq(frame_close_code(&frame), 1008);
+    cr_expect_lt(count, FLOOD_FRAMES - 64);
+    unplug_both();
+}
+
+Test(relay_transport, a_receiver_that_never_takes_its_close_frame_is_dropped)
+{
+    start_with("--close-timeout-ms", "50");
+    flood_a_receiver_that_does_not_read();
+    await_metric(OPEN_RELAYS, 1);
+    link_close(&bob.link);
+    plug_in(&bob);
+    send_datagram(&ada, bob.id, "again");
+    expect_datagram(&bob, &ada, "again");
+    unplug_both();
+}
+
+Test(relay_transport, a_stop_says_that_the_server_is_going_away)
+{
+    start_patient_server(NULL);
+    plug_in_both();
+    server_stop();
+    expect_closed_with(&ada.link, 1001);
+    unplug_both();
+}
