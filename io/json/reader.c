@@ -112,10 +112,29 @@ static playlog_result check_names(struct scan *scan)
     return result;
 }
 
+/* The earliest fault is the one to report, and the scan cannot see a repeated name. */
+static playlog_result check_names_before_limit(const struct scan *scan)
+{
+    struct buffer beginning = {0};
+    struct json_document document = {0};
+    scan_put_beginning(scan, &beginning);
+    struct json_options options = scan->options;
+    options.size_max = beginning.size;
+    playlog_result result = beginning.failed
+                                ? fail_no_memory(scan->error)
+                                : json_parse(buffer_span(&beginning), scan->source_name, options,
+                                             &document, scan->error);
+    json_document_free(&document);
+    buffer_free(&beginning);
+    return result;
+}
+
 static playlog_result build_values(struct scan *scan)
 {
     struct json_document *document = scan->document;
-    TRY(scan_document(scan));
+    playlog_result scanned = scan_document(scan);
+    if (scanned == PLAYLOG_LIMIT_EXCEEDED) TRY(check_names_before_limit(scan));
+    TRY(scanned);
 
     /* The scan has left cJSON no other reason to fail. */
     document->tree = build_tree(scan->masked, scan->text.size);

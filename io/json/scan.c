@@ -312,6 +312,23 @@ static playlog_result scan_container(struct scan *scan, struct json *container, 
     }
 }
 
+static void mark_value(struct scan *scan, bool named, uint32_t depth)
+{
+    scan->value_at = scan->at;
+    scan->value_depth = depth;
+    if (depth == 0) return;
+    uint64_t parent = UINT64_C(1) << (depth - 1);
+    scan->objects = named ? scan->objects | parent : scan->objects & ~parent;
+}
+
+void scan_put_beginning(const struct scan *scan, struct buffer *out)
+{
+    put_bytes(out, scan->text.data, scan->value_at);
+    put_byte(out, '0');
+    for (uint32_t depth = scan->value_depth; depth > 0; depth--)
+        put_byte(out, scan->objects >> (depth - 1) & 1 ? '}' : ']');
+}
+
 /* `depth` counts the containers around the value. */
 static playlog_result scan_value(struct scan *scan, bool named, uint32_t depth)
 {
@@ -321,6 +338,7 @@ static playlog_result scan_value(struct scan *scan, bool named, uint32_t depth)
 
     struct json value = {.line = scan->line, .offset = (uint32_t)scan->at};
     if (named) TRY(scan_name(scan, &value));
+    mark_value(scan, named, depth);
     if (peek(scan) == '{' || peek(scan) == '[') {
         TRY(scan_container(scan, &value, depth + 1));
     } else if (peek(scan) == '"') {

@@ -16,10 +16,18 @@ struct scan {
     size_t at;
     uint32_t line;
     playlog_error *error;
+
+    /* The value that was begun last. */
+    size_t value_at;
+    uint32_t value_depth;
+    uint64_t objects; /* a bit for each container around it, from the outermost: is it an object? */
 };
 
 /* Fills in `document->values`, but for their links and the `data` of names and strings. */
 playlog_result scan_document(struct scan *scan);
+
+/* After a scan that met a limit: appends a whole document with all the names that came before. */
+void scan_put_beginning(const struct scan *scan, struct buffer *out);
 
 /* Reports a fault at `scan->at`, which is on `scan->line`. */
 playlog_result scan_fail(const struct scan *scan, playlog_result result, const char *cause);
