@@ -5,6 +5,7 @@ test_sources += files(
   'support/server.c',
   'support/values.c',
 )
+subdir('operations')
 test_arguments += [
   '-DSERVER_PATH="@0@"'.format(playlogd.full_path()),
   '-DADMIN_PATH="@0@"'.format(playlog_admin.full_path()),

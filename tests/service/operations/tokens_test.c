@@ -1,0 +1,220 @@
+#include "tests/service/operations/given.h"
+
+COMPANY_SUITE(service_tokens);
+
+#define ALL_PRIVILEGES                                                                  \
+    "{'communication':'everyone','profileViewing':'everyone','userContent':'everyone'," \
+    "'trade':true,'purchase':true,'premium':true}"
+
+static const struct json *refresh(struct player *player)
+{
+    const struct json *credentials = ok(&stranger, "auth.refresh", "%s", refresh_token_of(player));
+    take_credentials(player, credentials);
+    return credentials;
+}
+
+static void expect_family_dead(const struct player *player)
+{
+    refused("UNAUTHENTICATED", player, "auth.ping", "{}");
+    refused("UNAUTHENTICATED", player, "auth.refresh", "%s", refresh_token_of(player));
+}
+
+Test(service_tokens, signing_in_gives_credentials_whatever_the_case_of_the_username)
+{
+    const struct json *it = ok(&stranger, "auth.login", "%s",
+                               changed(credentials_of(&pell), "{'username':'USER-pell'}"));
+    cr_expect_eq(it->count, 7);
+    expect_at(it, "identity", "%s", sorted_at(ok(&pell, "profile.get", "%s", naming(&pell)), ""));
+    expect_at(it, "privileges", ALL_PRIVILEGES);
+    cr_expect(is_hex(string_at(it, "token"), 64) && is_hex(string_at(it, "refreshToken"), 64));
+    cr_expect_str_neq(string_at(it, "token"), pell.token);
+    cr_expect_eq(int_at(it, "expires") - int_at(it, "serverTime"), HOUR);
+    cr_expect_eq(int_at(it, "refreshExpires") - int_at(it, "serverTime"), 30 * DAY);
+}
+
+Test(service_tokens, every_wrong_credential_gets_the_same_refusal)
+{
+    refused_with_each("AUTHENTICATION_FAILED", &stranger, "auth.login", credentials_of(&pell),
+                      "{'username':'nobody'}", "{'username':'Pell'}", "{'username':''}",
+                      "{'username':'user Pell'}", "{'username':'user-Wren'}", "{'password':''}",
+                      "{'password':'short'}", "{'password':'open sesame pell'}",
+                      text("{'password':'%s'}", filler(256)));
+    refused_with_each("INVALID_ARGUMENT", &stranger, "auth.login", credentials_of(&pell),
+                      text("{'username':'%s'}", filler(65)), text("{'password':'%s'}", filler(257)),
+                      "{'password':'open sesame Pell\\u0000'}");
+}
+
+Test(service_tokens, a_ping_reports_privileges_and_blocks)
+{
+    ok(&pell, "privacy.block", "%s", naming(&wren));
+    const struct json *ping = ok(&pell, "auth.ping", "{'voice':false}");
+    expect_at(ping, "", "{'serverTime':%s,'privileges':" ALL_PRIVILEGES ",'blocked':['Wren']}",
+              sorted_at(ping, "serverTime"));
+    refused("INVALID_ARGUMENT", &pell, "auth.ping", "{'voice':1}");
+}
+
+Test(service_tokens, a_refresh_replaces_both_tokens_and_keeps_the_end_of_the_family)
+{
+    struct player before = pell;
+    int64_t end = int_at(refresh(&pell), "refreshExpires");
+    refused("UNAUTHENTICATED", &before, "auth.ping", "{}");
+    pass_seconds(HOUR - SLACK);
+    ok(&pell, "auth.ping", "{}");
+    pass_seconds(SLACK);
+    refused("UNAUTHENTICATED", &pell, "auth.ping", "{}");
+
+    const struct json *it = refresh(&pell);
+    cr_expect_eq(it->count, 7);
+    cr_expect_eq(int_at(it, "refreshExpires"), end);
+    cr_expect_eq(int_at(it, "expires") - int_at(it, "serverTime"), HOUR);
+    ok(&pell, "auth.ping", "{}");
+}
+
+Test(service_tokens, a_family_ends_after_thirty_days)
+{
+    pass_seconds(30 * DAY - 10 * MINUTE);
+    const struct json *it = refresh(&pell);
+    cr_expect_eq(int_at(it, "expires"), int_at(it, "refreshExpires"));
+    pass_seconds(10 * MINUTE);
+    expect_family_dead(&pell);
+}
+
+Test(service_tokens, a_spent_refresh_token_revokes_its_family_and_no_other)
+{
+    struct player other_device = signed_in(&pell, GAME);
+    struct player thief = pell;
+    refresh(&pell);
+    refresh(&pell);
+    server_restart();
+    refused("UNAUTHENTICATED", &stranger, "auth.refresh", "%s", refresh_token_of(&thief));
+    expect_family_dead(&pell);
+    ok(&other_device, "auth.ping", "{}");
+    server_kill();
+    server_restart();
+    expect_family_dead(&pell);
+}
+
+Test(service_tokens, a_refresh_token_serves_only_its_title_and_its_purpose)
+{
+    struct player elsewhere = in_other_game(&pell);
+    refused_with_each("UNAUTHENTICATED", &stranger, "auth.refresh", "{}", "{'refreshToken':''}",
+                      text("{'refreshToken':'%s'}", NO_SECRET),
+                      text("{'refreshToken':'%s'}", pell.token), refresh_token_of(&elsewhere));
+    refused("INVALID_ARGUMENT", &stranger, "auth.refresh", "{'refreshToken':'" NO_SECRET "0'}");
+    ok(&elsewhere, "auth.refresh", "%s", refresh_token_of(&elsewhere));
+}
+
+Test(service_tokens, signing_out_ends_one_family)
+{
+    struct player other_device = signed_in(&pell, GAME);
+    expect_at(ok(&pell, "auth.logout", "{}"), "", "{}");
+    expect_family_dead(&pell);
+    ok(&other_device, "auth.ping", "{}");
+}
+
+Test(service_tokens, a_family_rotates_1024_times)
+{
+    for (int i = 0; i < 1024; i++)
+        refresh(&pell);
+    refused("LIMIT_EXCEEDED", &stranger, "auth.refresh", "%s", refresh_token_of(&pell));
+    ok(&pell, "auth.ping", "{}");
+}
+
+Test(service_tokens, the_33rd_family_in_any_title_revokes_the_one_that_ends_soonest)
+{
+    pass_seconds(2);
+    struct player second = signed_in(&pell, GAME);
+    pass_seconds(2);
+    for (int families = 2; families < 32; families++)
+        in_other_game(&pell);
+    refresh(&pell);
+    in_other_game(&pell);
+    expect_family_dead(&pell);
+    ok(&second, "auth.ping", "{}");
+}
+
+Test(service_tokens, the_operator_can_expire_access_or_revoke_everything)
+{
+    struct player elsewhere = in_other_game(&pell);
+    expect_text(admin("expire-access", pell.username), "");
+    refused("UNAUTHENTICATED", &pell, "auth.ping", "{}");
+    refused("UNAUTHENTICATED", &elsewhere, "auth.ping", "{}");
+    refresh(&pell);
+    ok(&pell, "auth.ping", "{}");
+
+    expect_text(admin("revoke-user", pell.username), "");
+    expect_family_dead(&pell);
+    expect_family_dead(&elsewhere);
+    sign_in_again(&pell);
+    ok(&pell, "auth.ping", "{}");
+    admin("expire-access", "nobody");
+    admin("revoke-user", "nobody");
+    ok(&wren, "auth.ping", "{}");
+}
+
+Test(service_tokens, a_new_password_ends_the_old_one_and_all_tokens)
+{
+    admin_refused("INVALID_ARGUMENT", "short\n", "password", pell.username);
+    admin_refused("NOT_FOUND", "a new password\n", "password", "nobody");
+    ok(&pell, "auth.ping", "{}");
+    expect_text(admin_fed("a new password\n", "password", pell.username), "");
+    expect_family_dead(&pell);
+    refused("AUTHENTICATION_FAILED", &stranger, "auth.login", "%s", credentials_of(&pell));
+    pell.password = "a new password";
+    sign_in_again(&pell);
+}
+
+Test(service_tokens, a_banned_account_cannot_sign_in_until_it_is_unbanned)
+{
+    expect_text(admin("ban", pell.username), "");
+    expect_family_dead(&pell);
+    refused("AUTHENTICATION_FAILED", &stranger, "auth.login", "%s", credentials_of(&pell));
+    ok(&wren, "auth.ping", "{}");
+    expect_text(admin("unban", pell.username), "");
+    expect_family_dead(&pell);
+    sign_in_again(&pell);
+    admin_refused("NOT_FOUND", "", "ban", "nobody");
+    admin_refused("NOT_FOUND", "", "unban", "nobody");
+    admin_refused("INVALID_ARGUMENT", "", "ban", pell.username, "forever");
+}
+
+static const char *sign_in_from(const char *source, const struct player *player)
+{
+    struct link link = server_connect(source);
+    struct reply reply =
+        post_on(&link, span_of(envelope(player, "auth.login", credentials_of(player))));
+    link_close(&link);
+    return reply.code;
+}
+
+Test(service_tokens, an_address_gets_ten_sign_ins_a_minute_by_default)
+{
+    server_launch(
+        WORDS("--database", DATABASE, "--port", "0", "--cert", CERTIFICATE, "--key", PRIVATE_KEY));
+    for (int i = 0; i < 3; i++) {
+        sign_in_again(&pell);
+        refresh(&pell);
+        refused("INVALID_ARGUMENT", &stranger, "auth.login", "{}");
+    }
+    refused("UNAUTHENTICATED", &stranger, "auth.refresh", "{'refreshToken':''}");
+
+    struct player late = with_request_id(&pell, "late");
+    refused("RATE_LIMITED", &late, "auth.login", "%s", credentials_of(&pell));
+    refused("RATE_LIMITED", &stranger, "auth.login", "{}");
+    refused("RATE_LIMITED", &stranger, "auth.refresh", "%s", refresh_token_of(&pell));
+    ok(&pell, "auth.ping", "{}");
+    expect_text(sign_in_from("127.0.0.2", &wren), "OK");
+    pass_seconds(MINUTE + 1);
+    ok(&late, "auth.login", "%s", credentials_of(&pell));
+}
+
+Test(service_tokens, only_so_many_addresses_may_sign_in_in_a_minute)
+{
+    server_start_with("--sign-in-addresses", "2");
+    expect_text(sign_in_from("127.0.0.2", &pell), "OK");
+    expect_text(sign_in_from("127.0.0.3", &pell), "OK");
+    expect_text(sign_in_from("127.0.0.4", &pell), "RATE_LIMITED");
+    expect_text(sign_in_from("127.0.0.2", &pell), "OK");
+    pass_seconds(MINUTE + 1);
+    expect_text(sign_in_from("127.0.0.4", &pell), "OK");
+}
