@@ -203,3 +203,13 @@ Test(service_arbitration, one_commit_resolves_at_most_eight_rounds)
         cr_expect_eq(rows, resolved);
     }
 }
+
+Test(service_arbitration, a_winner_is_dropped_if_it_has_been_ruled_out_since_its_report)
+{
+    report(&pell, first_round, text("%s,%s,%s", duel(&pell, 900), duel(&wren, 7), duel(&moss, 5)));
+    admin("bounds", GAME, "duel", "0", "100");
+    admin("ban", wren.username, "boards");
+    report(&wren, first_round, "");
+    report(&moss, first_round, "");
+    expect_ratings("5");
+}

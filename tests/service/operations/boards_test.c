@@ -249,3 +249,30 @@ Test(service_boards, a_revoked_rating_has_no_effect_when_it_is_sent_again)
     submit_rating(&wren, "catch", 900);
     expect_each(page("{}"), "entries", "rating", "900 41");
 }
+
+Test(service_boards, bounds_that_were_set_during_a_ban_hold_after_it)
+{
+    define_board("catch", "{}");
+    submit_rating(&pell, "catch", 900);
+    admin("ban", pell.username, "boards");
+    admin("bounds", GAME, "catch", "0", "100");
+    admin("unban", pell.username);
+    expect_page("{}", 0, 0, "");
+    submit_rating(&pell, "catch", 40);
+    expect_each(page("{}"), "entries", "rating", "40");
+}
+
+Test(service_boards, a_provisioned_board_can_sum_by_season_and_never_overflows)
+{
+    write_quoted("title/GamerServices/Leaderboards.json",
+                 "[{'key':'catch','keep':'sum'},{'key':'today','season':'daily'}]");
+    admin("provision", GAME, "title");
+    submit_rating(&pell, "catch", INT64_MAX - 2);
+    submit_rating(&pell, "catch", 1);
+    submit_rating(&pell, "catch", 2);
+    submit_rating(&pell, "today", 1);
+    wait_and_sign_in(DAY);
+    server_restart();
+    expect_each(page("{}"), "entries", "rating", "9223372036854775806");
+    expect_at(standings(&pell, "today"), "total", "0");
+}

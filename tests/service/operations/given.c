@@ -112,7 +112,7 @@ const struct json *friends_of(const struct player *player)
     return json_at(ok(player, "friends.list", "{}"), "friends");
 }
 
-void send_message(const struct player *from, const struct player *to, const char *words)
+void write_to(const struct player *from, const struct player *to, const char *words)
 {
     ok(from, "messages.send", "{'gamertags':['%s'],'text':'%s'}", to->gamertag, words);
 }

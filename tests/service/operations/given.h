@@ -53,7 +53,7 @@ const char *token_array(const struct player *const *players);
 
 void befriend(const struct player *one, const struct player *other);
 const struct json *friends_of(const struct player *player);
-void send_message(const struct player *from, const struct player *to, const char *words);
+void write_to(const struct player *from, const struct player *to, const char *words);
 const struct json *inbox_of(const struct player *player);
 
 /* Invites a friend, who accepts. Gives the party's ID. */

@@ -83,7 +83,7 @@ Test(service_hardship, a_full_disk_refuses_changes_keeps_none_of_them_and_recove
     struct player retrying = with_request_id(&pell, "retrying");
     struct link channel = open_events(&wren);
     const char *session = host_session(&moss, "{}");
-    send_message(&pell, &moss, "before");
+    write_to(&pell, &moss, "before");
 
     server_limit(RLIMIT_FSIZE, 4096);
     refused("INTERNAL_ERROR", &retrying, "messages.send", "{'gamertags':['Wren'],'text':'lost'}");
@@ -101,7 +101,7 @@ Test(service_hardship, a_full_disk_refuses_changes_keeps_none_of_them_and_recove
     invite(&moss, session, &wren);
     expect_at(read_json_message(&channel), "topics", "['invitations']");
     link_close(&channel);
-    send_message(&retrying, &wren, "after");
+    write_to(&retrying, &wren, "after");
     ok(&pell, "auth.refresh", "%s", refresh_token_of(&pell));
     server_kill();
     server_restart();
@@ -120,7 +120,7 @@ Test(service_hardship, a_storm_of_sign_ins_is_refused_while_others_are_served)
     for (size_t i = 0; i < COUNT_OF(links); i++)
         cr_assert(link_send_post(
             &links[i], span_of(envelope(&stranger, "auth.login", credentials_of(&costly)))));
-    send_message(&pell, &wren, "through the storm");
+    write_to(&pell, &wren, "through the storm");
 
     size_t admitted = 0;
     for (size_t i = 0; i < COUNT_OF(links); i++) {
@@ -133,4 +133,22 @@ Test(service_hardship, a_storm_of_sign_ins_is_refused_while_others_are_served)
     }
     cr_expect(admitted >= 2 && admitted < COUNT_OF(links), "%zu were admitted", admitted);
     sign_in_again(&costly);
+}
+
+Test(service_hardship, a_clock_that_is_set_back_leaves_a_history_that_replays)
+{
+    define_board("BestScoreRecent", "{}");
+    pass_seconds(2 * DAY);
+    sign_in_again(&pell);
+    submit_rating(&pell, "BestScoreRecent", 1);
+    const char *session = host_session(&pell, "{}");
+    pass_seconds(-DAY);
+    sign_in_again(&wren);
+    submit_rating(&wren, "BestScoreRecent", 2);
+    join_session(&wren, session);
+    server_restart();
+    expect_each(standings(&wren, "BestScoreRecent"), "entries", "rating", "2 1");
+    pass_seconds(9 * DAY);
+    sign_in_again(&wren);
+    expect_at(standings(&wren, "BestScoreRecent"), "total", "0");
 }

@@ -22,7 +22,7 @@ static void expect_silence(struct link *channel, const struct player *owner)
 {
     ok(&herald, "friends.remove", "%s", naming(owner));
     expect_hint(channel, "friends");
-    send_message(&herald, owner, "");
+    write_to(&herald, owner, "");
     expect_hint(channel, "messages");
 }
 
@@ -70,9 +70,9 @@ Test(service_hints, a_message_tells_every_channel_of_each_recipient_in_any_title
 Test(service_hints, a_refusal_or_a_replay_tells_nobody)
 {
     struct player once = with_request_id(&pell, "once");
-    send_message(&once, &wren, "");
+    write_to(&once, &wren, "");
     expect_hint(&to_wren, "messages");
-    send_message(&once, &wren, "");
+    write_to(&once, &wren, "");
     refused("NOT_FOUND", &pell, "messages.send", "{'gamertags':['Wren','Nobody'],'text':''}");
     refused("INVALID_STATE", &pell, "friends.accept", "%s", naming(&wren));
     expect_no_more();

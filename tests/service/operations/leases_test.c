@@ -171,3 +171,13 @@ Test(service_leases, redeeming_a_ticket_does_not_renew_the_session)
     expect_ended(&pell);
     link_close(&relay);
 }
+
+Test(service_leases, a_host_that_falls_silent_is_replaced_if_migration_is_allowed)
+{
+    update_session(&pell, session, "{'allowHostMigration':true}");
+    pass_seconds(MINUTE);
+    touch(&wren);
+    touch(&moss);
+    pass_seconds(31);
+    expect_has(snapshot_for(&moss, session), "", "{'hostGamertag':'Wren','revision':6}");
+}

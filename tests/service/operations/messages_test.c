@@ -31,7 +31,7 @@ Test(service_messages, the_inbox_is_paged_newest_first_and_counted_whole)
 {
     for (const char *const *words = WORDS("a", "b", "c", "d"); *words; words++) {
         pass_seconds(1);
-        send_message(&pell, &wren, *words);
+        write_to(&pell, &wren, *words);
     }
     expect_at(ok(&wren, "messages.read", "%s", newest_of(&wren)), "", "{}");
     ok(&wren, "messages.read", "%s", newest_of(&wren));
@@ -48,7 +48,7 @@ Test(service_messages, the_inbox_is_paged_newest_first_and_counted_whole)
 Test(service_messages, messages_of_one_second_are_in_order_of_id)
 {
     for (int i = 0; i < 12; i++)
-        send_message(&pell, &wren, "");
+        write_to(&pell, &wren, "");
     const struct json *it = json_at(inbox_of(&wren), "messages")->first;
     for (; it->next; it = it->next) {
         int64_t gap = int_at(it, "created") - int_at(it->next, "created");
@@ -86,7 +86,7 @@ Test(service_messages, the_first_bad_recipient_refuses_the_whole_message)
         "{'gamertags':[]}", "{'gamertags':['Wren',1]}",
         text("{'gamertags':[%s]}", repeated("'n#'", ",", 101)), text("{'text':'%s'}", filler(257)));
     expect_at(inbox_of(&wren), "total", "0");
-    send_message(&pell, &wren, filler(256));
+    write_to(&pell, &wren, filler(256));
 }
 
 Test(service_messages, an_inbox_holds_100_and_a_sender_has_200_stored_in_an_hour)
@@ -100,10 +100,10 @@ Test(service_messages, an_inbox_holds_100_and_a_sender_has_200_stored_in_an_hour
 
     ok(&wren, "messages.delete", "%s", newest_of(&wren));
     refused("RATE_LIMITED", &pell, "messages.send", "{'gamertags':['Wren','Fern'],'text':''}");
-    send_message(&pell, &wren, "the last");
+    write_to(&pell, &wren, "the last");
     server_restart();
     refused("RATE_LIMITED", &pell, "messages.send", "{'gamertags':['Fern'],'text':''}");
     pass_seconds(HOUR + 1);
     sign_in_again(&pell);
-    send_message(&pell, &fern, "a new hour");
+    write_to(&pell, &fern, "a new hour");
 }

@@ -96,7 +96,7 @@ Test(service_privacy, a_block_leaves_memberships_messages_and_accepted_invitatio
     ok(&wren, "invites.accept", "{'invite':'%s'}", invitation);
     join_session(&wren, session);
     bring_to_party(&pell, &wren);
-    send_message(&wren, &pell, "Ahoy");
+    write_to(&wren, &pell, "Ahoy");
 
     ok(&pell, "privacy.block", "%s", naming(&wren));
     expect_at(ok(&wren, "invites.get", "{'invite':'%s'}", invitation), "status", "'accepted'");

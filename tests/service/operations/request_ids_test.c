@@ -12,10 +12,10 @@ SERVICE_SUITE_FROM(service_request_ids, enter);
 
 Test(service_request_ids, a_repeat_runs_nothing_whatever_its_arguments_and_token)
 {
-    send_message(&once, &wren, "first");
+    write_to(&once, &wren, "first");
     expect_at(ok(&once, "messages.send", "{}"), "", "{'sent':1}");
     once.token = signed_in(&pell, GAME).token;
-    send_message(&once, &wren, "second");
+    write_to(&once, &wren, "second");
     expect_each(inbox_of(&wren), "messages", "text", "first");
 }
 
@@ -34,8 +34,8 @@ Test(service_request_ids, each_title_has_ids_of_its_own)
 {
     struct player elsewhere = in_other_game(&pell);
     elsewhere.request_id = once.request_id;
-    send_message(&once, &wren, "here");
-    send_message(&elsewhere, &wren, "there");
+    write_to(&once, &wren, "here");
+    write_to(&elsewhere, &wren, "there");
     expect_at(inbox_of(&wren), "total", "2");
 }
 

@@ -296,3 +296,14 @@ Test(service_sessions, a_machine_takes_up_to_four_members)
     expect_each(it, "members", "gamertag", "Pell Wren Moss Crew0");
     expect_each(it, "members", "machine", repeated(string_at(it, "machine"), " ", 4));
 }
+
+Test(service_sessions, an_account_hosts_16_sessions_over_all_titles)
+{
+    for (int i = 0; i < 16; i++) {
+        admin("title", text("title%d", i), "Another");
+        struct player elsewhere = signed_in(&pell, text("title%d", i));
+        host_session(&elsewhere, "{}");
+    }
+    refused("LIMIT_EXCEEDED", &pell, "sessions.create", "%s", session_settings(&pell));
+    join_session(&pell, host_session(&wren, "{}"));
+}

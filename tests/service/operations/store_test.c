@@ -64,7 +64,7 @@ Test(service_store, the_tool_reads_one_title_as_the_server_does)
 Test(service_store, a_backup_taken_live_can_be_served)
 {
     const char *picture = import_png(GAME, 24);
-    send_message(&pell, &wren, "Ahoy");
+    write_to(&pell, &wren, "Ahoy");
     store_tool("backup", "-o", "copy");
     submit_rating(&moss, "catch", 1);
 
@@ -82,7 +82,7 @@ Test(service_store, a_forgotten_gamer_leaves_the_server_and_every_byte_of_the_st
     befriend(&gone, &wren);
     bring_to_party(&gone, &wren);
     join_session(&gone, host_session(&wren, "{}"));
-    send_message(&gone, &wren, "words of their own");
+    write_to(&gone, &wren, "words of their own");
     ok(&gone, "presence.set", "{'mode':1,'text':'doings of their own'}");
     ok(&gone, "profile.setGamerZone", "{'gamerZone':'pro'}");
     store_tool("forget", gone.gamertag, "--yes");
@@ -130,4 +130,21 @@ Test(service_store, no_password_token_or_ticket_is_stored_or_printed)
             cr_expect(!store_holds((struct span){bytes, sizeof bytes}), "%s, decoded", *secret);
     }
     cr_expect(!strstr(printed, "$argon2"), "a password's verifier is printed");
+}
+
+Test(service_store, the_names_of_a_forgotten_gamer_are_free_and_bring_nothing_with_them)
+{
+    struct player once = with_request_id(&pell, "once");
+    befriend(&pell, &wren);
+    ok(&once, "profile.setGamerZone", "{'gamerZone':'pro'}");
+    store_tool("forget", "Pell", "--yes");
+    struct player namesake = new_player("Pell");
+    cr_expect_str_neq(namesake.id, pell.id);
+    expect_has(ok(&wren, "profile.get", "%s", naming(&namesake)), "",
+               "{'userId':'%s','gamerScore':0,'titlesPlayed':0,'gamerZone':'unknown'}",
+               namesake.id);
+    expect_at(friends_of(&namesake), "", "[]");
+    once.token = namesake.token;
+    refused("DUPLICATE_REQUEST", &once, "profile.setGamerZone", "{}");
+    refused("UNAUTHENTICATED", &pell, "auth.ping", "{}");
 }
