@@ -21,6 +21,14 @@ struct waiting_input {
     uint32_t layout_id; /* when it came */
 };
 
+/* The keyboard's latest key. While it is held, text is taken to come from it. */
+struct typing_key {
+    playlog_input press;
+    bool is_held;
+    bool was_visible; /* the Guide, when the key went down */
+    uint32_t layout_id;
+};
+
 struct guide_host {
     struct controls controls;
     ARRAY(struct waiting_input) waiting;
@@ -28,6 +36,7 @@ struct guide_host {
     size_t typed_size;
     playlog_input repeating; /* the held key that acts again at `repeat_at_ns`, unless that is 0 */
     int64_t repeat_at_ns;
+    struct typing_key typing_key;
     bool has_pointer;
     float pointer_x;
     float pointer_y;

@@ -89,6 +89,9 @@ static bool take_press(playlog_client *client, const playlog_input *input, bool 
     bool is_button =
         meaning.plain == ACTION_GUIDE && !host_has_switch(client, PLAYLOG_NO_GUIDE_BUTTON);
     struct press press = controls_press(&host->controls, input, is_visible || is_button);
+    if (press.is_new && input->device == PLAYLOG_DEVICE_KEYBOARD)
+        host->typing_key =
+            (struct typing_key){*input, true, is_visible, guide_layout_id(client->session.guide)};
     if (!press.is_new || press.is_games || (!is_visible && !is_button)) return press.is_games;
 
     /* A stick that leans, or a button's twin from a lower API, must not end another's repeating. */
@@ -100,17 +103,27 @@ static bool take_press(playlog_client *client, const playlog_input *input, bool 
     return false;
 }
 
+/* The key that opens a field must not type into it, nor one that closes the Guide into the game. */
+static bool is_text_left_over(const playlog_client *client, bool is_visible)
+{
+    const struct typing_key *key = &client->host->typing_key;
+    return key->is_held && (key->was_visible != is_visible ||
+                            key->layout_id != guide_layout_id(client->session.guide));
+}
+
 bool playlog_guide_input(playlog_client *client, const playlog_input *input)
 {
     struct guide_host *host = client && input ? host_of(client) : NULL;
     if (!host) return true;
     bool is_visible = playlog_guide_is_visible(client);
     controls_follow(&host->controls, client->session.guide->openings);
+    if (input->kind == PLAYLOG_INPUT_TEXT && is_text_left_over(client, is_visible)) return false;
     switch (input->kind) {
     case PLAYLOG_INPUT_PRESS:
         return take_press(client, input, is_visible);
     case PLAYLOG_INPUT_RELEASE:
         if (is_same_control(input, &host->repeating)) host->repeat_at_ns = 0;
+        if (is_same_control(input, &host->typing_key.press)) host->typing_key.is_held = false;
         return controls_release(&host->controls, input, is_visible);
     case PLAYLOG_INPUT_MOVE:
         host->has_pointer = is_visible && input->device == PLAYLOG_DEVICE_MOUSE;

@@ -167,3 +167,41 @@ Test(guide_input, actions_sound_unless_the_player_or_a_variable_says_not)
     cr_expect_eq(count_sounds(), 0);
     game_close(&game);
 }
+
+static bool offer_text(const char *text)
+{
+    return playlog_guide_input(game.client,
+                               &(playlog_input){.kind = PLAYLOG_INPUT_TEXT, .text = text});
+}
+
+Test(guide_input, a_key_that_is_held_as_a_field_opens_does_not_type_into_it)
+{
+    game_start(&game);
+    cr_expect(press(PLAYLOG_KEY_OTHER));
+    begin_field(&game, "", false);
+    cr_expect(!offer_text("t"));
+    cr_expect(!press(PLAYLOG_KEY_OTHER), "a repeat");
+    cr_expect(!offer_text("t"));
+    release(PLAYLOG_KEY_OTHER);
+    next_release();
+    press(PLAYLOG_KEY_OTHER);
+    type_text(&game, "u");
+    game_heard(&game);
+    strike(&game, "e");
+    assert_text(game_heard(&game), "answer -1 'u';");
+    game_close(&game);
+}
+
+Test(guide_input, a_key_that_is_held_as_the_guide_closes_does_not_type_into_the_game)
+{
+    game_start(&game);
+    begin_box(&game, "OK", NULL, NULL);
+    press(PLAYLOG_KEY_SPACE);
+    playlog_update(game.client);
+    cr_assert(!playlog_guide_is_visible(game.client));
+    cr_expect(!press(PLAYLOG_KEY_SPACE), "a repeat");
+    cr_expect(!offer_text(" "));
+    release(PLAYLOG_KEY_SPACE);
+    cr_expect(press(PLAYLOG_KEY_SPACE) && offer_text(" "));
+    game_close(&game);
+}

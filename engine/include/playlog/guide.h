@@ -213,8 +213,8 @@ typedef struct playlog_input {
 
 /**
  * Returns whether the game may see this input too. It may not while the Guide is up, nor a control
- * that has been held since then. The Guide acts on it in the next playlog_update(), and repeats
- * held keys itself.
+ * that has been held since then, nor the text of such a key. The Guide acts on it in the next
+ * playlog_update(), and repeats held keys itself.
  */
 PLAYLOG_API bool playlog_guide_input(playlog_client *client, const playlog_input *input);
 
