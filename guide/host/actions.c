@@ -13,14 +13,15 @@ struct editor *host_private_field(playlog_client *client)
     struct guide_host *host = client->host;
     const struct screen *screen = host_screen(client);
     bool is_hidden = screen_hides_typing(screen);
-    if (is_hidden != host->has_private_field) {
+    uint32_t layout_id = is_hidden ? guide_layout_id(client->session.guide) : 0;
+    if (layout_id != host->private_layout_id) {
         memory_wipe(&host->private_field, sizeof host->private_field);
         host->private_field.key = KEY_COLUMNS;
         host->private_field.is_for_name = screen->kind == SCREEN_SIGN_IN;
         host->private_field.is_shifted = host->private_field.is_for_name;
         host->private_uses_pad = client->session.guide->uses_pad;
     }
-    host->has_private_field = is_hidden;
+    host->private_layout_id = layout_id;
     return is_hidden ? &host->private_field : NULL;
 }
 

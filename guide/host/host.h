@@ -42,7 +42,7 @@ struct guide_host {
     float pointer_y;
 
     /* While the screen hides typing. */
-    bool has_private_field;
+    uint32_t private_layout_id; /* of the screen that the field is for; 0 if there is none */
     bool private_uses_pad;
     struct editor private_field;
 

@@ -107,3 +107,17 @@ Test(guide_sign_in, forgetting_a_name_that_was_typed_leaves_none_of_it_nor_a_rep
     cr_expect_eq(reports.names.count, 0);
     listing_free(&reports);
 }
+
+Test(guide_sign_in, a_password_that_follows_an_unfinished_name_is_not_held_to_its_rules)
+{
+    game_open(&game);
+    strike(&game, "he");
+    type_text(&game, "Quil");
+    assert_ok(playlog_sign_in(game.client, 0, "Pell", NULL));
+    begin_field(&game, "", true);
+    type_text(&game, "7-up!");
+    game_heard(&game);
+    strike(&game, "e");
+    assert_text(game_heard(&game), "answer -1 '7-up!';");
+    game_close(&game);
+}
