@@ -87,6 +87,9 @@ enum guide_action {
     ACTION_CARET_START,
     ACTION_CARET_END,
     ACTION_REPORTED, /* A bug report is saved as `text`, or if that is empty could not be. */
+    /* What accepting meant in sign-in. The rows cannot tell, once a profile has been forgotten. */
+    ACTION_PICK_PROFILE,
+    ACTION_NEW_PROFILE,
 };
 
 /* What a server answers. */

@@ -56,19 +56,23 @@ static void answer_dialog(playlog_client *client, bool is_cancelled)
         client_deliver(client);
 }
 
-static void sign_in_as(playlog_client *client, uint32_t player, struct span name)
+/* A replay takes the name from the sign-in that follows. */
+static struct span chosen_name(playlog_client *client, const struct reaction *reaction)
 {
-    if (!is_profile_name(name)) return;
-    struct profile copy = profile_named(name);
-    client_sign_in(client, (int32_t)player, copy.gamertag, false, NULL);
+    if (client->playback) {
+        const struct input *recorded = playback_expects(client, EVENT_sign_in);
+        return recorded ? recorded->gamertag : (struct span){0};
+    }
+    if (reaction->wish == WISH_NEW_PROFILE) return trimmed_name(&client->host->private_field);
+    return span_of(client->session.roster.profiles[reaction->value].gamertag);
 }
 
-/* A replay has the name only in the sign-in that follows. */
-static struct span new_name(playlog_client *client)
+static void sign_in_as_chosen(playlog_client *client, const struct reaction *reaction)
 {
-    if (!client->playback) return trimmed_name(&client->host->private_field);
-    const struct input *recorded = playback_expects(client, EVENT_sign_in);
-    return recorded ? recorded->gamertag : (struct span){0};
+    struct span name = chosen_name(client, reaction);
+    if (!is_profile_name(name)) return;
+    struct profile copy = profile_named(name);
+    client_sign_in(client, (int32_t)reaction->player, copy.gamertag, false, NULL);
 }
 
 static void save_report(playlog_client *client)
@@ -101,17 +105,13 @@ static void save_report(playlog_client *client)
 
 static void grant_wish(playlog_client *client, const struct reaction *reaction)
 {
-    const struct session *session = &client->session;
-    playlog_gamer gamer = session->players[reaction->player];
+    playlog_gamer gamer = client->session.players[reaction->player];
     switch (reaction->wish) {
     case WISH_NONE:
         break;
     case WISH_SIGN_IN:
-        sign_in_as(client, reaction->player,
-                   span_of(session->roster.profiles[reaction->value].gamertag));
-        break;
     case WISH_NEW_PROFILE:
-        sign_in_as(client, reaction->player, new_name(client));
+        sign_in_as_chosen(client, reaction);
         break;
     case WISH_SIGN_OUT:
         playlog_sign_out(client, gamer);
@@ -172,6 +172,7 @@ void host_act(playlog_client *client, struct guide_action_event action)
     struct screen trial;
     memcpy(&trial, &guide->screen, sizeof trial);
     struct reaction reaction = screen_act(&trial, &client->session, &action);
+    if (reaction.meaning != ACTION_NONE) action.action = reaction.meaning;
     /* At worst a difference in padding has an idle action recorded. */
     bool is_idle = !reaction.wish && !reaction.closes && guide->uses_pad == (action.pad >= 0) &&
                    span_equal((struct span){(const char *)&trial, sizeof trial},

@@ -133,6 +133,7 @@ enum wish {
 
 struct reaction {
     enum cue cue;
+    enum guide_action meaning; /* if set, it is recorded in place of the action */
     enum wish wish;
     uint32_t player;
     enum profile_setting setting;

@@ -109,13 +109,17 @@ static void act_on_pane(struct turn *turn, uint32_t pane)
     } else if (list_move(list, rows.extent, turn->action->action)) {
         turn->reaction.cue = CUE_MOVE;
     }
-    if (turn->action->action != ACTION_ACCEPT) return;
+    enum guide_action meaning = turn->action->action;
+    if (meaning == ACTION_ACCEPT)
+        meaning = list->focus < rows.count ? ACTION_PICK_PROFILE : ACTION_NEW_PROFILE;
+    if (meaning != ACTION_PICK_PROFILE && meaning != ACTION_NEW_PROFILE) return;
 
+    turn->reaction.meaning = meaning;
     turn->reaction.cue = CUE_ACCEPT;
     turn->reaction.player = sign_in->first_player + pane;
-    if (list->focus < rows.count) {
+    if (meaning == ACTION_PICK_PROFILE) {
         turn->reaction.wish = WISH_SIGN_IN;
-        turn->reaction.value = rows.numbers[list->focus];
+        if (list->focus < rows.count) turn->reaction.value = rows.numbers[list->focus];
     } else {
         sign_in->active = pane;
         sign_in->is_naming = true;

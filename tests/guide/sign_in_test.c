@@ -121,3 +121,30 @@ Test(guide_sign_in, a_password_that_follows_an_unfinished_name_is_not_held_to_it
     assert_text(game_heard(&game), "answer -1 '7-up!';");
     game_close(&game);
 }
+
+static void pick_second_profile(void)
+{
+    assert_ok(playlog_show_sign_in(game.client, 1, false));
+    strike(&game, "ve");
+    cr_assert(!playlog_guide_is_visible(game.client));
+}
+
+Test(guide_sign_in, a_choice_replays_after_a_profile_above_it_is_forgotten)
+{
+    game_open(&game);
+    game_sign_in(&game, "Quillon");
+    game_sign_in(&game, "Pell");
+    game_close(&game);
+    game_open(&game);
+    pick_second_profile();
+    struct hex session = game.client->session_text;
+    game_close(&game);
+    tool_output("forget", "Quillon", "--yes", "--store", GAME_STORE);
+    tool_output("bundle", session.text, "-o", "session.playlog", "--store", GAME_STORE);
+
+    playlog_options options = game_options(&game);
+    options.replay_file = "session.playlog";
+    game_open_with(&game, options);
+    pick_second_profile();
+    assert_ok(playlog_close(game.client));
+}
