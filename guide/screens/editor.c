@@ -28,11 +28,19 @@ struct line line_of(struct span text)
     return line;
 }
 
+/* A joiner makes one character with whatever follows it, so the first code point does not tell. */
+static bool has_control_code(struct span character)
+{
+    for (size_t at = 0; at < character.size;) {
+        uint32_t point = code_point_next(character, &at);
+        if (point < ' ' || (point >= 0x7f && point < 0xa0)) return true;
+    }
+    return false;
+}
+
 static bool takes(const struct editor *editor, struct span character)
 {
-    size_t at = 0;
-    uint32_t point = code_point_next(character, &at);
-    if (!editor->is_for_name) return point >= ' ' && (point < 0x7f || point >= 0xa0);
+    if (!editor->is_for_name) return !has_control_code(character);
     const char name[] = {'A', character.data[0], 'A'};
     return character.size == 1 && is_profile_name((struct span){name, sizeof name});
 }

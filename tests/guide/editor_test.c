@@ -89,3 +89,9 @@ Test(editor, no_run_of_edits_leaves_the_caret_inside_a_character)
         cr_assert(is_dialog_text(text) && boundary == editor.caret, "at edit %d", i);
     }
 }
+
+Test(editor, a_joiner_does_not_bring_a_control_character_in)
+{
+    act(ACTION_TYPE, "ab\xe2\x80\x8d\nc");
+    cr_expect_str_eq(editor.text.data, "ac");
+}
