@@ -70,11 +70,10 @@ static playlog_result draw_scene(playlog_client *client, uint32_t width, uint32_
                                                        : fail_no_memory(&client->error);
 }
 
-playlog_result playlog_guide_draw(playlog_client *client, uint32_t width, uint32_t height,
-                                  const playlog_frame **frame)
+static playlog_result draw_frame(playlog_client *client, uint32_t width, uint32_t height,
+                                 const playlog_frame **frame)
 {
     static const playlog_frame nothing = {0};
-    TRY(client_check_place(client, frame));
     *frame = &nothing;
     if (width - 1 >= SCREEN_SIDE_MAX || height - 1 >= SCREEN_SIDE_MAX)
         return fail(&client->error, PLAYLOG_OUT_OF_RANGE,
@@ -95,7 +94,17 @@ playlog_result playlog_guide_draw(playlog_client *client, uint32_t width, uint32
 
 void playlog_guide_forget_texture(playlog_client *client)
 {
-    if (client && client->host) view_forget_texture(client->host->view);
+    if (!client || !client->host) return;
+    view_forget_texture(client->host->view);
+    client->host->image_took_texture = false;
+}
+
+playlog_result playlog_guide_draw(playlog_client *client, uint32_t width, uint32_t height,
+                                  const playlog_frame **frame)
+{
+    TRY(client_check_place(client, frame));
+    if (client->host && client->host->image_took_texture) playlog_guide_forget_texture(client);
+    return draw_frame(client, width, height, frame);
 }
 
 playlog_result playlog_guide_draw_image(playlog_client *client, uint32_t width, uint32_t height,
@@ -105,8 +114,9 @@ playlog_result playlog_guide_draw_image(playlog_client *client, uint32_t width, 
     TRY(client_check_place(client, image));
     *image = &nothing;
     const playlog_frame *frame = NULL;
-    TRY(playlog_guide_draw(client, width, height, &frame));
+    TRY(draw_frame(client, width, height, &frame));
     struct guide_host *host = client->host;
+    if (frame->stale.width > 0) host->image_took_texture = true;
     host->image = (playlog_image){.width = width, .height = height};
     if (host->view && !view_rasterize(host->view, frame, &host->image))
         return fail_no_memory(&client->error);

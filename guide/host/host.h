@@ -61,6 +61,7 @@ struct guide_host {
     float toast_age;
     playlog_frame frame;
     playlog_image image;
+    bool image_took_texture; /* A change that the game's own copy of the texture lacks. */
     struct sounds sounds;
 };
 

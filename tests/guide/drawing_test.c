@@ -278,3 +278,15 @@ Test(drawing, a_picture_keeps_its_shape_and_a_broken_one_is_refused)
         cr_assert(!picture_decode((struct span){png.data, size}, place), "%zu bytes", size);
     buffer_free(&png);
 }
+
+Test(drawing, taking_an_image_leaves_the_games_texture_nothing_short)
+{
+    start_still();
+    end_toast();
+    draw(700, 700);
+    strike(&game, "h");
+    draw_image();
+    cr_expect_gt(draw(700, 700)->stale.width, 0);
+    cr_expect_eq(draw(700, 700)->stale.width, 0);
+    game_close(&game);
+}
