@@ -51,8 +51,7 @@ static const struct profile *leading_profile(const playlog_client *client)
 {
     const struct screen *screen = host_screen(client);
     const struct seat *seat = screen->kind ? player_seat(&client->session, screen->player) : NULL;
-    for (uint32_t player = 0; !seat && player < PLAYLOG_PLAYERS_MAX; player++)
-        seat = player_seat(&client->session, player);
+    if (!seat) seat = player_seat(&client->session, first_gamers_player(&client->session));
     return seat ? &seat->profile : NULL;
 }
 

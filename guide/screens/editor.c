@@ -47,7 +47,8 @@ static bool takes(const struct editor *editor, struct span character)
 
 struct span editor_key_text(const struct editor *editor, uint32_t key)
 {
-    struct span keys = span_of(alphabets[editor->alphabet].keys[editor->is_shifted]);
+    const char *characters = alphabets[editor->alphabet].keys[editor->is_shifted];
+    struct span keys = {characters, strlen(characters)};
     size_t start = 0;
     for (; key > 0; key--)
         code_point_next(keys, &start);

@@ -49,14 +49,20 @@ enum cue cue_of_edit(enum edit_outcome outcome)
     return cues[outcome];
 }
 
+uint32_t first_gamers_player(const struct session *session)
+{
+    for (uint32_t player = 0; player < PLAYLOG_PLAYERS_MAX; player++) {
+        if (session->players[player]) return player;
+    }
+    return 0;
+}
+
 /* The keyboard's Guide is that of the first gamer. A player who is nobody yet signs in first. */
 static void open_by_button(struct turn *turn)
 {
     const struct session *session = turn->viewer.session;
-    uint32_t player = turn->action->pad < 0 ? 0 : (uint32_t)turn->action->pad;
-    for (uint32_t other = PLAYLOG_PLAYERS_MAX; turn->action->pad < 0 && other-- > 0;) {
-        if (session->players[other]) player = other;
-    }
+    int32_t pad = turn->action->pad;
+    uint32_t player = pad < 0 ? first_gamers_player(session) : (uint32_t)pad;
     *turn->screen =
         session->players[player] ? system_screen(player, PAGE_HOME) : sign_in_screen_for(player);
     turn->reaction.cue = CUE_OPEN;

@@ -183,6 +183,9 @@ static inline const struct seat *player_seat(const struct session *session, uint
     return session_seat(session, session->players[player]);
 }
 
+/* The lowest player who is signed in; 0 if nobody is. */
+uint32_t first_gamers_player(const struct session *session);
+
 enum cue cue_of_edit(enum edit_outcome outcome);
 
 #endif

@@ -49,10 +49,11 @@ void draw_message_box(struct stage *stage)
         line_span(&it->text), {0, 0, inner, 204}, down_to(plain(20, COLOR_MUTED), 14)};
     struct passage buttons[BUTTONS_MAX];
     float heights[BUTTONS_MAX];
+    uint32_t button_count = it->button_count;
     float title_height = height_of(stage, title, 44);
     float text_height = height_of(stage, text, 0) + 36;
     float height = MARGIN + title_height + text_height + FOOTER;
-    for (uint32_t i = 0; i < it->button_count; i++) {
+    for (uint32_t i = 0; i < button_count; i++) {
         buttons[i] = (struct passage){line_span(&it->buttons[i]),
                                       {0, 0, inner - 24, 64},
                                       centred(down_to(bold(20, COLOR_TEXT), 12))};
@@ -71,7 +72,7 @@ void draw_message_box(struct stage *stage)
     draw_passage(stage, title, heading);
     draw_passage(stage, text, cut_top(&box, text_height - 4));
     cut_top(&box, 8);
-    for (uint32_t i = 0; i < it->button_count; i++) {
+    for (uint32_t i = 0; i < button_count; i++) {
         struct box button = cut_top(&box, heights[i]);
         buttons[i].style.tint = draw_button(stage, button, i == it->focus, TARGET_ROW + i);
         draw_passage(stage, buttons[i], inset(button, 12, 0));

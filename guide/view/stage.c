@@ -12,6 +12,11 @@ static void add_words(struct stage *stage, struct span piece)
     stage->words_size += piece.size;
 }
 
+static struct span words_since(const struct stage *stage, size_t start)
+{
+    return (struct span){stage->words + start, stage->words_size - start};
+}
+
 struct span say_filled(struct stage *stage, struct span pattern, const struct span *values,
                        size_t count)
 {
@@ -25,14 +30,16 @@ struct span say_filled(struct stage *stage, struct span pattern, const struct sp
         done = at + strlen("{0}");
     }
     add_words(stage, (struct span){pattern.data + done, pattern.size - done});
-    return (struct span){stage->words + start, stage->words_size - start};
+    return words_since(stage, start);
 }
 
 struct span say_number(struct stage *stage, int64_t number)
 {
     char digits[24];
     (void)snprintf(digits, sizeof digits, "%" PRId64, number);
-    return say_filled(stage, span_of(digits), NULL, 0);
+    size_t start = stage->words_size;
+    add_words(stage, span_of(digits));
+    return words_since(stage, start);
 }
 
 struct span say_duration(struct stage *stage, playlog_ticks duration)

@@ -49,6 +49,7 @@ static void draw_content(struct stage *stage, struct box box, const struct toast
 {
     const struct session *session = stage->viewer.session;
     struct owner owner = {&stage->viewer, session_seat(session, toast->seat)};
+    if (!owner.seat) return;
     const struct profile *profile = &owner.seat->profile;
     struct box picture = cut_left(&box, box.height);
     box = inset(box, 8, 0);

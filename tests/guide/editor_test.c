@@ -22,7 +22,7 @@ Test(editor, erasing_takes_a_whole_character)
     const char *const left[] = {"ae" ACCENT FLAG FLAG FAMILY,
                                 "ae" ACCENT FLAG FLAG,
                                 "ae" ACCENT FLAG,
-                                "ae" ACCENT,
+                                ("ae" ACCENT),
                                 "a",
                                 ""};
     for (size_t i = 0; i < COUNT_OF(left); i++) {

@@ -203,9 +203,9 @@ typedef enum playlog_input_kind {
 typedef struct playlog_input {
     playlog_input_kind kind;
     playlog_device device;
+    playlog_key key;
     int32_t player;   /**< Whose controller it is, 0 to 3. */
     uint64_t control; /**< Any number that tells the device's keys, sticks or fingers apart. */
-    playlog_key key;
     float x; /**< Also where a pointer is pressed, in the pixels of playlog_guide_draw(). */
     float y;
     const char *text;
