@@ -113,7 +113,8 @@ static playlog_result find_taped_sessions(const struct inquiry *inquiry, struct 
 static playlog_result purge_files(const struct inquiry *inquiry, struct person person,
                                   struct names *sessions)
 {
-    if (person.gamer != 0) TRY(find_logged_sessions(inquiry, person, sessions));
+    bool may_have_played = person.gamer != 0 && !inquiry->state.service;
+    if (may_have_played) TRY(find_logged_sessions(inquiry, person, sessions));
     TRY(purge_caches(inquiry->log, inquiry->error));
     return purge_tapes(inquiry->log, sessions, person.name, inquiry->error);
 }

@@ -49,6 +49,7 @@ struct log_head {
     gamer_id gamers;
     uint64_t packed_through; /* Commits up to this position are in segments. */
     uint64_t loose_bytes;    /* the size of those after it */
+    uint64_t scrubs;         /* how often the data file has been scrubbed */
 };
 
 playlog_result log_read_head(struct log *log, struct log_head *head, playlog_error *error);

@@ -1,5 +1,6 @@
 #include "io/log/snapshot.h"
 
+#include "events/codec.h"
 #include "io/compress.h"
 #include "io/log/frame.h"
 #include "io/log/memory.h"
@@ -68,6 +69,41 @@ static void delete_older(struct log *log)
     listing_free(&files);
 }
 
+static bool erases_after(const struct commit *commit, uint64_t position)
+{
+    struct decoder decoder = decoder_of(commit->events);
+    uint64_t at = commit->position;
+    for (struct event event; decoder_next(&decoder, &event); at++) {
+        if (event.type == EVENT_erasure && at > position) return true;
+    }
+    return false;
+}
+
+/* Reads on to the end of the log. What cannot be read may be an erasure. */
+static bool finds_erasure(struct scan *later, uint64_t position)
+{
+    playlog_error error;
+    for (const struct commit *commit = NULL; scan_next(later, &commit, &error) == PLAYLOG_OK;) {
+        if (!commit) return false;
+        if (erases_after(commit, position)) return true;
+    }
+    return true;
+}
+
+/* An erasure that even the second look misses has yet to delete the snapshots. */
+static playlog_result write_unless_erased(struct log *log, uint64_t position, const char *path,
+                                          struct span frame, playlog_error *error)
+{
+    struct scan later = scan_after(log, position);
+    playlog_result result = PLAYLOG_OK;
+    if (!finds_erasure(&later, position)) {
+        result = file_replace(path, frame, UNSYNCED, error);
+        if (finds_erasure(&later, position)) file_remove(path);
+    }
+    scan_free(&later);
+    return result;
+}
+
 playlog_result snapshot_write(struct log *log, uint64_t position, struct span image,
                               playlog_error *error)
 {
@@ -83,9 +119,9 @@ playlog_result snapshot_write(struct log *log, uint64_t position, struct span im
     frame_begin(&frame, FRAME_SNAPSHOT, position + 1, &identity);
     put_compressed(&frame, image);
     frame_end(&frame);
-    playlog_result result = frame.failed
-                                ? fail_no_memory(error)
-                                : file_replace(path.text, buffer_span(&frame), UNSYNCED, error);
+    playlog_result result =
+        frame.failed ? fail_no_memory(error)
+                     : write_unless_erased(log, position, path.text, buffer_span(&frame), error);
     buffer_free(&frame);
     if (result == PLAYLOG_OK) delete_older(log);
     return result;

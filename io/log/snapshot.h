@@ -4,7 +4,10 @@
 
 #include "io/log/log.h"
 
-/* Stores the image of the state at `position`, and deletes all but the two newest snapshots. */
+/*
+ * Stores the image of the state at `position`, and deletes all but the two newest snapshots. If
+ * someone has been erased since then it holds their name, and is dropped instead.
+ */
 playlog_result snapshot_write(struct log *log, uint64_t position, struct span image,
                               playlog_error *error);
 

@@ -57,6 +57,7 @@ bool head_decode(const struct frame *frame, struct log_head *head)
     head->gamers = (gamer_id)get_bounded(&body, GAMER_PROVISIONAL - 1);
     head->packed_through = get_bounded(&body, head->position);
     head->loose_bytes = get_varint(&body);
+    head->scrubs = body.left > 0 ? get_varint(&body) : 0;
     return frame->kind == FRAME_HEAD && !body.failed;
 }
 
@@ -80,6 +81,7 @@ static playlog_result commit_with_head(struct transaction *transaction)
     put_varint(&frame, head->gamers);
     put_varint(&frame, head->packed_through);
     put_varint(&frame, head->loose_bytes);
+    if (head->scrubs > 0) put_varint(&frame, head->scrubs);
     frame_end(&frame);
     playlog_result result = record_put(transaction, RECORD_HEAD, 0, &frame);
     buffer_free(&frame);
@@ -108,6 +110,8 @@ static playlog_result write_once(struct transaction *transaction, transaction_wo
         if (transaction->is_needless) return PLAYLOG_OK;
         TRY(record_seek(transaction, RECORD_HEAD, 0, &head));
     }
+    transaction->has_missed_scrub = transaction->head.scrubs != transaction->log->scrubs;
+    if (transaction->has_missed_scrub) return PLAYLOG_OK;
     TRY(record_delete(transaction)); /* The head makes way, so that a commit can be appended. */
     TRY(work(transaction, context));
     return transaction->is_needless ? PLAYLOG_OK : commit_with_head(transaction);
@@ -127,8 +131,12 @@ playlog_result log_looking_and_writing(struct log *log, transaction_work *look,
         TRY(log->backend->begin(&transaction, true));
         playlog_result result = write_once(&transaction, look, work, context);
         log->backend->end(&transaction);
-        if (!transaction.is_out_of_room) return result;
-        TRY(log->backend->grow(log, error));
+        if (transaction.has_missed_scrub)
+            TRY(log->backend->renew(log, transaction.head.scrubs, error));
+        else if (transaction.is_out_of_room)
+            TRY(log->backend->grow(log, error));
+        else
+            return result;
     }
 }
 

@@ -24,6 +24,7 @@ struct transaction {
     playlog_error *error;
     struct log_head head; /* A write transaction stores it again when it commits. */
     bool is_needless;     /* Set by work that finds nothing to write. */
+    bool has_missed_scrub;
 
     /* The backend's. */
     uint64_t id;
@@ -42,6 +43,8 @@ struct backend {
     void (*end)(struct transaction *transaction);
     /* After a transaction has ended with `is_out_of_room`. */
     playlog_result (*grow)(struct log *log, playlog_error *error);
+    /* After one has ended with `has_missed_scrub`: drops all it remembers, and sets `scrubs`. */
+    playlog_result (*renew)(struct log *log, uint64_t scrubs, playlog_error *error);
 
     playlog_result (*seek)(struct transaction *transaction, struct record *record);
     playlog_result (*next)(struct transaction *transaction, struct record *record);
@@ -58,6 +61,7 @@ struct log {
     struct path directory;
     uint64_t start;          /* It holds no event up to this position. */
     struct excerpt *excerpt; /* NULL for a store on disk */
+    uint64_t scrubs;         /* The backend remembers nothing from before this many. */
 };
 
 #define fail_newer_format(directory, error)                         \
@@ -71,7 +75,7 @@ typedef playlog_result transaction_work(struct transaction *transaction, void *c
 playlog_result log_reading(struct log *log, transaction_work *work, void *context,
                            playlog_error *error);
 
-/* Commits durably if `work` succeeds. `work` runs again from the start if the map had to grow. */
+/* Commits durably if `work` succeeds. `work` runs again from the start if the backend asks. */
 playlog_result log_writing(struct log *log, transaction_work *work, void *context,
                            playlog_error *error);
 

@@ -28,7 +28,9 @@ static playlog_result copy_portion(struct transaction *transaction, void *contex
         size += record->value.size;
         TRY(record_next(backup->source, record));
     }
-    if (record->kind == RECORD_HEAD) transaction->head = backup->source->head;
+    if (record->kind != RECORD_HEAD) return PLAYLOG_OK;
+    transaction->head = backup->source->head;
+    transaction->head.scrubs = 0;
     return PLAYLOG_OK;
 }
 

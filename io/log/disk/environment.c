@@ -140,16 +140,35 @@ void environment_disconnect(struct environment *environment)
     atomic_store(&environment->last_let_go, NULL);
 }
 
+static int connect_anew(struct environment *environment)
+{
+    environment_disconnect(environment);
+    /* In place of a file that has gone, LMDB would make one that has no head. */
+    struct path data;
+    bool is_there = find_file(environment, DATA_FILE, &data) && file_status(data.text).size > 0;
+    return is_there ? environment_connect(environment) : ENOENT;
+}
+
 /* After a failed meta write or remap, LMDB refuses even to read until it is opened anew. */
 static playlog_result reconnect(struct log *log, playlog_error *error)
 {
     struct environment *environment = environment_of(log);
     shared_lock_own(&environment->map);
-    environment_disconnect(environment);
-    /* In place of a file that has gone, LMDB would make one that has no head. */
-    struct path data;
-    bool is_there = find_file(environment, DATA_FILE, &data) && file_status(data.text).size > 0;
-    int code = is_there ? environment_connect(environment) : ENOENT;
+    int code = connect_anew(environment);
+    shared_lock_release(&environment->map);
+    return code == MDB_SUCCESS ? PLAYLOG_OK : fail_lmdb(log, code, "open", error);
+}
+
+/*
+ * LMDB reuses its page buffers without clearing them, and writes them whole. So the gaps of new
+ * pages would bring back what a scrub has wiped. Only closing the handle frees those buffers.
+ */
+static playlog_result renew(struct log *log, uint64_t scrubs, playlog_error *error)
+{
+    struct environment *environment = environment_of(log);
+    shared_lock_own(&environment->map);
+    int code = connect_anew(environment);
+    log->scrubs = scrubs;
     shared_lock_release(&environment->map);
     return code == MDB_SUCCESS ? PLAYLOG_OK : fail_lmdb(log, code, "open", error);
 }
@@ -285,6 +304,7 @@ const struct backend lmdb_backend = {
     .commit = commit,
     .end = end,
     .grow = grow,
+    .renew = renew,
     .seek = seek,
     .next = next,
     .put = put,

@@ -153,6 +153,7 @@ static playlog_result open_files(struct environment *environment, enum log_openi
     /* Whoever created the store may have failed, or died, before its names were flushed. */
     struct log_head head;
     TRY(log_read_head(log, &head, error));
+    log->scrubs = head.scrubs;
     if (opening == LOG_EXISTING || head.position > 0) return PLAYLOG_OK;
     return directory_sync_upward(log_directory(log), error);
 }

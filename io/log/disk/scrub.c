@@ -1,5 +1,4 @@
-/* Scrubbing the data file in place. Swapping in a clean copy would lose an open handle's commits.
- */
+/* Scrubbing the data file in place. Swapping in a copy would lose an open handle's commits. */
 #include "io/lmdb/scrub.h"
 #include "io/log/disk/check.h"
 #include "io/log/disk/purge.h"
@@ -46,7 +45,7 @@ static playlog_result scrub_unless_in_use(struct transaction *transaction, void 
 static playlog_result scrub(struct log *log, struct scrubbing *scrubbing, playlog_error *error)
 {
     for (int tries = 0; tries < TRIES_MAX; tries++) {
-        TRY(log_writing(log, scrub_unless_in_use, scrubbing, error));
+        TRY(log_looking_and_writing(log, scrub_unless_in_use, NULL, scrubbing, error));
         if (scrubbing->is_done) return PLAYLOG_OK;
         thread_pause(PAUSE_NS);
     }
@@ -56,17 +55,18 @@ static playlog_result scrub(struct log *log, struct scrubbing *scrubbing, playlo
                 log_directory(log));
 }
 
-static playlog_result change_nothing(struct transaction *transaction, void *context)
+/* Every writer that sees the new count drops its old page buffers before it writes. */
+static playlog_result count_scrub(struct transaction *transaction, void *context)
 {
-    (void)transaction;
     (void)context;
+    transaction->head.scrubs++;
     return PLAYLOG_OK;
 }
 
 playlog_result log_scrub(struct log *log, playlog_error *error)
 {
     /* Until there is one more commit, the older meta page leads to what the last one deleted. */
-    TRY(log_writing(log, change_nothing, NULL, error));
+    TRY(log_writing(log, count_scrub, NULL, error));
 
     struct path path;
     struct scrubbing scrubbing = {0};
