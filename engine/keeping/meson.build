@@ -3,5 +3,6 @@ impure_sources += files(
   'chain.c',
   'compact.c',
   'found_names.c',
+  'found_notes.c',
   'salvage.c',
 )

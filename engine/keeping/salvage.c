@@ -88,14 +88,29 @@ static bool may_have_lost_merge(const struct salvaging *salvaging)
            report->lost.items[report->lost.count - 1].last > salvaging->last_merged;
 }
 
+/* A game's facts each stand alone, but a server's need their title. */
+static playlog_result load_rebuilt(struct salvaging *salvaging)
+{
+    struct history history = {.log = salvaging->log};
+    playlog_result result = history_load(&history, LOG_END, &salvaging->state, salvaging->error);
+    if (result != PLAYLOG_DAMAGED || !salvaging->state.service) return result;
+    return fail(salvaging->error, PLAYLOG_DAMAGED,
+                "the store %s has lost the creation of a title, without which the rest means "
+                "nothing; restore a backup",
+                salvaging->source);
+}
+
 /* Some lost events have left their mark: a merge its commits, and an erasure its blank name. */
 static playlog_result repeat_lost_corrections(struct salvaging *salvaging)
 {
     playlog_error *error = salvaging->error;
     struct encoder *events = &salvaging->events;
-    TRY(history_load(&(struct history){.log = salvaging->log}, LOG_END, &salvaging->state, error));
+    TRY(load_rebuilt(salvaging));
 
     encoder_reset(events);
+    if (salvaging->state.service)
+        TRY(found_notes_copy(&salvaging->wreck, salvaging->log, &salvaging->state, events,
+                             &salvaging->report->lost_notes, error));
     bool has_memory = !may_have_lost_merge(salvaging) ||
                       encoder_put(events, &(struct event){.type = EVENT_merge});
     for (uint32_t i = 0; has_memory && i < salvaging->names.blank.count; i++) {
@@ -192,4 +207,10 @@ playlog_result salvage_store(const char *source, const char *directory,
     buffer_free(&salvaging.events.bytes);
     state_free(&salvaging.state);
     return result;
+}
+
+void salvage_report_free(struct salvage_report *report)
+{
+    free(report->lost.items);
+    note_losses_free(&report->lost_notes);
 }

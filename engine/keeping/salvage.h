@@ -3,6 +3,7 @@
 #define ENGINE_KEEPING_SALVAGE_H
 
 #include "engine/history/verify.h"
+#include "engine/keeping/found_notes.h"
 
 struct lost_range {
     uint64_t first;
@@ -14,17 +15,19 @@ struct salvage_report {
     uint64_t lost_events;
     ARRAY(struct lost_range) lost; /* The new store keeps these positions, with nothing in them. */
     uint32_t lost_names;           /* Each such gamer is now called "Lost" and their id. */
-    bool is_end_certain;           /* If not, commits after the last one may be lost too. */
+    struct note_losses lost_notes;
+    bool is_end_certain; /* If not, commits after the last one may be lost too. */
     struct verification result;
 };
 
 /*
  * The store in `source` is only read. With a NULL `directory` nothing is written, and only the
- * events are reported on. Free `report->lost.items` in any case.
+ * events are reported on. Free the report in any case.
  * Errors: PLAYLOG_DAMAGED (nothing is intact), PLAYLOG_INVALID_OPERATION (`directory` has a store),
  * PLAYLOG_NOT_FOUND, PLAYLOG_NEWER_FORMAT, PLAYLOG_STORAGE, PLAYLOG_NO_MEMORY.
  */
 playlog_result salvage_store(const char *source, const char *directory,
                              struct salvage_report *report, playlog_error *error);
+void salvage_report_free(struct salvage_report *report);
 
 #endif

@@ -33,6 +33,14 @@ static void hash_note(struct name_entry note, char digits[NOTE_HASH_DIGITS])
     hex_encode(hash, sizeof hash, digits);
 }
 
+static bool has_hash(struct span body, struct span hash)
+{
+    char actual[NOTE_HASH_DIGITS];
+    if (body.size < NAME_SALT_SIZE) return false;
+    hash_note(split_body(body), actual);
+    return span_equal(hash, (struct span){actual, sizeof actual});
+}
+
 void notes_add(struct note_changes *changes, uint64_t number, struct span text,
                char hash[NOTE_HASH_DIGITS])
 {
@@ -49,6 +57,15 @@ void notes_delete(struct note_changes *changes, uint64_t number)
 {
     put_varint(&changes->list, number);
     put_varint(&changes->list, 0);
+}
+
+bool notes_restore(struct note_changes *changes, uint64_t number, struct span body,
+                   struct span hash)
+{
+    if (!has_hash(body, hash)) return false;
+    put_varint(&changes->list, number);
+    put_span(&changes->list, body);
+    return true;
 }
 
 static playlog_result write_change(struct transaction *transaction, struct change change,
@@ -76,6 +93,16 @@ playlog_result notes_write(struct transaction *transaction, const struct note_ch
         result = write_change(transaction, change, &frame);
     buffer_free(&frame);
     return result;
+}
+
+static playlog_result write_only_notes(struct transaction *transaction, void *changes)
+{
+    return notes_write(transaction, changes);
+}
+
+playlog_result log_write_notes(struct log *log, struct note_changes *changes, playlog_error *error)
+{
+    return log_writing(log, write_only_notes, changes, error);
 }
 
 static playlog_result read_body(struct transaction *transaction, uint64_t number, struct span *body)
@@ -117,10 +144,8 @@ static playlog_result check_note(struct transaction *transaction, void *context)
 {
     const struct checking *checking = context;
     struct span body;
-    char hash[NOTE_HASH_DIGITS];
     TRY(read_body(transaction, checking->number, &body));
-    hash_note(split_body(body), hash);
-    if (span_equal(checking->hash, (struct span){hash, sizeof hash})) return PLAYLOG_OK;
+    if (has_hash(body, checking->hash)) return PLAYLOG_OK;
     return fail_damaged(transaction->log, transaction->error, "note %" PRIu64 " was altered",
                         checking->number);
 }

@@ -21,6 +21,13 @@ void notes_add(struct note_changes *changes, uint64_t number, struct span text,
                char hash[NOTE_HASH_DIGITS]);
 void notes_delete(struct note_changes *changes, uint64_t number);
 
+/* Adds a note as another log had it, if the body of its frame has this hash. */
+bool notes_restore(struct note_changes *changes, uint64_t number, struct span body,
+                   struct span hash);
+
+/* Without a commit, for a log that is being rebuilt. */
+playlog_result log_write_notes(struct log *log, struct note_changes *changes, playlog_error *error);
+
 struct transaction;
 
 playlog_result notes_write(struct transaction *transaction, const struct note_changes *changes);

@@ -7,7 +7,6 @@
 #include "replay/store/reading.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 
 /* `fault` is NULL if all is well, and `damage` unless the data file was searched for it. */
 static void put_verification(const struct verification *found, const playlog_error *fault,
@@ -92,6 +91,6 @@ playlog_result command_verify(const struct invocation *call, playlog_error *erro
         put_verification(&found, fault, has_damage ? &damage : NULL);
     else
         print_verification(&found, fault, has_damage ? &damage : NULL);
-    free(damage.lost.items);
+    salvage_report_free(&damage);
     return result;
 }

@@ -7,7 +7,6 @@
 #include "replay/store/reading.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 
 static playlog_result locate_source(const struct options *options, struct locations *locations,
                                     playlog_error *error)
@@ -55,6 +54,7 @@ static void put_salvage(const struct salvage_report *report)
     json_put_uint(json_key(json, "recovered"), report->recovered_events);
     put_losses(json, report);
     json_put_uint(json_key(json, "lostNames"), report->lost_names);
+    put_note_losses(json, &report->lost_notes);
     json_put_bool(json_key(json, "endIsCertain"), report->is_end_certain);
     json_put_text(json_key(json, "head"), digest_hex(&report->result.head).text);
     json_end_object(json);
@@ -63,13 +63,15 @@ static void put_salvage(const struct salvage_report *report)
 
 static void print_salvage(const struct salvage_report *report, const char *directory)
 {
-    bool is_whole = report->lost_events == 0 && report->lost_names == 0;
+    bool is_whole =
+        report->lost_events == 0 && report->lost_names == 0 && report->lost_notes.count == 0;
     print_line(is_whole ? GOOD : NOTABLE, "Recovered %" PRIu64 " event%s into %s",
                report->recovered_events, plural(report->recovered_events), directory);
     print_losses(report);
     if (report->lost_names > 0)
         print_fact("Lost names", "%" PRIu32 "; each such gamer is now \"Lost\" and a number",
                    report->lost_names);
+    print_note_losses(&report->lost_notes);
     if (!report->is_end_certain)
         print_fact("End", "%s", "not certain: later events may have been lost without a trace");
     else if (is_whole)
@@ -88,6 +90,6 @@ playlog_result command_salvage(const struct invocation *call, playlog_error *err
     progress_stop();
     if (result == PLAYLOG_OK && options->json) put_salvage(&report);
     if (result == PLAYLOG_OK && !options->json) print_salvage(&report, options->output);
-    free(report.lost.items);
+    salvage_report_free(&report);
     return result;
 }

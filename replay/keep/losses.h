@@ -9,4 +9,7 @@
 void put_losses(struct json_writer *json, const struct salvage_report *report);
 void print_losses(const struct salvage_report *report);
 
+void put_note_losses(struct json_writer *json, const struct note_losses *losses);
+void print_note_losses(const struct note_losses *losses);
+
 #endif

@@ -94,6 +94,20 @@ static playlog_result rerun_request(struct rerun *rerun, const struct event *req
     return PLAYLOG_OK;
 }
 
+/* The one fact that no request has decided: salvage records it. */
+static bool is_note_lost(const struct commit *commit, const struct event *event)
+{
+    return commit_is_filler(commit) && event->type == EVENT_note && event->note.gone;
+}
+
+static playlog_result fold_as_recorded(struct rerun *rerun, const struct event *event)
+{
+    struct outcome outcome;
+    struct origin origin = {rerun->commit, rerun->position};
+    compare(rerun, event);
+    return state_fold(&rerun->report->state, event, origin, &outcome);
+}
+
 static playlog_result rerun_commit(struct rerun *rerun, const struct commit *commit, uint64_t last)
 {
     struct state *state = &rerun->report->state;
@@ -108,6 +122,8 @@ static playlog_result rerun_commit(struct rerun *rerun, const struct commit *com
         if (!decoder_next(&ahead, &event)) return PLAYLOG_DAMAGED;
         if (event.type == EVENT_request)
             TRY(rerun_request(rerun, &event));
+        else if (is_note_lost(commit, &event))
+            TRY(fold_as_recorded(rerun, &event));
         else if (event_is_fact(&event))
             differ(rerun, &event, NULL);
         else

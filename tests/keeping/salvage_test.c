@@ -15,7 +15,7 @@ static struct salvage_report report;
 
 static playlog_result try_salvage(void)
 {
-    free(report.lost.items);
+    salvage_report_free(&report);
     directory_remove_tree("saved");
     return salvage_store("store", "saved", &report, &error);
 }
