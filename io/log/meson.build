@@ -16,6 +16,7 @@ impure_sources += files(
   'pack.c',
   'read.c',
   'scan.c',
+  'serving.c',
   'snapshot.c',
   'tape.c',
   'transaction.c',

@@ -1,5 +1,6 @@
 /* The command sessions. */
 #include "engine/history/sessions.h"
+#include "io/log/serving.h"
 #include "io/log/tape.h"
 #include "replay/commands.h"
 #include "replay/output/progress.h"
@@ -16,7 +17,8 @@ struct status {
 static struct status status_of(const struct log *log, const struct session_summary *session)
 {
     if (session->has_ended) return (struct status){"ended", PLAIN};
-    if (tape_is_running(log_directory(log), &session->id)) return (struct status){"running", GOOD};
+    if (tape_is_running(log_directory(log), &session->id) || session_is_serving(log, &session->id))
+        return (struct status){"running", GOOD};
     /* It may have been running on the other copy when that was merged. */
     if (session->is_merged) return (struct status){"unfinished", NOTABLE};
     return (struct status){"crashed", BAD};

@@ -1,4 +1,5 @@
 /* The desk's two threads: one serves the counter, and one checks passwords. */
+#include "io/log/serving.h"
 #include "service/desk/counter.h"
 
 #include <stdlib.h>
@@ -14,6 +15,7 @@ struct errand_list {
 struct desk {
     struct desk_options options;
     struct counter counter;
+    struct serving_sign sign;
     struct thread server;
     struct thread checker;
 
@@ -69,6 +71,12 @@ static void take_served(void *context, struct job_list jobs)
     hand_back(desk, answered.first);
 }
 
+static void show_session(struct desk *desk)
+{
+    const struct clerk *clerk = &desk->counter.clerk;
+    serving_sign_show(&desk->sign, clerk->log, &clerk->appender.session);
+}
+
 static void serve(struct desk *desk, struct job_list jobs, struct errand *errands)
 {
     for (struct errand *errand = errands, *next; errand; errand = next) {
@@ -81,6 +89,7 @@ static void serve(struct desk *desk, struct job_list jobs, struct errand *errand
             hand_back(desk, errand);
     }
     counter_serve(&desk->counter, jobs, take_served, desk);
+    show_session(desk); /* A failed commit starts a new one. */
 }
 
 static bool is_idle(const struct desk *desk)
@@ -144,6 +153,7 @@ static void stop_thread(struct desk *desk, struct thread *thread, bool *flag,
 static playlog_result start(struct desk *desk, struct log *log, playlog_error *error)
 {
     TRY(clerk_open(&desk->counter.clerk, log, desk->options.limits, error));
+    show_session(desk);
     TRY(thread_start(&desk->checker, run_checker, desk, error));
     playlog_result result = thread_start(&desk->server, run_server, desk, error);
     if (result != PLAYLOG_OK)
@@ -153,6 +163,7 @@ static playlog_result start(struct desk *desk, struct log *log, playlog_error *e
 
 static void free_desk(struct desk *desk)
 {
+    serving_sign_remove(&desk->sign, desk->counter.clerk.log);
     counter_close(&desk->counter);
     condition_destroy(&desk->has_passwords);
     condition_destroy(&desk->has_work);
