@@ -48,6 +48,19 @@ static bool take_off_board(struct state *title, struct span key, int32_t mode, u
     return !board || board_remove(board, gamer);
 }
 
+/* A sum's bounds are those of its parts, and the whole may well be past them. */
+static bool put_on_board(struct board *board, const struct submission *submission)
+{
+    struct board_rule rule = board->rule;
+    if (rule.keep == KEEP_SUM) {
+        board->rule.minimum = INT64_MIN;
+        board->rule.maximum = INT64_MAX;
+    }
+    bool had_memory = board_submit(board, submission).result != PLAYLOG_NO_MEMORY;
+    board->rule = rule;
+    return had_memory;
+}
+
 static playlog_result fold_placing(const struct service *service, const struct placing_event *it)
 {
     struct state *title = service_title(service, it->title);
@@ -57,7 +70,7 @@ static playlog_result fold_placing(const struct service *service, const struct p
     if (it->gone) return PLAYLOG_OK;
     struct submission submission = service_submission(service, it->gamer, it->rating, it->columns);
     struct board *board = boards_open(&title->boards, it->board, it->mode, it->season);
-    return unless_full(board && board_submit(board, &submission).result != PLAYLOG_NO_MEMORY);
+    return unless_full(board && put_on_board(board, &submission));
 }
 
 static playlog_result adopt_title(struct service *service, uint32_t number)

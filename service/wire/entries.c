@@ -63,7 +63,7 @@ static struct span keep_columns(struct intake *intake, const playlog_column *col
 static enum wire_code read_columns(struct intake *intake, const struct json *row,
                                    struct entry_event *entry)
 {
-    const struct board_event *board = board_of(intake->call, entry->board, entry->mode);
+    const struct board_event *board = board_or_pattern(intake->call, entry->board, entry->mode);
     const struct json *object = json_member(row, "columns");
     if (!board) return CODE_NOT_FOUND;
     if (!object) return CODE_INVALID_ARGUMENT;

@@ -280,6 +280,7 @@ void intake_read(struct intake *intake, const struct call *call, const struct of
 {
     struct arguments *arguments = &call->space->arguments;
     intake->call = call;
+    memset(intake->private_texts, 0, sizeof intake->private_texts); /* They were the last call's. */
     buffer_rewind(&intake->kept, 0);
     buffer_reserve(&intake->kept, KEPT_SIZE_MAX);
 

@@ -16,11 +16,19 @@ static enum wire_code revoke_award(struct call *call, const struct award_revocat
 static void place(struct call *call, const struct placing_event *it)
 {
     const struct account_event *account = account_of(call, it->gamer);
-    if (account && account->is_off_boards)
+    bool is_recent = is_recent_board(it->board);
+    if (!account || (account->is_off_boards && is_recent)) return;
+    if (account->is_off_boards) {
         PUT(call, benched_rating, it->gone, it->title, it->gamer, it->board, it->mode, it->season,
             it->rating, it->columns);
-    else if (account)
-        PUT_BODY(call, placing, *it);
+        return;
+    }
+    PUT_BODY(call, placing, *it);
+
+    /* If the week of the gamer's last row is over, nothing would end this one. */
+    struct recent_rating_event week = {it->title, it->board, it->mode, it->gamer};
+    if (is_recent && !it->gone && !table_find(call->tables, TABLE_recent_rating, &week))
+        PUT_BODY(call, recent_rating, week);
 }
 
 /* A revocation, and for a rating the row that the gamer's other ratings come to. */

@@ -57,14 +57,19 @@ static enum wire_code add_achievement(struct call *call)
     return put_catalog(call, &parts, is_whole && encoder_put(&parts, &added));
 }
 
+static uint32_t count_operators_boards(const struct call *call)
+{
+    return SOME_ROWS(call->tables, board, of_title, .title = call->title).count -
+           count_further_modes(call);
+}
+
 static enum wire_code check_new_board(const struct call *call, const struct board_event *board)
 {
     bool is_recent_time = span_equal(board->key, span_of("BestTimeRecent"));
     if (is_recent_board(board->key) && (board->keep != KEEP_BEST || board->season != SEASON_NONE ||
                                         (board->direction == BOARD_ASCENDING) != is_recent_time))
         return CODE_INVALID_ARGUMENT;
-    if (SOME_ROWS(call->tables, board, of_title, .title = call->title).count >= TITLE_BOARDS_MAX)
-        return CODE_LIMIT_EXCEEDED;
+    if (count_operators_boards(call) >= TITLE_BOARDS_MAX) return CODE_LIMIT_EXCEEDED;
     return call->title == 0 || board_of(call, board->key, board->mode) ? CODE_CONFLICT : CODE_OK;
 }
 
@@ -92,9 +97,15 @@ static enum wire_code declared_board(const struct call *call,
                                      struct board_event *board)
 {
     const struct board_event *old = board_of(call, it->key, 0);
-    *board = old ? *old : (struct board_event){call->title,        it->key,  0,
-                                               it->direction,      it->keep, it->season,
-                                               .any_columns = true};
+    *board = (struct board_event){
+        .title = call->title,
+        .key = it->key,
+        .direction = it->direction,
+        .keep = it->keep,
+        .season = it->season,
+        .any_columns = true,
+    };
+    if (old) *board = *old;
     board->minimum = it->minimum;
     board->maximum = it->maximum;
     board->label = it->title;
@@ -109,7 +120,7 @@ static enum wire_code declared_board(const struct call *call,
 
 static enum wire_code check_declared_boards(const struct call *call)
 {
-    uint32_t count = SOME_ROWS(call->tables, board, of_title, .title = call->title).count;
+    uint32_t count = count_operators_boards(call);
     for (uint32_t i = 0; i < COUNT_IN(call, definitions); i++) {
         const struct event *part = &ITEMS_OF(call, definitions)[i];
         struct board_event board;
@@ -118,6 +129,18 @@ static enum wire_code check_declared_boards(const struct call *call)
         count += !board_of(call, board.key, 0);
     }
     return count > TITLE_BOARDS_MAX ? CODE_LIMIT_EXCEEDED : CODE_OK;
+}
+
+static void put_in_all_modes(struct call *call, struct board_event board)
+{
+    struct walker boards = SOME_ROWS(call->tables, board, of_title, .title = call->title);
+    const struct board_event *it = NULL;
+    FOR_EACH_ROW (it, boards) {
+        board.mode = it->mode;
+        if (is_further_mode(it) && span_equal(it->key, board.key)) PUT_BODY(call, board, board);
+    }
+    board.mode = 0;
+    PUT_BODY(call, board, board);
 }
 
 static enum wire_code provision(struct call *call)
@@ -132,7 +155,7 @@ static enum wire_code provision(struct call *call)
         if (part->type != EVENT_board_definition)
             is_whole = is_whole && encoder_put(&catalog, part);
         else if (declared_board(call, &part->board_definition, &board) == CODE_OK)
-            PUT_BODY(call, board, board);
+            put_in_all_modes(call, board);
     }
     return put_catalog(call, &catalog, is_whole);
 }
@@ -154,10 +177,13 @@ static enum wire_code seed_board(struct call *call)
 {
     const struct entry_event *entry = &ITEMS_OF(call, entries)[0].entry;
     REQUIRE((enum wire_code)entry->fault);
-    const struct board_event *board = board_of(call, entry->board, entry->mode);
+    const struct board_event *board = board_or_pattern(call, entry->board, entry->mode);
     if (!board || !account_of(call, entry->gamer)) return CODE_NOT_FOUND;
     if (entry->rating < board->minimum || entry->rating > board->maximum)
         return CODE_INVALID_ARGUMENT;
+    if (board->mode != entry->mode && count_further_modes(call) >= TITLE_MODES_MAX)
+        return CODE_LIMIT_EXCEEDED;
+    define_mode(call, entry->board, entry->mode);
     PUT(call, placing, true, call->title, entry->gamer, entry->board, entry->mode,
         .season = current_season(call, board));
     PUT(call, imported_rating, entry->gamer, entry->board, entry->mode, entry->rating,
@@ -167,14 +193,25 @@ static enum wire_code seed_board(struct call *call)
     return CODE_OK;
 }
 
+/* A salvaged store may have lost some of its bytes, which importing it again brings back. */
+static bool has_all_notes(const struct call *call, const struct asset_event *asset)
+{
+    for (uint32_t piece = 0; piece * NOTE_SIZE_MAX < asset->size; piece++) {
+        if (!FIND_ROW(call->tables, note, .number = asset->first_note + piece)) return false;
+    }
+    return true;
+}
+
 static enum wire_code import_asset(struct call *call)
 {
     if (call->title == 0) return CODE_CONFLICT;
     struct asset_event asset = {call->title, TEXT_OF(call, hash), NUMBER_OF(call, mime),
                                 COUNT_IN(call, bytes), 0};
-    if (table_find(call->tables, TABLE_asset, &asset)) return CODE_OK;
+    const struct asset_event *own = table_find(call->tables, TABLE_asset, &asset);
+    if (own && has_all_notes(call, own)) return CODE_OK;
     const struct asset_event *same =
         first_row(SOME_ROWS(call->tables, asset, by_hash, .hash = asset.hash));
+    if (same && !has_all_notes(call, same)) same = NULL;
     asset.first_note = same ? same->first_note : call_next_number(call);
     for (uint32_t piece = 0; !same && piece * NOTE_SIZE_MAX < asset.size; piece++)
         call_keep_note(call, ARG_bytes, piece);

@@ -92,7 +92,8 @@ static bool encode_report(const struct call *call, struct encoder *report)
     uint32_t count = 0;
     for (uint32_t i = 0; i < COUNT_IN(call, entries) && i < ENTRIES_MAX; i++) {
         const struct entry_event *entry = &ITEMS_OF(call, entries)[i].entry;
-        if (board_of(call, entry->board, entry->mode)->arbitrated) entries[count++] = *entry;
+        if (board_or_pattern(call, entry->board, entry->mode)->arbitrated)
+            entries[count++] = *entry;
     }
     qsort(entries, count, sizeof *entries, compare_entries);
     for (uint32_t i = 0; i < count; i++) {

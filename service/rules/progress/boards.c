@@ -23,6 +23,31 @@ int declared_type(const struct board_event *board, struct span name)
     return -1;
 }
 
+const struct board_event *board_or_pattern(const struct call *call, struct span key, int32_t mode)
+{
+    const struct board_event *board = board_of(call, key, mode);
+    if (board) return board;
+    const struct board_event *pattern = board_of(call, key, 0);
+    return pattern && is_provisioned(pattern) ? pattern : NULL;
+}
+
+uint32_t count_further_modes(const struct call *call)
+{
+    uint32_t count = 0;
+    const struct board_event *it = NULL;
+    FOR_EACH_ROW (it, SOME_ROWS(call->tables, board, of_title, .title = call->title))
+        count += is_further_mode(it);
+    return count;
+}
+
+void define_mode(struct call *call, struct span key, int32_t mode)
+{
+    struct board_event board = *board_or_pattern(call, key, mode);
+    if (board.mode == mode) return;
+    board.mode = mode;
+    PUT_BODY(call, board, board);
+}
+
 bool is_recent_board(struct span key)
 {
     return span_equal(key, span_of("BestScoreRecent")) ||
@@ -43,6 +68,7 @@ void submit_entry(struct call *call, const struct entry_event *entry)
         revocation_of(entry->board, entry->mode, &submission);
     if (!account || account->is_off_boards || boards_is_revoked(boards, &withdrawal)) return;
 
+    define_mode(call, entry->board, entry->mode);
     struct outcome outcome =
         boards_consider(boards, entry->board, entry->mode, call->time, &submission);
     bool restarts_week = is_recent_board(entry->board) && outcome.result == PLAYLOG_OK &&
@@ -57,10 +83,9 @@ void submit_entry(struct call *call, const struct entry_event *entry)
         PUT(call, recent_rating, call->title, entry->board, entry->mode, entry->gamer);
 }
 
-static struct board *rows_of(const struct call *call, const struct board_event *board)
+static struct board *rows_of(const struct call *call, const struct board_event *board, int32_t mode)
 {
-    return boards_find(&title_of(call)->boards, board->key, board->mode,
-                       current_season(call, board));
+    return boards_find(&title_of(call)->boards, board->key, mode, current_season(call, board));
 }
 
 static int compare_boards(const void *left, const void *right)
@@ -76,13 +101,18 @@ static enum wire_code list_boards(struct call *call)
     const struct board_event *sorted[TITLE_BOARDS_MAX];
     const struct board_event *it = NULL;
     uint32_t count = 0;
-    FOR_EACH_ROW (it, SOME_ROWS(call->tables, board, of_title, .title = call->title)) {
-        if (count < TITLE_BOARDS_MAX) sorted[count++] = it;
+    /* The protocol's list is no longer than this, so the operator's boards come first. */
+    struct walker boards = SOME_ROWS(call->tables, board, of_title, .title = call->title);
+    FOR_EACH_ROW (it, boards) {
+        if (!is_further_mode(it) && count < TITLE_BOARDS_MAX) sorted[count++] = it;
+    }
+    FOR_EACH_ROW (it, boards) {
+        if (is_further_mode(it) && count < TITLE_BOARDS_MAX) sorted[count++] = it;
     }
     qsort(sorted, count, sizeof *sorted, compare_boards);
     json_begin_array(result_key(call, "boards"));
     for (uint32_t i = 0; i < count; i++) {
-        const struct board *rows = rows_of(call, sorted[i]);
+        const struct board *rows = rows_of(call, sorted[i], sorted[i]->mode);
         json_begin_object(&call->json);
         json_put_string(result_key(call, "key"), sorted[i]->key);
         json_put_int(result_key(call, "mode"), sorted[i]->mode);
@@ -97,7 +127,7 @@ static enum wire_code list_boards(struct call *call)
 
 static const struct board_event *named_board(const struct call *call)
 {
-    return board_of(call, TEXT_OF(call, key), (int32_t)NUMBER_OF(call, mode));
+    return board_or_pattern(call, TEXT_OF(call, key), (int32_t)NUMBER_OF(call, mode));
 }
 
 static enum wire_code define_board(struct call *call)
@@ -151,7 +181,7 @@ static enum wire_code read_board(struct call *call)
     const struct board_event *board = named_board(call);
     if (!board) return CODE_NOT_FOUND;
 
-    struct board *rows = rows_of(call, board);
+    struct board *rows = rows_of(call, board, (int32_t)NUMBER_OF(call, mode));
     struct page page;
     bool is_selected = page_select(rows, &request, &page);
     json_put_uint(result_key(call, "start"), page.start);

@@ -57,7 +57,7 @@ static enum wire_code check_entry(const struct call *call, const struct epoch_ev
                                   const struct round_event *round, const struct entry_event *entry)
 {
     REQUIRE((enum wire_code)entry->fault);
-    const struct board_event *board = board_of(call, entry->board, entry->mode);
+    const struct board_event *board = board_or_pattern(call, entry->board, entry->mode);
     if (!board) return CODE_NOT_FOUND;
     bool may_rate = board->arbitrated ? round && machine_in_round(round, entry->gamer).size > 0
                                       : is_member(epoch, entry->gamer);
@@ -65,6 +65,29 @@ static enum wire_code check_entry(const struct call *call, const struct epoch_ev
     return entry->rating >= board->minimum && entry->rating <= board->maximum
                ? CODE_OK
                : CODE_INVALID_ARGUMENT;
+}
+
+/* Whether an earlier entry of the call is for the same board. */
+static bool repeats_board(const struct event *entries, uint32_t index)
+{
+    const struct entry_event *entry = &entries[index].entry;
+    for (uint32_t i = 0; i < index; i++) {
+        const struct entry_event *earlier = &entries[i].entry;
+        if (earlier->mode == entry->mode && span_equal(earlier->board, entry->board)) return true;
+    }
+    return false;
+}
+
+static enum wire_code check_new_modes(const struct call *call)
+{
+    const struct event *entries = ITEMS_OF(call, entries);
+    uint32_t added = 0;
+    for (uint32_t i = 0; i < COUNT_IN(call, entries); i++) {
+        const struct entry_event *entry = &entries[i].entry;
+        added += !board_of(call, entry->board, entry->mode) && !repeats_board(entries, i);
+    }
+    bool fits = added == 0 || count_further_modes(call) + added <= TITLE_MODES_MAX;
+    return fits ? CODE_OK : CODE_LIMIT_EXCEEDED;
 }
 
 static enum wire_code commit(struct call *call)
@@ -79,11 +102,13 @@ static enum wire_code commit(struct call *call)
     const struct event *entries = ITEMS_OF(call, entries);
     for (uint32_t i = 0; i < COUNT_IN(call, entries); i++)
         REQUIRE(check_entry(call, epoch, round, &entries[i].entry));
+    REQUIRE(check_new_modes(call));
     if (round) REQUIRE(file_report(call, round));
 
     for (uint32_t i = 0; i < COUNT_IN(call, entries); i++) {
         const struct entry_event *entry = &entries[i].entry;
-        if (!board_of(call, entry->board, entry->mode)->arbitrated) submit_entry(call, entry);
+        if (!board_or_pattern(call, entry->board, entry->mode)->arbitrated)
+            submit_entry(call, entry);
     }
     struct epoch_event closed = *epoch;
     closed.is_committed = true;
