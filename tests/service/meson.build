@@ -13,3 +13,4 @@ test_arguments += [
 test_depends += [playlogd, playlog_admin]
 test_libraries += dependency('openssl')
 subdir('transport')
+subdir('tool')

@@ -1,0 +1,72 @@
+/* A provisioned board takes any mode, as it does offline. */
+#include "tests/service/tool/operator.h"
+
+OPERATED_SUITE(provisioned_modes);
+
+Test(provisioned_modes, a_mode_reads_as_empty_until_its_first_rating_defines_it)
+{
+    struct player ann = new_player("Ann");
+    send_rating_ok(&ann, "best", 0, 5);
+    expect_text(ratings_on(&ann, "best", -3), "");
+    expect_has(ok(&ann, "leaderboards.definition", "{'key':'best','mode':-3}"), "",
+               "{'aggregation':'best'}");
+    cr_expect_eq(count_at(ok(&ann, "leaderboards.list", "{}"), "boards"), 5);
+
+    send_rating_ok(&ann, "best", -3, 70);
+    send_rating_ok(&ann, "best", -3, 60);
+    expect_text(send_rating(&ann, "best", 4, 1001), "INVALID_ARGUMENT");
+    server_restart();
+    expect_text(ratings_on(&ann, "best", -3), "70");
+    expect_text(ratings_on(&ann, "best", 0), "5");
+    cr_expect_eq(count_at(ok(&ann, "leaderboards.list", "{}"), "boards"), 6);
+    expect_at(tool_json("board", ON_GAME, "best", "--mode", "-3"), "entries.0.rating", "70");
+}
+
+Test(provisioned_modes, a_board_that_was_added_by_itself_has_only_its_own_mode)
+{
+    admin_fed("{'key':'single','mode':0,'ascending':false,'aggregation':'best',"
+              "'arbitrated':false,'columns':{}}",
+              "leaderboard", GAME);
+    struct player ann = new_player("Ann");
+    expect_text(send_rating(&ann, "single", 1, 5), "NOT_FOUND");
+}
+
+Test(provisioned_modes, new_bounds_reach_every_mode)
+{
+    struct player ann = new_player("Ann");
+    send_rating_ok(&ann, "best", 2, 900);
+    write_quoted("tighter/GamerServices/Leaderboards.json",
+                 "[{'key':'best','keep':'best','maximum':500}]");
+    admin("provision", GAME, "tighter");
+    expect_text(ratings_on(&ann, "best", 2), "");
+    expect_text(send_rating(&ann, "best", 2, 501), "INVALID_ARGUMENT");
+
+    admin("bounds", GAME, "best", "none", "100");
+    expect_text(send_rating(&ann, "best", 2, 101), "INVALID_ARGUMENT");
+    expect_text(send_rating(&ann, "best", 3, 101), "INVALID_ARGUMENT");
+}
+
+static void rate_128_modes(const struct player *player, int thousands)
+{
+    const struct json *begun = ok(player, "leaderboards.game.begin",
+                                  "{'kind':'local','participants':['%s']}", player->token);
+    const char *entry = text("{'userId':'%s','key':'best','mode':%d000#,'rating':1,'columns':{}}",
+                             player->id, thousands);
+    ok(player, "leaderboards.game.commit", "{'gameplay':'%s','entries':[%s]}",
+       string_at(begun, "gameplay"), repeated(entry, ",", 128));
+}
+
+Test(provisioned_modes, games_define_a_bounded_number_and_leave_the_operator_room)
+{
+    struct player ann = new_player("Ann");
+    for (int i = 1; i <= 8; i++)
+        rate_128_modes(&ann, i);
+    expect_text(send_rating(&ann, "best", 7, 5), "LIMIT_EXCEEDED");
+    send_rating_ok(&ann, "best", 10001, 5);
+
+    write_quoted("more/GamerServices/Leaderboards.json", "[{'key':'zenith'}]");
+    admin("provision", GAME, "more");
+    const struct json *list = ok(&ann, "leaderboards.list", "{}");
+    cr_expect_eq(count_at(list, "boards"), 128);
+    expect_at(list, "boards.127.key", "'zenith'");
+}

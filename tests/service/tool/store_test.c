@@ -1,0 +1,193 @@
+/* Reading and keeping a server's store with the tool. */
+#include "io/thread.h"
+#include "tests/service/tool/operator.h"
+
+#include <stdlib.h>
+#include <sys/resource.h>
+
+OPERATED_SUITE(served_tool);
+
+Test(served_tool, reads_show_one_title_at_a_time)
+{
+    struct player ann = new_player("Ann");
+    struct player ann_elsewhere = signed_in(&ann, OTHER_GAME);
+    ok(&ann, "achievements.award", "{'key':'win'}");
+    ok(&ann_elsewhere, "achievements.award", "{'key':'finish'}");
+    send_rating_ok(&ann, "best", 0, 40);
+    send_rating_ok(&ann_elsewhere, "best", 0, 99);
+
+    assert_contains(tool_error(2, "board", ON_STORE, "best"), "--game");
+    assert_contains(tool_error(1, "board", ON_STORE, "best", "--game", "chess"), OTHER_GAME);
+    expect_each(tool_json("board", ON_GAME, "best"), "entries", "rating", "40");
+    cr_expect_eq(count_at(tool_json("boards", ON_GAME), ""), 5);
+    expect_each(tool_json("achievements", ON_GAME, "Ann"), "", "earned", "true false");
+    expect_at(tool_json("profile", ON_GAME, "Ann"), "gamerScore", "20");
+    expect_at(tool_json("why", ON_GAME, "Ann", "finish"), "cause", "'neverAsked'");
+
+    const struct json *audit = tool_json("audit", ON_GAME, "--board", "best");
+    expect_each(audit, "awards", "key", "win");
+    expect_each(audit, "ratings", "rating", "40");
+    const char *changes = tool_output("diff", ON_GAME, "0");
+    assert_contains(changes, "win");
+    cr_expect_null(strstr(changes, "99"), "%s", changes);
+
+    tool_output("audit", ON_GAME, "--html", "audit.html");
+    char *page = read_text("audit.html");
+    assert_contains(page, "Ann");
+    free(page);
+}
+
+Test(served_tool, the_log_shows_nothing_private)
+{
+    struct player ann = new_player("Ann");
+    new_account("Bo");
+    ok(&ann, "presence.set", "{'mode':1,'text':'moored at Saltmarsh'}");
+    ok(&ann, "messages.send", "{'gamertags':['Bo'],'text':'by the lighthouse'}");
+    const char *log = tool_output("log", ON_STORE, "--json");
+    assert_contains(log, "messages.send");
+    const char *const *secrets = WORDS(ann.username, ann.password, ann.token, ann.refresh_token,
+                                       "argon2", "Saltmarsh", "lighthouse");
+    for (; *secrets; secrets++)
+        cr_expect_null(strstr(log, *secrets), "%s is in the log", *secrets);
+}
+
+static const char *statuses(void)
+{
+    return each_at(tool_json("sessions", ON_STORE), "", "status");
+}
+
+Test(served_tool, a_servers_session_is_running_until_it_ends_or_crashes)
+{
+    struct player ann = new_player("Ann");
+    expect_text(statuses(), "ended ended ended running");
+    server_kill();
+    server_restart();
+    expect_text(statuses(), "ended ended ended crashed");
+    ok(&ann, "achievements.award", "{'key':'win'}");
+    expect_text(statuses(), "ended ended ended crashed running");
+    server_stop();
+    expect_text(statuses(), "ended ended ended crashed ended");
+}
+
+Test(served_tool, what_only_a_game_does_is_refused_by_name)
+{
+    new_player("Ann");
+    tool_output("award", "--store", "saves", "Pell", "win");
+    const char *head = text("%s", string_at(tool_json("verify", ON_STORE), "head"));
+    assert_contains(tool_error(1, "award", ON_STORE, "Ann", "win"), "server's store");
+    assert_contains(tool_error(1, "reset", ON_GAME, "Ann", "--yes"), "server's store");
+    assert_contains(tool_error(1, "merge", ON_STORE, "saves"), "server's store");
+    assert_contains(tool_error(1, "merge", "--store", "saves", DATABASE), "server's store");
+    assert_contains(tool_error(1, "bundle", ON_STORE, "-o", "report"), "server's store");
+    expect_text(string_at(tool_json("verify", ON_STORE), "head"), head);
+}
+
+static const char *import_model(void)
+{
+    static const char model[] = "glTF\2\0\0\0\x14\0\0\0hullmesh";
+    write_file("boat.glb", (struct span){model, sizeof model - 1});
+    return admin("asset", GAME, "model/gltf-binary", "boat.glb");
+}
+
+#define WHOLE_MODEL "{'hash':'%s','offset':0,'length':20}"
+
+struct belongings {
+    struct player ann;
+    struct player bo;
+    const char *asset;
+};
+
+static struct belongings given_notes_of_each_kind(void)
+{
+    struct belongings it = {new_player("Ann"), new_player("Bo"), import_model()};
+    ok(&it.ann, "messages.send", "{'gamertags':['Bo'],'text':'by the lighthouse'}");
+    return it;
+}
+
+static void expect_all_notes(const struct belongings *it)
+{
+    struct player bo = signed_in(&it->bo, GAME);
+    expect_each(ok(&bo, "messages.list", "{'start':0,'limit':5}"), "messages", "text",
+                "by the lighthouse");
+    ok(&it->ann, "assets.read", WHOLE_MODEL, it->asset);
+}
+
+static void serve_instead(const char *store)
+{
+    if (server.process) server_stop();
+    cr_assert(rename(DATABASE, "old") == 0 && rename(store, DATABASE) == 0);
+    server_restart();
+}
+
+Test(served_tool, a_backup_of_a_live_store_can_be_served)
+{
+    struct belongings it = given_notes_of_each_kind();
+    tool_output("backup", ON_STORE, "-o", "copy");
+    serve_instead("copy");
+    expect_all_notes(&it);
+}
+
+Test(served_tool, compacting_a_live_store_changes_nothing_for_games)
+{
+    struct belongings it = given_notes_of_each_kind();
+    tool_output("compact", ON_STORE);
+    expect_all_notes(&it);
+}
+
+Test(served_tool, salvage_keeps_intact_notes_and_not_deleted_ones)
+{
+    struct belongings it = given_notes_of_each_kind();
+    ok(&it.ann, "presence.set", "{'mode':1,'text':'moored'}");
+    ok(&it.ann, "presence.set", "{'mode':1,'text':'sailing'}");
+    server_stop();
+    const char *head = text("%s", string_at(tool_json("verify", ON_STORE), "head"));
+    expect_has(tool_json("salvage", ON_STORE, "-o", "saved"), "",
+               "{'lost':0,'lostNotes':0,'head':'%s'}", head);
+    serve_instead("saved");
+    expect_all_notes(&it);
+}
+
+static void spoil_every_copy_of(const char *bytes)
+{
+    playlog_error error;
+    struct buffer data = {0};
+    assert_ok(file_read(DATABASE "/data.mdb", SIZE_MAX, &data, &error));
+    for (size_t at; (at = span_find(buffer_span(&data), span_of(bytes))) != SIZE_MAX;)
+        data.data[at] ^= 1;
+    write_file(DATABASE "/data.mdb", buffer_span(&data));
+    buffer_free(&data);
+}
+
+Test(served_tool, salvage_reports_lost_notes_and_the_operator_can_replace_them)
+{
+    struct belongings it = given_notes_of_each_kind();
+    server_stop();
+    spoil_every_copy_of("$argon2id$");
+    spoil_every_copy_of(it.ann.username);
+    spoil_every_copy_of("hullmesh");
+    assert_contains(run_tool_expecting(1, WORDS("verify", ON_STORE, "--json"))->out, "note");
+
+    expect_has(tool_json("salvage", ON_STORE, "-o", "saved"), "",
+               "{'lost':0,'lostNotes':4,'lostUsernames':['Ann'],'lostPasswords':['Bo']}");
+    serve_instead("saved");
+    refused("INTERNAL_ERROR", &it.ann, "assets.read", WHOLE_MODEL, it.asset);
+    import_model();
+    admin_fed(it.bo.password, "password", it.bo.username);
+    expect_all_notes(&it);
+}
+
+Test(served_tool, a_full_disk_refuses_writes_serves_reads_and_loses_nothing)
+{
+    struct player ann = new_player("Ann");
+    send_rating_ok(&ann, "best", 0, 40);
+    server_limit(RLIMIT_FSIZE, 1);
+    refused("INTERNAL_ERROR", &ann, "achievements.award", "{'key':'win'}");
+    expect_text(ratings_on(&ann, "best", 0), "40");
+    expect_each(ok(&ann, "achievements.list", "{}"), "achievements", "earnedTicks", "0 0");
+
+    server_limit(RLIMIT_FSIZE, RLIM_INFINITY);
+    while (strcmp(call(&ann, "achievements.award", "{'key':'finish'}").code, "OK") != 0)
+        thread_pause(50 * 1000 * 1000);
+    expect_each(tool_json("audit", ON_GAME), "awards", "key", "finish");
+    expect_text(statuses(), "ended ended ended crashed running");
+}
