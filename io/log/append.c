@@ -115,7 +115,6 @@ static playlog_result append_commit(struct transaction *transaction, void *conte
     const struct draft *draft = appending->draft;
     struct log_head *head = &transaction->head;
     struct commit commit = {
-
         .count = draft->events.count,
         .session = appender->session,
         .sequence = draft->sequence,
@@ -201,6 +200,11 @@ playlog_result log_take_turn(struct appender *appender, const struct draft *draf
         log_looking_and_writing(appender->log, take_turn, append_commit, &taking, error);
     appending_free(&taking.appending);
     return result;
+}
+
+playlog_result log_look(struct log *log, turn_taker *look, void *context, playlog_error *error)
+{
+    return log_reading(log, look, context, error);
 }
 
 struct copying {

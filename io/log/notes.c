@@ -79,8 +79,8 @@ static playlog_result write_change(struct transaction *transaction, struct chang
     }
     struct record record;
     TRY(record_seek(transaction, RECORD_NOTE, change.number, &record));
-    return record.kind == RECORD_NOTE && record.number == change.number ? record_delete(transaction)
-                                                                        : PLAYLOG_OK;
+    bool is_there = record.kind == RECORD_NOTE && record.number == change.number;
+    return is_there ? record_delete(transaction) : PLAYLOG_OK;
 }
 
 playlog_result notes_write(struct transaction *transaction, const struct note_changes *changes)
@@ -126,8 +126,9 @@ playlog_result note_read(struct transaction *transaction, const struct note_chan
                          uint64_t number, struct span *text)
 {
     struct change change = {0};
-    bool is_unwritten = unwritten && number > transaction->head.position;
-    struct reader list = reader_of(is_unwritten ? buffer_span(&unwritten->list) : (struct span){0});
+    struct reader list = {0};
+    if (unwritten && number > transaction->head.position)
+        list = reader_of(buffer_span(&unwritten->list));
     while (change.number != number && next_change(&list, &change))
         continue;
     if (change.number != number) TRY(read_body(transaction, number, &change.body));

@@ -21,6 +21,9 @@ typedef playlog_result turn_taker(struct transaction *turn, void *context);
 playlog_result log_take_turn(struct appender *appender, const struct draft *draft, turn_taker *take,
                              void *context, playlog_error *error);
 
+/* Runs `look` on the log as it stands, while others may append. It may only read. */
+playlog_result log_look(struct log *log, turn_taker *look, void *context, playlog_error *error);
+
 /* As log_read. */
 playlog_result turn_read(struct transaction *turn, struct log_cursor *cursor, struct batch *batch);
 

@@ -205,8 +205,8 @@ static playlog_result fold(struct state *state, const struct event *event, struc
 struct outcome service_fold(struct state *state, const struct event *event, struct origin origin)
 {
     if (!state->service) state->service = service_create();
-    return (struct outcome){.result =
-                                state->service ? fold(state, event, origin) : PLAYLOG_NO_MEMORY};
+    if (!state->service) return (struct outcome){.result = PLAYLOG_NO_MEMORY};
+    return (struct outcome){.result = fold(state, event, origin)};
 }
 
 bool service_remove_gamer(struct service *service, gamer_id gamer)

@@ -65,9 +65,9 @@ static bool rate_again(const struct clerk *clerk, const struct revoking *revokin
         struct board *board = boards_find_at(alone, rated.board, rated.mode, rated.time);
         if (rated.submission.imported && board && !board_remove(board, rated.submission.gamer))
             return false;
-        if (boards_submit(alone, rated.board, rated.mode, rated.time, &rated.submission).result ==
-            PLAYLOG_NO_MEMORY)
-            return false;
+        struct outcome outcome =
+            boards_submit(alone, rated.board, rated.mode, rated.time, &rated.submission);
+        if (outcome.result == PLAYLOG_NO_MEMORY) return false;
     }
     return true;
 }
@@ -89,8 +89,14 @@ static bool put_placing(const struct clerk *clerk, const struct revoking *revoki
     uint32_t season = season_of_day((enum board_season)defined->season, day_of(revoking->rated));
     const struct board *board = boards_find(&alone, target->board, target->mode, season);
     uint32_t row = board ? board_find(board, target->gamer) : NO_ITEM;
-    placing.placing = (struct placing_event){row == NO_ITEM, revoking->title, target->gamer,
-                                             target->board,  target->mode,    .season = season};
+    placing.placing = (struct placing_event){
+        .gone = row == NO_ITEM,
+        .title = revoking->title,
+        .gamer = target->gamer,
+        .board = target->board,
+        .mode = target->mode,
+        .season = season,
+    };
     if (row != NO_ITEM) {
         placing.placing.rating = board_rating(board, row);
         placing.placing.columns = board_columns(board, row);

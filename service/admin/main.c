@@ -80,6 +80,8 @@ static enum wire_code carry_out(struct run *run, const char *store)
     playlog_error *error = &run->order.cause;
     if (log_open(store, LOG_CREATE, &log, error) != PLAYLOG_OK) return CODE_INTERNAL_ERROR;
     playlog_result result = clerk_open(&clerk, log, DEFAULT_RULE_LIMITS, error);
+    if (result == PLAYLOG_OK && strstr(run->command->usage, "USERNAME"))
+        clerk_read_usernames(&clerk);
     if (result == PLAYLOG_OK) result = clerk_insist(&clerk, take_steps, run, error);
     if (result == PLAYLOG_OK) *error = (playlog_error){0};
     enum wire_code code = result == PLAYLOG_OK ? conclude(run, buffer_span(&clerk.space.result))

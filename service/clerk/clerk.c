@@ -151,8 +151,15 @@ struct call *clerk_begin_call(struct clerk *clerk, const struct operation *opera
                               struct request_event request)
 {
     clerk->proven_verifier = 0;
-    clerk->call = (struct call){&clerk->state, &clerk->space, &clerk_outside,     clerk,
-                                operation,     request,       .time = clerk->time};
+    clerk->call = (struct call){
+        .state = &clerk->state,
+        .space = &clerk->space,
+        .outside = &clerk_outside,
+        .context = clerk,
+        .operation = operation,
+        .request = request,
+        .time = clerk->time,
+    };
     call_prepare(&clerk->call);
     return &clerk->call;
 }
@@ -169,17 +176,16 @@ enum wire_code clerk_command(struct clerk *clerk, const char *operation, struct 
 {
     const struct title_event *row = clerk_find_title(clerk, title);
     struct request_event request = {.title = row ? row->number : 0};
-    intake_read(&clerk->intake,
-                clerk_begin_call(clerk, operation_named(span_of(operation)), request), offered);
+    const struct call *call = clerk_begin_call(clerk, operation_named(span_of(operation)), request);
+    intake_read(&clerk->intake, call, offered);
     return clerk_run_call(clerk);
 }
 
 struct span clerk_read_note(struct clerk *clerk, uint64_t note)
 {
     struct span text = {0};
-    return note_read(clerk->turn, &clerk->draft.notes, note, &text) == PLAYLOG_OK
-               ? text
-               : (struct span){0};
+    if (note_read(clerk->turn, &clerk->draft.notes, note, &text) != PLAYLOG_OK) return span_of("");
+    return text;
 }
 
 void clerk_put_result(struct clerk *clerk, struct span result, struct buffer *out)
@@ -195,9 +201,10 @@ void clerk_put_result(struct clerk *clerk, struct span result, struct buffer *ou
         copied = at < result.size ? at + 1 : at;
 
         struct json_writer json = json_writer_of(out, JSON_COMPACT);
-        json_put_string(&json, mark == MARK_NOTE
-                                   ? clerk_read_note(clerk, number)
-                                   : names_get(&clerk->state.gamers, (gamer_id)number));
+        if (mark == MARK_NOTE)
+            json_put_string(&json, clerk_read_note(clerk, number));
+        else
+            json_put_string(&json, names_get(&clerk->state.gamers, (gamer_id)number));
     }
     put_bytes(out, result.data + copied, result.size - copied);
 }

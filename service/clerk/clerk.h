@@ -41,6 +41,9 @@ playlog_result clerk_open(struct clerk *clerk, struct log *log, struct rule_limi
                           playlog_error *error);
 void clerk_close(struct clerk *clerk);
 
+/* Optional, before a turn that looks up a username: spares others the wait while all are read. */
+void clerk_read_usernames(struct clerk *clerk);
+
 typedef void clerk_work(struct clerk *clerk, void *context);
 
 /*
@@ -80,8 +83,7 @@ struct call *clerk_begin_call(struct clerk *clerk, const struct operation *opera
 /* Decides that call. Its result and its hints are left in `clerk->space`. */
 enum wire_code clerk_run_call(struct clerk *clerk);
 
-/* All three steps, for an operation that is not on the wire. The title is 0 if there is none such.
- */
+/* All three steps, for an operation that is not on the wire. An unknown title becomes 0. */
 enum wire_code clerk_command(struct clerk *clerk, const char *operation, struct span title,
                              const struct offered *offered);
 

@@ -17,6 +17,21 @@ static bool read_new_usernames(struct clerk *clerk)
     return true;
 }
 
+static playlog_result look_at_usernames(struct transaction *view, void *context)
+{
+    struct clerk *clerk = context;
+    clerk->turn = view;
+    read_new_usernames(clerk);
+    clerk->turn = NULL;
+    return PLAYLOG_OK;
+}
+
+void clerk_read_usernames(struct clerk *clerk)
+{
+    playlog_error error; /* A turn reads whatever is left. */
+    log_look(clerk->log, look_at_usernames, clerk, &error);
+}
+
 gamer_id find_username(void *context, struct span username)
 {
     struct clerk *clerk = context;
@@ -95,9 +110,9 @@ static struct id keep_note(void *context, uint64_t note, enum argument_name text
     struct clerk *clerk = context;
     struct reader rest = reader_of(clerk->intake.private_texts[text]);
     get_bytes(&rest, (uint64_t)piece * NOTE_SIZE_MAX);
-    struct id hash;
-    notes_add(&clerk->draft.notes, note,
-              get_bytes(&rest, rest.left < NOTE_SIZE_MAX ? rest.left : NOTE_SIZE_MAX), hash.digits);
+    struct span bytes = get_bytes(&rest, rest.left < NOTE_SIZE_MAX ? rest.left : NOTE_SIZE_MAX);
+    struct id hash = {{0}};
+    notes_add(&clerk->draft.notes, note, bytes, hash.digits);
     return hash;
 }
 

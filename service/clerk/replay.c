@@ -56,8 +56,7 @@ static struct span senses_after(struct decoder recorded)
     return (struct span){0};
 }
 
-/* The rules trust the desk to have authenticated. A log that has been tampered with might not have.
- */
+/* The rules trust the desk to have authenticated. An altered log might not have. */
 static bool is_admissible(const struct call *call)
 {
     if (!call->operation) return false;

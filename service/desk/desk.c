@@ -154,6 +154,8 @@ static playlog_result start(struct desk *desk, struct log *log, playlog_error *e
 {
     TRY(clerk_open(&desk->counter.clerk, log, desk->options.limits, error));
     show_session(desk);
+    /* Else a server that keeps being killed early would never pack, or get to a snapshot. */
+    desk->counter.clerk.upkeep.due_at = desk->counter.clerk.state.position;
     TRY(thread_start(&desk->checker, run_checker, desk, error));
     playlog_result result = thread_start(&desk->server, run_server, desk, error);
     if (result != PLAYLOG_OK)

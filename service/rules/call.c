@@ -169,12 +169,14 @@ static enum wire_code decide(struct call *call)
 static void record_reply(struct call *call, enum wire_code code)
 {
     const struct request_event *request = &call->request;
-    struct reply_event reply = {span_of(call->operation->name),
-                                request->title,
-                                request->gamer,
-                                request->id,
-                                code,
-                                .sensed = buffer_span(&call->space->sensed)};
+    struct reply_event reply = {
+        .operation = span_of(call->operation->name),
+        .title = request->title,
+        .gamer = request->gamer,
+        .id = request->id,
+        .code = code,
+        .sensed = buffer_span(&call->space->sensed),
+    };
     if (code == CODE_OK && request->id.size > 0 && !(call->operation->flags & GIVES_SECRET))
         reply.result = buffer_span(&call->space->result);
     PUT_BODY(call, reply, reply);

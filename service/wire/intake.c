@@ -19,7 +19,7 @@ void intake_free(struct intake *intake)
 
 struct id hash_of_secret(struct span secret)
 {
-    struct id hash;
+    struct id hash = {{0}};
     struct digest digest = digest_of(secret);
     hex_encode(digest.bytes, sizeof hash.digits / 2, hash.digits);
     return hash;

@@ -159,7 +159,8 @@ static enum wire_code enter(struct call *call, const struct invitation_event *in
         return CODE_INVALID_STATE;
     if (!is_repeat) REQUIRE(check_room(call, match, invitation != NULL));
 
-    struct id drawn = is_repeat ? (struct id){{0}} : call_draw_id(call);
+    struct id drawn = {{0}};
+    if (!is_repeat) drawn = call_draw_id(call);
     struct span machine = is_repeat ? own->machine : id_span(&drawn);
     if (invitation && !is_used) {
         struct invitation_event used = *invitation;

@@ -91,7 +91,7 @@ static enum wire_code add_board(struct call *call)
     return CODE_OK;
 }
 
-/* What a title's file declares, for mode 0. How a board ranks cannot change once it exists. */
+/* What a title's file declares, as mode 0. How a board ranks cannot change once it exists. */
 static enum wire_code declared_board(const struct call *call,
                                      const struct board_definition_event *it,
                                      struct board_event *board)
@@ -131,6 +131,15 @@ static enum wire_code check_declared_boards(const struct call *call)
     return count > TITLE_BOARDS_MAX ? CODE_LIMIT_EXCEEDED : CODE_OK;
 }
 
+/* With more, no game could list any of them. */
+static enum wire_code check_declared_achievements(const struct call *call)
+{
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < COUNT_IN(call, definitions); i++)
+        count += ITEMS_OF(call, definitions)[i].type == EVENT_achievement_definition;
+    return count > ACHIEVEMENTS_LISTED_MAX ? CODE_LIMIT_EXCEEDED : CODE_OK;
+}
+
 static void put_in_all_modes(struct call *call, struct board_event board)
 {
     struct walker boards = SOME_ROWS(call->tables, board, of_title, .title = call->title);
@@ -147,6 +156,7 @@ static enum wire_code provision(struct call *call)
 {
     if (call->title == 0) return CODE_UNKNOWN_TITLE;
     REQUIRE(check_declared_boards(call));
+    REQUIRE(check_declared_achievements(call));
     struct encoder catalog = {0};
     bool is_whole = true;
     for (uint32_t i = 0; i < COUNT_IN(call, definitions); i++) {

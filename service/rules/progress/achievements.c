@@ -4,7 +4,6 @@
 #include <stdlib.h>
 
 enum {
-    LISTED_MAX = 128,
     SLICE_SIZE_MAX = 12288,
 };
 
@@ -38,8 +37,8 @@ static void result_achievement(struct call *call, const struct achievement_defin
 static enum wire_code list_achievements(struct call *call)
 {
     const struct catalog *catalog = &title_of(call)->catalog;
-    const struct achievement_definition_event *sorted[LISTED_MAX];
-    if (catalog->entries.count > LISTED_MAX) return CODE_LIMIT_EXCEEDED;
+    const struct achievement_definition_event *sorted[ACHIEVEMENTS_LISTED_MAX];
+    if (catalog->entries.count > ACHIEVEMENTS_LISTED_MAX) return CODE_LIMIT_EXCEEDED;
     for (uint32_t i = 0; i < catalog->entries.count; i++)
         sorted[i] = &catalog->entries.items[i].definition;
     qsort(sorted, catalog->entries.count, sizeof *sorted, compare_keys);

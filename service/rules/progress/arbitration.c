@@ -88,7 +88,7 @@ static int compare_entries(const void *left, const void *right)
 /* Sorted, so that two reports of the same rows are the same bytes. */
 static bool encode_report(const struct call *call, struct encoder *report)
 {
-    struct entry_event entries[ENTRIES_MAX];
+    struct entry_event entries[ENTRIES_MAX] = {0};
     uint32_t count = 0;
     for (uint32_t i = 0; i < COUNT_IN(call, entries) && i < ENTRIES_MAX; i++) {
         const struct entry_event *entry = &ITEMS_OF(call, entries)[i].entry;

@@ -8,6 +8,7 @@ enum {
     ASSET_SIZE_MAX = 16 << 20,
     TITLE_BOARDS_MAX = 128, /* that the operator defines */
     TITLE_MODES_MAX = 1024, /* further ones, that games define by rating them */
+    ACHIEVEMENTS_LISTED_MAX = 128,
     ENTRIES_MAX = 128,
 };
 

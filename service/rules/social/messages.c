@@ -73,7 +73,7 @@ static void result_message(struct call *call, const struct message_event *messag
 
 static enum wire_code list_messages(struct call *call)
 {
-    const struct message_event *inbox[INBOX_MAX];
+    const struct message_event *inbox[INBOX_MAX] = {0};
     const struct message_event *it = NULL;
     uint32_t total = 0;
     uint32_t unread = 0;

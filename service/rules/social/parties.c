@@ -132,7 +132,8 @@ static enum wire_code invite(struct call *call)
     const struct party_member_event *own = membership(call, call->caller);
     if (own && count_places_taken(call, own->party, other) >= PARTY_MAX) return CODE_LIMIT_EXCEEDED;
 
-    struct id founded = own ? (struct id){{0}} : call_draw_id(call);
+    struct id founded = {{0}};
+    if (!own) founded = call_draw_id(call);
     struct span party = own ? own->party : id_span(&founded);
     if (!own)
         PUT(call, party_member, .gamer = call->caller, .party = party, .joined = call->now,

@@ -1,6 +1,6 @@
 test_sources += files(
   'corrections_test.c',
-  'modes_test.c',
   'operator.c',
+  'provision_test.c',
   'store_test.c',
 )

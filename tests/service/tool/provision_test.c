@@ -1,9 +1,9 @@
-/* A provisioned board takes any mode, as it does offline. */
+/* A title that was provisioned from the files of an offline game. */
 #include "tests/service/tool/operator.h"
 
-OPERATED_SUITE(provisioned_modes);
+OPERATED_SUITE(provisioned);
 
-Test(provisioned_modes, a_mode_reads_as_empty_until_its_first_rating_defines_it)
+Test(provisioned, a_mode_reads_as_empty_until_its_first_rating_defines_it)
 {
     struct player ann = new_player("Ann");
     send_rating_ok(&ann, "best", 0, 5);
@@ -22,7 +22,7 @@ Test(provisioned_modes, a_mode_reads_as_empty_until_its_first_rating_defines_it)
     expect_at(tool_json("board", ON_GAME, "best", "--mode", "-3"), "entries.0.rating", "70");
 }
 
-Test(provisioned_modes, a_board_that_was_added_by_itself_has_only_its_own_mode)
+Test(provisioned, a_board_that_was_added_by_itself_has_only_its_own_mode)
 {
     admin_fed("{'key':'single','mode':0,'ascending':false,'aggregation':'best',"
               "'arbitrated':false,'columns':{}}",
@@ -31,7 +31,7 @@ Test(provisioned_modes, a_board_that_was_added_by_itself_has_only_its_own_mode)
     expect_text(send_rating(&ann, "single", 1, 5), "NOT_FOUND");
 }
 
-Test(provisioned_modes, new_bounds_reach_every_mode)
+Test(provisioned, new_bounds_reach_every_mode)
 {
     struct player ann = new_player("Ann");
     send_rating_ok(&ann, "best", 2, 900);
@@ -56,7 +56,7 @@ static void rate_128_modes(const struct player *player, int thousands)
        string_at(begun, "gameplay"), repeated(entry, ",", 128));
 }
 
-Test(provisioned_modes, games_define_a_bounded_number_and_leave_the_operator_room)
+Test(provisioned, games_define_a_bounded_number_and_leave_the_operator_room)
 {
     struct player ann = new_player("Ann");
     for (int i = 1; i <= 8; i++)
@@ -69,4 +69,12 @@ Test(provisioned_modes, games_define_a_bounded_number_and_leave_the_operator_roo
     const struct json *list = ok(&ann, "leaderboards.list", "{}");
     cr_expect_eq(count_at(list, "boards"), 128);
     expect_at(list, "boards.127.key", "'zenith'");
+}
+
+Test(provisioned, a_catalog_too_long_to_list_is_refused)
+{
+    write_quoted("long/GamerServices/Achievements.json",
+                 text("[%s]", repeated("{'key':'a#','score':1}", ",", 129)));
+    admin_refused("LIMIT_EXCEEDED: a title has at most 128 boards and 128 achievements", "",
+                  "provision", GAME, "long");
 }
