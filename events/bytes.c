@@ -62,6 +62,15 @@ static size_t utf8_sequence_size(const uint8_t *at, size_t left)
     return point < smallest[size] || point > 0x10ffff || surrogate ? 0 : size;
 }
 
+bool is_lower_hex(struct span text)
+{
+    for (size_t i = 0; i < text.size; i++) {
+        char digit = text.data[i];
+        if ((digit < '0' || digit > '9') && (digit < 'a' || digit > 'f')) return false;
+    }
+    return true;
+}
+
 bool span_is_utf8(struct span text)
 {
     const uint8_t *bytes = (const uint8_t *)text.data;

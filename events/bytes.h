@@ -46,6 +46,7 @@ size_t span_find(struct span bytes, struct span wanted);
 struct span span_trim(struct span text);
 
 bool span_is_utf8(struct span text);
+bool is_lower_hex(struct span text);
 
 static inline char ascii_lower(char c)
 {

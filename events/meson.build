@@ -7,6 +7,7 @@ pure_sources += files(
   'event.c',
   'presence.c',
   'reel.c',
+  'remote_names.c',
   'roster.c',
   'tables/chunked.c',
   'tables/index.c',

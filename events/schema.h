@@ -20,6 +20,7 @@
 #ifndef EVENTS_SCHEMA_H
 #define EVENTS_SCHEMA_H
 
+#include "events/online_schema.h"
 #include "events/service_schema.h"
 
 /* clang-format off */
@@ -141,7 +142,12 @@
           FIELD(u64, turn) FIELD(i32, pad) FIELD(action, action) FIELD(u32, target)                \
           FIELD(text, text))                                                                       \
                                                                                                    \
-    SERVICE_EVENTS(EVENT, FIELD)
+    SERVICE_EVENTS(EVENT, FIELD)                                                                   \
+    ONLINE_FACTS(EVENT, FIELD)                                                                     \
+    ONLINE_EVENTS(EVENT, FIELD)
+
+/* For a use of such a list that has no need of the fields. */
+#define UNUSED_FIELD(type, name)
 
 /* Field types: TYPE(name, C type), and WORDS(name, C type) for those with a name_words list. */
 #define FIELD_TYPES(TYPE, WORDS)                                                                   \

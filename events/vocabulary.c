@@ -4,8 +4,8 @@ const struct vocabulary direction_words = VOCABULARY("descending", "ascending");
 const struct vocabulary keep_words = VOCABULARY("latest", "best", "sum");
 const struct vocabulary season_words = VOCABULARY("none", "daily", "weekly", "monthly");
 const struct vocabulary format_words = VOCABULARY("number", "time");
-const struct vocabulary service_call_words =
-    VOCABULARY("getFriends", "isFriend", "findGamer", "getPartnerToken");
+#define CALL_WORD(name, word) word,
+const struct vocabulary service_call_words = VOCABULARY(SERVICE_CALLS(CALL_WORD));
 const struct vocabulary setting_words =
     VOCABULARY("autoSignIn", "portrait", "silent", "reducedMotion", "gameDifficulty",
                "controllerSensitivity", "racingCameraAngle", "primaryColor", "secondaryColor",
@@ -27,6 +27,10 @@ const struct vocabulary wire_code_words =
 const struct vocabulary stat_kind_words = VOCABULARY("sum", "max", "min", "latest");
 const struct vocabulary column_type_words = VOCABULARY(
     "int32", "int64", "single", "double", "string", "dateTime", "timeSpan", "outcome", "stream");
+const struct vocabulary wire_column_words = VOCABULARY(
+    "int32", "int64", "single", "double", "string", "datetime", "timespan", "outcome", "stream");
+const struct vocabulary zone_words =
+    VOCABULARY("unknown", "recreation", "pro", "family", "underground");
 const struct vocabulary award_source_words = VOCABULARY("game", "rule", "import");
 
 int vocabulary_find(const struct vocabulary *vocabulary, struct span word)

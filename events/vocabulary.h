@@ -3,6 +3,7 @@
 #define EVENTS_VOCABULARY_H
 
 #include "events/bytes.h"
+#include "events/online_schema.h"
 
 #include <playlog/presence.h>
 #include <playlog/result.h>
@@ -38,11 +39,9 @@ enum {
 };
 
 /* Calls that only a service can answer. */
+#define DECLARE_CALL(name, word) CALL_##name,
 enum service_call {
-    CALL_GET_FRIENDS,
-    CALL_IS_FRIEND,
-    CALL_FIND_GAMER,
-    CALL_GET_PARTNER_TOKEN,
+    SERVICE_CALLS(DECLARE_CALL) CALL_COUNT
 };
 
 /* What a profile holds. The switches are in the order of their playlog_switch bits. */
@@ -139,6 +138,8 @@ extern const struct vocabulary action_words;
 extern const struct vocabulary wire_code_words;
 extern const struct vocabulary stat_kind_words;
 extern const struct vocabulary column_type_words;
+extern const struct vocabulary wire_column_words; /* the same, as a server spells them */
+extern const struct vocabulary zone_words;
 extern const struct vocabulary award_source_words;
 
 /* The value named `word`, or -1. */

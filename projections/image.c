@@ -131,12 +131,39 @@ static void put_service(struct buffer *out, const struct service *service)
         put_progress(out, &service->titles.items[i]);
 }
 
+static void put_outbox(struct buffer *out, const struct outbox *outbox)
+{
+    for (const struct post *post = NULL; (post = outbox_next(outbox, 0, post));) {
+        put_varint(out, post->gamer);
+        put_bytes(out, &post->session, sizeof post->session);
+        put_varint(out, post->sequence);
+        put_varint(out, (uint64_t)post->time);
+        put_varint(out, post->is_award);
+        put_span(out, post->key);
+        put_signed(out, post->mode);
+        put_signed(out, post->rating);
+        put_span(out, post->columns);
+    }
+}
+
+/* What may follow the rest. Neither is in the image of a game that plays offline. */
+enum last_section {
+    SECTION_SERVICE = 1,
+    SECTION_OUTBOX = 2,
+};
+
 bool image_encode(struct state *state, struct buffer *out)
 {
     assert(!state_needs_history(state));
     put_gamers(out, &state->gamers);
     put_progress(out, state);
-    if (state->service) put_service(out, state->service);
+    if (state->service) {
+        put_varint(out, SECTION_SERVICE);
+        put_service(out, state->service);
+    } else if (outbox_next(&state->outbox, 0, NULL)) {
+        put_varint(out, SECTION_OUTBOX);
+        put_outbox(out, &state->outbox);
+    }
     return !out->failed;
 }
 
@@ -317,12 +344,39 @@ static bool get_service(struct reader *in, struct state *state)
     return result != PLAYLOG_NO_MEMORY;
 }
 
+static bool get_outbox(struct reader *in, struct state *state)
+{
+    while (in->left > 0) {
+        struct post post = {.gamer = get_gamer(in, names_count(&state->gamers))};
+        get_copy(in, &post.session, sizeof post.session);
+        post.sequence = get_varint(in);
+        post.time = (playlog_ticks)get_bounded(in, PLAYLOG_TICKS_MAX);
+        post.is_award = get_bounded(in, 1) != 0;
+        post.key = get_key(in);
+        post.mode = (int32_t)get_signed(in);
+        post.rating = get_signed(in);
+        post.columns = get_span(in);
+        if (!columns_are_valid(post.columns)) reader_fail(in);
+        if (!in->failed && !outbox_add(&state->outbox, post)) return false;
+    }
+    return true;
+}
+
+static bool get_last_section(struct reader *in, struct state *state)
+{
+    if (in->left == 0) return true;
+    uint64_t section = get_varint(in);
+    if (section == SECTION_SERVICE) return get_service(in, state);
+    if (section != SECTION_OUTBOX || in->left == 0) reader_fail(in);
+    return get_outbox(in, state);
+}
+
 playlog_result image_decode(struct span image, struct state *state)
 {
     struct reader in = reader_of(image);
     bool had_memory = get_gamers(&in, state) &&
                       get_progress(&in, names_count(&state->gamers), state) &&
-                      (in.left == 0 || get_service(&in, state));
+                      get_last_section(&in, state);
     if (had_memory && !in.failed && in.left == 0) return PLAYLOG_OK;
     state_free(state);
     return had_memory ? PLAYLOG_DAMAGED : PLAYLOG_NO_MEMORY;

@@ -9,6 +9,7 @@ pure_sources += files(
   'boards/rules.c',
   'catalog.c',
   'image.c',
+  'outbox.c',
   'service/buckets.c',
   'service/service.c',
   'service/tables.c',

@@ -1,5 +1,6 @@
 #include "projections/state.h"
 
+#include "events/remote_names.h"
 #include "projections/facts.h"
 #include "projections/service/service.h"
 
@@ -12,6 +13,7 @@ void state_free(struct state *state)
     awards_free(&state->awards);
     stats_free(&state->stats);
     boards_free(&state->boards);
+    outbox_free(&state->outbox);
     service_free(state->service);
     free(state->erased.items);
     *state = (struct state){0};
@@ -47,13 +49,57 @@ static inline bool counts(const struct state *state, gamer_id gamer, struct outc
     return false;
 }
 
-static struct outcome fold_award(struct state *state, gamer_id gamer, struct span key,
-                                 struct award award)
+static struct outcome queue(struct state *state, struct post post, const struct event *event,
+                            struct origin origin)
+{
+    if (!origin.commit) return damaged;
+    post.session = origin.commit->session;
+    post.sequence = origin_sequence(origin);
+    post.time = event->time;
+    struct outcome outcome = changed_if(outbox_add(&state->outbox, post));
+    outcome.is_queued = outcome.changed;
+    outcome.value = post.rating;
+    return outcome;
+}
+
+static struct outcome fold_award(struct state *state, const struct event *event,
+                                 struct origin origin)
 {
     struct outcome outcome = {0};
+    struct awarded it = awarded_in(event, origin);
+    if (!counts(state, it.gamer, &outcome)) return outcome;
+    const struct award *held = awards_find(&state->awards, it.gamer, it.key);
+    bool is_for_server = event->type != EVENT_imported_award && (!held || held->is_revoked) &&
+                         is_account_name(names_get(&state->gamers, it.gamer));
+    if (is_for_server)
+        outcome =
+            queue(state, (struct post){it.gamer, .is_award = true, .key = it.key}, event, origin);
     /* Writers may race to the same award; the first in the log stays. */
-    if (!counts(state, gamer, &outcome) || awards_find(&state->awards, gamer, key)) return outcome;
-    return changed_if(awards_add(&state->awards, gamer, key, award));
+    outcome.changed = !held && outcome.result == PLAYLOG_OK;
+    if (!outcome.changed || awards_add(&state->awards, it.gamer, it.key, it.award)) return outcome;
+    if (is_for_server)
+        outbox_remove(&state->outbox, outbox_find_award(&state->outbox, it.gamer, it.key));
+    return changed_if(false);
+}
+
+static struct outcome fold_account_rating(struct state *state, const struct event *event,
+                                          struct origin origin)
+{
+    struct outcome outcome;
+    const struct account_rating_event *it = &event->account_rating;
+    if (!counts(state, it->gamer, &outcome)) return outcome;
+    return queue(state,
+                 (struct post){it->gamer, .mode = it->mode, .rating = it->rating, .key = it->board,
+                               .columns = it->columns},
+                 event, origin);
+}
+
+static struct outcome fold_receipt(struct state *state, const struct receipt_event *it)
+{
+    const struct post *post = outbox_find(&state->outbox, it->session, it->sequence);
+    struct outcome outcome = {.changed = post != NULL, .value = post ? post->rating : 0};
+    outbox_remove(&state->outbox, post);
+    return outcome;
 }
 
 static struct outcome fold_rating(struct state *state, const struct event *event,
@@ -79,6 +125,7 @@ static struct outcome fold_reset(struct state *state, gamer_id gamer)
 {
     struct outcome outcome;
     if (!counts(state, gamer, &outcome)) return outcome;
+    outbox_remove_gamer(&state->outbox, gamer);
     return changed_if(awards_remove_gamer(&state->awards, gamer) &&
                       stats_remove_gamer(&state->stats, gamer) &&
                       boards_remove_gamer(&state->boards, gamer));
@@ -119,9 +166,9 @@ static struct outcome fold(struct state *state, const struct event *event, struc
     if (state->service && event_is_fact(event) && event->type != EVENT_erasure)
         return service_fold(state, event, origin);
 
-#define SERVICE_CASE(tag, name, origin, scope, fields) case EVENT_##name:
+#define EVENT_CASE(tag, name, origin, scope, fields) case EVENT_##name:
     switch (event->type) { /* No default: the compiler points out an event that is missing. */
-        SERVICE_EVENTS(SERVICE_CASE, NOT_LISTED)
+        SERVICE_EVENTS(EVENT_CASE, UNUSED_FIELD)
         return service_fold(state, event, origin);
     case EVENT_rating:
     case EVENT_imported_rating:
@@ -130,10 +177,12 @@ static struct outcome fold(struct state *state, const struct event *event, struc
         return fold_stat(state, &event->stat);
     case EVENT_award:
     case EVENT_rule_award:
-    case EVENT_imported_award: {
-        struct awarded awarded = awarded_in(event, origin);
-        return fold_award(state, awarded.gamer, awarded.key, awarded.award);
-    }
+    case EVENT_imported_award:
+        return fold_award(state, event, origin);
+    case EVENT_account_rating:
+        return fold_account_rating(state, event, origin);
+    case EVENT_receipt:
+        return fold_receipt(state, &event->receipt);
     case EVENT_award_revocation:
         awards_set_revoked(&state->awards, event->award_revocation.gamer,
                            event->award_revocation.key, !event->award_revocation.undoes);
@@ -187,6 +236,7 @@ static struct outcome fold(struct state *state, const struct event *event, struc
     case EVENT_guide_close:
     case EVENT_guide_toasts:
     case EVENT_guide_action:
+        ONLINE_EVENTS(EVENT_CASE, UNUSED_FIELD)
         break;
     }
     return (struct outcome){0};

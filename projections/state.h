@@ -7,6 +7,7 @@
 #include "events/roster.h"
 #include "projections/awards.h"
 #include "projections/boards/boards.h"
+#include "projections/outbox.h"
 #include "projections/stats.h"
 
 /* Zero is the state of an empty log. */
@@ -18,6 +19,7 @@ struct state {
     struct awards awards;
     struct stats stats;
     struct boards boards;
+    struct outbox outbox;
     struct service *service; /* NULL unless it is a server's store, whose titles are in there */
     uint32_t chosen_title;   /* 0 unless it has been made the view of one of those */
     ARRAY(gamer_id) erased;  /* in rising order; their names are empty */

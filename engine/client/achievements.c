@@ -1,5 +1,6 @@
 /* The calls of playlog/achievements.h. */
 #include "engine/client/client.h"
+#include "engine/session/remote.h"
 #include "engine/session/repeats.h"
 #include "engine/session/stats.h"
 #include "io/files/title.h"
@@ -54,6 +55,12 @@ playlog_result playlog_get_achievements(playlog_client *client, playlog_gamer ga
     *achievements = NULL;
     struct span gamertag;
     TRY(client_find_gamer(client, gamer, &gamertag));
+    if (seat_is_account(session_seat(&client->session, gamer))) {
+        playlog_operation operation = 0;
+        TRY(client_begin_list(client, gamer, CALL_GET_ACHIEVEMENTS,
+                              (struct continuation){.id = &operation}));
+        return client_wait_for_object(client, operation, achievements);
+    }
     const struct achievements_read *read = last_read(client, gamer);
     const struct operation *earlier = operation_find(&client->operations, read->operation);
     if (read->gamer == gamer && earlier && !earlier->is_complete)
@@ -71,6 +78,9 @@ playlog_result playlog_begin_get_achievements(playlog_client *client, playlog_ga
                                               playlog_operation *operation)
 {
     if (operation) *operation = 0;
+    if (client && seat_is_account(session_seat(&client->session, gamer)))
+        return client_begin_list(client, gamer, CALL_GET_ACHIEVEMENTS,
+                                 (struct continuation){done, user, operation});
     playlog_achievements *achievements = NULL;
     TRY(playlog_get_achievements(client, gamer, &achievements));
     struct achievements_read *read = last_read(client, gamer);

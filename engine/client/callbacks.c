@@ -1,7 +1,22 @@
 /* The one queue through which completions and notices reach the game. */
 #include "engine/client/client.h"
+#include "events/remote_names.h"
 
 #include <stdlib.h>
+
+/* Now, since the next answer of its kind replaces the rows. */
+static void take_answer(playlog_client *client, struct operation *operation, playlog_gamer gamer)
+{
+    playlog_completion *completion = &operation->completion;
+    void *query = completion->object;
+    completion->object = NULL;
+    if (completion->result == PLAYLOG_OK) completion->gamer = gamer;
+    if (completion->result == PLAYLOG_OK && has_result(operation->request)) {
+        completion->object = client_result(client, gamer, operation->request, query);
+        if (!completion->object) completion->result = PLAYLOG_NO_MEMORY;
+    }
+    free(query);
+}
 
 static void queue_completions(playlog_client *client, const struct notice *notice)
 {
@@ -11,7 +26,14 @@ static void queue_completions(playlog_client *client, const struct notice *notic
         playlog_completion *completion = &operation->completion;
         completion->result = notice->outcome.result;
         completion->changed = notice->outcome.changed && !operation->is_repeat;
-        completion->rating = notice->outcome.value;
+        completion->queued = notice->outcome.is_queued;
+        bool is_refused_by_server = client->session.remote && completion->result != PLAYLOG_OK;
+        if (is_refused_by_server && (uint64_t)notice->outcome.value < CODE_COUNT)
+            operation->code = (enum wire_code)notice->outcome.value;
+        if (operation->awaits_answer)
+            take_answer(client, operation, (playlog_gamer)notice->outcome.value);
+        else if (!is_refused_by_server)
+            completion->rating = notice->outcome.value;
         struct due due = {.notice = {NOTICE_COMPLETION, completion->operation, notice->outcome}};
         array_push(&client->due, due);
     }
@@ -72,8 +94,7 @@ static void complete(playlog_client *client, playlog_operation id)
     operation->is_complete = true;
     if (operation->done) {
         playlog_completion completion = operation->completion;
-        if (completion.result != PLAYLOG_OK)
-            explain_completion(client, completion.result, &client->error);
+        if (completion.result != PLAYLOG_OK) explain_operation(client, operation);
         operation->is_running = true;
         operation->done(client, &completion, operation->user);
         operation = operation_find(&client->operations, id); /* The callback may have moved it. */
@@ -94,7 +115,9 @@ static void announce_gamer(struct announcement *it, playlog_notice_kind kind,
                            const struct session *session, playlog_gamer gamer, struct span gamertag)
 {
     const struct seat *seat = session_seat(session, gamer);
-    memcpy(it->gamertag, gamertag.data, gamertag.size + 1);
+    struct span shown = shown_gamertag(gamertag);
+    memcpy(it->gamertag, shown.data, shown.size);
+    it->gamertag[shown.size] = '\0';
     it->notice = (playlog_notice){
         .kind = kind,
         .gamer = gamer,
@@ -123,6 +146,18 @@ static void announce_award(struct announcement *it, const struct session *sessio
     it->notice.source = (playlog_award_source)notice->outcome.value;
 }
 
+static void announce_list(struct announcement *it, const struct session *session,
+                          const struct notice *notice)
+{
+    static const char *const lists[CALL_COUNT] = {
+        [CALL_GET_FRIENDS] = "friends",         [CALL_GET_MESSAGES] = "messages",
+        [CALL_GET_INVITATIONS] = "invitations", [CALL_GET_PARTY] = "party",
+        [CALL_GET_BLOCKED] = "blocked",         [CALL_GET_PRIVILEGES] = "privileges",
+    };
+    announce_seat(it, PLAYLOG_NOTICE_SOCIAL, session, (playlog_gamer)notice->subject);
+    it->notice.key = lists[notice->outcome.value];
+}
+
 /* A listener may finish the round itself, by waiting, and begin others in its place. */
 static void finish_round(playlog_client *client)
 {
@@ -140,6 +175,11 @@ static void notify(playlog_client *client, const struct due *due)
     struct announcement it;
     if (due->notice.kind == NOTICE_AWARDED) {
         announce_award(&it, session, &due->notice);
+    } else if (due->notice.kind == NOTICE_SOCIAL) {
+        announce_list(&it, session, &due->notice);
+    } else if (due->notice.kind == NOTICE_CONNECTION) {
+        announce_gamer(&it, PLAYLOG_NOTICE_CONNECTION, session, 0, span_of(""));
+        it.notice.result = subject ? PLAYLOG_OK : PLAYLOG_NETWORK;
     } else if (due->notice.kind == NOTICE_PROBLEM) {
         announce_gamer(&it, PLAYLOG_NOTICE_PROBLEM, session, 0, span_of(""));
         it.notice.result = due->notice.outcome.result;

@@ -1,5 +1,6 @@
 /* What the begin, wait and blocking forms of all calls share. */
 #include "engine/client/client.h"
+#include "engine/online/online.h"
 #include "engine/session/overlay.h"
 #include "engine/session/stats.h"
 
@@ -89,6 +90,25 @@ playlog_result client_begin_dialog(playlog_client *client, struct input *call, v
     return PLAYLOG_OK;
 }
 
+playlog_result client_begin_remote(playlog_client *client, struct input *call, void *object,
+                                   struct continuation then)
+{
+    playlog_result result = reserve_operation(client);
+    if (result == PLAYLOG_OK && client->online) result = online_make_room(client);
+    if (result == PLAYLOG_OK) result = client_submit(client, call).result;
+    if (result != PLAYLOG_OK) {
+        free(object);
+        return result;
+    }
+    struct operation *operation = start(client, client->session.sequence, then);
+    operation->completion.object = object;
+    operation->awaits_answer = true;
+    operation->request = call->event.type == EVENT_service_call
+                             ? (enum service_call)call->event.service_call.request
+                             : CALL_SIGN_IN;
+    return PLAYLOG_OK;
+}
+
 static playlog_result wait_for(playlog_client *client, playlog_operation id,
                                playlog_completion *completion)
 {
@@ -109,7 +129,7 @@ static playlog_result wait_for(playlog_client *client, playlog_operation id,
     operation->is_kept = false;
     if (operation->is_complete) {
         result = operation->completion.result;
-        if (result != PLAYLOG_OK) explain_completion(client, result, &client->error);
+        if (result != PLAYLOG_OK) explain_operation(client, operation);
         if (completion) {
             *completion = operation->completion;
             operation->completion.object = NULL;

@@ -38,6 +38,7 @@ struct playlog_client {
     struct session session;
     struct feed *feed;         /* NULL in a replay */
     struct playback *playback; /* NULL in live play */
+    struct online *online;     /* NULL without a service, and in a replay */
     struct follower follower;
     struct tape tape;
     struct tape data_tape;
@@ -108,6 +109,9 @@ void client_check_timers(playlog_client *client);
  */
 playlog_result client_pump(playlog_client *client);
 
+/* The same in live play, within the current turn. */
+playlog_result client_pump_live(playlog_client *client);
+
 /* Pumps until nothing is in flight. */
 playlog_result client_await_all(playlog_client *client);
 
@@ -163,6 +167,13 @@ playlog_result client_call_and_wait(playlog_client *client, struct input *call);
 playlog_result client_begin_dialog(playlog_client *client, struct input *call, void *answer,
                                    struct continuation then);
 
+/*
+ * For a call that a server will answer. Its sequence number is the session's last. In live play,
+ * the caller must then send it. The operation owns `object`, even if it fails.
+ */
+playlog_result client_begin_remote(playlog_client *client, struct input *call, void *object,
+                                   struct continuation then);
+
 /* Starts an operation for a read that is already made. It owns `object`, even if it fails. */
 playlog_result client_begin_read(playlog_client *client, void *object, struct continuation then,
                                  playlog_operation *started);
@@ -205,6 +216,37 @@ void explain_unknown_achievement(playlog_client *client, struct span key);
 
 /* The same for an operation that has completed with a failure. */
 void explain_completion(const playlog_client *client, playlog_result result, playlog_error *error);
+void explain_operation(playlog_client *client, const struct operation *operation);
+void explain_answer(const playlog_client *client, enum service_call request, playlog_result result,
+                    enum wire_code code, playlog_error *error);
+
+/* online.c */
+
+/* As client_begin_remote. */
+playlog_result client_begin_service(playlog_client *client, playlog_gamer gamer,
+                                    enum service_call request, void *object,
+                                    struct continuation then);
+
+/* These also send the call: one that reads a list which is kept current, or any other, with pairs
+ * of a name and a text for its arguments. A NULL name ends them. */
+playlog_result client_begin_list(playlog_client *client, playlog_gamer gamer,
+                                 enum service_call list, struct continuation then);
+playlog_result client_begin_about(playlog_client *client, playlog_gamer gamer,
+                                  enum service_call request, const char *const *pairs,
+                                  struct continuation then);
+
+/* Waits, and puts the pointer that the operation hands over at `place`. */
+playlog_result client_wait_for_object(playlog_client *client, playlog_operation operation,
+                                      void *place);
+
+/* Whether a call hands anything over, and that, made of its latest answer. NULL if memory ran out.
+ */
+bool has_result(enum service_call request);
+void *client_result(playlog_client *client, playlog_gamer gamer, enum service_call request,
+                    const playlog_query *query);
+
+/* NULL in a replay. */
+const struct message_texts *client_message_texts(const playlog_client *client, playlog_gamer gamer);
 
 /* title.c */
 

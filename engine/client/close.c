@@ -1,6 +1,7 @@
 /* Closing a client. */
 #include "engine/client/client.h"
 #include "engine/client/playback.h"
+#include "engine/online/online.h"
 #include "engine/session/overlay.h"
 
 #include <stdlib.h>
@@ -10,6 +11,7 @@ static void destroy(playlog_client *client)
     for (uint32_t i = client->first_due; i < client->due.count; i++)
         free(client->due.items[i].explanation);
     overlay_free(client);
+    online_free(client->online);
     free(client->due.items);
     free(client->subscriptions.items);
     operations_free(&client->operations);
@@ -47,6 +49,7 @@ static playlog_result drain(playlog_client *client)
         }
         session->turn++;
         if (client->dialog) overlay_close(client);
+        if (client->online) online_finish(client);
         client_read_clock(client);
         if (client->playback)
             playback_news(client);

@@ -1,6 +1,7 @@
 /* The dispatcher: it feeds the session its inputs, and carries out what the session records. */
 #include "engine/client/client.h"
 #include "engine/client/playback.h"
+#include "engine/online/online.h"
 #include "engine/session/overlay.h"
 #include "engine/session/stats.h"
 #include "events/calendar.h"
@@ -47,8 +48,8 @@ struct receipt client_submit(playlog_client *client, struct input *input)
 static bool can_be_tried_again(const struct event *event)
 {
     return event->refusal != PLAYLOG_OK || event->type == EVENT_award ||
-           event->type == EVENT_rating || event->type == EVENT_presence ||
-           event->type == EVENT_flush;
+           event->type == EVENT_rating || event->type == EVENT_account_rating ||
+           event->type == EVENT_presence || event->type == EVENT_flush;
 }
 
 playlog_result client_record(void *context, uint64_t sequence, const struct input *made)
@@ -198,23 +199,28 @@ void playlog_update(playlog_client *client)
         playback_news(client);
     else if (has_news(client))
         take_news(client, update_budget);
+    if (client->online) online_update(client);
     if (client_has_due(client)) client_run_callbacks(client);
     if (client->needs_nudge) feed_nudge(client->feed);
     client->needs_nudge = false;
     client_leave(client, PLAYLOG_OK);
 }
 
-static playlog_result pump_feed(playlog_client *client)
+playlog_result client_pump_live(playlog_client *client)
 {
     feed_retry_read(client->feed);
-    if (!has_news(client)) {
+    if (client->online && session_in_flight(&client->session) == 0 && !has_news(client)) {
+        online_wait(client);
+    } else if (!has_news(client)) {
         feed_wait(client->feed);
         client->needs_nudge = false;
     } else if (client->needs_nudge && feed_has_news(client->feed)) {
         feed_nudge(client->feed); /* The next commit goes to the disk while this one is folded. */
         client->needs_nudge = false;
     }
-    if (take_news(client, wait_budget) == PLAYLOG_OK) return PLAYLOG_OK;
+    playlog_result result = take_news(client, wait_budget);
+    if (client->online) online_update(client);
+    if (result == PLAYLOG_OK) return PLAYLOG_OK;
     client->error = client->read_error;
     return client->error.result;
 }
@@ -224,7 +230,7 @@ playlog_result client_pump(playlog_client *client)
     struct session *session = &client->session;
     uint64_t sequence = session->sequence;
     session->turn++;
-    playlog_result result = client->playback ? playback_pump(client) : pump_feed(client);
+    playlog_result result = client->playback ? playback_pump(client) : client_pump_live(client);
     /* How often a wait finds nothing is up to the disk, so that takes no turn. */
     if (session->sequence == sequence) session->turn--;
     return result;

@@ -1,6 +1,8 @@
 /* The messages for what the deciders and the folds refuse. */
 #include "engine/client/client.h"
 #include "engine/client/playback.h"
+#include "engine/online/online.h"
+#include "events/remote_names.h"
 
 #include <inttypes.h>
 
@@ -10,7 +12,7 @@ void explain_seat(playlog_client *client, playlog_gamer gamer)
     if (seat)
         error_format(&client->error, PLAYLOG_SIGNED_OUT,
                      "%s has signed out; use the gamer that the next sign-in gives",
-                     names_get(&client->session.people, seat->person).data);
+                     seat->gamertag);
     else
         error_format(&client->error, PLAYLOG_INVALID_ARGUMENT,
                      "%" PRIu32 " is not a gamer of this client; sign someone in first", gamer);
@@ -23,6 +25,10 @@ static void explain_sign_in(playlog_error *error, const struct input *call, play
         error_format(error, result,
                      "a gamertag must be 1 to 15 ASCII letters, digits and single inner spaces, "
                      "with a letter first");
+    else if (result == PLAYLOG_NOT_SUPPORTED)
+        error_format(error, result,
+                     "an endpoint is configured, so only accounts sign in; use "
+                     "playlog_show_sign_in or playlog_sign_in_account");
     else if (result == PLAYLOG_OUT_OF_RANGE)
         error_format(error, result, "there is no player %" PRId32 "; they are numbered 0 to 3",
                      it->wanted_player);
@@ -52,17 +58,20 @@ void explain_unknown_achievement(playlog_client *client, struct span key)
                      SPAN_PRINT(key));
 }
 
-static void explain_rating(playlog_client *client, const struct rating_event *it,
+static void explain_rating(playlog_client *client, struct span board, int64_t rating,
                            playlog_result result)
 {
-    struct board_rule rule = rules_rule(&client->session.rules, it->board);
+    struct board_rule rule = rules_rule(&client->session.rules, board);
     if (result == PLAYLOG_INVALID_ARGUMENT)
-        error_format(&client->error, result, "the board's key is empty");
+        error_format(&client->error, result, "%s",
+                     board.size == 0
+                         ? "the board's key is empty"
+                         : "on a server, a board's key is 1 to 64 of A-Z a-z 0-9 . _ -");
     else
         error_format(&client->error, result,
                      "the rating %" PRId64 " is outside the bounds of the board \"%.*s\", %" PRId64
                      " to %" PRId64 "; they are set in GamerServices/Leaderboards.json",
-                     it->rating, SPAN_PRINT(it->board), rule.minimum, rule.maximum);
+                     rating, SPAN_PRINT(board), rule.minimum, rule.maximum);
 }
 
 static void explain_stat(playlog_error *error, const struct stat_report_event *it,
@@ -83,6 +92,8 @@ static void explain_service_call(playlog_error *error, const struct input *call,
     if (result == PLAYLOG_NO_PRIVILEGE)
         error_format(error, result, "%.*s is a local profile; only an online account has friends",
                      SPAN_PRINT(call->gamertag));
+    else if (result == PLAYLOG_NOT_AVAILABLE)
+        error_format(error, result, "the server answers only an account; sign one in first");
     else if (call->event.service_call.request == CALL_FIND_GAMER)
         error_format(error, result, "without a service there is no directory of gamers to search");
     else
@@ -106,12 +117,25 @@ void explain_refusal(playlog_client *client, const struct input *call, playlog_r
         playback_explain(client);
     else if (lacks_gamer && seat)
         explain_seat(client, *seat);
+    else if (result == PLAYLOG_NO_PRIVILEGE && is_stranger_name(call->gamertag))
+        error_format(error, result, "%.*s is a guest, and has no progress or friends",
+                     SPAN_PRINT(shown_gamertag(call->gamertag)));
     else if (event->type == EVENT_sign_in)
         explain_sign_in(error, call, result);
     else if (event->type == EVENT_award)
         explain_unknown_achievement(client, event->award.key);
     else if (event->type == EVENT_rating)
-        explain_rating(client, &event->rating, result);
+        explain_rating(client, event->rating.board, event->rating.rating, result);
+    else if (event->type == EVENT_account_rating)
+        explain_rating(client, event->account_rating.board, event->account_rating.rating, result);
+    else if (event->type == EVENT_account_sign_in)
+        error_format(
+            error, result, "%s",
+            result == PLAYLOG_OUT_OF_RANGE
+                ? "players are numbered 0 to 3"
+                : "no endpoint is configured, so there are no accounts; see docs/configuration.md");
+    else if (event->type == EVENT_progress_reset)
+        error_format(error, result, "only the server's operator can reset an account");
     else if (event->type == EVENT_stat_report)
         explain_stat(error, &event->stat_report, result);
     else if (event->type == EVENT_service_call)
@@ -131,4 +155,60 @@ void explain_completion(const playlog_client *client, playlog_result result, pla
         error_format(error, result, "the gamer has been erased from the store; sign in anew");
     else
         error_format(error, result, "%s", client->write_error.message);
+}
+
+static const char *meaning_of(playlog_result result)
+{
+    switch (result) {
+    case PLAYLOG_AUTHENTICATION_FAILED:
+        return "the username or the password is wrong";
+    case PLAYLOG_UPDATE_REQUIRED:
+        return "this version of the game is too old for the server; update it";
+    case PLAYLOG_RATE_LIMITED:
+        return "there have been too many; try again later";
+    case PLAYLOG_NO_PRIVILEGE:
+        return "a privilege, a block or the board's rules forbid it";
+    case PLAYLOG_UNKNOWN_ACHIEVEMENT:
+    case PLAYLOG_NOT_FOUND:
+        return "the server knows no such gamer, board, achievement or thing";
+    case PLAYLOG_NOT_AVAILABLE:
+        return "the server does not have this title, or this feature";
+    case PLAYLOG_INVALID_ARGUMENT:
+        return "a value is not what the server allows, such as a rating outside its bounds";
+    case PLAYLOG_LIMIT_EXCEEDED:
+        return "a limit of the server has been reached";
+    case PLAYLOG_SIGNED_OUT:
+        return "the account has been signed out";
+    case PLAYLOG_PLAYER_TAKEN:
+    case PLAYLOG_ALREADY_SIGNED_IN:
+        return "that player, or that account, is signed in; sign out first";
+    case PLAYLOG_NETWORK:
+        return "the server could not be reached, or was at fault";
+    default:
+        return "it is not possible now";
+    }
+}
+
+void explain_answer(const playlog_client *client, enum service_call request, playlog_result result,
+                    enum wire_code code, playlog_error *error)
+{
+    const char *what =
+        request < CALL_COUNT ? service_call_words.words[request] : "the award or rating";
+    const playlog_error *failure = client->online ? &client->online->failure : NULL;
+    if (code != CODE_OK)
+        error_format(error, result, "the server refused %s with %s: %s", what,
+                     wire_code_words.words[code], meaning_of(result));
+    else
+        error_format(error, result, "%s failed: %s", what,
+                     failure && failure->result == result ? failure->message : meaning_of(result));
+}
+
+void explain_operation(playlog_client *client, const struct operation *operation)
+{
+    playlog_result result = operation->completion.result;
+    if (operation->awaits_answer || operation->code != CODE_OK)
+        explain_answer(client, operation->awaits_answer ? operation->request : CALL_COUNT, result,
+                       operation->code, &client->error);
+    else
+        explain_completion(client, result, &client->error);
 }

@@ -1,6 +1,7 @@
 /* The calls of playlog/gamers.h. */
 #include "engine/client/client.h"
 #include "engine/client/presence.h"
+#include "engine/online/online.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -48,7 +49,10 @@ playlog_result client_change_profile(playlog_client *client, playlog_gamer gamer
     call.event.profile_change = (struct profile_change_event){gamer, 0, setting, value};
     TRY(client_submit(client, &call).result);
     const struct profile *profile = &session_seat(&client->session, gamer)->profile;
-    if (client->feed) feed_save_profile(client->feed, profile, SETTING_BIT(setting));
+    if (link_of(client, gamer) && setting >= SETTING_DIFFICULTY)
+        accounts_send_defaults(client, gamer);
+    if (client->feed && !client->online)
+        feed_save_profile(client->feed, profile, SETTING_BIT(setting));
     return PLAYLOG_OK;
 }
 
@@ -66,8 +70,17 @@ playlog_result playlog_sign_out(playlog_client *client, playlog_gamer gamer)
 {
     if (!client) return PLAYLOG_INVALID_ARGUMENT;
     client_write_stats(client); /* If they cannot be queued now, the timer tries again. */
-    struct input call = {.event = {.type = EVENT_sign_out, .sign_out.seat = gamer}};
-    return client_submit(client, &call).result;
+    const struct seat *seat = session_seat(&client->session, gamer);
+    uint32_t leaving = 0;
+    do {
+        leaving = seat && seat->is_signed_in ? next_to_sign_out(&client->session, gamer) : gamer;
+        TRY(client_submit(client, &(struct input){.event = {.type = EVENT_sign_out,
+                                                            .sign_out.seat = leaving}})
+                .result);
+    } while (leaving != gamer);
+    struct link *link = link_of(client, gamer);
+    if (link) accounts_let_go(client, link, true);
+    return PLAYLOG_OK;
 }
 
 playlog_gamer playlog_player_gamer(const playlog_client *client, int32_t player)
@@ -97,13 +110,6 @@ void presence_format(const struct seat *seat, char text[PLAYLOG_PRESENCE_SIZE])
 playlog_result playlog_get_gamer(playlog_client *client, playlog_gamer gamer,
                                  playlog_gamer_info *info)
 {
-    static const playlog_privileges local_privileges = {
-        .communication = PLAYLOG_EVERYONE,
-        .profile_viewing = PLAYLOG_EVERYONE,
-        .user_created_content = PLAYLOG_EVERYONE,
-        .trade_content = true,
-        .premium_content = true,
-    };
     if (!client) return PLAYLOG_INVALID_ARGUMENT;
     if (!info || info->size <= sizeof info->size)
         return fail(&client->error, PLAYLOG_INVALID_ARGUMENT,
@@ -120,11 +126,16 @@ playlog_result playlog_get_gamer(playlog_client *client, playlog_gamer gamer,
         .is_signed_in = seat->is_signed_in,
         .presence_mode = (playlog_presence_mode)seat->presence_mode,
         .presence_value = seat->presence_value,
-        .privileges = local_privileges,
+        .is_online = seat->kind != SEAT_PROFILE,
+        .is_guest = seat->kind == SEAT_GUEST,
+        .privileges = seat_privileges(&client->session, gamer),
         .defaults = seat->profile.defaults,
     };
-    struct span gamertag = names_get(&client->session.people, seat->person);
-    memcpy(whole.gamertag, gamertag.data, gamertag.size);
+    memcpy(whole.gamertag, seat->gamertag, sizeof whole.gamertag);
+    struct event row;
+    for (struct decoder party = remote_rows(&client->session, gamer, CALL_GET_PARTY);
+         decoder_next(&party, &row);)
+        whole.party_size += row.type == EVENT_friend_row;
     presence_format(seat, whole.presence_text);
     memcpy(info, &whole, whole.size < sizeof whole ? whole.size : sizeof whole);
     return PLAYLOG_OK;
@@ -147,6 +158,12 @@ playlog_result playlog_get_profile(playlog_client *client, playlog_gamer gamer,
     *profile = NULL;
     struct span gamertag;
     TRY(client_find_gamer(client, gamer, &gamertag));
+    if (seat_is_account(session_seat(&client->session, gamer))) {
+        playlog_operation operation = 0;
+        TRY(client_begin_list(client, gamer, CALL_GET_PROFILE,
+                              (struct continuation){.id = &operation}));
+        return client_wait_for_object(client, operation, profile);
+    }
     struct viewer viewer = client_viewer(client);
     *profile = view_profile(&viewer, gamertag);
     return *profile ? PLAYLOG_OK : fail_no_memory(&client->error);
@@ -157,6 +174,9 @@ playlog_result playlog_begin_get_profile(playlog_client *client, playlog_gamer g
                                          playlog_operation *operation)
 {
     if (operation) *operation = 0;
+    if (client && seat_is_account(session_seat(&client->session, gamer)))
+        return client_begin_list(client, gamer, CALL_GET_PROFILE,
+                                 (struct continuation){done, user, operation});
     playlog_profile *profile = NULL;
     TRY(playlog_get_profile(client, gamer, &profile));
     return client_begin_read(client, profile, (struct continuation){done, user, operation}, NULL);
@@ -181,44 +201,4 @@ playlog_result playlog_simulate_trial_mode(playlog_client *client, bool simulate
     if (!client) return PLAYLOG_INVALID_ARGUMENT;
     struct input call = {.event = {.type = EVENT_trial_mode, .trial_mode = {simulated}}};
     return client_submit(client, &call).result;
-}
-
-static playlog_result call_service(playlog_client *client, playlog_gamer gamer,
-                                   enum service_call request)
-{
-    if (!client) return PLAYLOG_INVALID_ARGUMENT;
-    struct input call = {.event.type = EVENT_service_call};
-    call.event.service_call = (struct service_call_event){.seat = gamer, .request = request};
-    return client_submit(client, &call).result;
-}
-
-playlog_result playlog_get_friends(playlog_client *client, playlog_gamer gamer,
-                                   playlog_friends **friends)
-{
-    if (friends) *friends = NULL;
-    return call_service(client, gamer, CALL_GET_FRIENDS);
-}
-
-playlog_result playlog_is_friend(playlog_client *client, playlog_gamer gamer, const char *gamertag,
-                                 bool *is_friend)
-{
-    (void)gamertag; /* XNA looks at the other gamer only once this one has an account. */
-    if (is_friend) *is_friend = false;
-    return call_service(client, gamer, CALL_IS_FRIEND);
-}
-
-playlog_result playlog_find_gamer(playlog_client *client, const char *gamertag,
-                                  playlog_profile **profile)
-{
-    (void)gamertag;
-    if (profile) *profile = NULL;
-    return call_service(client, 0, CALL_FIND_GAMER);
-}
-
-playlog_result playlog_get_partner_token(playlog_client *client, const char *audience_uri,
-                                         char **token)
-{
-    (void)audience_uri;
-    if (token) *token = NULL;
-    return call_service(client, 0, CALL_GET_PARTNER_TOKEN);
 }

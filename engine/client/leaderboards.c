@@ -1,5 +1,6 @@
 /* The calls of playlog/leaderboards.h. */
 #include "engine/client/client.h"
+#include "engine/online/online.h"
 #include "events/columns.h"
 
 #include <inttypes.h>
@@ -40,6 +41,14 @@ static playlog_result make_rating(playlog_client *client, playlog_gamer gamer,
     TRY(client_take_key(client, RATE, "board's key", rating->board, &it->board));
     TRY(encode_columns(client, rating));
     it->columns = buffer_span(&client->columns);
+    if (!seat_is_account(session_seat(&client->session, gamer))) return PLAYLOG_OK;
+
+    if (!columns_fit_wire(it->columns))
+        return refuse(client, RATE, PLAYLOG_LIMIT_EXCEEDED,
+                      "a row on a server holds at most 32 columns, of 2,048 bytes as JSON");
+    struct account_rating_event for_server = {gamer,    0,          it->board,
+                                              it->mode, it->rating, it->columns};
+    call->event = (struct event){.type = EVENT_account_rating, .account_rating = for_server};
     return PLAYLOG_OK;
 }
 
@@ -80,17 +89,51 @@ static playlog_result check_query(const playlog_query *query, playlog_error *err
     return PLAYLOG_OK;
 }
 
+static playlog_result take_query(const playlog_query *query, playlog_query *whole,
+                                 playlog_error *error)
+{
+    if (copy_sized(whole, sizeof *whole, query)) return check_query(whole, error);
+    return fail(error, PLAYLOG_INVALID_ARGUMENT, "set the query's size to sizeof(playlog_query)");
+}
+
+static playlog_result begin_remote_read(playlog_client *client, const playlog_query *query,
+                                        struct continuation then)
+{
+    enum {
+        ROWS_MAX = 100
+    };
+    playlog_error *error = &client->error;
+    playlog_query whole;
+    TRY(take_query(query, &whole, error));
+    if (whole.page_size > ROWS_MAX || whole.gamertag_count > ROWS_MAX || whole.start > INT32_MAX)
+        return fail(error, PLAYLOG_OUT_OF_RANGE,
+                    "a server's page has at most %d rows, from a list of at most as many gamertags",
+                    ROWS_MAX);
+    if (whole.seasons_ago != 0 || whole.season_of != 0)
+        return fail(error, PLAYLOG_NOT_SUPPORTED, "a server shows only a board's current season");
+
+    playlog_query *kept = view_query(&whole);
+    if (!kept) return fail_no_memory(error);
+    uint32_t seat = remote_first_account(&client->session);
+    TRY(client_begin_service(client, seat, CALL_READ_BOARD, kept, then));
+    if (client->online)
+        online_read_board(client, seat, CALL_READ_BOARD, kept, client->session.sequence);
+    return PLAYLOG_OK;
+}
+
 playlog_result playlog_read_board(playlog_client *client, const playlog_query *query,
                                   playlog_page **page)
 {
     TRY(client_check_place(client, page));
     *page = NULL;
+    if (client->session.remote) {
+        playlog_operation operation = 0;
+        TRY(begin_remote_read(client, query, (struct continuation){.id = &operation}));
+        return client_wait_for_object(client, operation, page);
+    }
     playlog_error *error = &client->error;
     playlog_query whole;
-    if (!copy_sized(&whole, sizeof whole, query))
-        return fail(error, PLAYLOG_INVALID_ARGUMENT,
-                    "set the query's size to sizeof(playlog_query)");
-    TRY(check_query(&whole, error));
+    TRY(take_query(query, &whole, error));
     TRY(history_settle_boards(client->follower.log, &client->session.stored, error));
 
     if (client->session.has_seasons) {
@@ -110,6 +153,8 @@ playlog_result playlog_begin_read_board(playlog_client *client, const playlog_qu
                                         playlog_operation *operation)
 {
     if (operation) *operation = 0;
+    if (playlog_has_service(client))
+        return begin_remote_read(client, query, (struct continuation){done, user, operation});
     playlog_page *page = NULL;
     TRY(playlog_read_board(client, query, &page));
     return client_begin_read(client, page, (struct continuation){done, user, operation}, NULL);

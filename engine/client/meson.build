@@ -7,6 +7,7 @@ impure_sources += files(
   'explain.c',
   'gamers.c',
   'leaderboards.c',
+  'online.c',
   'open.c',
   'operations.c',
   'playback.c',

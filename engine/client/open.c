@@ -1,6 +1,7 @@
 /* Opening a client. */
 #include "engine/client/client.h"
 #include "engine/client/playback.h"
+#include "engine/online/online.h"
 #include "engine/session/decide.h"
 #include "io/files/title.h"
 #include "io/log/memory.h"
@@ -21,8 +22,9 @@ struct opening {
     playlog_error store_failure; /* if the game plays on unsaved */
 };
 
-static playlog_result read_configuration(struct opening *opening, playlog_error *error)
+static playlog_result read_configuration(playlog_client *client, struct opening *opening)
 {
+    playlog_error *error = &client->error;
     struct configuration *configuration = &opening->configuration;
     playlog_configuration given;
     if (!opening->options.configuration)
@@ -36,9 +38,7 @@ static playlog_result read_configuration(struct opening *opening, playlog_error 
                                    error));
 
     if (configuration->endpoint[0] == '\0') return PLAYLOG_OK;
-    return fail(error, PLAYLOG_SERVICE_TRANSPORT_UNAVAILABLE,
-                "an endpoint is configured, but this build of playlog has no online play; "
-                "clear the endpoint to play offline");
+    return online_open(client, configuration, !(opening->options.flags & PLAYLOG_NO_AUTO_SIGN_IN));
 }
 
 static playlog_result find_title(playlog_client *client, const playlog_options *options)
@@ -79,8 +79,8 @@ static playlog_result read_surroundings(playlog_client *client, struct opening *
     TRY(locations_find(options->app_name, options->store_directory, true, &client->locations,
                        error));
     remember_default_store(client, options->app_name);
-    TRY(read_configuration(opening, error));
-    if (!(options->flags & PLAYLOG_NO_AUTO_SIGN_IN))
+    TRY(read_configuration(client, opening));
+    if (!client->online && !(options->flags & PLAYLOG_NO_AUTO_SIGN_IN))
         TRY(auto_sign_in_read(&client->auto_sign_in, error));
 
     client->locale = host_locale_read();
@@ -173,6 +173,12 @@ static playlog_result start_session(playlog_client *client, const struct opening
     if (result != PLAYLOG_OK) client_report_problem(client, &problem);
     if (!(options->flags & PLAYLOG_RECORDED_TITLE))
         TRY(client_record_title(client, &opening->title));
+    if (client->online) {
+        struct input online = {
+            .event = {.type = EVENT_going_online,
+                      .going_online = {span_of(opening->configuration.game_id)}}};
+        return client_submit(client, &online).result;
+    }
     TRY(client_record_roster(client));
     if (!(options->flags & PLAYLOG_NO_AUTO_SIGN_IN)) choose_auto_sign_ins(client);
 

@@ -2,7 +2,7 @@
 #ifndef ENGINE_CLIENT_OPERATIONS_H
 #define ENGINE_CLIENT_OPERATIONS_H
 
-#include "events/bytes.h"
+#include "events/vocabulary.h"
 
 #include <playlog/client.h>
 
@@ -15,6 +15,9 @@ struct operation {
     playlog_callback *done;
     void *user;
     uint32_t next_free;
+    enum service_call request; /* if it awaits an answer; its object is until then its own */
+    enum wire_code code;       /* of a refusal by a server */
+    bool awaits_answer;
     bool is_repeat;   /* It waits for an event that an earlier call made. */
     bool is_kept;     /* The game has its id, and has yet to end it with playlog_wait. */
     bool is_complete; /* Its callback has at least started. */

@@ -2,6 +2,7 @@
 
 #include "engine/client/client.h"
 #include "engine/replay/script.h"
+#include "engine/session/remote.h"
 #include "engine/session/stats.h"
 #include "io/log/bundle.h"
 #include "io/system.h"
@@ -131,15 +132,17 @@ static void supply_while(playlog_client *client, event_test *is_due)
 /* A failure that comes a turn early is harmless: the game hears of it only at its delivery. */
 static bool is_news(const struct session *session, const struct event *event)
 {
+    if (session->remote && session->remote->is_arriving) return true;
+    if (event->type == EVENT_arrival) return event->arrival.turn == session->turn;
     if (event->type == EVENT_delivery) return event->delivery.turn == session->turn;
     return event->type == EVENT_problem || event->type == EVENT_commit_failure;
 }
 
 static bool is_opening(const struct session *session, const struct event *event)
 {
-    return event->type == EVENT_session_start || event->type == EVENT_catalog ||
-           event->type == EVENT_board_rules || is_roster_event(event) ||
-           event->type == EVENT_delivery || is_news(session, event);
+    return event->type == EVENT_session_start || event->type == EVENT_going_online ||
+           event->type == EVENT_catalog || event->type == EVENT_board_rules ||
+           is_roster_event(event) || event->type == EVENT_delivery || is_news(session, event);
 }
 
 static bool is_automatic(const struct session *session, const struct event *event)

@@ -126,5 +126,6 @@ void script_set_time(struct session *session, const struct event *recorded)
     session->update = recorded->update;
     if (recorded->type == EVENT_delivery) session->turn = recorded->delivery.turn;
     if (recorded->type == EVENT_timer) session->turn = recorded->timer.turn;
+    if (recorded->type == EVENT_arrival) session->turn = recorded->arrival.turn;
     if (recorded->type == EVENT_guide_action) session->turn = recorded->guide_action.turn;
 }

@@ -14,13 +14,19 @@ void put_input(struct buffer *inputs, const struct input *input)
     inputs->failed = !complete;
 }
 
-struct input input_at(const struct buffer *inputs, size_t offset)
+struct input input_next(const struct buffer *inputs, size_t *offset)
 {
     struct decoder decoder =
-        decoder_of((struct span){inputs->data + offset, inputs->size - offset});
+        decoder_of((struct span){inputs->data + *offset, inputs->size - *offset});
     struct input input = {.gamertag = get_span(&decoder.reader)};
     decoder_next(&decoder, &input.event);
+    *offset = inputs->size - decoder.reader.left;
     return input;
+}
+
+struct input input_at(const struct buffer *inputs, size_t offset)
+{
+    return input_next(inputs, &offset);
 }
 
 void steps_free(struct steps *steps)
@@ -97,6 +103,8 @@ static enum step_kind kind_of(enum event_type type)
     case EVENT_session_start:
     case EVENT_session_end:
     case EVENT_delivery:
+    case EVENT_going_online:
+    case EVENT_arrival:
     case EVENT_catalog:
     case EVENT_board_rules:
     case EVENT_roster_entry:

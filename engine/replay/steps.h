@@ -37,6 +37,9 @@ void steps_free(struct steps *steps);
 void put_input(struct buffer *inputs, const struct input *input);
 struct input input_at(const struct buffer *inputs, size_t offset);
 
+/* The same, and moves the offset past it. */
+struct input input_next(const struct buffer *inputs, size_t *offset);
+
 /*
  * Decides the steps that `keep` marks afresh, in memory, and writes the new session as a bundle.
  * An update that loses all of its game data is taken out, and the later ones move up.

@@ -1,7 +1,9 @@
 #include "engine/session/decide.h"
 
 #include "engine/session/overlay.h"
+#include "engine/session/remote.h"
 #include "engine/session/stats.h"
+#include "events/remote_names.h"
 
 /* Names the gamer of a call that came with a seat. */
 static playlog_result identify(const struct session *session, uint32_t number, gamer_id *gamer,
@@ -14,6 +16,23 @@ static playlog_result identify(const struct session *session, uint32_t number, g
     return seat->is_signed_in ? PLAYLOG_OK : PLAYLOG_SIGNED_OUT;
 }
 
+/* The same for a call by which something is earned. */
+static playlog_result identify_earner(const struct session *session, uint32_t number,
+                                      gamer_id *gamer, struct input *call)
+{
+    playlog_result result = identify(session, number, gamer, call);
+    return result == PLAYLOG_OK && session_seat(session, number)->kind == SEAT_GUEST
+               ? PLAYLOG_NO_PRIVILEGE
+               : result;
+}
+
+static playlog_result check_name(const struct session *session, struct span name)
+{
+    if (is_profile_name(name)) return session->remote ? PLAYLOG_NOT_SUPPORTED : PLAYLOG_OK;
+    bool is_remote = session->remote && (is_account_name(name) || remote_sponsor(session, name));
+    return is_remote ? PLAYLOG_OK : PLAYLOG_INVALID_GAMERTAG;
+}
+
 static playlog_result decide_sign_in(const struct session *session, struct input *call)
 {
     struct sign_in_event *it = &call->event.sign_in;
@@ -22,7 +41,9 @@ static playlog_result decide_sign_in(const struct session *session, struct input
     bool wants_any = it->wanted_player == -1;
     if (!wants_any && (it->wanted_player < 0 || it->wanted_player >= PLAYLOG_PLAYERS_MAX))
         return PLAYLOG_OUT_OF_RANGE;
-    if (it->gamer == 0 || !is_profile_name(call->gamertag)) return PLAYLOG_INVALID_GAMERTAG;
+    playlog_result result =
+        it->gamer == 0 ? PLAYLOG_INVALID_GAMERTAG : check_name(session, call->gamertag);
+    if (result != PLAYLOG_OK) return result;
 
     for (uint32_t player = 0; player < PLAYLOG_PLAYERS_MAX; player++) {
         const struct seat *seat = session_seat(session, session->players[player]);
@@ -47,25 +68,39 @@ static playlog_result decide_sign_in(const struct session *session, struct input
 static playlog_result decide_award(const struct session *session, struct input *call)
 {
     struct award_event *it = &call->event.award;
-    playlog_result result = identify(session, it->seat, &it->gamer, call);
+    playlog_result result = identify_earner(session, it->seat, &it->gamer, call);
     if (result != PLAYLOG_OK || !session->catalog.present) return result;
     return catalog_find(&session->catalog, it->key) ? PLAYLOG_OK : PLAYLOG_UNKNOWN_ACHIEVEMENT;
+}
+
+static playlog_result check_bounds(const struct session *session, struct span board, int64_t rating)
+{
+    struct board_rule rule = rules_rule(&session->rules, board);
+    return board_rule_allows(&rule, rating) ? PLAYLOG_OK : PLAYLOG_OUT_OF_RANGE;
 }
 
 static playlog_result decide_rating(const struct session *session, struct input *call)
 {
     struct rating_event *it = &call->event.rating;
-    playlog_result result = identify(session, it->seat, &it->gamer, call);
+    playlog_result result = identify_earner(session, it->seat, &it->gamer, call);
     if (result != PLAYLOG_OK) return result;
-    if (it->board.size == 0) return PLAYLOG_INVALID_ARGUMENT;
-    struct board_rule rule = rules_rule(&session->rules, it->board);
-    return board_rule_allows(&rule, it->rating) ? PLAYLOG_OK : PLAYLOG_OUT_OF_RANGE;
+    return it->board.size > 0 ? check_bounds(session, it->board, it->rating)
+                              : PLAYLOG_INVALID_ARGUMENT;
+}
+
+static playlog_result decide_account_rating(const struct session *session, struct input *call)
+{
+    struct account_rating_event *it = &call->event.account_rating;
+    playlog_result result = identify_earner(session, it->seat, &it->gamer, call);
+    if (result != PLAYLOG_OK) return result;
+    return is_identifier(it->board) ? check_bounds(session, it->board, it->rating)
+                                    : PLAYLOG_INVALID_ARGUMENT;
 }
 
 static playlog_result decide_stat_report(const struct session *session, struct input *call)
 {
     struct stat_report_event *it = &call->event.stat_report;
-    playlog_result result = identify(session, it->seat, &it->gamer, call);
+    playlog_result result = identify_earner(session, it->seat, &it->gamer, call);
     if (result != PLAYLOG_OK) return result;
     if (!is_identifier(it->name)) return PLAYLOG_INVALID_ARGUMENT;
     struct tally tally = session_stat(session, session_seat(session, it->seat), it->name);
@@ -76,10 +111,13 @@ static playlog_result decide_stat_report(const struct session *session, struct i
 static playlog_result decide_service_call(const struct session *session, struct input *call)
 {
     struct service_call_event *it = &call->event.service_call;
-    if (it->request == CALL_FIND_GAMER || it->request == CALL_GET_PARTNER_TOKEN)
+    bool needs_no_gamer = it->request == CALL_FIND_GAMER || it->request == CALL_READ_BOARD;
+    if (it->request == CALL_GET_PARTNER_TOKEN || (needs_no_gamer && !session->remote))
         return PLAYLOG_NOT_SUPPORTED;
+    if (needs_no_gamer && it->seat == 0) return PLAYLOG_NOT_AVAILABLE;
     playlog_result result = identify(session, it->seat, &it->gamer, call);
-    return result == PLAYLOG_OK ? PLAYLOG_NO_PRIVILEGE : result;
+    if (result != PLAYLOG_OK) return result;
+    return seat_is_account(session_seat(session, it->seat)) ? PLAYLOG_OK : PLAYLOG_NO_PRIVILEGE;
 }
 
 static playlog_result decide_profile_change(const struct session *session, struct input *call)
@@ -94,6 +132,7 @@ static playlog_result decide_profile_change(const struct session *session, struc
 static playlog_result decide_reset(const struct session *session, struct input *call)
 {
     struct progress_reset_event *it = &call->event.progress_reset;
+    if (session->remote) return PLAYLOG_NOT_SUPPORTED;
     bool is_by_name = it->seat == 0 && call->gamertag.size > 0; /* as the tool does it */
     return is_by_name ? PLAYLOG_OK : identify(session, it->seat, &it->gamer, call);
 }
@@ -130,6 +169,8 @@ playlog_result decide(const struct session *session, struct input *call)
         return decide_award(session, call);
     case EVENT_rating:
         return decide_rating(session, call);
+    case EVENT_account_rating:
+        return decide_account_rating(session, call);
     case EVENT_stat_report:
         return decide_stat_report(session, call);
     case EVENT_service_call:
@@ -147,6 +188,7 @@ playlog_result decide(const struct session *session, struct input *call)
         decide_delivery(session, &event->delivery);
         return PLAYLOG_OK;
     default: /* Any other input is taken as it comes. */
+        if (is_remote_event(event)) return remote_decide(session, event);
         return is_overlay_event(event) ? overlay_decide(session, event) : PLAYLOG_OK;
     }
 }

@@ -1,5 +1,6 @@
 #include "engine/session/pending.h"
 
+#include "engine/session/remote.h"
 #include "engine/session/stats.h"
 #include "projections/facts.h"
 
@@ -33,6 +34,8 @@ bool pending_prepare(struct session *session, const struct input *made, struct p
         pending->earlier_failure = session->unflushed_failure;
         break;
     case EVENT_rating:
+    case EVENT_account_rating:
+    case EVENT_receipt:
     case EVENT_board_rules:
     case EVENT_progress_reset:
         break;
@@ -58,6 +61,7 @@ static void complete(struct session *session, const struct pending *pending, str
         if (outcome.result == PLAYLOG_OK) outcome.result = pending->earlier_failure;
         if (pending->sequence >= session->failed_through) session->unflushed_failure = PLAYLOG_OK;
     }
+    if (pending->type == EVENT_receipt) return;
     /* A stat has no caller who waits, so only its failure is news. */
     if (pending->type != EVENT_stat)
         array_push(&session->notices,
@@ -71,8 +75,46 @@ static void settle(struct session *session, const struct pending *pending, struc
     if (pending->type == EVENT_award || pending->type == EVENT_rule_award)
         session->asked_awards.items[pending->entry].is_settled = true;
     if (pending->type == EVENT_stat) stat_buffer_settle(session, pending->entry);
-    session->is_failing = false;
     complete(session, pending, outcome);
+}
+
+/* One that has gone to the outbox completes when the server has answered, or when it is late. */
+static void settle_durable(struct session *session, const struct pending *pending,
+                           struct outcome outcome)
+{
+    session->is_failing = false;
+    if (outcome.is_queued && session->remote && pending->type != EVENT_rule_award)
+        array_push(&session->remote->posted, *pending);
+    else
+        settle(session, pending, outcome);
+}
+
+static void settle_posted(struct session *session, const struct receipt_event *receipt,
+                          int64_t rating)
+{
+    struct remote *remote = session->remote;
+    if (!remote || !span_equal(receipt->session,
+                               (struct span){(const char *)&session->id, sizeof session->id}))
+        return;
+    struct outcome outcome = {receipt->outcome, receipt->changed,
+                              .value = receipt->outcome == PLAYLOG_OK ? rating : receipt->code};
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < remote->posted.count; i++) {
+        struct pending posted = remote->posted.items[i];
+        if (posted.sequence == receipt->sequence)
+            settle(session, &posted, outcome);
+        else
+            remote->posted.items[kept++] = posted;
+    }
+    remote->posted.count = kept;
+}
+
+void pending_postpone(struct session *session)
+{
+    struct remote *remote = session->remote;
+    for (uint32_t i = 0; i < remote->posted.count; i++)
+        settle(session, &remote->posted.items[i], (struct outcome){.is_queued = true});
+    remote->posted.count = 0;
 }
 
 /* What was asked for before a reset is no repeat after it. */
@@ -108,6 +150,7 @@ playlog_result session_fold_stored(struct session *session, const struct event *
 {
     if (!array_reserve(&session->notices, 2) || !array_reserve(&session->settled_stats, 1))
         return PLAYLOG_NO_MEMORY;
+    if (session->remote && !array_reserve(&session->remote->posted, 1)) return PLAYLOG_NO_MEMORY;
     struct notice awarded = {0};
     bool awards = is_award(event) && event_is_fact(event);
     if (awards && !prepare_award_notice(session, awarded_in(event, origin), &awarded))
@@ -119,6 +162,8 @@ playlog_result session_fold_stored(struct session *session, const struct event *
     if (event_is_fact(event)) session->has_folded_facts = true;
     if (changes_stats(event)) session->has_stale_stats = true;
     if (awards && outcome.changed) array_push(&session->notices, awarded);
+    if (event->type == EVENT_receipt && outcome.changed)
+        settle_posted(session, &event->receipt, outcome.value);
     /* Reads go by the stored rules, which another process may have changed. */
     if (event->type == EVENT_board_rules)
         session_note_seasons(session, &session->stored.boards.rules);
@@ -127,7 +172,7 @@ playlog_result session_fold_stored(struct session *session, const struct event *
     if (session_in_flight(session) > 0 &&
         session->pending.items[session->pending_first].sequence == origin_sequence(origin) &&
         session_id_equal(&origin.commit->session, &session->id))
-        settle(session, &session->pending.items[session->pending_first++], outcome);
+        settle_durable(session, &session->pending.items[session->pending_first++], outcome);
     return PLAYLOG_OK;
 }
 

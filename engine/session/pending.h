@@ -17,6 +17,9 @@ static inline bool pending_is_lost(const struct pending *pending,
            pending->sequence <= failure->last_sequence;
 }
 
+/* Completes, as queued, the calls that wait for a receipt. There is room for their notices. */
+void pending_postpone(struct session *session);
+
 /* The write of a range of events has failed. */
 void pending_fail(struct session *session, const struct commit_failure_event *failure);
 

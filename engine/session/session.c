@@ -2,10 +2,12 @@
 
 #include "engine/session/overlay.h"
 #include "engine/session/pending.h"
+#include "engine/session/remote.h"
 #include "engine/session/repeats.h"
 #include "engine/session/stats.h"
 #include "engine/session/unlock.h"
 #include "events/calendar.h"
+#include "events/remote_names.h"
 
 #include <stdlib.h>
 
@@ -17,6 +19,7 @@ void session_free(struct session *session)
     names_free(&session->people);
     free(session->seats.items);
     free(session->guide);
+    remote_free(session->remote);
     free(session->pending.items);
     ledger_free(&session->asked_award_keys);
     free(session->asked_awards.items);
@@ -84,6 +87,8 @@ static playlog_result prepare(struct session *session, const struct input *made)
 {
     if (!session->guide) session->guide = overlay_create();
     if (!session->guide) return PLAYLOG_NO_MEMORY;
+    if (is_remote_event(&made->event))
+        return remote_prepare(session, made) ? PLAYLOG_OK : PLAYLOG_NO_MEMORY;
     bool has_room = !is_overlay_event(&made->event) || array_reserve(&session->notices, 1);
     switch (made->event.type) {
     case EVENT_session_start:
@@ -127,7 +132,12 @@ static void fold_sign_in(struct session *session, const struct sign_in_event *it
         .player = it->player,
         .is_signed_in = true,
     };
-    if (profile) {
+    struct span shown = shown_gamertag(gamertag);
+    memcpy(seat.gamertag, shown.data, shown.size);
+    if (session->remote) {
+        seat.kind = is_account_name(gamertag) ? SEAT_ACCOUNT : SEAT_GUEST;
+        seat.profile.portrait = portrait_of_name(shown);
+    } else if (profile) {
         seat.profile = *profile;
     } else {
         seat.profile = profile_named(gamertag);
@@ -152,7 +162,8 @@ static void fold_sign_out(struct session *session, const struct sign_out_event *
 static void fold_profile_change(struct session *session, const struct profile_change_event *it)
 {
     struct profile *profile = &session->seats.items[it->seat - 1].profile;
-    struct profile *listed = roster_edit(&session->roster, span_of(profile->gamertag));
+    struct profile *listed =
+        session->remote ? NULL : roster_edit(&session->roster, span_of(profile->gamertag));
     profile_set(profile, (enum profile_setting)it->setting, it->value);
     if (listed) *listed = *profile;
 }
@@ -246,8 +257,12 @@ struct receipt session_submit(struct session *session, struct input *input)
     if (result != PLAYLOG_OK) return (struct receipt){.result = result};
 
     if (pending.sequence != 0) pending_add(session, pending);
+    bool awaits_answer =
+        input->event.type == EVENT_service_call || input->event.type == EVENT_account_sign_in;
+    receipt.awaits = awaits_answer ? session->sequence : pending.sequence;
     fold(session, input);
+    if (session->remote) remote_fold(session, &input->event);
     overlay_fold(session, &input->event);
     unlock_after(session, input->event.type);
-    return (struct receipt){.awaits = pending.sequence};
+    return receipt;
 }

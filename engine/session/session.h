@@ -7,15 +7,25 @@
 
 #include "projections/state.h"
 
+#include <playlog/gamers.h>
+
 /* Events name a gamer by id, which a new name lacks. So a session goes by the name beside it. */
 struct input {
     struct event event;
     struct span gamertag; /* of the event's gamer, if it has one */
 };
 
+enum seat_kind {
+    SEAT_PROFILE,
+    SEAT_ACCOUNT,
+    SEAT_GUEST,
+};
+
 struct seat {
-    uint32_t person; /* the gamertag's number in session.people */
-    gamer_id gamer;  /* its stored id once that is known; else GAMER_PROVISIONAL */
+    enum seat_kind kind;
+    char gamertag[PLAYLOG_GAMERTAG_SIZE]; /* as it is shown; see events/remote_names.h */
+    uint32_t person;                      /* the gamertag's number in session.people */
+    gamer_id gamer; /* its stored id once that is known; else GAMER_PROVISIONAL */
     uint32_t player;
     bool is_signed_in;
     int32_t presence_mode;
@@ -29,7 +39,9 @@ enum notice_kind {
     NOTICE_AWARDED,
     NOTICE_PROBLEM,
     NOTICE_COMPLETION,
-    NOTICE_ANSWER, /* The Guide's dialog has closed. The outcome's value sums up the answer. */
+    NOTICE_ANSWER,     /* The Guide's dialog has closed. The outcome's value sums up the answer. */
+    NOTICE_SOCIAL,     /* The outcome's value is the call that reads the list which has changed. */
+    NOTICE_CONNECTION, /* The subject is 1 if the server can be reached. */
 };
 
 /* Something that the game is to be told at the next delivery. */
@@ -115,6 +127,8 @@ struct session {
     ARRAY(struct seat) seats;
     uint32_t players[PLAYLOG_PLAYERS_MAX]; /* seats; 0 is free */
     struct guide *guide;                   /* NULL only before the first event */
+
+    struct remote *remote; /* NULL without a service */
 
     bool simulates_trial;
     bool simulated_trial_before; /* until the update after `trial_changed_in` */

@@ -1,21 +1,28 @@
 /* A gamer's achievements and profile. */
+#include "engine/session/remote.h"
 #include "engine/session/stats.h"
 #include "engine/views/block.h"
 #include "engine/views/views.h"
+#include "events/remote_names.h"
 
 struct subject {
     const struct viewer *viewer;
     gamer_id gamer;
     const struct seat *seat; /* NULL unless signed in */
+    struct span name;
+    uint32_t account; /* its number, if it is an account's */
 };
 
 static struct subject subject_named(const struct viewer *viewer, struct span gamertag)
 {
     const struct session *session = viewer->session;
+    uint32_t seat = session ? session_find_seat(session, gamertag) : 0;
     return (struct subject){
         .viewer = viewer,
         .gamer = names_find(&viewer->stored->gamers, gamertag),
-        .seat = session ? session_seat(session, session_find_seat(session, gamertag)) : NULL,
+        .seat = seat ? session_seat(session, seat) : NULL,
+        .name = gamertag,
+        .account = seat && seat_is_account(session_seat(session, seat)) ? seat : 0,
     };
 }
 
@@ -49,6 +56,27 @@ struct attainment view_attainment(const struct viewer *viewer, gamer_id gamer,
     return attainment;
 }
 
+/* The server's word comes first, since the store's copy of it may not be written yet. */
+static void take_servers_word(const struct subject *subject, struct span key,
+                              playlog_achievement *achievement)
+{
+    bool is_queued =
+        outbox_find_award(&subject->viewer->stored->outbox, subject->gamer, key) != NULL;
+    achievement->earned_online = achievement->earned && !is_queued;
+    achievement->earned |= is_queued;
+    struct event row;
+    for (struct decoder rows =
+             remote_rows(subject->viewer->session, subject->account, CALL_GET_ACHIEVEMENTS);
+         decoder_next(&rows, &row);) {
+        if (row.type != EVENT_achievement_row || row.achievement_row.earned == 0 ||
+            !span_equal(row.achievement_row.key, key))
+            continue;
+        achievement->earned = achievement->earned_online = true;
+        achievement->earned_ticks = row.achievement_row.earned;
+    }
+    if (achievement->earned) achievement->progress = 1;
+}
+
 static const playlog_achievement *put_achievement(struct block *block,
                                                   const struct subject *subject,
                                                   const struct achievement_definition_event *it)
@@ -75,6 +103,7 @@ static const playlog_achievement *put_achievement(struct block *block,
         achievement.earned_ticks = attainment.award->earned;
         achievement.earned_in_local_time = attainment.award->local_time;
     }
+    if (block->base && subject->account) take_servers_word(subject, it->key, &achievement);
     return block_copy(block, &achievement, sizeof achievement);
 }
 
@@ -107,10 +136,38 @@ static void build_achievements(struct block *block, const void *context)
     if (list) *list = (playlog_achievements){count, items};
 }
 
+/* For a title that ships no catalog of its own. */
+static void build_servers_achievements(struct block *block, const void *context)
+{
+    const struct subject *subject = context;
+    const struct latest *latest =
+        remote_latest(subject->viewer->session, subject->account, CALL_GET_ACHIEVEMENTS);
+    playlog_achievements *list = block_take(block, 1, sizeof *list);
+    const playlog_achievement **items = block_take(block, latest->rows.count, sizeof(void *));
+    uint32_t count = 0;
+    struct decoder rows = decoder_of(buffer_span(&latest->rows.bytes));
+    for (struct event row; decoder_next(&rows, &row) && row.type == EVENT_achievement_row;) {
+        const struct achievement_row_event *it = &row.achievement_row;
+        struct achievement_definition_event definition = {it->key,
+                                                          it->score,
+                                                          it->hidden,
+                                                          it->picture,
+                                                          it->name,
+                                                          it->description,
+                                                          .how_to_earn = it->how_to_earn};
+        const playlog_achievement *item = put_achievement(block, subject, &definition);
+        if (items) items[count++] = item;
+    }
+    if (list) *list = (playlog_achievements){count, items};
+}
+
 playlog_achievements *view_achievements(const struct viewer *viewer, struct span gamertag)
 {
     struct subject subject = subject_named(viewer, gamertag);
-    return block_build(build_achievements, &subject);
+    bool is_servers =
+        subject.account && !viewer->catalog->present &&
+        remote_latest(viewer->session, subject.account, CALL_GET_ACHIEVEMENTS)->rows.count > 0;
+    return block_build(is_servers ? build_servers_achievements : build_achievements, &subject);
 }
 
 static void build_profile(struct block *block, const void *context)
@@ -119,7 +176,8 @@ static void build_profile(struct block *block, const void *context)
     const struct viewer *viewer = subject->viewer;
     playlog_profile *profile = block_take(block, 1, sizeof *profile);
     const char *region = block_text(block, viewer->region);
-    const char *motto = block_text(block, (struct span){0});
+    const char *none = block_text(block, (struct span){0});
+    const char *gamertag = block_text(block, shown_gamertag(subject->name));
     if (!profile) return;
 
     struct award_totals totals =
@@ -130,8 +188,10 @@ static void build_profile(struct block *block, const void *context)
         .titles_played =
             awards_total(&viewer->stored->awards, &(struct catalog){0}, subject->gamer).count > 0,
         .zone = PLAYLOG_ZONE_UNKNOWN,
-        .motto = motto,
+        .motto = none,
         .region = region,
+        .gamertag = gamertag,
+        .picture = none,
     };
 }
 

@@ -2,4 +2,5 @@ pure_sources += files(
   'achievements.c',
   'block.c',
   'page.c',
+  'social.c',
 )

@@ -1,5 +1,6 @@
 /* A page of a leaderboard. */
 #include "projections/boards/page.h"
+#include "engine/session/remote.h"
 #include "engine/views/block.h"
 #include "engine/views/views.h"
 #include "events/calendar.h"
@@ -20,10 +21,12 @@ struct chosen {
     uint32_t season;
     struct board *board;
     struct page page;
+    uint32_t seat; /* of the account whose server has sent the page, or 0 */
 };
 
 static const playlog_query *put_query(struct block *block, playlog_query query)
 {
+    playlog_query *copy = block_take(block, 1, sizeof query);
     query.board = block_text(block, span_of(query.board));
     if (query.around) query.around = block_text(block, span_of(query.around));
     const char **gamertags = block_take(block, query.gamertag_count, sizeof(void *));
@@ -32,7 +35,19 @@ static const playlog_query *put_query(struct block *block, playlog_query query)
         if (gamertags) gamertags[i] = gamertag;
     }
     query.gamertags = gamertags;
-    return block_copy(block, &query, sizeof query);
+    if (query.page_size == 0) query.page_size = DEFAULT_PAGE_SIZE;
+    if (copy) *copy = query;
+    return copy;
+}
+
+static void build_query(struct block *block, const void *query)
+{
+    put_query(block, *(const playlog_query *)query);
+}
+
+playlog_query *view_query(const playlog_query *query)
+{
+    return block_build(build_query, query);
 }
 
 static void put_columns(struct block *block, struct span encoded, playlog_entry *entry)
@@ -49,47 +64,92 @@ static void put_columns(struct block *block, struct span encoded, playlog_entry 
 }
 
 static const playlog_entry *put_entry(struct block *block, const struct chosen *chosen,
-                                      struct ranked_row ranked)
+                                      struct span gamertag, const struct rank_row_event *row)
 {
-    const struct viewer *viewer = chosen->viewer;
-    const struct board *board = chosen->board;
-    struct span gamertag = names_get(&viewer->stored->gamers, board_gamer(board, ranked.row));
-    playlog_entry entry = {.rank = ranked.rank, .rating = board_rating(board, ranked.row)};
+    const struct session *session = chosen->viewer->session;
+    playlog_entry entry = {.rank = row->rank, .rating = row->rating};
     entry.gamertag = block_text(block, gamertag);
-    put_columns(block, board_columns(board, ranked.row), &entry);
+    put_columns(block, row->columns, &entry);
     if (block->base) {
         rating_format(chosen->definition, entry.rating, entry.rating_text);
-        if (viewer->session) entry.gamer = session_find_seat(viewer->session, gamertag);
+        if (session)
+            entry.gamer = chosen->seat ? remote_find_account(session, gamertag)
+                                       : session_find_seat(session, gamertag);
     }
     return block_copy(block, &entry, sizeof entry);
+}
+
+/* Fills in all that follows from the page's total and start. */
+static void finish_page(struct block *block, const struct chosen *chosen, playlog_page page,
+                        playlog_page *result)
+{
+    struct span title = chosen->definition->title;
+    page.can_page_up = page.start > 0;
+    page.can_page_down = (uint64_t)page.start + chosen->query.page_size < page.total;
+    page.query = put_query(block, chosen->query);
+    page.title = block_text(block, title.size > 0 ? title : span_of(chosen->query.board));
+    if (result) *result = page;
 }
 
 static void build_page(struct block *block, const void *context)
 {
     const struct chosen *chosen = context;
+    const struct board *board = chosen->board;
     const struct page *rows = &chosen->page;
     playlog_page *result = block_take(block, 1, sizeof *result);
     const playlog_entry **entries = block_take(block, rows->rows.count, sizeof(void *));
     for (uint32_t i = 0; i < rows->rows.count; i++) {
-        const playlog_entry *entry = put_entry(block, chosen, rows->rows.items[i]);
+        struct ranked_row ranked = rows->rows.items[i];
+        struct rank_row_event row = {board_gamer(board, ranked.row), ranked.rank,
+                                     board_rating(board, ranked.row),
+                                     board_columns(board, ranked.row)};
+        const playlog_entry *entry =
+            put_entry(block, chosen, names_get(&chosen->viewer->stored->gamers, row.gamer), &row);
         if (entries) entries[i] = entry;
     }
 
     enum board_season length = (enum board_season)chosen->definition->season;
-    struct span title = chosen->definition->title;
     playlog_page page = {
         .total = rows->total,
         .start = rows->start,
         .count = rows->rows.count,
         .entries = entries,
-        .can_page_up = rows->start > 0,
-        .can_page_down = (uint64_t)rows->start + chosen->query.page_size < rows->total,
         .season_start = season_first_day(length, chosen->season) * TICKS_PER_DAY,
         .season_end = season_first_day(length, chosen->season + 1) * TICKS_PER_DAY,
     };
-    page.query = put_query(block, chosen->query);
-    page.title = block_text(block, title.size > 0 ? title : span_of(chosen->query.board));
-    if (result) *result = page;
+    finish_page(block, chosen, page, result);
+}
+
+static void build_remote_page(struct block *block, const void *context)
+{
+    const struct chosen *chosen = context;
+    const struct session *session = chosen->viewer->session;
+    playlog_page *result = block_take(block, 1, sizeof *result);
+    const playlog_entry **entries = block_take(
+        block, remote_latest(session, chosen->seat, CALL_READ_BOARD)->rows.count, sizeof(void *));
+    playlog_page page = {.entries = entries};
+    struct event row;
+    for (struct decoder rows = remote_rows(session, chosen->seat, CALL_READ_BOARD);
+         decoder_next(&rows, &row);) {
+        if (row.type == EVENT_board_row) {
+            page.total = row.board_row.total;
+            page.start = row.board_row.start;
+        } else if (row.type == EVENT_rank_row) {
+            const playlog_entry *entry =
+                put_entry(block, chosen, row_gamertag(session, &row), &row.rank_row);
+            if (entries) entries[page.count++] = entry;
+        }
+    }
+    finish_page(block, chosen, page, result);
+}
+
+playlog_page *view_remote_page(const struct viewer *viewer, uint32_t seat,
+                               const playlog_query *query)
+{
+    const struct board_definition_event *definition =
+        rules_definition(&viewer->session->rules, span_of(query->board));
+    return block_build(build_remote_page,
+                       &(struct chosen){viewer, *query, definition, .seat = seat});
 }
 
 static gamer_id gamer_named(const struct viewer *viewer, const char *gamertag)

@@ -40,4 +40,30 @@ playlog_profile *view_profile(const struct viewer *viewer, struct span gamertag)
 playlog_result view_page(const struct viewer *viewer, const playlog_query *query,
                          playlog_page **page);
 
+/* From the latest answer that an account has had to a call. */
+
+playlog_page *view_remote_page(const struct viewer *viewer, uint32_t seat,
+                               const playlog_query *query);
+playlog_profile *view_remote_profile(const struct session *session, uint32_t seat,
+                                     enum service_call request);
+playlog_friends *view_people(const struct session *session, uint32_t seat,
+                             enum service_call request);
+
+/* The texts of an inbox, which are no part of the session: each id and its text, as put_span writes
+ * them. */
+struct message_texts {
+    struct buffer pairs;
+};
+
+/* `texts` is NULL in a replay, which has a placeholder for each. */
+struct span message_text(const struct message_texts *texts, struct span id);
+playlog_messages *view_messages(const struct session *session, uint32_t seat,
+                                const struct message_texts *texts);
+
+playlog_outbox *view_outbox(const struct state *stored, gamer_id gamer);
+playlog_picture *view_picture(struct span png);
+
+/* A copy of a valid query, with its page size filled in. */
+playlog_query *view_query(const playlog_query *query);
+
 #endif

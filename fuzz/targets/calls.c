@@ -113,7 +113,7 @@ enum call {
     TRIAL,
     FLUSH,
     SET_CLOCK,
-    CALL_COUNT,
+    CALL_KINDS,
 };
 
 static void make_call(struct caller *caller)
@@ -123,7 +123,7 @@ static void make_call(struct caller *caller)
     playlog_gamer gamer = (playlog_gamer)get_varint(&caller->bytes);
     struct word word = take_word(caller);
     int64_t number = get_signed(&caller->bytes);
-    switch ((enum call)(call % CALL_COUNT)) {
+    switch ((enum call)(call % CALL_KINDS)) {
     case SIGN_IN:
         playlog_sign_in(client, (int32_t)number, word.text, NULL);
         break;
@@ -143,7 +143,7 @@ static void make_call(struct caller *caller)
         playlog_wait(client, number ? (playlog_operation)number : caller->kept, NULL);
         break;
     case STAT:
-        playlog_report_stat(client, gamer, word.text, (playlog_stat_kind)(call / CALL_COUNT % 5),
+        playlog_report_stat(client, gamer, word.text, (playlog_stat_kind)(call / CALL_KINDS % 5),
                             number);
         break;
     case PRESENCE:

@@ -130,3 +130,13 @@ void profile_put_patch(struct json_writer *json, const struct profile *profile, 
     }
     json_end_object(json);
 }
+
+void profile_put_defaults(struct json_writer *json, const struct profile *profile)
+{
+    json_begin_object(json);
+    for (enum profile_setting setting = SETTING_DIFFICULTY; setting < SETTING_COUNT; setting++) {
+        if (!is_color(setting) || profile_get(profile, setting) != 0)
+            put_setting(json, profile, setting);
+    }
+    json_end_object(json);
+}

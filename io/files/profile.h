@@ -14,4 +14,7 @@ bool setting_from_json(enum profile_setting setting, const struct json *member, 
 /* A patch for json_put_patched that writes these settings, each a bit by its number. */
 void profile_put_patch(struct json_writer *json, const struct profile *profile, uint32_t settings);
 
+/* A `gameDefaults` object, without the colours that are not set. */
+void profile_put_defaults(struct json_writer *json, const struct profile *profile);
+
 #endif

@@ -29,16 +29,28 @@ void json_put_column_value(struct json_writer *json, const playlog_column *colum
     }
 }
 
-void json_put_columns(struct json_writer *json, struct span encoded)
+static void put_columns(struct json_writer *json, struct span encoded,
+                        const struct vocabulary *types)
 {
     json_begin_object(json);
     struct reader reader = reader_of(encoded);
     for (playlog_column column; columns_next(&reader, &column);) {
         json_begin_object(json_key(json, column.name));
-        json_put_column_members(json, &column);
+        json_put_text(json_key(json, "type"), types->words[column.type]);
+        json_put_column_value(json_key(json, "value"), &column);
         json_end_object(json);
     }
     json_end_object(json);
+}
+
+void json_put_columns(struct json_writer *json, struct span encoded)
+{
+    put_columns(json, encoded, &column_type_words);
+}
+
+void json_put_wire_columns(struct json_writer *json, struct span encoded)
+{
+    put_columns(json, encoded, &wire_column_words);
 }
 
 static bool read_string(const struct json *value, playlog_column *column)

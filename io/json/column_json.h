@@ -14,6 +14,9 @@ void json_put_column_value(struct json_writer *json, const playlog_column *colum
 /* Writes {name: {type, value}} for columns that columns_encode wrote. */
 void json_put_columns(struct json_writer *json, struct span encoded);
 
+/* The same, with the types as a server spells them. */
+void json_put_wire_columns(struct json_writer *json, struct span encoded);
+
 struct stream_bytes {
     uint8_t data[PLAYLOG_STREAM_MAX];
 };

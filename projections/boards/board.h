@@ -44,7 +44,8 @@ struct submission {
 struct outcome {
     playlog_result result;
     bool changed;
-    int64_t value; /* the gamer's rating or stat afterwards */
+    bool is_queued; /* It is in the outbox, and the rest is for a server to say. */
+    int64_t value;  /* the gamer's rating or stat afterwards */
 };
 
 void board_free(struct board *board);

@@ -28,15 +28,6 @@ bool wire_get_int(const struct json *value, int64_t min, int64_t max, int64_t *n
     return true;
 }
 
-bool is_lower_hex(struct span text)
-{
-    for (size_t i = 0; i < text.size; i++) {
-        char digit = text.data[i];
-        if ((digit < '0' || digit > '9') && (digit < 'a' || digit > 'f')) return false;
-    }
-    return true;
-}
-
 enum wire_code wire_parse(struct span text, struct json_document *document)
 {
     struct json_options limits = {

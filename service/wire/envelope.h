@@ -38,6 +38,4 @@ bool wire_get_string(const struct json *value, size_t size_max, struct span *tex
 bool wire_get_identifier(const struct json *value, struct span *text);
 bool wire_get_int(const struct json *value, int64_t min, int64_t max, int64_t *number);
 
-bool is_lower_hex(struct span text);
-
 #endif

@@ -139,6 +139,12 @@ void game_listen(playlog_client *client, const playlog_notice *notice, void *use
         error_format(&game->problem, notice->result, "%s", notice->message);
         game_note(game, "problem %s;", playlog_result_name(notice->result));
         break;
+    case PLAYLOG_NOTICE_SOCIAL:
+        game_note(game, "%s of %s;", notice->key, notice->gamertag);
+        break;
+    case PLAYLOG_NOTICE_CONNECTION:
+        game_note(game, "connection %s;", playlog_result_name(notice->result));
+        break;
     }
 }
 

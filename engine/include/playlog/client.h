@@ -122,6 +122,9 @@ typedef struct playlog_completion {
     bool changed;          /**< The award is new, or the board took the rating. */
     int64_t rating;        /**< After a rating: what the board now holds for the gamer. */
     void *object;          /**< After a read: what its blocking form hands over. */
+    playlog_gamer gamer;   /**< After an account's sign-in. */
+    bool queued; /**< An account's award or rating is safe in the outbox; the server has not
+                    answered. */
 } playlog_completion;
 
 /**
@@ -166,7 +169,12 @@ typedef enum playlog_notice_kind {
     PLAYLOG_NOTICE_SIGNED_IN = 0,
     PLAYLOG_NOTICE_SIGNED_OUT = 1, /**< The gamer has already left its player's place. */
     PLAYLOG_NOTICE_AWARDED = 2,    /**< An award is new and durable, whichever process made it. */
-    PLAYLOG_NOTICE_PROBLEM = 3     /**< Something could not be read or saved. The game may go on. */
+    PLAYLOG_NOTICE_PROBLEM = 3,    /**< Something could not be read or saved. The game may go on. */
+    /** `key` says what has changed: friends, messages, invitations, party, blocked or privileges.
+     */
+    PLAYLOG_NOTICE_SOCIAL = 4,
+    PLAYLOG_NOTICE_CONNECTION =
+        5 /**< `result` is PLAYLOG_NETWORK, or PLAYLOG_OK once it is back. */
 } playlog_notice_kind;
 
 /** Members that do not apply are 0, or empty texts. Ignore kinds that you do not know. */

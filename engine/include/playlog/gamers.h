@@ -19,12 +19,13 @@ extern "C" {
  * Signing in a profile that is signed in gives the same gamer again. `gamer` may be NULL.
  *
  * Errors: PLAYLOG_INVALID_GAMERTAG, PLAYLOG_OUT_OF_RANGE (player), PLAYLOG_PLAYER_TAKEN,
- *   PLAYLOG_ALREADY_SIGNED_IN (as a player other than the one asked for).
+ *   PLAYLOG_ALREADY_SIGNED_IN (as a player other than the one asked for), PLAYLOG_NOT_SUPPORTED
+ *   (an endpoint is configured; see playlog/online.h).
  */
 PLAYLOG_API playlog_result playlog_sign_in(playlog_client *client, int32_t player,
                                            const char *gamertag, playlog_gamer *gamer);
 
-/** The gamer's awards and ratings that are in flight still complete. */
+/** Awards and ratings in flight still complete. An account is no longer signed in by later runs. */
 PLAYLOG_API playlog_result playlog_sign_out(playlog_client *client, playlog_gamer gamer);
 
 /** Who is signed in as this player, or 0. */
@@ -64,6 +65,7 @@ typedef struct playlog_gamer_info {
     char presence_text[PLAYLOG_PRESENCE_SIZE]; /**< Such as "Level 3". */
     playlog_privileges privileges;
     playlog_game_defaults defaults;
+    uint32_t party_size; /**< 0 without a party. */
 } playlog_gamer_info;
 
 /** Describes a gamer, also one who has signed out. */
@@ -89,7 +91,10 @@ typedef struct playlog_profile {
     playlog_gamer_zone zone;
     float reputation;
     const char *motto;
-    const char *region; /**< The host's, such as "BR"; empty if unknown. */
+    const char
+        *region; /**< The host's, such as "BR"; empty if unknown. An account's is the server's. */
+    const char *gamertag;
+    const char *picture; /**< For playlog_fetch_picture(); empty if there is none. */
 } playlog_profile;
 
 /** Ownership: free `*profile` with playlog_free(). */
@@ -103,31 +108,13 @@ PLAYLOG_API playlog_result playlog_begin_get_profile(playlog_client *client, pla
  * For testing: durably takes away the gamer's awards, stats and ratings, so that all can be earned
  * again. The history stays in the log. Blocks.
  *
- * Errors: PLAYLOG_STORAGE, PLAYLOG_DAMAGED.
+ * Errors: PLAYLOG_STORAGE, PLAYLOG_DAMAGED, PLAYLOG_NOT_SUPPORTED (an account).
  */
 PLAYLOG_API playlog_result playlog_reset_progress(playlog_client *client, playlog_gamer gamer);
 
 /** True until the first update; from then, whatever was simulated before the latest update. */
 PLAYLOG_API bool playlog_is_trial_mode(const playlog_client *client);
 PLAYLOG_API playlog_result playlog_simulate_trial_mode(playlog_client *client, bool simulated);
-
-/*
- * These need an account on a service, and refuse a local profile. Each out parameter is cleared.
- */
-
-typedef struct playlog_friends playlog_friends;
-
-/** Errors: PLAYLOG_NO_PRIVILEGE. */
-PLAYLOG_API playlog_result playlog_get_friends(playlog_client *client, playlog_gamer gamer,
-                                               playlog_friends **friends);
-
-/** Errors: PLAYLOG_NO_PRIVILEGE. */
-PLAYLOG_API playlog_result playlog_is_friend(playlog_client *client, playlog_gamer gamer,
-                                             const char *gamertag, bool *is_friend);
-
-/** Errors: PLAYLOG_NOT_SUPPORTED, as there is no directory of gamers to search. */
-PLAYLOG_API playlog_result playlog_find_gamer(playlog_client *client, const char *gamertag,
-                                              playlog_profile **profile);
 
 /** Errors: always PLAYLOG_NOT_SUPPORTED. It is here for ports that call XNA's GetPartnerToken. */
 PLAYLOG_API playlog_result playlog_get_partner_token(playlog_client *client,

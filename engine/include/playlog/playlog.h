@@ -6,7 +6,8 @@
  * - Ownership: arguments are copied. Text is UTF-8.
  * - Errors: any call may give PLAYLOG_INVALID_ARGUMENT or PLAYLOG_NO_MEMORY, and one that takes a
  *   gamer PLAYLOG_SIGNED_OUT. playlog_last_error() then has the message.
- * - Only a call that says "Blocks" waits for the disk.
+ * - Only a call that says "Blocks" waits for the disk or the network. For an account, so do the
+ *   plain forms of reading achievements, boards and profiles.
  */
 #ifndef PLAYLOG_H
 #define PLAYLOG_H
@@ -17,6 +18,7 @@
 #include <playlog/gamers.h>
 #include <playlog/guide.h>
 #include <playlog/leaderboards.h>
+#include <playlog/online.h>
 #include <playlog/replay.h>
 
 #endif

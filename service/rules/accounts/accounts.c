@@ -5,8 +5,6 @@
 const struct vocabulary privilege_words =
     VOCABULARY("communication", "profileViewing", "userContent", "trade", "purchase", "premium");
 const struct vocabulary audience_words = VOCABULARY("everyone", "friends", "blocked", "allowed");
-const struct vocabulary zone_words =
-    VOCABULARY("unknown", "recreation", "pro", "family", "underground");
 
 enum wire_code find_account(const struct call *call, int64_t resolved,
                             const struct account_event **account)

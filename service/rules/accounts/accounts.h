@@ -29,7 +29,6 @@ enum online_status {
 
 extern const struct vocabulary privilege_words;
 extern const struct vocabulary audience_words;
-extern const struct vocabulary zone_words;
 
 /* NULL if the gamer is nobody, or has been erased. */
 static inline const struct account_event *account_of(const struct call *call, gamer_id gamer)

@@ -11,9 +11,6 @@ enum {
     PAGE_SIZE_MAX = 100
 };
 
-const struct vocabulary wire_column_words = VOCABULARY(
-    "int32", "int64", "single", "double", "string", "datetime", "timespan", "outcome", "stream");
-
 int declared_type(const struct board_event *board, struct span name)
 {
     struct reader declared = reader_of(board->columns);

@@ -12,8 +12,7 @@ enum {
     ENTRIES_MAX = 128,
 };
 
-extern const struct vocabulary mime_words;        /* by an asset's `is_model` */
-extern const struct vocabulary wire_column_words; /* by playlog_column_type */
+extern const struct vocabulary mime_words; /* by an asset's `is_model` */
 
 static inline struct state *title_of(const struct call *call)
 {

@@ -1,0 +1,209 @@
+/* Accounts taking their seats and leaving them, and what the line says of them unasked. */
+#include "engine/online/online.h"
+#include "engine/session/stats.h"
+#include "events/remote_names.h"
+#include "io/files/profile.h"
+#include "io/system.h"
+
+static struct link *link_of_account(struct online *online, line_account account)
+{
+    for (uint32_t player = 0; account != 0 && player < PLAYLOG_PLAYERS_MAX; player++) {
+        if (online->links[player].account == account) return &online->links[player];
+    }
+    return NULL;
+}
+
+static struct remote_name account_name(struct online *online, const struct news *news)
+{
+    size_t scope_size = online->scope.size;
+    put_bytes(&online->scope, news->user_id, USER_ID_DIGITS);
+    struct digest key = digest_of(buffer_span(&online->scope));
+    buffer_rewind(&online->scope, scope_size);
+    return remote_name_of(span_of(news->gamertag), span_of(digest_hex(&key).text));
+}
+
+static void take_defaults(playlog_client *client, struct exchange *exchange,
+                          const struct news *news)
+{
+    const struct json *defaults = json_member(news->result, "gameDefaults");
+    if (outcome_of(news) != PLAYLOG_OK || !link_of(client, exchange->seat)) return;
+    for (enum profile_setting setting = SETTING_DIFFICULTY; setting < SETTING_COUNT; setting++) {
+        struct input change = {.event = {.type = EVENT_profile_change,
+                                         .profile_change = {exchange->seat, .setting = setting}}};
+        uint32_t *value = &change.event.profile_change.value;
+        if (!setting_from_json(setting, json_member(defaults, setting_words.words[setting]), value))
+            *value = 0;
+        if (*value !=
+            profile_get(&session_seat(&client->session, exchange->seat)->profile, setting))
+            online_submit(client, &change);
+    }
+}
+
+static void take_defaults_saved(playlog_client *client, struct exchange *exchange,
+                                const struct news *news)
+{
+    (void)exchange;
+    playlog_error problem;
+    if (outcome_of(news) == PLAYLOG_OK) return;
+    error_format(&problem, outcome_of(news),
+                 "the server has not taken the game defaults, so they last only for this run");
+    client_report_problem(client, &problem);
+}
+
+void accounts_send_defaults(playlog_client *client, uint32_t seat)
+{
+    profile_put_defaults(json_key(online_arguments(client), "gameDefaults"),
+                         &session_seat(&client->session, seat)->profile);
+    online_send(client, (struct exchange){0, take_defaults_saved, .seat = seat},
+                (struct line_request){.operation = "profile.setGameDefaults",
+                                      .capability = "game-defaults"});
+}
+
+static void take_standing(playlog_client *client, uint32_t seat, const struct json *result)
+{
+    const struct json *identity = json_member(result, "identity");
+    bool is_first = !remote_latest(&client->session, seat, CALL_GET_PRIVILEGES)->has_come;
+    /* Only an identity says whether the account may play online, and a heartbeat has none. */
+    struct link *link = link_of(client, seat);
+    if (identity)
+        link->is_barred_from_matches = json_member(identity, "allowOnlineSessions") &&
+                                       !decode_flag(identity, "allowOnlineSessions");
+    if (identity || (json_member(result, "privileges") && !link->is_barred_from_matches))
+        online_volunteer(client, seat, CALL_GET_PRIVILEGES, result);
+    if (identity) online_volunteer(client, seat, CALL_GET_PROFILE, identity);
+    if (json_member(result, "blocked")) online_volunteer(client, seat, CALL_GET_BLOCKED, result);
+    if (!is_first) return;
+    online_arguments(client);
+    online_send(
+        client, (struct exchange){0, take_defaults, .seat = seat},
+        (struct line_request){.operation = "profile.gameDefaults", .capability = "game-defaults"});
+}
+
+static playlog_result take_seat(playlog_client *client, const struct news *news, int32_t player,
+                                bool automatic, uint32_t *seat)
+{
+    struct online *online = client->online;
+    struct remote_name name = account_name(online, news);
+    struct input input = {.event.type = EVENT_sign_in, .gamertag = span_of(name.text)};
+    input.event.sign_in = (struct sign_in_event){session_gamer(&client->session, input.gamertag),
+                                                 player, .automatic = automatic};
+    playlog_result result = online_submit(client, &input);
+    if (result != PLAYLOG_OK) {
+        /* The credential is another sign-in's too, if the account has a seat already. */
+        line_sign_out(online->line, news->account,
+                      !automatic && result != PLAYLOG_ALREADY_SIGNED_IN);
+        return result;
+    }
+    *seat = input.event.sign_in.seat;
+    struct link *link = &online->links[input.event.sign_in.player];
+    if (link->seat != 0 && link->account != news->account)
+        line_sign_out(online->line, link->account, false);
+    if (link->seat == 0) watch_begin(link);
+    link->seat = *seat;
+    link->account = news->account;
+    memcpy(link->user_id, news->user_id, sizeof link->user_id);
+    if (news->result) take_standing(client, *seat, news->result);
+    return PLAYLOG_OK;
+}
+
+static void take_sign_in(playlog_client *client, struct exchange *exchange, const struct news *news)
+{
+    struct answer_event answer = {0, CALL_SIGN_IN, exchange->call, outcome_of(news),
+                                  .code = news->code};
+    if (news->kind == NEWS_SIGNED_IN)
+        answer.outcome = take_seat(client, news, (int32_t)exchange->number, false, &answer.seat);
+    else if (answer.outcome == PLAYLOG_OK)
+        answer.outcome = PLAYLOG_NETWORK;
+    online_answer(client, answer, NULL);
+}
+
+void accounts_sign_in(playlog_client *client, int32_t player, struct span username,
+                      struct span password, uint64_t call)
+{
+    struct exchange *exchange =
+        online_add(client, (struct exchange){0, take_sign_in, .call = call, .number = player});
+    uint32_t kept_player = 0;
+    while (player < 0 && kept_player + 1 < PLAYLOG_PLAYERS_MAX &&
+           client->session.players[kept_player])
+        kept_player++;
+    if (player >= 0) kept_player = (uint32_t)player;
+    if (exchange)
+        online_sent(
+            client, exchange,
+            line_sign_in(client->online->line, exchange->tag, kept_player, username, password));
+}
+
+void accounts_restore(playlog_client *client)
+{
+    /* Its news have a tag that no exchange has, as there may be several. */
+    struct online *online = client->online;
+    if (client->session.update > 0)
+        online->restores = !line_restore(online->line, ++online->last_tag);
+    if (online->restores) look_again_at(online, 0);
+}
+
+static void take_restored(playlog_client *client, const struct news *news)
+{
+    uint32_t seat = 0;
+    bool is_free = news->player < PLAYLOG_PLAYERS_MAX && !client->session.players[news->player];
+    take_seat(client, news, is_free ? (int32_t)news->player : PLAYLOG_ANY_PLAYER, true, &seat);
+}
+
+void accounts_let_go(playlog_client *client, struct link *link, bool forgets)
+{
+    line_sign_out(client->online->line, link->account, forgets);
+    courier_stop(&link->courier);
+    decoded_free(&(struct decoded){.texts = link->texts});
+    *link = (struct link){0};
+}
+
+static void take_sign_out(playlog_client *client, struct link *link)
+{
+    struct session *session = &client->session;
+    uint32_t seat = link->seat;
+    for (uint32_t leaving; (leaving = next_to_sign_out(session, seat));) {
+        struct input input = {.event = {.type = EVENT_sign_out, .sign_out.seat = leaving}};
+        if (online_submit(client, &input) != PLAYLOG_OK) break;
+    }
+    accounts_let_go(client, link, false);
+}
+
+static void take_hint(struct online *online, struct link *link, uint32_t topics)
+{
+    if (topics & NEWS_OF_FRIENDS) watch_hurry(online, link, CALL_GET_FRIENDS);
+    if (topics & NEWS_OF_INVITATIONS) watch_hurry(online, link, CALL_GET_INVITATIONS);
+    if (topics & NEWS_OF_MESSAGES) watch_hurry(online, link, CALL_GET_MESSAGES);
+    if (topics & NEWS_OF_PARTY) watch_hurry(online, link, CALL_GET_PARTY);
+}
+
+static void take_reach(playlog_client *client)
+{
+    struct online *online = client->online;
+    bool is_reachable = line_is_reachable(online->line);
+    if (is_reachable == client->session.remote->is_reachable) return;
+    online_submit(client, &(struct input){.event = {.type = EVENT_reach, .reach = {is_reachable}}});
+    for (uint32_t player = 0; is_reachable && player < PLAYLOG_PLAYERS_MAX; player++)
+        watch_resume(online, &online->links[player]);
+}
+
+/* A kept sign-in that is refused for any reason but its age is worth telling. */
+static void take_end_of_restoring(playlog_client *client, const struct news *news)
+{
+    playlog_error problem;
+    playlog_result outcome = outcome_of(news);
+    if (outcome != PLAYLOG_UPDATE_REQUIRED && outcome != PLAYLOG_NOT_AVAILABLE) return;
+    explain_answer(client, CALL_SIGN_IN, outcome, news->code, &problem);
+    client_report_problem(client, &problem);
+}
+
+void accounts_take_news(playlog_client *client, const struct news *news)
+{
+    struct link *link = link_of_account(client->online, news->account);
+    if (news->kind == NEWS_REACH) take_reach(client);
+    if (news->kind == NEWS_SIGNED_IN) take_restored(client, news);
+    if (news->kind == NEWS_REPLY) take_end_of_restoring(client, news);
+    if (!link) return;
+    if (news->kind == NEWS_STANDING) take_standing(client, link->seat, news->result);
+    if (news->kind == NEWS_HINT) take_hint(client->online, link, news->topics);
+    if (news->kind == NEWS_SIGNED_OUT) take_sign_out(client, link);
+}

@@ -1,0 +1,292 @@
+/*
+ * Carrying an account's outbox to its server: one post at a time, by one process at a time. Every
+ * request's ID is made from the post's identity, so whoever tries again, after whatever failure,
+ * gets the first outcome and the same epoch.
+ */
+#include "engine/online/online.h"
+#include "io/json/column_json.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+#define PAUSE_NS_MIN SECOND_NS
+#define PAUSE_NS_MAX (60 * SECOND_NS)
+
+void courier_stop(struct courier *courier)
+{
+    if (courier->has_lock) file_unlock(&courier->lock);
+    courier->has_lock = false;
+}
+
+static const struct post *first_post(const playlog_client *client, const struct link *link)
+{
+    const struct seat *seat = session_seat(&client->session, link->seat);
+    return seat ? outbox_next(&client->session.stored.outbox, seat->gamer, NULL) : NULL;
+}
+
+bool courier_is_working(const playlog_client *client, const struct link *link)
+{
+    bool is_pausing = !link->courier.is_busy && link->courier.has_failed &&
+                      link->courier.resumes_ns > client->online->now_ns;
+    return first_post(client, link) && line_is_reachable(client->online->line) && !is_pausing;
+}
+
+static void pause_after_failure(struct online *online, struct courier *courier)
+{
+    courier->pause_ns = courier->has_failed && courier->pause_ns < PAUSE_NS_MAX
+                            ? 2 * courier->pause_ns
+                            : courier->pause_ns;
+    if (!courier->has_failed) courier->pause_ns = PAUSE_NS_MIN;
+    courier->has_failed = true;
+    courier->resumes_ns = online->now_ns + courier->pause_ns;
+}
+
+/* Whether the server has judged the post itself. Anything else may pass, and is tried again. */
+static bool is_final(const struct news *news)
+{
+    if (news->failure.result != PLAYLOG_OK) return false;
+    switch (news->code) {
+    case CODE_OK:
+    case CODE_INVALID_ARGUMENT:
+    case CODE_NOT_AUTHORIZED:
+    case CODE_NOT_FOUND:
+    case CODE_INVALID_STATE:
+        return true;
+    default:
+        return false;
+    }
+}
+
+/* NULL if the account has left, or another process has seen the post through. */
+static const struct post *carried_post(playlog_client *client, const struct exchange *exchange,
+                                       struct link **link)
+{
+    *link = link_of(client, exchange->seat);
+    if (!*link) return NULL;
+    struct courier *courier = &(*link)->courier;
+    const struct post *post = first_post(client, *link);
+    courier->is_busy = false;
+    bool is_same = post && post->sequence == courier->sequence &&
+                   session_id_equal(&post->session, &courier->session);
+    return is_same ? post : NULL;
+}
+
+static void send_step(playlog_client *client, struct link *link, const struct post *post, char step,
+                      exchange_taker *take, struct line_request request)
+{
+    char id[64 + 1];
+    (void)snprintf(id, sizeof id, "%.32s-%" PRIx64 "-%c%" PRIx32,
+                   session_id_hex(&post->session).text, post->sequence, step,
+                   link->courier.attempt);
+    request.id = span_of(id);
+    link->courier.is_busy =
+        online_send(client, (struct exchange){0, take, .seat = link->seat}, request);
+}
+
+static bool is_awaited(const struct session *session, const struct post *post)
+{
+    for (uint32_t i = 0;
+         session_id_equal(&post->session, &session->id) && i < session->remote->posted.count; i++) {
+        if (session->remote->posted.items[i].sequence == post->sequence) return true;
+    }
+    return false;
+}
+
+static void give_receipt(playlog_client *client, struct link *link, const struct post *post,
+                         const struct news *news)
+{
+    struct event event = {.type = EVENT_receipt};
+    struct receipt_event *it = &event.receipt;
+    *it = (struct receipt_event){0,         post_session(post), post->sequence,
+                                 post->key, outcome_of(news),   .code = news->code};
+    if (post->is_award && it->code == CODE_NOT_FOUND) it->outcome = PLAYLOG_UNKNOWN_ACHIEVEMENT;
+    it->changed =
+        it->outcome == PLAYLOG_OK && (!post->is_award || decode_flag(news->result, "awarded"));
+    if (online_submit_about(client, link->seat, event) != PLAYLOG_OK) {
+        pause_after_failure(client->online, &link->courier);
+        return;
+    }
+    link->courier.receipt = client->session.sequence;
+    link->courier.last_tag = client->online->last_tag;
+    link->courier.has_failed = false;
+    if (post->is_award) {
+        watch_hurry(client->online, link, CALL_GET_ACHIEVEMENTS);
+        watch_hurry(client->online, link, CALL_GET_PROFILE);
+    }
+    if (it->outcome == PLAYLOG_OK || is_awaited(&client->session, post)) return;
+    playlog_error problem;
+    error_format(&problem, it->outcome, "the server has refused the queued %s \"%.*s\" with %s",
+                 post->is_award ? "award" : "rating on", SPAN_PRINT(post->key),
+                 wire_code_words.words[it->code]);
+    client_report_problem(client, &problem);
+}
+
+static void take_award(playlog_client *client, struct exchange *exchange, const struct news *news)
+{
+    struct link *link = NULL;
+    const struct post *post = carried_post(client, exchange, &link);
+    if (post && is_final(news))
+        give_receipt(client, link, post, news);
+    else if (post)
+        pause_after_failure(client->online, &link->courier);
+}
+
+static void take_nothing(playlog_client *client, struct exchange *exchange, const struct news *news)
+{
+    (void)client;
+    (void)exchange;
+    (void)news;
+}
+
+/* A refused commit leaves its epoch open, and an account may have only a few. */
+static void abort_epoch(playlog_client *client, const struct link *link)
+{
+    json_put_text(json_key(online_arguments(client), "gameplay"), link->courier.epoch);
+    struct line_request request = {.operation = "leaderboards.game.abort",
+                                   .capability = "leaderboard-epoch-abort"};
+    online_send(client, (struct exchange){0, take_nothing, .seat = link->seat}, request);
+}
+
+static void take_commit(playlog_client *client, struct exchange *exchange, const struct news *news)
+{
+    struct link *link = NULL;
+    const struct post *post = carried_post(client, exchange, &link);
+    if (!post) return;
+    struct courier *courier = &link->courier;
+    /* No row that reaches here is too large, so that limit is the title's on request IDs. */
+    if (!is_final(news)) {
+        pause_after_failure(client->online, courier);
+        return;
+    }
+    if (news->code != CODE_OK) abort_epoch(client, link);
+    /* An epoch that has expired gets the same code as a board that does not exist. */
+    if (news->code == CODE_NOT_FOUND && !courier->has_renewed_epoch) {
+        courier->has_renewed_epoch = true;
+        courier->attempt++;
+        return;
+    }
+    give_receipt(client, link, post, news);
+}
+
+static void take_epoch(playlog_client *client, struct exchange *exchange, const struct news *news)
+{
+    struct link *link = NULL;
+    const struct post *post = carried_post(client, exchange, &link);
+    if (!post) return;
+    struct span epoch;
+    if (outcome_of(news) != PLAYLOG_OK || !decode_id(news->result, "gameplay", &epoch)) {
+        /* A refusal has used its ID up, and nothing was committed under it. */
+        bool is_used_up =
+            news->code == CODE_LIMIT_EXCEEDED || (is_final(news) && news->code != CODE_OK);
+        link->courier.attempt += news->failure.result == PLAYLOG_OK && is_used_up;
+        pause_after_failure(client->online, &link->courier);
+        return;
+    }
+    memcpy(link->courier.epoch, epoch.data, USER_ID_DIGITS);
+    struct json_writer *json = online_arguments(client);
+    json_put_string(json_key(json, "gameplay"), epoch);
+    json_begin_array(json_key(json, "entries"));
+    json_begin_object(json);
+    json_put_text(json_key(json, "userId"), link->user_id);
+    put_entry_members(json, post->key, post->mode, post->rating, post->columns);
+    json_end_object(json);
+    json_end_array(json);
+    send_step(client, link, post, 'c', take_commit,
+              (struct line_request){.operation = "leaderboards.game.commit"});
+}
+
+bool columns_fit_wire(struct span columns)
+{
+    enum {
+        COLUMNS_MAX = 32,
+        TEXT_SIZE_MAX = 2048
+    };
+    if (columns.size == 0) return true;
+    uint32_t count = 0;
+    playlog_column column;
+    for (struct reader reader = reader_of(columns); columns_next(&reader, &column);)
+        count++;
+    struct buffer text = {0};
+    struct json_writer json = json_writer_of(&text, JSON_COMPACT);
+    json_put_wire_columns(&json, columns);
+    bool fits = count <= COLUMNS_MAX && text.size <= TEXT_SIZE_MAX;
+    buffer_free(&text);
+    return fits;
+}
+
+void put_entry_members(struct json_writer *json, struct span board, int32_t mode, int64_t rating,
+                       struct span columns)
+{
+    json_put_string(json_key(json, "key"), board);
+    json_put_int(json_key(json, "mode"), mode);
+    json_put_int(json_key(json, "rating"), rating);
+    json_put_wire_columns(json_key(json, "columns"), columns);
+}
+
+static void carry(playlog_client *client, struct link *link, const struct post *post)
+{
+    struct courier *courier = &link->courier;
+    if (post->sequence != courier->sequence ||
+        !session_id_equal(&post->session, &courier->session)) {
+        courier->session = post->session;
+        courier->sequence = post->sequence;
+        courier->attempt = 0;
+        courier->has_renewed_epoch = false;
+    }
+    struct json_writer *json = online_arguments(client);
+    if (post->is_award) {
+        json_put_string(json_key(json, "key"), post->key);
+        send_step(client, link, post, 'a', take_award,
+                  (struct line_request){.operation = "achievements.award"});
+        return;
+    }
+    json_put_text(json_key(json, "kind"), "local");
+    struct line_request request = {.operation = "leaderboards.game.begin",
+                                   .capability = "local-leaderboard-commit"};
+    request.participants[0] = link->account;
+    send_step(client, link, post, 'b', take_epoch, request);
+}
+
+/* It is held only while there is something to carry. A store in memory is nobody else's. */
+static bool take_lock(const playlog_client *client, struct link *link)
+{
+    struct courier *courier = &link->courier;
+    if (courier->has_lock || !client->info.is_saving) return true;
+    const struct session *session = &client->session;
+    struct span name = names_get(&session->people, session_seat(session, link->seat)->person);
+    struct path path;
+    playlog_error error;
+    if (path_format(&path, &error, "%s/outbox-%s.lock", client->locations.store.text,
+                    strrchr(name.data, '@') + 1) != PLAYLOG_OK)
+        return true;
+    playlog_result result = file_try_lock(path.text, &courier->lock, &error);
+    courier->has_lock = result == PLAYLOG_OK;
+    /* Where there can be no lock, the IDs still keep two carriers from doing harm. */
+    return result != PLAYLOG_INVALID_OPERATION;
+}
+
+static bool awaits_receipt(const struct session *session, const struct courier *courier)
+{
+    return session_in_flight(session) > 0 &&
+           session->pending.items[session->pending_first].sequence <= courier->receipt;
+}
+
+void courier_look(playlog_client *client, struct link *link)
+{
+    struct online *online = client->online;
+    struct courier *courier = &link->courier;
+    if (courier->is_busy || awaits_receipt(&client->session, courier)) return;
+    const struct post *post = first_post(client, link);
+    if (!post) courier_stop(courier);
+    if (!post || !line_is_reachable(online->line)) return;
+
+    if (courier->receipt != 0 && client->session.failed_through >= courier->receipt)
+        pause_after_failure(online, courier);
+    courier->receipt = 0;
+    if (courier->resumes_ns <= online->now_ns && !take_lock(client, link))
+        courier->resumes_ns = online->now_ns + PAUSE_NS_MIN / 4;
+    if (courier->resumes_ns <= online->now_ns)
+        carry(client, link, post);
+    else
+        look_again_at(online, courier->resumes_ns);
+}

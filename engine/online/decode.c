@@ -1,0 +1,370 @@
+#include "engine/online/decode.h"
+
+#include "engine/replay/steps.h"
+#include "events/remote_names.h"
+#include "io/json/column_json.h"
+#include "io/net/line.h"
+#include "io/system.h"
+
+enum {
+    ROWS_MAX = 1024,
+    HASH_DIGITS_MAX = 64,
+    COLUMNS_MAX = 32,
+    PRESENCE_SIZE_MAX = 256,
+    LONG_TEXT_MAX = 1024,
+};
+
+void decoded_free(struct decoded *decoded)
+{
+    memory_wipe(decoded->texts.pairs.data, decoded->texts.pairs.size);
+    buffer_free(&decoded->texts.pairs);
+    buffer_free(&decoded->rows);
+    *decoded = (struct decoded){0};
+}
+
+void decoded_add(struct decoded *decoded, struct event row, struct span gamertag)
+{
+    struct remote_name name = remote_name_of(gamertag, (struct span){0});
+    put_input(&decoded->rows, &(struct input){row, span_of(gamertag.size > 0 ? name.text : "")});
+    decoded->count++;
+}
+
+static bool decode_text(const struct json *object, const char *name, size_t size_max,
+                        struct span *text)
+{
+    return json_get_string(json_member(object, name), text) && text->size <= size_max &&
+           is_storable_key(*text);
+}
+
+static bool is_gamertag(const struct json *value)
+{
+    return json_is(value, JSON_STRING) && value->text.size <= ACCOUNT_TAG_MAX &&
+           is_identifier(value->text);
+}
+
+bool decode_gamertag(const struct json *object, const char *name, struct span *gamertag)
+{
+    const struct json *value = json_member(object, name);
+    return is_gamertag(value) && json_get_string(value, gamertag);
+}
+
+bool decode_id(const struct json *object, const char *name, struct span *id)
+{
+    return decode_text(object, name, USER_ID_DIGITS, id) && id->size == USER_ID_DIGITS &&
+           is_lower_hex(*id);
+}
+
+bool decode_count(const struct json *object, const char *name, uint32_t *count)
+{
+    uint64_t number = 0;
+    if (!json_get_plain_uint(json_member(object, name), &number) || number > UINT32_MAX)
+        return false;
+    *count = (uint32_t)number;
+    return true;
+}
+
+bool decode_flag(const struct json *object, const char *name)
+{
+    bool flag = false;
+    return json_get_bool(json_member(object, name), &flag) && flag;
+}
+
+static bool decode_time(const struct json *object, const char *name, playlog_ticks *time)
+{
+    int64_t seconds = 0;
+    if (!json_get_plain_int(json_member(object, name), &seconds)) return false;
+    *time = ticks_of_unix_time(seconds);
+    return true;
+}
+
+static bool decode_picture(const struct json *object, struct span *hash)
+{
+    return decode_text(object, "picture", HASH_DIGITS_MAX, hash) && is_lower_hex(*hash);
+}
+
+static int word_of(const struct json *object, const char *name, const struct vocabulary *words)
+{
+    struct span word;
+    return json_get_string(json_member(object, name), &word) ? vocabulary_find(words, word) : -1;
+}
+
+static bool decode_profile(const struct json *identity, struct decoded *decoded)
+{
+    struct event row = {.type = EVENT_profile_row};
+    struct profile_row_event *it = &row.profile_row;
+    struct span gamertag;
+    if (!decode_gamertag(identity, "gamertag", &gamertag) ||
+        !decode_count(identity, "gamerScore", &it->score) ||
+        !decode_count(identity, "totalAchievements", &it->achievements) ||
+        !decode_count(identity, "titlesPlayed", &it->titles) ||
+        !decode_picture(identity, &it->picture) ||
+        !decode_text(identity, "motto", LONG_TEXT_MAX, &it->motto) ||
+        !decode_text(identity, "region", LONG_TEXT_MAX, &it->region))
+        return false;
+    int zone = word_of(identity, "gamerZone", &zone_words);
+    it->zone = zone < 0 ? PLAYLOG_ZONE_UNKNOWN : (uint32_t)zone;
+    double stars = 0;
+    if (json_get_double(json_member(identity, "reputation"), &stars) && stars >= 0 && stars <= 5)
+        it->quarter_stars = (uint32_t)(4 * stars);
+    decoded_add(decoded, row, gamertag);
+    return true;
+}
+
+/* A server that states no policy has none. A word that is not known allows nothing. */
+static uint32_t privilege_setting(const struct json *privileges, const char *name)
+{
+    static const char *const words[] = {"blocked", "friends", "everyone"};
+    int setting = word_of(privileges, name, &(struct vocabulary){words, COUNT_OF(words)});
+    if (!json_member(privileges, name)) return PLAYLOG_EVERYONE;
+    return setting < 0 ? PLAYLOG_BLOCKED : (uint32_t)setting;
+}
+
+static bool is_allowed(const struct json *object, const char *name)
+{
+    return !json_member(object, name) || decode_flag(object, name);
+}
+
+static bool decode_privileges(const struct json *result, struct decoded *decoded)
+{
+    const struct json *privileges = json_member(result, "privileges");
+    struct event row = {.type = EVENT_privileges_row};
+    row.privileges_row = (struct privileges_row_event){
+        .communication = privilege_setting(privileges, "communication"),
+        .profile_viewing = privilege_setting(privileges, "profileViewing"),
+        .user_content = privilege_setting(privileges, "userContent"),
+        .online_sessions = is_allowed(json_member(result, "identity"), "allowOnlineSessions"),
+        .trade = is_allowed(privileges, "trade"),
+        .purchase = is_allowed(privileges, "purchase"),
+        .premium = is_allowed(privileges, "premium"),
+    };
+    decoded_add(decoded, row, (struct span){0});
+    return true;
+}
+
+/* `parent` is the object that the list is in. */
+typedef bool item_decoder(const struct json *item, const struct json *parent,
+                          struct decoded *decoded);
+
+static bool decode_list(const struct json *parent, const char *name, item_decoder *decode,
+                        struct decoded *decoded)
+{
+    const struct json *list = json_member(parent, name);
+    if (!json_is(list, JSON_ARRAY) || decoded->count + list->count > ROWS_MAX) return false;
+    for (const struct json *item = list->first; item; item = item->next) {
+        if (!decode(item, parent, decoded)) return false;
+    }
+    return true;
+}
+
+static bool decode_friend(const struct json *item, const struct json *parent,
+                          struct decoded *decoded)
+{
+    static const char *const flags[] = {"accepted",     "requestSent",    "requestReceived",
+                                        "online",       "away",           "busy",
+                                        "hasVoice",     "joinable",       "inviteReceivedFrom",
+                                        "inviteSentTo", "inviteAccepted", "inviteRejected"};
+    struct event row = {.type = EVENT_friend_row};
+    struct friend_row_event *it = &row.friend_row;
+    struct span gamertag;
+    if (!decode_gamertag(item, "gamertag", &gamertag) ||
+        !decode_count(item, "presenceMode", &it->presence_mode) ||
+        !decode_text(item, "presenceText", PRESENCE_SIZE_MAX, &it->presence))
+        return false;
+    for (uint32_t bit = 0; bit < COUNT_OF(flags); bit++)
+        it->flags |= (uint32_t)decode_flag(item, flags[bit]) << bit;
+    if (it->presence_mode != 0 || it->presence.size > 0) it->flags |= PLAYLOG_FRIEND_PLAYING;
+
+    struct span id;
+    struct span leader;
+    if (decode_id(parent, "leaderId", &leader) && decode_id(item, "userId", &id) &&
+        span_equal(id, leader))
+        it->flags |= PLAYLOG_FRIEND_LEADS_PARTY;
+    decoded_add(decoded, row, gamertag);
+    return true;
+}
+
+static bool decode_blocked(const struct json *item, const struct json *parent,
+                           struct decoded *decoded)
+{
+    (void)parent;
+    if (!is_gamertag(item)) return false;
+    decoded_add(decoded, (struct event){.type = EVENT_friend_row}, item->text);
+    return true;
+}
+
+static bool decode_message(const struct json *item, const struct json *parent,
+                           struct decoded *decoded)
+{
+    (void)parent;
+    struct event row = {.type = EVENT_message_row,
+                        .message_row.is_read = decode_flag(item, "read")};
+    struct span sender;
+    struct span text;
+    if (!decode_id(item, "message", &row.message_row.id) ||
+        !decode_gamertag(item, "sender", &sender) ||
+        !decode_text(item, "text", PLAYLOG_MESSAGE_TEXT_MAX, &text) ||
+        !decode_time(item, "created", &row.message_row.sent))
+        return false;
+    put_span(&decoded->texts.pairs, row.message_row.id);
+    put_span(&decoded->texts.pairs, text);
+    decoded_add(decoded, row, sender);
+    return true;
+}
+
+static bool has_word(const struct json *object, const char *name, const char *word)
+{
+    struct span text;
+    return json_get_string(json_member(object, name), &text) && span_equal(text, span_of(word));
+}
+
+static bool decode_invitation(const struct json *item, const struct json *parent,
+                              struct decoded *decoded)
+{
+    (void)parent;
+    struct event row = {.type = EVENT_invitation_row};
+    struct invitation_row_event *it = &row.invitation_row;
+    struct span sender;
+    bool is_valid =
+        json_member(item, "party")
+            ? decode_id(item, "party", &it->id) && decode_count(item, "members", &it->members)
+            : decode_id(item, "invite", &it->id) && decode_id(item, "session", &it->match);
+    if (!is_valid || !decode_gamertag(item, "senderGamertag", &sender) ||
+        !decode_time(item, "created", &it->sent))
+        return false;
+    it->is_ranked = has_word(item, "kind", "ranked");
+    it->is_accepted = has_word(item, "status", "accepted");
+    decoded_add(decoded, row, sender);
+    return true;
+}
+
+static bool decode_achievement(const struct json *item, const struct json *parent,
+                               struct decoded *decoded)
+{
+    (void)parent;
+    struct event row = {.type = EVENT_achievement_row};
+    struct achievement_row_event *it = &row.achievement_row;
+    it->hidden = !decode_flag(item, "display");
+    if (!decode_text(item, "key", LONG_TEXT_MAX, &it->key) || !is_identifier(it->key) ||
+        !decode_count(item, "score", &it->score) || !decode_picture(item, &it->picture) ||
+        !decode_text(item, "name", LONG_TEXT_MAX, &it->name) ||
+        !decode_text(item, "description", LONG_TEXT_MAX, &it->description) ||
+        !decode_text(item, "howToEarn", LONG_TEXT_MAX, &it->how_to_earn) ||
+        !json_get_plain_int(json_member(item, "earnedTicks"), &it->earned) || it->earned < 0 ||
+        it->earned > PLAYLOG_TICKS_MAX)
+        return false;
+    decoded_add(decoded, row, (struct span){0});
+    return true;
+}
+
+static bool decode_board(const struct json *item, const struct json *parent,
+                         struct decoded *decoded)
+{
+    (void)parent;
+    struct event row = {.type = EVENT_board_row};
+    struct board_row_event *it = &row.board_row;
+    int64_t mode = 0;
+    if (!decode_text(item, "key", LONG_TEXT_MAX, &it->board) ||
+        !decode_count(item, "entries", &it->total) ||
+        !json_get_plain_int(json_member(item, "mode"), &mode) || mode < INT32_MIN ||
+        mode > INT32_MAX)
+        return false;
+    it->mode = (int32_t)mode;
+    decoded_add(decoded, row, (struct span){0});
+    return true;
+}
+
+static bool decode_columns(const struct json *object, struct buffer *encoded)
+{
+    playlog_column columns[COLUMNS_MAX];
+    struct stream_bytes streams[COLUMNS_MAX];
+    uint32_t count = 0;
+    if (!json_is(object, JSON_OBJECT) || object->count > COLUMNS_MAX) return false;
+    for (const struct json *member = object->first; member; member = member->next, count++) {
+        int type = word_of(member, "type", &wire_column_words);
+        if (type < 0 || !is_identifier(member->name)) return false;
+        columns[count] =
+            (playlog_column){.name = member->name.data, .type = (playlog_column_type)type};
+        if (column_value_from_json(json_member(member, "value"), &columns[count], &streams[count]))
+            return false;
+    }
+    return columns_encode(columns, count, encoded) == PLAYLOG_OK;
+}
+
+static bool decode_rank(const struct json *item, const struct json *parent, struct decoded *decoded)
+{
+    (void)parent;
+    struct event row = {.type = EVENT_rank_row};
+    struct span gamertag;
+    struct buffer columns = {0};
+    bool is_valid = decode_gamertag(item, "gamertag", &gamertag) &&
+                    decode_count(item, "rank", &row.rank_row.rank) &&
+                    json_get_plain_int(json_member(item, "rating"), &row.rank_row.rating) &&
+                    decode_columns(json_member(item, "columns"), &columns);
+    row.rank_row.columns = buffer_span(&columns);
+    if (is_valid) decoded_add(decoded, row, gamertag);
+    buffer_free(&columns);
+    return is_valid;
+}
+
+static bool decode_page(const struct json *result, struct decoded *decoded)
+{
+    struct event head = {.type = EVENT_board_row};
+    if (!decode_count(result, "start", &head.board_row.start) ||
+        !decode_count(result, "total", &head.board_row.total))
+        return false;
+    decoded_add(decoded, head, (struct span){0});
+    return decode_list(result, "entries", decode_rank, decoded);
+}
+
+/* A page that adds nothing is the last, whatever it claims. */
+static bool decode_paged(const struct json *result, const char *name, item_decoder *decode,
+                         struct decoded *decoded)
+{
+    uint32_t earlier = decoded->count;
+    uint32_t total = 0;
+    if (!decode_list(result, name, decode, decoded)) return false;
+    bool has_more = decode_flag(result, "more") ||
+                    (decode_count(result, "total", &total) && decoded->count < total);
+    decoded->next_start = has_more && decoded->count > earlier ? decoded->count : 0;
+    return true;
+}
+
+static bool decode_party(const struct json *result, struct decoded *decoded)
+{
+    const struct json *party = json_member(result, "party");
+    if (!json_is(party, JSON_NULL) && !decode_list(party, "members", decode_friend, decoded))
+        return false;
+    return decode_list(result, "invitations", decode_invitation, decoded);
+}
+
+bool decode_result(enum service_call request, const struct json *result, struct decoded *decoded)
+{
+    switch (request) {
+    case CALL_FIND_GAMER:
+    case CALL_GET_PROFILE:
+        return decode_profile(result, decoded);
+    case CALL_GET_PRIVILEGES:
+        return decode_privileges(result, decoded);
+    case CALL_GET_FRIENDS:
+        return decode_list(result, "friends", decode_friend, decoded);
+    case CALL_GET_BLOCKED:
+        return decode_list(result, "blocked", decode_blocked, decoded);
+    case CALL_GET_MESSAGES:
+        return decode_paged(result, "messages", decode_message, decoded);
+    case CALL_GET_INVITATIONS:
+        return decode_paged(result, "invites", decode_invitation, decoded);
+    case CALL_ACCEPT_INVITATION:
+    case CALL_ASK_TO_JOIN:
+        return decode_invitation(result, NULL, decoded);
+    case CALL_GET_PARTY:
+        return decode_party(result, decoded);
+    case CALL_GET_ACHIEVEMENTS:
+        return decode_list(result, "achievements", decode_achievement, decoded);
+    case CALL_LIST_BOARDS:
+        return decode_list(result, "boards", decode_board, decoded);
+    case CALL_READ_BOARD:
+        return decode_page(result, decoded);
+    default:
+        return true;
+    }
+}

@@ -1,0 +1,290 @@
+/* Requests on their way, and the update that takes in what has come. */
+#include "engine/online/online.h"
+#include "io/system.h"
+
+#include <stdlib.h>
+
+enum {
+    UPDATE_NS_MAX = 250000,
+    WAIT_NS = 20000000,
+    EXCHANGES_MAX = 256,
+};
+
+/* How long a call waits for the server to answer what is safe in the outbox. */
+#define RECEIPT_PATIENCE_NS (5 * SECOND_NS)
+#define CLOSING_PATIENCE_NS (2 * SECOND_NS)
+
+playlog_result online_open(playlog_client *client, const struct configuration *configuration,
+                           bool restores)
+{
+    struct online *online = client->online = calloc(1, sizeof *online);
+    if (!online) return fail_no_memory(&client->error);
+    online->restores = restores;
+    put_span(&online->scope, span_of(configuration->endpoint));
+    put_span(&online->scope, span_of(configuration->game_id));
+    if (online->scope.failed) return fail_no_memory(&client->error);
+    return line_open(configuration, &online->line, &client->error);
+}
+
+void online_free(struct online *online)
+{
+    if (!online) return;
+    line_close(online->line);
+    for (uint32_t player = 0; player < PLAYLOG_PLAYERS_MAX; player++) {
+        courier_stop(&online->links[player].courier);
+        buffer_free(&online->links[player].texts.pairs);
+    }
+    for (uint32_t i = 0; i < online->exchanges.count; i++)
+        decoded_free(&online->exchanges.items[i].decoded);
+    free(online->exchanges.items);
+    buffer_free(&online->scope);
+    buffer_free(&online->arguments);
+    free(online);
+}
+
+struct link *link_of(const playlog_client *client, uint32_t seat)
+{
+    for (uint32_t player = 0; client->online && seat != 0 && player < PLAYLOG_PLAYERS_MAX;
+         player++) {
+        if (client->online->links[player].seat == seat) return &client->online->links[player];
+    }
+    return NULL;
+}
+
+struct json_writer *online_arguments(playlog_client *client)
+{
+    struct online *online = client->online;
+    buffer_rewind(&online->arguments, 0);
+    online->json = json_writer_of(&online->arguments, JSON_COMPACT);
+    json_begin_object(&online->json);
+    return &online->json;
+}
+
+playlog_result online_make_room(playlog_client *client)
+{
+    if (client->online->exchanges.count >= EXCHANGES_MAX)
+        return fail(&client->error, PLAYLOG_QUEUE_FULL,
+                    "%d calls are waiting for the server; call playlog_update and try again",
+                    EXCHANGES_MAX);
+    return array_reserve(&client->online->exchanges, 1) ? PLAYLOG_OK
+                                                        : fail_no_memory(&client->error);
+}
+
+struct exchange *online_add(playlog_client *client, struct exchange exchange)
+{
+    struct online *online = client->online;
+    if (!array_reserve(&online->exchanges, 1)) return NULL;
+    exchange.tag = ++online->last_tag;
+    array_push(&online->exchanges, exchange);
+    return &online->exchanges.items[online->exchanges.count - 1];
+}
+
+void online_sent(playlog_client *client, struct exchange *exchange, bool is_sent)
+{
+    if (is_sent) return;
+    exchange->unsent = exchange->seat != 0 && !link_of(client, exchange->seat) ? PLAYLOG_SIGNED_OUT
+                                                                               : PLAYLOG_NO_MEMORY;
+    client->online->has_unsent = true;
+}
+
+bool online_send(playlog_client *client, struct exchange exchange, struct line_request request)
+{
+    struct online *online = client->online;
+    struct exchange *added = online_add(client, exchange);
+    if (!added) return false;
+    const struct link *link = link_of(client, exchange.seat);
+    json_end_object(&online->json);
+    request.tag = added->tag;
+    request.account = link ? link->account : 0;
+    request.arguments = buffer_span(&online->arguments);
+    online_sent(client, added,
+                link && !online->arguments.failed && line_send(online->line, &request));
+    return true;
+}
+
+playlog_result online_submit(playlog_client *client, struct input *input)
+{
+    struct session *session = &client->session;
+    if (!session->remote->is_arriving) {
+        client_read_clock(client);
+        TRY(session_submit(session, &(struct input){.event.type = EVENT_arrival}).result);
+    }
+    return session_submit(session, input).result;
+}
+
+playlog_result online_submit_about(playlog_client *client, uint32_t seat, struct event event)
+{
+    const struct session *session = &client->session;
+    struct input input = {event, names_get(&session->people, session_seat(session, seat)->person)};
+    event_set_gamer(&input.event, session_gamer(session, input.gamertag));
+    return online_submit(client, &input);
+}
+
+playlog_result outcome_of(const struct news *news)
+{
+    static const playlog_result outcomes[CODE_COUNT] = {
+        [CODE_UNKNOWN_OPERATION] = PLAYLOG_NOT_AVAILABLE,
+        [CODE_UNKNOWN_TITLE] = PLAYLOG_NOT_AVAILABLE,
+        [CODE_UPDATE_REQUIRED] = PLAYLOG_UPDATE_REQUIRED,
+        [CODE_INVALID_ARGUMENT] = PLAYLOG_INVALID_ARGUMENT,
+        [CODE_LIMIT_EXCEEDED] = PLAYLOG_LIMIT_EXCEEDED,
+        [CODE_RATE_LIMITED] = PLAYLOG_RATE_LIMITED,
+        [CODE_AUTHENTICATION_FAILED] = PLAYLOG_AUTHENTICATION_FAILED,
+        [CODE_UNAUTHENTICATED] = PLAYLOG_SIGNED_OUT,
+        [CODE_NOT_AUTHORIZED] = PLAYLOG_NO_PRIVILEGE,
+        [CODE_NOT_FOUND] = PLAYLOG_NOT_FOUND,
+        [CODE_INVALID_STATE] = PLAYLOG_INVALID_OPERATION,
+        [CODE_CONFLICT] = PLAYLOG_INVALID_OPERATION,
+        [CODE_NOT_SUPPORTED] = PLAYLOG_NOT_SUPPORTED,
+        [CODE_SESSION_FULL] = PLAYLOG_MATCH_FULL,
+        [CODE_REMOVED_BY_HOST] = PLAYLOG_REMOVED_BY_HOST,
+    };
+    if (news->failure.result != PLAYLOG_OK || news->code == CODE_OK) return news->failure.result;
+    return outcomes[news->code] != PLAYLOG_OK ? outcomes[news->code] : PLAYLOG_NETWORK;
+}
+
+/* It leaves the table first, so that its taker may send others. */
+static void end_exchange(playlog_client *client, uint32_t place, const struct news *news)
+{
+    struct online *online = client->online;
+    struct exchange *items = online->exchanges.items;
+    struct exchange exchange = items[place];
+    memmove(&items[place], &items[place + 1], (--online->exchanges.count - place) * sizeof *items);
+    if (news->failure.result != PLAYLOG_OK) online->failure = news->failure;
+    exchange.take(client, &exchange, news);
+    decoded_free(&exchange.decoded);
+}
+
+static void fail_exchange(playlog_client *client, uint32_t place, playlog_result result,
+                          const char *cause)
+{
+    struct news news = {.kind = NEWS_REPLY};
+    error_format(&news.failure, result, "%s", cause);
+    end_exchange(client, place, &news);
+}
+
+static void fail_unsent(playlog_client *client)
+{
+    struct online *online = client->online;
+    online->has_unsent = false;
+    uint64_t last = online->last_tag;
+    for (uint32_t place = 0;
+         place < online->exchanges.count && online->exchanges.items[place].tag <= last;) {
+        playlog_result result = online->exchanges.items[place].unsent;
+        if (result == PLAYLOG_OK)
+            place++;
+        else
+            fail_exchange(client, place, result,
+                          result == PLAYLOG_NO_MEMORY ? "out of memory"
+                                                      : "the gamer has signed out");
+    }
+}
+
+static void take_news(playlog_client *client, const struct news *news)
+{
+    struct online *online = client->online;
+    bool ends_exchange = news->kind == NEWS_REPLY || news->kind == NEWS_SIGNED_IN;
+    for (uint32_t place = 0; ends_exchange && place < online->exchanges.count; place++) {
+        if (online->exchanges.items[place].tag != news->tag) continue;
+        end_exchange(client, place, news);
+        return;
+    }
+    accounts_take_news(client, news);
+}
+
+static void consider_postponing(playlog_client *client, bool must)
+{
+    struct online *online = client->online;
+    const struct session *session = &client->session;
+    if (session->remote->posted.count == 0) {
+        online->posted_since_ns = 0;
+        return;
+    }
+    if (online->posted_since_ns == 0) online->posted_since_ns = online->now_ns;
+    bool is_any_working = false;
+    for (uint32_t player = 0; player < PLAYLOG_PLAYERS_MAX; player++)
+        is_any_working |= courier_is_working(client, &online->links[player]);
+    look_again_at(online, online->posted_since_ns + RECEIPT_PATIENCE_NS);
+    if (!must && is_any_working && online->now_ns - online->posted_since_ns < RECEIPT_PATIENCE_NS)
+        return;
+    online_submit(client, &(struct input){.event.type = EVENT_postponement});
+    online->posted_since_ns = 0;
+}
+
+static void look(playlog_client *client)
+{
+    struct online *online = client->online;
+    online->next_look_ns = INT64_MAX;
+    if (online->restores) accounts_restore(client);
+    for (uint32_t player = 0; player < PLAYLOG_PLAYERS_MAX; player++) {
+        struct link *link = &online->links[player];
+        if (link->seat == 0) continue;
+        courier_look(client, link);
+        watch_look(client, link);
+    }
+    consider_postponing(client, false);
+}
+
+/* False if memory is too short for that, and nothing more can arrive for now. */
+static bool deliver(playlog_client *client)
+{
+    if (client->session.remote->is_arriving) client_deliver(client);
+    return !client->session.remote->is_arriving;
+}
+
+void online_update(playlog_client *client)
+{
+    struct online *online = client->online;
+    online->now_ns = clock_steady_ns();
+    if (online->has_unsent) fail_unsent(client);
+    for (struct news *news;
+         deliver(client) && line_has_news(online->line) && (news = line_take(online->line));) {
+        take_news(client, news);
+        news_free(news);
+        online->next_look_ns = 0;
+        if (clock_steady_ns() - online->now_ns > UPDATE_NS_MAX) break;
+    }
+    if (online->now_ns >= online->next_look_ns || online->seen_sequence != client->session.sequence)
+        look(client);
+    deliver(client);
+    online->seen_sequence = client->session.sequence;
+}
+
+void online_wait(playlog_client *client)
+{
+    struct online *online = client->online;
+    bool has_work = online->has_unsent || online->seen_sequence != client->session.sequence;
+    if (!has_work) line_wait(online->line, WAIT_NS);
+}
+
+static bool expects_more(const playlog_client *client)
+{
+    const struct online *online = client->online;
+    bool expects = false;
+    for (uint32_t i = 0; i < online->exchanges.count; i++)
+        expects |= online->exchanges.items[i].call != 0;
+    for (uint32_t player = 0; player < PLAYLOG_PLAYERS_MAX; player++)
+        expects |= courier_is_working(client, &online->links[player]);
+    return expects;
+}
+
+void online_finish(playlog_client *client)
+{
+    struct online *online = client->online;
+    if (online->closes_ns == 0) online->closes_ns = clock_steady_ns() + CLOSING_PATIENCE_NS;
+    online->restores = false;
+    while (expects_more(client) && clock_steady_ns() < online->closes_ns &&
+           client_pump_live(client) == PLAYLOG_OK)
+        continue;
+    uint64_t last = online->last_tag;
+    for (uint32_t place = 0;
+         place < online->exchanges.count && online->exchanges.items[place].tag <= last;) {
+        if (online->exchanges.items[place].call == 0)
+            place++;
+        else
+            fail_exchange(client, place, PLAYLOG_NETWORK,
+                          "the client was closed before the server had answered");
+    }
+    consider_postponing(client, true);
+    deliver(client);
+}

@@ -1,0 +1,262 @@
+/* The session's calls as operations of the protocol, and their results as answers. */
+#include "engine/online/online.h"
+#include "engine/replay/steps.h"
+
+enum {
+    PAGE_ROWS = 32
+};
+
+#define NO_LIST CALL_COUNT
+
+static const struct request_kind {
+    const char *operation;
+    const char *capability;
+    enum service_call changes; /* the list that is read before it completes */
+} kinds[CALL_COUNT] = {
+    [CALL_GET_FRIENDS] = {"friends.list", "friends", NO_LIST},
+    [CALL_FIND_GAMER] = {"gamer.lookup", "identity", NO_LIST},
+    [CALL_GET_PROFILE] = {"profile.get", "identity", NO_LIST},
+    [CALL_GET_ACHIEVEMENTS] = {"achievements.list", "achievements", NO_LIST},
+    [CALL_LIST_BOARDS] = {"leaderboards.list", "leaderboard-list", NO_LIST},
+    [CALL_READ_BOARD] = {"leaderboards.read", "leaderboard-reads", NO_LIST},
+    [CALL_GET_BLOCKED] = {"privacy.list", "privacy", NO_LIST},
+    [CALL_GET_MESSAGES] = {"messages.list", "messages", NO_LIST},
+    [CALL_GET_INVITATIONS] = {"invites.list", "session-invitations", NO_LIST},
+    [CALL_GET_PARTY] = {"parties.get", "parties", NO_LIST},
+    [CALL_ADD_FRIEND] = {"friends.add", "friend-requests", CALL_GET_FRIENDS},
+    [CALL_REMOVE_FRIEND] = {"friends.remove", "friend-requests", CALL_GET_FRIENDS},
+    [CALL_BLOCK] = {"privacy.block", "privacy", CALL_GET_BLOCKED},
+    [CALL_UNBLOCK] = {"privacy.unblock", "privacy", CALL_GET_BLOCKED},
+    [CALL_REVIEW] = {"reviews.submit", "player-reviews", NO_LIST},
+    [CALL_SEND_MESSAGE] = {"messages.send", "messages", NO_LIST},
+    [CALL_READ_MESSAGE] = {"messages.read", "messages", CALL_GET_MESSAGES},
+    [CALL_DELETE_MESSAGE] = {"messages.delete", "messages", CALL_GET_MESSAGES},
+    [CALL_INVITE_TO_PARTY] = {"parties.invite", "parties", CALL_GET_PARTY},
+    [CALL_JOIN_PARTY] = {"parties.accept", "parties", CALL_GET_PARTY},
+    [CALL_DECLINE_PARTY] = {"parties.decline", "parties", CALL_GET_PARTY},
+    [CALL_LEAVE_PARTY] = {"parties.leave", "parties", CALL_GET_PARTY},
+    [CALL_SET_STATUS] = {"presence.status", "presence-status", NO_LIST},
+    [CALL_SET_ZONE] = {"profile.setGamerZone", "gamer-zone", CALL_GET_PROFILE},
+    [CALL_SEND_INVITATION] = {"invites.send", "session-invitations", NO_LIST},
+    [CALL_ACCEPT_INVITATION] = {"invites.accept", "session-invitations", NO_LIST},
+    [CALL_DISMISS_INVITATION] = {"invites.dismiss", "session-invitations", CALL_GET_INVITATIONS},
+    [CALL_ASK_TO_JOIN] = {"invites.joinFriend", "join-friend", NO_LIST},
+};
+
+static bool submit_rows(playlog_client *client, const struct decoded *rows)
+{
+    for (size_t offset = 0; offset < rows->rows.size;) {
+        struct input row = input_next(&rows->rows, &offset);
+        if (row.gamertag.size > 0)
+            event_set_gamer(&row.event, session_gamer(&client->session, row.gamertag));
+        if (online_submit(client, &row) != PLAYLOG_OK) return false;
+    }
+    return true;
+}
+
+static void take_late_answer(playlog_client *client, struct exchange *exchange,
+                             const struct news *news)
+{
+    online_answer(client,
+                  (struct answer_event){exchange->seat, exchange->request, exchange->call,
+                                        .outcome = outcome_of(news)},
+                  NULL);
+}
+
+/* A call whose answer could not be recorded must still complete. */
+static void answer_later(playlog_client *client, const struct answer_event *answer)
+{
+    struct exchange *late = online_add(client, (struct exchange){0, take_late_answer, answer->seat,
+                                                                 (enum service_call)answer->request,
+                                                                 .call = answer->call});
+    if (late) online_sent(client, late, false);
+}
+
+void online_answer(playlog_client *client, struct answer_event answer, const struct decoded *rows)
+{
+    struct link *link = link_of(client, answer.seat);
+    struct digest digest = {{0}};
+    if (link && rows) {
+        digest = digest_of(buffer_span(&rows->rows));
+        answer.has_rows = !digest_equal(&digest, &link->answered[answer.request]);
+    }
+    if (answer.has_rows && !submit_rows(client, rows))
+        answer = (struct answer_event){answer.seat, answer.request, answer.call,
+                                       .outcome = PLAYLOG_NO_MEMORY};
+
+    /* A poll that finds nothing new is no event. */
+    const struct latest *latest =
+        remote_latest(&client->session, answer.seat, (enum service_call)answer.request);
+    if (answer.call == 0 && !answer.has_rows &&
+        (!link || latest->has_come || latest->outcome == answer.outcome))
+        return;
+    playlog_result result =
+        online_submit(client, &(struct input){.event = {.type = EVENT_answer, .answer = answer}});
+    if (result == PLAYLOG_OK && link && answer.has_rows) link->answered[answer.request] = digest;
+    if (result != PLAYLOG_OK && answer.call != 0) answer_later(client, &answer);
+    client_deliver(client);
+}
+
+void online_volunteer(playlog_client *client, uint32_t seat, enum service_call request,
+                      const struct json *result)
+{
+    struct decoded rows = {0};
+    if (decode_result(request, result, &rows) && !rows.rows.failed)
+        online_answer(client, (struct answer_event){.seat = seat, .request = request}, &rows);
+    decoded_free(&rows);
+}
+
+static playlog_result decode(playlog_client *client, struct exchange *exchange,
+                             const struct news *news)
+{
+    struct decoded *decoded = &exchange->decoded;
+    TRY(outcome_of(news));
+    if (!link_of(client, exchange->seat)) return PLAYLOG_SIGNED_OUT;
+    if (!decode_result(exchange->request, news->result, decoded))
+        return fail(&client->online->failure, PLAYLOG_NETWORK,
+                    "the server's answer to %s is malformed", kinds[exchange->request].operation);
+    return decoded->rows.failed || decoded->texts.pairs.failed ? PLAYLOG_NO_MEMORY : PLAYLOG_OK;
+}
+
+static bool send_exchange(playlog_client *client, struct exchange exchange)
+{
+    const struct request_kind *kind = &kinds[exchange.request];
+    return online_send(
+        client, exchange,
+        (struct line_request){.operation = kind->operation, .capability = kind->capability});
+}
+
+static bool send_list_request(playlog_client *client, struct exchange exchange)
+{
+    struct json_writer *json = online_arguments(client);
+    if (exchange.request == CALL_GET_PROFILE)
+        json_put_text(json_key(json, "gamertag"),
+                      session_seat(&client->session, exchange.seat)->gamertag);
+    if (exchange.request == CALL_GET_MESSAGES || exchange.request == CALL_GET_INVITATIONS) {
+        json_put_uint(json_key(json, "start"), exchange.decoded.next_start);
+        json_put_uint(json_key(json, "limit"), PAGE_ROWS);
+    }
+    return send_exchange(client, exchange);
+}
+
+static void keep_texts(struct link *link, struct decoded *decoded)
+{
+    struct message_texts earlier = link->texts;
+    link->texts = decoded->texts;
+    decoded->texts = earlier;
+}
+
+static void take_list(playlog_client *client, struct exchange *exchange, const struct news *news)
+{
+    struct link *link = link_of(client, exchange->seat);
+    playlog_result outcome = decode(client, exchange, news);
+    /* The exchange has just left the table, so there is room for it. */
+    if (outcome == PLAYLOG_OK && exchange->decoded.next_start > 0 &&
+        send_list_request(client, *exchange)) {
+        exchange->decoded = (struct decoded){0};
+        return;
+    }
+    bool is_own = exchange->follows == exchange->request;
+    struct answer_event answer = {exchange->seat, exchange->request, is_own ? exchange->call : 0,
+                                  outcome, .code = news->code};
+    /* A read that has been overtaken by a later one must not undo it. */
+    bool is_newest = outcome == PLAYLOG_OK &&
+                     (uint64_t)exchange->number > link->answered_tags[exchange->request];
+    if (is_newest) link->answered_tags[exchange->request] = (uint64_t)exchange->number;
+    if (is_newest && exchange->request == CALL_GET_MESSAGES) keep_texts(link, &exchange->decoded);
+    /* Without the server, what the store has of an account's achievements is still an answer. */
+    if (exchange->request == CALL_GET_ACHIEVEMENTS && outcome == PLAYLOG_NETWORK)
+        answer.outcome = PLAYLOG_OK;
+    if (link) watch_rest(client->online, link, exchange->request, outcome);
+
+    online_answer(client, answer, is_newest ? &exchange->decoded : NULL);
+    if (is_newest && exchange->request == CALL_GET_ACHIEVEMENTS &&
+        (uint64_t)exchange->number > link->courier.last_tag)
+        mirror_awards(client, exchange->seat);
+    if (!is_own)
+        online_answer(
+            client,
+            (struct answer_event){exchange->seat, exchange->follows, .call = exchange->call}, NULL);
+}
+
+static void read_list_after(playlog_client *client, uint32_t seat, enum service_call list,
+                            enum service_call follows, uint64_t call)
+{
+    struct exchange exchange = {
+        0, take_list, seat, list, call, follows, .number = (int64_t)client->online->last_tag + 1};
+    struct link *link = link_of(client, seat);
+    if (send_list_request(client, exchange) && link) link->polls_ns[list] = UNDER_WAY;
+}
+
+void online_read_list(playlog_client *client, uint32_t seat, enum service_call list, uint64_t call)
+{
+    read_list_after(client, seat, list, list, call);
+}
+
+static void take_result(playlog_client *client, struct exchange *exchange, const struct news *news)
+{
+    playlog_result outcome = decode(client, exchange, news);
+    enum service_call changed = kinds[exchange->request].changes;
+    if (outcome == PLAYLOG_OK && exchange->request == CALL_BLOCK)
+        watch_hurry(client->online, link_of(client, exchange->seat), CALL_GET_FRIENDS);
+    if (outcome == PLAYLOG_OK && changed != NO_LIST) {
+        read_list_after(client, exchange->seat, changed, exchange->request, exchange->call);
+        return;
+    }
+    struct answer_event answer = {exchange->seat, exchange->request, exchange->call, outcome,
+                                  .code = news->code};
+    online_answer(client, answer, outcome == PLAYLOG_OK ? &exchange->decoded : NULL);
+}
+
+void online_ask(playlog_client *client, uint32_t seat, enum service_call request, uint64_t call)
+{
+    send_exchange(client, (struct exchange){0, take_result, seat, request, .call = call});
+}
+
+static void put_listed_gamers(playlog_client *client, const playlog_query *query,
+                              struct json_writer *json)
+{
+    const struct session *session = &client->session;
+    json_begin_array(json_key(json, "gamers"));
+    for (uint32_t i = 0; i < query->gamertag_count; i++)
+        json_put_text(json, query->gamertags[i]);
+    for (uint32_t player = 0;
+         query->scope == PLAYLOG_SCOPE_SIGNED_IN && player < PLAYLOG_PLAYERS_MAX; player++) {
+        const struct seat *seat = session_seat(session, session->players[player]);
+        if (seat_is_account(seat)) json_put_text(json, seat->gamertag);
+    }
+    json_end_array(json);
+}
+
+void online_read_board(playlog_client *client, uint32_t seat, enum service_call request,
+                       const playlog_query *query, uint64_t call)
+{
+    struct json_writer *json = online_arguments(client);
+    json_put_text(json_key(json, "key"), query->board);
+    json_put_int(json_key(json, "mode"), query->mode);
+    json_put_uint(json_key(json, "start"), query->start);
+    json_put_uint(json_key(json, "size"), query->page_size);
+    if (query->around) json_put_text(json_key(json, "pivot"), query->around);
+    if (query->scope != PLAYLOG_SCOPE_EVERYONE) put_listed_gamers(client, query, json);
+    online_ask(client, seat, request, call);
+}
+
+static void take_picture(playlog_client *client, struct exchange *exchange, const struct news *news)
+{
+    client->online->picture = buffer_span(&news->bytes);
+    online_answer(client,
+                  (struct answer_event){exchange->seat, CALL_GET_PICTURE, exchange->call,
+                                        outcome_of(news), .code = news->code},
+                  NULL);
+    client->online->picture = (struct span){0};
+}
+
+void online_fetch(playlog_client *client, uint32_t seat, struct span hash, uint64_t call)
+{
+    struct exchange *exchange =
+        online_add(client, (struct exchange){0, take_picture, seat, .call = call});
+    if (exchange)
+        online_sent(
+            client, exchange,
+            line_fetch(client->online->line, exchange->tag, link_of(client, seat)->account, hash));
+}

@@ -1,0 +1,260 @@
+#include "engine/session/remote.h"
+
+#include "engine/session/pending.h"
+#include "events/remote_names.h"
+
+#include <stdlib.h>
+
+static void forget_answers(struct remote *remote, uint32_t player)
+{
+    for (enum service_call request = 0; request < CALL_COUNT; request++) {
+        buffer_free(&remote->latest[player][request].rows.bytes);
+        remote->latest[player][request] = (struct latest){0};
+    }
+}
+
+void remote_free(struct remote *remote)
+{
+    if (!remote) return;
+    for (uint32_t player = 0; player < PLAYLOG_PLAYERS_MAX; player++)
+        forget_answers(remote, player);
+    buffer_free(&remote->incoming.bytes);
+    buffer_free(&remote->replaced.bytes);
+    free(remote->posted.items);
+    free(remote);
+}
+
+static struct latest *latest_of(const struct session *session, uint32_t number, uint32_t request)
+{
+    const struct seat *seat = session_seat(session, number);
+    if (!seat_is_account(seat) || !seat->is_signed_in || request >= CALL_COUNT) return NULL;
+    return &session->remote->latest[seat->player][request];
+}
+
+const struct latest *remote_latest(const struct session *session, uint32_t seat,
+                                   enum service_call request)
+{
+    static const struct latest none;
+    const struct latest *latest = latest_of(session, seat, request);
+    return latest ? latest : &none;
+}
+
+struct span row_gamertag(const struct session *session, const struct event *row)
+{
+    return shown_gamertag(names_get(&session->people, event_gamer(row)));
+}
+
+uint32_t remote_first_account(const struct session *session)
+{
+    for (uint32_t player = 0; player < PLAYLOG_PLAYERS_MAX; player++) {
+        if (seat_is_account(session_seat(session, session->players[player])))
+            return session->players[player];
+    }
+    return 0;
+}
+
+uint32_t remote_find_account(const struct session *session, struct span gamertag)
+{
+    for (uint32_t player = 0; player < PLAYLOG_PLAYERS_MAX; player++) {
+        const struct seat *seat = session_seat(session, session->players[player]);
+        if (seat_is_account(seat) && span_equal_ignoring_case(span_of(seat->gamertag), gamertag))
+            return session->players[player];
+    }
+    return 0;
+}
+
+/* No account's gamertag has a space. */
+uint32_t remote_sponsor(const struct session *session, struct span name)
+{
+    size_t space = span_find(name, span_of(" "));
+    if (!is_stranger_name(name) || space == SIZE_MAX) return 0;
+    return remote_find_account(session, (struct span){name.data, space});
+}
+
+uint32_t next_to_sign_out(const struct session *session, uint32_t seat)
+{
+    if (!session_seat(session, seat)->is_signed_in) return 0;
+    for (uint32_t player = 0; player < PLAYLOG_PLAYERS_MAX; player++) {
+        const struct seat *other = session_seat(session, session->players[player]);
+        if (other && remote_sponsor(session, names_get(&session->people, other->person)) == seat)
+            return session->players[player];
+    }
+    return seat;
+}
+
+static playlog_privilege_setting setting_of(uint32_t recorded)
+{
+    return recorded <= PLAYLOG_EVERYONE ? (playlog_privilege_setting)recorded : PLAYLOG_BLOCKED;
+}
+
+/* Until the server has spoken an account may do nothing, as it may be a child's. */
+static playlog_privileges account_privileges(const struct session *session, uint32_t seat)
+{
+    struct event row;
+    struct decoder rows = remote_rows(session, seat, CALL_GET_PRIVILEGES);
+    if (!decoder_next(&rows, &row) || row.type != EVENT_privileges_row)
+        return (playlog_privileges){0};
+    const struct privileges_row_event *it = &row.privileges_row;
+    return (playlog_privileges){
+        .communication = setting_of(it->communication),
+        .profile_viewing = setting_of(it->profile_viewing),
+        .user_created_content = setting_of(it->user_content),
+        .online_sessions = it->online_sessions && !session_is_trial(session),
+        .purchase_content = it->purchase,
+        .trade_content = it->trade,
+        .premium_content = it->premium,
+    };
+}
+
+playlog_privileges seat_privileges(const struct session *session, uint32_t seat)
+{
+    static const playlog_privileges local = {
+        .communication = PLAYLOG_EVERYONE,
+        .profile_viewing = PLAYLOG_EVERYONE,
+        .user_created_content = PLAYLOG_EVERYONE,
+        .trade_content = true,
+        .premium_content = true,
+    };
+    const struct seat *taken = session_seat(session, seat);
+    if (taken->kind == SEAT_PROFILE) return local;
+    if (taken->kind == SEAT_ACCOUNT) return account_privileges(session, seat);
+    playlog_privileges borrowed = account_privileges(
+        session, remote_sponsor(session, names_get(&session->people, taken->person)));
+    borrowed.online_sessions = false;
+    borrowed.purchase_content = false;
+    return borrowed;
+}
+
+static playlog_result decide_sign_in(const struct session *session, int32_t wanted)
+{
+    if (wanted < -1 || wanted >= PLAYLOG_PLAYERS_MAX) return PLAYLOG_OUT_OF_RANGE;
+    return session->remote ? PLAYLOG_OK : PLAYLOG_NOT_AVAILABLE;
+}
+
+playlog_result remote_decide(const struct session *session, struct event *event)
+{
+    if (event->type == EVENT_account_sign_in)
+        return decide_sign_in(session, event->account_sign_in.wanted_player);
+    if ((event->type == EVENT_going_online) == (session->remote != NULL))
+        return PLAYLOG_INVALID_OPERATION;
+    if (event->type == EVENT_arrival) event->arrival.turn = session->turn;
+    if (event->type == EVENT_postponement)
+        event->postponement.calls = session->remote->posted.count;
+    return PLAYLOG_OK;
+}
+
+static bool is_row(const struct event *event)
+{
+#define ROW_CASE(tag, name, origin, scope, fields) case EVENT_##name:
+    switch (event->type) {
+        ROW_EVENTS(ROW_CASE, UNUSED_FIELD)
+        return true;
+    default:
+        return false;
+    }
+}
+
+/* A row that then fails to be recorded is dropped with the others, by an answer that has none. */
+static bool take_row(struct session *session, const struct input *made)
+{
+    struct event row = made->event;
+    uint32_t person = event_gamer(&row) ? names_intern(&session->people, made->gamertag) : 0;
+    row.time = 0;
+    row.update = 0;
+    event_set_gamer(&row, person);
+    return (person != 0 || event_gamer(&made->event) == 0) &&
+           encoder_put(&session->remote->incoming, &row);
+}
+
+bool remote_prepare(struct session *session, const struct input *made)
+{
+    if (made->event.type == EVENT_going_online) {
+        session->remote = calloc(1, sizeof *session->remote);
+        if (session->remote) session->remote->is_reachable = true;
+        return session->remote != NULL;
+    }
+    if (is_row(&made->event)) return take_row(session, made);
+    return array_reserve(&session->notices, session->remote->posted.count + 2);
+}
+
+static bool is_social_list(uint32_t request)
+{
+    return request == CALL_GET_FRIENDS ||
+           (request >= CALL_GET_BLOCKED && request <= CALL_GET_PARTY) ||
+           request == CALL_GET_PRIVILEGES;
+}
+
+static void keep_rows(struct remote *remote, struct latest *latest)
+{
+    struct encoder spare = remote->replaced;
+    remote->replaced = latest->rows;
+    latest->rows = remote->incoming;
+    remote->incoming = spare;
+}
+
+static void fold_answer(struct session *session, const struct answer_event *it)
+{
+    struct remote *remote = session->remote;
+    struct latest *latest = latest_of(session, it->seat, it->request);
+    encoder_reset(&remote->replaced);
+    if (it->call != 0 && it->request == CALL_SIGN_IN && remote->signing_in > 0)
+        remote->signing_in--;
+    if (latest) {
+        if (it->call != 0 && latest->waiting > 0) latest->waiting--;
+        latest->outcome = it->outcome;
+        latest->code = (enum wire_code)it->code;
+        latest->has_come |= it->outcome == PLAYLOG_OK;
+        if (it->has_rows) keep_rows(remote, latest);
+    }
+    encoder_reset(&remote->incoming);
+
+    if (latest && it->has_rows && is_social_list(it->request))
+        array_push(&session->notices,
+                   (struct notice){NOTICE_SOCIAL, it->seat, {.value = it->request}});
+    struct outcome outcome = {.result = it->outcome,
+                              .value = it->outcome == PLAYLOG_OK ? it->seat : it->code};
+    if (it->call != 0)
+        array_push(&session->notices, (struct notice){NOTICE_COMPLETION, it->call, outcome});
+}
+
+static void note_call(struct session *session, const struct service_call_event *it)
+{
+    struct latest *latest = latest_of(session, it->seat, it->request);
+    if (latest) latest->waiting++;
+}
+
+void remote_fold(struct session *session, const struct event *event)
+{
+    struct remote *remote = session->remote;
+    switch (event->type) {
+    case EVENT_sign_out:
+        forget_answers(remote, session_seat(session, event->sign_out.seat)->player);
+        break;
+    case EVENT_service_call:
+        note_call(session, &event->service_call);
+        break;
+    case EVENT_account_sign_in:
+        remote->signing_in++;
+        break;
+    case EVENT_arrival:
+        remote->is_arriving = true;
+        session->has_folded_facts = true; /* So that a delivery ends it, whatever has come. */
+        break;
+    case EVENT_delivery:
+        remote->is_arriving = false;
+        break;
+    case EVENT_answer:
+        fold_answer(session, &event->answer);
+        break;
+    case EVENT_reach:
+        remote->is_reachable = event->reach.is_reachable;
+        array_push(&session->notices,
+                   (struct notice){.kind = NOTICE_CONNECTION, .subject = remote->is_reachable});
+        break;
+    case EVENT_postponement:
+        pending_postpone(session);
+        break;
+    default:
+        break;
+    }
+}

@@ -1,0 +1,157 @@
+/* What an account's server has said of people, and what it has yet to be told. */
+#include "engine/session/remote.h"
+#include "engine/views/block.h"
+#include "engine/views/views.h"
+
+struct listed {
+    const struct session *session;
+    uint32_t seat;
+    enum service_call request;
+    enum event_type type;
+    const void *(*put_item)(struct block *block, const struct listed *listed,
+                            const struct event *row);
+    const struct message_texts *texts;
+};
+
+/* The shape of every public list. */
+struct list_head {
+    uint32_t count;
+    const void *const *items;
+};
+
+_Static_assert(sizeof(struct list_head) == sizeof(playlog_friends),
+               "a list is a count and its items");
+
+static void build_list(struct block *block, const void *context)
+{
+    const struct listed *listed = context;
+    struct decoder rows = remote_rows(listed->session, listed->seat, listed->request);
+    struct list_head *head = block_take(block, 1, sizeof *head);
+    uint32_t room = remote_latest(listed->session, listed->seat, listed->request)->rows.count;
+    const void **items = block_take(block, room, sizeof(void *));
+    uint32_t count = 0;
+    for (struct event row; decoder_next(&rows, &row);) {
+        if (row.type != listed->type) continue;
+        const void *item = listed->put_item(block, listed, &row);
+        if (items) items[count++] = item;
+    }
+    if (head) *head = (struct list_head){count, items};
+}
+
+static const void *put_friend(struct block *block, const struct listed *listed,
+                              const struct event *row)
+{
+    playlog_friend it = {.flags = row->friend_row.flags,
+                         .presence_mode = (playlog_presence_mode)row->friend_row.presence_mode};
+    it.gamertag = block_text(block, row_gamertag(listed->session, row));
+    it.presence_text = block_text(block, row->friend_row.presence);
+    return block_copy(block, &it, sizeof it);
+}
+
+playlog_friends *view_people(const struct session *session, uint32_t seat,
+                             enum service_call request)
+{
+    return block_build(
+        build_list, &(struct listed){session, seat, request, EVENT_friend_row, put_friend, NULL});
+}
+
+static const void *put_message(struct block *block, const struct listed *listed,
+                               const struct event *row)
+{
+    const struct message_texts *texts = listed->texts;
+    playlog_message it = {.sent_ticks = row->message_row.sent, .is_read = row->message_row.is_read};
+    it.id = block_text(block, row->message_row.id);
+    it.sender = block_text(block, row_gamertag(listed->session, row));
+    it.text = block_text(block, message_text(texts, row->message_row.id));
+    return block_copy(block, &it, sizeof it);
+}
+
+struct span message_text(const struct message_texts *texts, struct span id)
+{
+    for (struct reader pairs = reader_of(texts ? buffer_span(&texts->pairs) : (struct span){0});
+         pairs.left > 0;) {
+        bool is_it = span_equal(get_span(&pairs), id);
+        struct span text = get_span(&pairs);
+        if (is_it) return text;
+    }
+    return span_of(PLAYLOG_MESSAGE_PLACEHOLDER);
+}
+
+playlog_messages *view_messages(const struct session *session, uint32_t seat,
+                                const struct message_texts *texts)
+{
+    return block_build(build_list, &(struct listed){session, seat, CALL_GET_MESSAGES,
+                                                    EVENT_message_row, put_message, texts});
+}
+
+static void build_profile(struct block *block, const void *context)
+{
+    const struct listed *listed = context;
+    struct event row = {.type = EVENT_profile_row};
+    struct decoder rows = remote_rows(listed->session, listed->seat, listed->request);
+    if (!decoder_next(&rows, &row) || row.type != EVENT_profile_row)
+        row = (struct event){.type = EVENT_profile_row};
+    const struct profile_row_event *it = &row.profile_row;
+
+    playlog_profile *result = block_take(block, 1, sizeof *result);
+    playlog_profile profile = {
+        .gamer_score = it->score,
+        .total_achievements = it->achievements,
+        .titles_played = it->titles,
+        .zone = it->zone <= PLAYLOG_ZONE_UNDERGROUND ? (playlog_gamer_zone)it->zone
+                                                     : PLAYLOG_ZONE_UNKNOWN,
+        .reputation = (float)it->quarter_stars / 4,
+    };
+    profile.motto = block_text(block, it->motto);
+    profile.region = block_text(block, it->region);
+    profile.gamertag = block_text(block, row_gamertag(listed->session, &row));
+    profile.picture = block_text(block, it->picture);
+    if (result) *result = profile;
+}
+
+playlog_profile *view_remote_profile(const struct session *session, uint32_t seat,
+                                     enum service_call request)
+{
+    return block_build(build_profile,
+                       &(struct listed){.session = session, .seat = seat, .request = request});
+}
+
+struct posts_of {
+    const struct outbox *outbox;
+    gamer_id gamer;
+};
+
+static void build_outbox(struct block *block, const void *context)
+{
+    const struct posts_of *of = context;
+    uint32_t count = 0;
+    for (const struct post *post = NULL; (post = outbox_next(of->outbox, of->gamer, post));)
+        count++;
+    playlog_outbox *head = block_take(block, 1, sizeof *head);
+    const playlog_queued **items = block_take(block, count, sizeof(void *));
+    if (head) *head = (playlog_outbox){count, items};
+    for (const struct post *post = NULL; (post = outbox_next(of->outbox, of->gamer, post));) {
+        playlog_queued it = {post->is_award, block_text(block, post->key), post->mode, post->rating,
+                             post->time};
+        const playlog_queued *item = block_copy(block, &it, sizeof it);
+        if (items) *items++ = item;
+    }
+}
+
+playlog_outbox *view_outbox(const struct state *stored, gamer_id gamer)
+{
+    return block_build(build_outbox, &(struct posts_of){&stored->outbox, gamer});
+}
+
+static void build_picture(struct block *block, const void *context)
+{
+    const struct span *png = context;
+    playlog_picture *picture = block_take(block, 1, sizeof *picture);
+    const void *bytes = block_text(block, *png);
+    if (picture) *picture = (playlog_picture){png->size, bytes};
+}
+
+playlog_picture *view_picture(struct span png)
+{
+    return block_build(build_picture, &png);
+}

@@ -1,0 +1,36 @@
+#include "events/remote_names.h"
+
+struct remote_name remote_name_of(struct span gamertag, struct span key)
+{
+    struct remote_name name = {{0}};
+    struct buffer text = {.data = name.text, .capacity = sizeof name.text};
+    put_bytes(&text, gamertag.data,
+              gamertag.size < SHOWN_GAMERTAG_MAX ? gamertag.size : SHOWN_GAMERTAG_MAX);
+    put_byte(&text, '@');
+    if (key.size >= ACCOUNT_KEY_DIGITS) put_bytes(&text, key.data, ACCOUNT_KEY_DIGITS);
+    return name;
+}
+
+static bool has_gamertag_before(struct span name, size_t tail)
+{
+    return name.size > tail + 1 && name.size - tail - 1 <= SHOWN_GAMERTAG_MAX &&
+           name.data[name.size - tail - 1] == '@';
+}
+
+bool is_account_name(struct span name)
+{
+    if (!has_gamertag_before(name, ACCOUNT_KEY_DIGITS)) return false;
+    return is_lower_hex(
+        (struct span){name.data + name.size - ACCOUNT_KEY_DIGITS, ACCOUNT_KEY_DIGITS});
+}
+
+bool is_stranger_name(struct span name)
+{
+    return has_gamertag_before(name, 0);
+}
+
+struct span shown_gamertag(struct span name)
+{
+    if (is_account_name(name)) return (struct span){name.data, name.size - ACCOUNT_KEY_DIGITS - 1};
+    return (struct span){name.data, name.size - is_stranger_name(name)};
+}
