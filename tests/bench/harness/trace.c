@@ -36,14 +36,43 @@ static int next_stop(pid_t copy)
     die("the traced process got signal %d", stop);
 }
 
+typedef void any_function(void);
+
+static any_function *const allocators[] = {(any_function *)malloc, (any_function *)calloc,
+                                           (any_function *)realloc, (any_function *)aligned_alloc,
+                                           (any_function *)posix_memalign};
+
 static bool is_allocator(uint64_t address)
 {
-    const uintptr_t allocators[] = {(uintptr_t)malloc, (uintptr_t)calloc, (uintptr_t)realloc,
-                                    (uintptr_t)aligned_alloc, (uintptr_t)posix_memalign};
     for (size_t i = 0; i < COUNT_OF(allocators); i++) {
-        if (address == allocators[i]) return true;
+        if (address == (uintptr_t)allocators[i]) return true;
     }
     return false;
+}
+
+static pid_t start_copy(traced_action *action, void *context, uint32_t calls)
+{
+    pid_t copy = process_fork();
+    if (copy == 0) be_traced(action, context, calls);
+    next_stop(copy);
+    return copy;
+}
+
+/* Stepping through long work takes minutes. This runs it at full speed, with no allocator left. */
+static bool runs_without_allocators(traced_action *action, void *context, uint32_t calls)
+{
+    const long illegal_instruction = -1; /* on x86, ARM and RISC-V */
+    pid_t copy = start_copy(action, context, calls);
+    for (size_t i = 0; i < COUNT_OF(allocators); i++) {
+        if (ptrace(PTRACE_POKETEXT, copy, (uintptr_t)allocators[i], illegal_instruction) != 0)
+            die("cannot change the traced process: %s", strerror(errno));
+    }
+    int status = 0;
+    bool has_finished = ptrace(PTRACE_CONT, copy, NULL, NULL) == 0 &&
+                        waitpid(copy, &status, 0) == copy && WIFSTOPPED(status) &&
+                        WSTOPSIG(status) == MARK;
+    process_kill(copy);
+    return has_finished;
 }
 
 static bool stop_counts(enum counter counter, pid_t copy)
@@ -59,9 +88,8 @@ static bool stop_counts(enum counter counter, pid_t copy)
 static int64_t count_between_marks(enum counter counter, traced_action *action, void *context,
                                    uint32_t calls)
 {
-    pid_t copy = process_fork();
-    if (copy == 0) be_traced(action, context, calls);
-    next_stop(copy);
+    if (counter == COUNT_ALLOCATIONS && runs_without_allocators(action, context, calls)) return 0;
+    pid_t copy = start_copy(action, context, calls);
     ptrace(PTRACE_SETOPTIONS, copy, NULL, (long)PTRACE_O_TRACESYSGOOD);
 
     int64_t count = 0;
