@@ -14,17 +14,42 @@ static struct pixel tinted(struct pixel texel, const uint8_t *tint)
                           share_of(texel.b, tint[2]), share_of(texel.a, tint[3])};
 }
 
-/* Most of a frame is one colour over another, so the last blend is remembered. */
+/* How many pixels from the first on are like it. */
+static uint32_t count_alike(const struct pixel *row, uint32_t count)
+{
+    enum {
+        BLOCK = 64
+    };
+    uint32_t alike = 1;
+    while (alike + BLOCK <= count && memcmp(row + alike - 1, row + alike, BLOCK * sizeof *row) == 0)
+        alike += BLOCK;
+    while (alike < count && memcmp(row, row + alike, sizeof *row) == 0)
+        alike++;
+    return alike;
+}
+
+/* Each copy doubles what is filled. */
+static void fill(struct pixel *row, uint32_t count, struct pixel pixel)
+{
+    row[0] = pixel;
+    for (uint32_t done = 1; done < count; done *= 2)
+        memcpy(row + done, row, (done < count - done ? done : count - done) * sizeof *row);
+}
+
+/* Most of a frame is one colour over another, so each stretch of a colour is blended once. */
 static void blend_run(struct pixel *row, uint32_t count, struct pixel top)
 {
-    struct pixel below = row[0];
-    struct pixel blended = pixel_over(top, below);
+    for (uint32_t x = 0, alike = 0; x < count; x += alike) {
+        alike = top.a == 255 ? count : count_alike(row + x, count - x);
+        fill(row + x, alike, pixel_over(top, row[x]));
+    }
+}
+
+static void blend_texels(struct pixel *row, uint32_t count, const struct pixel *texels,
+                         const uint8_t *tint)
+{
     for (uint32_t x = 0; x < count; x++) {
-        if (memcmp(&row[x], &below, sizeof below) != 0) {
-            below = row[x];
-            blended = pixel_over(top, below);
-        }
-        row[x] = blended;
+        if (texels[x].a > 0) row[x] = pixel_over(tinted(texels[x], tint), row[x]);
     }
 }
 
@@ -47,9 +72,10 @@ static void draw_quad(struct bitmap bitmap, const playlog_frame *frame, const pl
                                  (size_t)(quad[0].u * size);
     for (int32_t y = place.top; y < place.bottom; y++) {
         struct pixel *row = bitmap_row(bitmap, (uint32_t)y) + place.left;
-        if (stretches_across) blend_run(row, width, tinted(texels[0], quad->color));
-        for (uint32_t x = 0; !stretches_across && x < width; x++)
-            row[x] = pixel_over(tinted(texels[x], quad->color), row[x]);
+        if (stretches_across)
+            blend_run(row, width, tinted(texels[0], quad->color));
+        else
+            blend_texels(row, width, texels, quad->color);
         if (!stretches_down) texels += frame->texture_size;
     }
 }
