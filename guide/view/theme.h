@@ -15,8 +15,8 @@
 #define COLOR_TRACK UINT32_C(0xffffff1c)
 
 #define COLOR_TEXT UINT32_C(0xf5f3eeff)
-#define COLOR_MUTED UINT32_C(0xb0b9d0ff)
-#define COLOR_FAINT UINT32_C(0x8792b0ff)
+#define COLOR_MUTED UINT32_C(0xbcc4d9ff)
+#define COLOR_FAINT UINT32_C(0x9aa5c3ff)
 #define COLOR_LAMP UINT32_C(0xffc24bff)
 #define COLOR_ON_LAMP UINT32_C(0x201703ff)
 #define COLOR_GOOD UINT32_C(0x5fe0b7ff)
@@ -26,14 +26,22 @@
 #define PANEL_RADIUS 24.0F
 #define CARD_RADIUS 12.0F
 
+/* Text that does not fit shrinks a little, but not past what 480 lines can show. */
+static inline float smallest_for(float size)
+{
+    const float legible = 12;
+    return size - 4 > legible ? size - 4 : legible;
+}
+
 static inline struct style plain(float size, color tint)
 {
-    return (struct style){.size = size, .tint = tint, .smallest = size - 4};
+    return (struct style){.size = size, .tint = tint, .smallest = smallest_for(size)};
 }
 
 static inline struct style bold(float size, color tint)
 {
-    return (struct style){.size = size, .tint = tint, .smallest = size - 4, .is_bold = true};
+    return (struct style){
+        .size = size, .tint = tint, .smallest = smallest_for(size), .is_bold = true};
 }
 
 /* For text that is long by nature, and is cut short rather than made small. */
