@@ -65,17 +65,20 @@ static playlog_result check_catalog(struct title_check *check, const struct titl
     return PLAYLOG_OK;
 }
 
-/* A game needs neither file, but one who checks a title that has none has the wrong directory. */
+/* A game needs no file, but one who checks a title that has none has the wrong directory. */
 static playlog_result read_title(const char *directory, struct title_files *files,
                                  playlog_error *error)
 {
-    struct path boards;
-    TRY(path_format(&boards, error, "%s/GamerServices/Leaderboards.json", directory));
+    static const char *const names[] = {"Achievements.json", "Leaderboards.json", "Guide.json"};
     TRY(title_read(directory, files, error));
-    if (files->has_catalog || file_status(boards.text).kind != FILE_MISSING) return PLAYLOG_OK;
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        struct path path;
+        TRY(path_format(&path, error, "%s/GamerServices/%s", directory, names[i]));
+        if (file_status(path.text).kind != FILE_MISSING) return PLAYLOG_OK;
+    }
     return fail(
         error, PLAYLOG_NOT_FOUND,
-        "%s has neither GamerServices/Achievements.json nor GamerServices/Leaderboards.json",
+        "%s has neither Achievements.json, Leaderboards.json nor Guide.json in GamerServices/",
         directory);
 }
 

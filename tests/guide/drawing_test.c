@@ -290,3 +290,9 @@ Test(drawing, taking_an_image_leaves_the_games_texture_nothing_short)
     cr_expect_eq(draw(700, 700)->stale.width, 0);
     game_close(&game);
 }
+
+Test(drawing, a_title_may_have_no_file_but_the_guides)
+{
+    game_write("title/GamerServices/Guide.json", "{'title': 'Harbour Lights'}");
+    assert_contains(tool_output("check", "title"), "is valid");
+}
