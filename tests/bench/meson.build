@@ -4,6 +4,12 @@ if not peers[0].found() or not peers[1].found()
   subdir_done()
 endif
 
+# Without the server, its rows are left out.
+bench_server = []
+if is_variable('playlogd')
+  subdir('server')
+endif
+
 executable('bench',
   'main.c',
   'table.c',
@@ -32,4 +38,4 @@ executable('bench',
   'subjects/tool.c',
   'subjects/writes.c',
   c_args: '-DBUILD_ROOT="@0@"'.format(meson.project_build_root()),
-  dependencies: [internals, peers])
+  dependencies: [internals, peers, bench_server])

@@ -2,6 +2,7 @@
 #include "tests/bench/table.h"
 
 #include "tests/bench/harness/trace.h"
+#include "tests/bench/server/subjects.h"
 #include "tests/bench/subjects/subjects.h"
 
 /* clang-format off */
@@ -27,6 +28,7 @@
 #define LONG_LOG     MANY, .count = 10000000
 #define SESSIONS     .shape = SHAPE_SESSIONS, .gamers = 4, .count = 100000
 #define PLAYERS_LOG  .count = 10000, .days = 20, .subjects = 50
+#define REQUESTS     .count = 50000
 #define LINES        .count = 1000000
 
 #define INQUIRY(name, id)                                                                  \
@@ -163,6 +165,14 @@ const struct benchmark benchmarks[] = {
     INQUIRY("compact", COMPACT),
     INQUIRY("backup", BACKUP),
     INQUIRY("salvage", SALVAGE),
+
+#ifdef SERVER_PATH
+    /* The server, over TLS */
+    ROW("server-mix",            NS,    WITHIN(1 / 0.6, "a TLS echo"), server_mix, MANY, REQUESTS),
+    ROW("server-page",           NS,    WITHIN(2, "1,000 rows"), server_page, MILLION, REQUESTS),
+    ROW("server-channel-memory", BYTES, UNDER(65536), channel_memory, MANY, REQUESTS),
+    ROW("server-mix-channels",   NS,    WITHIN(1.1, "no channels"), mix_with_channels, MANY, REQUESTS),
+#endif
 };
 /* clang-format on */
 

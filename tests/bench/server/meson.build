@@ -1,0 +1,13 @@
+bench_server_sources = files(
+  '../../service/support/certificate.c',
+  '../../service/support/link.c',
+  'load.c',
+  'players.c',
+  'population.c',
+  'servers.c',
+  'subjects.c',
+) + wire_parser_sources
+bench_server = declare_dependency(
+  sources: bench_server_sources,
+  compile_args: '-DSERVER_PATH="@0@"'.format(playlogd.full_path()),
+  dependencies: [service_core, openssl, dependency('libevent_openssl')])

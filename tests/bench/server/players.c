@@ -1,0 +1,227 @@
+#include "tests/bench/server/players.h"
+
+#include "service/transport/text.h"
+#include "tests/bench/harness/scratch.h"
+#include "tests/bench/harness/trial.h"
+#include "tests/bench/server/population.h"
+#include "tests/bench/server/servers.h"
+#include "tests/service/support/certificate.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#define CREDENTIALS "credentials"
+#define BOARD "\"key\":\"" BOARD_KEY "\",\"mode\":0"
+
+static uint32_t pick(struct players *players, uint32_t limit)
+{
+    return work_pick(&players->work, players->requests++ + ((uint64_t)players->run << 32), limit);
+}
+
+/* Up to the inside of `args`, which the caller fills and end_call closes. */
+static void begin_call(struct players *players, const struct seat *seat, const char *operation,
+                       struct buffer *body)
+{
+    put_format(body,
+               "{\"v\":1,\"id\":\"%08" PRIx32 "-%" PRIu64 "\",\"game\":\"" GAME
+               "\",\"op\":\"%s\",\"token\":\"%s\",\"args\":{",
+               players->run, players->requests++, operation, players->signed_in[seat->gamer].token);
+}
+
+static void end_call(struct buffer *body)
+{
+    put_bytes(body, "}}", 2);
+}
+
+/* `start` runs up to the first of the digits. */
+static void copy_digits(char *to, size_t count, struct span body, const char *start)
+{
+    size_t at = span_find(body, span_of(start));
+    if (at == SIZE_MAX || body.size - at < strlen(start) + count) die("an answer lacks %s", start);
+    memcpy(to, body.data + at + strlen(start), count);
+}
+
+static void put_sign_in(void *context, uint32_t connection, struct buffer *body)
+{
+    struct players *players = context;
+    struct seat *seat = &players->seats[connection];
+    seat->gamer = (uint32_t)players->requests;
+    begin_call(players, seat, "auth.login", body);
+    put_format(body, "\"username\":\"%s\",\"password\":\"" PASSWORD "\"",
+               gamer_name(seat->gamer).text);
+    end_call(body);
+}
+
+static void take_sign_in(void *context, uint32_t connection, struct span body)
+{
+    struct players *players = context;
+    struct credentials *credentials = &players->signed_in[players->seats[connection].gamer];
+    copy_digits(credentials->id, ID_DIGITS, body, "\"userId\":\"");
+    copy_digits(credentials->token, TOKEN_DIGITS, body, "\"token\":\"");
+}
+
+static struct players players_of(const struct work *work)
+{
+    return (struct players){
+        .work = *work,
+        .signed_in_count = work->gamers < SIGNED_IN_MAX ? work->gamers : SIGNED_IN_MAX,
+        .run = random_number(),
+    };
+}
+
+static void create_and_sign_in(const struct work *work)
+{
+    if (!certificate_write(CERTIFICATE, PRIVATE_KEY)) die("cannot make a certificate");
+    population_create(work);
+    struct players players = players_of(work);
+    players.signed_in = must_allocate(players.signed_in_count, sizeof *players.signed_in);
+    struct running server = playlogd_start();
+    load_run(&(struct load){.port = server.port,
+                            .count = players.signed_in_count,
+                            .put_request = put_sign_in,
+                            .take_answer = take_sign_in,
+                            .context = &players});
+    playlogd_stop(server);
+
+    size_t size = players.signed_in_count * sizeof *players.signed_in;
+    MUST(file_replace(CREDENTIALS, (struct span){(char *)players.signed_in, size}, SYNCED,
+                      &failure));
+    free(players.signed_in);
+}
+
+struct players players_enter(const struct work *work)
+{
+    /* No row measures signing in, and at its real cost that would take hours. */
+    if (setenv("PLAYLOG_PASSWORD_COST", "minimum", 1) != 0) die("out of memory");
+    scratch_enter_shared("served", work, create_and_sign_in);
+    struct buffer file = {0};
+    MUST(file_read(CREDENTIALS, SIZE_MAX, &file, &failure));
+    struct players players = players_of(work);
+    players.signed_in = (struct credentials *)file.data;
+    return players;
+}
+
+static void put_page(struct players *players, const struct seat *seat, struct buffer *body)
+{
+    begin_call(players, seat, "leaderboards.read", body);
+    put_format(body, BOARD ",\"start\":0,\"size\":%d,\"pivot\":\"%s\"", PAGE_SIZE,
+               gamer_name(pick(players, players->work.gamers)).text);
+}
+
+static struct name someone_else(struct players *players, const struct seat *seat)
+{
+    uint32_t gamers = players->work.gamers;
+    return gamer_name((seat->gamer + 1 + pick(players, gamers - 1)) % gamers);
+}
+
+static void put_gameplay_end(struct players *players, struct seat *seat, struct buffer *body)
+{
+    begin_call(players, seat, "leaderboards.game.commit", body);
+    put_format(body,
+               "\"gameplay\":\"%s\",\"entries\":[{\"userId\":\"%s\"," BOARD ",\"rating\":%" PRIu32
+               ",\"columns\":{}}]",
+               seat->gameplay, players->signed_in[seat->gamer].id, pick(players, INT32_MAX));
+    seat->gameplay[0] = '\0';
+}
+
+/* Of 20 requests, 14 read. Two award, two review, and two rate: a begin and then its commit. */
+static void put_next_of_mix(struct players *players, struct seat *seat, struct buffer *body)
+{
+    uint32_t lot = pick(players, 19);
+    if (lot < 4) {
+        put_page(players, seat, body);
+    } else if (lot < 7) {
+        begin_call(players, seat, "profile.get", body);
+        put_format(body, "\"gamertag\":\"%s\"", someone_else(players, seat).text);
+    } else if (lot < 10) {
+        begin_call(players, seat, "auth.ping", body);
+    } else if (lot < 12) {
+        begin_call(players, seat, "friends.list", body);
+    } else if (lot < 14) {
+        begin_call(players, seat, "achievements.list", body);
+    } else if (lot < 16) {
+        begin_call(players, seat, "achievements.award", body);
+        put_format(body, "\"key\":\"%s\"", subject_name(pick(players, ACHIEVEMENT_COUNT)).text);
+    } else if (lot < 18) {
+        begin_call(players, seat, "reviews.submit", body);
+        put_format(body, "\"gamertag\":\"%s\",\"rating\":\"prefer\"",
+                   someone_else(players, seat).text);
+    } else {
+        begin_call(players, seat, "leaderboards.game.begin", body);
+        put_format(body, "\"kind\":\"local\",\"participants\":[\"%s\"]",
+                   players->signed_in[seat->gamer].token);
+        memset(seat->gameplay, '0', ID_DIGITS); /* An echo never replaces it. */
+    }
+}
+
+static void put_mix(void *context, uint32_t connection, struct buffer *body)
+{
+    struct players *players = context;
+    struct seat *seat = &players->seats[connection];
+    if (seat->gameplay[0]) {
+        put_gameplay_end(players, seat, body);
+    } else {
+        seat->gamer = pick(players, players->signed_in_count);
+        put_next_of_mix(players, seat, body);
+    }
+    end_call(body);
+}
+
+static void take_mix(void *context, uint32_t connection, struct span body)
+{
+    struct players *players = context;
+    struct seat *seat = &players->seats[connection];
+    if (seat->gameplay[0]) copy_digits(seat->gameplay, ID_DIGITS, body, "\"gameplay\":\"");
+}
+
+struct load players_mix(struct players *players, uint16_t port)
+{
+    memset(players->seats, 0, sizeof players->seats);
+    return (struct load){.port = port,
+                         .count = players->work.count,
+                         .put_request = put_mix,
+                         .take_answer = take_mix,
+                         .context = players};
+}
+
+static void put_paging(void *context, uint32_t connection, struct buffer *body)
+{
+    struct players *players = context;
+    struct seat *seat = &players->seats[connection];
+    seat->gamer = pick(players, players->signed_in_count);
+    put_page(players, seat, body);
+    end_call(body);
+}
+
+static void take_paging(void *context, uint32_t connection, struct span body)
+{
+    (void)connection;
+    const struct players *players = context;
+    char total[32];
+    (void)snprintf(total, sizeof total, "\"total\":%" PRIu32, players->work.gamers);
+    if (span_find(body, span_of(total)) == SIZE_MAX) die("a page is %.*s", SPAN_PRINT(body));
+}
+
+struct load players_paging(struct players *players, uint16_t port)
+{
+    return (struct load){.port = port,
+                         .count = players->work.count,
+                         .put_request = put_paging,
+                         .take_answer = take_paging,
+                         .context = players};
+}
+
+struct link players_open_channel(const struct players *players, uint32_t index, uint16_t port)
+{
+    struct buffer hello = {0};
+    put_format(&hello, "{\"v\":1,\"id\":\"idle\",\"game\":\"" GAME "\",\"token\":\"%s\"}",
+               players->signed_in[index % players->signed_in_count].token);
+    struct link link = load_connect(port);
+    struct frame welcome;
+    if (!link_upgrade(&link, "/cna/v1/events") ||
+        !link_send_frame(&link, FRAME_FINAL | FRAME_TEXT, buffer_span(&hello)) ||
+        !link_read_message(&link, &welcome) || welcome.opcode != FRAME_TEXT)
+        die("event channel %" PRIu32 " was refused", index);
+    buffer_free(&hello);
+    return link;
+}

@@ -1,0 +1,46 @@
+/* The requests that the generated players make. */
+#ifndef TESTS_BENCH_SERVER_PLAYERS_H
+#define TESTS_BENCH_SERVER_PLAYERS_H
+
+#include "tests/bench/harness/work.h"
+#include "tests/bench/server/load.h"
+
+enum {
+    ID_DIGITS = 32,
+    TOKEN_DIGITS = 64,
+    SIGNED_IN_MAX = 100000,
+};
+
+struct credentials {
+    char id[ID_DIGITS + 1];
+    char token[TOKEN_DIGITS + 1];
+};
+
+/* What the player on one connection is in the middle of. */
+struct seat {
+    uint32_t gamer;
+    char gameplay[ID_DIGITS + 1]; /* empty unless one is open */
+};
+
+struct players {
+    struct work work;
+    struct credentials *signed_in; /* for the first gamers */
+    uint32_t signed_in_count;
+    uint32_t run; /* Request IDs and choices must differ from those of earlier rows. */
+    uint64_t requests;
+    struct seat seats[LOAD_CONNECTIONS];
+};
+
+/* Moves to the directory of a store with this many gamers, which the first caller creates. */
+struct players players_enter(const struct work *work);
+
+/* 70% reads and 30% durable writes, each by a random player. */
+struct load players_mix(struct players *players, uint16_t port);
+
+/* Only pages of the board, each around a random gamer. */
+struct load players_paging(struct players *players, uint16_t port);
+
+/* Has been welcomed. */
+struct link players_open_channel(const struct players *players, uint32_t index, uint16_t port);
+
+#endif

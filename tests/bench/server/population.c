@@ -1,0 +1,84 @@
+/* It gives the operator's commands to a clerk, as a run of playlog-admin for each would take hours.
+ */
+#include "tests/bench/server/population.h"
+
+#include "service/clerk/clerk.h"
+#include "service/clerk/passwords.h"
+#include "tests/bench/harness/trial.h"
+#include "tests/bench/server/servers.h"
+
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+struct progress {
+    const struct work *work;
+    struct verifier verifier;
+    uint32_t stored;  /* gamers */
+    uint32_t drafted; /* with those of this turn */
+};
+
+__attribute__((format(printf, 4, 5))) static void
+command(struct clerk *clerk, const char *operation, const char *title, const char *format, ...)
+{
+    char text[512];
+    va_list values;
+    va_start(values, format);
+    (void)vsnprintf(text, sizeof text, format, values);
+    va_end(values);
+
+    struct json_document arguments;
+    MUST(json_parse(span_of(text), operation, (struct json_options){0}, &arguments, &failure));
+    enum wire_code code = clerk_command(clerk, operation, span_of(title),
+                                        &(struct offered){arguments.root, {0}, {0}});
+    if (code != CODE_OK) die("%s %s gave %s", operation, text, code_name(code));
+    json_document_free(&arguments);
+}
+
+static void add_title(struct clerk *clerk, void *context)
+{
+    (void)context;
+    command(clerk, "admin.title", NULL, "{\"id\":\"" GAME "\",\"name\":\"Benchmark\"}");
+    command(clerk, "admin.leaderboard", GAME,
+            "{\"key\":\"" BOARD_KEY "\",\"mode\":0,\"ascending\":false,\"aggregation\":\"best\","
+            "\"arbitrated\":false,\"columns\":{}}");
+    for (uint32_t i = 0; i < ACHIEVEMENT_COUNT; i++)
+        command(clerk, "admin.achievement", GAME,
+                "{\"key\":\"%s\",\"name\":\"Well done\",\"description\":\"You did what it takes.\","
+                "\"howToEarn\":\"Do what it takes.\",\"score\":10}",
+                subject_name(i).text);
+}
+
+static void add_gamers(struct clerk *clerk, void *context)
+{
+    struct progress *progress = context;
+    uint32_t gamer = progress->stored;
+    for (; gamer < progress->work->gamers && !clerk_is_full(clerk); gamer++) {
+        struct name name = gamer_name(gamer);
+        command(clerk, "admin.user", NULL,
+                "{\"username\":\"%s\",\"gamertag\":\"%s\",\"verifier\":\"%s\"}", name.text,
+                name.text, progress->verifier.text);
+        command(clerk, "admin.seed-leaderboard", GAME,
+                "{\"key\":\"" BOARD_KEY "\",\"mode\":0,\"gamertag\":\"%s\",\"rating\":%" PRIu32
+                ",\"columns\":{}}",
+                name.text, work_pick(progress->work, gamer, INT32_MAX));
+    }
+    progress->drafted = gamer;
+}
+
+void population_create(const struct work *work)
+{
+    struct progress progress = {.work = work};
+    if (!verifier_make(span_of(PASSWORD), &progress.verifier)) die("out of memory");
+
+    struct log *log = NULL;
+    struct clerk *clerk = must_allocate(1, sizeof *clerk);
+    MUST(log_open(DATABASE, LOG_CREATE, &log, &failure));
+    MUST(clerk_open(clerk, log, DEFAULT_RULE_LIMITS, &failure));
+    MUST(clerk_insist(clerk, add_title, NULL, &failure));
+    for (; progress.stored < work->gamers; progress.stored = progress.drafted)
+        MUST(clerk_insist(clerk, add_gamers, &progress, &failure));
+    clerk_close(clerk);
+    free(clerk);
+}

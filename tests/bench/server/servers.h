@@ -1,0 +1,24 @@
+/* The two sides, each a process on loopback with the files of the working directory. */
+#ifndef TESTS_BENCH_SERVER_SERVERS_H
+#define TESTS_BENCH_SERVER_SERVERS_H
+
+#include <stdint.h>
+#include <sys/types.h>
+
+#define DATABASE "database"
+
+struct running {
+    pid_t process;
+    uint16_t port;
+};
+
+/* With its throttles lifted, as all the load comes from one address. */
+struct running playlogd_start(void);
+void playlogd_stop(struct running server);
+
+/* The baseline: libevent's own TLS, sending back what it gets. End it with process_kill. */
+struct running echo_start(void);
+
+uint64_t resident_bytes(pid_t process);
+
+#endif
