@@ -296,3 +296,28 @@ Test(drawing, a_title_may_have_no_file_but_the_guides)
     game_write("title/GamerServices/Guide.json", "{'title': 'Harbour Lights'}");
     assert_contains(tool_output("check", "title"), "is valid");
 }
+
+/* A damaged recording can hold any action, target and pad, whatever page or pane is up. */
+Test(drawing, actions_that_no_player_could_make_leave_the_guide_drawable)
+{
+    static const uint32_t bases[] = {0, 0, 40, TARGET_RAIL, TARGET_PANE, 5 * TARGET_PANE, ~8U};
+    static const char *const texts[] = {"", "report.playlog", "é", "\n"};
+    uint64_t seed = 1;
+    start_still();
+    assert_ok(playlog_award(game.client, game.gamer, "first"));
+    assert_ok(game_rate(&game, "Ivo", "lap", 1));
+    for (uint32_t step = 0; step < 3000; step++) {
+        struct input input = {.event.type = EVENT_guide_action};
+        struct guide_action_event *it = &input.event.guide_action;
+        it->pad = (int32_t)random_below(&seed, 8) - 3;
+        it->action =
+            random_below(&seed, 3) ? random_below(&seed, action_words.count) : ACTION_ACCEPT;
+        it->target = bases[random_below(&seed, COUNT_OF(bases))] + random_below(&seed, 12);
+        it->text = span_of(texts[random_below(&seed, COUNT_OF(texts))]);
+        session_submit(&game.client->session, &input);
+        draw(160, 120);
+        if (!playlog_guide_is_visible(game.client) && step % 2)
+            assert_ok(playlog_show_page(game.client, 0, (playlog_guide_page)(step % RAIL_PAGES)));
+    }
+    game_close(&game);
+}
