@@ -338,6 +338,20 @@ Test(service_every_operation, builds_on_what_was_done_before_a_crash)
     tour(try_after_a_crash);
 }
 
+static const struct json *try_from_a_snapshot(struct stop stop)
+{
+    if (!(stop.operation->traits & UNRECORDED)) {
+        cr_assert_gt(int_at(inspect("compact"), "snapshotPosition"), 0);
+        server_restart();
+    }
+    return make_call(stop);
+}
+
+Test(service_every_operation, builds_on_what_a_snapshot_holds)
+{
+    tour(try_from_a_snapshot);
+}
+
 static const char *log_head(void)
 {
     return string_at(inspect("verify"), "head");
