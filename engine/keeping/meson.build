@@ -4,5 +4,6 @@ impure_sources += files(
   'compact.c',
   'found_names.c',
   'found_notes.c',
+  'loose_rows.c',
   'salvage.c',
 )

@@ -3,6 +3,7 @@
 #include "engine/corrections/forget.h"
 #include "engine/keeping/chain.h"
 #include "engine/keeping/found_names.h"
+#include "engine/keeping/loose_rows.h"
 #include "engine/replay/excerpt.h"
 #include "io/files/roster.h"
 #include "io/log/append.h"
@@ -100,6 +101,17 @@ static playlog_result load_rebuilt(struct salvaging *salvaging)
                 salvaging->source);
 }
 
+static playlog_result mend_server(struct salvaging *salvaging)
+{
+    const struct state *state = &salvaging->state;
+    struct encoder *events = &salvaging->events;
+    struct note_losses *losses = &salvaging->report->lost_notes;
+    playlog_error *error = salvaging->error;
+    TRY(found_notes_copy(&salvaging->wreck, salvaging->log, state, events, losses, error));
+    if (salvaging->report->lost_events == 0) return PLAYLOG_OK;
+    return loose_rows_mend(state, events, losses) ? PLAYLOG_OK : fail_no_memory(error);
+}
+
 /* Some lost events have left their mark: a merge its commits, and an erasure its blank name. */
 static playlog_result repeat_lost_corrections(struct salvaging *salvaging)
 {
@@ -108,9 +120,7 @@ static playlog_result repeat_lost_corrections(struct salvaging *salvaging)
     TRY(load_rebuilt(salvaging));
 
     encoder_reset(events);
-    if (salvaging->state.service)
-        TRY(found_notes_copy(&salvaging->wreck, salvaging->log, &salvaging->state, events,
-                             &salvaging->report->lost_notes, error));
+    if (salvaging->state.service) TRY(mend_server(salvaging));
     bool has_memory = !may_have_lost_merge(salvaging) ||
                       encoder_put(events, &(struct event){.type = EVENT_merge});
     for (uint32_t i = 0; has_memory && i < salvaging->names.blank.count; i++) {

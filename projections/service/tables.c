@@ -231,8 +231,8 @@ static struct group *find_group(const struct lookup *index, uint64_t hash, const
 {
     for (struct chained *item = buckets_first(&index->buckets, hash); item; item = item->next) {
         struct group *group = (struct group *)item;
-        if (item->hash == hash && has_same_key(index, body_of(group->list.first), key))
-            return group;
+        const struct table_row *first = group->list.first; /* A group is never empty. */
+        if (item->hash == hash && has_same_key(index, first + 1, key)) return group;
     }
     return NULL;
 }
@@ -273,15 +273,18 @@ static void leave_groups(struct table *table, struct table_row *row, uint32_t co
     }
 }
 
-void table_remove(struct tables *tables, enum table_id id, const void *body)
+static void end_row(struct table *table, struct table_row *row)
 {
-    struct table *table = &tables->tables[id];
-    struct table_row *row = row_of(body);
     unlink_row(row, 0);
     leave_groups(table, row, table->index_count);
     buckets_remove(&table->by_key.buckets, &row->chained);
     row->chained.next = table->ended;
     table->ended = &row->chained;
+}
+
+void table_remove(struct tables *tables, enum table_id table, const void *row)
+{
+    end_row(&tables->tables[table], row_of(row));
 }
 
 static struct table_row *copy_event(const struct table *table, const struct event *event,
@@ -371,6 +374,13 @@ struct event row_as_event(enum table_id table, const void *row)
 {
     struct event event = {.type = table_infos[table].type, .time = row_written(row)};
     memcpy(&event.request, row, table_infos[table].body_size);
+    return event;
+}
+
+struct event row_as_gone(enum table_id table, const void *row)
+{
+    struct event event = row_as_event(table, row);
+    *(bool *)event_field(&event, event_infos[event.type].fields()) = true;
     return event;
 }
 

@@ -111,6 +111,9 @@ void table_remove(struct tables *tables, enum table_id table, const void *row);
 playlog_ticks row_written(const void *row);
 struct event row_as_event(enum table_id table, const void *row);
 
+/* The event that ends it, for a table whose first field is `gone`. */
+struct event row_as_gone(enum table_id table, const void *row);
+
 /* A walk sees the rows that were there when it began, but for those replaced or removed since. */
 struct walker {
     const struct table_row *next;

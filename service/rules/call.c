@@ -51,8 +51,7 @@ void call_record(struct call *call, struct event *event)
 void call_remove(struct call *call, enum table_id table, const void *row)
 {
     if (!row) return;
-    struct event event = row_as_event(table, row);
-    *(bool *)event_field(&event, event_infos[event.type].fields()) = true;
+    struct event event = row_as_gone(table, row);
     call_record(call, &event);
 }
 

@@ -49,6 +49,22 @@ Test(purity, pure_code_imports_only_memory_and_string_functions)
     names_free(&imported);
 }
 
+Test(purity, the_servers_rules_add_only_the_writing_of_json)
+{
+    struct names defined = symbols("nm -j --defined-only '" PURE_LIBRARY "' '" RULES_LIBRARY "'");
+    struct names imported = symbols("nm -j --undefined-only '" RULES_LIBRARY "'");
+    cr_assert(names_find(&defined, span_of("call_run")));
+    for (uint32_t i = 1; i <= names_count(&imported); i++) {
+        struct span symbol = names_get(&imported, i);
+        bool writes_json =
+            span_find(symbol, span_of("json_")) == 0 || strcmp(symbol.data, "put_uint_token") == 0;
+        cr_expect(names_find(&defined, symbol) || is_harmless(symbol.data) || writes_json,
+                  "they import %s", symbol.data);
+    }
+    names_free(&defined);
+    names_free(&imported);
+}
+
 Test(purity, both_libraries_export_only_playlog_names)
 {
     struct names exported = symbols("nm -j -D --defined-only '" SHARED_LIBRARY "' && "

@@ -176,6 +176,30 @@ Test(served_tool, salvage_reports_lost_notes_and_the_operator_can_replace_them)
     expect_all_notes(&it);
 }
 
+Test(served_tool, a_gamer_whose_account_is_lost_does_not_trip_up_the_others)
+{
+    struct player ann = new_player("Ann");
+    struct player bo = new_player("Bo");
+    ok(&ann, "friends.add", "{'gamertag':'Bo'}");
+    ok(&bo, "friends.accept", "{'gamertag':'Ann'}");
+    ok(&ann, "parties.invite", "{'gamertag':'Bo'}");
+    server_stop();
+    spoil_every_copy_of(ann.id);
+
+    expect_has(tool_json("salvage", ON_STORE, "-o", "saved"), "", "{'lostUsernames':['Ann']}");
+    serve_instead("saved");
+    refused("UNAUTHENTICATED", &ann, "auth.ping", "{}");
+    bo = signed_in(&bo, GAME);
+    expect_each(ok(&bo, "friends.list", "{}"), "friends", "gamertag", "Ann");
+    tool_output("forget", ON_STORE, "Ann", "--yes");
+    new_player("Ann");
+
+    /* A history with a gap does not replay, which the suite would check. */
+    server_stop();
+    expect_at(tool_json("verify", ON_STORE), "ok", "true");
+    cr_assert_eq(rename(DATABASE, "salvaged"), 0);
+}
+
 Test(served_tool, a_full_disk_refuses_writes_serves_reads_and_loses_nothing)
 {
     struct player ann = new_player("Ann");
