@@ -9,9 +9,10 @@
 struct kept_record {
     struct record record; /* It owns the value. */
     uint64_t transaction; /* that added it */
+    bool is_doomed;       /* The open transaction has removed it. */
 };
 
-/* Records are only ever added, so a transaction is undone by taking its own out again. */
+/* A transaction is undone by taking its own records out again. What it removes goes at its end. */
 struct memory {
     struct log log;
     struct excerpt excerpt;
@@ -20,6 +21,7 @@ struct memory {
     struct record head;
     uint64_t committed;
     uint32_t uncommitted_records;
+    bool has_doomed;
 };
 
 static struct memory *memory_of(const struct transaction *transaction)
@@ -46,17 +48,21 @@ static playlog_result commit(struct transaction *transaction)
 static void end(struct transaction *transaction)
 {
     struct memory *memory = memory_of(transaction);
-    if (memory->uncommitted_records > 0) {
+    if (memory->uncommitted_records > 0 || memory->has_doomed) {
+        bool is_committed = memory->committed == transaction->id;
         uint32_t kept = 0;
         for (uint32_t i = 0; i < memory->records.count; i++) {
             struct kept_record it = memory->records.items[i];
-            if (it.transaction <= memory->committed)
+            bool is_removed = it.is_doomed && is_committed;
+            it.is_doomed = false;
+            if (it.transaction <= memory->committed && !is_removed)
                 memory->records.items[kept++] = it;
             else
                 free((void *)it.record.value.data);
         }
         memory->records.count = kept;
         memory->uncommitted_records = 0;
+        memory->has_doomed = false;
     }
     mutex_unlock(&memory->mutex);
 }
@@ -110,7 +116,7 @@ static playlog_result put(struct transaction *transaction, struct record record,
     uint32_t place = is_last ? memory->records.count : place_of(memory, &record);
     memmove(records + place + 1, records + place,
             (memory->records.count - place) * sizeof *records);
-    records[place] = (struct kept_record){record, transaction->id};
+    records[place] = (struct kept_record){record, transaction->id, false};
     memory->records.count++;
     memory->uncommitted_records++;
     return PLAYLOG_OK;
@@ -119,7 +125,13 @@ static playlog_result put(struct transaction *transaction, struct record record,
 /* The head is replaced when it is put, as the last step of a transaction. */
 static playlog_result remove_record(struct transaction *transaction)
 {
-    if (transaction->place >= memory_of(transaction)->records.count) return PLAYLOG_OK;
+    struct memory *memory = memory_of(transaction);
+    if (transaction->place >= memory->records.count) return PLAYLOG_OK;
+    struct kept_record *it = &memory->records.items[transaction->place];
+    if (it->record.kind == RECORD_NOTE) {
+        it->is_doomed = memory->has_doomed = true;
+        return PLAYLOG_OK;
+    }
     return fail(transaction->error, PLAYLOG_NOT_SUPPORTED,
                 "%s is not a store, and cannot be edited", log_directory(transaction->log));
 }
