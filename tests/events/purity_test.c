@@ -49,16 +49,27 @@ Test(purity, pure_code_imports_only_memory_and_string_functions)
     names_free(&imported);
 }
 
-Test(purity, the_servers_rules_add_only_the_writing_of_json)
+/* The JSON writer and its numbers only append to a buffer. */
+static bool writes_json(const char *symbol)
+{
+    static const char *const prefixes[] = {"json_put_", "json_begin_", "json_end_", "json_key",
+                                           "put_uint_token"};
+    for (size_t i = 0; i < COUNT_OF(prefixes); i++) {
+        if (strncmp(symbol, prefixes[i], strlen(prefixes[i])) == 0) return true;
+    }
+    return false;
+}
+
+Test(purity, the_servers_rules_import_only_pure_code_and_the_json_writer)
 {
     struct names defined = symbols("nm -j --defined-only '" PURE_LIBRARY "' '" RULES_LIBRARY "'");
     struct names imported = symbols("nm -j --undefined-only '" RULES_LIBRARY "'");
     cr_assert(names_find(&defined, span_of("call_run")));
+    cr_assert(names_find(&imported, span_of("state_fold")));
     for (uint32_t i = 1; i <= names_count(&imported); i++) {
         struct span symbol = names_get(&imported, i);
-        bool writes_json =
-            span_find(symbol, span_of("json_")) == 0 || strcmp(symbol.data, "put_uint_token") == 0;
-        cr_expect(names_find(&defined, symbol) || is_harmless(symbol.data) || writes_json,
+        cr_expect(names_find(&defined, symbol) || is_harmless(symbol.data) ||
+                      writes_json(symbol.data),
                   "they import %s", symbol.data);
     }
     names_free(&defined);
