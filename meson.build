@@ -74,6 +74,7 @@ endif
 subdir('service')
 subdir('replay')
 subdir('fuzz')
+subdir('fuzz/server')
 subdir('fuzz/targets')
 if get_option('tests').allowed() and not meson.is_subproject()
   subdir('docs/examples')

@@ -1,3 +1,4 @@
 test_sources += files('simulator_test.c')
 test_arguments += '-DSIMULATOR="@0@"'.format(simulator.full_path())
-test_depends += simulator
+test_arguments += '-DSERVER_SIMULATOR="@0@"'.format(server_simulator.full_path())
+test_depends += [simulator, server_simulator]

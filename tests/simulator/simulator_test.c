@@ -8,17 +8,39 @@
 SANDBOXED_SUITE(simulator);
 
 /* What it printed, which lasts until the next call. */
-static const char *simulate(const char *arguments, int expected_status)
+static const char *run(const char *program, const char *arguments, int expected_status)
 {
     static char output[1 << 16];
     char command[PATH_SIZE];
-    (void)snprintf(command, sizeof command, "'%s' %s 2>&1", SIMULATOR, arguments);
+    (void)snprintf(command, sizeof command, "'%s' %s 2>&1", program, arguments);
     FILE *stream = popen(command, "r"); /* NOLINT(cert-env33-c): it is made of constants */
     cr_assert(stream);
     output[fread(output, 1, sizeof output - 1, stream)] = '\0';
     int status = pclose(stream);
     cr_assert(WIFEXITED(status) && WEXITSTATUS(status) == expected_status, "%s", output);
     return output;
+}
+
+static const char *simulate(const char *arguments, int expected_status)
+{
+    return run(SIMULATOR, arguments, expected_status);
+}
+
+Test(simulator, the_server_agrees_with_its_model_and_every_operation_succeeds)
+{
+    const char *output = run(SERVER_SIMULATOR, "--seed 1 --seeds 12", 0);
+    assert_contains(output, " 12 seeds passed\n");
+    cr_assert_null(strstr(output, "never"), "something never happened:\n%s", output);
+}
+
+Test(simulator, a_seed_of_the_server_always_gives_the_same_log)
+{
+    char *first = strdup(run(SERVER_SIMULATOR, "--seed 3 --seeds 1", 0));
+    const char *head = strstr(first, "\nhead ");
+    cr_assert(head);
+    cr_assert_str_eq(run(SERVER_SIMULATOR, "--seed 3 --seeds 1", 0), first);
+    cr_assert_null(strstr(run(SERVER_SIMULATOR, "--seed 4 --seeds 1", 0), head));
+    free(first);
 }
 
 Test(simulator, the_engine_agrees_with_the_model_and_every_kind_of_trouble_comes_up)

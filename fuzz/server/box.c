@@ -1,0 +1,183 @@
+#include "fuzz/server/box.h"
+
+#include "projections/image.h"
+#include "service/clerk/replay.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+static playlog_result open_clerk(struct box *box, struct clerk *clerk)
+{
+    struct rule_limits limits = DEFAULT_RULE_LIMITS;
+    limits.sign_ins = 1000; /* All come from one address. */
+    return clerk_open(clerk, box->log, limits, &box->error);
+}
+
+playlog_result box_open(struct box *box, struct log *log)
+{
+    setenv("PLAYLOG_PASSWORD_COST", "minimum", 1);
+    *box = (struct box){.log = log};
+    TRY(open_clerk(box, &box->counter.clerk));
+    return open_clerk(box, &box->operator_clerk);
+}
+
+/* A log in memory cannot be opened again, so no clerk may close it. */
+static void stop_server(struct box *box)
+{
+    box->counter.clerk.log = NULL;
+    counter_close(&box->counter);
+    box->counter = (struct counter){0};
+}
+
+void box_close(struct box *box)
+{
+    stop_server(box);
+    box->operator_clerk.log = NULL;
+    clerk_close(&box->operator_clerk);
+    log_close(box->log);
+}
+
+playlog_result box_restart(struct box *box, bool has_crashed)
+{
+    if (has_crashed) {
+        box->counter.clerk.written = 0;
+        box->counter.clerk.is_stale = true;
+    }
+    stop_server(box);
+    return open_clerk(box, &box->counter.clerk);
+}
+
+struct delivery {
+    errand_sink *sink;
+    void *context;
+    struct job_list checked; /* sign-ins that are to be served again */
+};
+
+static void deliver(void *context, struct job_list jobs)
+{
+    struct delivery *delivery = context;
+    for (struct job *job; (job = jobs_take(&jobs));) {
+        if (job->check.stage == PASSWORD_WAITS) {
+            job_check_password(job);
+            jobs_add(&delivery->checked, job);
+            continue;
+        }
+        struct errand *errand = job_finish(job);
+        if (delivery->sink) delivery->sink(delivery->context, errand);
+    }
+}
+
+void box_serve(struct box *box, struct errand *errands, errand_sink *sink, void *context)
+{
+    struct job_list jobs = {0};
+    for (struct errand *errand = errands, *next; errand; errand = next) {
+        next = errand->next;
+        struct job *job = job_create(errand);
+        if (job)
+            jobs_add(&jobs, job);
+        else if (sink)
+            sink(context, errand);
+    }
+    while (jobs.first) {
+        struct delivery delivery = {.sink = sink, .context = context};
+        counter_serve(&box->counter, jobs, deliver, &delivery);
+        jobs = delivery.checked;
+    }
+}
+
+struct commanding {
+    struct box_command command;
+    struct json_document arguments;
+    enum wire_code code;
+};
+
+static void run_command(struct clerk *clerk, void *context)
+{
+    struct commanding *it = context;
+    struct offered offered = {it->arguments.root, it->command.parts, it->command.bytes};
+    it->code = clerk_command(clerk, it->command.operation, span_of(it->command.title), &offered);
+}
+
+enum wire_code box_command(struct box *box, struct box_command command)
+{
+    struct commanding it = {.command = command};
+    it.code = wire_parse(span_of(command.arguments ? command.arguments : "{}"), &it.arguments);
+    if (it.code == CODE_OK &&
+        clerk_insist(&box->operator_clerk, run_command, &it, &box->error) != PLAYLOG_OK)
+        it.code = CODE_INTERNAL_ERROR;
+    json_document_free(&it.arguments);
+    return it.code;
+}
+
+enum wire_code box_add_account(struct box *box, const char *username, const char *gamertag,
+                               const char *password, struct id *id)
+{
+    struct verifier verifier;
+    char arguments[512];
+    if (!verifier_make(span_of(password), &verifier)) return CODE_INTERNAL_ERROR;
+    (void)snprintf(arguments, sizeof arguments,
+                   "{\"username\":\"%s\",\"gamertag\":\"%s\",\"verifier\":\"%s\"}", username,
+                   gamertag, verifier.text);
+    REQUIRE(box_command(box, (struct box_command){"admin.user", .arguments = arguments}));
+
+    struct json_document result;
+    REQUIRE(wire_parse(buffer_span(&box->operator_clerk.space.result), &result));
+    *id = id_of(json_member(result.root, "userId")->text);
+    json_document_free(&result);
+    return CODE_OK;
+}
+
+static bool is_live_state(struct box *box, struct state *state)
+{
+    struct digest live;
+    struct digest other;
+    return state_hash(&box->counter.clerk.state, &live, &box->error) == PLAYLOG_OK &&
+           state_hash(state, &other, &box->error) == PLAYLOG_OK &&
+           memcmp(&live, &other, sizeof live) == 0;
+}
+
+static bool loads_the_same(struct box *box, bool uses_snapshots)
+{
+    struct history history = {.log = box->log, .uses_snapshots = uses_snapshots};
+    struct state state = {0};
+    bool is_same = history_load(&history, LOG_END, &state, &box->error) == PLAYLOG_OK &&
+                   is_live_state(box, &state);
+    state_free(&state);
+    return is_same;
+}
+
+static bool decodes_the_same(struct box *box)
+{
+    struct buffer image = {0};
+    struct state state = {0};
+    bool is_same = image_encode(&box->counter.clerk.state, &image) &&
+                   image_decode(buffer_span(&image), &state) == PLAYLOG_OK &&
+                   is_live_state(box, &state);
+    state_free(&state);
+    buffer_free(&image);
+    return is_same;
+}
+
+static bool replays_the_same(struct box *box)
+{
+    struct history history = {.log = box->log};
+    struct replay_report report;
+    bool is_same = replay_requests(&history, 1, LOG_END, &report, &box->error) == PLAYLOG_OK &&
+                   report.difference.verdict == REPLAY_IDENTICAL &&
+                   is_live_state(box, &report.state);
+    replay_report_free(&report);
+    return is_same;
+}
+
+const char *box_audit(struct box *box)
+{
+    /* Any errand brings the server up to the head of the log. */
+    struct errand census = {.kind = ERRAND_CENSUS};
+    box_serve(box, &census, NULL, NULL);
+    errand_free(&census);
+
+    if (!loads_the_same(box, false)) return "a fresh fold differs from the live state";
+    if (!loads_the_same(box, true)) return "a load from a snapshot differs from the live state";
+    if (!decodes_the_same(box)) return "the live state changes on its way through an image";
+    return replays_the_same(box) ? NULL : "the replay differs";
+}

@@ -1,0 +1,48 @@
+/* A server in a box: the real counter on a real log, with an operator, but no socket or thread. */
+#ifndef FUZZ_SERVER_BOX_H
+#define FUZZ_SERVER_BOX_H
+
+#include "service/desk/counter.h"
+
+/* It must not move while it is open. */
+struct box {
+    struct log *log;
+    struct counter counter;
+    struct clerk operator_clerk;
+    playlog_error error;
+};
+
+/* Takes the log. Close the box in any case. It makes passwords cheap for the whole process. */
+playlog_result box_open(struct box *box, struct log *log);
+void box_close(struct box *box);
+
+/* After a crash, the server has had no chance to mark its end or to take a snapshot. */
+playlog_result box_restart(struct box *box, bool has_crashed);
+
+typedef void errand_sink(void *context, struct errand *errand);
+
+/*
+ * Serves a list of errands, joined by `next`, as if they had come at once. The sink, which may be
+ * NULL, gets them in the order in which they were decided.
+ */
+void box_serve(struct box *box, struct errand *errands, errand_sink *sink, void *context);
+
+/* An operator's command. */
+struct box_command {
+    const char *operation;
+    const char *title;
+    const char *arguments; /* JSON */
+    struct span parts;
+    struct span bytes;
+};
+
+enum wire_code box_command(struct box *box, struct box_command command);
+
+/* The new account's id goes to `id`. */
+enum wire_code box_add_account(struct box *box, const char *username, const char *gamertag,
+                               const char *password, struct id *id);
+
+/* NULL if the live state is what a fold, an image and a replay of the log give. Else the fault. */
+const char *box_audit(struct box *box);
+
+#endif

@@ -1,0 +1,149 @@
+/* Awards, epochs and boards. The rows of the arbitrated board are left to the replay. */
+#include "fuzz/server/world.h"
+
+const struct model_board model_boards[BOARDS] = {
+    {"score", .keeps_best = true},
+    {"lap", .is_ascending = true, .keeps_best = true},
+    {"last", .keeps_best = false},
+    {"BestScoreRecent", .keeps_best = true, .is_recent = true},
+};
+
+void judge_award(const struct request *request)
+{
+    struct player *player = player_of(request, request->caller);
+    bool is_new = player->awards[request->pick] == UNEARNED;
+    expect(request, CODE_OK);
+    require(flag_field(request->result, "awarded") == is_new, "an award is news only once");
+    if (is_new) player->awards[request->pick] = EARNED;
+}
+
+void judge_awards(const struct request *request)
+{
+    expect(request, CODE_OK);
+    const struct json *row = field(request->result, "achievements")->first;
+    for (uint32_t i = 0; i < ACHIEVEMENTS; i++, row = row->next) {
+        bool is_earned = player_of(request, request->caller)->awards[i] == EARNED;
+        require(row && (number_field(row, "earnedTicks") != 0) == is_earned, "an award is wrong");
+    }
+}
+
+/* NULL if the account has none to be seen on the request's board. */
+static const struct model_row *row_of(const struct request *request, uint32_t account)
+{
+    const struct model_row *row = &player_of(request, account)->rows[request->pick];
+    if (!row->exists || model.accounts[account].is_off_boards) return NULL;
+    return model_boards[request->pick].is_recent && world.now >= row->written + A_WEEK ? NULL : row;
+}
+
+static bool is_better(const struct request *request, int64_t rating, int64_t than)
+{
+    return model_boards[request->pick].is_ascending ? rating < than : rating > than;
+}
+
+static int64_t rank_of(const struct request *request, uint32_t account, int64_t rating)
+{
+    int64_t rank = 1;
+    for (uint32_t i = 0; i < ACCOUNTS; i++) {
+        const struct model_row *row = row_of(request, i);
+        if (row && row->rating == rating)
+            rank += memcmp(&model.accounts[i].id, &model.accounts[account].id, ID_DIGITS) < 0;
+        else if (row)
+            rank += is_better(request, row->rating, rating);
+    }
+    return rank;
+}
+
+void judge_page(const struct request *request)
+{
+    expect(request, CODE_OK);
+    int64_t total = 0;
+    for (uint32_t i = 0; i < ACCOUNTS; i++)
+        total += row_of(request, i) != NULL;
+    const struct json *entries = field(request->result, "entries");
+    require(number_field(request->result, "total") == total && entries->count == total,
+            "a board has %u rows, not %" PRId64, entries->count, total);
+    int64_t rank = 0;
+    FOR_EACH_ITEM (entry, entries) {
+        uint32_t account = account_tagged(field(entry, "gamertag"));
+        const struct model_row *row = row_of(request, account);
+        rank++;
+        require(row && row->rating == number_field(entry, "rating"), "a rating is wrong");
+        require(number_field(entry, "rank") == rank &&
+                    rank_of(request, account, row->rating) == rank,
+                "a rank is wrong");
+    }
+}
+
+void judge_begin(const struct request *request)
+{
+    if (request->code != CODE_OK) return;
+    struct model_epoch epoch = {id_field(request->result, "gameplay"), request->title,
+                                request->caller, request->has_partner ? request->other : NOBODY,
+                                .ends = world.now + A_DAY};
+    must_append(&model.epochs, epoch);
+    player_of(request, request->caller)->epoch = epoch.id;
+}
+
+static enum wire_code find_epoch(const struct request *request, struct model_epoch **found)
+{
+    for (uint32_t i = 0; i < model.epochs.count; i++) {
+        struct model_epoch *it = &model.epochs.items[i];
+        if (!is_same(it->id, request->epoch) || it->title != request->title) continue;
+        if (world.now >= it->ends) break;
+        *found = it;
+        return it->owner == request->caller ? CODE_OK : CODE_NOT_AUTHORIZED;
+    }
+    return CODE_NOT_FOUND;
+}
+
+/* NULL if the commit could change nothing. */
+static struct model_epoch *open_epoch(const struct request *request)
+{
+    struct model_epoch *epoch = NULL;
+    enum wire_code code = find_epoch(request, &epoch);
+    if (code != CODE_OK) {
+        expect(request, code);
+        return NULL;
+    }
+    if (epoch->is_committed && request->code != CODE_OK) expect(request, CODE_INVALID_STATE);
+    return epoch->is_committed ? NULL : epoch;
+}
+
+static void rate(const struct request *request, uint32_t account)
+{
+    const struct model_row *old = row_of(request, account);
+    if (model.accounts[account].is_off_boards) return;
+    if (old && model_boards[request->pick].keeps_best &&
+        is_better(request, old->rating, request->rating))
+        return;
+    player_of(request, account)->rows[request->pick] =
+        (struct model_row){true, request->rating, world.now};
+}
+
+void judge_commit(const struct request *request)
+{
+    struct model_epoch *epoch = open_epoch(request);
+    if (!epoch) return;
+    enum wire_code code = CODE_OK;
+    if (request->rating > model.rating_max[request->title][request->pick])
+        code = CODE_INVALID_ARGUMENT;
+    if (request->has_partner && epoch->partner != request->other) code = CODE_NOT_AUTHORIZED;
+    if (!expect(request, code)) return;
+    epoch->is_committed = true;
+    rate(request, request->has_partner ? request->other : request->caller);
+}
+
+void judge_report(const struct request *request)
+{
+    struct model_epoch *epoch = open_epoch(request);
+    if (epoch) epoch->is_committed = request->code == CODE_OK;
+}
+
+void judge_abort(const struct request *request)
+{
+    struct model_epoch *epoch = NULL;
+    enum wire_code code = find_epoch(request, &epoch);
+    if (code == CODE_NOT_FOUND) code = CODE_OK;
+    if (code == CODE_OK && epoch && epoch->is_committed) code = CODE_INVALID_STATE;
+    if (expect(request, code) && epoch) epoch->ends = 0;
+}

@@ -1,0 +1,201 @@
+/* One seed's run: requests, and between them all that can befall a server. */
+#include "fuzz/server/world.h"
+#include "io/log/memory.h"
+
+#include <ftw.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+struct world world;
+struct model model;
+struct coverage coverage;
+
+static void must(playlog_result result)
+{
+    require(result == PLAYLOG_OK, "%s", world.box.error.message);
+}
+
+struct log_head read_head(void)
+{
+    struct log_head head;
+    must(log_read_head(world.box.log, &head, &world.box.error));
+    return head;
+}
+
+static struct errand run_errand(struct errand errand)
+{
+    box_serve(&world.box, &errand, NULL, NULL);
+    errand_free(&errand);
+    return errand;
+}
+
+/* Lets the server catch up with the log and the clock, and get over a failed commit. */
+static void settle(void)
+{
+    for (uint32_t tries = 0; !run_errand((struct errand){.kind = ERRAND_CENSUS}).census.is_ready;) {
+        require(world.is_troubled && ++tries < 3, "the server does not become ready");
+        world.steady_ns += INT64_C(2000000000);
+    }
+    world.is_troubled = false;
+    check_members(clerk_tables(&world.box.counter.clerk));
+}
+
+static void step_clock(void)
+{
+    static const int64_t leaps[] = {LEASE_LENGTH + 1, 900, AN_HOUR, A_DAY, A_WEEK, FAMILY_SECONDS};
+    int64_t seconds = roll_between(&world.dice, 1, 20);
+    if (one_in(&world.dice, 12)) seconds = leaps[roll_below(&world.dice, COUNT_OF(leaps))];
+    world.now += seconds;
+    if (world.is_traced) printf("%u: %" PRId64 " s pass\n", world.step, seconds);
+    settle();
+    require(seconds <= LEASE_LENGTH ||
+                ALL_ROWS(clerk_tables(&world.box.counter.clerk), match).count == 0,
+            "a match has outlived its leases");
+}
+
+/* An unsure commit holds one request, as its effects are seen before it is answered. */
+static void step_fault(void)
+{
+    bool is_unsure = one_in(&world.dice, 3);
+    world.fault = is_unsure ? FAULT_UNSURE : FAULT_LOST;
+    step_batch(is_unsure ? 1 : 6);
+    world.fault = FAULT_NONE;
+    if (one_in(&world.dice, 2)) step_batch(4);
+}
+
+static void step_restart(void)
+{
+    struct box *box = &world.box;
+    if (!log_excerpt(box->log) && one_in(&world.dice, 2)) {
+        struct history history = {.log = box->log, .uses_snapshots = true};
+        must(history_save_snapshot(&history, &box->counter.clerk.state, &box->error));
+        coverage.snapshots++;
+    }
+    bool has_crashed = one_in(&world.dice, 2);
+    if (world.is_traced) printf("%u: %s\n", world.step, has_crashed ? "crash" : "restart");
+    must(box_restart(box, has_crashed));
+    coverage.crashes += has_crashed;
+    coverage.restarts += !has_crashed;
+    world.grant = 0;
+}
+
+static void step_relay(void)
+{
+    if (world.grant != 0) {
+        run_errand((struct errand){.kind = ERRAND_CHECK_GRANT, .grant = world.grant});
+        run_errand((struct errand){.kind = ERRAND_END_GRANT, .grant = world.grant});
+    }
+    uint32_t title = one_in(&world.dice, 8) ? !world.ticket_title : world.ticket_title;
+    struct errand errand = {.kind = ERRAND_REDEEM};
+    (void)snprintf(errand.game, sizeof errand.game, "%s", title_ids[title]);
+    memcpy(errand.secret, world.ticket, sizeof world.ticket);
+    errand = run_errand(errand);
+    world.grant = errand.grant;
+    if (errand.code == CODE_NOT_AUTHORIZED) return;
+    require(errand.code == CODE_OK, "a redemption gave %s", code_name(errand.code));
+    require(title == world.ticket_title, "a ticket was redeemed in another title");
+    require(!world.is_ticket_spent, "a ticket was redeemed twice");
+    world.is_ticket_spent = true;
+    put_match_at_risk(title, world.ticket_match); /* The grant's end will cut a lease short. */
+    coverage.redemptions++;
+}
+
+static bool holds(struct span bytes, struct span wanted)
+{
+    return span_find(bytes, wanted) < bytes.size;
+}
+
+static void check_secrecy(void)
+{
+    struct scan scan = scan_after(world.box.log, 0);
+    struct buffer all = {0};
+    for (const struct commit *commit = NULL;;) {
+        must(scan_next(&scan, &commit, &world.box.error));
+        if (!commit) break;
+        put_bytes(&all, commit->events.data, commit->events.size);
+    }
+    struct span events = buffer_span(&all);
+    require(holds(events, span_of(title_ids[0])), "the search cannot see into commits");
+    require(!holds(events, span_of(PRIVATE_MARK)), "a commit holds private text");
+    require(!holds(events, span_of("$argon2")), "a commit holds a verifier");
+    require(!holds(events, span_of("Gamer0-")), "a commit holds a gamertag");
+    for (size_t at = 0, digits = 0; at < events.size; at++) {
+        digits = is_lower_hex((struct span){events.data + at, 1}) ? digits + 1 : 0;
+        if (digits < HASH_DIGITS) continue;
+        struct span run = {events.data + at + 1 - HASH_DIGITS, HASH_DIGITS};
+        require(!names_find(&world.secrets, run), "a commit holds a token or a ticket");
+    }
+    buffer_free(&all);
+    scan_free(&scan);
+}
+
+static void audit(void)
+{
+    const char *fault = box_audit(&world.box);
+    require(!fault, "%s", fault);
+    coverage.audits++;
+}
+
+static void step(void)
+{
+    uint32_t chance = roll_below(&world.dice, 200);
+    if (chance < 1)
+        step_restart();
+    else if (chance < 4)
+        step_fault();
+    else if (chance < 12)
+        step_operator();
+    else if (chance < 22)
+        step_relay();
+    else if (chance < 34)
+        step_clock();
+    else if (chance < 48)
+        step_retry();
+    else
+        step_batch((uint32_t)roll_between(&world.dice, 1, 8));
+    settle();
+}
+
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place)
+{
+    (void)status;
+    (void)kind;
+    (void)place;
+    return remove(path);
+}
+
+static void free_world(void)
+{
+    box_close(&world.box);
+    forget_requests();
+    names_free(&world.secrets);
+    free(model.epochs.items);
+    for (uint32_t i = 0; i < ACCOUNTS; i++)
+        free(model.accounts[i].party_invitations.items);
+}
+
+struct digest run_seed(uint64_t seed, uint32_t steps, bool is_traced)
+{
+    world = (struct world){seed, 0, is_traced, {seed}, {~seed}, .now = 1800000000};
+    model = (struct model){0};
+    bool is_on_disk = seed % 3 == 0;
+    struct path scratch;
+    struct log *log = NULL;
+    if (is_on_disk) {
+        must(directory_create_scratch(&scratch, &world.box.error));
+        must(log_open(scratch.text, LOG_CREATE, &log, &world.box.error));
+    } else {
+        must(log_open_memory("simulated", 0, &log, &world.box.error));
+    }
+    must(box_open(&world.box, log));
+    provision();
+    for (world.step = 1; world.step <= steps; world.step++) {
+        step();
+        if (world.step % 250 == 0 || world.step == steps) audit();
+    }
+    check_secrecy();
+    struct digest hash = read_head().hash;
+    free_world();
+    if (is_on_disk) nftw(scratch.text, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+    return hash;
+}

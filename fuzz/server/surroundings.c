@@ -1,0 +1,70 @@
+/* The clocks, chance and disk that the server gets in place of the real ones. */
+#include "fuzz/server/world.h"
+#include "fuzz/simulator/world/wrap.h"
+#include "io/system.h"
+
+#include <unistd.h>
+
+WRAP(clock_now_shifted);
+WRAP(clock_steady_ns);
+WRAP(random_bytes);
+WRAP(log_take_turn);
+
+playlog_ticks simulated_clock_now_shifted(void)
+{
+    return PLAYLOG_TICKS_UNIX_EPOCH + world.now * PLAYLOG_TICKS_PER_SECOND;
+}
+
+int64_t simulated_clock_steady_ns(void)
+{
+    return world.steady_ns;
+}
+
+void simulated_random_bytes(void *out, size_t size)
+{
+    for (size_t i = 0; i < size; i++)
+        ((uint8_t *)out)[i] = (uint8_t)roll(&world.entropy);
+}
+
+/* These two replace the C library's, for LMDB as well. Nothing here has to outlast a power cut. */
+int fdatasync(int fildes)
+{
+    (void)fildes;
+    return 0;
+}
+
+int fsync(int fd)
+{
+    return fdatasync(fd);
+}
+
+struct watched_turn {
+    turn_taker *take;
+    void *context;
+    const struct draft *draft;
+};
+
+static bool strikes(enum fault fault, const struct draft *draft)
+{
+    if (world.fault != fault || draft->events.count == 0) return false;
+    world.fault = FAULT_NONE;
+    world.is_troubled = true;
+    coverage.lost_commits += fault == FAULT_LOST;
+    coverage.unsure_commits += fault == FAULT_UNSURE;
+    return true;
+}
+
+static playlog_result take_and_lose(struct transaction *turn, void *context)
+{
+    const struct watched_turn *it = context;
+    TRY(it->take(turn, it->context));
+    return strikes(FAULT_LOST, it->draft) ? PLAYLOG_STORAGE : PLAYLOG_OK;
+}
+
+playlog_result simulated_log_take_turn(struct appender *appender, const struct draft *draft,
+                                       turn_taker *take, void *context, playlog_error *error)
+{
+    struct watched_turn turn = {take, context, draft};
+    TRY(real_log_take_turn(appender, draft, take_and_lose, &turn, error));
+    return strikes(FAULT_UNSURE, draft) ? fail(error, PLAYLOG_STORAGE, "no flush") : PLAYLOG_OK;
+}
