@@ -17,8 +17,10 @@ playlog_result box_open(struct box *box, struct log *log)
 {
     setenv("PLAYLOG_PASSWORD_COST", "minimum", 1);
     *box = (struct box){.log = log};
+    /* A clerk can be closed only if opening it was tried. */
+    playlog_result result = open_clerk(box, &box->operator_clerk);
     TRY(open_clerk(box, &box->counter.clerk));
-    return open_clerk(box, &box->operator_clerk);
+    return result;
 }
 
 /* A log in memory cannot be opened again, so no clerk may close it. */

@@ -31,20 +31,55 @@ static void choose_ids(struct request *request)
         request->party = owner->party_invitations.items[roll_below(dice, invitations)].party;
 }
 
+static bool takes(const struct request *request, const char *placeholder)
+{
+    return strstr(request->move->arguments, placeholder) != NULL;
+}
+
+/* Whether the things that it names are there. */
+static bool is_promising(const struct request *request)
+{
+    const struct player *player = player_of(request, request->caller);
+    const struct model_member *own = &player->member;
+    const struct model_member *others = &player_of(request, request->other)->member;
+    if (model.accounts[request->caller].is_banned) return false;
+    if (takes(request, "$e") && !has_open_epoch(request)) return false;
+    if (takes(request, "$i")) return match_size(request->title, player->invited_to) > 0;
+    if (takes(request, "$m")) return is_some(request->message);
+    if (takes(request, "$P")) return is_some(request->party);
+    if (takes(request, "$M"))
+        return is_same(own->match, others->match) && !is_same(own->machine, others->machine);
+    if (request->move->judge == judge_report) return player->is_in_round;
+    if (request->move->judge == judge_enter && takes(request, "$s"))
+        return !is_some(own->match) && is_some(others->match);
+    if (takes(request, "$s")) return is_some(own->match);
+    if (request->move->judge == judge_invitation)
+        return is_mutual(request->caller, request->other) && is_some(others->match);
+    return true;
+}
+
+static void choose_people(struct request *request)
+{
+    struct dice *dice = &world.dice;
+    request->title = one_in(dice, 4);
+    request->caller = roll_below(dice, ACCOUNTS);
+    request->other = roll_below(dice, ACCOUNTS);
+    request->has_partner = one_in(dice, 5) && request->other != request->caller;
+    choose_ids(request);
+}
+
 struct request choose_request(void)
 {
     struct dice *dice = &world.dice;
     struct request request = {.serial = ++world.serial, .first_sent = world.now};
     request.move = choose_move();
-    request.title = one_in(dice, 4);
-    request.caller = roll_below(dice, ACCOUNTS);
-    request.other = roll_below(dice, ACCOUNTS);
     request.pick = roll_below(dice, BOARDS);
     request.rating = roll_below(dice, 8); /* few, so that there are ties */
-    request.has_partner = one_in(dice, 5) && request.other != request.caller;
+    do
+        choose_people(&request);
+    while (!is_promising(&request) && !one_in(dice, 20));
     if (player_of(&request, request.caller)->token_ends <= world.now && !one_in(dice, 5))
-        request.move = &moves[0];
-    choose_ids(&request);
+        request.move = &moves[0]; /* It signs in instead. */
     return request;
 }
 

@@ -139,9 +139,9 @@ static void audit(void)
 static void step(void)
 {
     uint32_t chance = roll_below(&world.dice, 200);
-    if (chance < 1)
+    if (chance < 2)
         step_restart();
-    else if (chance < 4)
+    else if (chance < 5)
         step_fault();
     else if (chance < 12)
         step_operator();

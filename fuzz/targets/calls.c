@@ -1,4 +1,5 @@
 /* Sequences of API calls. Whatever they are, the session must replay. */
+#include "engine/client/client.h"
 #include "events/calendar.h"
 #include "fuzz/targets/targets.h"
 

@@ -1,4 +1,5 @@
 /* JSON, and the files that people and other programs write. */
+#include "engine/client/client.h"
 #include "fuzz/targets/targets.h"
 #include "guide/wording.h"
 #include "io/files/roster.h"

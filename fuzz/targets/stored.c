@@ -1,4 +1,5 @@
 /* What a store or a bundle holds. The checksums are made right, so that mutations get past them. */
+#include "engine/client/client.h"
 #include "engine/replay/excerpt.h"
 #include "fuzz/targets/targets.h"
 #include "io/compress.h"

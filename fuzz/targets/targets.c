@@ -1,5 +1,6 @@
 #include "fuzz/targets/targets.h"
 
+#include "engine/client/client.h"
 #include "engine/history/verify.h"
 #include "engine/replay/replay.h"
 #include "engine/replay/steps.h"
@@ -12,9 +13,9 @@
 #include <stdlib.h>
 
 const struct fuzz_target *const fuzz_targets[] = {
-    &commits_target, &segment_target, &snapshot_target, &bundle_target,
-    &json_target,    &files_target,   &import_target,   &calls_target,
-    &http_target,    &hello_target,   &frame_target,    NULL,
+    &commits_target, &segment_target,  &snapshot_target, &bundle_target, &json_target,
+    &files_target,   &import_target,   &calls_target,    &http_target,   &hello_target,
+    &frame_target,   &requests_target, &served_target,   NULL,
 };
 
 static playlog_error error;

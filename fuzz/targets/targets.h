@@ -2,7 +2,10 @@
 #ifndef FUZZ_TARGETS_TARGETS_H
 #define FUZZ_TARGETS_TARGETS_H
 
-#include "engine/client/client.h"
+#include "io/log/log.h"
+#include "projections/state.h"
+
+#include <playlog/playlog.h>
 
 struct fuzz_target {
     const char *name;
@@ -21,6 +24,8 @@ extern const struct fuzz_target calls_target;
 extern const struct fuzz_target http_target;
 extern const struct fuzz_target hello_target;
 extern const struct fuzz_target frame_target;
+extern const struct fuzz_target requests_target;
+extern const struct fuzz_target served_target;
 
 /* Ends in NULL. */
 extern const struct fuzz_target *const fuzz_targets[];

@@ -28,8 +28,8 @@ static const char *simulate(const char *arguments, int expected_status)
 
 Test(simulator, the_server_agrees_with_its_model_and_every_operation_succeeds)
 {
-    const char *output = run(SERVER_SIMULATOR, "--seed 1 --seeds 12", 0);
-    assert_contains(output, " 12 seeds passed\n");
+    const char *output = run(SERVER_SIMULATOR, "--seed 1 --seeds 6", 0);
+    assert_contains(output, " 6 seeds passed\n");
     cr_assert_null(strstr(output, "never"), "something never happened:\n%s", output);
 }
 

@@ -6,7 +6,7 @@ static struct model_member *member_in(uint32_t title, uint32_t account)
     return &model.accounts[account].in[title].member;
 }
 
-static uint32_t match_size(uint32_t title, struct id match)
+uint32_t match_size(uint32_t title, struct id match)
 {
     uint32_t size = 0;
     for (uint32_t i = 0; i < ACCOUNTS; i++)
@@ -48,6 +48,8 @@ static void check_snapshot(const struct request *request)
         require(number_field(row, "ordinal") > ordinal, "ordinals do not rise");
         ordinal = number_field(row, "ordinal");
         player->revision = number_field(snapshot, "revision");
+        player->is_in_round = span_equal(field(snapshot, "kind")->text, span_of("ranked")) &&
+                              span_equal(field(snapshot, "state")->text, span_of("playing"));
     }
 }
 

@@ -48,6 +48,7 @@ struct player {
         int64_t lease_ends; /* at the earliest */
     } member;
     int64_t revision; /* of its match, as last seen */
+    bool is_in_round; /* the same */
     struct id invitation;
     struct id invited_to;
 };
@@ -135,6 +136,8 @@ judge judge_begin, judge_commit, judge_report, judge_abort;
 judge judge_enter, judge_add_member, judge_match, judge_touch, judge_leave, judge_eject;
 judge judge_find, judge_invitation, judge_invitations, judge_ticket;
 
+bool has_open_epoch(const struct request *request);
+uint32_t match_size(uint32_t title, struct id match);
 bool is_mutual(uint32_t a, uint32_t b);
 bool may_talk(uint32_t a, uint32_t b);
 void sign_out_everywhere(uint32_t account);

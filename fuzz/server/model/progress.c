@@ -96,6 +96,12 @@ static enum wire_code find_epoch(const struct request *request, struct model_epo
     return CODE_NOT_FOUND;
 }
 
+bool has_open_epoch(const struct request *request)
+{
+    struct model_epoch *epoch = NULL;
+    return find_epoch(request, &epoch) == CODE_OK && !epoch->is_committed;
+}
+
 /* NULL if the commit could change nothing. */
 static struct model_epoch *open_epoch(const struct request *request)
 {
