@@ -56,6 +56,7 @@ int main(int count, char **words)
     (void)count;
     struct options options = read_options(words + 1);
     playlog_error error;
+    seed_the_salts();
     if (system_start(&error) != PLAYLOG_OK) give_up(error.message);
 
     struct digest head = {0};

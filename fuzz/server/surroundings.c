@@ -3,6 +3,7 @@
 #include "fuzz/simulator/world/wrap.h"
 #include "io/system.h"
 
+#include <sodium.h>
 #include <unistd.h>
 
 WRAP(clock_now_shifted);
@@ -24,6 +25,23 @@ void simulated_random_bytes(void *out, size_t size)
 {
     for (size_t i = 0; i < size; i++)
         ((uint8_t *)out)[i] = (uint8_t)roll(&world.entropy);
+}
+
+static const char *entropy_name(void)
+{
+    return "seeded";
+}
+
+static uint32_t draw_number(void)
+{
+    return (uint32_t)roll(&world.entropy);
+}
+
+void seed_the_salts(void)
+{
+    static randombytes_implementation seeded = {entropy_name, draw_number,
+                                                .buf = simulated_random_bytes};
+    randombytes_set_implementation(&seeded);
 }
 
 /* These two replace the C library's, for LMDB as well. Nothing here has to outlast a power cut. */

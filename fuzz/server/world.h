@@ -70,11 +70,12 @@ struct move {
 /* A NULL operation ends them. */
 extern const struct move moves[];
 
-#define TROUBLES(IT)                                                                              \
-    IT(retries)                                                                                   \
-    IT(lost_commits)                                                                              \
-    IT(unsure_commits) IT(crashes) IT(restarts) IT(snapshots) IT(lapses) IT(redemptions) IT(bans) \
-        IT(bounds) IT(revocations) IT(erasures) IT(audits)
+#define TROUBLES(IT)                                                                      \
+    IT(retries)                                                                           \
+    IT(lost_commits)                                                                      \
+    IT(unsure_commits)                                                                    \
+    IT(crashes) IT(restarts) IT(snapshots) IT(lapses) IT(redemptions) IT(bans) IT(bounds) \
+        IT(revocations) IT(erasures) IT(audits)
 
 /* Over all runs. */
 struct coverage {
@@ -84,6 +85,9 @@ struct coverage {
 };
 
 extern struct coverage coverage;
+
+/* libsodium draws a password's salt itself. Call this before it starts. */
+void seed_the_salts(void);
 
 /* Runs one seed, and gives the hash of its log. */
 struct digest run_seed(uint64_t seed, uint32_t steps, bool is_traced);
