@@ -69,7 +69,7 @@ static bool has_lost_secret(const struct request *request)
     if (!world.is_troubled || !gives_secret(request->move)) return false;
     if (request->code != CODE_DUPLICATE_REQUEST && request->code != CODE_UNAUTHENTICATED)
         return false;
-    if (request->move->judge == judge_sign_in) judge_sign_out(request);
+    if (strcmp(request->move->operation, "auth.refresh") == 0) judge_sign_out(request);
     return true;
 }
 

@@ -90,8 +90,7 @@ static void put_text(struct buffer *out, const char *text)
 
 static void put_id(struct buffer *out, struct id id)
 {
-    if (!is_some(id)) memset(&id, '0', sizeof id);
-    put_bytes(out, &id, sizeof id);
+    put_bytes(out, is_some(id) ? id.digits : "00000000000000000000000000000000", ID_DIGITS);
 }
 
 static void put_template(struct request *request, const char *text);

@@ -114,8 +114,8 @@ static void sign_in(struct dialogue *dialogue, const char *name, size_t placehol
     require(send_line(dialogue, buffer_span(&line)) == CODE_OK);
     buffer_rewind(&line, 0);
     substitute(dialogue, span_of("$t"), &line);
-    require(line.data && line.size == HASH_DIGITS);
-    memcpy(dialogue->values[placeholder], buffer_span(&line).data, HASH_DIGITS);
+    struct reader token = reader_of(buffer_span(&line));
+    get_copy(&token, dialogue->values[placeholder], HASH_DIGITS);
     buffer_free(&line);
 }
 
@@ -248,8 +248,8 @@ static void run_served(struct span input)
     ARRAY(uint64_t) starts = {0};
     for (struct commit commit = {0}; commit_get_body(get_span(&reader), &commit);) {
         struct log_head head;
-        require(log_read_head(log, &head, &error) == PLAYLOG_OK && array_reserve(&starts, 1));
-        array_push(&starts, head.position + 1);
+        require(log_read_head(log, &head, &error) == PLAYLOG_OK);
+        if (array_reserve(&starts, 1)) array_push(&starts, head.position + 1);
         commit.names = get_span(&reader);
         log_copy(log, &commit, 1, &error);
     }
