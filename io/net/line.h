@@ -22,7 +22,7 @@ struct line;
 typedef uint32_t line_account;
 
 /*
- * Errors: PLAYLOG_SERVICE_TRANSPORT_UNAVAILABLE (this build has no online play),
+ * Errors: PLAYLOG_SERVICE_TRANSPORT_UNAVAILABLE (this build has no online play, or no libcurl),
  * PLAYLOG_INVALID_CONFIGURATION (the CA bundle cannot be read), PLAYLOG_NO_MEMORY.
  */
 playlog_result line_open(const struct configuration *configuration, struct line **line,
@@ -34,10 +34,14 @@ void line_close(struct line *line);
 /*
  * Each call that takes a `tag` and succeeds is answered by exactly one piece of news with that tag,
  * in bounded time. A tag is never 0. The calls copy what they are given, and are false if memory
- * ran out.
+ * ran out, or 4,096 answers are owed or not yet taken.
  */
 
-/* Signs in those whose credential was kept: a NEWS_SIGNED_IN for each, then NEWS_REPLY. */
+/*
+ * Signs in those whose credential was kept: a NEWS_SIGNED_IN for each, with no tag, then
+ * NEWS_REPLY. If any of them has no result, the reply's failure or code says why, such as
+ * CODE_UPDATE_REQUIRED.
+ */
 bool line_restore(struct line *line, uint64_t tag);
 
 /* NEWS_SIGNED_IN, or NEWS_REPLY with the failure. `player` is kept with the credential. */

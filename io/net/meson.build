@@ -1,2 +1,41 @@
 impure_sources += files('relay_frame.c')
-impure_sources += files('absent.c')
+
+# libcurl and libsecret are loaded when a line first needs them, so only their headers are used here.
+online = get_option('online')
+curl = dependency('libcurl', version: '>= 7.85', required: online)
+framing = compiler.find_library('wslay', has_headers: 'wslay/wslay.h', required: online)
+has_online = curl.found() and framing.found()
+if not has_online
+  impure_sources += files('absent.c')
+  subdir_done()
+endif
+
+libraries += [framing, compiler.find_library('dl', required: false)]
+libraries += curl.partial_dependency(compile_args: true, includes: true)
+impure_sources += files(
+  'accounts/account.c',
+  'accounts/credential.c',
+  'accounts/renewal.c',
+  'accounts/sign_in.c',
+  'accounts/sign_out.c',
+  'accounts/vault.c',
+  'control/attempt.c',
+  'control/call.c',
+  'control/fetch.c',
+  'control/greeting.c',
+  'control/picture_cache.c',
+  'http/envelope.c',
+  'http/libcurl.c',
+  'http/transfer.c',
+  'http/trust.c',
+  'line/loop.c',
+  'line/news.c',
+  'line/options.c',
+  'line/task.c',
+  'realtime/channel.c',
+  'realtime/hints.c',
+  'realtime/relay_link.c',
+  'system/library.c',
+  'system/shared_memory.c',
+)
+impure_sources += files('accounts/no_keyring.c')

@@ -1,0 +1,182 @@
+#include "io/net/accounts/credential.h"
+
+#include "io/json/writer.h"
+#include "io/system.h"
+
+enum {
+    RENEWAL_LEAD_SECONDS = 300,
+    LIFETIME_SECONDS_MAX = 3600,
+};
+
+static bool copy_gamertag(const struct json *object, char gamertag[ACCOUNT_TAG_MAX + 1])
+{
+    struct span text = {0};
+    if (!json_get_string(json_member(object, "gamertag"), &text) || text.size == 0 ||
+        text.size > ACCOUNT_TAG_MAX || strlen(text.data) != text.size)
+        return false;
+    memcpy(gamertag, text.data, text.size + 1);
+    return true;
+}
+
+/* Bounded, so that differences cannot overflow. */
+static bool get_time(const struct json *result, const char *name, int64_t *time)
+{
+    int64_t seconds = 0;
+    if (!json_get_plain_int(json_member(result, name), &seconds)) return false;
+    if (seconds < 0 || seconds > INT64_MAX / 4) return false;
+    *time = seconds;
+    return true;
+}
+
+void grant_set_clock(struct grant *grant, const struct json *result)
+{
+    int64_t now = 0;
+    if (!get_time(result, "serverTime", &now)) return;
+    int64_t left = grant->renew_at - now;
+    if (left < 0) left = 0;
+    if (left > LIFETIME_SECONDS_MAX) left = LIFETIME_SECONDS_MAX;
+    grant->renew_at_ns = clock_steady_ns() + left * 1000000000;
+}
+
+static void plan_renewal(struct grant *grant, const struct json *result)
+{
+    int64_t now = 0;
+    int64_t expires = 0;
+    int64_t family_expires = 0;
+    grant->renew_at = INT64_MAX / 4;
+    grant->renew_at_ns = INT64_MAX;
+    if (!get_time(result, "serverTime", &now) || !get_time(result, "expires", &expires)) return;
+    get_time(result, "refreshExpires", &family_expires);
+
+    /* A token that ends with its family cannot be bettered, and a short one must not cause a loop.
+     */
+    int64_t lifetime = expires > now ? expires - now : 1;
+    int64_t lead = lifetime / 2 < RENEWAL_LEAD_SECONDS ? lifetime / 2 : RENEWAL_LEAD_SECONDS;
+    grant->renew_at = now + lifetime - (family_expires > expires ? lead : 0);
+    grant_set_clock(grant, result);
+}
+
+static void copy_privileges(struct grant *grant, const struct json *privileges)
+{
+    struct buffer text = {0};
+    struct json_writer json = json_writer_of(&text, JSON_COMPACT);
+    memset(grant->privileges, 0, sizeof grant->privileges);
+    if (privileges) json_put_value(&json, privileges);
+    if (!text.failed && text.size > 0 && text.size < sizeof grant->privileges)
+        memcpy(grant->privileges, text.data, text.size);
+    buffer_free(&text);
+}
+
+playlog_result grant_read(struct grant *grant, const struct json *result, playlog_error *error)
+{
+    struct credential *credential = &grant->credential;
+    const struct json *identity = json_member(result, "identity");
+    memory_wipe(credential->refresh_token, sizeof credential->refresh_token);
+    if (!json_copy_hex(result, "token", SECRET_DIGITS, grant->token) ||
+        !json_copy_hex(identity, "userId", USER_ID_DIGITS, credential->user_id) ||
+        !copy_gamertag(identity, credential->gamertag) ||
+        (json_member(result, "refreshToken") &&
+         !json_copy_hex(result, "refreshToken", SECRET_DIGITS, credential->refresh_token)))
+        return fail(error, PLAYLOG_NETWORK, "the credentials that the server sent are malformed");
+    plan_renewal(grant, result);
+    copy_privileges(grant, json_member(result, "privileges"));
+    return PLAYLOG_OK;
+}
+
+struct credential *credentials_find(struct credentials *credentials, const char *family)
+{
+    for (uint32_t i = 0; i < credentials->count; i++) {
+        if (strcmp(credentials->items[i].family, family) == 0) return &credentials->items[i];
+    }
+    return NULL;
+}
+
+static bool clashes(const struct credential *a, const struct credential *b)
+{
+    return a->player == b->player || strcmp(a->user_id, b->user_id) == 0;
+}
+
+bool credentials_clash(const struct credentials *credentials, const struct credential *credential)
+{
+    for (uint32_t i = 0; i < credentials->count; i++) {
+        if (clashes(&credentials->items[i], credential)) return true;
+    }
+    return false;
+}
+
+void credentials_remove(struct credentials *credentials, uint32_t index)
+{
+    struct credential *items = credentials->items;
+    credentials->count--;
+    memmove(&items[index], &items[index + 1], (credentials->count - index) * sizeof *items);
+    memory_wipe(&items[credentials->count], sizeof *items);
+}
+
+void credentials_put(struct credentials *credentials, const struct credential *credential)
+{
+    for (uint32_t i = credentials->count; i-- > 0;) {
+        if (clashes(&credentials->items[i], credential)) credentials_remove(credentials, i);
+    }
+    if (credentials->count == COUNT_OF(credentials->items)) credentials_remove(credentials, 0);
+    credentials->items[credentials->count++] = *credential;
+}
+
+static bool get_count(const struct json *object, const char *name, uint32_t *count)
+{
+    uint64_t number = 0;
+    if (!json_get_plain_uint(json_member(object, name), &number) || number > UINT32_MAX)
+        return false;
+    *count = (uint32_t)number;
+    return true;
+}
+
+static bool read_credential(const struct json *item, struct credential *credential)
+{
+    return json_copy_hex(item, "family", FAMILY_DIGITS, credential->family) &&
+           json_copy_hex(item, "refreshToken", SECRET_DIGITS, credential->refresh_token) &&
+           json_copy_hex(item, "userId", USER_ID_DIGITS, credential->user_id) &&
+           copy_gamertag(item, credential->gamertag) &&
+           get_count(item, "player", &credential->player) &&
+           get_count(item, "rotations", &credential->rotations);
+}
+
+void credentials_merge_text(struct credentials *credentials, struct span text)
+{
+    struct json_document document;
+    playlog_error ignored;
+    if (text.size == 0 || server_json_parse(text, &document, &ignored) != PLAYLOG_OK) return;
+    const struct json *list = json_member(document.root, "credentials");
+    for (const struct json *item = list ? list->first : NULL; item; item = item->next) {
+        struct credential credential = {0};
+        if (read_credential(item, &credential)) {
+            const struct credential *known = credentials_find(credentials, credential.family);
+            if (!known || known->rotations < credential.rotations)
+                credentials_put(credentials, &credential);
+        }
+        memory_wipe(&credential, sizeof credential);
+    }
+    secret_document_free(&document);
+}
+
+void credentials_write(const struct credentials *credentials, struct buffer *out)
+{
+    if (!buffer_reserve(out, CREDENTIALS_TEXT_MAX)) return;
+    struct json_writer json = json_writer_of(out, JSON_COMPACT);
+    json_begin_object(&json);
+    json_begin_array(json_key(&json, "credentials"));
+    for (uint32_t i = 0; i < credentials->count; i++) {
+        const struct credential *credential = &credentials->items[i];
+        json_begin_object(&json);
+        json_put_text(json_key(&json, "userId"), credential->user_id);
+        json_put_text(json_key(&json, "gamertag"), credential->gamertag);
+        json_put_uint(json_key(&json, "player"), credential->player);
+        json_put_text(json_key(&json, "family"), credential->family);
+        json_put_uint(json_key(&json, "rotations"), credential->rotations);
+        json_put_text(json_key(&json, "refreshToken"), credential->refresh_token);
+        json_end_object(&json);
+    }
+    json_end_array(&json);
+    json_end_object(&json);
+    put_byte(out, 0);
+    out->size--;
+}

@@ -1,0 +1,17 @@
+/* In a build without libsecret. */
+#include "io/net/accounts/keyring.h"
+
+bool keyring_read(const char *key, struct buffer *text)
+{
+    (void)key;
+    (void)text;
+    return false;
+}
+
+bool keyring_write(const char *key, const char *label, const char *text)
+{
+    (void)key;
+    (void)label;
+    (void)text;
+    return false;
+}

@@ -1,0 +1,143 @@
+#include "io/net/accounts/vault.h"
+
+#include "io/net/accounts/keyring.h"
+#include "io/net/system/shared_memory.h"
+#include "io/system.h"
+
+#include <stdio.h>
+
+enum {
+    SHARED_GRANTS_MAX = 32
+};
+
+void vault_init(struct vault *vault, const struct configuration *configuration,
+                const struct line_options *options)
+{
+    char name[ENDPOINT_MAX + GAME_ID_MAX + 2];
+    (void)snprintf(name, sizeof name, "%s %s", configuration->endpoint, configuration->game_id);
+    struct digest digest = digest_of(span_of(name));
+    *vault = (struct vault){
+        .folder = options->credentials.text,
+        .game_id = configuration->game_id,
+        .key = digest_hex(&digest),
+        .uses_keyring = options->uses_keyring,
+    };
+}
+
+void vault_close(struct vault *vault)
+{
+    shared_memory_leave(vault->shared);
+    vault->shared = NULL;
+}
+
+static bool locate(const struct vault *vault, const char *extension, struct path *path)
+{
+    playlog_error ignored;
+    return vault->folder[0] && path_format(path, &ignored, "%s/%s.%s", vault->folder,
+                                           vault->key.text, extension) == PLAYLOG_OK;
+}
+
+/* Games with different folders do not share a lock, so they must not share a credential. */
+static struct hex keyring_key(const struct vault *vault)
+{
+    struct path path = {{0}};
+    locate(vault, "json", &path);
+    struct digest digest = digest_of(span_of(path.text));
+    return digest_hex(&digest);
+}
+
+bool vault_try_lock(struct vault *vault)
+{
+    struct path path;
+    playlog_error ignored;
+    if (!locate(vault, "lock", &path) || directory_create(vault->folder, &ignored) != PLAYLOG_OK)
+        return true;
+    playlog_result result = file_try_lock(path.text, &vault->lock, &ignored);
+    vault->is_locked = result == PLAYLOG_OK;
+    if (vault->is_locked && !vault->shared && locate(vault, "memory1", &path))
+        vault->shared = shared_memory_join(path.text, SHARED_GRANTS_MAX * sizeof *vault->shared);
+    return result != PLAYLOG_INVALID_OPERATION;
+}
+
+void vault_unlock(struct vault *vault)
+{
+    if (vault->is_locked) file_unlock(&vault->lock);
+    vault->is_locked = false;
+}
+
+void vault_read(struct vault *vault, struct credentials *credentials)
+{
+    struct path path;
+    struct buffer in_file = {0};
+    struct buffer in_keyring = {0};
+    playlog_error ignored;
+    *credentials = (struct credentials){0};
+    if (!locate(vault, "json", &path)) return;
+
+    /* In this order, what another game is moving to the keyring is seen in one place or both. */
+    file_read(path.text, CREDENTIALS_TEXT_MAX, &in_file, &ignored);
+    vault->has_keyring = vault->uses_keyring && keyring_read(keyring_key(vault).text, &in_keyring);
+    /* A file was written while the keyring was away, so it has the last word. */
+    credentials_merge_text(credentials, buffer_span(&in_keyring));
+    credentials_merge_text(credentials, buffer_span(&in_file));
+    secret_buffer_free(&in_keyring);
+    secret_buffer_free(&in_file);
+}
+
+static bool write_to_keyring(const struct vault *vault, const char *text)
+{
+    char label[GAME_ID_MAX + 32];
+    (void)snprintf(label, sizeof label, "Sign-ins for %s", vault->game_id);
+    return vault->has_keyring && keyring_write(keyring_key(vault).text, label, text);
+}
+
+static void remove_durably(const struct vault *vault, const char *path)
+{
+    playlog_error ignored;
+    if (file_status(path).kind == FILE_MISSING) return;
+    file_remove(path);
+    file_sync(vault->folder, &ignored);
+}
+
+void vault_write(struct vault *vault, const struct credentials *credentials)
+{
+    struct path path;
+    struct buffer text = {0};
+    playlog_error ignored;
+    if (!vault->is_locked || !locate(vault, "json", &path)) return;
+    credentials_write(credentials, &text);
+    if (!text.failed) {
+        bool is_empty = credentials->count == 0;
+        if (write_to_keyring(vault, is_empty ? NULL : text.data) || is_empty)
+            remove_durably(vault, path.text);
+        else
+            file_replace(path.text, buffer_span(&text), SYNCED, &ignored);
+    }
+    secret_buffer_free(&text);
+}
+
+static struct grant *find_shared(const struct vault *vault, const char *family)
+{
+    for (size_t i = 0; i < SHARED_GRANTS_MAX; i++) {
+        if (strcmp(vault->shared[i].credential.family, family) == 0) return &vault->shared[i];
+    }
+    return NULL;
+}
+
+const struct grant *vault_shared_grant(const struct vault *vault, const char *family)
+{
+    return vault->is_locked && vault->shared ? find_shared(vault, family) : NULL;
+}
+
+void vault_share_grant(struct vault *vault, const struct grant *grant)
+{
+    if (!vault->is_locked || !vault->shared) return;
+    struct grant *place = find_shared(vault, grant->credential.family);
+    if (!place) {
+        place = &vault->shared[0];
+        for (size_t i = 1; i < SHARED_GRANTS_MAX; i++) {
+            if (vault->shared[i].renew_at_ns < place->renew_at_ns) place = &vault->shared[i];
+        }
+    }
+    *place = *grant;
+}

@@ -1,0 +1,152 @@
+/* A file by its hash: from the cache, else by the file route, else in pieces by assets.read. */
+#include "io/json/writer.h"
+#include "io/net/line/state.h"
+
+#include <sodium.h>
+#include <stdlib.h>
+
+enum {
+    PIECE_SIZE = 12288
+};
+
+struct fetch {
+    struct task task;
+    struct news *answer;
+    char hash[SECRET_DIGITS + 1];
+};
+
+static void deliver(struct line *line, struct task *task)
+{
+    struct fetch *fetch = (struct fetch *)task;
+    if (!news_is_good(fetch->answer)) buffer_free(&fetch->answer->bytes);
+    news_post(line, fetch->answer);
+    free(fetch);
+}
+
+static void deliver_no_memory(struct line *line, struct fetch *fetch)
+{
+    (void)fail_no_memory(&fetch->answer->failure);
+    deliver(line, &fetch->task);
+}
+
+static void check_and_keep(struct line *line, struct task *task)
+{
+    struct fetch *fetch = (struct fetch *)task;
+    struct span bytes = buffer_span(&fetch->answer->bytes);
+    if (has_sha256(bytes, fetch->hash))
+        picture_cache_write(&line->cache, fetch->hash, bytes);
+    else
+        error_format(&fetch->answer->failure, PLAYLOG_NETWORK,
+                     "the file that the server sent does not have the SHA-256 %s", fetch->hash);
+}
+
+/* Gives the size of the whole file, or 0 if the piece is not the next of it. */
+static size_t append_piece(struct buffer *bytes, const struct json *piece)
+{
+    uint64_t size = 0;
+    struct span hex = {0};
+    if (!json_get_plain_uint(json_member(piece, "size"), &size) || size > WIRE_FILE_MAX ||
+        size <= bytes->size || !json_get_string(json_member(piece, "hex"), &hex))
+        return 0;
+    size_t left = (size_t)size - bytes->size;
+    size_t length = left < PIECE_SIZE ? left : PIECE_SIZE;
+    if (!is_hex_digits(hex, 2 * length) || !buffer_reserve(bytes, length)) return 0;
+    uint8_t *end = (uint8_t *)bytes->data + bytes->size;
+    if (sodium_hex2bin(end, length, hex.data, hex.size, NULL, NULL, NULL) != 0) return 0;
+    bytes->size += length;
+    return (size_t)size;
+}
+
+static void ask_server(struct line *line, struct fetch *fetch);
+
+static void take_answer(struct line *line, struct call *call)
+{
+    struct fetch *fetch = call->context;
+    struct news *answer = fetch->answer;
+    news_copy_verdict(answer, call->answer);
+    if (news_is_good(answer) && call->answer->result) {
+        size_t size = append_piece(&answer->bytes, call->answer->result);
+        if (size > answer->bytes.size) {
+            ask_server(line, fetch);
+            return;
+        }
+        if (size == 0)
+            error_format(&answer->failure, PLAYLOG_NETWORK,
+                         "the server's answer to assets.read is malformed");
+    } else {
+        buffer_free(&answer->bytes);
+        answer->bytes = call->answer->bytes;
+        call->answer->bytes = (struct buffer){0};
+    }
+
+    fetch->task = (struct task){.work = check_and_keep, .finish = deliver};
+    if (!news_is_good(answer))
+        deliver(line, &fetch->task);
+    else if (!worker_give(&line->cache_worker, &fetch->task))
+        deliver_no_memory(line, fetch);
+}
+
+/* Which way it goes is settled when it is sent, once the capabilities are known. */
+static void ask_server(struct line *line, struct fetch *fetch)
+{
+    struct call *call = call_new("assets.read", "assets", fetch->answer->account, take_answer);
+    if (!call) {
+        deliver_no_memory(line, fetch);
+        return;
+    }
+    call->role = CALL_FILE;
+    call->context = fetch;
+    memcpy(call->hash, fetch->hash, sizeof call->hash);
+    struct json_writer json = json_writer_of(&call->arguments, JSON_COMPACT);
+    json_begin_object(&json);
+    json_put_text(json_key(&json, "hash"), fetch->hash);
+    json_put_uint(json_key(&json, "offset"), fetch->answer->bytes.size);
+    json_put_uint(json_key(&json, "length"), PIECE_SIZE);
+    json_end_object(&json);
+    call_start(line, call);
+}
+
+static void read_cache(struct line *line, struct task *task)
+{
+    struct fetch *fetch = (struct fetch *)task;
+    if (line->stage == LINE_OPEN)
+        picture_cache_read(&line->cache, fetch->hash, &fetch->answer->bytes);
+}
+
+static void after_cache(struct line *line, struct task *task)
+{
+    struct fetch *fetch = (struct fetch *)task;
+    if (fetch->answer->bytes.size > 0)
+        deliver(line, task);
+    else
+        ask_server(line, fetch);
+}
+
+static void begin(struct line *line, struct task *task)
+{
+    task->work = read_cache;
+    task->finish = after_cache;
+    if (!worker_give(&line->cache_worker, task)) deliver_no_memory(line, (struct fetch *)task);
+}
+
+bool line_fetch(struct line *line, uint64_t tag, line_account account, struct span hash)
+{
+    struct fetch *fetch = calloc(1, sizeof *fetch);
+    struct news *answer = news_new(NEWS_REPLY, tag, account);
+    if (!fetch || !answer || !news_reserve(line)) {
+        news_free(answer);
+        free(fetch);
+        return false;
+    }
+    fetch->answer = answer;
+    /* It becomes part of a path and of a URL. */
+    if (is_hex_digits(hash, SECRET_DIGITS)) {
+        memcpy(fetch->hash, hash.data, hash.size);
+        fetch->task.finish = begin;
+    } else {
+        answer->code = CODE_INVALID_ARGUMENT;
+        fetch->task.finish = deliver;
+    }
+    task_post(line, &fetch->task);
+    return true;
+}

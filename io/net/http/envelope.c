@@ -1,0 +1,88 @@
+#include "io/net/http/envelope.h"
+
+#include "io/system.h"
+
+enum {
+    DEPTH_MAX = 16,
+    MEMBERS_MAX = 1024, /* a block list */
+};
+
+playlog_result server_json_parse(struct span text, struct json_document *document,
+                                 playlog_error *error)
+{
+    struct json_options limits = {
+        .depth_max = DEPTH_MAX,
+        .members_max = MEMBERS_MAX,
+        .empty_is_free = true,
+    };
+    playlog_result result = json_parse(text, "answer", limits, document, error);
+    if (result == PLAYLOG_OK || result == PLAYLOG_NO_MEMORY) return result;
+    /* The parser's message may quote the text, and with it a secret. */
+    return fail(error, PLAYLOG_NETWORK, "the server's answer is %s",
+                result == PLAYLOG_LIMIT_EXCEEDED ? "past the protocol's limits" : "malformed JSON");
+}
+
+static playlog_result read_envelope(struct response *response, playlog_error *error)
+{
+    const struct json *root = response->document.root;
+    int64_t version = 0;
+    struct span code = {0};
+    response->result = json_member(root, "result");
+    if (!json_is(response->result, JSON_OBJECT) || root->count != 4 ||
+        !json_get_plain_int(json_member(root, "v"), &version) || version != 1 ||
+        !json_get_string(json_member(root, "id"), &response->id) ||
+        !json_get_string(json_member(root, "error"), &code))
+        return fail(error, PLAYLOG_NETWORK, "the server's answer is not an envelope of version 1");
+
+    for (uint32_t i = 0; i < wire_code_words.count; i++) {
+        response->code = (enum wire_code)i;
+        if (span_equal(code, span_of(wire_code_words.words[i]))) return PLAYLOG_OK;
+    }
+    return fail(error, PLAYLOG_NETWORK, "the server answered with an unknown code");
+}
+
+playlog_result response_parse(struct span text, struct response *response, playlog_error *error)
+{
+    *response = (struct response){0};
+    TRY(server_json_parse(text, &response->document, error));
+    playlog_result result = read_envelope(response, error);
+    if (result == PLAYLOG_OK) return result;
+    secret_document_free(&response->document);
+    *response = (struct response){0};
+    return result;
+}
+
+bool is_hex_digits(struct span text, size_t count)
+{
+    if (text.size != count) return false;
+    for (size_t i = 0; i < count; i++) {
+        char c = text.data[i];
+        if ((c < '0' || c > '9') && (c < 'a' || c > 'f')) return false;
+    }
+    return true;
+}
+
+bool json_copy_hex(const struct json *object, const char *name, size_t count, char *out)
+{
+    const struct json *member = json_member(object, name);
+    if (!json_is(member, JSON_STRING) || !is_hex_digits(member->text, count)) return false;
+    memcpy(out, member->text.data, count);
+    out[count] = '\0';
+    return true;
+}
+
+void secret_buffer_free(struct buffer *buffer)
+{
+    memory_wipe(buffer->data, buffer->size);
+    buffer_free(buffer);
+}
+
+void secret_document_free(struct json_document *document)
+{
+    for (uint32_t i = 0; i < document->values.count; i++) {
+        const struct json *value = &document->values.items[i];
+        if (value->kind == JSON_STRING) memory_wipe((char *)value->text.data, value->text.size);
+    }
+    memory_wipe(document->source.data, document->source.size);
+    json_document_free(document);
+}

@@ -1,0 +1,36 @@
+/* Reading what a server says, and disposing of the secrets in it. It needs no network library. */
+#ifndef IO_NET_HTTP_ENVELOPE_H
+#define IO_NET_HTTP_ENVELOPE_H
+
+#include "events/vocabulary.h"
+#include "io/json/reader.h"
+
+enum {
+    SECRET_DIGITS = 64,
+    REQUEST_ID_MAX = 64,
+};
+
+struct response {
+    struct json_document document;
+    struct span id;
+    enum wire_code code;
+    const struct json *result;
+};
+
+/* Under the protocol's JSON limits. Errors: PLAYLOG_NETWORK, PLAYLOG_NO_MEMORY. */
+playlog_result server_json_parse(struct span text, struct json_document *document,
+                                 playlog_error *error);
+
+/* The same for an envelope, whose id the caller checks. The document is empty after a failure. */
+playlog_result response_parse(struct span text, struct response *response, playlog_error *error);
+
+bool is_hex_digits(struct span text, size_t count);
+
+/* Copies a member that is a string of exactly `count` lower-case hex digits, and a NUL. */
+bool json_copy_hex(const struct json *object, const char *name, size_t count, char *out);
+
+/* These wipe before they free. */
+void secret_buffer_free(struct buffer *buffer);
+void secret_document_free(struct json_document *document);
+
+#endif

@@ -1,0 +1,40 @@
+/* The part of libcurl that is used, loaded when the first line opens. */
+#ifndef IO_NET_HTTP_LIBCURL_H
+#define IO_NET_HTTP_LIBCURL_H
+
+#include "io/error.h"
+
+#include <curl/curl.h>
+
+#define LIBCURL_FUNCTIONS(X) \
+    X(global_init)           \
+    X(easy_init)             \
+    X(easy_cleanup)          \
+    X(easy_setopt)           \
+    X(easy_getinfo)          \
+    X(easy_strerror)         \
+    X(easy_send)             \
+    X(easy_recv)             \
+    X(slist_append)          \
+    X(slist_free_all)        \
+    X(multi_init)            \
+    X(multi_cleanup)         \
+    X(multi_setopt)          \
+    X(multi_add_handle)      \
+    X(multi_remove_handle)   \
+    X(multi_perform)         \
+    X(multi_info_read)       \
+    X(multi_poll)            \
+    X(multi_wakeup)
+
+#define LIBCURL_MEMBER(name) __typeof__(curl_##name) *name;
+
+/* Written once, by the first libcurl_load. */
+extern struct libcurl {
+    LIBCURL_FUNCTIONS(LIBCURL_MEMBER)
+} libcurl;
+
+/* Errors: PLAYLOG_SERVICE_TRANSPORT_UNAVAILABLE. */
+playlog_result libcurl_load(playlog_error *error);
+
+#endif

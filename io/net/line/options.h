@@ -1,0 +1,17 @@
+/* What the environment decides for a line. It is read once, as a game may change it at any time. */
+#ifndef IO_NET_LINE_OPTIONS_H
+#define IO_NET_LINE_OPTIONS_H
+
+#include "io/file.h"
+
+struct line_options {
+    struct path credentials; /* Either folder is empty if the user has no place for it. */
+    struct path pictures;
+    bool uses_keyring;
+    int64_t speedup;
+    int64_t request_timeout_ms;
+};
+
+void line_options_read(struct line_options *options);
+
+#endif

@@ -1,0 +1,69 @@
+/*
+ * A line from within. It all belongs to the line's thread, but for what is marked otherwise. Each
+ * part has a `tend` function, which does whatever is due, and is called until nothing stirs.
+ */
+#ifndef IO_NET_LINE_STATE_H
+#define IO_NET_LINE_STATE_H
+
+#include "io/net/accounts/account.h"
+#include "io/net/accounts/vault.h"
+#include "io/net/control/call.h"
+#include "io/net/control/greeting.h"
+#include "io/net/control/picture_cache.h"
+#include "io/net/line/news.h"
+#include "io/net/line/options.h"
+#include "io/net/realtime/relay_link.h"
+
+#define MILLISECOND_NS INT64_C(1000000)
+#define SECOND_NS INT64_C(1000000000)
+#define LONG_WAIT_NS (3600 * SECOND_NS)
+#define NEVER_NS INT64_MAX
+
+enum line_stage {
+    LINE_OPEN,
+    LINE_CLOSING, /* What the game has sent still goes out. */
+    LINE_ENDING,  /* Only a renewal that the server may have seen does. */
+};
+
+struct line {
+    /* Constant. */
+    struct configuration configuration;
+    struct line_options options;
+    struct thread thread;
+
+    struct mutex mutex;
+    struct task_queue inbox; /* under the mutex */
+    struct newsstand news;
+    struct task closure;
+    _Atomic enum line_stage stage;
+    int64_t ending_at_ns;
+
+    int64_t now_ns;
+    int64_t wake_at_ns;
+    bool is_stirred;
+
+    struct http http;
+    struct greeting greeting;
+    struct calls calls;
+    struct accounts accounts;
+    struct relay_link relay;
+
+    struct worker vault_worker;
+    struct vault vault; /* that worker's */
+    struct worker cache_worker;
+    struct picture_cache cache; /* that worker's */
+};
+
+/* Thread: any. */
+void line_rouse(struct line *line);
+
+/* If it is not, the thread will wake when it is. */
+bool line_is_due(struct line *line, int64_t at_ns);
+
+/* The time after an interval, which PLAYLOG_ONLINE_SPEEDUP shortens. */
+int64_t line_after(const struct line *line, int64_t interval_ms);
+
+/* Doubles `*pause_ms` within these bounds, and gives the time after it. Zero starts afresh. */
+int64_t line_back_off(const struct line *line, int64_t *pause_ms, int64_t min_ms, int64_t max_ms);
+
+#endif

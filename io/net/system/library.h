@@ -1,0 +1,19 @@
+/*
+ * Libraries that are loaded when first needed. Linking libcurl and libsecret would make every
+ * game load some forty libraries at start-up, offline or not.
+ */
+#ifndef IO_NET_SYSTEM_LIBRARY_H
+#define IO_NET_SYSTEM_LIBRARY_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+struct import {
+    const char *name;
+    void *pointer; /* the address of the function pointer to set */
+};
+
+/* False unless it has every import. It stays loaded for good, as it may have started threads. */
+bool library_import(const char *file_name, const struct import *imports, size_t count);
+
+#endif
