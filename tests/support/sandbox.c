@@ -13,8 +13,8 @@ static struct path sandbox;
 
 static bool leads_outside(const char *assignment)
 {
-    static const char *const prefixes[] = {
-        "CNA_", "PLAYLOG_", "XDG_", "LOCALAPPDATA=", "LC_", "LANG", "TZ=", "NO_COLOR="};
+    static const char *const prefixes[] = {"CNA_", "PLAYLOG_", "XDG_",      "LOCALAPPDATA=", "LC_",
+                                           "LANG", "TZ=",      "NO_COLOR=", "DBUS_"};
     for (size_t i = 0; i < COUNT_OF(prefixes); i++) {
         if (strncmp(assignment, prefixes[i], strlen(prefixes[i])) == 0) return true;
     }

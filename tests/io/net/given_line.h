@@ -1,0 +1,62 @@
+/* Lines to the test's server, and waiting for their news. JSON is given with ' for ". */
+#ifndef TESTS_IO_NET_GIVEN_LINE_H
+#define TESTS_IO_NET_GIVEN_LINE_H
+
+#include "io/net/line.h"
+#include "tests/service/support/calls.h"
+
+#define LINE_SUITE(name) \
+    TestSuite(name, .init = served_enter, .fini = lines_leave, .timeout = TIMEOUT_SECONDS)
+
+/* Closes the lines, and frees all news that was given out. */
+void lines_leave(void);
+
+/* Divides the pauses of the lines that are opened from now on. */
+void speed_up(int factor);
+
+/* With no CA bundle if that is NULL. */
+struct line *line_at(const char *endpoint, const char *ca_bundle);
+
+/* Over TLS, straight to the server. */
+struct line *direct_line(void);
+void close_line(struct line *line);
+
+/* Starts a server that has stopped on the port that it had. */
+void server_return(void);
+
+uint64_t new_tag(void);
+
+/* The oldest of its sort that has not been given out. Other news is set aside for later. */
+const struct news *await_news(struct line *line, enum news_kind kind);
+const struct news *await_tag(struct line *line, uint64_t tag);
+
+/* How many of the kind have come, and not been given out. */
+size_t count_news(struct line *line, enum news_kind kind);
+
+/* The failure's name, or the server's code. */
+const char *verdict_of(const struct news *news);
+#define expect_verdict(news, expected) expect_text(verdict_of(news), (expected))
+
+const struct news *try_sign_in(struct line *line, const struct player *who, uint32_t player);
+line_account sign_in_as(struct line *line, const struct player *who, uint32_t player);
+
+/* Gives the reply. The accounts are then to be had from await_news. */
+const struct news *restore_kept(struct line *line);
+
+/* There must be exactly one. */
+line_account restore_one(struct line *line);
+
+/* Gives it a tag, and returns that. */
+uint64_t submit(struct line *line, struct line_request request, const char *arguments);
+uint64_t send_op(struct line *line, line_account account, const char *operation,
+                 const char *arguments);
+const struct news *ask_op(struct line *line, line_account account, const char *operation,
+                          const char *arguments);
+#define expect_working(line, account) \
+    expect_verdict(ask_op((line), (account), "friends.list", "{}"), "OK")
+
+/* The file of credentials, or NULL if there is none. */
+const char *credentials_path(void);
+const struct json *kept_credentials(void);
+
+#endif
