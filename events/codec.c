@@ -80,6 +80,19 @@ static inline void encode_field(struct encoder *encoder, enum field_type type, c
     }
 }
 
+/*
+ * Each of a game's everyday events has code of its own, as a rebuild is mostly decoding. The many
+ * others go by their descriptions, which keeps the library small and quick to build.
+ */
+#define IS_EVERYDAY(tag) ((tag) < EVENT_award_revocation)
+
+__attribute__((noinline)) static void encode_described(struct encoder *encoder,
+                                                       const struct event *event)
+{
+    for (const struct field_info *field = event_infos[event->type].fields(); field->name; field++)
+        encode_field(encoder, field->type, event_field_const(event, field));
+}
+
 static void encode(struct encoder *encoder, const struct event *event)
 {
     struct buffer *bytes = &encoder->bytes;
@@ -93,11 +106,13 @@ static void encode(struct encoder *encoder, const struct event *event)
 #define ENCODE_BODY(tag, name, origin, scope, fields)   \
     case EVENT_##name: {                                \
         const struct name##_event *body = &event->name; \
-        fields break;                                   \
+        if (!IS_EVERYDAY(tag)) break;                   \
+        fields return;                                  \
     }
     switch (event->type) {
         EVENTS(ENCODE_BODY, ENCODE_FIELD)
     }
+    encode_described(encoder, event);
 }
 
 static inline size_t bytes_in(enum field_type type, const void *field)
@@ -180,6 +195,26 @@ static inline struct span get_checked(struct reader *reader, bool (*is_valid)(st
 #define DECODE_action DECODE_WORD(action)
 #define DECODE_wire_code DECODE_WORD(wire_code)
 
+__attribute__((noinline)) static bool decode_described(struct decoder *decoder, struct event *event)
+{
+#define DECODE_CASE(name, type)                                     \
+    case FIELD_##name:                                              \
+        *(field_##name *)event_field(event, field) = DECODE_##name; \
+        break;
+
+    struct reader reader = decoder->reader;
+    const struct event_info *info = &event_infos[event->type];
+    if (!info->name) reader_fail(&reader);
+    for (const struct field_info *field = info->name ? info->fields() : NULL; field && field->name;
+         field++) {
+        switch (field->type) {
+            FIELD_TYPES(DECODE_CASE, DECODE_CASE)
+        }
+    }
+    decoder->reader = reader;
+    return !reader.failed;
+}
+
 __attribute__((flatten)) bool decoder_next(struct decoder *decoder, struct event *event)
 {
     /* A local copy can stay in registers, which matters to a rebuild. */
@@ -199,13 +234,13 @@ __attribute__((flatten)) bool decoder_next(struct decoder *decoder, struct event
 #define DECODE_BODY(tag, name, origin, scope, fields) \
     case EVENT_##name: {                              \
         struct name##_event *body = &event->name;     \
-        fields break;                                 \
+        if (!IS_EVERYDAY(tag)) break;                 \
+        fields decoder->reader = reader;              \
+        return !reader.failed;                        \
     }
     switch (event->type) {
         EVENTS(DECODE_BODY, DECODE_FIELD)
-    default:
-        reader_fail(&reader);
     }
     decoder->reader = reader;
-    return !reader.failed;
+    return decode_described(decoder, event);
 }

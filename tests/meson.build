@@ -24,6 +24,9 @@ subdir('replay')
 subdir('simulator')
 if is_variable('playlogd') and is_variable('playlog_admin')
   subdir('service')
+  if has_online
+    subdir('online')
+  endif
 endif
 
 suites = executable('suites', test_sources,

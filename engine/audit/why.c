@@ -1,14 +1,15 @@
 #include "engine/audit/why.h"
 
+#include "events/remote_names.h"
 #include "io/log/memory.h"
 #include "projections/facts.h"
 
 #include <inttypes.h>
 
-static const char *const cause_list[] = {"earned",    "revoked",      "droppedFromCatalog",
-                                         "notSaved",  "reset",        "refused",
-                                         "misspelt",  "notInCatalog", "statMet",
-                                         "statShort", "otherProfile", "neverAsked"};
+static const char *const cause_list[] = {
+    "earned",   "queued",    "refusedByServer", "revoked",   "droppedFromCatalog",
+    "notSaved", "reset",     "refused",         "misspelt",  "notInCatalog",
+    "statMet",  "statShort", "otherProfile",    "neverAsked"};
 const struct vocabulary cause_words = {cause_list, COUNT_OF(cause_list)};
 
 struct inquiry {
@@ -97,6 +98,15 @@ static void read_award(struct inquiry *inquiry, const struct logged_event *logge
                 "The game awarded \"%.*s\", which is nearly this key.", SPAN_PRINT(awarded.key));
 }
 
+static void read_receipt(struct inquiry *inquiry, const struct receipt_event *it, uint64_t position)
+{
+    if (it->gamer != inquiry->gamer || !span_equal(it->key, inquiry->key)) return;
+    because(inquiry, CAUSE_REFUSED_BY_SERVER, position,
+            "The game asked for it, and the server refused with %s.",
+            wire_code_words.words[it->code]);
+    inquiry->explanation->reasons[CAUSE_REFUSED_BY_SERVER].applies = it->outcome != PLAYLOG_OK;
+}
+
 static void read_event(struct inquiry *inquiry, const struct logged_event *logged)
 {
     const struct event *event = &logged->event;
@@ -104,6 +114,8 @@ static void read_event(struct inquiry *inquiry, const struct logged_event *logge
         if (event->type == EVENT_award) read_refusal(inquiry, event, logged->position);
     } else if (is_award(event)) {
         read_award(inquiry, logged);
+    } else if (event->type == EVENT_receipt) {
+        read_receipt(inquiry, &event->receipt, logged->position);
     } else if (event->type == EVENT_commit_failure) {
         inquiry->failed_write_at = logged->position;
     } else if (event->type == EVENT_progress_reset) {
@@ -185,8 +197,18 @@ static void judge_award(struct inquiry *inquiry, const struct award *award)
                                           "It was imported from CNA's files."};
     const struct catalog *catalog = &inquiry->state->catalog;
     struct reason revoked = inquiry->explanation->reasons[CAUSE_REVOKED];
+    struct reason refused = inquiry->explanation->reasons[CAUSE_REFUSED_BY_SERVER];
+    bool is_mirrored = award->source == PLAYLOG_SOURCE_IMPORT && is_account_name(inquiry->gamertag);
     *inquiry->explanation = (struct explanation){0};
-    if (award->is_revoked && revoked.applies)
+    if (outbox_find_award(&inquiry->state->outbox, inquiry->gamer, inquiry->key)) {
+        because(inquiry, CAUSE_EARNED, inquiry->awarded_at, "%s",
+                sources[is_mirrored ? PLAYLOG_SOURCE_GAME : award->source]);
+        because(inquiry, CAUSE_QUEUED, 0,
+                "It waits in the outbox, until the account is signed in here with its server in "
+                "reach.");
+    } else if (refused.applies)
+        inquiry->explanation->reasons[CAUSE_REFUSED_BY_SERVER] = refused;
+    else if (award->is_revoked && revoked.applies)
         inquiry->explanation->reasons[CAUSE_REVOKED] = revoked;
     else if (award->is_revoked)
         because(inquiry, CAUSE_REVOKED, 0, "It was revoked.");
@@ -195,7 +217,8 @@ static void judge_award(struct inquiry *inquiry, const struct award *award)
                 "It was awarded, but the catalog no longer has this key, so it is not shown or "
                 "counted.");
     else
-        because(inquiry, CAUSE_EARNED, award->position, "%s", sources[award->source]);
+        because(inquiry, CAUSE_EARNED, award->position, "%s",
+                is_mirrored ? "The server holds it." : sources[award->source]);
 }
 
 static void judge_catalog(struct inquiry *inquiry)

@@ -7,6 +7,8 @@
 /* From the most telling to the least. */
 enum cause {
     CAUSE_EARNED,
+    CAUSE_QUEUED, /* An account has earned it, and its server has yet to be told. */
+    CAUSE_REFUSED_BY_SERVER,
     CAUSE_REVOKED,
     CAUSE_DROPPED_FROM_CATALOG,
     CAUSE_NOT_SAVED,

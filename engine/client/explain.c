@@ -42,6 +42,18 @@ static void explain_sign_in(playlog_error *error, const struct input *call, play
                      it->wanted_player);
 }
 
+static void explain_account_sign_in(playlog_error *error, const struct account_sign_in_event *it,
+                                    playlog_result result)
+{
+    if (result == PLAYLOG_NOT_AVAILABLE)
+        error_format(
+            error, result,
+            "no endpoint is configured, so there are no accounts; see docs/configuration.md");
+    else
+        explain_sign_in(error, &(struct input){.event.sign_in.wanted_player = it->wanted_player},
+                        result);
+}
+
 void explain_unknown_achievement(playlog_client *client, struct span key)
 {
     const struct names *keys = &client->session.catalog.keys;
@@ -129,11 +141,7 @@ void explain_refusal(playlog_client *client, const struct input *call, playlog_r
     else if (event->type == EVENT_account_rating)
         explain_rating(client, event->account_rating.board, event->account_rating.rating, result);
     else if (event->type == EVENT_account_sign_in)
-        error_format(
-            error, result, "%s",
-            result == PLAYLOG_OUT_OF_RANGE
-                ? "players are numbered 0 to 3"
-                : "no endpoint is configured, so there are no accounts; see docs/configuration.md");
+        explain_account_sign_in(error, &event->account_sign_in, result);
     else if (event->type == EVENT_progress_reset)
         error_format(error, result, "only the server's operator can reset an account");
     else if (event->type == EVENT_stat_report)

@@ -170,15 +170,13 @@ static playlog_result start_session(playlog_client *client, const struct opening
         .region = span_of(client->locale.region),
     };
     TRY(client_submit(client, &start).result);
+    struct input online = {.event = {.type = EVENT_going_online,
+                                     .going_online = {span_of(opening->configuration.game_id)}}};
+    if (client->online) TRY(client_submit(client, &online).result);
     if (result != PLAYLOG_OK) client_report_problem(client, &problem);
     if (!(options->flags & PLAYLOG_RECORDED_TITLE))
         TRY(client_record_title(client, &opening->title));
-    if (client->online) {
-        struct input online = {
-            .event = {.type = EVENT_going_online,
-                      .going_online = {span_of(opening->configuration.game_id)}}};
-        return client_submit(client, &online).result;
-    }
+    if (client->online) return PLAYLOG_OK;
     TRY(client_record_roster(client));
     if (!(options->flags & PLAYLOG_NO_AUTO_SIGN_IN)) choose_auto_sign_ins(client);
 

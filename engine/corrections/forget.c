@@ -2,6 +2,7 @@
 
 #include "engine/client/client.h"
 #include "engine/history/walk.h"
+#include "events/remote_names.h"
 #include "io/files/roster.h"
 #include "io/log/disk/purge.h"
 
@@ -46,11 +47,18 @@ static playlog_result inquire(struct inquiry *inquiry)
     return PLAYLOG_OK;
 }
 
-/* The first gamer after `after` with this name in any case of letters, or 0. */
+/* In any case of letters, as a local profile or as anyone on a server. */
+static bool goes_by(struct span stored, struct span name)
+{
+    return span_equal_ignoring_case(stored, name) ||
+           span_equal_ignoring_case(shown_gamertag(stored), name);
+}
+
+/* The first gamer after `after` who goes by this name, or 0. */
 static gamer_id next_named(const struct names *gamers, struct span name, gamer_id after)
 {
     for (gamer_id gamer = after + 1; gamer <= names_count(gamers); gamer++) {
-        if (span_equal_ignoring_case(names_get(gamers, gamer), name)) return gamer;
+        if (goes_by(names_get(gamers, gamer), name)) return gamer;
     }
     return 0;
 }
@@ -59,7 +67,7 @@ static bool signs_in(const struct event *event, struct span new_name, struct per
 {
     if (event->type != EVENT_sign_in) return false;
     return (person.gamer != 0 && event->sign_in.gamer == person.gamer) ||
-           span_equal_ignoring_case(new_name, person.name);
+           goes_by(new_name, person.name);
 }
 
 static playlog_result add_session(struct names *sessions, const struct session_id *id,

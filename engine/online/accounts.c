@@ -79,10 +79,19 @@ static void take_standing(playlog_client *client, uint32_t seat, const struct js
         (struct line_request){.operation = "profile.gameDefaults", .capability = "game-defaults"});
 }
 
+/* For one who may be any player: the one that is kept with the credential, if it is still free. */
+static int32_t usual_player(const struct session *session, const struct news *news)
+{
+    bool is_free = news->player < PLAYLOG_PLAYERS_MAX && !session->players[news->player];
+    return is_free && !remote_find_account(session, span_of(news->gamertag)) ? (int32_t)news->player
+                                                                             : PLAYLOG_ANY_PLAYER;
+}
+
 static playlog_result take_seat(playlog_client *client, const struct news *news, int32_t player,
                                 bool automatic, uint32_t *seat)
 {
     struct online *online = client->online;
+    if (player == PLAYLOG_ANY_PLAYER) player = usual_player(&client->session, news);
     struct remote_name name = account_name(online, news);
     struct input input = {.event.type = EVENT_sign_in, .gamertag = span_of(name.text)};
     input.event.sign_in = (struct sign_in_event){session_gamer(&client->session, input.gamertag),
@@ -117,16 +126,25 @@ static void take_sign_in(playlog_client *client, struct exchange *exchange, cons
     online_answer(client, answer, NULL);
 }
 
+/* Each sign-in that is on its way before this one will take a place too. */
+static uint32_t next_free_player(const struct session *session)
+{
+    uint32_t chosen = 0;
+    uint32_t waiting = session->remote->signing_in;
+    for (uint32_t player = 0; player < PLAYLOG_PLAYERS_MAX && waiting > 0; player++) {
+        if (session->players[player]) continue;
+        chosen = player;
+        waiting--;
+    }
+    return chosen;
+}
+
 void accounts_sign_in(playlog_client *client, int32_t player, struct span username,
                       struct span password, uint64_t call)
 {
     struct exchange *exchange =
         online_add(client, (struct exchange){0, take_sign_in, .call = call, .number = player});
-    uint32_t kept_player = 0;
-    while (player < 0 && kept_player + 1 < PLAYLOG_PLAYERS_MAX &&
-           client->session.players[kept_player])
-        kept_player++;
-    if (player >= 0) kept_player = (uint32_t)player;
+    uint32_t kept_player = player < 0 ? next_free_player(&client->session) : (uint32_t)player;
     if (exchange)
         online_sent(
             client, exchange,
@@ -145,8 +163,7 @@ void accounts_restore(playlog_client *client)
 static void take_restored(playlog_client *client, const struct news *news)
 {
     uint32_t seat = 0;
-    bool is_free = news->player < PLAYLOG_PLAYERS_MAX && !client->session.players[news->player];
-    take_seat(client, news, is_free ? (int32_t)news->player : PLAYLOG_ANY_PLAYER, true, &seat);
+    take_seat(client, news, PLAYLOG_ANY_PLAYER, true, &seat);
 }
 
 void accounts_let_go(playlog_client *client, struct link *link, bool forgets)

@@ -128,7 +128,12 @@ playlog_privileges seat_privileges(const struct session *session, uint32_t seat)
 static playlog_result decide_sign_in(const struct session *session, int32_t wanted)
 {
     if (wanted < -1 || wanted >= PLAYLOG_PLAYERS_MAX) return PLAYLOG_OUT_OF_RANGE;
-    return session->remote ? PLAYLOG_OK : PLAYLOG_NOT_AVAILABLE;
+    if (!session->remote) return PLAYLOG_NOT_AVAILABLE;
+    /* Before the server is asked, as its credential would replace that of the player. */
+    for (int32_t player = 0; player < PLAYLOG_PLAYERS_MAX; player++) {
+        if (!session->players[player] && (wanted == -1 || wanted == player)) return PLAYLOG_OK;
+    }
+    return PLAYLOG_PLAYER_TAKEN;
 }
 
 playlog_result remote_decide(const struct session *session, struct event *event)

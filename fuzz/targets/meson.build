@@ -1,4 +1,5 @@
-fuzz_target_sources = files('calls.c', 'files.c', 'server.c', 'stored.c', 'targets.c', 'wire.c')
+fuzz_target_sources = files('calls.c', 'files.c', 'replies.c', 'server.c', 'stored.c', 'targets.c',
+  'wire.c')
 fuzz_target_sources += [wire_parser_sources, box_sources]
 
 if get_option('fuzzer')

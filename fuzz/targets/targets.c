@@ -15,7 +15,7 @@
 const struct fuzz_target *const fuzz_targets[] = {
     &commits_target, &segment_target,  &snapshot_target, &bundle_target, &json_target,
     &files_target,   &import_target,   &calls_target,    &http_target,   &hello_target,
-    &frame_target,   &requests_target, &served_target,   NULL,
+    &frame_target,   &requests_target, &served_target,   &reply_target,  NULL,
 };
 
 static playlog_error error;

@@ -26,6 +26,7 @@ extern const struct fuzz_target hello_target;
 extern const struct fuzz_target frame_target;
 extern const struct fuzz_target requests_target;
 extern const struct fuzz_target served_target;
+extern const struct fuzz_target reply_target;
 
 /* Ends in NULL. */
 extern const struct fuzz_target *const fuzz_targets[];

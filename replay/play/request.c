@@ -6,6 +6,7 @@
 enum member_type {
     MEMBER_GAMERTAG,
     MEMBER_SUBJECT,
+    MEMBER_PASSWORD,
     MEMBER_PLAYER,
     MEMBER_BOARD_MODE,
     MEMBER_PRESENCE_MODE,
@@ -57,6 +58,9 @@ static const struct op_info op_infos[] = {
                                   {"mode", MEMBER_PRESENCE_MODE, REQUIRED},
                                   {"value", MEMBER_INT32_VALUE, OPTIONAL}}},
     [OP_FLUSH] = {"flush", {{0}}},
+    [OP_SIGN_IN_ACCOUNT] = {"signIn", {{"username", MEMBER_SUBJECT, REQUIRED},
+                                       {"password", MEMBER_PASSWORD, REQUIRED},
+                                       {"player", MEMBER_PLAYER, OPTIONAL}}},
 };
 /* clang-format on */
 
@@ -111,6 +115,8 @@ static playlog_result read_member(const struct json *value, enum member_type typ
         return read_text(value, &request->gamertag, error);
     case MEMBER_SUBJECT:
         return read_text(value, &request->subject, error);
+    case MEMBER_PASSWORD:
+        return read_text(value, &request->password, error);
     case MEMBER_PLAYER:
         return read_int32(value, &request->player, error);
     case MEMBER_BOARD_MODE:
@@ -177,8 +183,7 @@ playlog_result request_from_json(const struct json *line, struct request *reques
         return fail_usage(error, "a line must be one object, such as {\"op\":\"flush\"}");
     TRY(read_op(line, &request->op, error));
     if (request->op == OP_SIGN_IN && json_member(line, "username"))
-        return fail(error, PLAYLOG_NOT_AVAILABLE,
-                    "an account needs an online service; sign a local profile in by its gamertag");
+        request->op = OP_SIGN_IN_ACCOUNT;
 
     const struct op_info *op = &op_infos[request->op];
     bool is_given[MEMBERS_MAX] = {0};

@@ -12,13 +12,16 @@ enum request_op {
     OP_STAT,
     OP_PRESENCE,
     OP_FLUSH,
+    OP_SIGN_IN_ACCOUNT, /* a signIn that has a username */
 };
 
 /* A member that the line does not give has its default. Texts are borrowed from the document. */
 struct request {
     enum request_op op;
     const char *gamertag;
-    const char *subject; /* the achievement's key, the board's key or the stat's name */
+    const char
+        *subject; /* the achievement's key, the board's key, the stat's name or the username */
+    const char *password;
     int32_t player;
     int32_t mode;  /* of the board, or of presence */
     int64_t value; /* the rating, or the value of the stat or of presence */

@@ -3,6 +3,7 @@
  * flush. A chunk ends when it is full or the input pauses, so a file shares each commit among
  * thousands of lines, while a program that waits for each answer gets it at once.
  */
+#include "io/system.h"
 #include "replay/commands.h"
 #include "replay/output/output.h"
 #include "replay/output/progress.h"
@@ -29,6 +30,8 @@ enum answer_stage {
 struct answer {
     uint64_t line;
     enum answer_stage stage;
+    playlog_operation operation; /* if it has to wait for a server */
+    bool is_queued;
     playlog_result result;
     char *message; /* owned; NULL for a success, or if memory ran out */
 };
@@ -57,18 +60,49 @@ static void settle(struct answer *answer, playlog_result result, const playlog_e
 static void complete(playlog_client *client, const playlog_completion *completion, void *user)
 {
     struct answer *answer = user;
-    if (answer->stage == AWAITS_COMPLETION)
-        settle(answer, completion->result, playlog_last_error(client));
+    if (answer->stage != AWAITS_COMPLETION) return;
+    answer->is_queued = completion->queued;
+    settle(answer, completion->result, playlog_last_error(client));
 }
 
 static playlog_result sign_in(struct run *run, const struct request *request)
 {
     playlog_gamer gamer = 0;
     playlog_gamer_info info = {.size = sizeof info};
-    TRY(playlog_sign_in(run->client, request->player, request->gamertag, &gamer));
+    if (request->op == OP_SIGN_IN_ACCOUNT)
+        TRY(playlog_sign_in_account(run->client, request->player, request->subject,
+                                    request->password, &gamer));
+    else
+        TRY(playlog_sign_in(run->client, request->player, request->gamertag, &gamer));
     TRY(playlog_get_gamer(run->client, gamer, &info));
     run->players[info.player] = info;
     return PLAYLOG_OK;
+}
+
+static uint32_t count_queued(playlog_client *client, playlog_gamer gamer)
+{
+    playlog_outbox *outbox = NULL;
+    uint32_t count = playlog_get_outbox(client, gamer, &outbox) == PLAYLOG_OK ? outbox->count : 0;
+    playlog_free(outbox);
+    return count;
+}
+
+/* An account first sends its outbox, for as long as the server keeps taking it. */
+static playlog_result sign_out(playlog_client *client, playlog_gamer gamer)
+{
+    const int64_t patience_ns = INT64_C(10000000000);
+    if (playlog_has_service(client)) playlog_flush(client);
+    uint32_t fewest = UINT32_MAX;
+    for (int64_t gives_up_ns = INT64_MAX;
+         playlog_is_connected(client) && clock_steady_ns() < gives_up_ns;) {
+        uint32_t count = count_queued(client, gamer);
+        if (count == 0) break;
+        if (count < fewest) gives_up_ns = clock_steady_ns() + patience_ns;
+        fewest = count;
+        output_pause(1);
+        playlog_update(client);
+    }
+    return playlog_sign_out(client, gamer);
 }
 
 static playlog_result find_gamer(const struct run *run, const char *gamertag, playlog_gamer *gamer,
@@ -88,19 +122,21 @@ static playlog_result call_library(struct run *run, const struct request *reques
                                    playlog_gamer gamer, struct answer *answer)
 {
     playlog_client *client = run->client;
+    playlog_operation *operation = playlog_has_service(client) ? &answer->operation : NULL;
     switch (request->op) {
     case OP_SIGN_IN:
+    case OP_SIGN_IN_ACCOUNT:
         return sign_in(run, request);
     case OP_SIGN_OUT:
-        return playlog_sign_out(client, gamer);
+        return sign_out(client, gamer);
     case OP_AWARD:
         answer->stage = AWAITS_COMPLETION;
-        return playlog_begin_award(client, gamer, request->subject, complete, answer, NULL);
+        return playlog_begin_award(client, gamer, request->subject, complete, answer, operation);
     case OP_RATE: {
         playlog_rating rating = {request->subject, request->mode, request->value,
                                  run->columns.items, run->columns.count};
         answer->stage = AWAITS_COMPLETION;
-        return playlog_begin_rate(client, gamer, &rating, complete, answer, NULL);
+        return playlog_begin_rate(client, gamer, &rating, complete, answer, operation);
     }
     case OP_STAT:
         return playlog_report_stat(client, gamer, request->subject, request->kind, request->value);
@@ -146,6 +182,7 @@ static void print_answer(struct run *run, const struct answer *answer)
     json_begin_object(&json);
     json_put_uint(json_key(&json, "line"), answer->line);
     json_put_bool(json_key(&json, "ok"), answer->result == PLAYLOG_OK);
+    if (answer->is_queued) json_put_bool(json_key(&json, "queued"), true);
     if (answer->result != PLAYLOG_OK) {
         const char *name = playlog_result_name(answer->result);
         const char *message = answer->message ? answer->message : name;
@@ -168,6 +205,7 @@ static playlog_result answer_chunk(struct run *run, playlog_error *error)
     bool is_stuck = false;
     for (uint32_t i = 0; i < run->answer_count; i++) {
         struct answer *answer = &run->answers[i];
+        if (answer->operation) playlog_wait(run->client, answer->operation, NULL);
         is_stuck |= answer->stage == AWAITS_COMPLETION;
         if (answer->stage != KNOWN) settle(answer, flushed, error);
         print_answer(run, answer);
@@ -215,6 +253,12 @@ static playlog_result play_session(struct run *run, const struct options *option
         progress_start("Playing", run->input.file_size);
     playlog_result result = play_lines(run, error);
     progress_stop();
+    /* So that no credential stays behind. */
+    for (int32_t player = 0; playlog_has_service(run->client) && player < PLAYLOG_PLAYERS_MAX;
+         player++) {
+        playlog_gamer gamer = playlog_player_gamer(run->client, player);
+        if (gamer) sign_out(run->client, gamer);
+    }
     TRY(writing_close(run->client, result, error));
 
     if (run->lines_refused == 0) return PLAYLOG_OK;

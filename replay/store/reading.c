@@ -1,6 +1,7 @@
 #include "replay/store/reading.h"
 
 #include "events/calendar.h"
+#include "events/remote_names.h"
 #include "io/files/roster.h"
 #include "io/files/title.h"
 #include "io/json/writer.h"
@@ -198,6 +199,17 @@ playlog_result store_check_output(const struct store *store, const char *path, p
                 "%s is part of what is being read; name another file to write", path);
 }
 
+/* The newest account with this gamertag, or 0. Its whole name picks any other. */
+static gamer_id find_account(const struct names *gamers, struct span gamertag)
+{
+    for (gamer_id gamer = names_count(gamers); gamer > 0; gamer--) {
+        struct span name = names_get(gamers, gamer);
+        if (is_account_name(name) && span_equal_ignoring_case(shown_gamertag(name), gamertag))
+            return gamer;
+    }
+    return 0;
+}
+
 playlog_result store_find_gamer(struct store *store, const char *gamertag, struct gamer *gamer,
                                 playlog_error *error)
 {
@@ -206,6 +218,7 @@ playlog_result store_find_gamer(struct store *store, const char *gamertag, struc
     TRY(log_read_gamers(store->history.log, 0, gamers, error));
     /* An erased gamer's name is empty, and must not be found by that. */
     gamer->id = wanted.size > 0 ? names_find_any_case(gamers, wanted) : 0;
+    if (gamer->id == 0) gamer->id = find_account(gamers, wanted);
     gamer->name = names_get(gamers, gamer->id).data;
     if (gamer->id != 0) return PLAYLOG_OK;
 

@@ -112,7 +112,8 @@ Test(gamers, a_signed_out_gamer_stays_safe_to_use)
     assert_result(playlog_set_presence(client, old, PLAYLOG_PRESENCE_LEVEL, 1), PLAYLOG_SIGNED_OUT);
     assert_result(playlog_get_profile(client, old, &profile), PLAYLOG_SIGNED_OUT);
     assert_result(playlog_get_achievements(client, old, &list), PLAYLOG_SIGNED_OUT);
-    assert_result(playlog_get_friends(client, old, NULL), PLAYLOG_SIGNED_OUT);
+    playlog_friends *friends = NULL;
+    assert_result(playlog_get_friends(client, old, &friends), PLAYLOG_SIGNED_OUT);
     assert_result(playlog_reset_progress(client, old), PLAYLOG_SIGNED_OUT);
     assert_message(&game, "Pell has signed out");
     game_close(&game);

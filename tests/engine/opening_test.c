@@ -75,13 +75,17 @@ Test(opening, a_title_is_recorded_when_it_changes_and_then_needs_no_files)
     game_close(&game);
 }
 
-Test(opening, an_endpoint_is_refused_by_name_unless_an_override_replaces_it)
+Test(opening, a_bad_endpoint_is_refused_by_name_unless_an_override_replaces_it)
 {
     playlog_options options = game_options(&game);
     game_write("cna-title.json", "{'endpoint':'http://127.0.0.1/cna/v1','gameId':'skiff'}");
     assert_result(try_to_open(options), PLAYLOG_SECURE_TRANSPORT_REQUIRED);
-    setenv("CNA_GAMER_SERVICES_INSECURE_LOOPBACK", "1", 1);
-    assert_result(try_to_open(options), PLAYLOG_SERVICE_TRANSPORT_UNAVAILABLE);
+    game_write("cna-title.json",
+               "{'endpoint':'https://localhost/cna/v1','gameId':'skiff','caBundle':'none.pem'}");
+    /* A build without online play does not get as far as the bundle. */
+    playlog_result refusal = try_to_open(options);
+    cr_assert(refusal == PLAYLOG_INVALID_CONFIGURATION ||
+              refusal == PLAYLOG_SERVICE_TRANSPORT_UNAVAILABLE);
     setenv("CNA_GAMER_SERVICES_MANIFEST", "missing.json", 1);
     assert_result(try_to_open(options), PLAYLOG_CONFIGURATION_NOT_FOUND);
 

@@ -1,0 +1,8 @@
+test_sources += files(
+  'accounts_test.c',
+  'outbox_test.c',
+  'player.c',
+  'probe.c',
+  'progress_test.c',
+  'social_test.c',
+)

@@ -1,0 +1,24 @@
+#include "tests/online/probe.h"
+
+#include "engine/online/online.h"
+
+bool is_settled(const playlog_client *client)
+{
+    const struct online *online = client->online;
+    bool is_carrying = false;
+    for (uint32_t player = 0; player < PLAYLOG_PLAYERS_MAX; player++)
+        is_carrying |= courier_is_working(client, &online->links[player]);
+    return online->exchanges.count == 0 && !is_carrying &&
+           session_in_flight(&client->session) == 0 && !client_has_due(client);
+}
+
+bool has_published(const playlog_client *client, playlog_gamer gamer, int32_t value)
+{
+    return link_of(client, gamer)->presence_value == value;
+}
+
+uint64_t poll_now(playlog_client *client, playlog_gamer gamer)
+{
+    watch_resume(client->online, link_of(client, gamer));
+    return client->online->last_tag;
+}

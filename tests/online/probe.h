@@ -1,0 +1,16 @@
+/* Looks inside a client that plays online. */
+#ifndef TESTS_ONLINE_PROBE_H
+#define TESTS_ONLINE_PROBE_H
+
+#include <playlog/playlog.h>
+
+/* Nothing is on its way to the server, the disk or the game. */
+bool is_settled(const playlog_client *client);
+
+/* The server has this value of the gamer's presence, or is being sent it. */
+bool has_published(const playlog_client *client, playlog_gamer gamer, int32_t value);
+
+/* Makes every list due to be read. Returns how many requests have been made so far. */
+uint64_t poll_now(playlog_client *client, playlog_gamer gamer);
+
+#endif
