@@ -190,6 +190,23 @@ Test(served_corrections, nothing_of_a_forgotten_gamer_comes_back_as_the_server_w
     expect_in_no_file(traces);
 }
 
+/* Whether a writer's old page buffers show depends on the layout, so several sizes are tried. */
+Test(served_corrections, no_writer_brings_back_what_was_wiped_from_a_small_store)
+{
+    struct player bo = new_player("Bo");
+    for (int round = 0; round < 8; round++) {
+        struct player gone = new_player(text("Quillfeather%d", round));
+        for (int i = 0; i < round; i++)
+            ok(&gone, "messages.send", "{'gamertags':['Bo'],'text':'lighthouse %s'}", filler(200));
+        ok(&gone, "presence.set", "{'mode':1,'text':'moored at Saltmarsh'}");
+        tool_output("forget", ON_STORE, gone.gamertag, "--yes");
+        for (int i = 0; i < 3; i++) {
+            expect_in_no_file(WORDS("Quillfeather", "Saltmarsh", "lighthouse"));
+            keep_writing(&bo, 1);
+        }
+    }
+}
+
 Test(served_corrections, a_snapshot_from_before_an_erasure_is_not_saved_after_it)
 {
     new_account("Quillfeather");
