@@ -31,7 +31,7 @@ static inline uint32_t names_count(const struct names *names)
 static inline struct span names_item(const struct names *names, uint32_t item)
 {
     const struct name_block *block = &names->blocks.items[item / NAMES_PER_BLOCK];
-    const uint32_t *starts = &block->starts.items[item % NAMES_PER_BLOCK];
+    const uint32_t *starts = block->starts.items + item % NAMES_PER_BLOCK;
     return (struct span){block->text.items + starts[0], starts[1] - starts[0] - 1};
 }
 

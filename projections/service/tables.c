@@ -390,12 +390,12 @@ struct walker table_walk(const struct tables *tables, enum table_id table)
     return (struct walker){list->first, 0, list->count, tables->serial};
 }
 
-struct walker index_walk(const struct tables *tables, enum index_id id, const void *key)
+struct walker index_walk(const struct tables *tables, enum index_id index, const void *key)
 {
-    const struct lookup *index = &tables->indexes[id];
-    const struct group *group = find_group(index, hash_key(tables, index, key), key);
+    const struct lookup *lookup = &tables->indexes[index];
+    const struct group *group = find_group(lookup, hash_key(tables, lookup, key), key);
     if (!group) return (struct walker){0};
-    return (struct walker){group->list.first, index->list, group->list.count, tables->serial};
+    return (struct walker){group->list.first, lookup->list, group->list.count, tables->serial};
 }
 
 const void *walker_next(struct walker *walker)

@@ -112,27 +112,28 @@ static int compare_matches(const void *left, const void *right)
 static enum wire_code find(struct call *call)
 {
     struct walker matches = SOME_ROWS(call->tables, match, of_title, .title = call->title);
-    ARRAY(const struct match_event *) found = {0};
-    if (!array_reserve(&found, matches.count + 1)) return CODE_INTERNAL_ERROR;
+    const struct match_event **found = calloc((size_t)matches.count + 1, sizeof *found);
+    if (!found) return CODE_INTERNAL_ERROR;
+    uint32_t count = 0;
     const struct match_event *match = NULL;
     FOR_EACH_ROW (match, matches) {
-        if (is_found(call, match)) array_push(&found, match);
+        if (is_found(call, match)) found[count++] = match;
     }
-    qsort(found.items, found.count, sizeof *found.items, compare_matches);
+    qsort(found, count, sizeof *found, compare_matches);
 
     uint32_t start = COUNT_IN(call, start);
     uint32_t end = start + COUNT_IN(call, limit);
     json_begin_array(result_key(call, "sessions"));
-    for (uint32_t i = start; i < end && i < found.count; i++) {
-        struct roll roll = roll_of(call, found.items[i]->id);
+    for (uint32_t i = start; i < end && i < count; i++) {
+        struct roll roll = roll_of(call, found[i]->id);
         json_begin_object(&call->json);
-        result_listing(call, found.items[i], &roll);
+        result_listing(call, found[i], &roll);
         json_end_object(&call->json);
     }
     json_end_array(&call->json);
     json_put_uint(result_key(call, "start"), start);
-    json_put_bool(result_key(call, "more"), end < found.count);
-    free(found.items);
+    json_put_bool(result_key(call, "more"), end < count);
+    free(found);
     return CODE_OK;
 }
 

@@ -165,7 +165,8 @@ static enum wire_code resolve(struct call *call, const struct round_event *round
         for (struct event part; entries.count < entries.capacity && decoder_next(&decoder, &part);)
             array_push(&entries, part.entry);
     }
-    qsort(entries.items, entries.count, sizeof *entries.items, compare_entries);
+    if (entries.count > 1)
+        qsort(entries.items, entries.count, sizeof *entries.items, compare_entries);
     submit_majorities(call, entries.items, entries.count);
     free(entries.items);
 
