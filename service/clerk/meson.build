@@ -1,5 +1,6 @@
 clerk_sources = files(
   'clerk.c',
+  'conformance.c',
   'liveness.c',
   'memos.c',
   'outside.c',

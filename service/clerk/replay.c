@@ -1,5 +1,6 @@
 #include "service/clerk/replay.h"
 
+#include "service/clerk/conformance.h"
 #include "service/rules/call.h"
 
 struct rerun {
@@ -84,7 +85,8 @@ static playlog_result rerun_request(struct rerun *rerun, const struct event *req
     };
     call_prepare(&call);
     if (!is_admissible(&call) ||
-        !arguments_decode(&rerun->space.arguments, request->request.arguments))
+        !arguments_decode(&rerun->space.arguments, request->request.arguments) ||
+        !arguments_conform(&rerun->space.arguments, call.operation))
         return PLAYLOG_DAMAGED;
     call_run(&call);
     if (!is_identical(rerun)) return PLAYLOG_OK;
