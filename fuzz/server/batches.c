@@ -55,6 +55,9 @@ static bool was_admitted(struct request *request)
     if (request->has_dead_token) return expect(request, CODE_UNAUTHENTICATED);
     if (errand->code != CODE_UNAUTHENTICATED) return true;
 
+    /* A sign-out whose commit was unsure is served again, and finds its own work done. */
+    if (world.is_troubled && request->move->judge == judge_sign_out) judge_sign_out(request);
+
     /* Only what was decided since it was written can have ended its token. */
     const struct player *player = player_of(request, request->caller);
     require(player->token_ends <= world.now ||
