@@ -28,8 +28,9 @@ static playlog_result unless_full(bool had_memory)
     return had_memory ? PLAYLOG_OK : PLAYLOG_NO_MEMORY;
 }
 
-struct submission service_submission(const struct service *service, gamer_id gamer, int64_t rating,
-                                     struct span columns)
+/* A rating as the title's boards take it. Of equal ratings, the lower account id ranks first. */
+static struct submission service_submission(const struct service *service, gamer_id gamer,
+                                            int64_t rating, struct span columns)
 {
     const struct account_event *account = FIND_ROW(service->tables, account, .gamer = gamer);
     struct submission submission = {.gamer = gamer, .rating = rating, .columns = columns};

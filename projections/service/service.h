@@ -34,10 +34,6 @@ playlog_result service_restore_row(struct state *state, const struct event *even
 
 bool service_remove_gamer(struct service *service, gamer_id gamer);
 
-/* A rating as the title's boards take it. Of equal ratings, the lower account id ranks first. */
-struct submission service_submission(const struct service *service, gamer_id gamer, int64_t rating,
-                                     struct span columns);
-
 struct board_rule rule_of_board(const struct board_event *it);
 
 /* Turns a server's state into that of one of its titles, as if it were a game's. False if memory

@@ -212,7 +212,8 @@ enum table_id table_of(enum event_type type)
     }
 }
 
-bool row_event_is_gone(const struct event *event)
+/* Whether a row's event ends its thing. */
+static bool row_event_is_gone(const struct event *event)
 {
     const struct field_info *first = event_infos[event->type].fields();
     return first->type == FIELD_flag && *(const bool *)event_field_const(event, first);

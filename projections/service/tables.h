@@ -89,9 +89,6 @@ void tables_reseed(struct tables *tables, uint64_t seed);
 /* TABLE_COUNT if events of this type are not rows. */
 enum table_id table_of(enum event_type type);
 
-/* Whether a row's event ends its thing. */
-bool row_event_is_gone(const struct event *event);
-
 /* Replaces, adds or removes the event's row. False, with nothing changed, if memory ran out. */
 bool tables_put(struct tables *tables, const struct event *event);
 
