@@ -81,7 +81,8 @@
     CALL(JOIN_PARTY, "joinParty") CALL(DECLINE_PARTY, "declineParty")                              \
     CALL(LEAVE_PARTY, "leaveParty") CALL(SET_STATUS, "setStatus") CALL(SET_ZONE, "setZone")        \
     CALL(SEND_INVITATION, "sendInvitation") CALL(ACCEPT_INVITATION, "acceptInvitation")            \
-    CALL(DISMISS_INVITATION, "dismissInvitation") CALL(ASK_TO_JOIN, "askToJoin")
+    CALL(DISMISS_INVITATION, "dismissInvitation") CALL(ASK_TO_JOIN, "askToJoin")                   \
+    CALL(BROWSE_BOARD, "browseBoard") CALL(READ_CARD, "readCard")
 /* clang-format on */
 
 #endif

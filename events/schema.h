@@ -141,6 +141,11 @@
     EVENT(56, guide_action, INPUT, SESSION,                                                        \
           FIELD(u64, turn) FIELD(i32, pad) FIELD(action, action) FIELD(u32, target)                \
           FIELD(text, text))                                                                       \
+    /* The purpose is the gamer's card, a friend request or a review. */                           \
+    EVENT(57, guide_gamer, CALL, SESSION,                                                          \
+          FIELD(i32, player) FIELD(gamer, gamer) FIELD(u32, purpose))                              \
+    /* Neither the message nor who it is for is recorded. */                                       \
+    EVENT(58, guide_compose, CALL, SESSION, FIELD(i32, player) FIELD(u32, recipients))             \
                                                                                                    \
     SERVICE_EVENTS(EVENT, FIELD)                                                                   \
     ONLINE_FACTS(EVENT, FIELD)                                                                     \

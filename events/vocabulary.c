@@ -14,10 +14,11 @@ const struct vocabulary setting_words =
 const struct vocabulary page_words =
     VOCABULARY("home", "achievements", "leaderboards", "gameContent", "settings", "marketplace",
                "friends", "messages", "party", "partyMatches", "recentPlayers");
-const struct vocabulary action_words = VOCABULARY(
-    "none", "guide", "up", "down", "left", "right", "accept", "back", "next", "previous", "pageUp",
-    "pageDown", "scrollUp", "scrollDown", "confirm", "type", "space", "shift", "erase", "delete",
-    "caretLeft", "caretRight", "caretStart", "caretEnd", "reported", "pickProfile", "newProfile");
+const struct vocabulary action_words =
+    VOCABULARY("none", "guide", "up", "down", "left", "right", "accept", "back", "next", "previous",
+               "pageUp", "pageDown", "scrollUp", "scrollDown", "confirm", "type", "space", "shift",
+               "erase", "delete", "caretLeft", "caretRight", "caretStart", "caretEnd", "reported",
+               "pickProfile", "newProfile", "prompt");
 const struct vocabulary wire_code_words =
     VOCABULARY("OK", "MALFORMED_MESSAGE", "UNSUPPORTED_VERSION", "UNKNOWN_OPERATION",
                "UNKNOWN_TITLE", "UPDATE_REQUIRED", "INVALID_ARGUMENT", "LIMIT_EXCEEDED",

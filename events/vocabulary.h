@@ -89,6 +89,7 @@ enum guide_action {
     /* What accepting meant in sign-in. The rows cannot tell, once a profile has been forgotten. */
     ACTION_PICK_PROFILE,
     ACTION_NEW_PROFILE,
+    ACTION_PROMPT, /* The time has come to show an invitation. */
 };
 
 /* What a server answers. */

@@ -78,6 +78,104 @@
     PHRASE(report_failed, "The report could not be saved.")                                        \
     PHRASE(sign_out, "Sign out")                                                                   \
                                                                                                    \
+    PHRASE(sign_in_online, "Sign in to play online.")                                              \
+    PHRASE(use_account, "Use an account")                                                          \
+    PHRASE(play_as_guest, "Play as a guest")                                                       \
+    PHRASE(guest, "Guest")                                                                         \
+    PHRASE(username, "Username")                                                                   \
+    PHRASE(username_hint, "The name that you sign in with.")                                       \
+    PHRASE(password, "Password")                                                                   \
+    PHRASE(password_hint, "It goes to the server, and is not kept.")                               \
+    PHRASE(wrong_password, "The username or the password is wrong.")                               \
+    PHRASE(game_too_old, "Update the game to play online.")                                        \
+    PHRASE(account_in_use, "That account is already signed in.")                                   \
+                                                                                                   \
+    PHRASE(waiting, "Waiting for the server…")                                                     \
+    PHRASE(sent, "Sent")                                                                           \
+    PHRASE(server_away, "The server cannot be reached.")                                           \
+    PHRASE(too_often, "Too many tries. Wait a little.")                                            \
+    PHRASE(not_found, "The server could not find that.")                                           \
+    PHRASE(not_allowed, "Privacy settings do not allow that.")                                     \
+    PHRASE(no_room, "There is no room for more.")                                                  \
+    PHRASE(not_offered, "This server does not offer that.")                                        \
+    PHRASE(refused, "The server refused that.")                                                    \
+    PHRASE(try_again, "Try again")                                                                 \
+                                                                                                   \
+    PHRASE(status, "Status")                                                                       \
+    PHRASE(online, "Online")                                                                       \
+    PHRASE(away, "Away")                                                                           \
+    PHRASE(busy, "Busy")                                                                           \
+    PHRASE(offline, "Offline")                                                                     \
+    PHRASE(no_connection, "No connection")                                                         \
+    PHRASE(posts_waiting, "{0} to send")                                                           \
+    PHRASE(zone, "Gamer zone")                                                                     \
+    PHRASE(no_zone, "None")                                                                        \
+    PHRASE(recreation, "Recreation")                                                               \
+    PHRASE(pro, "Pro")                                                                             \
+    PHRASE(family, "Family")                                                                       \
+    PHRASE(underground, "Underground")                                                             \
+                                                                                                   \
+    PHRASE(friends, "Friends")                                                                     \
+    PHRASE(no_friends, "No friends yet")                                                           \
+    PHRASE(no_friends_hint, "Add someone by their gamertag.")                                      \
+    PHRASE(add_friend, "Add a friend")                                                             \
+    PHRASE(gamertag_hint, "Type their gamertag.")                                                  \
+    PHRASE(not_a_gamertag, "That cannot be a gamertag.")                                           \
+    PHRASE(friend_request, "Friend request")                                                       \
+    PHRASE(request_received, "Wants to be your friend")                                            \
+    PHRASE(request_sent, "Request sent")                                                           \
+    PHRASE(send_request, "Send a friend request")                                                  \
+    PHRASE(accept_request, "Accept the request")                                                   \
+    PHRASE(decline_request, "Decline the request")                                                 \
+    PHRASE(withdraw_request, "Withdraw the request")                                               \
+    PHRASE(remove_friend, "Remove from friends")                                                   \
+    PHRASE(not_a_friend, "Not a friend")                                                           \
+    PHRASE(gamer_card, "Gamer card")                                                               \
+    PHRASE(achievement_count, "Achievements: {0}")                                                 \
+    PHRASE(stars, "{0}/5 stars")                                                                   \
+    PHRASE(block, "Block")                                                                         \
+    PHRASE(unblock, "Unblock")                                                                     \
+    PHRASE(blocked, "Blocked")                                                                     \
+    PHRASE(review, "Player review")                                                                \
+    PHRASE(prefer, "Prefer this player")                                                           \
+    PHRASE(avoid, "Avoid this player")                                                             \
+    PHRASE(clear_review, "Withdraw my review")                                                     \
+                                                                                                   \
+    PHRASE(messages, "Messages")                                                                   \
+    PHRASE(message, "Message")                                                                     \
+    PHRASE(no_messages, "No messages")                                                             \
+    PHRASE(no_messages_hint, "Messages and invitations to matches appear here.")                   \
+    PHRASE(new_message, "New message")                                                             \
+    PHRASE(send_message, "Send a message")                                                         \
+    PHRASE(message_to, "Message to {0}")                                                           \
+    PHRASE(message_to_many, "Message to {0} gamers")                                               \
+    PHRASE(message_hint, "Choose Done to send it.")                                                \
+    PHRASE(too_long, "That is too long to send.")                                                  \
+    PHRASE(reply, "Reply")                                                                         \
+    PHRASE(delete_message, "Delete")                                                               \
+    PHRASE(gone, "This is no longer there.")                                                       \
+                                                                                                   \
+    PHRASE(party, "Party")                                                                         \
+    PHRASE(no_party, "You are not in a party")                                                     \
+    PHRASE(no_party_hint, "Invite a friend from their gamer card to start one.")                   \
+    PHRASE(invite_friends, "Choose a friend to invite")                                            \
+    PHRASE(invite_to_party, "Invite to the party")                                                 \
+    PHRASE(join_party, "Join the party")                                                           \
+    PHRASE(leave_party, "Leave the party")                                                         \
+    PHRASE(leader, "Leader")                                                                       \
+    PHRASE(party_matches, "The party's matches")                                                   \
+    PHRASE(no_matches, "No match to join")                                                         \
+    PHRASE(no_matches_hint, "When someone in your party is in an open match, it appears here.")    \
+    PHRASE(joinable, "Joinable")                                                                   \
+    PHRASE(join_match, "Join the match")                                                           \
+    PHRASE(invitation, "Invitation")                                                               \
+    PHRASE(party_invitation, "Party invitation")                                                   \
+    PHRASE(match_invitation, "Match invitation")                                                   \
+    PHRASE(invites_to_party, "Invites you to a party.")                                            \
+    PHRASE(invites_to_match, "Invites you to a match.")                                            \
+    PHRASE(invites_to_ranked, "Invites you to a ranked match.")                                    \
+    PHRASE(decline, "Decline")                                                                     \
+                                                                                                   \
     PHRASE(portrait, "Portrait")                                                                   \
     PHRASE(backdrop, "Backdrop")                                                                   \
     PHRASE(skin, "Skin")                                                                           \

@@ -236,6 +236,8 @@ static struct outcome fold(struct state *state, const struct event *event, struc
     case EVENT_guide_close:
     case EVENT_guide_toasts:
     case EVENT_guide_action:
+    case EVENT_guide_gamer:
+    case EVENT_guide_compose:
         ONLINE_EVENTS(EVENT_CASE, UNUSED_FIELD)
         break;
     }

@@ -204,7 +204,7 @@ void *client_result(playlog_client *client, playlog_gamer gamer, enum service_ca
         return view_achievements(&viewer,
                                  names_get(&session->people, session_seat(session, gamer)->person));
     case CALL_READ_BOARD:
-        return view_remote_page(&viewer, gamer, query);
+        return view_remote_page(&viewer, gamer, request, query);
     case CALL_GET_MESSAGES:
         return view_messages(session, gamer, client_message_texts(client, gamer));
     default:

@@ -342,6 +342,7 @@ bool decode_result(enum service_call request, const struct json *result, struct 
     switch (request) {
     case CALL_FIND_GAMER:
     case CALL_GET_PROFILE:
+    case CALL_READ_CARD:
         return decode_profile(result, decoded);
     case CALL_GET_PRIVILEGES:
         return decode_privileges(result, decoded);
@@ -363,6 +364,7 @@ bool decode_result(enum service_call request, const struct json *result, struct 
     case CALL_LIST_BOARDS:
         return decode_list(result, "boards", decode_board, decoded);
     case CALL_READ_BOARD:
+    case CALL_BROWSE_BOARD:
         return decode_page(result, decoded);
     default:
         return true;

@@ -189,6 +189,6 @@ playlog_result decide(const struct session *session, struct input *call)
         return PLAYLOG_OK;
     default: /* Any other input is taken as it comes. */
         if (is_remote_event(event)) return remote_decide(session, event);
-        return is_overlay_event(event) ? overlay_decide(session, event) : PLAYLOG_OK;
+        return is_overlay_event(event) ? overlay_decide(session, call) : PLAYLOG_OK;
     }
 }

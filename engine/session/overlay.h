@@ -8,7 +8,7 @@
 
 static inline bool is_overlay_event(const struct event *event)
 {
-    return event->type >= EVENT_guide_page && event->type <= EVENT_guide_action;
+    return event->type >= EVENT_guide_page && event->type <= EVENT_guide_compose;
 }
 
 /* Its screens, which are as pure as the session that they are part of. */
@@ -16,11 +16,11 @@ static inline bool is_overlay_event(const struct event *event)
 /* `session->guide`, which free() releases. NULL if memory ran out. */
 struct guide *overlay_create(void);
 
-playlog_result overlay_decide(const struct session *session, struct event *event);
+playlog_result overlay_decide(const struct session *session, struct input *call);
 bool overlay_is_repeat(const struct session *session, const struct event *event);
 
 /* Sees every accepted event, after the session has folded it. It may add one notice. */
-void overlay_fold(struct session *session, const struct event *event);
+void overlay_fold(struct session *session, const struct input *made);
 
 /* Its host, which has the player's input and the picture. `client->host` is NULL until needed. */
 

@@ -55,10 +55,13 @@ uint32_t remote_sponsor(const struct session *session, struct span name);
 /* Who leaves next when this seat signs out: its guests, and then itself. 0 once it has. */
 uint32_t next_to_sign_out(const struct session *session, uint32_t seat);
 
-/* The same for everyone, and in every session. Never 0. */
+/* The same for everyone, in every session and any case of letters. Never 0. */
 static inline uint32_t portrait_of_name(struct span gamertag)
 {
-    return hash_number(hash_text(gamertag)) | 1;
+    uint32_t portrait = 0;
+    for (size_t i = 0; i < gamertag.size; i++)
+        portrait = hash_number((uint64_t)portrait << 8 | (uint8_t)ascii_lower(gamertag.data[i]));
+    return portrait ? portrait : 1;
 }
 
 playlog_privileges seat_privileges(const struct session *session, uint32_t seat);

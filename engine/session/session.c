@@ -262,7 +262,7 @@ struct receipt session_submit(struct session *session, struct input *input)
     receipt.awaits = awaits_answer ? session->sequence : pending.sequence;
     fold(session, input);
     if (session->remote) remote_fold(session, &input->event);
-    overlay_fold(session, &input->event);
+    overlay_fold(session, input);
     unlock_after(session, input->event.type);
     return receipt;
 }

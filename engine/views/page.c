@@ -21,6 +21,7 @@ struct chosen {
     uint32_t season;
     struct board *board;
     struct page page;
+    enum service_call request;
     uint32_t seat; /* of the account whose server has sent the page, or 0 */
 };
 
@@ -126,10 +127,10 @@ static void build_remote_page(struct block *block, const void *context)
     const struct session *session = chosen->viewer->session;
     playlog_page *result = block_take(block, 1, sizeof *result);
     const playlog_entry **entries = block_take(
-        block, remote_latest(session, chosen->seat, CALL_READ_BOARD)->rows.count, sizeof(void *));
+        block, remote_latest(session, chosen->seat, chosen->request)->rows.count, sizeof(void *));
     playlog_page page = {.entries = entries};
     struct event row;
-    for (struct decoder rows = remote_rows(session, chosen->seat, CALL_READ_BOARD);
+    for (struct decoder rows = remote_rows(session, chosen->seat, chosen->request);
          decoder_next(&rows, &row);) {
         if (row.type == EVENT_board_row) {
             page.total = row.board_row.total;
@@ -144,12 +145,12 @@ static void build_remote_page(struct block *block, const void *context)
 }
 
 playlog_page *view_remote_page(const struct viewer *viewer, uint32_t seat,
-                               const playlog_query *query)
+                               enum service_call request, const playlog_query *query)
 {
     const struct board_definition_event *definition =
         rules_definition(&viewer->session->rules, span_of(query->board));
-    return block_build(build_remote_page,
-                       &(struct chosen){viewer, *query, definition, .seat = seat});
+    return block_build(build_remote_page, &(struct chosen){viewer, *query, definition, .seat = seat,
+                                                           .request = request});
 }
 
 static gamer_id gamer_named(const struct viewer *viewer, const char *gamertag)

@@ -43,7 +43,7 @@ playlog_result view_page(const struct viewer *viewer, const playlog_query *query
 /* From the latest answer that an account has had to a call. */
 
 playlog_page *view_remote_page(const struct viewer *viewer, uint32_t seat,
-                               const playlog_query *query);
+                               enum service_call request, const playlog_query *query);
 playlog_profile *view_remote_profile(const struct session *session, uint32_t seat,
                                      enum service_call request);
 playlog_friends *view_people(const struct session *session, uint32_t seat,

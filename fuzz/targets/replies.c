@@ -50,7 +50,7 @@ static void show_rows(enum service_call request, const struct decoded *decoded)
     free(view_messages(&session, 1, &decoded->texts));
     free(view_remote_profile(&session, 1, request));
     free(view_achievements(&viewer, account));
-    free(view_remote_page(&viewer, 1, &(playlog_query){.board = "lap"}));
+    free(view_remote_page(&viewer, 1, CALL_READ_BOARD, &(playlog_query){.board = "lap"}));
     require(seat_privileges(&session, 1).communication <= PLAYLOG_EVERYONE);
     session_free(&session);
 }

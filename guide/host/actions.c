@@ -14,12 +14,21 @@ struct editor *host_private_field(playlog_client *client)
     const struct screen *screen = host_screen(client);
     bool is_hidden = screen_hides_typing(screen);
     uint32_t layout_id = is_hidden ? guide_layout_id(client->session.guide) : 0;
+    uint32_t opening = screen->kind ? client->session.guide->openings : 0;
+    if (opening != host->kept_opening) {
+        memory_wipe(&host->kept, sizeof host->kept);
+        host->kept_opening = opening;
+    }
     if (layout_id != host->private_layout_id) {
         memory_wipe(&host->private_field, sizeof host->private_field);
         host->private_field.key = KEY_COLUMNS;
-        host->private_field.is_for_name = screen->kind == SCREEN_SIGN_IN;
+        host->private_field.is_for_name = screen->kind == SCREEN_SIGN_IN && !screen->question;
         host->private_field.is_shifted = host->private_field.is_for_name;
-        host->private_uses_pad = client->session.guide->uses_pad;
+        /* From one question to the next, the session has not heard what the player holds. */
+        if (host->private_layout_id == 0) host->private_uses_pad = client->session.guide->uses_pad;
+        bool resumes =
+            screen->question == QUESTION_USERNAME || screen->question == QUESTION_MESSAGE;
+        if (is_hidden && resumes) editor_fill(&host->private_field, line_span(&host->kept));
     }
     host->private_layout_id = layout_id;
     return is_hidden ? &host->private_field : NULL;
@@ -125,6 +134,8 @@ static void grant_wish(playlog_client *client, const struct reaction *reaction)
     case WISH_REPORT:
         save_report(client);
         break;
+    default:
+        host_grant_online(client, reaction);
     }
 }
 
@@ -149,6 +160,8 @@ static void act_in_private(playlog_client *client, struct editor *field,
         if (!is_profile_name(name) || is_name_signed_in(&client->session, name))
             outcome = EDIT_REFUSED;
     }
+    if (outcome == EDIT_CONFIRMED && !fits_question(host_screen(client)->question, field))
+        outcome = EDIT_REFUSED;
     if (outcome == EDIT_CONFIRMED || outcome == EDIT_CANCELLED)
         submit_action(client, (struct guide_action_event){.pad = -1,
                                                           .action = outcome == EDIT_CONFIRMED
@@ -162,6 +175,10 @@ void host_act(playlog_client *client, struct guide_action_event action)
 {
     const struct guide *guide = client->session.guide;
     if (action.action == ACTION_NONE) return;
+    if (action.action == ACTION_PROMPT) {
+        submit_action(client, action);
+        return;
+    }
     if (guide->screen.kind == SCREEN_NONE && action.action != ACTION_GUIDE) return;
     struct editor *field = host_private_field(client);
     if (field) {

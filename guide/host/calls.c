@@ -20,8 +20,10 @@ static const char *complaint_about(const struct event *call, playlog_result resu
     case PLAYLOG_SIGNED_OUT:
         return "nobody is signed in as that player; show the sign-in screen first";
     case PLAYLOG_NOT_AVAILABLE:
-        return "that screen needs a service and an account, and the game is offline";
+        return "that screen needs a service, and a player who is signed in to an account there";
     case PLAYLOG_NO_PRIVILEGE:
+        if (call->type == EVENT_guide_gamer) return "this account may not view profiles";
+        if (call->type == EVENT_guide_compose) return "this account may not send messages";
         return "the marketplace needs an account that may purchase; show the Game content page "
                "instead";
     case PLAYLOG_INVALID_ARGUMENT:
@@ -48,13 +50,17 @@ static playlog_result finish(playlog_client *client, const struct event *call,
     return result;
 }
 
-static playlog_result submit(playlog_client *client, struct event event)
+playlog_result host_submit(playlog_client *client, struct input *call)
 {
     if (!client) return PLAYLOG_INVALID_ARGUMENT;
     if (!host_of(client)) return PLAYLOG_NO_MEMORY;
-    struct input call = {.event = event};
     uint64_t sequence = client->session.sequence;
-    return finish(client, &event, client_submit(client, &call).result, sequence);
+    return finish(client, &call->event, client_submit(client, call).result, sequence);
+}
+
+static playlog_result submit(playlog_client *client, struct event event)
+{
+    return host_submit(client, &(struct input){.event = event});
 }
 
 bool playlog_guide_is_visible(const playlog_client *client)
@@ -176,10 +182,7 @@ playlog_result playlog_begin_keyboard(playlog_client *client, const playlog_keyb
     TRY(begin_dialog(client, &call, (struct continuation){done, user, operation}));
 
     struct editor *field = host_private_field(client);
-    if (field) {
-        field->text = line_of(text);
-        field->caret = field->text.size;
-    }
+    if (field) editor_fill(field, text);
     return PLAYLOG_OK;
 }
 

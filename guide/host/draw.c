@@ -64,6 +64,10 @@ static playlog_result draw_scene(playlog_client *client, uint32_t width, uint32_
         .elapsed = fminf(elapsed, FRAME_SECONDS_MAX),
     };
     scene.uses_pad = scene.private_field ? host->private_uses_pad : client->session.guide->uses_pad;
+    scene.texts =
+        client_message_texts(client, client->session.players[host_screen(client)->player]);
+    if (!client->playback && host->recipient_count > 0)
+        scene.recipient = host->recipients[0].gamertag;
     scene.toast = advance_toasts(client, scene.elapsed);
     scene.toast_age = host->toast_age;
     return view_draw(host->view, &scene, &host->frame) ? PLAYLOG_OK
@@ -81,6 +85,10 @@ static playlog_result draw_frame(playlog_client *client, uint32_t width, uint32_
                     width, height, SCREEN_SIDE_MAX);
     struct guide_host *host = host_of(client);
     if (!host) return PLAYLOG_NO_MEMORY;
+    if (host_is_prompt_due(client)) {
+        host->has_drawn_for_prompt = true;
+        client->host_has_input = true;
+    }
     const struct guide *guide = client->session.guide;
     if (guide->screen.kind == SCREEN_NONE && host->next_toast == guide->toasts.count &&
         !view_is_fading(host->view)) {

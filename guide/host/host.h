@@ -46,6 +46,16 @@ struct guide_host {
     bool private_uses_pad;
     struct editor private_field;
 
+    /* For the screen that is up, and as private. */
+    uint32_t kept_opening;
+    struct line kept; /* the username, or a message that has not been sent */
+    struct subject recipients[PLAYLOG_RECIPIENTS_MAX];
+    uint32_t recipient_count;
+
+    playlog_gamer joiner; /* who last asked to join a match */
+    int64_t prompts_resume_ns;
+    bool has_drawn_for_prompt; /* A game that does not draw the Guide must not have it open. */
+
     enum screen_kind dialog_kind;
     playlog_modal_frame *modal_frame;
     void *modal_user;
@@ -93,6 +103,18 @@ void host_act(playlog_client *client, struct guide_action_event action);
 
 /* In a replay: carries out the recorded actions of this turn. */
 void host_replay_actions(playlog_client *client);
+
+/* calls.c */
+
+/* Submits a game's call, and carries out the reaction. */
+playlog_result host_submit(playlog_client *client, struct input *call);
+
+/* online.c */
+
+void host_grant_online(playlog_client *client, const struct reaction *reaction);
+
+/* An invitation waits, and nothing keeps it from being shown. */
+bool host_is_prompt_due(const playlog_client *client);
 
 /* input.c */
 

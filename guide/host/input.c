@@ -173,7 +173,7 @@ static void act_on(playlog_client *client, const struct waiting_input *waiting, 
     const playlog_input *input = &waiting->input;
     /* What was meant for one screen must not reach the next: it could be part of a password. */
     uint32_t layout_id = guide_layout_id(guide);
-    if (waiting->layout_id / PAGE_COUNT != layout_id / PAGE_COUNT) return;
+    if (waiting->layout_id / LAYOUTS_PER_OPENING != layout_id / LAYOUTS_PER_OPENING) return;
 
     if (input->kind == PLAYLOG_INPUT_TEXT) {
         if (waiting->layout_id == layout_id && screen_has_field(&guide->screen))
@@ -218,5 +218,8 @@ void overlay_update(playlog_client *client)
     host->typed_size = 0;
     host->waiting.count = 0;
     repeat_held_key(client);
+    if (host->has_drawn_for_prompt && host_is_prompt_due(client))
+        host_act(client, (struct guide_action_event){.pad = -1, .action = ACTION_PROMPT});
+    host->has_drawn_for_prompt = false;
     client->host_has_input = host->repeat_at_ns != 0;
 }

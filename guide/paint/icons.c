@@ -50,6 +50,14 @@ static const struct shape *const icons[ICON_COUNT] = {
         LINE(INK_ERASE, 50, 35, 50, 58, 10), DISC(INK_ERASE, 50, 75, 6)),
     [ICON_ALERT] = FIGURE(
         DISC(0, 50, 50, 47), DISC(INK_ERASE, 50, 28, 6.5F), LINE(INK_ERASE, 50, 47, 50, 73, 11)),
+    [ICON_PERSON] = FIGURE(
+        BOX(0, 14, 58, 86, 130, 30), BOX(INK_ERASE, 0, 91, 100, 140, 0), DISC(0, 50, 29, 21)),
+    [ICON_PEOPLE] = FIGURE(
+        BOX(0, 44, 54, 100, 120, 24), DISC(0, 72, 31, 15), BOX(INK_ERASE, -6, 48, 71, 130, 32),
+        BOX(0, 1, 55, 64, 120, 26), DISC(0, 32, 29, 18), BOX(INK_ERASE, -9, 86, 109, 140, 0)),
+    [ICON_LETTER] = FIGURE(
+        BOX(0, 6, 18, 94, 82, 11),
+        LINE(INK_ERASE, 19, 33, 50, 56, 8), LINE(INK_ERASE, 50, 56, 81, 33, 8)),
 };
 /* clang-format on */
 

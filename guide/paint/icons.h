@@ -23,6 +23,9 @@ enum icon {
     ICON_ERROR,
     ICON_WARNING,
     ICON_ALERT,
+    ICON_PERSON,
+    ICON_PEOPLE,
+    ICON_LETTER,
     ICON_COUNT,
 };
 

@@ -14,12 +14,49 @@ static playlog_result check_hidden(const struct session *session)
     return is_visible ? PLAYLOG_GUIDE_VISIBLE : PLAYLOG_OK;
 }
 
+static playlog_result check_account(const struct session *session, int32_t player)
+{
+    if (!is_player(player)) return PLAYLOG_OUT_OF_RANGE;
+    if (check_hidden(session) != PLAYLOG_OK) return PLAYLOG_GUIDE_VISIBLE;
+    return seat_is_account(player_seat(session, (uint32_t)player)) ? PLAYLOG_OK
+                                                                   : PLAYLOG_NOT_AVAILABLE;
+}
+
+static bool may_purchase(const struct session *session, int32_t player)
+{
+    uint32_t seat = session->players[player];
+    return seat != 0 && seat_privileges(session, seat).purchase_content;
+}
+
+static playlog_result decide_gamer(const struct session *session, const struct input *call)
+{
+    const struct guide_gamer_event *it = &call->event.guide_gamer;
+    if (it->purpose >= PURPOSE_COUNT || it->gamer == 0) return PLAYLOG_INVALID_ARGUMENT;
+    playlog_result result = check_account(session, it->player);
+    if (result != PLAYLOG_OK || it->purpose != PURPOSE_CARD) return result;
+    uint32_t seat = session->players[it->player];
+    bool may_view = seat_privileges(session, seat).profile_viewing != PLAYLOG_BLOCKED ||
+                    remote_find_account(session, shown_gamertag(call->gamertag)) == seat;
+    return may_view ? PLAYLOG_OK : PLAYLOG_NO_PRIVILEGE;
+}
+
+static playlog_result decide_compose(const struct session *session,
+                                     const struct guide_compose_event *it)
+{
+    playlog_result result = check_account(session, it->player);
+    if (result != PLAYLOG_OK) return result;
+    playlog_privileges privileges = seat_privileges(session, session->players[it->player]);
+    return privileges.communication == PLAYLOG_BLOCKED ? PLAYLOG_NO_PRIVILEGE : PLAYLOG_OK;
+}
+
 static playlog_result decide_page(const struct session *session, const struct guide_page_event *it)
 {
     if (!is_player(it->player)) return PLAYLOG_OUT_OF_RANGE;
-    if (it->page == PLAYLOG_PAGE_MARKETPLACE) return PLAYLOG_NO_PRIVILEGE;
+    if (it->page == PLAYLOG_PAGE_MARKETPLACE && !may_purchase(session, it->player))
+        return PLAYLOG_NO_PRIVILEGE;
     if (check_hidden(session) != PLAYLOG_OK) return PLAYLOG_GUIDE_VISIBLE;
-    if (it->page >= RAIL_PAGES) return PLAYLOG_NOT_AVAILABLE;
+    if (it->page >= PLAYLOG_PAGE_RECENT_PLAYERS) return PLAYLOG_NOT_AVAILABLE;
+    if (it->page >= RAIL_PAGES) return check_account(session, it->player);
     return session->players[it->player] ? PLAYLOG_OK : PLAYLOG_SIGNED_OUT;
 }
 
@@ -28,7 +65,7 @@ static playlog_result decide_sign_in(const struct session *session,
 {
     if (it->panes != 1 && it->panes != 2 && it->panes != 4) return PLAYLOG_INVALID_ARGUMENT;
     if (check_hidden(session) != PLAYLOG_OK) return PLAYLOG_GUIDE_VISIBLE;
-    return it->online_only ? PLAYLOG_NOT_AVAILABLE : PLAYLOG_OK;
+    return it->online_only && !session->remote ? PLAYLOG_NOT_AVAILABLE : PLAYLOG_OK;
 }
 
 static playlog_result decide_message_box(const struct session *session,
@@ -56,9 +93,14 @@ static playlog_result decide_keyboard(const struct session *session,
     return check_hidden(session);
 }
 
-playlog_result overlay_decide(const struct session *session, struct event *event)
+playlog_result overlay_decide(const struct session *session, struct input *call)
 {
+    struct event *event = &call->event;
     switch (event->type) {
+    case EVENT_guide_gamer:
+        return decide_gamer(session, call);
+    case EVENT_guide_compose:
+        return decide_compose(session, &event->guide_compose);
     case EVENT_guide_page:
         return decide_page(session, &event->guide_page);
     case EVENT_guide_sign_in:

@@ -28,6 +28,12 @@ struct line line_of(struct span text)
     return line;
 }
 
+void editor_fill(struct editor *editor, struct span text)
+{
+    editor->text = line_of(text);
+    editor->caret = editor->text.size;
+}
+
 /* A joiner makes one character with whatever follows it, so the first code point does not tell. */
 static bool has_control_code(struct span character)
 {

@@ -53,6 +53,9 @@ enum edit_outcome {
 /* The action's target, if it has one, is a key's number plus one. */
 enum edit_outcome editor_act(struct editor *editor, const struct guide_action_event *action);
 
+/* Replaces the text, and puts the caret at its end. */
+void editor_fill(struct editor *editor, struct span text);
+
 /* What a key before KEY_SHIFT types. Empty if this field does not take it. */
 struct span editor_key_text(const struct editor *editor, uint32_t key);
 

@@ -3,6 +3,7 @@
 #include "engine/session/overlay.h"
 #include "guide/screens/characters.h"
 #include "guide/screens/dialogs.h"
+#include "guide/screens/online.h"
 #include "guide/screens/sign_in.h"
 #include "guide/screens/system.h"
 
@@ -29,15 +30,30 @@ struct viewer guide_viewer(struct session *session)
 bool screen_hides_typing(const struct screen *screen)
 {
     return (screen->kind == SCREEN_KEYBOARD && screen->keyboard.is_password) ||
-           (screen->kind == SCREEN_SIGN_IN && screen->sign_in.is_naming);
+           (screen->kind == SCREEN_SIGN_IN && screen->sign_in.is_naming) ||
+           (screen->kind != SCREEN_NONE && screen->question);
+}
+
+bool fits_gamertag(struct span text)
+{
+    return text.size > 0 && text.size <= GAMERTAG_BYTES_MAX && is_storable_key(text) &&
+           span_find(text, span_of("@")) == SIZE_MAX;
+}
+
+bool fits_question(enum question_id question, const struct editor *field)
+{
+    if (question == QUESTION_FRIEND || question == QUESTION_RECIPIENT)
+        return fits_gamertag(trimmed_name(field));
+    if (question == QUESTION_MESSAGE && field->text.size > PLAYLOG_MESSAGE_TEXT_MAX) return false;
+    return question == QUESTION_NONE || field->text.size > 0;
 }
 
 uint32_t guide_layout_id(const struct guide *guide)
 {
     const struct screen *screen = &guide->screen;
     uint32_t within = screen->kind == SCREEN_SYSTEM ? screen->system.place.page : 0;
-    if (screen_hides_typing(screen)) within = 1;
-    return guide->openings * PAGE_COUNT + within;
+    if (screen_hides_typing(screen)) within = PAGE_COUNT + screen->question;
+    return guide->openings * LAYOUTS_PER_OPENING + within;
 }
 
 enum cue cue_of_edit(enum edit_outcome outcome)
@@ -66,6 +82,7 @@ static void open_by_button(struct turn *turn)
     *turn->screen =
         session->players[player] ? system_screen(player, PAGE_HOME) : sign_in_screen_for(player);
     turn->reaction.cue = CUE_OPEN;
+    if (session->players[player]) system_arrive(turn);
 }
 
 struct reaction screen_act(struct screen *screen, struct session *session,
@@ -75,6 +92,7 @@ struct reaction screen_act(struct screen *screen, struct session *session,
     switch (screen->kind) {
     case SCREEN_NONE:
         if (action->action == ACTION_GUIDE) open_by_button(&turn);
+        if (action->action == ACTION_PROMPT) open_at_invitation(&turn);
         break;
     case SCREEN_MESSAGE_BOX:
         message_box_act(&turn);
@@ -99,6 +117,24 @@ static void show(struct guide *guide, struct screen screen)
     guide->openings++;
 }
 
+/* The system Guide may need something of the server as it opens. */
+static void show_system(struct session *session, const struct input *call)
+{
+    const struct event *event = &call->event;
+    struct screen screen;
+    struct turn turn = {.screen = &screen, .viewer = guide_viewer(session)};
+    if (event->type == EVENT_guide_page)
+        system_open(&turn, (uint32_t)event->guide_page.player,
+                    (playlog_guide_page)event->guide_page.page);
+    else if (event->type == EVENT_guide_gamer)
+        open_at_gamer(&turn, call);
+    else
+        open_at_compose(&turn, &event->guide_compose);
+    show(session->guide, screen);
+    session->guide->reaction.wish = turn.reaction.wish;
+    session->guide->reaction.player = screen.player;
+}
+
 static void close_screen(struct session *session, bool is_cancelled)
 {
     struct screen *screen = &session->guide->screen;
@@ -114,23 +150,28 @@ static void fold_action(struct session *session, const struct guide_action_event
 {
     struct guide *guide = session->guide;
     bool was_hidden = guide->screen.kind == SCREEN_NONE;
-    bool is_players = action->action != ACTION_REPORTED && !screen_hides_typing(&guide->screen);
+    bool is_players = action->action != ACTION_REPORTED && action->action != ACTION_PROMPT &&
+                      !screen_hides_typing(&guide->screen);
     if (is_players) guide->uses_pad = action->pad >= 0;
     guide->reaction = screen_act(&guide->screen, session, action);
+    if (action->action == ACTION_PROMPT) guide->prompt.seat = 0;
     if (was_hidden && guide->screen.kind != SCREEN_NONE) guide->openings++;
     if (guide->reaction.closes) close_screen(session, guide->reaction.cancels);
 }
 
-static void fold_own(struct session *session, const struct event *event)
+static void fold_own(struct session *session, const struct input *made)
 {
+    const struct event *event = &made->event;
     struct guide *guide = session->guide;
     switch (event->type) {
     case EVENT_guide_page:
-        show(guide, system_screen((uint32_t)event->guide_page.player,
-                                  (enum page_id)event->guide_page.page));
+    case EVENT_guide_gamer:
+    case EVENT_guide_compose:
+        show_system(session, made);
         break;
     case EVENT_guide_sign_in:
         show(guide, sign_in_screen(session, event->guide_sign_in.panes));
+        guide->screen.sign_in.offers_guests = event->guide_sign_in.online_only;
         break;
     case EVENT_guide_message_box:
         show(guide, message_box_screen(&event->guide_message_box));
@@ -156,10 +197,12 @@ static struct line line_if_fit(struct span text)
     return line_of(is_dialog_text(text) ? text : (struct span){0});
 }
 
-void overlay_fold(struct session *session, const struct event *event)
+void overlay_fold(struct session *session, const struct input *made)
 {
+    const struct event *event = &made->event;
     struct guide *guide = session->guide;
     struct screen *screen = &guide->screen;
+    if (session->remote) follow_server(session, event);
     switch (event->type) {
     case EVENT_session_start:
         guide->game_version = line_if_fit(event->session_start.game_version);
@@ -169,14 +212,16 @@ void overlay_fold(struct session *session, const struct event *event)
         toasts_take_news(&guide->toasts, session);
         break;
     case EVENT_sign_in:
-        if (screen->kind == SCREEN_SIGN_IN && !sign_in_go_on(&screen->sign_in, session))
-            screen->kind = SCREEN_NONE;
+        if (screen->kind != SCREEN_SIGN_IN) break;
+        if (event->sign_in.player == screen->sign_in.first_player + screen->sign_in.active)
+            screen->question = QUESTION_NONE;
+        if (!sign_in_go_on(&screen->sign_in, session)) screen->kind = SCREEN_NONE;
         break;
     case EVENT_sign_out:
         if (screen->kind == SCREEN_SYSTEM && !session->players[screen->player])
             screen->kind = SCREEN_NONE;
         break;
     default:
-        if (is_overlay_event(event)) fold_own(session, event);
+        if (is_overlay_event(event)) fold_own(session, made);
     }
 }

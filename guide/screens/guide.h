@@ -7,7 +7,9 @@
 
 #include "engine/views/views.h"
 #include "guide/screens/editor.h"
+#include "guide/screens/errand.h"
 #include "guide/screens/list.h"
+#include "guide/screens/subject.h"
 #include "guide/screens/toasts.h"
 
 /* A click names what it hit: one of these, plus a number. Without a click the target is 0. */
@@ -43,9 +45,10 @@ struct sign_in {
     uint32_t active; /* the pane that the keyboard, and a pad with no pane of its own, moves */
     struct list lists[PLAYLOG_PLAYERS_MAX];
     bool is_naming; /* a new profile, for the active pane */
+    bool offers_guests;
 };
 
-/* Those on the rail come first, and are numbered as playlog_guide_page. */
+/* Those on everyone's rail come first, and are numbered as playlog_guide_page. */
 enum page_id {
     PAGE_HOME,
     PAGE_ACHIEVEMENTS,
@@ -56,7 +59,40 @@ enum page_id {
     PAGE_ACHIEVEMENT = RAIL_PAGES,
     PAGE_PORTRAIT,
     PAGE_GAME_DEFAULTS,
+    PAGE_FRIENDS, /* This and the next two are on an account's rail. */
+    PAGE_PARTY,
+    PAGE_MESSAGES,
+    PAGE_PARTY_MATCHES,
+    PAGE_CARD, /* This and the next two are in the order of gamer_purpose. */
+    PAGE_FRIEND_REQUEST,
+    PAGE_REVIEW,
+    PAGE_MESSAGE,
+    PAGE_INVITATION,
     PAGE_COUNT,
+};
+
+enum gamer_purpose {
+    PURPOSE_CARD,
+    PURPOSE_FRIEND_REQUEST,
+    PURPOSE_REVIEW,
+    PURPOSE_COUNT,
+};
+
+/* What a screen asks for in a field that only the host has. */
+enum question_id {
+    QUESTION_NONE,
+    QUESTION_USERNAME,
+    QUESTION_PASSWORD,
+    QUESTION_FRIEND,
+    QUESTION_RECIPIENT,
+    QUESTION_MESSAGE,
+    QUESTION_COUNT,
+};
+
+enum {
+    LAYOUTS_PER_OPENING = PAGE_COUNT + QUESTION_COUNT,
+    STATUS_COUNT = 3, /* online, away and busy */
+    GAMERTAG_BYTES_MAX = 32,
 };
 
 struct page_place {
@@ -85,6 +121,12 @@ struct system_guide {
     uint32_t board_start;
     enum report_state report;
     struct line report_name;
+
+    bool has_asked_for_boards;
+    bool has_board_rows; /* The server's latest rows are those of `board`. */
+    bool is_visit; /* It was opened for this page or question, and closes when that is left. */
+    struct subject subject;
+    uint32_t recipients; /* of a message, if the game named them */
 };
 
 enum screen_kind {
@@ -98,6 +140,8 @@ enum screen_kind {
 struct screen {
     enum screen_kind kind;
     uint32_t player;
+    enum question_id question;
+    struct errand errand;
     union {
         struct message_box box;
         struct keyboard keyboard;
@@ -129,6 +173,23 @@ enum wish {
     WISH_SETTING,
     WISH_PURCHASE,
     WISH_REPORT,
+
+    /* With a service. They are about what has just been typed, or else the screen's subject. */
+    WISH_KEEP_USERNAME,
+    WISH_SIGN_IN_ACCOUNT,
+    WISH_SIGN_IN_GUEST,
+    WISH_ACT, /* `act`; a status or a zone is the number `value` */
+    WISH_BEFRIEND_TYPED,
+    WISH_ADDRESS_TYPED,
+    WISH_ADDRESS_SUBJECT,
+    WISH_SEND_MESSAGE,
+    WISH_MARK_READ,
+    WISH_READ_CARD,
+    WISH_JOIN_MATCH,
+    WISH_ACCEPT_INVITATION,
+    WISH_DISMISS_INVITATION,
+    WISH_LIST_BOARDS, /* and then read one */
+    WISH_READ_BOARD,
 };
 
 struct reaction {
@@ -137,9 +198,16 @@ struct reaction {
     enum wish wish;
     uint32_t player;
     enum profile_setting setting;
+    playlog_social_action act;
     uint32_t value;
     bool closes;
     bool cancels;
+};
+
+/* The latest invitation to a match, until the host has found a time to show it. */
+struct prompt_due {
+    uint32_t seat; /* 0 if there is none */
+    struct subject invitation;
 };
 
 struct guide {
@@ -148,6 +216,8 @@ struct guide {
     struct reaction reaction; /* to the latest of the Guide's events */
     uint32_t openings;        /* of screens, ever */
     struct toasts toasts;
+    struct prompt_due prompt;
+    uint32_t statuses[PLAYLOG_PLAYERS_MAX]; /* as chosen here */
     struct line game_version;
     struct line language;
 };
@@ -166,7 +236,8 @@ struct viewer guide_viewer(struct session *session);
 struct reaction screen_act(struct screen *screen, struct session *session,
                            const struct guide_action_event *action);
 
-/* A password or a new name is being typed. The host has that field, and records none of it. */
+/* A password, a name or a message is being typed. The host has that field, and records none of it.
+ */
 bool screen_hides_typing(const struct screen *screen);
 
 static inline bool screen_has_field(const struct screen *screen)
@@ -185,6 +256,12 @@ static inline const struct seat *player_seat(const struct session *session, uint
 
 /* The lowest player who is signed in; 0 if nobody is. */
 uint32_t first_gamers_player(const struct session *session);
+
+/* Whether it could be an account's. */
+bool fits_gamertag(struct span text);
+
+/* Whether the host's field may be confirmed. */
+bool fits_question(enum question_id question, const struct editor *field);
 
 enum cue cue_of_edit(enum edit_outcome outcome);
 

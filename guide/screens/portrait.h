@@ -3,7 +3,7 @@
 #ifndef GUIDE_SCREENS_PORTRAIT_H
 #define GUIDE_SCREENS_PORTRAIT_H
 
-#include "events/roster.h"
+#include "engine/session/remote.h"
 #include "events/tables/index.h"
 
 enum portrait_part {
@@ -21,15 +21,6 @@ enum {
     PART_KINDS = 8,
     PART_BITS = 4,
 };
-
-/* For someone who has none of their own. It is the same on every machine. */
-static inline uint32_t portrait_of_name(struct span name)
-{
-    uint32_t portrait = 0;
-    for (size_t i = 0; i < name.size; i++)
-        portrait = hash_number((uint64_t)portrait << 8 | (uint8_t)ascii_lower(name.data[i]));
-    return portrait;
-}
 
 static inline uint32_t portrait_of(const struct profile *profile)
 {

@@ -51,7 +51,7 @@ bool is_name_signed_in(const struct session *session, struct span name)
 {
     for (uint32_t player = 0; player < PLAYLOG_PLAYERS_MAX; player++) {
         const struct seat *seat = player_seat(session, player);
-        if (seat && span_equal_ignoring_case(span_of(seat->profile.gamertag), name)) return true;
+        if (seat && span_equal_ignoring_case(span_of(seat->gamertag), name)) return true;
     }
     return false;
 }
@@ -60,11 +60,13 @@ struct free_profiles sign_in_rows(const struct sign_in *sign_in, const struct se
 {
     const struct roster *roster = &session->roster;
     struct free_profiles rows = {0};
-    for (uint32_t i = 0; i < roster->count; i++) {
+    for (uint32_t i = 0; !session->remote && i < roster->count; i++) {
         if (!is_name_signed_in(session, span_of(roster->profiles[i].gamertag)))
             rows.numbers[rows.count++] = (uint8_t)i;
     }
     rows.extent.rows = rows.count + (roster->count < PLAYLOG_PROFILES_MAX);
+    if (session->remote)
+        rows.extent.rows = sign_in->offers_guests && remote_first_account(session) ? 2 : 1;
     rows.extent.visible = sign_in->pane_count == PLAYLOG_PLAYERS_MAX ? 3 : 6;
     return rows;
 }
@@ -80,6 +82,39 @@ static void act_on_name(struct turn *turn)
         sign_in->is_naming = false;
         turn->reaction.cue = CUE_BACK;
     }
+}
+
+static void act_on_question(struct turn *turn)
+{
+    struct screen *screen = turn->screen;
+    bool is_password = screen->question == QUESTION_PASSWORD;
+    if (turn->action->action == ACTION_CONFIRM) {
+        screen->question = is_password ? QUESTION_NONE : QUESTION_PASSWORD;
+        if (is_password) screen->errand.state = ERRAND_WISHED;
+        turn->reaction.wish = is_password ? WISH_SIGN_IN_ACCOUNT : WISH_KEEP_USERNAME;
+        turn->reaction.player = screen->sign_in.first_player + screen->sign_in.active;
+        turn->reaction.cue = CUE_ACCEPT;
+    } else if (turn->action->action == ACTION_BACK) {
+        screen->question = is_password ? QUESTION_USERNAME : QUESTION_NONE;
+        turn->reaction.cue = CUE_BACK;
+    }
+}
+
+static void choose_online(struct turn *turn, uint32_t pane)
+{
+    struct screen *screen = turn->screen;
+    if (screen->errand.state == ERRAND_WAITING) {
+        turn->reaction.cue = CUE_REFUSE;
+        return;
+    }
+    screen->errand.state = ERRAND_NONE;
+    screen->sign_in.active = pane;
+    turn->reaction.cue = CUE_ACCEPT;
+    turn->reaction.player = screen->sign_in.first_player + pane;
+    if (screen->sign_in.lists[pane].focus == 0)
+        screen->question = QUESTION_USERNAME;
+    else
+        turn->reaction.wish = WISH_SIGN_IN_GUEST;
 }
 
 /* The pane that was clicked, or the pad's own, or else the active one. */
@@ -110,6 +145,10 @@ static void act_on_pane(struct turn *turn, uint32_t pane)
         turn->reaction.cue = CUE_MOVE;
     }
     enum guide_action meaning = turn->action->action;
+    if (turn->viewer.session->remote) {
+        if (meaning == ACTION_ACCEPT) choose_online(turn, pane);
+        return;
+    }
     if (meaning == ACTION_ACCEPT)
         meaning = list->focus < rows.count ? ACTION_PICK_PROFILE : ACTION_NEW_PROFILE;
     if (meaning != ACTION_PICK_PROFILE && meaning != ACTION_NEW_PROFILE) return;
@@ -135,6 +174,8 @@ void sign_in_act(struct turn *turn)
     uint32_t pane = pane_of_action(turn);
     if (sign_in->is_naming) {
         act_on_name(turn);
+    } else if (turn->screen->question) {
+        act_on_question(turn);
     } else if (action == ACTION_BACK || action == ACTION_GUIDE || action == ACTION_CONFIRM) {
         turn->reaction = (struct reaction){.cue = CUE_CLOSE, .closes = true};
     } else if (action == ACTION_RIGHT || action == ACTION_NEXT) {

@@ -13,7 +13,8 @@ void sign_in_act(struct turn *turn);
 /* After anyone has signed in. False once no pane is left to fill. */
 bool sign_in_go_on(struct sign_in *sign_in, const struct session *session);
 
-/* What each open pane lists: these profiles, and then "new profile" if the roster has room. */
+/* What each open pane lists: these profiles, and then "new profile" if the roster has room.
+ * With a service it lists "account" instead, and perhaps "guest". */
 struct free_profiles {
     uint32_t count;
     uint8_t numbers[PLAYLOG_PROFILES_MAX]; /* in the roster */

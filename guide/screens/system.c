@@ -3,6 +3,8 @@
 #include "guide/screens/pages/achievements.h"
 #include "guide/screens/pages/home.h"
 #include "guide/screens/pages/leaderboards.h"
+#include "guide/screens/pages/lists.h"
+#include "guide/screens/pages/menus.h"
 #include "guide/screens/pages/options.h"
 
 static const struct page_rules *const pages[PAGE_COUNT] = {
@@ -14,7 +16,51 @@ static const struct page_rules *const pages[PAGE_COUNT] = {
     [PAGE_ACHIEVEMENT] = &achievements_rules,
     [PAGE_PORTRAIT] = &options_rules,
     [PAGE_GAME_DEFAULTS] = &options_rules,
+    [PAGE_FRIENDS] = &lists_rules,
+    [PAGE_PARTY] = &lists_rules,
+    [PAGE_MESSAGES] = &lists_rules,
+    [PAGE_PARTY_MATCHES] = &lists_rules,
+    [PAGE_CARD] = &menus_rules,
+    [PAGE_FRIEND_REQUEST] = &menus_rules,
+    [PAGE_REVIEW] = &menus_rules,
+    [PAGE_MESSAGE] = &menus_rules,
+    [PAGE_INVITATION] = &menus_rules,
 };
+
+static bool is_rail_page(enum page_id page)
+{
+    return page < RAIL_PAGES || (page >= PAGE_FRIENDS && page <= PAGE_MESSAGES);
+}
+
+struct rail system_rail(const struct seat *seat)
+{
+    static const enum page_id local[] = {PAGE_HOME, PAGE_ACHIEVEMENTS, PAGE_LEADERBOARDS,
+                                         PAGE_GAME_CONTENT, PAGE_SETTINGS};
+    static const enum page_id online[] = {PAGE_HOME,         PAGE_FRIENDS,      PAGE_PARTY,
+                                          PAGE_MESSAGES,     PAGE_ACHIEVEMENTS, PAGE_LEADERBOARDS,
+                                          PAGE_GAME_CONTENT, PAGE_SETTINGS};
+    if (seat_is_account(seat)) return (struct rail){online, COUNT_OF(online)};
+    return (struct rail){local, COUNT_OF(local)};
+}
+
+uint32_t system_rail_stop(struct owner owner)
+{
+    const struct system_guide *system = owner.system;
+    enum page_id page = is_rail_page(system->place.page) ? system->place.page : system->parent.page;
+    struct rail rail = system_rail(owner.seat);
+    uint32_t stop = rail.count - 1;
+    while (stop > 0 && rail.pages[stop] != page)
+        stop--;
+    return stop;
+}
+
+struct profile_row_event owner_profile(struct owner owner)
+{
+    struct event row;
+    struct decoder rows = owner_rows(owner, CALL_GET_PROFILE);
+    if (decoder_next(&rows, &row) && row.type == EVENT_profile_row) return row.profile_row;
+    return (struct profile_row_event){0};
+}
 
 struct screen system_screen(uint32_t player, enum page_id page)
 {
@@ -28,21 +74,99 @@ struct extent system_extent(struct owner owner, enum page_id page)
     return pages[page]->extent(owner, page);
 }
 
+void system_arrive(struct turn *turn)
+{
+    struct system_guide *system = &turn->screen->system;
+    bool needs_boards = system->place.page == PAGE_LEADERBOARDS ||
+                        (system->place.page == PAGE_HOME && !system->has_asked_for_boards);
+    if (!turn->viewer.session->remote || !needs_boards) return;
+    system->has_asked_for_boards = true;
+    turn->reaction.wish = WISH_LIST_BOARDS;
+}
+
+void system_open(struct turn *turn, uint32_t player, playlog_guide_page page)
+{
+    static const enum page_id online[] = {PAGE_GAME_CONTENT, PAGE_FRIENDS, PAGE_MESSAGES,
+                                          PAGE_PARTY, PAGE_PARTY};
+    bool is_online = page >= PLAYLOG_PAGE_MARKETPLACE;
+    *turn->screen = system_screen(player, is_online ? online[page - PLAYLOG_PAGE_MARKETPLACE]
+                                                    : (enum page_id)page);
+    system_arrive(turn);
+    if (page != PLAYLOG_PAGE_PARTY_MATCHES) return;
+    turn->screen->system.is_on_rail = false;
+    system_go(turn, PAGE_PARTY_MATCHES, 0);
+}
+
+static bool is_free(struct turn *turn)
+{
+    bool is_waiting = turn->screen->errand.state == ERRAND_WAITING;
+    turn->reaction.cue = is_waiting ? CUE_REFUSE : CUE_ACCEPT;
+    return !is_waiting;
+}
+
+bool system_send(struct turn *turn, enum wish wish)
+{
+    if (!is_free(turn)) return false;
+    turn->screen->errand.state = ERRAND_WISHED;
+    turn->reaction.wish = wish;
+    return true;
+}
+
+void system_send_act(struct turn *turn, playlog_social_action act, uint32_t value)
+{
+    if (!system_send(turn, WISH_ACT)) return;
+    turn->screen->errand.value = value;
+    turn->reaction.act = act;
+    turn->reaction.value = value;
+}
+
+bool system_ask(struct turn *turn, enum question_id question)
+{
+    if (!is_free(turn)) return false;
+    turn->screen->question = question;
+    turn->screen->system.recipients = 0;
+    return true;
+}
+
+static void act_on_question(struct turn *turn)
+{
+    struct screen *screen = turn->screen;
+    enum question_id question = screen->question;
+    if (turn->action->action == ACTION_BACK) {
+        screen->question = QUESTION_NONE;
+        turn->reaction.cue = CUE_BACK;
+        turn->reaction.closes = screen->system.is_visit && is_rail_page(screen->system.place.page);
+    } else if (turn->action->action == ACTION_CONFIRM && question == QUESTION_RECIPIENT) {
+        screen->question = QUESTION_MESSAGE;
+        turn->reaction.wish = WISH_ADDRESS_TYPED;
+        turn->reaction.cue = CUE_ACCEPT;
+    } else if (turn->action->action == ACTION_CONFIRM) {
+        screen->question = QUESTION_NONE;
+        system_send(turn, question == QUESTION_FRIEND ? WISH_BEFRIEND_TYPED : WISH_SEND_MESSAGE);
+    }
+}
+
 void system_go(struct turn *turn, enum page_id page, uint32_t row)
 {
     struct system_guide *system = &turn->screen->system;
     struct extent extent = system_extent(owner_of_screen(turn->screen, &turn->viewer), page);
-    system->parent = system->place;
+    if (is_rail_page(system->place.page)) system->parent = system->place;
+    if (turn->screen->errand.state != ERRAND_WAITING) turn->screen->errand.state = ERRAND_NONE;
+    system->is_visit = false;
     system->place = (struct page_place){page, list_fit((struct list){.focus = row}, extent)};
     system->has_left_player = false;
     system->report = REPORT_NONE;
     if (extent.rows == 0) system->is_on_rail = true;
     turn->reaction.cue = CUE_ACCEPT;
+    system_arrive(turn);
 }
 
-static void turn_page(struct turn *turn, uint32_t steps)
+static void turn_page(struct turn *turn, bool goes_back)
 {
-    system_go(turn, (system_rail_page(&turn->screen->system) + steps) % RAIL_PAGES, 0);
+    struct owner owner = owner_of_screen(turn->screen, &turn->viewer);
+    struct rail rail = system_rail(owner.seat);
+    uint32_t steps = goes_back ? rail.count - 1 : 1;
+    system_go(turn, rail.pages[(system_rail_stop(owner) + steps) % rail.count], 0);
     turn->reaction.cue = CUE_MOVE;
 }
 
@@ -50,10 +174,10 @@ static void act_on_rail(struct turn *turn, struct extent extent)
 {
     switch (turn->action->action) {
     case ACTION_UP:
-        turn_page(turn, RAIL_PAGES - 1);
+        turn_page(turn, true);
         break;
     case ACTION_DOWN:
-        turn_page(turn, 1);
+        turn_page(turn, false);
         break;
     case ACTION_RIGHT:
     case ACTION_ACCEPT:
@@ -68,12 +192,13 @@ static void act_on_rail(struct turn *turn, struct extent extent)
     }
 }
 
-static void go_back(struct turn *turn)
+void system_go_back(struct turn *turn)
 {
     struct system_guide *system = &turn->screen->system;
     struct page_place left = system->place;
     turn->reaction.cue = CUE_BACK;
-    system->is_on_rail = left.page < RAIL_PAGES;
+    turn->reaction.closes = system->is_visit;
+    system->is_on_rail = is_rail_page(left.page);
     if (system->is_on_rail) return;
     system->place = system->parent;
     /* One can leaf through the achievements from within one. */
@@ -86,7 +211,7 @@ static void act_on_page(struct turn *turn, struct owner owner, struct extent ext
     enum guide_action action = turn->action->action;
     if (pages[place->page]->act(turn, owner)) return;
     if (action == ACTION_BACK || action == ACTION_LEFT)
-        go_back(turn);
+        system_go_back(turn);
     else if (list_move(&place->list, extent, action))
         turn->reaction.cue = CUE_MOVE;
 }
@@ -103,13 +228,16 @@ void system_act(struct turn *turn)
     const struct guide_action_event *action = turn->action;
     struct owner owner = owner_of_screen(turn->screen, &turn->viewer);
     struct extent extent = system_extent(owner, system->place.page);
-    if (action->action == ACTION_GUIDE) {
+    struct rail rail = system_rail(owner.seat);
+    if (turn->screen->question) {
+        act_on_question(turn);
+    } else if (action->action == ACTION_GUIDE) {
         turn->reaction = (struct reaction){.cue = CUE_CLOSE, .closes = true};
     } else if (action->action == ACTION_NEXT || action->action == ACTION_PREVIOUS) {
-        turn_page(turn, action->action == ACTION_NEXT ? 1 : RAIL_PAGES - 1);
-    } else if (action->target - TARGET_RAIL < RAIL_PAGES) {
+        turn_page(turn, action->action == ACTION_PREVIOUS);
+    } else if (action->target - TARGET_RAIL < rail.count) {
         system->is_on_rail = true;
-        system_go(turn, action->target - TARGET_RAIL, 0);
+        system_go(turn, rail.pages[action->target - TARGET_RAIL], 0);
     } else if (system->is_on_rail && (extent.rows == 0 || !is_meant_for_page(action))) {
         act_on_rail(turn, extent);
     } else {

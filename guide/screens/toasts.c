@@ -4,7 +4,7 @@
 
 #define TOAST_TICKS (TOAST_SECONDS * PLAYLOG_TICKS_PER_SECOND)
 
-static void add(struct toasts *toasts, const struct session *session, struct toast toast)
+void toasts_add(struct toasts *toasts, const struct session *session, struct toast toast)
 {
     toast.start = session->now;
     if (toasts->count > 0) {
@@ -20,15 +20,16 @@ static void take_notice(struct toasts *toasts, const struct session *session,
     uint32_t subject = (uint32_t)notice->subject;
     if (notice->kind == NOTICE_SIGNED_IN || notice->kind == NOTICE_SIGNED_OUT) {
         bool is_in = notice->kind == NOTICE_SIGNED_IN;
-        add(toasts, session,
+        toasts_add(
+            toasts, session,
             (struct toast){.kind = is_in ? TOAST_SIGNED_IN : TOAST_SIGNED_OUT, .seat = subject});
     } else if (notice->kind == NOTICE_AWARDED && notice->outcome.value != PLAYLOG_SOURCE_IMPORT) {
         struct span gamertag =
             names_get(&session->stored.gamers, (gamer_id)(notice->subject >> 32));
         uint32_t seat = session_find_seat(session, gamertag);
         if (seat)
-            add(toasts, session,
-                (struct toast){.kind = TOAST_AWARD, .seat = seat, .subject = subject});
+            toasts_add(toasts, session,
+                       (struct toast){.kind = TOAST_AWARD, .seat = seat, .subject = subject});
     }
 }
 
@@ -63,7 +64,7 @@ static void take_stat(struct toasts *toasts, const struct session *session,
         nearest = quarters;
         toast.subject = i;
     }
-    if (nearest > 0) add(toasts, session, toast);
+    if (nearest > 0) toasts_add(toasts, session, toast);
 }
 
 void toasts_take_news(struct toasts *toasts, const struct session *session)

@@ -16,6 +16,10 @@ enum toast_kind {
     TOAST_SIGNED_OUT,
     TOAST_AWARD,
     TOAST_PROGRESS,
+    TOAST_FRIEND_REQUEST, /* From here on, the subject is the sender's number in session.people. */
+    TOAST_MESSAGE,
+    TOAST_PARTY_INVITATION,
+    TOAST_MATCH_INVITATION,
 };
 
 struct toast {
@@ -48,6 +52,8 @@ static inline struct span toast_key(const struct toast *toast, const struct sess
     if (toast->kind == TOAST_AWARD) return names_get(&session->awarded_keys, toast->subject);
     return names_get(&session->catalog.keys, toast->subject + 1);
 }
+
+void toasts_add(struct toasts *toasts, const struct session *session, struct toast toast);
 
 /* At a delivery. */
 void toasts_take_news(struct toasts *toasts, const struct session *session);

@@ -1,7 +1,7 @@
 /* The sign-in panes. */
 #include "guide/screens/sign_in.h"
 #include "guide/screens/portrait.h"
-#include "guide/view/widgets.h"
+#include "guide/view/online.h"
 
 #define PANE_HEADING 44.0F
 #define ROW_PITCH 60.0F
@@ -19,6 +19,12 @@ static void draw_profile(struct stage *stage, struct list_row row, const void *c
             &stage->viewer.session->roster.profiles[profiles->numbers[row.number]];
         canvas_portrait(canvas, picture, portrait_of(profile));
         draw_text(stage, span_of(profile->gamertag), box, bold(20, COLOR_TEXT));
+    } else if (stage->viewer.session->remote) {
+        canvas_outline(canvas, picture, 11, 1.5F, COLOR_FAINT);
+        canvas_icon(canvas, inset(picture, 10, 10), row.number ? ICON_PEOPLE : ICON_PERSON,
+                    COLOR_LAMP);
+        draw_text(stage, say(stage, row.number ? PHRASE_play_as_guest : PHRASE_use_account), box,
+                  plain(20, COLOR_TEXT));
     } else {
         canvas_outline(canvas, picture, 11, 1.5F, COLOR_FAINT);
         canvas_icon(canvas, inset(picture, 11, 11), ICON_PLUS, COLOR_LAMP);
@@ -26,17 +32,18 @@ static void draw_profile(struct stage *stage, struct list_row row, const void *c
     }
 }
 
-static void draw_signed_in(struct stage *stage, struct box box, const struct profile *profile)
+static void draw_signed_in(struct stage *stage, struct box box, const struct seat *seat)
 {
     box = middle(box, box.width, 164);
     struct box picture = middle(cut_top(&box, 100), 100, 100);
     struct box badge = {picture.x + 76, picture.y + 76, 32, 32};
-    canvas_portrait(&stage->canvas, picture, portrait_of(profile));
+    canvas_portrait(&stage->canvas, picture, portrait_of(&seat->profile));
     canvas_fill(&stage->canvas, badge, 16, COLOR_PAGE);
     canvas_fill(&stage->canvas, inset(badge, 3, 3), 13, COLOR_GOOD);
     canvas_icon(&stage->canvas, inset(badge, 8, 8), ICON_CHECK, COLOR_PANEL);
     cut_top(&box, 10);
-    draw_text(stage, span_of(profile->gamertag), cut_top(&box, 30), centred(bold(22, COLOR_TEXT)));
+    draw_text(stage, span_of(seat->gamertag), cut_top(&box, 30),
+              centred(down_to(bold(22, COLOR_TEXT), 14)));
     draw_text(stage, say(stage, PHRASE_signed_in), box, centred(plain(16, COLOR_MUTED)));
 }
 
@@ -64,7 +71,7 @@ static void draw_pane(struct stage *stage, struct box box, uint32_t pane,
     draw_text(stage, say_with(stage, PHRASE_player, say_number(stage, player + 1)),
               inset(heading, 0, 10), bold(17, tint));
     if (seat) {
-        draw_signed_in(stage, box, &seat->profile);
+        draw_signed_in(stage, box, seat);
         return;
     }
     struct rows rows = {
@@ -116,7 +123,11 @@ void draw_sign_in(struct stage *stage)
     struct box box = inset(panel, 1.5F * PANE_GAP, 0);
     struct box words = inset(cut_top(&box, heading), 8, 18);
     draw_text(stage, say(stage, PHRASE_sign_in), cut_top(&words, 38), bold(28, COLOR_TEXT));
-    draw_text(stage, say(stage, PHRASE_choose_profile), words, plain(17, COLOR_MUTED));
+    struct remark remark = remark_of_errand(stage);
+    enum phrase help =
+        stage->viewer.session->remote ? PHRASE_sign_in_online : PHRASE_choose_profile;
+    if (remark.text.size == 0) remark = (struct remark){say(stage, help), COLOR_MUTED};
+    draw_text(stage, remark.text, words, plain(17, remark.tint));
     for (uint32_t pane = 0; pane < it->pane_count; pane++) {
         uint32_t row = pane / across;
         struct box place = {box.x + (float)(pane % across) * (pane_width + PANE_GAP),

@@ -27,7 +27,7 @@ struct hotspot {
 struct motion {
     float presence; /* of the screen, 0 to 1 */
     float page;     /* the same for the page within it */
-    float rail;     /* the row of its highlight */
+    float rail;     /* the row of its highlight; -1 has it jump */
     float scroll;   /* the row at the top */
     float blink;    /* seconds since the caret moved */
     uint32_t caret;
@@ -39,6 +39,8 @@ struct reads {
     struct award_totals totals;
     bool has_board;
     playlog_page *board;
+    bool has_posts;
+    uint32_t posts; /* in the outbox */
 };
 
 struct stage {

@@ -1,9 +1,15 @@
 /* The frame of the system Guide: whose it is, the rail, and the place for a page. */
 #include "engine/client/presence.h"
+#include "guide/screens/pages/achievements.h"
+#include "guide/screens/pages/lists.h"
 #include "guide/screens/portrait.h"
+#include "guide/view/online.h"
 #include "guide/view/pages/pages.h"
 
-#define RAIL_PITCH 62.0F
+#include <math.h>
+#include <stdlib.h>
+
+#define RAIL_PITCH_MAX 62.0F
 
 static const struct page_view {
     enum phrase title;
@@ -18,6 +24,15 @@ static const struct page_view {
     [PAGE_ACHIEVEMENT] = {PHRASE_achievements, ICON_TROPHY, draw_achievement},
     [PAGE_PORTRAIT] = {PHRASE_portrait, ICON_SLIDERS, draw_portrait_options},
     [PAGE_GAME_DEFAULTS] = {PHRASE_game_defaults, ICON_SLIDERS, draw_options},
+    [PAGE_FRIENDS] = {PHRASE_friends, ICON_PERSON, draw_list},
+    [PAGE_PARTY] = {PHRASE_party, ICON_PEOPLE, draw_list},
+    [PAGE_MESSAGES] = {PHRASE_messages, ICON_LETTER, draw_list},
+    [PAGE_PARTY_MATCHES] = {PHRASE_party_matches, ICON_PEOPLE, draw_list},
+    [PAGE_CARD] = {PHRASE_gamer_card, ICON_PERSON, draw_gamer},
+    [PAGE_FRIEND_REQUEST] = {PHRASE_friend_request, ICON_PERSON, draw_gamer},
+    [PAGE_REVIEW] = {PHRASE_review, ICON_PERSON, draw_gamer},
+    [PAGE_MESSAGE] = {PHRASE_message, ICON_LETTER, draw_letter},
+    [PAGE_INVITATION] = {PHRASE_invitation, ICON_LETTER, draw_letter},
 };
 
 struct award_totals read_totals(struct stage *stage, struct owner owner)
@@ -26,6 +41,13 @@ struct award_totals read_totals(struct stage *stage, struct owner owner)
     if (!reads->has_totals)
         reads->totals =
             awards_total(&stage->viewer.stored->awards, stage->viewer.catalog, owner.seat->gamer);
+    if (!reads->has_totals && !stage->viewer.catalog->present && has_trophy_list(owner)) {
+        reads->totals.score = 0;
+        for (uint32_t i = trophy_count(owner); i-- > 0;) {
+            struct trophy trophy = trophy_at(owner, i);
+            if (trophy.attainment.award) reads->totals.score += trophy.definition.score;
+        }
+    }
     reads->has_totals = true;
     return reads->totals;
 }
@@ -35,49 +57,112 @@ void draw_heading(struct stage *stage, struct page_frame *page, struct span titl
     draw_text(stage, title, middle(page->heading, page->heading.width, 0), bold(24, COLOR_TEXT));
 }
 
+static uint32_t read_posts(struct stage *stage, struct owner owner)
+{
+    struct reads *reads = &stage->reads;
+    if (reads->has_posts) return reads->posts;
+    playlog_outbox *outbox = view_outbox(stage->viewer.stored, owner.seat->gamer);
+    reads->posts = outbox ? outbox->count : 0;
+    reads->has_posts = true;
+    free(outbox);
+    return reads->posts;
+}
+
+static struct remark remark_of_account(struct stage *stage, struct owner owner)
+{
+    static const color tints[STATUS_COUNT] = {COLOR_GOOD, COLOR_LAMP, COLOR_BAD};
+    const struct session *session = stage->viewer.session;
+    uint32_t status = session->guide->statuses[owner.seat->player];
+    struct remark remark = {say(stage, PHRASE_online + status), tints[status]};
+    if (!session->remote->is_reachable)
+        remark = (struct remark){say(stage, PHRASE_no_connection), COLOR_BAD};
+    uint32_t posts = read_posts(stage, owner);
+    if (posts > 0)
+        remark.text = say_both(stage, remark.text,
+                               say_with(stage, PHRASE_posts_waiting, say_number(stage, posts)));
+    uint32_t zone = owner_profile(owner).zone;
+    if (zone > 0 && zone < zone_words.count)
+        remark.text = say_both(stage, remark.text, say(stage, PHRASE_zone + 1 + zone));
+    return remark;
+}
+
+static struct remark remark_of_owner(struct stage *stage, struct owner owner)
+{
+    char presence[PLAYLOG_PRESENCE_SIZE];
+    presence_format(owner.seat, presence);
+    struct remark remark = {.tint = COLOR_GOOD};
+    if (owner.seat->kind == SEAT_ACCOUNT)
+        remark = remark_of_account(stage, owner);
+    else if (owner.seat->kind == SEAT_GUEST)
+        remark.text = say(stage, PHRASE_guest);
+    else if (!presence[0])
+        remark.text = say(stage, PHRASE_local_profile);
+    struct span player = say_with(stage, PHRASE_player, say_number(stage, owner.seat->player + 1));
+    remark.text = say_both(stage, say_both(stage, player, remark.text), span_of(presence));
+    return remark;
+}
+
+/* An account's score is that of all its games, though the server may not have heard the latest. */
+static int64_t gamer_score(struct stage *stage, struct owner owner)
+{
+    int64_t here = (int64_t)read_totals(stage, owner).score;
+    int64_t served = owner_profile(owner).score;
+    return served > here ? served : here;
+}
+
 static void draw_header(struct stage *stage, struct box box, struct owner owner)
 {
     const struct profile *profile = &owner.seat->profile;
     canvas_portrait(&stage->canvas, cut_left(&box, box.height), portrait_of(profile));
     cut_left(&box, 18);
     box = inset(box, 0, 4);
-    struct box score = cut_right(&box, 220);
+    struct box score = cut_right(&box, 180);
     struct box number = cut_top(&score, 40);
-    draw_score(stage, &number, say_number(stage, read_totals(stage, owner).score), 30, COLOR_TEXT);
+    draw_score(stage, &number, say_number(stage, gamer_score(stage, owner)), 30, COLOR_TEXT);
     draw_text(stage, say(stage, PHRASE_gamer_score), score, to_right(plain(16, COLOR_MUTED)));
 
-    char presence[PLAYLOG_PRESENCE_SIZE];
-    presence_format(owner.seat, presence);
-    struct span status = presence[0] ? span_of(presence) : say(stage, PHRASE_local_profile);
-    struct span player = say_with(stage, PHRASE_player, say_number(stage, owner.seat->player + 1));
-    draw_text(stage, span_of(profile->gamertag), cut_top(&box, 40), bold(30, COLOR_TEXT));
-    canvas_fill(&stage->canvas, middle(cut_left(&box, 12), 9, 9), 5, COLOR_GOOD);
-    cut_left(&box, 6);
-    draw_text(stage, say_pattern(stage, span_of("{0}  ·  {1}"), player, status), box,
-              plain(16, COLOR_MUTED));
+    draw_text(stage, span_of(owner.seat->gamertag), cut_top(&box, 40),
+              down_to(bold(30, COLOR_TEXT), 16));
+    draw_remark(stage, box, remark_of_owner(stage, owner));
 }
 
-static struct box rail_row(struct box rail, float row)
+static struct box rail_row(struct box rail, float pitch, float row)
 {
-    return (struct box){rail.x, rail.y + row * RAIL_PITCH, rail.width, RAIL_PITCH - 10};
+    return (struct box){rail.x, rail.y + row * pitch, rail.width, fminf(pitch - 4, 52)};
+}
+
+static void draw_news(struct stage *stage, struct box *row, uint32_t count, bool is_lit)
+{
+    if (count == 0) return;
+    struct box badge = middle(cut_right(row, 44), 30, 22);
+    canvas_fill(&stage->canvas, badge, 11, is_lit ? COLOR_PANEL : COLOR_LAMP);
+    draw_text(stage, say_number(stage, count), badge,
+              centred(bold(14, is_lit ? COLOR_LAMP : COLOR_ON_LAMP)));
 }
 
 /* The pages are stops on one line, as events are in a log. */
-static void draw_rail(struct stage *stage, struct box rail, const struct system_guide *system)
+static void draw_rail(struct stage *stage, struct box rail, struct owner owner)
 {
     struct canvas *canvas = &stage->canvas;
-    enum page_id open = system_rail_page(system);
-    struct box highlight = rail_row(rail, stage_glide(stage, &stage->motion.rail, (float)open));
+    const struct system_guide *system = owner.system;
+    struct rail stops = system_rail(owner.seat);
+    uint32_t open = system_rail_stop(owner);
+    float pitch = fminf(rail.height / (float)stops.count, RAIL_PITCH_MAX);
+    if (stage->motion.rail < 0) stage->motion.rail = (float)open;
+    struct box highlight =
+        rail_row(rail, pitch, stage_glide(stage, &stage->motion.rail, (float)open));
     float half = highlight.height / 2;
     canvas_fill(canvas,
-                (struct box){rail.x + half - 1, rail.y + half, 2, (RAIL_PAGES - 1) * RAIL_PITCH}, 0,
-                COLOR_EDGE);
+                (struct box){rail.x + half - 1, rail.y + half, 2, (float)(stops.count - 1) * pitch},
+                0, COLOR_EDGE);
     canvas_fill(canvas, highlight, half, system->is_on_rail ? COLOR_LAMP : COLOR_CARD);
-    for (enum page_id page = 0; page < RAIL_PAGES; page++) {
-        struct box row = rail_row(rail, (float)page);
-        stage_hotspot(stage, row, half, ACTION_ACCEPT, TARGET_RAIL + page);
+    for (uint32_t number = 0; number < stops.count; number++) {
+        enum page_id page = stops.pages[number];
+        struct box row = rail_row(rail, pitch, (float)number);
+        stage_hotspot(stage, row, half, ACTION_ACCEPT, TARGET_RAIL + number);
         struct box stop = inset(cut_left(&row, row.height), 6, 6);
-        bool is_open = page == open;
+        bool is_open = number == open;
+        draw_news(stage, &row, lists_count_news(owner, page), is_open && system->is_on_rail);
         canvas_fill(canvas, stop, half, is_open ? COLOR_PANEL : COLOR_CARD);
         canvas_icon(canvas, inset(stop, 10, 10), pages[page].icon,
                     is_open ? COLOR_LAMP : COLOR_MUTED);
@@ -128,14 +213,16 @@ void draw_system(struct stage *stage)
     struct box box = inset(panel, 20, 0);
     draw_header(stage, inset(cut_top(&box, 112), 8, 20), owner);
     struct box footer = inset(cut_bottom(&box, 60), 8, 0);
-    draw_rail(stage, inset(cut_left(&box, 208), 0, 4), system);
+    draw_rail(stage, inset(cut_left(&box, 208), 0, 4), owner);
     cut_left(&box, 14);
     enum phrase accept = draw_page(stage, box, owner);
 
     const struct hint hints[] = {
         {accept == PHRASE_COUNT ? ACTION_NONE : ACTION_ACCEPT, accept},
         {ACTION_NEXT, PHRASE_next_page},
-        {ACTION_BACK, system->is_on_rail ? PHRASE_close : PHRASE_back},
+        {ACTION_BACK, system->is_on_rail || system->is_visit ? PHRASE_close : PHRASE_back},
     };
+    draw_remark(stage, inset((struct box){footer.x, footer.y, 400, footer.height}, 0, 8),
+                remark_of_errand(stage));
     draw_hints(stage, footer, hints, COUNT_OF(hints));
 }

@@ -45,10 +45,17 @@ static bool has_several_players(const struct session *session)
     return count > 1;
 }
 
+static void draw_whose(struct stage *stage, struct box picture, const struct profile *profile)
+{
+    if (has_several_players(stage->viewer.session))
+        canvas_portrait(&stage->canvas, (struct box){picture.x - 6, picture.y + 42, 28, 28},
+                        portrait_of(profile));
+}
+
 static void draw_content(struct stage *stage, struct box box, const struct toast *toast)
 {
     const struct session *session = stage->viewer.session;
-    struct owner owner = {&stage->viewer, session_seat(session, toast->seat)};
+    struct owner owner = {&stage->viewer, session_seat(session, toast->seat), NULL};
     if (!owner.seat) return;
     const struct profile *profile = &owner.seat->profile;
     struct box picture = cut_left(&box, box.height);
@@ -58,16 +65,24 @@ static void draw_content(struct stage *stage, struct box box, const struct toast
         bool is_in = toast->kind == TOAST_SIGNED_IN;
         canvas_portrait(&stage->canvas, picture, portrait_of(profile));
         draw_lines(stage, box, say(stage, is_in ? PHRASE_signed_in : PHRASE_signed_out),
-                   is_in ? COLOR_GOOD : COLOR_MUTED, span_of(profile->gamertag));
+                   is_in ? COLOR_GOOD : COLOR_MUTED, span_of(owner.seat->gamertag));
+        return;
+    }
+
+    if (toast->kind >= TOAST_FRIEND_REQUEST) {
+        static const enum phrase kinds[] = {PHRASE_friend_request, PHRASE_new_message,
+                                            PHRASE_party_invitation, PHRASE_match_invitation};
+        struct span sender = shown_gamertag(names_get(&session->people, toast->subject));
+        canvas_portrait(&stage->canvas, picture, portrait_of_name(sender));
+        draw_whose(stage, picture, profile);
+        draw_lines(stage, box, say(stage, kinds[toast->kind - TOAST_FRIEND_REQUEST]), COLOR_CALM,
+                   sender);
         return;
     }
 
     struct trophy trophy = trophy_of_key(owner, toast_key(toast, session));
     draw_trophy_picture(stage, picture, &trophy, true);
-    /* With several players it says whose it is. */
-    if (has_several_players(session))
-        canvas_portrait(&stage->canvas, (struct box){picture.x - 6, picture.y + 42, 28, 28},
-                        portrait_of(profile));
+    draw_whose(stage, picture, profile);
     if (toast->kind == TOAST_PROGRESS) {
         trophy.attainment.tally = toast->tally;
         trophy.attainment.progress = progress_towards(toast->tally, trophy.definition.threshold);

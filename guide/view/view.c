@@ -1,6 +1,6 @@
 #include "guide/paint/picture.h"
 #include "guide/paint/raster.h"
-#include "guide/view/stage.h"
+#include "guide/view/online.h"
 #include "io/json/writer.h"
 
 #include <stdlib.h>
@@ -119,7 +119,10 @@ static void draw_screen(struct stage *stage)
     canvas->opacity = presence;
     canvas_fill(canvas, inset(canvas_screen(canvas), -4, -4), 0, COLOR_SCRIM);
     canvas->origin_y += (1 - presence) * 20 * canvas->scale;
-    drawers[stage->screen->kind](stage);
+    if (stage->screen->question)
+        draw_question(stage);
+    else
+        drawers[stage->screen->kind](stage);
     draw_hover(stage);
     canvas->origin_y = origin_y;
 }
@@ -135,8 +138,7 @@ static void follow(struct view *view, const struct scene *scene)
         view->layout_id = guide_layout_id(guide);
         motion->page = 0.3F;
         motion->scroll = -1;
-        if (motion->presence <= 0 && guide->screen.kind == SCREEN_SYSTEM)
-            motion->rail = (float)guide->screen.system.place.page;
+        if (motion->presence <= 0 && guide->screen.kind == SCREEN_SYSTEM) motion->rail = -1;
     }
     if (is_up) view->last_screen = guide->screen;
     stage->scene = scene;

@@ -18,6 +18,8 @@ struct scene {
 
     const struct toast *toast;
     const struct editor *private_field; /* while the screen hides typing */
+    const struct message_texts *texts;  /* of the inbox; NULL shows placeholders */
+    const char *recipient;              /* the first of the message that is being written */
     const char *store;                  /* where bug reports go */
     bool uses_pad;
     bool has_pointer;

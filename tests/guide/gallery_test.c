@@ -1,82 +1,15 @@
-/*
- * Every screen, empty, ordinary and at its fullest. With PLAYLOG_GALLERY=DIR the pictures are also
- * written there, at 640x480, 720p and 4K, to be looked at.
- */
+/* Every screen that needs no service: empty, ordinary and at its fullest. */
 #include "guide/paint/picture.h"
 #include "guide/view/theme.h"
 #include "io/json/writer.h"
-#include "tests/guide/player.h"
+#include "tests/guide/camera.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
 static struct game game;
-static struct path gallery;
-static const char *series;
-static playlog_error error;
 
-static void enter(void)
-{
-    const char *directory = getenv("PLAYLOG_GALLERY");
-    if (directory) assert_ok(path_resolve(directory, &gallery, &error));
-    sandbox_enter();
-}
-
-TestSuite(gallery, .init = enter, .fini = sandbox_leave, .timeout = TIMEOUT_SECONDS);
-
-static bool is_solid(const playlog_image *image, uint32_t x, uint32_t y)
-{
-    return ((const struct pixel *)image->pixels)[y * image->width + x].a == 255;
-}
-
-/* Something shows, and all that is solid keeps off the edges of the screen. */
-static void check_frame(const playlog_image *image, const char *name)
-{
-    cr_assert(image->pixels, "%s shows nothing", name);
-    for (uint32_t x = 0; x < image->width; x++)
-        cr_assert(!is_solid(image, x, 0) && !is_solid(image, x, image->height - 1),
-                  "%s is too tall", name);
-    for (uint32_t y = 0; y < image->height; y++)
-        cr_assert(!is_solid(image, 0, y) && !is_solid(image, image->width - 1, y), "%s is too wide",
-                  name);
-}
-
-static void shoot(const char *name)
-{
-    static const uint32_t sizes[][2] = {{640, 480}, {1280, 720}, {3840, 2160}};
-    for (size_t i = 0; i < (gallery.text[0] ? COUNT_OF(sizes) : 1); i++) {
-        const playlog_image *image = NULL;
-        assert_ok(playlog_guide_draw_image(game.client, sizes[i][0], sizes[i][1], &image));
-        check_frame(image, name);
-        cr_assert(image->changed, "%s looks like the screen before it", name);
-        if (!gallery.text[0]) continue;
-        struct buffer png = {0};
-        struct path path;
-        cr_assert(view_encode(image, &png));
-        assert_ok(
-            path_format(&path, &error, "%s/%s-%s-%u.png", gallery.text, series, name, sizes[i][1]));
-        write_file(path.text, buffer_span(&png));
-        buffer_free(&png);
-    }
-}
-
-static void pass_over_toasts(void)
-{
-    playlog_update(game.client);
-    game.client->host->next_toast = game.client->session.guide->toasts.count;
-    game.client->host->is_toast_shown = false;
-}
-
-static void open_game(const char *name, const char *language)
-{
-    playlog_options options = game_options(&game);
-    options.language = language;
-    options.game_version = "1.4.2";
-    series = name;
-    game_open_with(&game, options);
-    playlog_unsubscribe(game.client, game_listen, &game);
-    assert_ok(playlog_guide_set_switches(game.client, PLAYLOG_REDUCED_MOTION));
-}
+TestSuite(gallery, .init = camera_enter, .fini = sandbox_leave, .timeout = TIMEOUT_SECONDS);
 
 static void shoot_system_guide(const char *keys_into_page)
 {
@@ -122,7 +55,7 @@ static void shoot_sign_in(void)
 Test(gallery, with_nothing_to_list)
 {
     game_write("title/readme.txt", "");
-    open_game("empty", "en");
+    camera_open(&game, "empty", "en");
     shoot_sign_in();
     strike(&game, "GA");
     shoot("new-profile");
@@ -172,7 +105,7 @@ Test(gallery, with_an_ordinary_title)
                "'score': 20}]");
     game_write(GAME_BOARDS, "[{'key': 'lap', 'title': 'Round the island', 'format': 'time', "
                             "'direction': 'ascending', 'season': 'weekly'}]");
-    open_game("ordinary", "en");
+    camera_open(&game, "ordinary", "en");
     const char *const crew[] = {"Ivo",   "Marit", "Bo",   "Sunniva", "Tam", "Kestrel 9",
                                 "Odile", "Yusuf", "Wren", "Anouk",   "Pell"};
     for (size_t i = 0; i < COUNT_OF(crew); i++)
@@ -291,7 +224,7 @@ static void shoot_fullest_dialogs(const char *name, const char *pattern)
 Test(gallery, with_the_longest_texts_and_lists)
 {
     write_fullest_title();
-    open_game("fullest", "ru-RU");
+    camera_open(&game, "fullest", "ru-RU");
     const char *board = repeated(CYRILLIC, 400, 700);
     char name[] = "WWWWWWWWWWWWWWW";
     for (int i = 0; i < 30; i++) {

@@ -9,7 +9,10 @@ test_sources += files(
 )
 if has_renderer
   test_sources += files(
+    'camera.c',
     'drawing_test.c',
     'gallery_test.c',
+    'online_gallery_test.c',
+    'staged.c',
   )
 endif

@@ -108,8 +108,7 @@ Test(system_guide, a_simulated_trial_can_be_bought)
 static const char *board_shown(void)
 {
     struct viewer viewer = guide_viewer(&game.client->session);
-    playlog_page *page =
-        leaderboards_read(owner_of_screen(screen_of(&game), &viewer), system_guide());
+    playlog_page *page = leaderboards_read(owner_of_screen(screen_of(&game), &viewer));
     cr_assert(page);
     game_heard(&game);
     game_note(&game, "%s %d: %u to %u", page->query->board, page->query->mode, page->start + 1,

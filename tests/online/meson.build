@@ -1,5 +1,6 @@
 test_sources += files(
   'accounts_test.c',
+  'guide_test.c',
   'outbox_test.c',
   'player.c',
   'probe.c',

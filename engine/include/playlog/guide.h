@@ -20,7 +20,8 @@ extern "C" {
 PLAYLOG_API bool playlog_guide_is_visible(const playlog_client *client);
 
 /**
- * Lets 1, 2 or 4 players each pick or create a profile. Listeners hear of each sign-in.
+ * Lets 1, 2 or 4 players each pick or create a profile, or with a service sign an account in. With
+ * `online_only` they may also be guests of the first account. Listeners hear of each sign-in.
  *
  * Errors: PLAYLOG_NOT_AVAILABLE (`online_only` with no service).
  */
@@ -35,6 +36,36 @@ PLAYLOG_API playlog_result playlog_show_sign_in(playlog_client *client, uint32_t
  */
 PLAYLOG_API playlog_result playlog_show_page(playlog_client *client, int32_t player,
                                              playlog_guide_page page);
+
+/**
+ * Open the system Guide at another gamer: their card, a friend request to them, or a review.
+ *
+ * Errors: PLAYLOG_NOT_AVAILABLE (the player is not an account); PLAYLOG_NO_PRIVILEGE (another's
+ *   card, for a player who may not view profiles).
+ */
+PLAYLOG_API playlog_result playlog_show_gamer_card(playlog_client *client, int32_t player,
+                                                   const char *gamertag);
+PLAYLOG_API playlog_result playlog_show_friend_request(playlog_client *client, int32_t player,
+                                                       const char *gamertag);
+PLAYLOG_API playlog_result playlog_show_player_review(playlog_client *client, int32_t player,
+                                                      const char *gamertag);
+
+/**
+ * Lets the player write a message that starts as `text`, which may be NULL, to at most 100
+ * gamertags. With none, the Guide asks for one. Neither they nor the text are recorded.
+ *
+ * Errors: PLAYLOG_NOT_AVAILABLE (the player is not an account); PLAYLOG_NO_PRIVILEGE.
+ */
+PLAYLOG_API playlog_result playlog_show_compose(playlog_client *client, int32_t player,
+                                                const char *text, const char *const *gamertags,
+                                                uint32_t count);
+
+/**
+ * Keeps an invitation to a match from opening the Guide for so long, and at most two minutes. A
+ * delay that is running stays as it is.
+ */
+PLAYLOG_API playlog_result playlog_delay_notifications(playlog_client *client,
+                                                       uint32_t milliseconds);
 
 /** Takes down whatever is up. A message box or keyboard completes as cancelled. */
 PLAYLOG_API playlog_result playlog_guide_close(playlog_client *client);

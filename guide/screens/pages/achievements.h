@@ -11,9 +11,14 @@ struct trophy {
     struct achievement_definition_event definition;
     struct attainment attainment;
     bool is_secret;
+    bool is_listed; /* It has a score. */
 };
 
-/* They are numbered in the catalog's order. With no catalog they are the awards, latest first. */
+/* Whether the title or its server lists them, with their scores. */
+bool has_trophy_list(struct owner owner);
+
+/* They are numbered in the catalog's order, or else the server's. With neither, they are the
+ * awards, latest first. */
 uint32_t trophy_count(struct owner owner);
 struct trophy trophy_at(struct owner owner, uint32_t number);
 

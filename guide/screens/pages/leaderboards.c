@@ -43,16 +43,50 @@ static void consider(struct search *search, struct listed_board board)
     search->found = board;
 }
 
-static struct board_choice choose(const struct boards *boards, struct search search)
+uint32_t leaderboards_reader(struct owner owner)
+{
+    return seat_is_account(owner.seat) ? owner_gamer(owner)
+                                       : remote_first_account(owner.viewer->session);
+}
+
+bool leaderboards_are_awaited(struct owner owner)
+{
+    const struct session *session = owner.viewer->session;
+    uint32_t seat = leaderboards_reader(owner);
+    return remote_latest(session, seat, CALL_LIST_BOARDS)->waiting > 0 ||
+           remote_latest(session, seat, CALL_BROWSE_BOARD)->waiting > 0;
+}
+
+static void consider_stored(struct search *search, const struct boards *boards)
 {
     for (uint32_t i = 0; i < boards->rules.definitions.count; i++) {
         struct span key = boards->rules.definitions.items[i].key;
-        if (!names_find(&boards->keys, key)) consider(&search, listed(boards, key, 0));
+        if (!names_find(&boards->keys, key)) consider(search, listed(boards, key, 0));
     }
     for (uint32_t i = 0; i < boards->all.count; i++) {
         const struct board *board = &boards->all.items[i];
-        consider(&search, listed(boards, names_get(&boards->keys, board->key), board->mode));
+        consider(search, listed(boards, names_get(&boards->keys, board->key), board->mode));
     }
+}
+
+static void consider_served(struct search *search, struct owner owner)
+{
+    struct event row;
+    for (struct decoder rows =
+             remote_rows(owner.viewer->session, leaderboards_reader(owner), CALL_LIST_BOARDS);
+         decoder_next(&rows, &row);) {
+        if (row.type == EVENT_board_row)
+            consider(search, listed(&owner.viewer->stored->boards, row.board_row.board,
+                                    row.board_row.mode));
+    }
+}
+
+static struct board_choice choose(struct owner owner, struct search search)
+{
+    if (owner.viewer->session->remote)
+        consider_served(&search, owner);
+    else
+        consider_stored(&search, &owner.viewer->stored->boards);
     struct board_choice choice = {0};
     if (!search.has_found || !is_storable_key(search.found.key)) return choice;
     choice.is_set = true;
@@ -61,23 +95,34 @@ static struct board_choice choose(const struct boards *boards, struct search sea
     return choice;
 }
 
-static struct board_choice current(struct owner owner, const struct system_guide *system)
+struct board_choice leaderboards_current(struct owner owner)
 {
-    if (system->board.is_set) return system->board;
-    return choose(&owner.viewer->stored->boards, (struct search){.direction = 1});
+    if (owner.system->board.is_set) return owner.system->board;
+    return choose(owner, (struct search){.direction = 1});
 }
 
-playlog_page *leaderboards_read(struct owner owner, const struct system_guide *system)
+playlog_query leaderboards_query(struct owner owner, const struct board_choice *board)
 {
-    struct board_choice board = current(owner, system);
-    playlog_query query = {
-        .size = sizeof query,
-        .board = board.key,
-        .mode = board.mode,
+    bool is_centred = !owner.system->has_left_player && owner.seat->kind != SEAT_GUEST;
+    return (playlog_query){
+        .size = sizeof(playlog_query),
+        .board = board->key,
+        .mode = board->mode,
         .page_size = BOARD_PAGE_ROWS,
-        .start = system->board_start,
-        .around = system->has_left_player ? NULL : owner.seat->profile.gamertag,
+        .start = owner.system->board_start,
+        .around = is_centred ? owner.seat->gamertag : NULL,
     };
+}
+
+playlog_page *leaderboards_read(struct owner owner)
+{
+    struct board_choice board = leaderboards_current(owner);
+    playlog_query query = leaderboards_query(owner, &board);
+    if (owner.viewer->session->remote) {
+        if (!board.is_set || !owner.system->has_board_rows) return NULL;
+        return view_remote_page(owner.viewer, leaderboards_reader(owner), CALL_BROWSE_BOARD,
+                                &query);
+    }
     playlog_page *page = NULL;
     if (!board.is_set || view_page(owner.viewer, &query, &page) != PLAYLOG_OK) return NULL;
     if (page->count == BOARD_PAGE_ROWS || page->start == 0) return page;
@@ -101,6 +146,7 @@ const playlog_entry *leaderboards_own_entry(struct owner owner, const playlog_pa
 static struct extent extent(struct owner owner, enum page_id page)
 {
     (void)page;
+    if (owner.viewer->session->remote) return (struct extent){1, 1};
     const struct boards *boards = &owner.viewer->stored->boards;
     return (struct extent){boards->rules.definitions.count > 0 || boards->all.count > 0, 1};
 }
@@ -109,9 +155,10 @@ static void change_board(struct turn *turn, struct owner owner, int direction)
 {
     struct system_guide *system = &turn->screen->system;
     const struct boards *boards = &owner.viewer->stored->boards;
-    struct board_choice now = current(owner, system);
+    struct board_choice now = leaderboards_current(owner);
     struct listed_board from = listed(boards, span_of(now.key), now.mode);
-    system->board = choose(boards, (struct search){.from = &from, .direction = direction});
+    system->has_board_rows = false;
+    system->board = choose(owner, (struct search){.from = &from, .direction = direction});
     system->has_left_player = false;
     turn->reaction.cue = CUE_MOVE;
 }
@@ -119,9 +166,10 @@ static void change_board(struct turn *turn, struct owner owner, int direction)
 static void scroll(struct turn *turn, struct owner owner, int64_t rows)
 {
     struct system_guide *system = &turn->screen->system;
-    playlog_page *page = leaderboards_read(owner, system);
+    playlog_page *page = leaderboards_read(owner);
     if (page && (rows < 0 ? page->can_page_up : page->can_page_down)) {
         int64_t start = page->start + rows;
+        if (start + BOARD_PAGE_ROWS > page->total) start = (int64_t)page->total - BOARD_PAGE_ROWS;
         system->board_start = start < 0 ? 0 : (uint32_t)start;
         system->has_left_player = true;
         turn->reaction.cue = CUE_MOVE;
@@ -129,7 +177,7 @@ static void scroll(struct turn *turn, struct owner owner, int64_t rows)
     free(page);
 }
 
-static bool act(struct turn *turn, struct owner owner)
+static bool browse(struct turn *turn, struct owner owner)
 {
     struct system_guide *system = &turn->screen->system;
     enum guide_action action = turn->action->action;
@@ -149,6 +197,20 @@ static bool act(struct turn *turn, struct owner owner)
         return false;
     }
     return true;
+}
+
+static bool act(struct turn *turn, struct owner owner)
+{
+    if (!owner.viewer->session->remote) return browse(turn, owner);
+    /* One read at a time, so that an answer is always to what the page last asked. */
+    if (leaderboards_are_awaited(owner)) return turn->action->action != ACTION_BACK;
+    if (!owner.system->has_board_rows && turn->action->action == ACTION_ACCEPT) {
+        system_arrive(turn);
+        return true;
+    }
+    bool is_taken = browse(turn, owner);
+    if (turn->reaction.cue) turn->reaction.wish = WISH_READ_BOARD;
+    return is_taken;
 }
 
 const struct page_rules leaderboards_rules = {extent, act};

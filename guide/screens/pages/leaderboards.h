@@ -10,8 +10,21 @@ enum {
 
 extern const struct page_rules leaderboards_rules;
 
-/* What the page shows. NULL if there is no board at all, or no memory. Release it with free(). */
-playlog_page *leaderboards_read(struct owner owner, const struct system_guide *system);
+/* It is not set if there is no board at all. */
+struct board_choice leaderboards_current(struct owner owner);
+
+/* For the rows in view. It points into `board`. */
+playlog_query leaderboards_query(struct owner owner, const struct board_choice *board);
+
+/* The account that reads a server's boards for the owner, who may be a guest. */
+uint32_t leaderboards_reader(struct owner owner);
+
+/* The server has yet to list the boards, or to send a page. */
+bool leaderboards_are_awaited(struct owner owner);
+
+/* What the page shows. NULL if there is no board, no answer or no memory. Release it with free().
+ */
+playlog_page *leaderboards_read(struct owner owner);
 
 /* The row in the page that is the owner's; NULL if there is none. */
 const playlog_entry *leaderboards_own_entry(struct owner owner, const playlog_page *page);

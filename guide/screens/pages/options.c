@@ -12,6 +12,22 @@ static const struct option settings[] = {
     {PHRASE_sign_out, OPTION_WISH, WISH_SIGN_OUT},
 };
 
+/* A guest has all but the first two. */
+static const struct option online_settings[] = {
+    {PHRASE_status, OPTION_ACCOUNT, PLAYLOG_SET_STATUS},
+    {PHRASE_zone, OPTION_ACCOUNT, PLAYLOG_SET_ZONE},
+    {PHRASE_game_defaults, OPTION_LINK, PAGE_GAME_DEFAULTS},
+    {PHRASE_sounds, OPTION_INVERSE_SWITCH, SETTING_SILENT},
+    {PHRASE_reduced_motion, OPTION_SWITCH, SETTING_REDUCED_MOTION},
+    {PHRASE_save_report, OPTION_WISH, WISH_REPORT},
+    {PHRASE_sign_out, OPTION_WISH, WISH_SIGN_OUT},
+};
+
+static uint32_t first_online_setting(struct owner owner)
+{
+    return owner.seat->kind == SEAT_GUEST ? 2 : 0;
+}
+
 static const struct option game_defaults[] = {
     {PHRASE_difficulty, OPTION_CHOICE, SETTING_DIFFICULTY},
     {PHRASE_sensitivity, OPTION_CHOICE, SETTING_SENSITIVITY},
@@ -53,13 +69,18 @@ static const struct {
     [PAGE_GAME_CONTENT] = {game_content, {1, 1}},
 };
 
-const struct option *options_of(enum page_id page)
+const struct option *options_of(struct owner owner, enum page_id page)
 {
+    if (page == PAGE_SETTINGS && owner.viewer->session->remote)
+        return online_settings + first_online_setting(owner);
     return pages[page].options;
 }
 
 static struct extent extent(struct owner owner, enum page_id page)
 {
+    if (page == PAGE_SETTINGS && owner.viewer->session->remote)
+        return (struct extent){COUNT_OF(online_settings) - first_online_setting(owner),
+                               COUNT_OF(online_settings)};
     bool is_empty = page == PAGE_GAME_CONTENT && !owner.viewer->session->simulates_trial;
     return is_empty ? (struct extent){0, 1} : pages[page].extent;
 }
@@ -108,6 +129,19 @@ static void change(struct turn *turn, const struct profile *profile, const struc
     turn->reaction.cue = CUE_TYPE;
 }
 
+uint32_t options_account_value(struct owner owner, playlog_social_action act)
+{
+    if (act == PLAYLOG_SET_ZONE) return owner_profile(owner).zone % zone_words.count;
+    return owner.viewer->session->guide->statuses[owner.seat->player];
+}
+
+static void change_account(struct turn *turn, struct owner owner, playlog_social_action act)
+{
+    uint32_t count = act == PLAYLOG_SET_ZONE ? zone_words.count : STATUS_COUNT;
+    bool goes_back = turn->action->action == ACTION_LEFT;
+    system_send_act(turn, act, cycle(options_account_value(owner, act), count, goes_back));
+}
+
 static void note_report(struct turn *turn)
 {
     struct system_guide *system = &turn->screen->system;
@@ -122,10 +156,10 @@ static bool act(struct turn *turn, struct owner owner)
 {
     const struct page_place *place = &turn->screen->system.place;
     if (extent(owner, place->page).rows == 0) return false;
-    const struct option *option = &options_of(place->page)[place->list.focus];
+    const struct option *option = &options_of(owner, place->page)[place->list.focus];
     enum guide_action action = turn->action->action;
     bool has_arrows = option->kind == OPTION_CHOICE || option->kind == OPTION_COLOR ||
-                      option->kind == OPTION_PART;
+                      option->kind == OPTION_PART || option->kind == OPTION_ACCOUNT;
     bool is_arrow = action == ACTION_LEFT || action == ACTION_RIGHT;
     if (action == ACTION_REPORTED) {
         note_report(turn);
@@ -133,6 +167,8 @@ static bool act(struct turn *turn, struct owner owner)
         return false;
     } else if (option->kind == OPTION_LINK) {
         system_go(turn, (enum page_id)option->subject, 0);
+    } else if (option->kind == OPTION_ACCOUNT) {
+        change_account(turn, owner, (playlog_social_action)option->subject);
     } else if (option->kind == OPTION_WISH) {
         turn->reaction.wish = (enum wish)option->subject;
         turn->reaction.cue = CUE_ACCEPT;

@@ -14,6 +14,7 @@ enum option_kind {
     OPTION_PART, /* of the portrait */
     OPTION_SHUFFLE,
     OPTION_WISH,
+    OPTION_ACCOUNT, /* a choice that the server keeps, by the playlog_social_action `subject` */
 };
 
 struct option {
@@ -25,6 +26,9 @@ struct option {
 extern const struct page_rules options_rules;
 
 /* There are as many as the page's extent has rows. */
-const struct option *options_of(enum page_id page);
+const struct option *options_of(struct owner owner, enum page_id page);
+
+/* The number of the value that an OPTION_ACCOUNT has. */
+uint32_t options_account_value(struct owner owner, playlog_social_action act);
 
 #endif

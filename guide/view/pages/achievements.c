@@ -27,7 +27,7 @@ static bool draw_if_none(struct stage *stage, struct page_frame *page)
 void draw_achievements(struct stage *stage, struct page_frame *page)
 {
     if (draw_if_none(stage, page)) return;
-    if (stage->viewer.catalog->present)
+    if (has_trophy_list(page->owner))
         draw_count(stage, page, read_totals(stage, page->owner).count);
     draw_heading(stage, page, page->title);
     page->rows.draw = draw_row;
@@ -42,7 +42,7 @@ static void draw_summary(struct stage *stage, struct box box, const struct troph
     cut_left(&box, 24);
     struct box line = cut_bottom(&box, 32);
     draw_text(stage, say_trophy_name(stage, trophy), box, down_to(bold(28, COLOR_TEXT), 16));
-    if (stage->viewer.catalog->present)
+    if (trophy->is_listed)
         draw_score(stage, &line, say_number(stage, trophy->definition.score), 24,
                    is_earned ? COLOR_TEXT : COLOR_FAINT);
     color tint = is_earned ? COLOR_GOOD : COLOR_FAINT;

@@ -48,14 +48,18 @@ static struct tile achievements_tile(struct stage *stage, struct owner owner)
                         say(stage, PHRASE_achievements),
                         say_number(stage, totals.count),
                         {0}};
-    if (catalog->entries.count == 0) return tile;
+    uint32_t count = has_trophy_list(owner) ? trophy_count(owner) : 0;
+    if (count == 0) return tile;
 
     int64_t score = 0;
     for (uint32_t i = 0; i < catalog->entries.count; i++)
         score += catalog->entries.items[i].definition.score;
-    tile.share = (double)totals.count / catalog->entries.count;
-    tile.value =
-        say_with(stage, PHRASE_count_of, tile.value, say_number(stage, catalog->entries.count));
+    struct event row;
+    for (struct decoder rows = owner_rows(owner, CALL_GET_ACHIEVEMENTS);
+         !catalog->present && decoder_next(&rows, &row);)
+        score += row.type == EVENT_achievement_row ? row.achievement_row.score : 0;
+    tile.share = (double)totals.count / count;
+    tile.value = say_with(stage, PHRASE_count_of, tile.value, say_number(stage, count));
     tile.detail = say_with(stage, PHRASE_points_of, say_number(stage, totals.score),
                            say_number(stage, score));
     return tile;
@@ -70,7 +74,8 @@ static struct tile leaderboards_tile(struct stage *stage, struct owner owner)
                         board ? say_board(stage, board) : say(stage, PHRASE_leaderboards),
                         say(stage, PHRASE_not_ranked),
                         {0}};
-    if (!board || !own) return tile;
+    if (!board && stage->viewer.session->remote) tile.value = span_of("–");
+    if (!board || !own || own->rank > board->total) return tile;
     tile.share = (double)(board->total - own->rank + 1) / board->total;
     tile.value = say_with(stage, PHRASE_rank, say_number(stage, own->rank));
     tile.detail = span_of(own->rating_text);

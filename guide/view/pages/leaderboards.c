@@ -6,7 +6,7 @@
 const playlog_page *read_board(struct stage *stage, struct owner owner)
 {
     struct reads *reads = &stage->reads;
-    if (!reads->has_board) reads->board = leaderboards_read(owner, &stage->screen->system);
+    if (!reads->has_board) reads->board = leaderboards_read(owner);
     reads->has_board = true;
     return reads->board;
 }
@@ -45,7 +45,7 @@ static void draw_rank(struct stage *stage, struct box box, uint32_t rank, color 
 {
     static const color medals[] = {COLOR_LAMP, 0xcfd6e6ff, 0xe09a66ff};
     struct style style = centred(down_to(bold(17, tint), 11));
-    if (rank <= COUNT_OF(medals)) {
+    if (rank > 0 && rank <= COUNT_OF(medals)) {
         canvas_fill(&stage->canvas, middle(box, 28, 28), 14, medals[rank - 1]);
         style.tint = COLOR_ON_LAMP;
     }
@@ -71,6 +71,21 @@ static void draw_entry(struct stage *stage, struct box box, const playlog_entry 
               unshrunk(is_own ? bold(18, COLOR_TEXT) : plain(18, COLOR_TEXT)));
 }
 
+/* In place of a server's page that has not come. False if it has said that it has no boards. */
+static bool draw_if_unanswered(struct stage *stage, struct page_frame *page)
+{
+    const struct session *session = stage->viewer.session;
+    uint32_t seat = leaderboards_reader(page->owner);
+    playlog_result outcome = remote_latest(session, seat, CALL_LIST_BOARDS)->outcome;
+    bool has_board = leaderboards_current(page->owner).is_set;
+    bool is_awaited = leaderboards_are_awaited(page->owner);
+    if (!has_board && !is_awaited && outcome == PLAYLOG_OK) return false;
+    if (outcome == PLAYLOG_OK) outcome = remote_latest(session, seat, CALL_BROWSE_BOARD)->outcome;
+    page->accept = is_awaited ? PHRASE_COUNT : PHRASE_try_again;
+    draw_unanswered(stage, page->body, is_awaited ? PLAYLOG_OK : outcome);
+    return true;
+}
+
 void draw_leaderboards(struct stage *stage, struct page_frame *page)
 {
     const playlog_page *board = read_board(stage, page->owner);
@@ -78,6 +93,7 @@ void draw_leaderboards(struct stage *stage, struct page_frame *page)
         draw_selector(stage, page, board);
     else
         draw_heading(stage, page, page->title);
+    if (!board && stage->viewer.session->remote && draw_if_unanswered(stage, page)) return;
     if (!board || board->total == 0) {
         page->accept = PHRASE_COUNT;
         draw_empty(stage, page->body, ICON_PODIUM, board ? PHRASE_no_scores : PHRASE_no_boards,

@@ -66,8 +66,9 @@ static void draw_report(struct stage *stage, struct box *box)
 }
 
 static void draw_value(struct stage *stage, struct box *box, struct list_row row,
-                       const struct option *option, const struct profile *profile)
+                       const struct option *option, struct owner owner)
 {
+    const struct profile *profile = &owner.seat->profile;
     enum profile_setting setting = (enum profile_setting)option->subject;
     switch (option->kind) {
     case OPTION_LINK:
@@ -81,6 +82,13 @@ static void draw_value(struct stage *stage, struct box *box, struct list_row row
         draw_text(stage,
                   say(stage, option->label + 1 + profile_get(profile, setting) % SETTING_CHOICES),
                   draw_arrows(stage, cut_right(box, 200), row), centred(plain(17, COLOR_TEXT)));
+        break;
+    case OPTION_ACCOUNT:
+        draw_text(
+            stage,
+            say(stage, option->label + 1 +
+                           options_account_value(owner, (playlog_social_action)option->subject)),
+            draw_arrows(stage, cut_right(box, 200), row), centred(plain(17, COLOR_TEXT)));
         break;
     case OPTION_COLOR:
         draw_color(stage, draw_arrows(stage, cut_right(box, 200), row),
@@ -99,11 +107,12 @@ static void draw_value(struct stage *stage, struct box *box, struct list_row row
     }
 }
 
-static void draw_option(struct stage *stage, struct list_row row, const void *profile)
+static void draw_option(struct stage *stage, struct list_row row, const void *context)
 {
-    const struct option *option = &options_of(stage->screen->system.place.page)[row.number];
+    const struct owner *owner = context;
+    const struct option *option = &options_of(*owner, stage->screen->system.place.page)[row.number];
     struct box box = middle(row.box, row.box.width - 36, 26);
-    draw_value(stage, &box, row, option, profile);
+    draw_value(stage, &box, row, option, *owner);
     draw_text(stage, say(stage, option->label), box, plain(18, COLOR_TEXT));
 }
 
@@ -112,10 +121,10 @@ void draw_options(struct stage *stage, struct page_frame *page)
     draw_heading(stage, page, page->title);
     if (page->rows.extent.rows == 0) return;
     enum option_kind kind =
-        options_of(stage->screen->system.place.page)[page->rows.list.focus].kind;
+        options_of(page->owner, stage->screen->system.place.page)[page->rows.list.focus].kind;
     if (kind != OPTION_LINK && kind != OPTION_WISH) page->accept = PHRASE_change;
     page->rows.draw = draw_option;
-    page->rows.context = &page->owner.seat->profile;
+    page->rows.context = &page->owner;
     draw_rows(stage, page->body, page->rows);
 }
 

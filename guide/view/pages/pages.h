@@ -23,6 +23,12 @@ page_drawer draw_leaderboards;
 page_drawer draw_game_content;
 page_drawer draw_options;
 page_drawer draw_portrait_options;
+page_drawer draw_list;
+page_drawer draw_gamer;
+page_drawer draw_letter;
+
+/* In place of what a server has not sent. With no failure yet, it is awaited. */
+void draw_unanswered(struct stage *stage, struct box box, playlog_result outcome);
 
 void draw_heading(struct stage *stage, struct page_frame *page, struct span title);
 

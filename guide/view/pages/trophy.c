@@ -92,8 +92,8 @@ static void draw_standing(struct stage *stage, struct box box, const struct trop
 {
     bool is_earned = trophy->attainment.award != NULL;
     box = middle(box, box.width, 46);
-    struct box above = stage->viewer.catalog->present ? cut_top(&box, 26) : box;
-    if (stage->viewer.catalog->present)
+    struct box above = trophy->is_listed ? cut_top(&box, 26) : box;
+    if (trophy->is_listed)
         draw_score(stage, &above, say_number(stage, trophy->definition.score), 18,
                    is_earned ? COLOR_TEXT : COLOR_FAINT);
     draw_text(stage, is_earned ? say_trophy_age(stage, trophy) : say(stage, PHRASE_locked),

@@ -1,0 +1,270 @@
+/* Carrying out the wishes that need a server, and the calls that open screens about gamers. */
+#include "engine/online/online.h"
+#include "guide/host/host.h"
+#include "guide/screens/characters.h"
+#include "guide/screens/pages/leaderboards.h"
+#include "guide/screens/sign_in.h"
+#include "io/system.h"
+
+#define DELAY_MS_MAX 120000
+
+/* A replay makes the same calls, and no event has their arguments. */
+#define UNRECORDED "-"
+
+struct typed {
+    char text[PLAYLOG_ANSWER_SIZE];
+};
+
+static struct typed typed_of(const playlog_client *client, struct span text)
+{
+    struct typed typed = {{0}};
+    if (client->playback) text = span_of(UNRECORDED);
+    if (text.size > 0) memcpy(typed.text, text.data, text.size);
+    return typed;
+}
+
+/* After a failure, the player need not type it again. */
+static void forget_kept(playlog_client *client, const playlog_completion *completion, void *user)
+{
+    (void)user;
+    if (completion->result == PLAYLOG_OK)
+        memory_wipe(&client->host->kept, sizeof client->host->kept);
+}
+
+static void sign_in_as_typed(playlog_client *client, uint32_t player)
+{
+    struct guide_host *host = client->host;
+    struct typed username = typed_of(client, span_trim(line_span(&host->kept)));
+    struct typed password = typed_of(client, line_span(&host->private_field.text));
+    playlog_begin_sign_in_account(client, (int32_t)player, username.text, password.text,
+                                  forget_kept, NULL, NULL);
+    memory_wipe(&password, sizeof password);
+}
+
+static void address_to(struct guide_host *host, struct span gamertag)
+{
+    host->recipients[0] = subject_of(gamertag, (struct span){0});
+    host->recipient_count = 1;
+}
+
+static void send_message(playlog_client *client, playlog_gamer gamer)
+{
+    struct guide_host *host = client->host;
+    const char *gamertags[PLAYLOG_RECIPIENTS_MAX] = {UNRECORDED};
+    uint32_t count = client->playback ? 1 : host->recipient_count;
+    for (uint32_t i = 0; !client->playback && i < count; i++)
+        gamertags[i] = host->recipients[i].gamertag;
+    host->kept = host->private_field.text;
+    struct typed message = typed_of(client, line_span(&host->kept));
+    playlog_begin_send_message(client, gamer, gamertags, count, message.text, forget_kept, NULL,
+                               NULL);
+}
+
+static void act_as_wished(playlog_client *client, playlog_gamer gamer,
+                          const struct reaction *reaction)
+{
+    static const char *const statuses[STATUS_COUNT] = {"online", "away", "busy"};
+    const struct subject *subject = &host_screen(client)->system.subject;
+    const char *text = subject->gamertag;
+    if (reaction->act == PLAYLOG_DELETE_MESSAGE) text = subject->id;
+    if (reaction->act == PLAYLOG_SET_STATUS) text = statuses[reaction->value];
+    if (reaction->act == PLAYLOG_SET_ZONE) text = zone_words.words[reaction->value];
+    playlog_begin_act(client, gamer, reaction->act, text, NULL, NULL, NULL);
+}
+
+static void ask_about(playlog_client *client, playlog_gamer gamer, enum service_call request,
+                      const char *name, const char *value)
+{
+    const char *const pairs[] = {name, value, NULL};
+    client_begin_about(client, gamer, request, pairs, (struct continuation){0});
+}
+
+static void accept_as_asked(playlog_client *client, const playlog_completion *completion,
+                            void *user)
+{
+    (void)user;
+    playlog_gamer gamer = client->host->joiner;
+    struct event row;
+    struct decoder rows = remote_rows(&client->session, gamer, CALL_ASK_TO_JOIN);
+    if (completion->result != PLAYLOG_OK || !decoder_next(&rows, &row)) return;
+    struct subject invitation = subject_of_row(&client->session, &row);
+    ask_about(client, gamer, CALL_ACCEPT_INVITATION, "invite", invitation.id);
+}
+
+static void ask_to_join(playlog_client *client, playlog_gamer gamer, const char *gamertag)
+{
+    const char *const pairs[] = {"gamertag", gamertag, NULL};
+    client->host->joiner = gamer;
+    client_begin_about(client, gamer, CALL_ASK_TO_JOIN, pairs,
+                       (struct continuation){.done = accept_as_asked});
+}
+
+static void read_board(playlog_client *client)
+{
+    const struct screen *screen = host_screen(client);
+    if (screen->kind != SCREEN_SYSTEM) return;
+    struct viewer viewer = guide_viewer(&client->session);
+    struct owner owner = owner_of_screen(screen, &viewer);
+    struct board_choice board = leaderboards_current(owner);
+    playlog_query query = leaderboards_query(owner, &board);
+    uint32_t seat = leaderboards_reader(owner);
+    if (board.is_set &&
+        client_begin_service(client, seat, CALL_BROWSE_BOARD, NULL, (struct continuation){0}) ==
+            PLAYLOG_OK &&
+        client->online)
+        online_read_board(client, seat, CALL_BROWSE_BOARD, &query, client->session.sequence);
+}
+
+static void read_listed_board(playlog_client *client, const playlog_completion *completion,
+                              void *user)
+{
+    (void)user;
+    if (completion->result == PLAYLOG_OK) read_board(client);
+}
+
+static void list_boards(playlog_client *client)
+{
+    const char *const none[] = {NULL};
+    struct viewer viewer = guide_viewer(&client->session);
+    client_begin_about(client, leaderboards_reader(owner_of_screen(host_screen(client), &viewer)),
+                       CALL_LIST_BOARDS, none, (struct continuation){.done = read_listed_board});
+}
+
+void host_grant_online(playlog_client *client, const struct reaction *reaction)
+{
+    struct guide_host *host = client->host;
+    playlog_gamer gamer = client->session.players[reaction->player];
+    const struct subject *subject = &host_screen(client)->system.subject;
+    struct typed gamertag;
+    switch (reaction->wish) {
+    case WISH_KEEP_USERNAME:
+        host->kept = host->private_field.text;
+        break;
+    case WISH_SIGN_IN_ACCOUNT:
+        sign_in_as_typed(client, reaction->player);
+        break;
+    case WISH_SIGN_IN_GUEST:
+        playlog_sign_in_guest(client, (int32_t)reaction->player, NULL);
+        break;
+    case WISH_ACT:
+        act_as_wished(client, gamer, reaction);
+        break;
+    case WISH_BEFRIEND_TYPED:
+        gamertag = typed_of(client, trimmed_name(&host->private_field));
+        playlog_begin_act(client, gamer, PLAYLOG_ADD_FRIEND, gamertag.text, NULL, NULL, NULL);
+        break;
+    case WISH_ADDRESS_TYPED:
+        address_to(host, trimmed_name(&host->private_field));
+        break;
+    case WISH_ADDRESS_SUBJECT:
+        address_to(host, span_of(subject->gamertag));
+        break;
+    case WISH_SEND_MESSAGE:
+        send_message(client, gamer);
+        break;
+    case WISH_MARK_READ:
+        playlog_begin_act(client, gamer, PLAYLOG_MARK_READ, subject->id, NULL, NULL, NULL);
+        break;
+    case WISH_READ_CARD:
+        ask_about(client, gamer, CALL_READ_CARD, "gamertag", subject->gamertag);
+        break;
+    case WISH_JOIN_MATCH:
+        ask_to_join(client, gamer, subject->gamertag);
+        break;
+    case WISH_ACCEPT_INVITATION:
+        ask_about(client, gamer, CALL_ACCEPT_INVITATION, "invite", subject->id);
+        break;
+    case WISH_DISMISS_INVITATION:
+        ask_about(client, gamer, CALL_DISMISS_INVITATION, "invite", subject->id);
+        break;
+    case WISH_LIST_BOARDS:
+        list_boards(client);
+        break;
+    case WISH_READ_BOARD:
+        read_board(client);
+        break;
+    default:
+        break;
+    }
+}
+
+bool host_is_prompt_due(const playlog_client *client)
+{
+    const struct guide *guide = client->session.guide;
+    return guide->prompt.seat != 0 && guide->screen.kind == SCREEN_NONE && !client->playback &&
+           clock_steady_ns() >= client->host->prompts_resume_ns;
+}
+
+playlog_result playlog_delay_notifications(playlog_client *client, uint32_t milliseconds)
+{
+    if (!client) return PLAYLOG_INVALID_ARGUMENT;
+    if (!host_of(client)) return PLAYLOG_NO_MEMORY;
+    int64_t now_ns = clock_steady_ns();
+    int64_t delay_ms = milliseconds < DELAY_MS_MAX ? milliseconds : DELAY_MS_MAX;
+    if (now_ns >= client->host->prompts_resume_ns)
+        client->host->prompts_resume_ns = now_ns + delay_ms * (SECOND_NS / 1000);
+    return PLAYLOG_OK;
+}
+
+static playlog_result check_gamertag(playlog_client *client, const char *function,
+                                     const char *gamertag)
+{
+    struct span text = span_of(gamertag);
+    if (fits_gamertag(text)) return PLAYLOG_OK;
+    return refuse(client, function, PLAYLOG_INVALID_ARGUMENT,
+                  "an account's gamertag is UTF-8 of 1 to %d bytes, with no @", GAMERTAG_BYTES_MAX);
+}
+
+static playlog_result show_gamer(playlog_client *client, const char *function, int32_t player,
+                                 const char *gamertag, enum gamer_purpose purpose)
+{
+    if (!client) return PLAYLOG_INVALID_ARGUMENT;
+    TRY(check_gamertag(client, function, gamertag));
+    struct remote_name name = remote_name_of(span_of(gamertag), (struct span){0});
+    struct input call = {.event.type = EVENT_guide_gamer, .gamertag = span_of(name.text)};
+    call.event.guide_gamer =
+        (struct guide_gamer_event){player, session_gamer(&client->session, call.gamertag), purpose};
+    return host_submit(client, &call);
+}
+
+playlog_result playlog_show_gamer_card(playlog_client *client, int32_t player, const char *gamertag)
+{
+    return show_gamer(client, __func__, player, gamertag, PURPOSE_CARD);
+}
+
+playlog_result playlog_show_friend_request(playlog_client *client, int32_t player,
+                                           const char *gamertag)
+{
+    return show_gamer(client, __func__, player, gamertag, PURPOSE_FRIEND_REQUEST);
+}
+
+playlog_result playlog_show_player_review(playlog_client *client, int32_t player,
+                                          const char *gamertag)
+{
+    return show_gamer(client, __func__, player, gamertag, PURPOSE_REVIEW);
+}
+
+playlog_result playlog_show_compose(playlog_client *client, int32_t player, const char *text,
+                                    const char *const *gamertags, uint32_t count)
+{
+    if (!client) return PLAYLOG_INVALID_ARGUMENT;
+    if (!is_dialog_text(span_of(text)))
+        return refuse(client, __func__, PLAYLOG_INVALID_ARGUMENT,
+                      "the text must be UTF-8 of at most %d UTF-16 code units",
+                      PLAYLOG_DIALOG_TEXT_MAX);
+    if (count > PLAYLOG_RECIPIENTS_MAX || (count > 0 && !gamertags))
+        return refuse(client, __func__, PLAYLOG_INVALID_ARGUMENT,
+                      "a message goes to a list of at most %d gamertags", PLAYLOG_RECIPIENTS_MAX);
+    for (uint32_t i = 0; i < count; i++)
+        TRY(check_gamertag(client, __func__, gamertags[i]));
+    struct input call = {.event = {.type = EVENT_guide_compose, .guide_compose = {player, count}}};
+    TRY(host_submit(client, &call));
+
+    struct guide_host *host = client->host;
+    host->recipient_count = count;
+    for (uint32_t i = 0; i < count; i++)
+        host->recipients[i] = subject_of(span_of(gamertags[i]), (struct span){0});
+    host->kept = line_of(span_of(text));
+    if (count > 0) editor_fill(&host->private_field, line_span(&host->kept));
+    return PLAYLOG_OK;
+}

@@ -1,0 +1,27 @@
+#include "guide/screens/errand.h"
+
+static void take_call(struct errand *errand, enum service_call request, uint64_t sequence)
+{
+    bool goes_on = errand->state == ERRAND_WAITING && errand->request == CALL_ASK_TO_JOIN &&
+                   request == CALL_ACCEPT_INVITATION;
+    if (errand->state != ERRAND_WISHED && !goes_on) return;
+    errand->state = ERRAND_WAITING;
+    errand->request = request;
+    errand->call = sequence;
+}
+
+bool errand_fold(struct errand *errand, const struct session *session, const struct event *event)
+{
+    if (event->type == EVENT_account_sign_in) take_call(errand, CALL_SIGN_IN, session->sequence);
+    if (event->type == EVENT_service_call)
+        take_call(errand, (enum service_call)event->service_call.request, session->sequence);
+    if (event->type != EVENT_answer || errand->state != ERRAND_WAITING ||
+        event->answer.call != errand->call)
+        return false;
+
+    errand->outcome = event->answer.outcome;
+    /* Asking to join brings an invitation, which the host goes on to accept. */
+    if (errand->request == CALL_ASK_TO_JOIN && errand->outcome == PLAYLOG_OK) return false;
+    errand->state = ERRAND_DONE;
+    return errand->outcome == PLAYLOG_OK;
+}

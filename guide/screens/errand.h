@@ -1,0 +1,25 @@
+/* What a screen has asked of the server, and what came of it. */
+#ifndef GUIDE_SCREENS_ERRAND_H
+#define GUIDE_SCREENS_ERRAND_H
+
+#include "engine/session/session.h"
+
+enum errand_state {
+    ERRAND_NONE,
+    ERRAND_WISHED, /* The next call is the host's, for this. */
+    ERRAND_WAITING,
+    ERRAND_DONE,
+};
+
+struct errand {
+    enum errand_state state;
+    enum service_call request;
+    uint64_t call;
+    playlog_result outcome;
+    uint32_t value; /* what was chosen, as no event has a call's arguments */
+};
+
+/* Sees every event. True if this one ends it well. */
+bool errand_fold(struct errand *errand, const struct session *session, const struct event *event);
+
+#endif

@@ -1,0 +1,104 @@
+#include "guide/screens/online.h"
+
+#include "guide/screens/pages/lists.h"
+#include "guide/screens/pages/menus.h"
+
+/* The page is entered from one on the rail, but going back from it closes the Guide. */
+static void open_above(struct turn *turn, uint32_t player, enum page_id page)
+{
+    *turn->screen = system_screen(player, page);
+    turn->screen->system.is_on_rail = false;
+    turn->screen->system.is_visit = true;
+    turn->reaction.player = player;
+}
+
+void open_at_gamer(struct turn *turn, const struct input *call)
+{
+    const struct guide_gamer_event *it = &call->event.guide_gamer;
+    open_above(turn, (uint32_t)it->player, PAGE_FRIENDS);
+    turn->screen->system.subject = subject_of(shown_gamertag(call->gamertag), (struct span){0});
+    menus_open_gamer(turn, (enum page_id)(PAGE_CARD + it->purpose));
+    turn->screen->system.is_visit = true;
+}
+
+void open_at_compose(struct turn *turn, const struct guide_compose_event *call)
+{
+    open_above(turn, (uint32_t)call->player, PAGE_MESSAGES);
+    turn->screen->question = call->recipients > 0 ? QUESTION_MESSAGE : QUESTION_RECIPIENT;
+    turn->screen->system.recipients = call->recipients;
+}
+
+void open_at_invitation(struct turn *turn)
+{
+    const struct session *session = turn->viewer.session;
+    const struct prompt_due *due = &session->guide->prompt;
+    struct event row;
+    if (!subject_find(session, remote_rows(session, due->seat, CALL_GET_INVITATIONS),
+                      &due->invitation, &row))
+        return;
+    open_above(turn, session_seat(session, due->seat)->player, PAGE_MESSAGES);
+    turn->screen->system.subject = due->invitation;
+    system_go(turn, PAGE_INVITATION, 0);
+    turn->screen->system.is_visit = true;
+    turn->reaction.cue = CUE_OPEN;
+}
+
+static enum toast_kind toast_for(const struct event *row)
+{
+    if (row->type == EVENT_friend_row) return TOAST_FRIEND_REQUEST;
+    if (row->type == EVENT_message_row) return TOAST_MESSAGE;
+    return row->invitation_row.match.size > 0 ? TOAST_MATCH_INVITATION : TOAST_PARTY_INVITATION;
+}
+
+/* One toast for each answer, or a full inbox would take minutes to tell at every sign-in. */
+static void tell_news(struct session *session, const struct answer_event *answer)
+{
+    enum service_call list = (enum service_call)answer->request;
+    if (list != CALL_GET_FRIENDS && list != CALL_GET_MESSAGES && list != CALL_GET_INVITATIONS &&
+        list != CALL_GET_PARTY)
+        return;
+    struct decoder earlier = decoder_of(buffer_span(&session->remote->replaced.bytes));
+    struct event row;
+    for (struct decoder rows = remote_rows(session, answer->seat, list);
+         decoder_next(&rows, &row);) {
+        if (!is_news(&row) || (list == CALL_GET_PARTY && row.type == EVENT_friend_row)) continue;
+        struct subject subject = subject_of_row(session, &row);
+        struct event known;
+        if (subject_find(session, earlier, &subject, &known) && is_news(&known)) continue;
+
+        struct toast toast = {.kind = toast_for(&row), answer->seat, event_gamer(&row)};
+        toasts_add(&session->guide->toasts, session, toast);
+        if (toast.kind == TOAST_MATCH_INVITATION)
+            session->guide->prompt = (struct prompt_due){answer->seat, subject};
+        return;
+    }
+}
+
+static void finish_errand(struct guide *guide)
+{
+    struct screen *screen = &guide->screen;
+    enum service_call request = screen->errand.request;
+    if (request == CALL_SET_STATUS) guide->statuses[screen->player] = screen->errand.value;
+    if (screen->kind != SCREEN_SYSTEM || screen->question) return;
+
+    struct system_guide *system = &screen->system;
+    bool is_on_item = system->place.page == PAGE_MESSAGE || system->place.page == PAGE_INVITATION;
+    bool ends_item = request == CALL_DELETE_MESSAGE || request == CALL_DISMISS_INVITATION ||
+                     request == CALL_JOIN_PARTY || request == CALL_DECLINE_PARTY;
+    /* After an invitation is accepted, the rest is up to the game. */
+    if (request == CALL_ACCEPT_INVITATION || (is_on_item && ends_item && system->is_visit))
+        screen->kind = SCREEN_NONE;
+    else if (is_on_item && ends_item)
+        system->place = system->parent;
+}
+
+void follow_server(struct session *session, const struct event *event)
+{
+    struct guide *guide = session->guide;
+    if (errand_fold(&guide->screen.errand, session, event)) finish_errand(guide);
+    if (event->type == EVENT_sign_in) guide->statuses[event->sign_in.player] = 0;
+    if (event->type != EVENT_answer) return;
+    if (event->answer.has_rows) tell_news(session, &event->answer);
+    if (guide->screen.kind == SCREEN_SYSTEM && event->answer.request == CALL_BROWSE_BOARD)
+        guide->screen.system.has_board_rows = event->answer.outcome == PLAYLOG_OK;
+}

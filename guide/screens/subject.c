@@ -1,0 +1,31 @@
+#include "guide/screens/subject.h"
+
+struct subject subject_of(struct span gamertag, struct span id)
+{
+    struct subject subject = {{0}, {0}};
+    if (gamertag.size > 0 && gamertag.size < sizeof subject.gamertag)
+        memcpy(subject.gamertag, gamertag.data, gamertag.size);
+    if (id.size > 0 && id.size < sizeof subject.id) memcpy(subject.id, id.data, id.size);
+    return subject;
+}
+
+struct subject subject_of_row(const struct session *session, const struct event *row)
+{
+    struct span id = {0};
+    if (row->type == EVENT_message_row) id = row->message_row.id;
+    if (row->type == EVENT_invitation_row) id = row->invitation_row.id;
+    return subject_of(row_gamertag(session, row), id);
+}
+
+bool subject_find(const struct session *session, struct decoder rows, const struct subject *subject,
+                  struct event *row)
+{
+    while (decoder_next(&rows, row)) {
+        struct subject its = subject_of_row(session, row);
+        if (span_equal_ignoring_case(span_of(its.gamertag), span_of(subject->gamertag)) &&
+            strcmp(its.id, subject->id) == 0)
+            return true;
+    }
+    memset(row, 0, sizeof *row);
+    return false;
+}

@@ -1,0 +1,268 @@
+/* The Guide's online screens, against the real server. */
+#include "guide/screens/pages/achievements.h"
+#include "guide/screens/pages/leaderboards.h"
+#include "guide/screens/pages/lists.h"
+#include "guide/screens/pages/menus.h"
+#include "tests/guide/player.h"
+#include "tests/online/player.h"
+#include "tests/online/probe.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+ONLINE_SUITE(guide_online);
+
+#define SECRET "meet me at the lighthouse"
+
+static struct player pell = {.machine = "pell"};
+static struct player ivo = {.machine = "ivo"};
+
+/* By updates alone, which a replay can make too. An answer may lead to another call. */
+static void settle(struct player *player)
+{
+    for (int calm = 0; calm < 2; usleep(500)) {
+        playlog_update(player->game.client);
+        calm = is_settled(player->game.client) ? calm + 1 : 0;
+    }
+}
+
+static void press(struct player *player, const char *keys)
+{
+    strike(&player->game, keys);
+    settle(player);
+}
+
+static void enter_text(struct player *player, const char *typed)
+{
+    type_text(&player->game, typed);
+    press(player, "e");
+}
+
+static const struct screen *screen(const struct player *player)
+{
+    return screen_of(&player->game);
+}
+
+static struct owner owner(struct player *player)
+{
+    static struct viewer viewer;
+    viewer = guide_viewer(&player->game.client->session);
+    return owner_of_screen(screen(player), &viewer);
+}
+
+static void assert_errand(const struct player *player, playlog_result outcome)
+{
+    cr_assert_eq(screen(player)->errand.state, ERRAND_DONE);
+    cr_assert_eq(screen(player)->errand.outcome, outcome, "%d", screen(player)->errand.outcome);
+}
+
+static void choose(struct player *player, enum phrase label)
+{
+    const struct page_place *place = &screen(player)->system.place;
+    struct menu menu = menu_of(owner(player), place->page);
+    uint32_t row = 0;
+    while (menu.deeds[row].label != label)
+        cr_assert_lt(++row, menu.count, "that is not offered");
+    while (place->list.focus != row)
+        strike(&player->game, place->list.focus < row ? "v" : "^");
+    press(player, "e");
+}
+
+static void await_toast(struct player *player, enum toast_kind kind)
+{
+    const struct toasts *toasts = &player->game.client->session.guide->toasts;
+    while (toast_numbered(toasts, toasts->count - 1)->kind != kind) {
+        usleep(1000);
+        playlog_update(player->game.client);
+    }
+    settle(player);
+}
+
+static void show(struct player *player, playlog_guide_page page)
+{
+    assert_ok(playlog_guide_close(player->game.client));
+    assert_ok(playlog_show_page(player->game.client, 0, page));
+    press(player, "e");
+}
+
+static void sign_in_as(struct player *player, const char *username, const char *password)
+{
+    press(player, "e");
+    strike(&player->game, "ssss");
+    enter_text(player, username);
+    enter_text(player, password);
+}
+
+/* A game that makes no call of its own replays by its updates alone. */
+static void close_and_replay_in_game(struct player *player)
+{
+    playlog_client *client = player->game.client;
+    const char *bundle = text("%s/session.playlog", sandbox_path());
+    uint64_t updates = client->session.update;
+    uint64_t events = client->session.sequence;
+    assert_ok(playlog_save_bundle(client, bundle, 0));
+    player_close(player);
+    assert_keeps_no(bundle, PLAYER_PASSWORD);
+    assert_keeps_no(bundle, SECRET);
+
+    playlog_options options = player_options(player);
+    options.replay_file = bundle;
+    game_open_with(&player->game, options);
+    client = player->game.client;
+    while (updates-- > 0)
+        playlog_update(client);
+    cr_expect_geq(client->session.sequence, events, "%s", player->game.problem.message);
+    playlog_close(client);
+}
+
+Test(guide_online, a_player_signs_in_at_the_second_try_and_a_guest_joins)
+{
+    player_open(&pell);
+    playlog_client *client = pell.game.client;
+    assert_ok(playlog_show_sign_in(client, 2, true));
+    sign_in_as(&pell, "Pell", "not-the-password");
+    assert_errand(&pell, PLAYLOG_AUTHENTICATION_FAILED);
+    sign_in_as(&pell, "Pell", PLAYER_PASSWORD);
+    assert_contains(game_heard(&pell.game), "in Pell;");
+    press(&pell, "ve");
+    assert_contains(game_heard(&pell.game), "in Pell (1);");
+    cr_expect_not(playlog_guide_is_visible(client));
+
+    cr_expect_eq(playlog_show_page(client, 1, PLAYLOG_PAGE_FRIENDS), PLAYLOG_NOT_AVAILABLE);
+    cr_expect_eq(playlog_show_gamer_card(client, 1, "Ivo"), PLAYLOG_NOT_AVAILABLE);
+    cr_expect_eq(playlog_show_page(client, 1, PLAYLOG_PAGE_MARKETPLACE), PLAYLOG_NO_PRIVILEGE);
+    cr_expect_eq(playlog_show_gamer_card(client, 0, ""), PLAYLOG_INVALID_ARGUMENT);
+    assert_ok(playlog_show_page(client, 0, PLAYLOG_PAGE_MARKETPLACE));
+    cr_expect_eq(screen(&pell)->system.place.page, PAGE_GAME_CONTENT);
+    player_close(&pell);
+    assert_keeps_no(player_store(&pell), PLAYER_PASSWORD);
+    assert_keeps_no(player_store(&pell), "not-the-password");
+}
+
+Test(guide_online, sign_in_says_when_the_server_is_away)
+{
+    player_open(&pell);
+    server_stop();
+    press(&pell, "h");
+    sign_in_as(&pell, "Pell", PLAYER_PASSWORD);
+    assert_errand(&pell, PLAYLOG_NETWORK);
+    player_close(&pell);
+}
+
+Test(guide_online, two_players_become_friends_write_and_form_a_party)
+{
+    player_start(&ivo, "Ivo");
+    player_open(&pell);
+    press(&pell, "h");
+    sign_in_as(&pell, "Pell", PLAYER_PASSWORD);
+    press(&pell, "hvee");
+    enter_text(&pell, "Nobody");
+    assert_errand(&pell, PLAYLOG_NOT_FOUND);
+    press(&pell, "e");
+    enter_text(&pell, " Ivo ");
+    assert_errand(&pell, PLAYLOG_OK);
+
+    await_toast(&ivo, TOAST_FRIEND_REQUEST);
+    show(&ivo, PLAYLOG_PAGE_FRIENDS);
+    press(&ivo, "ve");
+    choose(&ivo, PHRASE_accept_request);
+    choose(&ivo, PHRASE_send_message);
+    enter_text(&ivo, SECRET);
+    assert_errand(&ivo, PLAYLOG_OK);
+
+    await_toast(&pell, TOAST_MESSAGE);
+    press(&pell, "ttve");
+    cr_expect_eq(lists_count_news(owner(&pell), PAGE_MESSAGES), 0, "opening it has marked it read");
+    choose(&pell, PHRASE_reply);
+    enter_text(&pell, SECRET "!");
+    choose(&pell, PHRASE_delete_message);
+    cr_expect_eq(screen(&pell)->system.place.page, PAGE_MESSAGES);
+    cr_expect_eq(system_extent(owner(&pell), PAGE_MESSAGES).rows, 1);
+
+    await_toast(&ivo, TOAST_MESSAGE);
+    playlog_messages *messages = NULL;
+    assert_ok(playlog_get_messages(ivo.game.client, ivo.game.gamer, &messages));
+    assert_text(messages->items[0]->text, SECRET "!");
+    free(messages);
+    choose(&ivo, PHRASE_invite_to_party);
+
+    await_toast(&pell, TOAST_PARTY_INVITATION);
+    press(&pell, "[e");
+    choose(&pell, PHRASE_join_party);
+    cr_expect_eq(lists_entry(owner(&pell), PAGE_PARTY, 1).kind, ENTRY_MEMBER);
+    press(&pell, "pe");
+    cr_expect_eq(lists_entry(owner(&pell), PAGE_PARTY, 0).kind, ENTRY_INVITE_FRIENDS);
+
+    player_close(&ivo);
+    close_and_replay_in_game(&pell);
+    assert_keeps_no(player_store(&pell), SECRET);
+    assert_keeps_no(player_store(&ivo), SECRET);
+    assert_keeps_no(player_store(&pell), "Nobody");
+}
+
+Test(guide_online, the_game_opens_a_request_a_review_a_card_and_a_message)
+{
+    player_start(&pell, "Pell");
+    playlog_client *client = pell.game.client;
+    assert_ok(playlog_show_friend_request(client, 0, "Ivo"));
+    choose(&pell, PHRASE_send_request);
+    cr_expect(menus_relation(owner(&pell)).friend_flags & PLAYLOG_FRIEND_REQUEST_SENT);
+    choose(&pell, PHRASE_back);
+
+    assert_ok(playlog_show_player_review(client, 0, "Ivo"));
+    choose(&pell, PHRASE_prefer);
+    assert_errand(&pell, PLAYLOG_OK);
+    press(&pell, "q");
+
+    assert_ok(playlog_show_compose(client, 0, SECRET, NULL, 0));
+    enter_text(&pell, "Ivo");
+    assert_text(client->host->private_field.text.data, SECRET);
+    press(&pell, "e");
+    assert_errand(&pell, PLAYLOG_OK);
+    press(&pell, "q");
+
+    assert_ok(playlog_show_gamer_card(client, 0, "ivo"));
+    cr_expect_eq(playlog_show_compose(client, 0, NULL, NULL, 0), PLAYLOG_GUIDE_VISIBLE);
+    choose(&pell, PHRASE_block);
+    cr_expect(remote_latest(&client->session, pell.game.gamer, CALL_READ_CARD)->has_come);
+    choose(&pell, PHRASE_unblock);
+    cr_expect_not(menus_relation(owner(&pell)).is_blocked);
+    player_close(&pell);
+    assert_keeps_no(player_store(&pell), SECRET);
+}
+
+Test(guide_online, settings_change_the_status_and_the_zone)
+{
+    player_start(&pell, "Pell");
+    show(&pell, PLAYLOG_PAGE_SETTINGS);
+    press(&pell, "<");
+    press(&pell, "v>");
+    cr_expect_eq(pell.game.client->session.guide->statuses[0], 2, "busy");
+    cr_expect_eq(owner_profile(owner(&pell)).zone, PLAYLOG_ZONE_RECREATION);
+    player_close(&pell);
+}
+
+Test(guide_online, boards_and_achievements_come_from_the_server)
+{
+    cr_assert_eq(unlink(GAME_CATALOG), 0);
+    player_start(&pell, "Pell");
+    struct game *game = &pell.game;
+    assert_ok(playlog_award(game->client, game->gamer, "second"));
+    assert_ok(playlog_rate(game->client, game->gamer,
+                           &(playlog_rating){.board = "points", .rating = 70}));
+    assert_ok(playlog_show_page(game->client, 0, PLAYLOG_PAGE_LEADERBOARDS));
+    press(&pell, "e");
+    press(&pell, ">");
+    playlog_page *page = leaderboards_read(owner(&pell));
+    cr_assert(page && page->count == 1);
+    cr_expect_eq(leaderboards_own_entry(owner(&pell), page)->rating, 70);
+    free(page);
+    cr_expect_not(remote_latest(&game->client->session, game->gamer, CALL_READ_BOARD)->has_come);
+
+    cr_assert_eq(trophy_count(owner(&pell)), 3);
+    uint32_t latest = 0;
+    cr_assert_eq(trophies_of_note(owner(&pell), &latest, 1), 1);
+    struct trophy trophy = trophy_at(owner(&pell), latest);
+    cr_expect(trophy.attainment.award && trophy.definition.score == 10);
+    player_close(&pell);
+}
