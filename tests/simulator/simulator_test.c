@@ -33,6 +33,13 @@ Test(simulator, the_server_agrees_with_its_model_and_every_operation_succeeds)
     cr_assert_null(strstr(output, "never"), "something never happened:\n%s", output);
 }
 
+Test(simulator, games_lose_nothing_and_count_nothing_twice_on_a_faulty_network)
+{
+    const char *output = run(ONLINE_SIMULATOR, "1 3 400", 0);
+    assert_contains(output, " 3 seeds passed\n");
+    cr_assert_null(strstr(output, "never"), "something never happened:\n%s", output);
+}
+
 Test(simulator, a_seed_of_the_server_always_gives_the_same_log)
 {
     char *first = strdup(run(SERVER_SIMULATOR, "--seed 3 --seeds 1", 0));
