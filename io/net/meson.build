@@ -38,4 +38,11 @@ impure_sources += files(
   'system/library.c',
   'system/shared_memory.c',
 )
-impure_sources += files('accounts/no_keyring.c')
+
+secret = dependency('libsecret-1', include_type: 'system', required: get_option('keyring'))
+if secret.found()
+  libraries += secret.partial_dependency(compile_args: true, includes: true)
+  impure_sources += files('accounts/keyring.c')
+else
+  impure_sources += files('accounts/no_keyring.c')
+endif

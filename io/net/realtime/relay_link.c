@@ -6,6 +6,7 @@
 
 enum {
     RECONNECT_MS = 15000,
+    RECONNECT_SPEEDUP_MAX = 5, /* Connecting takes as long as ever. */
     RETRY_PAUSE_MS_MIN = 250,
     RETRY_PAUSE_MS_MAX = 2000,
     WAITING_MAX = 512,
@@ -242,7 +243,9 @@ static void ask_for_ticket(struct line *line)
 static void begin_trying(struct line *line)
 {
     struct relay_link *relay = &line->relay;
-    relay->give_up_at_ns = line_after(line, RECONNECT_MS);
+    int64_t speedup = line->options.speedup;
+    if (speedup > RECONNECT_SPEEDUP_MAX) speedup = RECONNECT_SPEEDUP_MAX;
+    relay->give_up_at_ns = line->now_ns + RECONNECT_MS * MILLISECOND_NS / speedup;
     relay->retry_at_ns = 0;
     relay->retry_pause_ms = 0;
 }
@@ -261,9 +264,14 @@ static void grant_wish(struct line *line)
 {
     struct relay_link *relay = &line->relay;
     relay_link_destroy(line);
-    relay->granted = relay->seen;
-    if (relay->granted.tag == 0) return;
-    relay->loss = news_new(NEWS_RELAY_LOST, relay->granted.tag, relay->granted.participants[0]);
+    const struct relay_wish *wish = &relay->seen;
+    if (wish->tag != 0) relay->loss = news_new(NEWS_RELAY_LOST, wish->tag, wish->participants[0]);
+    if (wish->tag != 0 && !relay->loss) {
+        /* The wish stands, for when there is memory again. */
+        line_is_due(line, line_after(line, RETRY_PAUSE_MS_MIN));
+        return;
+    }
+    relay->granted = *wish;
     begin_trying(line);
 }
 
