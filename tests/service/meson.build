@@ -2,6 +2,7 @@ test_sources += files(
   'support/calls.c',
   'support/certificate.c',
   'support/link.c',
+  'support/proxy.c',
   'support/server.c',
   'support/values.c',
 )

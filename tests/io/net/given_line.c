@@ -1,6 +1,7 @@
 #include "tests/io/net/given_line.h"
 
 #include "io/system.h"
+#include "io/thread.h"
 
 #include <stdlib.h>
 
@@ -13,6 +14,7 @@ struct arrival {
 
 static ARRAY(struct arrival) arrivals;
 static struct line *lines[16];
+struct proxy *network;
 
 void close_line(struct line *line)
 {
@@ -32,6 +34,7 @@ void lines_leave(void)
     for (uint32_t i = 0; i < arrivals.count; i++)
         news_free(arrivals.items[i].news);
     free(arrivals.items);
+    proxy_stop(network);
     service_leave();
 }
 
@@ -56,6 +59,33 @@ struct line *line_at(const char *endpoint, const char *ca_bundle)
 struct line *direct_line(void)
 {
     return line_at(text("https://127.0.0.1:%d/cna/v1", server.port), CERTIFICATE);
+}
+
+struct proxy *started_network(void)
+{
+    if (!network) network = proxy_start(server.port, server.trust);
+    return network;
+}
+
+struct line *proxied_line(void)
+{
+    return line_at(text("http://127.0.0.1:%d/cna/v1", proxy_port(started_network())), NULL);
+}
+
+void await_requests(const char *part, uint32_t count)
+{
+    int64_t deadline_ns = clock_steady_ns() + PATIENCE_NS;
+    while (proxy_count(network, part) < count) {
+        cr_assert_lt(clock_steady_ns(), deadline_ns, "too few requests with %s", part);
+        thread_pause(1000000);
+    }
+}
+
+const char *sent_member(const char *part, uint32_t index, const char *path)
+{
+    const char *body = proxy_request(network, part, index);
+    cr_assert(body, "request %u with %s was not sent", index, part);
+    return string_at(json_of(span_of(body)), path);
 }
 
 void server_return(void)

@@ -4,6 +4,7 @@
 
 #include "io/net/line.h"
 #include "tests/service/support/calls.h"
+#include "tests/service/support/proxy.h"
 
 #define LINE_SUITE(name) \
     TestSuite(name, .init = served_enter, .fini = lines_leave, .timeout = TIMEOUT_SECONDS)
@@ -19,6 +20,22 @@ struct line *line_at(const char *endpoint, const char *ca_bundle);
 
 /* Over TLS, straight to the server. */
 struct line *direct_line(void);
+
+/* Through `network`, which the first such line starts. */
+struct line *proxied_line(void);
+extern struct proxy *network;
+
+/* A kind, what it matches, and any other members of the fault by name. */
+#define inject(sort, ...) \
+    proxy_inject(started_network(), (struct proxy_fault){.kind = (sort), .matching = __VA_ARGS__})
+struct proxy *started_network(void);
+
+/* Waits until the proxy has seen that many requests with this in them. */
+void await_requests(const char *part, uint32_t count);
+
+/* A member of one of them. */
+const char *sent_member(const char *part, uint32_t index, const char *path);
+
 void close_line(struct line *line);
 
 /* Starts a server that has stopped on the port that it had. */

@@ -1,7 +1,25 @@
 test_sources += files('relay_frame_test.c')
-if has_online and is_variable('playlogd')
-  test_sources += files(
-    'given_line.c',
-    'realtime_test.c',
-  )
+if not has_online or not is_variable('playlogd')
+  subdir_done()
+endif
+
+test_sources += files(
+  'accounts_test.c',
+  'fetch_test.c',
+  'given_line.c',
+  'processes_test.c',
+  'realtime_test.c',
+  'transport_test.c',
+)
+caller = executable('caller', 'caller.c', dependencies: internals)
+test_depends += caller
+test_arguments += '-DCALLER_PATH="@0@"'.format(caller.full_path())
+
+keyring_daemon = find_program('gnome-keyring-daemon', required: false)
+bus_runner = find_program('dbus-run-session', required: false)
+if secret.found() and keyring_daemon.found() and bus_runner.found()
+  test_arguments += [
+    '-DKEYRING_DAEMON_PATH="@0@"'.format(keyring_daemon.full_path()),
+    '-DBUS_RUNNER_PATH="@0@"'.format(bus_runner.full_path()),
+  ]
 endif

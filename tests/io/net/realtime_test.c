@@ -1,5 +1,3 @@
-#include "io/system.h"
-#include "io/thread.h"
 #include "tests/io/net/given_line.h"
 
 #include <sodium.h>

@@ -1,0 +1,92 @@
+#include "io/net/control/picture_cache.h"
+#include "tests/io/net/given_line.h"
+#include "tests/service/operations/given.h"
+
+#include <stdlib.h>
+
+#define CACHE ".cache/playlog/pictures"
+
+enum {
+    PICTURE_SIZE = 30000
+};
+
+LINE_SUITE(line_fetch);
+
+static const struct news *fetched(struct line *line, line_account account, const char *hash)
+{
+    uint64_t tag = new_tag();
+    cr_assert(line_fetch(line, tag, account, span_of(hash)));
+    return await_tag(line, tag);
+}
+
+static void expect_picture(struct line *line, line_account account, const char *hash)
+{
+    const struct news *news = fetched(line, account, hash);
+    expect_verdict(news, "OK");
+    cr_expect_eq(news->bytes.size, PICTURE_SIZE);
+    cr_expect(has_sha256(buffer_span(&news->bytes), hash));
+}
+
+Test(line_fetch, a_picture_is_downloaded_once_unless_its_copy_is_damaged)
+{
+    const char *hash = import_png(GAME, PICTURE_SIZE);
+    struct player who = new_account("Pell");
+    struct line *line = proxied_line();
+    line_account account = sign_in_as(line, &who, 0);
+    expect_picture(line, account, hash);
+    expect_picture(line, account, hash);
+    cr_expect_eq(proxy_count(network, "/files/"), 1);
+
+    write_text(text(CACHE "/%s", hash), "damaged");
+    pass_seconds(2 * HOUR);
+    expect_picture(line, account, hash);
+    expect_verdict(fetched(line, account, NO_SECRET), "NOT_FOUND");
+    expect_verdict(fetched(line, account, "../../" CERTIFICATE), "INVALID_ARGUMENT");
+}
+
+Test(line_fetch, a_download_with_another_hash_is_neither_given_nor_kept)
+{
+    const char *hash = import_png(GAME, PICTURE_SIZE);
+    struct player who = new_account("Pell");
+    struct line *line = proxied_line();
+    line_account account = sign_in_as(line, &who, 0);
+    inject(PROXY_GARBLE, "/files/");
+    const struct news *news = fetched(line, account, hash);
+    assert_contains(news->failure.message, "SHA-256");
+    cr_expect_eq(news->bytes.size, 0);
+    cr_expect_eq(file_status(text(CACHE "/%s", hash)).kind, FILE_MISSING);
+
+    inject(PROXY_CUT_SHORT, "/files/");
+    expect_picture(line, account, hash);
+}
+
+Test(line_fetch, without_the_file_route_it_comes_in_pieces)
+{
+    const char *hash = import_png(GAME, PICTURE_SIZE);
+    struct player who = new_account("Pell");
+    inject(PROXY_REPLACE, "\"hello\"", .old_text = "\"files\"", .text = "\"other\"");
+    struct line *line = proxied_line();
+    line_account account = sign_in_as(line, &who, 0);
+    inject(PROXY_REPLACE, "assets.read", .old_text = "\"hex\":\"", .text = "\"hex\":\"00");
+    assert_contains(fetched(line, account, hash)->failure.message, "malformed");
+    expect_picture(line, account, hash);
+    cr_expect_eq(proxy_count(network, "assets.read"), 1 + 3);
+    cr_expect_eq(proxy_count(network, "/files/"), 0);
+}
+
+Test(line_fetch, the_cache_stays_within_its_size)
+{
+    struct picture_cache cache = {.folder = CACHE};
+    struct span picture = {calloc(1, 3 << 20), 3 << 20};
+    for (int i = 0; i < 25; i++)
+        picture_cache_write(&cache, text("%064d", i), picture);
+    free((char *)picture.data);
+
+    struct listing listing;
+    playlog_error error;
+    assert_ok(directory_list(CACHE, &listing, &error));
+    cr_expect_leq(listing.names.count * picture.size, PICTURE_CACHE_SIZE_MAX);
+    cr_expect_geq(listing.names.count * picture.size, PICTURE_CACHE_SIZE_MAX / 2);
+    cr_expect_eq(file_status(text(CACHE "/%064d", 24)).size, picture.size);
+    listing_free(&listing);
+}

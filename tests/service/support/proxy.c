@@ -1,0 +1,327 @@
+#include "tests/service/support/proxy.h"
+
+#include "io/thread.h"
+
+#include <arpa/inet.h>
+#include <fcntl.h>
+#include <netinet/tcp.h>
+#include <poll.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+enum {
+    PIECE_SIZE = 16384,
+    OVERSIZE = 65537,
+};
+
+struct passage {
+    struct proxy *proxy;
+    struct thread thread;
+    struct link game;
+    struct link upstream;
+    bool is_over; /* under the mutex */
+};
+
+struct proxy {
+    int listener;
+    uint16_t port;
+    SSL_CTX *trust;
+    struct thread thread;
+
+    struct mutex mutex;
+    uint16_t server_port;
+    ARRAY(struct passage *) passages;
+    ARRAY(struct proxy_fault) faults;
+    ARRAY(char *) requests;
+};
+
+static void require(bool condition)
+{
+    if (!condition) abort();
+}
+
+static void put_text(struct buffer *out, const char *text)
+{
+    put_bytes(out, text, strlen(text));
+}
+
+/* With a NUL after it, which is not counted. */
+static bool read_request(struct link *game, struct buffer *request)
+{
+    struct span bytes;
+    while (request->size < 4 || memcmp(request->data + request->size - 4, "\r\n\r\n", 4) != 0) {
+        if (!link_read(game, 1, &bytes)) return false;
+        put_bytes(request, bytes.data, 1);
+    }
+    const char *header = "Content-Length:";
+    size_t at = span_find(buffer_span(request), span_of(header));
+    size_t size = at == SIZE_MAX ? 0 : strtoul(request->data + at + strlen(header), NULL, 10);
+    if (size > 0 && !link_read(game, size, &bytes)) return false;
+    put_bytes(request, bytes.data, size);
+    put_byte(request, 0);
+    require(!request->failed);
+    request->size--;
+    return true;
+}
+
+static struct proxy_fault note_request(struct proxy *proxy, const char *request)
+{
+    struct proxy_fault chosen = {0};
+    mutex_lock(&proxy->mutex);
+    require(array_reserve(&proxy->requests, 1));
+    array_push(&proxy->requests, strdup(request));
+    for (uint32_t i = 0; i < proxy->faults.count && chosen.kind == PROXY_PASS; i++) {
+        struct proxy_fault *fault = &proxy->faults.items[i];
+        if (fault->times == 0 || (fault->matching && !strstr(request, fault->matching))) continue;
+        fault->times--;
+        chosen = *fault;
+    }
+    mutex_unlock(&proxy->mutex);
+    return chosen;
+}
+
+static bool forward(struct passage *passage, struct span request)
+{
+    struct proxy *proxy = passage->proxy;
+    mutex_lock(&proxy->mutex);
+    struct link_options options = {.port = proxy->server_port, .trust = proxy->trust};
+    mutex_unlock(&proxy->mutex);
+    if (!passage->upstream.is_open && !link_open(&passage->upstream, options)) return false;
+    return link_send(&passage->upstream, request);
+}
+
+static void tunnel(struct passage *passage)
+{
+    struct link *upstream = &passage->upstream;
+    struct pollfd ends[] = {{.fd = passage->game.socket, .events = POLLIN},
+                            {.fd = upstream->socket, .events = POLLIN}};
+    char piece[PIECE_SIZE];
+    for (;;) {
+        while (!link_is_quiet(upstream, 0)) {
+            int size = SSL_read(upstream->tls, piece, sizeof piece);
+            if (size <= 0 || !link_send(&passage->game, (struct span){piece, (size_t)size})) return;
+        }
+        if (poll(ends, COUNT_OF(ends), -1) <= 0 || !ends[0].revents) continue;
+        ssize_t size = recv(passage->game.socket, piece, sizeof piece, 0);
+        if (size <= 0 || !link_send(upstream, (struct span){piece, (size_t)size})) return;
+    }
+}
+
+static void invent_body(const char *request, struct proxy_fault fault, struct buffer *body)
+{
+    const char *key = "\"id\":\"";
+    const char *id = strstr(request, key);
+    id = id ? id + strlen(key) : "";
+    put_text(body, "{\"v\":1,\"id\":\"");
+    put_bytes(body, id, strcspn(id, "\""));
+    put_text(body, "\",\"error\":\"");
+    put_text(body, fault.kind == PROXY_REFUSE ? fault.text : "OK");
+    put_text(body, "\",\"result\":");
+    put_text(body, fault.kind == PROXY_ANSWER ? fault.text : "{}");
+    put_text(body, "}");
+}
+
+static void spoil_body(struct span sound, struct proxy_fault fault, struct buffer *body)
+{
+    size_t at = fault.kind == PROXY_REPLACE ? span_find(sound, span_of(fault.old_text)) : SIZE_MAX;
+    if (at != SIZE_MAX) {
+        put_bytes(body, sound.data, at);
+        put_text(body, fault.text);
+        size_t skipped = at + strlen(fault.old_text);
+        sound = (struct span){sound.data + skipped, sound.size - skipped};
+    }
+    put_bytes(body, sound.data, sound.size);
+    while (fault.kind == PROXY_OVERSIZE && body->size < OVERSIZE)
+        put_byte(body, ' ');
+    if (fault.kind == PROXY_GARBLE && body->size > 0) body->data[body->size / 2] ^= (char)0x80;
+}
+
+/* False if the connection is to end. */
+static bool reply(struct link *game, int status, struct span body, struct proxy_fault fault)
+{
+    char head[512];
+    bool redirects = fault.kind == PROXY_REDIRECT;
+    (void)snprintf(head, sizeof head, "HTTP/1.1 %d Proxied\r\n%s%s%sContent-Length: %zu\r\n\r\n",
+                   redirects ? 307 : status, redirects ? "Location: " : "",
+                   redirects ? fault.text : "", redirects ? "\r\n" : "", body.size);
+    if (fault.kind == PROXY_DROP_REPLY) return false;
+    if (fault.kind == PROXY_CUT_SHORT) body.size /= 2;
+    /* A game that hangs up ends the delay. */
+    if (fault.kind == PROXY_DELAY && !link_is_quiet(game, fault.delay_ms)) return false;
+
+    struct buffer whole = {0};
+    put_text(&whole, head);
+    put_bytes(&whole, body.data, body.size);
+    bool is_sent = link_send(game, buffer_span(&whole));
+    if (is_sent && fault.kind == PROXY_DOUBLE) {
+        /* The copy comes when it can be taken for the answer to the next request. */
+        link_is_quiet(game, 1000);
+        is_sent = link_send(game, buffer_span(&whole));
+    }
+    buffer_free(&whole);
+    return is_sent && fault.kind != PROXY_CUT_SHORT;
+}
+
+static bool pass_request(struct passage *passage, const struct buffer *request)
+{
+    struct proxy_fault fault = note_request(passage->proxy, request->data);
+    if (fault.kind == PROXY_DROP_REQUEST) return false;
+    struct response response = {.status = 200};
+    struct buffer body = {0};
+    if (fault.kind == PROXY_REFUSE || fault.kind == PROXY_ANSWER || fault.kind == PROXY_REDIRECT) {
+        invent_body(request->data, fault, &body);
+    } else {
+        if (!forward(passage, buffer_span(request))) return false;
+        if (strstr(request->data, "\r\nUpgrade: websocket")) {
+            tunnel(passage);
+            return false;
+        }
+        if (!link_read_response(&passage->upstream, &response)) return false;
+        spoil_body(response.body, fault, &body);
+    }
+    bool goes_on = reply(&passage->game, response.status, buffer_span(&body), fault);
+    buffer_free(&body);
+    return goes_on;
+}
+
+static void *serve_passage(void *argument)
+{
+    struct passage *passage = argument;
+    struct buffer request = {0};
+    while (read_request(&passage->game, &request) && pass_request(passage, &request))
+        request.size = 0;
+    buffer_free(&request);
+    link_close(&passage->upstream);
+    mutex_lock(&passage->proxy->mutex);
+    passage->is_over = true;
+    link_close(&passage->game);
+    mutex_unlock(&passage->proxy->mutex);
+    return NULL;
+}
+
+static void *accept_all(void *argument)
+{
+    struct proxy *proxy = argument;
+    playlog_error ignored;
+    for (int game; (game = accept(proxy->listener, NULL, NULL)) >= 0;) {
+        struct passage *passage = calloc(1, sizeof *passage);
+        require(passage && fcntl(game, F_SETFD, FD_CLOEXEC) == 0);
+        setsockopt(game, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int));
+        *passage = (struct passage){.proxy = proxy, .game = {.is_open = true, .socket = game}};
+        mutex_lock(&proxy->mutex);
+        require(array_reserve(&proxy->passages, 1));
+        array_push(&proxy->passages, passage);
+        mutex_unlock(&proxy->mutex);
+        require(thread_start(&passage->thread, serve_passage, passage, &ignored) == PLAYLOG_OK);
+    }
+    return NULL;
+}
+
+struct proxy *proxy_start(uint16_t server_port, SSL_CTX *trust)
+{
+    struct proxy *proxy = calloc(1, sizeof *proxy);
+    require(proxy);
+    struct sockaddr_in address = {.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
+    socklen_t size = sizeof address;
+    proxy->listener = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    require(bind(proxy->listener, (struct sockaddr *)&address, size) == 0 &&
+            getsockname(proxy->listener, (struct sockaddr *)&address, &size) == 0 &&
+            listen(proxy->listener, SOMAXCONN) == 0);
+    proxy->port = ntohs(address.sin_port);
+    proxy->server_port = server_port;
+    proxy->trust = trust;
+    mutex_init(&proxy->mutex);
+    playlog_error ignored;
+    require(thread_start(&proxy->thread, accept_all, proxy, &ignored) == PLAYLOG_OK);
+    return proxy;
+}
+
+void proxy_cut_all(struct proxy *proxy)
+{
+    mutex_lock(&proxy->mutex);
+    for (uint32_t i = 0; i < proxy->passages.count; i++) {
+        const struct passage *passage = proxy->passages.items[i];
+        if (!passage->is_over) shutdown(passage->game.socket, SHUT_RDWR);
+    }
+    mutex_unlock(&proxy->mutex);
+}
+
+void proxy_stop(struct proxy *proxy)
+{
+    if (!proxy) return;
+    shutdown(proxy->listener, SHUT_RDWR);
+    thread_join(&proxy->thread);
+    close(proxy->listener);
+    proxy_cut_all(proxy);
+    for (uint32_t i = 0; i < proxy->passages.count; i++) {
+        thread_join(&proxy->passages.items[i]->thread);
+        free(proxy->passages.items[i]);
+    }
+    for (uint32_t i = 0; i < proxy->requests.count; i++)
+        free(proxy->requests.items[i]);
+    free(proxy->passages.items);
+    free(proxy->requests.items);
+    free(proxy->faults.items);
+    mutex_destroy(&proxy->mutex);
+    free(proxy);
+}
+
+uint16_t proxy_port(const struct proxy *proxy)
+{
+    return proxy->port;
+}
+
+void proxy_aim(struct proxy *proxy, uint16_t server_port)
+{
+    mutex_lock(&proxy->mutex);
+    proxy->server_port = server_port;
+    mutex_unlock(&proxy->mutex);
+}
+
+void proxy_inject(struct proxy *proxy, struct proxy_fault fault)
+{
+    if (fault.times == 0) fault.times = 1;
+    mutex_lock(&proxy->mutex);
+    require(array_reserve(&proxy->faults, 1));
+    array_push(&proxy->faults, fault);
+    mutex_unlock(&proxy->mutex);
+}
+
+void proxy_heal(struct proxy *proxy)
+{
+    mutex_lock(&proxy->mutex);
+    proxy->faults.count = 0;
+    mutex_unlock(&proxy->mutex);
+}
+
+uint32_t proxy_count(struct proxy *proxy, const char *part)
+{
+    uint32_t count = 0;
+    mutex_lock(&proxy->mutex);
+    for (uint32_t i = 0; i < proxy->requests.count; i++)
+        count += strstr(proxy->requests.items[i], part) != NULL;
+    mutex_unlock(&proxy->mutex);
+    return count;
+}
+
+const char *proxy_request(struct proxy *proxy, const char *part, uint32_t index)
+{
+    const char *found = NULL;
+    mutex_lock(&proxy->mutex);
+    for (uint32_t i = 0; i < proxy->requests.count && !found; i++) {
+        const char *request = proxy->requests.items[i];
+        if (strstr(request, part) && index-- == 0) found = strstr(request, "\r\n\r\n") + 4;
+    }
+    mutex_unlock(&proxy->mutex);
+    return found;
+}
+
+uint32_t proxy_connections(struct proxy *proxy)
+{
+    mutex_lock(&proxy->mutex);
+    uint32_t count = proxy->passages.count;
+    mutex_unlock(&proxy->mutex);
+    return count;
+}
