@@ -173,6 +173,13 @@ const struct benchmark benchmarks[] = {
     ROW("server-channel-memory", BYTES, UNDER(65536), channel_memory, MANY, REQUESTS),
     ROW("server-mix-channels",   NS,    WITHIN(1.1, "no channels"), mix_with_channels, MANY, REQUESTS),
 #endif
+
+#ifdef HAS_ONLINE
+    /* A game and its server, over TLS on loopback */
+    ROW("online-read",       US, WITHIN(1.3, "bare libcurl"), online_read, FEW, .count = 900),
+    ROW("online-write",      US, WITHIN(1.3, "bare libcurl"), online_write, FEW, .count = 900),
+    ROW("online-relay-trip", US, UNDER(1000), relay_trip, FEW, .count = 300),
+#endif
 };
 /* clang-format on */
 

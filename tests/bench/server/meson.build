@@ -11,3 +11,7 @@ bench_server = declare_dependency(
   sources: bench_server_sources,
   compile_args: '-DSERVER_PATH="@0@"'.format(playlogd.full_path()),
   dependencies: [service_core, openssl, dependency('libevent_openssl')])
+if has_online
+  bench_server = declare_dependency(
+    sources: files('online.c'), compile_args: '-DHAS_ONLINE', dependencies: bench_server)
+endif

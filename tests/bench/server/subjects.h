@@ -11,4 +11,9 @@ measurement measure_server_page; /* against a board of 1,000 rows */
 measurement measure_channel_memory;
 measurement measure_mix_with_channels; /* against the mix without them */
 
+/* online.c: the median, one at a time, from the game's call until it has the news */
+measurement measure_online_read;
+measurement measure_online_write; /* a durable one */
+measurement measure_relay_trip;   /* to another game and back */
+
 #endif

@@ -1,0 +1,197 @@
+#include "io/net/http/libcurl.h"
+#include "io/net/line.h"
+#include "io/net/system/library.h"
+#include "tests/bench/harness/process.h"
+#include "tests/bench/server/players.h"
+#include "tests/bench/server/population.h"
+#include "tests/bench/server/servers.h"
+#include "tests/bench/server/subjects.h"
+
+#include <sodium.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#define PATIENCE_NS INT64_C(20000000000)
+#define MATCH_SETTINGS                                                                      \
+    "{\"kind\":\"player\",\"maxGamers\":2,\"privateSlots\":0,\"allowJoinInProgress\":true," \
+    "\"properties\":[null,null,null,null,null,null,null,null]}"
+
+enum {
+    /* Slower than the line paces datagrams, so that none waits. */
+    TRIP_PAUSE_US = 2500,
+    DATAGRAM_SIZE = 200,
+};
+
+struct caller {
+    struct configuration configuration;
+    struct line *line;
+    line_account accounts[PLAYLOG_PLAYERS_MAX];
+    uint8_t machine[MACHINE_ID_SIZE];
+};
+
+/* Free it. */
+static struct news *await(const struct caller *caller, enum news_kind kind)
+{
+    for (;;) {
+        line_wait(caller->line, PATIENCE_NS);
+        struct news *news = line_take(caller->line);
+        if (!news) die("no news came");
+        if (news->failure.result != PLAYLOG_OK) die("%s", news->failure.message);
+        if (news->code != CODE_OK) die("the server said %s", wire_code_words.words[news->code]);
+        if (news->kind == kind) return news;
+        news_free(news);
+    }
+}
+
+static void caller_open(struct caller *caller, struct running server, uint32_t gamer)
+{
+    char endpoint[64];
+    (void)snprintf(endpoint, sizeof endpoint, "https://127.0.0.1:%d/cna/v1", server.port);
+    *caller = (struct caller){0};
+    if (setenv("PLAYLOG_KEYRING", "0", 1) != 0) die("cannot turn the keyring off");
+    MUST(configuration_override(endpoint, GAME, CERTIFICATE, NULL, false, &caller->configuration,
+                                &failure));
+    MUST(line_open(&caller->configuration, &caller->line, &failure));
+    line_sign_in(caller->line, 1, gamer, span_of(gamer_name(gamer).text), span_of(PASSWORD));
+    struct news *news = await(caller, NEWS_SIGNED_IN);
+    caller->accounts[0] = news->account;
+    news_free(news);
+}
+
+static struct news *ask(const struct caller *caller, const char *operation, const char *arguments,
+                        bool takes_part)
+{
+    struct line_request request = {1, caller->accounts[0], operation,
+                                   .arguments = span_of(arguments)};
+    if (takes_part) request.participants[0] = caller->accounts[0];
+    line_send(caller->line, &request);
+    return await(caller, NEWS_REPLY);
+}
+
+static size_t gather(char *bytes, size_t one, size_t size, void *body)
+{
+    (void)one;
+    put_bytes(body, bytes, size);
+    return size;
+}
+
+/* The baseline blocks its caller, and does not parse the answer. */
+static void ask_barely(CURL *handle, const char *token, const char *operation,
+                       const char *arguments)
+{
+    static __typeof__(curl_easy_perform) *perform;
+    static const struct import import = {"curl_easy_perform", &perform};
+    if (!perform && !library_import("libcurl.so.4", &import, 1)) die("cannot load libcurl");
+
+    char request[512];
+    (void)snprintf(request, sizeof request,
+                   "{\"v\":1,\"id\":\"%lld\",\"game\":\"" GAME
+                   "\",\"op\":\"%s\",\"token\":\"%s\",\"args\":%s}",
+                   (long long)clock_steady_ns(), operation, token, arguments);
+    struct buffer body = {0};
+    libcurl.easy_setopt(handle, CURLOPT_POSTFIELDS, request);
+    libcurl.easy_setopt(handle, CURLOPT_WRITEDATA, &body);
+    if (perform(handle) != CURLE_OK || span_find(buffer_span(&body), span_of("\"OK\"")) == SIZE_MAX)
+        die("bare libcurl got no good answer");
+    buffer_free(&body);
+}
+
+static void measure_requests(struct trial *trial, const char *operation, const char *arguments)
+{
+    struct players players = players_enter(&trial->work);
+    struct running server = playlogd_start();
+    struct caller caller;
+    caller_open(&caller, server, 0);
+    CURL *handle = libcurl.easy_init();
+    libcurl.easy_setopt(handle, CURLOPT_URL, caller.configuration.endpoint);
+    libcurl.easy_setopt(handle, CURLOPT_CAINFO, CERTIFICATE);
+    libcurl.easy_setopt(handle, CURLOPT_PROXY, "");
+    libcurl.easy_setopt(handle, CURLOPT_NOSIGNAL, 1L);
+    libcurl.easy_setopt(handle, CURLOPT_WRITEFUNCTION, gather);
+
+    uint32_t count = (uint32_t)trial->work.count;
+    double *ours = must_allocate(count, sizeof *ours);
+    double *bare = must_allocate(count, sizeof *bare);
+    while (trial_wants_sample(trial)) {
+        for (uint32_t i = 0; i < count; i++) {
+            int64_t start_ns = clock_steady_ns();
+            news_free(ask(&caller, operation, arguments, false));
+            ours[i] = ns_since(start_ns);
+            start_ns = clock_steady_ns();
+            ask_barely(handle, players.signed_in[0].token, operation, arguments);
+            bare[i] = ns_since(start_ns);
+        }
+        trial_record(trial, median(ours, count), median(bare, count));
+    }
+    free(ours);
+    free(bare);
+    libcurl.easy_cleanup(handle);
+    line_close(caller.line);
+    playlogd_stop(server);
+    free(players.signed_in);
+}
+
+void measure_online_read(struct trial *trial)
+{
+    measure_requests(trial, "friends.list", "{}");
+}
+
+void measure_online_write(struct trial *trial)
+{
+    measure_requests(trial, "profile.setGamerZone", "{\"gamerZone\":\"pro\"}");
+}
+
+/* Leaves in `arguments` what another needs to join. */
+static void enter_match(struct caller *caller, const char *operation, char arguments[256])
+{
+    struct news *entered = ask(caller, operation, arguments, true);
+    struct span match = json_member(entered->result, "session")->text;
+    struct span machine = json_member(entered->result, "machine")->text;
+    sodium_hex2bin(caller->machine, MACHINE_ID_SIZE, machine.data, machine.size, NULL, NULL, NULL);
+    (void)snprintf(arguments, 256, "{\"session\":\"%s\"}", match.data);
+    line_relay_open(caller->line, 1, match, caller->accounts);
+    news_free(entered);
+    news_free(await(caller, NEWS_RELAY_UP));
+}
+
+static void pass_datagram(const struct caller *from, const struct caller *to)
+{
+    static const char payload[DATAGRAM_SIZE];
+    if (!line_relay_send(from->line, to->machine, (struct span){payload, sizeof payload}))
+        die("a datagram was dropped");
+    news_free(await(to, NEWS_DATAGRAM));
+}
+
+void measure_relay_trip(struct trial *trial)
+{
+    struct players players = players_enter(&trial->work);
+    struct running server = playlogd_start();
+    struct caller host;
+    struct caller guest;
+    char arguments[256] = MATCH_SETTINGS;
+    caller_open(&host, server, 0);
+    caller_open(&guest, server, 1);
+    enter_match(&host, "sessions.create", arguments);
+    enter_match(&guest, "sessions.join", arguments);
+
+    uint32_t count = (uint32_t)trial->work.count;
+    double *trips = must_allocate(count, sizeof *trips);
+    while (trial_wants_sample(trial)) {
+        for (uint32_t i = 0; i < count; i++) {
+            sleep_us(TRIP_PAUSE_US);
+            int64_t start_ns = clock_steady_ns();
+            pass_datagram(&host, &guest);
+            pass_datagram(&guest, &host);
+            trips[i] = ns_since(start_ns);
+        }
+        trial_record(trial, median(trips, count), 0);
+        /* Traffic renews no lease. */
+        news_free(ask(&host, "sessions.touch", arguments, false));
+        news_free(ask(&guest, "sessions.touch", arguments, false));
+    }
+    free(trips);
+    line_close(guest.line);
+    line_close(host.line);
+    playlogd_stop(server);
+    free(players.signed_in);
+}
