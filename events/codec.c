@@ -193,6 +193,7 @@ static inline struct span get_checked(struct reader *reader, bool (*is_valid)(st
 #define DECODE_setting DECODE_WORD(setting)
 #define DECODE_page DECODE_WORD(page)
 #define DECODE_action DECODE_WORD(action)
+#define DECODE_match_step DECODE_WORD(match_step)
 #define DECODE_wire_code DECODE_WORD(wire_code)
 
 __attribute__((noinline)) static bool decode_described(struct decoder *decoder, struct event *event)

@@ -8,6 +8,8 @@
 #ifndef EVENTS_ONLINE_SCHEMA_H
 #define EVENTS_ONLINE_SCHEMA_H
 
+#include "events/match_schema.h"
+
 /* clang-format off */
 #define ONLINE_FACTS(EVENT, FIELD)                                                                 \
     /* An account's rating goes to the outbox, and to no board of this store. */                   \
@@ -31,6 +33,7 @@
     EVENT(111, reach, INPUT, SESSION, FIELD(flag, is_reachable))                                   \
     /* The calls that wait for a receipt complete as queued. */                                    \
     EVENT(112, postponement, INPUT, SESSION, FIELD(u32, calls))                                    \
+    MATCH_EVENTS(EVENT, FIELD)                                                                     \
     ROW_EVENTS(EVENT, FIELD)
 
 #define ROW_EVENTS(EVENT, FIELD)                                                                   \
@@ -60,7 +63,8 @@
     EVENT(119, board_row, INPUT, SESSION,                                                          \
           FIELD(key, board) FIELD(i32, mode) FIELD(u32, total) FIELD(u32, start))                  \
     EVENT(120, rank_row, INPUT, SESSION,                                                           \
-          FIELD(gamer, gamer) FIELD(u32, rank) FIELD(i64, rating) FIELD(columns, columns))
+          FIELD(gamer, gamer) FIELD(u32, rank) FIELD(i64, rating) FIELD(columns, columns))         \
+    MATCH_ROW_EVENTS(EVENT, FIELD)
 
 /*
  * All that a session can ask of a server: CALL(NAME, word). The first four keep their places, as
@@ -82,7 +86,10 @@
     CALL(LEAVE_PARTY, "leaveParty") CALL(SET_STATUS, "setStatus") CALL(SET_ZONE, "setZone")        \
     CALL(SEND_INVITATION, "sendInvitation") CALL(ACCEPT_INVITATION, "acceptInvitation")            \
     CALL(DISMISS_INVITATION, "dismissInvitation") CALL(ASK_TO_JOIN, "askToJoin")                   \
-    CALL(BROWSE_BOARD, "browseBoard") CALL(READ_CARD, "readCard")
+    CALL(BROWSE_BOARD, "browseBoard") CALL(READ_CARD, "readCard")                                  \
+    CALL(CREATE_MATCH, "createMatch") CALL(FIND_MATCHES, "findMatches")                            \
+    CALL(JOIN_MATCH, "joinMatch") CALL(JOIN_INVITED, "joinInvited")                                \
+    CALL(GET_MATCH, "getMatch")
 /* clang-format on */
 
 #endif

@@ -178,6 +178,7 @@
     WORDS(setting, uint32_t)                                                                       \
     WORDS(page, uint32_t)                                                                          \
     WORDS(action, uint32_t)                                                                        \
+    WORDS(match_step, uint32_t)                                                                    \
     WORDS(wire_code, uint32_t)
 /* clang-format on */
 

@@ -11,6 +11,9 @@ const struct vocabulary setting_words =
                "controllerSensitivity", "racingCameraAngle", "primaryColor", "secondaryColor",
                "autoAim", "autoCenter", "moveWithRightThumbStick", "invertYAxis",
                "manualTransmission", "accelerateWithButtons", "brakeWithButtons");
+const struct vocabulary match_step_words =
+    VOCABULARY("add", "ready", "resetReady", "start", "end", "eject", "commit", "leave", "refused",
+               "reported");
 const struct vocabulary page_words =
     VOCABULARY("home", "achievements", "leaderboards", "gameContent", "settings", "marketplace",
                "friends", "messages", "party", "partyMatches", "recentPlayers");

@@ -92,6 +92,20 @@ enum guide_action {
     ACTION_PROMPT, /* The time has come to show an invitation. */
 };
 
+/* What a match_call asks for, or a match_signal tells of. */
+enum match_step {
+    MATCH_ADD,
+    MATCH_READY, /* A call's value is a flag; a signal's has a bit for each ready ordinal. */
+    MATCH_RESET_READY,
+    MATCH_START, /* A signal's value is the directory's revision, here and for the end. */
+    MATCH_END,
+    MATCH_EJECT,  /* The value is a member. */
+    MATCH_COMMIT, /* The game has had its chance to write ratings. */
+    MATCH_LEAVE,  /* As a signal, the match is lost. */
+    MATCH_REFUSED,
+    MATCH_REPORTED,
+};
+
 /* What a server answers. */
 enum wire_code {
     CODE_OK,
@@ -136,6 +150,7 @@ extern const struct vocabulary service_call_words;
 extern const struct vocabulary setting_words; /* as in profiles.json */
 extern const struct vocabulary page_words;
 extern const struct vocabulary action_words;
+extern const struct vocabulary match_step_words;
 extern const struct vocabulary wire_code_words;
 extern const struct vocabulary stat_kind_words;
 extern const struct vocabulary column_type_words;

@@ -1,5 +1,6 @@
 /* The one queue through which completions and notices reach the game. */
 #include "engine/client/client.h"
+#include "engine/client/matches/matches.h"
 #include "events/remote_names.h"
 
 #include <stdlib.h>
@@ -168,6 +169,14 @@ static void finish_round(playlog_client *client)
     }
 }
 
+void client_tell_listeners(playlog_client *client, const playlog_notice *notice)
+{
+    finish_round(client);
+    /* One who subscribes meanwhile is told who is signed in, and must not hear it twice. */
+    client->round = (struct round){.notice = notice, .end = client->subscriptions.count};
+    finish_round(client);
+}
+
 static void notify(playlog_client *client, const struct due *due)
 {
     const struct session *session = &client->session;
@@ -192,9 +201,7 @@ static void notify(playlog_client *client, const struct due *due)
         client->announced[it.notice.player] = is_in ? subject : 0;
     }
 
-    /* One who subscribes meanwhile is told who is signed in, and must not hear it twice. */
-    client->round = (struct round){.notice = &it.notice, .end = client->subscriptions.count};
-    finish_round(client);
+    client_tell_listeners(client, &it.notice);
 }
 
 void client_run_callbacks(playlog_client *client)
@@ -208,6 +215,8 @@ void client_run_callbacks(playlog_client *client)
         client->due_taken++;
         if (due.notice.kind == NOTICE_COMPLETION)
             complete(client, due.notice.subject);
+        else if (due.notice.kind == NOTICE_MATCH)
+            client_announce_match(client, &due.notice);
         else
             notify(client, &due);
         free(due.explanation);
@@ -240,6 +249,9 @@ playlog_result playlog_subscribe(playlog_client *client, playlog_listener *liste
         announce_seat(&it, PLAYLOG_NOTICE_SIGNED_IN, &client->session, missed[player]);
         listener(client, &it.notice, user);
     }
+    struct notice invitation = client->held_invitation;
+    client->held_invitation.subject = 0;
+    if (invitation.subject != 0) client_announce_match(client, &invitation);
     return client_leave(client, PLAYLOG_OK);
 }
 

@@ -106,6 +106,8 @@ playlog_result client_begin_remote(playlog_client *client, struct input *call, v
     operation->request = call->event.type == EVENT_service_call
                              ? (enum service_call)call->event.service_call.request
                              : CALL_SIGN_IN;
+    if (call->event.type == EVENT_match_request)
+        operation->request = (enum service_call)call->event.match_request.request;
     return PLAYLOG_OK;
 }
 

@@ -56,6 +56,10 @@ struct playlog_client {
     playlog_gamer announced[PLAYLOG_PLAYERS_MAX]; /* whose sign-in the listeners have heard of */
     struct achievements_read achievements_reads[PLAYLOG_PLAYERS_MAX];
 
+    struct mailroom *mailroom;     /* NULL until a match has a packet */
+    bool is_asking_for_writes;     /* The listeners are writing a game's ratings. */
+    struct notice held_invitation; /* for the first listener; its subject is 0 if there is none */
+
     struct guide_host *host;
     bool host_has_input;      /* overlay_update has something to do. */
     playlog_operation dialog; /* that the Guide's next answer completes; 0 if there is none */
@@ -128,6 +132,9 @@ void client_announce_problem(playlog_client *client, const playlog_error *proble
 
 /* Runs the callbacks that are due now, but not those that they cause. */
 void client_run_callbacks(playlog_client *client);
+
+/* Runs the listeners now. */
+void client_tell_listeners(playlog_client *client, const playlog_notice *notice);
 
 static inline bool client_has_due(const playlog_client *client)
 {
@@ -247,6 +254,17 @@ void *client_result(playlog_client *client, playlog_gamer gamer, enum service_ca
 
 /* NULL in a replay. */
 const struct message_texts *client_message_texts(const playlog_client *client, playlog_gamer gamer);
+
+/* leaderboards.c */
+
+/* Checks a rating's shape, and makes the call for it: an `account_rating` or a `rating`. */
+playlog_result client_make_rating(playlog_client *client, playlog_gamer gamer,
+                                  const playlog_rating *rating, struct input *call);
+
+/* replay.c */
+
+/* Puts a `game_data` on the data tape. */
+void client_record_data(playlog_client *client, const struct event *event);
 
 /* title.c */
 

@@ -1,5 +1,6 @@
 /* Closing a client. */
 #include "engine/client/client.h"
+#include "engine/client/matches/matches.h"
 #include "engine/client/playback.h"
 #include "engine/online/online.h"
 #include "engine/session/overlay.h"
@@ -12,6 +13,7 @@ static void destroy(playlog_client *client)
         free(client->due.items[i].explanation);
     overlay_free(client);
     online_free(client->online);
+    mailroom_free(client->mailroom);
     free(client->due.items);
     free(client->subscriptions.items);
     operations_free(&client->operations);
@@ -41,6 +43,7 @@ static playlog_result drain(playlog_client *client)
     struct session *session = &client->session;
     playlog_result result = PLAYLOG_OK;
     for (int round = 0; round < ROUNDS_MAX; round++) {
+        if (session_match(session)) playlog_leave_match(client);
         /* What nobody waits for rides with the session's last event. */
         if (session_in_flight(session) > 0 || session->unwritten_stats.count > 0 ||
             session->unflushed_failure != PLAYLOG_OK) {

@@ -2,6 +2,7 @@
 #include "engine/client/client.h"
 #include "engine/client/playback.h"
 #include "engine/online/online.h"
+#include "engine/session/match/match.h"
 #include "events/remote_names.h"
 
 #include <inttypes.h>
@@ -127,6 +128,8 @@ void explain_refusal(playlog_client *client, const struct input *call, playlog_r
                      "too much is waiting to be written; call playlog_update and try again");
     else if (result == PLAYLOG_REPLAY_ENDED || result == PLAYLOG_REPLAY_DIFFERS)
         playback_explain(client);
+    else if (is_match_event(event))
+        error_format(error, result, "%s", match_judge(&client->session, event).reason);
     else if (lacks_gamer && seat)
         explain_seat(client, *seat);
     else if (result == PLAYLOG_NO_PRIVILEGE && is_stranger_name(call->gamertag))
@@ -190,6 +193,10 @@ static const char *meaning_of(playlog_result result)
     case PLAYLOG_PLAYER_TAKEN:
     case PLAYLOG_ALREADY_SIGNED_IN:
         return "that player, or that account, is signed in; sign out first";
+    case PLAYLOG_MATCH_FULL:
+        return "the match has too few open slots";
+    case PLAYLOG_MATCH_NOT_JOINABLE:
+        return "the game has begun, the invitation is spent, or a gamer is still in a match";
     case PLAYLOG_NETWORK:
         return "the server could not be reached, or was at fault";
     default:

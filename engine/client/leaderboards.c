@@ -30,7 +30,7 @@ static playlog_result encode_columns(playlog_client *client, const playlog_ratin
                   PLAYLOG_COLUMNS_MAX);
 }
 
-static playlog_result make_rating(playlog_client *client, playlog_gamer gamer,
+playlog_result client_make_rating(playlog_client *client, playlog_gamer gamer,
                                   const playlog_rating *rating, struct input *call)
 {
     if (!client) return PLAYLOG_INVALID_ARGUMENT;
@@ -56,7 +56,7 @@ playlog_result playlog_rate(playlog_client *client, playlog_gamer gamer,
                             const playlog_rating *rating)
 {
     struct input call = {0};
-    TRY(make_rating(client, gamer, rating, &call));
+    TRY(client_make_rating(client, gamer, rating, &call));
     return client_call_and_wait(client, &call);
 }
 
@@ -66,7 +66,7 @@ playlog_result playlog_begin_rate(playlog_client *client, playlog_gamer gamer,
 {
     if (operation) *operation = 0;
     struct input call = {0};
-    TRY(make_rating(client, gamer, rating, &call));
+    TRY(client_make_rating(client, gamer, rating, &call));
     return client_begin(client, &call, (struct continuation){done, user, operation});
 }
 

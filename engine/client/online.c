@@ -1,5 +1,6 @@
 /* The calls of playlog/online.h. */
 #include "engine/online/online.h"
+#include "engine/views/matches.h"
 #include "events/remote_names.h"
 
 #include <inttypes.h>
@@ -181,7 +182,8 @@ bool has_result(enum service_call request)
     return request == CALL_GET_FRIENDS || request == CALL_FIND_GAMER ||
            request == CALL_GET_PROFILE || request == CALL_GET_PICTURE ||
            request == CALL_GET_ACHIEVEMENTS || request == CALL_READ_BOARD ||
-           request == CALL_GET_BLOCKED || request == CALL_GET_MESSAGES || request == CALL_GET_PARTY;
+           request == CALL_GET_BLOCKED || request == CALL_GET_MESSAGES ||
+           request == CALL_GET_PARTY || request == CALL_FIND_MATCHES;
 }
 
 void *client_result(playlog_client *client, playlog_gamer gamer, enum service_call request,
@@ -205,6 +207,8 @@ void *client_result(playlog_client *client, playlog_gamer gamer, enum service_ca
                                  names_get(&session->people, session_seat(session, gamer)->person));
     case CALL_READ_BOARD:
         return view_remote_page(&viewer, gamer, request, query);
+    case CALL_FIND_MATCHES:
+        return view_listings(session, gamer);
     case CALL_GET_MESSAGES:
         return view_messages(session, gamer, client_message_texts(client, gamer));
     default:

@@ -247,6 +247,16 @@ void playback_begin_update(playlog_client *client)
         supply_while(client, is_automatic);
 }
 
+const struct game_data_event *playback_next_data(playlog_client *client)
+{
+    struct playback *playback = client->playback;
+    const struct reel_entry *entry =
+        playback->stop.result == PLAYLOG_OK ? next_data(playback) : NULL;
+    bool is_due = entry && entry->event.update == client->session.update &&
+                  entry->event.game_data.after <= client->session.sequence;
+    return is_due ? &entry->event.game_data : NULL;
+}
+
 playlog_result playback_data(playlog_client *client, const struct event *asked, void *data)
 {
     struct playback *playback = client->playback;

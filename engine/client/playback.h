@@ -40,6 +40,9 @@ playlog_result playback_pump(playlog_client *client);
 /* Supplies all of an import, and what it returned.  */
 playlog_result playback_import(playlog_client *client, struct buffer *counts);
 
+/* The data that comes next, if it is of this update and no event comes first. Else NULL. */
+const struct game_data_event *playback_next_data(playlog_client *client);
+
 playlog_result playback_data(playlog_client *client, const struct event *asked, void *data);
 
 /* Puts the reason why the replay has stopped into the client's last error, and returns it. */

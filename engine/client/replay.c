@@ -24,7 +24,7 @@ playlog_result playlog_save_bundle(playlog_client *client, const char *path,
                           &client->error);
 }
 
-static void record_data(playlog_client *client, const struct event *event)
+void client_record_data(playlog_client *client, const struct event *event)
 {
     struct tape *tape = &client->data_tape;
     if (client->data_count == UINT64_MAX || !client->info.is_saving) return;
@@ -56,7 +56,7 @@ playlog_result playlog_replayable(playlog_client *client, const char *name, void
                       "\"%s\" has %zu bytes; the limit for one call is %d", name, size,
                       PLAYLOG_REPLAYABLE_MAX);
     if (client->playback) return playback_data(client, &event, data);
-    record_data(client, &event);
+    client_record_data(client, &event);
     return PLAYLOG_OK;
 }
 

@@ -1,4 +1,5 @@
 /* Accounts taking their seats and leaving them, and what the line says of them unasked. */
+#include "engine/online/matches/venue.h"
 #include "engine/online/online.h"
 #include "engine/session/stats.h"
 #include "events/remote_names.h"
@@ -168,6 +169,7 @@ static void take_restored(playlog_client *client, const struct news *news)
 
 void accounts_let_go(playlog_client *client, struct link *link, bool forgets)
 {
+    venue_let_go(client, link->seat);
     line_sign_out(client->online->line, link->account, forgets);
     courier_stop(&link->courier);
     decoded_free(&(struct decoded){.texts = link->texts});

@@ -1,5 +1,6 @@
 #include "engine/online/decode.h"
 
+#include "engine/online/matches/wire.h"
 #include "engine/replay/steps.h"
 #include "events/remote_names.h"
 #include "io/json/column_json.h"
@@ -366,6 +367,13 @@ bool decode_result(enum service_call request, const struct json *result, struct 
     case CALL_READ_BOARD:
     case CALL_BROWSE_BOARD:
         return decode_page(result, decoded);
+    case CALL_FIND_MATCHES:
+        return decode_listings(result, decoded);
+    case CALL_CREATE_MATCH:
+    case CALL_JOIN_MATCH:
+    case CALL_JOIN_INVITED:
+    case CALL_GET_MATCH:
+        return decode_snapshot(result, decoded, &(struct snapshot){0});
     default:
         return true;
     }

@@ -1,4 +1,5 @@
 /* Requests on their way, and the update that takes in what has come. */
+#include "engine/online/matches/venue.h"
 #include "engine/online/online.h"
 #include "io/system.h"
 
@@ -37,6 +38,7 @@ void online_free(struct online *online)
     for (uint32_t i = 0; i < online->exchanges.count; i++)
         decoded_free(&online->exchanges.items[i].decoded);
     free(online->exchanges.items);
+    venue_free(online->venue);
     buffer_free(&online->scope);
     buffer_free(&online->arguments);
     free(online);
@@ -189,6 +191,7 @@ static void take_news(playlog_client *client, const struct news *news)
         end_exchange(client, place, news);
         return;
     }
+    if (online->venue) venue_take_news(client, news);
     accounts_take_news(client, news);
 }
 
@@ -222,6 +225,7 @@ static void look(playlog_client *client)
         courier_look(client, link);
         watch_look(client, link);
     }
+    if (online->venue) venue_look(client);
     consider_postponing(client, false);
 }
 
@@ -260,7 +264,7 @@ void online_wait(playlog_client *client)
 static bool expects_more(const playlog_client *client)
 {
     const struct online *online = client->online;
-    bool expects = false;
+    bool expects = online->venue && venue_is_working(client);
     for (uint32_t i = 0; i < online->exchanges.count; i++)
         expects |= online->exchanges.items[i].call != 0;
     for (uint32_t player = 0; player < PLAYLOG_PLAYERS_MAX; player++)

@@ -77,6 +77,7 @@ struct online {
     struct buffer scope; /* the endpoint and the title, for an account's key */
     bool restores;
     struct link links[PLAYLOG_PLAYERS_MAX];
+    struct venue *venue; /* NULL until there is an online match */
     ARRAY(struct exchange) exchanges;
     uint64_t last_tag;
     bool has_unsent;

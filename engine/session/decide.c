@@ -1,5 +1,6 @@
 #include "engine/session/decide.h"
 
+#include "engine/session/match/match.h"
 #include "engine/session/overlay.h"
 #include "engine/session/remote.h"
 #include "engine/session/stats.h"
@@ -188,6 +189,7 @@ playlog_result decide(const struct session *session, struct input *call)
         decide_delivery(session, &event->delivery);
         return PLAYLOG_OK;
     default: /* Any other input is taken as it comes. */
+        if (is_match_event(event)) return match_decide(session, call);
         if (is_remote_event(event)) return remote_decide(session, event);
         return is_overlay_event(event) ? overlay_decide(session, call) : PLAYLOG_OK;
     }

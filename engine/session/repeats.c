@@ -1,5 +1,6 @@
 #include "engine/session/repeats.h"
 
+#include "engine/session/match/match.h"
 #include "engine/session/overlay.h"
 
 /* A game that is refused in ever new ways must not fill its memory. */
@@ -62,6 +63,7 @@ bool is_repeat(struct session *session, const struct input *call, uint64_t *awai
         if (session_in_flight(session) > 0) *awaits = session->flushed_through;
         return !session->has_unflushed;
     default:
+        if (is_match_event(event)) return match_is_repeat(session, event);
         return is_overlay_event(event) && overlay_is_repeat(session, event);
     }
 }

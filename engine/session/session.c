@@ -1,5 +1,6 @@
 #include "engine/session/session.h"
 
+#include "engine/session/match/match.h"
 #include "engine/session/overlay.h"
 #include "engine/session/pending.h"
 #include "engine/session/remote.h"
@@ -20,6 +21,7 @@ void session_free(struct session *session)
     free(session->seats.items);
     free(session->guide);
     remote_free(session->remote);
+    matches_free(session->matches);
     free(session->pending.items);
     ledger_free(&session->asked_award_keys);
     free(session->asked_awards.items);
@@ -87,6 +89,7 @@ static playlog_result prepare(struct session *session, const struct input *made)
 {
     if (!session->guide) session->guide = overlay_create();
     if (!session->guide) return PLAYLOG_NO_MEMORY;
+    if (!match_prepare(session, &made->event)) return PLAYLOG_NO_MEMORY;
     if (is_remote_event(&made->event))
         return remote_prepare(session, made) ? PLAYLOG_OK : PLAYLOG_NO_MEMORY;
     bool has_room = !is_overlay_event(&made->event) || array_reserve(&session->notices, 1);
@@ -262,6 +265,7 @@ struct receipt session_submit(struct session *session, struct input *input)
     receipt.awaits = awaits_answer ? session->sequence : pending.sequence;
     fold(session, input);
     if (session->remote) remote_fold(session, &input->event);
+    if (session->matches) match_fold(session, &input->event);
     overlay_fold(session, input);
     unlock_after(session, input->event.type);
     return receipt;

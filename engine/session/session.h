@@ -42,6 +42,7 @@ enum notice_kind {
     NOTICE_ANSWER,     /* The Guide's dialog has closed. The outcome's value sums up the answer. */
     NOTICE_SOCIAL,     /* The outcome's value is the call that reads the list which has changed. */
     NOTICE_CONNECTION, /* The subject is 1 if the server can be reached. */
+    NOTICE_MATCH,      /* See engine/session/match/match.h. */
 };
 
 /* Something that the game is to be told at the next delivery. */
@@ -128,7 +129,8 @@ struct session {
     uint32_t players[PLAYLOG_PLAYERS_MAX]; /* seats; 0 is free */
     struct guide *guide;                   /* NULL only before the first event */
 
-    struct remote *remote; /* NULL without a service */
+    struct remote *remote;   /* NULL without a service */
+    struct matches *matches; /* NULL until there is a match or an invitation */
 
     bool simulates_trial;
     bool simulated_trial_before; /* until the update after `trial_changed_in` */

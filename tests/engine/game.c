@@ -120,6 +120,17 @@ playlog_gamer game_sign_in(struct game *game, const char *gamertag)
     return sign_in(game->client, gamertag);
 }
 
+static void note_match(struct game *game, const playlog_notice *notice)
+{
+    static const char *const words[] = {"joined", "left",   "host",  "started",  "ended",  "closed",
+                                        "write",  "report", "skill", "reported", "invited"};
+    game_note(game, "%s", words[notice->kind - PLAYLOG_NOTICE_MEMBER_JOINED]);
+    if (notice->gamertag[0]) game_note(game, " %s", notice->gamertag);
+    if (notice->key[0]) game_note(game, " by %s", notice->key);
+    if (notice->result != PLAYLOG_OK) game_note(game, " %s", playlog_result_name(notice->result));
+    game_note(game, "%s;", notice->is_leaving ? " leaving" : "");
+}
+
 void game_listen(playlog_client *client, const playlog_notice *notice, void *user)
 {
     (void)client;
@@ -144,6 +155,9 @@ void game_listen(playlog_client *client, const playlog_notice *notice, void *use
         break;
     case PLAYLOG_NOTICE_CONNECTION:
         game_note(game, "connection %s;", playlog_result_name(notice->result));
+        break;
+    default:
+        note_match(game, notice);
         break;
     }
 }

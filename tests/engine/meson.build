@@ -1,10 +1,13 @@
 test_sources += files(
   'achievements_test.c',
+  'channel_test.c',
   'examples_test.c',
   'failed_writes_test.c',
   'game.c',
   'gamers_test.c',
   'leaderboards_test.c',
+  'match.c',
+  'matches_test.c',
   'opening_test.c',
   'operations_test.c',
   'paging_test.c',

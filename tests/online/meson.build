@@ -1,6 +1,7 @@
 test_sources += files(
   'accounts_test.c',
   'guide_test.c',
+  'matches_test.c',
   'outbox_test.c',
   'player.c',
   'probe.c',

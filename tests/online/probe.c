@@ -1,6 +1,6 @@
 #include "tests/online/probe.h"
 
-#include "engine/online/online.h"
+#include "engine/online/matches/venue.h"
 
 bool is_settled(const playlog_client *client)
 {
@@ -20,5 +20,12 @@ bool has_published(const playlog_client *client, playlog_gamer gamer, int32_t va
 uint64_t poll_now(playlog_client *client, playlog_gamer gamer)
 {
     watch_resume(client->online, link_of(client, gamer));
+    return client->online->last_tag;
+}
+
+uint64_t touch_match_now(playlog_client *client)
+{
+    client->online->venue->touches_ns = 0;
+    look_again_at(client->online, 0);
     return client->online->last_tag;
 }

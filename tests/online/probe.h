@@ -13,4 +13,7 @@ bool has_published(const playlog_client *client, playlog_gamer gamer, int32_t va
 /* Makes every list due to be read. Returns how many requests have been made so far. */
 uint64_t poll_now(playlog_client *client, playlog_gamer gamer);
 
+/* The same for the touch that keeps an online match alive. */
+uint64_t touch_match_now(playlog_client *client);
+
 #endif

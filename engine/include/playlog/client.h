@@ -16,6 +16,9 @@ typedef struct playlog_client playlog_client;
 /** One sign-in. Never 0 and never reused, so it stays safe to pass after the gamer signs out. */
 typedef uint32_t playlog_gamer;
 
+/** One gamer's stay in a match, on any machine. Never 0 and never reused. */
+typedef uint32_t playlog_member;
+
 /** A call in flight. Never 0. */
 typedef uint64_t playlog_operation;
 
@@ -173,8 +176,26 @@ typedef enum playlog_notice_kind {
     /** `key` says what has changed: friends, messages, invitations, party, blocked or privileges.
      */
     PLAYLOG_NOTICE_SOCIAL = 4,
-    PLAYLOG_NOTICE_CONNECTION =
-        5 /**< `result` is PLAYLOG_NETWORK, or PLAYLOG_OK once it is back. */
+    /** `result` is PLAYLOG_NETWORK, or PLAYLOG_OK once it is back. */
+    PLAYLOG_NOTICE_CONNECTION = 5,
+
+    /* Of a match. Those about a member have `member` and `gamertag`, and `gamer` if it is local. */
+    PLAYLOG_NOTICE_MEMBER_JOINED = 6, /**< Also for each who is there when a match opens. */
+    PLAYLOG_NOTICE_MEMBER_LEFT = 7,
+    PLAYLOG_NOTICE_HOST_CHANGED = 8, /**< About the new host. */
+    PLAYLOG_NOTICE_GAME_STARTED = 9,
+    PLAYLOG_NOTICE_GAME_ENDED = 10,
+    /**
+     * `result` says why: PLAYLOG_NOT_FOUND (the host has ended it), PLAYLOG_REMOVED_BY_HOST,
+     * PLAYLOG_SIGNED_OUT or PLAYLOG_NETWORK.
+     */
+    PLAYLOG_NOTICE_MATCH_ENDED = 11,
+    PLAYLOG_NOTICE_WRITE_UNARBITRATED = 12, /**< The last chance for playlog_match_rate(). */
+    PLAYLOG_NOTICE_WRITE_ARBITRATED = 13,   /**< The same for playlog_match_report(). */
+    PLAYLOG_NOTICE_WRITE_TRUE_SKILL = 14,   /**< XNA's event. No skill is computed. */
+    PLAYLOG_NOTICE_REPORTED = 15, /**< `result` is the server's word on a Ranked report. */
+    /** `gamer` has accepted one from the gamertag in `key`. It waits for the first listener. */
+    PLAYLOG_NOTICE_INVITE_ACCEPTED = 16
 } playlog_notice_kind;
 
 /** Members that do not apply are 0, or empty texts. Ignore kinds that you do not know. */
@@ -187,6 +208,9 @@ typedef struct playlog_notice {
     playlog_award_source source;
     playlog_result result;
     const char *message;
+    playlog_member member;
+    bool is_leaving;       /**< The write is asked for because the member leaves during a game. */
+    bool is_current_match; /**< The invitation is to the match that is open. */
 } playlog_notice;
 
 /** Runs when a playlog_callback would, and may call anything. The notice is borrowed. */

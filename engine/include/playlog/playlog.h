@@ -18,6 +18,7 @@
 #include <playlog/gamers.h>
 #include <playlog/guide.h>
 #include <playlog/leaderboards.h>
+#include <playlog/matches.h>
 #include <playlog/online.h>
 #include <playlog/replay.h>
 

@@ -12,7 +12,7 @@
 #include <stdlib.h>
 
 #define PATIENCE_NS INT64_C(60000000000)
-#define MATCH_SETTINGS                                                                      \
+#define OPEN_SETTINGS                                                                       \
     "{\"kind\":\"player\",\"maxGamers\":2,\"privateSlots\":0,\"allowJoinInProgress\":true," \
     "\"properties\":[null,null,null,null,null,null,null,null]}"
 
@@ -79,7 +79,7 @@ static void work(void)
 
 static void relay(void)
 {
-    send_request("sessions.create", MATCH_SETTINGS, account);
+    send_request("sessions.create", OPEN_SETTINGS, account);
     struct news *created = next_success();
     line_account accounts[PLAYLOG_PLAYERS_MAX] = {account};
     struct span match = json_member(created->result, "session")->text;

@@ -1,0 +1,261 @@
+/* The calls that open, run and leave a match. */
+#include "engine/client/matches/matches.h"
+#include "engine/online/matches/venue.h"
+#include "engine/views/matches.h"
+
+playlog_result client_check_match_call(playlog_client *client, const char *function)
+{
+    if (!client) return PLAYLOG_INVALID_ARGUMENT;
+    if (!client->is_asking_for_writes) return PLAYLOG_OK;
+    return refuse(client, function, PLAYLOG_INVALID_OPERATION,
+                  "%s is not allowed while ratings are being written; wait for the notice that "
+                  "the game has ended",
+                  function);
+}
+
+playlog_result client_check_match(playlog_client *client, const char *function)
+{
+    TRY(client_check_match_call(client, function));
+    struct verdict verdict = match_judge_open(&client->session);
+    if (verdict.result == PLAYLOG_OK) return PLAYLOG_OK;
+    return refuse(client, function, verdict.result, "%s", verdict.reason);
+}
+
+static playlog_result take_options(playlog_client *client, const char *function,
+                                   const playlog_match_options *given,
+                                   playlog_match_options *options)
+{
+    TRY(client_check_match_call(client, function));
+    if (!copy_sized(options, sizeof *options, given))
+        return refuse(client, function, PLAYLOG_INVALID_ARGUMENT,
+                      "set the options' size to sizeof(playlog_match_options)");
+    if (options->max_local_gamers == 0) options->max_local_gamers = PLAYLOG_PLAYERS_MAX;
+    if (options->max_gamers == 0) options->max_gamers = PLAYLOG_MEMBERS_MAX;
+    return PLAYLOG_OK;
+}
+
+/* `it->seat` is 0, or the gamer who was invited. */
+static void take_everyone(const struct session *session, struct match_request_event *it)
+{
+    if (it->seat != 0) it->players = bit_of(session_seat(session, it->seat)->player);
+    for (uint32_t player = 0; player < PLAYLOG_PLAYERS_MAX; player++) {
+        const struct seat *seat = session_seat(session, session->players[player]);
+        if (!seat || seat->kind == SEAT_GUEST || count_bits(it->players) >= it->max_local_gamers)
+            continue;
+        it->players |= bit_of(player);
+        if (it->seat == 0) it->seat = session->players[player];
+    }
+}
+
+static playlog_result take_gamers(playlog_client *client, const char *function,
+                                  const playlog_gamer *gamers, struct match_request_event *it)
+{
+    const struct session *session = &client->session;
+    if (it->request == CALL_JOIN_INVITED && session->matches)
+        it->seat = session->matches->invitation.seat;
+    if (gamers[0] == 0) take_everyone(session, it);
+    for (uint32_t i = 0; i < PLAYLOG_PLAYERS_MAX && gamers[i] != 0; i++) {
+        struct span gamertag;
+        if (client_find_gamer(client, gamers[i], &gamertag) != PLAYLOG_OK)
+            return client_refuse(client, function);
+        it->players |= bit_of(session_seat(session, gamers[i])->player);
+        if (it->seat == 0) it->seat = gamers[i];
+    }
+    return PLAYLOG_OK;
+}
+
+static playlog_result begin_request(playlog_client *client, const char *function,
+                                    enum service_call request, const char *id,
+                                    const playlog_match_options *given, struct continuation then)
+{
+    if (then.id) *then.id = 0;
+    playlog_match_options options;
+    TRY(take_options(client, function, given, &options));
+    if (id && (strlen(id) != MATCH_ID_DIGITS || !is_lower_hex(span_of(id))))
+        return refuse(client, function, PLAYLOG_INVALID_ARGUMENT,
+                      "a match's id has 32 hex digits; take it from playlog_find_matches");
+    struct encoded_properties properties =
+        properties_encode(options.properties_set, options.properties);
+    struct input call = {.event.type = EVENT_match_request};
+    struct match_request_event *it = &call.event.match_request;
+    *it = (struct match_request_event){
+        .request = request,
+        .kind = options.kind,
+        .max_local_gamers = options.max_local_gamers,
+        .id = span_of(id),
+        .max_gamers = options.max_gamers,
+        .private_slots = options.private_slots,
+        .joins_in_progress = options.allow_join_in_progress,
+        .migrates = options.allow_host_migration,
+        .properties = {properties.bytes, properties.size},
+    };
+    TRY(take_gamers(client, function, options.gamers, it));
+    if (request == CALL_CREATE_MATCH && !is_online_kind(it->kind))
+        return client_begin(client, &call, then);
+
+    if (client->online) TRY(venue_prepare(client));
+    TRY(client_begin_remote(client, &call, NULL, then));
+    if (client->online) venue_request(client, it);
+    return PLAYLOG_OK;
+}
+
+playlog_result playlog_begin_create_match(playlog_client *client,
+                                          const playlog_match_options *options,
+                                          playlog_callback *done, void *user,
+                                          playlog_operation *operation)
+{
+    return begin_request(client, "playlog_create_match", CALL_CREATE_MATCH, NULL, options,
+                         (struct continuation){done, user, operation});
+}
+
+playlog_result playlog_create_match(playlog_client *client, const playlog_match_options *options)
+{
+    playlog_operation operation = 0;
+    TRY(playlog_begin_create_match(client, options, NULL, NULL, &operation));
+    return playlog_wait(client, operation, NULL);
+}
+
+playlog_result playlog_begin_find_matches(playlog_client *client,
+                                          const playlog_match_options *options,
+                                          playlog_callback *done, void *user,
+                                          playlog_operation *operation)
+{
+    return begin_request(client, "playlog_find_matches", CALL_FIND_MATCHES, NULL, options,
+                         (struct continuation){done, user, operation});
+}
+
+playlog_result playlog_find_matches(playlog_client *client, const playlog_match_options *options,
+                                    playlog_listings **listings)
+{
+    TRY(client_check_place(client, listings));
+    *listings = NULL;
+    playlog_operation operation = 0;
+    TRY(playlog_begin_find_matches(client, options, NULL, NULL, &operation));
+    return client_wait_for_object(client, operation, listings);
+}
+
+playlog_result playlog_begin_join_match(playlog_client *client, const char *id,
+                                        const playlog_match_options *options,
+                                        playlog_callback *done, void *user,
+                                        playlog_operation *operation)
+{
+    static const playlog_match_options defaults = {.size = sizeof defaults};
+    return begin_request(client, "playlog_join_match", id ? CALL_JOIN_MATCH : CALL_JOIN_INVITED, id,
+                         options ? options : &defaults,
+                         (struct continuation){done, user, operation});
+}
+
+playlog_result playlog_join_match(playlog_client *client, const char *id,
+                                  const playlog_match_options *options)
+{
+    playlog_operation operation = 0;
+    TRY(playlog_begin_join_match(client, id, options, NULL, NULL, &operation));
+    return playlog_wait(client, operation, NULL);
+}
+
+playlog_result client_call_match(playlog_client *client, uint32_t seat, enum match_step step,
+                                 uint32_t value)
+{
+    struct input call = {.event = {.type = EVENT_match_call, .match_call = {seat, step, value}}};
+    return client_submit(client, &call).result;
+}
+
+playlog_result playlog_leave_match(playlog_client *client)
+{
+    TRY(client_check_match_call(client, __func__));
+    client_enter(client);
+    const struct match *match = session_match(&client->session);
+    if (match && match->is_playing && match->kind != PLAYLOG_MATCH_LOCAL)
+        client_write_ratings(client, !match->awaits_writes || match->loss != PLAYLOG_OK);
+    playlog_result result = client_call_match(client, 0, MATCH_LEAVE, 0);
+    if (result == PLAYLOG_OK) mailroom_clear(client->mailroom);
+    if (result == PLAYLOG_OK && client->online) venue_depart(client);
+    return client_leave(client, result);
+}
+
+playlog_result playlog_get_match(playlog_client *client, playlog_match **match)
+{
+    TRY(client_check_place(client, match));
+    *match = NULL;
+    if (!session_match(&client->session))
+        return fail(&client->error, PLAYLOG_INVALID_OPERATION, "%s",
+                    match_judge_open(&client->session).reason);
+    *match = view_match(&client->session);
+    return *match ? PLAYLOG_OK : fail_no_memory(&client->error);
+}
+
+playlog_result playlog_add_to_match(playlog_client *client, playlog_gamer gamer)
+{
+    TRY(client_check_match_call(client, __func__));
+    return client_call_match(client, gamer, MATCH_ADD, 0);
+}
+
+playlog_result playlog_set_ready(playlog_client *client, playlog_gamer gamer, bool is_ready)
+{
+    TRY(client_check_match_call(client, __func__));
+    return client_call_match(client, gamer, MATCH_READY, is_ready);
+}
+
+playlog_result playlog_reset_ready(playlog_client *client)
+{
+    TRY(client_check_match_call(client, __func__));
+    return client_call_match(client, 0, MATCH_RESET_READY, 0);
+}
+
+playlog_result playlog_start_game(playlog_client *client)
+{
+    TRY(client_check_match_call(client, __func__));
+    return client_call_match(client, 0, MATCH_START, 0);
+}
+
+playlog_result playlog_end_game(playlog_client *client)
+{
+    TRY(client_check_match_call(client, __func__));
+    return client_call_match(client, 0, MATCH_END, 0);
+}
+
+playlog_result playlog_eject(playlog_client *client, playlog_member member)
+{
+    TRY(client_check_match_call(client, __func__));
+    return client_call_match(client, 0, MATCH_EJECT, member);
+}
+
+playlog_result playlog_change_match(playlog_client *client, const playlog_match_options *options)
+{
+    playlog_match_options it;
+    TRY(take_options(client, __func__, options, &it));
+    struct encoded_properties properties = properties_encode(it.properties_set, it.properties);
+    struct input call = {.event.type = EVENT_match_change};
+    call.event.match_change = (struct match_change_event){
+        it.max_gamers, it.private_slots, it.allow_join_in_progress, it.allow_host_migration,
+        .properties = {properties.bytes, properties.size}};
+    return client_submit(client, &call).result;
+}
+
+static playlog_result hold_rating(playlog_client *client, const char *function,
+                                  playlog_member member, bool is_arbitrated,
+                                  const playlog_rating *rating)
+{
+    struct input call = {0};
+    TRY(client_make_rating(client, 0, rating, &call));
+    struct rating_event it = call.event.rating;
+    if (client->session.remote && !columns_fit_wire(it.columns))
+        return refuse(client, function, PLAYLOG_LIMIT_EXCEEDED,
+                      "a row on a server holds at most 32 columns, of 2,048 bytes as JSON");
+    call.event = (struct event){
+        .type = EVENT_match_rating,
+        .match_rating = {member, is_arbitrated, it.board, it.mode, it.rating, it.columns}};
+    return client_submit(client, &call).result;
+}
+
+playlog_result playlog_match_rate(playlog_client *client, playlog_member member,
+                                  const playlog_rating *rating)
+{
+    return hold_rating(client, __func__, member, false, rating);
+}
+
+playlog_result playlog_match_report(playlog_client *client, playlog_member member,
+                                    const playlog_rating *rating)
+{
+    return hold_rating(client, __func__, member, true, rating);
+}

@@ -1,0 +1,279 @@
+/**
+ * @file Matches: XNA's NetworkSession. See docs/matches.md.
+ *
+ * A client has one match at a time. Unless it says otherwise, a call here fails with
+ * PLAYLOG_INVALID_OPERATION if none is open, if it has ended, or while listeners are being asked to
+ * write ratings. What the host asks of an online match takes effect when the server has agreed; a
+ * refusal comes as a PLAYLOG_NOTICE_PROBLEM.
+ */
+#ifndef PLAYLOG_MATCHES_H
+#define PLAYLOG_MATCHES_H
+
+#include <playlog/leaderboards.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define PLAYLOG_MEMBERS_MAX 31
+#define PLAYLOG_MATCH_PROPERTIES 8
+#define PLAYLOG_MATCH_RATINGS_MAX 128 /**< That one game holds. */
+#define PLAYLOG_PACKET_MAX 1048576U
+
+typedef enum playlog_match_kind {
+    PLAYLOG_MATCH_LOCAL = 0,
+    PLAYLOG_MATCH_LOCAL_WITH_LEADERBOARDS = 1,
+    PLAYLOG_MATCH_PLAYER = 2, /**< This and the next need accounts on a service. */
+    PLAYLOG_MATCH_RANKED = 3
+} playlog_match_kind;
+
+/** Zero is the default for every member but `size`. Each call says which it reads. */
+typedef struct playlog_match_options {
+    size_t size; /**< Set to sizeof(playlog_match_options). */
+    playlog_match_kind kind;
+
+    /* Who comes along. */
+    /** Up to the first 0. The first is the host. Default: all who are signed in, but guests. */
+    playlog_gamer gamers[PLAYLOG_PLAYERS_MAX];
+    uint32_t max_local_gamers; /**< 1 to 4. Default: 4. */
+
+    /* The settings. */
+    uint32_t max_gamers;    /**< 2 to 31. Default: 31. */
+    uint32_t private_slots; /**< Kept for those who are invited. Fewer than `max_gamers`. */
+    bool allow_join_in_progress;
+    bool allow_host_migration;
+    uint32_t properties_set; /**< Bit N says that `properties[N]` has a value. */
+    int32_t properties[PLAYLOG_MATCH_PROPERTIES];
+} playlog_match_options;
+
+/**
+ * Opens a match in its lobby, as its host. Blocks, for an online one.
+ *
+ * Errors: PLAYLOG_INVALID_OPERATION (one is open, or being opened or searched for),
+ *   PLAYLOG_OUT_OF_RANGE, PLAYLOG_NOT_SUPPORTED (Ranked with joining in progress),
+ *   PLAYLOG_NOT_AVAILABLE (no service, or a gamer may not play online), PLAYLOG_NETWORK.
+ */
+PLAYLOG_API playlog_result playlog_create_match(playlog_client *client,
+                                                const playlog_match_options *options);
+PLAYLOG_API playlog_result playlog_begin_create_match(playlog_client *client,
+                                                      const playlog_match_options *options,
+                                                      playlog_callback *done, void *user,
+                                                      playlog_operation *operation);
+
+typedef struct playlog_listing {
+    const char *id; /**< For playlog_join_match(). */
+    const char *host_gamertag;
+    uint32_t gamers;
+    uint32_t open_public_slots;
+    uint32_t open_private_slots;
+    uint32_t properties_set;
+    int32_t properties[PLAYLOG_MATCH_PROPERTIES];
+} playlog_listing;
+
+typedef struct playlog_listings {
+    uint32_t count;
+    const playlog_listing *const *items;
+} playlog_listings;
+
+/**
+ * Finds the 32 oldest matches of the options' kind that have each property that is set, and room
+ * for those who come along. Blocks.
+ *
+ * Ownership: free `*listings` with playlog_free().
+ * Errors: as playlog_create_match(); PLAYLOG_INVALID_ARGUMENT (a local kind).
+ */
+PLAYLOG_API playlog_result playlog_find_matches(playlog_client *client,
+                                                const playlog_match_options *options,
+                                                playlog_listings **listings);
+PLAYLOG_API playlog_result playlog_begin_find_matches(playlog_client *client,
+                                                      const playlog_match_options *options,
+                                                      playlog_callback *done, void *user,
+                                                      playlog_operation *operation);
+
+/**
+ * Joins a match that was found, or with a NULL `id` the one whose invitation was last accepted. It
+ * reads only who comes along from `options`, which may be NULL. Blocks.
+ *
+ * Errors: as playlog_create_match(); PLAYLOG_NOT_FOUND, PLAYLOG_MATCH_FULL,
+ *   PLAYLOG_MATCH_NOT_JOINABLE; PLAYLOG_INVALID_OPERATION (no invitation was accepted by a gamer
+ *   who comes along).
+ */
+PLAYLOG_API playlog_result playlog_join_match(playlog_client *client, const char *id,
+                                              const playlog_match_options *options);
+PLAYLOG_API playlog_result playlog_begin_join_match(playlog_client *client, const char *id,
+                                                    const playlog_match_options *options,
+                                                    playlog_callback *done, void *user,
+                                                    playlog_operation *operation);
+
+/**
+ * Leaves at once, also a match that has ended, so that another can be opened. During a game the
+ * listeners are first asked to write, inside this call. Closing the client does the same.
+ */
+PLAYLOG_API playlog_result playlog_leave_match(playlog_client *client);
+
+typedef enum playlog_match_state {
+    PLAYLOG_MATCH_LOBBY = 0,
+    PLAYLOG_MATCH_PLAYING = 1,
+    PLAYLOG_MATCH_ENDED = 2 /**< All that is left to do is playlog_leave_match(). */
+} playlog_match_state;
+
+typedef struct playlog_member_info {
+    playlog_member member;
+    uint32_t ordinal; /**< 0 to 30, and the same on every machine. It is reused after a leave. */
+    const char *gamertag;
+    playlog_gamer gamer; /**< 0 unless it is on this machine. */
+    bool is_host;
+    bool is_ready;
+    bool has_private_slot;
+} playlog_member_info;
+
+typedef struct playlog_match {
+    const char *id;                       /**< Empty for a local match. */
+    const playlog_match_options *options; /**< As they are now. */
+    playlog_match_state state;
+    bool is_host; /**< The host is on this machine. */
+    bool is_everyone_ready;
+    uint32_t count;
+    const playlog_member_info *const *members; /**< By ordinal. */
+} playlog_match;
+
+/**
+ * Reads the match as it is now, even if it has ended.
+ *
+ * Ownership: free `*match` with playlog_free().
+ */
+PLAYLOG_API playlog_result playlog_get_match(playlog_client *client, playlog_match **match);
+
+/**
+ * Adds a gamer of this machine.
+ *
+ * Errors: PLAYLOG_INVALID_ARGUMENT (already a member); PLAYLOG_INVALID_OPERATION (no public or
+ *   local slot is free, or a game is on and may not be joined); PLAYLOG_NOT_AVAILABLE.
+ */
+PLAYLOG_API playlog_result playlog_add_to_match(playlog_client *client, playlog_gamer gamer);
+
+/** In the lobby. A repeat costs nothing. The end of a game clears every flag. */
+PLAYLOG_API playlog_result playlog_set_ready(playlog_client *client, playlog_gamer gamer,
+                                             bool is_ready);
+
+/* These five are for the host. */
+
+/** In the lobby. */
+PLAYLOG_API playlog_result playlog_reset_ready(playlog_client *client);
+
+/** From the lobby, ready or not. Every machine gets PLAYLOG_NOTICE_GAME_STARTED. */
+PLAYLOG_API playlog_result playlog_start_game(playlog_client *client);
+
+/** Back to the lobby. Every machine is asked to write, and then gets PLAYLOG_NOTICE_GAME_ENDED. */
+PLAYLOG_API playlog_result playlog_end_game(playlog_client *client);
+
+/** Replaces all the settings. Errors: PLAYLOG_OUT_OF_RANGE, PLAYLOG_NOT_SUPPORTED. */
+PLAYLOG_API playlog_result playlog_change_match(playlog_client *client,
+                                                const playlog_match_options *options);
+
+/** Removes a member of another machine, and all others on that machine. */
+PLAYLOG_API playlog_result playlog_eject(playlog_client *client, playlog_member member);
+
+/**
+ * Holds a rating for a member of this machine. When the game ends or is left, the last one held for
+ * each board is submitted as by playlog_begin_rate(), and a failure is a PLAYLOG_NOTICE_PROBLEM. It
+ * needs a game that is on, in a match that is not PLAYLOG_MATCH_LOCAL.
+ *
+ * Errors: PLAYLOG_OUT_OF_RANGE, PLAYLOG_LIMIT_EXCEEDED, PLAYLOG_NO_PRIVILEGE (a guest).
+ */
+PLAYLOG_API playlog_result playlog_match_rate(playlog_client *client, playlog_member member,
+                                              const playlog_rating *rating);
+
+/**
+ * The same for an arbitrated board, in a Ranked match, and for anyone who has played in the game.
+ * The board takes a row if over half of the machines that report it agree.
+ */
+PLAYLOG_API playlog_result playlog_match_report(playlog_client *client, playlog_member member,
+                                                const playlog_rating *rating);
+
+/** Either way, the packets that one machine sends in that way to another keep their order. */
+typedef enum playlog_delivery {
+    PLAYLOG_UNRELIABLE = 0, /**< It may be lost. */
+    PLAYLOG_RELIABLE = 1    /**< It arrives once, as long as both machines stay in the match. */
+} playlog_delivery;
+
+#define PLAYLOG_ALL_MEMBERS 0 /**< The sender too. */
+
+/**
+ * Queues a packet from a gamer of this machine for the next update. Listeners who are asked to
+ * write may not send.
+ *
+ * Errors: PLAYLOG_LIMIT_EXCEEDED (PLAYLOG_PACKET_MAX), PLAYLOG_NOT_FOUND (the recipient has left),
+ *   PLAYLOG_QUEUE_FULL (8 MiB wait for one of the recipients; nobody gets this packet).
+ */
+PLAYLOG_API playlog_result playlog_send(playlog_client *client, playlog_gamer from,
+                                        playlog_member to, playlog_delivery delivery,
+                                        const void *data, size_t size);
+
+typedef struct playlog_packet {
+    playlog_member sender; /**< 0 if no packet waits. */
+    const void *data;
+    size_t size;
+} playlog_packet;
+
+/**
+ * Takes the oldest packet for a gamer of this machine. It works until the match is left.
+ *
+ * Ownership: the data lasts until the next call of this, or the close.
+ */
+PLAYLOG_API playlog_result playlog_receive(playlog_client *client, playlog_gamer gamer,
+                                           playlog_packet *packet);
+
+/**
+ * Invites someone to the online match that `gamer` is in, for 15 minutes. Blocks.
+ *
+ * Errors: PLAYLOG_NOT_FOUND, PLAYLOG_NO_PRIVILEGE, PLAYLOG_RATE_LIMITED, PLAYLOG_NETWORK.
+ */
+PLAYLOG_API playlog_result playlog_invite(playlog_client *client, playlog_gamer gamer,
+                                          const char *gamertag);
+PLAYLOG_API playlog_result playlog_begin_invite(playlog_client *client, playlog_gamer gamer,
+                                                const char *gamertag, playlog_callback *done,
+                                                void *user, playlog_operation *operation);
+
+/* The rest need no match. */
+
+typedef struct playlog_invitation {
+    const char *id;
+    const char *sender;
+    playlog_match_kind kind;
+    playlog_ticks sent;
+} playlog_invitation;
+
+typedef struct playlog_invitations {
+    uint32_t count;
+    const playlog_invitation *const *items;
+} playlog_invitations;
+
+/**
+ * An account's invitations as the server last listed them; a PLAYLOG_NOTICE_SOCIAL tells of each
+ * change. There are none before the first such notice.
+ *
+ * Ownership: free `*invitations` with playlog_free().
+ */
+PLAYLOG_API playlog_result playlog_get_invitations(playlog_client *client, playlog_gamer gamer,
+                                                   playlog_invitations **invitations);
+
+/**
+ * Accepts or dismisses one. Accepting raises PLAYLOG_NOTICE_INVITE_ACCEPTED, as it does in the
+ * Guide. Blocks.
+ *
+ * Errors: PLAYLOG_NOT_FOUND, PLAYLOG_INVALID_OPERATION (spent or expired), PLAYLOG_NETWORK.
+ */
+PLAYLOG_API playlog_result playlog_answer_invitation(playlog_client *client, playlog_gamer gamer,
+                                                     const char *id, bool accepts);
+PLAYLOG_API playlog_result playlog_begin_answer_invitation(playlog_client *client,
+                                                           playlog_gamer gamer, const char *id,
+                                                           bool accepts, playlog_callback *done,
+                                                           void *user,
+                                                           playlog_operation *operation);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,95 @@
+#include "engine/online/matches/venue.h"
+
+#include <stdlib.h>
+
+void venue_free(struct venue *venue)
+{
+    if (!venue) return;
+    peers_clear(venue);
+    for (uint32_t i = 0; i < venue->reports.count; i++)
+        buffer_free(&venue->reports.items[i].entries);
+    free(venue->reports.items);
+    free(venue->peers.items);
+    free(venue->users.items);
+    free(venue);
+}
+
+playlog_result venue_prepare(playlog_client *client)
+{
+    struct online *online = client->online;
+    if (!online->venue) online->venue = calloc(1, sizeof *online->venue);
+    return online->venue ? PLAYLOG_OK : fail_no_memory(&client->error);
+}
+
+playlog_result venue_signal(playlog_client *client, enum match_step step, uint32_t value,
+                            playlog_result outcome)
+{
+    struct input signal = {.event.type = EVENT_match_signal};
+    signal.event.match_signal = (struct match_signal_event){step, value, outcome};
+    return online_submit(client, &signal);
+}
+
+void venue_list_accounts(const playlog_client *client, uint32_t owner, uint32_t players,
+                         line_account accounts[PLAYLOG_PLAYERS_MAX])
+{
+    uint32_t count = 0;
+    for (uint32_t player = 0; player < PLAYLOG_PLAYERS_MAX; player++) {
+        const struct link *link = link_of(client, client->session.players[player]);
+        if (!link || !(players & bit_of(player))) continue;
+        accounts[count++] = link->account;
+        if (link->seat != owner) continue;
+        accounts[count - 1] = accounts[0];
+        accounts[0] = link->account;
+    }
+}
+
+/* A new ticket needs every member of the machine. */
+static void keep_relay(playlog_client *client)
+{
+    const struct session *session = &client->session;
+    struct online *online = client->online;
+    struct venue *venue = online->venue;
+    uint32_t players = 0;
+    for (uint32_t player = 0; player < PLAYLOG_PLAYERS_MAX; player++) {
+        if (match_member_of(session, session->players[player])) players |= bit_of(player);
+    }
+    if (players == venue->relay_players) return;
+    line_account accounts[PLAYLOG_PLAYERS_MAX] = {0};
+    venue_list_accounts(client, venue->seat, players, accounts);
+    venue->relay_tag = ++online->last_tag;
+    if (line_relay_open(online->line, venue->relay_tag, span_of(venue->snapshot.id.text), accounts))
+        venue->relay_players = players;
+}
+
+void venue_look(playlog_client *client)
+{
+    if (session_online_match(&client->session).size == 0) venue_depart(client);
+    if (client->online->venue->is_open) {
+        keep_relay(client);
+        peers_look(client);
+        directory_look(client, session_match(&client->session));
+    }
+    reports_look(client);
+}
+
+void venue_take_news(playlog_client *client, const struct news *news)
+{
+    struct venue *venue = client->online->venue;
+    if (!venue->is_open || news->tag == 0 || news->tag != venue->relay_tag ||
+        session_online_match(&client->session).size == 0)
+        return;
+    if (news->kind == NEWS_DATAGRAM) peers_take_datagram(client, news);
+    for (uint32_t i = 0; news->kind == NEWS_RELAY_UP && i < venue->peers.count; i++)
+        channel_resume(&venue->peers.items[i].channel);
+    /* The directory knows why, if it can be reached. */
+    if (news->kind == NEWS_RELAY_LOST) venue->has_lost_relay = true;
+    if (news->kind == NEWS_RELAY_LOST || news->kind == NEWS_RELAY_DOWN)
+        directory_hurry(client->online);
+}
+
+bool venue_is_working(const playlog_client *client)
+{
+    const struct venue *venue = client->online->venue;
+    return (venue->leaves > 0 || venue->reports.count > 0) &&
+           line_is_reachable(client->online->line);
+}

@@ -1,0 +1,123 @@
+/*
+ * The live side of an online match: its place in the server's directory, the other machines, and
+ * the reports of Ranked games. It works by comparing the session's match with what they have.
+ */
+#ifndef ENGINE_ONLINE_MATCHES_VENUE_H
+#define ENGINE_ONLINE_MATCHES_VENUE_H
+
+#include "engine/online/matches/wire.h"
+#include "engine/online/online.h"
+#include "engine/session/match/channel.h"
+
+/* Another machine. Its sets of members have a bit for each ordinal. */
+struct peer {
+    struct wire_id machine;
+    uint8_t address[MACHINE_ID_SIZE];
+    struct channel channel;
+    uint32_t ordinals;
+    uint32_t heard_ready;
+    uint32_t told_ready;
+};
+
+/* This machine's word on a Ranked game. */
+struct report {
+    uint64_t number;
+    uint32_t seat;
+    struct wire_id match;
+    uint32_t revision;
+    struct buffer entries; /* a JSON array */
+    struct wire_id epoch;  /* empty until one is open */
+    uint32_t attempt;      /* at an epoch */
+    uint32_t failures;
+    int64_t resumes_ns;
+};
+
+struct venue {
+    bool is_open;
+    int64_t serial; /* of the match; an exchange has it as its number */
+    uint32_t seat;
+    struct snapshot snapshot;
+    ARRAY(struct place) users; /* all who have been in the match */
+
+    bool is_asking;  /* One request goes to the directory at a time, so answers are in order. */
+    bool is_unsure;  /* of the revision, so the next request is a read */
+    uint32_t leaves; /* that have no answer yet */
+    int64_t asked_ns;
+    int64_t touches_ns;
+    int64_t polls_ns;
+    int64_t eager_until_ns;
+
+    uint64_t relay_tag;
+    uint32_t relay_players; /* as bits */
+    bool has_lost_relay;
+    ARRAY(struct peer) peers;
+    uint32_t resets; /* of the match, that the peers know of */
+
+    ARRAY(struct report) reports;
+    uint64_t reports_made;
+};
+
+/* venue.c */
+
+void venue_free(struct venue *venue);
+
+/* So that venue_request cannot fail. */
+playlog_result venue_prepare(playlog_client *client);
+
+void venue_look(playlog_client *client);
+void venue_take_news(playlog_client *client, const struct news *news);
+
+/* Whether a close should wait for it. */
+bool venue_is_working(const playlog_client *client);
+
+playlog_result venue_signal(playlog_client *client, enum match_step step, uint32_t value,
+                            playlog_result outcome);
+
+/* Those of a bit for each player. The owner comes first, if it is among them. */
+void venue_list_accounts(const playlog_client *client, uint32_t owner, uint32_t players,
+                         line_account accounts[PLAYLOG_PLAYERS_MAX]);
+
+/* directory.c */
+
+/* Sends the request that the session has just recorded. */
+void venue_request(playlog_client *client, const struct match_request_event *request);
+
+/* Leaves the match, if there is one. */
+void venue_depart(playlog_client *client);
+
+/* The same if this seat, which is signing out, speaks for the machine. */
+void venue_let_go(playlog_client *client, uint32_t seat);
+
+void directory_look(playlog_client *client, const struct match *match);
+
+/* The directory has changed, or is about to. */
+void directory_hurry(struct online *online);
+
+/* peers.c */
+
+void peers_clear(struct venue *venue);
+
+/* Makes them those of the snapshot. False if memory ran out. */
+bool peers_follow(struct venue *venue);
+
+/* Tells them all of a change that this machine has made in the directory. */
+void peers_tell_change(struct venue *venue, bool toggles_play);
+void peers_say_goodbye(playlog_client *client);
+
+void peers_look(playlog_client *client);
+void peers_take_datagram(playlog_client *client, const struct news *news);
+
+/*
+ * Queues a packet for the members of other machines among the ordinals in `to`, or for none.
+ * Errors: PLAYLOG_QUEUE_FULL, PLAYLOG_NO_MEMORY.
+ */
+playlog_result peers_send(playlog_client *client, uint32_t from, uint32_t to,
+                          playlog_delivery delivery, struct span data);
+
+/* reports.c */
+
+/* Queues the match's arbitrated ratings, of which there may be none. False if memory ran out. */
+bool reports_add(playlog_client *client);
+void reports_look(playlog_client *client);
+
+#endif

@@ -1,0 +1,43 @@
+/* The directory's listings and snapshots, to and from JSON. Nothing in them is trusted. */
+#ifndef ENGINE_ONLINE_MATCHES_WIRE_H
+#define ENGINE_ONLINE_MATCHES_WIRE_H
+
+#include "engine/online/decode.h"
+#include "engine/session/match/match.h"
+#include "io/json/writer.h"
+#include "io/net/line.h"
+
+struct wire_id {
+    char text[USER_ID_DIGITS + 1];
+};
+
+struct place {
+    struct wire_id user;
+    struct wire_id machine; /* empty if the place is free */
+    char gamertag[ACCOUNT_TAG_MAX + 1];
+};
+
+/* What the live side needs of a snapshot, and a session does not record. */
+struct snapshot {
+    struct wire_id id;
+    struct wire_id own_machine;
+    struct wire_id host_machine;
+    uint32_t revision;
+    bool is_playing;
+    struct place places[PLAYLOG_MEMBERS_MAX]; /* by ordinal */
+};
+
+static inline bool wire_id_equal(const struct wire_id *a, const struct wire_id *b)
+{
+    return strcmp(a->text, b->text) == 0;
+}
+
+/* As decode_result. */
+bool decode_listings(const struct json *result, struct decoded *decoded);
+bool decode_snapshot(const struct json *result, struct decoded *decoded, struct snapshot *snapshot);
+
+/* These write members of an object. */
+void put_properties(struct json_writer *json, const struct match_settings *settings);
+void put_settings(struct json_writer *json, const struct match_settings *settings);
+
+#endif

@@ -1,0 +1,202 @@
+#include "engine/session/match/channel.h"
+
+enum {
+    RESEND_NS = 250000000,
+    DOUBLINGS_MAX = 3,
+    LOOSE_BYTES_MAX = 4 * CHANNEL_PIECE_MAX,
+    UNREAD_BYTES_MAX = CHANNEL_MESSAGE_MAX + VARINT_SIZE_MAX,
+};
+
+void channel_free(struct channel *channel)
+{
+    buffer_free(&channel->outgoing);
+    buffer_free(&channel->loose);
+    buffer_free(&channel->incoming);
+    *channel = (struct channel){0};
+}
+
+static uint64_t stream_end(const struct channel *channel)
+{
+    return channel->outgoing_start + channel->outgoing.size;
+}
+
+size_t channel_backlog(const struct channel *channel)
+{
+    return (size_t)(stream_end(channel) - channel->acknowledged);
+}
+
+static bool reserve(struct buffer *buffer, size_t size)
+{
+    bool has_room = buffer_reserve(buffer, size + VARINT_SIZE_MAX);
+    buffer->failed = false;
+    return has_room;
+}
+
+static bool put_message(struct buffer *buffer, struct span head, struct span body)
+{
+    if (!reserve(buffer, head.size + body.size)) return false;
+    put_varint(buffer, head.size + body.size);
+    put_bytes(buffer, head.data, head.size);
+    put_bytes(buffer, body.data, body.size);
+    return true;
+}
+
+static void drop_front(struct buffer *buffer, size_t size)
+{
+    if (size == 0) return;
+    memmove(buffer->data, buffer->data + size, buffer->size - size);
+    buffer->size -= size;
+}
+
+bool channel_reserve(struct channel *channel, size_t size)
+{
+    return reserve(&channel->outgoing, size);
+}
+
+bool channel_put(struct channel *channel, struct span head, struct span body)
+{
+    return put_message(&channel->outgoing, head, body);
+}
+
+void channel_put_loose(struct channel *channel, struct span head, struct span body)
+{
+    size_t size = head.size + body.size;
+    if (size > CHANNEL_PIECE_MAX)
+        channel_put(channel, head, body);
+    else if (channel->loose.size + size <= LOOSE_BYTES_MAX)
+        put_message(&channel->loose, head, body);
+}
+
+static void go_back(struct channel *channel)
+{
+    channel->sent = channel->acknowledged;
+    channel->in_flight = 0;
+}
+
+void channel_resume(struct channel *channel)
+{
+    go_back(channel);
+    channel->timeouts = 0;
+}
+
+int64_t channel_deadline(const struct channel *channel)
+{
+    return channel->in_flight > 0 ? channel->resends_ns : INT64_MAX;
+}
+
+static struct span next_piece(struct channel *channel, int64_t now_ns, uint32_t window)
+{
+    if (now_ns >= channel_deadline(channel)) {
+        go_back(channel);
+        if (channel->timeouts < DOUBLINGS_MAX) channel->timeouts++;
+    }
+    /* A side that keeps silent may be stalled, and must not find its queue at the relay full. */
+    if (channel->timeouts > 1) window = 1;
+    uint64_t left = stream_end(channel) - channel->sent;
+    if (left == 0 || channel->in_flight >= window || channel->in_flight == CHANNEL_WINDOW_MAX)
+        return (struct span){0};
+
+    struct span piece = {channel->outgoing.data + (channel->sent - channel->outgoing_start),
+                         left < CHANNEL_PIECE_MAX ? (size_t)left : CHANNEL_PIECE_MAX};
+    if (channel->in_flight == 0)
+        channel->resends_ns = now_ns + ((int64_t)RESEND_NS << channel->timeouts);
+    channel->sent += piece.size;
+    channel->flight_ends[channel->in_flight++] = channel->sent;
+    if (channel->sent > channel->furthest_sent) channel->furthest_sent = channel->sent;
+    return piece;
+}
+
+static void move_loose(struct channel *channel, struct buffer *out)
+{
+    size_t room = out->capacity - out->size;
+    size_t fitting = 0;
+    for (struct reader loose = reader_of(buffer_span(&channel->loose)); loose.left > 0;) {
+        get_span(&loose);
+        if (channel->loose.size - loose.left > room) break;
+        fitting = channel->loose.size - loose.left;
+    }
+    put_bytes(out, channel->loose.data, fitting);
+    drop_front(&channel->loose, fitting);
+}
+
+size_t channel_emit(struct channel *channel, int64_t now_ns, uint32_t window,
+                    char datagram[CHANNEL_DATAGRAM_MAX])
+{
+    struct span piece = next_piece(channel, now_ns, window);
+    if (piece.size == 0 && channel->loose.size == 0 && !channel->owes_acknowledgement) return 0;
+    struct buffer out = {.capacity = CHANNEL_DATAGRAM_MAX};
+    out.data = datagram;
+    put_varint(&out, channel->received);
+    put_varint(&out, channel->sent - piece.size);
+    put_span(&out, piece);
+    move_loose(channel, &out);
+    channel->owes_acknowledgement = false;
+    return out.size;
+}
+
+static void take_acknowledgement(struct channel *channel, int64_t now_ns, uint64_t through)
+{
+    if (through <= channel->acknowledged || through > channel->furthest_sent) return;
+    channel->acknowledged = through;
+    if (channel->sent < through) channel->sent = through;
+    channel->timeouts = 0;
+    channel->resends_ns = now_ns + RESEND_NS;
+
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < channel->in_flight; i++) {
+        if (channel->flight_ends[i] > through)
+            channel->flight_ends[kept++] = channel->flight_ends[i];
+    }
+    channel->in_flight = kept;
+
+    size_t done = (size_t)(through - channel->outgoing_start);
+    if (done < channel->outgoing.size - done) return; /* Not yet worth the move. */
+    drop_front(&channel->outgoing, done);
+    channel->outgoing_start = through;
+}
+
+static void take_piece(struct channel *channel, uint64_t offset, struct span piece)
+{
+    channel->owes_acknowledgement = true;
+    if (offset > channel->received || channel->received - offset >= piece.size) return;
+    drop_front(&channel->incoming, channel->incoming_read);
+    channel->incoming_read = 0;
+    size_t known = (size_t)(channel->received - offset);
+    if (channel->incoming.size >= UNREAD_BYTES_MAX || !reserve(&channel->incoming, piece.size))
+        return;
+    put_bytes(&channel->incoming, piece.data + known, piece.size - known);
+    channel->received += piece.size - known;
+}
+
+struct reader channel_take(struct channel *channel, int64_t now_ns, struct span datagram)
+{
+    struct reader reader = reader_of(datagram);
+    uint64_t through = get_varint(&reader);
+    uint64_t offset = get_varint(&reader);
+    struct span piece = get_span(&reader);
+    if (reader.failed) return reader;
+    take_acknowledgement(channel, now_ns, through);
+    if (piece.size > 0) take_piece(channel, offset, piece);
+    return reader;
+}
+
+static struct reader unread(const struct channel *channel)
+{
+    struct reader reader = reader_of(buffer_span(&channel->incoming));
+    get_bytes(&reader, channel->incoming_read);
+    return reader;
+}
+
+bool channel_peek(const struct channel *channel, struct span *message)
+{
+    struct reader reader = unread(channel);
+    *message = get_span(&reader);
+    return !reader.failed;
+}
+
+void channel_pop(struct channel *channel)
+{
+    struct reader reader = unread(channel);
+    get_span(&reader);
+    channel->incoming_read = channel->incoming.size - reader.left;
+}

@@ -1,0 +1,72 @@
+/*
+ * Messages between two machines, over datagrams that may be lost, doubled or late. It does no I/O
+ * and has no clock.
+ *
+ * Reliable messages form one stream of bytes, each with its size before it. A datagram holds, as
+ * varints and spans: how much of the other side's stream has been taken, an offset in this side's,
+ * a piece from there, and any loose messages. The relay keeps order, so a piece after a gap is
+ * dropped, and a sender who hears nothing goes back to the last byte that was acknowledged.
+ */
+#ifndef ENGINE_SESSION_MATCH_CHANNEL_H
+#define ENGINE_SESSION_MATCH_CHANNEL_H
+
+#include "events/bytes.h"
+
+enum {
+    CHANNEL_DATAGRAM_MAX = 4096,
+    CHANNEL_PIECE_MAX = 4000,
+    CHANNEL_MESSAGE_MAX = (1 << 20) + 64,
+    CHANNEL_WINDOW_MAX = 16,
+};
+
+/* Zero is a new one. */
+struct channel {
+    struct buffer outgoing; /* the stream from `outgoing_start` on */
+    uint64_t outgoing_start;
+    uint64_t acknowledged;
+    uint64_t sent;
+    uint64_t furthest_sent;
+    uint64_t flight_ends[CHANNEL_WINDOW_MAX]; /* of the pieces in flight */
+    uint32_t in_flight;
+    uint32_t timeouts; /* since the last progress */
+    int64_t resends_ns;
+    struct buffer loose;
+
+    struct buffer incoming;
+    size_t incoming_read;
+    uint64_t received;
+    bool owes_acknowledgement;
+};
+
+void channel_free(struct channel *channel);
+
+/* Bytes that the other side has yet to acknowledge. */
+size_t channel_backlog(const struct channel *channel);
+
+/* So that putting a message of this size cannot fail. False if memory ran out. */
+bool channel_reserve(struct channel *channel, size_t size);
+
+/* The message is `head` and then `body`. False if memory ran out. */
+bool channel_put(struct channel *channel, struct span head, struct span body);
+
+/* One that is too long for a datagram goes reliably. One that finds too many waiting is lost. */
+void channel_put_loose(struct channel *channel, struct span head, struct span body);
+
+/* Writes the next datagram and returns its size, or 0. `window` bounds the pieces in flight. */
+size_t channel_emit(struct channel *channel, int64_t now_ns, uint32_t window,
+                    char datagram[CHANNEL_DATAGRAM_MAX]);
+
+/* When there will be something to send again. INT64_MAX if nothing is in flight. */
+int64_t channel_deadline(const struct channel *channel);
+
+/* The connection is back, so what was in flight is sent again at once. */
+void channel_resume(struct channel *channel);
+
+/* Returns its loose messages, for get_span. */
+struct reader channel_take(struct channel *channel, int64_t now_ns, struct span datagram);
+
+/* The oldest reliable message that is whole. While it stays, the sender is held back. */
+bool channel_peek(const struct channel *channel, struct span *message);
+void channel_pop(struct channel *channel);
+
+#endif

@@ -1,0 +1,159 @@
+#include "engine/session/match/course.h"
+
+void match_tell(struct session *session, int kind, uint32_t subject)
+{
+    array_push(&session->notices, (struct notice){NOTICE_MATCH, subject, {.value = kind}});
+}
+
+void match_tell_outcome(struct session *session, int kind, playlog_result result)
+{
+    array_push(&session->notices, (struct notice){NOTICE_MATCH, 0, {result, .value = kind}});
+}
+
+struct member *match_member_at(struct matches *matches, uint32_t ordinal)
+{
+    playlog_member member = matches->match.ordinals[ordinal];
+    return member ? &matches->members.items[member - 1] : NULL;
+}
+
+static void remember_player(struct matches *matches, uint32_t person)
+{
+    uint32_t place = 0;
+    while (place < matches->recent_count && matches->recent[place] != person)
+        place++;
+    if (place == RECENT_PLAYERS_MAX) place--;
+    if (place == matches->recent_count) matches->recent_count++;
+    memmove(&matches->recent[1], matches->recent, place * sizeof *matches->recent);
+    matches->recent[0] = person;
+}
+
+void match_admit(struct session *session, struct member member)
+{
+    struct matches *matches = session->matches;
+    struct match *match = &matches->match;
+    if (match->is_playing && !match->awaits_writes) member.game = matches->games;
+    array_push(&matches->members, member);
+    match->ordinals[member.ordinal] = matches->members.count;
+    if (member.seat != 0)
+        match->wishes.added_players &= ~bit_of(session_seat(session, member.seat)->player);
+    else
+        remember_player(matches, member.person);
+    match_tell(session, PLAYLOG_NOTICE_MEMBER_JOINED, matches->members.count);
+}
+
+void match_admit_seat(struct session *session, uint32_t seat)
+{
+    const struct match_settings *settings = &session->matches->match.settings;
+    struct census census = match_census(session);
+    uint32_t in_public = count_bits(census.all & ~census.in_private_slots);
+    match_admit(session,
+                (struct member){session_seat(session, seat)->person, seat, count_bits(census.all),
+                                .has_private_slot =
+                                    in_public >= settings->max_gamers - settings->private_slots});
+}
+
+void match_dismiss(struct session *session, uint32_t ordinal)
+{
+    struct matches *matches = session->matches;
+    struct match *match = &matches->match;
+    playlog_member member = match->ordinals[ordinal];
+    if (match->kind == PLAYLOG_MATCH_RANKED && match->is_playing &&
+        match_member_at(matches, ordinal)->game == matches->games) {
+        struct notice write = {
+            NOTICE_MATCH, member, {.changed = true, .value = PLAYLOG_NOTICE_WRITE_ARBITRATED}};
+        array_push(&session->notices, write);
+        write.outcome.value = PLAYLOG_NOTICE_WRITE_TRUE_SKILL;
+        array_push(&session->notices, write);
+    }
+    match->ordinals[ordinal] = 0;
+    match->wishes.ejected_ordinals &= ~bit_of(ordinal);
+    match_tell(session, PLAYLOG_NOTICE_MEMBER_LEFT, member);
+}
+
+void match_set_ready(struct matches *matches, uint32_t which, uint32_t ready)
+{
+    for (uint32_t ordinal = 0; ordinal < PLAYLOG_MEMBERS_MAX; ordinal++) {
+        struct member *member = match_member_at(matches, ordinal);
+        if (member && (which & bit_of(ordinal))) member->is_ready = ready & bit_of(ordinal);
+    }
+}
+
+void match_reset_ready(struct matches *matches)
+{
+    match_set_ready(matches, UINT32_MAX, 0);
+    matches->match.resets++;
+}
+
+void match_drop_held(struct matches *matches)
+{
+    for (uint32_t i = 0; i < matches->held.count; i++)
+        buffer_free(&matches->held.items[i].bytes);
+    matches->held.count = 0;
+}
+
+static void start_game(struct session *session)
+{
+    struct matches *matches = session->matches;
+    matches->match.is_playing = true;
+    matches->match.game_revision = matches->match.revision;
+    matches->games++;
+    for (uint32_t ordinal = 0; ordinal < PLAYLOG_MEMBERS_MAX; ordinal++) {
+        struct member *member = match_member_at(matches, ordinal);
+        if (member) member->game = matches->games;
+    }
+    match_tell(session, PLAYLOG_NOTICE_GAME_STARTED, 0);
+}
+
+void match_finish_game(struct session *session)
+{
+    struct matches *matches = session->matches;
+    struct match *match = &matches->match;
+    match->is_playing = false;
+    match->awaits_writes = false;
+    match_drop_held(matches);
+    match_set_ready(matches, UINT32_MAX, 0);
+    if (match->loss != PLAYLOG_OK) {
+        match_tell_outcome(session, PLAYLOG_NOTICE_MATCH_ENDED, match->loss);
+        return;
+    }
+    match_tell(session, PLAYLOG_NOTICE_GAME_ENDED, 0);
+    if (match->host_plays) start_game(session);
+}
+
+static void stop_game(struct session *session)
+{
+    struct match *match = &session->matches->match;
+    if (match->awaits_writes) return;
+    if (!match->is_playing || match->kind == PLAYLOG_MATCH_LOCAL) {
+        match_finish_game(session);
+        return;
+    }
+    match->awaits_writes = true;
+    match_tell(session, NOTICE_WRITES_DUE, 0);
+}
+
+void match_follow_host(struct session *session, bool plays)
+{
+    struct match *match = &session->matches->match;
+    if (plays == match->host_plays) return;
+    match->host_plays = plays;
+    match->wishes.toggles_play = false;
+    if (!plays)
+        stop_game(session);
+    else if (!match->is_playing)
+        start_game(session);
+}
+
+void match_follow_revision(struct session *session, uint32_t revision, bool plays)
+{
+    struct match *match = &session->matches->match;
+    if (revision <= match->revision) return;
+    match->revision = revision;
+    match_follow_host(session, plays);
+}
+
+void match_lose(struct session *session, playlog_result cause)
+{
+    session->matches->match.loss = cause == PLAYLOG_OK ? PLAYLOG_NETWORK : cause;
+    stop_game(session);
+}

@@ -1,0 +1,270 @@
+/* Which calls a match allows, and why not the others. */
+#include "engine/session/match/match.h"
+#include "engine/session/remote.h"
+
+static const struct verdict allowed = {PLAYLOG_OK, "the call could not be recorded"};
+
+#define REQUIRE(condition, result, reason)                             \
+    do {                                                               \
+        if (!(condition)) return (struct verdict){(result), (reason)}; \
+    } while (0)
+
+#define HEED(judgement)                                 \
+    do {                                                \
+        struct verdict heeded = (judgement);            \
+        if (heeded.result != PLAYLOG_OK) return heeded; \
+    } while (0)
+
+static struct verdict judge_gamer(const struct session *session, uint32_t number, bool is_online)
+{
+    const struct seat *seat = session_seat(session, number);
+    REQUIRE(seat, PLAYLOG_INVALID_ARGUMENT,
+            "that is no gamer of this client; sign someone in first");
+    REQUIRE(seat->is_signed_in, PLAYLOG_SIGNED_OUT, "the gamer has signed out");
+    REQUIRE(!is_online || seat_privileges(session, number).online_sessions, PLAYLOG_NOT_AVAILABLE,
+            "an online match needs accounts that may play online, and a game that is no trial, as "
+            "every game is until its first playlog_update");
+    return allowed;
+}
+
+static struct verdict judge_settings(struct match_settings settings, uint32_t kind)
+{
+    REQUIRE(settings.max_gamers >= 2 && settings.max_gamers <= PLAYLOG_MEMBERS_MAX,
+            PLAYLOG_OUT_OF_RANGE, "max_gamers must be 2 to 31");
+    REQUIRE(settings.private_slots < settings.max_gamers, PLAYLOG_OUT_OF_RANGE,
+            "private_slots must be less than max_gamers");
+    REQUIRE(kind != PLAYLOG_MATCH_RANKED || !settings.joins_in_progress, PLAYLOG_NOT_SUPPORTED,
+            "a Ranked game cannot be joined in progress");
+    return allowed;
+}
+
+static struct verdict judge_party(const struct session *session,
+                                  const struct match_request_event *it, bool is_online)
+{
+    REQUIRE(it->max_local_gamers >= 1 && it->max_local_gamers <= PLAYLOG_PLAYERS_MAX,
+            PLAYLOG_OUT_OF_RANGE, "max_local_gamers must be 1 to 4");
+    REQUIRE(count_bits(it->players) <= it->max_local_gamers, PLAYLOG_OUT_OF_RANGE,
+            "more gamers are listed than max_local_gamers allows");
+    HEED(judge_gamer(session, it->seat, is_online));
+    REQUIRE(it->players & bit_of(session_seat(session, it->seat)->player),
+            PLAYLOG_INVALID_OPERATION, "the gamer who was invited must come along");
+    for (uint32_t player = 0; player < PLAYLOG_PLAYERS_MAX; player++) {
+        if (it->players & bit_of(player))
+            HEED(judge_gamer(session, session->players[player], is_online));
+    }
+    return allowed;
+}
+
+static struct verdict judge_request(const struct session *session,
+                                    const struct match_request_event *it)
+{
+    const struct matches *matches = session->matches;
+    REQUIRE(!session_match(session), PLAYLOG_INVALID_OPERATION,
+            "a match is open; call playlog_leave_match first");
+    REQUIRE(!matches || matches->request == 0, PLAYLOG_INVALID_OPERATION,
+            "a match is being created, found or joined; wait for that to complete");
+    REQUIRE(it->kind <= PLAYLOG_MATCH_RANKED, PLAYLOG_OUT_OF_RANGE,
+            "the kind is not a playlog_match_kind");
+    REQUIRE(it->request != CALL_FIND_MATCHES || is_online_kind(it->kind), PLAYLOG_INVALID_ARGUMENT,
+            "only Player and Ranked matches can be found");
+    bool is_online = it->request != CALL_CREATE_MATCH || is_online_kind(it->kind);
+    REQUIRE(!is_online || session->remote, PLAYLOG_NOT_AVAILABLE,
+            "no endpoint is configured, so matches are local; see docs/configuration.md");
+    if (it->request == CALL_JOIN_INVITED)
+        REQUIRE(matches && it->seat != 0 && it->seat == matches->invitation.seat,
+                PLAYLOG_INVALID_OPERATION, "no gamer who is signed in has accepted an invitation");
+    HEED(judge_party(session, it, is_online));
+    if (it->request != CALL_CREATE_MATCH) return allowed;
+    HEED(judge_settings(SETTINGS_OF(it), it->kind));
+    REQUIRE(count_bits(it->players) <= it->max_gamers, PLAYLOG_OUT_OF_RANGE,
+            "more gamers come along than max_gamers allows");
+    return allowed;
+}
+
+struct verdict match_judge_open(const struct session *session)
+{
+    const struct match *match = session_match(session);
+    REQUIRE(match, PLAYLOG_INVALID_OPERATION, "no match is open; create or join one");
+    REQUIRE(match->loss == PLAYLOG_OK, PLAYLOG_INVALID_OPERATION,
+            "the match has ended; call playlog_leave_match");
+    return allowed;
+}
+
+static struct verdict judge_host(const struct session *session)
+{
+    HEED(match_judge_open(session));
+    REQUIRE(match_is_hosted_here(session), PLAYLOG_INVALID_OPERATION, "only the host may do that");
+    return allowed;
+}
+
+static struct verdict judge_addition(const struct session *session, uint32_t seat)
+{
+    HEED(match_judge_open(session));
+    const struct match *match = session_match(session);
+    HEED(judge_gamer(session, seat, is_online_kind(match->kind)));
+    uint32_t awaited = match->wishes.added_players;
+    REQUIRE(!match_member_of(session, seat) &&
+                !(awaited & bit_of(session_seat(session, seat)->player)),
+            PLAYLOG_INVALID_ARGUMENT, "the gamer is in the match already");
+    REQUIRE(!match->is_playing || match->settings.joins_in_progress, PLAYLOG_INVALID_OPERATION,
+            "a game is on, and allow_join_in_progress is off");
+    struct census census = match_census(session);
+    REQUIRE(count_bits(census.local) + count_bits(awaited) < match->max_local_gamers,
+            PLAYLOG_INVALID_OPERATION, "this machine has max_local_gamers in the match");
+    uint32_t taken = count_bits(census.all & ~census.in_private_slots) + count_bits(awaited);
+    REQUIRE(taken + match->settings.private_slots < match->settings.max_gamers,
+            PLAYLOG_INVALID_OPERATION, "the match has no open public slot");
+    return allowed;
+}
+
+static struct verdict judge_lobby(const struct match *match)
+{
+    REQUIRE(!match->is_playing, PLAYLOG_INVALID_OPERATION, "a game is on; that is for the lobby");
+    return allowed;
+}
+
+static struct verdict judge_call(const struct session *session, const struct match_call_event *it)
+{
+    const struct match *match = session_match(session);
+    if (!match) return match_judge_open(session);
+    switch (it->step) {
+    case MATCH_ADD:
+        return judge_addition(session, it->seat);
+    case MATCH_READY:
+        HEED(match_judge_open(session));
+        REQUIRE(match_member_of(session, it->seat), PLAYLOG_INVALID_OPERATION,
+                "the gamer is not in the match");
+        return judge_lobby(match);
+    case MATCH_RESET_READY:
+    case MATCH_START:
+        HEED(judge_host(session));
+        return judge_lobby(match);
+    case MATCH_END:
+        HEED(judge_host(session));
+        REQUIRE(match->is_playing, PLAYLOG_INVALID_OPERATION, "no game is on");
+        return allowed;
+    case MATCH_EJECT:
+        HEED(judge_host(session));
+        REQUIRE(match_has(session, it->value) && session_member(session, it->value)->seat == 0,
+                PLAYLOG_INVALID_ARGUMENT, "that is no member on another machine");
+        return allowed;
+    case MATCH_COMMIT:
+        REQUIRE(match->awaits_writes, PLAYLOG_INVALID_OPERATION, "no game has ended");
+        return allowed;
+    default:
+        return allowed;
+    }
+}
+
+static struct verdict judge_change(const struct session *session,
+                                   const struct match_change_event *it)
+{
+    HEED(judge_host(session));
+    HEED(judge_settings(SETTINGS_OF(it), session_match(session)->kind));
+    struct census census = match_census(session);
+    REQUIRE(count_bits(census.in_private_slots) <= it->private_slots &&
+                count_bits(census.all & ~census.in_private_slots) <=
+                    it->max_gamers - it->private_slots,
+            PLAYLOG_OUT_OF_RANGE, "that leaves fewer public or private slots than are taken");
+    return allowed;
+}
+
+static struct verdict judge_rating(const struct session *session,
+                                   const struct match_rating_event *it)
+{
+    const struct match *match = session_match(session);
+    REQUIRE(match && match->is_playing && match->kind != PLAYLOG_MATCH_LOCAL,
+            PLAYLOG_INVALID_OPERATION,
+            "ratings are held only during a game, in a match with leaderboards");
+    REQUIRE(!it->is_arbitrated || match->kind == PLAYLOG_MATCH_RANKED, PLAYLOG_INVALID_OPERATION,
+            "only a Ranked match has arbitrated boards");
+    const struct matches *matches = session->matches;
+    const struct member *member = session_member(session, it->member);
+    REQUIRE(member && member->game == matches->games, PLAYLOG_INVALID_ARGUMENT,
+            "that member has not played in this game");
+    if (!it->is_arbitrated) {
+        REQUIRE(member->seat != 0, PLAYLOG_INVALID_ARGUMENT,
+                "a member on another machine can only be reported, in a Ranked match");
+        HEED(judge_gamer(session, member->seat, false));
+        REQUIRE(session_seat(session, member->seat)->kind != SEAT_GUEST, PLAYLOG_NO_PRIVILEGE,
+                "a guest has no ratings");
+    }
+    REQUIRE(session->remote ? is_identifier(it->board) : it->board.size > 0,
+            PLAYLOG_INVALID_ARGUMENT,
+            "a board's key is not empty, and on a server is 1 to 64 of A-Z a-z 0-9 . _ -");
+    struct board_rule rule = rules_rule(&session->rules, it->board);
+    REQUIRE(board_rule_allows(&rule, it->rating), PLAYLOG_OUT_OF_RANGE,
+            "the rating is outside the bounds that GamerServices/Leaderboards.json sets");
+    REQUIRE(matches->held.count < PLAYLOG_MATCH_RATINGS_MAX ||
+                match_find_held(matches, it) != NO_ITEM,
+            PLAYLOG_LIMIT_EXCEEDED, "a game holds at most 128 ratings");
+    return allowed;
+}
+
+struct verdict match_judge(const struct session *session, const struct event *event)
+{
+    switch (event->type) {
+    case EVENT_match_request:
+        return judge_request(session, &event->match_request);
+    case EVENT_match_call:
+        return judge_call(session, &event->match_call);
+    case EVENT_match_change:
+        return judge_change(session, &event->match_change);
+    case EVENT_match_rating:
+        return judge_rating(session, &event->match_rating);
+    default:
+        REQUIRE(session->remote, PLAYLOG_INVALID_OPERATION, "there is no service");
+        return event->match_signal.step == MATCH_REPORTED ? allowed : match_judge_open(session);
+    }
+}
+
+playlog_result match_decide(const struct session *session, struct input *call)
+{
+    if (call->event.type == EVENT_match_request) {
+        const struct seat *seat = session_seat(session, call->event.match_request.seat);
+        call->event.match_request.gamer = seat ? seat->gamer : 0;
+        call->gamertag = names_get(&session->people, seat ? seat->person : 0);
+    }
+    return match_judge(session, &call->event).result;
+}
+
+static bool repeats_call(const struct session *session, const struct match_call_event *it)
+{
+    const struct match *match = session_match(session);
+    if (it->step == MATCH_READY)
+        return session_member(session, match_member_of(session, it->seat))->is_ready ==
+               (it->value != 0);
+    if (it->step == MATCH_START || it->step == MATCH_END)
+        return match->wishes.toggles_play || match->awaits_writes;
+    return false;
+}
+
+static bool repeats_change(const struct match *match, const struct match_change_event *it)
+{
+    struct match_settings settings = SETTINGS_OF(it);
+    return match_settings_equal(&settings, match->wishes.changes_settings ? &match->wishes.settings
+                                                                          : &match->settings);
+}
+
+static bool repeats_rating(const struct matches *matches, const struct match_rating_event *it)
+{
+    uint32_t place = match_find_held(matches, it);
+    if (place == NO_ITEM) return false;
+    const struct match_rating_event *held = &matches->held.items[place].it;
+    return held->rating == it->rating && held->is_arbitrated == it->is_arbitrated &&
+           span_equal(held->columns, it->columns);
+}
+
+bool match_is_repeat(const struct session *session, const struct event *event)
+{
+    switch (event->type) {
+    case EVENT_match_call:
+        return repeats_call(session, &event->match_call);
+    case EVENT_match_change:
+        return repeats_change(session_match(session), &event->match_change);
+    case EVENT_match_rating:
+        return repeats_rating(session->matches, &event->match_rating);
+    default:
+        return false;
+    }
+}
