@@ -203,7 +203,8 @@ static void read_upgrade(struct channel *channel)
     struct buffer *input = &channel->input;
     while (channel->is_readable && !channel->is_broken) {
         char piece[1024];
-        put_bytes(input, piece, read_some(channel, piece, sizeof piece));
+        size_t size = read_some(channel, piece, sizeof piece);
+        put_bytes(input, piece, size);
         if (input->failed || input->size > UPGRADE_SIZE_MAX) channel->is_broken = true;
     }
     struct span answer = buffer_span(input);
