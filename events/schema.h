@@ -146,6 +146,7 @@
           FIELD(i32, player) FIELD(gamer, gamer) FIELD(u32, purpose))                              \
     /* Neither the message nor who it is for is recorded. */                                       \
     EVENT(58, guide_compose, CALL, SESSION, FIELD(i32, player) FIELD(u32, recipients))             \
+    EVENT(59, guide_invite, CALL, SESSION, FIELD(i32, player) FIELD(u32, recipients))              \
                                                                                                    \
     SERVICE_EVENTS(EVENT, FIELD)                                                                   \
     ONLINE_FACTS(EVENT, FIELD)                                                                     \

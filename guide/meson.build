@@ -27,6 +27,7 @@ impure_sources += files(
   'host/host.c',
   'host/input.c',
   'host/online.c',
+  'host/online_calls.c',
   'host/sounds.c',
   'screenshot.c',
   'wording.c',

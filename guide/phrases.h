@@ -174,6 +174,15 @@
     PHRASE(invites_to_party, "Invites you to a party.")                                            \
     PHRASE(invites_to_match, "Invites you to a match.")                                            \
     PHRASE(invites_to_ranked, "Invites you to a ranked match.")                                    \
+    PHRASE(invite, "Invite")                                                                       \
+    PHRASE(invite_to_match, "Invite to the match")                                                 \
+    PHRASE(invite_gamer, "Invite {0}")                                                             \
+    PHRASE(invite_many, "Invite those whom the game chose: {0}")                                   \
+    PHRASE(invite_by_gamertag, "Invite by gamertag")                                               \
+    PHRASE(invited, "Invited")                                                                     \
+    PHRASE(recent_players, "Recent players")                                                       \
+    PHRASE(no_recent_players, "Nobody yet")                                                        \
+    PHRASE(no_recent_players_hint, "Those you meet in online matches appear here.")                \
     PHRASE(decline, "Decline")                                                                     \
                                                                                                    \
     PHRASE(portrait, "Portrait")                                                                   \

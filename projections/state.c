@@ -238,6 +238,7 @@ static struct outcome fold(struct state *state, const struct event *event, struc
     case EVENT_guide_action:
     case EVENT_guide_gamer:
     case EVENT_guide_compose:
+    case EVENT_guide_invite:
         ONLINE_EVENTS(EVENT_CASE, UNUSED_FIELD)
         break;
     }

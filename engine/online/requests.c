@@ -199,7 +199,10 @@ static void take_result(playlog_client *client, struct exchange *exchange, const
 {
     playlog_result outcome = decode(client, exchange, news);
     enum service_call changed = kinds[exchange->request].changes;
-    if (outcome == PLAYLOG_OK && exchange->request == CALL_BLOCK)
+    if (outcome == PLAYLOG_OK && exchange->request == CALL_ACCEPT_INVITATION)
+        watch_hurry(client->online, link_of(client, exchange->seat), CALL_GET_INVITATIONS);
+    if (outcome == PLAYLOG_OK &&
+        (exchange->request == CALL_BLOCK || exchange->request == CALL_SEND_INVITATION))
         watch_hurry(client->online, link_of(client, exchange->seat), CALL_GET_FRIENDS);
     if (outcome == PLAYLOG_OK && changed != NO_LIST) {
         read_list_after(client, exchange->seat, changed, exchange->request, exchange->call);

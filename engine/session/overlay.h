@@ -8,7 +8,7 @@
 
 static inline bool is_overlay_event(const struct event *event)
 {
-    return event->type >= EVENT_guide_page && event->type <= EVENT_guide_compose;
+    return event->type >= EVENT_guide_page && event->type <= EVENT_guide_invite;
 }
 
 /* Its screens, which are as pure as the session that they are part of. */

@@ -23,9 +23,12 @@ static const char *complaint_about(const struct event *call, playlog_result resu
         return "that screen needs a service, and a player who is signed in to an account there";
     case PLAYLOG_NO_PRIVILEGE:
         if (call->type == EVENT_guide_gamer) return "this account may not view profiles";
-        if (call->type == EVENT_guide_compose) return "this account may not send messages";
+        if (call->type != EVENT_guide_page) return "this account may not write to others";
         return "the marketplace needs an account that may purchase; show the Game content page "
                "instead";
+    case PLAYLOG_INVALID_OPERATION:
+        return call->type == EVENT_guide_invite ? "only a player in an online match can invite"
+                                                : NULL;
     case PLAYLOG_INVALID_ARGUMENT:
         return is_box ? "a message box needs a title, a text and one to three buttons, none of "
                         "them empty"

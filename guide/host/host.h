@@ -113,6 +113,8 @@ playlog_result host_submit(playlog_client *client, struct input *call);
 
 void host_grant_online(playlog_client *client, const struct reaction *reaction);
 
+/* online_calls.c */
+
 /* An invitation waits, and nothing keeps it from being shown. */
 bool host_is_prompt_due(const playlog_client *client);
 

@@ -1,12 +1,9 @@
-/* Carrying out the wishes that need a server, and the calls that open screens about gamers. */
+/* Carrying out the wishes that need a server. */
 #include "engine/online/online.h"
 #include "guide/host/host.h"
-#include "guide/screens/characters.h"
 #include "guide/screens/pages/leaderboards.h"
 #include "guide/screens/sign_in.h"
 #include "io/system.h"
-
-#define DELAY_MS_MAX 120000
 
 /* A replay makes the same calls, and no event has their arguments. */
 #define UNRECORDED "-"
@@ -58,6 +55,14 @@ static void send_message(playlog_client *client, playlog_gamer gamer)
     struct typed message = typed_of(client, line_span(&host->kept));
     playlog_begin_send_message(client, gamer, gamertags, count, message.text, forget_kept, NULL,
                                NULL);
+}
+
+static void invite_recipients(playlog_client *client, playlog_gamer gamer)
+{
+    for (uint32_t i = 0; i < host_screen(client)->system.recipients; i++) {
+        const char *gamertag = client->playback ? UNRECORDED : client->host->recipients[i].gamertag;
+        playlog_begin_invite(client, gamer, gamertag, NULL, NULL, NULL);
+    }
 }
 
 static void act_as_wished(playlog_client *client, playlog_gamer gamer,
@@ -168,6 +173,16 @@ void host_grant_online(playlog_client *client, const struct reaction *reaction)
     case WISH_READ_CARD:
         ask_about(client, gamer, CALL_READ_CARD, "gamertag", subject->gamertag);
         break;
+    case WISH_INVITE_SUBJECT:
+        playlog_begin_invite(client, gamer, subject->gamertag, NULL, NULL, NULL);
+        break;
+    case WISH_INVITE_TYPED:
+        gamertag = typed_of(client, trimmed_name(&host->private_field));
+        playlog_begin_invite(client, gamer, gamertag.text, NULL, NULL, NULL);
+        break;
+    case WISH_INVITE_RECIPIENTS:
+        invite_recipients(client, gamer);
+        break;
     case WISH_JOIN_MATCH:
         ask_to_join(client, gamer, subject->gamertag);
         break;
@@ -186,85 +201,4 @@ void host_grant_online(playlog_client *client, const struct reaction *reaction)
     default:
         break;
     }
-}
-
-bool host_is_prompt_due(const playlog_client *client)
-{
-    const struct guide *guide = client->session.guide;
-    return guide->prompt.seat != 0 && guide->screen.kind == SCREEN_NONE && !client->playback &&
-           clock_steady_ns() >= client->host->prompts_resume_ns;
-}
-
-playlog_result playlog_delay_notifications(playlog_client *client, uint32_t milliseconds)
-{
-    if (!client) return PLAYLOG_INVALID_ARGUMENT;
-    if (!host_of(client)) return PLAYLOG_NO_MEMORY;
-    int64_t now_ns = clock_steady_ns();
-    int64_t delay_ms = milliseconds < DELAY_MS_MAX ? milliseconds : DELAY_MS_MAX;
-    if (now_ns >= client->host->prompts_resume_ns)
-        client->host->prompts_resume_ns = now_ns + delay_ms * (SECOND_NS / 1000);
-    return PLAYLOG_OK;
-}
-
-static playlog_result check_gamertag(playlog_client *client, const char *function,
-                                     const char *gamertag)
-{
-    struct span text = span_of(gamertag);
-    if (fits_gamertag(text)) return PLAYLOG_OK;
-    return refuse(client, function, PLAYLOG_INVALID_ARGUMENT,
-                  "an account's gamertag is UTF-8 of 1 to %d bytes, with no @", GAMERTAG_BYTES_MAX);
-}
-
-static playlog_result show_gamer(playlog_client *client, const char *function, int32_t player,
-                                 const char *gamertag, enum gamer_purpose purpose)
-{
-    if (!client) return PLAYLOG_INVALID_ARGUMENT;
-    TRY(check_gamertag(client, function, gamertag));
-    struct remote_name name = remote_name_of(span_of(gamertag), (struct span){0});
-    struct input call = {.event.type = EVENT_guide_gamer, .gamertag = span_of(name.text)};
-    call.event.guide_gamer =
-        (struct guide_gamer_event){player, session_gamer(&client->session, call.gamertag), purpose};
-    return host_submit(client, &call);
-}
-
-playlog_result playlog_show_gamer_card(playlog_client *client, int32_t player, const char *gamertag)
-{
-    return show_gamer(client, __func__, player, gamertag, PURPOSE_CARD);
-}
-
-playlog_result playlog_show_friend_request(playlog_client *client, int32_t player,
-                                           const char *gamertag)
-{
-    return show_gamer(client, __func__, player, gamertag, PURPOSE_FRIEND_REQUEST);
-}
-
-playlog_result playlog_show_player_review(playlog_client *client, int32_t player,
-                                          const char *gamertag)
-{
-    return show_gamer(client, __func__, player, gamertag, PURPOSE_REVIEW);
-}
-
-playlog_result playlog_show_compose(playlog_client *client, int32_t player, const char *text,
-                                    const char *const *gamertags, uint32_t count)
-{
-    if (!client) return PLAYLOG_INVALID_ARGUMENT;
-    if (!is_dialog_text(span_of(text)))
-        return refuse(client, __func__, PLAYLOG_INVALID_ARGUMENT,
-                      "the text must be UTF-8 of at most %d UTF-16 code units",
-                      PLAYLOG_DIALOG_TEXT_MAX);
-    if (count > PLAYLOG_RECIPIENTS_MAX || (count > 0 && !gamertags))
-        return refuse(client, __func__, PLAYLOG_INVALID_ARGUMENT,
-                      "a message goes to a list of at most %d gamertags", PLAYLOG_RECIPIENTS_MAX);
-    for (uint32_t i = 0; i < count; i++)
-        TRY(check_gamertag(client, __func__, gamertags[i]));
-    struct input call = {.event = {.type = EVENT_guide_compose, .guide_compose = {player, count}}};
-    TRY(host_submit(client, &call));
-
-    struct guide_host *host = client->host;
-    host->recipient_count = count;
-    for (uint32_t i = 0; i < count; i++)
-        host->recipients[i] = subject_of(span_of(gamertags[i]), (struct span){0});
-    host->kept = line_of(span_of(text));
-    if (count > 0) editor_fill(&host->private_field, line_span(&host->kept));
-    return PLAYLOG_OK;
 }

@@ -55,6 +55,8 @@ static const struct shape *const icons[ICON_COUNT] = {
     [ICON_PEOPLE] = FIGURE(
         BOX(0, 44, 54, 100, 120, 24), DISC(0, 72, 31, 15), BOX(INK_ERASE, -6, 48, 71, 130, 32),
         BOX(0, 1, 55, 64, 120, 26), DISC(0, 32, 29, 18), BOX(INK_ERASE, -9, 86, 109, 140, 0)),
+    [ICON_CLOCK] = FIGURE(
+        DISC(0, 50, 50, 44), LINE(INK_ERASE, 50, 26, 50, 52, 9), LINE(INK_ERASE, 50, 52, 67, 63, 9)),
     [ICON_LETTER] = FIGURE(
         BOX(0, 6, 18, 94, 82, 11),
         LINE(INK_ERASE, 19, 33, 50, 56, 8), LINE(INK_ERASE, 50, 56, 81, 33, 8)),

@@ -26,6 +26,7 @@ enum icon {
     ICON_PERSON,
     ICON_PEOPLE,
     ICON_LETTER,
+    ICON_CLOCK,
     ICON_COUNT,
 };
 

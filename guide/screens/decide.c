@@ -40,13 +40,20 @@ static playlog_result decide_gamer(const struct session *session, const struct i
     return may_view ? PLAYLOG_OK : PLAYLOG_NO_PRIVILEGE;
 }
 
-static playlog_result decide_compose(const struct session *session,
-                                     const struct guide_compose_event *it)
+static playlog_result check_may_write(const struct session *session, int32_t player)
 {
-    playlog_result result = check_account(session, it->player);
+    playlog_result result = check_account(session, player);
     if (result != PLAYLOG_OK) return result;
-    playlog_privileges privileges = seat_privileges(session, session->players[it->player]);
+    playlog_privileges privileges = seat_privileges(session, session->players[player]);
     return privileges.communication == PLAYLOG_BLOCKED ? PLAYLOG_NO_PRIVILEGE : PLAYLOG_OK;
+}
+
+static playlog_result decide_invite(const struct session *session, int32_t player)
+{
+    playlog_result result = check_may_write(session, player);
+    if (result != PLAYLOG_OK) return result;
+    return is_in_online_match(session, session->players[player]) ? PLAYLOG_OK
+                                                                 : PLAYLOG_INVALID_OPERATION;
 }
 
 static playlog_result decide_page(const struct session *session, const struct guide_page_event *it)
@@ -55,7 +62,7 @@ static playlog_result decide_page(const struct session *session, const struct gu
     if (it->page == PLAYLOG_PAGE_MARKETPLACE && !may_purchase(session, it->player))
         return PLAYLOG_NO_PRIVILEGE;
     if (check_hidden(session) != PLAYLOG_OK) return PLAYLOG_GUIDE_VISIBLE;
-    if (it->page >= PLAYLOG_PAGE_RECENT_PLAYERS) return PLAYLOG_NOT_AVAILABLE;
+    if (it->page > PLAYLOG_PAGE_RECENT_PLAYERS) return PLAYLOG_NOT_AVAILABLE;
     if (it->page >= RAIL_PAGES) return check_account(session, it->player);
     return session->players[it->player] ? PLAYLOG_OK : PLAYLOG_SIGNED_OUT;
 }
@@ -100,7 +107,9 @@ playlog_result overlay_decide(const struct session *session, struct input *call)
     case EVENT_guide_gamer:
         return decide_gamer(session, call);
     case EVENT_guide_compose:
-        return decide_compose(session, &event->guide_compose);
+        return check_may_write(session, event->guide_compose.player);
+    case EVENT_guide_invite:
+        return decide_invite(session, event->guide_invite.player);
     case EVENT_guide_page:
         return decide_page(session, &event->guide_page);
     case EVENT_guide_sign_in:

@@ -4,10 +4,18 @@ static void take_call(struct errand *errand, enum service_call request, uint64_t
 {
     bool goes_on = errand->state == ERRAND_WAITING && errand->request == CALL_ASK_TO_JOIN &&
                    request == CALL_ACCEPT_INVITATION;
-    if (errand->state != ERRAND_WISHED && !goes_on) return;
-    errand->state = ERRAND_WAITING;
-    errand->request = request;
-    errand->call = sequence;
+    if (errand->state == ERRAND_WISHED || goes_on) {
+        errand->state = ERRAND_WAITING;
+        errand->request = request;
+        errand->first_call = sequence;
+        errand->outcome = PLAYLOG_OK;
+    } else if (errand->more_calls > 0 && request == errand->request) {
+        errand->more_calls--;
+    } else {
+        return;
+    }
+    errand->last_call = sequence;
+    errand->unanswered++;
 }
 
 bool errand_fold(struct errand *errand, const struct session *session, const struct event *event)
@@ -16,10 +24,12 @@ bool errand_fold(struct errand *errand, const struct session *session, const str
     if (event->type == EVENT_service_call)
         take_call(errand, (enum service_call)event->service_call.request, session->sequence);
     if (event->type != EVENT_answer || errand->state != ERRAND_WAITING ||
-        event->answer.call != errand->call)
+        event->answer.call < errand->first_call || event->answer.call > errand->last_call)
         return false;
 
-    errand->outcome = event->answer.outcome;
+    if (errand->outcome == PLAYLOG_OK) errand->outcome = event->answer.outcome;
+    errand->more_calls = 0;
+    if (--errand->unanswered > 0) return false;
     /* Asking to join brings an invitation, which the host goes on to accept. */
     if (errand->request == CALL_ASK_TO_JOIN && errand->outcome == PLAYLOG_OK) return false;
     errand->state = ERRAND_DONE;

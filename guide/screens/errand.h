@@ -14,9 +14,12 @@ enum errand_state {
 struct errand {
     enum errand_state state;
     enum service_call request;
-    uint64_t call;
-    playlog_result outcome;
-    uint32_t value; /* what was chosen, as no event has a call's arguments */
+    uint32_t more_calls; /* Set it for a wish that makes several, one straight after another. */
+    uint32_t unanswered;
+    uint64_t first_call;
+    uint64_t last_call;
+    playlog_result outcome; /* the first failure */
+    uint32_t value;         /* what was chosen, as no event has a call's arguments */
 };
 
 /* Sees every event. True if this one ends it well. */

@@ -1,5 +1,6 @@
 #include "guide/screens/guide.h"
 
+#include "engine/session/match/match.h"
 #include "engine/session/overlay.h"
 #include "guide/screens/characters.h"
 #include "guide/screens/dialogs.h"
@@ -34,6 +35,11 @@ bool screen_hides_typing(const struct screen *screen)
            (screen->kind != SCREEN_NONE && screen->question);
 }
 
+bool is_in_online_match(const struct session *session, uint32_t seat)
+{
+    return session_online_match(session).size > 0 && match_member_of(session, seat);
+}
+
 bool fits_gamertag(struct span text)
 {
     return text.size > 0 && text.size <= GAMERTAG_BYTES_MAX && is_storable_key(text) &&
@@ -42,7 +48,8 @@ bool fits_gamertag(struct span text)
 
 bool fits_question(enum question_id question, const struct editor *field)
 {
-    if (question == QUESTION_FRIEND || question == QUESTION_RECIPIENT)
+    if (question == QUESTION_FRIEND || question == QUESTION_INVITEE ||
+        question == QUESTION_RECIPIENT)
         return fits_gamertag(trimmed_name(field));
     if (question == QUESTION_MESSAGE && field->text.size > PLAYLOG_MESSAGE_TEXT_MAX) return false;
     return question == QUESTION_NONE || field->text.size > 0;
@@ -128,6 +135,8 @@ static void show_system(struct session *session, const struct input *call)
                     (playlog_guide_page)event->guide_page.page);
     else if (event->type == EVENT_guide_gamer)
         open_at_gamer(&turn, call);
+    else if (event->type == EVENT_guide_invite)
+        open_at_game_invite(&turn, &event->guide_invite);
     else
         open_at_compose(&turn, &event->guide_compose);
     show(session->guide, screen);
@@ -167,6 +176,7 @@ static void fold_own(struct session *session, const struct input *made)
     case EVENT_guide_page:
     case EVENT_guide_gamer:
     case EVENT_guide_compose:
+    case EVENT_guide_invite:
         show_system(session, made);
         break;
     case EVENT_guide_sign_in:

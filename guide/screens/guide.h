@@ -59,9 +59,11 @@ enum page_id {
     PAGE_ACHIEVEMENT = RAIL_PAGES,
     PAGE_PORTRAIT,
     PAGE_GAME_DEFAULTS,
-    PAGE_FRIENDS, /* This and the next two are on an account's rail. */
+    PAGE_FRIENDS, /* This and the next three are on an account's rail. */
     PAGE_PARTY,
     PAGE_MESSAGES,
+    PAGE_RECENT_PLAYERS,
+    PAGE_GAME_INVITE,
     PAGE_PARTY_MATCHES,
     PAGE_CARD, /* This and the next two are in the order of gamer_purpose. */
     PAGE_FRIEND_REQUEST,
@@ -84,6 +86,7 @@ enum question_id {
     QUESTION_USERNAME,
     QUESTION_PASSWORD,
     QUESTION_FRIEND,
+    QUESTION_INVITEE,
     QUESTION_RECIPIENT,
     QUESTION_MESSAGE,
     QUESTION_COUNT,
@@ -126,7 +129,7 @@ struct system_guide {
     bool has_board_rows; /* The server's latest rows are those of `board`. */
     bool is_visit; /* It was opened for this page or question, and closes when that is left. */
     struct subject subject;
-    uint32_t recipients; /* of a message, if the game named them */
+    uint32_t recipients; /* of a message or of invitations, if the game named them */
 };
 
 enum screen_kind {
@@ -185,6 +188,9 @@ enum wish {
     WISH_SEND_MESSAGE,
     WISH_MARK_READ,
     WISH_READ_CARD,
+    WISH_INVITE_SUBJECT,
+    WISH_INVITE_TYPED,
+    WISH_INVITE_RECIPIENTS,
     WISH_JOIN_MATCH,
     WISH_ACCEPT_INVITATION,
     WISH_DISMISS_INVITATION,
@@ -256,6 +262,9 @@ static inline const struct seat *player_seat(const struct session *session, uint
 
 /* The lowest player who is signed in; 0 if nobody is. */
 uint32_t first_gamers_player(const struct session *session);
+
+/* Whether the seat is in an online match, to which it could invite. */
+bool is_in_online_match(const struct session *session, uint32_t seat);
 
 /* Whether it could be an account's. */
 bool fits_gamertag(struct span text);

@@ -28,6 +28,14 @@ void open_at_compose(struct turn *turn, const struct guide_compose_event *call)
     turn->screen->system.recipients = call->recipients;
 }
 
+void open_at_game_invite(struct turn *turn, const struct guide_invite_event *call)
+{
+    open_above(turn, (uint32_t)call->player, PAGE_FRIENDS);
+    system_go(turn, PAGE_GAME_INVITE, 0);
+    turn->screen->system.recipients = call->recipients;
+    turn->screen->system.is_visit = true;
+}
+
 void open_at_invitation(struct turn *turn)
 {
     const struct session *session = turn->viewer.session;

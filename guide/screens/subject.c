@@ -23,7 +23,7 @@ bool subject_find(const struct session *session, struct decoder rows, const stru
     while (decoder_next(&rows, row)) {
         struct subject its = subject_of_row(session, row);
         if (span_equal_ignoring_case(span_of(its.gamertag), span_of(subject->gamertag)) &&
-            strcmp(its.id, subject->id) == 0)
+            span_equal(span_of(its.id), span_of(subject->id)))
             return true;
     }
     memset(row, 0, sizeof *row);

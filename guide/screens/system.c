@@ -19,6 +19,8 @@ static const struct page_rules *const pages[PAGE_COUNT] = {
     [PAGE_FRIENDS] = &lists_rules,
     [PAGE_PARTY] = &lists_rules,
     [PAGE_MESSAGES] = &lists_rules,
+    [PAGE_RECENT_PLAYERS] = &lists_rules,
+    [PAGE_GAME_INVITE] = &lists_rules,
     [PAGE_PARTY_MATCHES] = &lists_rules,
     [PAGE_CARD] = &menus_rules,
     [PAGE_FRIEND_REQUEST] = &menus_rules,
@@ -29,16 +31,16 @@ static const struct page_rules *const pages[PAGE_COUNT] = {
 
 static bool is_rail_page(enum page_id page)
 {
-    return page < RAIL_PAGES || (page >= PAGE_FRIENDS && page <= PAGE_MESSAGES);
+    return page < RAIL_PAGES || (page >= PAGE_FRIENDS && page <= PAGE_RECENT_PLAYERS);
 }
 
 struct rail system_rail(const struct seat *seat)
 {
     static const enum page_id local[] = {PAGE_HOME, PAGE_ACHIEVEMENTS, PAGE_LEADERBOARDS,
                                          PAGE_GAME_CONTENT, PAGE_SETTINGS};
-    static const enum page_id online[] = {PAGE_HOME,         PAGE_FRIENDS,      PAGE_PARTY,
-                                          PAGE_MESSAGES,     PAGE_ACHIEVEMENTS, PAGE_LEADERBOARDS,
-                                          PAGE_GAME_CONTENT, PAGE_SETTINGS};
+    static const enum page_id online[] = {PAGE_HOME,           PAGE_FRIENDS,      PAGE_PARTY,
+                                          PAGE_MESSAGES,       PAGE_ACHIEVEMENTS, PAGE_LEADERBOARDS,
+                                          PAGE_RECENT_PLAYERS, PAGE_GAME_CONTENT, PAGE_SETTINGS};
     if (seat_is_account(seat)) return (struct rail){online, COUNT_OF(online)};
     return (struct rail){local, COUNT_OF(local)};
 }
@@ -87,7 +89,7 @@ void system_arrive(struct turn *turn)
 void system_open(struct turn *turn, uint32_t player, playlog_guide_page page)
 {
     static const enum page_id online[] = {PAGE_GAME_CONTENT, PAGE_FRIENDS, PAGE_MESSAGES,
-                                          PAGE_PARTY, PAGE_PARTY};
+                                          PAGE_PARTY,        PAGE_PARTY,   PAGE_RECENT_PLAYERS};
     bool is_online = page >= PLAYLOG_PAGE_MARKETPLACE;
     *turn->screen = system_screen(player, is_online ? online[page - PLAYLOG_PAGE_MARKETPLACE]
                                                     : (enum page_id)page);
@@ -107,7 +109,7 @@ static bool is_free(struct turn *turn)
 bool system_send(struct turn *turn, enum wish wish)
 {
     if (!is_free(turn)) return false;
-    turn->screen->errand.state = ERRAND_WISHED;
+    turn->screen->errand = (struct errand){.state = ERRAND_WISHED};
     turn->reaction.wish = wish;
     return true;
 }
@@ -124,12 +126,15 @@ bool system_ask(struct turn *turn, enum question_id question)
 {
     if (!is_free(turn)) return false;
     turn->screen->question = question;
-    turn->screen->system.recipients = 0;
+    if (question != QUESTION_INVITEE) turn->screen->system.recipients = 0;
     return true;
 }
 
 static void act_on_question(struct turn *turn)
 {
+    static const enum wish wishes[QUESTION_COUNT] = {[QUESTION_FRIEND] = WISH_BEFRIEND_TYPED,
+                                                     [QUESTION_INVITEE] = WISH_INVITE_TYPED,
+                                                     [QUESTION_MESSAGE] = WISH_SEND_MESSAGE};
     struct screen *screen = turn->screen;
     enum question_id question = screen->question;
     if (turn->action->action == ACTION_BACK) {
@@ -142,7 +147,7 @@ static void act_on_question(struct turn *turn)
         turn->reaction.cue = CUE_ACCEPT;
     } else if (turn->action->action == ACTION_CONFIRM) {
         screen->question = QUESTION_NONE;
-        system_send(turn, question == QUESTION_FRIEND ? WISH_BEFRIEND_TYPED : WISH_SEND_MESSAGE);
+        system_send(turn, wishes[question]);
     }
 }
 

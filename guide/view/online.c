@@ -39,7 +39,9 @@ struct remark remark_of_errand(struct stage *stage)
     if (errand->state != ERRAND_DONE) return (struct remark){0};
     if (errand->outcome != PLAYLOG_OK) return remark_of_failure(stage, errand->outcome);
     if (errand->request == CALL_SIGN_IN) return (struct remark){0};
-    bool is_sent = errand->request == CALL_SEND_MESSAGE || errand->request == CALL_INVITE_TO_PARTY;
+    bool is_sent = errand->request == CALL_SEND_MESSAGE ||
+                   errand->request == CALL_INVITE_TO_PARTY ||
+                   errand->request == CALL_SEND_INVITATION;
     return (struct remark){say(stage, is_sent ? PHRASE_sent : PHRASE_done), COLOR_GOOD};
 }
 
@@ -114,6 +116,7 @@ void draw_question(struct stage *stage)
         [QUESTION_USERNAME] = {PHRASE_username, PHRASE_username_hint},
         [QUESTION_PASSWORD] = {PHRASE_password, PHRASE_password_hint},
         [QUESTION_FRIEND] = {PHRASE_add_friend, PHRASE_gamertag_hint},
+        [QUESTION_INVITEE] = {PHRASE_invite_to_match, PHRASE_gamertag_hint},
         [QUESTION_RECIPIENT] = {PHRASE_new_message, PHRASE_gamertag_hint},
         [QUESTION_MESSAGE] = {PHRASE_new_message, PHRASE_message_hint},
     };

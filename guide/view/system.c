@@ -27,6 +27,8 @@ static const struct page_view {
     [PAGE_FRIENDS] = {PHRASE_friends, ICON_PERSON, draw_list},
     [PAGE_PARTY] = {PHRASE_party, ICON_PEOPLE, draw_list},
     [PAGE_MESSAGES] = {PHRASE_messages, ICON_LETTER, draw_list},
+    [PAGE_RECENT_PLAYERS] = {PHRASE_recent_players, ICON_CLOCK, draw_list},
+    [PAGE_GAME_INVITE] = {PHRASE_invite_to_match, ICON_PERSON, draw_list},
     [PAGE_PARTY_MATCHES] = {PHRASE_party_matches, ICON_PEOPLE, draw_list},
     [PAGE_CARD] = {PHRASE_gamer_card, ICON_PERSON, draw_gamer},
     [PAGE_FRIEND_REQUEST] = {PHRASE_friend_request, ICON_PERSON, draw_gamer},

@@ -9,10 +9,15 @@ static struct path gallery;
 static const char *series;
 static playlog_error error;
 
-void camera_enter(void)
+void camera_load(void)
 {
     const char *directory = getenv("PLAYLOG_GALLERY");
     if (directory) assert_ok(path_resolve(directory, &gallery, &error));
+}
+
+void camera_enter(void)
+{
+    camera_load();
     sandbox_enter();
 }
 
@@ -59,14 +64,19 @@ void pass_over_toasts(void)
     game->client->host->is_toast_shown = false;
 }
 
-void camera_open(struct game *opened, const char *name, const char *language)
+void camera_aim(struct game *opened, const char *name)
 {
     game = opened;
-    playlog_options options = game_options(game);
+    series = name;
+    assert_ok(playlog_guide_set_switches(game->client, PLAYLOG_REDUCED_MOTION));
+}
+
+void camera_open(struct game *opened, const char *name, const char *language)
+{
+    playlog_options options = game_options(opened);
     options.language = language;
     options.game_version = "1.4.2";
-    series = name;
-    game_open_with(game, options);
-    playlog_unsubscribe(game->client, game_listen, game);
-    assert_ok(playlog_guide_set_switches(game->client, PLAYLOG_REDUCED_MOTION));
+    game_open_with(opened, options);
+    playlog_unsubscribe(opened->client, game_listen, opened);
+    camera_aim(opened, name);
 }

@@ -4,11 +4,17 @@
 
 #include "tests/guide/player.h"
 
-/* In place of sandbox_enter. */
+/* Before a sandbox is entered. */
+void camera_load(void);
+
+/* That, and sandbox_enter. */
 void camera_enter(void);
 
 /* Opens the game that the other two are about. Its pictures' names start with `name`. */
-void camera_open(struct game *game, const char *name, const char *language);
+void camera_open(struct game *opened, const char *name, const char *language);
+
+/* The same for a game that is open. */
+void camera_aim(struct game *opened, const char *name);
 
 /* Asserts that the screen has changed, and that it fits. */
 void shoot(const char *name);

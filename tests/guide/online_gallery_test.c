@@ -90,6 +90,8 @@ Test(online_gallery, with_nothing_to_list)
     shoot("messages");
     show(PLAYLOG_PAGE_PARTY_MATCHES, "");
     shoot("party-matches");
+    show(PLAYLOG_PAGE_RECENT_PLAYERS, "");
+    shoot("recent-players");
     show(PLAYLOG_PAGE_LEADERBOARDS, "e");
     stage_input(&game, (struct event){.type = EVENT_reach});
     stage_answer(&game, CALL_LIST_BOARDS, PLAYLOG_NETWORK);
@@ -131,7 +133,8 @@ static void stage_inbox(void)
 
 static void stage_board(void)
 {
-    stage_input(&game, (struct event){.type = EVENT_board_row, .board_row = {span_of("laps")}});
+    stage_input(&game,
+                (struct event){.type = EVENT_board_row, .board_row = {.board = span_of("laps")}});
     stage_answer(&game, CALL_LIST_BOARDS, PLAYLOG_OK);
     stage_input(&game,
                 (struct event){.type = EVENT_board_row, .board_row = {.total = 90, .start = 40}});
@@ -188,7 +191,7 @@ Test(online_gallery, with_the_longest_names_and_lists)
     strike(&game, "tt");
     stage_board();
     shoot("leaderboards");
-    strike(&game, "tt");
+    strike(&game, "ttt");
     shoot("settings");
     show(PLAYLOG_PAGE_PARTY_MATCHES, "");
     shoot("party-matches");

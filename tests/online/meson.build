@@ -8,3 +8,6 @@ test_sources += files(
   'progress_test.c',
   'social_test.c',
 )
+if has_renderer
+  test_sources += files('guide_matches_test.c')
+endif

@@ -61,6 +61,15 @@ PLAYLOG_API playlog_result playlog_show_compose(playlog_client *client, int32_t 
                                                 uint32_t count);
 
 /**
+ * Lets the player invite friends to their online match, and offers these gamertags first, if there
+ * are any.
+ *
+ * Errors: as playlog_show_compose(); PLAYLOG_INVALID_OPERATION (the player is in no online match).
+ */
+PLAYLOG_API playlog_result playlog_show_game_invite(playlog_client *client, int32_t player,
+                                                    const char *const *gamertags, uint32_t count);
+
+/**
  * Keeps an invitation to a match from opening the Guide for so long, and at most two minutes. A
  * delay that is running stays as it is.
  */

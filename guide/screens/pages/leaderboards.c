@@ -45,8 +45,8 @@ static void consider(struct search *search, struct listed_board board)
 
 uint32_t leaderboards_reader(struct owner owner)
 {
-    return seat_is_account(owner.seat) ? owner_gamer(owner)
-                                       : remote_first_account(owner.viewer->session);
+    return owner.seat->kind == SEAT_ACCOUNT ? owner_gamer(owner)
+                                            : remote_first_account(owner.viewer->session);
 }
 
 bool leaderboards_are_awaited(struct owner owner)

@@ -1,5 +1,6 @@
 #include "guide/screens/pages/lists.h"
 
+#include "engine/session/match/match.h"
 #include "guide/screens/pages/menus.h"
 
 enum {
@@ -22,6 +23,10 @@ static const struct section {
                     {.kind = ENTRY_INVITE_FRIENDS},
                     {.kind = ENTRY_PARTY_MATCHES},
                     {.kind = ENTRY_LEAVE_PARTY}},
+    [PAGE_RECENT_PLAYERS] = {{.kind = ENTRY_RECENT}},
+    [PAGE_GAME_INVITE] = {{.kind = ENTRY_INVITE_RECIPIENTS},
+                          {ENTRY_FRIEND, CALL_GET_FRIENDS},
+                          {.kind = ENTRY_INVITE_TYPED}},
     [PAGE_PARTY_MATCHES] = {{ENTRY_JOINABLE, CALL_GET_PARTY}},
     [PAGE_MESSAGES] = {{.kind = ENTRY_NEW_MESSAGE},
                        {ENTRY_INVITATION, CALL_GET_INVITATIONS},
@@ -49,6 +54,8 @@ static bool belongs(struct owner owner, enum entry_kind kind, const struct event
         return is_news(row);
     case ENTRY_ONLINE_FRIEND:
         return is_online;
+    case ENTRY_FRIEND:
+        return flags & PLAYLOG_FRIEND_ACCEPTED;
     case ENTRY_OTHER_FRIEND:
         return !is_online && !is_news(row);
     case ENTRY_JOINABLE:
@@ -63,7 +70,8 @@ static bool is_offered(struct owner owner, enum entry_kind kind)
 {
     if (kind == ENTRY_NEW_MESSAGE || kind == ENTRY_INVITE_FRIENDS)
         return owner_privileges(owner).communication != PLAYLOG_BLOCKED;
-    if (kind == ENTRY_ADD_FRIEND) return true;
+    if (kind == ENTRY_INVITE_RECIPIENTS) return owner.system->recipients > 0;
+    if (kind == ENTRY_ADD_FRIEND || kind == ENTRY_INVITE_TYPED) return true;
     struct event first;
     struct decoder party = owner_rows(owner, CALL_GET_PARTY);
     return decoder_next(&party, &first) && first.type == EVENT_friend_row;
@@ -83,11 +91,24 @@ static void visit(struct walk *walk, const struct entry *entry)
     walk->news += is_news(&entry->row);
 }
 
+static void visit_recent(struct walk *walk, const struct session *session)
+{
+    for (uint32_t i = 0; i < recent_player_count(session); i++) {
+        struct entry entry = {ENTRY_RECENT, {.type = EVENT_friend_row}};
+        entry.row.friend_row.gamer = session->matches->recent[i];
+        visit(walk, &entry);
+    }
+}
+
 static struct walk walk_page(struct owner owner, enum page_id page, uint32_t wanted)
 {
     struct walk walk = {.wanted = wanted};
     for (size_t i = 0; i < SECTIONS_MAX && sections[page][i].kind; i++) {
         struct entry entry = {.kind = sections[page][i].kind};
+        if (entry.kind == ENTRY_RECENT) {
+            visit_recent(&walk, owner.viewer->session);
+            continue;
+        }
         if (entry.kind >= ENTRY_ADD_FRIEND) {
             if (is_offered(owner, entry.kind)) visit(&walk, &entry);
             continue;
@@ -115,11 +136,24 @@ static struct extent extent(struct owner owner, enum page_id page)
     return (struct extent){walk_page(owner, page, 0).count, VISIBLE_ROWS};
 }
 
+/* The match may have ended since the page opened. */
+static void invite(struct turn *turn, struct owner owner, enum wish wish)
+{
+    if (!is_in_online_match(owner.viewer->session, owner_gamer(owner)))
+        turn->reaction.cue = CUE_REFUSE;
+    else if (wish == WISH_INVITE_TYPED)
+        system_ask(turn, QUESTION_INVITEE);
+    else if (system_send(turn, wish) && wish == WISH_INVITE_RECIPIENTS)
+        turn->screen->errand.more_calls = owner.system->recipients - 1;
+}
+
 static void open_row(struct turn *turn, struct owner owner, const struct entry *entry)
 {
     turn->screen->system.subject = subject_of_row(owner.viewer->session, &entry->row);
     if (entry->kind == ENTRY_JOINABLE) {
         system_send(turn, WISH_JOIN_MATCH);
+    } else if (entry->kind == ENTRY_FRIEND) {
+        invite(turn, owner, WISH_INVITE_SUBJECT);
     } else if (entry->kind == ENTRY_INVITATION) {
         system_go(turn, PAGE_INVITATION, 0);
     } else if (entry->kind == ENTRY_MESSAGE) {
@@ -140,6 +174,12 @@ static bool act(struct turn *turn, struct owner owner)
         break;
     case ENTRY_ADD_FRIEND:
         system_ask(turn, QUESTION_FRIEND);
+        break;
+    case ENTRY_INVITE_RECIPIENTS:
+        invite(turn, owner, WISH_INVITE_RECIPIENTS);
+        break;
+    case ENTRY_INVITE_TYPED:
+        invite(turn, owner, WISH_INVITE_TYPED);
         break;
     case ENTRY_NEW_MESSAGE:
         system_ask(turn, QUESTION_RECIPIENT);

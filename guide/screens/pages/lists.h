@@ -1,4 +1,4 @@
-/* The pages that list an account's people: friends, the party and its matches, and messages. */
+/* The pages that list an account's people: friends, the party, recent players, and messages. */
 #ifndef GUIDE_SCREENS_PAGES_LISTS_H
 #define GUIDE_SCREENS_PAGES_LISTS_H
 
@@ -9,14 +9,18 @@ enum entry_kind {
     ENTRY_REQUEST, /* that has been received */
     ENTRY_ONLINE_FRIEND,
     ENTRY_OTHER_FRIEND, /* offline, or yet to accept */
+    ENTRY_FRIEND,       /* online or not */
     ENTRY_BLOCKED,
     ENTRY_MEMBER,
     ENTRY_JOINABLE,
+    ENTRY_RECENT,
     ENTRY_INVITATION,
     ENTRY_MESSAGE,
 
     /* These have no row. */
     ENTRY_ADD_FRIEND,
+    ENTRY_INVITE_RECIPIENTS,
+    ENTRY_INVITE_TYPED,
     ENTRY_NEW_MESSAGE,
     ENTRY_INVITE_FRIENDS,
     ENTRY_PARTY_MATCHES,

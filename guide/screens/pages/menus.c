@@ -71,6 +71,8 @@ static void offer_card(struct menu *menu, struct owner owner, const struct relat
     if (privileges.online_sessions &&
         (relation->friend_row.friend_row.flags & PLAYLOG_FRIEND_JOINABLE))
         offer(menu, PHRASE_join_match, DEED_WISH, WISH_JOIN_MATCH);
+    if (may_talk && is_in_online_match(owner.viewer->session, owner_gamer(owner)))
+        offer(menu, PHRASE_invite_to_match, DEED_WISH, WISH_INVITE_SUBJECT);
     if (may_talk && is_friend && !relation->is_in_party)
         offer(menu, PHRASE_invite_to_party, DEED_ACT, PLAYLOG_INVITE_TO_PARTY);
     offer(menu, PHRASE_review, DEED_OPEN, PAGE_REVIEW);
@@ -124,8 +126,8 @@ bool menus_may_view_profile(struct owner owner)
 void menus_open_gamer(struct turn *turn, enum page_id page)
 {
     system_go(turn, page, 0);
-    if (menus_may_view_profile(owner_of_screen(turn->screen, &turn->viewer)))
-        turn->reaction.wish = WISH_READ_CARD;
+    struct owner owner = owner_of_screen(turn->screen, &turn->viewer);
+    if (owner.seat && menus_may_view_profile(owner)) turn->reaction.wish = WISH_READ_CARD;
 }
 
 static struct extent extent(struct owner owner, enum page_id page)

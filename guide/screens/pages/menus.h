@@ -6,7 +6,7 @@
 #include "guide/screens/system.h"
 
 enum {
-    DEEDS_MAX = 8
+    DEEDS_MAX = 9
 };
 
 enum deed_kind {

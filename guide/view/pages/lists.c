@@ -1,4 +1,4 @@
-/* The lists of friends, of the party and its matches, and of messages. */
+/* The lists of friends, of the party, of recent players and of messages. */
 #include "guide/screens/pages/lists.h"
 #include "guide/view/online.h"
 #include "guide/view/pages/pages.h"
@@ -11,6 +11,8 @@ static void draw_command(struct stage *stage, struct box box, struct box picture
         enum icon icon;
     } commands[] = {
         [ENTRY_ADD_FRIEND] = {PHRASE_add_friend, ICON_PLUS},
+        [ENTRY_INVITE_RECIPIENTS] = {PHRASE_invite_many, ICON_LETTER},
+        [ENTRY_INVITE_TYPED] = {PHRASE_invite_by_gamertag, ICON_PLUS},
         [ENTRY_NEW_MESSAGE] = {PHRASE_new_message, ICON_PLUS},
         [ENTRY_INVITE_FRIENDS] = {PHRASE_invite_friends, ICON_PLUS},
         [ENTRY_PARTY_MATCHES] = {PHRASE_party_matches, ICON_RIGHT},
@@ -18,7 +20,11 @@ static void draw_command(struct stage *stage, struct box box, struct box picture
     };
     canvas_outline(&stage->canvas, picture, 11, 1.5F, COLOR_FAINT);
     canvas_icon(&stage->canvas, inset(picture, 13, 13), commands[kind].icon, COLOR_LAMP);
-    draw_text(stage, say(stage, commands[kind].label), box, plain(18, COLOR_TEXT));
+    uint32_t count = stage->screen->system.recipients;
+    struct span label = say_with(stage, commands[kind].label, say_number(stage, count));
+    if (kind == ENTRY_INVITE_RECIPIENTS && count == 1 && stage->scene->recipient)
+        label = say_with(stage, PHRASE_invite_gamer, span_of(stage->scene->recipient));
+    draw_text(stage, label, box, plain(18, COLOR_TEXT));
 }
 
 /* What stands at the right of a name. */
@@ -29,6 +35,8 @@ static struct remark tag_of(struct stage *stage, const struct event *row)
         return (struct remark){say_age(stage, row->message_row.sent), tint};
     if (row->type == EVENT_invitation_row)
         return (struct remark){say_age(stage, row->invitation_row.sent), tint};
+    if (row->friend_row.flags & PLAYLOG_FRIEND_INVITE_SENT)
+        return (struct remark){say(stage, PHRASE_invited), COLOR_MUTED};
     if (row->friend_row.flags & PLAYLOG_FRIEND_JOINABLE)
         return (struct remark){say(stage, PHRASE_joinable), COLOR_GOOD};
     if (row->friend_row.flags & PLAYLOG_FRIEND_LEADS_PARTY)
@@ -49,12 +57,13 @@ static void draw_entry(struct stage *stage, struct list_row row, const void *con
     }
     struct span gamertag = row_gamertag(stage->viewer.session, &entry.row);
     canvas_portrait(&stage->canvas, picture, portrait_of_name(gamertag));
-    struct box above = cut_top(&box, 24);
+    struct box above = entry.kind == ENTRY_RECENT ? box : cut_top(&box, 24);
     struct remark tag = tag_of(stage, &entry.row);
     if (tag.text.size > 0)
         draw_text(stage, tag.text, cut_right(&above, 120), to_right(plain(14, tag.tint)));
     draw_text(stage, gamertag, above, unshrunk(bold(18, COLOR_TEXT)));
 
+    if (entry.kind == ENTRY_RECENT) return;
     if (entry.kind == ENTRY_BLOCKED)
         draw_remark(stage, box, (struct remark){say(stage, PHRASE_blocked), COLOR_FAINT});
     else if (entry.row.type == EVENT_friend_row)
@@ -72,6 +81,7 @@ static const struct emptiness {
     enum phrase hint;
 } emptinesses[PAGE_COUNT] = {
     [PAGE_FRIENDS] = {CALL_GET_FRIENDS, ICON_PERSON, PHRASE_no_friends, PHRASE_no_friends_hint},
+    [PAGE_GAME_INVITE] = {CALL_GET_FRIENDS, ICON_PERSON, PHRASE_no_friends, PHRASE_no_friends_hint},
     [PAGE_PARTY] = {CALL_GET_PARTY, ICON_PEOPLE, PHRASE_no_party, PHRASE_no_party_hint},
     [PAGE_MESSAGES] = {CALL_GET_MESSAGES, ICON_LETTER, PHRASE_no_messages, PHRASE_no_messages_hint},
     [PAGE_PARTY_MATCHES] = {CALL_GET_PARTY, ICON_PEOPLE, PHRASE_no_matches, PHRASE_no_matches_hint},
@@ -89,7 +99,9 @@ static void draw_emptiness(struct stage *stage, struct box box, struct owner own
     const struct session *session = stage->viewer.session;
     const struct emptiness *it = &emptinesses[owner.system->place.page];
     const struct latest *latest = remote_latest(session, owner_gamer(owner), it->list);
-    if (latest->has_come)
+    if (owner.system->place.page == PAGE_RECENT_PLAYERS)
+        draw_empty(stage, box, ICON_CLOCK, PHRASE_no_recent_players, PHRASE_no_recent_players_hint);
+    else if (latest->has_come)
         draw_empty(stage, box, it->icon, it->title, it->hint);
     else
         draw_unanswered(stage, box,
@@ -104,6 +116,7 @@ void draw_list(struct stage *stage, struct page_frame *page)
     page->rows.context = &page->owner;
     draw_rows(stage, page->body, page->rows);
     if (id == PAGE_PARTY_MATCHES) page->accept = PHRASE_join_match;
+    if (id == PAGE_GAME_INVITE) page->accept = PHRASE_invite;
 
     uint32_t count = page->rows.extent.rows;
     if (count > 1 || (count == 1 && lists_entry(page->owner, id, 0).kind < ENTRY_ADD_FRIEND))
