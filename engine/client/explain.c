@@ -47,9 +47,9 @@ static void explain_account_sign_in(playlog_error *error, const struct account_s
                                     playlog_result result)
 {
     if (result == PLAYLOG_NOT_AVAILABLE)
-        error_format(
-            error, result,
-            "no endpoint is configured, so there are no accounts; see docs/configuration.md");
+        error_format(error, result,
+                     "no endpoint is configured, so there are no online accounts; see "
+                     "docs/configuration.md");
     else
         explain_sign_in(error, &(struct input){.event.sign_in.wanted_player = it->wanted_player},
                         result);
@@ -124,8 +124,9 @@ void explain_refusal(playlog_client *client, const struct input *call, playlog_r
     if (result == PLAYLOG_NO_MEMORY)
         error_format(error, result, "out of memory");
     else if (result == PLAYLOG_QUEUE_FULL)
-        error_format(error, result,
-                     "too much is waiting to be written; call playlog_update and try again");
+        error_format(
+            error, result,
+            "too much is waiting to be written or answered; call playlog_update and try again");
     else if (result == PLAYLOG_REPLAY_ENDED || result == PLAYLOG_REPLAY_DIFFERS)
         playback_explain(client);
     else if (is_match_event(event))

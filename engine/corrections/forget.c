@@ -47,11 +47,13 @@ static playlog_result inquire(struct inquiry *inquiry)
     return PLAYLOG_OK;
 }
 
-/* In any case of letters, as a local profile or as anyone on a server. */
+/* In any case of letters: as a local profile, as anyone on a server, or as such a one's guest. */
 static bool goes_by(struct span stored, struct span name)
 {
-    return span_equal_ignoring_case(stored, name) ||
-           span_equal_ignoring_case(shown_gamertag(stored), name);
+    struct span shown = shown_gamertag(stored);
+    size_t space = is_stranger_name(stored) ? span_find(shown, span_of(" (")) : SIZE_MAX;
+    if (space != SIZE_MAX) shown.size = space;
+    return span_equal_ignoring_case(stored, name) || span_equal_ignoring_case(shown, name);
 }
 
 /* The first gamer after `after` who goes by this name, or 0. */

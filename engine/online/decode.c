@@ -253,6 +253,7 @@ static bool decode_achievement(const struct json *item, const struct json *paren
         !json_get_plain_int(json_member(item, "earnedTicks"), &it->earned) || it->earned < 0 ||
         it->earned > PLAYLOG_TICKS_MAX)
         return false;
+    if (decoded->omits_texts) *it = (struct achievement_row_event){it->key, .earned = it->earned};
     decoded_add(decoded, row, (struct span){0});
     return true;
 }

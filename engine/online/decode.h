@@ -11,6 +11,7 @@ struct decoded {
     struct buffer rows; /* each as put_input writes it */
     uint32_t count;
     struct message_texts texts;
+    bool omits_texts;    /* of achievements, for a title that has its own */
     uint32_t next_start; /* of the next page; 0 if there is none */
 };
 

@@ -8,7 +8,6 @@
 enum {
     UPDATE_NS_MAX = 250000,
     WAIT_NS = 20000000,
-    EXCHANGES_MAX = 256,
 };
 
 /* How long a call waits for the server to answer what is safe in the outbox. */
@@ -64,10 +63,6 @@ struct json_writer *online_arguments(playlog_client *client)
 
 playlog_result online_make_room(playlog_client *client)
 {
-    if (client->online->exchanges.count >= EXCHANGES_MAX)
-        return fail(&client->error, PLAYLOG_QUEUE_FULL,
-                    "%d calls are waiting for the server; call playlog_update and try again",
-                    EXCHANGES_MAX);
     return array_reserve(&client->online->exchanges, 1) ? PLAYLOG_OK
                                                         : fail_no_memory(&client->error);
 }

@@ -114,6 +114,7 @@ static playlog_result decode(playlog_client *client, struct exchange *exchange,
     struct decoded *decoded = &exchange->decoded;
     TRY(outcome_of(news));
     if (!link_of(client, exchange->seat)) return PLAYLOG_SIGNED_OUT;
+    decoded->omits_texts = client->session.catalog.present;
     if (!decode_result(exchange->request, news->result, decoded))
         return fail(&client->online->failure, PLAYLOG_NETWORK,
                     "the server's answer to %s is malformed", kinds[exchange->request].operation);

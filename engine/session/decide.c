@@ -118,7 +118,8 @@ static playlog_result decide_service_call(const struct session *session, struct 
     if (needs_no_gamer && it->seat == 0) return PLAYLOG_NOT_AVAILABLE;
     playlog_result result = identify(session, it->seat, &it->gamer, call);
     if (result != PLAYLOG_OK) return result;
-    return seat_is_account(session_seat(session, it->seat)) ? PLAYLOG_OK : PLAYLOG_NO_PRIVILEGE;
+    if (!seat_is_account(session_seat(session, it->seat))) return PLAYLOG_NO_PRIVILEGE;
+    return remote_is_full(session) ? PLAYLOG_QUEUE_FULL : PLAYLOG_OK;
 }
 
 static playlog_result decide_profile_change(const struct session *session, struct input *call)

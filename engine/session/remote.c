@@ -82,6 +82,16 @@ uint32_t next_to_sign_out(const struct session *session, uint32_t seat)
     return seat;
 }
 
+bool remote_is_full(const struct session *session)
+{
+    uint32_t waiting = session->remote->signing_in;
+    for (uint32_t player = 0; player < PLAYLOG_PLAYERS_MAX; player++) {
+        for (enum service_call request = 0; request < CALL_COUNT; request++)
+            waiting += session->remote->latest[player][request].waiting;
+    }
+    return waiting >= REMOTE_CALLS_MAX;
+}
+
 static playlog_privilege_setting setting_of(uint32_t recorded)
 {
     return recorded <= PLAYLOG_EVERYONE ? (playlog_privilege_setting)recorded : PLAYLOG_BLOCKED;
@@ -129,6 +139,7 @@ static playlog_result decide_sign_in(const struct session *session, int32_t want
 {
     if (wanted < -1 || wanted >= PLAYLOG_PLAYERS_MAX) return PLAYLOG_OUT_OF_RANGE;
     if (!session->remote) return PLAYLOG_NOT_AVAILABLE;
+    if (remote_is_full(session)) return PLAYLOG_QUEUE_FULL;
     /* Before the server is asked, as its credential would replace that of the player. */
     for (int32_t player = 0; player < PLAYLOG_PLAYERS_MAX; player++) {
         if (!session->players[player] && (wanted == -1 || wanted == player)) return PLAYLOG_OK;

@@ -4,6 +4,10 @@
 
 #include "engine/session/session.h"
 
+enum {
+    REMOTE_CALLS_MAX = 256
+};
+
 struct latest {
     struct encoder rows;    /* In these, a gamer is a number in session.people. */
     bool has_come;          /* An answer has succeeded. */
@@ -63,6 +67,9 @@ static inline uint32_t portrait_of_name(struct span gamertag)
         portrait = hash_number((uint64_t)portrait << 8 | (uint8_t)ascii_lower(gamertag.data[i]));
     return portrait ? portrait : 1;
 }
+
+/* Whether so many calls have no answer yet that another must wait. */
+bool remote_is_full(const struct session *session);
 
 playlog_privileges seat_privileges(const struct session *session, uint32_t seat);
 

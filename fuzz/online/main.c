@@ -46,7 +46,7 @@ static uint64_t queued_calls;
 static void expect_that(bool holds, const char *condition)
 {
     if (holds) return;
-    printf("seed %" PRIu64 " has failed: %s\nits stores are in %s\n", world.seed, condition,
+    printf("seed %" PRIu64 " fails: %s\nits stores are in %s\n", world.seed, condition,
            world.directory.text);
     exit(EXIT_FAILURE);
 }

@@ -144,6 +144,9 @@ void host_react(playlog_client *client)
     struct reaction reaction = client->session.guide->reaction;
     if (reaction.closes && client->host->dialog_kind != SCREEN_NONE)
         answer_dialog(client, reaction.cancels);
+    /* So that a screenshot from the log shows the progress that the player saw. */
+    if (reaction.cue == CUE_OPEN && host_screen(client)->kind == SCREEN_SYSTEM)
+        client_write_stats(client);
     grant_wish(client, &reaction);
     host_play(client, reaction.cue);
     host_private_field(client);

@@ -12,7 +12,11 @@
 /* Within the part of a television that is sure to be seen. */
 static struct box place_of(const struct stage *stage, float offset)
 {
-    uint32_t position = stage->viewer.session->guide->toasts.position;
+    const struct guide *guide = stage->viewer.session->guide;
+    /* A screen has its keys and hints at the bottom, and room in the middle of its top. */
+    bool gives_way =
+        guide->screen.kind != SCREEN_NONE && guide->toasts.position >= PLAYLOG_BOTTOM_LEFT;
+    uint32_t position = gives_way ? PLAYLOG_TOP_CENTER : guide->toasts.position;
     uint32_t row = position / 3;
     struct box screen = canvas_screen(&stage->canvas);
     struct box safe = inset(screen, screen.width * 0.04F, screen.height * 0.05F);

@@ -1,6 +1,9 @@
 /* Signing in and out, and staying signed in. */
 #include "tests/online/player.h"
 
+#include <glob.h>
+#include <stdlib.h>
+
 ONLINE_SUITE(accounts);
 
 static playlog_gamer_info info_of(const struct game *game, playlog_gamer gamer)
@@ -8,6 +11,21 @@ static playlog_gamer_info info_of(const struct game *game, playlog_gamer gamer)
     playlog_gamer_info info = {.size = sizeof info};
     assert_ok(playlog_get_gamer(game->client, gamer, &info));
     return info;
+}
+
+static const char *kept_refresh_token(void)
+{
+    glob_t found;
+    cr_assert_eq(glob("a/data/playlog/credentials/*.json", 0, NULL, &found), 0);
+    char *kept = read_text(found.gl_pathv[0]);
+    char token[64 + 1];
+    assert_contains(kept, "\"refreshToken\"");
+    cr_assert_eq(sscanf(strstr(kept, "\"refreshToken\""), "\"refreshToken\":\"%64[0-9a-f]", token),
+                 1);
+    cr_assert_null(strstr(kept, PLAYER_PASSWORD));
+    free(kept);
+    globfree(&found);
+    return text("%s", token);
 }
 
 Test(accounts, a_sign_in_needs_the_password_and_lasts_until_a_sign_out)
@@ -30,6 +48,7 @@ Test(accounts, a_sign_in_needs_the_password_and_lasts_until_a_sign_out)
                   PLAYLOG_PLAYER_TAKEN);
     player_close(&pell);
     assert_keeps_no(player_store(&pell), PLAYER_PASSWORD);
+    assert_keeps_no(player_store(&pell), kept_refresh_token());
 
     player_open(&pell);
     game_await(game, "in Pell;");
@@ -117,6 +136,7 @@ Test(accounts, forgetting_an_account_or_a_friend_removes_the_name_from_the_store
     add_account("Quenbyra");
     add_account("Zedekiah");
     player_start(&pell, "Quenbyra");
+    assert_ok(playlog_sign_in_guest(pell.game.client, PLAYLOG_ANY_PLAYER, NULL));
     assert_ok(playlog_act(pell.game.client, pell.game.gamer, PLAYLOG_ADD_FRIEND, "Zedekiah"));
     assert_ok(playlog_award(pell.game.client, pell.game.gamer, "first"));
     player_close(&pell);
@@ -124,4 +144,19 @@ Test(accounts, forgetting_an_account_or_a_friend_removes_the_name_from_the_store
     assert_keeps_no(player_store(&pell), "Zedekiah");
     run_tool_expecting(0, WORDS("forget", "Quenbyra", "--yes", "--store", player_store(&pell)));
     assert_keeps_no(player_store(&pell), "Quenbyra");
+}
+
+Test(accounts, a_flood_of_calls_is_held_back)
+{
+    struct player pell = {.machine = "a"};
+    struct game *game = &pell.game;
+    player_start(&pell, "Pell");
+    for (int i = 0; i < 256; i++)
+        assert_ok(playlog_begin_find_gamer(game->client, "Ivo", NULL, NULL, NULL));
+    assert_result(playlog_begin_find_gamer(game->client, "Ivo", NULL, NULL, NULL),
+                  PLAYLOG_QUEUE_FULL);
+    player_settle(&pell);
+    assert_ok(playlog_begin_find_gamer(game->client, "Ivo", game_done, game, NULL));
+    game_await(game, "done OK;");
+    player_close(&pell);
 }

@@ -178,10 +178,7 @@ void game_frame(struct game *game, struct controls controls)
     if (gamer != game->gamer) show(game, SCREEN_TITLE);
     game->gamer = gamer;
 
-    /* A pause is a good time to save the stats, which otherwise wait for a few seconds. */
-    bool was_paused = game->is_paused;
     game->is_paused = playlog_guide_is_visible(game->client);
-    if (game->is_paused && !was_paused) playlog_begin_flush(game->client, NULL, NULL, NULL);
     if (game->is_paused) return;
 
     game->screen_ticks += controls.ticks;

@@ -94,7 +94,7 @@ static void create_profile(void)
     xdotool("key", "Return");
     await_event("guideSignIn", "panes");
     xdotool("key", "Return"); /* The only row creates a profile. */
-    await_event("guideAction", "\"accept\"");
+    await_event("guideAction", "\"newProfile\"");
     xdotool("key", "W", "r", "e", "n", "Return");
     await_event("signIn", "Wren");
 }
