@@ -57,7 +57,6 @@ struct playlog_client {
     struct achievements_read achievements_reads[PLAYLOG_PLAYERS_MAX];
 
     struct mailroom *mailroom;     /* NULL until a match has a packet */
-    bool is_asking_for_writes;     /* The listeners are writing a game's ratings. */
     struct notice held_invitation; /* for the first listener; its subject is 0 if there is none */
 
     struct guide_host *host;
@@ -66,6 +65,7 @@ struct playlog_client {
 
     uint32_t depth;            /* calls on the stack that may run callbacks */
     bool wants_close;          /* from a callback */
+    bool is_asking_for_writes; /* The listeners are writing a game's ratings. */
     bool will_wait;            /* A blocking call is exempt from the limits on what is in flight. */
     bool needs_nudge;          /* The feed has urgent events that it has not been woken for. */
     uint64_t base;             /* the position that the session started from */

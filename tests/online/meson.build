@@ -1,5 +1,10 @@
 test_sources += files(
+  '../../docs/examples/glowfly/duel.c',
+  '../../docs/examples/glowfly/game.c',
+  '../../docs/examples/glowfly/night.c',
   'accounts_test.c',
+  'duel_test.c',
+  'duelist.c',
   'guide_test.c',
   'matches_test.c',
   'outbox_test.c',

@@ -58,6 +58,7 @@ static void step(struct game *game, struct controls controls)
     game->wants_dash = false;
     game->trail[game->night.tick % TRAIL_LENGTH] = firefly->at;
 
+    duel_tell(&game->duel, (struct standing){firefly->score, game->night.tick >= NIGHT_TICKS});
     if (happenings & GATHERED) {
         award(game, "first-spark");
         report(game, "sparks", PLAYLOG_STAT_SUM, firefly->sparks - sparks_before);
@@ -135,8 +136,19 @@ static void run_title(struct game *game, uint8_t pressed)
         playlog_show_sign_in(game->client, 1, false);
     else if (pressed & BUTTON_NAME)
         ask_for_name(game);
+    else if ((pressed & BUTTON_DUEL) && playlog_has_service(game->client))
+        duel_seek(&game->duel);
     else if (pressed & BUTTON_CONFIRM)
         begin_night(game);
+}
+
+static void run_lobby(struct game *game, uint8_t pressed)
+{
+    if (pressed & BUTTON_BACK) duel_leave(&game->duel);
+    if (game->duel.stage == DUEL_NONE) show(game, SCREEN_TITLE);
+    if (game->duel.stage < DUEL_FLYING) return;
+    game->seed = game->duel.seed;
+    begin_night(game);
 }
 
 static void run_night(struct game *game, struct controls controls)
@@ -145,15 +157,27 @@ static void run_night(struct game *game, struct controls controls)
     for (uint8_t i = 0; i < controls.ticks; i++)
         step(game, controls);
     if ((controls.pressed & BUTTON_BACK) &&
-        confirms(game, "Leave the garden?", "Tonight's score will not count."))
+        confirms(game, "Leave the garden?", "Tonight's score will not count.")) {
+        duel_leave(&game->duel);
         show(game, SCREEN_TITLE);
+    }
 }
 
 static void run_results(struct game *game, uint8_t pressed)
 {
     if (game->screen_ticks < TICKS_PER_SECOND) return; /* A late dash must not skip them. */
+    if (pressed & (BUTTON_CONFIRM | BUTTON_BACK)) duel_leave(&game->duel);
     if (pressed & BUTTON_CONFIRM) begin_night(game);
     if (pressed & BUTTON_BACK) show(game, SCREEN_TITLE);
+}
+
+/* An invitation that is accepted in the Guide leads to the lobby from any screen. */
+static void follow_duel(struct game *game)
+{
+    struct duel *duel = &game->duel;
+    duel_update(duel, game->client, game->gamer);
+    bool is_in_lobby = duel->stage == DUEL_OPENING || duel->stage == DUEL_WAITING;
+    if (is_in_lobby && game->screen != SCREEN_LOBBY) show(game, SCREEN_LOBBY);
 }
 
 static void tell_presence(const struct game *game)
@@ -177,6 +201,7 @@ void game_frame(struct game *game, struct controls controls)
     playlog_gamer gamer = playlog_player_gamer(game->client, 0);
     if (gamer != game->gamer) show(game, SCREEN_TITLE);
     game->gamer = gamer;
+    if (playlog_has_service(game->client)) follow_duel(game);
 
     game->is_paused = playlog_guide_is_visible(game->client);
     if (game->is_paused) return;
@@ -184,6 +209,8 @@ void game_frame(struct game *game, struct controls controls)
     game->screen_ticks += controls.ticks;
     if (game->screen == SCREEN_TITLE)
         run_title(game, controls.pressed);
+    else if (game->screen == SCREEN_LOBBY)
+        run_lobby(game, controls.pressed);
     else if (game->screen == SCREEN_NIGHT)
         run_night(game, controls);
     else

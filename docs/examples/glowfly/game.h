@@ -2,6 +2,7 @@
 #ifndef GLOWFLY_GAME_H
 #define GLOWFLY_GAME_H
 
+#include "duel.h"
 #include "night.h"
 
 #include <playlog/playlog.h>
@@ -14,6 +15,7 @@ enum {
 
 enum screen {
     SCREEN_TITLE,
+    SCREEN_LOBBY,
     SCREEN_NIGHT,
     SCREEN_RESULTS
 };
@@ -22,7 +24,8 @@ enum button {
     BUTTON_CONFIRM = 1 << 0,
     BUTTON_BACK = 1 << 1,
     BUTTON_NAME = 1 << 2,
-    BUTTON_CLOSE_WINDOW = 1 << 3
+    BUTTON_CLOSE_WINDOW = 1 << 3,
+    BUTTON_DUEL = 1 << 4
 };
 
 /* All that a frame depends on. It is recorded byte for byte, so it has no padding. */
@@ -52,6 +55,7 @@ struct game {
     char name[NAME_LETTERS_MAX + 1];
     struct leader leaders[LEADERS_MAX];
     uint32_t leader_count;
+    struct duel duel;
 };
 
 struct game game_begin(playlog_client *client, uint32_t seed);

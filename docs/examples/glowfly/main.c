@@ -23,6 +23,7 @@ static uint8_t button_of(const SDL_Event *event)
         return BUTTON_CONFIRM;
     if (key == SDLK_ESCAPE || pad == SDL_CONTROLLER_BUTTON_B) return BUTTON_BACK;
     if (key == SDLK_n || pad == SDL_CONTROLLER_BUTTON_Y) return BUTTON_NAME;
+    if (key == SDLK_r || pad == SDL_CONTROLLER_BUTTON_X) return BUTTON_DUEL;
     return event->type == SDL_QUIT ? BUTTON_CLOSE_WINDOW : 0;
 }
 

@@ -144,6 +144,21 @@ static void draw_meter(const struct scene *scene, float x, float y, uint32_t rgb
     if (full > 0) brush_line(ink(scene, rgb, 2, 1), x - 60, y, x - 60 + 120 * SDL_min(full, 1), y);
 }
 
+static void draw_rival(const struct scene *scene, const struct duel *duel, float x, float y,
+                       float align)
+{
+    if (duel->stage < DUEL_FLYING) return;
+    brush_text(ink(scene, ROSE, 1, 1), x, y, align, "%s %d", duel->rival_gamertag,
+               duel->rival.score);
+}
+
+static void draw_lobby(const struct scene *scene)
+{
+    brush_text(ink(scene, LIME, 2.5F, 1), middle, 190, 0.5F, "Waiting for a rival");
+    draw_firefly(scene, (SDL_FPoint){middle, 268 + 14 * wave(scene, 1.7F, 0)}, 1, 1);
+    brush_text(ink(scene, MIST, 0.85F, 1), middle, 385, 0.5F, "Home: Guide    Esc or B: back");
+}
+
 static void draw_night(const struct scene *scene, const struct game *game)
 {
     const struct night *night = &game->night;
@@ -162,6 +177,7 @@ static void draw_night(const struct scene *scene, const struct game *game)
 
     int32_t left = (NIGHT_TICKS - night->tick + TICKS_PER_SECOND - 1) / TICKS_PER_SECOND;
     brush_text(ink(scene, WHITE, 1.9F, 1), 30, 34, 0, "%d", firefly->score);
+    draw_rival(scene, &game->duel, 30, 70, 0);
     brush_text(ink(scene, left <= 10 ? ROSE : WHITE, 1.9F, 1), middle, 34, 0.5F, "%d", left);
     brush_text(ink(scene, MIST, 0.9F, 1), 870, 28, 0.5F, "Lantern");
     draw_meter(scene, 870, 45, GOLD, (float)firefly->sparks / LANTERN_SPARKS);
@@ -186,8 +202,9 @@ static void draw_title(const struct scene *scene, const struct game *game)
     draw_firefly(scene, at, wave(scene, 0.5F, 0.57F) < 0 ? -1 : 1, 1);
     draw_bat(scene, (SDL_FPoint){800, 195 + 12 * wave(scene, 1.1F, 0)}, 0);
     if (game->gamer) brush_text(ink(scene, LIME, 0.8F, 1), at.x, at.y + 28, 0.5F, "%s", game->name);
-    brush_text(ink(scene, WHITE, 1.5F, 1), middle, 345, 0.5F, "Enter or A: %s",
-               game->gamer ? "fly" : "sign in");
+    brush_text(ink(scene, WHITE, 1.5F, 1), middle, 345, 0.5F, "Enter or A: %s%s",
+               game->gamer ? "fly" : "sign in",
+               game->gamer && playlog_has_service(game->client) ? "    R or X: duel" : "");
     brush_text(ink(scene, MIST, 0.85F, 1), middle, 385, 0.5F,
                "N or Y: name your firefly    Home: Guide    Esc or B: quit");
 }
@@ -202,6 +219,7 @@ static void draw_results(const struct scene *scene, const struct game *game)
     brush_text(ink(scene, LIME, 4.5F, 1), middle, 160, 0.5F, "%d", firefly->score);
     brush_text(ink(scene, WHITE, 1, 1), middle, 218, 0.5F, "Sparks %d    Best combo %d    Bites %d",
                firefly->sparks, firefly->best_combo, firefly->bites);
+    draw_rival(scene, &game->duel, middle, 62, 0.5F);
     brush_text(ink(scene, GOLD, 0.9F, 1), middle, 262, 0.5F, "Brightest this week");
     for (uint32_t i = 0; i < game->leader_count; i++) {
         const struct leader *leader = &game->leaders[i];
@@ -222,6 +240,7 @@ void scene_draw(SDL_Renderer *renderer, const struct game *game)
     draw_sky(&scene, game->screen == SCREEN_TITLE ? 0 : (float)game->night.tick / NIGHT_TICKS);
     draw_plants(&scene);
     if (game->screen == SCREEN_TITLE) draw_title(&scene, game);
+    if (game->screen == SCREEN_LOBBY) draw_lobby(&scene);
     if (game->screen == SCREEN_NIGHT) draw_night(&scene, game);
     if (game->screen == SCREEN_RESULTS) draw_results(&scene, game);
 }

@@ -59,7 +59,7 @@ static void enter(struct online *online, uint32_t seat, const struct snapshot *s
 
 static void take_opening(playlog_client *client, struct exchange *exchange, const struct news *news)
 {
-    struct snapshot snapshot;
+    struct snapshot snapshot = {.revision = 0};
     playlog_result outcome = decode(client, exchange, news, &snapshot);
     if (outcome == PLAYLOG_OK && exchange->request != CALL_FIND_MATCHES)
         enter(client->online, exchange->seat, &snapshot);
@@ -173,7 +173,7 @@ static bool take_snapshot(playlog_client *client, struct exchange *exchange,
     struct online *online = client->online;
     struct venue *venue = online->venue;
     if (!venue->is_open || exchange->number != venue->serial) return false;
-    struct snapshot snapshot;
+    struct snapshot snapshot = {.revision = 0};
     *outcome = decode(client, exchange, news, &snapshot);
     if (*outcome == PLAYLOG_OK && !wire_id_equal(&snapshot.id, &venue->snapshot.id))
         *outcome = PLAYLOG_NETWORK;

@@ -80,7 +80,7 @@ void venue_list_accounts(const playlog_client *client, uint32_t owner, uint32_t 
 /* directory.c */
 
 /* Sends the request that the session has just recorded. */
-void venue_request(playlog_client *client, const struct match_request_event *request);
+void venue_request(playlog_client *client, const struct match_request_event *it);
 
 /* Leaves the match, if there is one. */
 void venue_depart(playlog_client *client);
