@@ -4,15 +4,11 @@
 #include "io/json/number.h"
 #include "io/json/scan.h"
 #include "io/json/writer.h"
-#include "io/thread.h"
 
-#include <cJSON.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
-
-_Static_assert(JSON_DEPTH_MAX <= CJSON_NESTING_LIMIT, "cJSON must take all that the scan does");
 
 static struct json_options with_defaults(struct json_options options)
 {
@@ -31,31 +27,15 @@ static struct span without_byte_order_mark(struct span text)
     return (struct span){text.data + mark.size, text.size - mark.size};
 }
 
-static cJSON *build_tree(const char *text, size_t size)
+/* Values are in the order of the source. Returns the one after all that this one holds. */
+static struct json *link_items(struct json *value)
 {
-    /* Every parse, even a good one, writes cJSON's global error position. */
-    static struct mutex parser = MUTEX_INITIALIZER;
-    mutex_lock(&parser);
-    cJSON *tree = cJSON_ParseWithLength(text, size);
-    mutex_unlock(&parser);
-    return tree;
-}
-
-/*
- * Nodes and scanned values come in the same order. cJSON decodes a string past a \u0000, and only
- * loses its size, which the scan has counted. Returns the value after all of `node`'s.
- */
-static struct json *pair(const cJSON *node, struct json *value)
-{
-    value->name.data = node->string;
-    if (value->kind == JSON_STRING) value->text.data = node->valuestring;
-
     const struct json **link = &value->first;
     struct json *item = value + 1;
-    for (const cJSON *child = node->child; child; child = child->next) {
+    for (uint32_t i = 0; i < value->count; i++) {
         *link = item;
         link = &item->next;
-        item = pair(child, item);
+        item = link_items(item);
     }
     return item;
 }
@@ -98,6 +78,22 @@ static playlog_result refuse_repeats(struct scan *scan, const json_members *sort
     return PLAYLOG_OK;
 }
 
+/* The names of most objects differ in their size or their ends, and so need no sorting. */
+static bool may_repeat_a_name(const struct json *object)
+{
+    uint64_t seen[4] = {0};
+    for (const struct json *it = object->kind == JSON_OBJECT ? object->first : NULL; it;
+         it = it->next) {
+        const uint8_t *name = (const uint8_t *)it->name.data;
+        size_t last = it->name.size > 0 ? it->name.size - 1 : 0;
+        uint8_t mark = (uint8_t)(it->name.size * 37 + name[0] * 11U + name[last]);
+        uint64_t bit = UINT64_C(1) << mark % 64;
+        if (seen[mark / 64] & bit) return true;
+        seen[mark / 64] |= bit;
+    }
+    return false;
+}
+
 /* Names are compared once decoded, since "a" and "\u0061" are the same. */
 static playlog_result check_names(struct scan *scan)
 {
@@ -105,6 +101,7 @@ static playlog_result check_names(struct scan *scan)
     json_members members = {0};
     playlog_result result = PLAYLOG_OK;
     for (uint32_t i = 0; i < document->values.count && result == PLAYLOG_OK; i++) {
+        if (!may_repeat_a_name(&document->values.items[i])) continue;
         bool sorted = json_sort_members(&document->values.items[i], &members);
         result = sorted ? refuse_repeats(scan, &members) : fail_no_memory(scan->error);
     }
@@ -136,10 +133,7 @@ static playlog_result build_values(struct scan *scan)
     if (scanned == PLAYLOG_LIMIT_EXCEEDED) TRY(check_names_before_limit(scan));
     TRY(scanned);
 
-    /* The scan has left cJSON no other reason to fail. */
-    document->tree = build_tree(scan->masked, scan->text.size);
-    if (!document->tree) return fail_no_memory(scan->error);
-    pair(document->tree, document->values.items);
+    link_items(document->values.items);
     document->root = document->values.items;
     return check_names(scan);
 }
@@ -147,26 +141,24 @@ static playlog_result build_values(struct scan *scan)
 static playlog_result parse_source(const char *source_name, struct json_options options,
                                    struct json_document *document, playlog_error *error)
 {
-    struct span text = without_byte_order_mark(buffer_span(&document->source));
-    struct buffer masked = {0};
-    put_bytes(&masked, text.data, text.size);
-    if (masked.failed || document->source.failed) {
-        buffer_free(&masked);
+    enum {
+        USUAL_VALUES = 32
+    };
+    struct buffer *source = &document->source;
+    if (source->failed || !buffer_reserve(source, source->size + 1) ||
+        !array_reserve(&document->values, USUAL_VALUES))
         return fail_no_memory(error);
-    }
 
     struct scan scan = {
         .source_name = source_name,
         .options = options,
         .document = document,
-        .text = text,
-        .masked = masked.data,
+        .text = without_byte_order_mark(buffer_span(source)),
+        .strings = source->data + source->size,
         .line = options.first_line,
         .error = error,
     };
-    playlog_result result = build_values(&scan);
-    buffer_free(&masked);
-    return result;
+    return build_values(&scan);
 }
 
 playlog_result json_parse(struct span text, const char *source_name, struct json_options options,
@@ -178,6 +170,7 @@ playlog_result json_parse(struct span text, const char *source_name, struct json
         return fail(error, PLAYLOG_LIMIT_EXCEEDED, "%s has %zu bytes; the limit is %zu",
                     source_name, text.size, options.size_max);
 
+    buffer_reserve(&document->source, 2 * text.size + 1);
     put_bytes(&document->source, text.data, text.size);
     playlog_result result = parse_source(source_name, options, document, error);
     if (result != PLAYLOG_OK) json_document_free(document);
@@ -197,7 +190,6 @@ playlog_result json_read_file(const char *path, struct json_options options,
 
 void json_document_free(struct json_document *document)
 {
-    cJSON_Delete(document->tree);
     free(document->values.items);
     buffer_free(&document->source);
     *document = (struct json_document){0};

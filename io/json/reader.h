@@ -55,9 +55,8 @@ struct json_options {
 struct json_document {
     const struct json *root;
 
-    struct buffer source;
+    struct buffer source;      /* The decoded strings lie past its size. */
     ARRAY(struct json) values; /* in the order of the source */
-    struct cJSON *tree;        /* owns the decoded strings */
 };
 
 /*

@@ -2,7 +2,9 @@
 
 #include "io/json/utf8.h"
 #include "io/json/writer.h"
+#include "io/thread.h"
 
+#include <cJSON.h>
 #include <inttypes.h>
 #include <sodium.h>
 #include <stdio.h>
@@ -176,10 +178,23 @@ static playlog_result scan_escape(struct scan *scan, size_t *decoded_size)
     return malformed(&start, "this is not an escape that JSON has; write a backslash as \\\\");
 }
 
-static playlog_result scan_string(struct scan *scan, size_t *decoded_size)
+/* Passes over plain ASCII, which is nearly all, and gives the byte after it. */
+static int skip_plain(struct scan *scan, size_t *decoded_size)
+{
+    const uint8_t *text = (const uint8_t *)scan->text.data;
+    size_t at = scan->at;
+    while (at < scan->text.size && text[at] >= ' ' && text[at] < 0x80 && text[at] != '"' &&
+           text[at] != '\\')
+        at++;
+    *decoded_size += at - scan->at;
+    scan->at = at;
+    return peek(scan);
+}
+
+static playlog_result measure_string(struct scan *scan, size_t *decoded_size)
 {
     scan->at++;
-    for (int c = peek(scan); c != '"'; c = peek(scan)) {
+    for (int c; (c = skip_plain(scan, decoded_size)) != '"';) {
         if (c == '\\') {
             TRY(scan_escape(scan, decoded_size));
             continue;
@@ -197,6 +212,38 @@ static playlog_result scan_string(struct scan *scan, size_t *decoded_size)
         *decoded_size += size;
     }
     scan->at++;
+    return PLAYLOG_OK;
+}
+
+/* cJSON decodes past a \u0000, and only loses the size. The scan has left it no reason to refuse.
+ */
+static bool decode_escapes(struct span quoted, char *decoded, size_t size)
+{
+    /* Every parse, even a good one, writes cJSON's global error position. */
+    static struct mutex parser = MUTEX_INITIALIZER;
+    mutex_lock(&parser);
+    cJSON *string = cJSON_ParseWithLength(quoted.data, quoted.size);
+    mutex_unlock(&parser);
+    if (!string) return false;
+    memcpy(decoded, string->valuestring, size);
+    sodium_memzero(string->valuestring, size);
+    cJSON_Delete(string);
+    return true;
+}
+
+static playlog_result scan_string(struct scan *scan, struct span *string)
+{
+    size_t start = scan->at;
+    size_t size = 0;
+    TRY(measure_string(scan, &size));
+    struct span quoted = {scan->text.data + start, scan->at - start};
+    char *decoded = scan->strings + start;
+    if (size + 2 == quoted.size) /* An escape is longer than what it stands for. */
+        memcpy(decoded, quoted.data + 1, size);
+    else if (!decode_escapes(quoted, decoded, size))
+        return fail_no_memory(scan->error);
+    decoded[size] = '\0';
+    *string = (struct span){decoded, size};
     return PLAYLOG_OK;
 }
 
@@ -242,20 +289,12 @@ static playlog_result refuse_word(const struct scan *scan, struct span word)
     return malformed(scan, cause);
 }
 
-/* cJSON rounds integers, cuts long numbers and follows the locale, so it sees only a 0. */
-static void mask_number(struct scan *scan, size_t size)
-{
-    memset(scan->masked + scan->at, ' ', size);
-    scan->masked[scan->at] = '0';
-}
-
 static playlog_result scan_word(struct scan *scan, struct json *value)
 {
     struct span word = peek_word(scan);
     if (is_number(word)) {
         value->kind = JSON_NUMBER;
         value->text = word;
-        mask_number(scan, word.size);
     } else if (span_equal(word, span_of("true")) || span_equal(word, span_of("false"))) {
         value->kind = JSON_BOOL;
         value->text = word;
@@ -263,7 +302,6 @@ static playlog_result scan_word(struct scan *scan, struct json *value)
         value->kind = JSON_NULL;
     } else if (scan->options.non_finite_as_null && is_non_finite(word)) {
         value->kind = JSON_NULL;
-        mask_number(scan, word.size);
     } else {
         return refuse_word(scan, word);
     }
@@ -274,7 +312,7 @@ static playlog_result scan_word(struct scan *scan, struct json *value)
 static playlog_result scan_name(struct scan *scan, struct json *member)
 {
     if (peek(scan) != '"') return unexpected(scan, "a member's name in double quotes");
-    TRY(scan_string(scan, &member->name.size));
+    TRY(scan_string(scan, &member->name));
     skip_space(scan);
     if (!take(scan, ':')) return unexpected(scan, "a colon");
     skip_space(scan);
@@ -343,7 +381,7 @@ static playlog_result scan_value(struct scan *scan, bool named, uint32_t depth)
         TRY(scan_container(scan, &value, depth + 1));
     } else if (peek(scan) == '"') {
         value.kind = JSON_STRING;
-        TRY(scan_string(scan, &value.text.size));
+        TRY(scan_string(scan, &value.text));
     } else {
         TRY(scan_word(scan, &value));
     }

@@ -1,6 +1,6 @@
 /*
- * The pass before cJSON. cJSON takes much that is not JSON, cannot say why it refuses the rest, and
- * forgets lines, number tokens and the sizes of strings. The scan settles all of those.
+ * The pass over a JSON text. cJSON takes much that is not JSON, cannot say why it refuses the rest,
+ * and forgets lines, number tokens and the sizes of strings. So it is left to decode escapes.
  */
 #ifndef IO_JSON_SCAN_H
 #define IO_JSON_SCAN_H
@@ -12,7 +12,7 @@ struct scan {
     struct json_options options; /* with the defaults filled in */
     struct json_document *document;
     struct span text;
-    char *masked; /* a copy of `text` for cJSON, in which the scan turns each number into 0 */
+    char *strings; /* as long as `text`: each string is decoded to its own place in here */
     size_t at;
     uint32_t line;
     playlog_error *error;
@@ -23,7 +23,7 @@ struct scan {
     uint64_t objects; /* a bit for each container around it, from the outermost: is it an object? */
 };
 
-/* Fills in `document->values`, but for their links and the `data` of names and strings. */
+/* Fills in `document->values`, but for their links. */
 playlog_result scan_document(struct scan *scan);
 
 /* After a scan that met a limit: appends a whole document with all the names that came before. */

@@ -3,6 +3,10 @@
 
 #include <stdlib.h>
 
+enum {
+    USUAL_ANSWER_SIZE = 1000 /* Within what an allocator keeps at hand for each thread. */
+};
+
 void errand_free(struct errand *errand)
 {
     memory_wipe(errand->body.data, errand->body.size);
@@ -58,6 +62,7 @@ struct job *job_create(struct errand *errand)
     job->errand = errand;
     if (errand->kind != ERRAND_CONTROL) return job;
 
+    buffer_reserve(&errand->answer, USUAL_ANSWER_SIZE);
     job->envelope_fault = envelope_open(buffer_span(&errand->body), &job->envelope);
     const struct operation *operation =
         job->envelope_fault ? NULL : operation_named(job->envelope.operation);

@@ -7,6 +7,7 @@ test_sources += files(
   'duelist.c',
   'guide_test.c',
   'matches_test.c',
+  'faults_test.c',
   'outbox_test.c',
   'player.c',
   'probe.c',
