@@ -70,12 +70,11 @@ struct move {
 /* A NULL operation ends them. */
 extern const struct move moves[];
 
-#define TROUBLES(IT)                                                                      \
-    IT(retries)                                                                           \
-    IT(lost_commits)                                                                      \
-    IT(unsure_commits)                                                                    \
-    IT(crashes) IT(restarts) IT(snapshots) IT(lapses) IT(redemptions) IT(bans) IT(bounds) \
-        IT(revocations) IT(erasures) IT(audits)
+/* clang-format off */
+#define TROUBLES(IT)                                                                               \
+    IT(retries) IT(lost_commits) IT(unsure_commits) IT(crashes) IT(restarts) IT(snapshots)         \
+    IT(lapses) IT(redemptions) IT(bans) IT(bounds) IT(revocations) IT(erasures) IT(audits)
+/* clang-format on */
 
 /* Over all runs. */
 struct coverage {
