@@ -82,7 +82,7 @@ void online_answer(playlog_client *client, struct answer_event answer, const str
         digest = digest_of(buffer_span(&rows->rows));
         answer.has_rows = !digest_equal(&digest, &link->answered[answer.request]);
     }
-    if (answer.has_rows && !submit_rows(client, rows))
+    if (rows && answer.has_rows && !submit_rows(client, rows))
         answer = (struct answer_event){answer.seat, answer.request, answer.call,
                                        .outcome = PLAYLOG_NO_MEMORY};
 

@@ -298,9 +298,8 @@ static playlog_result scan_word(struct scan *scan, struct json *value)
     } else if (span_equal(word, span_of("true")) || span_equal(word, span_of("false"))) {
         value->kind = JSON_BOOL;
         value->text = word;
-    } else if (span_equal(word, span_of("null"))) {
-        value->kind = JSON_NULL;
-    } else if (scan->options.non_finite_as_null && is_non_finite(word)) {
+    } else if (span_equal(word, span_of("null")) ||
+               (scan->options.non_finite_as_null && is_non_finite(word))) {
         value->kind = JSON_NULL;
     } else {
         return refuse_word(scan, word);

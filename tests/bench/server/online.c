@@ -12,7 +12,7 @@
 #include <stdlib.h>
 
 #define PATIENCE_NS INT64_C(20000000000)
-#define MATCH_SETTINGS                                                                      \
+#define MATCH_TERMS                                                                         \
     "{\"kind\":\"player\",\"maxGamers\":2,\"privateSlots\":0,\"allowJoinInProgress\":true," \
     "\"properties\":[null,null,null,null,null,null,null,null]}"
 
@@ -168,7 +168,7 @@ void measure_relay_trip(struct trial *trial)
     struct running server = playlogd_start();
     struct caller host;
     struct caller guest;
-    char arguments[256] = MATCH_SETTINGS;
+    char arguments[256] = MATCH_TERMS;
     caller_open(&host, server, 0);
     caller_open(&guest, server, 1);
     enter_match(&host, "sessions.create", arguments);

@@ -1,3 +1,4 @@
+#include "tests/service/operations/crowd.h"
 #include "tests/service/operations/given.h"
 
 COMPANY_SUITE(service_friends);
@@ -181,8 +182,7 @@ Test(service_friends, the_row_follows_an_invitation_of_this_title)
 Test(service_friends, edges_blocks_and_reviews_have_caps)
 {
     struct player last = new_player("Last");
-    for (int i = 0; i < 1024; i++)
-        new_account(text("Extra%d", i));
+    add_crowd(DATABASE, "Extra", 1024);
     for (int i = 0; i < 1024; i++) {
         struct player extra = {.gamertag = text("Extra%d", i)};
         if (i < 254) ok(&pell, "friends.add", "%s", naming(&extra));

@@ -4,6 +4,7 @@ test_sources += files(
   'arbitration_test.c',
   'boards_test.c',
   'commits_test.c',
+  'crowd.c',
   'envelope_test.c',
   'every_operation_test.c',
   'files_test.c',
