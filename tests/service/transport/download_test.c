@@ -142,7 +142,7 @@ Test(downloads, a_stalled_one_is_dropped_at_its_deadline)
     start_patient_server(NULL);
     ada = new_player("Ada");
     const char *large = import_model(LARGE_SIZE);
-    start_with("--response-timeout-ms", "300");
+    start_with("--response-timeout-ms", "3000"); /* It bounds the requests for metrics too. */
     struct link slow = connect_narrowly();
     ask_for(&slow, large, credentials(ada.token));
     await_metric("cna_connections{surface='control'}", 0);
