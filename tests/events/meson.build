@@ -6,7 +6,5 @@ test_sources += files(
 test_arguments += [
   '-DPURE_LIBRARY="@0@"'.format(pure.full_path()),
   '-DRULES_LIBRARY="@0@"'.format(rules.full_path()),
-  '-DSHARED_LIBRARY="@0@"'.format(shared.full_path()),
-  '-DSTATIC_LIBRARY="@0@"'.format(static.full_path()),
 ]
-test_depends += [rules, shared, static]
+test_depends += rules

@@ -75,15 +75,3 @@ Test(purity, the_servers_rules_import_only_pure_code_and_the_json_writer)
     names_free(&defined);
     names_free(&imported);
 }
-
-Test(purity, both_libraries_export_only_playlog_names)
-{
-    struct names exported = symbols("nm -j -D --defined-only '" SHARED_LIBRARY "' && "
-                                    "nm -j -g --defined-only '" STATIC_LIBRARY "'");
-    cr_assert(names_find(&exported, span_of("playlog_open")));
-    for (uint32_t i = 1; i <= names_count(&exported); i++) {
-        const char *symbol = names_get(&exported, i).data;
-        cr_expect(strncmp(symbol, "playlog_", strlen("playlog_")) == 0, "it exports %s", symbol);
-    }
-    names_free(&exported);
-}

@@ -28,5 +28,5 @@ endif
 
 sdl2_suites = executable('suites', sdl2_sources,
   c_args: test_arguments + sdl2_arguments,
-  link_with: sdl2_adapter.get_static_lib(), dependencies: [test_libraries, sdl2])
+  link_with: sdl2_objects, dependencies: [test_libraries, sdl2])
 test('sdl2', sdl2_suites, depends: [tool, glowfly], timeout: 600)

@@ -1,0 +1,100 @@
+/* What a game's compiler and linker see of playlog. `./dev package` tries the installed files. */
+#include "tests/replay/tool.h"
+
+#include <stdlib.h>
+
+#define INCLUDES "-I'" SOURCE_ROOT "/events/include' -I'" SOURCE_ROOT "/engine/include'"
+#define STRICT "-Wall -Wextra -Wconversion -Wshadow -Wundef -pedantic-errors -Werror"
+
+SANDBOXED_SUITE(library);
+
+/* Its output lasts until the next run. */
+static const char *shell(const char *command)
+{
+    const struct tool_run *run = run_program("/bin/sh", "", WORDS("-ec", command));
+    cr_assert_eq(run->status, 0, "%s\n%s%s", command, run->out, run->err);
+    return run->out;
+}
+
+/* Each file that a compiler is given is a translation unit of its own. */
+static void expect_each_compiles(const char *headers, const char *flags)
+{
+    static const char *const languages[] = {"-x c -std=c11", "-x c++ -std=c++17"};
+    for (size_t i = 0; i < COUNT_OF(languages); i++) {
+        playlog_error error;
+        struct path command;
+        assert_ok(path_format(&command, &error,
+                              C_COMPILER " -fsyntax-only " STRICT " " INCLUDES " %s %s %s", flags,
+                              languages[i], headers));
+        shell(command.text);
+    }
+}
+
+static void copy_headers(void)
+{
+    shell("mkdir core adapter; cp '" SOURCE_ROOT "'/*/include/playlog/*.h core; "
+          "mv core/sdl2.h adapter");
+}
+
+/* The calls that the headers in a folder declare, sorted, one a line. Free it. */
+static char *declared_in(const char *folder)
+{
+    playlog_error error;
+    struct path command;
+    assert_ok(path_format(&command, &error,
+                          "grep -hv '^#' %s/*.h | tr -d '\\n' | grep -o 'PLAYLOG_API[^(]*' | "
+                          "grep -o 'playlog_[a-z0-9_]*$' | sort",
+                          folder));
+    return strdup(shell(command.text));
+}
+
+static void expect_exports(const char *library, const char *table, const char *expected)
+{
+    playlog_error error;
+    struct path command;
+    assert_ok(path_format(&command, &error,
+                          "nm -j --defined-only %s '%s' | grep '^[^:]*[^:]$' | sort", table,
+                          library));
+    cr_expect_str_eq(shell(command.text), expected, "%s exports other names than are declared",
+                     library);
+}
+
+Test(library, each_header_compiles_alone_as_c11_and_cpp17)
+{
+    copy_headers();
+    expect_each_compiles("core/*.h", "");
+}
+
+Test(library, each_header_gives_its_calls_c_linkage)
+{
+    copy_headers();
+    cr_expect_str_eq(shell("grep -L 'extern \"C\"' $(grep -l '^PLAYLOG_API' */*.h) || true"), "");
+}
+
+Test(library, both_libraries_export_the_declared_calls_and_nothing_else)
+{
+    copy_headers();
+    char *declared = declared_in("core");
+    assert_contains(declared, "\nplaylog_open\n");
+    expect_exports(SHARED_LIBRARY, "--dynamic", declared);
+    expect_exports(STATIC_LIBRARY, "--extern-only", declared);
+    free(declared);
+}
+
+#ifdef SHARED_ADAPTER
+Test(library, the_adapters_header_compiles_alone)
+{
+    copy_headers();
+    expect_each_compiles("adapter/sdl2.h", "$(pkg-config --cflags sdl2 | sed 's/-I/-isystem/g')");
+}
+
+Test(library, both_adapters_export_the_declared_calls_and_nothing_else)
+{
+    copy_headers();
+    char *declared = declared_in("adapter");
+    assert_contains(declared, "\nplaylog_sdl2_open\n");
+    expect_exports(SHARED_ADAPTER, "--dynamic", declared);
+    expect_exports(STATIC_ADAPTER, "--extern-only", declared);
+    free(declared);
+}
+#endif

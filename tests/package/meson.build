@@ -1,0 +1,15 @@
+test_sources += files('library_test.c')
+
+test_arguments += [
+  '-DC_COMPILER="@0@"'.format(compiler.cmd_array()[-1]),
+  '-DSHARED_LIBRARY="@0@"'.format(shared.full_path()),
+  '-DSTATIC_LIBRARY="@0@"'.format(static.full_path()),
+]
+test_depends += [shared, static]
+if sdl2.found()
+  test_arguments += [
+    '-DSHARED_ADAPTER="@0@"'.format(sdl2_shared.full_path()),
+    '-DSTATIC_ADAPTER="@0@"'.format(sdl2_static.full_path()),
+  ]
+  test_depends += [sdl2_shared, sdl2_static]
+endif
