@@ -33,6 +33,8 @@
     EVENT(111, reach, INPUT, SESSION, FIELD(flag, is_reachable))                                   \
     /* The calls that wait for a receipt complete as queued. */                                    \
     EVENT(112, postponement, INPUT, SESSION, FIELD(u32, calls))                                    \
+    /* What must be added to this machine's time to make the server's. */                          \
+    EVENT(126, clock_error, INPUT, SESSION, FIELD(i64, ticks))                                     \
     MATCH_EVENTS(EVENT, FIELD)                                                                     \
     ROW_EVENTS(EVENT, FIELD)
 
@@ -64,6 +66,8 @@
           FIELD(key, board) FIELD(i32, mode) FIELD(u32, total) FIELD(u32, start))                  \
     EVENT(120, rank_row, INPUT, SESSION,                                                           \
           FIELD(gamer, gamer) FIELD(u32, rank) FIELD(i64, rating) FIELD(columns, columns))         \
+    /* Stands for the next rows of the list as it was, after leaving so many out. */               \
+    EVENT(127, kept_rows, INPUT, SESSION, FIELD(u32, dropped) FIELD(u32, count))                   \
     MATCH_ROW_EVENTS(EVENT, FIELD)
 
 /*

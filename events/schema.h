@@ -152,8 +152,8 @@
     ONLINE_FACTS(EVENT, FIELD)                                                                     \
     ONLINE_EVENTS(EVENT, FIELD)
 
-/* For a use of such a list that has no need of the fields. */
-#define UNUSED_FIELD(type, name)
+/* For a use of such a list that has no need of one kind of its entries. */
+#define NOT_LISTED(...)
 
 /* Field types: TYPE(name, C type), and WORDS(name, C type) for those with a name_words list. */
 #define FIELD_TYPES(TYPE, WORDS)                                                                   \

@@ -108,6 +108,8 @@
           FIELD(flag, gone) FIELD(text, id) FIELD(u32, title) FIELD(gamer, gamer)                  \
           FIELD(bytes, members) FIELD(i64, created) FIELD(flag, is_committed)                      \
           FIELD(text, digest))                                                                     \
+    /* The request ID of a sign-in's last commit to a board that sums. */                          \
+    EVENT(96, tally, DERIVED, STORED, FIELD(u64, family) FIELD(u32, title) FIELD(text, id))        \
     /* `roster` has an argument for each gamer, with the machine as its text. */                   \
     EVENT(101, round, DERIVED, STORED,                                                             \
           FIELD(flag, gone) FIELD(text, match) FIELD(u32, revision) FIELD(u32, title)              \

@@ -66,6 +66,12 @@ bool is_profile_name(struct span name)
     return true;
 }
 
+bool is_recent_board(struct span key)
+{
+    return span_equal(key, span_of("BestScoreRecent")) ||
+           span_equal(key, span_of("BestTimeRecent"));
+}
+
 bool is_identifier(struct span text)
 {
     enum {

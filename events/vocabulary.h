@@ -35,7 +35,9 @@ enum board_format {
 };
 
 enum {
-    BOARD_DECIMALS_MAX = 9
+    BOARD_DECIMALS_MAX = 9,
+    WIRE_COLUMNS_MAX = 32,        /* in a row that goes to a server */
+    WIRE_COLUMNS_SIZE_MAX = 2048, /* of their JSON */
 };
 
 /* Calls that only a service can answer. */
@@ -174,6 +176,9 @@ bool is_profile_name(struct span name);
 
 /* 1 to 64 of A-Z a-z 0-9 . _ -: a catalog key, a stat's name or a game id. */
 bool is_identifier(struct span text);
+
+/* The two keys of XNA whose rows a server keeps for a week. */
+bool is_recent_board(struct span key);
 
 struct title_version {
     uint32_t groups[4];

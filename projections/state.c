@@ -168,7 +168,7 @@ static struct outcome fold(struct state *state, const struct event *event, struc
 
 #define EVENT_CASE(tag, name, origin, scope, fields) case EVENT_##name:
     switch (event->type) { /* No default: the compiler points out an event that is missing. */
-        SERVICE_EVENTS(EVENT_CASE, UNUSED_FIELD)
+        SERVICE_EVENTS(EVENT_CASE, NOT_LISTED)
         return service_fold(state, event, origin);
     case EVENT_rating:
     case EVENT_imported_rating:
@@ -239,7 +239,7 @@ static struct outcome fold(struct state *state, const struct event *event, struc
     case EVENT_guide_gamer:
     case EVENT_guide_compose:
     case EVENT_guide_invite:
-        ONLINE_EVENTS(EVENT_CASE, UNUSED_FIELD)
+        ONLINE_EVENTS(EVENT_CASE, NOT_LISTED)
         break;
     }
     return (struct outcome){0};

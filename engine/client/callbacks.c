@@ -12,10 +12,9 @@ static void take_answer(playlog_client *client, struct operation *operation, pla
     void *query = completion->object;
     completion->object = NULL;
     if (completion->result == PLAYLOG_OK) completion->gamer = gamer;
-    if (completion->result == PLAYLOG_OK && has_result(operation->request)) {
-        completion->object = client_result(client, gamer, operation->request, query);
-        if (!completion->object) completion->result = PLAYLOG_NO_MEMORY;
-    }
+    if (completion->result == PLAYLOG_OK &&
+        !client_make_result(client, gamer, operation->request, query, &completion->object))
+        completion->result = PLAYLOG_NO_MEMORY;
     free(query);
 }
 

@@ -227,7 +227,7 @@ void explain_operation(playlog_client *client, const struct operation *operation
 void explain_answer(const playlog_client *client, enum service_call request, playlog_result result,
                     enum wire_code code, playlog_error *error);
 
-/* online.c */
+/* online/calls.c */
 
 /* As client_begin_remote. */
 playlog_result client_begin_service(playlog_client *client, playlog_gamer gamer,
@@ -246,11 +246,9 @@ playlog_result client_begin_about(playlog_client *client, playlog_gamer gamer,
 playlog_result client_wait_for_object(playlog_client *client, playlog_operation operation,
                                       void *place);
 
-/* Whether a call hands anything over, and that, made of its latest answer. NULL if memory ran out.
- */
-bool has_result(enum service_call request);
-void *client_result(playlog_client *client, playlog_gamer gamer, enum service_call request,
-                    const playlog_query *query);
+/* What a call hands over, if anything, from its latest answer. False if memory ran out. */
+bool client_make_result(playlog_client *client, playlog_gamer gamer, enum service_call request,
+                        const playlog_query *query, void **result);
 
 /* NULL in a replay. */
 const struct message_texts *client_message_texts(const playlog_client *client, playlog_gamer gamer);

@@ -27,16 +27,10 @@ struct board_file {
     playlog_ticks modified;
 };
 
-static bool is_recent(struct span key)
-{
-    return span_equal(key, span_of("BestScoreRecent")) ||
-           span_equal(key, span_of("BestTimeRecent"));
-}
-
 static bool read_stamping(struct importer *importer, const struct json *root,
                           struct board_file *file)
 {
-    if (!is_recent(file->key)) return true;
+    if (!is_recent_board(file->key)) return true;
     const struct json *member = json_member(root, "recentPolicyVersion");
     file->stamping = member ? STAMPS_REQUIRED : STAMPS_OPTIONAL;
     int64_t version = 0;

@@ -6,6 +6,8 @@
 #include "io/files/profile.h"
 #include "io/system.h"
 
+#include <stdlib.h>
+
 static struct link *link_of_account(struct online *online, line_account account)
 {
     for (uint32_t player = 0; account != 0 && player < PLAYLOG_PLAYERS_MAX; player++) {
@@ -60,10 +62,22 @@ void accounts_send_defaults(playlog_client *client, uint32_t seat)
                                       .capability = "game-defaults"});
 }
 
+/* A clock that is about right is never recorded. */
+static void take_server_time(playlog_client *client, const struct json *result)
+{
+    playlog_ticks time = 0;
+    if (!decode_time(result, "serverTime", &time) ||
+        llabs(time - remote_now(&client->session)) < 60 * PLAYLOG_TICKS_PER_SECOND)
+        return;
+    online_submit(client, &(struct input){.event = {.type = EVENT_clock_error,
+                                                    .clock_error = {time - client->session.now}}});
+}
+
 static void take_standing(playlog_client *client, uint32_t seat, const struct json *result)
 {
     const struct json *identity = json_member(result, "identity");
     bool is_first = !remote_latest(&client->session, seat, CALL_GET_PRIVILEGES)->has_come;
+    take_server_time(client, result);
     /* Only an identity says whether the account may play online, and a heartbeat has none. */
     struct link *link = link_of(client, seat);
     if (identity)
@@ -171,9 +185,7 @@ void accounts_let_go(playlog_client *client, struct link *link, bool forgets)
 {
     venue_let_go(client, link->seat);
     line_sign_out(client->online->line, link->account, forgets);
-    courier_stop(&link->courier);
-    decoded_free(&(struct decoded){.texts = link->texts});
-    *link = (struct link){0};
+    link_free(link);
 }
 
 static void take_sign_out(playlog_client *client, struct link *link)

@@ -71,13 +71,14 @@ static const struct post *carried_post(playlog_client *client, const struct exch
     return is_same ? post : NULL;
 }
 
+/* The steps are 'a' to award, 'b' to begin an epoch and 'c' to commit it. */
 static void send_step(playlog_client *client, struct link *link, const struct post *post, char step,
                       exchange_taker *take, struct line_request request)
 {
     char id[64 + 1];
     (void)snprintf(id, sizeof id, "%.32s-%" PRIx64 "-%c%" PRIx32,
                    session_id_hex(&post->session).text, post->sequence, step,
-                   link->courier.attempt);
+                   step == 'c' ? link->courier.has_renewed_epoch : link->courier.attempt);
     request.id = span_of(id);
     link->courier.is_busy =
         online_send(client, (struct exchange){0, take, .seat = link->seat}, request);
@@ -197,10 +198,6 @@ static void take_epoch(playlog_client *client, struct exchange *exchange, const 
 
 bool columns_fit_wire(struct span columns)
 {
-    enum {
-        COLUMNS_MAX = 32,
-        TEXT_SIZE_MAX = 2048
-    };
     if (columns.size == 0) return true;
     uint32_t count = 0;
     playlog_column column;
@@ -209,7 +206,7 @@ bool columns_fit_wire(struct span columns)
     struct buffer text = {0};
     struct json_writer json = json_writer_of(&text, JSON_COMPACT);
     json_put_wire_columns(&json, columns);
-    bool fits = count <= COLUMNS_MAX && text.size <= TEXT_SIZE_MAX;
+    bool fits = count <= WIRE_COLUMNS_MAX && text.size <= WIRE_COLUMNS_SIZE_MAX;
     buffer_free(&text);
     return fits;
 }

@@ -10,7 +10,6 @@
 enum {
     ROWS_MAX = 1024,
     HASH_DIGITS_MAX = 64,
-    COLUMNS_MAX = 32,
     PRESENCE_SIZE_MAX = 256,
     LONG_TEXT_MAX = 1024,
 };
@@ -33,33 +32,28 @@ void decoded_add(struct decoded *decoded, struct event row, struct span gamertag
 static bool decode_text(const struct json *object, const char *name, size_t size_max,
                         struct span *text)
 {
-    return json_get_string(json_member(object, name), text) && text->size <= size_max &&
-           is_storable_key(*text);
+    return json_get_text(json_member(object, name), size_max, text);
 }
 
-static bool is_gamertag(const struct json *value)
+static bool get_gamertag(const struct json *value, struct span *gamertag)
 {
-    return json_is(value, JSON_STRING) && value->text.size <= ACCOUNT_TAG_MAX &&
-           is_identifier(value->text);
+    return json_get_identifier(value, gamertag) && gamertag->size <= ACCOUNT_TAG_MAX;
 }
 
 bool decode_gamertag(const struct json *object, const char *name, struct span *gamertag)
 {
-    const struct json *value = json_member(object, name);
-    return is_gamertag(value) && json_get_string(value, gamertag);
+    return get_gamertag(json_member(object, name), gamertag);
 }
 
 bool decode_id(const struct json *object, const char *name, struct span *id)
 {
-    return decode_text(object, name, USER_ID_DIGITS, id) && id->size == USER_ID_DIGITS &&
-           is_lower_hex(*id);
+    return json_get_hex(json_member(object, name), USER_ID_DIGITS, id);
 }
 
 bool decode_count(const struct json *object, const char *name, uint32_t *count)
 {
-    uint64_t number = 0;
-    if (!json_get_plain_uint(json_member(object, name), &number) || number > UINT32_MAX)
-        return false;
+    int64_t number = 0;
+    if (!json_get_int_within(json_member(object, name), 0, UINT32_MAX, &number)) return false;
     *count = (uint32_t)number;
     return true;
 }
@@ -70,7 +64,7 @@ bool decode_flag(const struct json *object, const char *name)
     return json_get_bool(json_member(object, name), &flag) && flag;
 }
 
-static bool decode_time(const struct json *object, const char *name, playlog_ticks *time)
+bool decode_time(const struct json *object, const char *name, playlog_ticks *time)
 {
     int64_t seconds = 0;
     if (!json_get_plain_int(json_member(object, name), &seconds)) return false;
@@ -188,8 +182,9 @@ static bool decode_blocked(const struct json *item, const struct json *parent,
                            struct decoded *decoded)
 {
     (void)parent;
-    if (!is_gamertag(item)) return false;
-    decoded_add(decoded, (struct event){.type = EVENT_friend_row}, item->text);
+    struct span gamertag;
+    if (!get_gamertag(item, &gamertag)) return false;
+    decoded_add(decoded, (struct event){.type = EVENT_friend_row}, gamertag);
     return true;
 }
 
@@ -245,13 +240,12 @@ static bool decode_achievement(const struct json *item, const struct json *paren
     struct event row = {.type = EVENT_achievement_row};
     struct achievement_row_event *it = &row.achievement_row;
     it->hidden = !decode_flag(item, "display");
-    if (!decode_text(item, "key", LONG_TEXT_MAX, &it->key) || !is_identifier(it->key) ||
+    if (!json_get_identifier(json_member(item, "key"), &it->key) ||
         !decode_count(item, "score", &it->score) || !decode_picture(item, &it->picture) ||
         !decode_text(item, "name", LONG_TEXT_MAX, &it->name) ||
         !decode_text(item, "description", LONG_TEXT_MAX, &it->description) ||
         !decode_text(item, "howToEarn", LONG_TEXT_MAX, &it->how_to_earn) ||
-        !json_get_plain_int(json_member(item, "earnedTicks"), &it->earned) || it->earned < 0 ||
-        it->earned > PLAYLOG_TICKS_MAX)
+        !json_get_int_within(json_member(item, "earnedTicks"), 0, PLAYLOG_TICKS_MAX, &it->earned))
         return false;
     if (decoded->omits_texts) *it = (struct achievement_row_event){it->key, .earned = it->earned};
     decoded_add(decoded, row, (struct span){0});
@@ -267,8 +261,7 @@ static bool decode_board(const struct json *item, const struct json *parent,
     int64_t mode = 0;
     if (!decode_text(item, "key", LONG_TEXT_MAX, &it->board) ||
         !decode_count(item, "entries", &it->total) ||
-        !json_get_plain_int(json_member(item, "mode"), &mode) || mode < INT32_MIN ||
-        mode > INT32_MAX)
+        !json_get_int_within(json_member(item, "mode"), INT32_MIN, INT32_MAX, &mode))
         return false;
     it->mode = (int32_t)mode;
     decoded_add(decoded, row, (struct span){0});
@@ -277,10 +270,10 @@ static bool decode_board(const struct json *item, const struct json *parent,
 
 static bool decode_columns(const struct json *object, struct buffer *encoded)
 {
-    playlog_column columns[COLUMNS_MAX];
-    struct stream_bytes streams[COLUMNS_MAX];
+    playlog_column columns[WIRE_COLUMNS_MAX];
+    struct stream_bytes streams[WIRE_COLUMNS_MAX];
     uint32_t count = 0;
-    if (!json_is(object, JSON_OBJECT) || object->count > COLUMNS_MAX) return false;
+    if (!json_is(object, JSON_OBJECT) || object->count > WIRE_COLUMNS_MAX) return false;
     for (const struct json *member = object->first; member; member = member->next, count++) {
         int type = word_of(member, "type", &wire_column_words);
         if (type < 0 || !is_identifier(member->name)) return false;

@@ -27,6 +27,7 @@ bool decode_result(enum service_call request, const struct json *result, struct 
 bool decode_gamertag(const struct json *object, const char *name, struct span *gamertag);
 bool decode_id(const struct json *object, const char *name, struct span *id);
 bool decode_count(const struct json *object, const char *name, uint32_t *count);
+bool decode_time(const struct json *object, const char *name, playlog_ticks *time);
 
 /* One that is absent is false. */
 bool decode_flag(const struct json *object, const char *name);

@@ -26,14 +26,21 @@ playlog_result online_open(playlog_client *client, const struct configuration *c
     return line_open(configuration, &online->line, &client->error);
 }
 
+void link_free(struct link *link)
+{
+    courier_stop(&link->courier);
+    decoded_free(&(struct decoded){.texts = link->texts});
+    for (enum service_call request = 0; request < CALL_COUNT; request++)
+        buffer_free(&link->known[request].rows);
+    *link = (struct link){0};
+}
+
 void online_free(struct online *online)
 {
     if (!online) return;
     line_close(online->line);
-    for (uint32_t player = 0; player < PLAYLOG_PLAYERS_MAX; player++) {
-        courier_stop(&online->links[player].courier);
-        buffer_free(&online->links[player].texts.pairs);
-    }
+    for (uint32_t player = 0; player < PLAYLOG_PLAYERS_MAX; player++)
+        link_free(&online->links[player]);
     for (uint32_t i = 0; i < online->exchanges.count; i++)
         decoded_free(&online->exchanges.items[i].decoded);
     free(online->exchanges.items);

@@ -3,6 +3,7 @@ impure_sources += files(
   'courier.c',
   'decode.c',
   'exchange.c',
+  'known_rows.c',
   'matches/directory.c',
   'matches/peers.c',
   'matches/reports.c',

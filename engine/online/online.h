@@ -8,6 +8,7 @@
 
 #include "engine/client/client.h"
 #include "engine/online/decode.h"
+#include "engine/online/known_rows.h"
 #include "engine/session/remote.h"
 #include "io/json/writer.h"
 #include "io/net/line.h"
@@ -61,7 +62,7 @@ struct link {
     line_account account;
     char user_id[USER_ID_DIGITS + 1];
     bool is_barred_from_matches;
-    struct digest answered[CALL_COUNT]; /* of the rows that the session has */
+    struct known_rows known[CALL_COUNT];
     uint64_t answered_tags[CALL_COUNT]; /* of the reads that brought them */
     int64_t polls_ns[CALL_COUNT];       /* when each list is next read */
     uint64_t stale;                     /* lists that changed while they were being read, as bits */
@@ -109,6 +110,9 @@ void online_finish(playlog_client *client);
 
 /* NULL unless the seat is an account that is signed in. */
 struct link *link_of(const playlog_client *client, uint32_t seat);
+
+/* Leaves it all zero. */
+void link_free(struct link *link);
 
 /* Starts the arguments of the next request, as an open object. */
 struct json_writer *online_arguments(playlog_client *client);

@@ -1,6 +1,5 @@
 /* The session's calls as operations of the protocol, and their results as answers. */
 #include "engine/online/online.h"
-#include "engine/replay/steps.h"
 
 enum {
     PAGE_ROWS = 32
@@ -45,17 +44,6 @@ static const struct request_kind {
     [CALL_READ_CARD] = {"profile.get", "identity", NO_LIST},
 };
 
-static bool submit_rows(playlog_client *client, const struct decoded *rows)
-{
-    for (size_t offset = 0; offset < rows->rows.size;) {
-        struct input row = input_next(&rows->rows, &offset);
-        if (row.gamertag.size > 0)
-            event_set_gamer(&row.event, session_gamer(&client->session, row.gamertag));
-        if (online_submit(client, &row) != PLAYLOG_OK) return false;
-    }
-    return true;
-}
-
 static void take_late_answer(playlog_client *client, struct exchange *exchange,
                              const struct news *news)
 {
@@ -77,12 +65,9 @@ static void answer_later(playlog_client *client, const struct answer_event *answ
 void online_answer(playlog_client *client, struct answer_event answer, const struct decoded *rows)
 {
     struct link *link = link_of(client, answer.seat);
-    struct digest digest = {{0}};
-    if (link && rows) {
-        digest = digest_of(buffer_span(&rows->rows));
-        answer.has_rows = !digest_equal(&digest, &link->answered[answer.request]);
-    }
-    if (rows && answer.has_rows && !submit_rows(client, rows))
+    struct known_rows *known = link && rows ? &link->known[answer.request] : NULL;
+    answer.has_rows = known && !known_rows_equal(known, &rows->rows);
+    if (answer.has_rows && known_rows_submit(client, known, &rows->rows) != PLAYLOG_OK)
         answer = (struct answer_event){answer.seat, answer.request, answer.call,
                                        .outcome = PLAYLOG_NO_MEMORY};
 
@@ -94,7 +79,7 @@ void online_answer(playlog_client *client, struct answer_event answer, const str
         return;
     playlog_result result =
         online_submit(client, &(struct input){.event = {.type = EVENT_answer, .answer = answer}});
-    if (result == PLAYLOG_OK && link && answer.has_rows) link->answered[answer.request] = digest;
+    if (result == PLAYLOG_OK && answer.has_rows) known_rows_set(known, &rows->rows);
     if (result != PLAYLOG_OK && answer.call != 0) answer_later(client, &answer);
     client_deliver(client);
 }

@@ -163,23 +163,48 @@ static bool is_row(const struct event *event)
 {
 #define ROW_CASE(tag, name, origin, scope, fields) case EVENT_##name:
     switch (event->type) {
-        ROW_EVENTS(ROW_CASE, UNUSED_FIELD)
+        ROW_EVENTS(ROW_CASE, NOT_LISTED)
         return true;
     default:
         return false;
     }
 }
 
-/* A row that then fails to be recorded is dropped with the others, by an answer that has none. */
+/* A row that then fails to be recorded is dropped with the others, at the delivery. */
 static bool take_row(struct session *session, const struct input *made)
 {
     struct event row = made->event;
     uint32_t person = event_gamer(&row) ? names_intern(&session->people, made->gamertag) : 0;
+    session->remote->has_kept_rows |= row.type == EVENT_kept_rows;
     row.time = 0;
     row.update = 0;
     event_set_gamer(&row, person);
     return (person != 0 || event_gamer(&made->event) == 0) &&
            encoder_put(&session->remote->incoming, &row);
+}
+
+/* Puts the rows that were kept in place of the events that stand for them. */
+static bool restore_kept_rows(struct session *session, const struct answer_event *answer)
+{
+    struct remote *remote = session->remote;
+    struct decoder earlier = remote_rows(session, answer->seat, (enum service_call)answer->request);
+    struct encoder whole = {0};
+    bool had_memory = true;
+    struct event row;
+    for (struct decoder rows = decoder_of(buffer_span(&remote->incoming.bytes));
+         had_memory && decoder_next(&rows, &row);) {
+        if (row.type != EVENT_kept_rows) {
+            had_memory = encoder_put(&whole, &row);
+            continue;
+        }
+        struct kept_rows_event run = row.kept_rows;
+        for (uint64_t i = 0; i < (uint64_t)run.dropped + run.count && decoder_next(&earlier, &row);
+             i++)
+            had_memory = had_memory && (i < run.dropped || encoder_put(&whole, &row));
+    }
+    buffer_free(had_memory ? &remote->incoming.bytes : &whole.bytes);
+    if (had_memory) remote->incoming = whole;
+    return had_memory;
 }
 
 bool remote_prepare(struct session *session, const struct input *made)
@@ -190,6 +215,9 @@ bool remote_prepare(struct session *session, const struct input *made)
         return session->remote != NULL;
     }
     if (is_row(&made->event)) return take_row(session, made);
+    if (made->event.type == EVENT_answer && session->remote->has_kept_rows &&
+        !restore_kept_rows(session, &made->event.answer))
+        return false;
     return array_reserve(&session->notices, session->remote->posted.count + 2);
 }
 
@@ -208,6 +236,12 @@ static void keep_rows(struct remote *remote, struct latest *latest)
     remote->incoming = spare;
 }
 
+static void drop_incoming(struct remote *remote)
+{
+    encoder_reset(&remote->incoming);
+    remote->has_kept_rows = false;
+}
+
 static void fold_answer(struct session *session, const struct answer_event *it)
 {
     struct remote *remote = session->remote;
@@ -222,7 +256,7 @@ static void fold_answer(struct session *session, const struct answer_event *it)
         latest->has_come |= it->outcome == PLAYLOG_OK;
         if (it->has_rows) keep_rows(remote, latest);
     }
-    encoder_reset(&remote->incoming);
+    drop_incoming(remote);
 
     if (latest && it->has_rows && is_social_list(it->request))
         array_push(&session->notices,
@@ -258,6 +292,7 @@ void remote_fold(struct session *session, const struct event *event)
         break;
     case EVENT_delivery:
         remote->is_arriving = false;
+        drop_incoming(remote);
         break;
     case EVENT_answer:
         fold_answer(session, &event->answer);
@@ -266,6 +301,9 @@ void remote_fold(struct session *session, const struct event *event)
         remote->is_reachable = event->reach.is_reachable;
         array_push(&session->notices,
                    (struct notice){.kind = NOTICE_CONNECTION, .subject = remote->is_reachable});
+        break;
+    case EVENT_clock_error:
+        remote->clock_error = event->clock_error.ticks % PLAYLOG_TICKS_MAX;
         break;
     case EVENT_postponement:
         pending_postpone(session);

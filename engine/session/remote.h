@@ -19,8 +19,10 @@ struct latest {
 struct remote {
     bool is_reachable;
     bool is_arriving; /* between an arrival and its delivery */
+    playlog_ticks clock_error;
     struct latest latest[PLAYLOG_PLAYERS_MAX][CALL_COUNT];
     struct encoder incoming;      /* the rows of the next answer */
+    bool has_kept_rows;           /* among them */
     struct encoder replaced;      /* by the last answer; empty unless that had rows */
     uint32_t signing_in;          /* calls that have no answer yet */
     ARRAY(struct pending) posted; /* durable in the outbox, and waiting for their receipts */
@@ -42,6 +44,12 @@ static inline struct decoder remote_rows(const struct session *session, uint32_t
                                          enum service_call request)
 {
     return decoder_of(buffer_span(&remote_latest(session, seat, request)->rows.bytes));
+}
+
+/* The time to compare with those that the server gives, whatever this machine's clock says. */
+static inline playlog_ticks remote_now(const struct session *session)
+{
+    return session->now + session->remote->clock_error;
 }
 
 /* The gamertag that a row names. It has no NUL after it. */

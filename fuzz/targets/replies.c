@@ -89,10 +89,8 @@ static void put_reply(struct buffer *out)
         "'entries':[{'gamertag':'Ada','rank':1,'rating':9,'columns':{'a':{'type':'stream','value':'"
         "00ff'}}}]}",
     };
-    for (size_t i = 0; i < COUNT_OF(members); i++) {
-        for (const char *at = members[i]; *at; at++)
-            put_byte(out, (uint8_t)(*at == '\'' ? '"' : *at));
-    }
+    for (size_t i = 0; i < COUNT_OF(members); i++)
+        put_quoted(out, members[i]);
 }
 
 const struct fuzz_target reply_target = {"reply", run_reply, put_reply};

@@ -82,16 +82,6 @@ static uint32_t send_lines(struct dialogue *dialogue, struct span lines)
     return refused;
 }
 
-/* In these texts an apostrophe stands for a quotation mark. It ends with a NUL, beyond its size. */
-static void put_quoted(struct buffer *out, const char *text)
-{
-    for (; *text; text++)
-        put_byte(out, (uint8_t)(*text == '\'' ? '"' : *text));
-    put_byte(out, 0);
-    require(!out->failed);
-    out->size--;
-}
-
 static void command(struct box *box, const char *operation, const char *arguments)
 {
     struct buffer text = {0};

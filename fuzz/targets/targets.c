@@ -13,9 +13,10 @@
 #include <stdlib.h>
 
 const struct fuzz_target *const fuzz_targets[] = {
-    &commits_target, &segment_target,  &snapshot_target, &bundle_target, &json_target,
-    &files_target,   &import_target,   &calls_target,    &http_target,   &hello_target,
-    &frame_target,   &requests_target, &served_target,   &reply_target,  NULL,
+    &commits_target, &segment_target, &snapshot_target, &bundle_target,
+    &json_target,    &files_target,   &import_target,   &calls_target,
+    &http_target,    &hello_target,   &frame_target,    &requests_target,
+    &served_target,  &reply_target,   &envelope_target, NULL,
 };
 
 static playlog_error error;
@@ -25,6 +26,15 @@ void require_that(bool holds, const char *condition)
     if (holds) return;
     (void)fprintf(stderr, "failed: %s\n", condition);
     abort();
+}
+
+void put_quoted(struct buffer *out, const char *text)
+{
+    for (; *text; text++)
+        put_byte(out, (uint8_t)(*text == '\'' ? '"' : *text));
+    put_byte(out, 0);
+    require(!out->failed);
+    out->size--;
 }
 
 void write_scratch_file(const char *path, struct span content)

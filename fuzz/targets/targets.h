@@ -27,6 +27,7 @@ extern const struct fuzz_target frame_target;
 extern const struct fuzz_target requests_target;
 extern const struct fuzz_target served_target;
 extern const struct fuzz_target reply_target;
+extern const struct fuzz_target envelope_target;
 
 /* Ends in NULL. */
 extern const struct fuzz_target *const fuzz_targets[];
@@ -34,6 +35,9 @@ extern const struct fuzz_target *const fuzz_targets[];
 /* Aborts unless the condition holds. */
 #define require(condition) require_that((condition), #condition)
 void require_that(bool holds, const char *condition);
+
+/* Appends text that is given with ' for ". A NUL follows, beyond the buffer's size. */
+void put_quoted(struct buffer *out, const char *text);
 
 void write_scratch_file(const char *path, struct span content);
 

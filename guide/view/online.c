@@ -87,7 +87,7 @@ struct span say_item(struct stage *stage, const struct event *row)
 
 struct span say_age(struct stage *stage, playlog_ticks time)
 {
-    playlog_ticks now = stage->viewer.session->now;
+    playlog_ticks now = remote_now(stage->viewer.session);
     if (time < 0 || time > now - 60 * PLAYLOG_TICKS_PER_SECOND) return say(stage, PHRASE_just_now);
     return say_with(stage, PHRASE_ago, say_duration(stage, now - time));
 }

@@ -1,5 +1,6 @@
 #include "io/json/reader.h"
 
+#include "events/vocabulary.h"
 #include "io/file.h"
 #include "io/json/number.h"
 #include "io/json/scan.h"
@@ -219,6 +220,23 @@ bool json_get_string(const struct json *value, struct span *out)
     return true;
 }
 
+bool json_get_text(const struct json *value, size_t size_max, struct span *out)
+{
+    return json_is(value, JSON_STRING) && value->text.size <= size_max &&
+           strlen(value->text.data) == value->text.size && json_get_string(value, out);
+}
+
+bool json_get_identifier(const struct json *value, struct span *out)
+{
+    return json_is(value, JSON_STRING) && is_identifier(value->text) && json_get_string(value, out);
+}
+
+bool json_get_hex(const struct json *value, size_t digits, struct span *out)
+{
+    return json_is(value, JSON_STRING) && value->text.size == digits && is_lower_hex(value->text) &&
+           json_get_string(value, out);
+}
+
 bool json_get_double(const struct json *value, double *out)
 {
     if (!json_is(value, JSON_NUMBER)) return false;
@@ -236,6 +254,14 @@ bool json_get_plain_int(const struct json *value, int64_t *out)
 bool json_get_plain_uint(const struct json *value, uint64_t *out)
 {
     return json_is(value, JSON_NUMBER) && number_to_uint(value->text, out);
+}
+
+bool json_get_int_within(const struct json *value, int64_t min, int64_t max, int64_t *out)
+{
+    int64_t number = 0;
+    if (!json_get_plain_int(value, &number) || number < min || number > max) return false;
+    *out = number;
+    return true;
 }
 
 bool json_get_int(const struct json *value, int64_t *out)

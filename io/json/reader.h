@@ -86,12 +86,19 @@ const struct json *json_member(const struct json *object, const char *name);
 bool json_get_bool(const struct json *value, bool *out);
 bool json_get_string(const struct json *value, struct span *out);
 
+/* Strings that hold no NUL: of at most so many bytes; an identifier; so many lower-case hex digits.
+ */
+bool json_get_text(const struct json *value, size_t size_max, struct span *out);
+bool json_get_identifier(const struct json *value, struct span *out);
+bool json_get_hex(const struct json *value, size_t digits, struct span *out);
+
 /* The nearest double. False for a number beyond the range of doubles. */
 bool json_get_double(const struct json *value, double *out);
 
 /* Plain digits, with no fraction or exponent, that fit the type. Always exact. */
 bool json_get_plain_int(const struct json *value, int64_t *out);
 bool json_get_plain_uint(const struct json *value, uint64_t *out);
+bool json_get_int_within(const struct json *value, int64_t min, int64_t max, int64_t *out);
 
 /*
  * CNA's integer rule: plain digits are exact or refused. Any other number stands for its nearest

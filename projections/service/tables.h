@@ -12,6 +12,7 @@ enum {
     AN_HOUR = 3600,
     A_DAY = 24 * AN_HOUR,
     A_WEEK = 7 * A_DAY,
+    A_YEAR = 365 * A_DAY,
     FAMILY_SECONDS = 30 * A_DAY,
     TICKET_SECONDS = 60,
 };
@@ -54,6 +55,7 @@ enum {
     TABLE(relay_ticket, "hash", TICKET_SECONDS)     INDEX(relay_ticket, of_title, "title")         \
                                                     INDEX(relay_ticket, of_match, "match")         \
     TABLE(epoch, "id", A_DAY)                       INDEX(epoch, of_gamer, "gamer is_committed")   \
+    TABLE(tally, "family", A_YEAR)                  INDEX(tally, by_id, "title id")                \
     TABLE(round, "match revision", FOR_EVER)        INDEX(round, of_match, "match")                \
                                                     INDEX(round, of_title, "title is_resolved")    \
     TABLE(round_report, "match revision machine", FOR_EVER)                                        \
@@ -64,7 +66,6 @@ enum {
     TABLE(reply, "title id", A_DAY)                 INDEX(reply, of_title, "title")
 /* clang-format on */
 
-#define NOT_LISTED(...)
 #define DECLARE_TABLE(type, key, seconds) TABLE_##type,
 #define DECLARE_INDEX(type, name, fields) INDEX_##type##_##name,
 

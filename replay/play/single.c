@@ -29,6 +29,12 @@ static playlog_result play_alone(const struct invocation *call, action *act, voi
     struct player player = {.info.size = sizeof player.info};
     TRY(writing_open(&call->options, &player.client, error));
     playlog_client *client = player.client;
+    if (playlog_has_service(client)) {
+        error_format(error, PLAYLOG_NOT_SUPPORTED,
+                     "an endpoint is configured, and this command is for local profiles; add "
+                     "--offline, or sign an account in with `playlog run`");
+        return writing_close(client, PLAYLOG_NOT_SUPPORTED, error);
+    }
     playlog_result result = playlog_sign_in(client, PLAYLOG_ANY_PLAYER, gamertag, &player.gamer);
     if (result == PLAYLOG_OK) result = playlog_get_gamer(client, player.gamer, &player.info);
     if (result == PLAYLOG_OK) result = act(call, &player, subject);

@@ -6,8 +6,6 @@
 #include <float.h>
 
 enum {
-    COLUMNS_MAX = 32,
-    COLUMNS_SIZE_MAX = 2048,
     STRING_SIZE_MAX = 256,
     USER_ID_SIZE_MAX = 64,
 };
@@ -29,7 +27,7 @@ static bool is_wire_value(const struct json *value, playlog_column_type type)
     case PLAYLOG_COLUMN_DOUBLE:
         return true;
     case PLAYLOG_COLUMN_STRING:
-        return wire_get_string(value, STRING_SIZE_MAX, &text);
+        return json_get_text(value, STRING_SIZE_MAX, &text);
     case PLAYLOG_COLUMN_STREAM:
         return is_lower_hex(value->text);
     default:
@@ -67,12 +65,12 @@ static enum wire_code read_columns(struct intake *intake, const struct json *row
     const struct json *object = json_member(row, "columns");
     if (!board) return CODE_NOT_FOUND;
     if (!object) return CODE_INVALID_ARGUMENT;
-    if (object->kind != JSON_OBJECT || object->count > COLUMNS_MAX ||
-        intake_canonical(intake, object).size > COLUMNS_SIZE_MAX)
+    if (object->kind != JSON_OBJECT || object->count > WIRE_COLUMNS_MAX ||
+        intake_canonical(intake, object).size > WIRE_COLUMNS_SIZE_MAX)
         return CODE_LIMIT_EXCEEDED;
 
-    playlog_column columns[COLUMNS_MAX];
-    struct stream_bytes streams[COLUMNS_MAX];
+    playlog_column columns[WIRE_COLUMNS_MAX];
+    struct stream_bytes streams[WIRE_COLUMNS_MAX];
     uint32_t count = 0;
     for (const struct json *member = object->first; member; member = member->next, count++) {
         if (!read_column(board, member, &columns[count], &streams[count]))
@@ -86,9 +84,9 @@ static enum wire_code read_columns(struct intake *intake, const struct json *row
 static bool read_fields(const struct json *row, struct entry_event *entry)
 {
     int64_t mode = 0;
-    if (!wire_get_int(json_member(row, "mode"), INT32_MIN, INT32_MAX, &mode)) return false;
+    if (!json_get_int_within(json_member(row, "mode"), INT32_MIN, INT32_MAX, &mode)) return false;
     entry->mode = (int32_t)mode;
-    return wire_get_identifier(json_member(row, "key"), &entry->board) &&
+    return json_get_identifier(json_member(row, "key"), &entry->board) &&
            json_get_plain_int(json_member(row, "rating"), &entry->rating);
 }
 
@@ -115,7 +113,7 @@ struct event entry_of_commit(struct intake *intake, const struct json *rows, con
 {
     struct event event = {.type = EVENT_entry};
     struct span user;
-    if (!wire_get_string(json_member(row, "userId"), USER_ID_SIZE_MAX, &user) ||
+    if (!json_get_text(json_member(row, "userId"), USER_ID_SIZE_MAX, &user) ||
         !read_fields(row, &event.entry) || is_repeat(rows, row, user, &event.entry))
         return faulty_entry();
     const struct account_event *account =
@@ -129,7 +127,7 @@ struct event entry_of_seed(struct intake *intake, const struct json *row)
 {
     struct event event = {.type = EVENT_entry};
     struct span tag;
-    if (!wire_get_string(json_member(row, "gamertag"), TAG_SIZE_MAX, &tag) ||
+    if (!json_get_text(json_member(row, "gamertag"), TAG_SIZE_MAX, &tag) ||
         !read_fields(row, &event.entry))
         return faulty_entry();
     event.entry.gamer = tag.size > 0 ? names_find_any_case(&intake->call->state->gamers, tag) : 0;
@@ -139,8 +137,8 @@ struct event entry_of_seed(struct intake *intake, const struct json *row)
 
 struct event entry_of_column_types(struct intake *intake, const struct json *types)
 {
-    if (!json_is(types, JSON_OBJECT) || types->count > COLUMNS_MAX) return faulty_entry();
-    playlog_column columns[COLUMNS_MAX];
+    if (!json_is(types, JSON_OBJECT) || types->count > WIRE_COLUMNS_MAX) return faulty_entry();
+    playlog_column columns[WIRE_COLUMNS_MAX];
     uint32_t count = 0;
     for (const struct json *member = types->first; member; member = member->next) {
         int type = type_named(member);

@@ -6,28 +6,6 @@ enum {
     TOKEN_SIZE_MAX = 128,
 };
 
-bool wire_get_string(const struct json *value, size_t size_max, struct span *text)
-{
-    if (!json_is(value, JSON_STRING)) return false;
-    if (value->text.size > size_max || strlen(value->text.data) < value->text.size) return false;
-    *text = value->text;
-    return true;
-}
-
-bool wire_get_identifier(const struct json *value, struct span *text)
-{
-    return json_is(value, JSON_STRING) && is_identifier(value->text) &&
-           json_get_string(value, text);
-}
-
-bool wire_get_int(const struct json *value, int64_t min, int64_t max, int64_t *number)
-{
-    int64_t read = 0;
-    if (!json_get_plain_int(value, &read) || read < min || read > max) return false;
-    *number = read;
-    return true;
-}
-
 enum wire_code wire_parse(struct span text, struct json_document *document)
 {
     struct json_options limits = {
@@ -73,14 +51,14 @@ static bool take_members(const struct json *const members[KEY_COUNT], struct env
     const struct json *version = members[KEY_TITLE_VERSION];
     envelope->token = members[KEY_TOKEN];
     envelope->arguments = members[KEY_ARGS];
-    if (envelope->token && !wire_get_string(envelope->token, TOKEN_SIZE_MAX, &token)) return false;
+    if (envelope->token && !json_get_text(envelope->token, TOKEN_SIZE_MAX, &token)) return false;
     if (version && !(json_get_string(version, &envelope->title_version) &&
                      title_version_parse(version->text, &parsed)))
         return false;
     return json_is(envelope->arguments, JSON_OBJECT) &&
-           wire_get_identifier(members[KEY_GAME], &envelope->game) &&
-           wire_get_identifier(members[KEY_OP], &envelope->operation) &&
-           wire_get_identifier(members[KEY_ID], &envelope->id);
+           json_get_identifier(members[KEY_GAME], &envelope->game) &&
+           json_get_identifier(members[KEY_OP], &envelope->operation) &&
+           json_get_identifier(members[KEY_ID], &envelope->id);
 }
 
 enum wire_code envelope_open(struct span body, struct envelope *envelope)

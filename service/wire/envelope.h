@@ -33,9 +33,4 @@ void envelope_end(struct buffer *answer);
 
 void put_refusal(struct buffer *answer, struct span id, enum wire_code code);
 
-/* A string of at most `size_max` bytes, none of them NUL. */
-bool wire_get_string(const struct json *value, size_t size_max, struct span *text);
-bool wire_get_identifier(const struct json *value, struct span *text);
-bool wire_get_int(const struct json *value, int64_t min, int64_t max, int64_t *number);
-
 #endif

@@ -51,7 +51,7 @@ static struct span keep_hash(struct intake *intake, struct span text)
 
 static bool get_sized(const struct json *value, int64_t min, int64_t max, struct span *text)
 {
-    return wire_get_string(value, (size_t)max, text) && text->size >= (size_t)min;
+    return json_get_text(value, (size_t)max, text) && text->size >= (size_t)min;
 }
 
 static bool get_hex(const struct json *value, int64_t min, int64_t max, struct span *text)
@@ -62,7 +62,7 @@ static bool get_hex(const struct json *value, int64_t min, int64_t max, struct s
 static bool get_tag(const struct intake *intake, const struct json *value, int64_t *gamer)
 {
     struct span tag;
-    if (!wire_get_string(value, TAG_SIZE_MAX, &tag)) return false;
+    if (!json_get_text(value, TAG_SIZE_MAX, &tag)) return false;
     *gamer = tag.size > 0 ? (int64_t)names_find_any_case(&intake->call->state->gamers, tag) : -1;
     return true;
 }
@@ -83,7 +83,7 @@ static bool read_arbitration(const struct json *value, struct argument_event *ar
 {
     return value->count == 2 &&
            get_hex(json_member(value, "session"), ID_DIGITS, ID_DIGITS, &argument->text) &&
-           wire_get_int(json_member(value, "revision"), 1, INT32_MAX, &argument->number);
+           json_get_int_within(json_member(value, "revision"), 1, INT32_MAX, &argument->number);
 }
 
 static bool read_single(struct intake *intake, const struct parameter *it, const struct json *value,
@@ -92,7 +92,7 @@ static bool read_single(struct intake *intake, const struct parameter *it, const
     struct span text = {0};
     struct title_version version;
     bool is_true = false;
-    if ((it->flags & MUST_BE_IDENT) && !wire_get_identifier(value, &text)) return false;
+    if ((it->flags & MUST_BE_IDENT) && !json_get_identifier(value, &text)) return false;
     intake->private_texts[it->name] = value->text;
 
     switch (it->kind) {
@@ -101,22 +101,22 @@ static bool read_single(struct intake *intake, const struct parameter *it, const
         argument->number = is_true;
         return true;
     case KIND_INT:
-        return wire_get_int(value, it->min, it->max, &argument->number);
+        return json_get_int_within(value, it->min, it->max, &argument->number);
     case KIND_WORD:
     case KIND_ANY_WORD:
-        if (!wire_get_string(value, it->kind == KIND_WORD ? SIZE_MAX : WORD_SIZE_MAX, &text))
+        if (!json_get_text(value, it->kind == KIND_WORD ? SIZE_MAX : WORD_SIZE_MAX, &text))
             return false;
         argument->number = vocabulary_find(it->words, text);
         return argument->number >= 0 || it->kind == KIND_ANY_WORD;
     case KIND_IDENT:
-        return wire_get_identifier(value, &argument->text);
+        return json_get_identifier(value, &argument->text);
     case KIND_TEXT:
         return get_sized(value, it->min, it->max, &argument->text);
     case KIND_HEX:
         return get_hex(value, it->min, it->max, &argument->text);
     case KIND_ANY_ID:
         if (get_hex(value, ID_DIGITS, ID_DIGITS, &text)) argument->text = text;
-        return wire_get_string(value, ID_DIGITS, &text);
+        return json_get_text(value, ID_DIGITS, &text);
     case KIND_VERSION:
         return json_get_string(value, &argument->text) &&
                (value->text.size == 0 || title_version_parse(value->text, &version));
@@ -127,7 +127,7 @@ static bool read_single(struct intake *intake, const struct parameter *it, const
     case KIND_SECRET:
         if (get_hex(value, HASH_DIGITS, HASH_DIGITS, &text))
             argument->text = keep_hash(intake, text);
-        return wire_get_string(value, HASH_DIGITS, &text);
+        return json_get_text(value, HASH_DIGITS, &text);
     case KIND_TAG:
         return get_tag(intake, value, &argument->number);
     case KIND_USERNAME:
@@ -187,7 +187,7 @@ static enum wire_code read_item(struct intake *intake, enum parameter_kind kind,
     case KIND_PROPERTIES:
         if (value->kind == JSON_NULL) argument->fault = CODE_NOT_FOUND;
         return invalid_unless(argument->fault ||
-                              wire_get_int(value, INT32_MIN, INT32_MAX, &argument->number));
+                              json_get_int_within(value, INT32_MIN, INT32_MAX, &argument->number));
     default:
         *item = entry_of_commit(intake, list, value);
         return CODE_OK;

@@ -1,4 +1,7 @@
 /* Signing in and out, and staying signed in. */
+#include "engine/client/client.h"
+#include "engine/session/remote.h"
+#include "io/system.h"
 #include "tests/online/player.h"
 
 #include <glob.h>
@@ -106,6 +109,24 @@ Test(accounts, the_operator_decides_privileges_defaults_and_who_stays)
     assert_result(playlog_get_profile(game->client, game->gamer, &profile), PLAYLOG_SIGNED_OUT);
     game_await(game, "out Pell;");
     player_close(&pell);
+}
+
+Test(accounts, a_clock_that_is_a_day_off_changes_nothing)
+{
+    for (int days = -1; days <= 1; days += 2) {
+        struct player pell = {.machine = text("a%d", days), .game.now = clock_now() + days * DAY};
+        struct game *game = &pell.game;
+        player_start(&pell, "Pell");
+        cr_assert_lt(llabs(remote_now(&game->client->session) - clock_now()), HOUR / 6);
+        admin("expire-access", "Pell");
+        assert_ok(playlog_award(game->client, game->gamer, days < 0 ? "first" : "second"));
+
+        playlog_achievements *all = NULL;
+        assert_ok(playlog_get_achievements(game->client, game->gamer, &all));
+        cr_assert_lt(llabs(all->items[days > 0]->earned_ticks - clock_now()), HOUR / 6);
+        playlog_free(all);
+        player_close(&pell);
+    }
 }
 
 Test(accounts, a_game_that_is_too_old_is_told_so)

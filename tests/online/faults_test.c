@@ -1,27 +1,7 @@
 /* A game behind a network that mistreats the server's replies. */
-#include "tests/online/player.h"
-#include "tests/service/support/proxy.h"
-
-#include <stdlib.h>
-#include <unistd.h>
+#include "tests/online/proxied.h"
 
 ONLINE_SUITE(online_faults);
-
-static struct proxy *open_behind_proxy(struct player *player)
-{
-    setenv("PLAYLOG_REQUEST_TIMEOUT_MS", "2000", 1);
-    setenv("PLAYLOG_ONLINE_SPEEDUP", "20", 1);
-    struct proxy *proxy = proxy_start(server.port, server.trust);
-    playlog_options options = player_options(player);
-    playlog_configuration plain = {sizeof plain,
-                                   text("http://127.0.0.1:%u/cna/v1", proxy_port(proxy)), GAME,
-                                   .insecure_loopback = true};
-    options.configuration = &plain;
-    game_open_with(&player->game, options);
-    assert_ok(playlog_sign_in_account(player->game.client, 0, "Pell", PLAYER_PASSWORD,
-                                      &player->game.gamer));
-    return proxy;
-}
 
 Test(online_faults, each_rating_counts_once_whatever_becomes_of_its_replies)
 {
@@ -31,7 +11,7 @@ Test(online_faults, each_rating_counts_once_whatever_becomes_of_its_replies)
     static const char *const steps[] = {"leaderboards.game.begin", "leaderboards.game.commit"};
     struct player pell = {.machine = "a"};
     struct game *game = &pell.game;
-    struct proxy *proxy = open_behind_proxy(&pell);
+    struct proxy *proxy = open_behind_proxy(&pell, "20");
     int64_t sum = 0;
     for (size_t i = 0; i < COUNT_OF(faults) * COUNT_OF(steps); i++) {
         proxy_inject(proxy, (struct proxy_fault){faults[i / 2], steps[i % 2], .delay_ms = 50});
@@ -39,13 +19,7 @@ Test(online_faults, each_rating_counts_once_whatever_becomes_of_its_replies)
         assert_ok(playlog_rate(game->client, game->gamer, &rating));
         sum += rating.rating;
     }
-    for (uint32_t left = 1; left > 0; usleep(1000)) {
-        playlog_outbox *outbox = NULL;
-        playlog_update(game->client);
-        assert_ok(playlog_get_outbox(game->client, game->gamer, &outbox));
-        left = outbox->count;
-        playlog_free(outbox);
-    }
+    player_empty_outbox(&pell);
     cr_assert_gt(proxy_count(proxy, steps[1]), COUNT_OF(faults) * COUNT_OF(steps));
     player_close(&pell);
     proxy_stop(proxy);
@@ -56,7 +30,7 @@ Test(online_faults, each_rating_counts_once_whatever_becomes_of_its_replies)
 Test(online_faults, a_result_of_the_wrong_shape_is_an_error_that_says_so)
 {
     struct player pell = {.machine = "a"};
-    struct proxy *proxy = open_behind_proxy(&pell);
+    struct proxy *proxy = open_behind_proxy(&pell, "20");
     playlog_profile *profile = NULL;
     proxy_inject(proxy,
                  (struct proxy_fault){PROXY_ANSWER, "gamer.lookup", .text = "{\"gamertag\":7}"});
@@ -65,5 +39,44 @@ Test(online_faults, a_result_of_the_wrong_shape_is_an_error_that_says_so)
     assert_ok(playlog_find_gamer(pell.game.client, "Ivo", &profile));
     playlog_free(profile);
     player_close(&pell);
+    proxy_stop(proxy);
+}
+
+Test(online_faults, a_sum_whose_answer_was_lost_counts_once_even_a_month_later)
+{
+    struct player pell = {.machine = "a"};
+    struct game *game = &pell.game;
+    struct proxy *proxy = open_behind_proxy(&pell, "20");
+    proxy_inject(proxy,
+                 (struct proxy_fault){PROXY_GARBLE, "leaderboards.game.commit", .times = 99});
+    assert_ok(playlog_rate(game->client, game->gamer, &(playlog_rating){"points", .rating = 7}));
+    player_close(&pell);
+    assert_contains(tool_output("board", "points", "--store", DATABASE), "Pell");
+
+    proxy_heal(proxy);
+    pass_seconds(INT64_C(31) * 24 * 3600);
+    uint32_t commits = proxy_count(proxy, "leaderboards.game.commit");
+    sign_in_behind(proxy, &pell);
+    player_empty_outbox(&pell);
+    cr_assert_eq(proxy_count(proxy, "leaderboards.game.commit"), commits + 1);
+    assert_text(game_board(game, "points"), "1 Pell 7;");
+    assert_ok(playlog_rate(game->client, game->gamer, &(playlog_rating){"points", .rating = 7}));
+    assert_text(game_board(game, "points"), "1 Pell 14;");
+    player_close(&pell);
+    proxy_stop(proxy);
+}
+
+Test(online_faults, no_access_token_reaches_the_store_or_a_bundle)
+{
+    struct player pell = {.machine = "a"};
+    struct proxy *proxy = open_behind_proxy(&pell, "20");
+    assert_ok(playlog_award(pell.game.client, pell.game.gamer, "first"));
+    player_close(&pell);
+    const struct json *request = parse_json(proxy_request(proxy, "achievements.award", 0));
+    const char *token = text("%s", json_at(request, "token")->text.data);
+    cr_assert_eq(strlen(token), 64);
+    tool_output("bundle", "-o", "report", "--store", player_store(&pell));
+    assert_keeps_no(player_store(&pell), token);
+    assert_keeps_no("report", token);
     proxy_stop(proxy);
 }

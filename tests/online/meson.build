@@ -6,12 +6,14 @@ test_sources += files(
   'duel_test.c',
   'duelist.c',
   'guide_test.c',
+  'idle_test.c',
   'matches_test.c',
   'faults_test.c',
   'outbox_test.c',
   'player.c',
   'probe.c',
   'progress_test.c',
+  'proxied.c',
   'social_test.c',
 )
 if has_renderer

@@ -5,25 +5,6 @@
 
 ONLINE_SUITE(outbox);
 
-static uint32_t queued(const struct game *game, playlog_gamer gamer)
-{
-    playlog_outbox *outbox = NULL;
-    assert_ok(playlog_get_outbox(game->client, gamer, &outbox));
-    uint32_t count = outbox->count;
-    playlog_free(outbox);
-    return count;
-}
-
-static void await_empty_outbox(struct player *player)
-{
-    for (int tries = 0; queued(&player->game, player->game.gamer) > 0; tries++) {
-        cr_assert_lt(tries, 120000);
-        playlog_update(player->game.client);
-        usleep(1000);
-    }
-    player_settle(player);
-}
-
 static void add_points(struct game *game, int64_t points)
 {
     assert_ok(playlog_begin_rate(game->client, game->gamer,
@@ -65,9 +46,9 @@ Test(outbox, a_player_starts_without_the_server_and_goes_on_earning)
     assert_contains(why, "waits in the outbox");
 
     restore(&pell);
-    cr_assert_eq(queued(game, game->gamer), 4);
+    cr_assert_eq(game_queued(game, game->gamer), 4);
     server_come_back();
-    await_empty_outbox(&pell);
+    player_empty_outbox(&pell);
     assert_contains(game->heard, "connection OK;");
     assert_contains(game->problem.message,
                     "refused the queued rating on \"nowhere\" with NOT_FOUND");
@@ -89,13 +70,13 @@ Test(outbox, a_server_that_is_killed_in_the_middle_counts_each_rating_once)
         for (int i = 0; i < RATINGS; i++)
             add_points(game, 1);
         assert_ok(playlog_flush(game->client));
-        for (uint32_t before = queued(game, game->gamer);
-             queued(game, game->gamer) + 2 + round > before;)
+        for (uint32_t before = game_queued(game, game->gamer);
+             game_queued(game, game->gamer) + 2 + round > before;)
             playlog_update(game->client);
         server_kill();
         server_come_back();
     }
-    await_empty_outbox(&pell);
+    player_empty_outbox(&pell);
     assert_text(game_board(game, "points"), text("1 Pell %d;", ROUNDS * RATINGS));
     player_close(&pell);
 }
@@ -116,8 +97,8 @@ Test(outbox, a_copy_of_the_store_that_sends_it_all_again_changes_nothing)
     struct player copy = {.machine = "b"};
     player_start(&pell, "Pell");
     player_start(&copy, "Pell");
-    await_empty_outbox(&pell);
-    await_empty_outbox(&copy);
+    player_empty_outbox(&pell);
+    player_empty_outbox(&copy);
     assert_text(game_board(game, "points"), "1 Pell 7;");
     player_close(&pell);
     player_close(&copy);
@@ -136,7 +117,8 @@ Test(outbox, two_games_on_one_store_carry_each_others_posts_in_order)
     assert_ok(playlog_flush(first.game.client));
     assert_ok(playlog_flush(second.game.client));
     for (int tries = 0;
-         queued(&first.game, first.game.gamer) + queued(&second.game, second.game.gamer) > 0;
+         game_queued(&first.game, first.game.gamer) + game_queued(&second.game, second.game.gamer) >
+         0;
          tries++) {
         cr_assert_lt(tries, 120000);
         playlog_update(first.game.client);
@@ -161,10 +143,10 @@ Test(outbox, one_accounts_posts_never_go_to_another)
     server_come_back();
 
     player_start(&machine, "Ivo");
-    cr_assert_eq(queued(game, game->gamer), 0);
+    cr_assert_eq(game_queued(game, game->gamer), 0);
     assert_text(game_board(game, "points"), "");
     assert_ok(playlog_sign_in_account(game->client, 1, "Pell", PLAYER_PASSWORD, &game->gamer));
-    await_empty_outbox(&machine);
+    player_empty_outbox(&machine);
     assert_text(game_board(game, "points"), "1 Pell 9;");
     player_close(&machine);
 }

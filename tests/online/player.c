@@ -80,6 +80,25 @@ void player_settle(struct player *player)
     assert_ok(playlog_flush(client));
 }
 
+uint32_t game_queued(const struct game *game, playlog_gamer gamer)
+{
+    playlog_outbox *outbox = NULL;
+    assert_ok(playlog_get_outbox(game->client, gamer, &outbox));
+    uint32_t count = outbox->count;
+    playlog_free(outbox);
+    return count;
+}
+
+void player_empty_outbox(struct player *player)
+{
+    for (int tries = 0; game_queued(&player->game, player->game.gamer) > 0; tries++) {
+        cr_assert_lt(tries, 120000);
+        playlog_update(player->game.client);
+        usleep(1000);
+    }
+    player_settle(player);
+}
+
 void player_start(struct player *player, const char *gamertag)
 {
     struct game *game = &player->game;

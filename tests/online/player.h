@@ -35,6 +35,10 @@ void player_start(struct player *player, const char *gamertag);
 /* Waits until nothing of the player's is on its way. */
 void player_settle(struct player *player);
 
+/* How many posts are in the outbox, and a wait until there are none. */
+uint32_t game_queued(const struct game *game, playlog_gamer gamer);
+void player_empty_outbox(struct player *player);
+
 /* Closes, and asserts that the session replays as identical. */
 void player_close(struct player *player);
 

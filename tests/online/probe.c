@@ -1,6 +1,7 @@
 #include "tests/online/probe.h"
 
 #include "engine/online/matches/venue.h"
+#include "io/log/frame.h"
 
 bool is_settled(const playlog_client *client)
 {
@@ -28,4 +29,20 @@ uint64_t touch_match_now(playlog_client *client)
     client->online->venue->touches_ns = 0;
     look_again_at(client->online, 0);
     return client->online->last_tag;
+}
+
+size_t bytes_logged(const playlog_client *client)
+{
+    struct buffer bodies = {0};
+    size_t besides = 0;
+    playlog_error error;
+    struct scan scan = scan_after(client->follower.log, 0);
+    for (const struct commit *commit; scan_next(&scan, &commit, &error) == PLAYLOG_OK && commit;) {
+        commit_put_body(&bodies, commit);
+        besides += FRAME_OVERHEAD + commit->names.size;
+    }
+    size_t bytes = bodies.size + besides;
+    scan_free(&scan);
+    buffer_free(&bodies);
+    return bytes;
 }

@@ -16,4 +16,7 @@ uint64_t poll_now(playlog_client *client, playlog_gamer gamer);
 /* The same for the touch that keeps an online match alive. */
 uint64_t touch_match_now(playlog_client *client);
 
+/* The size of all commits in its store, with their frames and before any packing. */
+size_t bytes_logged(const playlog_client *client);
+
 #endif

@@ -144,4 +144,5 @@ Test(online_progress, the_tool_runs_an_account)
     assert_contains(run_tool_expecting(0, WORDS("board", "lap", "--store", DATABASE))->out, "Pell");
     assert_contains(run_tool_expecting(0, WORDS("replay", "--store", "tool"))->out, "is identical");
     assert_keeps_no("tool", PLAYER_PASSWORD);
+    assert_contains(tool_error(1, "award", "Pell", "first", "--store", "tool"), "--offline");
 }

@@ -11,8 +11,7 @@ enum {
 static bool copy_gamertag(const struct json *object, char gamertag[ACCOUNT_TAG_MAX + 1])
 {
     struct span text = {0};
-    if (!json_get_string(json_member(object, "gamertag"), &text) || text.size == 0 ||
-        text.size > ACCOUNT_TAG_MAX || strlen(text.data) != text.size)
+    if (!json_get_text(json_member(object, "gamertag"), ACCOUNT_TAG_MAX, &text) || text.size == 0)
         return false;
     memcpy(gamertag, text.data, text.size + 1);
     return true;
@@ -21,11 +20,7 @@ static bool copy_gamertag(const struct json *object, char gamertag[ACCOUNT_TAG_M
 /* Bounded, so that differences cannot overflow. */
 static bool get_time(const struct json *result, const char *name, int64_t *time)
 {
-    int64_t seconds = 0;
-    if (!json_get_plain_int(json_member(result, name), &seconds)) return false;
-    if (seconds < 0 || seconds > INT64_MAX / 4) return false;
-    *time = seconds;
-    return true;
+    return json_get_int_within(json_member(result, name), 0, INT64_MAX / 4, time);
 }
 
 void grant_set_clock(struct grant *grant, const struct json *result)

@@ -50,7 +50,7 @@ static size_t append_piece(struct buffer *bytes, const struct json *piece)
         return 0;
     size_t left = (size_t)size - bytes->size;
     size_t length = left < PIECE_SIZE ? left : PIECE_SIZE;
-    if (!is_hex_digits(hex, 2 * length) || !buffer_reserve(bytes, length)) return 0;
+    if (hex.size != 2 * length || !buffer_reserve(bytes, length)) return 0;
     uint8_t *end = (uint8_t *)bytes->data + bytes->size;
     if (sodium_hex2bin(end, length, hex.data, hex.size, NULL, NULL, NULL) != 0) return 0;
     bytes->size += length;
@@ -140,7 +140,7 @@ bool line_fetch(struct line *line, uint64_t tag, line_account account, struct sp
     }
     fetch->answer = answer;
     /* It becomes part of a path and of a URL. */
-    if (is_hex_digits(hash, SECRET_DIGITS)) {
+    if (hash.size == SECRET_DIGITS && is_lower_hex(hash)) {
         memcpy(fetch->hash, hash.data, hash.size);
         fetch->task.finish = begin;
     } else {

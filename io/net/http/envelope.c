@@ -52,21 +52,11 @@ playlog_result response_parse(struct span text, struct response *response, playl
     return result;
 }
 
-bool is_hex_digits(struct span text, size_t count)
-{
-    if (text.size != count) return false;
-    for (size_t i = 0; i < count; i++) {
-        char c = text.data[i];
-        if ((c < '0' || c > '9') && (c < 'a' || c > 'f')) return false;
-    }
-    return true;
-}
-
 bool json_copy_hex(const struct json *object, const char *name, size_t count, char *out)
 {
-    const struct json *member = json_member(object, name);
-    if (!json_is(member, JSON_STRING) || !is_hex_digits(member->text, count)) return false;
-    memcpy(out, member->text.data, count);
+    struct span digits;
+    if (!json_get_hex(json_member(object, name), count, &digits)) return false;
+    memcpy(out, digits.data, count);
     out[count] = '\0';
     return true;
 }

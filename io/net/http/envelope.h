@@ -24,8 +24,6 @@ playlog_result server_json_parse(struct span text, struct json_document *documen
 /* The same for an envelope, whose id the caller checks. The document is empty after a failure. */
 playlog_result response_parse(struct span text, struct response *response, playlog_error *error);
 
-bool is_hex_digits(struct span text, size_t count);
-
 /* Copies a member that is a string of exactly `count` lower-case hex digits, and a NUL. */
 bool json_copy_hex(const struct json *object, const char *name, size_t count, char *out);
 

@@ -211,9 +211,9 @@ static void take_ticket(struct line *line, struct call *call)
     if (!is_wanted || line->stage != LINE_OPEN) return;
 
     news_copy_verdict(relay->loss, call->answer);
-    const struct json *ticket = json_member(call->answer->result, "ticket");
-    if (json_is(ticket, JSON_STRING) && is_hex_digits(ticket->text, SECRET_DIGITS))
-        channel_open(line, &relay->channel, &relay_channel, relay, ticket->text.data);
+    struct span ticket;
+    if (json_get_hex(json_member(call->answer->result, "ticket"), SECRET_DIGITS, &ticket))
+        channel_open(line, &relay->channel, &relay_channel, relay, ticket.data);
     else if (may_pass(call->answer))
         plan_retry(line);
     else

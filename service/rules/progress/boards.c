@@ -45,12 +45,6 @@ void define_mode(struct call *call, struct span key, int32_t mode)
     PUT_BODY(call, board, board);
 }
 
-bool is_recent_board(struct span key)
-{
-    return span_equal(key, span_of("BestScoreRecent")) ||
-           span_equal(key, span_of("BestTimeRecent"));
-}
-
 uint32_t current_season(const struct call *call, const struct board_event *board)
 {
     return season_of_day((enum board_season)board->season, day_of(call->time));

@@ -90,6 +90,31 @@ static enum wire_code check_new_modes(const struct call *call)
     return fits ? CODE_OK : CODE_LIMIT_EXCEEDED;
 }
 
+/*
+ * A game whose answer was lost may next be started long after its request ID is off the record, and
+ * only a sum would show a second commit. As it sends nothing else until it has that answer, the
+ * last ID of each sign-in is enough to keep.
+ */
+static bool is_tallied(const struct call *call)
+{
+    return SOME_ROWS(call->tables, tally, by_id, .title = call->title, .id = call->request.id)
+               .count > 0;
+}
+
+static void submit_unarbitrated(struct call *call)
+{
+    const struct event *entries = ITEMS_OF(call, entries);
+    bool has_summed = false;
+    for (uint32_t i = 0; i < COUNT_IN(call, entries); i++) {
+        const struct entry_event *entry = &entries[i].entry;
+        const struct board_event *board = board_or_pattern(call, entry->board, entry->mode);
+        if (board->arbitrated) continue;
+        has_summed |= board->keep == KEEP_SUM;
+        submit_entry(call, entry);
+    }
+    if (has_summed) PUT(call, tally, call->request.family, call->title, call->request.id);
+}
+
 static enum wire_code commit(struct call *call)
 {
     const struct epoch_event *epoch = named_epoch(call);
@@ -105,11 +130,7 @@ static enum wire_code commit(struct call *call)
     REQUIRE(check_new_modes(call));
     if (round) REQUIRE(file_report(call, round));
 
-    for (uint32_t i = 0; i < COUNT_IN(call, entries); i++) {
-        const struct entry_event *entry = &entries[i].entry;
-        if (!board_or_pattern(call, entry->board, entry->mode)->arbitrated)
-            submit_entry(call, entry);
-    }
+    if (!is_tallied(call)) submit_unarbitrated(call);
     struct epoch_event closed = *epoch;
     closed.is_committed = true;
     closed.members = (struct span){0};

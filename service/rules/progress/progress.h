@@ -49,9 +49,6 @@ void define_mode(struct call *call, struct span key, int32_t mode);
 /* The type that a board declares for a column; -1 if it has none of that name. */
 int declared_type(const struct board_event *board, struct span name);
 
-/* Whether its rows last a week. */
-bool is_recent_board(struct span key);
-
 /* The season that a rating made now would go to. */
 uint32_t current_season(const struct call *call, const struct board_event *board);
 

@@ -1,117 +1,8 @@
-/* The calls of playlog/online.h. */
+/* The calls about other gamers: lookup, pictures, friends, parties and messages. */
 #include "engine/online/online.h"
-#include "engine/views/matches.h"
 #include "events/remote_names.h"
 
-#include <inttypes.h>
-#include <stdio.h>
 #include <stdlib.h>
-
-bool playlog_has_service(const playlog_client *client)
-{
-    return client && client->session.remote;
-}
-
-bool playlog_is_connected(const playlog_client *client)
-{
-    return playlog_has_service(client) && client->session.remote->is_reachable;
-}
-
-playlog_result playlog_begin_sign_in_account(playlog_client *client, int32_t player,
-                                             const char *username, const char *password,
-                                             playlog_callback *done, void *user,
-                                             playlog_operation *operation)
-{
-    if (operation) *operation = 0;
-    if (!client) return PLAYLOG_INVALID_ARGUMENT;
-    /* What else is wrong with them is for the server to say, or a replay would need them. */
-    if (!username || !password)
-        return refuse(client, __func__, PLAYLOG_INVALID_ARGUMENT,
-                      "the username or the password is NULL");
-    struct input call = {.event = {.type = EVENT_account_sign_in, .account_sign_in = {player}}};
-    TRY(client_begin_remote(client, &call, NULL, (struct continuation){done, user, operation}));
-    if (client->online)
-        accounts_sign_in(client, player, span_of(username), span_of(password),
-                         client->session.sequence);
-    return PLAYLOG_OK;
-}
-
-playlog_result playlog_sign_in_account(playlog_client *client, int32_t player, const char *username,
-                                       const char *password, playlog_gamer *gamer)
-{
-    if (gamer) *gamer = 0;
-    playlog_operation operation = 0;
-    playlog_completion completion;
-    TRY(playlog_begin_sign_in_account(client, player, username, password, NULL, NULL, &operation));
-    TRY(playlog_wait(client, operation, &completion));
-    if (gamer) *gamer = completion.gamer;
-    return PLAYLOG_OK;
-}
-
-playlog_result playlog_sign_in_guest(playlog_client *client, int32_t player, playlog_gamer *gamer)
-{
-    if (gamer) *gamer = 0;
-    if (!client) return PLAYLOG_INVALID_ARGUMENT;
-    const struct session *session = &client->session;
-    const struct seat *sponsor = session_seat(session, remote_first_account(session));
-    if (!sponsor)
-        return refuse(client, __func__, PLAYLOG_NOT_AVAILABLE,
-                      "a guest needs an account that is signed in");
-
-    struct remote_name name;
-    int number = 0;
-    do {
-        char gamertag[PLAYLOG_GAMERTAG_SIZE + sizeof " (-2147483648)"];
-        (void)snprintf(gamertag, sizeof gamertag, "%s (%d)", sponsor->gamertag, ++number);
-        name = remote_name_of(span_of(gamertag), (struct span){0});
-    } while (session_find_seat(session, span_of(name.text)));
-
-    struct input call = {.event.type = EVENT_sign_in, .gamertag = span_of(name.text)};
-    call.event.sign_in =
-        (struct sign_in_event){session_gamer(session, call.gamertag), .wanted_player = player};
-    TRY(client_submit(client, &call).result);
-    if (gamer) *gamer = call.event.sign_in.seat;
-    return PLAYLOG_OK;
-}
-
-playlog_result client_begin_service(playlog_client *client, playlog_gamer gamer,
-                                    enum service_call request, void *object,
-                                    struct continuation then)
-{
-    struct input call = {
-        .event = {.type = EVENT_service_call, .service_call = {gamer, 0, request}}};
-    return client_begin_remote(client, &call, object, then);
-}
-
-playlog_result client_begin_list(playlog_client *client, playlog_gamer gamer,
-                                 enum service_call list, struct continuation then)
-{
-    TRY(client_begin_service(client, gamer, list, NULL, then));
-    if (client->online) online_read_list(client, gamer, list, client->session.sequence);
-    return PLAYLOG_OK;
-}
-
-playlog_result client_begin_about(playlog_client *client, playlog_gamer gamer,
-                                  enum service_call request, const char *const *pairs,
-                                  struct continuation then)
-{
-    TRY(client_begin_service(client, gamer, request, NULL, then));
-    if (!client->online) return PLAYLOG_OK;
-    struct json_writer *json = online_arguments(client);
-    for (; pairs[0]; pairs += 2)
-        json_put_text(json_key(json, pairs[0]), pairs[1]);
-    online_ask(client, gamer, request, client->session.sequence);
-    return PLAYLOG_OK;
-}
-
-playlog_result client_wait_for_object(playlog_client *client, playlog_operation operation,
-                                      void *place)
-{
-    playlog_completion completion;
-    playlog_result result = playlog_wait(client, operation, &completion);
-    memcpy(place, &completion.object, sizeof completion.object);
-    return result;
-}
 
 static playlog_result check_gamertag(playlog_client *client, const char *function,
                                      const char *gamertag)
@@ -171,51 +62,6 @@ playlog_result playlog_fetch_picture(playlog_client *client, playlog_gamer gamer
     return client_wait_for_object(client, operation, picture);
 }
 
-const struct message_texts *client_message_texts(const playlog_client *client, playlog_gamer gamer)
-{
-    const struct link *link = link_of(client, gamer);
-    return link ? &link->texts : NULL;
-}
-
-bool has_result(enum service_call request)
-{
-    return request == CALL_GET_FRIENDS || request == CALL_FIND_GAMER ||
-           request == CALL_GET_PROFILE || request == CALL_GET_PICTURE ||
-           request == CALL_GET_ACHIEVEMENTS || request == CALL_READ_BOARD ||
-           request == CALL_GET_BLOCKED || request == CALL_GET_MESSAGES ||
-           request == CALL_GET_PARTY || request == CALL_FIND_MATCHES;
-}
-
-void *client_result(playlog_client *client, playlog_gamer gamer, enum service_call request,
-                    const playlog_query *query)
-{
-    static const char grey_pixel[] =
-        "\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\1\0\0\0\1\x08\0\0\0\0\x3a\x7e\x9b\x55"
-        "\0\0\0\nIDAT\x78\x9c\x63\x68\0\0\0\x82\0\x81\x77\xcd\x72\xb6"
-        "\0\0\0\0IEND\xae\x42\x60\x82";
-    const struct session *session = &client->session;
-    struct viewer viewer = client_viewer(client);
-    struct span png = {grey_pixel, sizeof grey_pixel - 1};
-    switch (request) {
-    case CALL_FIND_GAMER:
-    case CALL_GET_PROFILE:
-        return view_remote_profile(session, gamer, request);
-    case CALL_GET_PICTURE:
-        return view_picture(client->online ? client->online->picture : png);
-    case CALL_GET_ACHIEVEMENTS:
-        return view_achievements(&viewer,
-                                 names_get(&session->people, session_seat(session, gamer)->person));
-    case CALL_READ_BOARD:
-        return view_remote_page(&viewer, gamer, request, query);
-    case CALL_FIND_MATCHES:
-        return view_listings(session, gamer);
-    case CALL_GET_MESSAGES:
-        return view_messages(session, gamer, client_message_texts(client, gamer));
-    default:
-        return view_people(session, gamer, request);
-    }
-}
-
 static playlog_result get_list(playlog_client *client, playlog_gamer gamer, enum service_call list,
                                void *place)
 {
@@ -227,9 +73,9 @@ static playlog_result get_list(playlog_client *client, playlog_gamer gamer, enum
         TRY(client_begin_list(client, gamer, list, (struct continuation){.id = &operation}));
         return client_wait_for_object(client, operation, place);
     }
-    result = client_result(client, gamer, list, NULL);
+    bool had_memory = client_make_result(client, gamer, list, NULL, &result);
     memcpy(place, &result, sizeof result);
-    return result ? PLAYLOG_OK : fail_no_memory(&client->error);
+    return had_memory ? PLAYLOG_OK : fail_no_memory(&client->error);
 }
 
 playlog_result playlog_get_friends(playlog_client *client, playlog_gamer gamer,
@@ -388,24 +234,4 @@ playlog_result playlog_send_message(playlog_client *client, playlog_gamer gamer,
     playlog_operation operation = 0;
     TRY(playlog_begin_send_message(client, gamer, gamertags, count, text, NULL, NULL, &operation));
     return playlog_wait(client, operation, NULL);
-}
-
-playlog_result playlog_get_outbox(playlog_client *client, playlog_gamer gamer,
-                                  playlog_outbox **outbox)
-{
-    TRY(client_check_place(client, outbox));
-    *outbox = NULL;
-    struct span name;
-    TRY(client_find_gamer(client, gamer, &name));
-    *outbox = view_outbox(&client->session.stored, session_gamer(&client->session, name));
-    return *outbox ? PLAYLOG_OK : fail_no_memory(&client->error);
-}
-
-playlog_result playlog_get_partner_token(playlog_client *client, const char *audience_uri,
-                                         char **token)
-{
-    (void)audience_uri;
-    if (token) *token = NULL;
-    if (!client) return PLAYLOG_INVALID_ARGUMENT;
-    return client_begin_service(client, 0, CALL_GET_PARTNER_TOKEN, NULL, (struct continuation){0});
 }
