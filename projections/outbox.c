@@ -9,9 +9,21 @@ void outbox_free(struct outbox *outbox)
     *outbox = (struct outbox){0};
 }
 
+/* One account's posts may wait at the front for years, while another's come and go behind them. */
+static void close_gaps(struct outbox *outbox)
+{
+    if (outbox->gaps <= outbox->posts.count / 2) return;
+    uint32_t count = 0;
+    for (const struct post *post = NULL; (post = outbox_next(outbox, 0, post));)
+        outbox->posts.items[count++] = *post;
+    outbox->posts.count = count;
+    outbox->first = 0;
+    outbox->gaps = 0;
+}
+
 bool outbox_add(struct outbox *outbox, struct post post)
 {
-    queue_compact(&outbox->posts, &outbox->first);
+    close_gaps(outbox);
     struct buffer kept = {0};
     put_bytes(&kept, post.key.data, post.key.size);
     put_byte(&kept, 0);
@@ -59,6 +71,7 @@ void outbox_remove(struct outbox *outbox, const struct post *post)
     if (!post) return;
     free((void *)post->key.data);
     outbox->posts.items[post - outbox->posts.items] = (struct post){0};
+    outbox->gaps++;
     while (outbox->first < outbox->posts.count && outbox->posts.items[outbox->first].gamer == 0)
         outbox->first++;
     outbox->changes++;

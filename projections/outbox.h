@@ -18,8 +18,9 @@ struct post {
 
 /* Zero is empty. */
 struct outbox {
-    ARRAY(struct post) posts; /* Those before `first` are gone. */
-    uint32_t first;
+    ARRAY(struct post) posts; /* One that has left is a gap, with gamer 0. */
+    uint32_t first;           /* that is no gap */
+    uint32_t gaps;
     uint64_t changes; /* not part of the state: it only tells a watcher when to look */
 };
 

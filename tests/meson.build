@@ -23,6 +23,7 @@ subdir('keeping')
 subdir('replay')
 subdir('package')
 subdir('simulator')
+subdir('manual')
 if is_variable('playlogd') and is_variable('playlog_admin')
   subdir('service')
   if has_online

@@ -55,6 +55,20 @@ playlog_friends *view_people(const struct session *session, uint32_t seat,
         build_list, &(struct listed){session, seat, request, EVENT_friend_row, put_friend, NULL});
 }
 
+static const void *put_inviter(struct block *block, const struct listed *listed,
+                               const struct event *row)
+{
+    playlog_friend it = {.flags = PLAYLOG_FRIEND_INVITE_RECEIVED, .presence_text = ""};
+    it.gamertag = block_text(block, row_gamertag(listed->session, row));
+    return block_copy(block, &it, sizeof it);
+}
+
+playlog_friends *view_party_inviters(const struct session *session, uint32_t seat)
+{
+    return block_build(build_list, &(struct listed){session, seat, CALL_GET_PARTY,
+                                                    EVENT_invitation_row, put_inviter, NULL});
+}
+
 static const void *put_message(struct block *block, const struct listed *listed,
                                const struct event *row)
 {

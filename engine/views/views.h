@@ -48,6 +48,7 @@ playlog_profile *view_remote_profile(const struct session *session, uint32_t sea
                                      enum service_call request);
 playlog_friends *view_people(const struct session *session, uint32_t seat,
                              enum service_call request);
+playlog_friends *view_party_inviters(const struct session *session, uint32_t seat);
 
 /* The texts of an inbox, which are no part of the session: each id and its text, as put_span writes
  * them. */

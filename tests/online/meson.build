@@ -14,6 +14,7 @@ test_sources += files(
   'probe.c',
   'progress_test.c',
   'proxied.c',
+  'samples_test.c',
   'social_test.c',
 )
 if has_renderer

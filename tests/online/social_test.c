@@ -91,6 +91,10 @@ Test(social, a_party_is_joined_by_its_inviters_name)
                   PLAYLOG_NOT_FOUND);
     act(&pell, PLAYLOG_INVITE_TO_PARTY, "Ivo");
     await_notice(&ivo, "party of Ivo;");
+    playlog_friends *inviters = NULL;
+    assert_ok(playlog_get_party_inviters(ivo.game.client, ivo.game.gamer, &inviters));
+    cr_assert(inviters->count == 1 && strcmp(inviters->items[0]->gamertag, "Pell") == 0);
+    playlog_free(inviters);
     act(&ivo, PLAYLOG_JOIN_PARTY, "Pell");
     playlog_friends *members = NULL;
     assert_ok(playlog_get_party(ivo.game.client, ivo.game.gamer, &members));

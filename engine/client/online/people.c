@@ -90,6 +90,16 @@ playlog_result playlog_get_party(playlog_client *client, playlog_gamer gamer,
     return get_list(client, gamer, CALL_GET_PARTY, members);
 }
 
+playlog_result playlog_get_party_inviters(playlog_client *client, playlog_gamer gamer,
+                                          playlog_friends **inviters)
+{
+    /* They come with the party's list. */
+    TRY(playlog_get_party(client, gamer, inviters));
+    free(*inviters);
+    *inviters = view_party_inviters(&client->session, gamer);
+    return *inviters ? PLAYLOG_OK : fail_no_memory(&client->error);
+}
+
 playlog_result playlog_get_blocked(playlog_client *client, playlog_gamer gamer,
                                    playlog_friends **blocked)
 {

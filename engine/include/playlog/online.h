@@ -105,7 +105,7 @@ typedef struct playlog_friends {
 } playlog_friends;
 
 /*
- * The library keeps the next four lists current, and tells of a change with PLAYLOG_NOTICE_SOCIAL.
+ * The library keeps the next five lists current, and tells of a change with PLAYLOG_NOTICE_SOCIAL.
  * Each call gives the latest at once, and blocks only if none has come since the sign-in.
  *
  * Ownership: free the list with playlog_free().
@@ -119,6 +119,12 @@ PLAYLOG_API playlog_result playlog_get_friends(playlog_client *client, playlog_g
 PLAYLOG_API playlog_result playlog_get_party(playlog_client *client, playlog_gamer gamer,
                                              playlog_friends **members);
 
+/** Those who have invited the gamer to their parties, with gamertags alone. It changes as "party".
+ */
+PLAYLOG_API playlog_result playlog_get_party_inviters(playlog_client *client, playlog_gamer gamer,
+                                                      playlog_friends **inviters);
+
+/** Those whom the gamer has blocked, with gamertags alone. */
 PLAYLOG_API playlog_result playlog_get_blocked(playlog_client *client, playlog_gamer gamer,
                                                playlog_friends **blocked);
 

@@ -10,6 +10,7 @@ sdl2_sources = glowfly_logic + files(
   'input_test.c',
   'modal_test.c',
   'picture.c',
+  'sample_test.c',
   'sound_test.c',
 )
 sdl2_arguments = [

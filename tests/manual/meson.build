@@ -1,0 +1,1 @@
+test_sources += files('pages_test.c', 'samples_test.c')
