@@ -50,7 +50,7 @@ Test(samples, a_seed_comes_back_in_a_replay)
 {
     game_open(&game);
     uint32_t seed = draw_seed(game.client);
-    assert_ok(playlog_save_bundle(game.client, "report"));
+    assert_ok(playlog_save_bundle(game.client, "report", 0));
     game_close(&game);
 
     playlog_options options = game_options(&game);
