@@ -1,11 +1,30 @@
-criterion = dependency('criterion', required: get_option('tests'))
-if not criterion.found()
-  subdir_done()
+is_windows = host_machine.system() == 'windows'
+system_folder = is_windows ? 'windows' : 'posix'
+test_support = files('support/sandbox.c', 'support' / system_folder / 'process.c')
+if is_windows
+  # Under Wine, the server and its tools are those of a build for Linux.
+  linux_build = meson.get_external_property('linux_build', '')
+  if get_option('tests').require(linux_build != '',
+      error_message: 'the tests for Windows are built by ./dev windows').disabled()
+    subdir_done()
+  endif
+  subdir('support/windows')
+  has_server = true
+else
+  criterion = dependency('criterion', required: get_option('tests'))
+  if not criterion.found()
+    subdir_done()
+  endif
+  linux_build = meson.project_build_root()
+  has_server = is_variable('playlogd') and is_variable('playlog_admin')
 endif
 
 # Each folder adds its suites, and the paths of programs that they run, as C strings.
-test_sources = files('support/random_event.c', 'support/sandbox.c')
-test_arguments = ['-DSOURCE_ROOT="@0@"'.format(meson.project_source_root())]
+test_sources = test_support + files('support/random_event.c', 'support/values.c')
+test_arguments = [
+  '-DSOURCE_ROOT="@0@"'.format(meson.project_source_root()),
+  '-DLINUX_TOOL_PATH="@0@/replay/playlog"'.format(linux_build),
+]
 test_depends = []
 test_libraries = [internals, criterion]
 subdir('events')
@@ -17,14 +36,18 @@ subdir('io/net')
 subdir('engine')
 subdir('guide')
 subdir('history')
-subdir('fuzz')
-subdir('faults')
+if is_windows
+  subdir('windows')
+else
+  subdir('fuzz')
+  subdir('faults')
+  subdir('manual')
+  subdir('package')
+  subdir('simulator')
+endif
 subdir('keeping')
 subdir('replay')
-subdir('package')
-subdir('simulator')
-subdir('manual')
-if is_variable('playlogd') and is_variable('playlog_admin')
+if has_server
   subdir('service')
   if has_online
     subdir('online')

@@ -220,8 +220,10 @@ Test(achievements, a_picture_comes_only_from_the_title_directory)
     assert_result(playlog_get_picture(game.client, "dusk", &png, &size), PLAYLOG_NOT_AVAILABLE);
     assert_result(playlog_get_picture(game.client, "x", &png, &size), PLAYLOG_UNKNOWN_ACHIEVEMENT);
     assert_result(playlog_get_picture(game.client, "noon", &png, &size), PLAYLOG_NOT_FOUND);
+#ifndef _WIN32 /* Wine makes no links. */
     cr_assert_eq(symlink("../../private.png", "title/art/noon.png"), 0);
     assert_result(playlog_get_picture(game.client, "noon", &png, &size), PLAYLOG_INVALID_TITLE);
+#endif
     cr_expect(!png && size == 0);
     game_close(&game);
 }

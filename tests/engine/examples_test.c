@@ -1,27 +1,29 @@
 /* The manual's programs, run as a reader would run them. */
 #include "tests/engine/game.h"
+#include "tests/replay/tool.h"
 
 #include <stdlib.h>
 
 SANDBOXED_SUITE(examples);
 
-/* Free it. */
-static char *output_of(const char *command)
+/* printf ends a line in two characters on Windows. */
+static const char *without_returns(char *text)
 {
-    playlog_error error;
-    struct path redirected;
-    assert_ok(path_format(&redirected, &error, "%s >output", command));
-    int status = system(redirected.text); /* NOLINT(cert-env33-c): the command is a constant */
-    char *output = read_text("output");
-    cr_assert_eq(status, 0, "%s", output);
-    return output;
+    for (char *at = text; (at = strchr(at, '\r'));)
+        memmove(at, at + 1, strlen(at));
+    return text;
+}
+
+static const char *output_of(const char *program, const char *argument)
+{
+    const struct tool_run *run = run_program(program, "", WORDS(argument));
+    cr_assert_eq(run->status, 0, "%s%s", run->out, run->err);
+    return without_returns(run->out);
 }
 
 Test(examples, first_achievement_saves_its_award)
 {
-    char *output = output_of("'" FIRST_ACHIEVEMENT "'");
-    assert_text(output, "Achievement unlocked\n");
-    free(output);
+    assert_text(output_of(FIRST_ACHIEVEMENT, NULL), "Achievement unlocked\n");
 
     struct game game = {0};
     game_open_with(&game, (playlog_options)PLAYLOG_OPTIONS("harbour-lights"));
@@ -40,17 +42,14 @@ Test(examples, the_readme_shows_first_achievement_verbatim)
 
 Test(examples, best_lap_unlocks_once_and_keeps_the_best_times)
 {
-    static const char command[] = "'" BEST_LAP "' '" SOURCE_ROOT "/docs/examples/best_lap'";
+    static const char title[] = SOURCE_ROOT "/docs/examples/best_lap";
     static const char board[] = "Best lap\n1. Ivo 1:23.120 (Tern)\n2. Pell 1:24.020 (Heron)\n";
-    char *output = output_of(command);
+    const char *output = output_of(BEST_LAP, title);
     assert_contains(output, "Pell unlocked first-lap\n");
     assert_contains(output, "Ivo unlocked ten-kilometres\n");
     assert_contains(output, "Ivo set a personal best: 83120 ms\n");
     assert_contains(output, board);
     cr_expect(!strstr(output, "Failed") && !strstr(output, "Problem"), "%s", output);
-    free(output);
 
-    output = output_of(command);
-    assert_text(output, board);
-    free(output);
+    assert_text(output_of(BEST_LAP, title), board);
 }

@@ -7,15 +7,14 @@ const char *match_roster(struct game *game)
     static const char *const states[] = {"lobby", "playing", "ended"};
     playlog_match *match = NULL;
     assert_ok(playlog_get_match(game->client, &match));
-    FILE *out = fmemopen(game->text, sizeof game->text, "w");
-    cr_assert_not_null(out);
-    (void)fprintf(out, "%s;", states[match->state]);
+    (void)snprintf(game->text, sizeof game->text, "%s;", states[match->state]);
     for (uint32_t i = 0; i < match->count; i++) {
         const playlog_member_info *it = match->members[i];
-        (void)fprintf(out, "%s%s%s%s;", it->gamertag, it->is_host ? " host" : "",
-                      it->is_ready ? " ready" : "", it->has_private_slot ? " private" : "");
+        size_t used = strlen(game->text);
+        (void)snprintf(game->text + used, sizeof game->text - used, "%s%s%s%s;", it->gamertag,
+                       it->is_host ? " host" : "", it->is_ready ? " ready" : "",
+                       it->has_private_slot ? " private" : "");
     }
-    cr_assert_eq(fclose(out), 0);
     playlog_free(match);
     return game->text;
 }

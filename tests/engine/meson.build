@@ -2,7 +2,6 @@ test_sources += files(
   'achievements_test.c',
   'channel_test.c',
   'examples_test.c',
-  'failed_writes_test.c',
   'game.c',
   'gamers_test.c',
   'leaderboards_test.c',
@@ -15,6 +14,9 @@ test_sources += files(
   'sharing_test.c',
   'stats_test.c',
 )
+if not is_windows
+  test_sources += files('failed_writes_test.c')
+endif
 test_arguments += [
   '-DFIRST_ACHIEVEMENT="@0@"'.format(first_achievement.full_path()),
   '-DBEST_LAP="@0@"'.format(best_lap.full_path()),

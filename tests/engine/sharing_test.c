@@ -1,8 +1,8 @@
 /* Several handles, and several processes, on one store. */
 #include "tests/engine/game.h"
+#include "tests/support/process.h"
 
 #include <stdio.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 SANDBOXED_SUITE(sharing);
@@ -97,14 +97,17 @@ enum {
 };
 
 enum racer_status {
-    RACER_LOST,
+    RACER_LOST = 10, /* clear of the status of a failed assertion */
     RACER_WON,
     RACER_FAILED,
 };
 
 /* It runs in a child, where the test's assertions cannot. */
-static enum racer_status race(playlog_options options)
+static int race(int awaits_start)
 {
+    while (awaits_start && file_status("start").kind == FILE_MISSING)
+        usleep(1000);
+    playlog_options options = game_options(&one);
     playlog_client *client = NULL;
     playlog_gamer gamer = 0;
     playlog_operation award = 0;
@@ -124,19 +127,14 @@ static enum racer_status race(playlog_options options)
 Test(sharing, processes_that_race_on_a_new_store_lose_nothing)
 {
     game_write(GAME_BOARDS, "[{'key':'b','keep':'sum'}]");
-    playlog_options options = game_options(&one);
     pid_t children[3];
-    for (size_t i = 0; i < COUNT_OF(children); i++) {
-        children[i] = fork();
-        if (children[i] == 0) _exit((int)race(options));
-        cr_assert_gt(children[i], 0);
-    }
+    for (size_t i = 0; i < COUNT_OF(children); i++)
+        children[i] = spawn_function(race, false);
     int winners = 0;
     for (size_t i = 0; i < COUNT_OF(children); i++) {
-        int status = 0;
-        cr_assert_eq(waitpid(children[i], &status, 0), children[i]);
-        cr_assert(WIFEXITED(status) && WEXITSTATUS(status) != RACER_FAILED);
-        winners += WEXITSTATUS(status) == RACER_WON;
+        int status = wait_for_process(children[i]);
+        cr_assert(status == RACER_WON || status == RACER_LOST);
+        winners += status == RACER_WON;
     }
     cr_expect_eq(winners, 1);
 
@@ -150,19 +148,11 @@ Test(sharing, processes_that_race_on_a_new_store_lose_nothing)
 
 Test(sharing, an_update_takes_in_what_another_process_saves)
 {
-    int opened[2];
-    cr_assert_eq(pipe(opened), 0);
-    playlog_options options = game_options(&one);
-    pid_t child = fork(); /* before the store is open, which a child must not inherit */
-    if (child == 0) {
-        char nothing = 0;
-        close(opened[1]);
-        _exit(read(opened[0], &nothing, 1) == 0 ? (int)race(options) : RACER_FAILED);
-    }
-    cr_assert_gt(child, 0);
+    /* Before the store is open, which a child must not inherit. */
+    pid_t child = spawn_function(race, true);
     game_open(&one);
-    close(opened[1]);
+    write_text("start", "");
     game_await(&one, "award Newcomer dawn;");
-    cr_assert_eq(waitpid(child, NULL, 0), child);
+    cr_assert_eq(wait_for_process(child), RACER_WON);
     game_close(&one);
 }

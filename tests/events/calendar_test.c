@@ -3,6 +3,7 @@
 #include <criterion/criterion.h>
 #include <time.h>
 
+#ifndef _WIN32 /* Its C library knows no year before 1970. */
 Test(calendar, agrees_with_the_c_library_from_year_1_to_9999)
 {
     for (uint32_t day = 0; day <= day_of(PLAYLOG_TICKS_MAX); day += 11) {
@@ -21,3 +22,4 @@ Test(calendar, agrees_with_the_c_library_from_year_1_to_9999)
         if (!agrees) cr_assert_fail("day %u", day);
     }
 }
+#endif

@@ -4,10 +4,9 @@
 #include "io/log/bundle.h"
 #include "tests/history/random_game.h"
 #include "tests/history/store.h"
+#include "tests/support/process.h"
 
-#include <signal.h>
 #include <stdlib.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 SANDBOXED_SUITE(bundle);
@@ -206,47 +205,42 @@ Test(bundle, a_call_that_is_left_out_is_a_difference)
     assert_result(playlog_close(client), PLAYLOG_REPLAY_DIFFERS);
 }
 
-static int status_of_child(void (*run)(void))
+static int status_of_child(int (*run)(int))
 {
-    int status = 0;
-    pid_t child = fork();
-    if (child == 0) {
-        run();
-        _exit(0);
-    }
-    cr_assert_eq(waitpid(child, &status, 0), child);
-    return status;
+    return wait_for_process(spawn_function(run, 0));
 }
 
-static void replay_up_to_the_award(void)
+static int replay_up_to_the_award(int unused)
 {
+    (void)unused;
     playlog_client *client = open_replay("bug");
     playlog_gamer ada = sign_in(client, "Ada");
     playlog_update(client);
     playlog_award(client, ada, "gold");
+    return 0;
 }
 
 Test(bundle, a_replay_traps_at_the_position_that_is_asked_for)
 {
     save_short_session();
     setenv("PLAYLOG_BREAK_AT", "4", 1);
-    int status = status_of_child(replay_up_to_the_award);
-    cr_assert(WIFSIGNALED(status) && WTERMSIG(status) == SIGTRAP);
+    cr_assert_eq(status_of_child(replay_up_to_the_award), 128 + SIGTRAP);
     setenv("PLAYLOG_BREAK_AT", "400", 1);
     cr_assert_eq(status_of_child(replay_up_to_the_award), 0);
 }
 
-static void die_before_any_commit(void)
+static int die_before_any_commit(int unused)
 {
+    (void)unused;
     playlog_client *client = open_store("store");
     playlog_set_presence(client, sign_in(client, "Newcomer"), PLAYLOG_PRESENCE_PAUSED, 0);
-    (void)raise(SIGKILL);
+    die_suddenly();
 }
 
 Test(bundle, a_session_that_left_only_its_tape_bundles_too)
 {
     play_award("store", "Ada", "gold");
-    cr_assert(WIFSIGNALED(status_of_child(die_before_any_commit)));
+    cr_assert_eq(status_of_child(die_before_any_commit), 128 + SIGKILL);
     bundle_from_store(NULL, NULL);
     assert_bundle_replays("bug");
 

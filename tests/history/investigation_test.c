@@ -5,7 +5,10 @@
 
 #include <signal.h>
 #include <stdlib.h>
+
+#ifndef _WIN32
 #include <sys/resource.h>
+#endif
 
 SANDBOXED_SUITE(investigation);
 
@@ -242,6 +245,7 @@ Test(investigation, why_follows_an_achievement_through_its_life)
     expect_json(tool_json("audit", "Ada", STORE), "findings.0.kind", "'keyNotInCatalog'");
 }
 
+#ifndef _WIN32 /* It has no limit on the size of files. */
 Test(investigation, why_knows_of_an_award_that_could_not_be_saved)
 {
     playlog_client *client = open_game();
@@ -259,6 +263,7 @@ Test(investigation, why_knows_of_an_award_that_could_not_be_saved)
     expect_cause("bug", "high-tide", "'notSaved'", "writing to the store failed");
     expect_json(tool_json("replay", "bug"), "identical", "true");
 }
+#endif
 
 Test(investigation, revoking_a_position_from_before_a_reset_spares_the_award_earned_since)
 {

@@ -5,7 +5,9 @@ test_sources += files(
   'investigation_test.c',
   'random_game.c',
   'store.c',
-  'walkthrough_test.c',
 )
+if not is_windows
+  test_sources += files('walkthrough_test.c')
+endif
 test_arguments += '-DDIG_PATH="@0@"'.format(dig.full_path())
 test_depends += [dig, dig_with_bug]

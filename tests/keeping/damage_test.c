@@ -1,8 +1,8 @@
 #include "io/log/frame.h"
 #include "tests/keeping/specimen.h"
+#include "tests/support/process.h"
 
 #include <stdio.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 SANDBOXED_SUITE(damage);
@@ -218,8 +218,9 @@ Test(damage, a_stale_lock_file_is_harmless)
     buffer_free(&old);
 }
 
-static void write_and_pack(uint64_t seed)
+static int write_and_pack(int writer)
 {
+    uint64_t seed = (uint64_t)writer;
     struct log *log = NULL;
     assert_done(log_open("store", LOG_EXISTING, &log, &error));
     for (uint32_t i = 0; i < 400 * (1 + damage_rounds()); i++) {
@@ -228,26 +229,22 @@ static void write_and_pack(uint64_t seed)
         assert_done(log_pack(log, &packed, &error));
     }
     log_close(log);
+    return 0;
 }
 
 Test(damage, busy_writers_never_look_like_damage)
 {
     play_award("store", "Ada", "gold");
-    uint32_t running = 0;
-    for (; running < 2; running++) {
-        if (fork() != 0) continue;
-        write_and_pack(running);
-        _exit(0);
-    }
+    pid_t writers[] = {spawn_function(write_and_pack, 0), spawn_function(write_and_pack, 1)};
     uint32_t openings = 0;
-    for (uint64_t position = 0; running > 0; openings++) {
-        uint64_t now = head_of("store").position;
-        cr_assert_geq(now, position);
-        position = now;
-        int status = 0;
-        if (waitpid(-1, &status, WNOHANG) <= 0) continue;
-        cr_assert_eq(status, 0);
-        running--;
+    uint64_t position = 0;
+    for (size_t i = 0; i < COUNT_OF(writers); i++) {
+        for (; !process_has_ended(writers[i]); openings++) {
+            uint64_t now = head_of("store").position;
+            cr_assert_geq(now, position);
+            position = now;
+        }
+        cr_assert_eq(wait_for_process(writers[i]), 0);
     }
     cr_log_info("%u openings", openings);
     cr_assert_str_eq(visible_state("store"), "award Ada gold\n");

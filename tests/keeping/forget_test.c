@@ -4,9 +4,9 @@
 #include "engine/session/decide.h"
 #include "tests/keeping/search.h"
 #include "tests/keeping/specimen.h"
+#include "tests/support/process.h"
 
 #include <stdlib.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 SANDBOXED_SUITE(forget);
@@ -35,17 +35,20 @@ static void compact(struct compaction *done)
     log_close(log);
 }
 
+static int sign_in_and_die(int unused)
+{
+    (void)unused;
+    playlog_client *client = open_store("store");
+    sign_in(client, getenv("GAMERTAG"));
+    assert_ok(playlog_flush(client));
+    die_suddenly();
+}
+
 /* Leaves a tape behind. */
 static void crash_while_playing(const char *gamertag)
 {
-    pid_t child = fork();
-    if (child == 0) {
-        playlog_client *client = open_store("store");
-        sign_in(client, gamertag);
-        _exit(playlog_flush(client) != PLAYLOG_OK);
-    }
-    int status = 0;
-    cr_assert(waitpid(child, &status, 0) == child && status == 0);
+    setenv("GAMERTAG", gamertag, 1);
+    cr_assert_eq(wait_for_process(spawn_function(sign_in_and_die, 0)), 128 + SIGKILL);
 }
 
 static uint32_t count_tapes(void)

@@ -1,10 +1,3 @@
-# A plain program, because it replaces functions of the C library.
-hardship = executable('hardship', 'hardship.c',
-  link_with: fault_support, link_whole: system_calls,
-  dependencies: [internals, dependency('dl', required: false)], export_dynamic: true)
-test_depends += hardship
-test_arguments += '-DHARDSHIP_PROGRAM="@0@"'.format(hardship.full_path())
-
 test_sources += files(
   'commands_test.c',
   'damage_test.c',
@@ -14,3 +7,13 @@ test_sources += files(
   'specimen.c',
   'upkeep_test.c',
 )
+if is_windows
+  subdir_done()
+endif
+
+# A plain program, because it replaces functions of the C library.
+hardship = executable('hardship', 'hardship.c',
+  link_with: fault_support, link_whole: system_calls,
+  dependencies: [internals, dependency('dl', required: false)], export_dynamic: true)
+test_depends += hardship
+test_arguments += '-DHARDSHIP_PROGRAM="@0@"'.format(hardship.full_path())

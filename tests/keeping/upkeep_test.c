@@ -3,10 +3,10 @@
 #include "io/log/disk/purge.h"
 #include "io/log/transaction.h"
 #include "tests/keeping/specimen.h"
+#include "tests/support/process.h"
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 SANDBOXED_SUITE(upkeep);
@@ -110,38 +110,30 @@ Test(upkeep, compacting_packs_all_and_changes_no_hash)
     buffer_free(&content);
 }
 
-enum {
-    POINTS = 600
-};
-
-static void play_points(void)
+static int play_points(int points)
 {
     playlog_client *client = open_store("store");
     playlog_gamer ada = sign_in(client, "Ada");
-    for (int i = 0; i < POINTS; i++) {
+    for (int i = 0; i < points; i++) {
         assert_ok(playlog_report_stat(client, ada, "points", PLAYLOG_STAT_SUM, 1));
         assert_ok(playlog_flush(client));
     }
     assert_ok(playlog_close(client));
+    return 0;
 }
 
 Test(upkeep, both_are_safe_beside_a_running_game)
 {
     play_award("store", "Ada", "gold");
-    pid_t game = fork();
-    if (game == 0) {
-        play_points();
-        _exit(0);
-    }
-    int status = 0;
-    for (uint64_t position = 0; waitpid(game, &status, WNOHANG) == 0;) {
+    pid_t game = spawn_function(play_points, 600);
+    for (uint64_t position = 0; !process_has_ended(game);) {
         compact();
         directory_remove_tree("backup");
         assert_done(back_up("backup"));
         cr_assert_geq(head_of("backup").position, position);
         position = head_of("backup").position;
     }
-    cr_assert_eq(status, 0);
+    cr_assert_eq(wait_for_process(game), 0);
     cr_assert_str_eq(visible_state("store"), "award Ada gold\nstat Ada points 600\n");
 }
 

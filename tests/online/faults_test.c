@@ -23,8 +23,7 @@ Test(online_faults, each_rating_counts_once_whatever_becomes_of_its_replies)
     cr_assert_gt(proxy_count(proxy, steps[1]), COUNT_OF(faults) * COUNT_OF(steps));
     player_close(&pell);
     proxy_stop(proxy);
-    assert_contains(tool_output("board", "points", "--json", "--store", DATABASE),
-                    text("%lld", (long long)sum));
+    assert_contains(server_tool("board", "points", "--json"), text("%lld", (long long)sum));
 }
 
 Test(online_faults, a_result_of_the_wrong_shape_is_an_error_that_says_so)

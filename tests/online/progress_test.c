@@ -141,7 +141,7 @@ Test(online_progress, the_tool_runs_an_account)
     assert_contains(out,
                     "{\"line\":2,\"ok\":true}\n{\"line\":3,\"ok\":false,\"error\":\"NOT_FOUND\"");
     assert_contains(out, "{\"line\":4,\"ok\":true}\n{\"line\":5,\"ok\":true}\n");
-    assert_contains(run_tool_expecting(0, WORDS("board", "lap", "--store", DATABASE))->out, "Pell");
+    assert_contains(server_tool("board", "lap"), "Pell");
     assert_contains(run_tool_expecting(0, WORDS("replay", "--store", "tool"))->out, "is identical");
     assert_keeps_no("tool", PLAYER_PASSWORD);
     assert_contains(tool_error(1, "award", "Pell", "first", "--store", "tool"), "--offline");

@@ -3,6 +3,7 @@
 #include "events/calendar.h"
 #include "io/system.h"
 #include "tests/replay/cna_fixture.h"
+#include "tests/support/values.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -88,19 +89,12 @@ Test(cna_files, a_bad_column_costs_only_itself)
 
 Test(cna_files, columns_past_a_rows_limits_are_listed)
 {
-    char *json = NULL;
-    size_t size = 0;
-    FILE *text = open_memstream(&json, &size);
-    cr_assert(text);
-    (void)fprintf(text,
-                  "{'entries':[{'gamertag':'Ash','rating':1,'columns':["
-                  "{'key':'huge','type':'string','value':'%*s'}",
-                  (int)PLAYLOG_COLUMN_BYTES_MAX, "");
-    for (int i = 0; i <= PLAYLOG_COLUMNS_MAX; i++)
-        (void)fprintf(text, ",{'key':'c%d','type':'int32','value':1}", i);
-    cr_assert(fputs("]}]}", text) >= 0 && fclose(text) == 0);
-    write_json(BOARDS "tide_0.json", json);
-    free(json);
+    write_json(BOARDS "tide_0.json", text("{'entries':[{'gamertag':'Ash','rating':1,'columns':["
+                                          "{'key':'huge','type':'string','value':'%s'},%s]}]}",
+                                          filler(PLAYLOG_COLUMN_BYTES_MAX),
+                                          repeated("{'key':'c#','type':'int32','value':1}", ",",
+                                                   PLAYLOG_COLUMNS_MAX + 1)));
+    values_forget();
 
     const playlog_cna_report *report = import_from(client, "cna");
     cr_expect_eq(report->problem_count, 2);

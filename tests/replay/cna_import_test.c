@@ -1,6 +1,7 @@
 /* What an import does to a store. */
 #include "tests/history/store.h"
 #include "tests/replay/cna_fixture.h"
+#include "tests/support/values.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -253,15 +254,9 @@ Test(cna_import, profiles_join_the_roster)
 static void write_many(const char *path, const char *opening, const char *before, const char *after,
                        int count)
 {
-    char *json = NULL;
-    size_t size = 0;
-    FILE *text = open_memstream(&json, &size);
-    cr_assert(text);
-    for (int i = 0; i < count; i++)
-        (void)fprintf(text, "%s%s%d%s", i == 0 ? opening : ",", before, i, after);
-    cr_assert(fputs("]}", text) >= 0 && fclose(text) == 0);
-    write_json(path, json);
-    free(json);
+    write_json(path,
+               text("%s%s]}", opening, repeated(text("%s#%s", before, after), ",", (size_t)count)));
+    values_forget();
 }
 
 Test(cna_import, profiles_that_find_no_room_are_listed)
@@ -278,15 +273,9 @@ Test(cna_import, profiles_that_find_no_room_are_listed)
 
 Test(cna_import, wide_rows_never_overflow_the_queue)
 {
-    char *rest_of_row = NULL;
-    size_t size = 0;
-    FILE *text = open_memstream(&rest_of_row, &size);
-    cr_assert(text);
-    (void)fprintf(text, "','rating':1,'columns':[{'key':'log','type':'string','value':'%*s'}]}",
-                  900000, "");
-    cr_assert_eq(fclose(text), 0);
+    const char *rest_of_row = text(
+        "','rating':1,'columns':[{'key':'log','type':'string','value':'%s'}]}", filler(900000));
     write_many(BOARDS "tide_0.json", "{'entries':[", "{'gamertag':'G", rest_of_row, 12);
-    free(rest_of_row);
 
     playlog_client *client = open_skiff("store");
     expect_counts(import_from(client, "cna")->ratings, 12, 0, 0);

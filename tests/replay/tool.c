@@ -3,54 +3,17 @@
 #include "io/files/characters.h"
 #include "io/json/number.h"
 
-#include <fcntl.h>
-#include <spawn.h>
 #include <stdlib.h>
-#include <sys/wait.h>
 #include <unistd.h>
-
-extern char **environ;
-
-enum {
-    WORDS_MAX = 32
-};
-
-pid_t spawn_program(const char *path, const char *const *words, int in, int out, int err)
-{
-    const char *arguments[WORDS_MAX + 2] = {path};
-    for (size_t i = 0; words[i]; i++) {
-        cr_assert_lt(i, WORDS_MAX);
-        arguments[i + 1] = words[i];
-    }
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, in, STDIN_FILENO);
-    posix_spawn_file_actions_adddup2(&actions, out, STDOUT_FILENO);
-    posix_spawn_file_actions_adddup2(&actions, err, STDERR_FILENO);
-    pid_t process = 0;
-    int failure = posix_spawn(&process, path, &actions, NULL, (char **)arguments, environ);
-    posix_spawn_file_actions_destroy(&actions);
-    cr_assert_eq(failure, 0, "cannot start %s: %s", path, strerror(failure));
-    return process;
-}
 
 pid_t spawn_tool(const char *const *words, int in, int out, int err)
 {
     return spawn_program(TOOL_PATH, words, in, out, err);
 }
 
-int wait_for_tool(pid_t process)
+void write_whole(int descriptor, struct span bytes)
 {
-    int status = 0;
-    cr_assert_eq(waitpid(process, &status, 0), process);
-    return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
-}
-
-int open_empty(const char *path)
-{
-    int descriptor = open(path, O_RDWR | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
-    cr_assert_geq(descriptor, 0, "cannot create %s", path);
-    return descriptor;
+    cr_assert_eq(write(descriptor, bytes.data, (unsigned)bytes.size), (ssize_t)bytes.size);
 }
 
 bool has_sanitizer_report(const char *errors)
@@ -62,10 +25,11 @@ const struct tool_run *run_program(const char *path, const char *input, const ch
 {
     static struct tool_run last;
     int in = open_empty("tool.in");
-    cr_assert_eq(pwrite(in, input, strlen(input), 0), (ssize_t)strlen(input));
+    write_whole(in, span_of(input));
+    cr_assert_eq(lseek(in, 0, SEEK_SET), 0);
     int out = open_empty("tool.out");
     int err = open_empty("tool.err");
-    int status = wait_for_tool(spawn_program(path, words, in, out, err));
+    int status = wait_for_process(spawn_program(path, words, in, out, err));
     close(in);
     close(out);
     close(err);
@@ -149,12 +113,6 @@ const char *json_text_at(const struct json *root, const char *path)
     return text.data;
 }
 
-void open_pipe(int ends[2])
-{
-    cr_assert_eq(pipe(ends), 0);
-    cr_assert(fcntl(ends[0], F_SETFD, FD_CLOEXEC) == 0 && fcntl(ends[1], F_SETFD, FD_CLOEXEC) == 0);
-}
-
 struct conversation start_conversation(const char *const *words)
 {
     int in[2];
@@ -196,7 +154,7 @@ int end_conversation(struct conversation *conversation)
 {
     (void)fclose(conversation->to);
     (void)fclose(conversation->from);
-    return wait_for_tool(conversation->process);
+    return wait_for_process(conversation->process);
 }
 
 void write_quoted(const char *path, const char *text)

@@ -3,18 +3,16 @@
 #define TESTS_REPLAY_TOOL_H
 
 #include "io/json/writer.h"
+#include "tests/support/process.h"
 #include "tests/support/sandbox.h"
 
 #include <stdio.h>
-#include <sys/types.h>
 
 struct tool_run {
     int status;
     char *out;
     char *err;
 };
-
-#define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
 /* Runs any program to its end. The result lasts until the next run. */
 const struct tool_run *run_program(const char *path, const char *input, const char *const *words);
@@ -50,18 +48,10 @@ const char *json_text_at(const struct json *root, const char *path);
 
 bool has_sanitizer_report(const char *errors);
 
-/* No other child inherits its ends, so it closes when they do. */
-void open_pipe(int ends[2]);
+void write_whole(int descriptor, struct span bytes);
 
-/* Creates or empties a file, for reading and writing. */
-int open_empty(const char *path);
-
-/* Start any program, or the tool, with these as its standard input, output and error. */
-pid_t spawn_program(const char *path, const char *const *words, int in, int out, int err);
+/* As spawn_program. */
 pid_t spawn_tool(const char *const *words, int in, int out, int err);
-
-/* Its exit status, or 128 plus the number of the signal that ended it. */
-int wait_for_tool(pid_t process);
 
 /* A running tool, with pipes to its standard input and from its standard output. */
 struct conversation {
@@ -79,7 +69,7 @@ void say(struct conversation *conversation, const char *line);
 /* Waits for the next line, which comes without its newline. NULL at the end. */
 const char *hear(struct conversation *conversation);
 
-/* Closes both pipes, and returns as wait_for_tool. */
+/* Closes both pipes, and returns as wait_for_process. */
 int end_conversation(struct conversation *conversation);
 
 /* Writes a file whose text is given with ' for ". */

@@ -1,17 +1,25 @@
 test_sources += files(
+  'operations/given.c',
   'support/calls.c',
-  'support/certificate.c',
   'support/link.c',
   'support/proxy.c',
   'support/server.c',
-  'support/values.c',
+  'support' / system_folder / 'certificate.c',
+  'support' / system_folder / 'sockets.c',
+  'support' / system_folder / 'tls.c',
 )
-subdir('operations')
 test_arguments += [
-  '-DSERVER_PATH="@0@"'.format(playlogd.full_path()),
-  '-DADMIN_PATH="@0@"'.format(playlog_admin.full_path()),
+  '-DSERVER_PATH="@0@/service/playlogd"'.format(linux_build),
+  '-DADMIN_PATH="@0@/service/playlog-admin"'.format(linux_build),
 ]
+
+# The server's own suites.
+if is_windows
+  subdir_done()
+endif
+test_sources += files('support/posix/limit.c')
 test_depends += [playlogd, playlog_admin]
 test_libraries += dependency('openssl')
+subdir('operations')
 subdir('transport')
 subdir('tool')

@@ -7,7 +7,9 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#ifndef _WIN32
 extern char **environ;
+#endif
 
 static struct path sandbox;
 
@@ -28,8 +30,10 @@ static void clear_variables(void)
             i++;
             continue;
         }
-        char *name = strndup(environ[i], strcspn(environ[i], "="));
-        cr_assert(name && unsetenv(name) == 0);
+        char *name = strdup(environ[i]);
+        cr_assert(name);
+        name[strcspn(name, "=")] = '\0';
+        cr_assert_eq(unsetenv(name), 0);
         free(name);
     }
 }
@@ -47,7 +51,8 @@ void sandbox_enter(void)
 
 void sandbox_leave(void)
 {
-    directory_remove_tree(sandbox.text);
+    /* Windows does not remove a working directory. */
+    if (chdir("..") == 0) directory_remove_tree(sandbox.text);
 }
 
 const char *sandbox_path(void)

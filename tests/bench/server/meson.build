@@ -1,6 +1,8 @@
 bench_server_sources = files(
-  '../../service/support/certificate.c',
   '../../service/support/link.c',
+  '../../service/support/posix/certificate.c',
+  '../../service/support/posix/sockets.c',
+  '../../service/support/posix/tls.c',
   'load.c',
   'players.c',
   'population.c',

@@ -33,7 +33,7 @@ void display_start(void)
 
 void display_stop(void)
 {
-    if (server && kill(server, SIGTERM) == 0) wait_for_tool(server);
+    if (server && kill(server, SIGTERM) == 0) wait_for_process(server);
     server = 0;
 }
 

@@ -23,7 +23,7 @@ static struct snapshot screenshot;
 
 static void leave(void)
 {
-    if (game && kill(game, SIGKILL) == 0) wait_for_tool(game);
+    if (game && kill(game, SIGKILL) == 0) wait_for_process(game);
     display_stop();
     sandbox_leave();
 }
@@ -63,7 +63,7 @@ static void start_game(void)
 static char *quit_game(void)
 {
     cr_assert_eq(kill(game, SIGTERM), 0); /* SDL makes it an SDL_QUIT. */
-    int status = wait_for_tool(game);
+    int status = wait_for_process(game);
     game = 0;
     char *errors = read_text("game.err");
     cr_assert(status == 0 && !has_sanitizer_report(errors), "status %d: %s", status, errors);

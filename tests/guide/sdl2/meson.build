@@ -1,9 +1,8 @@
 # A program of its own, as each test is a new process, and SDL takes a while to load.
-sdl2_sources = glowfly_logic + files(
+sdl2_sources = glowfly_logic + test_support + files(
   '../../engine/game.c',
   '../../history/store.c',
   '../../replay/tool.c',
-  '../../support/sandbox.c',
   'desk.c',
   'drawing_test.c',
   'glowfly_rules_test.c',

@@ -118,9 +118,11 @@ Test(roster_file, the_first_profile_creates_a_private_directory)
                    " ],\n"
                    " \"version\": 1\n"
                    "}\n");
+#ifndef _WIN32
     struct stat status;
     cr_assert_eq(stat("data/cna", &status), 0);
     cr_expect_eq(status.st_mode & 0777, 0700);
+#endif
     cr_expect_eq(file_status(ROSTER ".lock").kind, FILE_REGULAR);
 }
 

@@ -68,9 +68,6 @@ Test(title, an_unreadable_catalog_is_not_an_absent_one)
 {
     write_text(CATALOG "/inside", "");
     expect_title_error(PLAYLOG_STORAGE, CATALOG);
-    directory_remove_tree(CATALOG);
-    cr_assert_eq(symlink("moved.json", CATALOG), 0);
-    expect_title_error(PLAYLOG_STORAGE, "a link that leads nowhere");
 }
 
 Test(title, a_name_in_another_case_is_reported)
@@ -99,10 +96,8 @@ static void expect_picture(struct span picture, playlog_result expected)
 Test(title, a_picture_is_found_with_either_slash)
 {
     write_text("game/art/cup..v2.png", "pixels");
-    cr_assert_eq(symlink("art/cup..v2.png", "game/cup.png"), 0);
     expect_picture(span_of("art/cup..v2.png"), PLAYLOG_OK);
     expect_picture(span_of("art\\cup..v2.png"), PLAYLOG_OK);
-    expect_picture(span_of("cup.png"), PLAYLOG_OK);
     expect_picture(span_of("art/absent.png"), PLAYLOG_NOT_FOUND);
     expect_picture(span_of(""), PLAYLOG_NOT_FOUND);
 }
@@ -111,18 +106,36 @@ Test(title, a_picture_cannot_lead_out_of_the_title)
 {
     write_text("game/art/cup.txt", "pixels");
     write_text("game2/cup.png", "pixels");
-    cr_assert_eq(symlink("../game2/cup.png", "game/link.png"), 0);
-    cr_assert_eq(symlink("../game2", "game/folder"), 0);
     static const char *const paths[] = {"../game2/cup.png", "art\\..\\..\\game2\\cup.png",
                                         "/cup.png",         "\\cup.png",
-                                        "c:cup.png",        "art/cup.txt",
-                                        "link.png",         "folder/cup.png"};
+                                        "c:cup.png",        "art/cup.txt"};
     for (size_t i = 0; i < COUNT_OF(paths); i++)
         expect_picture(span_of(paths[i]), PLAYLOG_INVALID_TITLE);
 
     static const char cut_short[] = "art/cup.txt\0.png";
     expect_picture((struct span){cut_short, sizeof cut_short - 1}, PLAYLOG_INVALID_TITLE);
 }
+
+#ifndef _WIN32 /* Wine makes no links. */
+Test(title, a_catalog_that_is_a_broken_link_is_not_an_absent_one)
+{
+    write_text("game/GamerServices/other", "");
+    cr_assert_eq(symlink("moved.json", CATALOG), 0);
+    expect_title_error(PLAYLOG_STORAGE, "a link that leads nowhere");
+}
+
+Test(title, a_link_to_a_picture_is_followed_only_within_the_title)
+{
+    write_text("game/art/cup.png", "pixels");
+    write_text("game2/cup.png", "pixels");
+    cr_assert_eq(symlink("art/cup.png", "game/cup.png"), 0);
+    cr_assert_eq(symlink("../game2/cup.png", "game/link.png"), 0);
+    cr_assert_eq(symlink("../game2", "game/folder"), 0);
+    expect_picture(span_of("cup.png"), PLAYLOG_OK);
+    expect_picture(span_of("link.png"), PLAYLOG_INVALID_TITLE);
+    expect_picture(span_of("folder/cup.png"), PLAYLOG_INVALID_TITLE);
+}
+#endif
 
 Test(title, a_huge_picture_is_refused)
 {

@@ -1,15 +1,12 @@
 #include "tests/io/json/support.h"
+#include "tests/replay/tool.h"
 
 #include <float.h>
 #include <inttypes.h>
 #include <locale.h>
 #include <math.h>
-#include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/wait.h>
-
-extern char **environ;
 
 SANDBOXED_SUITE(json_numbers);
 
@@ -216,16 +213,18 @@ Test(json_numbers, exponents_may_be_of_any_size)
     cr_expect_not(json_get_double(&huge, &real));
 }
 
-/* Compiles a locale into the sandbox, so that none need be installed. */
 static bool enter_decimal_comma_locale(void)
 {
+#ifdef _WIN32
+    return setlocale(LC_NUMERIC, "German");
+#else
+    /* One is compiled into the sandbox, so that none need be installed. */
     write_text("comma.def", "LC_NUMERIC\ndecimal_point \",\"\nthousands_sep \".\"\ngrouping 3\n"
                             "END LC_NUMERIC\n");
-    char *arguments[] = {"localedef", "--quiet", "--force", "-i", "./comma.def", "./comma", NULL};
-    pid_t child = 0;
-    if (posix_spawnp(&child, arguments[0], NULL, NULL, arguments, environ) != 0) return false;
-    waitpid(child, NULL, 0);
+    run_program("/usr/bin/env", "",
+                WORDS("localedef", "--quiet", "--force", "-i", "./comma.def", "./comma"));
     return setenv("LOCPATH", sandbox_path(), 1) == 0 && setlocale(LC_NUMERIC, "comma");
+#endif
 }
 
 Test(json_numbers, a_decimal_comma_locale_changes_nothing)

@@ -77,6 +77,7 @@ Test(log, reading_creates_no_store)
     cr_assert(file_status("data.mdb").kind == FILE_MISSING);
 }
 
+#ifndef _WIN32 /* It has no modes. */
 Test(log, a_store_is_private_to_the_user)
 {
     struct writer writer = open_writer("store", 1);
@@ -85,6 +86,7 @@ Test(log, a_store_is_private_to_the_user)
     cr_assert(stat("store/data.mdb", &status) == 0 && (status.st_mode & 0777) == 0600);
     close_writer(&writer);
 }
+#endif
 
 Test(log, two_writers_give_one_name_one_id)
 {

@@ -115,7 +115,10 @@ static int obey(char **words)
         line_sign_out(line, account, true);
     } else {
         require(strcmp(words[0], "die") == 0, "unknown word");
+#ifdef SIGKILL
         (void)raise(SIGKILL);
+#endif
+        _Exit(128 + 9);
     }
     return 1;
 }
@@ -124,12 +127,16 @@ int main(int count, char **words)
 {
     struct configuration configuration;
     playlog_error error = {0};
+#ifdef SIGPIPE
     (void)signal(SIGPIPE, SIG_DFL);
+#endif
     require(configuration_read(&configuration, &error) == PLAYLOG_OK, error.message);
     require(line_open(&configuration, &line, &error) == PLAYLOG_OK, error.message);
     for (int i = 1; i < count;)
         i += obey(words + i);
     line_close(line);
+#ifdef SIGPIPE
     require(signal(SIGPIPE, SIG_DFL) == SIG_DFL, "SIGPIPE was touched");
+#endif
     return 0;
 }

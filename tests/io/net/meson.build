@@ -1,5 +1,5 @@
 test_sources += files('relay_frame_test.c')
-if not has_online or not is_variable('playlogd')
+if not has_online or not has_server
   subdir_done()
 endif
 
@@ -15,6 +15,9 @@ caller = executable('caller', 'caller.c', dependencies: internals)
 test_depends += caller
 test_arguments += '-DCALLER_PATH="@0@"'.format(caller.full_path())
 
+if is_windows
+  subdir_done()
+endif
 keyring_daemon = find_program('gnome-keyring-daemon', required: false)
 bus_runner = find_program('dbus-run-session', required: false)
 if secret.found() and keyring_daemon.found() and bus_runner.found()

@@ -81,11 +81,18 @@ Test(line_transport, neither_a_redirect_nor_a_proxy_variable_is_followed)
     proxy_stop(decoy);
 }
 
-Test(line_transport, hello_comes_first_and_a_connection_is_kept)
+#ifdef SIGPIPE
+Test(line_transport, the_games_choice_for_sigpipe_is_left_alone)
 {
     cr_assert_neq(signal(SIGPIPE, SIG_DFL), SIG_ERR);
     given_pell_behind_the_proxy();
     cr_expect_eq(signal(SIGPIPE, SIG_IGN), SIG_DFL);
+}
+#endif
+
+Test(line_transport, hello_comes_first_and_a_connection_is_kept)
+{
+    given_pell_behind_the_proxy();
     expect_text(sent_member("", 0, "op"), "hello");
     expect_text(sent_member("auth.login", 0, "titleVersion"), "1.2");
     for (int i = 0; i < 20; i++)

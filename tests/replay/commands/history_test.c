@@ -77,7 +77,7 @@ Test(tool_history, sessions_are_ended_running_or_crashed)
     expect_json(list, "0.status", "'ended'");
     expect_json(list, "1.status", "'running'");
 
-    cr_assert_eq(kill(run.process, SIGKILL), 0);
+    signal_process(run.process, SIGKILL);
     cr_expect_eq(end_conversation(&run), 128 + SIGKILL);
     assert_contains(tool_output("sessions"), "crashed\n");
 }

@@ -100,10 +100,10 @@ static int64_t run_until_killed(const char *store, struct span input, uint32_t p
     pid_t process = spawn_tool(WORDS("run", "-", "--title", "title", "--store", store), ends[0],
                                out, STDERR_FILENO);
     cr_assert(close(ends[0]) == 0 && close(out) == 0);
-    cr_assert_eq(write(ends[1], input.data, input.size), (ssize_t)input.size);
+    write_whole(ends[1], input);
     usleep(pause_us);
-    cr_assert_eq(kill(process, SIGKILL), 0);
-    cr_assert_eq(wait_for_tool(process), 128 + SIGKILL);
+    signal_process(process, SIGKILL);
+    cr_assert_eq(wait_for_process(process), 128 + SIGKILL);
     close(ends[1]);
 
     char *answers = read_text("answers");
@@ -141,7 +141,7 @@ Test(tool_long_run, a_kill_loses_no_acknowledged_line_and_the_session_replays)
 
 static pid_t start_run(void)
 {
-    int nothing = open("/dev/null", O_RDWR | O_CLOEXEC);
+    int nothing = open(NULL_DEVICE, O_RDWR);
     pid_t process =
         spawn_tool(WORDS("run", "lines", "--title", "title"), nothing, nothing, STDERR_FILENO);
     close(nothing);
@@ -153,8 +153,8 @@ Test(tool_long_run, two_runs_share_a_new_store_and_lose_nothing)
     write_counting_lines(20000);
     pid_t first = start_run();
     pid_t second = start_run();
-    cr_expect_eq(wait_for_tool(first), 0);
-    cr_expect_eq(wait_for_tool(second), 0);
+    cr_expect_eq(wait_for_process(first), 0);
+    cr_expect_eq(wait_for_process(second), 0);
 
     const struct json *page = tool_json("board", "catch");
     expect_json(page, "total", "1");

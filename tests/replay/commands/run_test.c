@@ -2,7 +2,9 @@
 #include "replay/play/lines.h"
 #include "tests/replay/commands/regatta.h"
 
+#ifndef _WIN32
 #include <sys/resource.h>
+#endif
 
 #define SIGN_IN "{'op':'signIn','gamertag':'Ash'}"
 #define AWARD "{'op':'award','gamertag':'Ash','key':'afloat'}"
@@ -139,6 +141,7 @@ Test(tool_run, only_a_line_over_the_limit_is_refused)
     cr_expect_eq(count_occurrences(answers, "\n"), 4);
 }
 
+#ifndef _WIN32 /* It has no limit on the size of files. */
 Test(tool_run, a_line_that_could_not_be_written_is_not_acknowledged)
 {
     tool_output("award", "Ash", "afloat");
@@ -156,3 +159,4 @@ Test(tool_run, a_line_that_could_not_be_written_is_not_acknowledged)
     cr_expect_eq(end_conversation(&run), 1);
     expect_json(tool_json("board", "depth"), "total", "0");
 }
+#endif

@@ -136,12 +136,13 @@ Test(tool_usage, tables_align_wide_and_combining_characters)
 static int list_log_into(int out)
 {
     int err = open_empty("errors");
-    int status = wait_for_tool(spawn_tool(WORDS("log"), STDIN_FILENO, out, err));
+    int status = wait_for_process(spawn_tool(WORDS("log"), STDIN_FILENO, out, err));
     close(out);
     close(err);
     return status;
 }
 
+#ifndef _WIN32 /* It has no such device. */
 Test(tool_usage, a_full_disk_is_an_error)
 {
     tool_output("award", "Ash", "afloat");
@@ -150,6 +151,7 @@ Test(tool_usage, a_full_disk_is_an_error)
     assert_contains(errors, "cannot write to standard output: No space left on device");
     free(errors);
 }
+#endif
 
 Test(tool_usage, a_closed_pipe_ends_quietly)
 {

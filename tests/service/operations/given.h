@@ -112,6 +112,6 @@ const char *import_png(const char *game, size_t size);
 
 /* `playlog WORD... --json` on the server's store, for GAME. */
 #define inspect(...) json_of(span_of(store_tool(__VA_ARGS__, "--json")))
-#define store_tool(...) tool_output(__VA_ARGS__, "--store", DATABASE, "--game", GAME)
+#define store_tool(...) server_tool(__VA_ARGS__, "--game", GAME)
 
 #endif

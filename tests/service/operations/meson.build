@@ -9,7 +9,6 @@ test_sources += files(
   'every_operation_test.c',
   'files_test.c',
   'friends_test.c',
-  'given.c',
   'hardship_test.c',
   'hints_test.c',
   'invitations_test.c',

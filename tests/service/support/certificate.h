@@ -1,10 +1,12 @@
-/* A throwaway certificate for a server on loopback. It needs no test framework. */
+/* A throwaway certificate for a server on loopback. */
 #ifndef TESTS_SERVICE_SUPPORT_CERTIFICATE_H
 #define TESTS_SERVICE_SUPPORT_CERTIFICATE_H
 
 #include <stdbool.h>
 
-/* Writes a new EC key, and a certificate that it signed for localhost, 127.0.0.1 and ::1. */
+#define CERTIFICATE_HOSTS "DNS:localhost,IP:127.0.0.1,IP:::1"
+
+/* Writes a new EC key, and a certificate that it signed for those. */
 bool certificate_write(const char *certificate_path, const char *key_path);
 
 #endif

@@ -1,46 +1,26 @@
 #include "tests/service/support/link.h"
 
-#include <arpa/inet.h>
+#include "tests/service/support/sockets.h"
+#include "tests/service/support/tls.h"
+
 #include <errno.h>
-#include <netinet/tcp.h>
-#include <openssl/err.h>
-#include <poll.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/socket.h>
-#include <unistd.h>
 
 enum {
     DEFAULT_PATIENCE_MS = 60000,
     READ_SIZE = 16384,
 };
 
-SSL_CTX *link_trust(const char *certificate_path)
-{
-    (void)signal(SIGPIPE, SIG_IGN);
-    SSL_CTX *trust = SSL_CTX_new(TLS_client_method());
-    if (!trust || !SSL_CTX_load_verify_locations(trust, certificate_path, NULL)) {
-        SSL_CTX_free(trust);
-        return NULL;
-    }
-    SSL_CTX_set_verify(trust, SSL_VERIFY_PEER, NULL);
-    return trust;
-}
-
-static bool set_socket_options(int socket, const struct link_options *options)
+static bool set_socket_options(socket_handle socket, const struct link_options *options)
 {
     uint32_t ms = options->patience_ms ? options->patience_ms : DEFAULT_PATIENCE_MS;
-    struct timeval patience = {.tv_sec = ms / 1000, .tv_usec = (suseconds_t)(ms % 1000) * 1000};
-    int yes = 1;
     int bytes = (int)options->receive_bytes;
-    return setsockopt(socket, SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof patience) == 0 &&
-           setsockopt(socket, SOL_SOCKET, SO_SNDTIMEO, &patience, sizeof patience) == 0 &&
-           setsockopt(socket, IPPROTO_TCP, TCP_NODELAY, &yes, sizeof yes) == 0 &&
-           (bytes == 0 || setsockopt(socket, SOL_SOCKET, SO_RCVBUF, &bytes, sizeof bytes) == 0);
+    return socket_set_patience(socket, ms) && socket_set(socket, IPPROTO_TCP, TCP_NODELAY, 1) &&
+           (bytes == 0 || socket_set(socket, SOL_SOCKET, SO_RCVBUF, bytes));
 }
 
-static bool connect_socket(int socket, const struct link_options *options)
+static bool connect_socket(socket_handle socket, const struct link_options *options)
 {
     struct sockaddr_in from = {.sin_family = AF_INET};
     struct sockaddr_in to = {.sin_family = AF_INET,
@@ -52,20 +32,13 @@ static bool connect_socket(int socket, const struct link_options *options)
     return connect(socket, (struct sockaddr *)&to, sizeof to) == 0;
 }
 
-static bool shake_hands(struct link *link, SSL_CTX *trust)
-{
-    link->tls = SSL_new(trust);
-    return link->tls && SSL_set_fd(link->tls, link->socket) &&
-           SSL_set1_host(link->tls, "localhost") && SSL_connect(link->tls) == 1;
-}
-
 bool link_open(struct link *link, struct link_options options)
 {
-    *link = (struct link){.socket = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0)};
-    link->is_open = link->socket >= 0;
+    *link = (struct link){.socket = socket_open()};
+    link->is_open = link->socket != NO_SOCKET;
     if (link->is_open && set_socket_options(link->socket, &options) &&
         connect_socket(link->socket, &options) &&
-        (!options.trust || shake_hands(link, options.trust)))
+        (!options.trust || tls_connect(&link->tls, link->socket, options.trust)))
         return true;
     link_close(link);
     return false;
@@ -73,9 +46,8 @@ bool link_open(struct link *link, struct link_options options)
 
 void link_close(struct link *link)
 {
-    SSL_free(link->tls);
-    ERR_clear_error();
-    if (link->is_open) close(link->socket);
+    tls_free(link->tls);
+    if (link->is_open) socket_close(link->socket);
     buffer_free(&link->received);
     *link = (struct link){0};
 }
@@ -83,8 +55,7 @@ void link_close(struct link *link)
 bool link_send(struct link *link, struct span bytes)
 {
     while (bytes.size > 0) {
-        ssize_t sent = link->tls ? SSL_write(link->tls, bytes.data, (int)bytes.size)
-                                 : send(link->socket, bytes.data, bytes.size, MSG_NOSIGNAL);
+        ssize_t sent = link->tls ? tls_send(link->tls, bytes) : socket_send(link->socket, bytes);
         if (sent <= 0) return false;
         bytes = (struct span){bytes.data + sent, bytes.size - (size_t)sent};
     }
@@ -108,8 +79,8 @@ static bool receive_more(struct link *link)
 
     char *end = received->data + received->size;
     errno = 0;
-    ssize_t size =
-        link->tls ? SSL_read(link->tls, end, READ_SIZE) : recv(link->socket, end, READ_SIZE, 0);
+    ssize_t size = link->tls ? tls_receive(link->tls, end, READ_SIZE)
+                             : socket_receive(link->socket, end, READ_SIZE);
     if (size > 0)
         received->size += (size_t)size;
     else
@@ -136,16 +107,11 @@ bool link_read(struct link *link, size_t size, struct span *bytes)
 bool link_is_quiet(struct link *link, uint32_t wait_ms)
 {
     if (link->has_ended || unread(link).size > 0) return false;
-    if (link->tls && SSL_pending(link->tls) > 0) return false;
+    if (link->tls && tls_holds_bytes(link->tls)) return false;
     struct pollfd watched = {.fd = link->socket, .events = POLLIN};
     while (poll(&watched, 1, (int)wait_ms) > 0) {
-        if (!link->tls) return false;
         /* What came may be TLS's own, such as a session ticket. */
-        char byte;
-        SSL_clear_mode(link->tls, SSL_MODE_AUTO_RETRY);
-        int outcome = SSL_get_error(link->tls, SSL_peek(link->tls, &byte, 1));
-        SSL_set_mode(link->tls, SSL_MODE_AUTO_RETRY);
-        if (outcome != SSL_ERROR_WANT_READ) return false;
+        if (!link->tls || tls_has_news(link->tls)) return false;
     }
     return true;
 }

@@ -7,14 +7,24 @@
 
 #include "events/bytes.h"
 
+#ifdef _WIN32
+typedef uintptr_t socket_handle;
+typedef struct tls_trust tls_trust;
+typedef struct tls_session tls_session;
+#else
 #include <openssl/ssl.h>
+typedef int socket_handle;
+typedef SSL_CTX tls_trust;
+typedef SSL tls_session;
+#endif
 
-/* Trusts only that certificate, and ignores SIGPIPE from now on. Release with SSL_CTX_free. */
-SSL_CTX *link_trust(const char *certificate_path);
+/* Trusts only that certificate, and ignores SIGPIPE from now on. */
+tls_trust *link_trust(const char *certificate_path);
+void link_trust_free(tls_trust *trust);
 
 struct link_options {
     uint16_t port;
-    SSL_CTX *trust;         /* NULL for plain TCP */
+    tls_trust *trust;       /* NULL for plain TCP */
     const char *source;     /* such as "127.0.0.2"; NULL for the system's choice */
     uint32_t patience_ms;   /* for any one read or write; 0 for a minute */
     uint32_t receive_bytes; /* the socket's buffer; 0 for the system's choice */
@@ -24,8 +34,8 @@ struct link_options {
 struct link {
     bool is_open;
     bool has_ended; /* The peer closed or reset it, which a read that timed out does not show. */
-    int socket;
-    SSL *tls;
+    socket_handle socket;
+    tls_session *tls;
     struct buffer received;
     size_t taken;
 };

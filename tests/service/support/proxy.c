@@ -1,15 +1,11 @@
 #include "tests/service/support/proxy.h"
 
 #include "io/thread.h"
+#include "tests/service/support/sockets.h"
+#include "tests/service/support/tls.h"
 
-#include <arpa/inet.h>
-#include <fcntl.h>
-#include <netinet/tcp.h>
-#include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/socket.h>
-#include <unistd.h>
 
 enum {
     PIECE_SIZE = 16384,
@@ -25,12 +21,13 @@ struct passage {
 };
 
 struct proxy {
-    int listener;
+    socket_handle listener;
     uint16_t port;
-    SSL_CTX *trust;
+    tls_trust *trust;
     struct thread thread;
 
     struct mutex mutex;
+    bool is_stopping;
     uint16_t server_port;
     ARRAY(struct passage *) passages;
     ARRAY(struct proxy_fault) faults;
@@ -100,11 +97,11 @@ static void tunnel(struct passage *passage)
     char piece[PIECE_SIZE];
     for (;;) {
         while (!link_is_quiet(upstream, 0)) {
-            int size = SSL_read(upstream->tls, piece, sizeof piece);
+            ssize_t size = tls_receive(upstream->tls, piece, sizeof piece);
             if (size <= 0 || !link_send(&passage->game, (struct span){piece, (size_t)size})) return;
         }
         if (poll(ends, COUNT_OF(ends), -1) <= 0 || !ends[0].revents) continue;
-        ssize_t size = recv(passage->game.socket, piece, sizeof piece, 0);
+        ssize_t size = socket_receive(passage->game.socket, piece, sizeof piece);
         if (size <= 0 || !link_send(upstream, (struct span){piece, (size_t)size})) return;
     }
 }
@@ -201,14 +198,26 @@ static void *serve_passage(void *argument)
     return NULL;
 }
 
+static bool is_stopping(struct proxy *proxy)
+{
+    mutex_lock(&proxy->mutex);
+    bool is_so = proxy->is_stopping;
+    mutex_unlock(&proxy->mutex);
+    return is_so;
+}
+
 static void *accept_all(void *argument)
 {
     struct proxy *proxy = argument;
     playlog_error ignored;
-    for (int game; (game = accept(proxy->listener, NULL, NULL)) >= 0;) {
+    for (socket_handle game; (game = socket_accept(proxy->listener)) != NO_SOCKET;) {
+        if (is_stopping(proxy)) {
+            socket_close(game);
+            break;
+        }
         struct passage *passage = calloc(1, sizeof *passage);
-        require(passage && fcntl(game, F_SETFD, FD_CLOEXEC) == 0);
-        setsockopt(game, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int));
+        require(passage);
+        socket_set(game, IPPROTO_TCP, TCP_NODELAY, 1);
         *passage = (struct passage){.proxy = proxy, .game = {.is_open = true, .socket = game}};
         mutex_lock(&proxy->mutex);
         require(array_reserve(&proxy->passages, 1));
@@ -219,13 +228,13 @@ static void *accept_all(void *argument)
     return NULL;
 }
 
-struct proxy *proxy_start(uint16_t server_port, SSL_CTX *trust)
+struct proxy *proxy_start(uint16_t server_port, tls_trust *trust)
 {
     struct proxy *proxy = calloc(1, sizeof *proxy);
     require(proxy);
-    struct sockaddr_in address = {.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
+    struct sockaddr_in address = {.sin_family = AF_INET, .sin_addr.s_addr = htonl(INADDR_LOOPBACK)};
     socklen_t size = sizeof address;
-    proxy->listener = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    proxy->listener = socket_open();
     require(bind(proxy->listener, (struct sockaddr *)&address, size) == 0 &&
             getsockname(proxy->listener, (struct sockaddr *)&address, &size) == 0 &&
             listen(proxy->listener, SOMAXCONN) == 0);
@@ -251,9 +260,15 @@ void proxy_cut_all(struct proxy *proxy)
 void proxy_stop(struct proxy *proxy)
 {
     if (!proxy) return;
-    shutdown(proxy->listener, SHUT_RDWR);
+    mutex_lock(&proxy->mutex);
+    proxy->is_stopping = true;
+    mutex_unlock(&proxy->mutex);
+    /* One more connection ends the wait for it. */
+    struct link last;
+    require(link_open(&last, (struct link_options){.port = proxy->port}));
     thread_join(&proxy->thread);
-    close(proxy->listener);
+    link_close(&last);
+    socket_close(proxy->listener);
     proxy_cut_all(proxy);
     for (uint32_t i = 0; i < proxy->passages.count; i++) {
         thread_join(&proxy->passages.items[i]->thread);

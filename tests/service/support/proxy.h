@@ -40,7 +40,7 @@ struct proxy_fault {
 struct proxy;
 
 /* It aborts if it cannot start. */
-struct proxy *proxy_start(uint16_t server_port, SSL_CTX *trust);
+struct proxy *proxy_start(uint16_t server_port, tls_trust *trust);
 
 /* Accepts NULL. */
 void proxy_stop(struct proxy *proxy);

@@ -1,18 +1,14 @@
-/* For prlimit. */
-#define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
-
 #include "tests/service/support/server.h"
 
+#include "io/thread.h"
 #include "tests/service/support/certificate.h"
 
 #include <inttypes.h>
-#include <signal.h>
 #include <stdlib.h>
-#include <sys/prctl.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
 #define CLOCK_FILE "clock-offset"
+#define OUTPUT_FILE "server.out"
 #define ERROR_FILE "server.err"
 
 struct server server;
@@ -23,6 +19,7 @@ struct command {
 };
 
 static struct command last_command;
+static size_t output_taken;
 
 static void add_words(struct command *command, const char *const *words)
 {
@@ -69,34 +66,21 @@ void service_leave(void)
     cr_assert_eq(atexit(abort_unless_left), 0);
     if (server.process) server_stop();
     if (server.starts > 0 && file_status(DATABASE).kind != FILE_MISSING) check_history();
-    SSL_CTX_free(server.trust);
+    link_trust_free(server.trust);
     values_forget();
     sandbox_leave();
     has_left = true;
 }
 
-static _Noreturn void become_server(int out, int err)
-{
-    /* No server outlives a test that crashes, or inherits its indifference to SIGPIPE. */
-    if (prctl(PR_SET_PDEATHSIG, SIGKILL) == 0 && signal(SIGPIPE, SIG_DFL) != SIG_ERR &&
-        dup2(out, STDOUT_FILENO) >= 0 && dup2(err, STDERR_FILENO) >= 0)
-        execv(SERVER_PATH, (char **)last_command.words);
-    _exit(127);
-}
-
 static const char *launch_last_command(void)
 {
     if (server.process) server_stop();
-    int out[2];
-    open_pipe(out);
+    int out = open_empty(OUTPUT_FILE);
     int err = open_empty(ERROR_FILE);
-    pid_t process = fork();
-    if (process == 0) become_server(out[1], err);
-    cr_assert_gt(process, 0);
-    close(out[1]);
+    server.process = spawn_daemon(SERVER_PATH, last_command.words, STDIN_FILENO, out, err);
+    close(out);
     close(err);
-    server.process = process;
-    server.out = fdopen(out[0], "r");
+    output_taken = 0;
 
     const char *line = server_line();
     cr_assert(line, "the server did not start: %s", server_errors());
@@ -108,7 +92,7 @@ static const char *launch_last_command(void)
 
 const char *server_launch(const char *const *arguments)
 {
-    last_command = (struct command){{SERVER_PATH}, 1};
+    last_command = (struct command){0};
     add_words(&last_command, arguments);
     return launch_last_command();
 }
@@ -127,28 +111,40 @@ void server_restart(void)
     launch_last_command();
 }
 
+static const char *text_in(const char *path)
+{
+    char *content = read_text(path);
+    const char *kept = text("%s", content);
+    free(content);
+    return kept;
+}
+
 const char *server_line(void)
 {
-    char line[1024];
-    if (!fgets(line, sizeof line, server.out)) return NULL;
-    return text("%.*s", (int)strcspn(line, "\n"), line);
+    for (;; thread_pause(1000000)) {
+        bool has_ended = process_has_ended(server.process);
+        if (file_status(OUTPUT_FILE).size > output_taken) {
+            const char *line = text_in(OUTPUT_FILE) + output_taken;
+            size_t size = strcspn(line, "\n");
+            if (line[size] == '\n') {
+                output_taken += size + 1;
+                return text("%.*s", (int)size, line);
+            }
+        }
+        if (has_ended) return NULL;
+    }
 }
 
 const char *server_errors(void)
 {
-    char *errors = read_text(ERROR_FILE);
-    const char *kept = text("%s", errors);
-    free(errors);
-    return kept;
+    return text_in(ERROR_FILE);
 }
 
 static void end_server(int signal, int expected_status)
 {
-    cr_assert_gt(server.process, 0);
-    cr_assert_eq(kill(server.process, signal), 0);
-    int status = wait_for_tool(server.process);
+    signal_process(server.process, signal);
+    int status = wait_for_process(server.process);
     server.process = 0;
-    (void)fclose(server.out);
     const char *errors = server_errors();
     cr_assert(status == expected_status && !has_sanitizer_report(errors),
               "the server exited with %d: %s", status, errors);
@@ -169,14 +165,6 @@ void server_kill(void)
     end_server(SIGKILL, 128 + SIGKILL);
 }
 
-void server_limit(int resource, uint64_t limit)
-{
-    struct rlimit limits;
-    cr_assert_eq(prlimit(server.process, (__rlimit_resource_t)resource, NULL, &limits), 0);
-    limits.rlim_cur = limit < limits.rlim_max ? limit : limits.rlim_max;
-    cr_assert_eq(prlimit(server.process, (__rlimit_resource_t)resource, &limits, NULL), 0);
-}
-
 struct link server_connect(const char *source)
 {
     struct link link;
@@ -190,6 +178,13 @@ void pass_seconds(int64_t seconds)
     static int64_t offset;
     offset += seconds;
     write_text(CLOCK_FILE, text("%" PRId64 "\n", offset));
+}
+
+const char *run_tool_beside_server(const char *const *words)
+{
+    const struct tool_run *run = run_program(LINUX_TOOL_PATH, "", words);
+    cr_assert_eq(run->status, 0, "playlog %s exited with %d: %s", words[0], run->status, run->err);
+    return run->out;
 }
 
 const struct tool_run *run_admin(const char *input, const char *const *words)

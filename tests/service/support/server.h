@@ -6,7 +6,7 @@
 #define TESTS_SERVICE_SUPPORT_SERVER_H
 
 #include "tests/service/support/link.h"
-#include "tests/service/support/values.h"
+#include "tests/support/values.h"
 
 #define DATABASE "database"
 #define CERTIFICATE "certificate.pem"
@@ -30,8 +30,7 @@ extern struct server {
     pid_t process; /* 0 if none runs */
     uint16_t port;
     uint32_t starts;
-    SSL_CTX *trust;
-    FILE *out;
+    tls_trust *trust;
 } server;
 
 /*
@@ -59,7 +58,7 @@ void server_kill(void);
 /* With the same arguments. One that is running is stopped first. */
 void server_restart(void);
 
-/* Sets the soft limit of a resource, such as RLIMIT_NOFILE, in the running server. */
+/* Sets the soft limit of a resource, such as RLIMIT_NOFILE, in the running server. Linux only. */
 void server_limit(int resource, uint64_t limit);
 
 /* A TLS connection, from `source` unless that is NULL. Close it. */
@@ -67,6 +66,13 @@ struct link server_connect(const char *source);
 
 /* Moves the clock of the server's rules, and of the tools, ahead. */
 void pass_seconds(int64_t seconds);
+
+/*
+ * As tool_output, on the store of the running server. That takes the tool of the server's own
+ * system, as no other sees its locks.
+ */
+const char *run_tool_beside_server(const char *const *words);
+#define server_tool(...) run_tool_beside_server(WORDS(__VA_ARGS__, "--store", DATABASE))
 
 /* Runs `playlog-admin DATABASE WORD...` with ' for " in its input. It lasts until the next run. */
 const struct tool_run *run_admin(const char *input, const char *const *words);

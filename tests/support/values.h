@@ -1,6 +1,6 @@
 /* Texts and JSON values that last until the test ends, and checks on them. JSON has ' for ". */
-#ifndef TESTS_SERVICE_SUPPORT_VALUES_H
-#define TESTS_SERVICE_SUPPORT_VALUES_H
+#ifndef TESTS_SUPPORT_VALUES_H
+#define TESTS_SUPPORT_VALUES_H
 
 #include "tests/replay/tool.h"
 

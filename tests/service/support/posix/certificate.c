@@ -10,7 +10,7 @@ enum {
 static bool add_host_names(X509 *certificate)
 {
     X509_EXTENSION *names =
-        X509V3_EXT_conf_nid(NULL, NULL, NID_subject_alt_name, "DNS:localhost,IP:127.0.0.1,IP:::1");
+        X509V3_EXT_conf_nid(NULL, NULL, NID_subject_alt_name, CERTIFICATE_HOSTS);
     bool is_added = names && X509_add_ext(certificate, names, -1);
     X509_EXTENSION_free(names);
     return is_added;

@@ -1,4 +1,4 @@
-#include "tests/service/support/values.h"
+#include "tests/support/values.h"
 
 #include <stdarg.h>
 #include <stdlib.h>

@@ -1,0 +1,40 @@
+/* What a link and the proxy need of sockets that Winsock spells otherwise. */
+#ifndef TESTS_SERVICE_SUPPORT_SOCKETS_H
+#define TESTS_SERVICE_SUPPORT_SOCKETS_H
+
+#include "tests/service/support/link.h"
+
+#include <sys/types.h>
+
+#ifdef _WIN32
+#include <ws2tcpip.h>
+#define poll WSAPoll
+#define SHUT_RDWR SD_BOTH
+#else
+#include <arpa/inet.h>
+#include <netinet/tcp.h>
+#include <poll.h>
+#include <sys/socket.h>
+#endif
+
+#define NO_SOCKET ((socket_handle)-1)
+
+/* These are TCP, and no child inherits them. */
+socket_handle socket_open(void);
+socket_handle socket_accept(socket_handle listener);
+void socket_close(socket_handle socket);
+
+/* For any one read or write. */
+bool socket_set_patience(socket_handle socket, uint32_t ms);
+
+ssize_t socket_send(socket_handle socket, struct span bytes);
+
+/* When patience runs out, errno is EAGAIN. */
+ssize_t socket_receive(socket_handle socket, char *out, size_t size);
+
+static inline bool socket_set(socket_handle socket, int level, int option, int value)
+{
+    return setsockopt(socket, level, option, (const char *)&value, sizeof value) == 0;
+}
+
+#endif
