@@ -126,6 +126,11 @@
     /* Holds the position of an event that was left out or lost. */                                \
     EVENT(46, omitted, INPUT, SESSION, FIELD(flag, lost))                                          \
                                                                                                    \
+    /* What an account has chosen here, and its server does not give back. */                      \
+    EVENT(49, account_preferences, CALL, STORED,                                                   \
+          FIELD(u32, seat) FIELD(gamer, gamer) FIELD(flag, silent) FIELD(flag, reduced_motion)     \
+          FIELD(u32, status))                                                                      \
+                                                                                                   \
     /* The Guide. The text of a password is in none of these. */                                   \
     EVENT(50, guide_page, CALL, SESSION, FIELD(i32, player) FIELD(page, page))                     \
     EVENT(51, guide_sign_in, CALL, SESSION, FIELD(u32, panes) FIELD(flag, online_only))            \

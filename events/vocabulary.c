@@ -33,6 +33,7 @@ const struct vocabulary column_type_words = VOCABULARY(
     "int32", "int64", "single", "double", "string", "dateTime", "timeSpan", "outcome", "stream");
 const struct vocabulary wire_column_words = VOCABULARY(
     "int32", "int64", "single", "double", "string", "datetime", "timespan", "outcome", "stream");
+const struct vocabulary status_words = VOCABULARY("online", "away", "busy");
 const struct vocabulary zone_words =
     VOCABULARY("unknown", "recreation", "pro", "family", "underground");
 const struct vocabulary award_source_words = VOCABULARY("game", "rule", "import");

@@ -157,6 +157,7 @@ extern const struct vocabulary wire_code_words;
 extern const struct vocabulary stat_kind_words;
 extern const struct vocabulary column_type_words;
 extern const struct vocabulary wire_column_words; /* the same, as a server spells them */
+extern const struct vocabulary status_words;
 extern const struct vocabulary zone_words;
 extern const struct vocabulary award_source_words;
 

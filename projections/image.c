@@ -14,7 +14,8 @@ static void put_gamers(struct buffer *out, const struct names *gamers)
         put_span(out, names_get(gamers, gamer));
 }
 
-/* The roster, the catalog and the board rules, as the events that would set them. */
+/* The catalog, the board rules, the roster and the preferences, as the events that would set them.
+ */
 static void put_files(struct buffer *out, const struct state *state)
 {
     struct encoder events = {0};
@@ -28,6 +29,11 @@ static void put_files(struct buffer *out, const struct state *state)
     const struct profile *profile = NULL;
     for (uint32_t step = 0; roster_next_event(&state->roster, &step, &event, &profile);) {
         event_set_gamer(&event, names_find(&state->gamers, span_of(profile->gamertag)));
+        complete = complete && encoder_put(&events, &event);
+    }
+    for (uint32_t i = 0; i < state->preferences.all.count; i++) {
+        event = (struct event){.type = EVENT_account_preferences,
+                               .account_preferences = state->preferences.all.items[i]};
         complete = complete && encoder_put(&events, &event);
     }
     put_span(out, buffer_span(&events.bytes));
@@ -226,7 +232,7 @@ static bool get_files(struct reader *in, struct state *state)
     for (struct event event; result == PLAYLOG_OK && decoder_next(&decoder, &event);) {
         struct outcome outcome;
         bool is_file = event.type == EVENT_catalog || event.type == EVENT_board_rules ||
-                       is_roster_event(&event);
+                       is_roster_event(&event) || event.type == EVENT_account_preferences;
         result = PLAYLOG_DAMAGED;
         if (is_file) result = state_fold(state, &event, (struct origin){0}, &outcome);
     }

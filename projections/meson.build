@@ -10,6 +10,7 @@ pure_sources += files(
   'catalog.c',
   'image.c',
   'outbox.c',
+  'preferences.c',
   'service/buckets.c',
   'service/service.c',
   'service/tables.c',

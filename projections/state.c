@@ -9,6 +9,7 @@
 void state_free(struct state *state)
 {
     names_free(&state->gamers);
+    free(state->preferences.all.items);
     catalog_free(&state->catalog);
     awards_free(&state->awards);
     stats_free(&state->stats);
@@ -121,6 +122,15 @@ static struct outcome fold_stat(struct state *state, const struct stat_event *it
     return (struct outcome){.result = result, .changed = result == PLAYLOG_OK};
 }
 
+static struct outcome fold_preferences(struct state *state,
+                                       const struct account_preferences_event *it)
+{
+    struct outcome outcome;
+    if (!counts(state, it->gamer, &outcome)) return outcome;
+    if (it->status >= status_words.count) return damaged;
+    return changed_if(preferences_set(&state->preferences, *it));
+}
+
 static struct outcome fold_reset(struct state *state, gamer_id gamer)
 {
     struct outcome outcome;
@@ -138,6 +148,7 @@ static struct outcome fold_erasure(struct state *state, gamer_id gamer)
     if (!outcome.changed) return outcome;
     if (state->service && !service_remove_gamer(state->service, gamer)) return changed_if(false);
     roster_drop(&state->roster, names_get(&state->gamers, gamer));
+    preferences_remove_gamer(&state->preferences, gamer);
     names_blank(&state->gamers, gamer);
     array_push(&state->erased, gamer);
     qsort(state->erased.items, state->erased.count, sizeof gamer, compare_gamers);
@@ -205,6 +216,8 @@ static struct outcome fold(struct state *state, const struct event *event, struc
     case EVENT_roster_preferences:
         roster_fold(&state->roster, event, names_get(&state->gamers, event_gamer(event)));
         break;
+    case EVENT_account_preferences:
+        return fold_preferences(state, &event->account_preferences);
     case EVENT_achievement_definition:
     case EVENT_achievement_translation:
     case EVENT_board_definition:

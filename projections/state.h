@@ -8,6 +8,7 @@
 #include "projections/awards.h"
 #include "projections/boards/boards.h"
 #include "projections/outbox.h"
+#include "projections/preferences.h"
 #include "projections/stats.h"
 
 /* Zero is the state of an empty log. */
@@ -15,6 +16,7 @@ struct state {
     uint64_t position;
     struct names gamers; /* numbered by gamer_id */
     struct roster roster;
+    struct preferences preferences;
     struct catalog catalog;
     struct awards awards;
     struct stats stats;

@@ -42,9 +42,24 @@ playlog_result client_sign_in(playlog_client *client, int32_t player, const char
     return PLAYLOG_OK;
 }
 
+/* An account has no place in the roster, and its server none for these. */
+static playlog_result change_preference(playlog_client *client, playlog_gamer gamer,
+                                        enum profile_setting setting, bool value)
+{
+    struct input call = {.event = seat_preferences(&client->session, gamer)};
+    if (setting == SETTING_SILENT)
+        call.event.account_preferences.silent = value;
+    else
+        call.event.account_preferences.reduced_motion = value;
+    return client_submit(client, &call).result;
+}
+
 playlog_result client_change_profile(playlog_client *client, playlog_gamer gamer,
                                      enum profile_setting setting, uint32_t value)
 {
+    if (seat_is_account(session_seat(&client->session, gamer)) &&
+        (setting == SETTING_SILENT || setting == SETTING_REDUCED_MOTION))
+        return change_preference(client, gamer, setting, value);
     struct input call = {.event.type = EVENT_profile_change};
     call.event.profile_change = (struct profile_change_event){gamer, 0, setting, value};
     TRY(client_submit(client, &call).result);

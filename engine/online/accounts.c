@@ -73,6 +73,17 @@ static void take_server_time(playlog_client *client, const struct json *result)
                                                     .clock_error = {time - client->session.now}}});
 }
 
+void accounts_keep_status(playlog_client *client, uint32_t seat, const struct json *result)
+{
+    struct span word;
+    if (!json_get_string(json_member(result, "status"), &word)) return;
+    int status = vocabulary_find(&status_words, word);
+    if (status < 0 || (uint32_t)status == session_seat(&client->session, seat)->status) return;
+    struct input change = {.event = seat_preferences(&client->session, seat)};
+    change.event.account_preferences.status = (uint32_t)status;
+    online_submit(client, &change);
+}
+
 static void take_standing(playlog_client *client, uint32_t seat, const struct json *result)
 {
     const struct json *identity = json_member(result, "identity");

@@ -169,6 +169,9 @@ void accounts_let_go(playlog_client *client, struct link *link, bool forgets);
 void accounts_take_news(playlog_client *client, const struct news *news);
 void accounts_send_defaults(playlog_client *client, uint32_t seat);
 
+/* From the result of setting it, as no operation reads it. */
+void accounts_keep_status(playlog_client *client, uint32_t seat, const struct json *result);
+
 /* watch.c */
 
 void watch_begin(struct link *link);

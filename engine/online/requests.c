@@ -190,6 +190,8 @@ static void take_result(playlog_client *client, struct exchange *exchange, const
     if (outcome == PLAYLOG_OK &&
         (exchange->request == CALL_BLOCK || exchange->request == CALL_SEND_INVITATION))
         watch_hurry(client->online, link_of(client, exchange->seat), CALL_GET_FRIENDS);
+    if (outcome == PLAYLOG_OK && exchange->request == CALL_SET_STATUS)
+        accounts_keep_status(client, exchange->seat, news->result);
     if (outcome == PLAYLOG_OK && changed != NO_LIST) {
         read_list_after(client, exchange->seat, changed, exchange->request, exchange->call);
         return;

@@ -131,6 +131,14 @@ static playlog_result decide_profile_change(const struct session *session, struc
                                                                         : PLAYLOG_OUT_OF_RANGE;
 }
 
+static playlog_result decide_preferences(const struct session *session, struct input *call)
+{
+    struct account_preferences_event *it = &call->event.account_preferences;
+    playlog_result result = identify(session, it->seat, &it->gamer, call);
+    if (result != PLAYLOG_OK) return result;
+    return it->status < status_words.count ? PLAYLOG_OK : PLAYLOG_OUT_OF_RANGE;
+}
+
 static playlog_result decide_reset(const struct session *session, struct input *call)
 {
     struct progress_reset_event *it = &call->event.progress_reset;
@@ -179,6 +187,8 @@ playlog_result decide(const struct session *session, struct input *call)
         return decide_service_call(session, call);
     case EVENT_profile_change:
         return decide_profile_change(session, call);
+    case EVENT_account_preferences:
+        return decide_preferences(session, call);
     case EVENT_progress_reset:
         return decide_reset(session, call);
     case EVENT_bad_call:

@@ -135,6 +135,14 @@ playlog_privileges seat_privileges(const struct session *session, uint32_t seat)
     return borrowed;
 }
 
+struct event seat_preferences(const struct session *session, uint32_t seat)
+{
+    const struct seat *taken = session_seat(session, seat);
+    return (struct event){.type = EVENT_account_preferences,
+                          .account_preferences = {seat, 0, taken->profile.is_silent,
+                                                  taken->profile.reduces_motion, taken->status}};
+}
+
 static playlog_result decide_sign_in(const struct session *session, int32_t wanted)
 {
     if (wanted < -1 || wanted >= PLAYLOG_PLAYERS_MAX) return PLAYLOG_OUT_OF_RANGE;

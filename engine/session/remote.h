@@ -81,6 +81,9 @@ bool remote_is_full(const struct session *session);
 
 playlog_privileges seat_privileges(const struct session *session, uint32_t seat);
 
+/* The event that would leave an account's preferences as they are. */
+struct event seat_preferences(const struct session *session, uint32_t seat);
+
 /* For session.c and decide.c. */
 
 static inline bool is_remote_event(const struct event *event)

@@ -124,6 +124,13 @@ static uint32_t random_portrait(const struct session *session, uint32_t seat)
     return portrait ? portrait : 1;
 }
 
+static void take_preferences(struct seat *seat, struct account_preferences_event chosen)
+{
+    seat->profile.is_silent = chosen.silent;
+    seat->profile.reduces_motion = chosen.reduced_motion;
+    seat->status = chosen.status;
+}
+
 static void fold_sign_in(struct session *session, const struct sign_in_event *it,
                          struct span gamertag)
 {
@@ -140,6 +147,7 @@ static void fold_sign_in(struct session *session, const struct sign_in_event *it
     if (session->remote) {
         seat.kind = is_account_name(gamertag) ? SEAT_ACCOUNT : SEAT_GUEST;
         seat.profile.portrait = portrait_of_name(shown);
+        take_preferences(&seat, preferences_of(&session->stored.preferences, seat.gamer));
     } else if (profile) {
         seat.profile = *profile;
     } else {
@@ -191,6 +199,10 @@ static void fold(struct session *session, const struct input *made)
         break;
     case EVENT_profile_change:
         fold_profile_change(session, &event->profile_change);
+        break;
+    case EVENT_account_preferences:
+        take_preferences(&session->seats.items[event->account_preferences.seat - 1],
+                         event->account_preferences);
         break;
     case EVENT_sign_in:
         fold_sign_in(session, &event->sign_in, made->gamertag);

@@ -30,6 +30,7 @@ struct seat {
     bool is_signed_in;
     int32_t presence_mode;
     int32_t presence_value;
+    uint32_t status; /* an account's, in status_words, as it was last chosen in this store */
     struct profile profile;
 };
 

@@ -68,11 +68,10 @@ static void invite_recipients(playlog_client *client, playlog_gamer gamer)
 static void act_as_wished(playlog_client *client, playlog_gamer gamer,
                           const struct reaction *reaction)
 {
-    static const char *const statuses[STATUS_COUNT] = {"online", "away", "busy"};
     const struct subject *subject = &host_screen(client)->system.subject;
     const char *text = subject->gamertag;
     if (reaction->act == PLAYLOG_DELETE_MESSAGE) text = subject->id;
-    if (reaction->act == PLAYLOG_SET_STATUS) text = statuses[reaction->value];
+    if (reaction->act == PLAYLOG_SET_STATUS) text = status_words.words[reaction->value];
     if (reaction->act == PLAYLOG_SET_ZONE) text = zone_words.words[reaction->value];
     playlog_begin_act(client, gamer, reaction->act, text, NULL, NULL, NULL);
 }

@@ -19,7 +19,6 @@ struct errand {
     uint64_t first_call;
     uint64_t last_call;
     playlog_result outcome; /* the first failure */
-    uint32_t value;         /* what was chosen, as no event has a call's arguments */
 };
 
 /* Sees every event. True if this one ends it well. */

@@ -94,7 +94,6 @@ enum question_id {
 
 enum {
     LAYOUTS_PER_OPENING = PAGE_COUNT + QUESTION_COUNT,
-    STATUS_COUNT = 3, /* online, away and busy */
     GAMERTAG_BYTES_MAX = 32,
 };
 
@@ -223,7 +222,6 @@ struct guide {
     uint32_t openings;        /* of screens, ever */
     struct toasts toasts;
     struct prompt_due prompt;
-    uint32_t statuses[PLAYLOG_PLAYERS_MAX]; /* as chosen here */
     struct line game_version;
     struct line language;
 };

@@ -86,7 +86,6 @@ static void finish_errand(struct guide *guide)
 {
     struct screen *screen = &guide->screen;
     enum service_call request = screen->errand.request;
-    if (request == CALL_SET_STATUS) guide->statuses[screen->player] = screen->errand.value;
     if (screen->kind != SCREEN_SYSTEM || screen->question) return;
 
     struct system_guide *system = &screen->system;
@@ -104,7 +103,6 @@ void follow_server(struct session *session, const struct event *event)
 {
     struct guide *guide = session->guide;
     if (errand_fold(&guide->screen.errand, session, event)) finish_errand(guide);
-    if (event->type == EVENT_sign_in) guide->statuses[event->sign_in.player] = 0;
     if (event->type != EVENT_answer) return;
     if (event->answer.has_rows) tell_news(session, &event->answer);
     if (guide->screen.kind == SCREEN_SYSTEM && event->answer.request == CALL_BROWSE_BOARD)

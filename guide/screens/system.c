@@ -117,7 +117,6 @@ bool system_send(struct turn *turn, enum wish wish)
 void system_send_act(struct turn *turn, playlog_social_action act, uint32_t value)
 {
     if (!system_send(turn, WISH_ACT)) return;
-    turn->screen->errand.value = value;
     turn->reaction.act = act;
     turn->reaction.value = value;
 }

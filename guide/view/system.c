@@ -72,9 +72,9 @@ static uint32_t read_posts(struct stage *stage, struct owner owner)
 
 static struct remark remark_of_account(struct stage *stage, struct owner owner)
 {
-    static const color tints[STATUS_COUNT] = {COLOR_GOOD, COLOR_LAMP, COLOR_BAD};
+    static const color tints[] = {COLOR_GOOD, COLOR_LAMP, COLOR_BAD};
     const struct session *session = stage->viewer.session;
-    uint32_t status = session->guide->statuses[owner.seat->player];
+    uint32_t status = owner.seat->status;
     struct remark remark = {say(stage, PHRASE_online + status), tints[status]};
     if (!session->remote->is_reachable)
         remark = (struct remark){say(stage, PHRASE_no_connection), COLOR_BAD};

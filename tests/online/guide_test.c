@@ -3,6 +3,7 @@
 #include "guide/screens/pages/leaderboards.h"
 #include "guide/screens/pages/lists.h"
 #include "guide/screens/pages/menus.h"
+#include "projections/image.h"
 #include "tests/guide/player.h"
 #include "tests/online/player.h"
 #include "tests/online/probe.h"
@@ -231,14 +232,45 @@ Test(guide_online, the_game_opens_a_request_a_review_a_card_and_a_message)
     assert_keeps_no(player_store(&pell), SECRET);
 }
 
-Test(guide_online, settings_change_the_status_and_the_zone)
+static const char *status_of(struct player *player)
 {
-    player_start(&pell, "Pell");
-    show(&pell, PLAYLOG_PAGE_SETTINGS);
-    press(&pell, "<");
+    return status_words.words[owner(player).seat->status];
+}
+
+Test(guide_online, settings_last_beyond_the_run_and_until_the_account_is_forgotten)
+{
+    player_open(&pell);
+    press(&pell, "h");
+    sign_in_as(&pell, "Pell", PLAYER_PASSWORD);
+    press(&pell, "h^e<");
     press(&pell, "v>");
-    cr_expect_eq(pell.game.client->session.guide->statuses[0], 2, "busy");
+    press(&pell, "vveve");
+    assert_text(status_of(&pell), "busy");
     cr_expect_eq(owner_profile(owner(&pell)).zone, PLAYLOG_ZONE_RECREATION);
+    close_and_replay_in_game(&pell);
+
+    player_start(&pell, "Pell");
+    playlog_client *client = pell.game.client;
+    show(&pell, PLAYLOG_PAGE_HOME);
+    assert_text(status_of(&pell), "busy");
+    assert_ok(playlog_act(client, pell.game.gamer, PLAYLOG_SET_STATUS, "away"));
+    assert_text(status_of(&pell), "away");
+    cr_expect(host_has_switch(client, PLAYLOG_NO_SOUNDS));
+    cr_expect(host_has_switch(client, PLAYLOG_REDUCED_MOTION));
+
+    assert_ok(playlog_flush(client));
+    struct buffer image = {0};
+    struct state copy = {0};
+    struct outcome outcome;
+    gamer_id gamer = owner(&pell).seat->gamer;
+    cr_assert(image_encode(&client->session.stored, &image));
+    assert_ok(image_decode(buffer_span(&image), &copy));
+    cr_expect_eq(preferences_of(&copy.preferences, gamer).status, owner(&pell).seat->status);
+    assert_ok(state_fold(&copy, &(struct event){.type = EVENT_erasure, .erasure = {gamer}},
+                         (struct origin){0}, &outcome));
+    cr_expect_eq(copy.preferences.all.count, 0);
+    state_free(&copy);
+    buffer_free(&image);
     player_close(&pell);
 }
 

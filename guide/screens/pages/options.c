@@ -132,12 +132,12 @@ static void change(struct turn *turn, const struct profile *profile, const struc
 uint32_t options_account_value(struct owner owner, playlog_social_action act)
 {
     if (act == PLAYLOG_SET_ZONE) return owner_profile(owner).zone % zone_words.count;
-    return owner.viewer->session->guide->statuses[owner.seat->player];
+    return owner.seat->status;
 }
 
 static void change_account(struct turn *turn, struct owner owner, playlog_social_action act)
 {
-    uint32_t count = act == PLAYLOG_SET_ZONE ? zone_words.count : STATUS_COUNT;
+    uint32_t count = act == PLAYLOG_SET_ZONE ? zone_words.count : status_words.count;
     bool goes_back = turn->action->action == ACTION_LEFT;
     system_send_act(turn, act, cycle(options_account_value(owner, act), count, goes_back));
 }

@@ -6,8 +6,6 @@ enum {
     EDGES_MAX = 256
 };
 
-static const struct vocabulary status_words = VOCABULARY("online", "away", "busy");
-
 static uint32_t count_edges(const struct call *call, gamer_id gamer)
 {
     return SOME_ROWS(call->tables, friend_edge, from, .gamer = gamer).count +
