@@ -95,6 +95,8 @@
     PHRASE(server_away, "The server cannot be reached.")                                           \
     PHRASE(too_often, "Too many tries. Wait a little.")                                            \
     PHRASE(not_found, "The server could not find that.")                                           \
+    PHRASE(no_such_gamer, "Nobody has that gamertag.")                                             \
+    PHRASE(match_closed, "That match is over, or has no room.")                                    \
     PHRASE(not_allowed, "Privacy settings do not allow that.")                                     \
     PHRASE(no_room, "There is no room for more.")                                                  \
     PHRASE(not_offered, "This server does not offer that.")                                        \
@@ -129,11 +131,13 @@
     PHRASE(decline_request, "Decline the request")                                                 \
     PHRASE(withdraw_request, "Withdraw the request")                                               \
     PHRASE(remove_friend, "Remove from friends")                                                   \
+    PHRASE(remove_friend_warning, "To be friends again, they must accept a new request.")          \
     PHRASE(not_a_friend, "Not a friend")                                                           \
     PHRASE(gamer_card, "Gamer card")                                                               \
     PHRASE(achievement_count, "Achievements: {0}")                                                 \
     PHRASE(stars, "{0}/5 stars")                                                                   \
     PHRASE(block, "Block")                                                                         \
+    PHRASE(block_warning, "You will not be friends, and cannot write to or invite each other.")    \
     PHRASE(unblock, "Unblock")                                                                     \
     PHRASE(blocked, "Blocked")                                                                     \
     PHRASE(review, "Player review")                                                                \
@@ -184,6 +188,7 @@
     PHRASE(no_recent_players, "Nobody yet")                                                        \
     PHRASE(no_recent_players_hint, "Those you meet in online matches appear here.")                \
     PHRASE(decline, "Decline")                                                                     \
+    PHRASE(not_now, "Not now")                                                                     \
                                                                                                    \
     PHRASE(portrait, "Portrait")                                                                   \
     PHRASE(backdrop, "Backdrop")                                                                   \

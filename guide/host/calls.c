@@ -176,14 +176,16 @@ playlog_result playlog_begin_keyboard(playlog_client *client, const playlog_keyb
 
     struct input call = {.event.type = EVENT_guide_keyboard};
     struct guide_keyboard_event *it = &call.event.guide_keyboard;
-    *it = (struct guide_keyboard_event){.player = given.player, .is_password = given.is_password};
+    *it = (struct guide_keyboard_event){.player = given.player,
+                                        .is_password = given.is_password || given.is_private};
     struct span text;
     TRY(take_text(client, function, "title", given.title, &it->title));
     TRY(take_text(client, function, "description", given.description, &it->description));
     TRY(take_text(client, function, "text", given.text, &text));
-    if (!given.is_password) it->text = text;
+    if (!it->is_password) it->text = text;
     TRY(begin_dialog(client, &call, (struct continuation){done, user, operation}));
 
+    client->host->shows_password = !given.is_password;
     struct editor *field = host_private_field(client);
     if (field) editor_fill(field, text);
     return PLAYLOG_OK;

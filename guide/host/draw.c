@@ -56,6 +56,8 @@ static playlog_result draw_scene(playlog_client *client, uint32_t width, uint32_
         .width = width,
         .height = height,
         .private_field = host_private_field(client),
+        .shows_password = host->shows_password,
+        .pictures = host_pictures(client),
         .store = client->playback ? NULL : client->locations.store.text,
         .has_pointer = host->has_pointer,
         .pointer_x = host->pointer_x,

@@ -40,6 +40,7 @@ void overlay_free(playlog_client *client)
     struct guide_host *host = client->host;
     if (!host) return;
     view_close(host->view);
+    pictures_free(&host->pictures);
     sounds_free(&host->sounds);
     free(host->waiting.items);
     memory_wipe(host, sizeof *host);

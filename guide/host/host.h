@@ -7,6 +7,7 @@
 
 #include "engine/client/client.h"
 #include "guide/host/controls.h"
+#include "guide/host/pictures.h"
 #include "guide/host/sounds.h"
 #include "guide/view/view.h"
 
@@ -37,6 +38,7 @@ struct guide_host {
     playlog_input repeating; /* the held key that acts again at `repeat_at_ns`, unless that is 0 */
     int64_t repeat_at_ns;
     struct typing_key typing_key;
+    bool plays_with_pad; /* by the latest press, the game's too */
     bool has_pointer;
     float pointer_x;
     float pointer_y;
@@ -44,6 +46,7 @@ struct guide_host {
     /* While the screen hides typing. */
     uint32_t private_layout_id; /* of the screen that the field is for; 0 if there is none */
     bool private_uses_pad;
+    bool shows_password; /* The keyboard is only private. */
     struct editor private_field;
 
     /* For the screen that is up, and as private. */
@@ -54,6 +57,8 @@ struct guide_host {
 
     playlog_gamer joiner; /* who last asked to join a match */
     int64_t prompts_resume_ns;
+    int64_t prompted_ns;
+    int64_t prompt_arms_ns;    /* Until then a prompt takes no input. */
     bool has_drawn_for_prompt; /* A game that does not draw the Guide must not have it open. */
 
     enum screen_kind dialog_kind;
@@ -72,6 +77,7 @@ struct guide_host {
     playlog_frame frame;
     playlog_image image;
     bool image_took_texture; /* A change that the game's own copy of the texture lacks. */
+    struct pictures pictures;
     struct sounds sounds;
 };
 

@@ -7,6 +7,8 @@
 enum {
     REPEAT_AFTER_NS = 400 * 1000 * 1000,
     REPEAT_EVERY_NS = 80 * 1000 * 1000,
+    PROMPT_CALM_NS = 700 * 1000 * 1000,
+    PROMPT_NOTICED_NS = 2000 * 1000 * 1000,
     SCROLL_ROWS_MAX = 9,
 };
 
@@ -89,6 +91,7 @@ static bool take_press(playlog_client *client, const playlog_input *input, bool 
     bool is_button =
         meaning.plain == ACTION_GUIDE && !host_has_switch(client, PLAYLOG_NO_GUIDE_BUTTON);
     struct press press = controls_press(&host->controls, input, is_visible || is_button);
+    if (press.is_new) host->plays_with_pad = input->device == PLAYLOG_DEVICE_PAD;
     if (press.is_new && input->device == PLAYLOG_DEVICE_KEYBOARD)
         host->typing_key =
             (struct typing_key){*input, true, is_visible, guide_layout_id(client->session.guide)};
@@ -167,6 +170,19 @@ static void act_on_wheel(playlog_client *client, float notches)
         host_act(client, action);
 }
 
+/* Until the player has let go for a moment, or has had time to see the prompt, they are playing. */
+static bool is_meant_for_game(playlog_client *client, const playlog_input *input)
+{
+    struct guide_host *host = client->host;
+    int64_t now_ns = clock_steady_ns();
+    if (!screen_is_prompt(host_screen(client)) || now_ns >= host->prompt_arms_ns) return false;
+    bool backs_out = meaning_of(input->key).plain == ACTION_BACK;
+    if (!backs_out && now_ns - host->prompted_ns < PROMPT_NOTICED_NS)
+        host->prompt_arms_ns = now_ns + PROMPT_CALM_NS;
+    host->repeat_at_ns = 0;
+    return true;
+}
+
 static void act_on(playlog_client *client, const struct waiting_input *waiting, struct span text)
 {
     const struct guide *guide = client->session.guide;
@@ -174,6 +190,7 @@ static void act_on(playlog_client *client, const struct waiting_input *waiting, 
     /* What was meant for one screen must not reach the next: it could be part of a password. */
     uint32_t layout_id = guide_layout_id(guide);
     if (waiting->layout_id / LAYOUTS_PER_OPENING != layout_id / LAYOUTS_PER_OPENING) return;
+    if (is_meant_for_game(client, input)) return;
 
     if (input->kind == PLAYLOG_INPUT_TEXT) {
         if (waiting->layout_id == layout_id && screen_has_field(&guide->screen))
@@ -201,6 +218,15 @@ static void repeat_held_key(playlog_client *client)
     act_on_key(client, &host->repeating);
 }
 
+static void show_prompt(playlog_client *client)
+{
+    struct guide_host *host = client->host;
+    int32_t pad = host->plays_with_pad ? 0 : -1; /* for the hints */
+    host_act(client, (struct guide_action_event){.pad = pad, .action = ACTION_PROMPT});
+    host->prompted_ns = clock_steady_ns();
+    host->prompt_arms_ns = host->prompted_ns + PROMPT_CALM_NS;
+}
+
 void overlay_update(playlog_client *client)
 {
     if (client->playback) {
@@ -218,8 +244,7 @@ void overlay_update(playlog_client *client)
     host->typed_size = 0;
     host->waiting.count = 0;
     repeat_held_key(client);
-    if (host->has_drawn_for_prompt && host_is_prompt_due(client))
-        host_act(client, (struct guide_action_event){.pad = -1, .action = ACTION_PROMPT});
+    if (host->has_drawn_for_prompt && host_is_prompt_due(client)) show_prompt(client);
     host->has_drawn_for_prompt = false;
     client->host_has_input = host->repeat_at_ns != 0;
 }

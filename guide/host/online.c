@@ -5,6 +5,8 @@
 #include "guide/screens/sign_in.h"
 #include "io/system.h"
 
+#include <stdlib.h>
+
 /* A replay makes the same calls, and no event has their arguments. */
 #define UNRECORDED "-"
 
@@ -103,7 +105,10 @@ static void ask_to_join(playlog_client *client, playlog_gamer gamer, const char 
                        (struct continuation){.done = accept_as_asked});
 }
 
-static void read_board(playlog_client *client)
+static playlog_callback fill_last_page;
+
+/* `start` is NULL for the page that the screen wants. */
+static void read_board(playlog_client *client, const uint32_t *start)
 {
     const struct screen *screen = host_screen(client);
     if (screen->kind != SCREEN_SYSTEM) return;
@@ -111,26 +116,45 @@ static void read_board(playlog_client *client)
     struct owner owner = owner_of_screen(screen, &viewer);
     struct board_choice board = leaderboards_current(owner);
     playlog_query query = leaderboards_query(owner, &board);
-    uint32_t seat = leaderboards_reader(owner);
+    if (start) {
+        query.start = *start;
+        query.around = NULL;
+    }
+    uint32_t seat = owner_account(owner);
+    struct continuation then = {.done = start ? NULL : fill_last_page};
     if (board.is_set &&
-        client_begin_service(client, seat, CALL_BROWSE_BOARD, NULL, (struct continuation){0}) ==
-            PLAYLOG_OK &&
+        client_begin_service(client, seat, CALL_BROWSE_BOARD, NULL, then) == PLAYLOG_OK &&
         client->online)
         online_read_board(client, seat, CALL_BROWSE_BOARD, &query, client->session.sequence);
+}
+
+/* Around a player who is near the end, a server gives only part of a page. */
+static void fill_last_page(playlog_client *client, const playlog_completion *completion, void *user)
+{
+    (void)user;
+    const struct screen *screen = host_screen(client);
+    if (completion->result != PLAYLOG_OK || screen->kind != SCREEN_SYSTEM) return;
+    struct viewer viewer = guide_viewer(&client->session);
+    playlog_page *page = leaderboards_read(owner_of_screen(screen, &viewer));
+    if (page && leaderboards_last_start(page) < page->start) {
+        uint32_t start = leaderboards_last_start(page);
+        read_board(client, &start);
+    }
+    free(page);
 }
 
 static void read_listed_board(playlog_client *client, const playlog_completion *completion,
                               void *user)
 {
     (void)user;
-    if (completion->result == PLAYLOG_OK) read_board(client);
+    if (completion->result == PLAYLOG_OK) read_board(client, NULL);
 }
 
 static void list_boards(playlog_client *client)
 {
     const char *const none[] = {NULL};
     struct viewer viewer = guide_viewer(&client->session);
-    client_begin_about(client, leaderboards_reader(owner_of_screen(host_screen(client), &viewer)),
+    client_begin_about(client, owner_account(owner_of_screen(host_screen(client), &viewer)),
                        CALL_LIST_BOARDS, none, (struct continuation){.done = read_listed_board});
 }
 
@@ -195,7 +219,7 @@ void host_grant_online(playlog_client *client, const struct reaction *reaction)
         list_boards(client);
         break;
     case WISH_READ_BOARD:
-        read_board(client);
+        read_board(client, NULL);
         break;
     default:
         break;

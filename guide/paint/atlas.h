@@ -14,6 +14,7 @@ enum sprite_kind {
     SPRITE_RING,
     SPRITE_PORTRAIT,
     SPRITE_PICTURE,
+    SPRITE_SERVED_PICTURE,
 };
 
 /* `size` is under 4,096. */

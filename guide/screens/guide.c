@@ -159,8 +159,7 @@ static void fold_action(struct session *session, const struct guide_action_event
 {
     struct guide *guide = session->guide;
     bool was_hidden = guide->screen.kind == SCREEN_NONE;
-    bool is_players = action->action != ACTION_REPORTED && action->action != ACTION_PROMPT &&
-                      !screen_hides_typing(&guide->screen);
+    bool is_players = action->action != ACTION_REPORTED && !screen_hides_typing(&guide->screen);
     if (is_players) guide->uses_pad = action->pad >= 0;
     guide->reaction = screen_act(&guide->screen, session, action);
     if (action->action == ACTION_PROMPT) guide->prompt.seat = 0;

@@ -68,6 +68,8 @@ enum page_id {
     PAGE_CARD, /* This and the next two are in the order of gamer_purpose. */
     PAGE_FRIEND_REQUEST,
     PAGE_REVIEW,
+    PAGE_UNFRIEND, /* This and the next ask whether the player means it. */
+    PAGE_BLOCK,
     PAGE_MESSAGE,
     PAGE_INVITATION,
     PAGE_COUNT,
@@ -95,11 +97,13 @@ enum question_id {
 enum {
     LAYOUTS_PER_OPENING = PAGE_COUNT + QUESTION_COUNT,
     GAMERTAG_BYTES_MAX = 32,
+    TRAIL_MAX = 3, /* as in Messages, a message, its sender's card */
 };
 
 struct page_place {
     enum page_id page;
     struct list list;
+    uint64_t focus_key; /* of the row that has the focus, on a page whose rows come and go */
 };
 
 struct board_choice {
@@ -116,7 +120,8 @@ enum report_state {
 
 struct system_guide {
     struct page_place place;
-    struct page_place parent; /* while the page is not one of the rail's */
+    struct page_place trail[TRAIL_MAX]; /* the way here, from a page of the rail's */
+    uint32_t depth;                     /* 0 on such a page */
     bool is_on_rail;
     struct board_choice board; /* the first, unless it is set */
     bool has_left_player;      /* The board is shown from `board_start`, not around the player. */
@@ -126,6 +131,7 @@ struct system_guide {
 
     bool has_asked_for_boards;
     bool has_board_rows; /* The server's latest rows are those of `board`. */
+    uint64_t board_call; /* the sequence number of this screen's last read */
     bool is_visit; /* It was opened for this page or question, and closes when that is left. */
     struct subject subject;
     uint32_t recipients; /* of a message or of invitations, if the game named them */
@@ -247,6 +253,13 @@ bool screen_hides_typing(const struct screen *screen);
 static inline bool screen_has_field(const struct screen *screen)
 {
     return screen->kind == SCREEN_KEYBOARD || screen_hides_typing(screen);
+}
+
+/* An invitation has opened the Guide, and is what it shows. */
+static inline bool screen_is_prompt(const struct screen *screen)
+{
+    return screen->kind == SCREEN_SYSTEM && screen->system.is_visit &&
+           screen->system.place.page == PAGE_INVITATION;
 }
 
 /* It changes whenever what can be clicked changes its meaning. */

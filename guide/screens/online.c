@@ -31,8 +31,8 @@ void open_at_compose(struct turn *turn, const struct guide_compose_event *call)
 void open_at_game_invite(struct turn *turn, const struct guide_invite_event *call)
 {
     open_above(turn, (uint32_t)call->player, PAGE_FRIENDS);
-    system_go(turn, PAGE_GAME_INVITE, 0);
     turn->screen->system.recipients = call->recipients;
+    system_go(turn, PAGE_GAME_INVITE, 0);
     turn->screen->system.is_visit = true;
 }
 
@@ -42,12 +42,14 @@ void open_at_invitation(struct turn *turn)
     const struct prompt_due *due = &session->guide->prompt;
     struct event row;
     if (!subject_find(session, remote_rows(session, due->seat, CALL_GET_INVITATIONS),
-                      &due->invitation, &row))
+                      &due->invitation, &row) ||
+        !is_news(&row))
         return;
     open_above(turn, session_seat(session, due->seat)->player, PAGE_MESSAGES);
     turn->screen->system.subject = due->invitation;
     system_go(turn, PAGE_INVITATION, 0);
     turn->screen->system.is_visit = true;
+    system_mark_focus(turn->screen, &turn->viewer);
     turn->reaction.cue = CUE_OPEN;
 }
 
@@ -82,29 +84,62 @@ static void tell_news(struct session *session, const struct answer_event *answer
     }
 }
 
-static void finish_errand(struct guide *guide)
+/* Whether what the page was about is over, once this has been done. */
+static bool ends_page(enum page_id page, enum service_call request)
 {
-    struct screen *screen = &guide->screen;
-    enum service_call request = screen->errand.request;
-    if (screen->kind != SCREEN_SYSTEM || screen->question) return;
+    switch (request) {
+    case CALL_DELETE_MESSAGE:
+        return page == PAGE_MESSAGE;
+    case CALL_DISMISS_INVITATION:
+    case CALL_JOIN_PARTY:
+    case CALL_DECLINE_PARTY:
+        return page == PAGE_INVITATION;
+    case CALL_REMOVE_FRIEND:
+        return page == PAGE_UNFRIEND;
+    default:
+        return request == CALL_BLOCK && page == PAGE_BLOCK;
+    }
+}
 
-    struct system_guide *system = &screen->system;
-    bool is_on_item = system->place.page == PAGE_MESSAGE || system->place.page == PAGE_INVITATION;
-    bool ends_item = request == CALL_DELETE_MESSAGE || request == CALL_DISMISS_INVITATION ||
-                     request == CALL_JOIN_PARTY || request == CALL_DECLINE_PARTY;
+static void finish_errand(struct session *session)
+{
+    struct screen *screen = &session->guide->screen;
+    if (screen->kind != SCREEN_SYSTEM || screen->question) return;
+    struct turn turn = {.screen = screen, .viewer = guide_viewer(session)};
+    if (ends_page(screen->system.place.page, screen->errand.request)) system_go_back(&turn);
     /* After an invitation is accepted, the rest is up to the game. */
-    if (request == CALL_ACCEPT_INVITATION || (is_on_item && ends_item && system->is_visit))
+    if (turn.reaction.closes || screen->errand.request == CALL_ACCEPT_INVITATION)
         screen->kind = SCREEN_NONE;
-    else if (is_on_item && ends_item)
-        system->place = system->parent;
+}
+
+/* No prompt is due for an invitation that the player has opened, or once they have accepted one. */
+static void drop_needless_prompt(struct session *session, const struct event *event)
+{
+    struct guide *guide = session->guide;
+    const struct screen *screen = &guide->screen;
+    bool is_shown = screen->kind == SCREEN_SYSTEM && screen->system.place.page == PAGE_INVITATION &&
+                    strcmp(screen->system.subject.id, guide->prompt.invitation.id) == 0;
+    bool accepts = event->type == EVENT_service_call &&
+                   event->service_call.request == CALL_ACCEPT_INVITATION &&
+                   event->service_call.seat == guide->prompt.seat;
+    if (is_shown || accepts) guide->prompt.seat = 0;
 }
 
 void follow_server(struct session *session, const struct event *event)
 {
-    struct guide *guide = session->guide;
-    if (errand_fold(&guide->screen.errand, session, event)) finish_errand(guide);
-    if (event->type != EVENT_answer) return;
-    if (event->answer.has_rows) tell_news(session, &event->answer);
-    if (guide->screen.kind == SCREEN_SYSTEM && event->answer.request == CALL_BROWSE_BOARD)
-        guide->screen.system.has_board_rows = event->answer.outcome == PLAYLOG_OK;
+    struct screen *screen = &session->guide->screen;
+    drop_needless_prompt(session, event);
+    if (errand_fold(&screen->errand, session, event)) finish_errand(session);
+    if (event->type == EVENT_answer && event->answer.has_rows) tell_news(session, &event->answer);
+    if (screen->kind != SCREEN_SYSTEM) return;
+    if (event->type == EVENT_delivery) {
+        struct viewer viewer = guide_viewer(session);
+        system_keep_focus(screen, &viewer);
+    }
+    /* An earlier screen's read may still have been on its way. */
+    if (event->type == EVENT_answer && event->answer.request == CALL_BROWSE_BOARD)
+        screen->system.has_board_rows =
+            event->answer.outcome == PLAYLOG_OK && event->answer.call == screen->system.board_call;
+    if (event->type == EVENT_service_call && event->service_call.request == CALL_BROWSE_BOARD)
+        screen->system.board_call = session->sequence;
 }

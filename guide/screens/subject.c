@@ -9,12 +9,16 @@ struct subject subject_of(struct span gamertag, struct span id)
     return subject;
 }
 
+struct span row_id(const struct event *row)
+{
+    if (row->type == EVENT_message_row) return row->message_row.id;
+    if (row->type == EVENT_invitation_row) return row->invitation_row.id;
+    return span_of("");
+}
+
 struct subject subject_of_row(const struct session *session, const struct event *row)
 {
-    struct span id = {0};
-    if (row->type == EVENT_message_row) id = row->message_row.id;
-    if (row->type == EVENT_invitation_row) id = row->invitation_row.id;
-    return subject_of(row_gamertag(session, row), id);
+    return subject_of(row_gamertag(session, row), row_id(row));
 }
 
 bool subject_find(const struct session *session, struct decoder rows, const struct subject *subject,

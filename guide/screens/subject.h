@@ -14,6 +14,9 @@ struct subject {
     char id[SUBJECT_ID_MAX + 1]; /* of a message or an invitation */
 };
 
+/* Of a message or an invitation; else empty. */
+struct span row_id(const struct event *row);
+
 /* A part that is too long is left empty. */
 struct subject subject_of(struct span gamertag, struct span id);
 struct subject subject_of_row(const struct session *session, const struct event *row);

@@ -25,6 +25,8 @@ static const struct page_rules *const pages[PAGE_COUNT] = {
     [PAGE_CARD] = &menus_rules,
     [PAGE_FRIEND_REQUEST] = &menus_rules,
     [PAGE_REVIEW] = &menus_rules,
+    [PAGE_UNFRIEND] = &menus_rules,
+    [PAGE_BLOCK] = &menus_rules,
     [PAGE_MESSAGE] = &menus_rules,
     [PAGE_INVITATION] = &menus_rules,
 };
@@ -48,7 +50,7 @@ struct rail system_rail(const struct seat *seat)
 uint32_t system_rail_stop(struct owner owner)
 {
     const struct system_guide *system = owner.system;
-    enum page_id page = is_rail_page(system->place.page) ? system->place.page : system->parent.page;
+    enum page_id page = system->depth == 0 ? system->place.page : system->trail[0].page;
     struct rail rail = system_rail(owner.seat);
     uint32_t stop = rail.count - 1;
     while (stop > 0 && rail.pages[stop] != page)
@@ -56,10 +58,10 @@ uint32_t system_rail_stop(struct owner owner)
     return stop;
 }
 
-struct profile_row_event owner_profile(struct owner owner)
+struct profile_row_event account_profile(const struct session *session, uint32_t seat)
 {
     struct event row;
-    struct decoder rows = owner_rows(owner, CALL_GET_PROFILE);
+    struct decoder rows = remote_rows(session, seat, CALL_GET_PROFILE);
     if (decoder_next(&rows, &row) && row.type == EVENT_profile_row) return row.profile_row;
     return (struct profile_row_event){0};
 }
@@ -97,6 +99,7 @@ void system_open(struct turn *turn, uint32_t player, playlog_guide_page page)
     if (page != PLAYLOG_PAGE_PARTY_MATCHES) return;
     turn->screen->system.is_on_rail = false;
     system_go(turn, PAGE_PARTY_MATCHES, 0);
+    turn->screen->system.is_visit = true;
 }
 
 static bool is_free(struct turn *turn)
@@ -139,7 +142,7 @@ static void act_on_question(struct turn *turn)
     if (turn->action->action == ACTION_BACK) {
         screen->question = QUESTION_NONE;
         turn->reaction.cue = CUE_BACK;
-        turn->reaction.closes = screen->system.is_visit && is_rail_page(screen->system.place.page);
+        turn->reaction.closes = screen->system.is_visit && screen->system.depth == 0;
     } else if (turn->action->action == ACTION_CONFIRM && question == QUESTION_RECIPIENT) {
         screen->question = QUESTION_MESSAGE;
         turn->reaction.wish = WISH_ADDRESS_TYPED;
@@ -150,17 +153,40 @@ static void act_on_question(struct turn *turn)
     }
 }
 
+void system_mark_focus(struct screen *screen, const struct viewer *viewer)
+{
+    struct page_place *place = &screen->system.place;
+    if (pages[place->page]->key_of_row)
+        place->focus_key = pages[place->page]->key_of_row(owner_of_screen(screen, viewer),
+                                                          place->page, place->list.focus);
+}
+
+void system_keep_focus(struct screen *screen, const struct viewer *viewer)
+{
+    struct page_place *place = &screen->system.place;
+    struct owner owner = owner_of_screen(screen, viewer);
+    if (!pages[place->page]->row_of_key || screen->system.is_on_rail) return;
+    place->list.focus = pages[place->page]->row_of_key(owner, place);
+    place->list = list_fit(place->list, system_extent(owner, place->page));
+    system_mark_focus(screen, viewer);
+}
+
 void system_go(struct turn *turn, enum page_id page, uint32_t row)
 {
     struct system_guide *system = &turn->screen->system;
     struct extent extent = system_extent(owner_of_screen(turn->screen, &turn->viewer), page);
-    if (is_rail_page(system->place.page)) system->parent = system->place;
+    if (system->depth == 0 || is_rail_page(page)) system->is_visit = false;
+    if (is_rail_page(page))
+        system->depth = 0;
+    else if (system->depth < TRAIL_MAX)
+        system->trail[system->depth++] = system->place;
     if (turn->screen->errand.state != ERRAND_WAITING) turn->screen->errand.state = ERRAND_NONE;
-    system->is_visit = false;
-    system->place = (struct page_place){page, list_fit((struct list){.focus = row}, extent)};
+    system->place =
+        (struct page_place){page, .list = list_fit((struct list){.focus = row}, extent)};
+    system_mark_focus(turn->screen, &turn->viewer);
     system->has_left_player = false;
     system->report = REPORT_NONE;
-    if (extent.rows == 0) system->is_on_rail = true;
+    if (extent.rows == 0 && system->depth == 0) system->is_on_rail = true;
     turn->reaction.cue = CUE_ACCEPT;
     system_arrive(turn);
 }
@@ -201,10 +227,12 @@ void system_go_back(struct turn *turn)
     struct system_guide *system = &turn->screen->system;
     struct page_place left = system->place;
     turn->reaction.cue = CUE_BACK;
-    turn->reaction.closes = system->is_visit;
-    system->is_on_rail = is_rail_page(left.page);
+    turn->reaction.closes = system_ends_here(system);
+    if (turn->reaction.closes) return;
+    system->is_on_rail = system->depth == 0;
     if (system->is_on_rail) return;
-    system->place = system->parent;
+    system->place = system->trail[--system->depth];
+    system_keep_focus(turn->screen, &turn->viewer);
     /* One can leaf through the achievements from within one. */
     if (system->place.page == PAGE_ACHIEVEMENTS) system->place.list.focus = left.list.focus;
 }
@@ -251,4 +279,5 @@ void system_act(struct turn *turn)
         system->place.list = list_fit(system->place.list, extent);
         act_on_page(turn, owner, extent);
     }
+    system_mark_focus(turn->screen, &turn->viewer);
 }

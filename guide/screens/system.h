@@ -38,7 +38,19 @@ static inline bool is_owners_gamertag(struct owner owner, struct span gamertag)
 }
 
 /* An account's profile on its server. It is zero until that has come. */
-struct profile_row_event owner_profile(struct owner owner);
+struct profile_row_event account_profile(const struct session *session, uint32_t seat);
+
+static inline struct profile_row_event owner_profile(struct owner owner)
+{
+    return account_profile(owner.viewer->session, owner_gamer(owner));
+}
+
+/* The seat that asks the server on the owner's behalf: a guest has no credential. */
+static inline uint32_t owner_account(struct owner owner)
+{
+    return owner.seat->kind == SEAT_ACCOUNT ? owner_gamer(owner)
+                                            : remote_first_account(owner.viewer->session);
+}
 
 struct rail {
     const enum page_id *pages;
@@ -56,6 +68,9 @@ struct page_rules {
     struct extent (*extent)(struct owner owner, enum page_id page);
     /* Sees each action first, once a click has moved the focus. False leaves it to the list. */
     bool (*act)(struct turn *turn, struct owner owner);
+    /* If the server can change its rows: what tells one from the others, and which that is now. */
+    uint64_t (*key_of_row)(struct owner owner, enum page_id page, uint32_t row);
+    uint32_t (*row_of_key)(struct owner owner, const struct page_place *place);
 };
 
 struct screen system_screen(uint32_t player, enum page_id page);
@@ -72,6 +87,18 @@ void system_arrive(struct turn *turn);
 /* For a page: goes to another, with the focus on this row. */
 void system_go(struct turn *turn, enum page_id page, uint32_t row);
 void system_go_back(struct turn *turn);
+
+/* Whether going back from here closes the Guide. */
+static inline bool system_ends_here(const struct system_guide *system)
+{
+    return system->is_on_rail || (system->is_visit && system->depth <= 1);
+}
+
+/* Notes which row has the focus. */
+void system_mark_focus(struct screen *screen, const struct viewer *viewer);
+
+/* After the server may have changed the rows: a press must still mean what the player has seen. */
+void system_keep_focus(struct screen *screen, const struct viewer *viewer);
 
 /* For a page. Each refuses while the server has yet to answer the last errand. */
 bool system_send(struct turn *turn, enum wish wish);

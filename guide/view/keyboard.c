@@ -137,6 +137,7 @@ void draw_keyboard(struct stage *stage)
     const struct keyboard *it = &stage->screen->keyboard;
     const struct editor *private_field = stage->scene->private_field;
     struct prompt prompt = {line_span(&it->title), line_span(&it->description), COLOR_MUTED,
-                            private_field ? private_field : &it->editor, it->is_password};
+                            private_field ? private_field : &it->editor,
+                            it->is_password && !stage->scene->shows_password};
     draw_prompt(stage, &prompt);
 }

@@ -31,13 +31,29 @@ struct remark remark_of_failure(struct stage *stage, playlog_result failure)
     return (struct remark){say(stage, phrase_of_failure(failure)), COLOR_BAD};
 }
 
+struct remark remark_of_refusal(struct stage *stage, enum service_call request,
+                                playlog_result failure)
+{
+    bool names_gamer = request == CALL_READ_CARD || request == CALL_ADD_FRIEND ||
+                       request == CALL_SEND_MESSAGE || request == CALL_SEND_INVITATION ||
+                       request == CALL_REVIEW || request == CALL_BLOCK;
+    bool joins = request == CALL_ACCEPT_INVITATION || request == CALL_ASK_TO_JOIN;
+    if (names_gamer && failure == PLAYLOG_NOT_FOUND)
+        return (struct remark){say(stage, PHRASE_no_such_gamer), COLOR_BAD};
+    if (joins && (failure == PLAYLOG_NOT_FOUND || failure == PLAYLOG_INVALID_OPERATION ||
+                  failure == PLAYLOG_MATCH_FULL))
+        return (struct remark){say(stage, PHRASE_match_closed), COLOR_BAD};
+    return remark_of_failure(stage, failure);
+}
+
 struct remark remark_of_errand(struct stage *stage)
 {
     const struct errand *errand = &stage->screen->errand;
     if (errand->state == ERRAND_WAITING)
         return (struct remark){say(stage, PHRASE_waiting), COLOR_LAMP};
     if (errand->state != ERRAND_DONE) return (struct remark){0};
-    if (errand->outcome != PLAYLOG_OK) return remark_of_failure(stage, errand->outcome);
+    if (errand->outcome != PLAYLOG_OK)
+        return remark_of_refusal(stage, errand->request, errand->outcome);
     if (errand->request == CALL_SIGN_IN) return (struct remark){0};
     bool is_sent = errand->request == CALL_SEND_MESSAGE ||
                    errand->request == CALL_INVITE_TO_PARTY ||

@@ -11,6 +11,10 @@ struct remark {
 
 struct remark remark_of_failure(struct stage *stage, playlog_result failure);
 
+/* The same, but in plainer words where the request allows. */
+struct remark remark_of_refusal(struct stage *stage, enum service_call request,
+                                playlog_result failure);
+
 /* On the screen's errand. It has no text if there is nothing to tell. */
 struct remark remark_of_errand(struct stage *stage);
 

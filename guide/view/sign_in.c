@@ -2,6 +2,7 @@
 #include "guide/screens/sign_in.h"
 #include "guide/screens/portrait.h"
 #include "guide/view/online.h"
+#include "guide/view/pictures.h"
 
 #define PANE_HEADING 44.0F
 #define ROW_PITCH 60.0F
@@ -37,7 +38,7 @@ static void draw_signed_in(struct stage *stage, struct box box, const struct sea
     box = middle(box, box.width, 164);
     struct box picture = middle(cut_top(&box, 100), 100, 100);
     struct box badge = {picture.x + 76, picture.y + 76, 32, 32};
-    canvas_portrait(&stage->canvas, picture, portrait_of(&seat->profile));
+    draw_seat_face(stage, picture, seat);
     canvas_fill(&stage->canvas, badge, 16, COLOR_PAGE);
     canvas_fill(&stage->canvas, inset(badge, 3, 3), 13, COLOR_GOOD);
     canvas_icon(&stage->canvas, inset(badge, 8, 8), ICON_CHECK, COLOR_PANEL);

@@ -2,9 +2,9 @@
 #include "engine/client/presence.h"
 #include "guide/screens/pages/achievements.h"
 #include "guide/screens/pages/lists.h"
-#include "guide/screens/portrait.h"
 #include "guide/view/online.h"
 #include "guide/view/pages/pages.h"
+#include "guide/view/pictures.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -33,6 +33,8 @@ static const struct page_view {
     [PAGE_CARD] = {PHRASE_gamer_card, ICON_PERSON, draw_gamer},
     [PAGE_FRIEND_REQUEST] = {PHRASE_friend_request, ICON_PERSON, draw_gamer},
     [PAGE_REVIEW] = {PHRASE_review, ICON_PERSON, draw_gamer},
+    [PAGE_UNFRIEND] = {PHRASE_remove_friend, ICON_PERSON, draw_warning},
+    [PAGE_BLOCK] = {PHRASE_block, ICON_PERSON, draw_warning},
     [PAGE_MESSAGE] = {PHRASE_message, ICON_LETTER, draw_letter},
     [PAGE_INVITATION] = {PHRASE_invitation, ICON_LETTER, draw_letter},
 };
@@ -114,8 +116,7 @@ static int64_t gamer_score(struct stage *stage, struct owner owner)
 
 static void draw_header(struct stage *stage, struct box box, struct owner owner)
 {
-    const struct profile *profile = &owner.seat->profile;
-    canvas_portrait(&stage->canvas, cut_left(&box, box.height), portrait_of(profile));
+    draw_seat_face(stage, cut_left(&box, box.height), owner.seat);
     cut_left(&box, 18);
     box = inset(box, 0, 4);
     struct box score = cut_right(&box, 180);
@@ -222,7 +223,7 @@ void draw_system(struct stage *stage)
     const struct hint hints[] = {
         {accept == PHRASE_COUNT ? ACTION_NONE : ACTION_ACCEPT, accept},
         {ACTION_NEXT, PHRASE_next_page},
-        {ACTION_BACK, system->is_on_rail || system->is_visit ? PHRASE_close : PHRASE_back},
+        {ACTION_BACK, system_ends_here(system) ? PHRASE_close : PHRASE_back},
     };
     draw_remark(stage, inset((struct box){footer.x, footer.y, 400, footer.height}, 0, 8),
                 remark_of_errand(stage));

@@ -1,6 +1,6 @@
 /* A toast, at one of nine places on the screen. */
-#include "guide/screens/portrait.h"
 #include "guide/view/pages/trophy.h"
+#include "guide/view/pictures.h"
 #include "guide/view/widgets.h"
 
 #include <math.h>
@@ -49,11 +49,10 @@ static bool has_several_players(const struct session *session)
     return count > 1;
 }
 
-static void draw_whose(struct stage *stage, struct box picture, const struct profile *profile)
+static void draw_whose(struct stage *stage, struct box picture, const struct seat *seat)
 {
     if (has_several_players(stage->viewer.session))
-        canvas_portrait(&stage->canvas, (struct box){picture.x - 6, picture.y + 42, 28, 28},
-                        portrait_of(profile));
+        draw_seat_face(stage, (struct box){picture.x - 6, picture.y + 42, 28, 28}, seat);
 }
 
 static void draw_content(struct stage *stage, struct box box, const struct toast *toast)
@@ -61,13 +60,12 @@ static void draw_content(struct stage *stage, struct box box, const struct toast
     const struct session *session = stage->viewer.session;
     struct owner owner = {&stage->viewer, session_seat(session, toast->seat), NULL};
     if (!owner.seat) return;
-    const struct profile *profile = &owner.seat->profile;
     struct box picture = cut_left(&box, box.height);
     box = inset(box, 8, 0);
     cut_left(&box, 8);
     if (toast->kind == TOAST_SIGNED_IN || toast->kind == TOAST_SIGNED_OUT) {
         bool is_in = toast->kind == TOAST_SIGNED_IN;
-        canvas_portrait(&stage->canvas, picture, portrait_of(profile));
+        draw_seat_face(stage, picture, owner.seat);
         draw_lines(stage, box, say(stage, is_in ? PHRASE_signed_in : PHRASE_signed_out),
                    is_in ? COLOR_GOOD : COLOR_MUTED, span_of(owner.seat->gamertag));
         return;
@@ -77,8 +75,8 @@ static void draw_content(struct stage *stage, struct box box, const struct toast
         static const enum phrase kinds[] = {PHRASE_friend_request, PHRASE_new_message,
                                             PHRASE_party_invitation, PHRASE_match_invitation};
         struct span sender = shown_gamertag(names_get(&session->people, toast->subject));
-        canvas_portrait(&stage->canvas, picture, portrait_of_name(sender));
-        draw_whose(stage, picture, profile);
+        draw_face(stage, picture, toast->seat, sender);
+        draw_whose(stage, picture, owner.seat);
         draw_lines(stage, box, say(stage, kinds[toast->kind - TOAST_FRIEND_REQUEST]), COLOR_CALM,
                    sender);
         return;
@@ -86,7 +84,7 @@ static void draw_content(struct stage *stage, struct box box, const struct toast
 
     struct trophy trophy = trophy_of_key(owner, toast_key(toast, session));
     draw_trophy_picture(stage, picture, &trophy, true);
-    draw_whose(stage, picture, profile);
+    draw_whose(stage, picture, owner.seat);
     if (toast->kind == TOAST_PROGRESS) {
         trophy.attainment.tally = toast->tally;
         trophy.attainment.progress = progress_towards(toast->tally, trophy.definition.threshold);

@@ -10,6 +10,19 @@ enum {
     SCREEN_SIDE_MAX = 16384
 };
 
+/* A picture of the server's. Until it has come, and if it never does, it has no bytes. */
+struct served_picture {
+    uint32_t number; /* No other has it. */
+    struct span png;
+};
+
+/* Each is about what the account in `seat` may see. The bytes last for the frame. */
+struct picture_source {
+    playlog_client *client;
+    struct served_picture (*of_hash)(playlog_client *client, uint32_t seat, struct span hash);
+    struct served_picture (*of_gamer)(playlog_client *client, uint32_t seat, struct span gamertag);
+};
+
 /* What to draw. All but the first three members may be zero. */
 struct scene {
     struct session *session;
@@ -21,6 +34,8 @@ struct scene {
     const struct message_texts *texts;  /* of the inbox; NULL shows placeholders */
     const char *recipient;              /* the first of the message that is being written */
     const char *store;                  /* where bug reports go */
+    struct picture_source pictures;
+    bool shows_password;
     bool uses_pad;
     bool has_pointer;
     float pointer_x;

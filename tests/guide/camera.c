@@ -1,6 +1,6 @@
 #include "tests/guide/camera.h"
 
-#include "guide/paint/pixels.h"
+#include "guide/paint/picture.h"
 
 #include <stdlib.h>
 
@@ -79,4 +79,19 @@ void camera_open(struct game *opened, const char *name, const char *language)
     game_open_with(opened, options);
     playlog_unsubscribe(opened->client, game_listen, opened);
     camera_aim(opened, name);
+}
+
+void write_chequered(const char *path, uint32_t side, color tint)
+{
+    struct bitmap bitmap = {calloc((size_t)side * side, sizeof(struct pixel)), side, side, side};
+    cr_assert(bitmap.pixels);
+    for (uint32_t i = 0; i < side * side; i++) {
+        bool is_light = (i % side * 4 / side + i / side * 4 / side) % 2;
+        bitmap.pixels[i] = pixel_of(is_light ? tint : 0x3f51b5ff);
+    }
+    struct buffer png = {0};
+    cr_assert(picture_encode(bitmap, &png));
+    write_file(path, buffer_span(&png));
+    buffer_free(&png);
+    free(bitmap.pixels);
 }

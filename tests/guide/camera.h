@@ -2,6 +2,7 @@
 #ifndef TESTS_GUIDE_CAMERA_H
 #define TESTS_GUIDE_CAMERA_H
 
+#include "guide/paint/pixels.h"
 #include "tests/guide/player.h"
 
 /* Before a sandbox is entered. */
@@ -20,5 +21,8 @@ void camera_aim(struct game *opened, const char *name);
 void shoot(const char *name);
 
 void pass_over_toasts(void);
+
+/* A PNG file with squares of this colour and of blue. */
+void write_chequered(const char *path, uint32_t side, color tint);
 
 #endif

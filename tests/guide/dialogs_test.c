@@ -225,6 +225,19 @@ Test(dialogs, sessions_that_differ_only_in_a_password_record_the_same)
     buffer_free(&picked);
 }
 
+Test(dialogs, a_private_text_reaches_the_game_and_not_the_store)
+{
+    game_start(&game);
+    playlog_keyboard keyboard = {sizeof keyboard, .text = "secret lane ", .is_private = true};
+    assert_ok(playlog_begin_keyboard(game.client, &keyboard, note_answer, &game, NULL));
+    type_text(&game, "secret town");
+    strike(&game, "e");
+    assert_text(game_heard(&game), "answer -1 'secret lane secret town';");
+    game_close(&game);
+    cr_expect_eq(game_count_events(EVENT_guide_action), 1);
+    cr_expect_null(file_holding(GAME_STORE, "secret"));
+}
+
 Test(dialogs, what_was_typed_for_a_password_does_not_reach_the_next_field)
 {
     game_start(&game);

@@ -1,11 +1,12 @@
 /* Every screen that needs no service: empty, ordinary and at its fullest. */
-#include "guide/paint/picture.h"
 #include "guide/view/theme.h"
 #include "io/json/writer.h"
 #include "tests/guide/camera.h"
 
 #include <stdio.h>
 #include <stdlib.h>
+
+#define FLAG 0xff9a5cff
 
 static struct game game;
 
@@ -71,24 +72,9 @@ Test(gallery, with_nothing_to_list)
     game_close(&game);
 }
 
-static void write_picture(const char *path, uint32_t side)
-{
-    struct bitmap bitmap = {calloc((size_t)side * side, sizeof(struct pixel)), side, side, side};
-    cr_assert(bitmap.pixels);
-    for (uint32_t i = 0; i < side * side; i++) {
-        bool is_light = (i % side * 4 / side + i / side * 4 / side) % 2;
-        bitmap.pixels[i] = pixel_of(is_light ? 0xff9a5cff : 0x3f51b5ff);
-    }
-    struct buffer png = {0};
-    cr_assert(picture_encode(bitmap, &png));
-    write_file(path, buffer_span(&png));
-    buffer_free(&png);
-    free(bitmap.pixels);
-}
-
 Test(gallery, with_an_ordinary_title)
 {
-    write_picture("title/flag.png", 96);
+    write_chequered("title/flag.png", 96, FLAG);
     game_write("title/GamerServices/Guide.json", "{'title': 'Harbour Lights'}");
     game_write(GAME_CATALOG,
                "[{'key': 'first', 'name': 'First Light', 'description': 'You lit the lamp.', "
@@ -137,6 +123,11 @@ Test(gallery, with_an_ordinary_title)
     strike(&game, "B");
     begin_field(&game, "hunter2", true);
     shoot("password");
+    assert_ok(playlog_guide_close(game.client));
+    playlog_keyboard keyboard = {sizeof keyboard, .title = "Name the boat", .text = "hunter2",
+                                 .is_private = true};
+    assert_ok(playlog_begin_keyboard(game.client, &keyboard, NULL, NULL, NULL));
+    shoot("private");
     game_close(&game);
 }
 
@@ -200,7 +191,7 @@ static void write_fullest_title(void)
         json_end_object(&json);
     write_file("title/GamerServices/Guide.json", buffer_span(&text));
     buffer_free(&text);
-    write_picture("title/flag.png", 300);
+    write_chequered("title/flag.png", 300, FLAG);
 }
 
 static void shoot_fullest_dialogs(const char *name, const char *pattern)
@@ -213,7 +204,7 @@ static void shoot_fullest_dialogs(const char *name, const char *pattern)
     (void)snprintf(label, sizeof label, "message-box-%s", name);
     shoot(label);
     strike(&game, "B");
-    playlog_keyboard keyboard = {sizeof keyboard, 0, text, text, text, false};
+    playlog_keyboard keyboard = {sizeof keyboard, 0, text, text, text, false, false};
     assert_ok(playlog_begin_keyboard(game.client, &keyboard, NULL, NULL, NULL));
     strike(&game, pattern[0] == 'W' ? "UURRLA" : "UURAAAA");
     (void)snprintf(label, sizeof label, "keyboard-%s", name);

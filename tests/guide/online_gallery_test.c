@@ -92,6 +92,13 @@ Test(online_gallery, with_nothing_to_list)
     shoot("party-matches");
     show(PLAYLOG_PAGE_RECENT_PLAYERS, "");
     shoot("recent-players");
+    show(PLAYLOG_PAGE_ACHIEVEMENTS, "");
+    shoot("achievements-unanswered");
+    stage_list(&game, CALL_GET_ACHIEVEMENTS);
+    shoot("achievements");
+    show(PLAYLOG_PAGE_HOME, "");
+    stage_answer(&game, CALL_LIST_BOARDS, PLAYLOG_OK);
+    shoot("home");
     show(PLAYLOG_PAGE_LEADERBOARDS, "e");
     stage_input(&game, (struct event){.type = EVENT_reach});
     stage_answer(&game, CALL_LIST_BOARDS, PLAYLOG_NETWORK);
@@ -180,6 +187,8 @@ Test(online_gallery, with_the_longest_names_and_lists)
     shoot("card-refused");
     strike(&game, "e");
     shoot("review");
+    strike(&game, "qve");
+    shoot("remove-friend");
     strike(&game, "t");
     shoot("party");
     strike(&game, "e");
@@ -221,7 +230,8 @@ Test(online_gallery, an_invitation_waits_for_a_drawn_frame_and_the_end_of_a_dela
     cr_assert(is_visible_after_a_frame());
     pass_over_toasts();
     shoot("prompt");
-    strike(&game, "A");
+    game.client->host->prompt_arms_ns = 0;
+    strike(&game, "DA");
     stage_answer(&game, CALL_ACCEPT_INVITATION, PLAYLOG_OK);
     cr_expect_not(is_visible_after_a_frame());
     game_close(&game);

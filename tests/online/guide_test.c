@@ -2,128 +2,25 @@
 #include "guide/screens/pages/achievements.h"
 #include "guide/screens/pages/leaderboards.h"
 #include "guide/screens/pages/lists.h"
-#include "guide/screens/pages/menus.h"
 #include "projections/image.h"
-#include "tests/guide/player.h"
-#include "tests/online/player.h"
-#include "tests/online/probe.h"
+#include "tests/online/guided.h"
 
 #include <stdlib.h>
 #include <unistd.h>
 
 ONLINE_SUITE(guide_online);
 
-#define SECRET "meet me at the lighthouse"
-
 static struct player pell = {.machine = "pell"};
 static struct player ivo = {.machine = "ivo"};
-
-/* By updates alone, which a replay can make too. An answer may lead to another call. */
-static void settle(struct player *player)
-{
-    for (int calm = 0; calm < 2; usleep(500)) {
-        playlog_update(player->game.client);
-        calm = is_settled(player->game.client) ? calm + 1 : 0;
-    }
-}
-
-static void press(struct player *player, const char *keys)
-{
-    strike(&player->game, keys);
-    settle(player);
-}
-
-static void enter_text(struct player *player, const char *typed)
-{
-    type_text(&player->game, typed);
-    press(player, "e");
-}
-
-static const struct screen *screen(const struct player *player)
-{
-    return screen_of(&player->game);
-}
-
-static struct owner owner(struct player *player)
-{
-    static struct viewer viewer;
-    viewer = guide_viewer(&player->game.client->session);
-    return owner_of_screen(screen(player), &viewer);
-}
-
-static void assert_errand(const struct player *player, playlog_result outcome)
-{
-    cr_assert_eq(screen(player)->errand.state, ERRAND_DONE);
-    cr_assert_eq(screen(player)->errand.outcome, outcome, "%d", screen(player)->errand.outcome);
-}
-
-static void choose(struct player *player, enum phrase label)
-{
-    const struct page_place *place = &screen(player)->system.place;
-    struct menu menu = menu_of(owner(player), place->page);
-    uint32_t row = 0;
-    while (menu.deeds[row].label != label)
-        cr_assert_lt(++row, menu.count, "that is not offered");
-    while (place->list.focus != row)
-        strike(&player->game, place->list.focus < row ? "v" : "^");
-    press(player, "e");
-}
-
-static void await_toast(struct player *player, enum toast_kind kind)
-{
-    const struct toasts *toasts = &player->game.client->session.guide->toasts;
-    while (toast_numbered(toasts, toasts->count - 1)->kind != kind) {
-        usleep(1000);
-        playlog_update(player->game.client);
-    }
-    settle(player);
-}
-
-static void show(struct player *player, playlog_guide_page page)
-{
-    assert_ok(playlog_guide_close(player->game.client));
-    assert_ok(playlog_show_page(player->game.client, 0, page));
-    press(player, "e");
-}
-
-static void sign_in_as(struct player *player, const char *username, const char *password)
-{
-    press(player, "e");
-    strike(&player->game, "ssss");
-    enter_text(player, username);
-    enter_text(player, password);
-}
-
-/* A game that makes no call of its own replays by its updates alone. */
-static void close_and_replay_in_game(struct player *player)
-{
-    playlog_client *client = player->game.client;
-    const char *bundle = text("%s/session.playlog", sandbox_path());
-    uint64_t updates = client->session.update;
-    uint64_t events = client->session.sequence;
-    assert_ok(playlog_save_bundle(client, bundle, 0));
-    player_close(player);
-    assert_keeps_no(bundle, PLAYER_PASSWORD);
-    assert_keeps_no(bundle, SECRET);
-
-    playlog_options options = player_options(player);
-    options.replay_file = bundle;
-    game_open_with(&player->game, options);
-    client = player->game.client;
-    while (updates-- > 0)
-        playlog_update(client);
-    cr_expect_geq(client->session.sequence, events, "%s", player->game.problem.message);
-    playlog_close(client);
-}
 
 Test(guide_online, a_player_signs_in_at_the_second_try_and_a_guest_joins)
 {
     player_open(&pell);
     playlog_client *client = pell.game.client;
     assert_ok(playlog_show_sign_in(client, 2, true));
-    sign_in_as(&pell, "Pell", "not-the-password");
+    type_sign_in(&pell, "Pell", "not-the-password");
     assert_errand(&pell, PLAYLOG_AUTHENTICATION_FAILED);
-    sign_in_as(&pell, "Pell", PLAYER_PASSWORD);
+    type_sign_in(&pell, "Pell", PLAYER_PASSWORD);
     assert_contains(game_heard(&pell.game), "in Pell;");
     press(&pell, "ve");
     assert_contains(game_heard(&pell.game), "in Pell (1);");
@@ -145,7 +42,7 @@ Test(guide_online, sign_in_says_when_the_server_is_away)
     player_open(&pell);
     server_stop();
     press(&pell, "h");
-    sign_in_as(&pell, "Pell", PLAYER_PASSWORD);
+    type_sign_in(&pell, "Pell", PLAYER_PASSWORD);
     assert_errand(&pell, PLAYLOG_NETWORK);
     player_close(&pell);
 }
@@ -155,7 +52,7 @@ Test(guide_online, two_players_become_friends_write_and_form_a_party)
     player_start(&ivo, "Ivo");
     player_open(&pell);
     press(&pell, "h");
-    sign_in_as(&pell, "Pell", PLAYER_PASSWORD);
+    type_sign_in(&pell, "Pell", PLAYER_PASSWORD);
     press(&pell, "hvee");
     enter_text(&pell, "Nobody");
     assert_errand(&pell, PLAYLOG_NOT_FOUND);
@@ -225,6 +122,7 @@ Test(guide_online, the_game_opens_a_request_a_review_a_card_and_a_message)
     assert_ok(playlog_show_gamer_card(client, 0, "ivo"));
     cr_expect_eq(playlog_show_compose(client, 0, NULL, NULL, 0), PLAYLOG_GUIDE_VISIBLE);
     choose(&pell, PHRASE_block);
+    choose(&pell, PHRASE_block);
     cr_expect(remote_latest(&client->session, pell.game.gamer, CALL_READ_CARD)->has_come);
     choose(&pell, PHRASE_unblock);
     cr_expect_not(menus_relation(owner(&pell)).is_blocked);
@@ -241,7 +139,7 @@ Test(guide_online, settings_last_beyond_the_run_and_until_the_account_is_forgott
 {
     player_open(&pell);
     press(&pell, "h");
-    sign_in_as(&pell, "Pell", PLAYER_PASSWORD);
+    type_sign_in(&pell, "Pell", PLAYER_PASSWORD);
     press(&pell, "h^e<");
     press(&pell, "v>");
     press(&pell, "vveve");
@@ -296,5 +194,102 @@ Test(guide_online, boards_and_achievements_come_from_the_server)
     cr_assert_eq(trophies_of_note(owner(&pell), &latest, 1), 1);
     struct trophy trophy = trophy_at(owner(&pell), latest);
     cr_expect(trophy.attainment.award && trophy.definition.score == 10);
+    player_close(&pell);
+}
+
+Test(guide_online, a_board_scrolls_to_its_end_and_back_to_the_player)
+{
+    enum {
+        RIVALS = BOARD_PAGE_ROWS + 1
+    };
+    for (int i = 0; i <= RIVALS; i++) {
+        const char *gamertag = i == RIVALS ? "Pell" : i == 0 ? "Ivo" : text("Rival%d", i);
+        if (i > 0 && i < RIVALS) add_account(gamertag);
+        admin_fed(
+            text("{'key':'lap','mode':0,'gamertag':'%s','rating':%d,'columns':{}}", gamertag, i),
+            "seed-leaderboard", GAME);
+    }
+    player_start(&pell, "Pell");
+    show(&pell, PLAYLOG_PAGE_LEADERBOARDS);
+    static const struct {
+        const char *key;
+        uint32_t first_rank;
+        uint32_t last_rank;
+    } steps[] = {{"", 3, 11},  {"e", 1, 9}, {"^", 1, 9}, {"p", 3, 11},
+                 {"v", 3, 11}, {"^", 1, 9}, {"e", 3, 11}};
+    for (size_t i = 0; i < COUNT_OF(steps); i++) {
+        press(&pell, steps[i].key);
+        playlog_page *page = leaderboards_read(owner(&pell));
+        cr_assert(page && page->count > 0, "step %zu", i);
+        cr_expect_eq(page->entries[0]->rank, steps[i].first_rank, "step %zu", i);
+        cr_expect_eq(page->entries[page->count - 1]->rank, steps[i].last_rank, "step %zu", i);
+        free(page);
+    }
+    player_close(&pell);
+}
+
+static enum phrase focused_deed(struct player *player)
+{
+    const struct page_place *place = &screen(player)->system.place;
+    return menu_of(owner(player), place->page).deeds[place->list.focus].label;
+}
+
+static void write_to_pell(void)
+{
+    static const char *const to[] = {"Pell"};
+    assert_ok(playlog_send_message(ivo.game.client, ivo.game.gamer, to, 1, SECRET));
+    catch_up(&pell);
+}
+
+Test(guide_online, the_focus_keeps_to_its_row_while_the_server_changes_the_page)
+{
+    player_start(&ivo, "Ivo");
+    player_start(&pell, "Pell");
+    write_to_pell();
+    show(&pell, PLAYLOG_PAGE_MESSAGES);
+    press(&pell, "ve");
+    struct subject first = screen(&pell)->system.subject;
+    press(&pell, "q");
+    pass_seconds(2);
+    write_to_pell();
+    cr_expect_eq(screen(&pell)->system.place.list.focus, 2);
+    press(&pell, "e");
+    assert_text(screen(&pell)->system.subject.id, first.id);
+
+    choose(&pell, PHRASE_gamer_card);
+    press(&pell, "v");
+    cr_assert_eq(focused_deed(&pell), PHRASE_send_message);
+    assert_ok(playlog_act(ivo.game.client, ivo.game.gamer, PLAYLOG_ADD_FRIEND, "Pell"));
+    catch_up(&pell);
+    cr_expect_eq(focused_deed(&pell), PHRASE_send_message, "it is not on declining the request");
+
+    choose(&pell, PHRASE_review);
+    static const enum page_id way_back[] = {PAGE_CARD, PAGE_MESSAGE, PAGE_MESSAGES};
+    for (size_t i = 0; i < COUNT_OF(way_back); i++) {
+        press(&pell, "q");
+        cr_expect_eq(screen(&pell)->system.place.page, way_back[i]);
+    }
+    player_close(&ivo);
+    player_close(&pell);
+}
+
+Test(guide_online, no_run_of_one_button_ends_a_friendship)
+{
+    player_start(&ivo, "Ivo");
+    player_start(&pell, "Pell");
+    make_friends(&ivo, &pell);
+    assert_ok(playlog_show_gamer_card(pell.game.client, 0, "Ivo"));
+    static const enum phrase grave[] = {PHRASE_block, PHRASE_remove_friend};
+    for (size_t i = 0; i < COUNT_OF(grave); i++) {
+        choose(&pell, grave[i]);
+        press(&pell, "eee");
+        cr_assert(menus_relation(owner(&pell)).friend_flags & PLAYLOG_FRIEND_ACCEPTED);
+        cr_assert_eq(focused_deed(&pell), grave[i]);
+    }
+    press(&pell, "e");
+    choose(&pell, PHRASE_remove_friend);
+    cr_expect_eq(menus_relation(owner(&pell)).friend_flags, 0);
+    cr_expect_eq(focused_deed(&pell), PHRASE_send_request, "it is back on the card, not on Block");
+    player_close(&ivo);
     player_close(&pell);
 }

@@ -6,6 +6,8 @@ test_sources += files(
   'duel_test.c',
   'duelist.c',
   'guide_test.c',
+  'guide_trouble_test.c',
+  'guided.c',
   'idle_test.c',
   'matches_test.c',
   'faults_test.c',
@@ -18,5 +20,5 @@ test_sources += files(
   'social_test.c',
 )
 if has_renderer
-  test_sources += files('guide_matches_test.c')
+  test_sources += files('guide_matches_test.c', 'guide_pictures_test.c')
 endif

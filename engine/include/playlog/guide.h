@@ -83,7 +83,7 @@ PLAYLOG_API playlog_result playlog_guide_close(playlog_client *client);
 #define PLAYLOG_DIALOG_TEXT_MAX 255
 #define PLAYLOG_ANSWER_SIZE (3 * PLAYLOG_DIALOG_TEXT_MAX + 1)
 
-/** What a replay answers in place of a password, which is never recorded. */
+/** What a replay answers in place of a password or a private text, which is never recorded. */
 #define PLAYLOG_PASSWORD_PLACEHOLDER "********"
 
 /** The `object` of a dialog's completion. */
@@ -119,6 +119,7 @@ typedef struct playlog_keyboard {
     const char *description;
     const char *text; /**< What the field starts with. */
     bool is_password; /**< The text is masked, and nothing of it is recorded. */
+    bool is_private;  /**< The text is shown, but nothing of it is recorded. */
 } playlog_keyboard;
 
 /**

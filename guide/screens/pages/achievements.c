@@ -11,6 +11,7 @@ static struct achievement_definition_event definition_of(const struct achievemen
         .name = row->name,
         .description = row->description,
         .how_to_earn = row->how_to_earn,
+        .picture = row->picture,
         .score = row->score,
         .hidden = row->hidden,
     };
@@ -154,4 +155,4 @@ static bool act(struct turn *turn, struct owner owner)
     return true;
 }
 
-const struct page_rules achievements_rules = {extent, act};
+const struct page_rules achievements_rules = {.extent = extent, .act = act};

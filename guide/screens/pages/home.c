@@ -45,4 +45,4 @@ static bool act(struct turn *turn, struct owner owner)
     }
 }
 
-const struct page_rules home_rules = {extent, act};
+const struct page_rules home_rules = {.extent = extent, .act = act};

@@ -43,16 +43,10 @@ static void consider(struct search *search, struct listed_board board)
     search->found = board;
 }
 
-uint32_t leaderboards_reader(struct owner owner)
-{
-    return owner.seat->kind == SEAT_ACCOUNT ? owner_gamer(owner)
-                                            : remote_first_account(owner.viewer->session);
-}
-
 bool leaderboards_are_awaited(struct owner owner)
 {
     const struct session *session = owner.viewer->session;
-    uint32_t seat = leaderboards_reader(owner);
+    uint32_t seat = owner_account(owner);
     return remote_latest(session, seat, CALL_LIST_BOARDS)->waiting > 0 ||
            remote_latest(session, seat, CALL_BROWSE_BOARD)->waiting > 0;
 }
@@ -73,7 +67,7 @@ static void consider_served(struct search *search, struct owner owner)
 {
     struct event row;
     for (struct decoder rows =
-             remote_rows(owner.viewer->session, leaderboards_reader(owner), CALL_LIST_BOARDS);
+             remote_rows(owner.viewer->session, owner_account(owner), CALL_LIST_BOARDS);
          decoder_next(&rows, &row);) {
         if (row.type == EVENT_board_row)
             consider(search, listed(&owner.viewer->stored->boards, row.board_row.board,
@@ -120,15 +114,14 @@ playlog_page *leaderboards_read(struct owner owner)
     playlog_query query = leaderboards_query(owner, &board);
     if (owner.viewer->session->remote) {
         if (!board.is_set || !owner.system->has_board_rows) return NULL;
-        return view_remote_page(owner.viewer, leaderboards_reader(owner), CALL_BROWSE_BOARD,
-                                &query);
+        return view_remote_page(owner.viewer, owner_account(owner), CALL_BROWSE_BOARD, &query);
     }
     playlog_page *page = NULL;
     if (!board.is_set || view_page(owner.viewer, &query, &page) != PLAYLOG_OK) return NULL;
     if (page->count == BOARD_PAGE_ROWS || page->start == 0) return page;
 
     /* The last page is a full one too. */
-    query.start = page->total > BOARD_PAGE_ROWS ? page->total - BOARD_PAGE_ROWS : 0;
+    query.start = leaderboards_last_start(page);
     query.around = NULL;
     free(page);
     return view_page(owner.viewer, &query, &page) == PLAYLOG_OK ? page : NULL;
@@ -213,4 +206,4 @@ static bool act(struct turn *turn, struct owner owner)
     return is_taken;
 }
 
-const struct page_rules leaderboards_rules = {extent, act};
+const struct page_rules leaderboards_rules = {.extent = extent, .act = act};

@@ -16,9 +16,6 @@ struct board_choice leaderboards_current(struct owner owner);
 /* For the rows in view. It points into `board`. */
 playlog_query leaderboards_query(struct owner owner, const struct board_choice *board);
 
-/* The account that reads a server's boards for the owner, who may be a guest. */
-uint32_t leaderboards_reader(struct owner owner);
-
 /* The server has yet to list the boards, or to send a page. */
 bool leaderboards_are_awaited(struct owner owner);
 
@@ -28,5 +25,11 @@ playlog_page *leaderboards_read(struct owner owner);
 
 /* The row in the page that is the owner's; NULL if there is none. */
 const playlog_entry *leaderboards_own_entry(struct owner owner, const playlog_page *page);
+
+/* Where the last full page of that board starts. */
+static inline uint32_t leaderboards_last_start(const playlog_page *page)
+{
+    return page->total > BOARD_PAGE_ROWS ? page->total - BOARD_PAGE_ROWS : 0;
+}
 
 #endif

@@ -59,7 +59,7 @@ static bool belongs(struct owner owner, enum entry_kind kind, const struct event
     case ENTRY_OTHER_FRIEND:
         return !is_online && !is_news(row);
     case ENTRY_JOINABLE:
-        return (flags & PLAYLOG_FRIEND_JOINABLE) &&
+        return (flags & PLAYLOG_FRIEND_JOINABLE) && owner_privileges(owner).online_sessions &&
                !is_owners_gamertag(owner, row_gamertag(owner.viewer->session, row));
     default:
         return kind == ENTRY_BLOCKED || kind == ENTRY_MEMBER;
@@ -81,12 +81,23 @@ static bool is_offered(struct owner owner, enum entry_kind kind)
 struct walk {
     uint32_t wanted;
     struct entry found;
+    uint64_t wanted_key;
+    uint32_t row_of_key; /* It stays as it is if no row has that key. */
     uint32_t count;
     uint32_t news;
 };
 
+/* A gamer keeps theirs from one section to another. */
+static uint64_t key_of_entry(const struct entry *entry)
+{
+    if (entry->kind == ENTRY_NONE || entry->kind >= ENTRY_ADD_FRIEND) return entry->kind;
+    return (uint64_t)event_gamer(&entry->row) << 32 | hash_text(row_id(&entry->row));
+}
+
 static void visit(struct walk *walk, const struct entry *entry)
 {
+    if (walk->wanted_key != 0 && key_of_entry(entry) == walk->wanted_key)
+        walk->row_of_key = walk->count;
     if (walk->count++ == walk->wanted) walk->found = *entry;
     walk->news += is_news(&entry->row);
 }
@@ -100,9 +111,8 @@ static void visit_recent(struct walk *walk, const struct session *session)
     }
 }
 
-static struct walk walk_page(struct owner owner, enum page_id page, uint32_t wanted)
+static struct walk walk_page(struct owner owner, enum page_id page, struct walk walk)
 {
-    struct walk walk = {.wanted = wanted};
     for (size_t i = 0; i < SECTIONS_MAX && sections[page][i].kind; i++) {
         struct entry entry = {.kind = sections[page][i].kind};
         if (entry.kind == ENTRY_RECENT) {
@@ -123,17 +133,29 @@ static struct walk walk_page(struct owner owner, enum page_id page, uint32_t wan
 
 struct entry lists_entry(struct owner owner, enum page_id page, uint32_t number)
 {
-    return walk_page(owner, page, number).found;
+    return walk_page(owner, page, (struct walk){.wanted = number}).found;
 }
 
 uint32_t lists_count_news(struct owner owner, enum page_id page)
 {
-    return walk_page(owner, page, 0).news;
+    return walk_page(owner, page, (struct walk){0}).news;
 }
 
 static struct extent extent(struct owner owner, enum page_id page)
 {
-    return (struct extent){walk_page(owner, page, 0).count, VISIBLE_ROWS};
+    return (struct extent){walk_page(owner, page, (struct walk){0}).count, VISIBLE_ROWS};
+}
+
+static uint64_t key_of_row(struct owner owner, enum page_id page, uint32_t row)
+{
+    struct entry entry = lists_entry(owner, page, row);
+    return key_of_entry(&entry);
+}
+
+static uint32_t row_of_key(struct owner owner, const struct page_place *place)
+{
+    struct walk walk = {.wanted_key = place->focus_key, .row_of_key = place->list.focus};
+    return walk_page(owner, place->page, walk).row_of_key;
 }
 
 /* The match may have ended since the page opened. */
@@ -199,4 +221,4 @@ static bool act(struct turn *turn, struct owner owner)
     return true;
 }
 
-const struct page_rules lists_rules = {extent, act};
+const struct page_rules lists_rules = {extent, act, key_of_row, row_of_key};

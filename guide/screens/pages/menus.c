@@ -76,8 +76,8 @@ static void offer_card(struct menu *menu, struct owner owner, const struct relat
     if (may_talk && is_friend && !relation->is_in_party)
         offer(menu, PHRASE_invite_to_party, DEED_ACT, PLAYLOG_INVITE_TO_PARTY);
     offer(menu, PHRASE_review, DEED_OPEN, PAGE_REVIEW);
-    if (is_friend) offer(menu, PHRASE_remove_friend, DEED_ACT, PLAYLOG_REMOVE_FRIEND);
-    offer(menu, PHRASE_block, DEED_ACT, PLAYLOG_BLOCK);
+    if (is_friend) offer(menu, PHRASE_remove_friend, DEED_OPEN, PAGE_UNFRIEND);
+    offer(menu, PHRASE_block, DEED_OPEN, PAGE_BLOCK);
 }
 
 static void offer_for_item(struct menu *menu, struct owner owner)
@@ -89,7 +89,10 @@ static void offer_for_item(struct menu *menu, struct owner owner)
             offer(menu, PHRASE_reply, DEED_WRITE, 0);
         offer(menu, PHRASE_delete_message, DEED_ACT, PLAYLOG_DELETE_MESSAGE);
     } else if (row.invitation_row.match.size > 0) {
-        offer(menu, PHRASE_join_match, DEED_WISH, WISH_ACCEPT_INVITATION);
+        /* A prompt comes unasked, so the press that was meant for the game must do no harm. */
+        if (owner.system->is_visit) offer(menu, PHRASE_not_now, DEED_LEAVE, 0);
+        if (owner_privileges(owner).online_sessions)
+            offer(menu, PHRASE_join_match, DEED_WISH, WISH_ACCEPT_INVITATION);
         offer(menu, PHRASE_decline, DEED_WISH, WISH_DISMISS_INVITATION);
     } else {
         offer(menu, PHRASE_join_party, DEED_ACT, PLAYLOG_JOIN_PARTY);
@@ -106,6 +109,12 @@ struct menu menu_of(struct owner owner, enum page_id page)
         offer_card(&menu, owner, &relation);
     } else if (page == PAGE_FRIEND_REQUEST) {
         offer_friendship(&menu, &relation);
+    } else if (page == PAGE_UNFRIEND) {
+        offer(&menu, PHRASE_cancel, DEED_LEAVE, 0);
+        offer(&menu, PHRASE_remove_friend, DEED_ACT, PLAYLOG_REMOVE_FRIEND);
+    } else if (page == PAGE_BLOCK) {
+        offer(&menu, PHRASE_cancel, DEED_LEAVE, 0);
+        offer(&menu, PHRASE_block, DEED_ACT, PLAYLOG_BLOCK);
     } else if (page != PAGE_REVIEW) {
         offer_for_item(&menu, owner);
     } else if (!relation.is_self) {
@@ -127,13 +136,30 @@ void menus_open_gamer(struct turn *turn, enum page_id page)
 {
     system_go(turn, page, 0);
     struct owner owner = owner_of_screen(turn->screen, &turn->viewer);
-    if (owner.seat && menus_may_view_profile(owner)) turn->reaction.wish = WISH_READ_CARD;
+    if (owner.seat && page <= PAGE_REVIEW && menus_may_view_profile(owner))
+        turn->reaction.wish = WISH_READ_CARD;
 }
 
 static struct extent extent(struct owner owner, enum page_id page)
 {
-    bool has_text = page == PAGE_MESSAGE || page == PAGE_INVITATION;
-    return (struct extent){menu_of(owner, page).count, has_text ? 3 : VISIBLE_ROWS};
+    uint32_t rows = menu_of(owner, page).count;
+    bool has_text = page > PAGE_REVIEW; /* which gets what room the menu leaves */
+    return (struct extent){rows, has_text ? rows : VISIBLE_ROWS};
+}
+
+static uint64_t key_of_row(struct owner owner, enum page_id page, uint32_t row)
+{
+    return menu_of(owner, page).deeds[row].label;
+}
+
+/* What has taken the place of a deed may be a grave one, which the first never is. */
+static uint32_t row_of_key(struct owner owner, const struct page_place *place)
+{
+    struct menu menu = menu_of(owner, place->page);
+    uint32_t row = menu.count - 1;
+    while (row > 0 && menu.deeds[row].label != place->focus_key)
+        row--;
+    return row;
 }
 
 static bool act(struct turn *turn, struct owner owner)
@@ -161,4 +187,4 @@ static bool act(struct turn *turn, struct owner owner)
     return true;
 }
 
-const struct page_rules menus_rules = {extent, act};
+const struct page_rules menus_rules = {extent, act, key_of_row, row_of_key};

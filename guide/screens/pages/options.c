@@ -179,4 +179,4 @@ static bool act(struct turn *turn, struct owner owner)
     return true;
 }
 
-const struct page_rules options_rules = {extent, act};
+const struct page_rules options_rules = {.extent = extent, .act = act};

@@ -20,6 +20,7 @@ static bool draw_if_none(struct stage *stage, struct page_frame *page)
 {
     if (page->rows.extent.rows > 0) return false;
     draw_heading(stage, page, page->title);
+    if (draw_if_list_is_missing(stage, page->body, page->owner, CALL_GET_ACHIEVEMENTS)) return true;
     draw_empty(stage, page->body, ICON_TROPHY, PHRASE_no_achievements, PHRASE_no_achievements_hint);
     return true;
 }

@@ -1,7 +1,7 @@
 /* A page of one leaderboard. */
 #include "guide/screens/pages/leaderboards.h"
-#include "guide/screens/portrait.h"
 #include "guide/view/pages/pages.h"
+#include "guide/view/pictures.h"
 
 const playlog_page *read_board(struct stage *stage, struct owner owner)
 {
@@ -52,17 +52,16 @@ static void draw_rank(struct stage *stage, struct box box, uint32_t rank, color 
     draw_text(stage, say_number(stage, rank), middle(box, box.width, 0), style);
 }
 
-static void draw_entry(struct stage *stage, struct box box, const playlog_entry *entry, bool is_own)
+static void draw_entry(struct stage *stage, struct box box, struct owner owner,
+                       const playlog_entry *entry, bool is_own)
 {
     struct span gamertag = span_of(entry->gamertag);
-    const struct profile *profile = roster_find(&stage->viewer.session->roster, gamertag);
     canvas_fill(&stage->canvas, box, 10, is_own ? COLOR_RAISED : COLOR_CARD);
     if (is_own) canvas_outline(&stage->canvas, box, 10, 2, COLOR_GOOD);
     box = inset(box, 6, 5);
     draw_rank(stage, cut_left(&box, 64), entry->rank, is_own ? COLOR_GOOD : COLOR_MUTED);
     cut_left(&box, 6);
-    canvas_portrait(&stage->canvas, cut_left(&box, box.height),
-                    profile ? portrait_of(profile) : portrait_of_name(gamertag));
+    draw_face(stage, cut_left(&box, box.height), owner_account(owner), gamertag);
     box = inset(box, 12, 0);
     struct box rating =
         draw_text(stage, span_of(entry->rating_text), box, as_figures(bold(18, COLOR_TEXT)));
@@ -75,7 +74,7 @@ static void draw_entry(struct stage *stage, struct box box, const playlog_entry 
 static bool draw_if_unanswered(struct stage *stage, struct page_frame *page)
 {
     const struct session *session = stage->viewer.session;
-    uint32_t seat = leaderboards_reader(page->owner);
+    uint32_t seat = owner_account(page->owner);
     playlog_result outcome = remote_latest(session, seat, CALL_LIST_BOARDS)->outcome;
     bool has_board = leaderboards_current(page->owner).is_set;
     bool is_awaited = leaderboards_are_awaited(page->owner);
@@ -106,7 +105,8 @@ void draw_leaderboards(struct stage *stage, struct page_frame *page)
     struct box rows = page->body;
     for (uint32_t i = 0; i < board->count; i++) {
         struct box row = cut_top(&rows, page->body.height / BOARD_PAGE_ROWS);
-        draw_entry(stage, inset(row, 0, 2), board->entries[i], board->entries[i] == own);
+        draw_entry(stage, inset(row, 0, 2), page->owner, board->entries[i],
+                   board->entries[i] == own);
     }
     draw_scroll_bar(stage, page->body, (float)board->start,
                     (struct extent){board->total, BOARD_PAGE_ROWS}, 0);

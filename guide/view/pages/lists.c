@@ -2,6 +2,7 @@
 #include "guide/screens/pages/lists.h"
 #include "guide/view/online.h"
 #include "guide/view/pages/pages.h"
+#include "guide/view/pictures.h"
 
 static void draw_command(struct stage *stage, struct box box, struct box picture,
                          enum entry_kind kind)
@@ -56,7 +57,7 @@ static void draw_entry(struct stage *stage, struct list_row row, const void *con
         return;
     }
     struct span gamertag = row_gamertag(stage->viewer.session, &entry.row);
-    canvas_portrait(&stage->canvas, picture, portrait_of_name(gamertag));
+    draw_face(stage, picture, owner_gamer(*owner), gamertag);
     struct box above = entry.kind == ENTRY_RECENT ? box : cut_top(&box, 24);
     struct remark tag = tag_of(stage, &entry.row);
     if (tag.text.size > 0)
@@ -94,18 +95,23 @@ void draw_unanswered(struct stage *stage, struct box box, playlog_result outcome
     draw_text(stage, remark.text, middle(box, box.width - 80, 60), centred(plain(18, remark.tint)));
 }
 
-static void draw_emptiness(struct stage *stage, struct box box, struct owner owner)
+bool draw_if_list_is_missing(struct stage *stage, struct box box, struct owner owner,
+                             enum service_call list)
 {
     const struct session *session = stage->viewer.session;
+    const struct latest *latest = remote_latest(session, owner_gamer(owner), list);
+    if (!seat_is_account(owner.seat) || latest->has_come) return false;
+    draw_unanswered(stage, box, session->remote->is_reachable ? latest->outcome : PLAYLOG_NETWORK);
+    return true;
+}
+
+static void draw_emptiness(struct stage *stage, struct box box, struct owner owner)
+{
     const struct emptiness *it = &emptinesses[owner.system->place.page];
-    const struct latest *latest = remote_latest(session, owner_gamer(owner), it->list);
     if (owner.system->place.page == PAGE_RECENT_PLAYERS)
         draw_empty(stage, box, ICON_CLOCK, PHRASE_no_recent_players, PHRASE_no_recent_players_hint);
-    else if (latest->has_come)
+    else if (!draw_if_list_is_missing(stage, box, owner, it->list))
         draw_empty(stage, box, it->icon, it->title, it->hint);
-    else
-        draw_unanswered(stage, box,
-                        session->remote->is_reachable ? latest->outcome : PLAYLOG_NETWORK);
 }
 
 void draw_list(struct stage *stage, struct page_frame *page)

@@ -2,6 +2,7 @@
 #include "guide/screens/pages/menus.h"
 #include "guide/view/online.h"
 #include "guide/view/pages/pages.h"
+#include "guide/view/pictures.h"
 
 #define DEED_PITCH 50.0F
 
@@ -30,8 +31,8 @@ static struct box draw_menu(struct stage *stage, struct page_frame *page)
 /* Returns the room below the name. */
 static struct box draw_name(struct stage *stage, struct box box, struct span gamertag, float side)
 {
-    canvas_portrait(&stage->canvas, middle(cut_left(&box, side), side, side),
-                    portrait_of_name(gamertag));
+    uint32_t seat = stage->viewer.session->players[stage->screen->player];
+    draw_face(stage, middle(cut_left(&box, side), side, side), seat, gamertag);
     cut_left(&box, 18);
     draw_text(stage, gamertag, cut_top(&box, 32), down_to(bold(24, COLOR_TEXT), 14));
     return box;
@@ -47,6 +48,27 @@ static struct remark remark_of_relation(struct stage *stage, struct owner owner)
     return (struct remark){say(stage, PHRASE_not_a_friend), COLOR_FAINT};
 }
 
+static struct span say_stars(struct stage *stage, uint32_t quarters)
+{
+    static const char *const patterns[] = {"{0}", "{0}¼", "{0}½", "{0}¾"};
+    struct span whole = quarters < 4 ? span_of("") : say_number(stage, quarters / 4);
+    struct span stars = say_pattern(stage, span_of(patterns[quarters % 4]), whole);
+    return say_with(stage, PHRASE_stars, stars);
+}
+
+/* Why there is no profile to show. */
+static struct remark remark_of_absence(struct stage *stage, struct owner owner)
+{
+    const struct session *session = stage->viewer.session;
+    const struct latest *card = remote_latest(session, owner_gamer(owner), CALL_READ_CARD);
+    if (card->waiting > 0) return (struct remark){say(stage, PHRASE_waiting), COLOR_MUTED};
+    if (!remote_latest(session, owner_gamer(owner), CALL_GET_PRIVILEGES)->has_come)
+        return remark_of_failure(stage, PLAYLOG_NETWORK);
+    if (!menus_may_view_profile(owner)) return remark_of_failure(stage, PLAYLOG_NO_PRIVILEGE);
+    if (card->outcome == PLAYLOG_OK) return (struct remark){0};
+    return remark_of_refusal(stage, CALL_READ_CARD, card->outcome);
+}
+
 static void draw_profile(struct stage *stage, struct box box, const struct profile_row_event *it)
 {
     struct box line = cut_top(&box, 26);
@@ -56,10 +78,7 @@ static void draw_profile(struct stage *stage, struct box box, const struct profi
         say_with(stage, PHRASE_achievement_count, say_number(stage, it->achievements));
     if (it->zone > 0 && it->zone < zone_words.count)
         facts = say_both(stage, facts, say(stage, PHRASE_zone + 1 + it->zone));
-    if (it->quarter_stars > 0)
-        facts =
-            say_both(stage, facts,
-                     say_with(stage, PHRASE_stars, say_number(stage, (it->quarter_stars + 2) / 4)));
+    if (it->quarter_stars > 0) facts = say_both(stage, facts, say_stars(stage, it->quarter_stars));
     draw_text(stage, facts, line, plain(16, COLOR_MUTED));
     draw_text(stage, it->motto, box, down_to(plain(16, COLOR_FAINT), 14));
 }
@@ -70,8 +89,7 @@ void draw_gamer(struct stage *stage, struct page_frame *page)
     struct owner owner = page->owner;
     struct subject gamer = subject_of(span_of(owner.system->subject.gamertag), (struct span){0});
     struct event row;
-    bool may_view = menus_may_view_profile(owner);
-    bool has_profile = may_view &&
+    bool has_profile = menus_may_view_profile(owner) &&
                        subject_find(session, owner_rows(owner, CALL_READ_CARD), &gamer, &row) &&
                        row.type == EVENT_profile_row;
     /* The server knows how the name is spelt. */
@@ -80,30 +98,40 @@ void draw_gamer(struct stage *stage, struct page_frame *page)
     struct box box = draw_menu(stage, page);
     box = draw_name(stage, inset(box, 4, 8), span_of(gamer.gamertag), 104);
     draw_remark(stage, cut_top(&box, 26), remark_of_relation(stage, owner));
-    const struct latest *latest = remote_latest(session, owner_gamer(owner), CALL_READ_CARD);
-    struct remark remark = {say(stage, PHRASE_waiting), COLOR_MUTED};
-    if (latest->waiting == 0)
-        remark = remark_of_failure(stage, may_view ? latest->outcome : PLAYLOG_NO_PRIVILEGE);
+    struct remark remark = remark_of_absence(stage, owner);
     if (has_profile)
         draw_profile(stage, box, &row.profile_row);
     else
         draw_text(stage, remark.text, cut_top(&box, 26), plain(16, remark.tint));
 }
 
-void draw_letter(struct stage *stage, struct page_frame *page)
+/* A few words from or about the page's gamer, above the menu. */
+static void draw_note(struct stage *stage, struct page_frame *page, struct span detail,
+                      struct span text)
 {
     struct box box = inset(draw_menu(stage, page), 4, 0);
     struct box line =
         draw_name(stage, cut_top(&box, 56), span_of(page->owner.system->subject.gamertag), 56);
+    draw_text(stage, detail, line, unshrunk(plain(16, COLOR_MUTED)));
     cut_top(&box, 14);
-    struct event row;
-    struct span text = say(stage, PHRASE_gone);
-    if (menus_find_item(page->owner, &row) && row.type != EVENT_friend_row) {
-        bool is_message = row.type == EVENT_message_row;
-        draw_text(stage,
-                  say_age(stage, is_message ? row.message_row.sent : row.invitation_row.sent), line,
-                  plain(16, COLOR_MUTED));
-        text = say_item(stage, &row);
-    }
     draw_text(stage, text, box, at_top(down_to(plain(20, COLOR_TEXT), 13)));
+}
+
+void draw_letter(struct stage *stage, struct page_frame *page)
+{
+    struct event row;
+    if (!menus_find_item(page->owner, &row) || row.type == EVENT_friend_row) {
+        draw_note(stage, page, (struct span){0}, say(stage, PHRASE_gone));
+        return;
+    }
+    bool is_message = row.type == EVENT_message_row;
+    struct span age = say_age(stage, is_message ? row.message_row.sent : row.invitation_row.sent);
+    draw_note(stage, page, age, say_item(stage, &row));
+}
+
+void draw_warning(struct stage *stage, struct page_frame *page)
+{
+    bool blocks = page->owner.system->place.page == PAGE_BLOCK;
+    draw_note(stage, page, remark_of_relation(stage, page->owner).text,
+              say(stage, blocks ? PHRASE_block_warning : PHRASE_remove_friend_warning));
 }

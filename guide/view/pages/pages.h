@@ -26,9 +26,14 @@ page_drawer draw_portrait_options;
 page_drawer draw_list;
 page_drawer draw_gamer;
 page_drawer draw_letter;
+page_drawer draw_warning;
 
 /* In place of what a server has not sent. With no failure yet, it is awaited. */
 void draw_unanswered(struct stage *stage, struct box box, playlog_result outcome);
+
+/* That, if an account's list has never come. */
+bool draw_if_list_is_missing(struct stage *stage, struct box box, struct owner owner,
+                             enum service_call list);
 
 void draw_heading(struct stage *stage, struct page_frame *page, struct span title);
 

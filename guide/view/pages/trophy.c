@@ -1,48 +1,24 @@
 #include "guide/view/pages/trophy.h"
 
-#include "guide/paint/figure.h"
-#include "guide/paint/picture.h"
-#include "io/files/title.h"
+#include "guide/view/pictures.h"
 
-static void turn_grey(struct bitmap bitmap)
+static bool draw_own_picture(struct stage *stage, struct box box, const struct trophy *trophy,
+                             bool is_lit)
 {
-    for (uint32_t y = 0; y < bitmap.height; y++) {
-        for (struct pixel *it = bitmap_row(bitmap, y); it < bitmap_row(bitmap, y) + bitmap.width;
-             it++)
-            it->r = it->g = it->b = (uint8_t)((3 * it->r + 6 * it->g + it->b) / 10);
-    }
-}
-
-/* The subject is twice the achievement's number in the catalog, plus 1 if it is lit. */
-static bool make_picture(struct bitmap bitmap, uint64_t subject, const void *context)
-{
-    const struct stage *stage = context;
-    struct span path = stage->viewer.catalog->entries.items[subject / 2].definition.picture;
-    struct buffer png = {0};
-    playlog_error ignored; /* `playlog check` reports it. The player gets a cup in its place. */
-    bool is_read =
-        title_read_picture(stage->title_directory.text, path, &png, &ignored) == PLAYLOG_OK &&
-        picture_decode(buffer_span(&png), bitmap);
-    buffer_free(&png);
-    if (subject % 2 == 0) turn_grey(bitmap);
-    figure_draw(bitmap, FIGURE(BOX(INK_KEEP, 0, 0, 100, 100, 18)), NULL);
-    return is_read;
+    const struct achievement_definition_event *it = &trophy->definition;
+    if (trophy->is_secret || it->picture.size == 0) return false;
+    if (stage->viewer.catalog->present) return draw_catalog_picture(stage, box, it->key, is_lit);
+    /* Any account of the title may fetch it. */
+    return draw_served_picture(stage, box, remote_first_account(stage->viewer.session), it->picture,
+                               is_lit);
 }
 
 void draw_trophy_picture(struct stage *stage, struct box box, const struct trophy *trophy,
                          bool is_lit)
 {
-    const color dimmed = 0x8a93b0d0;
     struct canvas *canvas = &stage->canvas;
-    const struct catalog *catalog = stage->viewer.catalog;
     canvas_fill(canvas, box, box.width * 0.18F, COLOR_PANEL);
-    if (!trophy->is_secret && trophy->definition.picture.size > 0 &&
-        stage->title_directory.text[0]) {
-        uint64_t number = names_find(&catalog->keys, trophy->definition.key) - 1;
-        if (canvas_square(canvas, box, SPRITE_PICTURE, 2 * number + is_lit, make_picture, stage,
-                          is_lit ? WHITE : dimmed))
-            return;
-    }
+    if (draw_own_picture(stage, box, trophy, is_lit)) return;
     canvas_icon(canvas, inset(box, box.width * 0.24F, box.width * 0.24F),
                 trophy->is_secret ? ICON_SECRET : ICON_TROPHY, is_lit ? COLOR_LAMP : COLOR_FAINT);
 }
