@@ -51,6 +51,9 @@ endif
 
 subdir('service')
 subdir('replay')
+if not meson.is_cross_build() and not meson.is_subproject()
+  subdir('docs/generators/commands')
+endif
 subdir('fuzz')
 subdir('fuzz/server')
 subdir('fuzz/online')

@@ -30,7 +30,6 @@ tool_sources = files(
   'keep/compact.c',
   'keep/copies.c',
   'keep/losses.c',
-  'main.c',
   'output/output.c',
   'output/progress.c',
   'output/table.c',
@@ -49,5 +48,5 @@ tool_sources = files(
 )
 
 # _GNU_SOURCE is for vasprintf.
-tool = executable('playlog', tool_sources,
+tool = executable('playlog', 'main.c', tool_sources,
   c_args: '-D_GNU_SOURCE', dependencies: service_core, install: true)

@@ -27,5 +27,5 @@ transport = static_library('transport', transport_sources, daemon_sources,
 
 playlogd = executable('playlogd',
   link_whole: transport, dependencies: transport_libraries, install: true)
-playlog_admin = executable('playlog-admin', admin_sources,
+playlog_admin = executable('playlog-admin', 'admin/main.c', admin_sources,
   dependencies: service_core, install: true)

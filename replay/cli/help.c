@@ -7,7 +7,7 @@
 
 #include <stdio.h>
 
-static const char *const group_headings[GROUP_COUNT] = {
+const char *const group_headings[GROUP_COUNT] = {
     [GROUP_PLAY] = "Play a session",
     [GROUP_STATE] = "Read the state, as it is or as it was",
     [GROUP_HISTORY] = "Examine the history",

@@ -4,6 +4,8 @@
 
 #include "replay/cli/invocation.h"
 
+extern const char *const group_headings[GROUP_COUNT];
+
 void print_overview(void);
 void print_command_help(const struct command *command);
 

@@ -41,25 +41,41 @@ static bool is_option(const char *word)
     return word[0] == '-' && word[1] != '\0' && !is_one_of(word[1], ASCII_DIGITS);
 }
 
-static void list_options(struct option list[OPTION_COUNT + 1])
+/* The options as getopt_long takes them. Each list ends in zeros. */
+struct getopt_lists {
+    struct option names[OPTION_COUNT + 1];
+    char letters[sizeof "+:" + 2 * OPTION_COUNT];
+};
+
+static struct getopt_lists list_options(void)
 {
+    struct getopt_lists lists = {.letters = "+:"};
+    char *end = lists.letters + strlen(lists.letters);
     for (int id = 0; id < OPTION_COUNT; id++) {
         const struct option_info *info = &option_infos[id];
         int has_value = info->value_name ? required_argument : no_argument;
-        list[id] = (struct option){info->name, has_value, NULL, FIRST_OPTION_CODE + id};
+        lists.names[id] = (struct option){info->name, has_value, NULL, FIRST_OPTION_CODE + id};
+        if (!option_letters[id]) continue;
+        *end++ = option_letters[id];
+        if (info->value_name) *end++ = ':';
     }
-    list[OPTION_COUNT] = (struct option){0};
+    return lists;
+}
+
+/* The id of the option with this code or letter; -1 if there is none. */
+static int option_of(int code)
+{
+    if (code >= FIRST_OPTION_CODE) return code - FIRST_OPTION_CODE;
+    const char *letter = code ? memchr(option_letters, code, OPTION_COUNT) : NULL;
+    return letter ? (int)(letter - option_letters) : -1;
 }
 
 /* `code` is what getopt_long made of `word`. */
 static playlog_result take_option(const struct command *command, int code, const char *word,
                                   struct options *options, playlog_error *error)
 {
-    if (code == 'h') code = FIRST_OPTION_CODE + OPTION_HELP;
-    if (code == 'o') code = FIRST_OPTION_CODE + OPTION_OUTPUT;
-    if (code == ':' && optopt == 'o') optopt = FIRST_OPTION_CODE + OPTION_OUTPUT;
-    bool is_malformed = code < FIRST_OPTION_CODE;
-    int id = (is_malformed ? optopt : code) - FIRST_OPTION_CODE;
+    bool is_malformed = code == ':' || code == '?';
+    int id = option_of(is_malformed ? optopt : code);
     if (id < 0 || !((command->options | TAKES(HELP)) & OPTION_BIT(id)))
         return fail_usage(error, "%s has no option %s", command->name,
                           json_quote(span_of(word)).text);
@@ -74,8 +90,7 @@ playlog_result invocation_parse(const struct command *command, struct words word
                                 struct invocation *call, playlog_error *error)
 {
     *call = (struct invocation){0};
-    struct option list[OPTION_COUNT + 1];
-    list_options(list);
+    struct getopt_lists lists = list_options();
 
     /* getopt_long skips the first word, so it is given the command's own. */
     char **items = words.items - 1;
@@ -87,7 +102,7 @@ playlog_result invocation_parse(const struct command *command, struct words word
             takes_options = false;
             optind++;
         } else if (takes_options && is_option(word)) {
-            int code = getopt_long(count, items, "+:ho:", list, NULL);
+            int code = getopt_long(count, items, lists.letters, lists.names, NULL);
             TRY(take_option(command, code, word, &call->options, error));
         } else {
             TRY(add_argument(call, word, error));

@@ -85,6 +85,8 @@ const struct option_info option_infos[OPTION_COUNT] = {
 };
 /* clang-format on */
 
+const char option_letters[OPTION_COUNT] = {[OPTION_OUTPUT] = 'o', [OPTION_HELP] = 'h'};
+
 static playlog_result add_text(const char *what, const char *text, struct repeated_text *texts,
                                playlog_error *error)
 {

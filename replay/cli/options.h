@@ -130,6 +130,9 @@ struct option_info {
 
 extern const struct option_info option_infos[OPTION_COUNT];
 
+/* The short form of each, or 0. */
+extern const char option_letters[OPTION_COUNT];
+
 playlog_result option_set_value(struct options *options, const struct option_info *info,
                                 const char *text, playlog_error *error);
 

@@ -21,4 +21,10 @@ void print_event_line(struct event_printer *printer, const struct logged_event *
 /* The end of such a line: the type, the gamer and the fields. `fields` is scratch space. */
 void print_event(struct buffer *fields, const struct event *event, struct span gamertag);
 
+/* Whether events of this type have lines of their own. */
+static inline bool is_logged_type(uint32_t tag)
+{
+    return event_infos[tag].name && event_infos[tag].origin != ORIGIN_PART;
+}
+
 #endif

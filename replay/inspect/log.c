@@ -28,11 +28,6 @@ struct event_listing {
     struct event_printer printer;
 };
 
-static bool is_logged_type(uint32_t tag)
-{
-    return event_infos[tag].name && event_infos[tag].origin != ORIGIN_PART;
-}
-
 static playlog_result fail_unknown_type(struct span name, playlog_error *error)
 {
     struct buffer known = {0};

@@ -1,6 +1,1 @@
-admin_sources = files(
-  'assets.c',
-  'commands.c',
-  'main.c',
-  'order.c',
-)
+admin_sources = files('assets.c', 'commands.c', 'order.c')

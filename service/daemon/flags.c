@@ -6,84 +6,118 @@
 #include <stdio.h>
 
 #define LOOPBACK "127.0.0.1"
+#define DEFAULT_PORT 47831
+#define DEFAULT_LOG_FORMAT "human"
 
-enum {
-    DEFAULT_PORT = 47831
+#define TEXT_OF(token) #token
+#define NUMBER_TEXT(macro) TEXT_OF(macro)
+
+#define MEMBER(name) offsetof(struct settings, name)
+#define SWITCH(member) FLAG_SWITCH, MEMBER(member), 0, 0
+#define TEXT(member) FLAG_TEXT, MEMBER(member), 0, 0
+#define NUMBER(member, least, most) FLAG_NUMBER, MEMBER(member), (least), (most)
+
+#define TRANSPORT_FLAG(member, flag, value, help) \
+    {"--" flag, "N", help " (" #value ")", NUMBER(transport.member, 1, UINT32_MAX)},
+#define RULE_FLAG(member, flag, value, help) \
+    {"--" flag, "N", help " (" #value ")", NUMBER(rules.member, 0, UINT32_MAX)},
+
+/* clang-format off */
+static const struct flag general_flags[] = {
+    {"--database", "PATH", "The store's directory, created if it is missing", TEXT(database)},
+    {"--listen", "ADDRESS", "Numeric IPv4 or IPv6 (" LOOPBACK ")", TEXT(listen)},
+    {"--port", "N", "0 picks a free one (" NUMBER_TEXT(DEFAULT_PORT) ")",
+     NUMBER(port, 0, UINT16_MAX)},
+    {"--cert", "PATH", "The certificate chain, as PEM; SIGHUP reads it again", TEXT(certificate)},
+    {"--key", "PATH", "Its private key, as PEM", TEXT(key)},
+    {"--insecure-loopback", NULL, "Serve plain HTTP, on a loopback address only",
+     SWITCH(is_insecure)},
+    {"--diagnostics-port", "N", "Serve /healthz, /readyz and /metrics there",
+     NUMBER(diagnostics_port, 0, UINT16_MAX)},
+    {"--diagnostics-listen", "ADDRESS", "A loopback address for them (" LOOPBACK ")",
+     TEXT(diagnostics_listen)},
+    {"--log-format", "human|json", "How lines are printed (" DEFAULT_LOG_FORMAT ")",
+     TEXT(log_format)},
+    {"--help", NULL, "Print this help", SWITCH(shows_help)},
+    {"--version", NULL, "Print the version", SWITCH(shows_version)},
+    {0},
 };
+static const struct flag transport_flags[] = {TRANSPORT_LIMITS(TRANSPORT_FLAG) {0}};
+static const struct flag rule_flags[] = {RULE_LIMITS(RULE_FLAG) {0}};
+/* clang-format on */
 
-static const char usage[] =
-    "usage: playlogd --database PATH (--cert PATH --key PATH | --insecure-loopback) [FLAG...]\n"
-    "  --database PATH                The store's directory, created if it is missing\n"
-    "  --listen ADDRESS               Numeric IPv4 or IPv6 (" LOOPBACK ")\n"
-    "  --port N                       0 picks a free one (47831)\n"
-    "  --cert PATH                    The certificate chain, as PEM; SIGHUP reads it again\n"
-    "  --key PATH                     Its private key, as PEM\n"
-    "  --insecure-loopback            Serve plain HTTP, on a loopback address only\n"
-    "  --diagnostics-port N           Serve /healthz, /readyz and /metrics there\n"
-    "  --diagnostics-listen ADDRESS   A loopback address for them (" LOOPBACK ")\n"
-    "  --log-format FORMAT            human or json (human)\n"
-    "  --help, --version\n";
+const struct flag_group flag_groups[] = {
+    {"Serving", general_flags},
+    {"Connections and timeouts", transport_flags},
+    {"Capacities and throttles of the rules", rule_flags},
+    {0},
+};
 
 void flags_print_help(void)
 {
-#define PRINT_LIMIT(member, flag, value, help) \
-    printf("  --%-28s %s (%" PRIu32 ")\n", flag " N", help, (uint32_t)(value));
-
-    printf("%s\nConnections and timeouts:\n", usage);
-    TRANSPORT_LIMITS(PRINT_LIMIT)
-    printf("\nCapacities and throttles of the rules:\n");
-    RULE_LIMITS(PRINT_LIMIT)
+    enum {
+        USAGE_WIDTH = 30
+    };
+    puts(
+        "usage: playlogd --database PATH (--cert PATH --key PATH | --insecure-loopback) [FLAG...]");
+    for (const struct flag_group *group = flag_groups; group->heading; group++) {
+        printf("\n%s:\n", group->heading);
+        for (const struct flag *flag = group->flags; flag->name; flag++)
+            printf("  %s %-*s %s\n", flag->name, USAGE_WIDTH - (int)strlen(flag->name),
+                   flag->value_name ? flag->value_name : "", flag->help);
+    }
 }
 
-/* Where a flag's value goes. One of the pointers is set. */
-struct flag {
-    const char *name;
-    bool *is_on;
-    const char **text;
-    uint32_t *number;
-    uint32_t least;
-    uint32_t most;
-};
+static const struct flag *find_flag(const char *name)
+{
+    for (const struct flag_group *group = flag_groups; group->heading; group++) {
+        for (const struct flag *flag = group->flags; flag->name; flag++) {
+            if (strcmp(flag->name, name) == 0) return flag;
+        }
+    }
+    return NULL;
+}
 
-static playlog_result set_value(const struct flag *flag, const char *value, playlog_error *error)
+static playlog_result set_value(const struct flag *flag, const char *value, void *member,
+                                playlog_error *error)
 {
     if (!value) return fail(error, PLAYLOG_INVALID_ARGUMENT, "%s needs a value", flag->name);
-    if (flag->text) {
-        *flag->text = value;
+    if (flag->type == FLAG_TEXT) {
+        *(const char **)member = value;
         return PLAYLOG_OK;
     }
-    if (parse_digits(span_of(value), 10, flag->most, flag->number) && *flag->number >= flag->least)
+    uint32_t *number = member;
+    if (parse_digits(span_of(value), 10, flag->most, number) && *number >= flag->least)
         return PLAYLOG_OK;
     return fail(error, PLAYLOG_INVALID_ARGUMENT, "%s takes a number from %" PRIu32 " to %" PRIu32,
                 flag->name, flag->least, flag->most);
 }
 
 /* It reads on after a fault, as a later flag may say how that is to be reported. */
-static playlog_result read_flags(const struct flag *flags, char **arguments, playlog_error *error)
+static playlog_result read_flags(char **arguments, struct settings *settings, playlog_error *error)
 {
     playlog_result result = PLAYLOG_OK;
     while (*arguments) {
         const char *name = *arguments++;
-        const struct flag *flag = flags;
-        while (flag->name && strcmp(flag->name, name) != 0)
-            flag++;
-
-        if (!flag->name) {
+        const struct flag *flag = find_flag(name);
+        if (!flag) {
             result = fail(error, PLAYLOG_INVALID_ARGUMENT, "unknown flag %s; try --help", name);
-        } else if (flag->is_on) {
-            *flag->is_on = true;
-        } else {
-            const char *value = *arguments ? *arguments++ : NULL;
-            if (set_value(flag, value, error) != PLAYLOG_OK) result = PLAYLOG_INVALID_ARGUMENT;
+            continue;
         }
+        void *member = (char *)settings + flag->offset;
+        if (flag->type == FLAG_SWITCH) {
+            *(bool *)member = true;
+            continue;
+        }
+        const char *value = *arguments ? *arguments++ : NULL;
+        if (set_value(flag, value, member, error) != PLAYLOG_OK) result = PLAYLOG_INVALID_ARGUMENT;
     }
     return result;
 }
 
-static playlog_result check_settings(struct settings *settings, const char *log_format,
-                                     playlog_error *error)
+static playlog_result check_settings(struct settings *settings, playlog_error *error)
 {
-    if (!settings->logs_json && strcmp(log_format, "human") != 0)
+    if (!settings->logs_json && strcmp(settings->log_format, "human") != 0)
         return fail(error, PLAYLOG_INVALID_ARGUMENT, "--log-format takes human or json");
     if (!settings->database || !*settings->database)
         return fail(error, PLAYLOG_INVALID_ARGUMENT, "--database is required; try --help");
@@ -96,40 +130,16 @@ static playlog_result check_settings(struct settings *settings, const char *log_
 
 playlog_result flags_parse(char **arguments, struct settings *settings, playlog_error *error)
 {
-#define TRANSPORT_FLAG(member, flag, value, help) \
-    {"--" flag, .number = &settings->transport.member, .least = 1, .most = UINT32_MAX},
-#define RULE_FLAG(member, flag, value, help) \
-    {"--" flag, .number = &settings->rules.member, .most = UINT32_MAX},
-
     *settings = (struct settings){
         .listen = LOOPBACK,
         .port = DEFAULT_PORT,
         .diagnostics_port = NO_PORT,
+        .log_format = DEFAULT_LOG_FORMAT,
         .transport = DEFAULT_TRANSPORT_LIMITS,
         .rules = DEFAULT_RULE_LIMITS,
     };
-    const char *log_format = "human";
-    /* clang-format off */
-    const struct flag flags[] = {
-        {"--database", .text = &settings->database},
-        {"--listen", .text = &settings->listen},
-        {"--port", .number = &settings->port, .most = UINT16_MAX},
-        {"--cert", .text = &settings->certificate},
-        {"--key", .text = &settings->key},
-        {"--insecure-loopback", .is_on = &settings->is_insecure},
-        {"--diagnostics-port", .number = &settings->diagnostics_port, .most = UINT16_MAX},
-        {"--diagnostics-listen", .text = &settings->diagnostics_listen},
-        {"--log-format", .text = &log_format},
-        {"--help", .is_on = &settings->shows_help},
-        {"--version", .is_on = &settings->shows_version},
-        TRANSPORT_LIMITS(TRANSPORT_FLAG)
-        RULE_LIMITS(RULE_FLAG)
-        {0},
-    };
-    /* clang-format on */
-
-    playlog_result result = read_flags(flags, arguments, error);
-    settings->logs_json = strcmp(log_format, "json") == 0;
+    playlog_result result = read_flags(arguments, settings, error);
+    settings->logs_json = strcmp(settings->log_format, "json") == 0;
     if (settings->shows_help || settings->shows_version) return PLAYLOG_OK;
-    return result == PLAYLOG_OK ? check_settings(settings, log_format, error) : result;
+    return result == PLAYLOG_OK ? check_settings(settings, error) : result;
 }

@@ -1,5 +1,5 @@
 /* What a game's compiler and linker see of playlog. `./dev package` tries the installed files. */
-#include "tests/replay/tool.h"
+#include "tests/package/shell.h"
 
 #include <stdlib.h>
 
@@ -8,25 +8,13 @@
 
 SANDBOXED_SUITE(library);
 
-/* Its output lasts until the next run. */
-static const char *shell(const char *command)
-{
-    const struct tool_run *run = run_program("/bin/sh", "", WORDS("-ec", command));
-    cr_assert_eq(run->status, 0, "%s\n%s%s", command, run->out, run->err);
-    return run->out;
-}
-
 /* Each file that a compiler is given is a translation unit of its own. */
 static void expect_each_compiles(const char *headers, const char *flags)
 {
     static const char *const languages[] = {"-x c -std=c11", "-x c++ -std=c++17"};
     for (size_t i = 0; i < COUNT_OF(languages); i++) {
-        playlog_error error;
-        struct path command;
-        assert_ok(path_format(&command, &error,
-                              C_COMPILER " -fsyntax-only " STRICT " " INCLUDES " %s %s %s", flags,
-                              languages[i], headers));
-        shell(command.text);
+        shell(C_COMPILER " -fsyntax-only " STRICT " " INCLUDES " %s %s %s", flags, languages[i],
+              headers);
     }
 }
 
@@ -39,24 +27,16 @@ static void copy_headers(void)
 /* The calls that the headers in a folder declare, sorted, one a line. Free it. */
 static char *declared_in(const char *folder)
 {
-    playlog_error error;
-    struct path command;
-    assert_ok(path_format(&command, &error,
-                          "grep -hv '^#' %s/*.h | tr -d '\\n' | grep -o 'PLAYLOG_API[^(]*' | "
-                          "grep -o 'playlog_[a-z0-9_]*$' | sort",
-                          folder));
-    return strdup(shell(command.text));
+    return strdup(shell("grep -hv '^#' %s/*.h | tr -d '\\n' | grep -o 'PLAYLOG_API[^(]*' | "
+                        "grep -o 'playlog_[a-z0-9_]*$' | sort",
+                        folder));
 }
 
 static void expect_exports(const char *library, const char *table, const char *expected)
 {
-    playlog_error error;
-    struct path command;
-    assert_ok(path_format(&command, &error,
-                          "nm -j --defined-only %s '%s' | grep '^[^:]*[^:]$' | sort", table,
-                          library));
-    cr_expect_str_eq(shell(command.text), expected, "%s exports other names than are declared",
-                     library);
+    cr_expect_str_eq(
+        shell("nm -j --defined-only %s '%s' | grep '^[^:]*[^:]$' | sort", table, library), expected,
+        "%s exports other names than are declared", library);
 }
 
 Test(library, each_header_compiles_alone_as_c11_and_cpp17)

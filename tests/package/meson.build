@@ -1,4 +1,4 @@
-test_sources += files('library_test.c')
+test_sources += files('commands_test.c', 'library_test.c', 'shell.c')
 
 test_arguments += [
   '-DC_COMPILER="@0@"'.format(compiler.cmd_array()[-1]),
@@ -13,3 +13,6 @@ if sdl2.found()
   ]
   test_depends += [sdl2_shared, sdl2_static]
 endif
+
+test_arguments += '-DDESCRIPTIONS="@0@"'.format(meson.project_build_root() / 'docs/generators/commands')
+test_depends += descriptions

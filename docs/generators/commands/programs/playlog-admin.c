@@ -1,0 +1,20 @@
+#include "docs/generators/commands/program.h"
+#include "service/admin/commands.h"
+
+void program_describe(struct program *program)
+{
+    *program = (struct program){
+        .name = "playlog-admin",
+        .top = {.name = TOP_NAME, .arguments = "STORE COMMAND"},
+    };
+    struct program_option help = {.name = "help", .summary = "List the commands"};
+    program->top.options = program_add_option(program, help);
+    for (const struct command *it = commands; it->name; it++) {
+        struct program_command command = {
+            .name = it->name,
+            .arguments = it->usage,
+            .summary = it->help,
+        };
+        program_add_command(program, command);
+    }
+}
