@@ -135,7 +135,7 @@
     PHRASE(not_a_friend, "Not a friend")                                                           \
     PHRASE(gamer_card, "Gamer card")                                                               \
     PHRASE(achievement_count, "Achievements: {0}")                                                 \
-    PHRASE(stars, "{0}/5 stars")                                                                   \
+    PHRASE(stars, "{0} of 5 stars")                                                                \
     PHRASE(block, "Block")                                                                         \
     PHRASE(block_warning, "You will not be friends, and cannot write to or invite each other.")    \
     PHRASE(unblock, "Unblock")                                                                     \

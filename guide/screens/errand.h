@@ -15,6 +15,7 @@ struct errand {
     enum errand_state state;
     enum service_call request;
     uint32_t more_calls; /* Set it for a wish that makes several, one straight after another. */
+    bool is_left_behind; /* The player has opened another page meanwhile. */
     uint32_t unanswered;
     uint64_t first_call;
     uint64_t last_call;

@@ -106,7 +106,9 @@ static void finish_errand(struct session *session)
     struct screen *screen = &session->guide->screen;
     if (screen->kind != SCREEN_SYSTEM || screen->question) return;
     struct turn turn = {.screen = screen, .viewer = guide_viewer(session)};
-    if (ends_page(screen->system.place.page, screen->errand.request)) system_go_back(&turn);
+    if (!screen->errand.is_left_behind &&
+        ends_page(screen->system.place.page, screen->errand.request))
+        system_go_back(&turn);
     /* After an invitation is accepted, the rest is up to the game. */
     if (turn.reaction.closes || screen->errand.request == CALL_ACCEPT_INVITATION)
         screen->kind = SCREEN_NONE;

@@ -181,6 +181,7 @@ void system_go(struct turn *turn, enum page_id page, uint32_t row)
     else if (system->depth < TRAIL_MAX)
         system->trail[system->depth++] = system->place;
     if (turn->screen->errand.state != ERRAND_WAITING) turn->screen->errand.state = ERRAND_NONE;
+    turn->screen->errand.is_left_behind = true;
     system->place =
         (struct page_place){page, .list = list_fit((struct list){.focus = row}, extent)};
     system_mark_focus(turn->screen, &turn->viewer);

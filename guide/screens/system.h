@@ -48,8 +48,8 @@ static inline struct profile_row_event owner_profile(struct owner owner)
 /* The seat that asks the server on the owner's behalf: a guest has no credential. */
 static inline uint32_t owner_account(struct owner owner)
 {
-    return owner.seat->kind == SEAT_ACCOUNT ? owner_gamer(owner)
-                                            : remote_first_account(owner.viewer->session);
+    return seat_is_account(owner.seat) ? owner_gamer(owner)
+                                       : remote_first_account(owner.viewer->session);
 }
 
 struct rail {

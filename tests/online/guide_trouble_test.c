@@ -138,6 +138,26 @@ Test(guide_trouble, the_server_dies_while_a_message_is_sent_and_the_text_is_kept
     assert_keeps_no(player_store(&pell), SECRET);
 }
 
+Test(guide_trouble, a_late_answer_about_one_message_does_not_close_the_next)
+{
+    player_start(&ivo, "Ivo");
+    ivo_writes();
+    ivo_writes();
+    player_start(&pell, "Pell");
+    show(&pell, PLAYLOG_PAGE_MESSAGES);
+    press(&pell, "ve");
+    cr_assert_eq(kill(server.process, SIGSTOP), 0);
+    strike(&pell.game, "veqve");
+    cr_assert_eq(kill(server.process, SIGCONT), 0);
+    settle(&pell);
+    assert_errand(&pell, PLAYLOG_OK);
+    cr_expect_eq(screen(&pell)->system.place.page, PAGE_MESSAGE);
+    press(&pell, "q");
+    cr_expect_eq(screen(&pell)->system.place.list.focus, 1, "its row has moved up");
+    player_close(&ivo);
+    player_close(&pell);
+}
+
 static void play_at_random(uint64_t *seed)
 {
     static const char keys[] = "eeeeeAAvvvvDD^^<>qBt[ph";
