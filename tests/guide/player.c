@@ -21,10 +21,9 @@ static void tap(struct game *game, playlog_input input)
     playlog_guide_input(game->client, &input);
     input.kind = PLAYLOG_INPUT_RELEASE;
     playlog_guide_input(game->client, &input);
-    playlog_update(game->client);
 }
 
-void strike_as(struct game *game, int32_t player, const char *keys)
+static void tap_named(struct game *game, int32_t player, char name)
 {
     static const playlog_key named[128] = {
         ['^'] = PLAYLOG_KEY_UP,
@@ -53,12 +52,25 @@ void strike_as(struct game *game, int32_t player, const char *keys)
         ['G'] = PLAYLOG_PAD_GUIDE,
         ['T'] = PLAYLOG_PAD_LEFT_TRIGGER,
     };
+    playlog_input input = key_input(PLAYLOG_INPUT_PRESS, named[(uint8_t)name]);
+    cr_assert_neq(input.key, PLAYLOG_KEY_OTHER, "no key is called %c", name);
+    input.player = player;
+    tap(game, input);
+}
+
+void strike_as(struct game *game, int32_t player, const char *keys)
+{
     for (const char *at = keys; *at; at++) {
-        playlog_input input = key_input(PLAYLOG_INPUT_PRESS, named[(uint8_t)*at]);
-        cr_assert_neq(input.key, PLAYLOG_KEY_OTHER, "no key is called %c", *at);
-        input.player = player;
-        tap(game, input);
+        tap_named(game, player, *at);
+        playlog_update(game->client);
     }
+}
+
+void strike_at_once(struct game *game, const char *keys)
+{
+    for (const char *at = keys; *at; at++)
+        tap_named(game, 0, *at);
+    playlog_update(game->client);
 }
 
 void strike(struct game *game, const char *keys)
@@ -82,6 +94,7 @@ void click_at(struct game *game, float x, float y)
     input.x = x;
     input.y = y;
     tap(game, input);
+    playlog_update(game->client);
 }
 
 void note_answer(playlog_client *client, const playlog_completion *completion, void *user)

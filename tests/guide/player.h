@@ -17,6 +17,9 @@ bool offer_key(struct game *game, playlog_input_kind kind, playlog_key key);
 void strike(struct game *game, const char *keys);
 void strike_as(struct game *game, int32_t player, const char *keys);
 
+/* In one update, so that no answer of a server comes between them. */
+void strike_at_once(struct game *game, const char *keys);
+
 void type_text(struct game *game, const char *text);
 
 /* In the units of the stage, on a screen of just that size. */

@@ -2,8 +2,8 @@
 #include "guide/screens/pages/leaderboards.h"
 #include "guide/screens/pages/lists.h"
 #include "tests/online/guided.h"
+#include "tests/online/proxied.h"
 
-#include <signal.h>
 #include <stdlib.h>
 
 ONLINE_SUITE(guide_trouble);
@@ -109,13 +109,13 @@ Test(guide_trouble, a_request_and_both_kinds_of_invitation_are_declined)
 
 Test(guide_trouble, the_server_dies_while_a_message_is_sent_and_the_text_is_kept)
 {
-    setenv("PLAYLOG_ONLINE_SPEEDUP", "20", 1);
-    player_start(&pell, "Pell");
+    struct proxy *proxy = open_behind_proxy(&pell, "20");
+    settle(&pell);
     assert_ok(playlog_show_gamer_card(pell.game.client, 0, "Ivo"));
     choose(&pell, PHRASE_send_message);
     type_text(&pell.game, SECRET);
-    cr_assert_eq(kill(server.process, SIGSTOP), 0);
-    strike(&pell.game, "ee");
+    proxy_inject(proxy, (struct proxy_fault){PROXY_DROP_REQUEST, "messages.send", .times = 1000});
+    strike_at_once(&pell.game, "ee");
     cr_expect_eq(screen(&pell)->question, QUESTION_NONE, "one errand at a time");
     server_kill();
     settle(&pell);
@@ -124,6 +124,7 @@ Test(guide_trouble, the_server_dies_while_a_message_is_sent_and_the_text_is_kept
     cr_assert_eq(screen(&pell)->system.place.page, PAGE_LEADERBOARDS);
     cr_expect_null(leaderboards_read(owner(&pell)));
 
+    proxy_heal(proxy);
     server_come_back();
     press(&pell, "e");
     playlog_page *page = leaderboards_read(owner(&pell));
@@ -135,6 +136,7 @@ Test(guide_trouble, the_server_dies_while_a_message_is_sent_and_the_text_is_kept
     press(&pell, "e");
     assert_errand(&pell, PLAYLOG_OK);
     player_close(&pell);
+    proxy_stop(proxy);
     assert_keeps_no(player_store(&pell), SECRET);
 }
 
@@ -146,9 +148,7 @@ Test(guide_trouble, a_late_answer_about_one_message_does_not_close_the_next)
     player_start(&pell, "Pell");
     show(&pell, PLAYLOG_PAGE_MESSAGES);
     press(&pell, "ve");
-    cr_assert_eq(kill(server.process, SIGSTOP), 0);
-    strike(&pell.game, "veqve");
-    cr_assert_eq(kill(server.process, SIGCONT), 0);
+    strike_at_once(&pell.game, "veqve");
     settle(&pell);
     assert_errand(&pell, PLAYLOG_OK);
     cr_expect_eq(screen(&pell)->system.place.page, PAGE_MESSAGE);
