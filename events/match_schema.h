@@ -9,11 +9,18 @@
 #define EVENTS_MATCH_SCHEMA_H
 
 /* clang-format off */
+#define MATCH_FACTS(EVENT, FIELD)                                                                  \
+    /* This machine's word on the Ranked game at that revision. `entries` are a commit's JSON. */  \
+    EVENT(48, account_report, CALL, STORED,                                                        \
+          FIELD(u32, seat) FIELD(gamer, gamer) FIELD(text, match) FIELD(u32, revision)             \
+          FIELD(text, entries))
+
 #define MATCH_EVENTS(EVENT, FIELD)                                                                 \
     /* Create, find or join. `players` has a bit for each who comes along, the seat's too. */      \
     EVENT(17, match_request, CALL, SESSION,                                                        \
           FIELD(u32, seat) FIELD(gamer, gamer) FIELD(service_call, request) FIELD(u32, kind)       \
-          FIELD(u32, players) FIELD(u32, max_local_gamers) FIELD(text, id) MATCH_SETTINGS(FIELD))  \
+          FIELD(u32, players) FIELD(u32, max_local_gamers) FIELD(u32, max_listings)                \
+          FIELD(text, id) MATCH_SETTINGS(FIELD))                                                   \
     EVENT(18, match_call, CALL, SESSION,                                                           \
           FIELD(u32, seat) FIELD(match_step, step) FIELD(u32, value))                              \
     EVENT(19, match_change, CALL, SESSION, MATCH_SETTINGS(FIELD))                                  \
@@ -31,9 +38,10 @@
           FIELD(gamer, gamer) FIELD(text, id) FIELD(u32, revision) FIELD(flag, is_ranked)          \
           FIELD(flag, is_playing) FIELD(u32, gamers) FIELD(u32, open_public_slots)                 \
           FIELD(u32, open_private_slots) MATCH_SETTINGS(FIELD))                                    \
+    /* `machine` is a hash of its id. `user` is the server's id, and only in a Ranked match. */    \
     EVENT(122, member_row, INPUT, SESSION,                                                         \
           FIELD(gamer, gamer) FIELD(u32, ordinal) FIELD(flag, is_local) FIELD(flag, is_host)       \
-          FIELD(flag, has_private_slot))
+          FIELD(flag, has_private_slot) FIELD(u32, machine) FIELD(key, user))
 
 #define MATCH_SETTINGS(FIELD)                                                                      \
     FIELD(u32, max_gamers) FIELD(u32, private_slots) FIELD(flag, joins_in_progress)                \

@@ -12,6 +12,7 @@
 
 /* clang-format off */
 #define ONLINE_FACTS(EVENT, FIELD)                                                                 \
+    MATCH_FACTS(EVENT, FIELD)                                                                      \
     /* An account's rating goes to the outbox, and to no board of this store. */                   \
     EVENT(105, account_rating, CALL, STORED,                                                       \
           FIELD(u32, seat) FIELD(gamer, gamer) FIELD(key, board) FIELD(i32, mode)                  \
@@ -93,7 +94,7 @@
     CALL(BROWSE_BOARD, "browseBoard") CALL(READ_CARD, "readCard")                                  \
     CALL(CREATE_MATCH, "createMatch") CALL(FIND_MATCHES, "findMatches")                            \
     CALL(JOIN_MATCH, "joinMatch") CALL(JOIN_INVITED, "joinInvited")                                \
-    CALL(GET_MATCH, "getMatch")
+    CALL(JOIN_FRIEND, "joinFriend") CALL(GET_MATCH, "getMatch")
 /* clang-format on */
 
 #endif

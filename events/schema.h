@@ -60,6 +60,8 @@
           FIELD(text, key) FIELD(text, title) FIELD(format, format) FIELD(u32, decimals)           \
           FIELD(direction, direction) FIELD(keep, keep) FIELD(season, season)                      \
           FIELD(i64, minimum) FIELD(i64, maximum))                                                 \
+    /* For a server that is provisioned: the board takes only the reports of Ranked games. */      \
+    EVENT(47, board_arbitration, PART, STORED, FIELD(text, key))                                   \
     /* One of `total` profiles. An empty roster is one entry with a total of 0. */                 \
     EVENT(15, roster_entry, INPUT, STORED,                                                         \
           FIELD(u32, index) FIELD(u32, total) FIELD(gamer, gamer) FIELD(flag, auto_sign_in)        \

@@ -137,6 +137,12 @@ static void put_service(struct buffer *out, const struct service *service)
         put_progress(out, &service->titles.items[i]);
 }
 
+enum post_kind {
+    POST_RATING,
+    POST_AWARD,
+    POST_REPORT,
+};
+
 static void put_outbox(struct buffer *out, const struct outbox *outbox)
 {
     for (const struct post *post = NULL; (post = outbox_next(outbox, 0, post));) {
@@ -144,7 +150,7 @@ static void put_outbox(struct buffer *out, const struct outbox *outbox)
         put_bytes(out, &post->session, sizeof post->session);
         put_varint(out, post->sequence);
         put_varint(out, (uint64_t)post->time);
-        put_varint(out, post->is_award);
+        put_varint(out, post->is_award ? POST_AWARD : post->is_report ? POST_REPORT : POST_RATING);
         put_span(out, post->key);
         put_signed(out, post->mode);
         put_signed(out, post->rating);
@@ -357,12 +363,14 @@ static bool get_outbox(struct reader *in, struct state *state)
         get_copy(in, &post.session, sizeof post.session);
         post.sequence = get_varint(in);
         post.time = (playlog_ticks)get_bounded(in, PLAYLOG_TICKS_MAX);
-        post.is_award = get_bounded(in, 1) != 0;
+        uint64_t kind = get_bounded(in, POST_REPORT);
+        post.is_award = kind == POST_AWARD;
+        post.is_report = kind == POST_REPORT;
         post.key = get_key(in);
         post.mode = (int32_t)get_signed(in);
         post.rating = get_signed(in);
         post.columns = get_span(in);
-        if (!columns_are_valid(post.columns)) reader_fail(in);
+        if (!post.is_report && !columns_are_valid(post.columns)) reader_fail(in);
         if (!in->failed && !outbox_add(&state->outbox, post)) return false;
     }
     return true;

@@ -1,4 +1,4 @@
-/* The awards and ratings of accounts that their server has yet to answer, oldest first. */
+/* The awards, ratings and reports of accounts that their server has yet to answer, oldest first. */
 #ifndef PROJECTIONS_OUTBOX_H
 #define PROJECTIONS_OUTBOX_H
 
@@ -10,6 +10,8 @@ struct post {
     uint64_t sequence;
     playlog_ticks time;
     bool is_award;
+    /* Of a Ranked game: `key` is the match, `rating` its revision, and `columns` the entries. */
+    bool is_report;
     int32_t mode;
     int64_t rating;
     struct span key; /* of the achievement or the board; it owns the memory of both spans */

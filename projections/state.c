@@ -95,6 +95,18 @@ static struct outcome fold_account_rating(struct state *state, const struct even
                  event, origin);
 }
 
+static struct outcome fold_account_report(struct state *state, const struct event *event,
+                                          struct origin origin)
+{
+    struct outcome outcome;
+    const struct account_report_event *it = &event->account_report;
+    if (!counts(state, it->gamer, &outcome)) return outcome;
+    return queue(state,
+                 (struct post){it->gamer, .is_report = true, .rating = it->revision,
+                               .key = it->match, .columns = it->entries},
+                 event, origin);
+}
+
 static struct outcome fold_receipt(struct state *state, const struct receipt_event *it)
 {
     const struct post *post = outbox_find(&state->outbox, it->session, it->sequence);
@@ -192,6 +204,8 @@ static struct outcome fold(struct state *state, const struct event *event, struc
         return fold_award(state, event, origin);
     case EVENT_account_rating:
         return fold_account_rating(state, event, origin);
+    case EVENT_account_report:
+        return fold_account_report(state, event, origin);
     case EVENT_receipt:
         return fold_receipt(state, &event->receipt);
     case EVENT_award_revocation:
@@ -221,6 +235,7 @@ static struct outcome fold(struct state *state, const struct event *event, struc
     case EVENT_achievement_definition:
     case EVENT_achievement_translation:
     case EVENT_board_definition:
+    case EVENT_board_arbitration:
     case EVENT_game_data:
         return damaged;
     case EVENT_session_start:

@@ -248,9 +248,7 @@ playlog_result playlog_subscribe(playlog_client *client, playlog_listener *liste
         announce_seat(&it, PLAYLOG_NOTICE_SIGNED_IN, &client->session, missed[player]);
         listener(client, &it.notice, user);
     }
-    struct notice invitation = client->held_invitation;
-    client->held_invitation.subject = 0;
-    if (invitation.subject != 0) client_announce_match(client, &invitation);
+    client_recall_match(client, kept);
     return client_leave(client, PLAYLOG_OK);
 }
 

@@ -56,7 +56,9 @@ struct playlog_client {
     playlog_gamer announced[PLAYLOG_PLAYERS_MAX]; /* whose sign-in the listeners have heard of */
     struct achievements_read achievements_reads[PLAYLOG_PLAYERS_MAX];
 
-    struct mailroom *mailroom;     /* NULL until a match has a packet */
+    struct mailroom *mailroom;        /* NULL until a match has a packet */
+    playlog_member members_announced; /* The listeners have heard of all up to this one. */
+    uint32_t games_announced;
     struct notice held_invitation; /* for the first listener; its subject is 0 if there is none */
 
     struct guide_host *host;
@@ -228,6 +230,10 @@ void explain_answer(const playlog_client *client, enum service_call request, pla
                     enum wire_code code, playlog_error *error);
 
 /* online/calls.c */
+
+/* Of any account. */
+playlog_result client_check_gamertag(playlog_client *client, const char *function,
+                                     const char *gamertag);
 
 /* As client_begin_remote. */
 playlog_result client_begin_service(playlog_client *client, playlog_gamer gamer,

@@ -11,6 +11,7 @@ impure_sources += files(
   'matches/invitations.c',
   'matches/notices.c',
   'matches/packets.c',
+  'matches/results.c',
   'online/accounts.c',
   'online/calls.c',
   'online/people.c',

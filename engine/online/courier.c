@@ -3,7 +3,7 @@
  * request's ID is made from the post's identity, so whoever tries again, after whatever failure,
  * gets the first outcome and the same epoch.
  */
-#include "engine/online/online.h"
+#include "engine/online/matches/venue.h"
 #include "io/json/column_json.h"
 
 #include <inttypes.h>
@@ -114,7 +114,8 @@ static void give_receipt(playlog_client *client, struct link *link, const struct
         watch_hurry(client->online, link, CALL_GET_ACHIEVEMENTS);
         watch_hurry(client->online, link, CALL_GET_PROFILE);
     }
-    if (it->outcome == PLAYLOG_OK || is_awaited(&client->session, post)) return;
+    if (post->is_report) venue_signal(client, MATCH_REPORTED, 0, it->outcome);
+    if (it->outcome == PLAYLOG_OK || post->is_report || is_awaited(&client->session, post)) return;
     playlog_error problem;
     error_format(&problem, it->outcome, "the server has refused the queued %s \"%.*s\" with %s",
                  post->is_award ? "award" : "rating on", SPAN_PRINT(post->key),
@@ -154,12 +155,13 @@ static void take_commit(playlog_client *client, struct exchange *exchange, const
     const struct post *post = carried_post(client, exchange, &link);
     if (!post) return;
     struct courier *courier = &link->courier;
+    bool lacks_arbitration = post->is_report && news->failure.result == PLAYLOG_NOT_AVAILABLE;
     /* No row that reaches here is too large, so that limit is the title's on request IDs. */
-    if (!is_final(news)) {
+    if (!is_final(news) && !lacks_arbitration) {
         pause_after_failure(client->online, courier);
         return;
     }
-    if (news->code != CODE_OK) abort_epoch(client, link);
+    if (outcome_of(news) != PLAYLOG_OK) abort_epoch(client, link);
     /* An epoch that has expired gets the same code as a board that does not exist. */
     if (news->code == CODE_NOT_FOUND && !courier->has_renewed_epoch) {
         courier->has_renewed_epoch = true;
@@ -167,6 +169,25 @@ static void take_commit(playlog_client *client, struct exchange *exchange, const
         return;
     }
     give_receipt(client, link, post, news);
+}
+
+static void put_rating(struct json_writer *json, const struct link *link, const struct post *post)
+{
+    json_begin_array(json_key(json, "entries"));
+    json_begin_object(json);
+    json_put_text(json_key(json, "userId"), link->user_id);
+    put_entry_members(json, post->key, post->mode, post->rating, post->columns);
+    json_end_object(json);
+    json_end_array(json);
+}
+
+static void put_report(struct json_writer *json, const struct post *post)
+{
+    json_put_raw(json_key(json, "entries"), post->columns);
+    json_begin_object(json_key(json, "arbitration"));
+    json_put_string(json_key(json, "session"), post->key);
+    json_put_int(json_key(json, "revision"), post->rating);
+    json_end_object(json);
 }
 
 static void take_epoch(playlog_client *client, struct exchange *exchange, const struct news *news)
@@ -186,14 +207,14 @@ static void take_epoch(playlog_client *client, struct exchange *exchange, const 
     memcpy(link->courier.epoch, epoch.data, USER_ID_DIGITS);
     struct json_writer *json = online_arguments(client);
     json_put_string(json_key(json, "gameplay"), epoch);
-    json_begin_array(json_key(json, "entries"));
-    json_begin_object(json);
-    json_put_text(json_key(json, "userId"), link->user_id);
-    put_entry_members(json, post->key, post->mode, post->rating, post->columns);
-    json_end_object(json);
-    json_end_array(json);
-    send_step(client, link, post, 'c', take_commit,
-              (struct line_request){.operation = "leaderboards.game.commit"});
+    struct line_request request = {.operation = "leaderboards.game.commit"};
+    if (post->is_report) {
+        request.capability = "ranked-arbitration";
+        put_report(json, post);
+    } else {
+        put_rating(json, link, post);
+    }
+    send_step(client, link, post, 'c', take_commit, request);
 }
 
 bool columns_fit_wire(struct span columns)

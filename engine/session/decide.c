@@ -14,7 +14,8 @@ static playlog_result identify(const struct session *session, uint32_t number, g
     *gamer = seat ? seat->gamer : 0;
     call->gamertag = names_get(&session->people, seat ? seat->person : 0);
     if (!seat) return PLAYLOG_INVALID_ARGUMENT;
-    return seat->is_signed_in ? PLAYLOG_OK : PLAYLOG_SIGNED_OUT;
+    bool is_owed = is_game_result(&call->event) && match_owes_writes(session, number);
+    return seat->is_signed_in || is_owed ? PLAYLOG_OK : PLAYLOG_SIGNED_OUT;
 }
 
 /* The same for a call by which something is earned. */
@@ -181,6 +182,8 @@ playlog_result decide(const struct session *session, struct input *call)
         return decide_rating(session, call);
     case EVENT_account_rating:
         return decide_account_rating(session, call);
+    case EVENT_account_report:
+        return identify(session, event->account_report.seat, &event->account_report.gamer, call);
     case EVENT_stat_report:
         return decide_stat_report(session, call);
     case EVENT_service_call:

@@ -35,6 +35,7 @@ bool pending_prepare(struct session *session, const struct input *made, struct p
         break;
     case EVENT_rating:
     case EVENT_account_rating:
+    case EVENT_account_report:
     case EVENT_receipt:
     case EVENT_board_rules:
     case EVENT_progress_reset:

@@ -145,8 +145,9 @@ static void build_outbox(struct block *block, const void *context)
     const playlog_queued **items = block_take(block, count, sizeof(void *));
     if (head) *head = (playlog_outbox){count, items};
     for (const struct post *post = NULL; (post = outbox_next(of->outbox, of->gamer, post));) {
-        playlog_queued it = {post->is_award, block_text(block, post->key), post->mode, post->rating,
-                             post->time};
+        playlog_queued it = {post->is_award, block_text(block, post->key),
+                             post->mode,     post->rating,
+                             post->time,     post->is_report};
         const playlog_queued *item = block_copy(block, &it, sizeof it);
         if (items) *items++ = item;
     }

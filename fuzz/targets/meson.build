@@ -1,5 +1,5 @@
-fuzz_target_sources = files('calls.c', 'envelopes.c', 'files.c', 'replies.c', 'server.c',
-  'stored.c', 'targets.c', 'wire.c')
+fuzz_target_sources = files('calls.c', 'envelopes.c', 'files.c', 'machines.c', 'replies.c',
+  'server.c', 'stored.c', 'targets.c', 'wire.c')
 fuzz_target_sources += [wire_parser_sources, box_sources]
 if not has_online
   fuzz_target_sources += files('../../io/net/accounts/credential.c', '../../io/net/http/envelope.c')

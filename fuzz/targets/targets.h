@@ -27,6 +27,7 @@ extern const struct fuzz_target frame_target;
 extern const struct fuzz_target requests_target;
 extern const struct fuzz_target served_target;
 extern const struct fuzz_target reply_target;
+extern const struct fuzz_target machines_target;
 extern const struct fuzz_target envelope_target;
 
 /* Ends in NULL. */

@@ -27,6 +27,7 @@ bool line_relay_open(struct line *line, uint64_t tag, struct span match,
 void line_relay_close(struct line *line) {}
 bool line_relay_send(struct line *line, const uint8_t machine[MACHINE_ID_SIZE],
                      struct span datagram) { return false; }
+uint32_t line_relay_backlog(struct line *line) { return 0; }
 bool line_has_news(const struct line *line) { return false; }
 struct news *line_take(struct line *line) { return NULL; }
 void news_free(struct news *news) {}

@@ -84,6 +84,9 @@ void line_relay_close(struct line *line);
 bool line_relay_send(struct line *line, const uint8_t machine[MACHINE_ID_SIZE],
                      struct span datagram);
 
+/* How many datagrams wait for their turn. */
+uint32_t line_relay_backlog(struct line *line);
+
 enum news_kind {
     NEWS_REPLY,
     NEWS_SIGNED_IN,  /* `result` has `identity` and `privileges`, unless the server is away. */

@@ -88,6 +88,27 @@ static enum wire_code add_definitions(struct order *order, const char *directory
     return CODE_OK;
 }
 
+/* Only a server has a use for this member, so a game's own reading of the file drops it. */
+static enum wire_code add_arbitrations(struct order *order, const char *directory,
+                                       struct encoder *parts)
+{
+    struct path path;
+    struct json_document boards;
+    if (title_read_document(directory, "Leaderboards.json", &path, &boards, &order->cause) !=
+        PLAYLOG_OK)
+        return CODE_INVALID_ARGUMENT;
+    bool is_whole = true;
+    for (const struct json *it = boards.root ? boards.root->first : NULL; it; it = it->next) {
+        struct event part = {.type = EVENT_board_arbitration};
+        bool is_arbitrated = false;
+        if (json_get_bool(json_member(it, "arbitrated"), &is_arbitrated) && is_arbitrated &&
+            json_get_string(json_member(it, "key"), &part.board_arbitration.key))
+            is_whole = is_whole && encoder_put(parts, &part);
+    }
+    json_document_free(&boards);
+    return is_whole ? CODE_OK : CODE_INTERNAL_ERROR;
+}
+
 static enum wire_code add_provision(struct order *order, const char *directory,
                                     const struct title_files *files, struct encoder *parts)
 {
@@ -100,6 +121,7 @@ static enum wire_code add_provision(struct order *order, const char *directory,
     order_last(order)->may_exist = true;
     REQUIRE(add_definitions(order, directory, &files->catalog, parts));
     REQUIRE(add_definitions(order, directory, &files->boards, parts));
+    REQUIRE(add_arbitrations(order, directory, parts));
     REQUIRE(order_add(order, "admin.provision", span_of("{}")));
     order_last(order)->parts = *parts;
     *parts = (struct encoder){0};

@@ -166,7 +166,8 @@ static enum wire_code provision(struct order *order, const char *operation)
 static const char *explain_provision(enum wire_code code)
 {
     if (code == CODE_CONFLICT)
-        return "a board that exists cannot change its direction, keep or season; give it a new key";
+        return "a board that exists cannot change its direction, keep, season or arbitration; give "
+               "it a new key";
     if (code == CODE_LIMIT_EXCEEDED) return "a title has at most 128 boards and 128 achievements";
     if (code != CODE_INVALID_ARGUMENT) return NULL;
     return "a title's id and each board's key must be 1 to 64 of A-Z a-z 0-9 . _ -, and "

@@ -43,6 +43,9 @@ Test(local_matches, a_game_goes_from_the_lobby_and_back_and_clears_the_ready_fla
     assert_ok(playlog_set_ready(game.client, ivo, true));
     assert_text(match_roster(&game), "lobby;Pell host;Ivo ready;");
     assert_ok(playlog_reset_ready(game.client));
+    uint64_t recorded = game_recorded(&game);
+    assert_ok(playlog_reset_ready(game.client));
+    cr_assert_eq(game_recorded(&game), recorded);
     assert_ok(playlog_set_ready(game.client, game.gamer, true));
     cr_assert_eq(playlog_end_game(game.client), PLAYLOG_INVALID_OPERATION);
 
@@ -157,6 +160,37 @@ Test(local_matches, a_member_who_signs_out_ends_the_match)
     assert_ok(playlog_leave_match(game.client));
     assert_ok(playlog_create_match(game.client, MATCH_OPTIONS(.max_gamers = 2)));
     cr_assert_eq(match_member(&game, "Pell"), 3);
+    game_close(&game);
+}
+
+Test(local_matches, one_who_signs_out_during_a_game_keeps_its_ratings)
+{
+    given_a_game(PLAYLOG_MATCH_LOCAL_WITH_LEADERBOARDS);
+    assert_ok(playlog_subscribe(game.client, write_points, NULL));
+    assert_ok(playlog_match_rate(game.client, 2, &(playlog_rating){.board = "laps", .rating = 3}));
+    assert_ok(playlog_sign_out(game.client, ivo));
+    game_await(&game, "closed SIGNED_OUT;");
+    assert_ok(playlog_flush(game.client));
+    assert_text(game_board(&game, "laps"), "1 Ivo 3;");
+    assert_text(game_board(&game, "points"), "1 Ivo 200;2 Pell 100;");
+    game_close(&game);
+}
+
+Test(local_matches, a_late_listener_hears_of_each_member_and_the_game_once)
+{
+    static struct game late;
+    given_a_match(PLAYLOG_MATCH_LOCAL);
+    assert_ok(playlog_add_to_match(game.client, game_sign_in(&game, "Wren")));
+    assert_ok(playlog_start_game(game.client));
+    assert_ok(playlog_subscribe(game.client, game_listen, &late));
+    assert_text(game_heard(&late), "in Pell;in Ivo;joined Pell;joined Ivo;");
+    assert_text(heard_after_updates(), "in Wren;joined Wren;started;");
+    assert_text(game_heard(&late), "in Wren;joined Wren;started;");
+
+    playlog_unsubscribe(game.client, game_listen, &late);
+    assert_ok(playlog_subscribe(game.client, game_listen, &late));
+    assert_text(game_heard(&late),
+                "in Pell;in Ivo;in Wren;joined Pell;joined Ivo;joined Wren;started;");
     game_close(&game);
 }
 

@@ -1,15 +1,9 @@
 test_sources += files(
-  '../../docs/examples/glowfly/duel.c',
-  '../../docs/examples/glowfly/game.c',
-  '../../docs/examples/glowfly/night.c',
   'accounts_test.c',
-  'duel_test.c',
-  'duelist.c',
   'guide_test.c',
   'guide_trouble_test.c',
   'guided.c',
   'idle_test.c',
-  'matches_test.c',
   'faults_test.c',
   'outbox_test.c',
   'player.c',
@@ -22,3 +16,4 @@ test_sources += files(
 if has_renderer
   test_sources += files('guide_matches_test.c', 'guide_pictures_test.c')
 endif
+subdir('matches')

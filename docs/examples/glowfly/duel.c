@@ -8,12 +8,19 @@ enum {
     SEED_DIGITS_FROM = 24, /* The last 8 of a match's id. */
 };
 
+/* With migration, a host who gives up does not take the rival's night along. */
 static playlog_match_options options_of(const struct duel *duel)
 {
     return (playlog_match_options){.size = sizeof(playlog_match_options),
                                    .kind = PLAYLOG_MATCH_RANKED,
                                    .gamers = {duel->gamer},
-                                   .max_gamers = 2};
+                                   .max_gamers = 2,
+                                   .allow_host_migration = true};
+}
+
+static bool is_in_match(const struct duel *duel)
+{
+    return duel->stage == DUEL_WAITING || duel->stage == DUEL_FLYING;
 }
 
 static void begin_opening(struct duel *duel)
@@ -51,9 +58,15 @@ void duel_seek(struct duel *duel)
 
 void duel_leave(struct duel *duel)
 {
-    if (duel->stage == DUEL_NONE || duel->stage == DUEL_OPENING) return;
+    if (is_in_match(duel)) playlog_leave_match(duel->client);
+    if (duel->stage != DUEL_OPENING) duel->stage = DUEL_NONE;
+}
+
+/* The match goes at once, or someone who seeks a duel would find it. */
+static void finish(struct duel *duel)
+{
     playlog_leave_match(duel->client);
-    duel->stage = DUEL_NONE;
+    duel->stage = duel->stage == DUEL_FLYING ? DUEL_OVER : DUEL_NONE;
 }
 
 static void join_invited(struct duel *duel)
@@ -103,7 +116,7 @@ static void hear(playlog_client *client, const playlog_notice *notice, void *use
     struct duel *duel = user;
     if (notice->kind == PLAYLOG_NOTICE_INVITE_ACCEPTED && !notice->is_current_match)
         join_invited(duel);
-    if (duel->stage == DUEL_NONE || duel->stage == DUEL_OPENING) return;
+    if (!is_in_match(duel)) return;
     if (notice->kind == PLAYLOG_NOTICE_MEMBER_JOINED && !notice->gamer &&
         duel->stage == DUEL_WAITING) {
         duel->rival_member = notice->member;
@@ -111,8 +124,8 @@ static void hear(playlog_client *client, const playlog_notice *notice, void *use
     }
     if (notice->kind == PLAYLOG_NOTICE_GAME_STARTED) duel->stage = DUEL_FLYING;
     if (notice->kind == PLAYLOG_NOTICE_WRITE_ARBITRATED) report(duel, notice);
-    if (notice->kind == PLAYLOG_NOTICE_GAME_ENDED) duel->stage = DUEL_OVER;
-    if (notice->kind == PLAYLOG_NOTICE_MATCH_ENDED && duel->stage == DUEL_WAITING) duel_leave(duel);
+    if (notice->kind == PLAYLOG_NOTICE_GAME_ENDED || notice->kind == PLAYLOG_NOTICE_MATCH_ENDED)
+        finish(duel);
 }
 
 void duel_update(struct duel *duel, playlog_client *client, playlog_gamer gamer)
@@ -124,7 +137,7 @@ void duel_update(struct duel *duel, playlog_client *client, playlog_gamer gamer)
         playlog_subscribe(client, hear, duel);
     }
     playlog_match *match = NULL;
-    if (duel->stage == DUEL_NONE || playlog_get_match(duel->client, &match) != PLAYLOG_OK) return;
+    if (!is_in_match(duel) || playlog_get_match(duel->client, &match) != PLAYLOG_OK) return;
     receive(duel);
 
     /* Both machines know the match's id, so it picks the garden. */

@@ -3,6 +3,10 @@
 #include <stdio.h>
 #include <string.h>
 
+enum {
+    DUEL_BOARD_TICKS = 2 * TICKS_PER_SECOND
+};
+
 struct game game_begin(playlog_client *client, uint32_t seed)
 {
     playlog_replayable(client, "seed", &seed, sizeof seed);
@@ -26,20 +30,32 @@ static void report(const struct game *game, const char *stat, playlog_stat_kind 
     playlog_report_stat(game->client, game->gamer, stat, kind, value);
 }
 
-static void read_leaders(playlog_client *client, const playlog_completion *rated, void *user)
+static void take_leaders(playlog_client *client, const playlog_completion *read, void *user)
 {
-    (void)rated;
+    (void)client;
     struct game *game = user;
-    playlog_query query = {.size = sizeof query, .board = "score", .page_size = LEADERS_MAX};
-    playlog_page *page = NULL;
-    if (playlog_read_board(client, &query, &page) != PLAYLOG_OK) return;
+    const playlog_page *page = read->object;
+    if (read->result != PLAYLOG_OK) return;
     game->leader_count = page->count;
     for (uint32_t i = 0; i < page->count; i++) {
         struct leader *leader = &game->leaders[i];
         (void)snprintf(leader->gamertag, sizeof leader->gamertag, "%s", page->entries[i]->gamertag);
         leader->score = page->entries[i]->rating;
     }
-    playlog_free(page);
+}
+
+static void read_leaders(struct game *game)
+{
+    const char *board = game->duel.stage >= DUEL_FLYING ? "duel" : "score";
+    playlog_query query = {.size = sizeof query, .board = board, .page_size = LEADERS_MAX};
+    playlog_begin_read_board(game->client, &query, take_leaders, game, NULL);
+}
+
+static void take_rating(playlog_client *client, const playlog_completion *rated, void *user)
+{
+    (void)client;
+    (void)rated;
+    read_leaders(user);
 }
 
 static void rate(struct game *game, const char *board, int64_t value, playlog_callback *done)
@@ -74,7 +90,7 @@ static void step(struct game *game, struct controls controls)
     if (happenings & SAW_DAWN) {
         report(game, "nights", PLAYLOG_STAT_SUM, 1);
         if (firefly->bites == 0) award(game, "untouched");
-        rate(game, "score", firefly->score, read_leaders);
+        rate(game, "score", firefly->score, take_rating);
         show(game, SCREEN_RESULTS);
     }
 }
@@ -82,6 +98,7 @@ static void step(struct game *game, struct controls controls)
 static void begin_night(struct game *game)
 {
     game->night = night_begin(game->seed++);
+    game->leader_count = 0;
     for (int32_t i = 0; i < TRAIL_LENGTH; i++)
         game->trail[i] = game->night.firefly.at;
     show(game, SCREEN_NIGHT);
@@ -144,6 +161,8 @@ static void run_title(struct game *game, uint8_t pressed)
 
 static void run_lobby(struct game *game, uint8_t pressed)
 {
+    if ((pressed & BUTTON_CONFIRM) && game->duel.stage == DUEL_WAITING)
+        playlog_show_game_invite(game->client, 0, NULL, 0);
     if (pressed & BUTTON_BACK) duel_leave(&game->duel);
     if (game->duel.stage == DUEL_NONE) show(game, SCREEN_TITLE);
     if (game->duel.stage < DUEL_FLYING) return;
@@ -163,8 +182,13 @@ static void run_night(struct game *game, struct controls controls)
     }
 }
 
-static void run_results(struct game *game, uint8_t pressed)
+static void run_results(struct game *game, struct controls controls)
 {
+    /* The duel's board changes once both machines have reported, and nobody is told. */
+    bool is_read_due = game->screen_ticks % DUEL_BOARD_TICKS < controls.ticks;
+    if (game->duel.stage == DUEL_OVER && is_read_due) read_leaders(game);
+
+    uint8_t pressed = controls.pressed;
     if (game->screen_ticks < TICKS_PER_SECOND) return; /* A late dash must not skip them. */
     if (pressed & (BUTTON_CONFIRM | BUTTON_BACK)) duel_leave(&game->duel);
     if (pressed & BUTTON_CONFIRM) begin_night(game);
@@ -214,6 +238,6 @@ void game_frame(struct game *game, struct controls controls)
     else if (game->screen == SCREEN_NIGHT)
         run_night(game, controls);
     else
-        run_results(game, controls.pressed);
+        run_results(game, controls);
     tell_presence(game);
 }

@@ -156,7 +156,8 @@ static void draw_lobby(const struct scene *scene)
 {
     brush_text(ink(scene, LIME, 2.5F, 1), middle, 190, 0.5F, "Waiting for a rival");
     draw_firefly(scene, (SDL_FPoint){middle, 268 + 14 * wave(scene, 1.7F, 0)}, 1, 1);
-    brush_text(ink(scene, MIST, 0.85F, 1), middle, 385, 0.5F, "Home: Guide    Esc or B: back");
+    brush_text(ink(scene, MIST, 0.85F, 1), middle, 385, 0.5F,
+               "Enter or A: invite a friend    Home: Guide    Esc or B: back");
 }
 
 static void draw_night(const struct scene *scene, const struct game *game)
@@ -220,7 +221,8 @@ static void draw_results(const struct scene *scene, const struct game *game)
     brush_text(ink(scene, WHITE, 1, 1), middle, 218, 0.5F, "Sparks %d    Best combo %d    Bites %d",
                firefly->sparks, firefly->best_combo, firefly->bites);
     draw_rival(scene, &game->duel, middle, 62, 0.5F);
-    brush_text(ink(scene, GOLD, 0.9F, 1), middle, 262, 0.5F, "Brightest this week");
+    brush_text(ink(scene, GOLD, 0.9F, 1), middle, 262, 0.5F, "%s",
+               game->duel.stage >= DUEL_FLYING ? "Best in a duel" : "Brightest this week");
     for (uint32_t i = 0; i < game->leader_count; i++) {
         const struct leader *leader = &game->leaders[i];
         struct brush brush = ink(scene, WHITE, 1, 1);

@@ -30,6 +30,7 @@ static playlog_result take_options(playlog_client *client, const char *function,
         return refuse(client, function, PLAYLOG_INVALID_ARGUMENT,
                       "set the options' size to sizeof(playlog_match_options)");
     if (options->max_local_gamers == 0) options->max_local_gamers = PLAYLOG_PLAYERS_MAX;
+    if (options->max_listings == 0) options->max_listings = LISTINGS_A_PAGE;
     if (options->max_gamers == 0) options->max_gamers = PLAYLOG_MEMBERS_MAX;
     return PLAYLOG_OK;
 }
@@ -82,6 +83,7 @@ static playlog_result begin_request(playlog_client *client, const char *function
         .request = request,
         .kind = options.kind,
         .max_local_gamers = options.max_local_gamers,
+        .max_listings = options.max_listings,
         .id = span_of(id),
         .max_gamers = options.max_gamers,
         .private_slots = options.private_slots,
@@ -166,7 +168,7 @@ playlog_result playlog_leave_match(playlog_client *client)
     client_enter(client);
     const struct match *match = session_match(&client->session);
     if (match && match->is_playing && match->kind != PLAYLOG_MATCH_LOCAL)
-        client_write_ratings(client, !match->awaits_writes || match->loss != PLAYLOG_OK);
+        client_write_ratings(client, !match->awaits_writes || match->is_cut_short);
     playlog_result result = client_call_match(client, 0, MATCH_LEAVE, 0);
     if (result == PLAYLOG_OK) mailroom_clear(client->mailroom);
     if (result == PLAYLOG_OK && client->online) venue_depart(client);
@@ -245,6 +247,10 @@ static playlog_result hold_rating(playlog_client *client, const char *function,
     call.event = (struct event){
         .type = EVENT_match_rating,
         .match_rating = {member, is_arbitrated, it.board, it.mode, it.rating, it.columns}};
+    if (is_arbitrated && match_judge(&client->session, &call.event).result == PLAYLOG_OK &&
+        !report_has_room(&client->session, &call.event.match_rating))
+        return refuse(client, function, PLAYLOG_LIMIT_EXCEEDED,
+                      "a game's report holds at most 60,000 bytes of JSON; use smaller columns");
     return client_submit(client, &call).result;
 }
 

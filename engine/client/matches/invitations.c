@@ -1,21 +1,27 @@
 /* Sending, listing and answering invitations to a match. */
 #include "engine/client/matches/matches.h"
-#include "engine/online/online.h"
+#include "engine/online/matches/venue.h"
 #include "engine/views/matches.h"
+
+static playlog_result check_inviter(playlog_client *client, const char *function,
+                                    playlog_gamer gamer)
+{
+    TRY(client_check_match(client, function));
+    if (is_online_kind(session_match(&client->session)->kind) &&
+        match_member_of(&client->session, gamer))
+        return PLAYLOG_OK;
+    return refuse(client, function, PLAYLOG_INVALID_OPERATION,
+                  "only a gamer who is in an online match can invite");
+}
 
 playlog_result playlog_begin_invite(playlog_client *client, playlog_gamer gamer,
                                     const char *gamertag, playlog_callback *done, void *user,
                                     playlog_operation *operation)
 {
     if (operation) *operation = 0;
-    TRY(client_check_match(client, "playlog_invite"));
+    TRY(check_inviter(client, "playlog_invite", gamer));
+    TRY(client_check_gamertag(client, "playlog_invite", gamertag));
     const struct match *match = session_match(&client->session);
-    if (!is_online_kind(match->kind) || !match_member_of(&client->session, gamer))
-        return refuse(client, "playlog_invite", PLAYLOG_INVALID_OPERATION,
-                      "only a gamer who is in an online match can invite");
-    if (span_of(gamertag).size == 0 || strlen(gamertag) > ACCOUNT_TAG_MAX)
-        return refuse(client, "playlog_invite", PLAYLOG_INVALID_ARGUMENT,
-                      "an account's gamertag has 1 to %d bytes", ACCOUNT_TAG_MAX);
     const char *const pairs[] = {"session", match->id, "gamertag", gamertag, NULL};
     return client_begin_about(client, gamer, CALL_SEND_INVITATION, pairs,
                               (struct continuation){done, user, operation});
@@ -25,6 +31,58 @@ playlog_result playlog_invite(playlog_client *client, playlog_gamer gamer, const
 {
     playlog_operation operation = 0;
     TRY(playlog_begin_invite(client, gamer, gamertag, NULL, NULL, &operation));
+    return playlog_wait(client, operation, NULL);
+}
+
+static bool is_member(const struct session *session, struct span gamertag)
+{
+    for (uint32_t ordinal = 0; ordinal < PLAYLOG_MEMBERS_MAX; ordinal++) {
+        const struct member *member =
+            session_member(session, session_match(session)->ordinals[ordinal]);
+        if (member && span_equal(member_gamertag(session, member), gamertag)) return true;
+    }
+    return false;
+}
+
+playlog_result playlog_invite_party(playlog_client *client, playlog_gamer gamer)
+{
+    TRY(check_inviter(client, __func__, gamer));
+    const struct session *session = &client->session;
+    uint32_t party_size = 0;
+    struct event row;
+    for (struct decoder party = remote_rows(session, gamer, CALL_GET_PARTY);
+         decoder_next(&party, &row);) {
+        if (row.type != EVENT_friend_row) continue;
+        party_size++;
+        struct span name = row_gamertag(session, &row);
+        if (is_member(session, name) || name.size > ACCOUNT_TAG_MAX) continue;
+        char gamertag[ACCOUNT_TAG_MAX + 1] = {0};
+        memcpy(gamertag, name.data, name.size);
+        TRY(playlog_begin_invite(client, gamer, gamertag, client_tell_failure, NULL, NULL));
+    }
+    if (party_size >= 2) return PLAYLOG_OK;
+    return refuse(client, __func__, PLAYLOG_INVALID_OPERATION,
+                  "the gamer is in no party that has other members");
+}
+
+playlog_result playlog_begin_ask_to_join(playlog_client *client, playlog_gamer gamer,
+                                         const char *gamertag, playlog_callback *done, void *user,
+                                         playlog_operation *operation)
+{
+    if (operation) *operation = 0;
+    if (!client) return PLAYLOG_INVALID_ARGUMENT;
+    TRY(client_check_gamertag(client, "playlog_ask_to_join", gamertag));
+    TRY(client_begin_service(client, gamer, CALL_JOIN_FRIEND, NULL,
+                             (struct continuation){done, user, operation}));
+    if (client->online) venue_ask_to_join(client, gamer, gamertag);
+    return PLAYLOG_OK;
+}
+
+playlog_result playlog_ask_to_join(playlog_client *client, playlog_gamer gamer,
+                                   const char *gamertag)
+{
+    playlog_operation operation = 0;
+    TRY(playlog_begin_ask_to_join(client, gamer, gamertag, NULL, NULL, &operation));
     return playlog_wait(client, operation, NULL);
 }
 

@@ -22,11 +22,26 @@ playlog_result client_call_match(playlog_client *client, uint32_t seat, enum mat
 
 /* notices.c */
 
+/* Fills in who it is about, and runs the listeners. */
+void client_announce_member(playlog_client *client, playlog_notice notice);
+
+/* For a call that the game does not wait for: a failure is a problem. */
+playlog_callback client_tell_failure;
+
 /* Runs the listeners for a NOTICE_MATCH. */
 void client_announce_match(playlog_client *client, const struct notice *notice);
 
+/* Tells the listener at this place in client.subscriptions of what it has missed. */
+void client_recall_match(playlog_client *client, uint32_t subscription);
+
+/* results.c */
+
 /* Asks the listeners to write, and submits all that the game holds. */
 void client_write_ratings(playlog_client *client, bool is_leaving);
+
+/* Whether a Ranked report can hold this row too. One that cannot be sent would hold up the outbox.
+ */
+bool report_has_room(const struct session *session, const struct match_rating_event *row);
 
 /* packets.c. Recipients have a bit for each ordinal; only those of this machine count. */
 

@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-static playlog_result check_gamertag(playlog_client *client, const char *function,
+playlog_result client_check_gamertag(playlog_client *client, const char *function,
                                      const char *gamertag)
 {
     size_t size = span_of(gamertag).size;
@@ -19,7 +19,7 @@ playlog_result playlog_begin_find_gamer(playlog_client *client, const char *game
 {
     if (operation) *operation = 0;
     if (!client) return PLAYLOG_INVALID_ARGUMENT;
-    if (client->session.remote) TRY(check_gamertag(client, __func__, gamertag));
+    if (client->session.remote) TRY(client_check_gamertag(client, __func__, gamertag));
     const char *const pairs[] = {"gamertag", gamertag, NULL};
     return client_begin_about(client, remote_first_account(&client->session), CALL_FIND_GAMER,
                               pairs, (struct continuation){done, user, operation});
@@ -121,7 +121,7 @@ playlog_result playlog_is_friend(playlog_client *client, playlog_gamer gamer, co
     const struct seat *seat = session_seat(&client->session, gamer);
     if (!seat_is_account(seat))
         return client_begin_service(client, gamer, CALL_IS_FRIEND, NULL, (struct continuation){0});
-    TRY(check_gamertag(client, __func__, gamertag));
+    TRY(client_check_gamertag(client, __func__, gamertag));
 
     playlog_friends *friends = NULL;
     TRY(playlog_get_friends(client, gamer, &friends));
@@ -220,7 +220,7 @@ playlog_result playlog_begin_send_message(playlog_client *client, playlog_gamer 
         return refuse(client, __func__, PLAYLOG_INVALID_ARGUMENT,
                       "a message goes to 1 to %d gamertags", PLAYLOG_RECIPIENTS_MAX);
     for (uint32_t i = 0; i < count; i++)
-        TRY(check_gamertag(client, __func__, gamertags[i]));
+        TRY(client_check_gamertag(client, __func__, gamertags[i]));
     if (!text || strlen(text) > PLAYLOG_MESSAGE_TEXT_MAX || !span_is_utf8(span_of(text)))
         return refuse(client, __func__, PLAYLOG_INVALID_ARGUMENT,
                       "a message must be UTF-8 of at most %d bytes", PLAYLOG_MESSAGE_TEXT_MAX);

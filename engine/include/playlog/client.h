@@ -216,7 +216,10 @@ typedef struct playlog_notice {
 /** Runs when a playlog_callback would, and may call anything. The notice is borrowed. */
 typedef void playlog_listener(playlog_client *client, const playlog_notice *notice, void *user);
 
-/** Adds a listener, and tells it at once of each gamer whose sign-in it has missed. */
+/**
+ * Adds a listener, and tells it at once of what it has missed and still holds: each gamer's
+ * sign-in, each member of the match, and the start of a game that is on.
+ */
 PLAYLOG_API playlog_result playlog_subscribe(playlog_client *client, playlog_listener *listener,
                                              void *user);
 

@@ -18,7 +18,9 @@ extern "C" {
 #define PLAYLOG_MEMBERS_MAX 31
 #define PLAYLOG_MATCH_PROPERTIES 8
 #define PLAYLOG_MATCH_RATINGS_MAX 128 /**< That one game holds. */
+#define PLAYLOG_LISTINGS_MAX 1024
 #define PLAYLOG_PACKET_MAX 1048576U
+#define PLAYLOG_UNRELIABLE_MAX 3997U
 
 typedef enum playlog_match_kind {
     PLAYLOG_MATCH_LOCAL = 0,
@@ -44,6 +46,9 @@ typedef struct playlog_match_options {
     bool allow_host_migration;
     uint32_t properties_set; /**< Bit N says that `properties[N]` has a value. */
     int32_t properties[PLAYLOG_MATCH_PROPERTIES];
+
+    /** For a search: 1 to PLAYLOG_LISTINGS_MAX. Each 32 take a request. Default: 32. */
+    uint32_t max_listings;
 } playlog_match_options;
 
 /**
@@ -76,8 +81,8 @@ typedef struct playlog_listings {
 } playlog_listings;
 
 /**
- * Finds the 32 oldest matches of the options' kind that have each property that is set, and room
- * for those who come along. Blocks.
+ * Finds the oldest `max_listings` matches of the options' kind that have each property that is
+ * set, and room for those who come along. Blocks.
  *
  * Ownership: free `*listings` with playlog_free().
  * Errors: as playlog_create_match(); PLAYLOG_INVALID_ARGUMENT (a local kind).
@@ -176,8 +181,9 @@ PLAYLOG_API playlog_result playlog_eject(playlog_client *client, playlog_member 
 
 /**
  * Holds a rating for a member of this machine. When the game ends or is left, the last one held for
- * each board is submitted as by playlog_begin_rate(), and a failure is a PLAYLOG_NOTICE_PROBLEM. It
- * needs a game that is on, in a match that is not PLAYLOG_MATCH_LOCAL.
+ * each board is submitted as by playlog_begin_rate(), even if the gamer has signed out meanwhile. A
+ * failure is a PLAYLOG_NOTICE_PROBLEM. It needs a game that is on, in a match that is not
+ * PLAYLOG_MATCH_LOCAL.
  *
  * Errors: PLAYLOG_OUT_OF_RANGE, PLAYLOG_LIMIT_EXCEEDED, PLAYLOG_NO_PRIVILEGE (a guest).
  */
@@ -187,11 +193,16 @@ PLAYLOG_API playlog_result playlog_match_rate(playlog_client *client, playlog_me
 /**
  * The same for an arbitrated board, in a Ranked match, and for anyone who has played in the game.
  * The board takes a row if over half of the machines that report it agree.
+ *
+ * Errors: the same; PLAYLOG_LIMIT_EXCEEDED also if a game's rows come to over 60,000 bytes of JSON.
  */
 PLAYLOG_API playlog_result playlog_match_report(playlog_client *client, playlog_member member,
                                                 const playlog_rating *rating);
 
-/** Either way, the packets that one machine sends in that way to another keep their order. */
+/**
+ * Either way, the packets that one machine sends in that way to another keep their order. One of
+ * over PLAYLOG_UNRELIABLE_MAX bytes always goes as a reliable one.
+ */
 typedef enum playlog_delivery {
     PLAYLOG_UNRELIABLE = 0, /**< It may be lost. */
     PLAYLOG_RELIABLE = 1    /**< It arrives once, as long as both machines stay in the match. */
@@ -235,7 +246,29 @@ PLAYLOG_API playlog_result playlog_begin_invite(playlog_client *client, playlog_
                                                 const char *gamertag, playlog_callback *done,
                                                 void *user, playlog_operation *operation);
 
+/**
+ * Invites each member of the gamer's party who is not in the match. It does not wait, and each
+ * invitation that the server refuses is a PLAYLOG_NOTICE_PROBLEM.
+ *
+ * Errors: PLAYLOG_INVALID_OPERATION (the gamer is in no party, or alone in it).
+ */
+PLAYLOG_API playlog_result playlog_invite_party(playlog_client *client, playlog_gamer gamer);
+
 /* The rest need no match. */
+
+/**
+ * Asks to join the match of a friend, or a member of the party, who has PLAYLOG_FRIEND_JOINABLE.
+ * The server answers with an invitation, which is accepted and so raises
+ * PLAYLOG_NOTICE_INVITE_ACCEPTED. Blocks.
+ *
+ * Errors: PLAYLOG_NOT_FOUND (no such gamer, or no match that can be joined), PLAYLOG_NO_PRIVILEGE,
+ *   PLAYLOG_INVALID_OPERATION (the gamer is in that match), PLAYLOG_NETWORK.
+ */
+PLAYLOG_API playlog_result playlog_ask_to_join(playlog_client *client, playlog_gamer gamer,
+                                               const char *gamertag);
+PLAYLOG_API playlog_result playlog_begin_ask_to_join(playlog_client *client, playlog_gamer gamer,
+                                                     const char *gamertag, playlog_callback *done,
+                                                     void *user, playlog_operation *operation);
 
 typedef struct playlog_invitation {
     const char *id;

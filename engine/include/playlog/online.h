@@ -196,13 +196,14 @@ PLAYLOG_API playlog_result playlog_begin_send_message(playlog_client *client, pl
                                                       const char *text, playlog_callback *done,
                                                       void *user, playlog_operation *operation);
 
-/** An award or a rating that is safe in the store, and that the server has yet to answer. */
+/** What is safe in the store, and the server has yet to answer. */
 typedef struct playlog_queued {
     bool is_award;
     const char *key; /**< The achievement's or the board's. */
     int32_t mode;
     int64_t rating;
     playlog_ticks ticks;
+    bool is_report; /**< Of a Ranked game. `key` is then the match's id. */
 } playlog_queued;
 
 typedef struct playlog_outbox {

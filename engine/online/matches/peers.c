@@ -15,16 +15,21 @@ enum message_kind {
 
 enum {
     TO_ALL = 0xff,
-    /* Of the 64 that the relay queues for a machine. Acknowledgements and loose data take the rest.
-     */
+    PACKET_HEAD_SIZE = 3,
+    /* Of the 64 that the relay queues for a machine. Other datagrams take the rest. */
     FRAMES_IN_FLIGHT = 24,
+    BACKLOG_MAX = 8,
 };
 
 #define NOTHING_TOLD UINT32_MAX
 #define HELD_NS (SECOND_NS / 50)
+#define SIGNAL_NS (SECOND_NS / 10)
+#define SIGNAL_BURST_NS (32 * SIGNAL_NS)
 
 _Static_assert(CHANNEL_DATAGRAM_MAX == (int)DATAGRAM_SIZE_LIMIT,
                "a datagram fills a frame at most");
+_Static_assert(PACKET_HEAD_SIZE + PLAYLOG_UNRELIABLE_MAX == CHANNEL_PIECE_MAX,
+               "an unreliable packet fits one datagram");
 
 static struct peer *peers_end(struct venue *venue)
 {
@@ -42,7 +47,7 @@ static uint32_t ordinals_on(const struct snapshot *snapshot, const struct wire_i
 {
     uint32_t ordinals = 0;
     for (uint32_t ordinal = 0; ordinal < PLAYLOG_MEMBERS_MAX; ordinal++) {
-        if (wire_id_equal(&snapshot->places[ordinal].machine, machine)) ordinals |= bit_of(ordinal);
+        if (wire_id_equal(&snapshot->machines[ordinal], machine)) ordinals |= bit_of(ordinal);
     }
     return ordinals;
 }
@@ -64,7 +69,7 @@ bool peers_follow(struct venue *venue)
     venue->peers.count = kept;
 
     for (uint32_t ordinal = 0; ordinal < PLAYLOG_MEMBERS_MAX; ordinal++) {
-        const struct wire_id *machine = &snapshot->places[ordinal].machine;
+        const struct wire_id *machine = &snapshot->machines[ordinal];
         if (!machine->text[0] || (known & bit_of(ordinal))) continue;
         /* Its first message, of who is ready, is what tells a machine of a newcomer. */
         struct peer peer = {*machine, .ordinals = ordinals_on(snapshot, machine),
@@ -117,6 +122,20 @@ static void tell_readiness(playlog_client *client)
     }
 }
 
+/* Each is an event, and another player's program must not fill the log. False if it must wait. */
+static bool pass_on(playlog_client *client, enum match_step step, uint32_t value)
+{
+    struct online *online = client->online;
+    int64_t *paid_ns = &online->venue->signals_paid_ns;
+    if (*paid_ns < online->now_ns) *paid_ns = online->now_ns;
+    if (*paid_ns - online->now_ns >= SIGNAL_BURST_NS) {
+        look_again_at(online, online->now_ns + HELD_NS);
+        return false;
+    }
+    *paid_ns += SIGNAL_NS;
+    return venue_signal(client, step, value, PLAYLOG_OK) == PLAYLOG_OK;
+}
+
 static void hear_readiness(playlog_client *client)
 {
     struct venue *venue = client->online->venue;
@@ -126,7 +145,7 @@ static void hear_readiness(playlog_client *client)
     for (struct peer *peer = venue->peers.items; peer != peers_end(venue); peer++)
         ready |= peer->heard_ready & peer->ordinals & remote;
     if (!session_match(&client->session)->is_playing && ready != (census.ready & remote))
-        venue_signal(client, MATCH_READY, ready, PLAYLOG_OK);
+        pass_on(client, MATCH_READY, ready);
 }
 
 static void flush(struct online *online, struct peer *peer)
@@ -137,6 +156,18 @@ static void flush(struct online *online, struct peer *peer)
          (size = channel_emit(&peer->channel, online->now_ns, share ? share : 1, datagram));)
         line_relay_send(online->line, peer->address, (struct span){datagram, size});
     look_again_at(online, channel_deadline(&peer->channel));
+}
+
+void peers_flush(struct online *online)
+{
+    struct venue *venue = online->venue;
+    /* The relay takes only so many frames a second. Packets that wait here can share one. */
+    if (line_relay_backlog(online->line) >= BACKLOG_MAX) {
+        look_again_at(online, 0);
+        return;
+    }
+    for (struct peer *peer = venue->peers.items; peer != peers_end(venue); peer++)
+        flush(online, peer);
 }
 
 void peers_say_goodbye(playlog_client *client)
@@ -157,14 +188,30 @@ static bool take_packet(playlog_client *client, const struct peer *peer, struct 
         (to >= PLAYLOG_MEMBERS_MAX && to != TO_ALL))
         return true;
     playlog_member sender = session_match(&client->session)->ordinals[from];
-    if (!sender || !(peer->ordinals & bit_of((uint32_t)from))) {
-        directory_hurry(client->online); /* That machine may just have added a gamer. */
+    uint32_t recipients = to == TO_ALL ? UINT32_MAX : bit_of((uint32_t)to);
+    if (!sender || !(peer->ordinals & bit_of((uint32_t)from)) ||
+        !(recipients & match_census(&client->session).local)) {
+        directory_hurry(client->online); /* Either machine may just have added a gamer. */
         return false;
     }
-    uint32_t recipients = to == TO_ALL ? UINT32_MAX : bit_of((uint32_t)to);
     if (mailroom_reserve(client, recipients, message->left) != PLAYLOG_OK) return false;
     mailroom_post(client, sender, recipients, reader_rest(message));
     return true;
+}
+
+static bool take_toggle(playlog_client *client, bool starts, uint32_t revision)
+{
+    const struct match *match = session_match(&client->session);
+    struct venue *venue = client->online->venue;
+    if (revision <= match->revision || starts == match->host_plays) return true;
+    if (match->awaits_writes) return false; /* One game ends before the next begins. */
+    /* A game starts with the members whom the directory had just before. */
+    if (starts && revision - 1 > venue->snapshot.revision) {
+        venue->is_start_held = true;
+        directory_hurry(client->online);
+        return false;
+    }
+    return pass_on(client, starts ? MATCH_START : MATCH_END, revision);
 }
 
 /* False if it must wait. One that makes no sense is dropped. */
@@ -181,13 +228,9 @@ static bool take_message(playlog_client *client, struct peer *peer, struct span 
         directory_hurry(client->online);
     if (!wire_id_equal(&peer->machine, &snapshot->host_machine)) return true;
 
-    if (kind == MESSAGE_RESET_READY)
-        return venue_signal(client, MATCH_RESET_READY, 0, PLAYLOG_OK) == PLAYLOG_OK;
-    const struct match *match = session_match(&client->session);
-    if ((kind != MESSAGE_STARTED && kind != MESSAGE_ENDED) || value <= match->revision) return true;
-    if (match->awaits_writes) return false; /* One game ends before the next begins. */
-    return venue_signal(client, kind == MESSAGE_STARTED ? MATCH_START : MATCH_END, value,
-                        PLAYLOG_OK) == PLAYLOG_OK;
+    if (kind == MESSAGE_RESET_READY) return pass_on(client, MATCH_RESET_READY, 0);
+    if (kind != MESSAGE_STARTED && kind != MESSAGE_ENDED) return true;
+    return take_toggle(client, kind == MESSAGE_STARTED, value);
 }
 
 static void take_messages(playlog_client *client, struct peer *peer)
@@ -221,26 +264,25 @@ void peers_look(playlog_client *client)
         take_messages(client, peer);
     tell_readiness(client);
     hear_readiness(client);
-    for (struct peer *peer = venue->peers.items; peer != peers_end(venue); peer++)
-        flush(client->online, peer);
 }
 
 playlog_result peers_send(playlog_client *client, uint32_t from, uint32_t to,
                           playlog_delivery delivery, struct span data)
 {
     struct venue *venue = client->online->venue;
-    uint8_t bytes[] = {MESSAGE_PACKET, (uint8_t)from,
-                       to == UINT32_MAX ? TO_ALL : (uint8_t)count_bits(to - 1)};
+    uint8_t bytes[PACKET_HEAD_SIZE] = {MESSAGE_PACKET, (uint8_t)from,
+                                       to == UINT32_MAX ? TO_ALL : (uint8_t)count_bits(to - 1)};
     struct span head = {(const char *)bytes, sizeof bytes};
+    bool is_reliable = delivery == PLAYLOG_RELIABLE || data.size > PLAYLOG_UNRELIABLE_MAX;
     tell_readiness(client);
     for (struct peer *peer = venue->peers.items; peer != peers_end(venue); peer++) {
-        if (!(peer->ordinals & to)) continue;
+        if (!is_reliable || !(peer->ordinals & to)) continue;
         if (channel_backlog(&peer->channel) >= PACKET_BYTES_WAITING_MAX) return PLAYLOG_QUEUE_FULL;
         if (!channel_reserve(&peer->channel, head.size + data.size)) return PLAYLOG_NO_MEMORY;
     }
     for (struct peer *peer = venue->peers.items; peer != peers_end(venue); peer++) {
         if (!(peer->ordinals & to)) continue;
-        if (delivery == PLAYLOG_RELIABLE)
+        if (is_reliable)
             channel_put(&peer->channel, head, data);
         else
             channel_put_loose(&peer->channel, head, data);

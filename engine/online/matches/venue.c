@@ -6,11 +6,7 @@ void venue_free(struct venue *venue)
 {
     if (!venue) return;
     peers_clear(venue);
-    for (uint32_t i = 0; i < venue->reports.count; i++)
-        buffer_free(&venue->reports.items[i].entries);
-    free(venue->reports.items);
     free(venue->peers.items);
-    free(venue->users.items);
     free(venue);
 }
 
@@ -18,7 +14,9 @@ playlog_result venue_prepare(playlog_client *client)
 {
     struct online *online = client->online;
     if (!online->venue) online->venue = calloc(1, sizeof *online->venue);
-    return online->venue ? PLAYLOG_OK : fail_no_memory(&client->error);
+    /* Two leaves may go ahead of the request. */
+    bool has_room = online->venue && array_reserve(&online->exchanges, 3);
+    return has_room ? PLAYLOG_OK : fail_no_memory(&client->error);
 }
 
 playlog_result venue_signal(playlog_client *client, enum match_step step, uint32_t value,
@@ -64,12 +62,11 @@ static void keep_relay(playlog_client *client)
 void venue_look(playlog_client *client)
 {
     if (session_online_match(&client->session).size == 0) venue_depart(client);
-    if (client->online->venue->is_open) {
-        keep_relay(client);
-        peers_look(client);
-        directory_look(client, session_match(&client->session));
-    }
-    reports_look(client);
+    if (!client->online->venue->is_open) return;
+    keep_relay(client);
+    peers_look(client);
+    peers_flush(client->online);
+    directory_look(client, session_match(&client->session));
 }
 
 void venue_take_news(playlog_client *client, const struct news *news)
@@ -89,7 +86,5 @@ void venue_take_news(playlog_client *client, const struct news *news)
 
 bool venue_is_working(const playlog_client *client)
 {
-    const struct venue *venue = client->online->venue;
-    return (venue->leaves > 0 || venue->reports.count > 0) &&
-           line_is_reachable(client->online->line);
+    return client->online->venue->leaves > 0 && line_is_reachable(client->online->line);
 }

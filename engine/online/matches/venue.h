@@ -1,6 +1,6 @@
 /*
- * The live side of an online match: its place in the server's directory, the other machines, and
- * the reports of Ranked games. It works by comparing the session's match with what they have.
+ * The live side of an online match: its place in the server's directory, and the other machines.
+ * It works by comparing the session's match with what they have.
  */
 #ifndef ENGINE_ONLINE_MATCHES_VENUE_H
 #define ENGINE_ONLINE_MATCHES_VENUE_H
@@ -19,17 +19,18 @@ struct peer {
     uint32_t told_ready;
 };
 
-/* This machine's word on a Ranked game. */
-struct report {
-    uint64_t number;
-    uint32_t seat;
+/* What each page of a search asks for. */
+struct search {
+    bool is_ranked;
+    uint32_t local_count;
+    uint32_t max_listings;
+    struct match_settings settings;
+};
+
+/* A match that the directory may still have this machine in. */
+struct tie {
+    uint32_t seat; /* 0 if there is none */
     struct wire_id match;
-    uint32_t revision;
-    struct buffer entries; /* a JSON array */
-    struct wire_id epoch;  /* empty until one is open */
-    uint32_t attempt;      /* at an epoch */
-    uint32_t failures;
-    int64_t resumes_ns;
 };
 
 struct venue {
@@ -37,7 +38,8 @@ struct venue {
     int64_t serial; /* of the match; an exchange has it as its number */
     uint32_t seat;
     struct snapshot snapshot;
-    ARRAY(struct place) users; /* all who have been in the match */
+    struct search search;
+    struct tie tie;
 
     bool is_asking;  /* One request goes to the directory at a time, so answers are in order. */
     bool is_unsure;  /* of the revision, so the next request is a read */
@@ -46,16 +48,22 @@ struct venue {
     int64_t touches_ns;
     int64_t polls_ns;
     int64_t eager_until_ns;
+    int64_t trusts_directory_ns; /* 0 unless the host has yet to tell of a start or an end */
+    bool is_start_held;          /* It has, and that waits for the directory. */
 
     uint64_t relay_tag;
     uint32_t relay_players; /* as bits */
     bool has_lost_relay;
     ARRAY(struct peer) peers;
     uint32_t resets; /* of the match, that the peers know of */
-
-    ARRAY(struct report) reports;
-    uint64_t reports_made;
+    int64_t signals_paid_ns;
 };
+
+static inline bool may_pass(playlog_result outcome)
+{
+    return outcome == PLAYLOG_NETWORK || outcome == PLAYLOG_NO_MEMORY ||
+           outcome == PLAYLOG_RATE_LIMITED;
+}
 
 /* venue.c */
 
@@ -77,7 +85,7 @@ playlog_result venue_signal(playlog_client *client, enum match_step step, uint32
 void venue_list_accounts(const playlog_client *client, uint32_t owner, uint32_t players,
                          line_account accounts[PLAYLOG_PLAYERS_MAX]);
 
-/* directory.c */
+/* door.c */
 
 /* Sends the request that the session has just recorded. */
 void venue_request(playlog_client *client, const struct match_request_event *it);
@@ -88,6 +96,16 @@ void venue_depart(playlog_client *client);
 /* The same if this seat, which is signing out, speaks for the machine. */
 void venue_let_go(playlog_client *client, uint32_t seat);
 
+/* Sends the CALL_JOIN_FRIEND that the session has just recorded. */
+void venue_ask_to_join(playlog_client *client, uint32_t seat, const char *gamertag);
+
+/* directory.c */
+
+/* Decodes the rows into the exchange. `snapshot` is NULL for a page of listings. */
+playlog_result directory_decode(playlog_client *client, struct exchange *exchange,
+                                const struct news *news, struct snapshot *snapshot);
+
+void directory_enter(struct online *online, uint32_t seat, const struct snapshot *snapshot);
 void directory_look(playlog_client *client, const struct match *match);
 
 /* The directory has changed, or is about to. */
@@ -104,7 +122,12 @@ bool peers_follow(struct venue *venue);
 void peers_tell_change(struct venue *venue, bool toggles_play);
 void peers_say_goodbye(playlog_client *client);
 
+/* Takes in the messages that have had to wait, and queues what the peers have yet to be told. */
 void peers_look(playlog_client *client);
+
+/* Sends the datagrams that are due. */
+void peers_flush(struct online *online);
+
 void peers_take_datagram(playlog_client *client, const struct news *news);
 
 /*
@@ -113,11 +136,5 @@ void peers_take_datagram(playlog_client *client, const struct news *news);
  */
 playlog_result peers_send(playlog_client *client, uint32_t from, uint32_t to,
                           playlog_delivery delivery, struct span data);
-
-/* reports.c */
-
-/* Queues the match's arbitrated ratings, of which there may be none. False if memory ran out. */
-bool reports_add(playlog_client *client);
-void reports_look(playlog_client *client);
 
 #endif

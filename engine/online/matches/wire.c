@@ -1,9 +1,5 @@
 #include "engine/online/matches/wire.h"
 
-enum {
-    LISTINGS_MAX = 32
-};
-
 static bool decode_wire_id(const struct json *object, const char *name, struct wire_id *id)
 {
     struct span text;
@@ -62,14 +58,15 @@ static bool decode_listing(const struct json *listing, struct decoded *decoded)
     it->joins_in_progress = decode_flag(listing, "allowJoinInProgress");
     it->migrates = decode_flag(listing, "allowHostMigration");
     it->properties = (struct span){properties.bytes, properties.size};
-    decoded_add(decoded, row, host);
+    /* A list that has changed between two pages may have one on both. */
+    if (span_find(buffer_span(&decoded->rows), it->id) == SIZE_MAX) decoded_add(decoded, row, host);
     return true;
 }
 
 bool decode_listings(const struct json *result, struct decoded *decoded)
 {
     const struct json *list = json_member(result, "sessions");
-    if (!json_is(list, JSON_ARRAY) || list->count > LISTINGS_MAX) return false;
+    if (!json_is(list, JSON_ARRAY) || list->count > LISTINGS_A_PAGE) return false;
     for (const struct json *item = list->first; item; item = item->next) {
         if (!decode_listing(item, decoded)) return false;
     }
@@ -83,14 +80,15 @@ static bool decode_member(const struct json *member, const struct wire_id *host,
     struct member_row_event *it = &row->member_row;
     if (!decode_count(member, "ordinal", &it->ordinal) || it->ordinal >= PLAYLOG_MEMBERS_MAX)
         return false;
-    struct place *place = &snapshot->places[it->ordinal];
-    if (place->machine.text[0] || !decode_gamertag(member, "gamertag", gamertag) ||
-        !decode_wire_id(member, "userId", &place->user) ||
-        !decode_wire_id(member, "machine", &place->machine))
+    struct wire_id *machine = &snapshot->machines[it->ordinal];
+    struct span user;
+    if (machine->text[0] || !decode_gamertag(member, "gamertag", gamertag) ||
+        !decode_id(member, "userId", &user) || !decode_wire_id(member, "machine", machine))
         return false;
-    memcpy(place->gamertag, gamertag->data, gamertag->size);
-    it->is_local = wire_id_equal(&place->machine, &snapshot->own_machine);
-    it->is_host = wire_id_equal(&place->user, host);
+    it->is_local = wire_id_equal(machine, &snapshot->own_machine);
+    it->is_host = span_equal(user, span_of(host->text));
+    it->machine = hash_text(span_of(machine->text));
+    it->user = snapshot->is_ranked ? user : span_of("");
     it->has_private_slot = decode_flag(member, "privateSlot");
     return true;
 }
@@ -106,6 +104,7 @@ bool decode_snapshot(const struct json *result, struct decoded *decoded, struct 
         !decode_wire_id(result, "hostMachine", &snapshot->host_machine) ||
         !decode_wire_id(result, "hostId", &host) ||
         !decode_count(result, "revision", &snapshot->revision) ||
+        !decode_choice(result, "kind", "player", "ranked", &snapshot->is_ranked) ||
         !decode_choice(result, "state", "lobby", "playing", &snapshot->is_playing))
         return false;
 

@@ -11,20 +11,15 @@ struct wire_id {
     char text[USER_ID_DIGITS + 1];
 };
 
-struct place {
-    struct wire_id user;
-    struct wire_id machine; /* empty if the place is free */
-    char gamertag[ACCOUNT_TAG_MAX + 1];
-};
-
 /* What the live side needs of a snapshot, and a session does not record. */
 struct snapshot {
     struct wire_id id;
     struct wire_id own_machine;
     struct wire_id host_machine;
     uint32_t revision;
+    bool is_ranked;
     bool is_playing;
-    struct place places[PLAYLOG_MEMBERS_MAX]; /* by ordinal */
+    struct wire_id machines[PLAYLOG_MEMBERS_MAX]; /* by ordinal; empty if that is free */
 };
 
 static inline bool wire_id_equal(const struct wire_id *a, const struct wire_id *b)

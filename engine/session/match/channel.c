@@ -61,9 +61,7 @@ bool channel_put(struct channel *channel, struct span head, struct span body)
 void channel_put_loose(struct channel *channel, struct span head, struct span body)
 {
     size_t size = head.size + body.size;
-    if (size > CHANNEL_PIECE_MAX)
-        channel_put(channel, head, body);
-    else if (channel->loose.size + size <= LOOSE_BYTES_MAX)
+    if (size <= CHANNEL_PIECE_MAX && channel->loose.size + size <= LOOSE_BYTES_MAX)
         put_message(&channel->loose, head, body);
 }
 

@@ -49,7 +49,7 @@ bool channel_reserve(struct channel *channel, size_t size);
 /* The message is `head` and then `body`. False if memory ran out. */
 bool channel_put(struct channel *channel, struct span head, struct span body);
 
-/* One that is too long for a datagram goes reliably. One that finds too many waiting is lost. */
+/* One that is over CHANNEL_PIECE_MAX, or finds too many waiting, is lost. */
 void channel_put_loose(struct channel *channel, struct span head, struct span body);
 
 /* Writes the next datagram and returns its size, or 0. `window` bounds the pieces in flight. */

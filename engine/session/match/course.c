@@ -31,7 +31,10 @@ void match_admit(struct session *session, struct member member)
 {
     struct matches *matches = session->matches;
     struct match *match = &matches->match;
-    if (match->is_playing && !match->awaits_writes) member.game = matches->games;
+    /* One who is new to a Ranked game has come after its end, and the server would refuse a report
+     * that names them. */
+    if (match->is_playing && !match->awaits_writes && match->kind != PLAYLOG_MATCH_RANKED)
+        member.game = matches->games;
     array_push(&matches->members, member);
     match->ordinals[member.ordinal] = matches->members.count;
     if (member.seat != 0)
@@ -57,8 +60,12 @@ void match_dismiss(struct session *session, uint32_t ordinal)
     struct matches *matches = session->matches;
     struct match *match = &matches->match;
     playlog_member member = match->ordinals[ordinal];
-    if (match->kind == PLAYLOG_MATCH_RANKED && match->is_playing &&
-        match_member_at(matches, ordinal)->game == matches->games) {
+    struct member *leaver = match_member_at(matches, ordinal);
+    bool is_reported =
+        match->kind == PLAYLOG_MATCH_RANKED && match->is_playing && leaver->game == matches->games;
+    /* These notices would come after the report has gone. */
+    leaver->has_left_unasked = is_reported && match->awaits_writes;
+    if (is_reported && !match->awaits_writes) {
         struct notice write = {
             NOTICE_MATCH, member, {.changed = true, .value = PLAYLOG_NOTICE_WRITE_ARBITRATED}};
         array_push(&session->notices, write);
@@ -112,18 +119,18 @@ void match_finish_game(struct session *session)
     match->awaits_writes = false;
     match_drop_held(matches);
     match_set_ready(matches, UINT32_MAX, 0);
-    if (match->loss != PLAYLOG_OK) {
+    if (!match->is_cut_short) match_tell(session, PLAYLOG_NOTICE_GAME_ENDED, 0);
+    if (match->loss != PLAYLOG_OK)
         match_tell_outcome(session, PLAYLOG_NOTICE_MATCH_ENDED, match->loss);
-        return;
-    }
-    match_tell(session, PLAYLOG_NOTICE_GAME_ENDED, 0);
-    if (match->host_plays) start_game(session);
+    else if (match->host_plays)
+        start_game(session);
 }
 
 static void stop_game(struct session *session)
 {
     struct match *match = &session->matches->match;
     if (match->awaits_writes) return;
+    match->is_cut_short = match->loss != PLAYLOG_OK;
     if (!match->is_playing || match->kind == PLAYLOG_MATCH_LOCAL) {
         match_finish_game(session);
         return;
@@ -147,7 +154,7 @@ void match_follow_host(struct session *session, bool plays)
 void match_follow_revision(struct session *session, uint32_t revision, bool plays)
 {
     struct match *match = &session->matches->match;
-    if (revision <= match->revision) return;
+    if (revision <= match->revision || plays == match->host_plays) return;
     match->revision = revision;
     match_follow_host(session, plays);
 }

@@ -25,7 +25,10 @@ void match_drop_held(struct matches *matches);
 void match_finish_game(struct session *session);
 void match_follow_host(struct session *session, bool plays);
 
-/* The directory and the host both tell of a game's start and end, and either may be first. */
+/*
+ * The directory and the host both tell of a game's start and end, and either may be first. A read
+ * that shows no change hides none: the host may still tell of an end and a start before it.
+ */
 void match_follow_revision(struct session *session, uint32_t revision, bool plays);
 
 void match_lose(struct session *session, playlog_result cause);

@@ -81,19 +81,25 @@ static bool take_members(struct session *session, struct decoder rows)
             it->is_local ? remote_find_account(session, row_gamertag(session, &row)) : 0;
         if (it->is_local && seat == 0) return false;
         listed[it->ordinal] =
-            (struct member){it->gamer, seat, it->ordinal, .has_private_slot = it->has_private_slot};
+            (struct member){it->gamer, seat, it->ordinal, .has_private_slot = it->has_private_slot,
+                            .machine = it->machine};
+        copy_id(listed[it->ordinal].user, it->user);
         if (it->is_host) host = it->ordinal;
     }
     for (uint32_t ordinal = 0; ordinal < PLAYLOG_MEMBERS_MAX; ordinal++) {
         const struct member *member = match_member_at(matches, ordinal);
-        if (member && member->person != listed[ordinal].person) match_dismiss(session, ordinal);
+        if (member && (member->person != listed[ordinal].person ||
+                       member->machine != listed[ordinal].machine))
+            match_dismiss(session, ordinal);
     }
     for (uint32_t ordinal = 0; ordinal < PLAYLOG_MEMBERS_MAX; ordinal++) {
         if (listed[ordinal].person && !match->ordinals[ordinal])
             match_admit(session, listed[ordinal]);
     }
-    if (match->host != 0 && match->host != match->ordinals[host])
+    if (match->host != 0 && match->host != match->ordinals[host]) {
         match_tell(session, PLAYLOG_NOTICE_HOST_CHANGED, match->ordinals[host]);
+        match->revision = 0; /* What the last host has claimed no longer counts. */
+    }
     match->host = match->ordinals[host];
     return true;
 }
@@ -123,10 +129,10 @@ static void take_roster(struct session *session, const struct answer_event *answ
         match_lose(session, PLAYLOG_SIGNED_OUT);
 }
 
-static void take_invitation(struct session *session, uint32_t seat)
+static void take_invitation(struct session *session, uint32_t seat, enum service_call request)
 {
     struct accepted_invitation *invitation = &session->matches->invitation;
-    struct decoder rows = remote_rows(session, seat, CALL_ACCEPT_INVITATION);
+    struct decoder rows = remote_rows(session, seat, request);
     struct event row;
     if (!decoder_next(&rows, &row) || row.type != EVENT_invitation_row) return;
     *invitation = (struct accepted_invitation){seat, .sender = row.invitation_row.gamer};
@@ -142,8 +148,8 @@ static void fold_answer(struct session *session, const struct answer_event *it)
     if (ends_request) matches->request = 0;
     if (it->outcome != PLAYLOG_OK || it->request == CALL_FIND_MATCHES) return;
     if (it->request == CALL_JOIN_INVITED) matches->invitation.seat = 0;
-    if (it->request == CALL_ACCEPT_INVITATION)
-        take_invitation(session, it->seat);
+    if (it->request == CALL_ACCEPT_INVITATION || it->request == CALL_JOIN_FRIEND)
+        take_invitation(session, it->seat, (enum service_call)it->request);
     else if (ends_request || (it->has_rows && matches->is_open))
         take_roster(session, it);
 }

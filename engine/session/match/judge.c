@@ -67,6 +67,8 @@ static struct verdict judge_request(const struct session *session,
             "the kind is not a playlog_match_kind");
     REQUIRE(it->request != CALL_FIND_MATCHES || is_online_kind(it->kind), PLAYLOG_INVALID_ARGUMENT,
             "only Player and Ranked matches can be found");
+    REQUIRE(it->max_listings <= PLAYLOG_LISTINGS_MAX, PLAYLOG_OUT_OF_RANGE,
+            "max_listings must be 1 to 1024");
     bool is_online = it->request != CALL_CREATE_MATCH || is_online_kind(it->kind);
     REQUIRE(!is_online || session->remote, PLAYLOG_NOT_AVAILABLE,
             "no endpoint is configured, so matches are local; see docs/configuration.md");
@@ -185,7 +187,6 @@ static struct verdict judge_rating(const struct session *session,
     if (!it->is_arbitrated) {
         REQUIRE(member->seat != 0, PLAYLOG_INVALID_ARGUMENT,
                 "a member on another machine can only be reported, in a Ranked match");
-        HEED(judge_gamer(session, member->seat, false));
         REQUIRE(session_seat(session, member->seat)->kind != SEAT_GUEST, PLAYLOG_NO_PRIVILEGE,
                 "a guest has no ratings");
     }
@@ -234,6 +235,7 @@ static bool repeats_call(const struct session *session, const struct match_call_
     if (it->step == MATCH_READY)
         return session_member(session, match_member_of(session, it->seat))->is_ready ==
                (it->value != 0);
+    if (it->step == MATCH_RESET_READY) return match_census(session).ready == 0;
     if (it->step == MATCH_START || it->step == MATCH_END)
         return match->wishes.toggles_play || match->awaits_writes;
     return false;

@@ -97,6 +97,12 @@ playlog_member match_member_of(const struct session *session, uint32_t seat)
     return 0;
 }
 
+bool match_owes_writes(const struct session *session, uint32_t seat)
+{
+    const struct match *match = session_match(session);
+    return match && match->awaits_writes && match_member_of(session, seat);
+}
+
 bool match_is_hosted_here(const struct session *session)
 {
     const struct member *host = session_member(session, session->matches->match.host);

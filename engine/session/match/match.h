@@ -9,6 +9,7 @@
 enum {
     MATCH_ID_DIGITS = 32,
     RECENT_PLAYERS_MAX = 100,
+    LISTINGS_A_PAGE = 32,
     /*
      * A NOTICE_MATCH has a playlog_notice_kind as its outcome's value, or this: the client is to
      * ask for the game's ratings, and then commit. Its subject is a member, a seat for an
@@ -50,6 +51,9 @@ struct member {
     uint32_t game; /* the last that it has played in; see matches.games */
     bool is_ready;
     bool has_private_slot;
+    bool has_left_unasked; /* between its game's end and the asking for ratings */
+    uint32_t machine;
+    char user[MATCH_ID_DIGITS + 1];
 };
 
 struct held_rating {
@@ -78,8 +82,9 @@ struct match {
     playlog_result loss; /* why it has ended, or will once the ratings are in */
     bool is_playing;
     bool awaits_writes; /* The game is over, but for its ratings. */
-    bool host_plays;    /* as of `revision` */
-    uint32_t revision;
+    bool is_cut_short;  /* It is over because the match is lost. */
+    bool host_plays;
+    uint32_t revision;      /* the directory's, as of which `host_plays` last changed */
     uint32_t game_revision; /* one of the directory's during the game, which names its round */
     uint32_t resets;        /* of the ready flags, by the host */
 };
@@ -128,6 +133,15 @@ struct span recent_player(const struct session *session, uint32_t index);
 /* NULL for a number that was never given out. */
 const struct member *session_member(const struct session *session, playlog_member member);
 struct span member_gamertag(const struct session *session, const struct member *member);
+
+static inline bool is_game_result(const struct event *event)
+{
+    return event->type == EVENT_rating || event->type == EVENT_account_rating ||
+           event->type == EVENT_account_report;
+}
+
+/* The seat has played a game whose results are being written, and may have signed out since. */
+bool match_owes_writes(const struct session *session, uint32_t seat);
 
 /* The rest need an open match. */
 

@@ -37,7 +37,7 @@ static playlog_result read_bounds(const struct entry *entry, struct board_defini
 static playlog_result read_board(struct entry *entry)
 {
     static const char *const members[] = {"key",  "title",  "format",  "decimals", "direction",
-                                          "keep", "season", "minimum", "maximum"};
+                                          "keep", "season", "minimum", "maximum",  "arbitrated"};
     /* A mistyped rule that was passed over would rank the board wrongly, and nobody would know. */
     TRY(entry_check_members(entry, (struct vocabulary){members, COUNT_OF(members)},
                             UNKNOWN_REFUSED));
@@ -50,6 +50,8 @@ static playlog_result read_board(struct entry *entry)
     TRY(entry_read_word(entry, "keep", &keep_words, &board->keep));
     TRY(entry_read_word(entry, "season", &season_words, &board->season));
     TRY(read_bounds(entry, board));
+    bool is_arbitrated = false; /* That is for playlog-admin. */
+    TRY(entry_read_flag(entry, "arbitrated", &is_arbitrated));
     return entry_put_part(entry, &part);
 }
 

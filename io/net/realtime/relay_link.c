@@ -109,6 +109,14 @@ bool line_relay_send(struct line *line, const uint8_t machine[MACHINE_ID_SIZE],
     return is_taken;
 }
 
+uint32_t line_relay_backlog(struct line *line)
+{
+    mutex_lock(&line->mutex);
+    uint32_t waiting = line->relay.waiting;
+    mutex_unlock(&line->mutex);
+    return waiting;
+}
+
 void relay_link_read_wish(struct relay_link *relay)
 {
     relay->seen = relay->wish;

@@ -91,18 +91,30 @@ static enum wire_code add_board(struct call *call)
     return CODE_OK;
 }
 
+static bool is_declared_arbitrated(const struct call *call, struct span key)
+{
+    for (uint32_t i = 0; i < COUNT_IN(call, definitions); i++) {
+        const struct event *part = &ITEMS_OF(call, definitions)[i];
+        if (part->type == EVENT_board_arbitration && span_equal(part->board_arbitration.key, key))
+            return true;
+    }
+    return false;
+}
+
 /* What a title's file declares, as mode 0. How a board ranks cannot change once it exists. */
 static enum wire_code declared_board(const struct call *call,
                                      const struct board_definition_event *it,
                                      struct board_event *board)
 {
     const struct board_event *old = board_of(call, it->key, 0);
+    bool is_arbitrated = is_declared_arbitrated(call, it->key);
     *board = (struct board_event){
         .title = call->title,
         .key = it->key,
         .direction = it->direction,
         .keep = it->keep,
         .season = it->season,
+        .arbitrated = is_arbitrated,
         .any_columns = true,
     };
     if (old) *board = *old;
@@ -113,9 +125,9 @@ static enum wire_code declared_board(const struct call *call,
     board->decimals = it->decimals;
     if (!is_identifier(it->key)) return CODE_INVALID_ARGUMENT;
     if (!old) return check_new_board(call, board);
-    return old->direction == it->direction && old->keep == it->keep && old->season == it->season
-               ? CODE_OK
-               : CODE_CONFLICT;
+    bool ranks_alike =
+        old->direction == it->direction && old->keep == it->keep && old->season == it->season;
+    return ranks_alike && old->arbitrated == is_arbitrated ? CODE_OK : CODE_CONFLICT;
 }
 
 static enum wire_code check_declared_boards(const struct call *call)
@@ -162,6 +174,7 @@ static enum wire_code provision(struct call *call)
     for (uint32_t i = 0; i < COUNT_IN(call, definitions); i++) {
         const struct event *part = &ITEMS_OF(call, definitions)[i];
         struct board_event board;
+        if (part->type == EVENT_board_arbitration) continue;
         if (part->type != EVENT_board_definition)
             is_whole = is_whole && encoder_put(&catalog, part);
         else if (declared_board(call, &part->board_definition, &board) == CODE_OK)

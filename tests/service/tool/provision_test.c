@@ -31,6 +31,25 @@ Test(provisioned, a_board_that_was_added_by_itself_has_only_its_own_mode)
     expect_text(send_rating(&ann, "single", 1, 5), "NOT_FOUND");
 }
 
+Test(provisioned, an_arbitrated_board_takes_no_plain_rating_and_stays_arbitrated)
+{
+    write_quoted("ranked/GamerServices/Leaderboards.json",
+                 "[{'key':'duel','arbitrated':true},{'key':'solo','arbitrated':false}]");
+    admin("provision", GAME, "ranked");
+    admin("provision", GAME, "ranked");
+    struct player ann = new_player("Ann");
+    expect_text(send_rating(&ann, "duel", 0, 5), "NOT_AUTHORIZED");
+    expect_text(send_rating(&ann, "duel", 3, 5), "NOT_AUTHORIZED");
+    send_rating_ok(&ann, "solo", 0, 5);
+
+    write_quoted("ranked/GamerServices/Leaderboards.json", "[{'key':'duel'}]");
+    admin_refused("CONFLICT: a board that exists cannot change its direction, keep, season or "
+                  "arbitration; give it a new key",
+                  "", "provision", GAME, "ranked");
+    write_quoted("ranked/GamerServices/Leaderboards.json", "[{'key':'duel','arbitrated':'yes'}]");
+    assert_contains(run_admin("", WORDS("provision", GAME, "ranked"))->err, "\"arbitrated\"");
+}
+
 Test(provisioned, new_bounds_reach_every_mode)
 {
     struct player ann = new_player("Ann");

@@ -1,0 +1,133 @@
+/* Collecting a game's ratings from the listeners, and putting them in the log. */
+#include "engine/client/matches/matches.h"
+#include "engine/online/online.h"
+
+enum {
+    REPORT_SIZE_MAX = 60000 /* of the 65,536 bytes that a request may have */
+};
+
+static void ask_for_each(playlog_client *client, playlog_notice_kind kind, bool only_local,
+                         bool is_leaving)
+{
+    const struct session *session = &client->session;
+    for (uint32_t ordinal = 0; ordinal < PLAYLOG_MEMBERS_MAX; ordinal++) {
+        playlog_member number = session->matches->match.ordinals[ordinal];
+        const struct member *member = session_member(session, number);
+        if (member && member->game == session->matches->games && (member->seat || !only_local))
+            client_announce_member(
+                client, (playlog_notice){kind, .member = number, .is_leaving = is_leaving});
+    }
+}
+
+static void ask_for_late_leavers(playlog_client *client)
+{
+    const struct matches *matches = client->session.matches;
+    for (playlog_member number = 1; number <= matches->members.count; number++) {
+        const struct member *member = session_member(&client->session, number);
+        if (!member->has_left_unasked || member->game != matches->games) continue;
+        playlog_notice notice = {PLAYLOG_NOTICE_WRITE_ARBITRATED, .member = number,
+                                 .is_leaving = true};
+        client_announce_member(client, notice);
+        notice.kind = PLAYLOG_NOTICE_WRITE_TRUE_SKILL;
+        client_announce_member(client, notice);
+    }
+}
+
+static void submit_rating(playlog_client *client, const struct match_rating_event *it)
+{
+    uint32_t seat = session_member(&client->session, it->member)->seat;
+    struct input call = {.event = {.type = EVENT_rating,
+                                   .rating = {.seat = seat,
+                                              .board = it->board,
+                                              .mode = it->mode,
+                                              .rating = it->rating,
+                                              .columns = it->columns}}};
+    if (seat_is_account(session_seat(&client->session, seat)))
+        call.event = (struct event){
+            .type = EVENT_account_rating,
+            .account_rating = {seat, 0, it->board, it->mode, it->rating, it->columns}};
+    if (client_begin(client, &call, (struct continuation){.done = client_tell_failure}) !=
+        PLAYLOG_OK)
+        client_announce_problem(client, &client->error);
+}
+
+static void put_entry(struct json_writer *json, const struct session *session,
+                      const struct match_rating_event *it)
+{
+    json_begin_object(json);
+    json_put_text(json_key(json, "userId"), session_member(session, it->member)->user);
+    put_entry_members(json, it->board, it->mode, it->rating, it->columns);
+    json_end_object(json);
+}
+
+/* Free it. With `added`, as it would be once that row is held too. */
+static struct buffer report_entries(const struct session *session,
+                                    const struct match_rating_event *added)
+{
+    const struct matches *matches = session->matches;
+    uint32_t replaced = added ? match_find_held(matches, added) : NO_ITEM;
+    struct buffer entries = {0};
+    struct json_writer json = json_writer_of(&entries, JSON_COMPACT);
+    json_begin_array(&json);
+    for (uint32_t i = 0; i < matches->held.count; i++) {
+        if (matches->held.items[i].it.is_arbitrated && i != replaced)
+            put_entry(&json, session, &matches->held.items[i].it);
+    }
+    if (added) put_entry(&json, session, added);
+    json_end_array(&json);
+    return entries;
+}
+
+bool report_has_room(const struct session *session, const struct match_rating_event *row)
+{
+    struct buffer entries = report_entries(session, row);
+    bool has_room = entries.size <= REPORT_SIZE_MAX;
+    buffer_free(&entries);
+    return has_room;
+}
+
+/* Anyone who has played may file it. One who is still signed in does so sooner. */
+static uint32_t reporting_seat(const struct session *session)
+{
+    for (uint32_t player = 0; player < PLAYLOG_PLAYERS_MAX; player++) {
+        const struct member *member =
+            session_member(session, match_member_of(session, session->players[player]));
+        if (member && member->game == session->matches->games) return member->seat;
+    }
+    return session->matches->match.owner;
+}
+
+/* One with no rows counts too, as the server waits for every machine. */
+static void submit_report(playlog_client *client)
+{
+    const struct session *session = &client->session;
+    const struct match *match = &session->matches->match;
+    struct buffer entries = report_entries(session, NULL);
+    struct input call = {.event.type = EVENT_account_report};
+    call.event.account_report =
+        (struct account_report_event){reporting_seat(session), 0, span_of(match->id),
+                                      match->game_revision, buffer_span(&entries)};
+    playlog_result result =
+        entries.failed ? fail_no_memory(&client->error) : client_submit(client, &call).result;
+    if (result != PLAYLOG_OK) client_announce_problem(client, &client->error);
+    buffer_free(&entries);
+}
+
+void client_write_ratings(playlog_client *client, bool is_leaving)
+{
+    const struct matches *matches = client->session.matches;
+    bool is_ranked = matches->match.kind == PLAYLOG_MATCH_RANKED;
+    client->is_asking_for_writes = true;
+    ask_for_late_leavers(client);
+    ask_for_each(client, PLAYLOG_NOTICE_WRITE_UNARBITRATED, true, is_leaving);
+    if (is_ranked) ask_for_each(client, PLAYLOG_NOTICE_WRITE_ARBITRATED, is_leaving, is_leaving);
+    if (is_ranked || match_is_hosted_here(&client->session))
+        ask_for_each(client, PLAYLOG_NOTICE_WRITE_TRUE_SKILL, is_leaving, is_leaving);
+    client->is_asking_for_writes = false;
+
+    if (is_ranked) submit_report(client); /* First, as other machines' rows wait for it. */
+    for (uint32_t i = 0; i < matches->held.count; i++) {
+        if (!matches->held.items[i].it.is_arbitrated)
+            submit_rating(client, &matches->held.items[i].it);
+    }
+}
