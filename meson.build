@@ -5,12 +5,28 @@ project('playlog', 'c',
   default_options: ['c_std=c11', 'warning_level=3', 'buildtype=debugoptimized'])
 
 compiler = meson.get_compiler('c')
+
+# Code for one system sits in folders of this name.
+is_windows = host_machine.system() == 'windows'
+system_folder = is_windows ? 'windows' : 'posix'
+system_arguments = {
+  'posix': ['-D_XOPEN_SOURCE=700', '-D_DEFAULT_SOURCE', '-D_FILE_OFFSET_BITS=64'],
+  'windows': [
+    '-DWIN32_LEAN_AND_MEAN', '-DNOGDI',
+    '-D__USE_MINGW_ANSI_STDIO=1', # Its printf and strtod agree with those of other systems.
+    '-Wno-float-conversion', # mingw-w64's own isfinite and signbit would set this off.
+  ],
+}
+
 add_project_arguments(
-  '-D_XOPEN_SOURCE=700', '-D_DEFAULT_SOURCE', '-D_FILE_OFFSET_BITS=64', '-DPLAYLOG_BUILDING',
+  system_arguments[system_folder], '-DPLAYLOG_BUILDING',
   compiler.get_supported_arguments(
     '-Wconversion', '-Wshadow', '-Wstrict-prototypes', '-Wmissing-prototypes', '-Wvla',
     '-Wformat=2', '-Wundef'),
   language: 'c')
+if is_windows
+  add_project_link_arguments('-static-libgcc', language: 'c')
+endif
 
 lmdb = dependency('lmdb')
 libraries = [
@@ -18,8 +34,10 @@ libraries = [
   dependency('libzstd'),
   dependency('libcjson'),
   dependency('libsodium'),
-  dependency('threads'),
 ]
+if not is_windows
+  libraries += dependency('threads')
+endif
 
 public_includes = include_directories('events/include', 'engine/include')
 includes = [include_directories('.'), public_includes]
@@ -37,10 +55,11 @@ pure = static_library('pure', pure_sources,
   include_directories: includes, gnu_symbol_visibility: 'hidden')
 impure = static_library('impure', impure_sources,
   include_directories: includes, dependencies: libraries, gnu_symbol_visibility: 'hidden')
+program = static_library('program', program_sources, include_directories: includes)
 
 # For the tool and the tests, which reach below the public API.
 internals = declare_dependency(
-  link_with: [impure, pure], include_directories: includes, dependencies: libraries)
+  link_with: [program, impure, pure], include_directories: includes, dependencies: libraries)
 
 subdir('engine/library')
 subdir('guide/sdl2')
@@ -54,14 +73,16 @@ subdir('replay')
 if not meson.is_cross_build() and not meson.is_subproject()
   subdir('docs/generators/commands')
 endif
-subdir('fuzz')
-subdir('fuzz/server')
-subdir('fuzz/online')
-subdir('fuzz/targets')
+if not is_windows
+  subdir('fuzz')
+  subdir('fuzz/server')
+  subdir('fuzz/online')
+  subdir('fuzz/targets')
+endif
 if get_option('tests').allowed() and not meson.is_subproject()
   subdir('docs/examples')
   subdir('tests')
 endif
-if get_option('bench').allowed()
+if get_option('bench').require(not is_windows, error_message: 'it needs Linux').allowed()
   subdir('tests/bench')
 endif

@@ -1,6 +1,7 @@
 #include "io/error.h"
 
 #include "events/bytes.h"
+#include "io/system/failure.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -25,5 +26,6 @@ void error_format(playlog_error *error, playlog_result result, const char *forma
 
 void error_format_system(playlog_error *error, int number, const char *action, const char *path)
 {
-    error_format(error, PLAYLOG_STORAGE, "cannot %s %s: %s", action, path, strerror(number));
+    error_format(error, PLAYLOG_STORAGE, "cannot %s %s: %s", action, path,
+                 failure_text(number).text);
 }

@@ -4,6 +4,14 @@
 
 #include <playlog/result.h>
 
+/* To gcc on Windows, "printf" means the system's own, which has no %zu and is not the one in use.
+ */
+#if defined(__MINGW32__) && !defined(__clang__)
+#define PRINTF_LIKE(text, first) __attribute__((format(gnu_printf, text, first)))
+#else
+#define PRINTF_LIKE(text, first) __attribute__((format(printf, text, first)))
+#endif
+
 /* Returns from the calling function unless `call` gives PLAYLOG_OK. */
 #define TRY(call)                              \
     do {                                       \
@@ -12,8 +20,8 @@
     } while (0)
 
 /* Writes the message, cut at a whole character if it is too long. */
-__attribute__((format(printf, 3, 4))) void error_format(playlog_error *error, playlog_result result,
-                                                        const char *format, ...);
+PRINTF_LIKE(3, 4)
+void error_format(playlog_error *error, playlog_result result, const char *format, ...);
 
 /* Fills in `error` and yields `result`. A macro, so that analysers see which code comes back. */
 #define fail(error, result, ...) \
@@ -21,7 +29,7 @@ __attribute__((format(printf, 3, 4))) void error_format(playlog_error *error, pl
 
 #define fail_no_memory(error) fail((error), PLAYLOG_NO_MEMORY, "out of memory")
 
-/* "cannot ACTION PATH: REASON" for an errno value. */
+/* "cannot ACTION PATH: REASON" for an errno value, or any failure of io/system/. */
 void error_format_system(playlog_error *error, int number, const char *action, const char *path);
 
 #define fail_system(error, number, action, path) \

@@ -1,25 +1,19 @@
 #include "io/file.h"
 
 #include "io/system.h"
+#include "io/system/entry.h"
+#include "io/system/handle.h"
 
-#include <dirent.h>
-#include <errno.h>
-#include <fcntl.h>
-#include <ftw.h>
 #include <inttypes.h>
-#include <libgen.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/file.h>
-#include <sys/mman.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
-enum {
-    PRIVATE_FILE = 0600,
-    PRIVATE_DIRECTORY = 0700
-};
+static playlog_result fail_too_long(const char *path, playlog_error *error)
+{
+    return fail(error, PLAYLOG_LIMIT_EXCEEDED, "a path is longer than %d bytes: %s", PATH_SIZE - 1,
+                path);
+}
 
 playlog_result path_format(struct path *path, playlog_error *error, const char *format, ...)
 {
@@ -27,119 +21,117 @@ playlog_result path_format(struct path *path, playlog_error *error, const char *
     va_start(arguments, format);
     int size = vsnprintf(path->text, sizeof path->text, format, arguments);
     va_end(arguments);
-    if (size >= 0 && size < PATH_SIZE) return PLAYLOG_OK;
-    return fail(error, PLAYLOG_LIMIT_EXCEEDED, "a path is longer than %d bytes: %s", PATH_SIZE - 1,
-                path->text);
+    return size >= 0 && size < PATH_SIZE ? PLAYLOG_OK : fail_too_long(path->text, error);
 }
 
-/* For a call on an existing path that has just set errno. */
-static playlog_result fail_to_open(playlog_error *error, const char *path)
+static bool is_separator(char c)
 {
-    if (errno != ENOENT && errno != ENOTDIR) return fail_system(error, errno, "read", path);
+    return c != '\0' && strchr(PATH_SEPARATORS, c);
+}
+
+bool path_go_up(struct path *path)
+{
+    char *text = path->text;
+    size_t root = entry_root_size(text);
+    size_t size = strlen(text);
+    while (size > root && is_separator(text[size - 1]))
+        size--;
+    if (size == root || strcmp(text, ".") == 0) return false;
+    while (size > root && !is_separator(text[size - 1]))
+        size--;
+    while (size > root && is_separator(text[size - 1]))
+        size--;
+    if (size == 0) text[size++] = '.';
+    text[size] = '\0';
+    return true;
+}
+
+/* For a path that should exist. */
+static playlog_result check_found(int failure, const char *action, const char *path,
+                                  playlog_error *error)
+{
+    if (!failure) return PLAYLOG_OK;
+    if (failure != ENOENT && failure != ENOTDIR) return fail_system(error, failure, action, path);
     return fail(error, PLAYLOG_NOT_FOUND, "%s does not exist", path);
+}
+
+playlog_result path_make_absolute(const char *path, struct path *absolute, playlog_error *error)
+{
+    int failure = entry_make_absolute(path, absolute);
+    if (failure == ENAMETOOLONG) return fail_too_long(path, error);
+    return check_found(failure, "find", path, error);
 }
 
 playlog_result path_resolve(const char *path, struct path *resolved, playlog_error *error)
 {
-    char *real = realpath(path, NULL);
-    if (!real) return fail_to_open(error, path);
-    playlog_result result = path_format(resolved, error, "%s", real);
-    free(real);
-    return result;
+    return check_found(entry_resolve(path, resolved), "read", path, error);
 }
 
 struct file_status file_status(const char *path)
 {
-    struct stat status;
-    if (stat(path, &status) != 0) return (struct file_status){.kind = FILE_MISSING};
-    enum file_kind kind = S_ISDIR(status.st_mode) ? FILE_DIRECTORY : FILE_OTHER;
-    return (struct file_status){
-        .kind = S_ISREG(status.st_mode) ? FILE_REGULAR : kind,
-        .size = (uint64_t)status.st_size,
-        .modified = ticks_of_unix_time(status.st_mtime),
-    };
+    struct file_status status;
+    return entry_status(path, &status) == 0 ? status : (struct file_status){.kind = FILE_MISSING};
 }
 
-static playlog_result read_descriptor(int descriptor, const char *path, size_t size_max,
-                                      struct buffer *out, playlog_error *error)
+static playlog_result read_whole(file_handle handle, const char *path, size_t size_max,
+                                 struct buffer *out, playlog_error *error)
 {
-    struct stat status;
-    if (fstat(descriptor, &status) != 0) return fail_system(error, errno, "read", path);
-    if (!S_ISREG(status.st_mode))
+    struct file_status status;
+    int failure = handle_status(handle, &status);
+    if (failure) return fail_system(error, failure, "read", path);
+    if (status.kind != FILE_REGULAR)
         return fail(error, PLAYLOG_STORAGE, "cannot read %s: it is not a regular file", path);
-    if ((uint64_t)status.st_size > size_max)
+    if (status.size > size_max)
         return fail(error, PLAYLOG_LIMIT_EXCEEDED, "%s has %" PRIu64 " bytes; the limit is %zu",
-                    path, (uint64_t)status.st_size, size_max);
+                    path, status.size, size_max);
+    if (status.size == 0) return PLAYLOG_OK;
 
-    size_t left = (size_t)status.st_size;
-    if (!buffer_reserve(out, left)) return fail_no_memory(error);
-    while (left > 0) {
-        ssize_t got = read(descriptor, out->data + out->size, left);
-        if (got == 0) break;
-        if (got < 0 && errno == EINTR) continue;
-        if (got < 0) return fail_system(error, errno, "read", path);
-        out->size += (size_t)got;
-        left -= (size_t)got;
-    }
-    return PLAYLOG_OK;
+    size_t got = 0;
+    if (!buffer_reserve(out, (size_t)status.size)) return fail_no_memory(error);
+    failure = handle_read_at(handle, 0, out->data + out->size, (size_t)status.size, &got);
+    out->size += got;
+    return failure ? fail_system(error, failure, "read", path) : PLAYLOG_OK;
 }
 
 playlog_result file_read(const char *path, size_t size_max, struct buffer *out,
                          playlog_error *error)
 {
-    /* Non-blocking, so that a named pipe in a file's place cannot hang the game. */
-    int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    if (descriptor < 0) return fail_to_open(error, path);
-    playlog_result result = read_descriptor(descriptor, path, size_max, out, error);
-    close(descriptor);
+    file_handle handle;
+    TRY(check_found(handle_open(path, OPEN_TO_READ, &handle), "read", path, error));
+    playlog_result result = read_whole(handle, path, size_max, out, error);
+    handle_close(handle);
     return result;
 }
 
 playlog_result file_sync(const char *path, playlog_error *error)
 {
-    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
-    if (descriptor < 0) return fail_system(error, errno, "flush", path);
-    int failure = fsync(descriptor) == 0 ? 0 : errno;
-    close(descriptor);
+    int failure = entry_flush(path);
     return failure ? fail_system(error, failure, "flush", path) : PLAYLOG_OK;
 }
 
 static playlog_result sync_parent(const char *path, playlog_error *error)
 {
-    struct path copy;
-    TRY(path_format(&copy, error, "%s", path));
-    return file_sync(dirname(copy.text), error);
-}
-
-/* Returns a descriptor, or -1 with errno set; that is EEXIST if the name is taken. */
-static int create_private(const char *path)
-{
-    int descriptor = open(path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, PRIVATE_FILE);
-    /* The umask may have taken the owner's own rights. Some file systems have no modes to set. */
-    if (descriptor >= 0) (void)fchmod(descriptor, PRIVATE_FILE);
-    return descriptor;
+    struct path parent;
+    TRY(path_format(&parent, error, "%s", path));
+    path_go_up(&parent);
+    return file_sync(parent.text, error);
 }
 
 void file_create(const char *path)
 {
-    int descriptor = create_private(path);
-    if (descriptor >= 0) close(descriptor);
+    file_handle handle;
+    if (handle_open(path, OPEN_NEW, &handle) == 0) handle_close(handle);
 }
 
-/* Returns an errno value, or 0. */
 static int write_new_file(const char *path, struct span content, enum durability durability)
 {
-    int descriptor = create_private(path);
-    if (descriptor < 0) return errno;
-    int failure = 0;
-    for (size_t done = 0; done < content.size && !failure;) {
-        ssize_t written = write(descriptor, content.data + done, content.size - done);
-        if (written < 0 && errno != EINTR) failure = errno;
-        if (written > 0) done += (size_t)written;
-    }
-    if (!failure && durability == SYNCED && fsync(descriptor) != 0) failure = errno;
-    if (close(descriptor) != 0 && !failure) failure = errno;
-    return failure;
+    file_handle handle;
+    int failure = handle_open(path, OPEN_NEW, &handle);
+    if (failure) return failure;
+    failure = handle_write(handle, content);
+    if (!failure && durability == SYNCED) failure = handle_flush(handle);
+    int failure_to_close = handle_close(handle);
+    return failure ? failure : failure_to_close;
 }
 
 playlog_result file_replace(const char *path, struct span content, enum durability durability,
@@ -152,7 +144,7 @@ playlog_result file_replace(const char *path, struct span content, enum durabili
     struct path next;
     TRY(path_format(&next, error, "%s.%08" PRIx32 ".tmp", path, random_number()));
     int failure = write_new_file(next.text, content, durability);
-    if (!failure && rename(next.text, path) != 0) failure = errno;
+    if (!failure) failure = entry_replace(next.text, path);
     if (failure) {
         file_remove(next.text);
         return fail_system(error, failure, "write", path);
@@ -160,9 +152,10 @@ playlog_result file_replace(const char *path, struct span content, enum durabili
     return durability == SYNCED ? sync_parent(path, error) : PLAYLOG_OK;
 }
 
-static playlog_result fail_exists(const char *path, playlog_error *error)
+static playlog_result check_new_name(int failure, const char *path, playlog_error *error)
 {
-    return fail(error, PLAYLOG_INVALID_OPERATION, "%s exists already", path);
+    if (failure == EEXIST) return fail(error, PLAYLOG_INVALID_OPERATION, "%s exists already", path);
+    return failure ? fail_system(error, failure, "create", path) : PLAYLOG_OK;
 }
 
 /* A rename would replace what it finds, so those who race to the name take turns. */
@@ -172,126 +165,92 @@ static playlog_result rename_to_new(const char *from, const char *to, playlog_er
     struct file_lock lock;
     TRY(path_format(&lock_path, error, "%s.lock", to));
     TRY(file_lock(lock_path.text, &lock, error));
-    playlog_result result = PLAYLOG_OK;
-    if (file_status(to).kind != FILE_MISSING)
-        result = fail_exists(to, error);
-    else if (rename(from, to) != 0)
-        result = fail_system(error, errno, "create", to);
+    int failure = file_status(to).kind == FILE_MISSING ? entry_replace(from, to) : EEXIST;
     file_unlock(&lock);
-    return result;
+    return check_new_name(failure, to, error);
 }
 
-static playlog_result link_to_new(const char *from, const char *to, playlog_error *error)
+static playlog_result claim_name(const char *from, const char *to, playlog_error *error)
 {
-    if (link(from, to) == 0) return PLAYLOG_OK;
-    if (errno == EEXIST) return fail_exists(to, error);
-    bool has_no_links = errno == EPERM || errno == ENOTSUP || errno == ENOSYS; /* such as FAT */
-    return has_no_links ? rename_to_new(from, to, error) : fail_system(error, errno, "create", to);
+    int failure = entry_claim_name(from, to);
+    return failure == ENOSYS ? rename_to_new(from, to, error) : check_new_name(failure, to, error);
 }
 
 playlog_result file_publish(const char *from, const char *to, playlog_error *error)
 {
     playlog_result result = file_sync(from, error);
-    if (result == PLAYLOG_OK) result = link_to_new(from, to, error);
+    if (result == PLAYLOG_OK) result = claim_name(from, to, error);
     file_remove(from);
     return result == PLAYLOG_OK ? sync_parent(to, error) : result;
 }
 
 void file_remove(const char *path)
 {
-    (void)unlink(path);
+    entry_remove(path);
 }
 
-static playlog_result take_lock(const char *path, int how, struct file_lock *lock,
+static playlog_result take_lock(const char *path, enum locking locking, struct file_lock *lock,
                                 playlog_error *error)
 {
-    lock->descriptor = create_private(path);
-    if (lock->descriptor < 0 && errno == EEXIST) lock->descriptor = open(path, O_RDWR | O_CLOEXEC);
-    if (lock->descriptor < 0) return fail_system(error, errno, "create", path);
-    while (flock(lock->descriptor, how) != 0) {
-        int failure = errno;
-        if (failure == EINTR) continue;
-        file_unlock(lock);
-        if (failure == EWOULDBLOCK)
-            return fail(error, PLAYLOG_INVALID_OPERATION, "another process holds %s", path);
-        return fail_system(error, failure, "lock", path);
-    }
-    return PLAYLOG_OK;
+    int failure = handle_open(path, OPEN_NEW, &lock->handle);
+    if (failure == EEXIST) failure = handle_open(path, OPEN_TO_WRITE, &lock->handle);
+    if (failure) return fail_system(error, failure, "create", path);
+    failure = handle_lock(lock->handle, locking);
+    if (!failure) return PLAYLOG_OK;
+    file_unlock(lock);
+    if (failure != EAGAIN) return fail_system(error, failure, "lock", path);
+    return fail(error, PLAYLOG_INVALID_OPERATION, "another process holds %s", path);
 }
 
 playlog_result file_lock(const char *path, struct file_lock *lock, playlog_error *error)
 {
-    return take_lock(path, LOCK_EX, lock, error);
+    return take_lock(path, LOCK_OR_WAIT, lock, error);
 }
 
 playlog_result file_try_lock(const char *path, struct file_lock *lock, playlog_error *error)
 {
-    return take_lock(path, LOCK_EX | LOCK_NB, lock, error);
+    return take_lock(path, LOCK_OR_FAIL, lock, error);
 }
 
 void file_unlock(struct file_lock *lock)
 {
-    close(lock->descriptor);
-    lock->descriptor = -1;
+    handle_close(lock->handle);
+    lock->handle = NO_FILE_HANDLE;
 }
 
 bool file_is_locked(const char *path)
 {
-    int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    if (descriptor < 0) return false;
-    bool locked = flock(descriptor, LOCK_SH | LOCK_NB) != 0 && errno == EWOULDBLOCK;
-    close(descriptor);
-    return locked;
-}
-
-static void set_turn(const struct file_turn *turn, short type)
-{
-    struct flock past_all_content = {.l_type = type, .l_start = INT64_MAX - 1, .l_len = 1};
-    while (fcntl(turn->descriptor, F_SETLKW, &past_all_content) != 0 && errno == EINTR)
-        continue;
+    file_handle handle;
+    if (handle_open(path, OPEN_TO_READ, &handle) != 0) return false;
+    bool is_locked = handle_lock(handle, LOCK_PROBE) == EAGAIN;
+    handle_close(handle);
+    return is_locked;
 }
 
 void file_turn_take(struct file_turn *turn, const char *path)
 {
-    if (!turn->is_open) turn->descriptor = open(path, O_RDWR | O_CLOEXEC);
-    turn->is_open = turn->descriptor >= 0;
-    if (turn->is_open) set_turn(turn, F_WRLCK);
+    if (!turn->is_open) turn->is_open = handle_open(path, OPEN_TO_WRITE, &turn->handle) == 0;
+    if (turn->is_open) handle_take_turn(turn->handle, turn->queue);
 }
 
 void file_turn_yield(struct file_turn *turn)
 {
-    if (turn->is_open) set_turn(turn, F_UNLCK);
+    if (turn->is_open) handle_yield_turn(turn->handle, turn->queue);
 }
 
 void file_turn_close(struct file_turn *turn)
 {
-    if (turn->is_open) close(turn->descriptor);
+    if (turn->is_open) handle_close(turn->handle);
     turn->is_open = false;
-}
-
-/* Returns an errno value, or 0. */
-static int map_part(struct file_mapping *mapping)
-{
-    /* Without reserved space, a store into the mapping on a full disk would be a SIGBUS. */
-    off_t offset = (off_t)mapping->offset;
-    int failure = posix_fallocate(mapping->descriptor, offset, (off_t)mapping->size);
-    if (failure) return failure;
-    void *data =
-        mmap(NULL, mapping->size, PROT_READ | PROT_WRITE, MAP_SHARED, mapping->descriptor, offset);
-    if (data == MAP_FAILED) return errno;
-    /* Or the first store would read ahead, and stop to fill all of the pages with zeros. */
-    (void)posix_madvise(data, mapping->size, POSIX_MADV_RANDOM);
-    mapping->data = data;
-    return 0;
 }
 
 playlog_result file_map_new(const char *path, size_t size, struct file_mapping *mapping,
                             playlog_error *error)
 {
     struct file_lock lock;
-    TRY(file_lock(path, &lock, error));
-    *mapping = (struct file_mapping){.size = size, .descriptor = lock.descriptor};
-    int failure = map_part(mapping);
+    TRY(take_lock(path, LOCK_READABLE, &lock, error));
+    *mapping = (struct file_mapping){.size = size, .handle = lock.handle};
+    int failure = handle_map(lock.handle, 0, size, &mapping->data);
     if (!failure) return PLAYLOG_OK;
     file_remove(path);
     file_unlock(&lock);
@@ -302,38 +261,34 @@ bool file_map_next(struct file_mapping *mapping)
 {
     struct file_mapping next = *mapping;
     next.offset += next.size;
-    if (map_part(&next) != 0) return false;
-    munmap(mapping->data, mapping->size);
+    if (handle_map(next.handle, next.offset, next.size, &next.data) != 0) return false;
+    handle_unmap(mapping->data, mapping->size);
     *mapping = next;
     return true;
 }
 
 void file_unmap(struct file_mapping *mapping)
 {
-    munmap(mapping->data, mapping->size);
-    close(mapping->descriptor);
+    handle_unmap(mapping->data, mapping->size);
+    handle_close(mapping->handle);
     *mapping = (struct file_mapping){0};
 }
 
 void mapping_let_go(struct span part)
 {
-    size_t page = (size_t)sysconf(_SC_PAGESIZE);
+    size_t page = memory_page_size();
     size_t skipped = (page - (uintptr_t)part.data % page) % page;
     if (part.size < skipped + page) return;
-    (void)madvise((void *)(part.data + skipped), (part.size - skipped) / page * page,
-                  MADV_DONTNEED);
+    memory_let_go(part.data + skipped, (part.size - skipped) / page * page);
 }
 
 static playlog_result create_one_directory(const char *path, playlog_error *error)
 {
     if (file_status(path).kind == FILE_DIRECTORY) return PLAYLOG_OK;
-    if (mkdir(path, PRIVATE_DIRECTORY) == 0) {
-        (void)chmod(path, PRIVATE_DIRECTORY); /* as in create_private */
-        return sync_parent(path, error);
-    }
-    int failure = errno == EEXIST ? ENOTDIR : errno;
+    int failure = entry_create_directory(path);
+    if (!failure) return sync_parent(path, error);
     if (file_status(path).kind == FILE_DIRECTORY) return PLAYLOG_OK;
-    return fail_system(error, failure, "create the directory", path);
+    return fail_system(error, failure == EEXIST ? ENOTDIR : failure, "create the directory", path);
 }
 
 playlog_result directory_create(const char *path, playlog_error *error)
@@ -341,10 +296,11 @@ playlog_result directory_create(const char *path, playlog_error *error)
     if (file_status(path).kind == FILE_DIRECTORY) return PLAYLOG_OK;
     struct path prefix;
     TRY(path_format(&prefix, error, "%s/", path));
-    for (char *slash = strchr(prefix.text + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
-        *slash = '\0';
+    char *names = prefix.text + entry_root_size(prefix.text);
+    for (char *end = names; (end = strpbrk(end, PATH_SEPARATORS)); end++) {
+        *end = '\0';
         TRY(create_one_directory(prefix.text, error));
-        *slash = '/';
+        *end = '/';
     }
     return PLAYLOG_OK;
 }
@@ -354,9 +310,9 @@ playlog_result directory_sync_upward(const char *absolute_path, playlog_error *e
     struct path level;
     TRY(path_format(&level, error, "%s", absolute_path));
     /* No name can have been made for us in a directory that we may not write to. */
-    for (char *path = level.text; access(path, R_OK | W_OK) == 0; path = dirname(path)) {
-        TRY(file_sync(path, error));
-        if (strlen(path) == 1) break;
+    while (entry_is_writable(level.text)) {
+        TRY(file_sync(level.text, error));
+        if (!path_go_up(&level)) break;
     }
     return PLAYLOG_OK;
 }
@@ -366,31 +322,24 @@ static int compare_names(const void *a, const void *b)
     return strcmp(*(char *const *)a, *(char *const *)b);
 }
 
-static playlog_result read_names(DIR *directory, const char *path, struct listing *listing,
-                                 playlog_error *error)
+static int add_name(const char *name, void *context)
 {
-    for (;;) {
-        errno = 0;
-        const struct dirent *entry = readdir(directory);
-        if (!entry) return errno ? fail_system(error, errno, "list", path) : PLAYLOG_OK;
-        if (strcmp(entry->d_name, ".") == 0 || strcmp(entry->d_name, "..") == 0) continue;
-        char *name = array_reserve(&listing->names, 1) ? strdup(entry->d_name) : NULL;
-        if (!name) return fail_no_memory(error);
-        array_push(&listing->names, name);
-    }
+    struct listing *listing = context;
+    if (strcmp(name, ".") == 0 || strcmp(name, "..") == 0) return 0;
+    char *copy = array_reserve(&listing->names, 1) ? strdup(name) : NULL;
+    if (!copy) return ENOMEM;
+    array_push(&listing->names, copy);
+    return 0;
 }
 
 playlog_result directory_list(const char *path, struct listing *listing, playlog_error *error)
 {
     *listing = (struct listing){0};
-    DIR *directory = opendir(path);
-    if (!directory) return fail_to_open(error, path);
-    playlog_result result = read_names(directory, path, listing, error);
-    closedir(directory);
-    if (result != PLAYLOG_OK) listing_free(listing);
+    int failure = entry_list(path, add_name, listing);
+    if (failure) listing_free(listing);
     if (listing->names.count > 1)
         qsort(listing->names.items, listing->names.count, sizeof(char *), compare_names);
-    return result;
+    return failure == ENOMEM ? fail_no_memory(error) : check_found(failure, "list", path, error);
 }
 
 void listing_free(struct listing *listing)
@@ -403,24 +352,12 @@ void listing_free(struct listing *listing)
 
 playlog_result directory_create_scratch(struct path *path, playlog_error *error)
 {
-    const char *parent = environment_get("TMPDIR");
-    TRY(path_format(path, error, "%s/playlog-XXXXXX", parent ? parent : "/tmp"));
-    return mkdtemp(path->text) ? PLAYLOG_OK : fail_system(error, errno, "create", path->text);
-}
-
-static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk)
-{
-    (void)status;
-    (void)type;
-    (void)walk;
-    (void)remove(path);
-    return 0;
-}
-
-void directory_remove_tree(const char *path)
-{
-    enum {
-        OPEN_DIRECTORIES_MAX = 16
-    };
-    (void)nftw(path, remove_entry, OPEN_DIRECTORIES_MAX, FTW_DEPTH | FTW_PHYS);
+    struct path parent;
+    TRY(system_start(error));
+    int failure = entry_scratch_place(&parent);
+    if (failure) return fail_system(error, failure, "find", "the place for temporary files");
+    TRY(path_format(path, error, "%s/playlog-%08" PRIx32 "%08" PRIx32, parent.text, random_number(),
+                    random_number()));
+    failure = entry_create_directory(path->text);
+    return failure ? fail_system(error, failure, "create", path->text) : PLAYLOG_OK;
 }

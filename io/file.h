@@ -4,6 +4,7 @@
 
 #include "events/bytes.h"
 #include "io/error.h"
+#include "io/system/native.h"
 
 #include <playlog/values.h>
 
@@ -16,8 +17,14 @@ struct path {
 };
 
 /* Errors: PLAYLOG_LIMIT_EXCEEDED. */
-__attribute__((format(printf, 3, 4))) playlog_result
-path_format(struct path *path, playlog_error *error, const char *format, ...);
+PRINTF_LIKE(3, 4)
+playlog_result path_format(struct path *path, playlog_error *error, const char *format, ...);
+
+/* Cuts off the last name. False, with no change, if there is none above it. */
+bool path_go_up(struct path *path);
+
+/* The path need not exist. Like the next, it gives forward slashes on every system. */
+playlog_result path_make_absolute(const char *path, struct path *absolute, playlog_error *error);
 
 /* Makes a path absolute and resolves its links. Errors: PLAYLOG_NOT_FOUND, PLAYLOG_STORAGE. */
 playlog_result path_resolve(const char *path, struct path *resolved, playlog_error *error);
@@ -69,7 +76,7 @@ void file_create(const char *path);
 void file_remove(const char *path);
 
 struct file_lock {
-    int descriptor;
+    file_handle handle;
 };
 
 /* Waits for an exclusive lock on the file, which is created if need be and never deleted. */
@@ -87,7 +94,8 @@ bool file_is_locked(const char *path);
  * inherit it, and it ends with its process. It never fails: where it cannot be had, nobody waits.
  */
 struct file_turn {
-    int descriptor;
+    uint8_t queue; /* One file has a separate lock for each number. */
+    file_handle handle;
     bool is_open;
 };
 
@@ -99,7 +107,7 @@ void file_turn_close(struct file_turn *turn);
 struct file_mapping {
     char *data;
     size_t size;
-    int descriptor;
+    file_handle handle;
     uint64_t offset;
 };
 

@@ -4,10 +4,10 @@ impure_sources += files(
   'error.c',
   'file.c',
   'system.c',
-  'thread.c',
 )
 subdir('files')
 subdir('json')
 subdir('lmdb')
 subdir('log')
 subdir('net')
+subdir('system')

@@ -1,10 +1,9 @@
 #include "io/system.h"
 
-#include <signal.h>
+#include "io/system/entry.h"
+
 #include <sodium.h>
-#include <stdio.h>
 #include <stdlib.h>
-#include <time.h>
 
 playlog_result system_start(playlog_error *error)
 {
@@ -21,13 +20,6 @@ playlog_ticks ticks_of_unix_time(int64_t seconds)
     return PLAYLOG_TICKS_UNIX_EPOCH + seconds * PLAYLOG_TICKS_PER_SECOND;
 }
 
-playlog_ticks clock_now(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_REALTIME, &now);
-    return ticks_of_unix_time(now.tv_sec) + now.tv_nsec / 100;
-}
-
 playlog_ticks clock_now_shifted(void)
 {
     const char *path = environment_get("PLAYLOG_CLOCK_OFFSET_FILE");
@@ -40,13 +32,6 @@ playlog_ticks clock_now_shifted(void)
     int32_t seconds = text.failed ? 0 : (int32_t)strtol(text.data, NULL, 10);
     buffer_free(&text);
     return now + seconds * PLAYLOG_TICKS_PER_SECOND;
-}
-
-int64_t clock_steady_ns(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (int64_t)now.tv_sec * 1000000000 + now.tv_nsec;
 }
 
 void random_bytes(void *out, size_t size)
@@ -64,26 +49,10 @@ void memory_wipe(void *secret, size_t size)
     if (secret) sodium_memzero(secret, size);
 }
 
-const char *environment_get(const char *name)
-{
-    const char *value = getenv(name);
-    return value && value[0] ? value : NULL;
-}
-
 playlog_result executable_directory(struct path *directory, playlog_error *error)
 {
-    TRY(path_resolve("/proc/self/exe", directory, error));
-    char *slash = strrchr(directory->text, '/');
-    if (slash) slash[slash == directory->text] = '\0';
+    int failure = entry_of_executable(directory);
+    if (failure) return fail_system(error, failure, "find", "the program's own file");
+    path_go_up(directory);
     return PLAYLOG_OK;
-}
-
-void diagnostic_print(const char *message)
-{
-    (void)fprintf(stderr, "playlog: %s\n", message);
-}
-
-void debugger_trap(void)
-{
-    (void)raise(SIGTRAP);
 }

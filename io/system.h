@@ -28,6 +28,9 @@ void memory_wipe(void *secret, size_t size);
 /* NULL if the variable is unset or empty. */
 const char *environment_get(const char *name);
 
+/* For programs, never for the library. NULL unsets. False if memory has run out. */
+bool environment_set(const char *name, const char *value);
+
 playlog_result executable_directory(struct path *directory, playlog_error *error);
 
 /* One line on standard error. Only for what the user has asked to see. */

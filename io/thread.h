@@ -3,12 +3,12 @@
 #define IO_THREAD_H
 
 #include "io/error.h"
+#include "io/system/native.h"
 
-#include <pthread.h>
 #include <stdint.h>
 
 struct thread {
-    pthread_t handle;
+    native_thread handle;
 };
 
 /* The thread takes none of the host's signals. */
@@ -20,11 +20,11 @@ void thread_join(struct thread *thread);
 void thread_pause(long nanoseconds);
 
 struct mutex {
-    pthread_mutex_t handle;
+    native_mutex handle;
 };
 
 /* clang-format off */
-#define MUTEX_INITIALIZER {PTHREAD_MUTEX_INITIALIZER}
+#define MUTEX_INITIALIZER {NATIVE_MUTEX_INITIALIZER}
 /* clang-format on */
 
 void mutex_init(struct mutex *mutex);
@@ -32,9 +32,9 @@ void mutex_destroy(struct mutex *mutex);
 void mutex_lock(struct mutex *mutex);
 void mutex_unlock(struct mutex *mutex);
 
-/* Many may share it, or one own it. */
+/* Many may share it, each more than once, or one own it. */
 struct shared_lock {
-    pthread_rwlock_t handle;
+    native_shared_lock handle;
 };
 
 void shared_lock_init(struct shared_lock *lock);
@@ -44,7 +44,7 @@ void shared_lock_own(struct shared_lock *lock);
 void shared_lock_release(struct shared_lock *lock);
 
 struct condition {
-    pthread_cond_t handle;
+    native_condition handle;
 };
 
 void condition_init(struct condition *condition);

@@ -1,4 +1,5 @@
 /* The playlog tool: finds the command, runs it, and turns its result into an exit status. */
+#include "io/system/program/terminal.h"
 #include "replay/cli/help.h"
 #include "replay/commands.h"
 #include "replay/output/output.h"
@@ -30,6 +31,8 @@ static playlog_result dispatch(struct words words, const struct command **comman
 
 int main(int count, char **items)
 {
+    /* A session must be closed in good order even when its output cannot be written. */
+    if (!terminal_start(&count, &items)) return STATUS_FAILURE;
     output_start();
     const struct command *command = NULL;
     playlog_error error = {0};

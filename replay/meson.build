@@ -47,6 +47,4 @@ tool_sources = files(
   'store/writing.c',
 )
 
-# _GNU_SOURCE is for vasprintf.
-tool = executable('playlog', 'main.c', tool_sources,
-  c_args: '-D_GNU_SOURCE', dependencies: service_core, install: true)
+tool = executable('playlog', 'main.c', tool_sources, dependencies: service_core, install: true)

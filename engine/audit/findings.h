@@ -18,8 +18,8 @@ void find_in_ratings(struct audit *audit);
 void find_bursts(struct audit *audit, struct provenance *events, uint32_t count, uint32_t burst_min,
                  enum finding_kind kind);
 
-__attribute__((format(printf, 4, 5))) void add_finding(struct audit *audit, enum finding_kind kind,
-                                                       const struct provenance *from,
-                                                       const char *format, ...);
+PRINTF_LIKE(4, 5)
+void add_finding(struct audit *audit, enum finding_kind kind, const struct provenance *from,
+                 const char *format, ...);
 
 #endif

@@ -45,8 +45,8 @@ struct importer {
 void importer_free(struct importer *importer);
 
 /* Lists a problem of the current file or entry. The message gets that place put before it. */
-__attribute__((format(printf, 3, 4))) void
-importer_skip(struct importer *importer, playlog_cna_loss loss, const char *format, ...);
+PRINTF_LIKE(3, 4)
+void importer_skip(struct importer *importer, playlog_cna_loss loss, const char *format, ...);
 
 /* Lists the current file as unreadable, unless the error is one that must end the run. */
 playlog_result importer_skip_file(struct importer *importer, const playlog_error *error);

@@ -171,11 +171,8 @@ static playlog_result lock_roster(const char *path, struct file_lock *lock, play
         return fail(error, PLAYLOG_STORAGE,
                     "there is no place for profiles.json; set CNA_GAMER_SERVICES_PROFILES_DIR");
     struct path place;
-    const char *slash = strrchr(path, '/');
-    if (slash) {
-        TRY(path_format(&place, error, "%.*s/", (int)(slash - path), path));
-        TRY(directory_create(place.text, error));
-    }
+    TRY(path_format(&place, error, "%s", path));
+    if (path_go_up(&place)) TRY(directory_create(place.text, error));
     TRY(path_format(&place, error, "%s.lock", path));
     return file_lock(place.text, lock, error);
 }

@@ -57,7 +57,7 @@ struct host_locale {
     char region[REGION_MAX + 1];     /* such as "BR"; empty if unknown */
 };
 
-/* From LC_ALL, LC_MESSAGES or LANG. The process's locale is not touched. */
+/* From LC_ALL, LC_MESSAGES, LANG or the system. The process's locale is not touched. */
 struct host_locale host_locale_read(void);
 
 #endif

@@ -1,29 +1,28 @@
 #include "io/lmdb/data_file.h"
 
-#include <errno.h>
-#include <fcntl.h>
+#include "io/system/handle.h"
+
 #include <inttypes.h>
 #include <lmdb.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 static playlog_result measure(struct data_file *file, playlog_error *error)
 {
-    struct stat status;
-    if (fstat(file->descriptor, &status) != 0) return fail_system(error, errno, "read", file->path);
-    if (!S_ISREG(status.st_mode))
+    struct file_status status;
+    int failure = handle_status(file->handle, &status);
+    if (failure) return fail_system(error, failure, "read", file->path);
+    if (status.kind != FILE_REGULAR)
         return fail(error, PLAYLOG_STORAGE, "cannot read %s: it is not a regular file", file->path);
-    file->size = (uint64_t)status.st_size;
+    file->size = status.size;
     return PLAYLOG_OK;
 }
 
 playlog_result data_file_open(struct data_file *file, const char *path, enum data_access access,
                               playlog_error *error)
 {
-    /* Non-blocking, so that a named pipe in the file's place cannot hang the game. */
-    int flags = (access == DATA_WRITE ? O_RDWR : O_RDONLY) | O_CLOEXEC | O_NONBLOCK;
-    *file = (struct data_file){.path = path, .descriptor = open(path, flags)};
-    if (file->descriptor < 0) return fail_system(error, errno, "open", path);
+    *file = (struct data_file){.path = path};
+    int failure =
+        handle_open(path, access == DATA_WRITE ? OPEN_TO_WRITE : OPEN_TO_READ, &file->handle);
+    if (failure) return fail_system(error, failure, "open", path);
     playlog_result result = measure(file, error);
     if (result != PLAYLOG_OK) data_file_close(file);
     return result;
@@ -31,35 +30,26 @@ playlog_result data_file_open(struct data_file *file, const char *path, enum dat
 
 void data_file_close(struct data_file *file)
 {
-    close(file->descriptor);
-    file->descriptor = -1;
+    handle_close(file->handle);
+    file->handle = NO_FILE_HANDLE;
 }
 
 playlog_result data_file_read(const struct data_file *file, uint64_t offset, void *to, size_t size,
                               playlog_error *error)
 {
-    for (size_t done = 0; done < size;) {
-        ssize_t got =
-            pread(file->descriptor, (char *)to + done, size - done, (off_t)(offset + done));
-        if (got < 0 && errno != EINTR) return fail_system(error, errno, "read", file->path);
-        if (got == 0)
-            return fail(error, PLAYLOG_DAMAGED, "its data file is cut short, at %" PRIu64 " bytes",
-                        file->size);
-        if (got > 0) done += (size_t)got;
-    }
-    return PLAYLOG_OK;
+    size_t got = 0;
+    int failure = handle_read_at(file->handle, offset, to, size, &got);
+    if (failure) return fail_system(error, failure, "read", file->path);
+    if (got == size) return PLAYLOG_OK;
+    return fail(error, PLAYLOG_DAMAGED, "its data file is cut short, at %" PRIu64 " bytes",
+                file->size);
 }
 
 playlog_result data_file_write(const struct data_file *file, uint64_t offset, struct span bytes,
                                playlog_error *error)
 {
-    for (size_t done = 0; done < bytes.size;) {
-        ssize_t written =
-            pwrite(file->descriptor, bytes.data + done, bytes.size - done, (off_t)(offset + done));
-        if (written < 0 && errno != EINTR) return fail_system(error, errno, "write", file->path);
-        if (written > 0) done += (size_t)written;
-    }
-    return PLAYLOG_OK;
+    int failure = handle_write_at(file->handle, offset, bytes);
+    return failure ? fail_system(error, failure, "write", file->path) : PLAYLOG_OK;
 }
 
 static bool is_page_size(size_t size)

@@ -12,7 +12,7 @@
 
 struct data_file {
     const char *path;
-    int descriptor;
+    file_handle handle;
     uint64_t size;
     /* Set by data_file_read_metas: */
     size_t page_size;

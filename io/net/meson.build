@@ -1,6 +1,5 @@
 impure_sources += files('relay_frame.c')
 
-# libcurl and libsecret are loaded when a line first needs them, so only their headers are used here.
 online = get_option('online')
 curl = dependency('libcurl', version: '>= 7.85', required: online)
 framing = compiler.find_library('wslay', has_headers: 'wslay/wslay.h', required: online)
@@ -10,8 +9,18 @@ if not has_online
   subdir_done()
 endif
 
-libraries += [framing, compiler.find_library('dl', required: false)]
-libraries += curl.partial_dependency(compile_args: true, includes: true)
+libraries += framing
+if is_windows
+  libraries += [curl, compiler.find_library('crypt32')]
+else
+  # libcurl and libsecret are loaded when a line first needs them, so only their headers are used.
+  libraries += compiler.find_library('dl', required: false)
+  libraries += curl.partial_dependency(compile_args: true, includes: true)
+  impure_sources += files('system/posix/library.c')
+endif
+foreach name : ['libcurl', 'seal', 'segment']
+  impure_sources += files('system' / system_folder / name + '.c')
+endforeach
 impure_sources += files(
   'accounts/account.c',
   'accounts/credential.c',
@@ -35,11 +44,11 @@ impure_sources += files(
   'realtime/channel.c',
   'realtime/hints.c',
   'realtime/relay_link.c',
-  'system/library.c',
   'system/shared_memory.c',
 )
 
-secret = dependency('libsecret-1', include_type: 'system', required: get_option('keyring'))
+secret = dependency('libsecret-1', include_type: 'system',
+  required: get_option('keyring').disable_auto_if(is_windows))
 if secret.found()
   libraries += secret.partial_dependency(compile_args: true, includes: true)
   impure_sources += files('accounts/keyring.c')

@@ -33,8 +33,8 @@ uint32_t awards_in_effect(const struct audit *audit)
     return count;
 }
 
-__attribute__((format(printf, 3, 4))) static void make_cell(struct line *line, enum cell cell,
-                                                            const char *format, ...)
+PRINTF_LIKE(3, 4)
+static void make_cell(struct line *line, enum cell cell, const char *format, ...)
 {
     char *text = line->made + line->made_size;
     va_list arguments;

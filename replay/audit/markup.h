@@ -4,7 +4,8 @@
 
 #include "engine/audit/audit.h"
 
-__attribute__((format(printf, 2, 3))) void put_markup(struct buffer *out, const char *format, ...);
+PRINTF_LIKE(2, 3)
+void put_markup(struct buffer *out, const char *format, ...);
 void put_html_text(struct buffer *out, struct span text);
 
 /* Each is a whole section of the page, or nothing if there is nothing to draw. */

@@ -3,27 +3,15 @@
 #include "events/calendar.h"
 #include "io/files/characters.h"
 #include "io/json/writer.h"
-#include "io/system.h"
-
-#include <stdlib.h>
-#include <time.h>
-
-#define ZONE_DIRECTORY "/usr/share/zoneinfo"
-#define ZONE_FILE_MAGIC "TZif"
+#include "io/system/program/local_time.h"
 
 enum {
-    ZONE_FILE_MAX = 1 << 20,
     OFFSET_MINUTES_MAX = 14 * 60
 };
 
 static playlog_ticks offset_at(const struct zone *zone, playlog_ticks utc)
 {
-    if (zone->is_fixed) return zone->offset;
-    time_t seconds =
-        utc / PLAYLOG_TICKS_PER_SECOND - PLAYLOG_TICKS_UNIX_EPOCH / PLAYLOG_TICKS_PER_SECOND;
-    struct tm local = {0};
-    localtime_r(&seconds, &local);
-    return local.tm_gmtoff * PLAYLOG_TICKS_PER_SECOND;
+    return zone->is_fixed ? zone->offset : local_time_offset(utc);
 }
 
 playlog_ticks to_local(playlog_ticks utc, void *zone)
@@ -63,37 +51,12 @@ static bool read_offset(const char *text, playlog_ticks *offset)
     return true;
 }
 
-/* The C library would take an unknown name for UTC, and say nothing. */
-static bool is_zone_file(const char *path)
-{
-    struct buffer content = {0};
-    playlog_error ignored;
-    size_t magic_size = strlen(ZONE_FILE_MAGIC);
-    bool is_zone = file_read(path, ZONE_FILE_MAX, &content, &ignored) == PLAYLOG_OK &&
-                   content.size >= magic_size &&
-                   memcmp(content.data, ZONE_FILE_MAGIC, magic_size) == 0;
-    buffer_free(&content);
-    return is_zone;
-}
-
-static playlog_result enter_named_zone(const char *name, playlog_error *error)
-{
-    const char *directory = environment_get("TZDIR");
-    struct path file;
-    TRY(path_format(&file, error, "%s/%s", directory ? directory : ZONE_DIRECTORY, name));
-    if (!is_zone_file(file.text))
-        return fail(error, PLAYLOG_INVALID_ARGUMENT,
-                    "the zone %s is unknown; give UTC, an offset such as +02:00, or a name such "
-                    "as Europe/Prague",
-                    json_quote(span_of(name)).text);
-    return setenv("TZ", file.text, 1) == 0 ? PLAYLOG_OK : fail_no_memory(error);
-}
-
 playlog_result choose_zone(const char *text, struct zone *zone, playlog_error *error)
 {
     *zone = (struct zone){0};
     if (text) zone->is_fixed = strcmp(text, "UTC") == 0 || read_offset(text, &zone->offset);
-    if (text && !zone->is_fixed) TRY(enter_named_zone(text, error));
-    tzset();
-    return PLAYLOG_OK;
+    if (zone->is_fixed || local_time_enter_zone(text)) return PLAYLOG_OK;
+    return fail(error, PLAYLOG_INVALID_ARGUMENT,
+                "the zone %s is unknown; give UTC, an offset such as +02:00, or a name such as %s",
+                json_quote(span_of(text)).text, example_zone_name);
 }

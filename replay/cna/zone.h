@@ -12,7 +12,8 @@ struct zone {
     playlog_ticks offset;
 };
 
-/* UTC, +02:00 or Europe/Prague; NULL is the machine's. A name sets the process's time zone. */
+/* UTC, +02:00 or a name of the system's; NULL is the machine's. A name sets the process's time
+ * zone. */
 playlog_result choose_zone(const char *text, struct zone *zone, playlog_error *error);
 
 playlog_ticks to_local(playlog_ticks utc, void *zone);

@@ -1,15 +1,8 @@
 #include "replay/output/output.h"
 
 #include "io/system.h"
+#include "io/system/program/terminal.h"
 #include "replay/output/progress.h"
-
-#include <errno.h>
-#include <locale.h>
-#include <poll.h>
-#include <signal.h>
-#include <stdio.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 enum {
     PENDING_BYTES_MAX = 64 << 10,
@@ -23,42 +16,38 @@ static const char *const style_codes[] = {
 };
 
 struct stream {
-    FILE *file;
+    file_handle handle;
     bool is_colored;
     struct buffer pending;
-    int failure; /* an errno value, or 0 */
+    int failure;
 };
 
 static struct stream standard_output;
 static struct stream standard_error;
 static struct json_writer document;
 
-static struct stream stream_of(FILE *file)
+static struct stream stream_of(enum standard_stream which)
 {
-    return (struct stream){file,
-                           .is_colored = isatty(fileno(file)) && !environment_get("NO_COLOR")};
+    file_handle handle = terminal_stream(which);
+    return (struct stream){handle, .is_colored =
+                                       stream_is_terminal(handle) && !environment_get("NO_COLOR")};
 }
 
 void output_start(void)
 {
-    /* All text is UTF-8, whatever the user's locale, and wcwidth must know that. */
-    (void)setlocale(LC_CTYPE, "C.UTF-8");
-    /* A session must be closed in good order even when its output cannot be written. */
-    (void)signal(SIGPIPE, SIG_IGN);
-    (void)signal(SIGXFSZ, SIG_IGN);
-    standard_output = stream_of(stdout);
-    standard_error = stream_of(stderr);
-    document = json_writer_of(&standard_output.pending,
-                              isatty(STDOUT_FILENO) ? TERMINAL_INDENT : JSON_COMPACT);
+    standard_output = stream_of(STANDARD_OUTPUT);
+    standard_error = stream_of(STANDARD_ERROR);
+    bool is_indented = stream_is_terminal(standard_output.handle);
+    document =
+        json_writer_of(&standard_output.pending, is_indented ? TERMINAL_INDENT : JSON_COMPACT);
 }
 
 static void flush(struct stream *stream)
 {
     struct buffer *pending = &stream->pending;
     if (stream->failure == 0 && pending->failed) stream->failure = ENOMEM;
-    if (stream->failure == 0 && pending->size > 0 &&
-        (fwrite(pending->data, pending->size, 1, stream->file) != 1 || fflush(stream->file) != 0))
-        stream->failure = errno;
+    if (stream->failure == 0 && pending->size > 0)
+        stream->failure = stream_write(stream->handle, buffer_span(pending));
     buffer_rewind(pending, 0);
 }
 
@@ -80,8 +69,8 @@ static size_t put_styled(struct stream *stream, enum style style, struct span te
     return width;
 }
 
-__attribute__((format(printf, 2, 0))) static void print_list(enum style style, const char *format,
-                                                             va_list arguments)
+PRINTF_LIKE(2, 0)
+static void print_list(enum style style, const char *format, va_list arguments)
 {
     begin_style(&standard_output, style);
     put_escaped_format(&standard_output.pending, format, arguments);
@@ -155,9 +144,7 @@ void output_flush(void)
 void output_pause(int milliseconds)
 {
     output_flush();
-    /* With no events asked for, only an error or a hang-up ends the wait early. */
-    struct pollfd watched = {.fd = STDOUT_FILENO};
-    if (!output_has_failed() && poll(&watched, 1, milliseconds) > 0)
+    if (!output_has_failed() && stream_await_hang_up(standard_output.handle, milliseconds))
         standard_output.failure = EPIPE;
 }
 
@@ -184,8 +171,8 @@ playlog_result output_check(playlog_error *error)
 
 bool output_is_file(void)
 {
-    struct stat status;
-    return fstat(STDOUT_FILENO, &status) == 0 && S_ISREG(status.st_mode);
+    struct file_status status;
+    return handle_status(standard_output.handle, &status) == 0 && status.kind == FILE_REGULAR;
 }
 
 static void report(enum style style, const char *label, const char *message)

@@ -21,11 +21,14 @@ enum style {
 
 void output_start(void);
 
-__attribute__((format(printf, 2, 3))) void print(enum style style, const char *format, ...);
-__attribute__((format(printf, 2, 3))) void print_line(enum style style, const char *format, ...);
+PRINTF_LIKE(2, 3)
+void print(enum style style, const char *format, ...);
+PRINTF_LIKE(2, 3)
+void print_line(enum style style, const char *format, ...);
 
 /* One line of a short report: a label, and a value beside it. */
-__attribute__((format(printf, 2, 3))) void print_fact(const char *label, const char *format, ...);
+PRINTF_LIKE(2, 3)
+void print_fact(const char *label, const char *format, ...);
 
 /* Returns the columns that it takes. */
 size_t print_span(enum style style, struct span text);

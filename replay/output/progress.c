@@ -1,12 +1,12 @@
 #include "replay/output/progress.h"
 
+#include "io/system/program/terminal.h"
 #include "io/thread.h"
 
 #include <assert.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
 enum {
     BAR_WIDTH = 30,
@@ -61,7 +61,7 @@ static void *animate(void *unused)
 void progress_start(const char *label, uint64_t total)
 {
     assert(!progress.is_active);
-    if (!isatty(STDERR_FILENO)) return;
+    if (!stream_is_terminal(terminal_stream(STANDARD_ERROR))) return;
     progress.label = label;
     progress.total = total;
     progress.wants_stop = false;

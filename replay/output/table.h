@@ -34,8 +34,8 @@ struct table {
 
 #define TABLE_OF(array) ((struct table){.columns = (array), .column_count = COUNT_OF(array)})
 
-__attribute__((format(printf, 3, 4))) void table_add(struct table *table, enum style style,
-                                                     const char *format, ...);
+PRINTF_LIKE(3, 4)
+void table_add(struct table *table, enum style style, const char *format, ...);
 
 /* Adds an empty cell. A column that has no other kind is left out. */
 void table_skip(struct table *table);

@@ -1,18 +1,20 @@
 #include "replay/output/text.h"
 
 #include "events/calendar.h"
+#include "guide/screens/characters.h"
 #include "io/json/number.h"
 #include "io/json/utf8.h"
 #include "io/json/writer.h"
+#include "io/system/program/terminal.h"
 #include "projections/boards/rules.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <wchar.h>
 
 enum {
-    SHORT_ID_DIGITS = 8
+    SHORT_ID_DIGITS = 8,
+    SHORT_TEXT_SIZE = 256
 };
 
 void put_text(struct buffer *out, const char *text)
@@ -20,7 +22,7 @@ void put_text(struct buffer *out, const char *text)
     put_bytes(out, text, strlen(text));
 }
 
-static bool changes_direction(wchar_t point)
+static bool changes_direction(uint32_t point)
 {
     return (point >= 0x202a && point <= 0x202e) || (point >= 0x2066 && point <= 0x2069);
 }
@@ -28,9 +30,10 @@ static bool changes_direction(wchar_t point)
 /* Negative for what must not reach a terminal. */
 static int width_of(struct span character)
 {
-    wchar_t point = 0;
-    if (character.size == 0 || mbtowc(&point, character.data, character.size) <= 0) return -1;
-    return changes_direction(point) ? -1 : wcwidth(point);
+    if (character.size == 0) return -1;
+    size_t at = 0;
+    uint32_t point = code_point_next(character, &at);
+    return changes_direction(point) ? -1 : terminal_columns(point);
 }
 
 static size_t put_escape(struct buffer *out, char byte)
@@ -67,14 +70,20 @@ size_t put_escaped(struct buffer *out, struct span text)
 
 size_t put_escaped_format(struct buffer *out, const char *format, va_list arguments)
 {
-    char *text = NULL;
-    int size = vasprintf(&text, format, arguments);
-    if (size < 0) {
+    char short_text[SHORT_TEXT_SIZE];
+    va_list again;
+    va_copy(again, arguments);
+    int size = vsnprintf(short_text, sizeof short_text, format, arguments);
+    char *long_text = size >= SHORT_TEXT_SIZE ? malloc((size_t)size + 1) : NULL;
+    if (long_text) (void)vsnprintf(long_text, (size_t)size + 1, format, again);
+    va_end(again);
+    if (size < 0 || (size >= SHORT_TEXT_SIZE && !long_text)) {
         out->failed = true;
         return 0;
     }
-    size_t width = put_escaped(out, (struct span){text, (size_t)size});
-    free(text);
+    size_t width =
+        put_escaped(out, (struct span){long_text ? long_text : short_text, (size_t)size});
+    free(long_text);
     return width;
 }
 

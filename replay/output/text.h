@@ -3,6 +3,7 @@
 #define REPLAY_OUTPUT_TEXT_H
 
 #include "io/digest.h"
+#include "io/error.h"
 
 #include <stdarg.h>
 
@@ -13,8 +14,8 @@
 size_t put_escaped(struct buffer *out, struct span text);
 
 /* The same for a printf format. */
-__attribute__((format(printf, 2, 0))) size_t
-put_escaped_format(struct buffer *out, const char *format, va_list arguments);
+PRINTF_LIKE(2, 0)
+size_t put_escaped_format(struct buffer *out, const char *format, va_list arguments);
 
 /* These two append text that has yet to be escaped. */
 

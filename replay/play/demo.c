@@ -188,9 +188,8 @@ static playlog_result demonstrate(struct invocation call, const char *scratch, p
 playlog_result command_demo(const struct invocation *call, playlog_error *error)
 {
     /* The racers must not join the user's own profiles. */
-    (void)unsetenv("CNA_GAMER_SERVICES_PROFILES_DIR");
+    (void)environment_set("CNA_GAMER_SERVICES_PROFILES_DIR", NULL);
     struct path scratch;
-    TRY(system_start(error));
     TRY(directory_create_scratch(&scratch, error));
     playlog_result result = demonstrate(*call, scratch.text, error);
     directory_remove_tree(scratch.text);

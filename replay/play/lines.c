@@ -1,12 +1,7 @@
 #include "replay/play/lines.h"
 
 #include "io/files/characters.h"
-
-#include <errno.h>
-#include <fcntl.h>
-#include <poll.h>
-#include <sys/stat.h>
-#include <unistd.h>
+#include "io/system/program/terminal.h"
 
 enum {
     READ_SIZE = 256 << 10
@@ -16,11 +11,11 @@ enum {
 
 static playlog_result examine(struct line_reader *reader, playlog_error *error)
 {
-    struct stat status;
-    if (fstat(reader->descriptor, &status) != 0)
-        return fail_system(error, errno, "read", reader->name);
-    if (S_ISDIR(status.st_mode)) return fail_system(error, EISDIR, "read", reader->name);
-    if (S_ISREG(status.st_mode)) reader->file_size = (uint64_t)status.st_size;
+    struct file_status status;
+    int failure = handle_status(reader->handle, &status);
+    if (!failure && status.kind == FILE_DIRECTORY) failure = EISDIR;
+    if (failure) return fail_system(error, failure, "read", reader->name);
+    if (status.kind == FILE_REGULAR) reader->file_size = status.size;
     return buffer_reserve(&reader->buffer, READ_SIZE) ? PLAYLOG_OK : fail_no_memory(error);
 }
 
@@ -29,9 +24,10 @@ playlog_result lines_open(struct line_reader *reader, const char *path, playlog_
     bool is_standard = strcmp(path, "-") == 0;
     *reader = (struct line_reader){
         .name = is_standard ? "standard input" : path,
-        .descriptor = is_standard ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC),
+        .handle = terminal_stream(STANDARD_INPUT),
     };
-    if (reader->descriptor < 0) return fail_system(error, errno, "open", path);
+    int failure = is_standard ? 0 : handle_open(path, OPEN_STREAM, &reader->handle);
+    if (failure) return fail_system(error, failure, "open", path);
     playlog_result result = examine(reader, error);
     if (result != PLAYLOG_OK) lines_close(reader);
     return result;
@@ -39,7 +35,7 @@ playlog_result lines_open(struct line_reader *reader, const char *path, playlog_
 
 void lines_close(struct line_reader *reader)
 {
-    if (reader->descriptor != STDIN_FILENO) close(reader->descriptor);
+    if (reader->handle != terminal_stream(STANDARD_INPUT)) handle_close(reader->handle);
     buffer_free(&reader->buffer);
 }
 
@@ -77,15 +73,9 @@ bool lines_take(struct line_reader *reader, struct line *line)
     return false;
 }
 
-static bool becomes_readable(const struct line_reader *reader, int timeout_ms)
-{
-    struct pollfd watched = {.fd = reader->descriptor, .events = POLLIN};
-    return poll(&watched, 1, timeout_ms) > 0;
-}
-
 bool lines_would_wait(const struct line_reader *reader)
 {
-    return !becomes_readable(reader, 0);
+    return stream_would_wait(reader->handle);
 }
 
 /* Moves the unfinished line to the front, or drops it if it is too long to be of use. */
@@ -105,12 +95,11 @@ playlog_result lines_read(struct line_reader *reader, playlog_error *error)
     make_room(reader);
     if (!buffer_reserve(buffer, READ_SIZE)) return fail_no_memory(error);
 
-    /* The wait is here, as whoever made the pipe may have made it non-blocking. */
-    if (!becomes_readable(reader, -1)) return fail_system(error, errno, "read", reader->name);
-    ssize_t size = read(reader->descriptor, buffer->data + buffer->size, READ_SIZE);
-    if (size < 0) return fail_system(error, errno, "read", reader->name);
-    buffer->size += (size_t)size;
-    reader->bytes_read += (uint64_t)size;
+    size_t size = 0;
+    int failure = stream_read(reader->handle, buffer->data + buffer->size, READ_SIZE, &size);
+    if (failure) return fail_system(error, failure, "read", reader->name);
+    buffer->size += size;
+    reader->bytes_read += size;
     reader->is_at_end = size == 0;
     return PLAYLOG_OK;
 }

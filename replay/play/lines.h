@@ -2,8 +2,7 @@
 #ifndef REPLAY_PLAY_LINES_H
 #define REPLAY_PLAY_LINES_H
 
-#include "events/bytes.h"
-#include "io/error.h"
+#include "io/file.h"
 
 enum {
     LINE_SIZE_MAX = 1 << 20
@@ -17,7 +16,7 @@ struct line {
 
 struct line_reader {
     const char *name;
-    int descriptor;
+    file_handle handle;
     uint64_t file_size; /* 0 for a pipe */
     uint64_t bytes_read;
     bool is_at_end;

@@ -47,8 +47,9 @@ static playlog_result still_fails(struct minimizer *minimizer, const bool *keep,
     TRY(steps_write(&minimizer->steps, keep, path.text, minimizer->error));
     TRY(try_bundle(minimizer, path.text, &verdict));
     const struct verdict *wanted = &minimizer->failure;
-    *fails = verdict.exit_status == wanted->exit_status && verdict.signal == wanted->signal &&
-             verdict.has_timed_out == wanted->has_timed_out &&
+    *fails = verdict.end.exit_status == wanted->end.exit_status &&
+             verdict.end.signal == wanted->end.signal &&
+             verdict.end.has_timed_out == wanted->end.has_timed_out &&
              verdict.has_differed == wanted->has_differed;
     return PLAYLOG_OK;
 }
@@ -127,7 +128,7 @@ static playlog_result minimize(struct minimizer *minimizer)
     struct path given;
     TRY(path_resolve(call->arguments[0], &given, error));
     TRY(try_bundle(minimizer, given.text, &minimizer->failure));
-    if (minimizer->failure.exit_status == 0 && minimizer->failure.signal == 0)
+    if (minimizer->failure.end.exit_status == 0 && minimizer->failure.end.signal == 0)
         return fail(error, PLAYLOG_INVALID_OPERATION,
                     "the command succeeds on %s, so there is no failure to keep",
                     call->arguments[0]);

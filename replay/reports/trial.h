@@ -3,12 +3,11 @@
 #define REPLAY_REPORTS_TRIAL_H
 
 #include "io/file.h"
+#include "io/system/program/child.h"
 
 struct verdict {
-    bool has_timed_out;
+    struct child_end end;
     bool has_differed; /* The game said that it no longer follows the bundle. */
-    int exit_status;
-    int signal;
 };
 
 /*

@@ -1,10 +1,9 @@
 #include "replay/store/writing.h"
 
+#include "io/system.h"
 #include "replay/output/output.h"
 #include "replay/output/progress.h"
 #include "replay/store/reading.h"
-
-#include <stdlib.h>
 
 static void warn_of_problem(playlog_client *client, const playlog_notice *notice, void *user)
 {
@@ -19,7 +18,7 @@ playlog_result writing_open(const struct options *options, playlog_client **clie
     struct locations locations;
     TRY(store_locate(options, &locations, error));
     /* In a game the variable overrides the app's name, but here the command line comes first. */
-    if (options->app) (void)unsetenv("PLAYLOG_STORE");
+    if (options->app) (void)environment_set("PLAYLOG_STORE", NULL);
 
     static const playlog_configuration offline = {.size = sizeof offline};
     playlog_options opening = PLAYLOG_OPTIONS(options->app);

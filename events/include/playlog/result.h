@@ -2,6 +2,10 @@
 #ifndef PLAYLOG_RESULT_H
 #define PLAYLOG_RESULT_H
 
+/*
+ * A game defines nothing, whichever way it links. On Windows it calls through the import library,
+ * which needs no dllimport, as only functions are exported.
+ */
 #if defined(_WIN32) && defined(PLAYLOG_BUILDING)
 #define PLAYLOG_API __declspec(dllexport)
 #elif defined(__GNUC__) && !defined(_WIN32)

@@ -2,23 +2,23 @@
 
 #include "io/files/characters.h"
 #include "io/files/settings.h"
+#include "io/system/host.h"
 
-#include <arpa/inet.h>
 #include <stdlib.h>
 
 enum {
+    ADDRESS_SIZE_MAX = 45,
     HOST_NAME_SIZE_MAX = 253,
     LABEL_SIZE_MAX = 63,
     PORT_DIGITS_MAX = 5
 };
 
-static bool is_address(int family, struct span text)
+static bool is_address(enum address_kind kind, struct span text)
 {
-    char terminated[INET6_ADDRSTRLEN] = "";
-    struct in6_addr address;
+    char terminated[ADDRESS_SIZE_MAX + 1] = "";
     if (text.size >= sizeof terminated) return false;
     memcpy(terminated, text.data, text.size);
-    return inet_pton(family, terminated, &address) == 1;
+    return host_is_address(kind, terminated);
 }
 
 static bool is_host_name(struct span name)
@@ -37,8 +37,8 @@ static bool is_host_name(struct span name)
 static bool is_host(struct span host)
 {
     if (host.size > 2 && host.data[0] == '[' && host.data[host.size - 1] == ']')
-        return is_address(AF_INET6, (struct span){host.data + 1, host.size - 2});
-    return is_address(AF_INET, host) || is_host_name(host);
+        return is_address(ADDRESS_IPV6, (struct span){host.data + 1, host.size - 2});
+    return is_address(ADDRESS_IPV4, host) || is_host_name(host);
 }
 
 /* Something other than a digit follows `digits`. */

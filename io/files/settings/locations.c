@@ -26,7 +26,9 @@ static const struct place storage_roots[] = {
 static const struct place roster_places[] = {
     {PROFILES_VARIABLE, ""},
     {"XDG_DATA_HOME", "/cna/gamer-services"},
+#if !SYSTEM_IS_WINDOWS /* where only some shells set HOME, which must not split the roster */
     {"HOME", "/.local/share/cna/gamer-services"},
+#endif
     {"LOCALAPPDATA", "/CNA/gamer-services"},
     {0},
 };
@@ -39,20 +41,12 @@ static const struct place *first_set(const struct place *places)
     return NULL;
 }
 
-/* `path` need not exist. */
-static playlog_result make_absolute(const char *path, const char *below, struct path *absolute,
-                                    playlog_error *error)
-{
-    if (path[0] == '/') return path_format(absolute, error, "%s%s", path, below);
-    struct path working;
-    TRY(path_resolve(".", &working, error));
-    return path_format(absolute, error, "%s/%s%s", working.text, path, below);
-}
-
 static playlog_result locate(const struct place *place, struct path *directory,
                              playlog_error *error)
 {
-    return make_absolute(environment_get(place->variable), place->below, directory, error);
+    struct path named;
+    TRY(path_format(&named, error, "%s%s", environment_get(place->variable), place->below));
+    return path_make_absolute(named.text, directory, error);
 }
 
 static bool is_folder_name(const char *name)
@@ -61,7 +55,7 @@ static bool is_folder_name(const char *name)
     if (text.size > FOLDER_NAME_MAX || !span_is_utf8(text)) return false;
     if (strcmp(name, ".") == 0 || strcmp(name, "..") == 0) return false;
     for (const char *at = name; *at; at++) {
-        if (*at == '/' || *at == '\\' || (uint8_t)*at < ' ') return false;
+        if (strchr("/\\" NOT_IN_FILE_NAMES, *at) || (uint8_t)*at < ' ') return false;
     }
     return true;
 }
@@ -74,8 +68,9 @@ static playlog_result find_app_store(const char *app_name, struct path *store, p
     if (!is_folder_name(app_name))
         return fail(error, PLAYLOG_INVALID_ARGUMENT,
                     "the app name %s must be one folder's name: up to %d bytes of UTF-8, with no "
-                    "slash or control character",
-                    json_quote(span_of(app_name)).text, FOLDER_NAME_MAX);
+                    "slash or control character%s",
+                    json_quote(span_of(app_name)).text, FOLDER_NAME_MAX,
+                    SYSTEM_IS_WINDOWS ? ", and none of " NOT_IN_FILE_NAMES : "");
 
     struct path root;
     const struct place *place = first_set(storage_roots);
@@ -105,7 +100,7 @@ playlog_result locations_find(const char *app_name, const char *directory, bool 
         TRY(find_app_store(app_name, &locations->store, error));
         return find_shared_roster(&locations->roster, error);
     }
-    TRY(make_absolute(directory, "", &locations->store, error));
+    TRY(path_make_absolute(directory, &locations->store, error));
     if (environment_get(PROFILES_VARIABLE)) return find_shared_roster(&locations->roster, error);
     return path_format(&locations->roster, error, "%s/profiles.json", locations->store.text);
 }

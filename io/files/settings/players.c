@@ -3,6 +3,7 @@
 #include "io/files/settings.h"
 #include "io/json/writer.h"
 #include "io/system.h"
+#include "io/system/host.h"
 
 #include <stdio.h>
 
@@ -38,19 +39,20 @@ playlog_result auto_sign_in_read(struct roster *names, playlog_error *error)
 }
 
 /* Such as "pt_BR.UTF-8@euro". */
-static const char *locale_name(void)
+static const char *locale_name(const char *fallback)
 {
     static const char *const variables[] = {"LC_ALL", "LC_MESSAGES", "LANG"};
     for (size_t i = 0; i < COUNT_OF(variables); i++) {
         const char *name = environment_get(variables[i]);
         if (name) return name;
     }
-    return "";
+    return fallback;
 }
 
 struct host_locale host_locale_read(void)
 {
-    const char *name = locale_name();
+    struct language_name of_system = host_language();
+    const char *name = locale_name(of_system.text);
     struct splitter parts = splitter_of((struct span){name, strcspn(name, ".@")}, "_-");
     struct span language = {0};
     struct span region = {0};

@@ -27,8 +27,9 @@ struct title_format {
 extern const struct title_format achievements_format;
 extern const struct title_format leaderboards_format;
 
-__attribute__((format(printf, 3, 4))) void
-entry_format_error(const struct entry *entry, const struct json *where, const char *format, ...);
+PRINTF_LIKE(3, 4)
+void entry_format_error(const struct entry *entry, const struct json *where, const char *format,
+                        ...);
 
 #define entry_fail(entry, where, ...) \
     (entry_format_error((entry), (where), __VA_ARGS__), PLAYLOG_INVALID_TITLE)

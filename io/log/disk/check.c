@@ -1,5 +1,6 @@
 #include "io/log/disk/check.h"
 
+#include "io/lmdb/map.h"
 #include "io/lmdb/page.h"
 #include "io/lmdb/survey.h"
 
@@ -27,17 +28,6 @@ static playlog_result read_head_of(const struct data_file *file, const struct lm
     if (result == PLAYLOG_OK) result = decode_head(buffer_span(&value), head, error);
     buffer_free(&value);
     return result;
-}
-
-playlog_result check_before_opening(const struct log *log, struct data_file *file,
-                                    playlog_error *error)
-{
-    TRY(name_the_store(log, data_file_read_metas(file, error), error));
-
-    /* With no transaction open, what looks like damage may be a page that is being reused. */
-    struct log_head head;
-    playlog_result result = read_head_of(file, &file->newer, &head, error);
-    return result == PLAYLOG_DAMAGED ? PLAYLOG_OK : name_the_store(log, result, error);
 }
 
 static playlog_result fail_transaction(const struct lmdb_meta *meta, playlog_error *error)
@@ -80,6 +70,30 @@ static playlog_result check_trees(struct data_file *file, uint64_t visible_trans
     if (visible_transaction == file->older.transaction)
         TRY(lmdb_survey(file, &file->older, &options, error));
     return lmdb_survey(file, &file->newer, &options, error);
+}
+
+/*
+ * Where opening pads the file with zeros, that would change a damaged one and hide that it was cut
+ * short. Any writer has padded it too, so a file that keeps its size has had none meanwhile.
+ */
+static playlog_result check_before_lengthening(struct data_file *file, playlog_error *error)
+{
+    uint64_t size = file->size;
+    if (!map_would_lengthen(size)) return PLAYLOG_OK;
+    playlog_result result = check_trees(file, file->newer.transaction, error);
+    return file_status(file->path).size == size ? result : PLAYLOG_OK;
+}
+
+playlog_result check_before_opening(const struct log *log, struct data_file *file,
+                                    playlog_error *error)
+{
+    TRY(name_the_store(log, data_file_read_metas(file, error), error));
+
+    /* With no transaction open, what looks like damage may be a page that is being reused. */
+    struct log_head head;
+    playlog_result result = read_head_of(file, &file->newer, &head, error);
+    if (result != PLAYLOG_DAMAGED) TRY(name_the_store(log, result, error));
+    return name_the_store(log, check_before_lengthening(file, error), error);
 }
 
 /* Beginning a transaction follows no pointer, and keeps writers from reusing what is surveyed. */

@@ -2,11 +2,10 @@
 #include "io/log/disk/environment.h"
 
 #include "io/lmdb/data_file.h"
-
-#include <errno.h>
+#include "io/lmdb/map.h"
+#include "io/system/failure.h"
 
 enum {
-    FIRST_MAP_SIZE = 4 << 20,
     READERS_MAX = 510,
     RECONNECTIONS_MAX = 8, /* for one transaction, as other threads may break the handle again */
 };
@@ -32,7 +31,8 @@ playlog_result fail_lmdb(const struct log *log, int code, const char *action, pl
         return fail_damaged(log, error, "%s", mdb_strerror(code));
     default:
         return fail(error, code == ENOMEM ? PLAYLOG_NO_MEMORY : PLAYLOG_STORAGE,
-                    "cannot %s the store %s: %s", action, log->directory.text, mdb_strerror(code));
+                    "cannot %s the store %s: %s", action, log->directory.text,
+                    code < 0 ? mdb_strerror(code) : failure_text(code).text);
     }
 }
 
@@ -40,7 +40,7 @@ static playlog_result check(struct transaction *transaction, int code, const cha
 {
     if (code == MDB_SUCCESS) return PLAYLOG_OK;
     transaction->is_out_of_room = code == MDB_MAP_FULL;
-    return fail_lmdb(transaction->log, code, action, transaction->error);
+    return fail_lmdb(transaction->log, lmdb_failure(code), action, transaction->error);
 }
 
 static playlog_result move_cursor(struct transaction *transaction, MDB_val key,
@@ -98,37 +98,23 @@ static void let_go(struct transaction *transaction, struct span value)
 }
 
 /* With MDB_NOSUBDIR, LMDB's path is that of the data file itself. */
-static bool find_file(const struct environment *environment, const char *name, struct path *file)
+static bool find_data_file(const struct environment *environment, struct path *file)
 {
     playlog_error error;
     *file = environment->path;
     return (environment->flags & MDB_NOSUBDIR) ||
-           path_format(file, &error, "%s/%s", environment->path.text, name) == PLAYLOG_OK;
-}
-
-/* The file remembers a size too, but no checksum covers that. */
-static size_t map_size(const struct environment *environment)
-{
-    struct path data;
-    uint64_t needed = find_file(environment, DATA_FILE, &data) ? file_status(data.text).size : 0;
-    size_t size = FIRST_MAP_SIZE;
-    while (size < needed && size <= SIZE_MAX / 2)
-        size *= 2;
-    return size;
+           path_format(file, &error, "%s/" DATA_FILE, environment->path.text) == PLAYLOG_OK;
 }
 
 int environment_connect(struct environment *environment)
 {
-    struct path first_opened;
-    if (!find_file(environment, "lock.mdb", &first_opened)) return ENAMETOOLONG;
-    file_create(first_opened.text);
-
+    struct path data;
+    if (!find_data_file(environment, &data)) return ENAMETOOLONG;
     int code = mdb_env_create(&environment->handle);
     if (code == MDB_SUCCESS) code = mdb_env_set_maxreaders(environment->handle, READERS_MAX);
-    if (code == MDB_SUCCESS) code = mdb_env_set_mapsize(environment->handle, map_size(environment));
     if (code == MDB_SUCCESS)
-        code = mdb_env_open(environment->handle, environment->path.text,
-                            environment->flags | MDB_NOTLS, 0600);
+        code = map_open(environment->handle, environment->path.text, data.text,
+                        environment->flags | MDB_NOTLS);
     if (code != MDB_SUCCESS) environment_disconnect(environment);
     return code;
 }
@@ -145,7 +131,7 @@ static int connect_anew(struct environment *environment)
     environment_disconnect(environment);
     /* In place of a file that has gone, LMDB would make one that has no head. */
     struct path data;
-    bool is_there = find_file(environment, DATA_FILE, &data) && file_status(data.text).size > 0;
+    bool is_there = find_data_file(environment, &data) && file_status(data.text).size > 0;
     return is_there ? environment_connect(environment) : ENOENT;
 }
 
@@ -173,17 +159,15 @@ static playlog_result renew(struct log *log, uint64_t scrubs, playlog_error *err
     return code == MDB_SUCCESS ? PLAYLOG_OK : fail_lmdb(log, code, "open", error);
 }
 
-/* Doubles the map, or takes over a larger size that another process has set. */
 static playlog_result grow(struct log *log, playlog_error *error)
 {
     struct environment *environment = environment_of(log);
     int code = MDB_SUCCESS;
     shared_lock_own(&environment->map);
-    if (environment->handle) {
-        MDB_envinfo info;
+    struct path data;
+    if (environment->handle && find_data_file(environment, &data)) {
         atomic_store(&environment->last_let_go, NULL);
-        mdb_env_info(environment->handle, &info);
-        code = mdb_env_set_mapsize(environment->handle, 2 * info.me_mapsize);
+        code = map_grow(environment->handle, data.text, environment->flags);
     }
     /* LMDB unmaps first, so after a failure the handle has no map at all. */
     if (code != MDB_SUCCESS) environment_disconnect(environment);
@@ -196,7 +180,7 @@ static void enter(struct environment *environment, bool writes)
     if (writes) {
         struct path data;
         mutex_lock(&environment->writers);
-        if (find_file(environment, DATA_FILE, &data)) file_turn_take(&environment->turn, data.text);
+        if (find_data_file(environment, &data)) file_turn_take(&environment->turn, data.text);
     }
     shared_lock_share(&environment->map);
 }
@@ -237,7 +221,8 @@ static int open_cursor(struct transaction *transaction)
 static playlog_result begin(struct transaction *transaction, bool writes)
 {
     int refusal = environment_of(transaction->log)->write_refusal;
-    if (writes && refusal != 0) return check(transaction, refusal, "write to");
+    if (writes && refusal != 0)
+        return fail_lmdb(transaction->log, refusal, "write to", transaction->error);
     transaction->writes = writes;
     for (uint32_t reconnections = 0;;) {
         enter(environment_of(transaction->log), writes);
@@ -266,7 +251,7 @@ static playlog_result save_meta(const struct transaction *transaction, struct di
     MDB_stat status;
     mdb_env_stat(handle, &status);
     saved->file = (struct data_file){.path = log_directory(transaction->log)};
-    mdb_env_get_fd(handle, &saved->file.descriptor);
+    mdb_env_get_fd(handle, &saved->file.handle);
     saved->offset = transaction->id % LMDB_META_PAGES * status.ms_psize;
     return data_file_read(&saved->file, saved->offset, &saved->meta, sizeof saved->meta,
                           transaction->error);

@@ -42,7 +42,7 @@ static inline struct span record_key_span(const struct record_key *key)
     return (struct span){(const char *)key->bytes, sizeof key->bytes};
 }
 
-/* Opens LMDB's handle on `path`. Returns an LMDB or errno code. */
+/* Opens LMDB's handle on `path`. Returns an LMDB code, or a failure of io/system/. */
 int environment_connect(struct environment *environment);
 void environment_disconnect(struct environment *environment);
 
@@ -56,7 +56,7 @@ extern const struct backend lmdb_backend;
 /* The backend's `close`. */
 void environment_release(struct log *log);
 
-/* Reports an LMDB or errno code. */
+/* Reports an LMDB code, or a failure of io/system/. */
 playlog_result fail_lmdb(const struct log *log, int code, const char *action, playlog_error *error);
 
 #endif

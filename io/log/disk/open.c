@@ -1,4 +1,5 @@
 /* Creating and opening a store's LMDB environment. */
+#include "io/lmdb/map.h"
 #include "io/log/disk/check.h"
 #include "io/log/disk/create.h"
 #include "io/system.h"
@@ -29,6 +30,7 @@ static struct environment *allocate(const struct path *directory, const struct p
     shared_lock_init(&environment->map);
     atomic_init(&environment->last_let_go, NULL);
     mutex_init(&environment->writers);
+    environment->turn.queue = QUEUE_OF_WRITERS;
     return environment;
 }
 

@@ -1,6 +1,7 @@
 #include "io/net/accounts/vault.h"
 
 #include "io/net/accounts/keyring.h"
+#include "io/net/system/seal.h"
 #include "io/net/system/shared_memory.h"
 #include "io/system.h"
 
@@ -26,7 +27,7 @@ void vault_init(struct vault *vault, const struct configuration *configuration,
 
 void vault_close(struct vault *vault)
 {
-    shared_memory_leave(vault->shared);
+    segment_detach(&vault->segment);
     vault->shared = NULL;
 }
 
@@ -41,7 +42,7 @@ static bool locate(const struct vault *vault, const char *extension, struct path
 static struct hex keyring_key(const struct vault *vault)
 {
     struct path path = {{0}};
-    locate(vault, "json", &path);
+    locate(vault, sealed_extension, &path);
     struct digest digest = digest_of(span_of(path.text));
     return digest_hex(&digest);
 }
@@ -55,7 +56,8 @@ bool vault_try_lock(struct vault *vault)
     playlog_result result = file_try_lock(path.text, &vault->lock, &ignored);
     vault->is_locked = result == PLAYLOG_OK;
     if (vault->is_locked && !vault->shared && locate(vault, "memory1", &path))
-        vault->shared = shared_memory_join(path.text, SHARED_GRANTS_MAX * sizeof *vault->shared);
+        vault->shared = shared_memory_join(path.text, SHARED_GRANTS_MAX * sizeof *vault->shared,
+                                           &vault->segment);
     return result != PLAYLOG_INVALID_OPERATION;
 }
 
@@ -65,17 +67,33 @@ void vault_unlock(struct vault *vault)
     vault->is_locked = false;
 }
 
+static void read_sealed(const char *path, struct buffer *text)
+{
+    struct buffer sealed = {0};
+    playlog_error ignored;
+    if (file_read(path, CREDENTIALS_TEXT_MAX + SEAL_SIZE_MAX, &sealed, &ignored) == PLAYLOG_OK)
+        (void)unseal(buffer_span(&sealed), text);
+    secret_buffer_free(&sealed);
+}
+
+static void write_sealed(const char *path, struct span text)
+{
+    struct buffer sealed = {0};
+    playlog_error ignored;
+    if (seal(text, &sealed)) file_replace(path, buffer_span(&sealed), SYNCED, &ignored);
+    secret_buffer_free(&sealed);
+}
+
 void vault_read(struct vault *vault, struct credentials *credentials)
 {
     struct path path;
     struct buffer in_file = {0};
     struct buffer in_keyring = {0};
-    playlog_error ignored;
     *credentials = (struct credentials){0};
-    if (!locate(vault, "json", &path)) return;
+    if (!locate(vault, sealed_extension, &path)) return;
 
     /* In this order, what another game is moving to the keyring is seen in one place or both. */
-    file_read(path.text, CREDENTIALS_TEXT_MAX, &in_file, &ignored);
+    read_sealed(path.text, &in_file);
     vault->has_keyring = vault->uses_keyring && keyring_read(keyring_key(vault).text, &in_keyring);
     /* A file was written while the keyring was away, so it has the last word. */
     credentials_merge_text(credentials, buffer_span(&in_keyring));
@@ -103,15 +121,14 @@ void vault_write(struct vault *vault, const struct credentials *credentials)
 {
     struct path path;
     struct buffer text = {0};
-    playlog_error ignored;
-    if (!vault->is_locked || !locate(vault, "json", &path)) return;
+    if (!vault->is_locked || !locate(vault, sealed_extension, &path)) return;
     credentials_write(credentials, &text);
     if (!text.failed) {
         bool is_empty = credentials->count == 0;
         if (write_to_keyring(vault, is_empty ? NULL : text.data) || is_empty)
             remove_durably(vault, path.text);
         else
-            file_replace(path.text, buffer_span(&text), SYNCED, &ignored);
+            write_sealed(path.text, buffer_span(&text));
     }
     secret_buffer_free(&text);
 }

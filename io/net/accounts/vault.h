@@ -8,6 +8,7 @@
 #include "io/digest.h"
 #include "io/net/accounts/credential.h"
 #include "io/net/line/options.h"
+#include "io/net/system/segment.h"
 
 struct vault {
     const char *folder; /* Empty if nothing can be kept. */
@@ -17,7 +18,8 @@ struct vault {
     bool has_keyring; /* It answered the last read. */
     bool is_locked;
     struct file_lock lock;
-    struct grant *shared;
+    struct segment segment;
+    struct grant *shared; /* in that segment */
 };
 
 /* Touches nothing yet. The arguments must outlive it. */

@@ -5,9 +5,11 @@
 #include "io/error.h"
 
 #include <curl/curl.h>
+#include <stdbool.h>
 
 #define LIBCURL_FUNCTIONS(X) \
     X(global_init)           \
+    X(version_info)          \
     X(easy_init)             \
     X(easy_cleanup)          \
     X(easy_setopt)           \
@@ -36,5 +38,9 @@ extern struct libcurl {
 
 /* Errors: PLAYLOG_SERVICE_TRANSPORT_UNAVAILABLE. */
 playlog_result libcurl_load(playlog_error *error);
+
+/* The system's part in that: it fills in `libcurl`, and says what to do if it is of no use. */
+bool libcurl_bind(void);
+extern const char libcurl_advice[];
 
 #endif

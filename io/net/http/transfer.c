@@ -57,7 +57,7 @@ static size_t receive(char *bytes, size_t one, size_t size, void *state)
     return transfer->body.failed ? 0 : size;
 }
 
-static bool set_rules(const struct http *http, CURL *handle)
+static bool set_rules(CURL *handle)
 {
     static const struct {
         CURLoption option;
@@ -68,6 +68,8 @@ static bool set_rules(const struct http *http, CURL *handle)
         {CURLOPT_SSLVERSION, CURL_SSLVERSION_TLSv1_2},
         {CURLOPT_SSL_VERIFYPEER, 1},
         {CURLOPT_SSL_VERIFYHOST, 2},
+        /* Only Schannel checks revocation, and would refuse a private CA for having no list. */
+        {CURLOPT_SSL_OPTIONS, CURLSSLOPT_REVOKE_BEST_EFFORT},
         {CURLOPT_FOLLOWLOCATION, 0},
         {CURLOPT_CONNECTTIMEOUT_MS, CONNECT_TIMEOUT_MS},
         {CURLOPT_MAXAGE_CONN, IDLE_SECONDS_MAX},
@@ -81,18 +83,24 @@ static bool set_rules(const struct http *http, CURL *handle)
 #endif
     libcurl.easy_setopt(handle, CURLOPT_WRITEFUNCTION, receive);
     return libcurl.easy_setopt(handle, CURLOPT_PROXY, "") == CURLE_OK &&
-           libcurl.easy_setopt(handle, CURLOPT_NOPROXY, "*") == CURLE_OK &&
-           trust_apply(&http->trust, handle);
+           libcurl.easy_setopt(handle, CURLOPT_NOPROXY, "*") == CURLE_OK;
 }
 
-static CURL *new_handle(const struct http *http, const char *url)
+static CURL *new_handle(const char *url)
 {
     CURL *handle = libcurl.easy_init();
     if (!handle) return NULL;
-    if (set_rules(http, handle) && libcurl.easy_setopt(handle, CURLOPT_URL, url) == CURLE_OK)
+    if (set_rules(handle) && libcurl.easy_setopt(handle, CURLOPT_URL, url) == CURLE_OK)
         return handle;
     libcurl.easy_cleanup(handle);
     return NULL;
+}
+
+static bool launch(struct http *http, struct transfer *transfer)
+{
+    transfer->is_on_system_side = http->trust.is_on_system_side;
+    return trust_apply(&http->trust, transfer->handle) &&
+           libcurl.multi_add_handle(http->multi, transfer->handle) == CURLM_OK;
 }
 
 static bool start(struct http *http, struct transfer *transfer, size_t size_max, int64_t timeout_ms)
@@ -103,7 +111,7 @@ static bool start(struct http *http, struct transfer *transfer, size_t size_max,
     libcurl.easy_setopt(handle, CURLOPT_WRITEDATA, transfer);
     libcurl.easy_setopt(handle, CURLOPT_ERRORBUFFER, transfer->detail);
     libcurl.easy_setopt(handle, CURLOPT_TIMEOUT_MS, (long)timeout_ms);
-    if (libcurl.multi_add_handle(http->multi, handle) == CURLM_OK) return true;
+    if (launch(http, transfer)) return true;
     transfer_clear(http, transfer);
     return false;
 }
@@ -112,7 +120,7 @@ bool transfer_post(struct http *http, struct transfer *transfer, struct span bod
                    bool on_new_connection)
 {
     CURL *handle = http->spare_count > 0 ? http->spare[--http->spare_count]
-                                         : new_handle(http, http->configuration->endpoint);
+                                         : new_handle(http->configuration->endpoint);
     if (!handle) return false;
     *transfer = (struct transfer){.handle = handle, .is_post = true};
     libcurl.easy_setopt(handle, CURLOPT_HTTPHEADER, http->post_headers);
@@ -131,7 +139,7 @@ bool transfer_get_file(struct http *http, struct transfer *transfer, const char 
     (void)snprintf(url, sizeof url, "%s/files/%s", http->configuration->endpoint, hash);
     (void)snprintf(game, sizeof game, "X-CNA-Game: %s", http->configuration->game_id);
     (void)snprintf(bearer, sizeof bearer, "Authorization: Bearer %s", token);
-    *transfer = (struct transfer){.handle = new_handle(http, url)};
+    *transfer = (struct transfer){.handle = new_handle(url)};
     bool is_ready = transfer->handle && add_header(&transfer->headers, game) &&
                     add_header(&transfer->headers, bearer);
     memory_wipe(bearer, sizeof bearer);
@@ -145,7 +153,7 @@ bool transfer_get_file(struct http *http, struct transfer *transfer, const char 
 
 bool transfer_connect(struct http *http, struct transfer *transfer)
 {
-    *transfer = (struct transfer){.handle = new_handle(http, http->configuration->endpoint)};
+    *transfer = (struct transfer){.handle = new_handle(http->configuration->endpoint)};
     if (!transfer->handle) return false;
     libcurl.easy_setopt(transfer->handle, CURLOPT_CONNECT_ONLY, 1L);
     return start(http, transfer, 0, 0);
@@ -170,6 +178,22 @@ static enum transfer_end end_of(const struct transfer *transfer)
     }
 }
 
+/* Nothing has been sent, as the handshake failed. If both refuse, the next starts as this one did.
+ */
+static bool try_other_side(struct http *http, struct transfer *transfer)
+{
+    bool is_refused = transfer->code == CURLE_PEER_FAILED_VERIFICATION ||
+                      transfer->code == CURLE_SSL_CONNECT_ERROR;
+    if (!is_refused || !http->trust.has_two_sides) return false;
+    http->trust.is_on_system_side = !transfer->is_on_system_side;
+    if (transfer->has_changed_sides) return false;
+    transfer->has_changed_sides = true;
+    libcurl.multi_remove_handle(http->multi, transfer->handle);
+    /* The first refusal is the one to report. */
+    libcurl.easy_setopt(transfer->handle, CURLOPT_ERRORBUFFER, (char *)NULL);
+    return launch(http, transfer);
+}
+
 bool http_perform(struct http *http)
 {
     int count = 0;
@@ -182,6 +206,7 @@ bool http_perform(struct http *http)
         struct transfer *transfer = (void *)owner;
         libcurl.easy_getinfo(transfer->handle, CURLINFO_RESPONSE_CODE, &transfer->status);
         transfer->code = message->data.result;
+        if (try_other_side(http, transfer)) continue;
         transfer->end = end_of(transfer);
         has_ended = true;
     }

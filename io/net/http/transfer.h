@@ -38,6 +38,8 @@ struct transfer {
     size_t size_max;
     bool is_too_long;
     bool is_post;
+    bool is_on_system_side; /* of the trust */
+    bool has_changed_sides;
     struct curl_slist *headers;
     char detail[CURL_ERROR_SIZE];
 };

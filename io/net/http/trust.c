@@ -39,6 +39,7 @@ static playlog_result read_bundle(const char *bundle, struct buffer *out, playlo
 playlog_result trust_read(struct trust *trust, const char *bundle, playlog_error *error)
 {
     if (bundle[0]) TRY(read_bundle(bundle, &trust->certificates, error));
+    trust->has_two_sides = SYSTEM_IS_WINDOWS && bundle[0];
     CURL *handle = libcurl.easy_init();
     if (!handle) return fail_no_memory(error);
     char *system_file = NULL;
@@ -67,5 +68,6 @@ bool trust_apply(const struct trust *trust, CURL *handle)
     if (trust->has_system_folder) libcurl.easy_setopt(handle, CURLOPT_CAINFO, (char *)NULL);
     if (trust->certificates.size == 0) return true;
     struct curl_blob blob = {trust->certificates.data, trust->certificates.size, CURL_BLOB_NOCOPY};
-    return libcurl.easy_setopt(handle, CURLOPT_CAINFO_BLOB, &blob) == CURLE_OK;
+    struct curl_blob *used = trust->is_on_system_side ? NULL : &blob;
+    return libcurl.easy_setopt(handle, CURLOPT_CAINFO_BLOB, used) == CURLE_OK;
 }

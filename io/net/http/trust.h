@@ -8,6 +8,13 @@
 struct trust {
     struct buffer certificates; /* Empty without a bundle. */
     bool has_system_folder;
+
+    /*
+     * Schannel believes either the bundle or the system. The system's cannot be copied into the
+     * bundle, as Windows fetches them on demand. So a connection that one refuses tries the other.
+     */
+    bool has_two_sides;
+    bool is_on_system_side; /* for the next connection */
 };
 
 /* `bundle` may be empty. Errors: PLAYLOG_INVALID_CONFIGURATION, PLAYLOG_NO_MEMORY. */

@@ -3,15 +3,12 @@
 #ifndef IO_NET_SYSTEM_SHARED_MEMORY_H
 #define IO_NET_SYSTEM_SHARED_MEMORY_H
 
-#include <stddef.h>
+#include "io/net/system/segment.h"
 
 /*
  * Joins the memory that the file at `path` names, or makes it, zeroed. The caller holds a lock that
- * keeps others from doing the same. NULL if there is none to be had.
+ * keeps others from doing the same. NULL if there is none to be had. To leave, detach `segment`.
  */
-void *shared_memory_join(const char *path, size_t size);
-
-/* Accepts NULL. */
-void shared_memory_leave(void *memory);
+void *shared_memory_join(const char *path, size_t size, struct segment *segment);
 
 #endif

@@ -1,6 +1,6 @@
 #include "io/net/http/libcurl.h"
 #include "io/net/line.h"
-#include "io/net/system/library.h"
+#include "io/net/system/posix/library.h"
 #include "tests/bench/harness/process.h"
 #include "tests/bench/server/players.h"
 #include "tests/bench/server/population.h"

@@ -1,0 +1,52 @@
+#include "io/lmdb/map.h"
+
+/* Every process climbs the same steps, so none outbids another. */
+static size_t step_that_covers(uint64_t needed)
+{
+    size_t size = map_rules.first_size;
+    while (size < needed && size <= SIZE_MAX / 2)
+        size += size < map_rules.step_max ? size : map_rules.step_max;
+    return size;
+}
+
+/* The file remembers a size too, but no checksum covers that. */
+static int resize(MDB_env *handle, const char *data_file, unsigned flags, uint64_t outgrown)
+{
+    uint64_t file_size = file_status(data_file).size;
+    size_t size = step_that_covers(file_size > outgrown ? file_size : outgrown + 1);
+    /* Such a reader maps what there is, and LMDB must not believe that it has more. */
+    if (map_rules.sets_file_size && (flags & MDB_RDONLY)) size = (size_t)file_size;
+    return lmdb_failure(mdb_env_set_mapsize(handle, size));
+}
+
+/* Without this, a size that was measured before another process grew the file would cut it. */
+static struct file_turn take_turn_to_map(const char *data_file)
+{
+    struct file_turn turn = {.queue = QUEUE_OF_MAPPERS};
+    if (map_rules.sets_file_size) file_turn_take(&turn, data_file);
+    return turn;
+}
+
+int map_open(MDB_env *handle, const char *path, const char *data_file, unsigned flags)
+{
+    struct file_turn turn = take_turn_to_map(data_file);
+    int code = resize(handle, data_file, flags, 0);
+    if (code == MDB_SUCCESS) code = lmdb_open(handle, path, data_file, flags);
+    file_turn_close(&turn);
+    return code;
+}
+
+int map_grow(MDB_env *handle, const char *data_file, unsigned flags)
+{
+    MDB_envinfo info;
+    mdb_env_info(handle, &info);
+    struct file_turn turn = take_turn_to_map(data_file);
+    int code = resize(handle, data_file, flags, info.me_mapsize);
+    file_turn_close(&turn);
+    return code;
+}
+
+bool map_would_lengthen(uint64_t file_size)
+{
+    return map_rules.sets_file_size && step_that_covers(file_size) > file_size;
+}

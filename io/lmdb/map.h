@@ -1,0 +1,22 @@
+/* The size of LMDB's map, which follows the data file. Results are those of lmdb_failure. */
+#ifndef IO_LMDB_MAP_H
+#define IO_LMDB_MAP_H
+
+#include "io/system/lmdb_port.h"
+
+/* The queues of a `struct file_turn` on the data file. */
+enum {
+    QUEUE_OF_WRITERS,
+    QUEUE_OF_MAPPERS,
+};
+
+/* Opens a new handle with a map that covers the file. The arguments are those of lmdb_open. */
+int map_open(MDB_env *handle, const char *path, const char *data_file, unsigned flags);
+
+/* Makes the map larger, and covers what others have added. After a failure there is no map. */
+int map_grow(MDB_env *handle, const char *data_file, unsigned flags);
+
+/* Whether opening a file of this size for writing would lengthen it. */
+bool map_would_lengthen(uint64_t file_size);
+
+#endif

@@ -1,0 +1,15 @@
+/* There is no key to be had apart from the keyring, so only the file's mode protects it. */
+#include "io/net/system/seal.h"
+
+const char sealed_extension[] = "json";
+
+bool seal(struct span secret, struct buffer *out)
+{
+    put_bytes(out, secret.data, secret.size);
+    return !out->failed;
+}
+
+bool unseal(struct span sealed, struct buffer *out)
+{
+    return seal(sealed, out);
+}

@@ -1,0 +1,16 @@
+foreach name : ['clock', 'entry', 'failure', 'handle', 'host', 'lmdb_port', 'process', 'thread']
+  impure_sources += files(system_folder / name + '.c')
+endforeach
+if is_windows
+  impure_sources += files('windows/path.c', 'windows/text.c')
+  libraries += compiler.find_library('ws2_32')
+endif
+
+# What a program may do to its process, and a library must not.
+program_sources = []
+foreach name : ['child', 'local_time', 'terminal']
+  program_sources += files('program' / system_folder / name + '.c')
+endforeach
+if is_windows
+  program_sources += files('program/windows/columns.c')
+endif

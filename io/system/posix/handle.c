@@ -1,0 +1,135 @@
+#include "io/system/handle.h"
+
+#include "io/system/posix/status.h"
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+enum {
+    PRIVATE_FILE = 0600
+};
+
+int handle_open(const char *path, enum opening opening, file_handle *handle)
+{
+    static const int flags[] = {
+        [OPEN_TO_READ] = O_RDONLY | O_NONBLOCK,
+        [OPEN_TO_WRITE] = O_RDWR | O_NONBLOCK,
+        [OPEN_NEW] = O_RDWR | O_CREAT | O_EXCL,
+        [OPEN_STREAM] = O_RDONLY,
+    };
+    *handle = open(path, flags[opening] | O_CLOEXEC, PRIVATE_FILE);
+    if (*handle < 0) return errno;
+    /* The umask may have taken the owner's own rights. Some file systems have no modes to set. */
+    if (opening == OPEN_NEW) (void)fchmod(*handle, PRIVATE_FILE);
+    return 0;
+}
+
+int handle_close(file_handle handle)
+{
+    return close(handle) == 0 ? 0 : errno;
+}
+
+int handle_status(file_handle handle, struct file_status *status)
+{
+    struct stat native;
+    if (fstat(handle, &native) != 0) return errno;
+    *status = status_of(&native);
+    return 0;
+}
+
+int handle_read_at(file_handle handle, uint64_t offset, void *to, size_t size, size_t *got)
+{
+    for (*got = 0; *got < size;) {
+        ssize_t part = pread(handle, (char *)to + *got, size - *got, (off_t)(offset + *got));
+        if (part == 0) break;
+        if (part < 0 && errno != EINTR) return errno;
+        if (part > 0) *got += (size_t)part;
+    }
+    return 0;
+}
+
+int handle_write_at(file_handle handle, uint64_t offset, struct span bytes)
+{
+    for (size_t done = 0; done < bytes.size;) {
+        ssize_t part = pwrite(handle, bytes.data + done, bytes.size - done, (off_t)(offset + done));
+        if (part < 0 && errno != EINTR) return errno;
+        if (part > 0) done += (size_t)part;
+    }
+    return 0;
+}
+
+int handle_write(file_handle handle, struct span bytes)
+{
+    for (size_t done = 0; done < bytes.size;) {
+        ssize_t part = write(handle, bytes.data + done, bytes.size - done);
+        if (part < 0 && errno != EINTR) return errno;
+        if (part > 0) done += (size_t)part;
+    }
+    return 0;
+}
+
+int handle_flush(file_handle handle)
+{
+    return fsync(handle) == 0 ? 0 : errno;
+}
+
+int handle_lock(file_handle handle, enum locking locking)
+{
+    static const int operations[] = {
+        [LOCK_OR_WAIT] = LOCK_EX,
+        [LOCK_OR_FAIL] = LOCK_EX | LOCK_NB,
+        [LOCK_READABLE] = LOCK_EX,
+        [LOCK_PROBE] = LOCK_SH | LOCK_NB,
+    };
+    while (flock(handle, operations[locking]) != 0) {
+        if (errno != EINTR) return errno;
+    }
+    return 0;
+}
+
+static void set_turn(file_handle handle, uint8_t queue, short type)
+{
+    struct flock past_all_content = {.l_type = type, .l_start = INT64_MAX - 1 - queue, .l_len = 1};
+    while (fcntl(handle, F_SETLKW, &past_all_content) != 0 && errno == EINTR)
+        continue;
+}
+
+void handle_take_turn(file_handle handle, uint8_t queue)
+{
+    set_turn(handle, queue, F_WRLCK);
+}
+
+void handle_yield_turn(file_handle handle, uint8_t queue)
+{
+    set_turn(handle, queue, F_UNLCK);
+}
+
+int handle_map(file_handle handle, uint64_t offset, size_t size, char **data)
+{
+    /* Without reserved space, a store into the mapping on a full disk would be a SIGBUS. */
+    int failure = posix_fallocate(handle, (off_t)offset, (off_t)size);
+    if (failure) return failure;
+    void *mapped = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, handle, (off_t)offset);
+    if (mapped == MAP_FAILED) return errno;
+    /* Or the first store would read ahead, and stop to fill all of the pages with zeros. */
+    (void)posix_madvise(mapped, size, POSIX_MADV_RANDOM);
+    *data = mapped;
+    return 0;
+}
+
+void handle_unmap(char *data, size_t size)
+{
+    munmap(data, size);
+}
+
+size_t memory_page_size(void)
+{
+    return (size_t)sysconf(_SC_PAGESIZE);
+}
+
+void memory_let_go(const char *pages, size_t size)
+{
+    (void)madvise((void *)pages, size, MADV_DONTNEED);
+}

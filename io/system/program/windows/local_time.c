@@ -1,0 +1,46 @@
+#include "io/system/program/local_time.h"
+
+#include "io/system/windows/win32.h"
+
+#include <stdlib.h>
+
+const char example_zone_name[] = "\"Central Europe Standard Time\"";
+
+static DYNAMIC_TIME_ZONE_INFORMATION zone;
+
+/* By the names that `tzutil /l` lists. */
+static bool find_zone(const wchar_t *name)
+{
+    for (DWORD i = 0; EnumDynamicTimeZoneInformation(i, &zone) == ERROR_SUCCESS; i++) {
+        if (_wcsicmp(zone.TimeZoneKeyName, name) == 0) return true;
+    }
+    return false;
+}
+
+bool local_time_enter_zone(const char *name)
+{
+    if (!name) {
+        GetDynamicTimeZoneInformation(&zone);
+        return true;
+    }
+    wchar_t *wide = utf16_of(span_of(name));
+    bool is_known = wide && find_zone(wide);
+    free(wide);
+    return is_known;
+}
+
+playlog_ticks local_time_offset(playlog_ticks utc)
+{
+    /* Whole seconds, which survive the conversions. Before 1601 they fail. */
+    utc -= utc % PLAYLOG_TICKS_PER_SECOND;
+    uint64_t since_1601 = (uint64_t)(utc - TICKS_AT_1601);
+    FILETIME time = {(DWORD)since_1601, (DWORD)(since_1601 >> 32)};
+    SYSTEMTIME universal;
+    SYSTEMTIME local;
+    TIME_ZONE_INFORMATION rules;
+    bool is_known = FileTimeToSystemTime(&time, &universal) &&
+                    GetTimeZoneInformationForYear(universal.wYear, &zone, &rules) &&
+                    SystemTimeToTzSpecificLocalTime(&rules, &universal, &local) &&
+                    SystemTimeToFileTime(&local, &time);
+    return is_known ? ticks_of_file_time(time) - utc : -zone.Bias * 60 * PLAYLOG_TICKS_PER_SECOND;
+}

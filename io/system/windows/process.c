@@ -1,0 +1,76 @@
+#include "io/system.h"
+#include "io/system/windows/win32.h"
+#include "io/thread.h"
+
+#include <stdlib.h>
+
+/* Callers hold on to a variable's value, as with getenv, so each different one is kept for good. */
+static struct mutex values_mutex = MUTEX_INITIALIZER;
+static ARRAY(char *) values;
+
+/* Takes over `value`. */
+static const char *keep(char *value)
+{
+    mutex_lock(&values_mutex);
+    const char *kept = NULL;
+    for (uint32_t i = 0; i < values.count && !kept; i++) {
+        if (strcmp(values.items[i], value) == 0) kept = values.items[i];
+    }
+    if (!kept && array_reserve(&values, 1))
+        kept = array_push(&values, value);
+    else
+        free(value);
+    mutex_unlock(&values_mutex);
+    return kept;
+}
+
+/* From the process's own block: a game's C runtime need not be the library's. */
+static char *read_variable(const wchar_t *name)
+{
+    DWORD room = GetEnvironmentVariableW(name, NULL, 0);
+    wchar_t *wide = room > 1 ? calloc(room, sizeof *wide) : NULL;
+    if (!wide) return NULL;
+    DWORD length = GetEnvironmentVariableW(name, wide, room);
+    char *value = length > 0 && length < room ? utf8_of(wide) : NULL;
+    free(wide);
+    return value;
+}
+
+const char *environment_get(const char *name)
+{
+    wchar_t *wide_name = utf16_of(span_of(name));
+    char *value = wide_name ? read_variable(wide_name) : NULL;
+    free(wide_name);
+    return value ? keep(value) : NULL;
+}
+
+bool environment_set(const char *name, const char *value)
+{
+    wchar_t *wide_name = utf16_of(span_of(name));
+    wchar_t *wide_value = utf16_of(span_of(value));
+    /* An empty value unsets. This changes both the C runtime's copy and the process's block. */
+    bool is_set = wide_name && wide_value && _wputenv_s(wide_name, wide_value) == 0;
+    free(wide_name);
+    free(wide_value);
+    return is_set;
+}
+
+void diagnostic_print(const char *message)
+{
+    struct buffer line = {0};
+    put_bytes(&line, "playlog: ", strlen("playlog: "));
+    put_bytes(&line, message, strlen(message));
+    put_byte(&line, '\n');
+    (void)write_utf8(GetStdHandle(STD_ERROR_HANDLE), buffer_span(&line));
+
+    /* A game with a window has no standard error, but its debugger shows this. */
+    wchar_t *wide = IsDebuggerPresent() ? utf16_of(buffer_span(&line)) : NULL;
+    if (wide) OutputDebugStringW(wide);
+    free(wide);
+    buffer_free(&line);
+}
+
+void debugger_trap(void)
+{
+    DebugBreak();
+}
