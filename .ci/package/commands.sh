@@ -1,0 +1,70 @@
+# shellcheck shell=bash disable=SC2154 # `dev` sources this, and has the lists of packages.
+# ./dev package. Each step makes one thing in build/package from the last commit, and then tries it.
+
+# package [STEP...]
+package() {
+    local all=(source debian linux windows minimal) step
+    for step in "$@"; do
+        [[ " ${all[*]} " == *" $step "* ]] || {
+            echo "There is no step \"$step\"; the steps are: ${all[*]}" >&2
+            return 2
+        }
+    done
+    (($#)) || set -- "${all[@]}"
+    git diff --quiet HEAD || echo "Changes that are not committed are left out." >&2
+
+    local version
+    version=$(git show HEAD:meson.build | sed -n "s/^  version: '\(.*\)',$/\1/p")
+    mkdir -p build/package
+    for step in "$@"; do
+        "package_$step" "$PWD/build/package" "$version"
+    done
+    echo "Made and tried, in build/package: $*" >&2
+}
+
+# Each step takes DIRECTORY VERSION.
+
+package_source() {
+    git archive --prefix="playlog-$2/" --output="$1/playlog-$2.tar.gz" HEAD
+}
+
+# The one release build, from the source archive. It is kept until the next commit.
+build_release() {
+    install "${build_packages[@]}" "${server_packages[@]}" "${game_packages[@]}" \
+        build-essential debhelper
+    package_source "$@"
+    [[ $(cat "$1/release/commit" 2>/dev/null) != "$(git rev-parse HEAD)" ]] || return 0
+    echo "Building in build/package/release" >&2
+    quietly .ci/package/build-debian "$@"
+    git rev-parse HEAD >"$1/release/commit"
+}
+
+# trial WHAT SCRIPT ARGUMENT...
+trial() {
+    echo "Trying $1" >&2
+    quietly ".ci/package/trials/$2" "${@:3}"
+}
+
+package_debian() {
+    build_release "$@"
+    install lintian mmdebstrap
+    echo "Checking the Debian packages" >&2
+    lintian --fail-on error,warning "$1"/release/*.changes
+    trial "them and the source archive, on a new system" new-system "$@"
+}
+
+package_linux() {
+    build_release "$@"
+    install autoconf automake libtool cmake dpkg-dev g++ openssl
+    echo "Building in build/package/dependencies" >&2
+    quietly .ci/dependencies/build linux "$1/dependencies"
+    .ci/package/build-drop-in "$@"
+    trial "the drop-in archive, where there is only glibc" drop-in "$@"
+}
+
+package_minimal() {
+    install "${build_packages[@]}" "${test_packages[@]}"
+    build minimal --auto-features=disabled -Dtests=enabled -Doptimization=1 --werror
+    run_tests minimal
+    trial "the build with every feature off" minimal "$PWD/build/minimal"
+}
