@@ -81,6 +81,7 @@ if not is_windows
 endif
 if get_option('tests').allowed() and not meson.is_subproject()
   subdir('docs/examples')
+  subdir('docs/generators/reference')
   subdir('tests')
 endif
 if get_option('bench').require(not is_windows, error_message: 'it needs Linux').allowed()

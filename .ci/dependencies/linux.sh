@@ -5,6 +5,7 @@ host=$(gcc -dumpmachine)
 common_flags=(-fPIC -fstack-protector-strong -ffunction-sections -fdata-sections)
 sodium_options=(--with-pic)
 wslay_flags=(-DHAVE_ARPA_INET_H -DHAVE_NETINET_IN_H)
+harfbuzz_flags=(-DHAVE_PTHREAD)
 
 # It is linked with the system's static OpenSSL, so that licence goes with its own.
 build_curl() {

@@ -63,7 +63,7 @@ package_linux() {
 }
 
 package_minimal() {
-    install "${build_packages[@]}" "${test_packages[@]}"
+    install "${build_packages[@]}" "${test_packages[@]}" fish zsh
     build minimal --auto-features=disabled -Dtests=enabled -Doptimization=1 --werror
     run_tests minimal
     trial "the build with every feature off" minimal "$PWD/build/minimal"

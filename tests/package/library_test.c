@@ -1,6 +1,8 @@
 /* What a game's compiler and linker see of playlog. `./dev package` tries the installed files. */
 #include "tests/package/shell.h"
 
+#include <playlog/client.h>
+
 #include <stdlib.h>
 
 #define INCLUDES "-I'" SOURCE_ROOT "/events/include' -I'" SOURCE_ROOT "/engine/include'"
@@ -37,6 +39,11 @@ static void expect_exports(const char *library, const char *table, const char *e
     cr_expect_str_eq(
         shell("nm -j --defined-only %s '%s' | grep '^[^:]*[^:]$' | sort", table, library), expected,
         "%s exports other names than are declared", library);
+}
+
+Test(library, has_the_version_that_its_files_are_named_for)
+{
+    cr_expect_str_eq(playlog_version(), PROJECT_VERSION);
 }
 
 Test(library, each_header_compiles_alone_as_c11_and_cpp17)

@@ -18,7 +18,7 @@ within=()
 # as_player [VARIABLE=VALUE...] PROGRAM...
 # Nothing of the caller's environment reaches it.
 as_player() {
-    local variables=(PATH="$PATH" HOME=home)
+    local variables=(PATH="$PATH" HOME=home SDL_AUDIODRIVER=dummy)
     while [[ $1 == *=* ]]; do
         variables+=("$1")
         shift
@@ -73,7 +73,7 @@ serve() {
 expect_tool_online() {
     rm -rf home
     expect_output '"ok":true' as_player "${online[@]}" "$tool" run - --app glowfly \
-        <<<'{"op":"signIn","gamertag":"Ada","username":"ada","password":"trial-password"}'
+        <<<'{"op":"signIn","username":"ada","password":"trial-password"}'
 }
 
 # expect_game_online PROGRAM

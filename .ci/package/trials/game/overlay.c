@@ -25,7 +25,8 @@ static bool shows_guide(playlog_client *client, playlog_sdl2 *adapter, SDL_Rende
 
 int main(void)
 {
-    SDL_Surface *screen = SDL_CreateRGBSurfaceWithFormat(0, WIDTH, HEIGHT, 32, SDL_PIXELFORMAT_RGB888);
+    SDL_Surface *screen =
+        SDL_CreateRGBSurfaceWithFormat(0, WIDTH, HEIGHT, 32, SDL_PIXELFORMAT_RGB888);
     SDL_Renderer *renderer = SDL_CreateSoftwareRenderer(screen);
     playlog_options options = PLAYLOG_OPTIONS("overlay");
     playlog_client *client = NULL;
