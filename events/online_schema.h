@@ -90,7 +90,7 @@
     CALL(JOIN_PARTY, "joinParty") CALL(DECLINE_PARTY, "declineParty")                              \
     CALL(LEAVE_PARTY, "leaveParty") CALL(SET_STATUS, "setStatus") CALL(SET_ZONE, "setZone")        \
     CALL(SEND_INVITATION, "sendInvitation") CALL(ACCEPT_INVITATION, "acceptInvitation")            \
-    CALL(DISMISS_INVITATION, "dismissInvitation") CALL(ASK_TO_JOIN, "askToJoin")                   \
+    CALL(DISMISS_INVITATION, "dismissInvitation")                                                  \
     CALL(BROWSE_BOARD, "browseBoard") CALL(READ_CARD, "readCard")                                  \
     CALL(CREATE_MATCH, "createMatch") CALL(FIND_MATCHES, "findMatches")                            \
     CALL(JOIN_MATCH, "joinMatch") CALL(JOIN_INVITED, "joinInvited")                                \

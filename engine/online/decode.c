@@ -350,7 +350,6 @@ bool decode_result(enum service_call request, const struct json *result, struct 
     case CALL_GET_INVITATIONS:
         return decode_paged(result, "invites", decode_invitation, decoded);
     case CALL_ACCEPT_INVITATION:
-    case CALL_ASK_TO_JOIN:
         return decode_invitation(result, NULL, decoded);
     case CALL_GET_PARTY:
         return decode_party(result, decoded);

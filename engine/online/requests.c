@@ -39,7 +39,6 @@ static const struct request_kind {
     [CALL_SEND_INVITATION] = {"invites.send", "session-invitations", NO_LIST},
     [CALL_ACCEPT_INVITATION] = {"invites.accept", "session-invitations", NO_LIST},
     [CALL_DISMISS_INVITATION] = {"invites.dismiss", "session-invitations", CALL_GET_INVITATIONS},
-    [CALL_ASK_TO_JOIN] = {"invites.joinFriend", "join-friend", NO_LIST},
     [CALL_BROWSE_BOARD] = {"leaderboards.read", "leaderboard-reads", NO_LIST},
     [CALL_READ_CARD] = {"profile.get", "identity", NO_LIST},
 };

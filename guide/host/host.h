@@ -55,7 +55,6 @@ struct guide_host {
     struct subject recipients[PLAYLOG_RECIPIENTS_MAX];
     uint32_t recipient_count;
 
-    playlog_gamer joiner; /* who last asked to join a match */
     int64_t prompts_resume_ns;
     int64_t prompted_ns;
     int64_t prompt_arms_ns;    /* Until then a prompt takes no input. */

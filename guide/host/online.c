@@ -85,26 +85,6 @@ static void ask_about(playlog_client *client, playlog_gamer gamer, enum service_
     client_begin_about(client, gamer, request, pairs, (struct continuation){0});
 }
 
-static void accept_as_asked(playlog_client *client, const playlog_completion *completion,
-                            void *user)
-{
-    (void)user;
-    playlog_gamer gamer = client->host->joiner;
-    struct event row;
-    struct decoder rows = remote_rows(&client->session, gamer, CALL_ASK_TO_JOIN);
-    if (completion->result != PLAYLOG_OK || !decoder_next(&rows, &row)) return;
-    struct subject invitation = subject_of_row(&client->session, &row);
-    ask_about(client, gamer, CALL_ACCEPT_INVITATION, "invite", invitation.id);
-}
-
-static void ask_to_join(playlog_client *client, playlog_gamer gamer, const char *gamertag)
-{
-    const char *const pairs[] = {"gamertag", gamertag, NULL};
-    client->host->joiner = gamer;
-    client_begin_about(client, gamer, CALL_ASK_TO_JOIN, pairs,
-                       (struct continuation){.done = accept_as_asked});
-}
-
 static playlog_callback fill_last_page;
 
 /* `start` is NULL for the page that the screen wants. */
@@ -207,7 +187,7 @@ void host_grant_online(playlog_client *client, const struct reaction *reaction)
         invite_recipients(client, gamer);
         break;
     case WISH_JOIN_MATCH:
-        ask_to_join(client, gamer, subject->gamertag);
+        playlog_begin_ask_to_join(client, gamer, subject->gamertag, NULL, NULL, NULL);
         break;
     case WISH_ACCEPT_INVITATION:
         ask_about(client, gamer, CALL_ACCEPT_INVITATION, "invite", subject->id);

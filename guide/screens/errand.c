@@ -2,9 +2,7 @@
 
 static void take_call(struct errand *errand, enum service_call request, uint64_t sequence)
 {
-    bool goes_on = errand->state == ERRAND_WAITING && errand->request == CALL_ASK_TO_JOIN &&
-                   request == CALL_ACCEPT_INVITATION;
-    if (errand->state == ERRAND_WISHED || goes_on) {
+    if (errand->state == ERRAND_WISHED) {
         errand->state = ERRAND_WAITING;
         errand->request = request;
         errand->first_call = sequence;
@@ -30,8 +28,6 @@ bool errand_fold(struct errand *errand, const struct session *session, const str
     if (errand->outcome == PLAYLOG_OK) errand->outcome = event->answer.outcome;
     errand->more_calls = 0;
     if (--errand->unanswered > 0) return false;
-    /* Asking to join brings an invitation, which the host goes on to accept. */
-    if (errand->request == CALL_ASK_TO_JOIN && errand->outcome == PLAYLOG_OK) return false;
     errand->state = ERRAND_DONE;
     return errand->outcome == PLAYLOG_OK;
 }

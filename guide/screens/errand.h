@@ -22,6 +22,12 @@ struct errand {
     playlog_result outcome; /* the first failure */
 };
 
+/* If such a request succeeds, the game is told to join a match. */
+static inline bool leads_to_match(enum service_call request)
+{
+    return request == CALL_ACCEPT_INVITATION || request == CALL_JOIN_FRIEND;
+}
+
 /* Sees every event. True if this one ends it well. */
 bool errand_fold(struct errand *errand, const struct session *session, const struct event *event);
 

@@ -110,8 +110,7 @@ static void finish_errand(struct session *session)
         ends_page(screen->system.place.page, screen->errand.request))
         system_go_back(&turn);
     /* After an invitation is accepted, the rest is up to the game. */
-    if (turn.reaction.closes || screen->errand.request == CALL_ACCEPT_INVITATION)
-        screen->kind = SCREEN_NONE;
+    if (turn.reaction.closes || leads_to_match(screen->errand.request)) screen->kind = SCREEN_NONE;
 }
 
 /* No prompt is due for an invitation that the player has opened, or once they have accepted one. */
@@ -122,7 +121,7 @@ static void drop_needless_prompt(struct session *session, const struct event *ev
     bool is_shown = screen->kind == SCREEN_SYSTEM && screen->system.place.page == PAGE_INVITATION &&
                     strcmp(screen->system.subject.id, guide->prompt.invitation.id) == 0;
     bool accepts = event->type == EVENT_service_call &&
-                   event->service_call.request == CALL_ACCEPT_INVITATION &&
+                   leads_to_match((enum service_call)event->service_call.request) &&
                    event->service_call.seat == guide->prompt.seat;
     if (is_shown || accepts) guide->prompt.seat = 0;
 }

@@ -37,11 +37,11 @@ struct remark remark_of_refusal(struct stage *stage, enum service_call request,
     bool names_gamer = request == CALL_READ_CARD || request == CALL_ADD_FRIEND ||
                        request == CALL_SEND_MESSAGE || request == CALL_SEND_INVITATION ||
                        request == CALL_REVIEW || request == CALL_BLOCK;
-    bool joins = request == CALL_ACCEPT_INVITATION || request == CALL_ASK_TO_JOIN;
     if (names_gamer && failure == PLAYLOG_NOT_FOUND)
         return (struct remark){say(stage, PHRASE_no_such_gamer), COLOR_BAD};
-    if (joins && (failure == PLAYLOG_NOT_FOUND || failure == PLAYLOG_INVALID_OPERATION ||
-                  failure == PLAYLOG_MATCH_FULL))
+    if (leads_to_match(request) &&
+        (failure == PLAYLOG_NOT_FOUND || failure == PLAYLOG_INVALID_OPERATION ||
+         failure == PLAYLOG_MATCH_FULL))
         return (struct remark){say(stage, PHRASE_match_closed), COLOR_BAD};
     return remark_of_failure(stage, failure);
 }

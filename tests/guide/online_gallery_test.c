@@ -237,17 +237,18 @@ Test(online_gallery, an_invitation_waits_for_a_drawn_frame_and_the_end_of_a_dela
     game_close(&game);
 }
 
-Test(online_gallery, a_click_on_a_joinable_match_asks_and_then_accepts)
+Test(online_gallery, a_click_on_a_joinable_match_closes_the_guide_unless_it_is_refused)
 {
     open_online("joining");
     stage_account(&game, "Pell");
     stage_people();
     show(PLAYLOG_PAGE_PARTY_MATCHES, "");
     click_at(&game, 700, 220);
+    stage_answer(&game, CALL_JOIN_FRIEND, PLAYLOG_INVALID_OPERATION);
+    shoot("refused");
+    click_at(&game, 700, 220);
     stage_invitation("Noor", "i2", "m2");
-    stage_answer(&game, CALL_ASK_TO_JOIN, PLAYLOG_OK);
-    cr_assert(playlog_guide_is_visible(game.client));
-    stage_answer(&game, CALL_ACCEPT_INVITATION, PLAYLOG_OK);
+    stage_answer(&game, CALL_JOIN_FRIEND, PLAYLOG_OK);
     cr_expect_not(playlog_guide_is_visible(game.client));
     game_close(&game);
 }
