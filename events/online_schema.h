@@ -35,7 +35,7 @@
     /* The calls that wait for a receipt complete as queued. */                                    \
     EVENT(112, postponement, INPUT, SESSION, FIELD(u32, calls))                                    \
     /* What must be added to this machine's time to make the server's. */                          \
-    EVENT(126, clock_error, INPUT, SESSION, FIELD(i64, ticks))                                     \
+    EVENT(126, clock_error, INPUT, SESSION, FIELD(i64, offset))                                    \
     MATCH_EVENTS(EVENT, FIELD)                                                                     \
     ROW_EVENTS(EVENT, FIELD)
 

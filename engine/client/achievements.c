@@ -98,13 +98,29 @@ const playlog_achievement *playlog_find_achievement(const playlog_achievements *
     return NULL;
 }
 
-playlog_result playlog_get_picture(playlog_client *client, const char *key, void **png,
-                                   size_t *size)
+/* The file is read in behind its description, so that the two are one allocation. */
+static playlog_result read_picture(playlog_client *client, struct span name,
+                                   playlog_picture **picture)
 {
-    TRY(client_check_place(client, png));
-    TRY(client_check_place(client, size));
-    *png = NULL;
-    *size = 0;
+    struct buffer whole = {0};
+    put_bytes(&whole, &(playlog_picture){0}, sizeof **picture);
+    playlog_result result = whole.failed ? fail_no_memory(&client->error)
+                                         : title_read_picture(client->title_directory.text, name,
+                                                              &whole, &client->error);
+    if (result != PLAYLOG_OK) {
+        buffer_free(&whole);
+        return result;
+    }
+    *picture = (void *)whole.data;
+    **picture = (playlog_picture){whole.size - sizeof **picture, *picture + 1};
+    return PLAYLOG_OK;
+}
+
+playlog_result playlog_get_picture(playlog_client *client, const char *key,
+                                   playlog_picture **picture)
+{
+    TRY(client_check_place(client, picture));
+    *picture = NULL;
     playlog_error *error = &client->error;
     if (!key) return fail(error, PLAYLOG_INVALID_ARGUMENT, "the achievement's key is NULL");
     if (!client->session.catalog.present || client->title_directory.text[0] == '\0')
@@ -119,13 +135,7 @@ playlog_result playlog_get_picture(playlog_client *client, const char *key, void
     if (entry->definition.picture.size == 0)
         return fail(error, PLAYLOG_NOT_AVAILABLE, "the catalog names no picture for \"%s\"", key);
 
-    struct buffer file = {0};
-    playlog_result result =
-        title_read_picture(client->title_directory.text, entry->definition.picture, &file, error);
-    if (result != PLAYLOG_OK) buffer_free(&file);
-    *png = file.data;
-    *size = file.size;
-    return result;
+    return read_picture(client, entry->definition.picture, picture);
 }
 
 playlog_result playlog_report_stat(playlog_client *client, playlog_gamer gamer, const char *name,

@@ -311,7 +311,7 @@ void remote_fold(struct session *session, const struct event *event)
                    (struct notice){.kind = NOTICE_CONNECTION, .subject = remote->is_reachable});
         break;
     case EVENT_clock_error:
-        remote->clock_error = event->clock_error.ticks % PLAYLOG_TICKS_MAX;
+        remote->clock_error = event->clock_error.offset % PLAYLOG_TICKS_MAX;
         break;
     case EVENT_postponement:
         pending_postpone(session);

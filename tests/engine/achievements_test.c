@@ -95,9 +95,8 @@ Test(achievements, without_a_catalog_any_key_is_listed_in_award_order)
     cr_expect(!*list->items[0]->description);
     playlog_free(list);
 
-    void *png = NULL;
-    size_t size = 0;
-    assert_result(playlog_get_picture(game.client, "zebra", &png, &size), PLAYLOG_NOT_AVAILABLE);
+    playlog_picture *picture = NULL;
+    assert_result(playlog_get_picture(game.client, "zebra", &picture), PLAYLOG_NOT_AVAILABLE);
     expect_totals(0, 4, 1);
     game_close(&game);
 }
@@ -211,20 +210,19 @@ Test(achievements, a_picture_comes_only_from_the_title_directory)
     write_text("title/art/dawn.png", "pixels");
     write_text("private.png", "private");
     game_start(&game);
-    void *png = NULL;
-    size_t size = 0;
-    assert_ok(playlog_get_picture(game.client, "dawn", &png, &size));
-    cr_expect(span_equal((struct span){png, size}, span_of("pixels")));
-    playlog_free(png);
+    playlog_picture *picture = NULL;
+    assert_ok(playlog_get_picture(game.client, "dawn", &picture));
+    cr_expect(span_equal((struct span){picture->png, picture->size}, span_of("pixels")));
+    playlog_free(picture);
 
-    assert_result(playlog_get_picture(game.client, "dusk", &png, &size), PLAYLOG_NOT_AVAILABLE);
-    assert_result(playlog_get_picture(game.client, "x", &png, &size), PLAYLOG_UNKNOWN_ACHIEVEMENT);
-    assert_result(playlog_get_picture(game.client, "noon", &png, &size), PLAYLOG_NOT_FOUND);
+    assert_result(playlog_get_picture(game.client, "dusk", &picture), PLAYLOG_NOT_AVAILABLE);
+    assert_result(playlog_get_picture(game.client, "x", &picture), PLAYLOG_UNKNOWN_ACHIEVEMENT);
+    assert_result(playlog_get_picture(game.client, "noon", &picture), PLAYLOG_NOT_FOUND);
 #ifndef _WIN32 /* Wine makes no links. */
     cr_assert_eq(symlink("../../private.png", "title/art/noon.png"), 0);
-    assert_result(playlog_get_picture(game.client, "noon", &png, &size), PLAYLOG_INVALID_TITLE);
+    assert_result(playlog_get_picture(game.client, "noon", &picture), PLAYLOG_INVALID_TITLE);
 #endif
-    cr_expect(!png && size == 0);
+    cr_expect_null(picture);
     game_close(&game);
 }
 

@@ -172,7 +172,7 @@ Test(opening, every_call_survives_a_null_client)
         playlog_award(NULL, 1, "k"),
         playlog_begin_award(NULL, 1, "k", NULL, NULL, NULL),
         playlog_begin_get_achievements(NULL, 1, NULL, NULL, NULL),
-        playlog_get_picture(NULL, "k", NULL, NULL),
+        playlog_get_picture(NULL, "k", NULL),
         playlog_report_stat(NULL, 1, "s", PLAYLOG_STAT_SUM, 1),
         playlog_get_stat(NULL, 1, "s", NULL),
         playlog_rate(NULL, 1, NULL),

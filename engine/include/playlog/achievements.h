@@ -62,22 +62,28 @@ PLAYLOG_API playlog_result playlog_begin_get_achievements(playlog_client *client
 PLAYLOG_API const playlog_achievement *
 playlog_find_achievement(const playlog_achievements *achievements, const char *key);
 
+/** A PNG file. */
+typedef struct playlog_picture {
+    size_t size;
+    const void *png;
+} playlog_picture;
+
 /**
  * Reads an achievement's PNG file from the title directory. Blocks.
  *
- * Ownership: free `*png` with playlog_free().
+ * Ownership: free `*picture` with playlog_free().
  * Errors: PLAYLOG_NOT_AVAILABLE (no catalog, or no picture), PLAYLOG_UNKNOWN_ACHIEVEMENT,
  *   PLAYLOG_NOT_FOUND, PLAYLOG_INVALID_TITLE (a link leads out of the title directory).
  */
-PLAYLOG_API playlog_result playlog_get_picture(playlog_client *client, const char *key, void **png,
-                                               size_t *size);
+PLAYLOG_API playlog_result playlog_get_picture(playlog_client *client, const char *key,
+                                               playlog_picture **picture);
 
 /**
  * Reports a value for one of the gamer's stats, named by 1 to 64 of `A-Z a-z 0-9 . _ -`. May be
  * called every frame: reports add up in memory, and are saved every three seconds, at a catalog
  * threshold, a flush, a sign-out and close. A threshold that is met awards its achievement.
  *
- * Errors: PLAYLOG_OVERFLOW.
+ * Errors: PLAYLOG_OVERFLOW, PLAYLOG_OUT_OF_RANGE (kind), PLAYLOG_NO_PRIVILEGE (a guest).
  */
 PLAYLOG_API playlog_result playlog_report_stat(playlog_client *client, playlog_gamer gamer,
                                                const char *name, playlog_stat_kind kind,

@@ -2,6 +2,7 @@
 #ifndef PLAYLOG_ONLINE_H
 #define PLAYLOG_ONLINE_H
 
+#include <playlog/achievements.h>
 #include <playlog/gamers.h>
 
 #ifdef __cplusplus
@@ -55,12 +56,6 @@ PLAYLOG_API playlog_result playlog_find_gamer(playlog_client *client, const char
 PLAYLOG_API playlog_result playlog_begin_find_gamer(playlog_client *client, const char *gamertag,
                                                     playlog_callback *done, void *user,
                                                     playlog_operation *operation);
-
-/** A PNG file. */
-typedef struct playlog_picture {
-    size_t size;
-    const void *png;
-} playlog_picture;
 
 /**
  * Fetches the `picture` of an online profile or achievement, or takes it from the cache. Blocks. A
@@ -148,7 +143,8 @@ typedef struct playlog_messages {
 PLAYLOG_API playlog_result playlog_get_messages(playlog_client *client, playlog_gamer gamer,
                                                 playlog_messages **messages);
 
-/** Whether the two are friends by the latest list. A request is not enough. */
+/** Whether the two are friends by the latest list, which it may wait for. A request is not enough.
+ */
 PLAYLOG_API playlog_result playlog_is_friend(playlog_client *client, playlog_gamer gamer,
                                              const char *gamertag, bool *is_friend);
 

@@ -168,11 +168,10 @@ static answer picture_answer(const struct readers *readers, uint32_t call, struc
 
 static answer our_picture(struct readers *readers, uint32_t call)
 {
-    void *png = NULL;
-    size_t size = 0;
-    MUST(playlog_get_picture(readers->game.client, subject_name(0).text, &png, &size));
-    answer sample = picture_answer(readers, call, (struct span){png, size});
-    playlog_free(png);
+    playlog_picture *picture = NULL;
+    MUST(playlog_get_picture(readers->game.client, subject_name(0).text, &picture));
+    answer sample = picture_answer(readers, call, (struct span){picture->png, picture->size});
+    playlog_free(picture);
     return sample;
 }
 
