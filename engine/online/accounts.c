@@ -171,6 +171,7 @@ void accounts_sign_in(playlog_client *client, int32_t player, struct span userna
     struct exchange *exchange =
         online_add(client, (struct exchange){0, take_sign_in, .call = call, .number = player});
     uint32_t kept_player = player < 0 ? next_free_player(&client->session) : (uint32_t)player;
+    if (client->online->is_scripted) kept_player = PLAYER_NOT_KEPT;
     if (exchange)
         online_sent(
             client, exchange,
@@ -244,6 +245,7 @@ void accounts_take_news(playlog_client *client, const struct news *news)
     if (news->kind == NEWS_REACH) take_reach(client);
     if (news->kind == NEWS_SIGNED_IN) take_restored(client, news);
     if (news->kind == NEWS_REPLY) take_end_of_restoring(client, news);
+    if (news->kind == NEWS_NOT_KEPT) client_report_problem(client, &news->failure);
     if (!link) return;
     if (news->kind == NEWS_STANDING) take_standing(client, link->seat, news->result);
     if (news->kind == NEWS_HINT) take_hint(client->online, link, news->topics);

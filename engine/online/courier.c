@@ -5,6 +5,7 @@
  */
 #include "engine/online/matches/venue.h"
 #include "io/json/column_json.h"
+#include "io/system.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -39,18 +40,21 @@ static void pause_after_failure(struct online *online, struct courier *courier)
     if (!courier->has_failed) courier->pause_ns = PAUSE_NS_MIN;
     courier->has_failed = true;
     courier->resumes_ns = online->now_ns + courier->pause_ns;
+    courier_stop(courier); /* Another process may fare better, as a newer version would. */
 }
 
 /* Whether the server has judged the post itself. Anything else may pass, and is tried again. */
 static bool is_final(const struct news *news)
 {
-    if (news->failure.result != PLAYLOG_OK) return false;
+    if (news->failure.result != PLAYLOG_OK) return news->failure.result == PLAYLOG_NOT_AVAILABLE;
     switch (news->code) {
     case CODE_OK:
     case CODE_INVALID_ARGUMENT:
     case CODE_NOT_AUTHORIZED:
     case CODE_NOT_FOUND:
     case CODE_INVALID_STATE:
+    case CODE_NOT_SUPPORTED:
+    case CODE_UNKNOWN_OPERATION:
         return true;
     default:
         return false;
@@ -78,7 +82,7 @@ static void send_step(playlog_client *client, struct link *link, const struct po
     char id[64 + 1];
     (void)snprintf(id, sizeof id, "%.32s-%" PRIx64 "-%c%" PRIx32,
                    session_id_hex(&post->session).text, post->sequence, step,
-                   step == 'c' ? link->courier.has_renewed_epoch : link->courier.attempt);
+                   step == 'c' ? link->courier.commits : link->courier.attempt);
     request.id = span_of(id);
     link->courier.is_busy =
         online_send(client, (struct exchange){0, take, .seat = link->seat}, request);
@@ -100,6 +104,7 @@ static void give_receipt(playlog_client *client, struct link *link, const struct
     struct receipt_event *it = &event.receipt;
     *it = (struct receipt_event){0,         post_session(post), post->sequence,
                                  post->key, outcome_of(news),   .code = news->code};
+    if (news->failure.result == PLAYLOG_NOT_AVAILABLE) it->code = CODE_NOT_SUPPORTED;
     if (post->is_award && it->code == CODE_NOT_FOUND) it->outcome = PLAYLOG_UNKNOWN_ACHIEVEMENT;
     it->changed =
         it->outcome == PLAYLOG_OK && (!post->is_award || decode_flag(news->result, "awarded"));
@@ -108,8 +113,8 @@ static void give_receipt(playlog_client *client, struct link *link, const struct
         return;
     }
     link->courier.receipt = client->session.sequence;
-    link->courier.last_tag = client->online->last_tag;
     link->courier.has_failed = false;
+    if (client->online->is_scripted) client->online->posted_since_ns = 0;
     if (post->is_award) {
         watch_hurry(client->online, link, CALL_GET_ACHIEVEMENTS);
         watch_hurry(client->online, link, CALL_GET_PROFILE);
@@ -123,6 +128,15 @@ static void give_receipt(playlog_client *client, struct link *link, const struct
     client_report_problem(client, &problem);
 }
 
+/* An award or a `begin` under a new ID does no harm, and the old one may have been used up. */
+static void try_again_later(playlog_client *client, struct link *link, const struct news *news)
+{
+    /* Drawn, so that after a restart nobody walks through a day's refusals. */
+    if (news_has_code(news, CODE_DUPLICATE_REQUEST) || news_has_code(news, CODE_LIMIT_EXCEEDED))
+        link->courier.attempt = random_number();
+    pause_after_failure(client->online, &link->courier);
+}
+
 static void take_award(playlog_client *client, struct exchange *exchange, const struct news *news)
 {
     struct link *link = NULL;
@@ -130,7 +144,7 @@ static void take_award(playlog_client *client, struct exchange *exchange, const 
     if (post && is_final(news))
         give_receipt(client, link, post, news);
     else if (post)
-        pause_after_failure(client->online, &link->courier);
+        try_again_later(client, link, news);
 }
 
 static void take_nothing(playlog_client *client, struct exchange *exchange, const struct news *news)
@@ -149,26 +163,57 @@ static void abort_epoch(playlog_client *client, const struct link *link)
     online_send(client, (struct exchange){0, take_nothing, .seat = link->seat}, request);
 }
 
+static void take_limit_inquiry(playlog_client *client, struct exchange *exchange,
+                               const struct news *news)
+{
+    struct link *link = NULL;
+    const struct post *post = carried_post(client, exchange, &link);
+    if (post && news_has_code(news, CODE_DUPLICATE_REQUEST)) {
+        abort_epoch(client, link);
+        give_receipt(client, link, post, &(struct news){.code = CODE_LIMIT_EXCEEDED});
+    } else if (post) {
+        pause_after_failure(client->online, &link->courier);
+    }
+}
+
+/*
+ * The limit is either on the post, for good, or on the title's request IDs, for now. Only the first
+ * uses the ID up. Another operation under that ID shows which, and without arguments does nothing.
+ */
+static void inquire_about_limit(playlog_client *client, struct link *link, const struct post *post)
+{
+    online_arguments(client);
+    send_step(client, link, post, 'c', take_limit_inquiry,
+              (struct line_request){.operation = "leaderboards.game.begin"});
+}
+
+static void move_to_next_epoch(playlog_client *client, struct link *link)
+{
+    abort_epoch(client, link);
+    link->courier.attempt++;
+    link->courier.commits++;
+}
+
 static void take_commit(playlog_client *client, struct exchange *exchange, const struct news *news)
 {
     struct link *link = NULL;
     const struct post *post = carried_post(client, exchange, &link);
     if (!post) return;
     struct courier *courier = &link->courier;
-    bool lacks_arbitration = post->is_report && news->failure.result == PLAYLOG_NOT_AVAILABLE;
-    /* No row that reaches here is too large, so that limit is the title's on request IDs. */
-    if (!is_final(news) && !lacks_arbitration) {
-        pause_after_failure(client->online, courier);
-        return;
-    }
-    if (outcome_of(news) != PLAYLOG_OK) abort_epoch(client, link);
-    /* An epoch that has expired gets the same code as a board that does not exist. */
-    if (news->code == CODE_NOT_FOUND && !courier->has_renewed_epoch) {
+    if (news_has_code(news, CODE_LIMIT_EXCEEDED)) {
+        inquire_about_limit(client, link, post);
+    } else if (news_has_code(news, CODE_NOT_FOUND) && !courier->has_renewed_epoch) {
+        /* An epoch that has expired gets the same code as a board that does not exist. */
         courier->has_renewed_epoch = true;
-        courier->attempt++;
-        return;
+        move_to_next_epoch(client, link);
+    } else if (is_final(news)) {
+        if (outcome_of(news) != PLAYLOG_OK) abort_epoch(client, link);
+        give_receipt(client, link, post, news);
+    } else {
+        /* An inquiry has used the ID, or the server keeps no outcomes, and so has no sums. */
+        if (news_has_code(news, CODE_DUPLICATE_REQUEST)) move_to_next_epoch(client, link);
+        pause_after_failure(client->online, courier);
     }
-    give_receipt(client, link, post, news);
 }
 
 static void put_rating(struct json_writer *json, const struct link *link, const struct post *post)
@@ -196,12 +241,12 @@ static void take_epoch(playlog_client *client, struct exchange *exchange, const 
     const struct post *post = carried_post(client, exchange, &link);
     if (!post) return;
     struct span epoch;
+    if (outcome_of(news) != PLAYLOG_OK && is_final(news)) {
+        give_receipt(client, link, post, news);
+        return;
+    }
     if (outcome_of(news) != PLAYLOG_OK || !decode_id(news->result, "gameplay", &epoch)) {
-        /* A refusal has used its ID up, and nothing was committed under it. */
-        bool is_used_up =
-            news->code == CODE_LIMIT_EXCEEDED || (is_final(news) && news->code != CODE_OK);
-        link->courier.attempt += news->failure.result == PLAYLOG_OK && is_used_up;
-        pause_after_failure(client->online, &link->courier);
+        try_again_later(client, link, news);
         return;
     }
     memcpy(link->courier.epoch, epoch.data, USER_ID_DIGITS);
@@ -249,13 +294,15 @@ static void carry(playlog_client *client, struct link *link, const struct post *
         courier->session = post->session;
         courier->sequence = post->sequence;
         courier->attempt = 0;
+        courier->commits = 0;
         courier->has_renewed_epoch = false;
     }
     struct json_writer *json = online_arguments(client);
     if (post->is_award) {
         json_put_string(json_key(json, "key"), post->key);
-        send_step(client, link, post, 'a', take_award,
-                  (struct line_request){.operation = "achievements.award"});
+        send_step(
+            client, link, post, 'a', take_award,
+            (struct line_request){.operation = "achievements.award", .capability = "achievements"});
         return;
     }
     json_put_text(json_key(json, "kind"), "local");
@@ -295,8 +342,15 @@ void courier_look(playlog_client *client, struct link *link)
     struct courier *courier = &link->courier;
     if (courier->is_busy || awaits_receipt(&client->session, courier)) return;
     const struct post *post = first_post(client, link);
-    if (!post) courier_stop(courier);
-    if (!post || !line_is_reachable(online->line)) return;
+    if (!post || !line_is_reachable(online->line)) {
+        courier_stop(courier);
+        return;
+    }
+    /* Its receipt may be further on in the log, and older than the server's memory of IDs. */
+    if (follower_has_more(&client->follower) || feed_has_news(client->feed)) {
+        look_again_at(online, 0);
+        return;
+    }
 
     if (courier->receipt != 0 && client->session.failed_through >= courier->receipt)
         pause_after_failure(online, courier);

@@ -26,6 +26,11 @@ playlog_result online_open(playlog_client *client, const struct configuration *c
     return line_open(configuration, &online->line, &client->error);
 }
 
+void online_serve_script(playlog_client *client)
+{
+    if (client->online) client->online->is_scripted = true;
+}
+
 void link_free(struct link *link)
 {
     courier_stop(&link->courier);

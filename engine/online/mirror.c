@@ -13,25 +13,32 @@ static void set_revoked(playlog_client *client, uint32_t seat, struct span key, 
     online_submit_about(client, seat, event);
 }
 
-static void mirror_award(playlog_client *client, uint32_t seat,
+static void mirror_award(playlog_client *client, const struct exchange *listing,
                          const struct achievement_row_event *row)
 {
-    const struct session *session = &client->session;
-    gamer_id gamer = session_seat(session, seat)->gamer;
-    const struct award *award = awards_find(&session->stored.awards, gamer, row->key);
-    if (!award && row->earned != 0)
-        online_submit_about(client, seat,
-                            (struct event){.type = EVENT_imported_award,
-                                           .imported_award = {0, row->key, row->earned, false}});
-    if (award && award->is_revoked != (row->earned == 0) &&
-        !outbox_find_award(&session->stored.outbox, gamer, row->key))
-        set_revoked(client, seat, row->key, row->earned == 0);
+    const struct state *stored = &client->session.stored;
+    uint32_t seat = listing->seat;
+    gamer_id gamer = session_seat(&client->session, seat)->gamer;
+    const struct award *award = awards_find(&stored->awards, gamer, row->key);
+    if (row->earned != 0) {
+        struct event copy = {.type = EVENT_imported_award,
+                             .imported_award = {0, row->key, row->earned, false}};
+        if (!award) online_submit_about(client, seat, copy);
+        if (award && award->is_revoked) set_revoked(client, seat, row->key, false);
+        return;
+    }
+    if (!award || award->is_revoked || outbox_find_award(&stored->outbox, gamer, row->key)) return;
+    /* Some process may have delivered it since the list was asked for. */
+    if (listing->outbox_changes != stored->outbox.changes)
+        watch_hurry(client->online, link_of(client, seat), CALL_GET_ACHIEVEMENTS);
+    else
+        set_revoked(client, seat, row->key, true);
 }
 
-void mirror_awards(playlog_client *client, uint32_t seat)
+void mirror_awards(playlog_client *client, const struct exchange *listing)
 {
     struct event row;
-    for (struct decoder rows = remote_rows(&client->session, seat, CALL_GET_ACHIEVEMENTS);
+    for (struct decoder rows = remote_rows(&client->session, listing->seat, CALL_GET_ACHIEVEMENTS);
          decoder_next(&rows, &row);)
-        mirror_award(client, seat, &row.achievement_row);
+        mirror_award(client, listing, &row.achievement_row);
 }

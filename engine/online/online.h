@@ -35,8 +35,9 @@ struct exchange {
     enum service_call
         follows; /* For a list that is read after a change, that change; else itself. */
     int64_t number;
-    struct decoded decoded; /* of its earlier pages */
-    playlog_result unsent;  /* It never reached the line, and fails at the next update. */
+    struct decoded decoded;  /* of its earlier pages */
+    playlog_result unsent;   /* It never reached the line, and fails at the next update. */
+    uint64_t outbox_changes; /* when a list was asked for */
 };
 
 /* Carrying one account's outbox. */
@@ -46,11 +47,11 @@ struct courier {
     bool is_busy;
     struct session_id session; /* with `sequence`, the post that it is carrying */
     uint64_t sequence;
-    uint32_t attempt; /* at an epoch for that post */
+    uint32_t attempt; /* in the ID of its award, or of its epoch */
+    uint32_t commits; /* IDs that are used up */
     bool has_renewed_epoch;
     char epoch[USER_ID_DIGITS + 1];
-    uint64_t receipt;  /* the sequence number of the last, until that is folded */
-    uint64_t last_tag; /* A list that was asked for up to this tag may lack the last award. */
+    uint64_t receipt; /* the sequence number of the last, until that is folded */
     bool has_failed;
     int64_t pause_ns;
     int64_t resumes_ns;
@@ -77,6 +78,7 @@ struct online {
     struct line *line;
     struct buffer scope; /* the endpoint and the title, for an account's key */
     bool restores;
+    bool is_scripted; /* See online_serve_script. */
     struct link links[PLAYLOG_PLAYERS_MAX];
     struct venue *venue; /* NULL until there is an online match */
     ARRAY(struct exchange) exchanges;
@@ -98,6 +100,12 @@ struct online {
 playlog_result online_open(playlog_client *client, const struct configuration *configuration,
                            bool restores);
 void online_free(struct online *online);
+
+/*
+ * For the tool. Its sign-ins are not kept, and so leave the player's alone. Its calls wait for
+ * their answers for as long as the server keeps giving some. Accepts a client that is offline.
+ */
+void online_serve_script(playlog_client *client);
 
 /* Takes in a bounded share of what has come, and sends what is due. It runs no callback. */
 void online_update(playlog_client *client);
@@ -212,6 +220,6 @@ void put_entry_members(struct json_writer *json, struct span board, int32_t mode
 /* mirror.c */
 
 /* Makes the store's awards of an account those that the server has just listed. */
-void mirror_awards(playlog_client *client, uint32_t seat);
+void mirror_awards(playlog_client *client, const struct exchange *listing);
 
 #endif

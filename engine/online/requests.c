@@ -157,9 +157,7 @@ static void take_list(playlog_client *client, struct exchange *exchange, const s
     if (link) watch_rest(client->online, link, exchange->request, outcome);
 
     online_answer(client, answer, is_newest ? &exchange->decoded : NULL);
-    if (is_newest && exchange->request == CALL_GET_ACHIEVEMENTS &&
-        (uint64_t)exchange->number > link->courier.last_tag)
-        mirror_awards(client, exchange->seat);
+    if (is_newest && exchange->request == CALL_GET_ACHIEVEMENTS) mirror_awards(client, exchange);
     if (!is_own)
         online_answer(
             client,
@@ -171,6 +169,7 @@ static void read_list_after(playlog_client *client, uint32_t seat, enum service_
 {
     struct exchange exchange = {
         0, take_list, seat, list, call, follows, .number = (int64_t)client->online->last_tag + 1};
+    exchange.outbox_changes = client->session.stored.outbox.changes;
     struct link *link = link_of(client, seat);
     if (send_list_request(client, exchange) && link) link->polls_ns[list] = UNDER_WAY;
 }

@@ -118,7 +118,7 @@ void pending_postpone(struct session *session)
     remote->posted.count = 0;
 }
 
-/* What was asked for before a reset is no repeat after it. */
+/* What was asked for before a reset, or an account's revocation, is no repeat after it. */
 static void allow_awards_again(struct session *session, gamer_id gamer)
 {
     uint32_t person = names_find(&session->people, names_get(&session->stored.gamers, gamer));
@@ -170,6 +170,8 @@ playlog_result session_fold_stored(struct session *session, const struct event *
         session_note_seasons(session, &session->stored.boards.rules);
     if (event->type == EVENT_progress_reset && outcome.changed)
         allow_awards_again(session, event->progress_reset.gamer);
+    if (event->type == EVENT_award_revocation && session->remote && !event->award_revocation.undoes)
+        allow_awards_again(session, event->award_revocation.gamer);
     if (session_in_flight(session) > 0 &&
         session->pending.items[session->pending_first].sequence == origin_sequence(origin) &&
         session_id_equal(&origin.commit->session, &session->id))

@@ -44,6 +44,9 @@ void line_close(struct line *line);
  */
 bool line_restore(struct line *line, uint64_t tag);
 
+/* As a `player`: the sign-in lasts for this line, and leaves those that are kept alone. */
+#define PLAYER_NOT_KEPT UINT32_MAX
+
 /* NEWS_SIGNED_IN, or NEWS_REPLY with the failure. `player` is kept with the credential. */
 bool line_sign_in(struct line *line, uint64_t tag, uint32_t player, struct span username,
                   struct span password);
@@ -92,6 +95,7 @@ enum news_kind {
     NEWS_SIGNED_IN,  /* `result` has `identity` and `privileges`, unless the server is away. */
     NEWS_STANDING,   /* After a renewal or heartbeat: `privileges`, and `identity` or `blocked`. */
     NEWS_SIGNED_OUT, /* The server has refused the account's credential. */
+    NEWS_NOT_KEPT,   /* The kept credentials cannot be changed. `failure` says why. */
     NEWS_HINT,       /* Also with all topics, once an event channel has connected. */
     NEWS_REACH,      /* line_is_reachable has changed. */
     NEWS_RELAY_UP,
@@ -131,6 +135,17 @@ struct news {
     uint32_t topics;
     uint8_t machine[MACHINE_ID_SIZE]; /* that sent a datagram */
 };
+
+static inline bool news_is_good(const struct news *news)
+{
+    return news->failure.result == PLAYLOG_OK && news->code == CODE_OK;
+}
+
+/* Whether the server itself gave this code. */
+static inline bool news_has_code(const struct news *news, enum wire_code code)
+{
+    return news->failure.result == PLAYLOG_OK && news->code == code;
+}
 
 /* One atomic load. */
 bool line_has_news(const struct line *line);

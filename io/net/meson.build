@@ -42,6 +42,7 @@ impure_sources += files(
   'line/options.c',
   'line/task.c',
   'realtime/channel.c',
+  'realtime/handshake.c',
   'realtime/hints.c',
   'realtime/relay_link.c',
   'system/shared_memory.c',

@@ -3,6 +3,7 @@
  * flush. A chunk ends when it is full or the input pauses, so a file shares each commit among
  * thousands of lines, while a program that waits for each answer gets it at once.
  */
+#include "engine/online/online.h"
 #include "io/system.h"
 #include "replay/commands.h"
 #include "replay/output/output.h"
@@ -170,8 +171,13 @@ static playlog_result begin_line(struct run *run, const struct line *line, struc
     run->chunk_bytes += line->text.size;
     struct json_document document;
     struct json_options options = {.first_line = (uint32_t)line->number};
-    TRY(json_parse(line->text, run->input.name, options, &document, error));
-    playlog_result result = begin_request(run, document.root, answer, error);
+    playlog_result result = json_parse(line->text, run->input.name, options, &document, error);
+    /* The parser's message may quote any part of the line. */
+    if (result != PLAYLOG_OK && span_find(line->text, span_of("password")) != SIZE_MAX)
+        return fail(error, result,
+                    "the line is not valid JSON, and has a password, so no part of it is shown");
+    TRY(result);
+    result = begin_request(run, document.root, answer, error);
     json_document_free(&document);
     return result;
 }
@@ -249,11 +255,12 @@ static playlog_result play_session(struct run *run, const struct options *option
                                    playlog_error *error)
 {
     TRY(writing_open(options, &run->client, error));
+    online_serve_script(run->client);
     if (output_is_file() && run->input.file_size > 0)
         progress_start("Playing", run->input.file_size);
     playlog_result result = play_lines(run, error);
     progress_stop();
-    /* So that no credential stays behind. */
+    /* So that no sign-in stays open on the server. */
     for (int32_t player = 0; playlog_has_service(run->client) && player < PLAYLOG_PLAYERS_MAX;
          player++) {
         playlog_gamer gamer = playlog_player_gamer(run->client, player);

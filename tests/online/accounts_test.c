@@ -167,6 +167,19 @@ Test(accounts, forgetting_an_account_or_a_friend_removes_the_name_from_the_store
     assert_keeps_no(player_store(&pell), "Quenbyra");
 }
 
+Test(accounts, a_sign_in_that_cannot_be_kept_is_a_problem_and_lasts_for_the_run)
+{
+    struct player pell = {.machine = "a"};
+    struct game *game = &pell.game;
+    write_text("a/data/playlog/credentials", "in the way of the folder");
+    player_start(&pell, "Pell");
+    cr_assert_eq(game->problem.result, PLAYLOG_STORAGE);
+    assert_contains(game->problem.message, "cannot be saved for the next run");
+    assert_contains(game->problem.message, "credentials");
+    assert_ok(playlog_award(game->client, game->gamer, "first"));
+    player_close(&pell);
+}
+
 Test(accounts, a_flood_of_calls_is_held_back)
 {
     struct player pell = {.machine = "a"};

@@ -1,7 +1,6 @@
 /* An account's achievements and boards, through the calls that a game makes offline. */
 #include "tests/online/player.h"
-
-#include <stdlib.h>
+#include "tests/online/probe.h"
 
 ONLINE_SUITE(online_progress);
 
@@ -57,6 +56,16 @@ Test(online_progress, what_the_operator_takes_away_can_be_earned_again)
     player_start(&pell, "Pell");
     assert_text(game_earned(game, game->gamer), "");
     assert_ok(playlog_award(game->client, game->gamer, "first"));
+    assert_text(game_earned(game, game->gamer), "first;");
+
+    /* Also in the session that earned it. */
+    player_settle(&pell);
+    admin("reset-earned", GAME);
+    poll_now(game->client, game->gamer);
+    player_settle(&pell);
+    assert_text(game_earned(game, game->gamer), "");
+    assert_ok(playlog_award(game->client, game->gamer, "first"));
+    player_settle(&pell);
     assert_text(game_earned(game, game->gamer), "first;");
     player_close(&pell);
 }
@@ -122,27 +131,4 @@ Test(online_progress, refused_ratings_leave_no_epoch_open)
     rate(&pell, "lap", 55);
     assert_text(game_board(&pell.game, "lap"), "1 Pell 55;");
     player_close(&pell);
-}
-
-Test(online_progress, the_tool_runs_an_account)
-{
-    struct player pell = {.machine = "a"};
-    const playlog_configuration *configuration = player_options(&pell).configuration;
-    setenv("CNA_GAMER_SERVICES_ENDPOINT", configuration->endpoint, 1);
-    setenv("CNA_GAMER_SERVICES_CA_BUNDLE", configuration->ca_bundle, 1);
-    setenv("CNA_GAME_ID", GAME, 1);
-    game_write("lines", "{'op':'signIn','username':'pell','password':'" PLAYER_PASSWORD "'}\n"
-                        "{'op':'award','gamertag':'Pell','key':'first'}\n"
-                        "{'op':'rate','gamertag':'Pell','board':'nowhere','rating':1}\n"
-                        "{'op':'rate','gamertag':'Pell','board':'lap','rating':9}\n"
-                        "{'op':'signOut','gamertag':'Pell'}\n");
-    const char *out =
-        run_tool_expecting(1, WORDS("run", "lines", "--store", "tool", "--title", "title"))->out;
-    assert_contains(out,
-                    "{\"line\":2,\"ok\":true}\n{\"line\":3,\"ok\":false,\"error\":\"NOT_FOUND\"");
-    assert_contains(out, "{\"line\":4,\"ok\":true}\n{\"line\":5,\"ok\":true}\n");
-    assert_contains(server_tool("board", "lap"), "Pell");
-    assert_contains(run_tool_expecting(0, WORDS("replay", "--store", "tool"))->out, "is identical");
-    assert_keeps_no("tool", PLAYER_PASSWORD);
-    assert_contains(tool_error(1, "award", "Pell", "first", "--store", "tool"), "--offline");
 }

@@ -86,4 +86,7 @@ void departure_tend(struct line *line, struct account *account);
 /* On the vault's worker. False if another game has held the lock for too long. */
 bool line_lock_vault(struct line *line);
 
+/* There too, after that, whether or not it succeeded. The game is told of a failure. */
+void line_write_vault(struct line *line, const struct credentials *credentials);
+
 #endif

@@ -38,6 +38,17 @@ bool line_lock_vault(struct line *line)
     return true;
 }
 
+void line_write_vault(struct line *line, const struct credentials *credentials)
+{
+    playlog_error cause;
+    if (vault_write(&line->vault, credentials, &cause) == PLAYLOG_OK) return;
+    struct news *news = news_new(NEWS_NOT_KEPT, 0, 0);
+    if (news)
+        error_format(&news->failure, PLAYLOG_STORAGE,
+                     "who is signed in cannot be saved for the next run: %s", cause.message);
+    news_post(line, news);
+}
+
 static void hand_back(struct line *line, struct call *call)
 {
     struct renewal *renewal = call->context;
@@ -108,7 +119,7 @@ static void refresh(struct line *line, struct renewal *renewal, struct credentia
     renewal->is_refused = is_final(renewal);
     if (renewal->is_refused && stored) {
         credentials_remove(kept, (uint32_t)(stored - kept->items));
-        vault_write(&line->vault, kept);
+        line_write_vault(line, kept);
     }
     struct news *outcome = &renewal->outcome;
     if (!news_is_good(outcome) ||
@@ -118,7 +129,7 @@ static void refresh(struct line *line, struct renewal *renewal, struct credentia
     /* It does not push out a later sign-in that has taken its place. */
     if (stored || (renewal->may_keep && !credentials_clash(kept, own))) {
         credentials_put(kept, own);
-        vault_write(&line->vault, kept);
+        line_write_vault(line, kept);
     }
     vault_share_grant(&line->vault, &renewal->grant);
 }
@@ -156,12 +167,33 @@ static void refuse(struct line *line, struct account *account)
     }
 }
 
+/* Those who wait for the token get this verdict, and must not take it for one on their request. */
+static void reword_verdict(struct news *outcome)
+{
+    if (outcome->failure.result == PLAYLOG_NOT_AVAILABLE) outcome->failure.result = PLAYLOG_NETWORK;
+    if (outcome->failure.result != PLAYLOG_OK) return;
+    switch (outcome->code) {
+    case CODE_UNKNOWN_TITLE:
+    case CODE_UPDATE_REQUIRED:
+    case CODE_RATE_LIMITED:
+    case CODE_LIMIT_EXCEEDED:
+    case CODE_INTERNAL_ERROR:
+        break;
+    default:
+        error_format(&outcome->failure, PLAYLOG_NETWORK,
+                     "the server answered the renewal of the sign-in with %s",
+                     wire_code_words.words[outcome->code]);
+        outcome->code = CODE_OK;
+    }
+}
+
 static void put_off(struct line *line, struct account *account, struct news *outcome)
 {
     account->retry_at_ns =
         line_back_off(line, &account->retry_pause_ms, RETRY_PAUSE_MS_MIN, RETRY_PAUSE_MS_MAX);
-    if (!account->has_token) calls_refuse_tokenless(line, account->id, outcome);
     account_report(line, account, outcome);
+    reword_verdict(outcome);
+    if (!account->has_token) calls_refuse_tokenless(line, account->id, outcome);
 }
 
 static void finish(struct line *line, struct task *task)
@@ -194,7 +226,8 @@ void renewal_start(struct line *line, struct account *account)
     if (renewal) {
         renewal->task = (struct task){.work = renew, .finish = finish};
         renewal->account = account->id;
-        renewal->may_keep = !account->is_forgotten;
+        renewal->may_keep =
+            !account->is_forgotten && account->grant.credential.player != PLAYER_NOT_KEPT;
         renewal->grant = account->grant;
         account->is_busy = worker_give(&line->vault_worker, &renewal->task);
         if (account->is_busy) return;

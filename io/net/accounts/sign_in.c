@@ -25,11 +25,12 @@ struct restoration {
 static void keep(struct line *line, struct task *task)
 {
     const struct grant *grant = &((struct admission *)task)->grant;
-    if (!grant->credential.refresh_token[0] || !line_lock_vault(line)) return;
+    if (!grant->credential.refresh_token[0] || grant->credential.player == PLAYER_NOT_KEPT) return;
+    line_lock_vault(line); /* Without the lock, the write fails and says why. */
     struct credentials kept;
     vault_read(&line->vault, &kept);
     credentials_put(&kept, &grant->credential);
-    vault_write(&line->vault, &kept);
+    line_write_vault(line, &kept);
     vault_share_grant(&line->vault, grant);
     vault_unlock(&line->vault);
     memory_wipe(&kept, sizeof kept);

@@ -34,7 +34,7 @@ void line_sign_out(struct line *line, line_account account, bool forgets)
 static void erase(struct line *line, struct task *task)
 {
     const struct erasure *erasure = (struct erasure *)task;
-    if (!line_lock_vault(line)) return;
+    line_lock_vault(line); /* Without the lock, the write fails and says why. */
     struct credentials kept;
     vault_read(&line->vault, &kept);
     uint32_t count = kept.count;
@@ -43,7 +43,7 @@ static void erase(struct line *line, struct task *task)
             strcmp(kept.items[i].user_id, erasure->user_id) == 0)
             credentials_remove(&kept, i);
     }
-    if (kept.count < count) vault_write(&line->vault, &kept);
+    if (kept.count < count) line_write_vault(line, &kept);
     vault_unlock(&line->vault);
     memory_wipe(&kept, sizeof kept);
 }
@@ -86,7 +86,7 @@ static void forget(struct line *line, struct account *account)
     erasure->task = (struct task){.work = erase, .finish = revoke_family};
     erasure->account = account->id;
     memcpy(erasure->family, credential->family, sizeof erasure->family);
-    if (!has_signed_in_again(line, account))
+    if (credential->player != PLAYER_NOT_KEPT && !has_signed_in_again(line, account))
         memcpy(erasure->user_id, credential->user_id, sizeof erasure->user_id);
     account->is_busy = true;
     if (!worker_give(&line->vault_worker, &erasure->task)) revoke_family(line, &erasure->task);

@@ -50,10 +50,11 @@ static struct hex keyring_key(const struct vault *vault)
 bool vault_try_lock(struct vault *vault)
 {
     struct path path;
-    playlog_error ignored;
-    if (!locate(vault, "lock", &path) || directory_create(vault->folder, &ignored) != PLAYLOG_OK)
+    playlog_error *error = &vault->lock_failure;
+    error_format(error, PLAYLOG_STORAGE, "the user has no data folder");
+    if (!locate(vault, "lock", &path) || directory_create(vault->folder, error) != PLAYLOG_OK)
         return true;
-    playlog_result result = file_try_lock(path.text, &vault->lock, &ignored);
+    playlog_result result = file_try_lock(path.text, &vault->lock, error);
     vault->is_locked = result == PLAYLOG_OK;
     if (vault->is_locked && !vault->shared && locate(vault, "memory1", &path))
         vault->shared = shared_memory_join(path.text, SHARED_GRANTS_MAX * sizeof *vault->shared,
@@ -76,12 +77,14 @@ static void read_sealed(const char *path, struct buffer *text)
     secret_buffer_free(&sealed);
 }
 
-static void write_sealed(const char *path, struct span text)
+static playlog_result write_sealed(const char *path, struct span text, playlog_error *error)
 {
     struct buffer sealed = {0};
-    playlog_error ignored;
-    if (seal(text, &sealed)) file_replace(path, buffer_span(&sealed), SYNCED, &ignored);
+    playlog_result result = seal(text, &sealed)
+                                ? file_replace(path, buffer_span(&sealed), SYNCED, error)
+                                : fail(error, PLAYLOG_STORAGE, "%s cannot be sealed", path);
     secret_buffer_free(&sealed);
+    return result;
 }
 
 void vault_read(struct vault *vault, struct credentials *credentials)
@@ -109,28 +112,34 @@ static bool write_to_keyring(const struct vault *vault, const char *text)
     return vault->has_keyring && keyring_write(keyring_key(vault).text, label, text);
 }
 
-static void remove_durably(const struct vault *vault, const char *path)
+static playlog_result remove_durably(const struct vault *vault, const char *path,
+                                     playlog_error *error)
 {
-    playlog_error ignored;
-    if (file_status(path).kind == FILE_MISSING) return;
+    if (file_status(path).kind == FILE_MISSING) return PLAYLOG_OK;
     file_remove(path);
-    file_sync(vault->folder, &ignored);
+    if (file_status(path).kind != FILE_MISSING)
+        return fail(error, PLAYLOG_STORAGE, "%s cannot be removed", path);
+    return file_sync(vault->folder, error);
 }
 
-void vault_write(struct vault *vault, const struct credentials *credentials)
+playlog_result vault_write(struct vault *vault, const struct credentials *credentials,
+                           playlog_error *error)
 {
     struct path path;
     struct buffer text = {0};
-    if (!vault->is_locked || !locate(vault, sealed_extension, &path)) return;
+    if (!vault->is_locked || !locate(vault, sealed_extension, &path))
+        return fail(error, PLAYLOG_STORAGE, "%s", vault->lock_failure.message);
     credentials_write(credentials, &text);
-    if (!text.failed) {
-        bool is_empty = credentials->count == 0;
-        if (write_to_keyring(vault, is_empty ? NULL : text.data) || is_empty)
-            remove_durably(vault, path.text);
-        else
-            write_sealed(path.text, buffer_span(&text));
-    }
+    bool is_empty = credentials->count == 0;
+    playlog_result result = PLAYLOG_OK;
+    if (text.failed)
+        result = fail_no_memory(error);
+    else if (write_to_keyring(vault, is_empty ? NULL : text.data) || is_empty)
+        result = remove_durably(vault, path.text, error);
+    else
+        result = write_sealed(path.text, buffer_span(&text), error);
     secret_buffer_free(&text);
+    return result;
 }
 
 static struct grant *find_shared(const struct vault *vault, const char *family)

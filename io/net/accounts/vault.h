@@ -18,6 +18,7 @@ struct vault {
     bool has_keyring; /* It answered the last read. */
     bool is_locked;
     struct file_lock lock;
+    playlog_error lock_failure; /* why it is not locked */
     struct segment segment;
     struct grant *shared; /* in that segment */
 };
@@ -36,7 +37,8 @@ void vault_read(struct vault *vault, struct credentials *credentials);
 
 /* The rest do nothing without the lock. */
 
-void vault_write(struct vault *vault, const struct credentials *credentials);
+playlog_result vault_write(struct vault *vault, const struct credentials *credentials,
+                           playlog_error *error);
 
 /* The latest that any running game has had in the family, or NULL. */
 const struct grant *vault_shared_grant(const struct vault *vault, const char *family);

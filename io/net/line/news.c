@@ -46,7 +46,8 @@ static bool is_promised(const struct news *news)
 static bool is_report(const struct news *news)
 {
     return news->kind == NEWS_STANDING || news->kind == NEWS_HINT || news->kind == NEWS_REACH ||
-           news->kind == NEWS_RELAY_UP || news->kind == NEWS_RELAY_DOWN;
+           news->kind == NEWS_NOT_KEPT || news->kind == NEWS_RELAY_UP ||
+           news->kind == NEWS_RELAY_DOWN;
 }
 
 static bool supersedes(const struct news *newer, const struct news *older)

@@ -28,17 +28,6 @@ bool news_reserve(struct line *line);
 /* Takes it over. Accepts NULL. */
 void news_post(struct line *line, struct news *news);
 
-static inline bool news_is_good(const struct news *news)
-{
-    return news->failure.result == PLAYLOG_OK && news->code == CODE_OK;
-}
-
-/* Whether the server itself gave this code. */
-static inline bool news_has_code(const struct news *news, enum wire_code code)
-{
-    return news->failure.result == PLAYLOG_OK && news->code == code;
-}
-
 void news_copy_verdict(struct news *to, const struct news *from);
 void news_move_result(struct news *to, struct news *from);
 void news_clear_result(struct news *news);

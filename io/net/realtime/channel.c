@@ -2,7 +2,6 @@
 #include "io/net/line/state.h"
 #include "io/system.h"
 
-#include <sodium.h>
 #include <stdio.h>
 
 enum {
@@ -148,16 +147,12 @@ void channel_send(struct channel *channel, struct span message)
 static void ask_to_upgrade(struct channel *channel)
 {
     const char *host = strstr(channel->line->configuration.endpoint, "://") + strlen("://");
-    uint8_t nonce[16];
-    char key[sodium_base64_ENCODED_LEN(sizeof nonce, sodium_base64_VARIANT_ORIGINAL)];
-    random_bytes(nonce, sizeof nonce);
-    sodium_bin2base64(key, sizeof key, nonce, sizeof nonce, sodium_base64_VARIANT_ORIGINAL);
-
+    channel->key = handshake_new_key();
     char request[ENDPOINT_MAX + 256];
     (void)snprintf(request, sizeof request,
                    "GET %s HTTP/1.1\r\nHost: %.*s\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
                    "Sec-WebSocket-Key: %s\r\nSec-WebSocket-Version: 13\r\n\r\n",
-                   channel->kind->route, (int)strcspn(host, "/"), host, key);
+                   channel->kind->route, (int)strcspn(host, "/"), host, channel->key.text);
     put_bytes(&channel->output, request, strlen(request));
     channel->stage = CHANNEL_UPGRADING;
     CURLcode code =
@@ -194,10 +189,7 @@ static void say_hello(struct channel *channel)
     memory_wipe(channel->secret, sizeof channel->secret);
 }
 
-/*
- * Sec-WebSocket-Accept is not checked, as that would take SHA-1 to prove less than the verified
- * certificate and the welcome's id do. The server says nothing more until it has the hello.
- */
+/* The server says nothing more until it has the hello. */
 static void read_upgrade(struct channel *channel)
 {
     struct buffer *input = &channel->input;
@@ -209,7 +201,7 @@ static void read_upgrade(struct channel *channel)
     }
     struct span answer = buffer_span(input);
     if (channel->is_broken || span_find(answer, span_of("\r\n\r\n")) == SIZE_MAX) return;
-    if (span_find(answer, span_of("HTTP/1.1 101 ")) == 0)
+    if (handshake_is_accepted(answer, &channel->key))
         say_hello(channel);
     else
         channel->is_broken = true;

@@ -7,6 +7,7 @@ test_sources += files(
   'accounts_test.c',
   'fetch_test.c',
   'given_line.c',
+  'handshake_test.c',
   'processes_test.c',
   'realtime_test.c',
   'transport_test.c',
@@ -18,6 +19,7 @@ test_arguments += '-DCALLER_PATH="@0@"'.format(caller.full_path())
 if is_windows
   subdir_done()
 endif
+test_sources += files('trust_test.c')
 keyring_daemon = find_program('gnome-keyring-daemon', required: false)
 bus_runner = find_program('dbus-run-session', required: false)
 if secret.found() and keyring_daemon.found() and bus_runner.found()

@@ -1,0 +1,78 @@
+/*
+ * A CA bundle adds to the system's authorities. Where those are is built into libcurl, so these
+ * tests move its defaults into the sandbox, and put the server's certificate there.
+ */
+#include "io/net/http/libcurl.h"
+#include "tests/io/net/given_line.h"
+
+#include <stdarg.h>
+#include <stdlib.h>
+
+/* Of an authority that has signed nothing. */
+#define BUNDLE                                                           \
+    "-----BEGIN CERTIFICATE-----\n"                                      \
+    "MIIBPDCB76ADAgECAhRDJ6n2moe+nitGtT5X8OwsJUQGdjAFBgMrZXAwFDESMBAG\n" \
+    "A1UEAwwJYnlzdGFuZGVyMB4XDTI3MDEwMjEzNTMyNFoXDTI3MDEwMzEzNTMyNFow\n" \
+    "FDESMBAGA1UEAwwJYnlzdGFuZGVyMCowBQYDK2VwAyEASmGweDoG/3pBRq3OMigS\n" \
+    "FGOKT1xVggPf7/lHYxYUpmijUzBRMB0GA1UdDgQWBBQJ9H9fpqIYPv2w/naD2E9j\n" \
+    "zUr9VDAfBgNVHSMEGDAWgBQJ9H9fpqIYPv2w/naD2E9jzUr9VDAPBgNVHRMBAf8E\n" \
+    "BTADAQH/MAUGAytlcANBACrteJtTM6Lg4qY3u5a1M/M6Gvb0yHI/C1jEGr/a5m75\n" \
+    "+RrfOiwWsMWBtunlJ+vTiqCV+Vo1m11TkIs6zj0QQQo=\n"                     \
+    "-----END CERTIFICATE-----\n"
+
+/* OpenSSL's name for a certificate of CN=localhost. */
+#define HASHED_NAME "ce275665.0"
+
+LINE_SUITE(line_trust);
+
+static struct libcurl real;
+static const char *system_file;
+static const char *system_folder;
+
+static CURL *new_handle(void)
+{
+    CURL *handle = real.easy_init();
+    real.easy_setopt(handle, CURLOPT_CAINFO, system_file);
+    real.easy_setopt(handle, CURLOPT_CAPATH, system_folder);
+    return handle;
+}
+
+static CURLcode get_info(CURL *handle, CURLINFO info, ...)
+{
+    va_list arguments;
+    va_start(arguments, info);
+    void *place = va_arg(arguments, void *);
+    va_end(arguments);
+    if (info != CURLINFO_CAINFO && info != CURLINFO_CAPATH)
+        return real.easy_getinfo(handle, info, place);
+    *(const char **)place = info == CURLINFO_CAINFO ? system_file : system_folder;
+    return CURLE_OK;
+}
+
+static void expect_system_trusted_beside_bundle(const char *file, const char *folder)
+{
+    playlog_error error;
+    assert_ok(libcurl_load(&error));
+    real = libcurl;
+    libcurl.easy_init = new_handle;
+    libcurl.easy_getinfo = get_info;
+    system_file = file;
+    system_folder = folder;
+
+    struct player pell = new_account("Pell");
+    write_text("bundle.pem", BUNDLE);
+    sign_in_as(line_at(text("https://127.0.0.1:%d/cna/v1", server.port), "bundle.pem"), &pell, 0);
+}
+
+Test(line_trust, a_system_with_one_file_of_authorities_keeps_them)
+{
+    expect_system_trusted_beside_bundle(CERTIFICATE, NULL);
+}
+
+Test(line_trust, a_system_with_a_folder_of_authorities_keeps_them)
+{
+    char *certificate = read_text(CERTIFICATE);
+    write_text("authorities/" HASHED_NAME, certificate);
+    free(certificate);
+    expect_system_trusted_beside_bundle(CERTIFICATE, "authorities");
+}

@@ -1,0 +1,79 @@
+/* `playlog run` with accounts. */
+#include "tests/online/proxied.h"
+
+#include <stdlib.h>
+
+#define SIGN_IN(name) "{'op':'signIn','username':'" name "','password':'" PLAYER_PASSWORD "'}\n"
+#define RATE(board) "{'op':'rate','gamertag':'Pell','board':'" board "','rating':1}\n"
+
+ONLINE_SUITE(online_tool);
+
+static struct player pell = {.machine = "a"};
+
+/* On Pell's machine. */
+static void configure_tool(void)
+{
+    const playlog_configuration *configuration = player_options(&pell).configuration;
+    setenv("CNA_GAMER_SERVICES_ENDPOINT", configuration->endpoint, 1);
+    setenv("CNA_GAMER_SERVICES_CA_BUNDLE", configuration->ca_bundle, 1);
+    setenv("CNA_GAME_ID", GAME, 1);
+}
+
+static const struct tool_run *run_lines(int status, const char *lines)
+{
+    game_write("lines", lines);
+    return run_tool_expecting(status, WORDS("run", "lines", "--store", "tool", "--title", "title"));
+}
+
+Test(online_tool, it_runs_an_account)
+{
+    configure_tool();
+    const char *out =
+        run_lines(1, SIGN_IN("pell") "{'op':'award','gamertag':'Pell','key':'first'}\n" RATE(
+                         "nowhere") RATE("lap") "{'op':'signOut','gamertag':'Pell'}\n")
+            ->out;
+    assert_contains(out,
+                    "{\"line\":2,\"ok\":true}\n{\"line\":3,\"ok\":false,\"error\":\"NOT_FOUND\"");
+    assert_contains(out, "{\"line\":4,\"ok\":true}\n{\"line\":5,\"ok\":true}\n");
+    assert_contains(server_tool("board", "lap"), "Pell");
+    assert_contains(run_tool_expecting(0, WORDS("replay", "--store", "tool"))->out, "is identical");
+    assert_keeps_no("tool", PLAYER_PASSWORD);
+    assert_contains(tool_error(1, "award", "Pell", "first", "--store", "tool"), "--offline");
+}
+
+Test(online_tool, the_player_of_the_game_stays_signed_in)
+{
+    player_start(&pell, "Pell");
+    player_close(&pell);
+    configure_tool();
+    run_lines(0, SIGN_IN("Ivo") SIGN_IN("Pell"));
+    player_open(&pell);
+    game_await(&pell.game, "in Pell;");
+    player_settle(&pell);
+    cr_assert_eq(playlog_player_gamer(pell.game.client, 1), 0);
+    player_close(&pell);
+}
+
+Test(online_tool, a_password_on_a_broken_line_is_not_shown)
+{
+    configure_tool();
+    const struct tool_run *run =
+        run_lines(1, "{'op':'signIn','username':'pell','password':sesame}\n");
+    assert_contains(run->out, "not valid JSON");
+    cr_assert(!strstr(run->out, "sesame") && !strstr(run->err, "sesame"));
+}
+
+/* A game's calls would have completed as queued after five seconds. */
+Test(online_tool, a_line_far_down_still_gets_the_servers_answer)
+{
+    struct proxy *proxy = proxy_start(server.port, server.trust);
+    configure_tool();
+    setenv("CNA_GAMER_SERVICES_ENDPOINT", text("http://127.0.0.1:%u/cna/v1", proxy_port(proxy)), 1);
+    setenv("CNA_GAMER_SERVICES_INSECURE_LOOPBACK", "1", 1);
+    proxy_inject(proxy, (struct proxy_fault){PROXY_DELAY, "game.commit", 4, .delay_ms = 1300});
+    const char *out = run_lines(1, SIGN_IN("Pell") RATE("lap") RATE("lap") RATE("lap") RATE("lap")
+                                       RATE("nowhere"))
+                          ->out;
+    assert_contains(out, "{\"line\":6,\"ok\":false");
+    proxy_stop(proxy);
+}
