@@ -121,11 +121,11 @@ static void run_frame(struct bench *bench)
     bench->online.now_ns += FRAME_NS;
     peers_look(client);
     client_deliver(client);
-    char datagram[CHANNEL_DATAGRAM_MAX];
     for (uint32_t i = 0; i < bench->venue.peers.count; i++) {
         struct channel *channel = &bench->venue.peers.items[i].channel;
-        while (channel_emit(channel, bench->online.now_ns, CHANNEL_WINDOW_MAX, datagram) > 0)
-            require(channel->acknowledged <= channel->sent);
+        for (struct span it;
+             (it = channel_emit(channel, bench->online.now_ns, CHANNEL_WINDOW_MAX)).size > 0;)
+            require(it.size <= CHANNEL_DATAGRAM_MAX && channel->acknowledged <= channel->sent);
     }
     client->online = NULL;
     playlog_update(client);

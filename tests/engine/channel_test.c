@@ -42,7 +42,10 @@ static struct span message_of(uint32_t seed, uint32_t number)
 
 static void transmit(struct side *from, struct side *to, int64_t now, uint64_t *dice, uint32_t loss)
 {
-    for (struct datagram it; (it.size = channel_emit(&from->channel, now, WINDOW, it.bytes));) {
+    for (struct span sent; (sent = channel_emit(&from->channel, now, WINDOW)).size > 0;) {
+        struct datagram it = {.size = sent.size};
+        cr_assert_leq(sent.size, sizeof it.bytes);
+        memcpy(it.bytes, sent.data, sent.size);
         cr_assert_leq(from->channel.in_flight, WINDOW);
         uint32_t copies = roll(dice, 20) == 0 ? 2 : 1;
         if (roll(dice, 100) < loss) copies = 0;
@@ -127,12 +130,10 @@ Test(match_channel, loose_messages_share_a_datagram_and_a_false_acknowledgement_
 {
     struct channel sender = {0};
     struct channel reader = {0};
-    struct datagram it;
     channel_put_loose(&sender, span_of("a"), span_of("b"));
     channel_put_loose(&sender, span_of(""), span_of("c"));
     cr_assert(channel_put(&sender, span_of(""), span_of("sure")));
-    it.size = channel_emit(&sender, 0, WINDOW, it.bytes);
-    struct reader loose = channel_take(&reader, 0, (struct span){it.bytes, it.size});
+    struct reader loose = channel_take(&reader, 0, channel_emit(&sender, 0, WINDOW));
     cr_assert(span_equal(get_span(&loose), span_of("ab")));
     cr_assert(span_equal(get_span(&loose), span_of("c")));
     cr_assert_eq(loose.left, 0);

@@ -151,10 +151,9 @@ static void hear_readiness(playlog_client *client)
 static void flush(struct online *online, struct peer *peer)
 {
     uint32_t share = FRAMES_IN_FLIGHT / online->venue->peers.count;
-    char datagram[CHANNEL_DATAGRAM_MAX];
-    for (size_t size;
-         (size = channel_emit(&peer->channel, online->now_ns, share ? share : 1, datagram));)
-        line_relay_send(online->line, peer->address, (struct span){datagram, size});
+    if (share == 0) share = 1;
+    for (struct span it; (it = channel_emit(&peer->channel, online->now_ns, share)).size > 0;)
+        line_relay_send(online->line, peer->address, it);
     look_again_at(online, channel_deadline(&peer->channel));
 }
 

@@ -11,6 +11,7 @@ void channel_free(struct channel *channel)
 {
     buffer_free(&channel->outgoing);
     buffer_free(&channel->loose);
+    buffer_free(&channel->datagram);
     buffer_free(&channel->incoming);
     *channel = (struct channel){0};
 }
@@ -106,7 +107,7 @@ static struct span next_piece(struct channel *channel, int64_t now_ns, uint32_t 
 
 static void move_loose(struct channel *channel, struct buffer *out)
 {
-    size_t room = out->capacity - out->size;
+    size_t room = CHANNEL_DATAGRAM_MAX - out->size;
     size_t fitting = 0;
     for (struct reader loose = reader_of(buffer_span(&channel->loose)); loose.left > 0;) {
         get_span(&loose);
@@ -117,19 +118,20 @@ static void move_loose(struct channel *channel, struct buffer *out)
     drop_front(&channel->loose, fitting);
 }
 
-size_t channel_emit(struct channel *channel, int64_t now_ns, uint32_t window,
-                    char datagram[CHANNEL_DATAGRAM_MAX])
+struct span channel_emit(struct channel *channel, int64_t now_ns, uint32_t window)
 {
+    struct buffer *out = &channel->datagram;
+    buffer_rewind(out, 0);
+    if (!reserve(out, CHANNEL_DATAGRAM_MAX)) return (struct span){0};
     struct span piece = next_piece(channel, now_ns, window);
-    if (piece.size == 0 && channel->loose.size == 0 && !channel->owes_acknowledgement) return 0;
-    struct buffer out = {.capacity = CHANNEL_DATAGRAM_MAX};
-    out.data = datagram;
-    put_varint(&out, channel->received);
-    put_varint(&out, channel->sent - piece.size);
-    put_span(&out, piece);
-    move_loose(channel, &out);
+    if (piece.size == 0 && channel->loose.size == 0 && !channel->owes_acknowledgement)
+        return (struct span){0};
+    put_varint(out, channel->received);
+    put_varint(out, channel->sent - piece.size);
+    put_span(out, piece);
+    move_loose(channel, out);
     channel->owes_acknowledgement = false;
-    return out.size;
+    return buffer_span(out);
 }
 
 static void take_acknowledgement(struct channel *channel, int64_t now_ns, uint64_t through)

@@ -31,6 +31,7 @@ struct channel {
     uint32_t timeouts; /* since the last progress */
     int64_t resends_ns;
     struct buffer loose;
+    struct buffer datagram;
 
     struct buffer incoming;
     size_t incoming_read;
@@ -52,9 +53,9 @@ bool channel_put(struct channel *channel, struct span head, struct span body);
 /* One that is over CHANNEL_PIECE_MAX, or finds too many waiting, is lost. */
 void channel_put_loose(struct channel *channel, struct span head, struct span body);
 
-/* Writes the next datagram and returns its size, or 0. `window` bounds the pieces in flight. */
-size_t channel_emit(struct channel *channel, int64_t now_ns, uint32_t window,
-                    char datagram[CHANNEL_DATAGRAM_MAX]);
+/* The next datagram, until the next call; empty if there is none. `window` bounds those in flight.
+ */
+struct span channel_emit(struct channel *channel, int64_t now_ns, uint32_t window);
 
 /* When there will be something to send again. INT64_MAX if nothing is in flight. */
 int64_t channel_deadline(const struct channel *channel);
