@@ -30,8 +30,7 @@ enum {
 
 struct bench {
     playlog_client *client;
-    struct online online; /* It has no line, so the client goes without it during an update. */
-    struct venue venue;
+    struct online *online; /* It has no line, so the client goes without it during an update. */
     uint64_t frames;
 };
 
@@ -48,7 +47,7 @@ static void answer(struct bench *bench, enum service_call request, uint64_t call
             PLAYLOG_OK);
     if (request == CALL_JOIN_MATCH) {
         require(decode_snapshot(document.root, &rows, &snapshot));
-        directory_enter(&bench->online, IVO, &snapshot);
+        directory_enter(bench->online, IVO, &snapshot);
     } else {
         require(decode_result(request, document.root, &rows));
     }
@@ -70,8 +69,9 @@ static void join(struct bench *bench)
     submit(client, (struct input){.event.type = EVENT_going_online});
     submit(client, (struct input){{.type = EVENT_sign_in, .sign_in.gamer = GAMER_PROVISIONAL},
                                   span_of("Ivo@0123456789ab")});
-    bench->online = (struct online){.links[0].seat = IVO, .venue = &bench->venue, .now_ns = 1};
-    client->online = &bench->online;
+    client->online = bench->online = calloc(1, sizeof *bench->online);
+    require(bench->online && venue_prepare(client) == PLAYLOG_OK);
+    bench->online->links[0].seat = IVO;
     answer(bench, CALL_GET_PRIVILEGES, 0,
            "{'identity':{'allowOnlineSessions':true},'privileges':{}}");
 
@@ -87,7 +87,7 @@ static void join(struct bench *bench)
                         "0") ","
                              "'hostMachine':" ID("0") ",'machine':" ID("2") ",'members':[" MEMBER(
                                  "Pell", "0") "," MEMBER("Wren", "1") "," MEMBER("Ivo", "2") "]}");
-    require(bench->venue.peers.count == 2 && session_match(&client->session));
+    require(bench->online->venue->peers.count == 2 && session_match(&client->session));
 }
 
 static void take_datagram(struct bench *bench, const struct peer *peer, struct span datagram)
@@ -118,18 +118,18 @@ static void run_frame(struct bench *bench)
 {
     playlog_client *client = bench->client;
     bench->frames++;
-    bench->online.now_ns += FRAME_NS;
+    bench->online->now_ns += FRAME_NS;
     peers_look(client);
     client_deliver(client);
-    for (uint32_t i = 0; i < bench->venue.peers.count; i++) {
-        struct channel *channel = &bench->venue.peers.items[i].channel;
+    for (uint32_t i = 0; i < bench->online->venue->peers.count; i++) {
+        struct channel *channel = &bench->online->venue->peers.items[i].channel;
         for (struct span it;
-             (it = channel_emit(channel, bench->online.now_ns, CHANNEL_WINDOW_MAX)).size > 0;)
+             (it = channel_emit(channel, bench->online->now_ns, CHANNEL_WINDOW_MAX)).size > 0;)
             require(it.size <= CHANNEL_DATAGRAM_MAX && channel->acknowledged <= channel->sent);
     }
     client->online = NULL;
     playlog_update(client);
-    client->online = &bench->online;
+    client->online = bench->online;
 
     playlog_packet packet;
     while (playlog_receive(client, IVO, &packet) == PLAYLOG_OK && packet.sender) {
@@ -147,7 +147,7 @@ static void run_machines(struct span input)
     for (struct reader steps = reader_of(input); steps.left > 0;) {
         uint32_t byte = (uint32_t)get_fixed(&steps, 1);
         struct span bytes = get_span(&steps);
-        const struct peer *peer = &bench.venue.peers.items[byte & 1];
+        const struct peer *peer = &bench.online->venue->peers.items[byte & 1];
         enum step step = (byte >> 1) % STEP_KINDS;
         if (step == STEP_DATAGRAM) take_datagram(&bench, peer, bytes);
         if (step == STEP_MESSAGE) take_message(&bench, peer, bytes);
@@ -160,8 +160,7 @@ static void run_machines(struct span input)
             EVENTS_AT_ONCE_MAX + EVENTS_A_FRAME_MAX * bench.frames);
 
     client->online = NULL;
-    peers_clear(&bench.venue);
-    free(bench.venue.peers.items);
+    online_free(bench.online);
     require(replays_identically(client));
     playlog_close(client);
 }
