@@ -17,3 +17,13 @@ endif
 
 test_arguments += '-DDESCRIPTIONS="@0@"'.format(meson.project_build_root() / 'docs/generators/commands')
 test_depends += descriptions
+
+# `./dev package` runs these. They are built here too, so that a change of the API shows at once.
+trial_games = meson.project_source_root() / '.ci/package/trials/game'
+executable('account', trial_games / 'account.c', dependencies: playlog)
+if sdl2.found()
+  executable('overlay', trial_games / 'overlay.c', dependencies: playlog_sdl2)
+endif
+
+test_arguments += '-DWRITE_REFERENCE="@0@"'.format(write_reference.full_path())
+test_depends += write_reference

@@ -55,11 +55,16 @@ expect_static() {
     [[ $(objdump -p "$1") != *libplaylog* ]]
 }
 
+# make_certificate FILE KEY_FILE
+make_certificate() {
+    openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 1 -subj /CN=trial \
+        -addext subjectAltName=IP:127.0.0.1 -out "$1" -keyout "$2"
+}
+
 # serve DIRECTORY
 # Starts the playlogd that is there on loopback, and sets `online` to the variables that lead to it.
 serve() {
-    openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 1 -subj /CN=trial \
-        -addext subjectAltName=IP:127.0.0.1 -keyout key.pem -out certificate.pem
+    make_certificate certificate.pem key.pem
     "$1/playlog-admin" store provision glowfly "$checkout/docs/examples/glowfly"
     "$1/playlog-admin" store user ada Ada <<<trial-password
     local lines line
