@@ -29,7 +29,11 @@ static void take_defaults(playlog_client *client, struct exchange *exchange,
                           const struct news *news)
 {
     const struct json *defaults = json_member(news->result, "gameDefaults");
-    if (outcome_of(news) != PLAYLOG_OK || !link_of(client, exchange->seat)) return;
+    struct link *link = link_of(client, exchange->seat);
+    if (!link) return;
+    link->is_reading_defaults = false;
+    link->has_defaults = news_is_good(news) || outcome_of(news) == PLAYLOG_NOT_AVAILABLE;
+    if (!news_is_good(news)) return;
     for (enum profile_setting setting = SETTING_DIFFICULTY; setting < SETTING_COUNT; setting++) {
         struct input change = {.event = {.type = EVENT_profile_change,
                                          .profile_change = {exchange->seat, .setting = setting}}};
@@ -42,6 +46,15 @@ static void take_defaults(playlog_client *client, struct exchange *exchange,
     }
 }
 
+static void read_defaults(playlog_client *client, struct link *link)
+{
+    if (link->has_defaults || link->is_reading_defaults) return;
+    online_arguments(client);
+    link->is_reading_defaults = online_send(
+        client, (struct exchange){0, take_defaults, .seat = link->seat},
+        (struct line_request){.operation = "profile.gameDefaults", .capability = "game-defaults"});
+}
+
 static void take_defaults_saved(playlog_client *client, struct exchange *exchange,
                                 const struct news *news)
 {
@@ -49,12 +62,19 @@ static void take_defaults_saved(playlog_client *client, struct exchange *exchang
     playlog_error problem;
     if (outcome_of(news) == PLAYLOG_OK) return;
     error_format(&problem, outcome_of(news),
-                 "the server has not taken the game defaults, so they last only for this run");
+                 "the server has not taken the game defaults, so they will not last");
     client_report_problem(client, &problem);
 }
 
 void accounts_send_defaults(playlog_client *client, uint32_t seat)
 {
+    /* They are replaced as a whole, so this would wipe those that have not been read. */
+    if (!link_of(client, seat)->has_defaults) {
+        struct exchange *unsent =
+            online_add(client, (struct exchange){0, take_defaults_saved, .seat = seat});
+        if (unsent) online_withhold(client, unsent, PLAYLOG_NETWORK);
+        return;
+    }
     profile_put_defaults(json_key(online_arguments(client), "gameDefaults"),
                          &session_seat(&client->session, seat)->profile);
     online_send(client, (struct exchange){0, take_defaults_saved, .seat = seat},
@@ -87,7 +107,6 @@ void accounts_keep_status(playlog_client *client, uint32_t seat, const struct js
 static void take_standing(playlog_client *client, uint32_t seat, const struct json *result)
 {
     const struct json *identity = json_member(result, "identity");
-    bool is_first = !remote_latest(&client->session, seat, CALL_GET_PRIVILEGES)->has_come;
     take_server_time(client, result);
     /* Only an identity says whether the account may play online, and a heartbeat has none. */
     struct link *link = link_of(client, seat);
@@ -98,11 +117,7 @@ static void take_standing(playlog_client *client, uint32_t seat, const struct js
         online_volunteer(client, seat, CALL_GET_PRIVILEGES, result);
     if (identity) online_volunteer(client, seat, CALL_GET_PROFILE, identity);
     if (json_member(result, "blocked")) online_volunteer(client, seat, CALL_GET_BLOCKED, result);
-    if (!is_first) return;
-    online_arguments(client);
-    online_send(
-        client, (struct exchange){0, take_defaults, .seat = seat},
-        (struct line_request){.operation = "profile.gameDefaults", .capability = "game-defaults"});
+    read_defaults(client, link);
 }
 
 /* For one who may be any player: the one that is kept with the credential, if it is still free. */

@@ -88,12 +88,17 @@ struct exchange *online_add(playlog_client *client, struct exchange exchange)
     return &online->exchanges.items[online->exchanges.count - 1];
 }
 
+void online_withhold(playlog_client *client, struct exchange *exchange, playlog_result failure)
+{
+    exchange->unsent = failure;
+    client->online->has_unsent = true;
+}
+
 void online_sent(playlog_client *client, struct exchange *exchange, bool is_sent)
 {
     if (is_sent) return;
-    exchange->unsent = exchange->seat != 0 && !link_of(client, exchange->seat) ? PLAYLOG_SIGNED_OUT
-                                                                               : PLAYLOG_NO_MEMORY;
-    client->online->has_unsent = true;
+    bool has_left = exchange->seat != 0 && !link_of(client, exchange->seat);
+    online_withhold(client, exchange, has_left ? PLAYLOG_SIGNED_OUT : PLAYLOG_NO_MEMORY);
 }
 
 bool online_send(playlog_client *client, struct exchange exchange, struct line_request request)
@@ -172,6 +177,13 @@ static void fail_exchange(playlog_client *client, uint32_t place, playlog_result
     end_exchange(client, place, &news);
 }
 
+static const char *why_unsent(playlog_result result)
+{
+    if (result == PLAYLOG_NO_MEMORY) return "out of memory";
+    return result == PLAYLOG_SIGNED_OUT ? "the gamer has signed out"
+                                        : "the server has not answered";
+}
+
 static void fail_unsent(playlog_client *client)
 {
     struct online *online = client->online;
@@ -183,9 +195,7 @@ static void fail_unsent(playlog_client *client)
         if (result == PLAYLOG_OK)
             place++;
         else
-            fail_exchange(client, place, result,
-                          result == PLAYLOG_NO_MEMORY ? "out of memory"
-                                                      : "the gamer has signed out");
+            fail_exchange(client, place, result, why_unsent(result));
     }
 }
 

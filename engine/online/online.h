@@ -63,6 +63,8 @@ struct link {
     line_account account;
     char user_id[USER_ID_DIGITS + 1];
     bool is_barred_from_matches;
+    bool has_defaults; /* Until it has the server's, each heartbeat asks for them. */
+    bool is_reading_defaults;
     struct known_rows known[CALL_COUNT];
     uint64_t answered_tags[CALL_COUNT]; /* of the reads that brought them */
     int64_t polls_ns[CALL_COUNT];       /* when each list is next read */
@@ -133,6 +135,9 @@ struct exchange *online_add(playlog_client *client, struct exchange exchange);
 
 /* Says whether the line took it. If not, its taker gets a failure soon. */
 void online_sent(playlog_client *client, struct exchange *exchange, bool is_sent);
+
+/* It is not to be sent, and its taker gets this failure soon. */
+void online_withhold(playlog_client *client, struct exchange *exchange, playlog_result failure);
 
 /* Both, with those arguments. The request's tag, account and arguments are filled in. */
 bool online_send(playlog_client *client, struct exchange exchange, struct line_request request);

@@ -66,6 +66,15 @@ static void complete(playlog_client *client, const playlog_completion *completio
     settle(answer, completion->result, playlog_last_error(client));
 }
 
+/* An award that the store holds is not sent, so the store must first learn what the server holds.
+ */
+static void catch_up_with_server(playlog_client *client, playlog_gamer gamer)
+{
+    playlog_achievements *achievements = NULL;
+    playlog_get_achievements(client, gamer, &achievements);
+    playlog_free(achievements);
+}
+
 static playlog_result sign_in(struct run *run, const struct request *request)
 {
     playlog_gamer gamer = 0;
@@ -77,6 +86,7 @@ static playlog_result sign_in(struct run *run, const struct request *request)
         TRY(playlog_sign_in(run->client, request->player, request->gamertag, &gamer));
     TRY(playlog_get_gamer(run->client, gamer, &info));
     run->players[info.player] = info;
+    if (info.is_online) catch_up_with_server(run->client, gamer);
     return PLAYLOG_OK;
 }
 

@@ -1,5 +1,9 @@
 /* A game behind a network that mistreats the server's replies. */
+#include "engine/client/client.h"
 #include "tests/online/proxied.h"
+
+#include <stdlib.h>
+#include <unistd.h>
 
 ONLINE_SUITE(online_faults);
 
@@ -77,5 +81,30 @@ Test(online_faults, no_access_token_reaches_the_store_or_a_bundle)
     tool_output("bundle", "-o", "report", "--store", player_store(&pell));
     assert_keeps_no(player_store(&pell), token);
     assert_keeps_no("report", token);
+    proxy_stop(proxy);
+}
+
+Test(online_faults, defaults_that_could_not_be_read_are_not_overwritten_and_are_read_later)
+{
+    struct player pell = {.machine = "a"};
+    struct game *game = &pell.game;
+    admin_fed("{'gameDifficulty':'Hard'}", "game-defaults", "Pell");
+    setenv("PLAYLOG_ONLINE_SPEEDUP", "200", 1);
+    struct proxy *proxy = proxy_start(server.port, server.trust);
+    proxy_inject(proxy, (struct proxy_fault){PROXY_REFUSE, "profile.gameDefaults", UINT32_MAX,
+                                             .text = "INTERNAL_ERROR"});
+    sign_in_behind(proxy, &pell);
+    assert_ok(client_change_profile(game->client, game->gamer, SETTING_CAMERA, 1));
+    game_await(game, "problem NETWORK;");
+    cr_assert_eq(proxy_count(proxy, "setGameDefaults"), 0);
+
+    proxy_heal(proxy);
+    playlog_gamer_info info = {.size = sizeof info};
+    while (info.defaults.difficulty != PLAYLOG_DIFFICULTY_HARD) {
+        usleep(1000);
+        playlog_update(game->client);
+        assert_ok(playlog_get_gamer(game->client, game->gamer, &info));
+    }
+    player_close(&pell);
     proxy_stop(proxy);
 }

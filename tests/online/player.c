@@ -121,14 +121,22 @@ void player_close(struct player *player)
     log_close(log);
 }
 
+static bool holds(struct span bytes, const char *secret)
+{
+    if (strcmp(secret, ANY_TOKEN) != 0) return span_find(bytes, span_of(secret)) != SIZE_MAX;
+    size_t digits = 0;
+    for (size_t i = 0; i < bytes.size && digits < 64; i++)
+        digits = is_lower_hex((struct span){bytes.data + i, 1}) ? digits + 1 : 0;
+    return digits == 64;
+}
+
 static void assert_no_file_has(const char *path, const char *secret)
 {
     struct listing listing;
     struct buffer content = {0};
     /* Closing any descriptor of LMDB's lock file would break this process's locks. */
     if (!strstr(path, "lock.mdb") && file_read(path, SIZE_MAX, &content, &error) == PLAYLOG_OK)
-        cr_assert_eq(span_find(buffer_span(&content), span_of(secret)), SIZE_MAX, "%s has %s", path,
-                     secret);
+        cr_assert_not(holds(buffer_span(&content), secret), "%s has %s", path, secret);
     buffer_free(&content);
     if (directory_list(path, &listing, &error) != PLAYLOG_OK) return;
     for (uint32_t i = 0; i < listing.names.count; i++)
@@ -147,10 +155,8 @@ void assert_keeps_no(const char *store, const char *secret)
     uint32_t commits = 0;
     for (const struct commit *commit; scan_next(&scan, &commit, &error) == PLAYLOG_OK && commit;
          commits++) {
-        cr_assert_eq(span_find(commit->events, span_of(secret)), SIZE_MAX, "an event of %s has %s",
-                     store, secret);
-        cr_assert_eq(span_find(commit->names, span_of(secret)), SIZE_MAX, "a name of %s has %s",
-                     store, secret);
+        cr_assert_not(holds(commit->events, secret), "an event of %s has %s", store, secret);
+        cr_assert_not(holds(commit->names, secret), "a name of %s has %s", store, secret);
     }
     cr_assert_gt(commits, 0);
     scan_free(&scan);

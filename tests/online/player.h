@@ -44,6 +44,9 @@ void player_close(struct player *player);
 
 const char *player_store(const struct player *player);
 
+/* As a secret: any 64 hex digits, which is what every token and ticket is. */
+#define ANY_TOKEN "a token or a ticket"
+
 /* Asserts that no file under the path has these bytes, and no event of a store or bundle there. */
 void assert_keeps_no(const char *store, const char *secret);
 

@@ -41,6 +41,16 @@ Test(online_tool, it_runs_an_account)
     assert_contains(tool_error(1, "award", "Pell", "first", "--store", "tool"), "--offline");
 }
 
+Test(online_tool, an_award_that_the_server_has_lost_is_sent_again)
+{
+    const char *lines = SIGN_IN("Pell") "{'op':'award','gamertag':'Pell','key':'first'}\n";
+    configure_tool();
+    run_lines(0, lines);
+    admin("reset-earned", GAME);
+    run_lines(0, lines);
+    assert_contains(server_tool("profile", "Pell", "--json"), "\"gamerScore\":5");
+}
+
 Test(online_tool, the_player_of_the_game_stays_signed_in)
 {
     player_start(&pell, "Pell");

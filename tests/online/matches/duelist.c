@@ -187,6 +187,8 @@ void duelist_close(int number, const char *bundle)
     player_close(player);
     assert_keeps_no(player_store(player), PLAYER_PASSWORD);
     assert_keeps_no(bundle, PLAYER_PASSWORD);
+    assert_keeps_no(player_store(player), ANY_TOKEN);
+    assert_keeps_no(bundle, ANY_TOKEN);
 
     struct log *log = NULL;
     playlog_error error;
