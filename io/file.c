@@ -317,6 +317,12 @@ playlog_result directory_sync_upward(const char *absolute_path, playlog_error *e
     return PLAYLOG_OK;
 }
 
+playlog_result directory_sync_tree(const char *path, playlog_error *error)
+{
+    int failure = entry_flush_tree(path);
+    return failure ? fail_system(error, failure, "flush", path) : PLAYLOG_OK;
+}
+
 static int compare_names(const void *a, const void *b)
 {
     return strcmp(*(char *const *)a, *(char *const *)b);
@@ -325,7 +331,6 @@ static int compare_names(const void *a, const void *b)
 static int add_name(const char *name, void *context)
 {
     struct listing *listing = context;
-    if (strcmp(name, ".") == 0 || strcmp(name, "..") == 0) return 0;
     char *copy = array_reserve(&listing->names, 1) ? strdup(name) : NULL;
     if (!copy) return ENOMEM;
     array_push(&listing->names, copy);

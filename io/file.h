@@ -126,6 +126,9 @@ playlog_result directory_create(const char *path, playlog_error *error);
 /* Flushes a directory and those above it, for names that someone else made and may not have. */
 playlog_result directory_sync_upward(const char *absolute_path, playlog_error *error);
 
+/* Flushes a directory and all below it, which for many files is faster than each as it is made. */
+playlog_result directory_sync_tree(const char *path, playlog_error *error);
+
 /* Names without "." and "..", in byte order. */
 struct listing {
     ARRAY(char *) names;

@@ -201,7 +201,7 @@ static playlog_result write_file(struct exporter *exporter, const struct planned
     struct path folder;
     TRY(find_folder(exporter, file, &folder));
     TRY(directory_create(folder.text, exporter->error));
-    TRY(file_replace(path, buffer_span(&exporter->text), SYNCED, exporter->error));
+    TRY(file_replace(path, buffer_span(&exporter->text), UNSYNCED, exporter->error));
     exporter->totals->files++;
     return PLAYLOG_OK;
 }
@@ -224,7 +224,7 @@ static playlog_result write_all(struct exporter *exporter)
         const char *file_path = names_get(&exporter->paths, i + 1).data;
         TRY(write_file(exporter, &exporter->files.items[i], file_path));
     }
-    return PLAYLOG_OK;
+    return directory_sync_tree(path.text, error);
 }
 
 playlog_result cna_export(const struct state *state, const struct cna_export_options *options,

@@ -17,6 +17,7 @@ bool entry_is_writable(const char *directory);
 
 /* Of a file or a directory. */
 int entry_flush(const char *path);
+int entry_flush_tree(const char *directory);
 
 /* Atomic, and in place of any file at `to`. */
 int entry_replace(const char *from, const char *to);
@@ -33,7 +34,12 @@ void entry_remove(const char *path);
 /* Private to the user. */
 int entry_create_directory(const char *path);
 
-/* Visits "." and ".." too. A failure from `visit` ends it. */
+static inline bool entry_is_dots(const char *name)
+{
+    return strcmp(name, ".") == 0 || strcmp(name, "..") == 0;
+}
+
+/* Leaves out "." and "..". A failure from `visit` ends it. */
 int entry_list(const char *directory, int (*visit)(const char *name, void *context), void *context);
 
 /* Where temporary files go. */

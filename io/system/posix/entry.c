@@ -1,3 +1,6 @@
+/* NOLINTNEXTLINE(bugprone-reserved-identifier) */
+#define _GNU_SOURCE /* for syncfs */
+
 #include "io/system/entry.h"
 
 #include "io/system/handle.h"
@@ -55,14 +58,24 @@ bool entry_is_writable(const char *directory)
     return access(directory, R_OK | W_OK) == 0;
 }
 
-int entry_flush(const char *path)
+static int flush_with(int (*flush)(int), const char *path)
 {
     file_handle handle;
     int failure = handle_open(path, OPEN_TO_READ, &handle);
     if (failure) return failure;
-    failure = handle_flush(handle);
+    failure = flush(handle) == 0 ? 0 : errno;
     handle_close(handle);
     return failure;
+}
+
+int entry_flush(const char *path)
+{
+    return flush_with(fsync, path);
+}
+
+int entry_flush_tree(const char *directory)
+{
+    return flush_with(syncfs, directory);
 }
 
 int entry_replace(const char *from, const char *to)
@@ -99,7 +112,8 @@ int entry_list(const char *directory, int (*visit)(const char *name, void *conte
         errno = 0;
         const struct dirent *entry = readdir(stream);
         has_more = entry != NULL;
-        failure = has_more ? visit(entry->d_name, context) : errno;
+        if (!has_more) failure = errno;
+        if (has_more && !entry_is_dots(entry->d_name)) failure = visit(entry->d_name, context);
     }
     closedir(stream);
     return failure;

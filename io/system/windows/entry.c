@@ -149,7 +149,8 @@ static int visit_found(HANDLE search, WIN32_FIND_DATAW *found,
 {
     do {
         char *name = utf8_of(found->cFileName);
-        int failure = name ? visit(name, context) : ENOMEM;
+        if (!name) return ENOMEM;
+        int failure = entry_is_dots(name) ? 0 : visit(name, context);
         free(name);
         if (failure) return failure;
     } while (FindNextFileW(search, found));
@@ -196,26 +197,70 @@ int entry_of_executable(struct path *file)
     return take_path(&wide, GetModuleFileNameW(NULL, wide.text, PATH_SIZE), file);
 }
 
-static int remove_below(const char *name, void *directory)
+struct walk {
+    const char *directory;
+    int (*visit)(const char *path, DWORD attributes);
+};
+
+static int walk_tree(const char *path, int (*visit)(const char *path, DWORD attributes));
+
+static int walk_below(const char *name, void *context)
 {
+    const struct walk *walk = context;
     struct path path;
     playlog_error ignored;
-    if (strcmp(name, ".") != 0 && strcmp(name, "..") != 0 &&
-        path_format(&path, &ignored, "%s/%s", (const char *)directory, name) == PLAYLOG_OK)
-        directory_remove_tree(path.text);
+    if (path_format(&path, &ignored, "%s/%s", walk->directory, name) != PLAYLOG_OK)
+        return ENAMETOOLONG;
+    return walk_tree(path.text, walk->visit);
+}
+
+static int read_attributes(const char *path, DWORD *attributes)
+{
+    struct wide_path wide;
+    int failure = path_widen(path, &wide);
+    if (failure) return failure;
+    *attributes = GetFileAttributesW(wide.text);
+    return *attributes == INVALID_FILE_ATTRIBUTES ? last_failure() : 0;
+}
+
+/* A directory comes after what is in it. Links are not followed. */
+static int walk_tree(const char *path, int (*visit)(const char *path, DWORD attributes))
+{
+    DWORD attributes = 0;
+    int failure = read_attributes(path, &attributes);
+    if (!failure && (attributes & FILE_ATTRIBUTE_DIRECTORY) &&
+        !(attributes & FILE_ATTRIBUTE_REPARSE_POINT))
+        failure = entry_list(path, walk_below, &(struct walk){path, visit});
+    return failure ? failure : visit(path, attributes);
+}
+
+static int flush_visited(const char *path, DWORD attributes)
+{
+    /* Such a file cannot be flushed, and is none that has just been written. */
+    bool is_read_only =
+        (attributes & FILE_ATTRIBUTE_READONLY) && !(attributes & FILE_ATTRIBUTE_DIRECTORY);
+    return is_read_only ? 0 : entry_flush(path);
+}
+
+/* Only an administrator may flush a whole volume. */
+int entry_flush_tree(const char *directory)
+{
+    struct path resolved;
+    int failure = entry_resolve(directory, &resolved);
+    return failure ? failure : walk_tree(resolved.text, flush_visited);
+}
+
+static int remove_visited(const char *path, DWORD attributes)
+{
+    struct wide_path wide;
+    if (!(attributes & FILE_ATTRIBUTE_DIRECTORY))
+        entry_remove(path);
+    else if (path_widen(path, &wide) == 0)
+        RemoveDirectoryW(wide.text);
     return 0;
 }
 
 void directory_remove_tree(const char *path)
 {
-    struct wide_path wide;
-    if (path_widen(path, &wide) != 0) return;
-    DWORD attributes = GetFileAttributesW(wide.text);
-    if (attributes == INVALID_FILE_ATTRIBUTES) return;
-    if (!(attributes & FILE_ATTRIBUTE_DIRECTORY)) {
-        entry_remove(path);
-        return;
-    }
-    if (!(attributes & FILE_ATTRIBUTE_REPARSE_POINT)) entry_list(path, remove_below, (void *)path);
-    RemoveDirectoryW(wide.text);
+    (void)walk_tree(path, remove_visited);
 }

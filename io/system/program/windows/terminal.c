@@ -85,16 +85,9 @@ int stream_read(file_handle stream, void *to, size_t size, size_t *got)
     if (is_console(stream)) return read_typed(stream, to, size, got);
     DWORD part = 0;
     DWORD room = size < MAXDWORD ? (DWORD)size : MAXDWORD;
-    /* A pipe ends with an error. A read of nothing from one is only an empty write. */
-    do {
-        if (!ReadFile(stream, to, room, &part, NULL)) {
-            *got = 0;
-            int failure = last_failure();
-            return failure == EPIPE ? 0 : failure;
-        }
-    } while (part == 0 && GetFileType(stream) == FILE_TYPE_PIPE);
+    int failure = ReadFile(stream, to, room, &part, NULL) ? 0 : last_failure();
     *got = part;
-    return 0;
+    return failure == EPIPE ? 0 : failure; /* That is how a pipe ends. */
 }
 
 bool stream_would_wait(file_handle stream)
