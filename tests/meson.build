@@ -29,10 +29,7 @@ test_depends = []
 test_libraries = [internals, criterion]
 subdir('events')
 subdir('projections')
-subdir('io/files')
-subdir('io/json')
-subdir('io/log')
-subdir('io/net')
+subdir('io')
 subdir('engine')
 subdir('guide')
 subdir('history')
