@@ -48,12 +48,12 @@ struct member {
     uint32_t person; /* in session.people */
     uint32_t seat;   /* 0 on another machine */
     uint32_t ordinal;
-    uint32_t game; /* the last that it has played in; see matches.games */
+    uint32_t game;    /* the last that it has played in; see matches.games */
+    uint32_t machine; /* a hash of its id */
     bool is_ready;
     bool has_private_slot;
-    bool has_left_unasked; /* between its game's end and the asking for ratings */
-    uint32_t machine;
-    char user[MATCH_ID_DIGITS + 1];
+    bool has_left_unasked;          /* between its game's end and the asking for ratings */
+    char user[MATCH_ID_DIGITS + 1]; /* the server's id; empty unless the match is Ranked */
 };
 
 struct held_rating {
