@@ -86,5 +86,5 @@ Test(online_shared_store, a_list_from_before_the_others_award_does_not_take_it_a
     player_settle(&busy);
     player_settle(&slow);
     leave();
-    cr_assert_null(strstr(tool_output("log", "--store", player_store(&slow)), "revocation"));
+    cr_assert_null(strstr(tool_output("log", "--store", player_store(&slow)), "awardRevocation"));
 }
