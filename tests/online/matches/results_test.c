@@ -212,6 +212,23 @@ Test(match_results, one_who_left_the_lobby_just_before_the_start_is_in_no_report
     close_company();
 }
 
+Test(match_results, one_who_joins_before_this_machine_has_heard_of_the_end_is_in_no_report)
+{
+    given_a_match(MATCH_OPTIONS(.kind = PLAYLOG_MATCH_RANKED, .allow_host_migration = true));
+    start_with_writers();
+    send_a_large_packet();
+    assert_ok(playlog_end_game(host->client));
+    game_await(host, "ended;");
+    add_account("Wren");
+    player_start(&company.wren, "Wren");
+    assert_ok(join_first_found(third, RANKED));
+    player_close(&company.pell);
+    await_heard(guest, "joined Wren;");
+    await_heard(guest, "reported;");
+    cr_assert_null(strstr(guest->heard, "report Wren"));
+    close_company();
+}
+
 static void take_in_the_end(void)
 {
     assert_ok(playlog_end_game(host->client));
