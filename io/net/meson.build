@@ -11,14 +11,15 @@ endif
 
 libraries += framing
 if is_windows
-  libraries += [curl, compiler.find_library('crypt32')]
+  libraries += [curl, compiler.find_library('crypt32'), compiler.find_library('secur32')]
+  impure_sources += files('system/windows/certificate.c')
 else
   # libcurl and libsecret are loaded when a line first needs them, so only their headers are used.
   libraries += compiler.find_library('dl', required: false)
   libraries += curl.partial_dependency(compile_args: true, includes: true)
   impure_sources += files('system/posix/library.c')
 endif
-foreach name : ['libcurl', 'seal', 'segment']
+foreach name : ['libcurl', 'seal', 'segment', 'trust']
   impure_sources += files('system' / system_folder / name + '.c')
 endforeach
 impure_sources += files(

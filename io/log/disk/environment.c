@@ -7,6 +7,7 @@
 
 enum {
     READERS_MAX = 510,
+    OPENINGS_MAX = 8,
     RECONNECTIONS_MAX = 8, /* for one transaction, as other threads may break the handle again */
 };
 
@@ -106,16 +107,25 @@ static bool find_data_file(const struct environment *environment, struct path *f
            path_format(file, &error, "%s/" DATA_FILE, environment->path.text) == PLAYLOG_OK;
 }
 
+static int connect_once(struct environment *environment, const char *data_file)
+{
+    int code = mdb_env_create(&environment->handle);
+    if (code == MDB_SUCCESS) code = mdb_env_set_maxreaders(environment->handle, READERS_MAX);
+    if (code == MDB_SUCCESS)
+        code = map_open(environment->handle, environment->path.text, data_file,
+                        environment->flags | MDB_NOTLS);
+    if (code != MDB_SUCCESS) environment_disconnect(environment);
+    return code;
+}
+
 int environment_connect(struct environment *environment)
 {
     struct path data;
     if (!find_data_file(environment, &data)) return ENAMETOOLONG;
-    int code = mdb_env_create(&environment->handle);
-    if (code == MDB_SUCCESS) code = mdb_env_set_maxreaders(environment->handle, READERS_MAX);
-    if (code == MDB_SUCCESS)
-        code = map_open(environment->handle, environment->path.text, data.text,
-                        environment->flags | MDB_NOTLS);
-    if (code != MDB_SUCCESS) environment_disconnect(environment);
+    /* On Windows, LMDB's named mutexes are not found if their last user has just closed them. */
+    int code = ENOENT;
+    for (int tries = 0; code == ENOENT && tries < OPENINGS_MAX; tries++)
+        code = connect_once(environment, data.text);
     return code;
 }
 

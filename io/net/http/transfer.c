@@ -28,7 +28,7 @@ playlog_result http_open(struct http *http, const struct configuration *configur
     http->configuration = configuration;
     http->request_timeout_ms = request_timeout_ms;
     TRY(libcurl_load(error));
-    TRY(trust_read(&http->trust, configuration->ca_bundle, error));
+    TRY(trust_read(configuration, &http->trust, error));
     http->multi = libcurl.multi_init();
     if (!http->multi || !add_header(&http->post_headers, "Content-Type: application/json") ||
         !add_header(&http->post_headers, "Expect:"))
@@ -43,7 +43,7 @@ void http_close(struct http *http)
         libcurl.easy_cleanup(http->spare[--http->spare_count]);
     if (http->multi) libcurl.multi_cleanup(http->multi);
     if (http->post_headers) libcurl.slist_free_all(http->post_headers);
-    trust_free(&http->trust);
+    trust_free(http->trust);
     *http = (struct http){0};
 }
 
@@ -68,8 +68,6 @@ static bool set_rules(CURL *handle)
         {CURLOPT_SSLVERSION, CURL_SSLVERSION_TLSv1_2},
         {CURLOPT_SSL_VERIFYPEER, 1},
         {CURLOPT_SSL_VERIFYHOST, 2},
-        /* Only Schannel checks revocation, and would refuse a private CA for having no list. */
-        {CURLOPT_SSL_OPTIONS, CURLSSLOPT_REVOKE_BEST_EFFORT},
         {CURLOPT_FOLLOWLOCATION, 0},
         {CURLOPT_CONNECTTIMEOUT_MS, CONNECT_TIMEOUT_MS},
         {CURLOPT_MAXAGE_CONN, IDLE_SECONDS_MAX},
@@ -96,13 +94,6 @@ static CURL *new_handle(const char *url)
     return NULL;
 }
 
-static bool launch(struct http *http, struct transfer *transfer)
-{
-    transfer->is_on_system_side = http->trust.is_on_system_side;
-    return trust_apply(&http->trust, transfer->handle) &&
-           libcurl.multi_add_handle(http->multi, transfer->handle) == CURLM_OK;
-}
-
 static bool start(struct http *http, struct transfer *transfer, size_t size_max, int64_t timeout_ms)
 {
     CURL *handle = transfer->handle;
@@ -111,7 +102,10 @@ static bool start(struct http *http, struct transfer *transfer, size_t size_max,
     libcurl.easy_setopt(handle, CURLOPT_WRITEDATA, transfer);
     libcurl.easy_setopt(handle, CURLOPT_ERRORBUFFER, transfer->detail);
     libcurl.easy_setopt(handle, CURLOPT_TIMEOUT_MS, (long)timeout_ms);
-    if (launch(http, transfer)) return true;
+    transfer->inspection = (struct inspection){.trust = http->trust, .handle = handle};
+    if (trust_apply(&transfer->inspection) &&
+        libcurl.multi_add_handle(http->multi, handle) == CURLM_OK)
+        return true;
     transfer_clear(http, transfer);
     return false;
 }
@@ -178,22 +172,6 @@ static enum transfer_end end_of(const struct transfer *transfer)
     }
 }
 
-/* Nothing has been sent, as the handshake failed. If both refuse, the next starts as this one did.
- */
-static bool try_other_side(struct http *http, struct transfer *transfer)
-{
-    bool is_refused = transfer->code == CURLE_PEER_FAILED_VERIFICATION ||
-                      transfer->code == CURLE_SSL_CONNECT_ERROR;
-    if (!is_refused || !http->trust.has_two_sides) return false;
-    http->trust.is_on_system_side = !transfer->is_on_system_side;
-    if (transfer->has_changed_sides) return false;
-    transfer->has_changed_sides = true;
-    libcurl.multi_remove_handle(http->multi, transfer->handle);
-    /* The first refusal is the one to report. */
-    libcurl.easy_setopt(transfer->handle, CURLOPT_ERRORBUFFER, (char *)NULL);
-    return launch(http, transfer);
-}
-
 bool http_perform(struct http *http)
 {
     int count = 0;
@@ -206,7 +184,7 @@ bool http_perform(struct http *http)
         struct transfer *transfer = (void *)owner;
         libcurl.easy_getinfo(transfer->handle, CURLINFO_RESPONSE_CODE, &transfer->status);
         transfer->code = message->data.result;
-        if (try_other_side(http, transfer)) continue;
+        if (transfer->inspection.refusal[0]) transfer->code = CURLE_PEER_FAILED_VERIFICATION;
         transfer->end = end_of(transfer);
         has_ended = true;
     }
@@ -217,7 +195,8 @@ void transfer_explain(const struct http *http, const struct transfer *transfer,
                       playlog_error *error)
 {
     const char *endpoint = http->configuration->endpoint;
-    const char *cause = transfer->detail;
+    const char *refusal = transfer->inspection.refusal;
+    const char *cause = refusal[0] ? refusal : transfer->detail;
     if (!cause[0] || !span_is_utf8(span_of(cause))) cause = libcurl.easy_strerror(transfer->code);
 
     if (transfer->body.failed)

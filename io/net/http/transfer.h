@@ -14,7 +14,7 @@ enum {
 struct http {
     const struct configuration *configuration;
     int64_t request_timeout_ms;
-    struct trust trust;
+    struct trust *trust;
     CURLM *multi;
     struct curl_slist *post_headers;
     CURL *spare[SPARE_HANDLES_MAX];
@@ -38,9 +38,8 @@ struct transfer {
     size_t size_max;
     bool is_too_long;
     bool is_post;
-    bool is_on_system_side; /* of the trust */
-    bool has_changed_sides;
     struct curl_slist *headers;
+    struct inspection inspection;
     char detail[CURL_ERROR_SIZE];
 };
 

@@ -2,26 +2,34 @@
 #ifndef IO_NET_HTTP_TRUST_H
 #define IO_NET_HTTP_TRUST_H
 
-#include "events/bytes.h"
+#include "io/files/settings.h"
 #include "io/net/http/libcurl.h"
 
-struct trust {
-    struct buffer certificates; /* Empty without a bundle. */
-    bool has_system_folder;
-
-    /*
-     * Schannel believes either the bundle or the system. The system's cannot be copied into the
-     * bundle, as Windows fetches them on demand. So a connection that one refuses tries the other.
-     */
-    bool has_two_sides;
-    bool is_on_system_side; /* for the next connection */
+enum {
+    BUNDLE_SIZE_MAX = 16 << 20
 };
 
-/* `bundle` may be empty. Errors: PLAYLOG_INVALID_CONFIGURATION, PLAYLOG_NO_MEMORY. */
-playlog_result trust_read(struct trust *trust, const char *bundle, playlog_error *error);
+struct trust;
+
+/* Free it whatever the result. Errors: PLAYLOG_INVALID_CONFIGURATION, PLAYLOG_NO_MEMORY. */
+playlog_result trust_read(const struct configuration *configuration, struct trust **trust,
+                          playlog_error *error);
+
+/* Accepts NULL. */
 void trust_free(struct trust *trust);
 
-/* The trust must outlive the handle. */
-bool trust_apply(const struct trust *trust, CURL *handle);
+/* Of one transfer's server, where that is not left to libcurl. */
+struct inspection {
+    const struct trust *trust;
+    CURL *handle;
+    char refusal[CURL_ERROR_SIZE]; /* Empty unless the certificate was refused. */
+};
+
+/* Before each transfer. The inspection and its trust must outlast that. */
+bool trust_apply(struct inspection *inspection);
+
+/* The system's part of trust_read. It may take over `bundle`, which is PEM or empty. */
+playlog_result trust_create(const struct configuration *configuration, struct buffer *bundle,
+                            struct trust **trust, playlog_error *error);
 
 #endif
