@@ -55,7 +55,8 @@ pure = static_library('pure', pure_sources,
   include_directories: includes, gnu_symbol_visibility: 'hidden')
 impure = static_library('impure', impure_sources,
   include_directories: includes, dependencies: libraries, gnu_symbol_visibility: 'hidden')
-program = static_library('program', program_sources, include_directories: includes)
+program = static_library('program', program_sources,
+  include_directories: includes, dependencies: program_libraries)
 
 # For the tool and the tests, which reach below the public API.
 internals = declare_dependency(

@@ -8,9 +8,11 @@ endif
 
 # What a program may do to its process, and a library must not.
 program_sources = []
+program_libraries = []
 foreach name : ['child', 'local_time', 'terminal']
   program_sources += files('program' / system_folder / name + '.c')
 endforeach
 if is_windows
   program_sources += files('program/windows/columns.c')
+  program_libraries += compiler.find_library('ntdll')
 endif

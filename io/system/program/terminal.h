@@ -28,7 +28,7 @@ bool stream_would_wait(file_handle stream);
 /* EPIPE if the reader has gone. */
 int stream_write(file_handle stream, struct span bytes);
 
-/* Waits for this long, or until the reader goes away, which gives true. */
+/* Waits for this long at most. True if the reader has gone. */
 bool stream_await_hang_up(file_handle stream, int milliseconds);
 
 /* The columns that a code point takes. Negative for one that does not print. */

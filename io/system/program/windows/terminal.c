@@ -6,9 +6,11 @@
 #include <io.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <winternl.h>
 
 enum {
     TYPED_LENGTH_MAX = 4096,
+    PIPE_IS_CLOSING = 4,
     END_OF_TYPING = 'Z' - '@' /* Ctrl+Z */
 };
 
@@ -104,10 +106,18 @@ int stream_write(file_handle stream, struct span bytes)
     return write_utf8(stream, bytes);
 }
 
-/* Windows tells of a reader that has gone only at the next write. */
+/* Win32's only way to find out is to write, and a reader may take an empty write for the end. */
+static bool has_lost_reader(HANDLE stream)
+{
+    IO_STATUS_BLOCK status;
+    FILE_PIPE_LOCAL_INFORMATION pipe;
+    return NT_SUCCESS(NtQueryInformationFile(stream, &status, &pipe, sizeof pipe,
+                                             FilePipeLocalInformation)) &&
+           pipe.NamedPipeState == PIPE_IS_CLOSING;
+}
+
 bool stream_await_hang_up(file_handle stream, int milliseconds)
 {
-    (void)stream;
     Sleep((DWORD)milliseconds);
-    return false;
+    return has_lost_reader(stream);
 }
