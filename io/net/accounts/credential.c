@@ -132,6 +132,7 @@ static bool read_credential(const struct json *item, struct credential *credenti
            json_copy_hex(item, "userId", USER_ID_DIGITS, credential->user_id) &&
            copy_gamertag(item, credential->gamertag) &&
            get_count(item, "player", &credential->player) &&
+           credential->player < PLAYLOG_PLAYERS_MAX &&
            get_count(item, "rotations", &credential->rotations);
 }
 

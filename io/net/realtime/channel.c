@@ -1,5 +1,6 @@
 #include "io/json/writer.h"
 #include "io/net/line/state.h"
+#include "io/net/realtime/handshake.h"
 #include "io/system.h"
 
 #include <stdio.h>
@@ -147,12 +148,11 @@ void channel_send(struct channel *channel, struct span message)
 static void ask_to_upgrade(struct channel *channel)
 {
     const char *host = strstr(channel->line->configuration.endpoint, "://") + strlen("://");
-    channel->key = handshake_new_key();
     char request[ENDPOINT_MAX + 256];
     (void)snprintf(request, sizeof request,
                    "GET %s HTTP/1.1\r\nHost: %.*s\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
-                   "Sec-WebSocket-Key: %s\r\nSec-WebSocket-Version: 13\r\n\r\n",
-                   channel->kind->route, (int)strcspn(host, "/"), host, channel->key.text);
+                   "Sec-WebSocket-Key: " HANDSHAKE_KEY "\r\nSec-WebSocket-Version: 13\r\n\r\n",
+                   channel->kind->route, (int)strcspn(host, "/"), host);
     put_bytes(&channel->output, request, strlen(request));
     channel->stage = CHANNEL_UPGRADING;
     CURLcode code =
@@ -201,7 +201,7 @@ static void read_upgrade(struct channel *channel)
     }
     struct span answer = buffer_span(input);
     if (channel->is_broken || span_find(answer, span_of("\r\n\r\n")) == SIZE_MAX) return;
-    if (handshake_is_accepted(answer, &channel->key))
+    if (handshake_is_accepted(answer))
         say_hello(channel);
     else
         channel->is_broken = true;

@@ -4,7 +4,6 @@
 
 #include "io/net/http/envelope.h"
 #include "io/net/http/transfer.h"
-#include "io/net/realtime/handshake.h"
 
 #include <wslay/wslay.h>
 
@@ -41,7 +40,6 @@ struct channel {
 
     struct transfer transfer;
     curl_socket_t socket;
-    struct handshake_key key;
     wslay_event_context_ptr framing;
     struct buffer input;  /* the answer to the upgrade */
     struct buffer output; /* Frames are gathered here, so that many share a TLS record. */

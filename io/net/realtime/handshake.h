@@ -4,17 +4,14 @@
 
 #include "events/bytes.h"
 
-enum {
-    HANDSHAKE_KEY_SIZE = 24 /* 16 bytes in Base64 */
-};
+/*
+ * The RFC draws a new key each time, so that no cache on the way can answer for the server. There
+ * is none inside TLS or on loopback, and with one key the client needs no SHA-1 to know its proof.
+ */
+#define HANDSHAKE_KEY "cGxheWxvZywgYSBnYW1lIQ=="
+#define HANDSHAKE_PROOF "Y5kFWRRH3ZKCEm+9Y9KwNpBE/ic="
 
-struct handshake_key {
-    char text[HANDSHAKE_KEY_SIZE + 1];
-};
-
-struct handshake_key handshake_new_key(void);
-
-/* Whether this head of a response switches protocols, in answer to that very key. */
-bool handshake_is_accepted(struct span head, const struct handshake_key *key);
+/* Whether this head of a response switches protocols, in answer to that key. */
+bool handshake_is_accepted(struct span head);
 
 #endif
