@@ -28,7 +28,7 @@ struct exporter {
     struct cna_export_totals *totals;
     playlog_error *error;
     ARRAY(struct planned_file) files;
-    struct names paths; /* one for each of the files */
+    struct names paths; /* one for each of the files, as the system compares them */
     struct buffer text;
 };
 
@@ -57,12 +57,20 @@ static playlog_result find_path(struct exporter *exporter, const struct planned_
                        mode);
 }
 
+static void fold_case(char *text)
+{
+    for (; *text; text++)
+        *text = ascii_lower(*text);
+}
+
 static playlog_result plan_file(struct exporter *exporter, struct planned_file file)
 {
     if (!array_reserve(&exporter->files, 1)) return fail_no_memory(exporter->error);
     struct path path;
     TRY(find_path(exporter, &file, &path));
-    uint32_t rival = names_find(&exporter->paths, span_of(path.text));
+    struct path key = path;
+    if (SYSTEM_IS_WINDOWS) fold_case(key.text);
+    uint32_t rival = names_find(&exporter->paths, span_of(key.text));
     if (rival)
         return fail(exporter->error, PLAYLOG_INVALID_OPERATION,
                     "CNA would keep both %s and %s in %s; nothing was written",
@@ -73,7 +81,7 @@ static playlog_result plan_file(struct exporter *exporter, struct planned_file f
                     "%s exists, so nothing was written; move it away, or name another directory",
                     path.text);
 
-    if (!names_add(&exporter->paths, span_of(path.text))) return fail_no_memory(exporter->error);
+    if (!names_add(&exporter->paths, span_of(key.text))) return fail_no_memory(exporter->error);
     array_push(&exporter->files, file);
     return PLAYLOG_OK;
 }
@@ -221,8 +229,9 @@ static playlog_result write_all(struct exporter *exporter)
     TRY(path_format(&path, error, "%s/" CNA_SERVICES_FOLDER, options->directory));
     TRY(directory_create(path.text, error));
     for (uint32_t i = 0; i < exporter->files.count; i++) {
-        const char *file_path = names_get(&exporter->paths, i + 1).data;
-        TRY(write_file(exporter, &exporter->files.items[i], file_path));
+        struct path file;
+        TRY(find_path(exporter, &exporter->files.items[i], &file));
+        TRY(write_file(exporter, &exporter->files.items[i], file.text));
     }
     return directory_sync_tree(path.text, error);
 }

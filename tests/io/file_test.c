@@ -86,6 +86,15 @@ Test(files, a_long_path_in_any_script_is_written_listed_and_removed)
     assert_result(directory_sync_tree("top", &error), PLAYLOG_STORAGE);
 }
 
+Test(files, the_name_of_a_windows_device_serves_for_a_file)
+{
+    assert_ok(directory_create("awards", &error));
+    cr_expect_eq(file_status("awards/Con.json").kind, FILE_MISSING);
+    assert_ok(file_replace("awards/Con.json", span_of("{}"), SYNCED, &error));
+    assert_text("awards/Con.json", "{}");
+    cr_expect_eq(count_names("awards"), 1);
+}
+
 Test(files, a_mapped_file_can_be_read_and_removed_by_others)
 {
     struct file_mapping mapping;

@@ -122,6 +122,14 @@ Test(cna_export, two_names_for_one_file_are_refused)
     cr_expect_eq(file_status("out").kind, FILE_MISSING);
 }
 
+Test(cna_export, names_that_differ_in_case_are_refused_where_they_share_a_file)
+{
+    assert_result(export_boards_named("Lap", "lap"),
+                  SYSTEM_IS_WINDOWS ? PLAYLOG_INVALID_OPERATION : PLAYLOG_OK);
+    cr_expect_eq(file_status(OUT_BOARDS "Lap_0.json").kind,
+                 SYSTEM_IS_WINDOWS ? FILE_MISSING : FILE_REGULAR);
+}
+
 Test(cna_export, a_name_too_long_for_a_file_is_refused)
 {
     char key[300] = {0};

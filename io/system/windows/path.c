@@ -10,6 +10,7 @@
 
 #define DEVICE L"\\\\.\\"
 #define SHARE L"\\\\"
+#define BELOW L"\\x"
 
 enum {
     HOLDER_TRIES_MAX = 64,
@@ -28,17 +29,35 @@ static void join(struct wide_path *path, const wchar_t *prefix, const wchar_t *r
     wmemcpy(path->text + length, rest, wcslen(rest) + 1);
 }
 
+/* This does what the prefix turns off: it deals with "..", with "/" and with names like NUL. */
+static int normalize(const wchar_t *path, wchar_t full[PATH_SIZE])
+{
+    DWORD length = GetFullPathNameW(path, PATH_SIZE, full, NULL);
+    if (length == 0) return last_failure();
+    return length < PATH_SIZE ? 0 : ENAMETOOLONG;
+}
+
+/* Before Windows 11, a gamer's "awards/Con.json" is the console. Only a last name is taken so. */
+static int normalize_as_file(struct wide_path *path, wchar_t full[PATH_SIZE])
+{
+    wmemcpy(path->text + wcslen(path->text), BELOW, COUNT_OF(BELOW));
+    int failure = normalize(path->text, full);
+    if (!failure) full[wcslen(full) - wcslen(BELOW)] = L'\0';
+    return failure;
+}
+
 int path_widen(const char *path, struct wide_path *wide)
 {
     if (!path[0]) return ENOENT;
     if (!MultiByteToWideChar(CP_UTF8, MB_ERR_INVALID_CHARS, path, -1, wide->text, PATH_SIZE))
         return last_failure();
 
-    /* This does what the prefix turns off: it deals with "..", with "/" and with names like NUL. */
     wchar_t full[PATH_SIZE];
-    DWORD length = GetFullPathNameW(wide->text, PATH_SIZE, full, NULL);
-    if (length == 0) return last_failure();
-    if (length >= PATH_SIZE) return ENAMETOOLONG;
+    int failure = normalize(wide->text, full);
+    bool is_in_folder = strpbrk(path + entry_root_size(path), PATH_SEPARATORS) != NULL;
+    if (!failure && is_in_folder && starts_with(full, DEVICE))
+        failure = normalize_as_file(wide, full);
+    if (failure) return failure;
 
     if (starts_with(full, VERBATIM) || starts_with(full, DEVICE))
         join(wide, L"", full);
