@@ -82,7 +82,9 @@ if not is_windows
 endif
 if get_option('tests').allowed() and not meson.is_subproject()
   subdir('docs/examples')
-  subdir('docs/generators/reference')
+  if not is_windows
+    subdir('docs/generators/reference')
+  endif
   subdir('tests')
 endif
 if get_option('bench').require(not is_windows, error_message: 'it needs Linux').allowed()

@@ -1,5 +1,3 @@
-is_windows = host_machine.system() == 'windows'
-system_folder = is_windows ? 'windows' : 'posix'
 test_support = files('support/sandbox.c', 'support' / system_folder / 'process.c')
 if is_windows
   # Under Wine, the server and its tools are those of a build for Linux.
@@ -52,7 +50,8 @@ if has_server
 endif
 
 suites = executable('suites', test_sources,
-  c_args: test_arguments, dependencies: test_libraries)
+  c_args: test_arguments, dependencies: test_libraries,
+  override_options: is_windows ? ['optimization=0'] : [])
 test('suites', suites, depends: test_depends, timeout: 600)
 if has_example_game
   subdir('guide/sdl2')

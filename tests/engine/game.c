@@ -11,16 +11,16 @@
 
 static playlog_error error;
 
-__attribute__((format(printf, 2, 0))) static void append_list(char text[GAME_TEXT_SIZE],
-                                                              const char *format, va_list values)
+PRINTF_LIKE(2, 0)
+static void append_list(char text[GAME_TEXT_SIZE], const char *format, va_list values)
 {
     size_t used = strlen(text);
     int added = vsnprintf(text + used, GAME_TEXT_SIZE - used, format, values);
     cr_assert(added >= 0 && (size_t)added < GAME_TEXT_SIZE - used, "too long: %.200s", text);
 }
 
-__attribute__((format(printf, 2, 3))) static void append(char text[GAME_TEXT_SIZE],
-                                                         const char *format, ...)
+PRINTF_LIKE(2, 3)
+static void append(char text[GAME_TEXT_SIZE], const char *format, ...)
 {
     va_list values;
     va_start(values, format);

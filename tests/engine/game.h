@@ -59,7 +59,8 @@ playlog_gamer game_sign_in(struct game *game, const char *gamertag);
  */
 playlog_listener game_listen;
 playlog_callback game_done;
-__attribute__((format(printf, 2, 3))) void game_note(struct game *game, const char *format, ...);
+PRINTF_LIKE(2, 3)
+void game_note(struct game *game, const char *format, ...);
 
 /* All that was logged since the last call. */
 const char *game_heard(struct game *game);

@@ -27,7 +27,9 @@ Test(opening, each_app_has_its_own_store_and_all_share_the_roster)
     game_open_with(&game, (playlog_options)PLAYLOG_OPTIONS("skiff"));
     const playlog_info *info = playlog_get_info(game.client);
     assert_contains(info->store_directory, "/.local/share/skiff/playlog");
-    assert_contains(info->roster_file, "/.local/share/cna/gamer-services/profiles.json");
+    assert_contains(info->roster_file, SYSTEM_IS_WINDOWS
+                                           ? "/.local/share/CNA/gamer-services/profiles.json"
+                                           : "/.local/share/cna/gamer-services/profiles.json");
     cr_expect(info->is_saving && !info->has_catalog);
     assert_ok(playlog_award(game.client, game_sign_in(&game, "Pell"), "dawn"));
     assert_ok(playlog_close(game.client));

@@ -6,6 +6,7 @@
 #include "tests/history/store.h"
 #include "tests/support/process.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -55,8 +56,8 @@ static void assert_game_replays(const char *path, uint64_t seed, const struct bu
                      (playlog_options){.size = sizeof(playlog_options), .replay_file = path});
     while (again.frame < FRAMES)
         random_game_frame(&again);
-    cr_assert_eq(playlog_close(again.client), PLAYLOG_OK, "seed %lu", seed);
-    cr_assert(span_equal(buffer_span(trace), buffer_span(&again.trace)), "seed %lu", seed);
+    cr_assert_eq(playlog_close(again.client), PLAYLOG_OK, "seed %" PRIu64, seed);
+    cr_assert(span_equal(buffer_span(trace), buffer_span(&again.trace)), "seed %" PRIu64, seed);
     buffer_free(&again.trace);
 }
 

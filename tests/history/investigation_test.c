@@ -349,13 +349,24 @@ Test(investigation, minimize_finds_the_calls_that_a_script_objects_to)
     assert_ok(playlog_save_bundle(client, "bug", 0));
     assert_ok(playlog_close(client));
 
+#ifdef _WIN32
+    write_text("judge.bat", "@%TOOL% log --store %1 >events\r\n"
+                            "@find \"cursed\" events\r\n"
+                            "@if errorlevel 1 exit 0\r\n"
+                            "@exit 1\r\n");
+    setenv("TOOL", "\"" TOOL_PATH "\"", 1);
+    const char *output =
+        tool_output("minimize", "bug", "--json", "--", "cmd", "/c", "judge.bat", "{}");
+#else
     const char *script = "! \"$0\" log --store {} | grep -q cursed";
-    const struct json *result =
-        parse_json(tool_output("minimize", "bug", "--json", "--", "sh", "-c", script, TOOL_PATH));
+    const char *output =
+        tool_output("minimize", "bug", "--json", "--", "sh", "-c", script, TOOL_PATH);
+#endif
+    const struct json *result = parse_json(output);
     expect_json(result, "kept", "2");
     expect_json(tool_json("replay", "bug.min"), "identical", "true");
     expect_json(tool_json("audit", "--store", "bug.min"), "awards.0.gamertag", "'Bo'");
-    cr_expect_eq(tool("minimize", "bug", "--", "true")->status, 1);
+    cr_expect_eq(tool("minimize", "bug", "--", TOOL_PATH, "help")->status, 1);
 }
 
 Test(investigation, merge_joins_copies_and_their_sessions_say_where_to_replay)

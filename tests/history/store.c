@@ -144,7 +144,7 @@ const char *visible_state(const char *store)
     char *end = text;
     *end = '\0';
     for (size_t i = 0; i < lines.count; i++)
-        end = stpcpy(end, lines.text[i]);
+        end += sprintf(end, "%s", lines.text[i]);
     state_free(&state);
     log_close(history.log);
     return text;

@@ -39,8 +39,10 @@ Test(upkeep, a_backup_is_the_same_history_in_less_room_with_its_roster)
     assert_done(back_up("backups/monday"));
     struct log_head heads[] = {head_of("store"), head_of("backups/monday")};
     cr_assert(digest_equal(&heads[0].hash, &heads[1].hash));
+#ifndef _WIN32 /* There both are padded to a mebibyte. */
     cr_assert_lt(file_status("backups/monday/data.mdb").size,
                  file_status("store/data.mdb").size / 2);
+#endif
 
     char *rosters[] = {read_text("store/profiles.json"), read_text("backups/monday/profiles.json")};
     cr_assert_str_eq(rosters[0], rosters[1]);

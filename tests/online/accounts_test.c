@@ -2,9 +2,9 @@
 #include "engine/client/client.h"
 #include "engine/session/remote.h"
 #include "io/system.h"
+#include "tests/io/net/sealed_files.h"
 #include "tests/online/player.h"
 
-#include <glob.h>
 #include <stdlib.h>
 
 ONLINE_SUITE(accounts);
@@ -18,16 +18,12 @@ static playlog_gamer_info info_of(const struct game *game, playlog_gamer gamer)
 
 static const char *kept_refresh_token(void)
 {
-    glob_t found;
-    cr_assert_eq(glob("a/data/playlog/credentials/*.json", 0, NULL, &found), 0);
-    char *kept = read_text(found.gl_pathv[0]);
+    const char *kept = read_sealed(sealed_file_in("a/data/playlog/credentials"));
     char token[64 + 1];
     assert_contains(kept, "\"refreshToken\"");
     cr_assert_eq(sscanf(strstr(kept, "\"refreshToken\""), "\"refreshToken\":\"%64[0-9a-f]", token),
                  1);
     cr_assert_null(strstr(kept, PLAYER_PASSWORD));
-    free(kept);
-    globfree(&found);
     return text("%s", token);
 }
 

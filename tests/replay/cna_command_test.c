@@ -53,13 +53,19 @@ Test(cna_command, a_skipped_record_is_listed_and_is_no_failure)
     assert_contains(output, "{\"what\":\"record\",\"file\":\"" BOARDS "tide_0.json\",\"entry\":1,");
 }
 
+#ifdef _WIN32
+#define PRAGUE "Central Europe Standard Time"
+#else
+#define PRAGUE "Europe/Prague"
+#endif
+
 Test(cna_command, a_named_zone_follows_its_clock_changes)
 {
     write_json(AWARDS "Ash.json", "{'achievements':[{'key':'a','earnedTicks':" WINTER_NOON "},"
                                   "{'key':'b','earnedTicks':" SKIPPED_HOUR "},"
                                   "{'key':'c','earnedTicks':" SUMMER_NOON "},"
                                   "{'key':'d','earnedTicks':" REPEATED_HOUR "}]}");
-    run_tool_expecting(0, WORDS(IMPORT, "--zone", "Europe/Prague"));
+    run_tool_expecting(0, WORDS(IMPORT, "--zone", PRAGUE));
     /* One hour, one, two and two earlier. */
     expect_stored_awards("Ash/a@638725356000000001Z Ash/b@638788950000000000Z "
                          "Ash/c@638881704000000000Z Ash/d@638970354000000000Z ");
@@ -76,7 +82,9 @@ Test(cna_command, an_export_uses_the_stated_zone_or_else_the_machines)
     expect_json_file("utc/GamerServices/achievements/Ash.json",
                      "{'achievements':[{'earnedTicks':638881902000000000,'key':'a'}]}");
     const char *output = tool_output(EXPORT, "here", "--json");
+#ifndef _WIN32 /* No variable sets its zone. */
     expect_json_file("here/GamerServices/achievements/Ash.json",
                      "{'achievements':[{'earnedTicks':638881974000000000,'key':'a'}]}");
+#endif
     cr_expect_str_eq(output, "{\"files\":1,\"profiles\":0,\"awards\":1,\"ratings\":0}\n");
 }

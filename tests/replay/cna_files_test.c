@@ -113,7 +113,9 @@ Test(cna_files, an_unreadable_file_costs_only_itself)
     write_json(BOARDS "e_2147483648.json", ONE_ROW);
     write_json(BOARDS "f_0.json", "");
     cr_assert_eq(truncate(BOARDS "f_0.json", (off_t)PLAYLOG_CNA_FILE_MAX + 1), 0);
+#ifndef _WIN32 /* Its names are not bytes. */
     write_json(BOARDS "g\xff_0.json", ONE_ROW);
+#endif
     write_json(BOARDS "good_0.json", ONE_ROW);
     write_text("cna/GamerServices/achievements", "");
 
@@ -123,8 +125,9 @@ Test(cna_files, an_unreadable_file_costs_only_itself)
                             "line 1",        "\"entries\"",   "KEY_MODE.json",
                             "KEY_MODE.json", "the limit is ", "name is empty or not UTF-8"};
     cr_expect_eq(report->files_read, 1);
-    cr_expect_eq(report->files_unreadable, COUNT_OF(causes));
-    for (uint32_t i = 0; i < COUNT_OF(causes); i++)
+    uint32_t count = COUNT_OF(causes) - SYSTEM_IS_WINDOWS;
+    cr_expect_eq(report->files_unreadable, count);
+    for (uint32_t i = 0; i < count; i++)
         expect_problem(report, i, PLAYLOG_CNA_FILE, 0, causes[i]);
 }
 

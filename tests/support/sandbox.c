@@ -2,7 +2,6 @@
 
 #include "io/system.h"
 
-#include <libgen.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -47,6 +46,12 @@ void sandbox_enter(void)
     assert_ok(path_resolve(scratch.text, &sandbox, &error));
     clear_variables();
     cr_assert(setenv("HOME", sandbox.text, 1) == 0 && chdir(sandbox.text) == 0);
+#ifdef _WIN32
+    /* So that most of playlog's files have the same paths on both systems. */
+    struct path data;
+    assert_ok(path_format(&data, &error, "%s/.local/share", sandbox.text));
+    cr_assert_eq(setenv("LOCALAPPDATA", data.text, 1), 0);
+#endif
 }
 
 void sandbox_leave(void)
@@ -65,7 +70,7 @@ void write_file(const char *path, struct span content)
     playlog_error error;
     struct path parent;
     assert_ok(path_format(&parent, &error, "%s", path));
-    assert_ok(directory_create(dirname(parent.text), &error));
+    if (path_go_up(&parent)) assert_ok(directory_create(parent.text, &error));
     assert_ok(file_replace(path, content, UNSYNCED, &error));
 }
 

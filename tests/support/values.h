@@ -4,7 +4,8 @@
 
 #include "tests/replay/tool.h"
 
-__attribute__((format(printf, 1, 2), returns_nonnull)) const char *text(const char *format, ...);
+PRINTF_LIKE(1, 2)
+__attribute__((returns_nonnull)) const char *text(const char *format, ...);
 
 /* `part` that many times, with `separator` between. Each # in it becomes the count so far. */
 const char *repeated(const char *part, const char *separator, size_t count);

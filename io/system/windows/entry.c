@@ -170,7 +170,11 @@ int entry_list(const char *directory, int (*visit)(const char *name, void *conte
     WIN32_FIND_DATAW found;
     HANDLE search =
         FindFirstFileExW(wide.text, FindExInfoBasic, &found, FindExSearchNameMatch, NULL, 0);
-    if (search == INVALID_HANDLE_VALUE) return last_failure();
+    if (search == INVALID_HANDLE_VALUE) {
+        failure = last_failure();
+        /* Wine calls that an invalid name. */
+        return file_status(directory).kind == FILE_REGULAR ? ENOTDIR : failure;
+    }
     failure = visit_found(search, &found, visit, context);
     FindClose(search);
     return failure;

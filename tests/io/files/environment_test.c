@@ -26,10 +26,13 @@ static void expect_locations(const char *directory, const char *store, const cha
 Test(environment, the_store_and_the_roster_each_follow_their_own_order)
 {
     setenv("XDG_DATA_HOME", "", 1);
+#ifndef _WIN32 /* There the roster does not follow HOME. */
     expect_locations(NULL, ".local/share/Závody/playlog",
                      ".local/share/cna/gamer-services/profiles.json");
     setenv("LOCALAPPDATA", "local", 1);
     expect_locations(NULL, "local/Závody/playlog", ".local/share/cna/gamer-services/profiles.json");
+#endif
+    setenv("LOCALAPPDATA", "local", 1);
     unsetenv("HOME");
     expect_locations(NULL, "local/Závody/playlog", "local/CNA/gamer-services/profiles.json");
     setenv("XDG_DATA_HOME", "xdg", 1);
@@ -41,6 +44,7 @@ Test(environment, the_store_and_the_roster_each_follow_their_own_order)
 Test(environment, with_no_variable_there_is_a_store_but_no_roster)
 {
     unsetenv("HOME");
+    unsetenv("LOCALAPPDATA");
     assert_ok(locations_find("kart", NULL, true, &locations, &error));
     expect_in_sandbox(&locations.store, "kart/playlog");
     cr_expect_str_empty(locations.roster.text);
@@ -114,7 +118,11 @@ static void expect_locale(const char *variable, const char *name, const char *la
 
 Test(environment, a_locale_name_becomes_a_language_tag)
 {
+#ifdef _WIN32 /* The user's language, which is this in a new prefix of Wine's. */
+    expect_locale("LANG", "", "en-US", "US");
+#else
     expect_locale("LANG", "", "", "");
+#endif
     expect_locale("LANG", "C.UTF-8", "", "");
     expect_locale("LANG", "POSIX", "", "");
     expect_locale("LANG", "eo", "eo", "");

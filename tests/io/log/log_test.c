@@ -202,6 +202,7 @@ Test(log, a_damaged_or_foreign_snapshot_is_passed_over)
     struct digest expected = hash_at(log, LOG_END, false);
     cr_assert_eq(snapshot_read(log, LOG_END, &image), 5);
     cr_assert_eq(snapshot_read(log, 4, &image), 0);
+    file_remove(name);
     cr_assert_eq(rename("other/snapshots/0000000000000005", name), 0);
     cr_assert_eq(snapshot_read(log, LOG_END, &image), 0);
     write_text(name, "PLOG and then nothing");

@@ -1,4 +1,5 @@
 #include "tests/io/net/given_line.h"
+#include "tests/io/net/sealed_files.h"
 #include "tests/service/operations/given.h"
 
 #include <stdlib.h>
@@ -29,12 +30,14 @@ static const char *kept_token(void)
     return string_at(kept_credentials()->first, "refreshToken");
 }
 
+#ifndef _WIN32
 static unsigned mode_of(const char *path)
 {
     struct stat status;
     cr_assert_eq(stat(path, &status), 0);
     return status.st_mode & 0777;
 }
+#endif
 
 static bool holds(const struct news *news, const char *secret)
 {
@@ -60,11 +63,12 @@ Test(line_accounts, only_the_refresh_token_is_kept_and_no_token_is_news)
 
     const char *token = sent_member("auth.ping", 0, "token");
     cr_expect_not(holds(news, token) || holds(news, kept_token()));
-    char *file = read_text(credentials_path());
+    const char *file = read_sealed(credentials_path());
     cr_expect_not(strstr(file, token) || strstr(file, owner.password));
-    free(file);
+#ifndef _WIN32
     cr_expect_eq(mode_of(credentials_path()), 0600);
     cr_expect_eq(mode_of(".local/share/playlog/credentials"), 0700);
+#endif
 }
 
 Test(line_accounts, the_next_run_restores_the_latest_for_each_player)
@@ -174,7 +178,7 @@ Test(line_accounts, a_family_out_of_rotations_is_not_restored)
     given_a_quiet_account();
     start_another_run();
     const char *worn = changed(sorted_at(kept_credentials()->first, ""), "{'rotations':1024}");
-    write_text(credentials_path(), double_quoted(text("{'credentials':[%s]}", worn)));
+    write_sealed(credentials_path(), double_quoted(text("{'credentials':[%s]}", worn)));
     inject(PROXY_REFUSE, "auth.refresh", .text = "LIMIT_EXCEEDED");
     expect_verdict(restore_kept(line), "OK");
     cr_expect_eq(count_news(line, NEWS_SIGNED_IN) + count_news(line, NEWS_SIGNED_OUT), 0);
@@ -185,7 +189,7 @@ Test(line_accounts, a_damaged_file_or_no_folder_costs_only_the_remembering)
 {
     given_a_quiet_account();
     start_another_run();
-    write_text(credentials_path(), "{\"credentials\":[7,{\"player\":\"");
+    write_sealed(credentials_path(), "{\"credentials\":[7,{\"player\":\"");
     expect_verdict(restore_kept(line), "OK");
     cr_expect_eq(count_news(line, NEWS_SIGNED_IN), 0);
 

@@ -2,6 +2,7 @@
 
 #include "io/system.h"
 #include "io/thread.h"
+#include "tests/io/net/sealed_files.h"
 
 #include <stdlib.h>
 
@@ -201,25 +202,10 @@ const struct news *ask_op(struct line *line, line_account account, const char *o
 
 const char *credentials_path(void)
 {
-    const char *folder = ".local/share/playlog/credentials";
-    const char *path = NULL;
-    struct listing listing;
-    playlog_error error;
-    directory_list(folder, &listing, &error);
-    for (uint32_t i = 0; i < listing.names.count; i++) {
-        const char *name = listing.names.items[i];
-        if (strstr(name, ".json")) path = text("%s/%s", folder, name);
-    }
-    listing_free(&listing);
-    return path;
+    return sealed_file_in(".local/share/playlog/credentials");
 }
 
 const struct json *kept_credentials(void)
 {
-    const char *path = credentials_path();
-    cr_assert(path, "no credentials are kept in a file");
-    char *content = read_text(path);
-    const struct json *kept = json_of(span_of(content));
-    free(content);
-    return json_member(kept, "credentials");
+    return json_member(json_of(span_of(read_sealed(credentials_path()))), "credentials");
 }

@@ -10,6 +10,7 @@ test_sources += files(
   'handshake_test.c',
   'processes_test.c',
   'realtime_test.c',
+  'sealed_files.c',
   'transport_test.c',
 )
 caller = executable('caller', 'caller.c', dependencies: internals)

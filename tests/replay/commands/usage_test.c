@@ -35,7 +35,9 @@ Test(tool_usage, wrong_usage_exits_with_2_names_the_cause_and_creates_nothing)
         {WORDS("award", "Ash", "afloat", "--store", ""), "is empty"},
         {WORDS("award", "Ash", "afloat", "--json=1"), "--json takes no value"},
         {WORDS("award", "Ash", "afloat", "--store", "store", "--app", "a"), "not both"},
+#ifndef _WIN32 /* Its arguments are not bytes. */
         {WORDS("award", "Ash", "\xff"), "UTF-8"},
+#endif
         {WORDS("rate", "Ash", "lap", "1.5"), "whole number"},
         {WORDS("rate", "Ash", "lap", "9223372036854775808"), "to 9223372036854775807"},
         {WORDS("rate", "Ash", "lap", "-9223372036854775809"), "from -9223372036854775808"},

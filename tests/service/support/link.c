@@ -20,25 +20,21 @@ static bool set_socket_options(socket_handle socket, const struct link_options *
            (bytes == 0 || socket_set(socket, SOL_SOCKET, SO_RCVBUF, bytes));
 }
 
-static bool connect_socket(socket_handle socket, const struct link_options *options)
+static bool connect_link(struct link *link, const struct link_options *options)
 {
     struct sockaddr_in from = {.sin_family = AF_INET};
-    struct sockaddr_in to = {.sin_family = AF_INET,
-                             .sin_port = htons(options->port),
-                             .sin_addr.s_addr = htonl(INADDR_LOOPBACK)};
     if (options->source && (inet_pton(AF_INET, options->source, &from.sin_addr) != 1 ||
-                            bind(socket, (struct sockaddr *)&from, sizeof from) != 0))
+                            bind(link->socket, (struct sockaddr *)&from, sizeof from) != 0))
         return false;
-    return connect(socket, (struct sockaddr *)&to, sizeof to) == 0;
+    if (!options->trust) return socket_connect(link->socket, options->port);
+    return tls_connect(&link->tls, link->socket, options->port, options->trust);
 }
 
 bool link_open(struct link *link, struct link_options options)
 {
     *link = (struct link){.socket = socket_open()};
     link->is_open = link->socket != NO_SOCKET;
-    if (link->is_open && set_socket_options(link->socket, &options) &&
-        connect_socket(link->socket, &options) &&
-        (!options.trust || tls_connect(&link->tls, link->socket, options.trust)))
+    if (link->is_open && set_socket_options(link->socket, &options) && connect_link(link, &options))
         return true;
     link_close(link);
     return false;

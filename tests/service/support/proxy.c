@@ -232,13 +232,8 @@ struct proxy *proxy_start(uint16_t server_port, tls_trust *trust)
 {
     struct proxy *proxy = calloc(1, sizeof *proxy);
     require(proxy);
-    struct sockaddr_in address = {.sin_family = AF_INET, .sin_addr.s_addr = htonl(INADDR_LOOPBACK)};
-    socklen_t size = sizeof address;
-    proxy->listener = socket_open();
-    require(bind(proxy->listener, (struct sockaddr *)&address, size) == 0 &&
-            getsockname(proxy->listener, (struct sockaddr *)&address, &size) == 0 &&
-            listen(proxy->listener, SOMAXCONN) == 0);
-    proxy->port = ntohs(address.sin_port);
+    proxy->listener = socket_listen(&proxy->port);
+    require(proxy->listener != NO_SOCKET);
     proxy->server_port = server_port;
     proxy->trust = trust;
     mutex_init(&proxy->mutex);

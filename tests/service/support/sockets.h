@@ -32,6 +32,34 @@ ssize_t socket_send(socket_handle socket, struct span bytes);
 /* When patience runs out, errno is EAGAIN. */
 ssize_t socket_receive(socket_handle socket, char *out, size_t size);
 
+static inline struct sockaddr_in loopback_at(uint16_t port)
+{
+    return (struct sockaddr_in){
+        .sin_family = AF_INET, .sin_port = htons(port), .sin_addr.s_addr = htonl(INADDR_LOOPBACK)};
+}
+
+static inline bool socket_connect(socket_handle socket, uint16_t port)
+{
+    struct sockaddr_in to = loopback_at(port);
+    return connect(socket, (struct sockaddr *)&to, sizeof to) == 0;
+}
+
+/* On a free port of loopback. NO_SOCKET after a failure. */
+static inline socket_handle socket_listen(uint16_t *port)
+{
+    socket_handle listener = socket_open();
+    struct sockaddr_in address = loopback_at(0);
+    socklen_t size = sizeof address;
+    if (bind(listener, (struct sockaddr *)&address, size) != 0 ||
+        getsockname(listener, (struct sockaddr *)&address, &size) != 0 ||
+        listen(listener, SOMAXCONN) != 0) {
+        socket_close(listener);
+        return NO_SOCKET;
+    }
+    *port = ntohs(address.sin_port);
+    return listener;
+}
+
 static inline bool socket_set(socket_handle socket, int level, int option, int value)
 {
     return setsockopt(socket, level, option, (const char *)&value, sizeof value) == 0;

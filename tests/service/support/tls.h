@@ -6,8 +6,8 @@
 
 #include <sys/types.h>
 
-/* As localhost. Release it with tls_free, whatever the result. */
-bool tls_connect(tls_session **tls, socket_handle socket, tls_trust *trust);
+/* Connects the socket to localhost. Release it with tls_free, whatever the result. */
+bool tls_connect(tls_session **tls, socket_handle socket, uint16_t port, tls_trust *trust);
 
 /* Accepts NULL. */
 void tls_free(tls_session *tls);

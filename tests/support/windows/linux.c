@@ -2,6 +2,7 @@
 
 #include "io/system.h"
 #include "io/system/windows/win32.h"
+#include "tests/service/support/sockets.h"
 #include "tests/support/sandbox.h"
 
 #include <stdio.h>
@@ -68,25 +69,16 @@ static void add_variables(struct command *command)
     }
 }
 
-static SOCKET listen_on_loopback(char port[8])
-{
-    struct sockaddr_in address = {.sin_family = AF_INET, .sin_addr.s_addr = htonl(INADDR_LOOPBACK)};
-    int size = sizeof address;
-    SOCKET listener = WSASocketW(AF_INET, SOCK_STREAM, 0, NULL, 0, WSA_FLAG_NO_HANDLE_INHERIT);
-    cr_assert(bind(listener, (struct sockaddr *)&address, size) == 0 &&
-              getsockname(listener, (struct sockaddr *)&address, &size) == 0 &&
-              listen(listener, 1) == 0);
-    (void)snprintf(port, 8, "%u", ntohs(address.sin_port));
-    return listener;
-}
-
 SOCKET linux_start(const char *path, const char *const *words, const HANDLE streams[3])
 {
-    char port[8];
-    SOCKET listener = listen_on_loopback(port);
+    uint16_t port = 0;
+    SOCKET listener = socket_listen(&port);
+    cr_assert_neq(listener, NO_SOCKET);
+    char port_text[8];
+    (void)snprintf(port_text, sizeof port_text, "%u", port);
     struct command command = {0};
     add_joined(&command, "", "run-on-linux");
-    add_joined(&command, "", port);
+    add_joined(&command, "", port_text);
     for (size_t i = 0; i < 3; i++)
         add_stream(&command, streams[i]);
     add_variables(&command);

@@ -1,8 +1,10 @@
 /*
  * usage: suites.exe [SUITE/TEST]
  * Runs that one test, or lists them all. Exits with 0 if it passes, and 77 if it is skipped.
+ * Sandboxes are made in the working directory.
  */
 #include "io/system.h"
+#include "io/system/entry.h"
 #include "tests/support/windows/rerun.h"
 
 #include <criterion/criterion.h>
@@ -105,7 +107,9 @@ static LONG WINAPI end_after_crash(EXCEPTION_POINTERS *crash)
 
 static _Noreturn void run_test(const struct test_case *test)
 {
+    struct path here;
     is_test = true;
+    cr_assert(entry_make_absolute(".", &here) == 0 && environment_set("TMP", here.text));
     for (const struct test_suite *suite = suites; suite; suite = suite->next) {
         if (strcmp(suite->name, test->suite) != 0) continue;
         if (suite->init) suite->init();

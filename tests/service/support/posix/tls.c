@@ -1,5 +1,7 @@
 #include "tests/service/support/tls.h"
 
+#include "tests/service/support/sockets.h"
+
 #include <openssl/err.h>
 #include <signal.h>
 
@@ -20,11 +22,11 @@ void link_trust_free(tls_trust *trust)
     SSL_CTX_free(trust);
 }
 
-bool tls_connect(tls_session **tls, socket_handle socket, tls_trust *trust)
+bool tls_connect(tls_session **tls, socket_handle socket, uint16_t port, tls_trust *trust)
 {
     *tls = SSL_new(trust);
-    return *tls && SSL_set_fd(*tls, socket) && SSL_set1_host(*tls, "localhost") &&
-           SSL_connect(*tls) == 1;
+    return *tls && socket_connect(socket, port) && SSL_set_fd(*tls, socket) &&
+           SSL_set1_host(*tls, "localhost") && SSL_connect(*tls) == 1;
 }
 
 void tls_free(tls_session *tls)

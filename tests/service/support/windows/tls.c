@@ -43,14 +43,6 @@ static curl_socket_t lend_socket(void *session, curlsocktype purpose, struct cur
     return ((tls_session *)session)->socket;
 }
 
-static int say_connected(void *unused, curl_socket_t socket, curlsocktype purpose)
-{
-    (void)unused;
-    (void)socket;
-    (void)purpose;
-    return CURL_SOCKOPT_ALREADY_CONNECTED;
-}
-
 static int leave_open(void *unused, curl_socket_t socket)
 {
     (void)unused;
@@ -58,7 +50,7 @@ static int leave_open(void *unused, curl_socket_t socket)
     return 0;
 }
 
-bool tls_connect(tls_session **tls, socket_handle socket, tls_trust *trust)
+bool tls_connect(tls_session **tls, socket_handle socket, uint16_t port, tls_trust *trust)
 {
     *tls = calloc(1, sizeof **tls);
     if (!*tls) return false;
@@ -67,6 +59,7 @@ bool tls_connect(tls_session **tls, socket_handle socket, tls_trust *trust)
     struct curl_blob certificate = {trust->certificate.data, trust->certificate.size,
                                     CURL_BLOB_COPY};
     curl_easy_setopt(curl, CURLOPT_URL, "https://localhost");
+    curl_easy_setopt(curl, CURLOPT_PORT, (long)port);
     curl_easy_setopt(curl, CURLOPT_PROXY, "");
     curl_easy_setopt(curl, CURLOPT_IPRESOLVE, (long)CURL_IPRESOLVE_V4);
     curl_easy_setopt(curl, CURLOPT_CONNECT_ONLY, 1L);
@@ -74,7 +67,6 @@ bool tls_connect(tls_session **tls, socket_handle socket, tls_trust *trust)
     curl_easy_setopt(curl, CURLOPT_SSL_OPTIONS, (long)CURLSSLOPT_REVOKE_BEST_EFFORT);
     curl_easy_setopt(curl, CURLOPT_OPENSOCKETFUNCTION, lend_socket);
     curl_easy_setopt(curl, CURLOPT_OPENSOCKETDATA, *tls);
-    curl_easy_setopt(curl, CURLOPT_SOCKOPTFUNCTION, say_connected);
     curl_easy_setopt(curl, CURLOPT_CLOSESOCKETFUNCTION, leave_open);
     return curl_easy_perform(curl) == CURLE_OK;
 }

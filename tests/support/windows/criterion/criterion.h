@@ -72,7 +72,7 @@ void cr_log_info(const char *format, ...);
     RUNNER_CHECK(ends_test, memcmp(one, other, size) == 0, __VA_ARGS__)
 
 #define cr_assert(...) RUNNER_CHECK(true, __VA_ARGS__, NULL)
-#define cr_assert_fail(...) RUNNER_CHECK(true, false, __VA_ARGS__, NULL)
+#define cr_assert_fail(...) RUNNER_CHECK(true, false, "" __VA_ARGS__)
 #define cr_assert_not(...) RUNNER_NOT(true, __VA_ARGS__, NULL)
 #define cr_assert_null(...) cr_assert_not(__VA_ARGS__)
 #define cr_assert_not_null(...) cr_assert(__VA_ARGS__)
@@ -88,7 +88,7 @@ void cr_log_info(const char *format, ...);
 #define cr_assert_arr_eq(...) RUNNER_BYTES(true, __VA_ARGS__, NULL)
 
 #define cr_expect(...) RUNNER_CHECK(false, __VA_ARGS__, NULL)
-#define cr_expect_fail(...) RUNNER_CHECK(false, false, __VA_ARGS__, NULL)
+#define cr_expect_fail(...) RUNNER_CHECK(false, false, "" __VA_ARGS__)
 #define cr_expect_not(...) RUNNER_NOT(false, __VA_ARGS__, NULL)
 #define cr_expect_null(...) cr_expect_not(__VA_ARGS__)
 #define cr_expect_not_null(...) cr_expect(__VA_ARGS__)

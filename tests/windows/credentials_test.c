@@ -1,0 +1,51 @@
+#include "io/system/windows/win32.h"
+#include "tests/io/net/given_line.h"
+
+#include <wincrypt.h>
+
+LINE_SUITE(windows_credentials);
+
+static struct buffer kept_after_signing_in(void)
+{
+    struct player pell = new_account("Pell");
+    struct line *line = proxied_line();
+    sign_in_as(line, &pell, 0);
+    close_line(line);
+    struct buffer file = {0};
+    playlog_error error;
+    assert_ok(file_read(credentials_path(), SIZE_MAX, &file, &error));
+    return file;
+}
+
+Test(windows_credentials, the_token_is_in_the_file_only_for_dpapi)
+{
+    struct buffer file = kept_after_signing_in();
+    struct span token = span_of(string_at(kept_credentials()->first, "refreshToken"));
+    cr_assert_eq(token.size, 64);
+    cr_expect_eq(span_find(buffer_span(&file), token), SIZE_MAX);
+    cr_expect_eq(span_find(buffer_span(&file), span_of("refreshToken")), SIZE_MAX);
+
+    DATA_BLOB sealed = {(DWORD)file.size, (BYTE *)file.data};
+    DATA_BLOB opened = {0};
+    cr_assert(CryptUnprotectData(&sealed, NULL, NULL, NULL, NULL, 0, &opened));
+    cr_expect_neq(span_find((struct span){(char *)opened.pbData, opened.cbData}, token), SIZE_MAX);
+    LocalFree(opened.pbData);
+    buffer_free(&file);
+    restore_one(proxied_line());
+}
+
+/* As when the file comes from another account or machine. */
+Test(windows_credentials, a_file_that_cannot_be_unsealed_signs_nobody_in_and_is_replaced)
+{
+    struct buffer file = kept_after_signing_in();
+    file.data[file.size - 1] ^= 1;
+    write_file(credentials_path(), buffer_span(&file));
+    buffer_free(&file);
+
+    struct line *line = proxied_line();
+    restore_kept(line);
+    cr_expect_eq(count_news(line, NEWS_SIGNED_IN), 0);
+    struct player wren = new_account("Wren");
+    sign_in_as(line, &wren, 0);
+    cr_expect_eq(kept_credentials()->count, 1);
+}
