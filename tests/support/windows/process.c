@@ -115,7 +115,7 @@ bool process_has_ended(pid_t process)
 {
     const struct process *it = process_of(process);
     if (!it->handle) return linux_has_ended(it->on_linux);
-    return WaitForSingleObject(it->handle, 0) != WAIT_TIMEOUT;
+    return WaitForSingleObject(it->handle, 0) == WAIT_OBJECT_0;
 }
 
 int wait_for_process(pid_t process)
