@@ -33,8 +33,8 @@ void open_pipe(int ends[2])
 int open_empty(const char *path)
 {
     HANDLE file = NULL;
-    cr_assert_eq(path_open(path, GENERIC_READ | GENERIC_WRITE, CREATE_ALWAYS, 0, &file), 0,
-                 "cannot create %s", path);
+    int failure = path_open(path, GENERIC_READ | GENERIC_WRITE, CREATE_ALWAYS, 0, &file);
+    cr_assert_eq(failure, 0, "cannot create %s", path);
     return _open_osfhandle((intptr_t)file, _O_BINARY | _O_NOINHERIT);
 }
 
