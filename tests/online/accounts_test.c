@@ -176,6 +176,25 @@ Test(accounts, a_sign_in_that_cannot_be_kept_is_a_problem_and_lasts_for_the_run)
     player_close(&pell);
 }
 
+Test(accounts, a_variable_moves_the_kept_sign_ins_or_keeps_none)
+{
+    struct player pell = {.machine = "a"};
+    setenv("CNA_GAMER_SERVICES_CREDENTIALS_DIR", "0", 1);
+    player_start(&pell, "Pell");
+    player_close(&pell);
+    cr_expect_eq(pell.game.problem.result, PLAYLOG_OK);
+    cr_expect_eq(file_status("0").kind, FILE_MISSING);
+
+    setenv("CNA_GAMER_SERVICES_CREDENTIALS_DIR", "elsewhere", 1);
+    player_start(&pell, "Pell");
+    player_close(&pell);
+    player_open(&pell);
+    game_await(&pell.game, "in Pell;");
+    player_close(&pell);
+    cr_expect_eq(file_status("elsewhere/playlog/credentials").kind, FILE_DIRECTORY);
+    cr_expect_eq(file_status("a/data/playlog/credentials").kind, FILE_MISSING);
+}
+
 Test(accounts, a_flood_of_calls_is_held_back)
 {
     struct player pell = {.machine = "a"};

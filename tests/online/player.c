@@ -19,7 +19,7 @@ void add_account(const char *gamertag)
 void online_enter(void)
 {
     service_enter();
-    setenv("PLAYLOG_KEYRING", "0", 1);
+    setenv("CNA_GAMER_SERVICES_KEYRING", "0", 1);
     game_write(GAME_CATALOG,
                "[{'key':'first','name':'First','description':'d','howToEarn':'h','score':5},"
                "{'key':'second','name':'Second','description':'d','howToEarn':'h','score':10},"

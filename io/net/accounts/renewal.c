@@ -41,7 +41,9 @@ bool line_lock_vault(struct line *line)
 void line_write_vault(struct line *line, const struct credentials *credentials)
 {
     playlog_error cause;
-    if (vault_write(&line->vault, credentials, &cause) == PLAYLOG_OK) return;
+    if (!line->options.keeps_credentials ||
+        vault_write(&line->vault, credentials, &cause) == PLAYLOG_OK)
+        return;
     struct news *news = news_new(NEWS_NOT_KEPT, 0, 0);
     if (news)
         error_format(&news->failure, PLAYLOG_STORAGE,

@@ -31,10 +31,13 @@ static bool find_below(const char *variable, const char *middle, const char *nam
     return path_format(folder, &ignored, "%s%s/playlog/%s", root, middle, name) == PLAYLOG_OK;
 }
 
-static void find_folder(const char *variable, const char *below_home, const char *name,
-                        struct path *folder)
+/* Even in a folder that is named for it, playlog keeps to one of its own, as it deletes files
+ * there. */
+static void find_folder(const char *variable, const char *xdg_variable, const char *below_home,
+                        const char *name, struct path *folder)
 {
     if (find_below(variable, "", name, folder)) return;
+    if (find_below(xdg_variable, "", name, folder)) return;
     if (find_below("LOCALAPPDATA", "", name, folder)) return;
     if (!find_below("HOME", below_home, name, folder)) folder->text[0] = '\0';
 }
@@ -50,12 +53,23 @@ static bool has_session_bus(void)
     return file_status(bus.text).kind == FILE_OTHER;
 }
 
+static bool is_off(const char *variable)
+{
+    return span_equal(span_of(environment_get(variable)), span_of("0"));
+}
+
 void line_options_read(struct line_options *options)
 {
-    find_folder("XDG_DATA_HOME", "/.local/share", "credentials", &options->credentials);
-    find_folder("XDG_CACHE_HOME", "/.cache", "pictures", &options->pictures);
-    bool is_off = span_equal(span_of(environment_get("PLAYLOG_KEYRING")), span_of("0"));
-    options->uses_keyring = !is_off && has_session_bus();
+    static const char credentials[] = "CNA_GAMER_SERVICES_CREDENTIALS_DIR";
+    options->keeps_credentials = !is_off(credentials);
+    options->credentials.text[0] = '\0';
+    if (options->keeps_credentials)
+        find_folder(credentials, "XDG_DATA_HOME", "/.local/share", "credentials",
+                    &options->credentials);
+    find_folder("CNA_GAMER_SERVICES_CACHE_DIR", "XDG_CACHE_HOME", "/.cache", "pictures",
+                &options->pictures);
+    options->uses_keyring = !is_off("CNA_GAMER_SERVICES_KEYRING") && has_session_bus();
+    options->uses_hints = !is_off("CNA_GAMER_SERVICES_EVENTS");
     options->speedup = read_number("PLAYLOG_ONLINE_SPEEDUP", 1, SPEEDUP_MAX);
     options->request_timeout_ms =
         read_number("PLAYLOG_REQUEST_TIMEOUT_MS", REQUEST_TIMEOUT_MS, REQUEST_TIMEOUT_MS_MAX);

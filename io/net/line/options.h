@@ -7,7 +7,9 @@
 struct line_options {
     struct path credentials; /* Either folder is empty if the user has no place for it. */
     struct path pictures;
+    bool keeps_credentials;
     bool uses_keyring;
+    bool uses_hints;
     int64_t speedup;
     int64_t request_timeout_ms;
 };

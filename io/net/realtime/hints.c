@@ -82,6 +82,7 @@ void hints_close(struct line *line, struct hints *hints)
 void hints_tend(struct line *line, struct account *account)
 {
     struct hints *hints = &account->hints;
+    if (!line->options.uses_hints) return;
     /* The server would soon drop a channel whose token has been rotated away. */
     if (hints->token_serial != account->token_serial) {
         hints_close(line, hints);

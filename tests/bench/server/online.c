@@ -48,7 +48,7 @@ static void caller_open(struct caller *caller, struct running server, uint32_t g
     char endpoint[64];
     (void)snprintf(endpoint, sizeof endpoint, "https://127.0.0.1:%d/cna/v1", server.port);
     *caller = (struct caller){0};
-    if (setenv("PLAYLOG_KEYRING", "0", 1) != 0) die("cannot turn the keyring off");
+    if (setenv("CNA_GAMER_SERVICES_KEYRING", "0", 1) != 0) die("cannot turn the keyring off");
     MUST(configuration_override(endpoint, GAME, CERTIFICATE, NULL, false, &caller->configuration,
                                 &failure));
     MUST(line_open(&caller->configuration, &caller->line, &failure));

@@ -44,6 +44,17 @@ Test(line_fetch, a_picture_is_downloaded_once_unless_its_copy_is_damaged)
     expect_verdict(fetched(line, account, "../../" CERTIFICATE), "INVALID_ARGUMENT");
 }
 
+Test(line_fetch, a_variable_moves_the_cache)
+{
+    const char *hash = import_png(GAME, PICTURE_SIZE);
+    struct player who = new_account("Pell");
+    setenv("CNA_GAMER_SERVICES_CACHE_DIR", "elsewhere", 1);
+    struct line *line = direct_line();
+    expect_picture(line, sign_in_as(line, &who, 0), hash);
+    close_line(line);
+    cr_expect_eq(file_status(text("elsewhere/playlog/pictures/%s", hash)).size, PICTURE_SIZE);
+}
+
 Test(line_fetch, a_download_with_another_hash_is_neither_given_nor_kept)
 {
     const char *hash = import_png(GAME, PICTURE_SIZE);

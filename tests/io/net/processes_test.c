@@ -94,7 +94,7 @@ Test(line_processes, the_keyring_takes_over_from_the_file_when_one_answers)
     struct player pell = new_account("Pell");
     run_on_private_bus(text("$caller sign-in '%s' '%s'; in_file\n"
                             "keyring\n"
-                            "PLAYLOG_KEYRING=0 $caller restore; in_file\n"
+                            "CNA_GAMER_SERVICES_KEYRING=0 $caller restore; in_file\n"
                             "$caller restore; in_file && exit 1\n"
                             "$caller restore forget\n"
                             "$caller restore && exit 1; true",

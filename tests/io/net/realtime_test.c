@@ -6,6 +6,8 @@
     "{'kind':'player','maxGamers':4,'privateSlots':0,'allowJoinInProgress':true,'properties':[" \
     "null,null,null,null,null,null,null,null]}"
 
+#include <stdlib.h>
+
 LINE_SUITE(line_realtime);
 
 struct peer {
@@ -65,6 +67,17 @@ Test(line_realtime, hints_come_for_everything_at_first_and_then_by_topic)
     const struct news *hint = await_news(line, NEWS_HINT);
     cr_expect_eq(hint->topics, NEWS_OF_FRIENDS);
     cr_expect_eq(hint->account, account);
+}
+
+Test(line_realtime, a_variable_turns_the_event_channel_off)
+{
+    struct player pell = new_account("Pell");
+    setenv("CNA_GAMER_SERVICES_EVENTS", "0", 1);
+    struct line *line = proxied_line();
+    line_account account = sign_in_as(line, &pell, 0);
+    for (int i = 0; i < 20; i++)
+        expect_working(line, account);
+    cr_expect_eq(proxy_count(network, EVENTS_ROUTE), 0);
 }
 
 Test(line_realtime, the_event_channel_follows_a_renewal_and_a_restart)

@@ -19,7 +19,7 @@ static struct player duelists[] = {{.machine = "Pell"}, {.machine = "Ivo"}};
 void duel_enter(void)
 {
     service_enter();
-    setenv("PLAYLOG_KEYRING", "0", 1);
+    setenv("CNA_GAMER_SERVICES_KEYRING", "0", 1);
     admin("provision", GAME, TITLE);
     add_account("Pell");
     add_account("Ivo");
