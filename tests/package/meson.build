@@ -1,4 +1,4 @@
-test_sources += files('commands_test.c', 'library_test.c', 'shell.c')
+test_sources += files('commands_test.c', 'library_test.c', 'reference_test.c', 'shell.c')
 
 test_arguments += [
   '-DPROJECT_VERSION="@0@"'.format(meson.project_version()),
