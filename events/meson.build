@@ -5,6 +5,7 @@ pure_sources += files(
   'columns.c',
   'commit.c',
   'event.c',
+  'near_miss.c',
   'presence.c',
   'reel.c',
   'remote_names.c',
