@@ -188,6 +188,8 @@ static void notify(playlog_client *client, const struct due *due)
     } else if (due->notice.kind == NOTICE_CONNECTION) {
         announce_gamer(&it, PLAYLOG_NOTICE_CONNECTION, session, 0, span_of(""));
         it.notice.result = subject ? PLAYLOG_OK : PLAYLOG_NETWORK;
+        it.notice.message = subject ? "the server is back"
+                                    : "the server is out of reach; awards and ratings wait for it";
     } else if (due->notice.kind == NOTICE_PROBLEM) {
         announce_gamer(&it, PLAYLOG_NOTICE_PROBLEM, session, 0, span_of(""));
         it.notice.result = due->notice.outcome.result;

@@ -3,6 +3,7 @@
 #include "engine/client/playback.h"
 #include "engine/online/online.h"
 #include "engine/session/match/match.h"
+#include "events/near_miss.h"
 #include "events/remote_names.h"
 
 #include <inttypes.h>
@@ -59,11 +60,13 @@ void explain_unknown_achievement(playlog_client *client, struct span key)
 {
     const struct names *keys = &client->session.catalog.keys;
     uint32_t similar = names_find_any_case(keys, key);
+    const char *remark = similar ? "keys are case-sensitive, and" : "but";
+    for (uint32_t other = 1; !similar && other <= names_count(keys); other++)
+        similar = is_near_miss(key, names_get(keys, other)) ? other : 0;
     if (similar)
         error_format(&client->error, PLAYLOG_UNKNOWN_ACHIEVEMENT,
-                     "the catalog has no achievement \"%.*s\"; keys are case-sensitive, and it "
-                     "has \"%s\"",
-                     SPAN_PRINT(key), names_get(keys, similar).data);
+                     "the catalog has no achievement \"%.*s\"; %s it has \"%s\"", SPAN_PRINT(key),
+                     remark, names_get(keys, similar).data);
     else
         error_format(&client->error, PLAYLOG_UNKNOWN_ACHIEVEMENT,
                      "the catalog has no achievement \"%.*s\"; correct the key, or add it to "
@@ -175,16 +178,18 @@ static const char *meaning_of(playlog_result result)
     case PLAYLOG_AUTHENTICATION_FAILED:
         return "the username or the password is wrong";
     case PLAYLOG_UPDATE_REQUIRED:
-        return "this version of the game is too old for the server; update it";
+        return "this version of the game is too old for the server, or states no version; update "
+               "it";
     case PLAYLOG_RATE_LIMITED:
         return "there have been too many; try again later";
     case PLAYLOG_NO_PRIVILEGE:
         return "a privilege, a block or the board's rules forbid it";
     case PLAYLOG_UNKNOWN_ACHIEVEMENT:
+        return "its catalog lacks that key; correct it, or provision the title again";
     case PLAYLOG_NOT_FOUND:
-        return "the server knows no such gamer, board, achievement or thing";
+        return "the server knows no such gamer, match, message or invitation";
     case PLAYLOG_NOT_AVAILABLE:
-        return "the server does not have this title, or this feature";
+        return "the server does not have this feature";
     case PLAYLOG_INVALID_ARGUMENT:
         return "a value is not what the server allows, such as a rating outside its bounds";
     case PLAYLOG_LIMIT_EXCEEDED:
@@ -205,6 +210,17 @@ static const char *meaning_of(playlog_result result)
     }
 }
 
+static const char *meaning_of_refusal(enum service_call request, playlog_result result,
+                                      enum wire_code code)
+{
+    bool names_board = request == CALL_COUNT || request == CALL_READ_BOARD;
+    if (code == CODE_UNKNOWN_TITLE)
+        return "it has no title with the configured game id; correct that, or provision the title";
+    if (names_board && result == PLAYLOG_NOT_FOUND)
+        return "it has no such board; declare it in Leaderboards.json, and provision the title";
+    return meaning_of(result);
+}
+
 void explain_answer(const playlog_client *client, enum service_call request, playlog_result result,
                     enum wire_code code, playlog_error *error)
 {
@@ -213,7 +229,7 @@ void explain_answer(const playlog_client *client, enum service_call request, pla
     const playlog_error *failure = client->online ? &client->online->failure : NULL;
     if (code != CODE_OK)
         error_format(error, result, "the server refused %s with %s: %s", what,
-                     wire_code_words.words[code], meaning_of(result));
+                     wire_code_words.words[code], meaning_of_refusal(request, result, code));
     else
         error_format(error, result, "%s failed: %s", what,
                      failure && failure->result == result ? failure->message : meaning_of(result));

@@ -28,7 +28,7 @@ static playlog_result read_configuration(playlog_client *client, struct opening 
     struct configuration *configuration = &opening->configuration;
     playlog_configuration given;
     if (!opening->options.configuration)
-        TRY(configuration_read(configuration, error));
+        TRY(configuration_read(client->title_directory.text, configuration, error));
     else if (!copy_sized(&given, sizeof given, opening->options.configuration))
         return fail(error, PLAYLOG_INVALID_ARGUMENT,
                     "set the configuration's size to sizeof(playlog_configuration)");
@@ -38,6 +38,10 @@ static playlog_result read_configuration(playlog_client *client, struct opening 
                                    error));
 
     if (configuration->endpoint[0] == '\0') return PLAYLOG_OK;
+    struct span version = span_of(opening->options.game_version);
+    if (!configuration->title_version[0] &&
+        title_version_parse(version, &(struct title_version){0}))
+        memcpy(configuration->title_version, version.data, version.size + 1);
     return online_open(client, configuration, !(opening->options.flags & PLAYLOG_NO_AUTO_SIGN_IN));
 }
 
@@ -79,6 +83,7 @@ static playlog_result read_surroundings(playlog_client *client, struct opening *
     TRY(locations_find(options->app_name, options->store_directory, true, &client->locations,
                        error));
     remember_default_store(client, options->app_name);
+    TRY(find_title(client, options));
     TRY(read_configuration(client, opening));
     if (!client->online && !(options->flags & PLAYLOG_NO_AUTO_SIGN_IN))
         TRY(auto_sign_in_read(&client->auto_sign_in, error));
@@ -86,7 +91,6 @@ static playlog_result read_surroundings(playlog_client *client, struct opening *
     client->locale = host_locale_read();
     if (options->language)
         memcpy(client->locale.language, options->language, strlen(options->language) + 1);
-    TRY(find_title(client, options));
     if (options->flags & PLAYLOG_RECORDED_TITLE) return PLAYLOG_OK;
     return title_read(client->title_directory.text, &opening->title, error);
 }

@@ -3,6 +3,17 @@
 #include "engine/client/client.h"
 #include "io/files/roster.h"
 
+/* Most likely the game was moved without its files. */
+static void report_lost_catalog(playlog_client *client)
+{
+    playlog_error problem;
+    error_format(&problem, PLAYLOG_NOT_FOUND,
+                 "the last run had a catalog, but %s has no GamerServices/Achievements.json; "
+                 "without one, any key is awarded and no stat unlocks anything",
+                 client->title_directory.text);
+    client_report_problem(client, &problem);
+}
+
 playlog_result client_record_title(playlog_client *client, const struct title_files *files)
 {
     const struct session *session = &client->session;
@@ -14,11 +25,14 @@ playlog_result client_record_title(playlog_client *client, const struct title_fi
     }
 
     struct catalog_event catalog = {files->has_catalog, buffer_span(&files->catalog.bytes)};
+    bool has_lost_catalog = session->catalog.present && !catalog.present;
     if (catalog.present != session->catalog.present ||
         !span_equal(catalog.definitions, buffer_span(&session->catalog.encoded))) {
         struct input input = {.event = {.type = EVENT_catalog, .catalog = catalog}};
         TRY(client_submit(client, &input).result);
     }
+
+    if (has_lost_catalog) report_lost_catalog(client);
 
     /* The first read must find the boards in their new order. A failure is reported as a problem.
      */

@@ -33,8 +33,10 @@ bool pending_prepare(struct session *session, const struct input *made, struct p
     case EVENT_flush:
         pending->earlier_failure = session->unflushed_failure;
         break;
-    case EVENT_rating:
     case EVENT_account_rating:
+        pending->report.value = event->account_rating.rating; /* for when it completes as queued */
+        break;
+    case EVENT_rating:
     case EVENT_account_report:
     case EVENT_receipt:
     case EVENT_board_rules:
@@ -113,8 +115,10 @@ static void settle_posted(struct session *session, const struct receipt_event *r
 void pending_postpone(struct session *session)
 {
     struct remote *remote = session->remote;
-    for (uint32_t i = 0; i < remote->posted.count; i++)
-        settle(session, &remote->posted.items[i], (struct outcome){.is_queued = true});
+    for (uint32_t i = 0; i < remote->posted.count; i++) {
+        const struct pending *posted = &remote->posted.items[i];
+        settle(session, posted, (struct outcome){.is_queued = true, .value = posted->report.value});
+    }
     remote->posted.count = 0;
 }
 

@@ -89,7 +89,7 @@ static void run_files(struct span input)
     struct roster roster;
     struct configuration configuration;
     roster_read("game/profiles.json", &roster, &error);
-    configuration_read(&configuration, &error);
+    configuration_read("", &configuration, &error);
     struct wording wording;
     wording_read("game", span_of("cs-CZ"), &wording, &error);
     wording_free(&wording);

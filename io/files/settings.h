@@ -22,8 +22,13 @@ struct configuration {
     uint64_t avatar_catalog_bytes_max;
 };
 
-/* Merges the user's file, the title's manifest and the environment, and checks the result. */
-playlog_result configuration_read(struct configuration *configuration, playlog_error *error);
+/*
+ * Merges the user's file, the title's manifest and the environment, and checks the result. The
+ * title directory, which may be empty, stands in where the working one lacks the manifest or the CA
+ * bundle.
+ */
+playlog_result configuration_read(const char *title_directory, struct configuration *configuration,
+                                  playlog_error *error);
 
 /* The same checks on values that the game gives. NULL is empty. No file or variable is read. */
 playlog_result configuration_override(const char *endpoint, const char *game_id,

@@ -105,6 +105,36 @@ static playlog_result read_folder(const char *folder, struct title_files *files,
     return read_title_file(folder, &leaderboards_format, &has_boards, &files->boards, error);
 }
 
+/* A file of that name may be another library's, so it counts only if it reads as one of ours. */
+static playlog_result refuse_stray(const char *directory, const char *place,
+                                   const struct title_format *format, const char *ending,
+                                   playlog_error *error)
+{
+    struct path path;
+    struct json_document document = {0};
+    struct encoder parts = {0};
+    playlog_error ignored;
+    TRY(path_format(&path, error, "%s/%s%s%s", directory, place, format->file_name, ending));
+    struct json_options options = {.size_max = TITLE_FILE_SIZE_MAX};
+    bool is_ours = json_read_file(path.text, options, &document, &ignored) == PLAYLOG_OK &&
+                   read_entries(path.text, document.root, format, &parts, &ignored) == PLAYLOG_OK &&
+                   parts.count > 0;
+    json_document_free(&document);
+    buffer_free(&parts.bytes);
+    if (!is_ours) return PLAYLOG_OK;
+    return fail(error, PLAYLOG_INVALID_TITLE,
+                "%s would not be read; it must be GamerServices/%s within the title directory, %s",
+                path.text, format->file_name, directory);
+}
+
+/* Beside the folder, or as an editor that hides endings has saved it. */
+static playlog_result refuse_strays(const char *directory, const struct title_format *format,
+                                    playlog_error *error)
+{
+    TRY(refuse_stray(directory, "", format, "", error));
+    return refuse_stray(directory, "GamerServices/", format, ".txt", error);
+}
+
 playlog_result title_read(const char *directory, struct title_files *files, playlog_error *error)
 {
     *files = (struct title_files){0};
@@ -115,9 +145,13 @@ playlog_result title_read(const char *directory, struct title_files *files, play
     struct path folder;
     bool found = false;
     TRY(find_child(directory, "GamerServices", &folder, &found, error));
-    if (!found || file_status(folder.text).kind == FILE_REGULAR) return PLAYLOG_OK;
+    bool has_folder = found && file_status(folder.text).kind != FILE_REGULAR;
 
-    playlog_result result = read_folder(folder.text, files, error);
+    playlog_result result = has_folder ? read_folder(folder.text, files, error) : PLAYLOG_OK;
+    if (result == PLAYLOG_OK && !files->has_catalog)
+        result = refuse_strays(directory, &achievements_format, error);
+    if (result == PLAYLOG_OK && files->boards.count == 0)
+        result = refuse_strays(directory, &leaderboards_format, error);
     if (result != PLAYLOG_OK) title_files_free(files);
     /* Only what a listing showed was opened, so this is not a title that lacks the file. */
     if (result == PLAYLOG_NOT_FOUND)

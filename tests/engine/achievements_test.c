@@ -101,6 +101,21 @@ Test(achievements, without_a_catalog_any_key_is_listed_in_award_order)
     game_close(&game);
 }
 
+Test(achievements, a_mistyped_key_and_a_lost_catalog_are_pointed_out)
+{
+    game_write(GAME_CATALOG, "[{'key': 'first-coin', 'score': 5}]");
+    game_start(&game);
+    assert_result(playlog_award(game.client, game.gamer, "frist-coin"),
+                  PLAYLOG_UNKNOWN_ACHIEVEMENT);
+    assert_message(&game, "but it has \"first-coin\"");
+    game_close(&game);
+
+    file_remove(GAME_CATALOG);
+    game_start(&game);
+    assert_contains(game.problem.message, "the last run had a catalog");
+    game_close(&game);
+}
+
 Test(achievements, the_first_earned_time_stays)
 {
     for (int session = 0; session < 2; session++) {

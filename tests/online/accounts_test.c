@@ -134,6 +134,12 @@ Test(accounts, a_game_that_is_too_old_is_told_so)
                   PLAYLOG_UPDATE_REQUIRED);
     assert_message(&pell.game, "too old");
     player_close(&pell);
+
+    playlog_options options = player_options(&pell);
+    options.game_version = "2.0";
+    game_open_with(&pell.game, options);
+    assert_ok(playlog_sign_in_account(pell.game.client, 0, "Pell", PLAYER_PASSWORD, NULL));
+    player_close(&pell);
 }
 
 Test(accounts, a_close_completes_the_calls_that_are_on_their_way)

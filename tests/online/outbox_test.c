@@ -33,7 +33,12 @@ Test(outbox, a_player_starts_without_the_server_and_goes_on_earning)
     game_await(game, "done OK;");
     cr_assert(game->completion.queued && !playlog_is_connected(game->client));
     assert_text(game_earned(game, game->gamer), "first;second;");
-    add_points(game, 5);
+    playlog_operation rating = 0;
+    playlog_completion completion;
+    assert_ok(playlog_begin_rate(game->client, game->gamer,
+                                 &(playlog_rating){"points", .rating = 5}, NULL, NULL, &rating));
+    assert_ok(playlog_wait(game->client, rating, &completion));
+    cr_assert(completion.queued && completion.rating == 5);
     assert_ok(playlog_rate(game->client, game->gamer, &(playlog_rating){.board = "nowhere"}));
     add_points(game, 7);
     playlog_page *page = NULL;

@@ -112,6 +112,7 @@ Test(online_progress, boards_are_paged_on_the_server)
     playlog_free(page);
     query.board = "nowhere";
     assert_result(playlog_read_board(pell.game.client, &query, &page), PLAYLOG_NOT_FOUND);
+    assert_message(&pell.game, "no such board; declare it");
     query.page_size = 101;
     assert_result(playlog_read_board(pell.game.client, &query, &page), PLAYLOG_OUT_OF_RANGE);
     player_close(&pell);

@@ -80,8 +80,9 @@ PLAYLOG_API playlog_result playlog_get_picture(playlog_client *client, const cha
 
 /**
  * Reports a value for one of the gamer's stats, named by 1 to 64 of `A-Z a-z 0-9 . _ -`. May be
- * called every frame: reports add up in memory, and are saved every three seconds, at a catalog
- * threshold, a flush, a sign-out and close. A threshold that is met awards its achievement.
+ * called every frame: reports add up in memory, and are saved every three seconds by
+ * playlog_update(), and at a catalog threshold, a flush, a sign-out and close. A threshold that is
+ * met awards its achievement.
  *
  * Errors: PLAYLOG_OVERFLOW, PLAYLOG_OUT_OF_RANGE (kind), PLAYLOG_NO_PRIVILEGE (a guest).
  */

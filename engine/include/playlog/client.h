@@ -10,7 +10,9 @@ extern "C" {
 #endif
 
 #define PLAYLOG_VERSION "0.1.0"
+#define PLAYLOG_VERSION_NUMBER 100 /**< 10,000 for each major version and 100 for each minor. */
 
+/** One session on a store, from playlog_open() to playlog_close(). */
 typedef struct playlog_client playlog_client;
 
 /** One sign-in. Never 0 and never reused, so it stays safe to pass after the gamer signs out. */
@@ -22,7 +24,7 @@ typedef uint32_t playlog_member;
 /** A call in flight. Never 0. */
 typedef uint64_t playlog_operation;
 
-/** Replaces every configuration file and variable; for deployment and test hosts. */
+/** Replaces every configuration file and variable, for a game that names its server in code. */
 typedef struct playlog_configuration {
     size_t size;          /**< Set to sizeof(playlog_configuration). */
     const char *endpoint; /**< NULL or empty means offline. */
@@ -50,7 +52,7 @@ typedef struct playlog_options {
     const char *app_name;        /**< Names the store. Required, unless `store_directory` is set. */
     const char *store_directory; /**< Default: `playlog` in the user's data folder for the app. */
     const char *title_directory; /**< Holds `GamerServices/`. Default: the executable's folder. */
-    const char *game_version;    /**< Recorded for audits. Default: the configured titleVersion. */
+    const char *game_version;    /**< For audits and servers. Default: the titleVersion set. */
     const char *language;        /**< For catalog texts, such as "pt-BR". Default: the host's. */
     const playlog_configuration *configuration; /**< Default: the files and variables. */
     playlog_ticks (*clock)(void *user);         /**< UTC now. Default: the system's clock. */
@@ -112,7 +114,10 @@ typedef struct playlog_info {
 
 PLAYLOG_API const playlog_info *playlog_get_info(const playlog_client *client);
 
-/** The version of the library that is linked, where PLAYLOG_VERSION is that of the headers. */
+/**
+ * The version of the library that is linked, where PLAYLOG_VERSION is that of the headers. Thread:
+ * any.
+ */
 PLAYLOG_API const char *playlog_version(void);
 
 /** Frees what a call has handed over. Accepts NULL. Thread: any; the client may be closed. */
@@ -126,8 +131,8 @@ typedef struct playlog_completion {
     int64_t rating;        /**< After a rating: what the board now holds for the gamer. */
     void *object;          /**< After a read: what its blocking form hands over. */
     playlog_gamer gamer;   /**< After an account's sign-in. */
-    bool queued; /**< An account's award or rating is safe in the outbox; the server has not
-                    answered. */
+    bool queued;           /**< An account's award or rating is in the outbox, unanswered. */
+    uint64_t reserved[4];  /**< Room for later versions. */
 } playlog_completion;
 
 /**
@@ -140,7 +145,8 @@ typedef void playlog_callback(playlog_client *client, const playlog_completion *
 /*
  * Each playlog_begin_ call ends in the same three parameters, any of which may be NULL: a callback,
  * its `user`, and a place for the operation's id. Ask for the id only if you will pass it to
- * playlog_wait(): the operation is kept until then.
+ * playlog_wait(): the operation is kept until then. What `user` points to must last until the
+ * callback has run, which is in playlog_close() at the latest.
  *
  * A begin call that fails starts nothing, and its callback never runs. It fails with
  * PLAYLOG_QUEUE_FULL while 65,536 operations or 4 MiB of events are in flight.
@@ -155,7 +161,7 @@ typedef void playlog_callback(playlog_client *client, const playlog_completion *
 PLAYLOG_API playlog_result playlog_wait(playlog_client *client, playlog_operation operation,
                                         playlog_completion *completion);
 
-/** Whether playlog_wait() would return at once. */
+/** Whether playlog_wait() would return at once, as it does for an id that it has ended. */
 PLAYLOG_API bool playlog_is_complete(const playlog_client *client, playlog_operation operation);
 
 /**

@@ -91,8 +91,7 @@ typedef struct playlog_profile {
     playlog_gamer_zone zone;
     float reputation;
     const char *motto;
-    const char
-        *region; /**< The host's, such as "BR"; empty if unknown. An account's is the server's. */
+    const char *region; /**< Such as "BR", from the host or the server; empty if unknown. */
     const char *gamertag;
     const char *picture; /**< For playlog_fetch_picture(); empty if there is none. */
 } playlog_profile;
@@ -114,9 +113,15 @@ PLAYLOG_API playlog_result playlog_reset_progress(playlog_client *client, playlo
 
 /** True until the first update; from then, whatever was simulated before the latest update. */
 PLAYLOG_API bool playlog_is_trial_mode(const playlog_client *client);
+
+/** For testing a trial version. It takes effect at the next update. A trial cannot play online. */
 PLAYLOG_API playlog_result playlog_simulate_trial_mode(playlog_client *client, bool simulated);
 
-/** Errors: always PLAYLOG_NOT_SUPPORTED. It is here for ports that call XNA's GetPartnerToken. */
+/**
+ * For ports that call XNA's GetPartnerToken.
+ *
+ * Errors: always PLAYLOG_NOT_SUPPORTED, with `*token` NULL.
+ */
 PLAYLOG_API playlog_result playlog_get_partner_token(playlog_client *client,
                                                      const char *audience_uri, char **token);
 

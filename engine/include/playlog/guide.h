@@ -76,7 +76,7 @@ PLAYLOG_API playlog_result playlog_show_game_invite(playlog_client *client, int3
 PLAYLOG_API playlog_result playlog_delay_notifications(playlog_client *client,
                                                        uint32_t milliseconds);
 
-/** Takes down whatever is up. A message box or keyboard completes as cancelled. */
+/** Takes down whatever is up, if anything. A message box or keyboard completes as cancelled. */
 PLAYLOG_API playlog_result playlog_guide_close(playlog_client *client);
 
 /** The longest text of a dialog, and of an answer, in UTF-16 code units as XNA counts. */
@@ -170,16 +170,18 @@ typedef enum playlog_toast_position {
 /** Errors: PLAYLOG_OUT_OF_RANGE. */
 PLAYLOG_API playlog_result playlog_guide_set_toast_position(playlog_client *client,
                                                             playlog_toast_position position);
+
+/** Where toasts appear now. */
 PLAYLOG_API playlog_toast_position playlog_guide_toast_position(const playlog_client *client);
 
-/** Each is also set by a variable (docs/configuration.md), and the last two by the player. */
+/** Each is also set by a variable (docs/guide.md), and the last two by the player. */
 typedef enum playlog_guide_switch {
     PLAYLOG_NO_GUIDE_BUTTON = 1 << 0, /**< Home and the Guide button belong to the game. */
     PLAYLOG_NO_SOUNDS = 1 << 1,
     PLAYLOG_REDUCED_MOTION = 1 << 2
 } playlog_guide_switch;
 
-/** Replaces the game's own playlog_guide_switch bits. */
+/** Replaces the game's own playlog_guide_switch bits. Others are ignored. */
 PLAYLOG_API playlog_result playlog_guide_set_switches(playlog_client *client, uint32_t switches);
 
 /*
@@ -304,7 +306,10 @@ typedef struct playlog_frame {
     playlog_rect stale;      /**< Upload this part of the texture first; often it is empty. */
 } playlog_frame;
 
-/** Call once a frame, with the screen's size in pixels. While nothing shows, it does nothing. */
+/**
+ * Call once a frame, with the screen's size in pixels. While nothing shows, it does nothing. The
+ * first frame that shows reads the title's fonts from the disk.
+ */
 PLAYLOG_API playlog_result playlog_guide_draw(playlog_client *client, uint32_t width,
                                               uint32_t height, const playlog_frame **frame);
 

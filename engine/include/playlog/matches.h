@@ -176,7 +176,11 @@ PLAYLOG_API playlog_result playlog_end_game(playlog_client *client);
 PLAYLOG_API playlog_result playlog_change_match(playlog_client *client,
                                                 const playlog_match_options *options);
 
-/** Removes a member of another machine, and all others on that machine. */
+/**
+ * Removes a member of another machine, and all others on that machine.
+ *
+ * Errors: PLAYLOG_INVALID_ARGUMENT (it is no such member).
+ */
 PLAYLOG_API playlog_result playlog_eject(playlog_client *client, playlog_member member);
 
 /**

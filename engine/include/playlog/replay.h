@@ -14,7 +14,7 @@ extern "C" {
  * whose whole history is then added. Blocks. In a replay it writes nothing.
  *
  * Errors: PLAYLOG_STORAGE, PLAYLOG_DAMAGED, PLAYLOG_LIMIT_EXCEEDED; PLAYLOG_NOT_AVAILABLE if
- * neither the log nor a tape could take the session's start.
+ *   neither the log nor a tape could take the session's start.
  */
 PLAYLOG_API playlog_result playlog_save_bundle(playlog_client *client, const char *path,
                                                playlog_gamer history_of);
@@ -33,7 +33,10 @@ PLAYLOG_API playlog_result playlog_save_bundle(playlog_client *client, const cha
 PLAYLOG_API playlog_result playlog_replayable(playlog_client *client, const char *name, void *data,
                                               size_t size);
 
-/** Leaves a named mark in the log, such as "entered the caves", for whoever reads the session. */
+/**
+ * Leaves a named mark in the log, such as "entered the caves", for whoever reads the session. The
+ * name has up to PLAYLOG_KEY_MAX bytes.
+ */
 PLAYLOG_API playlog_result playlog_mark(playlog_client *client, const char *name);
 
 /** Whether the client replays a bundle. A game may then skip its own saving and frame pacing. */

@@ -163,11 +163,23 @@ static playlog_result merge_user_file(struct settings_file *file, struct setting
     return result == PLAYLOG_NOT_FOUND ? PLAYLOG_OK : result;
 }
 
-static playlog_result merge_manifest(struct settings_file *file, struct settings *settings,
-                                     playlog_error *error)
+/* A shipped game may be started from anywhere. Its files are then only in its title directory. */
+static playlog_result find_shipped(const char *title_directory, const char *name, struct path *path,
+                                   playlog_error *error)
+{
+    playlog_error too_long;
+    bool is_there = title_directory[0] && file_status(name).kind == FILE_MISSING &&
+                    path_format(path, &too_long, "%s/%s", title_directory, name) == PLAYLOG_OK &&
+                    file_status(path->text).kind == FILE_REGULAR;
+    return is_there ? PLAYLOG_OK : path_format(path, error, "%s", name);
+}
+
+static playlog_result merge_manifest(const char *title_directory, struct settings_file *file,
+                                     struct settings *settings, playlog_error *error)
 {
     const char *named = environment_get("CNA_GAMER_SERVICES_MANIFEST");
-    TRY(path_format(&file->path, error, "%s", named ? named : "cna-title.json"));
+    TRY(find_shipped(named ? "" : title_directory, named ? named : "cna-title.json", &file->path,
+                     error));
     playlog_result result = merge_file(file, settings, error);
     if (result != PLAYLOG_NOT_FOUND) return result;
     if (!named) return PLAYLOG_OK;
@@ -261,14 +273,20 @@ static playlog_result conclude(const struct settings *settings, struct configura
     return PLAYLOG_OK;
 }
 
-playlog_result configuration_read(struct configuration *configuration, playlog_error *error)
+playlog_result configuration_read(const char *title_directory, struct configuration *configuration,
+                                  playlog_error *error)
 {
     struct settings settings = defaults;
     struct settings_file user_file = {0};
     struct settings_file manifest = {0};
     playlog_result result = merge_user_file(&user_file, &settings, error);
-    if (result == PLAYLOG_OK) result = merge_manifest(&manifest, &settings, error);
+    if (result == PLAYLOG_OK) result = merge_manifest(title_directory, &manifest, &settings, error);
     if (result == PLAYLOG_OK) result = merge_variables(&settings, error);
+    struct path bundle;
+    struct span *named = &settings.of[KEY_CA_BUNDLE].text;
+    if (named->size > 0 &&
+        find_shipped(title_directory, named->data, &bundle, &(playlog_error){0}) == PLAYLOG_OK)
+        *named = span_of(bundle.text);
     if (result == PLAYLOG_OK) result = conclude(&settings, configuration, error);
     json_document_free(&user_file.document);
     json_document_free(&manifest.document);

@@ -1,8 +1,14 @@
 #include "io/files/title/entry.h"
 
+#include "events/near_miss.h"
+
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
+
+enum {
+    LONG_NAME_SIZE = 7
+};
 
 struct phrase {
     char text[256];
@@ -82,6 +88,19 @@ static const char *find_in_any_case(const struct vocabulary *known, struct span 
     return NULL;
 }
 
+/* Among short names, a near miss may well be a word of the author's own. */
+static const char *find_misspelt(const struct vocabulary *known, const struct json *object,
+                                 struct span name)
+{
+    for (uint32_t i = 0; i < known->count; i++) {
+        const char *word = known->words[i];
+        if (strlen(word) >= LONG_NAME_SIZE && is_near_miss(span_of(word), name) &&
+            !json_member(object, word))
+            return word;
+    }
+    return NULL;
+}
+
 playlog_result entry_check_members(const struct entry *entry, struct vocabulary known,
                                    enum unknown_members unknown)
 {
@@ -94,9 +113,14 @@ playlog_result entry_check_members(const struct entry *entry, struct vocabulary 
         if (meant && !span_equal(member->name, span_of(meant)))
             return entry_fail(entry, member, "%s differs from \"%s\" only in case; write \"%s\"",
                               json_quote(member->name).text, meant, meant);
-        if (!meant && unknown == UNKNOWN_REFUSED)
+        if (meant) continue;
+        if (unknown == UNKNOWN_REFUSED)
             return entry_fail(entry, member, "%s is not a known member; use %s",
                               json_quote(member->name).text, list_of(&known).text);
+        if ((meant = find_misspelt(&known, object, member->name)))
+            return entry_fail(entry, member,
+                              "%s looks like a slip for \"%s\"; write that, or a name unlike it",
+                              json_quote(member->name).text, meant);
     }
     return PLAYLOG_OK;
 }

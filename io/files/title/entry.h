@@ -43,7 +43,8 @@ enum unknown_members {
     UNKNOWN_REFUSED,
 };
 
-/* Checks that it is an object. A name that is known but for its case is always refused. */
+/* Checks that it is an object. A name that is known but for its case or a slip is always refused.
+ */
 playlog_result entry_check_members(const struct entry *entry, struct vocabulary known,
                                    enum unknown_members unknown);
 

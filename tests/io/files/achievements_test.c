@@ -97,6 +97,8 @@ Test(achievements_file, optional_members_are_checked)
     expect_member_refused("\"display\": \"false\"", "\"display\" is in quotes");
     expect_member_refused("\"howtoearn\": \"\"", "write \"howToEarn\"");
     expect_member_refused("\"Score\": 5", "only in case");
+    expect_member_refused("\"how_to_earn\": \"\"", "a slip for \"howToEarn\"");
+    expect_member_refused("\"stats\": \"laps\", \"treshold\": 5", "a slip for \"threshold\"");
     expect_member_refused("\"picture\": \"../a.png\"", "\"picture\" must be a relative path");
 }
 

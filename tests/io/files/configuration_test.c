@@ -15,12 +15,12 @@ static playlog_error error;
 
 static void expect_read(void)
 {
-    cr_assert_eq(configuration_read(&configuration, &error), PLAYLOG_OK, "%s", error.message);
+    cr_assert_eq(configuration_read("", &configuration, &error), PLAYLOG_OK, "%s", error.message);
 }
 
 static void expect_refused(playlog_result expected, const char *message)
 {
-    assert_result(configuration_read(&configuration, &error), expected);
+    assert_result(configuration_read("", &configuration, &error), expected);
     assert_contains(error.message, message);
 }
 
@@ -240,4 +240,17 @@ Test(configuration, an_override_reads_no_file_and_no_variable)
     assert_result(configuration_override(NULL, NULL, NULL, "x", false, &configuration, &error),
                   PLAYLOG_INVALID_CONFIGURATION);
     assert_contains(error.message, "override");
+}
+
+Test(configuration, a_shipped_games_files_are_found_from_any_working_directory)
+{
+    write_text("shipped/cna-title.json", "{\"gameId\": \"shipped\", \"caBundle\": \"ca.pem\"}");
+    write_text("shipped/ca.pem", "");
+    assert_ok(configuration_read("shipped", &configuration, &error));
+    cr_expect_str_eq(configuration.game_id, "shipped");
+    cr_expect_str_eq(configuration.ca_bundle, "shipped/ca.pem");
+
+    write_text("cna-title.json", "{\"gameId\": \"here\"}");
+    assert_ok(configuration_read("shipped", &configuration, &error));
+    cr_expect_str_eq(configuration.game_id, "here");
 }

@@ -15,6 +15,17 @@ Test(title, both_files_may_be_absent)
     }
 }
 
+Test(title, a_file_in_the_wrong_place_is_refused_unless_it_is_someone_elses)
+{
+    struct title_files files = title_with("game/Achievements.json", "[{\"name\": \"dawn\"}]");
+    cr_expect_not(files.has_catalog);
+    expect_invalid("game/Achievements.json", ONE_ACHIEVEMENT,
+                   "it must be GamerServices/Achievements.json");
+    expect_accepted(CATALOG, ONE_ACHIEVEMENT);
+    expect_invalid(BOARDS ".txt", "[{\"key\": \"lap\"}]",
+                   "Leaderboards.json.txt would not be read");
+}
+
 Test(title, an_empty_array_is_a_catalog)
 {
     struct title_files files = title_with(CATALOG, "[]");

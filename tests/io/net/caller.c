@@ -130,7 +130,7 @@ int main(int count, char **words)
 #ifdef SIGPIPE
     (void)signal(SIGPIPE, SIG_DFL);
 #endif
-    require(configuration_read(&configuration, &error) == PLAYLOG_OK, error.message);
+    require(configuration_read("", &configuration, &error) == PLAYLOG_OK, error.message);
     require(line_open(&configuration, &line, &error) == PLAYLOG_OK, error.message);
     for (int i = 1; i < count;)
         i += obey(words + i);

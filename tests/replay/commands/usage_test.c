@@ -1,5 +1,6 @@
 /* What all commands share: help, options, naming a store, and how output is written. */
 #include "tests/replay/commands/regatta.h"
+#include "tests/support/values.h"
 
 #include <fcntl.h>
 #include <stdlib.h>
@@ -16,6 +17,9 @@ Test(tool_usage, help_lists_the_commands_and_each_commands_own_options)
     cr_expect_null(strstr(help, "--follow"));
     assert_contains(tool_output("rate", "-h"), "--column NAME[:TYPE]=VALUE");
     cr_expect_str_eq(tool_output("--version"), "playlog " PLAYLOG_VERSION "\n");
+    cr_expect_str_eq(PLAYLOG_VERSION,
+                     text("%d.%d.%d", PLAYLOG_VERSION_NUMBER / 10000,
+                          PLAYLOG_VERSION_NUMBER / 100 % 100, PLAYLOG_VERSION_NUMBER % 100));
 }
 
 Test(tool_usage, wrong_usage_exits_with_2_names_the_cause_and_creates_nothing)
