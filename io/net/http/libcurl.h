@@ -39,7 +39,13 @@ extern struct libcurl {
 /* Errors: PLAYLOG_SERVICE_TRANSPORT_UNAVAILABLE. */
 playlog_result libcurl_load(playlog_error *error);
 
-/* The system's part in that: it fills in `libcurl`, and says what to do if it is of no use. */
+/* curl_easy_setopt. Errors: PLAYLOG_SERVICE_TRANSPORT_UNAVAILABLE, PLAYLOG_NO_MEMORY. */
+#define LIBCURL_SET(handle, option, value, error) \
+    libcurl_check_option(libcurl.easy_setopt((handle), option, (value)), #option, (error))
+playlog_result libcurl_check_option(CURLcode code, const char *option, playlog_error *error);
+
+/* The system's part in libcurl_load: it fills in `libcurl`, and says what to do if it is of no use.
+ */
 bool libcurl_bind(void);
 extern const char libcurl_advice[];
 

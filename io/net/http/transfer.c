@@ -22,6 +22,46 @@ static bool add_header(struct curl_slist **headers, const char *header)
     return longer != NULL;
 }
 
+static size_t receive(char *bytes, size_t one, size_t size, void *state)
+{
+    (void)one;
+    struct transfer *transfer = state;
+    transfer->is_too_long = size > transfer->size_max - transfer->body.size;
+    if (transfer->is_too_long || !buffer_reserve(&transfer->body, FIRST_BODY_SIZE)) return 0;
+    put_bytes(&transfer->body, bytes, size);
+    return transfer->body.failed ? 0 : size;
+}
+
+static playlog_result set_rules(CURL *handle, playlog_error *error)
+{
+    TRY(LIBCURL_SET(handle, CURLOPT_NOSIGNAL, 1L, error));
+    TRY(LIBCURL_SET(handle, CURLOPT_HTTP_VERSION, (long)CURL_HTTP_VERSION_1_1, error));
+    TRY(LIBCURL_SET(handle, CURLOPT_SSLVERSION, (long)CURL_SSLVERSION_TLSv1_2, error));
+    TRY(LIBCURL_SET(handle, CURLOPT_SSL_VERIFYPEER, 1L, error));
+    TRY(LIBCURL_SET(handle, CURLOPT_SSL_VERIFYHOST, 2L, error));
+    TRY(LIBCURL_SET(handle, CURLOPT_FOLLOWLOCATION, 0L, error));
+    TRY(LIBCURL_SET(handle, CURLOPT_CONNECTTIMEOUT_MS, (long)CONNECT_TIMEOUT_MS, error));
+    TRY(LIBCURL_SET(handle, CURLOPT_MAXAGE_CONN, (long)IDLE_SECONDS_MAX, error));
+#if LIBCURL_VERSION_NUM >= 0x075700
+    /* Or giving up would wait for a name lookup that hangs. An older libcurl may refuse it. */
+    libcurl.easy_setopt(handle, CURLOPT_QUICK_EXIT, 1L);
+#endif
+    TRY(LIBCURL_SET(handle, CURLOPT_WRITEFUNCTION, receive, error));
+    TRY(LIBCURL_SET(handle, CURLOPT_PROXY, "", error));
+    return LIBCURL_SET(handle, CURLOPT_NOPROXY, "*", error);
+}
+
+/* What libcurl accepts here, it can later refuse only for lack of memory. */
+static playlog_result try_options(const struct trust *trust, playlog_error *error)
+{
+    struct inspection inspection = {.trust = trust, .handle = libcurl.easy_init()};
+    if (!inspection.handle) return fail_no_memory(error);
+    playlog_result result = set_rules(inspection.handle, error);
+    if (result == PLAYLOG_OK) result = trust_apply(&inspection, error);
+    libcurl.easy_cleanup(inspection.handle);
+    return result;
+}
+
 playlog_result http_open(struct http *http, const struct configuration *configuration,
                          int64_t request_timeout_ms, playlog_error *error)
 {
@@ -29,6 +69,7 @@ playlog_result http_open(struct http *http, const struct configuration *configur
     http->request_timeout_ms = request_timeout_ms;
     TRY(libcurl_load(error));
     TRY(trust_read(configuration, &http->trust, error));
+    TRY(try_options(http->trust, error));
     http->multi = libcurl.multi_init();
     if (!http->multi || !add_header(&http->post_headers, "Content-Type: application/json") ||
         !add_header(&http->post_headers, "Expect:"))
@@ -47,48 +88,13 @@ void http_close(struct http *http)
     *http = (struct http){0};
 }
 
-static size_t receive(char *bytes, size_t one, size_t size, void *state)
-{
-    (void)one;
-    struct transfer *transfer = state;
-    transfer->is_too_long = size > transfer->size_max - transfer->body.size;
-    if (transfer->is_too_long || !buffer_reserve(&transfer->body, FIRST_BODY_SIZE)) return 0;
-    put_bytes(&transfer->body, bytes, size);
-    return transfer->body.failed ? 0 : size;
-}
-
-static bool set_rules(CURL *handle)
-{
-    static const struct {
-        CURLoption option;
-        long value;
-    } rules[] = {
-        {CURLOPT_NOSIGNAL, 1},
-        {CURLOPT_HTTP_VERSION, CURL_HTTP_VERSION_1_1},
-        {CURLOPT_SSLVERSION, CURL_SSLVERSION_TLSv1_2},
-        {CURLOPT_SSL_VERIFYPEER, 1},
-        {CURLOPT_SSL_VERIFYHOST, 2},
-        {CURLOPT_FOLLOWLOCATION, 0},
-        {CURLOPT_CONNECTTIMEOUT_MS, CONNECT_TIMEOUT_MS},
-        {CURLOPT_MAXAGE_CONN, IDLE_SECONDS_MAX},
-    };
-    for (size_t i = 0; i < COUNT_OF(rules); i++) {
-        if (libcurl.easy_setopt(handle, rules[i].option, rules[i].value) != CURLE_OK) return false;
-    }
-#if LIBCURL_VERSION_NUM >= 0x075700
-    /* Or giving up would wait for a name lookup that hangs. */
-    libcurl.easy_setopt(handle, CURLOPT_QUICK_EXIT, 1L);
-#endif
-    libcurl.easy_setopt(handle, CURLOPT_WRITEFUNCTION, receive);
-    return libcurl.easy_setopt(handle, CURLOPT_PROXY, "") == CURLE_OK &&
-           libcurl.easy_setopt(handle, CURLOPT_NOPROXY, "*") == CURLE_OK;
-}
-
 static CURL *new_handle(const char *url)
 {
     CURL *handle = libcurl.easy_init();
     if (!handle) return NULL;
-    if (set_rules(handle) && libcurl.easy_setopt(handle, CURLOPT_URL, url) == CURLE_OK)
+    playlog_error ignored;
+    if (set_rules(handle, &ignored) == PLAYLOG_OK &&
+        libcurl.easy_setopt(handle, CURLOPT_URL, url) == CURLE_OK)
         return handle;
     libcurl.easy_cleanup(handle);
     return NULL;
@@ -103,7 +109,8 @@ static bool start(struct http *http, struct transfer *transfer, size_t size_max,
     libcurl.easy_setopt(handle, CURLOPT_ERRORBUFFER, transfer->detail);
     libcurl.easy_setopt(handle, CURLOPT_TIMEOUT_MS, (long)timeout_ms);
     transfer->inspection = (struct inspection){.trust = http->trust, .handle = handle};
-    if (trust_apply(&transfer->inspection) &&
+    playlog_error ignored;
+    if (trust_apply(&transfer->inspection, &ignored) == PLAYLOG_OK &&
         libcurl.multi_add_handle(http->multi, handle) == CURLM_OK)
         return true;
     transfer_clear(http, transfer);

@@ -11,7 +11,7 @@ enum {
 
 struct trust;
 
-/* Free it whatever the result. Errors: PLAYLOG_INVALID_CONFIGURATION, PLAYLOG_NO_MEMORY. */
+/* Free it whatever the result. Errors: PLAYLOG_INVALID_CONFIGURATION, PLAYLOG_STORAGE. */
 playlog_result trust_read(const struct configuration *configuration, struct trust **trust,
                           playlog_error *error);
 
@@ -25,8 +25,8 @@ struct inspection {
     char refusal[CURL_ERROR_SIZE]; /* Empty unless the certificate was refused. */
 };
 
-/* Before each transfer. The inspection and its trust must outlast that. */
-bool trust_apply(struct inspection *inspection);
+/* Before each transfer. The inspection and its trust must outlast that. Errors: LIBCURL_SET's. */
+playlog_result trust_apply(struct inspection *inspection, playlog_error *error);
 
 /* The system's part of trust_read. It may take over `bundle`, which is PEM or empty. */
 playlog_result trust_create(const struct configuration *configuration, struct buffer *bundle,

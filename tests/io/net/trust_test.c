@@ -3,6 +3,7 @@
  * tests move its defaults into the sandbox, and put the server's certificate there.
  */
 #include "io/net/http/libcurl.h"
+#include "io/net/system/posix/library.h"
 #include "tests/io/net/given_line.h"
 
 #include <stdarg.h>
@@ -49,6 +50,17 @@ static CURLcode get_info(CURL *handle, CURLINFO info, ...)
     return CURLE_OK;
 }
 
+static const char *endpoint(void)
+{
+    return text("https://127.0.0.1:%d/cna/v1", server.port);
+}
+
+static struct line *line_with_other_bundle(void)
+{
+    write_text("bundle.pem", BUNDLE);
+    return line_at(endpoint(), "bundle.pem");
+}
+
 static void expect_system_trusted_beside_bundle(const char *file, const char *folder)
 {
     playlog_error error;
@@ -60,8 +72,7 @@ static void expect_system_trusted_beside_bundle(const char *file, const char *fo
     system_folder = folder;
 
     struct player pell = new_account("Pell");
-    write_text("bundle.pem", BUNDLE);
-    sign_in_as(line_at(text("https://127.0.0.1:%d/cna/v1", server.port), "bundle.pem"), &pell, 0);
+    sign_in_as(line_with_other_bundle(), &pell, 0);
 }
 
 Test(line_trust, a_system_with_one_file_of_authorities_keeps_them)
@@ -69,10 +80,73 @@ Test(line_trust, a_system_with_one_file_of_authorities_keeps_them)
     expect_system_trusted_beside_bundle(CERTIFICATE, NULL);
 }
 
-Test(line_trust, a_system_with_a_folder_of_authorities_keeps_them)
+static const char *given_folder_of_authorities(void)
 {
     char *certificate = read_text(CERTIFICATE);
     write_text("authorities/" HASHED_NAME, certificate);
     free(certificate);
-    expect_system_trusted_beside_bundle(CERTIFICATE, "authorities");
+    return "authorities";
+}
+
+Test(line_trust, a_system_with_a_folder_of_authorities_keeps_them)
+{
+    expect_system_trusted_beside_bundle(CERTIFICATE, given_folder_of_authorities());
+}
+
+#define IMPORT(name) {"curl_" #name, &libcurl.name},
+
+static void given_gnutls(void)
+{
+    static const struct import imports[] = {LIBCURL_FUNCTIONS(IMPORT)};
+    playlog_error error;
+    assert_ok(libcurl_load(&error));
+    if (!library_import("libcurl-gnutls.so.4", imports, COUNT_OF(imports)))
+        cr_skip_test("libcurl-gnutls.so.4 is not installed");
+    cr_assert_eq(libcurl.global_init(CURL_GLOBAL_DEFAULT), CURLE_OK);
+}
+
+Test(line_trust, gnutls_trusts_the_bundle)
+{
+    given_gnutls();
+    struct player pell = new_account("Pell");
+    sign_in_as(direct_line(), &pell, 0);
+}
+
+Test(line_trust, gnutls_keeps_a_file_of_authorities)
+{
+    given_gnutls();
+    expect_system_trusted_beside_bundle(CERTIFICATE, NULL);
+}
+
+Test(line_trust, gnutls_keeps_a_folder_of_authorities)
+{
+    given_gnutls();
+    expect_system_trusted_beside_bundle(NULL, given_folder_of_authorities());
+}
+
+Test(line_trust, gnutls_refuses_a_server_that_nobody_vouches_for)
+{
+    given_gnutls();
+    struct player pell = new_account("Pell");
+    const struct news *news = try_sign_in(line_with_other_bundle(), &pell, 0);
+    assert_contains(news->failure.message, "is not trusted");
+}
+
+static CURLcode refuse_tls_version(CURL *handle, CURLoption option, ...)
+{
+    (void)handle;
+    return option == CURLOPT_SSLVERSION ? CURLE_NOT_BUILT_IN : CURLE_OK;
+}
+
+Test(line_trust, an_option_that_libcurl_refuses_is_named)
+{
+    playlog_error error;
+    struct configuration configuration;
+    struct line *line = NULL;
+    assert_ok(libcurl_load(&error));
+    libcurl.easy_setopt = refuse_tls_version;
+    assert_ok(configuration_override(endpoint(), GAME, NULL, "1.2", true, &configuration, &error));
+
+    cr_assert_eq(line_open(&configuration, &line, &error), PLAYLOG_SERVICE_TRANSPORT_UNAVAILABLE);
+    assert_contains(error.message, "refuses CURLOPT_SSLVERSION");
 }

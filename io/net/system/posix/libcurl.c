@@ -5,8 +5,14 @@
 
 #define IMPORT(name) {"curl_" #name, &libcurl.name},
 
-const char libcurl_advice[] = "online play needs libcurl.so.4, which cannot be loaded or is too "
-                              "old; install libcurl 7.85 or newer";
+const char libcurl_advice[] = "online play needs libcurl.so.4, which cannot be loaded, is too "
+                              "old or has no TLS; install libcurl 7.85 or newer";
+
+static bool is_fit(const curl_version_info_data *about)
+{
+    return about->version_num >= CURL_VERSION_BITS(7, 85, 0) &&
+           (about->features & CURL_VERSION_SSL);
+}
 
 bool libcurl_bind(void)
 {
@@ -16,7 +22,7 @@ bool libcurl_bind(void)
     static const struct import imports[] = {LIBCURL_FUNCTIONS(IMPORT)};
     for (size_t i = 0; i < COUNT_OF(files); i++) {
         if (library_import(files[i], imports, COUNT_OF(imports)) &&
-            libcurl.version_info(CURLVERSION_NOW)->version_num >= CURL_VERSION_BITS(7, 85, 0))
+            is_fit(libcurl.version_info(CURLVERSION_NOW)))
             return true;
     }
     return false;

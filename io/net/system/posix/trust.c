@@ -1,11 +1,21 @@
 /* libcurl checks the certificate, and is told where the authorities are. */
+/* NOLINTNEXTLINE(bugprone-reserved-identifier) */
+#define _GNU_SOURCE /* for memfd_create */
+
 #include "io/net/http/trust.h"
 
+#include "io/system/handle.h"
+
+#include <stdio.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 
 struct trust {
     struct buffer certificates; /* Empty without a bundle. */
     bool has_system_folder;
+    /* The same certificates, where libcurl wants them in a file, as with GnuTLS. Else no name. */
+    char file_name[32];
+    file_handle file;
 };
 
 /*
@@ -26,6 +36,21 @@ static bool is_hashed_folder(const char *folder)
     return is_hashed;
 }
 
+static struct curl_blob blob_of(const struct trust *trust)
+{
+    return (struct curl_blob){trust->certificates.data, trust->certificates.size, CURL_BLOB_NOCOPY};
+}
+
+/* The file is in memory, so that no other user can change it, and a crash leaves nothing behind. */
+static playlog_result put_in_file(struct trust *trust, playlog_error *error)
+{
+    trust->file = memfd_create("certificates", MFD_CLOEXEC);
+    if (trust->file < 0) return fail_system(error, errno, "copy", "the CA bundle");
+    (void)snprintf(trust->file_name, sizeof trust->file_name, "/proc/self/fd/%d", trust->file);
+    int failure = handle_write(trust->file, buffer_span(&trust->certificates));
+    return failure ? fail_system(error, failure, "copy", "the CA bundle") : PLAYLOG_OK;
+}
+
 playlog_result trust_create(const struct configuration *configuration, struct buffer *bundle,
                             struct trust **trust, playlog_error *error)
 {
@@ -42,7 +67,9 @@ playlog_result trust_create(const struct configuration *configuration, struct bu
     char *system_folder = NULL;
     libcurl.easy_getinfo(handle, CURLINFO_CAINFO, &system_file);
     libcurl.easy_getinfo(handle, CURLINFO_CAPATH, &system_folder);
-    made->has_system_folder = is_hashed_folder(system_folder);
+    made->has_system_folder =
+        is_hashed_folder(system_folder) &&
+        libcurl.easy_setopt(handle, CURLOPT_CAPATH, system_folder) == CURLE_OK;
 
     /* Certificates that are given replace the system's file, though not its folder. */
     if (made->certificates.size > 0 && system_file && !made->has_system_folder) {
@@ -50,22 +77,28 @@ playlog_result trust_create(const struct configuration *configuration, struct bu
         put_byte(&made->certificates, '\n');
         file_read(system_file, BUNDLE_SIZE_MAX, &made->certificates, &ignored);
     }
+
+    struct curl_blob blob = blob_of(made);
+    bool takes_blob = libcurl.easy_setopt(handle, CURLOPT_CAINFO_BLOB, &blob) == CURLE_OK;
     libcurl.easy_cleanup(handle);
-    return made->certificates.failed ? fail_no_memory(error) : PLAYLOG_OK;
+    if (made->certificates.failed) return fail_no_memory(error);
+    return blob.len == 0 || takes_blob ? PLAYLOG_OK : put_in_file(made, error);
 }
 
 void trust_free(struct trust *trust)
 {
-    if (trust) buffer_free(&trust->certificates);
+    if (!trust) return;
+    if (trust->file_name[0]) handle_close(trust->file);
+    buffer_free(&trust->certificates);
     free(trust);
 }
 
-bool trust_apply(struct inspection *inspection)
+playlog_result trust_apply(struct inspection *inspection, playlog_error *error)
 {
     const struct trust *trust = inspection->trust;
     CURL *handle = inspection->handle;
-    if (trust->has_system_folder) libcurl.easy_setopt(handle, CURLOPT_CAINFO, (char *)NULL);
-    if (trust->certificates.size == 0) return true;
-    struct curl_blob blob = {trust->certificates.data, trust->certificates.size, CURL_BLOB_NOCOPY};
-    return libcurl.easy_setopt(handle, CURLOPT_CAINFO_BLOB, &blob) == CURLE_OK;
+    if (trust->file_name[0]) return LIBCURL_SET(handle, CURLOPT_CAINFO, trust->file_name, error);
+    if (trust->has_system_folder) TRY(LIBCURL_SET(handle, CURLOPT_CAINFO, (char *)NULL, error));
+    struct curl_blob blob = blob_of(trust);
+    return blob.len == 0 ? PLAYLOG_OK : LIBCURL_SET(handle, CURLOPT_CAINFO_BLOB, &blob, error);
 }

@@ -140,11 +140,11 @@ static int inspect(void *state, char *address, char *own_address, int port, int 
     return CURL_PREREQFUNC_ABORT;
 }
 
-bool trust_apply(struct inspection *inspection)
+playlog_result trust_apply(struct inspection *inspection, playlog_error *error)
 {
     CURL *handle = inspection->handle;
-    if (!inspection->trust->uses_tls) return true;
-    return libcurl.easy_setopt(handle, CURLOPT_PREREQFUNCTION, inspect) == CURLE_OK &&
-           libcurl.easy_setopt(handle, CURLOPT_PREREQDATA, inspection) == CURLE_OK &&
-           libcurl.easy_setopt(handle, CURLOPT_SSL_VERIFYPEER, 0L) == CURLE_OK;
+    if (!inspection->trust->uses_tls) return PLAYLOG_OK;
+    TRY(LIBCURL_SET(handle, CURLOPT_PREREQFUNCTION, inspect, error));
+    TRY(LIBCURL_SET(handle, CURLOPT_PREREQDATA, inspection, error));
+    return LIBCURL_SET(handle, CURLOPT_SSL_VERIFYPEER, 0L, error);
 }
