@@ -1,3 +1,8 @@
+# Otherwise they are built by name, or by `meson test`. Link-time optimization would bind the calls
+# that they stand in for before the linker can redirect them.
+builds_simulators = (get_option('tests').enabled() and not get_option('b_lto')
+  and not meson.is_subproject())
+
 # The simulator stands in for these at link time. See simulator/world/wrap.h.
 simulator_link_arguments = []
 foreach name : ['client_record', 'clock_steady_ns', 'condition_signal', 'condition_wait',
@@ -31,5 +36,4 @@ simulator = executable('simulate',
   'simulator/world/stats.c',
   'simulator/world/world.c',
   link_args: simulator_link_arguments, dependencies: internals,
-  # Link-time optimization binds those calls before the linker can redirect them.
-  build_by_default: not get_option('b_lto') and not meson.is_subproject())
+  build_by_default: builds_simulators)

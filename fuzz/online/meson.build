@@ -9,4 +9,4 @@ endforeach
 online_simulator = executable('simulate',
   box_sources, '../simulator/must.c', 'main.c', 'network.c',
   link_args: online_simulator_link_arguments, dependencies: service_core,
-  build_by_default: not get_option('b_lto') and not meson.is_subproject())
+  build_by_default: builds_simulators)

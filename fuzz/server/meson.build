@@ -22,4 +22,4 @@ server_simulator = executable('simulate',
   'run.c',
   'surroundings.c',
   link_args: server_simulator_link_arguments, dependencies: service_core,
-  build_by_default: not get_option('b_lto') and not meson.is_subproject())
+  build_by_default: builds_simulators)
