@@ -9,8 +9,7 @@ harfbuzz_flags=(-DHAVE_PTHREAD)
 
 # It is linked with the system's static OpenSSL, so that licence goes with its own.
 build_curl() {
-    local unused=(ALTSVC COOKIES DOH HSTS MIME NETRC NTLM PROGRESS_METER)
-    unused=("${unused[@]/%/=ON}")
+    local unused=("${unused_in_curl[@]/%/=ON}")
     cmake -G Ninja -B objects -DCMAKE_BUILD_TYPE=MinSizeRel -DCMAKE_C_FLAGS="${common_flags[*]}" \
         -DBUILD_SHARED_LIBS=OFF -DBUILD_CURL_EXE=OFF -DBUILD_TESTING=OFF -DCURL_HIDDEN_SYMBOLS=OFF \
         -DHTTP_ONLY=ON "${unused[@]/#/-DCURL_DISABLE_}" -DCURL_USE_OPENSSL=ON -DCURL_ZLIB=OFF \

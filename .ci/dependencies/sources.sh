@@ -21,10 +21,16 @@ apt_in() {
         -o "APT::Sandbox::User=$(id -un)" "${@:2}"
 }
 
+# source_version DIRECTORY PACKAGE
+# Of what unpack_source would fetch, with Debian's revision.
+source_version() {
+    apt_in "$1" source --print-uris --only-source --dsc-only "$2" | grep -oP " \Q$2\E_\K\S+(?=\.dsc )"
+}
+
 # unpack_source DIRECTORY PACKAGE
 # Leaves it as DIRECTORY/PACKAGE, with Debian's patches, which hold its security fixes.
 unpack_source() {
-    rm -rf "${1:?}/$2"
+    rm -rf "${1:?}/$2" "$1/$2"_*
     if [[ $2 == wslay ]]; then
         # As released, since not every mirror has Debian's part of it.
         apt_in "$1" source --download-only --only-source --tar-only "$2"

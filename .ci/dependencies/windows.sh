@@ -7,10 +7,9 @@ wslay_flags=(-DHAVE_WINSOCK2_H)
 harfbuzz_flags=('-Wa,-mbig-obj')
 
 build_curl() {
-    local unused=(ALTSVC COOKIES DOH HSTS MIME NETRC NTLM PROGRESS_METER)
     archive curl lib/{.,vauth,vquic,vtls}/*.c -- -Os -I"$PWD/include" -I"$PWD/lib" \
         -DBUILDING_LIBCURL -DCURL_STATICLIB -DHTTP_ONLY -DUSE_SCHANNEL -DUSE_WINDOWS_SSPI \
-        -DUSE_IPV6 -DUNICODE -D_UNICODE "${unused[@]/#/-DCURL_DISABLE_}"
+        -DUSE_IPV6 -DUNICODE -D_UNICODE "${unused_in_curl[@]/#/-DCURL_DISABLE_}"
     headers curl include/curl/*.h
     describe libcurl '-lcurl -lws2_32 -lcrypt32 -lbcrypt' -DCURL_STATICLIB
     licences=(COPYING)
