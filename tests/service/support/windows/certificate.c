@@ -2,12 +2,12 @@
 
 #include "tests/replay/tool.h"
 
+/* RSA, as Wine 8 takes the signature of one ECDSA certificate in fifty or so for a bad one. */
 bool certificate_write(const char *certificate_path, const char *key_path)
 {
     const char *hosts = "subjectAltName=" CERTIFICATE_HOSTS;
     const char *const *words =
-        WORDS("req", "-x509", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256", "-nodes",
-              "-days", "1", "-subj", "/CN=localhost", "-addext", hosts, "-keyout", key_path, "-out",
-              certificate_path);
+        WORDS("req", "-x509", "-newkey", "rsa:2048", "-nodes", "-days", "1", "-subj",
+              "/CN=localhost", "-addext", hosts, "-keyout", key_path, "-out", certificate_path);
     return run_program("openssl", "", words)->status == 0;
 }
