@@ -59,7 +59,7 @@ static void show(struct display *display, uint32_t screen)
     char text[PLAYLOG_DIALOG_TEXT_MAX + 1] = {0};
     for (size_t i = 0; i < PLAYLOG_DIALOG_TEXT_MAX; i++)
         text[i] = ACHIEVEMENT_DESCRIPTION[i % strlen(ACHIEVEMENT_DESCRIPTION)];
-    playlog_keyboard keyboard = {sizeof keyboard, 0, text, text, text, false};
+    playlog_keyboard keyboard = {sizeof keyboard, 0, text, text, text, false, false};
     MUST(playlog_begin_keyboard(client, &keyboard, NULL, NULL, NULL));
 }
 
