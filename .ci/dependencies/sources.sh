@@ -24,6 +24,7 @@ apt_in() {
 # source_version DIRECTORY PACKAGE
 # Of what unpack_source would fetch, with Debian's revision.
 source_version() {
+    rm -f "$1/$2"_*.dsc # apt gives no address for a file that it has.
     apt_in "$1" source --print-uris --only-source --dsc-only "$2" | grep -oP " \Q$2\E_\K\S+(?=\.dsc )"
 }
 
