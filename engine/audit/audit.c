@@ -1,5 +1,6 @@
 /* Reading the log for an audit. */
 #include "engine/audit/findings.h"
+#include "events/remote_names.h"
 #include "io/log/memory.h"
 #include "projections/facts.h"
 
@@ -8,6 +9,9 @@
 enum {
     CATALOG_HASH_DIGITS = 12
 };
+
+static const char *const delivery_list[] = {"none", "queued", "accepted", "refused", "unknown"};
+const struct vocabulary delivery_words = {delivery_list, COUNT_OF(delivery_list)};
 
 struct recorded_catalog {
     uint64_t position;
@@ -31,6 +35,8 @@ struct reading {
     ARRAY(struct recorded_catalog) catalogs;
     ARRAY(uint32_t) lines; /* by the state's number of an award: its place in audit.awards */
     ARRAY(struct revoked_line) revoked;
+    struct ledger posts;        /* accounts' ratings, by session and sequence number */
+    ARRAY(uint32_t) post_lines; /* by those entries: the place in audit.ratings */
 };
 
 void audit_free(struct audit *audit)
@@ -200,8 +206,70 @@ static bool read_rating(struct reading *reading, const struct logged_event *logg
     if (from.is_revoked)
         array_push(&reading->revoked,
                    (struct revoked_line){audit->ratings.count, target.target_sequence});
-    array_push(&audit->ratings, (struct audited_rating){from, rated.mode, submission->rating});
+    array_push(&audit->ratings,
+               (struct audited_rating){from, rated.mode, .rating = submission->rating});
     return true;
+}
+
+static struct span sequence_key(const uint64_t *sequence)
+{
+    return (struct span){(const char *)sequence, sizeof *sequence};
+}
+
+/* NULL if no audited rating has this identity. */
+static struct audited_rating *posted_rating(const struct reading *reading, struct span session,
+                                            uint64_t sequence)
+{
+    uint32_t entry = ledger_find(&reading->posts, names_find(&reading->session_ids, session),
+                                 sequence_key(&sequence));
+    if (entry >= reading->post_lines.count) return NULL;
+    return &reading->audit->ratings.items[reading->post_lines.items[entry]];
+}
+
+static bool read_account_rating(struct reading *reading, const struct logged_event *logged)
+{
+    struct audit *audit = reading->audit;
+    const struct account_rating_event *it = &logged->event.account_rating;
+    uint32_t session = reading->session + 1;
+    struct span sequence = sequence_key(&logged->sequence);
+    if (!is_audited_board(audit, it->gamer, it->board) ||
+        ledger_find(&reading->posts, session, sequence) != NO_ITEM)
+        return true;
+    if (!array_reserve(&audit->ratings, 1) || !array_reserve(&reading->post_lines, 1) ||
+        ledger_add(&reading->posts, session, sequence) == NO_ITEM)
+        return false;
+
+    struct provenance from = {
+        .gamer = it->gamer,
+        .key = audit_intern(audit, it->board),
+        .session = reading->session,
+        .position = logged->position,
+        .time = logged->event.time,
+        .source = PLAYLOG_SOURCE_GAME,
+    };
+    array_push(&reading->post_lines, audit->ratings.count);
+    array_push(&audit->ratings,
+               (struct audited_rating){from, it->mode, it->rating, .delivery = DELIVERY_UNKNOWN});
+    return true;
+}
+
+/* Two games on one store may each record a receipt; the first counts, as it does in the outbox. */
+static void read_receipt(struct reading *reading, const struct receipt_event *it)
+{
+    struct audited_rating *line = posted_rating(reading, it->session, it->sequence);
+    if (!line || line->delivery != DELIVERY_UNKNOWN) return;
+    line->delivery = it->outcome == PLAYLOG_OK ? DELIVERY_ACCEPTED : DELIVERY_REFUSED;
+    if (line->delivery == DELIVERY_REFUSED)
+        line->refusal = audit_intern(reading->audit, span_of(wire_code_words.words[it->code]));
+}
+
+static void mark_queued(struct reading *reading)
+{
+    const struct outbox *outbox = &reading->audit->state->outbox;
+    for (const struct post *post = NULL; (post = outbox_next(outbox, 0, post));) {
+        struct audited_rating *line = posted_rating(reading, post_session(post), post->sequence);
+        if (line) line->delivery = DELIVERY_QUEUED;
+    }
 }
 
 static void read_rating_reason(struct reading *reading, const struct rating_revocation_event *it)
@@ -222,6 +290,8 @@ static bool read_fact(struct reading *reading, const struct logged_event *logged
     struct audit *audit = reading->audit;
     const struct event *event = &logged->event;
     if (is_rating(event)) return read_rating(reading, logged);
+    if (event->type == EVENT_account_rating) return read_account_rating(reading, logged);
+    if (event->type == EVENT_receipt) read_receipt(reading, &event->receipt);
     if (is_award(event)) read_award(reading, logged);
     if (event->type == EVENT_stat && concerns(audit, event->stat.gamer))
         return read_stat(audit, event->stat.gamer, event->stat.name, tally_of(&event->stat), false);
@@ -281,6 +351,7 @@ static playlog_result read_log(struct reading *reading, playlog_error *error)
         if (!logged || logged->position > state->position) break;
         if (!read_event(reading, logged)) return fail_no_memory(error);
     }
+    mark_queued(reading);
     /* The events above may be only some of them, or in another order than they count. */
     for (uint32_t entry = 0; entry < state->stats.all.count; entry++) {
         const struct ledger *names = &state->stats.ledger;
@@ -302,6 +373,8 @@ playlog_result audit_run(struct audit *audit, playlog_error *error)
     free(reading.catalogs.items);
     free(reading.lines.items);
     free(reading.revoked.items);
+    ledger_free(&reading.posts);
+    free(reading.post_lines.items);
     TRY(result);
 
     find_in_awards(audit);

@@ -34,10 +34,23 @@ struct audited_award {
     bool has_other_stats; /* Its rule saw earlier reports than this log has, or another copy's. */
 };
 
+/* What became of a rating that was for a server. */
+enum delivery {
+    DELIVERY_NONE, /* It was for this store's own board. */
+    DELIVERY_QUEUED,
+    DELIVERY_ACCEPTED,
+    DELIVERY_REFUSED,
+    DELIVERY_UNKNOWN, /* It is not in the outbox, and this log has no receipt for it. */
+};
+
+extern const struct vocabulary delivery_words;
+
 struct audited_rating {
     struct provenance from;
     int32_t mode;
     int64_t rating;
+    enum delivery delivery;
+    uint32_t refusal; /* a text: the server's code */
 };
 
 enum finding_kind {

@@ -71,6 +71,20 @@ static void fill_provenance(const struct audit *audit, const struct provenance *
                   audit_text(audit, from->reason).data);
 }
 
+static void note_delivery(const struct audit *audit, const struct audited_rating *rating,
+                          struct line *line)
+{
+    static const char *const notes[] = {
+        [DELIVERY_QUEUED] = "waits in the outbox",
+        [DELIVERY_ACCEPTED] = "accepted by the server",
+        [DELIVERY_REFUSED] = "refused by the server with ",
+        [DELIVERY_UNKNOWN] = "no answer from the server is recorded",
+    };
+    if (rating->delivery == DELIVERY_NONE) return;
+    make_cell(line, CELL_NOTE, "%s%s", notes[rating->delivery],
+              audit_text(audit, rating->refusal).data);
+}
+
 void line_at(const struct audit *audit, enum section section, uint32_t number, struct line *line)
 {
     memset(line->cells, 0, sizeof line->cells);
@@ -87,6 +101,7 @@ void line_at(const struct audit *audit, enum section section, uint32_t number, s
         make_cell(line, CELL_MODE, "%" PRId32, it->mode);
         make_cell(line, CELL_RATING, "%" PRId64, it->rating);
         fill_provenance(audit, &it->from, true, line);
+        note_delivery(audit, it, line);
     } else {
         const struct finding *it = &audit->findings.items[number];
         fill_subject(audit,

@@ -53,6 +53,10 @@ static void put_ratings(struct json_writer *json, const struct audit *audit)
         json_put_int(json_key(json, "ticks"), it->from.time);
         json_put_int(json_key(json, "mode"), it->mode);
         json_put_int(json_key(json, "rating"), it->rating);
+        if (it->delivery != DELIVERY_NONE)
+            json_put_text(json_key(json, "delivery"), delivery_words.words[it->delivery]);
+        if (it->delivery == DELIVERY_REFUSED)
+            json_put_string(json_key(json, "refusedWith"), audit_text(audit, it->refusal));
         json_end_object(json);
     }
     json_end_array(json);

@@ -53,16 +53,17 @@ static playlog_result check_state(const struct options *options, bool is_revoked
 }
 
 static playlog_result revoke_award(const struct options *options, struct store *store,
-                                   gamer_id gamer, struct span key, playlog_error *error)
+                                   struct gamer gamer, struct span key, playlog_error *error)
 {
-    const struct award *award = awards_find(&store->state.awards, gamer, key);
+    const struct award *award = awards_find(&store->state.awards, gamer.id, key);
     if (!award)
-        return fail(error, PLAYLOG_NOT_FOUND, "that gamer has no award %s", json_quote(key).text);
+        return fail(error, PLAYLOG_NOT_FOUND, "%s has no award %s", gamer.name,
+                    json_quote(key).text);
     TRY(check_state(options, award->is_revoked, error));
     struct input input = {.event.type = EVENT_award_revocation,
-                          .gamertag = names_get(&store->state.gamers, gamer)};
+                          .gamertag = names_get(&store->state.gamers, gamer.id)};
     input.event.award_revocation =
-        (struct award_revocation_event){gamer, key, options->undo, span_of(options->reason)};
+        (struct award_revocation_event){gamer.id, key, options->undo, span_of(options->reason)};
     TRY(record_revocation(options, store, &input, 0, error));
     show_done(options, "revoked", options->undo ? "Restored the award" : "Revoked the award",
               input.gamertag, key);
@@ -106,6 +107,11 @@ static playlog_result revoke_position(const struct options *options, struct stor
     const struct event *event = &logged->event;
     if (event_is_fact(event) && is_rating(event))
         return revoke_rating(options, store, logged, error);
+    if (event_is_fact(event) && event->type == EVENT_account_rating)
+        return fail(error, PLAYLOG_INVALID_OPERATION,
+                    "the rating at position %" PRIu64
+                    " is an account's; revoke it in the server's store, whose audit lists it",
+                    position);
     if (!event_is_fact(event) || !is_award(event))
         return fail(error, PLAYLOG_NOT_FOUND,
                     "the event at position %" PRIu64
@@ -118,7 +124,9 @@ static playlog_result revoke_position(const struct options *options, struct stor
                     "the award at position %" PRIu64 " was reset, or repeats another; the one that "
                     "counts is at position %" PRIu64,
                     position, held->position);
-    return revoke_award(options, store, awarded.gamer, awarded.key, error);
+    struct gamer gamer = {.id = awarded.gamer,
+                          .name = names_get(&store->state.gamers, awarded.gamer).data};
+    return revoke_award(options, store, gamer, awarded.key, error);
 }
 
 static playlog_result revoke(const struct invocation *call, struct store *store,
@@ -132,7 +140,7 @@ static playlog_result revoke(const struct invocation *call, struct store *store,
     }
     struct gamer gamer;
     TRY(store_find_gamer(store, call->arguments[0], &gamer, error));
-    return revoke_award(&call->options, store, gamer.id, span_of(call->arguments[1]), error);
+    return revoke_award(&call->options, store, gamer, span_of(call->arguments[1]), error);
 }
 
 playlog_result command_revoke(const struct invocation *call, playlog_error *error)

@@ -19,6 +19,11 @@ static void restore(struct player *player)
     player->game.gamer = playlog_player_gamer(player->game.client, 0);
 }
 
+static const struct json *audit_of(struct player *player, const char *board)
+{
+    return tool_json("audit", "Pell", "--board", board, "--store", player_store(player));
+}
+
 Test(outbox, a_player_starts_without_the_server_and_goes_on_earning)
 {
     struct player pell = {.machine = "a"};
@@ -49,6 +54,7 @@ Test(outbox, a_player_starts_without_the_server_and_goes_on_earning)
     const char *why =
         run_tool_expecting(0, WORDS("why", "Pell", "second", "--store", player_store(&pell)))->out;
     assert_contains(why, "waits in the outbox");
+    expect_json(audit_of(&pell, "points"), "ratings.1.delivery", "'queued'");
 
     restore(&pell);
     cr_assert_eq(game_queued(game, game->gamer), 4);
@@ -60,6 +66,17 @@ Test(outbox, a_player_starts_without_the_server_and_goes_on_earning)
     assert_text(game_board(game, "points"), "1 Pell 12;");
     player_close(&pell);
     assert_contains(admin("inspect"), "\n2");
+
+    const struct json *audit = audit_of(&pell, "points");
+    cr_expect_eq(json_at(audit, "ratings")->count, 2);
+    expect_json(audit, "ratings.1.rating", "7");
+    expect_json(audit, "ratings.1.delivery", "'accepted'");
+    assert_contains(tool_error(1, "revoke", "--position", json_text_at(audit, "ratings.1.position"),
+                               "--reason", "a test", "--store", player_store(&pell)),
+                    "in the server's store");
+    expect_json(audit_of(&pell, "nowhere"), "ratings.0.refusedWith", "'NOT_FOUND'");
+    assert_contains(tool_output("audit", "--board", "nowhere", "--store", player_store(&pell)),
+                    "refused by the server with NOT_FOUND");
 }
 
 Test(outbox, a_server_that_is_killed_in_the_middle_counts_each_rating_once)
