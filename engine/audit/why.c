@@ -24,6 +24,7 @@ struct inquiry {
 
     uint64_t awarded_at; /* the last award of it in the log */
     uint64_t failed_write_at;
+    bool has_own_refusal;
     struct walk walk;
     struct buffer tapes;
     struct reel reel;
@@ -37,13 +38,10 @@ struct inquiry {
         error_format(&reason->text, PLAYLOG_OK, __VA_ARGS__);            \
     } while (0)
 
-static void read_refusal(struct inquiry *inquiry, const struct event *event, uint64_t position)
+static void read_own_refusal(struct inquiry *inquiry, const struct event *event, uint64_t position)
 {
     struct span key = event->award.key;
     const char *code = playlog_result_name(event->refusal);
-    /* Gamer 0 is a call with an id that was never a gamer's, which may have been meant for this
-     * one. */
-    if (event->award.gamer != inquiry->gamer && event->award.gamer != 0) return;
     if (span_equal(key, inquiry->key))
         because(inquiry, CAUSE_REFUSED, position, "The game asked for it, and was refused with %s.",
                 code);
@@ -51,6 +49,21 @@ static void read_refusal(struct inquiry *inquiry, const struct event *event, uin
         because(inquiry, CAUSE_REFUSED, position,
                 "The game asked for \"%.*s\", which is nearly this key, and was refused with %s.",
                 SPAN_PRINT(key), code);
+    else
+        return;
+    inquiry->has_own_refusal = true;
+}
+
+/* Gamer 0 stands for an id that was never a gamer's. Such a call may have been meant for anyone. */
+static void read_refusal(struct inquiry *inquiry, const struct event *event, uint64_t position)
+{
+    if (event->award.gamer == inquiry->gamer)
+        read_own_refusal(inquiry, event, position);
+    else if (event->award.gamer == 0 && !inquiry->has_own_refusal &&
+             span_equal(event->award.key, inquiry->key))
+        because(inquiry, CAUSE_REFUSED, position,
+                "The game asked for it with no valid gamer, and was refused with %s.",
+                playlog_result_name(event->refusal));
 }
 
 static void read_award(struct inquiry *inquiry, const struct logged_event *logged)
@@ -129,12 +142,8 @@ static void read_tape(struct inquiry *inquiry, const struct session_id *session)
         bool is_theirs =
             awarded.gamer == inquiry->gamer || span_equal(entry->gamertag, inquiry->gamertag);
         if (event->refusal != PLAYLOG_OK) {
-            if (event->type == EVENT_award && is_theirs &&
-                !inquiry->explanation->reasons[CAUSE_REFUSED].applies) {
-                struct event named = *event;
-                named.award.gamer = inquiry->gamer;
-                read_refusal(inquiry, &named, 0);
-            }
+            if (event->type == EVENT_award && is_theirs && !inquiry->has_own_refusal)
+                read_own_refusal(inquiry, event, 0);
         } else if (is_theirs && span_equal(awarded.key, inquiry->key)) {
             asked_in = entry->number;
         }
@@ -188,6 +197,28 @@ static void judge_award(struct inquiry *inquiry, const struct award *award)
                 is_mirrored ? "The server holds it." : sources[award->source]);
 }
 
+static bool has_rule_for(const struct catalog *catalog, struct span stat)
+{
+    for (uint32_t key = 1; key <= names_count(&catalog->keys); key++) {
+        const struct catalog_entry *entry = catalog_find(catalog, names_get(&catalog->keys, key));
+        if (entry && span_equal(entry->definition.stat, stat)) return true;
+    }
+    return false;
+}
+
+/* One of the gamer's stats that has nearly this name and serves no rule. NULL if there is none. */
+static const char *find_misspelt_stat(const struct inquiry *inquiry, struct span name)
+{
+    const struct stats *stats = &inquiry->state->stats;
+    for (uint32_t entry = 0; entry < stats->all.count; entry++) {
+        struct span reported = ledger_key(&stats->ledger, entry);
+        if (ledger_owner(&stats->ledger, entry) == inquiry->gamer && is_near_miss(name, reported) &&
+            !has_rule_for(&inquiry->state->catalog, reported))
+            return reported.data;
+    }
+    return NULL;
+}
+
 static void judge_catalog(struct inquiry *inquiry)
 {
     const struct catalog *catalog = &inquiry->state->catalog;
@@ -205,7 +236,13 @@ static void judge_catalog(struct inquiry *inquiry)
 
     const struct achievement_definition_event *rule = &entry->definition;
     struct tally tally = stats_get(&inquiry->state->stats, inquiry->gamer, rule->stat);
-    if (tally_meets(tally, rule->threshold))
+    const char *misspelt = tally.is_set ? NULL : find_misspelt_stat(inquiry, rule->stat);
+    if (misspelt)
+        because(inquiry, CAUSE_STAT_SHORT, 0,
+                "The game has never reported the stat \"%.*s\", but it has reported \"%s\", which "
+                "is nearly that name.",
+                SPAN_PRINT(rule->stat), misspelt);
+    else if (tally_meets(tally, rule->threshold))
         because(inquiry, CAUSE_STAT_MET, 0,
                 "The stat \"%.*s\" is at %" PRId64 " and meets %" PRId64
                 "; it unlocks at the next sign-in.",

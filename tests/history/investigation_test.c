@@ -245,6 +245,34 @@ Test(investigation, why_follows_an_achievement_through_its_life)
     expect_json(tool_json("audit", "Ada", STORE), "findings.0.kind", "'keyNotInCatalog'");
 }
 
+Test(investigation, why_puts_a_gamers_own_refusal_before_a_call_with_no_gamer)
+{
+    write_catalog();
+    playlog_client *client = open_game();
+    playlog_gamer gamer = sign_in(client, "Ada");
+    assert_ok(playlog_report_stat(client, gamer, "fish", PLAYLOG_STAT_SUM, 1));
+    assert_result(playlog_award(client, gamer, "hihg-tide"), PLAYLOG_UNKNOWN_ACHIEVEMENT);
+    assert_result(playlog_award(client, gamer + 99, "high-tide"), PLAYLOG_INVALID_ARGUMENT);
+    assert_result(playlog_award(client, gamer + 99, "low-tide"), PLAYLOG_INVALID_ARGUMENT);
+    assert_ok(playlog_close(client));
+    expect_cause("store", "high-tide", "'refused'", "hihg-tide");
+    expect_cause("store", "low-tide", "'refused'", "with no valid gamer");
+}
+
+Test(investigation, why_notices_a_stat_of_nearly_the_rules_name)
+{
+    write_quoted("GamerServices/Achievements.json",
+                 "[{'key':'fisher','score':1,'stat':'fish','threshold':50},"
+                 "{'key':'cook','score':1,'stat':'dish','threshold':50}]");
+    play_stat("store", "Bo", "Fish", 1);
+    play_stat("store", "Ada", "dish", 1);
+    expect_cause("store", "fisher", "'statShort'", "never reported it");
+    play_stat("store", "Ada", "fis", 60);
+    expect_cause("store", "fisher", "'statShort'", "fis\\', which is nearly");
+    assert_contains(tool_error(1, "revoke", "ada", "fisher", "--reason", "a test", STORE),
+                    "Ada has no award");
+}
+
 #ifndef _WIN32 /* It has no limit on the size of files. */
 Test(investigation, why_knows_of_an_award_that_could_not_be_saved)
 {
