@@ -42,7 +42,9 @@ enum wire_code order_add_asset(struct order *order, const char *mime, struct buf
 {
     struct span content = buffer_span(bytes);
     if (!(strcmp(mime, "image/png") == 0 ? is_small_png(content) : is_model(content)))
-        return CODE_INVALID_ARGUMENT;
+        return ORDER_REFUSE(order, CODE_INVALID_ARGUMENT,
+                            "an asset is an image/png of at most 512 by 512 pixels and 512 KiB, or "
+                            "a model/gltf-binary of version 2");
     struct digest digest;
     crypto_hash_sha256(digest.bytes, (const uint8_t *)content.data, content.size);
     *hash = digest_hex(&digest);

@@ -2,6 +2,7 @@
 
 #include "io/json/number.h"
 #include "io/system.h"
+#include "io/system/program/terminal.h"
 #include "service/clerk/passwords.h"
 #include "service/rules/progress/progress.h"
 
@@ -14,8 +15,16 @@ static struct span read_input(void)
     return (struct span){input, fread(input, 1, sizeof input, stdin)};
 }
 
+static enum wire_code advise_on_input(struct order *order, enum wire_code code)
+{
+    if (code == CODE_MALFORMED_MESSAGE || code == CODE_LIMIT_EXCEEDED)
+        ADVISE(order, "standard input must be one valid JSON object, of at most %d bytes",
+               MESSAGE_SIZE_MAX);
+    return code;
+}
+
 /* Only one line is read, so that a password can be typed. */
-static enum wire_code read_verifier(struct verifier *verifier)
+static enum wire_code read_verifier(struct order *order, struct verifier *verifier)
 {
     char password[PASSWORD_SIZE_MAX + 2];
     size_t size = 0;
@@ -28,7 +37,11 @@ static enum wire_code read_verifier(struct verifier *verifier)
     bool is_valid = size >= PASSWORD_SIZE_MIN && size <= PASSWORD_SIZE_MAX && is_storable_key(text);
     bool is_made = is_valid && verifier_make(text, verifier);
     memory_wipe(password, sizeof password);
-    if (!is_valid) return CODE_INVALID_ARGUMENT;
+    if (!is_valid)
+        return ORDER_REFUSE(order, CODE_INVALID_ARGUMENT,
+                            "the password, which is the first line of standard input, must be %d "
+                            "to %d bytes of UTF-8",
+                            PASSWORD_SIZE_MIN, PASSWORD_SIZE_MAX);
     return is_made ? CODE_OK : CODE_INTERNAL_ERROR;
 }
 
@@ -39,7 +52,7 @@ static enum wire_code with_nothing(struct order *order, const char *operation)
 
 static enum wire_code with_input(struct order *order, const char *operation)
 {
-    return order_add(order, operation, read_input());
+    return advise_on_input(order, order_add(order, operation, read_input()));
 }
 
 static enum wire_code with_username(struct order *order, const char *operation)
@@ -60,7 +73,7 @@ static enum wire_code minimum_version(struct order *order, const char *operation
 static enum wire_code user(struct order *order, const char *operation)
 {
     struct verifier verifier;
-    REQUIRE(read_verifier(&verifier));
+    REQUIRE(read_verifier(order, &verifier));
     const char *gamertag = order->words[1];
     return ORDER_ADD(order, operation, "username", order->words[0], "verifier", verifier.text,
                      gamertag ? "gamertag" : NULL, gamertag);
@@ -99,7 +112,7 @@ static enum wire_code add_written(struct order *order, const char *operation,
 static enum wire_code game_defaults(struct order *order, const char *operation)
 {
     struct json_document defaults;
-    REQUIRE(wire_parse(read_input(), &defaults));
+    REQUIRE(advise_on_input(order, wire_parse(read_input(), &defaults)));
     struct buffer text = {0};
     struct json_writer json = begin_arguments(&text, "username", order->words[0]);
     json_put_value(json_key(&json, "gameDefaults"), defaults.root);
@@ -110,7 +123,9 @@ static enum wire_code game_defaults(struct order *order, const char *operation)
 static enum wire_code ban(struct order *order, const char *operation)
 {
     const char *scope = order->words[1];
-    if (scope && strcmp(scope, "boards") != 0) return CODE_INVALID_ARGUMENT;
+    if (scope && strcmp(scope, "boards") != 0)
+        return ORDER_REFUSE(order, CODE_INVALID_ARGUMENT,
+                            "after the username give \"boards\", or nothing for a whole ban");
     struct buffer text = {0};
     struct json_writer json = begin_arguments(&text, "username", order->words[0]);
     json_put_bool(json_key(&json, "boardsOnly"), scope != NULL);
@@ -127,7 +142,8 @@ static enum wire_code bounds(struct order *order, const char *operation)
     int64_t minimum = INT64_MIN;
     int64_t maximum = INT64_MAX;
     if (!parse_bound(order->words[2], &minimum) || !parse_bound(order->words[3], &maximum))
-        return CODE_INVALID_ARGUMENT;
+        return ORDER_REFUSE(order, CODE_INVALID_ARGUMENT,
+                            "MINIMUM and MAXIMUM must each be a whole number or \"none\"");
     struct buffer text = {0};
     struct json_writer json = begin_arguments(&text, "key", order->words[1]);
     json_put_int(json_key(&json, "minimum"), minimum);
@@ -146,8 +162,7 @@ static enum wire_code asset(struct order *order, const char *operation)
     (void)operation;
     struct buffer bytes = {0};
     struct hex hash;
-    playlog_error error;
-    playlog_result result = file_read(order->words[2], ASSET_SIZE_MAX, &bytes, &error);
+    playlog_result result = file_read(order->words[2], ASSET_SIZE_MAX, &bytes, &order->advice);
     order->is_unexplained = result != PLAYLOG_OK && result != PLAYLOG_LIMIT_EXCEEDED;
     enum wire_code code = result == PLAYLOG_OK
                               ? order_add_asset(order, order->words[1], &bytes, &hash)
@@ -182,20 +197,33 @@ static enum wire_code avatar(struct order *order, const char *operation)
     const char *body = order->words[2];
     if (strcmp(action, "clear") == 0 && !body) return with_username(order, operation);
     bool has_valid_body = !body || strcmp(body, "female") == 0 || strcmp(body, "male") == 0;
+    ADVISE(order, "there is no avatar catalog, so only \"avatar USERNAME clear\" can succeed");
     return strcmp(action, "random") == 0 && has_valid_body ? CODE_NOT_FOUND : CODE_INVALID_ARGUMENT;
 }
 
 static enum wire_code unsupported(struct order *order, const char *operation)
 {
-    (void)order;
     (void)operation;
-    return CODE_NOT_SUPPORTED;
+    return ORDER_REFUSE(order, CODE_NOT_SUPPORTED, "this server keeps no avatar catalogs");
 }
 
 static void show_values(const struct json *result, struct buffer *output)
 {
     for (const struct json *member = result->first; member; member = member->next)
         put_line(output, member->text);
+}
+
+/* Scripts get the bare numbers. */
+static void show_counts(const struct json *result, struct buffer *output)
+{
+    static const char *const labels[] = {"accounts       ", "titles         ", "access tokens  ",
+                                         "awards         "};
+    bool is_labelled = stream_is_terminal(terminal_stream(STANDARD_OUTPUT));
+    const struct json *count = result->first;
+    for (size_t i = 0; count && i < COUNT_OF(labels); i++, count = count->next) {
+        if (is_labelled) put_bytes(output, labels[i], strlen(labels[i]));
+        put_line(output, count->text);
+    }
 }
 
 static void show_json(const struct json *result, struct buffer *output)
@@ -223,9 +251,9 @@ const struct command commands[] = {
      "admin.bounds", bounds, NULL, NULL},
     {"asset", "TITLE MIME FILE", "Imports a file, and prints its hash",
      NULL, asset, NULL, NULL},
-    {"inspect-online", "TITLE", "Counts its sessions, invitations and tickets",
+    {"inspect-online", "TITLE", "Counts its matches, invitations and tickets",
      "admin.inspect-online", with_nothing, show_json, NULL},
-    {"reset-online", "TITLE", "Ends all its sessions",
+    {"reset-online", "TITLE", "Ends all its matches",
      "admin.reset-online", with_nothing, NULL, NULL},
     {"reset-earned", "TITLE", "Takes away all its awards",
      "admin.reset-earned", with_nothing, NULL, NULL},
@@ -248,7 +276,7 @@ const struct command commands[] = {
     {"expire-access", "USERNAME", "Makes its games refresh their tokens",
      "admin.expire-access", with_username, NULL, NULL},
     {"inspect", "", "Counts accounts, titles, access tokens and awards",
-     "admin.inspect", with_nothing, show_values, NULL},
+     "admin.inspect", with_nothing, show_counts, NULL},
     {"avatar", "USERNAME ACTION [BODY]", "Answers as a server with no avatar catalog does",
      "admin.avatar", avatar, NULL, NULL},
     {"avatar-catalog", "DIRECTORY", "Is not supported",

@@ -1,10 +1,17 @@
 /* playlog-admin: runs one operator's command on a server's store, whether or not that is served. */
+#include "events/near_miss.h"
 #include "io/system.h"
+#include "io/system/program/terminal.h"
+#include "service/admin/advice.h"
 #include "service/admin/commands.h"
+
+#include <playlog/client.h>
 
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+
+#define USAGE "playlog-admin STORE COMMAND [ARGUMENTS]"
 
 struct run {
     const struct command *command;
@@ -12,34 +19,78 @@ struct run {
     enum wire_code code;
 };
 
+/* What a script gets is fixed, so only a person at a terminal is told more. */
+static void tell_person(const char *text)
+{
+    if (*text && stream_is_terminal(terminal_stream(STANDARD_ERROR)))
+        (void)fprintf(stderr, "playlog-admin: %s\n", text);
+}
+
 static void print_help(void)
 {
     enum {
         USAGE_WIDTH = 36
     };
-    puts("Usage: playlog-admin STORE COMMAND [ARGUMENTS]\n");
+    puts("Usage: " USAGE "\n");
     for (const struct command *it = commands; it->name; it++)
         printf("  %s %-*s %s\n", it->name, USAGE_WIDTH - (int)strlen(it->name), it->usage,
                it->help);
 }
 
-static bool fits_usage(const char *usage, char **words)
+/* NULL if there is none. */
+static const struct command *find_command(const char *name)
 {
-    for (; *usage && *words; words++) {
-        if (!span_is_utf8(span_of(*words)) && !strstr(usage, "FILE") && !strstr(usage, "DIRECTORY"))
-            return false;
-        usage += strcspn(usage, " ");
-        usage += strspn(usage, " ");
+    for (const struct command *it = commands; it->name; it++) {
+        if (strcmp(it->name, name) == 0) return it;
     }
-    return !*words && (*usage == '\0' || *usage == '[');
+    return NULL;
 }
 
-static enum wire_code prepare(struct run *run, const char *name, char **words)
+/* For a command line with no command in its place. `words` are all of it but the program. */
+static enum wire_code refuse_command(struct order *order, char **words)
 {
-    const struct command *it = commands;
-    while (it->name && strcmp(it->name, name) != 0)
-        it++;
-    if (!it->name || !fits_usage(it->usage, words)) return CODE_INVALID_ARGUMENT;
+    ADVISE(order, "usage: " USAGE "; --help lists the commands");
+    if (!words[0]) return CODE_INVALID_ARGUMENT;
+    const struct command *first = find_command(words[0]);
+    if (first)
+        return ORDER_REFUSE(order, CODE_INVALID_ARGUMENT,
+                            "the store's directory comes first: playlog-admin STORE %s%s%s",
+                            first->name, *first->usage ? " " : "", first->usage);
+    if (!words[1]) return CODE_INVALID_ARGUMENT;
+
+    struct span name = span_of(words[1]);
+    for (const struct command *it = commands; it->name; it++) {
+        if (is_near_miss(name, span_of(it->name)))
+            return ORDER_REFUSE(order, CODE_INVALID_ARGUMENT,
+                                "there is no command %s; did you mean \"%s\"?",
+                                json_quote(name).text, it->name);
+    }
+    return ORDER_REFUSE(order, CODE_INVALID_ARGUMENT, "there is no command %s; --help lists them",
+                        json_quote(name).text);
+}
+
+static enum wire_code check_usage(struct order *order, const struct command *command, char **words)
+{
+    const char *usage = command->usage;
+    for (; *usage && *words; words++) {
+        int size = (int)strcspn(usage, " ");
+        if (!span_is_utf8(span_of(*words)) && !strstr(usage, "FILE") && !strstr(usage, "DIRECTORY"))
+            return ORDER_REFUSE(order, CODE_INVALID_ARGUMENT, "%.*s must be UTF-8", size, usage);
+        usage += size;
+        usage += strspn(usage, " ");
+    }
+    if (!*words && (*usage == '\0' || *usage == '[')) return CODE_OK;
+    return ORDER_REFUSE(order, CODE_INVALID_ARGUMENT, "%s; usage: playlog-admin STORE %s%s%s",
+                        *words ? "too many arguments" : "an argument is missing", command->name,
+                        *command->usage ? " " : "", command->usage);
+}
+
+static enum wire_code prepare(struct run *run, int count, char **arguments)
+{
+    const struct command *it = count < 3 ? NULL : find_command(arguments[2]);
+    if (!it) return refuse_command(&run->order, arguments + 1);
+    char **words = arguments + 3;
+    REQUIRE(check_usage(&run->order, it, words));
     run->command = it;
     run->order.words = words;
     if (span_find(span_of(it->usage), span_of("TITLE")) == 0) run->order.title = span_of(words[0]);
@@ -57,6 +108,7 @@ static void take_steps(struct clerk *clerk, void *context)
         run->code = clerk_command(clerk, step->operation, run->order.title, &offered);
         if (run->code == CODE_CONFLICT && step->may_exist) run->code = CODE_OK;
     }
+    if (run->code != CODE_OK) advise_on_refusal(&run->order, &clerk->call, run->code);
 }
 
 static enum wire_code conclude(struct run *run, struct span result)
@@ -73,12 +125,21 @@ static enum wire_code conclude(struct run *run, struct span result)
     return CODE_OK;
 }
 
+/* A missing store is made, as scripts expect. For a person it is as likely a slip. */
+static enum wire_code open_store(const char *store, struct log **log, playlog_error *error)
+{
+    bool is_new = file_status(store).kind == FILE_MISSING;
+    if (log_open(store, LOG_CREATE, log, error) != PLAYLOG_OK) return CODE_INTERNAL_ERROR;
+    if (is_new) tell_person("there was no store at that path, so a new one is made");
+    return CODE_OK;
+}
+
 static enum wire_code carry_out(struct run *run, const char *store)
 {
     static struct clerk clerk;
     struct log *log = NULL;
     playlog_error *error = &run->order.cause;
-    if (log_open(store, LOG_CREATE, &log, error) != PLAYLOG_OK) return CODE_INTERNAL_ERROR;
+    REQUIRE(open_store(store, &log, error));
     playlog_result result = clerk_open(&clerk, log, DEFAULT_RULE_LIMITS, error);
     if (result == PLAYLOG_OK && strstr(run->command->usage, "USERNAME"))
         clerk_read_usernames(&clerk);
@@ -98,6 +159,7 @@ static bool report(const struct order *order, enum wire_code code)
     (void)fprintf(stderr, "%s%s%s\n",
                   order->is_unexplained ? "Administration failed" : code_name(code),
                   *cause ? ": " : "", cause);
+    if (!*cause) tell_person(order->advice.message);
     return false;
 }
 
@@ -108,10 +170,13 @@ int main(int count, char **arguments)
         print_help();
         return EXIT_SUCCESS;
     }
+    if (count == 2 && strcmp(arguments[1], "--version") == 0) {
+        puts("playlog-admin " PLAYLOG_VERSION);
+        return EXIT_SUCCESS;
+    }
     (void)signal(SIGXFSZ, SIG_IGN);
-    enum wire_code code = count < 3 ? CODE_INVALID_ARGUMENT : CODE_OK;
-    if (code == CODE_OK && system_start(&run.order.cause) != PLAYLOG_OK) code = CODE_INTERNAL_ERROR;
-    if (code == CODE_OK) code = prepare(&run, arguments[2], arguments + 3);
+    enum wire_code code = CODE_INTERNAL_ERROR;
+    if (system_start(&run.order.cause) == PLAYLOG_OK) code = prepare(&run, count, arguments);
     if (code == CODE_OK) code = carry_out(&run, arguments[1]);
     bool has_succeeded = report(&run.order, code);
     order_free(&run.order);

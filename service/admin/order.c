@@ -32,5 +32,6 @@ enum wire_code order_add_texts(struct order *order, const char *operation, const
     enum wire_code code =
         text.failed ? CODE_INTERNAL_ERROR : order_add(order, operation, buffer_span(&text));
     buffer_free(&text);
-    return code == CODE_LIMIT_EXCEEDED ? CODE_INVALID_ARGUMENT : code;
+    if (code != CODE_LIMIT_EXCEEDED) return code;
+    return ORDER_REFUSE(order, CODE_INVALID_ARGUMENT, "an argument is far too long");
 }

@@ -18,9 +18,15 @@ struct order {
     struct span title;
     ARRAY(struct step) steps;
     struct buffer output;
-    playlog_error cause; /* printed after the code, if it has a message */
-    bool is_unexplained; /* It failed in a way that has no code. */
+    playlog_error cause;  /* printed after the code, if it has a message */
+    playlog_error advice; /* else this is, on a line that only a terminal gets */
+    bool is_unexplained;  /* It failed in a way that has no code. */
 };
+
+#define ADVISE(order, ...) error_format(&(order)->advice, PLAYLOG_INVALID_ARGUMENT, __VA_ARGS__)
+
+/* Gives the code. */
+#define ORDER_REFUSE(order, code, ...) (ADVISE((order), __VA_ARGS__), (code))
 
 void order_free(struct order *order);
 

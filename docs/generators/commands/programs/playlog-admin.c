@@ -9,6 +9,8 @@ void program_describe(struct program *program)
     };
     struct program_option help = {.name = "help", .summary = "List the commands"};
     program->top.options = program_add_option(program, help);
+    struct program_option version = {.name = "version", .summary = "Print the version"};
+    program->top.options |= program_add_option(program, version);
     for (const struct command *it = commands; it->name; it++) {
         struct program_command command = {
             .name = it->name,
