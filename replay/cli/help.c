@@ -20,12 +20,25 @@ struct synopsis {
     char text[128];
 };
 
+/* Adds a word, if there is one, with a space and a prefix before it. */
+static void add_word(struct synopsis *synopsis, const char *prefix, const char *word)
+{
+    size_t used = strlen(synopsis->text);
+    if (word && word[0])
+        (void)snprintf(synopsis->text + used, sizeof synopsis->text - used, " %s%s", prefix, word);
+}
+
 static struct synopsis synopsis_of(const struct command *command)
 {
-    struct synopsis synopsis;
-    (void)snprintf(synopsis.text, sizeof synopsis.text, "playlog %s%s%s%s", command->name,
-                   command->arguments[0] ? " " : "", command->arguments,
-                   command->options ? " [OPTION...]" : "");
+    struct synopsis synopsis = {"playlog"};
+    add_word(&synopsis, "", command->name);
+    add_word(&synopsis, "", command->arguments);
+    for (int id = 0; id < OPTION_COUNT; id++) {
+        if (!(command->needed & OPTION_BIT(id))) continue;
+        add_word(&synopsis, "--", option_infos[id].name);
+        add_word(&synopsis, "", option_infos[id].value_name);
+    }
+    if (command->options) add_word(&synopsis, "", "[OPTION...]");
     return synopsis;
 }
 
@@ -59,7 +72,8 @@ void print_command_help(const struct command *command)
     for (int id = 0; id < OPTION_COUNT; id++) {
         if (!((command->options | TAKES(HELP)) & OPTION_BIT(id))) continue;
         const struct option_info *info = &option_infos[id];
-        table_add(&table, ACCENT, "  --%s %s", info->name,
+        const char short_form[] = {'-', option_letters[id], ',', ' ', '\0'};
+        table_add(&table, ACCENT, "  %s--%s %s", option_letters[id] ? short_form : "", info->name,
                   info->value_name ? info->value_name : "");
         table_add(&table, PLAIN, "%s", info->summary);
     }

@@ -36,6 +36,7 @@ struct command {
     const char *name;      /* one word or two */
     const char *arguments; /* as the help shows them: "NEEDED [OPTIONAL] [ANY...]" */
     option_set options;
+    option_set needed; /* those of them that its handler insists on */
     const char *summary;
     command_handler *run;
 };

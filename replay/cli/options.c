@@ -59,7 +59,7 @@ const struct option_info option_infos[OPTION_COUNT] = {
     [OPTION_YES] = {"yes", NULL, VALUE_NONE, MEMBER(yes),
         "Confirm it"},
     [OPTION_OUTPUT] = {"output", "PATH", VALUE_TEXT, MEMBER(output),
-        "Where to write; -o for short"},
+        "Where to write"},
     [OPTION_ZONE] = {"zone", "ZONE", VALUE_TEXT, MEMBER(zone),
         "The zone of CNA's times: UTC, +02:00 or Europe/Prague"},
     [OPTION_AT] = {"at", "WHEN", VALUE_MOMENT, MEMBER(at),

@@ -171,6 +171,10 @@ static playlog_result fail_unknown_member(const struct op_info *op, struct span 
         if (span_equal_ignoring_case(name, span_of(member->name)))
             return fail_wrong_case(name, member->name, error);
     }
+    if (op == &op_infos[OP_SIGN_IN_ACCOUNT] && span_equal(name, span_of("gamertag")))
+        return fail_usage(
+            error,
+            "a signIn with \"username\" takes no \"gamertag\"; the server knows the account's");
     return fail_usage(error, "the op %s has no member %s", op->name, json_quote(name).text);
 }
 

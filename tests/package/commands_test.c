@@ -40,6 +40,14 @@ Test(descriptions, the_tools_page_has_its_commands_and_options)
     expect_page_has_each_summary("playlog.1", "'" TOOL_PATH "' help board", 10);
 }
 
+Test(descriptions, an_option_that_is_needed_has_no_brackets)
+{
+    cr_expect(strstr(shell("'" TOOL_PATH "' help revoke"), "[KEY] --reason TEXT [OPTION...]"));
+    const char *entry = shell("grep -F 'fBrevoke\\fR [' '" DESCRIPTIONS "/playlog.1'");
+    cr_expect(strstr(entry, "] \\fB\\-\\-reason") && strstr(entry, " [\\fB\\-\\-undo"), "%s",
+              entry);
+}
+
 Test(descriptions, bash_completes_the_tools_commands_options_and_values)
 {
     write_text("report.playlog", "");

@@ -26,6 +26,7 @@ struct program_command {
     const char *arguments; /* such as "NEEDED literal [OPTIONAL] [ANY...]" */
     const char *summary;
     uint64_t options; /* Bit N stands for the program's option N. */
+    uint64_t needed;  /* those of them that must be given */
 };
 
 enum offer {

@@ -80,6 +80,8 @@ Test(tool_run, a_refused_line_says_why_and_the_run_goes_on)
         {"{'op':'award','gamertag':'Ash','key':'sunk'}", "UNKNOWN_ACHIEVEMENT", "\"sunk\""},
         {"{'op':'award','gamertag':'Yew','key':'afloat'}", "SIGNED_OUT",
          "\"Yew\" is not signed in"},
+        {"{'op':'signIn','gamertag':'Ash','username':'ash','password':'12345678'}",
+         "INVALID_ARGUMENT", "takes no \"gamertag\""},
         {RATE("'rating':1,'wind':2"), "INVALID_ARGUMENT", "no member \"wind\""},
         {RATE("'rating':'900'"), "INVALID_ARGUMENT", "in quotes"},
         {RATE("'rating':900.0"), "INVALID_ARGUMENT", "whole number"},

@@ -76,9 +76,10 @@ void roff_print_commands(const struct program *program)
         print_usage(command->arguments);
         for (uint32_t option = 0; option < program->option_count; option++) {
             if (!command_takes(command, option) || is_common(program, option)) continue;
-            printf(" [");
+            bool is_needed = command->needed >> option & 1;
+            printf(is_needed ? " " : " [");
             print_option(&program->options[option]);
-            putchar(']');
+            if (!is_needed) putchar(']');
         }
         print_summary(command->summary);
     }

@@ -46,6 +46,7 @@ void program_describe(struct program *program)
             .arguments = it->arguments,
             .summary = it->summary,
             .options = it->options | TAKES(HELP),
+            .needed = it->needed,
         };
         program_add_command(program, command);
     }
