@@ -222,8 +222,11 @@ void overlay_fold(struct session *session, const struct input *made)
         break;
     case EVENT_sign_in:
         if (screen->kind != SCREEN_SIGN_IN) break;
-        if (event->sign_in.player == screen->sign_in.first_player + screen->sign_in.active)
+        if (event->sign_in.player == screen->sign_in.first_player + screen->sign_in.active) {
             screen->question = QUESTION_NONE;
+            /* The game may have signed in the player whom the screen could not. */
+            if (screen->errand.state == ERRAND_DONE) screen->errand.state = ERRAND_NONE;
+        }
         if (!sign_in_go_on(&screen->sign_in, session)) screen->kind = SCREEN_NONE;
         break;
     case EVENT_sign_out:

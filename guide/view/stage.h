@@ -109,6 +109,12 @@ void draw_sign_in(struct stage *stage);
 void draw_system(struct stage *stage);
 void draw_toast(struct stage *stage);
 
+#define TOAST_WIDTH 440.0F
+#define TOAST_HEIGHT 88.0F
+
+/* The system Guide leaves no room around itself, so its header makes some for a toast. */
+struct box toast_berth(void);
+
 /* The keyboard screen's parts, which sign-in uses to ask for a name. */
 struct prompt {
     struct span title;

@@ -9,6 +9,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#define HEADER_HEIGHT 112.0F
 #define RAIL_PITCH_MAX 62.0F
 
 static const struct page_view {
@@ -114,6 +115,18 @@ static int64_t gamer_score(struct stage *stage, struct owner owner)
     return served > here ? served : here;
 }
 
+static struct box panel_box(void)
+{
+    return middle(stage_box(), 960, 644);
+}
+
+struct box toast_berth(void)
+{
+    struct box panel = inset(panel_box(), 20, 0);
+    struct box header = cut_top(&panel, HEADER_HEIGHT);
+    return middle(cut_right(&header, TOAST_WIDTH), TOAST_WIDTH, TOAST_HEIGHT);
+}
+
 static void draw_header(struct stage *stage, struct box box, struct owner owner)
 {
     draw_seat_face(stage, cut_left(&box, box.height), owner.seat);
@@ -124,6 +137,7 @@ static void draw_header(struct stage *stage, struct box box, struct owner owner)
     draw_score(stage, &number, say_number(stage, gamer_score(stage, owner)), 30, COLOR_TEXT);
     draw_text(stage, say(stage, PHRASE_gamer_score), score, to_right(plain(16, COLOR_MUTED)));
 
+    if (stage->scene->toast) box.width = toast_berth().x - 16 - box.x;
     draw_text(stage, span_of(owner.seat->gamertag), cut_top(&box, 40),
               down_to(bold(30, COLOR_TEXT), 16));
     draw_remark(stage, box, remark_of_owner(stage, owner));
@@ -209,12 +223,12 @@ void draw_system(struct stage *stage)
     const struct system_guide *system = &stage->screen->system;
     struct owner owner = owner_of_screen(stage->screen, &stage->viewer);
     if (!owner.seat) return; /* It is fading out after a sign-out. */
-    struct box panel = middle(stage_box(), 960, 644);
+    struct box panel = panel_box();
     stage_hotspot(stage, canvas_screen(&stage->canvas), 0, ACTION_GUIDE, 0);
     draw_panel(stage, panel, PANEL_RADIUS);
 
     struct box box = inset(panel, 20, 0);
-    draw_header(stage, inset(cut_top(&box, 112), 8, 20), owner);
+    draw_header(stage, inset(cut_top(&box, HEADER_HEIGHT), 8, 20), owner);
     struct box footer = inset(cut_bottom(&box, 60), 8, 0);
     draw_rail(stage, inset(cut_left(&box, 208), 0, 4), owner);
     cut_left(&box, 14);

@@ -5,25 +5,24 @@
 
 #include <math.h>
 
-#define WIDTH 440.0F
-#define HEIGHT 88.0F
 #define FADE_SECONDS 0.25F
 
 /* Within the part of a television that is sure to be seen. */
 static struct box place_of(const struct stage *stage, float offset)
 {
     const struct guide *guide = stage->viewer.session->guide;
-    /* A screen has its keys and hints at the bottom, and room in the middle of its top. */
+    if (guide->screen.kind == SCREEN_SYSTEM && !guide->screen.question) return toast_berth();
+    /* Another screen has its keys and hints at the bottom, and room in the middle of its top. */
     bool gives_way =
         guide->screen.kind != SCREEN_NONE && guide->toasts.position >= PLAYLOG_BOTTOM_LEFT;
     uint32_t position = gives_way ? PLAYLOG_TOP_CENTER : guide->toasts.position;
     uint32_t row = position / 3;
     struct box screen = canvas_screen(&stage->canvas);
     struct box safe = inset(screen, screen.width * 0.04F, screen.height * 0.05F);
-    return (struct box){safe.x + (safe.width - WIDTH) * (float)(position % 3) / 2,
-                        safe.y + (safe.height - HEIGHT) * (float)row / 2 +
+    return (struct box){safe.x + (safe.width - TOAST_WIDTH) * (float)(position % 3) / 2,
+                        safe.y + (safe.height - TOAST_HEIGHT) * (float)row / 2 +
                             (row == 0 ? -offset : offset),
-                        WIDTH, HEIGHT};
+                        TOAST_WIDTH, TOAST_HEIGHT};
 }
 
 static void draw_lines(struct stage *stage, struct box box, struct span above, color tint,

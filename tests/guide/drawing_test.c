@@ -2,6 +2,7 @@
 #include "guide/view/boxes.h"
 #include "guide/view/theme.h"
 #include "guide/wording.h"
+#include "io/digest.h"
 #include "tests/guide/player.h"
 #include "tests/replay/tool.h"
 
@@ -122,6 +123,32 @@ Test(drawing, a_toast_goes_to_each_of_nine_places)
     }
     assert_result(playlog_guide_set_toast_position(game.client, (playlog_toast_position)9),
                   PLAYLOG_OUT_OF_RANGE);
+    game_close(&game);
+}
+
+/* A digest of the pixels where the gamertag and the status line are, at 800x600. */
+static struct hex header_words(void)
+{
+    const playlog_image *image = NULL;
+    assert_ok(playlog_guide_draw_image(game.client, 800, 600, &image));
+    struct buffer pixels = {0};
+    for (size_t y = 60; y < 115; y++)
+        put_bytes(&pixels, image->pixels + 4 * (y * 800 + 110), (size_t)4 * 260);
+    struct digest digest = digest_of(buffer_span(&pixels));
+    buffer_free(&pixels);
+    return digest_hex(&digest);
+}
+
+Test(drawing, a_toast_keeps_off_the_words_in_the_guides_header)
+{
+    start_still();
+    strike(&game, "h");
+    uint32_t vertices_with_toast = draw(800, 600)->vertex_count;
+    struct hex with_toast = header_words();
+    end_toast();
+    cr_assert_lt(draw(800, 600)->vertex_count, vertices_with_toast);
+    struct hex without = header_words();
+    cr_expect_str_eq(with_toast.text, without.text);
     game_close(&game);
 }
 

@@ -70,6 +70,7 @@ Test(online_gallery, signing_in)
     stage_answer(&game, CALL_SIGN_IN, PLAYLOG_UPDATE_REQUIRED);
     shoot("too-old");
     stage_account(&game, WIDEST);
+    cr_expect_eq(game.client->session.guide->screen.errand.state, ERRAND_NONE);
     shoot("guest");
     game_close(&game);
 }
