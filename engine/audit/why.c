@@ -25,6 +25,7 @@ struct inquiry {
     uint64_t awarded_at; /* the last award of it in the log */
     uint64_t failed_write_at;
     bool has_own_refusal;
+    struct names refused_keys; /* this one and its near misses, as the game spelt them */
     struct walk walk;
     struct buffer tapes;
     struct reel reel;
@@ -52,6 +53,13 @@ static void read_own_refusal(struct inquiry *inquiry, const struct event *event,
     else
         return;
     inquiry->has_own_refusal = true;
+
+    /* Else a developer would mend one spelling, only to meet the next. */
+    uint32_t latest = names_intern(&inquiry->refused_keys, key);
+    if (names_count(&inquiry->refused_keys) < 2) return;
+    playlog_error sentence = inquiry->explanation->reasons[CAUSE_REFUSED].text;
+    because(inquiry, CAUSE_REFUSED, position, "%s Earlier, \"%s\" was refused too.",
+            sentence.message, names_get(&inquiry->refused_keys, latest == 1 ? 2 : 1).data);
 }
 
 /* Gamer 0 stands for an id that was never a gamer's. Such a call may have been meant for anyone. */
@@ -306,6 +314,7 @@ playlog_result explain_award(struct log *log, const struct state *state, struct 
     playlog_result result = read_log(&inquiry);
     if (result == PLAYLOG_OK) result = read_tapes(&inquiry);
     walk_free(&inquiry.walk);
+    names_free(&inquiry.refused_keys);
     buffer_free(&inquiry.tapes);
     reel_free(&inquiry.reel);
     TRY(result);

@@ -252,10 +252,12 @@ Test(investigation, why_puts_a_gamers_own_refusal_before_a_call_with_no_gamer)
     playlog_gamer gamer = sign_in(client, "Ada");
     assert_ok(playlog_report_stat(client, gamer, "fish", PLAYLOG_STAT_SUM, 1));
     assert_result(playlog_award(client, gamer, "hihg-tide"), PLAYLOG_UNKNOWN_ACHIEVEMENT);
+    assert_result(playlog_award(client, gamer, "High-Tide"), PLAYLOG_UNKNOWN_ACHIEVEMENT);
     assert_result(playlog_award(client, gamer + 99, "high-tide"), PLAYLOG_INVALID_ARGUMENT);
     assert_result(playlog_award(client, gamer + 99, "low-tide"), PLAYLOG_INVALID_ARGUMENT);
     assert_ok(playlog_close(client));
     expect_cause("store", "high-tide", "'refused'", "hihg-tide");
+    expect_cause("store", "high-tide", "'refused'", "High-Tide");
     expect_cause("store", "low-tide", "'refused'", "with no valid gamer");
 }
 
