@@ -92,6 +92,12 @@ static inline void put_bytes(struct buffer *buffer, const void *data, size_t siz
     buffer->size += size;
 }
 
+/* Without its NUL. */
+static inline void put_text(struct buffer *out, const char *text)
+{
+    put_bytes(out, text, strlen(text));
+}
+
 static inline void put_byte(struct buffer *buffer, uint8_t byte)
 {
     put_bytes(buffer, &byte, 1);

@@ -2,7 +2,7 @@
 #ifndef EVENTS_EVENT_H
 #define EVENTS_EVENT_H
 
-#include "events/schema.h"
+#include "events/schema/events.h"
 #include "events/vocabulary.h"
 
 /*

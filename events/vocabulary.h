@@ -3,7 +3,7 @@
 #define EVENTS_VOCABULARY_H
 
 #include "events/bytes.h"
-#include "events/online_schema.h"
+#include "events/schema/online.h"
 
 #include <playlog/presence.h>
 #include <playlog/result.h>

@@ -13,6 +13,9 @@ playlog_ticks clock_now(void);
  * rules. */
 playlog_ticks clock_now_shifted(void);
 
+#define MILLISECOND_NS INT64_C(1000000)
+#define SECOND_NS INT64_C(1000000000)
+
 /* Nanoseconds on a clock that only goes forward. */
 int64_t clock_steady_ns(void);
 

@@ -21,7 +21,7 @@ if not event_loop.found() or not openssl.found() or not wslay.found()
   subdir_done()
 endif
 
-transport_libraries = [service_core, event_loop, openssl, wslay]
+transport_libraries = [wire_parsing, service_core, event_loop, openssl, wslay]
 transport = static_library('transport', transport_sources, daemon_sources,
   dependencies: transport_libraries)
 

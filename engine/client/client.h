@@ -8,7 +8,7 @@
 #include "engine/views/views.h"
 #include "io/files/settings.h"
 #include "io/log/feed.h"
-#include "io/log/tape.h"
+#include "io/log/files/tape.h"
 
 /* A callback that has been delivered and has yet to run. */
 struct due {

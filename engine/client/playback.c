@@ -4,7 +4,7 @@
 #include "engine/replay/script.h"
 #include "engine/session/remote.h"
 #include "engine/session/stats.h"
-#include "io/log/bundle.h"
+#include "io/log/files/bundle.h"
 #include "io/system.h"
 
 #include <inttypes.h>

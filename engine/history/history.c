@@ -1,9 +1,9 @@
 #include "engine/history/history.h"
 
 #include "engine/history/refold.h"
+#include "io/log/files/snapshot.h"
 #include "io/log/memory.h"
 #include "io/log/read.h"
-#include "io/log/snapshot.h"
 #include "projections/image.h"
 
 #include <inttypes.h>

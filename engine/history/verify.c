@@ -1,11 +1,11 @@
 #include "engine/history/verify.h"
 
 #include "engine/history/history.h"
+#include "io/log/files/snapshot.h"
 #include "io/log/frame.h"
 #include "io/log/memory.h"
 #include "io/log/notes.h"
 #include "io/log/read.h"
-#include "io/log/snapshot.h"
 #include "projections/service/service.h"
 
 #include <inttypes.h>

@@ -12,8 +12,7 @@
 #include "engine/session/remote.h"
 #include "io/json/writer.h"
 #include "io/net/line.h"
-
-#define SECOND_NS INT64_C(1000000000)
+#include "io/system.h"
 
 /* In place of the time at which something is next due. */
 #define UNDER_WAY (-1)

@@ -2,7 +2,7 @@
 
 #include "engine/replay/recording.h"
 #include "io/log/append.h"
-#include "io/log/bundle.h"
+#include "io/log/files/bundle.h"
 
 struct cutting {
     struct history *history;

@@ -5,7 +5,7 @@
 #include "engine/history/sessions.h"
 #include "engine/history/walk.h"
 #include "engine/session/session.h"
-#include "io/log/tape.h"
+#include "io/log/files/tape.h"
 
 struct recorded {
     struct input input;

@@ -4,7 +4,7 @@
 #include "engine/replay/steps.h"
 #include "engine/session/decide.h"
 #include "io/log/append.h"
-#include "io/log/bundle.h"
+#include "io/log/files/bundle.h"
 
 #include <stdlib.h>
 

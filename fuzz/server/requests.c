@@ -83,11 +83,6 @@ struct request choose_request(void)
     return request;
 }
 
-static void put_text(struct buffer *out, const char *text)
-{
-    put_bytes(out, text, strlen(text));
-}
-
 static void put_id(struct buffer *out, struct id id)
 {
     put_bytes(out, is_some(id) ? id.digits : "00000000000000000000000000000000", ID_DIGITS);

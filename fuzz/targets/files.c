@@ -43,11 +43,6 @@ static void run_json(struct span input)
     json_document_free(&document);
 }
 
-static void put_text(struct buffer *out, const char *text)
-{
-    put_bytes(out, text, strlen(text));
-}
-
 static void put_json(struct buffer *out)
 {
     put_text(out,

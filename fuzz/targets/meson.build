@@ -1,11 +1,12 @@
 fuzz_target_sources = files('calls.c', 'envelopes.c', 'files.c', 'machines.c', 'replies.c',
   'server.c', 'stored.c', 'targets.c', 'wire.c')
-fuzz_target_sources += [wire_parser_sources, box_sources]
+fuzz_target_sources += box_sources
+fuzz_target_libraries = [wire_parsing, service_core]
 if not has_online
   fuzz_target_sources += files('../../io/net/accounts/credential.c', '../../io/net/http/envelope.c')
 endif
 
 if get_option('fuzzer')
   executable('fuzzer', 'main.c', fuzz_target_sources,
-    link_args: '-fsanitize=fuzzer', dependencies: service_core)
+    link_args: '-fsanitize=fuzzer', dependencies: fuzz_target_libraries)
 endif

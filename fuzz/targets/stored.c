@@ -3,7 +3,7 @@
 #include "engine/replay/excerpt.h"
 #include "fuzz/targets/targets.h"
 #include "io/compress.h"
-#include "io/log/bundle.h"
+#include "io/log/files/bundle.h"
 #include "io/log/transaction.h"
 #include "projections/image.h"
 

@@ -4,7 +4,6 @@
 #include "io/system.h"
 
 #define DELAY_MS_MAX 120000
-#define MILLISECOND_NS 1000000
 
 bool host_is_prompt_due(const playlog_client *client)
 {

@@ -2,7 +2,7 @@
 #ifndef IO_LOG_MEMORY_H
 #define IO_LOG_MEMORY_H
 
-#include "io/log/tape.h"
+#include "io/log/files/tape.h"
 
 /* The image of the state at a position, which stands in for the history before it. */
 struct keyframe {

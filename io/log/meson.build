@@ -1,6 +1,5 @@
 impure_sources += files(
   'append.c',
-  'bundle.c',
   'disk/backup.c',
   'disk/check.c',
   'disk/environment.c',
@@ -9,6 +8,9 @@ impure_sources += files(
   'disk/scrub.c',
   'disk/wreck.c',
   'feed.c',
+  'files/bundle.c',
+  'files/snapshot.c',
+  'files/tape.c',
   'frame.c',
   'gamers.c',
   'memory.c',
@@ -17,7 +19,5 @@ impure_sources += files(
   'read.c',
   'scan.c',
   'serving.c',
-  'snapshot.c',
-  'tape.c',
   'transaction.c',
 )

@@ -1,7 +1,7 @@
 /* The command sessions. */
 #include "engine/history/sessions.h"
+#include "io/log/files/tape.h"
 #include "io/log/serving.h"
-#include "io/log/tape.h"
 #include "replay/commands.h"
 #include "replay/output/progress.h"
 #include "replay/output/table.h"

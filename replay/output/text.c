@@ -17,11 +17,6 @@ enum {
     SHORT_TEXT_SIZE = 256
 };
 
-void put_text(struct buffer *out, const char *text)
-{
-    put_bytes(out, text, strlen(text));
-}
-
 static bool changes_direction(uint32_t point)
 {
     return (point >= 0x202a && point <= 0x202e) || (point >= 0x2066 && point <= 0x2069);

@@ -17,11 +17,7 @@ size_t put_escaped(struct buffer *out, struct span text);
 PRINTF_LIKE(2, 0)
 size_t put_escaped_format(struct buffer *out, const char *format, va_list arguments);
 
-/* These two append text that has yet to be escaped. */
-
-void put_text(struct buffer *out, const char *text);
-
-/* As NAME=VALUE. */
+/* Appends NAME=VALUE, which has yet to be escaped. */
 void put_column(struct buffer *out, const playlog_column *column);
 
 struct time_text {

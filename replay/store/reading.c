@@ -5,7 +5,7 @@
 #include "io/files/roster.h"
 #include "io/files/title.h"
 #include "io/json/writer.h"
-#include "io/log/bundle.h"
+#include "io/log/files/bundle.h"
 #include "io/log/memory.h"
 #include "io/log/read.h"
 #include "io/system.h"

@@ -1,7 +1,9 @@
 # These need no network library, so they are fuzzed even where the server is not built.
-wire_parser_sources = files('http/request.c', 'realtime/hello.c', 'text.c')
+wire_parsers = static_library('wire_parsers', 'http/request.c', 'realtime/hello.c', 'text.c',
+  dependencies: internals, build_by_default: false)
+wire_parsing = declare_dependency(link_with: wire_parsers)
 
-transport_sources = wire_parser_sources + files(
+transport_sources = files(
   'connection.c',
   'http/control.c',
   'http/diagnostics.c',

@@ -14,8 +14,6 @@ void put_format(struct buffer *out, const char *format, ...)
     char text[FORMATTED_SIZE_MAX];
     va_list arguments;
     va_start(arguments, format);
-    /* The analyzer misses va_start when a file is built twice, as this is for the fuzzer. */
-    /* NOLINTNEXTLINE(clang-analyzer-valist.Uninitialized) */
     int size = vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
     if (size < 0 || size >= FORMATTED_SIZE_MAX)

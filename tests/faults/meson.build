@@ -1,12 +1,14 @@
 # Plain programs: most replace functions of the C library, and Criterion's runner crashes under
 # ThreadSanitizer.
-fault_support = static_library('fault_support', 'game.c', 'program.c', dependencies: internals)
-system_calls = static_library('system_calls', 'system_calls.c', dependencies: internals)
+fault_support = static_library('fault_support', 'support/game.c', 'support/program.c',
+  dependencies: internals)
+system_calls = static_library('system_calls', 'support/system_calls.c', dependencies: internals)
 fault_programs = {
-  'power_loss': files('disk_image.c', 'power_loss.c', 'promises.c', 'trace.c'),
+  'power_loss': files('power_loss.c', 'support/disk_image.c', 'support/promises.c',
+    'support/trace.c'),
   'races': files('races.c'),
-  'sharing': files('child.c', 'sharing.c'),
-  'shortage': files('allocations.c', 'errands.c', 'fault.c', 'shortage.c'),
+  'sharing': files('sharing.c', 'support/child.c'),
+  'shortage': files('shortage.c', 'support/allocations.c', 'support/errands.c', 'support/fault.c'),
   'slow_disk': files('slow_disk.c'),
 }
 foreach name, sources : fault_programs

@@ -2,9 +2,9 @@
 #include "engine/client/client.h"
 #include "engine/keeping/backup.h"
 #include "engine/keeping/compact.h"
-#include "tests/faults/disk_image.h"
-#include "tests/faults/promises.h"
-#include "tests/faults/system_calls.h"
+#include "tests/faults/support/disk_image.h"
+#include "tests/faults/support/promises.h"
+#include "tests/faults/support/system_calls.h"
 
 #include <inttypes.h>
 #include <stdio.h>

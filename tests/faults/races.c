@@ -1,6 +1,6 @@
 /* Several clients on several threads share one store, with all of the library's threads at work. */
 #include "engine/client/client.h"
-#include "tests/faults/game.h"
+#include "tests/faults/support/game.h"
 
 #include <inttypes.h>
 #include <stdio.h>

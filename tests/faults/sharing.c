@@ -3,9 +3,9 @@
 #include "engine/keeping/compact.h"
 #include "io/log/read.h"
 #include "io/log/transaction.h"
-#include "tests/faults/child.h"
-#include "tests/faults/game.h"
-#include "tests/faults/system_calls.h"
+#include "tests/faults/support/child.h"
+#include "tests/faults/support/game.h"
+#include "tests/faults/support/system_calls.h"
 
 #include <inttypes.h>
 #include <stdatomic.h>

@@ -1,7 +1,7 @@
 /* Runs a game's errands again and again, with a resource failing at each of its uses in turn. */
-#include "tests/faults/errands.h"
-#include "tests/faults/fault.h"
-#include "tests/faults/system_calls.h"
+#include "tests/faults/support/errands.h"
+#include "tests/faults/support/fault.h"
+#include "tests/faults/support/system_calls.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 /* A game's frames must not wait for the disk, however slow it is. */
 #include "io/system.h"
-#include "tests/faults/game.h"
-#include "tests/faults/system_calls.h"
+#include "tests/faults/support/game.h"
+#include "tests/faults/support/system_calls.h"
 
 #include <inttypes.h>
 #include <stdatomic.h>

@@ -1,7 +1,7 @@
 #include "engine/history/walk.h"
 #include "engine/replay/excerpt.h"
 #include "engine/replay/steps.h"
-#include "io/log/bundle.h"
+#include "io/log/files/bundle.h"
 #include "tests/history/random_game.h"
 #include "tests/history/store.h"
 #include "tests/support/process.h"

@@ -4,7 +4,7 @@
  */
 #include "engine/history/verify.h"
 #include "io/log/append.h"
-#include "io/log/bundle.h"
+#include "io/log/files/bundle.h"
 #include "tests/history/store.h"
 
 SANDBOXED_SUITE(format);

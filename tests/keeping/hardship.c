@@ -1,7 +1,7 @@
 /* Keeps a store where the system makes that hard: without rights, or on a poor file system. */
 #include "engine/keeping/compact.h"
-#include "tests/faults/game.h"
-#include "tests/faults/system_calls.h"
+#include "tests/faults/support/game.h"
+#include "tests/faults/support/system_calls.h"
 
 #include <errno.h>
 #include <fcntl.h>

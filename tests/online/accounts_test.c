@@ -3,7 +3,7 @@
 #include "engine/session/remote.h"
 #include "io/system.h"
 #include "tests/io/net/sealed_files.h"
-#include "tests/online/player.h"
+#include "tests/online/support/player.h"
 
 #include <stdlib.h>
 

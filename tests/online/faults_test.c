@@ -1,6 +1,6 @@
 /* A game behind a network that mistreats the server's replies. */
 #include "engine/client/client.h"
-#include "tests/online/proxied.h"
+#include "tests/online/support/proxied.h"
 
 #include <stdlib.h>
 #include <unistd.h>

@@ -1,6 +1,6 @@
 /* What merely being online costs the log. */
-#include "tests/online/probe.h"
-#include "tests/online/proxied.h"
+#include "tests/online/support/probe.h"
+#include "tests/online/support/proxied.h"
 
 #include <unistd.h>
 

@@ -1,23 +1,23 @@
 test_sources += files(
   'accounts_test.c',
-  'crowding.c',
-  'guide_test.c',
-  'guide_trouble_test.c',
-  'guided.c',
-  'idle_test.c',
   'faults_test.c',
+  'guide/guide_test.c',
+  'guide/guide_trouble_test.c',
+  'idle_test.c',
   'outbox_test.c',
-  'player.c',
-  'probe.c',
   'progress_test.c',
-  'proxied.c',
   'refusals_test.c',
   'samples_test.c',
   'shared_store_test.c',
   'social_test.c',
+  'support/crowding.c',
+  'support/guided.c',
+  'support/player.c',
+  'support/probe.c',
+  'support/proxied.c',
   'tool_test.c',
 )
 if has_renderer
-  test_sources += files('guide_matches_test.c', 'guide_pictures_test.c')
+  test_sources += files('guide/guide_matches_test.c', 'guide/guide_pictures_test.c')
 endif
 subdir('matches')

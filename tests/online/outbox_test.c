@@ -1,5 +1,5 @@
 /* Nothing that is earned is lost to the network, and nothing counts twice. */
-#include "tests/online/player.h"
+#include "tests/online/support/player.h"
 
 #include <unistd.h>
 

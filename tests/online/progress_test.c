@@ -1,6 +1,6 @@
 /* An account's achievements and boards, through the calls that a game makes offline. */
-#include "tests/online/player.h"
-#include "tests/online/probe.h"
+#include "tests/online/support/player.h"
+#include "tests/online/support/probe.h"
 
 ONLINE_SUITE(online_progress);
 

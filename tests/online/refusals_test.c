@@ -1,6 +1,6 @@
 /* What a server refuses for good holds up nothing, and what it refuses for now is not lost. */
-#include "tests/online/crowding.h"
-#include "tests/online/proxied.h"
+#include "tests/online/support/crowding.h"
+#include "tests/online/support/proxied.h"
 
 #define BEGIN "leaderboards.game.begin"
 #define COMMIT "leaderboards.game.commit"

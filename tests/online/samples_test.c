@@ -1,6 +1,6 @@
 /* The manual's samples that need a server, word for word. tests/manual/ checks that they are. */
 #include "io/thread.h"
-#include "tests/online/player.h"
+#include "tests/online/support/player.h"
 
 ONLINE_SUITE(online_samples);
 

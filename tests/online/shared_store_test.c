@@ -1,7 +1,7 @@
 /* Two games on one store, one of which does not keep up. */
 #include "engine/client/client.h"
-#include "tests/online/probe.h"
-#include "tests/online/proxied.h"
+#include "tests/online/support/probe.h"
+#include "tests/online/support/proxied.h"
 
 #include <unistd.h>
 

@@ -1,6 +1,6 @@
 /* Friends, presence, messages and parties between two machines. */
-#include "tests/online/player.h"
-#include "tests/online/probe.h"
+#include "tests/online/support/player.h"
+#include "tests/online/support/probe.h"
 
 #include <unistd.h>
 

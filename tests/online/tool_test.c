@@ -1,5 +1,5 @@
 /* `playlog run` with accounts. */
-#include "tests/online/proxied.h"
+#include "tests/online/support/proxied.h"
 
 #include <stdlib.h>
 

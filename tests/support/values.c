@@ -41,11 +41,6 @@ const char *text(const char *format, ...)
     return keep(&out);
 }
 
-static void put_text(struct buffer *out, const char *part)
-{
-    put_bytes(out, part, strlen(part));
-}
-
 const char *repeated(const char *part, const char *separator, size_t count)
 {
     struct buffer out = {0};

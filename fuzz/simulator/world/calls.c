@@ -184,7 +184,10 @@ void hear_notice(playlog_client *client, const playlog_notice *notice, void *use
     struct game *game = user;
     end_intent(game);
     count(COUNT_NOTICES);
-    if (notice->kind == PLAYLOG_NOTICE_PROBLEM) {
+    if (notice->kind == PLAYLOG_NOTICE_PROBLEM && notice->result == PLAYLOG_NOT_FOUND) {
+        require(!game->title->has_catalog, "a catalog that is there was missed: %s",
+                notice->message);
+    } else if (notice->kind == PLAYLOG_NOTICE_PROBLEM) {
         require(game->may_hear_problem, "a problem has no cause: %s", notice->message);
         game->must_hear_problem = false;
     } else {

@@ -13,11 +13,9 @@
 #include "io/net/line/news.h"
 #include "io/net/line/options.h"
 #include "io/net/realtime/relay_link.h"
+#include "io/system.h"
 
-#define MILLISECOND_NS INT64_C(1000000)
-#define SECOND_NS INT64_C(1000000000)
 #define LONG_WAIT_NS (3600 * SECOND_NS)
-#define NEVER_NS INT64_MAX
 
 enum line_stage {
     LINE_OPEN,

@@ -8,8 +8,6 @@
 #include <sodium.h>
 #include <stdlib.h>
 
-#define SECOND_NS INT64_C(1000000000)
-
 static const struct transport_limits *limits_of(const struct websocket *socket)
 {
     return &socket->connection->transport->limits;

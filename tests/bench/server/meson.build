@@ -8,11 +8,11 @@ bench_server_sources = files(
   'population.c',
   'servers.c',
   'subjects.c',
-) + wire_parser_sources
+)
 bench_server = declare_dependency(
   sources: bench_server_sources,
   compile_args: '-DSERVER_PATH="@0@"'.format(playlogd.full_path()),
-  dependencies: [service_core, openssl, dependency('libevent_openssl')])
+  dependencies: [wire_parsing, service_core, openssl, dependency('libevent_openssl')])
 if has_online
   bench_server = declare_dependency(
     sources: files('online.c'), compile_args: '-DHAS_ONLINE', dependencies: bench_server)

@@ -2,8 +2,8 @@
 #include "engine/history/verify.h"
 #include "engine/history/walk.h"
 #include "io/log/append.h"
+#include "io/log/files/snapshot.h"
 #include "io/log/frame.h"
-#include "io/log/snapshot.h"
 #include "tests/support/sandbox.h"
 
 #include <stdio.h>

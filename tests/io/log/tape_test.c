@@ -1,4 +1,4 @@
-#include "io/log/tape.h"
+#include "io/log/files/tape.h"
 #include "tests/support/random_event.h"
 #include "tests/support/sandbox.h"
 

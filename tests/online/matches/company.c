@@ -1,7 +1,7 @@
 #include "tests/online/matches/company.h"
 
 #include "tests/online/matches/meddling.h"
-#include "tests/online/probe.h"
+#include "tests/online/support/probe.h"
 
 #include <unistd.h>
 

@@ -3,7 +3,7 @@
 #define TESTS_ONLINE_MATCHES_COMPANY_H
 
 #include "tests/engine/match.h"
-#include "tests/online/player.h"
+#include "tests/online/support/player.h"
 
 extern struct company {
     struct player pell;

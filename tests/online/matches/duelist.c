@@ -3,11 +3,11 @@
 #include "guide/screens/pages/leaderboards.h"
 #include "guide/screens/pages/lists.h"
 #include "guide/screens/pages/menus.h"
-#include "io/log/bundle.h"
+#include "io/log/files/bundle.h"
 #include "tests/guide/player.h"
 #include "tests/history/store.h"
-#include "tests/online/player.h"
-#include "tests/online/probe.h"
+#include "tests/online/support/player.h"
+#include "tests/online/support/probe.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

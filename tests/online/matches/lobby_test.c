@@ -2,7 +2,7 @@
 #include "engine/client/client.h"
 #include "engine/session/match/match.h"
 #include "tests/online/matches/company.h"
-#include "tests/online/probe.h"
+#include "tests/online/support/probe.h"
 
 ONLINE_SUITE(online_matches);
 

@@ -3,7 +3,7 @@
 #include "engine/session/match/match.h"
 #include "tests/online/matches/company.h"
 #include "tests/online/matches/meddling.h"
-#include "tests/online/probe.h"
+#include "tests/online/support/probe.h"
 
 static void enter(void)
 {

@@ -39,11 +39,6 @@ static void require(bool condition)
     if (!condition) abort();
 }
 
-static void put_text(struct buffer *out, const char *text)
-{
-    put_bytes(out, text, strlen(text));
-}
-
 /* With a NUL after it, which is not counted. */
 static bool read_request(struct link *game, struct buffer *request)
 {
@@ -281,13 +276,6 @@ void proxy_stop(struct proxy *proxy)
 uint16_t proxy_port(const struct proxy *proxy)
 {
     return proxy->port;
-}
-
-void proxy_aim(struct proxy *proxy, uint16_t server_port)
-{
-    mutex_lock(&proxy->mutex);
-    proxy->server_port = server_port;
-    mutex_unlock(&proxy->mutex);
 }
 
 void proxy_inject(struct proxy *proxy, struct proxy_fault fault)

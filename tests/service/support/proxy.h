@@ -47,9 +47,6 @@ void proxy_stop(struct proxy *proxy);
 
 uint16_t proxy_port(const struct proxy *proxy);
 
-/* For a server that has moved to another port. */
-void proxy_aim(struct proxy *proxy, uint16_t server_port);
-
 /* A request suffers the oldest fault that matches it. */
 void proxy_inject(struct proxy *proxy, struct proxy_fault fault);
 

@@ -19,11 +19,8 @@
 /* Each test has a certificate, and nothing else yet. */
 #define SERVICE_SUITE(name) SERVICE_SUITE_FROM(name, service_enter)
 
-/* Each test has the title GAME too, and a running server. */
-#define SERVED_SUITE(name) SERVICE_SUITE_FROM(name, served_enter)
-
 void service_enter(void);
-void served_enter(void);
+void served_enter(void); /* Also gives the test the title GAME, and a running server. */
 void service_leave(void);
 
 extern struct server {

@@ -1,0 +1,130 @@
+/*
+ * The events of a server's store. events/schema/events.h says how they are declared.
+ *
+ * All that changes there is a `request`, then its facts, then its `reply`, within one commit. The
+ * awards, ratings and catalogs among those facts are the library's own events, and belong to the
+ * request's title. Most others are rows: the new state of one thing, or with `gone` its end.
+ *
+ * Ids are 32 hex digits, as on the wire. Times are Unix seconds. A title goes by its number. No
+ * name, password, token or private text is in any of these: those are notes, beside the log.
+ */
+#ifndef EVENTS_SCHEMA_SERVICE_H
+#define EVENTS_SCHEMA_SERVICE_H
+
+/* clang-format off */
+#define SERVICE_EVENTS(EVENT, FIELD)                                                               \
+    /* `family` is that of the caller's token. Without an `id` its outcome is not kept. */         \
+    EVENT(60, request, INPUT, STORED,                                                              \
+          FIELD(key, operation) FIELD(u32, title) FIELD(gamer, gamer) FIELD(u64, family)           \
+          FIELD(text, id) FIELD(parts, arguments))                                                 \
+    /* What an argument came to. A list's `number` counts the nameless parts that follow it. */    \
+    EVENT(61, argument, PART, STORED,                                                              \
+          FIELD(key, name) FIELD(wire_code, fault) FIELD(i64, number) FIELD(text, text))           \
+    EVENT(62, entry, PART, STORED,                                                                 \
+          FIELD(wire_code, fault) FIELD(gamer, gamer) FIELD(key, board) FIELD(i32, mode)           \
+          FIELD(i64, rating) FIELD(columns, columns))                                              \
+    /* `sensed` is all that the rules learnt from outside the fold: chance, limits, who is online. */\
+    EVENT(63, reply, DERIVED, STORED,                                                              \
+          FIELD(key, operation) FIELD(u32, title) FIELD(gamer, gamer) FIELD(text, id)              \
+          FIELD(wire_code, code) FIELD(text, result) FIELD(bytes, sensed))                         \
+    /* Puts a gamer's row on a board, or takes it off, whatever the board would keep. */           \
+    EVENT(64, placing, DERIVED, STORED,                                                            \
+          FIELD(flag, gone) FIELD(u32, title) FIELD(gamer, gamer) FIELD(key, board)                \
+          FIELD(i32, mode) FIELD(u32, season) FIELD(i64, rating) FIELD(columns, columns))          \
+    EVENT(65, awards_reset, DERIVED, STORED, FIELD(u32, title))                                    \
+                                                                                                   \
+    /* Titles. A note's number is the position of its event, and its hash is salted. */            \
+    EVENT(70, note, DERIVED, STORED, FIELD(flag, gone) FIELD(u64, number) FIELD(text, hash))       \
+    EVENT(71, title, DERIVED, STORED,                                                              \
+          FIELD(u32, number) FIELD(text, id) FIELD(text, name) FIELD(text, minimum_version))       \
+    /* Its bytes are in the notes from `first_note` on. */                                         \
+    EVENT(72, asset, DERIVED, STORED,                                                              \
+          FIELD(u32, title) FIELD(text, hash) FIELD(flag, is_model) FIELD(u32, size)               \
+          FIELD(u64, first_note))                                                                  \
+    /* `columns` names each with its type. With `any_columns` a row may have others too. */        \
+    EVENT(73, board, DERIVED, STORED,                                                              \
+          FIELD(u32, title) FIELD(key, key) FIELD(i32, mode) FIELD(direction, direction)           \
+          FIELD(keep, keep) FIELD(season, season) FIELD(i64, minimum) FIELD(i64, maximum)          \
+          FIELD(flag, arbitrated) FIELD(flag, any_columns) FIELD(columns, columns)                 \
+          FIELD(text, label) FIELD(format, format) FIELD(u32, decimals))                           \
+                                                                                                   \
+    /* Accounts. `privileges` has two bits for each, and 0 allows all. */                          \
+    EVENT(75, account, DERIVED, STORED,                                                            \
+          FIELD(flag, gone) FIELD(gamer, gamer) FIELD(text, id) FIELD(u64, username_note)          \
+          FIELD(u64, verifier_note) FIELD(u32, privileges) FIELD(u32, zone) FIELD(u32, status)     \
+          FIELD(text, defaults) FIELD(text, picture) FIELD(flag, is_banned)                        \
+          FIELD(flag, is_off_boards))                                                              \
+    /* The tokens of one sign-in, as hashes. */                                                    \
+    EVENT(76, family, DERIVED, STORED,                                                             \
+          FIELD(flag, gone) FIELD(u64, number) FIELD(gamer, gamer) FIELD(u32, title)               \
+          FIELD(i64, ends) FIELD(u32, rotations) FIELD(text, access) FIELD(i64, issued)            \
+          FIELD(i64, expires))                                                                     \
+    EVENT(77, refresh_token, DERIVED, STORED,                                                      \
+          FIELD(text, hash) FIELD(u64, family) FIELD(u32, rotation))                               \
+                                                                                                   \
+    /* Between accounts. */                                                                        \
+    EVENT(80, friend_edge, DERIVED, STORED, FIELD(flag, gone) FIELD(gamer, gamer) FIELD(u32, other))\
+    EVENT(81, block, DERIVED, STORED, FIELD(flag, gone) FIELD(gamer, gamer) FIELD(u32, other))     \
+    EVENT(82, review, DERIVED, STORED,                                                             \
+          FIELD(flag, gone) FIELD(gamer, gamer) FIELD(u32, other) FIELD(flag, avoids))             \
+    EVENT(83, rich_presence, DERIVED, STORED,                                                      \
+          FIELD(flag, gone) FIELD(gamer, gamer) FIELD(u32, title) FIELD(u32, mode)                 \
+          FIELD(u64, note))                                                                        \
+    EVENT(84, message, DERIVED, STORED,                                                            \
+          FIELD(flag, gone) FIELD(text, id) FIELD(gamer, gamer) FIELD(u32, sender)                 \
+          FIELD(u64, note) FIELD(i64, created) FIELD(flag, is_read))                               \
+    EVENT(85, party_member, DERIVED, STORED,                                                       \
+          FIELD(flag, gone) FIELD(gamer, gamer) FIELD(text, party) FIELD(i64, joined)              \
+          FIELD(flag, leads))                                                                      \
+    EVENT(86, party_invitation, DERIVED, STORED,                                                   \
+          FIELD(flag, gone) FIELD(text, party) FIELD(gamer, gamer) FIELD(u32, sender)              \
+          FIELD(i64, created))                                                                     \
+                                                                                                   \
+    /* Matches, which the wire calls sessions. */                                                  \
+    EVENT(90, match, DERIVED, STORED,                                                              \
+          FIELD(flag, gone) FIELD(text, id) FIELD(u32, title) FIELD(u32, revision)                 \
+          FIELD(i64, created) FIELD(gamer, gamer) FIELD(text, host_machine)                        \
+          FIELD(flag, is_ranked) FIELD(flag, is_playing) FIELD(u32, max_gamers)                    \
+          FIELD(u32, private_slots) FIELD(bytes, properties) FIELD(flag, joins_in_progress)        \
+          FIELD(flag, migrates))                                                                   \
+    EVENT(91, member, DERIVED, STORED,                                                             \
+          FIELD(flag, gone) FIELD(u32, title) FIELD(gamer, gamer) FIELD(text, match)               \
+          FIELD(text, machine) FIELD(flag, owns_machine) FIELD(flag, is_private)                   \
+          FIELD(u32, ordinal))                                                                     \
+    EVENT(92, ejection, DERIVED, STORED, FIELD(flag, gone) FIELD(text, match) FIELD(gamer, gamer)) \
+    EVENT(93, invitation, DERIVED, STORED,                                                         \
+          FIELD(flag, gone) FIELD(text, id) FIELD(u32, title) FIELD(text, match)                   \
+          FIELD(gamer, gamer) FIELD(u32, sender) FIELD(u32, status) FIELD(i64, created)            \
+          FIELD(i64, accepted) FIELD(flag, was_asked_for) FIELD(text, used_by))                    \
+    EVENT(94, invitation_quota, DERIVED, STORED,                                                   \
+          FIELD(u32, title) FIELD(gamer, gamer) FIELD(i64, opened) FIELD(u32, count))              \
+    /* `families` are the participants' token families, as varints. */                             \
+    EVENT(95, relay_ticket, DERIVED, STORED,                                                       \
+          FIELD(flag, gone) FIELD(text, hash) FIELD(u32, title) FIELD(text, match)                 \
+          FIELD(text, machine) FIELD(i64, issued) FIELD(bytes, families))                          \
+                                                                                                   \
+    /* Scores. `members` are gamers, as varints; `digest` is that of the committed entries. */     \
+    EVENT(100, epoch, DERIVED, STORED,                                                             \
+          FIELD(flag, gone) FIELD(text, id) FIELD(u32, title) FIELD(gamer, gamer)                  \
+          FIELD(bytes, members) FIELD(i64, created) FIELD(flag, is_committed)                      \
+          FIELD(text, digest))                                                                     \
+    /* The request ID of a sign-in's last commit to a board that sums. */                          \
+    EVENT(96, tally, DERIVED, STORED, FIELD(u64, family) FIELD(u32, title) FIELD(text, id))        \
+    /* `roster` has an argument for each gamer, with the machine as its text. */                   \
+    EVENT(101, round, DERIVED, STORED,                                                             \
+          FIELD(flag, gone) FIELD(text, match) FIELD(u32, revision) FIELD(u32, title)              \
+          FIELD(parts, roster) FIELD(i64, opened) FIELD(flag, has_ended) FIELD(i64, stirred)       \
+          FIELD(flag, is_resolved))                                                                \
+    EVENT(102, round_report, DERIVED, STORED,                                                      \
+          FIELD(flag, gone) FIELD(text, match) FIELD(u32, revision) FIELD(text, machine)           \
+          FIELD(parts, entries))                                                                   \
+    /* The gamer's row on this board goes a week after the event. */                               \
+    EVENT(103, recent_rating, DERIVED, STORED,                                                     \
+          FIELD(u32, title) FIELD(key, board) FIELD(i32, mode) FIELD(gamer, gamer))                \
+    /* A row that waits for its gamer's ban to end. */                                             \
+    EVENT(104, benched_rating, DERIVED, STORED,                                                    \
+          FIELD(flag, gone) FIELD(u32, title) FIELD(gamer, gamer) FIELD(key, board)                \
+          FIELD(i32, mode) FIELD(u32, season) FIELD(i64, rating) FIELD(columns, columns))
+/* clang-format on */
+
+#endif

@@ -1,0 +1,195 @@
+#include "io/log/files/bundle.h"
+
+#include "io/compress.h"
+#include "io/log/transaction.h"
+
+/* A small file cannot claim much memory: its content is bounded by its own size. */
+enum {
+    FILE_BYTES_MAX = 1 << 30,
+    CONTENT_BYTES_FREE = 96 << 20,
+    RATIO_MAX = 32
+};
+
+static size_t content_size_max(size_t file_size)
+{
+    uint64_t size_max = CONTENT_BYTES_FREE + (uint64_t)RATIO_MAX * file_size;
+    return size_max < INT32_MAX ? (size_t)size_max : INT32_MAX;
+}
+
+struct writing {
+    struct buffer content;
+    struct buffer frame;
+    struct buffer file;
+};
+
+static void put_frame(struct writing *writing, enum frame_kind kind, uint64_t first,
+                      struct span body)
+{
+    frame_begin(&writing->frame, kind, first, NULL);
+    put_bytes(&writing->frame, body.data, body.size);
+    frame_end(&writing->frame);
+    writing->content.failed |= writing->frame.failed;
+    put_span(&writing->content, buffer_span(&writing->frame));
+}
+
+static playlog_result put_content(struct transaction *transaction, void *context)
+{
+    struct writing *writing = context;
+    const struct excerpt *excerpt = transaction->log->excerpt;
+    struct buffer header = {0};
+    put_bytes(&header, &excerpt->session, sizeof excerpt->session);
+    put_varint(&header, excerpt->base);
+    put_varint(&header, excerpt->history_of);
+    writing->content.failed |= header.failed;
+    put_frame(writing, FRAME_BUNDLE, transaction->log->start + 1, buffer_span(&header));
+    buffer_free(&header);
+
+    for (uint32_t i = 0; i < excerpt->keyframes.count; i++) {
+        const struct keyframe *keyframe = &excerpt->keyframes.items[i];
+        put_frame(writing, FRAME_KEYFRAME, keyframe->position + 1, buffer_span(&keyframe->image));
+    }
+    for (unsigned kind = 0; kind < TAPE_KINDS; kind++)
+        put_frame(writing, FRAME_REEL, kind, reel_bytes(&excerpt->reels[kind]));
+
+    struct record record;
+    TRY(record_seek(transaction, RECORD_NAMES, 0, &record));
+    for (;;) {
+        put_span(&writing->content, record.value);
+        if (record.kind == RECORD_HEAD) return PLAYLOG_OK;
+        TRY(record_next(transaction, &record));
+    }
+}
+
+static playlog_result write_bundle(struct log *log, const char *path, struct writing *writing,
+                                   playlog_error *error)
+{
+    TRY(log_reading(log, put_content, writing, error));
+    put_compressed(&writing->file, buffer_span(&writing->content));
+    if (writing->content.failed || writing->file.failed) return fail_no_memory(error);
+    if (writing->file.size > FILE_BYTES_MAX ||
+        writing->content.size > content_size_max(writing->file.size))
+        return fail(error, PLAYLOG_LIMIT_EXCEEDED,
+                    "the session is too large for a bundle: %zu bytes", writing->content.size);
+    return file_replace(path, buffer_span(&writing->file), SYNCED, error);
+}
+
+playlog_result bundle_write(struct log *log, const char *path, playlog_error *error)
+{
+    struct writing writing = {0};
+    playlog_result result = write_bundle(log, path, &writing, error);
+    buffer_free(&writing.content);
+    buffer_free(&writing.frame);
+    buffer_free(&writing.file);
+    return result;
+}
+
+/* The functions below give a bare result code; bundle_unpack words it. */
+
+static playlog_result take_keyframe(struct transaction *transaction, const struct frame *frame)
+{
+    struct excerpt *excerpt = transaction->log->excerpt;
+    uint32_t count = excerpt->keyframes.count;
+    uint64_t earliest =
+        count > 0 ? excerpt->keyframes.items[count - 1].position + 1 : excerpt->base;
+    if (frame->first <= earliest) return PLAYLOG_DAMAGED;
+    return excerpt_add_keyframe(excerpt, frame->first - 1, frame->body, transaction->error);
+}
+
+static playlog_result take_frame(struct transaction *transaction, struct span value, bool is_last)
+{
+    struct log *log = transaction->log;
+    struct frame frame;
+    TRY(frame_open(value, &frame));
+    /* The head comes last, so a bundle that is cut short cannot pass for a shorter session. */
+    if (is_last != (frame.kind == FRAME_HEAD)) return PLAYLOG_DAMAGED;
+
+    struct commit commit = {.position = frame.first};
+    switch (frame.kind) {
+    case FRAME_KEYFRAME:
+        return take_keyframe(transaction, &frame);
+    case FRAME_REEL: {
+        if (frame.first >= TAPE_KINDS) return PLAYLOG_DAMAGED;
+        struct buffer *reel = &log->excerpt->reels[frame.first].entries.bytes;
+        put_bytes(reel, frame.body.data, frame.body.size);
+        return reel->failed ? PLAYLOG_NO_MEMORY : PLAYLOG_OK;
+    }
+    case FRAME_NAMES:
+        if (frame.first <= transaction->head.gamers || frame.first >= GAMER_PROVISIONAL ||
+            transaction->head.position > log->start)
+            return PLAYLOG_DAMAGED;
+        transaction->head.gamers = (gamer_id)frame.first;
+        return log->backend->put(transaction, (struct record){RECORD_NAMES, frame.first, value},
+                                 true);
+    case FRAME_COMMIT:
+        if (!commit_get_body(frame.body, &commit) || frame.first != transaction->head.position + 1)
+            return PLAYLOG_DAMAGED;
+        transaction->head.position = commit_last_position(&commit);
+        return log->backend->put(
+            transaction, (struct record){RECORD_COMMITS, transaction->head.position, value}, true);
+    case FRAME_HEAD:
+        if (frame.first != transaction->head.position + 1 || frame.first <= log->excerpt->base)
+            return PLAYLOG_DAMAGED;
+        return head_decode(&frame, &transaction->head) ? PLAYLOG_OK : PLAYLOG_DAMAGED;
+    default:
+        return PLAYLOG_DAMAGED;
+    }
+}
+
+static playlog_result take_frames(struct transaction *transaction, void *context)
+{
+    struct reader *content = context;
+    do {
+        struct span value = get_span(content);
+        TRY(take_frame(transaction, value, content->left == 0));
+    } while (content->left > 0);
+    return PLAYLOG_OK;
+}
+
+static playlog_result take_content(const char *name, struct span bytes, struct log **log,
+                                   playlog_error *error)
+{
+    struct reader content = reader_of(bytes);
+    struct frame frame;
+    TRY(frame_open(get_span(&content), &frame));
+    if (frame.kind != FRAME_BUNDLE || frame.first == 0 || frame.first > INT64_MAX)
+        return PLAYLOG_DAMAGED;
+    TRY(log_open_memory(name, frame.first - 1, log, error));
+
+    struct excerpt *excerpt = log_excerpt(*log);
+    struct reader header = reader_of(frame.body);
+    get_copy(&header, &excerpt->session, sizeof excerpt->session);
+    excerpt->base = get_bounded(&header, INT64_MAX);
+    excerpt->history_of = (gamer_id)get_bounded(&header, GAMER_PROVISIONAL - 1);
+    if (header.failed || excerpt->base < (*log)->start) return PLAYLOG_DAMAGED;
+    return log_writing(*log, take_frames, &content, error);
+}
+
+playlog_result bundle_unpack(const char *name, struct span file, struct log **log,
+                             playlog_error *error)
+{
+    *log = NULL;
+    struct buffer content = {0};
+    playlog_result result = put_decompressed(&content, file, content_size_max(file.size));
+    if (result == PLAYLOG_OK) result = take_content(name, buffer_span(&content), log, error);
+    buffer_free(&content);
+    if (result == PLAYLOG_OK) return PLAYLOG_OK;
+
+    log_close(*log);
+    *log = NULL;
+    if (result == PLAYLOG_NO_MEMORY) return fail_no_memory(error);
+    if (result == PLAYLOG_NEWER_FORMAT)
+        return fail(error, result, "%s was made by a later version of playlog; update to open it",
+                    name);
+    return fail(error, PLAYLOG_DAMAGED, "%s is not a playlog bundle, or is damaged or cut short",
+                name);
+}
+
+playlog_result bundle_open(const char *path, struct log **log, playlog_error *error)
+{
+    *log = NULL;
+    struct buffer file = {0};
+    playlog_result result = file_read(path, FILE_BYTES_MAX, &file, error);
+    if (result == PLAYLOG_OK) result = bundle_unpack(path, buffer_span(&file), log, error);
+    buffer_free(&file);
+    return result;
+}
