@@ -123,6 +123,9 @@ static void check_links(const char *path, struct span page)
         struct span file = take_until(&anchor, "#");
         struct path target;
         if (span_find(file, span_of("://")) != SIZE_MAX) continue;
+        cr_expect(span_find(file, span_of("../")) == SIZE_MAX,
+                  "%s links to %.*s, which is not installed with the manual", path,
+                  SPAN_PRINT(link));
         assert_ok(path_format(&target, &error, "%.*s/%.*s", SPAN_PRINT(folder), SPAN_PRINT(file)));
         const char *found = file.size > 0 ? target.text : path;
         cr_expect(file_status(found).kind != FILE_MISSING &&

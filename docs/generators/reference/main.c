@@ -1,6 +1,7 @@
 /*
  * usage: write-reference DIRECTORY HEADER_FOLDER...
- * Replaces the Markdown files in DIRECTORY with a page for each header.
+ * Replaces the Markdown files in DIRECTORY with a page for each header, and one of the Guide's
+ * texts.
  */
 #include "docs/generators/reference/pages.h"
 
@@ -22,15 +23,19 @@ static playlog_result remove_pages(const char *directory, playlog_error *error)
     return result;
 }
 
-static playlog_result write_page(const char *directory, const struct headers *headers,
-                                 const struct header *header, playlog_error *error)
+/* Without a header, it is the page of the Guide's texts. */
+static playlog_result write_page(const char *directory, const char *name,
+                                 const struct headers *headers, const struct header *header,
+                                 playlog_error *error)
 {
-    bool is_contents = strcmp(header->name, "playlog") == 0;
+    bool is_contents = strcmp(name, "playlog") == 0;
     struct path path;
-    TRY(path_format(&path, error, "%s/%s.md", directory, is_contents ? "README" : header->name));
+    TRY(path_format(&path, error, "%s/%s.md", directory, is_contents ? "README" : name));
     struct page page = {.file = fopen(path.text, "wb"), .headers = headers};
     if (!page.file) return fail_system(error, errno, "create", path.text);
-    if (is_contents)
+    if (!header)
+        put_texts_page(&page);
+    else if (is_contents)
         put_contents_page(&page, header);
     else
         put_header_page(&page, header);
@@ -48,9 +53,11 @@ static playlog_result run(char **arguments, int count, playlog_error *error)
     for (int i = 1; i < count; i++)
         TRY(headers_read(&headers, arguments[i], error));
     TRY(remove_pages(arguments[0], error));
-    for (uint32_t i = 0; i < headers.list.count; i++)
-        TRY(write_page(arguments[0], &headers, &headers.list.items[i], error));
-    return PLAYLOG_OK;
+    for (uint32_t i = 0; i < headers.list.count; i++) {
+        const struct header *header = &headers.list.items[i];
+        TRY(write_page(arguments[0], header->name, &headers, header, error));
+    }
+    return write_page(arguments[0], "texts", &headers, NULL, error);
 }
 
 int main(int count, char **arguments)

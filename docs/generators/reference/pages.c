@@ -1,6 +1,8 @@
 #include "docs/generators/reference/pages.h"
 
+#include "guide/phrases.h"
 #include "io/files/characters.h"
+#include "io/json/event_json.h"
 
 #define NOTICE "<!-- ./dev reference writes this from the headers. Change those instead. -->\n\n"
 
@@ -185,4 +187,21 @@ void put_contents_page(struct page *page, const struct header *header)
         put_words(page, first_sentence(other->introduction));
         put(page, " |\n");
     }
+    put(page, "\n[The Guide's texts](texts.md) are listed for translators.\n");
+}
+
+#define LIST_PHRASE(name, english) {#name, english},
+
+void put_texts_page(const struct page *page)
+{
+    static const struct {
+        const char *name;
+        const char *english;
+    } phrases[] = {PHRASES(LIST_PHRASE)};
+    put(page, NOTICE "# The Guide's texts\n\n"
+                     "A title replaces or translates these by name, in `GamerServices/Guide.json` "
+                     "([the Guide](../guide.md)).\n`{0}` and `{1}` stand for values.\n\n"
+                     "| Name | English |\n|---|---|\n");
+    for (size_t i = 0; i < COUNT_OF(phrases); i++)
+        put(page, "| `%s` | %s |\n", camel_case(phrases[i].name).text, phrases[i].english);
 }

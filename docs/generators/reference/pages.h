@@ -9,4 +9,7 @@ void put_contents_page(struct page *page, const struct header *header);
 
 void put_header_page(struct page *page, const struct header *header);
 
+/* For translators: the Guide's texts, by name. */
+void put_texts_page(const struct page *page);
+
 #endif
