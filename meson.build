@@ -71,6 +71,9 @@ endif
 
 subdir('service')
 subdir('replay')
+if not meson.is_subproject()
+  subdir('docs')
+endif
 if not meson.is_cross_build() and not meson.is_subproject()
   subdir('docs/generators/commands')
 endif

@@ -29,3 +29,6 @@ playlogd = executable('playlogd',
   link_whole: transport, dependencies: transport_libraries, install: true)
 playlog_admin = executable('playlog-admin', 'admin/main.c', admin_sources,
   dependencies: service_core, install: true)
+configure_file(input: 'playlogd.service.in', output: 'playlogd.service',
+  configuration: {'bindir': get_option('prefix') / get_option('bindir')},
+  install_dir: 'lib/systemd/system', install_tag: 'runtime')

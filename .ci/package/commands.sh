@@ -11,7 +11,8 @@ package() {
         }
     done
     (($#)) || set -- "${all[@]}"
-    git diff --quiet HEAD || echo "Changes that are not committed are left out." >&2
+    install git
+    check_committed
 
     local version
     version=$(git show HEAD:meson.build | sed -n "s/^  version: '\(.*\)',$/\1/p")
@@ -20,6 +21,21 @@ package() {
         "package_$step" "$PWD/build/package" "$version"
     done
     echo "Made and tried, in build/package: $*" >&2
+}
+
+# Some steps build the source archive and others the working tree, so the two must be the same.
+check_committed() {
+    [[ -e .git ]] || {
+        echo "Packages are made from the last commit, and this is not a git clone." >&2
+        return 1
+    }
+    local changes
+    changes=$(git status --short)
+    [[ ! $changes ]] || {
+        printf 'Packages are made from the last commit. Commit, stash or remove these first:\n%s\n' \
+            "$changes" >&2
+        return 1
+    }
 }
 
 # Each step takes DIRECTORY VERSION.
@@ -60,6 +76,14 @@ package_linux() {
     quietly .ci/dependencies/build linux "$1/dependencies"
     .ci/package/build-drop-in "$@"
     trial "the drop-in archive, where there is only glibc" drop-in "$@"
+}
+
+package_windows() {
+    install clang lld llvm zip unzip
+    configure_for_windows
+    quietly ninja -C "$windows_build" engine/library/playlog.dll replay/playlog.exe
+    quietly .ci/windows/build-drop-in "$@" build/windows
+    trial "the drop-in archive for Windows, in a new prefix of Wine's" windows "$@"
 }
 
 package_minimal() {

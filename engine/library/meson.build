@@ -53,11 +53,11 @@ foreach folder : ['events', 'engine']
     install_dir: get_option('includedir'), install_tag: 'devel')
 endforeach
 
-licence_directory = get_option('datadir') / 'doc' / 'playlog'
-install_data(meson.project_source_root() / 'LICENSE', install_dir: licence_directory)
+documentation_directory = get_option('datadir') / 'doc' / 'playlog'
+install_data(meson.project_source_root() / 'LICENSE', install_dir: documentation_directory)
 if has_renderer
   install_data(meson.project_source_root() / 'guide' / 'Inter-licence.txt',
-    install_dir: licence_directory)
+    install_dir: documentation_directory)
 endif
 
 import('pkgconfig').generate(shared, libraries_private: linked_libraries,
