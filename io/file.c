@@ -5,24 +5,8 @@
 #include "io/system/handle.h"
 
 #include <inttypes.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
-
-static playlog_result fail_too_long(const char *path, playlog_error *error)
-{
-    return fail(error, PLAYLOG_LIMIT_EXCEEDED, "a path is longer than %d bytes: %s", PATH_SIZE - 1,
-                path);
-}
-
-playlog_result path_format(struct path *path, playlog_error *error, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    int size = vsnprintf(path->text, sizeof path->text, format, arguments);
-    va_end(arguments);
-    return size >= 0 && size < PATH_SIZE ? PLAYLOG_OK : fail_too_long(path->text, error);
-}
 
 static bool is_separator(char c)
 {
@@ -115,12 +99,6 @@ static playlog_result sync_parent(const char *path, playlog_error *error)
     TRY(path_format(&parent, error, "%s", path));
     path_go_up(&parent);
     return file_sync(parent.text, error);
-}
-
-void file_create(const char *path)
-{
-    file_handle handle;
-    if (handle_open(path, OPEN_NEW, &handle) == 0) handle_close(handle);
 }
 
 static int write_new_file(const char *path, struct span content, enum durability durability)
@@ -365,4 +343,9 @@ playlog_result directory_create_scratch(struct path *path, playlog_error *error)
                     random_number()));
     failure = entry_create_directory(path->text);
     return failure ? fail_system(error, failure, "create", path->text) : PLAYLOG_OK;
+}
+
+void directory_remove_tree(const char *path)
+{
+    entry_remove_tree(path);
 }

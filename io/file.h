@@ -4,21 +4,9 @@
 
 #include "events/bytes.h"
 #include "io/error.h"
+#include "io/path.h"
+#include "io/system/file_status.h"
 #include "io/system/native.h"
-
-#include <playlog/values.h>
-
-enum {
-    PATH_SIZE = 4096
-};
-
-struct path {
-    char text[PATH_SIZE];
-};
-
-/* Errors: PLAYLOG_LIMIT_EXCEEDED. */
-PRINTF_LIKE(3, 4)
-playlog_result path_format(struct path *path, playlog_error *error, const char *format, ...);
 
 /* Cuts off the last name. False, with no change, if there is none above it. */
 bool path_go_up(struct path *path);
@@ -28,19 +16,6 @@ playlog_result path_make_absolute(const char *path, struct path *absolute, playl
 
 /* Makes a path absolute and resolves its links. Errors: PLAYLOG_NOT_FOUND, PLAYLOG_STORAGE. */
 playlog_result path_resolve(const char *path, struct path *resolved, playlog_error *error);
-
-enum file_kind {
-    FILE_MISSING,
-    FILE_REGULAR,
-    FILE_DIRECTORY,
-    FILE_OTHER,
-};
-
-struct file_status {
-    enum file_kind kind;
-    uint64_t size;
-    playlog_ticks modified;
-};
 
 /* Follows links. What cannot be examined counts as missing. */
 struct file_status file_status(const char *path);
@@ -69,9 +44,6 @@ playlog_result file_sync(const char *path, playlog_error *error);
  * Errors: PLAYLOG_INVALID_OPERATION (`to` exists by now), PLAYLOG_STORAGE.
  */
 playlog_result file_publish(const char *from, const char *to, playlog_error *error);
-
-/* Creates an empty private file for another library to open, unless the name is taken. */
-void file_create(const char *path);
 
 void file_remove(const char *path);
 

@@ -3,6 +3,7 @@ impure_sources += files(
   'digest.c',
   'error.c',
   'file.c',
+  'path.c',
   'system.c',
 )
 subdir('files')

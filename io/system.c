@@ -1,5 +1,6 @@
 #include "io/system.h"
 
+#include "io/file.h"
 #include "io/system/entry.h"
 
 #include <sodium.h>

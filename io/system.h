@@ -2,7 +2,11 @@
 #ifndef IO_SYSTEM_H
 #define IO_SYSTEM_H
 
-#include "io/file.h"
+#include "events/bytes.h"
+#include "io/path.h"
+#include "io/system/native.h"
+
+#include <playlog/values.h>
 
 /* Must have succeeded before randomness or digests are used. May be called again. */
 playlog_result system_start(playlog_error *error);

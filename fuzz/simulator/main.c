@@ -1,6 +1,7 @@
 /* The simulator's command line. See docs/fuzzing.md. */
 #include "fuzz/simulator/failure.h"
 #include "fuzz/simulator/summary.h"
+#include "io/file.h"
 #include "io/system.h"
 
 #include <errno.h>

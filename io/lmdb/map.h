@@ -2,6 +2,7 @@
 #ifndef IO_LMDB_MAP_H
 #define IO_LMDB_MAP_H
 
+#include "io/file.h"
 #include "io/system/lmdb_port.h"
 
 /* The queues of a `struct file_turn` on the data file. */

@@ -53,7 +53,7 @@ secret = dependency('libsecret-1', include_type: 'system',
   required: get_option('keyring').disable_auto_if(is_windows))
 if secret.found()
   libraries += secret.partial_dependency(compile_args: true, includes: true)
-  impure_sources += files('accounts/keyring.c')
+  impure_sources += files('system/posix/keyring.c')
 else
   impure_sources += files('accounts/no_keyring.c')
 endif

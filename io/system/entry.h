@@ -2,8 +2,12 @@
 #ifndef IO_SYSTEM_ENTRY_H
 #define IO_SYSTEM_ENTRY_H
 
-#include "io/file.h"
+#include "io/path.h"
 #include "io/system/failure.h"
+#include "io/system/file_status.h"
+
+#include <stdbool.h>
+#include <string.h>
 
 /* How much of a path's start names its root, such as "/" or "C:\". */
 size_t entry_root_size(const char *path);
@@ -30,6 +34,9 @@ int entry_claim_name(const char *from, const char *to);
 
 /* The name is free at once, even if the file is open or mapped. */
 void entry_remove(const char *path);
+
+/* As much as it can, without following links. */
+void entry_remove_tree(const char *directory);
 
 /* Private to the user. */
 int entry_create_directory(const char *path);

@@ -2,8 +2,10 @@
 #ifndef IO_SYSTEM_HANDLE_H
 #define IO_SYSTEM_HANDLE_H
 
-#include "io/file.h"
+#include "events/bytes.h"
 #include "io/system/failure.h"
+#include "io/system/file_status.h"
+#include "io/system/native.h"
 
 enum opening {
     OPEN_TO_READ,  /* never waits, so a named pipe in a file's place cannot hang the game */

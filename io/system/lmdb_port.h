@@ -2,9 +2,8 @@
 #ifndef IO_SYSTEM_LMDB_PORT_H
 #define IO_SYSTEM_LMDB_PORT_H
 
-#include "io/file.h"
-
 #include <lmdb.h>
+#include <stdbool.h>
 
 /* A map starts at `first_size`, and doubles, but by no more than `step_max`. */
 extern const struct map_rules {

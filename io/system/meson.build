@@ -1,8 +1,9 @@
-foreach name : ['clock', 'entry', 'failure', 'handle', 'host', 'lmdb_port', 'process', 'thread']
+foreach name : ['address', 'clock', 'entry', 'failure', 'handle', 'language', 'lmdb_port', 'process',
+                'thread']
   impure_sources += files(system_folder / name + '.c')
 endforeach
 if is_windows
-  impure_sources += files('windows/path.c', 'windows/text.c')
+  impure_sources += files('windows/path.c', 'windows/text.c', 'windows/tree.c')
   libraries += compiler.find_library('ws2_32')
 endif
 

@@ -1,5 +1,6 @@
 #include "replay/output/output.h"
 
+#include "io/file.h"
 #include "io/system.h"
 #include "io/system/program/terminal.h"
 #include "replay/output/progress.h"

@@ -1,4 +1,5 @@
 /* The command demo: an evening of a small racing game, played through the public API. */
+#include "io/file.h"
 #include "io/system.h"
 #include "replay/commands.h"
 #include "replay/output/output.h"

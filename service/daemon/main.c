@@ -1,5 +1,6 @@
 /* playlogd: checks its settings, joins the transport to the desk, and serves until it is stopped.
  */
+#include "io/file.h"
 #include "io/system.h"
 #include "service/daemon/lines.h"
 #include "service/transport/net/listener.h"

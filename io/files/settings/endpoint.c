@@ -2,7 +2,7 @@
 
 #include "io/files/characters.h"
 #include "io/files/settings.h"
-#include "io/system/host.h"
+#include "io/system/address.h"
 
 #include <stdlib.h>
 
@@ -18,7 +18,7 @@ static bool is_address(enum address_kind kind, struct span text)
     char terminated[ADDRESS_SIZE_MAX + 1] = "";
     if (text.size >= sizeof terminated) return false;
     memcpy(terminated, text.data, text.size);
-    return host_is_address(kind, terminated);
+    return address_is_valid(kind, terminated);
 }
 
 static bool is_host_name(struct span name)

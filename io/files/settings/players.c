@@ -3,7 +3,7 @@
 #include "io/files/settings.h"
 #include "io/json/writer.h"
 #include "io/system.h"
-#include "io/system/host.h"
+#include "io/system/language.h"
 
 #include <stdio.h>
 
@@ -51,7 +51,7 @@ static const char *locale_name(const char *fallback)
 
 struct host_locale host_locale_read(void)
 {
-    struct language_name of_system = host_language();
+    struct language_name of_system = system_language();
     const char *name = locale_name(of_system.text);
     struct splitter parts = splitter_of((struct span){name, strcspn(name, ".@")}, "_-");
     struct span language = {0};

@@ -1,5 +1,6 @@
 #include "io/net/system/shared_memory.h"
 
+#include "io/file.h"
 #include "io/system.h"
 
 /* Both the file's content and the start of the memory. Ids are reused, so a nonce goes with one. */

@@ -139,7 +139,7 @@ static int remove_visited(const char *path, const struct stat *status, int type,
     return 0;
 }
 
-void directory_remove_tree(const char *path)
+void entry_remove_tree(const char *directory)
 {
-    (void)nftw(path, remove_visited, OPEN_DIRECTORIES_MAX, FTW_DEPTH | FTW_PHYS);
+    (void)nftw(directory, remove_visited, OPEN_DIRECTORIES_MAX, FTW_DEPTH | FTW_PHYS);
 }

@@ -1,6 +1,7 @@
 #include "io/system/lmdb_port.h"
 
-#include "io/system/failure.h"
+#include "io/path.h"
+#include "io/system/handle.h"
 
 const struct map_rules map_rules = {.first_size = 4 << 20, .step_max = SIZE_MAX};
 
@@ -15,6 +16,8 @@ int lmdb_open(MDB_env *handle, const char *path, const char *data_file, unsigned
     struct path lock_file;
     playlog_error ignored;
     if (path_format(&lock_file, &ignored, "%s/lock.mdb", path) != PLAYLOG_OK) return ENAMETOOLONG;
-    file_create(flags & MDB_NOSUBDIR ? data_file : lock_file.text);
+    file_handle created;
+    if (handle_open(flags & MDB_NOSUBDIR ? data_file : lock_file.text, OPEN_NEW, &created) == 0)
+        handle_close(created);
     return mdb_env_open(handle, path, flags, 0600);
 }

@@ -2,6 +2,7 @@
 #define IO_SYSTEM_POSIX_STATUS_H
 
 #include "io/system.h"
+#include "io/system/file_status.h"
 
 #include <sys/stat.h>
 

@@ -62,6 +62,12 @@ int entry_status(const char *path, struct file_status *status)
     return failure;
 }
 
+static bool is_of_kind(const char *path, enum file_kind kind)
+{
+    struct file_status status;
+    return entry_status(path, &status) == 0 && status.kind == kind;
+}
+
 bool entry_is_writable(const char *directory)
 {
     HANDLE handle = NULL;
@@ -79,7 +85,7 @@ int entry_flush(const char *path)
     /* Shares cannot flush a directory, and users may add one to C:\ but not open that to write. */
     bool is_refused = failure == EACCES || failure == failure_of(ERROR_INVALID_FUNCTION) ||
                       failure == failure_of(ERROR_NOT_SUPPORTED);
-    return is_refused && file_status(path).kind == FILE_DIRECTORY ? 0 : failure;
+    return is_refused && is_of_kind(path, FILE_DIRECTORY) ? 0 : failure;
 }
 
 static int rename_open_file(HANDLE file, const char *to, DWORD flags)
@@ -173,7 +179,7 @@ int entry_list(const char *directory, int (*visit)(const char *name, void *conte
     if (search == INVALID_HANDLE_VALUE) {
         failure = last_failure();
         /* Wine calls that an invalid name. */
-        return file_status(directory).kind == FILE_REGULAR ? ENOTDIR : failure;
+        return is_of_kind(directory, FILE_REGULAR) ? ENOTDIR : failure;
     }
     failure = visit_found(search, &found, visit, context);
     FindClose(search);
@@ -199,72 +205,4 @@ int entry_of_executable(struct path *file)
 {
     struct wide_path wide;
     return take_path(&wide, GetModuleFileNameW(NULL, wide.text, PATH_SIZE), file);
-}
-
-struct walk {
-    const char *directory;
-    int (*visit)(const char *path, DWORD attributes);
-};
-
-static int walk_tree(const char *path, int (*visit)(const char *path, DWORD attributes));
-
-static int walk_below(const char *name, void *context)
-{
-    const struct walk *walk = context;
-    struct path path;
-    playlog_error ignored;
-    if (path_format(&path, &ignored, "%s/%s", walk->directory, name) != PLAYLOG_OK)
-        return ENAMETOOLONG;
-    return walk_tree(path.text, walk->visit);
-}
-
-static int read_attributes(const char *path, DWORD *attributes)
-{
-    struct wide_path wide;
-    int failure = path_widen(path, &wide);
-    if (failure) return failure;
-    *attributes = GetFileAttributesW(wide.text);
-    return *attributes == INVALID_FILE_ATTRIBUTES ? last_failure() : 0;
-}
-
-/* A directory comes after what is in it. Links are not followed. */
-static int walk_tree(const char *path, int (*visit)(const char *path, DWORD attributes))
-{
-    DWORD attributes = 0;
-    int failure = read_attributes(path, &attributes);
-    if (!failure && (attributes & FILE_ATTRIBUTE_DIRECTORY) &&
-        !(attributes & FILE_ATTRIBUTE_REPARSE_POINT))
-        failure = entry_list(path, walk_below, &(struct walk){path, visit});
-    return failure ? failure : visit(path, attributes);
-}
-
-static int flush_visited(const char *path, DWORD attributes)
-{
-    /* Such a file cannot be flushed, and is none that has just been written. */
-    bool is_read_only =
-        (attributes & FILE_ATTRIBUTE_READONLY) && !(attributes & FILE_ATTRIBUTE_DIRECTORY);
-    return is_read_only ? 0 : entry_flush(path);
-}
-
-/* Only an administrator may flush a whole volume. */
-int entry_flush_tree(const char *directory)
-{
-    struct path resolved;
-    int failure = entry_resolve(directory, &resolved);
-    return failure ? failure : walk_tree(resolved.text, flush_visited);
-}
-
-static int remove_visited(const char *path, DWORD attributes)
-{
-    struct wide_path wide;
-    if (!(attributes & FILE_ATTRIBUTE_DIRECTORY))
-        entry_remove(path);
-    else if (path_widen(path, &wide) == 0)
-        RemoveDirectoryW(wide.text);
-    return 0;
-}
-
-void directory_remove_tree(const char *path)
-{
-    (void)walk_tree(path, remove_visited);
 }

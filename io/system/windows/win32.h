@@ -2,9 +2,12 @@
 #ifndef IO_SYSTEM_WINDOWS_WIN32_H
 #define IO_SYSTEM_WINDOWS_WIN32_H
 
-#include "io/file.h"
+#include "events/bytes.h"
+#include "io/path.h"
 #include "io/system/failure.h"
+#include "io/system/native.h"
 
+#include <playlog/values.h>
 #include <windows.h>
 
 /* Windows counts the same ticks as playlog does, but from the year 1601. */

@@ -1,5 +1,6 @@
 #include "tests/bench/harness/scratch.h"
 
+#include "io/file.h"
 #include "tests/bench/harness/trial.h"
 
 #include <errno.h>

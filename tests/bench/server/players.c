@@ -1,5 +1,6 @@
 #include "tests/bench/server/players.h"
 
+#include "io/file.h"
 #include "service/transport/text.h"
 #include "tests/bench/harness/scratch.h"
 #include "tests/bench/harness/trial.h"

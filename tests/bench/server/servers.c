@@ -1,5 +1,6 @@
 #include "tests/bench/server/servers.h"
 
+#include "io/file.h"
 #include "tests/bench/harness/process.h"
 #include "tests/bench/harness/trial.h"
 #include "tests/bench/server/load.h"

@@ -1,5 +1,6 @@
 #include "tests/bench/sides/tool.h"
 
+#include "io/file.h"
 #include "io/json/reader.h"
 #include "tests/bench/harness/process.h"
 #include "tests/bench/harness/trial.h"

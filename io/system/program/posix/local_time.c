@@ -1,5 +1,6 @@
 #include "io/system/program/local_time.h"
 
+#include "io/file.h"
 #include "io/system.h"
 
 #include <time.h>

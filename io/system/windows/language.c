@@ -1,13 +1,13 @@
-#include "io/system/host.h"
+#include "io/system/language.h"
 
 #include <stdio.h>
-#include <ws2tcpip.h>
+#include <windows.h>
 
 enum {
     ISO_NAME_SIZE = 9
 };
 
-struct language_name host_language(void)
+struct language_name system_language(void)
 {
     struct language_name name = {""};
     char language[ISO_NAME_SIZE];
@@ -17,10 +17,4 @@ struct language_name host_language(void)
         GetLocaleInfoA(locale, LOCALE_SISO3166CTRYNAME, region, sizeof region))
         (void)snprintf(name.text, sizeof name.text, "%s_%s", language, region);
     return name;
-}
-
-bool host_is_address(enum address_kind kind, const char *text)
-{
-    struct in6_addr address;
-    return inet_pton(kind == ADDRESS_IPV6 ? AF_INET6 : AF_INET, text, &address) == 1;
 }

@@ -1,0 +1,71 @@
+/* What is done to a directory and all below it. */
+#include "io/system/entry.h"
+#include "io/system/windows/win32.h"
+
+struct walk {
+    const char *directory;
+    int (*visit)(const char *path, DWORD attributes);
+};
+
+static int walk_tree(const char *path, int (*visit)(const char *path, DWORD attributes));
+
+static int walk_below(const char *name, void *context)
+{
+    const struct walk *walk = context;
+    struct path path;
+    playlog_error ignored;
+    if (path_format(&path, &ignored, "%s/%s", walk->directory, name) != PLAYLOG_OK)
+        return ENAMETOOLONG;
+    return walk_tree(path.text, walk->visit);
+}
+
+static int read_attributes(const char *path, DWORD *attributes)
+{
+    struct wide_path wide;
+    int failure = path_widen(path, &wide);
+    if (failure) return failure;
+    *attributes = GetFileAttributesW(wide.text);
+    return *attributes == INVALID_FILE_ATTRIBUTES ? last_failure() : 0;
+}
+
+/* A directory comes after what is in it. Links are not followed. */
+static int walk_tree(const char *path, int (*visit)(const char *path, DWORD attributes))
+{
+    DWORD attributes = 0;
+    int failure = read_attributes(path, &attributes);
+    if (!failure && (attributes & FILE_ATTRIBUTE_DIRECTORY) &&
+        !(attributes & FILE_ATTRIBUTE_REPARSE_POINT))
+        failure = entry_list(path, walk_below, &(struct walk){path, visit});
+    return failure ? failure : visit(path, attributes);
+}
+
+static int flush_visited(const char *path, DWORD attributes)
+{
+    /* Such a file cannot be flushed, and is none that has just been written. */
+    bool is_read_only =
+        (attributes & FILE_ATTRIBUTE_READONLY) && !(attributes & FILE_ATTRIBUTE_DIRECTORY);
+    return is_read_only ? 0 : entry_flush(path);
+}
+
+/* Only an administrator may flush a whole volume. */
+int entry_flush_tree(const char *directory)
+{
+    struct path resolved;
+    int failure = entry_resolve(directory, &resolved);
+    return failure ? failure : walk_tree(resolved.text, flush_visited);
+}
+
+static int remove_visited(const char *path, DWORD attributes)
+{
+    struct wide_path wide;
+    if (!(attributes & FILE_ATTRIBUTE_DIRECTORY))
+        entry_remove(path);
+    else if (path_widen(path, &wide) == 0)
+        RemoveDirectoryW(wide.text);
+    return 0;
+}
+
+void entry_remove_tree(const char *directory)
+{
+    (void)walk_tree(directory, remove_visited);
+}
