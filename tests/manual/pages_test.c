@@ -104,7 +104,8 @@ static bool has_heading(const char *path, struct span anchor)
     for (struct span line; !has && (line = take_between(&rest, "# ", "\n")).size > 0;) {
         struct buffer slug = {0};
         for (size_t i = 0; i < line.size; i++) {
-            char letter = line.data[i] == ' ' ? '-' : ascii_lower(line.data[i]);
+            char letter = ascii_lower(line.data[i]);
+            if (letter == ' ') letter = '-';
             if (isalnum((unsigned char)letter) || letter == '-' || letter == '_')
                 put_byte(&slug, (uint8_t)letter);
         }
