@@ -11,11 +11,9 @@ static void rename_boat(void *boat, const char *name)
     game_note(boat, "boat %s;", name);
 }
 
-/* The manual leaves out the cast that would quiet this. */
-#pragma GCC diagnostic ignored "-Wunused-parameter"
-
 static void named(playlog_client *client, const playlog_completion *done, void *boat)
 {
+    (void)client;
     const playlog_answer *answer = done->object;
     if (!answer->cancelled) rename_boat(boat, answer->text);
 }
