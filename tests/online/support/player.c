@@ -2,6 +2,7 @@
 
 #include "engine/client/client.h"
 #include "engine/history/walk.h"
+#include "io/compress.h"
 #include "io/log/files/bundle.h"
 #include "tests/history/store.h"
 #include "tests/online/support/probe.h"
@@ -130,13 +131,23 @@ static bool holds(struct span bytes, const char *secret)
     return digits == 64;
 }
 
+/* zstd would hide a secret, and may also set two ids side by side so that they look like one. */
+static bool file_holds(struct span content, const char *secret)
+{
+    struct buffer unpacked = {0};
+    bool is_packed = put_decompressed(&unpacked, content, INT32_MAX) == PLAYLOG_OK;
+    bool is_held = holds(is_packed ? buffer_span(&unpacked) : content, secret);
+    buffer_free(&unpacked);
+    return is_held;
+}
+
 static void assert_no_file_has(const char *path, const char *secret)
 {
     struct listing listing;
     struct buffer content = {0};
     /* Closing any descriptor of LMDB's lock file would break this process's locks. */
     if (!strstr(path, "lock.mdb") && file_read(path, SIZE_MAX, &content, &error) == PLAYLOG_OK)
-        cr_assert_not(holds(buffer_span(&content), secret), "%s has %s", path, secret);
+        cr_assert_not(file_holds(buffer_span(&content), secret), "%s has %s", path, secret);
     buffer_free(&content);
     if (directory_list(path, &listing, &error) != PLAYLOG_OK) return;
     for (uint32_t i = 0; i < listing.names.count; i++)
