@@ -23,6 +23,7 @@ struct inquiry {
     playlog_error *error;
 
     uint64_t awarded_at; /* the last award of it in the log */
+    uint64_t award_sequence;
     uint64_t failed_write_at;
     bool has_own_refusal;
     struct names refused_keys; /* this one and its near misses, as the game spelt them */
@@ -78,17 +79,22 @@ static void read_award(struct inquiry *inquiry, const struct logged_event *logge
 {
     struct awarded awarded = awarded_in(&logged->event, origin_of(logged));
     if (awarded.gamer != inquiry->gamer) return;
-    if (span_equal(awarded.key, inquiry->key))
+    if (span_equal(awarded.key, inquiry->key)) {
         inquiry->awarded_at = logged->position;
-    else if (!catalog_find(&inquiry->state->catalog, awarded.key) &&
-             is_near_miss(awarded.key, inquiry->key))
+        inquiry->award_sequence = origin_sequence(origin_of(logged));
+    } else if (!catalog_find(&inquiry->state->catalog, awarded.key) &&
+               is_near_miss(awarded.key, inquiry->key)) {
         because(inquiry, CAUSE_MISSPELT, logged->position,
                 "The game awarded \"%.*s\", which is nearly this key.", SPAN_PRINT(awarded.key));
+    }
 }
 
 static void read_receipt(struct inquiry *inquiry, const struct receipt_event *it, uint64_t position)
 {
-    if (it->gamer != inquiry->gamer || !span_equal(it->key, inquiry->key)) return;
+    /* A board may have the same key. In a bundle, the award itself may lie before its start. */
+    bool is_of_award =
+        it->sequence == inquiry->award_sequence || it->outcome == PLAYLOG_UNKNOWN_ACHIEVEMENT;
+    if (!is_of_award || it->gamer != inquiry->gamer || !span_equal(it->key, inquiry->key)) return;
     because(inquiry, CAUSE_REFUSED_BY_SERVER, position,
             "The game asked for it, and the server refused with %s.",
             wire_code_words.words[it->code]);

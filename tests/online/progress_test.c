@@ -119,6 +119,18 @@ Test(online_progress, boards_are_paged_on_the_server)
     player_close(&ivo);
 }
 
+Test(online_progress, why_does_not_take_a_refused_rating_for_an_award_of_that_key)
+{
+    struct player pell = {.machine = "a"};
+    player_start(&pell, "Pell");
+    assert_result(
+        playlog_rate(pell.game.client, pell.game.gamer, &(playlog_rating){.board = "first"}),
+        PLAYLOG_NOT_FOUND);
+    player_close(&pell);
+    assert_contains(tool_output("why", "Pell", "first", "--json", "--store", player_store(&pell)),
+                    "neverAsked");
+}
+
 Test(online_progress, refused_ratings_leave_no_epoch_open)
 {
     struct player pell = {.machine = "a"};
