@@ -63,12 +63,6 @@ uint32_t recent_player_count(const struct session *session)
     return session->matches ? session->matches->recent_count : 0;
 }
 
-struct span recent_player(const struct session *session, uint32_t index)
-{
-    if (index >= recent_player_count(session)) return span_of("");
-    return shown_gamertag(names_get(&session->people, session->matches->recent[index]));
-}
-
 const struct member *session_member(const struct session *session, playlog_member member)
 {
     const struct matches *matches = session->matches;

@@ -126,9 +126,8 @@ static inline bool is_online_kind(uint32_t kind)
 /* The id of the online match that is open and has not ended. Empty if there is none. */
 struct span session_online_match(const struct session *session);
 
-/* The gamertags of those met in online matches, the latest first. They have no NUL after them. */
+/* How many were met in online matches. */
 uint32_t recent_player_count(const struct session *session);
-struct span recent_player(const struct session *session, uint32_t index);
 
 /* NULL for a number that was never given out. */
 const struct member *session_member(const struct session *session, playlog_member member);

@@ -1,6 +1,7 @@
 /* Into a match, about its lobby, and out of it. */
 #include "engine/client/client.h"
 #include "engine/session/match/match.h"
+#include "events/remote_names.h"
 #include "tests/online/matches/company.h"
 #include "tests/online/support/probe.h"
 
@@ -35,7 +36,9 @@ Test(online_matches, one_who_is_invited_takes_a_private_slot)
     await_roster(host, "lobby;Pell host;Ivo ready private;");
     cr_assert_eq(playlog_start_game(guest->client), PLAYLOG_INVALID_OPERATION);
     cr_assert_eq(recent_player_count(&host->client->session), 1);
-    cr_assert(span_equal(recent_player(&host->client->session, 0), span_of("Ivo")));
+    const struct session *session = &host->client->session;
+    cr_assert(span_equal(shown_gamertag(names_get(&session->people, session->matches->recent[0])),
+                         span_of("Ivo")));
     close_company();
 }
 
