@@ -50,6 +50,12 @@ void memory_wipe(void *secret, size_t size)
     if (secret) sodium_memzero(secret, size);
 }
 
+void secret_buffer_free(struct buffer *buffer)
+{
+    memory_wipe(buffer->data, buffer->size);
+    buffer_free(buffer);
+}
+
 playlog_result executable_directory(struct path *directory, playlog_error *error)
 {
     int failure = entry_of_executable(directory);

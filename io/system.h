@@ -32,6 +32,9 @@ uint32_t random_number(void);
 /* Zeroes a secret, in a way that no compiler leaves out. Accepts NULL. */
 void memory_wipe(void *secret, size_t size);
 
+/* The same for a buffer, which is then freed. */
+void secret_buffer_free(struct buffer *buffer);
+
 /* NULL if the variable is unset or empty. */
 const char *environment_get(const char *name);
 

@@ -52,10 +52,7 @@ bool decode_id(const struct json *object, const char *name, struct span *id)
 
 bool decode_count(const struct json *object, const char *name, uint32_t *count)
 {
-    int64_t number = 0;
-    if (!json_get_int_within(json_member(object, name), 0, UINT32_MAX, &number)) return false;
-    *count = (uint32_t)number;
-    return true;
+    return json_get_count(json_member(object, name), count);
 }
 
 bool decode_flag(const struct json *object, const char *name)

@@ -256,6 +256,14 @@ bool json_get_plain_uint(const struct json *value, uint64_t *out)
     return json_is(value, JSON_NUMBER) && number_to_uint(value->text, out);
 }
 
+bool json_get_count(const struct json *value, uint32_t *out)
+{
+    uint64_t number = 0;
+    if (!json_get_plain_uint(value, &number) || number > UINT32_MAX) return false;
+    *out = (uint32_t)number;
+    return true;
+}
+
 bool json_get_int_within(const struct json *value, int64_t min, int64_t max, int64_t *out)
 {
     int64_t number = 0;

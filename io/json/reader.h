@@ -98,6 +98,7 @@ bool json_get_double(const struct json *value, double *out);
 /* Plain digits, with no fraction or exponent, that fit the type. Always exact. */
 bool json_get_plain_int(const struct json *value, int64_t *out);
 bool json_get_plain_uint(const struct json *value, uint64_t *out);
+bool json_get_count(const struct json *value, uint32_t *out);
 bool json_get_int_within(const struct json *value, int64_t min, int64_t max, int64_t *out);
 
 /*

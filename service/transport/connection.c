@@ -1,5 +1,6 @@
 #include "service/transport/connection.h"
 
+#include "io/system.h"
 #include "service/transport/text.h"
 
 #include <assert.h>
@@ -254,8 +255,8 @@ void connections_free_closed(struct transport *transport)
     while (connection) {
         struct connection *next = LIST_NEXT(connection, siblings);
         if (connection->protocol) connection->protocol->free(connection->state);
-        buffer_wipe_and_free(&connection->input);
-        buffer_wipe_and_free(&connection->output);
+        secret_buffer_free(&connection->input);
+        secret_buffer_free(&connection->output);
         free(connection);
         transport->connection_count--;
         connection = next;

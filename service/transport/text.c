@@ -51,9 +51,3 @@ void buffer_consume(struct buffer *buffer, size_t size)
     sodium_memzero(buffer->data + buffer->size, size);
     if (buffer->size == 0 && buffer->capacity > KEPT_CAPACITY_MAX) buffer_free(buffer);
 }
-
-void buffer_wipe_and_free(struct buffer *buffer)
-{
-    buffer_consume(buffer, buffer->size);
-    buffer_free(buffer);
-}

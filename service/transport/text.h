@@ -15,6 +15,4 @@ bool parse_digits(struct span text, uint32_t base, uint32_t max, uint32_t *numbe
 /* Removes bytes from the front and wipes their place, as they may hold a password or a token. */
 void buffer_consume(struct buffer *buffer, size_t size);
 
-void buffer_wipe_and_free(struct buffer *buffer);
-
 #endif

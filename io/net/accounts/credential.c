@@ -116,24 +116,15 @@ void credentials_put(struct credentials *credentials, const struct credential *c
     credentials->items[credentials->count++] = *credential;
 }
 
-static bool get_count(const struct json *object, const char *name, uint32_t *count)
-{
-    uint64_t number = 0;
-    if (!json_get_plain_uint(json_member(object, name), &number) || number > UINT32_MAX)
-        return false;
-    *count = (uint32_t)number;
-    return true;
-}
-
 static bool read_credential(const struct json *item, struct credential *credential)
 {
     return json_copy_hex(item, "family", FAMILY_DIGITS, credential->family) &&
            json_copy_hex(item, "refreshToken", SECRET_DIGITS, credential->refresh_token) &&
            json_copy_hex(item, "userId", USER_ID_DIGITS, credential->user_id) &&
            copy_gamertag(item, credential->gamertag) &&
-           get_count(item, "player", &credential->player) &&
+           json_get_count(json_member(item, "player"), &credential->player) &&
            credential->player < PLAYLOG_PLAYERS_MAX &&
-           get_count(item, "rotations", &credential->rotations);
+           json_get_count(json_member(item, "rotations"), &credential->rotations);
 }
 
 void credentials_merge_text(struct credentials *credentials, struct span text)

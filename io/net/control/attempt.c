@@ -2,6 +2,7 @@
 
 #include "io/json/writer.h"
 #include "io/net/line/state.h"
+#include "io/system.h"
 
 enum {
     ENVELOPE_SIZE_MAX = 1024, /* all but the arguments */

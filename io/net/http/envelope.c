@@ -61,12 +61,6 @@ bool json_copy_hex(const struct json *object, const char *name, size_t count, ch
     return true;
 }
 
-void secret_buffer_free(struct buffer *buffer)
-{
-    memory_wipe(buffer->data, buffer->size);
-    buffer_free(buffer);
-}
-
 void secret_document_free(struct json_document *document)
 {
     for (uint32_t i = 0; i < document->values.count; i++) {

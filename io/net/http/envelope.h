@@ -27,8 +27,7 @@ playlog_result response_parse(struct span text, struct response *response, playl
 /* Copies a member that is a string of exactly `count` lower-case hex digits, and a NUL. */
 bool json_copy_hex(const struct json *object, const char *name, size_t count, char *out);
 
-/* These wipe before they free. */
-void secret_buffer_free(struct buffer *buffer);
+/* Wipes it before it frees it. */
 void secret_document_free(struct json_document *document);
 
 #endif

@@ -1,5 +1,6 @@
 #include "service/transport/http/request.h"
 
+#include "io/system.h"
 #include "service/transport/text.h"
 
 #include <sodium.h>
@@ -209,6 +210,6 @@ size_t request_read(struct request *request, struct span input)
 
 void request_clear(struct request *request)
 {
-    buffer_wipe_and_free(&request->body);
+    secret_buffer_free(&request->body);
     sodium_memzero(request, sizeof *request);
 }
