@@ -45,6 +45,7 @@ includes = [include_directories('.'), public_includes]
 # Each folder adds to these. Pure code is listed apart, so that a test can check what it imports.
 pure_sources = []
 impure_sources = []
+tool_sources = [] # Only the tools call these, so no game links them.
 subdir('events')
 subdir('projections')
 subdir('io')
@@ -55,7 +56,7 @@ pure = static_library('pure', pure_sources,
   include_directories: includes, gnu_symbol_visibility: 'hidden')
 impure = static_library('impure', impure_sources,
   include_directories: includes, dependencies: libraries, gnu_symbol_visibility: 'hidden')
-program = static_library('program', program_sources,
+program = static_library('program', program_sources, tool_sources,
   include_directories: includes, dependencies: program_libraries)
 
 # For the tool and the tests, which reach below the public API.

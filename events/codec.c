@@ -103,11 +103,11 @@ static void encode(struct encoder *encoder, const struct event *event)
     put_varint(bytes, event->update - encoder->update);
 
 #define ENCODE_FIELD(type, name) encode_field(encoder, FIELD_##type, &body->name);
-#define ENCODE_BODY(tag, name, origin, scope, fields)   \
-    case EVENT_##name: {                                \
-        const struct name##_event *body = &event->name; \
-        if (!IS_EVERYDAY(tag)) break;                   \
-        fields return;                                  \
+#define ENCODE_BODY(tag, name, family, origin, scope, fields) \
+    case EVENT_##name: {                                      \
+        const struct name##_event *body = &event->name;       \
+        if (!IS_EVERYDAY(tag)) break;                         \
+        fields return;                                        \
     }
     switch (event->type) {
         EVENTS(ENCODE_BODY, ENCODE_FIELD)
@@ -129,10 +129,10 @@ static size_t size_bound(const struct event *event)
     size_t bound = (size_t)HEADER_FIELDS * VARINT_SIZE_MAX;
 
 #define BOUND_FIELD(type, name) bound += VARINT_SIZE_MAX + bytes_in(FIELD_##type, &body->name);
-#define BOUND_BODY(tag, name, origin, scope, fields)    \
-    case EVENT_##name: {                                \
-        const struct name##_event *body = &event->name; \
-        fields break;                                   \
+#define BOUND_BODY(tag, name, family, origin, scope, fields) \
+    case EVENT_##name: {                                     \
+        const struct name##_event *body = &event->name;      \
+        fields break;                                        \
     }
     switch (event->type) {
         EVENTS(BOUND_BODY, BOUND_FIELD)
@@ -232,12 +232,12 @@ __attribute__((flatten)) bool decoder_next(struct decoder *decoder, struct event
     event->update = decoder->update;
 
 #define DECODE_FIELD(type, name) body->name = DECODE_##type;
-#define DECODE_BODY(tag, name, origin, scope, fields) \
-    case EVENT_##name: {                              \
-        struct name##_event *body = &event->name;     \
-        if (!IS_EVERYDAY(tag)) break;                 \
-        fields decoder->reader = reader;              \
-        return !reader.failed;                        \
+#define DECODE_BODY(tag, name, family, origin, scope, fields) \
+    case EVENT_##name: {                                      \
+        struct name##_event *body = &event->name;             \
+        if (!IS_EVERYDAY(tag)) break;                         \
+        fields decoder->reader = reader;                      \
+        return !reader.failed;                                \
     }
     switch (event->type) {
         EVENTS(DECODE_BODY, DECODE_FIELD)

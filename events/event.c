@@ -2,20 +2,20 @@
 
 /* Each list lives in a function, where a typedef can tell FIELD which struct it is in. */
 #define DESCRIBE_FIELD(type, name) {#name, FIELD_##type, BODY_OFFSET + offsetof(body, name)},
-#define DESCRIBE_FIELDS(tag, name, origin, scope, fields)    \
-    static const struct field_info *name##_fields(void)      \
-    {                                                        \
-        typedef struct name##_event body;                    \
-        enum {                                               \
-            BODY_OFFSET = offsetof(struct event, name)       \
-        };                                                   \
-        static const struct field_info list[] = {fields{0}}; \
-        return list;                                         \
+#define DESCRIBE_FIELDS(tag, name, family, origin, scope, fields) \
+    static const struct field_info *name##_fields(void)           \
+    {                                                             \
+        typedef struct name##_event body;                         \
+        enum {                                                    \
+            BODY_OFFSET = offsetof(struct event, name)            \
+        };                                                        \
+        static const struct field_info list[] = {fields{0}};      \
+        return list;                                              \
     }
 EVENTS(DESCRIBE_FIELDS, DESCRIBE_FIELD)
 
-#define DESCRIBE_EVENT(tag, name, origin, scope, fields) \
-    [tag] = {#name, ORIGIN_##origin, SCOPE_##scope, name##_fields},
+#define DESCRIBE_EVENT(tag, name, family, origin, scope, fields) \
+    [tag] = {#name, FAMILY_##family, ORIGIN_##origin, SCOPE_##scope, name##_fields},
 const struct event_info event_infos[EVENT_TAG_LIMIT] = {EVENTS(DESCRIBE_EVENT, DESCRIBE_FIELD)};
 
 const struct vocabulary *field_words(enum field_type type)
@@ -31,13 +31,13 @@ static size_t gamer_offset(enum event_type type)
 {
 #define FIND_GAMER(type, name) \
     if (FIELD_##type == FIELD_gamer) offset = BODY_OFFSET + offsetof(body, name);
-#define SEARCH_BODY(tag, name, origin, scope, fields)  \
-    case EVENT_##name: {                               \
-        typedef struct name##_event body;              \
-        enum {                                         \
-            BODY_OFFSET = offsetof(struct event, name) \
-        };                                             \
-        fields break;                                  \
+#define SEARCH_BODY(tag, name, family, origin, scope, fields) \
+    case EVENT_##name: {                                      \
+        typedef struct name##_event body;                     \
+        enum {                                                \
+            BODY_OFFSET = offsetof(struct event, name)        \
+        };                                                    \
+        fields break;                                         \
     }
 
     size_t offset = 0;
@@ -78,11 +78,11 @@ bool event_equal(const struct event *a, const struct event *b)
 
 #define COMPARE_FIELD(type, name) \
     same = same && same_field(FIELD_##type, &left->name, &right->name, sizeof left->name);
-#define COMPARE_BODY(tag, name, origin, scope, fields) \
-    case EVENT_##name: {                               \
-        const struct name##_event *left = &a->name;    \
-        const struct name##_event *right = &b->name;   \
-        fields break;                                  \
+#define COMPARE_BODY(tag, name, family, origin, scope, fields) \
+    case EVENT_##name: {                                       \
+        const struct name##_event *left = &a->name;            \
+        const struct name##_event *right = &b->name;           \
+        fields break;                                          \
     }
 
     bool same = true;

@@ -17,13 +17,13 @@ typedef uint32_t gamer_id;
 FIELD_TYPES(DECLARE_FIELD_TYPE, DECLARE_FIELD_TYPE)
 
 #define DECLARE_MEMBER(type, name) field_##type name;
-#define DECLARE_BODY(tag, name, origin, scope, fields) \
-    struct name##_event {                              \
-        fields                                         \
+#define DECLARE_BODY(tag, name, family, origin, scope, fields) \
+    struct name##_event {                                      \
+        fields                                                 \
     };
 EVENTS(DECLARE_BODY, DECLARE_MEMBER)
 
-#define DECLARE_TAG(tag, name, origin, scope, fields) EVENT_##name = (tag),
+#define DECLARE_TAG(tag, name, family, origin, scope, fields) EVENT_##name = (tag),
 enum event_type {
     EVENTS(DECLARE_TAG, DECLARE_MEMBER)
 };
@@ -32,7 +32,7 @@ enum {
     EVENT_TAG_LIMIT = 128
 };
 
-#define DECLARE_VARIANT(tag, name, origin, scope, fields) struct name##_event name;
+#define DECLARE_VARIANT(tag, name, family, origin, scope, fields) struct name##_event name;
 
 /* Its spans are borrowed: from the caller's arguments, or from the bytes it was decoded from. */
 struct event {
@@ -43,6 +43,15 @@ struct event {
     union {
         EVENTS(DECLARE_VARIANT, DECLARE_MEMBER)
     };
+};
+
+enum event_family {
+    FAMILY_CORE,
+    FAMILY_GUIDE,
+    FAMILY_ONLINE,
+    FAMILY_ROW,
+    FAMILY_MATCH,
+    FAMILY_SERVER,
 };
 
 enum event_origin {
@@ -76,6 +85,7 @@ struct field_info {
 
 struct event_info {
     const char *name; /* NULL for a tag that is not in use. */
+    enum event_family family;
     enum event_origin origin;
     enum event_scope scope;
     const struct field_info *(*fields)(void);
@@ -96,6 +106,11 @@ static inline const void *event_field_const(const struct event *event,
                                             const struct field_info *field)
 {
     return (const char *)event + field->offset;
+}
+
+static inline enum event_family event_family(const struct event *event)
+{
+    return event_infos[event->type].family;
 }
 
 /* A fact changes stored state. */

@@ -6,7 +6,7 @@
 #ifndef EVENTS_REMOTE_NAMES_H
 #define EVENTS_REMOTE_NAMES_H
 
-#include "events/bytes.h"
+#include "events/util/bytes.h"
 
 enum {
     ACCOUNT_KEY_DIGITS = 12,

@@ -2,8 +2,8 @@
 #ifndef EVENTS_VOCABULARY_H
 #define EVENTS_VOCABULARY_H
 
-#include "events/bytes.h"
 #include "events/schema/online.h"
+#include "events/util/bytes.h"
 
 #include <playlog/presence.h>
 #include <playlog/result.h>

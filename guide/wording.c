@@ -27,12 +27,13 @@ static playlog_result refuse_member(const struct reading *reading, const struct 
                                     const char *complaint)
 {
     return fail(reading->error, PLAYLOG_INVALID_TITLE, "%s, line %" PRIu32 ": %s %s",
-                reading->path.text, member->line, json_quote(member->name).text, complaint);
+                reading->path.text, json_source_line(member), json_quote(json_name(member)).text,
+                complaint);
 }
 
 static bool is_named(const struct json *member, const char *name)
 {
-    return span_equal(member->name, span_of(name));
+    return span_equal(json_name(member), span_of(name));
 }
 
 static playlog_result read_phrase(const struct reading *reading, const struct json *member,
@@ -54,8 +55,9 @@ static playlog_result read_phrase(const struct reading *reading, const struct js
 static playlog_result read_phrases(const struct reading *reading, const struct json *object,
                                    bool is_used)
 {
-    if (object->kind != JSON_OBJECT) return refuse_member(reading, object, "must be an object");
-    for (const struct json *member = object->first; member; member = member->next)
+    if (json_kind(object) != JSON_OBJECT)
+        return refuse_member(reading, object, "must be an object");
+    for (const struct json *member = json_first(object); member; member = json_next(member))
         TRY(read_phrase(reading, member, is_used));
     return PLAYLOG_OK;
 }
@@ -64,13 +66,14 @@ static playlog_result read_phrases(const struct reading *reading, const struct j
 static playlog_result read_translations(const struct reading *reading, const struct json *object,
                                         struct span language)
 {
-    if (object->kind != JSON_OBJECT) return refuse_member(reading, object, "must be an object");
-    for (const struct json *member = object->first; member; member = member->next)
+    if (json_kind(object) != JSON_OBJECT)
+        return refuse_member(reading, object, "must be an object");
+    for (const struct json *member = json_first(object); member; member = json_next(member))
         TRY(read_phrases(reading, member, false));
     for (size_t size = 1; size <= language.size; size++) {
         if (size < language.size && language.data[size] != '-') continue;
-        for (const struct json *member = object->first; member; member = member->next) {
-            if (span_equal_ignoring_case(member->name, (struct span){language.data, size}))
+        for (const struct json *member = json_first(object); member; member = json_next(member)) {
+            if (span_equal_ignoring_case(json_name(member), (struct span){language.data, size}))
                 TRY(read_phrases(reading, member, true));
         }
     }
@@ -81,9 +84,9 @@ static playlog_result read_fonts(const struct reading *reading, const struct jso
 {
     struct wording *wording = reading->wording;
     const char *complaint = "must be an array of up to 8 paths";
-    if (list->kind != JSON_ARRAY || list->count > TITLE_FONTS_MAX)
+    if (json_kind(list) != JSON_ARRAY || json_count(list) > TITLE_FONTS_MAX)
         return refuse_member(reading, list, complaint);
-    for (const struct json *item = list->first; item; item = item->next) {
+    for (const struct json *item = json_first(list); item; item = json_next(item)) {
         struct span *path = &wording->font_paths[wording->font_count];
         if (!json_get_string(item, path)) return refuse_member(reading, list, complaint);
         TRY(title_read_asset(reading->directory, *path, FONT_SIZE_MAX,
@@ -95,10 +98,10 @@ static playlog_result read_fonts(const struct reading *reading, const struct jso
 static playlog_result read_members(const struct reading *reading, const struct json *root,
                                    struct span language)
 {
-    if (root->kind != JSON_OBJECT)
+    if (json_kind(root) != JSON_OBJECT)
         return fail(reading->error, PLAYLOG_INVALID_TITLE, "%s: the top level must be an object",
                     reading->path.text);
-    for (const struct json *member = root->first; member; member = member->next) {
+    for (const struct json *member = json_first(root); member; member = json_next(member)) {
         if (is_named(member, "title"))
             TRY(read_phrase(reading, member, true));
         else if (is_named(member, "texts"))

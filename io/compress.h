@@ -2,7 +2,7 @@
 #ifndef IO_COMPRESS_H
 #define IO_COMPRESS_H
 
-#include "events/bytes.h"
+#include "events/util/bytes.h"
 
 #include <playlog/result.h>
 

@@ -1,6 +1,6 @@
 #include "io/error.h"
 
-#include "events/bytes.h"
+#include "events/util/bytes.h"
 #include "io/system/failure.h"
 
 #include <stdarg.h>

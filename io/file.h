@@ -2,7 +2,7 @@
 #ifndef IO_FILE_H
 #define IO_FILE_H
 
-#include "events/bytes.h"
+#include "events/util/bytes.h"
 #include "io/error.h"
 #include "io/path.h"
 #include "io/system/file_status.h"

@@ -4,7 +4,7 @@
 
 void awards_free(struct awards *awards)
 {
-    ledger_free(&awards->ledger);
+    keyed_index_free(&awards->keyed_index);
     free(awards->all.items);
     free(awards->latest.items);
     *awards = (struct awards){0};
@@ -12,7 +12,7 @@ void awards_free(struct awards *awards)
 
 const struct award *awards_find(const struct awards *awards, gamer_id gamer, struct span key)
 {
-    uint32_t number = ledger_find(&awards->ledger, gamer, key);
+    uint32_t number = keyed_index_find(&awards->keyed_index, gamer, key);
     return number == NO_ITEM ? NULL : &awards->all.items[number];
 }
 
@@ -23,7 +23,7 @@ bool awards_add(struct awards *awards, gamer_id gamer, struct span key, struct a
         array_push(&awards->latest, NO_ITEM);
     }
     if (!array_reserve(&awards->all, 1)) return false;
-    if (ledger_add(&awards->ledger, gamer, key) == NO_ITEM) return false;
+    if (keyed_index_add(&awards->keyed_index, gamer, key) == NO_ITEM) return false;
     award.earlier = awards->latest.items[gamer];
     awards->latest.items[gamer] = awards->all.count;
     array_push(&awards->all, award);
@@ -32,7 +32,7 @@ bool awards_add(struct awards *awards, gamer_id gamer, struct span key, struct a
 
 void awards_set_revoked(struct awards *awards, gamer_id gamer, struct span key, bool is_revoked)
 {
-    uint32_t number = ledger_find(&awards->ledger, gamer, key);
+    uint32_t number = keyed_index_find(&awards->keyed_index, gamer, key);
     if (number != NO_ITEM) awards->all.items[number].is_revoked = is_revoked;
 }
 
@@ -41,9 +41,10 @@ bool awards_remove_gamer(struct awards *awards, gamer_id gamer)
     struct awards others = {0};
     bool complete = true;
     for (uint32_t i = 0; complete && i < awards->all.count; i++) {
-        gamer_id owner = ledger_owner(&awards->ledger, i);
+        gamer_id owner = keyed_index_owner(&awards->keyed_index, i);
         if (owner == gamer) continue;
-        complete = awards_add(&others, owner, ledger_key(&awards->ledger, i), awards->all.items[i]);
+        complete = awards_add(&others, owner, keyed_index_key(&awards->keyed_index, i),
+                              awards->all.items[i]);
     }
     awards_free(complete ? awards : &others);
     if (complete) *awards = others;
@@ -63,7 +64,7 @@ struct award_totals awards_total(const struct awards *awards, const struct catal
     for (; number != NO_ITEM; number = awards->all.items[number].earlier) {
         if (awards->all.items[number].is_revoked) continue;
         const struct catalog_entry *entry =
-            catalog_find(catalog, ledger_key(&awards->ledger, number));
+            catalog_find(catalog, keyed_index_key(&awards->keyed_index, number));
         if (entry) totals.score += entry->definition.score;
         if (entry || !catalog->present) totals.count++;
     }

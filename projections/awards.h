@@ -2,7 +2,7 @@
 #ifndef PROJECTIONS_AWARDS_H
 #define PROJECTIONS_AWARDS_H
 
-#include "events/tables/ledger.h"
+#include "events/util/keyed_index.h"
 #include "projections/catalog.h"
 
 struct award {
@@ -16,7 +16,7 @@ struct award {
 
 /* Numbered in log order. The ledger has each one's gamer and key. */
 struct awards {
-    struct ledger ledger;
+    struct keyed_index keyed_index;
     ARRAY(struct award) all;
     ARRAY(uint32_t) latest; /* by gamer; it stops after the last gamer who has any */
 };

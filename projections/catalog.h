@@ -3,7 +3,7 @@
 #define PROJECTIONS_CATALOG_H
 
 #include "events/event.h"
-#include "events/tables/names.h"
+#include "events/util/names.h"
 
 struct catalog_entry {
     struct achievement_definition_event definition;

@@ -41,10 +41,10 @@ static void put_files(struct buffer *out, const struct state *state)
     buffer_free(&events.bytes);
 }
 
-static void put_subject(struct buffer *out, const struct ledger *ledger, uint32_t entry)
+static void put_subject(struct buffer *out, const struct keyed_index *keyed_index, uint32_t entry)
 {
-    put_varint(out, ledger_owner(ledger, entry));
-    put_span(out, ledger_key(ledger, entry));
+    put_varint(out, keyed_index_owner(keyed_index, entry));
+    put_span(out, keyed_index_key(keyed_index, entry));
 }
 
 static void put_awards(struct buffer *out, const struct awards *awards)
@@ -52,7 +52,7 @@ static void put_awards(struct buffer *out, const struct awards *awards)
     put_varint(out, awards->all.count);
     for (uint32_t i = 0; i < awards->all.count; i++) {
         const struct award *award = &awards->all.items[i];
-        put_subject(out, &awards->ledger, i);
+        put_subject(out, &awards->keyed_index, i);
         put_varint(out, (uint64_t)award->earned);
         put_varint(out, award->position);
         put_varint(out, award->source);
@@ -65,7 +65,7 @@ static void put_stats(struct buffer *out, const struct stats *stats)
 {
     put_varint(out, stats->all.count);
     for (uint32_t i = 0; i < stats->all.count; i++) {
-        put_subject(out, &stats->ledger, i);
+        put_subject(out, &stats->keyed_index, i);
         put_varint(out, stats->all.items[i].kind);
         put_signed(out, stats->all.items[i].value);
     }
@@ -137,24 +137,26 @@ static void put_service(struct buffer *out, const struct service *service)
         put_progress(out, &service->titles.items[i]);
 }
 
-enum post_kind {
-    POST_RATING,
-    POST_AWARD,
-    POST_REPORT,
+enum outbox_kind {
+    OUTBOX_RATING,
+    OUTBOX_AWARD,
+    OUTBOX_REPORT,
 };
 
 static void put_outbox(struct buffer *out, const struct outbox *outbox)
 {
-    for (const struct post *post = NULL; (post = outbox_next(outbox, 0, post));) {
-        put_varint(out, post->gamer);
-        put_bytes(out, &post->session, sizeof post->session);
-        put_varint(out, post->sequence);
-        put_varint(out, (uint64_t)post->time);
-        put_varint(out, post->is_award ? POST_AWARD : post->is_report ? POST_REPORT : POST_RATING);
-        put_span(out, post->key);
-        put_signed(out, post->mode);
-        put_signed(out, post->rating);
-        put_span(out, post->columns);
+    for (const struct outbox_entry *entry = NULL; (entry = outbox_next(outbox, 0, entry));) {
+        put_varint(out, entry->gamer);
+        put_bytes(out, &entry->session, sizeof entry->session);
+        put_varint(out, entry->sequence);
+        put_varint(out, (uint64_t)entry->time);
+        put_varint(out, entry->is_award    ? OUTBOX_AWARD
+                        : entry->is_report ? OUTBOX_REPORT
+                                           : OUTBOX_RATING);
+        put_span(out, entry->key);
+        put_signed(out, entry->mode);
+        put_signed(out, entry->rating);
+        put_span(out, entry->columns);
     }
 }
 
@@ -359,19 +361,19 @@ static bool get_service(struct reader *in, struct state *state)
 static bool get_outbox(struct reader *in, struct state *state)
 {
     while (in->left > 0) {
-        struct post post = {.gamer = get_gamer(in, names_count(&state->gamers))};
-        get_copy(in, &post.session, sizeof post.session);
-        post.sequence = get_varint(in);
-        post.time = (playlog_ticks)get_bounded(in, PLAYLOG_TICKS_MAX);
-        uint64_t kind = get_bounded(in, POST_REPORT);
-        post.is_award = kind == POST_AWARD;
-        post.is_report = kind == POST_REPORT;
-        post.key = get_key(in);
-        post.mode = (int32_t)get_signed(in);
-        post.rating = get_signed(in);
-        post.columns = get_span(in);
-        if (!post.is_report && !columns_are_valid(post.columns)) reader_fail(in);
-        if (!in->failed && !outbox_add(&state->outbox, post)) return false;
+        struct outbox_entry entry = {.gamer = get_gamer(in, names_count(&state->gamers))};
+        get_copy(in, &entry.session, sizeof entry.session);
+        entry.sequence = get_varint(in);
+        entry.time = (playlog_ticks)get_bounded(in, PLAYLOG_TICKS_MAX);
+        uint64_t kind = get_bounded(in, OUTBOX_REPORT);
+        entry.is_award = kind == OUTBOX_AWARD;
+        entry.is_report = kind == OUTBOX_REPORT;
+        entry.key = get_key(in);
+        entry.mode = (int32_t)get_signed(in);
+        entry.rating = get_signed(in);
+        entry.columns = get_span(in);
+        if (!entry.is_report && !columns_are_valid(entry.columns)) reader_fail(in);
+        if (!in->failed && !outbox_add(&state->outbox, entry)) return false;
     }
     return true;
 }

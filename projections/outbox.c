@@ -5,80 +5,83 @@
 void outbox_free(struct outbox *outbox)
 {
     outbox_remove_gamer(outbox, 0);
-    free(outbox->posts.items);
+    free(outbox->entries.items);
     *outbox = (struct outbox){0};
 }
 
 /* One account's posts may wait at the front for years, while another's come and go behind them. */
 static void close_gaps(struct outbox *outbox)
 {
-    if (outbox->gaps <= outbox->posts.count / 2) return;
+    if (outbox->gaps <= outbox->entries.count / 2) return;
     uint32_t count = 0;
-    for (const struct post *post = NULL; (post = outbox_next(outbox, 0, post));)
-        outbox->posts.items[count++] = *post;
-    outbox->posts.count = count;
+    for (const struct outbox_entry *entry = NULL; (entry = outbox_next(outbox, 0, entry));)
+        outbox->entries.items[count++] = *entry;
+    outbox->entries.count = count;
     outbox->first = 0;
     outbox->gaps = 0;
 }
 
-bool outbox_add(struct outbox *outbox, struct post post)
+bool outbox_add(struct outbox *outbox, struct outbox_entry entry)
 {
     close_gaps(outbox);
     struct buffer kept = {0};
-    put_bytes(&kept, post.key.data, post.key.size);
+    put_bytes(&kept, entry.key.data, entry.key.size);
     put_byte(&kept, 0);
-    put_bytes(&kept, post.columns.data, post.columns.size);
-    if (kept.failed || !array_reserve(&outbox->posts, 1)) {
+    put_bytes(&kept, entry.columns.data, entry.columns.size);
+    if (kept.failed || !array_reserve(&outbox->entries, 1)) {
         buffer_free(&kept);
         return false;
     }
-    post.key.data = kept.data;
-    post.columns.data = kept.data + post.key.size + 1;
-    array_push(&outbox->posts, post);
+    entry.key.data = kept.data;
+    entry.columns.data = kept.data + entry.key.size + 1;
+    array_push(&outbox->entries, entry);
     outbox->changes++;
     return true;
 }
 
-const struct post *outbox_next(const struct outbox *outbox, gamer_id gamer,
-                               const struct post *after)
+const struct outbox_entry *outbox_next(const struct outbox *outbox, gamer_id gamer,
+                                       const struct outbox_entry *after)
 {
-    uint32_t place = after ? (uint32_t)(after - outbox->posts.items) + 1 : outbox->first;
-    for (; place < outbox->posts.count; place++) {
-        const struct post *post = &outbox->posts.items[place];
-        if (post->gamer != 0 && (gamer == 0 || post->gamer == gamer)) return post;
+    uint32_t place = after ? (uint32_t)(after - outbox->entries.items) + 1 : outbox->first;
+    for (; place < outbox->entries.count; place++) {
+        const struct outbox_entry *entry = &outbox->entries.items[place];
+        if (entry->gamer != 0 && (gamer == 0 || entry->gamer == gamer)) return entry;
     }
     return NULL;
 }
 
-const struct post *outbox_find(const struct outbox *outbox, struct span session, uint64_t sequence)
+const struct outbox_entry *outbox_find(const struct outbox *outbox, struct span session,
+                                       uint64_t sequence)
 {
-    const struct post *post = outbox_next(outbox, 0, NULL);
-    while (post && (post->sequence != sequence || !span_equal(post_session(post), session)))
-        post = outbox_next(outbox, 0, post);
-    return post;
+    const struct outbox_entry *entry = outbox_next(outbox, 0, NULL);
+    while (entry &&
+           (entry->sequence != sequence || !span_equal(outbox_entry_session(entry), session)))
+        entry = outbox_next(outbox, 0, entry);
+    return entry;
 }
 
-const struct post *outbox_find_award(const struct outbox *outbox, gamer_id gamer, struct span key)
+const struct outbox_entry *outbox_find_award(const struct outbox *outbox, gamer_id gamer,
+                                             struct span key)
 {
-    const struct post *post = outbox_next(outbox, gamer, NULL);
-    while (post && (!post->is_award || !span_equal(post->key, key)))
-        post = outbox_next(outbox, gamer, post);
-    return post;
+    const struct outbox_entry *entry = outbox_next(outbox, gamer, NULL);
+    while (entry && (!entry->is_award || !span_equal(entry->key, key)))
+        entry = outbox_next(outbox, gamer, entry);
+    return entry;
 }
 
-void outbox_remove(struct outbox *outbox, const struct post *post)
+void outbox_remove(struct outbox *outbox, const struct outbox_entry *entry)
 {
-    if (!post) return;
-    free((void *)post->key.data);
-    outbox->posts.items[post - outbox->posts.items] = (struct post){0};
+    if (!entry) return;
+    free((void *)entry->key.data);
+    outbox->entries.items[entry - outbox->entries.items] = (struct outbox_entry){0};
     outbox->gaps++;
-    while (outbox->first < outbox->posts.count && outbox->posts.items[outbox->first].gamer == 0)
+    while (outbox->first < outbox->entries.count && outbox->entries.items[outbox->first].gamer == 0)
         outbox->first++;
     outbox->changes++;
 }
 
 void outbox_remove_gamer(struct outbox *outbox, gamer_id gamer)
 {
-    for (const struct post *post = NULL; (post = outbox_next(outbox, gamer, post));)
-        outbox_remove(outbox, post);
+    for (const struct outbox_entry *entry = NULL; (entry = outbox_next(outbox, gamer, entry));)
+        outbox_remove(outbox, entry);
 }

@@ -3,7 +3,7 @@
 #define PROJECTIONS_PREFERENCES_H
 
 #include "events/event.h"
-#include "events/tables/index.h"
+#include "events/util/index.h"
 
 /* Zero is empty. */
 struct preferences {

@@ -50,16 +50,16 @@ static inline bool counts(const struct state *state, gamer_id gamer, struct outc
     return false;
 }
 
-static struct outcome queue(struct state *state, struct post post, const struct event *event,
-                            struct origin origin)
+static struct outcome queue(struct state *state, struct outbox_entry entry,
+                            const struct event *event, struct origin origin)
 {
     if (!origin.commit) return damaged;
-    post.session = origin.commit->session;
-    post.sequence = origin_sequence(origin);
-    post.time = event->time;
-    struct outcome outcome = changed_if(outbox_add(&state->outbox, post));
+    entry.session = origin.commit->session;
+    entry.sequence = origin_sequence(origin);
+    entry.time = event->time;
+    struct outcome outcome = changed_if(outbox_add(&state->outbox, entry));
     outcome.is_queued = outcome.changed;
-    outcome.value = post.rating;
+    outcome.value = entry.rating;
     return outcome;
 }
 
@@ -73,8 +73,8 @@ static struct outcome fold_award(struct state *state, const struct event *event,
     bool is_for_server = event->type != EVENT_imported_award && (!held || held->is_revoked) &&
                          is_account_name(names_get(&state->gamers, it.gamer));
     if (is_for_server)
-        outcome =
-            queue(state, (struct post){it.gamer, .is_award = true, .key = it.key}, event, origin);
+        outcome = queue(state, (struct outbox_entry){it.gamer, .is_award = true, .key = it.key},
+                        event, origin);
     /* Writers may race to the same award; the first in the log stays. */
     outcome.changed = !held && outcome.result == PLAYLOG_OK;
     if (!outcome.changed || awards_add(&state->awards, it.gamer, it.key, it.award)) return outcome;
@@ -90,8 +90,8 @@ static struct outcome fold_account_rating(struct state *state, const struct even
     const struct account_rating_event *it = &event->account_rating;
     if (!counts(state, it->gamer, &outcome)) return outcome;
     return queue(state,
-                 (struct post){it->gamer, .mode = it->mode, .rating = it->rating, .key = it->board,
-                               .columns = it->columns},
+                 (struct outbox_entry){it->gamer, .mode = it->mode, .rating = it->rating,
+                                       .key = it->board, .columns = it->columns},
                  event, origin);
 }
 
@@ -102,16 +102,16 @@ static struct outcome fold_account_report(struct state *state, const struct even
     const struct account_report_event *it = &event->account_report;
     if (!counts(state, it->gamer, &outcome)) return outcome;
     return queue(state,
-                 (struct post){it->gamer, .is_report = true, .rating = it->revision,
-                               .key = it->match, .columns = it->entries},
+                 (struct outbox_entry){it->gamer, .is_report = true, .rating = it->revision,
+                                       .key = it->match, .columns = it->entries},
                  event, origin);
 }
 
 static struct outcome fold_receipt(struct state *state, const struct receipt_event *it)
 {
-    const struct post *post = outbox_find(&state->outbox, it->session, it->sequence);
-    struct outcome outcome = {.changed = post != NULL, .value = post ? post->rating : 0};
-    outbox_remove(&state->outbox, post);
+    const struct outbox_entry *entry = outbox_find(&state->outbox, it->session, it->sequence);
+    struct outcome outcome = {.changed = entry != NULL, .value = entry ? entry->rating : 0};
+    outbox_remove(&state->outbox, entry);
     return outcome;
 }
 
@@ -189,7 +189,7 @@ static struct outcome fold(struct state *state, const struct event *event, struc
     if (state->service && event_is_fact(event) && event->type != EVENT_erasure)
         return service_fold(state, event, origin);
 
-#define EVENT_CASE(tag, name, origin, scope, fields) case EVENT_##name:
+#define EVENT_CASE(tag, name, family, origin, scope, fields) case EVENT_##name:
     switch (event->type) { /* No default: the compiler points out an event that is missing. */
         SERVICE_EVENTS(EVENT_CASE, NOT_LISTED)
         return service_fold(state, event, origin);

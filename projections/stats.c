@@ -34,14 +34,14 @@ bool tally_meets(struct tally tally, int64_t threshold)
 
 void stats_free(struct stats *stats)
 {
-    ledger_free(&stats->ledger);
+    keyed_index_free(&stats->keyed_index);
     free(stats->all.items);
     *stats = (struct stats){0};
 }
 
 struct tally stats_get(const struct stats *stats, gamer_id gamer, struct span name)
 {
-    uint32_t number = ledger_find(&stats->ledger, gamer, name);
+    uint32_t number = keyed_index_find(&stats->keyed_index, gamer, name);
     if (number == NO_ITEM) return (struct tally){0};
     return stats->all.items[number];
 }
@@ -49,12 +49,12 @@ struct tally stats_get(const struct stats *stats, gamer_id gamer, struct span na
 playlog_result stats_apply(struct stats *stats, gamer_id gamer, struct span name,
                            struct tally report)
 {
-    uint32_t number = ledger_find(&stats->ledger, gamer, name);
+    uint32_t number = keyed_index_find(&stats->keyed_index, gamer, name);
     if (number < stats->all.count)
         return tally_apply(&stats->all.items[number], report) ? PLAYLOG_OK : PLAYLOG_OVERFLOW;
 
     if (!array_reserve(&stats->all, 1)) return PLAYLOG_NO_MEMORY;
-    if (ledger_add(&stats->ledger, gamer, name) == NO_ITEM) return PLAYLOG_NO_MEMORY;
+    if (keyed_index_add(&stats->keyed_index, gamer, name) == NO_ITEM) return PLAYLOG_NO_MEMORY;
     array_push(&stats->all, report);
     return PLAYLOG_OK;
 }
@@ -64,9 +64,10 @@ bool stats_remove_gamer(struct stats *stats, gamer_id gamer)
     struct stats others = {0};
     playlog_result result = PLAYLOG_OK;
     for (uint32_t i = 0; result == PLAYLOG_OK && i < stats->all.count; i++) {
-        gamer_id owner = ledger_owner(&stats->ledger, i);
+        gamer_id owner = keyed_index_owner(&stats->keyed_index, i);
         if (owner == gamer) continue;
-        result = stats_apply(&others, owner, ledger_key(&stats->ledger, i), stats->all.items[i]);
+        result = stats_apply(&others, owner, keyed_index_key(&stats->keyed_index, i),
+                             stats->all.items[i]);
     }
     stats_free(result == PLAYLOG_OK ? stats : &others);
     if (result == PLAYLOG_OK) *stats = others;

@@ -3,7 +3,7 @@
 #define PROJECTIONS_STATS_H
 
 #include "events/event.h"
-#include "events/tables/ledger.h"
+#include "events/util/keyed_index.h"
 
 /* A stat's value, or reports that are yet to be applied to one. Zero is "nothing reported". */
 struct tally {
@@ -24,7 +24,7 @@ bool tally_meets(struct tally tally, int64_t threshold);
 
 /* Numbered in order of first report. The ledger has each one's gamer and name. */
 struct stats {
-    struct ledger ledger;
+    struct keyed_index keyed_index;
     ARRAY(struct tally) all;
 };
 

@@ -40,7 +40,7 @@ else
   subdir('package')
   subdir('simulator')
 endif
-subdir('keeping')
+subdir('recovery')
 subdir('replay')
 if has_server
   subdir('service')

@@ -35,7 +35,7 @@ struct reading {
     ARRAY(struct recorded_catalog) catalogs;
     ARRAY(uint32_t) lines; /* by the state's number of an award: its place in audit.awards */
     ARRAY(struct revoked_line) revoked;
-    struct ledger posts;        /* accounts' ratings, by session and sequence number */
+    struct keyed_index posts;   /* accounts' ratings, by session and sequence number */
     ARRAY(uint32_t) post_lines; /* by those entries: the place in audit.ratings */
 };
 
@@ -46,7 +46,7 @@ void audit_free(struct audit *audit)
     free(audit->awards.items);
     free(audit->ratings.items);
     free(audit->findings.items);
-    ledger_free(&audit->stat_names);
+    keyed_index_free(&audit->stat_names);
     free(audit->stats.items);
 }
 
@@ -63,13 +63,13 @@ static bool list_awards(struct reading *reading)
     if (!array_reserve(&reading->lines, awards->all.count)) return false;
     for (uint32_t number = 0; number < awards->all.count; number++) {
         const struct award *award = &awards->all.items[number];
-        gamer_id gamer = ledger_owner(&awards->ledger, number);
+        gamer_id gamer = keyed_index_owner(&awards->keyed_index, number);
         array_push(&reading->lines, concerns(audit, gamer) ? audit->awards.count : NO_ITEM);
         if (!concerns(audit, gamer)) continue;
         if (!array_reserve(&audit->awards, 1)) return false;
         struct provenance from = {
             .gamer = gamer,
-            .key = audit_intern(audit, ledger_key(&awards->ledger, number)),
+            .key = audit_intern(audit, keyed_index_key(&awards->keyed_index, number)),
             .position = award->position,
             .time = award->earned,
             .source = award->source,
@@ -83,7 +83,7 @@ static bool list_awards(struct reading *reading)
 
 static struct audited_award *line_of(const struct reading *reading, gamer_id gamer, struct span key)
 {
-    uint32_t number = ledger_find(&reading->audit->state->awards.ledger, gamer, key);
+    uint32_t number = keyed_index_find(&reading->audit->state->awards.keyed_index, gamer, key);
     uint32_t line = number == NO_ITEM ? NO_ITEM : reading->lines.items[number];
     return line == NO_ITEM ? NULL : &reading->audit->awards.items[line];
 }
@@ -163,10 +163,10 @@ static void read_award(struct reading *reading, const struct logged_event *logge
 static bool read_stat(struct audit *audit, gamer_id gamer, struct span name, struct tally report,
                       bool replaces)
 {
-    uint32_t entry = ledger_find(&audit->stat_names, gamer, name);
+    uint32_t entry = keyed_index_find(&audit->stat_names, gamer, name);
     if (entry == NO_ITEM) {
         if (!array_reserve(&audit->stats, 1)) return false;
-        entry = ledger_add(&audit->stat_names, gamer, name);
+        entry = keyed_index_add(&audit->stat_names, gamer, name);
         if (entry == NO_ITEM) return false;
         array_push(&audit->stats, (struct stat_range){0});
     }
@@ -220,8 +220,8 @@ static struct span sequence_key(const uint64_t *sequence)
 static struct audited_rating *posted_rating(const struct reading *reading, struct span session,
                                             uint64_t sequence)
 {
-    uint32_t entry = ledger_find(&reading->posts, names_find(&reading->session_ids, session),
-                                 sequence_key(&sequence));
+    uint32_t entry = keyed_index_find(&reading->posts, names_find(&reading->session_ids, session),
+                                      sequence_key(&sequence));
     if (entry >= reading->post_lines.count) return NULL;
     return &reading->audit->ratings.items[reading->post_lines.items[entry]];
 }
@@ -233,10 +233,10 @@ static bool read_account_rating(struct reading *reading, const struct logged_eve
     uint32_t session = reading->session + 1;
     struct span sequence = sequence_key(&logged->sequence);
     if (!is_audited_board(audit, it->gamer, it->board) ||
-        ledger_find(&reading->posts, session, sequence) != NO_ITEM)
+        keyed_index_find(&reading->posts, session, sequence) != NO_ITEM)
         return true;
     if (!array_reserve(&audit->ratings, 1) || !array_reserve(&reading->post_lines, 1) ||
-        ledger_add(&reading->posts, session, sequence) == NO_ITEM)
+        keyed_index_add(&reading->posts, session, sequence) == NO_ITEM)
         return false;
 
     struct provenance from = {
@@ -266,8 +266,9 @@ static void read_receipt(struct reading *reading, const struct receipt_event *it
 static void mark_queued(struct reading *reading)
 {
     const struct outbox *outbox = &reading->audit->state->outbox;
-    for (const struct post *post = NULL; (post = outbox_next(outbox, 0, post));) {
-        struct audited_rating *line = posted_rating(reading, post_session(post), post->sequence);
+    for (const struct outbox_entry *queued = NULL; (queued = outbox_next(outbox, 0, queued));) {
+        struct audited_rating *line =
+            posted_rating(reading, outbox_entry_session(queued), queued->sequence);
         if (line) line->delivery = DELIVERY_QUEUED;
     }
 }
@@ -354,9 +355,9 @@ static playlog_result read_log(struct reading *reading, playlog_error *error)
     mark_queued(reading);
     /* The events above may be only some of them, or in another order than they count. */
     for (uint32_t entry = 0; entry < state->stats.all.count; entry++) {
-        const struct ledger *names = &state->stats.ledger;
-        if (concerns(audit, ledger_owner(names, entry)) &&
-            !read_stat(audit, ledger_owner(names, entry), ledger_key(names, entry),
+        const struct keyed_index *names = &state->stats.keyed_index;
+        if (concerns(audit, keyed_index_owner(names, entry)) &&
+            !read_stat(audit, keyed_index_owner(names, entry), keyed_index_key(names, entry),
                        state->stats.all.items[entry], true))
             return fail_no_memory(error);
     }
@@ -373,7 +374,7 @@ playlog_result audit_run(struct audit *audit, playlog_error *error)
     free(reading.catalogs.items);
     free(reading.lines.items);
     free(reading.revoked.items);
-    ledger_free(&reading.posts);
+    keyed_index_free(&reading.posts);
     free(reading.post_lines.items);
     TRY(result);
 

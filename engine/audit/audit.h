@@ -94,7 +94,7 @@ struct audit {
     ARRAY(struct audited_award) awards;   /* in the order in which they count */
     ARRAY(struct audited_rating) ratings; /* in log order */
     ARRAY(struct finding) findings;       /* by position */
-    struct ledger stat_names;
+    struct keyed_index stat_names;
     ARRAY(struct stat_range) stats;
     bool failed; /* Memory ran out. */
 };

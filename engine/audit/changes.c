@@ -34,8 +34,9 @@ static void compare_awards(const struct pass *pass)
 {
     const struct awards *awards = &pass->listed->awards;
     for (uint32_t i = 0; i < awards->all.count; i++) {
-        gamer_id gamer = ledger_owner(&awards->ledger, i);
-        struct change change = {.kind = CHANGE_AWARD, .key = ledger_key(&awards->ledger, i)};
+        gamer_id gamer = keyed_index_owner(&awards->keyed_index, i);
+        struct change change = {.kind = CHANGE_AWARD,
+                                .key = keyed_index_key(&awards->keyed_index, i)};
         if (awards->all.items[i].is_revoked) continue;
         compare(pass, change, gamer, award_side(&awards->all.items[i]),
                 award_side(awards_find(&pass->other->awards, gamer, change.key)), false);
@@ -46,8 +47,9 @@ static void compare_stats(const struct pass *pass)
 {
     const struct stats *stats = &pass->listed->stats;
     for (uint32_t i = 0; i < stats->all.count; i++) {
-        gamer_id gamer = ledger_owner(&stats->ledger, i);
-        struct change change = {.kind = CHANGE_STAT, .key = ledger_key(&stats->ledger, i)};
+        gamer_id gamer = keyed_index_owner(&stats->keyed_index, i);
+        struct change change = {.kind = CHANGE_STAT,
+                                .key = keyed_index_key(&stats->keyed_index, i)};
         struct tally theirs = stats_get(&pass->other->stats, gamer, change.key);
         compare(pass, change, gamer, (struct side){true, stats->all.items[i].value},
                 (struct side){theirs.is_set, theirs.value}, false);

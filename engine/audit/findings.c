@@ -64,7 +64,7 @@ static void find_unsupported(struct audit *audit, const struct audited_award *aw
 {
     struct span stat = audit_text(audit, award->stat);
     struct span key = audit_text(audit, award->from.key);
-    uint32_t entry = ledger_find(&audit->stat_names, award->from.gamer, stat);
+    uint32_t entry = keyed_index_find(&audit->stat_names, award->from.gamer, stat);
     if (entry == NO_ITEM) {
         add_finding(audit, FINDING_UNSUPPORTED_AWARD, &award->from,
                     "\"%s\" needs the stat \"%s\" at %" PRId64 ", but that was never reported.",

@@ -91,16 +91,16 @@ static bool is_jump(const struct record_so_far *record, int64_t rating)
 
 static void find_jumps(struct audit *audit, bool is_ascending)
 {
-    struct ledger subjects = {0}; /* a gamer and a mode */
+    struct keyed_index subjects = {0}; /* a gamer and a mode */
     ARRAY(struct record_so_far) records = {0};
     for (uint32_t i = 0; i < audit->ratings.count && !audit->failed; i++) {
         const struct audited_rating *it = &audit->ratings.items[i];
         if (it->from.is_revoked) continue;
         struct span mode = {(const char *)&it->mode, sizeof it->mode};
-        uint32_t entry = ledger_find(&subjects, it->from.gamer, mode);
+        uint32_t entry = keyed_index_find(&subjects, it->from.gamer, mode);
         if (entry >= records.count) {
             audit->failed = !array_reserve(&records, 1) ||
-                            ledger_add(&subjects, it->from.gamer, mode) == NO_ITEM;
+                            keyed_index_add(&subjects, it->from.gamer, mode) == NO_ITEM;
             if (!audit->failed)
                 array_push(&records, (struct record_so_far){1, it->rating, it->rating});
             continue;
@@ -117,7 +117,7 @@ static void find_jumps(struct audit *audit, bool is_ascending)
         if (is_worst) record->worst = it->rating;
         record->count++;
     }
-    ledger_free(&subjects);
+    keyed_index_free(&subjects);
     free(records.items);
 }
 

@@ -1,7 +1,7 @@
 #include "engine/audit/why.h"
 
-#include "events/near_miss.h"
 #include "events/remote_names.h"
+#include "events/util/near_miss.h"
 #include "io/log/memory.h"
 #include "projections/facts.h"
 
@@ -29,7 +29,7 @@ struct inquiry {
     struct names refused_keys; /* this one and its near misses, as the game spelt them */
     struct walk walk;
     struct buffer tapes;
-    struct reel reel;
+    struct event_buffer buffer;
 };
 
 #define because(inquiry, cause, at, ...)                                 \
@@ -141,11 +141,11 @@ static playlog_result read_log(struct inquiry *inquiry)
 /* An award that a tape has, and the log has not, was never written. */
 static void read_tape(struct inquiry *inquiry, const struct session_id *session)
 {
-    struct reel_reader reader = reel_reader_of(&inquiry->reel);
+    struct event_buffer_reader reader = event_buffer_reader_of(&inquiry->buffer);
     uint64_t asked_in = 0;
     const char *fate = "the session ended, or is still running, with it unwritten";
-    for (const struct reel_entry *entry = reel_seek(&reader, 1); entry;
-         entry = reel_seek(&reader, entry->number + 1)) {
+    for (const struct event_buffer_entry *entry = event_buffer_seek(&reader, 1); entry;
+         entry = event_buffer_seek(&reader, entry->number + 1)) {
         const struct event *event = &entry->event;
         if (event->type == EVENT_commit_failure &&
             event->commit_failure.first_sequence <= asked_in &&
@@ -173,8 +173,8 @@ static playlog_result read_tapes(struct inquiry *inquiry)
     for (struct reader ids = reader_of(buffer_span(&inquiry->tapes)); ids.left > 0;) {
         struct session_id session = {{0}};
         get_copy(&ids, &session, sizeof session);
-        reel_free(&inquiry->reel);
-        TRY(tape_load(inquiry->log, &session, TAPE_EVENTS, &inquiry->reel, inquiry->error));
+        event_buffer_free(&inquiry->buffer);
+        TRY(tape_load(inquiry->log, &session, TAPE_EVENTS, &inquiry->buffer, inquiry->error));
         read_tape(inquiry, &session);
     }
     return PLAYLOG_OK;
@@ -225,9 +225,9 @@ static const char *find_misspelt_stat(const struct inquiry *inquiry, struct span
 {
     const struct stats *stats = &inquiry->state->stats;
     for (uint32_t entry = 0; entry < stats->all.count; entry++) {
-        struct span reported = ledger_key(&stats->ledger, entry);
-        if (ledger_owner(&stats->ledger, entry) == inquiry->gamer && is_near_miss(name, reported) &&
-            !has_rule_for(&inquiry->state->catalog, reported))
+        struct span reported = keyed_index_key(&stats->keyed_index, entry);
+        if (keyed_index_owner(&stats->keyed_index, entry) == inquiry->gamer &&
+            is_near_miss(name, reported) && !has_rule_for(&inquiry->state->catalog, reported))
             return reported.data;
     }
     return NULL;
@@ -278,11 +278,11 @@ static void judge_others(struct inquiry *inquiry)
     for (uint32_t number = 0; number < state->awards.all.count; number++) {
         const struct award *award = &state->awards.all.items[number];
         if (award->is_revoked ||
-            !span_equal(ledger_key(&state->awards.ledger, number), inquiry->key))
+            !span_equal(keyed_index_key(&state->awards.keyed_index, number), inquiry->key))
             continue;
-        because(inquiry, CAUSE_OTHER_PROFILE, award->position,
-                "It was earned on another profile, %s.",
-                names_get(&state->gamers, ledger_owner(&state->awards.ledger, number)).data);
+        because(
+            inquiry, CAUSE_OTHER_PROFILE, award->position, "It was earned on another profile, %s.",
+            names_get(&state->gamers, keyed_index_owner(&state->awards.keyed_index, number)).data);
         return;
     }
 }
@@ -322,7 +322,7 @@ playlog_result explain_award(struct log *log, const struct state *state, struct 
     walk_free(&inquiry.walk);
     names_free(&inquiry.refused_keys);
     buffer_free(&inquiry.tapes);
-    reel_free(&inquiry.reel);
+    event_buffer_free(&inquiry.buffer);
     TRY(result);
 
     judge(&inquiry);

@@ -132,7 +132,7 @@ static void announce_seat(struct announcement *it, playlog_notice_kind kind,
                           const struct session *session, playlog_gamer gamer)
 {
     announce_gamer(it, kind, session, gamer,
-                   names_get(&session->people, session_seat(session, gamer)->person));
+                   names_get(&session->gamertags, session_seat(session, gamer)->name_id));
 }
 
 static void announce_award(struct announcement *it, const struct session *session,

@@ -46,7 +46,7 @@ playlog_result client_begin(playlog_client *client, struct input *call, struct c
     if (!then.done && !then.id) return client_submit(client, call).result;
     TRY(reserve_operation(client));
     uint64_t earlier = client->session.sequence;
-    struct receipt receipt = client_submit(client, call);
+    struct submit_result receipt = client_submit(client, call);
     if (receipt.result == PLAYLOG_OK)
         start(client, receipt.awaits, then)->is_repeat = receipt.awaits <= earlier;
     return receipt.result;
@@ -161,7 +161,7 @@ bool playlog_is_complete(const playlog_client *client, playlog_operation operati
 playlog_result client_call_and_wait(playlog_client *client, struct input *call)
 {
     client->will_wait = true;
-    struct receipt receipt = {.result = reserve_operation(client)};
+    struct submit_result receipt = {.result = reserve_operation(client)};
     if (receipt.result == PLAYLOG_OK) receipt = client_submit(client, call);
     client->will_wait = false;
     if (receipt.result != PLAYLOG_OK || receipt.awaits == 0) return receipt.result;
@@ -225,7 +225,7 @@ playlog_result client_take_key(playlog_client *client, const char *function, con
 playlog_result client_find_gamer(playlog_client *client, playlog_gamer gamer, struct span *gamertag)
 {
     const struct seat *seat = session_seat(&client->session, gamer);
-    *gamertag = names_get(&client->session.people, seat ? seat->person : 0);
+    *gamertag = names_get(&client->session.gamertags, seat ? seat->name_id : 0);
     if (seat && seat->is_signed_in) return PLAYLOG_OK;
     explain_seat(client, gamer);
     return seat ? PLAYLOG_SIGNED_OUT : PLAYLOG_INVALID_ARGUMENT;

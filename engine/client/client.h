@@ -3,12 +3,12 @@
 #define ENGINE_CLIENT_CLIENT_H
 
 #include "engine/client/operations.h"
-#include "engine/history/follower.h"
-#include "engine/history/upkeep.h"
+#include "engine/history/log_reader.h"
+#include "engine/history/maintenance.h"
 #include "engine/views/views.h"
 #include "io/files/settings.h"
-#include "io/log/feed.h"
 #include "io/log/files/tape.h"
+#include "io/log/writer.h"
 
 /* A callback that has been delivered and has yet to run. */
 struct due {
@@ -36,14 +36,14 @@ struct achievements_read {
 
 struct playlog_client {
     struct session session;
-    struct feed *feed;         /* NULL in a replay */
+    struct log_writer *writer; /* NULL in a replay */
     struct playback *playback; /* NULL in live play */
     struct online *online;     /* NULL without a service, and in a replay */
-    struct follower follower;
+    struct log_reader reader;
     struct tape tape;
     struct tape data_tape;
     uint64_t data_count; /* UINT64_MAX once that tape has stopped */
-    struct upkeep upkeep;
+    struct maintenance maintenance;
     playlog_ticks (*clock)(void *user);
     void *clock_user;
 
@@ -69,7 +69,7 @@ struct playlog_client {
     bool wants_close;          /* from a callback */
     bool is_asking_for_writes; /* The listeners are writing a game's ratings. */
     bool will_wait;            /* A blocking call is exempt from the limits on what is in flight. */
-    bool needs_nudge;          /* The feed has urgent events that it has not been woken for. */
+    bool must_wake_writer;     /* The feed has urgent events that it has not been woken for. */
     uint64_t base;             /* the position that the session started from */
     uint64_t lost_through;     /* the last sequence number that could not be written; 0 if none */
     playlog_ticks stats_since; /* when the oldest unwritten stat was reported */
@@ -90,12 +90,19 @@ struct playlog_client {
     struct hex session_text;
 };
 
+/* open.c */
+
+/* As playlog_open, over another transport than the default, which NULL selects. */
+struct transport;
+playlog_result client_open(const playlog_options *options, const struct transport *transport,
+                           playlog_client **client, playlog_error *error);
+
 /* dispatch.c */
 
 void client_read_clock(playlog_client *client);
 
 /* Reads the clock and submits. A failure is explained in `client->error`. */
-struct receipt client_submit(playlog_client *client, struct input *input);
+struct submit_result client_submit(playlog_client *client, struct input *input);
 
 /* The session's recorder. */
 playlog_result client_record(void *context, uint64_t sequence, const struct input *made);

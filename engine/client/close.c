@@ -18,9 +18,9 @@ static void destroy(playlog_client *client)
     free(client->subscriptions.items);
     operations_free(&client->operations);
     buffer_free(&client->columns);
-    batch_free(&client->follower.batch);
+    batch_free(&client->reader.batch);
     session_free(&client->session);
-    log_close(client->follower.log);
+    log_close(client->reader.log);
     free(client);
 }
 
@@ -28,9 +28,9 @@ void client_discard(playlog_client *client)
 {
     playlog_error ignored;
     if (client->playback) playback_close(client);
-    if (client->feed) feed_close(client->feed, &ignored);
+    if (client->writer) log_writer_close(client->writer, &ignored);
     tape_close(&client->tape, false);
-    upkeep_finish(&client->upkeep, NULL);
+    maintenance_finish(&client->maintenance, NULL);
     destroy(client);
 }
 
@@ -67,11 +67,11 @@ static playlog_result drain(playlog_client *client)
 static playlog_result close_store(playlog_client *client)
 {
     playlog_error error;
-    playlog_result written = feed_close(client->feed, &error);
+    playlog_result written = log_writer_close(client->writer, &error);
     tape_close(&client->tape, written != PLAYLOG_OK || client->lost_through > 0);
     tape_close(&client->data_tape, true);
     bool is_sound = written == PLAYLOG_OK && client->read_error.result == PLAYLOG_OK;
-    upkeep_finish(&client->upkeep, is_sound ? &client->session.stored : NULL);
+    maintenance_finish(&client->maintenance, is_sound ? &client->session.stored : NULL);
     return written;
 }
 

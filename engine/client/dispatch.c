@@ -4,7 +4,7 @@
 #include "engine/online/online.h"
 #include "engine/session/overlay.h"
 #include "engine/session/stats.h"
-#include "events/calendar.h"
+#include "events/util/calendar.h"
 #include "io/system.h"
 
 enum {
@@ -37,10 +37,10 @@ void client_read_clock(playlog_client *client)
     client->session.now = now < PLAYLOG_TICKS_MAX ? now : PLAYLOG_TICKS_MAX;
 }
 
-struct receipt client_submit(playlog_client *client, struct input *input)
+struct submit_result client_submit(playlog_client *client, struct input *input)
 {
     client_read_clock(client);
-    struct receipt receipt = session_submit(&client->session, input);
+    struct submit_result receipt = session_submit(&client->session, input);
     if (receipt.result != PLAYLOG_OK) explain_refusal(client, input, receipt.result);
     return receipt;
 }
@@ -65,9 +65,9 @@ playlog_result client_record(void *context, uint64_t sequence, const struct inpu
 
     size_t size_max = QUEUE_BYTES_MAX + (is_limited ? 0 : QUEUE_RESERVE_BYTES);
     const struct span *gamertag = event_gamer(event) == GAMER_PROVISIONAL ? &made->gamertag : NULL;
-    TRY(feed_push(client->feed, sequence, event, gamertag, is_urgent, size_max));
+    TRY(log_writer_push(client->writer, sequence, event, gamertag, is_urgent, size_max));
     tape_record(&client->tape, sequence, event, gamertag);
-    if (is_urgent) client->needs_nudge = true;
+    if (is_urgent) client->must_wake_writer = true;
     return PLAYLOG_OK;
 }
 
@@ -75,7 +75,7 @@ playlog_result client_next_batch(void *context, struct batch *batch, playlog_err
 {
     (void)error;
     playlog_client *client = context;
-    feed_take_batch(client->feed, batch);
+    log_writer_take_batch(client->writer, batch);
     return PLAYLOG_OK;
 }
 
@@ -92,7 +92,8 @@ void client_report_problem(playlog_client *client, const playlog_error *problem)
 static void take_failures(playlog_client *client)
 {
     struct failures *failures = &client->failures;
-    if (failures->write.result == PLAYLOG_OK && !feed_take_failures(client->feed, failures)) return;
+    if (failures->write.result == PLAYLOG_OK && !log_writer_take_failures(client->writer, failures))
+        return;
     if (failures->write.result != PLAYLOG_OK) {
         client->write_error = failures->write;
         client->lost_through = failures->last_sequence;
@@ -111,7 +112,7 @@ static void take_failures(playlog_client *client)
 
 static bool has_news(const playlog_client *client)
 {
-    return feed_has_news(client->feed) || follower_has_more(&client->follower) ||
+    return log_writer_has_results(client->writer) || log_reader_has_more(&client->reader) ||
            session_has_delivery(&client->session) || client->failures.write.result != PLAYLOG_OK;
 }
 
@@ -122,10 +123,11 @@ static void fold_news(playlog_client *client, struct budget budget)
     int64_t start_ns = clock_steady_ns();
     while (stored->position < end) {
         uint64_t through = stored->position + EVENTS_BETWEEN_LOOKS;
-        if (follow_briefly(&client->follower, &client->session, through < end ? through : end,
-                           &client->read_error) != PLAYLOG_OK)
+        if (log_reader_fold_briefly(&client->reader, &client->session,
+                                    through < end ? through : end,
+                                    &client->read_error) != PLAYLOG_OK)
             return;
-        if (stored->position < through && !follower_has_more(&client->follower)) return;
+        if (stored->position < through && !log_reader_has_more(&client->reader)) return;
         if (clock_steady_ns() - start_ns > budget.ns) return;
     }
 }
@@ -140,7 +142,7 @@ static playlog_result take_news(playlog_client *client, struct budget budget)
 
     fold_news(client, budget);
     client_deliver(client);
-    upkeep_consider(&client->upkeep, session->stored.position);
+    maintenance_consider(&client->maintenance, session->stored.position);
     if (session_has_delivery(session)) return fail_no_memory(&client->read_error);
     if (client->read_error.result != PLAYLOG_OK) client_report_problem(client, &client->read_error);
     return client->read_error.result;
@@ -201,22 +203,23 @@ void playlog_update(playlog_client *client)
         take_news(client, update_budget);
     if (client->online) online_update(client);
     if (client_has_due(client)) client_run_callbacks(client);
-    if (client->needs_nudge) feed_nudge(client->feed);
-    client->needs_nudge = false;
+    if (client->must_wake_writer) log_writer_wake(client->writer);
+    client->must_wake_writer = false;
     client_leave(client, PLAYLOG_OK);
 }
 
 playlog_result client_pump_live(playlog_client *client)
 {
-    feed_retry_read(client->feed);
+    log_writer_retry_read(client->writer);
     if (client->online && session_in_flight(&client->session) == 0 && !has_news(client)) {
         online_wait(client);
     } else if (!has_news(client)) {
-        feed_wait(client->feed);
-        client->needs_nudge = false;
-    } else if (client->needs_nudge && feed_has_news(client->feed)) {
-        feed_nudge(client->feed); /* The next commit goes to the disk while this one is folded. */
-        client->needs_nudge = false;
+        log_writer_wait(client->writer);
+        client->must_wake_writer = false;
+    } else if (client->must_wake_writer && log_writer_has_results(client->writer)) {
+        log_writer_wake(
+            client->writer); /* The next commit goes to the disk while this one is folded. */
+        client->must_wake_writer = false;
     }
     playlog_result result = take_news(client, wait_budget);
     if (client->online) online_update(client);

@@ -3,8 +3,8 @@
 #include "engine/client/playback.h"
 #include "engine/online/online.h"
 #include "engine/session/match/match.h"
-#include "events/near_miss.h"
 #include "events/remote_names.h"
+#include "events/util/near_miss.h"
 
 #include <inttypes.h>
 

@@ -11,7 +11,7 @@ static struct span known_spelling(const struct session *session, struct span nam
 {
     const struct profile *profile = roster_find(&session->roster, name);
     if (profile) return span_of(profile->gamertag);
-    const struct names *places[] = {&session->stored.gamers, &session->people};
+    const struct names *places[] = {&session->stored.gamers, &session->gamertags};
     for (size_t i = 0; i < COUNT_OF(places); i++) {
         uint32_t number = names_find_any_case(places[i], name);
         if (number) return names_get(places[i], number);
@@ -35,9 +35,9 @@ playlog_result client_sign_in(playlog_client *client, int32_t player, const char
     bool is_new =
         !roster_find(&session->roster, call.gamertag) && !session_find_seat(session, call.gamertag);
     TRY(client_submit(client, &call).result);
-    if (is_new && client->feed)
-        feed_save_profile(client->feed, &session_seat(session, call.event.sign_in.seat)->profile,
-                          0);
+    if (is_new && client->writer)
+        log_writer_save_profile(client->writer,
+                                &session_seat(session, call.event.sign_in.seat)->profile, 0);
     if (gamer) *gamer = call.event.sign_in.seat;
     return PLAYLOG_OK;
 }
@@ -66,8 +66,8 @@ playlog_result client_change_profile(playlog_client *client, playlog_gamer gamer
     const struct profile *profile = &session_seat(&client->session, gamer)->profile;
     if (link_of(client, gamer) && setting >= SETTING_DIFFICULTY)
         accounts_send_defaults(client, gamer);
-    if (client->feed && !client->online)
-        feed_save_profile(client->feed, profile, SETTING_BIT(setting));
+    if (client->writer && !client->online)
+        log_writer_save_profile(client->writer, profile, SETTING_BIT(setting));
     return PLAYLOG_OK;
 }
 

@@ -134,7 +134,7 @@ playlog_result playlog_read_board(playlog_client *client, const playlog_query *q
     playlog_error *error = &client->error;
     playlog_query whole;
     TRY(take_query(query, &whole, error));
-    TRY(history_settle_boards(client->follower.log, &client->session.stored, error));
+    TRY(history_settle_boards(client->reader.log, &client->session.stored, error));
 
     if (client->session.has_seasons) {
         client->session.turn++;

@@ -17,6 +17,7 @@ enum {
 /* All that is read before the store is touched, so that a bad file leaves it as it was. */
 struct opening {
     playlog_options options;
+    const struct transport *transport;
     struct configuration configuration;
     struct title_files title;
     playlog_error store_failure; /* if the game plays on unsaved */
@@ -42,7 +43,8 @@ static playlog_result read_configuration(playlog_client *client, struct opening 
     if (!configuration->title_version[0] &&
         title_version_parse(version, &(struct title_version){0}))
         memcpy(configuration->title_version, version.data, version.size + 1);
-    return online_open(client, configuration, !(opening->options.flags & PLAYLOG_NO_AUTO_SIGN_IN));
+    return online_open(client, configuration, opening->transport,
+                       !(opening->options.flags & PLAYLOG_NO_AUTO_SIGN_IN));
 }
 
 static playlog_result find_title(playlog_client *client, const playlog_options *options)
@@ -98,7 +100,7 @@ static playlog_result read_surroundings(playlog_client *client, struct opening *
 static playlog_result load_store(playlog_client *client, struct opening *opening,
                                  struct history *history)
 {
-    struct log **log = &client->follower.log;
+    struct log **log = &client->reader.log;
     struct state *stored = &client->session.stored;
     playlog_result result = log_open(client->locations.store.text, LOG_CREATE, log, &client->error);
     history->log = *log;
@@ -129,7 +131,7 @@ static playlog_result open_store(playlog_client *client, struct opening *opening
     struct history history = {0};
     TRY(load_store(client, opening, &history));
     if (!boards_keep_ranks(&session->stored.boards)) return fail_no_memory(error);
-    upkeep_init(&client->upkeep, history, session->stored.position);
+    maintenance_init(&client->maintenance, history, session->stored.position);
 
     random_bytes(&session->id, sizeof session->id);
     struct appender appender = {
@@ -138,7 +140,7 @@ static playlog_result open_store(playlog_client *client, struct opening *opening
         .known_gamers = names_count(&session->stored.gamers),
     };
     const char *roster = client->info.is_saving ? client->locations.roster.text : "";
-    return feed_open(appender, session->stored.position, roster, &client->feed, error);
+    return log_writer_open(appender, session->stored.position, roster, &client->writer, error);
 }
 
 static void choose_auto_sign_ins(playlog_client *client)
@@ -197,9 +199,10 @@ static void fill_info(playlog_client *client)
     client->info.has_catalog = client->session.catalog.present;
 }
 
-static playlog_result open_client(playlog_client *client, const playlog_options *options)
+static playlog_result open_client(playlog_client *client, const playlog_options *options,
+                                  const struct transport *transport)
 {
-    struct opening opening = {0};
+    struct opening opening = {.transport = transport};
     if (!copy_sized(&opening.options, sizeof opening.options, options))
         return fail(&client->error, PLAYLOG_INVALID_ARGUMENT,
                     "the options are NULL, or their size is not set; start from PLAYLOG_OPTIONS()");
@@ -208,8 +211,8 @@ static playlog_result open_client(playlog_client *client, const playlog_options 
     client->session.decide = decide;
     client->session.record = client_record;
     client->session.record_context = client;
-    client->follower.source = client_next_batch;
-    client->follower.context = client;
+    client->reader.source = client_next_batch;
+    client->reader.context = client;
 
     const playlog_options *given = &opening.options;
     const char *bundle = given->replay_file;
@@ -227,8 +230,8 @@ static playlog_result open_client(playlog_client *client, const playlog_options 
     return result;
 }
 
-playlog_result playlog_open(const playlog_options *options, playlog_client **client,
-                            playlog_error *error)
+playlog_result client_open(const playlog_options *options, const struct transport *transport,
+                           playlog_client **client, playlog_error *error)
 {
     playlog_error unwanted;
     if (!error) error = &unwanted;
@@ -237,7 +240,7 @@ playlog_result playlog_open(const playlog_options *options, playlog_client **cli
     *client = calloc(1, sizeof **client);
     if (!*client) return fail_no_memory(error);
 
-    if (open_client(*client, options) == PLAYLOG_OK) {
+    if (open_client(*client, options, transport) == PLAYLOG_OK) {
         fill_info(*client);
         (*client)->error = (playlog_error){0};
         return PLAYLOG_OK;
@@ -246,6 +249,12 @@ playlog_result playlog_open(const playlog_options *options, playlog_client **cli
     client_discard(*client);
     *client = NULL;
     return error->result;
+}
+
+playlog_result playlog_open(const playlog_options *options, playlog_client **client,
+                            playlog_error *error)
+{
+    return client_open(options, NULL, client, error);
 }
 
 const playlog_info *playlog_get_info(const playlog_client *client)

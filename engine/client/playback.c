@@ -12,7 +12,7 @@
 
 struct playback {
     struct script script;
-    struct reel_reader data;
+    struct event_buffer_reader data;
     uint64_t data_taken;
     uint64_t break_position;
     uint64_t break_sequence;
@@ -111,8 +111,8 @@ static void supply(playlog_client *client, const struct recorded *recorded)
 
     if (input.event.type != EVENT_delivery)
         session_submit(session, &input);
-    else if (follow(&client->follower, session, input.event.delivery.through, &script->error) ==
-             PLAYLOG_OK)
+    else if (log_reader_fold(&client->reader, session, input.event.delivery.through,
+                             &script->error) == PLAYLOG_OK)
         client_deliver(client);
     if (session->sequence == sequence && !script->is_over) differ(client, recorded, NULL);
 }
@@ -216,9 +216,10 @@ playlog_result playback_import(playlog_client *client, struct buffer *counts)
     return fail(&client->error, end.outcome, "the import failed in the recorded session");
 }
 
-static const struct reel_entry *next_data(struct playback *playback)
+static const struct event_buffer_entry *next_data(struct playback *playback)
 {
-    const struct reel_entry *entry = reel_seek(&playback->data, playback->data_taken + 1);
+    const struct event_buffer_entry *entry =
+        event_buffer_seek(&playback->data, playback->data_taken + 1);
     return entry && entry->event.type == EVENT_game_data ? entry : NULL;
 }
 
@@ -226,7 +227,7 @@ static const struct reel_entry *next_data(struct playback *playback)
 static bool next_of_all(struct playback *playback, struct recorded *next)
 {
     const struct recorded *event = script_peek(&playback->script);
-    const struct reel_entry *data =
+    const struct event_buffer_entry *data =
         playback->stop.result == PLAYLOG_OK ? next_data(playback) : NULL;
     if (data && (!event || data->event.game_data.after < event->sequence))
         *next =
@@ -250,7 +251,7 @@ void playback_begin_update(playlog_client *client)
 const struct game_data_event *playback_next_data(playlog_client *client)
 {
     struct playback *playback = client->playback;
-    const struct reel_entry *entry =
+    const struct event_buffer_entry *entry =
         playback->stop.result == PLAYLOG_OK ? next_data(playback) : NULL;
     bool is_due = entry && entry->event.update == client->session.update &&
                   entry->event.game_data.after <= client->session.sequence;
@@ -311,14 +312,14 @@ playlog_result playback_open(playlog_client *client, const char *bundle, bool is
     client->playback = playback;
     playback->is_loud = is_loud;
     TRY(read_break(playback, error));
-    TRY(bundle_open(bundle, &client->follower.log, error));
+    TRY(bundle_open(bundle, &client->reader.log, error));
 
-    struct history history = {.log = client->follower.log};
+    struct history history = {.log = client->reader.log};
     struct session_summary summary;
     TRY(sessions_find(history.log, NULL, &summary, error));
-    TRY(script_open(&playback->script, &history, &summary, &client->session, &client->follower,
+    TRY(script_open(&playback->script, &history, &summary, &client->session, &client->reader,
                     error));
-    playback->data = reel_reader_of(&log_excerpt(history.log)->reels[TAPE_DATA]);
+    playback->data = event_buffer_reader_of(&log_excerpt(history.log)->tapes[TAPE_DATA]);
 
     const struct recorded *start = script_peek(&playback->script);
     if (!start || start->input.event.type != EVENT_session_start) return playback_explain(client);

@@ -15,7 +15,7 @@ playlog_result playlog_save_bundle(playlog_client *client, const char *path,
     client_settle(client);
     if (client->playback) return PLAYLOG_OK;
 
-    struct history history = {.log = client->follower.log, .uses_snapshots = true};
+    struct history history = {.log = client->reader.log, .uses_snapshots = true};
     struct session_summary session;
     TRY(sessions_find_after(history.log, client->base, client->session_text.text, &session,
                             &client->error));

@@ -5,7 +5,7 @@
 #ifndef ENGINE_CNA_CLAIMS_H
 #define ENGINE_CNA_CLAIMS_H
 
-#include "events/tables/names.h"
+#include "events/util/names.h"
 
 /* Numbers in claims.claimants; 0 for none. */
 struct claim {

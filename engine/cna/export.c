@@ -2,7 +2,7 @@
 #include "engine/cna/export.h"
 
 #include "engine/cna/layout.h"
-#include "events/calendar.h"
+#include "events/util/calendar.h"
 #include "io/files/roster.h"
 #include "io/json/column_json.h"
 
@@ -130,7 +130,7 @@ static void put_awards(struct exporter *exporter, struct json_writer *json, game
         json_begin_object(json);
         json_put_int(json_key(json, "earnedTicks"),
                      wall_clock_time(exporter->options, &awards->all.items[number]));
-        json_put_string(json_key(json, "key"), ledger_key(&awards->ledger, number));
+        json_put_string(json_key(json, "key"), keyed_index_key(&awards->keyed_index, number));
         json_end_object(json);
     }
     exporter->totals->awards += newest_first.count;

@@ -95,7 +95,7 @@ static playlog_result import_records(struct importer *importer, struct span game
 {
     importer->report.totals.files_read++;
     TRY(importer_begin_subject(importer, gamertag, 0));
-    for (const struct json *record = records->first; record; record = record->next) {
+    for (const struct json *record = json_first(records); record; record = json_next(record)) {
         importer->entry++;
         TRY(import_award(importer, gamertag, record));
     }

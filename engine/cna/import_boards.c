@@ -126,9 +126,9 @@ static playlog_result import_rows(struct importer *importer, const struct board_
 {
     importer->report.totals.files_read++;
     TRY(importer_begin_subject(importer, file->key, file->mode));
-    if (!names_expect(&importer->seen, rows->count))
+    if (!names_expect(&importer->seen, json_count(rows)))
         return fail_no_memory(&importer->client->error);
-    for (const struct json *row = rows->first; row; row = row->next) {
+    for (const struct json *row = json_first(rows); row; row = json_next(row)) {
         importer->entry++;
         TRY(import_row(importer, file, row));
     }

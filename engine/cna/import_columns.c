@@ -100,7 +100,7 @@ playlog_result import_columns(struct importer *importer, const struct json *colu
     set->total_size = 0;
 
     uint32_t number = 0;
-    for (const struct json *object = columns->first; object; object = object->next)
+    for (const struct json *object = json_first(columns); object; object = json_next(object))
         TRY(import_column(importer, object, ++number));
     TRY(encode(importer, set->columns, set->count));
     *encoded = buffer_span(&importer->encoded_columns);

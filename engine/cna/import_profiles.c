@@ -11,7 +11,7 @@ static void list_left_out(struct importer *importer, const struct json *entries,
 {
     const struct roster *roster = &importer->client->session.roster;
     uint32_t counted = 0;
-    for (const struct json *entry = entries->first; entry; entry = entry->next) {
+    for (const struct json *entry = json_first(entries); entry; entry = json_next(entry)) {
         importer->entry++;
         struct profile profile;
         if (!profile_from_json(entry, &profile)) {

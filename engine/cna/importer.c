@@ -26,7 +26,7 @@ void importer_free(struct importer *importer)
     folder_free(&importer->awards);
     folder_free(&importer->boards);
     names_free(&importer->seen);
-    ledger_free(&importer->subjects);
+    keyed_index_free(&importer->subjects);
     free(importer->column_set);
     buffer_free(&importer->encoded_columns);
 }
@@ -135,7 +135,7 @@ static const struct json *get_member(struct importer *importer, const struct jso
         importer_skip(importer, PLAYLOG_CNA_RECORD, "it is not an object");
     else if (!value)
         importer_skip(importer, PLAYLOG_CNA_RECORD, "it has no \"%s\"", member);
-    else if (value->kind == JSON_STRING)
+    else if (json_kind(value) == JSON_STRING)
         importer_skip(importer, PLAYLOG_CNA_RECORD, "\"%s\" must be a number, without quotes",
                       member);
     else
@@ -162,7 +162,7 @@ bool importer_get_integer(struct importer *importer, const struct json *record, 
     if (!number) return false;
     if (json_get_int(number, integer)) return true;
     importer_skip(importer, PLAYLOG_CNA_RECORD, "\"%s\" is not a 64-bit integer: %.*s", member,
-                  SPAN_PRINT(number->text));
+                  SPAN_PRINT(json_text(number)));
     return false;
 }
 
@@ -186,9 +186,9 @@ playlog_result importer_settle(struct importer *importer)
 
 playlog_result importer_begin_subject(struct importer *importer, struct span name, int32_t mode)
 {
-    if (ledger_find(&importer->subjects, (uint32_t)mode, name) != NO_ITEM)
+    if (keyed_index_find(&importer->subjects, (uint32_t)mode, name) != NO_ITEM)
         return importer_settle(importer);
-    if (ledger_add(&importer->subjects, (uint32_t)mode, name) != NO_ITEM) return PLAYLOG_OK;
+    if (keyed_index_add(&importer->subjects, (uint32_t)mode, name) != NO_ITEM) return PLAYLOG_OK;
     return fail_no_memory(&importer->client->error);
 }
 

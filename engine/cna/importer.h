@@ -24,7 +24,7 @@ struct importer {
     struct import_report report;
     struct folder awards;
     struct folder boards;
-    struct ledger subjects; /* of the files so far: gamertags, and boards' keys by mode */
+    struct keyed_index subjects; /* of the files so far: gamertags, and boards' keys by mode */
 
     /* Where it is reading. */
     struct path file;

@@ -2,7 +2,7 @@
 #ifndef ENGINE_CNA_REPORT_H
 #define ENGINE_CNA_REPORT_H
 
-#include "events/tables/names.h"
+#include "events/util/names.h"
 
 #include <playlog/cna.h>
 

@@ -6,7 +6,7 @@
 #include "io/files/roster.h"
 #include "io/log/disk/purge.h"
 
-struct person {
+struct name_id {
     gamer_id gamer; /* 0 if the log does not know them */
     struct span name;
 };
@@ -65,11 +65,11 @@ static gamer_id next_named(const struct names *gamers, struct span name, gamer_i
     return 0;
 }
 
-static bool signs_in(const struct event *event, struct span new_name, struct person person)
+static bool signs_in(const struct event *event, struct span new_name, struct name_id name_id)
 {
     if (event->type != EVENT_sign_in) return false;
-    return (person.gamer != 0 && event->sign_in.gamer == person.gamer) ||
-           goes_by(new_name, person.name);
+    return (name_id.gamer != 0 && event->sign_in.gamer == name_id.gamer) ||
+           goes_by(new_name, name_id.name);
 }
 
 static playlog_result add_session(struct names *sessions, const struct session_id *id,
@@ -79,7 +79,7 @@ static playlog_result add_session(struct names *sessions, const struct session_i
     return is_added ? PLAYLOG_OK : fail_no_memory(error);
 }
 
-static playlog_result find_logged_sessions(const struct inquiry *inquiry, struct person person,
+static playlog_result find_logged_sessions(const struct inquiry *inquiry, struct name_id name_id,
                                            struct names *sessions)
 {
     struct walk walk;
@@ -88,62 +88,62 @@ static playlog_result find_logged_sessions(const struct inquiry *inquiry, struct
     while (result == PLAYLOG_OK) {
         result = walk_next(&walk, &logged, inquiry->error);
         if (result != PLAYLOG_OK || !logged) break;
-        if (signs_in(&logged->event, (struct span){0}, person))
+        if (signs_in(&logged->event, (struct span){0}, name_id))
             result = add_session(sessions, &logged->commit->session, inquiry->error);
     }
     walk_free(&walk);
     return result;
 }
 
-static bool reel_signs_in(const struct reel *reel, struct person person)
+static bool tape_signs_in(const struct event_buffer *buffer, struct name_id name_id)
 {
-    struct reel_reader reader = reel_reader_of(reel);
-    const struct reel_entry *entry = reel_seek(&reader, 0);
-    while (entry && !signs_in(&entry->event, entry->gamertag, person))
-        entry = reel_seek(&reader, entry->number + 1);
+    struct event_buffer_reader reader = event_buffer_reader_of(buffer);
+    const struct event_buffer_entry *entry = event_buffer_seek(&reader, 0);
+    while (entry && !signs_in(&entry->event, entry->gamertag, name_id))
+        entry = event_buffer_seek(&reader, entry->number + 1);
     return entry != NULL;
 }
 
 /* A session may have crashed before its sign-in reached the log. */
-static playlog_result find_taped_sessions(const struct inquiry *inquiry, struct person person,
+static playlog_result find_taped_sessions(const struct inquiry *inquiry, struct name_id name_id,
                                           struct names *sessions)
 {
     struct reader ids = reader_of(buffer_span(&inquiry->taped_sessions));
     for (struct session_id id; next_session(&ids, &id);) {
-        struct reel reel = {0};
-        playlog_result result = tape_load(inquiry->log, &id, TAPE_EVENTS, &reel, inquiry->error);
-        if (result == PLAYLOG_OK && reel_signs_in(&reel, person))
+        struct event_buffer buffer = {0};
+        playlog_result result = tape_load(inquiry->log, &id, TAPE_EVENTS, &buffer, inquiry->error);
+        if (result == PLAYLOG_OK && tape_signs_in(&buffer, name_id))
             result = add_session(sessions, &id, inquiry->error);
-        reel_free(&reel);
+        event_buffer_free(&buffer);
         TRY(result);
     }
     return PLAYLOG_OK;
 }
 
-static playlog_result purge_files(const struct inquiry *inquiry, struct person person,
+static playlog_result purge_files(const struct inquiry *inquiry, struct name_id name_id,
                                   struct names *sessions)
 {
-    bool may_have_played = person.gamer != 0 && !inquiry->state.service;
-    if (may_have_played) TRY(find_logged_sessions(inquiry, person, sessions));
+    bool may_have_played = name_id.gamer != 0 && !inquiry->state.service;
+    if (may_have_played) TRY(find_logged_sessions(inquiry, name_id, sessions));
     TRY(purge_caches(inquiry->log, inquiry->error));
-    return purge_tapes(inquiry->log, sessions, person.name, inquiry->error);
+    return purge_tapes(inquiry->log, sessions, name_id.name, inquiry->error);
 }
 
 /* All but the data file. A name that is nobody's, such as a mistyped one, deletes nothing. */
-static playlog_result remove_from_files(const struct inquiry *inquiry, struct person person,
+static playlog_result remove_from_files(const struct inquiry *inquiry, struct name_id name_id,
                                         bool *was_known)
 {
     struct path roster;
     bool had_profile = false;
     TRY(roster_path_in_store(log_directory(inquiry->log), &roster, inquiry->error));
     /* If the name has been taken again since its erasure, the profile is the newcomer's. */
-    if (!next_named(&inquiry->state.gamers, person.name, 0))
-        TRY(roster_remove(roster.text, person.name, &had_profile, inquiry->error));
+    if (!next_named(&inquiry->state.gamers, name_id.name, 0))
+        TRY(roster_remove(roster.text, name_id.name, &had_profile, inquiry->error));
 
     struct names sessions = {0};
-    playlog_result result = find_taped_sessions(inquiry, person, &sessions);
-    *was_known = person.gamer != 0 || had_profile || names_count(&sessions) > 0;
-    if (result == PLAYLOG_OK && *was_known) result = purge_files(inquiry, person, &sessions);
+    playlog_result result = find_taped_sessions(inquiry, name_id, &sessions);
+    *was_known = name_id.gamer != 0 || had_profile || names_count(&sessions) > 0;
+    if (result == PLAYLOG_OK && *was_known) result = purge_files(inquiry, name_id, &sessions);
     names_free(&sessions);
     return result;
 }
@@ -153,14 +153,14 @@ static playlog_result finish_all(struct inquiry *inquiry, struct erasures *erasu
     TRY(inquire(inquiry));
     for (uint32_t i = 0; i < inquiry->state.erased.count; i++) {
         gamer_id gamer = inquiry->state.erased.items[i];
-        struct person person = {gamer, names_get(&inquiry->side_table, gamer)};
-        if (person.name.size == 0) continue;
+        struct name_id name_id = {gamer, names_get(&inquiry->side_table, gamer)};
+        if (name_id.name.size == 0) continue;
         if (inquiry->has_running_session) {
             erasures->waiting++;
             continue;
         }
         bool was_known = false;
-        TRY(remove_from_files(inquiry, person, &was_known));
+        TRY(remove_from_files(inquiry, name_id, &was_known));
         TRY(log_erase_gamer(inquiry->log, gamer, inquiry->error));
         erasures->finished++;
     }
@@ -222,7 +222,7 @@ static playlog_result begin_erasure(struct inquiry *inquiry, struct span name, b
 
     /* A name that is only in the roster or on a tape will get no tombstone to lead there. */
     *was_known = next_named(&inquiry->side_table, name, 0) != 0;
-    if (!*was_known) return remove_from_files(inquiry, (struct person){.name = name}, was_known);
+    if (!*was_known) return remove_from_files(inquiry, (struct name_id){.name = name}, was_known);
     if (!next_named(&inquiry->state.gamers, name, 0)) return PLAYLOG_OK;
     return write_tombstones(log_directory(inquiry->log), name, inquiry->error);
 }

@@ -253,7 +253,7 @@ static playlog_result merge(struct merging *merging)
 playlog_result merge_log(playlog_client *client, struct log *other, struct merge_counts *counts)
 {
     *counts = (struct merge_counts){0};
-    struct merging merging = {client, client->follower.log, other, .counts = counts};
+    struct merging merging = {client, client->reader.log, other, .counts = counts};
     if (other == merging.ours || log_excerpt(other))
         return fail(&client->error, PLAYLOG_INVALID_ARGUMENT, "%s is not another copy of the store",
                     log_directory(other));

@@ -1,9 +1,9 @@
 impure_sources += files(
-  'follower.c',
+  'log_reader.c',
   'history.c',
   'refold.c',
   'sessions.c',
-  'upkeep.c',
+  'maintenance.c',
   'verify.c',
   'walk.c',
 )

@@ -67,15 +67,15 @@ static playlog_result list_taped(struct log *log, struct span id_bytes, uint64_t
     struct session_id id = {{0}};
     struct reader bytes = reader_of(id_bytes);
     get_copy(&bytes, &id, sizeof id);
-    struct reel reel = {0};
-    playlog_result result = tape_load(log, &id, TAPE_EVENTS, &reel, error);
-    struct reel_reader reader = reel_reader_of(&reel);
-    const struct reel_entry *first = reel_seek(&reader, 1);
+    struct event_buffer buffer = {0};
+    playlog_result result = tape_load(log, &id, TAPE_EVENTS, &buffer, error);
+    struct event_buffer_reader reader = event_buffer_reader_of(&buffer);
+    const struct event_buffer_entry *first = event_buffer_seek(&reader, 1);
     if (first && first->event.type == EVENT_session_start &&
         first->event.session_start.base <= log_end &&
         !summary_of(list, &id, &first->event, first->event.session_start.base + 1))
         result = fail_no_memory(error);
-    reel_free(&reel);
+    event_buffer_free(&buffer);
     return result;
 }
 

@@ -2,7 +2,7 @@
 #ifndef ENGINE_HISTORY_SESSIONS_H
 #define ENGINE_HISTORY_SESSIONS_H
 
-#include "events/tables/names.h"
+#include "events/util/names.h"
 #include "io/log/log.h"
 
 struct session_summary {

@@ -8,7 +8,7 @@
 
 #include <stdlib.h>
 
-static struct link *link_of_account(struct online *online, line_account account)
+static struct link *link_of_account(struct online *online, account_handle account)
 {
     for (uint32_t player = 0; account != 0 && player < PLAYLOG_PLAYERS_MAX; player++) {
         if (online->links[player].account == account) return &online->links[player];
@@ -16,24 +16,24 @@ static struct link *link_of_account(struct online *online, line_account account)
     return NULL;
 }
 
-static struct remote_name account_name(struct online *online, const struct news *news)
+static struct remote_name account_name(struct online *online, const struct response *response)
 {
     size_t scope_size = online->scope.size;
-    put_bytes(&online->scope, news->user_id, USER_ID_DIGITS);
+    put_bytes(&online->scope, response->user_id, USER_ID_DIGITS);
     struct digest key = digest_of(buffer_span(&online->scope));
     buffer_rewind(&online->scope, scope_size);
-    return remote_name_of(span_of(news->gamertag), span_of(digest_hex(&key).text));
+    return remote_name_of(span_of(response->gamertag), span_of(digest_hex(&key).text));
 }
 
 static void take_defaults(playlog_client *client, struct exchange *exchange,
-                          const struct news *news)
+                          const struct response *response)
 {
-    const struct json *defaults = json_member(news->result, "gameDefaults");
+    const struct json *defaults = json_member(response->result, "gameDefaults");
     struct link *link = link_of(client, exchange->seat);
     if (!link) return;
     link->is_reading_defaults = false;
-    link->has_defaults = news_is_good(news) || outcome_of(news) == PLAYLOG_NOT_AVAILABLE;
-    if (!news_is_good(news)) return;
+    link->has_defaults = response_is_ok(response) || outcome_of(response) == PLAYLOG_NOT_AVAILABLE;
+    if (!response_is_ok(response)) return;
     for (enum profile_setting setting = SETTING_DIFFICULTY; setting < SETTING_COUNT; setting++) {
         struct input change = {.event = {.type = EVENT_profile_change,
                                          .profile_change = {exchange->seat, .setting = setting}}};
@@ -50,18 +50,18 @@ static void read_defaults(playlog_client *client, struct link *link)
 {
     if (link->has_defaults || link->is_reading_defaults) return;
     online_arguments(client);
-    link->is_reading_defaults = online_send(
-        client, (struct exchange){0, take_defaults, .seat = link->seat},
-        (struct line_request){.operation = "profile.gameDefaults", .capability = "game-defaults"});
+    link->is_reading_defaults =
+        online_send(client, (struct exchange){0, take_defaults, .seat = link->seat},
+                    (struct connection_request){.operation = OP_profile_game_defaults});
 }
 
 static void take_defaults_saved(playlog_client *client, struct exchange *exchange,
-                                const struct news *news)
+                                const struct response *response)
 {
     (void)exchange;
     playlog_error problem;
-    if (outcome_of(news) == PLAYLOG_OK) return;
-    error_format(&problem, outcome_of(news),
+    if (outcome_of(response) == PLAYLOG_OK) return;
+    error_format(&problem, outcome_of(response),
                  "the server has not taken the game defaults, so they will not last");
     client_report_problem(client, &problem);
 }
@@ -78,8 +78,7 @@ void accounts_send_defaults(playlog_client *client, uint32_t seat)
     profile_put_defaults(json_key(online_arguments(client), "gameDefaults"),
                          &session_seat(&client->session, seat)->profile);
     online_send(client, (struct exchange){0, take_defaults_saved, .seat = seat},
-                (struct line_request){.operation = "profile.setGameDefaults",
-                                      .capability = "game-defaults"});
+                (struct connection_request){.operation = OP_profile_set_game_defaults});
 }
 
 /* A clock that is about right is never recorded. */
@@ -121,47 +120,50 @@ static void take_standing(playlog_client *client, uint32_t seat, const struct js
 }
 
 /* For one who may be any player: the one that is kept with the credential, if it is still free. */
-static int32_t usual_player(const struct session *session, const struct news *news)
+static int32_t usual_player(const struct session *session, const struct response *response)
 {
-    bool is_free = news->player < PLAYLOG_PLAYERS_MAX && !session->players[news->player];
-    return is_free && !remote_find_account(session, span_of(news->gamertag)) ? (int32_t)news->player
-                                                                             : PLAYLOG_ANY_PLAYER;
+    bool is_free = response->player < PLAYLOG_PLAYERS_MAX && !session->players[response->player];
+    return is_free && !remote_find_account(session, span_of(response->gamertag))
+               ? (int32_t)response->player
+               : PLAYLOG_ANY_PLAYER;
 }
 
-static playlog_result take_seat(playlog_client *client, const struct news *news, int32_t player,
-                                bool automatic, uint32_t *seat)
+static playlog_result take_seat(playlog_client *client, const struct response *response,
+                                int32_t player, bool automatic, uint32_t *seat)
 {
     struct online *online = client->online;
-    if (player == PLAYLOG_ANY_PLAYER) player = usual_player(&client->session, news);
-    struct remote_name name = account_name(online, news);
+    if (player == PLAYLOG_ANY_PLAYER) player = usual_player(&client->session, response);
+    struct remote_name name = account_name(online, response);
     struct input input = {.event.type = EVENT_sign_in, .gamertag = span_of(name.text)};
     input.event.sign_in = (struct sign_in_event){session_gamer(&client->session, input.gamertag),
                                                  player, .automatic = automatic};
     playlog_result result = online_submit(client, &input);
     if (result != PLAYLOG_OK) {
         /* The credential is another sign-in's too, if the account has a seat already. */
-        line_sign_out(online->line, news->account,
-                      !automatic && result != PLAYLOG_ALREADY_SIGNED_IN);
+        connection_sign_out(online->connection, response->account,
+                            !automatic && result != PLAYLOG_ALREADY_SIGNED_IN);
         return result;
     }
     *seat = input.event.sign_in.seat;
     struct link *link = &online->links[input.event.sign_in.player];
-    if (link->seat != 0 && link->account != news->account)
-        line_sign_out(online->line, link->account, false);
+    if (link->seat != 0 && link->account != response->account)
+        connection_sign_out(online->connection, link->account, false);
     if (link->seat == 0) watch_begin(link);
     link->seat = *seat;
-    link->account = news->account;
-    memcpy(link->user_id, news->user_id, sizeof link->user_id);
-    if (news->result) take_standing(client, *seat, news->result);
+    link->account = response->account;
+    memcpy(link->user_id, response->user_id, sizeof link->user_id);
+    if (response->result) take_standing(client, *seat, response->result);
     return PLAYLOG_OK;
 }
 
-static void take_sign_in(playlog_client *client, struct exchange *exchange, const struct news *news)
+static void take_sign_in(playlog_client *client, struct exchange *exchange,
+                         const struct response *response)
 {
-    struct answer_event answer = {0, CALL_SIGN_IN, exchange->call, outcome_of(news),
-                                  .code = news->code};
-    if (news->kind == NEWS_SIGNED_IN)
-        answer.outcome = take_seat(client, news, (int32_t)exchange->number, false, &answer.seat);
+    struct answer_event answer = {0, CALL_SIGN_IN, exchange->call, outcome_of(response),
+                                  .code = response->code};
+    if (response->kind == RESPONSE_SIGNED_IN)
+        answer.outcome =
+            take_seat(client, response, (int32_t)exchange->number, false, &answer.seat);
     else if (answer.outcome == PLAYLOG_OK)
         answer.outcome = PLAYLOG_NETWORK;
     online_answer(client, answer, NULL);
@@ -188,9 +190,9 @@ void accounts_sign_in(playlog_client *client, int32_t player, struct span userna
     uint32_t kept_player = player < 0 ? next_free_player(&client->session) : (uint32_t)player;
     if (client->online->is_scripted) kept_player = PLAYER_NOT_KEPT;
     if (exchange)
-        online_sent(
-            client, exchange,
-            line_sign_in(client->online->line, exchange->tag, kept_player, username, password));
+        online_sent(client, exchange,
+                    connection_sign_in(client->online->connection, exchange->tag, kept_player,
+                                       username, password));
 }
 
 void accounts_restore(playlog_client *client)
@@ -198,20 +200,20 @@ void accounts_restore(playlog_client *client)
     /* Its news have a tag that no exchange has, as there may be several. */
     struct online *online = client->online;
     if (client->session.update > 0)
-        online->restores = !line_restore(online->line, ++online->last_tag);
+        online->restores = !connection_restore(online->connection, ++online->last_tag);
     if (online->restores) look_again_at(online, 0);
 }
 
-static void take_restored(playlog_client *client, const struct news *news)
+static void take_restored(playlog_client *client, const struct response *response)
 {
     uint32_t seat = 0;
-    take_seat(client, news, PLAYLOG_ANY_PLAYER, true, &seat);
+    take_seat(client, response, PLAYLOG_ANY_PLAYER, true, &seat);
 }
 
 void accounts_let_go(playlog_client *client, struct link *link, bool forgets)
 {
     venue_let_go(client, link->seat);
-    line_sign_out(client->online->line, link->account, forgets);
+    connection_sign_out(client->online->connection, link->account, forgets);
     link_free(link);
 }
 
@@ -228,16 +230,16 @@ static void take_sign_out(playlog_client *client, struct link *link)
 
 static void take_hint(struct online *online, struct link *link, uint32_t topics)
 {
-    if (topics & NEWS_OF_FRIENDS) watch_hurry(online, link, CALL_GET_FRIENDS);
-    if (topics & NEWS_OF_INVITATIONS) watch_hurry(online, link, CALL_GET_INVITATIONS);
-    if (topics & NEWS_OF_MESSAGES) watch_hurry(online, link, CALL_GET_MESSAGES);
-    if (topics & NEWS_OF_PARTY) watch_hurry(online, link, CALL_GET_PARTY);
+    if (topics & TOPIC_FRIENDS) watch_hurry(online, link, CALL_GET_FRIENDS);
+    if (topics & TOPIC_INVITATIONS) watch_hurry(online, link, CALL_GET_INVITATIONS);
+    if (topics & TOPIC_MESSAGES) watch_hurry(online, link, CALL_GET_MESSAGES);
+    if (topics & TOPIC_PARTY) watch_hurry(online, link, CALL_GET_PARTY);
 }
 
 static void take_reach(playlog_client *client)
 {
     struct online *online = client->online;
-    bool is_reachable = line_is_reachable(online->line);
+    bool is_reachable = connection_is_reachable(online->connection);
     if (is_reachable == client->session.remote->is_reachable) return;
     online_submit(client, &(struct input){.event = {.type = EVENT_reach, .reach = {is_reachable}}});
     for (uint32_t player = 0; is_reachable && player < PLAYLOG_PLAYERS_MAX; player++)
@@ -245,24 +247,25 @@ static void take_reach(playlog_client *client)
 }
 
 /* A kept sign-in that is refused for any reason but its age is worth telling. */
-static void take_end_of_restoring(playlog_client *client, const struct news *news)
+static void take_end_of_restoring(playlog_client *client, const struct response *response)
 {
     playlog_error problem;
-    playlog_result outcome = outcome_of(news);
+    playlog_result outcome = outcome_of(response);
     if (outcome != PLAYLOG_UPDATE_REQUIRED && outcome != PLAYLOG_NOT_AVAILABLE) return;
-    explain_answer(client, CALL_SIGN_IN, outcome, news->code, &problem);
+    explain_answer(client, CALL_SIGN_IN, outcome, response->code, &problem);
     client_report_problem(client, &problem);
 }
 
-void accounts_take_news(playlog_client *client, const struct news *news)
+void accounts_handle_response(playlog_client *client, const struct response *response)
 {
-    struct link *link = link_of_account(client->online, news->account);
-    if (news->kind == NEWS_REACH) take_reach(client);
-    if (news->kind == NEWS_SIGNED_IN) take_restored(client, news);
-    if (news->kind == NEWS_REPLY) take_end_of_restoring(client, news);
-    if (news->kind == NEWS_NOT_KEPT) client_report_problem(client, &news->failure);
+    struct link *link = link_of_account(client->online, response->account);
+    if (response->kind == RESPONSE_REACHABILITY) take_reach(client);
+    if (response->kind == RESPONSE_SIGNED_IN) take_restored(client, response);
+    if (response->kind == RESPONSE_REPLY) take_end_of_restoring(client, response);
+    if (response->kind == RESPONSE_NOT_KEPT) client_report_problem(client, &response->failure);
     if (!link) return;
-    if (news->kind == NEWS_STANDING) take_standing(client, link->seat, news->result);
-    if (news->kind == NEWS_HINT) take_hint(client->online, link, news->topics);
-    if (news->kind == NEWS_SIGNED_OUT) take_sign_out(client, link);
+    if (response->kind == RESPONSE_ACCOUNT_STATUS)
+        take_standing(client, link->seat, response->result);
+    if (response->kind == RESPONSE_HINT) take_hint(client->online, link, response->topics);
+    if (response->kind == RESPONSE_SIGNED_OUT) take_sign_out(client, link);
 }

@@ -4,7 +4,7 @@
 #include "engine/replay/steps.h"
 #include "events/remote_names.h"
 #include "io/json/column_json.h"
-#include "io/net/line.h"
+#include "io/net/connection.h"
 #include "io/system.h"
 
 enum {
@@ -141,8 +141,8 @@ static bool decode_list(const struct json *parent, const char *name, item_decode
                         struct decoded *decoded)
 {
     const struct json *list = json_member(parent, name);
-    if (!json_is(list, JSON_ARRAY) || decoded->count + list->count > ROWS_MAX) return false;
-    for (const struct json *item = list->first; item; item = item->next) {
+    if (!json_is(list, JSON_ARRAY) || decoded->count + json_count(list) > ROWS_MAX) return false;
+    for (const struct json *item = json_first(list); item; item = json_next(item)) {
         if (!decode(item, parent, decoded)) return false;
     }
     return true;
@@ -270,12 +270,13 @@ static bool decode_columns(const struct json *object, struct buffer *encoded)
     playlog_column columns[WIRE_COLUMNS_MAX];
     struct stream_bytes streams[WIRE_COLUMNS_MAX];
     uint32_t count = 0;
-    if (!json_is(object, JSON_OBJECT) || object->count > WIRE_COLUMNS_MAX) return false;
-    for (const struct json *member = object->first; member; member = member->next, count++) {
+    if (!json_is(object, JSON_OBJECT) || json_count(object) > WIRE_COLUMNS_MAX) return false;
+    for (const struct json *member = json_first(object); member;
+         member = json_next(member), count++) {
         int type = word_of(member, "type", &wire_column_words);
-        if (type < 0 || !is_identifier(member->name)) return false;
+        if (type < 0 || !is_identifier(json_name(member))) return false;
         columns[count] =
-            (playlog_column){.name = member->name.data, .type = (playlog_column_type)type};
+            (playlog_column){.name = json_name(member).data, .type = (playlog_column_type)type};
         if (column_value_from_json(json_member(member, "value"), &columns[count], &streams[count]))
             return false;
     }

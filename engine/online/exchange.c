@@ -15,7 +15,7 @@ enum {
 #define CLOSING_PATIENCE_NS (2 * SECOND_NS)
 
 playlog_result online_open(playlog_client *client, const struct configuration *configuration,
-                           bool restores)
+                           const struct transport *transport, bool restores)
 {
     struct online *online = client->online = calloc(1, sizeof *online);
     if (!online) return fail_no_memory(&client->error);
@@ -23,7 +23,7 @@ playlog_result online_open(playlog_client *client, const struct configuration *c
     put_span(&online->scope, span_of(configuration->endpoint));
     put_span(&online->scope, span_of(configuration->game_id));
     if (online->scope.failed) return fail_no_memory(&client->error);
-    return line_open(configuration, &online->line, &client->error);
+    return connection_open(configuration, transport, &online->connection, &client->error);
 }
 
 void online_serve_script(playlog_client *client)
@@ -43,7 +43,7 @@ void link_free(struct link *link)
 void online_free(struct online *online)
 {
     if (!online) return;
-    line_close(online->line);
+    connection_close(online->connection);
     for (uint32_t player = 0; player < PLAYLOG_PLAYERS_MAX; player++)
         link_free(&online->links[player]);
     for (uint32_t i = 0; i < online->exchanges.count; i++)
@@ -101,7 +101,8 @@ void online_sent(playlog_client *client, struct exchange *exchange, bool is_sent
     online_withhold(client, exchange, has_left ? PLAYLOG_SIGNED_OUT : PLAYLOG_NO_MEMORY);
 }
 
-bool online_send(playlog_client *client, struct exchange exchange, struct line_request request)
+bool online_send(playlog_client *client, struct exchange exchange,
+                 struct connection_request request)
 {
     struct online *online = client->online;
     struct exchange *added = online_add(client, exchange);
@@ -112,7 +113,7 @@ bool online_send(playlog_client *client, struct exchange exchange, struct line_r
     request.account = link ? link->account : 0;
     request.arguments = buffer_span(&online->arguments);
     online_sent(client, added,
-                link && !online->arguments.failed && line_send(online->line, &request));
+                link && !online->arguments.failed && connection_send(online->connection, &request));
     return true;
 }
 
@@ -129,12 +130,13 @@ playlog_result online_submit(playlog_client *client, struct input *input)
 playlog_result online_submit_about(playlog_client *client, uint32_t seat, struct event event)
 {
     const struct session *session = &client->session;
-    struct input input = {event, names_get(&session->people, session_seat(session, seat)->person)};
+    struct input input = {event,
+                          names_get(&session->gamertags, session_seat(session, seat)->name_id)};
     event_set_gamer(&input.event, session_gamer(session, input.gamertag));
     return online_submit(client, &input);
 }
 
-playlog_result outcome_of(const struct news *news)
+playlog_result outcome_of(const struct response *response)
 {
     static const playlog_result outcomes[CODE_COUNT] = {
         [CODE_UNKNOWN_OPERATION] = PLAYLOG_NOT_AVAILABLE,
@@ -153,28 +155,29 @@ playlog_result outcome_of(const struct news *news)
         [CODE_SESSION_FULL] = PLAYLOG_MATCH_FULL,
         [CODE_REMOVED_BY_HOST] = PLAYLOG_REMOVED_BY_HOST,
     };
-    if (news->failure.result != PLAYLOG_OK || news->code == CODE_OK) return news->failure.result;
-    return outcomes[news->code] != PLAYLOG_OK ? outcomes[news->code] : PLAYLOG_NETWORK;
+    if (response->failure.result != PLAYLOG_OK || response->code == CODE_OK)
+        return response->failure.result;
+    return outcomes[response->code] != PLAYLOG_OK ? outcomes[response->code] : PLAYLOG_NETWORK;
 }
 
 /* It leaves the table first, so that its taker may send others. */
-static void end_exchange(playlog_client *client, uint32_t place, const struct news *news)
+static void end_exchange(playlog_client *client, uint32_t place, const struct response *response)
 {
     struct online *online = client->online;
     struct exchange *items = online->exchanges.items;
     struct exchange exchange = items[place];
     memmove(&items[place], &items[place + 1], (--online->exchanges.count - place) * sizeof *items);
-    if (news->failure.result != PLAYLOG_OK) online->failure = news->failure;
-    exchange.take(client, &exchange, news);
+    if (response->failure.result != PLAYLOG_OK) online->failure = response->failure;
+    exchange.take(client, &exchange, response);
     decoded_free(&exchange.decoded);
 }
 
 static void fail_exchange(playlog_client *client, uint32_t place, playlog_result result,
                           const char *cause)
 {
-    struct news news = {.kind = NEWS_REPLY};
-    error_format(&news.failure, result, "%s", cause);
-    end_exchange(client, place, &news);
+    struct response response = {.kind = RESPONSE_REPLY};
+    error_format(&response.failure, result, "%s", cause);
+    end_exchange(client, place, &response);
 }
 
 static const char *why_unsent(playlog_result result)
@@ -199,17 +202,17 @@ static void fail_unsent(playlog_client *client)
     }
 }
 
-static void take_news(playlog_client *client, const struct news *news)
+static void handle_response(playlog_client *client, const struct response *response)
 {
     struct online *online = client->online;
-    bool ends_exchange = news->kind == NEWS_REPLY || news->kind == NEWS_SIGNED_IN;
+    bool ends_exchange = response->kind == RESPONSE_REPLY || response->kind == RESPONSE_SIGNED_IN;
     for (uint32_t place = 0; ends_exchange && place < online->exchanges.count; place++) {
-        if (online->exchanges.items[place].tag != news->tag) continue;
-        end_exchange(client, place, news);
+        if (online->exchanges.items[place].tag != response->tag) continue;
+        end_exchange(client, place, response);
         return;
     }
-    if (online->venue) venue_take_news(client, news);
-    accounts_take_news(client, news);
+    if (online->venue) venue_handle_response(client, response);
+    accounts_handle_response(client, response);
 }
 
 static void consider_postponing(playlog_client *client, bool must)
@@ -258,10 +261,11 @@ void online_update(playlog_client *client)
     struct online *online = client->online;
     online->now_ns = clock_steady_ns();
     if (online->has_unsent) fail_unsent(client);
-    for (struct news *news;
-         deliver(client) && line_has_news(online->line) && (news = line_take(online->line));) {
-        take_news(client, news);
-        news_free(news);
+    for (struct response *response; deliver(client) &&
+                                    connection_has_response(online->connection) &&
+                                    (response = connection_take(online->connection));) {
+        handle_response(client, response);
+        response_free(response);
         online->next_look_ns = 0;
         if (clock_steady_ns() - online->now_ns > UPDATE_NS_MAX) break;
     }
@@ -275,7 +279,7 @@ void online_wait(playlog_client *client)
 {
     struct online *online = client->online;
     bool has_work = online->has_unsent || online->seen_sequence != client->session.sequence;
-    if (!has_work) line_wait(online->line, WAIT_NS);
+    if (!has_work) connection_wait(online->connection, WAIT_NS);
 }
 
 static bool expects_more(const playlog_client *client)

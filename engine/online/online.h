@@ -11,7 +11,7 @@
 #include "engine/online/known_rows.h"
 #include "engine/session/remote.h"
 #include "io/json/writer.h"
-#include "io/net/line.h"
+#include "io/net/connection.h"
 #include "io/system.h"
 
 /* In place of the time at which something is next due. */
@@ -22,7 +22,7 @@ struct exchange;
 /* Takes the news that ends an exchange. That may hold only a failure, and is then not the line's.
  */
 typedef void exchange_taker(playlog_client *client, struct exchange *exchange,
-                            const struct news *news);
+                            const struct response *response);
 
 /* A request that is on its way. Set what its taker needs. */
 struct exchange {
@@ -59,7 +59,7 @@ struct courier {
 /* A player who is an account. All zero for any other. */
 struct link {
     uint32_t seat;
-    line_account account;
+    account_handle account;
     char user_id[USER_ID_DIGITS + 1];
     bool is_barred_from_matches;
     bool has_defaults; /* Until it has the server's, each heartbeat asks for them. */
@@ -76,7 +76,7 @@ struct link {
 };
 
 struct online {
-    struct line *line;
+    struct connection *connection;
     struct buffer scope; /* the endpoint and the title, for an account's key */
     bool restores;
     bool is_scripted; /* See online_serve_script. */
@@ -99,7 +99,7 @@ struct online {
 /* exchange.c */
 
 playlog_result online_open(playlog_client *client, const struct configuration *configuration,
-                           bool restores);
+                           const struct transport *transport, bool restores);
 void online_free(struct online *online);
 
 /*
@@ -139,7 +139,8 @@ void online_sent(playlog_client *client, struct exchange *exchange, bool is_sent
 void online_withhold(playlog_client *client, struct exchange *exchange, playlog_result failure);
 
 /* Both, with those arguments. The request's tag, account and arguments are filled in. */
-bool online_send(playlog_client *client, struct exchange exchange, struct line_request request);
+bool online_send(playlog_client *client, struct exchange exchange,
+                 struct connection_request request);
 
 /* Submits an input as part of an arrival, which the next delivery ends. */
 playlog_result online_submit(playlog_client *client, struct input *input);
@@ -148,7 +149,7 @@ playlog_result online_submit(playlog_client *client, struct input *input);
 playlog_result online_submit_about(playlog_client *client, uint32_t seat, struct event event);
 
 /* What a piece of news means to a caller. */
-playlog_result outcome_of(const struct news *news);
+playlog_result outcome_of(const struct response *response);
 
 /* requests.c */
 
@@ -178,7 +179,7 @@ void accounts_sign_in(playlog_client *client, int32_t player, struct span userna
 
 /* After the session has signed the seat out. */
 void accounts_let_go(playlog_client *client, struct link *link, bool forgets);
-void accounts_take_news(playlog_client *client, const struct news *news);
+void accounts_handle_response(playlog_client *client, const struct response *response);
 void accounts_send_defaults(playlog_client *client, uint32_t seat);
 
 /* From the result of setting it, as no operation reads it. */

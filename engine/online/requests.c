@@ -8,47 +8,46 @@ enum {
 #define NO_LIST CALL_COUNT
 
 static const struct request_kind {
-    const char *operation;
-    const char *capability;
+    enum operation_id operation;
     enum service_call changes; /* the list that is read before it completes */
 } kinds[CALL_COUNT] = {
-    [CALL_GET_FRIENDS] = {"friends.list", "friends", NO_LIST},
-    [CALL_FIND_GAMER] = {"gamer.lookup", "identity", NO_LIST},
-    [CALL_GET_PROFILE] = {"profile.get", "identity", NO_LIST},
-    [CALL_GET_ACHIEVEMENTS] = {"achievements.list", "achievements", NO_LIST},
-    [CALL_LIST_BOARDS] = {"leaderboards.list", "leaderboard-list", NO_LIST},
-    [CALL_READ_BOARD] = {"leaderboards.read", "leaderboard-reads", NO_LIST},
-    [CALL_GET_BLOCKED] = {"privacy.list", "privacy", NO_LIST},
-    [CALL_GET_MESSAGES] = {"messages.list", "messages", NO_LIST},
-    [CALL_GET_INVITATIONS] = {"invites.list", "session-invitations", NO_LIST},
-    [CALL_GET_PARTY] = {"parties.get", "parties", NO_LIST},
-    [CALL_ADD_FRIEND] = {"friends.add", "friend-requests", CALL_GET_FRIENDS},
-    [CALL_REMOVE_FRIEND] = {"friends.remove", "friend-requests", CALL_GET_FRIENDS},
-    [CALL_BLOCK] = {"privacy.block", "privacy", CALL_GET_BLOCKED},
-    [CALL_UNBLOCK] = {"privacy.unblock", "privacy", CALL_GET_BLOCKED},
-    [CALL_REVIEW] = {"reviews.submit", "player-reviews", NO_LIST},
-    [CALL_SEND_MESSAGE] = {"messages.send", "messages", NO_LIST},
-    [CALL_READ_MESSAGE] = {"messages.read", "messages", CALL_GET_MESSAGES},
-    [CALL_DELETE_MESSAGE] = {"messages.delete", "messages", CALL_GET_MESSAGES},
-    [CALL_INVITE_TO_PARTY] = {"parties.invite", "parties", CALL_GET_PARTY},
-    [CALL_JOIN_PARTY] = {"parties.accept", "parties", CALL_GET_PARTY},
-    [CALL_DECLINE_PARTY] = {"parties.decline", "parties", CALL_GET_PARTY},
-    [CALL_LEAVE_PARTY] = {"parties.leave", "parties", CALL_GET_PARTY},
-    [CALL_SET_STATUS] = {"presence.status", "presence-status", NO_LIST},
-    [CALL_SET_ZONE] = {"profile.setGamerZone", "gamer-zone", CALL_GET_PROFILE},
-    [CALL_SEND_INVITATION] = {"invites.send", "session-invitations", NO_LIST},
-    [CALL_ACCEPT_INVITATION] = {"invites.accept", "session-invitations", NO_LIST},
-    [CALL_DISMISS_INVITATION] = {"invites.dismiss", "session-invitations", CALL_GET_INVITATIONS},
-    [CALL_BROWSE_BOARD] = {"leaderboards.read", "leaderboard-reads", NO_LIST},
-    [CALL_READ_CARD] = {"profile.get", "identity", NO_LIST},
+    [CALL_GET_FRIENDS] = {OP_friends_list, NO_LIST},
+    [CALL_FIND_GAMER] = {OP_gamer_lookup, NO_LIST},
+    [CALL_GET_PROFILE] = {OP_profile_get, NO_LIST},
+    [CALL_GET_ACHIEVEMENTS] = {OP_achievements_list, NO_LIST},
+    [CALL_LIST_BOARDS] = {OP_leaderboards_list, NO_LIST},
+    [CALL_READ_BOARD] = {OP_leaderboards_read, NO_LIST},
+    [CALL_GET_BLOCKED] = {OP_privacy_list, NO_LIST},
+    [CALL_GET_MESSAGES] = {OP_messages_list, NO_LIST},
+    [CALL_GET_INVITATIONS] = {OP_invites_list, NO_LIST},
+    [CALL_GET_PARTY] = {OP_parties_get, NO_LIST},
+    [CALL_ADD_FRIEND] = {OP_friends_add, CALL_GET_FRIENDS},
+    [CALL_REMOVE_FRIEND] = {OP_friends_remove, CALL_GET_FRIENDS},
+    [CALL_BLOCK] = {OP_privacy_block, CALL_GET_BLOCKED},
+    [CALL_UNBLOCK] = {OP_privacy_unblock, CALL_GET_BLOCKED},
+    [CALL_REVIEW] = {OP_reviews_submit, NO_LIST},
+    [CALL_SEND_MESSAGE] = {OP_messages_send, NO_LIST},
+    [CALL_READ_MESSAGE] = {OP_messages_read, CALL_GET_MESSAGES},
+    [CALL_DELETE_MESSAGE] = {OP_messages_delete, CALL_GET_MESSAGES},
+    [CALL_INVITE_TO_PARTY] = {OP_parties_invite, CALL_GET_PARTY},
+    [CALL_JOIN_PARTY] = {OP_parties_accept, CALL_GET_PARTY},
+    [CALL_DECLINE_PARTY] = {OP_parties_decline, CALL_GET_PARTY},
+    [CALL_LEAVE_PARTY] = {OP_parties_leave, CALL_GET_PARTY},
+    [CALL_SET_STATUS] = {OP_presence_status, NO_LIST},
+    [CALL_SET_ZONE] = {OP_profile_set_gamer_zone, CALL_GET_PROFILE},
+    [CALL_SEND_INVITATION] = {OP_invites_send, NO_LIST},
+    [CALL_ACCEPT_INVITATION] = {OP_invites_accept, NO_LIST},
+    [CALL_DISMISS_INVITATION] = {OP_invites_dismiss, CALL_GET_INVITATIONS},
+    [CALL_BROWSE_BOARD] = {OP_leaderboards_read, NO_LIST},
+    [CALL_READ_CARD] = {OP_profile_get, NO_LIST},
 };
 
 static void take_late_answer(playlog_client *client, struct exchange *exchange,
-                             const struct news *news)
+                             const struct response *response)
 {
     online_answer(client,
                   (struct answer_event){exchange->seat, exchange->request, exchange->call,
-                                        .outcome = outcome_of(news)},
+                                        .outcome = outcome_of(response)},
                   NULL);
 }
 
@@ -93,24 +92,23 @@ void online_volunteer(playlog_client *client, uint32_t seat, enum service_call r
 }
 
 static playlog_result decode(playlog_client *client, struct exchange *exchange,
-                             const struct news *news)
+                             const struct response *response)
 {
     struct decoded *decoded = &exchange->decoded;
-    TRY(outcome_of(news));
+    TRY(outcome_of(response));
     if (!link_of(client, exchange->seat)) return PLAYLOG_SIGNED_OUT;
     decoded->omits_texts = client->session.catalog.present;
-    if (!decode_result(exchange->request, news->result, decoded))
+    if (!decode_result(exchange->request, response->result, decoded))
         return fail(&client->online->failure, PLAYLOG_NETWORK,
-                    "the server's answer to %s is malformed", kinds[exchange->request].operation);
+                    "the server's answer to %s is malformed",
+                    protocol_operations[kinds[exchange->request].operation].name);
     return decoded->rows.failed || decoded->texts.pairs.failed ? PLAYLOG_NO_MEMORY : PLAYLOG_OK;
 }
 
 static bool send_exchange(playlog_client *client, struct exchange exchange)
 {
     const struct request_kind *kind = &kinds[exchange.request];
-    return online_send(
-        client, exchange,
-        (struct line_request){.operation = kind->operation, .capability = kind->capability});
+    return online_send(client, exchange, (struct connection_request){.operation = kind->operation});
 }
 
 static bool send_list_request(playlog_client *client, struct exchange exchange)
@@ -133,10 +131,11 @@ static void keep_texts(struct link *link, struct decoded *decoded)
     decoded->texts = earlier;
 }
 
-static void take_list(playlog_client *client, struct exchange *exchange, const struct news *news)
+static void take_list(playlog_client *client, struct exchange *exchange,
+                      const struct response *response)
 {
     struct link *link = link_of(client, exchange->seat);
-    playlog_result outcome = decode(client, exchange, news);
+    playlog_result outcome = decode(client, exchange, response);
     /* The exchange has just left the table, so there is room for it. */
     if (outcome == PLAYLOG_OK && exchange->decoded.next_start > 0 &&
         send_list_request(client, *exchange)) {
@@ -145,7 +144,7 @@ static void take_list(playlog_client *client, struct exchange *exchange, const s
     }
     bool is_own = exchange->follows == exchange->request;
     struct answer_event answer = {exchange->seat, exchange->request, is_own ? exchange->call : 0,
-                                  outcome, .code = news->code};
+                                  outcome, .code = response->code};
     /* A read that has been overtaken by a later one must not undo it. */
     bool is_newest = outcome == PLAYLOG_OK &&
                      (uint64_t)exchange->number > link->answered_tags[exchange->request];
@@ -179,9 +178,10 @@ void online_read_list(playlog_client *client, uint32_t seat, enum service_call l
     read_list_after(client, seat, list, list, call);
 }
 
-static void take_result(playlog_client *client, struct exchange *exchange, const struct news *news)
+static void take_result(playlog_client *client, struct exchange *exchange,
+                        const struct response *response)
 {
-    playlog_result outcome = decode(client, exchange, news);
+    playlog_result outcome = decode(client, exchange, response);
     enum service_call changed = kinds[exchange->request].changes;
     if (outcome == PLAYLOG_OK && exchange->request == CALL_ACCEPT_INVITATION)
         watch_hurry(client->online, link_of(client, exchange->seat), CALL_GET_INVITATIONS);
@@ -189,13 +189,13 @@ static void take_result(playlog_client *client, struct exchange *exchange, const
         (exchange->request == CALL_BLOCK || exchange->request == CALL_SEND_INVITATION))
         watch_hurry(client->online, link_of(client, exchange->seat), CALL_GET_FRIENDS);
     if (outcome == PLAYLOG_OK && exchange->request == CALL_SET_STATUS)
-        accounts_keep_status(client, exchange->seat, news->result);
+        accounts_keep_status(client, exchange->seat, response->result);
     if (outcome == PLAYLOG_OK && changed != NO_LIST) {
         read_list_after(client, exchange->seat, changed, exchange->request, exchange->call);
         return;
     }
     struct answer_event answer = {exchange->seat, exchange->request, exchange->call, outcome,
-                                  .code = news->code};
+                                  .code = response->code};
     online_answer(client, answer, outcome == PLAYLOG_OK ? &exchange->decoded : NULL);
 }
 
@@ -232,12 +232,13 @@ void online_read_board(playlog_client *client, uint32_t seat, enum service_call 
     online_ask(client, seat, request, call);
 }
 
-static void take_picture(playlog_client *client, struct exchange *exchange, const struct news *news)
+static void take_picture(playlog_client *client, struct exchange *exchange,
+                         const struct response *response)
 {
-    client->online->picture = buffer_span(&news->bytes);
+    client->online->picture = buffer_span(&response->bytes);
     online_answer(client,
                   (struct answer_event){exchange->seat, CALL_GET_PICTURE, exchange->call,
-                                        outcome_of(news), .code = news->code},
+                                        outcome_of(response), .code = response->code},
                   NULL);
     client->online->picture = (struct span){0};
 }
@@ -247,7 +248,7 @@ void online_fetch(playlog_client *client, uint32_t seat, struct span hash, uint6
     struct exchange *exchange =
         online_add(client, (struct exchange){0, take_picture, seat, .call = call});
     if (exchange)
-        online_sent(
-            client, exchange,
-            line_fetch(client->online->line, exchange->tag, link_of(client, seat)->account, hash));
+        online_sent(client, exchange,
+                    connection_fetch(client->online->connection, exchange->tag,
+                                     link_of(client, seat)->account, hash));
 }

@@ -46,7 +46,7 @@ void watch_resume(struct online *online, struct link *link)
 
 static int64_t rest_ns(const struct online *online, const struct link *link, enum service_call list)
 {
-    bool has_hints = line_has_event_channel(online->line, link->account);
+    bool has_hints = connection_has_event_channel(online->connection, link->account);
     for (const struct watched *it = watched; it < watched + COUNT_OF(watched); it++) {
         if (it->list == list)
             return (has_hints ? it->seconds_with_hints : it->seconds_without) * SECOND_NS;
@@ -71,11 +71,11 @@ static bool is_due(struct online *online, int64_t ns)
 }
 
 static void take_presence(playlog_client *client, struct exchange *exchange,
-                          const struct news *news)
+                          const struct response *response)
 {
     struct link *link = link_of(client, exchange->seat);
     if (!link) return;
-    playlog_result outcome = outcome_of(news);
+    playlog_result outcome = outcome_of(response);
     if (outcome != PLAYLOG_OK) link->presence_mode = -1;
     link->presence_resumes_ns =
         client->online->now_ns + (outcome == PLAYLOG_OK ? PRESENCE_PAUSE_NS : RETRY_NS);
@@ -98,7 +98,7 @@ static void publish_presence(playlog_client *client, struct link *link)
     struct json_writer *json = online_arguments(client);
     json_put_int(json_key(json, "mode"), mode);
     json_put_text(json_key(json, "text"), text);
-    struct line_request request = {.operation = "presence.set", .capability = "presence"};
+    struct connection_request request = {.operation = OP_presence_set};
     if (!online_send(client, (struct exchange){0, take_presence, .seat = link->seat}, request))
         return;
     link->presence_mode = mode;
@@ -108,7 +108,7 @@ static void publish_presence(playlog_client *client, struct link *link)
 
 void watch_look(playlog_client *client, struct link *link)
 {
-    if (!line_is_reachable(client->online->line)) return;
+    if (!connection_is_reachable(client->online->connection)) return;
     publish_presence(client, link);
     for (const struct watched *it = watched; it < watched + COUNT_OF(watched); it++) {
         if (is_due(client->online, link->polls_ns[it->list]))

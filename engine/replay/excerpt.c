@@ -12,7 +12,7 @@ struct cutting {
     uint64_t base;
     uint64_t end;
     struct recording recording;
-    struct reel unlogged; /* the session's events that only its tape has */
+    struct event_buffer unlogged; /* the session's events that only its tape has */
     struct state state;
     struct scan scan;
     struct encoder events;
@@ -79,8 +79,8 @@ static playlog_result survey(struct cutting *cutting)
         const struct event *event = &recorded.input.event;
         if (event->type == EVENT_delivery && event->delivery.through > cutting->end)
             cutting->end = event->delivery.through;
-        struct reel_entry entry = {recorded.sequence, recorded.input.gamertag, *event};
-        if (recorded.position == 0 && !reel_add(&cutting->unlogged, &entry))
+        struct event_buffer_entry entry = {recorded.sequence, recorded.input.gamertag, *event};
+        if (recorded.position == 0 && !event_buffer_add(&cutting->unlogged, &entry))
             return fail_no_memory(cutting->error);
     }
 }
@@ -162,9 +162,9 @@ static playlog_result cut(struct cutting *cutting, const char *path)
 
     struct excerpt *excerpt = log_excerpt(cutting->excerpt);
     excerpt->history_of = cutting->history_of;
-    excerpt->reels[TAPE_EVENTS] = cutting->unlogged;
-    cutting->unlogged = (struct reel){0};
-    TRY(tape_load(log, &cutting->session->id, TAPE_DATA, &excerpt->reels[TAPE_DATA], error));
+    excerpt->tapes[TAPE_EVENTS] = cutting->unlogged;
+    cutting->unlogged = (struct event_buffer){0};
+    TRY(tape_load(log, &cutting->session->id, TAPE_DATA, &excerpt->tapes[TAPE_DATA], error));
     return bundle_write(cutting->excerpt, path, error);
 }
 
@@ -174,7 +174,7 @@ playlog_result bundle_session(struct history *history, const struct session_summ
     struct cutting cutting = {history, session, history_of, .error = error};
     playlog_result result = cut(&cutting, path);
     recording_free(&cutting.recording);
-    reel_free(&cutting.unlogged);
+    event_buffer_free(&cutting.unlogged);
     state_free(&cutting.state);
     scan_free(&cutting.scan);
     buffer_free(&cutting.events.bytes);

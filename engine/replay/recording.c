@@ -20,14 +20,14 @@ playlog_result recording_open(struct recording *recording, struct log *log,
                     "replay it there",
                     id.text);
     TRY(tape_load(log, &session->id, TAPE_EVENTS, &recording->tape, error));
-    recording->on_tape = reel_reader_of(&recording->tape);
+    recording->on_tape = event_buffer_reader_of(&recording->tape);
     TRY(walk_start(&recording->walk, log, session->first_position - 1, error));
     /* The tape may name gamers whom the log introduces only after the session's last commit. */
     TRY(log_read_gamers(log, 0, &recording->walk.gamers, error));
     recording->walk.only = &recording->session.id;
     TRY(read_logged(recording, error));
 
-    const struct reel_entry *taped = reel_seek(&recording->on_tape, 1);
+    const struct event_buffer_entry *taped = event_buffer_seek(&recording->on_tape, 1);
     const struct event *start = taped && taped->number == 1 ? &taped->event : NULL;
     if (recording->logged && recording->logged->sequence == 1) start = &recording->logged->event;
     if (!start || start->type != EVENT_session_start ||
@@ -41,7 +41,7 @@ playlog_result recording_open(struct recording *recording, struct log *log,
 void recording_free(struct recording *recording)
 {
     walk_free(&recording->walk);
-    reel_free(&recording->tape);
+    event_buffer_free(&recording->tape);
 }
 
 playlog_result recording_next(struct recording *recording, struct recorded *recorded,
@@ -52,7 +52,8 @@ playlog_result recording_next(struct recording *recording, struct recorded *reco
     struct input *input = &recorded->input;
     uint64_t wanted = recording->sequence + 1;
     bool log_has_it = logged && logged->sequence == wanted;
-    const struct reel_entry *taped = log_has_it ? NULL : reel_seek(&recording->on_tape, wanted);
+    const struct event_buffer_entry *taped =
+        log_has_it ? NULL : event_buffer_seek(&recording->on_tape, wanted);
     if (taped && taped->number == wanted) {
         *input = (struct input){taped->event, taped->gamertag};
         recorded->sequence = wanted;

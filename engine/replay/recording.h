@@ -16,8 +16,8 @@ struct recorded {
 struct recording {
     struct session_summary session;
     struct walk walk;
-    struct reel tape;
-    struct reel_reader on_tape;
+    struct event_buffer tape;
+    struct event_buffer_reader on_tape;
     uint64_t base;                     /* the position that its stored state started from */
     const struct logged_event *logged; /* the next in the log, once it has been read */
     bool is_log_done;

@@ -3,7 +3,7 @@
 struct replay {
     struct session session;
     struct script script;
-    struct follower follower;
+    struct log_reader reader;
     uint64_t until;
     struct inspector inspector;
     struct replay_report *report;
@@ -24,7 +24,7 @@ static playlog_result replay_input(struct replay *replay, const struct recorded 
     }
     bool is_delivery = input.event.type == EVENT_delivery;
     if (is_delivery)
-        TRY(follow(&replay->follower, session, input.event.delivery.through, replay->error));
+        TRY(log_reader_fold(&replay->reader, session, input.event.delivery.through, replay->error));
 
     uint64_t sequence = session->sequence;
     enum event_origin origin = event_infos[input.event.type].origin;
@@ -47,7 +47,7 @@ static playlog_result run(struct replay *replay, struct history *history,
                           const struct session_summary *summary)
 {
     struct script *script = &replay->script;
-    TRY(script_open(script, history, summary, &replay->session, &replay->follower, replay->error));
+    TRY(script_open(script, history, summary, &replay->session, &replay->reader, replay->error));
     for (const struct recorded *recorded; (recorded = script_peek(script));) {
         if ((recorded->position ? recorded->position : LOG_END) > replay->until) break;
         TRY(replay_input(replay, recorded));
@@ -93,7 +93,7 @@ playlog_result replay_and_inspect(struct history *history, const struct session_
     replay.session.stored = (struct state){0};
     session_free(&replay.session);
     script_free(&replay.script);
-    batch_free(&replay.follower.batch);
+    batch_free(&replay.reader.batch);
     return result;
 }
 

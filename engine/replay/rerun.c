@@ -14,10 +14,10 @@ struct rerun {
     playlog_error *error;
     struct log *log;
     struct session session;
-    struct follower follower;
+    struct log_reader reader;
     struct log_cursor cursor;
     struct appender appender;
-    struct draft draft;
+    struct write_batch write_batch;
 
     /* Events wait here with the position that they had, so each is delivered when it was before. */
     ARRAY(struct step) unwritten;
@@ -57,12 +57,12 @@ static playlog_result write_step(struct rerun *rerun, const struct step *step)
     struct input input = input_at(&rerun->inputs, step->offset);
     gamer_id gamer = event_gamer(&input.event) ? session_gamer(&rerun->session, input.gamertag) : 0;
     event_set_gamer(&input.event, gamer);
-    draft_clear(&rerun->draft);
-    if (!draft_add(&rerun->draft, step->sequence, &input.event,
-                   gamer == GAMER_PROVISIONAL ? &input.gamertag : NULL))
+    write_batch_clear(&rerun->write_batch);
+    if (!write_batch_add(&rerun->write_batch, step->sequence, &input.event,
+                         gamer == GAMER_PROVISIONAL ? &input.gamertag : NULL))
         return fail_no_memory(rerun->error);
     rerun->appender.session = step->session;
-    return log_append(&rerun->appender, &rerun->draft, rerun->error);
+    return log_append(&rerun->appender, &rerun->write_batch, rerun->error);
 }
 
 static int compare_places(const void *left, const void *right)
@@ -97,7 +97,7 @@ static playlog_result deliver(struct rerun *rerun, uint64_t through)
     struct session *session = &rerun->session;
     TRY(write_through(rerun, through > rerun->owed_through ? through : rerun->owed_through));
     rerun->owed_through = 0;
-    TRY(follow(&rerun->follower, session, LOG_END, rerun->error));
+    TRY(log_reader_fold(&rerun->reader, session, LOG_END, rerun->error));
     if (session_has_delivery(session))
         TRY(submit(rerun, &(struct input){.event.type = EVENT_delivery}));
     session->notices.count = 0;
@@ -119,11 +119,11 @@ static playlog_result run_call(struct rerun *rerun, struct input *input)
 
 static playlog_result run_data(struct rerun *rerun, struct event event)
 {
-    struct reel *reel = &log_excerpt(rerun->log)->reels[TAPE_DATA];
+    struct event_buffer *buffer = &log_excerpt(rerun->log)->tapes[TAPE_DATA];
     event.update = rerun->session.update;
     event.game_data.after = rerun->session.sequence;
-    struct reel_entry entry = {.number = reel->last_number + 1, .event = event};
-    return reel_add(reel, &entry) ? PLAYLOG_OK : fail_no_memory(rerun->error);
+    struct event_buffer_entry entry = {.number = buffer->last_number + 1, .event = event};
+    return event_buffer_add(buffer, &entry) ? PLAYLOG_OK : fail_no_memory(rerun->error);
 }
 
 static playlog_result run_step(struct rerun *rerun, uint32_t number, bool is_update_removed)
@@ -188,7 +188,7 @@ static playlog_result run(struct rerun *rerun, const char *path)
     TRY(history_load(&(struct history){.log = steps->log}, steps->base, stored, rerun->error));
     TRY(excerpt_start(stored, &steps->session, &rerun->log, rerun->error));
     rerun->cursor.position = stored->position;
-    rerun->follower = (struct follower){.log = rerun->log, .source = read_batch, .context = rerun};
+    rerun->reader = (struct log_reader){.log = rerun->log, .source = read_batch, .context = rerun};
     rerun->appender =
         (struct appender){.log = rerun->log, .known_gamers = names_count(&stored->gamers)};
 
@@ -206,9 +206,9 @@ playlog_result steps_write(const struct steps *steps, const bool *keep, const ch
         .id = steps->session, .decide = decide, .record = record, .record_context = &rerun};
     playlog_result result = run(&rerun, path);
     session_free(&rerun.session);
-    batch_free(&rerun.follower.batch);
+    batch_free(&rerun.reader.batch);
     appender_free(&rerun.appender);
-    draft_free(&rerun.draft);
+    write_batch_free(&rerun.write_batch);
     free(rerun.unwritten.items);
     buffer_free(&rerun.inputs);
     free(rerun.seats.items);

@@ -32,7 +32,7 @@ static playlog_result read_batch(void *context, struct batch *batch, playlog_err
 
 playlog_result script_open(struct script *script, struct history *history,
                            const struct session_summary *summary, struct session *session,
-                           struct follower *follower, playlog_error *error)
+                           struct log_reader *reader, playlog_error *error)
 {
     *script = (struct script){0};
     TRY(recording_open(&script->recording, history->log, summary, error));
@@ -40,7 +40,7 @@ playlog_result script_open(struct script *script, struct history *history,
     script->scan = scan_after(history->log, session->stored.position);
     script->scan.leader = &script->recording.walk.scan;
     session->id = summary->id;
-    *follower = (struct follower){.log = history->log, .source = read_batch, .context = script};
+    *reader = (struct log_reader){.log = history->log, .source = read_batch, .context = script};
     return PLAYLOG_OK;
 }
 

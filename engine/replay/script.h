@@ -5,8 +5,8 @@
 #ifndef ENGINE_REPLAY_SCRIPT_H
 #define ENGINE_REPLAY_SCRIPT_H
 
-#include "engine/history/follower.h"
 #include "engine/history/history.h"
+#include "engine/history/log_reader.h"
 #include "engine/replay/recording.h"
 
 enum replay_verdict {
@@ -47,7 +47,7 @@ struct script {
  */
 playlog_result script_open(struct script *script, struct history *history,
                            const struct session_summary *summary, struct session *session,
-                           struct follower *follower, playlog_error *error);
+                           struct log_reader *reader, playlog_error *error);
 void script_free(struct script *script);
 
 /* The event that is expected next. NULL once the script has ended, or differs, or has failed. */

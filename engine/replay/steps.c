@@ -39,7 +39,7 @@ struct parting {
     struct steps *steps;
     playlog_error *error;
     struct recording recording;
-    struct reel_reader data;
+    struct event_buffer_reader data;
     uint64_t data_taken;
     struct walk others;
     uint64_t others_taken; /* a position */
@@ -66,8 +66,8 @@ static playlog_result fail_rewritten(const struct parting *parting)
 
 static playlog_result add_data_before(struct parting *parting, uint64_t sequence)
 {
-    for (const struct reel_entry *entry;
-         (entry = reel_seek(&parting->data, parting->data_taken + 1));) {
+    for (const struct event_buffer_entry *entry;
+         (entry = event_buffer_seek(&parting->data, parting->data_taken + 1));) {
         if (entry->event.type != EVENT_game_data || entry->event.game_data.after >= sequence) break;
         parting->data_taken = entry->number;
         struct step step = {.kind = STEP_DATA, .update = entry->event.update};
@@ -144,7 +144,7 @@ static playlog_result take_apart(struct parting *parting)
     steps->session = summary.id;
     steps->base = parting->recording.base;
     parting->others_taken = steps->base;
-    parting->data = reel_reader_of(&log_excerpt(steps->log)->reels[TAPE_DATA]);
+    parting->data = event_buffer_reader_of(&log_excerpt(steps->log)->tapes[TAPE_DATA]);
     TRY(walk_start(&parting->others, steps->log, steps->base, parting->error));
     for (;;) {
         struct recorded recorded;

@@ -12,7 +12,7 @@ static playlog_result identify(const struct session *session, uint32_t number, g
 {
     const struct seat *seat = session_seat(session, number);
     *gamer = seat ? seat->gamer : 0;
-    call->gamertag = names_get(&session->people, seat ? seat->person : 0);
+    call->gamertag = names_get(&session->gamertags, seat ? seat->name_id : 0);
     if (!seat) return PLAYLOG_INVALID_ARGUMENT;
     bool is_owed = is_game_result(&call->event) && match_owes_writes(session, number);
     return seat->is_signed_in || is_owed ? PLAYLOG_OK : PLAYLOG_SIGNED_OUT;
@@ -50,7 +50,8 @@ static playlog_result decide_sign_in(const struct session *session, struct input
     for (uint32_t player = 0; player < PLAYLOG_PLAYERS_MAX; player++) {
         const struct seat *seat = session_seat(session, session->players[player]);
         if (!seat) continue;
-        if (!span_equal_ignoring_case(names_get(&session->people, seat->person), call->gamertag))
+        if (!span_equal_ignoring_case(names_get(&session->gamertags, seat->name_id),
+                                      call->gamertag))
             continue;
         it->player = player;
         it->seat = session->players[player];

@@ -8,7 +8,7 @@
 
 static inline bool is_overlay_event(const struct event *event)
 {
-    return event->type >= EVENT_guide_page && event->type <= EVENT_guide_invite;
+    return event_family(event) == FAMILY_GUIDE;
 }
 
 /* Its screens, which are as pure as the session that they are part of. */

@@ -6,11 +6,11 @@
 
 static uint32_t asked_award_entry(struct session *session, struct span gamertag, struct span key)
 {
-    uint32_t person = names_intern(&session->people, gamertag);
-    if (person == 0 || !array_reserve(&session->asked_awards, 1)) return NO_ITEM;
-    uint32_t entry = ledger_find(&session->asked_award_keys, person, key);
+    uint32_t name_id = names_intern(&session->gamertags, gamertag);
+    if (name_id == 0 || !array_reserve(&session->asked_awards, 1)) return NO_ITEM;
+    uint32_t entry = keyed_index_find(&session->asked_award_keys, name_id, key);
     if (entry != NO_ITEM) return entry;
-    entry = ledger_add(&session->asked_award_keys, person, key);
+    entry = keyed_index_add(&session->asked_award_keys, name_id, key);
     if (entry != NO_ITEM) array_push(&session->asked_awards, (struct asked_award){0});
     return entry;
 }
@@ -125,10 +125,10 @@ void pending_postpone(struct session *session)
 /* What was asked for before a reset, or an account's revocation, is no repeat after it. */
 static void allow_awards_again(struct session *session, gamer_id gamer)
 {
-    uint32_t person = names_find(&session->people, names_get(&session->stored.gamers, gamer));
+    uint32_t name_id = names_find(&session->gamertags, names_get(&session->stored.gamers, gamer));
     for (uint32_t entry = 0; entry < session->asked_awards.count; entry++) {
         struct asked_award *asked = &session->asked_awards.items[entry];
-        if (asked->is_settled && ledger_owner(&session->asked_award_keys, entry) == person)
+        if (asked->is_settled && keyed_index_owner(&session->asked_award_keys, entry) == name_id)
             asked->sequence = 0;
     }
     stat_buffers_aim(session);

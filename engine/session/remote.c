@@ -41,7 +41,7 @@ const struct latest *remote_latest(const struct session *session, uint32_t seat,
 
 struct span row_gamertag(const struct session *session, const struct event *row)
 {
-    return shown_gamertag(names_get(&session->people, event_gamer(row)));
+    return shown_gamertag(names_get(&session->gamertags, event_gamer(row)));
 }
 
 uint32_t remote_first_account(const struct session *session)
@@ -76,7 +76,8 @@ uint32_t next_to_sign_out(const struct session *session, uint32_t seat)
     if (!session_seat(session, seat)->is_signed_in) return 0;
     for (uint32_t player = 0; player < PLAYLOG_PLAYERS_MAX; player++) {
         const struct seat *other = session_seat(session, session->players[player]);
-        if (other && remote_sponsor(session, names_get(&session->people, other->person)) == seat)
+        if (other &&
+            remote_sponsor(session, names_get(&session->gamertags, other->name_id)) == seat)
             return session->players[player];
     }
     return seat;
@@ -129,7 +130,7 @@ playlog_privileges seat_privileges(const struct session *session, uint32_t seat)
     if (taken->kind == SEAT_PROFILE) return local;
     if (taken->kind == SEAT_ACCOUNT) return account_privileges(session, seat);
     playlog_privileges borrowed = account_privileges(
-        session, remote_sponsor(session, names_get(&session->people, taken->person)));
+        session, remote_sponsor(session, names_get(&session->gamertags, taken->name_id)));
     borrowed.online_sessions = false;
     borrowed.purchase_content = false;
     return borrowed;
@@ -169,7 +170,7 @@ playlog_result remote_decide(const struct session *session, struct event *event)
 
 static bool is_row(const struct event *event)
 {
-#define ROW_CASE(tag, name, origin, scope, fields) case EVENT_##name:
+#define ROW_CASE(tag, name, family, origin, scope, fields) case EVENT_##name:
     switch (event->type) {
         ROW_EVENTS(ROW_CASE, NOT_LISTED)
         return true;
@@ -182,12 +183,12 @@ static bool is_row(const struct event *event)
 static bool take_row(struct session *session, const struct input *made)
 {
     struct event row = made->event;
-    uint32_t person = event_gamer(&row) ? names_intern(&session->people, made->gamertag) : 0;
+    uint32_t name_id = event_gamer(&row) ? names_intern(&session->gamertags, made->gamertag) : 0;
     session->remote->has_kept_rows |= row.type == EVENT_kept_rows;
     row.time = 0;
     row.update = 0;
-    event_set_gamer(&row, person);
-    return (person != 0 || event_gamer(&made->event) == 0) &&
+    event_set_gamer(&row, name_id);
+    return (name_id != 0 || event_gamer(&made->event) == 0) &&
            encoder_put(&session->remote->incoming, &row);
 }
 

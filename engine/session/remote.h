@@ -9,7 +9,7 @@ enum {
 };
 
 struct latest {
-    struct encoder rows;    /* In these, a gamer is a number in session.people. */
+    struct encoder rows;    /* In these, a gamer is a number in session.gamertags. */
     bool has_come;          /* An answer has succeeded. */
     uint32_t waiting;       /* calls that have no answer yet */
     playlog_result outcome; /* of the last answer */
@@ -88,7 +88,8 @@ struct event seat_preferences(const struct session *session, uint32_t seat);
 
 static inline bool is_remote_event(const struct event *event)
 {
-    return event->type >= EVENT_going_online;
+    return event_family(event) == FAMILY_ONLINE || event_family(event) == FAMILY_ROW ||
+           event->type == EVENT_match_signal;
 }
 
 playlog_result remote_decide(const struct session *session, struct event *event);

@@ -32,7 +32,7 @@ bool repeats_award(const struct session *session, uint32_t seat, struct span key
 {
     const struct seat *taken = session_seat(session, seat);
     if (!taken || !taken->is_signed_in) return false;
-    uint32_t entry = ledger_find(&session->asked_award_keys, taken->person, key);
+    uint32_t entry = keyed_index_find(&session->asked_award_keys, taken->name_id, key);
     if (entry == NO_ITEM) return false;
     const struct asked_award *asked = &session->asked_awards.items[entry];
     *awaits = asked->is_settled ? 0 : asked->sequence;

@@ -7,8 +7,8 @@
 #include "engine/session/repeats.h"
 #include "engine/session/stats.h"
 #include "engine/session/unlock.h"
-#include "events/calendar.h"
 #include "events/remote_names.h"
+#include "events/util/calendar.h"
 
 #include <stdlib.h>
 
@@ -17,15 +17,15 @@ void session_free(struct session *session)
     state_free(&session->stored);
     catalog_free(&session->catalog);
     rules_free(&session->rules);
-    names_free(&session->people);
+    names_free(&session->gamertags);
     free(session->seats.items);
     free(session->guide);
     remote_free(session->remote);
     matches_free(session->matches);
     free(session->pending.items);
-    ledger_free(&session->asked_award_keys);
+    keyed_index_free(&session->asked_award_keys);
     free(session->asked_awards.items);
-    ledger_free(&session->stat_names);
+    keyed_index_free(&session->stat_names);
     free(session->stats.items);
     free(session->unwritten_stats.items);
     free(session->settled_stats.items);
@@ -39,7 +39,7 @@ uint32_t session_find_seat(const struct session *session, struct span gamertag)
 {
     for (uint32_t player = 0; player < PLAYLOG_PLAYERS_MAX; player++) {
         const struct seat *seat = session_seat(session, session->players[player]);
-        if (seat && span_equal(names_get(&session->people, seat->person), gamertag))
+        if (seat && span_equal(names_get(&session->gamertags, seat->name_id), gamertag))
             return session->players[player];
     }
     return 0;
@@ -102,7 +102,7 @@ static playlog_result prepare(struct session *session, const struct input *made)
         return adopt_rules(session, made->event.board_rules.definitions);
     case EVENT_sign_in:
         has_room = array_reserve(&session->seats, 1) && array_reserve(&session->notices, 1) &&
-                   names_intern(&session->people, made->gamertag);
+                   names_intern(&session->gamertags, made->gamertag);
         break;
     case EVENT_sign_out:
     case EVENT_problem:
@@ -137,7 +137,7 @@ static void fold_sign_in(struct session *session, const struct sign_in_event *it
     struct roster *roster = &session->roster;
     const struct profile *profile = roster_find(roster, gamertag);
     struct seat seat = {
-        .person = names_find(&session->people, gamertag),
+        .name_id = names_find(&session->gamertags, gamertag),
         .gamer = session_gamer(session, gamertag),
         .player = it->player,
         .is_signed_in = true,
@@ -185,7 +185,7 @@ static void learn_gamer_ids(struct session *session)
         if (session->players[player] == 0) continue;
         struct seat *seat = &session->seats.items[session->players[player] - 1];
         if (seat->gamer == GAMER_PROVISIONAL)
-            seat->gamer = session_gamer(session, names_get(&session->people, seat->person));
+            seat->gamer = session_gamer(session, names_get(&session->gamertags, seat->name_id));
     }
 }
 
@@ -254,9 +254,9 @@ static playlog_result record(struct session *session, struct input *made)
     return PLAYLOG_OK;
 }
 
-struct receipt session_submit(struct session *session, struct input *input)
+struct submit_result session_submit(struct session *session, struct input *input)
 {
-    struct receipt receipt = {.result = session->decide(session, input)};
+    struct submit_result receipt = {.result = session->decide(session, input)};
     input->event.refusal = receipt.result;
     if (is_repeat(session, input, &receipt.awaits)) return receipt;
     if (receipt.result != PLAYLOG_OK) {
@@ -269,7 +269,7 @@ struct receipt session_submit(struct session *session, struct input *input)
     if (result == PLAYLOG_OK && !pending_prepare(session, input, &pending))
         result = PLAYLOG_NO_MEMORY;
     if (result == PLAYLOG_OK) result = record(session, input);
-    if (result != PLAYLOG_OK) return (struct receipt){.result = result};
+    if (result != PLAYLOG_OK) return (struct submit_result){.result = result};
 
     if (pending.sequence != 0) pending_add(session, pending);
     bool awaits_answer =

@@ -24,7 +24,7 @@ enum seat_kind {
 struct seat {
     enum seat_kind kind;
     char gamertag[PLAYLOG_GAMERTAG_SIZE]; /* as it is shown; see events/remote_names.h */
-    uint32_t person;                      /* the gamertag's number in session.people */
+    uint32_t name_id;                     /* the gamertag's number in session.gamertags */
     gamer_id gamer; /* its stored id once that is known; else GAMER_PROVISIONAL */
     uint32_t player;
     bool is_signed_in;
@@ -125,7 +125,7 @@ struct session {
     struct rules rules;
     struct roster roster;
 
-    struct names people;
+    struct names gamertags;
     ARRAY(struct seat) seats;
     uint32_t players[PLAYLOG_PLAYERS_MAX]; /* seats; 0 is free */
     struct guide *guide;                   /* NULL only before the first event */
@@ -147,9 +147,9 @@ struct session {
     bool has_lost_unlocks;            /* They are made again once a write has worked. */
     bool has_stale_stats; /* Stored stats have changed since each `expected` was worked out. */
 
-    struct ledger asked_award_keys; /* by person */
+    struct keyed_index asked_award_keys; /* by person */
     ARRAY(struct asked_award) asked_awards;
-    struct ledger stat_names; /* by person */
+    struct keyed_index stat_names; /* by person */
     ARRAY(struct stat_buffer) stats;
     ARRAY(uint32_t) unwritten_stats;
     ARRAY(struct settled_stat) settled_stats; /* whose rules are checked at the delivery */
@@ -163,14 +163,14 @@ struct session {
 
 void session_free(struct session *session);
 
-struct receipt {
+struct submit_result {
     playlog_result result;
     uint64_t awaits; /* The call completes with this sequence number; 0 if it is complete. */
 };
 
 /* Decides an input, and unless it is a repeat, records and folds it and all that follows from it.
  */
-struct receipt session_submit(struct session *session, struct input *input);
+struct submit_result session_submit(struct session *session, struct input *input);
 
 /* Folds the next event of the log. */
 playlog_result session_fold_stored(struct session *session, const struct event *event,

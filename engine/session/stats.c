@@ -4,18 +4,18 @@
 
 static struct span owner_of(const struct session *session, uint32_t entry)
 {
-    return names_get(&session->people, ledger_owner(&session->stat_names, entry));
+    return names_get(&session->gamertags, keyed_index_owner(&session->stat_names, entry));
 }
 
 static struct tally stored_value(const struct session *session, uint32_t entry)
 {
     return stats_get(&session->stored.stats, session_gamer(session, owner_of(session, entry)),
-                     ledger_key(&session->stat_names, entry));
+                     keyed_index_key(&session->stat_names, entry));
 }
 
 struct tally session_stat(const struct session *session, const struct seat *seat, struct span name)
 {
-    uint32_t entry = ledger_find(&session->stat_names, seat->person, name);
+    uint32_t entry = keyed_index_find(&session->stat_names, seat->name_id, name);
     const struct stat_buffer *buffer = entry == NO_ITEM ? NULL : &session->stats.items[entry];
     struct tally tally = buffer && buffer->in_flight > 0
                              ? buffer->expected
@@ -28,7 +28,7 @@ struct tally session_stat(const struct session *session, const struct seat *seat
 static void aim(struct session *session, uint32_t entry, struct tally value)
 {
     struct stat_buffer *buffer = &session->stats.items[entry];
-    struct span name = ledger_key(&session->stat_names, entry);
+    struct span name = keyed_index_key(&session->stat_names, entry);
     buffer->can_rise = false;
     buffer->can_fall = false;
     for (uint32_t i = 0; i < session->catalog.entries.count; i++) {
@@ -57,15 +57,15 @@ static bool meets_threshold(const struct stat_buffer *buffer, struct tally value
 
 uint32_t stat_buffer_open(struct session *session, struct span gamertag, struct span name)
 {
-    uint32_t person = names_intern(&session->people, gamertag);
-    uint32_t entry = ledger_find(&session->stat_names, person, name);
-    if (entry != NO_ITEM || person == 0) return entry;
+    uint32_t name_id = names_intern(&session->gamertags, gamertag);
+    uint32_t entry = keyed_index_find(&session->stat_names, name_id, name);
+    if (entry != NO_ITEM || name_id == 0) return entry;
 
     /* The list has room for every stat, so that listing one cannot fail. */
     uint32_t unlisted = session->stats.count + 1 - session->unwritten_stats.count;
     if (!array_reserve(&session->stats, 1) || !array_reserve(&session->unwritten_stats, unlisted))
         return NO_ITEM;
-    entry = ledger_add(&session->stat_names, person, name);
+    entry = keyed_index_add(&session->stat_names, name_id, name);
     if (entry == NO_ITEM) return NO_ITEM;
     struct tally stored = stored_value(session, entry);
     array_push(&session->stats, (struct stat_buffer){.settled = stored});
@@ -168,7 +168,7 @@ static playlog_result write_stat(struct session *session, uint32_t entry)
     struct input input = {.event.type = EVENT_stat, .gamertag = owner_of(session, entry)};
     input.event.stat = (struct stat_event){
         .gamer = session_gamer(session, input.gamertag),
-        .name = ledger_key(&session->stat_names, entry),
+        .name = keyed_index_key(&session->stat_names, entry),
         .kind = unwritten.kind,
         .value = unwritten.value,
     };

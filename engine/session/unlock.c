@@ -2,8 +2,8 @@
 
 static bool is_in_flight(const struct session *session, struct span gamertag, struct span key)
 {
-    uint32_t person = names_find(&session->people, gamertag);
-    uint32_t entry = ledger_find(&session->asked_award_keys, person, key);
+    uint32_t name_id = names_find(&session->gamertags, gamertag);
+    uint32_t entry = keyed_index_find(&session->asked_award_keys, name_id, key);
     if (entry == NO_ITEM) return false;
     const struct asked_award *asked = &session->asked_awards.items[entry];
     return asked->sequence != 0 && !asked->is_settled;
@@ -49,17 +49,17 @@ static void check_everyone(struct session *session)
 {
     const struct stats *stats = &session->stored.stats;
     for (uint32_t entry = 0; entry < stats->all.count; entry++)
-        check_stat(session, ledger_owner(&stats->ledger, entry), ledger_key(&stats->ledger, entry),
-                   stats->all.items[entry]);
+        check_stat(session, keyed_index_owner(&stats->keyed_index, entry),
+                   keyed_index_key(&stats->keyed_index, entry), stats->all.items[entry]);
 }
 
 static void check_settled_stats(struct session *session)
 {
     for (uint32_t i = 0; i < session->settled_stats.count; i++) {
         struct settled_stat settled = session->settled_stats.items[i];
-        uint32_t person = ledger_owner(&session->stat_names, settled.entry);
-        gamer_id gamer = session_gamer(session, names_get(&session->people, person));
-        struct span stat = ledger_key(&session->stat_names, settled.entry);
+        uint32_t name_id = keyed_index_owner(&session->stat_names, settled.entry);
+        gamer_id gamer = session_gamer(session, names_get(&session->gamertags, name_id));
+        struct span stat = keyed_index_key(&session->stat_names, settled.entry);
         /* A reset or an erasure may have taken it away since. */
         if (stats_get(&session->stored.stats, gamer, stat).is_set)
             check_stat(session, gamer, stat, settled.value);

@@ -127,7 +127,7 @@ static void build_achievements(struct block *block, const void *context)
         } else {
             while (awards->all.items[award].is_revoked)
                 award = awards->all.items[award].earlier;
-            definition.key = ledger_key(&awards->ledger, award);
+            definition.key = keyed_index_key(&awards->keyed_index, award);
             award = awards->all.items[award].earlier;
         }
         const playlog_achievement *item = put_achievement(block, subject, &definition);

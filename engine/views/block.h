@@ -5,7 +5,7 @@
 #ifndef ENGINE_VIEWS_BLOCK_H
 #define ENGINE_VIEWS_BLOCK_H
 
-#include "events/bytes.h"
+#include "events/util/bytes.h"
 
 struct block {
     char *base;

@@ -38,7 +38,7 @@ static void build_match(struct block *block, const void *context)
 {
     const struct session *session = context;
     const struct match *match = session_match(session);
-    struct census census = match_census(session);
+    struct census census = match_count_members(session);
     playlog_match *head = block_take(block, 1, sizeof *head);
     const playlog_member_info **members = block_take(block, count_bits(census.all), sizeof(void *));
     playlog_match it = {

@@ -3,8 +3,8 @@
 #include "engine/session/remote.h"
 #include "engine/views/block.h"
 #include "engine/views/views.h"
-#include "events/calendar.h"
 #include "events/columns.h"
+#include "events/util/calendar.h"
 
 #include <stdlib.h>
 

@@ -139,15 +139,17 @@ static void build_outbox(struct block *block, const void *context)
 {
     const struct posts_of *of = context;
     uint32_t count = 0;
-    for (const struct post *post = NULL; (post = outbox_next(of->outbox, of->gamer, post));)
+    for (const struct outbox_entry *entry = NULL;
+         (entry = outbox_next(of->outbox, of->gamer, entry));)
         count++;
     playlog_outbox *head = block_take(block, 1, sizeof *head);
     const playlog_queued **items = block_take(block, count, sizeof(void *));
     if (head) *head = (playlog_outbox){count, items};
-    for (const struct post *post = NULL; (post = outbox_next(of->outbox, of->gamer, post));) {
-        playlog_queued it = {post->is_award, block_text(block, post->key),
-                             post->mode,     post->rating,
-                             post->time,     post->is_report};
+    for (const struct outbox_entry *entry = NULL;
+         (entry = outbox_next(of->outbox, of->gamer, entry));) {
+        playlog_queued it = {entry->is_award, block_text(block, entry->key),
+                             entry->mode,     entry->rating,
+                             entry->time,     entry->is_report};
         const playlog_queued *item = block_copy(block, &it, sizeof it);
         if (items) *items++ = item;
     }

@@ -2,7 +2,7 @@
  * Every event, declared once. Its struct, codec, JSON and test generator derive from this list.
  * Tags and field order are on disk: a new shape takes a new tag. See docs/format.md.
  *
- *   EVENT(tag, name, origin, scope, fields)
+ *   EVENT(tag, name, family, origin, scope, fields)
  *
  * origin says how replay treats it:
  *   CALL     The game asked for it. Replay decides it again. It may be recorded as refused.
@@ -26,134 +26,134 @@
 /* clang-format off */
 #define EVENTS(EVENT, FIELD)                                                                       \
     /* The session's frame. `base` is the position that its stored state started from. */          \
-    EVENT(1, session_start, INPUT, SESSION,                                                        \
+    EVENT(1, session_start, CORE, INPUT, SESSION,                                                  \
           FIELD(u64, base) FIELD(text, library_version) FIELD(text, game_version)                  \
           FIELD(text, language) FIELD(text, region))                                               \
-    EVENT(2, session_end, INPUT, SESSION, FIELD(u64, updates))                                     \
+    EVENT(2, session_end, CORE, INPUT, SESSION, FIELD(u64, updates))                               \
     /* Folded through a position; so many callbacks fell due, with this checksum. */               \
-    EVENT(3, delivery, INPUT, SESSION,                                                             \
+    EVENT(3, delivery, CORE, INPUT, SESSION,                                                       \
           FIELD(u64, turn) FIELD(u64, through) FIELD(u32, callbacks) FIELD(u32, checksum))         \
     /* The session's events in this range of sequence numbers could not be written. */             \
-    EVENT(4, commit_failure, INPUT, SESSION,                                                       \
+    EVENT(4, commit_failure, CORE, INPUT, SESSION,                                                 \
           FIELD(u64, first_sequence) FIELD(u64, last_sequence) FIELD(result, cause))               \
-    EVENT(5, problem, INPUT, SESSION, FIELD(result, cause))                                        \
+    EVENT(5, problem, CORE, INPUT, SESSION, FIELD(result, cause))                                  \
     /* The unwritten stats are due, or the day has changed. */                                     \
-    EVENT(6, timer, INPUT, SESSION, FIELD(u64, turn) FIELD(flag, writes_stats))                    \
+    EVENT(6, timer, CORE, INPUT, SESSION, FIELD(u64, turn) FIELD(flag, writes_stats))              \
     /* A call whose arguments could not even be recorded. */                                       \
-    EVENT(7, bad_call, CALL, SESSION, FIELD(key, function) FIELD(result, cause))                   \
-    EVENT(8, mark, CALL, SESSION, FIELD(key, name))                                                \
+    EVENT(7, bad_call, CORE, CALL, SESSION, FIELD(key, function) FIELD(result, cause))             \
+    EVENT(8, mark, CORE, CALL, SESSION, FIELD(key, name))                                          \
     /* The game's own bytes, after the event with this sequence number. Never in the log. */       \
-    EVENT(9, game_data, PART, SESSION, FIELD(u64, after) FIELD(key, name) FIELD(bytes, data))      \
+    EVENT(9, game_data, CORE, PART, SESSION, FIELD(u64, after) FIELD(key, name) FIELD(bytes, data))\
                                                                                                    \
     /* Files, recorded when their content changes. */                                              \
-    EVENT(10, catalog, INPUT, STORED, FIELD(flag, present) FIELD(parts, definitions))              \
-    EVENT(11, achievement_definition, PART, STORED,                                                \
+    EVENT(10, catalog, CORE, INPUT, STORED, FIELD(flag, present) FIELD(parts, definitions))        \
+    EVENT(11, achievement_definition, CORE, PART, STORED,                                          \
           FIELD(text, key) FIELD(u32, score) FIELD(flag, hidden) FIELD(text, picture)              \
           FIELD(text, name) FIELD(text, description) FIELD(text, how_to_earn)                      \
           FIELD(text, stat) FIELD(i64, threshold))                                                 \
     /* For the definition before it. An empty text falls back. */                                  \
-    EVENT(12, achievement_translation, PART, STORED,                                               \
+    EVENT(12, achievement_translation, CORE, PART, STORED,                                         \
           FIELD(text, language) FIELD(text, name) FIELD(text, description)                         \
           FIELD(text, how_to_earn))                                                                \
-    EVENT(13, board_rules, INPUT, STORED, FIELD(parts, definitions))                               \
-    EVENT(14, board_definition, PART, STORED,                                                      \
+    EVENT(13, board_rules, CORE, INPUT, STORED, FIELD(parts, definitions))                         \
+    EVENT(14, board_definition, CORE, PART, STORED,                                                \
           FIELD(text, key) FIELD(text, title) FIELD(format, format) FIELD(u32, decimals)           \
           FIELD(direction, direction) FIELD(keep, keep) FIELD(season, season)                      \
           FIELD(i64, minimum) FIELD(i64, maximum))                                                 \
     /* For a server that is provisioned: the board takes only the reports of Ranked games. */      \
-    EVENT(47, board_arbitration, PART, STORED, FIELD(text, key))                                   \
+    EVENT(47, board_arbitration, CORE, PART, STORED, FIELD(text, key))                             \
     /* One of `total` profiles. An empty roster is one entry with a total of 0. */                 \
-    EVENT(15, roster_entry, INPUT, STORED,                                                         \
+    EVENT(15, roster_entry, CORE, INPUT, STORED,                                                   \
           FIELD(u32, index) FIELD(u32, total) FIELD(gamer, gamer) FIELD(flag, auto_sign_in)        \
           FIELD(u32, difficulty) FIELD(u32, sensitivity) FIELD(u32, camera)                        \
           FIELD(u32, primary_color) FIELD(u32, secondary_color) FIELD(u32, switches))              \
     /* Follows the entry of a profile that has any of these. */                                    \
-    EVENT(16, roster_preferences, INPUT, STORED,                                                   \
+    EVENT(16, roster_preferences, CORE, INPUT, STORED,                                             \
           FIELD(gamer, gamer) FIELD(u32, portrait) FIELD(flag, silent)                             \
           FIELD(flag, reduced_motion))                                                             \
                                                                                                    \
     /* Gamers. Gamer 0 in a sign-in stands for an invalid name, which is not recorded. */          \
-    EVENT(20, sign_in, CALL, SESSION,                                                              \
+    EVENT(20, sign_in, CORE, CALL, SESSION,                                                        \
           FIELD(gamer, gamer) FIELD(i32, wanted_player) FIELD(flag, automatic)                     \
           FIELD(u32, player) FIELD(u32, seat))                                                     \
-    EVENT(21, sign_out, CALL, SESSION, FIELD(u32, seat) FIELD(gamer, gamer))                       \
-    EVENT(22, presence, CALL, SESSION,                                                             \
+    EVENT(21, sign_out, CORE, CALL, SESSION, FIELD(u32, seat) FIELD(gamer, gamer))                 \
+    EVENT(22, presence, CORE, CALL, SESSION,                                                       \
           FIELD(u32, seat) FIELD(gamer, gamer) FIELD(i32, mode) FIELD(i32, value))                 \
-    EVENT(23, trial_mode, CALL, SESSION, FIELD(flag, simulated))                                   \
+    EVENT(23, trial_mode, CORE, CALL, SESSION, FIELD(flag, simulated))                             \
     /* It completes when this sequence number, the one before its own, is durable. */              \
-    EVENT(24, flush, CALL, SESSION, FIELD(u64, after))                                             \
-    EVENT(25, service_call, CALL, SESSION,                                                         \
+    EVENT(24, flush, CORE, CALL, SESSION, FIELD(u64, after))                                       \
+    EVENT(25, service_call, CORE, CALL, SESSION,                                                   \
           FIELD(u32, seat) FIELD(gamer, gamer) FIELD(service_call, request))                       \
     /* One report for a stat. It is recorded only if refused; the rest add up to a `stat`. */      \
-    EVENT(26, stat_report, CALL, SESSION,                                                          \
+    EVENT(26, stat_report, CORE, CALL, SESSION,                                                    \
           FIELD(u32, seat) FIELD(gamer, gamer) FIELD(key, name) FIELD(stat_kind, kind)             \
           FIELD(i64, value))                                                                       \
-    EVENT(27, profile_change, CALL, SESSION,                                                       \
+    EVENT(27, profile_change, CORE, CALL, SESSION,                                                 \
           FIELD(u32, seat) FIELD(gamer, gamer) FIELD(setting, setting) FIELD(u32, value))          \
                                                                                                    \
     /* Progress. */                                                                                \
-    EVENT(30, award, CALL, STORED, FIELD(u32, seat) FIELD(gamer, gamer) FIELD(key, key))           \
-    EVENT(31, rule_award, DERIVED, STORED,                                                         \
+    EVENT(30, award, CORE, CALL, STORED, FIELD(u32, seat) FIELD(gamer, gamer) FIELD(key, key))     \
+    EVENT(31, rule_award, CORE, DERIVED, STORED,                                                   \
           FIELD(gamer, gamer) FIELD(key, key) FIELD(key, stat) FIELD(i64, threshold)               \
           FIELD(i64, value))                                                                       \
-    EVENT(32, imported_award, INPUT, STORED,                                                       \
+    EVENT(32, imported_award, CORE, INPUT, STORED,                                                 \
           FIELD(gamer, gamer) FIELD(key, key) FIELD(ticks, earned_ticks)                           \
           FIELD(flag, local_time))                                                                 \
-    EVENT(33, rating, CALL, STORED,                                                                \
+    EVENT(33, rating, CORE, CALL, STORED,                                                          \
           FIELD(u32, seat) FIELD(gamer, gamer) FIELD(key, board) FIELD(i32, mode)                  \
           FIELD(i64, rating) FIELD(columns, columns))                                              \
-    EVENT(34, imported_rating, INPUT, STORED,                                                      \
+    EVENT(34, imported_rating, CORE, INPUT, STORED,                                                \
           FIELD(gamer, gamer) FIELD(key, board) FIELD(i32, mode) FIELD(i64, rating)                \
           FIELD(columns, columns) FIELD(ticks, written_ticks))                                     \
     /* All that the game reported for a stat since its last such event, combined. */               \
-    EVENT(35, stat, INPUT, STORED,                                                                 \
+    EVENT(35, stat, CORE, INPUT, STORED,                                                           \
           FIELD(gamer, gamer) FIELD(key, name) FIELD(stat_kind, kind) FIELD(i64, value))           \
     /* The end of an import, and what the call returned. */                                        \
-    EVENT(36, import_end, INPUT, SESSION, FIELD(result, outcome) FIELD(bytes, counts))             \
+    EVENT(36, import_end, CORE, INPUT, SESSION, FIELD(result, outcome) FIELD(bytes, counts))       \
                                                                                                    \
     /* Corrections. */                                                                             \
-    EVENT(40, award_revocation, INPUT, STORED,                                                     \
+    EVENT(40, award_revocation, CORE, INPUT, STORED,                                               \
           FIELD(gamer, gamer) FIELD(key, key) FIELD(flag, undoes) FIELD(text, reason))             \
     /* The target is a rating's identity. It is empty for an imported one, which goes by value. */ \
-    EVENT(41, rating_revocation, INPUT, STORED,                                                    \
+    EVENT(41, rating_revocation, CORE, INPUT, STORED,                                              \
           FIELD(gamer, gamer) FIELD(key, board) FIELD(i32, mode) FIELD(i64, rating)                \
           FIELD(bytes, target_session) FIELD(u64, target_sequence) FIELD(flag, undoes)             \
           FIELD(text, reason))                                                                     \
-    EVENT(42, progress_reset, CALL, STORED, FIELD(u32, seat) FIELD(gamer, gamer))                  \
-    EVENT(43, erasure, INPUT, STORED, FIELD(gamer, gamer))                                         \
+    EVENT(42, progress_reset, CORE, CALL, STORED, FIELD(u32, seat) FIELD(gamer, gamer))            \
+    EVENT(43, erasure, CORE, INPUT, STORED, FIELD(gamer, gamer))                                   \
     /* Gives an id to a gamer of another copy, whose commits come next. */                         \
-    EVENT(44, merged_gamer, INPUT, SESSION, FIELD(gamer, gamer))                                   \
+    EVENT(44, merged_gamer, CORE, INPUT, SESSION, FIELD(gamer, gamer))                             \
     /* The merged commits before it now count, each at its own stamp. */                           \
-    EVENT(45, merge, INPUT, STORED, FIELD(u64, commits))                                           \
+    EVENT(45, merge, CORE, INPUT, STORED, FIELD(u64, commits))                                     \
     /* Holds the position of an event that was left out or lost. */                                \
-    EVENT(46, omitted, INPUT, SESSION, FIELD(flag, lost))                                          \
+    EVENT(46, omitted, CORE, INPUT, SESSION, FIELD(flag, lost))                                    \
                                                                                                    \
     /* What an account has chosen here, and its server does not give back. */                      \
-    EVENT(49, account_preferences, CALL, STORED,                                                   \
+    EVENT(49, account_preferences, CORE, CALL, STORED,                                             \
           FIELD(u32, seat) FIELD(gamer, gamer) FIELD(flag, silent) FIELD(flag, reduced_motion)     \
           FIELD(u32, status))                                                                      \
                                                                                                    \
     /* The Guide. The text of a password is in none of these. */                                   \
-    EVENT(50, guide_page, CALL, SESSION, FIELD(i32, player) FIELD(page, page))                     \
-    EVENT(51, guide_sign_in, CALL, SESSION, FIELD(u32, panes) FIELD(flag, online_only))            \
-    EVENT(52, guide_message_box, CALL, SESSION,                                                    \
+    EVENT(50, guide_page, GUIDE, CALL, SESSION, FIELD(i32, player) FIELD(page, page))              \
+    EVENT(51, guide_sign_in, GUIDE, CALL, SESSION, FIELD(u32, panes) FIELD(flag, online_only))     \
+    EVENT(52, guide_message_box, GUIDE, CALL, SESSION,                                             \
           FIELD(i32, player) FIELD(text, title) FIELD(text, text) FIELD(text, button1)             \
           FIELD(text, button2) FIELD(text, button3) FIELD(i32, focus) FIELD(u32, icon))            \
-    EVENT(53, guide_keyboard, CALL, SESSION,                                                       \
+    EVENT(53, guide_keyboard, GUIDE, CALL, SESSION,                                                \
           FIELD(i32, player) FIELD(text, title) FIELD(text, description) FIELD(text, text)         \
           FIELD(flag, is_password))                                                                \
-    EVENT(54, guide_close, CALL, SESSION, FIELD(flag, was_visible))                                \
-    EVENT(55, guide_toasts, CALL, SESSION, FIELD(u32, corner))                                     \
+    EVENT(54, guide_close, GUIDE, CALL, SESSION, FIELD(flag, was_visible))                         \
+    EVENT(55, guide_toasts, GUIDE, CALL, SESSION, FIELD(u32, corner))                              \
     /* What a player's input meant. `pad` is -1 for the keyboard and the pointer. */               \
-    EVENT(56, guide_action, INPUT, SESSION,                                                        \
+    EVENT(56, guide_action, GUIDE, INPUT, SESSION,                                                 \
           FIELD(u64, turn) FIELD(i32, pad) FIELD(action, action) FIELD(u32, target)                \
           FIELD(text, text))                                                                       \
     /* The purpose is the gamer's card, a friend request or a review. */                           \
-    EVENT(57, guide_gamer, CALL, SESSION,                                                          \
+    EVENT(57, guide_gamer, GUIDE, CALL, SESSION,                                                   \
           FIELD(i32, player) FIELD(gamer, gamer) FIELD(u32, purpose))                              \
     /* Neither the message nor who it is for is recorded. */                                       \
-    EVENT(58, guide_compose, CALL, SESSION, FIELD(i32, player) FIELD(u32, recipients))             \
-    EVENT(59, guide_invite, CALL, SESSION, FIELD(i32, player) FIELD(u32, recipients))              \
+    EVENT(58, guide_compose, GUIDE, CALL, SESSION, FIELD(i32, player) FIELD(u32, recipients))      \
+    EVENT(59, guide_invite, GUIDE, CALL, SESSION, FIELD(i32, player) FIELD(u32, recipients))       \
                                                                                                    \
     SERVICE_EVENTS(EVENT, FIELD)                                                                   \
     ONLINE_FACTS(EVENT, FIELD)                                                                     \

@@ -14,61 +14,61 @@
 #define ONLINE_FACTS(EVENT, FIELD)                                                                 \
     MATCH_FACTS(EVENT, FIELD)                                                                      \
     /* An account's rating goes to the outbox, and to no board of this store. */                   \
-    EVENT(105, account_rating, CALL, STORED,                                                       \
+    EVENT(105, account_rating, CORE, CALL, STORED,                                                 \
           FIELD(u32, seat) FIELD(gamer, gamer) FIELD(key, board) FIELD(i32, mode)                  \
           FIELD(i64, rating) FIELD(columns, columns))                                              \
     /* The server's last word on the award or rating that has this identity. */                    \
-    EVENT(106, receipt, INPUT, STORED,                                                             \
+    EVENT(106, receipt, CORE, INPUT, STORED,                                                       \
           FIELD(gamer, gamer) FIELD(bytes, session) FIELD(u64, sequence) FIELD(key, key)           \
           FIELD(result, outcome) FIELD(wire_code, code) FIELD(flag, changed))
 
 #define ONLINE_EVENTS(EVENT, FIELD)                                                                \
     /* An endpoint is configured. */                                                               \
-    EVENT(107, going_online, INPUT, SESSION, FIELD(text, game))                                    \
-    EVENT(108, account_sign_in, CALL, SESSION, FIELD(i32, wanted_player))                          \
-    EVENT(109, arrival, INPUT, SESSION, FIELD(u64, turn))                                          \
+    EVENT(107, going_online, ONLINE, INPUT, SESSION, FIELD(text, game))                            \
+    EVENT(108, account_sign_in, ONLINE, CALL, SESSION, FIELD(i32, wanted_player))                  \
+    EVENT(109, arrival, ONLINE, INPUT, SESSION, FIELD(u64, turn))                                  \
     /* To the call with that sequence number, or to none. Rows that are as they were are left out. */\
-    EVENT(110, answer, INPUT, SESSION,                                                             \
+    EVENT(110, answer, ONLINE, INPUT, SESSION,                                                     \
           FIELD(u32, seat) FIELD(service_call, request) FIELD(u64, call) FIELD(result, outcome)    \
           FIELD(wire_code, code) FIELD(flag, has_rows))                                            \
-    EVENT(111, reach, INPUT, SESSION, FIELD(flag, is_reachable))                                   \
+    EVENT(111, reach, ONLINE, INPUT, SESSION, FIELD(flag, is_reachable))                           \
     /* The calls that wait for a receipt complete as queued. */                                    \
-    EVENT(112, postponement, INPUT, SESSION, FIELD(u32, calls))                                    \
+    EVENT(112, postponement, ONLINE, INPUT, SESSION, FIELD(u32, calls))                            \
     /* What must be added to this machine's time to make the server's. */                          \
-    EVENT(126, clock_error, INPUT, SESSION, FIELD(i64, offset))                                    \
+    EVENT(126, clock_error, ONLINE, INPUT, SESSION, FIELD(i64, offset))                            \
     MATCH_EVENTS(EVENT, FIELD)                                                                     \
     ROW_EVENTS(EVENT, FIELD)
 
 #define ROW_EVENTS(EVENT, FIELD)                                                                   \
-    EVENT(113, profile_row, INPUT, SESSION,                                                        \
+    EVENT(113, profile_row, ROW, INPUT, SESSION,                                                   \
           FIELD(gamer, gamer) FIELD(u32, score) FIELD(u32, achievements) FIELD(u32, titles)        \
           FIELD(u32, zone) FIELD(u32, quarter_stars) FIELD(text, picture) FIELD(text, motto)       \
           FIELD(text, region))                                                                     \
     /* The first three are a playlog_privilege_setting. */                                         \
-    EVENT(114, privileges_row, INPUT, SESSION,                                                     \
+    EVENT(114, privileges_row, ROW, INPUT, SESSION,                                                \
           FIELD(u32, communication) FIELD(u32, profile_viewing) FIELD(u32, user_content)           \
           FIELD(flag, online_sessions) FIELD(flag, trade) FIELD(flag, purchase)                    \
           FIELD(flag, premium))                                                                    \
     /* A friend, a member of the party, or one who is blocked. `flags` are playlog_friend_flag. */ \
-    EVENT(115, friend_row, INPUT, SESSION,                                                         \
+    EVENT(115, friend_row, ROW, INPUT, SESSION,                                                    \
           FIELD(gamer, gamer) FIELD(u32, flags) FIELD(u32, presence_mode) FIELD(key, presence))    \
-    EVENT(116, message_row, INPUT, SESSION,                                                        \
+    EVENT(116, message_row, ROW, INPUT, SESSION,                                                   \
           FIELD(gamer, gamer) FIELD(text, id) FIELD(ticks, sent) FIELD(flag, is_read))             \
     /* To a match, or with no `match` to a party of so many members. */                            \
-    EVENT(117, invitation_row, INPUT, SESSION,                                                     \
+    EVENT(117, invitation_row, ROW, INPUT, SESSION,                                                \
           FIELD(gamer, gamer) FIELD(text, id) FIELD(text, match) FIELD(flag, is_ranked)            \
           FIELD(flag, is_accepted) FIELD(u32, members) FIELD(ticks, sent))                         \
-    EVENT(118, achievement_row, INPUT, SESSION,                                                    \
+    EVENT(118, achievement_row, ROW, INPUT, SESSION,                                               \
           FIELD(key, key) FIELD(u32, score) FIELD(flag, hidden) FIELD(text, picture)               \
           FIELD(text, name) FIELD(text, description) FIELD(text, how_to_earn)                      \
           FIELD(ticks, earned))                                                                    \
     /* One of a list of boards, or the head of a page, whose ranks follow. */                      \
-    EVENT(119, board_row, INPUT, SESSION,                                                          \
+    EVENT(119, board_row, ROW, INPUT, SESSION,                                                     \
           FIELD(key, board) FIELD(i32, mode) FIELD(u32, total) FIELD(u32, start))                  \
-    EVENT(120, rank_row, INPUT, SESSION,                                                           \
+    EVENT(120, rank_row, ROW, INPUT, SESSION,                                                      \
           FIELD(gamer, gamer) FIELD(u32, rank) FIELD(i64, rating) FIELD(columns, columns))         \
     /* Stands for the next rows of the list as it was, after leaving so many out. */               \
-    EVENT(127, kept_rows, INPUT, SESSION, FIELD(u32, dropped) FIELD(u32, count))                   \
+    EVENT(127, kept_rows, ROW, INPUT, SESSION, FIELD(u32, dropped) FIELD(u32, count))              \
     MATCH_ROW_EVENTS(EVENT, FIELD)
 
 /*

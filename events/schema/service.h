@@ -14,115 +14,115 @@
 /* clang-format off */
 #define SERVICE_EVENTS(EVENT, FIELD)                                                               \
     /* `family` is that of the caller's token. Without an `id` its outcome is not kept. */         \
-    EVENT(60, request, INPUT, STORED,                                                              \
+    EVENT(60, request, SERVER, INPUT, STORED,                                                      \
           FIELD(key, operation) FIELD(u32, title) FIELD(gamer, gamer) FIELD(u64, family)           \
           FIELD(text, id) FIELD(parts, arguments))                                                 \
     /* What an argument came to. A list's `number` counts the nameless parts that follow it. */    \
-    EVENT(61, argument, PART, STORED,                                                              \
+    EVENT(61, argument, SERVER, PART, STORED,                                                      \
           FIELD(key, name) FIELD(wire_code, fault) FIELD(i64, number) FIELD(text, text))           \
-    EVENT(62, entry, PART, STORED,                                                                 \
+    EVENT(62, entry, SERVER, PART, STORED,                                                         \
           FIELD(wire_code, fault) FIELD(gamer, gamer) FIELD(key, board) FIELD(i32, mode)           \
           FIELD(i64, rating) FIELD(columns, columns))                                              \
     /* `sensed` is all that the rules learnt from outside the fold: chance, limits, who is online. */\
-    EVENT(63, reply, DERIVED, STORED,                                                              \
+    EVENT(63, reply, SERVER, DERIVED, STORED,                                                      \
           FIELD(key, operation) FIELD(u32, title) FIELD(gamer, gamer) FIELD(text, id)              \
           FIELD(wire_code, code) FIELD(text, result) FIELD(bytes, sensed))                         \
     /* Puts a gamer's row on a board, or takes it off, whatever the board would keep. */           \
-    EVENT(64, placing, DERIVED, STORED,                                                            \
+    EVENT(64, placing, SERVER, DERIVED, STORED,                                                    \
           FIELD(flag, gone) FIELD(u32, title) FIELD(gamer, gamer) FIELD(key, board)                \
           FIELD(i32, mode) FIELD(u32, season) FIELD(i64, rating) FIELD(columns, columns))          \
-    EVENT(65, awards_reset, DERIVED, STORED, FIELD(u32, title))                                    \
+    EVENT(65, awards_reset, SERVER, DERIVED, STORED, FIELD(u32, title))                            \
                                                                                                    \
     /* Titles. A note's number is the position of its event, and its hash is salted. */            \
-    EVENT(70, note, DERIVED, STORED, FIELD(flag, gone) FIELD(u64, number) FIELD(text, hash))       \
-    EVENT(71, title, DERIVED, STORED,                                                              \
+    EVENT(70, note, SERVER, DERIVED, STORED, FIELD(flag, gone) FIELD(u64, number) FIELD(text, hash))\
+    EVENT(71, title, SERVER, DERIVED, STORED,                                                      \
           FIELD(u32, number) FIELD(text, id) FIELD(text, name) FIELD(text, minimum_version))       \
     /* Its bytes are in the notes from `first_note` on. */                                         \
-    EVENT(72, asset, DERIVED, STORED,                                                              \
+    EVENT(72, asset, SERVER, DERIVED, STORED,                                                      \
           FIELD(u32, title) FIELD(text, hash) FIELD(flag, is_model) FIELD(u32, size)               \
           FIELD(u64, first_note))                                                                  \
     /* `columns` names each with its type. With `any_columns` a row may have others too. */        \
-    EVENT(73, board, DERIVED, STORED,                                                              \
+    EVENT(73, board, SERVER, DERIVED, STORED,                                                      \
           FIELD(u32, title) FIELD(key, key) FIELD(i32, mode) FIELD(direction, direction)           \
           FIELD(keep, keep) FIELD(season, season) FIELD(i64, minimum) FIELD(i64, maximum)          \
           FIELD(flag, arbitrated) FIELD(flag, any_columns) FIELD(columns, columns)                 \
           FIELD(text, label) FIELD(format, format) FIELD(u32, decimals))                           \
                                                                                                    \
     /* Accounts. `privileges` has two bits for each, and 0 allows all. */                          \
-    EVENT(75, account, DERIVED, STORED,                                                            \
+    EVENT(75, account, SERVER, DERIVED, STORED,                                                    \
           FIELD(flag, gone) FIELD(gamer, gamer) FIELD(text, id) FIELD(u64, username_note)          \
           FIELD(u64, verifier_note) FIELD(u32, privileges) FIELD(u32, zone) FIELD(u32, status)     \
           FIELD(text, defaults) FIELD(text, picture) FIELD(flag, is_banned)                        \
           FIELD(flag, is_off_boards))                                                              \
     /* The tokens of one sign-in, as hashes. */                                                    \
-    EVENT(76, family, DERIVED, STORED,                                                             \
+    EVENT(76, family, SERVER, DERIVED, STORED,                                                     \
           FIELD(flag, gone) FIELD(u64, number) FIELD(gamer, gamer) FIELD(u32, title)               \
           FIELD(i64, ends) FIELD(u32, rotations) FIELD(text, access) FIELD(i64, issued)            \
           FIELD(i64, expires))                                                                     \
-    EVENT(77, refresh_token, DERIVED, STORED,                                                      \
+    EVENT(77, refresh_token, SERVER, DERIVED, STORED,                                              \
           FIELD(text, hash) FIELD(u64, family) FIELD(u32, rotation))                               \
                                                                                                    \
     /* Between accounts. */                                                                        \
-    EVENT(80, friend_edge, DERIVED, STORED, FIELD(flag, gone) FIELD(gamer, gamer) FIELD(u32, other))\
-    EVENT(81, block, DERIVED, STORED, FIELD(flag, gone) FIELD(gamer, gamer) FIELD(u32, other))     \
-    EVENT(82, review, DERIVED, STORED,                                                             \
+    EVENT(80, friend_edge, SERVER, DERIVED, STORED, FIELD(flag, gone) FIELD(gamer, gamer) FIELD(u32, other))\
+    EVENT(81, block, SERVER, DERIVED, STORED, FIELD(flag, gone) FIELD(gamer, gamer) FIELD(u32, other))\
+    EVENT(82, review, SERVER, DERIVED, STORED,                                                     \
           FIELD(flag, gone) FIELD(gamer, gamer) FIELD(u32, other) FIELD(flag, avoids))             \
-    EVENT(83, rich_presence, DERIVED, STORED,                                                      \
+    EVENT(83, rich_presence, SERVER, DERIVED, STORED,                                              \
           FIELD(flag, gone) FIELD(gamer, gamer) FIELD(u32, title) FIELD(u32, mode)                 \
           FIELD(u64, note))                                                                        \
-    EVENT(84, message, DERIVED, STORED,                                                            \
+    EVENT(84, message, SERVER, DERIVED, STORED,                                                    \
           FIELD(flag, gone) FIELD(text, id) FIELD(gamer, gamer) FIELD(u32, sender)                 \
           FIELD(u64, note) FIELD(i64, created) FIELD(flag, is_read))                               \
-    EVENT(85, party_member, DERIVED, STORED,                                                       \
+    EVENT(85, party_member, SERVER, DERIVED, STORED,                                               \
           FIELD(flag, gone) FIELD(gamer, gamer) FIELD(text, party) FIELD(i64, joined)              \
           FIELD(flag, leads))                                                                      \
-    EVENT(86, party_invitation, DERIVED, STORED,                                                   \
+    EVENT(86, party_invitation, SERVER, DERIVED, STORED,                                           \
           FIELD(flag, gone) FIELD(text, party) FIELD(gamer, gamer) FIELD(u32, sender)              \
           FIELD(i64, created))                                                                     \
                                                                                                    \
     /* Matches, which the wire calls sessions. */                                                  \
-    EVENT(90, match, DERIVED, STORED,                                                              \
+    EVENT(90, match, SERVER, DERIVED, STORED,                                                      \
           FIELD(flag, gone) FIELD(text, id) FIELD(u32, title) FIELD(u32, revision)                 \
           FIELD(i64, created) FIELD(gamer, gamer) FIELD(text, host_machine)                        \
           FIELD(flag, is_ranked) FIELD(flag, is_playing) FIELD(u32, max_gamers)                    \
           FIELD(u32, private_slots) FIELD(bytes, properties) FIELD(flag, joins_in_progress)        \
           FIELD(flag, migrates))                                                                   \
-    EVENT(91, member, DERIVED, STORED,                                                             \
+    EVENT(91, member, SERVER, DERIVED, STORED,                                                     \
           FIELD(flag, gone) FIELD(u32, title) FIELD(gamer, gamer) FIELD(text, match)               \
           FIELD(text, machine) FIELD(flag, owns_machine) FIELD(flag, is_private)                   \
           FIELD(u32, ordinal))                                                                     \
-    EVENT(92, ejection, DERIVED, STORED, FIELD(flag, gone) FIELD(text, match) FIELD(gamer, gamer)) \
-    EVENT(93, invitation, DERIVED, STORED,                                                         \
+    EVENT(92, ejection, SERVER, DERIVED, STORED, FIELD(flag, gone) FIELD(text, match) FIELD(gamer, gamer))\
+    EVENT(93, invitation, SERVER, DERIVED, STORED,                                                 \
           FIELD(flag, gone) FIELD(text, id) FIELD(u32, title) FIELD(text, match)                   \
           FIELD(gamer, gamer) FIELD(u32, sender) FIELD(u32, status) FIELD(i64, created)            \
           FIELD(i64, accepted) FIELD(flag, was_asked_for) FIELD(text, used_by))                    \
-    EVENT(94, invitation_quota, DERIVED, STORED,                                                   \
+    EVENT(94, invitation_quota, SERVER, DERIVED, STORED,                                           \
           FIELD(u32, title) FIELD(gamer, gamer) FIELD(i64, opened) FIELD(u32, count))              \
     /* `families` are the participants' token families, as varints. */                             \
-    EVENT(95, relay_ticket, DERIVED, STORED,                                                       \
+    EVENT(95, relay_ticket, SERVER, DERIVED, STORED,                                               \
           FIELD(flag, gone) FIELD(text, hash) FIELD(u32, title) FIELD(text, match)                 \
           FIELD(text, machine) FIELD(i64, issued) FIELD(bytes, families))                          \
                                                                                                    \
     /* Scores. `members` are gamers, as varints; `digest` is that of the committed entries. */     \
-    EVENT(100, epoch, DERIVED, STORED,                                                             \
+    EVENT(100, epoch, SERVER, DERIVED, STORED,                                                     \
           FIELD(flag, gone) FIELD(text, id) FIELD(u32, title) FIELD(gamer, gamer)                  \
           FIELD(bytes, members) FIELD(i64, created) FIELD(flag, is_committed)                      \
           FIELD(text, digest))                                                                     \
     /* The request ID of a sign-in's last commit to a board that sums. */                          \
-    EVENT(96, tally, DERIVED, STORED, FIELD(u64, family) FIELD(u32, title) FIELD(text, id))        \
+    EVENT(96, tally, SERVER, DERIVED, STORED, FIELD(u64, family) FIELD(u32, title) FIELD(text, id))\
     /* `roster` has an argument for each gamer, with the machine as its text. */                   \
-    EVENT(101, round, DERIVED, STORED,                                                             \
+    EVENT(101, round, SERVER, DERIVED, STORED,                                                     \
           FIELD(flag, gone) FIELD(text, match) FIELD(u32, revision) FIELD(u32, title)              \
           FIELD(parts, roster) FIELD(i64, opened) FIELD(flag, has_ended) FIELD(i64, stirred)       \
           FIELD(flag, is_resolved))                                                                \
-    EVENT(102, round_report, DERIVED, STORED,                                                      \
+    EVENT(102, round_report, SERVER, DERIVED, STORED,                                              \
           FIELD(flag, gone) FIELD(text, match) FIELD(u32, revision) FIELD(text, machine)           \
           FIELD(parts, entries))                                                                   \
     /* The gamer's row on this board goes a week after the event. */                               \
-    EVENT(103, recent_rating, DERIVED, STORED,                                                     \
+    EVENT(103, recent_rating, SERVER, DERIVED, STORED,                                             \
           FIELD(u32, title) FIELD(key, board) FIELD(i32, mode) FIELD(gamer, gamer))                \
     /* A row that waits for its gamer's ban to end. */                                             \
-    EVENT(104, benched_rating, DERIVED, STORED,                                                    \
+    EVENT(104, benched_rating, SERVER, DERIVED, STORED,                                            \
           FIELD(flag, gone) FIELD(u32, title) FIELD(gamer, gamer) FIELD(key, board)                \
           FIELD(i32, mode) FIELD(u32, season) FIELD(i64, rating) FIELD(columns, columns))
 /* clang-format on */

@@ -202,7 +202,7 @@ static void send_all_of_store(uint32_t game)
 static void check_server(void)
 {
     expect(box_audit(&network.box) == NULL);
-    struct state *state = &network.box.counter.clerk.state;
+    struct state *state = &network.box.dispatcher.executor.state;
     struct state *title = service_title(state->service, 1);
     const struct board *board = boards_find(&title->boards, span_of("points"), 0, 0);
     for (uint32_t person = 0; person < PEOPLE; person++) {

@@ -1,8 +1,8 @@
 # network.c stands in for these at link time.
 online_simulator_link_arguments = []
-foreach name : ['clock_steady_ns', 'line_close', 'line_has_event_channel', 'line_has_news',
-                'line_is_reachable', 'line_open', 'line_relay_close', 'line_send', 'line_sign_in',
-                'line_sign_out', 'line_take', 'line_wait', 'news_free']
+foreach name : ['clock_steady_ns', 'connection_close', 'connection_has_event_channel', 'connection_has_response',
+                'connection_is_reachable', 'connection_open', 'connection_relay_close', 'connection_send', 'connection_sign_in',
+                'connection_sign_out', 'connection_take', 'connection_wait', 'response_free']
   online_simulator_link_arguments += '-Wl,--wrap=' + name
 endforeach
 

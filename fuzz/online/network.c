@@ -1,6 +1,6 @@
 #include "fuzz/online/network.h"
 
-#include "io/net/line.h"
+#include "io/net/connection.h"
 #include "io/system.h"
 
 #include <inttypes.h>
@@ -13,14 +13,14 @@ struct signed_in {
     char token[HASH_DIGITS + 1];
 };
 
-struct line {
-    struct news *first;
-    struct news **end;
+struct connection {
+    struct response *first;
+    struct response **end;
     bool is_reachable;
 };
 
 struct parcel {
-    struct line *line; /* NULL once that is closed: the request may still arrive. */
+    struct connection *connection; /* NULL once that is closed: the request may still arrive. */
     uint64_t tag;
     bool is_sign_in;
     uint32_t player;
@@ -29,7 +29,7 @@ struct parcel {
 
 static ARRAY(struct parcel) parcels;
 static ARRAY(struct signed_in) accounts;
-static ARRAY(struct line *) lines;
+static ARRAY(struct connection *) lines;
 static _Thread_local int64_t skipped_ns;
 
 void network_pass(int64_t ns)
@@ -37,46 +37,47 @@ void network_pass(int64_t ns)
     skipped_ns += ns;
 }
 
-static void give(struct line *line, struct news news)
+static void give(struct connection *connection, struct response response)
 {
-    *line->end = must_allocate(1, sizeof news);
-    **line->end = news;
-    line->end = &(*line->end)->next;
+    *connection->end = must_allocate(1, sizeof response);
+    **connection->end = response;
+    connection->end = &(*connection->end)->next;
 }
 
-static void set_reachable(struct line *line, bool is_reachable)
+static void set_reachable(struct connection *connection, bool is_reachable)
 {
-    if (line->is_reachable != is_reachable) give(line, (struct news){.kind = NEWS_REACH});
-    line->is_reachable = is_reachable;
+    if (connection->is_reachable != is_reachable)
+        give(connection, (struct response){.kind = RESPONSE_REACHABILITY});
+    connection->is_reachable = is_reachable;
 }
 
 static struct buffer serve(struct span body)
 {
-    struct errand errand = {0};
+    struct server_request errand = {0};
     put_bytes(&errand.body, body.data, body.size);
     box_serve(&network.box, &errand, NULL, NULL);
     struct buffer answer = errand.answer;
     errand.answer = (struct buffer){0};
-    errand_free(&errand);
+    server_request_free(&errand);
     network.requests++;
     return answer;
 }
 
 static void copy_member(const struct json *object, const char *name, char *to, size_t size)
 {
-    (void)snprintf(to, size, "%s", json_member(object, name)->text.data);
+    (void)snprintf(to, size, "%s", json_text(json_member(object, name)).data);
 }
 
-static void take_credentials(struct news *news)
+static void take_credentials(struct response *response)
 {
     struct signed_in account;
-    const struct json *identity = json_member(news->result, "identity");
-    copy_member(news->result, "token", account.token, sizeof account.token);
-    copy_member(identity, "userId", news->user_id, sizeof news->user_id);
-    copy_member(identity, "gamertag", news->gamertag, sizeof news->gamertag);
+    const struct json *identity = json_member(response->result, "identity");
+    copy_member(response->result, "token", account.token, sizeof account.token);
+    copy_member(identity, "userId", response->user_id, sizeof response->user_id);
+    copy_member(identity, "gamertag", response->gamertag, sizeof response->gamertag);
     must_append(&accounts, account);
-    news->kind = NEWS_SIGNED_IN;
-    news->account = accounts.count;
+    response->kind = RESPONSE_SIGNED_IN;
+    response->account = accounts.count;
 }
 
 static bool befalls(uint64_t *count, uint32_t odds)
@@ -87,34 +88,34 @@ static bool befalls(uint64_t *count, uint32_t odds)
 }
 
 /* A member of the result, at any depth, gets a value of the wrong type. */
-static void garble(struct news *news)
+static void garble(struct response *response)
 {
-    struct json_document *document = &news->document;
-    uint32_t first = (uint32_t)(news->result - document->values.items) + 1;
+    struct json_document *document = &response->document;
+    uint32_t first = (uint32_t)(response->result - document->values.items) + 1;
     if (first == document->values.count) return;
     struct json *value =
         &document->values.items[first + roll_below(&network.dice, document->values.count - first)];
-    *value = (struct json){JSON_BOOL, .name = value->name, .text = span_of("false"),
-                           .next = value->next};
+    *value = (struct json){JSON_BOOL, .name = json_name(value), .text = span_of("false"),
+                           .next = json_next(value)};
 }
 
 static void answer(const struct parcel *parcel, struct span envelope)
 {
-    struct news news = {.tag = parcel->tag, .player = parcel->player};
+    struct response response = {.tag = parcel->tag, .player = parcel->player};
     if (envelope.size == 0) {
-        error_format(&news.failure, PLAYLOG_NETWORK, "no answer came");
+        error_format(&response.failure, PLAYLOG_NETWORK, "no answer came");
     } else {
-        if (json_parse(envelope, "answer", (struct json_options){0}, &news.document,
-                       &news.failure) != PLAYLOG_OK)
-            give_up(news.failure.message);
-        news.code = (enum wire_code)vocabulary_find(&wire_code_words,
-                                                    json_member(news.document.root, "error")->text);
-        news.result = json_member(news.document.root, "result");
-        if (parcel->is_sign_in && news.code == CODE_OK) take_credentials(&news);
-        if (befalls(&network.garbled, 12)) garble(&news);
+        if (json_parse(envelope, "answer", (struct json_options){0}, &response.document,
+                       &response.failure) != PLAYLOG_OK)
+            give_up(response.failure.message);
+        response.code = (enum wire_code)vocabulary_find(
+            &wire_code_words, json_text(json_member(response.document.root, "error")));
+        response.result = json_member(response.document.root, "result");
+        if (parcel->is_sign_in && response.code == CODE_OK) take_credentials(&response);
+        if (befalls(&network.garbled, 12)) garble(&response);
     }
-    set_reachable(parcel->line, envelope.size > 0);
-    give(parcel->line, news);
+    set_reachable(parcel->connection, envelope.size > 0);
+    give(parcel->connection, response);
 }
 
 static void deliver(struct parcel parcel)
@@ -126,11 +127,11 @@ static void deliver(struct parcel parcel)
         box_restart(&network.box, true) != PLAYLOG_OK)
         give_up(network.box.error.message);
     if (befalls(&network.lost_replies, 10)) envelope.size = 0;
-    if (parcel.line) answer(&parcel, buffer_span(&envelope));
+    if (parcel.connection) answer(&parcel, buffer_span(&envelope));
     buffer_free(&envelope);
 
     /* Its twin may come at any later time, and nobody hears the answer. */
-    parcel.line = NULL;
+    parcel.connection = NULL;
     if (befalls(&network.doubled, 10))
         must_append(&parcels, parcel);
     else
@@ -157,7 +158,7 @@ uint32_t network_step(void)
 
 /* Leaves the arguments' object open. */
 static struct json_writer begin_request(struct parcel *parcel, const char *operation,
-                                        struct span id, line_account account)
+                                        struct span id, account_handle account)
 {
     static uint64_t last_id;
     char fresh[32];
@@ -186,77 +187,79 @@ static bool end_request(struct parcel *parcel, struct json_writer *json)
 /* NOLINTBEGIN(bugprone-reserved-identifier) */
 int64_t __real_clock_steady_ns(void);
 WRAPPER(clock_steady_ns);
-WRAPPER(line_open);
-WRAPPER(line_close);
-WRAPPER(line_sign_in);
-WRAPPER(line_sign_out);
-WRAPPER(line_send);
-WRAPPER(line_relay_close);
-WRAPPER(line_has_news);
-WRAPPER(line_take);
-WRAPPER(news_free);
-WRAPPER(line_wait);
-WRAPPER(line_is_reachable);
-WRAPPER(line_has_event_channel);
+WRAPPER(connection_open);
+WRAPPER(connection_close);
+WRAPPER(connection_sign_in);
+WRAPPER(connection_sign_out);
+WRAPPER(connection_send);
+WRAPPER(connection_relay_close);
+WRAPPER(connection_has_response);
+WRAPPER(connection_take);
+WRAPPER(response_free);
+WRAPPER(connection_wait);
+WRAPPER(connection_is_reachable);
+WRAPPER(connection_has_event_channel);
 
 int64_t __wrap_clock_steady_ns(void)
 {
     return __real_clock_steady_ns() + skipped_ns;
 }
 
-playlog_result __wrap_line_open(const struct configuration *configuration, struct line **line,
-                                playlog_error *error)
+playlog_result __wrap_connection_open(const struct configuration *configuration,
+                                      const struct transport *transport,
+                                      struct connection **connection, playlog_error *error)
 {
+    (void)transport;
     (void)configuration;
     (void)error;
-    *line = must_allocate(1, sizeof **line);
-    **line = (struct line){.end = &(*line)->first, .is_reachable = true};
-    must_append(&lines, *line);
+    *connection = must_allocate(1, sizeof **connection);
+    **connection = (struct connection){.end = &(*connection)->first, .is_reachable = true};
+    must_append(&lines, *connection);
     return PLAYLOG_OK;
 }
 
-void __wrap_line_close(struct line *line)
+void __wrap_connection_close(struct connection *connection)
 {
     for (uint32_t i = 0; i < parcels.count; i++) {
-        if (parcels.items[i].line == line) parcels.items[i].line = NULL;
+        if (parcels.items[i].connection == connection) parcels.items[i].connection = NULL;
     }
     for (uint32_t i = 0; i < lines.count; i++) {
-        if (lines.items[i] == line) lines.items[i] = lines.items[--lines.count];
+        if (lines.items[i] == connection) lines.items[i] = lines.items[--lines.count];
     }
-    while (line->first)
-        __wrap_news_free(__wrap_line_take(line));
-    free(line);
+    while (connection->first)
+        __wrap_response_free(__wrap_connection_take(connection));
+    free(connection);
 }
 
-bool __wrap_line_sign_in(struct line *line, uint64_t tag, uint32_t player, struct span username,
-                         struct span password)
+bool __wrap_connection_sign_in(struct connection *connection, uint64_t tag, uint32_t player,
+                               struct span username, struct span password)
 {
-    struct parcel parcel = {line, tag, true, .player = player};
+    struct parcel parcel = {connection, tag, true, .player = player};
     struct json_writer json = begin_request(&parcel, "auth.login", span_of(""), 0);
     json_put_string(json_key(&json, "username"), username);
     json_put_string(json_key(&json, "password"), password);
     return end_request(&parcel, &json);
 }
 
-void __wrap_line_sign_out(struct line *line, line_account account, bool forgets)
+void __wrap_connection_sign_out(struct connection *connection, account_handle account, bool forgets)
 {
-    (void)line;
+    (void)connection;
     if (!forgets) return;
     struct parcel parcel = {0};
     struct json_writer json = begin_request(&parcel, "auth.logout", span_of(""), account);
     end_request(&parcel, &json);
 }
 
-bool __wrap_line_send(struct line *line, const struct line_request *request)
+bool __wrap_connection_send(struct connection *connection, const struct connection_request *request)
 {
-    struct parcel parcel = {line, .tag = request->tag};
+    struct parcel parcel = {connection, .tag = request->tag};
     struct json_document arguments;
     if (wire_parse(request->arguments, &arguments) != CODE_OK)
         give_up("the engine has written bad arguments");
-    struct json_writer json =
-        begin_request(&parcel, request->operation, request->id, request->account);
-    for (const struct json *member = arguments.root->first; member; member = member->next)
-        json_put_value(json_key_span(&json, member->name), member);
+    struct json_writer json = begin_request(&parcel, protocol_operations[request->operation].name,
+                                            request->id, request->account);
+    for (const struct json *member = json_first(arguments.root); member; member = json_next(member))
+        json_put_value(json_key_span(&json, json_name(member)), member);
     json_document_free(&arguments);
     if (request->participants[0]) {
         json_begin_array(json_key(&json, "participants"));
@@ -267,44 +270,45 @@ bool __wrap_line_send(struct line *line, const struct line_request *request)
     return end_request(&parcel, &json);
 }
 
-void __wrap_line_relay_close(struct line *line)
+void __wrap_connection_relay_close(struct connection *connection)
 {
-    (void)line;
+    (void)connection;
 }
 
-bool __wrap_line_has_news(const struct line *line)
+bool __wrap_connection_has_response(const struct connection *connection)
 {
-    return line->first != NULL;
+    return connection->first != NULL;
 }
 
-struct news *__wrap_line_take(struct line *line)
+struct response *__wrap_connection_take(struct connection *connection)
 {
-    struct news *news = line->first;
-    if (news) line->first = news->next;
-    if (!line->first) line->end = &line->first;
-    return news;
+    struct response *response = connection->first;
+    if (response) connection->first = response->next;
+    if (!connection->first) connection->end = &connection->first;
+    return response;
 }
 
-void __wrap_news_free(struct news *news)
+void __wrap_response_free(struct response *response)
 {
-    json_document_free(&news->document);
-    free(news);
+    json_document_free(&response->document);
+    free(response);
 }
 
-void __wrap_line_wait(struct line *line, int64_t timeout_ns)
+void __wrap_connection_wait(struct connection *connection, int64_t timeout_ns)
 {
     network_step();
-    if (!line->first) network_pass(10 * timeout_ns);
+    if (!connection->first) network_pass(10 * timeout_ns);
 }
 
-bool __wrap_line_is_reachable(const struct line *line)
+bool __wrap_connection_is_reachable(const struct connection *connection)
 {
-    return line->is_reachable;
+    return connection->is_reachable;
 }
 
-bool __wrap_line_has_event_channel(const struct line *line, line_account account)
+bool __wrap_connection_has_event_channel(const struct connection *connection,
+                                         account_handle account)
 {
-    (void)line;
+    (void)connection;
     (void)account;
     return false;
 }

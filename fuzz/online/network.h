@@ -1,6 +1,6 @@
 /*
- * The simulator's network. It stands in for io/net/line.h at link time, and carries the requests of
- * real clients to a real server in a box, with every fault but a lie.
+ * The simulator's network. It stands in for io/net/connection.h at link time, and carries the
+ * requests of real clients to a real server in a box, with every fault but a lie.
  */
 #ifndef FUZZ_ONLINE_NETWORK_H
 #define FUZZ_ONLINE_NETWORK_H

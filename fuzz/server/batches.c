@@ -41,7 +41,7 @@ static bool needs_token(const struct move *move)
 /* Whether the request got as far as its operation. */
 static bool was_admitted(struct request *request)
 {
-    const struct errand *errand = &request->errand;
+    const struct server_request *errand = &request->errand;
     if (world.is_traced)
         printf("%u> %.*s\n%u< %.*s\n", world.step, SPAN_PRINT(buffer_span(&errand->body)),
                world.step, SPAN_PRINT(buffer_span(&errand->answer)));
@@ -76,7 +76,7 @@ static bool has_lost_secret(const struct request *request)
     return true;
 }
 
-static void judge_answer(void *context, struct errand *errand)
+static void judge_answer(void *context, struct server_request *errand)
 {
     (void)context;
     struct request *request = errand->owner;
@@ -87,7 +87,7 @@ static void judge_answer(void *context, struct errand *errand)
     require(wire_parse(buffer_span(&errand->answer), &answer) == CODE_OK, "an answer is no JSON");
     request->result = field(answer.root, "result");
     require(request->code != CODE_DUPLICATE_REQUEST, "a new id was taken for an old one");
-    require(request->code == CODE_OK || request->result->count == 0, "a refusal has a result");
+    require(request->code == CODE_OK || json_count(request->result) == 0, "a refusal has a result");
     require(move->kind != REFUSED || request->code != CODE_OK, "%s worked", move->operation);
     if (move->judge) move->judge(request);
     if (move->kind == RECORDS) remember(request);
@@ -109,7 +109,7 @@ void step_batch(uint32_t size)
     box_serve(&world.box, &requests[0].errand, judge_answer, NULL);
     require(!only_reads || read_head().position == position, "a read wrote to the log");
     for (uint32_t i = 0; i < size; i++)
-        errand_free(&requests[i].errand);
+        server_request_free(&requests[i].errand);
 }
 
 /* Sometimes it is another account that tries the id. */
@@ -133,5 +133,5 @@ void step_retry(void)
                     "a retried %s got another answer", request.move->operation);
         coverage.retries++;
     }
-    errand_free(&request.errand);
+    server_request_free(&request.errand);
 }

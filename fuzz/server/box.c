@@ -1,16 +1,16 @@
 #include "fuzz/server/box.h"
 
 #include "projections/image.h"
-#include "service/clerk/replay.h"
+#include "service/executor/replay.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
-static playlog_result open_clerk(struct box *box, struct clerk *clerk)
+static playlog_result open_executor(struct box *box, struct executor *executor)
 {
     struct rule_limits limits = DEFAULT_RULE_LIMITS;
     limits.sign_ins = 1000; /* All come from one address. */
-    return clerk_open(clerk, box->log, limits, &box->error);
+    return executor_open(executor, box->log, limits, &box->error);
 }
 
 playlog_result box_open(struct box *box, struct log *log)
@@ -18,35 +18,35 @@ playlog_result box_open(struct box *box, struct log *log)
     setenv("PLAYLOG_PASSWORD_COST", "minimum", 1);
     *box = (struct box){.log = log};
     /* A clerk can be closed only if opening it was tried. */
-    playlog_result result = open_clerk(box, &box->operator_clerk);
-    TRY(open_clerk(box, &box->counter.clerk));
+    playlog_result result = open_executor(box, &box->operator_executor);
+    TRY(open_executor(box, &box->dispatcher.executor));
     return result;
 }
 
 /* A log in memory cannot be opened again, so no clerk may close it. */
 static void stop_server(struct box *box)
 {
-    box->counter.clerk.log = NULL;
-    counter_close(&box->counter);
-    box->counter = (struct counter){0};
+    box->dispatcher.executor.log = NULL;
+    dispatcher_close(&box->dispatcher);
+    box->dispatcher = (struct dispatcher){0};
 }
 
 void box_close(struct box *box)
 {
     stop_server(box);
-    box->operator_clerk.log = NULL;
-    clerk_close(&box->operator_clerk);
+    box->operator_executor.log = NULL;
+    executor_close(&box->operator_executor);
     log_close(box->log);
 }
 
 playlog_result box_restart(struct box *box, bool has_crashed)
 {
     if (has_crashed) {
-        box->counter.clerk.written = 0;
-        box->counter.clerk.is_stale = true;
+        box->dispatcher.executor.written = 0;
+        box->dispatcher.executor.is_stale = true;
     }
     stop_server(box);
-    return open_clerk(box, &box->counter.clerk);
+    return open_executor(box, &box->dispatcher.executor);
 }
 
 struct delivery {
@@ -64,15 +64,15 @@ static void deliver(void *context, struct job_list jobs)
             jobs_add(&delivery->checked, job);
             continue;
         }
-        struct errand *errand = job_finish(job);
+        struct server_request *errand = job_finish(job);
         if (delivery->sink) delivery->sink(delivery->context, errand);
     }
 }
 
-void box_serve(struct box *box, struct errand *errands, errand_sink *sink, void *context)
+void box_serve(struct box *box, struct server_request *errands, errand_sink *sink, void *context)
 {
     struct job_list jobs = {0};
-    for (struct errand *errand = errands, *next; errand; errand = next) {
+    for (struct server_request *errand = errands, *next; errand; errand = next) {
         next = errand->next;
         struct job *job = job_create(errand);
         if (job)
@@ -82,7 +82,7 @@ void box_serve(struct box *box, struct errand *errands, errand_sink *sink, void 
     }
     while (jobs.first) {
         struct delivery delivery = {.sink = sink, .context = context};
-        counter_serve(&box->counter, jobs, deliver, &delivery);
+        dispatcher_serve(&box->dispatcher, jobs, deliver, &delivery);
         jobs = delivery.checked;
     }
 }
@@ -93,19 +93,20 @@ struct commanding {
     enum wire_code code;
 };
 
-static void run_command(struct clerk *clerk, void *context)
+static void run_command(struct executor *executor, void *context)
 {
     struct commanding *it = context;
     struct offered offered = {it->arguments.root, it->command.parts, it->command.bytes};
-    it->code = clerk_command(clerk, it->command.operation, span_of(it->command.title), &offered);
+    it->code =
+        executor_command(executor, it->command.operation, span_of(it->command.title), &offered);
 }
 
 enum wire_code box_command(struct box *box, struct box_command command)
 {
     struct commanding it = {.command = command};
     it.code = wire_parse(span_of(command.arguments ? command.arguments : "{}"), &it.arguments);
-    if (it.code == CODE_OK &&
-        clerk_insist(&box->operator_clerk, run_command, &it, &box->error) != PLAYLOG_OK)
+    if (it.code == CODE_OK && executor_transact_retrying(&box->operator_executor, run_command, &it,
+                                                         &box->error) != PLAYLOG_OK)
         it.code = CODE_INTERNAL_ERROR;
     json_document_free(&it.arguments);
     return it.code;
@@ -123,8 +124,8 @@ enum wire_code box_add_account(struct box *box, const char *username, const char
     REQUIRE(box_command(box, (struct box_command){"admin.user", .arguments = arguments}));
 
     struct json_document result;
-    REQUIRE(wire_parse(buffer_span(&box->operator_clerk.space.result), &result));
-    *id = id_of(json_member(result.root, "userId")->text);
+    REQUIRE(wire_parse(buffer_span(&box->operator_executor.space.result), &result));
+    *id = id_of(json_text(json_member(result.root, "userId")));
     json_document_free(&result);
     return CODE_OK;
 }
@@ -133,7 +134,7 @@ static bool is_live_state(struct box *box, struct state *state)
 {
     struct digest live;
     struct digest other;
-    return state_hash(&box->counter.clerk.state, &live, &box->error) == PLAYLOG_OK &&
+    return state_hash(&box->dispatcher.executor.state, &live, &box->error) == PLAYLOG_OK &&
            state_hash(state, &other, &box->error) == PLAYLOG_OK &&
            memcmp(&live, &other, sizeof live) == 0;
 }
@@ -152,7 +153,7 @@ static bool decodes_the_same(struct box *box)
 {
     struct buffer image = {0};
     struct state state = {0};
-    bool is_same = image_encode(&box->counter.clerk.state, &image) &&
+    bool is_same = image_encode(&box->dispatcher.executor.state, &image) &&
                    image_decode(buffer_span(&image), &state) == PLAYLOG_OK &&
                    is_live_state(box, &state);
     state_free(&state);
@@ -174,9 +175,9 @@ static bool replays_the_same(struct box *box)
 const char *box_audit(struct box *box)
 {
     /* Any errand brings the server up to the head of the log. */
-    struct errand census = {.kind = ERRAND_CENSUS};
-    box_serve(box, &census, NULL, NULL);
-    errand_free(&census);
+    struct server_request statistics = {.kind = REQUEST_STATISTICS};
+    box_serve(box, &statistics, NULL, NULL);
+    server_request_free(&statistics);
 
     if (!loads_the_same(box, false)) return "a fresh fold differs from the live state";
     if (!loads_the_same(box, true)) return "a load from a snapshot differs from the live state";

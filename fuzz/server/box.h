@@ -2,13 +2,13 @@
 #ifndef FUZZ_SERVER_BOX_H
 #define FUZZ_SERVER_BOX_H
 
-#include "service/desk/counter.h"
+#include "service/queue/dispatcher.h"
 
 /* It must not move while it is open. */
 struct box {
     struct log *log;
-    struct counter counter;
-    struct clerk operator_clerk;
+    struct dispatcher dispatcher;
+    struct executor operator_executor;
     playlog_error error;
 };
 
@@ -19,13 +19,13 @@ void box_close(struct box *box);
 /* After a crash, the server has had no chance to mark its end or to take a snapshot. */
 playlog_result box_restart(struct box *box, bool has_crashed);
 
-typedef void errand_sink(void *context, struct errand *errand);
+typedef void errand_sink(void *context, struct server_request *errand);
 
 /*
  * Serves a list of errands, joined by `next`, as if they had come at once. The sink, which may be
  * NULL, gets them in the order in which they were decided.
  */
-void box_serve(struct box *box, struct errand *errands, errand_sink *sink, void *context);
+void box_serve(struct box *box, struct server_request *errands, errand_sink *sink, void *context);
 
 /* An operator's command. */
 struct box_command {

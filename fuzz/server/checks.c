@@ -49,7 +49,7 @@ bool flag_field(const struct json *object, const char *name)
 
 struct id id_field(const struct json *object, const char *name)
 {
-    struct id id = id_of(field(object, name)->text);
+    struct id id = id_of(json_text(field(object, name)));
     require(is_some(id), "%s is no id", name);
     return id;
 }
@@ -57,15 +57,16 @@ struct id id_field(const struct json *object, const char *name)
 uint32_t account_tagged(const struct json *gamertag)
 {
     for (uint32_t i = 0; i < ACCOUNTS; i++) {
-        if (span_equal(gamertag->text, span_of(model.accounts[i].gamertag))) return i;
+        if (span_equal(json_text(gamertag), span_of(model.accounts[i].gamertag))) return i;
     }
-    violation(__FILE__, __LINE__, "an answer names \"%s\", who is nobody", gamertag->text.data);
+    violation(__FILE__, __LINE__, "an answer names \"%s\", who is nobody",
+              json_text(gamertag).data);
 }
 
 void keep_secret(char copy[HASH_DIGITS + 1], const struct json *secret)
 {
-    require(secret->text.size == HASH_DIGITS, "a secret has the wrong length");
-    require(!names_find(&world.secrets, secret->text), "a secret was given out twice");
-    if (!names_add(&world.secrets, secret->text)) give_up("out of memory");
-    memcpy(copy, secret->text.data, HASH_DIGITS + 1);
+    require(json_text(secret).size == HASH_DIGITS, "a secret has the wrong length");
+    require(!names_find(&world.secrets, json_text(secret)), "a secret was given out twice");
+    if (!names_add(&world.secrets, json_text(secret))) give_up("out of memory");
+    memcpy(copy, json_text(secret).data, HASH_DIGITS + 1);
 }

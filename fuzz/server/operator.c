@@ -107,7 +107,7 @@ static void revoke_award(uint32_t number, uint32_t title, uint32_t achievement)
     (void)snprintf(key, sizeof key, "feat-%u", achievement);
     struct event part = {.type = EVENT_award_revocation};
     part.award_revocation = (struct award_revocation_event){
-        .gamer = names_find(&world.box.operator_clerk.state.gamers, span_of(account->gamertag)),
+        .gamer = names_find(&world.box.operator_executor.state.gamers, span_of(account->gamertag)),
         .key = span_of(key),
         .undoes = player->awards[achievement] == REVOKED,
     };

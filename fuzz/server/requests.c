@@ -145,7 +145,7 @@ void write_body(struct request *request)
     bool is_foreign = one_in(&world.dice, 50);
     request->has_dead_token =
         is_foreign || player_of(request, request->caller)->token_ends <= world.now;
-    request->errand = (struct errand){.kind = ERRAND_CONTROL, .owner = request};
+    request->errand = (struct server_request){.kind = REQUEST_CONTROL, .owner = request};
     put_template(request, "{'v':1,'id':'request-$#','game':'$G','op':'$O',");
     put_template(request, is_foreign ? "'token':'$T','args':{" : "'token':'$t','args':{");
     put_template(request, request->move->arguments);

@@ -22,22 +22,23 @@ struct log_head read_head(void)
     return head;
 }
 
-static struct errand run_errand(struct errand errand)
+static struct server_request run_errand(struct server_request errand)
 {
     box_serve(&world.box, &errand, NULL, NULL);
-    errand_free(&errand);
+    server_request_free(&errand);
     return errand;
 }
 
 /* Lets the server catch up with the log and the clock, and get over a failed commit. */
 static void settle(void)
 {
-    for (uint32_t tries = 0; !run_errand((struct errand){.kind = ERRAND_CENSUS}).census.is_ready;) {
+    for (uint32_t tries = 0;
+         !run_errand((struct server_request){.kind = REQUEST_STATISTICS}).statistics.is_ready;) {
         require(world.is_troubled && ++tries < 3, "the server does not become ready");
         world.steady_ns += INT64_C(2000000000);
     }
     world.is_troubled = false;
-    check_members(clerk_tables(&world.box.counter.clerk));
+    check_members(executor_tables(&world.box.dispatcher.executor));
 }
 
 static void step_clock(void)
@@ -49,7 +50,7 @@ static void step_clock(void)
     if (world.is_traced) printf("%u: %" PRId64 " s pass\n", world.step, seconds);
     settle();
     require(seconds <= LEASE_LENGTH ||
-                ALL_ROWS(clerk_tables(&world.box.counter.clerk), match).count == 0,
+                ALL_ROWS(executor_tables(&world.box.dispatcher.executor), match).count == 0,
             "a match has outlived its leases");
 }
 
@@ -68,7 +69,7 @@ static void step_restart(void)
     struct box *box = &world.box;
     if (!log_excerpt(box->log) && one_in(&world.dice, 2)) {
         struct history history = {.log = box->log, .uses_snapshots = true};
-        must(history_save_snapshot(&history, &box->counter.clerk.state, &box->error));
+        must(history_save_snapshot(&history, &box->dispatcher.executor.state, &box->error));
         coverage.snapshots++;
     }
     bool has_crashed = one_in(&world.dice, 2);
@@ -82,11 +83,11 @@ static void step_restart(void)
 static void step_relay(void)
 {
     if (world.grant != 0) {
-        run_errand((struct errand){.kind = ERRAND_CHECK_GRANT, .grant = world.grant});
-        run_errand((struct errand){.kind = ERRAND_END_GRANT, .grant = world.grant});
+        run_errand((struct server_request){.kind = REQUEST_CHECK_GRANT, .grant = world.grant});
+        run_errand((struct server_request){.kind = REQUEST_END_GRANT, .grant = world.grant});
     }
     uint32_t title = one_in(&world.dice, 8) ? !world.ticket_title : world.ticket_title;
-    struct errand errand = {.kind = ERRAND_REDEEM};
+    struct server_request errand = {.kind = REQUEST_REDEEM};
     (void)snprintf(errand.game, sizeof errand.game, "%s", title_ids[title]);
     memcpy(errand.secret, world.ticket, sizeof world.ticket);
     errand = run_errand(errand);

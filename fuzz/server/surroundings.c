@@ -9,7 +9,7 @@
 WRAP(clock_now_shifted);
 WRAP(clock_steady_ns);
 WRAP(random_bytes);
-WRAP(log_take_turn);
+WRAP(log_transact);
 
 playlog_ticks simulated_clock_now_shifted(void)
 {
@@ -57,14 +57,14 @@ int fsync(int fd)
 }
 
 struct watched_turn {
-    turn_taker *take;
+    head_work *take;
     void *context;
-    const struct draft *draft;
+    const struct write_batch *write_batch;
 };
 
-static bool strikes(enum fault fault, const struct draft *draft)
+static bool strikes(enum fault fault, const struct write_batch *write_batch)
 {
-    if (world.fault != fault || draft->events.count == 0) return false;
+    if (world.fault != fault || write_batch->events.count == 0) return false;
     world.fault = FAULT_NONE;
     world.is_troubled = true;
     coverage.lost_commits += fault == FAULT_LOST;
@@ -76,13 +76,15 @@ static playlog_result take_and_lose(struct transaction *turn, void *context)
 {
     const struct watched_turn *it = context;
     TRY(it->take(turn, it->context));
-    return strikes(FAULT_LOST, it->draft) ? PLAYLOG_STORAGE : PLAYLOG_OK;
+    return strikes(FAULT_LOST, it->write_batch) ? PLAYLOG_STORAGE : PLAYLOG_OK;
 }
 
-playlog_result simulated_log_take_turn(struct appender *appender, const struct draft *draft,
-                                       turn_taker *take, void *context, playlog_error *error)
+playlog_result simulated_log_transact(struct appender *appender,
+                                      const struct write_batch *write_batch, head_work *take,
+                                      void *context, playlog_error *error)
 {
-    struct watched_turn turn = {take, context, draft};
-    TRY(real_log_take_turn(appender, draft, take_and_lose, &turn, error));
-    return strikes(FAULT_UNSURE, draft) ? fail(error, PLAYLOG_STORAGE, "no flush") : PLAYLOG_OK;
+    struct watched_turn turn = {take, context, write_batch};
+    TRY(real_log_transact(appender, write_batch, take_and_lose, &turn, error));
+    return strikes(FAULT_UNSURE, write_batch) ? fail(error, PLAYLOG_STORAGE, "no flush")
+                                              : PLAYLOG_OK;
 }

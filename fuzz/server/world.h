@@ -125,6 +125,6 @@ uint32_t account_tagged(const struct json *gamertag);
 void keep_secret(char copy[HASH_DIGITS + 1], const struct json *secret);
 
 #define FOR_EACH_ITEM(item, array) \
-    for (const struct json *item = (array)->first; (item); (item) = (item)->next)
+    for (const struct json *item = json_first(array); (item); (item) = json_next(item))
 
 #endif

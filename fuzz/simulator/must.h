@@ -2,7 +2,7 @@
 #ifndef FUZZ_SIMULATOR_MUST_H
 #define FUZZ_SIMULATOR_MUST_H
 
-#include "events/bytes.h"
+#include "events/util/bytes.h"
 
 enum {
     EXIT_CANNOT_RUN = 2

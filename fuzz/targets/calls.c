@@ -1,6 +1,6 @@
 /* Sequences of API calls. Whatever they are, the session must replay. */
 #include "engine/client/client.h"
-#include "events/calendar.h"
+#include "events/util/calendar.h"
 #include "fuzz/targets/targets.h"
 
 struct caller {

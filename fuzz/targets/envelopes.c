@@ -30,16 +30,16 @@ static void run_envelope(struct span input)
     if (end < input.size)
         credentials_merge_text(&credentials, (struct span){input.data + end, input.size - end});
 
-    struct response response;
+    struct response_envelope envelope;
     struct grant grant = {.credential.family = ID};
     playlog_error error;
-    if (response_parse((struct span){input.data, end}, &response, &error) == PLAYLOG_OK &&
-        grant_read(&grant, response.result, &error) == PLAYLOG_OK) {
+    if (response_envelope_parse((struct span){input.data, end}, &envelope, &error) == PLAYLOG_OK &&
+        grant_read(&grant, envelope.result, &error) == PLAYLOG_OK) {
         require(strlen(grant.token) == SECRET_DIGITS);
         if (grant.credential.refresh_token[0] && !credentials_find(&credentials, ID))
             credentials_put(&credentials, &grant.credential);
     }
-    secret_document_free(&response.document);
+    json_document_wipe(&envelope.document);
     require_kept_whole(&credentials);
 }
 

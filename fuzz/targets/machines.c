@@ -92,13 +92,13 @@ static void join(struct bench *bench)
 
 static void take_datagram(struct bench *bench, const struct peer *peer, struct span datagram)
 {
-    struct news news = {.kind = NEWS_DATAGRAM};
-    memcpy(news.machine, peer->address, sizeof news.machine);
-    put_bytes(&news.bytes, datagram.data, datagram.size);
+    struct response response = {.kind = RESPONSE_DATAGRAM};
+    memcpy(response.machine, peer->address, sizeof response.machine);
+    put_bytes(&response.bytes, datagram.data, datagram.size);
     if (datagram.size > 0 && datagram.size <= DATAGRAM_SIZE_LIMIT)
-        peers_take_datagram(bench->client, &news);
+        peers_take_datagram(bench->client, &response);
     client_deliver(bench->client);
-    buffer_free(&news.bytes);
+    buffer_free(&response.bytes);
 }
 
 static void take_message(struct bench *bench, const struct peer *peer, struct span message)

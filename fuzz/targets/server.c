@@ -4,7 +4,7 @@
 #include "fuzz/targets/targets.h"
 #include "io/log/memory.h"
 #include "projections/image.h"
-#include "service/clerk/replay.h"
+#include "service/executor/replay.h"
 
 #include <stdlib.h>
 
@@ -27,13 +27,14 @@ struct dialogue {
 
 static void learn(struct dialogue *dialogue, const struct json *container)
 {
-    for (const struct json *it = container->first; it; it = it->next) {
+    for (const struct json *it = json_first(container); it; it = json_next(it)) {
         learn(dialogue, it);
-        if (!json_is(it, JSON_STRING) || it->text.size == 0 || it->text.size > HASH_DIGITS)
+        if (!json_is(it, JSON_STRING) || json_text(it).size == 0 ||
+            json_text(it).size > HASH_DIGITS)
             continue;
         for (size_t i = 0; i < COUNT_OF(placeholders); i++) {
-            if (placeholders[i].name && span_equal(it->name, span_of(placeholders[i].name)))
-                memcpy(dialogue->values[i], it->text.data, it->text.size + 1);
+            if (placeholders[i].name && span_equal(json_name(it), span_of(placeholders[i].name)))
+                memcpy(dialogue->values[i], json_text(it).data, json_text(it).size + 1);
         }
     }
 }
@@ -57,7 +58,7 @@ static void substitute(const struct dialogue *dialogue, struct span line, struct
 
 static enum wire_code send_line(struct dialogue *dialogue, struct span line)
 {
-    struct errand errand = {.kind = ERRAND_CONTROL};
+    struct server_request errand = {.kind = REQUEST_CONTROL};
     struct json_document answer;
     substitute(dialogue, line, &errand.body);
     box_serve(&dialogue->box, &errand, NULL, NULL);
@@ -66,7 +67,7 @@ static enum wire_code send_line(struct dialogue *dialogue, struct span line)
     require(json_is(json_member(answer.root, "result"), JSON_OBJECT));
     learn(dialogue, json_member(answer.root, "result"));
     json_document_free(&answer);
-    errand_free(&errand);
+    server_request_free(&errand);
     return errand.code;
 }
 
@@ -219,9 +220,9 @@ static void serve_store(struct log *log)
     };
     struct box box;
     if (box_open(&box, log) == PLAYLOG_OK) {
-        struct errand census = {.kind = ERRAND_CENSUS};
-        box_serve(&box, &census, NULL, NULL);
-        errand_free(&census);
+        struct server_request statistics = {.kind = REQUEST_STATISTICS};
+        box_serve(&box, &statistics, NULL, NULL);
+        server_request_free(&statistics);
         for (size_t i = 0; i < COUNT_OF(commands); i++)
             box_command(&box, commands[i]);
     }
@@ -258,7 +259,7 @@ static void put_served(struct buffer *out)
     require(send_lines(&dialogue, buffer_span(&bytes)) == 0);
 
     buffer_rewind(&bytes, 0);
-    require(image_encode(&dialogue.box.counter.clerk.state, &bytes));
+    require(image_encode(&dialogue.box.dispatcher.executor.state, &bytes));
     put_span(out, buffer_span(&bytes));
     struct scan scan = scan_after(dialogue.box.log, 0);
     for (const struct commit *commit; scan_next(&scan, &commit, &error) == PLAYLOG_OK && commit;) {

@@ -13,7 +13,7 @@ static playlog_error error;
 static uint64_t put_sample_commits(struct buffer *out, bool with_names)
 {
     playlog_client *client = play_sample_session();
-    struct scan scan = scan_after(client->follower.log, 0);
+    struct scan scan = scan_after(client->reader.log, 0);
     struct buffer body = {0};
     for (const struct commit *commit; scan_next(&scan, &commit, &error) == PLAYLOG_OK && commit;) {
         struct commit copy = *commit;

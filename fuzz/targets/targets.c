@@ -61,7 +61,7 @@ void write_scratch_file(const char *path, struct span content)
 
 bool replays_identically(playlog_client *client)
 {
-    struct history history = {.log = client->follower.log};
+    struct history history = {.log = client->reader.log};
     struct session_summary session;
     struct replay_report report;
     require(playlog_flush(client) == PLAYLOG_OK);

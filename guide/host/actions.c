@@ -1,6 +1,6 @@
 /* Recording the player's actions, and doing what they ask for. */
 #include "engine/client/playback.h"
-#include "events/calendar.h"
+#include "events/util/calendar.h"
 #include "guide/host/host.h"
 #include "guide/screens/sign_in.h"
 #include "io/system.h"

@@ -27,7 +27,7 @@ void pictures_free(struct pictures *pictures)
     let_go_of_all(pictures);
     names_free(&pictures->hashes);
     free(pictures->held.items);
-    ledger_free(&pictures->gamertags);
+    keyed_index_free(&pictures->gamertags);
     free(pictures->gamers.items);
 }
 
@@ -59,14 +59,15 @@ static uint32_t number_of(struct pictures *pictures, struct span hash)
     return number;
 }
 
-static void take_picture(playlog_client *client, struct exchange *exchange, const struct news *news)
+static void take_picture(playlog_client *client, struct exchange *exchange,
+                         const struct response *response)
 {
     struct pictures *pictures = &client->host->pictures;
     struct held_picture *held = &pictures->held.items[exchange->number - 1];
     end_asking(pictures, &held->asking);
-    if (outcome_of(news) != PLAYLOG_OK || news->bytes.size > PNG_SIZE_MAX) return;
-    if (pictures->held_size + news->bytes.size > HELD_SIZE_MAX) let_go_of_all(pictures);
-    put_bytes(&held->png, news->bytes.data, news->bytes.size);
+    if (outcome_of(response) != PLAYLOG_OK || response->bytes.size > PNG_SIZE_MAX) return;
+    if (pictures->held_size + response->bytes.size > HELD_SIZE_MAX) let_go_of_all(pictures);
+    put_bytes(&held->png, response->bytes.data, response->bytes.size);
     pictures->held_size += held->png.size;
 }
 
@@ -84,8 +85,8 @@ static struct served_picture fetch(playlog_client *client, uint32_t seat, uint32
     if (exchange) {
         begin_asking(client, &held->asking);
         online_sent(client, exchange,
-                    line_fetch(client->online->line, exchange->tag, link->account,
-                               names_get(&pictures->hashes, number)));
+                    connection_fetch(client->online->connection, exchange->tag, link->account,
+                                     names_get(&pictures->hashes, number)));
     }
     return (struct served_picture){0};
 }
@@ -98,14 +99,14 @@ static struct served_picture picture_of_hash(playlog_client *client, uint32_t se
 
 /* A refusal takes the picture away, but an outage leaves it. */
 static void take_identity(playlog_client *client, struct exchange *exchange,
-                          const struct news *news)
+                          const struct response *response)
 {
     struct pictures *pictures = &client->host->pictures;
     struct gamer_picture *gamer = &pictures->gamers.items[exchange->number];
     end_asking(pictures, &gamer->asking);
-    playlog_result outcome = outcome_of(news);
+    playlog_result outcome = outcome_of(response);
     struct span hash = {0};
-    if (outcome == PLAYLOG_OK) json_get_string(json_member(news->result, "picture"), &hash);
+    if (outcome == PLAYLOG_OK) json_get_string(json_member(response->result, "picture"), &hash);
     if (outcome != PLAYLOG_NETWORK) gamer->number = number_of(pictures, hash);
 }
 
@@ -113,9 +114,9 @@ static void take_identity(playlog_client *client, struct exchange *exchange,
 static uint32_t look_up(playlog_client *client, uint32_t seat, struct span gamertag)
 {
     struct pictures *pictures = &client->host->pictures;
-    uint32_t entry = ledger_find(&pictures->gamertags, seat, gamertag);
+    uint32_t entry = keyed_index_find(&pictures->gamertags, seat, gamertag);
     if (entry == NO_ITEM && array_reserve(&pictures->gamers, 1)) {
-        entry = ledger_add(&pictures->gamertags, seat, gamertag);
+        entry = keyed_index_add(&pictures->gamertags, seat, gamertag);
         if (entry != NO_ITEM) array_push(&pictures->gamers, (struct gamer_picture){0});
     }
     if (entry == NO_ITEM) return 0;
@@ -123,9 +124,9 @@ static uint32_t look_up(playlog_client *client, uint32_t seat, struct span gamer
     if (!may_ask(client, &gamer->asking) || !playlog_is_connected(client)) return gamer->number;
 
     json_put_text(json_key(online_arguments(client), "gamertag"),
-                  ledger_key(&pictures->gamertags, entry).data);
+                  keyed_index_key(&pictures->gamertags, entry).data);
     if (online_send(client, (struct exchange){0, take_identity, seat, .number = entry},
-                    (struct line_request){.operation = "gamer.lookup", .capability = "identity"}))
+                    (struct connection_request){.operation = OP_gamer_lookup}))
         begin_asking(client, &gamer->asking);
     return gamer->number;
 }

@@ -6,7 +6,7 @@
 #ifndef GUIDE_HOST_PICTURES_H
 #define GUIDE_HOST_PICTURES_H
 
-#include "events/tables/ledger.h"
+#include "events/util/keyed_index.h"
 #include "guide/view/view.h"
 
 /* What may have changed, or has failed, is asked for once each time that the Guide opens. */
@@ -30,7 +30,7 @@ struct pictures {
     struct names hashes;
     ARRAY(struct held_picture) held; /* by those numbers, less 1 */
     size_t held_size;
-    struct ledger gamertags; /* by the seat that has asked, as each has its own privileges */
+    struct keyed_index gamertags; /* by the seat that has asked, as each has its own privileges */
     ARRAY(struct gamer_picture) gamers;
     uint32_t under_way;
 };

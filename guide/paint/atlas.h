@@ -2,7 +2,7 @@
 #ifndef GUIDE_PAINT_ATLAS_H
 #define GUIDE_PAINT_ATLAS_H
 
-#include "events/tables/index.h"
+#include "events/util/index.h"
 #include "guide/paint/pixels.h"
 
 #include <playlog/guide.h>

@@ -2,7 +2,7 @@
 #ifndef GUIDE_PAINT_PIXELS_H
 #define GUIDE_PAINT_PIXELS_H
 
-#include "events/bytes.h"
+#include "events/util/bytes.h"
 
 /* 0xRRGGBBAA */
 typedef uint32_t color;

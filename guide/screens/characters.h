@@ -2,7 +2,7 @@
 #ifndef GUIDE_SCREENS_CHARACTERS_H
 #define GUIDE_SCREENS_CHARACTERS_H
 
-#include "events/bytes.h"
+#include "events/util/bytes.h"
 
 /* Reads the code point at `*at`, which is before the end, and moves past it. */
 uint32_t code_point_next(struct span text, size_t *at);

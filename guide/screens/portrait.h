@@ -4,7 +4,7 @@
 #define GUIDE_SCREENS_PORTRAIT_H
 
 #include "engine/session/remote.h"
-#include "events/tables/index.h"
+#include "events/util/index.h"
 
 enum portrait_part {
     PART_BACKDROP,

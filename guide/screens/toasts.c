@@ -42,10 +42,10 @@ static int quarters_done(struct tally tally, int64_t threshold)
 static void take_stat(struct toasts *toasts, const struct session *session,
                       const struct settled_stat *settled)
 {
-    struct span name = ledger_key(&session->stat_names, settled->entry);
-    uint32_t person = ledger_owner(&session->stat_names, settled->entry);
+    struct span name = keyed_index_key(&session->stat_names, settled->entry);
+    uint32_t person = keyed_index_owner(&session->stat_names, settled->entry);
     struct toast toast = {.kind = TOAST_PROGRESS, .tally = settled->value};
-    toast.seat = session_find_seat(session, names_get(&session->people, person));
+    toast.seat = session_find_seat(session, names_get(&session->gamertags, person));
     bool only_grows = toast.tally.kind == PLAYLOG_STAT_SUM || toast.tally.kind == PLAYLOG_STAT_MAX;
     if (toast.seat == 0 || !only_grows) return;
 

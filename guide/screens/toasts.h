@@ -16,7 +16,8 @@ enum toast_kind {
     TOAST_SIGNED_OUT,
     TOAST_AWARD,
     TOAST_PROGRESS,
-    TOAST_FRIEND_REQUEST, /* From here on, the subject is the sender's number in session.people. */
+    TOAST_FRIEND_REQUEST, /* From here on, the subject is the sender's number in session.gamertags.
+                           */
     TOAST_MESSAGE,
     TOAST_PARTY_INVITATION,
     TOAST_MATCH_INVITATION,

@@ -73,7 +73,7 @@ static void draw_content(struct stage *stage, struct box box, const struct toast
     if (toast->kind >= TOAST_FRIEND_REQUEST) {
         static const enum phrase kinds[] = {PHRASE_friend_request, PHRASE_new_message,
                                             PHRASE_party_invitation, PHRASE_match_invitation};
-        struct span sender = shown_gamertag(names_get(&session->people, toast->subject));
+        struct span sender = shown_gamertag(names_get(&session->gamertags, toast->subject));
         draw_face(stage, picture, toast->seat, sender);
         draw_whose(stage, picture, owner.seat);
         draw_lines(stage, box, say(stage, kinds[toast->kind - TOAST_FRIEND_REQUEST]), COLOR_CALM,

@@ -2,7 +2,7 @@
 #ifndef IO_FILES_CHARACTERS_H
 #define IO_FILES_CHARACTERS_H
 
-#include "events/bytes.h"
+#include "events/util/bytes.h"
 
 #define ASCII_DIGITS "0123456789"
 #define ASCII_HEX_DIGITS ASCII_DIGITS "ABCDEFabcdef"

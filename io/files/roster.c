@@ -51,7 +51,7 @@ static playlog_result read_profiles(const char *path, struct roster_file *file,
     if (!json_is(profiles, JSON_ARRAY))
         return fail(error, PLAYLOG_DAMAGED, "%s has no \"profiles\" array" REPAIR_ADVICE, path);
 
-    for (const struct json *object = profiles->first; object; object = object->next) {
+    for (const struct json *object = json_first(profiles); object; object = json_next(object)) {
         struct profile profile;
         if (profile_from_json(object, &profile)) admit(file, &profile, object);
     }
@@ -95,7 +95,7 @@ static void put_profiles(struct json_writer *json, const struct json *old_profil
                          const struct roster_file *file, uint32_t first_new)
 {
     json_begin_array(json);
-    for (const struct json *object = old_profiles->first; object; object = object->next) {
+    for (const struct json *object = json_first(old_profiles); object; object = json_next(object)) {
         if (object == file->patched)
             json_put_patched(json, object, file->patch);
         else if (!is_removed(file, object))
@@ -115,8 +115,8 @@ static void render(const struct roster_file *file, uint32_t first_new, struct bu
     json_begin_object(&json);
     for (uint32_t i = 0; i < members.count; i++) {
         const struct json *member = members.items[i];
-        json_key_span(&json, member->name);
-        if (span_equal(member->name, span_of("profiles"))) {
+        json_key_span(&json, json_name(member));
+        if (span_equal(json_name(member), span_of("profiles"))) {
             put_profiles(&json, member, file, first_new);
         } else {
             json_put_sorted(&json, member);
@@ -288,7 +288,7 @@ static playlog_result leave_out(const char *path, struct roster_file *file, stru
     TRY(load(path, file, error));
     file->removed = gamertag;
     const struct json *profiles = json_member(file->document.root, "profiles");
-    for (const struct json *object = profiles->first; object; object = object->next)
+    for (const struct json *object = json_first(profiles); object; object = json_next(object))
         *removed |= is_removed(file, object);
     return *removed ? save(path, file, file->roster.count, error) : PLAYLOG_OK;
 }

@@ -39,19 +39,20 @@ static playlog_result read_entries(const char *path, const struct json *list,
                                    const struct title_format *format, struct encoder *parts,
                                    playlog_error *error)
 {
-    if (list->kind != JSON_ARRAY)
+    if (json_kind(list) != JSON_ARRAY)
         return fail(error, PLAYLOG_INVALID_TITLE,
                     "%s, line %" PRIu32 ": the top level must be an array, [{...}, {...}]", path,
-                    list->line);
-    if (list->count > format->entries_max)
+                    json_source_line(list));
+    if (json_count(list) > format->entries_max)
         return fail(error, PLAYLOG_INVALID_TITLE,
-                    "%s has %" PRIu32 " entries; the limit is %" PRIu32, path, list->count,
+                    "%s has %" PRIu32 " entries; the limit is %" PRIu32, path, json_count(list),
                     format->entries_max);
 
     struct names keys = {0};
     struct entry entry = {.path = path, .earlier_keys = &keys, .parts = parts, .error = error};
     playlog_result result = PLAYLOG_OK;
-    for (const struct json *item = list->first; item && result == PLAYLOG_OK; item = item->next) {
+    for (const struct json *item = json_first(list); item && result == PLAYLOG_OK;
+         item = json_next(item)) {
         entry.number++;
         entry.key = (struct span){0};
         entry.object = item;

@@ -5,7 +5,7 @@
 #ifndef IO_JSON_NUMBER_H
 #define IO_JSON_NUMBER_H
 
-#include "events/bytes.h"
+#include "events/util/bytes.h"
 
 /* Each `token` is a valid JSON number. */
 

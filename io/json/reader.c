@@ -1,10 +1,12 @@
 #include "io/json/reader.h"
 
 #include "events/vocabulary.h"
+
 #include "io/file.h"
 #include "io/json/number.h"
 #include "io/json/scan.h"
 #include "io/json/writer.h"
+#include "io/system.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -282,4 +284,15 @@ bool json_get_int(const struct json *value, int64_t *out)
     if (!fits || (double)(int64_t)real != real) return false;
     *out = (int64_t)real;
     return true;
+}
+
+void json_document_wipe(struct json_document *document)
+{
+    for (uint32_t i = 0; i < document->values.count; i++) {
+        const struct json *value = &document->values.items[i];
+        if (json_kind(value) == JSON_STRING)
+            memory_wipe((char *)json_text(value).data, json_text(value).size);
+    }
+    memory_wipe(document->source.data, document->source.size);
+    json_document_free(document);
 }

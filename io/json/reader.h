@@ -5,7 +5,7 @@
 #ifndef IO_JSON_READER_H
 #define IO_JSON_READER_H
 
-#include "events/bytes.h"
+#include "events/util/bytes.h"
 #include "io/error.h"
 
 enum json_kind {
@@ -72,6 +72,49 @@ playlog_result json_read_file(const char *path, struct json_options options,
                               struct json_document *document, playlog_error *error);
 
 void json_document_free(struct json_document *document);
+
+/* Wipes the document before it frees it, for one that holds a password or a token. */
+void json_document_wipe(struct json_document *document);
+
+static inline enum json_kind json_kind(const struct json *value)
+{
+    return value->kind;
+}
+
+static inline uint32_t json_source_line(const struct json *value)
+{
+    return value->line;
+}
+
+static inline uint32_t json_offset(const struct json *value)
+{
+    return value->offset;
+}
+
+static inline uint32_t json_count(const struct json *value)
+{
+    return value->count;
+}
+
+static inline struct span json_name(const struct json *value)
+{
+    return value->name;
+}
+
+static inline struct span json_text(const struct json *value)
+{
+    return value->text;
+}
+
+static inline const struct json *json_first(const struct json *value)
+{
+    return value->first;
+}
+
+static inline const struct json *json_next(const struct json *value)
+{
+    return value->next;
+}
 
 /* All that follows takes NULL for an absent value, and leaves `out` alone when it is false. */
 

@@ -2,7 +2,7 @@
 #ifndef IO_JSON_UTF8_H
 #define IO_JSON_UTF8_H
 
-#include "events/bytes.h"
+#include "events/util/bytes.h"
 
 enum {
     UTF8_SIZE_MAX = 4

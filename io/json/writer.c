@@ -196,27 +196,27 @@ typedef void value_writer(struct json_writer *json, const struct json *value);
 static void put_value_with(struct json_writer *json, const struct json *value,
                            value_writer *put_child)
 {
-    switch (value->kind) {
+    switch (json_kind(value)) {
     case JSON_NULL:
         json_put_null(json);
         break;
     case JSON_BOOL:
     case JSON_NUMBER:
-        put_raw(begin_item(json), value->text);
+        put_raw(begin_item(json), json_text(value));
         break;
     case JSON_STRING:
-        json_put_string(json, value->text);
+        json_put_string(json, json_text(value));
         break;
     case JSON_ARRAY:
         json_begin_array(json);
-        for (const struct json *item = value->first; item; item = item->next)
+        for (const struct json *item = json_first(value); item; item = json_next(item))
             put_child(json, item);
         json_end_array(json);
         break;
     case JSON_OBJECT:
         json_begin_object(json);
-        for (const struct json *member = value->first; member; member = member->next)
-            put_child(json_key_span(json, member->name), member);
+        for (const struct json *member = json_first(value); member; member = json_next(member))
+            put_child(json_key_span(json, json_name(member)), member);
         json_end_object(json);
         break;
     }
@@ -229,7 +229,7 @@ void json_put_value(struct json_writer *json, const struct json *value)
 
 void json_put_sorted(struct json_writer *json, const struct json *value)
 {
-    if (value->kind != JSON_OBJECT) {
+    if (json_kind(value) != JSON_OBJECT) {
         put_value_with(json, value, json_put_sorted);
         return;
     }
@@ -237,7 +237,7 @@ void json_put_sorted(struct json_writer *json, const struct json *value)
     if (!json_sort_members(value, &members)) json->out->failed = true;
     json_begin_object(json);
     for (uint32_t i = 0; i < members.count; i++)
-        json_put_sorted(json_key_span(json, members.items[i]->name), members.items[i]);
+        json_put_sorted(json_key_span(json, json_name(members.items[i])), members.items[i]);
     json_end_object(json);
     free(members.items);
 }
@@ -247,19 +247,19 @@ static void put_patched_members(struct json_writer *json, json_members old, json
     for (uint32_t i = 0, j = 0; i < old.count || j < patches.count;) {
         int order = i == old.count ? 1 : -1;
         if (i < old.count && j < patches.count)
-            order = span_compare(old.items[i]->name, patches.items[j]->name);
+            order = span_compare(json_name(old.items[i]), json_name(patches.items[j]));
         const struct json *member = order <= 0 ? old.items[i++] : NULL;
         const struct json *patch = order >= 0 ? patches.items[j++] : NULL;
-        if (patch && patch->kind != JSON_NULL)
-            json_put_patched(json_key_span(json, patch->name), member, patch);
+        if (patch && json_kind(patch) != JSON_NULL)
+            json_put_patched(json_key_span(json, json_name(patch)), member, patch);
         else if (!patch && member)
-            json_put_sorted(json_key_span(json, member->name), member);
+            json_put_sorted(json_key_span(json, json_name(member)), member);
     }
 }
 
 void json_put_patched(struct json_writer *json, const struct json *value, const struct json *patch)
 {
-    if (patch->kind != JSON_OBJECT) {
+    if (json_kind(patch) != JSON_OBJECT) {
         json_put_sorted(json, patch);
         return;
     }

@@ -1,37 +1,37 @@
 #include "io/log/append.h"
 
 #include "io/log/gamers.h"
+#include "io/log/head_transaction.h"
 #include "io/log/read.h"
-#include "io/log/turn.h"
 #include "io/system.h"
 
 #include <stdlib.h>
 
-bool draft_add(struct draft *draft, uint64_t sequence, const struct event *event,
-               const struct span *gamertag)
+bool write_batch_add(struct write_batch *write_batch, uint64_t sequence, const struct event *event,
+                     const struct span *gamertag)
 {
-    if (draft->events.count == 0) draft->sequence = sequence;
-    draft->has_end = event->type == EVENT_session_end;
-    if (!gamertag) return encoder_put(&draft->events, event);
+    if (write_batch->events.count == 0) write_batch->sequence = sequence;
+    write_batch->has_end = event->type == EVENT_session_end;
+    if (!gamertag) return encoder_put(&write_batch->events, event);
 
-    uint32_t number = names_intern(&draft->newcomers, *gamertag);
+    uint32_t number = names_intern(&write_batch->newcomers, *gamertag);
     struct event numbered = *event;
     event_set_gamer(&numbered, GAMER_PROVISIONAL + number);
-    return number != 0 && encoder_put(&draft->events, &numbered);
+    return number != 0 && encoder_put(&write_batch->events, &numbered);
 }
 
-void draft_clear(struct draft *draft)
+void write_batch_clear(struct write_batch *write_batch)
 {
-    encoder_reset(&draft->events);
-    buffer_rewind(&draft->notes.list, 0);
-    names_free(&draft->newcomers);
+    encoder_reset(&write_batch->events);
+    buffer_rewind(&write_batch->notes.list, 0);
+    names_free(&write_batch->newcomers);
 }
 
-void draft_free(struct draft *draft)
+void write_batch_free(struct write_batch *write_batch)
 {
-    buffer_free(&draft->events.bytes);
-    buffer_free(&draft->notes.list);
-    names_free(&draft->newcomers);
+    buffer_free(&write_batch->events.bytes);
+    buffer_free(&write_batch->notes.list);
+    names_free(&write_batch->newcomers);
 }
 
 void appender_free(struct appender *appender)
@@ -42,7 +42,7 @@ void appender_free(struct appender *appender)
 
 struct appending {
     struct appender *appender;
-    const struct draft *draft;
+    const struct write_batch *write_batch;
     /* Used only if the draft has newcomers: */
     struct buffer salts;
     gamer_id *real_ids;
@@ -54,7 +54,7 @@ struct appending {
 static playlog_result name_newcomers(struct transaction *transaction, struct appending *appending)
 {
     struct appender *appender = appending->appender;
-    const struct names *newcomers = &appending->draft->newcomers;
+    const struct names *newcomers = &appending->write_batch->newcomers;
     TRY(read_gamers(transaction, appender->known_gamers, &appender->later_gamers));
 
     gamer_id last = transaction->head.gamers;
@@ -80,7 +80,7 @@ static playlog_result name_newcomers(struct transaction *transaction, struct app
 static bool renumber(struct appending *appending)
 {
     encoder_reset(&appending->renumbered);
-    struct decoder decoder = decoder_of(buffer_span(&appending->draft->events.bytes));
+    struct decoder decoder = decoder_of(buffer_span(&appending->write_batch->events.bytes));
     for (struct event event; decoder_next(&decoder, &event);) {
         gamer_id gamer = event_gamer(&event);
         if (gamer & GAMER_PROVISIONAL)
@@ -112,17 +112,18 @@ static playlog_result append_commit(struct transaction *transaction, void *conte
 {
     struct appending *appending = context;
     struct appender *appender = appending->appender;
-    const struct draft *draft = appending->draft;
+    const struct write_batch *write_batch = appending->write_batch;
     struct log_head *head = &transaction->head;
     struct commit commit = {
-        .count = draft->events.count,
+        .count = write_batch->events.count,
         .session = appender->session,
-        .sequence = draft->sequence,
-        .is_last = draft->has_end,
-        .stamp = draft->events.time > head->stamp ? draft->events.time : head->stamp + 1,
-        .events = buffer_span(&draft->events.bytes),
+        .sequence = write_batch->sequence,
+        .is_last = write_batch->has_end,
+        .stamp =
+            write_batch->events.time > head->stamp ? write_batch->events.time : head->stamp + 1,
+        .events = buffer_span(&write_batch->events.bytes),
     };
-    if (names_count(&draft->newcomers) > 0) {
+    if (names_count(&write_batch->newcomers) > 0) {
         TRY(name_newcomers(transaction, appending));
         if (!renumber(appending)) return fail_no_memory(transaction->error);
         commit.events = buffer_span(&appending->renumbered.bytes);
@@ -132,7 +133,7 @@ static playlog_result append_commit(struct transaction *transaction, void *conte
     }
 
     TRY(put_commit(transaction, commit, &appender->frame));
-    return notes_write(transaction, &draft->notes);
+    return notes_write(transaction, &write_batch->notes);
 }
 
 static bool prepare_for_newcomers(struct appending *appending, size_t count)
@@ -154,11 +155,11 @@ static void appending_free(struct appending *appending)
     buffer_free(&appending->renumbered.bytes);
 }
 
-playlog_result log_append(struct appender *appender, const struct draft *draft,
+playlog_result log_append(struct appender *appender, const struct write_batch *write_batch,
                           playlog_error *error)
 {
-    struct appending appending = {.appender = appender, .draft = draft};
-    playlog_result result = prepare_for_newcomers(&appending, names_count(&draft->newcomers))
+    struct appending appending = {.appender = appender, .write_batch = write_batch};
+    playlog_result result = prepare_for_newcomers(&appending, names_count(&write_batch->newcomers))
                                 ? log_writing(appender->log, append_commit, &appending, error)
                                 : fail_no_memory(error);
     appending_free(&appending);
@@ -167,7 +168,7 @@ playlog_result log_append(struct appender *appender, const struct draft *draft,
 
 struct taking {
     struct appending appending; /* first, as append_commit takes the whole for it */
-    turn_taker *take;
+    head_work *take;
     void *context;
     bool is_taken;
     uint64_t position; /* that the draft follows */
@@ -177,7 +178,7 @@ static playlog_result take_turn(struct transaction *transaction, void *context)
 {
     struct taking *taking = context;
     struct appender *appender = taking->appending.appender;
-    const struct draft *draft = taking->appending.draft;
+    const struct write_batch *write_batch = taking->appending.write_batch;
     if (taking->is_taken && taking->position == transaction->head.position) return PLAYLOG_OK;
     if (taking->is_taken)
         return fail(transaction->error, PLAYLOG_QUEUE_FULL, "another writer came first");
@@ -187,22 +188,23 @@ static playlog_result take_turn(struct transaction *transaction, void *context)
 
     /* Whoever decides at the head knows every name, and gives out the next ids itself. */
     appender->known_gamers = transaction->head.gamers;
-    transaction->is_needless = draft->events.count == 0;
-    bool is_ready = prepare_for_newcomers(&taking->appending, names_count(&draft->newcomers));
+    transaction->is_needless = write_batch->events.count == 0;
+    bool is_ready = prepare_for_newcomers(&taking->appending, names_count(&write_batch->newcomers));
     return is_ready ? PLAYLOG_OK : fail_no_memory(transaction->error);
 }
 
-playlog_result log_take_turn(struct appender *appender, const struct draft *draft, turn_taker *take,
-                             void *context, playlog_error *error)
+playlog_result log_transact(struct appender *appender, const struct write_batch *write_batch,
+                            head_work *take, void *context, playlog_error *error)
 {
-    struct taking taking = {{.appender = appender, .draft = draft}, take, context, false, 0};
+    struct taking taking = {
+        {.appender = appender, .write_batch = write_batch}, take, context, false, 0};
     playlog_result result =
         log_looking_and_writing(appender->log, take_turn, append_commit, &taking, error);
     appending_free(&taking.appending);
     return result;
 }
 
-playlog_result log_look(struct log *log, turn_taker *look, void *context, playlog_error *error)
+playlog_result log_inspect(struct log *log, head_work *look, void *context, playlog_error *error)
 {
     return log_reading(log, look, context, error);
 }

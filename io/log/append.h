@@ -3,11 +3,11 @@
 #define IO_LOG_APPEND_H
 
 #include "events/codec.h"
-#include "events/tables/names.h"
+#include "events/util/names.h"
 #include "io/log/notes.h"
 
 /* Consecutive events that are not yet written. Zero is empty. */
-struct draft {
+struct write_batch {
     uint64_t sequence; /* of the first */
     bool has_end;      /* of its session */
     struct encoder events;
@@ -16,10 +16,10 @@ struct draft {
 };
 
 /* `gamertag` is needed if the event's gamer is provisional, else NULL. False if memory ran out. */
-bool draft_add(struct draft *draft, uint64_t sequence, const struct event *event,
-               const struct span *gamertag);
-void draft_clear(struct draft *draft);
-void draft_free(struct draft *draft);
+bool write_batch_add(struct write_batch *write_batch, uint64_t sequence, const struct event *event,
+                     const struct span *gamertag);
+void write_batch_clear(struct write_batch *write_batch);
+void write_batch_free(struct write_batch *write_batch);
 
 /* What one session's writer keeps between commits. Set the first three members. */
 struct appender {
@@ -31,7 +31,7 @@ struct appender {
 };
 
 /* Success means durable. Errors: PLAYLOG_STORAGE, PLAYLOG_DAMAGED, PLAYLOG_NO_MEMORY. */
-playlog_result log_append(struct appender *appender, const struct draft *draft,
+playlog_result log_append(struct appender *appender, const struct write_batch *write_batch,
                           playlog_error *error);
 void appender_free(struct appender *appender);
 

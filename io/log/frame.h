@@ -21,7 +21,7 @@ enum frame_kind {
     /* Only in bundles: */
     FRAME_BUNDLE = 6,
     FRAME_KEYFRAME = 7,
-    FRAME_REEL = 8,
+    FRAME_TAPE = 8,
     /* Only on a server: */
     FRAME_NOTE = 9,
 };

@@ -2,7 +2,7 @@
 #ifndef IO_LOG_GAMERS_H
 #define IO_LOG_GAMERS_H
 
-#include "events/tables/names.h"
+#include "events/util/names.h"
 #include "io/log/transaction.h"
 
 /* The checked row of names that starts with this gamer. */

@@ -147,7 +147,7 @@ static void close_memory(struct log *log)
         buffer_free(&memory->excerpt.keyframes.items[i].image);
     free(memory->excerpt.keyframes.items);
     for (int kind = 0; kind < TAPE_KINDS; kind++)
-        reel_free(&memory->excerpt.reels[kind]);
+        event_buffer_free(&memory->excerpt.tapes[kind]);
     mutex_destroy(&memory->mutex);
     free(memory);
 }

@@ -16,7 +16,7 @@ struct excerpt {
     uint64_t base;             /* State is known from this position on. */
     gamer_id history_of;       /* Up to `base` it holds this gamer's events, if anyone's. */
     ARRAY(struct keyframe) keyframes;
-    struct reel reels[TAPE_KINDS];
+    struct event_buffer tapes[TAPE_KINDS];
 };
 
 /* An empty log whose first event will be at `start + 1`. `name` is for messages. */

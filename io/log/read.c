@@ -2,7 +2,7 @@
 
 #include "io/compress.h"
 #include "io/log/gamers.h"
-#include "io/log/turn.h"
+#include "io/log/head_transaction.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -158,12 +158,13 @@ playlog_result log_read(struct log *log, struct log_cursor *cursor, struct batch
     return read_from(log, NULL, cursor, batch, error);
 }
 
-playlog_result turn_read(struct transaction *turn, struct log_cursor *cursor, struct batch *batch)
+playlog_result head_transaction_read(struct transaction *turn, struct log_cursor *cursor,
+                                     struct batch *batch)
 {
     return read_from(turn->log, turn, cursor, batch, turn->error);
 }
 
-uint64_t turn_position(const struct transaction *turn)
+uint64_t head_transaction_position(const struct transaction *turn)
 {
     return turn->head.position;
 }

@@ -2,7 +2,7 @@
 #ifndef IO_NET_RELAY_FRAME_H
 #define IO_NET_RELAY_FRAME_H
 
-#include "events/bytes.h"
+#include "events/util/bytes.h"
 
 enum {
     RELAY_MACHINE_SIZE = 16,

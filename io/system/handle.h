@@ -2,7 +2,7 @@
 #ifndef IO_SYSTEM_HANDLE_H
 #define IO_SYSTEM_HANDLE_H
 
-#include "events/bytes.h"
+#include "events/util/bytes.h"
 #include "io/system/failure.h"
 #include "io/system/file_status.h"
 #include "io/system/native.h"

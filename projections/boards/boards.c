@@ -1,6 +1,6 @@
 #include "projections/boards/boards.h"
 
-#include "events/calendar.h"
+#include "events/util/calendar.h"
 
 #include <stdlib.h>
 
@@ -17,7 +17,7 @@ void boards_free(struct boards *boards)
     index_free(&boards->index);
     names_free(&boards->keys);
     rules_free(&boards->rules);
-    ledger_free(&boards->modes);
+    keyed_index_free(&boards->modes);
     free(boards->mode_rules.items);
     names_free(&boards->revocations);
     free(boards->is_revoked.items);
@@ -50,7 +50,7 @@ struct board *boards_find(struct boards *boards, struct span key, int32_t mode, 
 static struct board_rule rule_for(const struct boards *boards, struct span key, int32_t mode)
 {
     uint32_t entry =
-        boards->mode_rules.count ? ledger_find(&boards->modes, (uint32_t)mode, key) : NO_ITEM;
+        boards->mode_rules.count ? keyed_index_find(&boards->modes, (uint32_t)mode, key) : NO_ITEM;
     return entry == NO_ITEM ? rules_rule(&boards->rules, key) : boards->mode_rules.items[entry];
 }
 
@@ -166,10 +166,10 @@ static bool tighten(struct board *board, struct board_rule rule)
 bool boards_set_mode_rule(struct boards *boards, struct span key, int32_t mode,
                           struct board_rule rule)
 {
-    uint32_t entry = ledger_find(&boards->modes, (uint32_t)mode, key);
+    uint32_t entry = keyed_index_find(&boards->modes, (uint32_t)mode, key);
     if (entry == NO_ITEM) {
         if (!array_reserve(&boards->mode_rules, 1) ||
-            ledger_add(&boards->modes, (uint32_t)mode, key) == NO_ITEM)
+            keyed_index_add(&boards->modes, (uint32_t)mode, key) == NO_ITEM)
             return false;
         array_push(&boards->mode_rules, rule);
         return true;

@@ -2,12 +2,12 @@
 #ifndef PROJECTIONS_BOARDS_BOARDS_H
 #define PROJECTIONS_BOARDS_BOARDS_H
 
-#include "events/tables/ledger.h"
+#include "events/util/keyed_index.h"
 #include "projections/boards/rules.h"
 
 struct boards {
     struct rules rules;
-    struct ledger modes; /* A server has a rule for each mode of a key, in place of those. */
+    struct keyed_index modes; /* A server has a rule for each mode of a key, in place of those. */
     ARRAY(struct board_rule) mode_rules;
     struct names keys; /* every key that was ever rated, with or without effect */
     ARRAY(struct board) all;

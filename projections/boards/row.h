@@ -3,7 +3,7 @@
 #define PROJECTIONS_BOARDS_ROW_H
 
 #include "events/event.h"
-#include "events/tables/chunked.h"
+#include "events/util/chunked.h"
 
 /* Rows are ranked by these members in turn, the smaller first. Padding would add a fifth. */
 struct __attribute__((packed, aligned(4))) row {

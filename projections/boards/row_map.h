@@ -6,7 +6,7 @@
 #ifndef PROJECTIONS_BOARDS_ROW_MAP_H
 #define PROJECTIONS_BOARDS_ROW_MAP_H
 
-#include "events/tables/index.h"
+#include "events/util/index.h"
 #include "projections/boards/row.h"
 
 struct row_map {

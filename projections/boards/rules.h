@@ -2,7 +2,7 @@
 #ifndef PROJECTIONS_BOARDS_RULES_H
 #define PROJECTIONS_BOARDS_RULES_H
 
-#include "events/tables/names.h"
+#include "events/util/names.h"
 #include "projections/boards/board.h"
 
 struct rules {

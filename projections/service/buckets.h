@@ -2,7 +2,7 @@
 #ifndef PROJECTIONS_SERVICE_BUCKETS_H
 #define PROJECTIONS_SERVICE_BUCKETS_H
 
-#include "events/bytes.h"
+#include "events/util/bytes.h"
 
 struct chained {
     struct chained *next;

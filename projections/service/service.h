@@ -17,7 +17,7 @@ void service_free(struct service *service);
 
 static inline bool is_service_event(enum event_type type)
 {
-    return type >= EVENT_request && type < EVENT_account_rating;
+    return event_infos[type].family == FAMILY_SERVER;
 }
 
 /* NULL for a number that is no title's. */

@@ -1,5 +1,5 @@
 /* The drawings of an audit's page, in SVG. All have time along the bottom. */
-#include "events/calendar.h"
+#include "events/util/calendar.h"
 #include "replay/audit/markup.h"
 #include "replay/output/text.h"
 

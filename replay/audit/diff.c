@@ -1,6 +1,6 @@
 /* The command diff. */
 #include "engine/audit/changes.h"
-#include "events/calendar.h"
+#include "events/util/calendar.h"
 #include "replay/commands.h"
 #include "replay/output/table.h"
 #include "replay/store/reading.h"

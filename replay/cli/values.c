@@ -1,6 +1,6 @@
 #include "replay/cli/values.h"
 
-#include "events/calendar.h"
+#include "events/util/calendar.h"
 #include "io/files/characters.h"
 #include "io/json/number.h"
 #include "io/json/writer.h"

@@ -3,7 +3,7 @@
 
 #include "engine/cna/export.h"
 #include "engine/cna/layout.h"
-#include "events/calendar.h"
+#include "events/util/calendar.h"
 #include "replay/cna/zone.h"
 #include "replay/output/output.h"
 #include "replay/output/progress.h"

@@ -1,6 +1,6 @@
 #include "replay/cna/zone.h"
 
-#include "events/calendar.h"
+#include "events/util/calendar.h"
 #include "io/files/characters.h"
 #include "io/json/writer.h"
 #include "io/system/program/local_time.h"

@@ -2,17 +2,18 @@
 
 #include "engine/corrections/forget.h"
 #include "engine/history/walk.h"
-#include "events/calendar.h"
+#include "events/util/calendar.h"
 #include "projections/facts.h"
-#include "service/clerk/clerk.h"
+#include "service/executor/executor.h"
 #include "service/rules/progress/progress.h"
 
-static playlog_result open_clerk(struct clerk *clerk, const char *directory, playlog_error *error)
+static playlog_result open_executor(struct executor *executor, const char *directory,
+                                    playlog_error *error)
 {
     struct log *log = NULL;
-    *clerk = (struct clerk){.is_stale = true};
+    *executor = (struct executor){.is_stale = true};
     TRY(log_open(directory, LOG_EXISTING, &log, error));
-    return clerk_open(clerk, log, DEFAULT_RULE_LIMITS, error);
+    return executor_open(executor, log, DEFAULT_RULE_LIMITS, error);
 }
 
 /* Finds the row that a gamer's other ratings come to. */
@@ -42,25 +43,26 @@ static playlog_result gather_ratings(struct revoking *revoking)
     }
 }
 
-static bool still_counts(const struct clerk *clerk, const struct revoking *revoking,
+static bool still_counts(const struct executor *executor, const struct revoking *revoking,
                          const struct rated *rated)
 {
     const struct rating_revocation_event *target = &revoking->revocation->rating_revocation;
     struct rating_revocation_event own =
         revocation_of(rated->board, rated->mode, &rated->submission);
-    if (is_recent_board(rated->board) && clerk->now - unix_seconds(rated->time) >= A_WEEK)
+    if (is_recent_board(rated->board) && executor->now - unix_seconds(rated->time) >= A_WEEK)
         return false;
     if (own.rating == target->rating) return target->undoes;
-    return !boards_is_revoked(&service_title(clerk->state.service, revoking->title)->boards, &own);
+    return !boards_is_revoked(&service_title(executor->state.service, revoking->title)->boards,
+                              &own);
 }
 
-static bool rate_again(const struct clerk *clerk, const struct revoking *revoking,
+static bool rate_again(const struct executor *executor, const struct revoking *revoking,
                        struct boards *alone)
 {
     struct decoder ratings = decoder_of(buffer_span(&revoking->ratings.bytes));
     for (struct event event; decoder_next(&ratings, &event);) {
         struct rated rated = rated_in(&event, (struct origin){0});
-        if (!still_counts(clerk, revoking, &rated)) continue;
+        if (!still_counts(executor, revoking, &rated)) continue;
         /* An operator's seed replaces whatever was there. */
         struct board *board = boards_find_at(alone, rated.board, rated.mode, rated.time);
         if (rated.submission.imported && board && !board_remove(board, rated.submission.gamer))
@@ -72,18 +74,18 @@ static bool rate_again(const struct clerk *clerk, const struct revoking *revokin
     return true;
 }
 
-static bool put_placing(const struct clerk *clerk, const struct revoking *revoking,
+static bool put_placing(const struct executor *executor, const struct revoking *revoking,
                         struct encoder *parts)
 {
     const struct rating_revocation_event *target = &revoking->revocation->rating_revocation;
     const struct board_event *defined =
-        FIND_ROW(clerk_tables(clerk), board, .title = revoking->title, .key = target->board,
+        FIND_ROW(executor_tables(executor), board, .title = revoking->title, .key = target->board,
                  .mode = target->mode);
     if (!defined) return true;
     struct boards alone = {0};
     bool had_memory =
         boards_set_mode_rule(&alone, target->board, target->mode, rule_of_board(defined)) &&
-        rate_again(clerk, revoking, &alone);
+        rate_again(executor, revoking, &alone);
 
     struct event placing = {.type = EVENT_placing};
     uint32_t season = season_of_day((enum board_season)defined->season, day_of(revoking->rated));
@@ -106,50 +108,50 @@ static bool put_placing(const struct clerk *clerk, const struct revoking *revoki
     return had_memory;
 }
 
-static playlog_result request_revocation(struct clerk *clerk, struct revoking *revoking,
+static playlog_result request_revocation(struct executor *executor, struct revoking *revoking,
                                          struct encoder *parts)
 {
     bool is_of_rating = revoking->revocation->type == EVENT_rating_revocation;
     if (is_of_rating) TRY(gather_ratings(revoking));
     if (!encoder_put(parts, revoking->revocation) ||
-        (is_of_rating && !put_placing(clerk, revoking, parts)))
+        (is_of_rating && !put_placing(executor, revoking, parts)))
         return fail_no_memory(revoking->error);
-    struct span title = FIND_ROW(clerk_tables(clerk), title, .number = revoking->title)->id;
-    enum wire_code code = clerk_command(clerk, "admin.revoke", title,
-                                        &(struct offered){.parts = buffer_span(&parts->bytes)});
+    struct span title = FIND_ROW(executor_tables(executor), title, .number = revoking->title)->id;
+    enum wire_code code = executor_command(executor, "admin.revoke", title,
+                                           &(struct offered){.parts = buffer_span(&parts->bytes)});
     if (code == CODE_OK) return PLAYLOG_OK;
     return fail(revoking->error, PLAYLOG_INVALID_OPERATION,
                 "the store has just changed, and refuses that with %s", code_name(code));
 }
 
-static void revoke_in_turn(struct clerk *clerk, void *context)
+static void revoke_in_turn(struct executor *executor, void *context)
 {
     struct revoking *revoking = context;
     struct encoder parts = {0};
-    revoking->result = request_revocation(clerk, revoking, &parts);
+    revoking->result = request_revocation(executor, revoking, &parts);
     buffer_free(&parts.bytes);
 }
 
-static playlog_result revoke_with(struct clerk *clerk, struct revoking *revoking)
+static playlog_result revoke_with(struct executor *executor, struct revoking *revoking)
 {
-    TRY(walk_start(&revoking->walk, clerk->log, 0, revoking->error));
+    TRY(walk_start(&revoking->walk, executor->log, 0, revoking->error));
     revoking->walk.only_title = revoking->title;
     /* Nearly all of the history is read before the server is made to wait. */
     if (revoking->revocation->type == EVENT_rating_revocation) TRY(gather_ratings(revoking));
-    TRY(clerk_insist(clerk, revoke_in_turn, revoking, revoking->error));
+    TRY(executor_transact_retrying(executor, revoke_in_turn, revoking, revoking->error));
     return revoking->result;
 }
 
 playlog_result revoke_on_server(const struct store *store, const struct event *revocation,
                                 playlog_ticks rated, playlog_error *error)
 {
-    struct clerk clerk;
+    struct executor executor;
     struct revoking revoking = {revocation, rated, store->state.chosen_title, .error = error};
-    playlog_result result = open_clerk(&clerk, log_directory(store->history.log), error);
-    if (result == PLAYLOG_OK) result = revoke_with(&clerk, &revoking);
+    playlog_result result = open_executor(&executor, log_directory(store->history.log), error);
+    if (result == PLAYLOG_OK) result = revoke_with(&executor, &revoking);
     walk_free(&revoking.walk);
     buffer_free(&revoking.ratings.bytes);
-    clerk_close(&clerk);
+    executor_close(&executor);
     return result;
 }
 
@@ -158,29 +160,32 @@ struct forgetting {
     bool was_known;
 };
 
-static void forget_in_turn(struct clerk *clerk, void *context)
+static void forget_in_turn(struct executor *executor, void *context)
 {
     struct forgetting *forgetting = context;
     struct argument_event gamer = {
-        .number = names_find_any_case(&clerk->state.gamers, forgetting->gamertag)};
-    clerk_begin_call(clerk, operation_named(span_of("admin.forget")), (struct request_event){0});
-    arguments_add(&clerk->space.arguments, ARG_gamertag, gamer);
-    forgetting->was_known = clerk_run_call(clerk) == CODE_OK;
+        .number = names_find_any_case(&executor->state.gamers, forgetting->gamertag)};
+    executor_begin_call(executor, operation_named(span_of("admin.forget")),
+                        (struct request_event){0});
+    arguments_add(&executor->space.arguments, ARG_gamertag, gamer);
+    forgetting->was_known = executor_run_call(executor) == CODE_OK;
 }
 
 playlog_result forget_on_server(const char *directory, const char *gamertag, bool *was_known,
                                 playlog_error *error)
 {
-    struct clerk clerk;
+    struct executor executor;
     struct erasures erasures = {0};
     struct forgetting forgetting = {span_of(gamertag), false};
-    playlog_result result = open_clerk(&clerk, directory, error);
-    if (result == PLAYLOG_OK) result = clerk_insist(&clerk, forget_in_turn, &forgetting, error);
-    if (result == PLAYLOG_OK) result = finish_erasures(clerk.log, &erasures, error);
+    playlog_result result = open_executor(&executor, directory, error);
+    if (result == PLAYLOG_OK)
+        result = executor_transact_retrying(&executor, forget_in_turn, &forgetting, error);
+    if (result == PLAYLOG_OK) result = finish_erasures(executor.log, &erasures, error);
     /* That has deleted the snapshots, without which the server would be slow to start. */
     if (erasures.finished > 0)
-        clerk.upkeep.history = (struct history){.log = clerk.log, .uses_snapshots = true};
+        executor.maintenance.history =
+            (struct history){.log = executor.log, .uses_snapshots = true};
     *was_known = forgetting.was_known || erasures.finished > 0;
-    clerk_close(&clerk);
+    executor_close(&executor);
     return result;
 }

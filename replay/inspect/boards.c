@@ -1,5 +1,5 @@
 /* The commands board and boards. */
-#include "events/calendar.h"
+#include "events/util/calendar.h"
 #include "io/json/column_json.h"
 #include "replay/commands.h"
 #include "replay/output/table.h"

@@ -98,7 +98,8 @@ playlog_result command_achievements(const struct invocation *call, playlog_error
 
 static bool is_stat_of(const struct stats *stats, uint32_t entry, struct gamer gamer)
 {
-    return ledger_owner(&stats->ledger, entry) == gamer.id && stats->all.items[entry].is_set;
+    return keyed_index_owner(&stats->keyed_index, entry) == gamer.id &&
+           stats->all.items[entry].is_set;
 }
 
 static void put_stats(const struct stats *stats, struct gamer gamer)
@@ -108,7 +109,7 @@ static void put_stats(const struct stats *stats, struct gamer gamer)
     for (uint32_t i = 0; i < stats->all.count; i++) {
         if (!is_stat_of(stats, i, gamer)) continue;
         json_begin_object(json);
-        json_put_string(json_key(json, "name"), ledger_key(&stats->ledger, i));
+        json_put_string(json_key(json, "name"), keyed_index_key(&stats->keyed_index, i));
         json_put_text(json_key(json, "kind"), stat_kind_words.words[stats->all.items[i].kind]);
         json_put_int(json_key(json, "value"), stats->all.items[i].value);
         json_end_object(json);
@@ -124,7 +125,7 @@ static void print_stats(const struct stats *stats, struct gamer gamer)
     struct table table = TABLE_OF(columns);
     for (uint32_t i = 0; i < stats->all.count; i++) {
         if (!is_stat_of(stats, i, gamer)) continue;
-        table_add(&table, PLAIN, "%s", ledger_key(&stats->ledger, i).data);
+        table_add(&table, PLAIN, "%s", keyed_index_key(&stats->keyed_index, i).data);
         table_add(&table, PLAIN, "%s", stat_kind_words.words[stats->all.items[i].kind]);
         table_add(&table, PLAIN, "%" PRId64, stats->all.items[i].value);
     }

@@ -6,7 +6,7 @@
 #include "replay/output/output.h"
 #include "replay/output/progress.h"
 #include "replay/store/reading.h"
-#include "service/clerk/replay.h"
+#include "service/executor/replay.h"
 
 #include <inttypes.h>
 

@@ -1,9 +1,9 @@
 /* The command verify. */
 #include "engine/history/verify.h"
 #include "replay/commands.h"
-#include "replay/keep/losses.h"
 #include "replay/output/output.h"
 #include "replay/output/progress.h"
+#include "replay/recovery/losses.h"
 #include "replay/store/reading.h"
 
 #include <inttypes.h>

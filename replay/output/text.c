@@ -1,6 +1,6 @@
 #include "replay/output/text.h"
 
-#include "events/calendar.h"
+#include "events/util/calendar.h"
 #include "guide/screens/characters.h"
 #include "io/json/number.h"
 #include "io/json/utf8.h"

@@ -3,10 +3,11 @@
 static playlog_result add_column(const struct json *member, struct column_list *list,
                                  playlog_error *error)
 {
-    const char *fault = column_from_json(member->name, member, &list->items[list->count],
+    const char *fault = column_from_json(json_name(member), member, &list->items[list->count],
                                          &list->streams[list->count]);
-    if (!fault && member->count > 2) fault = "has a member besides \"type\" and \"value\"";
-    if (fault) return fail_usage(error, "the column %s %s", json_quote(member->name).text, fault);
+    if (!fault && json_count(member) > 2) fault = "has a member besides \"type\" and \"value\"";
+    if (fault)
+        return fail_usage(error, "the column %s %s", json_quote(json_name(member)).text, fault);
     list->count++;
     return PLAYLOG_OK;
 }
@@ -18,10 +19,10 @@ playlog_result columns_from_json(const struct json *object, struct column_list *
     if (!json_is(object, JSON_OBJECT))
         return fail_usage(error, "\"columns\" must be an object, such as "
                                  "{\"laps\":{\"type\":\"int32\",\"value\":3}}");
-    if (object->count > PLAYLOG_COLUMNS_MAX)
+    if (json_count(object) > PLAYLOG_COLUMNS_MAX)
         return fail(error, PLAYLOG_LIMIT_EXCEEDED, "a row holds at most %d columns",
                     PLAYLOG_COLUMNS_MAX);
-    for (const struct json *member = object->first; member; member = member->next)
+    for (const struct json *member = json_first(object); member; member = json_next(member))
         TRY(add_column(member, list, error));
     return PLAYLOG_OK;
 }

@@ -68,23 +68,24 @@ static const struct op_info op_infos[] = {
 
 static playlog_result read_text(const struct json *value, const char **text, playlog_error *error)
 {
-    if (value->kind != JSON_STRING)
-        return fail_usage(error, "%s must be a string", value->name.data);
-    if (strlen(value->text.data) != value->text.size)
-        return fail_usage(error, "%s must not contain \\u0000", value->name.data);
-    *text = value->text.data;
+    if (json_kind(value) != JSON_STRING)
+        return fail_usage(error, "%s must be a string", json_name(value).data);
+    if (strlen(json_text(value).data) != json_text(value).size)
+        return fail_usage(error, "%s must not contain \\u0000", json_name(value).data);
+    *text = json_text(value).data;
     return PLAYLOG_OK;
 }
 
 static playlog_result read_integer(const struct json *value, int64_t min, int64_t max,
                                    int64_t *integer, playlog_error *error)
 {
-    const char *name = value->name.data;
-    if (value->kind == JSON_STRING)
+    const char *name = json_name(value).data;
+    if (json_kind(value) == JSON_STRING)
         return fail_usage(error, "%s is in quotes (%s); it must be a whole number, without quotes",
-                          name, json_quote(value->text).text);
-    if (value->kind != JSON_NUMBER) return fail_usage(error, "%s must be a whole number", name);
-    return parse_integer(name, value->text, min, max, integer, error);
+                          name, json_quote(json_text(value)).text);
+    if (json_kind(value) != JSON_NUMBER)
+        return fail_usage(error, "%s must be a whole number", name);
+    return parse_integer(name, json_text(value), min, max, integer, error);
 }
 
 static playlog_result read_int32(const struct json *value, int32_t *integer, playlog_error *error)
@@ -98,12 +99,12 @@ static playlog_result read_int32(const struct json *value, int32_t *integer, pla
 static playlog_result read_presence_mode(const struct json *value, int32_t *mode,
                                          playlog_error *error)
 {
-    if (value->kind != JSON_STRING) return read_int32(value, mode, error);
+    if (json_kind(value) != JSON_STRING) return read_int32(value, mode, error);
     for (*mode = 0; *mode < PLAYLOG_PRESENCE_MODE_COUNT; ++*mode) {
-        if (span_equal(value->text, span_of(presence_wordings[*mode].name))) return PLAYLOG_OK;
+        if (span_equal(json_text(value), span_of(presence_wordings[*mode].name))) return PLAYLOG_OK;
     }
     return fail_usage(error, "%s is not a presence mode of XNA, such as \"Level\" or \"AtMenu\"",
-                      json_quote(value->text).text);
+                      json_quote(json_text(value)).text);
 }
 
 static playlog_result read_member(const struct json *value, enum member_type type,
@@ -128,7 +129,7 @@ static playlog_result read_member(const struct json *value, enum member_type typ
     case MEMBER_INT64_VALUE:
         return read_integer(value, INT64_MIN, INT64_MAX, &request->value, error);
     case MEMBER_STAT_KIND:
-        return parse_stat_kind(value->name.data, value->text, &request->kind, error);
+        return parse_stat_kind(json_name(value).data, json_text(value), &request->kind, error);
     case MEMBER_COLUMNS:
         return columns_from_json(value, columns, error);
     }
@@ -143,16 +144,17 @@ static playlog_result fail_wrong_case(struct span given, const char *name, playl
 
 static playlog_result read_op(const struct json *line, enum request_op *op, playlog_error *error)
 {
-    const struct json *value = line->first;
-    while (value && !span_equal_ignoring_case(value->name, span_of("op")))
-        value = value->next;
+    const struct json *value = json_first(line);
+    while (value && !span_equal_ignoring_case(json_name(value), span_of("op")))
+        value = json_next(value);
     if (!value) return fail_usage(error, "the line has no \"op\", which is one of " OP_NAMES);
-    if (strcmp(value->name.data, "op") != 0) return fail_wrong_case(value->name, "op", error);
+    if (strcmp(json_name(value).data, "op") != 0)
+        return fail_wrong_case(json_name(value), "op", error);
 
     for (*op = 0; *op < COUNT_OF(op_infos); ++*op) {
-        if (span_equal(value->text, span_of(op_infos[*op].name))) return PLAYLOG_OK;
+        if (span_equal(json_text(value), span_of(op_infos[*op].name))) return PLAYLOG_OK;
     }
-    return fail_usage(error, "op must be " OP_NAMES ", not %s", json_quote(value->text).text);
+    return fail_usage(error, "op must be " OP_NAMES ", not %s", json_quote(json_text(value)).text);
 }
 
 /* NULL if the op has none of this name. */
@@ -183,7 +185,7 @@ playlog_result request_from_json(const struct json *line, struct request *reques
 {
     *request = (struct request){.player = PLAYLOG_ANY_PLAYER};
     columns->count = 0;
-    if (line->kind != JSON_OBJECT)
+    if (json_kind(line) != JSON_OBJECT)
         return fail_usage(error, "a line must be one object, such as {\"op\":\"flush\"}");
     TRY(read_op(line, &request->op, error));
     if (request->op == OP_SIGN_IN && json_member(line, "username"))
@@ -191,10 +193,10 @@ playlog_result request_from_json(const struct json *line, struct request *reques
 
     const struct op_info *op = &op_infos[request->op];
     bool is_given[MEMBERS_MAX] = {0};
-    for (const struct json *value = line->first; value; value = value->next) {
-        if (span_equal(value->name, span_of("op"))) continue;
-        const struct member *member = find_member(op, value->name);
-        if (!member) return fail_unknown_member(op, value->name, error);
+    for (const struct json *value = json_first(line); value; value = json_next(value)) {
+        if (span_equal(json_name(value), span_of("op"))) continue;
+        const struct member *member = find_member(op, json_name(value));
+        if (!member) return fail_unknown_member(op, json_name(value), error);
         TRY(read_member(value, member->type, request, columns, error));
         is_given[member - op->members] = true;
     }

@@ -1,7 +1,7 @@
 #include "replay/store/reading.h"
 
-#include "events/calendar.h"
 #include "events/remote_names.h"
+#include "events/util/calendar.h"
 #include "io/files/roster.h"
 #include "io/files/title.h"
 #include "io/json/writer.h"

@@ -1,6 +1,6 @@
 #include "service/admin/advice.h"
 
-#include "events/near_miss.h"
+#include "events/util/near_miss.h"
 
 #include <inttypes.h>
 

@@ -100,7 +100,8 @@ static enum wire_code add_arbitrations(struct order *order, const char *director
         PLAYLOG_OK)
         return CODE_INVALID_ARGUMENT;
     bool is_whole = true;
-    for (const struct json *it = boards.root ? boards.root->first : NULL; it; it = it->next) {
+    for (const struct json *it = boards.root ? json_first(boards.root) : NULL; it;
+         it = json_next(it)) {
         struct event part = {.type = EVENT_board_arbitration};
         bool is_arbitrated = false;
         if (json_get_bool(json_member(it, "arbitrated"), &is_arbitrated) && is_arbitrated &&

@@ -3,7 +3,7 @@
 #include "io/json/number.h"
 #include "io/system.h"
 #include "io/system/program/terminal.h"
-#include "service/clerk/passwords.h"
+#include "service/executor/passwords.h"
 #include "service/rules/progress/progress.h"
 
 #include <stdio.h>
@@ -209,8 +209,8 @@ static enum wire_code unsupported(struct order *order, const char *operation)
 
 static void show_values(const struct json *result, struct buffer *output)
 {
-    for (const struct json *member = result->first; member; member = member->next)
-        put_line(output, member->text);
+    for (const struct json *member = json_first(result); member; member = json_next(member))
+        put_line(output, json_text(member));
 }
 
 /* Scripts get the bare numbers. */
@@ -219,10 +219,10 @@ static void show_counts(const struct json *result, struct buffer *output)
     static const char *const labels[] = {"accounts       ", "titles         ", "access tokens  ",
                                          "awards         "};
     bool is_labelled = stream_is_terminal(terminal_stream(STANDARD_OUTPUT));
-    const struct json *count = result->first;
-    for (size_t i = 0; count && i < COUNT_OF(labels); i++, count = count->next) {
+    const struct json *count = json_first(result);
+    for (size_t i = 0; count && i < COUNT_OF(labels); i++, count = json_next(count)) {
         if (is_labelled) put_bytes(output, labels[i], strlen(labels[i]));
-        put_line(output, count->text);
+        put_line(output, json_text(count));
     }
 }
 

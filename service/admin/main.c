@@ -1,5 +1,5 @@
 /* playlog-admin: runs one operator's command on a server's store, whether or not that is served. */
-#include "events/near_miss.h"
+#include "events/util/near_miss.h"
 #include "io/system.h"
 #include "io/system/program/terminal.h"
 #include "service/admin/advice.h"
@@ -97,7 +97,7 @@ static enum wire_code prepare(struct run *run, int count, char **arguments)
     return it->prepare(&run->order, it->operation);
 }
 
-static void take_steps(struct clerk *clerk, void *context)
+static void take_steps(struct executor *executor, void *context)
 {
     struct run *run = context;
     run->code = CODE_OK;
@@ -105,10 +105,10 @@ static void take_steps(struct clerk *clerk, void *context)
         const struct step *step = &run->order.steps.items[i];
         struct offered offered = {step->arguments.root, buffer_span(&step->parts.bytes),
                                   buffer_span(&step->bytes)};
-        run->code = clerk_command(clerk, step->operation, run->order.title, &offered);
+        run->code = executor_command(executor, step->operation, run->order.title, &offered);
         if (run->code == CODE_CONFLICT && step->may_exist) run->code = CODE_OK;
     }
-    if (run->code != CODE_OK) advise_on_refusal(&run->order, &clerk->call, run->code);
+    if (run->code != CODE_OK) advise_on_refusal(&run->order, &executor->call, run->code);
 }
 
 static enum wire_code conclude(struct run *run, struct span result)
@@ -136,18 +136,19 @@ static enum wire_code open_store(const char *store, struct log **log, playlog_er
 
 static enum wire_code carry_out(struct run *run, const char *store)
 {
-    static struct clerk clerk;
+    static struct executor executor;
     struct log *log = NULL;
     playlog_error *error = &run->order.cause;
     REQUIRE(open_store(store, &log, error));
-    playlog_result result = clerk_open(&clerk, log, DEFAULT_RULE_LIMITS, error);
+    playlog_result result = executor_open(&executor, log, DEFAULT_RULE_LIMITS, error);
     if (result == PLAYLOG_OK && strstr(run->command->usage, "USERNAME"))
-        clerk_read_usernames(&clerk);
-    if (result == PLAYLOG_OK) result = clerk_insist(&clerk, take_steps, run, error);
+        executor_read_usernames(&executor);
+    if (result == PLAYLOG_OK)
+        result = executor_transact_retrying(&executor, take_steps, run, error);
     if (result == PLAYLOG_OK) *error = (playlog_error){0};
-    enum wire_code code = result == PLAYLOG_OK ? conclude(run, buffer_span(&clerk.space.result))
+    enum wire_code code = result == PLAYLOG_OK ? conclude(run, buffer_span(&executor.space.result))
                                                : CODE_INTERNAL_ERROR;
-    clerk_close(&clerk);
+    executor_close(&executor);
     return code;
 }
 

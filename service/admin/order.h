@@ -2,7 +2,7 @@
 #ifndef SERVICE_ADMIN_ORDER_H
 #define SERVICE_ADMIN_ORDER_H
 
-#include "service/clerk/clerk.h"
+#include "service/executor/executor.h"
 
 /* One request of it. Zero has no arguments. */
 struct step {

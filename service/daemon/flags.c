@@ -42,13 +42,13 @@ static const struct flag general_flags[] = {
     {"--version", NULL, "Print the version", SWITCH(shows_version)},
     {0},
 };
-static const struct flag transport_flags[] = {TRANSPORT_LIMITS(TRANSPORT_FLAG) {0}};
+static const struct flag http_server_flags[] = {TRANSPORT_LIMITS(TRANSPORT_FLAG) {0}};
 static const struct flag rule_flags[] = {RULE_LIMITS(RULE_FLAG) {0}};
 /* clang-format on */
 
 const struct flag_group flag_groups[] = {
     {"Serving", general_flags},
-    {"Connections and timeouts", transport_flags},
+    {"Connections and timeouts", http_server_flags},
     {"Capacities and throttles of the rules", rule_flags},
     {0},
 };

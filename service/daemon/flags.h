@@ -24,7 +24,7 @@ struct settings {
     bool logs_json;
     bool shows_help;
     bool shows_version;
-    struct transport_limits transport;
+    struct http_server_limits transport;
     struct rule_limits rules;
 };
 

@@ -17,7 +17,7 @@ struct daemon {
     playlog_error error;
     union socket_address address;
     union socket_address diagnostics_address;
-    struct transport transport;
+    struct http_server transport;
     struct tally reported;
     struct event *triggers[4];
 };
@@ -30,7 +30,7 @@ static void stop(evutil_socket_t signal, short what, void *context)
     (void)signal;
     (void)what;
     struct daemon *daemon = context;
-    transport_stop(&daemon->transport);
+    http_server_stop(&daemon->transport);
 }
 
 static playlog_result load_certificate(struct daemon *daemon)
@@ -107,7 +107,7 @@ static enum start_failure check_diagnostics(struct daemon *daemon)
 static playlog_result listen_and_serve(struct daemon *daemon)
 {
     const struct settings *settings = &daemon->settings;
-    struct transport *transport = &daemon->transport;
+    struct http_server *transport = &daemon->transport;
     bool has_diagnostics = settings->diagnostics_port != NO_PORT;
 
     TRY(listener_open(transport, SURFACE_CONTROL, &daemon->address, &daemon->error));
@@ -117,7 +117,7 @@ static playlog_result listen_and_serve(struct daemon *daemon)
     print_listening(settings, address_port(&daemon->address));
     if (has_diagnostics)
         print_diagnostics_listening(settings, address_port(&daemon->diagnostics_address));
-    return transport_run(transport, &daemon->error);
+    return http_server_run(transport, &daemon->error);
 }
 
 static enum start_failure run_with_transport(struct daemon *daemon)
@@ -127,31 +127,32 @@ static enum start_failure run_with_transport(struct daemon *daemon)
     if (failure == START_OK) failure = check_diagnostics(daemon);
     if (failure != START_OK) return failure;
 
-    struct transport *transport = &daemon->transport;
-    struct desk_options options = {.store = daemon->settings.database,
-                                   .limits = daemon->settings.rules,
-                                   .wake = transport_wake,
-                                   .context = transport};
-    playlog_result result = desk_open(&options, &transport->desk, &daemon->error);
+    struct http_server *transport = &daemon->transport;
+    struct request_queue_options options = {.store = daemon->settings.database,
+                                            .limits = daemon->settings.rules,
+                                            .wake = http_server_wake,
+                                            .context = transport};
+    playlog_result result = request_queue_open(&options, &transport->queue, &daemon->error);
     if (result == PLAYLOG_NEWER_FORMAT) return START_UNSUPPORTED_DATABASE_VERSION;
     if (result != PLAYLOG_OK) return START_INTERNAL_ERROR;
 
     result = listen_and_serve(daemon);
-    for (struct errand *left = desk_close(transport->desk); left; left = left->next)
-        errand_free(left);
+    for (struct server_request *left = request_queue_close(transport->queue); left;
+         left = left->next)
+        server_request_free(left);
     return result == PLAYLOG_OK ? START_OK : START_OTHER_FAILURE;
 }
 
 static enum start_failure run_with_lock(struct daemon *daemon)
 {
     enum start_failure failure = START_OTHER_FAILURE;
-    if (transport_open(&daemon->transport, &daemon->settings.transport, &daemon->error) ==
+    if (http_server_open(&daemon->transport, &daemon->settings.transport, &daemon->error) ==
         PLAYLOG_OK)
         failure = run_with_transport(daemon);
     for (size_t i = 0; i < COUNT_OF(daemon->triggers); i++) {
         if (daemon->triggers[i]) event_free(daemon->triggers[i]);
     }
-    transport_close(&daemon->transport);
+    http_server_close(&daemon->transport);
     return failure;
 }
 

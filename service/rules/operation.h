@@ -2,6 +2,7 @@
 #ifndef SERVICE_RULES_OPERATION_H
 #define SERVICE_RULES_OPERATION_H
 
+#include "events/protocol.h"
 #include "service/rules/arguments.h"
 
 /* What a parameter takes, and what its argument then holds. A list's number is its length. */
@@ -74,20 +75,6 @@ enum {
 #define PARTICIPANTS ACCEPTS(participants, TOKENS, .min = 1, .max = PARTICIPANTS_MAX)
 #define NO_PARAMETERS {{ARG_unlisted, KIND_NONE, .flags = 0}}
 /* clang-format on */
-
-enum access {
-    FOR_ANYONE,
-    FOR_SIGNING_IN, /* in a title, and throttled by address */
-    FOR_ACCOUNTS,   /* with an access token */
-    FOR_OPERATORS,  /* not on the wire */
-};
-
-enum operation_flag {
-    RECORDED = 1 << 0,    /* Its outcome is kept under its request's id. */
-    WRITES = 1 << 1,      /* It is not, but it may change something. */
-    EXACT = 1 << 2,       /* An unlisted argument is refused. */
-    GIVES_SECRET = 1 << 3 /* Its result is never kept. */
-};
 
 struct call;
 

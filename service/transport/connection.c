@@ -14,34 +14,36 @@ enum {
     STOPPING_CLOSE_MS = 100,
 };
 
-static bool is_closed(const struct connection *connection)
+static bool is_closed(const struct client_connection *connection)
 {
     return connection->stage == CONNECTION_CLOSED;
 }
 
-static void await(struct connection *connection, struct event *event, const struct timeval *timeout)
+static void await(struct client_connection *connection, struct event *event,
+                  const struct timeval *timeout)
 {
-    if (!is_closed(connection) && event_add(event, timeout) != 0) connection_close(connection);
+    if (!is_closed(connection) && event_add(event, timeout) != 0)
+        client_connection_close(connection);
 }
 
-static void read_next_turn(struct connection *connection)
+static void read_next_turn(struct client_connection *connection)
 {
     await(connection, connection->read_again, &(struct timeval){0});
 }
 
-void connection_set_deadline(struct connection *connection, uint32_t ms)
+void client_connection_set_deadline(struct client_connection *connection, uint32_t ms)
 {
     struct timeval timeout = timeval_of_ms(ms);
     await(connection, connection->deadline, &timeout);
 }
 
 /* The socket stays in the poll set unless it signals, which saves two system calls a request. */
-void connection_pause(struct connection *connection)
+void client_connection_pause(struct client_connection *connection)
 {
     connection->is_paused = true;
 }
 
-void connection_resume(struct connection *connection)
+void client_connection_resume(struct client_connection *connection)
 {
     connection->is_paused = false;
     connection->has_unseen_input = connection->input.size > 0;
@@ -50,15 +52,15 @@ void connection_resume(struct connection *connection)
         read_next_turn(connection);
 }
 
-static void note_handshake(struct connection *connection)
+static void note_handshake(struct client_connection *connection)
 {
     if (connection->stage != CONNECTION_SHAKING_HANDS) return;
     if (!stream_is_established(&connection->stream)) return;
     connection->stage = CONNECTION_OPEN;
-    connection_set_deadline(connection, connection->transport->limits.request_ms);
+    client_connection_set_deadline(connection, connection->transport->limits.request_ms);
 }
 
-static bool read_input(struct connection *connection)
+static bool read_input(struct client_connection *connection)
 {
     char bytes[READ_SIZE];
     size_t size = 0;
@@ -68,7 +70,7 @@ static bool read_input(struct connection *connection)
         put_bytes(&connection->input, bytes, size);
         sodium_memzero(bytes, size);
     }
-    if (status == STREAM_ENDED || connection->input.failed) connection_close(connection);
+    if (status == STREAM_ENDED || connection->input.failed) client_connection_close(connection);
     if (is_closed(connection)) return false;
 
     if (status == STREAM_WANTS_WRITE) {
@@ -84,7 +86,7 @@ static void on_readable(evutil_socket_t socket, short what, void *context)
 {
     (void)socket;
     (void)what;
-    struct connection *connection = context;
+    struct client_connection *connection = context;
     if (connection->is_paused) {
         event_del(connection->readable);
         return;
@@ -100,14 +102,14 @@ static void on_readable(evutil_socket_t socket, short what, void *context)
         read_next_turn(connection);
 }
 
-static struct span next_output(const struct connection *connection)
+static struct span next_output(const struct client_connection *connection)
 {
     if (connection->output.size > 0) return buffer_span(&connection->output);
     return (struct span){connection->attachment.data + connection->attachment_sent,
                          connection->attachment.size - connection->attachment_sent};
 }
 
-static void consume_output(struct connection *connection, size_t size)
+static void consume_output(struct client_connection *connection, size_t size)
 {
     if (connection->output.size > 0) {
         buffer_consume(&connection->output, size);
@@ -119,12 +121,12 @@ static void consume_output(struct connection *connection, size_t size)
     connection->attachment_sent = 0;
 }
 
-bool connection_flush(struct connection *connection)
+bool client_connection_flush(struct client_connection *connection)
 {
-    if (connection->output.failed) connection_close(connection);
+    if (connection->output.failed) client_connection_close(connection);
     if (is_closed(connection)) return false;
 
-    for (size_t sent = 0; connection_has_output(connection);) {
+    for (size_t sent = 0; client_connection_has_output(connection);) {
         size_t size = 0;
         enum stream_status status = STREAM_WANTS_WRITE;
         if (sent < TURN_OUTPUT_MAX)
@@ -134,7 +136,7 @@ bool connection_flush(struct connection *connection)
             return false;
         }
         if (status != STREAM_MOVED) {
-            connection_close(connection);
+            client_connection_close(connection);
             return false;
         }
         consume_output(connection, size);
@@ -147,13 +149,13 @@ static void on_writable(evutil_socket_t socket, short what, void *context)
 {
     (void)socket;
     (void)what;
-    struct connection *connection = context;
+    struct client_connection *connection = context;
     if (connection->read_awaits_write) {
         connection->read_awaits_write = false;
         await(connection, connection->readable, NULL);
         read_next_turn(connection);
     }
-    if (!connection_has_output(connection) || !connection_flush(connection)) return;
+    if (!client_connection_has_output(connection) || !client_connection_flush(connection)) return;
     if (connection->stage == CONNECTION_FINISHING)
         stream_end_output(&connection->stream);
     else
@@ -164,24 +166,25 @@ static void on_deadline(evutil_socket_t none, short what, void *context)
 {
     (void)none;
     (void)what;
-    struct connection *connection = context;
+    struct client_connection *connection = context;
     if (connection->stage == CONNECTION_OPEN)
         connection->protocol->expired(connection->state);
     else
-        connection_close(connection);
+        client_connection_close(connection);
 }
 
-struct connection *connection_open(struct transport *transport, const struct arrival *arrival)
+struct client_connection *client_connection_open(struct http_server *transport,
+                                                 const struct arrival *arrival)
 {
     int socket = arrival->socket;
-    struct connection *connection = malloc(sizeof *connection);
+    struct client_connection *connection = malloc(sizeof *connection);
     if (!connection) {
         if (arrival->source) sources_release(&transport->sources, arrival->source);
         close(socket);
         return NULL;
     }
     struct event_base *loop = transport->loop;
-    *connection = (struct connection){
+    *connection = (struct client_connection){
         .transport = transport,
         .surface = arrival->surface,
         .host = arrival->host,
@@ -192,28 +195,28 @@ struct connection *connection_open(struct transport *transport, const struct arr
         .deadline = evtimer_new(loop, on_deadline, connection),
     };
     LIST_INSERT_HEAD(&transport->connections, connection, siblings);
-    transport->connection_count++;
+    transport->client_connection_count++;
     transport->tally.open[connection->surface]++;
 
     SSL_CTX *tls = connection->surface == SURFACE_CONTROL ? transport->tls : NULL;
     if (!stream_open(&connection->stream, socket, tls) || !connection->readable ||
         !connection->writable || !connection->read_again || !connection->deadline) {
-        connection_close(connection);
+        client_connection_close(connection);
         return NULL;
     }
-    connection_set_deadline(connection, transport->limits.handshake_ms);
+    client_connection_set_deadline(connection, transport->limits.handshake_ms);
     note_handshake(connection);
     await(connection, connection->readable, NULL);
     return is_closed(connection) ? NULL : connection;
 }
 
-static void release_source(struct connection *connection)
+static void release_source(struct client_connection *connection)
 {
     if (connection->source) sources_release(&connection->transport->sources, connection->source);
     connection->source = NULL;
 }
 
-void connection_move_to(struct connection *connection, enum surface surface)
+void client_connection_move_to(struct client_connection *connection, enum surface surface)
 {
     uint32_t *open = connection->transport->tally.open;
     open[connection->surface]--;
@@ -223,7 +226,7 @@ void connection_move_to(struct connection *connection, enum surface surface)
 }
 
 /* It counts against the caps until the desk is done with it, which bounds the desk's queue too. */
-static void retire_if_done(struct connection *connection)
+static void retire_if_done(struct client_connection *connection)
 {
     if (!is_closed(connection) || connection->is_asking) return;
     connection->transport->tally.open[connection->surface]--;
@@ -231,7 +234,7 @@ static void retire_if_done(struct connection *connection)
     LIST_INSERT_HEAD(&connection->transport->closed, connection, siblings);
 }
 
-void connection_close(struct connection *connection)
+void client_connection_close(struct client_connection *connection)
 {
     if (is_closed(connection)) return;
     connection->stage = CONNECTION_CLOSED;
@@ -248,44 +251,45 @@ void connection_close(struct connection *connection)
     retire_if_done(connection);
 }
 
-void connections_free_closed(struct transport *transport)
+void connections_free_closed(struct http_server *transport)
 {
-    struct connection *connection = LIST_FIRST(&transport->closed);
+    struct client_connection *connection = LIST_FIRST(&transport->closed);
     LIST_INIT(&transport->closed);
     while (connection) {
-        struct connection *next = LIST_NEXT(connection, siblings);
+        struct client_connection *next = LIST_NEXT(connection, siblings);
         if (connection->protocol) connection->protocol->free(connection->state);
         secret_buffer_free(&connection->input);
         secret_buffer_free(&connection->output);
         free(connection);
-        transport->connection_count--;
+        transport->client_connection_count--;
         connection = next;
     }
 }
 
-void connection_finish(struct connection *connection)
+void client_connection_finish(struct client_connection *connection)
 {
     if (connection->stage != CONNECTION_OPEN) return;
     connection->stage = CONNECTION_FINISHING;
-    if (connection->transport->is_stopping) connection_stop(connection);
-    connection_resume(connection);
-    if (connection_flush(connection)) stream_end_output(&connection->stream);
+    if (connection->transport->is_stopping) client_connection_stop(connection);
+    client_connection_resume(connection);
+    if (client_connection_flush(connection)) stream_end_output(&connection->stream);
 }
 
-void connection_stop(struct connection *connection)
+void client_connection_stop(struct client_connection *connection)
 {
     if (connection->stage == CONNECTION_FINISHING)
-        connection_set_deadline(connection, STOPPING_CLOSE_MS);
+        client_connection_set_deadline(connection, STOPPING_CLOSE_MS);
     else
         connection->protocol->stop(connection->state);
 }
 
-struct errand *connection_ask(struct connection *connection, enum errand_kind kind)
+struct server_request *client_connection_ask(struct client_connection *connection,
+                                             enum server_request_kind kind)
 {
     assert(!connection->is_asking);
-    struct transport *transport = connection->transport;
-    struct errand *errand = &connection->errand;
-    *errand = (struct errand){.owner = connection, .kind = kind};
+    struct http_server *transport = connection->transport;
+    struct server_request *errand = &connection->errand;
+    *errand = (struct server_request){.owner = connection, .kind = kind};
     memcpy(errand->address, &connection->host, ADDRESS_SIZE);
     connection->is_asking = true;
     *transport->errands_end = errand;
@@ -293,14 +297,14 @@ struct errand *connection_ask(struct connection *connection, enum errand_kind ki
     return errand;
 }
 
-void connection_take_answer(struct connection *connection)
+void client_connection_take_answer(struct client_connection *connection)
 {
     /* A copy, as the protocol may ask again at once. */
-    struct errand answered = connection->errand;
+    struct server_request answered = connection->errand;
     sodium_memzero(connection->errand.secret, sizeof connection->errand.secret);
     bool was_closed = is_closed(connection);
     connection->is_asking = false;
     connection->protocol->answered(connection->state, &answered);
-    errand_free(&answered);
+    server_request_free(&answered);
     if (was_closed) retire_if_done(connection);
 }

@@ -10,7 +10,7 @@
     LIMIT(connections, "connections", 10000, "Connections, apart from welcomed WebSockets")        \
     LIMIT(address_connections, "connections-per-address", 32, "Those from one address")            \
     LIMIT(address_accepts, "new-connections-per-minute", 600, "New ones from one address")         \
-    LIMIT(connection_requests, "requests-per-connection", 1000, "Requests on one connection")      \
+    LIMIT(client_connection_requests, "requests-per-connection", 1000, "Requests on one connection")      \
     LIMIT(download_buffer_mib, "download-buffer-mib", 256, "Large files being sent at one time")   \
     LIMIT(channels, "event-channels", 10000, "Event channels in all")                              \
     LIMIT(account_channels, "event-channels-per-account", 8, "Those of one account")               \
@@ -30,10 +30,10 @@
     LIMIT(statistics_ms, "statistics-ms", 60000, "Between lines of statistics")
 /* clang-format on */
 
-struct transport_limits {
+struct http_server_limits {
     TRANSPORT_LIMITS(DECLARE_LIMIT)
 };
 
-#define DEFAULT_TRANSPORT_LIMITS ((struct transport_limits){TRANSPORT_LIMITS(DEFAULT_LIMIT)})
+#define DEFAULT_TRANSPORT_LIMITS ((struct http_server_limits){TRANSPORT_LIMITS(DEFAULT_LIMIT)})
 
 #endif

@@ -58,22 +58,24 @@ static void put_labelled(struct buffer *out, const char *name, const char *label
     put_format(out, "cna_%s{%s=\"%s\"} %" PRIu64 "\n", name, label, label_value, value);
 }
 
-static void put_gauges(struct buffer *out, const struct tally *tally, const struct census *census)
+static void put_gauges(struct buffer *out, const struct tally *tally,
+                       const struct server_statistics *statistics)
 {
     uint64_t uptime = (uint64_t)(clock_steady_ns() - tally->started_ns) / 1000000000;
 
     put_heading(out, "build_info", "gauge", "The version of playlogd.");
     put_labelled(out, "build_info", "version", PLAYLOG_VERSION, 1);
     put_gauge(out, "up", 1, "The server runs.");
-    put_gauge(out, "ready", census->is_ready, "The last use of the store worked.");
+    put_gauge(out, "ready", statistics->is_ready, "The last use of the store worked.");
     put_gauge(out, "uptime_seconds", uptime, "Time since the start.");
-    put_gauge(out, "schema_version", census->format, "The format of the store.");
-    put_gauge(out, "database_bytes", census->store_bytes, "The size of the store.");
-    put_gauge(out, "titles", census->titles, "Provisioned titles.");
-    put_gauge(out, "accounts", census->accounts, "Accounts.");
-    put_gauge(out, "access_sessions", census->access_tokens, "Stored access tokens.");
-    put_gauge(out, "directory_sessions", census->matches, "Sessions in the directory.");
-    put_gauge(out, "pending_invitations", census->pending_invitations, "Unanswered invitations.");
+    put_gauge(out, "schema_version", statistics->format, "The format of the store.");
+    put_gauge(out, "database_bytes", statistics->store_bytes, "The size of the store.");
+    put_gauge(out, "titles", statistics->titles, "Provisioned titles.");
+    put_gauge(out, "accounts", statistics->accounts, "Accounts.");
+    put_gauge(out, "access_sessions", statistics->access_tokens, "Stored access tokens.");
+    put_gauge(out, "directory_sessions", statistics->matches, "Sessions in the directory.");
+    put_gauge(out, "pending_invitations", statistics->pending_invitations,
+              "Unanswered invitations.");
     put_heading(out, "connections", "gauge", "Open connections.");
     for (size_t i = 0; i < SURFACE_COUNT; i++)
         put_labelled(out, "connections", "surface", surface_names[i], tally->open[i]);
@@ -112,9 +114,10 @@ static void put_histogram(struct buffer *out, const struct tally *tally)
     put_format(out, "cna_request_duration_seconds_count %" PRIu64 "\n", count);
 }
 
-void put_metrics(struct buffer *out, const struct tally *tally, const struct census *census)
+void put_metrics(struct buffer *out, const struct tally *tally,
+                 const struct server_statistics *statistics)
 {
-    put_gauges(out, tally, census);
+    put_gauges(out, tally, statistics);
     put_counters(out, tally);
     put_histogram(out, tally);
 }

@@ -2,7 +2,7 @@
 #ifndef SERVICE_TRANSPORT_TALLY_H
 #define SERVICE_TRANSPORT_TALLY_H
 
-#include "service/desk/desk.h"
+#include "service/queue/request_queue.h"
 
 /* A WebSocket is on the control surface until it is welcomed. */
 enum surface {
@@ -38,6 +38,7 @@ void tally_response(struct tally *tally, enum wire_code code, const char *operat
                     int64_t duration_ns);
 
 /* Appends Prometheus's text format. */
-void put_metrics(struct buffer *out, const struct tally *tally, const struct census *census);
+void put_metrics(struct buffer *out, const struct tally *tally,
+                 const struct server_statistics *statistics);
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef SERVICE_TRANSPORT_TEXT_H
 #define SERVICE_TRANSPORT_TEXT_H
 
-#include "events/bytes.h"
+#include "events/util/bytes.h"
 
 __attribute__((format(printf, 2, 3))) void put_format(struct buffer *out, const char *format, ...);
 

@@ -13,9 +13,9 @@ enum {
     WRITE_END,
 };
 
-void transport_wake(void *context)
+void http_server_wake(void *context)
 {
-    const struct transport *transport = context;
+    const struct http_server *transport = context;
     /* Only a full pipe refuses, and that wakes the loop as well. */
     ssize_t written = write(transport->wake_pipe[WRITE_END], "", 1);
     (void)written;
@@ -24,21 +24,21 @@ void transport_wake(void *context)
 static void take_errands(evutil_socket_t pipe_end, short what, void *context)
 {
     (void)what;
-    struct transport *transport = context;
+    struct http_server *transport = context;
     char wakes[64];
     if (read(pipe_end, wakes, sizeof wakes) <= 0) return;
 
-    struct errand *errand = desk_take(transport->desk);
+    struct server_request *errand = request_queue_take(transport->queue);
     while (errand) {
-        struct errand *next = errand->next;
+        struct server_request *next = errand->next;
         for (uint32_t i = 0; i < errand->hints.count; i++)
             event_channels_hint(transport, errand->hints.items[i]);
-        connection_take_answer(errand->owner);
+        client_connection_take_answer(errand->owner);
         errand = next;
     }
 }
 
-static playlog_result open_wake_pipe(struct transport *transport, playlog_error *error)
+static playlog_result open_wake_pipe(struct http_server *transport, playlog_error *error)
 {
     int *ends = transport->wake_pipe;
     if (pipe(ends) != 0 || evutil_make_socket_nonblocking(ends[READ_END]) != 0 ||
@@ -50,10 +50,10 @@ static playlog_result open_wake_pipe(struct transport *transport, playlog_error 
     return PLAYLOG_OK;
 }
 
-playlog_result transport_open(struct transport *transport, const struct transport_limits *limits,
-                              playlog_error *error)
+playlog_result http_server_open(struct http_server *transport,
+                                const struct http_server_limits *limits, playlog_error *error)
 {
-    *transport = (struct transport){
+    *transport = (struct http_server){
         .loop = event_base_new(),
         .limits = *limits,
         .tally.started_ns = clock_steady_ns(),
@@ -66,7 +66,7 @@ playlog_result transport_open(struct transport *transport, const struct transpor
     return open_wake_pipe(transport, error);
 }
 
-void transport_close(struct transport *transport)
+void http_server_close(struct http_server *transport)
 {
     listeners_close(transport);
     sources_free(&transport->sources);
@@ -79,17 +79,17 @@ void transport_close(struct transport *transport)
 }
 
 /* As one list, so that they share a commit. */
-static void submit_errands(struct transport *transport)
+static void submit_errands(struct http_server *transport)
 {
     if (!transport->errands) return;
-    desk_submit(transport->desk, transport->errands);
+    request_queue_submit(transport->queue, transport->errands);
     transport->errands = NULL;
     transport->errands_end = &transport->errands;
 }
 
-playlog_result transport_run(struct transport *transport, playlog_error *error)
+playlog_result http_server_run(struct http_server *transport, playlog_error *error)
 {
-    while (!transport->is_stopping || transport->connection_count > 0) {
+    while (!transport->is_stopping || transport->client_connection_count > 0) {
         if (event_base_loop(transport->loop, EVLOOP_ONCE) < 0)
             return fail_system(error, errno, "run", "the event loop");
         submit_errands(transport);
@@ -98,19 +98,19 @@ playlog_result transport_run(struct transport *transport, playlog_error *error)
     return PLAYLOG_OK;
 }
 
-void transport_stop(struct transport *transport)
+void http_server_stop(struct http_server *transport)
 {
     bool is_impatient = transport->is_stopping;
     transport->is_stopping = true;
     listeners_close(transport);
 
-    struct connection *connection = LIST_FIRST(&transport->connections);
+    struct client_connection *connection = LIST_FIRST(&transport->connections);
     while (connection) {
-        struct connection *next = LIST_NEXT(connection, siblings);
+        struct client_connection *next = LIST_NEXT(connection, siblings);
         if (is_impatient)
-            connection_close(connection);
+            client_connection_close(connection);
         else
-            connection_stop(connection);
+            client_connection_stop(connection);
         connection = next;
     }
 }

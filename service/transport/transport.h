@@ -9,35 +9,35 @@
 #include <event2/event.h>
 #include <openssl/ssl.h>
 
-struct connection;
+struct client_connection;
 struct exchange;
 struct listener;
 
-LIST_HEAD(connection_list, connection);
+LIST_HEAD(client_connection_list, client_connection);
 
 struct downloads {
     TAILQ_HEAD(exchange_queue, exchange) waiting;
-    uint32_t at_desk;
+    uint32_t is_queued;
     uint64_t held_bytes;
 };
 
 /* It must not move. */
-struct transport {
+struct http_server {
     struct event_base *loop;
-    struct transport_limits limits;
+    struct http_server_limits limits;
     SSL_CTX *tls; /* owned; NULL serves plain HTTP */
-    struct desk *desk;
+    struct request_queue *queue;
     struct tally tally;
     bool is_stopping;
 
     struct listener *listeners;
     struct sources sources;
-    struct connection_list connections;
-    struct connection_list closed; /* to be freed when the turn ends */
-    uint32_t connection_count;     /* with closed ones whose errand the desk still has */
+    struct client_connection_list connections;
+    struct client_connection_list closed; /* to be freed when the turn ends */
+    uint32_t client_connection_count;     /* with closed ones whose errand the desk still has */
 
-    struct errand *errands; /* of this turn */
-    struct errand **errands_end;
+    struct server_request *errands; /* of this turn */
+    struct server_request **errands_end;
     int wake_pipe[2];
     struct event *wake;
 
@@ -47,20 +47,20 @@ struct transport {
 };
 
 /* It must be closed, whatever the result. */
-playlog_result transport_open(struct transport *transport, const struct transport_limits *limits,
-                              playlog_error *error);
+playlog_result http_server_open(struct http_server *transport,
+                                const struct http_server_limits *limits, playlog_error *error);
 
 /* The desk must be closed first, as it may wake the transport until then. */
-void transport_close(struct transport *transport);
+void http_server_close(struct http_server *transport);
 
-/* For desk_options, with the transport as the context. */
-void transport_wake(void *context);
+/* For request_queue_options, with the transport as the context. */
+void http_server_wake(void *context);
 
-/* Serves until transport_stop has been called and the desk has returned every errand. */
-playlog_result transport_run(struct transport *transport, playlog_error *error);
+/* Serves until http_server_stop has been called and the desk has returned every errand. */
+playlog_result http_server_run(struct http_server *transport, playlog_error *error);
 
 /* Takes no more requests, and answers those in flight. A second call gives up on those too. */
-void transport_stop(struct transport *transport);
+void http_server_stop(struct http_server *transport);
 
 static inline struct timeval timeval_of_ms(uint32_t ms)
 {

@@ -12,7 +12,7 @@ enum {
 
 static int type_named(const struct json *word)
 {
-    return json_is(word, JSON_STRING) ? vocabulary_find(&wire_column_words, word->text) : -1;
+    return json_is(word, JSON_STRING) ? vocabulary_find(&wire_column_words, json_text(word)) : -1;
 }
 
 /* Where the wire is stricter than a file. */
@@ -29,7 +29,7 @@ static bool is_wire_value(const struct json *value, playlog_column_type type)
     case PLAYLOG_COLUMN_STRING:
         return json_get_text(value, STRING_SIZE_MAX, &text);
     case PLAYLOG_COLUMN_STREAM:
-        return is_lower_hex(value->text);
+        return is_lower_hex(json_text(value));
     default:
         return json_get_plain_int(value, &integer);
     }
@@ -40,11 +40,12 @@ static bool read_column(const struct board_event *board, const struct json *memb
 {
     const struct json *value = json_member(member, "value");
     int type = type_named(json_member(member, "type"));
-    if (!value || type < 0 || member->count != 2 || !is_identifier(member->name)) return false;
-    int declared = declared_type(board, member->name);
+    if (!value || type < 0 || json_count(member) != 2 || !is_identifier(json_name(member)))
+        return false;
+    int declared = declared_type(board, json_name(member));
     if (declared < 0 ? !board->any_columns : declared != type) return false;
 
-    *column = (playlog_column){.name = member->name.data, .type = (playlog_column_type)type};
+    *column = (playlog_column){.name = json_name(member).data, .type = (playlog_column_type)type};
     if (!is_wire_value(value, column->type)) return false;
     if (declared == PLAYLOG_COLUMN_SINGLE) column->type = PLAYLOG_COLUMN_DOUBLE;
     return column_value_from_json(value, column, stream) == NULL;
@@ -65,14 +66,15 @@ static enum wire_code read_columns(struct intake *intake, const struct json *row
     const struct json *object = json_member(row, "columns");
     if (!board) return CODE_NOT_FOUND;
     if (!object) return CODE_INVALID_ARGUMENT;
-    if (object->kind != JSON_OBJECT || object->count > WIRE_COLUMNS_MAX ||
+    if (json_kind(object) != JSON_OBJECT || json_count(object) > WIRE_COLUMNS_MAX ||
         intake_canonical(intake, object).size > WIRE_COLUMNS_SIZE_MAX)
         return CODE_LIMIT_EXCEEDED;
 
     playlog_column columns[WIRE_COLUMNS_MAX];
     struct stream_bytes streams[WIRE_COLUMNS_MAX];
     uint32_t count = 0;
-    for (const struct json *member = object->first; member; member = member->next, count++) {
+    for (const struct json *member = json_first(object); member;
+         member = json_next(member), count++) {
         if (!read_column(board, member, &columns[count], &streams[count]))
             return CODE_INVALID_ARGUMENT;
     }
@@ -93,7 +95,8 @@ static bool read_fields(const struct json *row, struct entry_event *entry)
 static bool is_repeat(const struct json *rows, const struct json *row, struct span user,
                       const struct entry_event *entry)
 {
-    for (const struct json *earlier = rows->first; earlier != row; earlier = earlier->next) {
+    for (const struct json *earlier = json_first(rows); earlier != row;
+         earlier = json_next(earlier)) {
         struct span other_user;
         struct entry_event other = {0};
         if (json_get_string(json_member(earlier, "userId"), &other_user) &&
@@ -137,14 +140,14 @@ struct event entry_of_seed(struct intake *intake, const struct json *row)
 
 struct event entry_of_column_types(struct intake *intake, const struct json *types)
 {
-    if (!json_is(types, JSON_OBJECT) || types->count > WIRE_COLUMNS_MAX) return faulty_entry();
+    if (!json_is(types, JSON_OBJECT) || json_count(types) > WIRE_COLUMNS_MAX) return faulty_entry();
     playlog_column columns[WIRE_COLUMNS_MAX];
     uint32_t count = 0;
-    for (const struct json *member = types->first; member; member = member->next) {
+    for (const struct json *member = json_first(types); member; member = json_next(member)) {
         int type = type_named(member);
-        if (type < 0 || !is_identifier(member->name)) return faulty_entry();
+        if (type < 0 || !is_identifier(json_name(member))) return faulty_entry();
         columns[count++] = (playlog_column){
-            .name = member->name.data, .type = (playlog_column_type)type, .data = ""};
+            .name = json_name(member).data, .type = (playlog_column_type)type, .data = ""};
     }
     return (struct event){.type = EVENT_entry,
                           .entry.columns = keep_columns(intake, columns, count)};

@@ -53,7 +53,7 @@ static bool take_members(const struct json *const members[KEY_COUNT], struct env
     envelope->arguments = members[KEY_ARGS];
     if (envelope->token && !json_get_text(envelope->token, TOKEN_SIZE_MAX, &token)) return false;
     if (version && !(json_get_string(version, &envelope->title_version) &&
-                     title_version_parse(version->text, &parsed)))
+                     title_version_parse(json_text(version), &parsed)))
         return false;
     return json_is(envelope->arguments, JSON_OBJECT) &&
            json_get_identifier(members[KEY_GAME], &envelope->game) &&
@@ -66,11 +66,11 @@ enum wire_code envelope_open(struct span body, struct envelope *envelope)
     *envelope = (struct envelope){0};
     REQUIRE(wire_parse(body, &envelope->document));
     const struct json *root = envelope->document.root;
-    if (root->kind != JSON_OBJECT) return CODE_MALFORMED_MESSAGE;
+    if (json_kind(root) != JSON_OBJECT) return CODE_MALFORMED_MESSAGE;
 
     const struct json *members[KEY_COUNT] = {0};
-    for (const struct json *member = root->first; member; member = member->next) {
-        int key = vocabulary_find(&key_words, member->name);
+    for (const struct json *member = json_first(root); member; member = json_next(member)) {
+        int key = vocabulary_find(&key_words, json_name(member));
         if (key < 0) return CODE_MALFORMED_MESSAGE;
         members[key] = member;
     }

@@ -69,19 +69,19 @@ static bool get_tag(const struct intake *intake, const struct json *value, int64
 
 static bool are_defaults(const struct json *object)
 {
-    for (const struct json *member = object->first; member; member = member->next) {
+    for (const struct json *member = json_first(object); member; member = json_next(member)) {
         uint32_t value = 0;
-        int setting = vocabulary_find(&setting_words, member->name);
+        int setting = vocabulary_find(&setting_words, json_name(member));
         if (setting < SETTING_DIFFICULTY ||
             !setting_from_json((enum profile_setting)setting, member, &value))
             return false;
     }
-    return object->kind == JSON_OBJECT;
+    return json_kind(object) == JSON_OBJECT;
 }
 
 static bool read_arbitration(const struct json *value, struct argument_event *argument)
 {
-    return value->count == 2 &&
+    return json_count(value) == 2 &&
            get_hex(json_member(value, "session"), ID_DIGITS, ID_DIGITS, &argument->text) &&
            json_get_int_within(json_member(value, "revision"), 1, INT32_MAX, &argument->number);
 }
@@ -93,7 +93,7 @@ static bool read_single(struct intake *intake, const struct parameter *it, const
     struct title_version version;
     bool is_true = false;
     if ((it->flags & MUST_BE_IDENT) && !json_get_identifier(value, &text)) return false;
-    intake->private_texts[it->name] = value->text;
+    intake->private_texts[it->name] = json_text(value);
 
     switch (it->kind) {
     case KIND_BOOL:
@@ -119,7 +119,7 @@ static bool read_single(struct intake *intake, const struct parameter *it, const
         return json_get_text(value, ID_DIGITS, &text);
     case KIND_VERSION:
         return json_get_string(value, &argument->text) &&
-               (value->text.size == 0 || title_version_parse(value->text, &version));
+               (json_text(value).size == 0 || title_version_parse(json_text(value), &version));
     case KIND_PRIVATE:
         if (!get_sized(value, it->min, it->max, &text)) return false;
         argument->number = text.size > 0;
@@ -185,7 +185,7 @@ static enum wire_code read_item(struct intake *intake, enum parameter_kind kind,
     case KIND_IDS:
         return invalid_unless(get_hex(value, 1, HASH_DIGITS, &argument->text));
     case KIND_PROPERTIES:
-        if (value->kind == JSON_NULL) argument->fault = CODE_NOT_FOUND;
+        if (json_kind(value) == JSON_NULL) argument->fault = CODE_NOT_FOUND;
         return invalid_unless(argument->fault ||
                               json_get_int_within(value, INT32_MIN, INT32_MAX, &argument->number));
     default:
@@ -198,8 +198,8 @@ static enum wire_code check_list(const struct parameter *it, const struct json *
 {
     enum wire_code too_much =
         it->flags & OVER_IS_LIMIT ? CODE_LIMIT_EXCEEDED : CODE_INVALID_ARGUMENT;
-    if (!json_is(list, JSON_ARRAY) || list->count > it->max) return too_much;
-    return invalid_unless(list->count >= it->min);
+    if (!json_is(list, JSON_ARRAY) || json_count(list) > it->max) return too_much;
+    return invalid_unless(json_count(list) >= it->min);
 }
 
 static void read_list(struct intake *intake, const struct parameter *it, const struct json *list)
@@ -210,8 +210,8 @@ static void read_list(struct intake *intake, const struct parameter *it, const s
         whole.text = keep_hash(intake, intake_canonical(intake, list));
     arguments_add(arguments, it->name, whole);
 
-    for (const struct json *value = whole.fault ? NULL : list->first; value && !arguments->failed;
-         value = value->next) {
+    for (const struct json *value = whole.fault ? NULL : json_first(list);
+         value && !arguments->failed; value = json_next(value)) {
         struct event item;
         struct argument_event *added = arguments_find(arguments, it->name);
         added->fault = read_item(intake, it->kind, list, value, (uint32_t)added->number, &item);
@@ -290,7 +290,7 @@ void intake_read(struct intake *intake, const struct call *call, const struct of
         listed += value != NULL;
         if (value || !(it->flags & OPTIONAL)) read_parameter(intake, it, value, offered);
     }
-    if ((call->operation->flags & EXACT) && offered->object && offered->object->count > listed)
+    if ((call->operation->flags & EXACT) && offered->object && json_count(offered->object) > listed)
         arguments_add(arguments, ARG_unlisted, (struct argument_event){0});
     arguments->failed |= intake->kept.failed;
 }

@@ -1,4 +1,4 @@
-#include "events/calendar.h"
+#include "events/util/calendar.h"
 
 #include <criterion/criterion.h>
 #include <time.h>

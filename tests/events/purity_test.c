@@ -1,5 +1,5 @@
 /* Deciders and folds must see the world only as recorded inputs. Their objects show if they do. */
-#include "events/tables/names.h"
+#include "events/util/names.h"
 
 #include <criterion/criterion.h>
 #include <stdio.h>

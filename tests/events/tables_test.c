@@ -1,5 +1,5 @@
-#include "events/tables/chunked.h"
-#include "events/tables/names.h"
+#include "events/util/chunked.h"
+#include "events/util/names.h"
 
 #include <criterion/criterion.h>
 #include <stdio.h>

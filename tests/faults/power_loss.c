@@ -1,7 +1,7 @@
 /* Cuts the power at every point of a recorded run, and checks what is left against its promises. */
 #include "engine/client/client.h"
-#include "engine/keeping/backup.h"
-#include "engine/keeping/compact.h"
+#include "engine/recovery/backup.h"
+#include "engine/recovery/compact.h"
 #include "tests/faults/support/disk_image.h"
 #include "tests/faults/support/promises.h"
 #include "tests/faults/support/system_calls.h"
@@ -20,14 +20,14 @@ static void award(playlog_client *client, const char *gamertag, const char *key)
 {
     playlog_gamer gamer = game_sign_in(client, gamertag);
     require_call(client, playlog_award(client, gamer, key));
-    promise_award(client->follower.log, gamertag, key);
+    promise_award(client->reader.log, gamertag, key);
     require_call(client, playlog_sign_out(client, gamer));
 }
 
 static void rate_bulky(playlog_client *client, size_t size)
 {
     require_call(client, game_rate_bulky(client, game_sign_in(client, "Ghost"), size));
-    promise_history(client->follower.log);
+    promise_history(client->reader.log);
 }
 
 /* Returns the head that closing has left. */

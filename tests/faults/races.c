@@ -13,7 +13,7 @@ enum {
     FRAMES = 40,
     FRAME_POINTS = 8,
     /* In place of a quarter of a million, so that packing and snapshots run beside the frames. */
-    UPKEEP_ROUND_EVENTS = 16,
+    MAINTENANCE_ROUND_EVENTS = 16,
 };
 
 struct player {
@@ -42,23 +42,23 @@ static void play_frames(playlog_client *client, playlog_gamer gamer)
 static void play_session(struct player *player, uint32_t session)
 {
     playlog_client *client = game_open(STORE);
-    struct upkeep *upkeep = &client->upkeep;
-    uint64_t snapshot_before = upkeep->history.snapshot_position;
-    upkeep->round_events = UPKEEP_ROUND_EVENTS;
-    upkeep->due_at = 0;
+    struct maintenance *maintenance = &client->maintenance;
+    uint64_t snapshot_before = maintenance->history.snapshot_position;
+    maintenance->round_events = MAINTENANCE_ROUND_EVENTS;
+    maintenance->due_at = 0;
 
     playlog_gamer gamer = game_sign_in(client, player->gamertag.text);
     play_frames(client, gamer);
 
     /* However the rounds so far have fallen, this award starts one more. */
-    upkeep_finish(upkeep, NULL);
-    upkeep->due_at = 0;
+    maintenance_finish(maintenance, NULL);
+    maintenance->due_at = 0;
     require_call(client, playlog_award(client, gamer, numbered("session", session).text));
     struct name bundle = numbered(player->gamertag.text, session);
     require_call(client, playlog_save_bundle(client, bundle.text, 0));
 
-    upkeep_finish(upkeep, NULL);
-    player->background_snapshots += upkeep->history.snapshot_position != snapshot_before;
+    maintenance_finish(maintenance, NULL);
+    player->background_snapshots += maintenance->history.snapshot_position != snapshot_before;
     game_close(client);
 }
 

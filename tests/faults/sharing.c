@@ -1,6 +1,6 @@
 /* One store, and processes that write to it at once, die in it, or stall in it. */
-#include "engine/keeping/backup.h"
-#include "engine/keeping/compact.h"
+#include "engine/recovery/backup.h"
+#include "engine/recovery/compact.h"
 #include "io/log/read.h"
 #include "io/log/transaction.h"
 #include "tests/faults/support/child.h"

@@ -1,4 +1,4 @@
-#include "service/clerk/conformance.h"
+#include "service/executor/conformance.h"
 #include "tests/support/sandbox.h"
 
 TestSuite(conformance, .timeout = TIMEOUT_SECONDS);

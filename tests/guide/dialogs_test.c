@@ -1,7 +1,7 @@
 #include "engine/replay/recording.h"
 #include "engine/replay/script.h"
 #include "tests/guide/player.h"
-#include "tests/keeping/search.h"
+#include "tests/recovery/search.h"
 
 SANDBOXED_SUITE(dialogs);
 
@@ -193,7 +193,7 @@ static struct buffer guide_events(void)
     for (struct recorded it;
          recording_next(&recording, &it, &error) == PLAYLOG_OK && it.sequence;) {
         it.input.event.update = 0;
-        if (it.input.event.type >= EVENT_guide_page) put_event_text(&text, &it.input);
+        if (event_family(&it.input.event) == FAMILY_GUIDE) put_event_text(&text, &it.input);
     }
     recording_free(&recording);
     log_close(log);

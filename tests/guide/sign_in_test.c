@@ -1,6 +1,6 @@
 #include "io/files/roster.h"
 #include "tests/guide/player.h"
-#include "tests/keeping/search.h"
+#include "tests/recovery/search.h"
 #include "tests/replay/tool.h"
 
 SANDBOXED_SUITE(guide_sign_in);

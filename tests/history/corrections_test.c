@@ -112,7 +112,7 @@ Test(corrections, after_a_reset_all_can_be_earned_again_in_the_same_session)
         assert_ok(playlog_reset_progress(client, ada));
         cr_assert_str_eq(visible_state("store"), "row score 1 Bo 1\n");
     }
-    assert_replays(client->follower.log, client->session_text.text);
+    assert_replays(client->reader.log, client->session_text.text);
     assert_ok(playlog_close(client));
 }
 

@@ -1,5 +1,5 @@
 /* The commands with which a developer looks into a store's past, and corrects it. */
-#include "events/calendar.h"
+#include "events/util/calendar.h"
 #include "tests/history/store.h"
 #include "tests/replay/tool.h"
 
@@ -72,7 +72,7 @@ static void play_ordinary_history(void)
 static void expect_one_finding(const char *kind, const char *evidence)
 {
     const struct json *audit = tool_json("audit", "--board", "score", STORE);
-    cr_assert_eq(json_at(audit, "findings")->count, 1, "%s", json_text_at(audit, "findings"));
+    cr_assert_eq(json_count(json_at(audit, "findings")), 1, "%s", json_text_at(audit, "findings"));
     expect_json(audit, "findings.0.kind", kind);
     assert_contains(json_text_at(audit, "findings.0.message"), evidence);
 }
@@ -82,14 +82,14 @@ Test(investigation, an_ordinary_history_has_full_provenance_and_no_findings)
     play_ordinary_history();
     const struct json *audit = tool_json("audit", "--board", "score", STORE);
     expect_json(audit, "findings", "[]");
-    cr_expect_eq(json_at(audit, "ratings")->count, 240);
+    cr_expect_eq(json_count(json_at(audit, "ratings")), 240);
 
     audit = tool_json("audit", "Pt", STORE);
     expect_json(audit, "awards.1.key", "'fisher'");
     expect_json(audit, "awards.1.source", "'rule'");
     expect_json(audit, "awards.1.value", "76");
     expect_json(audit, "awards.1.gameVersion", "'2.1'");
-    cr_expect_eq(json_at(audit, "awards.1.catalog")->text.size, 12);
+    cr_expect_eq(json_text(json_at(audit, "awards.1.catalog")).size, 12);
 }
 
 Test(investigation, a_clock_that_went_back_is_found_once)
@@ -404,7 +404,8 @@ Test(investigation, merge_joins_copies_and_their_sessions_say_where_to_replay)
     play_stat("store", "Ada", "fish", 1);
     copy_store("store", "other");
     play_stat("other", "Ada", "fish", 10);
-    char *session = strdup(json_at(tool_json("replay", "--store", "other"), "session")->text.data);
+    char *session =
+        strdup(json_text(json_at(tool_json("replay", "--store", "other"), "session")).data);
     play_stat("store", "Ada", "fish", 100);
     run_tool_expecting(0, WORDS("merge", "other", STORE));
     expect_json(tool_json("replay", STORE), "identical", "true");

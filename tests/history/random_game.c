@@ -1,6 +1,6 @@
 #include "tests/history/random_game.h"
 
-#include "events/calendar.h"
+#include "events/util/calendar.h"
 #include "tests/support/sandbox.h"
 
 #include <inttypes.h>

@@ -2,7 +2,7 @@
 #ifndef TESTS_HISTORY_RANDOM_GAME_H
 #define TESTS_HISTORY_RANDOM_GAME_H
 
-#include "events/bytes.h"
+#include "events/util/bytes.h"
 
 #include <playlog/playlog.h>
 

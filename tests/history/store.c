@@ -87,18 +87,18 @@ static char *new_line(struct lines *lines)
 
 static void list_ledgers(const struct state *state, struct lines *lines)
 {
-    const struct ledger *awards = &state->awards.ledger;
+    const struct keyed_index *awards = &state->awards.keyed_index;
     for (uint32_t i = 0; i < awards->entries.count; i++) {
         if (state->awards.all.items[i].is_revoked) continue;
         (void)snprintf(new_line(lines), LINE_SIZE, "award %s %s\n",
-                       names_get(&state->gamers, ledger_owner(awards, i)).data,
-                       ledger_key(awards, i).data);
+                       names_get(&state->gamers, keyed_index_owner(awards, i)).data,
+                       keyed_index_key(awards, i).data);
     }
-    const struct ledger *stats = &state->stats.ledger;
+    const struct keyed_index *stats = &state->stats.keyed_index;
     for (uint32_t i = 0; i < stats->entries.count; i++)
         (void)snprintf(new_line(lines), LINE_SIZE, "stat %s %s %" PRId64 "\n",
-                       names_get(&state->gamers, ledger_owner(stats, i)).data,
-                       ledger_key(stats, i).data, state->stats.all.items[i].value);
+                       names_get(&state->gamers, keyed_index_owner(stats, i)).data,
+                       keyed_index_key(stats, i).data, state->stats.all.items[i].value);
 }
 
 static void list_rows(struct state *state, struct lines *lines)

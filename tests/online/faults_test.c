@@ -76,7 +76,7 @@ Test(online_faults, no_access_token_reaches_the_store_or_a_bundle)
     assert_ok(playlog_award(pell.game.client, pell.game.gamer, "first"));
     player_close(&pell);
     const struct json *request = parse_json(proxy_request(proxy, "achievements.award", 0));
-    const char *token = text("%s", json_at(request, "token")->text.data);
+    const char *token = text("%s", json_text(json_at(request, "token")).data);
     cr_assert_eq(strlen(token), 64);
     tool_output("bundle", "-o", "report", "--store", player_store(&pell));
     assert_keeps_no(player_store(&pell), token);

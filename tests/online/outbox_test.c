@@ -68,7 +68,7 @@ Test(outbox, a_player_starts_without_the_server_and_goes_on_earning)
     assert_contains(admin("inspect"), "\n2");
 
     const struct json *audit = audit_of(&pell, "points");
-    cr_expect_eq(json_at(audit, "ratings")->count, 2);
+    cr_expect_eq(json_count(json_at(audit, "ratings")), 2);
     expect_json(audit, "ratings.1.rating", "7");
     expect_json(audit, "ratings.1.delivery", "'accepted'");
     assert_contains(tool_error(1, "revoke", "--position", json_text_at(audit, "ratings.1.position"),

@@ -1,7 +1,7 @@
 /* What an export writes, and that an import reads it back. */
 #include "engine/client/client.h"
 #include "engine/cna/export.h"
-#include "events/calendar.h"
+#include "events/util/calendar.h"
 #include "io/files/roster.h"
 #include "tests/replay/cna_fixture.h"
 
@@ -189,8 +189,8 @@ static void expect_same_awards(const struct session *ours, const struct session 
     uint32_t left = awards_latest(original, session_gamer(ours, gamertag));
     uint32_t right = awards_latest(copy, session_gamer(theirs, gamertag));
     while (left != NO_ITEM && right != NO_ITEM) {
-        cr_expect(
-            span_equal(ledger_key(&original->ledger, left), ledger_key(&copy->ledger, right)));
+        cr_expect(span_equal(keyed_index_key(&original->keyed_index, left),
+                             keyed_index_key(&copy->keyed_index, right)));
         cr_expect_eq(original->all.items[left].earned + 1, copy->all.items[right].earned);
         left = original->all.items[left].earlier;
         right = copy->all.items[right].earlier;

@@ -1,6 +1,6 @@
 /* How each variant of CNA's files is read, and what a bad part of one costs. */
 #include "engine/client/client.h"
-#include "events/calendar.h"
+#include "events/util/calendar.h"
 #include "io/system.h"
 #include "tests/replay/cna_fixture.h"
 #include "tests/support/values.h"

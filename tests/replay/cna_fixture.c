@@ -77,8 +77,8 @@ const char *awards_of(playlog_client *client)
     const struct state *state = &client->session.stored;
     const struct awards *awards = &state->awards;
     for (uint32_t i = 0; i < awards->all.count; i++) {
-        describe(names_get(&state->gamers, ledger_owner(&awards->ledger, i)), "/");
-        describe(ledger_key(&awards->ledger, i), "@");
+        describe(names_get(&state->gamers, keyed_index_owner(&awards->keyed_index, i)), "/");
+        describe(keyed_index_key(&awards->keyed_index, i), "@");
         put_int_token(&description, awards->all.items[i].earned);
         describe(span_of(awards->all.items[i].local_time ? "" : "Z"), " ");
     }

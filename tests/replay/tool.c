@@ -79,10 +79,10 @@ const struct json *parse_json(const char *text)
 static const struct json *child_named(const struct json *parent, struct span name)
 {
     uint64_t index = 0;
-    bool is_item = parent->kind == JSON_ARRAY && number_to_uint(name, &index);
-    const struct json *child = parent->first;
-    while (child && !(is_item ? index-- == 0 : span_equal(child->name, name)))
-        child = child->next;
+    bool is_item = json_kind(parent) == JSON_ARRAY && number_to_uint(name, &index);
+    const struct json *child = json_first(parent);
+    while (child && !(is_item ? index-- == 0 : span_equal(json_name(child), name)))
+        child = json_next(child);
     return child;
 }
 

@@ -88,8 +88,8 @@ const struct json *parsed(const char *quoted)
 const char *string_at(const struct json *root, const char *path)
 {
     const struct json *value = json_at(root, path);
-    require(value->kind == JSON_STRING);
-    return text("%.*s", SPAN_PRINT(value->text));
+    require(json_kind(value) == JSON_STRING);
+    return text("%.*s", SPAN_PRINT(json_text(value)));
 }
 
 int64_t int_at(const struct json *root, const char *path)
@@ -102,8 +102,8 @@ int64_t int_at(const struct json *root, const char *path)
 uint32_t count_at(const struct json *root, const char *path)
 {
     const struct json *container = json_at(root, path);
-    require(container->kind == JSON_ARRAY || container->kind == JSON_OBJECT);
-    return container->count;
+    require(json_kind(container) == JSON_ARRAY || json_kind(container) == JSON_OBJECT);
+    return json_count(container);
 }
 
 const char *sorted_at(const struct json *root, const char *path)
@@ -122,11 +122,11 @@ const char *sorted(const char *quoted)
 const char *each_at(const struct json *root, const char *path, const char *field)
 {
     const struct json *array = json_at(root, path);
-    require(array->kind == JSON_ARRAY);
+    require(json_kind(array) == JSON_ARRAY);
     struct buffer out = {0};
-    for (const struct json *item = array->first; item; item = item->next) {
-        struct span value = json_at(item, field)->text;
-        if (item != array->first) put_byte(&out, ' ');
+    for (const struct json *item = json_first(array); item; item = json_next(item)) {
+        struct span value = json_text(json_at(item, field));
+        if (item != json_first(array)) put_byte(&out, ' ');
         put_bytes(&out, value.data, value.size);
     }
     return keep(&out);
@@ -138,9 +138,9 @@ const char *members_at(const struct json *root, const char *path, const char *li
     struct buffer out = {0};
     struct json_writer json = json_writer_of(&out, JSON_COMPACT);
     json_begin_object(&json);
-    for (const struct json *wanted = parsed(like)->first; wanted; wanted = wanted->next) {
-        const struct json *member = json_member(object, wanted->name.data);
-        if (member) json_put_value(json_key_span(&json, wanted->name), member);
+    for (const struct json *wanted = json_first(parsed(like)); wanted; wanted = json_next(wanted)) {
+        const struct json *member = json_member(object, json_name(wanted).data);
+        if (member) json_put_value(json_key_span(&json, json_name(wanted)), member);
     }
     json_end_object(&json);
     return sorted_at(json_of(span_of(keep(&out))), "");

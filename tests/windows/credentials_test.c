@@ -1,16 +1,16 @@
 #include "io/system/windows/win32.h"
-#include "tests/io/net/given_line.h"
+#include "tests/io/net/given_connection.h"
 
 #include <wincrypt.h>
 
-LINE_SUITE(windows_credentials);
+CONNECTION_SUITE(windows_credentials);
 
 static struct buffer kept_after_signing_in(void)
 {
     struct player pell = new_account("Pell");
-    struct line *line = proxied_line();
-    sign_in_as(line, &pell, 0);
-    close_line(line);
+    struct connection *connection = proxied_line();
+    sign_in_as(connection, &pell, 0);
+    close_line(connection);
     struct buffer file = {0};
     playlog_error error;
     assert_ok(file_read(credentials_path(), SIZE_MAX, &file, &error));
@@ -42,10 +42,10 @@ Test(windows_credentials, a_file_that_cannot_be_unsealed_signs_nobody_in_and_is_
     write_file(credentials_path(), buffer_span(&file));
     buffer_free(&file);
 
-    struct line *line = proxied_line();
-    restore_kept(line);
-    cr_expect_eq(count_news(line, NEWS_SIGNED_IN), 0);
+    struct connection *connection = proxied_line();
+    restore_kept(connection);
+    cr_expect_eq(count_responses(connection, RESPONSE_SIGNED_IN), 0);
     struct player wren = new_account("Wren");
-    sign_in_as(line, &wren, 0);
+    sign_in_as(connection, &wren, 0);
     cr_expect_eq(kept_credentials()->count, 1);
 }

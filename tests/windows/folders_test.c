@@ -1,4 +1,4 @@
-#include "io/net/line/options.h"
+#include "io/net/connection/options.h"
 #include "tests/engine/game.h"
 #include "tests/support/values.h"
 

@@ -1,7 +1,7 @@
 /* What other processes hold, and what they leave when they are killed. */
 #include "io/log/transaction.h"
 #include "io/thread.h"
-#include "tests/keeping/specimen.h"
+#include "tests/recovery/specimen.h"
 #include "tests/replay/tool.h"
 
 SANDBOXED_SUITE(windows_locks);

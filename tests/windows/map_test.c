@@ -1,5 +1,5 @@
 /* Windows gives all of LMDB's map room on the disk. */
-#include "tests/keeping/specimen.h"
+#include "tests/recovery/specimen.h"
 #include "tests/replay/tool.h"
 
 SANDBOXED_SUITE(windows_map);

@@ -2,7 +2,7 @@
 #ifndef DOCS_GENERATORS_COMMANDS_PROGRAM_H
 #define DOCS_GENERATORS_COMMANDS_PROGRAM_H
 
-#include "events/bytes.h"
+#include "events/util/bytes.h"
 
 enum {
     PROGRAM_OPTIONS_MAX = 64,

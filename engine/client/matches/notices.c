@@ -7,10 +7,10 @@ struct shown_name {
     char text[SHOWN_GAMERTAG_MAX + 1];
 };
 
-static struct shown_name name_of(const struct session *session, uint32_t person)
+static struct shown_name name_of(const struct session *session, uint32_t name_id)
 {
     struct shown_name name = {{0}};
-    struct span shown = shown_gamertag(names_get(&session->people, person));
+    struct span shown = shown_gamertag(names_get(&session->gamertags, name_id));
     if (shown.size > 0 && shown.size < sizeof name.text) memcpy(name.text, shown.data, shown.size);
     return name;
 }
@@ -22,8 +22,8 @@ static playlog_notice completed(const struct session *session, playlog_notice no
     const struct member *member = session_member(session, notice.member);
     if (member) notice.gamer = member->seat;
     const struct seat *seat = session_seat(session, notice.gamer);
-    uint32_t person = seat ? seat->person : 0;
-    *name = name_of(session, member ? member->person : person);
+    uint32_t name_id = seat ? seat->name_id : 0;
+    *name = name_of(session, member ? member->name_id : name_id);
     notice.player = seat ? (int32_t)seat->player : 0;
     notice.gamertag = name->text;
     if (!notice.key) notice.key = "";

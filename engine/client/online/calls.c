@@ -67,7 +67,7 @@ bool client_make_result(playlog_client *client, playlog_gamer gamer, enum servic
         break;
     case CALL_GET_ACHIEVEMENTS:
         *result = view_achievements(
-            &viewer, names_get(&session->people, session_seat(session, gamer)->person));
+            &viewer, names_get(&session->gamertags, session_seat(session, gamer)->name_id));
         break;
     case CALL_READ_BOARD:
         *result = view_remote_page(&viewer, gamer, request, query);

@@ -10,12 +10,12 @@
 #define HOST_PATIENCE_NS (15 * SECOND_NS)
 
 playlog_result directory_decode(playlog_client *client, struct exchange *exchange,
-                                const struct news *news, struct snapshot *snapshot)
+                                const struct response *response, struct snapshot *snapshot)
 {
-    TRY(outcome_of(news));
+    TRY(outcome_of(response));
     if (!link_of(client, exchange->seat)) return PLAYLOG_SIGNED_OUT;
-    bool is_valid = snapshot ? decode_snapshot(news->result, &exchange->decoded, snapshot)
-                             : decode_listings(news->result, &exchange->decoded);
+    bool is_valid = snapshot ? decode_snapshot(response->result, &exchange->decoded, snapshot)
+                             : decode_listings(response->result, &exchange->decoded);
     if (!is_valid)
         return fail(&client->online->failure, PLAYLOG_NETWORK,
                     "the server's directory is malformed");
@@ -83,13 +83,14 @@ static void adopt(playlog_client *client, const struct exchange *exchange,
 
 /* Returns false for an answer about an earlier match. */
 static bool take_snapshot(playlog_client *client, struct exchange *exchange,
-                          const struct news *news, bool is_own_change, playlog_result *outcome)
+                          const struct response *response, bool is_own_change,
+                          playlog_result *outcome)
 {
     struct online *online = client->online;
     struct venue *venue = online->venue;
     if (!venue->is_open || exchange->number != venue->serial) return false;
     struct snapshot snapshot = {.revision = 0};
-    *outcome = directory_decode(client, exchange, news, &snapshot);
+    *outcome = directory_decode(client, exchange, response, &snapshot);
     if (*outcome == PLAYLOG_OK && !wire_id_equal(&snapshot.id, &venue->snapshot.id))
         *outcome = PLAYLOG_NETWORK;
     venue->is_asking = false;
@@ -102,11 +103,12 @@ static bool take_snapshot(playlog_client *client, struct exchange *exchange,
     return true;
 }
 
-static void take_poll(playlog_client *client, struct exchange *exchange, const struct news *news)
+static void take_poll(playlog_client *client, struct exchange *exchange,
+                      const struct response *response)
 {
     struct venue *venue = client->online->venue;
     playlog_result outcome = PLAYLOG_OK;
-    if (!take_snapshot(client, exchange, news, false, &outcome)) return;
+    if (!take_snapshot(client, exchange, response, false, &outcome)) return;
     if (outcome == PLAYLOG_OK && venue->asked_ns >= venue->touches_ns)
         venue->touches_ns = venue->asked_ns + TOUCH_NS;
     bool has_cause = outcome == PLAYLOG_NOT_FOUND || outcome == PLAYLOG_REMOVED_BY_HOST ||
@@ -117,38 +119,39 @@ static void take_poll(playlog_client *client, struct exchange *exchange, const s
 }
 
 /* A wish that met a conflict or a failure is still there after the next read, and goes again. */
-static void take_wish(playlog_client *client, struct exchange *exchange, const struct news *news,
-                      enum match_step step)
+static void take_wish(playlog_client *client, struct exchange *exchange,
+                      const struct response *response, enum match_step step)
 {
     struct online *online = client->online;
     playlog_result outcome = PLAYLOG_OK;
-    if (!take_snapshot(client, exchange, news, true, &outcome) || outcome == PLAYLOG_OK) return;
-    if (news->code == CODE_CONFLICT) online->venue->polls_ns = 0;
+    if (!take_snapshot(client, exchange, response, true, &outcome) || outcome == PLAYLOG_OK) return;
+    if (response->code == CODE_CONFLICT) online->venue->polls_ns = 0;
     /* The next read tells if the match is over, or if the machine to eject has left. */
     bool is_moot = outcome == PLAYLOG_NOT_FOUND || outcome == PLAYLOG_REMOVED_BY_HOST;
-    if (news->code == CODE_CONFLICT || may_pass(outcome) || is_moot) return;
+    if (response->code == CODE_CONFLICT || may_pass(outcome) || is_moot) return;
     if (session_online_match(&client->session).size > 0)
         venue_signal(client, MATCH_REFUSED, step, outcome);
 }
 
 static void take_addition(playlog_client *client, struct exchange *exchange,
-                          const struct news *news)
+                          const struct response *response)
 {
-    take_wish(client, exchange, news, MATCH_ADD);
+    take_wish(client, exchange, response, MATCH_ADD);
 }
 
 static void take_ejection(playlog_client *client, struct exchange *exchange,
-                          const struct news *news)
+                          const struct response *response)
 {
-    take_wish(client, exchange, news, MATCH_EJECT);
+    take_wish(client, exchange, response, MATCH_EJECT);
 }
 
-static void take_update(playlog_client *client, struct exchange *exchange, const struct news *news)
+static void take_update(playlog_client *client, struct exchange *exchange,
+                        const struct response *response)
 {
-    take_wish(client, exchange, news, MATCH_START);
+    take_wish(client, exchange, response, MATCH_START);
 }
 
-static void ask(playlog_client *client, exchange_taker *take, struct line_request request)
+static void ask(playlog_client *client, exchange_taker *take, struct connection_request request)
 {
     struct online *online = client->online;
     struct venue *venue = online->venue;
@@ -171,7 +174,7 @@ static void ask_update(playlog_client *client, const struct match *match)
     put_settings(json, settings);
     if (settings->migrates != match->settings.migrates)
         json_put_bool(json_key(json, "allowHostMigration"), settings->migrates);
-    ask(client, take_update, (struct line_request){.operation = "sessions.update"});
+    ask(client, take_update, (struct connection_request){.operation = OP_sessions_update});
 }
 
 /* False if there is none. */
@@ -179,8 +182,7 @@ static bool ask_for_wish(playlog_client *client, const struct match *match)
 {
     const struct wishes *wishes = &match->wishes;
     if (wishes->added_players) {
-        struct line_request request = {.operation = "sessions.addMembers",
-                                       .capability = "session-add-members"};
+        struct connection_request request = {.operation = OP_sessions_add_members};
         venue_list_accounts(client, 0, wishes->added_players, request.participants);
         arguments_about_match(client);
         ask(client, take_addition, request);
@@ -190,8 +192,7 @@ static bool ask_for_wish(playlog_client *client, const struct match *match)
             ordinal++;
         json_put_text(json_key(arguments_about_match(client), "machine"),
                       client->online->venue->snapshot.machines[ordinal].text);
-        ask(client, take_ejection,
-            (struct line_request){.operation = "sessions.remove", .capability = "session-removal"});
+        ask(client, take_ejection, (struct connection_request){.operation = OP_sessions_remove});
     } else if (wishes->toggles_play || wishes->changes_settings) {
         ask_update(client, match);
     } else {
@@ -213,7 +214,7 @@ void directory_look(playlog_client *client, const struct match *match)
     }
     arguments_about_match(client);
     ask(client, take_poll,
-        (struct line_request){.operation = must_touch ? "sessions.touch" : "sessions.get"});
+        (struct connection_request){.operation = must_touch ? OP_sessions_touch : OP_sessions_get});
 }
 
 void directory_hurry(struct online *online)

@@ -108,7 +108,7 @@ static void tell_readiness(playlog_client *client)
     const struct session *session = &client->session;
     const struct match *match = session_match(session);
     struct venue *venue = client->online->venue;
-    struct census census = match_census(session);
+    struct census census = match_count_members(session);
     uint32_t ready = match->is_playing ? 0 : census.ready & census.local;
     bool is_reset = match->resets != venue->resets;
     venue->resets = match->resets;
@@ -139,7 +139,7 @@ static bool pass_on(playlog_client *client, enum match_step step, uint32_t value
 static void hear_readiness(playlog_client *client)
 {
     struct venue *venue = client->online->venue;
-    struct census census = match_census(&client->session);
+    struct census census = match_count_members(&client->session);
     uint32_t remote = census.all & ~census.local;
     uint32_t ready = 0;
     for (struct peer *peer = venue->peers.items; peer != peers_end(venue); peer++)
@@ -153,7 +153,7 @@ static void flush(struct online *online, struct peer *peer)
     uint32_t share = FRAMES_IN_FLIGHT / online->venue->peers.count;
     if (share == 0) share = 1;
     for (struct span it; (it = channel_emit(&peer->channel, online->now_ns, share)).size > 0;)
-        line_relay_send(online->line, peer->address, it);
+        connection_relay_send(online->connection, peer->address, it);
     look_again_at(online, channel_deadline(&peer->channel));
 }
 
@@ -161,7 +161,7 @@ void peers_flush(struct online *online)
 {
     struct venue *venue = online->venue;
     /* The relay takes only so many frames a second. Packets that wait here can share one. */
-    if (line_relay_backlog(online->line) >= BACKLOG_MAX) {
+    if (connection_relay_backlog(online->connection) >= BACKLOG_MAX) {
         look_again_at(online, 0);
         return;
     }
@@ -189,7 +189,7 @@ static bool take_packet(playlog_client *client, const struct peer *peer, struct 
     playlog_member sender = session_match(&client->session)->ordinals[from];
     uint32_t recipients = to == TO_ALL ? UINT32_MAX : bit_of((uint32_t)to);
     if (!sender || !(peer->ordinals & bit_of((uint32_t)from)) ||
-        !(recipients & match_census(&client->session).local)) {
+        !(recipients & match_count_members(&client->session).local)) {
         directory_hurry(client->online); /* Either machine may just have added a gamer. */
         return false;
     }
@@ -241,13 +241,13 @@ static void take_messages(playlog_client *client, struct peer *peer)
     }
 }
 
-void peers_take_datagram(playlog_client *client, const struct news *news)
+void peers_take_datagram(playlog_client *client, const struct response *response)
 {
     struct venue *venue = client->online->venue;
     for (struct peer *peer = venue->peers.items; peer != peers_end(venue); peer++) {
-        if (memcmp(peer->address, news->machine, MACHINE_ID_SIZE) != 0) continue;
+        if (memcmp(peer->address, response->machine, MACHINE_ID_SIZE) != 0) continue;
         struct reader loose =
-            channel_take(&peer->channel, client->online->now_ns, buffer_span(&news->bytes));
+            channel_take(&peer->channel, client->online->now_ns, buffer_span(&response->bytes));
         take_messages(client, peer);
         while (loose.left > 0)
             take_message(client, peer, get_span(&loose));

@@ -28,7 +28,7 @@ playlog_result venue_signal(playlog_client *client, enum match_step step, uint32
 }
 
 void venue_list_accounts(const playlog_client *client, uint32_t owner, uint32_t players,
-                         line_account accounts[PLAYLOG_PLAYERS_MAX])
+                         account_handle accounts[PLAYLOG_PLAYERS_MAX])
 {
     uint32_t count = 0;
     for (uint32_t player = 0; player < PLAYLOG_PLAYERS_MAX; player++) {
@@ -52,10 +52,11 @@ static void keep_relay(playlog_client *client)
         if (match_member_of(session, session->players[player])) players |= bit_of(player);
     }
     if (players == venue->relay_players) return;
-    line_account accounts[PLAYLOG_PLAYERS_MAX] = {0};
+    account_handle accounts[PLAYLOG_PLAYERS_MAX] = {0};
     venue_list_accounts(client, venue->seat, players, accounts);
     venue->relay_tag = ++online->last_tag;
-    if (line_relay_open(online->line, venue->relay_tag, span_of(venue->snapshot.id.text), accounts))
+    if (connection_relay_open(online->connection, venue->relay_tag,
+                              span_of(venue->snapshot.id.text), accounts))
         venue->relay_players = players;
 }
 
@@ -69,22 +70,22 @@ void venue_look(playlog_client *client)
     directory_look(client, session_match(&client->session));
 }
 
-void venue_take_news(playlog_client *client, const struct news *news)
+void venue_handle_response(playlog_client *client, const struct response *response)
 {
     struct venue *venue = client->online->venue;
-    if (!venue->is_open || news->tag == 0 || news->tag != venue->relay_tag ||
+    if (!venue->is_open || response->tag == 0 || response->tag != venue->relay_tag ||
         session_online_match(&client->session).size == 0)
         return;
-    if (news->kind == NEWS_DATAGRAM) peers_take_datagram(client, news);
-    for (uint32_t i = 0; news->kind == NEWS_RELAY_UP && i < venue->peers.count; i++)
+    if (response->kind == RESPONSE_DATAGRAM) peers_take_datagram(client, response);
+    for (uint32_t i = 0; response->kind == RESPONSE_RELAY_UP && i < venue->peers.count; i++)
         channel_resume(&venue->peers.items[i].channel);
     /* The directory knows why, if it can be reached. */
-    if (news->kind == NEWS_RELAY_LOST) venue->has_lost_relay = true;
-    if (news->kind == NEWS_RELAY_LOST || news->kind == NEWS_RELAY_DOWN)
+    if (response->kind == RESPONSE_RELAY_LOST) venue->has_lost_relay = true;
+    if (response->kind == RESPONSE_RELAY_LOST || response->kind == RESPONSE_RELAY_DOWN)
         directory_hurry(client->online);
 }
 
 bool venue_is_working(const playlog_client *client)
 {
-    return client->online->venue->leaves > 0 && line_is_reachable(client->online->line);
+    return client->online->venue->leaves > 0 && connection_is_reachable(client->online->connection);
 }

@@ -73,7 +73,7 @@ void venue_free(struct venue *venue);
 playlog_result venue_prepare(playlog_client *client);
 
 void venue_look(playlog_client *client);
-void venue_take_news(playlog_client *client, const struct news *news);
+void venue_handle_response(playlog_client *client, const struct response *response);
 
 /* Whether a close should wait for it. */
 bool venue_is_working(const playlog_client *client);
@@ -83,7 +83,7 @@ playlog_result venue_signal(playlog_client *client, enum match_step step, uint32
 
 /* Those of a bit for each player. The owner comes first, if it is among them. */
 void venue_list_accounts(const playlog_client *client, uint32_t owner, uint32_t players,
-                         line_account accounts[PLAYLOG_PLAYERS_MAX]);
+                         account_handle accounts[PLAYLOG_PLAYERS_MAX]);
 
 /* door.c */
 
@@ -103,7 +103,7 @@ void venue_ask_to_join(playlog_client *client, uint32_t seat, const char *gamert
 
 /* Decodes the rows into the exchange. `snapshot` is NULL for a page of listings. */
 playlog_result directory_decode(playlog_client *client, struct exchange *exchange,
-                                const struct news *news, struct snapshot *snapshot);
+                                const struct response *response, struct snapshot *snapshot);
 
 void directory_enter(struct online *online, uint32_t seat, const struct snapshot *snapshot);
 void directory_look(playlog_client *client, const struct match *match);
@@ -128,7 +128,7 @@ void peers_look(playlog_client *client);
 /* Sends the datagrams that are due. */
 void peers_flush(struct online *online);
 
-void peers_take_datagram(playlog_client *client, const struct news *news);
+void peers_take_datagram(playlog_client *client, const struct response *response);
 
 /*
  * Queues a packet for the members of other machines among the ordinals in `to`, or for none.

@@ -23,8 +23,8 @@ static bool decode_properties(const struct json *list, struct encoded_properties
     int32_t values[PLAYLOG_MATCH_PROPERTIES] = {0};
     uint32_t set = 0;
     uint32_t place = 0;
-    if (!json_is(list, JSON_ARRAY) || list->count != PLAYLOG_MATCH_PROPERTIES) return false;
-    for (const struct json *item = list->first; item; item = item->next, place++) {
+    if (!json_is(list, JSON_ARRAY) || json_count(list) != PLAYLOG_MATCH_PROPERTIES) return false;
+    for (const struct json *item = json_first(list); item; item = json_next(item), place++) {
         int64_t value = 0;
         if (json_is(item, JSON_NULL)) continue;
         if (!json_get_plain_int(item, &value) || value < INT32_MIN || value > INT32_MAX)
@@ -66,8 +66,8 @@ static bool decode_listing(const struct json *listing, struct decoded *decoded)
 bool decode_listings(const struct json *result, struct decoded *decoded)
 {
     const struct json *list = json_member(result, "sessions");
-    if (!json_is(list, JSON_ARRAY) || list->count > LISTINGS_A_PAGE) return false;
-    for (const struct json *item = list->first; item; item = item->next) {
+    if (!json_is(list, JSON_ARRAY) || json_count(list) > LISTINGS_A_PAGE) return false;
+    for (const struct json *item = json_first(list); item; item = json_next(item)) {
         if (!decode_listing(item, decoded)) return false;
     }
     return true;
@@ -110,7 +110,7 @@ bool decode_snapshot(const struct json *result, struct decoded *decoded, struct 
 
     uint32_t hosts = 0;
     uint32_t locals = 0;
-    for (const struct json *member = members->first; member; member = member->next) {
+    for (const struct json *member = json_first(members); member; member = json_next(member)) {
         struct event row;
         struct span gamertag;
         if (!decode_member(member, &host, snapshot, &row, &gamertag)) return false;

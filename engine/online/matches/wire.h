@@ -5,7 +5,7 @@
 #include "engine/online/decode.h"
 #include "engine/session/match/match.h"
 #include "io/json/writer.h"
-#include "io/net/line.h"
+#include "io/net/connection.h"
 
 struct wire_id {
     char text[USER_ID_DIGITS + 1];

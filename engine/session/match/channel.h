@@ -10,7 +10,7 @@
 #ifndef ENGINE_SESSION_MATCH_CHANNEL_H
 #define ENGINE_SESSION_MATCH_CHANNEL_H
 
-#include "events/bytes.h"
+#include "events/util/bytes.h"
 
 enum {
     CHANNEL_DATAGRAM_MAX = 4096,

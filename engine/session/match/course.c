@@ -16,15 +16,15 @@ struct member *match_member_at(struct matches *matches, uint32_t ordinal)
     return member ? &matches->members.items[member - 1] : NULL;
 }
 
-static void remember_player(struct matches *matches, uint32_t person)
+static void remember_player(struct matches *matches, uint32_t name_id)
 {
     uint32_t place = 0;
-    while (place < matches->recent_count && matches->recent[place] != person)
+    while (place < matches->recent_count && matches->recent[place] != name_id)
         place++;
     if (place == RECENT_PLAYERS_MAX) place--;
     if (place == matches->recent_count) matches->recent_count++;
     memmove(&matches->recent[1], matches->recent, place * sizeof *matches->recent);
-    matches->recent[0] = person;
+    matches->recent[0] = name_id;
 }
 
 void match_admit(struct session *session, struct member member)
@@ -40,17 +40,17 @@ void match_admit(struct session *session, struct member member)
     if (member.seat != 0)
         match->wishes.added_players &= ~bit_of(session_seat(session, member.seat)->player);
     else
-        remember_player(matches, member.person);
+        remember_player(matches, member.name_id);
     match_tell(session, PLAYLOG_NOTICE_MEMBER_JOINED, matches->members.count);
 }
 
 void match_admit_seat(struct session *session, uint32_t seat)
 {
     const struct match_settings *settings = &session->matches->match.settings;
-    struct census census = match_census(session);
+    struct census census = match_count_members(session);
     uint32_t in_public = count_bits(census.all & ~census.in_private_slots);
     match_admit(session,
-                (struct member){session_seat(session, seat)->person, seat, count_bits(census.all),
+                (struct member){session_seat(session, seat)->name_id, seat, count_bits(census.all),
                                 .has_private_slot =
                                     in_public >= settings->max_gamers - settings->private_slots});
 }

@@ -88,12 +88,12 @@ static bool take_members(struct session *session, struct decoder rows)
     }
     for (uint32_t ordinal = 0; ordinal < PLAYLOG_MEMBERS_MAX; ordinal++) {
         const struct member *member = match_member_at(matches, ordinal);
-        if (member && (member->person != listed[ordinal].person ||
+        if (member && (member->name_id != listed[ordinal].name_id ||
                        member->machine != listed[ordinal].machine))
             match_dismiss(session, ordinal);
     }
     for (uint32_t ordinal = 0; ordinal < PLAYLOG_MEMBERS_MAX; ordinal++) {
-        if (listed[ordinal].person && !match->ordinals[ordinal])
+        if (listed[ordinal].name_id && !match->ordinals[ordinal])
             match_admit(session, listed[ordinal]);
     }
     if (match->host != 0 && match->host != match->ordinals[host]) {
@@ -234,7 +234,7 @@ static void refuse_wish(struct session *session, uint32_t step, playlog_result c
 static void fold_signal(struct session *session, const struct match_signal_event *it)
 {
     if (it->step == MATCH_READY)
-        match_set_ready(session->matches, ~match_census(session).local, it->value);
+        match_set_ready(session->matches, ~match_count_members(session).local, it->value);
     if (it->step == MATCH_RESET_READY) match_reset_ready(session->matches);
     if (it->step == MATCH_START || it->step == MATCH_END)
         match_follow_revision(session, it->value, it->step == MATCH_START);

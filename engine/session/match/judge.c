@@ -110,7 +110,7 @@ static struct verdict judge_addition(const struct session *session, uint32_t sea
             PLAYLOG_INVALID_ARGUMENT, "the gamer is in the match already");
     REQUIRE(!match->is_playing || match->settings.joins_in_progress, PLAYLOG_INVALID_OPERATION,
             "a game is on, and allow_join_in_progress is off");
-    struct census census = match_census(session);
+    struct census census = match_count_members(session);
     REQUIRE(count_bits(census.local) + count_bits(awaited) < match->max_local_gamers,
             PLAYLOG_INVALID_OPERATION, "this machine has max_local_gamers in the match");
     uint32_t taken = count_bits(census.all & ~census.in_private_slots) + count_bits(awaited);
@@ -163,7 +163,7 @@ static struct verdict judge_change(const struct session *session,
 {
     HEED(judge_host(session));
     HEED(judge_settings(SETTINGS_OF(it), session_match(session)->kind));
-    struct census census = match_census(session);
+    struct census census = match_count_members(session);
     REQUIRE(count_bits(census.in_private_slots) <= it->private_slots &&
                 count_bits(census.all & ~census.in_private_slots) <=
                     it->max_gamers - it->private_slots,
@@ -224,7 +224,7 @@ playlog_result match_decide(const struct session *session, struct input *call)
     if (call->event.type == EVENT_match_request) {
         const struct seat *seat = session_seat(session, call->event.match_request.seat);
         call->event.match_request.gamer = seat ? seat->gamer : 0;
-        call->gamertag = names_get(&session->people, seat ? seat->person : 0);
+        call->gamertag = names_get(&session->gamertags, seat ? seat->name_id : 0);
     }
     return match_judge(session, &call->event).result;
 }
@@ -235,7 +235,7 @@ static bool repeats_call(const struct session *session, const struct match_call_
     if (it->step == MATCH_READY)
         return session_member(session, match_member_of(session, it->seat))->is_ready ==
                (it->value != 0);
-    if (it->step == MATCH_RESET_READY) return match_census(session).ready == 0;
+    if (it->step == MATCH_RESET_READY) return match_count_members(session).ready == 0;
     if (it->step == MATCH_START || it->step == MATCH_END)
         return match->wishes.toggles_play || match->awaits_writes;
     return false;

@@ -72,7 +72,7 @@ const struct member *session_member(const struct session *session, playlog_membe
 
 struct span member_gamertag(const struct session *session, const struct member *member)
 {
-    return shown_gamertag(names_get(&session->people, member->person));
+    return shown_gamertag(names_get(&session->gamertags, member->name_id));
 }
 
 bool match_has(const struct session *session, playlog_member member)
@@ -103,7 +103,7 @@ bool match_is_hosted_here(const struct session *session)
     return host && host->seat != 0;
 }
 
-struct census match_census(const struct session *session)
+struct census match_count_members(const struct session *session)
 {
     struct census census = {0};
     for (uint32_t ordinal = 0; ordinal < PLAYLOG_MEMBERS_MAX; ordinal++) {

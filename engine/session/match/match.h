@@ -45,8 +45,8 @@ struct encoded_properties {
 struct encoded_properties properties_encode(uint32_t set, const int32_t *values);
 
 struct member {
-    uint32_t person; /* in session.people */
-    uint32_t seat;   /* 0 on another machine */
+    uint32_t name_id; /* in session.gamertags */
+    uint32_t seat;    /* 0 on another machine */
     uint32_t ordinal;
     uint32_t game;    /* the last that it has played in; see matches.games */
     uint32_t machine; /* a hash of its id */
@@ -91,7 +91,7 @@ struct match {
 
 struct accepted_invitation {
     uint32_t seat;   /* 0 if there is none */
-    uint32_t sender; /* in session.people */
+    uint32_t sender; /* in session.gamertags */
     char id[MATCH_ID_DIGITS + 1];
     char match[MATCH_ID_DIGITS + 1];
 };
@@ -106,7 +106,7 @@ struct matches {
     ARRAY(struct held_rating) held;
     struct buffer next_held;
     struct accepted_invitation invitation;
-    uint32_t recent[RECENT_PLAYERS_MAX]; /* in session.people, the latest first */
+    uint32_t recent[RECENT_PLAYERS_MAX]; /* in session.gamertags, the latest first */
     uint32_t recent_count;
 };
 
@@ -159,7 +159,7 @@ struct census {
     uint32_t in_private_slots;
 };
 
-struct census match_census(const struct session *session);
+struct census match_count_members(const struct session *session);
 
 static inline uint32_t bit_of(uint32_t place)
 {

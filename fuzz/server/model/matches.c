@@ -37,7 +37,7 @@ static void check_snapshot(const struct request *request)
     check_listing(request->title, snapshot);
     require(is_same(member_in(request->title, request->caller)->match, match),
             "a stranger sees into a match");
-    require(field(snapshot, "members")->count == match_size(request->title, match),
+    require(json_count(field(snapshot, "members")) == match_size(request->title, match),
             "a match lists too few members");
     int64_t ordinal = -1;
     FOR_EACH_ITEM (row, field(snapshot, "members")) {
@@ -48,8 +48,8 @@ static void check_snapshot(const struct request *request)
         require(number_field(row, "ordinal") > ordinal, "ordinals do not rise");
         ordinal = number_field(row, "ordinal");
         player->revision = number_field(snapshot, "revision");
-        player->is_in_round = span_equal(field(snapshot, "kind")->text, span_of("ranked")) &&
-                              span_equal(field(snapshot, "state")->text, span_of("playing"));
+        player->is_in_round = span_equal(json_text(field(snapshot, "kind")), span_of("ranked")) &&
+                              span_equal(json_text(field(snapshot, "state")), span_of("playing"));
     }
 }
 
@@ -190,8 +190,8 @@ static uint32_t check_title(const struct tables *tables, uint32_t title)
     uint32_t count = 0;
     for (uint32_t i = 0; i < ACCOUNTS; i++) {
         if (!is_some(before[i].match)) continue;
-        gamer_id gamer =
-            names_find(&world.box.counter.clerk.state.gamers, span_of(model.accounts[i].gamertag));
+        gamer_id gamer = names_find(&world.box.dispatcher.executor.state.gamers,
+                                    span_of(model.accounts[i].gamertag));
         const struct member_event *row =
             FIND_ROW(tables, member, .title = title + 1, .gamer = gamer);
         if (row) {

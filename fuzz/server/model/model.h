@@ -2,7 +2,7 @@
 #ifndef FUZZ_SERVER_MODEL_MODEL_H
 #define FUZZ_SERVER_MODEL_MODEL_H
 
-#include "service/desk/desk.h"
+#include "service/queue/request_queue.h"
 #include "service/rules/call.h"
 
 enum {
@@ -101,7 +101,7 @@ extern struct model model;
 
 /* The choices that a request was made from, and then its answer. */
 struct request {
-    struct errand errand;
+    struct server_request errand;
     const struct move *move;
     uint32_t serial;
     int64_t first_sent;

@@ -50,7 +50,7 @@ static void check_members_of(const struct json *party, struct id id)
 {
     require(is_same(id_field(party, "id"), id), "an account is in the wrong party");
     const struct json *members = field(party, "members");
-    require(members->count == party_size(id), "a party has the wrong size");
+    require(json_count(members) == party_size(id), "a party has the wrong size");
     bool has_leader = false;
     FOR_EACH_ITEM (row, members) {
         const struct model_account *it = &model.accounts[account_tagged(field(row, "gamertag"))];
@@ -70,7 +70,7 @@ void judge_party(const struct request *request)
 
     drop_party_invitations(request->caller, NOBODY);
     const struct json *invitations = field(request->result, "invitations");
-    require(invitations->count == account->party_invitations.count,
+    require(json_count(invitations) == account->party_invitations.count,
             "party invitations are miscounted");
     FOR_EACH_ITEM (row, invitations)
         require(invitation_to(request->caller, id_field(row, "party")), "nobody sent that");

@@ -102,7 +102,7 @@ void judge_unfriend(const struct request *request)
 void judge_friends(const struct request *request)
 {
     expect(request, CODE_OK);
-    const struct json *row = field(request->result, "friends")->first;
+    const struct json *row = json_first(field(request->result, "friends"));
     for (uint32_t i = 0; i < ACCOUNTS; i++) {
         bool sent = caller_of(request)->befriends[i];
         bool received = model.accounts[i].befriends[request->caller];
@@ -113,7 +113,7 @@ void judge_friends(const struct request *request)
                     flag_field(row, "requestReceived") == !sent,
                 "a friendship is in the wrong state");
         require((sent && received) || !flag_field(row, "online"), "a stranger is seen online");
-        row = row->next;
+        row = json_next(row);
     }
     require(!row, "a stranger is among the friends");
 }
@@ -135,11 +135,11 @@ void judge_unblock(const struct request *request)
 void judge_blocks(const struct request *request)
 {
     expect(request, CODE_OK);
-    const struct json *name = field(request->result, "blocked")->first;
+    const struct json *name = json_first(field(request->result, "blocked"));
     for (uint32_t i = 0; i < ACCOUNTS; i++) {
         if (!caller_of(request)->blocks[i]) continue;
         require(name && account_tagged(name) == i, "a block is not in place");
-        name = name->next;
+        name = json_next(name);
     }
     require(!name, "a block is listed that was not made");
 }
@@ -156,7 +156,7 @@ void judge_send(const struct request *request)
 
 static struct model_message *message_in(struct model_account *account, const struct json *row)
 {
-    struct span text = field(row, "text")->text;
+    struct span text = json_text(field(row, "text"));
     require(text.size > sizeof PRIVATE_MARK, "a message has lost its text");
     unsigned long serial = strtoul(text.data + sizeof PRIVATE_MARK, NULL, 10);
     for (uint32_t i = 0; i < account->inbox_count; i++) {

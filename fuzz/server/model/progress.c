@@ -20,8 +20,8 @@ void judge_award(const struct request *request)
 void judge_awards(const struct request *request)
 {
     expect(request, CODE_OK);
-    const struct json *row = field(request->result, "achievements")->first;
-    for (uint32_t i = 0; i < ACHIEVEMENTS; i++, row = row->next) {
+    const struct json *row = json_first(field(request->result, "achievements"));
+    for (uint32_t i = 0; i < ACHIEVEMENTS; i++, row = json_next(row)) {
         bool is_earned = player_of(request, request->caller)->awards[i] == EARNED;
         require(row && (number_field(row, "earnedTicks") != 0) == is_earned, "an award is wrong");
     }
@@ -60,8 +60,8 @@ void judge_page(const struct request *request)
     for (uint32_t i = 0; i < ACCOUNTS; i++)
         total += row_of(request, i) != NULL;
     const struct json *entries = field(request->result, "entries");
-    require(number_field(request->result, "total") == total && entries->count == total,
-            "a board has %u rows, not %" PRId64, entries->count, total);
+    require(number_field(request->result, "total") == total && json_count(entries) == total,
+            "a board has %u rows, not %" PRId64, json_count(entries), total);
     int64_t rank = 0;
     FOR_EACH_ITEM (entry, entries) {
         uint32_t account = account_tagged(field(entry, "gamertag"));

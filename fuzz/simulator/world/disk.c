@@ -62,13 +62,13 @@ static uint64_t last_position(struct log *log)
 }
 
 /* `position` is that of the draft's first event, or 0 if it was not written. */
-static void seal_fates(struct game *game, const struct draft *draft, uint64_t position)
+static void seal_fates(struct game *game, const struct write_batch *write_batch, uint64_t position)
 {
-    require(draft->sequence == game->written_through + 1,
+    require(write_batch->sequence == game->written_through + 1,
             "a commit starts with event %" PRIu64 ", after one that ended with %" PRIu64,
-            draft->sequence, game->written_through);
-    game->written_through += draft->events.count;
-    trace("    disk: events %" PRIu64 " to %" PRIu64 " of game %td %s", draft->sequence,
+            write_batch->sequence, game->written_through);
+    game->written_through += write_batch->events.count;
+    trace("    disk: events %" PRIu64 " to %" PRIu64 " of game %td %s", write_batch->sequence,
           game->written_through, game - world.games, position ? "are durable" : "are lost");
 
     for (uint32_t i = game->first_unsettled; i < game->parcels.count; i++) {
@@ -76,13 +76,13 @@ static void seal_fates(struct game *game, const struct draft *draft, uint64_t po
         if (parcel->fate != FATE_WAITING || parcel->fact.sequence > game->written_through) continue;
         parcel->fate = position ? FATE_DURABLE : FATE_LOST;
         if (!position) continue;
-        parcel->fact.position = position + (parcel->fact.sequence - draft->sequence);
+        parcel->fact.position = position + (parcel->fact.sequence - write_batch->sequence);
         parcel->number = model_append(&world.model, parcel->fact);
     }
 }
 
-playlog_result simulated_log_append(struct appender *appender, const struct draft *draft,
-                                    playlog_error *error)
+playlog_result simulated_log_append(struct appender *appender,
+                                    const struct write_batch *write_batch, playlog_error *error)
 {
     struct game *game = author_of(appender);
     game->is_committing = true;
@@ -93,19 +93,19 @@ playlog_result simulated_log_append(struct appender *appender, const struct draf
     uint64_t position = last_position(appender->log);
     uint64_t flushes_before = flushes;
     refuses_flush = must_fail;
-    playlog_result result = real_log_append(appender, draft, error);
+    playlog_result result = real_log_append(appender, write_batch, error);
     refuses_flush = false;
 
     require(result != PLAYLOG_OK || flushes > flushes_before, "a commit succeeded with no flush");
     require_result("a commit", result, must_fail ? PLAYLOG_STORAGE : PLAYLOG_OK);
-    require(last_position(appender->log) == position + (must_fail ? 0 : draft->events.count),
+    require(last_position(appender->log) == position + (must_fail ? 0 : write_batch->events.count),
             "the log's length does not follow from its commits");
     if (must_fail) {
         world.commits_to_fail--;
         game->failed_commits++;
     }
     count(must_fail ? COUNT_FAILED_COMMITS : COUNT_COMMITS);
-    seal_fates(game, draft, must_fail ? 0 : position + 1);
+    seal_fates(game, write_batch, must_fail ? 0 : position + 1);
     maybe_linger(game);
     game->is_committing = false;
     return result;

@@ -2,7 +2,7 @@
 #ifndef GUIDE_PAINT_TEXT_TEXT_H
 #define GUIDE_PAINT_TEXT_TEXT_H
 
-#include "events/tables/names.h"
+#include "events/util/names.h"
 #include "guide/paint/canvas.h"
 #include "guide/paint/text/shaping.h"
 

@@ -113,7 +113,7 @@ struct trophy trophy_at(struct owner owner, uint32_t number)
     uint32_t award = latest_award(owner);
     for (; number > 0; number--)
         award = award_before(awards, award);
-    return trophy_of_key(owner, ledger_key(&awards->ledger, award));
+    return trophy_of_key(owner, keyed_index_key(&awards->keyed_index, award));
 }
 
 uint32_t trophies_of_note(struct owner owner, uint32_t *numbers, uint32_t wanted)
@@ -123,7 +123,7 @@ uint32_t trophies_of_note(struct owner owner, uint32_t *numbers, uint32_t wanted
     uint32_t found = 0;
     for (uint32_t award = latest_award(owner); award != NO_ITEM && found < wanted;
          award = award_before(awards, award)) {
-        struct span key = ledger_key(&awards->ledger, award);
+        struct span key = keyed_index_key(&awards->keyed_index, award);
         const struct catalog_entry *entry = catalog_find(catalog, key);
         uint32_t number = has_trophy_list(owner) ? find_served(owner, key, NULL) : found;
         if (entry) number = (uint32_t)(entry - catalog->entries.items);

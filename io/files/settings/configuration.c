@@ -73,8 +73,8 @@ struct settings_file {
 static playlog_result refuse_member(const char *path, const struct json *member,
                                     playlog_result result, const char *cause, playlog_error *error)
 {
-    return fail(error, result, "%s, line %" PRIu32 ": %s %s", path, member->line,
-                json_quote(member->name).text, cause);
+    return fail(error, result, "%s, line %" PRIu32 ": %s %s", path, json_source_line(member),
+                json_quote(json_name(member)).text, cause);
 }
 
 static playlog_result read_text(const char *path, const struct json *member, size_t size_max,
@@ -85,14 +85,14 @@ static playlog_result read_text(const char *path, const struct json *member, siz
         return PLAYLOG_OK;
     return fail(error, PLAYLOG_INVALID_ARGUMENT,
                 "%s, line %" PRIu32 ": %s must be a string of up to %zu bytes with no NUL", path,
-                member->line, json_quote(member->name).text, size_max);
+                json_source_line(member), json_quote(json_name(member)).text, size_max);
 }
 
 static playlog_result merge_member(const char *path, const struct json *member,
                                    struct settings *settings, playlog_error *error)
 {
     size_t key = 0;
-    while (key < KEY_COUNT && !span_equal(member->name, span_of(keys[key].name)))
+    while (key < KEY_COUNT && !span_equal(json_name(member), span_of(keys[key].name)))
         key++;
     if (key == KEY_COUNT)
         return refuse_member(path, member, PLAYLOG_INVALID_CONFIGURATION,
@@ -142,11 +142,11 @@ static playlog_result merge_file(struct settings_file *file, struct settings *se
 {
     TRY(parse_file(file, error));
     const struct json *root = file->document.root;
-    if (root->kind != JSON_OBJECT)
+    if (json_kind(root) != JSON_OBJECT)
         return fail(error, PLAYLOG_INVALID_CONFIGURATION,
                     "%s, line %" PRIu32 ": the top level must be an object, {...}", file->path.text,
-                    root->line);
-    for (const struct json *member = root->first; member; member = member->next)
+                    json_source_line(root));
+    for (const struct json *member = json_first(root); member; member = json_next(member))
         TRY(merge_member(file->path.text, member, settings, error));
     return PLAYLOG_OK;
 }

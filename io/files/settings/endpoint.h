@@ -2,7 +2,7 @@
 #ifndef IO_FILES_SETTINGS_ENDPOINT_H
 #define IO_FILES_SETTINGS_ENDPOINT_H
 
-#include "events/bytes.h"
+#include "events/util/bytes.h"
 
 struct endpoint {
     struct span scheme;

@@ -60,7 +60,7 @@ static playlog_result read_definition(const struct entry *entry)
 static playlog_result check_language(const struct entry *entry, const struct json *translation,
                                      struct names *earlier_languages)
 {
-    struct span language = translation->name;
+    struct span language = json_name(translation);
     if (!is_made_of(language, ASCII_LETTERS ASCII_DIGITS "-", 1, LANGUAGE_MAX))
         return entry_fail(entry, translation,
                           "%s is not a language tag; write 1 to %d letters, digits and hyphens, "
@@ -85,7 +85,7 @@ static playlog_result read_translation(const struct entry *achievement, const st
 
     struct event part = {.type = EVENT_achievement_translation};
     struct achievement_translation_event *texts = &part.achievement_translation;
-    texts->language = object->name;
+    texts->language = json_name(object);
     TRY(read_texts(&entry, &texts->name, &texts->description, &texts->how_to_earn));
     return entry_put_part(&entry, &part);
 }
@@ -95,7 +95,7 @@ static playlog_result read_translations(const struct entry *entry)
 {
     const struct json *translations = json_member(entry->object, "translations");
     if (!translations) return PLAYLOG_OK;
-    if (translations->kind != JSON_OBJECT)
+    if (json_kind(translations) != JSON_OBJECT)
         return entry_refuse(entry, translations, "an object with a member for each language");
 
     json_members sorted = {0};

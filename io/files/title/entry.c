@@ -1,6 +1,6 @@
 #include "io/files/title/entry.h"
 
-#include "events/near_miss.h"
+#include "events/util/near_miss.h"
 
 #include <inttypes.h>
 #include <stdarg.h>
@@ -27,14 +27,14 @@ void entry_format_error(const struct entry *entry, const struct json *where, con
     if (entry->key.size > 0)
         (void)snprintf(key.text, sizeof key.text, " (%s)", json_quote(entry->key).text);
     error_format(entry->error, PLAYLOG_INVALID_TITLE,
-                 "%s, line %" PRIu32 ", entry %" PRIu32 "%s: %s", entry->path, where->line,
-                 entry->number, key.text, cause);
+                 "%s, line %" PRIu32 ", entry %" PRIu32 "%s: %s", entry->path,
+                 json_source_line(where), entry->number, key.text, cause);
 }
 
 static struct phrase describe(const struct json *value)
 {
     struct phrase phrase = {""};
-    switch (value->kind) {
+    switch (json_kind(value)) {
     case JSON_NULL:
         return (struct phrase){"null"};
     case JSON_ARRAY:
@@ -42,11 +42,11 @@ static struct phrase describe(const struct json *value)
     case JSON_OBJECT:
         return (struct phrase){"an object"};
     case JSON_STRING:
-        (void)snprintf(phrase.text, sizeof phrase.text, "%s", json_quote(value->text).text);
+        (void)snprintf(phrase.text, sizeof phrase.text, "%s", json_quote(json_text(value)).text);
         break;
     case JSON_BOOL:
     case JSON_NUMBER:
-        (void)snprintf(phrase.text, sizeof phrase.text, "%.*s", SPAN_PRINT(value->text));
+        (void)snprintf(phrase.text, sizeof phrase.text, "%.*s", SPAN_PRINT(json_text(value)));
         break;
     }
     return phrase;
@@ -67,17 +67,17 @@ static struct phrase list_of(const struct vocabulary *vocabulary)
 playlog_result entry_refuse(const struct entry *entry, const struct json *member,
                             const char *wanted)
 {
-    return entry_fail(entry, member, "%s must be %s, not %s", json_quote(member->name).text, wanted,
-                      describe(member).text);
+    return entry_fail(entry, member, "%s must be %s, not %s", json_quote(json_name(member)).text,
+                      wanted, describe(member).text);
 }
 
 /* For a member that must be a number or a boolean. */
 static playlog_result refuse_bare(const struct entry *entry, const struct json *member,
                                   const char *wanted)
 {
-    if (member->kind != JSON_STRING) return entry_refuse(entry, member, wanted);
+    if (json_kind(member) != JSON_STRING) return entry_refuse(entry, member, wanted);
     return entry_fail(entry, member, "%s is in quotes (%s); it must be %s, without quotes",
-                      json_quote(member->name).text, describe(member).text, wanted);
+                      json_quote(json_name(member)).text, describe(member).text, wanted);
 }
 
 static const char *find_in_any_case(const struct vocabulary *known, struct span name)
@@ -105,22 +105,22 @@ playlog_result entry_check_members(const struct entry *entry, struct vocabulary 
                                    enum unknown_members unknown)
 {
     const struct json *object = entry->object;
-    if (object->kind != JSON_OBJECT)
+    if (json_kind(object) != JSON_OBJECT)
         return entry_fail(entry, object, "expected an object, not %s", describe(object).text);
 
-    for (const struct json *member = object->first; member; member = member->next) {
-        const char *meant = find_in_any_case(&known, member->name);
-        if (meant && !span_equal(member->name, span_of(meant)))
+    for (const struct json *member = json_first(object); member; member = json_next(member)) {
+        const char *meant = find_in_any_case(&known, json_name(member));
+        if (meant && !span_equal(json_name(member), span_of(meant)))
             return entry_fail(entry, member, "%s differs from \"%s\" only in case; write \"%s\"",
-                              json_quote(member->name).text, meant, meant);
+                              json_quote(json_name(member)).text, meant, meant);
         if (meant) continue;
         if (unknown == UNKNOWN_REFUSED)
             return entry_fail(entry, member, "%s is not a known member; use %s",
-                              json_quote(member->name).text, list_of(&known).text);
-        if ((meant = find_misspelt(&known, object, member->name)))
+                              json_quote(json_name(member)).text, list_of(&known).text);
+        if ((meant = find_misspelt(&known, object, json_name(member))))
             return entry_fail(entry, member,
                               "%s looks like a slip for \"%s\"; write that, or a name unlike it",
-                              json_quote(member->name).text, meant);
+                              json_quote(json_name(member)).text, meant);
     }
     return PLAYLOG_OK;
 }
@@ -158,9 +158,9 @@ playlog_result entry_read_ruled_text(const struct entry *entry, const char *name
 {
     const struct json *member = json_member(entry->object, name);
     if (!member) return PLAYLOG_OK;
-    if (member->kind != JSON_STRING) return entry_refuse(entry, member, "a string");
-    if (!rule.allows(member->text)) return entry_refuse(entry, member, rule.description);
-    *out = member->text;
+    if (json_kind(member) != JSON_STRING) return entry_refuse(entry, member, "a string");
+    if (!rule.allows(json_text(member))) return entry_refuse(entry, member, rule.description);
+    *out = json_text(member);
     return PLAYLOG_OK;
 }
 
@@ -206,7 +206,7 @@ playlog_result entry_read_word(const struct entry *entry, const char *name,
 {
     const struct json *member = json_member(entry->object, name);
     if (!member) return PLAYLOG_OK;
-    int value = member->kind == JSON_STRING ? vocabulary_find(words, member->text) : -1;
+    int value = json_kind(member) == JSON_STRING ? vocabulary_find(words, json_text(member)) : -1;
     if (value < 0) return entry_refuse(entry, member, list_of(words).text);
     *out = (uint32_t)value;
     return PLAYLOG_OK;

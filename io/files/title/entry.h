@@ -3,7 +3,7 @@
 #define IO_FILES_TITLE_ENTRY_H
 
 #include "events/codec.h"
-#include "events/tables/names.h"
+#include "events/util/names.h"
 #include "io/json/writer.h"
 
 /* An object of the file's top-level array, or an object within that. */

@@ -2,7 +2,7 @@
 #ifndef IO_FILES_TITLE_PICTURE_H
 #define IO_FILES_TITLE_PICTURE_H
 
-#include "events/bytes.h"
+#include "events/util/bytes.h"
 
 #define PICTURE_PATH_RULE \
     "a relative path of up to 256 bytes that ends in .png and has no colon or \"..\""

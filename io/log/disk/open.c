@@ -40,8 +40,8 @@ static int connect_with(struct environment *environment, unsigned flags)
     return environment_connect(environment);
 }
 
-static playlog_result write_draft(struct environment *environment, log_filler *fill, void *context,
-                                  playlog_error *error)
+static playlog_result write_events(struct environment *environment, log_filler *fill, void *context,
+                                   playlog_error *error)
 {
     int code = connect_with(environment, MDB_NOSUBDIR | MDB_NOLOCK | MDB_NOSYNC);
     if (code != MDB_SUCCESS) return fail_lmdb(&environment->log, code, "create", error);
@@ -53,14 +53,14 @@ static playlog_result write_draft(struct environment *environment, log_filler *f
 static playlog_result create(const struct path *directory, const struct path *data,
                              log_filler *fill, void *context, playlog_error *error)
 {
-    struct path draft;
-    TRY(path_format(&draft, error, "%s.%08" PRIx32 ".tmp", data->text, random_number()));
-    struct environment *environment = allocate(directory, &draft);
+    struct path write_batch;
+    TRY(path_format(&write_batch, error, "%s.%08" PRIx32 ".tmp", data->text, random_number()));
+    struct environment *environment = allocate(directory, &write_batch);
     if (!environment) return fail_no_memory(error);
-    playlog_result result = write_draft(environment, fill, context, error);
+    playlog_result result = write_events(environment, fill, context, error);
     destroy(environment);
-    if (result == PLAYLOG_OK) return file_publish(draft.text, data->text, error);
-    file_remove(draft.text);
+    if (result == PLAYLOG_OK) return file_publish(write_batch.text, data->text, error);
+    file_remove(write_batch.text);
     return result;
 }
 

@@ -45,8 +45,8 @@ static bool is_draft_of(const char *name, const char *original)
 }
 
 /* The store's directory may hold files of the user's too. */
-static playlog_result judge_draft(const struct purge *purge, const char *name, const char *path,
-                                  bool *must_go)
+static playlog_result check_write_batch(const struct purge *purge, const char *name,
+                                        const char *path, bool *must_go)
 {
     (void)purge;
     (void)path;
@@ -58,7 +58,7 @@ playlog_result purge_caches(struct log *log, playlog_error *error)
 {
     TRY(purge_folder(&(struct purge){.error = error}, log, "snapshots"));
     TRY(purge_folder(&(struct purge){.error = error}, log, REPORTS_FOLDER));
-    return purge_folder(&(struct purge){.judge = judge_draft, .error = error}, log, ".");
+    return purge_folder(&(struct purge){.judge = check_write_batch, .error = error}, log, ".");
 }
 
 static playlog_result judge_tape(const struct purge *purge, const char *name, const char *path,

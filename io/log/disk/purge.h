@@ -2,7 +2,7 @@
 #ifndef IO_LOG_DISK_PURGE_H
 #define IO_LOG_DISK_PURGE_H
 
-#include "events/tables/names.h"
+#include "events/util/names.h"
 #include "io/log/log.h"
 
 /*

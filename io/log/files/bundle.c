@@ -49,7 +49,7 @@ static playlog_result put_content(struct transaction *transaction, void *context
         put_frame(writing, FRAME_KEYFRAME, keyframe->position + 1, buffer_span(&keyframe->image));
     }
     for (unsigned kind = 0; kind < TAPE_KINDS; kind++)
-        put_frame(writing, FRAME_REEL, kind, reel_bytes(&excerpt->reels[kind]));
+        put_frame(writing, FRAME_TAPE, kind, event_buffer_bytes(&excerpt->tapes[kind]));
 
     struct record record;
     TRY(record_seek(transaction, RECORD_NAMES, 0, &record));
@@ -107,11 +107,11 @@ static playlog_result take_frame(struct transaction *transaction, struct span va
     switch (frame.kind) {
     case FRAME_KEYFRAME:
         return take_keyframe(transaction, &frame);
-    case FRAME_REEL: {
+    case FRAME_TAPE: {
         if (frame.first >= TAPE_KINDS) return PLAYLOG_DAMAGED;
-        struct buffer *reel = &log->excerpt->reels[frame.first].entries.bytes;
-        put_bytes(reel, frame.body.data, frame.body.size);
-        return reel->failed ? PLAYLOG_NO_MEMORY : PLAYLOG_OK;
+        struct buffer *buffer = &log->excerpt->tapes[frame.first].entries.bytes;
+        put_bytes(buffer, frame.body.data, frame.body.size);
+        return buffer->failed ? PLAYLOG_NO_MEMORY : PLAYLOG_OK;
     }
     case FRAME_NAMES:
         if (frame.first <= transaction->head.gamers || frame.first >= GAMER_PROVISIONAL ||

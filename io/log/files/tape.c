@@ -157,7 +157,7 @@ static struct block block_at(struct span file, size_t number)
     return (struct block){load_fixed(block + SEQUENCE_OFFSET, 8), {block + HEADER_SIZE, used}};
 }
 
-static bool wind_blocks(struct span file, struct reel *reel)
+static bool wind_blocks(struct span file, struct event_buffer *buffer)
 {
     size_t count = file.size / BLOCK_SIZE;
     size_t oldest = 0;
@@ -167,31 +167,31 @@ static bool wind_blocks(struct span file, struct reel *reel)
     for (size_t i = 0; i < count; i++) {
         struct block block = block_at(file, (oldest + i) % count);
         struct decoder decoder = decoder_of(block.records);
-        for (struct reel_entry entry = {.number = block.first};; entry.number++) {
+        for (struct event_buffer_entry entry = {.number = block.first};; entry.number++) {
             entry.gamertag = get_span(&decoder.reader);
             if (!decoder_next(&decoder, &entry.event)) break;
-            if (!reel_add(reel, &entry)) return false;
+            if (!event_buffer_add(buffer, &entry)) return false;
         }
     }
     return true;
 }
 
 playlog_result tape_load(struct log *log, const struct session_id *session, enum tape_kind kind,
-                         struct reel *reel, playlog_error *error)
+                         struct event_buffer *buffer, playlog_error *error)
 {
     const struct excerpt *excerpt = log_excerpt(log);
     if (excerpt) {
-        struct span wound = reel_bytes(&excerpt->reels[kind]);
+        struct span wound = event_buffer_bytes(&excerpt->tapes[kind]);
         if (session_id_equal(session, &excerpt->session))
-            put_bytes(&reel->entries.bytes, wound.data, wound.size);
-        return reel->entries.bytes.failed ? fail_no_memory(error) : PLAYLOG_OK;
+            put_bytes(&buffer->entries.bytes, wound.data, wound.size);
+        return buffer->entries.bytes.failed ? fail_no_memory(error) : PLAYLOG_OK;
     }
 
     struct path path;
     struct buffer file = {0};
     TRY(tape_path(log_directory(log), session, kind, &path, error));
     playlog_result result = file_read(path.text, INT32_MAX, &file, error);
-    if (result == PLAYLOG_OK && !wind_blocks(buffer_span(&file), reel))
+    if (result == PLAYLOG_OK && !wind_blocks(buffer_span(&file), buffer))
         result = fail_no_memory(error);
     buffer_free(&file);
     return result == PLAYLOG_NOT_FOUND ? PLAYLOG_OK : result;

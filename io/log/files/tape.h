@@ -5,7 +5,7 @@
 #ifndef IO_LOG_FILES_TAPE_H
 #define IO_LOG_FILES_TAPE_H
 
-#include "events/reel.h"
+#include "events/event_buffer.h"
 #include "io/log/log.h"
 
 enum tape_kind {
@@ -40,7 +40,7 @@ bool tape_is_running(const char *store, const struct session_id *session);
 
 /* Appends to an empty reel all that is intact of a session's tape, which need not exist. */
 playlog_result tape_load(struct log *log, const struct session_id *session, enum tape_kind kind,
-                         struct reel *reel, playlog_error *error);
+                         struct event_buffer *buffer, playlog_error *error);
 
 /* Appends the id of each session that has a tape of events. */
 playlog_result tapes_list(struct log *log, struct buffer *ids, playlog_error *error);

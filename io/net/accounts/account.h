@@ -3,7 +3,7 @@
 #define IO_NET_ACCOUNTS_ACCOUNT_H
 
 #include "io/net/accounts/credential.h"
-#include "io/net/line/task.h"
+#include "io/net/connection/task.h"
 #include "io/net/realtime/hints.h"
 
 enum {
@@ -13,7 +13,7 @@ enum {
 struct account {
     /* Under the line's mutex. Its thread alone writes `id`, and so may read that freely. */
     struct task dismissal;
-    line_account id; /* 0 if the place is free */
+    account_handle id; /* 0 if the place is free */
     bool is_dismissed;
     bool forgets;
 
@@ -43,50 +43,52 @@ struct account {
 
 struct accounts {
     struct account items[ACCOUNTS_MAX];
-    line_account last_id;
+    account_handle last_id;
 };
 
-void accounts_tend(struct line *line);
-void accounts_destroy(struct line *line);
+void accounts_tend(struct connection *connection);
+void accounts_destroy(struct connection *connection);
 
 /* The server answers again, so nobody need sit out a pause. */
-void accounts_note_return(struct line *line);
+void accounts_note_return(struct connection *connection);
 
 /* NULL if there is no room. */
-struct account *account_add(struct line *line, const struct credential *credential);
+struct account *account_add(struct connection *connection, const struct credential *credential);
 
 /* NULL for 0, and for one that is gone. */
-struct account *account_find(struct line *line, line_account id);
+struct account *account_find(struct connection *connection, account_handle id);
 
 /* Puts a new access token to use. */
-void account_take_grant(struct line *line, struct account *account, const struct grant *grant);
+void account_take_grant(struct connection *connection, struct account *account,
+                        const struct grant *grant);
 
 /* Has its token checked, and renewed if it is dead. */
-void account_doubt(struct line *line, struct account *account);
+void account_doubt(struct connection *connection, struct account *account);
 
 /* Fills in who the news is about. */
-void account_describe(const struct account *account, struct news *news);
+void account_describe(const struct account *account, struct response *response);
 
 /*
  * Tells the game of a renewal's outcome: with the result, which is taken, or of a restored account
  * that it has none yet.
  */
-void account_report(struct line *line, struct account *account, struct news *outcome);
+void account_report(struct connection *connection, struct account *account,
+                    struct response *outcome);
 
 /* In renewal.c. Calls that wait for the token get the verdict if it fails. */
-void renewal_start(struct line *line, struct account *account);
+void renewal_start(struct connection *connection, struct account *account);
 
 /* In sign_in.c. One of the restored accounts is settled; `outcome` may be NULL. */
-void restoration_settle(struct line *line, struct restoration *restoration,
-                        const struct news *outcome);
+void restoration_settle(struct connection *connection, struct restoration *restoration,
+                        const struct response *outcome);
 
 /* In sign_out.c. */
-void departure_tend(struct line *line, struct account *account);
+void departure_tend(struct connection *connection, struct account *account);
 
 /* On the vault's worker. False if another game has held the lock for too long. */
-bool line_lock_vault(struct line *line);
+bool connection_lock_vault(struct connection *connection);
 
 /* There too, after that, whether or not it succeeded. The game is told of a failure. */
-void line_write_vault(struct line *line, const struct credentials *credentials);
+void connection_write_vault(struct connection *connection, const struct credentials *credentials);
 
 #endif

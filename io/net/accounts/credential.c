@@ -133,7 +133,7 @@ void credentials_merge_text(struct credentials *credentials, struct span text)
     playlog_error ignored;
     if (text.size == 0 || server_json_parse(text, &document, &ignored) != PLAYLOG_OK) return;
     const struct json *list = json_member(document.root, "credentials");
-    for (const struct json *item = list ? list->first : NULL; item; item = item->next) {
+    for (const struct json *item = list ? json_first(list) : NULL; item; item = json_next(item)) {
         struct credential credential = {0};
         if (read_credential(item, &credential)) {
             const struct credential *known = credentials_find(credentials, credential.family);
@@ -142,7 +142,7 @@ void credentials_merge_text(struct credentials *credentials, struct span text)
         }
         memory_wipe(&credential, sizeof credential);
     }
-    secret_document_free(&document);
+    json_document_wipe(&document);
 }
 
 void credentials_write(const struct credentials *credentials, struct buffer *out)

@@ -2,8 +2,8 @@
 #ifndef IO_NET_ACCOUNTS_CREDENTIAL_H
 #define IO_NET_ACCOUNTS_CREDENTIAL_H
 
+#include "io/net/connection.h"
 #include "io/net/http/envelope.h"
-#include "io/net/line.h"
 
 enum {
     FAMILY_DIGITS = 32,

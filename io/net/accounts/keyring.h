@@ -5,7 +5,7 @@
 #ifndef IO_NET_ACCOUNTS_KEYRING_H
 #define IO_NET_ACCOUNTS_KEYRING_H
 
-#include "events/bytes.h"
+#include "events/util/bytes.h"
 
 /* False if none answers. `text` stays empty if it has nothing. */
 bool keyring_read(const char *key, struct buffer *text);

@@ -4,7 +4,7 @@
  * the latest credential, and only if no other game has a live token to lend.
  */
 #include "io/json/writer.h"
-#include "io/net/line/state.h"
+#include "io/net/connection/state.h"
 #include "io/system.h"
 
 #include <stdlib.h>
@@ -19,53 +19,53 @@ enum {
 
 struct renewal {
     struct task task;
-    line_account account;
+    account_handle account;
     bool may_keep;
     struct grant grant;
-    struct news outcome;
+    struct response outcome;
     bool is_answered; /* under the line's mutex */
     bool is_borrowed;
     bool is_refused;
 };
 
-bool line_lock_vault(struct line *line)
+bool connection_lock_vault(struct connection *connection)
 {
     int64_t deadline_ns = clock_steady_ns() + LOCK_WAIT_SECONDS * SECOND_NS;
-    while (!vault_try_lock(&line->vault)) {
-        if (line->stage == LINE_ENDING || clock_steady_ns() > deadline_ns) return false;
+    while (!vault_try_lock(&connection->vault)) {
+        if (connection->stage == CONNECTION_ENDING || clock_steady_ns() > deadline_ns) return false;
         thread_pause(LOCK_POLL_MS * MILLISECOND_NS);
     }
     return true;
 }
 
-void line_write_vault(struct line *line, const struct credentials *credentials)
+void connection_write_vault(struct connection *connection, const struct credentials *credentials)
 {
     playlog_error cause;
-    if (!line->options.keeps_credentials ||
-        vault_write(&line->vault, credentials, &cause) == PLAYLOG_OK)
+    if (!connection->options.keeps_credentials ||
+        vault_write(&connection->vault, credentials, &cause) == PLAYLOG_OK)
         return;
-    struct news *news = news_new(NEWS_NOT_KEPT, 0, 0);
-    if (news)
-        error_format(&news->failure, PLAYLOG_STORAGE,
+    struct response *response = response_new(RESPONSE_NOT_KEPT, 0, 0);
+    if (response)
+        error_format(&response->failure, PLAYLOG_STORAGE,
                      "who is signed in cannot be saved for the next run: %s", cause.message);
-    news_post(line, news);
+    response_post(connection, response);
 }
 
-static void hand_back(struct line *line, struct call *call)
+static void hand_back(struct connection *connection, struct call *call)
 {
     struct renewal *renewal = call->context;
-    news_copy_verdict(&renewal->outcome, call->answer);
-    news_move_result(&renewal->outcome, call->answer);
-    mutex_lock(&line->mutex);
+    response_copy_verdict(&renewal->outcome, call->answer);
+    response_move_result(&renewal->outcome, call->answer);
+    mutex_lock(&connection->mutex);
     renewal->is_answered = true;
-    condition_signal(&line->vault_worker.roused);
-    mutex_unlock(&line->mutex);
+    condition_signal(&connection->vault_worker.roused);
+    mutex_unlock(&connection->mutex);
 }
 
 /* The line's thread makes the call, while this one holds the lock. */
-static void ask_server(struct line *line, struct renewal *renewal)
+static void ask_server(struct connection *connection, struct renewal *renewal)
 {
-    struct call *call = call_new("auth.refresh", "session-refresh", 0, hand_back);
+    struct call *call = call_new(OP_auth_refresh, 0, hand_back);
     if (!call) {
         (void)fail_no_memory(&renewal->outcome.failure);
         return;
@@ -77,12 +77,12 @@ static void ask_server(struct line *line, struct renewal *renewal)
     json_begin_object(&json);
     json_put_text(json_key(&json, "refreshToken"), renewal->grant.credential.refresh_token);
     json_end_object(&json);
-    call_post(line, call);
+    call_post(connection, call);
 
-    mutex_lock(&line->mutex);
+    mutex_lock(&connection->mutex);
     while (!renewal->is_answered)
-        condition_wait(&line->vault_worker.roused, &line->mutex, LONG_WAIT_NS);
-    mutex_unlock(&line->mutex);
+        condition_wait(&connection->vault_worker.roused, &connection->mutex, LONG_WAIT_NS);
+    mutex_unlock(&connection->mutex);
 }
 
 static void catch_up(struct credential *own, const struct credential *other)
@@ -106,71 +106,72 @@ static bool borrow(struct vault *vault, struct grant *own)
 /* LIMIT_EXCEEDED also stands for a title that has used up its request ids, which passes. */
 static bool is_final(const struct renewal *renewal)
 {
-    return news_has_code(&renewal->outcome, CODE_UNAUTHENTICATED) ||
-           (news_has_code(&renewal->outcome, CODE_LIMIT_EXCEEDED) &&
+    return response_has_code(&renewal->outcome, CODE_UNAUTHENTICATED) ||
+           (response_has_code(&renewal->outcome, CODE_LIMIT_EXCEEDED) &&
             renewal->grant.credential.rotations >= ROTATIONS_MAX);
 }
 
-static void refresh(struct line *line, struct renewal *renewal, struct credentials *kept)
+static void refresh(struct connection *connection, struct renewal *renewal,
+                    struct credentials *kept)
 {
     struct credential *own = &renewal->grant.credential;
     struct credential *stored = credentials_find(kept, own->family);
     catch_up(own, stored);
-    ask_server(line, renewal);
+    ask_server(connection, renewal);
 
     renewal->is_refused = is_final(renewal);
     if (renewal->is_refused && stored) {
         credentials_remove(kept, (uint32_t)(stored - kept->items));
-        line_write_vault(line, kept);
+        connection_write_vault(connection, kept);
     }
-    struct news *outcome = &renewal->outcome;
-    if (!news_is_good(outcome) ||
+    struct response *outcome = &renewal->outcome;
+    if (!response_is_ok(outcome) ||
         grant_read(&renewal->grant, outcome->result, &outcome->failure) != PLAYLOG_OK)
         return;
     own->rotations++;
     /* It does not push out a later sign-in that has taken its place. */
     if (stored || (renewal->may_keep && !credentials_clash(kept, own))) {
         credentials_put(kept, own);
-        line_write_vault(line, kept);
+        connection_write_vault(connection, kept);
     }
-    vault_share_grant(&line->vault, &renewal->grant);
+    vault_share_grant(&connection->vault, &renewal->grant);
 }
 
-static void renew(struct line *line, struct task *task)
+static void renew(struct connection *connection, struct task *task)
 {
     struct renewal *renewal = (struct renewal *)task;
-    if (line->stage == LINE_ENDING || !line_lock_vault(line)) {
+    if (connection->stage == CONNECTION_ENDING || !connection_lock_vault(connection)) {
         error_format(&renewal->outcome.failure, PLAYLOG_NETWORK,
                      "another game is renewing the same sign-in, and has not finished");
         return;
     }
-    renewal->is_borrowed = borrow(&line->vault, &renewal->grant);
+    renewal->is_borrowed = borrow(&connection->vault, &renewal->grant);
     if (!renewal->is_borrowed) {
         struct credentials kept;
-        vault_read(&line->vault, &kept);
-        refresh(line, renewal, &kept);
+        vault_read(&connection->vault, &kept);
+        refresh(connection, renewal, &kept);
         memory_wipe(&kept, sizeof kept);
     }
-    vault_unlock(&line->vault);
+    vault_unlock(&connection->vault);
 }
 
-static void refuse(struct line *line, struct account *account)
+static void refuse(struct connection *connection, struct account *account)
 {
     account->is_refused = true;
     account->has_token = false;
-    line->is_stirred = true;
+    connection->is_stirred = true;
     if (account->restoration) {
-        restoration_settle(line, account->restoration, NULL);
+        restoration_settle(connection, account->restoration, NULL);
         account->restoration = NULL;
     } else if (!account->is_leaving) {
-        struct news *news = news_new(NEWS_SIGNED_OUT, 0, account->id);
-        if (news) account_describe(account, news);
-        news_post(line, news);
+        struct response *response = response_new(RESPONSE_SIGNED_OUT, 0, account->id);
+        if (response) account_describe(account, response);
+        response_post(connection, response);
     }
 }
 
 /* Those who wait for the token get this verdict, and must not take it for one on their request. */
-static void reword_verdict(struct news *outcome)
+static void reword_verdict(struct response *outcome)
 {
     if (outcome->failure.result == PLAYLOG_NOT_AVAILABLE) outcome->failure.result = PLAYLOG_NETWORK;
     if (outcome->failure.result != PLAYLOG_OK) return;
@@ -189,39 +190,40 @@ static void reword_verdict(struct news *outcome)
     }
 }
 
-static void put_off(struct line *line, struct account *account, struct news *outcome)
+static void put_off(struct connection *connection, struct account *account,
+                    struct response *outcome)
 {
-    account->retry_at_ns =
-        line_back_off(line, &account->retry_pause_ms, RETRY_PAUSE_MS_MIN, RETRY_PAUSE_MS_MAX);
-    account_report(line, account, outcome);
+    account->retry_at_ns = connection_back_off(connection, &account->retry_pause_ms,
+                                               RETRY_PAUSE_MS_MIN, RETRY_PAUSE_MS_MAX);
+    account_report(connection, account, outcome);
     reword_verdict(outcome);
-    if (!account->has_token) calls_refuse_tokenless(line, account->id, outcome);
+    if (!account->has_token) calls_refuse_tokenless(connection, account->id, outcome);
 }
 
-static void finish(struct line *line, struct task *task)
+static void finish(struct connection *connection, struct task *task)
 {
     struct renewal *renewal = (struct renewal *)task;
-    struct account *account = account_find(line, renewal->account);
+    struct account *account = account_find(connection, renewal->account);
     account->is_busy = false;
     if (renewal->is_refused) {
-        refuse(line, account);
-    } else if (!news_is_good(&renewal->outcome)) {
-        put_off(line, account, &renewal->outcome);
+        refuse(connection, account);
+    } else if (!response_is_ok(&renewal->outcome)) {
+        put_off(connection, account, &renewal->outcome);
     } else {
-        account_take_grant(line, account, &renewal->grant);
+        account_take_grant(connection, account, &renewal->grant);
         account->is_token_borrowed = renewal->is_borrowed;
-        if (!renewal->is_borrowed) account_report(line, account, &renewal->outcome);
+        if (!renewal->is_borrowed) account_report(connection, account, &renewal->outcome);
     }
-    news_clear_result(&renewal->outcome);
+    response_clear_result(&renewal->outcome);
     memory_wipe(renewal, sizeof *renewal);
     free(renewal);
 }
 
-void renewal_start(struct line *line, struct account *account)
+void renewal_start(struct connection *connection, struct account *account)
 {
     if (account->is_busy || account->is_refused) return;
     if (!account->grant.credential.refresh_token[0]) {
-        refuse(line, account);
+        refuse(connection, account);
         return;
     }
     struct renewal *renewal = calloc(1, sizeof *renewal);
@@ -231,12 +233,12 @@ void renewal_start(struct line *line, struct account *account)
         renewal->may_keep =
             !account->is_forgotten && account->grant.credential.player != PLAYER_NOT_KEPT;
         renewal->grant = account->grant;
-        account->is_busy = worker_give(&line->vault_worker, &renewal->task);
+        account->is_busy = worker_give(&connection->vault_worker, &renewal->task);
         if (account->is_busy) return;
         memory_wipe(renewal, sizeof *renewal);
         free(renewal);
     }
-    struct news outcome = {0};
+    struct response outcome = {0};
     (void)fail_no_memory(&outcome.failure);
-    put_off(line, account, &outcome);
+    put_off(connection, account, &outcome);
 }

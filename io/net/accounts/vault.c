@@ -12,7 +12,7 @@ enum {
 };
 
 void vault_init(struct vault *vault, const struct configuration *configuration,
-                const struct line_options *options)
+                const struct connection_options *options)
 {
     char name[ENDPOINT_MAX + GAME_ID_MAX + 2];
     (void)snprintf(name, sizeof name, "%s %s", configuration->endpoint, configuration->game_id);

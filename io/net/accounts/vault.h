@@ -7,7 +7,7 @@
 
 #include "io/digest.h"
 #include "io/net/accounts/credential.h"
-#include "io/net/line/options.h"
+#include "io/net/connection/options.h"
 #include "io/net/system/segment.h"
 
 struct vault {
@@ -25,7 +25,7 @@ struct vault {
 
 /* Touches nothing yet. The arguments must outlive it. */
 void vault_init(struct vault *vault, const struct configuration *configuration,
-                const struct line_options *options);
+                const struct connection_options *options);
 void vault_close(struct vault *vault);
 
 /* False while another has it. Where there can be no lock it is true, and nothing is written. */

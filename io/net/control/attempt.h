@@ -5,12 +5,12 @@
 #include "io/net/control/call.h"
 
 /* Its accounts all have tokens. The call is then in flight, or answered. */
-void attempt_begin(struct line *line, struct call *call);
+void attempt_begin(struct connection *connection, struct call *call);
 
 /* Its transfer has ended. The call is then answered, or waits to be sent again. */
-void attempt_conclude(struct line *line, struct call *call);
+void attempt_conclude(struct connection *connection, struct call *call);
 
 /* Accepts a call that is not in flight. */
-void attempt_abandon(struct line *line, struct call *call);
+void attempt_abandon(struct connection *connection, struct call *call);
 
 #endif

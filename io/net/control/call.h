@@ -2,10 +2,10 @@
 #ifndef IO_NET_CONTROL_CALL_H
 #define IO_NET_CONTROL_CALL_H
 
+#include "io/net/connection.h"
+#include "io/net/connection/task.h"
 #include "io/net/http/envelope.h"
 #include "io/net/http/transfer.h"
-#include "io/net/line.h"
-#include "io/net/line/task.h"
 
 /* After this long a call is not sent again, nor kept waiting while the server is away. */
 #define CALL_PATIENCE_NS INT64_C(15000000000)
@@ -22,23 +22,23 @@ enum call_role {
 struct call;
 
 /* On the line's thread. It may take `call->answer`, leaving NULL. The call is then freed. */
-typedef void call_handler(struct line *line, struct call *call);
+typedef void call_handler(struct connection *connection, struct call *call);
 
 struct call {
     struct task task;
     struct call *next;
     enum call_role role;
-    const char *operation;
-    const char *capability;
+    const struct protocol_operation *operation;
+    enum capability capability;
     struct buffer arguments; /* Empty stands for {}. */
     char id[REQUEST_ID_MAX + 1];
     bool is_id_given;
-    line_account account; /* 0 if it needs no token */
-    line_account participants[PLAYLOG_PLAYERS_MAX];
+    account_handle account; /* 0 if it needs no token */
+    account_handle participants[PLAYLOG_PLAYERS_MAX];
     char hash[SECRET_DIGITS + 1]; /* of a file */
     call_handler *handler;
     void *context;
-    struct news *answer;
+    struct response *answer;
 
     bool changes_something;
     bool is_answered;
@@ -63,28 +63,28 @@ struct calls {
 };
 
 void calls_init(struct calls *calls);
-void calls_tend(struct line *line);
+void calls_tend(struct connection *connection);
 
 /* Thread: any. NULL if memory ran out. */
-struct call *call_new(const char *operation, const char *capability, line_account account,
-                      call_handler *handler);
+struct call *call_new(enum operation_id operation, account_handle account, call_handler *handler);
 void call_free(struct call *call);
 
-void call_start(struct line *line, struct call *call);
+void call_start(struct connection *connection, struct call *call);
 
 /* The same from another thread. */
-void call_post(struct line *line, struct call *call);
+void call_post(struct connection *connection, struct call *call);
 
 /* Makes the call's answer one that is owed to the game, or else frees the call. */
-bool call_promise(struct line *line, struct call *call, uint64_t tag);
+bool call_promise(struct connection *connection, struct call *call, uint64_t tag);
 
 void calls_next_id(struct calls *calls, char id[REQUEST_ID_MAX + 1]);
 
 /* Whether any that is unanswered needs the account's token. */
-bool calls_involve(const struct calls *calls, line_account account);
+bool calls_involve(const struct calls *calls, account_handle account);
 
 /* These answer the calls that wait for a greeting, and for the account's token. */
-void calls_fail_ungreeted(struct line *line, const playlog_error *failure);
-void calls_refuse_tokenless(struct line *line, line_account account, const struct news *verdict);
+void calls_fail_ungreeted(struct connection *connection, const playlog_error *failure);
+void calls_refuse_tokenless(struct connection *connection, account_handle account,
+                            const struct response *verdict);
 
 #endif

@@ -1,6 +1,6 @@
 /* A file by its hash: from the cache, else by the file route, else in pieces by assets.read. */
 #include "io/json/writer.h"
-#include "io/net/line/state.h"
+#include "io/net/connection/state.h"
 
 #include <sodium.h>
 #include <stdlib.h>
@@ -11,30 +11,30 @@ enum {
 
 struct fetch {
     struct task task;
-    struct news *answer;
+    struct response *answer;
     char hash[SECRET_DIGITS + 1];
 };
 
-static void deliver(struct line *line, struct task *task)
+static void deliver(struct connection *connection, struct task *task)
 {
     struct fetch *fetch = (struct fetch *)task;
-    if (!news_is_good(fetch->answer)) buffer_free(&fetch->answer->bytes);
-    news_post(line, fetch->answer);
+    if (!response_is_ok(fetch->answer)) buffer_free(&fetch->answer->bytes);
+    response_post(connection, fetch->answer);
     free(fetch);
 }
 
-static void deliver_no_memory(struct line *line, struct fetch *fetch)
+static void deliver_no_memory(struct connection *connection, struct fetch *fetch)
 {
     (void)fail_no_memory(&fetch->answer->failure);
-    deliver(line, &fetch->task);
+    deliver(connection, &fetch->task);
 }
 
-static void check_and_keep(struct line *line, struct task *task)
+static void check_and_keep(struct connection *connection, struct task *task)
 {
     struct fetch *fetch = (struct fetch *)task;
     struct span bytes = buffer_span(&fetch->answer->bytes);
     if (has_sha256(bytes, fetch->hash))
-        picture_cache_write(&line->cache, fetch->hash, bytes);
+        picture_cache_write(&connection->cache, fetch->hash, bytes);
     else
         error_format(&fetch->answer->failure, PLAYLOG_NETWORK,
                      "the file that the server sent does not have the SHA-256 %s", fetch->hash);
@@ -57,17 +57,17 @@ static size_t append_piece(struct buffer *bytes, const struct json *piece)
     return (size_t)size;
 }
 
-static void ask_server(struct line *line, struct fetch *fetch);
+static void ask_server(struct connection *connection, struct fetch *fetch);
 
-static void take_answer(struct line *line, struct call *call)
+static void take_answer(struct connection *connection, struct call *call)
 {
     struct fetch *fetch = call->context;
-    struct news *answer = fetch->answer;
-    news_copy_verdict(answer, call->answer);
-    if (news_is_good(answer) && call->answer->result) {
+    struct response *answer = fetch->answer;
+    response_copy_verdict(answer, call->answer);
+    if (response_is_ok(answer) && call->answer->result) {
         size_t size = append_piece(&answer->bytes, call->answer->result);
         if (size > answer->bytes.size) {
-            ask_server(line, fetch);
+            ask_server(connection, fetch);
             return;
         }
         if (size == 0)
@@ -80,18 +80,18 @@ static void take_answer(struct line *line, struct call *call)
     }
 
     fetch->task = (struct task){.work = check_and_keep, .finish = deliver};
-    if (!news_is_good(answer))
-        deliver(line, &fetch->task);
-    else if (!worker_give(&line->cache_worker, &fetch->task))
-        deliver_no_memory(line, fetch);
+    if (!response_is_ok(answer))
+        deliver(connection, &fetch->task);
+    else if (!worker_give(&connection->cache_worker, &fetch->task))
+        deliver_no_memory(connection, fetch);
 }
 
 /* Which way it goes is settled when it is sent, once the capabilities are known. */
-static void ask_server(struct line *line, struct fetch *fetch)
+static void ask_server(struct connection *connection, struct fetch *fetch)
 {
-    struct call *call = call_new("assets.read", "assets", fetch->answer->account, take_answer);
+    struct call *call = call_new(OP_assets_read, fetch->answer->account, take_answer);
     if (!call) {
-        deliver_no_memory(line, fetch);
+        deliver_no_memory(connection, fetch);
         return;
     }
     call->role = CALL_FILE;
@@ -103,38 +103,40 @@ static void ask_server(struct line *line, struct fetch *fetch)
     json_put_uint(json_key(&json, "offset"), fetch->answer->bytes.size);
     json_put_uint(json_key(&json, "length"), PIECE_SIZE);
     json_end_object(&json);
-    call_start(line, call);
+    call_start(connection, call);
 }
 
-static void read_cache(struct line *line, struct task *task)
+static void read_cache(struct connection *connection, struct task *task)
 {
     struct fetch *fetch = (struct fetch *)task;
-    if (line->stage == LINE_OPEN)
-        picture_cache_read(&line->cache, fetch->hash, &fetch->answer->bytes);
+    if (connection->stage == CONNECTION_OPEN)
+        picture_cache_read(&connection->cache, fetch->hash, &fetch->answer->bytes);
 }
 
-static void after_cache(struct line *line, struct task *task)
+static void after_cache(struct connection *connection, struct task *task)
 {
     struct fetch *fetch = (struct fetch *)task;
     if (fetch->answer->bytes.size > 0)
-        deliver(line, task);
+        deliver(connection, task);
     else
-        ask_server(line, fetch);
+        ask_server(connection, fetch);
 }
 
-static void begin(struct line *line, struct task *task)
+static void begin(struct connection *connection, struct task *task)
 {
     task->work = read_cache;
     task->finish = after_cache;
-    if (!worker_give(&line->cache_worker, task)) deliver_no_memory(line, (struct fetch *)task);
+    if (!worker_give(&connection->cache_worker, task))
+        deliver_no_memory(connection, (struct fetch *)task);
 }
 
-bool line_fetch(struct line *line, uint64_t tag, line_account account, struct span hash)
+bool connection_fetch(struct connection *connection, uint64_t tag, account_handle account,
+                      struct span hash)
 {
     struct fetch *fetch = calloc(1, sizeof *fetch);
-    struct news *answer = news_new(NEWS_REPLY, tag, account);
-    if (!fetch || !answer || !news_reserve(line)) {
-        news_free(answer);
+    struct response *answer = response_new(RESPONSE_REPLY, tag, account);
+    if (!fetch || !answer || !response_reserve(connection)) {
+        response_free(answer);
         free(fetch);
         return false;
     }
@@ -147,6 +149,6 @@ bool line_fetch(struct line *line, uint64_t tag, line_account account, struct sp
         answer->code = CODE_INVALID_ARGUMENT;
         fetch->task.finish = deliver;
     }
-    task_post(line, &fetch->task);
+    task_post(connection, &fetch->task);
     return true;
 }

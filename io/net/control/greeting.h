@@ -2,7 +2,7 @@
 #ifndef IO_NET_CONTROL_GREETING_H
 #define IO_NET_CONTROL_GREETING_H
 
-#include "io/net/line.h"
+#include "io/net/connection.h"
 
 #include <stdatomic.h>
 
@@ -16,15 +16,15 @@ struct greeting {
     int64_t probe_pause_ms;
 };
 
-void greeting_tend(struct line *line);
+void greeting_tend(struct connection *connection);
 
 /* Says hello, unless that is under way. If it fails, so do the calls that wait for it. */
-void greeting_ask(struct line *line);
+void greeting_ask(struct connection *connection);
 
-bool greeting_offers(const struct greeting *greeting, const char *capability);
+bool greeting_offers(const struct greeting *greeting, enum capability capability);
 
 /* Any call but `hello` tells how it fared. */
-void greeting_note_answer(struct line *line);
-void greeting_note_outage(struct line *line);
+void greeting_note_answer(struct connection *connection);
+void greeting_note_outage(struct connection *connection);
 
 #endif

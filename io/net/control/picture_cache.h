@@ -2,7 +2,7 @@
 #ifndef IO_NET_CONTROL_PICTURE_CACHE_H
 #define IO_NET_CONTROL_PICTURE_CACHE_H
 
-#include "events/bytes.h"
+#include "events/util/bytes.h"
 
 enum {
     PICTURE_CACHE_SIZE_MAX = 64 << 20

@@ -22,33 +22,34 @@ playlog_result server_json_parse(struct span text, struct json_document *documen
                 result == PLAYLOG_LIMIT_EXCEEDED ? "past the protocol's limits" : "malformed JSON");
 }
 
-static playlog_result read_envelope(struct response *response, playlog_error *error)
+static playlog_result read_envelope(struct response_envelope *envelope, playlog_error *error)
 {
-    const struct json *root = response->document.root;
+    const struct json *root = envelope->document.root;
     int64_t version = 0;
     struct span code = {0};
-    response->result = json_member(root, "result");
-    if (!json_is(response->result, JSON_OBJECT) || root->count != 4 ||
+    envelope->result = json_member(root, "result");
+    if (!json_is(envelope->result, JSON_OBJECT) || json_count(root) != 4 ||
         !json_get_plain_int(json_member(root, "v"), &version) || version != 1 ||
-        !json_get_string(json_member(root, "id"), &response->id) ||
+        !json_get_string(json_member(root, "id"), &envelope->id) ||
         !json_get_string(json_member(root, "error"), &code))
         return fail(error, PLAYLOG_NETWORK, "the server's answer is not an envelope of version 1");
 
     for (uint32_t i = 0; i < wire_code_words.count; i++) {
-        response->code = (enum wire_code)i;
+        envelope->code = (enum wire_code)i;
         if (span_equal(code, span_of(wire_code_words.words[i]))) return PLAYLOG_OK;
     }
     return fail(error, PLAYLOG_NETWORK, "the server answered with an unknown code");
 }
 
-playlog_result response_parse(struct span text, struct response *response, playlog_error *error)
+playlog_result response_envelope_parse(struct span text, struct response_envelope *envelope,
+                                       playlog_error *error)
 {
-    *response = (struct response){0};
-    TRY(server_json_parse(text, &response->document, error));
-    playlog_result result = read_envelope(response, error);
+    *envelope = (struct response_envelope){0};
+    TRY(server_json_parse(text, &envelope->document, error));
+    playlog_result result = read_envelope(envelope, error);
     if (result == PLAYLOG_OK) return result;
-    secret_document_free(&response->document);
-    *response = (struct response){0};
+    json_document_wipe(&envelope->document);
+    *envelope = (struct response_envelope){0};
     return result;
 }
 
@@ -59,14 +60,4 @@ bool json_copy_hex(const struct json *object, const char *name, size_t count, ch
     memcpy(out, digits.data, count);
     out[count] = '\0';
     return true;
-}
-
-void secret_document_free(struct json_document *document)
-{
-    for (uint32_t i = 0; i < document->values.count; i++) {
-        const struct json *value = &document->values.items[i];
-        if (value->kind == JSON_STRING) memory_wipe((char *)value->text.data, value->text.size);
-    }
-    memory_wipe(document->source.data, document->source.size);
-    json_document_free(document);
 }

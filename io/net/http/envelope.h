@@ -10,7 +10,7 @@ enum {
     REQUEST_ID_MAX = 64,
 };
 
-struct response {
+struct response_envelope {
     struct json_document document;
     struct span id;
     enum wire_code code;
@@ -22,12 +22,10 @@ playlog_result server_json_parse(struct span text, struct json_document *documen
                                  playlog_error *error);
 
 /* The same for an envelope, whose id the caller checks. The document is empty after a failure. */
-playlog_result response_parse(struct span text, struct response *response, playlog_error *error);
+playlog_result response_envelope_parse(struct span text, struct response_envelope *envelope,
+                                       playlog_error *error);
 
 /* Copies a member that is a string of exactly `count` lower-case hex digits, and a NUL. */
 bool json_copy_hex(const struct json *object, const char *name, size_t count, char *out);
-
-/* Wipes it before it frees it. */
-void secret_document_free(struct json_document *document);
 
 #endif

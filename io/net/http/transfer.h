@@ -43,7 +43,7 @@ struct transfer {
     char detail[CURL_ERROR_SIZE];
 };
 
-/* Close it whatever the result. Errors: those of line_open. */
+/* Close it whatever the result. Errors: those of connection_open. */
 playlog_result http_open(struct http *http, const struct configuration *configuration,
                          int64_t request_timeout_ms, playlog_error *error);
 void http_close(struct http *http);

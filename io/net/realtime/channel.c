@@ -1,5 +1,5 @@
 #include "io/json/writer.h"
-#include "io/net/line/state.h"
+#include "io/net/connection/state.h"
 #include "io/net/realtime/handshake.h"
 #include "io/system.h"
 
@@ -13,20 +13,20 @@ enum {
     OUTPUT_SIZE_MAX = 512 << 10,
 };
 
-void channel_open(struct line *line, struct channel *channel, const struct channel_kind *kind,
-                  void *owner, const char *secret)
+void channel_open(struct connection *connection, struct channel *channel,
+                  const struct channel_kind *kind, void *owner, const char *secret)
 {
     *channel = (struct channel){
         .stage = CHANNEL_CONNECTING,
         .kind = kind,
-        .line = line,
+        .connection = connection,
         .owner = owner,
-        .heard_at_ns = line->now_ns,
+        .heard_at_ns = connection->now_ns,
     };
-    calls_next_id(&line->calls, channel->id);
+    calls_next_id(&connection->calls, channel->id);
     memcpy(channel->secret, secret, SECRET_DIGITS);
-    channel->is_broken = !transfer_connect(&line->http, &channel->transfer);
-    line->is_stirred = true;
+    channel->is_broken = !transfer_connect(&connection->http, &channel->transfer);
+    connection->is_stirred = true;
 }
 
 /* 0 if nothing has come, or the channel is broken. */
@@ -100,11 +100,11 @@ static int framing_mask(wslay_event_context_ptr framing, uint8_t *mask, size_t s
 
 static bool is_welcome(const struct channel *channel, struct span message)
 {
-    struct response response;
+    struct response_envelope envelope;
     playlog_error ignored;
-    if (response_parse(message, &response, &ignored) != PLAYLOG_OK) return false;
-    bool is_ours = response.code == CODE_OK && span_equal(response.id, span_of(channel->id));
-    json_document_free(&response.document);
+    if (response_envelope_parse(message, &envelope, &ignored) != PLAYLOG_OK) return false;
+    bool is_ours = envelope.code == CODE_OK && span_equal(envelope.id, span_of(channel->id));
+    json_document_free(&envelope.document);
     return is_ours;
 }
 
@@ -117,18 +117,18 @@ static void framing_message(wslay_event_context_ptr framing,
     bool is_binary = received->opcode == WSLAY_BINARY_FRAME;
     if (channel->is_broken) return;
     if (channel->stage == CHANNEL_WELCOMED) {
-        channel->heard_at_ns = channel->line->now_ns;
+        channel->heard_at_ns = channel->connection->now_ns;
         channel->is_pinged = false;
     }
     if (wslay_is_ctrl_frame(received->opcode)) return;
 
     if (channel->stage == CHANNEL_WELCOMED) {
         channel->is_broken = is_binary != channel->kind->is_binary ||
-                             !channel->kind->received(channel->line, channel->owner, message);
+                             !channel->kind->received(channel->connection, channel->owner, message);
     } else if (!is_binary && is_welcome(channel, message)) {
         channel->stage = CHANNEL_WELCOMED;
-        channel->heard_at_ns = channel->line->now_ns;
-        channel->kind->welcomed(channel->line, channel->owner);
+        channel->heard_at_ns = channel->connection->now_ns;
+        channel->kind->welcomed(channel->connection, channel->owner);
     } else {
         channel->is_broken = true;
     }
@@ -147,7 +147,7 @@ void channel_send(struct channel *channel, struct span message)
 
 static void ask_to_upgrade(struct channel *channel)
 {
-    const char *host = strstr(channel->line->configuration.endpoint, "://") + strlen("://");
+    const char *host = strstr(channel->connection->configuration.endpoint, "://") + strlen("://");
     char request[ENDPOINT_MAX + 256];
     (void)snprintf(request, sizeof request,
                    "GET %s HTTP/1.1\r\nHost: %.*s\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
@@ -181,7 +181,7 @@ static void say_hello(struct channel *channel)
     json_begin_object(&json);
     json_put_int(json_key(&json, "v"), 1);
     json_put_text(json_key(&json, "id"), channel->id);
-    json_put_text(json_key(&json, "game"), channel->line->configuration.game_id);
+    json_put_text(json_key(&json, "game"), channel->connection->configuration.game_id);
     json_put_text(json_key(&json, channel->kind->secret_name), channel->secret);
     json_end_object(&json);
     queue(channel, WSLAY_TEXT_FRAME, buffer_span(&hello));
@@ -214,17 +214,19 @@ static void read_frames(struct channel *channel)
     channel->read_allowance = READ_BYTES_A_TURN;
     if (wslay_event_recv(channel->framing) != 0 || !wslay_event_get_read_enabled(channel->framing))
         channel->is_broken = true;
-    if (channel->is_readable) channel->line->wake_at_ns = channel->line->now_ns;
+    if (channel->is_readable) channel->connection->wake_at_ns = channel->connection->now_ns;
 }
 
 static void watch_silence(struct channel *channel)
 {
-    struct line *line = channel->line;
+    struct connection *connection = channel->connection;
     bool is_welcomed = channel->stage == CHANNEL_WELCOMED;
     int64_t quiet_ns = channel->kind->quiet_seconds_max * SECOND_NS;
     int64_t patience_ns = is_welcomed ? 3 * quiet_ns : OPENING_SECONDS_MAX * SECOND_NS;
-    if (line_is_due(line, channel->heard_at_ns + patience_ns)) channel->is_broken = true;
-    if (is_welcomed && !channel->is_pinged && line_is_due(line, channel->heard_at_ns + quiet_ns)) {
+    if (connection_is_due(connection, channel->heard_at_ns + patience_ns))
+        channel->is_broken = true;
+    if (is_welcomed && !channel->is_pinged &&
+        connection_is_due(connection, channel->heard_at_ns + quiet_ns)) {
         channel->is_pinged = true;
         queue(channel, WSLAY_PING, span_of(""));
     }
@@ -247,7 +249,7 @@ bool channel_tend(struct channel *channel)
     if (channel->framing && !channel->offered && wslay_event_want_write(channel->framing))
         flush(channel);
     if (!channel->is_broken) return true;
-    channel->line->is_stirred = true;
+    channel->connection->is_stirred = true;
     channel_close(channel);
     return false;
 }
@@ -275,7 +277,7 @@ void channel_close(struct channel *channel)
         flush(channel);
         wslay_event_context_free(channel->framing);
     }
-    transfer_clear(&channel->line->http, &channel->transfer);
+    transfer_clear(&channel->connection->http, &channel->transfer);
     buffer_free(&channel->input);
     secret_buffer_free(&channel->output);
     memory_wipe(channel, sizeof *channel);

@@ -7,7 +7,7 @@
 
 #include <wslay/wslay.h>
 
-struct line;
+struct connection;
 
 struct channel_kind {
     const char *route;
@@ -17,8 +17,8 @@ struct channel_kind {
     int64_t quiet_seconds_max; /* It pings after this long, and gives up after three times that. */
 
     /* Neither may close the channel, but the second does by returning false. */
-    void (*welcomed)(struct line *line, void *owner);
-    bool (*received)(struct line *line, void *owner, struct span message);
+    void (*welcomed)(struct connection *connection, void *owner);
+    bool (*received)(struct connection *connection, void *owner, struct span message);
 };
 
 enum channel_stage {
@@ -33,7 +33,7 @@ enum channel_stage {
 struct channel {
     enum channel_stage stage;
     const struct channel_kind *kind;
-    struct line *line;
+    struct connection *connection;
     void *owner;
     char id[REQUEST_ID_MAX + 1];
     char secret[SECRET_DIGITS + 1];
@@ -53,8 +53,8 @@ struct channel {
 };
 
 /* A failure shows in channel_tend. */
-void channel_open(struct line *line, struct channel *channel, const struct channel_kind *kind,
-                  void *owner, const char *secret);
+void channel_open(struct connection *connection, struct channel *channel,
+                  const struct channel_kind *kind, void *owner, const char *secret);
 
 /* Reads and writes what it can. False if the channel has ended, and is now closed. */
 bool channel_tend(struct channel *channel);

@@ -2,7 +2,7 @@
 #ifndef IO_NET_REALTIME_HANDSHAKE_H
 #define IO_NET_REALTIME_HANDSHAKE_H
 
-#include "events/bytes.h"
+#include "events/util/bytes.h"
 
 /*
  * The RFC draws a new key each time, so that no cache on the way can answer for the server. There

@@ -15,7 +15,7 @@ struct hints {
     int64_t settled_at_ns;
 };
 
-void hints_tend(struct line *line, struct account *account);
-void hints_close(struct line *line, struct hints *hints);
+void hints_tend(struct connection *connection, struct account *account);
+void hints_close(struct connection *connection, struct hints *hints);
 
 #endif

@@ -1,5 +1,5 @@
 #include "io/json/writer.h"
-#include "io/net/line/state.h"
+#include "io/net/connection/state.h"
 #include "io/net/relay_frame.h"
 
 #include <stdlib.h>
@@ -48,35 +48,35 @@ static void drop_frames(struct relay_link *relay)
         free(pop_frame(relay));
 }
 
-static void make_wish(struct line *line, struct relay_wish wish)
+static void make_wish(struct connection *connection, struct relay_wish wish)
 {
-    struct relay_link *relay = &line->relay;
-    mutex_lock(&line->mutex);
+    struct relay_link *relay = &connection->relay;
+    mutex_lock(&connection->mutex);
     wish.serial = relay->wish.serial + 1;
     relay->wish = wish;
     relay->takes_datagrams = false;
-    mutex_unlock(&line->mutex);
-    line_rouse(line);
+    mutex_unlock(&connection->mutex);
+    connection_rouse(connection);
 }
 
-bool line_relay_open(struct line *line, uint64_t tag, struct span match,
-                     const line_account participants[PLAYLOG_PLAYERS_MAX])
+bool connection_relay_open(struct connection *connection, uint64_t tag, struct span match,
+                           const account_handle participants[PLAYLOG_PLAYERS_MAX])
 {
     struct relay_wish wish = {.tag = tag};
     /* One that is too long stays empty, and the server refuses that. */
     if (match.size > 0 && match.size <= MATCH_ID_MAX) memcpy(wish.match, match.data, match.size);
     memcpy(wish.participants, participants, sizeof wish.participants);
-    make_wish(line, wish);
+    make_wish(connection, wish);
     return true;
 }
 
-void line_relay_close(struct line *line)
+void connection_relay_close(struct connection *connection)
 {
-    make_wish(line, (struct relay_wish){0});
+    make_wish(connection, (struct relay_wish){0});
 }
 
-bool line_relay_send(struct line *line, const uint8_t machine[MACHINE_ID_SIZE],
-                     struct span datagram)
+bool connection_relay_send(struct connection *connection, const uint8_t machine[MACHINE_ID_SIZE],
+                           struct span datagram)
 {
     /* The relay would close the connection for any of these. */
     static const uint8_t nobody[MACHINE_ID_SIZE];
@@ -94,8 +94,8 @@ bool line_relay_send(struct line *line, const uint8_t machine[MACHINE_ID_SIZE],
     frame->size = bytes.size;
     memcpy(frame->bytes, bytes.data, bytes.size);
 
-    struct relay_link *relay = &line->relay;
-    mutex_lock(&line->mutex);
+    struct relay_link *relay = &connection->relay;
+    mutex_lock(&connection->mutex);
     bool is_first = !relay->first;
     bool is_taken = relay->takes_datagrams && relay->waiting < WAITING_MAX;
     if (is_taken) {
@@ -103,17 +103,17 @@ bool line_relay_send(struct line *line, const uint8_t machine[MACHINE_ID_SIZE],
         relay->last = frame;
         relay->waiting++;
     }
-    mutex_unlock(&line->mutex);
+    mutex_unlock(&connection->mutex);
     if (!is_taken) free(frame);
-    if (is_taken && is_first) line_rouse(line);
+    if (is_taken && is_first) connection_rouse(connection);
     return is_taken;
 }
 
-uint32_t line_relay_backlog(struct line *line)
+uint32_t connection_relay_backlog(struct connection *connection)
 {
-    mutex_lock(&line->mutex);
-    uint32_t waiting = line->relay.waiting;
-    mutex_unlock(&line->mutex);
+    mutex_lock(&connection->mutex);
+    uint32_t waiting = connection->relay.waiting;
+    mutex_unlock(&connection->mutex);
     return waiting;
 }
 
@@ -122,15 +122,15 @@ void relay_link_read_wish(struct relay_link *relay)
     relay->seen = relay->wish;
 }
 
-static void send_due_frames(struct line *line)
+static void send_due_frames(struct connection *connection)
 {
-    struct relay_link *relay = &line->relay;
-    if (relay->paid_until_ns < line->now_ns) relay->paid_until_ns = line->now_ns;
+    struct relay_link *relay = &connection->relay;
+    if (relay->paid_until_ns < connection->now_ns) relay->paid_until_ns = connection->now_ns;
     while (!channel_is_backed_up(&relay->channel) &&
-           line_is_due(line, relay->paid_until_ns - BURST_NS)) {
-        mutex_lock(&line->mutex);
+           connection_is_due(connection, relay->paid_until_ns - BURST_NS)) {
+        mutex_lock(&connection->mutex);
         struct outgoing_frame *frame = pop_frame(relay);
-        mutex_unlock(&line->mutex);
+        mutex_unlock(&connection->mutex);
         if (!frame) return;
         int64_t bytes_ns = (int64_t)frame->size * SECOND_NS / BYTES_A_SECOND;
         relay->paid_until_ns += bytes_ns > FRAME_NS ? bytes_ns : FRAME_NS;
@@ -139,29 +139,31 @@ static void send_due_frames(struct line *line)
     }
 }
 
-static void welcomed(struct line *line, void *owner)
+static void welcomed(struct connection *connection, void *owner)
 {
     struct relay_link *relay = owner;
     relay->is_up = true;
-    mutex_lock(&line->mutex);
+    mutex_lock(&connection->mutex);
     relay->takes_datagrams = relay->wish.serial == relay->granted.serial;
-    mutex_unlock(&line->mutex);
-    news_post(line, news_new(NEWS_RELAY_UP, relay->granted.tag, relay->granted.participants[0]));
+    mutex_unlock(&connection->mutex);
+    response_post(connection, response_new(RESPONSE_RELAY_UP, relay->granted.tag,
+                                           relay->granted.participants[0]));
 }
 
-static bool received(struct line *line, void *owner, struct span message)
+static bool received(struct connection *connection, void *owner, struct span message)
 {
     const struct relay_link *relay = owner;
     struct relay_frame frame;
     if (relay_frame_decode(message, &frame) != RELAY_SOUND) return false;
-    struct news *news = news_new(NEWS_DATAGRAM, relay->granted.tag, relay->granted.participants[0]);
-    if (!news) return true;
-    memcpy(news->machine, frame.machine, sizeof news->machine);
-    put_bytes(&news->bytes, frame.payload.data, frame.payload.size);
-    if (news->bytes.failed)
-        news_free(news);
+    struct response *response =
+        response_new(RESPONSE_DATAGRAM, relay->granted.tag, relay->granted.participants[0]);
+    if (!response) return true;
+    memcpy(response->machine, frame.machine, sizeof response->machine);
+    put_bytes(&response->bytes, frame.payload.data, frame.payload.size);
+    if (response->bytes.failed)
+        response_free(response);
     else
-        news_post(line, news);
+        response_post(connection, response);
     return true;
 }
 
@@ -175,67 +177,67 @@ static const struct channel_kind relay_channel = {
     .received = received,
 };
 
-static void disconnect(struct line *line)
+static void disconnect(struct connection *connection)
 {
-    struct relay_link *relay = &line->relay;
+    struct relay_link *relay = &connection->relay;
     channel_close(&relay->channel);
     relay->is_up = false;
-    mutex_lock(&line->mutex);
+    mutex_lock(&connection->mutex);
     drop_frames(relay);
-    mutex_unlock(&line->mutex);
+    mutex_unlock(&connection->mutex);
 }
 
-static void give_up(struct line *line)
+static void give_up(struct connection *connection)
 {
-    struct relay_link *relay = &line->relay;
-    disconnect(line);
-    if (news_is_good(relay->loss))
+    struct relay_link *relay = &connection->relay;
+    disconnect(connection);
+    if (response_is_ok(relay->loss))
         error_format(&relay->loss->failure, PLAYLOG_NETWORK, "the relay of %s does not answer",
-                     line->configuration.endpoint);
-    news_post(line, relay->loss);
+                     connection->configuration.endpoint);
+    response_post(connection, relay->loss);
     relay->loss = NULL;
 }
 
-static void plan_retry(struct line *line)
+static void plan_retry(struct connection *connection)
 {
-    struct relay_link *relay = &line->relay;
-    relay->retry_at_ns =
-        line_back_off(line, &relay->retry_pause_ms, RETRY_PAUSE_MS_MIN, RETRY_PAUSE_MS_MAX);
+    struct relay_link *relay = &connection->relay;
+    relay->retry_at_ns = connection_back_off(connection, &relay->retry_pause_ms, RETRY_PAUSE_MS_MIN,
+                                             RETRY_PAUSE_MS_MAX);
 }
 
-static bool may_pass(const struct news *answer)
+static bool may_pass(const struct response *answer)
 {
-    return answer->failure.result == PLAYLOG_NETWORK || news_has_code(answer, CODE_OK) ||
-           news_has_code(answer, CODE_INTERNAL_ERROR) || news_has_code(answer, CODE_RATE_LIMITED) ||
-           news_has_code(answer, CODE_LIMIT_EXCEEDED) ||
-           news_has_code(answer, CODE_DUPLICATE_REQUEST);
+    return answer->failure.result == PLAYLOG_NETWORK || response_has_code(answer, CODE_OK) ||
+           response_has_code(answer, CODE_INTERNAL_ERROR) ||
+           response_has_code(answer, CODE_RATE_LIMITED) ||
+           response_has_code(answer, CODE_LIMIT_EXCEEDED) ||
+           response_has_code(answer, CODE_DUPLICATE_REQUEST);
 }
 
-static void take_ticket(struct line *line, struct call *call)
+static void take_ticket(struct connection *connection, struct call *call)
 {
-    struct relay_link *relay = &line->relay;
+    struct relay_link *relay = &connection->relay;
     relay->is_asking = false;
     bool is_wanted = relay->loss && call->answer->tag == relay->granted.serial;
-    if (!is_wanted || line->stage != LINE_OPEN) return;
+    if (!is_wanted || connection->stage != CONNECTION_OPEN) return;
 
-    news_copy_verdict(relay->loss, call->answer);
+    response_copy_verdict(relay->loss, call->answer);
     struct span ticket;
     if (json_get_hex(json_member(call->answer->result, "ticket"), SECRET_DIGITS, &ticket))
-        channel_open(line, &relay->channel, &relay_channel, relay, ticket.data);
+        channel_open(connection, &relay->channel, &relay_channel, relay, ticket.data);
     else if (may_pass(call->answer))
-        plan_retry(line);
+        plan_retry(connection);
     else
-        give_up(line);
+        give_up(connection);
 }
 
-static void ask_for_ticket(struct line *line)
+static void ask_for_ticket(struct connection *connection)
 {
-    struct relay_link *relay = &line->relay;
+    struct relay_link *relay = &connection->relay;
     const struct relay_wish *wish = &relay->granted;
-    struct call *call =
-        call_new("sessions.relayTicket", "relay", wish->participants[0], take_ticket);
+    struct call *call = call_new(OP_sessions_relay_ticket, wish->participants[0], take_ticket);
     if (!call) {
-        plan_retry(line);
+        plan_retry(connection);
         return;
     }
     call->answer->tag = wish->serial;
@@ -245,73 +247,75 @@ static void ask_for_ticket(struct line *line)
     json_put_text(json_key(&json, "session"), wish->match);
     json_end_object(&json);
     relay->is_asking = true;
-    call_start(line, call);
+    call_start(connection, call);
 }
 
-static void begin_trying(struct line *line)
+static void begin_trying(struct connection *connection)
 {
-    struct relay_link *relay = &line->relay;
-    int64_t speedup = line->options.speedup;
+    struct relay_link *relay = &connection->relay;
+    int64_t speedup = connection->options.speedup;
     if (speedup > RECONNECT_SPEEDUP_MAX) speedup = RECONNECT_SPEEDUP_MAX;
-    relay->give_up_at_ns = line->now_ns + RECONNECT_MS * MILLISECOND_NS / speedup;
+    relay->give_up_at_ns = connection->now_ns + RECONNECT_MS * MILLISECOND_NS / speedup;
     relay->retry_at_ns = 0;
     relay->retry_pause_ms = 0;
 }
 
 /* A last burst still goes out, as it may be a goodbye. */
-void relay_link_destroy(struct line *line)
+void relay_link_destroy(struct connection *connection)
 {
-    struct relay_link *relay = &line->relay;
-    if (relay->is_up) send_due_frames(line);
-    disconnect(line);
-    news_free(relay->loss);
+    struct relay_link *relay = &connection->relay;
+    if (relay->is_up) send_due_frames(connection);
+    disconnect(connection);
+    response_free(relay->loss);
     relay->loss = NULL;
 }
 
-static void grant_wish(struct line *line)
+static void grant_wish(struct connection *connection)
 {
-    struct relay_link *relay = &line->relay;
-    relay_link_destroy(line);
+    struct relay_link *relay = &connection->relay;
+    relay_link_destroy(connection);
     const struct relay_wish *wish = &relay->seen;
-    if (wish->tag != 0) relay->loss = news_new(NEWS_RELAY_LOST, wish->tag, wish->participants[0]);
+    if (wish->tag != 0)
+        relay->loss = response_new(RESPONSE_RELAY_LOST, wish->tag, wish->participants[0]);
     if (wish->tag != 0 && !relay->loss) {
         /* The wish stands, for when there is memory again. */
-        line_is_due(line, line_after(line, RETRY_PAUSE_MS_MIN));
+        connection_is_due(connection, connection_after(connection, RETRY_PAUSE_MS_MIN));
         return;
     }
     relay->granted = *wish;
-    begin_trying(line);
+    begin_trying(connection);
 }
 
-static void tend_channel(struct line *line)
+static void tend_channel(struct connection *connection)
 {
-    struct relay_link *relay = &line->relay;
+    struct relay_link *relay = &connection->relay;
     bool was_backed_up = channel_is_backed_up(&relay->channel);
-    if (relay->is_up) send_due_frames(line);
+    if (relay->is_up) send_due_frames(connection);
     if (channel_tend(&relay->channel)) {
-        if (was_backed_up && !channel_is_backed_up(&relay->channel)) line->is_stirred = true;
+        if (was_backed_up && !channel_is_backed_up(&relay->channel)) connection->is_stirred = true;
         return;
     }
     if (relay->is_up) {
-        disconnect(line);
-        begin_trying(line);
+        disconnect(connection);
+        begin_trying(connection);
         const struct relay_wish *wish = &relay->granted;
-        news_post(line, news_new(NEWS_RELAY_DOWN, wish->tag, wish->participants[0]));
+        response_post(connection,
+                      response_new(RESPONSE_RELAY_DOWN, wish->tag, wish->participants[0]));
     }
-    plan_retry(line);
+    plan_retry(connection);
 }
 
-void relay_link_tend(struct line *line)
+void relay_link_tend(struct connection *connection)
 {
-    struct relay_link *relay = &line->relay;
-    if (relay->seen.serial != relay->granted.serial) grant_wish(line);
+    struct relay_link *relay = &connection->relay;
+    if (relay->seen.serial != relay->granted.serial) grant_wish(connection);
     if (!relay->loss) return;
-    if (relay->channel.stage != CHANNEL_CLOSED) tend_channel(line);
-    if (relay->is_up || line->stage != LINE_OPEN) return;
+    if (relay->channel.stage != CHANNEL_CLOSED) tend_channel(connection);
+    if (relay->is_up || connection->stage != CONNECTION_OPEN) return;
 
-    if (line_is_due(line, relay->give_up_at_ns))
-        give_up(line);
+    if (connection_is_due(connection, relay->give_up_at_ns))
+        give_up(connection);
     else if (relay->channel.stage == CHANNEL_CLOSED && !relay->is_asking &&
-             line_is_due(line, relay->retry_at_ns))
-        ask_for_ticket(line);
+             connection_is_due(connection, relay->retry_at_ns))
+        ask_for_ticket(connection);
 }

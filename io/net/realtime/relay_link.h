@@ -2,7 +2,7 @@
 #ifndef IO_NET_REALTIME_RELAY_LINK_H
 #define IO_NET_REALTIME_RELAY_LINK_H
 
-#include "io/net/line.h"
+#include "io/net/connection.h"
 #include "io/net/realtime/channel.h"
 
 enum {
@@ -14,7 +14,7 @@ struct relay_wish {
     uint32_t serial;
     uint64_t tag; /* 0 for no relay */
     char match[MATCH_ID_MAX + 1];
-    line_account participants[PLAYLOG_PLAYERS_MAX];
+    account_handle participants[PLAYLOG_PLAYERS_MAX];
 };
 
 struct outgoing_frame;
@@ -32,7 +32,7 @@ struct relay_link {
     struct channel channel;
     bool is_up;
     bool is_asking;
-    struct news *loss; /* made beforehand; it holds the latest reason */
+    struct response *loss; /* made beforehand; it holds the latest reason */
     int64_t give_up_at_ns;
     int64_t retry_at_ns;
     int64_t retry_pause_ms;
@@ -42,7 +42,7 @@ struct relay_link {
 /* Under the mutex, as the inbox is taken: so what the game sent before its wish comes before it. */
 void relay_link_read_wish(struct relay_link *relay);
 
-void relay_link_tend(struct line *line);
-void relay_link_destroy(struct line *line);
+void relay_link_tend(struct connection *connection);
+void relay_link_destroy(struct connection *connection);
 
 #endif

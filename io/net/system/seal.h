@@ -2,7 +2,7 @@
 #ifndef IO_NET_SYSTEM_SEAL_H
 #define IO_NET_SYSTEM_SEAL_H
 
-#include "events/bytes.h"
+#include "events/util/bytes.h"
 
 enum {
     SEAL_SIZE_MAX = 1024 /* what sealing adds */

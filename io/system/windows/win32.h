@@ -2,7 +2,7 @@
 #ifndef IO_SYSTEM_WINDOWS_WIN32_H
 #define IO_SYSTEM_WINDOWS_WIN32_H
 
-#include "events/bytes.h"
+#include "events/util/bytes.h"
 #include "io/path.h"
 #include "io/system/failure.h"
 #include "io/system/native.h"

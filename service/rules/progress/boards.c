@@ -1,6 +1,6 @@
 /* Reading leaderboards, and giving them ratings. */
-#include "events/calendar.h"
 #include "events/columns.h"
+#include "events/util/calendar.h"
 #include "io/json/column_json.h"
 #include "projections/boards/page.h"
 #include "service/rules/progress/progress.h"

@@ -63,7 +63,7 @@ static void route(struct exchange *exchange)
     struct request *request = &exchange->request;
     const struct endpoint *endpoint = endpoint_of(exchange);
     if (request->method == METHOD_POST && exchange_targets(exchange, "/cna/v1")) {
-        connection_ask(exchange->connection, ERRAND_CONTROL)->body = request->body;
+        client_connection_ask(exchange->connection, REQUEST_CONTROL)->body = request->body;
         request->body = (struct buffer){0};
     } else if (is_download(request)) {
         download_start(exchange);
@@ -74,9 +74,9 @@ static void route(struct exchange *exchange)
     }
 }
 
-static void answered(struct exchange *exchange, struct errand *errand)
+static void answered(struct exchange *exchange, struct server_request *errand)
 {
-    bool is_file = errand->kind == ERRAND_FILE;
+    bool is_file = errand->kind == REQUEST_FILE;
     enum wire_code code = is_file ? download_accept(exchange, errand) : errand->code;
     if (is_file && code != CODE_OK) {
         refuse(exchange, code);

@@ -20,30 +20,31 @@ static void route(struct exchange *exchange)
     else if (exchange_targets(exchange, "/healthz"))
         respond_with(exchange, HTTP_OK, "{\"status\":\"ok\"}");
     else if (exchange_targets(exchange, "/readyz") || exchange_targets(exchange, "/metrics"))
-        connection_ask(exchange->connection, ERRAND_CENSUS);
+        client_connection_ask(exchange->connection, REQUEST_STATISTICS);
     else
         respond_with(exchange, HTTP_NOT_FOUND, "{\"error\":\"NOT_FOUND\"}");
 }
 
 /* The two versions never differ, because the desk opens no store of a format that it cannot use. */
-static void put_readiness(struct buffer *out, const struct census *census)
+static void put_readiness(struct buffer *out, const struct server_statistics *statistics)
 {
-    put_format(out,
-               "{\"expectedSchemaVersion\":%" PRIu32 ",\"schemaVersion\":%" PRIu32
-               ",\"status\":\"%s\"}",
-               census->format, census->format, census->is_ready ? "ready" : "not-ready");
+    put_format(
+        out,
+        "{\"expectedSchemaVersion\":%" PRIu32 ",\"schemaVersion\":%" PRIu32 ",\"status\":\"%s\"}",
+        statistics->format, statistics->format, statistics->is_ready ? "ready" : "not-ready");
 }
 
-static void answered(struct exchange *exchange, struct errand *errand)
+static void answered(struct exchange *exchange, struct server_request *errand)
 {
-    const struct census *census = &errand->census;
+    const struct server_statistics *statistics = &errand->statistics;
     struct buffer body = {0};
     if (exchange_targets(exchange, "/metrics")) {
-        put_metrics(&body, &exchange->connection->transport->tally, census);
+        put_metrics(&body, &exchange->connection->transport->tally, statistics);
         exchange_respond(exchange, HTTP_OK, "text/plain; version=0.0.4; charset=utf-8", &body);
     } else {
-        put_readiness(&body, census);
-        exchange_respond(exchange, census->is_ready ? HTTP_OK : HTTP_UNAVAILABLE, JSON_TYPE, &body);
+        put_readiness(&body, statistics);
+        exchange_respond(exchange, statistics->is_ready ? HTTP_OK : HTTP_UNAVAILABLE, JSON_TYPE,
+                         &body);
     }
     buffer_free(&body);
 }

@@ -6,7 +6,7 @@ static const char route[] = "/cna/v1/files/";
 
 enum {
     ROUTE_SIZE = sizeof route - 1,
-    AT_DESK_MAX = 4,
+    QUEUED_MAX = 4,
     SMALL_FILE_MAX = 65536, /* no more than any response may hold */
 };
 
@@ -29,12 +29,12 @@ static void stop_waiting(struct exchange *exchange)
 static void ask_for_next(struct downloads *downloads)
 {
     struct exchange *exchange = TAILQ_FIRST(&downloads->waiting);
-    if (!exchange || downloads->at_desk == AT_DESK_MAX) return;
+    if (!exchange || downloads->is_queued == QUEUED_MAX) return;
     stop_waiting(exchange);
-    downloads->at_desk++;
+    downloads->is_queued++;
 
     const struct request *request = &exchange->request;
-    struct errand *errand = connection_ask(exchange->connection, ERRAND_FILE);
+    struct server_request *errand = client_connection_ask(exchange->connection, REQUEST_FILE);
     copy_if_it_fits(errand->game, sizeof errand->game, span_of(request->game));
     copy_if_it_fits(errand->secret, sizeof errand->secret, span_of(request->token));
     copy_if_it_fits(errand->hash, sizeof errand->hash, span_of(request->target + ROUTE_SIZE));
@@ -48,11 +48,11 @@ void download_start(struct exchange *exchange)
     ask_for_next(downloads);
 }
 
-enum wire_code download_accept(struct exchange *exchange, const struct errand *errand)
+enum wire_code download_accept(struct exchange *exchange, const struct server_request *errand)
 {
-    const struct connection *connection = exchange->connection;
+    const struct client_connection *connection = exchange->connection;
     struct downloads *downloads = downloads_of(exchange);
-    downloads->at_desk--;
+    downloads->is_queued--;
     ask_for_next(downloads);
 
     size_t size = errand->answer.size;

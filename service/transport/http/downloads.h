@@ -13,7 +13,7 @@ bool is_download(const struct request *request);
 void download_start(struct exchange *exchange);
 
 /* Takes the desk's answer. CODE_OK means that the file may be sent. */
-enum wire_code download_accept(struct exchange *exchange, const struct errand *errand);
+enum wire_code download_accept(struct exchange *exchange, const struct server_request *errand);
 
 /* Gives back whatever the exchange holds. */
 void download_end(struct exchange *exchange);

@@ -36,36 +36,36 @@ static const char *status_text(enum http_status status)
 
 static void take_request(struct exchange *exchange)
 {
-    struct connection *connection = exchange->connection;
-    const struct transport_limits *limits = &connection->transport->limits;
+    struct client_connection *connection = exchange->connection;
+    const struct http_server_limits *limits = &connection->transport->limits;
     const struct request *request = &exchange->request;
 
     exchange->is_busy = true;
     exchange->received_ns = clock_steady_ns();
     exchange->request_count++;
-    exchange->is_last = exchange->request_count >= limits->connection_requests ||
+    exchange->is_last = exchange->request_count >= limits->client_connection_requests ||
                         request->asks_to_close ||
                         (request->is_version_1_0 && !request->asks_to_keep_alive);
-    connection_pause(connection);
-    connection_set_deadline(connection, limits->response_ms);
+    client_connection_pause(connection);
+    client_connection_set_deadline(connection, limits->response_ms);
     if (connection->stage == CONNECTION_OPEN) exchange->site->route(exchange);
 }
 
 static void receive(void *state)
 {
     struct exchange *exchange = state;
-    struct connection *connection = exchange->connection;
+    struct client_connection *connection = exchange->connection;
     struct request *request = &exchange->request;
     buffer_consume(&connection->input, request_read(request, buffer_span(&connection->input)));
 
     if (request->stage == REQUEST_BROKEN) {
-        connection_close(connection);
+        client_connection_close(connection);
     } else if (request->stage == REQUEST_WHOLE) {
         take_request(exchange);
     } else if (request->awaits_continue && request->stage > REQUEST_AT_HEADER) {
         request->awaits_continue = false;
         put_format(&connection->output, "HTTP/1.1 100 Continue\r\n\r\n");
-        connection_flush(connection);
+        client_connection_flush(connection);
     }
 }
 
@@ -81,27 +81,27 @@ static void end_exchange(void *state)
 static void drained(void *state)
 {
     struct exchange *exchange = state;
-    struct connection *connection = exchange->connection;
-    const struct transport_limits *limits = &connection->transport->limits;
+    struct client_connection *connection = exchange->connection;
+    const struct http_server_limits *limits = &connection->transport->limits;
     if (!exchange->is_responding) return;
 
     end_exchange(exchange);
     if (exchange->is_last) {
-        connection_set_deadline(connection, limits->close_ms);
-        connection_finish(connection);
+        client_connection_set_deadline(connection, limits->close_ms);
+        client_connection_finish(connection);
     } else {
-        connection_set_deadline(connection, limits->keep_alive_ms);
-        connection_resume(connection);
+        client_connection_set_deadline(connection, limits->keep_alive_ms);
+        client_connection_resume(connection);
     }
 }
 
-static const char *connection_header(const struct exchange *exchange)
+static const char *client_connection_header(const struct exchange *exchange)
 {
     if (exchange->is_last) return "Connection: close\r\n";
     return exchange->request.is_version_1_0 ? "Connection: keep-alive\r\n" : "";
 }
 
-static void put_body(struct connection *connection, struct buffer *body)
+static void put_body(struct client_connection *connection, struct buffer *body)
 {
     if (body->size <= COPIED_BODY_MAX) {
         put_bytes(&connection->output, body->data, body->size);
@@ -114,26 +114,27 @@ static void put_body(struct connection *connection, struct buffer *body)
 void exchange_respond(struct exchange *exchange, enum http_status status, const char *type,
                       struct buffer *body)
 {
-    struct connection *connection = exchange->connection;
-    if (body->failed) connection_close(connection);
+    struct client_connection *connection = exchange->connection;
+    if (body->failed) client_connection_close(connection);
     if (connection->stage == CONNECTION_CLOSED) return;
 
     put_format(&connection->output,
                "HTTP/1.1 %d %s\r\nContent-Type: %s\r\nCache-Control: no-store\r\n"
                "Content-Length: %zu\r\n%s\r\n",
-               (int)status, status_text(status), type, body->size, connection_header(exchange));
+               (int)status, status_text(status), type, body->size,
+               client_connection_header(exchange));
     if (exchange->request.method != METHOD_HEAD) put_body(connection, body);
     exchange->is_responding = true;
-    if (connection_flush(connection)) drained(exchange);
+    if (client_connection_flush(connection)) drained(exchange);
 }
 
 static void expired(void *state)
 {
     const struct exchange *exchange = state;
-    connection_close(exchange->connection);
+    client_connection_close(exchange->connection);
 }
 
-static void answered(void *state, struct errand *errand)
+static void answered(void *state, struct server_request *errand)
 {
     struct exchange *exchange = state;
     exchange->site->answered(exchange, errand);
@@ -143,7 +144,7 @@ static void stop(void *state)
 {
     struct exchange *exchange = state;
     exchange->is_last = true;
-    if (!exchange->is_busy) connection_close(exchange->connection);
+    if (!exchange->is_busy) client_connection_close(exchange->connection);
 }
 
 void exchange_free(void *state)
@@ -163,11 +164,11 @@ static const struct protocol http = {
     .free = exchange_free,
 };
 
-void exchange_start(struct connection *connection, const struct site *site)
+void exchange_start(struct client_connection *connection, const struct site *site)
 {
     struct exchange *exchange = malloc(sizeof *exchange);
     if (!exchange) {
-        connection_close(connection);
+        client_connection_close(connection);
         return;
     }
     *exchange = (struct exchange){.connection = connection, .site = site};

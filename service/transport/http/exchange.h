@@ -11,12 +11,13 @@
 struct site {
     /* It responds, asks the desk, or hands the connection to another protocol. */
     void (*route)(struct exchange *exchange);
-    void (*answered)(struct exchange *exchange, struct errand *errand); /* even after a close */
+    void (*answered)(struct exchange *exchange,
+                     struct server_request *errand); /* even after a close */
     void (*ended)(struct exchange *exchange); /* The response has gone, or never will. Optional. */
 };
 
 struct exchange {
-    struct connection *connection;
+    struct client_connection *connection;
     const struct site *site;
     struct request request;
     uint32_t request_count;
@@ -30,7 +31,7 @@ struct exchange {
     size_t download_bytes;
 };
 
-void exchange_start(struct connection *connection, const struct site *site);
+void exchange_start(struct client_connection *connection, const struct site *site);
 
 /* For a connection that goes on under another protocol. */
 void exchange_free(void *state);

@@ -8,7 +8,7 @@
 #ifndef SERVICE_TRANSPORT_HTTP_REQUEST_H
 #define SERVICE_TRANSPORT_HTTP_REQUEST_H
 
-#include "service/desk/desk.h"
+#include "service/queue/request_queue.h"
 
 enum {
     HEAD_SIZE_MAX = 8192,

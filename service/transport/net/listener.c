@@ -18,7 +18,7 @@ enum {
 
 struct listener {
     struct listener *next;
-    struct transport *transport;
+    struct http_server *transport;
     enum surface surface;
     struct evconnlistener *socket;
     struct event *rest;
@@ -32,7 +32,7 @@ static bool is_spare_descriptor(int descriptor)
            (rlim_t)descriptor + SPARE_DESCRIPTORS >= limit.rlim_cur;
 }
 
-static bool admit(struct transport *transport, struct arrival *arrival)
+static bool admit(struct http_server *transport, struct arrival *arrival)
 {
     uint32_t open = transport->tally.open[arrival->surface];
     if (arrival->surface == SURFACE_DIAGNOSTICS) return open < DIAGNOSTICS_CONNECTIONS_MAX;
@@ -46,7 +46,7 @@ static void take_arrival(struct evconnlistener *socket, evutil_socket_t accepted
 {
     (void)socket;
     const struct listener *listener = context;
-    struct transport *transport = listener->transport;
+    struct http_server *transport = listener->transport;
     union socket_address address = {0};
     if ((size_t)peer_size <= sizeof address) memcpy(&address, peer, (size_t)peer_size);
 
@@ -57,7 +57,7 @@ static void take_arrival(struct evconnlistener *socket, evutil_socket_t accepted
         close(accepted);
         return;
     }
-    struct connection *connection = connection_open(transport, &arrival);
+    struct client_connection *connection = client_connection_open(transport, &arrival);
     if (connection)
         exchange_start(connection,
                        arrival.surface == SURFACE_CONTROL ? &control_site : &diagnostics_site);
@@ -79,7 +79,7 @@ static void end_rest(evutil_socket_t none, short what, void *context)
     evconnlistener_enable(listener->socket);
 }
 
-playlog_result listener_open(struct transport *transport, enum surface surface,
+playlog_result listener_open(struct http_server *transport, enum surface surface,
                              union socket_address *address, playlog_error *error)
 {
     struct listener *listener = malloc(sizeof *listener);
@@ -103,7 +103,7 @@ playlog_result listener_open(struct transport *transport, enum surface surface,
     return PLAYLOG_OK;
 }
 
-void listeners_close(struct transport *transport)
+void listeners_close(struct http_server *transport)
 {
     while (transport->listeners) {
         struct listener *listener = transport->listeners;

@@ -5,9 +5,9 @@
 #include "service/transport/transport.h"
 
 /* For SURFACE_CONTROL or SURFACE_DIAGNOSTICS. `address` gets the port that was bound. */
-playlog_result listener_open(struct transport *transport, enum surface surface,
+playlog_result listener_open(struct http_server *transport, enum surface surface,
                              union socket_address *address, playlog_error *error);
 
-void listeners_close(struct transport *transport);
+void listeners_close(struct http_server *transport);
 
 #endif

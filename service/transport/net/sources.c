@@ -66,7 +66,7 @@ static struct source *add_source(struct sources *sources, struct in6_addr host, 
 }
 
 struct source *sources_admit(struct sources *sources, struct in6_addr host,
-                             const struct transport_limits *limits)
+                             const struct http_server_limits *limits)
 {
     int64_t now_ns = clock_steady_ns();
     forget_stale(sources, now_ns);

@@ -22,7 +22,7 @@ void sources_free(struct sources *sources);
 
 /* Counts a new connection, or gives NULL to refuse it. An IPv6 /64 counts as one address. */
 struct source *sources_admit(struct sources *sources, struct in6_addr host,
-                             const struct transport_limits *limits);
+                             const struct http_server_limits *limits);
 void sources_release(struct sources *sources, struct source *source);
 
 #endif

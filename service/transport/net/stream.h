@@ -5,7 +5,7 @@
 #ifndef SERVICE_TRANSPORT_NET_STREAM_H
 #define SERVICE_TRANSPORT_NET_STREAM_H
 
-#include "events/bytes.h"
+#include "events/util/bytes.h"
 
 #include <openssl/ssl.h>
 

@@ -46,7 +46,7 @@ static void put_hint(struct buffer *out, uint32_t topics)
 static void send_topics(struct websocket *socket)
 {
     struct channel *channel = (struct channel *)socket;
-    if (!channel->unsent_topics || connection_has_output(socket->connection)) return;
+    if (!channel->unsent_topics || client_connection_has_output(socket->connection)) return;
     struct buffer hint = {0};
     put_hint(&hint, channel->unsent_topics);
     if (!hint.failed) {
@@ -56,7 +56,7 @@ static void send_topics(struct websocket *socket)
     buffer_free(&hint);
 }
 
-void event_channels_hint(struct transport *transport, struct hint hint)
+void event_channels_hint(struct http_server *transport, struct hint hint)
 {
     struct audience *audience = tree_find(&hint.account, &transport->accounts, compare_accounts);
     struct channel *channel = audience ? LIST_FIRST(&audience->channels) : NULL;
@@ -68,7 +68,7 @@ void event_channels_hint(struct transport *transport, struct hint hint)
     }
 }
 
-static struct audience *find_or_add_audience(struct transport *transport, uint32_t account)
+static struct audience *find_or_add_audience(struct http_server *transport, uint32_t account)
 {
     struct audience *audience = tree_find(&account, &transport->accounts, compare_accounts);
     if (audience) return audience;
@@ -82,8 +82,8 @@ static struct audience *find_or_add_audience(struct transport *transport, uint32
 
 static void join(struct channel *channel, uint32_t account)
 {
-    struct transport *transport = channel->socket.connection->transport;
-    const struct transport_limits *limits = &transport->limits;
+    struct http_server *transport = channel->socket.connection->transport;
+    const struct http_server_limits *limits = &transport->limits;
     bool has_room = transport->tally.open[SURFACE_EVENTS] < limits->channels;
     struct audience *audience = has_room ? find_or_add_audience(transport, account) : NULL;
     if (!audience || audience->count >= limits->account_channels) {
@@ -110,9 +110,9 @@ static void left(struct websocket *socket)
     free(audience);
 }
 
-static void answered(struct websocket *socket, const struct errand *errand)
+static void answered(struct websocket *socket, const struct server_request *errand)
 {
-    bool is_hello = socket->stage == WEBSOCKET_AWAITING_DESK;
+    bool is_hello = socket->stage == WEBSOCKET_AWAITING_QUEUE;
     if (is_hello && errand->code == CODE_OK)
         join((struct channel *)socket, errand->account);
     else if (is_hello || is_revocation(errand))
@@ -121,7 +121,7 @@ static void answered(struct websocket *socket, const struct errand *errand)
 
 static void recheck(struct websocket *socket)
 {
-    struct errand *errand = connection_ask(socket->connection, ERRAND_CHECK_TOKEN);
+    struct server_request *errand = client_connection_ask(socket->connection, REQUEST_CHECK_TOKEN);
     memcpy(errand->game, socket->hello.game, sizeof errand->game);
     memcpy(errand->secret, socket->hello.secret, sizeof errand->secret);
 }
@@ -133,7 +133,7 @@ static void refuse_message(struct websocket *socket, bool is_binary, struct span
     websocket_close(socket, WSLAY_CODE_POLICY_VIOLATION);
 }
 
-static uint32_t hello_timeout_ms(const struct transport_limits *limits)
+static uint32_t hello_timeout_ms(const struct http_server_limits *limits)
 {
     return limits->channel_hello_ms;
 }
@@ -142,7 +142,7 @@ const struct endpoint event_endpoint = {
     .size = sizeof(struct channel),
     .surface = SURFACE_EVENTS,
     .secret_key = "token",
-    .hello_errand = ERRAND_CHECK_TOKEN,
+    .hello_errand = REQUEST_CHECK_TOKEN,
     .message_size_max = HELLO_SIZE_MAX,
     .backlog_bytes = 4096,
     .hello_timeout_ms = hello_timeout_ms,

@@ -7,6 +7,6 @@
 extern const struct endpoint event_endpoint;
 
 /* Tells every channel of the account. */
-void event_channels_hint(struct transport *transport, struct hint hint);
+void event_channels_hint(struct http_server *transport, struct hint hint);
 
 #endif

@@ -24,7 +24,7 @@ static enum hello_verdict read_members(const struct json *root, const char *secr
     const struct json *game = json_member(root, "game");
     const struct json *secret = json_member(root, secret_key);
     int64_t version = 0;
-    if (!id || !game || !secret || root->count != HELLO_KEYS) return HELLO_MALFORMED;
+    if (!id || !game || !secret || json_count(root) != HELLO_KEYS) return HELLO_MALFORMED;
     if (!json_get_plain_int(json_member(root, "v"), &version) || version != 1)
         return HELLO_MALFORMED;
 

@@ -2,7 +2,7 @@
 #ifndef SERVICE_TRANSPORT_REALTIME_HELLO_H
 #define SERVICE_TRANSPORT_REALTIME_HELLO_H
 
-#include "service/desk/desk.h"
+#include "service/queue/request_queue.h"
 
 enum {
     HELLO_SIZE_MAX = 1024

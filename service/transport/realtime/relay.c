@@ -69,7 +69,7 @@ static void put_welcome(struct buffer *out, const struct seat *seat)
 
 static void take_seat(struct relay *relay)
 {
-    const struct transport *transport = relay->socket.connection->transport;
+    const struct http_server *transport = relay->socket.connection->transport;
     struct buffer welcome = {0};
     put_welcome(&welcome, &relay->seat);
     relay->is_seated = !welcome.failed &&
@@ -86,10 +86,10 @@ static void take_seat(struct relay *relay)
 /* If the desk has another errand of this connection, this is tried again when that is back. */
 static void return_grant(struct relay *relay)
 {
-    struct connection *connection = relay->socket.connection;
+    struct client_connection *connection = relay->socket.connection;
     if (!relay->holds_grant || connection->is_asking) return;
     relay->holds_grant = false;
-    connection_ask(connection, ERRAND_END_GRANT)->grant = relay->grant;
+    client_connection_ask(connection, REQUEST_END_GRANT)->grant = relay->grant;
 }
 
 static void left(struct websocket *socket)
@@ -100,10 +100,10 @@ static void left(struct websocket *socket)
     return_grant(relay);
 }
 
-static void answered(struct websocket *socket, const struct errand *errand)
+static void answered(struct websocket *socket, const struct server_request *errand)
 {
     struct relay *relay = (struct relay *)socket;
-    bool is_hello = errand->kind == ERRAND_REDEEM;
+    bool is_hello = errand->kind == REQUEST_REDEEM;
     if (is_hello && errand->code == CODE_OK) {
         relay->holds_grant = true;
         relay->grant = errand->grant;
@@ -122,10 +122,10 @@ static void answered(struct websocket *socket, const struct errand *errand)
 static void recheck(struct websocket *socket)
 {
     const struct relay *relay = (struct relay *)socket;
-    connection_ask(socket->connection, ERRAND_CHECK_GRANT)->grant = relay->grant;
+    client_connection_ask(socket->connection, REQUEST_CHECK_GRANT)->grant = relay->grant;
 }
 
-static uint32_t hello_timeout_ms(const struct transport_limits *limits)
+static uint32_t hello_timeout_ms(const struct http_server_limits *limits)
 {
     return limits->relay_hello_ms;
 }
@@ -134,7 +134,7 @@ const struct endpoint relay_endpoint = {
     .size = sizeof(struct relay),
     .surface = SURFACE_RELAY,
     .secret_key = "ticket",
-    .hello_errand = ERRAND_REDEEM,
+    .hello_errand = REQUEST_REDEEM,
     .message_size_max = RELAY_FRAME_MAX,
     /* Enough for the highest rate over a slow path. More would only hide a stall from the queue. */
     .backlog_bytes = 131072,

@@ -8,7 +8,7 @@
 #include <sodium.h>
 #include <stdlib.h>
 
-static const struct transport_limits *limits_of(const struct websocket *socket)
+static const struct http_server_limits *limits_of(const struct websocket *socket)
 {
     return &socket->connection->transport->limits;
 }
@@ -20,7 +20,7 @@ static void leave(void *state)
     socket->stage = WEBSOCKET_LEFT;
     event_del(socket->recheck);
     socket->endpoint->left(socket);
-    connection_set_deadline(socket->connection, limits_of(socket)->close_ms);
+    client_connection_set_deadline(socket->connection, limits_of(socket)->close_ms);
 }
 
 /* Frames stay in wslay's queue until the last has gone, so they can be counted and overtaken. */
@@ -28,21 +28,21 @@ static ssize_t write_bytes(wslay_event_context_ptr framing, const uint8_t *bytes
                            int flags, void *state)
 {
     struct websocket *socket = state;
-    struct connection *connection = socket->connection;
-    if (!socket->is_inside_frame && connection_has_output(connection)) {
+    struct client_connection *connection = socket->connection;
+    if (!socket->is_inside_frame && client_connection_has_output(connection)) {
         wslay_event_set_error(framing, WSLAY_ERR_WOULDBLOCK);
         return -1;
     }
     put_bytes(&connection->output, bytes, size);
     socket->is_inside_frame = flags & WSLAY_MSG_MORE;
-    if (!socket->is_inside_frame) connection_flush(connection);
+    if (!socket->is_inside_frame) client_connection_flush(connection);
     return (ssize_t)size;
 }
 
 static void send_queued(struct websocket *socket)
 {
-    if (wslay_event_send(socket->framing) != 0) connection_close(socket->connection);
-    if (wslay_event_get_close_sent(socket->framing)) connection_finish(socket->connection);
+    if (wslay_event_send(socket->framing) != 0) client_connection_close(socket->connection);
+    if (wslay_event_get_close_sent(socket->framing)) client_connection_finish(socket->connection);
 }
 
 void websocket_close(struct websocket *socket, enum wslay_status_code code)
@@ -51,7 +51,7 @@ void websocket_close(struct websocket *socket, enum wslay_status_code code)
     wslay_event_shutdown_read(socket->framing);
     if (!socket->endpoint->sends_close_codes ||
         wslay_event_queue_close(socket->framing, (uint16_t)code, NULL, 0) != 0) {
-        connection_close(socket->connection);
+        client_connection_close(socket->connection);
         return;
     }
     leave(socket);
@@ -66,7 +66,7 @@ void websocket_turn_away(struct websocket *socket)
 
 static size_t queued_frames(const struct websocket *socket)
 {
-    size_t being_written = connection_has_output(socket->connection) ? 1 : 0;
+    size_t being_written = client_connection_has_output(socket->connection) ? 1 : 0;
     return wslay_event_get_queued_msg_count(socket->framing) + being_written;
 }
 
@@ -84,18 +84,18 @@ void websocket_send(struct websocket *socket, enum wslay_opcode opcode, struct s
 static void note_life(struct websocket *socket)
 {
     socket->is_pinged = false;
-    connection_set_deadline(socket->connection, limits_of(socket)->idle_ms / 2);
+    client_connection_set_deadline(socket->connection, limits_of(socket)->idle_ms / 2);
 }
 
 static void expired(void *state)
 {
     struct websocket *socket = state;
     if (socket->stage != WEBSOCKET_WELCOMED || socket->is_pinged) {
-        connection_close(socket->connection);
+        client_connection_close(socket->connection);
         return;
     }
     socket->is_pinged = true;
-    connection_set_deadline(socket->connection, limits_of(socket)->idle_ms / 2);
+    client_connection_set_deadline(socket->connection, limits_of(socket)->idle_ms / 2);
     websocket_send(socket, WSLAY_PING, span_of(""));
 }
 
@@ -110,18 +110,19 @@ static void take_hello(struct websocket *socket, bool is_binary, struct span mes
                                                            : WSLAY_CODE_POLICY_VIOLATION);
         return;
     }
-    socket->stage = WEBSOCKET_AWAITING_DESK;
-    struct errand *errand = connection_ask(socket->connection, endpoint->hello_errand);
+    socket->stage = WEBSOCKET_AWAITING_QUEUE;
+    struct server_request *errand =
+        client_connection_ask(socket->connection, endpoint->hello_errand);
     memcpy(errand->game, hello->game, sizeof errand->game);
     memcpy(errand->secret, hello->secret, sizeof errand->secret);
-    connection_pause(socket->connection);
-    connection_set_deadline(socket->connection, limits_of(socket)->response_ms);
+    client_connection_pause(socket->connection);
+    client_connection_set_deadline(socket->connection, limits_of(socket)->response_ms);
 }
 
 void websocket_welcome(struct websocket *socket, const char *result, uint32_t recheck_ms)
 {
     socket->stage = WEBSOCKET_WELCOMED;
-    connection_move_to(socket->connection, socket->endpoint->surface);
+    client_connection_move_to(socket->connection, socket->endpoint->surface);
     wslay_event_config_set_max_recv_msg_length(socket->framing, socket->endpoint->message_size_max);
 
     struct timeval period = timeval_of_ms(recheck_ms);
@@ -132,7 +133,7 @@ void websocket_welcome(struct websocket *socket, const char *result, uint32_t re
         websocket_close(socket, WSLAY_CODE_INTERNAL_SERVER_ERROR);
     } else {
         note_life(socket);
-        connection_resume(socket->connection);
+        client_connection_resume(socket->connection);
         websocket_send(socket, WSLAY_TEXT_FRAME, buffer_span(&welcome));
     }
     buffer_free(&welcome);
@@ -220,7 +221,7 @@ static void receive(void *state)
         if (!wslay_event_get_read_enabled(socket->framing))
             leave(socket);
         else if (failure)
-            connection_close(socket->connection);
+            client_connection_close(socket->connection);
     }
     if (socket->stage == WEBSOCKET_LEFT) socket->unread.size = 0;
     buffer_consume(input, input->size - socket->unread.size);
@@ -235,7 +236,7 @@ static void drained(void *state)
         socket->endpoint->drained(socket);
 }
 
-static void answered(void *state, struct errand *errand)
+static void answered(void *state, struct server_request *errand)
 {
     struct websocket *socket = state;
     socket->endpoint->answered(socket, errand);
@@ -253,7 +254,7 @@ static void stop(void *state)
 {
     struct websocket *socket = state;
     websocket_close(socket, WSLAY_CODE_GOING_AWAY);
-    connection_close(socket->connection);
+    client_connection_close(socket->connection);
 }
 
 static void free_websocket(void *state)
@@ -275,7 +276,7 @@ static const struct protocol websocket_protocol = {
     .free = free_websocket,
 };
 
-static struct websocket *new_websocket(struct connection *connection,
+static struct websocket *new_websocket(struct client_connection *connection,
                                        const struct endpoint *endpoint)
 {
     static const struct wslay_event_callbacks callbacks = {
@@ -316,21 +317,21 @@ static void put_acceptance(struct buffer *out, struct span key)
                (const char *)proof);
 }
 
-bool websocket_start(struct connection *connection, const struct endpoint *endpoint,
+bool websocket_start(struct client_connection *connection, const struct endpoint *endpoint,
                      struct span key)
 {
     bool has_sent_early = connection->input.size > 0 || stream_has_read_ahead(&connection->stream);
     struct websocket *socket = has_sent_early ? NULL : new_websocket(connection, endpoint);
     if (!socket) {
-        connection_close(connection);
+        client_connection_close(connection);
         return false;
     }
     connection->protocol = &websocket_protocol;
     connection->state = socket;
     stream_limit_backlog(&connection->stream, endpoint->backlog_bytes);
-    connection_set_deadline(connection, endpoint->hello_timeout_ms(limits_of(socket)));
-    connection_resume(connection);
+    client_connection_set_deadline(connection, endpoint->hello_timeout_ms(limits_of(socket)));
+    client_connection_resume(connection);
     put_acceptance(&connection->output, key);
-    connection_flush(connection);
+    client_connection_flush(connection);
     return true;
 }

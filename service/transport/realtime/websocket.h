@@ -17,14 +17,14 @@ struct endpoint {
     size_t size; /* of its state, which starts with a struct websocket */
     enum surface surface;
     const char *secret_key;
-    enum errand_kind hello_errand;
+    enum server_request_kind hello_errand;
     size_t message_size_max;
     int backlog_bytes;
     bool sends_close_codes; /* If not, a refusal just drops the connection. */
 
-    uint32_t (*hello_timeout_ms)(const struct transport_limits *limits);
+    uint32_t (*hello_timeout_ms)(const struct http_server_limits *limits);
     /* The hello's errand or a later one is back, perhaps after the socket was left. */
-    void (*answered)(struct websocket *socket, const struct errand *errand);
+    void (*answered)(struct websocket *socket, const struct server_request *errand);
     void (*recheck)(struct websocket *socket); /* It is time, and the desk may be asked. */
     void (*message)(struct websocket *socket, bool is_binary, struct span message);
     void (*drained)(struct websocket *socket); /* optional */
@@ -33,13 +33,13 @@ struct endpoint {
 
 enum websocket_stage {
     WEBSOCKET_AWAITING_HELLO,
-    WEBSOCKET_AWAITING_DESK,
+    WEBSOCKET_AWAITING_QUEUE,
     WEBSOCKET_WELCOMED,
     WEBSOCKET_LEFT,
 };
 
 struct websocket {
-    struct connection *connection;
+    struct client_connection *connection;
     const struct endpoint *endpoint;
     enum websocket_stage stage;
     struct hello hello;
@@ -56,7 +56,7 @@ struct websocket {
 };
 
 /* True if it has taken the place of the connection's protocol. If not, that has been closed. */
-bool websocket_start(struct connection *connection, const struct endpoint *endpoint,
+bool websocket_start(struct client_connection *connection, const struct endpoint *endpoint,
                      struct span key);
 
 /* Accepts the hello. `result` is a JSON object. */
@@ -71,7 +71,7 @@ void websocket_close(struct websocket *socket, enum wslay_status_code code);
 void websocket_turn_away(struct websocket *socket);
 
 /* Whether a recheck's answer takes the right to stay away. A failing store proves no such thing. */
-static inline bool is_revocation(const struct errand *errand)
+static inline bool is_revocation(const struct server_request *errand)
 {
     return errand->code != CODE_OK && errand->code != CODE_INTERNAL_ERROR;
 }

@@ -3,7 +3,7 @@
 #ifndef TESTS_BENCH_HARNESS_WORK_H
 #define TESTS_BENCH_HARNESS_WORK_H
 
-#include "events/bytes.h"
+#include "events/util/bytes.h"
 
 #define BOARD_KEY "Score"
 

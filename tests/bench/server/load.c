@@ -55,7 +55,7 @@ static void receive(struct run *run, uint32_t connection)
 {
     const struct load *load = run->load;
     struct link *link = &run->links[connection];
-    struct response response;
+    struct raw_response response;
     if (load->is_echoed) {
         if (!link_read(link, run->request_sizes[connection], &response.body)) die("no echo came");
         return;

@@ -1,5 +1,5 @@
+#include "io/net/connection.h"
 #include "io/net/http/libcurl.h"
-#include "io/net/line.h"
 #include "io/net/system/posix/library.h"
 #include "tests/bench/harness/process.h"
 #include "tests/bench/server/players.h"
@@ -24,22 +24,23 @@ enum {
 
 struct caller {
     struct configuration configuration;
-    struct line *line;
-    line_account accounts[PLAYLOG_PLAYERS_MAX];
+    struct connection *connection;
+    account_handle accounts[PLAYLOG_PLAYERS_MAX];
     uint8_t machine[MACHINE_ID_SIZE];
 };
 
 /* Free it. */
-static struct news *await(const struct caller *caller, enum news_kind kind)
+static struct response *await(const struct caller *caller, enum response_kind kind)
 {
     for (;;) {
-        line_wait(caller->line, PATIENCE_NS);
-        struct news *news = line_take(caller->line);
-        if (!news) die("no news came");
-        if (news->failure.result != PLAYLOG_OK) die("%s", news->failure.message);
-        if (news->code != CODE_OK) die("the server said %s", wire_code_words.words[news->code]);
-        if (news->kind == kind) return news;
-        news_free(news);
+        connection_wait(caller->connection, PATIENCE_NS);
+        struct response *response = connection_take(caller->connection);
+        if (!response) die("no news came");
+        if (response->failure.result != PLAYLOG_OK) die("%s", response->failure.message);
+        if (response->code != CODE_OK)
+            die("the server said %s", wire_code_words.words[response->code]);
+        if (response->kind == kind) return response;
+        response_free(response);
     }
 }
 
@@ -51,21 +52,23 @@ static void caller_open(struct caller *caller, struct running server, uint32_t g
     if (setenv("CNA_GAMER_SERVICES_KEYRING", "0", 1) != 0) die("cannot turn the keyring off");
     MUST(configuration_override(endpoint, GAME, CERTIFICATE, NULL, false, &caller->configuration,
                                 &failure));
-    MUST(line_open(&caller->configuration, &caller->line, &failure));
-    line_sign_in(caller->line, 1, gamer, span_of(gamer_name(gamer).text), span_of(PASSWORD));
-    struct news *news = await(caller, NEWS_SIGNED_IN);
-    caller->accounts[0] = news->account;
-    news_free(news);
+    MUST(connection_open(&caller->configuration, NULL, &caller->connection, &failure));
+    connection_sign_in(caller->connection, 1, gamer, span_of(gamer_name(gamer).text),
+                       span_of(PASSWORD));
+    struct response *response = await(caller, RESPONSE_SIGNED_IN);
+    caller->accounts[0] = response->account;
+    response_free(response);
 }
 
-static struct news *ask(const struct caller *caller, const char *operation, const char *arguments,
-                        bool takes_part)
+static struct response *ask(const struct caller *caller, const char *operation,
+                            const char *arguments, bool takes_part)
 {
-    struct line_request request = {1, caller->accounts[0], operation,
-                                   .arguments = span_of(arguments)};
+    struct connection_request request = {1, caller->accounts[0],
+                                         protocol_operation_named(span_of(operation)),
+                                         .arguments = span_of(arguments)};
     if (takes_part) request.participants[0] = caller->accounts[0];
-    line_send(caller->line, &request);
-    return await(caller, NEWS_REPLY);
+    connection_send(caller->connection, &request);
+    return await(caller, RESPONSE_REPLY);
 }
 
 static size_t gather(char *bytes, size_t one, size_t size, void *body)
@@ -115,7 +118,7 @@ static void measure_requests(struct trial *trial, const char *operation, const c
     while (trial_wants_sample(trial)) {
         for (uint32_t i = 0; i < count; i++) {
             int64_t start_ns = clock_steady_ns();
-            news_free(ask(&caller, operation, arguments, false));
+            response_free(ask(&caller, operation, arguments, false));
             ours[i] = ns_since(start_ns);
             start_ns = clock_steady_ns();
             ask_barely(handle, players.signed_in[0].token, operation, arguments);
@@ -126,7 +129,7 @@ static void measure_requests(struct trial *trial, const char *operation, const c
     free(ours);
     free(bare);
     libcurl.easy_cleanup(handle);
-    line_close(caller.line);
+    connection_close(caller.connection);
     playlogd_stop(server);
     free(players.signed_in);
 }
@@ -144,22 +147,23 @@ void measure_online_write(struct trial *trial)
 /* Leaves in `arguments` what another needs to join. */
 static void enter_match(struct caller *caller, const char *operation, char arguments[256])
 {
-    struct news *entered = ask(caller, operation, arguments, true);
-    struct span match = json_member(entered->result, "session")->text;
-    struct span machine = json_member(entered->result, "machine")->text;
+    struct response *entered = ask(caller, operation, arguments, true);
+    struct span match = json_text(json_member(entered->result, "session"));
+    struct span machine = json_text(json_member(entered->result, "machine"));
     sodium_hex2bin(caller->machine, MACHINE_ID_SIZE, machine.data, machine.size, NULL, NULL, NULL);
     (void)snprintf(arguments, 256, "{\"session\":\"%s\"}", match.data);
-    line_relay_open(caller->line, 1, match, caller->accounts);
-    news_free(entered);
-    news_free(await(caller, NEWS_RELAY_UP));
+    connection_relay_open(caller->connection, 1, match, caller->accounts);
+    response_free(entered);
+    response_free(await(caller, RESPONSE_RELAY_UP));
 }
 
 static void pass_datagram(const struct caller *from, const struct caller *to)
 {
     static const char payload[DATAGRAM_SIZE];
-    if (!line_relay_send(from->line, to->machine, (struct span){payload, sizeof payload}))
+    if (!connection_relay_send(from->connection, to->machine,
+                               (struct span){payload, sizeof payload}))
         die("a datagram was dropped");
-    news_free(await(to, NEWS_DATAGRAM));
+    response_free(await(to, RESPONSE_DATAGRAM));
 }
 
 void measure_relay_trip(struct trial *trial)
@@ -186,12 +190,12 @@ void measure_relay_trip(struct trial *trial)
         }
         trial_record(trial, median(trips, count), 0);
         /* Traffic renews no lease. */
-        news_free(ask(&host, "sessions.touch", arguments, false));
-        news_free(ask(&guest, "sessions.touch", arguments, false));
+        response_free(ask(&host, "sessions.touch", arguments, false));
+        response_free(ask(&guest, "sessions.touch", arguments, false));
     }
     free(trips);
-    line_close(guest.line);
-    line_close(host.line);
+    connection_close(guest.connection);
+    connection_close(host.connection);
     playlogd_stop(server);
     free(players.signed_in);
 }

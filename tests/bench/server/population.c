@@ -2,8 +2,8 @@
  */
 #include "tests/bench/server/population.h"
 
-#include "service/clerk/clerk.h"
-#include "service/clerk/passwords.h"
+#include "service/executor/executor.h"
+#include "service/executor/passwords.h"
 #include "tests/bench/harness/trial.h"
 #include "tests/bench/server/servers.h"
 
@@ -19,8 +19,9 @@ struct progress {
     uint32_t drafted; /* with those of this turn */
 };
 
-__attribute__((format(printf, 4, 5))) static void
-command(struct clerk *clerk, const char *operation, const char *title, const char *format, ...)
+__attribute__((format(printf, 4, 5))) static void command(struct executor *executor,
+                                                          const char *operation, const char *title,
+                                                          const char *format, ...)
 {
     char text[512];
     va_list values;
@@ -30,36 +31,36 @@ command(struct clerk *clerk, const char *operation, const char *title, const cha
 
     struct json_document arguments;
     MUST(json_parse(span_of(text), operation, (struct json_options){0}, &arguments, &failure));
-    enum wire_code code = clerk_command(clerk, operation, span_of(title),
-                                        &(struct offered){arguments.root, {0}, {0}});
+    enum wire_code code = executor_command(executor, operation, span_of(title),
+                                           &(struct offered){arguments.root, {0}, {0}});
     if (code != CODE_OK) die("%s %s gave %s", operation, text, code_name(code));
     json_document_free(&arguments);
 }
 
-static void add_title(struct clerk *clerk, void *context)
+static void add_title(struct executor *executor, void *context)
 {
     (void)context;
-    command(clerk, "admin.title", NULL, "{\"id\":\"" GAME "\",\"name\":\"Benchmark\"}");
-    command(clerk, "admin.leaderboard", GAME,
+    command(executor, "admin.title", NULL, "{\"id\":\"" GAME "\",\"name\":\"Benchmark\"}");
+    command(executor, "admin.leaderboard", GAME,
             "{\"key\":\"" BOARD_KEY "\",\"mode\":0,\"ascending\":false,\"aggregation\":\"best\","
             "\"arbitrated\":false,\"columns\":{}}");
     for (uint32_t i = 0; i < ACHIEVEMENT_COUNT; i++)
-        command(clerk, "admin.achievement", GAME,
+        command(executor, "admin.achievement", GAME,
                 "{\"key\":\"%s\",\"name\":\"Well done\",\"description\":\"You did what it takes.\","
                 "\"howToEarn\":\"Do what it takes.\",\"score\":10}",
                 subject_name(i).text);
 }
 
-static void add_gamers(struct clerk *clerk, void *context)
+static void add_gamers(struct executor *executor, void *context)
 {
     struct progress *progress = context;
     uint32_t gamer = progress->stored;
-    for (; gamer < progress->work->gamers && !clerk_is_full(clerk); gamer++) {
+    for (; gamer < progress->work->gamers && !executor_is_full(executor); gamer++) {
         struct name name = gamer_name(gamer);
-        command(clerk, "admin.user", NULL,
+        command(executor, "admin.user", NULL,
                 "{\"username\":\"%s\",\"gamertag\":\"%s\",\"verifier\":\"%s\"}", name.text,
                 name.text, progress->verifier.text);
-        command(clerk, "admin.seed-leaderboard", GAME,
+        command(executor, "admin.seed-leaderboard", GAME,
                 "{\"key\":\"" BOARD_KEY "\",\"mode\":0,\"gamertag\":\"%s\",\"rating\":%" PRIu32
                 ",\"columns\":{}}",
                 name.text, work_pick(progress->work, gamer, INT32_MAX));
@@ -73,12 +74,12 @@ void population_create(const struct work *work)
     if (!verifier_make(span_of(PASSWORD), &progress.verifier)) die("out of memory");
 
     struct log *log = NULL;
-    struct clerk *clerk = must_allocate(1, sizeof *clerk);
+    struct executor *executor = must_allocate(1, sizeof *executor);
     MUST(log_open(DATABASE, LOG_CREATE, &log, &failure));
-    MUST(clerk_open(clerk, log, DEFAULT_RULE_LIMITS, &failure));
-    MUST(clerk_insist(clerk, add_title, NULL, &failure));
+    MUST(executor_open(executor, log, DEFAULT_RULE_LIMITS, &failure));
+    MUST(executor_transact_retrying(executor, add_title, NULL, &failure));
     for (; progress.stored < work->gamers; progress.stored = progress.drafted)
-        MUST(clerk_insist(clerk, add_gamers, &progress, &failure));
-    clerk_close(clerk);
-    free(clerk);
+        MUST(executor_transact_retrying(executor, add_gamers, &progress, &failure));
+    executor_close(executor);
+    free(executor);
 }

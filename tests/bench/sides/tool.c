@@ -24,7 +24,7 @@ uint64_t output_count(const char *member)
     uint64_t count = 0;
     bool flag = false;
     if (json_is(value, JSON_ARRAY))
-        count = value->count;
+        count = json_count(value);
     else if (json_get_bool(value, &flag))
         count = flag;
     else if (!json_get_plain_uint(value, &count))

@@ -103,7 +103,7 @@ void measure_snapshot(struct trial *trial)
     game_sign_in(&game, PLAYER);
     for (uint32_t frame = 0; trial_wants_sample(trial);) {
         struct snapshotting snapshotting = {
-            .history = {.log = game.client->follower.log, .uses_snapshots = true}};
+            .history = {.log = game.client->reader.log, .uses_snapshots = true}};
         struct thread thread;
         MUST(thread_start(&thread, take_snapshot, &snapshotting, &failure));
         struct frames frames = {.start_ns = clock_steady_ns()};

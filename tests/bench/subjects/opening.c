@@ -1,5 +1,5 @@
 /* Starting a game. The files are in the system's cache, on both sides. */
-#include "events/calendar.h"
+#include "events/util/calendar.h"
 #include "tests/bench/harness/scratch.h"
 #include "tests/bench/sides/database.h"
 #include "tests/bench/sides/stored.h"

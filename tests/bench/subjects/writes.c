@@ -133,7 +133,7 @@ static uint64_t lmdb_commits(MDB_env *lmdb)
 
 static uint32_t commits_after(struct game *game, uint64_t position)
 {
-    struct scan scan = scan_after(game->client->follower.log, position);
+    struct scan scan = scan_after(game->client->reader.log, position);
     uint32_t count = 0;
     for (;; count++) {
         const struct commit *commit = NULL;

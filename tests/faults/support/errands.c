@@ -202,7 +202,7 @@ void require_old_data(struct player *player, bool reads_log)
 static int64_t stored_laps(const struct state *state)
 {
     gamer_id gamer = names_find(&state->gamers, span_of(GAMERTAG));
-    uint32_t entry = ledger_find(&state->stats.ledger, gamer, span_of("laps"));
+    uint32_t entry = keyed_index_find(&state->stats.keyed_index, gamer, span_of("laps"));
     return entry == NO_ITEM ? 0 : state->stats.all.items[entry].value;
 }
 

@@ -2,7 +2,7 @@
 #ifndef TESTS_FAULTS_SUPPORT_TRACE_H
 #define TESTS_FAULTS_SUPPORT_TRACE_H
 
-#include "events/bytes.h"
+#include "events/util/bytes.h"
 #include "io/file.h"
 
 /* Files and directories are nodes, numbered as they are created. The working directory is 0. */

@@ -114,8 +114,10 @@ Test(column_json, every_type_survives_a_round_trip)
     playlog_column columns[11];
     struct stream_bytes streams[COUNT_OF(columns)];
     size_t count = 0;
-    for (const struct json *member = document.root->first; member; member = member->next, count++)
-        cr_assert_null(column_from_json(member->name, member, &columns[count], &streams[count]));
+    for (const struct json *member = json_first(document.root); member;
+         member = json_next(member), count++)
+        cr_assert_null(
+            column_from_json(json_name(member), member, &columns[count], &streams[count]));
 
     struct buffer encoded = {0};
     assert_ok(columns_encode(columns, count, &encoded));

@@ -91,8 +91,9 @@ Test(json_numbers, unsigned_integers_use_all_64_bits)
 {
     struct json_document document = parsed("[18446744073709551615, 18446744073709551616, -1, 1.0]");
     uint64_t value = 0;
-    cr_expect(json_get_plain_uint(document.root->first, &value) && value == UINT64_MAX);
-    for (const struct json *item = document.root->first->next; item; item = item->next)
+    cr_expect(json_get_plain_uint(json_first(document.root), &value) && value == UINT64_MAX);
+    for (const struct json *item = json_next(json_first(document.root)); item;
+         item = json_next(item))
         cr_expect_not(json_get_plain_uint(item, &value));
     json_document_free(&document);
 }
@@ -110,7 +111,7 @@ Test(json_numbers, random_integers_survive_a_round_trip)
     seed = 1;
     int i = 0;
     struct json_document document = parsed_with(buffer_span(&out), (struct json_options){0});
-    for (const struct json *item = document.root->first; item; item = item->next, i++) {
+    for (const struct json *item = json_first(document.root); item; item = json_next(item), i++) {
         int64_t expected = (int64_t)next_random(&seed) / (INT64_C(1) << i % 63);
         int64_t value = 0;
         if (!json_get_plain_int(item, &value) || value != expected)

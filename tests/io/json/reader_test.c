@@ -23,20 +23,20 @@ static void expect_malformed(const char *text, const char *message)
 Test(json_reader, values_keep_their_kind_order_and_line)
 {
     struct json_document document = parsed("{\"z\": [1, \"two\",\n true,\r\n null],\r \"a\": {}}");
-    const struct json *list = document.root->first;
-    cr_assert_str_eq(list->name.data, "z");
-    cr_assert_eq(list->count, 4);
+    const struct json *list = json_first(document.root);
+    cr_assert_str_eq(json_name(list).data, "z");
+    cr_assert_eq(json_count(list), 4);
 
     static const enum json_kind kinds[] = {JSON_NUMBER, JSON_STRING, JSON_BOOL, JSON_NULL};
     static const uint32_t lines[] = {1, 1, 2, 3};
-    const struct json *item = list->first;
-    for (size_t i = 0; i < COUNT_OF(kinds); i++, item = item->next) {
-        cr_expect_eq(item->kind, kinds[i]);
-        cr_expect_eq(item->line, lines[i]);
+    const struct json *item = json_first(list);
+    for (size_t i = 0; i < COUNT_OF(kinds); i++, item = json_next(item)) {
+        cr_expect_eq(json_kind(item), kinds[i]);
+        cr_expect_eq(json_source_line(item), lines[i]);
     }
     cr_expect_null(item);
-    cr_expect_eq(list->next->line, 4);
-    cr_expect_null(list->next->first);
+    cr_expect_eq(json_source_line(json_next(list)), 4);
+    cr_expect_null(json_first(json_next(list)));
     json_document_free(&document);
 }
 
@@ -66,7 +66,7 @@ Test(json_reader, a_byte_order_mark_is_passed_over)
 {
     struct json_document document = parsed("\xef\xbb\xbf"
                                            "7");
-    cr_expect(span_equal(document.root->text, span_of("7")));
+    cr_expect(span_equal(json_text(document.root), span_of("7")));
     json_document_free(&document);
     expect_malformed("\xef\xbb\xbf?", "line 1, column 1:");
     expect_malformed("\xef\xbb\xbf\xef\xbb\xbf[]", "byte-order mark");
@@ -138,11 +138,11 @@ Test(json_reader, old_files_may_hold_nan_and_bad_text)
 {
     struct json_options lenient = {.non_finite_as_null = true, .allow_invalid_utf8 = true};
     struct json_document document = parsed_with(BYTES("[nan,-nan,inf,-inf,\"\xe9\",5]"), lenient);
-    const struct json *item = document.root->first;
-    for (int i = 0; i < 4; i++, item = item->next)
-        cr_expect_eq(item->kind, JSON_NULL);
-    cr_expect(span_equal(item->text, BYTES("\xe9")));
-    cr_expect(span_equal(item->next->text, BYTES("5")));
+    const struct json *item = json_first(document.root);
+    for (int i = 0; i < 4; i++, item = json_next(item))
+        cr_expect_eq(json_kind(item), JSON_NULL);
+    cr_expect(span_equal(json_text(item), BYTES("\xe9")));
+    cr_expect(span_equal(json_text(json_next(item)), BYTES("5")));
     json_document_free(&document);
     expect_refused(BYTES("[\xe9]"), lenient, PLAYLOG_MALFORMED_MESSAGE, "UTF-8");
 }
@@ -188,7 +188,7 @@ Test(json_reader, a_huge_object_does_not_take_quadratic_time)
     json_end_object(&json);
 
     struct json_document document = parsed_with(buffer_span(&text), (struct json_options){0});
-    cr_expect_eq(document.root->count, MEMBERS);
+    cr_expect_eq(json_count(document.root), MEMBERS);
     json_document_free(&document);
     buffer_free(&text);
 }

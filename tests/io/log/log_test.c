@@ -36,16 +36,17 @@ static void close_writer(struct writer *writer)
 /* One commit of `count` ratings, each rating its own sequence number. */
 static void append_ratings(struct writer *writer, const char *gamertag, uint32_t count)
 {
-    struct draft draft = {0};
+    struct write_batch write_batch = {0};
     struct span name = span_of(gamertag);
     for (uint32_t i = 0; i < count; i++) {
         struct event event = {.type = EVENT_rating, .time = writer->clock};
         event.rating.board = span_of("score");
         event.rating.rating = (int64_t)++writer->sequence;
-        if (!draft_add(&draft, writer->sequence, &event, &name)) cr_assert_fail();
+        if (!write_batch_add(&write_batch, writer->sequence, &event, &name)) cr_assert_fail();
     }
-    cr_assert_eq(log_append(&writer->appender, &draft, &error), PLAYLOG_OK, "%s", error.message);
-    draft_free(&draft);
+    cr_assert_eq(log_append(&writer->appender, &write_batch, &error), PLAYLOG_OK, "%s",
+                 error.message);
+    write_batch_free(&write_batch);
 }
 
 static struct digest hash_at(struct log *log, uint64_t position, bool uses_snapshots)

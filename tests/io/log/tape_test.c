@@ -26,19 +26,19 @@ static uint64_t record_and_load(enum tape_kind kind, uint64_t budget, uint64_t *
         if (!tape_record(&tape, number, &event, number % 2 ? &name : NULL)) *count = number - 1;
     }
 
-    struct reel reel = {0};
-    assert_ok(tape_load(log, &id, kind, &reel, &error));
-    struct reel_reader reader = reel_reader_of(&reel);
-    uint64_t first = reel_seek(&reader, 1)->number;
+    struct event_buffer buffer = {0};
+    assert_ok(tape_load(log, &id, kind, &buffer, &error));
+    struct event_buffer_reader reader = event_buffer_reader_of(&buffer);
+    uint64_t first = event_buffer_seek(&reader, 1)->number;
     for (uint64_t number = first; number <= *count; number++) {
         struct event expected = event_number(number);
-        const struct reel_entry *entry = reel_seek(&reader, number);
+        const struct event_buffer_entry *entry = event_buffer_seek(&reader, number);
         if (!entry || !event_equal(&entry->event, &expected) ||
             entry->gamertag.size != number % 2 * name.size)
             cr_assert_fail();
     }
-    cr_assert_null(reel_seek(&reader, *count + 1));
-    reel_free(&reel);
+    cr_assert_null(event_buffer_seek(&reader, *count + 1));
+    event_buffer_free(&buffer);
     tape_close(&tape, false);
     log_close(log);
     return first;

@@ -4,7 +4,7 @@
  *
  *     sign-in USERNAME PASSWORD | restore | work | relay | forget | die
  */
-#include "io/net/line.h"
+#include "io/net/connection.h"
 #include "io/thread.h"
 
 #include <signal.h>
@@ -21,8 +21,8 @@ enum {
     REQUESTS_A_ROUND = 8,
 };
 
-static struct line *line;
-static line_account account;
+static struct connection *connection;
+static account_handle account;
 static uint64_t last_tag;
 
 static void require(bool condition, const char *what)
@@ -33,65 +33,68 @@ static void require(bool condition, const char *what)
 }
 
 /* The next that has a tag. Free it. */
-static struct news *next_answer(void)
+static struct response *next_answer(void)
 {
     for (;;) {
-        line_wait(line, PATIENCE_NS);
-        struct news *news = line_take(line);
-        require(news, "no news came");
-        require(news->kind != NEWS_SIGNED_OUT, "signed out");
-        if (news->kind == NEWS_SIGNED_IN) account = news->account;
-        if (news->tag) return news;
-        news_free(news);
+        connection_wait(connection, PATIENCE_NS);
+        struct response *response = connection_take(connection);
+        require(response, "no news came");
+        require(response->kind != RESPONSE_SIGNED_OUT, "signed out");
+        if (response->kind == RESPONSE_SIGNED_IN) account = response->account;
+        if (response->tag) return response;
+        response_free(response);
     }
 }
 
-static struct news *next_success(void)
+static struct response *next_success(void)
 {
-    struct news *news = next_answer();
-    require(news->failure.result == PLAYLOG_OK, news->failure.message);
-    require(news->code == CODE_OK, wire_code_words.words[news->code]);
-    return news;
+    struct response *response = next_answer();
+    require(response->failure.result == PLAYLOG_OK, response->failure.message);
+    require(response->code == CODE_OK, wire_code_words.words[response->code]);
+    return response;
 }
 
-static void send_request(const char *operation, const char *arguments, line_account participant)
+static void send_request(const char *operation, const char *arguments, account_handle participant)
 {
-    struct line_request request = {++last_tag, account, operation, .arguments = span_of(arguments),
-                                   .participants = {participant}};
-    require(line_send(line, &request), "cannot send");
+    struct connection_request request = {
+        ++last_tag, account, protocol_operation_named(span_of(operation)),
+        .arguments = span_of(arguments), .participants = {participant}};
+    require(connection_send(connection, &request), "cannot send");
 }
 
 static void work(void)
 {
     static const char no_file[] =
         "0000000000000000000000000000000000000000000000000000000000000000";
-    require(line_fetch(line, ++last_tag, account, span_of(no_file)), "cannot fetch");
-    news_free(next_answer());
+    require(connection_fetch(connection, ++last_tag, account, span_of(no_file)), "cannot fetch");
+    response_free(next_answer());
     for (int round = 0; round < ROUNDS; round++) {
         for (int i = 0; i < REQUESTS_A_ROUND; i++)
             send_request("friends.list", "{}", 0);
         for (int i = 0; i < REQUESTS_A_ROUND; i++)
-            news_free(next_success());
-        require(line_is_reachable(line), "out of reach");
-        (void)line_has_event_channel(line, account);
+            response_free(next_success());
+        require(connection_is_reachable(connection), "out of reach");
+        (void)connection_has_event_channel(connection, account);
     }
 }
 
 static void relay(void)
 {
     send_request("sessions.create", OPEN_SETTINGS, account);
-    struct news *created = next_success();
-    line_account accounts[PLAYLOG_PLAYERS_MAX] = {account};
-    struct span match = json_member(created->result, "session")->text;
-    require(line_relay_open(line, ++last_tag, match, accounts), "cannot open the relay");
-    news_free(created);
-    news_free(next_success());
+    struct response *created = next_success();
+    account_handle accounts[PLAYLOG_PLAYERS_MAX] = {account};
+    struct span match = json_text(json_member(created->result, "session"));
+    require(connection_relay_open(connection, ++last_tag, match, accounts),
+            "cannot open the relay");
+    response_free(created);
+    response_free(next_success());
     static const uint8_t machine[MACHINE_ID_SIZE] = {1};
     for (int i = 0; i < 64; i++) {
-        require(line_relay_send(line, machine, span_of("datagram")), "a datagram was dropped");
+        require(connection_relay_send(connection, machine, span_of("datagram")),
+                "a datagram was dropped");
         thread_pause(500000);
     }
-    line_relay_close(line);
+    connection_relay_close(connection);
 }
 
 /* Gives the number of words that it took. */
@@ -99,20 +102,21 @@ static int obey(char **words)
 {
     if (strcmp(words[0], "sign-in") == 0) {
         require(words[1] && words[2], "sign-in takes a username and a password");
-        require(line_sign_in(line, ++last_tag, 0, span_of(words[1]), span_of(words[2])), "full");
-        news_free(next_success());
+        require(connection_sign_in(connection, ++last_tag, 0, span_of(words[1]), span_of(words[2])),
+                "full");
+        response_free(next_success());
         return 3;
     }
     if (strcmp(words[0], "restore") == 0) {
-        require(line_restore(line, ++last_tag), "cannot restore");
-        news_free(next_success());
+        require(connection_restore(connection, ++last_tag), "cannot restore");
+        response_free(next_success());
         require(account, "nobody was restored");
     } else if (strcmp(words[0], "work") == 0) {
         work();
     } else if (strcmp(words[0], "relay") == 0) {
         relay();
     } else if (strcmp(words[0], "forget") == 0) {
-        line_sign_out(line, account, true);
+        connection_sign_out(connection, account, true);
     } else {
         require(strcmp(words[0], "die") == 0, "unknown word");
 #ifdef SIGKILL
@@ -131,10 +135,11 @@ int main(int count, char **words)
     (void)signal(SIGPIPE, SIG_DFL);
 #endif
     require(configuration_read("", &configuration, &error) == PLAYLOG_OK, error.message);
-    require(line_open(&configuration, &line, &error) == PLAYLOG_OK, error.message);
+    require(connection_open(&configuration, NULL, &connection, &error) == PLAYLOG_OK,
+            error.message);
     for (int i = 1; i < count;)
         i += obey(words + i);
-    line_close(line);
+    connection_close(connection);
 #ifdef SIGPIPE
     require(signal(SIGPIPE, SIG_DFL) == SIG_DFL, "SIGPIPE was touched");
 #endif

@@ -1,5 +1,5 @@
 #include "io/net/control/picture_cache.h"
-#include "tests/io/net/given_line.h"
+#include "tests/io/net/given_connection.h"
 #include "tests/service/operations/given.h"
 
 #include <stdlib.h>
@@ -10,82 +10,83 @@ enum {
     PICTURE_SIZE = 30000
 };
 
-LINE_SUITE(line_fetch);
+CONNECTION_SUITE(connection_fetch);
 
-static const struct news *fetched(struct line *line, line_account account, const char *hash)
+static const struct response *fetched(struct connection *connection, account_handle account,
+                                      const char *hash)
 {
     uint64_t tag = new_tag();
-    cr_assert(line_fetch(line, tag, account, span_of(hash)));
-    return await_tag(line, tag);
+    cr_assert(connection_fetch(connection, tag, account, span_of(hash)));
+    return await_tag(connection, tag);
 }
 
-static void expect_picture(struct line *line, line_account account, const char *hash)
+static void expect_picture(struct connection *connection, account_handle account, const char *hash)
 {
-    const struct news *news = fetched(line, account, hash);
-    expect_verdict(news, "OK");
-    cr_expect_eq(news->bytes.size, PICTURE_SIZE);
-    cr_expect(has_sha256(buffer_span(&news->bytes), hash));
+    const struct response *response = fetched(connection, account, hash);
+    expect_verdict(response, "OK");
+    cr_expect_eq(response->bytes.size, PICTURE_SIZE);
+    cr_expect(has_sha256(buffer_span(&response->bytes), hash));
 }
 
-Test(line_fetch, a_picture_is_downloaded_once_unless_its_copy_is_damaged)
+Test(connection_fetch, a_picture_is_downloaded_once_unless_its_copy_is_damaged)
 {
     const char *hash = import_png(GAME, PICTURE_SIZE);
     struct player who = new_account("Pell");
-    struct line *line = proxied_line();
-    line_account account = sign_in_as(line, &who, 0);
-    expect_picture(line, account, hash);
-    expect_picture(line, account, hash);
+    struct connection *connection = proxied_line();
+    account_handle account = sign_in_as(connection, &who, 0);
+    expect_picture(connection, account, hash);
+    expect_picture(connection, account, hash);
     cr_expect_eq(proxy_count(network, "/files/"), 1);
 
     write_text(text(CACHE "/%s", hash), "damaged");
     pass_seconds(2 * HOUR);
-    expect_picture(line, account, hash);
-    expect_verdict(fetched(line, account, NO_SECRET), "NOT_FOUND");
-    expect_verdict(fetched(line, account, "../../" CERTIFICATE), "INVALID_ARGUMENT");
+    expect_picture(connection, account, hash);
+    expect_verdict(fetched(connection, account, NO_SECRET), "NOT_FOUND");
+    expect_verdict(fetched(connection, account, "../../" CERTIFICATE), "INVALID_ARGUMENT");
 }
 
-Test(line_fetch, a_variable_moves_the_cache)
+Test(connection_fetch, a_variable_moves_the_cache)
 {
     const char *hash = import_png(GAME, PICTURE_SIZE);
     struct player who = new_account("Pell");
     setenv("CNA_GAMER_SERVICES_CACHE_DIR", "elsewhere", 1);
-    struct line *line = direct_line();
-    expect_picture(line, sign_in_as(line, &who, 0), hash);
-    close_line(line);
+    struct connection *connection = direct_line();
+    expect_picture(connection, sign_in_as(connection, &who, 0), hash);
+    close_line(connection);
     cr_expect_eq(file_status(text("elsewhere/playlog/pictures/%s", hash)).size, PICTURE_SIZE);
 }
 
-Test(line_fetch, a_download_with_another_hash_is_neither_given_nor_kept)
+Test(connection_fetch, a_download_with_another_hash_is_neither_given_nor_kept)
 {
     const char *hash = import_png(GAME, PICTURE_SIZE);
     struct player who = new_account("Pell");
-    struct line *line = proxied_line();
-    line_account account = sign_in_as(line, &who, 0);
+    struct connection *connection = proxied_line();
+    account_handle account = sign_in_as(connection, &who, 0);
     inject(PROXY_GARBLE, "/files/");
-    const struct news *news = fetched(line, account, hash);
-    assert_contains(news->failure.message, "SHA-256");
-    cr_expect_eq(news->bytes.size, 0);
+    const struct response *response = fetched(connection, account, hash);
+    assert_contains(response->failure.message, "SHA-256");
+    cr_expect_eq(response->bytes.size, 0);
     cr_expect_eq(file_status(text(CACHE "/%s", hash)).kind, FILE_MISSING);
 
     inject(PROXY_CUT_SHORT, "/files/");
-    expect_picture(line, account, hash);
+    expect_picture(connection, account, hash);
 }
 
-Test(line_fetch, without_the_file_route_it_comes_in_pieces)
+Test(connection_fetch, without_the_file_route_it_comes_in_pieces)
 {
     const char *hash = import_png(GAME, PICTURE_SIZE);
     struct player who = new_account("Pell");
     inject(PROXY_REPLACE, "\"hello\"", .old_text = "\"files\"", .text = "\"other\"");
-    struct line *line = proxied_line();
-    line_account account = sign_in_as(line, &who, 0);
+    struct connection *connection = proxied_line();
+    account_handle account = sign_in_as(connection, &who, 0);
     inject(PROXY_REPLACE, "assets.read", .old_text = "\"hex\":\"", .text = "\"hex\":\"00");
-    assert_contains(fetched(line, account, hash)->failure.message, "malformed");
-    expect_picture(line, account, hash);
+    assert_contains(fetched(connection, account, hash)->failure.message, "malformed");
+    expect_picture(connection, account, hash);
     cr_expect_eq(proxy_count(network, "assets.read"), 1 + 3);
     cr_expect_eq(proxy_count(network, "/files/"), 0);
 }
 
-Test(line_fetch, the_cache_stays_within_its_size)
+Test(connection_fetch, the_cache_stays_within_its_size)
 {
     struct picture_cache cache = {.folder = CACHE};
     struct span picture = {calloc(1, 3 << 20), 3 << 20};

@@ -6,7 +6,7 @@ endif
 test_sources += files(
   'accounts_test.c',
   'fetch_test.c',
-  'given_line.c',
+  'given_connection.c',
   'handshake_test.c',
   'processes_test.c',
   'realtime_test.c',

@@ -1,9 +1,9 @@
 #include "io/system.h"
-#include "tests/io/net/given_line.h"
+#include "tests/io/net/given_connection.h"
 
 #include <stdlib.h>
 
-LINE_SUITE(line_processes);
+CONNECTION_SUITE(connection_processes);
 
 static void configure_callers(void)
 {
@@ -26,13 +26,13 @@ static void run_caller(const char *const *words)
     cr_assert_eq(run->status, 0, "%s", run->err);
 }
 
-Test(line_processes, two_that_share_a_credential_both_stay_signed_in)
+Test(connection_processes, two_that_share_a_credential_both_stay_signed_in)
 {
     configure_callers();
     speed_up(1000);
     struct player pell = new_account("Pell");
-    struct line *line = proxied_line();
-    line_account account = sign_in_as(line, &pell, 0);
+    struct connection *connection = proxied_line();
+    account_handle account = sign_in_as(connection, &pell, 0);
     run_caller(WORDS("restore", "work", "relay"));
     cr_expect_eq(proxy_count(network, "auth.refresh"), 0);
 
@@ -40,12 +40,12 @@ Test(line_processes, two_that_share_a_credential_both_stay_signed_in)
     for (uint32_t round = 1; round <= 3; round++) {
         pass_seconds(4000);
         run_caller(WORDS("restore", "work"));
-        expect_working(line, account);
+        expect_working(connection, account);
         cr_expect_eq(proxy_count(network, "auth.refresh"), round);
     }
 }
 
-Test(line_processes, one_that_is_killed_leaves_its_credential_and_no_access_token)
+Test(connection_processes, one_that_is_killed_leaves_its_credential_and_no_access_token)
 {
     configure_callers();
     struct player pell = new_account("Pell");
@@ -88,7 +88,7 @@ static void run_on_private_bus(const char *script)
     cr_assert_eq(run->status, 0, "%s", run->err);
 }
 
-Test(line_processes, the_keyring_takes_over_from_the_file_when_one_answers)
+Test(connection_processes, the_keyring_takes_over_from_the_file_when_one_answers)
 {
     configure_callers();
     struct player pell = new_account("Pell");
@@ -102,7 +102,7 @@ Test(line_processes, the_keyring_takes_over_from_the_file_when_one_answers)
     cr_expect_eq(proxy_count(network, "auth.refresh"), 3);
 }
 
-Test(line_processes, a_locked_keyring_is_passed_over)
+Test(connection_processes, a_locked_keyring_is_passed_over)
 {
     configure_callers();
     struct player pell = new_account("Pell");

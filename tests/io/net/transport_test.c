@@ -1,5 +1,5 @@
 #include "io/system.h"
-#include "tests/io/net/given_line.h"
+#include "tests/io/net/given_connection.h"
 #include "tests/service/support/certificate.h"
 
 #include <signal.h>
@@ -7,25 +7,25 @@
 
 #define NOTE_TO_WREN "{'gamertags':['Wren'],'text':'ahoy'}"
 
-LINE_SUITE(line_transport);
+CONNECTION_SUITE(connection_transport);
 
-static struct line *line;
-static line_account account;
+static struct connection *connection;
+static account_handle account;
 
 static void given_pell_behind_the_proxy(void)
 {
     struct player pell = new_account("Pell");
-    line = proxied_line();
-    account = sign_in_as(line, &pell, 0);
-    await_news(line, NEWS_STANDING);
-    await_news(line, NEWS_HINT);
+    connection = proxied_line();
+    account = sign_in_as(connection, &pell, 0);
+    await_response(connection, RESPONSE_ACCOUNT_STATUS);
+    await_response(connection, RESPONSE_HINT);
 }
 
-static void expect_network_failure(const struct news *news, const char *cause)
+static void expect_network_failure(const struct response *response, const char *cause)
 {
-    expect_verdict(news, "NETWORK");
-    assert_contains(news->failure.message, cause);
-    cr_expect_null(news->result);
+    expect_verdict(response, "NETWORK");
+    assert_contains(response->failure.message, cause);
+    cr_expect_null(response->result);
 }
 
 static const struct json *inbox(const struct player *who)
@@ -33,24 +33,25 @@ static const struct json *inbox(const struct player *who)
     return ok(who, "messages.list", "{'start':0,'limit':32}");
 }
 
-Test(line_transport, a_certificate_from_another_authority_is_named_as_the_cause)
+Test(connection_transport, a_certificate_from_another_authority_is_named_as_the_cause)
 {
     struct player pell = new_account("Pell");
     const char *endpoint = text("https://127.0.0.1:%d/cna/v1", server.port);
     cr_assert(certificate_write("other.pem", "other-key.pem"));
-    expect_network_failure(try_sign_in(line_at(endpoint, "other.pem"), &pell, 0), "certificate");
-    expect_network_failure(try_sign_in(line_at(endpoint, NULL), &pell, 0), "certificate");
+    expect_network_failure(try_sign_in(connection_at(endpoint, "other.pem"), &pell, 0),
+                           "certificate");
+    expect_network_failure(try_sign_in(connection_at(endpoint, NULL), &pell, 0), "certificate");
 }
 
-Test(line_transport, a_trusted_certificate_for_another_host_is_refused)
+Test(connection_transport, a_trusted_certificate_for_another_host_is_refused)
 {
     struct player pell = new_account("Pell");
     server_start_with("--listen", "127.0.0.2");
-    line = line_at(text("https://127.0.0.2:%d/cna/v1", server.port), CERTIFICATE);
-    expect_network_failure(try_sign_in(line, &pell, 0), "host name '127.0.0.2'");
+    connection = connection_at(text("https://127.0.0.2:%d/cna/v1", server.port), CERTIFICATE);
+    expect_network_failure(try_sign_in(connection, &pell, 0), "host name '127.0.0.2'");
 }
 
-Test(line_transport, a_bundle_that_cannot_be_used_fails_the_opening)
+Test(connection_transport, a_bundle_that_cannot_be_used_fails_the_opening)
 {
     write_text("prose.pem", "no certificate here");
     for (const char *const *bundle = WORDS("missing.pem", "prose.pem"); *bundle; bundle++) {
@@ -58,13 +59,14 @@ Test(line_transport, a_bundle_that_cannot_be_used_fails_the_opening)
         playlog_error error;
         assert_ok(configuration_override("https://127.0.0.1:1/cna/v1", GAME, *bundle, NULL, false,
                                          &configuration, &error));
-        assert_result(line_open(&configuration, &line, &error), PLAYLOG_INVALID_CONFIGURATION);
+        assert_result(connection_open(&configuration, NULL, &connection, &error),
+                      PLAYLOG_INVALID_CONFIGURATION);
         assert_contains(error.message, *bundle);
-        cr_expect_null(line);
+        cr_expect_null(connection);
     }
 }
 
-Test(line_transport, neither_a_redirect_nor_a_proxy_variable_is_followed)
+Test(connection_transport, neither_a_redirect_nor_a_proxy_variable_is_followed)
 {
     struct proxy *decoy = proxy_start(server.port, server.trust);
     const char *url = text("http://127.0.0.1:%d/cna/v1", proxy_port(decoy));
@@ -76,13 +78,13 @@ Test(line_transport, neither_a_redirect_nor_a_proxy_variable_is_followed)
     sign_in_as(direct_line(), &wren, 0);
     given_pell_behind_the_proxy();
     inject(PROXY_REDIRECT, "friends.list", .text = url);
-    expect_network_failure(ask_op(line, account, "friends.list", "{}"), "redirects");
+    expect_network_failure(ask_op(connection, account, "friends.list", "{}"), "redirects");
     cr_expect_eq(proxy_connections(decoy), 0);
     proxy_stop(decoy);
 }
 
 #ifdef SIGPIPE
-Test(line_transport, the_games_choice_for_sigpipe_is_left_alone)
+Test(connection_transport, the_games_choice_for_sigpipe_is_left_alone)
 {
     cr_assert_neq(signal(SIGPIPE, SIG_DFL), SIG_ERR);
     given_pell_behind_the_proxy();
@@ -90,38 +92,37 @@ Test(line_transport, the_games_choice_for_sigpipe_is_left_alone)
 }
 #endif
 
-Test(line_transport, hello_comes_first_and_a_connection_is_kept)
+Test(connection_transport, hello_comes_first_and_a_connection_is_kept)
 {
     given_pell_behind_the_proxy();
     expect_text(sent_member("", 0, "op"), "hello");
     expect_text(sent_member("auth.login", 0, "titleVersion"), "1.2");
     for (int i = 0; i < 20; i++)
-        expect_working(line, account);
+        expect_working(connection, account);
     cr_expect_eq(proxy_count(network, "\"hello\""), 1);
     cr_expect_leq(proxy_connections(network), 3);
     cr_expect_str_neq(sent_member("friends.list", 0, "id"), sent_member("friends.list", 1, "id"));
 }
 
-Test(line_transport, what_is_not_advertised_is_not_used)
+Test(connection_transport, what_is_not_advertised_is_not_used)
 {
     struct player pell = new_account("Pell");
     inject(PROXY_ANSWER, "\"hello\"",
-           .text = "{\"version\":1,\"capabilities\":[\"authentication\"]}");
-    line = proxied_line();
-    account = sign_in_as(line, &pell, 0);
-    struct line_request request = {
-        .account = account, .operation = "parties.get", .capability = "parties"};
-    expect_verdict(await_tag(line, submit(line, request, "{}")), "NOT_AVAILABLE");
-    expect_working(line, account);
+           .text = "{\"version\":1,\"capabilities\":[\"authentication\",\"friends\"]}");
+    connection = proxied_line();
+    account = sign_in_as(connection, &pell, 0);
+    struct connection_request request = {.account = account, .operation = OP_parties_get};
+    expect_verdict(await_tag(connection, submit(connection, request, "{}")), "NOT_AVAILABLE");
+    expect_working(connection, account);
     cr_expect_eq(proxy_count(network, ""), 3);
     cr_expect_eq(proxy_count(network, "titleVersion"), 0);
     cr_expect_null(credentials_path());
 
     pass_seconds(4000);
-    expect_verdict(ask_op(line, account, "friends.list", "{}"), "SIGNED_OUT");
+    expect_verdict(ask_op(connection, account, "friends.list", "{}"), "SIGNED_OUT");
 }
 
-Test(line_transport, a_request_whose_answer_is_lost_is_sent_again_and_applied_once)
+Test(connection_transport, a_request_whose_answer_is_lost_is_sent_again_and_applied_once)
 {
     cr_assert_eq(setenv("PLAYLOG_REQUEST_TIMEOUT_MS", "1500", 1), 0);
     struct player wren = new_player("Wren");
@@ -130,40 +131,41 @@ Test(line_transport, a_request_whose_answer_is_lost_is_sent_again_and_applied_on
                                                    PROXY_CUT_SHORT, PROXY_DELAY};
     for (uint32_t i = 0; i < COUNT_OF(losses); i++) {
         inject(losses[i], "messages.send", .delay_ms = 60000);
-        expect_verdict(ask_op(line, account, "messages.send", NOTE_TO_WREN), "OK");
+        expect_verdict(ask_op(connection, account, "messages.send", NOTE_TO_WREN), "OK");
         expect_text(sent_member("messages.send", 2 * i, "id"),
                     sent_member("messages.send", 2 * i + 1, "id"));
         cr_expect_eq(int_at(inbox(&wren), "total"), i + 1);
     }
-    cr_expect_eq(count_news(line, NEWS_REACH), 0);
+    cr_expect_eq(count_responses(connection, RESPONSE_REACHABILITY), 0);
 }
 
-Test(line_transport, resending_ends_and_a_given_id_lets_the_caller_go_on)
+Test(connection_transport, resending_ends_and_a_given_id_lets_the_caller_go_on)
 {
     struct player wren = new_player("Wren");
     given_pell_behind_the_proxy();
-    struct line_request request = {
-        .account = account, .operation = "messages.send", .id = span_of("outbox-7")};
+    struct connection_request request = {
+        .account = account, .operation = OP_messages_send, .id = span_of("outbox-7")};
     inject(PROXY_DROP_REPLY, "messages.send", .times = 100);
-    expect_network_failure(await_tag(line, submit(line, request, NOTE_TO_WREN)), "no answer");
+    expect_network_failure(await_tag(connection, submit(connection, request, NOTE_TO_WREN)),
+                           "no answer");
     /* libcurl itself repeats a request that finds a kept connection dead. */
     cr_expect_leq(proxy_count(network, "outbox-7"), 6);
     proxy_heal(network);
-    expect_verdict(await_tag(line, submit(line, request, NOTE_TO_WREN)), "OK");
+    expect_verdict(await_tag(connection, submit(connection, request, NOTE_TO_WREN)), "OK");
     cr_expect_eq(int_at(inbox(&wren), "total"), 1);
     cr_expect_eq(proxy_count(network, "\"hello\""), 2);
 }
 
-Test(line_transport, a_doubled_answer_is_not_taken_for_the_next)
+Test(connection_transport, a_doubled_answer_is_not_taken_for_the_next)
 {
     given_pell_behind_the_proxy();
     inject(PROXY_DOUBLE, "friends.list");
-    expect_working(line, account);
+    expect_working(connection, account);
     for (int i = 0; i < 3; i++)
-        expect_at(ask_op(line, account, "privacy.list", "{}")->result, "", "{'blocked':[]}");
+        expect_at(ask_op(connection, account, "privacy.list", "{}")->result, "", "{'blocked':[]}");
 }
 
-Test(line_transport, an_answer_that_cannot_be_read_names_its_fault)
+Test(connection_transport, an_answer_that_cannot_be_read_names_its_fault)
 {
     static const struct {
         struct proxy_fault fault;
@@ -182,75 +184,78 @@ Test(line_transport, an_answer_that_cannot_be_read_names_its_fault)
         struct proxy_fault fault = cases[i].fault;
         fault.matching = "friends.list";
         proxy_inject(network, fault);
-        expect_network_failure(ask_op(line, account, "friends.list", "{}"), cases[i].cause);
-        expect_working(line, account);
+        expect_network_failure(ask_op(connection, account, "friends.list", "{}"), cases[i].cause);
+        expect_working(connection, account);
     }
 }
 
-Test(line_transport, a_full_block_list_is_read_and_too_long_a_request_is_no_outage)
+Test(connection_transport, a_full_block_list_is_read_and_too_long_a_request_is_no_outage)
 {
     given_pell_behind_the_proxy();
     inject(PROXY_ANSWER, "privacy.list",
            .text = text("{\"blocked\":[%s]}", repeated("\"Crew#\"", ",", 1024)));
-    cr_expect_eq(count_at(ask_op(line, account, "privacy.list", "{}")->result, "blocked"), 1024);
-    expect_verdict(ask_op(line, account, "presence.set", text("{'text':'%s'}", filler(65536))),
-                   "LIMIT_EXCEEDED");
-    cr_expect(line_is_reachable(line));
+    cr_expect_eq(count_at(ask_op(connection, account, "privacy.list", "{}")->result, "blocked"),
+                 1024);
+    expect_verdict(
+        ask_op(connection, account, "presence.set", text("{'text':'%s'}", filler(65536))),
+        "LIMIT_EXCEEDED");
+    cr_expect(connection_is_reachable(connection));
 }
 
-Test(line_transport, changes_keep_their_order_and_a_read_sees_them)
+Test(connection_transport, changes_keep_their_order_and_a_read_sees_them)
 {
     given_pell_behind_the_proxy();
     inject(PROXY_DROP_REQUEST, "\"pro\"", .times = 2);
-    send_op(line, account, "profile.setGamerZone", "{'gamerZone':'pro'}");
-    send_op(line, account, "profile.setGamerZone", "{'gamerZone':'family'}");
-    const struct news *profile = ask_op(line, account, "profile.get", "{'gamertag':'Pell'}");
+    send_op(connection, account, "profile.setGamerZone", "{'gamerZone':'pro'}");
+    send_op(connection, account, "profile.setGamerZone", "{'gamerZone':'family'}");
+    const struct response *profile =
+        ask_op(connection, account, "profile.get", "{'gamertag':'Pell'}");
     expect_text(string_at(profile->result, "gamerZone"), "family");
     expect_text(sent_member("setGamerZone", 3, "args.gamerZone"), "family");
 }
 
-Test(line_transport, an_outage_fails_fast_and_its_end_is_found_unasked)
+Test(connection_transport, an_outage_fails_fast_and_its_end_is_found_unasked)
 {
     speed_up(50);
     struct player pell = new_account("Pell");
-    line = direct_line();
-    account = sign_in_as(line, &pell, 0);
+    connection = direct_line();
+    account = sign_in_as(connection, &pell, 0);
     server_kill();
-    expect_network_failure(ask_op(line, account, "friends.list", "{}"), "no answer");
-    await_news(line, NEWS_REACH);
-    cr_expect_not(line_is_reachable(line));
-    expect_network_failure(ask_op(line, account, "friends.list", "{}"), "onnect");
+    expect_network_failure(ask_op(connection, account, "friends.list", "{}"), "no answer");
+    await_response(connection, RESPONSE_REACHABILITY);
+    cr_expect_not(connection_is_reachable(connection));
+    expect_network_failure(ask_op(connection, account, "friends.list", "{}"), "onnect");
 
     server_return();
-    await_news(line, NEWS_REACH);
-    cr_expect(line_is_reachable(line));
-    expect_working(line, account);
+    await_response(connection, RESPONSE_REACHABILITY);
+    cr_expect(connection_is_reachable(connection));
+    expect_working(connection, account);
 }
 
-Test(line_transport, closing_sends_what_was_given_but_does_not_wait_long)
+Test(connection_transport, closing_sends_what_was_given_but_does_not_wait_long)
 {
     struct player wren = new_player("Wren");
     given_pell_behind_the_proxy();
     inject(PROXY_DELAY, "friends.list", .delay_ms = 60000);
-    send_op(line, account, "friends.list", "{}");
-    send_op(line, account, "messages.send", NOTE_TO_WREN);
+    send_op(connection, account, "friends.list", "{}");
+    send_op(connection, account, "messages.send", NOTE_TO_WREN);
     int64_t start_ns = clock_steady_ns();
-    close_line(line);
+    close_line(connection);
     cr_expect_lt(clock_steady_ns() - start_ns, INT64_C(5000000000));
     cr_expect_eq(int_at(inbox(&wren), "total"), 1);
 }
 
-Test(line_transport, news_that_is_not_taken_is_bounded)
+Test(connection_transport, response_that_is_not_taken_is_bounded)
 {
     speed_up(1000);
     given_pell_behind_the_proxy();
     uint32_t taken = 0;
-    struct line_request request = {.tag = 1, .account = 999, .operation = "friends.list"};
-    while (line_send(line, &request))
+    struct connection_request request = {.tag = 1, .account = 999, .operation = OP_friends_list};
+    while (connection_send(connection, &request))
         cr_assert_leq(++taken, 4096);
     cr_expect_eq(taken, 4096);
     await_requests("auth.ping", proxy_count(network, "auth.ping") + 12);
-    cr_expect_eq(count_news(line, NEWS_REPLY), 4096);
-    cr_expect_lt(count_news(line, NEWS_STANDING), 10);
-    expect_working(line, account);
+    cr_expect_eq(count_responses(connection, RESPONSE_REPLY), 4096);
+    cr_expect_lt(count_responses(connection, RESPONSE_ACCOUNT_STATUS), 10);
+    expect_working(connection, account);
 }

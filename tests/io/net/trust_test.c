@@ -4,7 +4,7 @@
  */
 #include "io/net/http/libcurl.h"
 #include "io/net/system/posix/library.h"
-#include "tests/io/net/given_line.h"
+#include "tests/io/net/given_connection.h"
 
 #include <stdarg.h>
 #include <stdlib.h>
@@ -24,7 +24,7 @@
 /* OpenSSL's name for a certificate of CN=localhost. */
 #define HASHED_NAME "ce275665.0"
 
-LINE_SUITE(line_trust);
+CONNECTION_SUITE(connection_trust);
 
 static struct libcurl real;
 static const char *system_file;
@@ -55,10 +55,10 @@ static const char *endpoint(void)
     return text("https://127.0.0.1:%d/cna/v1", server.port);
 }
 
-static struct line *line_with_other_bundle(void)
+static struct connection *connection_with_other_bundle(void)
 {
     write_text("bundle.pem", BUNDLE);
-    return line_at(endpoint(), "bundle.pem");
+    return connection_at(endpoint(), "bundle.pem");
 }
 
 static void expect_system_trusted_beside_bundle(const char *file, const char *folder)
@@ -72,10 +72,10 @@ static void expect_system_trusted_beside_bundle(const char *file, const char *fo
     system_folder = folder;
 
     struct player pell = new_account("Pell");
-    sign_in_as(line_with_other_bundle(), &pell, 0);
+    sign_in_as(connection_with_other_bundle(), &pell, 0);
 }
 
-Test(line_trust, a_system_with_one_file_of_authorities_keeps_them)
+Test(connection_trust, a_system_with_one_file_of_authorities_keeps_them)
 {
     expect_system_trusted_beside_bundle(CERTIFICATE, NULL);
 }
@@ -88,7 +88,7 @@ static const char *given_folder_of_authorities(void)
     return "authorities";
 }
 
-Test(line_trust, a_system_with_a_folder_of_authorities_keeps_them)
+Test(connection_trust, a_system_with_a_folder_of_authorities_keeps_them)
 {
     expect_system_trusted_beside_bundle(CERTIFICATE, given_folder_of_authorities());
 }
@@ -105,31 +105,31 @@ static void given_gnutls(void)
     cr_assert_eq(libcurl.global_init(CURL_GLOBAL_DEFAULT), CURLE_OK);
 }
 
-Test(line_trust, gnutls_trusts_the_bundle)
+Test(connection_trust, gnutls_trusts_the_bundle)
 {
     given_gnutls();
     struct player pell = new_account("Pell");
     sign_in_as(direct_line(), &pell, 0);
 }
 
-Test(line_trust, gnutls_keeps_a_file_of_authorities)
+Test(connection_trust, gnutls_keeps_a_file_of_authorities)
 {
     given_gnutls();
     expect_system_trusted_beside_bundle(CERTIFICATE, NULL);
 }
 
-Test(line_trust, gnutls_keeps_a_folder_of_authorities)
+Test(connection_trust, gnutls_keeps_a_folder_of_authorities)
 {
     given_gnutls();
     expect_system_trusted_beside_bundle(NULL, given_folder_of_authorities());
 }
 
-Test(line_trust, gnutls_refuses_a_server_that_nobody_vouches_for)
+Test(connection_trust, gnutls_refuses_a_server_that_nobody_vouches_for)
 {
     given_gnutls();
     struct player pell = new_account("Pell");
-    const struct news *news = try_sign_in(line_with_other_bundle(), &pell, 0);
-    assert_contains(news->failure.message, "is not trusted");
+    const struct response *response = try_sign_in(connection_with_other_bundle(), &pell, 0);
+    assert_contains(response->failure.message, "is not trusted");
 }
 
 static CURLcode refuse_tls_version(CURL *handle, CURLoption option, ...)
@@ -138,15 +138,16 @@ static CURLcode refuse_tls_version(CURL *handle, CURLoption option, ...)
     return option == CURLOPT_SSLVERSION ? CURLE_NOT_BUILT_IN : CURLE_OK;
 }
 
-Test(line_trust, an_option_that_libcurl_refuses_is_named)
+Test(connection_trust, an_option_that_libcurl_refuses_is_named)
 {
     playlog_error error;
     struct configuration configuration;
-    struct line *line = NULL;
+    struct connection *connection = NULL;
     assert_ok(libcurl_load(&error));
     libcurl.easy_setopt = refuse_tls_version;
     assert_ok(configuration_override(endpoint(), GAME, NULL, "1.2", true, &configuration, &error));
 
-    cr_assert_eq(line_open(&configuration, &line, &error), PLAYLOG_SERVICE_TRANSPORT_UNAVAILABLE);
+    cr_assert_eq(connection_open(&configuration, NULL, &connection, &error),
+                 PLAYLOG_SERVICE_TRANSPORT_UNAVAILABLE);
     assert_contains(error.message, "refuses CURLOPT_SSLVERSION");
 }

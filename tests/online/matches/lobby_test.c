@@ -37,8 +37,9 @@ Test(online_matches, one_who_is_invited_takes_a_private_slot)
     cr_assert_eq(playlog_start_game(guest->client), PLAYLOG_INVALID_OPERATION);
     cr_assert_eq(recent_player_count(&host->client->session), 1);
     const struct session *session = &host->client->session;
-    cr_assert(span_equal(shown_gamertag(names_get(&session->people, session->matches->recent[0])),
-                         span_of("Ivo")));
+    cr_assert(
+        span_equal(shown_gamertag(names_get(&session->gamertags, session->matches->recent[0])),
+                   span_of("Ivo")));
     close_company();
 }
 

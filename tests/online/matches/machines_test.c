@@ -86,10 +86,10 @@ Test(match_machines, three_machines_hear_each_other_once_and_in_order_across_a_r
 }
 
 /* The server gives a machine that has lost the relay 20 seconds. */
-static void outlast_a_crashed_machine(struct game *witness, const char *news)
+static void outlast_a_crashed_machine(struct game *witness, const char *response)
 {
-    for (int tries = 0; !strstr(witness->heard, news); tries++) {
-        cr_assert_lt(tries, 1000, "never %s; heard %s", news, witness->heard);
+    for (int tries = 0; !strstr(witness->heard, response); tries++) {
+        cr_assert_lt(tries, 1000, "never %s; heard %s", response, witness->heard);
         pass_seconds(10);
         read_directory(third);
         read_directory(witness);

@@ -36,7 +36,7 @@ size_t bytes_logged(const playlog_client *client)
     struct buffer bodies = {0};
     size_t besides = 0;
     playlog_error error;
-    struct scan scan = scan_after(client->follower.log, 0);
+    struct scan scan = scan_after(client->reader.log, 0);
     for (const struct commit *commit; scan_next(&scan, &commit, &error) == PLAYLOG_OK && commit;) {
         commit_put_body(&bodies, commit);
         besides += FRAME_OVERHEAD + commit->names.size;

@@ -71,8 +71,8 @@ Test(tool_history, sessions_are_ended_running_or_crashed)
     cr_assert(hear(&run));
 
     const struct json *list = tool_json("sessions");
-    cr_expect_eq(list->count, 2);
-    cr_expect_eq(json_at(list, "0.id")->text.size, 32);
+    cr_expect_eq(json_count(list), 2);
+    cr_expect_eq(json_text(json_at(list, "0.id")).size, 32);
     expect_json(list, "0.gameVersion", "'2.1'");
     expect_json(list, "0.status", "'ended'");
     expect_json(list, "1.status", "'running'");
@@ -149,7 +149,7 @@ Test(tool_history, audit_says_where_each_award_came_from)
         word_at(tool_json("log", "--type", "award", "--session", session.text), "position");
 
     const struct json *audit = tool_json("audit");
-    cr_expect_eq(json_at(audit, "awards")->count, 2);
+    cr_expect_eq(json_count(json_at(audit, "awards")), 2);
     expect_json(audit, "awards.0.gamertag", "'Ash'");
     expect_json(audit, "awards.0.key", "'afloat'");
     expect_json(audit, "awards.0.position", position.text);
@@ -166,7 +166,7 @@ Test(tool_history, audit_finds_a_key_that_the_catalog_lacks)
     expect_json(tool_json("audit"), "findings", "[]");
     tool_output("award", "Ash", "afloat", "--title", "title");
     const struct json *audit = tool_json("audit");
-    cr_expect_eq(json_at(audit, "findings")->count, 1);
+    cr_expect_eq(json_count(json_at(audit, "findings")), 1);
     expect_json(audit, "findings.0.key", "'sunk'");
     assert_contains(tool_output("audit"), "2 awards, 1 finding\n");
 }

@@ -160,7 +160,7 @@ Test(tool_long_run, two_runs_share_a_new_store_and_lose_nothing)
     expect_json(page, "total", "1");
     expect_json(page, "entries.0.rating", "40000");
     expect_json(tool_json("stats", "Ash"), "0.value", "40000");
-    cr_expect_eq(json_at(tool_json("audit"), "awards")->count, 1);
+    cr_expect_eq(json_count(json_at(tool_json("audit"), "awards")), 1);
 
     const struct json *list = tool_json("sessions");
     const struct word sessions[] = {word_at(list, "0.id"), word_at(list, "1.id")};

@@ -1,5 +1,5 @@
 /* Writing and reading awards, stats and ratings. */
-#include "events/calendar.h"
+#include "events/util/calendar.h"
 #include "io/system.h"
 #include "tests/replay/commands/regatta.h"
 
@@ -14,7 +14,7 @@ Test(tool_progress, an_award_is_new_once_and_keeps_its_time)
                 "{'gamertag':'Ash','key':'afloat','awarded':false}");
 
     const struct json *list = tool_json("achievements", "ASH");
-    cr_expect_eq(list->count, 3);
+    cr_expect_eq(json_count(list), 3);
     expect_json(list, "0.key", "'afloat'");
     expect_json(list, "0.earned", "true");
     expect_json(list, "0.earnedTicks", earned.text);
@@ -99,7 +99,7 @@ Test(tool_progress, boards_lists_the_rated_and_the_declared)
     tool_output("rate", "Ash", "lap", "5", "--mode", "2", "--title", "title");
     tool_output("rate", "Ash", "dive", "5");
     const struct json *list = tool_json("boards");
-    cr_expect_eq(list->count, 4);
+    cr_expect_eq(json_count(list), 4);
     expect_json(list, "0.total", "0");
     expect_json(list, "1.board", "'dive'");
     expect_json(list, "2",
@@ -233,7 +233,7 @@ Test(tool_progress, check_reports_a_titles_faults_and_those_of_its_pictures)
     const struct tool_run *run = run_tool_expecting(1, WORDS("check", "title", "--json"));
     assert_contains(run->err, "\"fake.png\" is not a PNG file");
     assert_contains(run->err, "the picture of \"c\"");
-    cr_expect_eq(json_at(parse_json(run->out), "faults")->count, 2);
+    cr_expect_eq(json_count(json_at(parse_json(run->out), "faults")), 2);
 
     write_quoted("title/GamerServices/Leaderboards.json", "[\n{'key':'lap'},\n]");
     assert_contains(tool_error(1, "check", "title"), "Leaderboards.json, line ");

@@ -35,7 +35,7 @@ playlog_client *regatta_open(const playlog_ticks *time)
 
 struct word word_at(const struct json *root, const char *path)
 {
-    struct span text = json_at(root, path)->text;
+    struct span text = json_text(json_at(root, path));
     struct word word = {0};
     cr_assert_lt(text.size, sizeof word.text);
     memcpy(word.text, text.data, text.size);

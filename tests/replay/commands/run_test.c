@@ -99,8 +99,9 @@ Test(tool_run, a_refused_line_says_why_and_the_run_goes_on)
         say(&run, cases[i].line);
         const struct json *answer = parse_json(hear(&run));
         expect_json(answer, "ok", "false");
-        cr_expect_str_eq(json_at(answer, "error")->text.data, cases[i].error, "%s", cases[i].line);
-        assert_contains(json_at(answer, "message")->text.data, cases[i].cause);
+        cr_expect_str_eq(json_text(json_at(answer, "error")).data, cases[i].error, "%s",
+                         cases[i].line);
+        assert_contains(json_text(json_at(answer, "message")).data, cases[i].cause);
     }
     say(&run, AWARD);
     expect_json(parse_json(hear(&run)), "ok", "true");

@@ -104,8 +104,8 @@ Test(service_admin, json_input_obeys_the_rules_of_requests)
 static void expect_definitions_invalid(const char *command, const char *good,
                                        const char *const *changes)
 {
-    for (const struct json *it = parsed(good)->first; it; it = it->next)
-        admin_refused("INVALID_ARGUMENT", without(good, it->name.data), command, GAME);
+    for (const struct json *it = json_first(parsed(good)); it; it = json_next(it))
+        admin_refused("INVALID_ARGUMENT", without(good, json_name(it).data), command, GAME);
     for (; *changes; changes++)
         admin_refused("INVALID_ARGUMENT", changed(good, *changes), command, GAME);
     admin_refused("CONFLICT", good, command, "nowhere");

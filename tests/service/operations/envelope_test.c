@@ -31,7 +31,7 @@ static const char *nested(size_t depth, const char *inside)
 Test(service_envelope, hello_needs_no_title_and_advertises_only_what_works)
 {
     const struct json *hello = ok(&(struct player){.game = "nowhere"}, "hello", "{'any':1}");
-    cr_expect_eq(hello->count, 3);
+    cr_expect_eq(json_count(hello), 3);
     expect_has(hello, "", "{'version':1,'maxMessageBytes':65536}");
     const char *advertised = text(" %s ", each_at(hello, "capabilities", ""));
     const char *const *working =

@@ -224,7 +224,7 @@ Test(service_every_operation, works_and_is_counted_in_the_metrics)
     tour(make_call);
 
     struct link link;
-    struct response response;
+    struct raw_response response;
     uint16_t port = (uint16_t)int_at(json_of(span_of(strrchr(address, ':') + 1)), "");
     cr_assert(link_open(&link, (struct link_options){.port = port}));
     cr_assert(link_get(&link, "/metrics", "", &response));
@@ -240,16 +240,17 @@ Test(service_every_operation, works_and_is_counted_in_the_metrics)
 static const struct json *try_without_each_argument(struct stop stop)
 {
     const struct json *arguments = parsed(stop.arguments);
-    for (const struct json *it = arguments->first; it; it = it->next) {
-        const char *name = it->name.data;
+    for (const struct json *it = json_first(arguments); it; it = json_next(it)) {
+        const char *name = json_name(it).data;
         const char *code = strcmp(name, "entries") == 0 ? "LIMIT_EXCEEDED" : "INVALID_ARGUMENT";
-        const char *mistyped = it->kind == JSON_STRING ? "1" : "'1'";
+        const char *mistyped = json_kind(it) == JSON_STRING ? "1" : "'1'";
         expect_code(code, stop, without(stop.arguments, name));
         expect_code(code, stop, changed(stop.arguments, text("{'%s':null}", name)));
         expect_code(code, stop, changed(stop.arguments, text("{'%s':%s}", name, mistyped)));
-        if (it->kind == JSON_NUMBER)
-            expect_code(code, stop,
-                        changed(stop.arguments, text("{'%s':%.*s.0}", name, SPAN_PRINT(it->text))));
+        if (json_kind(it) == JSON_NUMBER)
+            expect_code(
+                code, stop,
+                changed(stop.arguments, text("{'%s':%.*s.0}", name, SPAN_PRINT(json_text(it)))));
     }
     return make_call(stop);
 }

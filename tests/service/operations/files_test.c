@@ -21,7 +21,7 @@ static const char *headers_of(const char *game, const char *token)
 static const char *fetch(const char *hash, const char *headers)
 {
     struct link link = server_connect(NULL);
-    struct response response;
+    struct raw_response response;
     cr_assert(link_get(&link, text("/cna/v1/files/%s", hash), headers, &response));
     const char *detail = text("%.*s", SPAN_PRINT(response_header(&response, "Content-Type")));
     cr_expect(span_equal(response_header(&response, "Cache-Control"), span_of("no-store")));

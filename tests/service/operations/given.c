@@ -18,12 +18,13 @@ static const char *merged(const char *base, const char *changes, const char *lef
     struct buffer out = {0};
     struct json_writer json = json_writer_of(&out, JSON_COMPACT);
     json_begin_object(&json);
-    for (const struct json *it = parsed(base)->first; it; it = it->next) {
-        if (!json_member(added, it->name.data) && !span_equal(it->name, span_of(left_out)))
-            json_put_value(json_key_span(&json, it->name), it);
+    for (const struct json *it = json_first(parsed(base)); it; it = json_next(it)) {
+        if (!json_member(added, json_name(it).data) &&
+            !span_equal(json_name(it), span_of(left_out)))
+            json_put_value(json_key_span(&json, json_name(it)), it);
     }
-    for (const struct json *it = added->first; it; it = it->next)
-        json_put_value(json_key_span(&json, it->name), it);
+    for (const struct json *it = json_first(added); it; it = json_next(it))
+        json_put_value(json_key_span(&json, json_name(it)), it);
     json_end_object(&json);
     const char *object = text("%.*s", SPAN_PRINT(buffer_span(&out)));
     buffer_free(&out);

@@ -23,7 +23,7 @@ Test(service_tokens, signing_in_gives_credentials_whatever_the_case_of_the_usern
 {
     const struct json *it = ok(&stranger, "auth.login", "%s",
                                changed(credentials_of(&pell), "{'username':'USER-pell'}"));
-    cr_expect_eq(it->count, 7);
+    cr_expect_eq(json_count(it), 7);
     expect_at(it, "identity", "%s", sorted_at(ok(&pell, "profile.get", "%s", naming(&pell)), ""));
     expect_at(it, "privileges", ALL_PRIVILEGES);
     cr_expect(is_hex(string_at(it, "token"), 64) && is_hex(string_at(it, "refreshToken"), 64));
@@ -64,7 +64,7 @@ Test(service_tokens, a_refresh_replaces_both_tokens_and_keeps_the_end_of_the_fam
     refused("UNAUTHENTICATED", &pell, "auth.ping", "{}");
 
     const struct json *it = refresh(&pell);
-    cr_expect_eq(it->count, 7);
+    cr_expect_eq(json_count(it), 7);
     cr_expect_eq(int_at(it, "refreshExpires"), end);
     cr_expect_eq(int_at(it, "expires") - int_at(it, "serverTime"), HOUR);
     ok(&pell, "auth.ping", "{}");

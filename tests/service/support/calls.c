@@ -40,8 +40,8 @@ struct reply reply_of(struct span body)
 {
     const struct json *root = json_of(body);
     struct reply reply = {string_at(root, "id"), string_at(root, "error"), json_at(root, "result")};
-    if (root->count != 4 || int_at(root, "v") != 1 || reply.result->kind != JSON_OBJECT ||
-        (reply.result->count > 0 && strcmp(reply.code, "OK") != 0))
+    if (json_count(root) != 4 || int_at(root, "v") != 1 || json_kind(reply.result) != JSON_OBJECT ||
+        (json_count(reply.result) > 0 && strcmp(reply.code, "OK") != 0))
         cr_assert_fail("not an envelope: %.*s", SPAN_PRINT(body));
     return reply;
 }
@@ -62,7 +62,7 @@ const char *envelope(const struct player *player, const char *operation, const c
 
 struct reply read_reply(struct link *link)
 {
-    struct response response = {0};
+    struct raw_response response = {0};
     if (!link_read_response(link, &response) || response.status != 200)
         cr_assert_fail("the status is %d: %s", response.status, server_errors());
     struct reply reply = reply_of(response.body);

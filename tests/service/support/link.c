@@ -152,7 +152,7 @@ bool link_send_get(struct link *link, const char *target, const char *headers)
     return send_and_free(link, &out);
 }
 
-struct span response_header(const struct response *response, const char *name)
+struct span response_header(const struct raw_response *response, const char *name)
 {
     size_t name_size = strlen(name);
     struct span rest = response->head;
@@ -167,7 +167,7 @@ struct span response_header(const struct response *response, const char *name)
     return (struct span){0};
 }
 
-bool link_read_response(struct link *link, struct response *response)
+bool link_read_response(struct link *link, struct raw_response *response)
 {
     const struct span blank_line = span_of("\r\n\r\n");
     const struct span version = span_of("HTTP/1.1 ");
@@ -183,18 +183,19 @@ bool link_read_response(struct link *link, struct response *response)
     size_t body_size = length ? strtoul(length, NULL, 10) : 0;
     struct span whole;
     if (!link_read(link, head_size + body_size, &whole)) return false;
-    *response = (struct response){.status = (int)strtol(whole.data + version.size, NULL, 10),
-                                  .head = {whole.data, head_size},
-                                  .body = {whole.data + head_size, body_size}};
+    *response = (struct raw_response){.status = (int)strtol(whole.data + version.size, NULL, 10),
+                                      .head = {whole.data, head_size},
+                                      .body = {whole.data + head_size, body_size}};
     return true;
 }
 
-bool link_post(struct link *link, struct span body, struct response *response)
+bool link_post(struct link *link, struct span body, struct raw_response *response)
 {
     return link_send_post(link, body) && link_read_response(link, response);
 }
 
-bool link_get(struct link *link, const char *target, const char *headers, struct response *response)
+bool link_get(struct link *link, const char *target, const char *headers,
+              struct raw_response *response)
 {
     return link_send_get(link, target, headers) && link_read_response(link, response);
 }
@@ -202,7 +203,7 @@ bool link_get(struct link *link, const char *target, const char *headers, struct
 bool link_upgrade(struct link *link, const char *target)
 {
     /* The key and its answer are the example in RFC 6455. */
-    struct response response;
+    struct raw_response response;
     return link_get(link, target,
                     "Upgrade: websocket\r\nConnection: Upgrade\r\nSec-WebSocket-Version: 13\r\n"
                     "Sec-WebSocket-Key: dGhlIHNhbXBsZSBub25jZQ==\r\n",

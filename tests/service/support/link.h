@@ -5,7 +5,7 @@
 #ifndef TESTS_SERVICE_SUPPORT_LINK_H
 #define TESTS_SERVICE_SUPPORT_LINK_H
 
-#include "events/bytes.h"
+#include "events/util/bytes.h"
 
 #ifdef _WIN32
 typedef uintptr_t socket_handle;
@@ -55,7 +55,7 @@ bool link_is_quiet(struct link *link, uint32_t wait_ms);
 /* Waits for the peer to end the link. False if it sends anything first, or never ends it. */
 bool link_ends_silently(struct link *link);
 
-struct response {
+struct raw_response {
     int status;
     struct span head; /* up to and with its blank line */
     struct span body;
@@ -67,15 +67,15 @@ void put_post(struct buffer *out, struct span body);
 /* `headers` are whole lines, or "". */
 bool link_send_get(struct link *link, const char *target, const char *headers);
 bool link_send_post(struct link *link, struct span body);
-bool link_read_response(struct link *link, struct response *response);
+bool link_read_response(struct link *link, struct raw_response *response);
 
 /* Sends, and reads the response. */
-bool link_post(struct link *link, struct span body, struct response *response);
+bool link_post(struct link *link, struct span body, struct raw_response *response);
 bool link_get(struct link *link, const char *target, const char *headers,
-              struct response *response);
+              struct raw_response *response);
 
 /* Its value; `data` is NULL if there is no such header. */
-struct span response_header(const struct response *response, const char *name);
+struct span response_header(const struct raw_response *response, const char *name);
 
 /* True once the server has answered 101 with the right key. */
 bool link_upgrade(struct link *link, const char *target);

@@ -160,7 +160,7 @@ static bool pass_request(struct passage *passage, const struct buffer *request)
 {
     struct proxy_fault fault = note_request(passage->proxy, request->data);
     if (fault.kind == PROXY_DROP_REQUEST) return false;
-    struct response response = {.status = 200};
+    struct raw_response response = {.status = 200};
     struct buffer body = {0};
     if (fault.kind == PROXY_REFUSE || fault.kind == PROXY_ANSWER || fault.kind == PROXY_REDIRECT) {
         invent_body(request->data, fault, &body);

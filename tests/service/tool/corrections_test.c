@@ -1,6 +1,6 @@
 /* Revoking and forgetting while the server runs. */
 #include "engine/history/history.h"
-#include "tests/keeping/search.h"
+#include "tests/recovery/search.h"
 #include "tests/service/tool/operator.h"
 
 OPERATED_SUITE(served_corrections);

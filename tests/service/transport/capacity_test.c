@@ -115,7 +115,7 @@ Test(capacity, with_no_descriptor_at_all_it_rests_and_serves_those_it_has)
     int64_t used_ms = server_cpu_ms();
     cr_expect(link_is_quiet(&waiting, 200));
     cr_expect_lt(server_cpu_ms() - used_ms, 50);
-    struct response response = {0};
+    struct raw_response response = {0};
     cr_expect(link_get(&early, "/", "", &response) && response.status == 404);
 
     server_limit(RLIMIT_NOFILE, 1024);

@@ -122,7 +122,7 @@ Test(event_channel, an_upgrade_needs_its_key_its_version_and_nothing_behind_it)
 #define KEY "Sec-WebSocket-Key: dGhlIHNhbXBsZSBub25jZQ==\r\n"
     start_patient_server(NULL);
     struct link link = server_connect(NULL);
-    struct response response = {0};
+    struct raw_response response = {0};
     send_text(&link, UPGRADE KEY "Sec-WebSocket-Version: 8\r\n\r\n");
     cr_expect(link_read_response(&link, &response) && response.status == 400);
     send_text(&link, UPGRADE "Sec-WebSocket-Version: 13\r\n\r\n");

@@ -1,5 +1,5 @@
 #include "service/transport/limits.h"
-#include "tests/keeping/specimen.h"
+#include "tests/recovery/specimen.h"
 #include "tests/service/support/certificate.h"
 #include "tests/service/transport/probes.h"
 
@@ -198,7 +198,7 @@ Test(daemon, a_stop_answers_every_request_that_it_carried_out)
 
     int64_t answered = 0;
     for (size_t i = 0; i < COUNT_OF(senders); i++) {
-        struct response response;
+        struct raw_response response;
         if (link_read_response(&senders[i], &response)) {
             expect_text(reply_of(response.body).code, "OK");
             answered++;

@@ -13,11 +13,11 @@ SERVICE_SUITE_FROM(diagnostics, enter);
 
 Test(diagnostics, health_and_readiness)
 {
-    struct response health = ask_diagnostics("/healthz");
+    struct raw_response health = ask_diagnostics("/healthz");
     cr_expect_eq(health.status, 200);
     expect_text(health.body.data, "{\"status\":\"ok\"}");
 
-    struct response readiness = ask_diagnostics("/readyz");
+    struct raw_response readiness = ask_diagnostics("/readyz");
     int format = (int)metric("cna_schema_version");
     cr_expect_eq(readiness.status, 200);
     cr_expect_gt(format, 0);
@@ -30,7 +30,7 @@ Test(diagnostics, it_is_healthy_but_not_ready_while_it_cannot_write)
     struct player ada = new_player("Ada");
     server_limit(RLIMIT_FSIZE, 0);
     refused("INTERNAL_ERROR", &ada, "profile.setGamerZone", "{'gamerZone':'pro'}");
-    struct response readiness = ask_diagnostics("/readyz");
+    struct raw_response readiness = ask_diagnostics("/readyz");
     cr_expect_eq(readiness.status, 503);
     expect_has(json_of(readiness.body), "", "{'status':'not-ready'}");
     cr_expect_eq(ask_diagnostics("/healthz").status, 200);
@@ -41,7 +41,7 @@ Test(diagnostics, it_is_healthy_but_not_ready_while_it_cannot_write)
 
 Test(diagnostics, other_paths_and_methods_are_refused)
 {
-    struct response response = ask_diagnostics("/cna/v1");
+    struct raw_response response = ask_diagnostics("/cna/v1");
     cr_expect_eq(response.status, 404);
     expect_text(response.body.data, "{\"error\":\"NOT_FOUND\"}");
 
@@ -90,7 +90,7 @@ Test(diagnostics, metrics_count_what_happened)
     cr_expect_leq(metric("cna_request_duration_seconds_bucket{le='0.001'}"),
                   metric("cna_request_duration_seconds_bucket{le='0.25'}"));
 
-    struct response response = ask_diagnostics("/metrics");
+    struct raw_response response = ask_diagnostics("/metrics");
     assert_contains(response.head.data, "Content-Type: text/plain; version=0.0.4; charset=utf-8");
     cr_expect_null(strstr(response.body.data, "made.up"));
     link_close(&channel);

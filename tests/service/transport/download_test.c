@@ -44,7 +44,7 @@ static const char *credentials(const char *token)
 
 static void expect_model(struct link *link, uint32_t size)
 {
-    struct response response = {0};
+    struct raw_response response = {0};
     struct buffer model = model_of_size(size);
     cr_assert(link_read_response(link, &response));
     cr_expect_eq(response.status, 200);
@@ -55,7 +55,7 @@ static void expect_model(struct link *link, uint32_t size)
 
 static void expect_refusal(struct link *link, int status, const char *code)
 {
-    struct response response = {0};
+    struct raw_response response = {0};
     cr_assert(link_read_response(link, &response));
     cr_expect_eq(response.status, status, "%d, not %d", response.status, status);
     expect_at(json_of(response.body), "", "{'v':1,'id':'','error':'%s','result':{}}", code);
@@ -146,7 +146,7 @@ Test(downloads, a_stalled_one_is_dropped_at_its_deadline)
     struct link slow = connect_narrowly();
     ask_for(&slow, large, credentials(ada.token));
     await_metric("cna_connections{surface='control'}", 0);
-    struct response response;
+    struct raw_response response;
     cr_expect_not(link_read_response(&slow, &response));
     link_close(&slow);
 }
@@ -165,7 +165,7 @@ Test(downloads, a_stop_lets_one_finish_and_a_second_signal_does_not)
     expect_model(&finishing, LARGE_SIZE);
     expect_dropped(&finishing);
     server_stop();
-    struct response response;
+    struct raw_response response;
     cr_expect_not(link_read_response(&stalled, &response));
     link_close(&stalled);
 }

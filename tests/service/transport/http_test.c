@@ -11,14 +11,14 @@ static void enter(void)
 SERVICE_SUITE_FROM(http, enter);
 SERVICE_SUITE(http_limits);
 
-static struct response next_response(struct link *link)
+static struct raw_response next_response(struct link *link)
 {
-    struct response response = {0};
+    struct raw_response response = {0};
     cr_assert(link_read_response(link, &response));
     return response;
 }
 
-static void expect_header(const struct response *response, const char *name, const char *value)
+static void expect_header(const struct raw_response *response, const char *name, const char *value)
 {
     expect_text(text("%.*s", SPAN_PRINT(response_header(response, name))), value);
 }
@@ -40,7 +40,7 @@ Test(http, a_protocol_error_is_a_200_with_the_usual_headers)
 {
     struct link link = server_connect(NULL);
     cr_assert(link_send_post(&link, span_of("{")));
-    struct response response = next_response(&link);
+    struct raw_response response = next_response(&link);
     cr_expect_eq(response.status, 200);
     expect_header(&response, "Content-Type", "application/json");
     expect_header(&response, "Cache-Control", "no-store");
@@ -67,7 +67,7 @@ Test(http, any_other_method_or_target_is_not_found)
     struct link link = server_connect(NULL);
     for (size_t i = 0; i < COUNT_OF(requests); i++) {
         send_text(&link, text("%s HTTP/1.1\r\nContent-Length: 2\r\n\r\n{}", requests[i]));
-        struct response response = next_response(&link);
+        struct raw_response response = next_response(&link);
         cr_expect_eq(response.status, 404, "%s", requests[i]);
         expect_at(json_of(response.body), "", "{'v':1,'id':'','error':'NOT_FOUND','result':{}}");
     }
@@ -81,7 +81,7 @@ Test(http, the_answer_to_head_has_no_body)
 {
     struct link link = server_connect(NULL);
     send_text(&link, "HEAD / HTTP/1.1\r\nConnection: close\r\n\r\n");
-    struct response response;
+    struct raw_response response;
     cr_expect_not(link_read_response(&link, &response));
     const char *all = text("%.*s", SPAN_PRINT(buffer_span(&link.received)));
     assert_contains(all, "HTTP/1.1 404 ");
@@ -180,7 +180,7 @@ Test(http, it_closes_when_the_client_asks_or_speaks_version_1_0)
     for (size_t i = 0; i < COUNT_OF(requests); i++) {
         struct link link = server_connect(NULL);
         send_text(&link, requests[i]);
-        struct response response = next_response(&link);
+        struct raw_response response = next_response(&link);
         expect_header(&response, "Connection", "close");
         expect_dropped(&link);
     }
@@ -207,7 +207,7 @@ Test(http_limits, the_last_request_of_a_connection_is_marked_and_later_ones_are_
     struct link link = server_connect(NULL);
     send_text(&link, repeated(hello_request(POST_LINE, ""), "", 300));
     for (int i = 1; i <= 3; i++) {
-        struct response response = next_response(&link);
+        struct raw_response response = next_response(&link);
         expect_header(&response, "Connection", i == 3 ? "close" : "");
     }
     expect_dropped(&link);

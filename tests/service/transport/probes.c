@@ -107,10 +107,10 @@ void expect_alive_and_quiet(struct link *link)
               "opcode %u, close code %u", frame.opcode, frame_close_code(&frame));
 }
 
-struct response ask_diagnostics(const char *target)
+struct raw_response ask_diagnostics(const char *target)
 {
     struct link link = connect_plainly(diagnostics_port);
-    struct response response = {0};
+    struct raw_response response = {0};
     cr_assert(link_get(&link, target, "", &response));
     response.head = span_of(text("%.*s", SPAN_PRINT(response.head)));
     response.body = span_of(text("%.*s", SPAN_PRINT(response.body)));

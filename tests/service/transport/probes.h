@@ -41,7 +41,7 @@ void expect_alive_and_quiet(struct link *link);
 extern uint16_t diagnostics_port;
 
 /* Its texts last until the test ends. */
-struct response ask_diagnostics(const char *target);
+struct raw_response ask_diagnostics(const char *target);
 
 /* Such as "cna_connections{surface='relay'}". */
 int64_t metric(const char *name);

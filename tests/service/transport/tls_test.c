@@ -36,7 +36,7 @@ Test(tls, it_speaks_1_2_and_later)
 
 Test(tls, plain_http_gets_no_answer_unless_it_was_asked_for)
 {
-    struct response response = {0};
+    struct raw_response response = {0};
     start_patient_server(NULL);
     struct link link = connect_plainly(server.port);
     cr_expect_not(link_post(&link, span_of(HELLO_BODY), &response));

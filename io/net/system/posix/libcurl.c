@@ -1,6 +1,6 @@
 #include "io/net/http/libcurl.h"
 
-#include "events/bytes.h"
+#include "events/util/bytes.h"
 #include "io/net/system/posix/library.h"
 
 #define IMPORT(name) {"curl_" #name, &libcurl.name},

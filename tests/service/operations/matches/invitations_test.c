@@ -41,7 +41,7 @@ Test(service_invitations, one_goes_from_pending_to_accepted_to_used)
 {
     const struct json *sent = ok(&pell, "invites.send", "%s", inviting("wren"));
     const char *id = string_at(sent, "invite");
-    cr_expect(is_hex(id, 32) && sent->count == 9);
+    cr_expect(is_hex(id, 32) && json_count(sent) == 9);
     cr_expect_eq(int_at(sent, "expires") - int_at(sent, "created"), 900);
     expect_has(sent, "",
                "{'session':'%s','senderId':'%s','senderGamertag':'Pell','kind':'player',"

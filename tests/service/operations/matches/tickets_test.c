@@ -43,7 +43,7 @@ Test(service_tickets, a_ticket_names_the_machine_and_works_once_even_after_a_res
         ok(&wren, "sessions.relayTicket", "%s", entering(session, TOKENS(&wren)));
     const char *ticket = string_at(it, "ticket");
     const char *place = members_at(snapshot_for(&wren, session), "", "{'session':0,'machine':0}");
-    cr_expect(is_hex(ticket, 64) && it->count == 7);
+    cr_expect(is_hex(ticket, 64) && json_count(it) == 7);
     cr_expect_eq(int_at(it, "expires") - int_at(it, "serverTime"), MINUTE);
     expect_has(it, "", "%s", changed(place, "{'relayVersion':1,'maxDatagramBytes':4096}"));
 

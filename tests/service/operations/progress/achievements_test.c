@@ -89,7 +89,7 @@ static void provision_achievements(const char *entry, size_t count)
 Test(service_achievements, a_catalog_of_more_than_128_cannot_be_listed)
 {
     provision_achievements("{'key':'k#','score':1}", 128);
-    cr_expect_eq(achievements_of(&pell)->count, 128);
+    cr_expect_eq(json_count(achievements_of(&pell)), 128);
     define_achievement("extra", "{}");
     refused("LIMIT_EXCEEDED", &pell, "achievements.list", "{}");
     expect_award(&pell, "extra", "true");

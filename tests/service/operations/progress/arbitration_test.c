@@ -197,8 +197,8 @@ Test(service_arbitration, one_commit_resolves_at_most_eight_rounds)
     for (int64_t resolved = 8; resolved <= 9; resolved++) {
         commit_nothing();
         int64_t rows = 0;
-        const struct json *it = json_at(ok(&pell, "leaderboards.list", "{}"), "boards")->first;
-        for (; it; it = it->next)
+        const struct json *it = json_first(json_at(ok(&pell, "leaderboards.list", "{}"), "boards"));
+        for (; it; it = json_next(it))
             rows += int_at(it, "entries");
         cr_expect_eq(rows, resolved);
     }

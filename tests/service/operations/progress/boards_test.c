@@ -88,8 +88,8 @@ Test(service_boards, ties_are_broken_by_account_id_and_never_share_a_rank)
             submit_rating(&crew[i], *key, 5);
         const struct json *rows = json_at(standings(&pell, *key), "entries");
         expect_each(rows, "", "rank", "1 2 3 4 5 6");
-        for (const struct json *it = rows->first; it->next; it = it->next)
-            cr_expect_lt(strcmp(string_at(it, "userId"), string_at(it->next, "userId")), 0);
+        for (const struct json *it = json_first(rows); json_next(it); it = json_next(it))
+            cr_expect_lt(strcmp(string_at(it, "userId"), string_at(json_next(it), "userId")), 0);
     }
 }
 

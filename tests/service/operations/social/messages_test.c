@@ -49,11 +49,11 @@ Test(service_messages, messages_of_one_second_are_in_order_of_id)
 {
     for (int i = 0; i < 12; i++)
         write_to(&pell, &wren, "");
-    const struct json *it = json_at(inbox_of(&wren), "messages")->first;
-    for (; it->next; it = it->next) {
-        int64_t gap = int_at(it, "created") - int_at(it->next, "created");
+    const struct json *it = json_first(json_at(inbox_of(&wren), "messages"));
+    for (; json_next(it); it = json_next(it)) {
+        int64_t gap = int_at(it, "created") - int_at(json_next(it), "created");
         cr_expect(gap > 0 || (gap == 0 && strcmp(string_at(it, "message"),
-                                                 string_at(it->next, "message")) < 0));
+                                                 string_at(json_next(it), "message")) < 0));
     }
 }
 

@@ -1,0 +1,46 @@
+#include "engine/recovery/compact.h"
+
+#include "engine/corrections/forget.h"
+#include "engine/history/history.h"
+
+/* Only as far as the log went at the start, or a busy game could keep this going for ever. */
+static playlog_result pack_all(struct log *log, uint64_t *packed_events, playlog_error *error)
+{
+    struct log_head start;
+    TRY(log_read_head(log, &start, error));
+    struct log_head now = start;
+    while (now.packed_through < start.position) {
+        TRY(log_pack_any(log, error));
+        TRY(log_read_head(log, &now, error));
+    }
+    *packed_events = now.packed_through - start.packed_through;
+    return PLAYLOG_OK;
+}
+
+/* From the log alone, so that it also cures a snapshot that verify has found wrong. */
+static playlog_result renew_snapshot(struct log *log, uint64_t *position, playlog_error *error)
+{
+    struct history history = {.log = log};
+    struct state state = {0};
+    playlog_result result = history_load(&history, LOG_END, &state, error);
+    if (result == PLAYLOG_OK && state.position > 0)
+        result = history_save_snapshot(&history, &state, error);
+    *position = history.snapshot_position;
+    state_free(&state);
+    return result;
+}
+
+playlog_result compact_store(struct log *log, struct compaction *compaction, playlog_error *error)
+{
+    *compaction = (struct compaction){0};
+    /* This reads every commit, so no stale copy is wiped that salvage might yet need. */
+    TRY(renew_snapshot(log, &compaction->snapshot_position, error));
+    TRY(pack_all(log, &compaction->packed_events, error));
+
+    struct erasures erasures;
+    TRY(finish_erasures(log, &erasures, error));
+    compaction->is_erasure_waiting = erasures.waiting > 0;
+    /* Finishing one deletes the snapshots. */
+    if (erasures.finished == 0) return PLAYLOG_OK;
+    return renew_snapshot(log, &compaction->snapshot_position, error);
+}

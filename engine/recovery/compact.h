@@ -1,0 +1,16 @@
+/* Tidying a store while games may be running on it. */
+#ifndef ENGINE_RECOVERY_COMPACT_H
+#define ENGINE_RECOVERY_COMPACT_H
+
+#include "io/log/log.h"
+
+struct compaction {
+    uint64_t packed_events;
+    uint64_t snapshot_position; /* 0 for an empty log, which needs none */
+    bool is_erasure_waiting;    /* It cannot be finished while a session runs. */
+};
+
+/* Packs every commit, finishes erasures, scrubs the file and writes a snapshot. No hash changes. */
+playlog_result compact_store(struct log *log, struct compaction *compaction, playlog_error *error);
+
+#endif

@@ -1,0 +1,133 @@
+#include "events/util/names.h"
+
+#include <stdlib.h>
+
+enum {
+    QUICKER_UNHASHED = 4 /* names */
+};
+
+void names_free(struct names *names)
+{
+    for (uint32_t i = 0; i < names->blocks.count; i++) {
+        free(names->blocks.items[i].text.items);
+        free(names->blocks.items[i].starts.items);
+    }
+    free(names->blocks.items);
+    index_free(&names->index);
+    *names = (struct names){0};
+}
+
+static uint32_t find_by_looking(const struct names *names, struct span name)
+{
+    for (uint32_t item = 0; item < names->count; item++) {
+        if (span_equal(names_item(names, item), name)) return item + 1;
+    }
+    return 0;
+}
+
+uint32_t names_find(const struct names *names, struct span name)
+{
+    if (names->count <= QUICKER_UNHASHED) return find_by_looking(names, name);
+    uint32_t cursor = hash_text(name);
+    for (uint32_t item; (item = index_next(&names->index, &cursor)) != NO_ITEM;) {
+        if (item < names->count && span_equal(names_item(names, item), name)) return item + 1;
+    }
+    return 0;
+}
+
+uint32_t names_find_any_case(const struct names *names, struct span name)
+{
+    uint32_t found = names_find(names, name);
+    if (found) return found;
+
+    /* Names with one hash are probed in the order they were added. */
+    uint32_t cursor = hash_text(name);
+    for (uint32_t item; (item = index_next(&names->index, &cursor)) != NO_ITEM;) {
+        if (item < names->count && span_equal_ignoring_case(names_item(names, item), name))
+            return item + 1;
+    }
+    return 0;
+}
+
+static uint32_t hash_name(const void *names, uint32_t item)
+{
+    return hash_text(names_item(names, item));
+}
+
+bool names_expect(struct names *names, uint32_t count)
+{
+    return index_reserve(&names->index, count, hash_name, names);
+}
+
+static void trim(struct name_block *block)
+{
+    array_trim(&block->text);
+    array_trim(&block->starts);
+}
+
+/* The block for the next name, with room for it. NULL if memory ran out. */
+static struct name_block *reserve_in_block(struct names *names, size_t size)
+{
+    uint32_t number = names_count_with_staged(names) / NAMES_PER_BLOCK;
+    if (number == names->blocks.count) {
+        if (!array_reserve(&names->blocks, 1)) return NULL;
+        if (number > 0) trim(&names->blocks.items[number - 1]);
+        array_push(&names->blocks, (struct name_block){0});
+    }
+    struct name_block *block = &names->blocks.items[number];
+    if (!array_reserve(&block->text, size + 1) || !array_reserve(&block->starts, 2)) return NULL;
+    if (block->starts.count == 0) array_push(&block->starts, 0);
+    return block;
+}
+
+bool names_stage(struct names *names, struct span name)
+{
+    struct name_block *block = reserve_in_block(names, name.size);
+    if (!block || !names_expect(names, 1)) return false;
+    if (name.size > 0) memcpy(block->text.items + block->text.count, name.data, name.size);
+    block->text.count += (uint32_t)name.size;
+    array_push(&block->text, '\0');
+    array_push(&block->starts, block->text.count);
+    names->size += name.size + 1;
+    index_add(&names->index, hash_text(name));
+    return true;
+}
+
+uint32_t names_add(struct names *names, struct span name)
+{
+    if (!names_stage(names, name)) return 0;
+    names_reveal(names);
+    return names->count;
+}
+
+uint32_t names_intern(struct names *names, struct span name)
+{
+    uint32_t found = names_find(names, name);
+    return found ? found : names_add(names, name);
+}
+
+void names_blank(struct names *names, uint32_t number)
+{
+    struct span name = names_get(names, number);
+    if (name.size == 0) return;
+    struct name_block *block = &names->blocks.items[(number - 1) / NAMES_PER_BLOCK];
+    size_t start = (size_t)(name.data - block->text.items);
+    names->size -= name.size;
+    block->text.count -= (uint32_t)name.size;
+    memmove(block->text.items + start, name.data + name.size, block->text.count - start);
+    for (uint32_t at = (number - 1) % NAMES_PER_BLOCK + 1; at < block->starts.count; at++)
+        block->starts.items[at] -= (uint32_t)name.size;
+
+    uint32_t items = names_count_with_staged(names);
+    index_clear(&names->index);
+    for (uint32_t item = 0; item < items; item++)
+        index_add(&names->index, hash_name(names, item));
+}
+
+bool names_extend(struct names *names, const struct names *from)
+{
+    while (names_count(names) < names_count(from)) {
+        if (!names_add(names, names_get(from, names_count(names) + 1))) return false;
+    }
+    return true;
+}

@@ -1,0 +1,79 @@
+#include "io/log/disk/salvage_scan.h"
+
+#include "io/log/disk/check.h"
+#include "io/system.h"
+
+#include <stdlib.h>
+
+/* In small parts, so that a bad sector costs only its own, which reads as zeros. */
+static bool read_content(const struct data_file *file, struct buffer *content)
+{
+    enum {
+        PART_SIZE = 4096
+    };
+    if (file->size > SIZE_MAX / 2 || !buffer_reserve(content, (size_t)file->size)) return false;
+    content->size = (size_t)file->size;
+    for (size_t at = 0; at < content->size; at += PART_SIZE) {
+        size_t size = content->size - at < PART_SIZE ? content->size - at : PART_SIZE;
+        playlog_error unreadable;
+        if (data_file_read(file, at, content->data + at, size, &unreadable) != PLAYLOG_OK)
+            memset(content->data + at, 0, size);
+    }
+    return true;
+}
+
+static void note_head(struct salvage_scan *found, const struct frame *frame)
+{
+    struct log_head head;
+    if (!found->is_head_certain && head_decode(frame, &head) &&
+        head.transaction > found->head.transaction)
+        found->head = head;
+}
+
+static playlog_result find_frames(struct salvage_scan *found, const char *directory,
+                                  playlog_error *error)
+{
+    struct reader rest = reader_of(buffer_span(&found->content));
+    for (;;) {
+        get_bytes(&rest, span_find(reader_rest(&rest), span_of(FRAME_MAGIC)));
+        if (rest.failed) return PLAYLOG_OK;
+
+        struct frame frame;
+        struct span candidate = frame_at_start(reader_rest(&rest));
+        playlog_result result = frame_open(candidate, &frame);
+        if (result == PLAYLOG_NEWER_FORMAT) return fail_newer_format(directory, error);
+        /* Past all of an intact frame, since a player's bytes inside it may look like another. */
+        get_bytes(&rest, result == PLAYLOG_OK ? candidate.size : 1);
+        if (result != PLAYLOG_OK) continue;
+
+        if (!array_reserve(&found->frames, 1)) return fail_no_memory(error);
+        array_push(&found->frames, frame);
+        note_head(found, &frame);
+    }
+}
+
+playlog_result salvage_scan_read(const char *directory, struct salvage_scan *found,
+                                 playlog_error *error)
+{
+    *found = (struct salvage_scan){0};
+    struct path path;
+    struct data_file file;
+    TRY(system_start(error));
+    TRY(path_format(&path, error, "%s/" DATA_FILE, directory));
+    if (file_status(path.text).kind == FILE_MISSING)
+        return fail(error, PLAYLOG_NOT_FOUND, "there is no " DATA_FILE " in %s", directory);
+    TRY(data_file_open(&file, path.text, DATA_READ, error));
+
+    struct log_head head;
+    found->is_head_certain = find_newest_head(&file, &head, error) == PLAYLOG_OK;
+    if (found->is_head_certain) found->head = head;
+    bool has_content = read_content(&file, &found->content);
+    data_file_close(&file);
+    return has_content ? find_frames(found, directory, error) : fail_no_memory(error);
+}
+
+void salvage_scan_free(struct salvage_scan *found)
+{
+    buffer_free(&found->content);
+    free(found->frames.items);
+}

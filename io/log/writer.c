@@ -1,0 +1,392 @@
+#include "io/log/writer.h"
+
+#include "io/files/roster.h"
+#include "io/system.h"
+#include "io/thread.h"
+
+#include <stdatomic.h>
+#include <stdlib.h>
+
+enum {
+    POLL_NS = 20 * 1000 * 1000,
+    RIDE_NS = 900 * 1000 * 1000,
+    INBOX_BATCHES = 16,
+};
+
+#define IDLE_NS INT64_C(3600000000000)
+
+/* Profiles that wait for roster_save, each with the settings that have changed. */
+struct profile_queue {
+    struct roster roster;
+    uint32_t changed[PLAYLOG_PROFILES_MAX];
+};
+
+/* Reading has a thread of its own, as a write may wait without end for another process's lock. */
+struct log_writer {
+    struct thread writer;
+    struct thread reader;
+    atomic_bool has_news;
+
+    struct mutex mutex; /* guards this group; never held while a file is used */
+    struct condition can_write;
+    struct condition can_read;
+    struct condition has_written;
+    struct write_batch waiting;
+    int64_t waiting_since_ns; /* as of the first poll that saw it; 0 before */
+    struct profile_queue new_profiles;
+    struct batch inbox[INBOX_BATCHES];
+    uint32_t inbox_first;
+    uint32_t inbox_count;
+    struct failures failures;
+    playlog_error damage;
+    bool has_failures;
+    bool is_behind; /* The last read stopped before the end of the log. */
+    bool is_urgent;
+    bool is_writing;
+    bool is_closing;
+
+    /* Only whoever has set `is_writing` uses these. */
+    struct path roster_path;
+    struct profile_queue unsaved_profiles; /* They get one more try, at the close. */
+    struct appender appender;
+    struct write_batch writing;
+
+    struct mutex reading; /* taken before `mutex`; guards the cursor and the inbox's next place */
+    struct log_cursor cursor;
+};
+
+static void update_news(struct log_writer *writer)
+{
+    atomic_store(&writer->has_news, writer->inbox_count > 0 || writer->has_failures);
+}
+
+static void forget_failed_read(struct log_writer *writer)
+{
+    struct failures *failures = &writer->failures;
+    failures->read.result = PLAYLOG_OK;
+    writer->has_failures =
+        failures->write.result != PLAYLOG_OK || failures->roster.result != PLAYLOG_OK;
+}
+
+static void add_profile(struct profile_queue *queue, const struct profile *profile,
+                        uint32_t changed)
+{
+    struct roster *roster = &queue->roster;
+    struct profile *place = roster_edit(roster, span_of(profile->gamertag));
+    if (!place) {
+        /* More than a roster holds could not be added anyway. */
+        if (roster->count == PLAYLOG_PROFILES_MAX) return;
+        queue->changed[roster->count] = 0;
+        place = &roster->profiles[roster->count++];
+    }
+    *place = *profile;
+    queue->changed[place - roster->profiles] |= changed;
+}
+
+/* The next four functions are entered and left with the mutex held, and release it to work. */
+
+static void write_profiles(struct log_writer *writer, struct profile_queue *queue)
+{
+    struct profile_queue taken = *queue;
+    queue->roster.count = 0;
+    for (uint32_t i = 0; i < taken.roster.count; i++) {
+        const struct profile *profile = &taken.roster.profiles[i];
+        uint32_t changed = taken.changed[i];
+        /* The try at the close must not bring back an older value. */
+        struct profile_queue *unsaved = &writer->unsaved_profiles;
+        if (roster_find(&unsaved->roster, span_of(profile->gamertag)))
+            add_profile(unsaved, profile, changed);
+        mutex_unlock(&writer->mutex);
+        playlog_error error;
+        playlog_result result = roster_save(writer->roster_path.text, profile, changed, &error);
+        mutex_lock(&writer->mutex);
+        if (result == PLAYLOG_OK) continue;
+        add_profile(unsaved, profile, changed);
+        writer->failures.roster = error;
+        writer->has_failures = true;
+    }
+}
+
+static void write_events(struct log_writer *writer)
+{
+    struct write_batch spare = writer->writing;
+    writer->writing = writer->waiting;
+    writer->waiting = spare;
+    writer->is_urgent = false;
+    writer->waiting_since_ns = 0;
+    playlog_error error = writer->damage;
+    mutex_unlock(&writer->mutex);
+
+    playlog_result result = error.result;
+    if (result == PLAYLOG_OK) result = log_append(&writer->appender, &writer->writing, &error);
+    uint64_t first = writer->writing.sequence;
+    uint64_t last = first + writer->writing.events.count - 1;
+    write_batch_clear(&writer->writing);
+
+    mutex_lock(&writer->mutex);
+    if (result != PLAYLOG_OK) {
+        writer->failures.write = error;
+        writer->failures.first_sequence = first;
+        writer->failures.last_sequence = last;
+        writer->has_failures = true;
+    }
+}
+
+static void read_into(struct log_writer *writer, struct batch *batch)
+{
+    mutex_unlock(&writer->mutex);
+    playlog_error error;
+    playlog_result result = log_read(writer->appender.log, &writer->cursor, batch, &error);
+    mutex_lock(&writer->mutex);
+
+    if (result == PLAYLOG_DAMAGED || result == PLAYLOG_NEWER_FORMAT) writer->damage = error;
+    if (result != PLAYLOG_OK) {
+        writer->failures.read = error;
+        writer->has_failures = true;
+        return;
+    }
+    if (writer->damage.result == PLAYLOG_OK) forget_failed_read(writer);
+    if (batch->commits.count > 0) {
+        writer->inbox_count++;
+        writer->is_behind = batch->bodies.size >= BATCH_BYTES;
+    }
+}
+
+static void read_commits(struct log_writer *writer)
+{
+    mutex_unlock(&writer->mutex);
+    mutex_lock(&writer->reading);
+    mutex_lock(&writer->mutex);
+    writer->is_behind = writer->inbox_count == INBOX_BATCHES;
+    if (!writer->is_behind)
+        read_into(writer,
+                  &writer->inbox[(writer->inbox_first + writer->inbox_count) % INBOX_BATCHES]);
+    mutex_unlock(&writer->reading);
+    update_news(writer);
+}
+
+/* There is room for one failed range, so writing pauses until the game has heard of it. */
+static bool has_events_to_write(const struct log_writer *writer)
+{
+    return writer->waiting.events.count > 0 && writer->failures.write.result == PLAYLOG_OK;
+}
+
+static bool is_write_due(const struct log_writer *writer)
+{
+    if (writer->is_writing) return false;
+    return writer->new_profiles.roster.count > 0 ||
+           (writer->is_urgent && has_events_to_write(writer));
+}
+
+static void write_and_read_back(struct log_writer *writer, bool writes_events)
+{
+    writer->is_writing = true;
+    while (writer->new_profiles.roster.count > 0)
+        write_profiles(writer, &writer->new_profiles);
+    if (writes_events && has_events_to_write(writer)) write_events(writer);
+    read_commits(writer);
+    writer->is_writing = false;
+}
+
+static void *run_writer(void *argument)
+{
+    struct log_writer *writer = argument;
+    mutex_lock(&writer->mutex);
+    while (!writer->is_closing) {
+        if (is_write_due(writer)) {
+            write_and_read_back(writer, writer->is_urgent);
+            condition_signal(&writer->has_written);
+        } else {
+            condition_wait(&writer->can_write, &writer->mutex, IDLE_NS);
+        }
+    }
+    mutex_unlock(&writer->mutex);
+    return NULL;
+}
+
+static bool has_waited_long(struct log_writer *writer)
+{
+    if (writer->waiting.events.count == 0) return false;
+    int64_t now_ns = clock_steady_ns();
+    if (writer->waiting_since_ns == 0) writer->waiting_since_ns = now_ns;
+    return now_ns - writer->waiting_since_ns >= RIDE_NS;
+}
+
+/* It polls for the writer too, so that an idle game has one thread that wakes, not two. */
+static void *run_reader(void *argument)
+{
+    struct log_writer *writer = argument;
+    mutex_lock(&writer->mutex);
+    while (!writer->is_closing) {
+        bool can_catch_up = writer->is_behind && writer->inbox_count < INBOX_BATCHES;
+        if (!can_catch_up) condition_wait(&writer->can_read, &writer->mutex, POLL_NS);
+        if (writer->is_closing) break;
+        if (has_waited_long(writer)) writer->is_urgent = true;
+        if (is_write_due(writer)) condition_signal(&writer->can_write);
+        read_commits(writer);
+    }
+    mutex_unlock(&writer->mutex);
+    return NULL;
+}
+
+static void tell_threads_to_end(struct log_writer *writer)
+{
+    mutex_lock(&writer->mutex);
+    writer->is_closing = true;
+    mutex_unlock(&writer->mutex);
+    condition_signal(&writer->can_write);
+    condition_signal(&writer->can_read);
+}
+
+static playlog_result start_threads(struct log_writer *writer, playlog_error *error)
+{
+    TRY(thread_start(&writer->writer, run_writer, writer, error));
+    playlog_result result = thread_start(&writer->reader, run_reader, writer, error);
+    if (result != PLAYLOG_OK) {
+        tell_threads_to_end(writer);
+        thread_join(&writer->writer);
+    }
+    return result;
+}
+
+static void destroy(struct log_writer *writer)
+{
+    for (uint32_t i = 0; i < INBOX_BATCHES; i++)
+        batch_free(&writer->inbox[i]);
+    write_batch_free(&writer->waiting);
+    write_batch_free(&writer->writing);
+    appender_free(&writer->appender);
+    condition_destroy(&writer->has_written);
+    condition_destroy(&writer->can_read);
+    condition_destroy(&writer->can_write);
+    mutex_destroy(&writer->reading);
+    mutex_destroy(&writer->mutex);
+    free(writer);
+}
+
+playlog_result log_writer_open(struct appender appender, uint64_t position, const char *roster_path,
+                               struct log_writer **opened, playlog_error *error)
+{
+    struct log_writer *writer = calloc(1, sizeof *writer);
+    if (!writer) return fail_no_memory(error);
+    writer->appender = appender;
+    writer->cursor.position = position;
+    atomic_init(&writer->has_news, false);
+    mutex_init(&writer->mutex);
+    mutex_init(&writer->reading);
+    condition_init(&writer->can_write);
+    condition_init(&writer->can_read);
+    condition_init(&writer->has_written);
+
+    playlog_result result = path_format(&writer->roster_path, error, "%s", roster_path);
+    if (result == PLAYLOG_OK) result = start_threads(writer, error);
+    if (result == PLAYLOG_OK)
+        *opened = writer;
+    else
+        destroy(writer);
+    return result;
+}
+
+playlog_result log_writer_close(struct log_writer *writer, playlog_error *error)
+{
+    tell_threads_to_end(writer);
+    thread_join(&writer->writer);
+    thread_join(&writer->reader);
+
+    mutex_lock(&writer->mutex);
+    write_profiles(writer, &writer->unsaved_profiles);
+    write_profiles(writer, &writer->new_profiles);
+    if (writer->waiting.events.count > 0) write_events(writer);
+    mutex_unlock(&writer->mutex);
+    playlog_result result = writer->failures.write.result;
+    if (result != PLAYLOG_OK) *error = writer->failures.write;
+    destroy(writer);
+    return result;
+}
+
+playlog_result log_writer_push(struct log_writer *writer, uint64_t sequence,
+                               const struct event *event, const struct span *gamertag,
+                               bool is_urgent, size_t size_max)
+{
+    playlog_result result = PLAYLOG_OK;
+    mutex_lock(&writer->mutex);
+    const struct write_batch *waiting = &writer->waiting;
+    if (waiting->events.bytes.size + (size_t)NAME_HASH_SIZE * names_count(&waiting->newcomers) >=
+        size_max)
+        result = PLAYLOG_QUEUE_FULL;
+    else if (!write_batch_add(&writer->waiting, sequence, event, gamertag))
+        result = PLAYLOG_NO_MEMORY;
+    else if (is_urgent)
+        writer->is_urgent = true;
+    mutex_unlock(&writer->mutex);
+    return result;
+}
+
+void log_writer_save_profile(struct log_writer *writer, const struct profile *profile,
+                             uint32_t changed)
+{
+    if (writer->roster_path.text[0] == '\0') return;
+    mutex_lock(&writer->mutex);
+    add_profile(&writer->new_profiles, profile, changed);
+    mutex_unlock(&writer->mutex);
+}
+
+void log_writer_wake(struct log_writer *writer)
+{
+    condition_signal(&writer->can_write);
+}
+
+bool log_writer_has_results(const struct log_writer *writer)
+{
+    return atomic_load_explicit(&writer->has_news, memory_order_relaxed);
+}
+
+void log_writer_wait(struct log_writer *writer)
+{
+    mutex_lock(&writer->mutex);
+    while (!log_writer_has_results(writer) && writer->is_writing)
+        condition_wait(&writer->has_written, &writer->mutex, POLL_NS);
+    /* Handing the commit to the other thread and back would cost two wake-ups. */
+    if (!log_writer_has_results(writer)) write_and_read_back(writer, true);
+    mutex_unlock(&writer->mutex);
+}
+
+void log_writer_retry_read(struct log_writer *writer)
+{
+    mutex_lock(&writer->mutex);
+    if (writer->failures.read.result != PLAYLOG_OK) read_commits(writer);
+    mutex_unlock(&writer->mutex);
+}
+
+bool log_writer_take_failures(struct log_writer *writer, struct failures *failures)
+{
+    mutex_lock(&writer->mutex);
+    bool had_failures = writer->has_failures;
+    if (had_failures) {
+        *failures = writer->failures;
+        writer->failures = (struct failures){0};
+        writer->has_failures = false;
+        update_news(writer);
+    }
+    mutex_unlock(&writer->mutex);
+    return had_failures;
+}
+
+bool log_writer_take_batch(struct log_writer *writer, struct batch *batch)
+{
+    batch->commits.count = 0;
+    mutex_lock(&writer->mutex);
+    bool has_batch = writer->inbox_count > 0;
+    bool has_more = has_batch && writer->is_behind;
+    if (has_batch) {
+        struct batch spare = *batch;
+        *batch = writer->inbox[writer->inbox_first];
+        writer->inbox[writer->inbox_first] = spare;
+        writer->inbox_first = (writer->inbox_first + 1) % INBOX_BATCHES;
+        writer->inbox_count--;
+        update_news(writer);
+    }
+    mutex_unlock(&writer->mutex);
+    if (has_more) condition_signal(&writer->can_read);
+    return has_batch;
+}

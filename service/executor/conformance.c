@@ -1,0 +1,69 @@
+#include "service/executor/conformance.h"
+
+static bool is_within(int64_t number, int64_t min, int64_t max)
+{
+    return number >= min && number <= max;
+}
+
+static bool list_conforms(const struct arguments *arguments, const struct parameter *it,
+                          enum event_type item_type, int64_t min, int64_t max)
+{
+    const struct argument_event *list = arguments_find(arguments, it->name);
+    if (!list) return it->flags & OPTIONAL;
+    uint32_t first = arguments->places[it->name];
+    if (!is_within(list->number, list->fault ? 0 : min, max) ||
+        list->number > arguments->parts.count - first)
+        return false;
+    for (uint32_t i = 0; it->kind != KIND_PARTS && i < list->number; i++) {
+        if (arguments->parts.items[first + i].type != item_type) return false;
+    }
+    return true;
+}
+
+static bool value_conforms(const struct argument_event *argument, const struct parameter *it)
+{
+    if (!argument || argument->fault) return true;
+    switch (it->kind) {
+    case KIND_BOOL:
+        return is_within(argument->number, 0, 1);
+    case KIND_INT:
+        return is_within(argument->number, it->min, it->max);
+    case KIND_WORD:
+    case KIND_ANY_WORD:
+        return is_within(argument->number, it->kind == KIND_WORD ? 0 : -1, it->words->count - 1);
+    case KIND_TEXT:
+    case KIND_HEX:
+        return is_within((int64_t)argument->text.size, it->min, it->max);
+    default:
+        return true;
+    }
+}
+
+static bool conforms(const struct arguments *arguments, const struct parameter *it)
+{
+    switch (it->kind) {
+    case KIND_TAGS:
+    case KIND_TOKENS:
+    case KIND_INTS:
+    case KIND_IDS:
+    case KIND_PROPERTIES:
+        return list_conforms(arguments, it, EVENT_argument, it->min, it->max);
+    case KIND_ENTRIES:
+        return list_conforms(arguments, it, EVENT_entry, it->min, it->max);
+    case KIND_SEED:
+    case KIND_COLUMN_TYPES:
+        return list_conforms(arguments, it, EVENT_entry, 1, 1);
+    case KIND_PARTS:
+        return list_conforms(arguments, it, EVENT_entry, 0, INT64_MAX);
+    default:
+        return value_conforms(arguments_find(arguments, it->name), it);
+    }
+}
+
+bool arguments_conform(const struct arguments *arguments, const struct operation *operation)
+{
+    for (const struct parameter *it = operation->parameters; it->kind != KIND_NONE; it++) {
+        if (!conforms(arguments, it)) return false;
+    }
+    return true;
+}

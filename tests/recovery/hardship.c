@@ -1,0 +1,162 @@
+/* Keeps a store where the system makes that hard: without rights, or on a poor file system. */
+#include "engine/recovery/compact.h"
+#include "tests/faults/support/game.h"
+#include "tests/faults/support/system_calls.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdarg.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#define USAGE "hardship read-only|file-systems"
+
+static playlog_error error;
+
+static void play_award(const char *store, const char *gamertag, const char *key)
+{
+    playlog_client *client = game_open(store);
+    require_call(client, playlog_award(client, game_sign_in(client, gamertag), key));
+    game_close(client);
+}
+
+static void require_stored(const char *store, const char *key)
+{
+    struct inspection inspection;
+    inspection_start(&inspection, store, NULL);
+    require_award(&inspection, "Ada", key);
+    inspection_end(&inspection);
+}
+
+static playlog_result compact(const char *store)
+{
+    struct log *log = NULL;
+    struct compaction done;
+    TRY(log_open(store, LOG_EXISTING, &log, &error));
+    playlog_result result = compact_store(log, &done, &error);
+    log_close(log);
+    return result;
+}
+
+static playlog_result open_game(const char *store)
+{
+    playlog_options options = game_options(store);
+    playlog_client *client = NULL;
+    TRY(playlog_open(&options, &client, &error));
+    return playlog_close(client);
+}
+
+static void require_refusal(playlog_result result, int cause)
+{
+    require(result == PLAYLOG_STORAGE && strstr(error.message, strerror(cause)), "got %s: %s",
+            playlog_result_name(result), error.message);
+}
+
+static void set_modes(mode_t folder, mode_t files)
+{
+    (void)chmod("store/lock.mdb", files);
+    require(chmod("store/data.mdb", files) == 0 && chmod("store", folder) == 0, "chmod");
+}
+
+static void read_without_rights(void)
+{
+    play_award("store", "Ada", "gold");
+    for (int has_lock_file = 1; has_lock_file >= 0; has_lock_file--) {
+        if (!has_lock_file) file_remove("store/lock.mdb");
+        set_modes(0500, 0400);
+        require_stored("store", "gold");
+        require_refusal(open_game("store"), EACCES);
+        require_refusal(compact("store"), EACCES);
+        set_modes(0700, 0600);
+        require_ok(open_game("store"));
+    }
+}
+
+/* No mode stops root, so the work is done by a child that is nobody. */
+static void read_only(void)
+{
+    const uid_t nobody = 65534;
+    bool is_root = getuid() == 0;
+    require(!is_root || chown(".", nobody, nobody) == 0, "chown");
+    pid_t child = fork();
+    if (child == 0) {
+        require(!is_root || (setgid(nobody) == 0 && setuid(nobody) == 0), "setuid");
+        read_without_rights();
+        _exit(0);
+    }
+    int status = 0;
+    require(waitpid(child, &status, 0) == child && status == 0, "the child has failed");
+}
+
+static enum system_call_kind lacking;
+static int lacking_cause;
+
+static int refuse_what_is_lacking(const struct system_call *call)
+{
+    return call->kind == lacking ? lacking_cause : 0;
+}
+
+/* LMDB locks through this. The label keeps the headers from renaming it to fcntl64. */
+int lmdb_fcntl(int descriptor, int command, ...) __asm__("fcntl");
+
+int lmdb_fcntl(int descriptor, int command, ...)
+{
+    va_list arguments;
+    va_start(arguments, command);
+    void *argument = va_arg(arguments, void *);
+    va_end(arguments);
+    bool is_lock = command == F_GETLK || command == F_SETLK || command == F_SETLKW;
+    if (!is_lock || lacking != SYSTEM_LOCK || lacking_cause == 0)
+        return (int)syscall(SYS_fcntl, descriptor, command, argument);
+    errno = lacking_cause;
+    return -1;
+}
+
+static void take_away(enum system_call_kind kind, int cause)
+{
+    static const struct watcher watcher = {.before = refuse_what_is_lacking};
+    lacking = kind;
+    lacking_cause = cause;
+    watch_system_calls(&watcher);
+}
+
+static void file_systems(void)
+{
+    trying("no hard links");
+    take_away(SYSTEM_LINK, EPERM);
+    play_award("store", "Ada", "gold");
+
+    trying("no locks");
+    take_away(SYSTEM_LOCK, ENOLCK);
+    require_stored("store", "gold");
+    require_refusal(open_game("store"), ENOLCK);
+    require_refusal(open_game("first"), ENOLCK);
+    require_refusal(compact("store"), ENOLCK);
+
+    trying("no mapping");
+    take_away(SYSTEM_MAP, ENODEV);
+    require_refusal(open_game("store"), ENODEV);
+    require_refusal(open_game("second"), ENODEV);
+
+    trying("all restored");
+    take_away(SYSTEM_LOCK, 0);
+    const char *const stores[] = {"store", "first", "second"};
+    for (size_t i = 0; i < COUNT_OF(stores); i++) {
+        play_award(stores[i], "Ada", "silver");
+        require_stored(stores[i], "silver");
+    }
+    require_stored("store", "gold");
+}
+
+int main(int count, char **arguments)
+{
+    static const char *const names[] = {"read-only", "file-systems", NULL};
+    static void (*const runs[])(void) = {read_only, file_systems};
+    if (count != 2) program_usage(USAGE);
+    uint32_t run = word_argument(arguments[1], names, USAGE);
+    program_start();
+    runs[run]();
+    return program_finish();
+}
