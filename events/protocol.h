@@ -4,6 +4,63 @@
 
 #include "events/vocabulary.h"
 
+#define PROTOCOL_CONTROL_PATH "/cna/v1"
+#define PROTOCOL_FILES_PATH "/cna/v1/files/" /* The file's hash follows it. */
+#define PROTOCOL_EVENTS_PATH "/cna/v1/events"
+#define PROTOCOL_RELAY_PATH "/cna/relay/v1"
+
+/* The sizes and limits that the client and the server both know. A size is in bytes. */
+enum {
+    PROTOCOL_VERSION = 1,
+
+    /* Names */
+    PROTOCOL_ID_DIGITS = 32,     /* An id of an account, match, machine and so on is in hex. */
+    PROTOCOL_ID_SIZE = 16,       /* The relay's frames carry an id decoded. */
+    PROTOCOL_SECRET_DIGITS = 64, /* A token or a relay ticket is in hex. */
+    PROTOCOL_HASH_DIGITS = 64,   /* A file is named by its SHA-256, in hex. */
+    PROTOCOL_IDENTIFIER_SIZE_MAX = 64, /* Titles, keys and usernames are identifiers. */
+    PROTOCOL_REQUEST_ID_SIZE_MAX = PROTOCOL_IDENTIFIER_SIZE_MAX,
+    PROTOCOL_GAMERTAG_SIZE_MAX = 32,
+
+    /* Requests, responses and files */
+    PROTOCOL_MESSAGE_SIZE_MAX = 65536,
+    PROTOCOL_JSON_DEPTH_MAX = 16,
+    PROTOCOL_HELLO_SIZE_MAX = 1024, /* This bounds the first message on a WebSocket. */
+    PROTOCOL_FILE_SIZE_MAX = 16 << 20,
+    PROTOCOL_FILE_SLICE_SIZE_MAX = 12288, /* `assets.read` returns this much at most. */
+    PROTOCOL_PNG_SIZE_MAX = 512 << 10,
+    PROTOCOL_PAGE_ROWS_MAX = 32, /* Messages, invitations and matches come in such pages. */
+
+    /* Accounts */
+    PROTOCOL_PASSWORD_SIZE_MAX = 256,
+    PROTOCOL_ACCESS_SECONDS = 3600, /* An access token lasts this long. */
+    PROTOCOL_ROTATIONS_MAX = 1024,  /* A sign-in can be refreshed this often. */
+    PROTOCOL_FRIENDS_MAX = 256,     /* Each direction of a friendship counts as one. */
+    PROTOCOL_BLOCKS_MAX = 1024,
+    PROTOCOL_PRESENCE_SIZE_MAX = 256,
+    PROTOCOL_MESSAGE_TEXT_SIZE_MAX = 256,
+    PROTOCOL_RECIPIENTS_MAX = 100,
+    PROTOCOL_INBOX_MAX = 100,
+    PROTOCOL_PARTY_MAX = 8,
+
+    /* Achievements and leaderboards */
+    PROTOCOL_ACHIEVEMENTS_MAX = 128,
+    PROTOCOL_DESCRIPTION_SIZE_MAX = 1024, /* This bounds an achievement's longer texts. */
+    PROTOCOL_BOARD_PAGE_ROWS_MAX = 100,
+    PROTOCOL_ENTRIES_MAX = 128, /* One commit holds this many ratings. */
+    PROTOCOL_COLUMNS_MAX = WIRE_COLUMNS_MAX,
+    PROTOCOL_COLUMNS_SIZE_MAX = WIRE_COLUMNS_SIZE_MAX, /* This bounds a row's columns as JSON. */
+
+    /* Matches and the relay */
+    PROTOCOL_PARTICIPANTS_MAX = 4, /* This many gamers can play on one machine. */
+    PROTOCOL_MATCH_GAMERS_MAX = 31,
+    PROTOCOL_MATCH_PROPERTIES = 8,
+    PROTOCOL_SEARCH_START_MAX = 1024,
+    PROTOCOL_INVITATIONS_MAX = 64, /* A gamer holds this many open invitations in a title. */
+    PROTOCOL_DATAGRAM_SIZE_MAX = 4096,
+    PROTOCOL_RELAY_QUEUE_MAX = 64, /* The relay queues this many frames for one machine. */
+};
+
 /* clang-format off */
 #define PROTOCOL_CAPABILITIES(CAPABILITY)                                                          \
     CAPABILITY(identity, "identity")                                                               \
