@@ -87,16 +87,48 @@ static bool befalls(uint64_t *count, uint32_t odds)
     return does;
 }
 
-/* A member of the result, at any depth, gets a value of the wrong type. */
+static uint32_t count_descendants(const struct json *value)
+{
+    uint32_t count = 0;
+    for (const struct json *item = json_first(value); item; item = json_next(item))
+        count += 1 + count_descendants(item);
+    return count;
+}
+
+/* Copies a value, with `false` in place of the descendant at which `countdown` reaches zero. */
+static void copy_garbled(struct json_writer *json, const struct json *value, int64_t *countdown)
+{
+    bool is_object = json_is(value, JSON_OBJECT);
+    if (!is_object && !json_is(value, JSON_ARRAY)) {
+        json_put_value(json, value);
+        return;
+    }
+    (is_object ? json_begin_object : json_begin_array)(json);
+    for (const struct json *item = json_first(value); item; item = json_next(item)) {
+        if (is_object) json_key_span(json, json_name(item));
+        if ((*countdown)-- == 0)
+            json_put_bool(json, false);
+        else
+            copy_garbled(json, item, countdown);
+    }
+    (is_object ? json_end_object : json_end_array)(json);
+}
+
+/* Gives a member of the result, at any depth, a value of the wrong type. */
 static void garble(struct response *response)
 {
-    struct json_document *document = &response->document;
-    uint32_t first = (uint32_t)(response->result - document->values.items) + 1;
-    if (first == document->values.count) return;
-    struct json *value =
-        &document->values.items[first + roll_below(&network.dice, document->values.count - first)];
-    *value = (struct json){JSON_BOOL, .name = json_name(value), .text = span_of("false"),
-                           .next = json_next(value)};
+    uint32_t count = response->result ? count_descendants(response->result) : 0;
+    if (count == 0) return;
+    int64_t countdown = roll_below(&network.dice, count);
+    struct buffer text = {0};
+    struct json_writer json = json_writer_of(&text, JSON_COMPACT);
+    copy_garbled(&json, response->result, &countdown);
+    json_document_free(&response->document);
+    if (json_parse(buffer_span(&text), "answer", (struct json_options){0}, &response->document,
+                   &response->failure) != PLAYLOG_OK)
+        give_up(response->failure.message);
+    response->result = response->document.root;
+    buffer_free(&text);
 }
 
 static void answer(const struct parcel *parcel, struct span envelope)
