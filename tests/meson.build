@@ -42,6 +42,7 @@ else
 endif
 subdir('recovery')
 subdir('replay')
+subdir('compatibility')
 if has_server
   subdir('service')
   if has_online
