@@ -1,4 +1,4 @@
-tool_sources = files(
+command_sources = files(
   'audit/charts.c',
   'audit/csv.c',
   'audit/diff.c',
@@ -47,4 +47,4 @@ tool_sources = files(
   'store/writing.c',
 )
 
-tool = executable('playlog', 'main.c', tool_sources, dependencies: service_core, install: true)
+tool = executable('playlog', 'main.c', command_sources, dependencies: service_core, install: true)

@@ -1,4 +1,4 @@
-impure_sources += files(
+tool_sources += files(
   'audit.c',
   'changes.c',
   'findings.c',

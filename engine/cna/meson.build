@@ -1,6 +1,5 @@
 impure_sources += files(
   'claims.c',
-  'export.c',
   'import.c',
   'import_awards.c',
   'import_boards.c',
@@ -10,3 +9,4 @@ impure_sources += files(
   'layout.c',
   'report.c',
 )
+tool_sources += files('export.c')

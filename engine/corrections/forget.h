@@ -1,7 +1,7 @@
 /*
  * Erasing a person from a store. A tombstone in the log takes away their progress; then their name
- * is removed from every file. The side table gives it up last, so that a run that was cut off
- * leaves the next one all that it needs.
+ * is removed from every file. It leaves the side table last, so that if a run is cut off, the next
+ * one still knows which name to remove.
  */
 #ifndef ENGINE_CORRECTIONS_FORGET_H
 #define ENGINE_CORRECTIONS_FORGET_H
@@ -28,7 +28,7 @@ struct erasures {
 
 /*
  * Removes the name of each gamer who has a tombstone, as a merge may have brought one over, and
- * scrubs the data file. Close the caller's own client first.
+ * scrubs the data file. The caller must have closed its own session.
  */
 playlog_result finish_erasures(struct log *log, struct erasures *erasures, playlog_error *error);
 

@@ -1,159 +1,163 @@
 #include "engine/corrections/merge.h"
 
-#include "engine/client/client.h"
+#include "engine/corrections/correction.h"
 #include "engine/history/walk.h"
 
 #include <stdlib.h>
 
+enum {
+    NAMES_PER_COMMIT = 2048
+};
+
 struct merging {
-    playlog_client *client;
+    struct correction session; /* on our log */
     struct log *ours;
     struct log *theirs;
     struct state their_state;
-    gamer_id *our_ids;        /* by theirs; 0 for one whom they have erased and we never knew */
+    gamer_id *our_ids;        /* by their id; 0 for one whom they have erased and we never knew */
     struct names our_commits; /* by identity */
-    bool has_uncounted;       /* Merged commits wait for a `merge`. */
+    bool has_uncounted;       /* Our log has merged commits that no `merge` event follows yet. */
     struct merge_counts *counts;
+    playlog_error *error;
 
     struct scan scan;
+    struct walk walk;
     struct encoder events;
-    struct buffer renumbered;
-    ARRAY(struct commit) lacking;
+    ARRAY(struct commit) lacking; /* their commits that wait to be written */
+    struct buffer renumbered;     /* the events of those commits, with our gamer ids */
 };
 
-struct identity {
+/* An event's session and sequence number, which are the same in every copy of the store. */
+struct event_identity {
     char bytes[SESSION_ID_SIZE + sizeof(uint64_t)];
 };
 
-static struct span identity_of(struct origin origin, struct identity *identity)
+static struct span identity_of(struct origin origin, struct event_identity *identity)
 {
     memcpy(identity->bytes, &origin.commit->session, SESSION_ID_SIZE);
     store_fixed(identity->bytes + SESSION_ID_SIZE, origin_sequence(origin), sizeof(uint64_t));
     return (struct span){identity->bytes, sizeof identity->bytes};
 }
 
-/* An erased gamer has no name, and is known again by the events that both logs have. */
-struct traces {
+/* The events that one log has about its erased gamers. */
+struct erased_events {
     struct names identities;
-    ARRAY(gamer_id) gamers;
-    struct walk walk;
+    ARRAY(gamer_id) gamers; /* in the same order */
 };
 
-static playlog_result gather_traces(struct log *log, const struct state *state,
-                                    struct traces *traces, playlog_error *error)
+static playlog_result list_erased_events(struct merging *merging, struct log *log,
+                                         const struct state *state, struct erased_events *events)
 {
-    TRY(walk_start(&traces->walk, log, 0, error));
+    walk_free(&merging->walk);
+    TRY(walk_start(&merging->walk, log, 0, merging->error));
     for (;;) {
         const struct logged_event *logged = NULL;
-        TRY(walk_next(&traces->walk, &logged, error));
+        TRY(walk_next(&merging->walk, &logged, merging->error));
         if (!logged) return PLAYLOG_OK;
         gamer_id gamer = event_gamer(&logged->event);
         if (!state_is_erased(state, gamer)) continue;
-        struct identity identity;
-        if (!array_reserve(&traces->gamers, 1) ||
-            !names_add(&traces->identities, identity_of(origin_of(logged), &identity)))
-            return fail_no_memory(error);
-        array_push(&traces->gamers, gamer);
+        struct event_identity identity;
+        if (!array_reserve(&events->gamers, 1) ||
+            !names_add(&events->identities, identity_of(origin_of(logged), &identity)))
+            return fail_no_memory(merging->error);
+        array_push(&events->gamers, gamer);
     }
 }
 
-static playlog_result follow_traces(struct merging *merging, struct log *log, struct traces *traces)
+/* Looks for those events in the other log, and pairs the ids that the two logs give their gamer. */
+static playlog_result pair_by_events(struct merging *merging, struct log *log,
+                                     const struct erased_events *events)
 {
-    playlog_error *error = &merging->client->error;
-    walk_free(&traces->walk);
-    TRY(walk_start(&traces->walk, log, 0, error));
+    walk_free(&merging->walk);
+    TRY(walk_start(&merging->walk, log, 0, merging->error));
     for (;;) {
         const struct logged_event *logged = NULL;
-        TRY(walk_next(&traces->walk, &logged, error));
+        TRY(walk_next(&merging->walk, &logged, merging->error));
         if (!logged) return PLAYLOG_OK;
-        struct identity identity;
-        uint32_t trace = names_find(&traces->identities, identity_of(origin_of(logged), &identity));
-        gamer_id found = trace ? event_gamer(&logged->event) : 0;
+        struct event_identity identity;
+        uint32_t known = names_find(&events->identities, identity_of(origin_of(logged), &identity));
+        gamer_id found = known ? event_gamer(&logged->event) : 0;
         if (!found) continue;
-        gamer_id erased = traces->gamers.items[trace - 1];
+        gamer_id erased = events->gamers.items[known - 1];
         gamer_id theirs = log == merging->theirs ? found : erased;
         if (theirs <= names_count(&merging->their_state.gamers))
             merging->our_ids[theirs] = log == merging->theirs ? erased : found;
     }
 }
 
+/* An erased gamer has no name, so they are recognised by the events that both logs have. */
 static playlog_result match_erased(struct merging *merging, struct log *log,
                                    const struct state *state, struct log *other)
 {
     if (state->erased.count == 0) return PLAYLOG_OK;
-    struct traces traces = {0};
-    playlog_result result = gather_traces(log, state, &traces, &merging->client->error);
-    if (result == PLAYLOG_OK) result = follow_traces(merging, other, &traces);
-    names_free(&traces.identities);
-    free(traces.gamers.items);
-    walk_free(&traces.walk);
+    struct erased_events events = {0};
+    playlog_result result = list_erased_events(merging, log, state, &events);
+    if (result == PLAYLOG_OK) result = pair_by_events(merging, other, &events);
+    names_free(&events.identities);
+    free(events.gamers.items);
     return result;
 }
 
-static bool goes_by_name(const struct merging *merging, gamer_id theirs)
-{
-    return merging->our_ids[theirs] == 0 && !state_is_erased(&merging->their_state, theirs);
-}
-
-/* A newcomer there may bear the name of someone erased there, who must first give it up here. */
+/*
+ * The other log may have erased someone and then given their name to a new gamer. The first must be
+ * erased here too before names are matched, or the two would be taken for one.
+ */
 static playlog_result free_retaken_names(struct merging *merging)
 {
-    playlog_client *client = merging->client;
     const struct state *theirs = &merging->their_state;
     for (uint32_t i = 0; i < theirs->erased.count; i++) {
         gamer_id ours = merging->our_ids[theirs->erased.items[i]];
-        struct span name = names_get(&client->session.stored.gamers, ours);
+        struct span name = names_get(&merging->session.state.gamers, ours);
         if (name.size == 0 || !names_find(&theirs->gamers, name)) continue;
-        struct input input = {{.type = EVENT_erasure, .erasure = {ours}}, name};
-        TRY(client_submit(client, &input).result);
-        TRY(client_settle(client));
+        struct event erasure = {.type = EVENT_erasure, .erasure = {ours}};
+        TRY(correction_add(&merging->session, erasure, NULL));
+        TRY(correction_commit(&merging->session));
     }
     return PLAYLOG_OK;
 }
 
+static bool is_matched_by_name(const struct merging *merging, gamer_id theirs)
+{
+    return merging->our_ids[theirs] == 0 && !state_is_erased(&merging->their_state, theirs);
+}
+
+/* Adds the gamers whose names our log lacks, and then pairs all remaining ids by name. */
 static playlog_result match_names(struct merging *merging)
 {
-    enum {
-        NAMES_PER_COMMIT = 2048
-    };
-    playlog_client *client = merging->client;
+    const struct names *our_names = &merging->session.state.gamers;
     const struct names *names = &merging->their_state.gamers;
-    uint32_t introduced = 0;
+    const struct event newcomer = {.type = EVENT_merged_gamer, .merged_gamer = {GAMER_PROVISIONAL}};
+    uint32_t added = 0;
     for (gamer_id theirs = 1; theirs <= names_count(names); theirs++) {
-        struct input input = {.event.type = EVENT_merged_gamer,
-                              .gamertag = names_get(names, theirs)};
-        input.event.merged_gamer.gamer = session_gamer(&client->session, input.gamertag);
-        if (!goes_by_name(merging, theirs) || input.event.merged_gamer.gamer != GAMER_PROVISIONAL)
-            continue;
-        TRY(client_submit(client, &input).result);
-        if (++introduced % NAMES_PER_COMMIT == 0) TRY(client_settle(client));
+        struct span name = names_get(names, theirs);
+        if (!is_matched_by_name(merging, theirs) || names_find(our_names, name)) continue;
+        TRY(correction_add(&merging->session, newcomer, &name));
+        if (++added % NAMES_PER_COMMIT == 0) TRY(correction_commit(&merging->session));
     }
-    TRY(client_settle(client));
+    TRY(correction_commit(&merging->session));
     for (gamer_id theirs = 1; theirs <= names_count(names); theirs++) {
-        if (goes_by_name(merging, theirs))
-            merging->our_ids[theirs] =
-                names_find(&client->session.stored.gamers, names_get(names, theirs));
+        if (is_matched_by_name(merging, theirs))
+            merging->our_ids[theirs] = names_find(our_names, names_get(names, theirs));
     }
     return PLAYLOG_OK;
 }
 
 static playlog_result list_our_commits(struct merging *merging)
 {
-    playlog_error *error = &merging->client->error;
     for (merging->scan = scan_after(merging->ours, 0);;) {
         const struct commit *commit = NULL;
-        TRY(scan_next(&merging->scan, &commit, error));
+        TRY(scan_next(&merging->scan, &commit, merging->error));
         if (!commit) return PLAYLOG_OK;
-        struct identity identity;
+        struct event_identity identity;
         if (!names_add(&merging->our_commits,
                        identity_of((struct origin){commit, commit->position}, &identity)))
-            return fail_no_memory(error);
-        if (commit->is_merged && commit->position > merging->client->session.stored.merged_through)
+            return fail_no_memory(merging->error);
+        if (commit->is_merged && commit->position > merging->session.state.merged_through)
             merging->has_uncounted = true;
     }
 }
 
-/* Of someone whom either side has erased, only the tombstone comes over. */
+/* Returns their event with our id for its gamer. Of an erased gamer, only the tombstone is kept. */
 static struct event as_ours(const struct merging *merging, struct event event)
 {
     gamer_id theirs = event_gamer(&event);
@@ -161,28 +165,27 @@ static struct event as_ours(const struct merging *merging, struct event event)
     gamer_id ours =
         theirs <= names_count(&merging->their_state.gamers) ? merging->our_ids[theirs] : 0;
     bool is_erased = state_is_erased(&merging->their_state, theirs) ||
-                     state_is_erased(&merging->client->session.stored, ours);
+                     state_is_erased(&merging->session.state, ours);
     if (ours == 0 || (is_erased && event.type != EVENT_erasure))
         return (struct event){.type = EVENT_omitted, .time = event.time, .update = event.update};
     event_set_gamer(&event, ours);
     return event;
 }
 
-static playlog_result renumber(struct merging *merging, const struct commit *commit)
+static playlog_result add_lacking(struct merging *merging, const struct commit *commit)
 {
-    playlog_error *error = &merging->client->error;
     encoder_reset(&merging->events);
     struct decoder decoder = decoder_of(commit->events);
     for (struct event event; decoder_next(&decoder, &event);) {
         event = as_ours(merging, event);
-        if (!encoder_put(&merging->events, &event)) return fail_no_memory(error);
+        if (!encoder_put(&merging->events, &event)) return fail_no_memory(merging->error);
     }
     if (merging->events.count != commit->count)
-        return fail_at_event(merging->theirs, PLAYLOG_DAMAGED, commit->position, error);
+        return fail_at_event(merging->theirs, PLAYLOG_DAMAGED, commit->position, merging->error);
 
     put_span(&merging->renumbered, buffer_span(&merging->events.bytes));
     if (merging->renumbered.failed || !array_reserve(&merging->lacking, 1))
-        return fail_no_memory(error);
+        return fail_no_memory(merging->error);
     array_push(&merging->lacking, (struct commit){.count = commit->count,
                                                   .session = commit->session,
                                                   .sequence = commit->sequence,
@@ -200,8 +203,7 @@ static playlog_result write_lacking(struct merging *merging)
     struct reader events = reader_of(buffer_span(&merging->renumbered));
     for (uint32_t i = 0; i < merging->lacking.count; i++)
         merging->lacking.items[i].events = get_span(&events);
-    TRY(log_copy(merging->ours, merging->lacking.items, merging->lacking.count,
-                 &merging->client->error));
+    TRY(log_copy(merging->ours, merging->lacking.items, merging->lacking.count, merging->error));
     merging->lacking.count = 0;
     merging->has_uncounted = true;
     buffer_rewind(&merging->renumbered, 0);
@@ -213,65 +215,66 @@ static playlog_result copy_their_commits(struct merging *merging)
     scan_free(&merging->scan);
     for (merging->scan = scan_after(merging->theirs, 0);;) {
         const struct commit *commit = NULL;
-        TRY(scan_next(&merging->scan, &commit, &merging->client->error));
-        /* What a game adds there meanwhile may name gamers that were not matched. */
+        TRY(scan_next(&merging->scan, &commit, merging->error));
+        /* A commit that a game has added there meanwhile may name gamers that were not matched. */
         if (!commit || commit->position > merging->their_state.position)
             return write_lacking(merging);
-        struct identity identity;
+        struct event_identity identity;
         struct span key = identity_of((struct origin){commit, commit->position}, &identity);
         if (commit_is_filler(commit) || names_find(&merging->our_commits, key)) continue;
-        TRY(renumber(merging, commit));
+        TRY(add_lacking(merging, commit));
         if (merging->renumbered.size >= BATCH_BYTES) TRY(write_lacking(merging));
     }
 }
 
 static playlog_result merge(struct merging *merging)
 {
-    playlog_client *client = merging->client;
     struct history their_history = {.log = merging->theirs, .uses_snapshots = true};
-    TRY(history_load(&their_history, LOG_END, &merging->their_state, &client->error));
+    TRY(history_load(&their_history, LOG_END, &merging->their_state, merging->error));
     if (merging->their_state.service)
-        return fail_served(merging->theirs, &client->error, "it cannot be merged");
+        return fail_served(merging->theirs, merging->error, "it cannot be merged");
     merging->counts->has_erasures = merging->their_state.erased.count > 0;
     merging->our_ids =
         calloc((size_t)names_count(&merging->their_state.gamers) + 1, sizeof(gamer_id));
-    if (!merging->our_ids) return fail_no_memory(&client->error);
+    if (!merging->our_ids) return fail_no_memory(merging->error);
 
     TRY(match_erased(merging, merging->theirs, &merging->their_state, merging->ours));
-    TRY(match_erased(merging, merging->ours, &client->session.stored, merging->theirs));
+    TRY(match_erased(merging, merging->ours, &merging->session.state, merging->theirs));
     TRY(free_retaken_names(merging));
     TRY(match_names(merging));
     TRY(list_our_commits(merging));
     TRY(copy_their_commits(merging));
     if (!merging->has_uncounted) return PLAYLOG_OK;
-
-    struct input input = {.event = {.type = EVENT_merge, .merge = {merging->counts->commits}}};
-    TRY(client_submit(client, &input).result);
-    return client_settle(client);
+    struct event merged = {.type = EVENT_merge, .merge = {merging->counts->commits}};
+    return correction_add(&merging->session, merged, NULL);
 }
 
-playlog_result merge_log(playlog_client *client, struct log *other, struct merge_counts *counts)
+playlog_result merge_store(struct history ours, struct log *theirs, const char *game_version,
+                           struct merge_counts *counts, playlog_error *error)
 {
     *counts = (struct merge_counts){0};
-    struct merging merging = {client, client->reader.log, other, .counts = counts};
-    if (other == merging.ours || log_excerpt(other))
-        return fail(&client->error, PLAYLOG_INVALID_ARGUMENT, "%s is not another copy of the store",
-                    log_directory(other));
+    if (theirs == ours.log || log_excerpt(theirs))
+        return fail(error, PLAYLOG_INVALID_ARGUMENT, "%s is not another copy of the store",
+                    log_directory(theirs));
 
     /* Two merges at once would both find a commit lacking, and its stats would count twice. */
     struct path path;
     struct file_lock lock;
-    TRY(path_format(&path, &client->error, "%s/merge.lock", log_directory(merging.ours)));
-    TRY(file_lock(path.text, &lock, &client->error));
-    playlog_result result = merge(&merging);
-    file_unlock(&lock);
+    TRY(path_format(&path, error, "%s/merge.lock", log_directory(ours.log)));
+    TRY(file_lock(path.text, &lock, error));
+    struct merging merging = {.ours = ours.log, .theirs = theirs, .counts = counts, .error = error};
+    playlog_result result = correction_begin(&merging.session, ours, game_version, error);
+    if (result == PLAYLOG_OK) result = merge(&merging);
 
     state_free(&merging.their_state);
     free(merging.our_ids);
     names_free(&merging.our_commits);
     scan_free(&merging.scan);
+    walk_free(&merging.walk);
     buffer_free(&merging.events.bytes);
     buffer_free(&merging.renumbered);
     free(merging.lacking.items);
+    result = correction_end(&merging.session, result);
+    file_unlock(&lock);
     return result;
 }

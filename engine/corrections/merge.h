@@ -2,9 +2,9 @@
 #ifndef ENGINE_CORRECTIONS_MERGE_H
 #define ENGINE_CORRECTIONS_MERGE_H
 
-#include "io/log/log.h"
+#include "engine/history/history.h"
 
-#include <playlog/client.h>
+#include <playlog/playlog.h>
 
 struct merge_counts {
     uint64_t commits;
@@ -13,10 +13,23 @@ struct merge_counts {
 };
 
 /*
- * Appends the commits of `other` that the client's store lacks, and makes them count. Blocks.
- * It may be run again after any failure. The message is the client's last error.
- * If `other` has erased someone, so has this store afterwards, and the erasure must be finished.
+ * Appends the commits of `theirs` that our log lacks, and makes them count, in a session with this
+ * game version. It blocks, and may be run again after any failure. If the other log has erased
+ * someone, so has ours afterwards, and the caller must then call finish_erasures.
  */
-playlog_result merge_log(playlog_client *client, struct log *other, struct merge_counts *counts);
+playlog_result merge_store(struct history ours, struct log *theirs, const char *game_version,
+                           struct merge_counts *counts, playlog_error *error);
+
+/* Merges into the store of a running game, and waits until that game has seen the result. */
+static inline playlog_result merge_log(playlog_client *game, struct log *theirs,
+                                       struct merge_counts *counts)
+{
+    playlog_error error;
+    struct history ours = {.uses_snapshots = true};
+    TRY(log_open(playlog_get_info(game)->store_directory, LOG_EXISTING, &ours.log, &error));
+    playlog_result result = merge_store(ours, theirs, NULL, counts, &error);
+    log_close(ours.log);
+    return result == PLAYLOG_OK ? playlog_flush(game) : result;
+}
 
 #endif

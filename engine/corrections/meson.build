@@ -1,4 +1,5 @@
 impure_sources += files(
+  'correction.c',
   'forget.c',
-  'merge.c',
 )
+tool_sources += files('merge.c')

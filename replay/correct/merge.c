@@ -24,16 +24,29 @@ static void show_counts(const struct invocation *call, struct merge_counts count
     end_document();
 }
 
+/* The files of --title are recorded as a game records them, by opening a session. */
+static playlog_result record_title(const struct options *options, playlog_error *error)
+{
+    playlog_client *client = NULL;
+    TRY(writing_open(options, &client, error));
+    return writing_close(client, PLAYLOG_OK, error);
+}
+
 static playlog_result merge_from(const struct invocation *call, struct log *other,
                                  playlog_error *error)
 {
-    playlog_client *client = NULL;
+    const struct options *options = &call->options;
+    struct locations locations;
+    struct history ours = {.uses_snapshots = !options->no_snapshots};
     struct merge_counts counts;
-    TRY(writing_open(&call->options, &client, error));
+    TRY(store_locate(options, &locations, error));
+    if (options->title) TRY(record_title(options, error));
+    TRY(log_open(locations.store.text, LOG_CREATE, &ours.log, error));
     progress_start("Merging", 0);
-    playlog_result result = merge_log(client, other, &counts);
+    playlog_result result = merge_store(ours, other, options->game_version, &counts, error);
     progress_stop();
-    TRY(writing_close(client, writing_explain(client, result, error), error));
+    log_close(ours.log);
+    TRY(result);
     if (counts.has_erasures) TRY(finish_merged_erasures(&call->options, error));
     show_counts(call, counts);
     return PLAYLOG_OK;

@@ -3,7 +3,7 @@ describer = static_library('describer', 'main.c', 'program.c',
   'formats/bash.c', 'formats/fish.c', 'formats/roff.c', 'formats/zsh.c',
   dependencies: internals)
 
-tool_tables = {'objects': tool.extract_objects(tool_sources)}
+tool_tables = {'objects': tool.extract_objects(command_sources)}
 described = {'playlog': {'section': '1', 'tables': tool_tables}}
 if is_variable('playlogd')
   admin_tables = {'objects': playlog_admin.extract_objects(admin_sources)}
