@@ -2,14 +2,24 @@
 #ifndef REPLAY_COMMANDS_H
 #define REPLAY_COMMANDS_H
 
-#include "replay/cli/invocation.h"
+#include "replay/output/output.h"
+#include "replay/output/progress.h"
+#include "replay/store/reading.h"
 
-/* Ends with a row that has no name. */
-extern const struct command commands[];
+/* The table ends with a row that has no name. */
+extern const struct tool_command commands[];
 
 /* Finds the command that `words` begin with, and takes its name off them. */
-playlog_result command_take(struct words *words, const struct command **command,
+playlog_result command_take(struct words *words, const struct tool_command **command,
                             playlog_error *error);
+
+/* The help is made from the tables of commands and options, in cli/help.c. */
+extern const char *const group_headings[GROUP_COUNT];
+void print_overview(void);
+void print_command_help(const struct tool_command *command);
+
+/* Points to the help, on standard error. `command` is NULL if none was recognised. */
+void report_usage(const struct tool_command *command);
 
 command_handler command_demo;
 command_handler command_award;
@@ -17,20 +27,20 @@ command_handler command_rate;
 command_handler command_stat;
 command_handler command_run;
 
-command_handler command_achievements;
-command_handler command_stats;
-command_handler command_profile;
+store_reader command_achievements;
+store_reader command_stats;
+store_reader command_profile;
 command_handler command_board;
-command_handler command_boards;
-command_handler command_state;
+store_reader command_boards;
+store_reader command_state;
 
 command_handler command_log;
-command_handler command_sessions;
+store_reader command_sessions;
 command_handler command_replay;
 command_handler command_audit;
 command_handler command_verify;
-command_handler command_why;
-command_handler command_diff;
+store_reader command_why;
+store_reader command_diff;
 command_handler command_bundle;
 command_handler command_minimize;
 
@@ -43,7 +53,7 @@ command_handler command_compact;
 command_handler command_salvage;
 
 command_handler command_import_cna;
-command_handler command_export_cna;
+store_reader command_export_cna;
 command_handler command_check;
 command_handler command_help;
 command_handler command_version;

@@ -1,8 +1,6 @@
 /* The playlog tool: finds the command, runs it, and turns its result into an exit status. */
 #include "io/system/program/terminal.h"
-#include "replay/cli/help.h"
 #include "replay/commands.h"
-#include "replay/output/output.h"
 
 enum exit_status {
     STATUS_SUCCESS = 0,
@@ -10,7 +8,16 @@ enum exit_status {
     STATUS_USAGE = 2,
 };
 
-static playlog_result dispatch(struct words words, const struct command **command,
+static playlog_result run_command(const struct tool_command *command, const struct invocation *call,
+                                  playlog_error *error)
+{
+    if (call->options.json) output_choose_json();
+    if (command->with_state) return read_state(call, command->with_state, error);
+    if (command->with_store) return read_store(call, command->with_store, error);
+    return command->run(call, error);
+}
+
+static playlog_result dispatch(struct words words, const struct tool_command **command,
                                playlog_error *error)
 {
     if (words.count == 0) {
@@ -24,7 +31,7 @@ static playlog_result dispatch(struct words words, const struct command **comman
     struct invocation call;
     TRY(command_take(&words, command, error));
     TRY(invocation_parse(*command, words, &call, error));
-    if (!call.options.help) return (*command)->run(&call, error);
+    if (!call.options.help) return run_command(*command, &call, error);
     print_command_help(*command);
     return PLAYLOG_OK;
 }
@@ -34,7 +41,7 @@ int main(int count, char **items)
     /* A session must be closed in good order even when its output cannot be written. */
     if (!terminal_start(&count, &items)) return STATUS_FAILURE;
     output_start();
-    const struct command *command = NULL;
+    const struct tool_command *command = NULL;
     playlog_error error = {0};
     playlog_result result = dispatch((struct words){items + 1, count - 1}, &command, &error);
 

@@ -19,12 +19,12 @@ struct recorded_catalog {
 };
 
 /* A revoked rating, whose reason comes later in the log. */
-struct revoked_line {
-    uint32_t line;
+struct revoked_rating {
+    uint32_t place; /* in audit.ratings */
     uint64_t sequence;
 };
 
-struct reading {
+struct audit_scan {
     struct audit *audit;
     struct walk walk;
     struct names session_ids; /* numbered as audit.sessions, from 1 */
@@ -33,10 +33,10 @@ struct reading {
     playlog_ticks latest;
     struct catalog catalog; /* the last that was recorded */
     ARRAY(struct recorded_catalog) catalogs;
-    ARRAY(uint32_t) lines; /* by the state's number of an award: its place in audit.awards */
-    ARRAY(struct revoked_line) revoked;
-    struct keyed_index posts;   /* accounts' ratings, by session and sequence number */
-    ARRAY(uint32_t) post_lines; /* by those entries: the place in audit.ratings */
+    ARRAY(uint32_t) award_places; /* by the state's number of an award: its place in audit.awards */
+    ARRAY(struct revoked_rating) revoked;
+    struct keyed_index account_ratings;    /* accounts' ratings, by session and sequence number */
+    ARRAY(uint32_t) account_rating_places; /* by entry of that index: the place in audit.ratings */
 };
 
 void audit_free(struct audit *audit)
@@ -56,15 +56,15 @@ static bool concerns(const struct audit *audit, gamer_id gamer)
 }
 
 /* The state says which awards count; the log then adds where each came from. */
-static bool list_awards(struct reading *reading)
+static bool list_awards(struct audit_scan *scan)
 {
-    struct audit *audit = reading->audit;
+    struct audit *audit = scan->audit;
     const struct awards *awards = &audit->state->awards;
-    if (!array_reserve(&reading->lines, awards->all.count)) return false;
+    if (!array_reserve(&scan->award_places, awards->all.count)) return false;
     for (uint32_t number = 0; number < awards->all.count; number++) {
         const struct award *award = &awards->all.items[number];
         gamer_id gamer = keyed_index_owner(&awards->keyed_index, number);
-        array_push(&reading->lines, concerns(audit, gamer) ? audit->awards.count : NO_ITEM);
+        array_push(&scan->award_places, concerns(audit, gamer) ? audit->awards.count : NO_ITEM);
         if (!concerns(audit, gamer)) continue;
         if (!array_reserve(&audit->awards, 1)) return false;
         struct provenance from = {
@@ -81,44 +81,44 @@ static bool list_awards(struct reading *reading)
     return true;
 }
 
-static struct audited_award *line_of(const struct reading *reading, gamer_id gamer, struct span key)
+static struct audited_award *find_award(const struct audit_scan *scan, gamer_id gamer,
+                                        struct span key)
 {
-    uint32_t number = keyed_index_find(&reading->audit->state->awards.keyed_index, gamer, key);
-    uint32_t line = number == NO_ITEM ? NO_ITEM : reading->lines.items[number];
-    return line == NO_ITEM ? NULL : &reading->audit->awards.items[line];
+    uint32_t number = keyed_index_find(&scan->audit->state->awards.keyed_index, gamer, key);
+    uint32_t place = number == NO_ITEM ? NO_ITEM : scan->award_places.items[number];
+    return place == NO_ITEM ? NULL : &scan->audit->awards.items[place];
 }
 
-static bool enter_commit(struct reading *reading, const struct commit *commit)
+static bool enter_commit(struct audit_scan *scan, const struct commit *commit)
 {
-    struct audit *audit = reading->audit;
+    struct audit *audit = scan->audit;
     if (!array_reserve(&audit->sessions, 1)) return false;
     uint32_t number = names_intern(
-        &reading->session_ids, (struct span){(const char *)commit->session.bytes, SESSION_ID_SIZE});
+        &scan->session_ids, (struct span){(const char *)commit->session.bytes, SESSION_ID_SIZE});
     if (number > audit->sessions.count)
         array_push(&audit->sessions, (struct audited_session){.id = commit->session});
-    reading->session = number - 1;
-    reading->commit_position = commit->position;
+    scan->session = number - 1;
+    scan->commit_position = commit->position;
     return number > 0;
 }
 
-static void read_session_start(struct reading *reading, const struct logged_event *logged)
+static void read_session_start(struct audit_scan *scan, const struct logged_event *logged)
 {
-    struct audit *audit = reading->audit;
+    struct audit *audit = scan->audit;
     const struct session_start_event *start = &logged->event.session_start;
-    struct audited_session *session = &audit->sessions.items[reading->session];
+    struct audited_session *session = &audit->sessions.items[scan->session];
     session->game_version = audit_intern(audit, start->game_version);
 
-    /* A merged session's base is a position in another log; the latest catalog is the best guess.
-     */
-    uint32_t known = reading->catalogs.count;
+    /* A merged session's base is a position in another log, so it gets the latest catalog. */
+    uint32_t known = scan->catalogs.count;
     while (!logged->commit->is_merged && known > 0 &&
-           reading->catalogs.items[known - 1].position > start->base)
+           scan->catalogs.items[known - 1].position > start->base)
         known--;
-    if (known > 0) session->catalog = reading->catalogs.items[known - 1].hash;
+    if (known > 0) session->catalog = scan->catalogs.items[known - 1].hash;
 
-    /* Only what was in the log when it started is sure to have come before it. */
+    /* The clock is compared with earlier events only if the session started after them all. */
     if (!logged->commit->is_merged && start->base + 1 == logged->position)
-        find_clock_step(audit, logged, reading->latest);
+        find_clock_step(audit, logged, scan->latest);
 }
 
 static uint32_t catalog_hash(struct audit *audit, const struct catalog *catalog)
@@ -128,35 +128,34 @@ static uint32_t catalog_hash(struct audit *audit, const struct catalog *catalog)
     return catalog->present ? audit_intern(audit, (struct span){hex.text, CATALOG_HASH_DIGITS}) : 0;
 }
 
-static bool read_catalog(struct reading *reading, const struct catalog_event *event,
+static bool read_catalog(struct audit_scan *scan, const struct catalog_event *event,
                          uint64_t position)
 {
-    if (catalog_set(&reading->catalog, event) != PLAYLOG_OK ||
-        !array_reserve(&reading->catalogs, 1))
+    if (catalog_set(&scan->catalog, event) != PLAYLOG_OK || !array_reserve(&scan->catalogs, 1))
         return false;
-    array_push(&reading->catalogs, (struct recorded_catalog){
-                                       position, catalog_hash(reading->audit, &reading->catalog)});
+    array_push(&scan->catalogs,
+               (struct recorded_catalog){position, catalog_hash(scan->audit, &scan->catalog)});
     return true;
 }
 
-static void read_award(struct reading *reading, const struct logged_event *logged)
+static void read_award(struct audit_scan *scan, const struct logged_event *logged)
 {
     const struct event *event = &logged->event;
     struct awarded awarded = awarded_in(event, origin_of(logged));
-    struct audited_award *line = line_of(reading, awarded.gamer, awarded.key);
-    if (!line || line->from.position != logged->position) return;
-    line->from.session = reading->session;
-    line->is_known = true;
+    struct audited_award *audited = find_award(scan, awarded.gamer, awarded.key);
+    if (!audited || audited->from.position != logged->position) return;
+    audited->from.session = scan->session;
+    audited->is_known = true;
 
-    const struct catalog_entry *entry = catalog_find(&reading->catalog, awarded.key);
+    const struct catalog_entry *entry = catalog_find(&scan->catalog, awarded.key);
     if (event->type == EVENT_rule_award) {
-        line->stat = audit_intern(reading->audit, event->rule_award.stat);
-        line->threshold = event->rule_award.threshold;
-        line->value = event->rule_award.value;
-        line->has_other_stats = logged->commit->is_merged || log_base(reading->audit->log) > 0;
+        audited->stat = audit_intern(scan->audit, event->rule_award.stat);
+        audited->threshold = event->rule_award.threshold;
+        audited->value = event->rule_award.value;
+        audited->has_other_stats = logged->commit->is_merged || log_base(scan->audit->log) > 0;
     } else if (event->type == EVENT_award && entry) {
-        line->stat = audit_intern(reading->audit, entry->definition.stat);
-        line->threshold = entry->definition.threshold;
+        audited->stat = audit_intern(scan->audit, entry->definition.stat);
+        audited->threshold = entry->definition.threshold;
     }
 }
 
@@ -185,27 +184,37 @@ static bool is_audited_board(const struct audit *audit, gamer_id gamer, struct s
     return audit->board.data && span_equal(board, audit->board) && concerns(audit, gamer);
 }
 
-static bool read_rating(struct reading *reading, const struct logged_event *logged)
+static struct provenance rating_provenance(struct audit_scan *scan,
+                                           const struct logged_event *logged, gamer_id gamer,
+                                           struct span board)
 {
-    struct audit *audit = reading->audit;
+    return (struct provenance){
+        .gamer = gamer,
+        .key = audit_intern(scan->audit, board),
+        .session = scan->session,
+        .position = logged->position,
+        .time = logged->event.time,
+        .source = PLAYLOG_SOURCE_GAME,
+    };
+}
+
+static bool read_rating(struct audit_scan *scan, const struct logged_event *logged)
+{
+    struct audit *audit = scan->audit;
     struct rated rated = rated_for_revoking(audit->state, logged);
     const struct submission *submission = &rated.submission;
     if (!is_audited_board(audit, submission->gamer, rated.board)) return true;
     if (!array_reserve(&audit->ratings, 1)) return false;
 
-    struct provenance from = {
-        submission->gamer,
-        audit_intern(audit, rated.board),
-        reading->session,
-        logged->position,
-        rated.time,
-        .source = submission->imported ? PLAYLOG_SOURCE_IMPORT : PLAYLOG_SOURCE_GAME};
+    struct provenance from = rating_provenance(scan, logged, submission->gamer, rated.board);
+    from.time = rated.time;
+    if (submission->imported) from.source = PLAYLOG_SOURCE_IMPORT;
     struct rating_revocation_event target = revocation_of(rated.board, rated.mode, submission);
     from.is_revoked = boards_is_revoked(&audit->state->boards, &target);
-    if (from.is_revoked && !array_reserve(&reading->revoked, 1)) return false;
+    if (from.is_revoked && !array_reserve(&scan->revoked, 1)) return false;
     if (from.is_revoked)
-        array_push(&reading->revoked,
-                   (struct revoked_line){audit->ratings.count, target.target_sequence});
+        array_push(&scan->revoked,
+                   (struct revoked_rating){audit->ratings.count, target.target_sequence});
     array_push(&audit->ratings,
                (struct audited_rating){from, rated.mode, .rating = submission->rating});
     return true;
@@ -216,144 +225,139 @@ static struct span sequence_key(const uint64_t *sequence)
     return (struct span){(const char *)sequence, sizeof *sequence};
 }
 
-/* NULL if no audited rating has this identity. */
-static struct audited_rating *posted_rating(const struct reading *reading, struct span session,
-                                            uint64_t sequence)
+/* Returns the audited rating of an account that has this identity, or NULL. */
+static struct audited_rating *find_account_rating(const struct audit_scan *scan,
+                                                  struct span session, uint64_t sequence)
 {
-    uint32_t entry = keyed_index_find(&reading->posts, names_find(&reading->session_ids, session),
-                                      sequence_key(&sequence));
-    if (entry >= reading->post_lines.count) return NULL;
-    return &reading->audit->ratings.items[reading->post_lines.items[entry]];
+    uint32_t entry = keyed_index_find(
+        &scan->account_ratings, names_find(&scan->session_ids, session), sequence_key(&sequence));
+    if (entry >= scan->account_rating_places.count) return NULL;
+    return &scan->audit->ratings.items[scan->account_rating_places.items[entry]];
 }
 
-static bool read_account_rating(struct reading *reading, const struct logged_event *logged)
+static bool read_account_rating(struct audit_scan *scan, const struct logged_event *logged)
 {
-    struct audit *audit = reading->audit;
+    struct audit *audit = scan->audit;
     const struct account_rating_event *it = &logged->event.account_rating;
-    uint32_t session = reading->session + 1;
+    uint32_t session = scan->session + 1;
     struct span sequence = sequence_key(&logged->sequence);
     if (!is_audited_board(audit, it->gamer, it->board) ||
-        keyed_index_find(&reading->posts, session, sequence) != NO_ITEM)
+        keyed_index_find(&scan->account_ratings, session, sequence) != NO_ITEM)
         return true;
-    if (!array_reserve(&audit->ratings, 1) || !array_reserve(&reading->post_lines, 1) ||
-        keyed_index_add(&reading->posts, session, sequence) == NO_ITEM)
+    if (!array_reserve(&audit->ratings, 1) || !array_reserve(&scan->account_rating_places, 1) ||
+        keyed_index_add(&scan->account_ratings, session, sequence) == NO_ITEM)
         return false;
 
-    struct provenance from = {
-        .gamer = it->gamer,
-        .key = audit_intern(audit, it->board),
-        .session = reading->session,
-        .position = logged->position,
-        .time = logged->event.time,
-        .source = PLAYLOG_SOURCE_GAME,
-    };
-    array_push(&reading->post_lines, audit->ratings.count);
+    struct provenance from = rating_provenance(scan, logged, it->gamer, it->board);
+    array_push(&scan->account_rating_places, audit->ratings.count);
     array_push(&audit->ratings,
                (struct audited_rating){from, it->mode, it->rating, .delivery = DELIVERY_UNKNOWN});
     return true;
 }
 
 /* Two games on one store may each record a receipt; the first counts, as it does in the outbox. */
-static void read_receipt(struct reading *reading, const struct receipt_event *it)
+static void read_receipt(struct audit_scan *scan, const struct receipt_event *it)
 {
-    struct audited_rating *line = posted_rating(reading, it->session, it->sequence);
-    if (!line || line->delivery != DELIVERY_UNKNOWN) return;
-    line->delivery = it->outcome == PLAYLOG_OK ? DELIVERY_ACCEPTED : DELIVERY_REFUSED;
-    if (line->delivery == DELIVERY_REFUSED)
-        line->refusal = audit_intern(reading->audit, span_of(wire_code_words.words[it->code]));
+    struct audited_rating *audited = find_account_rating(scan, it->session, it->sequence);
+    if (!audited || audited->delivery != DELIVERY_UNKNOWN) return;
+    audited->delivery = it->outcome == PLAYLOG_OK ? DELIVERY_ACCEPTED : DELIVERY_REFUSED;
+    if (audited->delivery == DELIVERY_REFUSED)
+        audited->refusal = audit_intern(scan->audit, span_of(wire_code_words.words[it->code]));
 }
 
-static void mark_queued(struct reading *reading)
+static void mark_queued(struct audit_scan *scan)
 {
-    const struct outbox *outbox = &reading->audit->state->outbox;
+    const struct outbox *outbox = &scan->audit->state->outbox;
     for (const struct outbox_entry *queued = NULL; (queued = outbox_next(outbox, 0, queued));) {
-        struct audited_rating *line =
-            posted_rating(reading, outbox_entry_session(queued), queued->sequence);
-        if (line) line->delivery = DELIVERY_QUEUED;
+        struct audited_rating *audited =
+            find_account_rating(scan, outbox_entry_session(queued), queued->sequence);
+        if (audited) audited->delivery = DELIVERY_QUEUED;
     }
 }
 
-static void read_rating_reason(struct reading *reading, const struct rating_revocation_event *it)
+static void read_rating_reason(struct audit_scan *scan, const struct rating_revocation_event *it)
 {
-    struct audit *audit = reading->audit;
+    struct audit *audit = scan->audit;
     if (it->undoes || !is_audited_board(audit, it->gamer, it->board)) return;
-    for (uint32_t i = 0; i < reading->revoked.count; i++) {
-        struct audited_rating *line = &audit->ratings.items[reading->revoked.items[i].line];
-        if (line->from.gamer == it->gamer && line->mode == it->mode && line->rating == it->rating &&
-            reading->revoked.items[i].sequence == it->target_sequence)
-            line->from.reason = audit_intern(audit, it->reason);
+    for (uint32_t i = 0; i < scan->revoked.count; i++) {
+        struct audited_rating *audited = &audit->ratings.items[scan->revoked.items[i].place];
+        if (audited->from.gamer == it->gamer && audited->mode == it->mode &&
+            audited->rating == it->rating && scan->revoked.items[i].sequence == it->target_sequence)
+            audited->from.reason = audit_intern(audit, it->reason);
     }
 }
 
-/* False if memory ran out. */
-static bool read_fact(struct reading *reading, const struct logged_event *logged)
+/* Adds what a fact says to the audit. Returns false if memory ran out. */
+static bool read_fact(struct audit_scan *scan, const struct logged_event *logged)
 {
-    struct audit *audit = reading->audit;
+    struct audit *audit = scan->audit;
     const struct event *event = &logged->event;
-    if (is_rating(event)) return read_rating(reading, logged);
-    if (event->type == EVENT_account_rating) return read_account_rating(reading, logged);
-    if (event->type == EVENT_receipt) read_receipt(reading, &event->receipt);
-    if (is_award(event)) read_award(reading, logged);
+    if (is_rating(event)) return read_rating(scan, logged);
+    if (event->type == EVENT_account_rating) return read_account_rating(scan, logged);
+    if (event->type == EVENT_receipt) read_receipt(scan, &event->receipt);
+    if (is_award(event)) read_award(scan, logged);
     if (event->type == EVENT_stat && concerns(audit, event->stat.gamer))
         return read_stat(audit, event->stat.gamer, event->stat.name, tally_of(&event->stat), false);
-    if (event->type == EVENT_rating_revocation)
-        read_rating_reason(reading, &event->rating_revocation);
+    if (event->type == EVENT_rating_revocation) read_rating_reason(scan, &event->rating_revocation);
     if (event->type == EVENT_award_revocation) {
         const struct award_revocation_event *it = &event->award_revocation;
-        struct audited_award *line = line_of(reading, it->gamer, it->key);
-        if (line && line->from.is_revoked) line->from.reason = audit_intern(audit, it->reason);
+        struct audited_award *audited = find_award(scan, it->gamer, it->key);
+        if (audited && audited->from.is_revoked)
+            audited->from.reason = audit_intern(audit, it->reason);
     }
     if (event->type != EVENT_catalog) return true;
-    if (!read_catalog(reading, &event->catalog, logged->position)) return false;
-    audit->sessions.items[reading->session].catalog =
-        reading->catalogs.items[reading->catalogs.count - 1].hash;
+    if (!read_catalog(scan, &event->catalog, logged->position)) return false;
+    audit->sessions.items[scan->session].catalog =
+        scan->catalogs.items[scan->catalogs.count - 1].hash;
     return true;
 }
 
-static bool read_event(struct reading *reading, const struct logged_event *logged)
+static bool read_event(struct audit_scan *scan, const struct logged_event *logged)
 {
     const struct event *event = &logged->event;
     if (event->type == EVENT_omitted) return true;
-    if (logged->commit->position != reading->commit_position &&
-        !enter_commit(reading, logged->commit))
+    if (logged->commit->position != scan->commit_position && !enter_commit(scan, logged->commit))
         return false;
 
-    struct audited_session *session = &reading->audit->sessions.items[reading->session];
-    if (event->type == EVENT_session_start) read_session_start(reading, logged);
-    if (event->time < session->latest) find_clock_step(reading->audit, logged, session->latest);
+    struct audited_session *session = &scan->audit->sessions.items[scan->session];
+    if (event->type == EVENT_session_start) read_session_start(scan, logged);
+    if (event->time < session->latest) find_clock_step(scan->audit, logged, session->latest);
     session->latest = event->time;
-    if (!logged->commit->is_merged) reading->latest = event->time;
-    return !event_is_fact(event) || read_fact(reading, logged);
+    if (!logged->commit->is_merged) scan->latest = event->time;
+    return !event_is_fact(event) || read_fact(scan, logged);
 }
 
 static int compare_findings(const void *left, const void *right)
 {
     const struct finding *a = left;
     const struct finding *b = right;
-    if (a->position != b->position) return a->position < b->position ? -1 : 1;
+    if (a->about.position != b->about.position)
+        return a->about.position < b->about.position ? -1 : 1;
     return (a->kind > b->kind) - (a->kind < b->kind);
 }
 
-static playlog_result read_log(struct reading *reading, playlog_error *error)
+static playlog_result read_log(struct audit_scan *scan, playlog_error *error)
 {
-    struct audit *audit = reading->audit;
+    struct audit *audit = scan->audit;
     const struct state *state = audit->state;
-    if (!list_awards(reading)) return fail_no_memory(error);
-    /* A bundle may not have the event, but its session ran with this catalog. */
+    if (!list_awards(scan)) return fail_no_memory(error);
+    /* A bundle may lack the catalog's event, but its session ran with the state's catalog. */
     struct catalog_event catalog = catalog_as_event(&state->catalog);
-    if (log_excerpt(audit->log) && !read_catalog(reading, &catalog, 0))
-        return fail_no_memory(error);
+    if (log_excerpt(audit->log) && !read_catalog(scan, &catalog, 0)) return fail_no_memory(error);
 
-    TRY(walk_start(&reading->walk, audit->log, 0, error));
-    reading->walk.only_title = state->chosen_title;
+    TRY(walk_start(&scan->walk, audit->log, 0, error));
+    scan->walk.only_title = state->chosen_title;
     for (;;) {
         const struct logged_event *logged = NULL;
-        TRY(walk_next(&reading->walk, &logged, error));
+        TRY(walk_next(&scan->walk, &logged, error));
         if (!logged || logged->position > state->position) break;
-        if (!read_event(reading, logged)) return fail_no_memory(error);
+        if (!read_event(scan, logged)) return fail_no_memory(error);
     }
-    mark_queued(reading);
-    /* The events above may be only some of them, or in another order than they count. */
+    mark_queued(scan);
+    /*
+     * The log may have only some of a stat's events, or in another order; the state has the last
+     * word.
+     */
     for (uint32_t entry = 0; entry < state->stats.all.count; entry++) {
         const struct keyed_index *names = &state->stats.keyed_index;
         if (concerns(audit, keyed_index_owner(names, entry)) &&
@@ -366,16 +370,16 @@ static playlog_result read_log(struct reading *reading, playlog_error *error)
 
 playlog_result audit_run(struct audit *audit, playlog_error *error)
 {
-    struct reading reading = {.audit = audit};
-    playlog_result result = read_log(&reading, error);
-    walk_free(&reading.walk);
-    names_free(&reading.session_ids);
-    catalog_free(&reading.catalog);
-    free(reading.catalogs.items);
-    free(reading.lines.items);
-    free(reading.revoked.items);
-    keyed_index_free(&reading.posts);
-    free(reading.post_lines.items);
+    struct audit_scan scan = {.audit = audit};
+    playlog_result result = read_log(&scan, error);
+    walk_free(&scan.walk);
+    names_free(&scan.session_ids);
+    catalog_free(&scan.catalog);
+    free(scan.catalogs.items);
+    free(scan.award_places.items);
+    free(scan.revoked.items);
+    keyed_index_free(&scan.account_ratings);
+    free(scan.account_rating_places.items);
     TRY(result);
 
     find_in_awards(audit);

@@ -4,8 +4,9 @@
 
 #include "engine/history/walk.h"
 
-/* Members that are numbers of texts refer to audit.texts; 0 is the empty text. */
+/* A member that is marked "a text" holds a number in audit.texts; 0 is the empty text. */
 
+/* Who earned an award or a rating, when, and in which session. */
 struct provenance {
     gamer_id gamer;
     uint32_t key;     /* a text: the achievement or the board */
@@ -29,7 +30,7 @@ struct audited_award {
     struct provenance from;
     uint32_t stat; /* a text: the rule's, if the catalog had one for this key then */
     int64_t threshold;
-    int64_t value;        /* that the rule saw */
+    int64_t value;        /* the stat's value when the rule awarded it */
     bool is_known;        /* False in a bundle, for an award from before the events that it has. */
     bool has_other_stats; /* Its rule saw earlier reports than this log has, or another copy's. */
 };
@@ -53,6 +54,7 @@ struct audited_rating {
     uint32_t refusal; /* a text: the server's code */
 };
 
+/* Findings at one position are listed in this order. */
 enum finding_kind {
     FINDING_CLOCK_WENT_BACK,
     FINDING_AWARD_BURST,
@@ -67,12 +69,8 @@ extern const struct vocabulary finding_words;
 
 struct finding {
     enum finding_kind kind;
-    gamer_id gamer; /* 0 if it is about the machine */
-    uint64_t position;
-    playlog_ticks time;
-    uint32_t key;      /* a text: the achievement or board that it is about, if any */
-    uint32_t evidence; /* a text: one sentence */
-    bool local_time;
+    struct provenance about; /* For a finding about the machine, only position and time are set. */
+    uint32_t evidence;       /* a text: one sentence */
 };
 
 /* The lowest and the highest that a stat has been. */
@@ -99,7 +97,7 @@ struct audit {
     bool failed; /* Memory ran out. */
 };
 
-/* Free the audit in any case. */
+/* Reads the log and fills in the audit. Call audit_free even if this fails. */
 playlog_result audit_run(struct audit *audit, playlog_error *error);
 void audit_free(struct audit *audit);
 

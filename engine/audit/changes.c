@@ -3,8 +3,8 @@
 static const char *const change_list[] = {"catalog", "boardRules", "award", "stat", "row"};
 const struct vocabulary change_words = {change_list, COUNT_OF(change_list)};
 
-/* Each kind is gone through twice: all that `after` has, then what only `before` has. */
-struct pass {
+/* Each kind takes two passes: over all that `after` has, then over what only `before` has. */
+struct change_pass {
     struct state *listed;
     struct state *other;
     bool lists_after;
@@ -12,9 +12,9 @@ struct pass {
     void *context;
 };
 
-/* `change` has its subject; `ours` is present. */
-static void compare(const struct pass *pass, struct change change, gamer_id gamer, struct side ours,
-                    struct side theirs, bool differs_otherwise)
+/* Reports a change if the sides differ. `change` has its kind and key, and `ours` is present. */
+static void compare(const struct change_pass *pass, struct change change, gamer_id gamer,
+                    struct change_side ours, struct change_side theirs, bool differs_otherwise)
 {
     if (theirs.is_present &&
         (!pass->lists_after || (ours.value == theirs.value && !differs_otherwise)))
@@ -25,12 +25,13 @@ static void compare(const struct pass *pass, struct change change, gamer_id game
     pass->visit(pass->context, &change);
 }
 
-static struct side award_side(const struct award *award)
+static struct change_side award_side(const struct award *award)
 {
-    return award && !award->is_revoked ? (struct side){true, award->earned} : (struct side){0};
+    return award && !award->is_revoked ? (struct change_side){true, award->earned}
+                                       : (struct change_side){0};
 }
 
-static void compare_awards(const struct pass *pass)
+static void compare_awards(const struct change_pass *pass)
 {
     const struct awards *awards = &pass->listed->awards;
     for (uint32_t i = 0; i < awards->all.count; i++) {
@@ -43,7 +44,7 @@ static void compare_awards(const struct pass *pass)
     }
 }
 
-static void compare_stats(const struct pass *pass)
+static void compare_stats(const struct change_pass *pass)
 {
     const struct stats *stats = &pass->listed->stats;
     for (uint32_t i = 0; i < stats->all.count; i++) {
@@ -51,12 +52,12 @@ static void compare_stats(const struct pass *pass)
         struct change change = {.kind = CHANGE_STAT,
                                 .key = keyed_index_key(&stats->keyed_index, i)};
         struct tally theirs = stats_get(&pass->other->stats, gamer, change.key);
-        compare(pass, change, gamer, (struct side){true, stats->all.items[i].value},
-                (struct side){theirs.is_set, theirs.value}, false);
+        compare(pass, change, gamer, (struct change_side){true, stats->all.items[i].value},
+                (struct change_side){theirs.is_set, theirs.value}, false);
     }
 }
 
-static void compare_board(const struct pass *pass, const struct board *board)
+static void compare_board(const struct change_pass *pass, const struct board *board)
 {
     struct change change = {CHANGE_ROW, .key = names_get(&pass->listed->boards.keys, board->key),
                             .board = board};
@@ -65,19 +66,19 @@ static void compare_board(const struct pass *pass, const struct board *board)
     for (uint32_t row = 0; row < board->rows.count; row++) {
         gamer_id gamer = board_gamer(board, row);
         uint32_t their_row = other ? board_find(other, gamer) : NO_ITEM;
-        struct side theirs = {0};
+        struct change_side theirs = {0};
         bool columns_differ = false;
         if (their_row != NO_ITEM) {
-            theirs = (struct side){true, board_rating(other, their_row)};
+            theirs = (struct change_side){true, board_rating(other, their_row)};
             columns_differ =
                 !span_equal(board_columns(board, row), board_columns(other, their_row));
         }
-        compare(pass, change, gamer, (struct side){true, board_rating(board, row)}, theirs,
+        compare(pass, change, gamer, (struct change_side){true, board_rating(board, row)}, theirs,
                 columns_differ);
     }
 }
 
-static void compare_boards(const struct pass *pass)
+static void compare_boards(const struct change_pass *pass)
 {
     for (uint32_t i = 0; i < pass->listed->boards.all.count; i++)
         compare_board(pass, &pass->listed->boards.all.items[i]);
@@ -102,11 +103,11 @@ static void compare_titles(const struct state *before, const struct state *after
 
 void visit_changes(struct state *before, struct state *after, change_visitor *visit, void *context)
 {
-    static void (*const kinds[])(const struct pass *) = {compare_awards, compare_stats,
-                                                         compare_boards};
+    static void (*const kinds[])(const struct change_pass *) = {compare_awards, compare_stats,
+                                                                compare_boards};
     compare_titles(before, after, visit, context);
     for (size_t i = 0; i < COUNT_OF(kinds); i++) {
-        kinds[i](&(struct pass){after, before, true, visit, context});
-        kinds[i](&(struct pass){before, after, false, visit, context});
+        kinds[i](&(struct change_pass){after, before, true, visit, context});
+        kinds[i](&(struct change_pass){before, after, false, visit, context});
     }
 }

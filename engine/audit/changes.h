@@ -14,7 +14,7 @@ enum change_kind {
 
 extern const struct vocabulary change_words;
 
-struct side {
+struct change_side {
     bool is_present;
     int64_t value;
 };
@@ -24,12 +24,13 @@ struct change {
     struct span gamertag;
     struct span key;
     const struct board *board; /* of a row */
-    struct side before;
-    struct side after;
+    struct change_side before;
+    struct change_side after;
 };
 
 typedef void change_visitor(void *context, const struct change *change);
 
+/* Calls `visit` for each difference, in the order of the kinds above. */
 void visit_changes(struct state *before, struct state *after, change_visitor *visit, void *context);
 
 #endif

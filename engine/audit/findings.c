@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-/* Time services step a clock by seconds, and that is no news. */
+/* Time services step a clock by seconds, so only a larger step is reported. */
 #define CLOCK_STEP_MIN (60 * PLAYLOG_TICKS_PER_SECOND)
 #define BURST_WINDOW (60 * PLAYLOG_TICKS_PER_SECOND)
 
@@ -35,13 +35,7 @@ void add_finding(struct audit *audit, enum finding_kind kind, const struct prove
     (void)vsnprintf(evidence, sizeof evidence, format, arguments);
     va_end(arguments);
 
-    struct finding finding = {kind,
-                              from->gamer,
-                              from->position,
-                              from->time,
-                              from->key,
-                              audit_intern(audit, span_of(evidence)),
-                              from->local_time};
+    struct finding finding = {kind, *from, audit_intern(audit, span_of(evidence))};
     if (array_reserve(&audit->findings, 1))
         array_push(&audit->findings, finding);
     else
@@ -92,7 +86,8 @@ void find_bursts(struct audit *audit, struct provenance *events, uint32_t count,
                  enum finding_kind kind)
 {
     if (count > 1) qsort(events, count, sizeof *events, compare_by_gamer_and_time);
-    for (uint32_t first = 0, end = 0; first<count; first = end> first ? end : first + 1) {
+    for (uint32_t first = 0; first < count; first++) {
+        uint32_t end = first;
         /* A burst goes on for as long as each window of it is that crowded. */
         for (uint32_t start = first; start + burst_min <= count; start++) {
             const struct provenance *last = &events[start + burst_min - 1];
@@ -101,7 +96,7 @@ void find_bursts(struct audit *audit, struct provenance *events, uint32_t count,
                 break;
             end = start + burst_min;
         }
-        if (end <= first) continue;
+        if (end == first) continue;
         int64_t seconds =
             (events[end - 1].time - events[first].time) / PLAYLOG_TICKS_PER_SECOND + 1;
         add_finding(audit, kind, &events[first],
@@ -109,6 +104,7 @@ void find_bursts(struct audit *audit, struct provenance *events, uint32_t count,
                     ".",
                     end - first, kind == FINDING_AWARD_BURST ? "awards" : "ratings", seconds,
                     events[first].position, events[end - 1].position);
+        first = end - 1;
     }
 }
 
@@ -127,7 +123,7 @@ void find_in_awards(struct audit *audit)
                 "\"%s\" was awarded, but the catalog does not have it, so it counts for nothing.",
                 key.data);
         if (award->stat && !award->has_other_stats) find_unsupported(audit, award);
-        /* An import and a new rule rightly bring many at once. */
+        /* An import or a new rule rightly brings many awards at once, so those are left out. */
         if (award->from.source == PLAYLOG_SOURCE_GAME) array_push(&played, award->from);
     }
     find_bursts(audit, played.items, played.count, BURST_AWARDS, FINDING_AWARD_BURST);

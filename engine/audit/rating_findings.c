@@ -21,6 +21,7 @@ static double distance(int64_t a, int64_t b)
     return a > b ? (double)a - (double)b : (double)b - (double)a;
 }
 
+/* Returns the rating that set this row, or else the gamer's latest in its mode, or NULL. */
 static const struct provenance *submission_of(const struct audit *audit, const struct board *board,
                                               uint32_t row)
 {
@@ -36,8 +37,7 @@ static const struct provenance *submission_of(const struct audit *audit, const s
     return latest;
 }
 
-/* A long tail is normal on a leaderboard, so an outlier must also stand apart from the next best.
- */
+/* A long tail is normal on a board, so an outlier must also stand apart from the next best. */
 static void find_outliers(struct audit *audit, struct board *board)
 {
     enum {
@@ -56,7 +56,7 @@ static void find_outliers(struct audit *audit, struct board *board)
         double lead = distance(board_rating(board, rows[count - 1].row), median);
         double next = distance(board_rating(board, rows[count].row), median);
         double spread = distance(board_rating(board, rows[tenth].row), median);
-        /* Where most rows are equal, a step of one must not count as endless. */
+        /* One is added, or a lead of one over equal rows would be infinitely many times as far. */
         if (lead > OUTLIER_GAP * (next + 1) && lead > OUTLIER_SPREAD * (spread + 1))
             outliers = count;
     }

@@ -4,7 +4,7 @@
 
 #include "engine/history/walk.h"
 
-/* From the most telling to the least. */
+/* The order matters: the causes run from the most telling to the least. */
 enum cause {
     CAUSE_EARNED,
     CAUSE_QUEUED, /* An account has earned it, and its server has yet to be told. */
@@ -37,7 +37,10 @@ struct explanation {
     struct reason reasons[CAUSE_COUNT];
 };
 
-/* The gamertag is spelt as it is stored. Events past the state's position are left out. */
+/*
+ * Finds every cause that applies. The gamertag must be spelt as it is stored. Events past the
+ * state's position are left out.
+ */
 playlog_result explain_award(struct log *log, const struct state *state, struct span gamertag,
                              struct span key, struct explanation *explanation,
                              playlog_error *error);

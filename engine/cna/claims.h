@@ -7,7 +7,7 @@
 
 #include "events/util/names.h"
 
-/* Numbers in claims.claimants; 0 for none. */
+/* The members are numbers in claims.claimants, or 0 for none. */
 struct claim {
     uint32_t owner;
     uint32_t rival; /* a second name with the same stem */
@@ -23,13 +23,14 @@ struct claims {
 
 void claims_free(struct claims *claims);
 
-/* Adds the stem of a file. All of them come before the first offer. */
+/* Adds the stem of a file. All stems must be added before the first name is offered. */
 void claims_expect(struct claims *claims, struct span stem);
 
-/* `name` is a storable key. It is remembered only if a file has its stem. */
+/* These offer known names, which must be storable keys. One is kept only if a file has its stem. */
 void claims_offer(struct claims *claims, struct span name);
 void claims_offer_all(struct claims *claims, const struct names *names);
 
+/* Returns the names that have claimed a stem. */
 struct claim claims_find(const struct claims *claims, struct span stem);
 
 #endif

@@ -15,7 +15,7 @@ enum {
     FILE_NAME_MAX = 240
 };
 
-/* A board's rows if there is a board, else a gamer's awards. */
+/* A file holds a board's rows if `board` is set, and otherwise a gamer's awards. */
 struct planned_file {
     struct span name; /* the true key or gamertag */
     const struct board *board;
@@ -163,8 +163,9 @@ static int compare_reached(const void *a, const void *b)
 }
 
 /*
- * In the order that the ratings were reached, which is how an import settles ties. A Recent board
- * gets no version and no stamps: CNA then gives each row a full week from when it first reads it.
+ * Writes rows in the order in which their ratings were reached, which is how an import settles
+ * ties. A Recent board gets no version and no stamps: CNA then gives each row a full week from when
+ * it first reads it.
  */
 static void put_rows(struct exporter *exporter, struct json_writer *json, const struct board *board)
 {

@@ -4,7 +4,7 @@
 
 #include <inttypes.h>
 
-/* All the gamers that CNA had before it had profiles. */
+/* Before CNA had profiles, these were its only gamers. */
 static const char *const stub_gamers[] = {
     "Stub Gamer",
     "Stub Gamer (1)",
@@ -14,7 +14,7 @@ static const char *const stub_gamers[] = {
 
 void expect_award_files(struct importer *importer)
 {
-    struct folder *folder = &importer->awards;
+    struct source_folder *folder = &importer->awards;
     for (uint32_t i = 0; i < folder->files.names.count; i++) {
         struct span stem;
         if (cna_split_extension(folder->files.names.items[i], &stem))
@@ -75,7 +75,7 @@ static playlog_result import_award(struct importer *importer, struct span gamert
     TRY(importer_check_first(importer, award->key, &is_first));
     if (!is_first) return PLAYLOG_OK;
 
-    const struct session *session = &importer->client->session;
+    const struct session *session = importer_session(importer);
     playlog_cna_counts *counts = &importer->report.totals.awards;
     award->gamer = session_gamer(session, gamertag);
     const struct award *stored = awards_find(&session->stored.awards, award->gamer, award->key);
@@ -122,9 +122,9 @@ static playlog_result import_file(struct importer *importer, const char *file_na
 
 playlog_result import_awards(struct importer *importer)
 {
-    struct folder *folder = &importer->awards;
-    offer_known_gamertags(&folder->claims, &importer->client->session);
-    if (folder->claims.failed) return fail_no_memory(&importer->client->error);
+    struct source_folder *folder = &importer->awards;
+    offer_known_gamertags(&folder->claims, importer_session(importer));
+    if (folder->claims.failed) return fail_no_memory(importer_error(importer));
     for (uint32_t i = 0; i < folder->files.names.count; i++)
         TRY(import_file(importer, folder->files.names.items[i]));
     return PLAYLOG_OK;

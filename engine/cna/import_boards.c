@@ -61,7 +61,7 @@ static bool read_time(struct importer *importer, const struct board_file *file,
     return false;
 }
 
-/* All of the event but its gamer and its columns. */
+/* Fills in the event, except its gamer and columns. Returns false if the row must be skipped. */
 static bool read_row(struct importer *importer, const struct board_file *file,
                      const struct json *row, struct input *input)
 {
@@ -76,9 +76,9 @@ static bool read_row(struct importer *importer, const struct board_file *file,
            read_time(importer, file, row, &it->written_ticks);
 }
 
-static playlog_result submit_if_news(struct importer *importer, struct input *input)
+static playlog_result submit_if_new(struct importer *importer, struct input *input)
 {
-    struct session *session = &importer->client->session;
+    struct session *session = importer_session(importer);
     struct boards *boards = &session->stored.boards;
     struct imported_rating_event *it = &input->event.imported_rating;
     it->gamer = session_gamer(session, input->gamertag);
@@ -117,17 +117,17 @@ static playlog_result import_row(struct importer *importer, const struct board_f
 
     TRY(import_columns(importer, json_member(row, "columns"),
                        &input.event.imported_rating.columns));
-    return submit_if_news(importer, &input);
+    return submit_if_new(importer, &input);
 }
 
-/* In file order, which is thereby the order of tied rows. */
+/* Rows are imported in the file's order, which therefore settles ties. */
 static playlog_result import_rows(struct importer *importer, const struct board_file *file,
                                   const struct json *rows)
 {
     importer->report.totals.files_read++;
     TRY(importer_begin_subject(importer, file->key, file->mode));
     if (!names_expect(&importer->seen, json_count(rows)))
-        return fail_no_memory(&importer->client->error);
+        return fail_no_memory(importer_error(importer));
     for (const struct json *row = json_first(rows); row; row = json_next(row)) {
         importer->entry++;
         TRY(import_row(importer, file, row));
@@ -158,7 +158,7 @@ static playlog_result import_file(struct importer *importer, const char *file_na
     return result;
 }
 
-static void claim_files(struct folder *folder, const struct session *session)
+static void claim_files(struct source_folder *folder, const struct session *session)
 {
     for (uint32_t i = 0; i < folder->files.names.count; i++) {
         struct span base;
@@ -174,9 +174,9 @@ static void claim_files(struct folder *folder, const struct session *session)
 
 playlog_result import_boards(struct importer *importer)
 {
-    struct folder *folder = &importer->boards;
-    claim_files(folder, &importer->client->session);
-    if (folder->claims.failed) return fail_no_memory(&importer->client->error);
+    struct source_folder *folder = &importer->boards;
+    claim_files(folder, importer_session(importer));
+    if (folder->claims.failed) return fail_no_memory(importer_error(importer));
     for (uint32_t i = 0; i < folder->files.names.count; i++)
         TRY(import_file(importer, folder->files.names.items[i]));
     return PLAYLOG_OK;

@@ -1,4 +1,4 @@
-/* A row's columns. One that is bad, or does not fit, costs only itself. */
+/* Importing a row's columns. One that is bad, or does not fit, is skipped and the rest are kept. */
 #include "engine/cna/importer.h"
 #include "io/json/column_json.h"
 
@@ -19,7 +19,7 @@ static void skip_column(struct importer *importer, struct span name, const char 
     importer_skip(importer, PLAYLOG_CNA_COLUMN, "the column %s %s", json_quote(name).text, fault);
 }
 
-/* The place of the column with this name, or the first free one. */
+/* Returns the place of the column with this name, or else the first free place. */
 static uint32_t place_of(const struct column_set *set, const char *name)
 {
     uint32_t place = 0;
@@ -57,7 +57,7 @@ static playlog_result encode(struct importer *importer, const playlog_column *co
     buffer_rewind(&importer->encoded_columns, 0);
     if (columns_encode(columns, count, &importer->encoded_columns) != PLAYLOG_NO_MEMORY)
         return PLAYLOG_OK;
-    return fail_no_memory(&importer->client->error);
+    return fail_no_memory(importer_error(importer));
 }
 
 static playlog_result import_column(struct importer *importer, const struct json *object,
@@ -77,7 +77,7 @@ static playlog_result import_column(struct importer *importer, const struct json
         return PLAYLOG_OK;
     }
 
-    /* Encoded alone to learn its size. One that is past the limit by itself shows that too. */
+    /* The column is encoded alone to learn its size. This works even if it is over the limit. */
     TRY(encode(importer, &column, 1));
     admit(importer, column, importer->encoded_columns.size);
     return PLAYLOG_OK;
@@ -92,10 +92,10 @@ playlog_result import_columns(struct importer *importer, const struct json *colu
         return PLAYLOG_OK;
     }
 
-    /* It is too large for the stack of a game's thread. */
+    /* The set is too large for the stack of a game's thread. */
     if (!importer->column_set) importer->column_set = malloc(sizeof *importer->column_set);
     struct column_set *set = importer->column_set;
-    if (!set) return fail_no_memory(&importer->client->error);
+    if (!set) return fail_no_memory(importer_error(importer));
     set->count = 0;
     set->total_size = 0;
 

@@ -9,7 +9,7 @@
 static void list_left_out(struct importer *importer, const struct json *entries,
                           const struct roster *source)
 {
-    const struct roster *roster = &importer->client->session.roster;
+    const struct roster *roster = &importer_session(importer)->roster;
     uint32_t counted = 0;
     for (const struct json *entry = json_first(entries); entry; entry = json_next(entry)) {
         importer->entry++;

@@ -14,7 +14,7 @@ enum {
     BATCH_BYTES_MAX = 1 << 20
 };
 
-static void folder_free(struct folder *folder)
+static void folder_free(struct source_folder *folder)
 {
     listing_free(&folder->files);
     claims_free(&folder->claims);
@@ -62,7 +62,7 @@ void importer_skip(struct importer *importer, playlog_cna_loss loss, const char 
 
 playlog_result importer_skip_file(struct importer *importer, const playlog_error *error)
 {
-    if (error->result == PLAYLOG_NO_MEMORY) return fail_no_memory(&importer->client->error);
+    if (error->result == PLAYLOG_NO_MEMORY) return fail_no_memory(importer_error(importer));
     list_problem(importer, PLAYLOG_CNA_FILE, error->message);
     return PLAYLOG_OK;
 }
@@ -71,11 +71,11 @@ playlog_result importer_enter(struct importer *importer, const char *directory, 
 {
     importer->entry = 0;
     names_free(&importer->seen);
-    return path_format(&importer->file, &importer->client->error, "%s/%s", directory, name);
+    return path_format(&importer->file, importer_error(importer), "%s/%s", directory, name);
 }
 
 playlog_result importer_open_folder(struct importer *importer, const char *name,
-                                    struct folder *folder)
+                                    struct source_folder *folder)
 {
     TRY(importer_enter(importer, importer->options.directory, name));
     folder->path = importer->file;
@@ -173,7 +173,7 @@ playlog_result importer_check_first(struct importer *importer, struct span name,
         importer_skip(importer, PLAYLOG_CNA_RECORD, "%s has an earlier entry, which counts",
                       json_quote(name).text);
     else if (!names_add(&importer->seen, name))
-        return fail_no_memory(&importer->client->error);
+        return fail_no_memory(importer_error(importer));
     return PLAYLOG_OK;
 }
 
@@ -189,7 +189,7 @@ playlog_result importer_begin_subject(struct importer *importer, struct span nam
     if (keyed_index_find(&importer->subjects, (uint32_t)mode, name) != NO_ITEM)
         return importer_settle(importer);
     if (keyed_index_add(&importer->subjects, (uint32_t)mode, name) != NO_ITEM) return PLAYLOG_OK;
-    return fail_no_memory(&importer->client->error);
+    return fail_no_memory(importer_error(importer));
 }
 
 playlog_result importer_submit(struct importer *importer, struct input *input, size_t text_size)

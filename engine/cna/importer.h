@@ -10,8 +10,8 @@
 #include "engine/cna/report.h"
 #include "io/json/reader.h"
 
-/* The achievements or the leaderboards of the source. */
-struct folder {
+/* The source's folder of achievements, or of leaderboards. */
+struct source_folder {
     struct path path;
     struct listing files;
     struct claims claims;
@@ -22,11 +22,11 @@ struct importer {
     playlog_cna_options options;
     struct path default_root;
     struct import_report report;
-    struct folder awards;
-    struct folder boards;
+    struct source_folder awards;
+    struct source_folder boards;
     struct keyed_index subjects; /* of the files so far: gamertags, and boards' keys by mode */
 
-    /* Where it is reading. */
+    /* The place that is being read. */
     struct path file;
     uint32_t entry;    /* counted from 1 */
     struct names seen; /* the keys or gamertags of the file's earlier records */
@@ -40,11 +40,19 @@ struct importer {
     size_t unsettled_bytes;
 };
 
-/* importer.c */
+static inline struct session *importer_session(const struct importer *importer)
+{
+    return &importer->client->session;
+}
+
+static inline playlog_error *importer_error(const struct importer *importer)
+{
+    return &importer->client->error;
+}
 
 void importer_free(struct importer *importer);
 
-/* Lists a problem of the current file or entry. The message gets that place put before it. */
+/* Lists a problem of the current file or entry, and puts that place before the message. */
 PRINTF_LIKE(3, 4)
 void importer_skip(struct importer *importer, playlog_cna_loss loss, const char *format, ...);
 
@@ -53,12 +61,15 @@ playlog_result importer_skip_file(struct importer *importer, const playlog_error
 
 /* Lists a folder's files. One that is missing has none. */
 playlog_result importer_open_folder(struct importer *importer, const char *name,
-                                    struct folder *folder);
+                                    struct source_folder *folder);
 
 /* Makes this the current file. */
 playlog_result importer_enter(struct importer *importer, const char *directory, const char *name);
 
-/* Leaves `name` as it is if nothing claims the stem. False if the file must be skipped. */
+/*
+ * Sets `name` to the known name that has this stem, if there is one. Returns false if the file must
+ * be skipped.
+ */
 bool importer_recover_name(struct importer *importer, const struct claims *claims, struct span stem,
                            struct span *name);
 
@@ -66,42 +77,37 @@ bool importer_recover_name(struct importer *importer, const struct claims *claim
 playlog_result importer_read(struct importer *importer, const char *member,
                              struct json_document *document, const struct json **records);
 
-/* Each reads a member of the current record. False if the record must be skipped. */
+/* Each reads a member of the current record, and returns false if the record must be skipped. */
 bool importer_get_name(struct importer *importer, const struct json *record, const char *member,
                        struct span *name);
 bool importer_get_integer(struct importer *importer, const struct json *record, const char *member,
                           int64_t *integer);
 
-/* Of a file's valid records with one name, the first counts and the others are skipped. */
+/* Sets `is_first` unless the file has had a valid record with this name; a repeat is skipped. */
 playlog_result importer_check_first(struct importer *importer, struct span name, bool *is_first);
 
-/* Comes before a file's records, so that stored state has all that earlier files said of it. */
+/*
+ * Starts on a file's records. If an earlier file had the same gamer or board, this waits until
+ * stored state has what that file said.
+ */
 playlog_result importer_begin_subject(struct importer *importer, struct span name, int32_t mode);
 
-/* `text_size` counts the bytes of the event's keys and columns. */
+/* Submits an event, and settles a full batch. `text_size` counts its keys and columns. */
 playlog_result importer_submit(struct importer *importer, struct input *input, size_t text_size);
 
+/* Waits until stored state has all that was submitted. */
 playlog_result importer_settle(struct importer *importer);
 
-/* import_profiles.c */
-
+/* Each imports one kind of file, and has a source file of that name. */
 playlog_result import_profiles(struct importer *importer);
-
-/* import_boards.c */
-
 playlog_result import_boards(struct importer *importer);
+playlog_result import_awards(struct importer *importer);
 
-/* import_columns.c */
-
-/* Sets `encoded` to the valid ones of a row's columns. It lasts until the next call. */
+/* Sets `encoded` to those of a row's columns that are valid. It lasts until the next call. */
 playlog_result import_columns(struct importer *importer, const struct json *columns,
                               struct span *encoded);
 
-/* import_awards.c */
-
-/* From then on, gamertags may be offered to `importer->awards.claims`. */
+/* Lists the stems of the award files, so that gamertags can then be offered to their claims. */
 void expect_award_files(struct importer *importer);
-
-playlog_result import_awards(struct importer *importer);
 
 #endif

@@ -52,7 +52,7 @@ static bool read_mode(struct span text, int32_t *mode)
 
 bool cna_split_mode(struct span base, struct span *stem, int32_t *mode)
 {
-    /* A key may have underscores of its own, so it is the last that counts. */
+    /* A key may have underscores of its own, so the mode follows the last one. */
     size_t mode_start = base.size;
     while (mode_start > 0 && base.data[mode_start - 1] != '_')
         mode_start--;

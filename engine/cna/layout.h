@@ -19,13 +19,13 @@ struct stem {
     char text[PLAYLOG_KEY_MAX + 1];
 };
 
-/* `name` is a storable key. */
+/* Makes the stem of a name, which must be a storable key. */
 void cna_stem_of(struct span name, struct stem *stem);
 
-/* Takes the extension off. False for a file with another, such as a lock or a temporary file. */
+/* Takes .json off a name. Returns false for any other file, such as a lock or a temporary one. */
 bool cna_split_extension(const char *file_name, struct span *base);
 
-/* Splits KEY_MODE. False if `base` is not of that form. */
+/* Splits KEY_MODE. Returns false if `base` is not of that form. */
 bool cna_split_mode(struct span base, struct span *stem, int32_t *mode);
 
 #endif

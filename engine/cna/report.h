@@ -23,14 +23,14 @@ struct import_report {
 
 void import_report_free(struct import_report *report);
 
-/* Copies the problem's texts. */
+/* Adds a problem, and copies its texts. */
 void import_report_add(struct import_report *report, playlog_cna_problem problem);
 
-/* The totals, as an `import_end` event records them. */
+/* These encode and decode the totals, as an `import_end` event records them. */
 void import_report_put_counts(const struct import_report *report, struct buffer *out);
 void import_report_get_counts(struct import_report *report, struct span counts);
 
-/* The report as one allocation. NULL if memory ran out, now or earlier. */
+/* Returns the report as one allocation, or NULL if memory ran out, now or earlier. */
 playlog_cna_report *import_report_publish(const struct import_report *report);
 
 #endif

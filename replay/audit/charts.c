@@ -1,6 +1,6 @@
 /* The drawings of an audit's page, in SVG. All have time along the bottom. */
 #include "events/util/calendar.h"
-#include "replay/audit/markup.h"
+#include "replay/audit/rows.h"
 #include "replay/output/text.h"
 
 #include <inttypes.h>
@@ -17,18 +17,18 @@ enum {
     TIME_STEPS = 4,
     VALUE_STEPS = 4,
     SERIES_MAX = 6,
-    MARKS_MAX = 4000, /* Past this, only every so-many-th is drawn. */
+    MARKS_MAX = 4000, /* With more points than this, an even sample is drawn. */
 };
 
-struct point {
+struct chart_point {
     const struct provenance *from;
     int64_t value;
 };
 
-/* The points in order of time, and the busiest gamers. */
+/* A chart holds its points in order of time, and a series for each of the busiest gamers. */
 struct chart {
     const struct audit *audit;
-    ARRAY(struct point) points;
+    ARRAY(struct chart_point) points;
     gamer_id series[SERIES_MAX];
     uint32_t series_count;
     uint32_t gamer_count;
@@ -40,13 +40,16 @@ struct chart {
 
 static int compare_times(const void *left, const void *right)
 {
-    const struct provenance *a = ((const struct point *)left)->from;
-    const struct provenance *b = ((const struct point *)right)->from;
+    const struct provenance *a = ((const struct chart_point *)left)->from;
+    const struct provenance *b = ((const struct chart_point *)right)->from;
     if (a->time != b->time) return a->time < b->time ? -1 : 1;
     return (a->position > b->position) - (a->position < b->position);
 }
 
-/* From awards and ratings together, so that a gamer has one colour on the whole page. */
+/*
+ * Picks the busiest gamers by awards and ratings together, so that each has one colour on the whole
+ * page.
+ */
 static bool choose_series(struct chart *chart)
 {
     uint32_t gamers = names_count(&chart->audit->state->gamers);
@@ -71,7 +74,7 @@ static bool choose_series(struct chart *chart)
     return true;
 }
 
-/* False if there is nothing to draw. Free the points in any case. */
+/* Collects the points and their range of time. Returns false if there is nothing to draw. */
 static bool gather(struct buffer *out, struct chart *chart, bool of_ratings)
 {
     const struct audit *audit = chart->audit;
@@ -85,11 +88,12 @@ static bool gather(struct buffer *out, struct chart *chart, bool of_ratings)
         int64_t score = audit->state->catalog.present ? 0 : 1;
         if (entry) score = entry->definition.score;
         if (!from->is_revoked)
-            array_push(&chart->points,
-                       (struct point){from, of_ratings ? audit->ratings.items[i].rating : score});
+            array_push(
+                &chart->points,
+                (struct chart_point){from, of_ratings ? audit->ratings.items[i].rating : score});
     }
     if (chart->points.count == 0) return false;
-    qsort(chart->points.items, chart->points.count, sizeof(struct point), compare_times);
+    qsort(chart->points.items, chart->points.count, sizeof(struct chart_point), compare_times);
     chart->first = chart->points.items[0].from->time;
     chart->last = chart->points.items[chart->points.count - 1].from->time;
     playlog_ticks margin = (chart->last - chart->first) / 40 + 2 * PLAYLOG_TICKS_PER_SECOND;
@@ -112,7 +116,7 @@ static int y_of(const struct chart *chart, double value)
            (int)(PLOT_HEIGHT * (value - chart->low) / (chart->high - chart->low));
 }
 
-/* SERIES_MAX for a gamer who has none. */
+/* Returns the gamer's series, or SERIES_MAX if they have none. */
 static uint32_t series_of(const struct chart *chart, gamer_id gamer)
 {
     for (uint32_t series = 0; series < chart->series_count; series++) {
@@ -159,7 +163,7 @@ static void begin_drawing(struct buffer *out, const struct chart *chart, const c
                    (spans_days ? date_text(time) : clock_text(time)).text);
     }
     for (uint32_t i = 0; i < chart->audit->findings.count && i < MARKS_MAX; i++) {
-        playlog_ticks time = chart->audit->findings.items[i].time;
+        playlog_ticks time = chart->audit->findings.items[i].about.time;
         if (time >= chart->first && time <= chart->last)
             put_markup(out, "<path class=\"flag\" d=\"M%d %dV%d\"/>\n", x_of(chart, time), TOP,
                        bottom);
@@ -189,8 +193,8 @@ static void put_value_axis(struct buffer *out, struct chart *chart,
     /* Beyond 2^53 a double cannot take steps of one. */
     double finest = (chart->high > -chart->low ? chart->high : -chart->low) / 1e14;
     double step = 1;
-    for (int turn = 0; step * VALUE_STEPS < chart->high - chart->low || step < finest; turn++)
-        step *= turn % 3 == 1 ? 2.5 : 2; /* 1, 2, 5, 10 ... */
+    for (int i = 0; step * VALUE_STEPS < chart->high - chart->low || step < finest; i++)
+        step *= i % 3 == 1 ? 2.5 : 2; /* 1, 2, 5, 10 ... */
     double low = (double)(int64_t)(chart->low / step) * step;
     if (low > chart->low) low -= step;
     int steps = 1;
@@ -228,24 +232,19 @@ static int lane_y(uint32_t lane)
     return TOP + (int)lane * LANE_HEIGHT + LANE_HEIGHT / 2;
 }
 
-void put_timeline(struct buffer *out, const struct audit *audit)
+static void draw_timeline(struct buffer *out, struct chart *chart)
 {
-    struct chart chart = {.audit = audit};
-    if (gather(out, &chart, false)) {
-        uint32_t lanes = chart.series_count + (chart.gamer_count > chart.series_count);
-        put_text(
-            out,
-            "<h2>Timeline</h2>\n<p>A dot for each award, and a dashed line at each finding.</p>\n");
-        begin_drawing(out, &chart, "Awards over time", (int)lanes * LANE_HEIGHT);
-        for (uint32_t lane = 0; lane < lanes; lane++)
-            put_label(out, lane_y(lane),
-                      lane < SERIES_MAX ? gamertag_of(&chart, chart.series[lane])
-                                        : span_of("all others"));
-        for (uint32_t i = 0; i < chart.points.count; i++)
-            put_dot(out, &chart, i, lane_y(series_of(&chart, chart.points.items[i].from->gamer)));
-        put_text(out, "</svg></div>\n");
-    }
-    free(chart.points.items);
+    uint32_t lanes = chart->series_count + (chart->gamer_count > chart->series_count);
+    put_text(
+        out,
+        "<h2>Timeline</h2>\n<p>A dot for each award, and a dashed line at each finding.</p>\n");
+    begin_drawing(out, chart, "Awards over time", (int)lanes * LANE_HEIGHT);
+    for (uint32_t lane = 0; lane < lanes; lane++)
+        put_label(out, lane_y(lane),
+                  lane < SERIES_MAX ? gamertag_of(chart, chart->series[lane])
+                                    : span_of("all others"));
+    for (uint32_t i = 0; i < chart->points.count; i++)
+        put_dot(out, chart, i, lane_y(series_of(chart, chart->points.items[i].from->gamer)));
 }
 
 /* Returns the gamer's total, and draws the steps up to it unless `out` is NULL. */
@@ -257,7 +256,7 @@ static double put_steps(struct buffer *out, const struct chart *chart, uint32_t 
             out, "<path fill=\"none\" stroke-width=\"2\" stroke=\"var(--s%" PRIu32 ")\" d=\"M%d %d",
             series, LEFT, y_of(chart, 0));
     for (uint32_t i = 0; i < chart->points.count; i++) {
-        const struct point *point = &chart->points.items[i];
+        const struct chart_point *point = &chart->points.items[i];
         if (point->from->gamer != chart->series[series]) continue;
         total += (double)point->value;
         if (out) put_markup(out, "H%dV%d", x_of(chart, point->from->time), y_of(chart, total));
@@ -266,45 +265,55 @@ static double put_steps(struct buffer *out, const struct chart *chart, uint32_t 
     return total;
 }
 
-void put_score_chart(struct buffer *out, const struct audit *audit)
+static void draw_score_chart(struct buffer *out, struct chart *chart)
+{
+    const char *title =
+        chart->audit->state->catalog.present ? "Score over time" : "Awards over time";
+    for (uint32_t series = 0; series < chart->series_count; series++) {
+        double total = put_steps(NULL, chart, series);
+        if (total > chart->high) chart->high = total;
+    }
+    put_markup(out, "<h2>%s</h2>\n", title);
+    put_legend(out, chart);
+    begin_drawing(out, chart, title, PLOT_HEIGHT);
+    put_value_axis(out, chart, &(struct board_definition_event){.format = FORMAT_NUMBER});
+    for (uint32_t series = 0; series < chart->series_count; series++)
+        put_steps(out, chart, series);
+}
+
+static void draw_rating_chart(struct buffer *out, struct chart *chart)
+{
+    chart->low = chart->high = (double)chart->points.items[0].value;
+    for (uint32_t i = 1; i < chart->points.count; i++) {
+        double value = (double)chart->points.items[i].value;
+        if (value < chart->low) chart->low = value;
+        if (value > chart->high) chart->high = value;
+    }
+    put_text(out, "<h2>Ratings on ");
+    put_html_text(out, chart->audit->board);
+    put_text(out, "</h2>\n");
+    put_legend(out, chart);
+    begin_drawing(out, chart, "Ratings over time", PLOT_HEIGHT);
+    put_value_axis(out, chart,
+                   rules_definition(&chart->audit->state->boards.rules, chart->audit->board));
+    for (uint32_t i = 0; i < chart->points.count; i++)
+        put_dot(out, chart, i, y_of(chart, (double)chart->points.items[i].value));
+}
+
+static void put_chart(struct buffer *out, const struct audit *audit, bool of_ratings,
+                      void (*draw)(struct buffer *out, struct chart *chart))
 {
     struct chart chart = {.audit = audit};
-    if (gather(out, &chart, false)) {
-        const char *title = audit->state->catalog.present ? "Score over time" : "Awards over time";
-        for (uint32_t series = 0; series < chart.series_count; series++) {
-            double total = put_steps(NULL, &chart, series);
-            if (total > chart.high) chart.high = total;
-        }
-        put_markup(out, "<h2>%s</h2>\n", title);
-        put_legend(out, &chart);
-        begin_drawing(out, &chart, title, PLOT_HEIGHT);
-        put_value_axis(out, &chart, &(struct board_definition_event){.format = FORMAT_NUMBER});
-        for (uint32_t series = 0; series < chart.series_count; series++)
-            put_steps(out, &chart, series);
+    if (gather(out, &chart, of_ratings)) {
+        draw(out, &chart);
         put_text(out, "</svg></div>\n");
     }
     free(chart.points.items);
 }
 
-void put_rating_chart(struct buffer *out, const struct audit *audit)
+void put_charts(struct buffer *out, const struct audit *audit)
 {
-    struct chart chart = {.audit = audit};
-    if (gather(out, &chart, true)) {
-        chart.low = chart.high = (double)chart.points.items[0].value;
-        for (uint32_t i = 1; i < chart.points.count; i++) {
-            double value = (double)chart.points.items[i].value;
-            if (value < chart.low) chart.low = value;
-            if (value > chart.high) chart.high = value;
-        }
-        put_text(out, "<h2>Ratings on ");
-        put_html_text(out, audit->board);
-        put_text(out, "</h2>\n");
-        put_legend(out, &chart);
-        begin_drawing(out, &chart, "Ratings over time", PLOT_HEIGHT);
-        put_value_axis(out, &chart, rules_definition(&audit->state->boards.rules, audit->board));
-        for (uint32_t i = 0; i < chart.points.count; i++)
-            put_dot(out, &chart, i, y_of(&chart, (double)chart.points.items[i].value));
-        put_text(out, "</svg></div>\n");
-    }
-    free(chart.points.items);
+    put_chart(out, audit, false, draw_timeline);
+    put_chart(out, audit, false, draw_score_chart);
+    put_chart(out, audit, true, draw_rating_chart);
 }

@@ -1,5 +1,5 @@
 /* An audit as one CSV table, whose first column says what each row is. */
-#include "replay/audit/lines.h"
+#include "replay/audit/rows.h"
 #include "replay/output/output.h"
 
 static bool starts_a_formula(struct span text)
@@ -28,21 +28,21 @@ void print_audit_csv(const struct audit *audit)
 {
     static const char *const records[SECTION_COUNT] = {"award", "rating", "finding"};
     print(PLAIN, "record");
-    for (enum cell cell = 0; cell < CELL_COUNT; cell++)
+    for (enum audit_cell cell = 0; cell < CELL_COUNT; cell++)
         print(PLAIN, ",%s", cell_infos[cell].name);
     end_line();
 
-    for (enum section section = 0; section < SECTION_COUNT; section++) {
+    for (enum audit_section section = 0; section < SECTION_COUNT; section++) {
         for (uint32_t i = 0; i < section_size(audit, section) && !output_has_failed(); i++) {
-            struct line line;
-            line_at(audit, section, i, &line);
+            struct audit_row row;
+            audit_row_at(audit, section, i, &row);
             print(PLAIN, "%s", records[section]);
-            for (enum cell cell = 0; cell < CELL_COUNT; cell++) {
+            for (enum audit_cell cell = 0; cell < CELL_COUNT; cell++) {
                 print(PLAIN, ",");
                 if (cell_infos[cell].is_number)
-                    print_span(PLAIN, line.cells[cell]);
-                else if (line.cells[cell].size > 0)
-                    print_quoted(line.cells[cell]);
+                    print_span(PLAIN, row.cells[cell]);
+                else if (row.cells[cell].size > 0)
+                    print_quoted(row.cells[cell]);
             }
             end_line();
         }

@@ -3,7 +3,6 @@
 #include "events/util/calendar.h"
 #include "replay/commands.h"
 #include "replay/output/table.h"
-#include "replay/store/reading.h"
 
 #include <inttypes.h>
 
@@ -12,33 +11,14 @@ static playlog_ticks season_start(const struct board *board)
     return season_first_day(board->rule.season, board->season) * TICKS_PER_DAY;
 }
 
-static void put_side(struct json_writer *json, struct side side)
+static void show_side(struct output_table *table, const char *member, enum output_style style,
+                      enum change_kind kind, struct change_side side)
 {
     if (side.is_present)
-        json_put_int(json, side.value);
+        emit(int, member, side.value);
     else
-        json_put_null(json);
-}
+        emit(raw, member, span_of("null"));
 
-static void put_change(void *json, const struct change *change)
-{
-    json_begin_object(json);
-    json_put_text(json_key(json, "kind"), change_words.words[change->kind]);
-    if (change->key.data) {
-        json_put_string(json_key(json, "gamertag"), change->gamertag);
-        json_put_string(json_key(json, "key"), change->key);
-    }
-    if (change->board) {
-        json_put_int(json_key(json, "mode"), change->board->mode);
-        json_put_int(json_key(json, "seasonStartTicks"), season_start(change->board));
-    }
-    put_side(json_key(json, "before"), change->before);
-    put_side(json_key(json, "after"), change->after);
-    json_end_object(json);
-}
-
-static void add_side(struct table *table, enum style style, enum change_kind kind, struct side side)
-{
     if (!side.is_present)
         table_add(table, FAINT, "-");
     else if (kind == CHANGE_AWARD)
@@ -49,7 +29,7 @@ static void add_side(struct table *table, enum style style, enum change_kind kin
         table_add(table, style, "%" PRId64, side.value);
 }
 
-static void add_change(void *table, const struct change *change)
+static void show_change(void *table, const struct change *change)
 {
     const struct board *board = change->board;
     table_add(table, PLAIN, "%s", change_words.words[change->kind]);
@@ -61,39 +41,46 @@ static void add_change(void *table, const struct change *change)
         table_skip(table);
     table_add(table, PLAIN, "%s",
               board && board->season ? date_text(season_start(board)).text : "");
-    add_side(table, BAD, change->kind, change->before);
-    add_side(table, GOOD, change->kind, change->after);
+
+    begin_object(NULL);
+    emit(text, "kind", change_words.words[change->kind]);
+    if (change->key.data) {
+        emit(string, "gamertag", change->gamertag);
+        emit(string, "key", change->key);
+    }
+    if (board) {
+        emit(int, "mode", board->mode);
+        emit(int, "seasonStartTicks", season_start(board));
+    }
+    show_side(table, "before", BAD, change->kind, change->before);
+    show_side(table, "after", GOOD, change->kind, change->after);
+    end_object();
 }
 
-static void show_changes(bool as_json, struct state *before, struct state *after)
+static void show_changes(struct state *before, struct state *after)
 {
     static const struct table_column columns[] = {
         {"WHAT", ALIGN_LEFT},   {"GAMERTAG", ALIGN_LEFT}, {"KEY", ALIGN_LEFT},
         {"MODE", ALIGN_RIGHT},  {"SEASON", ALIGN_LEFT},   {"BEFORE", ALIGN_RIGHT},
         {"AFTER", ALIGN_RIGHT},
     };
-    if (!as_json) {
-        struct table table = TABLE_OF(columns);
-        visit_changes(before, after, add_change, &table);
-        uint32_t count = table.cells.count / COUNT_OF(columns);
-        table_print(&table);
-        print_line(BOLD, "%" PRIu32 " change%s from position %" PRIu64 " to %" PRIu64, count,
-                   plural(count), before->position, after->position);
-        return;
-    }
-    struct json_writer *json = begin_document();
-    json_begin_object(json);
-    json_put_uint(json_key(json, "from"), before->position);
-    json_put_uint(json_key(json, "to"), after->position);
-    json_begin_array(json_key(json, "changes"));
-    visit_changes(before, after, put_change, json);
-    json_end_array(json);
-    json_end_object(json);
-    end_document();
+    struct output_table table = TABLE_OF(columns);
+    begin_object(NULL);
+    emit(uint, "from", before->position);
+    emit(uint, "to", after->position);
+    begin_array("changes");
+    visit_changes(before, after, show_change, &table);
+    end_array();
+    end_object();
+
+    uint32_t count = table.cells.count / COUNT_OF(columns);
+    table_print(&table);
+    print_line(BOLD, "%s from position %" PRIu64 " to %" PRIu64, counted(count, "change").text,
+               before->position, after->position);
 }
 
-static playlog_result show_diff(const struct invocation *call, struct store *store,
-                                playlog_error *error)
+playlog_result command_diff(const struct invocation *call, struct store *store,
+                            playlog_error *error)
 {
     struct options from = call->options;
     struct options to = call->options;
@@ -104,12 +91,7 @@ static playlog_result show_diff(const struct invocation *call, struct store *sto
     struct state before = store->state;
     store->state = (struct state){0};
     playlog_result result = store_load(&to, store, error);
-    if (result == PLAYLOG_OK) show_changes(call->options.json, &before, &store->state);
+    if (result == PLAYLOG_OK) show_changes(&before, &store->state);
     state_free(&before);
     return result;
-}
-
-playlog_result command_diff(const struct invocation *call, playlog_error *error)
-{
-    return read_store(call, show_diff, error);
 }

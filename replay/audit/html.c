@@ -1,6 +1,5 @@
 /* An audit as one page that needs no script and no other file. */
-#include "replay/audit/lines.h"
-#include "replay/audit/markup.h"
+#include "replay/audit/rows.h"
 #include "replay/output/text.h"
 
 #include <inttypes.h>
@@ -67,19 +66,19 @@ void put_html_text(struct buffer *out, struct span text)
     buffer_free(&plain);
 }
 
-static void put_row(struct buffer *out, const struct line *line, const bool *is_used)
+static void put_row(struct buffer *out, const struct audit_row *row, const bool *is_used)
 {
-    put_text(out, line->is_revoked ? "<tr class=\"revoked\">" : "<tr>");
-    for (enum cell cell = 0; cell < CELL_COUNT; cell++) {
+    put_text(out, row->is_revoked ? "<tr class=\"revoked\">" : "<tr>");
+    for (enum audit_cell cell = 0; cell < CELL_COUNT; cell++) {
         if (!is_used[cell]) continue;
         put_markup(out, "<td class=\"%s%s\">", cell_infos[cell].name,
                    cell_infos[cell].is_number ? " number" : "");
-        put_html_text(out, line->cells[cell]);
+        put_html_text(out, row->cells[cell]);
     }
     put_text(out, "\n");
 }
 
-static void put_table(struct buffer *out, const struct audit *audit, enum section section)
+static void put_table(struct buffer *out, const struct audit *audit, enum audit_section section)
 {
     static const char *const ids[SECTION_COUNT] = {"awards", "ratings", "findings"};
     static const char *const headings[SECTION_COUNT] = {"Awards", "Ratings", "Findings"};
@@ -94,22 +93,22 @@ static void put_table(struct buffer *out, const struct audit *audit, enum sectio
         return;
     }
 
-    struct line line;
+    struct audit_row row;
     bool is_used[CELL_COUNT] = {0};
     for (uint32_t i = first; i < count; i++) {
-        line_at(audit, section, i, &line);
-        for (enum cell cell = 0; cell < CELL_COUNT; cell++)
-            is_used[cell] |= line.cells[cell].size > 0;
+        audit_row_at(audit, section, i, &row);
+        for (enum audit_cell cell = 0; cell < CELL_COUNT; cell++)
+            is_used[cell] |= row.cells[cell].size > 0;
     }
     put_markup(out, "<div class=\"wide\"><table id=\"%s\">\n<tr>", ids[section]);
-    for (enum cell cell = 0; cell < CELL_COUNT; cell++) {
+    for (enum audit_cell cell = 0; cell < CELL_COUNT; cell++) {
         if (is_used[cell])
             put_markup(out, "<th%s>%s", cell_infos[cell].is_number ? " class=\"number\"" : "",
                        cell_infos[cell].heading);
     }
     for (uint32_t i = first; i < count; i++) {
-        line_at(audit, section, i, &line);
-        put_row(out, &line, is_used);
+        audit_row_at(audit, section, i, &row);
+        put_row(out, &row, is_used);
     }
     put_text(out, "</table></div>\n");
 }
@@ -120,16 +119,11 @@ void put_audit_html(struct buffer *out, const struct audit *audit)
     put_text(out, "<h1>Audit of ");
     put_html_text(out, audit->gamer ? names_get(&audit->state->gamers, audit->gamer)
                                     : span_of("all gamers"));
-    uint32_t awards = awards_in_effect(audit);
-    put_markup(out,
-               "</h1>\n<p>%" PRIu32 " award%s and %" PRIu32 " finding%s, through position %" PRIu64
-               ". Times are in UTC.</p>\n",
-               awards, plural(awards), audit->findings.count, plural(audit->findings.count),
-               audit->state->position);
+    put_markup(out, "</h1>\n<p>%s and %s, through position %" PRIu64 ". Times are in UTC.</p>\n",
+               counted(awards_in_effect(audit), "award").text,
+               counted(audit->findings.count, "finding").text, audit->state->position);
     put_table(out, audit, SECTION_FINDINGS);
-    put_timeline(out, audit);
-    put_score_chart(out, audit);
-    put_rating_chart(out, audit);
+    put_charts(out, audit);
     put_table(out, audit, SECTION_AWARDS);
     if (audit->board.data) put_table(out, audit, SECTION_RATINGS);
     put_text(out, "</html>\n");

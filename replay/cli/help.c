@@ -1,5 +1,4 @@
-#include "replay/cli/help.h"
-
+/* The commands help and version, and the hint after a usage error. */
 #include "replay/commands.h"
 #include "replay/output/table.h"
 
@@ -28,7 +27,7 @@ static void add_word(struct synopsis *synopsis, const char *prefix, const char *
         (void)snprintf(synopsis->text + used, sizeof synopsis->text - used, " %s%s", prefix, word);
 }
 
-static struct synopsis synopsis_of(const struct command *command)
+static struct synopsis synopsis_of(const struct tool_command *command)
 {
     struct synopsis synopsis = {"playlog"};
     add_word(&synopsis, "", command->name);
@@ -48,7 +47,7 @@ void print_overview(void)
     for (enum command_group group = 0; group < GROUP_COUNT; group++) {
         end_line();
         print_line(BOLD, "%s", group_headings[group]);
-        for (const struct command *command = commands; command->name; command++) {
+        for (const struct tool_command *command = commands; command->name; command++) {
             if (command->group != group) continue;
             print(ACCENT, "  %-14s", command->name);
             print_line(PLAIN, "%s", command->summary);
@@ -60,7 +59,7 @@ void print_overview(void)
                "Exit status: 0 success; 1 a refusal, a failed check or damage; 2 wrong usage.");
 }
 
-void print_command_help(const struct command *command)
+void print_command_help(const struct tool_command *command)
 {
     print_line(PLAIN, "usage: %s", synopsis_of(command).text);
     end_line();
@@ -68,7 +67,7 @@ void print_command_help(const struct command *command)
     end_line();
 
     static const struct table_column columns[] = {{"", ALIGN_LEFT}, {"", ALIGN_LEFT}};
-    struct table table = TABLE_OF(columns);
+    struct output_table table = TABLE_OF(columns);
     for (int id = 0; id < OPTION_COUNT; id++) {
         if (!((command->options | TAKES(HELP)) & OPTION_BIT(id))) continue;
         const struct option_info *info = &option_infos[id];
@@ -80,7 +79,7 @@ void print_command_help(const struct command *command)
     table_print(&table);
 }
 
-void report_usage(const struct command *command)
+void report_usage(const struct tool_command *command)
 {
     if (command)
         (void)fprintf(stderr, "usage: %s\nSee \"playlog help %s\".\n", synopsis_of(command).text,
@@ -96,7 +95,7 @@ playlog_result command_help(const struct invocation *call, playlog_error *error)
         return PLAYLOG_OK;
     }
     struct words words = {(char **)call->arguments, (int)call->argument_count};
-    const struct command *command = NULL;
+    const struct tool_command *command = NULL;
     TRY(command_take(&words, &command, error));
     print_command_help(command);
     return PLAYLOG_OK;

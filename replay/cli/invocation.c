@@ -22,8 +22,8 @@ static playlog_result add_argument(struct invocation *call, const char *word, pl
     return PLAYLOG_OK;
 }
 
-static playlog_result count_arguments(const struct command *command, const struct invocation *call,
-                                      playlog_error *error)
+static playlog_result count_arguments(const struct tool_command *command,
+                                      const struct invocation *call, playlog_error *error)
 {
     uint32_t allowed = 0;
     struct splitter names = splitter_of(span_of(command->arguments), " ");
@@ -62,7 +62,7 @@ static struct getopt_lists list_options(void)
     return lists;
 }
 
-/* The id of the option with this code or letter; -1 if there is none. */
+/* Returns the id of the option with this code or letter, or -1. */
 static int option_of(int code)
 {
     if (code >= FIRST_OPTION_CODE) return code - FIRST_OPTION_CODE;
@@ -70,8 +70,8 @@ static int option_of(int code)
     return letter ? (int)(letter - option_letters) : -1;
 }
 
-/* `code` is what getopt_long made of `word`. */
-static playlog_result take_option(const struct command *command, int code, const char *word,
+/* Stores one option. `code` is what getopt_long returned for `word`. */
+static playlog_result take_option(const struct tool_command *command, int code, const char *word,
                                   struct options *options, playlog_error *error)
 {
     bool is_malformed = code == ':' || code == '?';
@@ -86,7 +86,7 @@ static playlog_result take_option(const struct command *command, int code, const
     return fail_usage(error, "--%s needs its %s", info->name, info->value_name);
 }
 
-playlog_result invocation_parse(const struct command *command, struct words words,
+playlog_result invocation_parse(const struct tool_command *command, struct words words,
                                 struct invocation *call, playlog_error *error)
 {
     *call = (struct invocation){0};

@@ -53,7 +53,7 @@ static void expect_one_of(struct time_reader *reader, const char *set)
     if (!skip_one_of(reader, set)) reader->failed = true;
 }
 
-/* After a fault it gives `min`. */
+/* Reads a number with exactly this many digits. After a fault it returns `min`. */
 static int32_t read_field(struct time_reader *reader, int digits, int32_t min, int32_t max)
 {
     int32_t value = 0;
@@ -111,6 +111,15 @@ static playlog_ticks read_offset(struct time_reader *reader)
     int32_t minutes = read_field(reader, 2, 0, 23) * 60;
     if (skip_one_of(reader, ":") || *reader->at != '\0') minutes += read_field(reader, 2, 0, 59);
     return ticks_of_minutes(is_west ? -minutes : minutes);
+}
+
+bool parse_zone_offset(const char *text, playlog_ticks *offset)
+{
+    if (strlen(text) != strlen("+00:00") || !is_one_of(text[0], "+-") || text[3] != ':')
+        return false;
+    struct time_reader reader = {.at = text};
+    *offset = read_offset(&reader);
+    return !reader.failed && imaxabs(*offset) <= ticks_of_minutes(14 * 60);
 }
 
 static bool read_time(const char *text, playlog_ticks *time)

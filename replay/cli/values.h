@@ -7,7 +7,7 @@
 
 #define fail_usage(error, ...) fail((error), PLAYLOG_INVALID_ARGUMENT, __VA_ARGS__)
 
-/* Decimal digits, perhaps after a minus. Always exact. */
+/* Parses decimal digits, perhaps after a minus sign. The result is always exact. */
 playlog_result parse_integer(const char *what, struct span text, int64_t min, int64_t max,
                              int64_t *value, playlog_error *error);
 
@@ -27,8 +27,14 @@ struct moment {
     playlog_ticks time;
 };
 
-/* A position, or a date or a date and time in ISO 8601, which is UTC unless it has an offset. */
+/*
+ * Parses a position, or a date or a date and time in ISO 8601, which is UTC unless it has an
+ * offset.
+ */
 playlog_result parse_moment(const char *what, const char *text, struct moment *moment,
                             playlog_error *error);
+
+/* Parses an offset from UTC such as +02:00, of up to 14 hours. Returns false for other text. */
+bool parse_zone_offset(const char *text, playlog_ticks *offset);
 
 #endif

@@ -4,12 +4,11 @@
 #include "projections/facts.h"
 #include "replay/commands.h"
 #include "replay/correct/served.h"
-#include "replay/output/output.h"
-#include "replay/store/reading.h"
 #include "replay/store/writing.h"
 
 #include <inttypes.h>
 
+/* Records the input in a session like a game's, which takes up --title and may refuse a reset. */
 static playlog_result record(const struct options *options, struct input *input,
                              playlog_error *error)
 {
@@ -31,16 +30,11 @@ static playlog_result record_revocation(const struct options *options, const str
 static void show_done(const struct options *options, const char *member, const char *done,
                       struct span gamertag, struct span key)
 {
-    if (!options->json) {
-        print_line(GOOD, "%s %.*s of %.*s", done, SPAN_PRINT(key), SPAN_PRINT(gamertag));
-        return;
-    }
-    struct json_writer *json = begin_document();
-    json_begin_object(json);
-    json_put_string(json_key(json, "gamertag"), gamertag);
-    json_put_bool(json_key(json, member), !options->undo);
-    json_end_object(json);
-    end_document();
+    print_line(GOOD, "%s %.*s of %.*s", done, SPAN_PRINT(key), SPAN_PRINT(gamertag));
+    begin_object(NULL);
+    emit(string, "gamertag", gamertag);
+    emit(bool, member, !options->undo);
+    end_object();
 }
 
 static playlog_result check_state(const struct options *options, bool is_revoked,

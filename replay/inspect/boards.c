@@ -3,56 +3,30 @@
 #include "io/json/column_json.h"
 #include "replay/commands.h"
 #include "replay/output/table.h"
-#include "replay/store/reading.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 
-static void put_entry(struct json_writer *json, const playlog_entry *entry)
+static void show_entry(struct output_table *table, const playlog_entry *entry,
+                       enum output_style style)
 {
-    json_begin_object(json);
-    json_put_uint(json_key(json, "rank"), entry->rank);
-    json_put_text(json_key(json, "gamertag"), entry->gamertag);
-    json_put_int(json_key(json, "rating"), entry->rating);
-    json_put_text(json_key(json, "ratingText"), entry->rating_text);
-    json_begin_object(json_key(json, "columns"));
-    for (uint32_t i = 0; i < entry->column_count; i++) {
-        json_begin_object(json_key(json, entry->columns[i].name));
-        json_put_column_members(json, &entry->columns[i]);
-        json_end_object(json);
-    }
-    json_end_object(json);
-    json_end_object(json);
-}
-
-static void put_page(const playlog_page *page)
-{
-    struct json_writer *json = begin_document();
-    json_begin_object(json);
-    json_put_text(json_key(json, "board"), page->query->board);
-    json_put_int(json_key(json, "mode"), page->query->mode);
-    json_put_text(json_key(json, "title"), page->title);
-    if (page->season_end != 0) {
-        json_put_int(json_key(json, "seasonStartTicks"), page->season_start);
-        json_put_int(json_key(json, "seasonEndTicks"), page->season_end);
-    }
-    json_put_uint(json_key(json, "total"), page->total);
-    json_put_uint(json_key(json, "start"), page->start);
-    json_begin_array(json_key(json, "entries"));
-    for (uint32_t i = 0; i < page->count; i++)
-        put_entry(json, page->entries[i]);
-    json_end_array(json);
-    json_end_object(json);
-    end_document();
-}
-
-static void add_entry(struct table *table, const playlog_entry *entry, enum style style)
-{
+    begin_object(NULL);
+    emit(uint, "rank", entry->rank);
+    emit(text, "gamertag", entry->gamertag);
+    emit(int, "rating", entry->rating);
+    emit(text, "ratingText", entry->rating_text);
+    begin_object("columns");
     struct buffer columns = {0};
     for (uint32_t i = 0; i < entry->column_count; i++) {
+        begin_object(entry->columns[i].name);
+        emit(column_members, NULL, &entry->columns[i]);
+        end_object();
         if (i > 0) put_byte(&columns, ' ');
         put_column(&columns, &entry->columns[i]);
     }
+    end_object();
+    end_object();
+
     if (columns.failed) output_fail_no_memory();
     table_add(table, style, "%" PRIu32, entry->rank);
     table_add(table, style, "%s", entry->gamertag);
@@ -61,7 +35,7 @@ static void add_entry(struct table *table, const playlog_entry *entry, enum styl
     buffer_free(&columns);
 }
 
-static void print_page(const playlog_page *page)
+static void show_page(const playlog_page *page)
 {
     static const struct table_column columns[] = {
         {"RANK", ALIGN_RIGHT},
@@ -72,17 +46,29 @@ static void print_page(const playlog_page *page)
     const playlog_query *query = page->query;
     print(BOLD, "%s", page->title);
     if (query->mode != 0) print(PLAIN, ", mode %" PRId32, query->mode);
-    if (page->season_end != 0)
+    begin_object(NULL);
+    emit(text, "board", query->board);
+    emit(int, "mode", query->mode);
+    emit(text, "title", page->title);
+    if (page->season_end != 0) {
         print(PLAIN, ", season %s to %s", date_text(page->season_start).text,
               date_text(page->season_end - 1).text);
+        emit(int, "seasonStartTicks", page->season_start);
+        emit(int, "seasonEndTicks", page->season_end);
+    }
     end_line();
+    emit(uint, "total", page->total);
+    emit(uint, "start", page->start);
 
-    struct table table = TABLE_OF(columns);
+    struct output_table table = TABLE_OF(columns);
+    begin_array("entries");
     for (uint32_t i = 0; i < page->count; i++) {
         const playlog_entry *entry = page->entries[i];
         bool is_pivot = query->around && strcmp(entry->gamertag, query->around) == 0;
-        add_entry(&table, entry, is_pivot ? NOTABLE : PLAIN);
+        show_entry(&table, entry, is_pivot ? NOTABLE : PLAIN);
     }
+    end_array();
+    end_object();
     table_print(&table);
 
     if (page->total == 0)
@@ -115,11 +101,7 @@ static playlog_result show_board(const struct invocation *call, struct store *st
                     "the board %s has no season that long ago; \"playlog boards\" shows its rules",
                     json_quote(span_of(query.board)).text);
     if (result != PLAYLOG_OK) return fail_no_memory(error);
-
-    if (options->json)
-        put_page(page);
-    else
-        print_page(page);
+    show_page(page);
     playlog_free(page);
     return PLAYLOG_OK;
 }
@@ -131,19 +113,19 @@ playlog_result command_board(const struct invocation *call, playlog_error *error
 }
 
 /* One mode of a board. */
-struct listed_board {
+struct board_mode_summary {
     struct span key;
     int32_t mode;
     uint32_t rows; /* in the current season */
     const struct board_definition_event *definition;
 };
 
-typedef ARRAY(struct listed_board) board_list;
+typedef ARRAY(struct board_mode_summary) board_list;
 
 static int compare_boards(const void *left, const void *right)
 {
-    const struct listed_board *a = left;
-    const struct listed_board *b = right;
+    const struct board_mode_summary *a = left;
+    const struct board_mode_summary *b = right;
     int order = span_compare(a->key, b->key);
     return order != 0 ? order : (a->mode > b->mode) - (a->mode < b->mode);
 }
@@ -153,7 +135,7 @@ static void join_seasons(board_list *list)
 {
     if (list->count == 0) return;
     qsort(list->items, list->count, sizeof *list->items, compare_boards);
-    struct listed_board *last = list->items;
+    struct board_mode_summary *last = list->items;
     for (uint32_t i = 1; i < list->count; i++) {
         if (compare_boards(last, &list->items[i]) == 0)
             last->rows += list->items[i].rows;
@@ -163,7 +145,7 @@ static void join_seasons(board_list *list)
     list->count = (uint32_t)(last - list->items) + 1;
 }
 
-/* Those that have been rated, and those that are only declared. False if memory ran out. */
+/* Lists the boards that are rated or only declared. Returns false if memory ran out. */
 static bool list_boards(const struct boards *boards, uint32_t today, board_list *list)
 {
     const struct rules *rules = &boards->rules;
@@ -172,50 +154,31 @@ static bool list_boards(const struct boards *boards, uint32_t today, board_list 
         const struct board *board = &boards->all.items[i];
         struct span key = names_get(&boards->keys, board->key);
         bool is_current = board->season == season_of_day(board->rule.season, today);
-        array_push(list, (struct listed_board){key, board->mode, is_current ? board->rows.count : 0,
+        array_push(list,
+                   (struct board_mode_summary){key, board->mode, is_current ? board->rows.count : 0,
                                                rules_definition(rules, key)});
     }
     for (uint32_t i = 0; i < rules->definitions.count; i++) {
         const struct board_definition_event *definition = &rules->definitions.items[i];
         if (names_find(&boards->keys, definition->key) != 0) continue;
         if (!array_reserve(list, 1)) return false;
-        array_push(list, (struct listed_board){definition->key, .definition = definition});
+        array_push(list, (struct board_mode_summary){definition->key, .definition = definition});
     }
     join_seasons(list);
     return true;
 }
 
-static void put_boards(const board_list *list)
-{
-    struct json_writer *json = begin_document();
-    json_begin_array(json);
-    for (uint32_t i = 0; i < list->count; i++) {
-        const struct listed_board *board = &list->items[i];
-        const struct board_definition_event *rule = board->definition;
-        json_begin_object(json);
-        json_put_string(json_key(json, "board"), board->key);
-        json_put_int(json_key(json, "mode"), board->mode);
-        json_put_string(json_key(json, "title"), rule->title.size > 0 ? rule->title : board->key);
-        json_put_uint(json_key(json, "total"), board->rows);
-        json_put_text(json_key(json, "direction"), direction_words.words[rule->direction]);
-        json_put_text(json_key(json, "keep"), keep_words.words[rule->keep]);
-        json_put_text(json_key(json, "season"), season_words.words[rule->season]);
-        json_end_object(json);
-    }
-    json_end_array(json);
-    end_document();
-}
-
-static void print_boards(const board_list *list)
+static void show_board_list(const board_list *list)
 {
     static const struct table_column columns[] = {
         {"BOARD", ALIGN_LEFT},  {"MODE", ALIGN_RIGHT},     {"TITLE", ALIGN_LEFT},
         {"ROWS", ALIGN_RIGHT},  {"DIRECTION", ALIGN_LEFT}, {"KEEP", ALIGN_LEFT},
         {"SEASON", ALIGN_LEFT},
     };
-    struct table table = TABLE_OF(columns);
+    struct output_table table = TABLE_OF(columns);
+    begin_array(NULL);
     for (uint32_t i = 0; i < list->count; i++) {
-        const struct listed_board *board = &list->items[i];
+        const struct board_mode_summary *board = &list->items[i];
         const struct board_definition_event *rule = board->definition;
         table_add(&table, ACCENT, "%.*s", SPAN_PRINT(board->key));
         table_add(&table, PLAIN, "%" PRId32, board->mode);
@@ -224,23 +187,29 @@ static void print_boards(const board_list *list)
         table_add(&table, PLAIN, "%s", direction_words.words[rule->direction]);
         table_add(&table, PLAIN, "%s", keep_words.words[rule->keep]);
         table_add(&table, PLAIN, "%s", season_words.words[rule->season]);
+
+        begin_object(NULL);
+        emit(string, "board", board->key);
+        emit(int, "mode", board->mode);
+        emit(string, "title", rule->title.size > 0 ? rule->title : board->key);
+        emit(uint, "total", board->rows);
+        emit(text, "direction", direction_words.words[rule->direction]);
+        emit(text, "keep", keep_words.words[rule->keep]);
+        emit(text, "season", season_words.words[rule->season]);
+        end_object();
     }
+    end_array();
     table_print(&table);
     if (list->count == 0) print_line(PLAIN, "No board has been declared or rated");
 }
 
-static playlog_result show_boards(const struct invocation *call, struct store *store,
-                                  playlog_error *error)
+playlog_result command_boards(const struct invocation *call, struct store *store,
+                              playlog_error *error)
 {
+    (void)call;
     board_list list = {0};
     bool is_listed = list_boards(&store->state.boards, day_of(store->now), &list);
-    if (is_listed && call->options.json) put_boards(&list);
-    if (is_listed && !call->options.json) print_boards(&list);
+    if (is_listed) show_board_list(&list);
     free(list.items);
     return is_listed ? PLAYLOG_OK : fail_no_memory(error);
-}
-
-playlog_result command_boards(const struct invocation *call, playlog_error *error)
-{
-    return read_state(call, show_boards, error);
 }

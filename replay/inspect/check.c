@@ -3,9 +3,7 @@
 #include "guide/wording.h"
 #include "io/files/title.h"
 #include "replay/commands.h"
-#include "replay/output/output.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 
 #define PNG_SIGNATURE "\x89PNG\r\n\x1a\n"
@@ -65,7 +63,7 @@ static playlog_result check_catalog(struct title_check *check, const struct titl
     return PLAYLOG_OK;
 }
 
-/* A game needs no file, but one who checks a title that has none has the wrong directory. */
+/* A game needs none of these files, but if `check` finds none, it was given the wrong directory. */
 static playlog_result read_title(const char *directory, struct title_files *files,
                                  playlog_error *error)
 {
@@ -109,46 +107,35 @@ static playlog_result check_title(struct title_check *check, playlog_error *erro
     return result == PLAYLOG_OK ? check_guide(check, error) : result;
 }
 
-static void put_check(const struct title_check *check)
-{
-    struct json_writer *json = begin_document();
-    json_begin_object(json);
-    json_put_bool(json_key(json, "ok"), check->faults.count == 0);
-    json_put_uint(json_key(json, "achievements"), check->achievements);
-    json_put_uint(json_key(json, "boards"), check->boards);
-    json_put_uint(json_key(json, "pictures"), check->pictures);
-    json_begin_array(json_key(json, "faults"));
-    for (uint32_t i = 0; i < check->faults.count; i++)
-        json_put_text(json, check->faults.items[i].message);
-    json_end_array(json);
-    json_end_object(json);
-    end_document();
-}
-
-static playlog_result report_check(const struct title_check *check, bool as_json,
-                                   playlog_error *error)
+static playlog_result show_check(const struct title_check *check, playlog_error *error)
 {
     uint32_t faults = check->faults.count;
-    if (as_json) {
-        put_check(check);
-    } else if (faults == 0) {
-        print(GOOD, "%s is valid", check->directory);
-        print_line(PLAIN, ": %" PRIu32 " achievement%s, %" PRIu32 " picture%s, %" PRIu32 " board%s",
-                   check->achievements, plural(check->achievements), check->pictures,
-                   plural(check->pictures), check->boards, plural(check->boards));
-    }
-    if (faults == 0) return PLAYLOG_OK;
-    for (uint32_t i = 0; i < faults; i++)
+    begin_object(NULL);
+    emit(bool, "ok", faults == 0);
+    emit(uint, "achievements", check->achievements);
+    emit(uint, "boards", check->boards);
+    emit(uint, "pictures", check->pictures);
+    begin_array("faults");
+    for (uint32_t i = 0; i < faults; i++) {
+        emit(text, NULL, check->faults.items[i].message);
         report_error(check->faults.items[i].message);
-    return fail(error, PLAYLOG_INVALID_TITLE, "%s has %" PRIu32 " fault%s", check->directory,
-                faults, plural(faults));
+    }
+    end_array();
+    end_object();
+    if (faults > 0)
+        return fail(error, PLAYLOG_INVALID_TITLE, "%s has %s", check->directory,
+                    counted(faults, "fault").text);
+    print(GOOD, "%s is valid", check->directory);
+    print_line(PLAIN, ": %s, %s, %s", counted(check->achievements, "achievement").text,
+               counted(check->pictures, "picture").text, counted(check->boards, "board").text);
+    return PLAYLOG_OK;
 }
 
 playlog_result command_check(const struct invocation *call, playlog_error *error)
 {
     struct title_check check = {.directory = call->arguments[0]};
     playlog_result result = check_title(&check, error);
-    if (result == PLAYLOG_OK) result = report_check(&check, call->options.json, error);
+    if (result == PLAYLOG_OK) result = show_check(&check, error);
     free(check.faults.items);
     return result;
 }

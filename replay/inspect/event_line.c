@@ -18,15 +18,13 @@ static struct span find_gamertag(const void *gamers, gamer_id gamer)
 
 void put_event_line(const struct logged_event *logged, const struct names *gamers)
 {
-    struct json_writer json = json_line();
-    json_begin_object(&json);
+    struct json_writer json = begin_json_line();
     json_put_uint(json_key(&json, "position"), logged->position);
     json_put_event_members(&json, &logged->event, (struct gamertag_lookup){find_gamertag, gamers});
     json_put_text(json_key(&json, "session"), session_id_hex(&logged->commit->session).text);
     json_put_uint(json_key(&json, "sequence"), logged->sequence);
     json_put_int(json_key(&json, "stampTicks"), logged->commit->stamp);
-    json_end_object(&json);
-    end_line();
+    end_json_line(&json);
 }
 
 static uint64_t count_parts(struct span parts)
@@ -78,7 +76,7 @@ static void put_value(struct buffer *out, enum field_type type, const void *valu
         put_int_token(out, *(const field_i64 *)value);
         break;
     case FIELD_ticks:
-        /* With no zone, as it may be an imported wall clock's. */
+        /* It is shown with no zone, as it may be an imported local time. */
         json_put_text(&json, clock_text(*(const field_ticks *)value).text);
         break;
     case FIELD_result:
@@ -102,7 +100,7 @@ static void put_value(struct buffer *out, enum field_type type, const void *valu
     }
 }
 
-/* The gamer is shown by name, which also says all that its seat would. */
+/* The gamer is shown by name, so the id and the seat are left out. So are empty texts. */
 static bool is_worth_showing(const struct field_info *field, const void *value)
 {
     if (field->type == FIELD_gamer || strcmp(field->name, "seat") == 0) return false;
@@ -129,14 +127,14 @@ static size_t digits_in(uint64_t number)
     return digits;
 }
 
-static void print_after_gap(enum style style, struct span text)
+static void print_after_gap(enum output_style style, struct span text)
 {
     if (text.size == 0) return;
     print_spaces(GAP);
     print_span(style, text);
 }
 
-/* Returns the columns that it takes. */
+/* Prints the event's type, and returns how many columns that takes. */
 static size_t print_type(const struct event *event)
 {
     struct camel_name type = camel_case(event_infos[event->type].name);

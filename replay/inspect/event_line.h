@@ -4,9 +4,10 @@
 
 #include "engine/history/walk.h"
 
-/* The type that a refused call of any kind goes by. */
+/* A refused call of any kind is listed under this type. */
 #define REFUSED_TYPE "refused"
 
+/* Writes an event as one object of JSON Lines. */
 void put_event_line(const struct logged_event *logged, const struct names *gamers);
 
 /* Lines are printed as they come, so their columns cannot be measured first. Free `fields`. */
@@ -16,9 +17,10 @@ struct event_printer {
     struct buffer fields;
 };
 
+/* Prints an event with its position, time and session. */
 void print_event_line(struct event_printer *printer, const struct logged_event *logged);
 
-/* The end of such a line: the type, the gamer and the fields. `fields` is scratch space. */
+/* Prints only the type, the gamer and the fields. `fields` is scratch space. */
 void print_event(struct buffer *fields, const struct event *event, struct span gamertag);
 
 /* Whether events of this type have lines of their own. */

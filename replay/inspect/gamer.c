@@ -1,42 +1,32 @@
 /* What one gamer has: the commands achievements, stats and profile. */
 #include "replay/commands.h"
 #include "replay/output/table.h"
-#include "replay/store/reading.h"
 
 #include <inttypes.h>
 
-static void put_achievement(struct json_writer *json, const playlog_achievement *it)
+static void emit_achievement(const playlog_achievement *it)
 {
-    json_begin_object(json);
-    json_put_text(json_key(json, "key"), it->key);
-    json_put_bool(json_key(json, "earned"), it->earned);
-    json_put_int(json_key(json, "earnedTicks"), it->earned_ticks);
-    json_put_bool(json_key(json, "localTime"), it->earned_in_local_time);
-    json_put_text(json_key(json, "name"), it->name);
-    json_put_text(json_key(json, "description"), it->description);
-    json_put_text(json_key(json, "howToEarn"), it->how_to_earn);
-    json_put_uint(json_key(json, "score"), it->score);
-    json_put_bool(json_key(json, "hidden"), !it->display_before_earned);
-    json_put_double(json_key(json, "progress"), it->progress);
+    begin_object(NULL);
+    emit(text, "key", it->key);
+    emit(bool, "earned", it->earned);
+    emit(int, "earnedTicks", it->earned_ticks);
+    emit(bool, "localTime", it->earned_in_local_time);
+    emit(text, "name", it->name);
+    emit(text, "description", it->description);
+    emit(text, "howToEarn", it->how_to_earn);
+    emit(uint, "score", it->score);
+    emit(bool, "hidden", !it->display_before_earned);
+    emit(double, "progress", it->progress);
     if (it->stat[0] != '\0') {
-        json_put_text(json_key(json, "stat"), it->stat);
-        json_put_int(json_key(json, "statValue"), it->stat_value);
-        json_put_int(json_key(json, "threshold"), it->threshold);
+        emit(text, "stat", it->stat);
+        emit(int, "statValue", it->stat_value);
+        emit(int, "threshold", it->threshold);
     }
-    json_end_object(json);
+    end_object();
 }
 
-static void put_achievements(const playlog_achievements *list)
-{
-    struct json_writer *json = begin_document();
-    json_begin_array(json);
-    for (uint32_t i = 0; i < list->count; i++)
-        put_achievement(json, list->items[i]);
-    json_end_array(json);
-    end_document();
-}
-
-static void add_achievement(struct table *table, const playlog_achievement *it, bool has_scores)
+static void add_achievement(struct output_table *table, const playlog_achievement *it,
+                            bool has_scores)
 {
     table_add(table, it->earned ? GOOD : PLAIN, "%s", it->key);
     table_add(table, PLAIN, "%s", it->name);
@@ -57,8 +47,8 @@ static void add_achievement(struct table *table, const playlog_achievement *it, 
         table_skip(table);
 }
 
-static void print_achievements(const struct state *state, struct gamer gamer,
-                               const playlog_achievements *list)
+static void show_list(const struct state *state, struct gamer gamer,
+                      const playlog_achievements *list)
 {
     static const struct table_column columns[] = {
         {"KEY", ALIGN_LEFT},    {"NAME", ALIGN_LEFT},     {"SCORE", ALIGN_RIGHT},
@@ -69,130 +59,82 @@ static void print_achievements(const struct state *state, struct gamer gamer,
     print_line(PLAIN, " has earned %" PRIu32 " / %" PRIu32 " achievements", totals.count,
                list->count);
 
-    struct table table = TABLE_OF(columns);
-    for (uint32_t i = 0; i < list->count; i++)
+    struct output_table table = TABLE_OF(columns);
+    begin_array(NULL);
+    for (uint32_t i = 0; i < list->count; i++) {
         add_achievement(&table, list->items[i], state->catalog.present);
+        emit_achievement(list->items[i]);
+    }
+    end_array();
     table_print(&table);
 }
 
-static playlog_result show_achievements(const struct invocation *call, struct store *store,
-                                        playlog_error *error)
+playlog_result command_achievements(const struct invocation *call, struct store *store,
+                                    playlog_error *error)
 {
     struct gamer gamer;
     TRY(store_find_gamer(store, call->arguments[0], &gamer, error));
     struct viewer viewer = store_viewer(store);
     playlog_achievements *list = view_achievements(&viewer, span_of(gamer.name));
     if (!list) return fail_no_memory(error);
-    if (call->options.json)
-        put_achievements(list);
-    else
-        print_achievements(&store->state, gamer, list);
+    show_list(&store->state, gamer, list);
     playlog_free(list);
     return PLAYLOG_OK;
 }
 
-playlog_result command_achievements(const struct invocation *call, playlog_error *error)
-{
-    return read_state(call, show_achievements, error);
-}
-
-static bool is_stat_of(const struct stats *stats, uint32_t entry, struct gamer gamer)
-{
-    return keyed_index_owner(&stats->keyed_index, entry) == gamer.id &&
-           stats->all.items[entry].is_set;
-}
-
-static void put_stats(const struct stats *stats, struct gamer gamer)
-{
-    struct json_writer *json = begin_document();
-    json_begin_array(json);
-    for (uint32_t i = 0; i < stats->all.count; i++) {
-        if (!is_stat_of(stats, i, gamer)) continue;
-        json_begin_object(json);
-        json_put_string(json_key(json, "name"), keyed_index_key(&stats->keyed_index, i));
-        json_put_text(json_key(json, "kind"), stat_kind_words.words[stats->all.items[i].kind]);
-        json_put_int(json_key(json, "value"), stats->all.items[i].value);
-        json_end_object(json);
-    }
-    json_end_array(json);
-    end_document();
-}
-
-static void print_stats(const struct stats *stats, struct gamer gamer)
+playlog_result command_stats(const struct invocation *call, struct store *store,
+                             playlog_error *error)
 {
     static const struct table_column columns[] = {
         {"STAT", ALIGN_LEFT}, {"KIND", ALIGN_LEFT}, {"VALUE", ALIGN_RIGHT}};
-    struct table table = TABLE_OF(columns);
-    for (uint32_t i = 0; i < stats->all.count; i++) {
-        if (!is_stat_of(stats, i, gamer)) continue;
-        table_add(&table, PLAIN, "%s", keyed_index_key(&stats->keyed_index, i).data);
-        table_add(&table, PLAIN, "%s", stat_kind_words.words[stats->all.items[i].kind]);
-        table_add(&table, PLAIN, "%" PRId64, stats->all.items[i].value);
-    }
-    if (table.cells.count == 0) print_line(PLAIN, "%s has no stats", gamer.name);
-    table_print(&table);
-}
-
-static playlog_result show_stats(const struct invocation *call, struct store *store,
-                                 playlog_error *error)
-{
     struct gamer gamer;
     TRY(store_find_gamer(store, call->arguments[0], &gamer, error));
-    if (call->options.json)
-        put_stats(&store->state.stats, gamer);
-    else
-        print_stats(&store->state.stats, gamer);
+    const struct stats *stats = &store->state.stats;
+    struct output_table table = TABLE_OF(columns);
+    begin_array(NULL);
+    for (uint32_t i = 0; i < stats->all.count; i++) {
+        struct tally stat = stats->all.items[i];
+        if (keyed_index_owner(&stats->keyed_index, i) != gamer.id || !stat.is_set) continue;
+        struct span name = keyed_index_key(&stats->keyed_index, i);
+        table_add(&table, PLAIN, "%s", name.data);
+        table_add(&table, PLAIN, "%s", stat_kind_words.words[stat.kind]);
+        table_add(&table, PLAIN, "%" PRId64, stat.value);
+        begin_object(NULL);
+        emit(string, "name", name);
+        emit(text, "kind", stat_kind_words.words[stat.kind]);
+        emit(int, "value", stat.value);
+        end_object();
+    }
+    end_array();
+    if (table.cells.count == 0) print_line(PLAIN, "%s has no stats", gamer.name);
+    table_print(&table);
     return PLAYLOG_OK;
 }
 
-playlog_result command_stats(const struct invocation *call, playlog_error *error)
-{
-    return read_state(call, show_stats, error);
-}
-
-static void put_profile(struct gamer gamer, const playlog_profile *profile)
-{
-    struct json_writer *json = begin_document();
-    json_begin_object(json);
-    json_put_text(json_key(json, "gamertag"), gamer.name);
-    json_put_uint(json_key(json, "gamerScore"), profile->gamer_score);
-    json_put_uint(json_key(json, "totalAchievements"), profile->total_achievements);
-    json_put_uint(json_key(json, "titlesPlayed"), profile->titles_played);
-    json_end_object(json);
-    end_document();
-}
-
-static void print_profile(const struct catalog *catalog, struct gamer gamer,
-                          const playlog_profile *profile)
-{
-    struct award_totals possible = {.count = catalog->present ? catalog->entries.count
-                                                              : profile->total_achievements};
-    for (uint32_t i = 0; i < catalog->entries.count; i++)
-        possible.score += catalog->entries.items[i].definition.score;
-
-    print_line(BOLD, "%s", gamer.name);
-    print_fact("Gamer score", "%" PRIu32 " / %" PRIu32, profile->gamer_score, possible.score);
-    print_fact("Achievements", "%" PRIu32 " / %" PRIu32, profile->total_achievements,
-               possible.count);
-}
-
-static playlog_result show_profile(const struct invocation *call, struct store *store,
-                                   playlog_error *error)
+playlog_result command_profile(const struct invocation *call, struct store *store,
+                               playlog_error *error)
 {
     struct gamer gamer;
     TRY(store_find_gamer(store, call->arguments[0], &gamer, error));
     struct viewer viewer = store_viewer(store);
     playlog_profile *profile = view_profile(&viewer, span_of(gamer.name));
     if (!profile) return fail_no_memory(error);
-    if (call->options.json)
-        put_profile(gamer, profile);
-    else
-        print_profile(viewer.catalog, gamer, profile);
+
+    const struct catalog *catalog = viewer.catalog;
+    uint32_t earned = profile->total_achievements;
+    struct award_totals possible = {.count = catalog->present ? catalog->entries.count : earned};
+    for (uint32_t i = 0; i < catalog->entries.count; i++)
+        possible.score += catalog->entries.items[i].definition.score;
+
+    print_line(BOLD, "%s", gamer.name);
+    print_fact("Gamer score", "%" PRIu32 " / %" PRIu32, profile->gamer_score, possible.score);
+    print_fact("Achievements", "%" PRIu32 " / %" PRIu32, earned, possible.count);
+    begin_object(NULL);
+    emit(text, "gamertag", gamer.name);
+    emit(uint, "gamerScore", profile->gamer_score);
+    emit(uint, "totalAchievements", earned);
+    emit(uint, "titlesPlayed", profile->titles_played);
+    end_object();
     playlog_free(profile);
     return PLAYLOG_OK;
-}
-
-playlog_result command_profile(const struct invocation *call, playlog_error *error)
-{
-    return read_state(call, show_profile, error);
 }

@@ -5,9 +5,6 @@
 #include "io/system.h"
 #include "replay/commands.h"
 #include "replay/inspect/event_line.h"
-#include "replay/output/output.h"
-#include "replay/output/progress.h"
-#include "replay/store/reading.h"
 
 enum {
     FOLLOW_PAUSE_MS = 50
@@ -75,7 +72,7 @@ static bool is_wanted_type(const struct type_filter *filter, const struct event 
     return event->refusal == PLAYLOG_OK ? filter->wants[event->type] : filter->wants_refused;
 }
 
-/* By name, as a profile may get its id only while the log is being followed. */
+/* This compares names, as a profile may get its id only while the log is being followed. */
 static bool is_wanted_gamer(const struct event_listing *listing, const struct event *event)
 {
     if (!listing->gamer.name) return true;
@@ -95,7 +92,7 @@ static bool is_too_late(const struct moment *to, const struct logged_event *logg
     return to->kind == MOMENT_TIME && logged->commit->stamp > to->time;
 }
 
-/* At the end of the log: whether an event that is not too late may yet be written. */
+/* Whether, at the end of the log, an event that is not too late may still be written. */
 static bool expects_more(const struct event_listing *listing)
 {
     const struct moment *to = &listing->options->to;
@@ -150,9 +147,7 @@ static playlog_result walk_log(struct event_listing *listing, struct store *stor
     listing->printer = (struct event_printer){&listing->walk.gamers, store->head.position, {0}};
 
     if (output_is_file() && !options->follow) progress_start("Reading", store->head.position);
-    playlog_result result = list_events(listing, error);
-    progress_stop();
-    return result;
+    return progress_stop(list_events(listing, error));
 }
 
 playlog_result command_log(const struct invocation *call, playlog_error *error)

@@ -1,11 +1,9 @@
 /* The command replay. */
 #include "engine/replay/replay.h"
 #include "engine/session/decide.h"
+#include "guide/screenshot.h"
+#include "guide/view/view.h"
 #include "replay/commands.h"
-#include "replay/inspect/screenshot.h"
-#include "replay/output/output.h"
-#include "replay/output/progress.h"
-#include "replay/store/reading.h"
 #include "service/executor/replay.h"
 
 #include <inttypes.h>
@@ -31,57 +29,25 @@ static const char *text_in(const struct buffer *buffer)
     return buffer->size > 0 ? buffer->data : "";
 }
 
-/* The text is JSON already; where there is no event, it is empty and becomes null. */
-static void put_event(struct json_writer *json, const struct buffer *text)
+/* The text is JSON already. Where there is no event, it is empty and becomes null. */
+static void emit_event(const char *name, const struct buffer *text)
 {
-    struct json_document event;
-    playlog_error none;
-    if (json_parse(span_of(text_in(text)), "", (struct json_options){0}, &event, &none) ==
-        PLAYLOG_OK)
-        json_put_value(json, event.root);
-    else
-        json_put_null(json);
-    json_document_free(&event);
+    if (output_is_json() && !put_parsed(output_member(name), span_of(text_in(text))))
+        json_put_null(output_member(NULL));
 }
 
-static void put_difference(struct json_writer *json, const struct difference *difference)
-{
-    json_begin_object(json);
-    json_put_text(json_key(json, "kind"), difference->verdict == REPLAY_GAP ? "gap" : "decision");
-    json_put_uint(json_key(json, "position"), difference->position);
-    json_put_uint(json_key(json, "sequence"), difference->sequence);
-    json_put_uint(json_key(json, "update"), difference->update);
-    put_event(json_key(json, "recorded"), &difference->expected);
-    put_event(json_key(json, "decided"), &difference->actual);
-    json_end_object(json);
-}
-
-static void put_replayed(const struct replayed *replayed)
-{
-    const struct replay_report *report = &replayed->report;
-    bool is_identical = report->difference.verdict == REPLAY_IDENTICAL;
-    struct json_writer *json = begin_document();
-    json_begin_object(json);
-    if (!replayed->is_whole_log)
-        json_put_text(json_key(json, "session"), session_id_hex(&replayed->session.id).text);
-    json_put_bool(json_key(json, "identical"), is_identical);
-    json_put_uint(json_key(json, "events"), report->events);
-    json_put_uint(json_key(json, "tapeEvents"), report->tape_events);
-    json_put_uint(json_key(json, "updates"), report->updates);
-    json_put_uint(json_key(json, "callbacks"), report->callbacks);
-    json_put_text(json_key(json, "libraryVersion"), text_in(&report->library_version));
-    json_put_uint(json_key(json, "position"), report->state.position);
-    json_put_text(json_key(json, "stateHash"), digest_hex(&replayed->state_hash).text);
-    if (replayed->shot.png.size > 0)
-        json_put_bool(json_key(json, "guideShown"), !replayed->shot.is_blank);
-    if (!is_identical) put_difference(json_key(json, "difference"), &report->difference);
-    json_end_object(json);
-    end_document();
-}
-
-static void print_difference(const struct replay_report *report)
+static void show_difference(const struct replay_report *report)
 {
     const struct difference *difference = &report->difference;
+    begin_object("difference");
+    emit(text, "kind", difference->verdict == REPLAY_GAP ? "gap" : "decision");
+    emit(uint, "position", difference->position);
+    emit(uint, "sequence", difference->sequence);
+    emit(uint, "update", difference->update);
+    emit_event("recorded", &difference->expected);
+    emit_event("decided", &difference->actual);
+    end_object();
+
     if (difference->position > 0)
         print_fact("Position", "%" PRIu64, difference->position);
     else
@@ -97,7 +63,7 @@ static void print_difference(const struct replay_report *report)
                    playlog_version());
 }
 
-static void print_replayed(const struct replayed *replayed)
+static void show_replayed(const struct replayed *replayed)
 {
     static const char *const verdicts[] = {
         [REPLAY_IDENTICAL] = "is identical",
@@ -106,21 +72,35 @@ static void print_replayed(const struct replayed *replayed)
     };
     const struct replay_report *report = &replayed->report;
     enum replay_verdict verdict = report->difference.verdict;
-    enum style style = verdict == REPLAY_IDENTICAL ? GOOD : BAD;
+    enum output_style style = verdict == REPLAY_IDENTICAL ? GOOD : BAD;
     if (replayed->is_whole_log)
         print_line(style, "The replay of the server's history %s", verdicts[verdict]);
     else
         print_line(style, "The replay of session %s %s",
                    short_session_id(&replayed->session.id).text, verdicts[verdict]);
     if (replayed->is_served)
-        print_fact("Matched", "%" PRIu64 " event%s", report->events, plural(report->events));
+        print_fact("Matched", "%s", counted(report->events, "event").text);
     else
-        print_fact("Matched", "%" PRIu64 " event%s, %" PRIu64 " update%s, %" PRIu64 " callback%s",
-                   report->events, plural(report->events), report->updates, plural(report->updates),
-                   report->callbacks, plural(report->callbacks));
+        print_fact("Matched", "%s, %s, %s", counted(report->events, "event").text,
+                   counted(report->updates, "update").text,
+                   counted(report->callbacks, "callback").text);
     if (report->tape_events > 0)
         print_fact("From its tape", "%" PRIu64 " of those events", report->tape_events);
-    if (verdict != REPLAY_IDENTICAL) print_difference(report);
+
+    begin_object(NULL);
+    if (!replayed->is_whole_log) emit(text, "session", session_id_hex(&replayed->session.id).text);
+    emit(bool, "identical", verdict == REPLAY_IDENTICAL);
+    emit(uint, "events", report->events);
+    emit(uint, "tapeEvents", report->tape_events);
+    emit(uint, "updates", report->updates);
+    emit(uint, "callbacks", report->callbacks);
+    emit(text, "libraryVersion", text_in(&report->library_version));
+    emit(uint, "position", report->state.position);
+    emit(text, "stateHash", digest_hex(&replayed->state_hash).text);
+    if (replayed->shot.png.size > 0) emit(bool, "guideShown", !replayed->shot.is_blank);
+    if (verdict != REPLAY_IDENTICAL) show_difference(report);
+    end_object();
+
     print_fact("State hash", "%s", digest_hex(&replayed->state_hash).text);
     if (replayed->shot.png.size > 0)
         print_fact("Screenshot", "%s",
@@ -128,13 +108,65 @@ static void print_replayed(const struct replayed *replayed)
                                            : "written");
 }
 
-static playlog_result judge(const struct difference *difference, playlog_error *error)
+static playlog_result difference_as_error(const struct difference *difference, playlog_error *error)
 {
     if (difference->verdict == REPLAY_IDENTICAL) return PLAYLOG_OK;
     return fail(error, PLAYLOG_REPLAY_DIFFERS, "%s at event %" PRIu64 " of the session",
                 difference->verdict == REPLAY_GAP ? "events that were never written leave a gap"
                                                   : "the replay differs from the recording",
                 difference->sequence);
+}
+
+static playlog_result parse_resolution(const char *text, struct screenshot *shot,
+                                       playlog_error *error)
+{
+    const char *cross = strpbrk(text, "xX");
+    if (!cross) return fail_usage(error, "--resolution must be like 1920x1080");
+    int64_t width = 0;
+    int64_t height = 0;
+    struct span before = {text, (size_t)(cross - text)};
+    TRY(parse_integer("the width of --resolution", before, 1, SCREEN_SIDE_MAX, &width, error));
+    TRY(parse_integer("the height of --resolution", span_of(cross + 1), 1, SCREEN_SIDE_MAX, &height,
+                      error));
+    shot->width = (uint32_t)width;
+    shot->height = (uint32_t)height;
+    return PLAYLOG_OK;
+}
+
+/* Checks the options that go with --screenshot, or that there are none without it. */
+static playlog_result prepare_screenshot(const struct options *options, const struct store *store,
+                                         struct screenshot *shot, playlog_error *error)
+{
+    *shot = (struct screenshot){.title_directory = options->title ? options->title : ""};
+    if (!options->screenshot && (options->output || options->resolution))
+        return fail_usage(error, "-o and --resolution go with --screenshot");
+    if (!options->screenshot) return PLAYLOG_OK;
+    if (options->until) return fail_usage(error, "give --until or --screenshot, not both");
+    if (!options->output) return fail_usage(error, "--screenshot needs -o FILE.png");
+    TRY(parse_resolution(options->resolution ? options->resolution : "1280x720", shot, error));
+    if (options->title && file_status(options->title).kind != FILE_DIRECTORY)
+        return fail(error, PLAYLOG_NOT_FOUND, "there is no title directory %s", options->title);
+    return store_check_output(store, options->output, error);
+}
+
+static playlog_result session_at_position(struct log *log, uint64_t position, struct hex *id,
+                                          playlog_error *error)
+{
+    struct walk walk;
+    const struct logged_event *logged = NULL;
+    playlog_result result = walk_start(&walk, log, position - 1, error);
+    if (result == PLAYLOG_OK) result = walk_next(&walk, &logged, error);
+    if (result == PLAYLOG_OK && logged)
+        *id = session_id_hex(&logged->commit->session);
+    else if (result == PLAYLOG_OK)
+        result = fail(error, PLAYLOG_NOT_FOUND, "the log ends before position %" PRIu64, position);
+    walk_free(&walk);
+    return result;
+}
+
+static playlog_result take_screenshot(struct session *session, void *shot, playlog_error *error)
+{
+    return screenshot_take(session, shot, error);
 }
 
 static playlog_result find_session(struct log *log, const char *named, uint64_t position,
@@ -168,11 +200,8 @@ static playlog_result replay_server(struct store *store, const char *named,
     uint64_t last = options->until && options->until < session->last_position
                         ? options->until
                         : session->last_position;
-    progress_start("Replaying", 0);
-    playlog_result result =
-        replay_requests(&store->history, session->first_position, last, &replayed->report, error);
-    progress_stop();
-    TRY(result);
+    TRY(WITH_PROGRESS("Replaying", replay_requests(&store->history, session->first_position, last,
+                                                   &replayed->report, error)));
     return state_hash(&replayed->report.state, &replayed->state_hash, error);
 }
 
@@ -182,21 +211,17 @@ static playlog_result replay(struct store *store, const char *session,
 {
     TRY(history_is_served(store->history.log, &replayed->is_served, error));
     if (replayed->is_served) return replay_server(store, session, options, replayed, error);
-    TRY(screenshot_prepare(options, store, &replayed->shot, error));
-    progress_start("Reading", 0);
-    playlog_result result =
-        find_session(store->history.log, session, options->screenshot, &replayed->session, error);
-    progress_stop();
-    TRY(result);
+    TRY(prepare_screenshot(options, store, &replayed->shot, error));
+    TRY(WITH_PROGRESS("Reading", find_session(store->history.log, session, options->screenshot,
+                                              &replayed->session, error)));
 
     uint64_t until = options->screenshot ? options->screenshot : options->until;
     struct inspector inspector = {0};
-    if (options->screenshot) inspector = screenshot_inspector(&replayed->shot);
+    if (options->screenshot) inspector = (struct inspector){take_screenshot, &replayed->shot};
     progress_start("Replaying", replayed->session.events);
-    result = replay_and_inspect(&store->history, &replayed->session, until ? until : LOG_END,
-                                decide_with_progress, inspector, &replayed->report, error);
-    progress_stop();
-    TRY(result);
+    TRY(progress_stop(replay_and_inspect(&store->history, &replayed->session,
+                                         until ? until : LOG_END, decide_with_progress, inspector,
+                                         &replayed->report, error)));
     if (replayed->shot.png.size > 0)
         TRY(file_replace(options->output, buffer_span(&replayed->shot.png), UNSYNCED, error));
     return state_hash(&replayed->report.state, &replayed->state_hash, error);
@@ -216,11 +241,8 @@ playlog_result command_replay(const struct invocation *call, playlog_error *erro
     if (result == PLAYLOG_OK)
         result = replay(&store, is_bundle ? NULL : named, &call->options, &replayed, error);
     if (result == PLAYLOG_OK) {
-        if (call->options.json)
-            put_replayed(&replayed);
-        else
-            print_replayed(&replayed);
-        result = judge(&replayed.report.difference, error);
+        show_replayed(&replayed);
+        result = difference_as_error(&replayed.report.difference, error);
     }
     replay_report_free(&replayed.report);
     buffer_free(&replayed.shot.png);

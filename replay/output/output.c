@@ -16,22 +16,23 @@ static const char *const style_codes[] = {
     [GOOD] = "\033[32m", [NOTABLE] = "\033[33m", [BAD] = "\033[31m",
 };
 
-struct stream {
+struct output_stream {
     file_handle handle;
     bool is_colored;
     struct buffer pending;
     int failure;
 };
 
-static struct stream standard_output;
-static struct stream standard_error;
+static struct output_stream standard_output;
+static struct output_stream standard_error;
 static struct json_writer document;
+static bool is_json;
 
-static struct stream stream_of(enum standard_stream which)
+static struct output_stream stream_of(enum standard_stream which)
 {
     file_handle handle = terminal_stream(which);
-    return (struct stream){handle, .is_colored =
-                                       stream_is_terminal(handle) && !environment_get("NO_COLOR")};
+    return (struct output_stream){handle, .is_colored = stream_is_terminal(handle) &&
+                                                        !environment_get("NO_COLOR")};
 }
 
 void output_start(void)
@@ -43,7 +44,17 @@ void output_start(void)
         json_writer_of(&standard_output.pending, is_indented ? TERMINAL_INDENT : JSON_COMPACT);
 }
 
-static void flush(struct stream *stream)
+void output_choose_json(void)
+{
+    is_json = true;
+}
+
+bool output_is_json(void)
+{
+    return is_json;
+}
+
+static void flush(struct output_stream *stream)
 {
     struct buffer *pending = &stream->pending;
     if (stream->failure == 0 && pending->failed) stream->failure = ENOMEM;
@@ -52,17 +63,17 @@ static void flush(struct stream *stream)
     buffer_rewind(pending, 0);
 }
 
-static void begin_style(struct stream *stream, enum style style)
+static void begin_style(struct output_stream *stream, enum output_style style)
 {
     if (stream->is_colored && style != PLAIN) put_text(&stream->pending, style_codes[style]);
 }
 
-static void end_style(struct stream *stream, enum style style)
+static void end_style(struct output_stream *stream, enum output_style style)
 {
     if (stream->is_colored && style != PLAIN) put_text(&stream->pending, style_codes[PLAIN]);
 }
 
-static size_t put_styled(struct stream *stream, enum style style, struct span text)
+static size_t put_styled(struct output_stream *stream, enum output_style style, struct span text)
 {
     begin_style(stream, style);
     size_t width = put_escaped(&stream->pending, text);
@@ -71,14 +82,15 @@ static size_t put_styled(struct stream *stream, enum style style, struct span te
 }
 
 PRINTF_LIKE(2, 0)
-static void print_list(enum style style, const char *format, va_list arguments)
+static void print_list(enum output_style style, const char *format, va_list arguments)
 {
+    if (is_json) return;
     begin_style(&standard_output, style);
     put_escaped_format(&standard_output.pending, format, arguments);
     end_style(&standard_output, style);
 }
 
-void print(enum style style, const char *format, ...)
+void print(enum output_style style, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
@@ -86,7 +98,7 @@ void print(enum style style, const char *format, ...)
     va_end(arguments);
 }
 
-void print_line(enum style style, const char *format, ...)
+void print_line(enum output_style style, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
@@ -105,36 +117,66 @@ void print_fact(const char *label, const char *format, ...)
     end_line();
 }
 
-size_t print_span(enum style style, struct span text)
+size_t print_span(enum output_style style, struct span text)
 {
-    return put_styled(&standard_output, style, text);
+    return is_json ? 0 : put_styled(&standard_output, style, text);
 }
 
 void print_spaces(size_t count)
 {
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count && !is_json; i++)
         put_byte(&standard_output.pending, ' ');
 }
 
-void end_line(void)
+static void put_newline(void)
 {
     put_byte(&standard_output.pending, '\n');
     if (standard_output.pending.size >= PENDING_BYTES_MAX) output_flush();
 }
 
-struct json_writer *begin_document(void)
+void end_line(void)
 {
-    return &document;
+    if (!is_json) put_newline();
 }
 
-void end_document(void)
+struct json_writer *output_member(const char *name)
 {
-    if (document.depth == 0) end_line();
+    return name ? json_key(&document, name) : &document;
 }
 
-struct json_writer json_line(void)
+void begin_object(const char *name)
 {
-    return json_writer_of(&standard_output.pending, JSON_COMPACT);
+    if (is_json) json_begin_object(output_member(name));
+}
+
+void begin_array(const char *name)
+{
+    if (is_json) json_begin_array(output_member(name));
+}
+
+void end_object(void)
+{
+    if (is_json) json_end_object(&document);
+    if (is_json && document.depth == 0) put_newline();
+}
+
+void end_array(void)
+{
+    if (is_json) json_end_array(&document);
+    if (is_json && document.depth == 0) put_newline();
+}
+
+struct json_writer begin_json_line(void)
+{
+    struct json_writer json = json_writer_of(&standard_output.pending, JSON_COMPACT);
+    json_begin_object(&json);
+    return json;
+}
+
+void end_json_line(struct json_writer *json)
+{
+    json_end_object(json);
+    put_newline();
 }
 
 void output_flush(void)
@@ -176,7 +218,7 @@ bool output_is_file(void)
     return handle_status(standard_output.handle, &status) == 0 && status.kind == FILE_REGULAR;
 }
 
-static void report(enum style style, const char *label, const char *message)
+static void report(enum output_style style, const char *label, const char *message)
 {
     if (progress_is_active()) put_text(&standard_error.pending, ERASE_LINE);
     put_styled(&standard_error, style, span_of(label));

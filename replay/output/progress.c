@@ -77,9 +77,9 @@ void progress_set(uint64_t done)
     atomic_store_explicit(&progress.done, done, memory_order_relaxed);
 }
 
-void progress_stop(void)
+playlog_result progress_stop(playlog_result result)
 {
-    if (!progress.is_active) return;
+    if (!progress.is_active) return result;
     mutex_lock(&progress.mutex);
     progress.wants_stop = true;
     condition_signal(&progress.stop_wanted);
@@ -87,6 +87,7 @@ void progress_stop(void)
     thread_join(&progress.thread);
     condition_destroy(&progress.stop_wanted);
     progress.is_active = false;
+    return result;
 }
 
 bool progress_is_active(void)

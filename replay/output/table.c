@@ -7,8 +7,9 @@ enum {
     COLUMN_GAP = 2
 };
 
-void table_add(struct table *table, enum style style, const char *format, ...)
+void table_add(struct output_table *table, enum output_style style, const char *format, ...)
 {
+    if (output_is_json()) return;
     struct table_cell cell = {style, .offset = table->text.size};
     va_list arguments;
     va_start(arguments, format);
@@ -22,13 +23,13 @@ void table_add(struct table *table, enum style style, const char *format, ...)
         table->text.failed = true;
 }
 
-void table_skip(struct table *table)
+void table_skip(struct output_table *table)
 {
     table_add(table, PLAIN, "%s", "");
 }
 
-/* Spaces are owed until text follows them, so that no line ends in any. */
-static void print_row(const struct table *table, const size_t *widths,
+/* Spaces are held back until text follows them, so that no line ends in any. */
+static void print_row(const struct output_table *table, const size_t *widths,
                       const struct table_cell *cells)
 {
     size_t owed = 0;
@@ -49,7 +50,7 @@ static void print_row(const struct table *table, const size_t *widths,
 }
 
 /* The headings are the last row. A column with no other text keeps a width of 0. */
-static void print_rows(const struct table *table)
+static void print_rows(const struct output_table *table)
 {
     uint32_t columns = table->column_count;
     uint32_t body = table->cells.count - columns;
@@ -69,8 +70,9 @@ static void print_rows(const struct table *table)
         print_row(table, widths, cells + first);
 }
 
-void table_print(struct table *table)
+void table_print(struct output_table *table)
 {
+    if (output_is_json()) return;
     assert(table->column_count > 0 && table->column_count <= TABLE_COLUMNS_MAX);
     for (uint32_t i = 0; i < table->column_count; i++)
         table_add(table, FAINT, "%s", table->columns[i].heading);

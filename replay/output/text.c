@@ -4,7 +4,6 @@
 #include "guide/screens/characters.h"
 #include "io/json/number.h"
 #include "io/json/utf8.h"
-#include "io/json/writer.h"
 #include "io/system/program/terminal.h"
 #include "projections/boards/rules.h"
 
@@ -22,7 +21,7 @@ static bool changes_direction(uint32_t point)
     return (point >= 0x202a && point <= 0x202e) || (point >= 0x2066 && point <= 0x2069);
 }
 
-/* Negative for what must not reach a terminal. */
+/* Returns the columns that a character takes, or a negative number if it must be escaped. */
 static int width_of(struct span character)
 {
     if (character.size == 0) return -1;
@@ -124,6 +123,17 @@ void put_column(struct buffer *out, const playlog_column *column)
     }
 }
 
+bool put_parsed(struct json_writer *json, struct span text)
+{
+    struct json_document document;
+    playlog_error ignored;
+    bool is_json =
+        json_parse(text, "", (struct json_options){0}, &document, &ignored) == PLAYLOG_OK;
+    if (is_json) json_put_value(json, document.root);
+    json_document_free(&document);
+    return is_json;
+}
+
 static struct time_text zoned_text(playlog_ticks time, const char *zone)
 {
     struct date date = date_of_day(day_of(time));
@@ -163,4 +173,12 @@ struct hex short_session_id(const struct session_id *id)
     struct hex hex = session_id_hex(id);
     hex.text[SHORT_ID_DIGITS] = '\0';
     return hex;
+}
+
+struct counted_text counted(uint64_t count, const char *noun)
+{
+    struct counted_text written;
+    (void)snprintf(written.text, sizeof written.text, "%" PRIu64 " %s%s", count, noun,
+                   count == 1 ? "" : "s");
+    return written;
 }

@@ -3,43 +3,50 @@
 #define REPLAY_OUTPUT_TEXT_H
 
 #include "io/digest.h"
-#include "io/error.h"
+#include "io/json/writer.h"
 
 #include <stdarg.h>
 
 /*
- * Appends text with all that could drive a terminal, or reorder its line, spelled as an escape.
- * Returns the columns that it takes.
+ * Appends text, with an escape for each character that could drive a terminal or reorder its line.
+ * Returns how many columns it takes.
  */
 size_t put_escaped(struct buffer *out, struct span text);
 
-/* The same for a printf format. */
+/* Does the same for a printf format. */
 PRINTF_LIKE(2, 0)
 size_t put_escaped_format(struct buffer *out, const char *format, va_list arguments);
 
-/* Appends NAME=VALUE, which has yet to be escaped. */
+/* Appends NAME=VALUE, which is not yet escaped. */
 void put_column(struct buffer *out, const playlog_column *column);
+
+/* Writes text that is JSON already. If it does not parse, this writes nothing and returns false. */
+bool put_parsed(struct json_writer *json, struct span text);
 
 struct time_text {
     char text[48];
 };
 
-/* Each is in UTC, and in a form that --at takes. */
+/* These format a date, or a date and time, in UTC and in a form that --at accepts. */
 struct time_text date_text(playlog_ticks time);
 struct time_text time_text(playlog_ticks time);
 
-/* For a time whose zone is not known. */
+/* Formats a time whose zone is not known. */
 struct time_text clock_text(playlog_ticks time);
 
-/* An imported time may be that of a wall clock in an unknown zone, and then says so. */
+/*
+ * Formats an award's time. An imported one may be in an unknown zone, and is then marked "local".
+ */
 struct time_text earned_text(playlog_ticks time, bool is_local);
 
-/* Enough of a session's id to name it by. */
+/* Returns the start of a session's id, which is enough to name it on the command line. */
 struct hex short_session_id(const struct session_id *id);
 
-static inline const char *plural(uint64_t count)
-{
-    return count == 1 ? "" : "s";
-}
+struct counted_text {
+    char text[48];
+};
+
+/* Returns a count with its noun, such as "1 event" or "3 events". */
+struct counted_text counted(uint64_t count, const char *noun);
 
 #endif

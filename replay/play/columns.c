@@ -1,5 +1,7 @@
 #include "replay/play/columns.h"
 
+#include "replay/output/text.h"
+
 static playlog_result add_column(const struct json *member, struct column_list *list,
                                  playlog_error *error)
 {
@@ -27,18 +29,6 @@ playlog_result columns_from_json(const struct json *object, struct column_list *
     return PLAYLOG_OK;
 }
 
-/* What is no number is written as a string, for column_from_json to find fault with. */
-static void put_number(struct json_writer *json, struct span text)
-{
-    struct json_document number;
-    playlog_error none;
-    if (json_parse(text, "", (struct json_options){0}, &number, &none) == PLAYLOG_OK)
-        json_put_value(json, number.root);
-    else
-        json_put_string(json, text);
-    json_document_free(&number);
-}
-
 static playlog_result put_member(struct json_writer *json, const char *text, playlog_error *error)
 {
     const char *equals = strchr(text, '=');
@@ -53,10 +43,10 @@ static playlog_result put_member(struct json_writer *json, const char *text, pla
     json_begin_object(json_key_span(json, name));
     json_put_string(json_key(json, "type"), type);
     int type_number = vocabulary_find(&column_type_words, type);
-    if (type_number == PLAYLOG_COLUMN_STRING || type_number == PLAYLOG_COLUMN_STREAM)
-        json_put_text(json_key(json, "value"), equals + 1);
-    else
-        put_number(json_key(json, "value"), span_of(equals + 1));
+    bool is_text = type_number == PLAYLOG_COLUMN_STRING || type_number == PLAYLOG_COLUMN_STREAM;
+    json_key(json, "value");
+    /* A number that does not parse is written as a string, which column_from_json then refuses. */
+    if (is_text || !put_parsed(json, span_of(equals + 1))) json_put_text(json, equals + 1);
     json_end_object(json);
     return PLAYLOG_OK;
 }
@@ -73,7 +63,7 @@ static playlog_result parse_texts(const struct repeated_text *texts, struct buff
 
     playlog_result result =
         json_parse(buffer_span(source), "--column", (struct json_options){0}, document, error);
-    /* The writer has made valid JSON in every other way. */
+    /* The writer makes valid JSON, so a repeated name is the only possible fault. */
     if (result == PLAYLOG_MALFORMED_MESSAGE) return fail_usage(error, "two columns have one name");
     return result;
 }

@@ -11,11 +11,11 @@ struct column_list {
     struct stream_bytes streams[PLAYLOG_COLUMNS_MAX];
 };
 
-/* From {NAME: {"type": TYPE, "value": VALUE}}. The list borrows from the object's document. */
+/* Reads {NAME: {"type": TYPE, "value": VALUE}}. The list borrows from the object's document. */
 playlog_result columns_from_json(const struct json *object, struct column_list *list,
                                  playlog_error *error);
 
-/* From texts like NAME[:TYPE]=VALUE. The list borrows from `document`; free that in any case. */
+/* Reads texts like NAME[:TYPE]=VALUE. The list borrows from `document`; always free that. */
 playlog_result columns_from_texts(const struct repeated_text *texts, struct json_document *document,
                                   struct column_list *list, playlog_error *error);
 

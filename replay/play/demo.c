@@ -2,7 +2,6 @@
 #include "io/file.h"
 #include "io/system.h"
 #include "replay/commands.h"
-#include "replay/output/output.h"
 #include "replay/store/writing.h"
 
 #include <inttypes.h>
@@ -51,24 +50,18 @@ struct demo {
     playlog_gamer gamers[RACER_COUNT];
 };
 
-/* With --json, only the replay and the audit are printed. */
-#define tell(demo, ...)                                           \
-    do {                                                          \
-        if (!(demo)->call->options.json) print_line(__VA_ARGS__); \
-    } while (0)
-
-static void tell_news(playlog_client *client, const playlog_notice *notice, void *user)
+static void print_notice(playlog_client *client, const playlog_notice *notice, void *user)
 {
     (void)client;
-    const struct demo *demo = user;
+    (void)user;
     if (notice->kind == PLAYLOG_NOTICE_SIGNED_IN)
-        tell(demo, PLAIN, "  %s signs in as player %" PRId32, notice->gamertag, notice->player);
+        print_line(PLAIN, "  %s signs in as player %" PRId32, notice->gamertag, notice->player);
     if (notice->kind == PLAYLOG_NOTICE_AWARDED)
-        tell(demo, GOOD, "  %s earns %s%s", notice->gamertag, notice->key,
-             notice->source == PLAYLOG_SOURCE_RULE ? ", unlocked by the stat \"laps\"" : "");
+        print_line(GOOD, "  %s earns %s%s", notice->gamertag, notice->key,
+                   notice->source == PLAYLOG_SOURCE_RULE ? ", unlocked by the stat \"laps\"" : "");
 }
 
-static playlog_result gather(struct demo *demo)
+static playlog_result sign_in_racers(struct demo *demo)
 {
     playlog_client *client = demo->client;
     for (uint32_t i = 0; i < RACER_COUNT; i++)
@@ -79,7 +72,7 @@ static playlog_result gather(struct demo *demo)
         playlog_gamer_info info = {.size = sizeof info};
         TRY(playlog_set_presence(client, demo->gamers[i], PLAYLOG_PRESENCE_TIME_ATTACK, 0));
         TRY(playlog_get_gamer(client, demo->gamers[i], &info));
-        tell(demo, PLAIN, "  %s is now in %s", info.gamertag, info.presence_text);
+        print_line(PLAIN, "  %s is now in %s", info.gamertag, info.presence_text);
         TRY(playlog_award(client, demo->gamers[i], "cast-off"));
     }
     return PLAYLOG_OK;
@@ -96,8 +89,8 @@ static playlog_result sail(const struct demo *demo, struct lap lap)
     playlog_completion completion;
     TRY(playlog_begin_rate(client, gamer, &rating, NULL, NULL, &operation));
     TRY(playlog_wait(client, operation, &completion));
-    tell(demo, PLAIN, "  %s sails a lap in %.3f s%s", racer->gamertag,
-         (double)lap.milliseconds / 1000, completion.changed ? ", a personal best" : "");
+    print_line(PLAIN, "  %s sails a lap in %.3f s%s", racer->gamertag,
+               (double)lap.milliseconds / 1000, completion.changed ? ", a personal best" : "");
 
     TRY(playlog_report_stat(client, gamer, "laps", PLAYLOG_STAT_SUM, 1));
     playlog_update(client);
@@ -107,15 +100,15 @@ static playlog_result sail(const struct demo *demo, struct lap lap)
 static playlog_result race(struct demo *demo)
 {
     playlog_client *client = demo->client;
-    TRY(playlog_subscribe(client, tell_news, demo));
-    TRY(gather(demo));
+    TRY(playlog_subscribe(client, print_notice, NULL));
+    TRY(sign_in_racers(demo));
     for (size_t i = 0; i < COUNT_OF(laps); i++)
         TRY(sail(demo, laps[i]));
     TRY(playlog_flush(client));
 
-    /* A mistyped key, as games have them. The refusal is recorded, and replays too. */
+    /* This key is mistyped on purpose. The refusal is recorded, and replays too. */
     if (playlog_award(client, demo->gamers[WREN], "Photo-Finish") != PLAYLOG_OK)
-        tell(demo, NOTABLE, "  Refused: %s", playlog_last_error(client)->message);
+        print_line(NOTABLE, "  Refused: %s", playlog_last_error(client)->message);
     TRY(playlog_award(client, demo->gamers[WREN], "photo-finish"));
 
     for (uint32_t i = 0; i < RACER_COUNT; i++)
@@ -125,7 +118,7 @@ static playlog_result race(struct demo *demo)
 
 static playlog_result play(struct demo *demo, playlog_error *error)
 {
-    tell(demo, BOLD, "An evening of Harbour Sprint");
+    print_line(BOLD, "An evening of Harbour Sprint");
     TRY(writing_open(&demo->call->options, &demo->client, error));
     return writing_close(demo->client, writing_explain(demo->client, race(demo), error), error);
 }
@@ -137,25 +130,19 @@ static playlog_result show(const struct demo *demo, const char *name, const char
     struct invocation call = *demo->call;
     call.arguments[0] = argument;
     call.argument_count = argument ? 1 : 0;
-    if (call.options.json) {
-        json_key(begin_document(), name);
-    } else {
-        end_line();
-        print_line(ACCENT, "$ playlog %s%s%s", name, argument ? " " : "", argument ? argument : "");
-    }
+    if (output_is_json()) output_member(name);
+    end_line();
+    print_line(ACCENT, "$ playlog %s%s%s", name, argument ? " " : "", argument ? argument : "");
     return handler(&call, error);
 }
 
-static playlog_result look_back(const struct demo *demo, playlog_error *error)
+static playlog_result show_history(const struct demo *demo, playlog_error *error)
 {
-    bool as_json = demo->call->options.json;
-    if (as_json) json_begin_object(begin_document());
+    begin_object(NULL);
     TRY(show(demo, "board", BOARD, command_board, error));
     TRY(show(demo, "replay", NULL, command_replay, error));
     TRY(show(demo, "audit", NULL, command_audit, error));
-    if (!as_json) return PLAYLOG_OK;
-    json_end_object(begin_document());
-    end_document();
+    end_object();
     return PLAYLOG_OK;
 }
 
@@ -183,7 +170,7 @@ static playlog_result demonstrate(struct invocation call, const char *scratch, p
 
     struct demo demo = {.call = &call};
     TRY(play(&demo, error));
-    return look_back(&demo, error);
+    return show_history(&demo, error);
 }
 
 playlog_result command_demo(const struct invocation *call, playlog_error *error)

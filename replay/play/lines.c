@@ -39,7 +39,7 @@ void lines_close(struct line_reader *reader)
     buffer_free(&reader->buffer);
 }
 
-static bool take_any(struct line_reader *reader, struct line *line)
+static bool take_any(struct line_reader *reader, struct input_line *line)
 {
     const struct buffer *buffer = &reader->buffer;
     const char *newline =
@@ -51,7 +51,7 @@ static bool take_any(struct line_reader *reader, struct line *line)
 
     bool is_unended_last = reader->is_at_end && (text.size > 0 || reader->is_too_long);
     if (!newline && !is_unended_last) return false;
-    *line = (struct line){++reader->lines_taken, text, reader->is_too_long};
+    *line = (struct input_line){++reader->lines_taken, text, reader->is_too_long};
     reader->line_start = reader->searched;
     reader->is_too_long = false;
     return true;
@@ -65,7 +65,7 @@ static bool is_blank(struct span text)
     return is_made_of(text, " \t\r", 0, SIZE_MAX);
 }
 
-bool lines_take(struct line_reader *reader, struct line *line)
+bool lines_take(struct line_reader *reader, struct input_line *line)
 {
     while (take_any(reader, line)) {
         if (line->is_too_long || !is_blank(line->text)) return true;

@@ -1,4 +1,4 @@
-/* Reading a file or a pipe a line at a time, in bounded memory, and never waiting unasked. */
+/* Reading a file or a pipe a line at a time, in bounded memory. Only lines_read can block. */
 #ifndef REPLAY_PLAY_LINES_H
 #define REPLAY_PLAY_LINES_H
 
@@ -8,7 +8,7 @@ enum {
     LINE_SIZE_MAX = 1 << 20
 };
 
-struct line {
+struct input_line {
     uint64_t number;  /* counted from 1 */
     struct span text; /* It lasts until the next read. */
     bool is_too_long; /* Its text is then lost. */
@@ -28,12 +28,12 @@ struct line_reader {
     uint64_t lines_taken;
 };
 
-/* The path "-" is standard input. After a success, close the reader. */
+/* Opens a file, or standard input for the path "-". After a success, close the reader. */
 playlog_result lines_open(struct line_reader *reader, const char *path, playlog_error *error);
 void lines_close(struct line_reader *reader);
 
 /* Takes the next line that is not blank, if the whole of one has been read. */
-bool lines_take(struct line_reader *reader, struct line *line);
+bool lines_take(struct line_reader *reader, struct input_line *line);
 
 /* Whether lines_read would have to wait. */
 bool lines_would_wait(const struct line_reader *reader);

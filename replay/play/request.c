@@ -21,7 +21,7 @@ enum member_need {
     REQUIRED,
 };
 
-struct member {
+struct op_member {
     const char *name; /* NULL ends the list. */
     enum member_type type;
     enum member_need need;
@@ -33,7 +33,7 @@ enum {
 
 struct op_info {
     const char *name;
-    struct member members[MEMBERS_MAX + 1];
+    struct op_member members[MEMBERS_MAX + 1];
 };
 
 /* clang-format off */
@@ -108,7 +108,7 @@ static playlog_result read_presence_mode(const struct json *value, int32_t *mode
 }
 
 static playlog_result read_member(const struct json *value, enum member_type type,
-                                  struct request *request, struct column_list *columns,
+                                  struct run_request *request, struct column_list *columns,
                                   playlog_error *error)
 {
     switch (type) {
@@ -157,10 +157,10 @@ static playlog_result read_op(const struct json *line, enum request_op *op, play
     return fail_usage(error, "op must be " OP_NAMES ", not %s", json_quote(json_text(value)).text);
 }
 
-/* NULL if the op has none of this name. */
-static const struct member *find_member(const struct op_info *op, struct span name)
+/* Returns the op's member with this name, or NULL. */
+static const struct op_member *find_member(const struct op_info *op, struct span name)
 {
-    for (const struct member *member = op->members; member->name; member++) {
+    for (const struct op_member *member = op->members; member->name; member++) {
         if (span_equal(name, span_of(member->name))) return member;
     }
     return NULL;
@@ -169,7 +169,7 @@ static const struct member *find_member(const struct op_info *op, struct span na
 static playlog_result fail_unknown_member(const struct op_info *op, struct span name,
                                           playlog_error *error)
 {
-    for (const struct member *member = op->members; member->name; member++) {
+    for (const struct op_member *member = op->members; member->name; member++) {
         if (span_equal_ignoring_case(name, span_of(member->name)))
             return fail_wrong_case(name, member->name, error);
     }
@@ -180,10 +180,10 @@ static playlog_result fail_unknown_member(const struct op_info *op, struct span 
     return fail_usage(error, "the op %s has no member %s", op->name, json_quote(name).text);
 }
 
-playlog_result request_from_json(const struct json *line, struct request *request,
+playlog_result request_from_json(const struct json *line, struct run_request *request,
                                  struct column_list *columns, playlog_error *error)
 {
-    *request = (struct request){.player = PLAYLOG_ANY_PLAYER};
+    *request = (struct run_request){.player = PLAYLOG_ANY_PLAYER};
     columns->count = 0;
     if (json_kind(line) != JSON_OBJECT)
         return fail_usage(error, "a line must be one object, such as {\"op\":\"flush\"}");
@@ -195,12 +195,12 @@ playlog_result request_from_json(const struct json *line, struct request *reques
     bool is_given[MEMBERS_MAX] = {0};
     for (const struct json *value = json_first(line); value; value = json_next(value)) {
         if (span_equal(json_name(value), span_of("op"))) continue;
-        const struct member *member = find_member(op, json_name(value));
+        const struct op_member *member = find_member(op, json_name(value));
         if (!member) return fail_unknown_member(op, json_name(value), error);
         TRY(read_member(value, member->type, request, columns, error));
         is_given[member - op->members] = true;
     }
-    for (const struct member *member = op->members; member->name; member++) {
+    for (const struct op_member *member = op->members; member->name; member++) {
         if (member->need == REQUIRED && !is_given[member - op->members])
             return fail_usage(error, "the op %s needs \"%s\"", op->name, member->name);
     }

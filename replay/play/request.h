@@ -16,11 +16,10 @@ enum request_op {
 };
 
 /* A member that the line does not give has its default. Texts are borrowed from the document. */
-struct request {
+struct run_request {
     enum request_op op;
     const char *gamertag;
-    const char
-        *subject; /* the achievement's key, the board's key, the stat's name or the username */
+    const char *subject; /* the key of an achievement or board, a stat's name, or the username */
     const char *password;
     int32_t player;
     int32_t mode;  /* of the board, or of presence */
@@ -28,7 +27,8 @@ struct request {
     playlog_stat_kind kind;
 };
 
-playlog_result request_from_json(const struct json *line, struct request *request,
+/* Checks a parsed line, and fills in the request and a rating's columns. */
+playlog_result request_from_json(const struct json *line, struct run_request *request,
                                  struct column_list *columns, playlog_error *error);
 
 #endif

@@ -6,8 +6,6 @@
 #include "engine/online/online.h"
 #include "io/system.h"
 #include "replay/commands.h"
-#include "replay/output/output.h"
-#include "replay/output/progress.h"
 #include "replay/play/lines.h"
 #include "replay/play/request.h"
 #include "replay/store/writing.h"
@@ -15,7 +13,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-/* A chunk stays well within what the library lets be in flight. */
+/* A chunk stays well within the library's limits on operations in flight. */
 enum {
     CHUNK_LINES_MAX = 16384,
     CHUNK_BYTES_MAX = 2 << 20,
@@ -28,7 +26,7 @@ enum answer_stage {
     KNOWN,
 };
 
-struct answer {
+struct line_answer {
     uint64_t line;
     enum answer_stage stage;
     playlog_operation operation; /* if it has to wait for a server */
@@ -37,13 +35,13 @@ struct answer {
     char *message; /* owned; NULL for a success, or if memory ran out */
 };
 
-struct run {
+struct script_run {
     playlog_client *client;
     struct line_reader input;
     struct column_list columns;
     playlog_gamer_info players[PLAYLOG_PLAYERS_MAX]; /* who last signed in as each */
 
-    struct answer answers[CHUNK_LINES_MAX]; /* They must not move while the client is open. */
+    struct line_answer answers[CHUNK_LINES_MAX]; /* They must not move while the client is open. */
     uint32_t answer_count;
     size_t chunk_bytes;
     uint64_t lines_answered;
@@ -51,7 +49,8 @@ struct run {
     playlog_error first_refusal;
 };
 
-static void settle(struct answer *answer, playlog_result result, const playlog_error *error)
+static void set_answer(struct line_answer *answer, playlog_result result,
+                       const playlog_error *error)
 {
     answer->stage = KNOWN;
     answer->result = result;
@@ -60,14 +59,13 @@ static void settle(struct answer *answer, playlog_result result, const playlog_e
 
 static void complete(playlog_client *client, const playlog_completion *completion, void *user)
 {
-    struct answer *answer = user;
+    struct line_answer *answer = user;
     if (answer->stage != AWAITS_COMPLETION) return;
     answer->is_queued = completion->queued;
-    settle(answer, completion->result, playlog_last_error(client));
+    set_answer(answer, completion->result, playlog_last_error(client));
 }
 
-/* An award that the store holds is not sent, so the store must first learn what the server holds.
- */
+/* An award that the store holds is not sent, so the store must first learn what the server has. */
 static void catch_up_with_server(playlog_client *client, playlog_gamer gamer)
 {
     playlog_achievements *achievements = NULL;
@@ -75,7 +73,7 @@ static void catch_up_with_server(playlog_client *client, playlog_gamer gamer)
     playlog_free(achievements);
 }
 
-static playlog_result sign_in(struct run *run, const struct request *request)
+static playlog_result sign_in(struct script_run *run, const struct run_request *request)
 {
     playlog_gamer gamer = 0;
     playlog_gamer_info info = {.size = sizeof info};
@@ -98,7 +96,7 @@ static uint32_t count_queued(playlog_client *client, playlog_gamer gamer)
     return count;
 }
 
-/* An account first sends its outbox, for as long as the server keeps taking it. */
+/* Before an account signs out, it sends its outbox for as long as the server keeps taking it. */
 static playlog_result sign_out(playlog_client *client, playlog_gamer gamer)
 {
     const int64_t patience_ns = INT64_C(10000000000);
@@ -116,8 +114,8 @@ static playlog_result sign_out(playlog_client *client, playlog_gamer gamer)
     return playlog_sign_out(client, gamer);
 }
 
-static playlog_result find_gamer(const struct run *run, const char *gamertag, playlog_gamer *gamer,
-                                 playlog_error *error)
+static playlog_result find_gamer(const struct script_run *run, const char *gamertag,
+                                 playlog_gamer *gamer, playlog_error *error)
 {
     struct span wanted = span_of(gamertag);
     for (int32_t player = 0; player < PLAYLOG_PLAYERS_MAX; player++) {
@@ -129,8 +127,8 @@ static playlog_result find_gamer(const struct run *run, const char *gamertag, pl
                 json_quote(wanted).text);
 }
 
-static playlog_result call_library(struct run *run, const struct request *request,
-                                   playlog_gamer gamer, struct answer *answer)
+static playlog_result call_library(struct script_run *run, const struct run_request *request,
+                                   playlog_gamer gamer, struct line_answer *answer)
 {
     playlog_client *client = run->client;
     playlog_operation *operation = playlog_has_service(client) ? &answer->operation : NULL;
@@ -161,10 +159,10 @@ static playlog_result call_library(struct run *run, const struct request *reques
     return PLAYLOG_OK;
 }
 
-static playlog_result begin_request(struct run *run, const struct json *line, struct answer *answer,
-                                    playlog_error *error)
+static playlog_result begin_request(struct script_run *run, const struct json *line,
+                                    struct line_answer *answer, playlog_error *error)
 {
-    struct request request;
+    struct run_request request;
     playlog_gamer gamer = 0;
     TRY(request_from_json(line, &request, &run->columns, error));
     if (request.gamertag && request.op != OP_SIGN_IN)
@@ -172,8 +170,8 @@ static playlog_result begin_request(struct run *run, const struct json *line, st
     return writing_explain(run->client, call_library(run, &request, gamer, answer), error);
 }
 
-static playlog_result begin_line(struct run *run, const struct line *line, struct answer *answer,
-                                 playlog_error *error)
+static playlog_result begin_line(struct script_run *run, const struct input_line *line,
+                                 struct line_answer *answer, playlog_error *error)
 {
     if (line->is_too_long)
         return fail(error, PLAYLOG_LIMIT_EXCEEDED, "the line is over the limit of %d bytes",
@@ -192,10 +190,9 @@ static playlog_result begin_line(struct run *run, const struct line *line, struc
     return result;
 }
 
-static void print_answer(struct run *run, const struct answer *answer)
+static void print_answer(struct script_run *run, const struct line_answer *answer)
 {
-    struct json_writer json = json_line();
-    json_begin_object(&json);
+    struct json_writer json = begin_json_line();
     json_put_uint(json_key(&json, "line"), answer->line);
     json_put_bool(json_key(&json, "ok"), answer->result == PLAYLOG_OK);
     if (answer->is_queued) json_put_bool(json_key(&json, "queued"), true);
@@ -208,22 +205,21 @@ static void print_answer(struct run *run, const struct answer *answer)
             error_format(&run->first_refusal, answer->result, "line %" PRIu64 ": %s", answer->line,
                          message);
     }
-    json_end_object(&json);
-    end_line();
+    end_json_line(&json);
     run->lines_answered++;
 }
 
 /* A failed write refuses the lines that it concerns. The run fails only if it cannot go on. */
-static playlog_result answer_chunk(struct run *run, playlog_error *error)
+static playlog_result answer_chunk(struct script_run *run, playlog_error *error)
 {
     if (run->answer_count == 0) return PLAYLOG_OK;
     playlog_result flushed = writing_explain(run->client, playlog_flush(run->client), error);
     bool is_stuck = false;
     for (uint32_t i = 0; i < run->answer_count; i++) {
-        struct answer *answer = &run->answers[i];
+        struct line_answer *answer = &run->answers[i];
         if (answer->operation) playlog_wait(run->client, answer->operation, NULL);
         is_stuck |= answer->stage == AWAITS_COMPLETION;
-        if (answer->stage != KNOWN) settle(answer, flushed, error);
+        if (answer->stage != KNOWN) set_answer(answer, flushed, error);
         print_answer(run, answer);
         free(answer->message);
     }
@@ -233,12 +229,13 @@ static playlog_result answer_chunk(struct run *run, playlog_error *error)
     return is_stuck ? flushed : output_check(error);
 }
 
-static playlog_result take_line(struct run *run, const struct line *line, playlog_error *error)
+static playlog_result take_line(struct script_run *run, const struct input_line *line,
+                                playlog_error *error)
 {
-    struct answer *answer = &run->answers[run->answer_count++];
-    *answer = (struct answer){.line = line->number};
+    struct line_answer *answer = &run->answers[run->answer_count++];
+    *answer = (struct line_answer){.line = line->number};
     playlog_result result = begin_line(run, line, answer, error);
-    if (result != PLAYLOG_OK) settle(answer, result, error);
+    if (result != PLAYLOG_OK) set_answer(answer, result, error);
 
     if (run->answer_count == CHUNK_LINES_MAX || run->chunk_bytes >= CHUNK_BYTES_MAX)
         return answer_chunk(run, error);
@@ -246,12 +243,12 @@ static playlog_result take_line(struct run *run, const struct line *line, playlo
     return PLAYLOG_OK;
 }
 
-static playlog_result play_lines(struct run *run, playlog_error *error)
+static playlog_result play_lines(struct script_run *run, playlog_error *error)
 {
     struct line_reader *input = &run->input;
     playlog_error unread = {0};
     while (!input->is_at_end && lines_read(input, &unread) == PLAYLOG_OK) {
-        for (struct line line; lines_take(input, &line);)
+        for (struct input_line line; lines_take(input, &line);)
             TRY(take_line(run, &line, error));
         progress_set(input->bytes_read);
         if (lines_would_wait(input)) TRY(answer_chunk(run, error));
@@ -261,16 +258,15 @@ static playlog_result play_lines(struct run *run, playlog_error *error)
     return unread.result;
 }
 
-static playlog_result play_session(struct run *run, const struct options *options,
+static playlog_result play_session(struct script_run *run, const struct options *options,
                                    playlog_error *error)
 {
     TRY(writing_open(options, &run->client, error));
     online_serve_script(run->client);
     if (output_is_file() && run->input.file_size > 0)
         progress_start("Playing", run->input.file_size);
-    playlog_result result = play_lines(run, error);
-    progress_stop();
-    /* So that no sign-in stays open on the server. */
+    playlog_result result = progress_stop(play_lines(run, error));
+    /* Signing out leaves no sign-in open on the server. */
     for (int32_t player = 0; playlog_has_service(run->client) && player < PLAYLOG_PLAYERS_MAX;
          player++) {
         playlog_gamer gamer = playlog_player_gamer(run->client, player);
@@ -279,14 +275,14 @@ static playlog_result play_session(struct run *run, const struct options *option
     TRY(writing_close(run->client, result, error));
 
     if (run->lines_refused == 0) return PLAYLOG_OK;
-    return fail(error, PLAYLOG_INVALID_OPERATION,
-                "refused %" PRIu64 " of %" PRIu64 " line%s, first %s", run->lines_refused,
-                run->lines_answered, plural(run->lines_answered), run->first_refusal.message);
+    return fail(error, PLAYLOG_INVALID_OPERATION, "refused %" PRIu64 " of %s, first %s",
+                run->lines_refused, counted(run->lines_answered, "line").text,
+                run->first_refusal.message);
 }
 
 playlog_result command_run(const struct invocation *call, playlog_error *error)
 {
-    struct run *run = calloc(1, sizeof *run);
+    struct script_run *run = calloc(1, sizeof *run);
     if (!run) return fail_no_memory(error);
     playlog_result result = lines_open(&run->input, call->arguments[0], error);
     if (result == PLAYLOG_OK) {

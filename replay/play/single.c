@@ -1,23 +1,22 @@
 /* Sessions of one call: the commands award, rate and stat. */
 #include "io/files/characters.h"
 #include "replay/commands.h"
-#include "replay/output/output.h"
 #include "replay/play/columns.h"
 #include "replay/store/writing.h"
 
 #include <inttypes.h>
 
-struct player {
+struct lone_player {
     playlog_client *client;
     playlog_gamer gamer;
     playlog_gamer_info info;
 };
 
-/* Makes the call and prints its outcome. The client has the message of a failure. */
-typedef playlog_result action(const struct invocation *call, const struct player *player,
+/* Makes the call and shows its outcome. After a failure, the client has the message. */
+typedef playlog_result action(const struct invocation *call, const struct lone_player *player,
                               void *subject);
 
-/* The first argument is the gamertag. The others have been checked. */
+/* Signs in the gamer of the first argument and runs `act`. The caller has checked the others. */
 static playlog_result play_alone(const struct invocation *call, action *act, void *subject,
                                  playlog_error *error)
 {
@@ -26,7 +25,7 @@ static playlog_result play_alone(const struct invocation *call, action *act, voi
         return fail(error, PLAYLOG_INVALID_GAMERTAG, "the gamertag %s is not " PROFILE_NAME_RULE,
                     json_quote(span_of(gamertag)).text);
 
-    struct player player = {.info.size = sizeof player.info};
+    struct lone_player player = {.info.size = sizeof player.info};
     TRY(writing_open(&call->options, &player.client, error));
     playlog_client *client = player.client;
     if (playlog_has_service(client)) {
@@ -47,22 +46,7 @@ static playlog_result check_key(const char *what, const char *key, playlog_error
     return fail_usage(error, "%s must be 1 to %d bytes of UTF-8", what, PLAYLOG_KEY_MAX);
 }
 
-/* Leaves its object open. */
-static struct json_writer *begin_outcome(const struct player *player)
-{
-    struct json_writer *json = begin_document();
-    json_begin_object(json);
-    json_put_text(json_key(json, "gamertag"), player->info.gamertag);
-    return json;
-}
-
-static void end_outcome(struct json_writer *json)
-{
-    json_end_object(json);
-    end_document();
-}
-
-static playlog_result award(const struct invocation *call, const struct player *player,
+static playlog_result award(const struct invocation *call, const struct lone_player *player,
                             void *unused)
 {
     (void)unused;
@@ -72,17 +56,16 @@ static playlog_result award(const struct invocation *call, const struct player *
     TRY(playlog_begin_award(player->client, player->gamer, key, NULL, NULL, &operation));
     TRY(playlog_wait(player->client, operation, &completion));
 
-    if (call->options.json) {
-        struct json_writer *json = begin_outcome(player);
-        json_put_text(json_key(json, "key"), key);
-        json_put_bool(json_key(json, "awarded"), completion.changed);
-        end_outcome(json);
-    } else if (completion.changed) {
-        print_line(GOOD, "%s has earned %s", player->info.gamertag, key);
-    } else {
-        print_line(PLAIN, "%s was awarded %s before; nothing has changed", player->info.gamertag,
-                   key);
-    }
+    const char *gamertag = player->info.gamertag;
+    if (completion.changed)
+        print_line(GOOD, "%s has earned %s", gamertag, key);
+    else
+        print_line(PLAIN, "%s was awarded %s before; nothing has changed", gamertag, key);
+    begin_object(NULL);
+    emit(text, "gamertag", gamertag);
+    emit(text, "key", key);
+    emit(bool, "awarded", completion.changed);
+    end_object();
     return PLAYLOG_OK;
 }
 
@@ -92,30 +75,29 @@ playlog_result command_award(const struct invocation *call, playlog_error *error
     return play_alone(call, award, NULL, error);
 }
 
-static void print_standing(const struct invocation *call, const struct player *player,
-                           const playlog_page *page, bool changed)
+static void show_rank(const char *gamertag, const playlog_page *page, bool changed)
 {
-    const char *gamertag = player->info.gamertag;
-    const playlog_entry *entry = page->count > 0 ? page->entries[0] : NULL;
-    if (call->options.json) {
-        struct json_writer *json = begin_outcome(player);
-        json_put_text(json_key(json, "board"), page->query->board);
-        json_put_int(json_key(json, "mode"), page->query->mode);
-        json_put_bool(json_key(json, "changed"), changed);
-        if (entry) json_put_int(json_key(json, "rating"), entry->rating);
-        if (entry) json_put_uint(json_key(json, "rank"), entry->rank);
-        end_outcome(json);
-    } else if (entry) {
+    begin_object(NULL);
+    emit(text, "gamertag", gamertag);
+    emit(text, "board", page->query->board);
+    emit(int, "mode", page->query->mode);
+    emit(bool, "changed", changed);
+    if (page->count > 0) {
+        const playlog_entry *entry = page->entries[0];
+        emit(int, "rating", entry->rating);
+        emit(uint, "rank", entry->rank);
         print_line(changed ? GOOD : PLAIN, "%s %s %s on %s, at rank %" PRIu32, gamertag,
                    changed ? "now has" : "keeps", entry->rating_text, page->title, entry->rank);
     } else {
         print_line(PLAIN, "The rating is saved, but %s has no row in this season", gamertag);
     }
+    end_object();
 }
 
-static playlog_result rate(const struct invocation *call, const struct player *player,
+static playlog_result rate(const struct invocation *call, const struct lone_player *player,
                            void *subject)
 {
+    (void)call;
     const playlog_rating *rating = subject;
     playlog_operation operation = 0;
     playlog_completion completion;
@@ -133,7 +115,7 @@ static playlog_result rate(const struct invocation *call, const struct player *p
     };
     playlog_page *page = NULL;
     TRY(playlog_read_board(player->client, &query, &page));
-    print_standing(call, player, page, completion.changed);
+    show_rank(gamertag, page, completion.changed);
     playlog_free(page);
     return PLAYLOG_OK;
 }
@@ -171,30 +153,24 @@ static void note_unlock(playlog_client *client, const playlog_notice *notice, vo
         put_span(&change->unlocked, span_of(notice->key));
 }
 
-static void print_stat(const struct invocation *call, const struct player *player, int64_t value,
-                       struct span unlocked)
+static void show_stat(const char *gamertag, const char *name, int64_t value, struct span unlocked)
 {
-    const char *name = call->arguments[1];
-    struct reader keys = reader_of(unlocked);
-    if (call->options.json) {
-        struct json_writer *json = begin_outcome(player);
-        json_put_text(json_key(json, "name"), name);
-        json_put_int(json_key(json, "value"), value);
-        json_begin_array(json_key(json, "unlocked"));
-        while (keys.left > 0)
-            json_put_string(json, get_span(&keys));
-        json_end_array(json);
-        end_outcome(json);
-        return;
-    }
-    print_line(PLAIN, "%s has %s at %" PRId64, player->info.gamertag, name, value);
-    while (keys.left > 0) {
+    print_line(PLAIN, "%s has %s at %" PRId64, gamertag, name, value);
+    begin_object(NULL);
+    emit(text, "gamertag", gamertag);
+    emit(text, "name", name);
+    emit(int, "value", value);
+    begin_array("unlocked");
+    for (struct reader keys = reader_of(unlocked); keys.left > 0;) {
         struct span key = get_span(&keys);
-        print_line(GOOD, "%s has earned %.*s", player->info.gamertag, SPAN_PRINT(key));
+        print_line(GOOD, "%s has earned %.*s", gamertag, SPAN_PRINT(key));
+        emit(string, NULL, key);
     }
+    end_array();
+    end_object();
 }
 
-static playlog_result report_stat(const struct invocation *call, const struct player *player,
+static playlog_result report_stat(const struct invocation *call, const struct lone_player *player,
                                   void *subject)
 {
     struct stat_change *change = subject;
@@ -206,7 +182,7 @@ static playlog_result report_stat(const struct invocation *call, const struct pl
     TRY(playlog_flush(client));
     TRY(playlog_get_stat(client, player->gamer, name, &value));
     if (change->unlocked.failed) output_fail_no_memory();
-    print_stat(call, player, value, buffer_span(&change->unlocked));
+    show_stat(player->info.gamertag, name, value, buffer_span(&change->unlocked));
     return PLAYLOG_OK;
 }
 

@@ -1,9 +1,6 @@
 /* The command bundle. */
 #include "engine/replay/excerpt.h"
 #include "replay/commands.h"
-#include "replay/output/output.h"
-#include "replay/output/progress.h"
-#include "replay/store/reading.h"
 
 #include <inttypes.h>
 
@@ -22,21 +19,15 @@ static playlog_result make_bundle(const struct invocation *call, struct store *s
     playlog_result result = sessions_find(store->history.log, call->arguments[0], &session, error);
     if (result == PLAYLOG_OK)
         result = bundle_session(&store->history, &session, gamer.id, path, error);
-    progress_stop();
-    TRY(result);
+    TRY(progress_stop(result));
 
     uint64_t size = file_status(path).size;
-    if (!call->options.json) {
-        print_line(GOOD, "Bundled session %s as %s, %" PRIu64 " bytes",
-                   short_session_id(&session.id).text, path, size);
-        return PLAYLOG_OK;
-    }
-    struct json_writer *json = begin_document();
-    json_begin_object(json);
-    json_put_text(json_key(json, "session"), session_id_hex(&session.id).text);
-    json_put_uint(json_key(json, "bytes"), size);
-    json_end_object(json);
-    end_document();
+    print_line(GOOD, "Bundled session %s as %s, %" PRIu64 " bytes",
+               short_session_id(&session.id).text, path, size);
+    begin_object(NULL);
+    emit(text, "session", session_id_hex(&session.id).text);
+    emit(uint, "bytes", size);
+    end_object();
     return PLAYLOG_OK;
 }
 

@@ -3,10 +3,7 @@
 #include "engine/replay/steps.h"
 #include "replay/commands.h"
 #include "replay/inspect/event_line.h"
-#include "replay/output/output.h"
-#include "replay/output/progress.h"
 #include "replay/reports/trial.h"
-#include "replay/store/reading.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -20,7 +17,7 @@ struct minimizer {
     playlog_error *error;
     struct steps steps;
     struct path scratch;
-    struct verdict failure; /* of the bundle as it was given */
+    struct trial_outcome failure; /* of the bundle as it was given */
     uint32_t trials;
     bool *keep;
     bool *candidate;
@@ -28,29 +25,29 @@ struct minimizer {
 };
 
 static playlog_result try_bundle(struct minimizer *minimizer, const char *bundle,
-                                 struct verdict *verdict)
+                                 struct trial_outcome *outcome)
 {
     struct path errors;
     TRY(path_format(&errors, minimizer->error, "%s/errors", minimizer->scratch.text));
     uint32_t timeout = minimizer->call->options.timeout;
     minimizer->trials++;
     return run_trial(minimizer->call->arguments + 1, bundle, errors.text,
-                     timeout ? timeout : DEFAULT_TIMEOUT_SECONDS, verdict, minimizer->error);
+                     timeout ? timeout : DEFAULT_TIMEOUT_SECONDS, outcome, minimizer->error);
 }
 
-/* Failing in another way, or leaving the recording, is not the bug that is being looked for. */
+/* Runs the command on the kept steps. Only a failure of the original kind counts. */
 static playlog_result still_fails(struct minimizer *minimizer, const bool *keep, bool *fails)
 {
     struct path path;
-    struct verdict verdict;
+    struct trial_outcome outcome;
     TRY(path_format(&path, minimizer->error, "%s/candidate.playlog", minimizer->scratch.text));
     TRY(steps_write(&minimizer->steps, keep, path.text, minimizer->error));
-    TRY(try_bundle(minimizer, path.text, &verdict));
-    const struct verdict *wanted = &minimizer->failure;
-    *fails = verdict.end.exit_status == wanted->end.exit_status &&
-             verdict.end.signal == wanted->end.signal &&
-             verdict.end.has_timed_out == wanted->end.has_timed_out &&
-             verdict.has_differed == wanted->has_differed;
+    TRY(try_bundle(minimizer, path.text, &outcome));
+    const struct trial_outcome *wanted = &minimizer->failure;
+    *fails = outcome.end.exit_status == wanted->end.exit_status &&
+             outcome.end.signal == wanted->end.signal &&
+             outcome.end.has_timed_out == wanted->end.has_timed_out &&
+             outcome.has_differed == wanted->has_differed;
     return PLAYLOG_OK;
 }
 
@@ -101,7 +98,7 @@ static playlog_result sweep(struct minimizer *minimizer, uint32_t size, bool ove
 
 static playlog_result shrink(struct minimizer *minimizer, bool by_update)
 {
-    /* Short runs are tried at every offset: a step left and a step right can only go together. */
+    /* Short runs are tried at every offset, as steps that cancel out can only go together. */
     enum {
         SHORT_RUN = 4
     };
@@ -140,7 +137,9 @@ static playlog_result minimize(struct minimizer *minimizer)
             "the command fails otherwise, or not at all, once the session is decided afresh; "
             "its failure depends on chance, on positions or on a failed write");
 
-    /* Whole updates go first, as a game's calls can only go with the data that led to them. */
+    /*
+     * Whole updates go first, as a game's calls can only be removed with the data that led to them.
+     */
     for (uint32_t before = UINT32_MAX; count_inputs(minimizer) < before;) {
         before = count_inputs(minimizer);
         TRY(shrink(minimizer, true));
@@ -155,17 +154,12 @@ static void show_result(const struct minimizer *minimizer, const char *path)
     for (uint32_t step = 0; step < minimizer->steps.all.count; step++)
         given += minimizer->steps.all.items[step].kind != STEP_FIXED;
     uint32_t kept = count_inputs(minimizer);
-    if (minimizer->call->options.json) {
-        struct json_writer *json = begin_document();
-        json_begin_object(json);
-        json_put_text(json_key(json, "file"), path);
-        json_put_uint(json_key(json, "inputs"), given);
-        json_put_uint(json_key(json, "kept"), kept);
-        json_put_uint(json_key(json, "trials"), minimizer->trials);
-        json_end_object(json);
-        end_document();
-        return;
-    }
+    begin_object(NULL);
+    emit(text, "file", path);
+    emit(uint, "inputs", given);
+    emit(uint, "kept", kept);
+    emit(uint, "trials", minimizer->trials);
+    end_object();
 
     print_line(GOOD, "%" PRIu32 " of %" PRIu32 " inputs still make it fail; they are in %s", kept,
                given, path);
@@ -190,9 +184,7 @@ static playlog_result minimize_into(struct minimizer *minimizer, struct log *bun
                     named ? "" : ".min"));
     TRY(steps_read(bundle, &minimizer->steps, error));
     TRY(directory_create_scratch(&minimizer->scratch, error));
-    progress_start("Minimizing", 0);
-    playlog_result result = minimize(minimizer);
-    progress_stop();
+    playlog_result result = WITH_PROGRESS("Minimizing", minimize(minimizer));
     directory_remove_tree(minimizer->scratch.text);
     TRY(result);
     TRY(steps_write(&minimizer->steps, minimizer->keep, output.text, error));

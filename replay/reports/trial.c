@@ -33,18 +33,19 @@ static int run(const char *const *command, const char *bundle, const char *error
 }
 
 playlog_result run_trial(const char *const *command, const char *bundle, const char *errors,
-                         uint32_t timeout_seconds, struct verdict *verdict, playlog_error *error)
+                         uint32_t timeout_seconds, struct trial_outcome *outcome,
+                         playlog_error *error)
 {
     enum {
         ERRORS_SIZE_MAX = 256 << 20
     };
-    *verdict = (struct verdict){0};
-    int failure = run(command, bundle, errors, timeout_seconds, &verdict->end);
+    *outcome = (struct trial_outcome){0};
+    int failure = run(command, bundle, errors, timeout_seconds, &outcome->end);
     if (failure) return fail_system(error, failure, "run", command[0]);
 
     struct buffer text = {0};
     playlog_result result = file_read(errors, ERRORS_SIZE_MAX, &text, error);
-    verdict->has_differed = span_find(buffer_span(&text), span_of(DIFFERENCE_NOTE)) != SIZE_MAX;
+    outcome->has_differed = span_find(buffer_span(&text), span_of(DIFFERENCE_NOTE)) != SIZE_MAX;
     buffer_free(&text);
     return result;
 }

@@ -75,7 +75,7 @@ static playlog_result find_time(struct log *log, struct moment *moment, playlog_
     return result;
 }
 
-/* Gives the moment both its position and its time. */
+/* Fills in whichever of the moment's position and time is missing. */
 static playlog_result resolve(const struct store *store, struct moment *moment,
                               playlog_error *error)
 {
@@ -99,9 +99,8 @@ playlog_result store_fold(const struct options *options, struct store *store, pl
     playlog_result result = resolve(store, &at, error);
     if (result == PLAYLOG_OK)
         result = history_load(&store->history, at.position, &store->state, error);
-    progress_stop();
     store->now = at.time;
-    return result;
+    return progress_stop(result);
 }
 
 static playlog_result fail_title(const struct tables *tables, const char *game,
@@ -155,9 +154,8 @@ static playlog_result use_title(const char *directory, struct store *store, play
     /* Folding again brings back the recorded catalog, so the title's is kept aside meanwhile. */
     struct catalog wanted = state->catalog;
     state->catalog = (struct catalog){0};
-    progress_start("Ranking", 0);
-    playlog_result result = history_settle_boards(store->history.log, state, error);
-    progress_stop();
+    playlog_result result =
+        WITH_PROGRESS("Ranking", history_settle_boards(store->history.log, state, error));
     catalog_free(&state->catalog);
     state->catalog = wanted;
     return result;
@@ -199,7 +197,7 @@ playlog_result store_check_output(const struct store *store, const char *path, p
                 "%s is part of what is being read; name another file to write", path);
 }
 
-/* The newest account with this gamertag, or 0. Its whole name picks any other. */
+/* Returns the newest account with this gamertag, or 0. Any other is found by its full name. */
 static gamer_id find_account(const struct names *gamers, struct span gamertag)
 {
     for (gamer_id gamer = names_count(gamers); gamer > 0; gamer--) {

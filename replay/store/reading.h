@@ -17,11 +17,11 @@ struct store {
     struct host_locale locale;
 };
 
-/* The store that --store, --app or PLAYLOG_STORE names. It need not exist. */
+/* Finds the store that --store, --app or PLAYLOG_STORE names. It need not exist. */
 playlog_result store_locate(const struct options *options, struct locations *locations,
                             playlog_error *error);
 
-/* Close the store in any case. */
+/* These open that store, or a bundle. Call store_close even if they fail. */
 playlog_result store_open(const struct options *options, struct store *store, playlog_error *error);
 playlog_result store_open_bundle(const char *path, struct store *store, playlog_error *error);
 void store_close(struct store *store);
@@ -29,19 +29,16 @@ void store_close(struct store *store);
 /* Folds the log as far as --at says. */
 playlog_result store_fold(const struct options *options, struct store *store, playlog_error *error);
 
-/* The same. A server's state becomes that of the title that --game names, or of its only one. */
+/* Folds it likewise. In a server's store, it then selects the title of --game, or the only one. */
 playlog_result store_load(const struct options *options, struct store *store, playlog_error *error);
-
-typedef playlog_result store_reader(const struct invocation *call, struct store *store,
-                                    playlog_error *error);
 
 /* Opens the store, calls `read` and closes it. */
 playlog_result read_store(const struct invocation *call, store_reader *read, playlog_error *error);
 
-/* The same, with the state loaded, and the catalog and rules of --title put in place of its own. */
+/* Does the same with the state loaded, and with the catalog and rules of --title in place. */
 playlog_result read_state(const struct invocation *call, store_reader *read, playlog_error *error);
 
-/* A slip in naming a file to write must not cost the store, or the bundle, that is being read. */
+/* Fails if `path` lies in the store or bundle that is being read, which a slip must not destroy. */
 playlog_result store_check_output(const struct store *store, const char *path,
                                   playlog_error *error);
 
@@ -51,12 +48,13 @@ struct gamer {
 };
 
 /*
- * Exactly, or else ignoring case. The state learns the names of those who came after its position,
- * and who therefore have nothing in it. Errors: PLAYLOG_NOT_FOUND.
+ * Finds a gamer by exact name, or else ignoring case. It adds to the state the names of those who
+ * came after its position, and who therefore have no progress in it. Errors: PLAYLOG_NOT_FOUND.
  */
 playlog_result store_find_gamer(struct store *store, const char *gamertag, struct gamer *gamer,
                                 playlog_error *error);
 
+/* Returns what the engine's views need in order to read this state. */
 struct viewer store_viewer(struct store *store);
 
 #endif

@@ -30,11 +30,9 @@ playlog_result writing_open(const struct options *options, playlog_client **clie
     if (!options->title) opening.flags |= PLAYLOG_RECORDED_TITLE;
     if (options->no_snapshots) opening.flags |= PLAYLOG_NO_SNAPSHOTS;
 
-    progress_start("Loading", 0);
-    playlog_result result = playlog_open(&opening, client, error);
-    progress_stop();
-    TRY(result);
-    result = writing_explain(*client, playlog_subscribe(*client, warn_of_problem, NULL), error);
+    TRY(WITH_PROGRESS("Loading", playlog_open(&opening, client, error)));
+    playlog_result result =
+        writing_explain(*client, playlog_subscribe(*client, warn_of_problem, NULL), error);
     return result == PLAYLOG_OK ? PLAYLOG_OK : writing_close(*client, result, error);
 }
 
@@ -47,9 +45,7 @@ playlog_result writing_explain(const playlog_client *client, playlog_result resu
 
 playlog_result writing_close(playlog_client *client, playlog_result result, playlog_error *error)
 {
-    progress_start("Saving", 0);
-    playlog_result closed = playlog_close(client);
-    progress_stop();
+    playlog_result closed = WITH_PROGRESS("Saving", playlog_close(client));
     if (result != PLAYLOG_OK || closed == PLAYLOG_OK) return result;
     return fail(error, closed, "the end of the session could not be saved (%s)",
                 playlog_result_name(closed));

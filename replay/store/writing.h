@@ -6,7 +6,7 @@
 
 #include <playlog/playlog.h>
 
-/* Creates the store if need be. Nobody is signed in, and problems are printed as warnings. */
+/* Opens a client, and creates the store if need be. It prints problems as warnings. */
 playlog_result writing_open(const struct options *options, playlog_client **client,
                             playlog_error *error);
 
@@ -16,5 +16,9 @@ playlog_result writing_explain(const playlog_client *client, playlog_result resu
 
 /* Closes the client. Returns `result`, or if that is a success, the result of closing. */
 playlog_result writing_close(playlog_client *client, playlog_result result, playlog_error *error);
+
+#define WAITING_ERASURE_WARNING                                                   \
+    "the name of an erased gamer stays in the store while a session is running; " \
+    "run compact once that has ended"
 
 #endif

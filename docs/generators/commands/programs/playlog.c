@@ -1,6 +1,5 @@
 #include "docs/generators/commands/program.h"
 #include "io/json/event_json.h"
-#include "replay/cli/help.h"
 #include "replay/commands.h"
 #include "replay/inspect/event_line.h"
 
@@ -39,7 +38,7 @@ void program_describe(struct program *program)
         };
         program_add_option(program, option);
     }
-    for (const struct command *it = commands; it->name; it++) {
+    for (const struct tool_command *it = commands; it->name; it++) {
         struct program_command command = {
             .heading = group_headings[it->group],
             .name = it->name,

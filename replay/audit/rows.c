@@ -1,4 +1,4 @@
-#include "replay/audit/lines.h"
+#include "replay/audit/rows.h"
 
 #include "replay/output/output.h"
 
@@ -19,7 +19,7 @@ const struct cell_info cell_infos[CELL_COUNT] = {
     [CELL_NOTE] = {"note", "NOTE", false},
 };
 
-uint32_t section_size(const struct audit *audit, enum section section)
+uint32_t section_size(const struct audit *audit, enum audit_section section)
 {
     if (section == SECTION_AWARDS) return audit->awards.count;
     return section == SECTION_RATINGS ? audit->ratings.count : audit->findings.count;
@@ -34,45 +34,45 @@ uint32_t awards_in_effect(const struct audit *audit)
 }
 
 PRINTF_LIKE(3, 4)
-static void make_cell(struct line *line, enum cell cell, const char *format, ...)
+static void make_cell(struct audit_row *row, enum audit_cell cell, const char *format, ...)
 {
-    char *text = line->made + line->made_size;
+    char *text = row->made + row->made_size;
     va_list arguments;
     va_start(arguments, format);
-    (void)vsnprintf(text, sizeof line->made - line->made_size, format, arguments);
+    (void)vsnprintf(text, sizeof row->made - row->made_size, format, arguments);
     va_end(arguments);
-    line->cells[cell] = span_of(text);
-    line->made_size += line->cells[cell].size;
+    row->cells[cell] = span_of(text);
+    row->made_size += row->cells[cell].size;
 }
 
 static void fill_subject(const struct audit *audit, const struct provenance *from,
-                         struct line *line)
+                         struct audit_row *row)
 {
-    make_cell(line, CELL_POSITION, "%" PRIu64, from->position);
-    make_cell(line, CELL_TIME, "%s", earned_text(from->time, from->local_time).text);
-    line->cells[CELL_GAMERTAG] = names_get(&audit->state->gamers, from->gamer);
-    line->cells[CELL_KEY] = audit_text(audit, from->key);
+    make_cell(row, CELL_POSITION, "%" PRIu64, from->position);
+    make_cell(row, CELL_TIME, "%s", earned_text(from->time, from->local_time).text);
+    row->cells[CELL_GAMERTAG] = names_get(&audit->state->gamers, from->gamer);
+    row->cells[CELL_KEY] = audit_text(audit, from->key);
 }
 
 static void fill_provenance(const struct audit *audit, const struct provenance *from, bool is_known,
-                            struct line *line)
+                            struct audit_row *row)
 {
-    fill_subject(audit, from, line);
-    line->cells[CELL_SOURCE] = span_of(award_source_words.words[from->source]);
+    fill_subject(audit, from, row);
+    row->cells[CELL_SOURCE] = span_of(award_source_words.words[from->source]);
     if (is_known) {
         const struct audited_session *session = &audit->sessions.items[from->session];
-        make_cell(line, CELL_SESSION, "%s", short_session_id(&session->id).text);
-        line->cells[CELL_VERSION] = audit_text(audit, session->game_version);
-        line->cells[CELL_CATALOG] = audit_text(audit, session->catalog);
+        make_cell(row, CELL_SESSION, "%s", short_session_id(&session->id).text);
+        row->cells[CELL_VERSION] = audit_text(audit, session->game_version);
+        row->cells[CELL_CATALOG] = audit_text(audit, session->catalog);
     }
-    line->is_revoked = from->is_revoked;
+    row->is_revoked = from->is_revoked;
     if (from->is_revoked)
-        make_cell(line, CELL_NOTE, "revoked%s%s", from->reason ? ": " : "",
+        make_cell(row, CELL_NOTE, "revoked%s%s", from->reason ? ": " : "",
                   audit_text(audit, from->reason).data);
 }
 
 static void note_delivery(const struct audit *audit, const struct audited_rating *rating,
-                          struct line *line)
+                          struct audit_row *row)
 {
     static const char *const notes[] = {
         [DELIVERY_QUEUED] = "waits in the outbox",
@@ -81,33 +81,31 @@ static void note_delivery(const struct audit *audit, const struct audited_rating
         [DELIVERY_UNKNOWN] = "no answer from the server is recorded",
     };
     if (rating->delivery == DELIVERY_NONE) return;
-    make_cell(line, CELL_NOTE, "%s%s", notes[rating->delivery],
+    make_cell(row, CELL_NOTE, "%s%s", notes[rating->delivery],
               audit_text(audit, rating->refusal).data);
 }
 
-void line_at(const struct audit *audit, enum section section, uint32_t number, struct line *line)
+void audit_row_at(const struct audit *audit, enum audit_section section, uint32_t number,
+                  struct audit_row *row)
 {
-    memset(line->cells, 0, sizeof line->cells);
-    line->is_revoked = false;
-    line->made_size = 0;
+    memset(row->cells, 0, sizeof row->cells);
+    row->is_revoked = false;
+    row->made_size = 0;
     if (section == SECTION_AWARDS) {
         const struct audited_award *it = &audit->awards.items[number];
-        fill_provenance(audit, &it->from, it->is_known, line);
+        fill_provenance(audit, &it->from, it->is_known, row);
         if (it->from.source == PLAYLOG_SOURCE_RULE && it->is_known && !it->from.is_revoked)
-            make_cell(line, CELL_NOTE, "%s was %" PRId64 "; the rule asks for %" PRId64,
+            make_cell(row, CELL_NOTE, "%s was %" PRId64 "; the rule asks for %" PRId64,
                       audit_text(audit, it->stat).data, it->value, it->threshold);
     } else if (section == SECTION_RATINGS) {
         const struct audited_rating *it = &audit->ratings.items[number];
-        make_cell(line, CELL_MODE, "%" PRId32, it->mode);
-        make_cell(line, CELL_RATING, "%" PRId64, it->rating);
-        fill_provenance(audit, &it->from, true, line);
-        note_delivery(audit, it, line);
+        make_cell(row, CELL_MODE, "%" PRId32, it->mode);
+        make_cell(row, CELL_RATING, "%" PRId64, it->rating);
+        fill_provenance(audit, &it->from, true, row);
+        note_delivery(audit, it, row);
     } else {
         const struct finding *it = &audit->findings.items[number];
-        fill_subject(audit,
-                     &(struct provenance){it->gamer, it->key, .position = it->position,
-                                          .time = it->time, .local_time = it->local_time},
-                     line);
-        line->cells[CELL_NOTE] = audit_text(audit, it->evidence);
+        fill_subject(audit, &it->about, row);
+        row->cells[CELL_NOTE] = audit_text(audit, it->evidence);
     }
 }

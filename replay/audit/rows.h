@@ -1,17 +1,17 @@
 /* An audit's awards, ratings and findings as rows of text, for the table, CSV and HTML. */
-#ifndef REPLAY_AUDIT_LINES_H
-#define REPLAY_AUDIT_LINES_H
+#ifndef REPLAY_AUDIT_ROWS_H
+#define REPLAY_AUDIT_ROWS_H
 
 #include "engine/audit/audit.h"
 
-enum section {
+enum audit_section {
     SECTION_AWARDS,
     SECTION_RATINGS,
     SECTION_FINDINGS,
     SECTION_COUNT,
 };
 
-enum cell {
+enum audit_cell {
     CELL_POSITION,
     CELL_TIME,
     CELL_GAMERTAG,
@@ -34,22 +34,32 @@ struct cell_info {
 
 extern const struct cell_info cell_infos[CELL_COUNT];
 
-/* Each cell is text that has yet to be escaped, and is empty where it does not apply. */
-struct line {
+/* Each cell is text that is not yet escaped, and is empty where it does not apply. */
+struct audit_row {
     struct span cells[CELL_COUNT];
     bool is_revoked;
     char made[2 * PLAYLOG_KEY_MAX + 512]; /* for the cells that are not borrowed */
     size_t made_size;
 };
 
-uint32_t section_size(const struct audit *audit, enum section section);
-void line_at(const struct audit *audit, enum section section, uint32_t number, struct line *line);
+/* These count a section's rows, and fill in one of them. */
+uint32_t section_size(const struct audit *audit, enum audit_section section);
+void audit_row_at(const struct audit *audit, enum audit_section section, uint32_t number,
+                  struct audit_row *row);
 
-/* Revoked ones left out. */
+/* Counts the awards that are not revoked. */
 uint32_t awards_in_effect(const struct audit *audit);
 
 /* Each writes the whole audit. */
 void print_audit_csv(const struct audit *audit);
 void put_audit_html(struct buffer *out, const struct audit *audit);
+
+/* Only a literal format may go to put_markup. Every other text goes through put_html_text. */
+PRINTF_LIKE(2, 3)
+void put_markup(struct buffer *out, const char *format, ...);
+void put_html_text(struct buffer *out, struct span text);
+
+/* Appends a section of the page for each chart that has something to draw. */
+void put_charts(struct buffer *out, const struct audit *audit);
 
 #endif

@@ -1,0 +1,207 @@
+/* The commands that check and keep a store: verify, salvage, backup and compact. */
+#include "replay/commands.h"
+
+#include "engine/history/verify.h"
+#include "engine/recovery/backup.h"
+#include "engine/recovery/compact.h"
+#include "engine/recovery/salvage.h"
+#include "replay/store/writing.h"
+
+#include <inttypes.h>
+
+static void show_lost_events(const struct salvage_report *report)
+{
+    emit(uint, "lost", report->lost_events);
+    begin_array("lostRanges");
+    for (uint32_t i = 0; i < report->lost.count; i++) {
+        uint64_t first = report->lost.items[i].first;
+        uint64_t last = report->lost.items[i].last;
+        print_fact("Lost", "positions %" PRIu64 " to %" PRIu64, first, last);
+        begin_object(NULL);
+        emit(uint, "first", first);
+        emit(uint, "last", last);
+        end_object();
+    }
+    end_array();
+}
+
+/* `fault` is NULL if all is well. `damage` is NULL unless the data file was searched for it. */
+static void show_verification(const struct verification *found, const playlog_error *fault,
+                              const struct salvage_report *damage)
+{
+    print_line(fault ? BAD : GOOD, "%s", fault ? "The check has failed" : "The store is intact");
+    print_fact("Verified", "%s in %s", counted(found->events, "event").text,
+               counted(found->commits, "commit").text);
+    if (found->commits > 0) print_fact("Head", "%s", digest_hex(&found->head).text);
+    if (found->found_wanted)
+        print_fact("Given head", "was the head at position %" PRIu64, found->wanted_position);
+
+    begin_object(NULL);
+    emit(bool, "ok", !fault);
+    emit(text, "head", digest_hex(&found->head).text);
+    emit(uint, "events", found->events);
+    emit(uint, "commits", found->commits);
+    if (found->found_wanted) emit(uint, "headPosition", found->wanted_position);
+    if (fault) emit(text, "message", fault->message);
+    if (damage) {
+        show_lost_events(damage);
+        print_fact("Salvage", "can recover %s", counted(damage->recovered_events, "event").text);
+    }
+    end_object();
+}
+
+static playlog_result verify(struct log *log, const struct digest *wanted,
+                             struct verification *found, bool *is_log_sound, playlog_error *error)
+{
+    TRY(WITH_PROGRESS("Verifying", verify_log(log, wanted, found, error)));
+    *is_log_sound = true;
+    if (wanted && !found->found_wanted)
+        return fail(error, PLAYLOG_DAMAGED,
+                    "%s was never the head of this log: either its history has been changed, or "
+                    "the hash is that of another store",
+                    digest_hex(wanted).text);
+    if (found->has_bad_snapshot)
+        return fail(error, PLAYLOG_DAMAGED,
+                    "the log is intact, but the newest snapshot in %s does not match it; delete "
+                    "the snapshots, which are only a cache",
+                    log_directory(log));
+    return PLAYLOG_OK;
+}
+
+playlog_result command_verify(const struct invocation *call, playlog_error *error)
+{
+    const char *head = call->options.head;
+    struct digest wanted;
+    if (head && !digest_parse(span_of(head), &wanted))
+        return fail_usage(error, "--head must be the 64 hex digits that verify printed, not %s",
+                          json_quote(span_of(head)).text);
+
+    struct store store;
+    struct verification found = {0};
+    bool is_log_sound = false;
+    playlog_result result = store_open(&call->options, &store, error);
+    if (result == PLAYLOG_OK)
+        result = verify(store.history.log, head ? &wanted : NULL, &found, &is_log_sound, error);
+    store_close(&store);
+
+    /* Damage is shown as a result, even if the store would not open. Other failures are not. */
+    if (result != PLAYLOG_OK && result != PLAYLOG_DAMAGED) return result;
+    const playlog_error *fault = result == PLAYLOG_OK ? NULL : error;
+
+    /* The check stops at the first fault. A search of the file shows how far the damage goes. */
+    struct salvage_report damage = {0};
+    playlog_error unsearchable;
+    bool has_damage = !is_log_sound && salvage_store(store.locations.store.text, NULL, &damage,
+                                                     &unsearchable) == PLAYLOG_OK;
+    show_verification(&found, fault, has_damage ? &damage : NULL);
+    salvage_report_free(&damage);
+    return result;
+}
+
+static playlog_result locate_source(const struct options *options, struct locations *locations,
+                                    playlog_error *error)
+{
+    if (!options->output)
+        return fail_usage(error, "name the directory for the new store, with -o DIR");
+    return store_locate(options, locations, error);
+}
+
+static void show_lost_credentials(const char *member, const char *what,
+                                  const struct names *gamertags)
+{
+    begin_array(member);
+    for (uint32_t i = 1; i <= names_count(gamertags); i++) {
+        print_fact("Lost", "the %s of %s", what, names_get(gamertags, i).data);
+        emit(string, NULL, names_get(gamertags, i));
+    }
+    end_array();
+}
+
+static void show_salvage(const struct salvage_report *report, const char *directory)
+{
+    const struct note_losses *notes = &report->lost_notes;
+    bool is_whole = report->lost_events == 0 && report->lost_names == 0 && notes->count == 0;
+    print_line(is_whole ? GOOD : NOTABLE, "Recovered %s into %s",
+               counted(report->recovered_events, "event").text, directory);
+    begin_object(NULL);
+    emit(uint, "recovered", report->recovered_events);
+    show_lost_events(report);
+
+    if (report->lost_names > 0)
+        print_fact("Lost names", "%" PRIu32 "; each such gamer is now \"Lost\" and a number",
+                   report->lost_names);
+    if (notes->count > 0)
+        print_fact("Lost notes", "%" PRIu32 ", of usernames, passwords, texts or assets",
+                   notes->count);
+    emit(uint, "lostNames", report->lost_names);
+    emit(uint, "lostNotes", notes->count);
+    show_lost_credentials("lostUsernames", "username", &notes->without_username);
+    show_lost_credentials("lostPasswords", "password", &notes->without_password);
+
+    if (!report->is_end_certain)
+        print_fact("End", "not certain: later events may have been lost without a trace");
+    else if (is_whole)
+        print_fact("Lost", "nothing");
+    print_fact("Head", "%s", digest_hex(&report->result.head).text);
+    emit(bool, "endIsCertain", report->is_end_certain);
+    emit(text, "head", digest_hex(&report->result.head).text);
+    end_object();
+}
+
+playlog_result command_salvage(const struct invocation *call, playlog_error *error)
+{
+    const char *output = call->options.output;
+    struct locations locations;
+    struct salvage_report report;
+    TRY(locate_source(&call->options, &locations, error));
+    playlog_result result =
+        WITH_PROGRESS("Salvaging", salvage_store(locations.store.text, output, &report, error));
+    if (result == PLAYLOG_OK) show_salvage(&report, output);
+    salvage_report_free(&report);
+    return result;
+}
+
+playlog_result command_backup(const struct invocation *call, playlog_error *error)
+{
+    const char *output = call->options.output;
+    struct locations locations;
+    struct log *log = NULL;
+    struct verification copied;
+    TRY(locate_source(&call->options, &locations, error));
+    TRY(log_open(locations.store.text, LOG_EXISTING, &log, error));
+    playlog_result result = WITH_PROGRESS("Copying", backup_store(log, output, &copied, error));
+    log_close(log);
+    TRY(result);
+
+    print_line(GOOD, "Copied %s to %s", counted(copied.events, "event").text, output);
+    print_fact("Head", "%s", digest_hex(&copied.head).text);
+    begin_object(NULL);
+    emit(uint, "events", copied.events);
+    emit(text, "head", digest_hex(&copied.head).text);
+    end_object();
+    return PLAYLOG_OK;
+}
+
+playlog_result command_compact(const struct invocation *call, playlog_error *error)
+{
+    struct locations locations;
+    struct log *log = NULL;
+    struct compaction done;
+    TRY(store_locate(&call->options, &locations, error));
+    TRY(log_open(locations.store.text, LOG_EXISTING, &log, error));
+    playlog_result result = WITH_PROGRESS("Compacting", compact_store(log, &done, error));
+    log_close(log);
+    TRY(result);
+
+    if (done.is_erasure_waiting) report_warning(WAITING_ERASURE_WARNING);
+    print_line(GOOD, "Packed %s, and wiped the free space",
+               counted(done.packed_events, "event").text);
+    if (done.snapshot_position > 0)
+        print_fact("Snapshot", "at position %" PRIu64, done.snapshot_position);
+    begin_object(NULL);
+    emit(uint, "packed", done.packed_events);
+    emit(uint, "snapshotPosition", done.snapshot_position);
+    emit(bool, "erasureWaiting", done.is_erasure_waiting);
+    end_object();
+    return PLAYLOG_OK;
+}
