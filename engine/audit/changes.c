@@ -13,7 +13,7 @@ struct change_pass {
 };
 
 /* Reports a change if the sides differ. `change` has its kind and key, and `ours` is present. */
-static void compare(const struct change_pass *pass, struct change change, gamer_id gamer,
+static void compare(const struct change_pass *pass, struct state_change change, gamer_id gamer,
                     struct change_side ours, struct change_side theirs, bool differs_otherwise)
 {
     if (theirs.is_present &&
@@ -36,8 +36,8 @@ static void compare_awards(const struct change_pass *pass)
     const struct awards *awards = &pass->listed->awards;
     for (uint32_t i = 0; i < awards->all.count; i++) {
         gamer_id gamer = keyed_index_owner(&awards->keyed_index, i);
-        struct change change = {.kind = CHANGE_AWARD,
-                                .key = keyed_index_key(&awards->keyed_index, i)};
+        struct state_change change = {.kind = CHANGE_AWARD,
+                                      .key = keyed_index_key(&awards->keyed_index, i)};
         if (awards->all.items[i].is_revoked) continue;
         compare(pass, change, gamer, award_side(&awards->all.items[i]),
                 award_side(awards_find(&pass->other->awards, gamer, change.key)), false);
@@ -49,8 +49,8 @@ static void compare_stats(const struct change_pass *pass)
     const struct stats *stats = &pass->listed->stats;
     for (uint32_t i = 0; i < stats->all.count; i++) {
         gamer_id gamer = keyed_index_owner(&stats->keyed_index, i);
-        struct change change = {.kind = CHANGE_STAT,
-                                .key = keyed_index_key(&stats->keyed_index, i)};
+        struct state_change change = {.kind = CHANGE_STAT,
+                                      .key = keyed_index_key(&stats->keyed_index, i)};
         struct tally theirs = stats_get(&pass->other->stats, gamer, change.key);
         compare(pass, change, gamer, (struct change_side){true, stats->all.items[i].value},
                 (struct change_side){theirs.is_set, theirs.value}, false);
@@ -59,8 +59,8 @@ static void compare_stats(const struct change_pass *pass)
 
 static void compare_board(const struct change_pass *pass, const struct board *board)
 {
-    struct change change = {CHANGE_ROW, .key = names_get(&pass->listed->boards.keys, board->key),
-                            .board = board};
+    struct state_change change = {
+        CHANGE_ROW, .key = names_get(&pass->listed->boards.keys, board->key), .board = board};
     const struct board *other =
         boards_find(&pass->other->boards, change.key, board->mode, board->season);
     for (uint32_t row = 0; row < board->rows.count; row++) {
@@ -91,14 +91,14 @@ static void compare_titles(const struct state *before, const struct state *after
     if (catalogs[0]->present != catalogs[1]->present ||
         !span_equal(buffer_span(&catalogs[0]->encoded), buffer_span(&catalogs[1]->encoded)))
         visit(context,
-              &(struct change){CHANGE_CATALOG,
-                               .before = {catalogs[0]->present, catalogs[0]->entries.count},
-                               .after = {catalogs[1]->present, catalogs[1]->entries.count}});
+              &(struct state_change){CHANGE_CATALOG,
+                                     .before = {catalogs[0]->present, catalogs[0]->entries.count},
+                                     .after = {catalogs[1]->present, catalogs[1]->entries.count}});
     const struct rules *rules[] = {&before->boards.rules, &after->boards.rules};
     if (!span_equal(buffer_span(&rules[0]->encoded), buffer_span(&rules[1]->encoded)))
-        visit(context,
-              &(struct change){CHANGE_BOARD_RULES, .before = {true, rules[0]->definitions.count},
-                               .after = {true, rules[1]->definitions.count}});
+        visit(context, &(struct state_change){CHANGE_BOARD_RULES,
+                                              .before = {true, rules[0]->definitions.count},
+                                              .after = {true, rules[1]->definitions.count}});
 }
 
 void visit_changes(struct state *before, struct state *after, change_visitor *visit, void *context)

@@ -19,7 +19,7 @@ struct change_side {
     int64_t value;
 };
 
-struct change {
+struct state_change {
     enum change_kind kind;
     struct span gamertag;
     struct span key;
@@ -28,7 +28,7 @@ struct change {
     struct change_side after;
 };
 
-typedef void change_visitor(void *context, const struct change *change);
+typedef void change_visitor(void *context, const struct state_change *change);
 
 /* Calls `visit` for each difference, in the order of the kinds above. */
 void visit_changes(struct state *before, struct state *after, change_visitor *visit, void *context);

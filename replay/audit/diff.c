@@ -29,7 +29,7 @@ static void show_side(struct output_table *table, const char *member, enum outpu
         table_add(table, style, "%" PRId64, side.value);
 }
 
-static void show_change(void *table, const struct change *change)
+static void show_change(void *table, const struct state_change *change)
 {
     const struct board *board = change->board;
     table_add(table, PLAIN, "%s", change_words.words[change->kind]);

@@ -21,10 +21,10 @@ void expect_json_file(const char *path, const char *json);
 /* Declares boards for the clients that are opened later. */
 void declare_boards(const char *json);
 
-/* A client of the game "skiff". NULL opens its default store. */
+/* Opens a client of the game "skiff". NULL opens its default store. */
 playlog_client *open_skiff(const char *directory);
 
-/* Must succeed. The report lasts until the next import. */
+/* Imports, and requires success. The report lasts until the next import. */
 const playlog_cna_report *import_from(playlog_client *client, const char *directory);
 
 /* These three texts last until the next call of any of them. */

@@ -17,31 +17,31 @@ struct tool_run {
 /* Runs any program to its end. The result lasts until the next run. */
 const struct tool_run *run_program(const char *path, const char *input, const char *const *words);
 
-/* The same for `playlog WORD...`, with no input. */
+/* Runs `playlog WORD...` likewise, with no input. */
 const struct tool_run *run_tool(const char *const *words);
 #define tool(...) run_tool(WORDS(__VA_ARGS__))
 
-/* The same, for a run that must exit with this status. */
+/* Runs it, and requires this exit status. */
 const struct tool_run *run_tool_expecting(int status, const char *const *words);
 
-/* Must succeed. Gives its standard output. */
+/* Requires success, and returns the standard output. */
 const char *run_tool_for_output(const char *const *words);
 #define tool_output(...) run_tool_for_output(WORDS(__VA_ARGS__))
 
-/* Must exit with this status. Gives its standard error. */
+/* Requires this exit status, and returns the standard error. */
 const char *run_tool_for_error(int status, const char *const *words);
 #define tool_error(status, ...) run_tool_for_error((status), WORDS(__VA_ARGS__))
 
-/* Must succeed. Adds --json, and gives the document, as parse_json does. */
+/* Adds --json, requires success, and returns the document as parse_json does. */
 #define tool_json(...) parse_json(tool_output(__VA_ARGS__, "--json"))
 
-/* The value lasts until the next call. */
+/* Parses JSON. The value lasts until the next call. */
 const struct json *parse_json(const char *text);
 
-/* The value at a path such as "entries.0.rank", which must be there. */
+/* Returns the value at a path such as "entries.0.rank", which must be there. */
 const struct json *json_at(const struct json *root, const char *path);
 
-/* That value as compact JSON with ' for ". The text lasts until the next call. */
+/* Returns that value as compact JSON with ' for ". The text lasts until the next call. */
 const char *json_text_at(const struct json *root, const char *path);
 
 #define expect_json(root, path, expected) cr_expect_str_eq(json_text_at((root), (path)), (expected))
@@ -50,7 +50,7 @@ bool has_sanitizer_report(const char *errors);
 
 void write_whole(int descriptor, struct span bytes);
 
-/* As spawn_program. */
+/* Starts the tool, as spawn_program starts any program. */
 pid_t spawn_tool(const char *const *words, int in, int out, int err);
 
 /* A running tool, with pipes to its standard input and from its standard output. */
@@ -66,7 +66,7 @@ struct conversation start_conversation(const char *const *words);
 /* Sends one line, given with ' for ". */
 void say(struct conversation *conversation, const char *line);
 
-/* Waits for the next line, which comes without its newline. NULL at the end. */
+/* Waits for the next line, and returns it without its newline, or NULL at the end. */
 const char *hear(struct conversation *conversation);
 
 /* Closes both pipes, and returns as wait_for_process. */

@@ -12,7 +12,7 @@
 /* Enters a sandbox, writes the title to "title", and sets PLAYLOG_STORE to "store". */
 void regatta_enter(void);
 
-/* For what the tool cannot do itself. A `time` that is not NULL is the game's clock. */
+/* Opens a client, for what the tool cannot do. A `time` that is not NULL is the game's clock. */
 playlog_client *regatta_open(const playlog_ticks *time);
 
 struct word {
