@@ -68,6 +68,7 @@ static playlog_result list_erased_events(struct merging *merging, struct log *lo
 static playlog_result pair_by_events(struct merging *merging, struct log *log,
                                      const struct erased_events *events)
 {
+    if (events->gamers.count == 0) return PLAYLOG_OK;
     walk_free(&merging->walk);
     TRY(walk_start(&merging->walk, log, 0, merging->error));
     for (;;) {

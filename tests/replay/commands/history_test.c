@@ -228,3 +228,25 @@ Test(tool_history, demo_keeps_a_store_that_is_named)
     expect_json(demo, "audit.awards.2.source", "'rule'");
     expect_json(tool_json("board", "best-lap"), "entries.0.ratingText", "'1:11.455'");
 }
+
+Test(tool_history, the_sessions_of_merge_and_forget_end_and_replay)
+{
+    tool_output("award", "Wren", "first", "--store", "ours");
+    tool_output("award", "Tamsin", "second", "--store", "theirs");
+    tool_output("merge", "theirs", "--store", "ours", "--game-version", "2.1");
+    const struct json *sessions = tool_json("sessions", "--store", "ours");
+    expect_json(sessions, "1.gameVersion", "'2.1'");
+    expect_json(sessions, "1.status", "'ended'");
+    expect_json(tool_json("replay", "--store", "ours"), "identical", "true");
+
+    tool_output("forget", "Tamsin", "--yes", "--store", "ours");
+    expect_json(tool_json("sessions", "--store", "ours"), "3.status", "'ended'");
+    expect_json(tool_json("replay", "--store", "ours"), "identical", "true");
+}
+
+Test(tool_history, merge_records_the_title_that_it_is_given)
+{
+    tool_output("award", "Wren", "first", "--store", "theirs");
+    tool_output("merge", "theirs", "--store", "ours", "--title", "title");
+    assert_contains(tool_output("log", "--type", "catalog", "--store", "ours"), "catalog");
+}
