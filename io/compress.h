@@ -1,4 +1,4 @@
-/* zstd. */
+/* Compresses and decompresses with zstd. */
 #ifndef IO_COMPRESS_H
 #define IO_COMPRESS_H
 
@@ -9,7 +9,7 @@
 /* Appends one zstd frame. A failure shows in `out->failed`. */
 void put_compressed(struct buffer *out, struct span bytes);
 
-/* Appends its content. Errors: PLAYLOG_DAMAGED (also past `size_max`), PLAYLOG_NO_MEMORY. */
+/* Appends a frame's content. Errors: PLAYLOG_DAMAGED (also past `size_max`), PLAYLOG_NO_MEMORY. */
 playlog_result put_decompressed(struct buffer *out, struct span frame, size_t size_max);
 
 #endif

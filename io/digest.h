@@ -1,4 +1,4 @@
-/* BLAKE2b, and hashes and ids as text. */
+/* Computes BLAKE2b hashes, and converts hashes and ids to and from hex digits. */
 #ifndef IO_DIGEST_H
 #define IO_DIGEST_H
 
@@ -19,7 +19,7 @@ static inline bool digest_equal(const struct digest *a, const struct digest *b)
     return memcmp(a->bytes, b->bytes, DIGEST_SIZE) == 0;
 }
 
-/* Ties a name to the log without revealing it. The salt has NAME_SALT_SIZE bytes. */
+/* Computes the hash that stands for a name in the log. The salt has NAME_SALT_SIZE bytes. */
 void name_hash(struct name_entry entry, uint8_t hash[NAME_HASH_SIZE]);
 
 struct hex {
@@ -32,10 +32,8 @@ void hex_encode(const void *bytes, size_t size, char *digits);
 struct hex digest_hex(const struct digest *digest);
 struct hex session_id_hex(const struct session_id *id);
 
-/* False unless the text is exactly 64 hex digits. */
+/* These read exactly 64 and exactly 32 hex digits, and return false for any other text. */
 bool digest_parse(struct span text, struct digest *digest);
-
-/* The same for 32. */
 bool session_id_parse(struct span text, struct session_id *id);
 
 #endif

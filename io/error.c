@@ -8,7 +8,7 @@
 
 void error_format(playlog_error *error, playlog_result result, const char *format, ...)
 {
-    /* Formatted aside, because an argument may be the message that this one replaces. */
+    /* It is written to a copy, because an argument may be the message that this one replaces. */
     playlog_error formatted = {.result = result};
     va_list arguments;
     va_start(arguments, format);

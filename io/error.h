@@ -1,11 +1,10 @@
-/* Filling in a playlog_error. */
+/* Fills in a playlog_error. */
 #ifndef IO_ERROR_H
 #define IO_ERROR_H
 
 #include <playlog/result.h>
 
-/* To gcc on Windows, "printf" means the system's own, which has no %zu and is not the one in use.
- */
+/* To gcc on Windows, "printf" means the system's own, which lacks %zu and is not the one used. */
 #if defined(__MINGW32__) && !defined(__clang__)
 #define PRINTF_LIKE(text, first) __attribute__((format(gnu_printf, text, first)))
 #else
@@ -23,13 +22,13 @@
 PRINTF_LIKE(3, 4)
 void error_format(playlog_error *error, playlog_result result, const char *format, ...);
 
-/* Fills in `error` and yields `result`. A macro, so that analysers see which code comes back. */
+/* Fills in `error` and yields `result`. It is a macro so that analysers see the result. */
 #define fail(error, result, ...) \
     (error_format((error), (result), __VA_ARGS__), (playlog_result)(result))
 
 #define fail_no_memory(error) fail((error), PLAYLOG_NO_MEMORY, "out of memory")
 
-/* "cannot ACTION PATH: REASON" for an errno value, or any failure of io/system/. */
+/* Writes "cannot ACTION PATH: REASON" for an errno value, or any failure of io/system/. */
 void error_format_system(playlog_error *error, int number, const char *action, const char *path);
 
 #define fail_system(error, number, action, path) \

@@ -1,16 +1,28 @@
 #include "io/file.h"
 
+#include "io/files/characters.h"
 #include "io/system.h"
 #include "io/system/entry.h"
 #include "io/system/handle.h"
 
 #include <inttypes.h>
+#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-static bool is_separator(char c)
+static playlog_result fail_too_long(const char *path, playlog_error *error)
 {
-    return c != '\0' && strchr(PATH_SEPARATORS, c);
+    return fail(error, PLAYLOG_LIMIT_EXCEEDED, "a path is longer than %d bytes: %s", PATH_SIZE - 1,
+                path);
+}
+
+playlog_result path_format(struct path *path, playlog_error *error, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    int size = vsnprintf(path->text, sizeof path->text, format, arguments);
+    va_end(arguments);
+    return size >= 0 && size < PATH_SIZE ? PLAYLOG_OK : fail_too_long(path->text, error);
 }
 
 bool path_go_up(struct path *path)
@@ -18,24 +30,29 @@ bool path_go_up(struct path *path)
     char *text = path->text;
     size_t root = entry_root_size(text);
     size_t size = strlen(text);
-    while (size > root && is_separator(text[size - 1]))
+    while (size > root && is_one_of(text[size - 1], PATH_SEPARATORS))
         size--;
     if (size == root || strcmp(text, ".") == 0) return false;
-    while (size > root && !is_separator(text[size - 1]))
+    while (size > root && !is_one_of(text[size - 1], PATH_SEPARATORS))
         size--;
-    while (size > root && is_separator(text[size - 1]))
+    while (size > root && is_one_of(text[size - 1], PATH_SEPARATORS))
         size--;
     if (size == 0) text[size++] = '.';
     text[size] = '\0';
     return true;
 }
 
-/* For a path that should exist. */
+/* Turns a failure of io/system/, or none, into a result. */
+static playlog_result check(int failure, const char *action, const char *path, playlog_error *error)
+{
+    return failure ? fail_system(error, failure, action, path) : PLAYLOG_OK;
+}
+
+/* Does that for a path that should exist, whose absence is PLAYLOG_NOT_FOUND. */
 static playlog_result check_found(int failure, const char *action, const char *path,
                                   playlog_error *error)
 {
-    if (!failure) return PLAYLOG_OK;
-    if (failure != ENOENT && failure != ENOTDIR) return fail_system(error, failure, action, path);
+    if (failure != ENOENT && failure != ENOTDIR) return check(failure, action, path, error);
     return fail(error, PLAYLOG_NOT_FOUND, "%s does not exist", path);
 }
 
@@ -61,8 +78,7 @@ static playlog_result read_whole(file_handle handle, const char *path, size_t si
                                  struct buffer *out, playlog_error *error)
 {
     struct file_status status;
-    int failure = handle_status(handle, &status);
-    if (failure) return fail_system(error, failure, "read", path);
+    TRY(check(handle_status(handle, &status), "read", path, error));
     if (status.kind != FILE_REGULAR)
         return fail(error, PLAYLOG_STORAGE, "cannot read %s: it is not a regular file", path);
     if (status.size > size_max)
@@ -72,9 +88,9 @@ static playlog_result read_whole(file_handle handle, const char *path, size_t si
 
     size_t got = 0;
     if (!buffer_reserve(out, (size_t)status.size)) return fail_no_memory(error);
-    failure = handle_read_at(handle, 0, out->data + out->size, (size_t)status.size, &got);
+    int failure = handle_read_at(handle, 0, out->data + out->size, (size_t)status.size, &got);
     out->size += got;
-    return failure ? fail_system(error, failure, "read", path) : PLAYLOG_OK;
+    return check(failure, "read", path, error);
 }
 
 playlog_result file_read(const char *path, size_t size_max, struct buffer *out,
@@ -89,8 +105,7 @@ playlog_result file_read(const char *path, size_t size_max, struct buffer *out,
 
 playlog_result file_sync(const char *path, playlog_error *error)
 {
-    int failure = entry_flush(path);
-    return failure ? fail_system(error, failure, "flush", path) : PLAYLOG_OK;
+    return check(entry_flush(path), "flush", path, error);
 }
 
 static playlog_result sync_parent(const char *path, playlog_error *error)
@@ -130,28 +145,21 @@ playlog_result file_replace(const char *path, struct span content, enum durabili
     return durability == SYNCED ? sync_parent(path, error) : PLAYLOG_OK;
 }
 
-static playlog_result check_new_name(int failure, const char *path, playlog_error *error)
-{
-    if (failure == EEXIST) return fail(error, PLAYLOG_INVALID_OPERATION, "%s exists already", path);
-    return failure ? fail_system(error, failure, "create", path) : PLAYLOG_OK;
-}
-
-/* A rename would replace what it finds, so those who race to the name take turns. */
-static playlog_result rename_to_new(const char *from, const char *to, playlog_error *error)
-{
-    struct path lock_path;
-    struct file_lock lock;
-    TRY(path_format(&lock_path, error, "%s.lock", to));
-    TRY(file_lock(lock_path.text, &lock, error));
-    int failure = file_status(to).kind == FILE_MISSING ? entry_replace(from, to) : EEXIST;
-    file_unlock(&lock);
-    return check_new_name(failure, to, error);
-}
-
+/* Renames a file, unless the new name is taken. */
 static playlog_result claim_name(const char *from, const char *to, playlog_error *error)
 {
     int failure = entry_claim_name(from, to);
-    return failure == ENOSYS ? rename_to_new(from, to, error) : check_new_name(failure, to, error);
+    if (failure == ENOSYS) {
+        /* A plain rename would replace what it finds, so those who race for the name use a lock. */
+        struct path lock_path;
+        struct file_lock lock;
+        TRY(path_format(&lock_path, error, "%s.lock", to));
+        TRY(file_lock(lock_path.text, &lock, error));
+        failure = file_status(to).kind == FILE_MISSING ? entry_replace(from, to) : EEXIST;
+        file_unlock(&lock);
+    }
+    if (failure == EEXIST) return fail(error, PLAYLOG_INVALID_OPERATION, "%s exists already", to);
+    return check(failure, "create", to, error);
 }
 
 playlog_result file_publish(const char *from, const char *to, playlog_error *error)
@@ -162,18 +170,13 @@ playlog_result file_publish(const char *from, const char *to, playlog_error *err
     return result == PLAYLOG_OK ? sync_parent(to, error) : result;
 }
 
-void file_remove(const char *path)
-{
-    entry_remove(path);
-}
-
-static playlog_result take_lock(const char *path, enum locking locking, struct file_lock *lock,
+static playlog_result take_lock(const char *path, enum lock_mode mode, struct file_lock *lock,
                                 playlog_error *error)
 {
     int failure = handle_open(path, OPEN_NEW, &lock->handle);
     if (failure == EEXIST) failure = handle_open(path, OPEN_TO_WRITE, &lock->handle);
     if (failure) return fail_system(error, failure, "create", path);
-    failure = handle_lock(lock->handle, locking);
+    failure = handle_lock(lock->handle, mode);
     if (!failure) return PLAYLOG_OK;
     file_unlock(lock);
     if (failure != EAGAIN) return fail_system(error, failure, "lock", path);
@@ -208,12 +211,12 @@ bool file_is_locked(const char *path)
 void file_turn_take(struct file_turn *turn, const char *path)
 {
     if (!turn->is_open) turn->is_open = handle_open(path, OPEN_TO_WRITE, &turn->handle) == 0;
-    if (turn->is_open) handle_take_turn(turn->handle, turn->queue);
+    if (turn->is_open) handle_lock_byte(turn->handle, turn->queue, true);
 }
 
 void file_turn_yield(struct file_turn *turn)
 {
-    if (turn->is_open) handle_yield_turn(turn->handle, turn->queue);
+    if (turn->is_open) handle_lock_byte(turn->handle, turn->queue, false);
 }
 
 void file_turn_close(struct file_turn *turn)
@@ -287,7 +290,7 @@ playlog_result directory_sync_upward(const char *absolute_path, playlog_error *e
 {
     struct path level;
     TRY(path_format(&level, error, "%s", absolute_path));
-    /* No name can have been made for us in a directory that we may not write to. */
+    /* Nobody can have created our directories inside one that this user may not write to. */
     while (entry_is_writable(level.text)) {
         TRY(file_sync(level.text, error));
         if (!path_go_up(&level)) break;
@@ -297,8 +300,7 @@ playlog_result directory_sync_upward(const char *absolute_path, playlog_error *e
 
 playlog_result directory_sync_tree(const char *path, playlog_error *error)
 {
-    int failure = entry_flush_tree(path);
-    return failure ? fail_system(error, failure, "flush", path) : PLAYLOG_OK;
+    return check(entry_flush_tree(path), "flush", path, error);
 }
 
 static int compare_names(const void *a, const void *b)
@@ -337,15 +339,8 @@ playlog_result directory_create_scratch(struct path *path, playlog_error *error)
 {
     struct path parent;
     TRY(system_start(error));
-    int failure = entry_scratch_place(&parent);
-    if (failure) return fail_system(error, failure, "find", "the place for temporary files");
+    TRY(check(entry_scratch_place(&parent), "find", "the place for temporary files", error));
     TRY(path_format(path, error, "%s/playlog-%08" PRIx32 "%08" PRIx32, parent.text, random_number(),
                     random_number()));
-    failure = entry_create_directory(path->text);
-    return failure ? fail_system(error, failure, "create", path->text) : PLAYLOG_OK;
-}
-
-void directory_remove_tree(const char *path)
-{
-    entry_remove_tree(path);
+    return check(entry_create_directory(path->text), "create", path->text, error);
 }

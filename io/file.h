@@ -1,23 +1,50 @@
-/* Files and directories. Paths are UTF-8. What playlog creates is private to the user. */
+/* Works with files and directories. Paths are UTF-8. What playlog creates is private to the user.
+ */
 #ifndef IO_FILE_H
 #define IO_FILE_H
 
 #include "events/util/bytes.h"
 #include "io/error.h"
-#include "io/path.h"
-#include "io/system/file_status.h"
 #include "io/system/native.h"
 
-/* Cuts off the last name. False, with no change, if there is none above it. */
+#include <playlog/values.h>
+
+enum {
+    PATH_SIZE = 4096
+};
+
+struct path {
+    char text[PATH_SIZE];
+};
+
+/* Writes a path as printf would. Errors: PLAYLOG_LIMIT_EXCEEDED. */
+PRINTF_LIKE(3, 4)
+playlog_result path_format(struct path *path, playlog_error *error, const char *format, ...);
+
+/* Cuts off the last name. Returns false, and changes nothing, if there is no directory above it. */
 bool path_go_up(struct path *path);
 
-/* The path need not exist. Like the next, it gives forward slashes on every system. */
+/*
+ * Both make a path absolute, with forward slashes on every system. The second also resolves its
+ * links, so it needs the path to exist. Errors: PLAYLOG_NOT_FOUND, PLAYLOG_STORAGE.
+ */
 playlog_result path_make_absolute(const char *path, struct path *absolute, playlog_error *error);
-
-/* Makes a path absolute and resolves its links. Errors: PLAYLOG_NOT_FOUND, PLAYLOG_STORAGE. */
 playlog_result path_resolve(const char *path, struct path *resolved, playlog_error *error);
 
-/* Follows links. What cannot be examined counts as missing. */
+enum file_kind {
+    FILE_MISSING,
+    FILE_REGULAR,
+    FILE_DIRECTORY,
+    FILE_OTHER,
+};
+
+struct file_status {
+    enum file_kind kind;
+    uint64_t size;
+    playlog_ticks modified;
+};
+
+/* Examines what a path leads to, through any links. What cannot be examined counts as missing. */
 struct file_status file_status(const char *path);
 
 /*
@@ -45,6 +72,7 @@ playlog_result file_sync(const char *path, playlog_error *error);
  */
 playlog_result file_publish(const char *from, const char *to, playlog_error *error);
 
+/* Removes a file if it can. The name is free at once, even if the file is open or mapped. */
 void file_remove(const char *path);
 
 struct file_lock {
@@ -54,16 +82,17 @@ struct file_lock {
 /* Waits for an exclusive lock on the file, which is created if need be and never deleted. */
 playlog_result file_lock(const char *path, struct file_lock *lock, playlog_error *error);
 
-/* The same without waiting. Errors: PLAYLOG_INVALID_OPERATION (it is held), PLAYLOG_STORAGE. */
+/* Locks without waiting. Errors: PLAYLOG_INVALID_OPERATION (it is held), PLAYLOG_STORAGE. */
 playlog_result file_try_lock(const char *path, struct file_lock *lock, playlog_error *error);
 void file_unlock(struct file_lock *lock);
 
-/* Whether a lock or a mapping, of this process or another, holds the file. */
+/* Tells whether a lock or a mapping, of this process or another, holds the file. */
 bool file_is_locked(const char *path);
 
 /*
- * An advisory lock that processes take in turns, apart from the file's content. A child does not
- * inherit it, and it ends with its process. It never fails: where it cannot be had, nobody waits.
+ * This is an advisory lock between processes, on one byte past all of a file's content. A child
+ * does not inherit it, and it ends with its process. Where it cannot be had, the caller goes on
+ * without.
  */
 struct file_turn {
     uint8_t queue; /* One file has a separate lock for each number. */
@@ -71,11 +100,13 @@ struct file_turn {
     bool is_open;
 };
 
+/* These wait for the lock, release it, and close the file that the first call opened. */
 void file_turn_take(struct file_turn *turn, const char *path);
 void file_turn_yield(struct file_turn *turn);
 void file_turn_close(struct file_turn *turn);
 
-/* A file whose disk space is reserved, mapped for writing and locked until it is unmapped. */
+/* This is a file whose disk space is reserved, mapped for writing and locked until it is unmapped.
+ */
 struct file_mapping {
     char *data;
     size_t size;
@@ -83,8 +114,10 @@ struct file_mapping {
     uint64_t offset;
 };
 
+/* Creates a file of this size, and maps it. */
 playlog_result file_map_new(const char *path, size_t size, struct file_mapping *mapping,
                             playlog_error *error);
+
 /* Lengthens the file by the mapping's size, and maps the new part in place of the old. */
 bool file_map_next(struct file_mapping *mapping);
 void file_unmap(struct file_mapping *mapping);
@@ -95,25 +128,25 @@ void mapping_let_go(struct span part);
 /* Durably creates a directory and its missing parents. */
 playlog_result directory_create(const char *path, playlog_error *error);
 
-/* Flushes a directory and those above it, for names that someone else made and may not have. */
+/* Flushes a directory and those above it, in case whoever created them did not. */
 playlog_result directory_sync_upward(const char *absolute_path, playlog_error *error);
 
 /* Flushes a directory and all below it, which for many files is faster than each as it is made. */
 playlog_result directory_sync_tree(const char *path, playlog_error *error);
 
-/* Names without "." and "..", in byte order. */
+/* A listing has the names in a directory, without "." and "..", in byte order. */
 struct listing {
     ARRAY(char *) names;
 };
 
-/* Errors: PLAYLOG_NOT_FOUND, PLAYLOG_STORAGE. The listing is empty after one. */
+/* Lists a directory. Errors, which leave it empty: PLAYLOG_NOT_FOUND, PLAYLOG_STORAGE. */
 playlog_result directory_list(const char *path, struct listing *listing, playlog_error *error);
 void listing_free(struct listing *listing);
 
 /* Creates a new directory under the system's place for temporary files. */
 playlog_result directory_create_scratch(struct path *path, playlog_error *error);
 
-/* Removes a directory and all in it, without following links. */
+/* Removes as much as it can of a directory and all in it, without following links. */
 void directory_remove_tree(const char *path);
 
 #endif

@@ -3,7 +3,6 @@ impure_sources += files(
   'digest.c',
   'error.c',
   'file.c',
-  'path.c',
   'system.c',
 )
 subdir('files')

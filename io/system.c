@@ -1,6 +1,5 @@
 #include "io/system.h"
 
-#include "io/file.h"
 #include "io/system/entry.h"
 
 #include <sodium.h>

@@ -1,49 +1,61 @@
-/* The clock, randomness and the process's surroundings. */
+/* Gives access to the clock, randomness and the process's environment. */
 #ifndef IO_SYSTEM_H
 #define IO_SYSTEM_H
 
-#include "events/util/bytes.h"
-#include "io/path.h"
-#include "io/system/native.h"
+#include "io/file.h"
 
-#include <playlog/values.h>
-
-/* Must have succeeded before randomness or digests are used. May be called again. */
+/* Starts libsodium, which randomness and digests need. It may be called again. */
 playlog_result system_start(playlog_error *error);
 
+/*
+ * Both return the time in UTC. The second, which only a server's rules use, adds the seconds in the
+ * file that PLAYLOG_CLOCK_OFFSET_FILE names.
+ */
 playlog_ticks clock_now(void);
-
-/* The same, plus the seconds in the file that PLAYLOG_CLOCK_OFFSET_FILE names. Only for a server's
- * rules. */
 playlog_ticks clock_now_shifted(void);
 
 #define MILLISECOND_NS INT64_C(1000000)
 #define SECOND_NS INT64_C(1000000000)
 
-/* Nanoseconds on a clock that only goes forward. */
+/* Returns nanoseconds on a clock that only goes forward. */
 int64_t clock_steady_ns(void);
 
-/* Clamped to the range of ticks. */
+/* Converts a Unix time, and clamps it to the range of ticks. */
 playlog_ticks ticks_of_unix_time(int64_t seconds);
 
 void random_bytes(void *out, size_t size);
 uint32_t random_number(void);
 
-/* Zeroes a secret, in a way that no compiler leaves out. Accepts NULL. */
+/* These zero a secret, which may be NULL, in a way that no compiler omits. The second frees it. */
 void memory_wipe(void *secret, size_t size);
-
-/* The same for a buffer, which is then freed. */
 void secret_buffer_free(struct buffer *buffer);
 
-/* NULL if the variable is unset or empty. */
+/* Returns a variable's value, or NULL if it is unset or empty. */
 const char *environment_get(const char *name);
 
-/* For programs, never for the library. NULL unsets. False if memory has run out. */
+/* Sets a variable, or with NULL unsets it; false means no memory. The library never calls this. */
 bool environment_set(const char *name, const char *value);
 
+/* Finds the directory that holds the running program. */
 playlog_result executable_directory(struct path *directory, playlog_error *error);
 
-/* One line on standard error. Only for what the user has asked to see. */
+struct language_name {
+    char text[32];
+};
+
+/* Returns the user's language, such as "pt_BR". It is empty where only the environment tells that.
+ */
+struct language_name system_language(void);
+
+enum address_kind {
+    ADDRESS_IPV4,
+    ADDRESS_IPV6,
+};
+
+/* Tells whether the system's own parser takes a text for an IP address. */
+bool address_is_valid(enum address_kind kind, const char *text);
+
+/* Prints one line on standard error. It is only for what the user has asked to see. */
 void diagnostic_print(const char *message);
 
 /* Stops in the debugger, or without one ends the process. */

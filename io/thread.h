@@ -1,4 +1,4 @@
-/* Threads and locks. */
+/* Provides threads, locks and condition variables. */
 #ifndef IO_THREAD_H
 #define IO_THREAD_H
 
@@ -11,12 +11,12 @@ struct thread {
     native_thread handle;
 };
 
-/* The thread takes none of the host's signals. */
+/* Starts a thread, which takes none of the host's signals. */
 playlog_result thread_start(struct thread *thread, void *(*run)(void *), void *argument,
                             playlog_error *error);
 void thread_join(struct thread *thread);
 
-/* The calling thread, for less than a second. A signal may cut that short. */
+/* Pauses the calling thread for less than a second. A signal may cut that short. */
 void thread_pause(long nanoseconds);
 
 struct mutex {
@@ -32,7 +32,8 @@ void mutex_destroy(struct mutex *mutex);
 void mutex_lock(struct mutex *mutex);
 void mutex_unlock(struct mutex *mutex);
 
-/* Many may share it, each more than once, or one own it. */
+/* This is a readers-writer lock: many threads share it, each any number of times, or one owns it.
+ */
 struct shared_lock {
     native_shared_lock handle;
 };
@@ -51,7 +52,7 @@ void condition_init(struct condition *condition);
 void condition_destroy(struct condition *condition);
 void condition_signal(struct condition *condition);
 
-/* Returns after a signal, after `timeout_ns`, or for no reason. */
+/* Waits, and returns after a signal, after `timeout_ns`, or for no reason. */
 void condition_wait(struct condition *condition, struct mutex *mutex, int64_t timeout_ns);
 
 #endif

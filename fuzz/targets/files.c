@@ -1,4 +1,4 @@
-/* JSON, and the files that people and other programs write. */
+/* Fuzzes JSON, and the files that people and other programs write. */
 #include "engine/client/client.h"
 #include "fuzz/targets/targets.h"
 #include "guide/wording.h"
@@ -19,6 +19,18 @@ static bool rewrite(struct span text, struct buffer *out)
     return parsed;
 }
 
+/* Converts each number in a value, in those after it, and in all below them. */
+static void read_numbers(const struct json *value)
+{
+    for (; value; value = json_next(value)) {
+        double real = 0;
+        int64_t integer = 0;
+        json_get_double(value, &real);
+        json_get_int(value, &integer);
+        read_numbers(json_first(value));
+    }
+}
+
 /* What is read can be written, and reads back as the same. */
 static void run_json(struct span input)
 {
@@ -34,12 +46,7 @@ static void run_json(struct span input)
     struct json_document document;
     struct json_options lenient = {.non_finite_as_null = true, .allow_invalid_utf8 = true};
     json_parse(input, "input", lenient, &document, &error);
-    for (uint32_t i = 0; i < document.values.count; i++) {
-        double real = 0;
-        int64_t integer = 0;
-        json_get_double(&document.values.items[i], &real);
-        json_get_int(&document.values.items[i], &integer);
-    }
+    read_numbers(document.root);
     json_document_free(&document);
 }
 
@@ -51,7 +58,7 @@ static void put_json(struct buffer *out)
 
 const struct fuzz_target json_target = {"json", run_json, put_json};
 
-/* The input is several files, parted by form feeds. */
+/* The input is several files, separated by form feeds. */
 static void write_parts(struct span input, const char *const *paths, size_t count)
 {
     for (size_t i = 0; i < count; i++) {

@@ -1,4 +1,4 @@
-/* Checking and splitting ASCII text. Unlike <ctype.h>, none of it follows the host's locale. */
+/* Checks and splits ASCII text. Unlike <ctype.h>, none of it follows the host's locale. */
 #ifndef IO_FILES_CHARACTERS_H
 #define IO_FILES_CHARACTERS_H
 
@@ -8,17 +8,24 @@
 #define ASCII_HEX_DIGITS ASCII_DIGITS "ABCDEFabcdef"
 #define ASCII_LETTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
 
-/* What is_identifier and is_profile_name ask for, in the words of a message. */
+/* Messages use these words for what is_identifier and is_profile_name accept. */
 #define IDENTIFIER_RULE "1 to 64 of A-Z a-z 0-9 . _ -"
 #define PROFILE_NAME_RULE \
     "a profile name: 1 to 15 ASCII letters, digits and single inner spaces, with a letter first"
 
-static inline bool is_one_of(char c, const char *set)
+static inline bool ascii_is_digit(char c)
 {
-    return c != '\0' && strchr(set, c);
+    return c >= '0' && c <= '9';
 }
 
-/* Whether `text` has from `min` to `max` characters, all from `set`. */
+static inline bool is_one_of(char c, const char *set)
+{
+    while (*set && *set != c)
+        set++;
+    return *set != '\0';
+}
+
+/* Tells whether `text` has from `min` to `max` characters, all from `set`. */
 static inline bool is_made_of(struct span text, const char *set, size_t min, size_t max)
 {
     if (text.size < min || text.size > max) return false;
@@ -40,6 +47,7 @@ static inline struct splitter splitter_of(struct span text, const char *separato
     return (struct splitter){.rest = text, .separators = separators};
 }
 
+/* Sets `piece` to the next piece, or returns false after the last. */
 static inline bool split_next(struct splitter *splitter, struct span *piece)
 {
     if (splitter->done) return false;

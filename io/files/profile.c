@@ -6,8 +6,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-/* The objects within a profile, and the settings that each holds. */
-static const struct group {
+/* Each of these objects in a profile holds a range of the settings, in the order of their enum. */
+static const struct setting_group {
     const char *name;
     enum profile_setting first;
     enum profile_setting end;
@@ -32,7 +32,7 @@ static bool is_color(enum profile_setting setting)
     return setting == SETTING_PRIMARY_COLOR || setting == SETTING_SECONDARY_COLOR;
 }
 
-/* The digits have a NUL after them. */
+/* strtoul stops at the end of `digits`, since a NUL follows them. */
 static bool read_hex(struct span digits, size_t count, uint32_t *value)
 {
     if (!is_made_of(digits, ASCII_HEX_DIGITS, count, count)) return false;
@@ -83,7 +83,7 @@ bool profile_from_json(const struct json *object, struct profile *profile)
     if (!is_profile_name(gamertag)) return false;
     *profile = profile_named(gamertag);
     read_setting(object, SETTING_AUTO_SIGN_IN, profile);
-    for (const struct group *group = groups; group < groups + COUNT_OF(groups); group++) {
+    for (const struct setting_group *group = groups; group < groups + COUNT_OF(groups); group++) {
         const struct json *members = json_member(object, group->name);
         for (enum profile_setting setting = group->first; members && setting < group->end;
              setting++)
@@ -120,7 +120,7 @@ void profile_put_patch(struct json_writer *json, const struct profile *profile, 
     if (settings & SETTING_BIT(SETTING_AUTO_SIGN_IN))
         put_setting(json, profile, SETTING_AUTO_SIGN_IN);
     json_put_text(json_key(json, "gamertag"), profile->gamertag);
-    for (const struct group *group = groups; group < groups + COUNT_OF(groups); group++) {
+    for (const struct setting_group *group = groups; group < groups + COUNT_OF(groups); group++) {
         if (!(settings & (SETTING_BIT(group->end) - SETTING_BIT(group->first)))) continue;
         json_begin_object(json_key(json, group->name));
         for (enum profile_setting setting = group->first; setting < group->end; setting++) {

@@ -1,20 +1,20 @@
-/* One object of profiles.json. */
+/* Reads and writes one profile of profiles.json. */
 #ifndef IO_FILES_PROFILE_H
 #define IO_FILES_PROFILE_H
 
 #include "events/roster.h"
 #include "io/json/writer.h"
 
-/* False if it has no valid gamertag. Any other member that is not valid takes its default. */
+/* Reads a profile, or returns false if it has no valid gamertag. Other faults give defaults. */
 bool profile_from_json(const struct json *object, struct profile *profile);
 
-/* A member of `gameDefaults`, or of the profile itself. False if it is not valid there. */
+/* Reads the value of one setting. Returns false if it is not valid for that setting. */
 bool setting_from_json(enum profile_setting setting, const struct json *member, uint32_t *value);
 
-/* A patch for json_put_patched that writes these settings, each a bit by its number. */
+/* Writes a patch for json_put_patched, with each setting whose SETTING_BIT is in `settings`. */
 void profile_put_patch(struct json_writer *json, const struct profile *profile, uint32_t settings);
 
-/* A `gameDefaults` object, without the colours that are not set. */
+/* Writes a `gameDefaults` object, without the colours that are not set. */
 void profile_put_defaults(struct json_writer *json, const struct profile *profile);
 
 #endif

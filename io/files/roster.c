@@ -14,19 +14,23 @@ enum {
 
 #define REPAIR_ADVICE ". The file is left as it is; repair it, or move it away"
 
-/* The profiles that count, each with the object that it came from. */
+/* This is a loaded profiles.json, and the edits that `save` is to make to it. */
 struct roster_file {
+    const char *path;
+    struct file_lock lock;
+    bool is_locked;
     struct json_document document;
-    struct roster roster;
-    const struct json *objects[PLAYLOG_PROFILES_MAX];
-    struct span removed;        /* a name to leave out when it is saved */
-    const struct json *patched; /* an object to save with `patch` applied */
+    struct roster roster;                             /* the valid profiles, then any added ones */
+    const struct json *objects[PLAYLOG_PROFILES_MAX]; /* the object that each came from */
+    uint32_t added_count;
+    struct span removed;        /* a gamertag to leave out */
+    const struct json *patched; /* an object to write with `patch` applied */
     const struct json *patch;
 };
 
-/* False if the roster is full. A name that it has already is passed over. */
-static bool admit(struct roster_file *file, const struct profile *profile,
-                  const struct json *object)
+/* Adds a profile, unless the roster has its name already. Returns false if the roster is full. */
+static bool add_profile(struct roster_file *file, const struct profile *profile,
+                        const struct json *object)
 {
     struct roster *roster = &file->roster;
     if (roster_find(roster, span_of(profile->gamertag))) return true;
@@ -36,9 +40,9 @@ static bool admit(struct roster_file *file, const struct profile *profile,
     return true;
 }
 
-static playlog_result read_profiles(const char *path, struct roster_file *file,
-                                    playlog_error *error)
+static playlog_result read_profiles(struct roster_file *file, playlog_error *error)
 {
+    const char *path = file->path;
     int64_t version = 0;
     const struct json *stated = json_member(file->document.root, "version");
     if (json_is(stated, JSON_STRING))
@@ -53,36 +57,56 @@ static playlog_result read_profiles(const char *path, struct roster_file *file,
 
     for (const struct json *object = json_first(profiles); object; object = json_next(object)) {
         struct profile profile;
-        if (profile_from_json(object, &profile)) admit(file, &profile, object);
+        if (profile_from_json(object, &profile)) add_profile(file, &profile, object);
     }
     return PLAYLOG_OK;
 }
 
-/* Free `file->document` even after a failure. */
-static playlog_result load(const char *path, struct roster_file *file, playlog_error *error)
+static playlog_result load(struct roster_file *file, playlog_error *error)
 {
-    *file = (struct roster_file){0};
     struct json_options options = {.size_max = ROSTER_SIZE_MAX};
-    playlog_result result = json_read_file(path, options, &file->document, error);
+    playlog_result result = json_read_file(file->path, options, &file->document, error);
     if (result == PLAYLOG_NOT_FOUND) {
         struct span empty = span_of("{\"profiles\": [], \"version\": 1}");
-        result = json_parse(empty, path, options, &file->document, error);
+        result = json_parse(empty, file->path, options, &file->document, error);
     }
     if (result == PLAYLOG_MALFORMED_MESSAGE || result == PLAYLOG_LIMIT_EXCEEDED)
         return fail(error, PLAYLOG_DAMAGED, "%s" REPAIR_ADVICE, error->message);
-    return result == PLAYLOG_OK ? read_profiles(path, file, error) : result;
+    return result == PLAYLOG_OK ? read_profiles(file, error) : result;
+}
+
+/* Loads the file for an edit. The lock keeps other games from changing it until `unload`. */
+static playlog_result lock_and_load(struct roster_file *file, playlog_error *error)
+{
+    if (!file->path[0])
+        return fail(error, PLAYLOG_STORAGE,
+                    "there is no place for profiles.json; set CNA_GAMER_SERVICES_PROFILES_DIR");
+    struct path place;
+    TRY(path_format(&place, error, "%s", file->path));
+    if (path_go_up(&place)) TRY(directory_create(place.text, error));
+    TRY(path_format(&place, error, "%s.lock", file->path));
+    TRY(file_lock(place.text, &file->lock, error));
+    file->is_locked = true;
+    return load(file, error);
+}
+
+/* Releases a file, whether or not it was loaded. */
+static void unload(struct roster_file *file)
+{
+    json_document_free(&file->document);
+    if (file->is_locked) file_unlock(&file->lock);
 }
 
 playlog_result roster_read(const char *path, struct roster *roster, playlog_error *error)
 {
-    struct roster_file file;
-    playlog_result result = load(path, &file, error);
+    struct roster_file file = {.path = path};
+    playlog_result result = load(&file, error);
     *roster = file.roster;
-    json_document_free(&file.document);
+    unload(&file);
     return result;
 }
 
-/* Whether it counts as a profile or not. */
+/* Tells whether an object, valid as a profile or not, has the gamertag that is to be removed. */
 static bool is_removed(const struct roster_file *file, const struct json *object)
 {
     struct span gamertag;
@@ -90,9 +114,9 @@ static bool is_removed(const struct roster_file *file, const struct json *object
            span_equal_ignoring_case(gamertag, file->removed);
 }
 
-/* All that the file had, valid or not, then the profiles from `first_new` on. */
+/* Writes all the objects that the file had, valid or not, and then the added profiles. */
 static void put_profiles(struct json_writer *json, const struct json *old_profiles,
-                         const struct roster_file *file, uint32_t first_new)
+                         const struct roster_file *file)
 {
     json_begin_array(json);
     for (const struct json *object = json_first(old_profiles); object; object = json_next(object)) {
@@ -101,12 +125,12 @@ static void put_profiles(struct json_writer *json, const struct json *old_profil
         else if (!is_removed(file, object))
             json_put_sorted(json, object);
     }
-    for (uint32_t i = first_new; i < file->roster.count; i++)
+    for (uint32_t i = file->roster.count - file->added_count; i < file->roster.count; i++)
         json_put_sorted(json, file->objects[i]);
     json_end_array(json);
 }
 
-static void render(const struct roster_file *file, uint32_t first_new, struct buffer *text)
+static void render(const struct roster_file *file, struct buffer *text)
 {
     json_members members = {0};
     if (!json_sort_members(file->document.root, &members)) text->failed = true;
@@ -116,92 +140,52 @@ static void render(const struct roster_file *file, uint32_t first_new, struct bu
     for (uint32_t i = 0; i < members.count; i++) {
         const struct json *member = members.items[i];
         json_key_span(&json, json_name(member));
-        if (span_equal(json_name(member), span_of("profiles"))) {
-            put_profiles(&json, member, file, first_new);
-        } else {
+        if (span_equal(json_name(member), span_of("profiles")))
+            put_profiles(&json, member, file);
+        else
             json_put_sorted(&json, member);
-        }
     }
     json_end_object(&json);
     put_byte(text, '\n');
     free(members.items);
 }
 
-static playlog_result save(const char *path, const struct roster_file *file, uint32_t first_new,
-                           playlog_error *error)
+static playlog_result save(const struct roster_file *file, playlog_error *error)
 {
     struct buffer text = {0};
-    render(file, first_new, &text);
+    render(file, &text);
     playlog_result result = PLAYLOG_OK;
     if (text.failed) {
         result = fail_no_memory(error);
     } else if (text.size > ROSTER_SIZE_MAX) {
         result = fail(error, PLAYLOG_LIMIT_EXCEEDED,
                       "%s would grow to %zu bytes, and the limit is %d; remove something from it",
-                      path, text.size, ROSTER_SIZE_MAX);
+                      file->path, text.size, ROSTER_SIZE_MAX);
     } else {
-        result = file_replace(path, buffer_span(&text), SYNCED, error);
+        result = file_replace(file->path, buffer_span(&text), SYNCED, error);
     }
     buffer_free(&text);
     return result;
 }
 
-/* Saves the newcomers that fit, even if others do not. */
-static playlog_result extend(const char *path, struct roster_file *file,
-                             const struct roster_file *source, uint32_t *added_count,
-                             playlog_error *error)
+/* Adds the profiles of `source` that the file lacks. It saves those that fit, even if some do not.
+ */
+static playlog_result add_and_save(struct roster_file *file, const struct roster_file *source,
+                                   uint32_t *added_count, playlog_error *error)
 {
-    uint32_t first_new = file->roster.count;
+    uint32_t count_before = file->roster.count;
     const struct profile *left_out = NULL;
     for (uint32_t i = 0; i < source->roster.count && !left_out; i++) {
         const struct profile *profile = &source->roster.profiles[i];
-        if (!admit(file, profile, source->objects[i])) left_out = profile;
+        if (!add_profile(file, profile, source->objects[i])) left_out = profile;
     }
-    if (file->roster.count > first_new) TRY(save(path, file, first_new, error));
-    *added_count = file->roster.count - first_new;
+    file->added_count = file->roster.count - count_before;
+    if (file->added_count > 0) TRY(save(file, error));
+    *added_count = file->added_count;
     if (!left_out) return PLAYLOG_OK;
     return fail(error, PLAYLOG_LIMIT_EXCEEDED,
                 "no room for \"%s\": %s has the limit of %d profiles; remove one from it",
-                left_out->gamertag, path, PLAYLOG_PROFILES_MAX);
-}
-
-static playlog_result lock_roster(const char *path, struct file_lock *lock, playlog_error *error)
-{
-    if (!path[0])
-        return fail(error, PLAYLOG_STORAGE,
-                    "there is no place for profiles.json; set CNA_GAMER_SERVICES_PROFILES_DIR");
-    struct path place;
-    TRY(path_format(&place, error, "%s", path));
-    if (path_go_up(&place)) TRY(directory_create(place.text, error));
-    TRY(path_format(&place, error, "%s.lock", path));
-    return file_lock(place.text, lock, error);
-}
-
-static bool has_all(const struct roster *roster, const struct roster *wanted)
-{
-    for (uint32_t i = 0; i < wanted->count; i++) {
-        if (!roster_find(roster, span_of(wanted->profiles[i].gamertag))) return false;
-    }
-    return true;
-}
-
-static playlog_result add_missing(const char *path, const struct roster_file *source,
-                                  uint32_t *added_count, playlog_error *error)
-{
-    /* With nothing to add, not even the directory or the lock file is made. */
-    struct roster present;
-    TRY(roster_read(path, &present, error));
-    if (has_all(&present, &source->roster)) return PLAYLOG_OK;
-
-    /* It is read again under the lock, since another game may have changed it meanwhile. */
-    struct file_lock lock;
-    TRY(lock_roster(path, &lock, error));
-    struct roster_file file;
-    playlog_result result = load(path, &file, error);
-    if (result == PLAYLOG_OK) result = extend(path, &file, source, added_count, error);
-    json_document_free(&file.document);
-    file_unlock(&lock);
-    return result;
+                left_out->gamertag, file->path, PLAYLOG_PROFILES_MAX);
 }
 
 static playlog_result parse_patch(const struct profile *profile, uint32_t settings,
@@ -218,7 +202,7 @@ static playlog_result parse_patch(const struct profile *profile, uint32_t settin
     return result;
 }
 
-/* What a new profile is written with. */
+/* Returns the settings that a new profile is written with. */
 static uint32_t settings_in_use(const struct profile *profile)
 {
     uint32_t settings = SETTING_BIT(SETTING_AUTO_SIGN_IN);
@@ -228,17 +212,18 @@ static uint32_t settings_in_use(const struct profile *profile)
     return settings;
 }
 
-static playlog_result add_or_patch(const char *path, struct roster_file *file,
-                                   struct profile profile, uint32_t changed,
-                                   struct roster_file *source, playlog_error *error)
+/* `source` holds the profile's JSON until the file is saved. */
+static playlog_result add_or_patch(struct roster_file *file, struct profile profile,
+                                   uint32_t changed, struct roster_file *source,
+                                   playlog_error *error)
 {
-    TRY(load(path, file, error));
+    TRY(lock_and_load(file, error));
     const struct profile *known = roster_find(&file->roster, span_of(profile.gamertag));
     if (!known) {
         uint32_t added_count = 0;
         TRY(parse_patch(&profile, settings_in_use(&profile), &source->document, error));
-        admit(source, &profile, source->document.root);
-        return extend(path, file, source, &added_count, error);
+        add_profile(source, &profile, source->document.root);
+        return add_and_save(file, source, &added_count, error);
     }
     if (changed == 0) return PLAYLOG_OK;
 
@@ -246,7 +231,7 @@ static playlog_result add_or_patch(const char *path, struct roster_file *file,
     TRY(parse_patch(&profile, changed, &source->document, error));
     file->patched = file->objects[known - file->roster.profiles];
     file->patch = source->document.root;
-    return save(path, file, file->roster.count, error);
+    return save(file, error);
 }
 
 playlog_result roster_save(const char *path, const struct profile *profile, uint32_t changed,
@@ -260,37 +245,39 @@ playlog_result roster_save(const char *path, const struct profile *profile, uint
     TRY(roster_read(path, &present, error));
     if (changed == 0 && roster_find(&present, gamertag)) return PLAYLOG_OK;
 
-    struct file_lock lock;
-    struct roster_file file;
+    struct roster_file file = {.path = path};
     struct roster_file source = {0};
-    TRY(lock_roster(path, &lock, error));
-    playlog_result result = add_or_patch(path, &file, *profile, changed, &source, error);
-    json_document_free(&source.document);
-    json_document_free(&file.document);
-    file_unlock(&lock);
+    playlog_result result = add_or_patch(&file, *profile, changed, &source, error);
+    unload(&source);
+    unload(&file);
     return result;
+}
+
+static playlog_result merge(struct roster_file *file, struct roster_file *source,
+                            uint32_t *added_count, playlog_error *error)
+{
+    /* It first reads without the lock: with nothing to add, no directory or lock file is made. */
+    struct roster present;
+    TRY(load(source, error));
+    TRY(roster_read(file->path, &present, error));
+    for (uint32_t i = 0; i < source->roster.count; i++) {
+        if (roster_find(&present, span_of(source->roster.profiles[i].gamertag))) continue;
+        TRY(lock_and_load(file, error));
+        return add_and_save(file, source, added_count, error);
+    }
+    return PLAYLOG_OK;
 }
 
 playlog_result roster_merge(const char *path, const char *source_path, uint32_t *added_count,
                             playlog_error *error)
 {
     *added_count = 0;
-    struct roster_file source;
-    playlog_result result = load(source_path, &source, error);
-    if (result == PLAYLOG_OK) result = add_missing(path, &source, added_count, error);
-    json_document_free(&source.document);
+    struct roster_file file = {.path = path};
+    struct roster_file source = {.path = source_path};
+    playlog_result result = merge(&file, &source, added_count, error);
+    unload(&source);
+    unload(&file);
     return result;
-}
-
-static playlog_result leave_out(const char *path, struct roster_file *file, struct span gamertag,
-                                bool *removed, playlog_error *error)
-{
-    TRY(load(path, file, error));
-    file->removed = gamertag;
-    const struct json *profiles = json_member(file->document.root, "profiles");
-    for (const struct json *object = json_first(profiles); object; object = json_next(object))
-        *removed |= is_removed(file, object);
-    return *removed ? save(path, file, file->roster.count, error) : PLAYLOG_OK;
 }
 
 playlog_result roster_remove(const char *path, struct span gamertag, bool *removed,
@@ -298,12 +285,15 @@ playlog_result roster_remove(const char *path, struct span gamertag, bool *remov
 {
     *removed = false;
     if (file_status(path).kind == FILE_MISSING) return PLAYLOG_OK;
-    struct file_lock lock;
-    struct roster_file file;
-    TRY(lock_roster(path, &lock, error));
-    playlog_result result = leave_out(path, &file, gamertag, removed, error);
-    json_document_free(&file.document);
-    file_unlock(&lock);
+    struct roster_file file = {.path = path, .removed = gamertag};
+    playlog_result result = lock_and_load(&file, error);
+    if (result == PLAYLOG_OK) {
+        const struct json *profiles = json_member(file.document.root, "profiles");
+        for (const struct json *object = json_first(profiles); object; object = json_next(object))
+            *removed |= is_removed(&file, object);
+    }
+    if (*removed) result = save(&file, error);
+    unload(&file);
     return result;
 }
 

@@ -1,4 +1,4 @@
-/* profiles.json: the local profiles that all of a user's games share, and may edit. */
+/* Reads and edits the roster, profiles.json: the local profiles that a user's games all share. */
 #ifndef IO_FILES_ROSTER_H
 #define IO_FILES_ROSTER_H
 
@@ -8,7 +8,7 @@
 #define ROSTER_FILE "profiles.json"
 
 /*
- * A missing file is an empty roster, and so is `roster` after a failure.
+ * Reads the roster. It is empty if the file is missing, and after a failure.
  * Errors: PLAYLOG_DAMAGED (not a roster), PLAYLOG_STORAGE.
  */
 playlog_result roster_read(const char *path, struct roster *roster, playlog_error *error);
@@ -38,10 +38,10 @@ playlog_result roster_merge(const char *path, const char *source_path, uint32_t 
 playlog_result roster_remove(const char *path, struct span gamertag, bool *removed,
                              playlog_error *error);
 
-/* Where the roster is, if it sits in this store. */
+/* Gives the path that the roster has if it sits in this directory. */
 playlog_result roster_path_in_store(const char *store, struct path *path, playlog_error *error);
 
-/* Durably copies that roster, if there is one. One that `to` has already is added to. */
+/* Durably copies a store's own roster, if it has one, or merges it into the one that `to` has. */
 playlog_result roster_copy_between_stores(const char *from, const char *to, playlog_error *error);
 
 #endif

@@ -1,4 +1,4 @@
-/* What the environment and the configuration files decide: docs/configuration.md. */
+/* Reads the environment and the configuration files, as docs/configuration.md describes them. */
 #ifndef IO_FILES_SETTINGS_H
 #define IO_FILES_SETTINGS_H
 
@@ -13,7 +13,7 @@ enum {
 };
 
 struct configuration {
-    char endpoint[ENDPOINT_MAX + 1]; /* Empty means offline. */
+    char endpoint[ENDPOINT_MAX + 1]; /* empty when offline */
     char game_id[GAME_ID_MAX + 1];
     char ca_bundle[CA_BUNDLE_MAX + 1];
     char title_version[TITLE_VERSION_MAX + 1];
@@ -24,29 +24,28 @@ struct configuration {
 
 /*
  * Merges the user's file, the title's manifest and the environment, and checks the result. The
- * title directory, which may be empty, stands in where the working one lacks the manifest or the CA
- * bundle.
+ * manifest and the CA bundle are sought in the working directory, then in `title_directory` if set.
  */
 playlog_result configuration_read(const char *title_directory, struct configuration *configuration,
                                   playlog_error *error);
 
-/* The same checks on values that the game gives. NULL is empty. No file or variable is read. */
+/* Checks the game's own values in that way, and reads no file or variable. NULL means empty. */
 playlog_result configuration_override(const char *endpoint, const char *game_id,
                                       const char *ca_bundle, const char *title_version,
                                       bool insecure_loopback, struct configuration *configuration,
                                       playlog_error *error);
 
-/* The profiles of CNA_GAMER_SERVICES_AUTO_SIGN_IN; none if it is unset. */
+/* Reads the profiles that CNA_GAMER_SERVICES_AUTO_SIGN_IN lists, if it is set. */
 playlog_result auto_sign_in_read(struct roster *names, playlog_error *error);
 
 struct locations {
     struct path store;
-    struct path roster; /* Empty if there is no place for one; profiles then last one run. */
+    struct path roster; /* It is empty if there is no place for one; profiles then last one run. */
 };
 
 /*
- * The store is `directory`, else PLAYLOG_STORE if `use_variable`, else `playlog/` under the storage
- * root of `app_name`. Creates nothing. The paths are absolute, so a later chdir does no harm.
+ * Finds the store and the roster, as absolute paths, and creates nothing. The store is `directory`,
+ * else PLAYLOG_STORE if `use_variable`, else `playlog/` under the storage root of `app_name`.
  * Errors: PLAYLOG_INVALID_ARGUMENT (no store is named, or the app name is not one folder's name).
  */
 playlog_result locations_find(const char *app_name, const char *directory, bool use_variable,
@@ -62,7 +61,7 @@ struct host_locale {
     char region[REGION_MAX + 1];     /* such as "BR"; empty if unknown */
 };
 
-/* From LC_ALL, LC_MESSAGES, LANG or the system. The process's locale is not touched. */
+/* Reads LC_ALL, LC_MESSAGES, LANG or the system's setting. The process's locale is not touched. */
 struct host_locale host_locale_read(void);
 
 #endif

@@ -49,7 +49,8 @@ static playlog_result read_entries(const char *path, const struct json *list,
                     format->entries_max);
 
     struct names keys = {0};
-    struct entry entry = {.path = path, .earlier_keys = &keys, .parts = parts, .error = error};
+    struct title_entry entry = {
+        .path = path, .earlier_keys = &keys, .parts = parts, .error = error};
     playlog_result result = PLAYLOG_OK;
     for (const struct json *item = json_first(list); item && result == PLAYLOG_OK;
          item = json_next(item)) {
@@ -98,15 +99,7 @@ playlog_result title_read_document(const char *directory, const char *name, stru
     return read_document(folder.text, name, path, document, error);
 }
 
-static playlog_result read_folder(const char *folder, struct title_files *files,
-                                  playlog_error *error)
-{
-    bool has_boards = false;
-    TRY(read_title_file(folder, &achievements_format, &files->has_catalog, &files->catalog, error));
-    return read_title_file(folder, &leaderboards_format, &has_boards, &files->boards, error);
-}
-
-/* A file of that name may be another library's, so it counts only if it reads as one of ours. */
+/* Refuses a misplaced file. It may be another library's, so it counts only if it is valid. */
 static playlog_result refuse_stray(const char *directory, const char *place,
                                    const struct title_format *format, const char *ending,
                                    playlog_error *error)
@@ -128,12 +121,26 @@ static playlog_result refuse_stray(const char *directory, const char *place,
                 path.text, format->file_name, directory);
 }
 
-/* Beside the folder, or as an editor that hides endings has saved it. */
+/* Looks for the file beside GamerServices/, and with the ".txt" that an editor may add and hide. */
 static playlog_result refuse_strays(const char *directory, const struct title_format *format,
                                     playlog_error *error)
 {
     TRY(refuse_stray(directory, "", format, "", error));
     return refuse_stray(directory, "GamerServices/", format, ".txt", error);
+}
+
+static playlog_result read_files(const char *directory, const char *folder,
+                                 struct title_files *files, playlog_error *error)
+{
+    if (folder) {
+        bool has_boards = false;
+        TRY(read_title_file(folder, &achievements_format, &files->has_catalog, &files->catalog,
+                            error));
+        TRY(read_title_file(folder, &leaderboards_format, &has_boards, &files->boards, error));
+    }
+    if (!files->has_catalog) TRY(refuse_strays(directory, &achievements_format, error));
+    return files->boards.count > 0 ? PLAYLOG_OK
+                                   : refuse_strays(directory, &leaderboards_format, error);
 }
 
 playlog_result title_read(const char *directory, struct title_files *files, playlog_error *error)
@@ -148,13 +155,9 @@ playlog_result title_read(const char *directory, struct title_files *files, play
     TRY(find_child(directory, "GamerServices", &folder, &found, error));
     bool has_folder = found && file_status(folder.text).kind != FILE_REGULAR;
 
-    playlog_result result = has_folder ? read_folder(folder.text, files, error) : PLAYLOG_OK;
-    if (result == PLAYLOG_OK && !files->has_catalog)
-        result = refuse_strays(directory, &achievements_format, error);
-    if (result == PLAYLOG_OK && files->boards.count == 0)
-        result = refuse_strays(directory, &leaderboards_format, error);
+    playlog_result result = read_files(directory, has_folder ? folder.text : NULL, files, error);
     if (result != PLAYLOG_OK) title_files_free(files);
-    /* Only what a listing showed was opened, so this is not a title that lacks the file. */
+    /* A listing showed each file that was opened, so one that is not found is a broken link. */
     if (result == PLAYLOG_NOT_FOUND)
         return fail(error, PLAYLOG_STORAGE, "%s: it is a link that leads nowhere", error->message);
     return result;

@@ -1,4 +1,4 @@
-/* A title's own files, Achievements.json and Leaderboards.json: docs/title-files.md. */
+/* Reads the files that a game ships with, as docs/title-files.md describes them. */
 #ifndef IO_FILES_TITLE_H
 #define IO_FILES_TITLE_H
 
@@ -10,7 +10,7 @@ enum {
     PICTURE_SIZE_MAX = 16 << 20
 };
 
-/* The files as the `definitions` of a catalog event and of a board_rules event. */
+/* This holds the files as the `definitions` of a catalog event and of a board_rules event. */
 struct title_files {
     bool has_catalog;
     struct encoder catalog;
@@ -18,12 +18,18 @@ struct title_files {
 };
 
 /*
- * Reads both files; either may be absent. `files` is empty after a failure.
+ * Reads Achievements.json and Leaderboards.json, if present. `files` is empty after a failure.
  * Errors: PLAYLOG_NOT_FOUND (no such directory), PLAYLOG_INVALID_TITLE, PLAYLOG_STORAGE.
  */
 playlog_result title_read(const char *directory, struct title_files *files, playlog_error *error);
 
 void title_files_free(struct title_files *files);
+
+#define PICTURE_PATH_RULE \
+    "a relative path of up to 256 bytes that ends in .png and has no colon or \"..\""
+
+/* Tells whether a text meets that rule. Both slashes separate folders. */
+bool is_picture_path(struct span path);
 
 /*
  * Appends a catalog's picture to `png`. No path, and no link, leads out of the title directory.
@@ -32,11 +38,11 @@ void title_files_free(struct title_files *files);
 playlog_result title_read_picture(const char *directory, struct span picture, struct buffer *png,
                                   playlog_error *error);
 
-/* The same for any file that the title names by a relative path. */
+/* Appends, in the same way, any file that the title names by a relative path. */
 playlog_result title_read_asset(const char *directory, struct span relative, size_t size_max,
                                 struct buffer *content, playlog_error *error);
 
-/* Another JSON file in GamerServices/. `document->root` is NULL if the title has none. */
+/* Parses another JSON file in GamerServices/. `document->root` is NULL if the title has none. */
 playlog_result title_read_document(const char *directory, const char *name, struct path *path,
                                    struct json_document *document, playlog_error *error);
 

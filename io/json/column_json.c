@@ -53,46 +53,31 @@ void json_put_wire_columns(struct json_writer *json, struct span encoded)
     put_columns(json, encoded, &wire_column_words);
 }
 
-static bool read_string(const struct json *value, playlog_column *column)
-{
-    struct span text;
-    if (!json_get_string(value, &text)) return false;
-    column->data = text.data;
-    column->size = text.size;
-    return true;
-}
-
-static bool read_stream(const struct json *value, playlog_column *column,
-                        struct stream_bytes *stream)
-{
-    struct span hex;
-    if (!json_get_string(value, &hex)) return false;
-    column->data = (const char *)stream->data;
-    return sodium_hex2bin(stream->data, sizeof stream->data, hex.data, hex.size, NULL,
-                          &column->size, NULL) == 0;
-}
-
-static const char *read_value(const struct json *value, playlog_column *column,
-                              struct stream_bytes *stream)
-{
-    switch (column->type) {
-    case PLAYLOG_COLUMN_SINGLE:
-    case PLAYLOG_COLUMN_DOUBLE:
-        return json_get_double(value, &column->real) ? NULL : "is not a finite number";
-    case PLAYLOG_COLUMN_STRING:
-        return read_string(value, column) ? NULL : "is not a string";
-    case PLAYLOG_COLUMN_STREAM:
-        return read_stream(value, column, stream) ? NULL : "is not up to 256 pairs of hex digits";
-    default:
-        return json_get_int(value, &column->integer) ? NULL : "is not a 64-bit integer";
-    }
-}
-
 const char *column_value_from_json(const struct json *value, playlog_column *column,
                                    struct stream_bytes *stream)
 {
-    const char *fault = read_value(value, column, stream);
-    return fault ? fault : column_fault(column);
+    struct span text;
+    switch (column->type) {
+    case PLAYLOG_COLUMN_SINGLE:
+    case PLAYLOG_COLUMN_DOUBLE:
+        if (!json_get_double(value, &column->real)) return "is not a finite number";
+        break;
+    case PLAYLOG_COLUMN_STRING:
+        if (!json_get_string(value, &text)) return "is not a string";
+        column->data = text.data;
+        column->size = text.size;
+        break;
+    case PLAYLOG_COLUMN_STREAM:
+        if (!json_get_string(value, &text) ||
+            sodium_hex2bin(stream->data, sizeof stream->data, text.data, text.size, NULL,
+                           &column->size, NULL) != 0)
+            return "is not up to 256 pairs of hex digits";
+        column->data = (const char *)stream->data;
+        break;
+    default:
+        if (!json_get_int(value, &column->integer)) return "is not a 64-bit integer";
+    }
+    return column_fault(column);
 }
 
 const char *column_from_json(struct span name, const struct json *object, playlog_column *column,
@@ -105,7 +90,8 @@ const char *column_from_json(struct span name, const struct json *object, playlo
     int type = vocabulary_find(&column_type_words, word);
     if (type < 0) return "has an unknown type";
 
-    /* A name with a NUL in it would pass for a shorter one; without any, column_fault objects. */
+    /* A name with a NUL would pass for a shorter one. It is left out, so column_fault refuses it.
+     */
     *column = (playlog_column){
         .name = is_storable_key(name) ? name.data : NULL,
         .type = (playlog_column_type)type,

@@ -1,20 +1,19 @@
-/* A leaderboard column in JSON, as CNA types it: {"type": "int32", "value": 7}. */
+/* Reads and writes a leaderboard column in the form that CNA uses: {"type": "int32", "value": 7}.
+ */
 #ifndef IO_JSON_COLUMN_JSON_H
 #define IO_JSON_COLUMN_JSON_H
 
 #include "events/columns.h"
 #include "io/json/writer.h"
 
-/* Writes the members `type` and `value` into an open object. The column has no fault. */
+/* Writes the members `type` and `value` into an open object. The column must be valid. */
 void json_put_column_members(struct json_writer *json, const playlog_column *column);
 
-/* The value alone. */
+/* Writes only the value. */
 void json_put_column_value(struct json_writer *json, const playlog_column *column);
 
-/* Writes {name: {type, value}} for columns that columns_encode wrote. */
+/* These write columns_encode's output as {name: {type, value}}; the second in a server's words. */
 void json_put_columns(struct json_writer *json, struct span encoded);
-
-/* The same, with the types as a server spells them. */
 void json_put_wire_columns(struct json_writer *json, struct span encoded);
 
 struct stream_bytes {
@@ -29,7 +28,7 @@ struct stream_bytes {
 const char *column_from_json(struct span name, const struct json *object, playlog_column *column,
                              struct stream_bytes *stream);
 
-/* The same for the value alone, of a column that has its name and type. */
+/* Reads only the value in that way, into a column that has its name and type. */
 const char *column_value_from_json(const struct json *value, playlog_column *column,
                                    struct stream_bytes *stream);
 

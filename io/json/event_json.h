@@ -1,4 +1,4 @@
-/* Any event as JSON. It follows event_infos, so a new event needs nothing here. */
+/* Writes any event as JSON. It follows event_infos, so a new event needs nothing here. */
 #ifndef IO_JSON_EVENT_JSON_H
 #define IO_JSON_EVENT_JSON_H
 
@@ -15,7 +15,7 @@ struct camel_name {
     char text[48];
 };
 
-/* The schema's `how_to_earn` is JSON's `howToEarn`. */
+/* Turns a name of the schema, such as `how_to_earn`, into JSON's `howToEarn`. */
 struct camel_name camel_case(const char *name);
 
 /*

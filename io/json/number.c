@@ -1,5 +1,7 @@
 #include "io/json/number.h"
 
+#include "io/files/characters.h"
+
 #include <float.h>
 #include <inttypes.h>
 #include <math.h>
@@ -10,11 +12,6 @@ enum {
     UINT64_DIGITS_MAX = 20,
     SHORT_TOKEN_SIZE = 48
 };
-
-static bool is_digit(char c)
-{
-    return c >= '0' && c <= '9';
-}
 
 static bool is_negative(struct span token)
 {
@@ -29,20 +26,16 @@ static struct span without_sign(struct span token)
 
 bool number_is_plain(struct span token)
 {
-    struct span digits = without_sign(token);
-    for (size_t i = 0; i < digits.size; i++) {
-        if (!is_digit(digits.data[i])) return false;
-    }
-    return true;
+    return is_made_of(without_sign(token), ASCII_DIGITS, 1, SIZE_MAX);
 }
 
 bool number_to_uint(struct span token, uint64_t *out)
 {
     uint64_t value = 0;
     for (size_t i = 0; i < token.size; i++) {
-        if (!is_digit(token.data[i])) return false;
+        if (!ascii_is_digit(token.data[i])) return false;
         uint64_t digit = (uint64_t)(token.data[i] - '0');
-        if (value > (UINT64_MAX - digit) / 10) return false;
+        if (value >= UINT64_MAX / 10 && value > (UINT64_MAX - digit) / 10) return false;
         value = value * 10 + digit;
     }
     *out = value;
@@ -59,7 +52,7 @@ bool number_to_int(struct span token, int64_t *out)
     return true;
 }
 
-/* What follows the `e`. A huge one is clamped to where no count of digits can make up for it. */
+/* Reads what follows the `e`. A huge exponent is clamped, to more than any digits can offset. */
 static int64_t exponent_of(struct span token)
 {
     uint64_t magnitude = 0;
@@ -68,7 +61,7 @@ static int64_t exponent_of(struct span token)
     return is_negative(token) ? -(int64_t)magnitude : (int64_t)magnitude;
 }
 
-/* Rewrites 12.5e3 as 125e2. */
+/* It gives strtod the number without a decimal point: 12.5e3 becomes 125e2. */
 double number_to_double(struct span token)
 {
     /* No midpoint of two doubles has more digits, so later ones matter only as "not all zero". */
@@ -122,7 +115,7 @@ void put_int_token(struct buffer *out, int64_t value)
     put_uint_token(out, value < 0 ? 0 - (uint64_t)value : (uint64_t)value);
 }
 
-/* digits * 10^exponent */
+/* This stands for digits * 10^exponent. */
 struct decimal {
     uint64_t digits;
     int exponent;
@@ -135,7 +128,7 @@ static struct decimal rounded_to(double magnitude, int precision)
     struct decimal decimal = {0};
     const char *at = text;
     for (; *at != 'e'; at++) {
-        if (is_digit(*at)) decimal.digits = decimal.digits * 10 + (uint64_t)(*at - '0');
+        if (ascii_is_digit(*at)) decimal.digits = decimal.digits * 10 + (uint64_t)(*at - '0');
     }
     decimal.exponent = (int)exponent_of(span_of(at + 1)) - (precision - 1);
     return decimal;
@@ -148,7 +141,7 @@ static bool reads_back_as(struct decimal decimal, double magnitude)
     return strtod(text, NULL) == magnitude;
 }
 
-/* It may end in zeros. */
+/* Returns the fewest digits that read back as `magnitude`, possibly with zeros after them. */
 static struct decimal shortest_decimal(double magnitude)
 {
     /* A normal double keeps DBL_DIG digits, so any shorter form shows there, padded with zeros. */
@@ -181,14 +174,6 @@ static void put_positional(struct buffer *out, const char *digits, int count, in
     put_bytes(out, digits + whole, (size_t)(count - whole));
 }
 
-static void put_scientific(struct buffer *out, const char *digits, int exponent)
-{
-    char text[SHORT_TOKEN_SIZE];
-    int size = snprintf(text, sizeof text, "%c%s%se%+03d", digits[0], digits[1] ? "." : "",
-                        digits + 1, exponent);
-    put_bytes(out, text, (size_t)size);
-}
-
 void put_double_token(struct buffer *out, double value)
 {
     /* From 0.0001 up to 15 whole digits, no exponent is written. */
@@ -206,7 +191,10 @@ void put_double_token(struct buffer *out, double value)
     int point = count + decimal.exponent;
     if (point >= POINT_MIN && point <= POINT_MAX) {
         put_positional(out, digits, count, point);
-    } else {
-        put_scientific(out, digits, point - 1);
+        return;
     }
+    char scientific[SHORT_TOKEN_SIZE];
+    (void)snprintf(scientific, sizeof scientific, "%c%s%se%+03d", digits[0], digits[1] ? "." : "",
+                   digits + 1, point - 1);
+    put_text(out, scientific);
 }

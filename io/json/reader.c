@@ -1,17 +1,242 @@
 #include "io/json/reader.h"
 
 #include "events/vocabulary.h"
-
 #include "io/file.h"
 #include "io/json/number.h"
 #include "io/json/scan.h"
 #include "io/json/writer.h"
 #include "io/system.h"
+#include "io/thread.h"
 
+#include <assert.h>
+#include <cJSON.h>
 #include <inttypes.h>
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
+
+/*
+ * A `struct json` is a node of cJSON's tree. A number is a raw node whose string is its token in
+ * the source, so no node needs cJSON's two numeric fields. They hold what the scan recorded, which
+ * then takes no more memory: `valueint` is the size of the node's content, in bytes of text or in
+ * items, and the bytes of `valuedouble` are this struct.
+ */
+struct json_origin {
+    uint32_t line;
+    uint32_t name_size;
+};
+
+static_assert(sizeof(struct json_origin) == sizeof(double), "it fills valuedouble");
+static_assert(JSON_DEPTH_MAX < CJSON_NESTING_LIMIT, "cJSON takes all that the scan takes");
+
+static cJSON *node_of(const struct json *value)
+{
+    return (cJSON *)value;
+}
+
+static struct json_origin origin_of(const struct json *value)
+{
+    struct json_origin origin;
+    memcpy(&origin, &node_of(value)->valuedouble, sizeof origin);
+    return origin;
+}
+
+enum json_kind json_kind(const struct json *value)
+{
+    int type = node_of(value)->type;
+    if (type == cJSON_String) return JSON_STRING;
+    if (type == cJSON_Object) return JSON_OBJECT;
+    if (type == cJSON_Array) return JSON_ARRAY;
+    if (type == cJSON_NULL) return JSON_NULL;
+    return type & cJSON_Raw ? JSON_NUMBER : JSON_BOOL;
+}
+
+uint32_t json_source_line(const struct json *value)
+{
+    return origin_of(value).line;
+}
+
+struct span json_name(const struct json *value)
+{
+    return (struct span){node_of(value)->string, origin_of(value).name_size};
+}
+
+struct span json_text(const struct json *value)
+{
+    const cJSON *node = node_of(value);
+    return (struct span){node->valuestring, node->valuestring ? (size_t)node->valueint : 0};
+}
+
+uint32_t json_count(const struct json *value)
+{
+    return json_first(value) ? (uint32_t)node_of(value)->valueint : 0;
+}
+
+const struct json *json_first(const struct json *value)
+{
+    return (const struct json *)node_of(value)->child;
+}
+
+const struct json *json_next(const struct json *value)
+{
+    return (const struct json *)node_of(value)->next;
+}
+
+bool json_is(const struct json *value, enum json_kind kind)
+{
+    return value && json_kind(value) == kind;
+}
+
+/* Returns the first member from `member` on that has this name, or NULL. */
+static const struct json *find_member(const struct json *member, struct span name)
+{
+    for (; member; member = json_next(member)) {
+        struct span found = json_name(member);
+        if (found.data[0] == name.data[0] && span_equal(found, name)) break;
+    }
+    return member;
+}
+
+const struct json *json_member(const struct json *object, const char *name)
+{
+    return json_is(object, JSON_OBJECT) ? find_member(json_first(object), span_of(name)) : NULL;
+}
+
+static int compare_members(const void *a, const void *b)
+{
+    return span_compare(json_name(*(const struct json *const *)a),
+                        json_name(*(const struct json *const *)b));
+}
+
+bool json_sort_members(const struct json *object, json_members *members)
+{
+    members->count = 0;
+    if (!json_is(object, JSON_OBJECT) || json_count(object) == 0) return true;
+    if (!array_reserve(members, json_count(object))) return false;
+    for (const struct json *member = json_first(object); member; member = json_next(member))
+        array_push(members, member);
+    qsort(members->items, members->count, sizeof(const struct json *), compare_members);
+    return true;
+}
+
+/* A visit to the nodes of a document in the order of the text, which is that of their tokens. */
+struct json_walk {
+    struct json_scan *scan;
+    const struct json_token *token; /* of the next node */
+    bool may_repeat;                /* Some object may have a key twice. */
+    json_members sorted;
+    const struct json *original; /* the first member with a key that `repeat` has too */
+    const struct json *repeat;
+};
+
+static void annotate_items(struct json_walk *walk, cJSON *container);
+
+/* Copies the tokens into a node and all below it. */
+static inline void annotate(struct json_walk *walk, cJSON *node)
+{
+    const struct json_token *token = walk->token++;
+    struct json_origin origin = {token->line, token->name_size};
+    memcpy(&node->valuedouble, &origin, sizeof origin);
+    node->valueint = (int)token->text_size;
+    if (node->child) {
+        annotate_items(walk, node);
+    } else if (node->type != cJSON_String && token->text_size > 0) {
+        /* The flag keeps cJSON_Delete from freeing the string. */
+        node->type = (node->type == cJSON_NULL ? cJSON_Raw : node->type) | cJSON_IsReference;
+        node->valuestring = (char *)walk->scan->text.data + token->text_offset;
+    }
+}
+
+static void annotate_items(struct json_walk *walk, cJSON *container)
+{
+    /* The names in most objects differ in size or at their ends, and so need no sorting. */
+    uint64_t seen[4] = {0};
+    for (cJSON *item = container->child; item; item = item->next) {
+        if (item->string) {
+            const uint8_t *name = (const uint8_t *)item->string;
+            uint32_t size = walk->token->name_size;
+            uint8_t hash = (uint8_t)(size * 37 + name[0] * 11U + name[size - (size > 0)]);
+            uint64_t bit = UINT64_C(1) << hash % 64;
+            if (seen[hash / 64] & bit) walk->may_repeat = true;
+            seen[hash / 64] |= bit;
+        }
+        annotate(walk, item);
+        container->valueint++;
+    }
+}
+
+/*
+ * Refuses the first object that has a key twice. It compares decoded names, since "a" and "\u0061"
+ * are the same. Having found a repeat, it walks on to that member's token, which has its column.
+ */
+static playlog_result refuse_repeats(struct json_walk *walk, const struct json *value)
+{
+    const struct json_token *token = walk->token++;
+    struct json_scan *scan = walk->scan;
+    if (value == walk->repeat) {
+        scan->at = scan->text.data + token->offset;
+        scan->line = token->line;
+        return json_scan_fail(scan,
+                              "the key %s is given twice, first on line %" PRIu32 "; keep one",
+                              json_quote(json_name(value)).text, json_source_line(walk->original));
+    }
+    if (!json_sort_members(value, &walk->sorted)) return fail_no_memory(scan->error);
+    for (uint32_t i = 1; i < walk->sorted.count && !walk->repeat; i++) {
+        struct span name = json_name(walk->sorted.items[i]);
+        if (!span_equal(name, json_name(walk->sorted.items[i - 1]))) continue;
+        walk->original = find_member(json_first(value), name);
+        walk->repeat = find_member(json_next(walk->original), name);
+    }
+    for (const struct json *item = json_first(value); item; item = json_next(item))
+        TRY(refuse_repeats(walk, item));
+    return PLAYLOG_OK;
+}
+
+static playlog_result build_tree(struct json_scan *scan, struct json_document *document)
+{
+    /* A key that is repeated before a limit is met is the earlier fault, so the tree is needed. */
+    playlog_result scanned = json_scan(scan);
+    if (scanned != PLAYLOG_OK && scanned != PLAYLOG_LIMIT_EXCEEDED) return scanned;
+
+    /* Every parse, even a good one, writes cJSON's global error position. */
+    static struct mutex parser = MUTEX_INITIALIZER;
+    mutex_lock(&parser);
+    cJSON *root = cJSON_ParseWithLength(scan->masked.data, scan->masked.size);
+    mutex_unlock(&parser);
+    if (!root) return fail_no_memory(scan->error); /* The scan has left it no other reason. */
+    document->root = (const struct json *)root;
+
+    struct json_walk walk = {.scan = scan, .token = scan->tokens.items};
+    annotate(&walk, root);
+    assert(walk.token == scan->tokens.items + scan->tokens.count);
+    if (!walk.may_repeat) return scanned;
+
+    walk.token = scan->tokens.items;
+    playlog_result result = refuse_repeats(&walk, document->root);
+    free(walk.sorted.items);
+    return result == PLAYLOG_OK ? scanned : result;
+}
+
+/* Parses `document->source`. */
+static playlog_result parse_source(const char *source_name, struct json_options options,
+                                   struct json_document *document, playlog_error *error)
+{
+    struct buffer *source = &document->source;
+    if (source->failed || !buffer_reserve(source, JSON_PADDING)) return fail_no_memory(error);
+    memset(source->data + source->size, 0, JSON_PADDING);
+
+    struct span mark = span_of(u8"\ufeff");
+    size_t skipped = memcmp(source->data, mark.data, mark.size) == 0 ? mark.size : 0;
+    struct json_scan scan = {
+        .source_name = source_name,
+        .options = options,
+        .text = {source->data + skipped, source->size - skipped},
+        .error = error,
+    };
+    playlog_result result = build_tree(&scan, document);
+    secret_buffer_free(&scan.masked);
+    free(scan.tokens.items);
+    return result;
+}
 
 static struct json_options with_defaults(struct json_options options)
 {
@@ -23,147 +248,6 @@ static struct json_options with_defaults(struct json_options options)
     return options;
 }
 
-static struct span without_byte_order_mark(struct span text)
-{
-    struct span mark = span_of(u8"\ufeff");
-    if (text.size < mark.size || memcmp(text.data, mark.data, mark.size) != 0) return text;
-    return (struct span){text.data + mark.size, text.size - mark.size};
-}
-
-/* Values are in the order of the source. Returns the one after all that this one holds. */
-static struct json *link_items(struct json *value)
-{
-    const struct json **link = &value->first;
-    struct json *item = value + 1;
-    for (uint32_t i = 0; i < value->count; i++) {
-        *link = item;
-        link = &item->next;
-        item = link_items(item);
-    }
-    return item;
-}
-
-static int compare_members(const void *a, const void *b)
-{
-    const struct json *left = *(const struct json *const *)a;
-    const struct json *right = *(const struct json *const *)b;
-    int order = span_compare(left->name, right->name);
-    if (order != 0) return order;
-    return (left->offset > right->offset) - (left->offset < right->offset);
-}
-
-bool json_sort_members(const struct json *object, json_members *members)
-{
-    members->count = 0;
-    if (!json_is(object, JSON_OBJECT) || object->count == 0) return true;
-    if (!array_reserve(members, object->count)) return false;
-    for (const struct json *member = object->first; member; member = member->next)
-        array_push(members, member);
-    qsort(members->items, members->count, sizeof(const struct json *), compare_members);
-    return true;
-}
-
-static playlog_result refuse_repeats(struct scan *scan, const json_members *sorted)
-{
-    for (uint32_t i = 1; i < sorted->count; i++) {
-        const struct json *first = sorted->items[i - 1];
-        const struct json *repeat = sorted->items[i];
-        if (!span_equal(first->name, repeat->name)) continue;
-
-        char cause[PLAYLOG_MESSAGE_SIZE];
-        (void)snprintf(cause, sizeof cause,
-                       "the key %s is given twice, first on line %" PRIu32 "; keep one",
-                       json_quote(repeat->name).text, first->line);
-        scan->at = repeat->offset;
-        scan->line = repeat->line;
-        return scan_fail(scan, PLAYLOG_MALFORMED_MESSAGE, cause);
-    }
-    return PLAYLOG_OK;
-}
-
-/* The names of most objects differ in their size or their ends, and so need no sorting. */
-static bool may_repeat_a_name(const struct json *object)
-{
-    uint64_t seen[4] = {0};
-    for (const struct json *it = object->kind == JSON_OBJECT ? object->first : NULL; it;
-         it = it->next) {
-        const uint8_t *name = (const uint8_t *)it->name.data;
-        size_t last = it->name.size > 0 ? it->name.size - 1 : 0;
-        uint8_t mark = (uint8_t)(it->name.size * 37 + name[0] * 11U + name[last]);
-        uint64_t bit = UINT64_C(1) << mark % 64;
-        if (seen[mark / 64] & bit) return true;
-        seen[mark / 64] |= bit;
-    }
-    return false;
-}
-
-/* Names are compared once decoded, since "a" and "\u0061" are the same. */
-static playlog_result check_names(struct scan *scan)
-{
-    const struct json_document *document = scan->document;
-    json_members members = {0};
-    playlog_result result = PLAYLOG_OK;
-    for (uint32_t i = 0; i < document->values.count && result == PLAYLOG_OK; i++) {
-        if (!may_repeat_a_name(&document->values.items[i])) continue;
-        bool sorted = json_sort_members(&document->values.items[i], &members);
-        result = sorted ? refuse_repeats(scan, &members) : fail_no_memory(scan->error);
-    }
-    free(members.items);
-    return result;
-}
-
-/* The earliest fault is the one to report, and the scan cannot see a repeated name. */
-static playlog_result check_names_before_limit(const struct scan *scan)
-{
-    struct buffer beginning = {0};
-    struct json_document document = {0};
-    scan_put_beginning(scan, &beginning);
-    struct json_options options = scan->options;
-    options.size_max = beginning.size;
-    playlog_result result = beginning.failed
-                                ? fail_no_memory(scan->error)
-                                : json_parse(buffer_span(&beginning), scan->source_name, options,
-                                             &document, scan->error);
-    json_document_free(&document);
-    buffer_free(&beginning);
-    return result;
-}
-
-static playlog_result build_values(struct scan *scan)
-{
-    struct json_document *document = scan->document;
-    playlog_result scanned = scan_document(scan);
-    if (scanned == PLAYLOG_LIMIT_EXCEEDED) TRY(check_names_before_limit(scan));
-    TRY(scanned);
-
-    link_items(document->values.items);
-    document->root = document->values.items;
-    return check_names(scan);
-}
-
-static playlog_result parse_source(const char *source_name, struct json_options options,
-                                   struct json_document *document, playlog_error *error)
-{
-    enum {
-        USUAL_VALUES = 32
-    };
-    struct buffer *source = &document->source;
-    if (source->failed || !buffer_reserve(source, source->size + 1) ||
-        !array_reserve(&document->values, USUAL_VALUES))
-        return fail_no_memory(error);
-
-    struct scan scan = {
-        .source_name = source_name,
-        .options = options,
-        .document = document,
-        .text = without_byte_order_mark(buffer_span(source)),
-        .strings = source->data + source->size,
-        .line = options.first_line,
-        .error = error,
-    };
-    return build_values(&scan);
-}
-
 playlog_result json_parse(struct span text, const char *source_name, struct json_options options,
                           struct json_document *document, playlog_error *error)
 {
@@ -173,10 +257,10 @@ playlog_result json_parse(struct span text, const char *source_name, struct json
         return fail(error, PLAYLOG_LIMIT_EXCEEDED, "%s has %zu bytes; the limit is %zu",
                     source_name, text.size, options.size_max);
 
-    buffer_reserve(&document->source, 2 * text.size + 1);
+    buffer_reserve(&document->source, text.size + JSON_PADDING);
     put_bytes(&document->source, text.data, text.size);
     playlog_result result = parse_source(source_name, options, document, error);
-    if (result != PLAYLOG_OK) json_document_free(document);
+    if (result != PLAYLOG_OK) json_document_wipe(document);
     return result;
 }
 
@@ -187,62 +271,70 @@ playlog_result json_read_file(const char *path, struct json_options options,
     options = with_defaults(options);
     playlog_result result = file_read(path, options.size_max, &document->source, error);
     if (result == PLAYLOG_OK) result = parse_source(path, options, document, error);
-    if (result != PLAYLOG_OK) json_document_free(document);
+    if (result != PLAYLOG_OK) json_document_wipe(document);
     return result;
 }
 
 void json_document_free(struct json_document *document)
 {
-    free(document->values.items);
+    cJSON_Delete(node_of(document->root));
     buffer_free(&document->source);
-    *document = (struct json_document){0};
+    document->root = NULL;
 }
 
-const struct json *json_member(const struct json *object, const char *name)
+/* Zeroes the names and texts of a value, of those after it, and of all below them. */
+static void wipe_values(const struct json *value)
 {
-    if (!json_is(object, JSON_OBJECT)) return NULL;
-    struct span wanted = span_of(name);
-    for (const struct json *member = object->first; member; member = member->next) {
-        if (span_equal(member->name, wanted)) return member;
+    for (; value; value = json_next(value)) {
+        memory_wipe(node_of(value)->string, json_name(value).size);
+        memory_wipe(node_of(value)->valuestring, json_text(value).size);
+        wipe_values(json_first(value));
     }
-    return NULL;
+}
+
+void json_document_wipe(struct json_document *document)
+{
+    wipe_values(document->root);
+    memory_wipe(document->source.data, document->source.size);
+    json_document_free(document);
 }
 
 bool json_get_bool(const struct json *value, bool *out)
 {
     if (!json_is(value, JSON_BOOL)) return false;
-    *out = span_equal(value->text, span_of("true"));
+    *out = cJSON_IsTrue(node_of(value));
     return true;
 }
 
 bool json_get_string(const struct json *value, struct span *out)
 {
     if (!json_is(value, JSON_STRING)) return false;
-    *out = value->text;
+    *out = json_text(value);
     return true;
 }
 
 bool json_get_text(const struct json *value, size_t size_max, struct span *out)
 {
-    return json_is(value, JSON_STRING) && value->text.size <= size_max &&
-           strlen(value->text.data) == value->text.size && json_get_string(value, out);
+    return json_is(value, JSON_STRING) && json_text(value).size <= size_max &&
+           strlen(json_text(value).data) == json_text(value).size && json_get_string(value, out);
 }
 
 bool json_get_identifier(const struct json *value, struct span *out)
 {
-    return json_is(value, JSON_STRING) && is_identifier(value->text) && json_get_string(value, out);
+    return json_is(value, JSON_STRING) && is_identifier(json_text(value)) &&
+           json_get_string(value, out);
 }
 
 bool json_get_hex(const struct json *value, size_t digits, struct span *out)
 {
-    return json_is(value, JSON_STRING) && value->text.size == digits && is_lower_hex(value->text) &&
-           json_get_string(value, out);
+    return json_is(value, JSON_STRING) && json_text(value).size == digits &&
+           is_lower_hex(json_text(value)) && json_get_string(value, out);
 }
 
 bool json_get_double(const struct json *value, double *out)
 {
     if (!json_is(value, JSON_NUMBER)) return false;
-    double real = number_to_double(value->text);
+    double real = number_to_double(json_text(value));
     if (!isfinite(real)) return false;
     *out = real;
     return true;
@@ -250,12 +342,12 @@ bool json_get_double(const struct json *value, double *out)
 
 bool json_get_plain_int(const struct json *value, int64_t *out)
 {
-    return json_is(value, JSON_NUMBER) && number_to_int(value->text, out);
+    return json_is(value, JSON_NUMBER) && number_to_int(json_text(value), out);
 }
 
 bool json_get_plain_uint(const struct json *value, uint64_t *out)
 {
-    return json_is(value, JSON_NUMBER) && number_to_uint(value->text, out);
+    return json_is(value, JSON_NUMBER) && number_to_uint(json_text(value), out);
 }
 
 bool json_get_count(const struct json *value, uint32_t *out)
@@ -277,22 +369,12 @@ bool json_get_int_within(const struct json *value, int64_t min, int64_t max, int
 bool json_get_int(const struct json *value, int64_t *out)
 {
     if (!json_is(value, JSON_NUMBER)) return false;
-    if (number_is_plain(value->text)) return number_to_int(value->text, out);
+    if (number_to_int(json_text(value), out)) return true;
+    if (number_is_plain(json_text(value))) return false;
 
-    double real = number_to_double(value->text);
+    double real = number_to_double(json_text(value));
     bool fits = real >= (double)INT64_MIN && real < -(double)INT64_MIN;
     if (!fits || (double)(int64_t)real != real) return false;
     *out = (int64_t)real;
     return true;
-}
-
-void json_document_wipe(struct json_document *document)
-{
-    for (uint32_t i = 0; i < document->values.count; i++) {
-        const struct json *value = &document->values.items[i];
-        if (json_kind(value) == JSON_STRING)
-            memory_wipe((char *)json_text(value).data, json_text(value).size);
-    }
-    memory_wipe(document->source.data, document->source.size);
-    json_document_free(document);
 }

@@ -1,271 +1,222 @@
 #include "io/json/scan.h"
 
+#include "io/files/characters.h"
 #include "io/json/utf8.h"
 #include "io/json/writer.h"
-#include "io/thread.h"
 
-#include <cJSON.h>
 #include <inttypes.h>
 #include <sodium.h>
+#include <stdarg.h>
 #include <stdio.h>
 
-enum {
-    END_OF_TEXT = -1,
-    CAUSE_SIZE = 256
-};
+#define NOT_UTF8 "this is not valid UTF-8; save the file as UTF-8"
+#define EACH_BYTE(byte) (UINT64_C(0x0101010101010101) * (byte))
 
-static int peek(const struct scan *scan)
+static bool is_at_end(const struct json_scan *scan)
 {
-    return scan->at < scan->text.size ? (uint8_t)scan->text.data[scan->at] : END_OF_TEXT;
+    return scan->at == scan->text.data + scan->text.size;
 }
 
-static bool take(struct scan *scan, char expected)
+static uint32_t offset_of(const struct json_scan *scan)
 {
-    if (peek(scan) != expected) return false;
-    scan->at++;
-    return true;
+    return (uint32_t)(scan->at - scan->text.data);
 }
 
-static bool looking_at(const struct scan *scan, const char *prefix)
-{
-    size_t size = strlen(prefix);
-    if (size > scan->text.size - scan->at) return false;
-    return memcmp(scan->text.data + scan->at, prefix, size) == 0;
-}
-
-static bool is_line_break(int c)
+static bool is_line_break(char c)
 {
     return c == '\n' || c == '\r';
 }
 
-static void skip_space(struct scan *scan)
+/* Moves past white space, and returns the character after it. */
+static inline char skip_space(struct json_scan *scan)
 {
-    for (int c = peek(scan); c == ' ' || c == '\t' || is_line_break(c); c = peek(scan)) {
-        scan->at++;
-        if (c == '\r') take(scan, '\n');
-        if (is_line_break(c)) scan->line++;
+    for (;; scan->at++) {
+        char c = *scan->at;
+        if (c > ' ' || (c != ' ' && c != '\t' && !is_line_break(c))) return c;
+        if (c == '\n' || (c == '\r' && scan->at[1] != '\n')) scan->line++;
     }
 }
 
-static bool is_digit(int c)
+static const char *skip_digits(const char *at)
 {
-    return c >= '0' && c <= '9';
+    while (ascii_is_digit(*at))
+        at++;
+    return at;
 }
 
-/* The run of characters that a person would see as one number or bare word. */
-static struct span peek_word(const struct scan *scan)
+/* Returns the end of the characters that a person would see as one number or bare word. */
+static const char *skip_word(const char *at)
 {
-    size_t end = scan->at;
-    for (; end < scan->text.size; end++) {
-        char c = ascii_lower(scan->text.data[end]);
-        bool letter = (c >= 'a' && c <= 'z') || c == '_';
-        if (!letter && !is_digit(c) && c != '-' && c != '+' && c != '.') break;
+    for (;; at++) {
+        char c = ascii_lower(*at);
+        bool is_letter = (c >= 'a' && c <= 'z') || c == '_';
+        if (!is_letter && !ascii_is_digit(c) && c != '-' && c != '+' && c != '.') return at;
     }
-    return (struct span){scan->text.data + scan->at, end - scan->at};
 }
 
-playlog_result scan_fail(const struct scan *scan, playlog_result result, const char *cause)
+playlog_result json_scan_fail(const struct json_scan *scan, const char *format, ...)
 {
     size_t column = 1;
-    for (size_t at = scan->at; at > 0 && !is_line_break(scan->text.data[at - 1]); at--)
-        column += !utf8_is_continuation(scan->text.data[at - 1]);
-    return fail(scan->error, result, "%s, line %" PRIu32 ", column %zu: %s", scan->source_name,
-                scan->line, column, cause);
+    for (const char *at = scan->at; at > scan->text.data && !is_line_break(at[-1]); at--)
+        column += !utf8_is_continuation(at[-1]);
+
+    va_list arguments;
+    va_start(arguments, format);
+    char cause[PLAYLOG_MESSAGE_SIZE];
+    (void)vsnprintf(cause, sizeof cause, format, arguments);
+    va_end(arguments);
+    return fail(scan->error, PLAYLOG_MALFORMED_MESSAGE, "%s, line %" PRIu32 ", column %zu: %s",
+                scan->source_name, scan->line, column, cause);
 }
 
-static playlog_result malformed(const struct scan *scan, const char *cause)
+static playlog_result fail_unexpected(const struct json_scan *scan, const char *expected)
 {
-    return scan_fail(scan, PLAYLOG_MALFORMED_MESSAGE, cause);
-}
-
-static playlog_result past_limit(const struct scan *scan, uint32_t limit, const char *things)
-{
-    char cause[CAUSE_SIZE];
-    (void)snprintf(cause, sizeof cause, "there are more than %" PRIu32 " %s", limit, things);
-    return scan_fail(scan, PLAYLOG_LIMIT_EXCEEDED, cause);
-}
-
-static playlog_result not_utf8(const struct scan *scan)
-{
-    return malformed(scan, "this is not valid UTF-8; save the file as UTF-8");
-}
-
-static playlog_result unexpected(const struct scan *scan, const char *expected)
-{
+    static const char comment[] = "JSON has no comments; remove this one";
+    static const char quote[] = "this is a typographic quote; use straight double quotes";
     static const struct {
         const char *start;
         const char *cause;
     } common_mistakes[] = {
-        {"//", "JSON has no comments; remove this one"},
-        {"/*", "JSON has no comments; remove this one"},
-        {"#", "JSON has no comments; remove this one"},
+        {"//", comment},
+        {"/*", comment},
+        {"#", comment},
         {"```", "this is a Markdown fence; keep only the JSON inside it"},
         {"'", "JSON has no single quotes; use double quotes"},
-        {u8"\u201c", "this is a typographic quote; use straight double quotes"},
-        {u8"\u201d", "this is a typographic quote; use straight double quotes"},
-        {u8"\u201e", "this is a typographic quote; use straight double quotes"},
+        {u8"\u201c", quote},
+        {u8"\u201d", quote},
+        {u8"\u201e", quote},
         {u8"\u00a0", "this is a no-break space; use a plain space"},
         {u8"\ufeff", "a byte-order mark may stand only at the start; remove this one"},
     };
     for (size_t i = 0; i < COUNT_OF(common_mistakes); i++) {
-        if (looking_at(scan, common_mistakes[i].start))
-            return malformed(scan, common_mistakes[i].cause);
+        const char *start = common_mistakes[i].start;
+        if (strncmp(scan->at, start, strlen(start)) == 0)
+            return json_scan_fail(scan, "%s", common_mistakes[i].cause);
     }
+    if (is_at_end(scan))
+        return json_scan_fail(scan, "expected %s, but the text ends here", expected);
 
-    char cause[CAUSE_SIZE];
-    if (peek(scan) == END_OF_TEXT) {
-        (void)snprintf(cause, sizeof cause, "expected %s, but the text ends here", expected);
-        return malformed(scan, cause);
-    }
-    struct span found = peek_word(scan);
-    if (found.size == 0) found = utf8_character_at(scan->text, scan->at);
-    if (found.size == 0) return not_utf8(scan);
-    (void)snprintf(cause, sizeof cause, "expected %s, but found %s", expected,
-                   json_quote(found).text);
-    return malformed(scan, cause);
+    struct span found = {scan->at, (size_t)(skip_word(scan->at) - scan->at)};
+    if (found.size == 0) found = utf8_character_at(scan->text, offset_of(scan));
+    if (found.size == 0) return json_scan_fail(scan, NOT_UTF8);
+    return json_scan_fail(scan, "expected %s, but found %s", expected, json_quote(found).text);
 }
 
-/* A \uXXXX. */
-static bool take_code_unit(struct scan *scan, unsigned *unit)
+/* Extends the masked text to cover the source up to `end`. */
+static void copy_up_to(struct json_scan *scan, const char *end)
+{
+    put_bytes(&scan->masked, scan->copied, (size_t)(end - scan->copied));
+    scan->copied = end;
+}
+
+/* Reports a limit. The masked text keeps what lies before `cut`. */
+static playlog_result fail_limit(struct json_scan *scan, const char *cut, uint32_t limit,
+                                 const char *things)
+{
+    copy_up_to(scan, cut);
+    json_scan_fail(scan, "there are more than %" PRIu32 " %s", limit, things);
+    scan->error->result = PLAYLOG_LIMIT_EXCEEDED;
+    return PLAYLOG_LIMIT_EXCEEDED;
+}
+
+/* Returns the value of the \uXXXX at `at`, or -1 if there is none. */
+static int32_t code_unit_at(const char *at)
+{
+    uint8_t bytes[2];
+    if (at[0] != '\\' || at[1] != 'u') return -1;
+    if (sodium_hex2bin(bytes, sizeof bytes, at + 2, 2 * sizeof bytes, NULL, NULL, NULL)) return -1;
+    return bytes[0] << 8 | bytes[1];
+}
+
+/* Moves past an escape, and adds the number of bytes that it stands for to `size`. */
+static playlog_result scan_escape(struct json_scan *scan, uint32_t *size)
 {
     enum {
-        DIGITS = 4
+        UNIT_SIZE = sizeof "\\uXXXX" - 1,
+        SURROGATE_MASK = ~0x3ff,
+        HIGH_SURROGATE = 0xd800,
+        LOW_SURROGATE = 0xdc00
     };
-    uint8_t bytes[2];
-    if (!take(scan, '\\') || !take(scan, 'u') || scan->text.size - scan->at < DIGITS) return false;
-    const char *digits = scan->text.data + scan->at;
-    if (sodium_hex2bin(bytes, sizeof bytes, digits, DIGITS, NULL, NULL, NULL) != 0) return false;
-    scan->at += DIGITS;
-    *unit = (unsigned)bytes[0] << 8 | bytes[1];
-    return true;
-}
-
-static bool is_high_surrogate(unsigned unit)
-{
-    return unit >= 0xd800 && unit <= 0xdbff;
-}
-
-static bool is_low_surrogate(unsigned unit)
-{
-    return unit >= 0xdc00 && unit <= 0xdfff;
-}
-
-/* Returns how many bytes of UTF-8 the escape stands for, or 0 if it is not valid. */
-static size_t take_escape(struct scan *scan)
-{
-    if (!looking_at(scan, "\\u")) {
-        scan->at++;
-        int letter = peek(scan);
-        scan->at++;
-        return letter > 0 && strchr("\"\\/bfnrt", letter) ? 1 : 0;
+    char letter = scan->at[1];
+    if (letter != 'u') {
+        if (!is_one_of(letter, "\"\\/bfnrt"))
+            return json_scan_fail(scan,
+                                  "this is not an escape that JSON has; write a backslash as \\\\");
+        scan->at += 2;
+        *size += 1;
+        return PLAYLOG_OK;
     }
-    unsigned unit = 0;
-    if (!take_code_unit(scan, &unit) || is_low_surrogate(unit)) return 0;
-    if (is_high_surrogate(unit))
-        return take_code_unit(scan, &unit) && is_low_surrogate(unit) ? UTF8_SIZE_MAX : 0;
-    if (unit < 0x80) return 1;
-    return unit < 0x800 ? 2 : 3;
-}
-
-static playlog_result scan_escape(struct scan *scan, size_t *decoded_size)
-{
-    struct scan start = *scan;
-    size_t size = take_escape(scan);
-    *decoded_size += size;
-    if (size > 0) return PLAYLOG_OK;
-    if (looking_at(&start, "\\u"))
-        return malformed(&start, "\\u needs four hex digits, and a surrogate needs its other half");
-    return malformed(&start, "this is not an escape that JSON has; write a backslash as \\\\");
-}
-
-/* Passes over plain ASCII, which is nearly all, and gives the byte after it. */
-static int skip_plain(struct scan *scan, size_t *decoded_size)
-{
-    const uint8_t *text = (const uint8_t *)scan->text.data;
-    size_t at = scan->at;
-    while (at < scan->text.size && text[at] >= ' ' && text[at] < 0x80 && text[at] != '"' &&
-           text[at] != '\\')
-        at++;
-    *decoded_size += at - scan->at;
-    scan->at = at;
-    return peek(scan);
-}
-
-static playlog_result measure_string(struct scan *scan, size_t *decoded_size)
-{
-    scan->at++;
-    for (int c; (c = skip_plain(scan, decoded_size)) != '"';) {
-        if (c == '\\') {
-            TRY(scan_escape(scan, decoded_size));
-            continue;
-        }
-        if (c == END_OF_TEXT) return malformed(scan, "the text ends inside a string");
-        if (is_line_break(c))
-            return malformed(scan, "the line ends inside a string; close it, or write \\n");
-        if (c < ' ')
-            return malformed(scan, "a control character in a string needs an escape, such as \\t");
-
-        bool one_byte = c < 0x80 || scan->options.allow_invalid_utf8;
-        size_t size = one_byte ? 1 : utf8_character_at(scan->text, scan->at).size;
-        if (size == 0) return not_utf8(scan);
-        scan->at += size;
-        *decoded_size += size;
-    }
-    scan->at++;
+    int32_t unit = code_unit_at(scan->at);
+    bool is_pair = (unit & SURROGATE_MASK) == HIGH_SURROGATE;
+    if (unit < 0 || (unit & SURROGATE_MASK) == LOW_SURROGATE ||
+        (is_pair && (code_unit_at(scan->at + UNIT_SIZE) & SURROGATE_MASK) != LOW_SURROGATE))
+        return json_scan_fail(scan,
+                              "\\u needs four hex digits, and a surrogate needs its other half");
+    scan->at += is_pair ? 2 * UNIT_SIZE : UNIT_SIZE;
+    *size += 1U + (unit >= 0x80) + (unit >= 0x800) + is_pair;
     return PLAYLOG_OK;
 }
 
-/* cJSON decodes past a \u0000, and only loses the size. The scan has left it no reason to refuse.
+/* Moves past a character of a string that is not plain ASCII, and adds its decoded size. */
+static playlog_result scan_special(struct json_scan *scan, uint32_t *size)
+{
+    if (*scan->at == '\\') return scan_escape(scan, size);
+    if (is_at_end(scan)) return json_scan_fail(scan, "the text ends inside a string");
+    if (is_line_break(*scan->at))
+        return json_scan_fail(scan, "the line ends inside a string; close it, or write \\n");
+    if ((uint8_t)*scan->at < ' ')
+        return json_scan_fail(scan, "a control character in a string needs an escape, such as \\t");
+
+    size_t bytes = 1;
+    if (!scan->options.allow_invalid_utf8)
+        bytes = utf8_character_at(scan->text, offset_of(scan)).size;
+    if (bytes == 0) return json_scan_fail(scan, NOT_UTF8);
+    scan->at += bytes;
+    *size += (uint32_t)bytes;
+    return PLAYLOG_OK;
+}
+
+/*
+ * Finds the next control character, quote, backslash or byte beyond ASCII. It tests eight bytes at
+ * a time: each of the four terms sets the top bit of the first byte of its kind, and of none
+ * before.
  */
-static bool decode_escapes(struct span quoted, char *decoded, size_t size)
+static inline const char *skip_plain(const char *at)
 {
-    /* Every parse, even a good one, writes cJSON's global error position. */
-    static struct mutex parser = MUTEX_INITIALIZER;
-    mutex_lock(&parser);
-    cJSON *string = cJSON_ParseWithLength(quoted.data, quoted.size);
-    mutex_unlock(&parser);
-    if (!string) return false;
-    memcpy(decoded, string->valuestring, size);
-    sodium_memzero(string->valuestring, size);
-    cJSON_Delete(string);
-    return true;
+    for (;; at += sizeof(uint64_t)) {
+        uint64_t bytes = load_eight((const uint8_t *)at);
+        uint64_t found = (bytes - EACH_BYTE(' ')) | ((bytes ^ EACH_BYTE('"')) - EACH_BYTE(1)) |
+                         ((bytes ^ EACH_BYTE('\\')) - EACH_BYTE(1)) | bytes;
+        if (found & EACH_BYTE(0x80)) return at + __builtin_ctzll(found & EACH_BYTE(0x80)) / 8;
+    }
 }
 
-static playlog_result scan_string(struct scan *scan, struct span *string)
+/* Moves past a string, and sets `size` to its decoded size. */
+static inline playlog_result scan_string(struct json_scan *scan, uint32_t *size)
 {
-    size_t start = scan->at;
-    size_t size = 0;
-    TRY(measure_string(scan, &size));
-    struct span quoted = {scan->text.data + start, scan->at - start};
-    char *decoded = scan->strings + start;
-    if (size + 2 == quoted.size) /* An escape is longer than what it stands for. */
-        memcpy(decoded, quoted.data + 1, size);
-    else if (!decode_escapes(quoted, decoded, size))
-        return fail_no_memory(scan->error);
-    decoded[size] = '\0';
-    *string = (struct span){decoded, size};
+    const char *start = scan->at + 1;
+    const char *end = skip_plain(start);
+    *size = (uint32_t)(end - start);
+    while (*end != '"') {
+        scan->at = end;
+        TRY(scan_special(scan, size));
+        end = skip_plain(scan->at);
+        *size += (uint32_t)(end - scan->at);
+    }
+    scan->at = end + 1;
     return PLAYLOG_OK;
 }
 
-static bool take_digits(struct scan *scan)
+/* Returns the end of the longest JSON number at `start`, or `start` if there is none. */
+static const char *skip_number(const char *start)
 {
-    size_t start = scan->at;
-    while (is_digit(peek(scan)))
-        scan->at++;
-    return scan->at > start;
-}
-
-static bool is_number(struct span word)
-{
-    struct scan scan = {.text = word};
-    take(&scan, '-');
-    if (!take(&scan, '0') && !take_digits(&scan)) return false;
-    if (take(&scan, '.') && !take_digits(&scan)) return false;
-    if (take(&scan, 'e') || take(&scan, 'E')) {
-        if (!take(&scan, '+')) take(&scan, '-');
-        if (!take_digits(&scan)) return false;
-    }
-    return peek(&scan) == END_OF_TEXT;
+    const char *at = start + (*start == '-');
+    if (!ascii_is_digit(*at)) return start;
+    at = *at == '0' ? at + 1 : skip_digits(at);
+    if (*at == '.' && ascii_is_digit(at[1])) at = skip_digits(at + 1);
+    if (ascii_lower(*at) != 'e') return at;
+    const char *exponent = at + 1 + (at[1] == '+' || at[1] == '-');
+    return ascii_is_digit(*exponent) ? skip_digits(exponent) : at;
 }
 
 static bool is_non_finite(struct span word)
@@ -277,131 +228,112 @@ static bool is_non_finite(struct span word)
     return false;
 }
 
-static playlog_result refuse_word(const struct scan *scan, struct span word)
+/* Moves past a number or a bare word, and sets `size` unless that stands for null. */
+static playlog_result scan_word(struct json_scan *scan, uint32_t *size)
 {
-    int first = peek(scan);
-    bool numeric = is_digit(first) || first == '-' || first == '+' || first == '.';
-    if (!numeric && !is_non_finite(word)) return unexpected(scan, "a value");
+    const char *number_end = skip_number(scan->at);
+    const char *end = skip_word(number_end);
+    struct span word = {scan->at, (size_t)(end - scan->at)};
+    bool is_number = word.size > 0 && end == number_end;
+    bool is_bool = span_equal(word, span_of("true")) || span_equal(word, span_of("false"));
+    if (is_number || is_bool) *size = (uint32_t)word.size;
 
-    char cause[CAUSE_SIZE];
-    (void)snprintf(cause, sizeof cause, "%s is not a JSON number; write one like 7, -0.5 or 1e9",
-                   json_quote(word).text);
-    return malformed(scan, cause);
-}
-
-static playlog_result scan_word(struct scan *scan, struct json *value)
-{
-    struct span word = peek_word(scan);
-    if (is_number(word)) {
-        value->kind = JSON_NUMBER;
-        value->text = word;
-    } else if (span_equal(word, span_of("true")) || span_equal(word, span_of("false"))) {
-        value->kind = JSON_BOOL;
-        value->text = word;
-    } else if (span_equal(word, span_of("null")) ||
-               (scan->options.non_finite_as_null && is_non_finite(word))) {
-        value->kind = JSON_NULL;
-    } else {
-        return refuse_word(scan, word);
+    if (is_number || (scan->options.non_finite_as_null && is_non_finite(word))) {
+        copy_up_to(scan, scan->at);
+        put_text(&scan->masked, "null");
+        scan->copied = end;
+    } else if (!is_bool && !span_equal(word, span_of("null"))) {
+        if (!is_non_finite(word) && !is_one_of(*scan->at, "+-." ASCII_DIGITS))
+            return fail_unexpected(scan, "a value");
+        return json_scan_fail(scan, "%s is not a JSON number; write one like 7, -0.5 or 1e9",
+                              json_quote(word).text);
     }
-    scan->at += word.size;
+    scan->at = end;
     return PLAYLOG_OK;
 }
 
-static playlog_result scan_name(struct scan *scan, struct json *member)
+static playlog_result scan_container(struct json_scan *scan, uint32_t depth);
+
+/* Moves past a value, and its name if it has one. `depth` counts the containers around it. */
+static inline playlog_result scan_value(struct json_scan *scan, bool has_name, uint32_t depth)
 {
-    if (peek(scan) != '"') return unexpected(scan, "a member's name in double quotes");
-    TRY(scan_string(scan, &member->name));
-    skip_space(scan);
-    if (!take(scan, ':')) return unexpected(scan, "a colon");
-    skip_space(scan);
-    return PLAYLOG_OK;
+    if (!array_reserve(&scan->tokens, 1)) return fail_no_memory(scan->error);
+    struct json_token *token = &scan->tokens.items[scan->tokens.count++];
+    *token = (struct json_token){.offset = offset_of(scan), .line = scan->line};
+    if (has_name) {
+        if (*scan->at != '"') return fail_unexpected(scan, "a member's name in double quotes");
+        TRY(scan_string(scan, &token->name_size));
+        if (skip_space(scan) != ':') return fail_unexpected(scan, "a colon");
+        scan->at++;
+    }
+    char first = skip_space(scan);
+    token->text_offset = offset_of(scan);
+    if (first == '"') return scan_string(scan, &token->text_size);
+    if (first != '{' && first != '[') return scan_word(scan, &token->text_size);
+
+    playlog_result result = scan_container(scan, depth + 1);
+    if (result == PLAYLOG_LIMIT_EXCEEDED) put_byte(&scan->masked, first == '{' ? '}' : ']');
+    return result;
 }
 
-static playlog_result scan_value(struct scan *scan, bool named, uint32_t depth);
-
-static playlog_result scan_container(struct scan *scan, struct json *container, uint32_t depth)
+static playlog_result scan_container(struct json_scan *scan, uint32_t depth)
 {
-    uint32_t depth_max = scan->options.depth_max;
-    if (depth > depth_max + scan->options.empty_is_free)
-        return past_limit(scan, depth_max, "levels of nesting");
-    bool object = peek(scan) == '{';
-    char closer = object ? '}' : ']';
-    container->kind = object ? JSON_OBJECT : JSON_ARRAY;
+    const struct json_options *limits = &scan->options;
+    const char *inside = scan->at + 1;
+    bool is_object = *scan->at == '{';
+    char closer = is_object ? '}' : ']';
+    if (depth > limits->depth_max + limits->empty_is_free)
+        return fail_limit(scan, inside, limits->depth_max, "levels of nesting");
+    scan->at = inside;
+    if (skip_space(scan) != closer && depth > limits->depth_max)
+        return fail_limit(scan, inside, limits->depth_max, "levels of nesting");
 
+    for (uint32_t count = 1; *scan->at != closer; count++) {
+        TRY(scan_value(scan, is_object, depth));
+        if (skip_space(scan) == closer) break;
+        if (*scan->at != ',')
+            return fail_unexpected(scan, is_object ? "a comma or }" : "a comma or ]");
+        const char *comma = scan->at++;
+        uint32_t comma_line = scan->line;
+        if (skip_space(scan) == closer) {
+            scan->at = comma;
+            scan->line = comma_line;
+            return json_scan_fail(scan, "JSON allows no trailing comma; remove it");
+        }
+        if (count == limits->members_max)
+            return fail_limit(scan, comma, count, "members in one array or object");
+    }
     scan->at++;
-    skip_space(scan);
-    if (take(scan, closer)) return PLAYLOG_OK;
-    if (depth > depth_max) return past_limit(scan, depth_max, "levels of nesting");
-    for (;;) {
-        if (container->count == scan->options.members_max)
-            return past_limit(scan, container->count, "members in one array or object");
-        TRY(scan_value(scan, object, depth));
-        container->count++;
-
-        skip_space(scan);
-        if (take(scan, closer)) return PLAYLOG_OK;
-        struct scan comma = *scan;
-        if (!take(scan, ',')) return unexpected(scan, object ? "a comma or }" : "a comma or ]");
-        skip_space(scan);
-        if (peek(scan) == closer)
-            return malformed(&comma, "JSON allows no trailing comma; remove it");
-    }
-}
-
-static void mark_value(struct scan *scan, bool named, uint32_t depth)
-{
-    scan->value_at = scan->at;
-    scan->value_depth = depth;
-    if (depth == 0) return;
-    uint64_t parent = UINT64_C(1) << (depth - 1);
-    scan->objects = named ? scan->objects | parent : scan->objects & ~parent;
-}
-
-void scan_put_beginning(const struct scan *scan, struct buffer *out)
-{
-    put_bytes(out, scan->text.data, scan->value_at);
-    put_byte(out, '0');
-    for (uint32_t depth = scan->value_depth; depth > 0; depth--)
-        put_byte(out, scan->objects >> (depth - 1) & 1 ? '}' : ']');
-}
-
-/* `depth` counts the containers around the value. */
-static playlog_result scan_value(struct scan *scan, bool named, uint32_t depth)
-{
-    /* Its place is taken now and filled in last, because its children may move the array. */
-    if (!array_reserve(&scan->document->values, 1)) return fail_no_memory(scan->error);
-    uint32_t place = scan->document->values.count++;
-
-    struct json value = {.line = scan->line, .offset = (uint32_t)scan->at};
-    if (named) TRY(scan_name(scan, &value));
-    mark_value(scan, named, depth);
-    if (peek(scan) == '{' || peek(scan) == '[') {
-        TRY(scan_container(scan, &value, depth + 1));
-    } else if (peek(scan) == '"') {
-        value.kind = JSON_STRING;
-        TRY(scan_string(scan, &value.text));
-    } else {
-        TRY(scan_word(scan, &value));
-    }
-    scan->document->values.items[place] = value;
     return PLAYLOG_OK;
 }
 
 /* JSON starts with an ASCII character, which in UTF-16 has a zero for one of its two bytes. */
-static bool looks_like_utf16(const struct scan *scan)
+static bool looks_like_utf16(const struct json_scan *scan)
 {
-    if (looking_at(scan, "\xff\xfe") || looking_at(scan, "\xfe\xff")) return true;
-    return scan->text.size >= 2 && (scan->text.data[0] == 0) != (scan->text.data[1] == 0);
+    if (memcmp(scan->at, "\xff\xfe", 2) == 0 || memcmp(scan->at, "\xfe\xff", 2) == 0) return true;
+    return scan->text.size >= 2 && (scan->at[0] == 0) != (scan->at[1] == 0);
 }
 
-playlog_result scan_document(struct scan *scan)
+playlog_result json_scan(struct json_scan *scan)
 {
-    if (looks_like_utf16(scan)) return malformed(scan, "this is UTF-16; save the file as UTF-8");
+    enum {
+        USUAL_VALUES = 32
+    };
+    scan->at = scan->copied = scan->text.data;
+    scan->line = scan->options.first_line;
+    /* This is room for "1," to become "null,". If the buffer moved, it would leave secrets behind.
+     */
+    if (!buffer_reserve(&scan->masked, scan->text.size / 2 * 5 + sizeof "null," + JSON_DEPTH_MAX) ||
+        !array_reserve(&scan->tokens, USUAL_VALUES))
+        return fail_no_memory(scan->error);
+
+    if (looks_like_utf16(scan))
+        return json_scan_fail(scan, "this is UTF-16; save the file as UTF-8");
     skip_space(scan);
-    if (peek(scan) == END_OF_TEXT) return malformed(scan, "it is empty; expected a JSON value");
+    if (is_at_end(scan)) return json_scan_fail(scan, "it is empty; expected a JSON value");
     TRY(scan_value(scan, false, 0));
+    copy_up_to(scan, scan->at);
     skip_space(scan);
-    if (peek(scan) != END_OF_TEXT) return unexpected(scan, "nothing more after the JSON value");
-    return PLAYLOG_OK;
+    return is_at_end(scan) ? PLAYLOG_OK
+                           : fail_unexpected(scan, "nothing more after the JSON value");
 }

@@ -1,35 +1,52 @@
 /*
- * The pass over a JSON text. cJSON takes much that is not JSON, cannot say why it refuses the rest,
- * and forgets lines, number tokens and the sizes of strings. So it is left to decode escapes.
+ * The pass over a JSON text that comes before cJSON parses it. cJSON accepts much that is not JSON,
+ * cannot say why it refuses the rest, has no limits on size, and frees a failed parse without
+ * wiping it. So it is given only text that this pass has accepted. The pass also records what cJSON
+ * forgets: lines, exact numbers, and the sizes of strings that hold NULs.
  */
 #ifndef IO_JSON_SCAN_H
 #define IO_JSON_SCAN_H
 
 #include "io/json/reader.h"
 
-struct scan {
-    const char *source_name;
-    struct json_options options; /* with the defaults filled in */
-    struct json_document *document;
-    struct span text;
-    char *strings; /* as long as `text`: each string is decoded to its own place in here */
-    size_t at;
-    uint32_t line;
-    playlog_error *error;
-
-    /* The value that was begun last. */
-    size_t value_at;
-    uint32_t value_depth;
-    uint64_t objects; /* a bit for each container around it, from the outermost: is it an object? */
+enum {
+    JSON_PADDING = 8 /* This many NULs follow the text, so the pass can look ahead at its end. */
 };
 
-/* Fills in `document->values`, but for their links. */
-playlog_result scan_document(struct scan *scan);
+/* What the pass records about one value. Offsets are from the start of the text. */
+struct json_token {
+    uint32_t offset; /* A member starts at its name. */
+    uint32_t line;
+    uint32_t name_size;   /* once decoded */
+    uint32_t text_size;   /* of a decoded string, a number, `true` or `false`; otherwise 0 */
+    uint32_t text_offset; /* after the name */
+};
 
-/* After a scan that met a limit: appends a whole document with all the names that came before. */
-void scan_put_beginning(const struct scan *scan, struct buffer *out);
+struct json_scan {
+    const char *source_name;
+    struct json_options options; /* with the defaults filled in */
+    struct span text;
+    playlog_error *error;
+    const char *at;
+    uint32_t line;
+
+    ARRAY(struct json_token) tokens; /* one for each value, in the order of the text */
+    /*
+     * The text for cJSON, which has `null` in place of each number. cJSON would round a number,
+     * read it by the host's locale and, in some builds, refuse one of over 63 characters.
+     */
+    struct buffer masked;
+    const char *copied; /* `masked` covers the text up to here. */
+};
+
+/*
+ * Checks the text, and fills in `tokens` and `masked`, which the caller frees whatever the result.
+ * After PLAYLOG_LIMIT_EXCEEDED they describe a whole document that ends where the limit was met.
+ */
+playlog_result json_scan(struct json_scan *scan);
 
 /* Reports a fault at `scan->at`, which is on `scan->line`. */
-playlog_result scan_fail(const struct scan *scan, playlog_result result, const char *cause);
+PRINTF_LIKE(2, 3)
+playlog_result json_scan_fail(const struct json_scan *scan, const char *format, ...);
 
 #endif

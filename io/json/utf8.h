@@ -1,17 +1,14 @@
-/* Stepping through text that may not be UTF-8. */
+/* Steps through text that may not be valid UTF-8. */
 #ifndef IO_JSON_UTF8_H
 #define IO_JSON_UTF8_H
 
 #include "events/util/bytes.h"
 
-enum {
-    UTF8_SIZE_MAX = 4
-};
-
-/* The character that starts at `at`; empty if the bytes there are not one. */
+/* Returns the character that starts at `at`, or an empty span if the bytes there are not one. */
 static inline struct span utf8_character_at(struct span text, size_t at)
 {
-    for (size_t size = 1; size <= UTF8_SIZE_MAX && size <= text.size - at; size++) {
+    const size_t size_max = 4;
+    for (size_t size = 1; size <= size_max && size <= text.size - at; size++) {
         struct span character = {text.data + at, size};
         if (span_is_utf8(character)) return character;
     }

@@ -8,11 +8,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static void put_raw(struct buffer *out, struct span text)
-{
-    put_bytes(out, text.data, text.size);
-}
-
 static void break_line(struct json_writer *json)
 {
     if (json->indent == JSON_COMPACT) return;
@@ -22,7 +17,7 @@ static void break_line(struct json_writer *json)
 }
 
 /* Writes what must come before a key or a value, and returns where that goes. */
-static struct buffer *begin_item(struct json_writer *json)
+static inline struct buffer *begin_item(struct json_writer *json)
 {
     if (json->depth > 0 && !json->after_key) {
         if (json->has_items) put_byte(json->out, ',');
@@ -50,7 +45,7 @@ static void end_container(struct json_writer *json, uint8_t closer)
 
 void json_put_raw(struct json_writer *json, struct span value)
 {
-    put_raw(begin_item(json), value);
+    put_bytes(begin_item(json), value.data, value.size);
 }
 
 void json_begin_object(struct json_writer *json)
@@ -76,7 +71,8 @@ void json_end_array(struct json_writer *json)
 struct json_writer *json_key_span(struct json_writer *json, struct span name)
 {
     json_put_string(json, name);
-    put_raw(json->out, span_of(json->indent == JSON_COMPACT ? ":" : ": "));
+    put_byte(json->out, ':');
+    if (json->indent != JSON_COMPACT) put_byte(json->out, ' ');
     json->after_key = true;
     return json;
 }
@@ -88,12 +84,12 @@ struct json_writer *json_key(struct json_writer *json, const char *name)
 
 void json_put_null(struct json_writer *json)
 {
-    put_raw(begin_item(json), span_of("null"));
+    put_text(begin_item(json), "null");
 }
 
 void json_put_bool(struct json_writer *json, bool value)
 {
-    put_raw(begin_item(json), span_of(value ? "true" : "false"));
+    put_text(begin_item(json), value ? "true" : "false");
 }
 
 void json_put_int(struct json_writer *json, int64_t value)
@@ -115,10 +111,10 @@ void json_put_double(struct json_writer *json, double value)
     }
 }
 
-/* One character as it stands inside a string. */
+/* This is how one character is written inside a string. */
 struct spelling {
     char text[sizeof "\\u0000"];
-    size_t source_size;
+    size_t source_size; /* the bytes that it had before */
 };
 
 static bool spells_itself(char c)
@@ -167,7 +163,7 @@ void json_put_string(struct json_writer *json, struct span text)
         if (at == text.size) break;
 
         struct spelling spelling = spell(text, at);
-        put_raw(out, span_of(spelling.text));
+        put_text(out, spelling.text);
         at += spelling.source_size;
     }
     put_byte(out, '"');
@@ -190,35 +186,22 @@ void json_put_hex(struct json_writer *json, struct span bytes)
     put_byte(out, '"');
 }
 
-typedef void value_writer(struct json_writer *json, const struct json *value);
-
-/* `put_child` writes whatever the value contains. */
+/* Writes a parsed value. `put_child` writes each item or member that it has. */
 static void put_value_with(struct json_writer *json, const struct json *value,
-                           value_writer *put_child)
+                           void (*put_child)(struct json_writer *json, const struct json *value))
 {
-    switch (json_kind(value)) {
-    case JSON_NULL:
+    enum json_kind kind = json_kind(value);
+    if (kind == JSON_NULL) {
         json_put_null(json);
-        break;
-    case JSON_BOOL:
-    case JSON_NUMBER:
-        put_raw(begin_item(json), json_text(value));
-        break;
-    case JSON_STRING:
+    } else if (kind == JSON_STRING) {
         json_put_string(json, json_text(value));
-        break;
-    case JSON_ARRAY:
-        json_begin_array(json);
+    } else if (kind == JSON_BOOL || kind == JSON_NUMBER) {
+        json_put_raw(json, json_text(value));
+    } else {
+        begin_container(json, kind == JSON_OBJECT ? '{' : '[');
         for (const struct json *item = json_first(value); item; item = json_next(item))
-            put_child(json, item);
-        json_end_array(json);
-        break;
-    case JSON_OBJECT:
-        json_begin_object(json);
-        for (const struct json *member = json_first(value); member; member = json_next(member))
-            put_child(json_key_span(json, json_name(member)), member);
-        json_end_object(json);
-        break;
+            put_child(kind == JSON_OBJECT ? json_key_span(json, json_name(item)) : json, item);
+        end_container(json, kind == JSON_OBJECT ? '}' : ']');
     }
 }
 
@@ -227,54 +210,44 @@ void json_put_value(struct json_writer *json, const struct json *value)
     put_value_with(json, value, json_put_value);
 }
 
-void json_put_sorted(struct json_writer *json, const struct json *value)
+/* Writes an object by merging the sorted members of `value` and `patch`. Either may be absent. */
+static void put_merged(struct json_writer *json, const struct json *value, const struct json *patch)
 {
-    if (json_kind(value) != JSON_OBJECT) {
-        put_value_with(json, value, json_put_sorted);
-        return;
-    }
-    json_members members = {0};
-    if (!json_sort_members(value, &members)) json->out->failed = true;
+    json_members old = {0};
+    json_members patches = {0};
+    if (!json_sort_members(value, &old) || !json_sort_members(patch, &patches))
+        json->out->failed = true;
     json_begin_object(json);
-    for (uint32_t i = 0; i < members.count; i++)
-        json_put_sorted(json_key_span(json, json_name(members.items[i])), members.items[i]);
-    json_end_object(json);
-    free(members.items);
-}
-
-static void put_patched_members(struct json_writer *json, json_members old, json_members patches)
-{
     for (uint32_t i = 0, j = 0; i < old.count || j < patches.count;) {
         int order = i == old.count ? 1 : -1;
         if (i < old.count && j < patches.count)
             order = span_compare(json_name(old.items[i]), json_name(patches.items[j]));
         const struct json *member = order <= 0 ? old.items[i++] : NULL;
-        const struct json *patch = order >= 0 ? patches.items[j++] : NULL;
-        if (patch && json_kind(patch) != JSON_NULL)
-            json_put_patched(json_key_span(json, json_name(patch)), member, patch);
-        else if (!patch && member)
+        const struct json *change = order >= 0 ? patches.items[j++] : NULL;
+        if (!change)
             json_put_sorted(json_key_span(json, json_name(member)), member);
+        else if (json_kind(change) != JSON_NULL)
+            json_put_patched(json_key_span(json, json_name(change)), member, change);
     }
+    json_end_object(json);
+    free(old.items);
+    free(patches.items);
+}
+
+void json_put_sorted(struct json_writer *json, const struct json *value)
+{
+    if (json_kind(value) == JSON_OBJECT)
+        put_merged(json, value, NULL);
+    else
+        put_value_with(json, value, json_put_sorted);
 }
 
 void json_put_patched(struct json_writer *json, const struct json *value, const struct json *patch)
 {
-    if (json_kind(patch) != JSON_OBJECT) {
-        json_put_sorted(json, patch);
-        return;
-    }
-    json_members old = {0};
-    json_members patches = {0};
-    bool is_sorted = json_sort_members(patch, &patches) &&
-                     (!json_is(value, JSON_OBJECT) || json_sort_members(value, &old));
-    json_begin_object(json);
-    if (is_sorted)
-        put_patched_members(json, old, patches);
+    if (json_kind(patch) == JSON_OBJECT)
+        put_merged(json, value, patch);
     else
-        json->out->failed = true;
-    json_end_object(json);
-    free(old.items);
-    free(patches.items);
+        json_put_sorted(json, patch);
 }
 
 struct json_quoted json_quote(struct span text)

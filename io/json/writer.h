@@ -1,5 +1,5 @@
 /*
- * Writing JSON as a stream. The writer supplies commas and layout. Check `out->failed` at the end.
+ * Writes JSON as a stream. The writer supplies commas and layout. Check `out->failed` at the end.
  *
  *     struct json_writer json = json_writer_of(&out, JSON_COMPACT);
  *     json_begin_object(&json);
@@ -15,7 +15,7 @@ enum {
     JSON_COMPACT = 0
 };
 
-/* After a whole value it is ready for another, with nothing between them: no final newline. */
+/* After a whole value the writer is ready for another. It puts no newline between them. */
 struct json_writer {
     struct buffer *out;
     uint32_t indent; /* spaces a level, or JSON_COMPACT */
@@ -43,36 +43,37 @@ void json_put_bool(struct json_writer *json, bool value);
 void json_put_int(struct json_writer *json, int64_t value);
 void json_put_uint(struct json_writer *json, uint64_t value);
 
-/* The shortest form that reads back; a whole one as 1.0. One that is not finite becomes null. */
+/* Writes the shortest form that reads back, 1.0 for a whole number, or null if it is not finite. */
 void json_put_double(struct json_writer *json, double value);
 
 /*
- * All control characters are escaped, DEL and C1 too, so the output cannot drive a terminal.
- * A byte that is not UTF-8 becomes U+FFFD.
+ * These write a string. All control characters are escaped, DEL and C1 too, so the output cannot
+ * drive a terminal. A byte that is not UTF-8 becomes U+FFFD.
  */
 void json_put_string(struct json_writer *json, struct span text);
 void json_put_text(struct json_writer *json, const char *text);
 
-/* A string of lower-case hex digits. */
+/* Writes bytes as a string of lower-case hex digits. */
 void json_put_hex(struct json_writer *json, struct span bytes);
 
-/* Text that is one whole JSON value already. */
+/* Writes text that is one whole JSON value already. */
 void json_put_raw(struct json_writer *json, struct span value);
 
-/* A parsed value, with its number tokens as they were written. */
+/* Writes a parsed value, with its number tokens as they were written. */
 void json_put_value(struct json_writer *json, const struct json *value);
 
-/* The same, with the members of every object in byte order of name. */
+/* Writes it with the members of every object in byte order of name. */
 void json_put_sorted(struct json_writer *json, const struct json *value);
 
-/* The same, after an RFC 7386 merge patch: its members replace those of `value`; nulls remove. */
+/* Writes it sorted, after an RFC 7386 merge patch, whose members replace or, if null, remove. */
 void json_put_patched(struct json_writer *json, const struct json *value, const struct json *patch);
 
 struct json_quoted {
     char text[96];
 };
 
-/* Someone's text made fit for a message: in quotes, escaped, and cut short if it is long. */
+/* Makes someone's text fit for a message: quotes it, escapes it, and cuts it short if it is long.
+ */
 struct json_quoted json_quote(struct span text);
 
 #endif

@@ -1,29 +1,25 @@
-/* Files and directories by name, as the system has them. */
+/* Each system implements these operations on a directory's entries, which are named by path. */
 #ifndef IO_SYSTEM_ENTRY_H
 #define IO_SYSTEM_ENTRY_H
 
-#include "io/path.h"
+#include "io/file.h"
 #include "io/system/failure.h"
-#include "io/system/file_status.h"
 
-#include <stdbool.h>
-#include <string.h>
-
-/* How much of a path's start names its root, such as "/" or "C:\". */
+/* Returns how much of a path's start names its root, such as "/" or "C:\". */
 size_t entry_root_size(const char *path);
 
-/* Both give forward slashes. Only the second needs the entry to exist, and follows links. */
+/* These do the work of path_make_absolute, path_resolve and file_status. */
 int entry_make_absolute(const char *path, struct path *absolute);
 int entry_resolve(const char *path, struct path *resolved);
-
 int entry_status(const char *path, struct file_status *status);
+
 bool entry_is_writable(const char *directory);
 
-/* Of a file or a directory. */
+/* These flush one file or directory to the disk, and a directory with all below it. */
 int entry_flush(const char *path);
 int entry_flush_tree(const char *directory);
 
-/* Atomic, and in place of any file at `to`. */
+/* Renames a file atomically, in place of any file at `to`. */
 int entry_replace(const char *from, const char *to);
 
 /*
@@ -32,13 +28,7 @@ int entry_replace(const char *from, const char *to);
  */
 int entry_claim_name(const char *from, const char *to);
 
-/* The name is free at once, even if the file is open or mapped. */
-void entry_remove(const char *path);
-
-/* As much as it can, without following links. */
-void entry_remove_tree(const char *directory);
-
-/* Private to the user. */
+/* Creates a directory that is private to the user. */
 int entry_create_directory(const char *path);
 
 static inline bool entry_is_dots(const char *name)
@@ -46,12 +36,11 @@ static inline bool entry_is_dots(const char *name)
     return strcmp(name, ".") == 0 || strcmp(name, "..") == 0;
 }
 
-/* Leaves out "." and "..". A failure from `visit` ends it. */
+/* Calls `visit` with each name but "." and "..", until that returns a failure. */
 int entry_list(const char *directory, int (*visit)(const char *name, void *context), void *context);
 
-/* Where temporary files go. */
+/* These find the directory for temporary files, and the running program's own file. */
 int entry_scratch_place(struct path *directory);
-
 int entry_of_executable(struct path *file);
 
 #endif

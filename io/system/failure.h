@@ -11,6 +11,7 @@ struct failure_text {
     char text[256];
 };
 
+/* Describes a failure in words. */
 struct failure_text failure_text(int failure);
 
 #endif

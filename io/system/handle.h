@@ -1,44 +1,41 @@
-/* Open files, as the system has them. Others may read, write, rename or delete one meanwhile. */
+/* Each system implements these for open files, which others may still change, rename or delete. */
 #ifndef IO_SYSTEM_HANDLE_H
 #define IO_SYSTEM_HANDLE_H
 
-#include "events/util/bytes.h"
+#include "io/file.h"
 #include "io/system/failure.h"
-#include "io/system/file_status.h"
-#include "io/system/native.h"
 
-enum opening {
-    OPEN_TO_READ,  /* never waits, so a named pipe in a file's place cannot hang the game */
-    OPEN_TO_WRITE, /* the same, and to read */
-    OPEN_NEW,      /* private to the user; EEXIST if the name is taken */
-    OPEN_STREAM,   /* to read what may be a pipe */
+enum open_mode {
+    OPEN_TO_READ,  /* It never waits, so a named pipe in a file's place cannot hang the game. */
+    OPEN_TO_WRITE, /* It never waits either, and the file can be read too. */
+    OPEN_NEW,      /* It creates a private file, and gives EEXIST if the name is taken. */
+    OPEN_STREAM,   /* It is for reading what may be a pipe. */
 };
 
-/* No child process inherits the handle. */
-int handle_open(const char *path, enum opening opening, file_handle *handle);
+/* Opens a file. No child process inherits the handle. */
+int handle_open(const char *path, enum open_mode mode, file_handle *handle);
 int handle_close(file_handle handle);
 
 int handle_status(file_handle handle, struct file_status *status);
 
-/* `*got` is less than `size` only at the end of the file. */
+/* These read or write all that they are asked to. `*got` is less than `size` only at the end. */
 int handle_read_at(file_handle handle, uint64_t offset, void *to, size_t size, size_t *got);
 int handle_write_at(file_handle handle, uint64_t offset, struct span bytes);
 int handle_write(file_handle handle, struct span bytes);
 int handle_flush(file_handle handle);
 
-enum locking {
+enum lock_mode {
     LOCK_OR_WAIT,  /* exclusive, of an empty file, in the way that CNA locks one */
     LOCK_OR_FAIL,  /* the same, but EAGAIN if it is held */
     LOCK_READABLE, /* exclusive, of a file that others may go on reading */
     LOCK_PROBE,    /* shared; EAGAIN if any of the others is held */
 };
 
-/* The lock ends with the handle. */
-int handle_lock(file_handle handle, enum locking locking);
+/* Locks a file until the handle is closed. */
+int handle_lock(file_handle handle, enum lock_mode mode);
 
-/* Waits for, or gives up, one of the locks that are behind a `struct file_turn`. */
-void handle_take_turn(file_handle handle, uint8_t queue);
-void handle_yield_turn(file_handle handle, uint8_t queue);
+/* Waits for, or releases, the lock on one of 256 bytes past all content. It ignores failures. */
+void handle_lock_byte(file_handle handle, uint8_t number, bool is_locked);
 
 /* Lengthens the file, reserves the disk space, and maps it. `offset` is a multiple of 64 KiB. */
 int handle_map(file_handle handle, uint64_t offset, size_t size, char **data);

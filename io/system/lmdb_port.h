@@ -1,4 +1,4 @@
-/* Where LMDB behaves differently from one system to another. */
+/* Hides the ways in which LMDB behaves differently from one system to another. */
 #ifndef IO_SYSTEM_LMDB_PORT_H
 #define IO_SYSTEM_LMDB_PORT_H
 
@@ -12,12 +12,12 @@ extern const struct map_rules {
     bool sets_file_size; /* Mapping for writing makes the file as long as the map, up or down. */
 } map_rules;
 
-/* LMDB's own codes, which are negative, stay as they are. The rest become io/system/'s failures. */
+/* Turns a result of LMDB's into a failure of io/system/. LMDB's own negative codes stay. */
 int lmdb_failure(int code);
 
 /*
- * mdb_env_open, with a result like lmdb_failure's. `path` is the directory of `data_file`, or with
- * MDB_NOSUBDIR that file itself.
+ * Calls mdb_env_open, with a result like lmdb_failure's. `path` is the directory of `data_file`, or
+ * with MDB_NOSUBDIR that file itself.
  */
 int lmdb_open(MDB_env *handle, const char *path, const char *data_file, unsigned flags);
 

@@ -1,13 +1,12 @@
-foreach name : ['address', 'clock', 'entry', 'failure', 'handle', 'language', 'lmdb_port', 'process',
-                'thread']
+foreach name : ['entry', 'handle', 'lmdb_port', 'system', 'thread']
   impure_sources += files(system_folder / name + '.c')
 endforeach
 if is_windows
-  impure_sources += files('windows/path.c', 'windows/text.c', 'windows/tree.c')
+  impure_sources += files('windows/failure.c', 'windows/path.c', 'windows/text.c', 'windows/tree.c')
   libraries += compiler.find_library('ws2_32')
 endif
 
-# What a program may do to its process, and a library must not.
+# These do to the process what a program may do, and a library must not.
 program_sources = []
 program_libraries = []
 foreach name : ['child', 'local_time', 'terminal']

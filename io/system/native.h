@@ -1,4 +1,4 @@
-/* The types and constants that differ between systems. The rest differs only behind a call. */
+/* Defines the types and constants that differ between systems. All else differs behind a call. */
 #ifndef IO_SYSTEM_NATIVE_H
 #define IO_SYSTEM_NATIVE_H
 

@@ -1,4 +1,4 @@
-/* What the shared code relies on from each system. */
+/* Tests what the shared code relies on from each system. */
 #include "io/file.h"
 #include "io/system.h"
 #include "tests/support/sandbox.h"

@@ -1,4 +1,4 @@
-/* Merging the sources of the configuration, and checking the result. */
+/* Merges the sources of the configuration, and checks the result. */
 #include "io/files/characters.h"
 #include "io/files/settings.h"
 #include "io/files/settings/endpoint.h"
@@ -14,7 +14,7 @@ enum {
     DEFAULT_AVATAR_CATALOG_BYTES = 64 << 20
 };
 
-enum key {
+enum configuration_key {
     KEY_ENDPOINT,
     KEY_GAME_ID,
     KEY_CA_BUNDLE,
@@ -31,7 +31,7 @@ enum setting_type {
     SETTING_SIZE,
 };
 
-static const struct key_info {
+static const struct configuration_key_info {
     const char *name;
     const char *variable;
     enum setting_type type;
@@ -47,7 +47,7 @@ static const struct key_info {
     [KEY_AVATAR_BYTES] = {"maxAvatarCatalogBytes", NULL, SETTING_SIZE, 0},
 };
 
-/* The last value given for a key, and who gave it. Both texts are borrowed. */
+/* This is the last value given for a key, and who gave it. Both texts are borrowed. */
 struct setting {
     const char *source;
     struct span text; /* has a NUL after it, and none in it */
@@ -55,11 +55,11 @@ struct setting {
     uint64_t size;
 };
 
-struct settings {
+struct merged_settings {
     struct setting of[KEY_COUNT];
 };
 
-static const struct settings defaults = {{
+static const struct merged_settings defaults = {{
     [KEY_AVATAR_UPDATES] = {.flag = true},
     [KEY_AVATAR_BYTES] = {.size = DEFAULT_AVATAR_CATALOG_BYTES},
 }};
@@ -70,52 +70,40 @@ struct settings_file {
     struct json_document document;
 };
 
-static playlog_result refuse_member(const char *path, const struct json *member,
-                                    playlog_result result, const char *cause, playlog_error *error)
+static playlog_result refuse_member(const char *path, const struct json *member, const char *cause,
+                                    playlog_error *error)
 {
-    return fail(error, result, "%s, line %" PRIu32 ": %s %s", path, json_source_line(member),
-                json_quote(json_name(member)).text, cause);
-}
-
-static playlog_result read_text(const char *path, const struct json *member, size_t size_max,
-                                struct span *text, playlog_error *error)
-{
-    if (json_get_string(member, text) && text->size <= size_max &&
-        !memchr(text->data, '\0', text->size))
-        return PLAYLOG_OK;
-    return fail(error, PLAYLOG_INVALID_ARGUMENT,
-                "%s, line %" PRIu32 ": %s must be a string of up to %zu bytes with no NUL", path,
-                json_source_line(member), json_quote(json_name(member)).text, size_max);
+    return fail(error, PLAYLOG_INVALID_CONFIGURATION, "%s, line %" PRIu32 ": %s %s", path,
+                json_source_line(member), json_quote(json_name(member)).text, cause);
 }
 
 static playlog_result merge_member(const char *path, const struct json *member,
-                                   struct settings *settings, playlog_error *error)
+                                   struct merged_settings *settings, playlog_error *error)
 {
     size_t key = 0;
     while (key < KEY_COUNT && !span_equal(json_name(member), span_of(keys[key].name)))
         key++;
     if (key == KEY_COUNT)
-        return refuse_member(path, member, PLAYLOG_INVALID_CONFIGURATION,
+        return refuse_member(path, member,
                              "is not a known key; use endpoint, gameId, caBundle, titleVersion, "
                              "insecureLoopback, avatarCatalogUpdates or maxAvatarCatalogBytes",
                              error);
 
     struct setting *setting = &settings->of[key];
     setting->source = path;
-    const char *fault = NULL;
-    switch (keys[key].type) {
-    case SETTING_TEXT:
-        return read_text(path, member, keys[key].size_max, &setting->text, error);
-    case SETTING_FLAG:
-        if (!json_get_bool(member, &setting->flag)) fault = "must be true or false, without quotes";
-        break;
-    case SETTING_SIZE:
-        if (!json_get_plain_uint(member, &setting->size))
-            fault = "must be a non-negative 64-bit integer in plain digits, without quotes";
-        break;
-    }
-    if (!fault) return PLAYLOG_OK;
-    return refuse_member(path, member, PLAYLOG_INVALID_CONFIGURATION, fault, error);
+    if (keys[key].type == SETTING_FLAG && !json_get_bool(member, &setting->flag))
+        return refuse_member(path, member, "must be true or false, without quotes", error);
+    if (keys[key].type == SETTING_SIZE && !json_get_plain_uint(member, &setting->size))
+        return refuse_member(
+            path, member, "must be a non-negative 64-bit integer in plain digits, without quotes",
+            error);
+    if (keys[key].type == SETTING_TEXT &&
+        !json_get_text(member, keys[key].size_max, &setting->text))
+        return fail(error, PLAYLOG_INVALID_ARGUMENT,
+                    "%s, line %" PRIu32 ": %s must be a string of up to %zu bytes with no NUL",
+                    path, json_source_line(member), json_quote(json_name(member)).text,
+                    keys[key].size_max);
+    return PLAYLOG_OK;
 }
 
 /* The codes for a file that is too large or empty are CNA's, odd as they are. */
@@ -137,7 +125,7 @@ static playlog_result parse_file(struct settings_file *file, playlog_error *erro
     return result;
 }
 
-static playlog_result merge_file(struct settings_file *file, struct settings *settings,
+static playlog_result merge_file(struct settings_file *file, struct merged_settings *settings,
                                  playlog_error *error)
 {
     TRY(parse_file(file, error));
@@ -151,7 +139,7 @@ static playlog_result merge_file(struct settings_file *file, struct settings *se
     return PLAYLOG_OK;
 }
 
-static playlog_result merge_user_file(struct settings_file *file, struct settings *settings,
+static playlog_result merge_user_file(struct settings_file *file, struct merged_settings *settings,
                                       playlog_error *error)
 {
     const char *config_home = environment_get("XDG_CONFIG_HOME");
@@ -163,7 +151,7 @@ static playlog_result merge_user_file(struct settings_file *file, struct setting
     return result == PLAYLOG_NOT_FOUND ? PLAYLOG_OK : result;
 }
 
-/* A shipped game may be started from anywhere. Its files are then only in its title directory. */
+/* Finds a file in the working directory, or else in the title directory, where a game ships it. */
 static playlog_result find_shipped(const char *title_directory, const char *name, struct path *path,
                                    playlog_error *error)
 {
@@ -175,7 +163,7 @@ static playlog_result find_shipped(const char *title_directory, const char *name
 }
 
 static playlog_result merge_manifest(const char *title_directory, struct settings_file *file,
-                                     struct settings *settings, playlog_error *error)
+                                     struct merged_settings *settings, playlog_error *error)
 {
     const char *named = environment_get("CNA_GAMER_SERVICES_MANIFEST");
     TRY(find_shipped(named ? "" : title_directory, named ? named : "cna-title.json", &file->path,
@@ -188,7 +176,7 @@ static playlog_result merge_manifest(const char *title_directory, struct setting
                 named);
 }
 
-static playlog_result merge_variables(struct settings *settings, playlog_error *error)
+static playlog_result merge_variables(struct merged_settings *settings, playlog_error *error)
 {
     for (size_t key = 0; key < KEY_COUNT; key++) {
         const char *variable = keys[key].variable;
@@ -203,8 +191,9 @@ static playlog_result merge_variables(struct settings *settings, playlog_error *
     return PLAYLOG_OK;
 }
 
-static playlog_result refuse_setting(const struct settings *settings, enum key key,
-                                     const char *wanted, playlog_error *error)
+static playlog_result refuse_setting(const struct merged_settings *settings,
+                                     enum configuration_key key, const char *wanted,
+                                     playlog_error *error)
 {
     const struct setting *setting = &settings->of[key];
     return fail(error, PLAYLOG_INVALID_CONFIGURATION, "%s: %s must be %s, not %s", setting->source,
@@ -212,7 +201,7 @@ static playlog_result refuse_setting(const struct settings *settings, enum key k
 }
 
 /* No message repeats the URL, which may hold a password. */
-static playlog_result check_endpoint(const struct settings *settings, playlog_error *error)
+static playlog_result check_endpoint(const struct merged_settings *settings, playlog_error *error)
 {
     const struct setting *url = &settings->of[KEY_ENDPOINT];
     struct endpoint endpoint;
@@ -228,7 +217,7 @@ static playlog_result check_endpoint(const struct settings *settings, playlog_er
                 url->source);
 }
 
-static playlog_result check(const struct settings *settings, playlog_error *error)
+static playlog_result validate(const struct merged_settings *settings, playlog_error *error)
 {
     const struct setting *of = settings->of;
     struct title_version version;
@@ -251,16 +240,17 @@ static playlog_result check(const struct settings *settings, playlog_error *erro
 }
 
 /* Offline, a text that only a service needs is not checked. If it is too long, it stays empty. */
-static void copy_text(const struct settings *settings, enum key key, char *zeroed)
+static void copy_text(const struct merged_settings *settings, enum configuration_key key,
+                      char *zeroed)
 {
     struct span text = settings->of[key].text;
     if (text.size > 0 && text.size <= keys[key].size_max) memcpy(zeroed, text.data, text.size);
 }
 
-static playlog_result conclude(const struct settings *settings, struct configuration *configuration,
-                               playlog_error *error)
+static playlog_result build_configuration(const struct merged_settings *settings,
+                                          struct configuration *configuration, playlog_error *error)
 {
-    TRY(check(settings, error));
+    TRY(validate(settings, error));
     *configuration = (struct configuration){
         .insecure_loopback = settings->of[KEY_INSECURE_LOOPBACK].flag,
         .avatar_catalog_updates = settings->of[KEY_AVATAR_UPDATES].flag,
@@ -276,7 +266,7 @@ static playlog_result conclude(const struct settings *settings, struct configura
 playlog_result configuration_read(const char *title_directory, struct configuration *configuration,
                                   playlog_error *error)
 {
-    struct settings settings = defaults;
+    struct merged_settings settings = defaults;
     struct settings_file user_file = {0};
     struct settings_file manifest = {0};
     playlog_result result = merge_user_file(&user_file, &settings, error);
@@ -287,7 +277,7 @@ playlog_result configuration_read(const char *title_directory, struct configurat
     if (named->size > 0 &&
         find_shipped(title_directory, named->data, &bundle, &(playlog_error){0}) == PLAYLOG_OK)
         *named = span_of(bundle.text);
-    if (result == PLAYLOG_OK) result = conclude(&settings, configuration, error);
+    if (result == PLAYLOG_OK) result = build_configuration(&settings, configuration, error);
     json_document_free(&user_file.document);
     json_document_free(&manifest.document);
     return result;
@@ -298,7 +288,7 @@ playlog_result configuration_override(const char *endpoint, const char *game_id,
                                       bool insecure_loopback, struct configuration *configuration,
                                       playlog_error *error)
 {
-    struct settings settings = defaults;
+    struct merged_settings settings = defaults;
     for (size_t key = 0; key < KEY_COUNT; key++)
         settings.of[key].source = "the game's configuration override";
     settings.of[KEY_ENDPOINT].text = span_of(endpoint);
@@ -306,5 +296,5 @@ playlog_result configuration_override(const char *endpoint, const char *game_id,
     settings.of[KEY_CA_BUNDLE].text = span_of(ca_bundle);
     settings.of[KEY_TITLE_VERSION].text = span_of(title_version);
     settings.of[KEY_INSECURE_LOOPBACK].flag = insecure_loopback;
-    return conclude(&settings, configuration, error);
+    return build_configuration(&settings, configuration, error);
 }

@@ -2,7 +2,7 @@
 
 #include "io/files/characters.h"
 #include "io/files/settings.h"
-#include "io/system/address.h"
+#include "io/system.h"
 
 #include <stdlib.h>
 
@@ -41,7 +41,7 @@ static bool is_host(struct span host)
     return is_address(ADDRESS_IPV4, host) || is_host_name(host);
 }
 
-/* Something other than a digit follows `digits`. */
+/* strtoul stops at the end of `digits`, since a slash or a NUL follows them. */
 static bool is_port(struct span digits)
 {
     if (!is_made_of(digits, ASCII_DIGITS, 1, PORT_DIGITS_MAX)) return false;

@@ -1,4 +1,4 @@
-/* The URL of a service: scheme://host[:port]/cna/v1, and nothing else. */
+/* Checks the URL of a service, which is scheme://host[:port]/cna/v1, and nothing else. */
 #ifndef IO_FILES_SETTINGS_ENDPOINT_H
 #define IO_FILES_SETTINGS_ENDPOINT_H
 
@@ -12,7 +12,7 @@ struct endpoint {
 /* Returns NULL, or what is wrong with the URL, as a phrase that follows its name. */
 const char *endpoint_parse(const char *url, struct endpoint *endpoint);
 
-/* HTTPS, or HTTP to a numeric loopback address where that is allowed. */
+/* Tells whether it uses HTTPS, or HTTP to a numeric loopback address where that is allowed. */
 bool endpoint_is_secure(const struct endpoint *endpoint, bool insecure_loopback);
 
 #endif

@@ -1,4 +1,5 @@
-/* Where the store and the roster are. */
+/* Finds where the store and the roster are. */
+#include "io/files/roster.h"
 #include "io/files/settings.h"
 #include "io/json/writer.h"
 #include "io/system.h"
@@ -7,7 +8,7 @@ enum {
     FOLDER_NAME_MAX = 255
 };
 
-/* A directory that a variable names, and the way on from there. */
+/* A place is a path below the directory that a variable names. */
 struct place {
     const char *variable;
     const char *below;
@@ -15,7 +16,7 @@ struct place {
 
 #define PROFILES_VARIABLE "CNA_GAMER_SERVICES_PROFILES_DIR"
 
-/* The first whose variable is set decides. The two orders differ as they do in CNA. */
+/* The two orders differ as they do in CNA. */
 static const struct place storage_roots[] = {
     {"XDG_DATA_HOME", ""},
     {"LOCALAPPDATA", ""},
@@ -26,24 +27,21 @@ static const struct place storage_roots[] = {
 static const struct place roster_places[] = {
     {PROFILES_VARIABLE, ""},
     {"XDG_DATA_HOME", "/cna/gamer-services"},
-#if !SYSTEM_IS_WINDOWS /* where only some shells set HOME, which must not split the roster */
+#if !SYSTEM_IS_WINDOWS /* There only some shells set HOME, and they would get a second roster. */
     {"HOME", "/.local/share/cna/gamer-services"},
 #endif
     {"LOCALAPPDATA", "/CNA/gamer-services"},
     {0},
 };
 
-static const struct place *first_set(const struct place *places)
-{
-    for (; places->variable; places++) {
-        if (environment_get(places->variable)) return places;
-    }
-    return NULL;
-}
-
+/* Sets `directory` to the first place whose variable is set, or makes it empty if none is. */
 static playlog_result locate(const struct place *place, struct path *directory,
                              playlog_error *error)
 {
+    directory->text[0] = '\0';
+    while (place->variable && !environment_get(place->variable))
+        place++;
+    if (!place->variable) return PLAYLOG_OK;
     struct path named;
     TRY(path_format(&named, error, "%s%s", environment_get(place->variable), place->below));
     return path_make_absolute(named.text, directory, error);
@@ -73,25 +71,24 @@ static playlog_result find_app_store(const char *app_name, struct path *store, p
                     SYSTEM_IS_WINDOWS ? ", and none of " NOT_IN_FILE_NAMES : "");
 
     struct path root;
-    const struct place *place = first_set(storage_roots);
-    TRY(place ? locate(place, &root, error) : path_resolve(".", &root, error));
+    TRY(locate(storage_roots, &root, error));
+    if (!root.text[0]) TRY(path_resolve(".", &root, error));
     return path_format(store, error, "%s/%s/playlog", root.text, app_name);
 }
 
 static playlog_result find_shared_roster(struct path *roster, playlog_error *error)
 {
-    roster->text[0] = '\0';
-    const struct place *place = first_set(roster_places);
-    if (!place) return PLAYLOG_OK;
     struct path directory;
-    TRY(locate(place, &directory, error));
-    return path_format(roster, error, "%s/profiles.json", directory.text);
+    roster->text[0] = '\0';
+    TRY(locate(roster_places, &directory, error));
+    return directory.text[0] ? roster_path_in_store(directory.text, roster, error) : PLAYLOG_OK;
 }
 
 playlog_result locations_find(const char *app_name, const char *directory, bool use_variable,
                               struct locations *locations, playlog_error *error)
 {
-    /* It is most likely a script's unset variable, and must not select the user's real store. */
+    /* An empty name is most likely a script's unset variable, and must not select the user's real
+     * store. */
     if (directory && !directory[0])
         return fail(error, PLAYLOG_INVALID_ARGUMENT, "the store directory's name is empty");
 
@@ -102,5 +99,5 @@ playlog_result locations_find(const char *app_name, const char *directory, bool 
     }
     TRY(path_make_absolute(directory, &locations->store, error));
     if (environment_get(PROFILES_VARIABLE)) return find_shared_roster(&locations->roster, error);
-    return path_format(&locations->roster, error, "%s/profiles.json", locations->store.text);
+    return roster_path_in_store(locations->store.text, &locations->roster, error);
 }

@@ -1,9 +1,8 @@
-/* What the environment says about the players: who signs in, and their language. */
+/* Reads what the environment says about the players: who signs in, and their language. */
 #include "io/files/characters.h"
 #include "io/files/settings.h"
 #include "io/json/writer.h"
 #include "io/system.h"
-#include "io/system/language.h"
 
 #include <stdio.h>
 
@@ -38,7 +37,7 @@ playlog_result auto_sign_in_read(struct roster *names, playlog_error *error)
     return PLAYLOG_OK;
 }
 
-/* Such as "pt_BR.UTF-8@euro". */
+/* Returns a name such as "pt_BR.UTF-8@euro". */
 static const char *locale_name(const char *fallback)
 {
     static const char *const variables[] = {"LC_ALL", "LC_MESSAGES", "LANG"};
@@ -59,7 +58,7 @@ struct host_locale host_locale_read(void)
     split_next(&parts, &language);
     split_next(&parts, &region);
 
-    /* The sizes of ISO's codes, which also rule out "C" and "POSIX". */
+    /* These are the sizes of ISO's codes, which also rule out "C" and "POSIX". */
     struct host_locale locale = {0};
     if (!is_made_of(language, ASCII_LETTERS, 2, 3)) return locale;
     if (is_made_of(region, ASCII_LETTERS, 2, 2) || is_made_of(region, ASCII_DIGITS, 3, 3))

@@ -1,8 +1,8 @@
-/* An entry of Achievements.json. */
+/* Reads an entry of Achievements.json. */
 #include "io/files/characters.h"
 #include "io/files/settings.h"
+#include "io/files/title.h"
 #include "io/files/title/entry.h"
-#include "io/files/title/picture.h"
 
 #include <stdlib.h>
 
@@ -21,7 +21,7 @@ static bool is_picture_or_empty(struct span text)
 static const struct text_rule identifier_rule = {is_identifier, IDENTIFIER_RULE};
 static const struct text_rule picture_rule = {is_picture_or_empty, PICTURE_PATH_RULE};
 
-static playlog_result read_texts(const struct entry *entry, struct span *name,
+static playlog_result read_texts(const struct title_entry *entry, struct span *name,
                                  struct span *description, struct span *how_to_earn)
 {
     TRY(entry_read_text(entry, "name", NAME_SIZE_MAX, name));
@@ -29,7 +29,7 @@ static playlog_result read_texts(const struct entry *entry, struct span *name,
     return entry_read_text(entry, "howToEarn", SENTENCE_SIZE_MAX, how_to_earn);
 }
 
-static playlog_result read_rule(const struct entry *entry,
+static playlog_result read_rule(const struct title_entry *entry,
                                 struct achievement_definition_event *definition)
 {
     const struct json *stat = json_member(entry->object, "stat");
@@ -40,7 +40,7 @@ static playlog_result read_rule(const struct entry *entry,
     return entry_read_int(entry, "threshold", &definition->threshold);
 }
 
-static playlog_result read_definition(const struct entry *entry)
+static playlog_result read_definition(const struct title_entry *entry)
 {
     struct event part = {.type = EVENT_achievement_definition};
     struct achievement_definition_event *definition = &part.achievement_definition;
@@ -57,7 +57,8 @@ static playlog_result read_definition(const struct entry *entry)
     return entry_put_part(entry, &part);
 }
 
-static playlog_result check_language(const struct entry *entry, const struct json *translation,
+static playlog_result check_language(const struct title_entry *entry,
+                                     const struct json *translation,
                                      struct names *earlier_languages)
 {
     struct span language = json_name(translation);
@@ -75,10 +76,11 @@ static playlog_result check_language(const struct entry *entry, const struct jso
     return names_add(earlier_languages, language) ? PLAYLOG_OK : fail_no_memory(entry->error);
 }
 
-static playlog_result read_translation(const struct entry *achievement, const struct json *object)
+static playlog_result read_translation(const struct title_entry *achievement,
+                                       const struct json *object)
 {
     static const char *const members[] = {"name", "description", "howToEarn"};
-    struct entry entry = *achievement;
+    struct title_entry entry = *achievement;
     entry.object = object;
     TRY(entry_check_members(&entry, (struct vocabulary){members, COUNT_OF(members)},
                             UNKNOWN_IGNORED));
@@ -90,8 +92,8 @@ static playlog_result read_translation(const struct entry *achievement, const st
     return entry_put_part(&entry, &part);
 }
 
-/* In byte order of language, so that reordering them in the file records no new catalog. */
-static playlog_result read_translations(const struct entry *entry)
+/* Reads them in byte order of language, so that reordering the file records no new catalog. */
+static playlog_result read_translations(const struct title_entry *entry)
 {
     const struct json *translations = json_member(entry->object, "translations");
     if (!translations) return PLAYLOG_OK;
@@ -111,7 +113,7 @@ static playlog_result read_translations(const struct entry *entry)
     return result;
 }
 
-static playlog_result read_achievement(struct entry *entry)
+static playlog_result read_achievement(struct title_entry *entry)
 {
     static const char *const members[] = {"key",       "score",       "name",    "description",
                                           "howToEarn", "display",     "picture", "stat",

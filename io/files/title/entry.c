@@ -10,12 +10,12 @@ enum {
     LONG_NAME_SIZE = 7
 };
 
-struct phrase {
+struct message_part {
     char text[256];
 };
 
-void entry_format_error(const struct entry *entry, const struct json *where, const char *format,
-                        ...)
+void entry_format_error(const struct title_entry *entry, const struct json *where,
+                        const char *format, ...)
 {
     char cause[PLAYLOG_MESSAGE_SIZE];
     va_list arguments;
@@ -23,7 +23,7 @@ void entry_format_error(const struct entry *entry, const struct json *where, con
     (void)vsnprintf(cause, sizeof cause, format, arguments);
     va_end(arguments);
 
-    struct phrase key = {""};
+    struct message_part key = {""};
     if (entry->key.size > 0)
         (void)snprintf(key.text, sizeof key.text, " (%s)", json_quote(entry->key).text);
     error_format(entry->error, PLAYLOG_INVALID_TITLE,
@@ -31,30 +31,22 @@ void entry_format_error(const struct entry *entry, const struct json *where, con
                  json_source_line(where), entry->number, key.text, cause);
 }
 
-static struct phrase describe(const struct json *value)
+static struct message_part describe(const struct json *value)
 {
-    struct phrase phrase = {""};
-    switch (json_kind(value)) {
-    case JSON_NULL:
-        return (struct phrase){"null"};
-    case JSON_ARRAY:
-        return (struct phrase){"an array"};
-    case JSON_OBJECT:
-        return (struct phrase){"an object"};
-    case JSON_STRING:
-        (void)snprintf(phrase.text, sizeof phrase.text, "%s", json_quote(json_text(value)).text);
-        break;
-    case JSON_BOOL:
-    case JSON_NUMBER:
-        (void)snprintf(phrase.text, sizeof phrase.text, "%.*s", SPAN_PRINT(json_text(value)));
-        break;
-    }
+    enum json_kind kind = json_kind(value);
+    if (kind == JSON_NULL) return (struct message_part){"null"};
+    if (kind == JSON_ARRAY) return (struct message_part){"an array"};
+    if (kind == JSON_OBJECT) return (struct message_part){"an object"};
+    struct json_quoted quoted = json_quote(json_text(value));
+    struct span text = kind == JSON_STRING ? span_of(quoted.text) : json_text(value);
+    struct message_part phrase;
+    (void)snprintf(phrase.text, sizeof phrase.text, "%.*s", SPAN_PRINT(text));
     return phrase;
 }
 
-static struct phrase list_of(const struct vocabulary *vocabulary)
+static struct message_part list_of(const struct vocabulary *vocabulary)
 {
-    struct phrase list = {""};
+    struct message_part list = {""};
     for (uint32_t i = 0; i < vocabulary->count; i++) {
         const char *separator = i + 1 < vocabulary->count ? ", " : " or ";
         size_t size = strlen(list.text);
@@ -64,15 +56,15 @@ static struct phrase list_of(const struct vocabulary *vocabulary)
     return list;
 }
 
-playlog_result entry_refuse(const struct entry *entry, const struct json *member,
+playlog_result entry_refuse(const struct title_entry *entry, const struct json *member,
                             const char *wanted)
 {
     return entry_fail(entry, member, "%s must be %s, not %s", json_quote(json_name(member)).text,
                       wanted, describe(member).text);
 }
 
-/* For a member that must be a number or a boolean. */
-static playlog_result refuse_bare(const struct entry *entry, const struct json *member,
+/* Refuses a member that must be a number or a boolean, and points out quotes around it. */
+static playlog_result refuse_bare(const struct title_entry *entry, const struct json *member,
                                   const char *wanted)
 {
     if (json_kind(member) != JSON_STRING) return entry_refuse(entry, member, wanted);
@@ -83,12 +75,15 @@ static playlog_result refuse_bare(const struct entry *entry, const struct json *
 static const char *find_in_any_case(const struct vocabulary *known, struct span name)
 {
     for (uint32_t i = 0; i < known->count; i++) {
-        if (span_equal_ignoring_case(name, span_of(known->words[i]))) return known->words[i];
+        const char *word = known->words[i];
+        if (ascii_lower(word[0]) == ascii_lower(name.data[0]) &&
+            span_equal_ignoring_case(name, span_of(word)))
+            return word;
     }
     return NULL;
 }
 
-/* Among short names, a near miss may well be a word of the author's own. */
+/* Returns the absent member that `name` nearly spells. A short one may be a coincidence. */
 static const char *find_misspelt(const struct vocabulary *known, const struct json *object,
                                  struct span name)
 {
@@ -101,7 +96,7 @@ static const char *find_misspelt(const struct vocabulary *known, const struct js
     return NULL;
 }
 
-playlog_result entry_check_members(const struct entry *entry, struct vocabulary known,
+playlog_result entry_check_members(const struct title_entry *entry, struct vocabulary known,
                                    enum unknown_members unknown)
 {
     const struct json *object = entry->object;
@@ -109,29 +104,31 @@ playlog_result entry_check_members(const struct entry *entry, struct vocabulary 
         return entry_fail(entry, object, "expected an object, not %s", describe(object).text);
 
     for (const struct json *member = json_first(object); member; member = json_next(member)) {
-        const char *meant = find_in_any_case(&known, json_name(member));
-        if (meant && !span_equal(json_name(member), span_of(meant)))
+        struct span name = json_name(member);
+        const char *meant = find_in_any_case(&known, name);
+        if (meant && strcmp(name.data, meant) == 0) continue;
+        if (meant)
             return entry_fail(entry, member, "%s differs from \"%s\" only in case; write \"%s\"",
-                              json_quote(json_name(member)).text, meant, meant);
-        if (meant) continue;
+                              json_quote(name).text, meant, meant);
         if (unknown == UNKNOWN_REFUSED)
             return entry_fail(entry, member, "%s is not a known member; use %s",
-                              json_quote(json_name(member)).text, list_of(&known).text);
-        if ((meant = find_misspelt(&known, object, json_name(member))))
+                              json_quote(name).text, list_of(&known).text);
+        meant = find_misspelt(&known, object, name);
+        if (meant)
             return entry_fail(entry, member,
                               "%s looks like a slip for \"%s\"; write that, or a name unlike it",
-                              json_quote(json_name(member)).text, meant);
+                              json_quote(name).text, meant);
     }
     return PLAYLOG_OK;
 }
 
-playlog_result entry_require(const struct entry *entry, const char *name)
+playlog_result entry_require(const struct title_entry *entry, const char *name)
 {
     if (json_member(entry->object, name)) return PLAYLOG_OK;
     return entry_fail(entry, entry->object, "the required member \"%s\" is missing", name);
 }
 
-playlog_result entry_read_key(struct entry *entry, struct text_rule rule)
+playlog_result entry_read_key(struct title_entry *entry, struct text_rule rule)
 {
     TRY(entry_require(entry, "key"));
     TRY(entry_read_ruled_text(entry, "key", rule, &entry->key));
@@ -142,7 +139,7 @@ playlog_result entry_read_key(struct entry *entry, struct text_rule rule)
                       "entry %" PRIu32 " has the same key; keys must be unique", first);
 }
 
-playlog_result entry_read_text(const struct entry *entry, const char *name, size_t size_max,
+playlog_result entry_read_text(const struct title_entry *entry, const char *name, size_t size_max,
                                struct span *out)
 {
     const struct json *member = json_member(entry->object, name);
@@ -153,7 +150,7 @@ playlog_result entry_read_text(const struct entry *entry, const char *name, size
                       out->size, size_max);
 }
 
-playlog_result entry_read_ruled_text(const struct entry *entry, const char *name,
+playlog_result entry_read_ruled_text(const struct title_entry *entry, const char *name,
                                      struct text_rule rule, struct span *out)
 {
     const struct json *member = json_member(entry->object, name);
@@ -164,14 +161,14 @@ playlog_result entry_read_ruled_text(const struct entry *entry, const char *name
     return PLAYLOG_OK;
 }
 
-playlog_result entry_read_flag(const struct entry *entry, const char *name, bool *out)
+playlog_result entry_read_flag(const struct title_entry *entry, const char *name, bool *out)
 {
     const struct json *member = json_member(entry->object, name);
     if (!member || json_get_bool(member, out)) return PLAYLOG_OK;
     return refuse_bare(entry, member, "true or false");
 }
 
-/* 10.0 and 1e3 will do, but only where no digit can have been rounded away. */
+/* Accepts 10.0 and 1e3 too, but only where no digit can have been rounded away. */
 static bool get_exact_int(const struct json *value, int64_t *out)
 {
     const int64_t exact_limit = INT64_C(1) << 53;
@@ -179,7 +176,7 @@ static bool get_exact_int(const struct json *value, int64_t *out)
     return json_get_int(value, out) && *out > -exact_limit && *out < exact_limit;
 }
 
-playlog_result entry_read_count(const struct entry *entry, const char *name, uint32_t max,
+playlog_result entry_read_count(const struct title_entry *entry, const char *name, uint32_t max,
                                 uint32_t *out)
 {
     const struct json *member = json_member(entry->object, name);
@@ -189,19 +186,19 @@ playlog_result entry_read_count(const struct entry *entry, const char *name, uin
         *out = (uint32_t)value;
         return PLAYLOG_OK;
     }
-    struct phrase wanted;
+    struct message_part wanted;
     (void)snprintf(wanted.text, sizeof wanted.text, "a whole number from 0 to %" PRIu32, max);
     return refuse_bare(entry, member, wanted.text);
 }
 
-playlog_result entry_read_int(const struct entry *entry, const char *name, int64_t *out)
+playlog_result entry_read_int(const struct title_entry *entry, const char *name, int64_t *out)
 {
     const struct json *member = json_member(entry->object, name);
     if (!member || get_exact_int(member, out)) return PLAYLOG_OK;
     return refuse_bare(entry, member, "a whole number that fits in 64 bits, in plain digits");
 }
 
-playlog_result entry_read_word(const struct entry *entry, const char *name,
+playlog_result entry_read_word(const struct title_entry *entry, const char *name,
                                const struct vocabulary *words, uint32_t *out)
 {
     const struct json *member = json_member(entry->object, name);
@@ -212,7 +209,7 @@ playlog_result entry_read_word(const struct entry *entry, const char *name,
     return PLAYLOG_OK;
 }
 
-playlog_result entry_put_part(const struct entry *entry, const struct event *part)
+playlog_result entry_put_part(const struct title_entry *entry, const struct event *part)
 {
     return encoder_put(entry->parts, part) ? PLAYLOG_OK : fail_no_memory(entry->error);
 }

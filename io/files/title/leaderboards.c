@@ -1,4 +1,4 @@
-/* An entry of Leaderboards.json. */
+/* Reads an entry of Leaderboards.json. */
 #include "io/files/title/entry.h"
 
 #include <inttypes.h>
@@ -14,7 +14,8 @@ static bool is_board_key(struct span text)
     return text.size > 0 && is_storable_key(text);
 }
 
-static playlog_result read_display(const struct entry *entry, struct board_definition_event *board)
+static playlog_result read_display(const struct title_entry *entry,
+                                   struct board_definition_event *board)
 {
     TRY(entry_read_text(entry, "title", TITLE_SIZE_MAX, &board->title));
     TRY(entry_read_word(entry, "format", &format_words, &board->format));
@@ -22,7 +23,8 @@ static playlog_result read_display(const struct entry *entry, struct board_defin
     return entry_read_count(entry, "decimals", BOARD_DECIMALS_MAX, &board->decimals);
 }
 
-static playlog_result read_bounds(const struct entry *entry, struct board_definition_event *board)
+static playlog_result read_bounds(const struct title_entry *entry,
+                                  struct board_definition_event *board)
 {
     board->minimum = INT64_MIN;
     board->maximum = INT64_MAX;
@@ -34,7 +36,7 @@ static playlog_result read_bounds(const struct entry *entry, struct board_defini
                       board->minimum, board->maximum);
 }
 
-static playlog_result read_board(struct entry *entry)
+static playlog_result read_board(struct title_entry *entry)
 {
     static const char *const members[] = {"key",  "title",  "format",  "decimals", "direction",
                                           "keep", "season", "minimum", "maximum",  "arbitrated"};
@@ -50,7 +52,7 @@ static playlog_result read_board(struct entry *entry)
     TRY(entry_read_word(entry, "keep", &keep_words, &board->keep));
     TRY(entry_read_word(entry, "season", &season_words, &board->season));
     TRY(read_bounds(entry, board));
-    bool is_arbitrated = false; /* That is for playlog-admin. */
+    bool is_arbitrated = false; /* Only playlog-admin uses the value. */
     TRY(entry_read_flag(entry, "arbitrated", &is_arbitrated));
     return entry_put_part(entry, &part);
 }

@@ -1,5 +1,4 @@
-#include "io/files/title/picture.h"
-
+/* Reads the pictures and other files that a title names by a relative path. */
 #include "io/files/characters.h"
 #include "io/files/title.h"
 #include "io/json/writer.h"

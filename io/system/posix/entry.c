@@ -3,13 +3,14 @@
 
 #include "io/system/entry.h"
 
+#include "io/system.h"
 #include "io/system/handle.h"
-#include "io/system/posix/status.h"
 
 #include <dirent.h>
 #include <ftw.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum {
@@ -43,14 +44,6 @@ int entry_resolve(const char *path, struct path *resolved)
     int failure = join(resolved, "", "", real);
     free(real);
     return failure;
-}
-
-int entry_status(const char *path, struct file_status *status)
-{
-    struct stat native;
-    if (stat(path, &native) != 0) return errno;
-    *status = status_of(&native);
-    return 0;
 }
 
 bool entry_is_writable(const char *directory)
@@ -90,7 +83,7 @@ int entry_claim_name(const char *from, const char *to)
     return has_no_links ? ENOSYS : errno;
 }
 
-void entry_remove(const char *path)
+void file_remove(const char *path)
 {
     (void)unlink(path);
 }
@@ -139,7 +132,7 @@ static int remove_visited(const char *path, const struct stat *status, int type,
     return 0;
 }
 
-void entry_remove_tree(const char *directory)
+void directory_remove_tree(const char *directory)
 {
     (void)nftw(directory, remove_visited, OPEN_DIRECTORIES_MAX, FTW_DEPTH | FTW_PHYS);
 }

@@ -1,17 +1,19 @@
 #include "io/system/handle.h"
 
-#include "io/system/posix/status.h"
+#include "io/system.h"
+#include "io/system/entry.h"
 
 #include <fcntl.h>
 #include <sys/file.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum {
     PRIVATE_FILE = 0600
 };
 
-int handle_open(const char *path, enum opening opening, file_handle *handle)
+int handle_open(const char *path, enum open_mode mode, file_handle *handle)
 {
     static const int flags[] = {
         [OPEN_TO_READ] = O_RDONLY | O_NONBLOCK,
@@ -19,16 +21,34 @@ int handle_open(const char *path, enum opening opening, file_handle *handle)
         [OPEN_NEW] = O_RDWR | O_CREAT | O_EXCL,
         [OPEN_STREAM] = O_RDONLY,
     };
-    *handle = open(path, flags[opening] | O_CLOEXEC, PRIVATE_FILE);
+    *handle = open(path, flags[mode] | O_CLOEXEC, PRIVATE_FILE);
     if (*handle < 0) return errno;
     /* The umask may have taken the owner's own rights. Some file systems have no modes to set. */
-    if (opening == OPEN_NEW) (void)fchmod(*handle, PRIVATE_FILE);
+    if (mode == OPEN_NEW) (void)fchmod(*handle, PRIVATE_FILE);
     return 0;
 }
 
 int handle_close(file_handle handle)
 {
     return close(handle) == 0 ? 0 : errno;
+}
+
+static struct file_status status_of(const struct stat *status)
+{
+    enum file_kind kind = S_ISDIR(status->st_mode) ? FILE_DIRECTORY : FILE_OTHER;
+    return (struct file_status){
+        .kind = S_ISREG(status->st_mode) ? FILE_REGULAR : kind,
+        .size = (uint64_t)status->st_size,
+        .modified = ticks_of_unix_time(status->st_mtime),
+    };
+}
+
+int entry_status(const char *path, struct file_status *status)
+{
+    struct stat native;
+    if (stat(path, &native) != 0) return errno;
+    *status = status_of(&native);
+    return 0;
 }
 
 int handle_status(file_handle handle, struct file_status *status)
@@ -75,7 +95,7 @@ int handle_flush(file_handle handle)
     return fsync(handle) == 0 ? 0 : errno;
 }
 
-int handle_lock(file_handle handle, enum locking locking)
+int handle_lock(file_handle handle, enum lock_mode mode)
 {
     static const int operations[] = {
         [LOCK_OR_WAIT] = LOCK_EX,
@@ -83,27 +103,18 @@ int handle_lock(file_handle handle, enum locking locking)
         [LOCK_READABLE] = LOCK_EX,
         [LOCK_PROBE] = LOCK_SH | LOCK_NB,
     };
-    while (flock(handle, operations[locking]) != 0) {
+    while (flock(handle, operations[mode]) != 0) {
         if (errno != EINTR) return errno;
     }
     return 0;
 }
 
-static void set_turn(file_handle handle, uint8_t queue, short type)
+void handle_lock_byte(file_handle handle, uint8_t number, bool is_locked)
 {
-    struct flock past_all_content = {.l_type = type, .l_start = INT64_MAX - 1 - queue, .l_len = 1};
-    while (fcntl(handle, F_SETLKW, &past_all_content) != 0 && errno == EINTR)
+    struct flock byte = {
+        .l_type = is_locked ? F_WRLCK : F_UNLCK, .l_start = INT64_MAX - 1 - number, .l_len = 1};
+    while (fcntl(handle, F_SETLKW, &byte) != 0 && errno == EINTR)
         continue;
-}
-
-void handle_take_turn(file_handle handle, uint8_t queue)
-{
-    set_turn(handle, queue, F_WRLCK);
-}
-
-void handle_yield_turn(file_handle handle, uint8_t queue)
-{
-    set_turn(handle, queue, F_UNLCK);
 }
 
 int handle_map(file_handle handle, uint64_t offset, size_t size, char **data)
@@ -113,7 +124,7 @@ int handle_map(file_handle handle, uint64_t offset, size_t size, char **data)
     if (failure) return failure;
     void *mapped = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, handle, (off_t)offset);
     if (mapped == MAP_FAILED) return errno;
-    /* Or the first store would read ahead, and stop to fill all of the pages with zeros. */
+    /* Without this the first store would read ahead, and wait while all pages are zeroed. */
     (void)posix_madvise(mapped, size, POSIX_MADV_RANDOM);
     *data = mapped;
     return 0;

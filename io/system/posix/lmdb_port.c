@@ -1,6 +1,5 @@
 #include "io/system/lmdb_port.h"
 
-#include "io/path.h"
 #include "io/system/handle.h"
 
 const struct map_rules map_rules = {.first_size = 4 << 20, .step_max = SIZE_MAX};

@@ -100,6 +100,6 @@ void condition_signal(struct condition *condition)
 void condition_wait(struct condition *condition, struct mutex *mutex, int64_t timeout_ns)
 {
     int64_t deadline_ns = clock_steady_ns() + timeout_ns;
-    struct timespec deadline = {deadline_ns / 1000000000, deadline_ns % 1000000000};
+    struct timespec deadline = {deadline_ns / SECOND_NS, deadline_ns % SECOND_NS};
     pthread_cond_timedwait(&condition->handle, &mutex->handle, &deadline);
 }

@@ -1,4 +1,4 @@
-/* Running another program. */
+/* Runs another program. */
 #ifndef IO_SYSTEM_PROGRAM_CHILD_H
 #define IO_SYSTEM_PROGRAM_CHILD_H
 
@@ -14,9 +14,9 @@ struct child_end {
 };
 
 /*
- * Looks for the first of `words`, which end in NULL, along the search path, and waits for it to end
- * or kills it. It has no input, and of its output only standard error is kept, in the file
- * `errors`.
+ * Runs the command `words`, which end in NULL, from the search path, and waits for it to end or
+ * kills it. It has no input. Its standard error goes to the file `errors`, and other output is
+ * lost.
  */
 int child_run(const char *const *words, const char *errors, uint32_t timeout_seconds,
               struct child_end *end);

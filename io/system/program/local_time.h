@@ -1,4 +1,4 @@
-/* The process's time zone. */
+/* Sets and reads the process's time zone. */
 #ifndef IO_SYSTEM_PROGRAM_LOCAL_TIME_H
 #define IO_SYSTEM_PROGRAM_LOCAL_TIME_H
 
@@ -6,13 +6,14 @@
 
 #include <stdbool.h>
 
-/* A name that the system knows, for messages. */
+/* Messages give this as an example of a name that the system knows. */
 extern const char example_zone_name[];
 
-/* Comes first. NULL is the machine's zone. False if the system does not know the name. */
+/* Selects the zone, or with NULL the machine's. Call it first. Returns false for an unknown name.
+ */
 bool local_time_enter_zone(const char *name);
 
-/* How far the local clocks are ahead of UTC at that moment. */
+/* Returns how far the local clocks are ahead of UTC at that moment. */
 playlog_ticks local_time_offset(playlog_ticks utc);
 
 #endif

@@ -21,7 +21,7 @@ enum {
     AS_POSIX_DOES = 2,
 };
 
-/* FILE_RENAME_INFO, with room for the name. */
+/* This is FILE_RENAME_INFO, with room for the name. */
 struct renaming {
     DWORD flags;
     HANDLE directory;
@@ -32,7 +32,7 @@ struct renaming {
 _Static_assert(offsetof(struct renaming, name) == offsetof(FILE_RENAME_INFO, FileName),
                "the name is where Windows looks for it");
 
-/* A file or a directory. */
+/* Opens a file or a directory. */
 static int open_entry(const char *path, DWORD access, HANDLE *handle)
 {
     return path_open(path, access, OPEN_EXISTING, FILE_FLAG_BACKUP_SEMANTICS, handle);
@@ -51,7 +51,7 @@ int entry_resolve(const char *path, struct path *resolved)
     return length > 0 ? path_narrow(final.text, resolved) : entry_make_absolute(path, resolved);
 }
 
-/* Through a handle, because a directory's record of an open file's size is out of date. */
+/* It opens a handle, because a directory's record of an open file's size is out of date. */
 int entry_status(const char *path, struct file_status *status)
 {
     HANDLE handle = NULL;
@@ -124,14 +124,14 @@ int entry_claim_name(const char *from, const char *to)
     return failure;
 }
 
-void entry_remove(const char *path)
+void file_remove(const char *path)
 {
     /* Unlike DeleteFileW, this works on a file that is mapped. It goes with its last handle. */
     const DWORD flags = FILE_FLAG_DELETE_ON_CLOSE | FILE_FLAG_OPEN_REPARSE_POINT;
     HANDLE file = NULL;
     if (path_open(path, DELETE, OPEN_EXISTING, flags, &file) != 0) return;
 
-    /* Where the name would stay taken until then, the file waits under another. */
+    /* Where the name would stay taken until then, the file is renamed out of the way. */
     DWORD at_once = DO_DELETE | AS_POSIX_DOES;
     struct path aside;
     playlog_error ignored;
@@ -141,7 +141,7 @@ void entry_remove(const char *path)
     CloseHandle(file);
 }
 
-/* It takes its parent's access rules, which under the user's profile make it private. */
+/* The directory takes its parent's access rules, which under the user's profile make it private. */
 int entry_create_directory(const char *path)
 {
     struct wide_path wide;
@@ -186,7 +186,7 @@ int entry_list(const char *directory, int (*visit)(const char *name, void *conte
     return failure;
 }
 
-/* For a call that has filled in `wide` and returned its length. */
+/* Converts the result of a call that has filled in `wide` and returned its length. */
 static int take_path(const struct wide_path *wide, DWORD length, struct path *path)
 {
     if (length == 0) return last_failure();

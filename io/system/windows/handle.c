@@ -8,13 +8,13 @@ enum {
 
 /* A lock on Windows also bars reading, so these are on bytes past all content. */
 #define LOCKED_BYTE ((uint64_t)INT64_MAX - 1024)
-#define FIRST_TURN_BYTE (LOCKED_BYTE + 1)
+#define FIRST_NUMBERED_BYTE (LOCKED_BYTE + 1)
 
-int handle_open(const char *path, enum opening opening, file_handle *handle)
+int handle_open(const char *path, enum open_mode mode, file_handle *handle)
 {
-    bool writes = opening == OPEN_TO_WRITE || opening == OPEN_NEW;
+    bool writes = mode == OPEN_TO_WRITE || mode == OPEN_NEW;
     DWORD access = GENERIC_READ | (writes ? GENERIC_WRITE : 0);
-    if (opening == OPEN_NEW) return path_open(path, access, CREATE_NEW, 0, handle);
+    if (mode == OPEN_NEW) return path_open(path, access, CREATE_NEW, 0, handle);
     /* With this flag a directory opens too, so that the caller can say what is wrong. */
     return path_open(path, access, OPEN_EXISTING, FILE_FLAG_BACKUP_SEMANTICS, handle);
 }
@@ -91,32 +91,25 @@ int handle_flush(file_handle handle)
     return FlushFileBuffers(handle) ? 0 : last_failure();
 }
 
-static int lock_range(file_handle handle, DWORD flags, uint64_t offset, uint64_t size)
+int handle_lock(file_handle handle, enum lock_mode mode)
 {
-    OVERLAPPED place = place_of(offset);
+    DWORD flags = mode == LOCK_PROBE ? 0 : LOCKFILE_EXCLUSIVE_LOCK;
+    if (mode == LOCK_OR_FAIL || mode == LOCK_PROBE) flags |= LOCKFILE_FAIL_IMMEDIATELY;
+    /* These lock all of the file, so as to meet whichever part of it another program locks. */
+    bool is_whole = mode == LOCK_OR_WAIT || mode == LOCK_OR_FAIL;
+    OVERLAPPED place = place_of(is_whole ? 0 : LOCKED_BYTE);
+    uint64_t size = is_whole ? LOCKED_BYTE + 1 : 1;
     bool is_locked = LockFileEx(handle, flags, 0, (DWORD)size, (DWORD)(size >> 32), &place);
     return is_locked ? 0 : last_failure();
 }
 
-int handle_lock(file_handle handle, enum locking locking)
+void handle_lock_byte(file_handle handle, uint8_t number, bool is_locked)
 {
-    DWORD flags = locking == LOCK_PROBE ? 0 : LOCKFILE_EXCLUSIVE_LOCK;
-    if (locking == LOCK_OR_FAIL || locking == LOCK_PROBE) flags |= LOCKFILE_FAIL_IMMEDIATELY;
-    /* All of the file, so as to meet whichever part of it another program locks. */
-    if (locking == LOCK_OR_WAIT || locking == LOCK_OR_FAIL)
-        return lock_range(handle, flags, 0, LOCKED_BYTE + 1);
-    return lock_range(handle, flags, LOCKED_BYTE, 1);
-}
-
-void handle_take_turn(file_handle handle, uint8_t queue)
-{
-    (void)lock_range(handle, LOCKFILE_EXCLUSIVE_LOCK, FIRST_TURN_BYTE + queue, 1);
-}
-
-void handle_yield_turn(file_handle handle, uint8_t queue)
-{
-    OVERLAPPED place = place_of(FIRST_TURN_BYTE + queue);
-    UnlockFileEx(handle, 0, 1, 0, &place);
+    OVERLAPPED place = place_of(FIRST_NUMBERED_BYTE + number);
+    if (is_locked)
+        LockFileEx(handle, LOCKFILE_EXCLUSIVE_LOCK, 0, 1, 0, &place);
+    else
+        UnlockFileEx(handle, 0, 1, 0, &place);
 }
 
 int handle_map(file_handle handle, uint64_t offset, size_t size, char **data)

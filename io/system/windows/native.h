@@ -1,4 +1,4 @@
-/* Spelled without windows.h, whose macros would reach every file. */
+/* These are defined without windows.h, whose macros would reach every file. */
 #ifndef IO_SYSTEM_WINDOWS_NATIVE_H
 #define IO_SYSTEM_WINDOWS_NATIVE_H
 

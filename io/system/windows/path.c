@@ -1,10 +1,10 @@
-/* Between playlog's paths and those that the wide API takes. */
+/* Converts between playlog's paths and those that the wide API takes. */
 #include "io/system/entry.h"
 #include "io/system/windows/win32.h"
 
 #include <wchar.h>
 
-/* After these, Windows takes a path as it is, at any length. */
+/* After these prefixes, Windows takes a path as it is, at any length. */
 #define VERBATIM L"\\\\?\\"
 #define VERBATIM_SHARE L"\\\\?\\UNC\\"
 
@@ -37,7 +37,7 @@ static int normalize(const wchar_t *path, wchar_t full[PATH_SIZE])
     return length < PATH_SIZE ? 0 : ENAMETOOLONG;
 }
 
-/* Before Windows 11, a gamer's "awards/Con.json" is the console. Only a last name is taken so. */
+/* Before Windows 11, "awards/Con.json" is the console. A name below it prevents that. */
 static int normalize_as_file(struct wide_path *path, wchar_t full[PATH_SIZE])
 {
     wmemcpy(path->text + wcslen(path->text), BELOW, COUNT_OF(BELOW));

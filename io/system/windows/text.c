@@ -1,4 +1,4 @@
-/* Between UTF-8 and Windows' UTF-16. */
+/* Converts between UTF-8 and Windows' UTF-16. */
 #include "io/system/handle.h"
 #include "io/system/windows/win32.h"
 

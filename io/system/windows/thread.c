@@ -1,12 +1,13 @@
 #include "io/thread.h"
 
+#include "io/system.h"
 #include "io/system/windows/win32.h"
 
 #include <process.h>
 #include <stdlib.h>
 
 enum {
-    STACK_SIZE = 8 << 20, /* reserved only; the default is whatever the game was linked with */
+    STACK_SIZE = 8 << 20, /* It is only reserved. The default is what the game was linked with. */
     OWNED = -1
 };
 
@@ -14,30 +15,30 @@ _Static_assert(sizeof(native_mutex) == sizeof(SRWLOCK) &&
                    sizeof(native_condition) == sizeof(CONDITION_VARIABLE),
                "each is one pointer, and starts as NULL");
 
-struct task {
+struct thread_routine {
     void *(*run)(void *);
     void *argument;
 };
 
-static unsigned __stdcall run_task(void *allocated)
+static unsigned __stdcall run_routine(void *allocated)
 {
-    struct task task = *(struct task *)allocated;
+    struct thread_routine routine = *(struct thread_routine *)allocated;
     free(allocated);
-    task.run(task.argument);
+    routine.run(routine.argument);
     return 0;
 }
 
 playlog_result thread_start(struct thread *thread, void *(*run)(void *), void *argument,
                             playlog_error *error)
 {
-    struct task *task = malloc(sizeof *task);
-    if (!task) return fail_no_memory(error);
-    *task = (struct task){run, argument};
-    uintptr_t started =
-        _beginthreadex(NULL, STACK_SIZE, run_task, task, STACK_SIZE_PARAM_IS_A_RESERVATION, NULL);
+    struct thread_routine *routine = malloc(sizeof *routine);
+    if (!routine) return fail_no_memory(error);
+    *routine = (struct thread_routine){run, argument};
+    uintptr_t started = _beginthreadex(NULL, STACK_SIZE, run_routine, routine,
+                                       STACK_SIZE_PARAM_IS_A_RESERVATION, NULL);
     if (!started) {
         int failure = errno;
-        free(task);
+        free(routine);
         return fail(error, PLAYLOG_NO_MEMORY, "cannot start a thread: %s", strerror(failure));
     }
     memcpy(&thread->handle, &started, sizeof thread->handle);
@@ -52,11 +53,11 @@ void thread_join(struct thread *thread)
     CloseHandle(thread->handle);
 }
 
-/* Rounded up, so that a short wait does not become a spin. */
+/* Rounds up, so that a short wait does not become a spin. */
 static DWORD milliseconds_of(int64_t nanoseconds)
 {
     if (nanoseconds <= 0) return 0;
-    int64_t milliseconds = (nanoseconds - 1) / 1000000 + 1;
+    int64_t milliseconds = (nanoseconds - 1) / MILLISECOND_NS + 1;
     return milliseconds < INFINITE ? (DWORD)milliseconds : INFINITE - 1;
 }
 
@@ -95,7 +96,7 @@ void mutex_unlock(struct mutex *mutex)
     ReleaseSRWLockExclusive(lock_of(&mutex->handle));
 }
 
-/* Not an SRWLOCK's shared mode, which deadlocks a thread that shares twice while an owner waits. */
+/* An SRWLOCK's shared mode would deadlock a thread that shares twice while an owner waits. */
 void shared_lock_init(struct shared_lock *lock)
 {
     *lock = (struct shared_lock){0};

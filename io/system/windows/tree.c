@@ -1,8 +1,8 @@
-/* What is done to a directory and all below it. */
+/* Flushes or removes a directory and all below it. */
 #include "io/system/entry.h"
 #include "io/system/windows/win32.h"
 
-struct walk {
+struct tree_walk {
     const char *directory;
     int (*visit)(const char *path, DWORD attributes);
 };
@@ -11,7 +11,7 @@ static int walk_tree(const char *path, int (*visit)(const char *path, DWORD attr
 
 static int walk_below(const char *name, void *context)
 {
-    const struct walk *walk = context;
+    const struct tree_walk *walk = context;
     struct path path;
     playlog_error ignored;
     if (path_format(&path, &ignored, "%s/%s", walk->directory, name) != PLAYLOG_OK)
@@ -28,26 +28,26 @@ static int read_attributes(const char *path, DWORD *attributes)
     return *attributes == INVALID_FILE_ATTRIBUTES ? last_failure() : 0;
 }
 
-/* A directory comes after what is in it. Links are not followed. */
+/* Visits a directory after what is in it. Links are not followed. */
 static int walk_tree(const char *path, int (*visit)(const char *path, DWORD attributes))
 {
     DWORD attributes = 0;
     int failure = read_attributes(path, &attributes);
     if (!failure && (attributes & FILE_ATTRIBUTE_DIRECTORY) &&
         !(attributes & FILE_ATTRIBUTE_REPARSE_POINT))
-        failure = entry_list(path, walk_below, &(struct walk){path, visit});
+        failure = entry_list(path, walk_below, &(struct tree_walk){path, visit});
     return failure ? failure : visit(path, attributes);
 }
 
 static int flush_visited(const char *path, DWORD attributes)
 {
-    /* Such a file cannot be flushed, and is none that has just been written. */
+    /* A read-only file cannot be flushed, and cannot just have been written. */
     bool is_read_only =
         (attributes & FILE_ATTRIBUTE_READONLY) && !(attributes & FILE_ATTRIBUTE_DIRECTORY);
     return is_read_only ? 0 : entry_flush(path);
 }
 
-/* Only an administrator may flush a whole volume. */
+/* It flushes each file, since only an administrator may flush a whole volume. */
 int entry_flush_tree(const char *directory)
 {
     struct path resolved;
@@ -59,13 +59,13 @@ static int remove_visited(const char *path, DWORD attributes)
 {
     struct wide_path wide;
     if (!(attributes & FILE_ATTRIBUTE_DIRECTORY))
-        entry_remove(path);
+        file_remove(path);
     else if (path_widen(path, &wide) == 0)
         RemoveDirectoryW(wide.text);
     return 0;
 }
 
-void entry_remove_tree(const char *directory)
+void directory_remove_tree(const char *directory)
 {
     (void)walk_tree(directory, remove_visited);
 }

@@ -2,7 +2,7 @@
 
 SANDBOXED_SUITE(achievements_file);
 
-/* A catalog whose second entry has these members, on its third line. */
+/* Makes a catalog whose second entry has these members, on its third line. */
 static const char *catalog_with(const char *members)
 {
     static char text[2048];

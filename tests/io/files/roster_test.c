@@ -31,7 +31,7 @@ static void expect_content(const char *expected)
     free(text);
 }
 
-/* Profiles named P1, P2 and so on. */
+/* Writes profiles named P1, P2 and so on. */
 static void write_numbered(const char *path, int count)
 {
     char text[2048] = "{\"version\": 1, \"profiles\": [null";

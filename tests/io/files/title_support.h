@@ -1,4 +1,4 @@
-/* Shorthands for the suites of a title's files. */
+/* The suites of a title's files share these helpers. */
 #ifndef TESTS_IO_FILES_TITLE_SUPPORT_H
 #define TESTS_IO_FILES_TITLE_SUPPORT_H
 

@@ -10,10 +10,15 @@
 
 SANDBOXED_SUITE(json_numbers);
 
-/* A number as the reader gives it; the getters need nothing more of a document. */
-static struct json number(struct span token)
+/* Reads one number token as a double. It asserts nothing, since assertions are slow in a loop. */
+static bool get_double(struct span token, double *real)
 {
-    return (struct json){.kind = JSON_NUMBER, .text = token};
+    struct json_document document;
+    playlog_error error;
+    json_parse(token, "sample", (struct json_options){0}, &document, &error);
+    bool is_read = json_get_double(document.root, real);
+    json_document_free(&document);
+    return is_read;
 }
 
 static uint64_t bits_of(double real)
@@ -166,9 +171,8 @@ Test(json_numbers, random_doubles_survive_a_round_trip)
         buffer_rewind(&out, 0);
         struct json_writer json = json_writer_of(&out, JSON_COMPACT);
         json_put_double(&json, real);
-        struct json token = number(buffer_span(&out));
         double back = NAN;
-        json_get_double(&token, &back);
+        get_double(buffer_span(&out), &back);
         if (bits_of(back) != bits_of(real)) cr_assert_fail("%a came back as %a", real, back);
     }
     buffer_free(&out);
@@ -185,9 +189,8 @@ Test(json_numbers, random_tokens_read_as_strtod_reads_them)
         (void)snprintf(text, sizeof text, "%" PRIu64 ".%020" PRIu64 "E%d", whole, fraction,
                        exponent);
 
-        struct json token = number(span_of(text));
         double real = NAN;
-        json_get_double(&token, &real);
+        get_double(span_of(text), &real);
         if (real != strtod(text, NULL)) cr_assert_fail("%s gave %a", text, real);
     }
 }
@@ -209,9 +212,10 @@ Test(json_numbers, exponents_may_be_of_any_size)
 {
     expect_reads_as("0e99999999999999999999999", 0.0);
     expect_reads_as("1e-99999999999999999999999", 0.0);
-    struct json huge = number(span_of("1e99999999999999999999999"));
+    struct json_document huge = parsed("1e99999999999999999999999");
     double real = 0;
-    cr_expect_not(json_get_double(&huge, &real));
+    cr_expect_not(json_get_double(huge.root, &real));
+    json_document_free(&huge);
 }
 
 static bool enter_decimal_comma_locale(void)

@@ -1,7 +1,9 @@
 #include "io/thread.h"
 #include "tests/io/json/support.h"
 
+#include <cJSON.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 SANDBOXED_SUITE(json_reader);
 
@@ -118,6 +120,51 @@ Test(json_reader, a_key_given_twice_is_refused_however_it_is_spelled)
 {
     expect_malformed("[{\"a\": 1,\n \"b\": 2,\n \"\\u0061\": 3}]",
                      "line 3, column 2: the key \"a\" is given twice, first on line 1");
+}
+
+Test(json_reader, a_key_given_twice_before_a_limit_is_the_fault_that_is_reported)
+{
+    struct json_options limits = {.depth_max = 2, .members_max = 2};
+    expect_refused(BYTES("{\"a\":1,\"a\":[[2]]}"), limits, PLAYLOG_MALFORMED_MESSAGE, "twice");
+    expect_refused(BYTES("[{\"a\":1,\"a\":2,\"b\":3}]"), limits, PLAYLOG_MALFORMED_MESSAGE,
+                   "twice");
+    expect_refused(BYTES("{\"a\":[[1]],\"a\":2}"), limits, PLAYLOG_LIMIT_EXCEEDED, "levels");
+}
+
+static size_t freed_secrets;
+
+/* Each block starts with its size. */
+static void *allocate_sized(size_t size)
+{
+    max_align_t *block = calloc(1, sizeof *block + size);
+    memcpy(block, &size, sizeof size);
+    return block + 1;
+}
+
+static void free_and_search(void *memory)
+{
+    max_align_t *block = (max_align_t *)memory - 1;
+    struct span bytes = {memory, 0};
+    memcpy(&bytes.size, block, sizeof bytes.size);
+    freed_secrets += span_find(bytes, span_of("hunter2")) != SIZE_MAX;
+    free(block);
+}
+
+Test(json_reader, cjson_frees_no_secret_of_a_wiped_or_refused_document)
+{
+    cJSON_InitHooks(&(cJSON_Hooks){allocate_sized, free_and_search});
+    struct json_document document = parsed("{\"a\": [\"\\u0000hunter2\"], \"hunter2\": 1}");
+    json_document_wipe(&document);
+    expect_malformed("[\"hunter2\", ?]", "expected a value");
+    expect_malformed("{\"a\": \"hunter2\", \"a\": 1}", "twice");
+    expect_refused(BYTES("[\"hunter2\", 1]"), (struct json_options){.members_max = 1},
+                   PLAYLOG_LIMIT_EXCEEDED, "members");
+    cr_expect_eq(freed_secrets, 0);
+
+    document = parsed("\"hunter2\"");
+    json_document_free(&document);
+    cr_expect_eq(freed_secrets, 1, "the search would not have found a secret");
+    cJSON_InitHooks(NULL);
 }
 
 Test(json_reader, other_encodings_are_refused)

@@ -36,7 +36,7 @@ int child_run(const char *const *words, const char *errors, uint32_t timeout_sec
     int failure = start(words, errors, &process);
     if (failure) return failure;
 
-    int64_t deadline_ns = clock_steady_ns() + (int64_t)timeout_seconds * 1000000000;
+    int64_t deadline_ns = clock_steady_ns() + (int64_t)timeout_seconds * SECOND_NS;
     int status = 0;
     while (waitpid(process, &status, WNOHANG) == 0) {
         end->has_timed_out = clock_steady_ns() > deadline_ns;

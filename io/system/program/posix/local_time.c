@@ -1,6 +1,5 @@
 #include "io/system/program/local_time.h"
 
-#include "io/file.h"
 #include "io/system.h"
 
 #include <time.h>

@@ -10,11 +10,11 @@ static void put_backslashes(struct buffer *line, size_t count)
         put_byte(line, '\\');
 }
 
-/* As the C runtime reads it back: backslashes are special only in front of a quote. */
+/* Quotes a word for the C runtime, to which backslashes are special only in front of a quote. */
 static void put_word(struct buffer *line, const char *word)
 {
     if (word[0] && !strpbrk(word, " \t\n\v\"")) {
-        put_bytes(line, word, strlen(word));
+        put_text(line, word);
         return;
     }
     put_byte(line, '"');

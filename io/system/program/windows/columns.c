@@ -1,4 +1,4 @@
-/* Windows has no wcwidth. */
+/* Estimates the width of a character on a terminal, since Windows has no wcwidth. */
 #include "io/system/program/terminal.h"
 #include "io/system/windows/win32.h"
 
@@ -7,17 +7,17 @@ struct range {
     uint32_t last;
 };
 
-/* Controls, line and paragraph separators, and noncharacters. */
+/* These are controls, line and paragraph separators, and noncharacters. */
 static const struct range unprintable[] = {
     {0x0000, 0x001f}, {0x007f, 0x009f}, {0x2028, 0x2029}, {0xfdd0, 0xfdef}, {0xfffe, 0xffff},
 };
 
-/* Joiners, marks of direction, variation selectors and tags. */
+/* These are joiners, marks of direction, variation selectors and tags. */
 static const struct range invisible[] = {
     {0x200b, 0x200f}, {0x2060, 0x2064}, {0xfe00, 0xfe0f}, {0xfeff, 0xfeff}, {0xe0000, 0xe01ef},
 };
 
-/* The blocks of Chinese, Japanese and Korean, their full-width forms, and emoji. */
+/* These are the blocks of Chinese, Japanese and Korean, their full-width forms, and emoji. */
 static const struct range doubled[] = {
     {0x1100, 0x115f},   {0x2e80, 0x303e},   {0x3041, 0xa4cf},   {0xac00, 0xd7a3},
     {0xf900, 0xfaff},   {0xfe30, 0xfe6f},   {0xff01, 0xff60},   {0xffe0, 0xffe6},

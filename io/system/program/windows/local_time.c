@@ -8,7 +8,7 @@ const char example_zone_name[] = "\"Central Europe Standard Time\"";
 
 static DYNAMIC_TIME_ZONE_INFORMATION zone;
 
-/* By the names that `tzutil /l` lists. */
+/* Finds a zone by one of the names that `tzutil /l` lists. */
 static bool find_zone(const wchar_t *name)
 {
     for (DWORD i = 0; EnumDynamicTimeZoneInformation(i, &zone) == ERROR_SUCCESS; i++) {
@@ -31,7 +31,7 @@ bool local_time_enter_zone(const char *name)
 
 playlog_ticks local_time_offset(playlog_ticks utc)
 {
-    /* Whole seconds, which survive the conversions. Before 1601 they fail. */
+    /* Only whole seconds survive the conversions, which fail for a time before 1601. */
     utc -= utc % PLAYLOG_TICKS_PER_SECOND;
     uint64_t since_1601 = (uint64_t)(utc - TICKS_AT_1601);
     FILETIME time = {(DWORD)since_1601, (DWORD)(since_1601 >> 32)};

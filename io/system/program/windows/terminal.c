@@ -14,12 +14,12 @@ enum {
     END_OF_TYPING = 'Z' - '@' /* Ctrl+Z */
 };
 
-/* The C runtime's, which gives wmain its arguments. No header declares it. */
+/* The C runtime gives wmain its arguments with this function, which no header declares. */
 /* NOLINTNEXTLINE(bugprone-reserved-identifier) */
 int __wgetmainargs(int *count, wchar_t ***arguments, wchar_t ***environment, int expands_wildcards,
                    int *new_mode);
 
-/* Those of main are in the code page, and have lost every character that it lacks. */
+/* The arguments of main are in the code page, and have lost every character that it lacks. */
 static bool read_arguments(int *count, char ***arguments)
 {
     wchar_t **wide = NULL;

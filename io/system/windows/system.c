@@ -2,13 +2,34 @@
 #include "io/system/windows/win32.h"
 #include "io/thread.h"
 
+#include <stdio.h>
 #include <stdlib.h>
+#include <ws2tcpip.h>
+
+playlog_ticks clock_now(void)
+{
+    FILETIME now;
+    GetSystemTimePreciseAsFileTime(&now);
+    return ticks_of_file_time(now);
+}
+
+int64_t clock_steady_ns(void)
+{
+    LARGE_INTEGER count;
+    LARGE_INTEGER rate;
+    QueryPerformanceCounter(&count);
+    QueryPerformanceFrequency(&rate);
+    /* It is converted in two parts, as one product would overflow 15 minutes after booting. */
+    int64_t seconds = count.QuadPart / rate.QuadPart;
+    int64_t rest = count.QuadPart % rate.QuadPart;
+    return seconds * SECOND_NS + rest * SECOND_NS / rate.QuadPart;
+}
 
 /* Callers hold on to a variable's value, as with getenv, so each different one is kept for good. */
 static struct mutex values_mutex = MUTEX_INITIALIZER;
 static ARRAY(char *) values;
 
-/* Takes over `value`. */
+/* Takes over `value`, and returns the kept copy of it. */
 static const char *keep(char *value)
 {
     mutex_lock(&values_mutex);
@@ -24,7 +45,7 @@ static const char *keep(char *value)
     return kept;
 }
 
-/* From the process's own block: a game's C runtime need not be the library's. */
+/* Reads the process's own block, since a game's C runtime need not be the library's. */
 static char *read_variable(const wchar_t *name)
 {
     DWORD room = GetEnvironmentVariableW(name, NULL, 0);
@@ -58,8 +79,8 @@ bool environment_set(const char *name, const char *value)
 void diagnostic_print(const char *message)
 {
     struct buffer line = {0};
-    put_bytes(&line, "playlog: ", strlen("playlog: "));
-    put_bytes(&line, message, strlen(message));
+    put_text(&line, "playlog: ");
+    put_text(&line, message);
     put_byte(&line, '\n');
     (void)write_utf8(GetStdHandle(STD_ERROR_HANDLE), buffer_span(&line));
 
@@ -73,4 +94,22 @@ void diagnostic_print(const char *message)
 void debugger_trap(void)
 {
     DebugBreak();
+}
+
+struct language_name system_language(void)
+{
+    struct language_name name = {""};
+    char language[9]; /* ISO names have at most this size. */
+    char region[sizeof language];
+    LCID locale = MAKELCID(GetUserDefaultUILanguage(), SORT_DEFAULT);
+    if (GetLocaleInfoA(locale, LOCALE_SISO639LANGNAME, language, sizeof language) &&
+        GetLocaleInfoA(locale, LOCALE_SISO3166CTRYNAME, region, sizeof region))
+        (void)snprintf(name.text, sizeof name.text, "%s_%s", language, region);
+    return name;
+}
+
+bool address_is_valid(enum address_kind kind, const char *text)
+{
+    struct in6_addr address;
+    return inet_pton(kind == ADDRESS_IPV6 ? AF_INET6 : AF_INET, text, &address) == 1;
 }
