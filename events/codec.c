@@ -2,8 +2,11 @@
 
 #include "events/columns.h"
 
+/* An event's first byte holds TAG_REFUSED, and either its tag or TAG_FOLLOWS. */
 enum {
     TAG_REFUSED = 0x80,
+    TAG_FOLLOWS = 0, /* The tag does not fit in seven bits, and comes next as a varint. */
+    SHORT_TAG_MAX = 0x7f,
     RESULT_MAX = 255
 };
 
@@ -81,10 +84,10 @@ static inline void encode_field(struct encoder *encoder, enum field_type type, c
 }
 
 /*
- * Each of a game's everyday events has code of its own, as a rebuild is mostly decoding. The many
- * others go by their descriptions, which keeps the library small and quick to build.
+ * Each core event gets inlined code of its own, because a rebuild is mostly decoding them. The
+ * other families go through event_infos, which keeps the library small and quick to build.
  */
-#define IS_EVERYDAY(tag) ((tag) < EVENT_award_revocation)
+#define IS_INLINED(family) (FAMILY_##family == FAMILY_CORE)
 
 __attribute__((noinline)) static void encode_described(struct encoder *encoder,
                                                        const struct event *event)
@@ -97,7 +100,10 @@ static void encode(struct encoder *encoder, const struct event *event)
 {
     struct buffer *bytes = &encoder->bytes;
     bool refused = event->refusal != PLAYLOG_OK;
-    put_byte(bytes, (uint8_t)(event->type | (refused ? TAG_REFUSED : 0)));
+    unsigned tag = event->type;
+    bool is_long = tag > SHORT_TAG_MAX;
+    put_byte(bytes, (uint8_t)((is_long ? TAG_FOLLOWS : tag) | (refused ? TAG_REFUSED : 0)));
+    if (is_long) put_varint(bytes, tag);
     if (refused) put_varint(bytes, (uint64_t)event->refusal);
     put_signed(bytes, event->time - encoder->time);
     put_varint(bytes, event->update - encoder->update);
@@ -106,7 +112,7 @@ static void encode(struct encoder *encoder, const struct event *event)
 #define ENCODE_BODY(tag, name, family, origin, scope, fields) \
     case EVENT_##name: {                                      \
         const struct name##_event *body = &event->name;       \
-        if (!IS_EVERYDAY(tag)) break;                         \
+        if (!IS_INLINED(family)) break;                       \
         fields return;                                        \
     }
     switch (event->type) {
@@ -124,7 +130,7 @@ static inline size_t bytes_in(enum field_type type, const void *field)
 static size_t size_bound(const struct event *event)
 {
     enum {
-        HEADER_FIELDS = 4
+        HEADER_FIELDS = 5
     };
     size_t bound = (size_t)HEADER_FIELDS * VARINT_SIZE_MAX;
 
@@ -203,11 +209,12 @@ __attribute__((noinline)) static bool decode_described(struct decoder *decoder, 
         *(field_##name *)event_field(event, field) = DECODE_##name; \
         break;
 
+    if (!event_tag_is_known(event->type)) {
+        reader_fail(&decoder->reader);
+        return false;
+    }
     struct reader reader = decoder->reader;
-    const struct event_info *info = &event_infos[event->type];
-    if (!info->name) reader_fail(&reader);
-    for (const struct field_info *field = info->name ? info->fields() : NULL; field && field->name;
-         field++) {
+    for (const struct field_info *field = event_infos[event->type].fields(); field->name; field++) {
         switch (field->type) {
             FIELD_TYPES(DECODE_CASE, DECODE_CASE)
         }
@@ -221,11 +228,16 @@ __attribute__((flatten)) bool decoder_next(struct decoder *decoder, struct event
     /* A local copy can stay in registers, which matters to a rebuild. */
     struct reader reader = decoder->reader;
     if (reader.left == 0) return false;
-    unsigned tag = *reader.at++;
+    unsigned first_byte = *reader.at++;
     reader.left--;
 
-    event->type = (enum event_type)(tag & ~(unsigned)TAG_REFUSED);
-    event->refusal = tag & TAG_REFUSED ? DECODE_result : PLAYLOG_OK;
+    uint64_t tag = first_byte & SHORT_TAG_MAX;
+    if (tag == TAG_FOLLOWS) {
+        tag = get_bounded(&reader, EVENT_TAG_MAX);
+        if (tag <= SHORT_TAG_MAX) reader_fail(&reader); /* An event has only one encoding. */
+    }
+    event->type = (enum event_type)tag;
+    event->refusal = first_byte & TAG_REFUSED ? DECODE_result : PLAYLOG_OK;
     decoder->time += get_between(&reader, -decoder->time, PLAYLOG_TICKS_MAX - decoder->time);
     decoder->update += get_varint(&reader);
     event->time = decoder->time;
@@ -235,7 +247,7 @@ __attribute__((flatten)) bool decoder_next(struct decoder *decoder, struct event
 #define DECODE_BODY(tag, name, family, origin, scope, fields) \
     case EVENT_##name: {                                      \
         struct name##_event *body = &event->name;             \
-        if (!IS_EVERYDAY(tag)) break;                         \
+        if (!IS_INLINED(family)) break;                       \
         fields decoder->reader = reader;                      \
         return !reader.failed;                                \
     }

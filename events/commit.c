@@ -1,16 +1,21 @@
 #include "events/commit.h"
 
+/* A segment keeps no frames, so the flags also hold the commit's format, less one. */
 enum {
     FLAG_MERGED = 1,
-    FLAG_LAST = 2
+    FLAG_LAST = 2,
+    FLAG_FORMAT_UNIT = 4,
 };
 
 void commit_put_body(struct buffer *out, const struct commit *commit)
 {
+    unsigned flags = (commit_format(commit) - 1) * FLAG_FORMAT_UNIT;
+    if (commit->is_merged) flags |= FLAG_MERGED;
+    if (commit->is_last) flags |= FLAG_LAST;
     put_bytes(out, commit->session.bytes, SESSION_ID_SIZE);
     put_varint(out, commit->sequence);
     put_varint(out, (uint64_t)commit->stamp);
-    put_varint(out, (commit->is_merged ? FLAG_MERGED : 0U) | (commit->is_last ? FLAG_LAST : 0U));
+    put_varint(out, flags);
     put_varint(out, commit->count);
     put_varint(out, commit->first_gamer);
     put_span(out, commit->name_hashes);
@@ -23,7 +28,8 @@ bool commit_get_body(struct span body, struct commit *commit)
     get_copy(&reader, commit->session.bytes, SESSION_ID_SIZE);
     commit->sequence = get_bounded(&reader, INT64_MAX);
     commit->stamp = (playlog_ticks)get_bounded(&reader, INT64_MAX - 1);
-    uint64_t flags = get_bounded(&reader, FLAG_MERGED | FLAG_LAST);
+    uint64_t flags = get_bounded(&reader, FORMAT_VERSION * FLAG_FORMAT_UNIT - 1);
+    commit->format = (uint8_t)(flags / FLAG_FORMAT_UNIT + 1);
     commit->is_merged = flags & FLAG_MERGED;
     commit->is_last = flags & FLAG_LAST;
     commit->count = (uint32_t)get_bounded(&reader, UINT32_MAX);

@@ -5,6 +5,7 @@
 #include "events/event.h"
 
 enum {
+    FORMAT_VERSION = 2, /* This is what is written. Every format from 1 up to it is read. */
     SESSION_ID_SIZE = 16,
     NAME_SALT_SIZE = 16,
     NAME_HASH_SIZE = 16
@@ -27,11 +28,18 @@ struct commit {
     playlog_ticks stamp;
     bool is_merged; /* It came from another copy of the store, and keeps the stamp it had there. */
     bool is_last;   /* It has its session's end. */
+    uint8_t format; /* Its hash covers this, so a copy keeps it. A new commit leaves it 0. */
     gamer_id first_gamer;    /* the first of the gamers that it introduces, if any */
     struct span name_hashes; /* NAME_HASH_SIZE bytes for each of them */
     struct span events;
     struct span names; /* their row of the side table, which is not part of the commit's body */
 };
+
+/* Returns the format that the commit was first written in, or will be. */
+static inline unsigned commit_format(const struct commit *commit)
+{
+    return commit->format ? commit->format : FORMAT_VERSION;
+}
 
 /* Where an event stands. */
 struct origin {

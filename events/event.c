@@ -1,5 +1,10 @@
 #include "events/event.h"
 
+/* A repeated tag fails to compile too, as a duplicate case in the switches below. */
+#define CHECK_TAG(tag, name, family, origin, scope, fields) \
+    _Static_assert((tag) >= 1 && (tag) <= EVENT_TAG_MAX, "the tag of " #name " is out of range");
+EVENTS(CHECK_TAG, NOT_LISTED)
+
 /* Each list lives in a function, where a typedef can tell FIELD which struct it is in. */
 #define DESCRIBE_FIELD(type, name) {#name, FIELD_##type, BODY_OFFSET + offsetof(body, name)},
 #define DESCRIBE_FIELDS(tag, name, family, origin, scope, fields) \

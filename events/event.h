@@ -28,8 +28,15 @@ enum event_type {
     EVENTS(DECLARE_TAG, DECLARE_MEMBER)
 };
 
+/* The size of this union is one more than the highest tag. */
+#define DECLARE_TAG_BOUND(tag, name, family, origin, scope, fields) char name[(tag) + 1];
+union event_tag_bound {
+    EVENTS(DECLARE_TAG_BOUND, NOT_LISTED)
+};
+
 enum {
-    EVENT_TAG_LIMIT = 128
+    EVENT_TAG_MAX = 4095,                            /* The format allows no higher tag. */
+    EVENT_TAG_LIMIT = sizeof(union event_tag_bound), /* Every declared tag is below this. */
 };
 
 #define DECLARE_VARIANT(tag, name, family, origin, scope, fields) struct name##_event name;
@@ -92,6 +99,11 @@ struct event_info {
 };
 
 extern const struct event_info event_infos[EVENT_TAG_LIMIT];
+
+static inline bool event_tag_is_known(uint32_t tag)
+{
+    return tag < EVENT_TAG_LIMIT && event_infos[tag].name;
+}
 
 /* The names of an enumerated field's values; NULL for any other type. */
 const struct vocabulary *field_words(enum field_type type);

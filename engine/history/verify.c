@@ -83,9 +83,7 @@ static playlog_result check_commit(struct verifier *verifier, const struct commi
 {
     /* A segment stores only its last hash, so the chain is computed afresh from the content. */
     struct verification *report = verifier->report;
-    frame_begin(&verifier->frame, FRAME_COMMIT, commit->position, &report->head);
-    commit_put_body(&verifier->frame, commit);
-    struct digest hash = frame_end(&verifier->frame);
+    struct digest hash = frame_of_commit(&verifier->frame, commit, &report->head);
     if (verifier->frame.failed) return fail_no_memory(verifier->error);
 
     const struct log_cursor *cursor = &verifier->scan.cursor;

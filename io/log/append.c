@@ -96,9 +96,7 @@ static playlog_result put_commit(struct transaction *transaction, struct commit 
 {
     struct log_head *head = &transaction->head;
     commit.position = head->position + 1;
-    frame_begin(frame, FRAME_COMMIT, commit.position, &head->hash);
-    commit_put_body(frame, &commit);
-    head->hash = frame_end(frame);
+    head->hash = frame_of_commit(frame, &commit, &head->hash);
     if (frame->size > COMMIT_BYTES_MAX)
         return fail(transaction->error, PLAYLOG_LIMIT_EXCEEDED, "a commit is larger than 16 MiB");
     TRY(record_put(transaction, RECORD_COMMITS, commit_last_position(&commit), frame));

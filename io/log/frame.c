@@ -2,6 +2,7 @@
 
 enum {
     MAGIC_SIZE = 4,
+    VERSION_OFFSET = 4,
     LENGTH_OFFSET = 16,
     LENGTH_SIZE = 4
 };
@@ -27,6 +28,15 @@ struct digest frame_end(struct buffer *out)
     struct digest digest = digest_of(buffer_span(out));
     put_bytes(out, digest.bytes, DIGEST_SIZE);
     return digest;
+}
+
+struct digest frame_of_commit(struct buffer *out, const struct commit *commit,
+                              const struct digest *previous)
+{
+    frame_begin(out, FRAME_COMMIT, commit->position, previous);
+    commit_put_body(out, commit);
+    if (!out->failed) store_fixed(out->data + VERSION_OFFSET, commit_format(commit), 2);
+    return frame_end(out);
 }
 
 struct span frame_at_start(struct span bytes)

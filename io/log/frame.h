@@ -7,7 +7,6 @@
 #define FRAME_MAGIC "PLOG"
 
 enum {
-    FORMAT_VERSION = 1,
     FRAME_HEADER_SIZE = 52,
     FRAME_OVERHEAD = FRAME_HEADER_SIZE + DIGEST_SIZE,
 };
@@ -40,6 +39,10 @@ void frame_begin(struct buffer *out, enum frame_kind kind, uint64_t first,
 
 /* Completes the frame and returns its digest. A failure shows in `out->failed`. */
 struct digest frame_end(struct buffer *out);
+
+/* Replaces `out` with a commit's frame, in the commit's own format, and returns its hash. */
+struct digest frame_of_commit(struct buffer *out, const struct commit *commit,
+                              const struct digest *previous);
 
 /* As much of `bytes` as a frame that starts there claims to take; empty if there is not enough. */
 struct span frame_at_start(struct span bytes);

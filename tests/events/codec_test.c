@@ -88,16 +88,20 @@ Test(codec, a_rating_has_the_bytes_that_the_format_page_shows)
     buffer_free(&encoder.bytes);
 }
 
-Test(codec, the_format_page_lists_every_event)
+Test(codec, an_unknown_tag_is_malformed)
 {
-    char *page = read_text(SOURCE_ROOT "/docs/format.md");
-    for (uint32_t tag = 0; tag < EVENT_TAG_LIMIT; tag++) {
-        if (!event_infos[tag].name) continue;
-        char row[64];
-        (void)snprintf(row, sizeof row, "| %u | `%s` |", tag, event_infos[tag].name);
-        cr_expect(strstr(page, row), "docs/format.md lacks the row \"%s\"", row);
+    for (uint32_t tag = 0; tag <= EVENT_TAG_MAX + 1; tag++) {
+        if (event_tag_is_known(tag)) continue;
+        struct buffer bytes = {0};
+        if (tag > 127) put_byte(&bytes, 0);
+        put_varint(&bytes, tag);
+        for (int zeros = 0; zeros < 40; zeros++)
+            put_byte(&bytes, 0);
+        struct decoder decoder = decoder_of(buffer_span(&bytes));
+        struct event event;
+        cr_assert(!decoder_next(&decoder, &event) && decoder.reader.failed, "tag %u", tag);
+        buffer_free(&bytes);
     }
-    free(page);
 }
 
 Test(columns, are_sorted_by_name_and_the_later_of_two_stays)

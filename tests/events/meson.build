@@ -1,6 +1,8 @@
 test_sources += files(
   'calendar_test.c',
   'codec_test.c',
+  'declarations_test.c',
+  'high_tags_test.c',
 )
 if is_windows
   subdir_done()

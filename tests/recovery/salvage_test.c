@@ -43,12 +43,12 @@ static void spoil_first_meta(void)
 static void spoil_commit_at(uint64_t position)
 {
     struct buffer content = read_data("store");
-    struct span start = {FRAME_MAGIC "\1\0\1\0", 8};
+    struct span start = span_of(FRAME_MAGIC);
     for (size_t at = 0; (at = find_bytes(buffer_span(&content), start, at)) != SIZE_MAX; at++) {
         struct frame frame;
         struct commit commit;
         struct span rest = {content.data + at, content.size - at};
-        if (frame_open(frame_at_start(rest), &frame) == PLAYLOG_OK &&
+        if (frame_open(frame_at_start(rest), &frame) == PLAYLOG_OK && frame.kind == FRAME_COMMIT &&
             commit_get_body(frame.body, &commit) && position - frame.first < commit.count)
             content.data[at + FRAME_HEADER_SIZE] ^= 1;
     }

@@ -178,7 +178,8 @@ struct buffer damaged_copy(struct span sound, size_t page_size, size_t page, enu
 void make_format_newer(const char *store)
 {
     struct buffer content = read_data(store);
-    struct span start_of_head = {FRAME_MAGIC "\1\0\4\0", 8};
+    const char bytes[] = {'P', 'L', 'O', 'G', FORMAT_VERSION, 0, FRAME_HEAD, 0};
+    struct span start_of_head = {bytes, sizeof bytes};
     for (size_t at = 0; (at = find_bytes(buffer_span(&content), start_of_head, at)) != SIZE_MAX;) {
         char *frame = content.data + at;
         size_t size = FRAME_HEADER_SIZE + load_fixed(frame + 16, 4);

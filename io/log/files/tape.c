@@ -151,8 +151,9 @@ static struct block block_at(struct span file, size_t number)
 {
     const char *block = file.data + number * BLOCK_SIZE;
     size_t used = (size_t)load_fixed(block + USED_OFFSET, 2);
+    uint64_t version = load_fixed(block + VERSION_OFFSET, 2);
     bool is_valid = memcmp(block, TAPE_MAGIC, MAGIC_SIZE) == 0 && used <= BLOCK_ROOM &&
-                    load_fixed(block + VERSION_OFFSET, 2) == FORMAT_VERSION;
+                    version >= 1 && version <= FORMAT_VERSION;
     if (!is_valid) return (struct block){.first = UINT64_MAX};
     return (struct block){load_fixed(block + SEQUENCE_OFFSET, 8), {block + HEADER_SIZE, used}};
 }
