@@ -107,7 +107,8 @@ Test(maintenance, compacting_packs_all_and_changes_no_hash)
     cr_assert_str_eq(visible_state("store"), state);
 
     struct buffer content = read_data("store");
-    struct span loose_commit = {FRAME_MAGIC "\1\0\1\0", 8};
+    const char start[] = {'P', 'L', 'O', 'G', FORMAT_VERSION, 0, FRAME_COMMIT, 0};
+    struct span loose_commit = {start, sizeof start};
     cr_assert_eq(span_find(buffer_span(&content), loose_commit), SIZE_MAX);
     buffer_free(&content);
 }
