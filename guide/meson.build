@@ -3,30 +3,36 @@ pure_sources += files(
   'screens/decide.c',
   'screens/dialogs.c',
   'screens/editor.c',
-  'screens/errand.c',
   'screens/guide.c',
   'screens/list.c',
   'screens/online.c',
-  'screens/pages/achievements.c',
-  'screens/pages/home.c',
-  'screens/pages/leaderboards.c',
-  'screens/pages/lists.c',
-  'screens/pages/menus.c',
-  'screens/pages/options.c',
+  'screens/pending_call.c',
+  'screens/selection.c',
   'screens/sign_in.c',
-  'screens/subject.c',
   'screens/system.c',
   'screens/toasts.c',
 )
+
+# The second column of each page in pages.h names its two source files.
+page_files = []
+foreach line : import('fs').read('pages.h').split('\n')
+  if line.startswith('    PAGE(')
+    file = line.split(',')[1].strip() + '.c'
+    if file not in page_files
+      page_files += file
+      pure_sources += files('screens/pages' / file)
+    endif
+  endif
+endforeach
 
 impure_sources += files(
   'host/actions.c',
   'host/calls.c',
   'host/controls.c',
   'host/draw.c',
+  'host/effects.c',
   'host/host.c',
   'host/input.c',
-  'host/online.c',
   'host/online_calls.c',
   'host/pictures.c',
   'host/sounds.c',
@@ -81,19 +87,15 @@ impure_sources += files(
   'paint/text/text.c',
   'view/keyboard.c',
   'view/message_box.c',
-  'view/pages/achievements.c',
-  'view/pages/home.c',
-  'view/pages/leaderboards.c',
-  'view/pages/lists.c',
-  'view/pages/menus.c',
-  'view/pages/options.c',
-  'view/pages/trophy.c',
   'view/online.c',
   'view/pictures.c',
   'view/sign_in.c',
-  'view/stage.c',
   'view/system.c',
   'view/toast.c',
+  'view/ui.c',
   'view/view.c',
   'view/widgets.c',
 )
+foreach file : page_files
+  impure_sources += files('view/pages' / file)
+endforeach

@@ -1,7 +1,6 @@
-/*
- * All that the Guide says in its own voice. A title translates it in GamerServices/Guide.json, by
- * these names in camel case. {0} and {1} stand for values.
- */
+/* Every text of the Guide. A title translates them in GamerServices/Guide.json, by these names in
+ * camel case. {0} and {1} stand for values. The values of a choice (status, zone, difficulty,
+ * sensitivity, camera) must follow its label, in the order of their numbers. */
 #ifndef GUIDE_PHRASES_H
 #define GUIDE_PHRASES_H
 

@@ -11,7 +11,7 @@ playlog_result screenshot_take(struct session *session, struct screenshot *shot,
     const struct guide *guide = session->guide;
     struct view *view = NULL;
     playlog_error problem = {0};
-    TRY(view_open(shot->title_directory, line_span(&guide->language), &view, &problem, error));
+    TRY(view_open(shot->title_directory, text_span(&guide->language), &view, &problem, error));
 
     struct scene scene = {
         .session = session,

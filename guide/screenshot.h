@@ -1,4 +1,4 @@
-/* What a session's Guide shows, with no display. */
+/* Screenshots of a session's Guide, which need no display. */
 #ifndef GUIDE_SCREENSHOT_H
 #define GUIDE_SCREENSHOT_H
 
@@ -13,7 +13,7 @@ struct screenshot {
     bool is_blank;
 };
 
-/* At the time of the session's last event, with all motion at its end. */
+/* Draws the Guide as of the session's last event, with every animation at its end. */
 playlog_result screenshot_take(struct session *session, struct screenshot *shot,
                                playlog_error *error);
 

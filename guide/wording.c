@@ -16,19 +16,19 @@ static const struct {
     const char *english;
 } phrases[PHRASE_COUNT] = {PHRASES(LIST_PHRASE)};
 
-struct reading {
+struct wording_reader {
     const char *directory;
     struct path path;
     struct wording *wording;
     playlog_error *error;
 };
 
-static playlog_result refuse_member(const struct reading *reading, const struct json *member,
-                                    const char *complaint)
+static playlog_result refuse_member(const struct wording_reader *reader, const struct json *member,
+                                    const char *message)
 {
-    return fail(reading->error, PLAYLOG_INVALID_TITLE, "%s, line %" PRIu32 ": %s %s",
-                reading->path.text, json_source_line(member), json_quote(json_name(member)).text,
-                complaint);
+    return fail(reader->error, PLAYLOG_INVALID_TITLE, "%s, line %" PRIu32 ": %s %s",
+                reader->path.text, json_source_line(member), json_quote(json_name(member)).text,
+                message);
 }
 
 static bool is_named(const struct json *member, const char *name)
@@ -36,7 +36,7 @@ static bool is_named(const struct json *member, const char *name)
     return span_equal(json_name(member), span_of(name));
 }
 
-static playlog_result read_phrase(const struct reading *reading, const struct json *member,
+static playlog_result read_phrase(const struct wording_reader *reader, const struct json *member,
                                   bool is_used)
 {
     enum phrase phrase = is_named(member, "title") ? PHRASE_this_game : 0;
@@ -44,76 +44,74 @@ static playlog_result read_phrase(const struct reading *reading, const struct js
         while (phrase < PHRASE_COUNT && !is_named(member, camel_case(phrases[phrase].name).text))
             phrase++;
     }
-    if (phrase == PHRASE_COUNT) return refuse_member(reading, member, "is not a text of the Guide");
+    if (phrase == PHRASE_COUNT) return refuse_member(reader, member, "is not a text of the Guide");
     struct span text;
     if (!json_get_string(member, &text) || !is_dialog_text(text))
-        return refuse_member(reading, member, "must be a string of up to 255 characters");
-    if (is_used && text.size > 0) reading->wording->phrases[phrase] = text;
+        return refuse_member(reader, member, "must be a string of up to 255 characters");
+    if (is_used && text.size > 0) reader->wording->phrases[phrase] = text;
     return PLAYLOG_OK;
 }
 
-static playlog_result read_phrases(const struct reading *reading, const struct json *object,
+static playlog_result read_phrases(const struct wording_reader *reader, const struct json *object,
                                    bool is_used)
 {
-    if (json_kind(object) != JSON_OBJECT)
-        return refuse_member(reading, object, "must be an object");
+    if (json_kind(object) != JSON_OBJECT) return refuse_member(reader, object, "must be an object");
     for (const struct json *member = json_first(object); member; member = json_next(member))
-        TRY(read_phrase(reading, member, is_used));
+        TRY(read_phrase(reader, member, is_used));
     return PLAYLOG_OK;
 }
 
-/* All are checked. Each longer prefix of the tag overrides the shorter ones. */
-static playlog_result read_translations(const struct reading *reading, const struct json *object,
-                                        struct span language)
+/* Checks every translation. A longer prefix of the language tag overrides the shorter ones. */
+static playlog_result read_translations(const struct wording_reader *reader,
+                                        const struct json *object, struct span language)
 {
-    if (json_kind(object) != JSON_OBJECT)
-        return refuse_member(reading, object, "must be an object");
+    if (json_kind(object) != JSON_OBJECT) return refuse_member(reader, object, "must be an object");
     for (const struct json *member = json_first(object); member; member = json_next(member))
-        TRY(read_phrases(reading, member, false));
+        TRY(read_phrases(reader, member, false));
     for (size_t size = 1; size <= language.size; size++) {
         if (size < language.size && language.data[size] != '-') continue;
         for (const struct json *member = json_first(object); member; member = json_next(member)) {
             if (span_equal_ignoring_case(json_name(member), (struct span){language.data, size}))
-                TRY(read_phrases(reading, member, true));
+                TRY(read_phrases(reader, member, true));
         }
     }
     return PLAYLOG_OK;
 }
 
-static playlog_result read_fonts(const struct reading *reading, const struct json *list)
+static playlog_result read_fonts(const struct wording_reader *reader, const struct json *list)
 {
-    struct wording *wording = reading->wording;
-    const char *complaint = "must be an array of up to 8 paths";
+    struct wording *wording = reader->wording;
+    const char *message = "must be an array of up to 8 paths";
     if (json_kind(list) != JSON_ARRAY || json_count(list) > TITLE_FONTS_MAX)
-        return refuse_member(reading, list, complaint);
+        return refuse_member(reader, list, message);
     for (const struct json *item = json_first(list); item; item = json_next(item)) {
         struct span *path = &wording->font_paths[wording->font_count];
-        if (!json_get_string(item, path)) return refuse_member(reading, list, complaint);
-        TRY(title_read_asset(reading->directory, *path, FONT_SIZE_MAX,
-                             &wording->fonts[wording->font_count++], reading->error));
+        if (!json_get_string(item, path)) return refuse_member(reader, list, message);
+        TRY(title_read_asset(reader->directory, *path, FONT_SIZE_MAX,
+                             &wording->fonts[wording->font_count++], reader->error));
     }
     return PLAYLOG_OK;
 }
 
-static playlog_result read_members(const struct reading *reading, const struct json *root,
+static playlog_result read_members(const struct wording_reader *reader, const struct json *root,
                                    struct span language)
 {
     if (json_kind(root) != JSON_OBJECT)
-        return fail(reading->error, PLAYLOG_INVALID_TITLE, "%s: the top level must be an object",
-                    reading->path.text);
+        return fail(reader->error, PLAYLOG_INVALID_TITLE, "%s: the top level must be an object",
+                    reader->path.text);
     for (const struct json *member = json_first(root); member; member = json_next(member)) {
         if (is_named(member, "title"))
-            TRY(read_phrase(reading, member, true));
+            TRY(read_phrase(reader, member, true));
         else if (is_named(member, "texts"))
-            TRY(read_phrases(reading, member, true));
+            TRY(read_phrases(reader, member, true));
         else if (is_named(member, "fonts"))
-            TRY(read_fonts(reading, member));
+            TRY(read_fonts(reader, member));
         else if (!is_named(member, "translations") && !is_named(member, "$schema"))
-            return refuse_member(reading, member,
+            return refuse_member(reader, member,
                                  "is not one of title, fonts, texts and translations");
     }
     const struct json *translations = json_member(root, "translations");
-    return translations ? read_translations(reading, translations, language) : PLAYLOG_OK;
+    return translations ? read_translations(reader, translations, language) : PLAYLOG_OK;
 }
 
 static void set_english(struct wording *wording)
@@ -128,10 +126,10 @@ playlog_result wording_read(const char *directory, struct span language, struct 
 {
     set_english(wording);
     if (!directory || !directory[0]) return PLAYLOG_OK;
-    struct reading reading = {.directory = directory, .wording = wording, .error = error};
-    TRY(title_read_document(directory, "Guide.json", &reading.path, &wording->document, error));
+    struct wording_reader reader = {.directory = directory, .wording = wording, .error = error};
+    TRY(title_read_document(directory, "Guide.json", &reader.path, &wording->document, error));
     const struct json *root = wording->document.root;
-    playlog_result result = root ? read_members(&reading, root, language) : PLAYLOG_OK;
+    playlog_result result = root ? read_members(&reader, root, language) : PLAYLOG_OK;
     if (result != PLAYLOG_OK) wording_free(wording);
     return result;
 }

@@ -17,10 +17,8 @@ struct wording {
     struct json_document document;
 };
 
-/*
- * Without a directory or a file, and after a failure, it is in English. Free it in any case.
- * Errors: PLAYLOG_INVALID_TITLE, PLAYLOG_NOT_FOUND (a font), PLAYLOG_STORAGE.
- */
+/* Reads Guide.json. Without a directory or a file, and after a failure, the texts are English. Free
+ * it in any case. Errors: PLAYLOG_INVALID_TITLE, PLAYLOG_NOT_FOUND (a font), PLAYLOG_STORAGE. */
 playlog_result wording_read(const char *directory, struct span language, struct wording *wording,
                             playlog_error *error);
 void wording_free(struct wording *wording);

@@ -11,7 +11,7 @@
     "nothing would show the dialog while this call waits; use the begin call with a callback, " \
     "or set a modal frame with playlog_guide_set_modal_frame, and do not wait inside that"
 
-static const char *complaint_about(const struct event *call, playlog_result result)
+static const char *message_for(const struct event *call, playlog_result result)
 {
     bool is_box = call->type == EVENT_guide_message_box;
     switch (result) {
@@ -43,20 +43,19 @@ static const char *complaint_about(const struct event *call, playlog_result resu
     }
 }
 
-/* After a submission. */
+/* Explains a refused call, or carries out the reaction to one that was recorded. */
 static playlog_result finish(playlog_client *client, const struct event *call,
                              playlog_result result, uint64_t sequence_before)
 {
-    const char *complaint = complaint_about(call, result);
-    if (complaint) error_format(&client->error, result, "%s", complaint);
+    const char *message = message_for(call, result);
+    if (message) error_format(&client->error, result, "%s", message);
     if (result == PLAYLOG_OK && client->session.sequence > sequence_before) host_react(client);
     return result;
 }
 
 playlog_result host_submit(playlog_client *client, struct input *call)
 {
-    if (!client) return PLAYLOG_INVALID_ARGUMENT;
-    if (!host_of(client)) return PLAYLOG_NO_MEMORY;
+    TRY(host_require(client));
     uint64_t sequence = client->session.sequence;
     return finish(client, &call->event, client_submit(client, call).result, sequence);
 }
@@ -194,8 +193,7 @@ playlog_result playlog_begin_keyboard(playlog_client *client, const playlog_keyb
 playlog_result playlog_guide_set_modal_frame(playlog_client *client, playlog_modal_frame *frame,
                                              void *user)
 {
-    if (!client) return PLAYLOG_INVALID_ARGUMENT;
-    if (!host_of(client)) return PLAYLOG_NO_MEMORY;
+    TRY(host_require(client));
     client->host->modal_frame = frame;
     client->host->modal_user = user;
     return PLAYLOG_OK;
@@ -218,7 +216,7 @@ playlog_result overlay_run_modal_frame(playlog_client *client)
     host->is_in_modal_frame = true;
     bool goes_on = host->modal_frame(client, host->modal_user);
     host->is_in_modal_frame = false;
-    if (!goes_on || client->wants_close) host_strike(client, PLAYLOG_KEY_ESCAPE);
+    if (!goes_on || client->wants_close) host_press_key(client, PLAYLOG_KEY_ESCAPE);
     playlog_update(client);
     if (session->sequence != sequence) return PLAYLOG_OK;
 
@@ -227,7 +225,7 @@ playlog_result overlay_run_modal_frame(playlog_client *client)
     return client->playback ? playback_give_up(client) : PLAYLOG_OK;
 }
 
-/* Before a dialog is shown that could then not be waited for. */
+/* Checks that a dialog can be waited for, before it is shown. */
 static playlog_result prepare_to_wait(playlog_client *client, playlog_answer *answer)
 {
     TRY(client_check_place(client, answer));

@@ -11,7 +11,7 @@ enum {
 enum control_state {
     CONTROL_GAMES,  /* The game has seen it go down. */
     CONTROL_HIDDEN, /* It is down, but for the game it is not. */
-    CONTROL_OWED,   /* The same, but the game has yet to be told. */
+    CONTROL_OWED,   /* It is hidden too, but the game has yet to get its release. */
     CONTROL_GONE,   /* It is up by now, and the game has yet to be told. */
 };
 
@@ -23,12 +23,12 @@ struct control {
 struct controls {
     struct control held[CONTROLS_MAX];
     uint32_t count;
-    uint32_t openings; /* the Guide's, as of the last look */
+    uint32_t openings; /* the Guide's count, at the last controls_follow */
 };
 
 bool is_same_control(const playlog_input *a, const playlog_input *b);
 
-/* If the Guide has opened since the last call, all that the game holds is taken from it. */
+/* Takes all held controls away from the game, if the Guide has opened since the last call. */
 void controls_follow(struct controls *controls, uint32_t openings);
 
 struct press {
@@ -36,12 +36,13 @@ struct press {
     bool is_games;
 };
 
-/* `is_guides`: a new press now is not for the game. */
+/* Notes a press, and returns whose it is. With `is_guides`, a new press is not for the game. */
 struct press controls_press(struct controls *controls, const playlog_input *input, bool is_guides);
 
-/* Whether the game is to see it. */
+/* Notes a release, and returns whether the game is to see it. */
 bool controls_release(struct controls *controls, const playlog_input *input, bool is_guides);
 
+/* Gives the next release that the game is owed. Returns false if there is none. */
 bool controls_next_release(struct controls *controls, playlog_input *release);
 
 #endif

@@ -13,13 +13,13 @@ static playlog_result open_view(playlog_client *client)
     struct guide_host *host = client->host;
     if (host->view) return PLAYLOG_OK;
     playlog_error problem = {0};
-    TRY(view_open(client->title_directory.text, line_span(&client->session.guide->language),
+    TRY(view_open(client->title_directory.text, text_span(&client->session.guide->language),
                   &host->view, &problem, &client->error));
     if (problem.result != PLAYLOG_OK) client_announce_problem(client, &problem);
     return PLAYLOG_OK;
 }
 
-/* Each gets its full time on screen, however late the game comes to draw it. */
+/* Returns the toast to draw. Each gets its full time, however late the game comes to draw it. */
 static const struct toast *advance_toasts(playlog_client *client, float elapsed)
 {
     struct guide_host *host = client->host;
@@ -37,7 +37,7 @@ static const struct toast *advance_toasts(playlog_client *client, float elapsed)
     if (!host->is_toast_shown) {
         host->is_toast_shown = true;
         host->toast_age = 0;
-        host_play(client, toast->kind == TOAST_AWARD ? CUE_UNLOCK : CUE_NOTICE);
+        host_play(client, toast->kind == TOAST_AWARD ? SOUND_UNLOCK : SOUND_NOTICE);
     }
     return toast;
 }
@@ -56,6 +56,7 @@ static playlog_result draw_scene(playlog_client *client, uint32_t width, uint32_
         .width = width,
         .height = height,
         .private_field = host_private_field(client),
+        .is_texture_lost = host->is_texture_lost,
         .shows_password = host->shows_password,
         .pictures = host_pictures(client),
         .store = client->playback ? NULL : client->locations.store.text,
@@ -65,6 +66,7 @@ static playlog_result draw_scene(playlog_client *client, uint32_t width, uint32_
         .is_animated = !host_has_switch(client, PLAYLOG_REDUCED_MOTION),
         .elapsed = fminf(elapsed, FRAME_SECONDS_MAX),
     };
+    host->is_texture_lost = false;
     scene.uses_pad = scene.private_field ? host->private_uses_pad : client->session.guide->uses_pad;
     scene.texts =
         client_message_texts(client, client->session.players[host_screen(client)->player]);
@@ -105,7 +107,7 @@ static playlog_result draw_frame(playlog_client *client, uint32_t width, uint32_
 void playlog_guide_forget_texture(playlog_client *client)
 {
     if (!client || !client->host) return;
-    view_forget_texture(client->host->view);
+    client->host->is_texture_lost = true;
     client->host->image_took_texture = false;
 }
 

@@ -35,19 +35,26 @@ struct guide_host *host_of(playlog_client *client)
     return client->host;
 }
 
+playlog_result host_require(playlog_client *client)
+{
+    if (!client) return PLAYLOG_INVALID_ARGUMENT;
+    return host_of(client) ? PLAYLOG_OK : PLAYLOG_NO_MEMORY;
+}
+
 void overlay_free(playlog_client *client)
 {
     struct guide_host *host = client->host;
     if (!host) return;
     view_close(host->view);
     pictures_free(&host->pictures);
-    sounds_free(&host->sounds);
+    for (size_t i = 0; i < COUNT_OF(host->sounds.samples); i++)
+        free(host->sounds.samples[i]);
     free(host->waiting.items);
     memory_wipe(host, sizeof *host);
     free(host);
 }
 
-/* The gamer whose Guide is up, or else the first. */
+/* Returns the profile of the gamer whose Guide is up, or else the first gamer's. */
 static const struct profile *leading_profile(const playlog_client *client)
 {
     const struct screen *screen = host_screen(client);
@@ -67,19 +74,13 @@ bool host_has_switch(const playlog_client *client, playlog_guide_switch which)
 
 playlog_result playlog_guide_set_switches(playlog_client *client, uint32_t switches)
 {
-    if (!client) return PLAYLOG_INVALID_ARGUMENT;
-    if (!host_of(client)) return PLAYLOG_NO_MEMORY;
+    TRY(host_require(client));
     client->host->game_switches = switches;
     return PLAYLOG_OK;
 }
 
-void host_play(playlog_client *client, enum cue cue)
+void host_play(playlog_client *client, enum sound_id sound)
 {
-    if (cue != CUE_NONE && !host_has_switch(client, PLAYLOG_NO_SOUNDS))
-        sounds_cue(&client->host->sounds, cue);
-}
-
-bool playlog_guide_next_sound(playlog_client *client, playlog_sound *sound)
-{
-    return client && sound && client->host && sounds_next(&client->host->sounds, sound);
+    if (sound != SOUND_NONE && !host_has_switch(client, PLAYLOG_NO_SOUNDS))
+        client->host->sounds.due |= UINT32_C(1) << sound;
 }

@@ -8,26 +8,30 @@
 #include "engine/client/client.h"
 #include "guide/host/controls.h"
 #include "guide/host/pictures.h"
-#include "guide/host/sounds.h"
 #include "guide/view/view.h"
 
 enum {
     WAITING_INPUTS_MAX = 256
 };
 
-/* Input that the next update is to act on. */
+/* The next update acts on this input. */
 struct waiting_input {
     playlog_input input; /* Its text is in `guide_host.typed`. */
     size_t text_size;
     uint32_t layout_id; /* when it came */
 };
 
-/* The keyboard's latest key. While it is held, text is taken to come from it. */
+/* This is the keyboard's latest key. While it is held, text is taken to come from it. */
 struct typing_key {
     playlog_input press;
     bool is_held;
     bool was_visible; /* the Guide, when the key went down */
     uint32_t layout_id;
+};
+
+struct sounds {
+    uint32_t due; /* a bit for each sound, so that one plays at most once a frame */
+    int16_t *samples[SOUND_COUNT];
 };
 
 struct guide_host {
@@ -43,16 +47,16 @@ struct guide_host {
     float pointer_x;
     float pointer_y;
 
-    /* While the screen hides typing. */
+    /* These are used while the screen hides typing. */
     uint32_t private_layout_id; /* of the screen that the field is for; 0 if there is none */
     bool private_uses_pad;
-    bool shows_password; /* The keyboard is only private. */
+    bool shows_password; /* The field is private, but is not masked. */
     struct editor private_field;
 
-    /* For the screen that is up, and as private. */
-    uint32_t kept_opening;
-    struct line kept; /* the username, or a message that has not been sent */
-    struct subject recipients[PLAYLOG_RECIPIENTS_MAX];
+    /* These are private too, and belong to the screen that is up. */
+    uint32_t saved_opening;
+    struct dialog_text saved_text; /* the username, or a message that has not been sent */
+    struct selection recipients[PLAYLOG_RECIPIENTS_MAX];
     uint32_t recipient_count;
 
     int64_t prompts_resume_ns;
@@ -75,57 +79,52 @@ struct guide_host {
     float toast_age;
     playlog_frame frame;
     playlog_image image;
-    bool image_took_texture; /* A change that the game's own copy of the texture lacks. */
+    bool is_texture_lost;    /* The view has yet to be told. */
+    bool image_took_texture; /* The game's own copy of the texture lacks a change. */
     struct pictures pictures;
     struct sounds sounds;
 };
 
-/* host.c */
-
-/* Makes the host if it is new. NULL, with the client's last error set, if memory ran out. */
+/* Returns the host, which it makes if need be. If memory ran out, it sets the client's last error
+ * and returns NULL. */
 struct guide_host *host_of(playlog_client *client);
 
-/* Whether the game, a variable or the player has set this playlog_guide_switch. */
+/* Begins a public call: checks that there is a client, and makes its host. */
+playlog_result host_require(playlog_client *client);
+
+/* Returns whether the game, an environment variable or the player has set this switch. */
 bool host_has_switch(const playlog_client *client, playlog_guide_switch which);
 
-void host_play(playlog_client *client, enum cue cue);
+/* Queues a sound, unless sounds are off. */
+void host_play(playlog_client *client, enum sound_id sound);
 
 static inline const struct screen *host_screen(const playlog_client *client)
 {
     return &client->session.guide->screen;
 }
 
-/* actions.c */
-
-/* The field of a screen that hides typing; else NULL, and what was typed before is wiped. */
+/* Returns the field of a screen that hides typing. Otherwise it wipes the field and returns NULL.
+ */
 struct editor *host_private_field(playlog_client *client);
 
 /* Carries out the reaction to the event that has just been accepted. */
 void host_react(playlog_client *client);
+void host_run_effect(playlog_client *client, uint32_t player, const struct effect *effect);
 
-/* Records an action of the player's, unless it would change nothing, and carries it out. */
+/* These submit a game's call or an action, and carry out the reaction. */
+playlog_result host_submit(playlog_client *client, struct input *call);
+void host_submit_action(playlog_client *client, struct guide_action_event action);
+
+/* Submits an action of the player's, unless it is private or would change nothing. */
 void host_act(playlog_client *client, struct guide_action_event action);
 
-/* In a replay: carries out the recorded actions of this turn. */
+/* Carries out a replay's recorded actions for this turn. */
 void host_replay_actions(playlog_client *client);
 
-/* calls.c */
-
-/* Submits a game's call, and carries out the reaction. */
-playlog_result host_submit(playlog_client *client, struct input *call);
-
-/* online.c */
-
-void host_grant_online(playlog_client *client, const struct reaction *reaction);
-
-/* online_calls.c */
-
-/* An invitation waits, and nothing keeps it from being shown. */
+/* Returns whether an invitation waits, and nothing keeps it from being shown. */
 bool host_is_prompt_due(const playlog_client *client);
 
-/* input.c */
-
-/* Has the next update act as if this key had been struck. */
-void host_strike(playlog_client *client, playlog_key key);
+/* Has the next update act as if this key had been pressed. */
+void host_press_key(playlog_client *client, playlog_key key);
 
 #endif

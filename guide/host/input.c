@@ -1,4 +1,4 @@
-/* Raw input: who gets it, and what it means to the screen that is up. */
+/* Decides who gets raw input, and what it means to the screen that is up. */
 #include "engine/session/overlay.h"
 #include "guide/host/host.h"
 #include "io/json/utf8.h"
@@ -12,7 +12,7 @@ enum {
     SCROLL_ROWS_MAX = 9,
 };
 
-static const struct meaning {
+static const struct key_meaning {
     enum guide_action plain;
     enum guide_action in_field;
     bool repeats;
@@ -49,12 +49,12 @@ static const struct meaning {
     [PLAYLOG_POINTER_SECONDARY] = {ACTION_BACK, ACTION_BACK, false},
 };
 
-static struct meaning meaning_of(playlog_key key)
+static struct key_meaning meaning_of(playlog_key key)
 {
-    return (size_t)key < COUNT_OF(meanings) ? meanings[key] : (struct meaning){0};
+    return (size_t)key < COUNT_OF(meanings) ? meanings[key] : (struct key_meaning){0};
 }
 
-/* As much of the text as could go into a field, in whole code points. */
+/* Returns as much of the text as could go into a field, in whole code points. */
 static struct span clipped(struct span text, size_t room)
 {
     if (room > PLAYLOG_ANSWER_SIZE - 1) room = PLAYLOG_ANSWER_SIZE - 1;
@@ -79,7 +79,7 @@ static void keep_for_update(playlog_client *client, const playlog_input *input)
     client->host_has_input = true;
 }
 
-void host_strike(playlog_client *client, playlog_key key)
+void host_press_key(playlog_client *client, playlog_key key)
 {
     keep_for_update(client, &(playlog_input){.kind = PLAYLOG_INPUT_PRESS, .key = key});
 }
@@ -87,7 +87,7 @@ void host_strike(playlog_client *client, playlog_key key)
 static bool take_press(playlog_client *client, const playlog_input *input, bool is_visible)
 {
     struct guide_host *host = client->host;
-    struct meaning meaning = meaning_of(input->key);
+    struct key_meaning meaning = meaning_of(input->key);
     bool is_button =
         meaning.plain == ACTION_GUIDE && !host_has_switch(client, PLAYLOG_NO_GUIDE_BUTTON);
     struct press press = controls_press(&host->controls, input, is_visible || is_button);
@@ -97,7 +97,7 @@ static bool take_press(playlog_client *client, const playlog_input *input, bool 
             (struct typing_key){*input, true, is_visible, guide_layout_id(client->session.guide)};
     if (!press.is_new || press.is_games || (!is_visible && !is_button)) return press.is_games;
 
-    /* A stick that leans, or a button's twin from a lower API, must not end another's repeating. */
+    /* A tilted stick, or a button's duplicate from a lower API, must not stop another's repeat. */
     if (input->key == PLAYLOG_KEY_OTHER && !is_same_control(input, &host->repeating)) return false;
     if (input->device != PLAYLOG_DEVICE_MOUSE) host->has_pointer = false;
     keep_for_update(client, input);
@@ -153,7 +153,7 @@ bool playlog_guide_wants_text(const playlog_client *client)
 
 static void act_on_key(playlog_client *client, const playlog_input *input)
 {
-    struct meaning meaning = meaning_of(input->key);
+    struct key_meaning meaning = meaning_of(input->key);
     struct guide_action_event action = {.pad = -1};
     action.action = screen_has_field(host_screen(client)) ? meaning.in_field : meaning.plain;
     if (input->device == PLAYLOG_DEVICE_PAD)
@@ -170,7 +170,7 @@ static void act_on_wheel(playlog_client *client, float notches)
         host_act(client, action);
 }
 
-/* Until the player has let go for a moment, or has had time to see the prompt, they are playing. */
+/* Input is still meant for the game until the player pauses or has had time to see the prompt. */
 static bool is_meant_for_game(playlog_client *client, const playlog_input *input)
 {
     struct guide_host *host = client->host;

@@ -14,8 +14,7 @@ bool host_is_prompt_due(const playlog_client *client)
 
 playlog_result playlog_delay_notifications(playlog_client *client, uint32_t milliseconds)
 {
-    if (!client) return PLAYLOG_INVALID_ARGUMENT;
-    if (!host_of(client)) return PLAYLOG_NO_MEMORY;
+    TRY(host_require(client));
     int64_t now_ns = clock_steady_ns();
     int64_t delay_ms = milliseconds < DELAY_MS_MAX ? milliseconds : DELAY_MS_MAX;
     if (now_ns >= client->host->prompts_resume_ns)
@@ -73,7 +72,7 @@ static playlog_result show_with_recipients(playlog_client *client, const char *f
     TRY(host_submit(client, call));
     client->host->recipient_count = count;
     for (uint32_t i = 0; i < count; i++)
-        client->host->recipients[i] = subject_of(span_of(gamertags[i]), (struct span){0});
+        client->host->recipients[i] = selection_of(span_of(gamertags[i]));
     return PLAYLOG_OK;
 }
 
@@ -88,8 +87,8 @@ playlog_result playlog_show_compose(playlog_client *client, int32_t player, cons
     struct input call = {.event = {.type = EVENT_guide_compose, .guide_compose = {player, count}}};
     TRY(show_with_recipients(client, __func__, &call, gamertags, count));
     struct guide_host *host = client->host;
-    host->kept = line_of(span_of(text));
-    if (count > 0) editor_fill(&host->private_field, line_span(&host->kept));
+    host->saved_text = dialog_text_of(span_of(text));
+    if (count > 0) editor_fill(&host->private_field, text_span(&host->saved_text));
     return PLAYLOG_OK;
 }
 

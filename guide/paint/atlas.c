@@ -80,12 +80,8 @@ struct sprite *atlas_add(struct atlas *atlas, uint64_t key, uint32_t width, uint
         return NULL;
     }
 
-    struct sprite outer = {(uint16_t)shelf->used,
-                           (uint16_t)shelf->y,
-                           (uint16_t)outer_width,
-                           (uint16_t)outer_height,
-                           0,
-                           0};
+    struct sprite outer = {(uint16_t)shelf->used, (uint16_t)shelf->y, (uint16_t)outer_width,
+                           .height = (uint16_t)outer_height};
     struct bitmap place = atlas_bitmap(atlas, &outer);
     for (uint32_t y = 0; y < place.height; y++) {
         for (uint32_t x = 0; x < place.width; x++)

@@ -9,7 +9,7 @@
 
 enum sprite_kind {
     SPRITE_GLYPH,
-    SPRITE_PLATE,
+    SPRITE_NINE_PATCH,
     SPRITE_ICON,
     SPRITE_RING,
     SPRITE_PORTRAIT,
@@ -17,13 +17,13 @@ enum sprite_kind {
     SPRITE_SERVED_PICTURE,
 };
 
-/* `size` is under 4,096. */
-static inline uint64_t sprite_key(enum sprite_kind kind, uint32_t size, uint64_t subject)
+/* Returns the key of a sprite. `size` is under 4,096. */
+static inline uint64_t sprite_key(enum sprite_kind kind, uint32_t size, uint64_t id)
 {
-    return (uint64_t)kind << 60 | (uint64_t)size << 48 | subject;
+    return (uint64_t)kind << 60 | (uint64_t)size << 48 | id;
 }
 
-/* One with no width draws nothing. */
+/* A sprite with no width draws nothing. */
 struct sprite {
     uint16_t x, y, width, height;
     int16_t left, top; /* of a glyph, from its origin */
@@ -48,14 +48,14 @@ struct atlas {
     bool is_full; /* Something did not fit. Clear it, and draw the frame again. */
 };
 
-/* Forgets every sprite. False if memory ran out. */
+/* Forgets every sprite. Returns false if memory ran out. */
 bool atlas_clear(struct atlas *atlas, uint32_t size);
 void atlas_free(struct atlas *atlas);
 
-/* The pointers last until the next addition. */
+/* Returns the sprite with this key, or NULL. Pointers to sprites last until the next addition. */
 const struct sprite *atlas_find(const struct atlas *atlas, uint64_t key);
 
-/* Gives a sprite its transparent place. NULL if it does not fit. */
+/* Adds a transparent sprite. Returns NULL if it does not fit. */
 struct sprite *atlas_add(struct atlas *atlas, uint64_t key, uint32_t width, uint32_t height);
 
 struct bitmap atlas_bitmap(const struct atlas *atlas, const struct sprite *sprite);

@@ -11,8 +11,8 @@ enum {
     ATLAS_SIZE_MIN = 1024,
     ATLAS_SIZE_MAX = 4096,
     ATLAS_UNITS = 620, /* An atlas this wide holds the busiest frame. */
-    /* A plate's middle is stretched from one pixel, with its like on both sides. */
-    PLATE_MIDDLE = 3,
+    /* A patch's middle is stretched from one pixel, with an equal one on each side. */
+    PATCH_MIDDLE = 3,
 };
 
 uint32_t canvas_begin(struct canvas *canvas, uint32_t width, uint32_t height)
@@ -20,9 +20,9 @@ uint32_t canvas_begin(struct canvas *canvas, uint32_t width, uint32_t height)
     canvas->width = width;
     canvas->height = height;
     canvas->scale =
-        fminf(fminf((float)width / STAGE_WIDTH, (float)height / STAGE_HEIGHT), SCALE_MAX);
-    canvas->origin_x = roundf(((float)width - STAGE_WIDTH * canvas->scale) / 2);
-    canvas->origin_y = roundf(((float)height - STAGE_HEIGHT * canvas->scale) / 2);
+        fminf(fminf((float)width / LAYOUT_WIDTH, (float)height / LAYOUT_HEIGHT), SCALE_MAX);
+    canvas->origin_x = roundf(((float)width - LAYOUT_WIDTH * canvas->scale) / 2);
+    canvas->origin_y = roundf(((float)height - LAYOUT_HEIGHT * canvas->scale) / 2);
     canvas->clip = (struct edges){0, 0, (int32_t)width, (int32_t)height};
     canvas->opacity = 1;
     canvas->vertices.count = 0;
@@ -135,61 +135,63 @@ void canvas_sprite(struct canvas *canvas, struct sprite sprite, int32_t x, int32
     put_quad(canvas, place, source, tint);
 }
 
-/* A rounded box, in pixels. At most one of `line` and `blur` is not 0. */
-struct plate {
+/* A nine-patch is a rounded box, in pixels. At most one of `line` and `blur` is not 0. */
+struct nine_patch {
     uint32_t radius, line, blur;
 };
 
-static uint8_t plate_alpha(struct plate plate, float distance)
+static uint8_t patch_alpha(struct nine_patch patch, float distance)
 {
-    if (plate.line) return coverage_at(fmaxf(distance, -distance - (float)plate.line));
-    if (!plate.blur) return coverage_at(distance);
-    float depth = fminf(fmaxf(0.5F - distance / (float)(2 * plate.blur), 0), 1);
+    if (patch.line) return coverage_at(fmaxf(distance, -distance - (float)patch.line));
+    if (!patch.blur) return coverage_at(distance);
+    float depth = fminf(fmaxf(0.5F - distance / (float)(2 * patch.blur), 0), 1);
     return (uint8_t)(255 * depth * depth * depth * (3 - 2 * depth));
 }
 
-static const struct sprite *find_plate(struct atlas *atlas, struct plate plate, uint32_t corner)
+static const struct sprite *find_patch(struct atlas *atlas, struct nine_patch patch,
+                                       uint32_t corner)
 {
-    uint64_t key = sprite_key(SPRITE_PLATE, plate.radius, plate.line << 16 | plate.blur);
+    uint64_t key = sprite_key(SPRITE_NINE_PATCH, patch.radius, patch.line << 16 | patch.blur);
     const struct sprite *sprite = atlas_find(atlas, key);
     if (sprite) return sprite;
-    uint32_t side = 2 * corner + PLATE_MIDDLE;
+    uint32_t side = 2 * corner + PATCH_MIDDLE;
     sprite = atlas_add(atlas, key, side, side);
     if (!sprite) return NULL;
 
     struct bitmap bitmap = atlas_bitmap(atlas, sprite);
     float centre = (float)(side - 1) / 2;
-    float half = (float)side / 2 - (float)plate.blur;
+    float half = (float)side / 2 - (float)patch.blur;
     for (uint32_t y = 0; y < side; y++) {
         for (uint32_t x = 0; x < side; x++) {
             float distance =
-                box_distance((float)x - centre, (float)y - centre, half, half, (float)plate.radius);
-            bitmap_row(bitmap, y)[x].a = plate_alpha(plate, distance);
+                box_distance((float)x - centre, (float)y - centre, half, half, (float)patch.radius);
+            bitmap_row(bitmap, y)[x].a = patch_alpha(patch, distance);
         }
     }
     return sprite;
 }
 
-/* Nine quads: the corners as they are, and the rest stretched. */
-static void put_plate(struct canvas *canvas, struct edges place, struct plate plate, color tint)
+/* Draws nine quads: the corners as they are, and the rest stretched. */
+static void put_patch(struct canvas *canvas, struct edges place, struct nine_patch patch,
+                      color tint)
 {
     int32_t width = place.right - place.left;
     int32_t height = place.bottom - place.top;
     int32_t half = (width < height ? width : height) / 2;
     if (width <= 0 || height <= 0) return;
-    if (plate.radius > (uint32_t)half) plate.radius = (uint32_t)half;
+    if (patch.radius > (uint32_t)half) patch.radius = (uint32_t)half;
     int32_t corner =
-        (int32_t)((plate.radius > plate.line ? plate.radius : plate.line) + 2 * plate.blur);
-    const struct sprite *sprite = find_plate(&canvas->atlas, plate, (uint32_t)corner);
+        (int32_t)((patch.radius > patch.line ? patch.radius : patch.line) + 2 * patch.blur);
+    const struct sprite *sprite = find_patch(&canvas->atlas, patch, (uint32_t)corner);
     if (!sprite) return;
 
     const int32_t x[] = {place.left, place.left + corner, place.right - corner, place.right};
     const int32_t y[] = {place.top, place.top + corner, place.bottom - corner, place.bottom};
-    const int32_t from[] = {0, corner + PLATE_MIDDLE / 2, corner + PLATE_MIDDLE};
+    const int32_t from[] = {0, corner + PATCH_MIDDLE / 2, corner + PATCH_MIDDLE};
     const int32_t to[] = {corner, from[1] + 1, from[2] + corner};
     for (size_t row = 0; row < 3; row++) {
         for (size_t column = 0; column < 3; column++) {
-            if (plate.line && row == 1 && column == 1) continue;
+            if (patch.line && row == 1 && column == 1) continue;
             struct edges part = {x[column], y[row], x[column + 1], y[row + 1]};
             struct edges source = {sprite->x + from[column], sprite->y + from[row],
                                    sprite->x + to[column], sprite->y + to[row]};
@@ -200,33 +202,33 @@ static void put_plate(struct canvas *canvas, struct edges place, struct plate pl
 
 void canvas_fill(struct canvas *canvas, struct box box, float radius, color tint)
 {
-    struct plate plate = {.radius = canvas_pixels(canvas, radius)};
-    put_plate(canvas, canvas_edges(canvas, box), plate, tint);
+    struct nine_patch patch = {.radius = canvas_pixels(canvas, radius)};
+    put_patch(canvas, canvas_edges(canvas, box), patch, tint);
 }
 
 void canvas_outline(struct canvas *canvas, struct box box, float radius, float width, color tint)
 {
-    struct plate plate = {canvas_pixels(canvas, radius), canvas_pixels(canvas, width), 0};
-    put_plate(canvas, canvas_edges(canvas, box), plate, tint);
+    struct nine_patch patch = {canvas_pixels(canvas, radius), canvas_pixels(canvas, width), 0};
+    put_patch(canvas, canvas_edges(canvas, box), patch, tint);
 }
 
 void canvas_shadow(struct canvas *canvas, struct box box, float radius, float blur, color tint)
 {
-    struct plate plate = {canvas_pixels(canvas, radius), 0, canvas_pixels(canvas, blur)};
+    struct nine_patch patch = {canvas_pixels(canvas, radius), 0, canvas_pixels(canvas, blur)};
     struct box reach = {box.x - blur, box.y - blur, box.width + 2 * blur, box.height + 2 * blur};
-    put_plate(canvas, canvas_edges(canvas, reach), plate, tint);
+    put_patch(canvas, canvas_edges(canvas, reach), patch, tint);
 }
 
-bool canvas_square(struct canvas *canvas, struct box box, enum sprite_kind kind, uint64_t subject,
+bool canvas_square(struct canvas *canvas, struct box box, enum sprite_kind kind, uint64_t id,
                    sprite_maker *make, const void *context, color tint)
 {
     uint32_t side = canvas_pixels(canvas, fminf(box.width, box.height));
-    uint64_t key = sprite_key(kind, side, subject);
+    uint64_t key = sprite_key(kind, side, id);
     const struct sprite *sprite = atlas_find(&canvas->atlas, key);
     if (!sprite) {
         struct sprite *added = atlas_add(&canvas->atlas, key, side, side);
         if (!added) return false;
-        if (!make(atlas_bitmap(&canvas->atlas, added), subject, context)) added->width = 0;
+        if (!make(atlas_bitmap(&canvas->atlas, added), id, context)) added->width = 0;
         sprite = added;
     }
     struct edges place = canvas_edges(canvas, box);

@@ -23,7 +23,7 @@ uint8_t coverage_at(float distance)
     return distance >= 0.5F ? 0 : (uint8_t)lrintf((0.5F - distance) * 255);
 }
 
-/* Exact enough near the edge, which is all that matters. */
+/* The result is exact enough near the edge, which is all that matters. */
 static float oval_distance(float x, float y, float half_width, float half_height)
 {
     float reach = length(x / half_width, y / half_height);
@@ -59,7 +59,7 @@ static float triangle_distance(float x, float y, const float *corners)
         nearest = fminf(nearest, segment_distance(x, y, from, to));
         sides += (to[0] - from[0]) * (y - from[1]) > (to[1] - from[1]) * (x - from[0]);
     }
-    /* A little fatter than its corners say, so that two that share a side show no seam. */
+    /* The triangle is made a little larger, so that two that share a side show no seam. */
     return (sides % 3 == 0 ? -nearest : nearest) - 1.5F;
 }
 

@@ -1,5 +1,4 @@
-/* Drawings made of a few plain shapes, on a square of 100 by 100, which come out smooth at any
- * size. */
+/* A figure is a few plain shapes on a square of 100 by 100, and is smooth at any size. */
 #ifndef GUIDE_PAINT_FIGURE_H
 #define GUIDE_PAINT_FIGURE_H
 
@@ -40,10 +39,10 @@ struct shape {
 /* Draws the shapes up to SHAPE_END over what the square bitmap has. NULL draws nothing. */
 void figure_draw(struct bitmap bitmap, const struct shape *shapes, const color *palette);
 
-/* Negative inside. The box is centred on 0, 0. */
+/* Returns a point's distance from a rounded box centred on 0, 0. It is negative inside. */
 float box_distance(float x, float y, float half_width, float half_height, float radius);
 
-/* How much of a pixel is covered, from its centre's distance to an edge. */
+/* Returns how much of a pixel is covered, from its centre's distance to an edge. */
 uint8_t coverage_at(float distance);
 
 #endif

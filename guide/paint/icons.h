@@ -32,7 +32,7 @@ enum icon {
 
 void canvas_icon(struct canvas *canvas, struct box box, enum icon icon, color tint);
 
-/* From the top, clockwise, for a share of 0 to 1. */
+/* Draws a share of a ring, from 0 to 1, clockwise from the top. */
 void canvas_ring(struct canvas *canvas, struct box box, double share, color tint);
 
 void canvas_portrait(struct canvas *canvas, struct box box, uint32_t portrait);

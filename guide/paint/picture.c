@@ -1,10 +1,13 @@
-#include "guide/paint/picture.h"
+/* Reads and writes PNG files, for pictures and screenshots. */
+#include "guide/paint/pixels.h"
 
 #include <math.h>
 #include <png.h>
 #include <stdlib.h>
 
-/* Which source pixels make one pixel of the result: those under a tent around `centre`. */
+#define PICTURE_SIDE_MAX 4096
+
+/* A tent filter covers the source pixels around `centre` that make one pixel of the result. */
 struct tent {
     float centre, reach;
     uint32_t first, end;

@@ -4,7 +4,7 @@
 
 #include "events/util/bytes.h"
 
-/* 0xRRGGBBAA */
+/* A colour is 0xRRGGBBAA. */
 typedef uint32_t color;
 
 #define WHITE UINT32_C(0xffffffff)
@@ -24,7 +24,7 @@ static inline struct pixel pixel_of(color tint)
                           (uint8_t)tint};
 }
 
-/* Of two shares of 255. */
+/* Multiplies two fractions of 255. */
 static inline uint8_t share_of(uint32_t a, uint32_t b)
 {
     return (uint8_t)((a * b + 127) / 255);
@@ -44,7 +44,7 @@ static inline struct pixel pixel_over(struct pixel top, struct pixel below)
     };
 }
 
-/* Borrowed. */
+/* A bitmap does not own its pixels. */
 struct bitmap {
     struct pixel *pixels;
     uint32_t width;
@@ -56,5 +56,11 @@ static inline struct pixel *bitmap_row(struct bitmap bitmap, uint32_t y)
 {
     return bitmap.pixels + (size_t)y * bitmap.stride;
 }
+
+/* Decodes a PNG file into the middle of a square. Returns false if it is invalid or too large. */
+bool picture_decode(struct span png, struct bitmap square);
+
+/* Appends the bitmap to `png` as a PNG file. Returns false if memory ran out. */
+bool picture_encode(struct bitmap bitmap, struct buffer *png);
 
 #endif

@@ -100,10 +100,10 @@ static const struct shape *const extras[PART_KINDS] = {
 static const struct shape *const frame = FIGURE(BOX(INK_KEEP, 0, 0, 100, 100, 28));
 /* clang-format on */
 
-static bool make_portrait(struct bitmap bitmap, uint64_t subject, const void *context)
+static bool make_portrait(struct bitmap bitmap, uint64_t id, const void *context)
 {
     (void)context;
-    uint32_t portrait = (uint32_t)subject;
+    uint32_t portrait = (uint32_t)id;
     const color palette[INK_COUNT] = {
         [BACK] = backdrops[portrait_part(portrait, PART_BACKDROP)],
         [GLOW] = 0xffffff38,

@@ -1,4 +1,5 @@
-#include "guide/paint/raster.h"
+/* Turns a frame into pixels, for engines with no adapter and for screenshots. */
+#include "guide/paint/canvas.h"
 
 #include <stdlib.h>
 
@@ -14,7 +15,7 @@ static struct pixel tinted(struct pixel texel, const uint8_t *tint)
                           share_of(texel.b, tint[2]), share_of(texel.a, tint[3])};
 }
 
-/* How many pixels from the first on are like it. */
+/* Counts the pixels at the start of the row that equal the first. */
 static uint32_t count_alike(const struct pixel *row, uint32_t count)
 {
     enum {

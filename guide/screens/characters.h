@@ -7,15 +7,15 @@
 /* Reads the code point at `*at`, which is before the end, and moves past it. */
 uint32_t code_point_next(struct span text, size_t *at);
 
-/* The end of the character that starts at `at`, with its accents, or all of a joined emoji. */
+/* Returns the end of the character that starts at `at`, with its accents or its joined emoji. */
 size_t character_end(struct span text, size_t at);
 
-/* The start of the character that ends at `at`. */
+/* Returns the start of the character that ends at `at`. */
 size_t character_start(struct span text, size_t at);
 
 size_t utf16_units(struct span text);
 
-/* What a dialog may hold: UTF-8 with no NUL, of up to PLAYLOG_DIALOG_TEXT_MAX units. */
+/* Returns whether the text is UTF-8 with no NUL, of up to PLAYLOG_DIALOG_TEXT_MAX UTF-16 units. */
 bool is_dialog_text(struct span text);
 
 #endif

@@ -1,7 +1,7 @@
-/* Which of the Guide's calls are refused. As in XNA: arguments, then visibility, then the gamer. */
+/* Decides the Guide's calls. As in XNA, it checks arguments, then visibility, then the gamer. */
 #include "engine/session/overlay.h"
 #include "guide/screens/characters.h"
-#include "guide/screens/dialogs.h"
+#include "guide/screens/system.h"
 
 static bool is_player(int32_t player)
 {
@@ -20,12 +20,6 @@ static playlog_result check_account(const struct session *session, int32_t playe
     if (check_hidden(session) != PLAYLOG_OK) return PLAYLOG_GUIDE_VISIBLE;
     return seat_is_account(player_seat(session, (uint32_t)player)) ? PLAYLOG_OK
                                                                    : PLAYLOG_NOT_AVAILABLE;
-}
-
-static bool may_purchase(const struct session *session, int32_t player)
-{
-    uint32_t seat = session->players[player];
-    return seat != 0 && seat_privileges(session, seat).purchase_content;
 }
 
 static playlog_result decide_gamer(const struct session *session, const struct input *call)
@@ -59,12 +53,15 @@ static playlog_result decide_invite(const struct session *session, int32_t playe
 static playlog_result decide_page(const struct session *session, const struct guide_page_event *it)
 {
     if (!is_player(it->player)) return PLAYLOG_OUT_OF_RANGE;
-    if (it->page == PLAYLOG_PAGE_MARKETPLACE && !may_purchase(session, it->player))
-        return PLAYLOG_NO_PRIVILEGE;
+    uint32_t seat = session->players[it->player];
+    bool may_purchase = seat != 0 && seat_privileges(session, seat).purchase_content;
+    if (it->page == PLAYLOG_PAGE_MARKETPLACE && !may_purchase) return PLAYLOG_NO_PRIVILEGE;
     if (check_hidden(session) != PLAYLOG_OK) return PLAYLOG_GUIDE_VISIBLE;
-    if (it->page > PLAYLOG_PAGE_RECENT_PLAYERS) return PLAYLOG_NOT_AVAILABLE;
-    if (it->page >= RAIL_PAGES) return check_account(session, it->player);
-    return session->players[it->player] ? PLAYLOG_OK : PLAYLOG_SIGNED_OUT;
+    enum page_id page = system_find_page(it->page);
+    if (page == PAGE_COUNT) return PLAYLOG_NOT_AVAILABLE;
+    if (guide_pages[page].needs_account || it->page == PLAYLOG_PAGE_MARKETPLACE)
+        return check_account(session, it->player);
+    return seat ? PLAYLOG_OK : PLAYLOG_SIGNED_OUT;
 }
 
 static playlog_result decide_sign_in(const struct session *session,

@@ -1,4 +1,5 @@
-#include "guide/screens/dialogs.h"
+/* The message box and the keyboard: the screens that answer the game. */
+#include "guide/screens/guide.h"
 
 uint32_t message_box_buttons(const struct guide_message_box_event *call)
 {
@@ -10,9 +11,10 @@ struct screen message_box_screen(const struct guide_message_box_event *call)
 {
     struct screen screen = {.kind = SCREEN_MESSAGE_BOX, .player = (uint32_t)call->player};
     screen.box = (struct message_box){
-        .title = line_of(call->title),
-        .text = line_of(call->text),
-        .buttons = {line_of(call->button1), line_of(call->button2), line_of(call->button3)},
+        .title = dialog_text_of(call->title),
+        .text = dialog_text_of(call->text),
+        .buttons = {dialog_text_of(call->button1), dialog_text_of(call->button2),
+                    dialog_text_of(call->button3)},
         .button_count = message_box_buttons(call),
         .focus = (uint32_t)call->focus,
         .icon = (playlog_icon)call->icon,
@@ -20,37 +22,20 @@ struct screen message_box_screen(const struct guide_message_box_event *call)
     return screen;
 }
 
-static void move_focus(struct turn *turn, uint32_t steps)
+void message_box_act(struct action_context *context)
 {
-    struct message_box *box = &turn->screen->box;
-    box->focus = (box->focus + steps) % box->button_count;
-    if (box->button_count > 1) turn->reaction.cue = CUE_MOVE;
-}
-
-void message_box_act(struct turn *turn)
-{
-    struct message_box *box = &turn->screen->box;
-    uint32_t clicked = turn->action->target - TARGET_ROW;
+    struct message_box *box = &context->screen->box;
+    enum guide_action action = context->action->action;
+    uint32_t clicked = context->action->target - TARGET_ROW;
     if (clicked < box->button_count) box->focus = clicked;
-    switch (turn->action->action) {
-    case ACTION_UP:
-    case ACTION_LEFT:
-    case ACTION_PREVIOUS:
-        move_focus(turn, box->button_count - 1);
-        break;
-    case ACTION_DOWN:
-    case ACTION_RIGHT:
-    case ACTION_NEXT:
-        move_focus(turn, 1);
-        break;
-    case ACTION_ACCEPT:
-        turn->reaction = (struct reaction){.cue = CUE_ACCEPT, .closes = true};
-        break;
-    case ACTION_BACK:
-        turn->reaction = (struct reaction){.cue = CUE_BACK, .closes = true, .cancels = true};
-        break;
-    default:
-        break;
+    bool goes_back = action == ACTION_UP || action == ACTION_LEFT || action == ACTION_PREVIOUS;
+    if (goes_back || action == ACTION_DOWN || action == ACTION_RIGHT || action == ACTION_NEXT) {
+        box->focus = cycle(box->focus, box->button_count, goes_back);
+        if (box->button_count > 1) context->reaction.sound = SOUND_MOVE;
+    } else if (action == ACTION_ACCEPT) {
+        context->reaction = (struct reaction){.sound = SOUND_ACCEPT, .closes = true};
+    } else if (action == ACTION_BACK) {
+        context->reaction = (struct reaction){.sound = SOUND_BACK, .closes = true, .cancels = true};
     }
 }
 
@@ -58,26 +43,27 @@ struct screen keyboard_screen(const struct guide_keyboard_event *call)
 {
     struct screen screen = {.kind = SCREEN_KEYBOARD, .player = (uint32_t)call->player};
     screen.keyboard = (struct keyboard){
-        .title = line_of(call->title),
-        .description = line_of(call->description),
-        .editor = {line_of(call->text), .caret = (uint32_t)call->text.size, .key = KEY_COLUMNS},
+        .title = dialog_text_of(call->title),
+        .description = dialog_text_of(call->description),
+        .editor = {dialog_text_of(call->text), .caret = (uint32_t)call->text.size,
+                   .key = KEY_COLUMNS},
         .is_password = call->is_password,
     };
     return screen;
 }
 
-void keyboard_act(struct turn *turn)
+void keyboard_act(struct action_context *context)
 {
-    enum edit_outcome outcome = editor_act(&turn->screen->keyboard.editor, turn->action);
-    turn->reaction.cue = cue_of_edit(outcome);
-    turn->reaction.cancels = outcome == EDIT_CANCELLED;
-    turn->reaction.closes = outcome == EDIT_CANCELLED || outcome == EDIT_CONFIRMED;
+    enum edit_outcome outcome = editor_act(&context->screen->keyboard.editor, context->action);
+    context->reaction.sound = sound_of_edit(outcome);
+    context->reaction.cancels = outcome == EDIT_CANCELLED;
+    context->reaction.closes = outcome == EDIT_CANCELLED || outcome == EDIT_CONFIRMED;
 }
 
 uint32_t dialog_checksum(const struct screen *screen)
 {
     if (screen->kind == SCREEN_MESSAGE_BOX) return screen->box.focus;
-    const struct line *text = &screen->keyboard.editor.text;
+    const struct dialog_text *text = &screen->keyboard.editor.text;
     uint32_t checksum = 0;
     for (uint32_t i = 0; i < text->size; i++)
         checksum = checksum * 31 + (uint8_t)text->data[i];

@@ -2,7 +2,7 @@
 
 #include "guide/screens/characters.h"
 
-/* Each has a character for every key before KEY_SHIFT, plain and shifted. */
+/* Each alphabet has a character for every key before KEY_SHIFT, plain and shifted. */
 static const struct alphabet {
     const char *label;
     const char *keys[2];
@@ -21,16 +21,16 @@ static const struct alphabet {
     /* clang-format on */
 };
 
-struct line line_of(struct span text)
+struct dialog_text dialog_text_of(struct span text)
 {
-    struct line line = {.size = (uint32_t)text.size};
-    if (text.size > 0) memcpy(line.data, text.data, text.size);
-    return line;
+    struct dialog_text field = {.size = (uint32_t)text.size};
+    if (text.size > 0) memcpy(field.data, text.data, text.size);
+    return field;
 }
 
 void editor_fill(struct editor *editor, struct span text)
 {
-    editor->text = line_of(text);
+    editor->text = dialog_text_of(text);
     editor->caret = editor->text.size;
 }
 
@@ -71,13 +71,13 @@ struct span editor_next_alphabet(const struct editor *editor)
 static bool has_room(const struct editor *editor, struct span character)
 {
     size_t units_max = editor->is_for_name ? PLAYLOG_PROFILE_NAME_MAX : PLAYLOG_DIALOG_TEXT_MAX;
-    return utf16_units(line_span(&editor->text)) + utf16_units(character) <= units_max;
+    return utf16_units(text_span(&editor->text)) + utf16_units(character) <= units_max;
 }
 
 /* An edit can make one character of two, as when a letter goes in front of a lone accent. */
 static void settle_caret(struct editor *editor)
 {
-    struct span text = line_span(&editor->text);
+    struct span text = text_span(&editor->text);
     if (editor->caret > 0)
         editor->caret = (uint32_t)character_end(text, character_start(text, editor->caret));
 }
@@ -85,17 +85,17 @@ static void settle_caret(struct editor *editor)
 static enum edit_outcome insert(struct editor *editor, struct span text)
 {
     if (!is_storable_key(text)) return EDIT_REFUSED;
-    struct line *line = &editor->text;
+    struct dialog_text *field = &editor->text;
     enum edit_outcome outcome = EDIT_REFUSED;
     for (size_t at = 0, end = 0; at < text.size; at = end) {
         end = character_end(text, at);
         struct span character = {text.data + at, end - at};
         if (!takes(editor, character)) continue;
         if (!has_room(editor, character)) break;
-        char *place = line->data + editor->caret;
-        memmove(place + character.size, place, line->size - editor->caret);
+        char *place = field->data + editor->caret;
+        memmove(place + character.size, place, field->size - editor->caret);
         memcpy(place, character.data, character.size);
-        line->size += (uint32_t)character.size;
+        field->size += (uint32_t)character.size;
         editor->caret += (uint32_t)character.size;
         outcome = EDIT_TYPED;
     }
@@ -105,11 +105,11 @@ static enum edit_outcome insert(struct editor *editor, struct span text)
 
 static enum edit_outcome cut(struct editor *editor, size_t start, size_t end)
 {
-    struct line *line = &editor->text;
+    struct dialog_text *field = &editor->text;
     if (start == end) return EDIT_NOTHING;
-    memmove(line->data + start, line->data + end, line->size - end);
-    line->size -= (uint32_t)(end - start);
-    memset(line->data + line->size, 0, end - start);
+    memmove(field->data + start, field->data + end, field->size - end);
+    field->size -= (uint32_t)(end - start);
+    memset(field->data + field->size, 0, end - start);
     editor->caret = (uint32_t)start;
     settle_caret(editor);
     return EDIT_TYPED;
@@ -153,7 +153,7 @@ static enum edit_outcome press_key(struct editor *editor)
 
 enum edit_outcome editor_act(struct editor *editor, const struct guide_action_event *action)
 {
-    struct span text = line_span(&editor->text);
+    struct span text = text_span(&editor->text);
     if (action->target > 0 && action->target <= KEY_COUNT) editor->key = action->target - 1;
     switch (action->action) {
     case ACTION_UP:

@@ -6,17 +6,17 @@
 
 #include <playlog/guide.h>
 
-/* A text for which is_dialog_text holds. */
-struct line {
+/* This holds a copy of a text that passes is_dialog_text. */
+struct dialog_text {
     uint32_t size;
     char data[PLAYLOG_ANSWER_SIZE];
 };
 
-struct line line_of(struct span text);
+struct dialog_text dialog_text_of(struct span text);
 
-static inline struct span line_span(const struct line *line)
+static inline struct span text_span(const struct dialog_text *text)
 {
-    return (struct span){line->data, line->size};
+    return (struct span){text->data, text->size};
 }
 
 /* Keys are numbered row by row. The last row has the function keys, each two columns wide. */
@@ -31,9 +31,9 @@ enum {
     KEY_COUNT = KEY_ROWS * KEY_COLUMNS,
 };
 
-/* Zero is an empty field. */
+/* A zeroed editor is an empty field. */
 struct editor {
-    struct line text;
+    struct dialog_text text;
     uint32_t caret; /* in bytes, and never inside a character */
     uint32_t key;
     uint32_t alphabet;
@@ -50,16 +50,16 @@ enum edit_outcome {
     EDIT_CANCELLED,
 };
 
-/* The action's target, if it has one, is a key's number plus one. */
+/* Applies an action to the field. The action's target, if it has one, is a key's number plus 1. */
 enum edit_outcome editor_act(struct editor *editor, const struct guide_action_event *action);
 
 /* Replaces the text, and puts the caret at its end. */
 void editor_fill(struct editor *editor, struct span text);
 
-/* What a key before KEY_SHIFT types. Empty if this field does not take it. */
+/* Returns what a key before KEY_SHIFT types, or nothing if this field does not take it. */
 struct span editor_key_text(const struct editor *editor, uint32_t key);
 
-/* A few letters of the alphabet that KEY_ALPHABET changes to. Empty if there is no other. */
+/* Returns the label of the alphabet that KEY_ALPHABET changes to, or nothing if there is none. */
 struct span editor_next_alphabet(const struct editor *editor);
 
 static inline uint32_t editor_focused_key(const struct editor *editor)

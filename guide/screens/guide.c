@@ -3,8 +3,6 @@
 #include "engine/session/match/match.h"
 #include "engine/session/overlay.h"
 #include "guide/screens/characters.h"
-#include "guide/screens/dialogs.h"
-#include "guide/screens/online.h"
 #include "guide/screens/sign_in.h"
 #include "guide/screens/system.h"
 
@@ -23,7 +21,7 @@ struct viewer guide_viewer(struct session *session)
         .stored = &session->stored,
         .catalog = &session->catalog,
         .session = session,
-        .language = line_span(&session->guide->language),
+        .language = text_span(&session->guide->language),
         .today = session->today,
     };
 }
@@ -31,7 +29,6 @@ struct viewer guide_viewer(struct session *session)
 bool screen_hides_typing(const struct screen *screen)
 {
     return (screen->kind == SCREEN_KEYBOARD && screen->keyboard.is_password) ||
-           (screen->kind == SCREEN_SIGN_IN && screen->sign_in.is_naming) ||
            (screen->kind != SCREEN_NONE && screen->question);
 }
 
@@ -46,11 +43,15 @@ bool fits_gamertag(struct span text)
            span_find(text, span_of("@")) == SIZE_MAX;
 }
 
-bool fits_question(enum question_id question, const struct editor *field)
+bool fits_question(const struct session *session, enum question_id question,
+                   const struct editor *field)
 {
+    struct span name = trimmed_name(field);
+    if (question == QUESTION_PROFILE_NAME)
+        return is_profile_name(name) && !is_name_signed_in(session, name);
     if (question == QUESTION_FRIEND || question == QUESTION_INVITEE ||
         question == QUESTION_RECIPIENT)
-        return fits_gamertag(trimmed_name(field));
+        return fits_gamertag(name);
     if (question == QUESTION_MESSAGE && field->text.size > PLAYLOG_MESSAGE_TEXT_MAX) return false;
     return question == QUESTION_NONE || field->text.size > 0;
 }
@@ -63,13 +64,14 @@ uint32_t guide_layout_id(const struct guide *guide)
     return guide->openings * LAYOUTS_PER_OPENING + within;
 }
 
-enum cue cue_of_edit(enum edit_outcome outcome)
+enum sound_id sound_of_edit(enum edit_outcome outcome)
 {
-    static const enum cue cues[] = {
-        [EDIT_MOVED] = CUE_MOVE,       [EDIT_TYPED] = CUE_TYPE,     [EDIT_REFUSED] = CUE_REFUSE,
-        [EDIT_CONFIRMED] = CUE_ACCEPT, [EDIT_CANCELLED] = CUE_BACK,
+    static const enum sound_id sounds[] = {
+        [EDIT_MOVED] = SOUND_MOVE,     [EDIT_TYPED] = SOUND_TYPE,
+        [EDIT_REFUSED] = SOUND_REFUSE, [EDIT_CONFIRMED] = SOUND_ACCEPT,
+        [EDIT_CANCELLED] = SOUND_BACK,
     };
-    return cues[outcome];
+    return sounds[outcome];
 }
 
 uint32_t first_gamers_player(const struct session *session)
@@ -80,67 +82,60 @@ uint32_t first_gamers_player(const struct session *session)
     return 0;
 }
 
-/* The keyboard's Guide is that of the first gamer. A player who is nobody yet signs in first. */
-static void open_by_button(struct turn *turn)
+/* The keyboard opens the first gamer's Guide. A player who is not signed in gets sign-in instead.
+ */
+static void open_by_button(struct action_context *context)
 {
-    const struct session *session = turn->viewer.session;
-    int32_t pad = turn->action->pad;
+    const struct session *session = context->viewer.session;
+    int32_t pad = context->action->pad;
     uint32_t player = pad < 0 ? first_gamers_player(session) : (uint32_t)pad;
-    *turn->screen =
+    *context->screen =
         session->players[player] ? system_screen(player, PAGE_HOME) : sign_in_screen_for(player);
-    turn->reaction.cue = CUE_OPEN;
-    if (session->players[player]) system_arrive(turn);
+    context->reaction.sound = SOUND_OPEN;
+    if (session->players[player]) system_page_opened(context);
 }
 
 struct reaction screen_act(struct screen *screen, struct session *session,
                            const struct guide_action_event *action)
 {
-    struct turn turn = {screen, guide_viewer(session), action, {.player = screen->player}};
+    struct action_context context = {
+        screen, guide_viewer(session), action, {.player = screen->player}};
     switch (screen->kind) {
     case SCREEN_NONE:
-        if (action->action == ACTION_GUIDE) open_by_button(&turn);
-        if (action->action == ACTION_PROMPT) open_at_invitation(&turn);
+        if (action->action == ACTION_GUIDE) open_by_button(&context);
+        if (action->action == ACTION_PROMPT) system_open_invitation(&context);
         break;
     case SCREEN_MESSAGE_BOX:
-        message_box_act(&turn);
+        message_box_act(&context);
         break;
     case SCREEN_KEYBOARD:
-        keyboard_act(&turn);
+        keyboard_act(&context);
         break;
     case SCREEN_SIGN_IN:
-        sign_in_act(&turn);
+        sign_in_act(&context);
         break;
     case SCREEN_SYSTEM:
-        system_act(&turn);
+        system_act(&context);
         break;
     }
-    return turn.reaction;
+    return context.reaction;
 }
 
 static void show(struct guide *guide, struct screen screen)
 {
     guide->screen = screen;
-    guide->reaction = (struct reaction){.cue = CUE_OPEN};
+    guide->reaction = (struct reaction){.sound = SOUND_OPEN};
     guide->openings++;
 }
 
 /* The system Guide may need something of the server as it opens. */
 static void show_system(struct session *session, const struct input *call)
 {
-    const struct event *event = &call->event;
     struct screen screen;
-    struct turn turn = {.screen = &screen, .viewer = guide_viewer(session)};
-    if (event->type == EVENT_guide_page)
-        system_open(&turn, (uint32_t)event->guide_page.player,
-                    (playlog_guide_page)event->guide_page.page);
-    else if (event->type == EVENT_guide_gamer)
-        open_at_gamer(&turn, call);
-    else if (event->type == EVENT_guide_invite)
-        open_at_game_invite(&turn, &event->guide_invite);
-    else
-        open_at_compose(&turn, &event->guide_compose);
+    struct action_context context = {.screen = &screen, .viewer = guide_viewer(session)};
+    system_open(&context, call);
     show(session->guide, screen);
-    session->guide->reaction.wish = turn.reaction.wish;
+    session->guide->reaction.effect = context.reaction.effect;
     session->guide->reaction.player = screen.player;
 }
 
@@ -189,7 +184,7 @@ static void fold_own(struct session *session, const struct input *made)
         show(guide, keyboard_screen(&event->guide_keyboard));
         break;
     case EVENT_guide_close:
-        guide->reaction = (struct reaction){.cue = CUE_CLOSE, .closes = true, .cancels = true};
+        guide->reaction = (struct reaction){.sound = SOUND_CLOSE, .closes = true, .cancels = true};
         close_screen(session, true);
         break;
     case EVENT_guide_toasts:
@@ -201,9 +196,9 @@ static void fold_own(struct session *session, const struct input *made)
     }
 }
 
-static struct line line_if_fit(struct span text)
+static struct dialog_text text_if_valid(struct span text)
 {
-    return line_of(is_dialog_text(text) ? text : (struct span){0});
+    return dialog_text_of(is_dialog_text(text) ? text : (struct span){0});
 }
 
 void overlay_fold(struct session *session, const struct input *made)
@@ -214,11 +209,11 @@ void overlay_fold(struct session *session, const struct input *made)
     if (session->remote) follow_server(session, event);
     switch (event->type) {
     case EVENT_session_start:
-        guide->game_version = line_if_fit(event->session_start.game_version);
-        guide->language = line_if_fit(event->session_start.language);
+        guide->game_version = text_if_valid(event->session_start.game_version);
+        guide->language = text_if_valid(event->session_start.language);
         break;
     case EVENT_delivery:
-        toasts_take_news(&guide->toasts, session);
+        toasts_add_delivered(&guide->toasts, session);
         break;
     case EVENT_sign_in:
         if (screen->kind != SCREEN_SIGN_IN) break;

@@ -6,35 +6,39 @@
 #define GUIDE_SCREENS_GUIDE_H
 
 #include "engine/views/views.h"
+#include "guide/pages.h"
 #include "guide/screens/editor.h"
-#include "guide/screens/errand.h"
 #include "guide/screens/list.h"
-#include "guide/screens/subject.h"
+#include "guide/screens/pending_call.h"
+#include "guide/screens/selection.h"
 #include "guide/screens/toasts.h"
 
-/* A click names what it hit: one of these, plus a number. Without a click the target is 0. */
+/* A click's target is one of these plus a number. Events record it. Other actions have 0. */
 enum {
     TARGET_ROW = 1,
-    TARGET_RAIL = 1 << 16,
+    TARGET_SIDEBAR = 1 << 16,
     TARGET_PANE = 1 << 17, /* times the pane's number from 1, plus the target of a row */
 };
 
 enum {
-    BUTTONS_MAX = 3
+    BUTTONS_MAX = 3,
+    GAMERTAG_BYTES_MAX = 32,
+    BACK_STACK_MAX = 3, /* enough for Messages, a message, and its sender's card */
+    RAIL_PAGES = PLAYLOG_PAGE_SETTINGS + 1, /* the playlog_guide_page values that need no account */
 };
 
 struct message_box {
-    struct line title;
-    struct line text;
-    struct line buttons[BUTTONS_MAX];
+    struct dialog_text title;
+    struct dialog_text text;
+    struct dialog_text buttons[BUTTONS_MAX];
     uint32_t button_count;
     uint32_t focus;
     playlog_icon icon;
 };
 
 struct keyboard {
-    struct line title;
-    struct line description;
+    struct dialog_text title;
+    struct dialog_text description;
     struct editor editor; /* It stays empty for a password. */
     bool is_password;
 };
@@ -44,37 +48,10 @@ struct sign_in {
     uint32_t pane_count;
     uint32_t active; /* the pane that the keyboard, and a pad with no pane of its own, moves */
     struct list lists[PLAYLOG_PLAYERS_MAX];
-    bool is_naming; /* a new profile, for the active pane */
     bool offers_guests;
 };
 
-/* Those on everyone's rail come first, and are numbered as playlog_guide_page. */
-enum page_id {
-    PAGE_HOME,
-    PAGE_ACHIEVEMENTS,
-    PAGE_LEADERBOARDS,
-    PAGE_GAME_CONTENT,
-    PAGE_SETTINGS,
-    RAIL_PAGES,
-    PAGE_ACHIEVEMENT = RAIL_PAGES,
-    PAGE_PORTRAIT,
-    PAGE_GAME_DEFAULTS,
-    PAGE_FRIENDS, /* This and the next three are on an account's rail. */
-    PAGE_PARTY,
-    PAGE_MESSAGES,
-    PAGE_RECENT_PLAYERS,
-    PAGE_GAME_INVITE,
-    PAGE_PARTY_MATCHES,
-    PAGE_CARD, /* This and the next two are in the order of gamer_purpose. */
-    PAGE_FRIEND_REQUEST,
-    PAGE_REVIEW,
-    PAGE_UNFRIEND, /* This and the next ask whether the player means it. */
-    PAGE_BLOCK,
-    PAGE_MESSAGE,
-    PAGE_INVITATION,
-    PAGE_COUNT,
-};
-
+/* Events record these numbers. */
 enum gamer_purpose {
     PURPOSE_CARD,
     PURPOSE_FRIEND_REQUEST,
@@ -82,9 +59,10 @@ enum gamer_purpose {
     PURPOSE_COUNT,
 };
 
-/* What a screen asks for in a field that only the host has. */
+/* A screen asks these in the host's private field, so the answers are never recorded. */
 enum question_id {
     QUESTION_NONE,
+    QUESTION_PROFILE_NAME,
     QUESTION_USERNAME,
     QUESTION_PASSWORD,
     QUESTION_FRIEND,
@@ -94,11 +72,7 @@ enum question_id {
     QUESTION_COUNT,
 };
 
-enum {
-    LAYOUTS_PER_OPENING = PAGE_COUNT + QUESTION_COUNT,
-    GAMERTAG_BYTES_MAX = 32,
-    TRAIL_MAX = 3, /* as in Messages, a message, its sender's card */
-};
+#define LAYOUTS_PER_OPENING (PAGE_COUNT + QUESTION_COUNT)
 
 struct page_place {
     enum page_id page;
@@ -120,21 +94,21 @@ enum report_state {
 
 struct system_guide {
     struct page_place place;
-    struct page_place trail[TRAIL_MAX]; /* the way here, from a page of the rail's */
-    uint32_t depth;                     /* 0 on such a page */
-    bool is_on_rail;
+    struct page_place back_stack[BACK_STACK_MAX]; /* The first is a page of the sidebar. */
+    uint32_t depth;                               /* of the back stack */
+    bool is_on_sidebar;                           /* The sidebar has the focus. */
+    bool is_direct; /* The Guide was opened for this page or question, and closes with it. */
+    struct selection selection;
+    uint32_t recipients; /* of a message or of invitations, if the game named them */
+    enum report_state report;
+    struct dialog_text report_name;
+
     struct board_choice board; /* the first, unless it is set */
     bool has_left_player;      /* The board is shown from `board_start`, not around the player. */
     uint32_t board_start;
-    enum report_state report;
-    struct line report_name;
-
     bool has_asked_for_boards;
     bool has_board_rows; /* The server's latest rows are those of `board`. */
     uint64_t board_call; /* the sequence number of this screen's last read */
-    bool is_visit; /* It was opened for this page or question, and closes when that is left. */
-    struct subject subject;
-    uint32_t recipients; /* of a message or of invitations, if the game named them */
 };
 
 enum screen_kind {
@@ -149,7 +123,7 @@ struct screen {
     enum screen_kind kind;
     uint32_t player;
     enum question_id question;
-    struct errand errand;
+    struct pending_call errand;
     union {
         struct message_box box;
         struct keyboard keyboard;
@@ -158,96 +132,103 @@ struct screen {
     };
 };
 
-enum cue {
-    CUE_NONE,
-    CUE_MOVE,
-    CUE_ACCEPT,
-    CUE_BACK,
-    CUE_REFUSE,
-    CUE_TYPE,
-    CUE_OPEN,
-    CUE_CLOSE,
-    CUE_NOTICE,
-    CUE_UNLOCK,
-    CUE_COUNT,
+enum sound_id {
+    SOUND_NONE,
+    SOUND_MOVE,
+    SOUND_ACCEPT,
+    SOUND_BACK,
+    SOUND_REFUSE,
+    SOUND_TYPE,
+    SOUND_OPEN,
+    SOUND_CLOSE,
+    SOUND_NOTICE,
+    SOUND_UNLOCK,
+    SOUND_COUNT,
 };
 
-/* What an action asks the host to do. It does so by ordinary calls, which are recorded as such. */
-enum wish {
-    WISH_NONE,
-    WISH_SIGN_IN,     /* the roster's profile number `value` */
-    WISH_NEW_PROFILE, /* under the name that only the host knows */
-    WISH_SIGN_OUT,
-    WISH_SETTING,
-    WISH_PURCHASE,
-    WISH_REPORT,
+/* An action asks the host for an effect. The host makes ordinary calls, which are recorded. */
+enum effect_kind {
+    EFFECT_NONE,
+    EFFECT_SIGN_IN,
+    EFFECT_NEW_PROFILE, /* under the name that only the host knows */
+    EFFECT_SIGN_OUT,
+    EFFECT_SETTING,
+    EFFECT_PURCHASE,
+    EFFECT_REPORT,
+    EFFECT_KEEP_USERNAME,
+    EFFECT_SIGN_IN_ACCOUNT,
+    EFFECT_SIGN_IN_GUEST,
+    EFFECT_SOCIAL,
+    EFFECT_SET_RECIPIENT,
+    EFFECT_SEND_MESSAGE,
+    EFFECT_READ_CARD,
+    EFFECT_INVITE,
+    EFFECT_INVITE_RECIPIENTS,
+    EFFECT_JOIN_MATCH,
+    EFFECT_ACCEPT_INVITATION,
+    EFFECT_DISMISS_INVITATION,
+    EFFECT_LIST_BOARDS, /* and then read one */
+    EFFECT_READ_BOARD,
+};
 
-    /* With a service. They are about what has just been typed, or else the screen's subject. */
-    WISH_KEEP_USERNAME,
-    WISH_SIGN_IN_ACCOUNT,
-    WISH_SIGN_IN_GUEST,
-    WISH_ACT, /* `act`; a status or a zone is the number `value` */
-    WISH_BEFRIEND_TYPED,
-    WISH_ADDRESS_TYPED,
-    WISH_ADDRESS_SUBJECT,
-    WISH_SEND_MESSAGE,
-    WISH_MARK_READ,
-    WISH_READ_CARD,
-    WISH_INVITE_SUBJECT,
-    WISH_INVITE_TYPED,
-    WISH_INVITE_RECIPIENTS,
-    WISH_JOIN_MATCH,
-    WISH_ACCEPT_INVITATION,
-    WISH_DISMISS_INVITATION,
-    WISH_LIST_BOARDS, /* and then read one */
-    WISH_READ_BOARD,
+struct effect {
+    enum effect_kind kind;
+    bool is_typed; /* It is about the gamertag that was typed, not about the selection. */
+    union {
+        uint32_t profile; /* EFFECT_SIGN_IN: a number in the roster */
+        struct {
+            enum profile_setting id;
+            uint32_t value;
+        } setting; /* EFFECT_SETTING */
+        struct {
+            playlog_social_action action;
+            uint32_t choice; /* the number of a status or a zone */
+        } social;            /* EFFECT_SOCIAL */
+    };
 };
 
 struct reaction {
-    enum cue cue;
-    enum guide_action meaning; /* if set, it is recorded in place of the action */
-    enum wish wish;
-    uint32_t player;
-    enum profile_setting setting;
-    playlog_social_action act;
-    uint32_t value;
+    enum sound_id sound;
+    enum guide_action meaning; /* If it is set, it is recorded in place of the action. */
+    struct effect effect;
+    uint32_t player; /* for whom the effect is carried out */
     bool closes;
     bool cancels;
 };
 
-/* The latest invitation to a match, until the host has found a time to show it. */
+/* This holds the latest invitation to a match, until the host finds a time to show it. */
 struct prompt_due {
     uint32_t seat; /* 0 if there is none */
-    struct subject invitation;
+    struct selection invitation;
 };
 
 struct guide {
     struct screen screen; /* After a dialog has closed, it still has the answer. */
     bool uses_pad;
     struct reaction reaction; /* to the latest of the Guide's events */
-    uint32_t openings;        /* of screens, ever */
+    uint32_t openings;        /* how many screens have been opened */
     struct toasts toasts;
     struct prompt_due prompt;
-    struct line game_version;
-    struct line language;
+    struct dialog_text game_version;
+    struct dialog_text language;
 };
 
-/* One action on its way through a screen. */
-struct turn {
+/* A screen handles an action with this, and fills in the reaction. */
+struct action_context {
     struct screen *screen;
     struct viewer viewer;
     const struct guide_action_event *action;
     struct reaction reaction;
 };
 
+/* Returns what the views need to read the session in the Guide's language. */
 struct viewer guide_viewer(struct session *session);
 
 /* Applies an action to the session's screen, or to a copy of it. */
 struct reaction screen_act(struct screen *screen, struct session *session,
                            const struct guide_action_event *action);
 
-/* A password, a name or a message is being typed. The host has that field, and records none of it.
- */
+/* Returns whether the player is typing into the host's private field, which is never recorded. */
 bool screen_hides_typing(const struct screen *screen);
 
 static inline bool screen_has_field(const struct screen *screen)
@@ -255,34 +236,48 @@ static inline bool screen_has_field(const struct screen *screen)
     return screen->kind == SCREEN_KEYBOARD || screen_hides_typing(screen);
 }
 
-/* An invitation has opened the Guide, and is what it shows. */
+/* Returns whether an invitation has opened the Guide, and is what it shows. */
 static inline bool screen_is_prompt(const struct screen *screen)
 {
-    return screen->kind == SCREEN_SYSTEM && screen->system.is_visit &&
+    return screen->kind == SCREEN_SYSTEM && screen->system.is_direct &&
            screen->system.place.page == PAGE_INVITATION;
 }
 
-/* It changes whenever what can be clicked changes its meaning. */
+/* Returns a number that changes whenever the targets of clicks change their meaning. */
 uint32_t guide_layout_id(const struct guide *guide);
 
-/* The seat of whoever is this player; NULL if nobody is. */
+/* Returns the seat of whoever is this player, or NULL. */
 static inline const struct seat *player_seat(const struct session *session, uint32_t player)
 {
     return session_seat(session, session->players[player]);
 }
 
-/* The lowest player who is signed in; 0 if nobody is. */
+/* Returns the lowest player who is signed in, or 0 if nobody is. */
 uint32_t first_gamers_player(const struct session *session);
 
-/* Whether the seat is in an online match, to which it could invite. */
+/* Returns whether the seat is in an online match, to which it could invite. */
 bool is_in_online_match(const struct session *session, uint32_t seat);
 
-/* Whether it could be an account's. */
+/* Returns whether an account could have this gamertag. */
 bool fits_gamertag(struct span text);
 
-/* Whether the host's field may be confirmed. */
-bool fits_question(enum question_id question, const struct editor *field);
+/* Returns whether the private field's text may be confirmed as the answer. */
+bool fits_question(const struct session *session, enum question_id question,
+                   const struct editor *field);
 
-enum cue cue_of_edit(enum edit_outcome outcome);
+/* Returns the sound that an edit makes. */
+enum sound_id sound_of_edit(enum edit_outcome outcome);
+
+/* Counts the buttons as far as the last that has a text. There is at least one. */
+uint32_t message_box_buttons(const struct guide_message_box_event *call);
+
+/* These make the screens of the two dialogs, and apply an action to them. */
+struct screen message_box_screen(const struct guide_message_box_event *call);
+struct screen keyboard_screen(const struct guide_keyboard_event *call);
+void message_box_act(struct action_context *context);
+void keyboard_act(struct action_context *context);
+
+/* Sums up a dialog's answer, so that a replay can tell if the game was given another. */
+uint32_t dialog_checksum(const struct screen *screen);
 
 #endif

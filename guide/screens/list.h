@@ -1,4 +1,4 @@
-/* A focus within rows of which only some are in view. */
+/* The focus and the scroll position of a list. */
 #ifndef GUIDE_SCREENS_LIST_H
 #define GUIDE_SCREENS_LIST_H
 
@@ -14,10 +14,16 @@ struct extent {
     uint32_t visible;
 };
 
-/* The list with its focus on a row that exists and is in view. Rows come and go under a list. */
+/* Moves the focus to a row that exists, and scrolls it into view. Rows may have come or gone. */
 struct list list_fit(struct list list, struct extent extent);
 
-/* Up, down, a page or the wheel. Any other action does nothing. Whether it moved. */
+/* Moves by a row, a page or the wheel, and ignores other actions. Returns whether it moved. */
 bool list_move(struct list *list, struct extent extent, enum guide_action action);
+
+/* Returns the next or the previous of `count` values, and wraps around at the ends. */
+static inline uint32_t cycle(uint32_t value, uint32_t count, bool goes_back)
+{
+    return (value + (goes_back ? count - 1 : 1)) % count;
+}
 
 #endif

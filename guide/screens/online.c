@@ -1,56 +1,63 @@
-#include "guide/screens/online.h"
-
+/* How the system Guide opens at a page, and how it follows the server's answers. */
 #include "guide/screens/pages/lists.h"
-#include "guide/screens/pages/menus.h"
 
-/* The page is entered from one on the rail, but going back from it closes the Guide. */
-static void open_above(struct turn *turn, uint32_t player, enum page_id page)
+/* Opens a page that the sidebar lacks. Going back from it closes the Guide. */
+static void open_directly(struct action_context *context, uint32_t player, enum page_id page,
+                          struct selection selection, uint32_t recipients)
 {
-    *turn->screen = system_screen(player, page);
-    turn->screen->system.is_on_rail = false;
-    turn->screen->system.is_visit = true;
-    turn->reaction.player = player;
+    struct system_guide *system = &context->screen->system;
+    *context->screen = system_screen(player, guide_pages[page].parent);
+    system->is_on_sidebar = false;
+    system->selection = selection;
+    system->recipients = recipients;
+    system_go(context, page, 0);
+    system->is_direct = true;
+    system_mark_focus(context->screen, &context->viewer);
 }
 
-void open_at_gamer(struct turn *turn, const struct input *call)
+void system_open(struct action_context *context, const struct input *call)
 {
-    const struct guide_gamer_event *it = &call->event.guide_gamer;
-    open_above(turn, (uint32_t)it->player, PAGE_FRIENDS);
-    turn->screen->system.subject = subject_of(shown_gamertag(call->gamertag), (struct span){0});
-    menus_open_gamer(turn, (enum page_id)(PAGE_CARD + it->purpose));
-    turn->screen->system.is_visit = true;
+    static const enum page_id gamer_pages[PURPOSE_COUNT] = {
+        [PURPOSE_CARD] = PAGE_CARD,
+        [PURPOSE_FRIEND_REQUEST] = PAGE_FRIEND_REQUEST,
+        [PURPOSE_REVIEW] = PAGE_REVIEW,
+    };
+    const struct selection nobody = {{0}, {0}};
+    const struct event *event = &call->event;
+    struct screen *screen = context->screen;
+    if (event->type == EVENT_guide_gamer) {
+        open_directly(context, (uint32_t)event->guide_gamer.player,
+                      gamer_pages[event->guide_gamer.purpose],
+                      selection_of(shown_gamertag(call->gamertag)), 0);
+    } else if (event->type == EVENT_guide_invite) {
+        open_directly(context, (uint32_t)event->guide_invite.player, PAGE_GAME_INVITE, nobody,
+                      event->guide_invite.recipients);
+    } else if (event->type == EVENT_guide_compose) {
+        *screen = system_screen((uint32_t)event->guide_compose.player, PAGE_MESSAGES);
+        screen->system.is_on_sidebar = false;
+        screen->system.is_direct = true;
+        screen->system.recipients = event->guide_compose.recipients;
+        screen->question = screen->system.recipients > 0 ? QUESTION_MESSAGE : QUESTION_RECIPIENT;
+    } else {
+        enum page_id page = system_find_page(event->guide_page.page);
+        *screen = system_screen((uint32_t)event->guide_page.player, page);
+        if (guide_pages[page].sidebar)
+            system_page_opened(context);
+        else
+            open_directly(context, screen->player, page, nobody, 0);
+    }
 }
 
-void open_at_compose(struct turn *turn, const struct guide_compose_event *call)
+void system_open_invitation(struct action_context *context)
 {
-    open_above(turn, (uint32_t)call->player, PAGE_MESSAGES);
-    turn->screen->question = call->recipients > 0 ? QUESTION_MESSAGE : QUESTION_RECIPIENT;
-    turn->screen->system.recipients = call->recipients;
-}
-
-void open_at_game_invite(struct turn *turn, const struct guide_invite_event *call)
-{
-    open_above(turn, (uint32_t)call->player, PAGE_FRIENDS);
-    turn->screen->system.recipients = call->recipients;
-    system_go(turn, PAGE_GAME_INVITE, 0);
-    turn->screen->system.is_visit = true;
-}
-
-void open_at_invitation(struct turn *turn)
-{
-    const struct session *session = turn->viewer.session;
+    const struct session *session = context->viewer.session;
     const struct prompt_due *due = &session->guide->prompt;
+    struct decoder rows = remote_rows(session, due->seat, CALL_GET_INVITATIONS);
     struct event row;
-    if (!subject_find(session, remote_rows(session, due->seat, CALL_GET_INVITATIONS),
-                      &due->invitation, &row) ||
-        !is_news(&row))
-        return;
-    open_above(turn, session_seat(session, due->seat)->player, PAGE_MESSAGES);
-    turn->screen->system.subject = due->invitation;
-    system_go(turn, PAGE_INVITATION, 0);
-    turn->screen->system.is_visit = true;
-    system_mark_focus(turn->screen, &turn->viewer);
-    turn->reaction.cue = CUE_OPEN;
+    if (!selection_find(session, rows, &due->invitation, &row) || !is_new_item(&row)) return;
+    open_directly(context, session_seat(session, due->seat)->player, PAGE_INVITATION,
+                  due->invitation, 0);
+    context->reaction.sound = SOUND_OPEN;
 }
 
 static enum toast_kind toast_for(const struct event *row)
@@ -60,8 +67,8 @@ static enum toast_kind toast_for(const struct event *row)
     return row->invitation_row.match.size > 0 ? TOAST_MATCH_INVITATION : TOAST_PARTY_INVITATION;
 }
 
-/* One toast for each answer, or a full inbox would take minutes to tell at every sign-in. */
-static void tell_news(struct session *session, const struct answer_event *answer)
+/* Adds at most one toast for an answer, or a full inbox would take minutes at every sign-in. */
+static void announce_new_item(struct session *session, const struct answer_event *answer)
 {
     enum service_call list = (enum service_call)answer->request;
     if (list != CALL_GET_FRIENDS && list != CALL_GET_MESSAGES && list != CALL_GET_INVITATIONS &&
@@ -71,46 +78,31 @@ static void tell_news(struct session *session, const struct answer_event *answer
     struct event row;
     for (struct decoder rows = remote_rows(session, answer->seat, list);
          decoder_next(&rows, &row);) {
-        if (!is_news(&row) || (list == CALL_GET_PARTY && row.type == EVENT_friend_row)) continue;
-        struct subject subject = subject_of_row(session, &row);
+        if (!is_new_item(&row) || (list == CALL_GET_PARTY && row.type == EVENT_friend_row))
+            continue;
+        struct selection selection = selection_of_row(session, &row);
         struct event known;
-        if (subject_find(session, earlier, &subject, &known) && is_news(&known)) continue;
+        if (selection_find(session, earlier, &selection, &known) && is_new_item(&known)) continue;
 
-        struct toast toast = {.kind = toast_for(&row), answer->seat, event_gamer(&row)};
+        struct toast toast = {.kind = toast_for(&row), answer->seat, .sender = event_gamer(&row)};
         toasts_add(&session->guide->toasts, session, toast);
         if (toast.kind == TOAST_MATCH_INVITATION)
-            session->guide->prompt = (struct prompt_due){answer->seat, subject};
+            session->guide->prompt = (struct prompt_due){answer->seat, selection};
         return;
     }
 }
 
-/* Whether what the page was about is over, once this has been done. */
-static bool ends_page(enum page_id page, enum service_call request)
-{
-    switch (request) {
-    case CALL_DELETE_MESSAGE:
-        return page == PAGE_MESSAGE;
-    case CALL_DISMISS_INVITATION:
-    case CALL_JOIN_PARTY:
-    case CALL_DECLINE_PARTY:
-        return page == PAGE_INVITATION;
-    case CALL_REMOVE_FRIEND:
-        return page == PAGE_UNFRIEND;
-    default:
-        return request == CALL_BLOCK && page == PAGE_BLOCK;
-    }
-}
-
-static void finish_errand(struct session *session)
+static void finish_call(struct session *session)
 {
     struct screen *screen = &session->guide->screen;
     if (screen->kind != SCREEN_SYSTEM || screen->question) return;
-    struct turn turn = {.screen = screen, .viewer = guide_viewer(session)};
-    if (!screen->errand.is_left_behind &&
-        ends_page(screen->system.place.page, screen->errand.request))
-        system_go_back(&turn);
+    struct action_context context = {.screen = screen, .viewer = guide_viewer(session)};
+    uint64_t ends_after = guide_pages[screen->system.place.page].ends_after;
+    if (!screen->errand.is_left_behind && (ends_after >> screen->errand.request & 1))
+        system_go_back(&context);
     /* After an invitation is accepted, the rest is up to the game. */
-    if (turn.reaction.closes || leads_to_match(screen->errand.request)) screen->kind = SCREEN_NONE;
+    if (context.reaction.closes || leads_to_match(screen->errand.request))
+        screen->kind = SCREEN_NONE;
 }
 
 /* No prompt is due for an invitation that the player has opened, or once they have accepted one. */
@@ -119,7 +111,7 @@ static void drop_needless_prompt(struct session *session, const struct event *ev
     struct guide *guide = session->guide;
     const struct screen *screen = &guide->screen;
     bool is_shown = screen->kind == SCREEN_SYSTEM && screen->system.place.page == PAGE_INVITATION &&
-                    strcmp(screen->system.subject.id, guide->prompt.invitation.id) == 0;
+                    strcmp(screen->system.selection.id, guide->prompt.invitation.id) == 0;
     bool accepts = event->type == EVENT_service_call &&
                    leads_to_match((enum service_call)event->service_call.request) &&
                    event->service_call.seat == guide->prompt.seat;
@@ -130,17 +122,15 @@ void follow_server(struct session *session, const struct event *event)
 {
     struct screen *screen = &session->guide->screen;
     drop_needless_prompt(session, event);
-    if (errand_fold(&screen->errand, session, event)) finish_errand(session);
-    if (event->type == EVENT_answer && event->answer.has_rows) tell_news(session, &event->answer);
+    if (pending_call_fold(&screen->errand, session, event)) finish_call(session);
+    if (event->type == EVENT_answer && event->answer.has_rows)
+        announce_new_item(session, &event->answer);
     if (screen->kind != SCREEN_SYSTEM) return;
     if (event->type == EVENT_delivery) {
         struct viewer viewer = guide_viewer(session);
         system_keep_focus(screen, &viewer);
     }
-    /* An earlier screen's read may still have been on its way. */
-    if (event->type == EVENT_answer && event->answer.request == CALL_BROWSE_BOARD)
-        screen->system.has_board_rows =
-            event->answer.outcome == PLAYLOG_OK && event->answer.call == screen->system.board_call;
-    if (event->type == EVENT_service_call && event->service_call.request == CALL_BROWSE_BOARD)
-        screen->system.board_call = session->sequence;
+    for (const struct page *page = guide_pages; page < guide_pages + PAGE_COUNT; page++) {
+        if (page->rules->fold) page->rules->fold(session, event);
+    }
 }

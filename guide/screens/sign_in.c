@@ -19,9 +19,7 @@ static bool activate_next(struct sign_in *sign_in, const struct session *session
 
 bool sign_in_go_on(struct sign_in *sign_in, const struct session *session)
 {
-    if (is_open(sign_in, session, sign_in->active)) return true;
-    sign_in->is_naming = false;
-    return activate_next(sign_in, session, 1);
+    return is_open(sign_in, session, sign_in->active) || activate_next(sign_in, session, 1);
 }
 
 struct screen sign_in_screen(const struct session *session, uint32_t panes)
@@ -44,7 +42,7 @@ struct screen sign_in_screen_for(uint32_t player)
 
 struct span trimmed_name(const struct editor *field)
 {
-    return span_trim(line_span(&field->text));
+    return span_trim(text_span(&field->text));
 }
 
 bool is_name_signed_in(const struct session *session, struct span name)
@@ -71,119 +69,111 @@ struct free_profiles sign_in_rows(const struct sign_in *sign_in, const struct se
     return rows;
 }
 
-static void act_on_name(struct turn *turn)
+static void act_on_question(struct action_context *context)
 {
-    struct sign_in *sign_in = &turn->screen->sign_in;
-    if (turn->action->action == ACTION_CONFIRM) {
-        turn->reaction.wish = WISH_NEW_PROFILE;
-        turn->reaction.player = sign_in->first_player + sign_in->active;
-        turn->reaction.cue = CUE_ACCEPT;
-    } else if (turn->action->action == ACTION_BACK) {
-        sign_in->is_naming = false;
-        turn->reaction.cue = CUE_BACK;
+    struct screen *screen = context->screen;
+    enum question_id question = screen->question;
+    if (context->action->action == ACTION_BACK) {
+        screen->question = question == QUESTION_PASSWORD ? QUESTION_USERNAME : QUESTION_NONE;
+        context->reaction.sound = SOUND_BACK;
+    }
+    if (context->action->action != ACTION_CONFIRM) return;
+    context->reaction.player = screen->sign_in.first_player + screen->sign_in.active;
+    context->reaction.sound = SOUND_ACCEPT;
+    if (question == QUESTION_PROFILE_NAME) {
+        context->reaction.effect.kind = EFFECT_NEW_PROFILE;
+    } else if (question == QUESTION_USERNAME) {
+        screen->question = QUESTION_PASSWORD;
+        context->reaction.effect.kind = EFFECT_KEEP_USERNAME;
+    } else {
+        screen->question = QUESTION_NONE;
+        screen->errand.state = ERRAND_EXPECTED;
+        context->reaction.effect.kind = EFFECT_SIGN_IN_ACCOUNT;
     }
 }
 
-static void act_on_question(struct turn *turn)
+static void choose_online(struct action_context *context, uint32_t pane)
 {
-    struct screen *screen = turn->screen;
-    bool is_password = screen->question == QUESTION_PASSWORD;
-    if (turn->action->action == ACTION_CONFIRM) {
-        screen->question = is_password ? QUESTION_NONE : QUESTION_PASSWORD;
-        if (is_password) screen->errand.state = ERRAND_WISHED;
-        turn->reaction.wish = is_password ? WISH_SIGN_IN_ACCOUNT : WISH_KEEP_USERNAME;
-        turn->reaction.player = screen->sign_in.first_player + screen->sign_in.active;
-        turn->reaction.cue = CUE_ACCEPT;
-    } else if (turn->action->action == ACTION_BACK) {
-        screen->question = is_password ? QUESTION_USERNAME : QUESTION_NONE;
-        turn->reaction.cue = CUE_BACK;
-    }
-}
-
-static void choose_online(struct turn *turn, uint32_t pane)
-{
-    struct screen *screen = turn->screen;
+    struct screen *screen = context->screen;
     if (screen->errand.state == ERRAND_WAITING) {
-        turn->reaction.cue = CUE_REFUSE;
+        context->reaction.sound = SOUND_REFUSE;
         return;
     }
     screen->errand.state = ERRAND_NONE;
     screen->sign_in.active = pane;
-    turn->reaction.cue = CUE_ACCEPT;
-    turn->reaction.player = screen->sign_in.first_player + pane;
+    context->reaction.sound = SOUND_ACCEPT;
+    context->reaction.player = screen->sign_in.first_player + pane;
     if (screen->sign_in.lists[pane].focus == 0)
         screen->question = QUESTION_USERNAME;
     else
-        turn->reaction.wish = WISH_SIGN_IN_GUEST;
+        context->reaction.effect.kind = EFFECT_SIGN_IN_GUEST;
 }
 
-/* The pane that was clicked, or the pad's own, or else the active one. */
-static uint32_t pane_of_action(const struct turn *turn)
+/* Returns the pane that was clicked, or the pad's own, or else the active one. */
+static uint32_t pane_of_action(const struct action_context *context)
 {
-    const struct sign_in *sign_in = &turn->screen->sign_in;
-    const uint32_t panes[] = {turn->action->target / TARGET_PANE - 1,
-                              (uint32_t)turn->action->pad - sign_in->first_player};
+    const struct sign_in *sign_in = &context->screen->sign_in;
+    const uint32_t panes[] = {context->action->target / TARGET_PANE - 1,
+                              (uint32_t)context->action->pad - sign_in->first_player};
     for (size_t i = 0; i < COUNT_OF(panes); i++) {
-        if (is_open(sign_in, turn->viewer.session, panes[i])) return panes[i];
+        if (is_open(sign_in, context->viewer.session, panes[i])) return panes[i];
     }
     return sign_in->active;
 }
 
-static void act_on_pane(struct turn *turn, uint32_t pane)
+static void act_on_pane(struct action_context *context, uint32_t pane)
 {
-    struct sign_in *sign_in = &turn->screen->sign_in;
-    struct free_profiles rows = sign_in_rows(sign_in, turn->viewer.session);
+    struct sign_in *sign_in = &context->screen->sign_in;
+    struct free_profiles rows = sign_in_rows(sign_in, context->viewer.session);
     struct list *list = &sign_in->lists[pane];
-    uint32_t clicked = turn->action->target % TARGET_PANE - TARGET_ROW;
+    uint32_t clicked = context->action->target % TARGET_PANE - TARGET_ROW;
     if (clicked < rows.extent.rows) list->focus = clicked;
     *list = list_fit(*list, rows.extent);
-    if (turn->action->action == ACTION_UP && list->focus == 0 && rows.extent.rows > 1) {
-        /* A short way to "new profile", which is last. */
+    if (context->action->action == ACTION_UP && list->focus == 0 && rows.extent.rows > 1) {
+        /* This is a shortcut to "new profile", which is last. */
         *list = list_fit((struct list){.focus = UINT32_MAX}, rows.extent);
-        turn->reaction.cue = CUE_MOVE;
-    } else if (list_move(list, rows.extent, turn->action->action)) {
-        turn->reaction.cue = CUE_MOVE;
+        context->reaction.sound = SOUND_MOVE;
+    } else if (list_move(list, rows.extent, context->action->action)) {
+        context->reaction.sound = SOUND_MOVE;
     }
-    enum guide_action meaning = turn->action->action;
-    if (turn->viewer.session->remote) {
-        if (meaning == ACTION_ACCEPT) choose_online(turn, pane);
+    enum guide_action meaning = context->action->action;
+    if (context->viewer.session->remote) {
+        if (meaning == ACTION_ACCEPT) choose_online(context, pane);
         return;
     }
     if (meaning == ACTION_ACCEPT)
         meaning = list->focus < rows.count ? ACTION_PICK_PROFILE : ACTION_NEW_PROFILE;
     if (meaning != ACTION_PICK_PROFILE && meaning != ACTION_NEW_PROFILE) return;
 
-    turn->reaction.meaning = meaning;
-    turn->reaction.cue = CUE_ACCEPT;
-    turn->reaction.player = sign_in->first_player + pane;
+    context->reaction.meaning = meaning;
+    context->reaction.sound = SOUND_ACCEPT;
+    context->reaction.player = sign_in->first_player + pane;
     if (meaning == ACTION_PICK_PROFILE) {
-        turn->reaction.wish = WISH_SIGN_IN;
-        if (list->focus < rows.count) turn->reaction.value = rows.numbers[list->focus];
+        context->reaction.effect.kind = EFFECT_SIGN_IN;
+        if (list->focus < rows.count) context->reaction.effect.profile = rows.numbers[list->focus];
     } else {
         sign_in->active = pane;
-        sign_in->is_naming = true;
+        context->screen->question = QUESTION_PROFILE_NAME;
     }
 }
 
-void sign_in_act(struct turn *turn)
+void sign_in_act(struct action_context *context)
 {
-    struct sign_in *sign_in = &turn->screen->sign_in;
-    const struct session *session = turn->viewer.session;
-    enum guide_action action = turn->action->action;
+    struct sign_in *sign_in = &context->screen->sign_in;
+    const struct session *session = context->viewer.session;
+    enum guide_action action = context->action->action;
     uint32_t active = sign_in->active;
-    uint32_t pane = pane_of_action(turn);
-    if (sign_in->is_naming) {
-        act_on_name(turn);
-    } else if (turn->screen->question) {
-        act_on_question(turn);
+    uint32_t pane = pane_of_action(context);
+    if (context->screen->question) {
+        act_on_question(context);
     } else if (action == ACTION_BACK || action == ACTION_GUIDE || action == ACTION_CONFIRM) {
-        turn->reaction = (struct reaction){.cue = CUE_CLOSE, .closes = true};
+        context->reaction = (struct reaction){.sound = SOUND_CLOSE, .closes = true};
     } else if (action == ACTION_RIGHT || action == ACTION_NEXT) {
         activate_next(sign_in, session, 1);
     } else if (action == ACTION_LEFT || action == ACTION_PREVIOUS) {
         activate_next(sign_in, session, sign_in->pane_count - 1);
     } else if (is_open(sign_in, session, pane)) {
-        act_on_pane(turn, pane);
+        act_on_pane(context, pane);
     }
-    if (sign_in->active != active && !turn->reaction.cue) turn->reaction.cue = CUE_MOVE;
+    if (sign_in->active != active && !context->reaction.sound) context->reaction.sound = SOUND_MOVE;
 }

@@ -4,17 +4,17 @@
 
 #include "guide/screens/guide.h"
 
-/* The panes are those of the first players, or if all of those are taken, of the next ones. */
+/* Makes the screen for the first players, or for the next ones if all of those are signed in. */
 struct screen sign_in_screen(const struct session *session, uint32_t panes);
 struct screen sign_in_screen_for(uint32_t player);
 
-void sign_in_act(struct turn *turn);
+void sign_in_act(struct action_context *context);
 
-/* After anyone has signed in. False once no pane is left to fill. */
+/* Moves on to an open pane after a sign-in. Returns false once none is left. */
 bool sign_in_go_on(struct sign_in *sign_in, const struct session *session);
 
-/* What each open pane lists: these profiles, and then "new profile" if the roster has room.
- * With a service it lists "account" instead, and perhaps "guest". */
+/* Each open pane lists these profiles, and then "new profile" if the roster has room. With a
+ * service it lists "account" instead, and perhaps "guest". */
 struct free_profiles {
     uint32_t count;
     uint8_t numbers[PLAYLOG_PROFILES_MAX]; /* in the roster */
@@ -23,10 +23,10 @@ struct free_profiles {
 
 struct free_profiles sign_in_rows(const struct sign_in *sign_in, const struct session *session);
 
-/* Without the spaces around it. */
+/* Returns the field's text without the spaces around it. */
 struct span trimmed_name(const struct editor *field);
 
-/* In any case of letters. */
+/* Returns whether a player is signed in under this name, in any case of letters. */
 bool is_name_signed_in(const struct session *session, struct span name);
 
 #endif

@@ -1,61 +1,35 @@
 #include "guide/screens/system.h"
 
-#include "guide/screens/pages/achievements.h"
-#include "guide/screens/pages/home.h"
-#include "guide/screens/pages/leaderboards.h"
-#include "guide/screens/pages/lists.h"
-#include "guide/screens/pages/menus.h"
-#include "guide/screens/pages/options.h"
+#include <assert.h>
 
-static const struct page_rules *const pages[PAGE_COUNT] = {
-    [PAGE_HOME] = &home_rules,
-    [PAGE_ACHIEVEMENTS] = &achievements_rules,
-    [PAGE_LEADERBOARDS] = &leaderboards_rules,
-    [PAGE_GAME_CONTENT] = &options_rules,
-    [PAGE_SETTINGS] = &options_rules,
-    [PAGE_ACHIEVEMENT] = &achievements_rules,
-    [PAGE_PORTRAIT] = &options_rules,
-    [PAGE_GAME_DEFAULTS] = &options_rules,
-    [PAGE_FRIENDS] = &lists_rules,
-    [PAGE_PARTY] = &lists_rules,
-    [PAGE_MESSAGES] = &lists_rules,
-    [PAGE_RECENT_PLAYERS] = &lists_rules,
-    [PAGE_GAME_INVITE] = &lists_rules,
-    [PAGE_PARTY_MATCHES] = &lists_rules,
-    [PAGE_CARD] = &menus_rules,
-    [PAGE_FRIEND_REQUEST] = &menus_rules,
-    [PAGE_REVIEW] = &menus_rules,
-    [PAGE_UNFRIEND] = &menus_rules,
-    [PAGE_BLOCK] = &menus_rules,
-    [PAGE_MESSAGE] = &menus_rules,
-    [PAGE_INVITATION] = &menus_rules,
-};
+#define DESCRIBE_PAGE(id, file, rules, draw, title, icon, ...) \
+    [PAGE_##id] = {&(rules), PHRASE_##title, __VA_ARGS__},
+const struct page guide_pages[PAGE_COUNT] = {PAGES(DESCRIBE_PAGE)};
 
-static bool is_rail_page(enum page_id page)
+enum page_id system_find_page(uint32_t public_page)
 {
-    return page < RAIL_PAGES || (page >= PAGE_FRIENDS && page <= PAGE_RECENT_PLAYERS);
+    for (enum page_id page = 0; public_page < 32 && page < PAGE_COUNT; page++) {
+        if (guide_pages[page].shown_by & 1U << public_page) return page;
+    }
+    return PAGE_COUNT;
 }
 
-struct rail system_rail(const struct seat *seat)
+struct sidebar system_sidebar(struct owner owner)
 {
-    static const enum page_id local[] = {PAGE_HOME, PAGE_ACHIEVEMENTS, PAGE_LEADERBOARDS,
-                                         PAGE_GAME_CONTENT, PAGE_SETTINGS};
-    static const enum page_id online[] = {PAGE_HOME,           PAGE_FRIENDS,      PAGE_PARTY,
-                                          PAGE_MESSAGES,       PAGE_ACHIEVEMENTS, PAGE_LEADERBOARDS,
-                                          PAGE_RECENT_PLAYERS, PAGE_GAME_CONTENT, PAGE_SETTINGS};
-    if (seat_is_account(seat)) return (struct rail){online, COUNT_OF(online)};
-    return (struct rail){local, COUNT_OF(local)};
-}
-
-uint32_t system_rail_stop(struct owner owner)
-{
+    const struct page *by_place[PAGE_COUNT + 1] = {0};
+    for (const struct page *page = guide_pages; page < guide_pages + PAGE_COUNT; page++) {
+        assert(page->sidebar == 0 || (page->sidebar <= PAGE_COUNT && !by_place[page->sidebar]));
+        if (!page->needs_account || seat_is_account(owner.seat)) by_place[page->sidebar] = page;
+    }
     const struct system_guide *system = owner.system;
-    enum page_id page = system->depth == 0 ? system->place.page : system->trail[0].page;
-    struct rail rail = system_rail(owner.seat);
-    uint32_t stop = rail.count - 1;
-    while (stop > 0 && rail.pages[stop] != page)
-        stop--;
-    return stop;
+    enum page_id current = system->depth == 0 ? system->place.page : system->back_stack[0].page;
+    struct sidebar sidebar = {0};
+    for (uint32_t place = 1; place <= PAGE_COUNT; place++) {
+        if (by_place[place] == &guide_pages[current]) sidebar.current = sidebar.count;
+        if (by_place[place])
+            sidebar.pages[sidebar.count++] = (enum page_id)(by_place[place] - guide_pages);
+    }
+    return sidebar;
 }
 
 struct profile_row_event account_profile(const struct session *session, uint32_t seat)
@@ -69,184 +43,174 @@ struct profile_row_event account_profile(const struct session *session, uint32_t
 struct screen system_screen(uint32_t player, enum page_id page)
 {
     struct screen screen = {.kind = SCREEN_SYSTEM, .player = player};
-    screen.system = (struct system_guide){.place.page = page, .is_on_rail = true};
+    screen.system = (struct system_guide){.place.page = page, .is_on_sidebar = true};
     return screen;
 }
 
 struct extent system_extent(struct owner owner, enum page_id page)
 {
-    return pages[page]->extent(owner, page);
+    uint32_t rows = guide_pages[page].rules->count_rows(owner, page);
+    uint32_t visible = guide_pages[page].visible_rows;
+    return (struct extent){rows, visible == ALL_ROWS ? rows : visible};
 }
 
-void system_arrive(struct turn *turn)
+static const struct page_rules *current_rules(const struct screen *screen)
 {
-    struct system_guide *system = &turn->screen->system;
-    bool needs_boards = system->place.page == PAGE_LEADERBOARDS ||
-                        (system->place.page == PAGE_HOME && !system->has_asked_for_boards);
-    if (!turn->viewer.session->remote || !needs_boards) return;
-    system->has_asked_for_boards = true;
-    turn->reaction.wish = WISH_LIST_BOARDS;
+    return guide_pages[screen->system.place.page].rules;
 }
 
-void system_open(struct turn *turn, uint32_t player, playlog_guide_page page)
+void system_page_opened(struct action_context *context)
 {
-    static const enum page_id online[] = {PAGE_GAME_CONTENT, PAGE_FRIENDS, PAGE_MESSAGES,
-                                          PAGE_PARTY,        PAGE_PARTY,   PAGE_RECENT_PLAYERS};
-    bool is_online = page >= PLAYLOG_PAGE_MARKETPLACE;
-    *turn->screen = system_screen(player, is_online ? online[page - PLAYLOG_PAGE_MARKETPLACE]
-                                                    : (enum page_id)page);
-    system_arrive(turn);
-    if (page != PLAYLOG_PAGE_PARTY_MATCHES) return;
-    turn->screen->system.is_on_rail = false;
-    system_go(turn, PAGE_PARTY_MATCHES, 0);
-    turn->screen->system.is_visit = true;
+    const struct page_rules *rules = current_rules(context->screen);
+    if (rules->open && context->viewer.session->remote)
+        rules->open(context, owner_of_screen(context->screen, &context->viewer));
 }
 
-static bool is_free(struct turn *turn)
+/* Returns whether no call is pending, and sets the sound that tells the player so. */
+static bool may_call(struct action_context *context)
 {
-    bool is_waiting = turn->screen->errand.state == ERRAND_WAITING;
-    turn->reaction.cue = is_waiting ? CUE_REFUSE : CUE_ACCEPT;
+    bool is_waiting = context->screen->errand.state == ERRAND_WAITING;
+    context->reaction.sound = is_waiting ? SOUND_REFUSE : SOUND_ACCEPT;
     return !is_waiting;
 }
 
-bool system_send(struct turn *turn, enum wish wish)
+void system_send(struct action_context *context, struct effect effect)
 {
-    if (!is_free(turn)) return false;
-    turn->screen->errand = (struct errand){.state = ERRAND_WISHED};
-    turn->reaction.wish = wish;
-    return true;
+    if (!may_call(context)) return;
+    context->screen->errand = (struct pending_call){.state = ERRAND_EXPECTED};
+    if (effect.kind == EFFECT_INVITE_RECIPIENTS)
+        context->screen->errand.more_calls = context->screen->system.recipients - 1;
+    context->reaction.effect = effect;
 }
 
-void system_send_act(struct turn *turn, playlog_social_action act, uint32_t value)
+void system_run(struct action_context *context, const struct menu_action *action)
 {
-    if (!system_send(turn, WISH_ACT)) return;
-    turn->reaction.act = act;
-    turn->reaction.value = value;
+    if (action->kind == MENU_SEND) {
+        system_send(context, action->effect);
+    } else if (action->kind == MENU_OPEN) {
+        system_go(context, action->link.page, action->link.row);
+    } else if (action->kind == MENU_BACK) {
+        system_go_back(context);
+    } else if (may_call(context)) {
+        context->screen->question = action->question;
+        if (action->question != QUESTION_INVITEE) context->screen->system.recipients = 0;
+        if (action->question == QUESTION_MESSAGE)
+            context->reaction.effect.kind = EFFECT_SET_RECIPIENT;
+    }
 }
 
-bool system_ask(struct turn *turn, enum question_id question)
+static void act_on_question(struct action_context *context)
 {
-    if (!is_free(turn)) return false;
-    turn->screen->question = question;
-    if (question != QUESTION_INVITEE) turn->screen->system.recipients = 0;
-    return true;
-}
-
-static void act_on_question(struct turn *turn)
-{
-    static const enum wish wishes[QUESTION_COUNT] = {[QUESTION_FRIEND] = WISH_BEFRIEND_TYPED,
-                                                     [QUESTION_INVITEE] = WISH_INVITE_TYPED,
-                                                     [QUESTION_MESSAGE] = WISH_SEND_MESSAGE};
-    struct screen *screen = turn->screen;
+    static const struct effect effects[QUESTION_COUNT] = {
+        [QUESTION_FRIEND] = {EFFECT_SOCIAL, .is_typed = true, .social.action = PLAYLOG_ADD_FRIEND},
+        [QUESTION_INVITEE] = {EFFECT_INVITE, .is_typed = true},
+        [QUESTION_MESSAGE] = {.kind = EFFECT_SEND_MESSAGE},
+    };
+    struct screen *screen = context->screen;
     enum question_id question = screen->question;
-    if (turn->action->action == ACTION_BACK) {
+    if (context->action->action == ACTION_BACK) {
         screen->question = QUESTION_NONE;
-        turn->reaction.cue = CUE_BACK;
-        turn->reaction.closes = screen->system.is_visit && screen->system.depth == 0;
-    } else if (turn->action->action == ACTION_CONFIRM && question == QUESTION_RECIPIENT) {
+        context->reaction.sound = SOUND_BACK;
+        context->reaction.closes = screen->system.is_direct && screen->system.depth == 0;
+    } else if (context->action->action == ACTION_CONFIRM && question == QUESTION_RECIPIENT) {
         screen->question = QUESTION_MESSAGE;
-        turn->reaction.wish = WISH_ADDRESS_TYPED;
-        turn->reaction.cue = CUE_ACCEPT;
-    } else if (turn->action->action == ACTION_CONFIRM) {
+        context->reaction.effect = (struct effect){EFFECT_SET_RECIPIENT, .is_typed = true};
+        context->reaction.sound = SOUND_ACCEPT;
+    } else if (context->action->action == ACTION_CONFIRM) {
         screen->question = QUESTION_NONE;
-        system_send(turn, wishes[question]);
+        system_send(context, effects[question]);
     }
 }
 
 void system_mark_focus(struct screen *screen, const struct viewer *viewer)
 {
     struct page_place *place = &screen->system.place;
-    if (pages[place->page]->key_of_row)
-        place->focus_key = pages[place->page]->key_of_row(owner_of_screen(screen, viewer),
-                                                          place->page, place->list.focus);
+    struct owner owner = owner_of_screen(screen, viewer);
+    if (current_rules(screen)->key_of_row)
+        place->focus_key = current_rules(screen)->key_of_row(owner, place->page, place->list.focus);
 }
 
 void system_keep_focus(struct screen *screen, const struct viewer *viewer)
 {
     struct page_place *place = &screen->system.place;
     struct owner owner = owner_of_screen(screen, viewer);
-    if (!pages[place->page]->row_of_key || screen->system.is_on_rail) return;
-    place->list.focus = pages[place->page]->row_of_key(owner, place);
+    if (!current_rules(screen)->row_of_key || screen->system.is_on_sidebar) return;
+    place->list.focus = current_rules(screen)->row_of_key(owner, place);
     place->list = list_fit(place->list, system_extent(owner, place->page));
     system_mark_focus(screen, viewer);
 }
 
-void system_go(struct turn *turn, enum page_id page, uint32_t row)
+void system_go(struct action_context *context, enum page_id page, uint32_t row)
 {
-    struct system_guide *system = &turn->screen->system;
-    struct extent extent = system_extent(owner_of_screen(turn->screen, &turn->viewer), page);
-    if (system->depth == 0 || is_rail_page(page)) system->is_visit = false;
-    if (is_rail_page(page))
+    struct system_guide *system = &context->screen->system;
+    struct extent extent = system_extent(owner_of_screen(context->screen, &context->viewer), page);
+    if (system->depth == 0 || guide_pages[page].sidebar) system->is_direct = false;
+    if (guide_pages[page].sidebar)
         system->depth = 0;
-    else if (system->depth < TRAIL_MAX)
-        system->trail[system->depth++] = system->place;
-    if (turn->screen->errand.state != ERRAND_WAITING) turn->screen->errand.state = ERRAND_NONE;
-    turn->screen->errand.is_left_behind = true;
+    else if (system->depth < BACK_STACK_MAX)
+        system->back_stack[system->depth++] = system->place;
+    if (context->screen->errand.state != ERRAND_WAITING)
+        context->screen->errand.state = ERRAND_NONE;
+    context->screen->errand.is_left_behind = true;
     system->place =
         (struct page_place){page, .list = list_fit((struct list){.focus = row}, extent)};
-    system_mark_focus(turn->screen, &turn->viewer);
+    system_mark_focus(context->screen, &context->viewer);
     system->has_left_player = false;
     system->report = REPORT_NONE;
-    if (extent.rows == 0 && system->depth == 0) system->is_on_rail = true;
-    turn->reaction.cue = CUE_ACCEPT;
-    system_arrive(turn);
+    if (extent.rows == 0 && system->depth == 0) system->is_on_sidebar = true;
+    context->reaction.sound = SOUND_ACCEPT;
+    system_page_opened(context);
 }
 
-static void turn_page(struct turn *turn, bool goes_back)
+/* Goes to the sidebar's next or previous page. */
+static void step_sidebar(struct action_context *context, const struct sidebar *sidebar,
+                         bool goes_back)
 {
-    struct owner owner = owner_of_screen(turn->screen, &turn->viewer);
-    struct rail rail = system_rail(owner.seat);
-    uint32_t steps = goes_back ? rail.count - 1 : 1;
-    system_go(turn, rail.pages[(system_rail_stop(owner) + steps) % rail.count], 0);
-    turn->reaction.cue = CUE_MOVE;
+    system_go(context, sidebar->pages[cycle(sidebar->current, sidebar->count, goes_back)], 0);
+    context->reaction.sound = SOUND_MOVE;
 }
 
-static void act_on_rail(struct turn *turn, struct extent extent)
+static void act_on_sidebar(struct action_context *context, const struct sidebar *sidebar,
+                           bool has_rows)
 {
-    switch (turn->action->action) {
-    case ACTION_UP:
-        turn_page(turn, true);
-        break;
-    case ACTION_DOWN:
-        turn_page(turn, false);
-        break;
-    case ACTION_RIGHT:
-    case ACTION_ACCEPT:
-        turn->screen->system.is_on_rail = extent.rows == 0;
-        turn->reaction.cue = extent.rows == 0 ? CUE_REFUSE : CUE_ACCEPT;
-        break;
-    case ACTION_BACK:
-        turn->reaction = (struct reaction){.cue = CUE_CLOSE, .closes = true};
-        break;
-    default:
-        break;
+    enum guide_action action = context->action->action;
+    if (action == ACTION_UP || action == ACTION_DOWN) {
+        step_sidebar(context, sidebar, action == ACTION_UP);
+    } else if (action == ACTION_RIGHT || action == ACTION_ACCEPT) {
+        context->screen->system.is_on_sidebar = !has_rows;
+        context->reaction.sound = has_rows ? SOUND_ACCEPT : SOUND_REFUSE;
+    } else if (action == ACTION_BACK) {
+        context->reaction = (struct reaction){.sound = SOUND_CLOSE, .closes = true};
     }
 }
 
-void system_go_back(struct turn *turn)
+void system_go_back(struct action_context *context)
 {
-    struct system_guide *system = &turn->screen->system;
+    struct system_guide *system = &context->screen->system;
     struct page_place left = system->place;
-    turn->reaction.cue = CUE_BACK;
-    turn->reaction.closes = system_ends_here(system);
-    if (turn->reaction.closes) return;
-    system->is_on_rail = system->depth == 0;
-    if (system->is_on_rail) return;
-    system->place = system->trail[--system->depth];
-    system_keep_focus(turn->screen, &turn->viewer);
-    /* One can leaf through the achievements from within one. */
-    if (system->place.page == PAGE_ACHIEVEMENTS) system->place.list.focus = left.list.focus;
+    context->reaction.sound = SOUND_BACK;
+    context->reaction.closes = system_ends_here(system);
+    if (context->reaction.closes) return;
+    system->is_on_sidebar = system->depth == 0;
+    if (system->is_on_sidebar) return;
+    system->place = system->back_stack[--system->depth];
+    system_keep_focus(context->screen, &context->viewer);
+    if (guide_pages[system->place.page].takes_focus_back)
+        system->place.list.focus = left.list.focus;
 }
 
-static void act_on_page(struct turn *turn, struct owner owner, struct extent extent)
+static void act_on_page(struct action_context *context, struct owner owner, struct extent extent)
 {
-    struct page_place *place = &turn->screen->system.place;
-    enum guide_action action = turn->action->action;
-    if (pages[place->page]->act(turn, owner)) return;
-    if (action == ACTION_BACK || action == ACTION_LEFT)
-        system_go_back(turn);
+    struct page_place *place = &context->screen->system.place;
+    enum guide_action action = context->action->action;
+    const struct page_rules *rules = current_rules(context->screen);
+    if (rules->act && rules->act(context, owner)) return;
+    if (action == ACTION_ACCEPT && rules->accept && extent.rows > 0)
+        rules->accept(context, owner, place->list.focus);
+    else if (action == ACTION_BACK || action == ACTION_LEFT)
+        system_go_back(context);
     else if (list_move(&place->list, extent, action))
-        turn->reaction.cue = CUE_MOVE;
+        context->reaction.sound = SOUND_MOVE;
 }
 
 static bool is_meant_for_page(const struct guide_action_event *it)
@@ -255,30 +219,30 @@ static bool is_meant_for_page(const struct guide_action_event *it)
            it->action == ACTION_PAGE_UP || it->action == ACTION_PAGE_DOWN;
 }
 
-void system_act(struct turn *turn)
+void system_act(struct action_context *context)
 {
-    struct system_guide *system = &turn->screen->system;
-    const struct guide_action_event *action = turn->action;
-    struct owner owner = owner_of_screen(turn->screen, &turn->viewer);
+    struct system_guide *system = &context->screen->system;
+    const struct guide_action_event *action = context->action;
+    struct owner owner = owner_of_screen(context->screen, &context->viewer);
     struct extent extent = system_extent(owner, system->place.page);
-    struct rail rail = system_rail(owner.seat);
-    if (turn->screen->question) {
-        act_on_question(turn);
+    struct sidebar sidebar = system_sidebar(owner);
+    if (context->screen->question) {
+        act_on_question(context);
     } else if (action->action == ACTION_GUIDE) {
-        turn->reaction = (struct reaction){.cue = CUE_CLOSE, .closes = true};
+        context->reaction = (struct reaction){.sound = SOUND_CLOSE, .closes = true};
     } else if (action->action == ACTION_NEXT || action->action == ACTION_PREVIOUS) {
-        turn_page(turn, action->action == ACTION_PREVIOUS);
-    } else if (action->target - TARGET_RAIL < rail.count) {
-        system->is_on_rail = true;
-        system_go(turn, rail.pages[action->target - TARGET_RAIL], 0);
-    } else if (system->is_on_rail && (extent.rows == 0 || !is_meant_for_page(action))) {
-        act_on_rail(turn, extent);
+        step_sidebar(context, &sidebar, action->action == ACTION_PREVIOUS);
+    } else if (action->target - TARGET_SIDEBAR < sidebar.count) {
+        system->is_on_sidebar = true;
+        system_go(context, sidebar.pages[action->target - TARGET_SIDEBAR], 0);
+    } else if (system->is_on_sidebar && (extent.rows == 0 || !is_meant_for_page(action))) {
+        act_on_sidebar(context, &sidebar, extent.rows > 0);
     } else {
-        system->is_on_rail = false;
+        system->is_on_sidebar = false;
         if (action->target - TARGET_ROW < extent.rows)
             system->place.list.focus = action->target - TARGET_ROW;
         system->place.list = list_fit(system->place.list, extent);
-        act_on_page(turn, owner, extent);
+        act_on_page(context, owner, extent);
     }
-    system_mark_focus(turn->screen, &turn->viewer);
+    system_mark_focus(context->screen, &context->viewer);
 }

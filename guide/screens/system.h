@@ -1,10 +1,10 @@
-/* The system Guide: a rail of pages beside the page that is open. */
+/* The system Guide: a sidebar of pages beside the page that is open. */
 #ifndef GUIDE_SCREENS_SYSTEM_H
 #define GUIDE_SCREENS_SYSTEM_H
 
 #include "guide/screens/guide.h"
 
-/* Whose Guide it is. */
+/* The owner is the gamer whose Guide is up. */
 struct owner {
     const struct viewer *viewer;
     const struct seat *seat;
@@ -16,7 +16,7 @@ static inline struct owner owner_of_screen(const struct screen *screen, const st
     return (struct owner){viewer, player_seat(viewer->session, screen->player), &screen->system};
 }
 
-/* The number of the seat; 0 once it has signed out. */
+/* Returns the number of the owner's seat, or 0 once it has signed out. */
 static inline uint32_t owner_gamer(struct owner owner)
 {
     return owner.seat->is_signed_in ? owner.viewer->session->players[owner.seat->player] : 0;
@@ -37,7 +37,7 @@ static inline bool is_owners_gamertag(struct owner owner, struct span gamertag)
     return span_equal_ignoring_case(span_of(owner.seat->gamertag), gamertag);
 }
 
-/* An account's profile on its server. It is zero until that has come. */
+/* Returns an account's profile on its server, which is zero until it has come. */
 struct profile_row_event account_profile(const struct session *session, uint32_t seat);
 
 static inline struct profile_row_event owner_profile(struct owner owner)
@@ -45,64 +45,108 @@ static inline struct profile_row_event owner_profile(struct owner owner)
     return account_profile(owner.viewer->session, owner_gamer(owner));
 }
 
-/* The seat that asks the server on the owner's behalf: a guest has no credential. */
+/* Returns the seat that asks the server for the owner, since a guest has no credential. */
 static inline uint32_t owner_account(struct owner owner)
 {
     return seat_is_account(owner.seat) ? owner_gamer(owner)
                                        : remote_first_account(owner.viewer->session);
 }
 
-struct rail {
-    const enum page_id *pages;
+struct sidebar {
+    enum page_id pages[PAGE_COUNT];
     uint32_t count;
+    uint32_t current; /* the open page, or the one that it was reached from */
 };
 
-struct rail system_rail(const struct seat *seat);
+/* Lists the pages of the owner's sidebar, in order. */
+struct sidebar system_sidebar(struct owner owner);
 
-/* Where on the rail the open page is, or the one that it was reached from. */
-uint32_t system_rail_stop(struct owner owner);
+/* A row of a menu, or a command in a list: its label, and what choosing it does. */
+struct menu_action {
+    enum phrase label;
+    enum menu_action_kind {
+        MENU_SEND,
+        MENU_OPEN,
+        MENU_ASK,
+        MENU_BACK,
+    } kind;
+    union {
+        struct effect effect; /* MENU_SEND */
+        struct {
+            enum page_id page;
+            uint32_t row;
+        } link;                    /* MENU_OPEN */
+        enum question_id question; /* MENU_ASK */
+    };
+};
 
-/* A new page is an id, one of these, and a row in the tables of system.c and of its view. */
+struct menu;
+
+/* A page's behaviour. Only `count_rows` is required. */
 struct page_rules {
-    /* The rows that its list moves through. With none, the focus stays on the rail. */
-    struct extent (*extent)(struct owner owner, enum page_id page);
-    /* Sees each action first, once a click has moved the focus. False leaves it to the list. */
-    bool (*act)(struct turn *turn, struct owner owner);
-    /* If the server can change its rows: what tells one from the others, and which that is now. */
+    /* Counts the rows that the focus moves through. With none, it stays on the sidebar. */
+    uint32_t (*count_rows)(struct owner owner, enum page_id page);
+    /* Asks for what the page needs from the server. It runs as the page opens, if there is one. */
+    void (*open)(struct action_context *context, struct owner owner);
+    /* Sees each action, once a click has moved the focus. False leaves it to `accept`, or to the
+     * usual moves. */
+    bool (*act)(struct action_context *context, struct owner owner);
+    /* Handles the choice of a row. */
+    void (*accept)(struct action_context *context, struct owner owner, uint32_t row);
+    /* Sees each event of an online session while the system Guide is up, on any page. */
+    void (*fold)(struct session *session, const struct event *event);
+    /* These keep the focus on its row while the server changes the rows. */
     uint64_t (*key_of_row)(struct owner owner, enum page_id page, uint32_t row);
     uint32_t (*row_of_key)(struct owner owner, const struct page_place *place);
+
+    /* These are the contents of a list, of a menu and of a page of options. */
+    const struct list_section *sections;
+    void (*fill_menu)(struct menu *menu, struct owner owner);
+    const struct option *options;
 };
 
-struct screen system_screen(uint32_t player, enum page_id page);
-void system_act(struct turn *turn);
+#define DECLARE_RULES(id, file, rules, ...) extern const struct page_rules rules;
+PAGES(DECLARE_RULES)
 
+/* Returns the page that a playlog_guide_page opens, or PAGE_COUNT. */
+enum page_id system_find_page(uint32_t public_page);
+
+/* Makes the system Guide's screen, with the focus on the sidebar. */
+struct screen system_screen(uint32_t player, enum page_id page);
+void system_act(struct action_context *context);
+
+/* Returns how many rows a page has, and how many are in view. */
 struct extent system_extent(struct owner owner, enum page_id page);
 
-/* Puts the screen up, for a game's call. */
-void system_open(struct turn *turn, uint32_t player, playlog_guide_page page);
+/* Runs the `open` rule of the current page. */
+void system_page_opened(struct action_context *context);
 
-/* Wishes for what the page that has just been opened needs of the server. */
-void system_arrive(struct turn *turn);
+/* These go to another page, with the focus on this row, and back from one. */
+void system_go(struct action_context *context, enum page_id page, uint32_t row);
+void system_go_back(struct action_context *context);
 
-/* For a page: goes to another, with the focus on this row. */
-void system_go(struct turn *turn, enum page_id page, uint32_t row);
-void system_go_back(struct turn *turn);
-
-/* Whether going back from here closes the Guide. */
+/* Returns whether going back from here closes the Guide. */
 static inline bool system_ends_here(const struct system_guide *system)
 {
-    return system->is_on_rail || (system->is_visit && system->depth <= 1);
+    return system->is_on_sidebar || (system->is_direct && system->depth <= 1);
 }
 
-/* Notes which row has the focus. */
+/* The first notes which row has the focus. The second finds that row again after the server has
+ * changed the rows, so that a press still means what the player saw. */
 void system_mark_focus(struct screen *screen, const struct viewer *viewer);
-
-/* After the server may have changed the rows: a press must still mean what the player has seen. */
 void system_keep_focus(struct screen *screen, const struct viewer *viewer);
 
-/* For a page. Each refuses while the server has yet to answer the last errand. */
-bool system_send(struct turn *turn, enum wish wish);
-void system_send_act(struct turn *turn, playlog_social_action act, uint32_t value);
-bool system_ask(struct turn *turn, enum question_id question);
+/* Asks for an effect whose call the screen then waits for. It refuses while another is pending. */
+void system_send(struct action_context *context, struct effect effect);
+
+/* Does what a menu action says. */
+void system_run(struct action_context *context, const struct menu_action *action);
+
+/* These put the screen up, for a game's call or for the invitation that is due, if it remains. */
+void system_open(struct action_context *context, const struct input *call);
+void system_open_invitation(struct action_context *context);
+
+/* Folds any event of a session that has a service. */
+void follow_server(struct session *session, const struct event *event);
 
 #endif

@@ -19,17 +19,15 @@ static void take_notice(struct toasts *toasts, const struct session *session,
 {
     uint32_t subject = (uint32_t)notice->subject;
     if (notice->kind == NOTICE_SIGNED_IN || notice->kind == NOTICE_SIGNED_OUT) {
-        bool is_in = notice->kind == NOTICE_SIGNED_IN;
-        toasts_add(
-            toasts, session,
-            (struct toast){.kind = is_in ? TOAST_SIGNED_IN : TOAST_SIGNED_OUT, .seat = subject});
+        enum toast_kind kind =
+            notice->kind == NOTICE_SIGNED_IN ? TOAST_SIGNED_IN : TOAST_SIGNED_OUT;
+        toasts_add(toasts, session, (struct toast){kind, .seat = subject});
     } else if (notice->kind == NOTICE_AWARDED && notice->outcome.value != PLAYLOG_SOURCE_IMPORT) {
         struct span gamertag =
             names_get(&session->stored.gamers, (gamer_id)(notice->subject >> 32));
         uint32_t seat = session_find_seat(session, gamertag);
         if (seat)
-            toasts_add(toasts, session,
-                       (struct toast){.kind = TOAST_AWARD, .seat = seat, .subject = subject});
+            toasts_add(toasts, session, (struct toast){TOAST_AWARD, seat, .award_key = subject});
     }
 }
 
@@ -38,7 +36,7 @@ static int quarters_done(struct tally tally, int64_t threshold)
     return (int)(4 * progress_towards(tally, threshold));
 }
 
-/* Of the achievements that a stat has brought a quarter nearer, the nearest is told. */
+/* Adds a toast for the nearest of the achievements that a stat has taken past another quarter. */
 static void take_stat(struct toasts *toasts, const struct session *session,
                       const struct settled_stat *settled)
 {
@@ -56,18 +54,18 @@ static void take_stat(struct toasts *toasts, const struct session *session,
         if (!span_equal(rule->stat, name)) continue;
         int quarters = quarters_done(settled->value, rule->threshold);
         if (quarters <= quarters_done(settled->earlier, rule->threshold)) continue;
-        if (quarters == 4) return; /* Its award will be told. */
+        if (quarters == 4) return; /* The award gets a toast of its own. */
         gamer_id gamer = session_seat(session, toast.seat)->gamer;
         if (rule->hidden || quarters <= nearest ||
             awards_find(&session->stored.awards, gamer, rule->key))
             continue;
         nearest = quarters;
-        toast.subject = i;
+        toast.catalog_entry = i;
     }
     if (nearest > 0) toasts_add(toasts, session, toast);
 }
 
-void toasts_take_news(struct toasts *toasts, const struct session *session)
+void toasts_add_delivered(struct toasts *toasts, const struct session *session)
 {
     for (uint32_t i = 0; i < session->notices.count; i++)
         take_notice(toasts, session, &session->notices.items[i]);

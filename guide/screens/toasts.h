@@ -16,8 +16,7 @@ enum toast_kind {
     TOAST_SIGNED_OUT,
     TOAST_AWARD,
     TOAST_PROGRESS,
-    TOAST_FRIEND_REQUEST, /* From here on, the subject is the sender's number in session.gamertags.
-                           */
+    TOAST_FRIEND_REQUEST,
     TOAST_MESSAGE,
     TOAST_PARTY_INVITATION,
     TOAST_MATCH_INVITATION,
@@ -26,14 +25,18 @@ enum toast_kind {
 struct toast {
     enum toast_kind kind;
     uint32_t seat;
-    uint32_t subject; /* an award's key in session.awarded_keys; else an entry of the catalog */
+    union {
+        uint32_t award_key;     /* TOAST_AWARD: a number in session.awarded_keys */
+        uint32_t catalog_entry; /* TOAST_PROGRESS */
+        uint32_t sender; /* a request, message or invitation: a number in session.gamertags */
+    };
     struct tally tally;
     playlog_ticks start; /* if the game draws all the while */
 };
 
 struct toasts {
     struct toast ring[TOASTS_KEPT];
-    uint64_t count; /* ever */
+    uint64_t count; /* how many have ever been added */
     playlog_toast_position position;
 };
 
@@ -47,19 +50,20 @@ static inline uint64_t toasts_oldest(const struct toasts *toasts)
     return toasts->count > TOASTS_KEPT ? toasts->count - TOASTS_KEPT : 0;
 }
 
-/* Of the achievement that an award or progress is about. */
+/* Returns the key of the achievement that an award or progress toast is about. */
 static inline struct span toast_key(const struct toast *toast, const struct session *session)
 {
-    if (toast->kind == TOAST_AWARD) return names_get(&session->awarded_keys, toast->subject);
-    return names_get(&session->catalog.keys, toast->subject + 1);
+    if (toast->kind == TOAST_AWARD) return names_get(&session->awarded_keys, toast->award_key);
+    return names_get(&session->catalog.keys, toast->catalog_entry + 1);
 }
 
+/* Queues a toast to start when the one before it ends. */
 void toasts_add(struct toasts *toasts, const struct session *session, struct toast toast);
 
-/* At a delivery. */
-void toasts_take_news(struct toasts *toasts, const struct session *session);
+/* Adds the toasts for the notices and stats that are being delivered. */
+void toasts_add_delivered(struct toasts *toasts, const struct session *session);
 
-/* NULL if none is on screen at that time. */
+/* Returns the toast that is on screen at that time, or NULL. */
 const struct toast *toast_at(const struct toasts *toasts, playlog_ticks time);
 
 #endif

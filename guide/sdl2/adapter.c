@@ -38,7 +38,7 @@ playlog_result playlog_sdl2_open(playlog_client *client, SDL_Renderer *renderer,
     opened->renderer = renderer;
     opened->pointers.mouse_scale = (SDL_FPoint){1, 1};
 
-    if (start_subsystem(opened, SDL_INIT_GAMECONTROLLER)) playlog_sdl2_seat_controllers(opened);
+    if (start_subsystem(opened, SDL_INIT_GAMECONTROLLER)) playlog_sdl2_assign_controllers(opened);
     if (start_subsystem(opened, SDL_INIT_AUDIO)) playlog_sdl2_open_audio(opened);
     playlog_guide_set_modal_frame(client, run_modal_frame, opened);
     *adapter = opened;
@@ -49,10 +49,10 @@ void playlog_sdl2_close(playlog_sdl2 *adapter)
 {
     if (!adapter) return;
     playlog_guide_set_modal_frame(adapter->client, NULL, NULL);
-    playlog_sdl2_end_loan(adapter);
+    playlog_sdl2_restore_settings(adapter);
     playlog_sdl2_drop_texture(adapter);
     for (int32_t player = 0; player < PLAYLOG_PLAYERS_MAX; player++)
-        playlog_sdl2_unseat_controller(adapter, player);
+        playlog_sdl2_close_controller(adapter, player);
     if (adapter->audio) SDL_CloseAudioDevice(adapter->audio);
     SDL_QuitSubSystem(adapter->subsystems);
     SDL_free(adapter->queue.events);

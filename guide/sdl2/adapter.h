@@ -9,19 +9,19 @@
 
 enum {
     HELD_MAX = 128,
-    QUEUE_MAX = 65536, /* As SDL's own. */
+    QUEUE_MAX = 65536, /* the same as SDL's own limit */
     VOICES_MAX = 8,
     NO_PLAYER = -1
 };
 
-/* An event in the Guide's terms. For a press, `release` is the event that would end it. */
+/* This is an event in the Guide's terms. For a press, `release` is the event that would end it. */
 struct translation {
     playlog_input input;
     SDL_Event release;
 };
 
-/* The events that the game is yet to get, from `next` to `count`. */
-struct queue {
+/* The game is yet to get the events from `next` to `count`. */
+struct event_queue {
     SDL_Event *events;
     uint32_t next;
     uint32_t count;
@@ -36,15 +36,15 @@ struct controller {
     Sint16 axes[SDL_CONTROLLER_AXIS_MAX];
 };
 
-/* How the pointers' coordinates become the pixels of the frame that was last drawn. */
+/* This maps the pointers' coordinates to the pixels of the frame that was last drawn. */
 struct pointer_space {
     SDL_FPoint mouse_origin;
     SDL_FPoint mouse_scale;
     SDL_Rect touch_area;
 };
 
-/* The game's own settings, while the Guide has them. */
-struct loan {
+/* These are the game's own settings, saved while the Guide is up. */
+struct saved_settings {
     bool is_open;
     bool had_text_input;
     SDL_bool had_relative_mouse;
@@ -56,11 +56,11 @@ struct playlog_sdl2 {
     SDL_Renderer *renderer;
     Uint32 subsystems;
 
-    struct queue queue;
-    struct translation held[HELD_MAX]; /* Whether the game knows of them or not. */
+    struct event_queue queue;
+    struct translation held[HELD_MAX]; /* whether the game knows of them or not */
     uint32_t held_count;
     bool withholds_text;
-    struct loan loan;
+    struct saved_settings saved;
     struct controller controllers[PLAYLOG_PLAYERS_MAX];
     Uint8 keys[SDL_NUM_SCANCODES];
     Uint32 mouse_buttons;
@@ -72,33 +72,34 @@ struct playlog_sdl2 {
     void *backdrop_user;
 
     SDL_AudioDeviceID audio;
-    playlog_sound voices[VOICES_MAX]; /* What is left of each sound. Under the device's lock. */
+    playlog_sound voices[VOICES_MAX]; /* what is left of each, under the device's lock */
 };
 
-/* translate.c: false if the Guide has no use for the event. */
+/* Translates an event. Returns false if the Guide has no use for it. */
 bool playlog_sdl2_translate(const playlog_sdl2 *adapter, const SDL_Event *event,
                             struct translation *translation);
+/* Returns the press of this control if it is held, or NULL. */
 const struct translation *playlog_sdl2_find_held(const playlog_sdl2 *adapter,
                                                  const playlog_input *input);
 bool playlog_sdl2_is_from_joystick(const playlog_input *input, SDL_JoystickID id);
 
-/* events.c: the first queues all that SDL has, and returns false if SDL_QUIT was among it. */
+/* Queues all of SDL's events, and returns false if SDL_QUIT was among them. */
 bool playlog_sdl2_take_events(playlog_sdl2 *adapter);
-void playlog_sdl2_end_loan(playlog_sdl2 *adapter);
+void playlog_sdl2_restore_settings(playlog_sdl2 *adapter);
 
-/* controllers.c */
-void playlog_sdl2_seat_controllers(playlog_sdl2 *adapter);
-void playlog_sdl2_unseat_controller(playlog_sdl2 *adapter, int32_t player);
+/* These open new controllers for free players, close a player's, and find a controller's player. */
+void playlog_sdl2_assign_controllers(playlog_sdl2 *adapter);
+void playlog_sdl2_close_controller(playlog_sdl2 *adapter, int32_t player);
 int32_t playlog_sdl2_player_of(const playlog_sdl2 *adapter, SDL_JoystickID id);
 
-/* polled.c */
+/* Notes an event that the game gets, for the calls that report the state of the controls. */
 void playlog_sdl2_note_seen(playlog_sdl2 *adapter, const SDL_Event *event);
 
-/* draw.c */
+/* These free the Guide's texture, and draw and present one frame while the game waits. */
 void playlog_sdl2_drop_texture(playlog_sdl2 *adapter);
 void playlog_sdl2_present_modal(playlog_sdl2 *adapter);
 
-/* sound.c */
+/* Opens the audio device. If that fails, the Guide is silent. */
 void playlog_sdl2_open_audio(playlog_sdl2 *adapter);
 
 #endif

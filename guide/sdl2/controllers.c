@@ -1,4 +1,4 @@
-/* Which controller is which player's. Each takes the first free seat, and keeps it. */
+/* Assigns controllers to players. Each takes the first free player, and keeps it. */
 #include "guide/sdl2/adapter.h"
 
 int32_t playlog_sdl2_player_of(const playlog_sdl2 *adapter, SDL_JoystickID id)
@@ -10,7 +10,7 @@ int32_t playlog_sdl2_player_of(const playlog_sdl2 *adapter, SDL_JoystickID id)
     return NO_PLAYER;
 }
 
-static void seat(playlog_sdl2 *adapter, int device, SDL_JoystickID id)
+static void assign(playlog_sdl2 *adapter, int device, SDL_JoystickID id)
 {
     for (int32_t player = 0; player < PLAYLOG_PLAYERS_MAX; player++) {
         struct controller *controller = &adapter->controllers[player];
@@ -21,16 +21,16 @@ static void seat(playlog_sdl2 *adapter, int device, SDL_JoystickID id)
     }
 }
 
-void playlog_sdl2_seat_controllers(playlog_sdl2 *adapter)
+void playlog_sdl2_assign_controllers(playlog_sdl2 *adapter)
 {
     for (int device = 0; device < SDL_NumJoysticks(); device++) {
         SDL_JoystickID id = SDL_JoystickGetDeviceInstanceID(device);
         if (SDL_IsGameController(device) && playlog_sdl2_player_of(adapter, id) == NO_PLAYER)
-            seat(adapter, device, id);
+            assign(adapter, device, id);
     }
 }
 
-void playlog_sdl2_unseat_controller(playlog_sdl2 *adapter, int32_t player)
+void playlog_sdl2_close_controller(playlog_sdl2 *adapter, int32_t player)
 {
     if (player == NO_PLAYER || !adapter->controllers[player].handle) return;
     SDL_GameControllerClose(adapter->controllers[player].handle);

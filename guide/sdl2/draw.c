@@ -14,7 +14,7 @@ struct bounds {
 };
 
 /* SDL keeps the bounds in fractions of pixels and rounds what it tells, so they are read twice. */
-struct view {
+struct render_state {
     SDL_Texture *target;
     SDL_Point logical_size;
     SDL_FPoint scale;
@@ -31,62 +31,62 @@ static struct bounds bounds_of(SDL_Renderer *renderer)
     return bounds;
 }
 
-static struct view view_of(SDL_Renderer *renderer)
+static struct render_state state_of(SDL_Renderer *renderer)
 {
-    struct view view = {
+    struct render_state state = {
         .target = SDL_GetRenderTarget(renderer),
         .is_clipped = SDL_RenderIsClipEnabled(renderer),
         .scaled = bounds_of(renderer),
     };
-    SDL_RenderGetLogicalSize(renderer, &view.logical_size.x, &view.logical_size.y);
-    SDL_RenderGetScale(renderer, &view.scale.x, &view.scale.y);
+    SDL_RenderGetLogicalSize(renderer, &state.logical_size.x, &state.logical_size.y);
+    SDL_RenderGetScale(renderer, &state.scale.x, &state.scale.y);
     SDL_RenderSetScale(renderer, 1, 1);
-    view.in_pixels = bounds_of(renderer);
-    SDL_RenderSetScale(renderer, view.scale.x, view.scale.y);
-    return view;
+    state.in_pixels = bounds_of(renderer);
+    SDL_RenderSetScale(renderer, state.scale.x, state.scale.y);
+    return state;
 }
 
-static void restore_view(SDL_Renderer *renderer, const struct view *view)
+static void restore_state(SDL_Renderer *renderer, const struct render_state *state)
 {
     SDL_RenderSetScale(renderer, 1, 1);
-    SDL_RenderSetViewport(renderer, &view->in_pixels.viewport);
-    SDL_RenderSetClipRect(renderer, view->is_clipped ? &view->in_pixels.clip : NULL);
-    SDL_RenderSetScale(renderer, view->scale.x, view->scale.y);
+    SDL_RenderSetViewport(renderer, &state->in_pixels.viewport);
+    SDL_RenderSetClipRect(renderer, state->is_clipped ? &state->in_pixels.clip : NULL);
+    SDL_RenderSetScale(renderer, state->scale.x, state->scale.y);
 
     struct bounds now = bounds_of(renderer);
-    if (!SDL_RectEquals(&now.viewport, &view->scaled.viewport))
-        SDL_RenderSetViewport(renderer, &view->scaled.viewport);
-    if (view->is_clipped && !SDL_RectEquals(&now.clip, &view->scaled.clip))
-        SDL_RenderSetClipRect(renderer, &view->scaled.clip);
+    if (!SDL_RectEquals(&now.viewport, &state->scaled.viewport))
+        SDL_RenderSetViewport(renderer, &state->scaled.viewport);
+    if (state->is_clipped && !SDL_RectEquals(&now.clip, &state->scaled.clip))
+        SDL_RenderSetClipRect(renderer, &state->scaled.clip);
 }
 
 /* SDL keeps the window's view while a texture is the target, but not the other way round. */
-static struct view leave_target(SDL_Renderer *renderer)
+static struct render_state leave_target(SDL_Renderer *renderer)
 {
-    if (!SDL_GetRenderTarget(renderer)) return (struct view){0};
-    struct view view = view_of(renderer);
+    if (!SDL_GetRenderTarget(renderer)) return (struct render_state){0};
+    struct render_state state = state_of(renderer);
     SDL_SetRenderTarget(renderer, NULL);
-    return view;
+    return state;
 }
 
-static void return_to_target(SDL_Renderer *renderer, const struct view *view)
+static void return_to_target(SDL_Renderer *renderer, const struct render_state *state)
 {
-    if (!view->target) return;
-    SDL_SetRenderTarget(renderer, view->target);
-    SDL_RenderSetLogicalSize(renderer, view->logical_size.x, view->logical_size.y);
-    restore_view(renderer, view);
+    if (!state->target) return;
+    SDL_SetRenderTarget(renderer, state->target);
+    SDL_RenderSetLogicalSize(renderer, state->logical_size.x, state->logical_size.y);
+    restore_state(renderer, state);
 }
 
 /* SDL gives the mouse in logical units if there is a logical size, and else in the window's. */
-static struct pointer_space pointer_space_of(SDL_Renderer *renderer, const struct view *view,
-                                             SDL_Point output)
+static struct pointer_space pointer_space_of(SDL_Renderer *renderer,
+                                             const struct render_state *state, SDL_Point output)
 {
-    SDL_Rect viewport = view->in_pixels.viewport;
+    SDL_Rect viewport = state->in_pixels.viewport;
     struct pointer_space space = {.mouse_scale = {1, 1}, .touch_area = viewport};
     SDL_Window *window = SDL_RenderGetWindow(renderer);
-    if (view->logical_size.x > 0) {
+    if (state->logical_size.x > 0) {
         space.mouse_origin = (SDL_FPoint){(float)viewport.x, (float)viewport.y};
-        space.mouse_scale = view->scale;
+        space.mouse_scale = state->scale;
     } else if (window) {
         SDL_Point size;
         SDL_GetWindowSize(window, &size.x, &size.y);
@@ -130,7 +130,7 @@ static playlog_result draw_in_window(playlog_sdl2 *adapter)
     SDL_Point output = {0};
     if (SDL_GetRendererOutputSize(renderer, &output.x, &output.y) != 0)
         return PLAYLOG_NOT_AVAILABLE;
-    if (output.x <= 0 || output.y <= 0) return PLAYLOG_OK; /* Minimized. */
+    if (output.x <= 0 || output.y <= 0) return PLAYLOG_OK; /* The window is minimized. */
 
     const playlog_frame *frame = NULL;
     playlog_result result =
@@ -138,22 +138,22 @@ static playlog_result draw_in_window(playlog_sdl2 *adapter)
     if (result != PLAYLOG_OK || frame->index_count == 0) return result;
     if (!update_texture(adapter, frame)) return PLAYLOG_NOT_AVAILABLE;
 
-    struct view view = view_of(renderer);
-    adapter->pointers = pointer_space_of(renderer, &view, output);
+    struct render_state state = state_of(renderer);
+    adapter->pointers = pointer_space_of(renderer, &state, output);
     SDL_RenderSetScale(renderer, 1, 1);
     SDL_RenderSetViewport(renderer, NULL);
     SDL_RenderSetClipRect(renderer, NULL);
     int status = SDL_RenderGeometry(renderer, adapter->texture, (const SDL_Vertex *)frame->vertices,
                                     (int)frame->vertex_count, (const int *)frame->indices,
                                     (int)frame->index_count);
-    restore_view(renderer, &view);
+    restore_state(renderer, &state);
     return status == 0 ? PLAYLOG_OK : PLAYLOG_NOT_AVAILABLE;
 }
 
 playlog_result playlog_sdl2_draw(playlog_sdl2 *adapter)
 {
     if (!adapter) return PLAYLOG_INVALID_ARGUMENT;
-    struct view on_target = leave_target(adapter->renderer);
+    struct render_state on_target = leave_target(adapter->renderer);
     playlog_result result = draw_in_window(adapter);
     return_to_target(adapter->renderer, &on_target);
     return result;
@@ -170,7 +170,7 @@ static void clear_to_black(SDL_Renderer *renderer)
 
 void playlog_sdl2_present_modal(playlog_sdl2 *adapter)
 {
-    struct view on_target = leave_target(adapter->renderer);
+    struct render_state on_target = leave_target(adapter->renderer);
     clear_to_black(adapter->renderer);
     if (adapter->backdrop) adapter->backdrop(adapter->renderer, adapter->backdrop_user);
     SDL_SetRenderTarget(adapter->renderer, NULL);

@@ -2,7 +2,7 @@
 #include "guide/sdl2/adapter.h"
 
 /* As in SDL, an event is lost if there is no room for it. */
-static void enqueue(struct queue *queue, const SDL_Event *event)
+static void enqueue(struct event_queue *queue, const SDL_Event *event)
 {
     if (queue->next == queue->count) queue->next = queue->count = 0;
     if (queue->count == queue->capacity) {
@@ -52,7 +52,7 @@ static void paste_if_asked(playlog_sdl2 *adapter, SDL_Keysym key)
     SDL_free(text);
 }
 
-/* Input that the Guide has no use for, and that needs no release. */
+/* Returns whether this is input that the Guide has no use for, and that needs no release. */
 static bool is_stray_input(Uint32 type)
 {
     switch (type) {
@@ -90,7 +90,7 @@ static bool offer(playlog_sdl2 *adapter, const SDL_Event *event)
 
 static void unplug(playlog_sdl2 *adapter, SDL_JoystickID id)
 {
-    /* Backwards, as a release moves the last entry into its place. */
+    /* This goes backwards, as a release moves the last entry into its place. */
     for (uint32_t i = adapter->held_count; i-- > 0;) {
         if (!playlog_sdl2_is_from_joystick(&adapter->held[i].input, id)) continue;
         struct translation ended = adapter->held[i];
@@ -99,7 +99,7 @@ static void unplug(playlog_sdl2 *adapter, SDL_JoystickID id)
         if (playlog_guide_input(adapter->client, &ended.input))
             give_to_game(adapter, stamped(ended.release));
     }
-    playlog_sdl2_unseat_controller(adapter, playlog_sdl2_player_of(adapter, id));
+    playlog_sdl2_close_controller(adapter, playlog_sdl2_player_of(adapter, id));
 }
 
 /* A stick inside its dead zone is no press to the Guide, yet could move the game. */
@@ -119,10 +119,10 @@ static void set_text_input(bool is_on)
     if (!is_on && SDL_IsTextInputActive()) SDL_StopTextInput();
 }
 
-static void begin_loan(playlog_sdl2 *adapter)
+static void save_settings(playlog_sdl2 *adapter)
 {
-    if (adapter->loan.is_open) return;
-    adapter->loan = (struct loan){
+    if (adapter->saved.is_open) return;
+    adapter->saved = (struct saved_settings){
         .is_open = true,
         .had_text_input = SDL_IsTextInputActive(),
         .had_relative_mouse = SDL_GetRelativeMouseMode(),
@@ -132,14 +132,14 @@ static void begin_loan(playlog_sdl2 *adapter)
     SDL_ShowCursor(SDL_ENABLE);
 }
 
-void playlog_sdl2_end_loan(playlog_sdl2 *adapter)
+void playlog_sdl2_restore_settings(playlog_sdl2 *adapter)
 {
-    struct loan *loan = &adapter->loan;
-    if (!loan->is_open) return;
-    loan->is_open = false;
-    set_text_input(loan->had_text_input);
-    if (loan->had_relative_mouse) SDL_SetRelativeMouseMode(SDL_TRUE);
-    if (loan->cursor_visibility == SDL_DISABLE) SDL_ShowCursor(SDL_DISABLE);
+    struct saved_settings *saved = &adapter->saved;
+    if (!saved->is_open) return;
+    saved->is_open = false;
+    set_text_input(saved->had_text_input);
+    if (saved->had_relative_mouse) SDL_SetRelativeMouseMode(SDL_TRUE);
+    if (saved->cursor_visibility == SDL_DISABLE) SDL_ShowCursor(SDL_DISABLE);
 }
 
 /* Catches up with a Guide that has opened, closed or moved its focus. */
@@ -150,16 +150,16 @@ static void follow_guide(playlog_sdl2 *adapter)
         if (held) give_to_game(adapter, stamped(held->release));
     }
     if (!playlog_guide_is_visible(adapter->client)) {
-        playlog_sdl2_end_loan(adapter);
+        playlog_sdl2_restore_settings(adapter);
         return;
     }
-    begin_loan(adapter);
+    save_settings(adapter);
     set_text_input(playlog_guide_wants_text(adapter->client));
     for (int32_t player = 0; player < PLAYLOG_PLAYERS_MAX; player++)
         centre_axes(adapter, &adapter->controllers[player]);
 }
 
-/* False if SDL has no more. */
+/* Passes one event through the Guide. Returns false if SDL has no more. */
 static bool take_event(playlog_sdl2 *adapter, SDL_Event *event)
 {
     follow_guide(adapter);
@@ -168,7 +168,7 @@ static bool take_event(playlog_sdl2 *adapter, SDL_Event *event)
     if (event->type == SDL_JOYDEVICEREMOVED) unplug(adapter, event->jdevice.which);
     if (event->type == SDL_CONTROLLERDEVICEREMOVED) unplug(adapter, event->cdevice.which);
     if (event->type == SDL_CONTROLLERDEVICEADDED || event->type == SDL_CONTROLLERDEVICEREMOVED)
-        playlog_sdl2_seat_controllers(adapter);
+        playlog_sdl2_assign_controllers(adapter);
     if (offer(adapter, event)) give_to_game(adapter, *event);
     return true;
 }
@@ -184,7 +184,7 @@ bool playlog_sdl2_take_events(playlog_sdl2 *adapter)
 int playlog_sdl2_poll_event(playlog_sdl2 *adapter, SDL_Event *event)
 {
     if (!adapter) return SDL_PollEvent(event);
-    struct queue *queue = &adapter->queue;
+    struct event_queue *queue = &adapter->queue;
     for (SDL_Event taken; queue->next == queue->count;) {
         if (!take_event(adapter, &taken)) break;
     }

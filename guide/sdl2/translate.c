@@ -9,7 +9,7 @@ enum {
 };
 
 /* A joystick's control is numbered by the joystick's id, one of these, and its index there. */
-enum part {
+enum joystick_part {
     PART_BUTTON,
     PART_AXIS,
     PART_RAW_BUTTON,
@@ -55,7 +55,7 @@ static const playlog_key button_keys[SDL_CONTROLLER_BUTTON_MAX] = {
     [SDL_CONTROLLER_BUTTON_DPAD_RIGHT] = PLAYLOG_PAD_RIGHT,
 };
 
-/* For a negative value, and for a positive one. */
+/* Each axis has a key for a negative value, and one for a positive value. */
 static const playlog_key axis_keys[SDL_CONTROLLER_AXIS_MAX][2] = {
     [SDL_CONTROLLER_AXIS_LEFTX] = {PLAYLOG_PAD_LEFT, PLAYLOG_PAD_RIGHT},
     [SDL_CONTROLLER_AXIS_LEFTY] = {PLAYLOG_PAD_UP, PLAYLOG_PAD_DOWN},
@@ -88,8 +88,8 @@ static playlog_input control_input(playlog_device device, uint64_t control, bool
     };
 }
 
-static playlog_input joystick_input(const playlog_sdl2 *adapter, SDL_JoystickID id, enum part part,
-                                    Uint8 index, bool is_down)
+static playlog_input joystick_input(const playlog_sdl2 *adapter, SDL_JoystickID id,
+                                    enum joystick_part part, Uint8 index, bool is_down)
 {
     uint64_t control = (uint64_t)(uint32_t)id << 32 | (uint64_t)part << 8 | index;
     playlog_input input = control_input(PLAYLOG_DEVICE_PAD, control, is_down);
@@ -135,7 +135,8 @@ static void translate_finger(const playlog_sdl2 *adapter, const SDL_TouchFingerE
     uint64_t control = (uint64_t)event->touchId << 32 ^ (uint64_t)event->fingerId;
     to->input = control_input(PLAYLOG_DEVICE_TOUCH, control, event->type != SDL_FINGERUP);
 
-    /* A tap must count once. Its twin is the better one, as it can reach a letterbox's bars. */
+    /* A tap must count once. Its mouse event is the better one, as it reaches a letterbox's bars.
+     */
     bool has_mouse_twin = event->touchId == SDL_MOUSE_TOUCHID ||
                           SDL_GetHintBoolean(SDL_HINT_TOUCH_MOUSE_EVENTS, SDL_TRUE);
     if (!has_mouse_twin) to->input.key = PLAYLOG_POINTER_PRIMARY;

@@ -1,4 +1,4 @@
-/* In place of the view, in a build without the Guide's renderer. No view can be opened. */
+/* This stands in for the view in a build without the renderer. No view can be opened. */
 #include "guide/view/view.h"
 
 playlog_result view_open(const char *title_directory, struct span language, struct view **opened,
@@ -13,11 +13,6 @@ playlog_result view_open(const char *title_directory, struct span language, stru
 }
 
 void view_close(struct view *view)
-{
-    (void)view;
-}
-
-void view_forget_texture(struct view *view)
 {
     (void)view;
 }

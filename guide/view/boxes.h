@@ -41,9 +41,9 @@ static inline struct box middle(struct box box, float width, float height)
     return inset(box, (box.width - width) / 2, (box.height - height) / 2);
 }
 
-static inline struct box stage_box(void)
+static inline struct box layout_box(void)
 {
-    return (struct box){0, 0, STAGE_WIDTH, STAGE_HEIGHT};
+    return (struct box){0, 0, LAYOUT_WIDTH, LAYOUT_HEIGHT};
 }
 
 #endif

@@ -1,15 +1,24 @@
 /* A text field over the on-screen keyboard. */
 #include "guide/screens/characters.h"
+#include "guide/screens/sign_in.h"
 #include "guide/view/widgets.h"
 
 #include <math.h>
 
 #define WIDTH 800.0F
 #define MARGIN 32.0F
-#define KEY_PITCH 58.0F
+#define KEY_SPACING 58.0F
 #define FIELD_HEIGHT 60.0F
 #define FOOTER 60.0F
 #define ENDLESS 20000.0F
+
+struct prompt {
+    struct span title;
+    struct span description;
+    color description_tint;
+    const struct editor *editor;
+    bool is_masked;
+};
 
 static struct span shown_text(const struct prompt *prompt, size_t size)
 {
@@ -22,61 +31,61 @@ static struct span shown_text(const struct prompt *prompt, size_t size)
     return prompt->is_masked ? (struct span){stars, utf16_units(text)} : text;
 }
 
-static bool is_caret_lit(struct stage *stage, const struct editor *editor)
+static bool is_caret_lit(struct ui *ui, const struct editor *editor)
 {
-    struct motion *motion = &stage->motion;
-    motion->blink = motion->caret == editor->caret ? motion->blink + stage->scene->elapsed : 0;
+    struct motion *motion = &ui->motion;
+    motion->blink = motion->caret == editor->caret ? motion->blink + ui->scene->elapsed : 0;
     motion->caret = editor->caret;
-    return !stage->scene->is_animated || fmodf(motion->blink, 1) < 0.6F;
+    return !ui->scene->is_animated || fmodf(motion->blink, 1) < 0.6F;
 }
 
-static void draw_field(struct stage *stage, struct box box, const struct prompt *prompt)
+static void draw_field(struct ui *ui, struct box box, const struct prompt *prompt)
 {
-    struct canvas *canvas = &stage->canvas;
+    struct canvas *canvas = &ui->canvas;
     const struct editor *editor = prompt->editor;
     canvas_fill(canvas, box, CARD_RADIUS, COLOR_PAGE);
     canvas_outline(canvas, box, CARD_RADIUS, 2, COLOR_FAINT);
     box = inset(box, 18, 4);
 
     /* It scrolls so that the caret, and a little of what follows it, is in view. */
-    struct style style = unshrunk(plain(24, COLOR_TEXT));
+    struct text_style style = unshrunk(plain(24, COLOR_TEXT));
     struct box line = {box.x, box.y + box.height / 2, ENDLESS, 0};
     struct span text = shown_text(prompt, editor->text.size);
-    float caret = measure_text(stage, shown_text(prompt, editor->caret), line, style).width;
-    float whole = measure_text(stage, text, line, style).width;
+    float caret = measure_text(ui, shown_text(prompt, editor->caret), line, style).width;
+    float whole = measure_text(ui, text, line, style).width;
     line.x -= fmaxf(fminf(caret + 60, whole + 4) - box.width, 0);
 
     struct edges outer = canvas_clip(canvas, box);
-    draw_text(stage, text, line, style);
-    if (is_caret_lit(stage, editor))
-        canvas_fill(canvas, (struct box){line.x + caret + 1, line.y - 15, 2, 30}, 0, COLOR_LAMP);
+    draw_text(ui, text, line, style);
+    if (is_caret_lit(ui, editor))
+        canvas_fill(canvas, (struct box){line.x + caret + 1, line.y - 15, 2, 30}, 0, COLOR_ACCENT);
     canvas->clip = outer;
 }
 
-static void draw_key(struct stage *stage, struct box box, const struct editor *editor, uint32_t key)
+static void draw_key(struct ui *ui, struct box box, const struct editor *editor, uint32_t key)
 {
-    struct canvas *canvas = &stage->canvas;
+    struct canvas *canvas = &ui->canvas;
     /* Only a pad needs the focus, and after a click it would show a letter of a password. */
-    bool has_focus = stage->scene->uses_pad && key == editor_focused_key(editor);
-    color tint = draw_button(stage, box, has_focus, key + 1);
+    bool has_focus = ui->scene->uses_pad && key == editor_focused_key(editor);
+    color tint = draw_button(ui, box, has_focus, key + 1);
     struct box glyph = middle(box, 28, 28);
     struct span label = key < KEY_SHIFT ? editor_key_text(editor, key) : (struct span){0};
     if (key == KEY_ALPHABET) label = editor_next_alphabet(editor);
-    if (key == KEY_DONE) label = say(stage, PHRASE_done);
+    if (key == KEY_DONE) label = say(ui, PHRASE_done);
 
     if (label.size > 0)
-        draw_text(stage, label, inset(box, 4, 10),
+        draw_text(ui, label, inset(box, 4, 10),
                   centred(key < KEY_SHIFT ? plain(22, tint) : bold(19, tint)));
     else if (key == KEY_SHIFT)
         canvas_icon(canvas, glyph, ICON_SHIFT,
-                    editor->is_shifted && !has_focus ? COLOR_LAMP : tint);
+                    editor->is_shifted && !has_focus ? COLOR_ACCENT : tint);
     else if (key == KEY_SPACE || key == KEY_ERASE)
         canvas_icon(canvas, glyph, key == KEY_SPACE ? ICON_SPACE : ICON_ERASE, tint);
     else if (!has_focus)
         canvas_fill(canvas, box, CARD_RADIUS, with_alpha(COLOR_PANEL, 0xa0));
 }
 
-static void draw_keys(struct stage *stage, struct box box, const struct editor *editor)
+static void draw_keys(struct ui *ui, struct box box, const struct editor *editor)
 {
     const float gap = 3;
     box = inset(box, -gap, 0);
@@ -84,60 +93,99 @@ static void draw_keys(struct stage *stage, struct box box, const struct editor *
     for (uint32_t key = 0; key < KEY_COUNT; key += key < KEY_SHIFT ? 1 : 2) {
         uint32_t row = key / KEY_COLUMNS;
         struct box place = {box.x + unit * (float)(key % KEY_COLUMNS),
-                            box.y + KEY_PITCH * (float)row, key < KEY_SHIFT ? unit : 2 * unit,
-                            KEY_PITCH};
-        draw_key(stage, inset(place, gap, gap), editor, key);
+                            box.y + KEY_SPACING * (float)row, key < KEY_SHIFT ? unit : 2 * unit,
+                            KEY_SPACING};
+        draw_key(ui, inset(place, gap, gap), editor, key);
     }
 }
 
-/* Returns the room that it takes, and draws only if `box` is given. */
-static float put_passage(struct stage *stage, struct span text, struct style style, struct box *box)
+/* Returns the height that the text takes, and draws it only if `box` is given. */
+static float put_passage(struct ui *ui, struct span text, struct text_style style, struct box *box)
 {
     if (text.size == 0) return 0;
     struct box room = {box ? box->x : 0, box ? box->y : 0, WIDTH - 2 * MARGIN, 96};
     style = at_top(down_to(style, 14));
-    float height = measure_text(stage, text, room, style).height + 8;
-    if (box) draw_text(stage, text, room, style);
+    float height = measure_text(ui, text, room, style).height + 8;
+    if (box) draw_text(ui, text, room, style);
     if (box) cut_top(box, height);
     return height;
 }
 
-static float put_heading(struct stage *stage, const struct prompt *prompt, struct box *box)
+static float put_heading(struct ui *ui, const struct prompt *prompt, struct box *box)
 {
-    float height = put_passage(stage, prompt->title, bold(26, COLOR_TEXT), box);
-    return height +
-           put_passage(stage, prompt->description, plain(18, prompt->description_tint), box);
+    float height = put_passage(ui, prompt->title, bold(26, COLOR_TEXT), box);
+    return height + put_passage(ui, prompt->description, plain(18, prompt->description_tint), box);
 }
 
-void draw_prompt(struct stage *stage, const struct prompt *prompt)
+static void draw_prompt(struct ui *ui, const struct prompt *prompt)
 {
     const float below_heading = 8;
     const float below_field = 14;
-    float height = MARGIN - 4 + put_heading(stage, prompt, NULL) + below_heading + FIELD_HEIGHT +
-                   below_field + KEY_ROWS * KEY_PITCH + FOOTER;
-    struct box panel = middle(stage_box(), WIDTH, height);
-    draw_panel(stage, panel, PANEL_RADIUS);
+    float height = MARGIN - 4 + put_heading(ui, prompt, NULL) + below_heading + FIELD_HEIGHT +
+                   below_field + KEY_ROWS * KEY_SPACING + FOOTER;
+    struct box panel = middle(layout_box(), WIDTH, height);
+    draw_panel(ui, panel, PANEL_RADIUS);
     struct box box = inset(panel, MARGIN, 0);
     cut_top(&box, MARGIN - 4);
-    put_heading(stage, prompt, &box);
+    put_heading(ui, prompt, &box);
     cut_top(&box, below_heading);
-    draw_field(stage, cut_top(&box, FIELD_HEIGHT), prompt);
+    draw_field(ui, cut_top(&box, FIELD_HEIGHT), prompt);
     cut_top(&box, below_field);
-    draw_keys(stage, cut_top(&box, KEY_ROWS * KEY_PITCH), prompt->editor);
+    draw_keys(ui, cut_top(&box, KEY_ROWS * KEY_SPACING), prompt->editor);
 
-    const struct hint hints[] = {{ACTION_ERASE, PHRASE_erase},
-                                 {ACTION_SPACE, PHRASE_space},
-                                 {ACTION_CONFIRM, PHRASE_done},
-                                 {ACTION_BACK, PHRASE_cancel}};
-    draw_hints(stage, box, hints, COUNT_OF(hints));
+    const struct key_hint hints[] = {{ACTION_ERASE, PHRASE_erase},
+                                     {ACTION_SPACE, PHRASE_space},
+                                     {ACTION_CONFIRM, PHRASE_done},
+                                     {ACTION_BACK, PHRASE_cancel}};
+    draw_hints(ui, box, hints, COUNT_OF(hints));
 }
 
-void draw_keyboard(struct stage *stage)
+void draw_keyboard(struct ui *ui)
 {
-    const struct keyboard *it = &stage->screen->keyboard;
-    const struct editor *private_field = stage->scene->private_field;
-    struct prompt prompt = {line_span(&it->title), line_span(&it->description), COLOR_MUTED,
+    const struct keyboard *it = &ui->screen->keyboard;
+    const struct editor *private_field = ui->scene->private_field;
+    struct prompt prompt = {text_span(&it->title), text_span(&it->description), COLOR_MUTED,
                             private_field ? private_field : &it->editor,
-                            it->is_password && !stage->scene->shows_password};
-    draw_prompt(stage, &prompt);
+                            it->is_password && !ui->scene->shows_password};
+    draw_prompt(ui, &prompt);
+}
+
+static struct span say_recipients(struct ui *ui)
+{
+    uint32_t count = ui->screen->system.recipients;
+    if (count > 1) return say_with(ui, PHRASE_message_to_many, say_number(ui, count));
+    if (!ui->scene->recipient) return say(ui, PHRASE_new_message);
+    return say_with(ui, PHRASE_message_to, span_of(ui->scene->recipient));
+}
+
+void draw_question(struct ui *ui)
+{
+    static const enum phrase phrases[QUESTION_COUNT][2] = {
+        [QUESTION_PROFILE_NAME] = {PHRASE_new_profile, PHRASE_name_rule},
+        [QUESTION_USERNAME] = {PHRASE_username, PHRASE_username_hint},
+        [QUESTION_PASSWORD] = {PHRASE_password, PHRASE_password_hint},
+        [QUESTION_FRIEND] = {PHRASE_add_friend, PHRASE_gamertag_hint},
+        [QUESTION_INVITEE] = {PHRASE_invite_to_match, PHRASE_gamertag_hint},
+        [QUESTION_RECIPIENT] = {PHRASE_new_message, PHRASE_gamertag_hint},
+        [QUESTION_MESSAGE] = {PHRASE_new_message, PHRASE_message_hint},
+    };
+    enum question_id question = ui->screen->question;
+    const struct session *session = ui->viewer.session;
+    const struct editor unrecorded = {.key = KEY_COLUMNS,
+                                      .is_for_name = question == QUESTION_PROFILE_NAME};
+    const struct editor *editor = ui->scene->private_field ? ui->scene->private_field : &unrecorded;
+    struct prompt prompt = {say(ui, phrases[question][0]), say(ui, phrases[question][1]),
+                            COLOR_MUTED, editor, question == QUESTION_PASSWORD};
+    if (question == QUESTION_MESSAGE) prompt.title = say_recipients(ui);
+    bool fits = fits_question(session, question, editor);
+    if (question == QUESTION_PROFILE_NAME) {
+        struct span name = trimmed_name(editor);
+        if (is_name_signed_in(session, name)) prompt.description = say(ui, PHRASE_name_in_use);
+        if (name.size > 0 && !fits) prompt.description_tint = COLOR_BAD;
+    } else if (editor->text.size > 0 && !fits) {
+        prompt.description =
+            say(ui, question == QUESTION_MESSAGE ? PHRASE_too_long : PHRASE_not_a_gamertag);
+        prompt.description_tint = COLOR_BAD;
+    }
+    draw_prompt(ui, &prompt);
 }

@@ -1,245 +1,232 @@
-/* The frame of the system Guide: whose it is, the rail, and the place for a page. */
+/* The frame of the system Guide: the header, the sidebar, and the place for a page. */
 #include "engine/client/presence.h"
-#include "guide/screens/pages/achievements.h"
 #include "guide/screens/pages/lists.h"
-#include "guide/view/online.h"
 #include "guide/view/pages/pages.h"
-#include "guide/view/pictures.h"
 
+#include <assert.h>
 #include <math.h>
 #include <stdlib.h>
 
 #define HEADER_HEIGHT 112.0F
-#define RAIL_PITCH_MAX 62.0F
+#define SIDEBAR_SPACING_MAX 62.0F
 
-static const struct page_view {
-    enum phrase title;
+#define DESCRIBE_PAGE(id, file, rules, draw, title, icon, ...) [PAGE_##id] = {draw, ICON_##icon},
+static const struct {
+    void (*draw)(struct ui *ui, struct page_frame *page);
     enum icon icon;
-    page_drawer *draw;
-} pages[PAGE_COUNT] = {
-    [PAGE_HOME] = {PHRASE_home, ICON_HOME, draw_home},
-    [PAGE_ACHIEVEMENTS] = {PHRASE_achievements, ICON_TROPHY, draw_achievements},
-    [PAGE_LEADERBOARDS] = {PHRASE_leaderboards, ICON_PODIUM, draw_leaderboards},
-    [PAGE_GAME_CONTENT] = {PHRASE_game_content, ICON_PACKAGE, draw_game_content},
-    [PAGE_SETTINGS] = {PHRASE_settings, ICON_SLIDERS, draw_options},
-    [PAGE_ACHIEVEMENT] = {PHRASE_achievements, ICON_TROPHY, draw_achievement},
-    [PAGE_PORTRAIT] = {PHRASE_portrait, ICON_SLIDERS, draw_portrait_options},
-    [PAGE_GAME_DEFAULTS] = {PHRASE_game_defaults, ICON_SLIDERS, draw_options},
-    [PAGE_FRIENDS] = {PHRASE_friends, ICON_PERSON, draw_list},
-    [PAGE_PARTY] = {PHRASE_party, ICON_PEOPLE, draw_list},
-    [PAGE_MESSAGES] = {PHRASE_messages, ICON_LETTER, draw_list},
-    [PAGE_RECENT_PLAYERS] = {PHRASE_recent_players, ICON_CLOCK, draw_list},
-    [PAGE_GAME_INVITE] = {PHRASE_invite_to_match, ICON_PERSON, draw_list},
-    [PAGE_PARTY_MATCHES] = {PHRASE_party_matches, ICON_PEOPLE, draw_list},
-    [PAGE_CARD] = {PHRASE_gamer_card, ICON_PERSON, draw_gamer},
-    [PAGE_FRIEND_REQUEST] = {PHRASE_friend_request, ICON_PERSON, draw_gamer},
-    [PAGE_REVIEW] = {PHRASE_review, ICON_PERSON, draw_gamer},
-    [PAGE_UNFRIEND] = {PHRASE_remove_friend, ICON_PERSON, draw_warning},
-    [PAGE_BLOCK] = {PHRASE_block, ICON_PERSON, draw_warning},
-    [PAGE_MESSAGE] = {PHRASE_message, ICON_LETTER, draw_letter},
-    [PAGE_INVITATION] = {PHRASE_invitation, ICON_LETTER, draw_letter},
-};
+} page_views[PAGE_COUNT] = {PAGES(DESCRIBE_PAGE)};
 
-struct award_totals read_totals(struct stage *stage, struct owner owner)
+const struct ui_cache *read_totals(struct ui *ui, struct owner owner)
 {
-    struct reads *reads = &stage->reads;
-    if (!reads->has_totals)
-        reads->totals =
-            awards_total(&stage->viewer.stored->awards, stage->viewer.catalog, owner.seat->gamer);
-    if (!reads->has_totals && !stage->viewer.catalog->present && has_trophy_list(owner)) {
-        reads->totals.score = 0;
-        for (uint32_t i = trophy_count(owner); i-- > 0;) {
-            struct trophy trophy = trophy_at(owner, i);
-            if (trophy.attainment.award) reads->totals.score += trophy.definition.score;
+    struct ui_cache *cache = &ui->cache;
+    const struct viewer *viewer = &ui->viewer;
+    if (cache->has_totals) return cache;
+    cache->has_totals = true;
+    cache->totals = awards_total(&viewer->stored->awards, viewer->catalog, owner.seat->gamer);
+    cache->possible_score = achievements_possible_score(owner);
+    if (!viewer->catalog->present && achievements_are_listed(owner)) {
+        cache->totals.score = 0;
+        for (uint32_t i = achievements_count(owner); i-- > 0;) {
+            struct shown_achievement achievement = achievements_at(owner, i);
+            if (achievement.attainment.award) cache->totals.score += achievement.definition.score;
         }
     }
-    reads->has_totals = true;
-    return reads->totals;
-}
-
-void draw_heading(struct stage *stage, struct page_frame *page, struct span title)
-{
-    draw_text(stage, title, middle(page->heading, page->heading.width, 0), bold(24, COLOR_TEXT));
-}
-
-static uint32_t read_posts(struct stage *stage, struct owner owner)
-{
-    struct reads *reads = &stage->reads;
-    if (reads->has_posts) return reads->posts;
-    playlog_outbox *outbox = view_outbox(stage->viewer.stored, owner.seat->gamer);
-    reads->posts = outbox ? outbox->count : 0;
-    reads->has_posts = true;
+    playlog_outbox *outbox =
+        seat_is_account(owner.seat) ? view_outbox(viewer->stored, owner.seat->gamer) : NULL;
+    cache->outbox_count = outbox ? outbox->count : 0;
     free(outbox);
-    return reads->posts;
+    return cache;
 }
 
-static struct remark remark_of_account(struct stage *stage, struct owner owner)
+void draw_unanswered(struct ui *ui, struct box box, playlog_result outcome)
 {
-    static const color tints[] = {COLOR_GOOD, COLOR_LAMP, COLOR_BAD};
-    const struct session *session = stage->viewer.session;
-    uint32_t status = owner.seat->status;
-    struct remark remark = {say(stage, PHRASE_online + status), tints[status]};
+    struct status_text status = {say(ui, PHRASE_waiting), COLOR_MUTED};
+    if (outcome != PLAYLOG_OK) status = status_of_failure(ui, outcome);
+    draw_text(ui, status.text, middle(box, box.width - 80, 60), centred(plain(18, status.tint)));
+}
+
+void draw_empty_page(struct ui *ui, const struct page_frame *page)
+{
+    const struct page *it = &guide_pages[page->id];
+    assert(it->empty_title && "the page lacks WHEN_EMPTY");
+    const struct session *session = ui->viewer.session;
+    const struct latest *latest = remote_latest(session, owner_gamer(page->owner), it->list);
+    if (!it->has_list || !seat_is_account(page->owner.seat) || latest->has_come)
+        draw_empty(ui, page->body, page_views[page->id].icon, it->empty_title, it->empty_hint);
+    else
+        draw_unanswered(ui, page->body,
+                        session->remote->is_reachable ? latest->outcome : PLAYLOG_NETWORK);
+}
+
+static struct status_text status_of_account(struct ui *ui, struct owner owner)
+{
+    static const color tints[] = {COLOR_GOOD, COLOR_ACCENT, COLOR_BAD};
+    const struct session *session = ui->viewer.session;
+    uint32_t chosen = owner.seat->status;
+    struct status_text status = {say(ui, PHRASE_online + chosen), tints[chosen]};
     if (!session->remote->is_reachable)
-        remark = (struct remark){say(stage, PHRASE_no_connection), COLOR_BAD};
-    uint32_t posts = read_posts(stage, owner);
-    if (posts > 0)
-        remark.text = say_both(stage, remark.text,
-                               say_with(stage, PHRASE_posts_waiting, say_number(stage, posts)));
+        status = (struct status_text){say(ui, PHRASE_no_connection), COLOR_BAD};
+    uint32_t unsent = read_totals(ui, owner)->outbox_count;
+    if (unsent > 0)
+        status.text =
+            say_both(ui, status.text, say_with(ui, PHRASE_posts_waiting, say_number(ui, unsent)));
     uint32_t zone = owner_profile(owner).zone;
     if (zone > 0 && zone < zone_words.count)
-        remark.text = say_both(stage, remark.text, say(stage, PHRASE_zone + 1 + zone));
-    return remark;
+        status.text = say_both(ui, status.text, say(ui, PHRASE_zone + 1 + zone));
+    return status;
 }
 
-static struct remark remark_of_owner(struct stage *stage, struct owner owner)
+static struct status_text status_of_owner(struct ui *ui, struct owner owner)
 {
     char presence[PLAYLOG_PRESENCE_SIZE];
     presence_format(owner.seat, presence);
-    struct remark remark = {.tint = COLOR_GOOD};
+    struct status_text status = {.tint = COLOR_GOOD};
     if (owner.seat->kind == SEAT_ACCOUNT)
-        remark = remark_of_account(stage, owner);
+        status = status_of_account(ui, owner);
     else if (owner.seat->kind == SEAT_GUEST)
-        remark.text = say(stage, PHRASE_guest);
+        status.text = say(ui, PHRASE_guest);
     else if (!presence[0])
-        remark.text = say(stage, PHRASE_local_profile);
-    struct span player = say_with(stage, PHRASE_player, say_number(stage, owner.seat->player + 1));
-    remark.text = say_both(stage, say_both(stage, player, remark.text), span_of(presence));
-    return remark;
+        status.text = say(ui, PHRASE_local_profile);
+    struct span player = say_with(ui, PHRASE_player, say_number(ui, owner.seat->player + 1));
+    status.text = say_both(ui, say_both(ui, player, status.text), span_of(presence));
+    return status;
 }
 
 /* An account's score is that of all its games, though the server may not have heard the latest. */
-static int64_t gamer_score(struct stage *stage, struct owner owner)
+static int64_t gamer_score(struct ui *ui, struct owner owner)
 {
-    int64_t here = (int64_t)read_totals(stage, owner).score;
-    int64_t served = owner_profile(owner).score;
-    return served > here ? served : here;
+    int64_t here = (int64_t)read_totals(ui, owner)->totals.score;
+    int64_t on_server = owner_profile(owner).score;
+    return on_server > here ? on_server : here;
 }
 
 static struct box panel_box(void)
 {
-    return middle(stage_box(), 960, 644);
+    return middle(layout_box(), 960, 644);
 }
 
-struct box toast_berth(void)
+struct box toast_slot(void)
 {
     struct box panel = inset(panel_box(), 20, 0);
     struct box header = cut_top(&panel, HEADER_HEIGHT);
     return middle(cut_right(&header, TOAST_WIDTH), TOAST_WIDTH, TOAST_HEIGHT);
 }
 
-static void draw_header(struct stage *stage, struct box box, struct owner owner)
+static void draw_header(struct ui *ui, struct box box, struct owner owner)
 {
-    draw_seat_face(stage, cut_left(&box, box.height), owner.seat);
+    draw_seat_face(ui, cut_left(&box, box.height), owner.seat);
     cut_left(&box, 18);
     box = inset(box, 0, 4);
     struct box score = cut_right(&box, 180);
     struct box number = cut_top(&score, 40);
-    draw_score(stage, &number, say_number(stage, gamer_score(stage, owner)), 30, COLOR_TEXT);
-    draw_text(stage, say(stage, PHRASE_gamer_score), score, to_right(plain(16, COLOR_MUTED)));
+    draw_score(ui, &number, gamer_score(ui, owner), 30, COLOR_TEXT);
+    draw_text(ui, say(ui, PHRASE_gamer_score), score, to_right(plain(16, COLOR_MUTED)));
 
-    if (stage->scene->toast) box.width = toast_berth().x - 16 - box.x;
-    draw_text(stage, span_of(owner.seat->gamertag), cut_top(&box, 40),
+    if (ui->scene->toast) box.width = toast_slot().x - 16 - box.x;
+    draw_text(ui, span_of(owner.seat->gamertag), cut_top(&box, 40),
               down_to(bold(30, COLOR_TEXT), 16));
-    draw_remark(stage, box, remark_of_owner(stage, owner));
+    draw_status(ui, box, status_of_owner(ui, owner));
 }
 
-static struct box rail_row(struct box rail, float pitch, float row)
+static struct box sidebar_row(struct box box, float spacing, float row)
 {
-    return (struct box){rail.x, rail.y + row * pitch, rail.width, fminf(pitch - 4, 52)};
+    return (struct box){box.x, box.y + row * spacing, box.width, fminf(spacing - 4, 52)};
 }
 
-static void draw_news(struct stage *stage, struct box *row, uint32_t count, bool is_lit)
+static void draw_badge(struct ui *ui, struct box *row, uint32_t count, bool is_lit)
 {
     if (count == 0) return;
     struct box badge = middle(cut_right(row, 44), 30, 22);
-    canvas_fill(&stage->canvas, badge, 11, is_lit ? COLOR_PANEL : COLOR_LAMP);
-    draw_text(stage, say_number(stage, count), badge,
-              centred(bold(14, is_lit ? COLOR_LAMP : COLOR_ON_LAMP)));
+    canvas_fill(&ui->canvas, badge, 11, is_lit ? COLOR_PANEL : COLOR_ACCENT);
+    draw_text(ui, say_number(ui, count), badge,
+              centred(bold(14, is_lit ? COLOR_ACCENT : COLOR_ON_ACCENT)));
 }
 
-/* The pages are stops on one line, as events are in a log. */
-static void draw_rail(struct stage *stage, struct box rail, struct owner owner)
+/* Draws the sidebar's pages as discs that a line joins. */
+static void draw_sidebar(struct ui *ui, struct box box, struct owner owner)
 {
-    struct canvas *canvas = &stage->canvas;
+    struct canvas *canvas = &ui->canvas;
     const struct system_guide *system = owner.system;
-    struct rail stops = system_rail(owner.seat);
-    uint32_t open = system_rail_stop(owner);
-    float pitch = fminf(rail.height / (float)stops.count, RAIL_PITCH_MAX);
-    if (stage->motion.rail < 0) stage->motion.rail = (float)open;
-    struct box highlight =
-        rail_row(rail, pitch, stage_glide(stage, &stage->motion.rail, (float)open));
+    struct sidebar sidebar = system_sidebar(owner);
+    uint32_t open = sidebar.current;
+    float spacing = fminf(box.height / (float)sidebar.count, SIDEBAR_SPACING_MAX);
+    if (ui->motion.sidebar < 0) ui->motion.sidebar = (float)open;
+    struct box highlight = sidebar_row(box, spacing, ui_ease(ui, &ui->motion.sidebar, (float)open));
     float half = highlight.height / 2;
-    canvas_fill(canvas,
-                (struct box){rail.x + half - 1, rail.y + half, 2, (float)(stops.count - 1) * pitch},
-                0, COLOR_EDGE);
-    canvas_fill(canvas, highlight, half, system->is_on_rail ? COLOR_LAMP : COLOR_CARD);
-    for (uint32_t number = 0; number < stops.count; number++) {
-        enum page_id page = stops.pages[number];
-        struct box row = rail_row(rail, pitch, (float)number);
-        stage_hotspot(stage, row, half, ACTION_ACCEPT, TARGET_RAIL + number);
-        struct box stop = inset(cut_left(&row, row.height), 6, 6);
+    canvas_fill(
+        canvas,
+        (struct box){box.x + half - 1, box.y + half, 2, (float)(sidebar.count - 1) * spacing}, 0,
+        COLOR_EDGE);
+    canvas_fill(canvas, highlight, half, system->is_on_sidebar ? COLOR_ACCENT : COLOR_CARD);
+    for (uint32_t number = 0; number < sidebar.count; number++) {
+        enum page_id page = sidebar.pages[number];
+        struct box row = sidebar_row(box, spacing, (float)number);
+        ui_hotspot(ui, row, half, ACTION_ACCEPT, TARGET_SIDEBAR + number);
+        struct box disc = inset(cut_left(&row, row.height), 6, 6);
         bool is_open = number == open;
-        draw_news(stage, &row, lists_count_news(owner, page), is_open && system->is_on_rail);
-        canvas_fill(canvas, stop, half, is_open ? COLOR_PANEL : COLOR_CARD);
-        canvas_icon(canvas, inset(stop, 10, 10), pages[page].icon,
-                    is_open ? COLOR_LAMP : COLOR_MUTED);
-        color tint = system->is_on_rail ? COLOR_ON_LAMP : COLOR_TEXT;
+        draw_badge(ui, &row, lists_count_new(owner, page), is_open && system->is_on_sidebar);
+        canvas_fill(canvas, disc, half, is_open ? COLOR_PANEL : COLOR_CARD);
+        canvas_icon(canvas, inset(disc, 10, 10), page_views[page].icon,
+                    is_open ? COLOR_ACCENT : COLOR_MUTED);
+        color tint = system->is_on_sidebar ? COLOR_ON_ACCENT : COLOR_TEXT;
         struct box label = inset(row, 6, 6);
-        draw_text(stage, say(stage, pages[page].title), label,
+        draw_text(ui, say(ui, guide_pages[page].title), label,
                   is_open ? bold(19, tint) : plain(19, COLOR_MUTED));
     }
 }
 
-static enum phrase draw_page(struct stage *stage, struct box box, struct owner owner)
+static enum phrase draw_page(struct ui *ui, struct box box, struct owner owner)
 {
-    struct canvas *canvas = &stage->canvas;
-    const struct system_guide *system = &stage->screen->system;
-    const struct page_view *view = &pages[system->place.page];
+    struct canvas *canvas = &ui->canvas;
+    const struct system_guide *system = &ui->screen->system;
+    enum page_id id = system->place.page;
     canvas_fill(canvas, box, 18, COLOR_PAGE);
 
     float opacity = canvas->opacity;
-    canvas->opacity *= stage_glide(stage, &stage->motion.page, 1);
+    canvas->opacity *= ui_ease(ui, &ui->motion.page, 1);
     struct page_frame page = {
+        .id = id,
         .owner = owner,
-        .title = say(stage, view->title),
+        .title = say(ui, guide_pages[id].title),
         .body = inset(box, 20, 0),
         .rows = {.list = system->place.list,
-                 .extent = system_extent(owner, system->place.page),
-                 .has_focus = !system->is_on_rail,
-                 .scroll = &stage->motion.scroll},
-        .accept = PHRASE_select,
+                 .extent = system_extent(owner, id),
+                 .has_focus = !system->is_on_sidebar,
+                 .scroll = &ui->motion.scroll},
+        .accept = guide_pages[id].accept,
     };
     page.heading = inset(cut_top(&page.body, 60), 4, 0);
     cut_bottom(&page.body, 16);
     page.rows.list = list_fit(page.rows.list, page.rows.extent);
-    view->draw(stage, &page);
+    page_views[id].draw(ui, &page);
+    draw_text(ui, page.title, middle(page.heading, page.heading.width, 0), bold(24, COLOR_TEXT));
     canvas->opacity = opacity;
     if (page.rows.extent.rows == 0) return PHRASE_COUNT;
-    return system->is_on_rail ? PHRASE_select : page.accept;
+    return system->is_on_sidebar ? PHRASE_select : page.accept;
 }
 
-void draw_system(struct stage *stage)
+void draw_system(struct ui *ui)
 {
-    const struct system_guide *system = &stage->screen->system;
-    struct owner owner = owner_of_screen(stage->screen, &stage->viewer);
+    const struct system_guide *system = &ui->screen->system;
+    struct owner owner = owner_of_screen(ui->screen, &ui->viewer);
     if (!owner.seat) return; /* It is fading out after a sign-out. */
     struct box panel = panel_box();
-    stage_hotspot(stage, canvas_screen(&stage->canvas), 0, ACTION_GUIDE, 0);
-    draw_panel(stage, panel, PANEL_RADIUS);
+    ui_hotspot(ui, canvas_screen(&ui->canvas), 0, ACTION_GUIDE, 0);
+    draw_panel(ui, panel, PANEL_RADIUS);
 
     struct box box = inset(panel, 20, 0);
-    draw_header(stage, inset(cut_top(&box, HEADER_HEIGHT), 8, 20), owner);
+    draw_header(ui, inset(cut_top(&box, HEADER_HEIGHT), 8, 20), owner);
     struct box footer = inset(cut_bottom(&box, 60), 8, 0);
-    draw_rail(stage, inset(cut_left(&box, 208), 0, 4), owner);
+    draw_sidebar(ui, inset(cut_left(&box, 208), 0, 4), owner);
     cut_left(&box, 14);
-    enum phrase accept = draw_page(stage, box, owner);
+    enum phrase accept = draw_page(ui, box, owner);
 
-    const struct hint hints[] = {
+    const struct key_hint hints[] = {
         {accept == PHRASE_COUNT ? ACTION_NONE : ACTION_ACCEPT, accept},
         {ACTION_NEXT, PHRASE_next_page},
         {ACTION_BACK, system_ends_here(system) ? PHRASE_close : PHRASE_back},
     };
-    draw_remark(stage, inset((struct box){footer.x, footer.y, 400, footer.height}, 0, 8),
-                remark_of_errand(stage));
-    draw_hints(stage, footer, hints, COUNT_OF(hints));
+    draw_status(ui, inset((struct box){footer.x, footer.y, 400, footer.height}, 0, 8),
+                status_of_call(ui));
+    draw_hints(ui, footer, hints, COUNT_OF(hints));
 }

@@ -1,4 +1,4 @@
-/* The Guide's colours and text styles: lamplight on a night-blue ground. */
+/* The Guide's colours and text styles: amber on dark blue. */
 #ifndef GUIDE_VIEW_THEME_H
 #define GUIDE_VIEW_THEME_H
 
@@ -17,11 +17,11 @@
 #define COLOR_TEXT UINT32_C(0xf5f3eeff)
 #define COLOR_MUTED UINT32_C(0xbcc4d9ff)
 #define COLOR_FAINT UINT32_C(0x9aa5c3ff)
-#define COLOR_LAMP UINT32_C(0xffc24bff)
-#define COLOR_ON_LAMP UINT32_C(0x201703ff)
+#define COLOR_ACCENT UINT32_C(0xffc24bff)
+#define COLOR_ON_ACCENT UINT32_C(0x201703ff)
 #define COLOR_GOOD UINT32_C(0x5fe0b7ff)
 #define COLOR_BAD UINT32_C(0xff7d75ff)
-#define COLOR_CALM UINT32_C(0x6cb8ffff)
+#define COLOR_INFO UINT32_C(0x6cb8ffff)
 
 #define PANEL_RADIUS 24.0F
 #define CARD_RADIUS 12.0F
@@ -33,49 +33,49 @@ static inline float smallest_for(float size)
     return size - 4 > legible ? size - 4 : legible;
 }
 
-static inline struct style plain(float size, color tint)
+static inline struct text_style plain(float size, color tint)
 {
-    return (struct style){.size = size, .tint = tint, .smallest = smallest_for(size)};
+    return (struct text_style){.size = size, .tint = tint, .smallest = smallest_for(size)};
 }
 
-static inline struct style bold(float size, color tint)
+static inline struct text_style bold(float size, color tint)
 {
-    return (struct style){
+    return (struct text_style){
         .size = size, .tint = tint, .smallest = smallest_for(size), .is_bold = true};
 }
 
-/* For text that is long by nature, and is cut short rather than made small. */
-static inline struct style unshrunk(struct style style)
+/* Long text with this style is cut short rather than made small. */
+static inline struct text_style unshrunk(struct text_style style)
 {
     style.smallest = 0;
     return style;
 }
 
-static inline struct style down_to(struct style style, float smallest)
+static inline struct text_style down_to(struct text_style style, float smallest)
 {
     style.smallest = smallest;
     return style;
 }
 
-static inline struct style centred(struct style style)
+static inline struct text_style centred(struct text_style style)
 {
     style.align = ALIGN_CENTER;
     return style;
 }
 
-static inline struct style to_right(struct style style)
+static inline struct text_style to_right(struct text_style style)
 {
     style.align = ALIGN_RIGHT;
     return style;
 }
 
-static inline struct style at_top(struct style style)
+static inline struct text_style at_top(struct text_style style)
 {
     style.is_at_top = true;
     return style;
 }
 
-static inline struct style as_figures(struct style style)
+static inline struct text_style as_figures(struct text_style style)
 {
     style.is_tabular = true;
     return to_right(style);

@@ -1,23 +1,21 @@
 /* A toast, at one of nine places on the screen. */
-#include "guide/view/pages/trophy.h"
-#include "guide/view/pictures.h"
-#include "guide/view/widgets.h"
+#include "guide/view/pages/pages.h"
 
 #include <math.h>
 
 #define FADE_SECONDS 0.25F
 
-/* Within the part of a television that is sure to be seen. */
-static struct box place_of(const struct stage *stage, float offset)
+/* Places the toast within the part of a television that is sure to be seen. */
+static struct box place_of(const struct ui *ui, float offset)
 {
-    const struct guide *guide = stage->viewer.session->guide;
-    if (guide->screen.kind == SCREEN_SYSTEM && !guide->screen.question) return toast_berth();
+    const struct guide *guide = ui->viewer.session->guide;
+    if (guide->screen.kind == SCREEN_SYSTEM && !guide->screen.question) return toast_slot();
     /* Another screen has its keys and hints at the bottom, and room in the middle of its top. */
     bool gives_way =
         guide->screen.kind != SCREEN_NONE && guide->toasts.position >= PLAYLOG_BOTTOM_LEFT;
     uint32_t position = gives_way ? PLAYLOG_TOP_CENTER : guide->toasts.position;
     uint32_t row = position / 3;
-    struct box screen = canvas_screen(&stage->canvas);
+    struct box screen = canvas_screen(&ui->canvas);
     struct box safe = inset(screen, screen.width * 0.04F, screen.height * 0.05F);
     return (struct box){safe.x + (safe.width - TOAST_WIDTH) * (float)(position % 3) / 2,
                         safe.y + (safe.height - TOAST_HEIGHT) * (float)row / 2 +
@@ -25,88 +23,82 @@ static struct box place_of(const struct stage *stage, float offset)
                         TOAST_WIDTH, TOAST_HEIGHT};
 }
 
-static void draw_lines(struct stage *stage, struct box box, struct span above, color tint,
+static void draw_lines(struct ui *ui, struct box box, struct span above, color tint,
                        struct span below)
 {
     box = middle(box, box.width, 52);
-    draw_text(stage, above, cut_top(&box, 22), bold(15, tint));
-    draw_text(stage, below, box, bold(21, COLOR_TEXT));
+    draw_text(ui, above, cut_top(&box, 22), bold(15, tint));
+    draw_text(ui, below, box, bold(21, COLOR_TEXT));
 }
 
-static void draw_progress(struct stage *stage, struct box box, const struct trophy *trophy)
-{
-    box = middle(box, box.width, 56);
-    draw_text(stage, trophy->definition.name, cut_top(&box, 30), bold(19, COLOR_TEXT));
-    draw_trophy_progress(stage, box, trophy);
-}
-
-static bool has_several_players(const struct session *session)
+/* Adds the face of the toast's player to its picture, if several are signed in. */
+static void draw_whose(struct ui *ui, struct box picture, const struct seat *seat)
 {
     uint32_t count = 0;
     for (uint32_t player = 0; player < PLAYLOG_PLAYERS_MAX; player++)
-        count += session->players[player] != 0;
-    return count > 1;
+        count += ui->viewer.session->players[player] != 0;
+    if (count > 1) draw_seat_face(ui, (struct box){picture.x - 6, picture.y + 42, 28, 28}, seat);
 }
 
-static void draw_whose(struct stage *stage, struct box picture, const struct seat *seat)
+static void draw_content(struct ui *ui, struct box box, const struct toast *toast)
 {
-    if (has_several_players(stage->viewer.session))
-        draw_seat_face(stage, (struct box){picture.x - 6, picture.y + 42, 28, 28}, seat);
-}
-
-static void draw_content(struct stage *stage, struct box box, const struct toast *toast)
-{
-    const struct session *session = stage->viewer.session;
-    struct owner owner = {&stage->viewer, session_seat(session, toast->seat), NULL};
+    const struct session *session = ui->viewer.session;
+    struct owner owner = {&ui->viewer, session_seat(session, toast->seat), NULL};
     if (!owner.seat) return;
     struct box picture = cut_left(&box, box.height);
     box = inset(box, 8, 0);
     cut_left(&box, 8);
     if (toast->kind == TOAST_SIGNED_IN || toast->kind == TOAST_SIGNED_OUT) {
         bool is_in = toast->kind == TOAST_SIGNED_IN;
-        draw_seat_face(stage, picture, owner.seat);
-        draw_lines(stage, box, say(stage, is_in ? PHRASE_signed_in : PHRASE_signed_out),
+        draw_seat_face(ui, picture, owner.seat);
+        draw_lines(ui, box, say(ui, is_in ? PHRASE_signed_in : PHRASE_signed_out),
                    is_in ? COLOR_GOOD : COLOR_MUTED, span_of(owner.seat->gamertag));
         return;
     }
 
-    if (toast->kind >= TOAST_FRIEND_REQUEST) {
-        static const enum phrase kinds[] = {PHRASE_friend_request, PHRASE_new_message,
-                                            PHRASE_party_invitation, PHRASE_match_invitation};
-        struct span sender = shown_gamertag(names_get(&session->gamertags, toast->subject));
-        draw_face(stage, picture, toast->seat, sender);
-        draw_whose(stage, picture, owner.seat);
-        draw_lines(stage, box, say(stage, kinds[toast->kind - TOAST_FRIEND_REQUEST]), COLOR_CALM,
-                   sender);
+    if (toast->kind != TOAST_AWARD && toast->kind != TOAST_PROGRESS) {
+        static const enum phrase titles[] = {
+            [TOAST_FRIEND_REQUEST] = PHRASE_friend_request,
+            [TOAST_MESSAGE] = PHRASE_new_message,
+            [TOAST_PARTY_INVITATION] = PHRASE_party_invitation,
+            [TOAST_MATCH_INVITATION] = PHRASE_match_invitation,
+        };
+        struct span sender = shown_gamertag(names_get(&session->gamertags, toast->sender));
+        draw_face(ui, picture, toast->seat, sender);
+        draw_whose(ui, picture, owner.seat);
+        draw_lines(ui, box, say(ui, titles[toast->kind]), COLOR_INFO, sender);
         return;
     }
 
-    struct trophy trophy = trophy_of_key(owner, toast_key(toast, session));
-    draw_trophy_picture(stage, picture, &trophy, true);
-    draw_whose(stage, picture, owner.seat);
+    struct shown_achievement achievement = achievements_by_key(owner, toast_key(toast, session));
+    draw_achievement_picture(ui, picture, &achievement, true);
+    draw_whose(ui, picture, owner.seat);
     if (toast->kind == TOAST_PROGRESS) {
-        trophy.attainment.tally = toast->tally;
-        trophy.attainment.progress = progress_towards(toast->tally, trophy.definition.threshold);
-        draw_progress(stage, box, &trophy);
+        achievement.attainment.tally = toast->tally;
+        achievement.attainment.progress =
+            progress_towards(toast->tally, achievement.definition.threshold);
+        box = middle(box, box.width, 56);
+        draw_text(ui, achievement.definition.name, cut_top(&box, 30), bold(19, COLOR_TEXT));
+        draw_achievement_progress(ui, box, &achievement);
         return;
     }
-    if (trophy.definition.score > 0)
-        draw_score(stage, &box, say_number(stage, trophy.definition.score), 22, COLOR_TEXT);
+    if (achievement.definition.score > 0)
+        draw_score(ui, &box, achievement.definition.score, 22, COLOR_TEXT);
     cut_right(&box, 8);
-    draw_lines(stage, box, say(stage, PHRASE_unlocked), COLOR_LAMP, trophy.definition.name);
+    draw_lines(ui, box, say(ui, PHRASE_unlocked), COLOR_ACCENT, achievement.definition.name);
 }
 
-void draw_toast(struct stage *stage)
+void draw_toast(struct ui *ui)
 {
-    const struct scene *scene = stage->scene;
+    const struct scene *scene = ui->scene;
     float nearest_end = fminf(scene->toast_age, TOAST_SECONDS - scene->toast_age);
-    float absence = scene->is_animated ? fmaxf(1 - nearest_end / FADE_SECONDS, 0) : 0;
-    stage->canvas.opacity = 1 - absence;
-    struct box box = place_of(stage, 24 * absence * absence);
+    float fade = scene->is_animated ? fmaxf(1 - nearest_end / FADE_SECONDS, 0) : 0;
+    ui->canvas.opacity = 1 - fade;
+    struct box box = place_of(ui, 24 * fade * fade);
 
-    uint32_t hotspots = stage->hotspot_count;
-    draw_panel(stage, box, 22);
-    stage->hotspot_count = hotspots; /* A toast takes no input. */
-    if (scene->toast->kind == TOAST_AWARD) canvas_outline(&stage->canvas, box, 22, 2, COLOR_LAMP);
-    draw_content(stage, inset(box, 12, 12), scene->toast);
+    uint32_t hotspots = ui->hotspot_count;
+    draw_panel(ui, box, 22);
+    ui->hotspot_count = hotspots; /* A toast takes no input. */
+    if (scene->toast->kind == TOAST_AWARD) canvas_outline(&ui->canvas, box, 22, 2, COLOR_ACCENT);
+    draw_content(ui, inset(box, 12, 12), scene->toast);
 }

@@ -1,6 +1,4 @@
-#include "guide/paint/picture.h"
-#include "guide/paint/raster.h"
-#include "guide/view/online.h"
+#include "guide/view/widgets.h"
 #include "io/json/writer.h"
 
 #include <stdlib.h>
@@ -9,26 +7,19 @@ enum {
     PARAGRAPHS_KEPT = 2048
 };
 
-/* All that the stage's reads depend on. */
-struct reads_key {
-    uint64_t position;
-    uint64_t sequence;
-};
-
 struct view {
-    struct stage stage;
-    struct screen last_screen; /* to fade out */
+    struct ui ui;
+    struct screen last_screen; /* kept so that it can fade out */
     uint32_t layout_id;
-    struct reads_key reads_key;
     bool is_texture_lost;
     struct raster raster;
 };
 
-static void add_fonts(struct stage *stage, playlog_error *problem)
+static void add_fonts(struct ui *ui, playlog_error *problem)
 {
-    const struct wording *wording = &stage->wording;
+    const struct wording *wording = &ui->wording;
     for (uint32_t i = 0; i < wording->font_count; i++) {
-        if (!fonts_add(&stage->typesetter.shaper.fonts, buffer_span(&wording->fonts[i])))
+        if (!fonts_add(&ui->typesetter.shaper.fonts, buffer_span(&wording->fonts[i])))
             error_format(
                 problem, PLAYLOG_INVALID_TITLE,
                 "the font %s of Guide.json is not a TrueType or OpenType font with outlines",
@@ -41,14 +32,14 @@ playlog_result view_open(const char *title_directory, struct span language, stru
 {
     struct view *view = calloc(1, sizeof *view);
     if (!view) return fail_no_memory(error);
-    struct stage *stage = &view->stage;
-    if (!shaper_open(&stage->typesetter.shaper)) {
+    struct ui *ui = &view->ui;
+    if (!shaper_open(&ui->typesetter.shaper)) {
         view_close(view);
         return fail_no_memory(error);
     }
-    path_format(&stage->title_directory, problem, "%s", title_directory);
-    wording_read(title_directory, language, &stage->wording, problem);
-    add_fonts(stage, problem);
+    path_format(&ui->title_directory, problem, "%s", title_directory);
+    wording_read(title_directory, language, &ui->wording, problem);
+    add_fonts(ui, problem);
     *opened = view;
     return PLAYLOG_OK;
 }
@@ -56,31 +47,26 @@ playlog_result view_open(const char *title_directory, struct span language, stru
 void view_close(struct view *view)
 {
     if (!view) return;
-    canvas_free(&view->stage.canvas);
-    typesetter_free(&view->stage.typesetter);
-    wording_free(&view->stage.wording);
-    free(view->stage.reads.board);
+    canvas_free(&view->ui.canvas);
+    typesetter_free(&view->ui.typesetter);
+    wording_free(&view->ui.wording);
+    free(view->ui.cache.board);
     raster_free(&view->raster);
     free(view);
 }
 
-void view_forget_texture(struct view *view)
-{
-    if (view) view->is_texture_lost = true;
-}
-
 bool view_is_fading(const struct view *view)
 {
-    return view && view->stage.motion.presence > 0;
+    return view && view->ui.motion.opacity > 0;
 }
 
-static const struct hotspot *hotspot_at(const struct stage *stage, float x, float y)
+static const struct hotspot *hotspot_at(const struct ui *ui, float x, float y)
 {
-    for (uint32_t i = stage->hotspot_count; i-- > 0;) {
-        struct edges edges = stage->hotspots[i].edges;
+    for (uint32_t i = ui->hotspot_count; i-- > 0;) {
+        struct edges edges = ui->hotspots[i].edges;
         if (x >= (float)edges.left && x < (float)edges.right && y >= (float)edges.top &&
             y < (float)edges.bottom)
-            return &stage->hotspots[i];
+            return &ui->hotspots[i];
     }
     return NULL;
 }
@@ -89,94 +75,93 @@ struct guide_action_event view_click(const struct view *view, const struct guide
                                      float y)
 {
     bool is_current = view && view->layout_id == guide_layout_id(guide);
-    const struct hotspot *hotspot = is_current ? hotspot_at(&view->stage, x, y) : NULL;
+    const struct hotspot *hotspot = is_current ? hotspot_at(&view->ui, x, y) : NULL;
     if (!hotspot) return (struct guide_action_event){0};
     return (struct guide_action_event){.action = hotspot->action, .target = hotspot->target};
 }
 
-static void draw_hover(struct stage *stage)
+static void draw_hover(struct ui *ui)
 {
-    const struct scene *scene = stage->scene;
-    const struct hotspot *hotspot = hotspot_at(stage, scene->pointer_x, scene->pointer_y);
+    const struct scene *scene = ui->scene;
+    const struct hotspot *hotspot = hotspot_at(ui, scene->pointer_x, scene->pointer_y);
     if (!scene->has_pointer || !hotspot || hotspot->radius <= 0) return;
-    struct edges outer = stage->canvas.clip;
-    stage->canvas.clip = hotspot->edges;
-    canvas_fill(&stage->canvas, hotspot->box, hotspot->radius, COLOR_HOVER);
-    stage->canvas.clip = outer;
+    struct edges outer = ui->canvas.clip;
+    ui->canvas.clip = hotspot->edges;
+    canvas_fill(&ui->canvas, hotspot->box, hotspot->radius, COLOR_HOVER);
+    ui->canvas.clip = outer;
 }
 
-static void draw_screen(struct stage *stage)
+static void draw_screen(struct ui *ui)
 {
-    static void (*const drawers[])(struct stage *) = {
+    static void (*const drawers[])(struct ui *) = {
         [SCREEN_MESSAGE_BOX] = draw_message_box,
         [SCREEN_KEYBOARD] = draw_keyboard,
         [SCREEN_SIGN_IN] = draw_sign_in,
         [SCREEN_SYSTEM] = draw_system,
     };
-    struct canvas *canvas = &stage->canvas;
-    float presence = stage->motion.presence;
+    struct canvas *canvas = &ui->canvas;
+    float opacity = ui->motion.opacity;
     float origin_y = canvas->origin_y;
-    canvas->opacity = presence;
+    canvas->opacity = opacity;
     canvas_fill(canvas, inset(canvas_screen(canvas), -4, -4), 0, COLOR_SCRIM);
-    canvas->origin_y += (1 - presence) * 20 * canvas->scale;
-    if (stage->screen->question)
-        draw_question(stage);
+    canvas->origin_y += (1 - opacity) * 20 * canvas->scale;
+    if (ui->screen->question)
+        draw_question(ui);
     else
-        drawers[stage->screen->kind](stage);
-    draw_hover(stage);
+        drawers[ui->screen->kind](ui);
+    draw_hover(ui);
     canvas->origin_y = origin_y;
 }
 
 /* Brings what the view remembers into line with the session. */
-static void follow(struct view *view, const struct scene *scene)
+static void sync_with_session(struct view *view, const struct scene *scene)
 {
-    struct stage *stage = &view->stage;
-    struct motion *motion = &stage->motion;
+    struct ui *ui = &view->ui;
+    struct motion *motion = &ui->motion;
     const struct guide *guide = scene->session->guide;
     bool is_up = guide->screen.kind != SCREEN_NONE;
     if (is_up && view->layout_id != guide_layout_id(guide)) {
         view->layout_id = guide_layout_id(guide);
         motion->page = 0.3F;
         motion->scroll = -1;
-        if (motion->presence <= 0 && guide->screen.kind == SCREEN_SYSTEM) motion->rail = -1;
+        if (motion->opacity <= 0 && guide->screen.kind == SCREEN_SYSTEM) motion->sidebar = -1;
     }
     if (is_up) view->last_screen = guide->screen;
-    stage->scene = scene;
-    stage->screen = &view->last_screen;
-    stage->viewer = guide_viewer(scene->session);
-    stage_glide(stage, &motion->presence, is_up);
+    view->is_texture_lost |= scene->is_texture_lost;
+    ui->scene = scene;
+    ui->screen = &view->last_screen;
+    ui->viewer = guide_viewer(scene->session);
+    ui_ease(ui, &motion->opacity, is_up);
 
-    struct reads_key key = {scene->session->stored.position, scene->session->sequence};
-    if (key.position == view->reads_key.position && key.sequence == view->reads_key.sequence)
-        return;
-    view->reads_key = key;
-    free(stage->reads.board);
-    stage->reads = (struct reads){0};
+    struct ui_cache empty = {scene->session->stored.position, .sequence = scene->session->sequence};
+    if (empty.position == ui->cache.position && empty.sequence == ui->cache.sequence) return;
+    free(ui->cache.board);
+    ui->cache = empty;
 }
 
 static bool draw_once(struct view *view, bool starts_afresh)
 {
-    struct stage *stage = &view->stage;
-    struct canvas *canvas = &stage->canvas;
-    uint32_t atlas_size = canvas_begin(canvas, stage->scene->width, stage->scene->height);
+    struct ui *ui = &view->ui;
+    struct canvas *canvas = &ui->canvas;
+    uint32_t atlas_size = canvas_begin(canvas, ui->scene->width, ui->scene->height);
     if (starts_afresh || atlas_size != canvas->atlas.size) {
         view->is_texture_lost |= atlas_size != canvas->atlas.size;
-        typesetter_forget(&stage->typesetter);
+        typesetter_forget(&ui->typesetter);
         if (!atlas_clear(&canvas->atlas, atlas_size)) return false;
     }
-    if (stage->typesetter.paragraphs.count > PARAGRAPHS_KEPT) typesetter_forget(&stage->typesetter);
-    stage->hotspot_count = 0;
-    stage->words_size = 0;
-    if (stage->motion.presence > 0) draw_screen(stage);
-    if (stage->scene->toast) draw_toast(stage);
+    if (ui->typesetter.paragraphs.count > PARAGRAPHS_KEPT) typesetter_forget(&ui->typesetter);
+    ui->hotspot_count = 0;
+    ui->arena_size = 0;
+    if (ui->motion.opacity > 0) draw_screen(ui);
+    if (ui->scene->toast) draw_toast(ui);
     return !canvas->has_failed;
 }
 
 bool view_draw(struct view *view, const struct scene *scene, playlog_frame *frame)
 {
-    struct canvas *canvas = &view->stage.canvas;
+    struct canvas *canvas = &view->ui.canvas;
     struct atlas *atlas = &canvas->atlas;
-    follow(view, scene);
+    sync_with_session(view, scene);
     if (!draw_once(view, false) || (atlas->is_full && !draw_once(view, true))) return false;
     *frame = (playlog_frame){
         .vertices = canvas->vertices.items,

@@ -1,5 +1,4 @@
-/* From the Guide's state to triangles. Nothing that a view keeps is recorded, or changes the state.
- */
+/* The view turns the Guide's state into triangles. It records nothing and changes no state. */
 #ifndef GUIDE_VIEW_VIEW_H
 #define GUIDE_VIEW_VIEW_H
 
@@ -10,20 +9,20 @@ enum {
     SCREEN_SIDE_MAX = 16384
 };
 
-/* A picture of the server's. Until it has come, and if it never does, it has no bytes. */
+/* This is a picture from the server. It has no bytes unless it has come. */
 struct served_picture {
-    uint32_t number; /* No other has it. */
+    uint32_t number; /* Each picture has its own. */
     struct span png;
 };
 
-/* Each is about what the account in `seat` may see. The bytes last for the frame. */
+/* These fetch what the account in `seat` may see. The bytes last for the frame. */
 struct picture_source {
     playlog_client *client;
     struct served_picture (*of_hash)(playlog_client *client, uint32_t seat, struct span hash);
     struct served_picture (*of_gamer)(playlog_client *client, uint32_t seat, struct span gamertag);
 };
 
-/* What to draw. All but the first three members may be zero. */
+/* A scene says what to draw. All but the first three members may be zero. */
 struct scene {
     struct session *session;
     uint32_t width;
@@ -35,6 +34,7 @@ struct scene {
     const char *recipient;              /* the first of the message that is being written */
     const char *store;                  /* where bug reports go */
     struct picture_source pictures;
+    bool is_texture_lost; /* The game needs the whole texture again. */
     bool shows_password;
     bool uses_pad;
     bool has_pointer;
@@ -48,31 +48,26 @@ struct scene {
 
 struct view;
 
-/*
- * `title_directory` may be empty. If its Guide.json or a font is faulty, `problem` says so, and the
- * view does without. Errors: PLAYLOG_NO_MEMORY, PLAYLOG_NOT_SUPPORTED.
+/* Loads the fonts and texts. `title_directory` may be empty. If its Guide.json or a font is faulty,
+ * `problem` says so, and the view does without. Errors: PLAYLOG_NO_MEMORY, PLAYLOG_NOT_SUPPORTED.
  */
 playlog_result view_open(const char *title_directory, struct span language, struct view **opened,
                          playlog_error *problem, playlog_error *error);
 
-/* Each of these accepts a NULL view. */
-
+/* Frees the view. This and the next two accept NULL. */
 void view_close(struct view *view);
-void view_forget_texture(struct view *view);
 
-/* A screen that has closed is still fading out. */
+/* Returns whether a screen that has closed is still fading out. */
 bool view_is_fading(const struct view *view);
 
-/* What a click there means. It has no action if the screen has changed since it was drawn. */
+/* Returns the action for a click. There is none if the screen has changed since it was drawn. */
 struct guide_action_event view_click(const struct view *view, const struct guide *guide, float x,
                                      float y);
 
-/* These are false if memory ran out. What they give lasts until the next call. */
-
+/* These turn a scene into triangles, those into pixels, and those into a PNG file, which is
+ * appended. A frame or image lasts until the next call. They return false if memory ran out. */
 bool view_draw(struct view *view, const struct scene *scene, playlog_frame *frame);
 bool view_rasterize(struct view *view, const playlog_frame *frame, playlog_image *image);
-
-/* Appends a PNG file. */
 bool view_encode(const playlog_image *image, struct buffer *png);
 
 #endif

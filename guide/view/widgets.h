@@ -2,30 +2,37 @@
 #ifndef GUIDE_VIEW_WIDGETS_H
 #define GUIDE_VIEW_WIDGETS_H
 
-#include "guide/view/stage.h"
+#include "guide/view/ui.h"
 
-void draw_panel(struct stage *stage, struct box box, float radius);
-void draw_card(struct stage *stage, struct box box, bool has_focus);
+/* Draws the background of a screen or a toast, with its shadow. It takes the clicks on it. */
+void draw_panel(struct ui *ui, struct box box, float radius);
 
-/* A card that lights up whole. Returns the colour for what is on it. */
-color draw_button(struct stage *stage, struct box box, bool has_focus, uint32_t target);
+/* Draws the background of a row or a tile. */
+void draw_card(struct ui *ui, struct box box, bool has_focus);
 
-void draw_bar(struct stage *stage, struct box box, double share);
+/* Draws a card that lights up whole. Returns the colour for its label. */
+color draw_button(struct ui *ui, struct box box, bool has_focus, uint32_t target);
 
-/* A score with its star, at the right of the box, which loses that much. */
-void draw_score(struct stage *stage, struct box *box, struct span score, float size, color tint);
+/* Draws an icon in an outline, for a row that has no gamer's picture. */
+void draw_framed_icon(struct ui *ui, struct box box, float margin, enum icon icon);
 
-void draw_empty(struct stage *stage, struct box box, enum icon icon, enum phrase title,
-                enum phrase hint);
+/* Draws a progress bar, for a share of 0 to 1. */
+void draw_bar(struct ui *ui, struct box box, double share);
 
-/* What a key or button does here. A click on it does the same. */
-struct hint {
+/* Draws a score with its star at the right of the box, and cuts that part off. */
+void draw_score(struct ui *ui, struct box *box, int64_t score, float size, color tint);
+
+/* Draws what stands in place of an empty list. */
+void draw_empty(struct ui *ui, struct box box, enum icon icon, enum phrase title, enum phrase hint);
+
+/* A hint says what a key or button does here. A click on it does the same. */
+struct key_hint {
     enum guide_action action;
     enum phrase phrase;
 };
 
-/* At the right of the box. Those with no action, or with no key on this device, are left out. */
-void draw_hints(struct stage *stage, struct box box, const struct hint *hints, size_t count);
+/* Draws hints at the right of the box, except those with no action or no key on this device. */
+void draw_hints(struct ui *ui, struct box box, const struct key_hint *hints, size_t count);
 
 struct list_row {
     struct box box;
@@ -37,16 +44,47 @@ struct rows {
     struct list list;
     struct extent extent;
     bool has_focus;
-    uint32_t target; /* is added to that of each row */
-    float *scroll;   /* where it glides; NULL if it jumps */
-    void (*draw)(struct stage *stage, struct list_row row, const void *context);
-    const void *context;
+    uint32_t target; /* This is added to the target of each row. */
+    float *scroll;   /* the animated position, or NULL for a list that jumps */
 };
 
-/* Each row in view on a card, and a scroll bar just right of the box. */
-void draw_rows(struct stage *stage, struct box box, struct rows rows);
-
-void draw_scroll_bar(struct stage *stage, struct box box, float top, struct extent extent,
+/* Draws each visible row on a card, and a scroll bar just right of the box. */
+typedef void row_drawer(struct ui *ui, struct list_row row, const void *context);
+void draw_rows(struct ui *ui, struct box box, struct rows rows, row_drawer *draw,
+               const void *context);
+void draw_scroll_bar(struct ui *ui, struct box box, float top, struct extent extent,
                      uint32_t target);
+
+/* These draw a PNG file of the title or of the server, in grey unless it is lit. They return false
+ * if there is no such picture. */
+bool draw_catalog_picture(struct ui *ui, struct box box, struct span key, bool is_lit);
+bool draw_served_picture(struct ui *ui, struct box box, uint32_t seat, struct span hash,
+                         bool is_lit);
+
+/* These draw a gamer's picture, if the account in `seat` may see one, or else their portrait. The
+ * second is for someone who is, or was, signed in here. */
+void draw_face(struct ui *ui, struct box box, uint32_t seat, struct span gamertag);
+void draw_seat_face(struct ui *ui, struct box box, const struct seat *seat);
+
+struct status_text {
+    struct span text; /* It is empty if there is nothing to tell. */
+    color tint;
+};
+
+/* These explain a failure. The second is more precise where the call allows. */
+struct status_text status_of_failure(struct ui *ui, playlog_result failure);
+struct status_text status_of_refusal(struct ui *ui, enum service_call request,
+                                     playlog_result failure);
+
+/* These say how the screen's pending call stands, and how a friend or party member is doing. */
+struct status_text status_of_call(struct ui *ui);
+struct status_text status_of_friend(struct ui *ui, const struct friend_row_event *row);
+
+/* Draws a dot and the text, at the left of the box. */
+void draw_status(struct ui *ui, struct box box, struct status_text status);
+
+/* These return the text and the age of a message or an invitation. */
+struct span say_item(struct ui *ui, const struct event *row);
+struct span say_item_age(struct ui *ui, const struct event *row);
 
 #endif

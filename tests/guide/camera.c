@@ -1,6 +1,6 @@
 #include "tests/guide/camera.h"
 
-#include "guide/paint/picture.h"
+#include "guide/paint/pixels.h"
 
 #include <stdlib.h>
 

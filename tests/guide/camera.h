@@ -5,16 +5,16 @@
 #include "guide/paint/pixels.h"
 #include "tests/guide/player.h"
 
-/* Before a sandbox is entered. */
+/* Call this before a sandbox is entered. */
 void camera_load(void);
 
-/* That, and sandbox_enter. */
+/* Does the same, and then enters the sandbox. */
 void camera_enter(void);
 
 /* Opens the game that the other two are about. Its pictures' names start with `name`. */
 void camera_open(struct game *opened, const char *name, const char *language);
 
-/* The same for a game that is open. */
+/* Does the same for a game that is open. */
 void camera_aim(struct game *opened, const char *name);
 
 /* Asserts that the screen has changed, and that it fits. */
@@ -22,7 +22,7 @@ void shoot(const char *name);
 
 void pass_over_toasts(void);
 
-/* A PNG file with squares of this colour and of blue. */
+/* Makes a PNG file with squares of this colour and of blue. */
 void write_chequered(const char *path, uint32_t side, color tint);
 
 #endif

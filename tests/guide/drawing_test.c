@@ -1,4 +1,4 @@
-#include "guide/paint/picture.h"
+#include "guide/paint/pixels.h"
 #include "guide/view/boxes.h"
 #include "guide/view/theme.h"
 #include "guide/wording.h"
@@ -265,9 +265,9 @@ Test(drawing, text_wraps_at_words_and_falls_back_and_runs_from_the_right)
     cr_assert(shaper_open(&typesetter.shaper) &&
               fonts_add(&typesetter.shaper.fonts, buffer_span(&font)));
     cr_assert(atlas_clear(&canvas.atlas, canvas_begin(&canvas, 1000, 700)));
-    struct style style = {.size = 20, .is_at_top = true};
+    struct text_style style = {.size = 20, .is_at_top = true};
 
-    struct box word = text_measure(&typesetter, &canvas, span_of("harbour"), stage_box(), style);
+    struct box word = text_measure(&typesetter, &canvas, span_of("harbour"), layout_box(), style);
     struct box narrow = {0, 0, 1.5F * word.width, 700};
     struct box wrapped =
         text_measure(&typesetter, &canvas, span_of("harbour harbour\n\nharbour"), narrow, style);
@@ -277,7 +277,7 @@ Test(drawing, text_wraps_at_words_and_falls_back_and_runs_from_the_right)
     cr_expect(cut.width <= narrow.width && cut.height == word.height);
 
     typesetter_forget(&typesetter);
-    text_measure(&typesetter, &canvas, span_of(HEBREW " 12"), stage_box(), style);
+    text_measure(&typesetter, &canvas, span_of(HEBREW " 12"), layout_box(), style);
     const struct placed_glyph *glyphs = typesetter.glyphs.items;
     hb_codepoint_t first_letter = 0;
     hb_font_get_nominal_glyph(typesetter.shaper.fonts.all[FONT_FIRST_FALLBACK].shaper, 0x5e9,
@@ -327,7 +327,7 @@ Test(drawing, a_title_may_have_no_file_but_the_guides)
 /* A damaged recording can hold any action, target and pad, whatever page or pane is up. */
 Test(drawing, actions_that_no_player_could_make_leave_the_guide_drawable)
 {
-    static const uint32_t bases[] = {0, 0, 40, TARGET_RAIL, TARGET_PANE, 5 * TARGET_PANE, ~8U};
+    static const uint32_t bases[] = {0, 0, 40, TARGET_SIDEBAR, TARGET_PANE, 5 * TARGET_PANE, ~8U};
     static const char *const texts[] = {"", "report.playlog", "é", "\n"};
     uint64_t seed = 1;
     start_still();

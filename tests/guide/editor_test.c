@@ -49,7 +49,7 @@ Test(editor, the_limit_counts_utf16_units_and_keeps_a_pair_together)
     cr_expect_eq(act(ACTION_TYPE, BOAT), EDIT_REFUSED);
     cr_expect_eq(act(ACTION_TYPE, "e" ACCENT), EDIT_REFUSED);
     cr_expect_eq(act(ACTION_TYPE, "ab"), EDIT_TYPED);
-    cr_expect_eq(utf16_units(line_span(&editor.text)), PLAYLOG_DIALOG_TEXT_MAX);
+    cr_expect_eq(utf16_units(text_span(&editor.text)), PLAYLOG_DIALOG_TEXT_MAX);
 }
 
 Test(editor, pasted_control_characters_and_broken_text_are_left_out)
@@ -82,7 +82,7 @@ Test(editor, no_run_of_edits_leaves_the_caret_inside_a_character)
     for (int i = 0; i < 20000; i++) {
         enum guide_action action = ACTION_TYPE + random_below(&seed, ACTION_REPORTED - ACTION_TYPE);
         act(i % 3 ? action : ACTION_TYPE, texts[random_below(&seed, COUNT_OF(texts))]);
-        struct span text = line_span(&editor.text);
+        struct span text = text_span(&editor.text);
         size_t boundary = 0;
         while (boundary < editor.caret)
             boundary = character_end(text, boundary);

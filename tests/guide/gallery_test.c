@@ -20,7 +20,8 @@ static void shoot_system_guide(const char *keys_into_page)
     strike(&game, keys_into_page);
     for (size_t i = 0; i < COUNT_OF(pages); i++) {
         shoot(pages[i]);
-        if (i + 1 < COUNT_OF(pages)) strike(&game, screen_of(&game)->system.is_on_rail ? "t" : "]");
+        if (i + 1 < COUNT_OF(pages))
+            strike(&game, screen_of(&game)->system.is_on_sidebar ? "t" : "]");
     }
     assert_ok(playlog_guide_close(game.client));
 }

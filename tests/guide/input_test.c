@@ -16,7 +16,7 @@ static bool release(playlog_key key)
     return offer_key(&game, PLAYLOG_INPUT_RELEASE, key);
 }
 
-/* PLAYLOG_KEY_OTHER if there is none. */
+/* Returns the key of the next release, or PLAYLOG_KEY_OTHER if there is none. */
 static playlog_key next_release(void)
 {
     playlog_input input;

@@ -11,8 +11,8 @@ if has_renderer
   test_sources += files(
     'camera.c',
     'drawing_test.c',
+    'fake_service.c',
     'gallery_test.c',
     'online_gallery_test.c',
-    'staged.c',
   )
 endif

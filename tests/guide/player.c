@@ -89,7 +89,7 @@ void click_at(struct game *game, float x, float y)
     const playlog_frame *frame = NULL;
     assert_ok(playlog_guide_set_switches(game->client, PLAYLOG_REDUCED_MOTION));
     assert_ok(
-        playlog_guide_draw(game->client, (uint32_t)STAGE_WIDTH, (uint32_t)STAGE_HEIGHT, &frame));
+        playlog_guide_draw(game->client, (uint32_t)LAYOUT_WIDTH, (uint32_t)LAYOUT_HEIGHT, &frame));
     playlog_input input = key_input(PLAYLOG_INPUT_PRESS, PLAYLOG_POINTER_PRIMARY);
     input.x = x;
     input.y = y;

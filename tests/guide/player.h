@@ -5,7 +5,7 @@
 #include "guide/host/host.h"
 #include "tests/engine/game.h"
 
-/* On the device that has such a key; a pad is the first player's. Neither updates. */
+/* These use the device that has such a key; a pad is the first player's. Neither updates. */
 playlog_input key_input(playlog_input_kind kind, playlog_key key);
 bool offer_key(struct game *game, playlog_input_kind kind, playlog_key key);
 
@@ -17,12 +17,12 @@ bool offer_key(struct game *game, playlog_input_kind kind, playlog_key key);
 void strike(struct game *game, const char *keys);
 void strike_as(struct game *game, int32_t player, const char *keys);
 
-/* In one update, so that no answer of a server comes between them. */
+/* The keys are pressed in one update, so that no answer of a server comes between them. */
 void strike_at_once(struct game *game, const char *keys);
 
 void type_text(struct game *game, const char *text);
 
-/* In the units of the stage, on a screen of just that size. */
+/* Clicks at a point in layout units, on a screen of just the layout's size. */
 void click_at(struct game *game, float x, float y);
 
 static inline const struct screen *screen_of(const struct game *game)

@@ -12,11 +12,11 @@ enum {
     ODDS = 40,
 };
 
-/* The game's own choices come from `seed`. Only the players' come from `whims`. */
+/* The game's own choices come from `seed`. Only the players' come from `player_seed`. */
 struct run {
     struct game game;
     uint64_t seed;
-    uint64_t whims;
+    uint64_t player_seed;
     struct buffer story;
 };
 
@@ -25,16 +25,17 @@ static void play_at_random(struct run *run)
     static const char *const texts[] = {"Ivo", "Bo 2", "é", "\xf0\x9f\x9a\xa4"};
     static const playlog_key keys[] = {PLAYLOG_KEY_ENTER, PLAYLOG_PAD_A, PLAYLOG_KEY_DOWN,
                                        PLAYLOG_PAD_DOWN};
-    for (uint32_t presses = random_below(&run->whims, 3); presses > 0; presses--) {
-        playlog_key key = (playlog_key)random_below(&run->whims, PLAYLOG_POINTER_SECONDARY + 1);
-        if (random_below(&run->whims, 2)) key = keys[key % COUNT_OF(keys)];
+    for (uint32_t presses = random_below(&run->player_seed, 3); presses > 0; presses--) {
+        playlog_key key =
+            (playlog_key)random_below(&run->player_seed, PLAYLOG_POINTER_SECONDARY + 1);
+        if (random_below(&run->player_seed, 2)) key = keys[key % COUNT_OF(keys)];
         playlog_input input = key_input(PLAYLOG_INPUT_PRESS, key);
-        input.player = (int32_t)random_below(&run->whims, 2);
-        input.x = (float)random_below(&run->whims, 320);
-        input.y = (float)random_below(&run->whims, 240);
-        input.text = texts[random_below(&run->whims, COUNT_OF(texts))];
-        if (random_below(&run->whims, 6) == 0)
-            input.kind = (playlog_input_kind)random_below(&run->whims, 5);
+        input.player = (int32_t)random_below(&run->player_seed, 2);
+        input.x = (float)random_below(&run->player_seed, 320);
+        input.y = (float)random_below(&run->player_seed, 240);
+        input.text = texts[random_below(&run->player_seed, COUNT_OF(texts))];
+        if (random_below(&run->player_seed, 6) == 0)
+            input.kind = (playlog_input_kind)random_below(&run->player_seed, 5);
         playlog_guide_input(run->game.client, &input);
         input.kind = PLAYLOG_INPUT_RELEASE;
         playlog_guide_input(run->game.client, &input);
@@ -126,7 +127,7 @@ static void tell_picture(struct run *run, bool is_kept)
 
 static struct buffer play(uint64_t seed, const char *bundle)
 {
-    struct run run = {.seed = seed, .whims = bundle ? ~seed : seed};
+    struct run run = {.seed = seed, .player_seed = bundle ? ~seed : seed};
     playlog_options options = game_options(&run.game);
     options.replay_file = bundle;
     assert_ok(playlog_open(&options, &run.game.client, NULL));

@@ -104,7 +104,7 @@ Test(system_guide, a_simulated_trial_can_be_bought)
     game_close(&game);
 }
 
-/* As "lap 0: 12 to 20". */
+/* Describes the rows in view, as in "lap 0: 12 to 20". */
 static const char *board_shown(void)
 {
     struct viewer viewer = guide_viewer(&game.client->session);
@@ -154,13 +154,14 @@ Test(system_guide, achievements_open_one_by_one_and_back_returns_to_the_same)
     cr_expect(system_guide()->place.page == PAGE_ACHIEVEMENTS &&
               system_guide()->place.list.focus == 1);
     strike(&game, "q");
-    cr_expect(system_guide()->is_on_rail);
+    cr_expect(system_guide()->is_on_sidebar);
     strike(&game, "q");
     cr_expect(!playlog_guide_is_visible(game.client));
     game_close(&game);
 }
 
-/* As "in;award first;progress net 30;", with the seconds from noon at which each starts. */
+/* Lists the toasts, as in "in;award first;progress net 30;", with each start in seconds from noon.
+ */
 static const char *toasts_so_far(void)
 {
     const struct session *session = &game.client->session;

@@ -44,7 +44,7 @@ static void press_for_sign_in(struct game *game)
 {
     const struct guide_host *host = game->client->host;
     if (host && host->waiting.count > 0) return;
-    if (!host_screen(game->client)->sign_in.is_naming) {
+    if (host_screen(game->client)->question != QUESTION_PROFILE_NAME) {
         strike(game, choose_control());
     } else if (one_in(&world.dice, 3) || (host && host->private_field.text.size > 0)) {
         strike(game, PLAYLOG_KEY_ESCAPE);

@@ -63,7 +63,7 @@ uint32_t fonts_choose(const struct fonts *fonts, uint32_t preferred, uint32_t po
     return preferred;
 }
 
-/* NULL if it cannot be drawn. */
+/* Renders a glyph, or returns NULL if it cannot be drawn. */
 static FT_GlyphSlot render(FT_Face face, struct glyph_id glyph, uint32_t size)
 {
     FT_Vector shift = {glyph.subpixel * 64 / SUBPIXELS, 0};
@@ -82,8 +82,8 @@ static FT_GlyphSlot render(FT_Face face, struct glyph_id glyph, uint32_t size)
 struct sprite fonts_glyph(struct fonts *fonts, struct atlas *atlas, struct glyph_id glyph,
                           uint32_t size)
 {
-    uint64_t subject = (uint64_t)glyph.font << 24 | (uint64_t)glyph.subpixel << 16 | glyph.number;
-    uint64_t key = sprite_key(SPRITE_GLYPH, size, subject);
+    uint64_t id = (uint64_t)glyph.font << 24 | (uint64_t)glyph.subpixel << 16 | glyph.number;
+    uint64_t key = sprite_key(SPRITE_GLYPH, size, id);
     const struct sprite *known = atlas_find(atlas, key);
     if (known) return *known;
 

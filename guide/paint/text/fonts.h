@@ -25,14 +25,14 @@ struct fonts {
     uint32_t count;
 };
 
-/* False if memory ran out. Close them in any case. */
+/* Loads the built-in fonts. Returns false if memory ran out. Close them in any case. */
 bool fonts_open(struct fonts *fonts);
 void fonts_close(struct fonts *fonts);
 
-/* The file must outlast the fonts. False if it is no TrueType or OpenType font with outlines. */
+/* Adds a font, whose file must outlast it. It must be TrueType or OpenType with outlines. */
 bool fonts_add(struct fonts *fonts, struct span file);
 
-/* `preferred` if it has the code point, or if no fallback has. */
+/* Returns the font for a code point: `preferred`, unless only a fallback has it. */
 uint32_t fonts_choose(const struct fonts *fonts, uint32_t preferred, uint32_t point);
 
 struct glyph_id {
@@ -41,6 +41,7 @@ struct glyph_id {
     uint8_t subpixel; /* how far right of a whole pixel it stands */
 };
 
+/* Returns a glyph's sprite, which it draws into the atlas if it is new. */
 struct sprite fonts_glyph(struct fonts *fonts, struct atlas *atlas, struct glyph_id glyph,
                           uint32_t size);
 

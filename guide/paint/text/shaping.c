@@ -41,10 +41,8 @@ static struct letter letter_of(const struct shaper *shaper, uint32_t point)
     };
 }
 
-/*
- * The core of Unicode's rules for direction: the first letter sets that of the text, and spaces and
- * marks go with the letters around them if those agree, or else with the text.
- */
+/* Applies the core of Unicode's rules for direction: the first letter sets that of the text, and
+ * spaces and marks go with the letters around them if those agree, or else with the text. */
 static void settle_neutrals(struct shaper *shaper)
 {
     struct letter *letters = shaper->letters.items;
@@ -171,7 +169,7 @@ static int32_t put_run(struct shaper *shaper, uint32_t start, uint32_t end, int3
     return x;
 }
 
-/* Code points of one direction: their runs go in order, or from the last if it is leftward. */
+/* Puts code points of one direction. Their runs go in order, or in reverse if it is leftward. */
 static int32_t put_stretch(struct shaper *shaper, uint32_t start, uint32_t end, int32_t x)
 {
     if (start == end) return x;

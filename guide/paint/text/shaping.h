@@ -9,7 +9,7 @@ enum {
     PIXEL = 64
 };
 
-/* What is known of one code point. */
+/* A letter holds what is known of one code point. */
 struct letter {
     hb_script_t script;
     int32_t advance;
@@ -29,7 +29,7 @@ struct face_choice {
     bool is_tabular; /* Its digits are all as wide. */
 };
 
-/* One text at a time. */
+/* A shaper works on one text at a time. */
 struct shaper {
     struct fonts fonts;
     hb_buffer_t *buffer;
@@ -40,7 +40,7 @@ struct shaper {
     ARRAY(struct shaped_glyph) line;
 };
 
-/* False if memory ran out. Close it in any case. */
+/* Opens the fonts. Returns false if memory ran out. Close the shaper in any case. */
 bool shaper_open(struct shaper *shaper);
 void shaper_close(struct shaper *shaper);
 

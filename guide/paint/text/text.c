@@ -25,8 +25,8 @@ void typesetter_forget(struct typesetter *typesetter)
     typesetter->glyphs.count = 0;
 }
 
-/* All but the text that decides a layout. Lengths are in pixels. */
-struct setting_out {
+/* This and the text decide a paragraph's layout. Lengths are in pixels. */
+struct text_layout {
     uint32_t size, width, lines, align, is_bold, is_tabular;
 };
 
@@ -48,7 +48,7 @@ static bool can_break_before(const struct shaper *shaper, uint32_t at)
     return point != ' ' && (before == ' ' || before == '-' || before == '/' || is_ideograph(point));
 }
 
-/* Where the line that starts here ends. It has at least one character, or is empty. */
+/* Returns where the line that starts here ends. It has at least one character, or is empty. */
 static uint32_t line_end(const struct shaper *shaper, uint32_t start, int32_t width,
                          bool keeps_words)
 {
@@ -102,45 +102,47 @@ static bool put_line(struct typesetter *typesetter, struct paragraph *paragraph,
     return true;
 }
 
-static bool lay_out(struct typesetter *typesetter, struct span text, struct setting_out out,
+static bool lay_out(struct typesetter *typesetter, struct span text, struct text_layout layout,
                     struct paragraph *paragraph)
 {
     struct shaper *shaper = &typesetter->shaper;
-    if (!shaper_take(shaper, text, (struct face_choice){out.size, out.is_bold, out.is_tabular}))
+    if (!shaper_take(shaper, text,
+                     (struct face_choice){layout.size, layout.is_bold, layout.is_tabular}))
         return false;
-    int32_t width = (int32_t)out.width * PIXEL;
+    int32_t width = (int32_t)layout.width * PIXEL;
     for (uint32_t line = 1, start = 0; start < shaper->points.count; line++) {
         uint32_t end = line_end(shaper, start, width, true);
         uint32_t next = end + (end < shaper->points.count && shaper->points.items[end] == '\n');
-        if (line == out.lines && next < shaper->points.count) {
-            end = line_end(shaper, start, width - (int32_t)out.size * PIXEL, false);
+        if (line == layout.lines && next < shaper->points.count) {
+            end = line_end(shaper, start, width - (int32_t)layout.size * PIXEL, false);
             shaper_put_ellipsis(shaper, without_last_spaces(shaper, start, end));
             paragraph->is_cut = true;
             end = next = shaper->points.count;
         } else if (next < shaper->points.count) {
             end = without_last_spaces(shaper, start, end);
         }
-        if (!put_line(typesetter, paragraph, (enum align)out.align, start, end)) return false;
+        if (!put_line(typesetter, paragraph, (enum align)layout.align, start, end)) return false;
         start = next;
     }
     return true;
 }
 
-/* NULL if memory ran out. */
+/* Returns the text's paragraph, which it lays out if it is new, or NULL if memory ran out. */
 static struct paragraph *find_paragraph(struct typesetter *typesetter, struct span text,
-                                        struct setting_out out)
+                                        struct text_layout layout)
 {
     struct buffer *key = &typesetter->key;
     buffer_rewind(key, 0);
-    put_bytes(key, &out, sizeof out);
+    put_bytes(key, &layout, sizeof layout);
     put_bytes(key, text.data, text.size);
     if (key->failed) return NULL;
     uint32_t number = names_find(&typesetter->keys, buffer_span(key));
     if (number) return &typesetter->paragraphs.items[number - 1];
 
     uint32_t first = typesetter->glyphs.count;
-    struct paragraph paragraph = {.first_glyph = first, .end_glyph = first, .size = out.size};
-    if (!lay_out(typesetter, text, out, &paragraph) || !array_reserve(&typesetter->paragraphs, 1) ||
+    struct paragraph paragraph = {.first_glyph = first, .end_glyph = first, .size = layout.size};
+    if (!lay_out(typesetter, text, layout, &paragraph) ||
+        !array_reserve(&typesetter->paragraphs, 1) ||
         !names_add(&typesetter->keys, buffer_span(key)))
         return NULL;
     array_push(&typesetter->paragraphs, paragraph);
@@ -148,7 +150,7 @@ static struct paragraph *find_paragraph(struct typesetter *typesetter, struct sp
 }
 
 static struct paragraph *fit(struct typesetter *typesetter, struct canvas *canvas, struct span text,
-                             struct box box, struct style style)
+                             struct box box, struct text_style style)
 {
     enum {
         SHRINK_STEP = 2
@@ -156,13 +158,13 @@ static struct paragraph *fit(struct typesetter *typesetter, struct canvas *canva
     for (int size = (int)style.size;; size -= SHRINK_STEP) {
         /* Lines are counted in units, so that as many fit on every screen. */
         uint32_t lines = (uint32_t)(box.height / ((float)size * LINE_SPACING));
-        struct setting_out out = {canvas_pixels(canvas, (float)size),
-                                  canvas_pixels(canvas, box.width),
-                                  lines > 0 ? lines : 1,
-                                  style.align,
-                                  style.is_bold,
-                                  style.is_tabular};
-        struct paragraph *paragraph = find_paragraph(typesetter, text, out);
+        struct text_layout layout = {canvas_pixels(canvas, (float)size),
+                                     canvas_pixels(canvas, box.width),
+                                     lines > 0 ? lines : 1,
+                                     style.align,
+                                     style.is_bold,
+                                     style.is_tabular};
+        struct paragraph *paragraph = find_paragraph(typesetter, text, layout);
         if (!paragraph) canvas->has_failed = true;
         if (!paragraph || !paragraph->is_cut || style.smallest <= 0 ||
             (float)(size - SHRINK_STEP) < style.smallest)
@@ -171,7 +173,7 @@ static struct paragraph *fit(struct typesetter *typesetter, struct canvas *canva
 }
 
 static struct box extent_of(const struct canvas *canvas, const struct paragraph *paragraph,
-                            struct box box, struct style style)
+                            struct box box, struct text_style style)
 {
     float width = paragraph ? (float)paragraph->width / canvas->scale : 0;
     float height = paragraph ? (float)paragraph->height / canvas->scale : 0;
@@ -180,13 +182,13 @@ static struct box extent_of(const struct canvas *canvas, const struct paragraph 
 }
 
 struct box text_measure(struct typesetter *typesetter, struct canvas *canvas, struct span text,
-                        struct box box, struct style style)
+                        struct box box, struct text_style style)
 {
     return extent_of(canvas, fit(typesetter, canvas, text, box, style), box, style);
 }
 
 struct box text_draw(struct typesetter *typesetter, struct canvas *canvas, struct span text,
-                     struct box box, struct style style)
+                     struct box box, struct text_style style)
 {
     struct paragraph *paragraph = fit(typesetter, canvas, text, box, style);
     struct box extent = extent_of(canvas, paragraph, box, style);

@@ -12,7 +12,7 @@ enum align {
     ALIGN_RIGHT,
 };
 
-struct style {
+struct text_style {
     float size;
     color tint;
     float smallest; /* It may shrink to this size. 0 keeps it as it is. */
@@ -46,15 +46,15 @@ struct typesetter {
 
 void typesetter_free(struct typesetter *typesetter);
 
-/* Needed when the atlas has been cleared. */
+/* Forgets every layout. Call it when the atlas has been cleared. */
 void typesetter_forget(struct typesetter *typesetter);
 
-/* The part of the box that the text would take. A box with no height is one line high. */
+/* Returns the part of the box that the text would take. A box with no height holds one line. */
 struct box text_measure(struct typesetter *typesetter, struct canvas *canvas, struct span text,
-                        struct box box, struct style style);
+                        struct box box, struct text_style style);
 
-/* Returns the same. */
+/* Draws the text, and returns the part of the box that it takes. */
 struct box text_draw(struct typesetter *typesetter, struct canvas *canvas, struct span text,
-                     struct box box, struct style style);
+                     struct box box, struct text_style style);
 
 #endif

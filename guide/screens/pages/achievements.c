@@ -1,87 +1,97 @@
 #include "guide/screens/pages/achievements.h"
 
-enum {
-    VISIBLE_ROWS = 5
+/* This goes through the catalog, or through the server's list if the title has no catalog. */
+struct definition_cursor {
+    const struct catalog *catalog;
+    struct decoder rows;
+    uint32_t count; /* how many it has returned */
+    struct achievement_definition_event from_server;
 };
 
-static struct achievement_definition_event definition_of(const struct achievement_row_event *row)
+static struct definition_cursor definitions_of(struct owner owner)
 {
-    return (struct achievement_definition_event){
-        .key = row->key,
-        .name = row->name,
-        .description = row->description,
-        .how_to_earn = row->how_to_earn,
-        .picture = row->picture,
-        .score = row->score,
-        .hidden = row->hidden,
-    };
+    return (struct definition_cursor){owner.viewer->catalog,
+                                      .rows = owner_rows(owner, CALL_GET_ACHIEVEMENTS)};
 }
 
-/* The server's list stands in for a catalog that the title lacks. */
-static bool next_served(struct owner owner, struct decoder *rows,
-                        struct achievement_definition_event *definition)
+/* Returns the next definition, which lasts until the next call, or NULL. */
+static const struct achievement_definition_event *next_definition(struct definition_cursor *cursor)
 {
+    const struct catalog *catalog = cursor->catalog;
+    if (cursor->count < catalog->entries.count)
+        return &catalog->entries.items[cursor->count++].definition;
     struct event row;
-    if (owner.viewer->catalog->present || !decoder_next(rows, &row) ||
-        row.type != EVENT_achievement_row)
-        return false;
-    *definition = definition_of(&row.achievement_row);
-    return true;
+    if (catalog->present || !decoder_next(&cursor->rows, &row) || row.type != EVENT_achievement_row)
+        return NULL;
+    cursor->count++;
+    cursor->from_server = (struct achievement_definition_event){
+        .key = row.achievement_row.key,
+        .name = row.achievement_row.name,
+        .description = row.achievement_row.description,
+        .how_to_earn = row.achievement_row.how_to_earn,
+        .picture = row.achievement_row.picture,
+        .score = row.achievement_row.score,
+        .hidden = row.achievement_row.hidden,
+    };
+    return &cursor->from_server;
 }
 
-/* Its number there; NO_ITEM if it is not listed. */
-static uint32_t find_served(struct owner owner, struct span key,
-                            struct achievement_definition_event *found)
+/* Returns the key's number in the server's list, or NO_ITEM if that is not in use or lacks it. */
+static uint32_t find_on_server(struct owner owner, struct span key,
+                               struct achievement_definition_event *found)
 {
-    struct achievement_definition_event it;
-    struct decoder rows = owner_rows(owner, CALL_GET_ACHIEVEMENTS);
-    for (uint32_t number = 0; next_served(owner, &rows, &it); number++) {
-        if (!span_equal(it.key, key)) continue;
-        if (found) *found = it;
-        return number;
+    struct definition_cursor cursor = definitions_of(owner);
+    while (!cursor.catalog->present && next_definition(&cursor)) {
+        if (!span_equal(cursor.from_server.key, key)) continue;
+        if (found) *found = cursor.from_server;
+        return cursor.count - 1;
     }
     return NO_ITEM;
 }
 
-static uint32_t served_count(struct owner owner)
+bool achievements_are_listed(struct owner owner)
 {
-    struct achievement_definition_event it;
-    uint32_t count = 0;
-    for (struct decoder rows = owner_rows(owner, CALL_GET_ACHIEVEMENTS);
-         next_served(owner, &rows, &it);)
-        count++;
-    return count;
+    struct definition_cursor cursor = definitions_of(owner);
+    return cursor.catalog->present || next_definition(&cursor);
 }
 
-bool has_trophy_list(struct owner owner)
-{
-    return owner.viewer->catalog->present || served_count(owner) > 0;
-}
-
-uint32_t trophy_count(struct owner owner)
+uint32_t achievements_count(struct owner owner)
 {
     const struct viewer *viewer = owner.viewer;
     if (viewer->catalog->present) return viewer->catalog->entries.count;
-    if (has_trophy_list(owner)) return served_count(owner);
+    struct definition_cursor cursor = definitions_of(owner);
+    while (next_definition(&cursor))
+        continue;
+    if (cursor.count > 0) return cursor.count;
     return awards_total(&viewer->stored->awards, viewer->catalog, owner.seat->gamer).count;
 }
 
-struct trophy trophy_of_key(struct owner owner, struct span key)
+int64_t achievements_possible_score(struct owner owner)
+{
+    struct definition_cursor cursor = definitions_of(owner);
+    int64_t score = 0;
+    for (const struct achievement_definition_event *it; (it = next_definition(&cursor));)
+        score += it->score;
+    return score;
+}
+
+struct shown_achievement achievements_by_key(struct owner owner, struct span key)
 {
     const struct viewer *viewer = owner.viewer;
     const struct catalog_entry *entry = catalog_find(viewer->catalog, key);
-    struct trophy trophy = {.definition.key = key};
-    if (entry) trophy.definition = catalog_translate(viewer->catalog, entry, viewer->language);
-    trophy.is_listed =
-        viewer->catalog->present || find_served(owner, key, &trophy.definition) != NO_ITEM;
-    if (trophy.definition.name.size == 0) trophy.definition.name = key;
-    trophy.attainment = view_attainment(viewer, owner.seat->gamer, owner.seat, &trophy.definition);
-    trophy.is_secret = trophy.definition.hidden && !trophy.attainment.award;
-    return trophy;
+    struct shown_achievement achievement = {.definition.key = key};
+    if (entry) achievement.definition = catalog_translate(viewer->catalog, entry, viewer->language);
+    achievement.is_listed =
+        viewer->catalog->present || find_on_server(owner, key, &achievement.definition) != NO_ITEM;
+    if (achievement.definition.name.size == 0) achievement.definition.name = key;
+    achievement.attainment =
+        view_attainment(viewer, owner.seat->gamer, owner.seat, &achievement.definition);
+    achievement.is_secret = achievement.definition.hidden && !achievement.attainment.award;
+    return achievement;
 }
 
-/* This award or the nearest before it that stands. */
-static uint32_t standing_award(const struct awards *awards, uint32_t award)
+/* Returns this award, or the nearest before it that has not been revoked. */
+static uint32_t valid_award(const struct awards *awards, uint32_t award)
 {
     while (award != NO_ITEM && awards->all.items[award].is_revoked)
         award = awards->all.items[award].earlier;
@@ -91,32 +101,30 @@ static uint32_t standing_award(const struct awards *awards, uint32_t award)
 static uint32_t latest_award(struct owner owner)
 {
     const struct awards *awards = &owner.viewer->stored->awards;
-    return standing_award(awards, awards_latest(awards, owner.seat->gamer));
+    return valid_award(awards, awards_latest(awards, owner.seat->gamer));
 }
 
 static uint32_t award_before(const struct awards *awards, uint32_t award)
 {
-    return standing_award(awards, awards->all.items[award].earlier);
+    return valid_award(awards, awards->all.items[award].earlier);
 }
 
-struct trophy trophy_at(struct owner owner, uint32_t number)
+struct shown_achievement achievements_at(struct owner owner, uint32_t number)
 {
     const struct catalog *catalog = owner.viewer->catalog;
     if (catalog->present)
-        return trophy_of_key(owner, catalog->entries.items[number].definition.key);
-    struct achievement_definition_event it;
-    struct decoder rows = owner_rows(owner, CALL_GET_ACHIEVEMENTS);
-    for (uint32_t i = 0; next_served(owner, &rows, &it); i++) {
-        if (i == number) return trophy_of_key(owner, it.key);
+        return achievements_by_key(owner, catalog->entries.items[number].definition.key);
+    for (struct definition_cursor cursor = definitions_of(owner); next_definition(&cursor);) {
+        if (cursor.count > number) return achievements_by_key(owner, cursor.from_server.key);
     }
     const struct awards *awards = &owner.viewer->stored->awards;
     uint32_t award = latest_award(owner);
     for (; number > 0; number--)
         award = award_before(awards, award);
-    return trophy_of_key(owner, keyed_index_key(&awards->keyed_index, award));
+    return achievements_by_key(owner, keyed_index_key(&awards->keyed_index, award));
 }
 
-uint32_t trophies_of_note(struct owner owner, uint32_t *numbers, uint32_t wanted)
+uint32_t achievements_featured(struct owner owner, uint32_t *numbers, uint32_t wanted)
 {
     const struct catalog *catalog = owner.viewer->catalog;
     const struct awards *awards = &owner.viewer->stored->awards;
@@ -125,34 +133,30 @@ uint32_t trophies_of_note(struct owner owner, uint32_t *numbers, uint32_t wanted
          award = award_before(awards, award)) {
         struct span key = keyed_index_key(&awards->keyed_index, award);
         const struct catalog_entry *entry = catalog_find(catalog, key);
-        uint32_t number = has_trophy_list(owner) ? find_served(owner, key, NULL) : found;
+        uint32_t number = achievements_are_listed(owner) ? find_on_server(owner, key, NULL) : found;
         if (entry) number = (uint32_t)(entry - catalog->entries.items);
         if (number != NO_ITEM) numbers[found++] = number;
     }
-    struct achievement_definition_event served;
-    struct decoder rows = owner_rows(owner, CALL_GET_ACHIEVEMENTS);
-    for (uint32_t i = 0; found < wanted && next_served(owner, &rows, &served); i++) {
-        if (!served.hidden && !awards_find(awards, owner.seat->gamer, served.key))
-            numbers[found++] = i;
-    }
-    for (uint32_t i = 0; i < catalog->entries.count && found < wanted; i++) {
-        const struct achievement_definition_event *it = &catalog->entries.items[i].definition;
-        if (!it->hidden && !awards_find(awards, owner.seat->gamer, it->key)) numbers[found++] = i;
+    struct definition_cursor cursor = definitions_of(owner);
+    for (const struct achievement_definition_event *it;
+         found < wanted && (it = next_definition(&cursor));) {
+        if (!it->hidden && !awards_find(awards, owner.seat->gamer, it->key))
+            numbers[found++] = cursor.count - 1;
     }
     return found;
 }
 
-static struct extent extent(struct owner owner, enum page_id page)
+static uint32_t count_rows(struct owner owner, enum page_id page)
 {
-    return (struct extent){trophy_count(owner), page == PAGE_ACHIEVEMENTS ? VISIBLE_ROWS : 1};
+    (void)page;
+    return achievements_count(owner);
 }
 
-static bool act(struct turn *turn, struct owner owner)
+static void open_row(struct action_context *context, struct owner owner, uint32_t row)
 {
-    const struct page_place *place = &turn->screen->system.place;
-    if (place->page != PAGE_ACHIEVEMENTS || turn->action->action != ACTION_ACCEPT) return false;
-    if (trophy_count(owner) > 0) system_go(turn, PAGE_ACHIEVEMENT, place->list.focus);
-    return true;
+    (void)owner;
+    system_go(context, PAGE_ACHIEVEMENT, row);
 }
 
-const struct page_rules achievements_rules = {.extent = extent, .act = act};
+const struct page_rules achievements_rules = {count_rows, .accept = open_row};
+const struct page_rules achievement_rules = {.count_rows = count_rows};

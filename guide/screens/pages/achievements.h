@@ -4,28 +4,37 @@
 
 #include "guide/screens/system.h"
 
-extern const struct page_rules achievements_rules;
-
-/* An achievement as one gamer sees it. */
-struct trophy {
+/* This is an achievement as one gamer sees it. */
+struct shown_achievement {
     struct achievement_definition_event definition;
     struct attainment attainment;
     bool is_secret;
     bool is_listed; /* It has a score. */
 };
 
-/* Whether the title or its server lists them, with their scores. */
-bool has_trophy_list(struct owner owner);
+/* Returns whether the title or its server lists the achievements, with their scores. */
+bool achievements_are_listed(struct owner owner);
 
-/* They are numbered in the catalog's order, or else the server's. With neither, they are the
- * awards, latest first. */
-uint32_t trophy_count(struct owner owner);
-struct trophy trophy_at(struct owner owner, uint32_t number);
+/* These count the achievements and return one. They are numbered in the catalog's order, or else
+ * the server's. With neither, they are the gamer's awards, latest first. */
+uint32_t achievements_count(struct owner owner);
+struct shown_achievement achievements_at(struct owner owner, uint32_t number);
 
-/* Whether the catalog has the key or not. */
-struct trophy trophy_of_key(struct owner owner, struct span key);
+/* Returns the achievement with this key, even if no list has it. */
+struct shown_achievement achievements_by_key(struct owner owner, struct span key);
 
-/* The numbers of those earned last, and then of some to earn next. Returns how many it found. */
-uint32_t trophies_of_note(struct owner owner, uint32_t *numbers, uint32_t wanted);
+/* Finds the numbers of those earned last, and then of some to earn next. Returns how many. */
+uint32_t achievements_featured(struct owner owner, uint32_t *numbers, uint32_t wanted);
+
+/* Adds up the scores of all listed achievements, earned or not. */
+int64_t achievements_possible_score(struct owner owner);
+
+/* The rows of the Home page are two tiles, and then a few featured achievements. */
+enum {
+    HOME_ACHIEVEMENTS_TILE,
+    HOME_LEADERBOARDS_TILE,
+    HOME_TILES,
+    HOME_FEATURED = 3,
+};
 
 #endif

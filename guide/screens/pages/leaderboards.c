@@ -2,42 +2,41 @@
 
 #include <stdlib.h>
 
-/* Declared boards come first, in the title's order; then by key, and by mode. */
-struct listed_board {
+/* Boards are ordered by this: declared ones in the title's order, then by key and by mode. */
+struct board_rank {
     uint32_t declared; /* its number in the rules; NO_ITEM if it has none */
     struct span key;
     int32_t mode;
 };
 
-static struct listed_board listed(const struct boards *boards, struct span key, int32_t mode)
+static struct board_rank listed(const struct boards *boards, struct span key, int32_t mode)
 {
-    return (struct listed_board){names_find(&boards->rules.keys, key) - 1, key, mode};
+    return (struct board_rank){names_find(&boards->rules.keys, key) - 1, key, mode};
 }
 
-static int compare(const struct listed_board *a, const struct listed_board *b)
+static int compare(const struct board_rank *a, const struct board_rank *b)
 {
     if (a->declared != b->declared) return a->declared < b->declared ? -1 : 1;
     int order = span_compare(a->key, b->key);
     return order ? order : (a->mode > b->mode) - (a->mode < b->mode);
 }
 
-/* Looks for the board that follows another in a direction, going round at the end. */
-struct search {
-    const struct listed_board *from; /* NULL finds the first. */
+/* A search finds the board that follows another in a direction, and wraps around at the end. */
+struct board_search {
+    const struct board_rank *from; /* NULL finds the first. */
     int direction;
     bool has_found;
     bool goes_round;
-    struct listed_board found;
+    struct board_rank found;
 };
 
-static void consider(struct search *search, struct listed_board board)
+static void consider(struct board_search *search, struct board_rank board)
 {
     bool goes_round = search->from && compare(&board, search->from) * search->direction <= 0;
-    if (search->has_found && goes_round != search->goes_round) {
-        if (goes_round) return;
-    } else if (search->has_found && compare(&board, &search->found) * search->direction >= 0) {
-        return;
-    }
+    bool is_nearer = goes_round == search->goes_round
+                         ? compare(&board, &search->found) * search->direction < 0
+                         : !goes_round;
+    if (search->has_found && !is_nearer) return;
     search->has_found = true;
     search->goes_round = goes_round;
     search->found = board;
@@ -51,7 +50,7 @@ bool leaderboards_are_awaited(struct owner owner)
            remote_latest(session, seat, CALL_BROWSE_BOARD)->waiting > 0;
 }
 
-static void consider_stored(struct search *search, const struct boards *boards)
+static void consider_stored(struct board_search *search, const struct boards *boards)
 {
     for (uint32_t i = 0; i < boards->rules.definitions.count; i++) {
         struct span key = boards->rules.definitions.items[i].key;
@@ -63,22 +62,21 @@ static void consider_stored(struct search *search, const struct boards *boards)
     }
 }
 
-static void consider_served(struct search *search, struct owner owner)
+static void consider_on_server(struct board_search *search, struct owner owner)
 {
-    struct event row;
-    for (struct decoder rows =
-             remote_rows(owner.viewer->session, owner_account(owner), CALL_LIST_BOARDS);
-         decoder_next(&rows, &row);) {
+    const struct boards *boards = &owner.viewer->stored->boards;
+    struct decoder rows =
+        remote_rows(owner.viewer->session, owner_account(owner), CALL_LIST_BOARDS);
+    for (struct event row; decoder_next(&rows, &row);) {
         if (row.type == EVENT_board_row)
-            consider(search, listed(&owner.viewer->stored->boards, row.board_row.board,
-                                    row.board_row.mode));
+            consider(search, listed(boards, row.board_row.board, row.board_row.mode));
     }
 }
 
-static struct board_choice choose(struct owner owner, struct search search)
+static struct board_choice choose(struct owner owner, struct board_search search)
 {
     if (owner.viewer->session->remote)
-        consider_served(&search, owner);
+        consider_on_server(&search, owner);
     else
         consider_stored(&search, &owner.viewer->stored->boards);
     struct board_choice choice = {0};
@@ -92,7 +90,7 @@ static struct board_choice choose(struct owner owner, struct search search)
 struct board_choice leaderboards_current(struct owner owner)
 {
     if (owner.system->board.is_set) return owner.system->board;
-    return choose(owner, (struct search){.direction = 1});
+    return choose(owner, (struct board_search){.direction = 1});
 }
 
 playlog_query leaderboards_query(struct owner owner, const struct board_choice *board)
@@ -136,74 +134,93 @@ const playlog_entry *leaderboards_own_entry(struct owner owner, const playlog_pa
     return NULL;
 }
 
-static struct extent extent(struct owner owner, enum page_id page)
+static uint32_t count_rows(struct owner owner, enum page_id page)
 {
     (void)page;
-    if (owner.viewer->session->remote) return (struct extent){1, 1};
     const struct boards *boards = &owner.viewer->stored->boards;
-    return (struct extent){boards->rules.definitions.count > 0 || boards->all.count > 0, 1};
+    return owner.viewer->session->remote || boards->rules.definitions.count > 0 ||
+           boards->all.count > 0;
 }
 
-static void change_board(struct turn *turn, struct owner owner, int direction)
+static void list_boards(struct action_context *context, struct owner owner)
 {
-    struct system_guide *system = &turn->screen->system;
+    (void)owner;
+    context->screen->system.has_asked_for_boards = true;
+    context->reaction.effect.kind = EFFECT_LIST_BOARDS;
+}
+
+static void fold(struct session *session, const struct event *event)
+{
+    struct system_guide *system = &session->guide->screen.system;
+    /* An earlier screen's read may still have been on its way. */
+    if (event->type == EVENT_answer && event->answer.request == CALL_BROWSE_BOARD)
+        system->has_board_rows =
+            event->answer.outcome == PLAYLOG_OK && event->answer.call == system->board_call;
+    if (event->type == EVENT_service_call && event->service_call.request == CALL_BROWSE_BOARD)
+        system->board_call = session->sequence;
+}
+
+static void change_board(struct action_context *context, struct owner owner, int direction)
+{
+    struct system_guide *system = &context->screen->system;
     const struct boards *boards = &owner.viewer->stored->boards;
     struct board_choice now = leaderboards_current(owner);
-    struct listed_board from = listed(boards, span_of(now.key), now.mode);
+    struct board_rank from = listed(boards, span_of(now.key), now.mode);
     system->has_board_rows = false;
-    system->board = choose(owner, (struct search){.from = &from, .direction = direction});
+    system->board = choose(owner, (struct board_search){.from = &from, .direction = direction});
     system->has_left_player = false;
-    turn->reaction.cue = CUE_MOVE;
+    context->reaction.sound = SOUND_MOVE;
 }
 
-static void scroll(struct turn *turn, struct owner owner, int64_t rows)
+static void scroll(struct action_context *context, struct owner owner, int64_t rows)
 {
-    struct system_guide *system = &turn->screen->system;
+    struct system_guide *system = &context->screen->system;
     playlog_page *page = leaderboards_read(owner);
     if (page && (rows < 0 ? page->can_page_up : page->can_page_down)) {
         int64_t start = page->start + rows;
         if (start + BOARD_PAGE_ROWS > page->total) start = (int64_t)page->total - BOARD_PAGE_ROWS;
         system->board_start = start < 0 ? 0 : (uint32_t)start;
         system->has_left_player = true;
-        turn->reaction.cue = CUE_MOVE;
+        context->reaction.sound = SOUND_MOVE;
     }
     free(page);
 }
 
-static bool browse(struct turn *turn, struct owner owner)
+static bool browse(struct action_context *context, struct owner owner)
 {
-    struct system_guide *system = &turn->screen->system;
-    enum guide_action action = turn->action->action;
+    struct system_guide *system = &context->screen->system;
+    enum guide_action action = context->action->action;
     if (action == ACTION_LEFT || action == ACTION_RIGHT) {
-        change_board(turn, owner, action == ACTION_LEFT ? -1 : 1);
+        change_board(context, owner, action == ACTION_LEFT ? -1 : 1);
     } else if (action == ACTION_UP || action == ACTION_PAGE_UP) {
-        scroll(turn, owner, -BOARD_PAGE_ROWS);
+        scroll(context, owner, -BOARD_PAGE_ROWS);
     } else if (action == ACTION_DOWN || action == ACTION_PAGE_DOWN) {
-        scroll(turn, owner, BOARD_PAGE_ROWS);
+        scroll(context, owner, BOARD_PAGE_ROWS);
     } else if (action == ACTION_SCROLL_UP || action == ACTION_SCROLL_DOWN) {
-        scroll(turn, owner, action == ACTION_SCROLL_UP ? -1 : 1);
+        scroll(context, owner, action == ACTION_SCROLL_UP ? -1 : 1);
     } else if (action == ACTION_ACCEPT) {
         system->has_left_player = !system->has_left_player;
         system->board_start = 0;
-        turn->reaction.cue = CUE_ACCEPT;
+        context->reaction.sound = SOUND_ACCEPT;
     } else {
         return false;
     }
     return true;
 }
 
-static bool act(struct turn *turn, struct owner owner)
+static bool act(struct action_context *context, struct owner owner)
 {
-    if (!owner.viewer->session->remote) return browse(turn, owner);
-    /* One read at a time, so that an answer is always to what the page last asked. */
-    if (leaderboards_are_awaited(owner)) return turn->action->action != ACTION_BACK;
-    if (!owner.system->has_board_rows && turn->action->action == ACTION_ACCEPT) {
-        system_arrive(turn);
+    if (!owner.viewer->session->remote) return browse(context, owner);
+    /* Only one read is made at a time, so that an answer is always to what the page last asked. */
+    if (leaderboards_are_awaited(owner)) return context->action->action != ACTION_BACK;
+    if (!owner.system->has_board_rows && context->action->action == ACTION_ACCEPT) {
+        list_boards(context, owner);
         return true;
     }
-    bool is_taken = browse(turn, owner);
-    if (turn->reaction.cue) turn->reaction.wish = WISH_READ_BOARD;
+    bool is_taken = browse(context, owner);
+    if (context->reaction.sound) context->reaction.effect.kind = EFFECT_READ_BOARD;
     return is_taken;
 }
 
-const struct page_rules leaderboards_rules = {.extent = extent, .act = act};
+const struct page_rules leaderboards_rules = {count_rows, .open = list_boards, .act = act,
+                                              .fold = fold};

@@ -17,7 +17,7 @@ enum entry_kind {
     ENTRY_INVITATION,
     ENTRY_MESSAGE,
 
-    /* These have no row. */
+    /* These are commands, which have no row. */
     ENTRY_ADD_FRIEND,
     ENTRY_INVITE_RECIPIENTS,
     ENTRY_INVITE_TYPED,
@@ -27,20 +27,19 @@ enum entry_kind {
     ENTRY_LEAVE_PARTY,
 };
 
-struct entry {
+struct list_entry {
     enum entry_kind kind;
+    const struct menu_action *command; /* NULL for an entry that has a row */
     struct event row;
 };
 
-extern const struct page_rules lists_rules;
+/* Returns a page's entry with this number. Past the end, its kind is ENTRY_NONE. */
+struct list_entry lists_entry(struct owner owner, enum page_id page, uint32_t number);
 
-/* It is of no kind past the end. */
-struct entry lists_entry(struct owner owner, enum page_id page, uint32_t number);
+/* Returns whether the row is an open friend request or invitation, or an unread message. */
+bool is_new_item(const struct event *row);
 
-/* Requests, invitations and unread messages. */
-uint32_t lists_count_news(struct owner owner, enum page_id page);
-
-/* Whether the row is one of those. */
-bool is_news(const struct event *row);
+/* Counts such rows on a page, which need not be a list. */
+uint32_t lists_count_new(struct owner owner, enum page_id page);
 
 #endif

@@ -2,33 +2,18 @@
 #ifndef GUIDE_SCREENS_PAGES_MENUS_H
 #define GUIDE_SCREENS_PAGES_MENUS_H
 
-#include "guide/phrases.h"
 #include "guide/screens/system.h"
 
 enum {
-    DEEDS_MAX = 9
-};
-
-enum deed_kind {
-    DEED_ACT,  /* the playlog_social_action `subject` */
-    DEED_WISH, /* `subject` */
-    DEED_OPEN, /* the page `subject`, about the same gamer */
-    DEED_WRITE,
-    DEED_LEAVE,
-};
-
-struct deed {
-    enum phrase label;
-    enum deed_kind kind;
-    uint32_t subject;
+    MENU_ACTIONS_MAX = 9
 };
 
 struct menu {
     uint32_t count;
-    struct deed deeds[DEEDS_MAX];
+    struct menu_action deeds[MENU_ACTIONS_MAX];
 };
 
-/* What the owner's lists say of the page's gamer. */
+/* This is what the owner's lists say of the selected gamer. */
 struct relation {
     struct event friend_row; /* as a friend, or else as a member of the party, or else zero */
     uint32_t friend_flags;
@@ -37,17 +22,19 @@ struct relation {
     bool is_in_party;
 };
 
-extern const struct page_rules menus_rules;
-
+/* Returns the actions that a page offers at present. There is at least one. */
 struct menu menu_of(struct owner owner, enum page_id page);
+
+/* Looks the selected gamer up in the owner's lists. */
 struct relation menus_relation(struct owner owner);
 
-/* The page's message or invitation. False once it has gone. */
+/* Finds the selected gamer in one of the owner's lists. */
+bool menus_find_gamer(struct owner owner, enum service_call list, struct event *row);
+
+/* Finds the selected message or invitation. Returns false once it has gone. */
 bool menus_find_item(struct owner owner, struct event *row);
 
-/* Goes to a page about the gamer of the screen's subject. */
-void menus_open_gamer(struct turn *turn, enum page_id page);
-
+/* Returns whether the owner may see the selected gamer's profile. */
 bool menus_may_view_profile(struct owner owner);
 
 #endif

@@ -1,93 +1,77 @@
 #include "guide/screens/pages/options.h"
 
-#include "guide/screens/portrait.h"
-
 static const struct option settings[] = {
-    {PHRASE_portrait, OPTION_LINK, PAGE_PORTRAIT},
-    {PHRASE_game_defaults, OPTION_LINK, PAGE_GAME_DEFAULTS},
-    {PHRASE_sounds, OPTION_INVERSE_SWITCH, SETTING_SILENT},
-    {PHRASE_reduced_motion, OPTION_SWITCH, SETTING_REDUCED_MOTION},
-    {PHRASE_auto_sign_in, OPTION_SWITCH, SETTING_AUTO_SIGN_IN},
-    {PHRASE_save_report, OPTION_WISH, WISH_REPORT},
-    {PHRASE_sign_out, OPTION_WISH, WISH_SIGN_OUT},
+    {PHRASE_status, OPTION_ACCOUNT, .action = PLAYLOG_SET_STATUS, .condition = SHOWN_TO_ACCOUNT},
+    {PHRASE_zone, OPTION_ACCOUNT, .action = PLAYLOG_SET_ZONE, .condition = SHOWN_TO_ACCOUNT},
+    {PHRASE_portrait, OPTION_LINK, .page = PAGE_PORTRAIT, .condition = SHOWN_OFFLINE},
+    {PHRASE_game_defaults, OPTION_LINK, .page = PAGE_GAME_DEFAULTS},
+    {PHRASE_sounds, OPTION_INVERSE_SWITCH, .setting = SETTING_SILENT},
+    {PHRASE_reduced_motion, OPTION_SWITCH, .setting = SETTING_REDUCED_MOTION},
+    {PHRASE_auto_sign_in, OPTION_SWITCH, .setting = SETTING_AUTO_SIGN_IN,
+     .condition = SHOWN_OFFLINE},
+    {PHRASE_save_report, OPTION_EFFECT, .effect = EFFECT_REPORT},
+    {PHRASE_sign_out, OPTION_EFFECT, .effect = EFFECT_SIGN_OUT},
+    {0},
 };
-
-/* A guest has all but the first two. */
-static const struct option online_settings[] = {
-    {PHRASE_status, OPTION_ACCOUNT, PLAYLOG_SET_STATUS},
-    {PHRASE_zone, OPTION_ACCOUNT, PLAYLOG_SET_ZONE},
-    {PHRASE_game_defaults, OPTION_LINK, PAGE_GAME_DEFAULTS},
-    {PHRASE_sounds, OPTION_INVERSE_SWITCH, SETTING_SILENT},
-    {PHRASE_reduced_motion, OPTION_SWITCH, SETTING_REDUCED_MOTION},
-    {PHRASE_save_report, OPTION_WISH, WISH_REPORT},
-    {PHRASE_sign_out, OPTION_WISH, WISH_SIGN_OUT},
-};
-
-static uint32_t first_online_setting(struct owner owner)
-{
-    return owner.seat->kind == SEAT_GUEST ? 2 : 0;
-}
 
 static const struct option game_defaults[] = {
-    {PHRASE_difficulty, OPTION_CHOICE, SETTING_DIFFICULTY},
-    {PHRASE_sensitivity, OPTION_CHOICE, SETTING_SENSITIVITY},
-    {PHRASE_camera, OPTION_CHOICE, SETTING_CAMERA},
-    {PHRASE_primary_color, OPTION_COLOR, SETTING_PRIMARY_COLOR},
-    {PHRASE_secondary_color, OPTION_COLOR, SETTING_SECONDARY_COLOR},
-    {PHRASE_auto_aim, OPTION_SWITCH, SETTING_FIRST_SWITCH},
-    {PHRASE_auto_center, OPTION_SWITCH, SETTING_FIRST_SWITCH + 1},
-    {PHRASE_right_stick, OPTION_SWITCH, SETTING_FIRST_SWITCH + 2},
-    {PHRASE_invert_y, OPTION_SWITCH, SETTING_FIRST_SWITCH + 3},
-    {PHRASE_manual_gears, OPTION_SWITCH, SETTING_FIRST_SWITCH + 4},
-    {PHRASE_button_throttle, OPTION_SWITCH, SETTING_FIRST_SWITCH + 5},
-    {PHRASE_button_brake, OPTION_SWITCH, SETTING_FIRST_SWITCH + 6},
+    {PHRASE_difficulty, OPTION_CHOICE, .setting = SETTING_DIFFICULTY},
+    {PHRASE_sensitivity, OPTION_CHOICE, .setting = SETTING_SENSITIVITY},
+    {PHRASE_camera, OPTION_CHOICE, .setting = SETTING_CAMERA},
+    {PHRASE_primary_color, OPTION_COLOR, .setting = SETTING_PRIMARY_COLOR},
+    {PHRASE_secondary_color, OPTION_COLOR, .setting = SETTING_SECONDARY_COLOR},
+    {PHRASE_auto_aim, OPTION_SWITCH, .setting = SETTING_FIRST_SWITCH},
+    {PHRASE_auto_center, OPTION_SWITCH, .setting = SETTING_FIRST_SWITCH + 1},
+    {PHRASE_right_stick, OPTION_SWITCH, .setting = SETTING_FIRST_SWITCH + 2},
+    {PHRASE_invert_y, OPTION_SWITCH, .setting = SETTING_FIRST_SWITCH + 3},
+    {PHRASE_manual_gears, OPTION_SWITCH, .setting = SETTING_FIRST_SWITCH + 4},
+    {PHRASE_button_throttle, OPTION_SWITCH, .setting = SETTING_FIRST_SWITCH + 5},
+    {PHRASE_button_brake, OPTION_SWITCH, .setting = SETTING_FIRST_SWITCH + 6},
+    {0},
 };
 
 static const struct option portrait[] = {
-    {PHRASE_backdrop, OPTION_PART, PART_BACKDROP},
-    {PHRASE_skin, OPTION_PART, PART_SKIN},
-    {PHRASE_hair, OPTION_PART, PART_HAIR},
-    {PHRASE_hair_color, OPTION_PART, PART_HAIR_COLOR},
-    {PHRASE_eyes, OPTION_PART, PART_EYES},
-    {PHRASE_mouth, OPTION_PART, PART_MOUTH},
-    {PHRASE_extra, OPTION_PART, PART_EXTRA},
-    {PHRASE_shirt, OPTION_PART, PART_SHIRT},
-    {PHRASE_shuffle, OPTION_SHUFFLE, 0},
+    {PHRASE_backdrop, OPTION_PART, .part = PART_BACKDROP},
+    {PHRASE_skin, OPTION_PART, .part = PART_SKIN},
+    {PHRASE_hair, OPTION_PART, .part = PART_HAIR},
+    {PHRASE_hair_color, OPTION_PART, .part = PART_HAIR_COLOR},
+    {PHRASE_eyes, OPTION_PART, .part = PART_EYES},
+    {PHRASE_mouth, OPTION_PART, .part = PART_MOUTH},
+    {PHRASE_extra, OPTION_PART, .part = PART_EXTRA},
+    {PHRASE_shirt, OPTION_PART, .part = PART_SHIRT},
+    {PHRASE_shuffle, .kind = OPTION_SHUFFLE},
+    {0},
 };
 
 static const struct option game_content[] = {
-    {PHRASE_test_purchase, OPTION_WISH, WISH_PURCHASE},
+    {PHRASE_test_purchase, OPTION_EFFECT, .effect = EFFECT_PURCHASE, .condition = SHOWN_IN_TRIAL},
+    {0},
 };
 
-static const struct {
-    const struct option *options;
-    struct extent extent;
-} pages[PAGE_COUNT] = {
-    [PAGE_SETTINGS] = {settings, {COUNT_OF(settings), COUNT_OF(settings)}},
-    [PAGE_GAME_DEFAULTS] = {game_defaults, {COUNT_OF(game_defaults), COUNT_OF(settings)}},
-    [PAGE_PORTRAIT] = {portrait, {COUNT_OF(portrait), COUNT_OF(portrait)}},
-    [PAGE_GAME_CONTENT] = {game_content, {1, 1}},
-};
-
-const struct option *options_of(struct owner owner, enum page_id page)
+static bool is_shown(struct owner owner, enum option_condition condition)
 {
-    if (page == PAGE_SETTINGS && owner.viewer->session->remote)
-        return online_settings + first_online_setting(owner);
-    return pages[page].options;
+    const struct session *session = owner.viewer->session;
+    if (condition == SHOWN_TO_ACCOUNT) return session->remote && owner.seat->kind != SEAT_GUEST;
+    if (condition == SHOWN_IN_TRIAL) return session->simulates_trial;
+    return condition == SHOWN_ALWAYS || !session->remote;
 }
 
-static struct extent extent(struct owner owner, enum page_id page)
+const struct option *options_at(struct owner owner, enum page_id page, uint32_t row)
 {
-    if (page == PAGE_SETTINGS && owner.viewer->session->remote)
-        return (struct extent){COUNT_OF(online_settings) - first_online_setting(owner),
-                               COUNT_OF(online_settings)};
-    bool is_empty = page == PAGE_GAME_CONTENT && !owner.viewer->session->simulates_trial;
-    return is_empty ? (struct extent){0, 1} : pages[page].extent;
+    const struct option *option = guide_pages[page].rules->options;
+    for (; option->kind != OPTION_END; option++) {
+        if (is_shown(owner, option->condition) && row-- == 0) break;
+    }
+    return option;
 }
 
-static uint32_t cycle(uint32_t value, uint32_t count, bool goes_back)
+static uint32_t count_rows(struct owner owner, enum page_id page)
 {
-    return (value + (goes_back ? count - 1 : 1)) % count;
+    uint32_t count = 0;
+    for (const struct option *option = guide_pages[page].rules->options; option->kind != OPTION_END;
+         option++)
+        count += is_shown(owner, option->condition);
+    return count;
 }
 
 /* A colour that someone wrote into the file counts as none of these. */
@@ -103,80 +87,82 @@ static uint32_t next_color(uint32_t color, bool goes_back)
     return colors[cycle(at, COUNT_OF(colors), goes_back)];
 }
 
-static void change(struct turn *turn, const struct profile *profile, const struct option *option)
+static void change(struct action_context *context, const struct profile *profile,
+                   const struct option *option)
 {
-    bool goes_back = turn->action->action == ACTION_LEFT;
+    bool goes_back = context->action->action == ACTION_LEFT;
     bool is_portrait = option->kind == OPTION_PART || option->kind == OPTION_SHUFFLE;
-    enum profile_setting setting =
-        is_portrait ? SETTING_PORTRAIT : (enum profile_setting)option->subject;
+    enum profile_setting setting = is_portrait ? SETTING_PORTRAIT : option->setting;
     uint32_t value = is_portrait ? portrait_of(profile) : profile_get(profile, setting);
     if (option->kind == OPTION_CHOICE) {
         value = cycle(value, SETTING_CHOICES, goes_back);
     } else if (option->kind == OPTION_COLOR) {
         value = next_color(value, goes_back);
     } else if (option->kind == OPTION_PART) {
-        enum portrait_part part = (enum portrait_part)option->subject;
-        value =
-            portrait_with(value, part, cycle(portrait_part(value, part), PART_KINDS, goes_back));
+        uint32_t kind = cycle(portrait_part(value, option->part), PART_KINDS, goes_back);
+        value = portrait_with(value, option->part, kind);
     } else if (option->kind == OPTION_SHUFFLE) {
         value = hash_number(value) | 1U << 31;
     } else {
         value = !value;
     }
-    turn->reaction.wish = WISH_SETTING;
-    turn->reaction.setting = setting;
-    turn->reaction.value = value;
-    turn->reaction.cue = CUE_TYPE;
+    context->reaction.effect = (struct effect){EFFECT_SETTING, .setting = {setting, value}};
+    context->reaction.sound = SOUND_TYPE;
 }
 
-uint32_t options_account_value(struct owner owner, playlog_social_action act)
+uint32_t options_account_value(struct owner owner, playlog_social_action action)
 {
-    if (act == PLAYLOG_SET_ZONE) return owner_profile(owner).zone % zone_words.count;
+    if (action == PLAYLOG_SET_ZONE) return owner_profile(owner).zone % zone_words.count;
     return owner.seat->status;
 }
 
-static void change_account(struct turn *turn, struct owner owner, playlog_social_action act)
+static void change_account(struct action_context *context, struct owner owner,
+                           playlog_social_action action)
 {
-    uint32_t count = act == PLAYLOG_SET_ZONE ? zone_words.count : status_words.count;
-    bool goes_back = turn->action->action == ACTION_LEFT;
-    system_send_act(turn, act, cycle(options_account_value(owner, act), count, goes_back));
+    uint32_t count = action == PLAYLOG_SET_ZONE ? zone_words.count : status_words.count;
+    bool goes_back = context->action->action == ACTION_LEFT;
+    uint32_t choice = cycle(options_account_value(owner, action), count, goes_back);
+    system_send(context, (struct effect){EFFECT_SOCIAL, .social = {action, choice}});
 }
 
-static void note_report(struct turn *turn)
+static void note_report(struct action_context *context)
 {
-    struct system_guide *system = &turn->screen->system;
-    struct span name = turn->action->text;
+    struct system_guide *system = &context->screen->system;
+    struct span name = context->action->text;
     bool is_saved = is_identifier(name);
     system->report = is_saved ? REPORT_SAVED : REPORT_FAILED;
-    if (is_saved) system->report_name = line_of(name);
-    turn->reaction.cue = is_saved ? CUE_NOTICE : CUE_REFUSE;
+    if (is_saved) system->report_name = dialog_text_of(name);
+    context->reaction.sound = is_saved ? SOUND_NOTICE : SOUND_REFUSE;
 }
 
-static bool act(struct turn *turn, struct owner owner)
+static bool act(struct action_context *context, struct owner owner)
 {
-    const struct page_place *place = &turn->screen->system.place;
-    if (extent(owner, place->page).rows == 0) return false;
-    const struct option *option = &options_of(owner, place->page)[place->list.focus];
-    enum guide_action action = turn->action->action;
+    const struct page_place *place = &context->screen->system.place;
+    const struct option *option = options_at(owner, place->page, place->list.focus);
+    if (option->kind == OPTION_END) return false;
+    enum guide_action action = context->action->action;
     bool has_arrows = option->kind == OPTION_CHOICE || option->kind == OPTION_COLOR ||
                       option->kind == OPTION_PART || option->kind == OPTION_ACCOUNT;
     bool is_arrow = action == ACTION_LEFT || action == ACTION_RIGHT;
     if (action == ACTION_REPORTED) {
-        note_report(turn);
+        note_report(context);
     } else if (action != ACTION_ACCEPT && !(has_arrows && is_arrow)) {
         return false;
     } else if (option->kind == OPTION_LINK) {
-        system_go(turn, (enum page_id)option->subject, 0);
+        system_go(context, option->page, 0);
     } else if (option->kind == OPTION_ACCOUNT) {
-        change_account(turn, owner, (playlog_social_action)option->subject);
-    } else if (option->kind == OPTION_WISH) {
-        turn->reaction.wish = (enum wish)option->subject;
-        turn->reaction.cue = CUE_ACCEPT;
-        if (option->subject == WISH_PURCHASE) turn->screen->system.is_on_rail = true;
+        change_account(context, owner, option->action);
+    } else if (option->kind == OPTION_EFFECT) {
+        context->reaction.effect.kind = option->effect;
+        context->reaction.sound = SOUND_ACCEPT;
+        if (option->effect == EFFECT_PURCHASE) context->screen->system.is_on_sidebar = true;
     } else {
-        change(turn, &owner.seat->profile, option);
+        change(context, &owner.seat->profile, option);
     }
     return true;
 }
 
-const struct page_rules options_rules = {.extent = extent, .act = act};
+const struct page_rules settings_rules = {count_rows, .act = act, .options = settings};
+const struct page_rules game_defaults_rules = {count_rows, .act = act, .options = game_defaults};
+const struct page_rules portrait_rules = {count_rows, .act = act, .options = portrait};
+const struct page_rules game_content_rules = {count_rows, .act = act, .options = game_content};

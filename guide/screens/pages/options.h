@@ -2,33 +2,44 @@
 #ifndef GUIDE_SCREENS_PAGES_OPTIONS_H
 #define GUIDE_SCREENS_PAGES_OPTIONS_H
 
-#include "guide/phrases.h"
+#include "guide/screens/portrait.h"
 #include "guide/screens/system.h"
 
 enum option_kind {
-    OPTION_LINK,           /* to the page `subject` */
-    OPTION_SWITCH,         /* the setting `subject`, as for the next three */
-    OPTION_INVERSE_SWITCH, /* on while the setting is off */
+    OPTION_END,
+    OPTION_LINK,
+    OPTION_SWITCH,
+    OPTION_INVERSE_SWITCH, /* It is on while the setting is off. */
     OPTION_CHOICE,         /* Its values are the phrases that follow its label. */
     OPTION_COLOR,
-    OPTION_PART, /* of the portrait */
+    OPTION_PART,
     OPTION_SHUFFLE,
-    OPTION_WISH,
-    OPTION_ACCOUNT, /* a choice that the server keeps, by the playlog_social_action `subject` */
+    OPTION_EFFECT,
+    OPTION_ACCOUNT, /* The server keeps this choice. Its values follow its label too. */
 };
 
 struct option {
     enum phrase label;
     enum option_kind kind;
-    uint32_t subject;
+    union {
+        enum profile_setting setting; /* a switch, a choice or a colour */
+        enum page_id page;            /* OPTION_LINK */
+        enum portrait_part part;      /* OPTION_PART */
+        enum effect_kind effect;      /* OPTION_EFFECT */
+        playlog_social_action action; /* OPTION_ACCOUNT */
+    };
+    enum option_condition {
+        SHOWN_ALWAYS,
+        SHOWN_OFFLINE,
+        SHOWN_TO_ACCOUNT,
+        SHOWN_IN_TRIAL,
+    } condition;
 };
 
-extern const struct page_rules options_rules;
+/* Returns the option in this row of a page. Past the last, its kind is OPTION_END. */
+const struct option *options_at(struct owner owner, enum page_id page, uint32_t row);
 
-/* There are as many as the page's extent has rows. */
-const struct option *options_of(struct owner owner, enum page_id page);
-
-/* The number of the value that an OPTION_ACCOUNT has. */
-uint32_t options_account_value(struct owner owner, playlog_social_action act);
+/* Returns the number of the value that an OPTION_ACCOUNT has. */
+uint32_t options_account_value(struct owner owner, playlog_social_action action);
 
 #endif

@@ -1,75 +1,163 @@
 /* The list of achievements, and the page of one. */
 #include "guide/view/pages/pages.h"
-#include "guide/view/pages/trophy.h"
 
-static void draw_row(struct stage *stage, struct list_row row, const void *owner)
+static bool draw_own_picture(struct ui *ui, struct box box,
+                             const struct shown_achievement *achievement, bool is_lit)
 {
-    struct trophy trophy = trophy_at(*(const struct owner *)owner, row.number);
-    draw_trophy_row(stage, row.box, &trophy);
+    const struct achievement_definition_event *it = &achievement->definition;
+    if (achievement->is_secret || it->picture.size == 0) return false;
+    if (ui->viewer.catalog->present) return draw_catalog_picture(ui, box, it->key, is_lit);
+    /* Any account of the title may fetch it. */
+    return draw_served_picture(ui, box, remote_first_account(ui->viewer.session), it->picture,
+                               is_lit);
 }
 
-static void draw_count(struct stage *stage, struct page_frame *page, uint32_t part)
+void draw_achievement_picture(struct ui *ui, struct box box,
+                              const struct shown_achievement *achievement, bool is_lit)
 {
-    struct span count = say_with(stage, PHRASE_count_of, say_number(stage, part),
-                                 say_number(stage, page->rows.extent.rows));
+    struct canvas *canvas = &ui->canvas;
+    canvas_fill(canvas, box, box.width * 0.18F, COLOR_PANEL);
+    if (draw_own_picture(ui, box, achievement, is_lit)) return;
+    canvas_icon(canvas, inset(box, box.width * 0.24F, box.width * 0.24F),
+                achievement->is_secret ? ICON_SECRET : ICON_TROPHY,
+                is_lit ? COLOR_ACCENT : COLOR_FAINT);
+}
+
+static bool shows_progress(const struct shown_achievement *achievement)
+{
+    /* A best time is not a share of the way to a better one. */
+    bool counts_up = achievement->attainment.tally.kind != PLAYLOG_STAT_MIN &&
+                     achievement->definition.threshold > 1;
+    return achievement->definition.stat.size > 0 && counts_up && !achievement->attainment.award &&
+           !achievement->is_secret;
+}
+
+void draw_achievement_progress(struct ui *ui, struct box box,
+                               const struct shown_achievement *achievement)
+{
+    struct span count =
+        say_with(ui, PHRASE_count_of, say_number(ui, achievement->attainment.tally.value),
+                 say_number(ui, achievement->definition.threshold));
+    struct box line = middle(box, box.width, 0);
+    cut_left(&line, 48);
+    cut_right(&box, draw_text(ui, count, line, as_figures(plain(14, COLOR_MUTED))).width + 10);
+    draw_bar(ui, middle(box, box.width, 6), achievement->attainment.progress);
+}
+
+static struct span say_name(const struct ui *ui, const struct shown_achievement *achievement)
+{
+    return achievement->is_secret ? say(ui, PHRASE_secret) : achievement->definition.name;
+}
+
+static struct span say_description(const struct ui *ui, const struct shown_achievement *achievement)
+{
+    const struct achievement_definition_event *it = &achievement->definition;
+    if (achievement->is_secret) return say(ui, PHRASE_secret_hint);
+    bool tells_how =
+        achievement->attainment.award ? it->description.size == 0 : it->how_to_earn.size > 0;
+    return tells_how ? it->how_to_earn : it->description;
+}
+
+static struct span say_award_age(struct ui *ui, const struct shown_achievement *achievement)
+{
+    return say_age(ui, ui->viewer.session->now - achievement->attainment.award->earned);
+}
+
+static void draw_score_and_age(struct ui *ui, struct box box,
+                               const struct shown_achievement *achievement)
+{
+    bool is_earned = achievement->attainment.award != NULL;
+    box = middle(box, box.width, 46);
+    struct box above = achievement->is_listed ? cut_top(&box, 26) : box;
+    if (achievement->is_listed)
+        draw_score(ui, &above, achievement->definition.score, 18,
+                   is_earned ? COLOR_TEXT : COLOR_FAINT);
+    draw_text(ui, is_earned ? say_award_age(ui, achievement) : say(ui, PHRASE_locked),
+              middle(box, box.width, 0), to_right(plain(14, is_earned ? COLOR_GOOD : COLOR_FAINT)));
+}
+
+void draw_achievement_row(struct ui *ui, struct box box,
+                          const struct shown_achievement *achievement)
+{
+    bool is_earned = achievement->attainment.award != NULL;
+    box = inset(box, 8, 8);
+    draw_achievement_picture(ui, cut_left(&box, box.height), achievement, is_earned);
+    box = inset(box, 10, 0);
+    cut_left(&box, 4);
+    draw_score_and_age(ui, cut_right(&box, 112), achievement);
+
+    struct span text = say_description(ui, achievement);
+    bool has_bar = shows_progress(achievement);
+    box = middle(box, box.width - 8, 24 + (text.size > 0 ? 21.0F : 0) + (has_bar ? 17.0F : 0));
+    draw_text(ui, say_name(ui, achievement), cut_top(&box, 24),
+              unshrunk(bold(18, is_earned ? COLOR_TEXT : COLOR_MUTED)));
+    if (text.size > 0)
+        draw_text(ui, text, cut_top(&box, 21),
+                  unshrunk(plain(15, is_earned ? COLOR_MUTED : COLOR_FAINT)));
+    if (has_bar) draw_achievement_progress(ui, box, achievement);
+}
+
+static void draw_row(struct ui *ui, struct list_row row, const void *owner)
+{
+    struct shown_achievement achievement =
+        achievements_at(*(const struct owner *)owner, row.number);
+    draw_achievement_row(ui, row.box, &achievement);
+}
+
+static void draw_count(struct ui *ui, struct page_frame *page, uint32_t part)
+{
+    struct span count =
+        say_with(ui, PHRASE_count_of, say_number(ui, part), say_number(ui, page->rows.extent.rows));
     struct box room = cut_right(&page->heading, 160);
-    draw_text(stage, count, middle(room, room.width, 0), as_figures(plain(17, COLOR_MUTED)));
+    draw_text(ui, count, middle(room, room.width, 0), as_figures(plain(17, COLOR_MUTED)));
 }
 
-static bool draw_if_none(struct stage *stage, struct page_frame *page)
+void draw_achievements(struct ui *ui, struct page_frame *page)
 {
-    if (page->rows.extent.rows > 0) return false;
-    draw_heading(stage, page, page->title);
-    if (draw_if_list_is_missing(stage, page->body, page->owner, CALL_GET_ACHIEVEMENTS)) return true;
-    draw_empty(stage, page->body, ICON_TROPHY, PHRASE_no_achievements, PHRASE_no_achievements_hint);
-    return true;
+    if (page->rows.extent.rows == 0) {
+        draw_empty_page(ui, page);
+        return;
+    }
+    if (achievements_are_listed(page->owner))
+        draw_count(ui, page, read_totals(ui, page->owner)->totals.count);
+    draw_rows(ui, page->body, page->rows, draw_row, &page->owner);
 }
 
-void draw_achievements(struct stage *stage, struct page_frame *page)
+static void draw_summary(struct ui *ui, struct box box, const struct shown_achievement *achievement)
 {
-    if (draw_if_none(stage, page)) return;
-    if (has_trophy_list(page->owner))
-        draw_count(stage, page, read_totals(stage, page->owner).count);
-    draw_heading(stage, page, page->title);
-    page->rows.draw = draw_row;
-    page->rows.context = &page->owner;
-    draw_rows(stage, page->body, page->rows);
-}
-
-static void draw_summary(struct stage *stage, struct box box, const struct trophy *trophy)
-{
-    bool is_earned = trophy->attainment.award != NULL;
-    draw_trophy_picture(stage, cut_left(&box, box.height), trophy, is_earned);
+    bool is_earned = achievement->attainment.award != NULL;
+    draw_achievement_picture(ui, cut_left(&box, box.height), achievement, is_earned);
     cut_left(&box, 24);
     struct box line = cut_bottom(&box, 32);
-    draw_text(stage, say_trophy_name(stage, trophy), box, down_to(bold(28, COLOR_TEXT), 16));
-    if (trophy->is_listed)
-        draw_score(stage, &line, say_number(stage, trophy->definition.score), 24,
+    draw_text(ui, say_name(ui, achievement), box, down_to(bold(28, COLOR_TEXT), 16));
+    if (achievement->is_listed)
+        draw_score(ui, &line, achievement->definition.score, 24,
                    is_earned ? COLOR_TEXT : COLOR_FAINT);
     color tint = is_earned ? COLOR_GOOD : COLOR_FAINT;
-    canvas_icon(&stage->canvas, cut_left(&line, 18), is_earned ? ICON_CHECK : ICON_LOCK, tint);
-    struct span standing = say(stage, PHRASE_locked);
-    if (is_earned)
-        standing = say_pattern(stage, span_of("{0}  ·  {1}"), say(stage, PHRASE_earned),
-                               say_trophy_age(stage, trophy));
-    draw_text(stage, standing, inset(line, 8, 4), plain(17, tint));
+    canvas_icon(&ui->canvas, cut_left(&line, 18), is_earned ? ICON_CHECK : ICON_LOCK, tint);
+    struct span state = say(ui, is_earned ? PHRASE_earned : PHRASE_locked);
+    if (is_earned) state = say_both(ui, state, say_award_age(ui, achievement));
+    draw_text(ui, state, inset(line, 8, 4), plain(17, tint));
 }
 
-void draw_achievement(struct stage *stage, struct page_frame *page)
+void draw_achievement(struct ui *ui, struct page_frame *page)
 {
     page->accept = PHRASE_COUNT;
-    if (draw_if_none(stage, page)) return;
-    draw_count(stage, page, page->rows.list.focus + 1);
-    draw_heading(stage, page, page->title);
-    draw_scroll_bar(stage, page->body, (float)page->rows.list.focus, page->rows.extent, 0);
+    if (page->rows.extent.rows == 0) {
+        draw_empty_page(ui, page);
+        return;
+    }
+    draw_count(ui, page, page->rows.list.focus + 1);
+    draw_scroll_bar(ui, page->body, (float)page->rows.list.focus, page->rows.extent, 0);
 
-    struct trophy trophy = trophy_at(page->owner, page->rows.list.focus);
-    draw_card(stage, inset(page->body, 0, 3), false);
+    struct shown_achievement achievement = achievements_at(page->owner, page->rows.list.focus);
+    draw_card(ui, inset(page->body, 0, 3), false);
     struct box box = inset(page->body, 24, 24);
-    draw_summary(stage, cut_top(&box, 128), &trophy);
+    draw_summary(ui, cut_top(&box, 128), &achievement);
     cut_top(&box, 12);
-    if (trophy_shows_progress(&trophy)) draw_trophy_progress(stage, cut_top(&box, 24), &trophy);
+    if (shows_progress(&achievement))
+        draw_achievement_progress(ui, cut_top(&box, 24), &achievement);
     cut_top(&box, 8);
-    draw_text(stage, say_trophy_text(stage, &trophy), box,
+    draw_text(ui, say_description(ui, &achievement), box,
               at_top(down_to(plain(20, COLOR_MUTED), 12)));
 }

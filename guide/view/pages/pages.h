@@ -1,46 +1,45 @@
-/* The pages of the system Guide. */
+/* What the drawings of the pages in guide/pages.h have in common. */
 #ifndef GUIDE_VIEW_PAGES_PAGES_H
 #define GUIDE_VIEW_PAGES_PAGES_H
 
-#include "guide/screens/system.h"
+#include "guide/screens/pages/achievements.h"
 #include "guide/view/widgets.h"
 
+/* A page draws into `body`. It may change the title, and cut room off the right of the heading. */
 struct page_frame {
+    enum page_id id;
     struct owner owner;
     struct span title;
-    struct box heading; /* A page cuts what it likes off the right, and then draws its heading. */
+    struct box heading;
     struct box body;
-    struct rows rows;   /* It lacks only what draws a row. */
-    enum phrase accept; /* The page may rename what accepting does; PHRASE_COUNT is nothing. */
+    struct rows rows;
+    enum phrase accept; /* The page may change this hint. PHRASE_COUNT shows none. */
 };
 
-typedef void page_drawer(struct stage *stage, struct page_frame *page);
+#define DECLARE_DRAWING(id, file, rules, draw, ...) \
+    void draw(struct ui *ui, struct page_frame *page);
+PAGES(DECLARE_DRAWING)
 
-page_drawer draw_home;
-page_drawer draw_achievements;
-page_drawer draw_achievement;
-page_drawer draw_leaderboards;
-page_drawer draw_game_content;
-page_drawer draw_options;
-page_drawer draw_portrait_options;
-page_drawer draw_list;
-page_drawer draw_gamer;
-page_drawer draw_letter;
-page_drawer draw_warning;
+/* Says why the server has sent nothing. With PLAYLOG_OK, it says that the answer is awaited. */
+void draw_unanswered(struct ui *ui, struct box box, playlog_result outcome);
 
-/* In place of what a server has not sent. With no failure yet, it is awaited. */
-void draw_unanswered(struct stage *stage, struct box box, playlog_result outcome);
+/* Says in the page's body that it is empty, or that its online list has never come. */
+void draw_empty_page(struct ui *ui, const struct page_frame *page);
 
-/* That, if an account's list has never come. */
-bool draw_if_list_is_missing(struct stage *stage, struct box box, struct owner owner,
-                             enum service_call list);
+/* Returns the cache, with the owner's totals and outbox count filled in. */
+const struct ui_cache *read_totals(struct ui *ui, struct owner owner);
 
-void draw_heading(struct stage *stage, struct page_frame *page, struct span title);
+/* These return the rows of the chosen board, or NULL, and a board's title with its mode. */
+const playlog_page *read_board(struct ui *ui, struct owner owner);
+struct span say_board(struct ui *ui, const playlog_page *board);
 
-struct award_totals read_totals(struct stage *stage, struct owner owner);
-
-/* The page of the board that the Guide is on. NULL if there is no board. */
-const playlog_page *read_board(struct stage *stage, struct owner owner);
-struct span say_board(struct stage *stage, const playlog_page *board);
+/* These draw an achievement's picture, in grey unless it is lit; its progress, as a bar with
+ * numbers on one line; and its whole row, on a card that is at least 60 units high. */
+void draw_achievement_picture(struct ui *ui, struct box box,
+                              const struct shown_achievement *achievement, bool is_lit);
+void draw_achievement_progress(struct ui *ui, struct box box,
+                               const struct shown_achievement *achievement);
+void draw_achievement_row(struct ui *ui, struct box box,
+                          const struct shown_achievement *achievement);
 
 #endif

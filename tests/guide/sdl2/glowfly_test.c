@@ -114,7 +114,7 @@ static struct position open_achievements(void)
     return await_event("guideAction", "\"next\"");
 }
 
-/* Free it. */
+/* The caller frees the result. */
 static char *save_bug_report(void)
 {
     xdotool("key", "Tab", "Tab", "Tab", "Return", "Next", "Up", "Return");
@@ -126,7 +126,7 @@ static char *save_bug_report(void)
     return path;
 }
 
-/* With no bundle, of the session that is running. */
+/* With no bundle, this takes the screenshot of the session that is running. */
 static void take_screenshot(const char *bundle, struct position position)
 {
     tool_output("replay", "--screenshot", position.text, "-o", "guide.png", "--title",

@@ -1,24 +1,24 @@
 /* Which input reaches the game, and which the Guide. */
-#include "tests/guide/sdl2/desk.h"
+#include "tests/guide/sdl2/fixture.h"
 
-DESK_SUITE(sdl2_input);
+FIXTURE_SUITE(sdl2_input);
 
 static bool is_key_down(SDL_Scancode scancode)
 {
-    return playlog_sdl2_keyboard_state(desk.adapter, NULL)[scancode];
+    return playlog_sdl2_keyboard_state(fixture.adapter, NULL)[scancode];
 }
 
 static const char *after_button(SDL_GameController *pad, SDL_GameControllerButton button,
                                 Uint8 state)
 {
     set_button(pad, button, state);
-    return desk_frame();
+    return fixture_frame();
 }
 
 static const char *after_tilt(SDL_GameController *pad, Sint16 value)
 {
     set_axis(pad, SDL_CONTROLLER_AXIS_LEFTX, value);
-    return desk_frame();
+    return fixture_frame();
 }
 
 static void push_text(const char *text)
@@ -35,140 +35,140 @@ static void push_finger(Uint32 type, SDL_FingerID finger)
 
 Test(sdl2_input, right_does_not_stick_and_the_closing_b_is_never_seen)
 {
-    desk_open();
+    fixture_open();
     SDL_GameController *pad = plug_in();
     const SDL_GameControllerButton right = SDL_CONTROLLER_BUTTON_DPAD_RIGHT;
     const SDL_GameControllerButton b = SDL_CONTROLLER_BUTTON_B;
     assert_text(after_button(pad, right, SDL_PRESSED), "+pad dpright;+raw;");
-    cr_assert(playlog_sdl2_controller_button(desk.adapter, pad, right));
+    cr_assert(playlog_sdl2_controller_button(fixture.adapter, pad, right));
 
     assert_contains(after_button(pad, SDL_CONTROLLER_BUTTON_GUIDE, SDL_PRESSED), "-pad dpright;");
-    cr_assert(desk_is_guide_up());
-    cr_assert(!playlog_sdl2_controller_button(desk.adapter, pad, right));
+    cr_assert(fixture_is_guide_up());
+    cr_assert(!playlog_sdl2_controller_button(fixture.adapter, pad, right));
     assert_text(after_button(pad, SDL_CONTROLLER_BUTTON_GUIDE, SDL_RELEASED), "");
     assert_text(after_button(pad, right, SDL_RELEASED), "");
 
     assert_text(after_button(pad, b, SDL_PRESSED), "");
-    cr_assert(!desk_is_guide_up());
+    cr_assert(!fixture_is_guide_up());
     cr_assert(SDL_GameControllerGetButton(pad, b));
-    cr_assert(!playlog_sdl2_controller_button(desk.adapter, pad, b));
+    cr_assert(!playlog_sdl2_controller_button(fixture.adapter, pad, b));
     assert_text(after_button(pad, b, SDL_RELEASED), "");
 
     assert_text(after_button(pad, right, SDL_PRESSED), "+pad dpright;+raw;");
-    cr_assert(playlog_sdl2_controller_button(desk.adapter, pad, right));
+    cr_assert(playlog_sdl2_controller_button(fixture.adapter, pad, right));
 }
 
 Test(sdl2_input, a_key_held_through_the_guide_stays_hidden_with_its_text)
 {
-    desk_open();
+    fixture_open();
     push_key(SDL_KEYDOWN, SDL_SCANCODE_D);
-    assert_text(desk_frame(), "+D;");
+    assert_text(fixture_frame(), "+D;");
     cr_assert(is_key_down(SDL_SCANCODE_D));
     strike(SDL_SCANCODE_HOME);
-    assert_text(desk_frame(), "-D;");
+    assert_text(fixture_frame(), "-D;");
     strike(SDL_SCANCODE_ESCAPE);
-    assert_text(desk_frame(), "");
-    cr_assert(!desk_is_guide_up());
+    assert_text(fixture_frame(), "");
+    cr_assert(!fixture_is_guide_up());
 
     push_key(SDL_KEYDOWN, SDL_SCANCODE_D);
     push_text("d");
-    assert_text(desk_frame(), "");
+    assert_text(fixture_frame(), "");
     cr_assert(!is_key_down(SDL_SCANCODE_D));
 
     push_key(SDL_KEYUP, SDL_SCANCODE_D);
     push_key(SDL_KEYDOWN, SDL_SCANCODE_D);
     push_text("d");
-    assert_text(desk_frame(), "+D;text d;");
+    assert_text(fixture_frame(), "+D;text d;");
 }
 
 Test(sdl2_input, a_stick_is_centred_and_stays_so_until_it_comes_back)
 {
-    desk_open();
+    fixture_open();
     SDL_GameController *pad = plug_in();
     assert_contains(after_tilt(pad, 30000), "leftx=30000;");
     set_axis(pad, SDL_CONTROLLER_AXIS_LEFTY, 5000);
-    assert_contains(desk_frame(), "lefty=5000;");
-    desk_show_guide();
-    assert_text(desk_frame(), "leftx=0;lefty=0;");
+    assert_contains(fixture_frame(), "lefty=5000;");
+    fixture_show_guide();
+    assert_text(fixture_frame(), "leftx=0;lefty=0;");
 
-    assert_ok(playlog_guide_close(desk.game.client));
+    assert_ok(playlog_guide_close(fixture.game.client));
     assert_text(after_tilt(pad, 25000), "");
-    cr_assert_eq(playlog_sdl2_controller_axis(desk.adapter, pad, SDL_CONTROLLER_AXIS_LEFTX), 0);
+    cr_assert_eq(playlog_sdl2_controller_axis(fixture.adapter, pad, SDL_CONTROLLER_AXIS_LEFTX), 0);
     assert_text(after_tilt(pad, 0), "");
     assert_text(after_tilt(pad, -20000), "leftx=-20000;");
-    cr_assert_eq(playlog_sdl2_controller_axis(desk.adapter, pad, SDL_CONTROLLER_AXIS_LEFTX),
+    cr_assert_eq(playlog_sdl2_controller_axis(fixture.adapter, pad, SDL_CONTROLLER_AXIS_LEFTX),
                  -20000);
 }
 
 Test(sdl2_input, a_stick_that_trembles_on_the_edge_moves_the_focus_once)
 {
-    desk_open();
+    fixture_open();
     SDL_GameController *pad = plug_in();
-    desk_show_guide();
-    uint64_t before = game_recorded(&desk.game);
+    fixture_show_guide();
+    uint64_t before = game_recorded(&fixture.game);
     for (int i = 0; i < 6; i++) {
         set_axis(pad, SDL_CONTROLLER_AXIS_LEFTY, i % 2 ? 17000 : 19000);
         SDL_JoystickUpdate();
     }
     set_axis(pad, SDL_CONTROLLER_AXIS_LEFTY, 0);
-    desk_frame();
-    cr_assert_eq(game_recorded(&desk.game) - before, 1);
+    fixture_frame();
+    cr_assert_eq(game_recorded(&fixture.game) - before, 1);
 }
 
 Test(sdl2_input, a_held_button_repeats_in_the_guide)
 {
-    desk_open();
+    fixture_open();
     SDL_GameController *pad = plug_in();
-    desk_show_guide();
+    fixture_show_guide();
     after_button(pad, SDL_CONTROLLER_BUTTON_DPAD_DOWN, SDL_PRESSED);
-    uint64_t before = game_recorded(&desk.game);
-    for (int tries = 0; game_recorded(&desk.game) < before + 3; tries++) {
+    uint64_t before = game_recorded(&fixture.game);
+    for (int tries = 0; game_recorded(&fixture.game) < before + 3; tries++) {
         cr_assert_lt(tries, 2000);
         SDL_Delay(5);
-        desk_frame();
+        fixture_frame();
     }
 }
 
 Test(sdl2_input, touch_and_the_mouse_are_withheld)
 {
-    desk_open();
+    fixture_open();
     push_finger(SDL_FINGERDOWN, 1);
     push((SDL_Event){.button = {.type = SDL_MOUSEBUTTONDOWN, .button = 1, .state = SDL_PRESSED}});
-    assert_text(desk_frame(), "+finger;+mouse;");
-    cr_assert_eq(playlog_sdl2_mouse_state(desk.adapter, NULL, NULL), SDL_BUTTON_LMASK);
-    desk_show_guide();
-    assert_text(desk_frame(), "-finger;-mouse;");
-    cr_assert_eq(playlog_sdl2_mouse_state(desk.adapter, NULL, NULL), 0);
+    assert_text(fixture_frame(), "+finger;+mouse;");
+    cr_assert_eq(playlog_sdl2_mouse_state(fixture.adapter, NULL, NULL), SDL_BUTTON_LMASK);
+    fixture_show_guide();
+    assert_text(fixture_frame(), "-finger;-mouse;");
+    cr_assert_eq(playlog_sdl2_mouse_state(fixture.adapter, NULL, NULL), 0);
 
     push_finger(SDL_FINGERUP, 1);
     push_finger(SDL_FINGERDOWN, 2);
     push((SDL_Event){.type = SDL_MULTIGESTURE});
     push((SDL_Event){.type = SDL_MOUSEWHEEL});
-    assert_text(desk_frame(), "");
+    assert_text(fixture_frame(), "");
 
-    assert_ok(playlog_guide_close(desk.game.client));
+    assert_ok(playlog_guide_close(fixture.game.client));
     push_finger(SDL_FINGERMOTION, 2);
     push_finger(SDL_FINGERUP, 2);
-    assert_text(desk_frame(), "");
+    assert_text(fixture_frame(), "");
     push_finger(SDL_FINGERDOWN, 2);
     push_finger(SDL_FINGERMOTION, 2);
-    assert_text(desk_frame(), "+finger;drag;");
+    assert_text(fixture_frame(), "+finger;drag;");
 }
 
 Test(sdl2_input, a_toast_takes_no_input)
 {
-    desk_open();
+    fixture_open();
     const playlog_frame *frame = NULL;
-    assert_ok(playlog_guide_draw(desk.game.client, DESK_WIDTH, DESK_HEIGHT, &frame));
+    assert_ok(playlog_guide_draw(fixture.game.client, FIXTURE_WIDTH, FIXTURE_HEIGHT, &frame));
     cr_assert_gt(frame->index_count, 0, "the toast of the sign-in shows");
     strike(SDL_SCANCODE_RETURN);
     push_finger(SDL_FINGERDOWN, 1);
-    assert_text(desk_frame(), "+Return;-Return;+finger;");
+    assert_text(fixture_frame(), "+Return;-Return;+finger;");
 }
 
 Test(sdl2_input, an_unplugged_controller_is_released_and_gives_up_its_seat)
 {
-    desk_open();
+    fixture_open();
     SDL_GameController *first = plug_in();
     SDL_GameController *second = plug_in();
     cr_assert_eq(SDL_GameControllerFromPlayerIndex(0), first);
@@ -177,7 +177,7 @@ Test(sdl2_input, an_unplugged_controller_is_released_and_gives_up_its_seat)
     /* Pushed, because some versions of SDL would otherwise release the button themselves. */
     SDL_JoystickID id = SDL_JoystickInstanceID(SDL_GameControllerGetJoystick(first));
     push((SDL_Event){.jdevice = {.type = SDL_JOYDEVICEREMOVED, .which = id}});
-    assert_contains(desk_frame(), "-pad a;");
+    assert_contains(fixture_frame(), "-pad a;");
     SDL_JoystickDetachVirtual(0);
     SDL_GameController *third = plug_in();
     cr_assert_eq(SDL_GameControllerFromPlayerIndex(0), third);
@@ -187,20 +187,20 @@ Test(sdl2_input, an_unplugged_controller_is_released_and_gives_up_its_seat)
 Test(sdl2_input, the_second_controller_signs_in_player_two)
 {
     game_write(GAME_ROSTER, "{'version':1,'profiles':[{'gamertag':'Ivo'}]}");
-    desk_open();
+    fixture_open();
     plug_in();
     SDL_GameController *second = plug_in();
     after_button(second, SDL_CONTROLLER_BUTTON_GUIDE, SDL_PRESSED);
     after_button(second, SDL_CONTROLLER_BUTTON_A, SDL_PRESSED);
-    cr_assert_neq(playlog_player_gamer(desk.game.client, 1), 0);
+    cr_assert_neq(playlog_player_gamer(fixture.game.client, 1), 0);
 }
 
 Test(sdl2_input, a_field_takes_typed_and_pasted_text_and_gives_text_input_back)
 {
-    desk_open();
+    fixture_open();
     SDL_StopTextInput();
-    desk_ask_for_text();
-    desk_frame();
+    fixture_ask_for_text();
+    fixture_frame();
     cr_assert(SDL_IsTextInputActive());
 
     push_text("Čí");
@@ -208,32 +208,32 @@ Test(sdl2_input, a_field_takes_typed_and_pasted_text_and_gives_text_input_back)
     SDL_Keysym paste = {.scancode = SDL_SCANCODE_V, .sym = SDLK_v, .mod = KMOD_LCTRL};
     push((SDL_Event){.key = {.type = SDL_KEYDOWN, .keysym = paste}});
     strike(SDL_SCANCODE_RETURN);
-    assert_text(desk_frame(), "answer Čírka;");
+    assert_text(fixture_frame(), "answer Čírka;");
     cr_assert(!SDL_IsTextInputActive());
 }
 
 Test(sdl2_input, the_guide_borrows_the_cursor_and_text_input)
 {
-    desk_open();
+    fixture_open();
     SDL_StartTextInput();
     SDL_ShowCursor(SDL_DISABLE);
     cr_assert_eq(SDL_SetRelativeMouseMode(SDL_TRUE), 0, "%s", SDL_GetError());
-    desk_show_guide();
-    desk_frame();
+    fixture_show_guide();
+    fixture_frame();
     cr_assert(!SDL_IsTextInputActive() && !SDL_GetRelativeMouseMode());
     cr_assert_eq(SDL_ShowCursor(SDL_QUERY), SDL_ENABLE);
 
-    assert_ok(playlog_guide_close(desk.game.client));
-    desk_frame();
+    assert_ok(playlog_guide_close(fixture.game.client));
+    fixture_frame();
     cr_assert(SDL_IsTextInputActive() && SDL_GetRelativeMouseMode());
     cr_assert_eq(SDL_ShowCursor(SDL_QUERY), SDL_DISABLE);
 }
 
 Test(sdl2_input, polling_with_no_place_only_peeks)
 {
-    desk_open();
-    cr_assert_eq(playlog_sdl2_poll_event(desk.adapter, NULL), 0);
+    fixture_open();
+    cr_assert_eq(playlog_sdl2_poll_event(fixture.adapter, NULL), 0);
     push((SDL_Event){.type = SDL_USEREVENT});
-    cr_assert_eq(playlog_sdl2_poll_event(desk.adapter, NULL), 1);
-    assert_text(desk_frame(), "user;");
+    cr_assert_eq(playlog_sdl2_poll_event(fixture.adapter, NULL), 1);
+    assert_text(fixture_frame(), "user;");
 }

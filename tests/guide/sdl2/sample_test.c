@@ -1,7 +1,7 @@
 /* The samples of docs/guide.md, word for word. tests/manual/ checks that they are. */
-#include "tests/guide/sdl2/desk.h"
+#include "tests/guide/sdl2/fixture.h"
 
-DESK_SUITE(sdl2_sample);
+FIXTURE_SUITE(sdl2_sample);
 
 static bool is_running = true;
 static int steps;
@@ -36,12 +36,12 @@ static void draw_game(void)
 
 Test(sdl2_sample, the_game_waits_while_the_boat_is_named)
 {
-    desk_open();
-    playlog_sdl2_close(desk.adapter);
-    desk.adapter = NULL;
-    playlog_client *client = desk.game.client;
-    SDL_Renderer *renderer = desk.renderer;
-    void *boat = &desk.game;
+    fixture_open();
+    playlog_sdl2_close(fixture.adapter);
+    fixture.adapter = NULL;
+    playlog_client *client = fixture.game.client;
+    SDL_Renderer *renderer = fixture.renderer;
+    void *boat = &fixture.game;
 
     playlog_keyboard keyboard = {sizeof keyboard, .title = "Name your boat", .text = "Tern"};
     playlog_begin_keyboard(client, &keyboard, named, boat, NULL);
@@ -59,5 +59,5 @@ Test(sdl2_sample, the_game_waits_while_the_boat_is_named)
         SDL_RenderPresent(renderer);
     }
     playlog_sdl2_close(guide);
-    assert_contains(game_heard(&desk.game), "boat Tern;");
+    assert_contains(game_heard(&fixture.game), "boat Tern;");
 }

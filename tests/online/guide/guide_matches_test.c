@@ -17,9 +17,9 @@ static void enter(void)
 
 SERVICE_SUITE_FROM(match_gallery, enter);
 
-static playlog_result finish_errand(struct player *player)
+static playlog_result finish_call(struct player *player)
 {
-    const struct errand *errand = &screen_of(&player->game)->errand;
+    const struct pending_call *errand = &screen_of(&player->game)->errand;
     while (errand->state == ERRAND_WAITING && usleep(1000) == 0)
         playlog_update(player->game.client);
     cr_assert_eq(errand->state, ERRAND_DONE);
@@ -63,9 +63,9 @@ Test(match_gallery, one_who_is_invited_joins_and_has_then_met_the_host)
     host_a_match();
     assert_ok(playlog_show_game_invite(client, 0, chosen, 2));
     strike(&pell.game, "e");
-    cr_expect_eq(finish_errand(&pell), PLAYLOG_NOT_FOUND, "a later success hides no failure");
+    cr_expect_eq(finish_call(&pell), PLAYLOG_NOT_FOUND, "a later success hides no failure");
     strike(&pell.game, "ve");
-    assert_ok(finish_errand(&pell));
+    assert_ok(finish_call(&pell));
     camera_aim(&pell.game, "match");
     pass_over_toasts();
     shoot("invite");
@@ -73,18 +73,17 @@ Test(match_gallery, one_who_is_invited_joins_and_has_then_met_the_host)
     await_prompt(&ivo);
     ivo.game.client->host->prompt_arms_ns = 0;
     strike(&ivo.game, "DA");
-    assert_ok(finish_errand(&ivo));
+    assert_ok(finish_call(&ivo));
     assert_ok(playlog_join_match(ivo.game.client, NULL, NULL));
     assert_ok(playlog_show_page(ivo.game.client, 0, PLAYLOG_PAGE_RECENT_PLAYERS));
     player_settle(&ivo);
     struct viewer viewer = guide_viewer(&ivo.game.client->session);
-    cr_expect_eq(lists_count_news(owner_of_screen(screen_of(&ivo.game), &viewer), PAGE_MESSAGES),
-                 0);
+    cr_expect_eq(lists_count_new(owner_of_screen(screen_of(&ivo.game), &viewer), PAGE_MESSAGES), 0);
     camera_aim(&ivo.game, "match");
     pass_over_toasts();
     shoot("recent-players");
     strike(&ivo.game, "AA");
-    assert_text(screen_of(&ivo.game)->system.subject.gamertag, "Pell");
+    assert_text(screen_of(&ivo.game)->system.selection.gamertag, "Pell");
     player_close(&ivo);
     player_close(&pell);
     assert_keeps_no(player_store(&pell), "Nobody");
@@ -97,7 +96,7 @@ Test(match_gallery, a_friends_match_is_joined_from_their_card)
     catch_up(&ivo);
     assert_ok(playlog_show_gamer_card(ivo.game.client, 0, "Pell"));
     strike(&ivo.game, "ve");
-    assert_ok(finish_errand(&ivo));
+    assert_ok(finish_call(&ivo));
     cr_expect_not(playlog_guide_is_visible(ivo.game.client));
     assert_ok(playlog_join_match(ivo.game.client, NULL, NULL));
     player_close(&ivo);
@@ -138,7 +137,7 @@ Test(match_gallery, a_player_who_mashes_buttons_is_not_pulled_out_of_the_game)
     press(&ivo, "A");
     cr_expect_not(is_visible_after_a_frame(ivo.game.client));
     show(&ivo, PLAYLOG_PAGE_MESSAGES);
-    cr_expect_eq(lists_count_news(owner(&ivo), PAGE_MESSAGES), 1, "it waits to be answered");
+    cr_expect_eq(lists_count_new(owner(&ivo), PAGE_MESSAGES), 1, "it waits to be answered");
     player_close(&ivo);
     player_close(&pell);
 }
@@ -148,7 +147,7 @@ Test(match_gallery, no_prompt_follows_an_invitation_that_was_accepted_in_message
     invite_ivo();
     show(&ivo, PLAYLOG_PAGE_MESSAGES);
     strike(&ivo.game, "DAA");
-    assert_ok(finish_errand(&ivo));
+    assert_ok(finish_call(&ivo));
     cr_expect_not(is_visible_after_a_frame(ivo.game.client));
     player_close(&ivo);
     player_close(&pell);

@@ -70,7 +70,7 @@ Test(guide_online, two_players_become_friends_write_and_form_a_party)
 
     await_toast(&pell, TOAST_MESSAGE);
     press(&pell, "ttve");
-    cr_expect_eq(lists_count_news(owner(&pell), PAGE_MESSAGES), 0, "opening it has marked it read");
+    cr_expect_eq(lists_count_new(owner(&pell), PAGE_MESSAGES), 0, "opening it has marked it read");
     choose(&pell, PHRASE_reply);
     enter_text(&pell, SECRET "!");
     choose(&pell, PHRASE_delete_message);
@@ -189,11 +189,11 @@ Test(guide_online, boards_and_achievements_come_from_the_server)
     free(page);
     cr_expect_not(remote_latest(&game->client->session, game->gamer, CALL_READ_BOARD)->has_come);
 
-    cr_assert_eq(trophy_count(owner(&pell)), 3);
+    cr_assert_eq(achievements_count(owner(&pell)), 3);
     uint32_t latest = 0;
-    cr_assert_eq(trophies_of_note(owner(&pell), &latest, 1), 1);
-    struct trophy trophy = trophy_at(owner(&pell), latest);
-    cr_expect(trophy.attainment.award && trophy.definition.score == 10);
+    cr_assert_eq(achievements_featured(owner(&pell), &latest, 1), 1);
+    struct shown_achievement achievement = achievements_at(owner(&pell), latest);
+    cr_expect(achievement.attainment.award && achievement.definition.score == 10);
     player_close(&pell);
 }
 
@@ -228,7 +228,7 @@ Test(guide_online, a_board_scrolls_to_its_end_and_back_to_the_player)
     player_close(&pell);
 }
 
-static enum phrase focused_deed(struct player *player)
+static enum phrase focused_action(struct player *player)
 {
     const struct page_place *place = &screen(player)->system.place;
     return menu_of(owner(player), place->page).deeds[place->list.focus].label;
@@ -248,20 +248,20 @@ Test(guide_online, the_focus_keeps_to_its_row_while_the_server_changes_the_page)
     write_to_pell();
     show(&pell, PLAYLOG_PAGE_MESSAGES);
     press(&pell, "ve");
-    struct subject first = screen(&pell)->system.subject;
+    struct selection first = screen(&pell)->system.selection;
     press(&pell, "q");
     pass_seconds(2);
     write_to_pell();
     cr_expect_eq(screen(&pell)->system.place.list.focus, 2);
     press(&pell, "e");
-    assert_text(screen(&pell)->system.subject.id, first.id);
+    assert_text(screen(&pell)->system.selection.id, first.id);
 
     choose(&pell, PHRASE_gamer_card);
     press(&pell, "v");
-    cr_assert_eq(focused_deed(&pell), PHRASE_send_message);
+    cr_assert_eq(focused_action(&pell), PHRASE_send_message);
     assert_ok(playlog_act(ivo.game.client, ivo.game.gamer, PLAYLOG_ADD_FRIEND, "Pell"));
     catch_up(&pell);
-    cr_expect_eq(focused_deed(&pell), PHRASE_send_message, "it is not on declining the request");
+    cr_expect_eq(focused_action(&pell), PHRASE_send_message, "it is not on declining the request");
 
     choose(&pell, PHRASE_review);
     static const enum page_id way_back[] = {PAGE_CARD, PAGE_MESSAGE, PAGE_MESSAGES};
@@ -284,12 +284,13 @@ Test(guide_online, no_run_of_one_button_ends_a_friendship)
         choose(&pell, grave[i]);
         press(&pell, "eee");
         cr_assert(menus_relation(owner(&pell)).friend_flags & PLAYLOG_FRIEND_ACCEPTED);
-        cr_assert_eq(focused_deed(&pell), grave[i]);
+        cr_assert_eq(focused_action(&pell), grave[i]);
     }
     press(&pell, "e");
     choose(&pell, PHRASE_remove_friend);
     cr_expect_eq(menus_relation(owner(&pell)).friend_flags, 0);
-    cr_expect_eq(focused_deed(&pell), PHRASE_send_request, "it is back on the card, not on Block");
+    cr_expect_eq(focused_action(&pell), PHRASE_send_request,
+                 "it is back on the card, not on Block");
     player_close(&ivo);
     player_close(&pell);
 }

@@ -92,14 +92,14 @@ Test(guide_trouble, a_request_and_both_kinds_of_invitation_are_declined)
     press(&pell, "e");
     choose(&pell, PHRASE_decline);
     cr_expect_eq(screen(&pell)->system.place.page, PAGE_PARTY);
-    cr_expect_eq(lists_count_news(owner(&pell), PAGE_PARTY), 0);
+    cr_expect_eq(lists_count_new(owner(&pell), PAGE_PARTY), 0);
 
     press(&pell, "tveq");
     cr_expect_eq(pell.game.client->session.guide->prompt.seat, 0, "it has been seen");
     press(&pell, "e");
     choose(&pell, PHRASE_decline);
     cr_expect_eq(screen(&pell)->system.place.page, PAGE_MESSAGES);
-    cr_expect_eq(lists_count_news(owner(&pell), PAGE_MESSAGES), 0);
+    cr_expect_eq(lists_count_new(owner(&pell), PAGE_MESSAGES), 0);
     catch_up(&ivo);
     assert_ok(playlog_show_gamer_card(ivo.game.client, 0, "Pell"));
     cr_expect(menus_relation(owner(&ivo)).friend_flags & PLAYLOG_FRIEND_INVITE_REJECTED);
@@ -116,7 +116,7 @@ Test(guide_trouble, the_server_dies_while_a_message_is_sent_and_the_text_is_kept
     type_text(&pell.game, SECRET);
     proxy_inject(proxy, (struct proxy_fault){PROXY_DROP_REQUEST, "messages.send", .times = 1000});
     strike_at_once(&pell.game, "ee");
-    cr_expect_eq(screen(&pell)->question, QUESTION_NONE, "one errand at a time");
+    cr_expect_eq(screen(&pell)->question, QUESTION_NONE, "one call at a time");
     server_kill();
     settle(&pell);
     assert_errand(&pell, PLAYLOG_NETWORK);

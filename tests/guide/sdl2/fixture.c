@@ -1,44 +1,44 @@
-#include "tests/guide/sdl2/desk.h"
+#include "tests/guide/sdl2/fixture.h"
 
 #include <stdlib.h>
 
-struct desk desk;
+struct fixture fixture;
 
-void desk_open_with_audio(const char *driver)
+void fixture_open_with_audio(const char *driver)
 {
     setenv("SDL_VIDEODRIVER", "dummy", 1);
     setenv("SDL_AUDIODRIVER", driver, 1);
     setenv("CNA_GAMER_SERVICES_REDUCED_MOTION", "1", 1);
     SDL_SetHint(SDL_HINT_FRAMEBUFFER_ACCELERATION, "0");
     SDL_SetHint(SDL_HINT_JOYSTICK_ALLOW_BACKGROUND_EVENTS, "1");
-    /* A real controller on the developer's desk must not take a seat. */
+    /* A developer's real controller must not take a player's place. */
     SDL_SetHint(SDL_HINT_GAMECONTROLLER_IGNORE_DEVICES_EXCEPT, "0x0000/0x0000");
     cr_assert_eq(SDL_Init(SDL_INIT_VIDEO), 0, "%s", SDL_GetError());
-    desk.window = SDL_CreateWindow("desk", 0, 0, DESK_WIDTH, DESK_HEIGHT, 0);
-    desk.renderer = SDL_CreateRenderer(desk.window, -1, SDL_RENDERER_SOFTWARE);
-    cr_assert(desk.renderer, "%s", SDL_GetError());
-    game_start(&desk.game);
-    assert_ok(playlog_sdl2_open(desk.game.client, desk.renderer, &desk.adapter));
-    desk_frame();
+    fixture.window = SDL_CreateWindow("desk", 0, 0, FIXTURE_WIDTH, FIXTURE_HEIGHT, 0);
+    fixture.renderer = SDL_CreateRenderer(fixture.window, -1, SDL_RENDERER_SOFTWARE);
+    cr_assert(fixture.renderer, "%s", SDL_GetError());
+    game_start(&fixture.game);
+    assert_ok(playlog_sdl2_open(fixture.game.client, fixture.renderer, &fixture.adapter));
+    fixture_frame();
 }
 
-void desk_open(void)
+void fixture_open(void)
 {
-    desk_open_with_audio("dummy");
+    fixture_open_with_audio("dummy");
 }
 
-void desk_close(void)
+void fixture_close(void)
 {
-    playlog_sdl2_close(desk.adapter);
-    playlog_close(desk.game.client);
-    if (desk.renderer) SDL_DestroyRenderer(desk.renderer);
+    playlog_sdl2_close(fixture.adapter);
+    playlog_close(fixture.game.client);
+    if (fixture.renderer) SDL_DestroyRenderer(fixture.renderer);
     SDL_Quit();
-    desk = (struct desk){0};
+    fixture = (struct fixture){0};
 }
 
-void desk_leave(void)
+void fixture_leave(void)
 {
-    desk_close();
+    fixture_close();
     sandbox_leave();
 }
 
@@ -74,26 +74,26 @@ static void note(struct game *game, const SDL_Event *event)
 
 static void poll_all(void)
 {
-    for (SDL_Event event; playlog_sdl2_poll_event(desk.adapter, &event);)
-        note(&desk.game, &event);
+    for (SDL_Event event; playlog_sdl2_poll_event(fixture.adapter, &event);)
+        note(&fixture.game, &event);
 }
 
-const char *desk_frame(void)
+const char *fixture_frame(void)
 {
     poll_all();
-    playlog_update(desk.game.client);
+    playlog_update(fixture.game.client);
     poll_all();
-    return game_heard(&desk.game);
+    return game_heard(&fixture.game);
 }
 
-void desk_show_guide(void)
+void fixture_show_guide(void)
 {
-    assert_ok(playlog_show_page(desk.game.client, 0, PLAYLOG_PAGE_HOME));
+    assert_ok(playlog_show_page(fixture.game.client, 0, PLAYLOG_PAGE_HOME));
 }
 
-bool desk_is_guide_up(void)
+bool fixture_is_guide_up(void)
 {
-    return playlog_guide_is_visible(desk.game.client);
+    return playlog_guide_is_visible(fixture.game.client);
 }
 
 static void note_answer(playlog_client *client, const playlog_completion *completion, void *game)
@@ -103,10 +103,11 @@ static void note_answer(playlog_client *client, const playlog_completion *comple
     game_note(game, "answer %s;", answer->text);
 }
 
-void desk_ask_for_text(void)
+void fixture_ask_for_text(void)
 {
     playlog_keyboard keyboard = {.size = sizeof keyboard, .title = "Boat"};
-    assert_ok(playlog_begin_keyboard(desk.game.client, &keyboard, note_answer, &desk.game, NULL));
+    assert_ok(
+        playlog_begin_keyboard(fixture.game.client, &keyboard, note_answer, &fixture.game, NULL));
 }
 
 void push(SDL_Event event)
@@ -132,7 +133,7 @@ SDL_GameController *plug_in(void)
     /* The two sticks, and no triggers: a virtual one's rest differs between versions of SDL. */
     int device = SDL_JoystickAttachVirtual(SDL_JOYSTICK_TYPE_GAMECONTROLLER, 4, 15, 0);
     cr_assert_geq(device, 0, "%s", SDL_GetError());
-    desk_frame();
+    fixture_frame();
     SDL_JoystickID id = SDL_JoystickGetDeviceInstanceID(device);
     SDL_GameController *pad = SDL_GameControllerFromInstanceID(id);
     cr_assert(pad);

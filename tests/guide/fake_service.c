@@ -1,13 +1,13 @@
-#include "tests/guide/staged.h"
+#include "tests/guide/fake_service.h"
 
-void stage_input(struct game *game, struct event event)
+void fake_input(struct game *game, struct event event)
 {
     assert_ok(client_submit(game->client, &(struct input){.event = event}).result);
 }
 
-void stage_service(struct game *game)
+void fake_service(struct game *game)
 {
-    stage_input(game, (struct event){.type = EVENT_going_online, .going_online = {span_of("g")}});
+    fake_input(game, (struct event){.type = EVENT_going_online, .going_online = {span_of("g")}});
 }
 
 static void submit_named(struct game *game, struct event *event, struct remote_name name)
@@ -18,34 +18,34 @@ static void submit_named(struct game *game, struct event *event, struct remote_n
     *event = input.event;
 }
 
-void stage_account(struct game *game, const char *gamertag)
+void fake_account(struct game *game, const char *gamertag)
 {
     struct event event = {.type = EVENT_sign_in, .sign_in.wanted_player = PLAYLOG_ANY_PLAYER};
     submit_named(game, &event, remote_name_of(span_of(gamertag), span_of("0123456789ab")));
     game->gamer = event.sign_in.seat;
-    stage_input(game, (struct event){.type = EVENT_privileges_row,
-                                     .privileges_row = {PLAYLOG_EVERYONE, PLAYLOG_EVERYONE,
-                                                        PLAYLOG_EVERYONE, true, true, true, true}});
-    stage_list(game, CALL_GET_PRIVILEGES);
+    fake_input(game, (struct event){.type = EVENT_privileges_row,
+                                    .privileges_row = {PLAYLOG_EVERYONE, PLAYLOG_EVERYONE,
+                                                       PLAYLOG_EVERYONE, true, true, true, true}});
+    fake_list(game, CALL_GET_PRIVILEGES);
 }
 
-void stage_row(struct game *game, const char *gamertag, struct event row)
+void fake_row(struct game *game, const char *gamertag, struct event row)
 {
     if (gamertag)
         submit_named(game, &row, remote_name_of(span_of(gamertag), (struct span){0}));
     else
-        stage_input(game, row);
+        fake_input(game, row);
 }
 
 static void submit_answer(struct game *game, struct answer_event answer)
 {
     answer.has_rows = answer.outcome == PLAYLOG_OK;
-    stage_input(game, (struct event){.type = EVENT_answer, .answer = answer});
+    fake_input(game, (struct event){.type = EVENT_answer, .answer = answer});
     client_deliver(game->client);
     playlog_update(game->client);
 }
 
-void stage_list(struct game *game, enum service_call list)
+void fake_list(struct game *game, enum service_call list)
 {
     submit_answer(game, (struct answer_event){.seat = game->gamer, .request = list});
 }
@@ -62,7 +62,7 @@ static uint64_t awaited_call(const struct game *game, enum service_call request)
     return 0;
 }
 
-void stage_answer(struct game *game, enum service_call request, playlog_result outcome)
+void fake_answer(struct game *game, enum service_call request, playlog_result outcome)
 {
     submit_answer(game, (struct answer_event){game->gamer, request, awaited_call(game, request),
                                               .outcome = outcome});

@@ -1,45 +1,45 @@
 /* An SDL game in this process, with no display: a software renderer, and Pell as player one. */
-#ifndef TESTS_GUIDE_SDL2_DESK_H
-#define TESTS_GUIDE_SDL2_DESK_H
+#ifndef TESTS_GUIDE_SDL2_FIXTURE_H
+#define TESTS_GUIDE_SDL2_FIXTURE_H
 
 #include "tests/engine/game.h"
 
 #include <playlog/sdl2.h>
 
 enum {
-    DESK_WIDTH = 800,
-    DESK_HEIGHT = 600
+    FIXTURE_WIDTH = 800,
+    FIXTURE_HEIGHT = 600
 };
 
-struct desk {
+struct fixture {
     struct game game;
     SDL_Window *window;
     SDL_Renderer *renderer;
     playlog_sdl2 *adapter;
 };
 
-extern struct desk desk;
+extern struct fixture fixture;
 
-/* Each test calls desk_open. */
-#define DESK_SUITE(name) \
-    TestSuite(name, .init = sandbox_enter, .fini = desk_leave, .timeout = TIMEOUT_SECONDS)
+/* Each test calls fixture_open. */
+#define FIXTURE_SUITE(name) \
+    TestSuite(name, .init = sandbox_enter, .fini = fixture_leave, .timeout = TIMEOUT_SECONDS)
 
-void desk_open(void);
-void desk_open_with_audio(const char *driver);
-void desk_close(void);
-void desk_leave(void);
+void fixture_open(void);
+void fixture_open_with_audio(const char *driver);
+void fixture_close(void);
+void fixture_leave(void);
 
 /*
  * Polls, updates, and polls again. Gives what the game saw: "+Right;" and "-Right;" for a key, the
  * same with "pad", "raw", "mouse" and "finger", "leftx=0;", "text a;", "wheel;", "user;", "quit;".
  */
-const char *desk_frame(void);
+const char *fixture_frame(void);
 
-void desk_show_guide(void);
-bool desk_is_guide_up(void);
+void fixture_show_guide(void);
+bool fixture_is_guide_up(void);
 
 /* Begins a keyboard, whose answer is then heard as "answer TEXT;". */
-void desk_ask_for_text(void);
+void fixture_ask_for_text(void);
 
 void push(SDL_Event event);
 void push_key(Uint32 type, SDL_Scancode scancode);

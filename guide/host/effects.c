@@ -1,0 +1,259 @@
+/* Carries out the effects that the screens ask for. */
+#include "engine/client/playback.h"
+#include "engine/online/online.h"
+#include "events/util/calendar.h"
+#include "guide/host/host.h"
+#include "guide/screens/pages/leaderboards.h"
+#include "guide/screens/sign_in.h"
+#include "io/system.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+/* A replay passes this in place of private text, which no event records. */
+#define UNRECORDED "-"
+
+/* A replay takes the name from the sign-in that follows. */
+static struct span chosen_name(playlog_client *client, const struct effect *effect)
+{
+    if (client->playback) {
+        const struct input *recorded = playback_expects(client, EVENT_sign_in);
+        return recorded ? recorded->gamertag : (struct span){0};
+    }
+    if (effect->kind == EFFECT_NEW_PROFILE) return trimmed_name(&client->host->private_field);
+    return span_of(client->session.roster.profiles[effect->profile].gamertag);
+}
+
+static void sign_in_as_chosen(playlog_client *client, uint32_t player, const struct effect *effect)
+{
+    struct span name = chosen_name(client, effect);
+    if (!is_profile_name(name)) return;
+    struct profile copy = profile_named(name);
+    client_sign_in(client, (int32_t)player, copy.gamertag, false, NULL);
+}
+
+static void save_report(playlog_client *client)
+{
+    playlog_ticks now = client->session.now;
+    struct date date = date_of_day(day_of(now));
+    int64_t seconds = now % TICKS_PER_DAY / PLAYLOG_TICKS_PER_SECOND;
+    char name[80];
+    (void)snprintf(name, sizeof name,
+                   "%04" PRId32 "%02" PRId32 "%02" PRId32 "-%02d%02d%02d-%.4s.playlog", date.year,
+                   date.month, date.day, (int)(seconds / 3600), (int)(seconds / 60 % 60),
+                   (int)(seconds % 60), client->session_text.text);
+
+    /* The bundle is asked for whatever becomes of its folder, as a replay will ask for it too. */
+    struct path folder;
+    struct path file = {{0}};
+    playlog_error ignored;
+    if (!client->playback && path_format(&folder, &ignored, "%s/" REPORTS_FOLDER,
+                                         client->locations.store.text) == PLAYLOG_OK) {
+        directory_create(folder.text, &ignored);
+        path_format(&file, &ignored, "%s/%s", folder.text, name);
+    }
+    bool is_saved = playlog_save_bundle(client, file.text, 0) == PLAYLOG_OK;
+    if (client->playback) return;
+    if (!is_saved) client_announce_problem(client, &client->error);
+    struct span text = span_of(is_saved ? name : "");
+    host_submit_action(
+        client, (struct guide_action_event){.pad = -1, .action = ACTION_REPORTED, .text = text});
+}
+
+struct typed_text {
+    char text[PLAYLOG_ANSWER_SIZE];
+};
+
+static struct typed_text typed_of(const playlog_client *client, struct span text)
+{
+    struct typed_text typed = {{0}};
+    if (client->playback) text = span_of(UNRECORDED);
+    if (text.size > 0) memcpy(typed.text, text.data, text.size);
+    return typed;
+}
+
+/* Wipes the saved text on success. After a failure, the player need not type it again. */
+static void wipe_saved_text(playlog_client *client, const playlog_completion *completion,
+                            void *user)
+{
+    (void)user;
+    if (completion->result == PLAYLOG_OK)
+        memory_wipe(&client->host->saved_text, sizeof client->host->saved_text);
+}
+
+static void sign_in_as_typed(playlog_client *client, uint32_t player)
+{
+    struct guide_host *host = client->host;
+    struct typed_text username = typed_of(client, span_trim(text_span(&host->saved_text)));
+    struct typed_text password = typed_of(client, text_span(&host->private_field.text));
+    playlog_begin_sign_in_account(client, (int32_t)player, username.text, password.text,
+                                  wipe_saved_text, NULL, NULL);
+    memory_wipe(&password, sizeof password);
+}
+
+static void send_message(playlog_client *client, playlog_gamer gamer)
+{
+    struct guide_host *host = client->host;
+    const char *gamertags[PLAYLOG_RECIPIENTS_MAX] = {UNRECORDED};
+    uint32_t count = client->playback ? 1 : host->recipient_count;
+    for (uint32_t i = 0; !client->playback && i < count; i++)
+        gamertags[i] = host->recipients[i].gamertag;
+    host->saved_text = host->private_field.text;
+    struct typed_text message = typed_of(client, text_span(&host->saved_text));
+    playlog_begin_send_message(client, gamer, gamertags, count, message.text, wipe_saved_text, NULL,
+                               NULL);
+}
+
+static void invite_recipients(playlog_client *client, playlog_gamer gamer)
+{
+    for (uint32_t i = 0; i < host_screen(client)->system.recipients; i++) {
+        const char *gamertag = client->playback ? UNRECORDED : client->host->recipients[i].gamertag;
+        playlog_begin_invite(client, gamer, gamertag, NULL, NULL, NULL);
+    }
+}
+
+static void run_social_action(playlog_client *client, playlog_gamer gamer,
+                              const struct effect *effect, const char *gamertag)
+{
+    playlog_social_action action = effect->social.action;
+    const char *text = gamertag;
+    if (action == PLAYLOG_DELETE_MESSAGE || action == PLAYLOG_MARK_READ)
+        text = host_screen(client)->system.selection.id;
+    if (action == PLAYLOG_SET_STATUS) text = status_words.words[effect->social.choice];
+    if (action == PLAYLOG_SET_ZONE) text = zone_words.words[effect->social.choice];
+    playlog_begin_act(client, gamer, action, text, NULL, NULL, NULL);
+}
+
+static void ask_about(playlog_client *client, playlog_gamer gamer, enum service_call request,
+                      const char *name, const char *value)
+{
+    const char *const pairs[] = {name, value, NULL};
+    client_begin_about(client, gamer, request, pairs, (struct continuation){0});
+}
+
+static playlog_callback fill_last_page;
+
+/* Reads the board from `start`, or with NULL the page that the screen wants. */
+static void read_board(playlog_client *client, const uint32_t *start)
+{
+    const struct screen *screen = host_screen(client);
+    if (screen->kind != SCREEN_SYSTEM) return;
+    struct viewer viewer = guide_viewer(&client->session);
+    struct owner owner = owner_of_screen(screen, &viewer);
+    struct board_choice board = leaderboards_current(owner);
+    playlog_query query = leaderboards_query(owner, &board);
+    if (start) {
+        query.start = *start;
+        query.around = NULL;
+    }
+    uint32_t seat = owner_account(owner);
+    struct continuation then = {.done = start ? NULL : fill_last_page};
+    if (board.is_set &&
+        client_begin_service(client, seat, CALL_BROWSE_BOARD, NULL, then) == PLAYLOG_OK &&
+        client->online)
+        online_read_board(client, seat, CALL_BROWSE_BOARD, &query, client->session.sequence);
+}
+
+/* Reads the last full page, as around a player near the end a server gives only part of one. */
+static void fill_last_page(playlog_client *client, const playlog_completion *completion, void *user)
+{
+    (void)user;
+    const struct screen *screen = host_screen(client);
+    if (completion->result != PLAYLOG_OK || screen->kind != SCREEN_SYSTEM) return;
+    struct viewer viewer = guide_viewer(&client->session);
+    playlog_page *page = leaderboards_read(owner_of_screen(screen, &viewer));
+    if (page && leaderboards_last_start(page) < page->start) {
+        uint32_t start = leaderboards_last_start(page);
+        read_board(client, &start);
+    }
+    free(page);
+}
+
+static void read_listed_board(playlog_client *client, const playlog_completion *completion,
+                              void *user)
+{
+    (void)user;
+    if (completion->result == PLAYLOG_OK) read_board(client, NULL);
+}
+
+static void list_boards(playlog_client *client)
+{
+    const char *const none[] = {NULL};
+    struct viewer viewer = guide_viewer(&client->session);
+    client_begin_about(client, owner_account(owner_of_screen(host_screen(client), &viewer)),
+                       CALL_LIST_BOARDS, none, (struct continuation){.done = read_listed_board});
+}
+
+void host_run_effect(playlog_client *client, uint32_t player, const struct effect *effect)
+{
+    struct guide_host *host = client->host;
+    playlog_gamer gamer = client->session.players[player];
+    const struct selection *selection = &host_screen(client)->system.selection;
+    struct typed_text typed;
+    if (effect->is_typed) typed = typed_of(client, trimmed_name(&host->private_field));
+    const char *gamertag = effect->is_typed ? typed.text : selection->gamertag;
+    switch (effect->kind) {
+    case EFFECT_NONE:
+        break;
+    case EFFECT_SIGN_IN:
+    case EFFECT_NEW_PROFILE:
+        sign_in_as_chosen(client, player, effect);
+        break;
+    case EFFECT_SIGN_OUT:
+        playlog_sign_out(client, gamer);
+        break;
+    case EFFECT_SETTING:
+        client_change_profile(client, gamer, effect->setting.id, effect->setting.value);
+        break;
+    case EFFECT_PURCHASE:
+        playlog_simulate_trial_mode(client, false);
+        break;
+    case EFFECT_REPORT:
+        save_report(client);
+        break;
+    case EFFECT_KEEP_USERNAME:
+        host->saved_text = host->private_field.text;
+        break;
+    case EFFECT_SIGN_IN_ACCOUNT:
+        sign_in_as_typed(client, player);
+        break;
+    case EFFECT_SIGN_IN_GUEST:
+        playlog_sign_in_guest(client, (int32_t)player, NULL);
+        break;
+    case EFFECT_SOCIAL:
+        run_social_action(client, gamer, effect, gamertag);
+        break;
+    case EFFECT_SET_RECIPIENT:
+        host->recipients[0] = selection_of(span_of(gamertag));
+        host->recipient_count = 1;
+        break;
+    case EFFECT_SEND_MESSAGE:
+        send_message(client, gamer);
+        break;
+    case EFFECT_READ_CARD:
+        ask_about(client, gamer, CALL_READ_CARD, "gamertag", gamertag);
+        break;
+    case EFFECT_INVITE:
+        playlog_begin_invite(client, gamer, gamertag, NULL, NULL, NULL);
+        break;
+    case EFFECT_INVITE_RECIPIENTS:
+        invite_recipients(client, gamer);
+        break;
+    case EFFECT_JOIN_MATCH:
+        playlog_begin_ask_to_join(client, gamer, gamertag, NULL, NULL, NULL);
+        break;
+    case EFFECT_ACCEPT_INVITATION:
+        ask_about(client, gamer, CALL_ACCEPT_INVITATION, "invite", selection->id);
+        break;
+    case EFFECT_DISMISS_INVITATION:
+        ask_about(client, gamer, CALL_DISMISS_INVITATION, "invite", selection->id);
+        break;
+    case EFFECT_LIST_BOARDS:
+        list_boards(client);
+        break;
+    case EFFECT_READ_BOARD:
+        read_board(client, NULL);
+        break;
+    }
+}

@@ -1,0 +1,103 @@
+/*
+ * Every page of the system Guide is declared here, in no particular order, as
+ *     PAGE(id, file, rules, draw, title phrase, icon, members of struct page...)
+ * `rules` is a struct page_rules in screens/pages/FILE.c, and `draw` is a function in
+ * view/pages/FILE.c. meson.build finds those files by reading this list.
+ */
+#ifndef GUIDE_PAGES_H
+#define GUIDE_PAGES_H
+
+#include "events/vocabulary.h"
+#include "guide/phrases.h"
+
+_Static_assert(CALL_COUNT <= 64, "`ends_after` has a bit for each call");
+
+#define ALL_ROWS 0
+#define PUBLIC_PAGE(name) (1U << PLAYLOG_PAGE_##name)
+#define ONLINE_LIST(name) .has_list = true, .list = CALL_##name
+#define SUCCESS_OF(name) (UINT64_C(1) << CALL_##name)
+#define WHEN_EMPTY(name) .empty_title = PHRASE_##name, .empty_hint = PHRASE_##name##_hint
+
+/* clang-format off */
+#define PAGES(PAGE)                                                                                \
+    PAGE(HOME, home, home_rules, draw_home, home, HOME,                                            \
+         .sidebar = 1, .shown_by = PUBLIC_PAGE(HOME))                                              \
+    PAGE(ACHIEVEMENTS, achievements, achievements_rules, draw_achievements, achievements, TROPHY,  \
+         .sidebar = 5, .shown_by = PUBLIC_PAGE(ACHIEVEMENTS), ONLINE_LIST(GET_ACHIEVEMENTS),       \
+         .visible_rows = 5, .takes_focus_back = true, WHEN_EMPTY(no_achievements))                 \
+    PAGE(LEADERBOARDS, leaderboards, leaderboards_rules, draw_leaderboards, leaderboards, PODIUM,  \
+         .sidebar = 6, .shown_by = PUBLIC_PAGE(LEADERBOARDS), .visible_rows = 1)                   \
+    PAGE(GAME_CONTENT, options, game_content_rules, draw_game_content, game_content, PACKAGE,      \
+         .sidebar = 8, .shown_by = PUBLIC_PAGE(GAME_CONTENT) | PUBLIC_PAGE(MARKETPLACE),           \
+         .visible_rows = 1)                                                                        \
+    PAGE(SETTINGS, options, settings_rules, draw_options, settings, SLIDERS,                       \
+         .sidebar = 9, .shown_by = PUBLIC_PAGE(SETTINGS), .visible_rows = 7)                       \
+    PAGE(ACHIEVEMENT, achievements, achievement_rules, draw_achievement, achievements, TROPHY,     \
+         ONLINE_LIST(GET_ACHIEVEMENTS), .visible_rows = 1, WHEN_EMPTY(no_achievements))            \
+    PAGE(PORTRAIT, options, portrait_rules, draw_portrait_options, portrait, SLIDERS,              \
+         .visible_rows = ALL_ROWS)                                                                 \
+    PAGE(GAME_DEFAULTS, options, game_defaults_rules, draw_options, game_defaults, SLIDERS,        \
+         .visible_rows = 7)                                                                        \
+    PAGE(FRIENDS, lists, friends_rules, draw_list, friends, PERSON,                                \
+         .sidebar = 2, .needs_account = true, .shown_by = PUBLIC_PAGE(FRIENDS),                    \
+         ONLINE_LIST(GET_FRIENDS), .visible_rows = 6, WHEN_EMPTY(no_friends))                      \
+    PAGE(PARTY, lists, party_rules, draw_list, party, PEOPLE,                                      \
+         .sidebar = 3, .needs_account = true, .shown_by = PUBLIC_PAGE(PARTY),                      \
+         ONLINE_LIST(GET_PARTY), .visible_rows = 6, WHEN_EMPTY(no_party))                          \
+    PAGE(MESSAGES, lists, messages_rules, draw_list, messages, LETTER,                             \
+         .sidebar = 4, .needs_account = true, .shown_by = PUBLIC_PAGE(MESSAGES),                   \
+         ONLINE_LIST(GET_MESSAGES), .visible_rows = 6, WHEN_EMPTY(no_messages))                    \
+    PAGE(RECENT_PLAYERS, lists, recent_players_rules, draw_list, recent_players, CLOCK,            \
+         .sidebar = 7, .needs_account = true, .shown_by = PUBLIC_PAGE(RECENT_PLAYERS),             \
+         .visible_rows = 6, WHEN_EMPTY(no_recent_players))                                         \
+    PAGE(GAME_INVITE, lists, game_invite_rules, draw_list, invite_to_match, PERSON,                \
+         .parent = PAGE_FRIENDS, .needs_account = true, ONLINE_LIST(GET_FRIENDS),                  \
+         .visible_rows = 6, .accept = PHRASE_invite, WHEN_EMPTY(no_friends))                       \
+    PAGE(PARTY_MATCHES, lists, party_matches_rules, draw_list, party_matches, PEOPLE,              \
+         .parent = PAGE_PARTY, .needs_account = true, .shown_by = PUBLIC_PAGE(PARTY_MATCHES),      \
+         ONLINE_LIST(GET_PARTY), .visible_rows = 6, .accept = PHRASE_join_match,                   \
+         WHEN_EMPTY(no_matches))                                                                   \
+    PAGE(CARD, menus, card_rules, draw_gamer, gamer_card, PERSON,                                  \
+         .parent = PAGE_FRIENDS, .needs_account = true, .visible_rows = 5)                         \
+    PAGE(FRIEND_REQUEST, menus, friend_request_rules, draw_gamer, friend_request, PERSON,          \
+         .parent = PAGE_FRIENDS, .needs_account = true, .visible_rows = 5)                         \
+    PAGE(REVIEW, menus, review_rules, draw_gamer, review, PERSON,                                  \
+         .parent = PAGE_FRIENDS, .needs_account = true, .visible_rows = 5)                         \
+    PAGE(UNFRIEND, menus, unfriend_rules, draw_warning, remove_friend, PERSON,                     \
+         .needs_account = true, .warning = PHRASE_remove_friend_warning,                           \
+         .ends_after = SUCCESS_OF(REMOVE_FRIEND))                                                  \
+    PAGE(BLOCK, menus, block_rules, draw_warning, block, PERSON,                                   \
+         .needs_account = true, .warning = PHRASE_block_warning, .ends_after = SUCCESS_OF(BLOCK))  \
+    PAGE(MESSAGE, menus, inbox_item_rules, draw_inbox_item, message, LETTER,                       \
+         .needs_account = true, .ends_after = SUCCESS_OF(DELETE_MESSAGE))                          \
+    PAGE(INVITATION, menus, inbox_item_rules, draw_inbox_item, invitation, LETTER,                 \
+         .parent = PAGE_MESSAGES, .needs_account = true,                                           \
+         .ends_after = SUCCESS_OF(DISMISS_INVITATION) | SUCCESS_OF(JOIN_PARTY) |                   \
+                       SUCCESS_OF(DECLINE_PARTY))
+/* clang-format on */
+
+#define DECLARE_PAGE(id, ...) PAGE_##id,
+enum page_id {
+    PAGES(DECLARE_PAGE) PAGE_COUNT
+};
+
+struct page {
+    const struct page_rules *rules;
+    enum phrase title;
+    uint32_t sidebar;    /* its place there, from 1, or 0 for none; recorded clicks depend on it */
+    bool needs_account;  /* Guests and local profiles do not get the page. */
+    uint32_t shown_by;   /* a bit for each playlog_guide_page that opens it */
+    enum page_id parent; /* the sidebar's page that is marked when this one is opened directly */
+    bool has_list;
+    enum service_call list; /* the online list that it shows, if it has one */
+    uint64_t ends_after;    /* The page is left once one of these calls succeeds. */
+    uint32_t visible_rows;  /* ALL_ROWS, unless it is set */
+    bool takes_focus_back;  /* On the way back, its focus moves to that of the page that is left. */
+    enum phrase accept;     /* the hint for accepting a row; "Select", unless it is set */
+    enum phrase empty_title, empty_hint; /* shown in place of rows */
+    enum phrase warning;                 /* shown by draw_warning */
+};
+
+extern const struct page guide_pages[PAGE_COUNT];
+
+#endif

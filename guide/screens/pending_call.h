@@ -1,0 +1,35 @@
+/* The call to the server that a screen waits for, and its outcome. */
+#ifndef GUIDE_SCREENS_PENDING_CALL_H
+#define GUIDE_SCREENS_PENDING_CALL_H
+
+#include "engine/session/session.h"
+
+enum pending_call_state {
+    ERRAND_NONE,
+    ERRAND_EXPECTED, /* The screen has asked the host for it, so the next call is the one. */
+    ERRAND_WAITING,
+    ERRAND_DONE,
+};
+
+struct pending_call {
+    enum pending_call_state state;
+    enum service_call request;
+    uint32_t more_calls; /* how many more the host makes at once, for the same effect */
+    bool is_left_behind; /* The player has opened another page meanwhile. */
+    uint32_t unanswered;
+    uint64_t first_call; /* This and the next are sequence numbers. */
+    uint64_t last_call;
+    playlog_result outcome; /* the first failure */
+};
+
+/* Returns whether the game is told to join a match when this call succeeds. */
+static inline bool leads_to_match(enum service_call request)
+{
+    return request == CALL_ACCEPT_INVITATION || request == CALL_JOIN_FRIEND;
+}
+
+/* Folds any event. Returns true if it completes the call with success. */
+bool pending_call_fold(struct pending_call *call, const struct session *session,
+                       const struct event *event);
+
+#endif

@@ -1,0 +1,85 @@
+#include "guide/view/ui.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+
+/* A piece that does not fit is left out whole, so that no character is split. */
+static void arena_add(struct ui *ui, struct span piece)
+{
+    if (piece.size == 0 || piece.size > ARENA_SIZE - ui->arena_size) return;
+    memcpy(ui->arena + ui->arena_size, piece.data, piece.size);
+    ui->arena_size += piece.size;
+}
+
+static struct span arena_since(const struct ui *ui, size_t start)
+{
+    return (struct span){ui->arena + start, ui->arena_size - start};
+}
+
+struct span say_filled(struct ui *ui, struct span pattern, const struct span *values, size_t count)
+{
+    size_t start = ui->arena_size;
+    size_t done = 0;
+    for (size_t at = 0; at + 2 < pattern.size; at++) {
+        size_t number = (size_t)(pattern.data[at + 1] - '0');
+        if (pattern.data[at] != '{' || number >= count || pattern.data[at + 2] != '}') continue;
+        arena_add(ui, (struct span){pattern.data + done, at - done});
+        arena_add(ui, values[number]);
+        done = at + strlen("{0}");
+    }
+    arena_add(ui, (struct span){pattern.data + done, pattern.size - done});
+    return arena_since(ui, start);
+}
+
+struct span say_number(struct ui *ui, int64_t number)
+{
+    char digits[24];
+    (void)snprintf(digits, sizeof digits, "%" PRId64, number);
+    size_t start = ui->arena_size;
+    arena_add(ui, span_of(digits));
+    return arena_since(ui, start);
+}
+
+struct span say_duration(struct ui *ui, playlog_ticks duration)
+{
+    /* Each unit takes over at two of it, so that no phrase needs a singular. */
+    int64_t minutes = duration / (60 * PLAYLOG_TICKS_PER_SECOND);
+    int64_t hours = minutes / 60;
+    int64_t days = hours / 24;
+    if (days >= 2) return say_with(ui, PHRASE_days, say_number(ui, days));
+    if (hours >= 2) return say_with(ui, PHRASE_hours, say_number(ui, hours));
+    return say_with(ui, PHRASE_minutes, say_number(ui, minutes > 0 ? minutes : 1));
+}
+
+struct span say_age(struct ui *ui, playlog_ticks age)
+{
+    if (age < 60 * PLAYLOG_TICKS_PER_SECOND) return say(ui, PHRASE_just_now);
+    return say_with(ui, PHRASE_ago, say_duration(ui, age));
+}
+
+struct span say_both(struct ui *ui, struct span first, struct span second)
+{
+    if (first.size == 0) return second;
+    if (second.size == 0) return first;
+    return say_pattern(ui, span_of("{0}  ·  {1}"), first, second);
+}
+
+void ui_hotspot(struct ui *ui, struct box box, float radius, enum guide_action action,
+                uint32_t target)
+{
+    if (ui->hotspot_count == HOTSPOTS_MAX) return;
+    struct canvas *canvas = &ui->canvas;
+    struct edges outer = canvas_clip(canvas, box);
+    ui->hotspots[ui->hotspot_count++] = (struct hotspot){box, canvas->clip, radius, action, target};
+    canvas->clip = outer;
+}
+
+float ui_ease(const struct ui *ui, float *value, float goal)
+{
+    const float rate = 22; /* It is nine tenths of the way in a tenth of a second. */
+    const float near_enough = 0.004F;
+    *value = goal + (*value - goal) * expf(-rate * ui->scene->elapsed);
+    if (!ui->scene->is_animated || fabsf(*value - goal) < near_enough) *value = goal;
+    return *value;
+}
