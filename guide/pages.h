@@ -1,6 +1,6 @@
 /*
  * Every page of the system Guide is declared here, in no particular order, as
- *     PAGE(id, file, rules, draw, title phrase, icon, members of struct page...)
+ *     PAGE(id, file, rules, draw, title phrase, icon, members of struct page_descriptor...)
  * `rules` is a struct page_rules in screens/pages/FILE.c, and `draw` is a function in
  * view/pages/FILE.c. meson.build finds those files by reading this list.
  */
@@ -81,23 +81,24 @@ enum page_id {
     PAGES(DECLARE_PAGE) PAGE_COUNT
 };
 
-struct page {
+struct page_descriptor {
     const struct page_rules *rules;
     enum phrase title;
     uint32_t sidebar;    /* its place there, from 1, or 0 for none; recorded clicks depend on it */
-    bool needs_account;  /* Guests and local profiles do not get the page. */
     uint32_t shown_by;   /* a bit for each playlog_guide_page that opens it */
     enum page_id parent; /* the sidebar's page that is marked when this one is opened directly */
+    bool
+        needs_account; /* Only an account sees it in the sidebar, or can be shown it by the game. */
+    bool takes_focus_back; /* On the way back, its focus moves to that of the page that is left. */
     bool has_list;
     enum service_call list; /* the online list that it shows, if it has one */
     uint64_t ends_after;    /* The page is left once one of these calls succeeds. */
     uint32_t visible_rows;  /* ALL_ROWS, unless it is set */
-    bool takes_focus_back;  /* On the way back, its focus moves to that of the page that is left. */
     enum phrase accept;     /* the hint for accepting a row; "Select", unless it is set */
     enum phrase empty_title, empty_hint; /* shown in place of rows */
     enum phrase warning;                 /* shown by draw_warning */
 };
 
-extern const struct page guide_pages[PAGE_COUNT];
+extern const struct page_descriptor guide_pages[PAGE_COUNT];
 
 #endif

@@ -130,7 +130,7 @@ void follow_server(struct session *session, const struct event *event)
         struct viewer viewer = guide_viewer(session);
         system_keep_focus(screen, &viewer);
     }
-    for (const struct page *page = guide_pages; page < guide_pages + PAGE_COUNT; page++) {
-        if (page->rules->fold) page->rules->fold(session, event);
+    for (enum page_id page = 0; page < PAGE_COUNT; page++) {
+        if (guide_pages[page].rules->fold) guide_pages[page].rules->fold(session, event);
     }
 }

@@ -4,7 +4,7 @@
 
 #define DESCRIBE_PAGE(id, file, rules, draw, title, icon, ...) \
     [PAGE_##id] = {&(rules), PHRASE_##title, __VA_ARGS__},
-const struct page guide_pages[PAGE_COUNT] = {PAGES(DESCRIBE_PAGE)};
+const struct page_descriptor guide_pages[PAGE_COUNT] = {PAGES(DESCRIBE_PAGE)};
 
 enum page_id system_find_page(uint32_t public_page)
 {
@@ -16,8 +16,9 @@ enum page_id system_find_page(uint32_t public_page)
 
 struct sidebar system_sidebar(struct owner owner)
 {
-    const struct page *by_place[PAGE_COUNT + 1] = {0};
-    for (const struct page *page = guide_pages; page < guide_pages + PAGE_COUNT; page++) {
+    const struct page_descriptor *by_place[PAGE_COUNT + 1] = {0};
+    for (enum page_id id = 0; id < PAGE_COUNT; id++) {
+        const struct page_descriptor *page = &guide_pages[id];
         assert(page->sidebar == 0 || (page->sidebar <= PAGE_COUNT && !by_place[page->sidebar]));
         if (!page->needs_account || seat_is_account(owner.seat)) by_place[page->sidebar] = page;
     }

@@ -47,7 +47,7 @@ void draw_unanswered(struct ui *ui, struct box box, playlog_result outcome)
 
 void draw_empty_page(struct ui *ui, const struct page_frame *page)
 {
-    const struct page *it = &guide_pages[page->id];
+    const struct page_descriptor *it = &guide_pages[page->id];
     assert(it->empty_title && "the page lacks WHEN_EMPTY");
     const struct session *session = ui->viewer.session;
     const struct latest *latest = remote_latest(session, owner_gamer(page->owner), it->list);

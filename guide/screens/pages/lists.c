@@ -183,7 +183,8 @@ const struct page_rules messages_rules = LIST_RULES(
     ROWS(INVITATION, CALL_GET_INVITATIONS),
     ROWS(MESSAGE, CALL_GET_MESSAGES));
 const struct page_rules game_invite_rules = LIST_RULES(
-    COMMAND(INVITE_RECIPIENTS, PHRASE_invite_many, .effect.kind = EFFECT_INVITE_RECIPIENTS),
+    COMMAND(INVITE_RECIPIENTS, PHRASE_invite_many, MENU_SEND,
+            .effect.kind = EFFECT_INVITE_RECIPIENTS),
     ROWS(FRIEND, CALL_GET_FRIENDS),
     COMMAND(INVITE_TYPED, PHRASE_invite_by_gamertag, MENU_ASK, .question = QUESTION_INVITEE));
 const struct page_rules party_matches_rules = LIST_RULES(ROWS(JOINABLE, CALL_GET_PARTY));

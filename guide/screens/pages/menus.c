@@ -176,6 +176,7 @@ static void run_action(struct action_context *context, struct owner owner, uint3
     system_run(context, &menu.deeds[row]);
 }
 
+/* Every menu shares these rules, and adds the function that fills it. */
 #define MENU_RULES \
     count_rows, .accept = run_action, .key_of_row = key_of_row, .row_of_key = row_of_key
 
