@@ -5,15 +5,17 @@ const struct vocabulary capability_words = VOCABULARY("", PROTOCOL_CAPABILITIES(
 
 const struct vocabulary topic_words = VOCABULARY("friends", "invitations", "messages", "party");
 
-#define DESCRIBE_OPERATION(id, name, capability, access, flags, topic) \
+#define DESCRIBE_OPERATION(id, name, capability, access, flags, topic, ...) \
     {name, CAPABILITY_##capability, access, flags, topic},
 const struct protocol_operation protocol_operations[OP_COUNT] = {
     PROTOCOL_OPERATIONS(DESCRIBE_OPERATION)};
 
 enum operation_id protocol_operation_named(struct span name)
 {
-    enum operation_id id = 0;
-    while (id < OP_COUNT && !span_equal(span_of(protocol_operations[id].name), name))
-        id++;
-    return id;
+    /* With constant names the compiler compares sizes and whole words, which beats a loop. */
+#define MATCH_NAME(id, text, ...)                                                      \
+    if (name.size == sizeof text - 1 && memcmp(name.data, text, sizeof text - 1) == 0) \
+        return OP_##id;
+    PROTOCOL_OPERATIONS(MATCH_NAME)
+    return OP_COUNT;
 }

@@ -1,4 +1,4 @@
-/* The wire protocol's operations, each declared once for the client and the server. */
+/* The wire protocol's limits and operations, each declared once for the client and the server. */
 #ifndef EVENTS_PROTOCOL_H
 #define EVENTS_PROTOCOL_H
 
@@ -42,6 +42,8 @@ enum {
     PROTOCOL_RECIPIENTS_MAX = 100,
     PROTOCOL_INBOX_MAX = 100,
     PROTOCOL_PARTY_MAX = 8,
+    PROTOCOL_CATALOG_MIN = 3, /* An avatar catalog has a version in this range. */
+    PROTOCOL_CATALOG_MAX = 65535,
 
     /* Achievements and leaderboards */
     PROTOCOL_ACHIEVEMENTS_MAX = 128,
@@ -62,6 +64,7 @@ enum {
 };
 
 /* clang-format off */
+/* The server's response to `hello` lists these, in this order. */
 #define PROTOCOL_CAPABILITIES(CAPABILITY)                                                          \
     CAPABILITY(identity, "identity")                                                               \
     CAPABILITY(authentication, "authentication")                                                   \
@@ -99,125 +102,193 @@ enum {
     CAPABILITY(relay_tickets, "relay-tickets")                                                     \
     CAPABILITY(relay, "relay")
 
+/*
+ * OPERATION(id, name, capability, access, flags, topic, parameters...) declares an operation. The
+ * server's handler for it is handle_<id>, in service/rules/. Each parameter is ARG(name, kind,
+ * options...), and the server checks them in the order given. service/rules/operation.c defines
+ * the kinds and the options. The log records a WORD by its number, so a new word goes last.
+ */
 #define PROTOCOL_OPERATIONS(OPERATION)                                                             \
-    OPERATION(hello, "hello", none, FOR_ANYONE,                                                    \
-              0, 0)                                                                                \
-    OPERATION(achievements_award, "achievements.award", achievements, FOR_ACCOUNTS,                \
-              RECORDED, 0)                                                                         \
-    OPERATION(achievements_list, "achievements.list", achievements, FOR_ACCOUNTS,                  \
-              0, 0)                                                                                \
-    OPERATION(assets_read, "assets.read", assets, FOR_ACCOUNTS,                                    \
-              0, 0)                                                                                \
-    OPERATION(auth_login, "auth.login", authentication, FOR_SIGNING_IN,                            \
-              RECORDED | GIVES_SECRET, 0)                                                          \
-    OPERATION(auth_logout, "auth.logout", authentication, FOR_ACCOUNTS,                            \
-              RECORDED, 0)                                                                         \
-    OPERATION(auth_ping, "auth.ping", heartbeat, FOR_ACCOUNTS,                                     \
-              EXACT, 0)                                                                            \
-    OPERATION(auth_refresh, "auth.refresh", session_refresh, FOR_SIGNING_IN,                       \
-              RECORDED | GIVES_SECRET, 0)                                                          \
-    OPERATION(avatars_catalog, "avatars.catalog", none, FOR_ACCOUNTS,                              \
-              0, 0)                                                                                \
-    OPERATION(avatars_catalog_pack, "avatars.catalogPack", none, FOR_ACCOUNTS,                     \
-              0, 0)                                                                                \
-    OPERATION(avatars_get, "avatars.get", none, FOR_ACCOUNTS,                                      \
-              0, 0)                                                                                \
-    OPERATION(avatars_set, "avatars.set", none, FOR_ACCOUNTS,                                      \
-              RECORDED, 0)                                                                         \
-    OPERATION(friends_accept, "friends.accept", friend_requests, FOR_ACCOUNTS,                     \
-              RECORDED, 0)                                                                         \
-    OPERATION(friends_add, "friends.add", friend_requests, FOR_ACCOUNTS,                           \
-              RECORDED, 0)                                                                         \
-    OPERATION(friends_list, "friends.list", friends, FOR_ACCOUNTS,                                 \
-              0, TOPIC_FRIENDS)                                                                    \
-    OPERATION(friends_remove, "friends.remove", friend_requests, FOR_ACCOUNTS,                     \
-              RECORDED, 0)                                                                         \
-    OPERATION(gamer_lookup, "gamer.lookup", identity, FOR_ACCOUNTS,                                \
-              0, 0)                                                                                \
-    OPERATION(invites_accept, "invites.accept", session_invitations, FOR_ACCOUNTS,                 \
-              RECORDED | EXACT, 0)                                                                 \
-    OPERATION(invites_dismiss, "invites.dismiss", session_invitations, FOR_ACCOUNTS,               \
-              RECORDED | EXACT, 0)                                                                 \
-    OPERATION(invites_get, "invites.get", session_invitations, FOR_ACCOUNTS,                       \
-              EXACT, 0)                                                                            \
-    OPERATION(invites_join_friend, "invites.joinFriend", join_friend, FOR_ACCOUNTS,                \
-              RECORDED | EXACT, 0)                                                                 \
-    OPERATION(invites_list, "invites.list", session_invitations, FOR_ACCOUNTS,                     \
-              EXACT, TOPIC_INVITATIONS)                                                            \
-    OPERATION(invites_send, "invites.send", session_invitations, FOR_ACCOUNTS,                     \
-              RECORDED | EXACT, 0)                                                                 \
-    OPERATION(leaderboards_definition, "leaderboards.definition", leaderboard_reads, FOR_ACCOUNTS, \
-              0, 0)                                                                                \
-    OPERATION(leaderboards_game_abort, "leaderboards.game.abort", leaderboard_epoch_abort, FOR_ACCOUNTS,\
-              RECORDED, 0)                                                                         \
-    OPERATION(leaderboards_game_begin, "leaderboards.game.begin", local_leaderboard_commit, FOR_ACCOUNTS,\
-              RECORDED, 0)                                                                         \
-    OPERATION(leaderboards_game_commit, "leaderboards.game.commit", local_leaderboard_commit, FOR_ACCOUNTS,\
-              RECORDED, 0)                                                                         \
-    OPERATION(leaderboards_list, "leaderboards.list", leaderboard_list, FOR_ACCOUNTS,              \
-              0, 0)                                                                                \
-    OPERATION(leaderboards_read, "leaderboards.read", leaderboard_reads, FOR_ACCOUNTS,             \
-              0, 0)                                                                                \
-    OPERATION(messages_delete, "messages.delete", messages, FOR_ACCOUNTS,                          \
-              RECORDED, 0)                                                                         \
-    OPERATION(messages_list, "messages.list", messages, FOR_ACCOUNTS,                              \
-              0, TOPIC_MESSAGES)                                                                   \
-    OPERATION(messages_read, "messages.read", messages, FOR_ACCOUNTS,                              \
-              RECORDED, 0)                                                                         \
-    OPERATION(messages_send, "messages.send", messages, FOR_ACCOUNTS,                              \
-              RECORDED, 0)                                                                         \
-    OPERATION(parties_accept, "parties.accept", parties, FOR_ACCOUNTS,                             \
-              RECORDED | EXACT, 0)                                                                 \
-    OPERATION(parties_decline, "parties.decline", parties, FOR_ACCOUNTS,                           \
-              RECORDED | EXACT, 0)                                                                 \
-    OPERATION(parties_get, "parties.get", parties, FOR_ACCOUNTS,                                   \
-              EXACT, TOPIC_PARTY)                                                                  \
-    OPERATION(parties_invite, "parties.invite", parties, FOR_ACCOUNTS,                             \
-              RECORDED | EXACT, 0)                                                                 \
-    OPERATION(parties_leave, "parties.leave", parties, FOR_ACCOUNTS,                               \
-              RECORDED | EXACT, 0)                                                                 \
-    OPERATION(presence_set, "presence.set", presence, FOR_ACCOUNTS,                                \
-              WRITES, 0)                                                                           \
-    OPERATION(presence_status, "presence.status", presence_status, FOR_ACCOUNTS,                   \
-              WRITES, 0)                                                                           \
-    OPERATION(privacy_block, "privacy.block", privacy, FOR_ACCOUNTS,                               \
-              RECORDED | EXACT, 0)                                                                 \
-    OPERATION(privacy_list, "privacy.list", privacy, FOR_ACCOUNTS,                                 \
-              EXACT, 0)                                                                            \
-    OPERATION(privacy_unblock, "privacy.unblock", privacy, FOR_ACCOUNTS,                           \
-              RECORDED | EXACT, 0)                                                                 \
-    OPERATION(profile_game_defaults, "profile.gameDefaults", game_defaults, FOR_ACCOUNTS,          \
-              EXACT, 0)                                                                            \
-    OPERATION(profile_get, "profile.get", identity, FOR_ACCOUNTS,                                  \
-              0, 0)                                                                                \
-    OPERATION(profile_set_game_defaults, "profile.setGameDefaults", game_defaults, FOR_ACCOUNTS,   \
-              RECORDED | EXACT, 0)                                                                 \
-    OPERATION(profile_set_gamer_zone, "profile.setGamerZone", gamer_zone, FOR_ACCOUNTS,            \
-              RECORDED, 0)                                                                         \
-    OPERATION(reviews_submit, "reviews.submit", player_reviews, FOR_ACCOUNTS,                      \
-              RECORDED, 0)                                                                         \
-    OPERATION(sessions_add_members, "sessions.addMembers", session_add_members, FOR_ACCOUNTS,      \
-              RECORDED | EXACT, 0)                                                                 \
-    OPERATION(sessions_create, "sessions.create", session_directory, FOR_ACCOUNTS,                 \
-              RECORDED | EXACT, 0)                                                                 \
-    OPERATION(sessions_find, "sessions.find", session_directory, FOR_ACCOUNTS,                     \
-              EXACT, 0)                                                                            \
-    OPERATION(sessions_get, "sessions.get", session_directory, FOR_ACCOUNTS,                       \
-              EXACT, 0)                                                                            \
-    OPERATION(sessions_join, "sessions.join", session_directory, FOR_ACCOUNTS,                     \
-              RECORDED | EXACT, 0)                                                                 \
-    OPERATION(sessions_join_invited, "sessions.joinInvited", session_invitations, FOR_ACCOUNTS,    \
-              RECORDED | EXACT, 0)                                                                 \
-    OPERATION(sessions_leave, "sessions.leave", session_directory, FOR_ACCOUNTS,                   \
-              RECORDED | EXACT, 0)                                                                 \
-    OPERATION(sessions_relay_ticket, "sessions.relayTicket", relay, FOR_ACCOUNTS,                  \
-              RECORDED | EXACT | GIVES_SECRET, 0)                                                  \
-    OPERATION(sessions_remove, "sessions.remove", session_removal, FOR_ACCOUNTS,                   \
-              RECORDED | EXACT, 0)                                                                 \
-    OPERATION(sessions_touch, "sessions.touch", session_directory, FOR_ACCOUNTS,                   \
-              EXACT, 0)                                                                            \
-    OPERATION(sessions_update, "sessions.update", session_directory, FOR_ACCOUNTS,                 \
-              RECORDED | EXACT, 0)
+    /* Signing in */                                                                               \
+    OPERATION(hello, "hello", none,                                                                \
+        FOR_ANYONE, READ_ONLY, NO_TOPIC, NO_ARGS)                                                  \
+    OPERATION(auth_login, "auth.login", authentication,                                            \
+        FOR_SIGNING_IN, RECORDED | GIVES_SECRET, NO_TOPIC,                                         \
+        ARG(username, USERNAME), ARG(password, PRIVATE_TEXT(0, PROTOCOL_PASSWORD_SIZE_MAX)))       \
+    OPERATION(auth_refresh, "auth.refresh", session_refresh,                                       \
+        FOR_SIGNING_IN, RECORDED | GIVES_SECRET, NO_TOPIC, ARG(refreshToken, SECRET))              \
+    OPERATION(auth_ping, "auth.ping", heartbeat,                                                   \
+        FOR_ACCOUNTS, READ_ONLY | EXACT, NO_TOPIC, ARG(voice, BOOL, OPTIONAL))                     \
+    OPERATION(auth_logout, "auth.logout", authentication,                                          \
+        FOR_ACCOUNTS, RECORDED, NO_TOPIC, NO_ARGS)                                                 \
+                                                                                                   \
+    /* Profiles and avatars */                                                                     \
+    OPERATION(gamer_lookup, "gamer.lookup", identity,                                              \
+        FOR_ACCOUNTS, READ_ONLY, NO_TOPIC, ARG(gamertag, GAMERTAG))                                \
+    OPERATION(profile_get, "profile.get", identity,                                                \
+        FOR_ACCOUNTS, READ_ONLY, NO_TOPIC, ARG(gamertag, GAMERTAG))                                \
+    OPERATION(profile_set_gamer_zone, "profile.setGamerZone", gamer_zone,                          \
+        FOR_ACCOUNTS, RECORDED, NO_TOPIC, ARG(gamerZone, WORD_OF(zone_words)))                     \
+    OPERATION(profile_game_defaults, "profile.gameDefaults", game_defaults,                        \
+        FOR_ACCOUNTS, READ_ONLY | EXACT, NO_TOPIC, NO_ARGS)                                        \
+    OPERATION(profile_set_game_defaults, "profile.setGameDefaults", game_defaults,                 \
+        FOR_ACCOUNTS, RECORDED | EXACT, NO_TOPIC, ARG(gameDefaults, GAME_DEFAULTS))                \
+    OPERATION(reviews_submit, "reviews.submit", player_reviews,                                    \
+        FOR_ACCOUNTS, RECORDED, NO_TOPIC,                                                          \
+        ARG(gamertag, GAMERTAG), ARG(rating, WORD("prefer", "avoid", "clear")))                    \
+    OPERATION(avatars_get, "avatars.get", none,                                                    \
+        FOR_ACCOUNTS, READ_ONLY, NO_TOPIC,                                                         \
+        ARG(userIds, LIST(ID, 1, 16)), ARG(formats, LIST(INT, 0, 8), OPTIONAL),                    \
+        ARG(reader, INT(1, 1000), OPTIONAL), ARG(catalogs, LIST(INT, 1, 64), OPTIONAL),            \
+        ARG(catalogUpdates, BOOL, OPTIONAL),                                                       \
+        ARG(maxCatalogBytes, INT(0, INT64_C(1) << 40), OPTIONAL))                                  \
+    OPERATION(avatars_set, "avatars.set", none,                                                    \
+        FOR_ACCOUNTS, RECORDED, NO_TOPIC, NO_ARGS)                                                 \
+    OPERATION(avatars_catalog, "avatars.catalog", none,                                            \
+        FOR_ACCOUNTS, READ_ONLY, NO_TOPIC,                                                         \
+        ARG(version, INT(0, PROTOCOL_CATALOG_MAX), OPTIONAL), ARG(manifest, BOOL, OPTIONAL))       \
+    OPERATION(avatars_catalog_pack, "avatars.catalogPack", none,                                   \
+        FOR_ACCOUNTS, READ_ONLY, NO_TOPIC,                                                         \
+        ARG(version, INT(PROTOCOL_CATALOG_MIN, PROTOCOL_CATALOG_MAX)))                             \
+                                                                                                   \
+    /* Friends, presence and blocks */                                                             \
+    OPERATION(friends_list, "friends.list", friends,                                               \
+        FOR_ACCOUNTS, READ_ONLY, TOPIC_FRIENDS, NO_ARGS)                                           \
+    OPERATION(friends_add, "friends.add", friend_requests,                                         \
+        FOR_ACCOUNTS, RECORDED, NO_TOPIC, ARG(gamertag, GAMERTAG))                                 \
+    OPERATION(friends_accept, "friends.accept", friend_requests,                                   \
+        FOR_ACCOUNTS, RECORDED, NO_TOPIC, ARG(gamertag, GAMERTAG))                                 \
+    OPERATION(friends_remove, "friends.remove", friend_requests,                                   \
+        FOR_ACCOUNTS, RECORDED, NO_TOPIC, ARG(gamertag, GAMERTAG))                                 \
+    OPERATION(presence_set, "presence.set", presence,                                              \
+        FOR_ACCOUNTS, WRITES, NO_TOPIC,                                                            \
+        ARG(mode, INT(0, 255)), ARG(text, PRIVATE_TEXT(0, PROTOCOL_PRESENCE_SIZE_MAX)))            \
+    OPERATION(presence_status, "presence.status", presence_status,                                 \
+        FOR_ACCOUNTS, WRITES, NO_TOPIC, ARG(status, WORD_OF(status_words)))                        \
+    OPERATION(privacy_list, "privacy.list", privacy,                                               \
+        FOR_ACCOUNTS, READ_ONLY | EXACT, NO_TOPIC, NO_ARGS)                                        \
+    OPERATION(privacy_block, "privacy.block", privacy,                                             \
+        FOR_ACCOUNTS, RECORDED | EXACT, NO_TOPIC, ARG(gamertag, GAMERTAG))                         \
+    OPERATION(privacy_unblock, "privacy.unblock", privacy,                                         \
+        FOR_ACCOUNTS, RECORDED | EXACT, NO_TOPIC, ARG(gamertag, GAMERTAG))                         \
+                                                                                                   \
+    /* Messages and parties */                                                                     \
+    OPERATION(messages_list, "messages.list", messages,                                            \
+        FOR_ACCOUNTS, READ_ONLY, TOPIC_MESSAGES,                                                   \
+        ARG(start, INT(0, PROTOCOL_INBOX_MAX)), ARG(limit, INT(1, PROTOCOL_PAGE_ROWS_MAX)))        \
+    OPERATION(messages_send, "messages.send", messages,                                            \
+        FOR_ACCOUNTS, RECORDED, NO_TOPIC,                                                          \
+        ARG(gamertags, LIST(GAMERTAG, 1, PROTOCOL_RECIPIENTS_MAX)),                                \
+        ARG(text, PRIVATE_TEXT(0, PROTOCOL_MESSAGE_TEXT_SIZE_MAX)))                                \
+    OPERATION(messages_read, "messages.read", messages,                                            \
+        FOR_ACCOUNTS, RECORDED, NO_TOPIC, ARG(message, ID))                                        \
+    OPERATION(messages_delete, "messages.delete", messages,                                        \
+        FOR_ACCOUNTS, RECORDED, NO_TOPIC, ARG(message, ID))                                        \
+    OPERATION(parties_get, "parties.get", parties,                                                 \
+        FOR_ACCOUNTS, READ_ONLY | EXACT, TOPIC_PARTY, NO_ARGS)                                     \
+    OPERATION(parties_invite, "parties.invite", parties,                                           \
+        FOR_ACCOUNTS, RECORDED | EXACT, NO_TOPIC, ARG(gamertag, GAMERTAG))                         \
+    OPERATION(parties_accept, "parties.accept", parties,                                           \
+        FOR_ACCOUNTS, RECORDED | EXACT, NO_TOPIC, ARG(party, ID))                                  \
+    OPERATION(parties_decline, "parties.decline", parties,                                         \
+        FOR_ACCOUNTS, RECORDED | EXACT, NO_TOPIC, ARG(party, ID))                                  \
+    OPERATION(parties_leave, "parties.leave", parties,                                             \
+        FOR_ACCOUNTS, RECORDED | EXACT, NO_TOPIC, NO_ARGS)                                         \
+                                                                                                   \
+    /* Achievements and leaderboards */                                                            \
+    OPERATION(achievements_list, "achievements.list", achievements,                                \
+        FOR_ACCOUNTS, READ_ONLY, NO_TOPIC, NO_ARGS)                                                \
+    OPERATION(achievements_award, "achievements.award", achievements,                              \
+        FOR_ACCOUNTS, RECORDED, NO_TOPIC, ARG(key, IDENTIFIER))                                    \
+    OPERATION(assets_read, "assets.read", assets,                                                  \
+        FOR_ACCOUNTS, READ_ONLY, NO_TOPIC,                                                         \
+        ARG(hash, HASH), ARG(offset, INT(0, INT64_MAX)), ARG(length, INT(0, INT64_MAX)))           \
+    OPERATION(leaderboards_list, "leaderboards.list", leaderboard_list,                            \
+        FOR_ACCOUNTS, READ_ONLY, NO_TOPIC, NO_ARGS)                                                \
+    OPERATION(leaderboards_definition, "leaderboards.definition", leaderboard_reads,               \
+        FOR_ACCOUNTS, READ_ONLY, NO_TOPIC,                                                         \
+        ARG(key, TEXT(0, PROTOCOL_IDENTIFIER_SIZE_MAX)), ARG(mode, INT32))                         \
+    OPERATION(leaderboards_read, "leaderboards.read", leaderboard_reads,                           \
+        FOR_ACCOUNTS, READ_ONLY, NO_TOPIC,                                                         \
+        ARG(key, IDENTIFIER), ARG(mode, INT32), ARG(start, INT(0, INT32_MAX)),                     \
+        ARG(size, INT(1, PROTOCOL_BOARD_PAGE_ROWS_MAX)), ARG(pivot, GAMERTAG, OPTIONAL),           \
+        ARG(gamers, LIST(GAMERTAG, 0, PROTOCOL_BOARD_PAGE_ROWS_MAX), OPTIONAL, LIMITED))           \
+    OPERATION(leaderboards_game_begin, "leaderboards.game.begin", local_leaderboard_commit,        \
+        FOR_ACCOUNTS, RECORDED, NO_TOPIC,                                                          \
+        ARG(kind, ANY_WORD("local"), REQUIRES(local_game)), ARG(participants, PARTICIPANTS))       \
+    OPERATION(leaderboards_game_commit, "leaderboards.game.commit", local_leaderboard_commit,      \
+        FOR_ACCOUNTS, RECORDED, NO_TOPIC,                                                          \
+        ARG(entries, LIST(ENTRY, 0, PROTOCOL_ENTRIES_MAX), LIMITED), ARG(gameplay, ANY_ID),        \
+        ARG(arbitration, ARBITRATION, OPTIONAL, CHECKED_BY_HANDLER))                               \
+    OPERATION(leaderboards_game_abort, "leaderboards.game.abort", leaderboard_epoch_abort,         \
+        FOR_ACCOUNTS, RECORDED, NO_TOPIC, ARG(gameplay, ID))                                       \
+                                                                                                   \
+    /* Matches, which the wire calls sessions */                                                   \
+    OPERATION(sessions_find, "sessions.find", session_directory,                                   \
+        FOR_ACCOUNTS, READ_ONLY | EXACT, NO_TOPIC,                                                 \
+        ARG(kind, WORD("player", "ranked")), ARG(localCount, INT(1, PROTOCOL_PARTICIPANTS_MAX)),   \
+        ARG(properties, PROPERTIES), ARG(start, INT(0, PROTOCOL_SEARCH_START_MAX)),                \
+        ARG(limit, INT(1, PROTOCOL_PAGE_ROWS_MAX)))                                                \
+    OPERATION(sessions_create, "sessions.create", session_directory,                               \
+        FOR_ACCOUNTS, RECORDED | EXACT, NO_TOPIC,                                                  \
+        ARG(kind, WORD("player", "ranked")), PROTOCOL_MATCH_SETTINGS,                              \
+        ARG(participants, PARTICIPANTS))                                                           \
+    OPERATION(sessions_join, "sessions.join", session_directory,                                   \
+        FOR_ACCOUNTS, RECORDED | EXACT, NO_TOPIC,                                                  \
+        ARG(session, ID, REQUIRES(match)), ARG(participants, PARTICIPANTS))                        \
+    OPERATION(sessions_join_invited, "sessions.joinInvited", session_invitations,                  \
+        FOR_ACCOUNTS, RECORDED | EXACT, NO_TOPIC,                                                  \
+        ARG(session, ID, REQUIRES(match)), ARG(invite, ID), ARG(participants, PARTICIPANTS))       \
+    OPERATION(sessions_add_members, "sessions.addMembers", session_add_members,                    \
+        FOR_ACCOUNTS, RECORDED | EXACT, NO_TOPIC,                                                  \
+        ARG(session, ID, REQUIRES(machine_owner)), ARG(participants, PARTICIPANTS))                \
+    OPERATION(sessions_get, "sessions.get", session_directory,                                     \
+        FOR_ACCOUNTS, READ_ONLY | EXACT, NO_TOPIC, ARG(session, ID, REQUIRES(member)))             \
+    OPERATION(sessions_touch, "sessions.touch", session_directory,                                 \
+        FOR_ACCOUNTS, READ_ONLY | EXACT, NO_TOPIC, ARG(session, ID, REQUIRES(machine_owner)))      \
+    OPERATION(sessions_update, "sessions.update", session_directory,                               \
+        FOR_ACCOUNTS, RECORDED | EXACT, NO_TOPIC,                                                  \
+        ARG(session, ID, REQUIRES(host)), ARG(revision, INT(1, INT32_MAX - 1)),                    \
+        PROTOCOL_MATCH_SETTINGS, ARG(state, ANY_WORD("lobby", "playing")))                         \
+    OPERATION(sessions_remove, "sessions.remove", session_removal,                                 \
+        FOR_ACCOUNTS, RECORDED | EXACT, NO_TOPIC,                                                  \
+        ARG(session, ID, REQUIRES(host)), ARG(machine, ID))                                        \
+    OPERATION(sessions_leave, "sessions.leave", session_directory,                                 \
+        FOR_ACCOUNTS, RECORDED | EXACT, NO_TOPIC, ARG(session, ID, REQUIRES(machine_owner)))       \
+    OPERATION(sessions_relay_ticket, "sessions.relayTicket", relay,                                \
+        FOR_ACCOUNTS, RECORDED | EXACT | GIVES_SECRET, NO_TOPIC,                                   \
+        ARG(session, ID), ARG(participants, PARTICIPANTS))                                         \
+                                                                                                   \
+    /* Invitations to matches */                                                                   \
+    OPERATION(invites_list, "invites.list", session_invitations,                                   \
+        FOR_ACCOUNTS, READ_ONLY | EXACT, TOPIC_INVITATIONS,                                        \
+        ARG(start, INT(0, PROTOCOL_INVITATIONS_MAX)), ARG(limit, INT(1, PROTOCOL_PAGE_ROWS_MAX)))  \
+    OPERATION(invites_send, "invites.send", session_invitations,                                   \
+        FOR_ACCOUNTS, RECORDED | EXACT, NO_TOPIC, ARG(session, ID), ARG(gamertag, GAMERTAG))       \
+    OPERATION(invites_join_friend, "invites.joinFriend", join_friend,                              \
+        FOR_ACCOUNTS, RECORDED | EXACT, NO_TOPIC, ARG(gamertag, GAMERTAG))                         \
+    OPERATION(invites_get, "invites.get", session_invitations,                                     \
+        FOR_ACCOUNTS, READ_ONLY | EXACT, NO_TOPIC, ARG(invite, ID, REQUIRES(recipient)))           \
+    OPERATION(invites_accept, "invites.accept", session_invitations,                               \
+        FOR_ACCOUNTS, RECORDED | EXACT, NO_TOPIC, ARG(invite, ID, REQUIRES(recipient)))            \
+    OPERATION(invites_dismiss, "invites.dismiss", session_invitations,                             \
+        FOR_ACCOUNTS, RECORDED | EXACT, NO_TOPIC, ARG(invite, ID, REQUIRES(recipient)))
+
+#define PROTOCOL_MATCH_SETTINGS                                                                    \
+    ARG(maxGamers, INT(2, PROTOCOL_MATCH_GAMERS_MAX)),                                             \
+    ARG(privateSlots, INT(0, PROTOCOL_MATCH_GAMERS_MAX)), ARG(properties, PROPERTIES),             \
+    ARG(allowJoinInProgress, BOOL), ARG(allowHostMigration, BOOL, OPTIONAL)
+
+/* Every name that an ARG above uses is here once. */
+#define PROTOCOL_ARGUMENT_NAMES(NAME)                                                              \
+    NAME(allowHostMigration) NAME(allowJoinInProgress) NAME(arbitration) NAME(catalogs)            \
+    NAME(catalogUpdates) NAME(entries) NAME(formats) NAME(gameDefaults) NAME(gameplay)             \
+    NAME(gamers) NAME(gamertag) NAME(gamertags) NAME(gamerZone) NAME(hash) NAME(invite) NAME(key)  \
+    NAME(kind) NAME(length) NAME(limit) NAME(localCount) NAME(machine) NAME(manifest)              \
+    NAME(maxCatalogBytes) NAME(maxGamers) NAME(message) NAME(mode) NAME(offset) NAME(participants) \
+    NAME(party) NAME(password) NAME(pivot) NAME(privateSlots) NAME(properties) NAME(rating)        \
+    NAME(reader) NAME(refreshToken) NAME(revision) NAME(session) NAME(size) NAME(start)            \
+    NAME(state) NAME(status) NAME(text) NAME(userIds) NAME(username) NAME(version) NAME(voice)
 /* clang-format on */
 
 #define DECLARE_CAPABILITY(id, name) CAPABILITY_##id,
@@ -228,30 +299,31 @@ enum capability {
 
 extern const struct vocabulary capability_words;
 
-/* What a server's hint says has changed. These are bits, in the order in which a hint lists them.
- */
+/* A server's hint names the topics that have changed, in the order of these bits. */
 enum topic {
+    NO_TOPIC = 0,
     TOPIC_FRIENDS = 1 << 0,
     TOPIC_INVITATIONS = 1 << 1,
     TOPIC_MESSAGES = 1 << 2,
     TOPIC_PARTY = 1 << 3,
 };
 
-/* The name of each topic on the wire, by the number of its bit. */
+/* These are the names of the topics on the wire, by the number of their bit. */
 extern const struct vocabulary topic_words;
 
 enum access {
     FOR_ANYONE,
-    FOR_SIGNING_IN, /* in a title, and throttled by address */
-    FOR_ACCOUNTS,   /* with an access token */
-    FOR_OPERATORS,  /* not on the wire */
+    FOR_SIGNING_IN, /* The request names a title, and the server throttles it by address. */
+    FOR_ACCOUNTS,   /* The request carries an access token. */
+    FOR_OPERATORS,  /* The operation is not on the wire. */
 };
 
 enum operation_flag {
-    RECORDED = 1 << 0,    /* Its outcome is kept under its request's id. */
-    WRITES = 1 << 1,      /* Its outcome is not kept, but it may change something. */
-    EXACT = 1 << 2,       /* An unlisted argument is refused. */
-    GIVES_SECRET = 1 << 3 /* Its result is never kept. */
+    READ_ONLY = 0,        /* The operation stores nothing. */
+    RECORDED = 1 << 0,    /* The server keeps the outcome, and repeats it for a retry. */
+    WRITES = 1 << 1,      /* The operation may change something, but its outcome is not kept. */
+    EXACT = 1 << 2,       /* The server refuses an argument that is not listed. */
+    GIVES_SECRET = 1 << 3 /* The result holds a secret, so the server never keeps it. */
 };
 
 #define DECLARE_OPERATION_ID(id, ...) OP_##id,
@@ -269,7 +341,7 @@ struct protocol_operation {
 
 extern const struct protocol_operation protocol_operations[OP_COUNT];
 
-/* OP_COUNT if there is none. */
+/* Returns the operation with this name, or OP_COUNT. */
 enum operation_id protocol_operation_named(struct span name);
 
 #endif

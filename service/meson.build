@@ -9,8 +9,9 @@ subdir('daemon')
 # These need no network, and the tool works on a server's store with them. The rules are apart, so
 # that a test can check what they import.
 rules = static_library('rules', rule_sources, dependencies: internals)
-desk = static_library('desk', wire_sources, clerk_sources, desk_sources, dependencies: internals)
-service_core = declare_dependency(link_with: [desk, rules], dependencies: internals)
+executor = static_library('executor', wire_sources, executor_sources, queue_sources,
+  dependencies: internals)
+service_core = declare_dependency(link_with: [executor, rules], dependencies: internals)
 
 server = get_option('server').disable_auto_if(
   meson.is_subproject() or host_machine.system() == 'windows')

@@ -13,48 +13,48 @@
 
 /* clang-format off */
 #define SERVICE_EVENTS(EVENT, FIELD)                                                               \
-    /* `family` is that of the caller's token. Without an `id` its outcome is not kept. */         \
+    /* `family` numbers the caller's sign-in. The outcome is kept only if there is an `id`. */     \
     EVENT(60, request, SERVER, INPUT, STORED,                                                      \
           FIELD(key, operation) FIELD(u32, title) FIELD(gamer, gamer) FIELD(u64, family)           \
           FIELD(text, id) FIELD(parts, arguments))                                                 \
-    /* What an argument came to. A list's `number` counts the nameless parts that follow it. */    \
+    /* This is a checked argument. A list's `number` counts the nameless parts that follow it. */  \
     EVENT(61, argument, SERVER, PART, STORED,                                                      \
           FIELD(key, name) FIELD(wire_code, fault) FIELD(i64, number) FIELD(text, text))           \
     EVENT(62, entry, SERVER, PART, STORED,                                                         \
           FIELD(wire_code, fault) FIELD(gamer, gamer) FIELD(key, board) FIELD(i32, mode)           \
           FIELD(i64, rating) FIELD(columns, columns))                                              \
-    /* `sensed` is all that the rules learnt from outside the fold: chance, limits, who is online. */\
+    /* `sensed` holds the recorded inputs: random ids, limits, who is online and the like. */      \
     EVENT(63, reply, SERVER, DERIVED, STORED,                                                      \
           FIELD(key, operation) FIELD(u32, title) FIELD(gamer, gamer) FIELD(text, id)              \
           FIELD(wire_code, code) FIELD(text, result) FIELD(bytes, sensed))                         \
-    /* Puts a gamer's row on a board, or takes it off, whatever the board would keep. */           \
+    /* This puts a gamer's row on a board, or takes it off, whatever the board would keep. */      \
     EVENT(64, placing, SERVER, DERIVED, STORED,                                                    \
           FIELD(flag, gone) FIELD(u32, title) FIELD(gamer, gamer) FIELD(key, board)                \
           FIELD(i32, mode) FIELD(u32, season) FIELD(i64, rating) FIELD(columns, columns))          \
     EVENT(65, awards_reset, SERVER, DERIVED, STORED, FIELD(u32, title))                            \
                                                                                                    \
-    /* Titles. A note's number is the position of its event, and its hash is salted. */            \
+    /* A note's number is the position of its event, and its hash is salted. */                    \
     EVENT(70, note, SERVER, DERIVED, STORED, FIELD(flag, gone) FIELD(u64, number) FIELD(text, hash))\
     EVENT(71, title, SERVER, DERIVED, STORED,                                                      \
           FIELD(u32, number) FIELD(text, id) FIELD(text, name) FIELD(text, minimum_version))       \
-    /* Its bytes are in the notes from `first_note` on. */                                         \
+    /* An asset's bytes are in the notes from `first_note` on. */                                  \
     EVENT(72, asset, SERVER, DERIVED, STORED,                                                      \
           FIELD(u32, title) FIELD(text, hash) FIELD(flag, is_model) FIELD(u32, size)               \
           FIELD(u64, first_note))                                                                  \
-    /* `columns` names each with its type. With `any_columns` a row may have others too. */        \
+    /* `columns` gives names and types. With `any_columns` a row may have other columns too. */    \
     EVENT(73, board, SERVER, DERIVED, STORED,                                                      \
           FIELD(u32, title) FIELD(key, key) FIELD(i32, mode) FIELD(direction, direction)           \
           FIELD(keep, keep) FIELD(season, season) FIELD(i64, minimum) FIELD(i64, maximum)          \
           FIELD(flag, arbitrated) FIELD(flag, any_columns) FIELD(columns, columns)                 \
           FIELD(text, label) FIELD(format, format) FIELD(u32, decimals))                           \
                                                                                                    \
-    /* Accounts. `privileges` has two bits for each, and 0 allows all. */                          \
+    /* `privileges` has two bits for each privilege, and 0 allows everything. */                   \
     EVENT(75, account, SERVER, DERIVED, STORED,                                                    \
           FIELD(flag, gone) FIELD(gamer, gamer) FIELD(text, id) FIELD(u64, username_note)          \
           FIELD(u64, verifier_note) FIELD(u32, privileges) FIELD(u32, zone) FIELD(u32, status)     \
           FIELD(text, defaults) FIELD(text, picture) FIELD(flag, is_banned)                        \
           FIELD(flag, is_off_boards))                                                              \
-    /* The tokens of one sign-in, as hashes. */                                                    \
+    /* A family is the tokens of one sign-in. Only their hashes are stored. */                     \
     EVENT(76, family, SERVER, DERIVED, STORED,                                                     \
           FIELD(flag, gone) FIELD(u64, number) FIELD(gamer, gamer) FIELD(u32, title)               \
           FIELD(i64, ends) FIELD(u32, rotations) FIELD(text, access) FIELD(i64, issued)            \
@@ -62,7 +62,7 @@
     EVENT(77, refresh_token, SERVER, DERIVED, STORED,                                              \
           FIELD(text, hash) FIELD(u64, family) FIELD(u32, rotation))                               \
                                                                                                    \
-    /* Between accounts. */                                                                        \
+    /* These rows relate accounts to each other. */                                                \
     EVENT(80, friend_edge, SERVER, DERIVED, STORED, FIELD(flag, gone) FIELD(gamer, gamer) FIELD(u32, other))\
     EVENT(81, block, SERVER, DERIVED, STORED, FIELD(flag, gone) FIELD(gamer, gamer) FIELD(u32, other))\
     EVENT(82, review, SERVER, DERIVED, STORED,                                                     \
@@ -80,7 +80,7 @@
           FIELD(flag, gone) FIELD(text, party) FIELD(gamer, gamer) FIELD(u32, sender)              \
           FIELD(i64, created))                                                                     \
                                                                                                    \
-    /* Matches, which the wire calls sessions. */                                                  \
+    /* The wire calls a match a session. */                                                        \
     EVENT(90, match, SERVER, DERIVED, STORED,                                                      \
           FIELD(flag, gone) FIELD(text, id) FIELD(u32, title) FIELD(u32, revision)                 \
           FIELD(i64, created) FIELD(gamer, gamer) FIELD(text, host_machine)                        \
@@ -103,14 +103,16 @@
           FIELD(flag, gone) FIELD(text, hash) FIELD(u32, title) FIELD(text, match)                 \
           FIELD(text, machine) FIELD(i64, issued) FIELD(bytes, families))                          \
                                                                                                    \
-    /* Scores. `members` are gamers, as varints; `digest` is that of the committed entries. */     \
+    /* An epoch is one game, whose ratings are committed together. `members` are gamers, as        \
+     * varints, and `digest` is that of the committed entries. */                                  \
     EVENT(100, epoch, SERVER, DERIVED, STORED,                                                     \
           FIELD(flag, gone) FIELD(text, id) FIELD(u32, title) FIELD(gamer, gamer)                  \
           FIELD(bytes, members) FIELD(i64, created) FIELD(flag, is_committed)                      \
           FIELD(text, digest))                                                                     \
-    /* The request ID of a sign-in's last commit to a board that sums. */                          \
+    /* This keeps the request ID of a sign-in's last commit to a board that sums. */               \
     EVENT(96, tally, SERVER, DERIVED, STORED, FIELD(u64, family) FIELD(u32, title) FIELD(text, id))\
-    /* `roster` has an argument for each gamer, with the machine as its text. */                   \
+    /* `roster` has an argument for each gamer, with the machine as its text. `stirred` is when    \
+     * the round last changed. */                                                                  \
     EVENT(101, round, SERVER, DERIVED, STORED,                                                     \
           FIELD(flag, gone) FIELD(text, match) FIELD(u32, revision) FIELD(u32, title)              \
           FIELD(parts, roster) FIELD(i64, opened) FIELD(flag, has_ended) FIELD(i64, stirred)       \
@@ -118,10 +120,10 @@
     EVENT(102, round_report, SERVER, DERIVED, STORED,                                              \
           FIELD(flag, gone) FIELD(text, match) FIELD(u32, revision) FIELD(text, machine)           \
           FIELD(parts, entries))                                                                   \
-    /* The gamer's row on this board goes a week after the event. */                               \
+    /* The gamer's row on this board is removed a week after the event. */                         \
     EVENT(103, recent_rating, SERVER, DERIVED, STORED,                                             \
           FIELD(u32, title) FIELD(key, board) FIELD(i32, mode) FIELD(gamer, gamer))                \
-    /* A row that waits for its gamer's ban to end. */                                             \
+    /* This keeps a board's row until its gamer's ban ends. */                                     \
     EVENT(104, benched_rating, SERVER, DERIVED, STORED,                                            \
           FIELD(flag, gone) FIELD(u32, title) FIELD(gamer, gamer) FIELD(key, board)                \
           FIELD(i32, mode) FIELD(u32, season) FIELD(i64, rating) FIELD(columns, columns))

@@ -17,13 +17,13 @@ playlog_result box_open(struct box *box, struct log *log)
 {
     setenv("PLAYLOG_PASSWORD_COST", "minimum", 1);
     *box = (struct box){.log = log};
-    /* A clerk can be closed only if opening it was tried. */
+    /* An executor can be closed only if opening it was tried. */
     playlog_result result = open_executor(box, &box->operator_executor);
     TRY(open_executor(box, &box->dispatcher.executor));
     return result;
 }
 
-/* A log in memory cannot be opened again, so no clerk may close it. */
+/* A log in memory cannot be opened again, so no executor may close it. */
 static void stop_server(struct box *box)
 {
     box->dispatcher.executor.log = NULL;
@@ -50,40 +50,29 @@ playlog_result box_restart(struct box *box, bool has_crashed)
 }
 
 struct delivery {
-    errand_sink *sink;
+    request_sink *sink;
     void *context;
-    struct job_list checked; /* sign-ins that are to be served again */
 };
 
-static void deliver(void *context, struct job_list jobs)
+static void deliver(void *context, struct server_request_list requests)
 {
-    struct delivery *delivery = context;
-    for (struct job *job; (job = jobs_take(&jobs));) {
-        if (job->check.stage == PASSWORD_WAITS) {
-            job_check_password(job);
-            jobs_add(&delivery->checked, job);
-            continue;
-        }
-        struct server_request *errand = job_finish(job);
-        if (delivery->sink) delivery->sink(delivery->context, errand);
-    }
+    const struct delivery *delivery = context;
+    for (struct server_request *request; delivery->sink && (request = requests_take(&requests));)
+        delivery->sink(delivery->context, request);
 }
 
-void box_serve(struct box *box, struct server_request *errands, errand_sink *sink, void *context)
+void box_serve(struct box *box, struct server_request *requests, request_sink *sink, void *context)
 {
-    struct job_list jobs = {0};
-    for (struct server_request *errand = errands, *next; errand; errand = next) {
-        next = errand->next;
-        struct job *job = job_create(errand);
-        if (job)
-            jobs_add(&jobs, job);
-        else if (sink)
-            sink(context, errand);
+    struct delivery delivery = {sink, context};
+    struct server_request_list waiting = {0};
+    for (struct server_request *request = requests, *next; request; request = next) {
+        next = request->next;
+        requests_add(&waiting, request);
     }
-    while (jobs.first) {
-        struct delivery delivery = {.sink = sink, .context = context};
-        dispatcher_serve(&box->dispatcher, jobs, deliver, &delivery);
-        jobs = delivery.checked;
+    while (waiting.first) {
+        waiting = dispatcher_serve(&box->dispatcher, waiting, deliver, &delivery);
+        for (struct server_request *sign_in = waiting.first; sign_in; sign_in = sign_in->next)
+            server_request_check_password(sign_in);
     }
 }
 
@@ -96,9 +85,8 @@ struct commanding {
 static void run_command(struct executor *executor, void *context)
 {
     struct commanding *it = context;
-    struct offered offered = {it->arguments.root, it->command.parts, it->command.bytes};
-    it->code =
-        executor_command(executor, it->command.operation, span_of(it->command.title), &offered);
+    struct raw_arguments raw = {it->arguments.root, it->command.parts, it->command.bytes};
+    it->code = executor_command(executor, it->command.operation, span_of(it->command.title), &raw);
 }
 
 enum wire_code box_command(struct box *box, struct box_command command)
@@ -115,7 +103,7 @@ enum wire_code box_command(struct box *box, struct box_command command)
 enum wire_code box_add_account(struct box *box, const char *username, const char *gamertag,
                                const char *password, struct id *id)
 {
-    struct verifier verifier;
+    struct password_verifier verifier;
     char arguments[512];
     if (!verifier_make(span_of(password), &verifier)) return CODE_INTERNAL_ERROR;
     (void)snprintf(arguments, sizeof arguments,
@@ -124,7 +112,7 @@ enum wire_code box_add_account(struct box *box, const char *username, const char
     REQUIRE(box_command(box, (struct box_command){"admin.user", .arguments = arguments}));
 
     struct json_document result;
-    REQUIRE(wire_parse(buffer_span(&box->operator_executor.space.result), &result));
+    REQUIRE(wire_parse(buffer_span(&box->operator_executor.context.result), &result));
     *id = id_of(json_text(json_member(result.root, "userId")));
     json_document_free(&result);
     return CODE_OK;
@@ -174,7 +162,7 @@ static bool replays_the_same(struct box *box)
 
 const char *box_audit(struct box *box)
 {
-    /* Any errand brings the server up to the head of the log. */
+    /* Any request brings the server up to the head of the log. */
     struct server_request statistics = {.kind = REQUEST_STATISTICS};
     box_serve(box, &statistics, NULL, NULL);
     server_request_free(&statistics);

@@ -1,8 +1,14 @@
-/* A server in a box: the real counter on a real log, with an operator, but no socket or thread. */
+/*
+ * A server in a box: the real dispatcher on a real log, with an operator, but no socket or thread.
+ */
 #ifndef FUZZ_SERVER_BOX_H
 #define FUZZ_SERVER_BOX_H
 
 #include "service/queue/dispatcher.h"
+
+enum {
+    HASH_DIGITS = PROTOCOL_HASH_DIGITS
+};
 
 /* It must not move while it is open. */
 struct box {
@@ -16,33 +22,35 @@ struct box {
 playlog_result box_open(struct box *box, struct log *log);
 void box_close(struct box *box);
 
-/* After a crash, the server has had no chance to mark its end or to take a snapshot. */
+/* Restarts the server. After a crash it has neither marked its end nor taken a snapshot. */
 playlog_result box_restart(struct box *box, bool has_crashed);
 
-typedef void errand_sink(void *context, struct server_request *errand);
+typedef void request_sink(void *context, struct server_request *request);
 
 /*
- * Serves a list of errands, joined by `next`, as if they had come at once. The sink, which may be
+ * Serves a list of requests, joined by `next`, as if they had come at once. The sink, which may be
  * NULL, gets them in the order in which they were decided.
  */
-void box_serve(struct box *box, struct server_request *errands, errand_sink *sink, void *context);
+void box_serve(struct box *box, struct server_request *requests, request_sink *sink, void *context);
 
-/* An operator's command. */
+/* This is an operator's command. */
 struct box_command {
     const char *operation;
     const char *title;
-    const char *arguments; /* JSON */
+    const char *arguments; /* They are JSON. */
     struct span parts;
     struct span bytes;
 };
 
 enum wire_code box_command(struct box *box, struct box_command command);
 
-/* The new account's id goes to `id`. */
+/* Creates an account, and puts its id in `id`. */
 enum wire_code box_add_account(struct box *box, const char *username, const char *gamertag,
                                const char *password, struct id *id);
 
-/* NULL if the live state is what a fold, an image and a replay of the log give. Else the fault. */
+/*
+ * Returns NULL if a fold, an image and a replay of the log all give the live state, or the fault.
+ */
 const char *box_audit(struct box *box);
 
 #endif

@@ -1,4 +1,4 @@
-/* Reading answers, and failing. */
+/* Reads responses, and reports a check that fails. */
 #include "fuzz/server/world.h"
 
 #include <stdarg.h>
@@ -63,10 +63,10 @@ uint32_t account_tagged(const struct json *gamertag)
               json_text(gamertag).data);
 }
 
-void keep_secret(char copy[HASH_DIGITS + 1], const struct json *secret)
+void keep_secret(char copy[PROTOCOL_HASH_DIGITS + 1], const struct json *secret)
 {
-    require(json_text(secret).size == HASH_DIGITS, "a secret has the wrong length");
+    require(json_text(secret).size == PROTOCOL_HASH_DIGITS, "a secret has the wrong length");
     require(!names_find(&world.secrets, json_text(secret)), "a secret was given out twice");
     if (!names_add(&world.secrets, json_text(secret))) give_up("out of memory");
-    memcpy(copy, json_text(secret).data, HASH_DIGITS + 1);
+    memcpy(copy, json_text(secret).data, PROTOCOL_HASH_DIGITS + 1);
 }

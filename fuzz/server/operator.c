@@ -1,4 +1,4 @@
-/* The operator's commands, which reach the log through a clerk of their own. */
+/* The operator's commands, which reach the log through an executor of their own. */
 #include "fuzz/server/world.h"
 
 #include <stdarg.h>
@@ -141,7 +141,7 @@ static void forget(uint32_t number)
         if (epoch->partner == number) epoch->partner = NOBODY;
     }
     free(account->party_invitations.items);
-    forget_requests(); /* Their answers may have named it. */
+    forget_requests(); /* Their responses may have named it. */
     add_account(number);
     coverage.erasures++;
 }

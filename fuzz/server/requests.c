@@ -1,4 +1,4 @@
-/* Choosing a request, and writing it out. */
+/* Chooses a request, and writes it out. */
 #include "fuzz/server/world.h"
 #include "io/json/number.h"
 
@@ -36,7 +36,7 @@ static bool takes(const struct request *request, const char *placeholder)
     return strstr(request->move->arguments, placeholder) != NULL;
 }
 
-/* Whether the things that it names are there. */
+/* Returns whether the things that the request names exist. */
 static bool is_promising(const struct request *request)
 {
     const struct player *player = player_of(request, request->caller);
@@ -49,11 +49,11 @@ static bool is_promising(const struct request *request)
     if (takes(request, "$P")) return is_some(request->party);
     if (takes(request, "$M"))
         return is_same(own->match, others->match) && !is_same(own->machine, others->machine);
-    if (request->move->judge == judge_report) return player->is_in_round;
-    if (request->move->judge == judge_enter && takes(request, "$s"))
+    if (request->move->validator == validate_report) return player->is_in_round;
+    if (request->move->validator == validate_enter && takes(request, "$s"))
         return !is_some(own->match) && is_some(others->match);
     if (takes(request, "$s")) return is_some(own->match);
-    if (request->move->judge == judge_invitation)
+    if (request->move->validator == validate_invitation)
         return is_mutual(request->caller, request->other) && is_some(others->match);
     return true;
 }
@@ -74,7 +74,7 @@ struct request choose_request(void)
     struct request request = {.serial = ++world.serial, .first_sent = world.now};
     request.move = choose_move();
     request.pick = roll_below(dice, BOARDS);
-    request.rating = roll_below(dice, 8); /* few, so that there are ties */
+    request.rating = roll_below(dice, 8); /* Few values make for ties. */
     do
         choose_people(&request);
     while (!is_promising(&request) && !one_in(dice, 20));
@@ -85,14 +85,15 @@ struct request choose_request(void)
 
 static void put_id(struct buffer *out, struct id id)
 {
-    put_bytes(out, is_some(id) ? id.digits : "00000000000000000000000000000000", ID_DIGITS);
+    put_bytes(out, is_some(id) ? id.digits : "00000000000000000000000000000000",
+              PROTOCOL_ID_DIGITS);
 }
 
 static void put_template(struct request *request, const char *text);
 
 static void put_placeholder(struct request *request, char letter)
 {
-    struct buffer *out = &request->errand.body;
+    struct buffer *out = &request->queued.body;
     const struct model_account *caller = &model.accounts[request->caller];
     const struct model_account *other = &model.accounts[request->other];
     const struct player *player = player_of(request, request->caller);
@@ -136,7 +137,7 @@ static void put_template(struct request *request, const char *text)
         if (*text == '$')
             put_placeholder(request, *++text);
         else
-            put_byte(&request->errand.body, (uint8_t)(*text == '\'' ? '"' : *text));
+            put_byte(&request->queued.body, (uint8_t)(*text == '\'' ? '"' : *text));
     }
 }
 
@@ -145,7 +146,7 @@ void write_body(struct request *request)
     bool is_foreign = one_in(&world.dice, 50);
     request->has_dead_token =
         is_foreign || player_of(request, request->caller)->token_ends <= world.now;
-    request->errand = (struct server_request){.kind = REQUEST_CONTROL, .owner = request};
+    request->queued = (struct server_request){.kind = REQUEST_CONTROL, .owner = request};
     put_template(request, "{'v':1,'id':'request-$#','game':'$G','op':'$O',");
     put_template(request, is_foreign ? "'token':'$T','args':{" : "'token':'$t','args':{");
     put_template(request, request->move->arguments);

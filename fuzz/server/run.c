@@ -22,18 +22,18 @@ struct log_head read_head(void)
     return head;
 }
 
-static struct server_request run_errand(struct server_request errand)
+static struct server_request serve_one(struct server_request queued)
 {
-    box_serve(&world.box, &errand, NULL, NULL);
-    server_request_free(&errand);
-    return errand;
+    box_serve(&world.box, &queued, NULL, NULL);
+    server_request_free(&queued);
+    return queued;
 }
 
 /* Lets the server catch up with the log and the clock, and get over a failed commit. */
 static void settle(void)
 {
     for (uint32_t tries = 0;
-         !run_errand((struct server_request){.kind = REQUEST_STATISTICS}).statistics.is_ready;) {
+         !serve_one((struct server_request){.kind = REQUEST_STATISTICS}).statistics.is_ready;) {
         require(world.is_troubled && ++tries < 3, "the server does not become ready");
         world.steady_ns += INT64_C(2000000000);
     }
@@ -54,7 +54,7 @@ static void step_clock(void)
             "a match has outlived its leases");
 }
 
-/* An unsure commit holds one request, as its effects are seen before it is answered. */
+/* An unsure commit holds only one request, because its effects show before its response. */
 static void step_fault(void)
 {
     bool is_unsure = one_in(&world.dice, 3);
@@ -83,17 +83,17 @@ static void step_restart(void)
 static void step_relay(void)
 {
     if (world.grant != 0) {
-        run_errand((struct server_request){.kind = REQUEST_CHECK_GRANT, .grant = world.grant});
-        run_errand((struct server_request){.kind = REQUEST_END_GRANT, .grant = world.grant});
+        serve_one((struct server_request){.kind = REQUEST_CHECK_GRANT, .grant = world.grant});
+        serve_one((struct server_request){.kind = REQUEST_END_GRANT, .grant = world.grant});
     }
     uint32_t title = one_in(&world.dice, 8) ? !world.ticket_title : world.ticket_title;
-    struct server_request errand = {.kind = REQUEST_REDEEM};
-    (void)snprintf(errand.game, sizeof errand.game, "%s", title_ids[title]);
-    memcpy(errand.secret, world.ticket, sizeof world.ticket);
-    errand = run_errand(errand);
-    world.grant = errand.grant;
-    if (errand.code == CODE_NOT_AUTHORIZED) return;
-    require(errand.code == CODE_OK, "a redemption gave %s", code_name(errand.code));
+    struct server_request queued = {.kind = REQUEST_REDEEM};
+    (void)snprintf(queued.game, sizeof queued.game, "%s", title_ids[title]);
+    memcpy(queued.secret, world.ticket, sizeof world.ticket);
+    queued = serve_one(queued);
+    world.grant = queued.grant;
+    if (queued.code == CODE_NOT_AUTHORIZED) return;
+    require(queued.code == CODE_OK, "a redemption gave %s", code_name(queued.code));
     require(title == world.ticket_title, "a ticket was redeemed in another title");
     require(!world.is_ticket_spent, "a ticket was redeemed twice");
     world.is_ticket_spent = true;
@@ -122,8 +122,8 @@ static void check_secrecy(void)
     require(!holds(events, span_of("Gamer0-")), "a commit holds a gamertag");
     for (size_t at = 0, digits = 0; at < events.size; at++) {
         digits = is_lower_hex((struct span){events.data + at, 1}) ? digits + 1 : 0;
-        if (digits < HASH_DIGITS) continue;
-        struct span run = {events.data + at + 1 - HASH_DIGITS, HASH_DIGITS};
+        if (digits < PROTOCOL_HASH_DIGITS) continue;
+        struct span run = {events.data + at + 1 - PROTOCOL_HASH_DIGITS, PROTOCOL_HASH_DIGITS};
         require(!names_find(&world.secrets, run), "a commit holds a token or a ticket");
     }
     buffer_free(&all);

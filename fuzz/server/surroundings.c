@@ -56,7 +56,7 @@ int fsync(int fd)
     return fdatasync(fd);
 }
 
-struct watched_turn {
+struct watched_transaction {
     head_work *take;
     void *context;
     const struct write_batch *write_batch;
@@ -72,10 +72,10 @@ static bool strikes(enum fault fault, const struct write_batch *write_batch)
     return true;
 }
 
-static playlog_result take_and_lose(struct transaction *turn, void *context)
+static playlog_result take_and_lose(struct transaction *transaction, void *context)
 {
-    const struct watched_turn *it = context;
-    TRY(it->take(turn, it->context));
+    const struct watched_transaction *it = context;
+    TRY(it->take(transaction, it->context));
     return strikes(FAULT_LOST, it->write_batch) ? PLAYLOG_STORAGE : PLAYLOG_OK;
 }
 
@@ -83,8 +83,8 @@ playlog_result simulated_log_transact(struct appender *appender,
                                       const struct write_batch *write_batch, head_work *take,
                                       void *context, playlog_error *error)
 {
-    struct watched_turn turn = {take, context, write_batch};
-    TRY(real_log_transact(appender, write_batch, take_and_lose, &turn, error));
+    struct watched_transaction watched = {take, context, write_batch};
+    TRY(real_log_transact(appender, write_batch, take_and_lose, &watched, error));
     return strikes(FAULT_UNSURE, write_batch) ? fail(error, PLAYLOG_STORAGE, "no flush")
                                               : PLAYLOG_OK;
 }

@@ -31,7 +31,7 @@ struct world {
     uint32_t step;
     bool is_traced;
     struct dice dice;
-    struct dice entropy; /* the server's own */
+    struct dice entropy; /* The server draws from these dice. */
     int64_t now;
     int64_t steady_ns;
     enum fault fault;
@@ -39,7 +39,7 @@ struct world {
     struct box box;
     uint32_t serial;
     struct names secrets;
-    char ticket[HASH_DIGITS + 1]; /* the newest, with its title and match */
+    char ticket[PROTOCOL_HASH_DIGITS + 1]; /* This is the newest ticket. */
     uint32_t ticket_title;
     struct id ticket_match;
     bool is_ticket_spent;
@@ -47,13 +47,13 @@ struct world {
     struct remembered {
         struct request request;
         struct buffer answer;
-    } remembered[REMEMBERED]; /* by serial, for retries */
+    } remembered[REMEMBERED]; /* They are kept by serial, for retries. */
 };
 
 extern struct world world;
 extern const char *const title_ids[TITLES];
 
-/* One way to call an operation. */
+/* A move is one way to call an operation. */
 struct move {
     const char *operation;
     uint32_t weight;
@@ -61,9 +61,9 @@ struct move {
         READS,
         SETS, /* It may write, but its id is not recorded. */
         RECORDS,
-        REFUSED /* whatever its arguments */
+        REFUSED /* It is refused whatever its arguments are. */
     } kind;
-    judge *judge;          /* may be NULL */
+    validator *validator;  /* It may be NULL. */
     const char *arguments; /* See put_placeholder. */
 };
 
@@ -76,7 +76,7 @@ extern const struct move moves[];
     IT(lapses) IT(redemptions) IT(bans) IT(bounds) IT(revocations) IT(erasures) IT(audits)
 /* clang-format on */
 
-/* Over all runs. */
+/* These counts cover all runs. */
 struct coverage {
     uint64_t codes[MOVES_MAX][CODES_MAX];
 #define DECLARE_TROUBLE(name) uint64_t name;
@@ -91,7 +91,7 @@ void seed_the_salts(void);
 /* Runs one seed, and gives the hash of its log. */
 struct digest run_seed(uint64_t seed, uint32_t steps, bool is_traced);
 
-/* Steps. */
+/* These are the steps of a run. */
 
 void provision(void);
 void step_operator(void);
@@ -103,7 +103,7 @@ struct request choose_request(void);
 void write_body(struct request *request);
 struct log_head read_head(void);
 
-/* Checks. A failed one ends the program. */
+/* These are the checks. One that fails ends the program. */
 
 _Noreturn void violation(const char *file, int line, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
@@ -116,13 +116,13 @@ _Noreturn void violation(const char *file, int line, const char *format, ...)
 /* Returns whether that code is OK. */
 bool expect(const struct request *request, enum wire_code code);
 
-/* Members of an answer, which must be there. */
+/* These return members of a response, which must be there. */
 const struct json *field(const struct json *object, const char *name);
 int64_t number_field(const struct json *object, const char *name);
 bool flag_field(const struct json *object, const char *name);
 struct id id_field(const struct json *object, const char *name);
 uint32_t account_tagged(const struct json *gamertag);
-void keep_secret(char copy[HASH_DIGITS + 1], const struct json *secret);
+void keep_secret(char copy[PROTOCOL_HASH_DIGITS + 1], const struct json *secret);
 
 #define FOR_EACH_ITEM(item, array) \
     for (const struct json *item = json_first(array); (item); (item) = json_next(item))

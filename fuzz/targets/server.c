@@ -10,19 +10,19 @@
 
 static playlog_error error;
 
-/* In a body, `$` and a letter stand for the newest value that an answer had under this name. */
+/* In a body, `$` and a letter stand for the newest value that a response had under this name. */
 static const struct {
     char letter;
     const char *name;
 } placeholders[] = {
-    {'a', NULL},      {'b', NULL}, /* the tokens of Ada and Bob */
+    {'a', NULL},      {'b', NULL}, /* These are the tokens of Ada and Bob. */
     {'t', "token"},   {'r', "refreshToken"}, {'u', "userId"},  {'e', "gameplay"}, {'s', "session"},
     {'m', "machine"}, {'i', "invite"},       {'n', "message"}, {'p', "id"},
 };
 
 struct dialogue {
     struct box box;
-    char values[COUNT_OF(placeholders)][HASH_DIGITS + 1];
+    char values[COUNT_OF(placeholders)][PROTOCOL_HASH_DIGITS + 1];
 };
 
 static void learn(struct dialogue *dialogue, const struct json *container)
@@ -30,7 +30,7 @@ static void learn(struct dialogue *dialogue, const struct json *container)
     for (const struct json *it = json_first(container); it; it = json_next(it)) {
         learn(dialogue, it);
         if (!json_is(it, JSON_STRING) || json_text(it).size == 0 ||
-            json_text(it).size > HASH_DIGITS)
+            json_text(it).size > PROTOCOL_HASH_DIGITS)
             continue;
         for (size_t i = 0; i < COUNT_OF(placeholders); i++) {
             if (placeholders[i].name && span_equal(json_name(it), span_of(placeholders[i].name)))
@@ -58,17 +58,17 @@ static void substitute(const struct dialogue *dialogue, struct span line, struct
 
 static enum wire_code send_line(struct dialogue *dialogue, struct span line)
 {
-    struct server_request errand = {.kind = REQUEST_CONTROL};
+    struct server_request request = {.kind = REQUEST_CONTROL};
     struct json_document answer;
-    substitute(dialogue, line, &errand.body);
-    box_serve(&dialogue->box, &errand, NULL, NULL);
-    require(errand.code != CODE_INTERNAL_ERROR);
-    require(wire_parse(buffer_span(&errand.answer), &answer) == CODE_OK);
+    substitute(dialogue, line, &request.body);
+    box_serve(&dialogue->box, &request, NULL, NULL);
+    require(request.code != CODE_INTERNAL_ERROR);
+    require(wire_parse(buffer_span(&request.answer), &answer) == CODE_OK);
     require(json_is(json_member(answer.root, "result"), JSON_OBJECT));
     learn(dialogue, json_member(answer.root, "result"));
     json_document_free(&answer);
-    server_request_free(&errand);
-    return errand.code;
+    server_request_free(&request);
+    return request.code;
 }
 
 /* Returns how many were refused. */
@@ -106,7 +106,7 @@ static void sign_in(struct dialogue *dialogue, const char *name, size_t placehol
     buffer_rewind(&line, 0);
     substitute(dialogue, span_of("$t"), &line);
     struct reader token = reader_of(buffer_span(&line));
-    get_copy(&token, dialogue->values[placeholder], HASH_DIGITS);
+    get_copy(&token, dialogue->values[placeholder], PROTOCOL_HASH_DIGITS);
     buffer_free(&line);
 }
 

@@ -28,9 +28,9 @@ const struct fuzz_target frame_target = {"frame", run_frame, put_relay_frame};
 /* The welcome repeats the ID without escaping it, so nothing but an identifier may get through. */
 static void run_hello(struct span input)
 {
-    struct hello hello;
-    if (hello_read(input, "ticket", &hello) != HELLO_SOUND) return;
-    require(input.size <= HELLO_SIZE_MAX);
+    struct websocket_hello hello;
+    if (hello_read(input, "ticket", &hello) != HELLO_VALID) return;
+    require(input.size <= PROTOCOL_HELLO_SIZE_MAX);
     require(is_identifier(span_of(hello.id)) && is_identifier(span_of(hello.game)));
     require(strlen(hello.secret) == strlen(SECRET));
     require(hello_read(input, "token", &hello) == HELLO_MALFORMED);
@@ -43,15 +43,15 @@ static void put_hello(struct buffer *out)
 
 const struct fuzz_target hello_target = {"hello", run_hello, put_hello};
 
-/* As a connection reads it, when `step` more bytes arrive at a time. Gives how many it took. */
-static size_t read_in_steps(struct request *request, struct span input, size_t step)
+/* Reads as a connection does when `step` bytes arrive at a time. Returns how many it took. */
+static size_t read_in_steps(struct http_request *request, struct span input, size_t step)
 {
     size_t taken = 0;
-    for (size_t arrived = 0; arrived < input.size && request->stage < REQUEST_WHOLE;) {
+    for (size_t arrived = 0; arrived < input.size && request->stage < HTTP_COMPLETE;) {
         arrived += input.size - arrived < step ? input.size - arrived : step;
-        taken += request_read(request, (struct span){input.data + taken, arrived - taken});
-        require(taken <= arrived && request->body.size <= REQUEST_SIZE_MAX);
-        require(request->stage >= REQUEST_WHOLE || arrived - taken < HEAD_SIZE_MAX);
+        taken += http_request_read(request, (struct span){input.data + taken, arrived - taken});
+        require(taken <= arrived && request->body.size <= PROTOCOL_MESSAGE_SIZE_MAX);
+        require(request->stage >= HTTP_COMPLETE || arrived - taken < HEAD_SIZE_MAX);
     }
     return taken;
 }
@@ -60,8 +60,8 @@ static size_t read_in_steps(struct request *request, struct span input, size_t s
 static void run_http(struct span input)
 {
     for (bool is_whole = true; is_whole;) {
-        struct request at_once = {0};
-        struct request piecemeal = {0};
+        struct http_request at_once = {0};
+        struct http_request piecemeal = {0};
         size_t taken = read_in_steps(&at_once, input, SIZE_MAX);
         require(read_in_steps(&piecemeal, input, 1 + input.size % 7) == taken);
         require(at_once.stage == piecemeal.stage && at_once.method == piecemeal.method);
@@ -69,10 +69,10 @@ static void run_http(struct span input)
         require(strcmp(at_once.token, piecemeal.token) == 0);
         require(span_equal(buffer_span(&at_once.body), buffer_span(&piecemeal.body)));
 
-        is_whole = at_once.stage == REQUEST_WHOLE;
+        is_whole = at_once.stage == HTTP_COMPLETE;
         if (is_whole) input = (struct span){input.data + taken, input.size - taken};
-        request_clear(&at_once);
-        request_clear(&piecemeal);
+        http_request_clear(&at_once);
+        http_request_clear(&piecemeal);
     }
 }
 

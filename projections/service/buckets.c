@@ -42,7 +42,7 @@ void buckets_remove(struct buckets *buckets, struct chained *item)
     buckets->count--;
 }
 
-/* SplitMix64's last steps: each bit of the input reaches every bit of the result. */
+/* These are SplitMix64's last steps. Each bit of the input reaches every bit of the result. */
 static uint64_t mix(uint64_t value)
 {
     value = (value ^ value >> 30) * UINT64_C(0xbf58476d1ce4e5b9);

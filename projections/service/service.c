@@ -28,7 +28,7 @@ static playlog_result unless_full(bool had_memory)
     return had_memory ? PLAYLOG_OK : PLAYLOG_NO_MEMORY;
 }
 
-/* A rating as the title's boards take it. Of equal ratings, the lower account id ranks first. */
+/* Builds the submission for a rating. Among equal ratings, the lower account id ranks first. */
 static struct submission service_submission(const struct service *service, gamer_id gamer,
                                             int64_t rating, struct span columns)
 {
@@ -49,7 +49,7 @@ static bool take_off_board(struct state *title, struct span key, int32_t mode, u
     return !board || board_remove(board, gamer);
 }
 
-/* A sum's bounds are those of its parts, and the whole may well be past them. */
+/* On a summing board the bounds limit each rating, so the total may lie outside them. */
 static bool put_on_board(struct board *board, const struct submission *submission)
 {
     struct board_rule rule = board->rule;
@@ -112,7 +112,7 @@ playlog_result service_restore_row(struct state *state, const struct event *even
     return result == PLAYLOG_OK ? unless_full(tables_put(service->tables, event)) : result;
 }
 
-/* The time of each reply is the input by which rows expire. */
+/* Rows expire by the time of each reply, so that every fold drops the same ones. */
 static bool drop_overdue_rows(struct service *service, playlog_ticks now)
 {
     for (enum table_id table = 0; table < TABLE_COUNT; table++) {
@@ -134,7 +134,7 @@ static playlog_result fold_reply(struct service *service, const struct event *ev
     kept.reply.sensed = (struct span){0};
     if (!drop_overdue_rows(service, event->time)) return PLAYLOG_NO_MEMORY;
     if (kept.reply.id.size > 0 && !tables_put(service->tables, &kept)) return PLAYLOG_NO_MEMORY;
-    tables_bury(service->tables);
+    tables_free_removed(service->tables);
     service->title = 0;
     return PLAYLOG_OK;
 }
@@ -221,7 +221,7 @@ bool service_remove_gamer(struct service *service, gamer_id gamer)
     return true;
 }
 
-/* A game declares a board by its key alone, so the first of its modes speaks for it. */
+/* A game declares a board by its key alone, so the first of a key's modes supplies its rule. */
 static bool declare_boards(const struct service *service, uint32_t title, struct rules *rules)
 {
     struct encoder parts = {0};

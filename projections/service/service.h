@@ -7,20 +7,21 @@
 
 struct service {
     struct tables *tables;
-    ARRAY(struct state) titles; /* by number, from 0; the gamers' names are in the store's state */
-    uint32_t title;             /* of the request whose facts are being folded; else 0 */
+    ARRAY(struct state) titles; /* Title 1 is first. The gamers' names are in the store's state. */
+    uint32_t title; /* The request that is being folded is for this title; else it is 0. */
 };
 
-/* NULL if memory ran out. */
+/* Returns an empty state, or NULL if memory ran out. */
 struct service *service_create(void);
 void service_free(struct service *service);
 
+/* Returns whether only a server's store has events of this type. */
 static inline bool is_service_event(enum event_type type)
 {
     return event_infos[type].family == FAMILY_SERVER;
 }
 
-/* NULL for a number that is no title's. */
+/* Returns the state of the title with this number, or NULL. */
 static inline struct state *service_title(const struct service *service, uint32_t title)
 {
     return title - 1 < service->titles.count ? &service->titles.items[title - 1] : NULL;
@@ -32,12 +33,13 @@ struct outcome service_fold(struct state *state, const struct event *event, stru
 /* Folds a row of an image. Errors: PLAYLOG_DAMAGED, PLAYLOG_NO_MEMORY. */
 playlog_result service_restore_row(struct state *state, const struct event *event);
 
+/* Removes a gamer's awards and rows from every title. Returns false if memory ran out. */
 bool service_remove_gamer(struct service *service, gamer_id gamer);
 
+/* Returns the rule by which a board ranks and keeps ratings. */
 struct board_rule rule_of_board(const struct board_event *it);
 
-/* Turns a server's state into that of one of its titles, as if it were a game's. False if memory
- * ran out. */
+/* Turns a server's state into one title's, like a game's. Returns false if memory ran out. */
 bool service_choose_title(struct state *state, uint32_t number);
 
 #endif

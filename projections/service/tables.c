@@ -24,56 +24,56 @@ static const struct index_info {
     const char *fields;
 } index_infos[INDEX_COUNT] = {TABLES(NOT_LISTED, DESCRIBE_INDEX)};
 
-/* A row is in its table's list, and in one group's for each index. */
-struct list {
+/* A row is in its table's list and, for each index, in the list of one group. */
+struct row_list {
     struct table_row *first;
     struct table_row *last;
     uint32_t count;
 };
 
-struct links {
+struct row_links {
     struct table_row *previous;
     struct table_row *next;
-    struct list *list; /* NULL once the row is replaced or removed */
+    struct row_list *list; /* It is NULL once the row is replaced or removed. */
 };
 
-/* One allocation: its links in reverse order, then this, its body, and the bytes of its texts. */
+/* A row is one allocation: its links in reverse order, this header, its body, and its texts. */
 struct table_row {
-    struct chained chained; /* by its key; after its end, among those to bury */
+    struct chained chained; /* It links the row by its key, and later among the removed rows. */
     uint64_t serial;
     playlog_ticks written;
 };
 
-struct group {
+struct row_group {
     struct chained chained;
-    struct list list;
+    struct row_list list;
 };
 
-/* Finds rows, or groups, by some fields of a body. */
-struct lookup {
+/* A lookup finds rows, or groups of rows, by some fields of their bodies. */
+struct row_lookup {
     const struct field_info *fields[KEY_FIELDS_MAX + 1];
     struct buckets buckets;
-    uint32_t list; /* which of a row's links an index uses */
+    uint32_t list; /* An index uses the row's links with this number. */
 };
 
-struct table {
-    struct lookup by_key;
-    struct list list;
-    struct lookup *indexes;
+struct row_table {
+    struct row_lookup by_key;
+    struct row_list list;
+    struct row_lookup *indexes;
     uint32_t index_count;
-    struct chained *ended;
+    struct chained *removed;
 };
 
 struct tables {
-    struct table tables[TABLE_COUNT];
-    struct lookup indexes[INDEX_COUNT];
+    struct row_table tables[TABLE_COUNT];
+    struct row_lookup indexes[INDEX_COUNT];
     uint64_t seed;
     uint64_t serial;
 };
 
-static struct links *links_of(const struct table_row *row, uint32_t list)
+static struct row_links *links_of(const struct table_row *row, uint32_t list)
 {
-    return (struct links *)row - 1 - list;
+    return (struct row_links *)row - 1 - list;
 }
 
 static const void *body_of(const struct table_row *row)
@@ -100,7 +100,8 @@ static struct span bytes_of(const void *body, const struct field_info *field)
                                       : (struct span){value, sizes[field->type]};
 }
 
-static uint64_t hash_key(const struct tables *tables, const struct lookup *lookup, const void *body)
+static uint64_t hash_key(const struct tables *tables, const struct row_lookup *lookup,
+                         const void *body)
 {
     uint64_t hash = tables->seed;
     for (const struct field_info *const *field = lookup->fields; *field; field++)
@@ -108,7 +109,7 @@ static uint64_t hash_key(const struct tables *tables, const struct lookup *looku
     return hash;
 }
 
-static bool has_same_key(const struct lookup *lookup, const void *a, const void *b)
+static bool has_same_key(const struct row_lookup *lookup, const void *a, const void *b)
 {
     for (const struct field_info *const *field = lookup->fields; *field; field++) {
         if (!span_equal(bytes_of(a, *field), bytes_of(b, *field))) return false;
@@ -116,7 +117,7 @@ static bool has_same_key(const struct lookup *lookup, const void *a, const void 
     return true;
 }
 
-static void name_fields(struct lookup *lookup, enum event_type type, const char *names)
+static void name_fields(struct row_lookup *lookup, enum event_type type, const char *names)
 {
     struct span rest = span_of(names);
     for (size_t count = 0; rest.size > 0; count++) {
@@ -137,8 +138,8 @@ struct tables *tables_create(void)
     for (enum table_id id = 0; id < TABLE_COUNT; id++)
         name_fields(&tables->tables[id].by_key, table_infos[id].type, table_infos[id].key);
     for (enum index_id id = 0; id < INDEX_COUNT; id++) {
-        struct table *table = &tables->tables[index_infos[id].table];
-        struct lookup *index = &tables->indexes[id];
+        struct row_table *table = &tables->tables[index_infos[id].table];
+        struct row_lookup *index = &tables->indexes[id];
         name_fields(index, table_infos[index_infos[id].table].type, index_infos[id].fields);
         if (table->index_count++ == 0) table->indexes = index;
         index->list = table->index_count;
@@ -146,12 +147,12 @@ struct tables *tables_create(void)
     return tables;
 }
 
-void tables_bury(struct tables *tables)
+void tables_free_removed(struct tables *tables)
 {
-    for (struct table *table = tables->tables; table < tables->tables + TABLE_COUNT; table++) {
-        while (table->ended) {
-            struct table_row *row = (struct table_row *)table->ended;
-            table->ended = row->chained.next;
+    for (struct row_table *table = tables->tables; table < tables->tables + TABLE_COUNT; table++) {
+        while (table->removed) {
+            struct table_row *row = (struct table_row *)table->removed;
+            table->removed = row->chained.next;
             free(links_of(row, table->index_count));
         }
     }
@@ -161,23 +162,23 @@ void tables_free(struct tables *tables)
 {
     if (!tables) return;
     for (enum table_id id = 0; id < TABLE_COUNT; id++) {
-        struct table *table = &tables->tables[id];
+        struct row_table *table = &tables->tables[id];
         while (table->list.first)
             table_remove(tables, id, body_of(table->list.first));
         buckets_free(&table->by_key.buckets);
     }
-    tables_bury(tables);
+    tables_free_removed(tables);
     for (enum index_id id = 0; id < INDEX_COUNT; id++)
         buckets_free(&tables->indexes[id].buckets);
     free(tables);
 }
 
-static struct group *group_of(struct list *list)
+static struct row_group *group_of(struct row_list *list)
 {
-    return (struct group *)((char *)list - offsetof(struct group, list));
+    return (struct row_group *)((char *)list - offsetof(struct row_group, list));
 }
 
-static void rehash(const struct tables *tables, struct lookup *lookup, struct chained *item,
+static void rehash(const struct tables *tables, struct row_lookup *lookup, struct chained *item,
                    const void *body)
 {
     buckets_remove(&lookup->buckets, item);
@@ -187,11 +188,11 @@ static void rehash(const struct tables *tables, struct lookup *lookup, struct ch
 void tables_reseed(struct tables *tables, uint64_t seed)
 {
     tables->seed = seed;
-    for (struct table *table = tables->tables; table < tables->tables + TABLE_COUNT; table++) {
+    for (struct row_table *table = tables->tables; table < tables->tables + TABLE_COUNT; table++) {
         for (struct table_row *row = table->list.first; row; row = links_of(row, 0)->next) {
             rehash(tables, &table->by_key, &row->chained, body_of(row));
             for (uint32_t i = 0; i < table->index_count; i++) {
-                struct links *links = links_of(row, i + 1);
+                struct row_links *links = links_of(row, i + 1);
                 if (!links->previous)
                     rehash(tables, &table->indexes[i], &group_of(links->list)->chained,
                            body_of(row));
@@ -212,14 +213,14 @@ enum table_id table_of(enum event_type type)
     }
 }
 
-/* Whether a row's event ends its thing. */
+/* Returns whether the event removes its row. */
 static bool row_event_is_gone(const struct event *event)
 {
     const struct field_info *first = event_infos[event->type].fields();
     return first->type == FIELD_flag && *(const bool *)event_field_const(event, first);
 }
 
-static struct table_row *find_row(const struct lookup *lookup, uint64_t hash, const void *key)
+static struct table_row *find_row(const struct row_lookup *lookup, uint64_t hash, const void *key)
 {
     for (struct chained *item = buckets_first(&lookup->buckets, hash); item; item = item->next) {
         struct table_row *row = (struct table_row *)item;
@@ -228,10 +229,10 @@ static struct table_row *find_row(const struct lookup *lookup, uint64_t hash, co
     return NULL;
 }
 
-static struct group *find_group(const struct lookup *index, uint64_t hash, const void *key)
+static struct row_group *find_group(const struct row_lookup *index, uint64_t hash, const void *key)
 {
     for (struct chained *item = buckets_first(&index->buckets, hash); item; item = item->next) {
-        struct group *group = (struct group *)item;
+        struct row_group *group = (struct row_group *)item;
         const struct table_row *first = group->list.first; /* A group is never empty. */
         if (item->hash == hash && has_same_key(index, first + 1, key)) return group;
     }
@@ -240,23 +241,23 @@ static struct group *find_group(const struct lookup *index, uint64_t hash, const
 
 const void *table_find(const struct tables *tables, enum table_id table, const void *key)
 {
-    const struct lookup *lookup = &tables->tables[table].by_key;
+    const struct row_lookup *lookup = &tables->tables[table].by_key;
     return body_of(find_row(lookup, hash_key(tables, lookup, key), key));
 }
 
-static void append(struct list *list, struct table_row *row, uint32_t which)
+static void append(struct row_list *list, struct table_row *row, uint32_t which)
 {
-    *links_of(row, which) = (struct links){list->last, NULL, list};
+    *links_of(row, which) = (struct row_links){list->last, NULL, list};
     *(list->last ? &links_of(list->last, which)->next : &list->first) = row;
     list->last = row;
     list->count++;
 }
 
 /* The row keeps its `next`, so that a walk can go on from it. */
-static struct list *unlink_row(struct table_row *row, uint32_t which)
+static struct row_list *unlink_row(struct table_row *row, uint32_t which)
 {
-    struct links *links = links_of(row, which);
-    struct list *list = links->list;
+    struct row_links *links = links_of(row, which);
+    struct row_list *list = links->list;
     *(links->previous ? &links_of(links->previous, which)->next : &list->first) = links->next;
     *(links->next ? &links_of(links->next, which)->previous : &list->last) = links->previous;
     links->list = NULL;
@@ -264,39 +265,39 @@ static struct list *unlink_row(struct table_row *row, uint32_t which)
     return list;
 }
 
-static void leave_groups(struct table *table, struct table_row *row, uint32_t count)
+static void leave_groups(struct row_table *table, struct table_row *row, uint32_t count)
 {
     for (uint32_t i = 0; i < count; i++) {
-        struct list *list = unlink_row(row, i + 1);
+        struct row_list *list = unlink_row(row, i + 1);
         if (list->count > 0) continue;
         buckets_remove(&table->indexes[i].buckets, &group_of(list)->chained);
         free(group_of(list));
     }
 }
 
-static void end_row(struct table *table, struct table_row *row)
+static void detach_row(struct row_table *table, struct table_row *row)
 {
     unlink_row(row, 0);
     leave_groups(table, row, table->index_count);
     buckets_remove(&table->by_key.buckets, &row->chained);
-    row->chained.next = table->ended;
-    table->ended = &row->chained;
+    row->chained.next = table->removed;
+    table->removed = &row->chained;
 }
 
 void table_remove(struct tables *tables, enum table_id table, const void *row)
 {
-    end_row(&tables->tables[table], row_of(row));
+    detach_row(&tables->tables[table], row_of(row));
 }
 
-static struct table_row *copy_event(const struct table *table, const struct event *event,
+static struct table_row *copy_event(const struct row_table *table, const struct event *event,
                                     size_t body_size)
 {
     const struct field_info *fields = event_infos[event->type].fields();
     size_t size =
-        (table->index_count + 1) * sizeof(struct links) + sizeof(struct table_row) + body_size;
+        (table->index_count + 1) * sizeof(struct row_links) + sizeof(struct table_row) + body_size;
     for (const struct field_info *field = fields; field->name; field++)
         size += field_is_span(field->type) ? bytes_of(&event->request, field).size : 0;
-    struct links *links = malloc(size);
+    struct row_links *links = malloc(size);
     if (!links) return NULL;
 
     struct table_row *row = (struct table_row *)(links + table->index_count + 1);
@@ -312,10 +313,10 @@ static struct table_row *copy_event(const struct table *table, const struct even
     return row;
 }
 
-static bool join_group(const struct tables *tables, struct lookup *index, struct table_row *row)
+static bool join_group(const struct tables *tables, struct row_lookup *index, struct table_row *row)
 {
     uint64_t hash = hash_key(tables, index, body_of(row));
-    struct group *group = find_group(index, hash, body_of(row));
+    struct row_group *group = find_group(index, hash, body_of(row));
     if (!group) {
         group = buckets_reserve(&index->buckets) ? calloc(1, sizeof *group) : NULL;
         if (!group) return false;
@@ -328,7 +329,7 @@ static bool join_group(const struct tables *tables, struct lookup *index, struct
 static bool add_row(struct tables *tables, enum table_id id, const struct event *event,
                     uint64_t hash)
 {
-    struct table *table = &tables->tables[id];
+    struct row_table *table = &tables->tables[id];
     struct table_row *row = buckets_reserve(&table->by_key.buckets)
                                 ? copy_event(table, event, table_infos[id].body_size)
                                 : NULL;
@@ -348,7 +349,7 @@ static bool add_row(struct tables *tables, enum table_id id, const struct event 
 bool tables_put(struct tables *tables, const struct event *event)
 {
     enum table_id id = table_of(event->type);
-    const struct lookup *by_key = &tables->tables[id].by_key;
+    const struct row_lookup *by_key = &tables->tables[id].by_key;
     uint64_t hash = hash_key(tables, by_key, &event->request);
     const struct table_row *old = find_row(by_key, hash, &event->request);
     if (!row_event_is_gone(event) && !add_row(tables, id, event, hash)) return false;
@@ -387,14 +388,14 @@ struct event row_as_gone(enum table_id table, const void *row)
 
 struct walker table_walk(const struct tables *tables, enum table_id table)
 {
-    const struct list *list = &tables->tables[table].list;
+    const struct row_list *list = &tables->tables[table].list;
     return (struct walker){list->first, 0, list->count, tables->serial};
 }
 
 struct walker index_walk(const struct tables *tables, enum index_id index, const void *key)
 {
-    const struct lookup *lookup = &tables->indexes[index];
-    const struct group *group = find_group(lookup, hash_key(tables, lookup, key), key);
+    const struct row_lookup *lookup = &tables->indexes[index];
+    const struct row_group *group = find_group(lookup, hash_key(tables, lookup, key), key);
     if (!group) return (struct walker){0};
     return (struct walker){group->list.first, lookup->list, group->list.count, tables->serial};
 }
@@ -403,7 +404,7 @@ const void *walker_next(struct walker *walker)
 {
     while (walker->next && walker->next->serial <= walker->began) {
         const struct table_row *row = walker->next;
-        const struct links *links = links_of(row, walker->list);
+        const struct row_links *links = links_of(row, walker->list);
         walker->next = links->next;
         if (links->list) return body_of(row);
     }

@@ -1,6 +1,6 @@
 /*
- * A server's rows. Each is a copy of the last event about one thing, found by that event's own
- * fields. Rows are listed in the order in which they were last written, never in that of a hash.
+ * A server's tables. Each row is a copy of the last event about one thing, and is found by that
+ * event's own fields. Rows are listed in the order of their last writes, never in hash order.
  */
 #ifndef PROJECTIONS_SERVICE_TABLES_H
 #define PROJECTIONS_SERVICE_TABLES_H
@@ -18,9 +18,9 @@ enum {
 };
 
 /*
- * TABLE(event, its key, seconds). A row may be dropped that long after it was last written. Rules
- * go by their own times, so that is only to free its memory.
- * INDEX(event, name, fields) lists the rows that agree in those fields.
+ * TABLE(event, key, seconds) declares a table, whose rows may be dropped that long after their last
+ * write. That only frees memory: the rules check times themselves.
+ * INDEX(event, name, fields) declares an index, which lists the rows that agree in those fields.
  */
 /* clang-format off */
 #define TABLES(TABLE, INDEX)                                                                       \
@@ -79,56 +79,52 @@ enum index_id {
 
 struct tables;
 
-/* NULL if memory ran out. */
+/* Returns empty tables, or NULL if memory ran out. */
 struct tables *tables_create(void);
 void tables_free(struct tables *tables);
 
-/* Hashes anew, so that a client cannot choose ids that collide. Nothing else depends on the seed.
- */
+/* Rehashes, so that a client cannot choose ids that collide. Nothing else depends on the seed. */
 void tables_reseed(struct tables *tables, uint64_t seed);
 
-/* TABLE_COUNT if events of this type are not rows. */
+/* Returns the table that holds events of this type, or TABLE_COUNT. */
 enum table_id table_of(enum event_type type);
 
-/* Replaces, adds or removes the event's row. False, with nothing changed, if memory ran out. */
+/* Replaces, adds or removes the event's row. Without memory it returns false, changing nothing. */
 bool tables_put(struct tables *tables, const struct event *event);
 
-/*
- * A row is given as the body of its event. It stays readable, even once it is replaced, until
- * tables_bury is called.
- */
-void tables_bury(struct tables *tables);
+/* Frees the rows that were replaced or removed, which stay readable until then. */
+void tables_free_removed(struct tables *tables);
 
-/* `key` is a body that has the fields of the table's key. NULL if there is no such row. */
+/* Returns the row, as its event's body, whose key fields are those of the body `key`, or NULL. */
 const void *table_find(const struct tables *tables, enum table_id table, const void *key);
 
-/* The row that was written longest ago, if its time is up. Else NULL. */
+/* Returns the row that was written longest ago if its time is up, or NULL. */
 const void *table_overdue(const struct tables *tables, enum table_id table, playlog_ticks now);
 void table_remove(struct tables *tables, enum table_id table, const void *row);
 
+/* These return when a row was last written, and the event that wrote it. */
 playlog_ticks row_written(const void *row);
 struct event row_as_event(enum table_id table, const void *row);
 
-/* The event that ends it, for a table whose first field is `gone`. */
+/* Returns the event that removes a row. The table's first field must be `gone`. */
 struct event row_as_gone(enum table_id table, const void *row);
 
-/* A walk sees the rows that were there when it began, but for those replaced or removed since. */
+/* A walk sees the rows that existed when it began, except those replaced or removed since. */
 struct walker {
     const struct table_row *next;
     uint32_t list;
-    uint32_t count; /* when it began */
+    uint32_t count; /* There were this many rows when the walk began. */
     uint64_t began;
 };
 
+/* These begin a walk over all rows, and over those whose indexed fields are as in `key`. */
 struct walker table_walk(const struct tables *tables, enum table_id table);
-
-/* `key` is a body that has the fields of the index. */
 struct walker index_walk(const struct tables *tables, enum index_id index, const void *key);
 
-/* NULL at the end. */
+/* Returns the next row, or NULL at the end. */
 const void *walker_next(struct walker *walker);
 
-/* The same with types: FIND_ROW(tables, block, .gamer = a, .other = b). */
+/* These are the typed forms: FIND_ROW(tables, block, .gamer = a, .other = b). */
 #define FIND_ROW(tables, type, ...)                                  \
     ((const struct type##_event *)table_find((tables), TABLE_##type, \
                                              &(struct type##_event){__VA_ARGS__}))
@@ -136,12 +132,13 @@ const void *walker_next(struct walker *walker);
 #define SOME_ROWS(tables, type, index, ...) \
     index_walk((tables), INDEX_##type##_##index, &(struct type##_event){__VA_ARGS__})
 
+/* Returns the first row of a walk, or NULL. */
 static inline const void *first_row(struct walker walker)
 {
     return walker_next(&walker);
 }
 
-/* Sets `row`, a pointer that is declared already, to each in turn. */
+/* Sets `row`, a pointer that is already declared, to each row of a walk. */
 #define FOR_EACH_ROW(row, walk) \
     for (struct walker row##_walker = (walk); ((row) = walker_next(&row##_walker));)
 

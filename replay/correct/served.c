@@ -16,13 +16,13 @@ static playlog_result open_executor(struct executor *executor, const char *direc
     return executor_open(executor, log, DEFAULT_RULE_LIMITS, error);
 }
 
-/* Finds the row that a gamer's other ratings come to. */
+/* Revoking a rating means finding the row that the gamer's other ratings add up to. */
 struct revoking {
     const struct event *revocation;
     playlog_ticks rated;
     uint32_t title;
     struct walk walk;
-    struct encoder ratings; /* all of that gamer's on that board, as far as the walk has come */
+    struct encoder ratings; /* The walk has found these ratings of that gamer on that board. */
     playlog_result result;
     playlog_error *error;
 };
@@ -117,14 +117,15 @@ static playlog_result request_revocation(struct executor *executor, struct revok
         (is_of_rating && !put_placing(executor, revoking, parts)))
         return fail_no_memory(revoking->error);
     struct span title = FIND_ROW(executor_tables(executor), title, .number = revoking->title)->id;
-    enum wire_code code = executor_command(executor, "admin.revoke", title,
-                                           &(struct offered){.parts = buffer_span(&parts->bytes)});
+    enum wire_code code =
+        executor_command(executor, "admin.revoke", title,
+                         &(struct raw_arguments){.parts = buffer_span(&parts->bytes)});
     if (code == CODE_OK) return PLAYLOG_OK;
     return fail(revoking->error, PLAYLOG_INVALID_OPERATION,
                 "the store has just changed, and refuses that with %s", code_name(code));
 }
 
-static void revoke_in_turn(struct executor *executor, void *context)
+static void revoke_in_transaction(struct executor *executor, void *context)
 {
     struct revoking *revoking = context;
     struct encoder parts = {0};
@@ -136,9 +137,9 @@ static playlog_result revoke_with(struct executor *executor, struct revoking *re
 {
     TRY(walk_start(&revoking->walk, executor->log, 0, revoking->error));
     revoking->walk.only_title = revoking->title;
-    /* Nearly all of the history is read before the server is made to wait. */
+    /* Nearly all of the history is read before the transaction, which makes the server wait. */
     if (revoking->revocation->type == EVENT_rating_revocation) TRY(gather_ratings(revoking));
-    TRY(executor_transact_retrying(executor, revoke_in_turn, revoking, revoking->error));
+    TRY(executor_transact_retrying(executor, revoke_in_transaction, revoking, revoking->error));
     return revoking->result;
 }
 
@@ -160,15 +161,13 @@ struct forgetting {
     bool was_known;
 };
 
-static void forget_in_turn(struct executor *executor, void *context)
+static void forget_in_transaction(struct executor *executor, void *context)
 {
     struct forgetting *forgetting = context;
     struct argument_event gamer = {
         .number = names_find_any_case(&executor->state.gamers, forgetting->gamertag)};
-    executor_begin_call(executor, operation_named(span_of("admin.forget")),
-                        (struct request_event){0});
-    arguments_add(&executor->space.arguments, ARG_gamertag, gamer);
-    forgetting->was_known = executor_run_call(executor) == CODE_OK;
+    arguments_add(executor_begin_command(executor, "admin.forget", 0), ARG_gamertag, gamer);
+    forgetting->was_known = executor_run_request(executor) == CODE_OK;
 }
 
 playlog_result forget_on_server(const char *directory, const char *gamertag, bool *was_known,
@@ -179,9 +178,9 @@ playlog_result forget_on_server(const char *directory, const char *gamertag, boo
     struct forgetting forgetting = {span_of(gamertag), false};
     playlog_result result = open_executor(&executor, directory, error);
     if (result == PLAYLOG_OK)
-        result = executor_transact_retrying(&executor, forget_in_turn, &forgetting, error);
+        result = executor_transact_retrying(&executor, forget_in_transaction, &forgetting, error);
     if (result == PLAYLOG_OK) result = finish_erasures(executor.log, &erasures, error);
-    /* That has deleted the snapshots, without which the server would be slow to start. */
+    /* An erasure deletes the snapshots, and without one the server would be slow to start. */
     if (erasures.finished > 0)
         executor.maintenance.history =
             (struct history){.log = executor.log, .uses_snapshots = true};

@@ -1,12 +1,10 @@
-/* Corrections to a server's store. They are requests to its rules, so a running server sees them.
- */
+/* Corrections to a server's store go through its rules, so a running server sees them. */
 #ifndef REPLAY_CORRECT_SERVED_H
 #define REPLAY_CORRECT_SERVED_H
 
 #include "replay/store/reading.h"
 
-/* `store` has its title chosen. `rated` is when a revoked rating was made, which picks its season.
- */
+/* Revokes an award or a rating in the store's chosen title. `rated` picks a rating's season. */
 playlog_result revoke_on_server(const struct store *store, const struct event *revocation,
                                 playlog_ticks rated, playlog_error *error);
 

@@ -1,11 +1,10 @@
-/* Importing files: one asset, or all that an offline game ships. */
+/* Imports files: one asset, or all that an offline game ships. */
 #include "io/files/title.h"
-#include "service/admin/order.h"
+#include "service/admin/plan.h"
 
 #include <sodium.h>
 
 enum {
-    PNG_SIZE_MAX = 512 << 10,
     PNG_SIDE_MAX = 512,
 };
 
@@ -24,7 +23,8 @@ static bool is_small_png(struct span bytes)
 {
     static const char header[] = "\x89PNG\r\n\x1a\n\0\0\0\rIHDR";
     struct reader file = reader_of(bytes);
-    if (bytes.size > PNG_SIZE_MAX || !starts_with(&file, header, sizeof header - 1)) return false;
+    if (bytes.size > PROTOCOL_PNG_SIZE_MAX || !starts_with(&file, header, sizeof header - 1))
+        return false;
     bool has_width = has_png_side(&file);
     return has_width && has_png_side(&file);
 }
@@ -37,40 +37,40 @@ static bool is_model(struct span bytes)
            get_fixed(&file, sizeof(uint32_t)) == bytes.size;
 }
 
-enum wire_code order_add_asset(struct order *order, const char *mime, struct buffer *bytes,
-                               struct hex *hash)
+enum wire_code plan_add_asset(struct admin_plan *plan, const char *mime, struct buffer *bytes,
+                              struct hex *hash)
 {
     struct span content = buffer_span(bytes);
     if (!(strcmp(mime, "image/png") == 0 ? is_small_png(content) : is_model(content)))
-        return ORDER_REFUSE(order, CODE_INVALID_ARGUMENT,
-                            "an asset is an image/png of at most 512 by 512 pixels and 512 KiB, or "
-                            "a model/gltf-binary of version 2");
+        return PLAN_REFUSE(plan, CODE_INVALID_ARGUMENT,
+                           "an asset is an image/png of at most 512 by 512 pixels and 512 KiB, or "
+                           "a model/gltf-binary of version 2");
     struct digest digest;
     crypto_hash_sha256(digest.bytes, (const uint8_t *)content.data, content.size);
     *hash = digest_hex(&digest);
-    REQUIRE(ORDER_ADD(order, "admin.asset", "hash", hash->text, "mime", mime));
-    order_last(order)->bytes = *bytes;
+    REQUIRE(PLAN_ADD(plan, "admin.asset", "hash", hash->text, "mime", mime));
+    plan_last(plan)->bytes = *bytes;
     *bytes = (struct buffer){0};
     return CODE_OK;
 }
 
-static enum wire_code add_picture(struct order *order, const char *directory, struct span picture,
-                                  struct hex *hash)
+static enum wire_code add_picture(struct admin_plan *plan, const char *directory,
+                                  struct span picture, struct hex *hash)
 {
     struct buffer png = {0};
     enum wire_code code = CODE_NOT_FOUND;
-    if (title_read_picture(directory, picture, &png, &order->cause) == PLAYLOG_OK)
-        code = order_add_asset(order, "image/png", &png, hash);
+    if (title_read_picture(directory, picture, &png, &plan->cause) == PLAYLOG_OK)
+        code = plan_add_asset(plan, "image/png", &png, hash);
     buffer_free(&png);
     if (code == CODE_INVALID_ARGUMENT)
-        error_format(&order->cause, PLAYLOG_INVALID_TITLE,
+        error_format(&plan->cause, PLAYLOG_INVALID_TITLE,
                      "the picture %s must be a PNG of at most 512 by 512 pixels and 512 KiB",
                      json_quote(picture).text);
     return code;
 }
 
-/* Stats stay with the game, which turns them into awards. A picture goes by its hash. */
-static enum wire_code add_definitions(struct order *order, const char *directory,
+/* Stats stay with the game, which turns them into awards. A picture is named by its hash. */
+static enum wire_code add_definitions(struct admin_plan *plan, const char *directory,
                                       const struct encoder *file, struct encoder *parts)
 {
     struct decoder decoder = decoder_of(buffer_span(&file->bytes));
@@ -80,7 +80,7 @@ static enum wire_code add_definitions(struct order *order, const char *directory
         if (part.type == EVENT_achievement_definition) {
             it->stat = (struct span){0};
             it->threshold = 0;
-            if (it->picture.size > 0) REQUIRE(add_picture(order, directory, it->picture, &hash));
+            if (it->picture.size > 0) REQUIRE(add_picture(plan, directory, it->picture, &hash));
             if (it->picture.size > 0) it->picture = span_of(hash.text);
         }
         bool is_wanted =
@@ -90,13 +90,13 @@ static enum wire_code add_definitions(struct order *order, const char *directory
     return CODE_OK;
 }
 
-/* Only a server has a use for this member, so a game's own reading of the file drops it. */
-static enum wire_code add_arbitrations(struct order *order, const char *directory,
+/* Reads `arbitrated`, which only a server uses, and which a game's reading of the file drops. */
+static enum wire_code add_arbitrations(struct admin_plan *plan, const char *directory,
                                        struct encoder *parts)
 {
     struct path path;
     struct json_document boards;
-    if (title_read_document(directory, "Leaderboards.json", &path, &boards, &order->cause) !=
+    if (title_read_document(directory, "Leaderboards.json", &path, &boards, &plan->cause) !=
         PLAYLOG_OK)
         return CODE_INVALID_ARGUMENT;
     bool is_whole = true;
@@ -112,33 +112,33 @@ static enum wire_code add_arbitrations(struct order *order, const char *director
     return is_whole ? CODE_OK : CODE_INTERNAL_ERROR;
 }
 
-static enum wire_code add_provision(struct order *order, const char *directory,
+static enum wire_code add_provision(struct admin_plan *plan, const char *directory,
                                     const struct title_files *files, struct encoder *parts)
 {
     if (!files->has_catalog && files->boards.count == 0) {
-        error_format(&order->cause, PLAYLOG_INVALID_TITLE,
+        error_format(&plan->cause, PLAYLOG_INVALID_TITLE,
                      "%s has no GamerServices/Achievements.json or Leaderboards.json", directory);
         return CODE_NOT_FOUND;
     }
-    REQUIRE(ORDER_ADD(order, "admin.title", "id", order->title.data, "name", order->title.data));
-    order_last(order)->may_exist = true;
-    REQUIRE(add_definitions(order, directory, &files->catalog, parts));
-    REQUIRE(add_definitions(order, directory, &files->boards, parts));
-    REQUIRE(add_arbitrations(order, directory, parts));
-    REQUIRE(order_add(order, "admin.provision", span_of("{}")));
-    order_last(order)->parts = *parts;
+    REQUIRE(PLAN_ADD(plan, "admin.title", "id", plan->title.data, "name", plan->title.data));
+    plan_last(plan)->may_exist = true;
+    REQUIRE(add_definitions(plan, directory, &files->catalog, parts));
+    REQUIRE(add_definitions(plan, directory, &files->boards, parts));
+    REQUIRE(add_arbitrations(plan, directory, parts));
+    REQUIRE(plan_add(plan, "admin.provision", span_of("{}")));
+    plan_last(plan)->parts = *parts;
     *parts = (struct encoder){0};
     return CODE_OK;
 }
 
-enum wire_code order_add_title_files(struct order *order, const char *directory)
+enum wire_code plan_add_title_files(struct admin_plan *plan, const char *directory)
 {
     struct title_files files;
-    playlog_result result = title_read(directory, &files, &order->cause);
+    playlog_result result = title_read(directory, &files, &plan->cause);
     if (result != PLAYLOG_OK)
         return result == PLAYLOG_NOT_FOUND ? CODE_NOT_FOUND : CODE_INVALID_ARGUMENT;
     struct encoder parts = {0};
-    enum wire_code code = add_provision(order, directory, &files, &parts);
+    enum wire_code code = add_provision(plan, directory, &files, &parts);
     buffer_free(&parts.bytes);
     title_files_free(&files);
     return code;

@@ -1,1 +1,1 @@
-admin_sources = files('advice.c', 'assets.c', 'commands.c', 'order.c')
+admin_sources = files('explanations.c', 'assets.c', 'commands.c', 'plan.c')

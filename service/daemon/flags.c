@@ -12,18 +12,18 @@
 #define TEXT_OF(token) #token
 #define NUMBER_TEXT(macro) TEXT_OF(macro)
 
-#define MEMBER(name) offsetof(struct settings, name)
+#define MEMBER(name) offsetof(struct daemon_settings, name)
 #define SWITCH(member) FLAG_SWITCH, MEMBER(member), 0, 0
 #define TEXT(member) FLAG_TEXT, MEMBER(member), 0, 0
 #define NUMBER(member, least, most) FLAG_NUMBER, MEMBER(member), (least), (most)
 
 #define TRANSPORT_FLAG(member, flag, value, help) \
-    {"--" flag, "N", help " (" #value ")", NUMBER(transport.member, 1, UINT32_MAX)},
+    {"--" flag, "N", help " (" #value ")", NUMBER(server.member, 1, UINT32_MAX)},
 #define RULE_FLAG(member, flag, value, help) \
     {"--" flag, "N", help " (" #value ")", NUMBER(rules.member, 0, UINT32_MAX)},
 
 /* clang-format off */
-static const struct flag general_flags[] = {
+static const struct daemon_flag general_flags[] = {
     {"--database", "PATH", "The store's directory, created if it is missing", TEXT(database)},
     {"--listen", "ADDRESS", "Numeric IPv4 or IPv6 (" LOOPBACK ")", TEXT(listen)},
     {"--port", "N", "0 picks a free one (" NUMBER_TEXT(DEFAULT_PORT) ")",
@@ -42,11 +42,11 @@ static const struct flag general_flags[] = {
     {"--version", NULL, "Print the version", SWITCH(shows_version)},
     {0},
 };
-static const struct flag http_server_flags[] = {TRANSPORT_LIMITS(TRANSPORT_FLAG) {0}};
-static const struct flag rule_flags[] = {RULE_LIMITS(RULE_FLAG) {0}};
+static const struct daemon_flag http_server_flags[] = {TRANSPORT_LIMITS(TRANSPORT_FLAG) {0}};
+static const struct daemon_flag rule_flags[] = {RULE_LIMITS(RULE_FLAG) {0}};
 /* clang-format on */
 
-const struct flag_group flag_groups[] = {
+const struct daemon_flag_group flag_groups[] = {
     {"Serving", general_flags},
     {"Connections and timeouts", http_server_flags},
     {"Capacities and throttles of the rules", rule_flags},
@@ -60,25 +60,25 @@ void flags_print_help(void)
     };
     puts(
         "usage: playlogd --database PATH (--cert PATH --key PATH | --insecure-loopback) [FLAG...]");
-    for (const struct flag_group *group = flag_groups; group->heading; group++) {
+    for (const struct daemon_flag_group *group = flag_groups; group->heading; group++) {
         printf("\n%s:\n", group->heading);
-        for (const struct flag *flag = group->flags; flag->name; flag++)
+        for (const struct daemon_flag *flag = group->flags; flag->name; flag++)
             printf("  %s %-*s %s\n", flag->name, USAGE_WIDTH - (int)strlen(flag->name),
                    flag->value_name ? flag->value_name : "", flag->help);
     }
 }
 
-static const struct flag *find_flag(const char *name)
+static const struct daemon_flag *find_flag(const char *name)
 {
-    for (const struct flag_group *group = flag_groups; group->heading; group++) {
-        for (const struct flag *flag = group->flags; flag->name; flag++) {
+    for (const struct daemon_flag_group *group = flag_groups; group->heading; group++) {
+        for (const struct daemon_flag *flag = group->flags; flag->name; flag++) {
             if (strcmp(flag->name, name) == 0) return flag;
         }
     }
     return NULL;
 }
 
-static playlog_result set_value(const struct flag *flag, const char *value, void *member,
+static playlog_result set_value(const struct daemon_flag *flag, const char *value, void *member,
                                 playlog_error *error)
 {
     if (!value) return fail(error, PLAYLOG_INVALID_ARGUMENT, "%s needs a value", flag->name);
@@ -93,13 +93,14 @@ static playlog_result set_value(const struct flag *flag, const char *value, void
                 flag->name, flag->least, flag->most);
 }
 
-/* It reads on after a fault, as a later flag may say how that is to be reported. */
-static playlog_result read_flags(char **arguments, struct settings *settings, playlog_error *error)
+/* Reads on after a fault, because a later flag may say how to report it. */
+static playlog_result read_flags(char **arguments, struct daemon_settings *settings,
+                                 playlog_error *error)
 {
     playlog_result result = PLAYLOG_OK;
     while (*arguments) {
         const char *name = *arguments++;
-        const struct flag *flag = find_flag(name);
+        const struct daemon_flag *flag = find_flag(name);
         if (!flag) {
             result = fail(error, PLAYLOG_INVALID_ARGUMENT, "unknown flag %s; try --help", name);
             continue;
@@ -115,7 +116,7 @@ static playlog_result read_flags(char **arguments, struct settings *settings, pl
     return result;
 }
 
-static playlog_result check_settings(struct settings *settings, playlog_error *error)
+static playlog_result check_settings(struct daemon_settings *settings, playlog_error *error)
 {
     if (!settings->logs_json && strcmp(settings->log_format, "human") != 0)
         return fail(error, PLAYLOG_INVALID_ARGUMENT, "--log-format takes human or json");
@@ -128,14 +129,14 @@ static playlog_result check_settings(struct settings *settings, playlog_error *e
     return PLAYLOG_OK;
 }
 
-playlog_result flags_parse(char **arguments, struct settings *settings, playlog_error *error)
+playlog_result flags_parse(char **arguments, struct daemon_settings *settings, playlog_error *error)
 {
-    *settings = (struct settings){
+    *settings = (struct daemon_settings){
         .listen = LOOPBACK,
         .port = DEFAULT_PORT,
         .diagnostics_port = NO_PORT,
         .log_format = DEFAULT_LOG_FORMAT,
-        .transport = DEFAULT_TRANSPORT_LIMITS,
+        .server = DEFAULT_TRANSPORT_LIMITS,
         .rules = DEFAULT_RULE_LIMITS,
     };
     playlog_result result = read_flags(arguments, settings, error);

@@ -11,53 +11,54 @@
 #define NO_PORT UINT32_MAX
 
 /* A text is NULL if it has no default and was not given. */
-struct settings {
+struct daemon_settings {
     const char *database;
     const char *listen;
     uint32_t port;
     const char *certificate;
     const char *key;
     bool is_insecure;
-    uint32_t diagnostics_port; /* or NO_PORT */
+    uint32_t diagnostics_port; /* It is NO_PORT if the flag was not given. */
     const char *diagnostics_listen;
     const char *log_format;
     bool logs_json;
     bool shows_help;
     bool shows_version;
-    struct http_server_limits transport;
+    struct http_server_limits server;
     struct rule_limits rules;
 };
 
 enum flag_type {
-    FLAG_SWITCH, /* bool */
-    FLAG_TEXT,   /* const char * */
-    FLAG_NUMBER, /* uint32_t */
+    FLAG_SWITCH, /* It sets a bool. */
+    FLAG_TEXT,   /* It sets a const char *. */
+    FLAG_NUMBER, /* It sets a uint32_t. */
 };
 
 /* The parser, the help, the man page and the completions all read these. */
-struct flag {
+struct daemon_flag {
     const char *name;
-    const char *value_name; /* NULL for a switch. Choices are written "one|other". */
+    const char *value_name; /* A switch has NULL. Choices are written "one|other". */
     const char *help;
     enum flag_type type;
-    size_t offset; /* within struct settings */
+    size_t offset; /* The value is here in struct daemon_settings. */
     uint32_t least;
     uint32_t most;
 };
 
-struct flag_group {
+struct daemon_flag_group {
     const char *heading;
-    const struct flag *flags; /* They end with one that has no name. */
+    const struct daemon_flag *flags; /* They end with one that has no name. */
 };
 
-/* Ends with one that has no heading. */
-extern const struct flag_group flag_groups[];
+/* A group without a heading ends them. */
+extern const struct daemon_flag_group flag_groups[];
 
 /*
- * `arguments` follow the program's name, and end in NULL.
- * Errors: PLAYLOG_INVALID_ARGUMENT. Even then, `logs_json` tells how to report it.
+ * Reads the arguments that follow the program's name, up to a NULL.
+ * Errors: PLAYLOG_INVALID_ARGUMENT. Even then, `logs_json` says how to report it.
  */
-playlog_result flags_parse(char **arguments, struct settings *settings, playlog_error *error);
+playlog_result flags_parse(char **arguments, struct daemon_settings *settings,
+                           playlog_error *error);
 
 void flags_print_help(void);
 

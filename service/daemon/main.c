@@ -1,10 +1,9 @@
-/* playlogd: checks its settings, joins the transport to the desk, and serves until it is stopped.
- */
+/* playlogd checks its settings, joins the HTTP server to the request queue, and serves. */
 #include "io/file.h"
 #include "io/system.h"
-#include "service/daemon/lines.h"
-#include "service/transport/net/listener.h"
-#include "service/transport/net/tls.h"
+#include "service/daemon/output.h"
+#include "service/transport/net/stream.h"
+#include "service/transport/server.h"
 
 #include <playlog/client.h>
 #include <signal.h>
@@ -13,15 +12,16 @@
 #include <sys/resource.h>
 
 struct daemon {
-    struct settings settings;
+    struct daemon_settings settings;
     playlog_error error;
     union socket_address address;
     union socket_address diagnostics_address;
-    struct http_server transport;
-    struct tally reported;
+    struct http_server server;
+    struct server_metrics reported;
     struct event *triggers[4];
 };
 
+/* Each step of starting returns the code of its failure, or NULL. This also sets the cause. */
 #define fail_start(daemon, failure, ...) \
     (error_format(&(daemon)->error, PLAYLOG_INVALID_ARGUMENT, __VA_ARGS__), (failure))
 
@@ -30,13 +30,13 @@ static void stop(evutil_socket_t signal, short what, void *context)
     (void)signal;
     (void)what;
     struct daemon *daemon = context;
-    http_server_stop(&daemon->transport);
+    http_server_stop(&daemon->server);
 }
 
 static playlog_result load_certificate(struct daemon *daemon)
 {
-    const struct settings *settings = &daemon->settings;
-    return tls_load(settings->certificate, settings->key, &daemon->transport.tls, &daemon->error);
+    const struct daemon_settings *settings = &daemon->settings;
+    return tls_load(settings->certificate, settings->key, &daemon->server.tls, &daemon->error);
 }
 
 static void reload(evutil_socket_t signal, short what, void *context)
@@ -56,14 +56,14 @@ static void report(evutil_socket_t none, short what, void *context)
     (void)none;
     (void)what;
     struct daemon *daemon = context;
-    print_statistics(&daemon->settings, &daemon->transport.tally, &daemon->reported);
-    daemon->reported = daemon->transport.tally;
+    print_statistics(&daemon->settings, &daemon->server.metrics, &daemon->reported);
+    daemon->reported = daemon->server.metrics;
 }
 
 static bool set_triggers(struct daemon *daemon)
 {
-    struct event_base *loop = daemon->transport.loop;
-    struct timeval period = timeval_of_ms(daemon->settings.transport.statistics_ms);
+    struct event_base *loop = daemon->server.loop;
+    struct timeval period = timeval_of_ms(daemon->settings.server.statistics_ms);
     struct event **triggers = daemon->triggers;
     triggers[0] = event_new(loop, -1, EV_PERSIST, report, daemon);
     triggers[1] = evsignal_new(loop, SIGTERM, stop, daemon);
@@ -75,84 +75,80 @@ static bool set_triggers(struct daemon *daemon)
     return true;
 }
 
-static enum start_failure secure_service(struct daemon *daemon)
+static const char *secure_service(struct daemon *daemon)
 {
-    const struct settings *settings = &daemon->settings;
+    const struct daemon_settings *settings = &daemon->settings;
     if (!address_parse(settings->listen, (uint16_t)settings->port, &daemon->address))
-        return fail_start(daemon, START_OTHER_FAILURE, "--listen takes a numeric address");
+        return fail_start(daemon, OTHER_START_FAILURE, "--listen takes a numeric address");
     if (settings->is_insecure) {
-        if (address_is_loopback(&daemon->address)) return START_OK;
-        return fail_start(daemon, START_INSECURE_BIND_REFUSED, "plain HTTP is only for loopback");
+        if (address_is_loopback(&daemon->address)) return NULL;
+        return fail_start(daemon, "INSECURE_BIND_REFUSED", "plain HTTP is only for loopback");
     }
     if (!settings->certificate || !*settings->certificate || !settings->key || !*settings->key)
-        return fail_start(daemon, START_TLS_REQUIRED,
-                          "give --cert and --key, or --insecure-loopback");
+        return fail_start(daemon, "TLS_REQUIRED", "give --cert and --key, or --insecure-loopback");
 
     playlog_result result = load_certificate(daemon);
-    if (result == PLAYLOG_INVALID_ARGUMENT) return START_TLS_REQUIRED;
-    return result == PLAYLOG_OK ? START_OK : START_OTHER_FAILURE;
+    if (result == PLAYLOG_INVALID_ARGUMENT) return "TLS_REQUIRED";
+    return result == PLAYLOG_OK ? NULL : OTHER_START_FAILURE;
 }
 
-static enum start_failure check_diagnostics(struct daemon *daemon)
+static const char *check_diagnostics(struct daemon *daemon)
 {
-    const struct settings *settings = &daemon->settings;
+    const struct daemon_settings *settings = &daemon->settings;
     if (!address_parse(settings->diagnostics_listen, (uint16_t)settings->diagnostics_port,
                        &daemon->diagnostics_address))
-        return fail_start(daemon, START_OTHER_FAILURE,
+        return fail_start(daemon, OTHER_START_FAILURE,
                           "--diagnostics-listen takes a numeric address");
-    if (address_is_loopback(&daemon->diagnostics_address)) return START_OK;
-    return fail_start(daemon, START_DIAGNOSTICS_BIND_REFUSED, "diagnostics are only for loopback");
+    if (address_is_loopback(&daemon->diagnostics_address)) return NULL;
+    return fail_start(daemon, "DIAGNOSTICS_BIND_REFUSED", "diagnostics are only for loopback");
 }
 
 static playlog_result listen_and_serve(struct daemon *daemon)
 {
-    const struct settings *settings = &daemon->settings;
-    struct http_server *transport = &daemon->transport;
+    const struct daemon_settings *settings = &daemon->settings;
+    struct http_server *server = &daemon->server;
     bool has_diagnostics = settings->diagnostics_port != NO_PORT;
 
-    TRY(listener_open(transport, SURFACE_CONTROL, &daemon->address, &daemon->error));
+    TRY(listener_open(server, SURFACE_CONTROL, &daemon->address, &daemon->error));
     if (has_diagnostics)
-        TRY(listener_open(transport, SURFACE_DIAGNOSTICS, &daemon->diagnostics_address,
+        TRY(listener_open(server, SURFACE_DIAGNOSTICS, &daemon->diagnostics_address,
                           &daemon->error));
     print_listening(settings, address_port(&daemon->address));
     if (has_diagnostics)
         print_diagnostics_listening(settings, address_port(&daemon->diagnostics_address));
-    return http_server_run(transport, &daemon->error);
+    return http_server_run(server, &daemon->error);
 }
 
-static enum start_failure run_with_transport(struct daemon *daemon)
+static const char *run_with_server(struct daemon *daemon)
 {
-    if (!set_triggers(daemon)) return fail_start(daemon, START_OTHER_FAILURE, "out of memory");
-    enum start_failure failure = secure_service(daemon);
-    if (failure == START_OK) failure = check_diagnostics(daemon);
-    if (failure != START_OK) return failure;
+    if (!set_triggers(daemon)) return fail_start(daemon, OTHER_START_FAILURE, "out of memory");
+    const char *failure = secure_service(daemon);
+    if (!failure) failure = check_diagnostics(daemon);
+    if (failure) return failure;
 
-    struct http_server *transport = &daemon->transport;
+    struct http_server *server = &daemon->server;
     struct request_queue_options options = {.store = daemon->settings.database,
                                             .limits = daemon->settings.rules,
                                             .wake = http_server_wake,
-                                            .context = transport};
-    playlog_result result = request_queue_open(&options, &transport->queue, &daemon->error);
-    if (result == PLAYLOG_NEWER_FORMAT) return START_UNSUPPORTED_DATABASE_VERSION;
-    if (result != PLAYLOG_OK) return START_INTERNAL_ERROR;
+                                            .context = server};
+    playlog_result result = request_queue_open(&options, &server->queue, &daemon->error);
+    if (result == PLAYLOG_NEWER_FORMAT) return "UNSUPPORTED_DATABASE_VERSION";
+    if (result != PLAYLOG_OK) return "INTERNAL_ERROR";
 
     result = listen_and_serve(daemon);
-    for (struct server_request *left = request_queue_close(transport->queue); left;
-         left = left->next)
-        server_request_free(left);
-    return result == PLAYLOG_OK ? START_OK : START_OTHER_FAILURE;
+    request_queue_close(server->queue);
+    return result == PLAYLOG_OK ? NULL : OTHER_START_FAILURE;
 }
 
-static enum start_failure run_with_lock(struct daemon *daemon)
+static const char *run_with_lock(struct daemon *daemon)
 {
-    enum start_failure failure = START_OTHER_FAILURE;
-    if (http_server_open(&daemon->transport, &daemon->settings.transport, &daemon->error) ==
-        PLAYLOG_OK)
-        failure = run_with_transport(daemon);
+    const char *failure = OTHER_START_FAILURE;
+    if (http_server_open(&daemon->server, &daemon->settings.server, &daemon->error) == PLAYLOG_OK)
+        failure = run_with_server(daemon);
     for (size_t i = 0; i < COUNT_OF(daemon->triggers); i++) {
         if (daemon->triggers[i]) event_free(daemon->triggers[i]);
     }
-    http_server_close(&daemon->transport);
+    http_server_close(&daemon->server);
     return failure;
 }
 
@@ -177,8 +173,7 @@ static void ignore_library_message(int severity, const char *message)
 
 static void prepare_process(void)
 {
-    /* A peer that has gone and a file at its size limit are errors to handle, not reasons to die.
-     */
+    /* A closed peer and a file at its size limit are errors to handle, not reasons to die. */
     (void)signal(SIGPIPE, SIG_IGN);
     (void)signal(SIGXFSZ, SIG_IGN);
     event_set_log_callback(ignore_library_message);
@@ -189,27 +184,27 @@ static void prepare_process(void)
     (void)setrlimit(RLIMIT_NOFILE, &descriptors);
 }
 
-static enum start_failure run(struct daemon *daemon, char **arguments)
+static const char *run(struct daemon *daemon, char **arguments)
 {
-    const struct settings *settings = &daemon->settings;
+    const struct daemon_settings *settings = &daemon->settings;
     if (flags_parse(arguments, &daemon->settings, &daemon->error) != PLAYLOG_OK)
-        return START_INVALID_ARGUMENT;
+        return "INVALID_ARGUMENT";
     if (settings->shows_help) {
         flags_print_help();
-        return START_OK;
+        return NULL;
     }
     if (settings->shows_version) {
         puts("cna-gamer-services-server " PLAYLOG_VERSION);
-        return START_OK;
+        return NULL;
     }
 
     prepare_process();
-    if (system_start(&daemon->error) != PLAYLOG_OK) return START_OTHER_FAILURE;
+    if (system_start(&daemon->error) != PLAYLOG_OK) return OTHER_START_FAILURE;
     struct file_lock lock;
     playlog_result result = lock_store(settings->database, &lock, &daemon->error);
-    if (result == PLAYLOG_INVALID_OPERATION) return START_DATABASE_IN_USE;
-    if (result != PLAYLOG_OK) return START_DATABASE_LOCK_FAILED;
-    enum start_failure failure = run_with_lock(daemon);
+    if (result == PLAYLOG_INVALID_OPERATION) return "DATABASE_IN_USE";
+    if (result != PLAYLOG_OK) return "DATABASE_LOCK_FAILED";
+    const char *failure = run_with_lock(daemon);
     file_unlock(&lock);
     return failure;
 }
@@ -217,8 +212,8 @@ static enum start_failure run(struct daemon *daemon, char **arguments)
 int main(int count, char **arguments)
 {
     static struct daemon daemon;
-    enum start_failure failure = run(&daemon, count > 0 ? arguments + 1 : arguments);
-    if (failure == START_OK) return EXIT_SUCCESS;
+    const char *failure = run(&daemon, count > 0 ? arguments + 1 : arguments);
+    if (!failure) return EXIT_SUCCESS;
     print_start_failure(&daemon.settings, failure, daemon.error.message);
     return EXIT_FAILURE;
 }

@@ -1,1 +1,1 @@
-daemon_sources = files('flags.c', 'lines.c', 'main.c')
+daemon_sources = files('flags.c', 'output.c', 'main.c')

@@ -1,8 +1,8 @@
 #include "service/executor/executor.h"
 
 #include "io/system.h"
-#include "service/executor/outside.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 enum {
@@ -36,7 +36,10 @@ playlog_result executor_open(struct executor *executor, struct log *log, struct 
         .limits = limits,
         .is_stale = true,
         .appender.log = log,
-        .intake = {.find_username = find_username, .context = executor},
+        .context = {.state = &executor->state,
+                    .environment = &executor_environment,
+                    .owner = executor},
+        .reader = {.find_username = find_username, .owner = executor},
     };
     random_bytes(&executor->appender.session, sizeof executor->appender.session);
     struct history history = {.log = log, .uses_snapshots = true};
@@ -49,42 +52,43 @@ static void end_session(struct executor *executor, void *context)
 {
     (void)context;
     struct event end = {.type = EVENT_session_end, .time = executor->time};
-    executor->has_failed = !executor_outside.record(executor, &end);
+    executor->has_failed = !executor_environment.record(executor, &end);
     executor->state.position++;
 }
 
 void executor_close(struct executor *executor)
 {
-    playlog_error error; /* It would lose only the mark of a clean end. */
+    assert(!executor->transaction);
+    playlog_error error; /* A failure loses only the mark of a clean end. */
     if (executor->written > 0) executor_transact(executor, end_session, NULL, &error);
     maintenance_finish(&executor->maintenance, executor->is_stale ? NULL : &executor->state);
     state_free(&executor->state);
     appender_free(&executor->appender);
     write_batch_free(&executor->write_batch);
     names_free(&executor->usernames);
-    liveness_free(&executor->liveness);
-    call_space_free(&executor->space);
-    intake_free(&executor->intake);
+    ephemeral_state_free(&executor->ephemeral);
+    context_free(&executor->context);
+    argument_reader_free(&executor->reader);
     log_close(executor->log);
 }
 
-struct turn_order {
+struct pending_work {
     struct executor *executor;
     executor_work *work;
     void *context;
     playlog_error *error;
 };
 
-/* Folds what other clerks have written. */
-static playlog_result catch_up(struct executor *executor, struct transaction *turn,
+/* Folds what other executors have written. */
+static playlog_result catch_up(struct executor *executor, struct transaction *transaction,
                                playlog_error *error)
 {
     struct state *state = &executor->state;
     struct log_cursor cursor = {.position = state->position};
     struct batch batch = {0};
     playlog_result result = PLAYLOG_OK;
-    while (result == PLAYLOG_OK && cursor.position < head_transaction_position(turn)) {
-        result = head_transaction_read(turn, &cursor, &batch);
+    while (result == PLAYLOG_OK && cursor.position < head_transaction_position(transaction)) {
+        result = head_transaction_read(transaction, &cursor, &batch);
         for (uint32_t i = 0; result == PLAYLOG_OK && i < batch.commits.count; i++) {
             result = state_fold_commit(state, &batch.commits.items[i], LOG_END);
             if (result != PLAYLOG_OK)
@@ -95,33 +99,42 @@ static playlog_result catch_up(struct executor *executor, struct transaction *tu
     return result;
 }
 
-static playlog_result take(struct transaction *turn, void *context)
+static playlog_result catch_up_and_work(struct transaction *transaction, void *context)
 {
-    const struct turn_order *order = context;
-    struct executor *executor = order->executor;
-    TRY(catch_up(executor, turn, order->error));
-    executor->turn = turn;
+    const struct pending_work *pending = context;
+    struct executor *executor = pending->executor;
+    TRY(catch_up(executor, transaction, pending->error));
+    executor->transaction = transaction;
     executor->time = clock_now_shifted();
     executor->now = unix_seconds(executor->time);
     executor->has_failed = false;
-    order->work(executor, order->context);
-    executor->turn = NULL;
-    return executor->has_failed ? fail_no_memory(order->error) : PLAYLOG_OK;
+    uint64_t head = executor->state.position;
+    /* The work sees all that is in the log. */
+    assert(head >= head_transaction_position(transaction));
+    pending->work(executor, pending->context);
+    /* Each event that was folded is in the batch, and the last request there has its reply. */
+    assert(executor->has_failed ||
+           executor->state.position == head + executor->write_batch.events.count);
+    assert(executor->has_failed || executor->context.has_failed ||
+           executor->context.progress != RECORDED_REQUEST);
+    executor->transaction = NULL;
+    return executor->has_failed ? fail_no_memory(pending->error) : PLAYLOG_OK;
 }
 
 playlog_result executor_transact(struct executor *executor, executor_work *work, void *context,
                                  playlog_error *error)
 {
+    assert(!executor->transaction && !executor_has_written(executor));
     if (executor->is_stale)
         TRY(load(executor, &(struct history){.log = executor->log, .uses_snapshots = true}, error));
-    struct turn_order order = {executor, work, context, error};
-    playlog_result result =
-        log_transact(&executor->appender, &executor->write_batch, take, &order, error);
+    struct pending_work pending = {executor, work, context, error};
+    playlog_result result = log_transact(&executor->appender, &executor->write_batch,
+                                         catch_up_and_work, &pending, error);
     if (result == PLAYLOG_OK) {
         executor->written += executor->write_batch.events.count;
         maintenance_consider(&executor->maintenance, executor->state.position);
     } else {
-        /* A commit that failed may yet be in the log, so its numbers cannot be used again. */
+        /* A failed commit may still be in the log, so its session's numbers cannot be reused. */
         random_bytes(&executor->appender.session, sizeof executor->appender.session);
         executor->written = 0;
         executor->is_stale = true;
@@ -150,45 +163,47 @@ const struct title_event *executor_find_title(const struct executor *executor, s
     return first_row(SOME_ROWS(executor_tables(executor), title, by_id, .id = id));
 }
 
-struct call *executor_begin_call(struct executor *executor, const struct operation *operation,
-                                 struct request_event request)
+struct request_context *executor_begin_request(struct executor *executor,
+                                               const struct server_operation *operation,
+                                               struct request_event request)
 {
+    assert(executor->transaction && !executor->is_stale);
     executor->proven_verifier = 0;
-    executor->call = (struct call){
-        .state = &executor->state,
-        .space = &executor->space,
-        .outside = &executor_outside,
-        .context = executor,
-        .operation = operation,
-        .request = request,
-        .time = executor->time,
-    };
-    call_prepare(&executor->call);
-    return &executor->call;
+    context_prepare(&executor->context, operation, request, executor->time);
+    return &executor->context;
 }
 
-enum wire_code executor_run_call(struct executor *executor)
+enum wire_code executor_run_request(struct executor *executor)
 {
-    enum wire_code code = executor->has_failed ? CODE_INTERNAL_ERROR : call_run(&executor->call);
-    executor->has_failed |= executor->call.has_failed;
+    assert(executor->transaction);
+    enum wire_code code = executor->has_failed ? CODE_INTERNAL_ERROR : call_run(&executor->context);
+    executor->has_failed |= executor->context.has_failed;
     return code;
 }
 
+struct arguments *executor_begin_command(struct executor *executor, const char *operation,
+                                         uint32_t title)
+{
+    const struct server_operation *named = operation_named(span_of(operation));
+    assert(named && named->access == FOR_OPERATORS);
+    executor_begin_request(executor, named, (struct request_event){.title = title});
+    return &executor->context.arguments;
+}
+
 enum wire_code executor_command(struct executor *executor, const char *operation, struct span title,
-                                const struct offered *offered)
+                                const struct raw_arguments *raw)
 {
     const struct title_event *row = executor_find_title(executor, title);
-    struct request_event request = {.title = row ? row->number : 0};
-    const struct call *call =
-        executor_begin_call(executor, operation_named(span_of(operation)), request);
-    intake_read(&executor->intake, call, offered);
-    return executor_run_call(executor);
+    executor_begin_command(executor, operation, row ? row->number : 0);
+    read_arguments(&executor->reader, &executor->context, raw);
+    return executor_run_request(executor);
 }
 
 struct span executor_read_note(struct executor *executor, uint64_t note)
 {
+    assert(executor->transaction);
     struct span text = {0};
-    if (note_read(executor->turn, &executor->write_batch.notes, note, &text) != PLAYLOG_OK)
+    if (note_read(executor->transaction, &executor->write_batch.notes, note, &text) != PLAYLOG_OK)
         return span_of("");
     return text;
 }

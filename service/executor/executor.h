@@ -1,14 +1,14 @@
 /*
- * A clerk keeps a server's state in step with its log, and puts requests to the rules. The server
- * has one, and so has each operator's command: they take turns at the head of the log.
+ * An executor keeps a server's state in step with its log, and runs requests in transactions at the
+ * log's head. The server has one, and so has each operator's command.
  */
 #ifndef SERVICE_EXECUTOR_EXECUTOR_H
 #define SERVICE_EXECUTOR_EXECUTOR_H
 
 #include "engine/history/maintenance.h"
 #include "io/log/head_transaction.h"
-#include "service/executor/liveness.h"
-#include "service/wire/intake.h"
+#include "service/executor/ephemeral.h"
+#include "service/wire/argument_reader.h"
 
 struct executor {
     struct log *log;
@@ -17,80 +17,92 @@ struct executor {
     bool is_stale; /* The state is not the fold of the log, and must be loaded. */
     struct maintenance maintenance;
     struct appender appender;
-    uint64_t written; /* events of its session */
+    uint64_t written; /* Its session has written this many events. */
     struct write_batch write_batch;
-    struct names usernames; /* numbered by gamer_id, as far as they have been read */
-    struct liveness liveness;
-    struct call_space space;
-    struct intake intake;
+    struct names usernames; /* They are numbered by gamer_id, and read when first needed. */
+    struct ephemeral_state ephemeral;
+    struct request_context context;
+    struct argument_reader reader;
 
-    /* During a turn. */
-    struct transaction *turn;
+    /* These are valid during a transaction. Outside one, `transaction` is NULL. */
+    struct transaction *transaction;
     playlog_ticks time;
     int64_t now;
-    struct call call;
-    uint64_t proven_verifier; /* the note that this call's password is known to match, or 0 */
+    /* The request's password matches the verifier in this note, if any. */
+    uint64_t proven_verifier;
     bool has_failed;
 };
 
 /*
- * Takes the log, and loads its state. Close the clerk in any case.
+ * Takes the log, and loads its state. Close the executor even after a failure.
  * Errors: as history_load; PLAYLOG_INVALID_OPERATION for a game's store.
  */
 playlog_result executor_open(struct executor *executor, struct log *log, struct rule_limits limits,
                              playlog_error *error);
 void executor_close(struct executor *executor);
 
-/* Optional, before a turn that looks up a username: spares others the wait while all are read. */
+/* Reads all usernames ahead of a transaction that needs one, so that others need not wait. */
 void executor_read_usernames(struct executor *executor);
 
 typedef void executor_work(struct executor *executor, void *context);
 
 /*
- * Runs `work` on the newest state. Success means that all it changed is durable. After a failure
- * all that it saw is void.
+ * Runs `work` on the newest state. Success means that all it changed is durable. After a failure,
+ * discard all that it saw.
  * Errors: as log_transact. PLAYLOG_QUEUE_FULL only asks for another try.
  */
 playlog_result executor_transact(struct executor *executor, executor_work *work, void *context,
                                  playlog_error *error);
 
-/* The same, tried again for as long as it asks for that. */
+/* Calls executor_transact until its result is not PLAYLOG_QUEUE_FULL. */
 playlog_result executor_transact_retrying(struct executor *executor, executor_work *work,
                                           void *context, playlog_error *error);
 
-/* The rest is for a turn's work. */
+/* The functions below are for a transaction's work. */
 
 static inline struct tables *executor_tables(const struct executor *executor)
 {
     return executor->state.service->tables;
 }
 
+/* Returns whether the transaction has events to commit. */
 static inline bool executor_has_written(const struct executor *executor)
 {
     return executor->write_batch.events.count > 0;
 }
 
-/* Whether further requests should wait for the next turn. */
+/* Returns whether further requests should wait for the next transaction. */
 bool executor_is_full(const struct executor *executor);
 
-/* NULL if there is none. */
+/* Returns the title with this id, or NULL. */
 const struct title_event *executor_find_title(const struct executor *executor, struct span id);
 
-/* Makes `clerk->call` a new one, which has no arguments yet. */
-struct call *executor_begin_call(struct executor *executor, const struct operation *operation,
-                                 struct request_event request);
+/* Prepares the executor's context for a new request, which has no arguments yet. */
+struct request_context *executor_begin_request(struct executor *executor,
+                                               const struct server_operation *operation,
+                                               struct request_event request);
 
-/* Decides that call. Its result and its hints are left in `clerk->space`. */
-enum wire_code executor_run_call(struct executor *executor);
+/* Runs that request, and leaves its result and its hints in the context. */
+enum wire_code executor_run_request(struct executor *executor);
 
-/* All three steps, for an operation that is not on the wire. An unknown title becomes 0. */
+/* Begins a request for an operator's operation, and returns its arguments to fill in. */
+struct arguments *executor_begin_command(struct executor *executor, const char *operation,
+                                         uint32_t title);
+
+/* Begins such a request, reads its arguments and runs it. An unknown title becomes 0. */
 enum wire_code executor_command(struct executor *executor, const char *operation, struct span title,
-                                const struct offered *offered);
+                                const struct raw_arguments *raw);
 
-/* Appends a result, with the names and notes that it refers to. */
+/* Appends a result, and fills in the gamertags and notes that its marks stand for. */
 void executor_put_result(struct executor *executor, struct span result, struct buffer *out);
 
-/* Empty if it is gone. It lasts until the next call is run. */
+/* Returns a note's text, which is empty if it is gone. It lasts until the next request is run. */
 struct span executor_read_note(struct executor *executor, uint64_t note);
+
+/* This is the environment of an executor's requests. Its owner is the executor. */
+extern const struct rule_environment executor_environment;
+
+/* Returns the gamer with this username, ignoring case, or 0. `owner` is the executor. */
+gamer_id find_username(void *owner, struct span username);
 
 #endif

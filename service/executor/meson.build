@@ -1,9 +1,9 @@
-clerk_sources = files(
-  'executor.c',
+executor_sources = files(
+  'cache.c',
   'conformance.c',
-  'liveness.c',
-  'memos.c',
-  'outside.c',
+  'environment.c',
+  'ephemeral.c',
+  'executor.c',
   'passwords.c',
   'replay.c',
 )

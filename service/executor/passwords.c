@@ -6,7 +6,7 @@
 
 _Static_assert(VERIFIER_SIZE == crypto_pwhash_argon2id_STRBYTES, "a verifier is libsodium's");
 
-bool verifier_make(struct span password, struct verifier *verifier)
+bool verifier_make(struct span password, struct password_verifier *verifier)
 {
     bool is_for_tests =
         span_equal(span_of(environment_get("PLAYLOG_PASSWORD_COST")), span_of("minimum"));
@@ -18,7 +18,7 @@ bool verifier_make(struct span password, struct verifier *verifier)
                                       memory) == 0;
 }
 
-bool verifier_matches(const struct verifier *verifier, struct span password)
+bool verifier_matches(const struct password_verifier *verifier, struct span password)
 {
     return crypto_pwhash_argon2id_str_verify(verifier->text, password.data, password.size) == 0;
 }

@@ -1,4 +1,4 @@
-/* Argon2id. Each call is slow on purpose. */
+/* Passwords are hashed with Argon2id, so both functions are slow on purpose. */
 #ifndef SERVICE_EXECUTOR_PASSWORDS_H
 #define SERVICE_EXECUTOR_PASSWORDS_H
 
@@ -6,17 +6,16 @@
 
 enum {
     PASSWORD_SIZE_MIN = 8,
-    PASSWORD_SIZE_MAX = 256,
     VERIFIER_SIZE = 128,
 };
 
-/* It names its own cost, so that can change without any account being locked out. */
-struct verifier {
+/* A verifier names its own cost, so the cost can change without locking any account out. */
+struct password_verifier {
     char text[VERIFIER_SIZE];
 };
 
-/* False if memory ran out. */
-bool verifier_make(struct span password, struct verifier *verifier);
-bool verifier_matches(const struct verifier *verifier, struct span password);
+/* Hashes a password. Returns false if memory ran out. */
+bool verifier_make(struct span password, struct password_verifier *verifier);
+bool verifier_matches(const struct password_verifier *verifier, struct span password);
 
 #endif

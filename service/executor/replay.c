@@ -1,19 +1,19 @@
 #include "service/executor/replay.h"
 
 #include "service/executor/conformance.h"
-#include "service/rules/call.h"
+#include "service/rules/context.h"
 
-struct rerun {
+struct request_replay {
     struct replay_report *report;
-    struct call_space space;
+    struct request_context context;
     const struct commit *commit;
-    struct decoder recorded; /* at the next event that is expected */
-    uint64_t position;       /* of that event */
+    struct decoder recorded; /* It is at the event that is expected next. */
+    uint64_t position;       /* That event has this position. */
 };
 
-static bool is_identical(const struct rerun *rerun)
+static bool is_identical(const struct request_replay *replay)
 {
-    return rerun->report->difference.verdict == REPLAY_IDENTICAL;
+    return replay->report->difference.verdict == REPLAY_IDENTICAL;
 }
 
 static void put_named_event(struct buffer *out, const struct state *state,
@@ -23,33 +23,34 @@ static void put_named_event(struct buffer *out, const struct state *state,
         put_event_text(out, &(struct input){*event, names_get(&state->gamers, event_gamer(event))});
 }
 
-/* Either event may be NULL. */
-static void differ(struct rerun *rerun, const struct event *expected, const struct event *actual)
+/* Reports a difference. Either event may be NULL. */
+static void differ(struct request_replay *replay, const struct event *expected,
+                   const struct event *actual)
 {
-    struct difference *difference = &rerun->report->difference;
+    struct difference *difference = &replay->report->difference;
     difference->verdict = REPLAY_DIFFERS;
-    difference->position = rerun->position;
-    difference->sequence = origin_sequence((struct origin){rerun->commit, rerun->position});
-    put_named_event(&difference->expected, &rerun->report->state, expected);
-    put_named_event(&difference->actual, &rerun->report->state, actual);
+    difference->position = replay->position;
+    difference->sequence = origin_sequence((struct origin){replay->commit, replay->position});
+    put_named_event(&difference->expected, &replay->report->state, expected);
+    put_named_event(&difference->actual, &replay->report->state, actual);
 }
 
 static bool compare(void *context, const struct event *actual)
 {
-    struct rerun *rerun = context;
+    struct request_replay *replay = context;
     struct event expected;
-    bool has_expected = decoder_next(&rerun->recorded, &expected);
+    bool has_expected = decoder_next(&replay->recorded, &expected);
     if (!has_expected || !event_equal(&expected, actual)) {
-        differ(rerun, has_expected ? &expected : NULL, actual);
+        differ(replay, has_expected ? &expected : NULL, actual);
         return false;
     }
-    rerun->position++;
-    rerun->report->events++;
+    replay->position++;
+    replay->report->events++;
     return true;
 }
 
-/* All that the rules asked of the outside is in the reply. */
-static struct span senses_after(struct decoder recorded)
+/* A request's recorded inputs are in its reply. */
+static struct span find_recorded_inputs(struct decoder recorded)
 {
     for (struct event event; decoder_next(&recorded, &event);) {
         if (event.type == EVENT_reply) return event.reply.sensed;
@@ -57,78 +58,71 @@ static struct span senses_after(struct decoder recorded)
     return (struct span){0};
 }
 
-/* The rules trust the desk to have authenticated. An altered log might not have. */
-static bool is_admissible(const struct call *call)
+/* Handlers trust the dispatcher to have authenticated, which an altered log may contradict. */
+static bool is_admissible(const struct request_context *context)
 {
-    if (!call->operation) return false;
-    if (call->operation->access == FOR_OPERATORS)
-        return call->title <= call->state->service->titles.count;
-    if (!service_title(call->state->service, call->title) ||
-        !(call->operation->flags & (RECORDED | WRITES)))
+    if (!context->operation) return false;
+    if (context->operation->access == FOR_OPERATORS)
+        return context->title <= context->state->service->titles.count;
+    if (!service_title(context->state->service, context->title) ||
+        !operation_may_write(context->operation))
         return false;
-    return call->operation->access == FOR_SIGNING_IN ||
-           FIND_ROW(call->tables, account, .gamer = call->caller);
+    return context->operation->access == FOR_SIGNING_IN ||
+           FIND_ROW(context->tables, account, .gamer = context->caller);
 }
 
-static playlog_result rerun_request(struct rerun *rerun, const struct event *request)
+static playlog_result replay_request(struct request_replay *replay, const struct event *request)
 {
-    static const struct outside recorded_outside = {.record = compare};
-    struct call call = {
-        .state = &rerun->report->state,
-        .space = &rerun->space,
-        .outside = &recorded_outside,
-        .context = rerun,
-        .operation = operation_named(request->request.operation),
-        .request = request->request,
-        .time = request->time,
-        .recorded_senses = reader_of(senses_after(rerun->recorded)),
-    };
-    call_prepare(&call);
-    if (!is_admissible(&call) ||
-        !arguments_decode(&rerun->space.arguments, request->request.arguments) ||
-        !arguments_conform(&rerun->space.arguments, call.operation))
+    struct request_context *context = &replay->context;
+    context_prepare(context, operation_named(request->request.operation), request->request,
+                    request->time);
+    context->replayed_inputs = reader_of(find_recorded_inputs(replay->recorded));
+    if (!is_admissible(context) ||
+        !arguments_decode(&context->arguments, request->request.arguments) ||
+        !arguments_conform(&context->arguments, context->operation))
         return PLAYLOG_DAMAGED;
-    call_run(&call);
-    if (!is_identical(rerun)) return PLAYLOG_OK;
-    if (call.has_failed) return PLAYLOG_NO_MEMORY;
-    if (!call.has_begun) differ(rerun, request, NULL);
+    call_run(context);
+    if (!is_identical(replay)) return PLAYLOG_OK;
+    if (context->has_failed) return PLAYLOG_NO_MEMORY;
+    if (context->progress == RECORDED_NOTHING) differ(replay, request, NULL);
     return PLAYLOG_OK;
 }
 
-/* The one fact that no request has decided: salvage records it. */
+/* Salvage records that a note is lost. That is the only fact that no request decides. */
 static bool is_note_lost(const struct commit *commit, const struct event *event)
 {
     return commit_is_filler(commit) && event->type == EVENT_note && event->note.gone;
 }
 
-static playlog_result fold_as_recorded(struct rerun *rerun, const struct event *event)
+static playlog_result fold_as_recorded(struct request_replay *replay, const struct event *event)
 {
     struct outcome outcome;
-    struct origin origin = {rerun->commit, rerun->position};
-    compare(rerun, event);
-    return state_fold(&rerun->report->state, event, origin, &outcome);
+    struct origin origin = {replay->commit, replay->position};
+    compare(replay, event);
+    return state_fold(&replay->report->state, event, origin, &outcome);
 }
 
-static playlog_result rerun_commit(struct rerun *rerun, const struct commit *commit, uint64_t last)
+static playlog_result replay_commit(struct request_replay *replay, const struct commit *commit,
+                                    uint64_t last)
 {
-    struct state *state = &rerun->report->state;
+    struct state *state = &replay->report->state;
     TRY(gamers_add(&state->gamers, commit));
-    rerun->commit = commit;
-    rerun->recorded = decoder_of(commit->events);
-    rerun->position = commit->position;
-    while (is_identical(rerun) && rerun->position <= commit_last_position(commit) &&
-           rerun->position <= last) {
-        struct decoder ahead = rerun->recorded;
+    replay->commit = commit;
+    replay->recorded = decoder_of(commit->events);
+    replay->position = commit->position;
+    while (is_identical(replay) && replay->position <= commit_last_position(commit) &&
+           replay->position <= last) {
+        struct decoder ahead = replay->recorded;
         struct event event;
         if (!decoder_next(&ahead, &event)) return PLAYLOG_DAMAGED;
         if (event.type == EVENT_request)
-            TRY(rerun_request(rerun, &event));
+            TRY(replay_request(replay, &event));
         else if (is_note_lost(commit, &event))
-            TRY(fold_as_recorded(rerun, &event));
+            TRY(fold_as_recorded(replay, &event));
         else if (event_is_fact(&event))
-            differ(rerun, &event, NULL);
+            differ(replay, &event, NULL);
         else
-            state->position += compare(rerun, &event);
+            state->position += compare(replay, &event);
     }
     return PLAYLOG_OK;
 }
@@ -142,18 +136,20 @@ playlog_result replay_requests(struct history *history, uint64_t first, uint64_t
     if (!state->service) state->service = service_create();
     if (!state->service) return fail_no_memory(error);
 
-    struct rerun rerun = {.report = report};
+    static const struct rule_environment replay_environment = {.record = compare};
+    struct request_replay replay = {.report = report,
+                                    .context = {state, &replay_environment, .owner = &replay}};
     struct scan scan = scan_after(history->log, state->position);
     playlog_result result = PLAYLOG_OK;
-    while (result == PLAYLOG_OK && is_identical(&rerun) && state->position < last) {
+    while (result == PLAYLOG_OK && is_identical(&replay) && state->position < last) {
         const struct commit *commit = NULL;
         result = scan_next(&scan, &commit, error);
         if (!commit) break;
-        result = rerun_commit(&rerun, commit, last);
+        result = replay_commit(&replay, commit, last);
         if (result != PLAYLOG_OK)
-            result = fail_at_event(history->log, result, rerun.position, error);
+            result = fail_at_event(history->log, result, replay.position, error);
     }
     scan_free(&scan);
-    call_space_free(&rerun.space);
+    context_free(&replay.context);
     return result;
 }

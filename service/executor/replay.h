@@ -5,8 +5,8 @@
 #include "engine/replay/replay.h"
 
 /*
- * Replays the requests that begin at the positions from `first` to `last`. `first` starts a commit.
- * Free the report in any case.
+ * Replays the requests that begin at the positions from `first`, which starts a commit, to `last`.
+ * Free the report even after a failure.
  */
 playlog_result replay_requests(struct history *history, uint64_t first, uint64_t last,
                                struct replay_report *report, playlog_error *error);

@@ -2,6 +2,8 @@
 
 #include "io/system.h"
 
+#include <assert.h>
+
 enum {
     PAUSE_NS_MIN = 1000000000,
     /* A failed commit costs a reload, which must not take more than a small share of the time. */
@@ -11,42 +13,50 @@ enum {
 void dispatcher_close(struct dispatcher *dispatcher)
 {
     executor_close(&dispatcher->executor);
-    memos_free(&dispatcher->sign_ins);
-    memos_free(&dispatcher->request_ids);
-    memos_free(&dispatcher->downloads);
+    ttl_cache_free(&dispatcher->sign_ins);
+    ttl_cache_free(&dispatcher->request_ids);
+    ttl_cache_free(&dispatcher->downloads);
 }
 
-struct serving {
+struct dispatch {
     struct dispatcher *dispatcher;
-    job_sink *sink;
+    response_sink *sink;
     void *context;
-    struct job_list readers;
-    struct job_list writers;
-    struct job_list served; /* They wait for the commit. */
+    struct server_request_list readers;
+    struct server_request_list writers;
+    struct server_request_list served;    /* These wait for the commit. */
+    struct server_request_list unchecked; /* These sign-ins wait for their password check. */
 };
 
-static bool may_write(const struct job *job)
+static bool may_write(const struct server_request *request)
 {
-    return job->errand->kind == REQUEST_REDEEM ||
-           (job->operation && job->operation->flags & (RECORDED | WRITES));
+    return request->kind == REQUEST_REDEEM ||
+           (request->operation && operation_may_write(request->operation));
 }
 
-static void serve_all(struct serving *serving, struct job_list *jobs)
+static void serve_all(struct dispatch *dispatch, struct server_request_list *requests)
 {
-    struct dispatcher *dispatcher = serving->dispatcher;
-    for (struct job *job; !executor_is_full(&dispatcher->executor) && (job = jobs_take(jobs));) {
-        if (job->errand->kind == REQUEST_CONTROL)
-            serve_control(dispatcher, job);
-        else
-            serve_channel(dispatcher, job->errand);
-        jobs_add(&serving->served, job);
+    struct dispatcher *dispatcher = dispatch->dispatcher;
+    for (struct server_request *request;
+         !executor_is_full(&dispatcher->executor) && (request = requests_take(requests));) {
+        serve_request(dispatcher, request);
+        requests_add(&dispatch->served, request);
     }
 }
 
-static void release(struct serving *serving)
+/* Hands on the served requests. No response may leave before its commit is durable. */
+static void release(struct dispatch *dispatch)
 {
-    if (serving->served.first) serving->sink(serving->context, serving->served);
-    serving->served = (struct job_list){0};
+    const struct executor *executor = &dispatch->dispatcher->executor;
+    assert(!executor_has_written(executor));
+    struct server_request_list finished = {0};
+    for (struct server_request *request; (request = requests_take(&dispatch->served));) {
+        assert(!executor->is_stale || request->code == CODE_INTERNAL_ERROR);
+        bool is_finished = request->check.stage != PASSWORD_WAITS;
+        if (is_finished) server_request_finish(request);
+        requests_add(is_finished ? &finished : &dispatch->unchecked, request);
+    }
+    if (finished.first) dispatch->sink(dispatch->context, finished);
 }
 
 static void keep_ranks(struct executor *executor)
@@ -59,85 +69,91 @@ static void keep_ranks(struct executor *executor)
 }
 
 /* Reads go first, so that they need not wait for the disk. */
-static void serve_turn(struct executor *executor, void *context)
+static void serve_in_transaction(struct executor *executor, void *context)
 {
-    struct serving *serving = context;
+    struct dispatch *dispatch = context;
     keep_ranks(executor);
-    apply_expiries(serving->dispatcher);
-    serve_all(serving, &serving->readers);
-    if (!executor_has_written(executor) && !executor->has_failed) release(serving);
-    serve_all(serving, &serving->writers);
+    apply_expiries(dispatch->dispatcher);
+    serve_all(dispatch, &dispatch->readers);
+    if (!executor_has_written(executor) && !executor->has_failed) release(dispatch);
+    serve_all(dispatch, &dispatch->writers);
 }
 
-/* Makes a job whose turn was void as it was before. */
-static void take_back(struct dispatcher *dispatcher, struct job *job)
+/* Undoes what serving a request did outside the log, after its transaction has failed. */
+static void undo_serving(struct dispatcher *dispatcher, struct server_request *request)
 {
-    struct server_request *errand = job->errand;
-    if (job->check.stage == PASSWORD_WAITS) {
-        job->check.stage = PASSWORD_NOT_REACHED;
+    if (request->check.stage == PASSWORD_WAITS) {
+        request->check.stage = PASSWORD_NOT_REACHED;
         dispatcher->waiting_passwords--;
     }
-    if (errand->kind == REQUEST_REDEEM && errand->grant != 0) {
-        grant_withdraw(&dispatcher->executor.liveness, errand->grant);
-        errand->grant = 0;
+    if (request->kind == REQUEST_REDEEM && request->grant != 0) {
+        grant_withdraw(&dispatcher->executor.ephemeral, request->grant);
+        request->grant = 0;
     }
 }
 
-static void queue(struct serving *serving, struct job *job)
+static void queue(struct dispatch *dispatch, struct server_request *request)
 {
-    jobs_add(may_write(job) ? &serving->writers : &serving->readers, job);
+    requests_add(may_write(request) ? &dispatch->writers : &dispatch->readers, request);
 }
 
-static void refuse_all(struct serving *serving)
+static void refuse_all(struct dispatch *dispatch)
 {
-    jobs_add_all(&serving->served, serving->readers);
-    jobs_add_all(&serving->served, serving->writers);
-    serving->readers = serving->writers = (struct job_list){0};
-    for (struct job *job = serving->served.first; job; job = job->next) {
-        if (job->errand->kind == REQUEST_END_GRANT && job->errand->grant != 0)
-            grant_withdraw(&serving->dispatcher->executor.liveness, job->errand->grant);
-        job->errand->statistics.is_ready = false;
-        server_request_refuse(job->errand, job->envelope.id, CODE_INTERNAL_ERROR);
+    requests_add_all(&dispatch->served, dispatch->readers);
+    requests_add_all(&dispatch->served, dispatch->writers);
+    dispatch->readers = dispatch->writers = (struct server_request_list){0};
+    for (struct server_request *request = dispatch->served.first; request;
+         request = request->next) {
+        if (request->kind == REQUEST_END_GRANT && request->grant != 0)
+            grant_withdraw(&dispatch->dispatcher->executor.ephemeral, request->grant);
+        request->statistics.is_ready = false;
+        server_request_refuse(request, CODE_INTERNAL_ERROR);
     }
-    release(serving);
+    release(dispatch);
 }
 
-static void take_turn(struct serving *serving)
+static void run_transaction(struct dispatch *dispatch)
 {
-    struct dispatcher *dispatcher = serving->dispatcher;
+    struct dispatcher *dispatcher = dispatch->dispatcher;
     int64_t began = clock_steady_ns();
     bool is_recovering = dispatcher->refuses_writes && dispatcher->executor.is_stale;
     if (!is_recovering) dispatcher->refuses_writes = began < dispatcher->writes_resume_ns;
 
     playlog_error error;
-    playlog_result result = executor_transact(&dispatcher->executor, serve_turn, serving, &error);
+    playlog_result result =
+        executor_transact(&dispatcher->executor, serve_in_transaction, dispatch, &error);
     if (is_recovering) {
         int64_t ended = clock_steady_ns();
         dispatcher->writes_resume_ns = ended + PAUSE_NS_MIN + PAUSE_PER_RELOAD * (ended - began);
     }
     if (result == PLAYLOG_OK) {
-        release(serving);
+        release(dispatch);
         return;
     }
-    for (struct job *job; (job = jobs_take(&serving->served));) {
-        take_back(dispatcher, job);
-        queue(serving, job);
+    for (struct server_request *request; (request = requests_take(&dispatch->served));) {
+        undo_serving(dispatcher, request);
+        queue(dispatch, request);
     }
-    dispatcher->executor.liveness.next_lapse = 0;
+    dispatcher->executor.ephemeral.next_lapse = 0;
     if (result == PLAYLOG_QUEUE_FULL) return;
-    if (dispatcher->refuses_writes) refuse_all(serving);
+    if (dispatcher->refuses_writes) refuse_all(dispatch);
     dispatcher->refuses_writes = true;
 }
 
-void dispatcher_serve(struct dispatcher *dispatcher, struct job_list jobs, job_sink *sink,
-                      void *context)
+struct server_request_list dispatcher_serve(struct dispatcher *dispatcher,
+                                            struct server_request_list requests,
+                                            response_sink *sink, void *context)
 {
-    struct serving serving = {.dispatcher = dispatcher, .sink = sink, .context = context};
-    for (struct job *job; (job = jobs_take(&jobs));) {
-        dispatcher->waiting_passwords -= job->check.stage == PASSWORD_CHECKED;
-        queue(&serving, job);
+    struct dispatch dispatch = {.dispatcher = dispatcher, .sink = sink, .context = context};
+    for (struct server_request *request; (request = requests_take(&requests));) {
+        if (request->check.stage == PASSWORD_CHECKED)
+            dispatcher->waiting_passwords--;
+        else
+            server_request_parse(request);
+        queue(&dispatch, request);
     }
     do
-        take_turn(&serving);
-    while (serving.readers.first || serving.writers.first);
+        run_transaction(&dispatch);
+    while (dispatch.readers.first || dispatch.writers.first);
+    return dispatch.unchecked;
 }

@@ -1,84 +1,59 @@
-/* Serving errands, a turn's worth at a time. It has no thread of its own. */
+/* The dispatcher serves requests in batches, one transaction each. It has no thread of its own. */
 #ifndef SERVICE_QUEUE_DISPATCHER_H
 #define SERVICE_QUEUE_DISPATCHER_H
 
 #include "service/executor/executor.h"
-#include "service/executor/passwords.h"
+
 #include "service/queue/request_queue.h"
 
-/* A sign-in is served twice: up to its password, and again once that has been checked. */
-struct password_check {
-    enum {
-        PASSWORD_NOT_REACHED,
-        PASSWORD_WAITS,
-        PASSWORD_CHECKED,
-    } stage;
-    struct span password;
-    struct verifier verifier;
-    uint64_t note; /* the verifier's, if it is the named account's own */
-    bool matches;
-};
+/* Takes requests that have their responses. */
+typedef void response_sink(void *context, struct server_request_list requests);
 
-/* An errand, and what has been learnt about it. */
-struct job {
-    struct job *next;
-    struct server_request *errand;
-    struct envelope envelope;
-    enum wire_code envelope_fault;
-    const struct operation *operation;
-    bool has_passed_throttle;
-    struct password_check check;
-};
-
-struct job_list {
-    struct job *first;
-    struct job *last;
-};
-
-void jobs_add(struct job_list *list, struct job *job);
-void jobs_add_all(struct job_list *list, struct job_list more);
-
-/* NULL if it is empty. */
-struct job *jobs_take(struct job_list *list);
-
-/* Parses what the errand brings. NULL if memory ran out; the errand is then refused. */
-struct job *job_create(struct server_request *errand);
-
-/* Frees the job, and returns its errand. */
-struct server_request *job_finish(struct job *job);
-
-/* The slow step, for any thread. */
-void job_check_password(struct job *job);
-
-/* Takes jobs that are answered, or whose password waits. */
-typedef void job_sink(void *context, struct job_list jobs);
-
-/* Start from zero, and open the clerk. */
+/* Start from zero, and open the executor. */
 struct dispatcher {
     struct executor executor;
-    struct memos sign_ins;    /* by address */
-    struct memos request_ids; /* by account and title */
-    struct memos downloads;   /* the same */
+    struct ttl_cache sign_ins;    /* It counts them for each address. */
+    struct ttl_cache request_ids; /* It counts them for each account and title. */
+    struct ttl_cache downloads;   /* It counts bytes for each account and title. */
     uint32_t waiting_passwords;
-    int64_t writes_resume_ns; /* after a failed commit */
+    int64_t writes_resume_ns; /* After a failed commit, writes are refused until then. */
     bool refuses_writes;
 };
 
 void dispatcher_close(struct dispatcher *dispatcher);
 
-/* Gives every job to the sink, each once all that it saw or changed is durable. */
-void dispatcher_serve(struct dispatcher *dispatcher, struct job_list jobs, job_sink *sink,
-                      void *context);
+/*
+ * Serves the requests, and gives each to the sink once all that it saw or changed is durable. It
+ * returns the sign-ins that are not finished: check the password of each, and serve it again.
+ */
+struct server_request_list dispatcher_serve(struct dispatcher *dispatcher,
+                                            struct server_request_list requests,
+                                            response_sink *sink, void *context);
 
-/* For dispatcher_serve, within a turn. */
+/* Checks a sign-in's password. It is slow, and may run on any thread. */
+void server_request_check_password(struct server_request *request);
 
-void server_request_refuse(struct server_request *errand, struct span id, enum wire_code code);
+/* Only the dispatcher's own files use the rest. */
+
+/* The first opens a request's envelope, and the second frees that once it has its response. */
+void server_request_parse(struct server_request *request);
+void server_request_finish(struct server_request *request);
+
+/* Replaces the request's response with a refusal. */
+void server_request_refuse(struct server_request *request, enum wire_code code);
+
+/* Ends the leases, rows and cache entries whose time is up. */
 void apply_expiries(struct dispatcher *dispatcher);
-void serve_control(struct dispatcher *dispatcher, struct job *job);
-void serve_channel(struct dispatcher *dispatcher, struct server_request *errand);
 
-/* The family of an access token that is good for the title. NULL if there is none. */
+/* The first decides any request and writes its response. It leaves operations to the second. */
+void serve_request(struct dispatcher *dispatcher, struct server_request *request);
+enum wire_code serve_control(struct dispatcher *dispatcher, struct server_request *request);
+
+/* Returns the family of an access token that is valid for the title, or NULL. */
 const struct family_event *family_of_token(const struct executor *executor,
                                            const struct title_event *title, struct span token);
+
+/* Spends from a budget, which is NULL if memory ran out. Refusals: RATE_LIMITED. */
+enum wire_code spend_budget(struct ttl_entry *budget, int64_t amount, int64_t limit);
 
 #endif

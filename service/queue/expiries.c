@@ -1,4 +1,4 @@
-/* What the passing of time does. Each change of stored state is a request of the server's own. */
+/* Applies the passing of time. To change stored state, the server makes a request of its own. */
 #include "service/queue/dispatcher.h"
 
 enum {
@@ -8,23 +8,21 @@ enum {
 static void lapse(struct executor *executor, uint32_t title, const struct id *match,
                   const struct id *machine)
 {
-    executor_begin_call(executor, operation_named(span_of("server.lapse")),
-                        (struct request_event){.title = title});
-    arguments_add(&executor->space.arguments, ARG_session,
-                  (struct argument_event){.text = id_span(match)});
+    struct arguments *arguments = executor_begin_command(executor, "server.lapse", title);
+    arguments_add(arguments, ARG_session, (struct argument_event){.text = id_span(match)});
     if (machine)
-        arguments_add(&executor->space.arguments, ARG_machine,
-                      (struct argument_event){.text = id_span(machine)});
-    executor_run_call(executor);
+        arguments_add(arguments, ARG_machine, (struct argument_event){.text = id_span(machine)});
+    executor_run_request(executor);
 }
 
-/* The host comes last, so that it can only be succeeded by a machine that is live. */
+/* Returns a machine whose lease has run out. The host comes last, so that its successor is live. */
 static struct span lapsed_machine(struct executor *executor, const struct match_event *match)
 {
     struct span lapsed = {0};
     const struct member_event *it = NULL;
     FOR_EACH_ROW (it, SOME_ROWS(executor_tables(executor), member, of_match, .match = match->id)) {
-        if (!it->owns_machine || !lease_has_lapsed(&executor->liveness, it->machine, executor->now))
+        if (!it->owns_machine ||
+            !lease_has_lapsed(&executor->ephemeral, it->machine, executor->now))
             continue;
         lapsed = it->machine;
         if (!span_equal(lapsed, match->host_machine)) break;
@@ -38,7 +36,7 @@ static void check_leases(struct executor *executor, const struct id *id)
     while (!executor->has_failed &&
            (match = FIND_ROW(executor_tables(executor), match, .id = id_span(id)))) {
         struct span lapsed = lapsed_machine(executor, match);
-        if (lapsed.size == 0 && !lease_has_lapsed(&executor->liveness, match->id, executor->now))
+        if (lapsed.size == 0 && !lease_has_lapsed(&executor->ephemeral, match->id, executor->now))
             return;
         struct id machine = id_of(lapsed);
         lapse(executor, match->title, id, lapsed.size > 0 ? &machine : NULL);
@@ -47,7 +45,7 @@ static void check_leases(struct executor *executor, const struct id *id)
 
 static void check_all_leases(struct executor *executor)
 {
-    /* A walk would not outlast the rows that a lapse frees. */
+    /* The ids are copied first, because a lapse frees rows that a walk would still need. */
     struct buffer ids = {0};
     const struct match_event *match = NULL;
     FOR_EACH_ROW (match, ALL_ROWS(executor_tables(executor), match)) {
@@ -55,11 +53,11 @@ static void check_all_leases(struct executor *executor)
         put_bytes(&ids, &id, sizeof id);
     }
     executor->has_failed |= ids.failed;
-    executor->liveness.next_lapse = INT64_MAX;
+    executor->ephemeral.next_lapse = INT64_MAX;
     for (size_t at = 0; at < ids.size; at += sizeof(struct id))
         check_leases(executor, (const struct id *)(ids.data + at));
     buffer_free(&ids);
-    memos_sweep(&executor->liveness.leases, executor->now, 0);
+    ttl_cache_sweep(&executor->ephemeral.leases, executor->now, 0);
 }
 
 static bool is_any_title_out_of_ids(const struct executor *executor)
@@ -72,14 +70,14 @@ static bool is_any_title_out_of_ids(const struct executor *executor)
 void apply_expiries(struct dispatcher *dispatcher)
 {
     struct executor *executor = &dispatcher->executor;
-    memos_sweep(&executor->liveness.heartbeats, executor->now, SWEEP_SECONDS);
-    memos_sweep(&dispatcher->request_ids, executor->now, SWEEP_SECONDS);
-    memos_sweep(&dispatcher->downloads, executor->now, SWEEP_SECONDS);
-    memos_sweep(&dispatcher->sign_ins, executor->now, 1);
+    ttl_cache_sweep(&executor->ephemeral.heartbeats, executor->now, SWEEP_SECONDS);
+    ttl_cache_sweep(&dispatcher->request_ids, executor->now, SWEEP_SECONDS);
+    ttl_cache_sweep(&dispatcher->downloads, executor->now, SWEEP_SECONDS);
+    ttl_cache_sweep(&dispatcher->sign_ins, executor->now, 1);
     if (dispatcher->refuses_writes) return;
 
-    if (executor->now >= executor->liveness.next_lapse) check_all_leases(executor);
+    if (executor->now >= executor->ephemeral.next_lapse) check_all_leases(executor);
     if (table_overdue(executor_tables(executor), TABLE_recent_rating, executor->time) ||
         is_any_title_out_of_ids(executor))
-        executor_command(executor, "server.expire", span_of(""), &(struct offered){0});
+        executor_command(executor, "server.expire", span_of(""), &(struct raw_arguments){0});
 }

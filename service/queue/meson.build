@@ -1,8 +1,8 @@
-desk_sources = files(
-  'channels.c',
+queue_sources = files(
   'control.c',
   'dispatcher.c',
-  'request_queue.c',
   'expiries.c',
-  'jobs.c',
+  'request.c',
+  'request_queue.c',
+  'serve.c',
 )

@@ -1,29 +1,28 @@
 /*
- * The desk is all that the transport knows of the server's state. It takes errands, decides them in
- * order on a thread of its own, and hands each back once all that it saw or changed is durable.
+ * The request queue is all that the transport knows of the server's state. It decides requests in
+ * order on its own thread, and hands each back once all that it saw or changed is durable.
  */
 #ifndef SERVICE_QUEUE_REQUEST_QUEUE_H
 #define SERVICE_QUEUE_REQUEST_QUEUE_H
 
 #include "io/error.h"
-#include "service/rules/codes.h"
-#include "service/rules/limits.h"
+#include "service/executor/passwords.h"
+#include "service/rules/context.h"
+#include "service/wire/envelope.h"
 
 enum {
-    IDENT_SIZE_MAX = 64,
-    WIRE_ID_SIZE = 16, /* a hex32, decoded */
-    ADDRESS_SIZE = 16,
-    REQUEST_SIZE_MAX = 65536,
+    ADDRESS_SIZE = 16
 };
 
+/* Each comment lists the members that the submitter sets, and then those that the queue sets. */
 enum server_request_kind {
     REQUEST_CONTROL,     /* body, address -> answer, operation, hints */
     REQUEST_FILE,        /* game, secret, hash -> answer, mime */
     REQUEST_CHECK_TOKEN, /* game, secret -> account; it does not keep the account online */
     REQUEST_REDEEM,      /* game, secret -> grant, match, machine */
-    REQUEST_CHECK_GRANT, /* grant -> */
-    REQUEST_END_GRANT,   /* grant -> ; owed for each redemption, however its connection ends */
-    REQUEST_STATISTICS,  /* -> census */
+    REQUEST_CHECK_GRANT, /* grant -> only a code */
+    REQUEST_END_GRANT,   /* grant -> only a code; each redemption needs one, however it ends */
+    REQUEST_STATISTICS,  /* nothing -> statistics */
 };
 
 struct server_statistics {
@@ -37,59 +36,90 @@ struct server_statistics {
     uint64_t pending_invitations;
 };
 
-/* Start from zero. From request_queue_submit until request_queue_take returns it, only the desk
- * touches it. */
+/* A sign-in is served twice: up to its password, and again once that has been checked. */
+struct password_check {
+    enum {
+        PASSWORD_NOT_REACHED,
+        PASSWORD_WAITS,
+        PASSWORD_CHECKED,
+    } stage;
+    struct span password;
+    struct password_verifier verifier;
+    uint64_t note; /* The verifier is in this note, or it is 0 if the username is unknown. */
+    bool matches;
+};
+
+/* Start from zero. Between request_queue_submit and request_queue_take only the queue uses it. */
 struct server_request {
     struct server_request *next;
-    void *owner; /* the submitter's own */
+    void *owner; /* It is for the submitter's own use. */
     enum server_request_kind kind;
 
     struct buffer body;
-    uint8_t address[ADDRESS_SIZE]; /* IPv6, or IPv4 mapped into it */
-    /* Each is empty if what the client sent is absent or too long. The desk checks the rest. */
-    char game[IDENT_SIZE_MAX + 1];
-    char secret[IDENT_SIZE_MAX + 1]; /* an access token or a relay ticket */
-    char hash[IDENT_SIZE_MAX + 1];
+    uint8_t address[ADDRESS_SIZE]; /* It is IPv6, or IPv4 mapped into IPv6. */
+    /* Each is empty if the client sent nothing or too much. The dispatcher checks the rest. */
+    char game[PROTOCOL_IDENTIFIER_SIZE_MAX + 1];
+    char secret[PROTOCOL_IDENTIFIER_SIZE_MAX + 1]; /* It is an access token or a relay ticket. */
+    char hash[PROTOCOL_IDENTIFIER_SIZE_MAX + 1];
     uint64_t grant;
 
     enum wire_code code;
-    struct buffer answer;  /* A whole envelope; for a file that is found, its bytes. */
-    const char *operation; /* static; NULL unless the request named one that exists */
-    const char *mime;      /* static */
-    uint32_t account;      /* never 0, and the same in every title */
-    uint8_t match[WIRE_ID_SIZE];
-    uint8_t machine[WIRE_ID_SIZE];
-    ARRAY(struct hint) hints;
+    struct buffer answer; /* It holds the response's envelope, or the bytes of a file. */
+    const struct server_operation *operation; /* It is NULL unless the wire has the operation. */
+    const char *mime;                         /* It is a static string. */
+    uint32_t account;                         /* It is never 0, and is the same in every title. */
+    uint8_t match[PROTOCOL_ID_SIZE];
+    uint8_t machine[PROTOCOL_ID_SIZE];
+    ARRAY(struct account_hint) hints;
     struct server_statistics statistics;
+
+    /* Only the dispatcher uses these. */
+    struct request_envelope envelope;
+    enum wire_code envelope_fault;
+    bool has_passed_throttle;
+    struct password_check check;
 };
 
-/* Wipes and frees what the errand holds, but not the errand. */
-void server_request_free(struct server_request *errand);
+/* Wipes and frees what the request holds, but not the request itself. */
+void server_request_free(struct server_request *request);
 
-/* Appends the envelope of a refusal that has no request ID. */
-void put_bare_refusal(struct buffer *answer, enum wire_code code);
+/* A list is first in, first out. It is empty if `first` is NULL. */
+struct server_request_list {
+    struct server_request *first;
+    struct server_request *last;
+};
+
+/* These append one request, or all of another list. */
+void requests_add(struct server_request_list *list, struct server_request *request);
+void requests_add_all(struct server_request_list *list, struct server_request_list more);
+
+/* Removes the first request and returns it, or returns NULL. */
+struct server_request *requests_take(struct server_request_list *list);
 
 struct request_queue;
 
 struct request_queue_options {
     const char *store;
     struct rule_limits limits;
-    /* Called on the desk's thread when request_queue_take has something, after it had nothing. */
+    /* The queue's thread calls it when the list of finished requests stops being empty. */
     void (*wake)(void *context);
     void *context;
 };
 
-/* Errors: PLAYLOG_NEWER_FORMAT, PLAYLOG_DAMAGED, PLAYLOG_STORAGE, PLAYLOG_INVALID_OPERATION. */
+/*
+ * Opens or creates the store, and starts the threads.
+ * Errors: PLAYLOG_NEWER_FORMAT, PLAYLOG_DAMAGED, PLAYLOG_STORAGE, PLAYLOG_INVALID_OPERATION.
+ */
 playlog_result request_queue_open(const struct request_queue_options *options,
                                   struct request_queue **opened, playlog_error *error);
 
-/* Takes a list of errands, joined by `next`. It never waits for the disk. */
-void request_queue_submit(struct request_queue *queue, struct server_request *errands);
+/* Queues the requests. It never waits for the disk. */
+void request_queue_submit(struct request_queue *queue, struct server_request_list requests);
 
-/* The finished errands as a list, or NULL. A sign-in may finish after later errands. */
-struct server_request *request_queue_take(struct request_queue *queue);
+/* Takes the finished requests. A sign-in may finish after requests that were submitted later. */
+struct server_request_list request_queue_take(struct request_queue *queue);
 
-/* Finishes what was submitted, returns all that was not taken, and frees the desk. */
-struct server_request *request_queue_close(struct request_queue *queue);
+/* Finishes what was submitted, and frees the queue and the contents of any request not taken. */
+void request_queue_close(struct request_queue *queue);
 
 #endif

@@ -2,10 +2,6 @@
 
 #include <stdlib.h>
 
-#define NAME_AS_TEXT(name) #name,
-static const char *const names[] = {ARGUMENT_NAMES(NAME_AS_TEXT)};
-const struct vocabulary argument_words = {names, ARG_COUNT};
-
 void arguments_clear(struct arguments *arguments)
 {
     arguments->parts.count = 0;
@@ -29,7 +25,7 @@ void arguments_add_item(struct arguments *arguments, const struct event *item)
 void arguments_add(struct arguments *arguments, enum argument_name name,
                    struct argument_event argument)
 {
-    argument.name = span_of(names[name]);
+    argument.name = span_of(argument_words.words[name]);
     arguments_add_item(arguments, &(struct event){.type = EVENT_argument, .argument = argument});
     if (!arguments->failed) arguments->places[name] = (uint16_t)arguments->parts.count;
 }

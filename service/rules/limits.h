@@ -4,7 +4,7 @@
 
 #include <stdint.h>
 
-/* LIMIT(member, flag, default, help) */
+/* Each row is LIMIT(member, flag, default, help). */
 /* clang-format off */
 #define RULE_LIMITS(LIMIT)                                                                         \
     LIMIT(sign_ins, "sign-ins-per-minute", 10, "Sign-ins and refreshes from one address")          \

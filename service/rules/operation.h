@@ -1,102 +1,158 @@
-/* How an operation is declared. Each family's file ends in a table of these. */
+/* The operations that a server has: those of events/protocol.h, and those of its operator. */
 #ifndef SERVICE_RULES_OPERATION_H
 #define SERVICE_RULES_OPERATION_H
 
 #include "events/protocol.h"
-#include "service/rules/arguments.h"
 
-/* What a parameter takes, and what its argument then holds. A list's number is its length. */
+/* clang-format off */
+/* OPERATION(id, name, flags, parameters...) is as in events/protocol.h. No client has these. */
+#define OPERATOR_OPERATIONS(OPERATION)                                                             \
+    /* Titles */                                                                                   \
+    OPERATION(admin_title, "admin.title", WRITES, ARG(id, IDENTIFIER), ARG(name, TEXT(1, 128)))    \
+    OPERATION(admin_title_minimum_version, "admin.title-minimum-version", WRITES,                  \
+        ARG(version, TITLE_VERSION))                                                               \
+    OPERATION(admin_provision, "admin.provision", WRITES, ARG(definitions, PARTS))                 \
+    OPERATION(admin_achievement, "admin.achievement", WRITES, ARG(key, IDENTIFIER),                \
+        ARG(name, TEXT(0, 128)), ARG(description, TEXT(0, PROTOCOL_DESCRIPTION_SIZE_MAX)),         \
+        ARG(howToEarn, TEXT(0, PROTOCOL_DESCRIPTION_SIZE_MAX)), ARG(score, INT(0, 1000)),          \
+        ARG(display, BOOL, OPTIONAL), ARG(picture, TEXT(0, PROTOCOL_HASH_DIGITS), OPTIONAL))       \
+    OPERATION(admin_leaderboard, "admin.leaderboard", WRITES, ARG(key, IDENTIFIER),                \
+        ARG(mode, INT32), ARG(ascending, BOOL), ARG(aggregation, WORD("latest", "best")),          \
+        ARG(arbitrated, BOOL), ARG(columns, COLUMN_TYPES))                                         \
+    OPERATION(admin_bounds, "admin.bounds", WRITES, ARG(key, IDENTIFIER),                          \
+        ARG(minimum, INT(INT64_MIN, INT64_MAX)), ARG(maximum, INT(INT64_MIN, INT64_MAX)))          \
+    OPERATION(admin_seed_leaderboard, "admin.seed-leaderboard", WRITES, ARG(entries, SEED))        \
+    OPERATION(admin_asset, "admin.asset", WRITES, ARG(hash, HASH), ARG(mime, WORD_OF(mime_words)), \
+        ARG(bytes, BYTES))                                                                         \
+    OPERATION(admin_inspect_online, "admin.inspect-online", READ_ONLY, NO_ARGS)                    \
+    OPERATION(admin_reset_online, "admin.reset-online", WRITES, NO_ARGS)                           \
+    OPERATION(admin_reset_earned, "admin.reset-earned", WRITES, NO_ARGS)                           \
+    /* Accounts */                                                                                 \
+    OPERATION(admin_user, "admin.user", WRITES, ARG(username, USERNAME, NEW_NAME),                 \
+        ARG(gamertag, GAMERTAG, NEW_NAME), ARG(verifier, PRIVATE_TEXT(1, 256)))                    \
+    OPERATION(admin_password, "admin.password", WRITES, ARG(username, USERNAME),                   \
+        ARG(verifier, PRIVATE_TEXT(1, 256)))                                                       \
+    OPERATION(admin_privilege, "admin.privilege", WRITES, ARG(username, USERNAME),                 \
+        ARG(name, WORD_OF(privilege_words)), ARG(value, WORD_OF(privilege_level_words)))           \
+    OPERATION(admin_game_defaults, "admin.game-defaults", WRITES, ARG(username, USERNAME),         \
+        ARG(gameDefaults, GAME_DEFAULTS))                                                          \
+    OPERATION(admin_picture, "admin.picture", WRITES, ARG(username, USERNAME), ARG(hash, HASH))    \
+    OPERATION(admin_avatar, "admin.avatar", READ_ONLY, ARG(username, USERNAME))                    \
+    OPERATION(admin_revoke_user, "admin.revoke-user", WRITES, ARG(username, USERNAME))             \
+    OPERATION(admin_expire_access, "admin.expire-access", WRITES, ARG(username, USERNAME))         \
+    OPERATION(admin_ban, "admin.ban", WRITES, ARG(username, USERNAME),                             \
+        ARG(boardsOnly, BOOL, OPTIONAL))                                                           \
+    OPERATION(admin_unban, "admin.unban", WRITES, ARG(username, USERNAME))                         \
+    OPERATION(admin_inspect, "admin.inspect", READ_ONLY, NO_ARGS)                                  \
+    /* The tool's corrections */                                                                   \
+    OPERATION(admin_revoke, "admin.revoke", WRITES, ARG(definitions, PARTS))                       \
+    OPERATION(admin_forget, "admin.forget", WRITES, ARG(gamertag, GAMERTAG))                       \
+    /* The requests that the server makes itself */                                                \
+    OPERATION(server_lapse, "server.lapse", WRITES, ARG(session, ID, REQUIRES(match)),             \
+        ARG(machine, ANY_ID, OPTIONAL))                                                            \
+    OPERATION(server_redeem, "server.redeem", WRITES, ARG(ticket, SECRET))                         \
+    OPERATION(server_expire, "server.expire", WRITES, NO_ARGS)
+
+/* These are the names that only the operations above use. */
+#define OPERATOR_ARGUMENT_NAMES(NAME)                                                              \
+    NAME(aggregation) NAME(arbitrated) NAME(ascending) NAME(boardsOnly) NAME(bytes) NAME(columns)  \
+    NAME(definitions) NAME(description) NAME(display) NAME(howToEarn) NAME(id) NAME(maximum)       \
+    NAME(mime) NAME(minimum) NAME(name) NAME(picture) NAME(score) NAME(ticket) NAME(value)         \
+    NAME(verifier)
+/* clang-format on */
+
+#define DECLARE_ARGUMENT(name) ARG_##name,
+enum argument_name {
+    ARG_unlisted, /* It stands for any key that the operation does not take. */
+    PROTOCOL_ARGUMENT_NAMES(DECLARE_ARGUMENT) OPERATOR_ARGUMENT_NAMES(DECLARE_ARGUMENT) ARG_COUNT
+};
+
+extern const struct vocabulary argument_words;
+
+/* Each comment says what a parameter of the kind accepts, and what its argument then holds. */
 enum parameter_kind {
-    KIND_NONE,
+    KIND_NONE, /* It ends an operation's parameters. */
     KIND_BOOL,
     KIND_INT,
-    KIND_WORD,     /* -> the number of one of `words` */
-    KIND_ANY_WORD, /* -> the same, or -1 for any other short string */
-    KIND_IDENT,
-    KIND_TEXT,         /* of `min` to `max` bytes */
-    KIND_HEX,          /* of `min` to `max` lower-case digits */
-    KIND_ANY_ID,       /* any short string -> itself if it is an id, else nothing */
-    KIND_VERSION,      /* or empty */
-    KIND_PRIVATE,      /* as KIND_TEXT -> 1 unless empty; the text can only become a note */
-    KIND_SECRET,       /* a token or ticket -> its hash, if it is well formed */
-    KIND_TAG,          /* -> the gamer; 0 if there is none, -1 if it is empty */
-    KIND_USERNAME,     /* -> the same; the text is private */
-    KIND_TAGS,         /* -> a list of those */
-    KIND_TOKENS,       /* -> a list of their families */
-    KIND_INTS,         /* -> a list */
-    KIND_IDS,          /* -> a list of texts */
-    KIND_PROPERTIES,   /* -> a list, in which a null has a fault */
-    KIND_DEFAULTS,     /* -> its JSON */
-    KIND_ARBITRATION,  /* -> the match as its text, the revision as its number */
-    KIND_ENTRIES,      /* -> a list of entries, and the digest of its JSON */
-    KIND_SEED,         /* all of the arguments -> a list of one entry */
-    KIND_COLUMN_TYPES, /* -> a list of one entry, which has only those columns */
-    KIND_PARTS,        /* -> a list that a program has put together */
-    KIND_BYTES,        /* -> the size of private bytes that a program has given */
+    KIND_WORD,     /* One of `words` becomes its number. */
+    KIND_ANY_WORD, /* As KIND_WORD, but any other short string becomes -1. */
+    KIND_IDENTIFIER,
+    KIND_TEXT,         /* A string has `min` to `max` bytes. */
+    KIND_HEX,          /* A string has `min` to `max` lower-case digits. */
+    KIND_ANY_ID,       /* An id is kept, and any other short string becomes empty. */
+    KIND_VERSION,      /* A title's version may be empty. */
+    KIND_PRIVATE,      /* A text becomes 1, or 0 if it is empty. Only a note can keep the text. */
+    KIND_SECRET,       /* A token or ticket becomes its hash, or empty if it is malformed. */
+    KIND_GAMERTAG,     /* A gamertag becomes the gamer: 0 if it is unknown, -1 if it is empty. */
+    KIND_USERNAME,     /* As KIND_GAMERTAG. The text is private. */
+    KIND_DEFAULTS,     /* Game defaults become their canonical JSON. */
+    KIND_ARBITRATION,  /* The match becomes the text, and the revision the number. */
+    KIND_LIST,         /* An array becomes its length, and its items follow the argument. */
+    KIND_SEED,         /* The whole object of arguments becomes a list of one entry. */
+    KIND_COLUMN_TYPES, /* {name: type} becomes a list of one entry that has those columns. */
+    KIND_PARTS,        /* Events that a program has encoded become a list. */
+    KIND_BYTES,        /* Private bytes that a program has given become their size. */
 };
 
-enum parameter_flag {
-    OPTIONAL = 1 << 0,
-    CHECKED_LATER = 1 << 1, /* by the handler, where the order of refusals asks for that */
-    OVER_IS_LIMIT = 1 << 2, /* One that is too long, or no list, gives LIMIT_EXCEEDED. */
-    MUST_BE_IDENT = 1 << 3,
+enum item_kind {
+    ITEM_INT,
+    ITEM_ID,
+    ITEM_GAMERTAG, /* As KIND_GAMERTAG. */
+    ITEM_TOKEN,    /* An access token becomes the number of its family. */
+    ITEM_PROPERTY, /* A null becomes an item with a fault. */
+    ITEM_ENTRY,    /* A row becomes an `entry` event. The list's text is a digest of its JSON. */
 };
 
-struct parameter {
+struct request_context;
+
+/* A handler makes every check that could refuse the request before it records a fact. */
+typedef enum wire_code handler(struct request_context *context);
+
+#define DECLARE_HANDLER(id, ...) handler handle_##id;
+PROTOCOL_OPERATIONS(DECLARE_HANDLER)
+OPERATOR_OPERATIONS(DECLARE_HANDLER)
+
+struct operation_parameter {
     enum argument_name name;
     enum parameter_kind kind;
-    uint32_t flags;
+    enum item_kind item_kind;
     int64_t min;
     int64_t max;
     const struct vocabulary *words;
+    handler *guard; /* If set, it may refuse the request before the next parameter is checked. */
+    bool is_optional;
+    bool is_checked_by_handler; /* The protocol puts other refusals before this one's. */
+    bool is_limited;            /* A list that is too long, or no list, gives LIMIT_EXCEEDED. */
+    bool is_new_name;           /* The name must be an identifier. */
 };
 
-enum {
-    ID_DIGITS = 32,
-    MESSAGE_SIZE_MAX = 65536,
-    HASH_DIGITS = 64,
-    TAG_SIZE_MAX = 32,
-    PARAMETERS_MAX = 8,
-    PARTICIPANTS_MAX = 4,
-    MATCH_PROPERTIES = 8,
-};
-
-/* clang-format off */
-#define ACCEPTS(name, kind, ...) {ARG_##name, KIND_##kind, __VA_ARGS__}
-#define PLAIN(name, kind) ACCEPTS(name, kind, .flags = 0)
-#define MAYBE(name, kind) ACCEPTS(name, kind, .flags = OPTIONAL)
-#define NUMBER(name, low, high) ACCEPTS(name, INT, .min = (low), .max = (high))
-#define STRING(name, bytes) ACCEPTS(name, TEXT, .max = (bytes))
-#define ONE_OF(name, vocabulary) ACCEPTS(name, WORD, .words = &(vocabulary))
-#define ID(name) ACCEPTS(name, HEX, .min = ID_DIGITS, .max = ID_DIGITS)
-#define HASH(name) ACCEPTS(name, HEX, .min = HASH_DIGITS, .max = HASH_DIGITS)
-#define MODE NUMBER(mode, INT32_MIN, INT32_MAX)
-#define GAMERTAG PLAIN(gamertag, TAG)
-#define PARTICIPANTS ACCEPTS(participants, TOKENS, .min = 1, .max = PARTICIPANTS_MAX)
-#define NO_PARAMETERS {{ARG_unlisted, KIND_NONE, .flags = 0}}
-/* clang-format on */
-
-struct call;
-
-/* It checks all that could refuse the call before it changes anything. */
-typedef enum wire_code handler(struct call *call);
-
-struct operation {
+struct server_operation {
     const char *name;
     enum access access;
     uint32_t flags;
-    handler *admit; /* Runs before the arguments are checked. May be NULL. */
     handler *handle;
-    struct parameter parameters[PARAMETERS_MAX + 1];
+    const struct operation_parameter *parameters;
 };
 
-/* NULL if there is none. */
-const struct operation *operation_named(struct span name);
+/* Returns the operation with this name, which may be an operator's, or NULL. */
+const struct server_operation *operation_named(struct span name);
 
-/* For a family's file: an empty name ends its table. */
-#define END_OF_FAMILY                                  \
-    {                                                  \
-        NULL, FOR_ANYONE, 0, NULL, NULL, NO_PARAMETERS \
-    }
+static inline bool operation_may_write(const struct server_operation *operation)
+{
+    return operation->flags & (RECORDED | WRITES);
+}
+
+/* Returns from the calling function unless `step` gives CODE_OK. */
+#define REQUIRE(step)                             \
+    do {                                          \
+        enum wire_code required = (step);         \
+        if (required != CODE_OK) return required; \
+    } while (0)
+
+/* Returns the name of a code on the wire, such as "NOT_FOUND". */
+static inline const char *code_name(enum wire_code code)
+{
+    return wire_code_words.words[code];
+}
 
 #endif

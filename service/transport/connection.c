@@ -9,8 +9,8 @@
 #include <unistd.h>
 
 enum {
-    READ_SIZE = 16384,         /* one TLS record */
-    TURN_OUTPUT_MAX = 1 << 18, /* so that a fast download does not keep others waiting */
+    READ_SIZE = 16384,        /* This is one TLS record. */
+    FLUSH_SIZE_MAX = 1 << 18, /* A fast download must not keep others waiting. */
     STOPPING_CLOSE_MS = 100,
 };
 
@@ -26,7 +26,7 @@ static void await(struct client_connection *connection, struct event *event,
         client_connection_close(connection);
 }
 
-static void read_next_turn(struct client_connection *connection)
+static void read_again_soon(struct client_connection *connection)
 {
     await(connection, connection->read_again, &(struct timeval){0});
 }
@@ -49,7 +49,7 @@ void client_connection_resume(struct client_connection *connection)
     connection->has_unseen_input = connection->input.size > 0;
     await(connection, connection->readable, NULL);
     if (connection->has_unseen_input || stream_has_read_ahead(&connection->stream))
-        read_next_turn(connection);
+        read_again_soon(connection);
 }
 
 static void note_handshake(struct client_connection *connection)
@@ -57,7 +57,7 @@ static void note_handshake(struct client_connection *connection)
     if (connection->stage != CONNECTION_SHAKING_HANDS) return;
     if (!stream_is_established(&connection->stream)) return;
     connection->stage = CONNECTION_OPEN;
-    client_connection_set_deadline(connection, connection->transport->limits.request_ms);
+    client_connection_set_deadline(connection, connection->server->limits.request_ms);
 }
 
 static bool read_input(struct client_connection *connection)
@@ -81,7 +81,7 @@ static bool read_input(struct client_connection *connection)
     return status == STREAM_MOVED;
 }
 
-/* One read a turn, and none before the last is dealt with: a flood gets no more than its share. */
+/* Reads once per loop iteration, and only after the last read is handled, so no peer can flood. */
 static void on_readable(evutil_socket_t socket, short what, void *context)
 {
     (void)socket;
@@ -99,7 +99,7 @@ static void on_readable(evutil_socket_t socket, short what, void *context)
     else
         connection->protocol->receive(connection->state);
     if (!connection->is_paused && stream_has_read_ahead(&connection->stream))
-        read_next_turn(connection);
+        read_again_soon(connection);
 }
 
 static struct span next_output(const struct client_connection *connection)
@@ -129,7 +129,7 @@ bool client_connection_flush(struct client_connection *connection)
     for (size_t sent = 0; client_connection_has_output(connection);) {
         size_t size = 0;
         enum stream_status status = STREAM_WANTS_WRITE;
-        if (sent < TURN_OUTPUT_MAX)
+        if (sent < FLUSH_SIZE_MAX)
             status = stream_write(&connection->stream, next_output(connection), &size);
         if (status == STREAM_WANTS_WRITE) {
             await(connection, connection->writable, NULL);
@@ -153,7 +153,7 @@ static void on_writable(evutil_socket_t socket, short what, void *context)
     if (connection->read_awaits_write) {
         connection->read_awaits_write = false;
         await(connection, connection->readable, NULL);
-        read_next_turn(connection);
+        read_again_soon(connection);
     }
     if (!client_connection_has_output(connection) || !client_connection_flush(connection)) return;
     if (connection->stage == CONNECTION_FINISHING)
@@ -173,19 +173,19 @@ static void on_deadline(evutil_socket_t none, short what, void *context)
         client_connection_close(connection);
 }
 
-struct client_connection *client_connection_open(struct http_server *transport,
-                                                 const struct arrival *arrival)
+struct client_connection *client_connection_open(struct http_server *server,
+                                                 const struct accepted_socket *arrival)
 {
     int socket = arrival->socket;
     struct client_connection *connection = malloc(sizeof *connection);
     if (!connection) {
-        if (arrival->source) sources_release(&transport->sources, arrival->source);
+        if (arrival->source) sources_release(&server->sources, arrival->source);
         close(socket);
         return NULL;
     }
-    struct event_base *loop = transport->loop;
+    struct event_base *loop = server->loop;
     *connection = (struct client_connection){
-        .transport = transport,
+        .server = server,
         .surface = arrival->surface,
         .host = arrival->host,
         .source = arrival->source,
@@ -194,17 +194,17 @@ struct client_connection *client_connection_open(struct http_server *transport,
         .read_again = evtimer_new(loop, on_readable, connection),
         .deadline = evtimer_new(loop, on_deadline, connection),
     };
-    LIST_INSERT_HEAD(&transport->connections, connection, siblings);
-    transport->client_connection_count++;
-    transport->tally.open[connection->surface]++;
+    LIST_INSERT_HEAD(&server->connections, connection, siblings);
+    server->connection_count++;
+    server->metrics.open[connection->surface]++;
 
-    SSL_CTX *tls = connection->surface == SURFACE_CONTROL ? transport->tls : NULL;
+    SSL_CTX *tls = connection->surface == SURFACE_CONTROL ? server->tls : NULL;
     if (!stream_open(&connection->stream, socket, tls) || !connection->readable ||
         !connection->writable || !connection->read_again || !connection->deadline) {
         client_connection_close(connection);
         return NULL;
     }
-    client_connection_set_deadline(connection, transport->limits.handshake_ms);
+    client_connection_set_deadline(connection, server->limits.handshake_ms);
     note_handshake(connection);
     await(connection, connection->readable, NULL);
     return is_closed(connection) ? NULL : connection;
@@ -212,26 +212,26 @@ struct client_connection *client_connection_open(struct http_server *transport,
 
 static void release_source(struct client_connection *connection)
 {
-    if (connection->source) sources_release(&connection->transport->sources, connection->source);
+    if (connection->source) sources_release(&connection->server->sources, connection->source);
     connection->source = NULL;
 }
 
 void client_connection_move_to(struct client_connection *connection, enum surface surface)
 {
-    uint32_t *open = connection->transport->tally.open;
+    uint32_t *open = connection->server->metrics.open;
     open[connection->surface]--;
     open[surface]++;
     connection->surface = surface;
     release_source(connection);
 }
 
-/* It counts against the caps until the desk is done with it, which bounds the desk's queue too. */
+/* A connection counts against the caps until its request is back, which bounds the queue too. */
 static void retire_if_done(struct client_connection *connection)
 {
-    if (!is_closed(connection) || connection->is_asking) return;
-    connection->transport->tally.open[connection->surface]--;
+    if (!is_closed(connection) || connection->has_queued_request) return;
+    connection->server->metrics.open[connection->surface]--;
     release_source(connection);
-    LIST_INSERT_HEAD(&connection->transport->closed, connection, siblings);
+    LIST_INSERT_HEAD(&connection->server->closed, connection, siblings);
 }
 
 void client_connection_close(struct client_connection *connection)
@@ -251,17 +251,17 @@ void client_connection_close(struct client_connection *connection)
     retire_if_done(connection);
 }
 
-void connections_free_closed(struct http_server *transport)
+void connections_free_closed(struct http_server *server)
 {
-    struct client_connection *connection = LIST_FIRST(&transport->closed);
-    LIST_INIT(&transport->closed);
+    struct client_connection *connection = LIST_FIRST(&server->closed);
+    LIST_INIT(&server->closed);
     while (connection) {
         struct client_connection *next = LIST_NEXT(connection, siblings);
         if (connection->protocol) connection->protocol->free(connection->state);
         secret_buffer_free(&connection->input);
         secret_buffer_free(&connection->output);
         free(connection);
-        transport->client_connection_count--;
+        server->connection_count--;
         connection = next;
     }
 }
@@ -270,7 +270,7 @@ void client_connection_finish(struct client_connection *connection)
 {
     if (connection->stage != CONNECTION_OPEN) return;
     connection->stage = CONNECTION_FINISHING;
-    if (connection->transport->is_stopping) client_connection_stop(connection);
+    if (connection->server->is_stopping) client_connection_stop(connection);
     client_connection_resume(connection);
     if (client_connection_flush(connection)) stream_end_output(&connection->stream);
 }
@@ -283,28 +283,26 @@ void client_connection_stop(struct client_connection *connection)
         connection->protocol->stop(connection->state);
 }
 
-struct server_request *client_connection_ask(struct client_connection *connection,
-                                             enum server_request_kind kind)
+struct server_request *client_connection_submit(struct client_connection *connection,
+                                                enum server_request_kind kind)
 {
-    assert(!connection->is_asking);
-    struct http_server *transport = connection->transport;
-    struct server_request *errand = &connection->errand;
-    *errand = (struct server_request){.owner = connection, .kind = kind};
-    memcpy(errand->address, &connection->host, ADDRESS_SIZE);
-    connection->is_asking = true;
-    *transport->errands_end = errand;
-    transport->errands_end = &errand->next;
-    return errand;
+    assert(!connection->has_queued_request);
+    struct server_request *request = &connection->request;
+    *request = (struct server_request){.owner = connection, .kind = kind};
+    memcpy(request->address, &connection->host, ADDRESS_SIZE);
+    connection->has_queued_request = true;
+    requests_add(&connection->server->requests, request);
+    return request;
 }
 
-void client_connection_take_answer(struct client_connection *connection)
+void client_connection_complete(struct client_connection *connection)
 {
-    /* A copy, as the protocol may ask again at once. */
-    struct server_request answered = connection->errand;
-    sodium_memzero(connection->errand.secret, sizeof connection->errand.secret);
+    /* The request is copied, because the protocol may submit another at once. */
+    struct server_request completed = connection->request;
+    sodium_memzero(connection->request.secret, sizeof connection->request.secret);
     bool was_closed = is_closed(connection);
-    connection->is_asking = false;
-    connection->protocol->answered(connection->state, &answered);
-    server_request_free(&answered);
+    connection->has_queued_request = false;
+    connection->protocol->completed(connection->state, &completed);
+    server_request_free(&completed);
     if (was_closed) retire_if_done(connection);
 }

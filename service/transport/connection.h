@@ -1,20 +1,21 @@
 /*
- * One client's socket, buffers, deadline and errand. A connection that is closed stays in memory
- * until the loop's turn ends and its errand is back, so any call may close one, and none frees it.
+ * One client's socket, buffers, deadline and queued request. A closed connection stays in memory
+ * until the loop's iteration ends and its request is back, so any function may close one.
  */
 #ifndef SERVICE_TRANSPORT_CONNECTION_H
 #define SERVICE_TRANSPORT_CONNECTION_H
 
 #include "service/transport/net/stream.h"
-#include "service/transport/transport.h"
+#include "service/transport/server.h"
 
-/* What speaks on a connection: HTTP, and perhaps WebSocket after it. Each call gets its state. */
-struct protocol {
+/* A connection speaks HTTP, and perhaps WebSocket after it. Each function gets its `state`. */
+struct connection_protocol {
     void (*receive)(void *state); /* It consumes what it can of `input`. */
     void (*drained)(void *state); /* Output that had to wait has gone. */
     void (*expired)(void *state);
-    void (*answered)(void *state, struct server_request *errand); /* even after a close */
-    void (*stop)(void *state);                                    /* The server is stopping. */
+    /* It runs even after a close. */
+    void (*completed)(void *state, struct server_request *request);
+    void (*stop)(void *state); /* The server is stopping. */
     void (*closed)(void *state);
     void (*free)(void *state);
 };
@@ -27,20 +28,20 @@ enum client_connection_stage {
 };
 
 struct client_connection {
-    struct http_server *transport;
+    struct http_server *server;
     LIST_ENTRY(client_connection) siblings;
     enum client_connection_stage stage;
     enum surface surface;
     struct in6_addr host;
-    struct source *source; /* NULL unless it counts against its address */
+    struct source *source; /* It is NULL unless the connection counts against its address. */
 
-    const struct protocol *protocol;
+    const struct connection_protocol *protocol;
     void *state;
 
-    struct stream stream;
+    struct socket_stream stream;
     struct event *readable;
     struct event *writable;
-    struct event *read_again; /* for bytes that have left the socket already */
+    struct event *read_again; /* It fires for bytes that have already left the socket. */
     struct event *deadline;
     bool is_paused;
     bool has_unseen_input;
@@ -48,25 +49,25 @@ struct client_connection {
 
     struct buffer input;
     struct buffer output;
-    struct buffer attachment; /* follows `output`, to spare a large file a copy */
+    struct buffer attachment; /* It follows `output`, and spares a large file a copy. */
     size_t attachment_sent;
 
-    struct server_request errand;
-    bool is_asking;
+    struct server_request request;
+    bool has_queued_request;
 };
 
-struct arrival {
+struct accepted_socket {
     int socket;
     enum surface surface;
     struct in6_addr host;
     struct source *source;
 };
 
-/* It takes the socket and the source, even if it gives NULL. Set its protocol next. */
-struct client_connection *client_connection_open(struct http_server *transport,
-                                                 const struct arrival *arrival);
+/* Takes the socket and the source, even if it returns NULL. Set the connection's protocol next. */
+struct client_connection *client_connection_open(struct http_server *server,
+                                                 const struct accepted_socket *arrival);
 
-/* Drops it, with whatever is unsent. */
+/* Closes the connection at once, and drops whatever is unsent. */
 void client_connection_close(struct client_connection *connection);
 
 /*
@@ -75,17 +76,18 @@ void client_connection_close(struct client_connection *connection);
  */
 void client_connection_finish(struct client_connection *connection);
 
+/* The first tells a connection that the server is stopping. The second frees the closed ones. */
 void client_connection_stop(struct client_connection *connection);
-void connections_free_closed(struct http_server *transport);
+void connections_free_closed(struct http_server *server);
 
-/* Replaces the last one. Unlike a timeout for inactivity, a trickle of bytes does not move it. */
+/* Replaces the deadline. Unlike a timeout for inactivity, a trickle of bytes does not move it. */
 void client_connection_set_deadline(struct client_connection *connection, uint32_t ms);
 
-/* While it is paused, what the peer sends waits in the kernel. */
+/* These stop and restart reading. Meanwhile, what the peer sends waits in the kernel. */
 void client_connection_pause(struct client_connection *connection);
 void client_connection_resume(struct client_connection *connection);
 
-/* True if all the output has gone. If not, `drained` or `closed` tells the end. */
+/* Sends output. Returns true if all has gone; otherwise `drained` or `closed` is called later. */
 bool client_connection_flush(struct client_connection *connection);
 
 static inline bool client_connection_has_output(const struct client_connection *connection)
@@ -93,12 +95,15 @@ static inline bool client_connection_has_output(const struct client_connection *
     return connection->output.size > 0 || connection->attachment.size > 0;
 }
 
-/* Frees its place among the control connections and those of its address. */
+/* Counts the connection on another surface, and no longer against its address. */
 void client_connection_move_to(struct client_connection *connection, enum surface surface);
 
-/* An empty errand to fill in, which goes to the desk when this turn ends. One at a time. */
-struct server_request *client_connection_ask(struct client_connection *connection,
-                                             enum server_request_kind kind);
-void client_connection_take_answer(struct client_connection *connection);
+/*
+ * Returns an empty request to fill in, which is queued when the loop's iteration ends. There is one
+ * at a time. client_connection_complete hands it to the protocol once it is finished.
+ */
+struct server_request *client_connection_submit(struct client_connection *connection,
+                                                enum server_request_kind kind);
+void client_connection_complete(struct client_connection *connection);
 
 #endif

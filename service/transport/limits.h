@@ -4,13 +4,13 @@
 
 #include "service/rules/limits.h"
 
-/* LIMIT(member, flag, default, help) */
+/* Each row is LIMIT(member, flag, default, help). */
 /* clang-format off */
 #define TRANSPORT_LIMITS(LIMIT)                                                                    \
     LIMIT(connections, "connections", 10000, "Connections, apart from welcomed WebSockets")        \
     LIMIT(address_connections, "connections-per-address", 32, "Those from one address")            \
     LIMIT(address_accepts, "new-connections-per-minute", 600, "New ones from one address")         \
-    LIMIT(client_connection_requests, "requests-per-connection", 1000, "Requests on one connection")      \
+    LIMIT(connection_requests, "requests-per-connection", 1000, "Requests on one connection")      \
     LIMIT(download_buffer_mib, "download-buffer-mib", 256, "Large files being sent at one time")   \
     LIMIT(channels, "event-channels", 10000, "Event channels in all")                              \
     LIMIT(account_channels, "event-channels-per-account", 8, "Those of one account")               \

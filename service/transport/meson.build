@@ -8,7 +8,8 @@ transport_sources = files(
   'http/control.c',
   'http/diagnostics.c',
   'http/downloads.c',
-  'http/exchange.c',
+  'http/http.c',
+  'metrics.c',
   'net/address.c',
   'net/listener.c',
   'net/sources.c',
@@ -17,6 +18,5 @@ transport_sources = files(
   'realtime/event_channel.c',
   'realtime/relay.c',
   'realtime/websocket.c',
-  'tally.c',
-  'transport.c',
+  'server.c',
 )

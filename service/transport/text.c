@@ -6,7 +6,7 @@
 
 enum {
     FORMATTED_SIZE_MAX = 512,
-    KEPT_CAPACITY_MAX = 4096, /* so that an idle connection stays small */
+    KEPT_CAPACITY_MAX = 4096, /* An idle connection must stay small. */
 };
 
 void put_format(struct buffer *out, const char *format, ...)

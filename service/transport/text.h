@@ -4,12 +4,13 @@
 
 #include "events/util/bytes.h"
 
+/* Appends formatted text. A text of 512 bytes or more fails the buffer. */
 __attribute__((format(printf, 2, 3))) void put_format(struct buffer *out, const char *format, ...);
 
-/* As a C string, which is empty if the text does not fit. */
+/* Copies the text as a C string, which is empty if the text does not fit. */
 void copy_if_it_fits(char *to, size_t room, struct span text);
 
-/* Nothing but digits, in base 10 or 16, that come to at most `max`. */
+/* Parses a text of only digits, in base 10 or 16. Returns false if its value is above `max`. */
 bool parse_digits(struct span text, uint32_t base, uint32_t max, uint32_t *number);
 
 /* Removes bytes from the front and wipes their place, as they may hold a password or a token. */

@@ -1,4 +1,5 @@
-#include "service/wire/entries.h"
+/* Reads a leaderboard's rows and columns as they come over the wire. */
+#include "service/wire/argument_reader.h"
 
 #include "io/json/column_json.h"
 #include "service/rules/progress/progress.h"
@@ -15,7 +16,7 @@ static int type_named(const struct json *word)
     return json_is(word, JSON_STRING) ? vocabulary_find(&wire_column_words, json_text(word)) : -1;
 }
 
-/* Where the wire is stricter than a file. */
+/* Makes the checks in which the wire is stricter than a file. */
 static bool is_wire_value(const struct json *value, playlog_column_type type)
 {
     struct span text;
@@ -51,38 +52,38 @@ static bool read_column(const struct board_event *board, const struct json *memb
     return column_value_from_json(value, column, stream) == NULL;
 }
 
-static struct span keep_columns(struct intake *intake, const playlog_column *columns,
+static struct span keep_columns(struct argument_reader *reader, const playlog_column *columns,
                                 uint32_t count)
 {
-    buffer_rewind(&intake->scratch, 0);
-    intake->kept.failed |= columns_encode(columns, count, &intake->scratch) != PLAYLOG_OK;
-    return intake_keep(intake, buffer_span(&intake->scratch));
+    buffer_rewind(&reader->scratch, 0);
+    reader->kept.failed |= columns_encode(columns, count, &reader->scratch) != PLAYLOG_OK;
+    return keep_text(reader, buffer_span(&reader->scratch));
 }
 
-static enum wire_code read_columns(struct intake *intake, const struct json *row,
+static enum wire_code read_columns(struct argument_reader *reader, const struct json *row,
                                    struct entry_event *entry)
 {
-    const struct board_event *board = board_or_pattern(intake->call, entry->board, entry->mode);
+    const struct board_event *board = board_or_template(reader->context, entry->board, entry->mode);
     const struct json *object = json_member(row, "columns");
     if (!board) return CODE_NOT_FOUND;
     if (!object) return CODE_INVALID_ARGUMENT;
-    if (json_kind(object) != JSON_OBJECT || json_count(object) > WIRE_COLUMNS_MAX ||
-        intake_canonical(intake, object).size > WIRE_COLUMNS_SIZE_MAX)
+    if (json_kind(object) != JSON_OBJECT || json_count(object) > PROTOCOL_COLUMNS_MAX ||
+        canonical_json(reader, object).size > PROTOCOL_COLUMNS_SIZE_MAX)
         return CODE_LIMIT_EXCEEDED;
 
-    playlog_column columns[WIRE_COLUMNS_MAX];
-    struct stream_bytes streams[WIRE_COLUMNS_MAX];
+    playlog_column columns[PROTOCOL_COLUMNS_MAX];
+    struct stream_bytes streams[PROTOCOL_COLUMNS_MAX];
     uint32_t count = 0;
     for (const struct json *member = json_first(object); member;
          member = json_next(member), count++) {
         if (!read_column(board, member, &columns[count], &streams[count]))
             return CODE_INVALID_ARGUMENT;
     }
-    entry->columns = keep_columns(intake, columns, count);
+    entry->columns = keep_columns(reader, columns, count);
     return CODE_OK;
 }
 
-/* False unless the row has a board, a mode and a rating. */
+/* Reads a row's board, mode and rating. Returns false if it lacks one. */
 static bool read_fields(const struct json *row, struct entry_event *entry)
 {
     int64_t mode = 0;
@@ -112,7 +113,8 @@ static struct event faulty_entry(void)
     return (struct event){.type = EVENT_entry, .entry.fault = CODE_INVALID_ARGUMENT};
 }
 
-struct event entry_of_commit(struct intake *intake, const struct json *rows, const struct json *row)
+struct event entry_of_commit(struct argument_reader *reader, const struct json *rows,
+                             const struct json *row)
 {
     struct event event = {.type = EVENT_entry};
     struct span user;
@@ -120,28 +122,30 @@ struct event entry_of_commit(struct intake *intake, const struct json *rows, con
         !read_fields(row, &event.entry) || is_repeat(rows, row, user, &event.entry))
         return faulty_entry();
     const struct account_event *account =
-        first_row(SOME_ROWS(intake->call->tables, account, by_id, .id = user));
+        first_row(SOME_ROWS(reader->context->tables, account, by_id, .id = user));
     event.entry.gamer = account ? account->gamer : 0;
-    event.entry.fault = read_columns(intake, row, &event.entry);
+    event.entry.fault = read_columns(reader, row, &event.entry);
     return event;
 }
 
-struct event entry_of_seed(struct intake *intake, const struct json *row)
+struct event entry_of_seed(struct argument_reader *reader, const struct json *row)
 {
     struct event event = {.type = EVENT_entry};
     struct span tag;
-    if (!json_get_text(json_member(row, "gamertag"), TAG_SIZE_MAX, &tag) ||
+    if (!json_get_text(json_member(row, "gamertag"), PROTOCOL_GAMERTAG_SIZE_MAX, &tag) ||
         !read_fields(row, &event.entry))
         return faulty_entry();
-    event.entry.gamer = tag.size > 0 ? names_find_any_case(&intake->call->state->gamers, tag) : 0;
-    event.entry.fault = read_columns(intake, row, &event.entry);
+    event.entry.gamer =
+        tag.size > 0 ? names_find_any_case(&reader->context->state->gamers, tag) : 0;
+    event.entry.fault = read_columns(reader, row, &event.entry);
     return event;
 }
 
-struct event entry_of_column_types(struct intake *intake, const struct json *types)
+struct event entry_of_column_types(struct argument_reader *reader, const struct json *types)
 {
-    if (!json_is(types, JSON_OBJECT) || json_count(types) > WIRE_COLUMNS_MAX) return faulty_entry();
-    playlog_column columns[WIRE_COLUMNS_MAX];
+    if (!json_is(types, JSON_OBJECT) || json_count(types) > PROTOCOL_COLUMNS_MAX)
+        return faulty_entry();
+    playlog_column columns[PROTOCOL_COLUMNS_MAX];
     uint32_t count = 0;
     for (const struct json *member = json_first(types); member; member = json_next(member)) {
         int type = type_named(member);
@@ -150,5 +154,5 @@ struct event entry_of_column_types(struct intake *intake, const struct json *typ
             .name = json_name(member).data, .type = (playlog_column_type)type, .data = ""};
     }
     return (struct event){.type = EVENT_entry,
-                          .entry.columns = keep_columns(intake, columns, count)};
+                          .entry.columns = keep_columns(reader, columns, count)};
 }

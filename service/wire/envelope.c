@@ -1,7 +1,6 @@
 #include "service/wire/envelope.h"
 
 enum {
-    DEPTH_MAX = 16,
     MEMBERS_MAX = 256,
     TOKEN_SIZE_MAX = 128,
 };
@@ -9,8 +8,8 @@ enum {
 enum wire_code wire_parse(struct span text, struct json_document *document)
 {
     struct json_options limits = {
-        .size_max = MESSAGE_SIZE_MAX,
-        .depth_max = DEPTH_MAX,
+        .size_max = PROTOCOL_MESSAGE_SIZE_MAX,
+        .depth_max = PROTOCOL_JSON_DEPTH_MAX,
         .members_max = MEMBERS_MAX,
         .empty_is_free = true,
     };
@@ -41,10 +40,11 @@ static enum wire_code check_version(const struct json *version)
     uint64_t large = 0;
     if (!json_get_plain_int(version, &number) && !json_get_plain_uint(version, &large))
         return CODE_MALFORMED_MESSAGE;
-    return number == 1 ? CODE_OK : CODE_UNSUPPORTED_VERSION;
+    return number == PROTOCOL_VERSION ? CODE_OK : CODE_UNSUPPORTED_VERSION;
 }
 
-static bool take_members(const struct json *const members[KEY_COUNT], struct envelope *envelope)
+static bool take_members(const struct json *const members[KEY_COUNT],
+                         struct request_envelope *envelope)
 {
     struct span token;
     struct title_version parsed;
@@ -61,9 +61,9 @@ static bool take_members(const struct json *const members[KEY_COUNT], struct env
            json_get_identifier(members[KEY_ID], &envelope->id);
 }
 
-enum wire_code envelope_open(struct span body, struct envelope *envelope)
+enum wire_code envelope_open(struct span body, struct request_envelope *envelope)
 {
-    *envelope = (struct envelope){0};
+    *envelope = (struct request_envelope){0};
     REQUIRE(wire_parse(body, &envelope->document));
     const struct json *root = envelope->document.root;
     if (json_kind(root) != JSON_OBJECT) return CODE_MALFORMED_MESSAGE;
@@ -78,24 +78,18 @@ enum wire_code envelope_open(struct span body, struct envelope *envelope)
     return take_members(members, envelope) ? CODE_OK : CODE_INVALID_ARGUMENT;
 }
 
-void envelope_begin(struct buffer *answer, struct span id, enum wire_code code)
+void envelope_begin(struct buffer *response, struct span id, enum wire_code code)
 {
-    struct json_writer json = json_writer_of(answer, JSON_COMPACT);
+    struct json_writer json = json_writer_of(response, JSON_COMPACT);
     json_begin_object(&json);
-    json_put_int(json_key(&json, "v"), 1);
+    json_put_int(json_key(&json, "v"), PROTOCOL_VERSION);
     json_put_string(json_key(&json, "id"), id);
     json_put_text(json_key(&json, "error"), code_name(code));
     json_key(&json, "result");
 }
 
-void envelope_end(struct buffer *answer)
+void put_refusal(struct buffer *response, struct span id, enum wire_code code)
 {
-    put_byte(answer, '}');
-}
-
-void put_refusal(struct buffer *answer, struct span id, enum wire_code code)
-{
-    envelope_begin(answer, id, code);
-    put_bytes(answer, "{}", 2);
-    envelope_end(answer);
+    envelope_begin(response, id, code);
+    put_text(response, "{}}");
 }

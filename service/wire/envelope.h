@@ -1,36 +1,35 @@
-/* What every request comes in, and every answer leaves in. */
+/* The envelope is the JSON object around every request and every response. */
 #ifndef SERVICE_WIRE_ENVELOPE_H
 #define SERVICE_WIRE_ENVELOPE_H
 
 #include "io/json/writer.h"
-#include "service/rules/codes.h"
 #include "service/rules/operation.h"
 
 enum {
-    RESULT_SIZE_MAX = MESSAGE_SIZE_MAX - 256
+    RESULT_SIZE_MAX = PROTOCOL_MESSAGE_SIZE_MAX - 256
 };
 
-/* Its texts are the document's. */
-struct envelope {
+/* The texts point into the document. */
+struct request_envelope {
     struct json_document document;
-    struct span id; /* empty after a refusal */
+    struct span id; /* It is empty if the envelope was refused. */
     struct span game;
     struct span operation;
-    const struct json *token;  /* NULL if there is none */
-    struct span title_version; /* empty if there is none */
+    const struct json *token;  /* It is NULL if there is none. */
+    struct span title_version; /* It is empty if there is none. */
     const struct json *arguments;
 };
 
-/* Any JSON, within the protocol's limits. Free the document in any case. */
+/* Parses any JSON within the protocol's limits. Free the document even after a failure. */
 enum wire_code wire_parse(struct span text, struct json_document *document);
 
-/* Free its document in any case. */
-enum wire_code envelope_open(struct span body, struct envelope *envelope);
+/* Parses and checks a request's envelope. Free its document even after a failure. */
+enum wire_code envelope_open(struct span body, struct request_envelope *envelope);
 
-/* Appends an answer up to where its result goes, and what follows that. */
-void envelope_begin(struct buffer *answer, struct span id, enum wire_code code);
-void envelope_end(struct buffer *answer);
+/* Appends a response up to where its result goes. A closing brace must follow the result. */
+void envelope_begin(struct buffer *response, struct span id, enum wire_code code);
 
-void put_refusal(struct buffer *answer, struct span id, enum wire_code code);
+/* Appends a whole response that refuses the request with this ID. */
+void put_refusal(struct buffer *response, struct span id, enum wire_code code);
 
 #endif

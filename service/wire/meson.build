@@ -1,5 +1,5 @@
 wire_sources = files(
+  'argument_reader.c',
   'entries.c',
   'envelope.c',
-  'intake.c',
 )

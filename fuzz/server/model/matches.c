@@ -53,7 +53,7 @@ static void check_snapshot(const struct request *request)
     }
 }
 
-static void seat(const struct request *request, uint32_t account, int64_t lease_ends)
+static void add_member(const struct request *request, uint32_t account, int64_t lease_ends)
 {
     struct model_member *member = member_in(request->title, account);
     struct id machine = id_field(request->result, "machine");
@@ -62,22 +62,22 @@ static void seat(const struct request *request, uint32_t account, int64_t lease_
     *member = (struct model_member){id_field(request->result, "session"), machine, lease_ends};
 }
 
-void judge_enter(const struct request *request)
+void validate_enter(const struct request *request)
 {
     if (request->code != CODE_OK) return;
-    seat(request, request->caller, world.now + LEASE_LENGTH);
-    if (request->has_partner) seat(request, request->other, world.now + LEASE_LENGTH);
+    add_member(request, request->caller, world.now + LEASE_LENGTH);
+    if (request->has_partner) add_member(request, request->other, world.now + LEASE_LENGTH);
     check_snapshot(request);
 }
 
-void judge_add_member(const struct request *request)
+void validate_add_member(const struct request *request)
 {
     if (request->code != CODE_OK) return;
-    seat(request, request->other, member_in(request->title, request->caller)->lease_ends);
+    add_member(request, request->other, member_in(request->title, request->caller)->lease_ends);
     check_snapshot(request);
 }
 
-void judge_match(const struct request *request)
+void validate_match(const struct request *request)
 {
     bool exists = match_size(request->title, request->match) > 0;
     bool is_malformed = request->code == CODE_INVALID_ARGUMENT;
@@ -86,9 +86,9 @@ void judge_match(const struct request *request)
     if (request->code == CODE_OK) check_snapshot(request);
 }
 
-void judge_touch(const struct request *request)
+void validate_touch(const struct request *request)
 {
-    judge_match(request);
+    validate_match(request);
     struct id machine = member_in(request->title, request->caller)->machine;
     for (uint32_t i = 0; request->code == CODE_OK && i < ACCOUNTS; i++) {
         struct model_member *member = member_in(request->title, i);
@@ -97,8 +97,8 @@ void judge_touch(const struct request *request)
     }
 }
 
-/* Those of a machine, or of a whole match. */
-static void unseat(uint32_t title, struct id id)
+/* Removes the members of a machine, or of a whole match. */
+static void remove_members(uint32_t title, struct id id)
 {
     for (uint32_t i = 0; i < ACCOUNTS; i++) {
         struct model_member *member = member_in(title, i);
@@ -107,24 +107,24 @@ static void unseat(uint32_t title, struct id id)
     }
 }
 
-void judge_leave(const struct request *request)
+void validate_leave(const struct request *request)
 {
     if (request->code != CODE_OK) return;
     struct model_member own = *member_in(request->title, request->caller);
     require(is_same(own.match, request->match), "a stranger has left a match");
-    unseat(request->title, flag_field(request->result, "ended") ? own.match : own.machine);
+    remove_members(request->title, flag_field(request->result, "ended") ? own.match : own.machine);
 }
 
-void judge_eject(const struct request *request)
+void validate_eject(const struct request *request)
 {
     if (request->code != CODE_OK) return;
     require(account_tagged(field(request->result, "hostGamertag")) == request->caller,
             "only the host may eject");
-    unseat(request->title, request->machine);
+    remove_members(request->title, request->machine);
     check_snapshot(request);
 }
 
-void judge_find(const struct request *request)
+void validate_find(const struct request *request)
 {
     expect(request, CODE_OK);
     FOR_EACH_ITEM (listing, field(request->result, "sessions"))
@@ -138,7 +138,7 @@ static void check_invitation(const struct request *request, const struct json *i
     require(number_field(invitation, "expires") > world.now, "an invitation has outlived its time");
 }
 
-void judge_invitation(const struct request *request)
+void validate_invitation(const struct request *request)
 {
     if (request->code != CODE_OK) return;
     check_invitation(request, request->result);
@@ -149,14 +149,14 @@ void judge_invitation(const struct request *request)
     recipient->invited_to = id_field(request->result, "session");
 }
 
-void judge_invitations(const struct request *request)
+void validate_invitations(const struct request *request)
 {
     expect(request, CODE_OK);
     FOR_EACH_ITEM (invitation, field(request->result, "invites"))
         check_invitation(request, invitation);
 }
 
-void judge_ticket(const struct request *request)
+void validate_ticket(const struct request *request)
 {
     if (request->code != CODE_OK) return;
     require(is_same(member_in(request->title, request->caller)->match, request->match),

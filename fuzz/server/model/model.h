@@ -3,7 +3,7 @@
 #define FUZZ_SERVER_MODEL_MODEL_H
 
 #include "service/queue/request_queue.h"
-#include "service/rules/call.h"
+#include "service/rules/context.h"
 
 enum {
     ACCOUNTS = 6,
@@ -24,10 +24,10 @@ struct model_board {
 
 extern const struct model_board model_boards[BOARDS];
 
-/* An account in one title. An id that starts with a NUL is none. */
+/* A player is an account in one title. An id that starts with a NUL is absent. */
 struct player {
-    char token[HASH_DIGITS + 1];
-    char refresh_token[HASH_DIGITS + 1];
+    char token[PROTOCOL_HASH_DIGITS + 1];
+    char refresh_token[PROTOCOL_HASH_DIGITS + 1];
     int64_t token_ends;
 
     enum {
@@ -40,15 +40,15 @@ struct player {
         int64_t rating;
         int64_t written;
     } rows[BOARDS];
-    struct id epoch; /* the newest */
+    struct id epoch; /* This is the newest one. */
 
     struct model_member {
         struct id match;
         struct id machine;
-        int64_t lease_ends; /* at the earliest */
+        int64_t lease_ends; /* The lease ends no earlier than this. */
     } member;
-    int64_t revision; /* of its match, as last seen */
-    bool is_in_round; /* the same */
+    int64_t revision; /* Its match was last seen at this revision. */
+    bool is_in_round; /* Its match was last seen in a round. */
     struct id invitation;
     struct id invited_to;
 };
@@ -56,7 +56,7 @@ struct player {
 struct model_message {
     uint32_t serial; /* It is in the text. */
     uint32_t sender;
-    struct id id; /* once it has been listed */
+    struct id id; /* It is known once the message has been listed. */
     bool is_read;
 };
 
@@ -99,16 +99,16 @@ struct model {
 
 extern struct model model;
 
-/* The choices that a request was made from, and then its answer. */
+/* This holds the choices that a request was made from, and then its response. */
 struct request {
-    struct server_request errand;
+    struct server_request queued;
     const struct move *move;
     uint32_t serial;
     int64_t first_sent;
     uint32_t title;
     uint32_t caller;
     uint32_t other;
-    uint32_t pick; /* an achievement or a board */
+    uint32_t pick; /* It chooses an achievement or a board. */
     int64_t rating;
     bool has_partner; /* `other` takes part too. */
     struct id match;
@@ -123,18 +123,20 @@ struct request {
     const struct json *result;
 };
 
-/* Checks an answer to an authenticated request, and follows its effect. */
-typedef void judge(const struct request *request);
+/* Checks the response to an authenticated request, and applies its effect to the model. */
+typedef void validator(const struct request *request);
 
-judge judge_sign_in, judge_sign_out, judge_profile;
-judge judge_befriend, judge_accept_friend, judge_unfriend, judge_friends;
-judge judge_block, judge_unblock, judge_blocks;
-judge judge_send, judge_inbox, judge_read_message, judge_delete_message;
-judge judge_party, judge_party_invite, judge_party_accept, judge_party_decline, judge_party_leave;
-judge judge_award, judge_awards, judge_page;
-judge judge_begin, judge_commit, judge_report, judge_abort;
-judge judge_enter, judge_add_member, judge_match, judge_touch, judge_leave, judge_eject;
-judge judge_find, judge_invitation, judge_invitations, judge_ticket;
+validator validate_sign_in, validate_sign_out, validate_profile;
+validator validate_befriend, validate_accept_friend, validate_unfriend, validate_friends;
+validator validate_block, validate_unblock, validate_blocks;
+validator validate_send, validate_inbox, validate_read_message, validate_delete_message;
+validator validate_party, validate_party_invite, validate_party_accept, validate_party_decline,
+    validate_party_leave;
+validator validate_award, validate_awards, validate_page;
+validator validate_begin, validate_commit, validate_report, validate_abort;
+validator validate_enter, validate_add_member, validate_match, validate_touch, validate_leave,
+    validate_eject;
+validator validate_find, validate_invitation, validate_invitations, validate_ticket;
 
 bool has_open_epoch(const struct request *request);
 uint32_t match_size(uint32_t title, struct id match);

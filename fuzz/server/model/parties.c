@@ -1,4 +1,4 @@
-/* Parties. There are too few accounts to fill one. */
+/* Models parties. There are too few accounts to fill one. */
 #include "fuzz/server/world.h"
 
 static uint32_t party_size(struct id party)
@@ -14,7 +14,7 @@ static bool is_open(const struct model_party_invitation *it)
     return world.now < it->ends && party_size(it->party) > 0;
 }
 
-/* NULL if there is none that is open. */
+/* Returns the account's open invitation to the party, or NULL. */
 static struct model_party_invitation *invitation_to(uint32_t number, struct id party)
 {
     struct model_account *account = &model.accounts[number];
@@ -60,7 +60,7 @@ static void check_members_of(const struct json *party, struct id id)
     require(has_leader, "a party's leader is not in it");
 }
 
-void judge_party(const struct request *request)
+void validate_party(const struct request *request)
 {
     const struct model_account *account = &model.accounts[request->caller];
     expect(request, CODE_OK);
@@ -86,7 +86,7 @@ static enum wire_code invitation_code(const struct request *request)
     return CODE_OK;
 }
 
-void judge_party_invite(const struct request *request)
+void validate_party_invite(const struct request *request)
 {
     struct id *party = &model.accounts[request->caller].party;
     if (!expect(request, invitation_code(request))) return;
@@ -94,25 +94,25 @@ void judge_party_invite(const struct request *request)
     withdraw(request->other, *party);
     struct model_party_invitation sent = {*party, request->caller, world.now + AN_HOUR};
     must_append(&model.accounts[request->other].party_invitations, sent);
-    judge_party(request);
+    validate_party(request);
 }
 
-void judge_party_accept(const struct request *request)
+void validate_party_accept(const struct request *request)
 {
     bool is_invited = invitation_to(request->caller, request->party) != NULL;
     if (!expect(request, is_invited ? CODE_OK : CODE_NOT_FOUND)) return;
     model.accounts[request->caller].party = request->party;
-    judge_party_decline(request);
+    validate_party_decline(request);
 }
 
-void judge_party_decline(const struct request *request)
+void validate_party_decline(const struct request *request)
 {
     withdraw(request->caller, request->party);
-    judge_party(request);
+    validate_party(request);
 }
 
-void judge_party_leave(const struct request *request)
+void validate_party_leave(const struct request *request)
 {
     quit_party(request->caller);
-    judge_party(request);
+    validate_party(request);
 }

@@ -8,7 +8,7 @@ static struct model_account *caller_of(const struct request *request)
     return &model.accounts[request->caller];
 }
 
-void judge_sign_out(const struct request *request)
+void validate_sign_out(const struct request *request)
 {
     player_of(request, request->caller)->token_ends = 0;
 }
@@ -19,7 +19,7 @@ void sign_out_everywhere(uint32_t account)
         model.accounts[account].in[title].token_ends = 0;
 }
 
-void judge_sign_in(const struct request *request)
+void validate_sign_in(const struct request *request)
 {
     struct player *player = player_of(request, request->caller);
     bool is_banned = caller_of(request)->is_banned;
@@ -27,7 +27,7 @@ void judge_sign_in(const struct request *request)
         expect(request, is_banned ? CODE_AUTHENTICATION_FAILED : CODE_OK);
     else if (request->code != CODE_OK)
         expect(request, CODE_UNAUTHENTICATED);
-    if (request->code == CODE_UNAUTHENTICATED) judge_sign_out(request);
+    if (request->code == CODE_UNAUTHENTICATED) validate_sign_out(request);
     if (request->code != CODE_OK) return;
 
     require(!is_banned, "a banned account got a token");
@@ -55,7 +55,7 @@ bool is_mutual(uint32_t a, uint32_t b)
     return model.accounts[a].befriends[b] && model.accounts[b].befriends[a];
 }
 
-void judge_profile(const struct request *request)
+void validate_profile(const struct request *request)
 {
     bool is_hidden = is_blocked(request->caller, request->other);
     if (!expect(request, is_hidden ? CODE_NOT_AUTHORIZED : CODE_OK)) return;
@@ -79,27 +79,27 @@ static enum wire_code contact(const struct request *request)
     return may_talk(request->caller, request->other) ? CODE_OK : CODE_NOT_AUTHORIZED;
 }
 
-void judge_befriend(const struct request *request)
+void validate_befriend(const struct request *request)
 {
     if (expect(request, contact(request))) caller_of(request)->befriends[request->other] = true;
 }
 
-void judge_accept_friend(const struct request *request)
+void validate_accept_friend(const struct request *request)
 {
     if (contact(request) == CODE_OK && !model.accounts[request->other].befriends[request->caller])
         expect(request, CODE_INVALID_STATE);
     else
-        judge_befriend(request);
+        validate_befriend(request);
 }
 
-void judge_unfriend(const struct request *request)
+void validate_unfriend(const struct request *request)
 {
     if (!expect(request, unless_self(request))) return;
     caller_of(request)->befriends[request->other] = false;
     model.accounts[request->other].befriends[request->caller] = false;
 }
 
-void judge_friends(const struct request *request)
+void validate_friends(const struct request *request)
 {
     expect(request, CODE_OK);
     const struct json *row = json_first(field(request->result, "friends"));
@@ -118,21 +118,21 @@ void judge_friends(const struct request *request)
     require(!row, "a stranger is among the friends");
 }
 
-void judge_block(const struct request *request)
+void validate_block(const struct request *request)
 {
-    judge_unfriend(request);
+    validate_unfriend(request);
     if (request->code != CODE_OK) return;
     caller_of(request)->blocks[request->other] = true;
     drop_party_invitations(request->caller, request->other);
     drop_party_invitations(request->other, request->caller);
 }
 
-void judge_unblock(const struct request *request)
+void validate_unblock(const struct request *request)
 {
     if (expect(request, unless_self(request))) caller_of(request)->blocks[request->other] = false;
 }
 
-void judge_blocks(const struct request *request)
+void validate_blocks(const struct request *request)
 {
     expect(request, CODE_OK);
     const struct json *name = json_first(field(request->result, "blocked"));
@@ -144,7 +144,7 @@ void judge_blocks(const struct request *request)
     require(!name, "a block is listed that was not made");
 }
 
-void judge_send(const struct request *request)
+void validate_send(const struct request *request)
 {
     struct model_account *recipient = &model.accounts[request->other];
     enum wire_code code = contact(request);
@@ -165,7 +165,7 @@ static struct model_message *message_in(struct model_account *account, const str
     violation(__FILE__, __LINE__, "an inbox holds a message that is not its own");
 }
 
-void judge_inbox(const struct request *request)
+void validate_inbox(const struct request *request)
 {
     struct model_account *account = caller_of(request);
     expect(request, CODE_OK);
@@ -184,7 +184,7 @@ void judge_inbox(const struct request *request)
     }
 }
 
-/* NULL if it is not the caller's. */
+/* Returns the message that the request names, or NULL if it is not the caller's. */
 static struct model_message *named_message(const struct request *request)
 {
     struct model_account *account = caller_of(request);
@@ -196,13 +196,13 @@ static struct model_message *named_message(const struct request *request)
     return found;
 }
 
-void judge_read_message(const struct request *request)
+void validate_read_message(const struct request *request)
 {
     struct model_message *message = named_message(request);
     if (message) message->is_read = true;
 }
 
-void judge_delete_message(const struct request *request)
+void validate_delete_message(const struct request *request)
 {
     struct model_account *account = caller_of(request);
     struct model_message *message = named_message(request);

@@ -8,7 +8,7 @@ const struct model_board model_boards[BOARDS] = {
     {"BestScoreRecent", .keeps_best = true, .is_recent = true},
 };
 
-void judge_award(const struct request *request)
+void validate_award(const struct request *request)
 {
     struct player *player = player_of(request, request->caller);
     bool is_new = player->awards[request->pick] == UNEARNED;
@@ -17,7 +17,7 @@ void judge_award(const struct request *request)
     if (is_new) player->awards[request->pick] = EARNED;
 }
 
-void judge_awards(const struct request *request)
+void validate_awards(const struct request *request)
 {
     expect(request, CODE_OK);
     const struct json *row = json_first(field(request->result, "achievements"));
@@ -27,7 +27,7 @@ void judge_awards(const struct request *request)
     }
 }
 
-/* NULL if the account has none to be seen on the request's board. */
+/* Returns the account's visible row on the request's board, or NULL. */
 static const struct model_row *row_of(const struct request *request, uint32_t account)
 {
     const struct model_row *row = &player_of(request, account)->rows[request->pick];
@@ -46,14 +46,15 @@ static int64_t rank_of(const struct request *request, uint32_t account, int64_t 
     for (uint32_t i = 0; i < ACCOUNTS; i++) {
         const struct model_row *row = row_of(request, i);
         if (row && row->rating == rating)
-            rank += memcmp(&model.accounts[i].id, &model.accounts[account].id, ID_DIGITS) < 0;
+            rank +=
+                memcmp(&model.accounts[i].id, &model.accounts[account].id, PROTOCOL_ID_DIGITS) < 0;
         else if (row)
             rank += is_better(request, row->rating, rating);
     }
     return rank;
 }
 
-void judge_page(const struct request *request)
+void validate_page(const struct request *request)
 {
     expect(request, CODE_OK);
     int64_t total = 0;
@@ -74,7 +75,7 @@ void judge_page(const struct request *request)
     }
 }
 
-void judge_begin(const struct request *request)
+void validate_begin(const struct request *request)
 {
     if (request->code != CODE_OK) return;
     struct model_epoch epoch = {id_field(request->result, "gameplay"), request->title,
@@ -102,7 +103,7 @@ bool has_open_epoch(const struct request *request)
     return find_epoch(request, &epoch) == CODE_OK && !epoch->is_committed;
 }
 
-/* NULL if the commit could change nothing. */
+/* Returns the request's epoch, or NULL if the commit could change nothing. */
 static struct model_epoch *open_epoch(const struct request *request)
 {
     struct model_epoch *epoch = NULL;
@@ -126,7 +127,7 @@ static void rate(const struct request *request, uint32_t account)
         (struct model_row){true, request->rating, world.now};
 }
 
-void judge_commit(const struct request *request)
+void validate_commit(const struct request *request)
 {
     struct model_epoch *epoch = open_epoch(request);
     if (!epoch) return;
@@ -139,13 +140,13 @@ void judge_commit(const struct request *request)
     rate(request, request->has_partner ? request->other : request->caller);
 }
 
-void judge_report(const struct request *request)
+void validate_report(const struct request *request)
 {
     struct model_epoch *epoch = open_epoch(request);
     if (epoch) epoch->is_committed = request->code == CODE_OK;
 }
 
-void judge_abort(const struct request *request)
+void validate_abort(const struct request *request)
 {
     struct model_epoch *epoch = NULL;
     enum wire_code code = find_epoch(request, &epoch);

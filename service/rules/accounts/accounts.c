@@ -4,67 +4,71 @@
 
 const struct vocabulary privilege_words =
     VOCABULARY("communication", "profileViewing", "userContent", "trade", "purchase", "premium");
-const struct vocabulary audience_words = VOCABULARY("everyone", "friends", "blocked", "allowed");
+const struct vocabulary privilege_level_words =
+    VOCABULARY("everyone", "friends", "blocked", "allowed");
 
-enum wire_code find_account(const struct call *call, int64_t resolved,
+enum wire_code find_account(const struct request_context *context, int64_t resolved,
                             const struct account_event **account)
 {
-    *account = resolved > 0 ? account_of(call, (gamer_id)resolved) : NULL;
+    *account = resolved > 0 ? account_of(context, (gamer_id)resolved) : NULL;
     return *account ? CODE_OK : CODE_NOT_FOUND;
 }
 
-enum wire_code find_other(const struct call *call, gamer_id *other)
+enum wire_code find_other(const struct request_context *context, gamer_id *other)
 {
     const struct account_event *account = NULL;
-    REQUIRE(find_account(call, NUMBER_OF(call, gamertag), &account));
+    REQUIRE(find_account(context, NUMBER_OF(context, gamertag), &account));
     *other = account->gamer;
-    return *other == call->caller ? CODE_INVALID_ARGUMENT : CODE_OK;
+    return *other == context->caller ? CODE_INVALID_ARGUMENT : CODE_OK;
 }
 
-bool has_edge(const struct call *call, gamer_id from, gamer_id to)
+bool has_edge(const struct request_context *context, gamer_id from, gamer_id to)
 {
-    return FIND_ROW(call->tables, friend_edge, .gamer = from, .other = to) != NULL;
+    return FIND_ROW(context->tables, friend_edge, .gamer = from, .other = to) != NULL;
 }
 
-bool are_friends(const struct call *call, gamer_id a, gamer_id b)
+bool are_friends(const struct request_context *context, gamer_id a, gamer_id b)
 {
-    return has_edge(call, a, b) && has_edge(call, b, a);
+    return has_edge(context, a, b) && has_edge(context, b, a);
 }
 
-bool is_blocked_either_way(const struct call *call, gamer_id a, gamer_id b)
+bool is_blocked_either_way(const struct request_context *context, gamer_id a, gamer_id b)
 {
-    return FIND_ROW(call->tables, block, .gamer = a, .other = b) ||
-           FIND_ROW(call->tables, block, .gamer = b, .other = a);
+    return FIND_ROW(context->tables, block, .gamer = a, .other = b) ||
+           FIND_ROW(context->tables, block, .gamer = b, .other = a);
 }
 
-static bool either_talks_to(const struct call *call, gamer_id other, enum audience audience)
+static bool either_communicates_at(const struct request_context *context, gamer_id other,
+                                   enum privilege_level level)
 {
-    return audience_of(account_of(call, call->caller), PRIVILEGE_COMMUNICATION) == audience ||
-           audience_of(account_of(call, other), PRIVILEGE_COMMUNICATION) == audience;
+    return privilege_level_of(account_of(context, context->caller), PRIVILEGE_COMMUNICATION) ==
+               level ||
+           privilege_level_of(account_of(context, other), PRIVILEGE_COMMUNICATION) == level;
 }
 
-enum wire_code may_befriend(const struct call *call, gamer_id other)
+enum wire_code may_befriend(const struct request_context *context, gamer_id other)
 {
-    bool is_barred = is_blocked_either_way(call, call->caller, other) ||
-                     either_talks_to(call, other, AUDIENCE_BLOCKED);
+    bool is_barred = is_blocked_either_way(context, context->caller, other) ||
+                     either_communicates_at(context, other, LEVEL_BLOCKED);
     return is_barred ? CODE_NOT_AUTHORIZED : CODE_OK;
 }
 
-enum wire_code may_contact(const struct call *call, gamer_id other)
+enum wire_code may_contact(const struct request_context *context, gamer_id other)
 {
-    REQUIRE(may_befriend(call, other));
-    bool is_barred =
-        either_talks_to(call, other, AUDIENCE_FRIENDS) && !are_friends(call, call->caller, other);
+    REQUIRE(may_befriend(context, other));
+    bool is_barred = either_communicates_at(context, other, LEVEL_FRIENDS) &&
+                     !are_friends(context, context->caller, other);
     return is_barred ? CODE_NOT_AUTHORIZED : CODE_OK;
 }
 
-enum wire_code may_view(const struct call *call, gamer_id other)
+enum wire_code may_view(const struct request_context *context, gamer_id other)
 {
-    if (other == call->caller) return CODE_OK;
-    enum audience audience = audience_of(account_of(call, call->caller), PRIVILEGE_PROFILE_VIEWING);
-    bool is_barred = audience == AUDIENCE_BLOCKED ||
-                     is_blocked_either_way(call, call->caller, other) ||
-                     (audience == AUDIENCE_FRIENDS && !are_friends(call, call->caller, other));
+    if (other == context->caller) return CODE_OK;
+    enum privilege_level level =
+        privilege_level_of(account_of(context, context->caller), PRIVILEGE_PROFILE_VIEWING);
+    bool is_barred = level == LEVEL_BLOCKED ||
+                     is_blocked_either_way(context, context->caller, other) ||
+                     (level == LEVEL_FRIENDS && !are_friends(context, context->caller, other));
     return is_barred ? CODE_NOT_AUTHORIZED : CODE_OK;
 }
 
@@ -82,47 +86,46 @@ const struct family_event *family_of_access(const struct tables *tables, struct 
     return family && family->title == title && now < family->expires ? family : NULL;
 }
 
-gamer_id participant(const struct call *call, uint32_t number)
+gamer_id participant(const struct request_context *context, uint32_t number)
 {
-    uint64_t family_number = (uint64_t)ITEMS_OF(call, participants)[number].argument.number;
-    const struct family_event *family = FIND_ROW(call->tables, family, .number = family_number);
+    uint64_t family_number = (uint64_t)ITEMS_OF(context, participants)[number].argument.number;
+    const struct family_event *family = FIND_ROW(context->tables, family, .number = family_number);
     return family ? family->gamer : 0;
 }
 
-bool is_participant(const struct call *call, gamer_id gamer)
+bool is_participant(const struct request_context *context, gamer_id gamer)
 {
-    for (uint32_t i = 0; i < COUNT_IN(call, participants); i++) {
-        if (participant(call, i) == gamer) return true;
+    for (uint32_t i = 0; i < COUNT_IN(context, participants); i++) {
+        if (participant(context, i) == gamer) return true;
     }
     return false;
 }
 
-void result_account_id(struct call *call, gamer_id gamer)
+void result_account_id(struct request_context *context, const char *key, gamer_id gamer)
 {
-    const struct account_event *account = account_of(call, gamer);
-    json_put_string(&call->json, account ? account->id : (struct span){0});
+    const struct account_event *account = account_of(context, gamer);
+    json_put_string(result_key(context, key), account ? account->id : (struct span){0});
 }
 
-void result_who(struct call *call, gamer_id gamer)
+void result_gamer(struct request_context *context, const char *id_key, const char *gamertag_key,
+                  gamer_id gamer)
 {
-    result_key(call, "userId");
-    result_account_id(call, gamer);
-    result_key(call, "gamertag");
-    result_gamertag(call, gamer);
+    result_account_id(context, id_key, gamer);
+    result_gamertag(context, gamertag_key, gamer);
 }
 
-void result_privileges(struct call *call, const struct account_event *account)
+void result_privileges(struct request_context *context, const struct account_event *account)
 {
-    json_begin_object(&call->json);
+    json_begin_object(result_key(context, "privileges"));
     for (enum privilege privilege = 0; privilege < PRIVILEGE_COUNT; privilege++) {
-        enum audience audience = audience_of(account, privilege);
-        result_key(call, privilege_words.words[privilege]);
+        enum privilege_level level = privilege_level_of(account, privilege);
+        result_key(context, privilege_words.words[privilege]);
         if (privilege < PRIVILEGE_TRADE)
-            json_put_text(&call->json, audience_words.words[audience]);
+            json_put_text(&context->json, privilege_level_words.words[level]);
         else
-            json_put_bool(&call->json, audience != AUDIENCE_BLOCKED);
+            json_put_bool(&context->json, level != LEVEL_BLOCKED);
     }
-    json_end_object(&call->json);
+    json_end_object(&context->json);
 }
 
 static int compare_names(const void *left, const void *right)
@@ -136,9 +139,10 @@ static int compare_names(const void *left, const void *right)
     return (a.size > b.size) - (a.size < b.size);
 }
 
-void sort_by_gamertag(const struct call *call, struct named_gamer *gamers, uint32_t count)
+void sort_by_gamertag(const struct request_context *context, struct named_gamer *gamers,
+                      uint32_t count)
 {
     for (uint32_t i = 0; i < count; i++)
-        gamers[i].name = names_get(&call->state->gamers, gamers[i].gamer);
+        gamers[i].name = names_get(&context->state->gamers, gamers[i].gamer);
     qsort(gamers, count, sizeof *gamers, compare_names);
 }

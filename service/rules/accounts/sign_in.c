@@ -1,160 +1,106 @@
-/* `hello` and `auth.*`. */
+/* Handles `hello` and `auth.*`. */
 #include "service/rules/accounts/accounts.h"
 
 enum {
-    ACCESS_SECONDS = AN_HOUR,
     FAMILIES_MAX = 32,
-    ROTATIONS_MAX = 1024,
 };
 
-static enum wire_code hello(struct call *call)
+enum wire_code handle_hello(struct request_context *context)
 {
-    static const char *const capabilities[] = {
-        "identity",
-        "authentication",
-        "session-refresh",
-        "heartbeat",
-        "policy-refresh",
-        "friend-voice",
-        "title-version",
-        "request-outcomes",
-        "game-defaults",
-        "gamer-zone",
-        "privacy",
-        "friends",
-        "friend-requests",
-        "presence",
-        "presence-status",
-        "messages",
-        "player-reviews",
-        "achievements",
-        "assets",
-        "files",
-        "leaderboard-reads",
-        "leaderboard-list",
-        "local-leaderboard-commit",
-        "leaderboard-epoch-abort",
-        "ranked-arbitration",
-        "session-directory",
-        "session-removal",
-        "session-add-members",
-        "host-migration",
-        "session-invitations",
-        "join-friend",
-        "parties",
-        "events",
-        "relay-tickets",
-        "relay",
-    };
-    json_put_int(result_key(call, "version"), 1);
-    json_begin_array(result_key(call, "capabilities"));
-    for (size_t i = 0; i < COUNT_OF(capabilities); i++)
-        json_put_text(&call->json, capabilities[i]);
-    json_end_array(&call->json);
-    json_put_int(result_key(call, "maxMessageBytes"), MESSAGE_SIZE_MAX);
+    json_put_int(result_key(context, "version"), PROTOCOL_VERSION);
+    json_begin_array(result_key(context, "capabilities"));
+    for (enum capability it = CAPABILITY_none + 1; it < CAPABILITY_COUNT; it++)
+        json_put_text(&context->json, capability_words.words[it]);
+    json_end_array(&context->json);
+    json_put_int(result_key(context, "maxMessageBytes"), PROTOCOL_MESSAGE_SIZE_MAX);
     return CODE_OK;
 }
 
-/* Gives the family a new pair of tokens, and the caller its credentials. */
-static void issue(struct call *call, struct family_event family)
+/* Gives the family a new pair of tokens, and puts the credentials in the result. */
+static void issue(struct request_context *context, struct family_event family)
 {
-    struct secret access = call_draw_secret(call);
-    struct secret refresh = call_draw_secret(call);
+    struct secret access = draw_secret(context);
+    struct secret refresh = draw_secret(context);
     family.access = id_span(&access.hash);
-    family.issued = call->now;
-    family.expires =
-        family.ends - call->now < ACCESS_SECONDS ? family.ends : call->now + ACCESS_SECONDS;
-    PUT_BODY(call, family, family);
-    PUT(call, refresh_token, .hash = id_span(&refresh.hash), .family = family.number,
+    family.issued = context->now;
+    family.expires = context->now + PROTOCOL_ACCESS_SECONDS;
+    if (family.expires > family.ends) family.expires = family.ends;
+    PUT_BODY(context, family, family);
+    PUT(context, refresh_token, .hash = id_span(&refresh.hash), .family = family.number,
         .rotation = family.rotations);
 
-    const struct account_event *account = account_of(call, family.gamer);
-    json_begin_object(result_key(call, "identity"));
-    result_identity(call, account);
-    json_end_object(&call->json);
-    result_key(call, "privileges");
-    result_privileges(call, account);
-    json_put_int(result_key(call, "serverTime"), call->now);
-    json_put_string(result_key(call, "token"), (struct span){access.digits, HASH_DIGITS});
-    json_put_int(result_key(call, "expires"), family.expires);
-    json_put_string(result_key(call, "refreshToken"), (struct span){refresh.digits, HASH_DIGITS});
-    json_put_int(result_key(call, "refreshExpires"), family.ends);
+    const struct account_event *account = account_of(context, family.gamer);
+    json_begin_object(result_key(context, "identity"));
+    result_identity(context, account);
+    json_end_object(&context->json);
+    result_privileges(context, account);
+    json_put_int(result_key(context, "serverTime"), context->now);
+    json_put_string(result_key(context, "token"),
+                    (struct span){access.digits, PROTOCOL_SECRET_DIGITS});
+    json_put_int(result_key(context, "expires"), family.expires);
+    json_put_string(result_key(context, "refreshToken"),
+                    (struct span){refresh.digits, PROTOCOL_SECRET_DIGITS});
+    json_put_int(result_key(context, "refreshExpires"), family.ends);
 }
 
-static void make_room_for_family(struct call *call, gamer_id gamer)
+static void make_room_for_family(struct request_context *context, gamer_id gamer)
 {
     const struct family_event *family = NULL;
     const struct family_event *soonest = NULL;
-    struct walker families = SOME_ROWS(call->tables, family, of_gamer, .gamer = gamer);
+    struct walker families = SOME_ROWS(context->tables, family, of_gamer, .gamer = gamer);
     if (families.count < FAMILIES_MAX) return;
     FOR_EACH_ROW (family, families) {
         bool is_sooner = !soonest || family->ends < soonest->ends ||
                          (family->ends == soonest->ends && family->number < soonest->number);
         if (is_sooner) soonest = family;
     }
-    REMOVE(call, family, soonest);
+    REMOVE(context, family, soonest);
 }
 
-static enum wire_code log_in(struct call *call)
+enum wire_code handle_auth_login(struct request_context *context)
 {
     const struct account_event *account = NULL;
-    if (find_account(call, NUMBER_OF(call, username), &account) != CODE_OK || account->is_banned ||
-        !call_ask(call, ASK_PASSWORD, account->verifier_note, (struct span){0}))
+    if (find_account(context, NUMBER_OF(context, username), &account) != CODE_OK ||
+        account->is_banned || !QUERY(context, PASSWORD, account->verifier_note))
         return CODE_AUTHENTICATION_FAILED;
-    make_room_for_family(call, account->gamer);
+    make_room_for_family(context, account->gamer);
     struct family_event family = {
-        .gamer = account->gamer, .title = call->title, .ends = call->now + FAMILY_SECONDS};
-    family.number = call_next_number(call);
-    issue(call, family);
+        .gamer = account->gamer, .title = context->title, .ends = context->now + FAMILY_SECONDS};
+    family.number = next_position(context);
+    issue(context, family);
     return CODE_OK;
 }
 
-static enum wire_code refresh(struct call *call)
+enum wire_code handle_auth_refresh(struct request_context *context)
 {
     const struct refresh_token_event *token =
-        FIND_ROW(call->tables, refresh_token, .hash = TEXT_OF(call, refreshToken));
+        FIND_ROW(context->tables, refresh_token, .hash = TEXT_OF(context, refreshToken));
     const struct family_event *family =
-        token ? live_family(call->tables, token->family, call->now) : NULL;
-    if (!family || family->title != call->title) return CODE_UNAUTHENTICATED;
+        token ? live_family(context->tables, token->family, context->now) : NULL;
+    if (!family || family->title != context->title) return CODE_UNAUTHENTICATED;
     if (token->rotation != family->rotations) {
-        /* Two have held it, and there is no telling which of them is the thief. */
-        REMOVE(call, family, family);
-        return CODE_UNAUTHENTICATED;
+        /* The token was used twice, and either user may be a thief, so both are signed out. */
+        REMOVE(context, family, family);
+        return refuse_late(context, CODE_UNAUTHENTICATED);
     }
-    if (family->rotations == ROTATIONS_MAX) return CODE_LIMIT_EXCEEDED;
+    if (family->rotations == PROTOCOL_ROTATIONS_MAX) return CODE_LIMIT_EXCEEDED;
     struct family_event rotated = *family;
     rotated.rotations++;
-    issue(call, rotated);
+    issue(context, rotated);
     return CODE_OK;
 }
 
-static enum wire_code ping(struct call *call)
+enum wire_code handle_auth_ping(struct request_context *context)
 {
-    if (IS_GIVEN(call, voice))
-        call_tell(call, TELL_VOICE, (uint64_t)NUMBER_OF(call, voice), (struct span){0});
-    json_put_int(result_key(call, "serverTime"), call->now);
-    result_key(call, "privileges");
-    result_privileges(call, account_of(call, call->caller));
-    result_key(call, "blocked");
-    result_blocked(call);
+    if (IS_GIVEN(context, voice)) set_voice(context, NUMBER_OF(context, voice));
+    json_put_int(result_key(context, "serverTime"), context->now);
+    result_privileges(context, account_of(context, context->caller));
+    result_blocked(context);
     return CODE_OK;
 }
 
-static enum wire_code log_out(struct call *call)
+enum wire_code handle_auth_logout(struct request_context *context)
 {
-    REMOVE(call, family, FIND_ROW(call->tables, family, .number = call->request.family));
+    REMOVE(context, family, FIND_ROW(context->tables, family, .number = context->event.family));
     return CODE_OK;
 }
-
-/* clang-format off */
-const struct operation sign_in_operations[] = {
-    {"auth.ping", FOR_ACCOUNTS, EXACT, NULL, ping, {MAYBE(voice, BOOL)}},
-    {"auth.login", FOR_SIGNING_IN, RECORDED | GIVES_SECRET, NULL, log_in,
-     {ACCEPTS(username, USERNAME, .max = 64), ACCEPTS(password, PRIVATE, .max = 256)}},
-    {"auth.refresh", FOR_SIGNING_IN, RECORDED | GIVES_SECRET, NULL, refresh,
-     {PLAIN(refreshToken, SECRET)}},
-    {"auth.logout", FOR_ACCOUNTS, RECORDED, NULL, log_out, NO_PARAMETERS},
-    {"hello", FOR_ANYONE, 0, NULL, hello, NO_PARAMETERS},
-    END_OF_FAMILY,
-};
-/* clang-format on */

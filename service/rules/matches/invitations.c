@@ -1,138 +1,139 @@
-/* `invites.*`. */
+/* Handles `invites.*`. */
 #include "service/rules/matches/matches.h"
 #include "service/rules/social/social.h"
 
 #include <stdlib.h>
 
 enum {
-    RECEIVED_MAX = 64,
     HOURLY_MAX = 32,
 };
 
-void set_invitation_status(struct call *call, const struct invitation_event *invitation,
-                           enum invitation_status status)
+void set_invitation_status(struct request_context *context,
+                           const struct invitation_event *invitation, enum invitation_status status)
 {
     struct invitation_event changed = *invitation;
     changed.status = status;
-    if (status == INVITATION_ACCEPTED) changed.accepted = call->now;
-    if (invitation->status != status) PUT_BODY(call, invitation, changed);
+    if (status == INVITATION_ACCEPTED) changed.accepted = context->now;
+    if (invitation->status != status) PUT_BODY(context, invitation, changed);
 }
 
-static enum wire_code result_invitation(struct call *call, const struct invitation_event *it)
+static enum wire_code result_invitation(struct request_context *context,
+                                        const struct invitation_event *it)
 {
     static const char *const statuses[] = {"pending", "accepted", "used", "dismissed"};
-    const struct match_event *match = FIND_ROW(call->tables, match, .id = it->match);
-    json_put_string(result_key(call, "invite"), it->id);
-    json_put_string(result_key(call, "session"), it->match);
-    result_key(call, "senderId");
-    result_account_id(call, it->sender);
-    result_key(call, "senderGamertag");
-    result_gamertag(call, it->sender);
-    json_put_text(result_key(call, "kind"), match_kind_words.words[match && match->is_ranked]);
-    json_put_text(result_key(call, "status"), statuses[it->status % COUNT_OF(statuses)]);
-    json_put_int(result_key(call, "created"), it->created);
-    json_put_int(result_key(call, "expires"), it->created + INVITATION_SECONDS);
-    json_put_int(result_key(call, "acceptedAt"), it->accepted);
+    const struct match_event *match = FIND_ROW(context->tables, match, .id = it->match);
+    json_put_string(result_key(context, "invite"), it->id);
+    json_put_string(result_key(context, "session"), it->match);
+    result_gamer(context, "senderId", "senderGamertag", it->sender);
+    json_put_text(result_key(context, "kind"), match && match->is_ranked ? "ranked" : "player");
+    json_put_text(result_key(context, "status"), statuses[it->status % COUNT_OF(statuses)]);
+    json_put_int(result_key(context, "created"), it->created);
+    json_put_int(result_key(context, "expires"), it->created + INVITATION_SECONDS);
+    json_put_int(result_key(context, "acceptedAt"), it->accepted);
     return CODE_OK;
 }
 
-static bool is_open(const struct call *call, const struct invitation_event *it)
+static bool is_open(const struct request_context *context, const struct invitation_event *it)
 {
-    return it->status <= INVITATION_ACCEPTED && !is_expired(call, it);
+    bool is_usable = it->status == INVITATION_PENDING || it->status == INVITATION_ACCEPTED;
+    return is_usable && !is_expired(context, it);
 }
 
-/* An earlier one that stands for this one. */
-static const struct invitation_event *find_same(const struct call *call,
+/* Returns an earlier invitation that can serve in place of the wanted one, or NULL. */
+static const struct invitation_event *find_same(const struct request_context *context,
                                                 const struct invitation_event *wanted)
 {
     const struct invitation_event *it = NULL;
-    FOR_EACH_ROW (
-        it, SOME_ROWS(call->tables, invitation, to, .title = call->title, .gamer = wanted->gamer)) {
+    FOR_EACH_ROW (it, SOME_ROWS(context->tables, invitation, to, .title = context->title,
+                                .gamer = wanted->gamer)) {
         bool is_same = it->sender == wanted->sender && it->was_asked_for == wanted->was_asked_for &&
                        span_equal(it->match, wanted->match);
-        if (is_same && is_open(call, it) &&
+        if (is_same && is_open(context, it) &&
             (!it->was_asked_for || it->status == INVITATION_PENDING))
             return it;
     }
     return NULL;
 }
 
-/* Those that a gamer is shown. Lists up to RECEIVED_MAX, and returns how many. */
-static uint32_t list_received(const struct call *call, gamer_id gamer,
+/* Lists the invitations that a gamer is shown, up to the limit, and returns how many. */
+static uint32_t list_received(const struct request_context *context, gamer_id gamer,
                               const struct invitation_event **listed)
 {
     uint32_t count = 0;
     const struct invitation_event *it = NULL;
-    FOR_EACH_ROW (it,
-                  SOME_ROWS(call->tables, invitation, to, .title = call->title, .gamer = gamer)) {
-        if (is_open(call, it) && !it->was_asked_for && count < RECEIVED_MAX) listed[count++] = it;
+    FOR_EACH_ROW (
+        it, SOME_ROWS(context->tables, invitation, to, .title = context->title, .gamer = gamer)) {
+        if (is_open(context, it) && !it->was_asked_for && count < PROTOCOL_INVITATIONS_MAX)
+            listed[count++] = it;
     }
     return count;
 }
 
-static enum wire_code check_title_has_room(struct call *call)
+static enum wire_code check_title_has_room(struct request_context *context)
 {
-    uint32_t stored = SOME_ROWS(call->tables, invitation, of_title, .title = call->title).count;
-    return stored < LIMIT_OF(call, title_invitations) ? CODE_OK : CODE_LIMIT_EXCEEDED;
+    uint32_t stored =
+        SOME_ROWS(context->tables, invitation, of_title, .title = context->title).count;
+    return stored < LIMIT_OF(context, title_invitations) ? CODE_OK : CODE_LIMIT_EXCEEDED;
 }
 
-static enum wire_code issue(struct call *call, struct invitation_event invitation)
+static enum wire_code issue(struct request_context *context, struct invitation_event invitation)
 {
-    struct id id = call_draw_id(call);
+    struct id id = draw_id(context);
     invitation.id = id_span(&id);
-    invitation.title = call->title;
-    invitation.created = call->now;
-    PUT_BODY(call, invitation, invitation);
-    return result_invitation(call, &invitation);
+    invitation.title = context->title;
+    invitation.created = context->now;
+    PUT_BODY(context, invitation, invitation);
+    return result_invitation(context, &invitation);
 }
 
-static enum wire_code spend_quota(struct call *call)
+static enum wire_code spend_quota(struct request_context *context)
 {
-    struct invitation_quota_event quota = {call->title, call->caller, call->now, 0};
+    struct invitation_quota_event quota = {context->title, context->caller, context->now, 0};
     const struct invitation_quota_event *old =
-        table_find(call->tables, TABLE_invitation_quota, &quota);
-    if (old && call->now - old->opened < AN_HOUR) quota = *old;
+        table_find(context->tables, TABLE_invitation_quota, &quota);
+    if (old && context->now - old->opened < AN_HOUR) quota = *old;
     if (quota.count++ >= HOURLY_MAX) return CODE_RATE_LIMITED;
-    PUT_BODY(call, invitation_quota, quota);
+    PUT_BODY(context, invitation_quota, quota);
     return CODE_OK;
 }
 
-static enum wire_code send(struct call *call)
+enum wire_code handle_invites_send(struct request_context *context)
 {
-    const struct match_event *match = named_match(call);
+    const struct match_event *match = named_match(context);
     if (!match) return CODE_NOT_FOUND;
-    if (!member_of(call, match, call->caller)) return CODE_NOT_AUTHORIZED;
-    struct invitation_event invitation = {.match = match->id, .sender = call->caller};
-    REQUIRE(find_other(call, &invitation.gamer));
-    REQUIRE(may_contact(call, invitation.gamer));
-    if (member_of(call, match, invitation.gamer)) return CODE_INVALID_STATE;
-    const struct invitation_event *same = find_same(call, &invitation);
-    if (same) return result_invitation(call, same);
+    if (!member_of(context, match, context->caller)) return CODE_NOT_AUTHORIZED;
+    struct invitation_event invitation = {.match = match->id, .sender = context->caller};
+    REQUIRE(find_other(context, &invitation.gamer));
+    REQUIRE(may_contact(context, invitation.gamer));
+    if (member_of(context, match, invitation.gamer)) return CODE_INVALID_STATE;
+    const struct invitation_event *same = find_same(context, &invitation);
+    if (same) return result_invitation(context, same);
 
-    const struct invitation_event *received[RECEIVED_MAX];
-    REQUIRE(check_title_has_room(call));
-    if (list_received(call, invitation.gamer, received) == RECEIVED_MAX) return CODE_LIMIT_EXCEEDED;
-    REQUIRE(spend_quota(call));
-    call_hint(call, invitation.gamer, TOPIC_INVITATIONS);
-    return issue(call, invitation);
+    const struct invitation_event *received[PROTOCOL_INVITATIONS_MAX];
+    REQUIRE(check_title_has_room(context));
+    if (list_received(context, invitation.gamer, received) == PROTOCOL_INVITATIONS_MAX)
+        return CODE_LIMIT_EXCEEDED;
+    REQUIRE(spend_quota(context));
+    send_hint(context, invitation.gamer, TOPIC_INVITATIONS);
+    return issue(context, invitation);
 }
 
-static enum wire_code join_friend(struct call *call)
+enum wire_code handle_invites_join_friend(struct request_context *context)
 {
-    struct invitation_event invitation = {.gamer = call->caller, .was_asked_for = true};
-    REQUIRE(find_other(call, &invitation.sender));
-    REQUIRE(may_contact(call, invitation.sender));
-    if (!are_friends(call, call->caller, invitation.sender) &&
-        !share_a_party(call, call->caller, invitation.sender))
+    struct invitation_event invitation = {.gamer = context->caller, .was_asked_for = true};
+    REQUIRE(find_other(context, &invitation.sender));
+    REQUIRE(may_contact(context, invitation.sender));
+    if (!are_friends(context, context->caller, invitation.sender) &&
+        !share_a_party(context, context->caller, invitation.sender))
         return CODE_NOT_AUTHORIZED;
-    const struct match_event *match = joinable_match_of(call, invitation.sender);
+    const struct match_event *match = joinable_match_of(context, invitation.sender);
     if (!match) return CODE_NOT_FOUND;
-    if (member_of(call, match, call->caller)) return CODE_INVALID_STATE;
+    if (member_of(context, match, context->caller)) return CODE_INVALID_STATE;
     invitation.match = match->id;
-    const struct invitation_event *same = find_same(call, &invitation);
-    if (same) return result_invitation(call, same);
-    REQUIRE(check_title_has_room(call));
-    return issue(call, invitation);
+    const struct invitation_event *same = find_same(context, &invitation);
+    if (same) return result_invitation(context, same);
+    REQUIRE(check_title_has_room(context));
+    return issue(context, invitation);
 }
 
 static int compare_invitations(const void *left, const void *right)
@@ -143,67 +144,54 @@ static int compare_invitations(const void *left, const void *right)
     return span_compare(a->id, b->id);
 }
 
-static enum wire_code list(struct call *call)
+enum wire_code handle_invites_list(struct request_context *context)
 {
-    const struct invitation_event *received[RECEIVED_MAX];
-    uint32_t count = list_received(call, call->caller, received);
+    const struct invitation_event *received[PROTOCOL_INVITATIONS_MAX];
+    uint32_t count = list_received(context, context->caller, received);
     qsort(received, count, sizeof *received, compare_invitations);
-    uint32_t start = COUNT_IN(call, start);
-    uint32_t end = start + COUNT_IN(call, limit);
-    json_begin_array(result_key(call, "invites"));
+    uint32_t start = COUNT_IN(context, start);
+    uint32_t end = start + COUNT_IN(context, limit);
+    json_begin_array(result_key(context, "invites"));
     for (uint32_t i = start; i < end && i < count; i++) {
-        json_begin_object(&call->json);
-        result_invitation(call, received[i]);
-        json_end_object(&call->json);
+        json_begin_object(&context->json);
+        result_invitation(context, received[i]);
+        json_end_object(&context->json);
     }
-    json_end_array(&call->json);
-    json_put_uint(result_key(call, "start"), start);
-    json_put_bool(result_key(call, "more"), end < count);
+    json_end_array(&context->json);
+    json_put_uint(result_key(context, "start"), start);
+    json_put_bool(result_key(context, "more"), end < count);
     return CODE_OK;
 }
 
-static const struct invitation_event *named_invitation(const struct call *call)
+static const struct invitation_event *named_invitation(const struct request_context *context)
 {
-    return FIND_ROW(call->tables, invitation, .id = TEXT_OF(call, invite));
+    return FIND_ROW(context->tables, invitation, .id = TEXT_OF(context, invite));
 }
 
-static enum wire_code admit_recipient(struct call *call)
+enum wire_code require_recipient(struct request_context *context)
 {
-    REQUIRE(FAULT_OF(call, invite));
-    const struct invitation_event *it = named_invitation(call);
-    if (!it || it->title != call->title || call->now - it->created >= A_DAY) return CODE_NOT_FOUND;
-    if (it->gamer != call->caller) return CODE_NOT_AUTHORIZED;
-    return is_expired(call, it) ? CODE_INVALID_STATE : CODE_OK;
+    const struct invitation_event *it = named_invitation(context);
+    if (!it || it->title != context->title || context->now - it->created >= A_DAY)
+        return CODE_NOT_FOUND;
+    if (it->gamer != context->caller) return CODE_NOT_AUTHORIZED;
+    return is_expired(context, it) ? CODE_INVALID_STATE : CODE_OK;
 }
 
-static enum wire_code get(struct call *call)
+enum wire_code handle_invites_get(struct request_context *context)
 {
-    return result_invitation(call, named_invitation(call));
+    return result_invitation(context, named_invitation(context));
 }
 
-static enum wire_code accept(struct call *call)
+enum wire_code handle_invites_accept(struct request_context *context)
 {
-    if (!is_open(call, named_invitation(call))) return CODE_INVALID_STATE;
-    set_invitation_status(call, named_invitation(call), INVITATION_ACCEPTED);
-    return get(call);
+    if (!is_open(context, named_invitation(context))) return CODE_INVALID_STATE;
+    set_invitation_status(context, named_invitation(context), INVITATION_ACCEPTED);
+    return handle_invites_get(context);
 }
 
-static enum wire_code dismiss(struct call *call)
+enum wire_code handle_invites_dismiss(struct request_context *context)
 {
-    if (named_invitation(call)->status == INVITATION_USED) return CODE_INVALID_STATE;
-    set_invitation_status(call, named_invitation(call), INVITATION_DISMISSED);
-    return get(call);
+    if (named_invitation(context)->status == INVITATION_USED) return CODE_INVALID_STATE;
+    set_invitation_status(context, named_invitation(context), INVITATION_DISMISSED);
+    return handle_invites_get(context);
 }
-
-/* clang-format off */
-const struct operation invitation_operations[] = {
-    {"invites.list", FOR_ACCOUNTS, EXACT, NULL, list,
-     {NUMBER(start, 0, RECEIVED_MAX), NUMBER(limit, 1, 32)}},
-    {"invites.get", FOR_ACCOUNTS, EXACT, admit_recipient, get, {ID(invite)}},
-    {"invites.send", FOR_ACCOUNTS, RECORDED | EXACT, NULL, send, {ID(session), GAMERTAG}},
-    {"invites.accept", FOR_ACCOUNTS, RECORDED | EXACT, admit_recipient, accept, {ID(invite)}},
-    {"invites.dismiss", FOR_ACCOUNTS, RECORDED | EXACT, admit_recipient, dismiss, {ID(invite)}},
-    {"invites.joinFriend", FOR_ACCOUNTS, RECORDED | EXACT, NULL, join_friend, {GAMERTAG}},
-    END_OF_FAMILY,
-};
-/* clang-format on */

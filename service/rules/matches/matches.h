@@ -1,14 +1,12 @@
-/* Matches, their members and their invitations. A machine is no row of its own: it is its members.
- */
+/* Matches, their members and their invitations. A machine has no row apart from its members. */
 #ifndef SERVICE_RULES_MATCHES_MATCHES_H
 #define SERVICE_RULES_MATCHES_MATCHES_H
 
 #include "service/rules/accounts/accounts.h"
 
 enum {
-    MATCH_GAMERS_MAX = 31,
     INVITATION_SECONDS = 900,
-    TICKET_FAMILIES_SIZE = PARTICIPANTS_MAX * VARINT_SIZE_MAX,
+    TICKET_FAMILIES_SIZE = PROTOCOL_PARTICIPANTS_MAX * VARINT_SIZE_MAX,
 };
 
 enum invitation_status {
@@ -18,85 +16,100 @@ enum invitation_status {
     INVITATION_DISMISSED,
 };
 
+/* These follow the order of the words that the argument `kind` accepts. */
 enum match_kind {
     MATCH_PLAYER,
     MATCH_RANKED,
 };
 
-extern const struct vocabulary match_kind_words;
-
-/* Who is in a match. */
-struct roll {
-    const struct member_event *by_ordinal[MATCH_GAMERS_MAX];
+/* A roster lists who is in a match. */
+struct match_roster {
+    const struct member_event *by_ordinal[PROTOCOL_MATCH_GAMERS_MAX];
     uint32_t public_count;
     uint32_t private_count;
 };
 
-struct roll roll_of(const struct call *call, struct span match);
-uint32_t count_on_machine(const struct roll *roll, struct span machine);
+/* These list a match's members, and count those on one machine. */
+struct match_roster match_roster_of(const struct request_context *context, struct span match);
+uint32_t count_on_machine(const struct match_roster *roster, struct span machine);
 
-static inline uint32_t open_public_slots(const struct match_event *match, const struct roll *roll)
+static inline uint32_t open_public_slots(const struct match_event *match,
+                                         const struct match_roster *roster)
 {
-    return match->max_gamers - match->private_slots - roll->public_count;
+    return match->max_gamers - match->private_slots - roster->public_count;
 }
 
-static inline uint32_t open_private_slots(const struct match_event *match, const struct roll *roll)
+static inline uint32_t open_private_slots(const struct match_event *match,
+                                          const struct match_roster *roster)
 {
-    return match->private_slots - roll->private_count;
+    return match->private_slots - roster->private_count;
 }
 
+/* Returns whether the match's state lets anyone join, apart from its free slots. */
 static inline bool admits_joiners(const struct match_event *match)
 {
     return !match->is_playing || (!match->is_ranked && match->joins_in_progress);
 }
 
-/* That of the argument `session`, in the call's title. NULL if there is none. */
-const struct match_event *named_match(const struct call *call);
+/* Returns the match that the argument `session` names in the request's title, or NULL. */
+const struct match_event *named_match(const struct request_context *context);
 
-/* The gamer's place in this match; NULL if they have none. */
-const struct member_event *member_of(const struct call *call, const struct match_event *match,
-                                     gamer_id gamer);
+/* Returns the gamer's membership of this match, or NULL. */
+const struct member_event *member_of(const struct request_context *context,
+                                     const struct match_event *match, gamer_id gamer);
 
-/* The match of this title that the gamer is in, if anyone could join it. */
-const struct match_event *joinable_match_of(const struct call *call, gamer_id gamer);
+/* Returns the gamer's match in this title if anyone could join it, or NULL. */
+const struct match_event *joinable_match_of(const struct request_context *context, gamer_id gamer);
 
-/* To admit a call on the named match. Each makes the checks of those before it. */
-handler admit_to_match;
-handler admit_member;
-handler admit_owner;
+/* These guard the argument `session`. The caller must be what the name says in that match. */
+handler require_match;
+handler require_member;
+handler require_machine_owner;
+handler require_host;
 
-bool are_participants_the_machine(const struct call *call, const struct match_event *match,
-                                  struct span machine);
+/* Guards the argument `invite`, which must name a current invitation to the caller. */
+handler require_recipient;
 
-/* Seats the participants on a machine, for which there is room. One of them may own it. */
-void seat_participants(struct call *call, const struct match_event *match, struct span machine,
-                       bool private_first);
+/* Returns whether the argument `participants` names exactly the gamers on this machine. */
+bool are_participants_the_machine(const struct request_context *context,
+                                  const struct match_event *match, struct span machine);
 
-/* Records the match with its next revision. False if that has ended it. */
-bool revise_match(struct call *call, struct match_event match);
-
-/* Takes a machine out, and passes the match on or ends it if that was the host. True if it ended.
+/*
+ * Adds the participants to a machine, for which there must be room. The caller, if added, owns it.
  */
-bool drop_machine(struct call *call, const struct match_event *match, struct span machine);
+void add_participants(struct request_context *context, const struct match_event *match,
+                      struct span machine, bool private_first);
 
-void end_match(struct call *call, const struct match_event *match);
+/* Records the match with its next revision. Returns false if that was its last, which ends it. */
+bool revise_match(struct request_context *context, struct match_event match);
+
+/* Removes a machine; without its host a match migrates or ends. Returns whether the match ended. */
+bool drop_machine(struct request_context *context, const struct match_event *match,
+                  struct span machine);
+
+/* Removes a match with its members, ejections, invitations and tickets. */
+void end_match(struct request_context *context, const struct match_event *match);
 
 /* Takes a gamer out of their match in a title, with their machine if they own one. */
-void drop_gamer(struct call *call, uint32_t title, gamer_id gamer);
+void drop_gamer(struct request_context *context, uint32_t title, gamer_id gamer);
 
-/* The members of a Listing, and of the caller's Snapshot of the match with this id. */
-void result_listing(struct call *call, const struct match_event *match, const struct roll *roll);
-enum wire_code result_snapshot(struct call *call, struct span id);
+/* These add the members of the protocol's Listing, and of the caller's Snapshot, to the result. */
+void result_listing(struct request_context *context, const struct match_event *match,
+                    const struct match_roster *roster);
+enum wire_code result_snapshot(struct request_context *context, struct span id);
 
-static inline bool is_expired(const struct call *call, const struct invitation_event *invitation)
+static inline bool is_expired(const struct request_context *context,
+                              const struct invitation_event *invitation)
 {
-    return call->now - invitation->created >= INVITATION_SECONDS;
+    return context->now - invitation->created >= INVITATION_SECONDS;
 }
 
-void set_invitation_status(struct call *call, const struct invitation_event *invitation,
+/* Records the invitation with this status, unless it has that already. */
+void set_invitation_status(struct request_context *context,
+                           const struct invitation_event *invitation,
                            enum invitation_status status);
 
-/* Whether what a ticket was issued for still holds. Leases are the desk's to watch. */
+/* Returns whether a ticket's gamers are still signed in and on its machine. It ignores leases. */
 bool grant_holds(const struct tables *tables, const struct relay_ticket_event *ticket, int64_t now);
 
 #endif

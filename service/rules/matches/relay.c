@@ -1,10 +1,9 @@
-/* The relay's tickets. */
+/* Issues and redeems the relay's tickets. */
 #include "service/rules/matches/matches.h"
 
 enum {
     MACHINE_TICKETS_MAX = 8,
     GRANT_SECONDS = AN_HOUR,
-    DATAGRAM_SIZE_MAX = 4096,
 };
 
 bool grant_holds(const struct tables *tables, const struct relay_ticket_event *ticket, int64_t now)
@@ -20,78 +19,74 @@ bool grant_holds(const struct tables *tables, const struct relay_ticket_event *t
     return true;
 }
 
-static bool is_fresh(const struct call *call, const struct relay_ticket_event *ticket)
+static bool is_fresh(const struct request_context *context, const struct relay_ticket_event *ticket)
 {
-    return call->now - ticket->issued < TICKET_SECONDS;
+    return context->now - ticket->issued < TICKET_SECONDS;
 }
 
-/* Those of one machine, or of any if that is empty. */
-static int64_t count_fresh(const struct call *call, struct walker tickets, struct span machine)
+/* Counts the unexpired tickets of one machine, or of all machines if `machine` is empty. */
+static int64_t count_fresh(const struct request_context *context, struct walker tickets,
+                           struct span machine)
 {
     int64_t count = 0;
     const struct relay_ticket_event *it = NULL;
     FOR_EACH_ROW (it, tickets)
-        count += is_fresh(call, it) && (machine.size == 0 || span_equal(it->machine, machine));
+        count += is_fresh(context, it) && (machine.size == 0 || span_equal(it->machine, machine));
     return count;
 }
 
-static enum wire_code check_caps(struct call *call, const struct member_event *own)
+static enum wire_code check_caps(struct request_context *context, const struct member_event *own)
 {
     int64_t of_machine = count_fresh(
-        call, SOME_ROWS(call->tables, relay_ticket, of_match, .match = own->match), own->machine);
-    if (of_machine + call_ask(call, ASK_MACHINE_GRANTS, 0, own->machine) >= MACHINE_TICKETS_MAX)
+        context, SOME_ROWS(context->tables, relay_ticket, of_match, .match = own->match),
+        own->machine);
+    if (of_machine + query_input(context, QUERY_MACHINE_GRANTS, 0, own->machine) >=
+        MACHINE_TICKETS_MAX)
         return CODE_LIMIT_EXCEEDED;
-    int64_t of_title =
-        count_fresh(call, SOME_ROWS(call->tables, relay_ticket, of_title, .title = call->title),
-                    (struct span){0});
-    of_title += call_ask(call, ASK_TITLE_GRANTS, call->title, (struct span){0});
-    return of_title < LIMIT_OF(call, title_tickets) ? CODE_OK : CODE_LIMIT_EXCEEDED;
+    int64_t of_title = count_fresh(
+        context, SOME_ROWS(context->tables, relay_ticket, of_title, .title = context->title),
+        (struct span){0});
+    of_title += QUERY(context, TITLE_GRANTS, context->title);
+    return of_title < LIMIT_OF(context, title_tickets) ? CODE_OK : CODE_LIMIT_EXCEEDED;
 }
 
-static enum wire_code issue_ticket(struct call *call)
+enum wire_code handle_sessions_relay_ticket(struct request_context *context)
 {
-    if (!is_participant(call, call->caller)) return CODE_NOT_AUTHORIZED;
-    REQUIRE(admit_owner(call));
-    const struct match_event *match = named_match(call);
-    const struct member_event *own = member_of(call, match, call->caller);
-    if (!are_participants_the_machine(call, match, own->machine)) return CODE_NOT_AUTHORIZED;
-    REQUIRE(check_caps(call, own));
+    if (!is_participant(context, context->caller)) return CODE_NOT_AUTHORIZED;
+    REQUIRE(require_machine_owner(context));
+    const struct match_event *match = named_match(context);
+    const struct member_event *own = member_of(context, match, context->caller);
+    if (!are_participants_the_machine(context, match, own->machine)) return CODE_NOT_AUTHORIZED;
+    REQUIRE(check_caps(context, own));
 
     char bytes[TICKET_FAMILIES_SIZE];
     struct buffer families = {.data = bytes, .capacity = sizeof bytes};
-    for (uint32_t i = 0; i < COUNT_IN(call, participants); i++)
-        put_varint(&families, (uint64_t)ITEMS_OF(call, participants)[i].argument.number);
-    struct secret ticket = call_draw_secret(call);
-    PUT(call, relay_ticket, .hash = id_span(&ticket.hash), .title = call->title, .match = match->id,
-        .machine = own->machine, .issued = call->now, .families = buffer_span(&families));
+    for (uint32_t i = 0; i < COUNT_IN(context, participants); i++)
+        put_varint(&families, (uint64_t)ITEMS_OF(context, participants)[i].argument.number);
+    struct secret ticket = draw_secret(context);
+    PUT(context, relay_ticket, .hash = id_span(&ticket.hash), .title = context->title,
+        .match = match->id, .machine = own->machine, .issued = context->now,
+        .families = buffer_span(&families));
 
-    json_put_string(result_key(call, "ticket"), (struct span){ticket.digits, HASH_DIGITS});
-    json_put_string(result_key(call, "session"), match->id);
-    json_put_string(result_key(call, "machine"), own->machine);
-    json_put_int(result_key(call, "expires"), call->now + TICKET_SECONDS);
-    json_put_int(result_key(call, "serverTime"), call->now);
-    json_put_int(result_key(call, "relayVersion"), 1);
-    json_put_int(result_key(call, "maxDatagramBytes"), DATAGRAM_SIZE_MAX);
+    json_put_string(result_key(context, "ticket"),
+                    (struct span){ticket.digits, PROTOCOL_SECRET_DIGITS});
+    json_put_string(result_key(context, "session"), match->id);
+    json_put_string(result_key(context, "machine"), own->machine);
+    json_put_int(result_key(context, "expires"), context->now + TICKET_SECONDS);
+    json_put_int(result_key(context, "serverTime"), context->now);
+    json_put_int(result_key(context, "relayVersion"), PROTOCOL_VERSION);
+    json_put_int(result_key(context, "maxDatagramBytes"), PROTOCOL_DATAGRAM_SIZE_MAX);
     return CODE_OK;
 }
 
-static enum wire_code redeem_ticket(struct call *call)
+enum wire_code handle_server_redeem(struct request_context *context)
 {
     const struct relay_ticket_event *ticket =
-        FIND_ROW(call->tables, relay_ticket, .hash = TEXT_OF(call, ticket));
-    if (!ticket || ticket->title != call->title || !is_fresh(call, ticket) ||
-        !grant_holds(call->tables, ticket, call->now))
+        FIND_ROW(context->tables, relay_ticket, .hash = TEXT_OF(context, ticket));
+    if (!ticket || ticket->title != context->title || !is_fresh(context, ticket) ||
+        !grant_holds(context->tables, ticket, context->now))
         return CODE_NOT_AUTHORIZED;
-    REMOVE(call, relay_ticket, ticket);
-    call_tell(call, TELL_RENEW, 0, ticket->machine);
+    REMOVE(context, relay_ticket, ticket);
+    renew_lease(context, ticket->machine);
     return CODE_OK;
 }
-
-/* clang-format off */
-const struct operation relay_operations[] = {
-    {"sessions.relayTicket", FOR_ACCOUNTS, RECORDED | EXACT | GIVES_SECRET, NULL, issue_ticket,
-     {ID(session), PARTICIPANTS}},
-    {"server.redeem", FOR_OPERATORS, WRITES, NULL, redeem_ticket, {PLAIN(ticket, SECRET)}},
-    END_OF_FAMILY,
-};
-/* clang-format on */

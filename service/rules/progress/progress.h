@@ -1,66 +1,91 @@
-/* What the families of achievements and boards share with the desk and the operator. */
+/* Achievements, boards and assets, as handlers, the dispatcher and the operator share them. */
 #ifndef SERVICE_RULES_PROGRESS_PROGRESS_H
 #define SERVICE_RULES_PROGRESS_PROGRESS_H
 
 #include "service/rules/accounts/accounts.h"
 
 enum {
-    ASSET_SIZE_MAX = 16 << 20,
-    TITLE_BOARDS_MAX = 128, /* that the operator defines */
-    TITLE_MODES_MAX = 1024, /* further ones, that games define by rating them */
-    ACHIEVEMENTS_LISTED_MAX = 128,
-    ENTRIES_MAX = 128,
+    TITLE_BOARDS_MAX = 128, /* The operator can define this many boards. */
+    TITLE_MODES_MAX = 1024, /* Games can define this many more, by rating new modes. */
 };
 
-extern const struct vocabulary mime_words; /* by an asset's `is_model` */
+extern const struct vocabulary mime_words; /* An asset's `is_model` indexes them. */
 
-static inline struct state *title_of(const struct call *call)
+/* Returns the state of the request's title. */
+static inline struct state *title_of(const struct request_context *context)
 {
-    return service_title(call->state->service, call->title);
+    return service_title(context->state->service, context->title);
 }
 
-/* NULL if the title defines none such. */
-static inline const struct board_event *board_of(const struct call *call, struct span key,
-                                                 int32_t mode)
+/* Returns the title's board with this key and mode, or NULL. */
+static inline const struct board_event *board_of(const struct request_context *context,
+                                                 struct span key, int32_t mode)
 {
-    return FIND_ROW(call->tables, board, .title = call->title, .key = key, .mode = mode);
+    return FIND_ROW(context->tables, board, .title = context->title, .key = key, .mode = mode);
 }
 
-/* One that came from a title's files, where a board is declared for all modes. */
+/* Returns whether the board came from a title's files, which declare it for all modes. */
 static inline bool is_provisioned(const struct board_event *board)
 {
     return board->any_columns;
 }
 
-/* Whether a game has defined it, by rating another mode of a provisioned board. */
+/* Returns whether a game defined the board, by rating another mode of a provisioned board. */
 static inline bool is_further_mode(const struct board_event *board)
 {
     return is_provisioned(board) && board->mode != 0;
 }
 
-/* The board, or for a mode that nobody has rated yet its provisioned mode 0. NULL if neither. */
-const struct board_event *board_or_pattern(const struct call *call, struct span key, int32_t mode);
+/* Returns the board, or for a mode that nobody has rated its provisioned mode 0, or NULL. */
+const struct board_event *board_or_template(const struct request_context *context, struct span key,
+                                            int32_t mode);
 
-uint32_t count_further_modes(const struct call *call);
+/* Counts the boards that the title's games have defined. */
+uint32_t count_further_modes(const struct request_context *context);
 
-/* Records the board's definition, if so far it has only a pattern. */
-void define_mode(struct call *call, struct span key, int32_t mode);
+/* Records the board's definition, if so far it has only a template. */
+void define_mode(struct request_context *context, struct span key, int32_t mode);
 
-/* The type that a board declares for a column; -1 if it has none of that name. */
+/* Returns the type that a board declares for a column, or -1 if it has none of that name. */
 int declared_type(const struct board_event *board, struct span name);
 
-/* The season that a rating made now would go to. */
-uint32_t current_season(const struct call *call, const struct board_event *board);
+/* Returns the season that a rating made now belongs to. */
+uint32_t current_season(const struct request_context *context, const struct board_event *board);
 
-/* Gives a rating to its board, which keeps it or not. A withdrawn or banned one is dropped. */
-void submit_entry(struct call *call, const struct entry_event *entry);
+/* Offers a rating to its board. A revoked rating, or that of a banned gamer, is dropped. */
+void submit_entry(struct request_context *context, const struct entry_event *entry);
 
-/* The asset with this hash, if the caller may read it. Refusals: NOT_FOUND, NOT_AUTHORIZED. */
-enum wire_code find_readable_asset(const struct call *call, struct span hash,
+/*
+ * Finds the asset with this hash, if the caller may read it. Refusals: NOT_FOUND, NOT_AUTHORIZED.
+ */
+enum wire_code find_readable_asset(const struct request_context *context, struct span hash,
                                    const struct asset_event **asset);
 
-/* Appends a part of it. False if a note could not be read. */
-bool read_asset(const struct call *call, const struct asset_event *asset, uint32_t offset,
-                uint32_t size, struct buffer *out);
+/* Appends a part of an asset. Returns false if a note could not be read. */
+bool read_asset(const struct request_context *context, const struct asset_event *asset,
+                uint32_t offset, uint32_t size, struct buffer *out);
+
+/* Guards the argument `kind`: the only kind of game that a client can begin is "local". */
+handler require_local_game;
+
+/* A ranked match has rounds, in which a rating counts only if most machines report the same. */
+
+/* These open a round for the match's present members, and end the match's latest round. */
+void open_round(struct request_context *context, struct span match, uint32_t revision);
+void end_round(struct request_context *context, struct span match);
+
+/* Finds the round of the argument `arbitration`, in which the caller must have played. */
+enum wire_code find_round(const struct request_context *context, const struct round_event **round);
+
+/* Returns the machine on which the gamer played the round. It is empty if they did not. */
+struct span machine_in_round(const struct round_event *round, gamer_id gamer);
+
+/* Stores the request's entries for arbitrated boards. A machine cannot change its report. */
+enum wire_code file_report(struct request_context *context, const struct round_event *round);
+
+/*
+ * Resolves the overdue rounds, and `named`, which may be NULL, if all its machines have reported.
+ */
+enum wire_code resolve_due_rounds(struct request_context *context, const struct round_event *named);
 
 #endif

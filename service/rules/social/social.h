@@ -1,18 +1,21 @@
-/* What the social families have in common, and what an erasure needs of them. */
+/* What the social handlers share, and what erasing an account needs of them. */
 #ifndef SERVICE_RULES_SOCIAL_SOCIAL_H
 #define SERVICE_RULES_SOCIAL_SOCIAL_H
 
 #include "service/rules/accounts/accounts.h"
 
-/* The members that a friend and a party's member share. One who is not `is_shown` seems offline. */
-uint32_t result_activity(struct call *call, gamer_id gamer, bool is_shown);
+/*
+ * Adds a gamer's presence, as offline unless `is_shown`, to the result. Returns its ACTIVE_ bits.
+ */
+uint32_t result_activity(struct request_context *context, gamer_id gamer, bool is_shown);
 
-void end_friendship(struct call *call, gamer_id a, gamer_id b);
-void delete_message(struct call *call, const struct message_event *message);
+/* These remove the edges between two gamers, and a message with its text. */
+void end_friendship(struct request_context *context, gamer_id a, gamer_id b);
+void delete_message(struct request_context *context, const struct message_event *message);
 
-/* Does nothing for a gamer who is in no party. */
-void leave_party(struct call *call, gamer_id gamer);
+/* Takes the gamer out of their party, if they are in one. */
+void leave_party(struct request_context *context, gamer_id gamer);
 
-bool share_a_party(const struct call *call, gamer_id a, gamer_id b);
+bool share_a_party(const struct request_context *context, gamer_id a, gamer_id b);
 
 #endif

@@ -1,9 +1,7 @@
-#include "service/transport/http/control.h"
-
+/* The routes of the port that games use. */
 #include "io/system.h"
-#include "service/transport/http/downloads.h"
-#include "service/transport/realtime/event_channel.h"
-#include "service/transport/realtime/relay.h"
+#include "service/transport/http/http.h"
+#include "service/transport/realtime/websocket.h"
 
 static enum http_status status_of_refusal(enum wire_code code)
 {
@@ -23,67 +21,70 @@ static enum http_status status_of_refusal(enum wire_code code)
     }
 }
 
-static void count_response(struct exchange *exchange, enum wire_code code, const char *operation)
+static void count_response(struct http_connection *http, enum wire_code code,
+                           const struct server_operation *operation)
 {
-    tally_response(&exchange->connection->transport->tally, code, operation,
-                   clock_steady_ns() - exchange->received_ns);
+    metrics_count_response(&http->connection->server->metrics, code, operation,
+                           clock_steady_ns() - http->received_ns);
 }
 
 /* Only the POST route answers a refusal with 200. */
-static void refuse(struct exchange *exchange, enum wire_code code)
+static void refuse(struct http_connection *http, enum wire_code code)
 {
     struct buffer body = {0};
-    put_bare_refusal(&body, code);
-    count_response(exchange, code, NULL);
-    exchange_respond(exchange, status_of_refusal(code), JSON_TYPE, &body);
+    put_refusal(&body, span_of(""), code);
+    count_response(http, code, NULL);
+    http_respond(http, status_of_refusal(code), JSON_TYPE, &body);
     buffer_free(&body);
 }
 
-static const struct endpoint *endpoint_of(const struct exchange *exchange)
+static bool is_upgrade_to(const struct http_connection *http, const char *target)
 {
-    const struct request *request = &exchange->request;
-    if (request->method != METHOD_GET || request->is_version_1_0) return NULL;
-    if (!request->asks_to_upgrade || !request->names_websocket) return NULL;
-    if (exchange_targets(exchange, "/cna/v1/events")) return &event_endpoint;
-    if (exchange_targets(exchange, "/cna/relay/v1")) return &relay_endpoint;
-    return NULL;
+    const struct http_request *request = &http->request;
+    return request->method == METHOD_GET && !request->is_version_1_0 && request->asks_to_upgrade &&
+           request->names_websocket && http_targets(http, target);
 }
 
-static void upgrade(struct exchange *exchange, const struct endpoint *endpoint)
+static void upgrade(struct http_connection *http, const struct websocket_endpoint *endpoint,
+                    uint32_t hello_timeout_ms)
 {
-    const struct request *request = &exchange->request;
+    const struct http_request *request = &http->request;
     if (!request->has_websocket_version || strlen(request->websocket_key) != WEBSOCKET_KEY_SIZE)
-        refuse(exchange, CODE_INVALID_ARGUMENT);
-    else if (websocket_start(exchange->connection, endpoint, span_of(request->websocket_key)))
-        exchange_free(exchange);
+        refuse(http, CODE_INVALID_ARGUMENT);
+    else if (websocket_start(http->connection, endpoint, span_of(request->websocket_key),
+                             hello_timeout_ms))
+        http_free(http);
 }
 
-static void route(struct exchange *exchange)
+static void route(struct http_connection *http)
 {
-    struct request *request = &exchange->request;
-    const struct endpoint *endpoint = endpoint_of(exchange);
-    if (request->method == METHOD_POST && exchange_targets(exchange, "/cna/v1")) {
-        client_connection_ask(exchange->connection, REQUEST_CONTROL)->body = request->body;
+    struct http_request *request = &http->request;
+    const struct http_server_limits *limits = &http->connection->server->limits;
+    if (request->method == METHOD_POST && http_targets(http, PROTOCOL_CONTROL_PATH)) {
+        client_connection_submit(http->connection, REQUEST_CONTROL)->body = request->body;
         request->body = (struct buffer){0};
     } else if (is_download(request)) {
-        download_start(exchange);
-    } else if (endpoint) {
-        upgrade(exchange, endpoint);
+        download_start(http);
+    } else if (is_upgrade_to(http, PROTOCOL_EVENTS_PATH)) {
+        upgrade(http, &event_endpoint, limits->channel_hello_ms);
+    } else if (is_upgrade_to(http, PROTOCOL_RELAY_PATH)) {
+        upgrade(http, &relay_endpoint, limits->relay_hello_ms);
     } else {
-        refuse(exchange, CODE_NOT_FOUND);
+        refuse(http, CODE_NOT_FOUND);
     }
 }
 
-static void answered(struct exchange *exchange, struct server_request *errand)
+static void completed(struct http_connection *http, struct server_request *request)
 {
-    bool is_file = errand->kind == REQUEST_FILE;
-    enum wire_code code = is_file ? download_accept(exchange, errand) : errand->code;
+    bool is_file = request->kind == REQUEST_FILE;
+    enum wire_code code = is_file ? download_accept(http, request) : request->code;
     if (is_file && code != CODE_OK) {
-        refuse(exchange, code);
+        refuse(http, code);
         return;
     }
-    count_response(exchange, code, errand->operation);
-    exchange_respond(exchange, HTTP_OK, is_file ? errand->mime : JSON_TYPE, &errand->answer);
+    count_response(http, code, request->operation);
+    http_respond(http, HTTP_OK, is_file ? request->mime : JSON_TYPE, &request->answer);
 }
 
-const struct site control_site = {.route = route, .answered = answered, .ended = download_end};
+const struct http_routes control_routes = {
+    .route = route, .completed = completed, .ended = download_end};

@@ -1,31 +1,31 @@
-#include "service/transport/http/diagnostics.h"
-
+/* The routes of the port for health checks and metrics. */
+#include "service/transport/http/http.h"
 #include "service/transport/text.h"
 
 #include <inttypes.h>
 
-static void respond_with(struct exchange *exchange, enum http_status status, const char *json)
+static void respond_with(struct http_connection *http, enum http_status status, const char *json)
 {
     struct buffer body = {0};
-    put_bytes(&body, json, strlen(json));
-    exchange_respond(exchange, status, JSON_TYPE, &body);
+    put_text(&body, json);
+    http_respond(http, status, JSON_TYPE, &body);
     buffer_free(&body);
 }
 
-static void route(struct exchange *exchange)
+static void route(struct http_connection *http)
 {
-    exchange->is_last = true;
-    if (exchange->request.method != METHOD_GET)
-        respond_with(exchange, HTTP_METHOD_NOT_ALLOWED, "{\"error\":\"METHOD_NOT_ALLOWED\"}");
-    else if (exchange_targets(exchange, "/healthz"))
-        respond_with(exchange, HTTP_OK, "{\"status\":\"ok\"}");
-    else if (exchange_targets(exchange, "/readyz") || exchange_targets(exchange, "/metrics"))
-        client_connection_ask(exchange->connection, REQUEST_STATISTICS);
+    http->is_last = true;
+    if (http->request.method != METHOD_GET)
+        respond_with(http, HTTP_METHOD_NOT_ALLOWED, "{\"error\":\"METHOD_NOT_ALLOWED\"}");
+    else if (http_targets(http, "/healthz"))
+        respond_with(http, HTTP_OK, "{\"status\":\"ok\"}");
+    else if (http_targets(http, "/readyz") || http_targets(http, "/metrics"))
+        client_connection_submit(http->connection, REQUEST_STATISTICS);
     else
-        respond_with(exchange, HTTP_NOT_FOUND, "{\"error\":\"NOT_FOUND\"}");
+        respond_with(http, HTTP_NOT_FOUND, "{\"error\":\"NOT_FOUND\"}");
 }
 
-/* The two versions never differ, because the desk opens no store of a format that it cannot use. */
+/* The two versions never differ, because the server opens no store that it cannot use. */
 static void put_readiness(struct buffer *out, const struct server_statistics *statistics)
 {
     put_format(
@@ -34,19 +34,18 @@ static void put_readiness(struct buffer *out, const struct server_statistics *st
         statistics->format, statistics->format, statistics->is_ready ? "ready" : "not-ready");
 }
 
-static void answered(struct exchange *exchange, struct server_request *errand)
+static void completed(struct http_connection *http, struct server_request *request)
 {
-    const struct server_statistics *statistics = &errand->statistics;
+    const struct server_statistics *statistics = &request->statistics;
     struct buffer body = {0};
-    if (exchange_targets(exchange, "/metrics")) {
-        put_metrics(&body, &exchange->connection->transport->tally, statistics);
-        exchange_respond(exchange, HTTP_OK, "text/plain; version=0.0.4; charset=utf-8", &body);
+    if (http_targets(http, "/metrics")) {
+        put_metrics(&body, &http->connection->server->metrics, statistics);
+        http_respond(http, HTTP_OK, "text/plain; version=0.0.4; charset=utf-8", &body);
     } else {
         put_readiness(&body, statistics);
-        exchange_respond(exchange, statistics->is_ready ? HTTP_OK : HTTP_UNAVAILABLE, JSON_TYPE,
-                         &body);
+        http_respond(http, statistics->is_ready ? HTTP_OK : HTTP_UNAVAILABLE, JSON_TYPE, &body);
     }
     buffer_free(&body);
 }
 
-const struct site diagnostics_site = {.route = route, .answered = answered};
+const struct http_routes diagnostics_routes = {.route = route, .completed = completed};

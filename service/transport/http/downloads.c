@@ -1,74 +1,77 @@
-#include "service/transport/http/downloads.h"
-
+/*
+ * The file route. A response holds a whole file in memory, so only a few requests are queued at a
+ * time, and the large files on their way to clients share a budget.
+ */
+#include "service/transport/http/http.h"
 #include "service/transport/text.h"
 
-static const char route[] = "/cna/v1/files/";
-
 enum {
-    ROUTE_SIZE = sizeof route - 1,
+    ROUTE_SIZE = sizeof PROTOCOL_FILES_PATH - 1,
     QUEUED_MAX = 4,
-    SMALL_FILE_MAX = 65536, /* no more than any response may hold */
+    SMALL_FILE_MAX = PROTOCOL_MESSAGE_SIZE_MAX, /* Any response may be this large. */
 };
 
-bool is_download(const struct request *request)
+bool is_download(const struct http_request *request)
 {
-    return request->method == METHOD_GET && strncmp(request->target, route, ROUTE_SIZE) == 0;
+    return request->method == METHOD_GET &&
+           strncmp(request->target, PROTOCOL_FILES_PATH, ROUTE_SIZE) == 0;
 }
 
-static struct downloads *downloads_of(const struct exchange *exchange)
+static struct downloads *downloads_of(const struct http_connection *http)
 {
-    return &exchange->connection->transport->downloads;
+    return &http->connection->server->downloads;
 }
 
-static void stop_waiting(struct exchange *exchange)
+static void stop_waiting(struct http_connection *http)
 {
-    TAILQ_REMOVE(&downloads_of(exchange)->waiting, exchange, downloads);
-    exchange->awaits_download = false;
+    TAILQ_REMOVE(&downloads_of(http)->waiting, http, downloads);
+    http->awaits_download = false;
 }
 
-static void ask_for_next(struct downloads *downloads)
+static void submit_next(struct downloads *downloads)
 {
-    struct exchange *exchange = TAILQ_FIRST(&downloads->waiting);
-    if (!exchange || downloads->is_queued == QUEUED_MAX) return;
-    stop_waiting(exchange);
-    downloads->is_queued++;
+    struct http_connection *http = TAILQ_FIRST(&downloads->waiting);
+    if (!http || downloads->queued_count == QUEUED_MAX) return;
+    stop_waiting(http);
+    downloads->queued_count++;
 
-    const struct request *request = &exchange->request;
-    struct server_request *errand = client_connection_ask(exchange->connection, REQUEST_FILE);
-    copy_if_it_fits(errand->game, sizeof errand->game, span_of(request->game));
-    copy_if_it_fits(errand->secret, sizeof errand->secret, span_of(request->token));
-    copy_if_it_fits(errand->hash, sizeof errand->hash, span_of(request->target + ROUTE_SIZE));
+    struct server_request *request = client_connection_submit(http->connection, REQUEST_FILE);
+    copy_if_it_fits(request->game, sizeof request->game, span_of(http->request.game));
+    copy_if_it_fits(request->secret, sizeof request->secret, span_of(http->request.token));
+    copy_if_it_fits(request->hash, sizeof request->hash,
+                    span_of(http->request.target + ROUTE_SIZE));
 }
 
-void download_start(struct exchange *exchange)
+void download_start(struct http_connection *http)
 {
-    struct downloads *downloads = downloads_of(exchange);
-    TAILQ_INSERT_TAIL(&downloads->waiting, exchange, downloads);
-    exchange->awaits_download = true;
-    ask_for_next(downloads);
+    struct downloads *downloads = downloads_of(http);
+    TAILQ_INSERT_TAIL(&downloads->waiting, http, downloads);
+    http->awaits_download = true;
+    submit_next(downloads);
 }
 
-enum wire_code download_accept(struct exchange *exchange, const struct server_request *errand)
+enum wire_code download_accept(struct http_connection *http, const struct server_request *request)
 {
-    const struct client_connection *connection = exchange->connection;
-    struct downloads *downloads = downloads_of(exchange);
-    downloads->is_queued--;
-    ask_for_next(downloads);
+    const struct client_connection *connection = http->connection;
+    struct downloads *downloads = downloads_of(http);
+    downloads->queued_count--;
+    submit_next(downloads);
 
-    size_t size = errand->answer.size;
-    if (errand->code != CODE_OK || size <= SMALL_FILE_MAX || connection->stage == CONNECTION_CLOSED)
-        return errand->code;
-    /* The last may overdraw the budget, so that no file is too large for an idle server. */
-    uint64_t budget = (uint64_t)connection->transport->limits.download_buffer_mib << 20;
+    size_t size = request->answer.size;
+    if (request->code != CODE_OK || size <= SMALL_FILE_MAX ||
+        connection->stage == CONNECTION_CLOSED)
+        return request->code;
+    /* The last file may overdraw the budget, so that no file is too large for an idle server. */
+    uint64_t budget = (uint64_t)connection->server->limits.download_buffer_mib << 20;
     if (downloads->held_bytes >= budget) return CODE_RATE_LIMITED;
     downloads->held_bytes += size;
-    exchange->download_bytes = size;
+    http->download_bytes = size;
     return CODE_OK;
 }
 
-void download_end(struct exchange *exchange)
+void download_end(struct http_connection *http)
 {
-    if (exchange->awaits_download) stop_waiting(exchange);
-    downloads_of(exchange)->held_bytes -= exchange->download_bytes;
-    exchange->download_bytes = 0;
+    if (http->awaits_download) stop_waiting(http);
+    downloads_of(http)->held_bytes -= http->download_bytes;
+    http->download_bytes = 0;
 }

@@ -10,27 +10,13 @@ static struct span after(struct span text, size_t size)
     return (struct span){text.data + size, text.size - size};
 }
 
-/* Takes what comes before the separator, and the separator. With none there, it takes all. */
+/* Removes and returns the text up to the separator, or all of it. The separator is dropped. */
 static struct span take_until(struct span *text, char separator)
 {
     const char *found = memchr(text->data, separator, text->size);
     struct span taken = {text->data, found ? (size_t)(found - text->data) : text->size};
     *text = after(*text, found ? taken.size + 1 : taken.size);
     return taken;
-}
-
-static bool is_blank(char c)
-{
-    return c == ' ' || c == '\t';
-}
-
-static struct span trimmed(struct span text)
-{
-    while (text.size > 0 && is_blank(text.data[0]))
-        text = after(text, 1);
-    while (text.size > 0 && is_blank(text.data[text.size - 1]))
-        text.size--;
-    return text;
 }
 
 static bool is_word(struct span text, const char *word)
@@ -41,7 +27,7 @@ static bool is_word(struct span text, const char *word)
 static bool lists_word(struct span list, const char *word)
 {
     while (list.size > 0) {
-        if (is_word(trimmed(take_until(&list, ',')), word)) return true;
+        if (is_word(span_trim(take_until(&list, ',')), word)) return true;
     }
     return false;
 }
@@ -66,7 +52,7 @@ static bool has_control_character(struct span text)
     return false;
 }
 
-static enum method method_named(struct span name)
+static enum http_method method_named(struct span name)
 {
     if (span_equal(name, span_of("POST"))) return METHOD_POST;
     if (span_equal(name, span_of("GET"))) return METHOD_GET;
@@ -74,22 +60,22 @@ static enum method method_named(struct span name)
     return METHOD_OTHER;
 }
 
-static enum request_stage read_start(struct request *request, struct span line)
+static enum http_stage read_start(struct http_request *request, struct span line)
 {
-    if (line.size == 0) return REQUEST_AT_START; /* Some clients end a body with a blank line. */
+    if (line.size == 0) return HTTP_AT_START; /* Some clients end a body with a blank line. */
     struct span method = take_until(&line, ' ');
     struct span target = take_until(&line, ' ');
     request->is_version_1_0 = span_equal(line, span_of("HTTP/1.0"));
-    if (!request->is_version_1_0 && !span_equal(line, span_of("HTTP/1.1"))) return REQUEST_BROKEN;
-    if (!is_token(method) || target.size == 0) return REQUEST_BROKEN;
+    if (!request->is_version_1_0 && !span_equal(line, span_of("HTTP/1.1"))) return HTTP_MALFORMED;
+    if (!is_token(method) || target.size == 0) return HTTP_MALFORMED;
 
     request->method = method_named(method);
     if (target.size > TARGET_SIZE_MAX) target.size = TARGET_SIZE_MAX;
     copy_if_it_fits(request->target, sizeof request->target, target);
-    return REQUEST_AT_HEADER;
+    return HTTP_AT_HEADER;
 }
 
-static void note_header(struct request *request, struct span name, struct span value)
+static void note_header(struct http_request *request, struct span name, struct span value)
 {
     if (is_word(name, "Connection")) {
         request->asks_to_close |= lists_word(value, "close");
@@ -111,17 +97,18 @@ static void note_header(struct request *request, struct span name, struct span v
 }
 
 /* A body that is framed in two ways could be read as another request by a proxy in front. */
-static bool read_header(struct request *request, struct span line)
+static bool read_header(struct http_request *request, struct span line)
 {
     struct span value = line;
     struct span name = take_until(&value, ':');
     if (name.size == line.size || !is_token(name)) return false;
-    value = trimmed(value);
+    value = span_trim(value);
 
     bool is_framed = request->has_length || request->is_chunked;
     if (is_word(name, "Content-Length")) {
         request->has_length = true;
-        return !is_framed && parse_digits(value, 10, REQUEST_SIZE_MAX, &request->bytes_due);
+        return !is_framed &&
+               parse_digits(value, 10, PROTOCOL_MESSAGE_SIZE_MAX, &request->bytes_due);
     }
     if (is_word(name, "Transfer-Encoding")) {
         request->is_chunked = true;
@@ -131,50 +118,50 @@ static bool read_header(struct request *request, struct span line)
     return true;
 }
 
-static enum request_stage end_head(struct request *request)
+static enum http_stage end_head(struct http_request *request)
 {
     request->line_bytes = 0;
-    if (request->is_chunked) return REQUEST_AT_CHUNK_SIZE;
-    return request->bytes_due > 0 ? REQUEST_AT_BODY : REQUEST_WHOLE;
+    if (request->is_chunked) return HTTP_AT_CHUNK_SIZE;
+    return request->bytes_due > 0 ? HTTP_AT_BODY : HTTP_COMPLETE;
 }
 
-static enum request_stage read_chunk_size(struct request *request, struct span line)
+static enum http_stage read_chunk_size(struct http_request *request, struct span line)
 {
-    uint32_t room = REQUEST_SIZE_MAX - (uint32_t)request->body.size;
-    if (!parse_digits(take_until(&line, ';'), 16, room, &request->bytes_due)) return REQUEST_BROKEN;
+    uint32_t room = PROTOCOL_MESSAGE_SIZE_MAX - (uint32_t)request->body.size;
+    if (!parse_digits(take_until(&line, ';'), 16, room, &request->bytes_due)) return HTTP_MALFORMED;
     request->line_bytes = 0;
-    return request->bytes_due > 0 ? REQUEST_AT_CHUNK : REQUEST_AT_TRAILER;
+    return request->bytes_due > 0 ? HTTP_AT_CHUNK : HTTP_AT_TRAILER;
 }
 
-static enum request_stage read_line(struct request *request, struct span line)
+static enum http_stage read_line(struct http_request *request, struct span line)
 {
-    if (line.size == 0 || line.data[line.size - 1] != '\r') return REQUEST_BROKEN;
+    if (line.size == 0 || line.data[line.size - 1] != '\r') return HTTP_MALFORMED;
     line.size--;
-    if (has_control_character(line)) return REQUEST_BROKEN;
+    if (has_control_character(line)) return HTTP_MALFORMED;
 
     switch (request->stage) {
-    case REQUEST_AT_START:
+    case HTTP_AT_START:
         return read_start(request, line);
-    case REQUEST_AT_HEADER:
+    case HTTP_AT_HEADER:
         if (line.size == 0) return end_head(request);
-        return read_header(request, line) ? REQUEST_AT_HEADER : REQUEST_BROKEN;
-    case REQUEST_AT_CHUNK_SIZE:
+        return read_header(request, line) ? HTTP_AT_HEADER : HTTP_MALFORMED;
+    case HTTP_AT_CHUNK_SIZE:
         return read_chunk_size(request, line);
-    case REQUEST_AT_CHUNK_END:
-        return line.size == 0 ? REQUEST_AT_CHUNK_SIZE : REQUEST_BROKEN;
-    case REQUEST_AT_TRAILER:
-        return line.size == 0 ? REQUEST_WHOLE : REQUEST_AT_TRAILER;
+    case HTTP_AT_CHUNK_END:
+        return line.size == 0 ? HTTP_AT_CHUNK_SIZE : HTTP_MALFORMED;
+    case HTTP_AT_TRAILER:
+        return line.size == 0 ? HTTP_COMPLETE : HTTP_AT_TRAILER;
     default:
-        return REQUEST_BROKEN;
+        return HTTP_MALFORMED;
     }
 }
 
-static size_t take_line(struct request *request, struct span input)
+static size_t take_line(struct http_request *request, struct span input)
 {
     size_t room = HEAD_SIZE_MAX - request->line_bytes;
     const char *end = memchr(input.data, '\n', input.size < room ? input.size : room);
     if (!end) {
-        if (input.size >= room) request->stage = REQUEST_BROKEN;
+        if (input.size >= room) request->stage = HTTP_MALFORMED;
         return 0;
     }
     size_t size = (size_t)(end - input.data);
@@ -183,24 +170,24 @@ static size_t take_line(struct request *request, struct span input)
     return size + 1;
 }
 
-static size_t take_content(struct request *request, struct span input)
+static size_t take_content(struct http_request *request, struct span input)
 {
     uint32_t size = input.size < request->bytes_due ? (uint32_t)input.size : request->bytes_due;
     put_bytes(&request->body, input.data, size);
     request->bytes_due -= size;
     if (request->body.failed)
-        request->stage = REQUEST_BROKEN;
+        request->stage = HTTP_MALFORMED;
     else if (request->bytes_due == 0)
-        request->stage = request->is_chunked ? REQUEST_AT_CHUNK_END : REQUEST_WHOLE;
+        request->stage = request->is_chunked ? HTTP_AT_CHUNK_END : HTTP_COMPLETE;
     return size;
 }
 
-size_t request_read(struct request *request, struct span input)
+size_t http_request_read(struct http_request *request, struct span input)
 {
     size_t taken = 0;
-    while (taken < input.size && request->stage < REQUEST_WHOLE) {
+    while (taken < input.size && request->stage < HTTP_COMPLETE) {
         struct span rest = after(input, taken);
-        bool is_content = request->stage == REQUEST_AT_BODY || request->stage == REQUEST_AT_CHUNK;
+        bool is_content = request->stage == HTTP_AT_BODY || request->stage == HTTP_AT_CHUNK;
         size_t size = is_content ? take_content(request, rest) : take_line(request, rest);
         if (size == 0) break;
         taken += size;
@@ -208,7 +195,7 @@ size_t request_read(struct request *request, struct span input)
     return taken;
 }
 
-void request_clear(struct request *request)
+void http_request_clear(struct http_request *request)
 {
     secret_buffer_free(&request->body);
     sodium_memzero(request, sizeof *request);

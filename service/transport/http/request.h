@@ -8,7 +8,7 @@
 #ifndef SERVICE_TRANSPORT_HTTP_REQUEST_H
 #define SERVICE_TRANSPORT_HTTP_REQUEST_H
 
-#include "service/queue/request_queue.h"
+#include "events/protocol.h"
 
 enum {
     HEAD_SIZE_MAX = 8192,
@@ -16,35 +16,36 @@ enum {
     WEBSOCKET_KEY_SIZE = 24,
 };
 
-enum method {
+enum http_method {
     METHOD_OTHER,
     METHOD_GET,
     METHOD_HEAD,
     METHOD_POST,
 };
 
-enum request_stage {
-    REQUEST_AT_START,
-    REQUEST_AT_HEADER,
-    REQUEST_AT_BODY,
-    REQUEST_AT_CHUNK_SIZE,
-    REQUEST_AT_CHUNK,
-    REQUEST_AT_CHUNK_END,
-    REQUEST_AT_TRAILER,
-    REQUEST_WHOLE,
-    REQUEST_BROKEN, /* or too large */
+/* The order matters: reading goes on until the stage is HTTP_COMPLETE or later. */
+enum http_stage {
+    HTTP_AT_START,
+    HTTP_AT_HEADER,
+    HTTP_AT_BODY,
+    HTTP_AT_CHUNK_SIZE,
+    HTTP_AT_CHUNK,
+    HTTP_AT_CHUNK_END,
+    HTTP_AT_TRAILER,
+    HTTP_COMPLETE,
+    HTTP_MALFORMED, /* A request that is too large ends here too. */
 };
 
-/* Start from zero. It keeps only what some route needs. */
-struct request {
-    enum request_stage stage;
-    uint32_t line_bytes; /* in the head so far, or since the last chunk */
-    uint32_t bytes_due;  /* of the body or the chunk */
+/* Start from zero. The parser keeps only what some route needs. */
+struct http_request {
+    enum http_stage stage;
+    uint32_t line_bytes; /* The lines of the head, or those since the last chunk, took these. */
+    uint32_t bytes_due;  /* The body or the chunk still lacks these. */
     bool has_length;
     bool is_chunked;
 
-    enum method method;
-    char target[TARGET_SIZE_MAX + 1]; /* cut short there, which no route's target is */
+    enum http_method method;
+    char target[TARGET_SIZE_MAX + 1]; /* A longer one is cut short, and then matches no route. */
     bool is_version_1_0;
     bool asks_to_close;
     bool asks_to_keep_alive;
@@ -56,16 +57,16 @@ struct request {
 
     /* Each is empty if it is absent or too long. */
     char websocket_key[WEBSOCKET_KEY_SIZE + 1];
-    char game[IDENT_SIZE_MAX + 1];
-    char token[IDENT_SIZE_MAX + 1];
+    char game[PROTOCOL_IDENTIFIER_SIZE_MAX + 1];
+    char token[PROTOCOL_IDENTIFIER_SIZE_MAX + 1];
 
     struct buffer body;
 };
 
-/* Gives the number of bytes that it took. Offer the rest again, with more behind them. */
-size_t request_read(struct request *request, struct span input);
+/* Parses input, and returns how many bytes it took. Offer the rest again when more has arrived. */
+size_t http_request_read(struct http_request *request, struct span input);
 
-/* Wipes it, and leaves it ready for the next. */
-void request_clear(struct request *request);
+/* Wipes the request, and leaves it ready for the next. */
+void http_request_clear(struct http_request *request);
 
 #endif

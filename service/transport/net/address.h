@@ -13,12 +13,13 @@ union socket_address {
     struct sockaddr_in6 v6;
 };
 
+/* Reads a numeric address. Returns false if the text is not one. */
 bool address_parse(const char *text, uint16_t port, union socket_address *address);
 socklen_t address_size(const union socket_address *address);
 uint16_t address_port(const union socket_address *address);
 bool address_is_loopback(const union socket_address *address);
 
-/* IPv4 comes mapped into IPv6. */
+/* Returns the address without its port. IPv4 is mapped into IPv6. */
 struct in6_addr address_host(const union socket_address *address);
 
 #endif

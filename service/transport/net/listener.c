@@ -1,7 +1,5 @@
-#include "service/transport/net/listener.h"
-
-#include "service/transport/http/control.h"
-#include "service/transport/http/diagnostics.h"
+/* Listening sockets, and the caps that decide at once whether a connection may stay. */
+#include "service/transport/http/http.h"
 
 #include <errno.h>
 #include <event2/listener.h>
@@ -11,17 +9,19 @@
 
 enum {
     DIAGNOSTICS_CONNECTIONS_MAX = 16,
-    /* Left for the store, a new certificate and diagnostics, however many clients come. */
+    /*
+     * These are left for the store, a new certificate and diagnostics, however many clients come.
+     */
     SPARE_DESCRIPTORS = 32,
-    REST_MS = 50,
+    PAUSE_MS = 50,
 };
 
 struct listener {
     struct listener *next;
-    struct http_server *transport;
+    struct http_server *server;
     enum surface surface;
     struct evconnlistener *socket;
-    struct event *rest;
+    struct event *pause_timer;
 };
 
 /* A new descriptor is the lowest free one, so its number tells how few are left. */
@@ -32,46 +32,46 @@ static bool is_spare_descriptor(int descriptor)
            (rlim_t)descriptor + SPARE_DESCRIPTORS >= limit.rlim_cur;
 }
 
-static bool admit(struct http_server *transport, struct arrival *arrival)
+static bool admit(struct http_server *server, struct accepted_socket *arrival)
 {
-    uint32_t open = transport->tally.open[arrival->surface];
+    uint32_t open = server->metrics.open[arrival->surface];
     if (arrival->surface == SURFACE_DIAGNOSTICS) return open < DIAGNOSTICS_CONNECTIONS_MAX;
-    if (open >= transport->limits.connections || is_spare_descriptor(arrival->socket)) return false;
-    arrival->source = sources_admit(&transport->sources, arrival->host, &transport->limits);
+    if (open >= server->limits.connections || is_spare_descriptor(arrival->socket)) return false;
+    arrival->source = sources_admit(&server->sources, arrival->host, &server->limits);
     return arrival->source != NULL;
 }
 
-static void take_arrival(struct evconnlistener *socket, evutil_socket_t accepted,
-                         struct sockaddr *peer, int peer_size, void *context)
+static void on_accept(struct evconnlistener *socket, evutil_socket_t accepted,
+                      struct sockaddr *peer, int peer_size, void *context)
 {
     (void)socket;
     const struct listener *listener = context;
-    struct http_server *transport = listener->transport;
+    struct http_server *server = listener->server;
     union socket_address address = {0};
     if ((size_t)peer_size <= sizeof address) memcpy(&address, peer, (size_t)peer_size);
 
-    struct arrival arrival = {
+    struct accepted_socket arrival = {
         .socket = accepted, .surface = listener->surface, .host = address_host(&address)};
-    if (!admit(transport, &arrival)) {
-        transport->tally.refused[arrival.surface]++;
+    if (!admit(server, &arrival)) {
+        server->metrics.refused[arrival.surface]++;
         close(accepted);
         return;
     }
-    struct client_connection *connection = client_connection_open(transport, &arrival);
+    struct client_connection *connection = client_connection_open(server, &arrival);
     if (connection)
-        exchange_start(connection,
-                       arrival.surface == SURFACE_CONTROL ? &control_site : &diagnostics_site);
+        http_start(connection,
+                   arrival.surface == SURFACE_CONTROL ? &control_routes : &diagnostics_routes);
 }
 
-/* With no descriptor or memory for it, the waiting client would wake the loop without end. */
-static void start_rest(struct evconnlistener *socket, void *context)
+/* If accepting fails for want of descriptors or memory, the client would wake the loop forever. */
+static void pause_accepting(struct evconnlistener *socket, void *context)
 {
     const struct listener *listener = context;
-    struct timeval rest = timeval_of_ms(REST_MS);
-    if (evtimer_add(listener->rest, &rest) == 0) evconnlistener_disable(socket);
+    struct timeval pause = timeval_of_ms(PAUSE_MS);
+    if (evtimer_add(listener->pause_timer, &pause) == 0) evconnlistener_disable(socket);
 }
 
-static void end_rest(evutil_socket_t none, short what, void *context)
+static void resume_accepting(evutil_socket_t none, short what, void *context)
 {
     (void)none;
     (void)what;
@@ -79,37 +79,38 @@ static void end_rest(evutil_socket_t none, short what, void *context)
     evconnlistener_enable(listener->socket);
 }
 
-playlog_result listener_open(struct http_server *transport, enum surface surface,
+playlog_result listener_open(struct http_server *server, enum surface surface,
                              union socket_address *address, playlog_error *error)
 {
     struct listener *listener = malloc(sizeof *listener);
     if (!listener) return fail_no_memory(error);
-    *listener = (struct listener){.next = transport->listeners,
-                                  .transport = transport,
-                                  .surface = surface,
-                                  .rest = evtimer_new(transport->loop, end_rest, listener)};
-    transport->listeners = listener;
-    if (!listener->rest) return fail_no_memory(error);
+    *listener =
+        (struct listener){.next = server->listeners,
+                          .server = server,
+                          .surface = surface,
+                          .pause_timer = evtimer_new(server->loop, resume_accepting, listener)};
+    server->listeners = listener;
+    if (!listener->pause_timer) return fail_no_memory(error);
 
     socklen_t size = address_size(address);
     unsigned options = LEV_OPT_CLOSE_ON_FREE | LEV_OPT_CLOSE_ON_EXEC | LEV_OPT_REUSEABLE;
-    listener->socket = evconnlistener_new_bind(transport->loop, take_arrival, listener, options,
+    listener->socket = evconnlistener_new_bind(server->loop, on_accept, listener, options,
                                                SOMAXCONN, &address->any, (int)size);
     if (!listener->socket ||
         getsockname(evconnlistener_get_fd(listener->socket), &address->any, &size) != 0)
         return fail(error, PLAYLOG_STORAGE, "cannot listen on port %u: %s", address_port(address),
                     strerror(errno));
-    evconnlistener_set_error_cb(listener->socket, start_rest);
+    evconnlistener_set_error_cb(listener->socket, pause_accepting);
     return PLAYLOG_OK;
 }
 
-void listeners_close(struct http_server *transport)
+void listeners_close(struct http_server *server)
 {
-    while (transport->listeners) {
-        struct listener *listener = transport->listeners;
-        transport->listeners = listener->next;
+    while (server->listeners) {
+        struct listener *listener = server->listeners;
+        server->listeners = listener->next;
         if (listener->socket) evconnlistener_free(listener->socket);
-        if (listener->rest) event_free(listener->rest);
+        if (listener->pause_timer) event_free(listener->pause_timer);
         free(listener);
     }
 }

@@ -1,7 +1,7 @@
 #include "service/transport/net/sources.h"
 
 #include "io/system.h"
-#include "service/transport/net/tree.h"
+#include "service/transport/server.h"
 
 #include <stdlib.h>
 
@@ -13,9 +13,9 @@ enum {
 };
 
 struct source {
-    struct in6_addr host; /* first, as the tree's key */
+    struct in6_addr host; /* It comes first, because it is the tree's key. */
     uint32_t open;
-    uint32_t accepted; /* in the minute that ends at `minute_end_ns` */
+    uint32_t accepted; /* It counts the minute that ends at `minute_end_ns`. */
     int64_t minute_end_ns;
     TAILQ_ENTRY(source) idle;
 };

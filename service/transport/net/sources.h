@@ -11,16 +11,17 @@ struct source;
 
 struct sources {
     void *tree;
-    TAILQ_HEAD(source_queue, source) idle; /* those with no connection, longest idle first */
+    /* These have no connection. The longest idle is first. */
+    TAILQ_HEAD(source_queue, source) idle;
     uint32_t idle_count;
 };
 
 void sources_init(struct sources *sources);
 
-/* All must have been released. */
+/* Frees the sources, which must all have been released. */
 void sources_free(struct sources *sources);
 
-/* Counts a new connection, or gives NULL to refuse it. An IPv6 /64 counts as one address. */
+/* Counts a new connection, or returns NULL to refuse it. An IPv6 /64 counts as one address. */
 struct source *sources_admit(struct sources *sources, struct in6_addr host,
                              const struct http_server_limits *limits);
 void sources_release(struct sources *sources, struct source *source);

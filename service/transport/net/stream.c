@@ -8,26 +8,26 @@
 #include <unistd.h>
 
 enum {
-    SOCKET_READS_MAX = 4 /* in one stream_read */
+    SOCKET_READS_MAX = 4 /* One stream_read reads the socket at most this often. */
 };
 
 /*
  * OpenSSL reads on until it has data to return, so a peer that sent nothing but key updates could
- * hold the loop. Past its ration the socket looks empty; it will signal again in the next turn.
+ * hold the loop. After a few reads the socket looks empty, and signals again in the next iteration.
  */
 static long ration_reads(BIO *bio, int operation, const char *bytes, size_t size, int number,
                          long long_number, int result, size_t *moved)
 {
     (void)bytes, (void)size, (void)number, (void)long_number, (void)moved;
-    struct stream *stream = (struct stream *)BIO_get_callback_arg(bio);
+    struct socket_stream *stream = (struct socket_stream *)BIO_get_callback_arg(bio);
     if (operation != BIO_CB_READ || stream->socket_reads++ < SOCKET_READS_MAX) return result;
     BIO_set_retry_read(bio);
     return -1;
 }
 
-bool stream_open(struct stream *stream, int socket, SSL_CTX *context)
+bool stream_open(struct socket_stream *stream, int socket, SSL_CTX *context)
 {
-    *stream = (struct stream){.socket = socket};
+    *stream = (struct socket_stream){.socket = socket};
     int yes = 1;
     if (setsockopt(socket, IPPROTO_TCP, TCP_NODELAY, &yes, sizeof yes) != 0) return false;
     if (!context) return true;
@@ -43,7 +43,7 @@ bool stream_open(struct stream *stream, int socket, SSL_CTX *context)
     return true;
 }
 
-static void end_tls(struct stream *stream)
+static void end_tls(struct socket_stream *stream)
 {
     if (!stream->tls) return;
     if (!stream->has_failed && stream_is_established(stream)) SSL_shutdown(stream->tls);
@@ -52,21 +52,21 @@ static void end_tls(struct stream *stream)
     ERR_clear_error();
 }
 
-void stream_close(struct stream *stream)
+void stream_close(struct socket_stream *stream)
 {
     end_tls(stream);
     close(stream->socket);
     stream->socket = -1;
 }
 
-void stream_end_output(struct stream *stream)
+void stream_end_output(struct socket_stream *stream)
 {
     end_tls(stream);
     shutdown(stream->socket, SHUT_WR);
 }
 
 /* OpenSSL's error queue is emptied after each failure, as the next diagnosis depends on that. */
-static enum stream_status tls_status(struct stream *stream, int result)
+static enum stream_status tls_status(struct socket_stream *stream, int result)
 {
     if (result == 1) return STREAM_MOVED;
     int reason = SSL_get_error(stream->tls, result);
@@ -85,31 +85,32 @@ static enum stream_status plain_status(ssize_t result, enum stream_status waitin
     return STREAM_MOVED;
 }
 
-enum stream_status stream_read(struct stream *stream, char *room, size_t room_size, size_t *size)
+enum stream_status stream_read(struct socket_stream *stream, char *room, size_t room_size,
+                               size_t *size)
 {
     stream->socket_reads = 0;
     if (stream->tls) return tls_status(stream, SSL_read_ex(stream->tls, room, room_size, size));
     return plain_status(read(stream->socket, room, room_size), STREAM_WANTS_READ, size);
 }
 
-enum stream_status stream_write(struct stream *stream, struct span bytes, size_t *size)
+enum stream_status stream_write(struct socket_stream *stream, struct span bytes, size_t *size)
 {
     if (stream->tls)
         return tls_status(stream, SSL_write_ex(stream->tls, bytes.data, bytes.size, size));
     return plain_status(write(stream->socket, bytes.data, bytes.size), STREAM_WANTS_WRITE, size);
 }
 
-bool stream_is_established(const struct stream *stream)
+bool stream_is_established(const struct socket_stream *stream)
 {
     return !stream->tls || SSL_is_init_finished(stream->tls);
 }
 
-bool stream_has_read_ahead(const struct stream *stream)
+bool stream_has_read_ahead(const struct socket_stream *stream)
 {
     return stream->tls && SSL_has_pending(stream->tls);
 }
 
-void stream_limit_backlog(struct stream *stream, int bytes)
+void stream_limit_backlog(struct socket_stream *stream, int bytes)
 {
     (void)setsockopt(stream->socket, SOL_SOCKET, SO_SNDBUF, &bytes, sizeof bytes);
 }

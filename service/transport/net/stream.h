@@ -1,47 +1,56 @@
 /*
- * A socket that never blocks, with or without TLS. It stands where a bufferevent would, because
- * that waits a turn of the loop and changes the poll set twice for each response it writes.
+ * A socket that never blocks, with or without TLS. It replaces libevent's bufferevent, which waits
+ * for the loop's next iteration and changes the poll set twice for each response that it writes.
  */
 #ifndef SERVICE_TRANSPORT_NET_STREAM_H
 #define SERVICE_TRANSPORT_NET_STREAM_H
 
 #include "events/util/bytes.h"
+#include "io/error.h"
 
 #include <openssl/ssl.h>
 
-/* It must not move while it is open. */
-struct stream {
+/* A stream must not move while it is open. */
+struct socket_stream {
     int socket;
-    SSL *tls; /* NULL for plain TCP */
+    SSL *tls; /* It is NULL for plain TCP. */
     uint32_t socket_reads;
     bool has_failed;
 };
 
 enum stream_status {
-    STREAM_MOVED, /* at least one byte */
+    STREAM_MOVED, /* At least one byte was read or written. */
     STREAM_WANTS_READ,
     STREAM_WANTS_WRITE,
-    STREAM_ENDED, /* by the peer, or by a failure */
+    STREAM_ENDED, /* The peer closed the stream, or it failed. */
 };
 
-/* It owns the socket, and must be closed, whatever the result. `context` may be NULL. */
-bool stream_open(struct stream *stream, int socket, SSL_CTX *context);
-void stream_close(struct stream *stream);
+/* Takes the socket. Close the stream even after a failure. For plain TCP, `context` is NULL. */
+bool stream_open(struct socket_stream *stream, int socket, SSL_CTX *context);
+void stream_close(struct socket_stream *stream);
 
-/* Reading also drives the TLS handshake. */
-enum stream_status stream_read(struct stream *stream, char *room, size_t room_size, size_t *size);
-bool stream_is_established(const struct stream *stream);
+/* Reads what has arrived. Reading also drives the TLS handshake, which establishes the stream. */
+enum stream_status stream_read(struct socket_stream *stream, char *room, size_t room_size,
+                               size_t *size);
+bool stream_is_established(const struct socket_stream *stream);
 
-/* Whether it has read ahead, so that the socket will not signal all there is. */
-bool stream_has_read_ahead(const struct stream *stream);
+/* Returns whether TLS has read ahead, so that there is input which the socket will not signal. */
+bool stream_has_read_ahead(const struct socket_stream *stream);
 
-/* After STREAM_WANTS_WRITE, the next bytes must start with the same ones. */
-enum stream_status stream_write(struct stream *stream, struct span bytes, size_t *size);
+/* Writes what it can. After STREAM_WANTS_WRITE, the next bytes must start with the same ones. */
+enum stream_status stream_write(struct socket_stream *stream, struct span bytes, size_t *size);
 
-/* Tells the peer that nothing follows. What it still sends can be read, but not understood. */
-void stream_end_output(struct stream *stream);
+/* Tells the peer that nothing follows. What it still sends can be read, but not decrypted. */
+void stream_end_output(struct socket_stream *stream);
 
 /* Bounds what the kernel holds for a peer that does not read. */
-void stream_limit_backlog(struct stream *stream, int bytes);
+void stream_limit_backlog(struct socket_stream *stream, int bytes);
+
+/*
+ * Loads a certificate into a new `*context`, and frees the old one, which open connections keep.
+ * Errors: PLAYLOG_INVALID_ARGUMENT (the key is not the certificate's), PLAYLOG_STORAGE.
+ */
+playlog_result tls_load(const char *certificate_path, const char *key_path, SSL_CTX **context,
+                        playlog_error *error);
 
 #endif

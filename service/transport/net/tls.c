@@ -1,4 +1,5 @@
-#include "service/transport/net/tls.h"
+/* The server's certificate and TLS settings. */
+#include "service/transport/net/stream.h"
 
 #include <openssl/err.h>
 #include <stdbool.h>
@@ -21,7 +22,7 @@ static bool configure(SSL_CTX *context)
     SSL_CTX_set_options(context, SSL_OP_NO_RENEGOTIATION | SSL_OP_NO_COMPRESSION);
     SSL_CTX_set_mode(context, SSL_MODE_ENABLE_PARTIAL_WRITE | SSL_MODE_ACCEPT_MOVING_WRITE_BUFFER |
                                   SSL_MODE_RELEASE_BUFFERS);
-    /* One system call for a record, in place of one for its header and one for the rest. */
+    /* This takes one system call for a record, not one for its header and one for the rest. */
     SSL_CTX_set_read_ahead(context, 1);
     /* Resumption goes by tickets, which cost the server no memory. */
     SSL_CTX_set_session_cache_mode(context, SSL_SESS_CACHE_OFF);

@@ -5,44 +5,45 @@
 
 enum {
     HELLO_KEYS = 4,
-    HELLO_DEPTH_MAX = 16,
-    SECRET_DIGITS = 64,
 };
 
-static bool read_identifier(const struct json *value, char to[IDENT_SIZE_MAX + 1])
+static bool read_identifier(const struct json *value, char to[PROTOCOL_IDENTIFIER_SIZE_MAX + 1])
 {
     struct span text;
     if (!json_get_string(value, &text) || !is_identifier(text)) return false;
-    copy_if_it_fits(to, IDENT_SIZE_MAX + 1, text);
+    copy_if_it_fits(to, PROTOCOL_IDENTIFIER_SIZE_MAX + 1, text);
     return true;
 }
 
-static enum hello_verdict read_members(const struct json *root, const char *secret_key,
-                                       struct hello *hello)
+static enum hello_status read_members(const struct json *root, const char *secret_key,
+                                      struct websocket_hello *hello)
 {
     const struct json *id = json_member(root, "id");
     const struct json *game = json_member(root, "game");
     const struct json *secret = json_member(root, secret_key);
     int64_t version = 0;
     if (!id || !game || !secret || json_count(root) != HELLO_KEYS) return HELLO_MALFORMED;
-    if (!json_get_plain_int(json_member(root, "v"), &version) || version != 1)
+    if (!json_get_plain_int(json_member(root, "v"), &version) || version != PROTOCOL_VERSION)
         return HELLO_MALFORMED;
 
     if (!read_identifier(id, hello->id) || !read_identifier(game, hello->game) ||
         !read_identifier(secret, hello->secret))
         return HELLO_INVALID;
-    return strspn(hello->secret, "0123456789abcdef") == SECRET_DIGITS ? HELLO_SOUND : HELLO_INVALID;
+    return strspn(hello->secret, "0123456789abcdef") == PROTOCOL_SECRET_DIGITS ? HELLO_VALID
+                                                                               : HELLO_INVALID;
 }
 
-enum hello_verdict hello_read(struct span text, const char *secret_key, struct hello *hello)
+enum hello_status hello_read(struct span text, const char *secret_key,
+                             struct websocket_hello *hello)
 {
     if (text.size == 0) return HELLO_INVALID;
-    struct json_options options = {.size_max = HELLO_SIZE_MAX, .depth_max = HELLO_DEPTH_MAX};
+    struct json_options options = {.size_max = PROTOCOL_HELLO_SIZE_MAX,
+                                   .depth_max = PROTOCOL_JSON_DEPTH_MAX};
     struct json_document document;
     playlog_error error;
-    enum hello_verdict verdict = HELLO_MALFORMED;
+    enum hello_status status = HELLO_MALFORMED;
     if (json_parse(text, "hello", options, &document, &error) == PLAYLOG_OK)
-        verdict = read_members(document.root, secret_key, hello);
+        status = read_members(document.root, secret_key, hello);
     json_document_free(&document);
-    return verdict;
+    return status;
 }

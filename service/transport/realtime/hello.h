@@ -1,26 +1,23 @@
-/* The first message on a WebSocket, which carries its credentials. No I/O. */
+/* Parses the first message on a WebSocket, which carries its credentials. It does no I/O. */
 #ifndef SERVICE_TRANSPORT_REALTIME_HELLO_H
 #define SERVICE_TRANSPORT_REALTIME_HELLO_H
 
-#include "service/queue/request_queue.h"
+#include "events/protocol.h"
 
-enum {
-    HELLO_SIZE_MAX = 1024
+struct websocket_hello {
+    char id[PROTOCOL_IDENTIFIER_SIZE_MAX + 1];
+    char game[PROTOCOL_IDENTIFIER_SIZE_MAX + 1];
+    char secret[PROTOCOL_IDENTIFIER_SIZE_MAX + 1];
 };
 
-struct hello {
-    char id[IDENT_SIZE_MAX + 1];
-    char game[IDENT_SIZE_MAX + 1];
-    char secret[IDENT_SIZE_MAX + 1];
+enum hello_status {
+    HELLO_VALID,
+    HELLO_MALFORMED, /* It is not JSON, has other keys than the four, or has another version. */
+    HELLO_INVALID,   /* It is empty, or a value has the wrong shape. */
 };
 
-enum hello_verdict {
-    HELLO_SOUND,
-    HELLO_MALFORMED, /* not JSON, not the four keys, or another version */
-    HELLO_INVALID,   /* empty, or a value has the wrong shape */
-};
-
-/* `secret_key` names the fourth member: "token" or "ticket". */
-enum hello_verdict hello_read(struct span text, const char *secret_key, struct hello *hello);
+/* Reads a hello. `secret_key` names its fourth member: "token" or "ticket". */
+enum hello_status hello_read(struct span text, const char *secret_key,
+                             struct websocket_hello *hello);
 
 #endif

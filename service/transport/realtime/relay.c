@@ -1,146 +1,143 @@
-#include "service/transport/realtime/relay.h"
-
+/* The WebSocket that carries datagrams between the machines of a match. */
 #include "io/json/writer.h"
 #include "io/net/relay_frame.h"
-#include "service/transport/net/tree.h"
+#include "service/transport/realtime/websocket.h"
 
-/* With the match in the key, no frame can find a machine of another. */
-struct seat {
-    uint8_t match[WIRE_ID_SIZE];
-    uint8_t machine[WIRE_ID_SIZE];
+/* The match is part of the address, so no frame can reach a machine of another match. */
+struct relay_address {
+    uint8_t match[PROTOCOL_ID_SIZE];
+    uint8_t machine[PROTOCOL_ID_SIZE];
 };
 
-struct relay {
+struct relay_connection {
     struct websocket socket;
-    struct seat seat;
-    bool is_seated;
+    struct relay_address address;
+    bool is_registered;
     bool holds_grant;
     uint64_t grant;
 };
 
-static int compare_seats(const void *a, const void *b)
+static int compare_addresses(const void *a, const void *b)
 {
-    return memcmp(a, b, sizeof(struct seat));
+    return memcmp(a, b, sizeof(struct relay_address));
 }
 
-static void **machines_of(const struct relay *relay)
+static void **machines_of(const struct relay_connection *relay)
 {
-    return &relay->socket.connection->transport->machines;
+    return &relay->socket.connection->server->machines;
 }
 
-static struct relay *relay_in_seat(const struct relay *asker, const struct seat *seat)
+static struct relay_connection *relay_at(const struct relay_connection *asker,
+                                         const struct relay_address *address)
 {
-    char *found = tree_find(seat, machines_of(asker), compare_seats);
-    return found ? (struct relay *)(found - offsetof(struct relay, seat)) : NULL;
+    char *found = tree_find(address, machines_of(asker), compare_addresses);
+    return found ? (struct relay_connection *)(found - offsetof(struct relay_connection, address))
+                 : NULL;
 }
 
 static void forward(struct websocket *socket, bool is_binary, struct span message)
 {
-    const struct relay *sender = (struct relay *)socket;
+    const struct relay_connection *sender = (struct relay_connection *)socket;
     struct relay_frame frame;
     if (!is_binary || relay_frame_decode(message, &frame) != RELAY_SOUND) {
         websocket_close(socket, WSLAY_CODE_PROTOCOL_ERROR);
         return;
     }
-    struct seat destination = sender->seat;
-    memcpy(destination.machine, frame.machine, WIRE_ID_SIZE);
-    struct relay *receiver = relay_in_seat(sender, &destination);
+    struct relay_address destination = sender->address;
+    memcpy(destination.machine, frame.machine, PROTOCOL_ID_SIZE);
+    struct relay_connection *receiver = relay_at(sender, &destination);
     if (!receiver || receiver == sender) return;
 
     char room[RELAY_FRAME_MAX];
-    memcpy(frame.machine, sender->seat.machine, WIRE_ID_SIZE);
+    memcpy(frame.machine, sender->address.machine, PROTOCOL_ID_SIZE);
     websocket_send(&receiver->socket, WSLAY_BINARY_FRAME, relay_frame_encode(&frame, room));
 }
 
-static void put_welcome(struct buffer *out, const struct seat *seat)
+static void put_welcome(struct buffer *out, const struct relay_address *address)
 {
     struct json_writer json = json_writer_of(out, JSON_COMPACT);
     json_begin_object(&json);
-    json_put_hex(json_key(&json, "session"), (struct span){(char *)seat->match, WIRE_ID_SIZE});
-    json_put_hex(json_key(&json, "machine"), (struct span){(char *)seat->machine, WIRE_ID_SIZE});
+    json_put_hex(json_key(&json, "session"),
+                 (struct span){(char *)address->match, PROTOCOL_ID_SIZE});
+    json_put_hex(json_key(&json, "machine"),
+                 (struct span){(char *)address->machine, PROTOCOL_ID_SIZE});
     json_begin_array(json_key(&json, "capabilities"));
     json_put_text(&json, "enet-datagrams");
     json_end_array(&json);
-    json_put_int(json_key(&json, "maxDatagramBytes"), RELAY_PAYLOAD_MAX);
-    json_put_int(json_key(&json, "maxQueuedFrames"), QUEUED_FRAMES_MAX);
+    json_put_int(json_key(&json, "maxDatagramBytes"), PROTOCOL_DATAGRAM_SIZE_MAX);
+    json_put_int(json_key(&json, "maxQueuedFrames"), PROTOCOL_RELAY_QUEUE_MAX);
     json_end_object(&json);
     put_byte(out, '\0');
 }
 
-static void take_seat(struct relay *relay)
+static void register_machine(struct relay_connection *relay)
 {
-    const struct http_server *transport = relay->socket.connection->transport;
+    const struct http_server *server = relay->socket.connection->server;
     struct buffer welcome = {0};
-    put_welcome(&welcome, &relay->seat);
-    relay->is_seated = !welcome.failed &&
-                       transport->tally.open[SURFACE_RELAY] < transport->limits.relays &&
-                       !relay_in_seat(relay, &relay->seat) &&
-                       tsearch(&relay->seat, machines_of(relay), compare_seats);
-    if (relay->is_seated)
-        websocket_welcome(&relay->socket, welcome.data, transport->limits.grant_recheck_ms);
+    put_welcome(&welcome, &relay->address);
+    relay->is_registered = !welcome.failed &&
+                           server->metrics.open[SURFACE_RELAY] < server->limits.relays &&
+                           !relay_at(relay, &relay->address) &&
+                           tsearch(&relay->address, machines_of(relay), compare_addresses);
+    if (relay->is_registered)
+        websocket_welcome(&relay->socket, welcome.data, server->limits.grant_recheck_ms);
     else
-        websocket_turn_away(&relay->socket);
+        websocket_refuse(&relay->socket);
     buffer_free(&welcome);
 }
 
-/* If the desk has another errand of this connection, this is tried again when that is back. */
-static void return_grant(struct relay *relay)
+/* Ends the grant. If another request is still queued, this is tried again when that is back. */
+static void return_grant(struct relay_connection *relay)
 {
     struct client_connection *connection = relay->socket.connection;
-    if (!relay->holds_grant || connection->is_asking) return;
+    if (!relay->holds_grant || connection->has_queued_request) return;
     relay->holds_grant = false;
-    client_connection_ask(connection, REQUEST_END_GRANT)->grant = relay->grant;
+    client_connection_submit(connection, REQUEST_END_GRANT)->grant = relay->grant;
 }
 
 static void left(struct websocket *socket)
 {
-    struct relay *relay = (struct relay *)socket;
-    if (relay->is_seated) tdelete(&relay->seat, machines_of(relay), compare_seats);
-    relay->is_seated = false;
+    struct relay_connection *relay = (struct relay_connection *)socket;
+    if (relay->is_registered) tdelete(&relay->address, machines_of(relay), compare_addresses);
+    relay->is_registered = false;
     return_grant(relay);
 }
 
-static void answered(struct websocket *socket, const struct server_request *errand)
+static void completed(struct websocket *socket, const struct server_request *request)
 {
-    struct relay *relay = (struct relay *)socket;
-    bool is_hello = errand->kind == REQUEST_REDEEM;
-    if (is_hello && errand->code == CODE_OK) {
+    struct relay_connection *relay = (struct relay_connection *)socket;
+    bool is_hello = request->kind == REQUEST_REDEEM;
+    if (is_hello && request->code == CODE_OK) {
         relay->holds_grant = true;
-        relay->grant = errand->grant;
-        memcpy(relay->seat.match, errand->match, WIRE_ID_SIZE);
-        memcpy(relay->seat.machine, errand->machine, WIRE_ID_SIZE);
+        relay->grant = request->grant;
+        memcpy(relay->address.match, request->match, PROTOCOL_ID_SIZE);
+        memcpy(relay->address.machine, request->machine, PROTOCOL_ID_SIZE);
     }
 
     if (socket->stage == WEBSOCKET_LEFT)
         return_grant(relay);
-    else if (is_hello && errand->code == CODE_OK)
-        take_seat(relay);
-    else if (is_hello || is_revocation(errand))
+    else if (is_hello && request->code == CODE_OK)
+        register_machine(relay);
+    else if (is_hello || is_revocation(request))
         websocket_close(socket, WSLAY_CODE_POLICY_VIOLATION);
 }
 
 static void recheck(struct websocket *socket)
 {
-    const struct relay *relay = (struct relay *)socket;
-    client_connection_ask(socket->connection, REQUEST_CHECK_GRANT)->grant = relay->grant;
+    const struct relay_connection *relay = (struct relay_connection *)socket;
+    client_connection_submit(socket->connection, REQUEST_CHECK_GRANT)->grant = relay->grant;
 }
 
-static uint32_t hello_timeout_ms(const struct http_server_limits *limits)
-{
-    return limits->relay_hello_ms;
-}
-
-const struct endpoint relay_endpoint = {
-    .size = sizeof(struct relay),
+const struct websocket_endpoint relay_endpoint = {
+    .size = sizeof(struct relay_connection),
     .surface = SURFACE_RELAY,
     .secret_key = "ticket",
-    .hello_errand = REQUEST_REDEEM,
+    .hello_request = REQUEST_REDEEM,
     .message_size_max = RELAY_FRAME_MAX,
-    /* Enough for the highest rate over a slow path. More would only hide a stall from the queue. */
+    /* This suffices for the highest rate on a slow path. More would only hide a stalled peer. */
     .backlog_bytes = 131072,
     .sends_close_codes = true,
-    .hello_timeout_ms = hello_timeout_ms,
-    .answered = answered,
+    .completed = completed,
     .recheck = recheck,
     .message = forward,
     .left = left,

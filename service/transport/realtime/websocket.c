@@ -10,7 +10,7 @@
 
 static const struct http_server_limits *limits_of(const struct websocket *socket)
 {
-    return &socket->connection->transport->limits;
+    return &socket->connection->server->limits;
 }
 
 static void leave(void *state)
@@ -58,9 +58,9 @@ void websocket_close(struct websocket *socket, enum wslay_status_code code)
     send_queued(socket);
 }
 
-void websocket_turn_away(struct websocket *socket)
+void websocket_refuse(struct websocket *socket)
 {
-    socket->connection->transport->tally.refused[socket->endpoint->surface]++;
+    socket->connection->server->metrics.refused[socket->endpoint->surface]++;
     websocket_close(socket, WSLAY_CODE_POLICY_VIOLATION);
 }
 
@@ -73,7 +73,7 @@ static size_t queued_frames(const struct websocket *socket)
 void websocket_send(struct websocket *socket, enum wslay_opcode opcode, struct span message)
 {
     struct wslay_event_msg frame = {(uint8_t)opcode, (const uint8_t *)message.data, message.size};
-    if (queued_frames(socket) >= QUEUED_FRAMES_MAX)
+    if (queued_frames(socket) >= PROTOCOL_RELAY_QUEUE_MAX)
         websocket_close(socket, WSLAY_CODE_POLICY_VIOLATION);
     else if (wslay_event_queue_msg(socket->framing, &frame) != 0)
         websocket_close(socket, WSLAY_CODE_INTERNAL_SERVER_ERROR);
@@ -81,7 +81,7 @@ void websocket_send(struct websocket *socket, enum wslay_opcode opcode, struct s
         send_queued(socket);
 }
 
-static void note_life(struct websocket *socket)
+static void reset_idle_timer(struct websocket *socket)
 {
     socket->is_pinged = false;
     client_connection_set_deadline(socket->connection, limits_of(socket)->idle_ms / 2);
@@ -99,22 +99,26 @@ static void expired(void *state)
     websocket_send(socket, WSLAY_PING, span_of(""));
 }
 
+void websocket_submit_hello(struct websocket *socket)
+{
+    struct server_request *request =
+        client_connection_submit(socket->connection, socket->endpoint->hello_request);
+    memcpy(request->game, socket->hello.game, sizeof request->game);
+    memcpy(request->secret, socket->hello.secret, sizeof request->secret);
+}
+
 static void take_hello(struct websocket *socket, bool is_binary, struct span message)
 {
-    const struct endpoint *endpoint = socket->endpoint;
-    struct hello *hello = &socket->hello;
-    enum hello_verdict verdict =
-        is_binary ? HELLO_MALFORMED : hello_read(message, endpoint->secret_key, hello);
-    if (verdict != HELLO_SOUND) {
-        websocket_close(socket, verdict == HELLO_MALFORMED ? WSLAY_CODE_PROTOCOL_ERROR
-                                                           : WSLAY_CODE_POLICY_VIOLATION);
+    enum hello_status status =
+        is_binary ? HELLO_MALFORMED
+                  : hello_read(message, socket->endpoint->secret_key, &socket->hello);
+    if (status != HELLO_VALID) {
+        websocket_close(socket, status == HELLO_MALFORMED ? WSLAY_CODE_PROTOCOL_ERROR
+                                                          : WSLAY_CODE_POLICY_VIOLATION);
         return;
     }
     socket->stage = WEBSOCKET_AWAITING_QUEUE;
-    struct server_request *errand =
-        client_connection_ask(socket->connection, endpoint->hello_errand);
-    memcpy(errand->game, hello->game, sizeof errand->game);
-    memcpy(errand->secret, hello->secret, sizeof errand->secret);
+    websocket_submit_hello(socket);
     client_connection_pause(socket->connection);
     client_connection_set_deadline(socket->connection, limits_of(socket)->response_ms);
 }
@@ -132,7 +136,7 @@ void websocket_welcome(struct websocket *socket, const char *result, uint32_t re
     if (welcome.failed || event_add(socket->recheck, &period) != 0) {
         websocket_close(socket, WSLAY_CODE_INTERNAL_SERVER_ERROR);
     } else {
-        note_life(socket);
+        reset_idle_timer(socket);
         client_connection_resume(socket->connection);
         websocket_send(socket, WSLAY_TEXT_FRAME, buffer_span(&welcome));
     }
@@ -176,7 +180,7 @@ static void take_message(wslay_event_context_ptr framing,
         /* wslay has queued its reply, and a peer that never reads must not pile those up. */
         if (!charge(socket, 0)) return;
         send_queued(socket);
-        if (queued_frames(socket) > QUEUED_FRAMES_MAX)
+        if (queued_frames(socket) > PROTOCOL_RELAY_QUEUE_MAX)
             websocket_close(socket, WSLAY_CODE_POLICY_VIOLATION);
     } else if (socket->stage == WEBSOCKET_AWAITING_HELLO) {
         take_hello(socket, is_binary, message);
@@ -212,12 +216,12 @@ static void receive(void *state)
 {
     struct websocket *socket = state;
     struct buffer *input = &socket->connection->input;
-    if (socket->stage == WEBSOCKET_WELCOMED) note_life(socket);
+    if (socket->stage == WEBSOCKET_WELCOMED) reset_idle_timer(socket);
 
     socket->unread = buffer_span(input);
     while (takes_input(socket)) {
         int failure = wslay_event_recv(socket->framing);
-        /* It stops reading once it has queued a close, for a fault or in reply to the peer's. */
+        /* wslay stops reading once it has queued a close, for a fault or in reply to the peer's. */
         if (!wslay_event_get_read_enabled(socket->framing))
             leave(socket);
         else if (failure)
@@ -236,10 +240,10 @@ static void drained(void *state)
         socket->endpoint->drained(socket);
 }
 
-static void answered(void *state, struct server_request *errand)
+static void completed(void *state, struct server_request *request)
 {
     struct websocket *socket = state;
-    socket->endpoint->answered(socket, errand);
+    socket->endpoint->completed(socket, request);
 }
 
 static void recheck(evutil_socket_t none, short what, void *state)
@@ -247,7 +251,7 @@ static void recheck(evutil_socket_t none, short what, void *state)
     (void)none;
     (void)what;
     struct websocket *socket = state;
-    if (!socket->connection->is_asking) socket->endpoint->recheck(socket);
+    if (!socket->connection->has_queued_request) socket->endpoint->recheck(socket);
 }
 
 static void stop(void *state)
@@ -266,18 +270,18 @@ static void free_websocket(void *state)
     free(socket);
 }
 
-static const struct protocol websocket_protocol = {
+static const struct connection_protocol websocket_protocol = {
     .receive = receive,
     .drained = drained,
     .expired = expired,
-    .answered = answered,
+    .completed = completed,
     .stop = stop,
     .closed = leave,
     .free = free_websocket,
 };
 
 static struct websocket *new_websocket(struct client_connection *connection,
-                                       const struct endpoint *endpoint)
+                                       const struct websocket_endpoint *endpoint)
 {
     static const struct wslay_event_callbacks callbacks = {
         .recv_callback = read_bytes,
@@ -289,18 +293,18 @@ static struct websocket *new_websocket(struct client_connection *connection,
     if (!socket) return NULL;
     socket->connection = connection;
     socket->endpoint = endpoint;
-    socket->recheck = event_new(connection->transport->loop, -1, EV_PERSIST, recheck, socket);
+    socket->recheck = event_new(connection->server->loop, -1, EV_PERSIST, recheck, socket);
     wslay_event_context_ptr framing = NULL;
     if (!socket->recheck || wslay_event_context_server_init(&framing, &callbacks, socket) != 0) {
         free_websocket(socket);
         return NULL;
     }
     socket->framing = framing;
-    wslay_event_config_set_max_recv_msg_length(framing, HELLO_SIZE_MAX);
+    wslay_event_config_set_max_recv_msg_length(framing, PROTOCOL_HELLO_SIZE_MAX);
     return socket;
 }
 
-/* RFC 6455, section 4.2.2. */
+/* Appends the response that RFC 6455, section 4.2.2 asks for. */
 static void put_acceptance(struct buffer *out, struct span key)
 {
     struct buffer salted = {0};
@@ -317,8 +321,9 @@ static void put_acceptance(struct buffer *out, struct span key)
                (const char *)proof);
 }
 
-bool websocket_start(struct client_connection *connection, const struct endpoint *endpoint,
-                     struct span key)
+bool websocket_start(struct client_connection *connection,
+                     const struct websocket_endpoint *endpoint, struct span key,
+                     uint32_t hello_timeout_ms)
 {
     bool has_sent_early = connection->input.size > 0 || stream_has_read_ahead(&connection->stream);
     struct websocket *socket = has_sent_early ? NULL : new_websocket(connection, endpoint);
@@ -329,7 +334,7 @@ bool websocket_start(struct client_connection *connection, const struct endpoint
     connection->protocol = &websocket_protocol;
     connection->state = socket;
     stream_limit_backlog(&connection->stream, endpoint->backlog_bytes);
-    client_connection_set_deadline(connection, endpoint->hello_timeout_ms(limits_of(socket)));
+    client_connection_set_deadline(connection, hello_timeout_ms);
     client_connection_resume(connection);
     put_acceptance(&connection->output, key);
     client_connection_flush(connection);

@@ -7,28 +7,23 @@
 
 #include <wslay/wslay.h>
 
-enum {
-    QUEUED_FRAMES_MAX = 64 /* with the one being written */
-};
-
 struct websocket;
 
-struct endpoint {
-    size_t size; /* of its state, which starts with a struct websocket */
+struct websocket_endpoint {
+    size_t size; /* Its state has this size, and starts with a struct websocket. */
     enum surface surface;
     const char *secret_key;
-    enum server_request_kind hello_errand;
+    enum server_request_kind hello_request;
     size_t message_size_max;
     int backlog_bytes;
     bool sends_close_codes; /* If not, a refusal just drops the connection. */
 
-    uint32_t (*hello_timeout_ms)(const struct http_server_limits *limits);
-    /* The hello's errand or a later one is back, perhaps after the socket was left. */
-    void (*answered)(struct websocket *socket, const struct server_request *errand);
-    void (*recheck)(struct websocket *socket); /* It is time, and the desk may be asked. */
+    /* The hello's request or a later one is finished, perhaps after the socket began to close. */
+    void (*completed)(struct websocket *socket, const struct server_request *request);
+    void (*recheck)(struct websocket *socket); /* It submits a request to check the credentials. */
     void (*message)(struct websocket *socket, bool is_binary, struct span message);
-    void (*drained)(struct websocket *socket); /* optional */
-    void (*left)(struct websocket *socket);    /* once, as soon as it starts to close */
+    void (*drained)(struct websocket *socket); /* It may be NULL. */
+    void (*left)(struct websocket *socket);    /* It runs once, when the socket starts to close. */
 };
 
 enum websocket_stage {
@@ -40,14 +35,14 @@ enum websocket_stage {
 
 struct websocket {
     struct client_connection *connection;
-    const struct endpoint *endpoint;
+    const struct websocket_endpoint *endpoint;
     enum websocket_stage stage;
-    struct hello hello;
+    struct websocket_hello hello;
     struct event *recheck;
     bool is_pinged;
 
     wslay_event_context_ptr framing;
-    struct span unread; /* of the connection's input, while wslay reads */
+    struct span unread; /* wslay has yet to read this part of the connection's input. */
     bool is_inside_frame;
 
     int64_t second_end_ns;
@@ -55,25 +50,36 @@ struct websocket {
     uint64_t second_bytes;
 };
 
-/* True if it has taken the place of the connection's protocol. If not, that has been closed. */
-bool websocket_start(struct client_connection *connection, const struct endpoint *endpoint,
-                     struct span key);
+/* Upgrades the connection to a WebSocket. If it returns false, it has closed the connection. */
+bool websocket_start(struct client_connection *connection,
+                     const struct websocket_endpoint *endpoint, struct span key,
+                     uint32_t hello_timeout_ms);
+
+/* Submits the credentials of the hello to the request queue, to have them checked. */
+void websocket_submit_hello(struct websocket *socket);
 
 /* Accepts the hello. `result` is a JSON object. */
 void websocket_welcome(struct websocket *socket, const char *result, uint32_t recheck_ms);
 
-/* A peer whose queue is full is closed. */
+/* Sends a message, or closes a peer whose queue is full. */
 void websocket_send(struct websocket *socket, enum wslay_opcode opcode, struct span message);
 
+/* Starts to close the socket. Only some endpoints send the code. */
 void websocket_close(struct websocket *socket, enum wslay_status_code code);
 
-/* Closes it and counts that, because a cap leaves no room for it. */
-void websocket_turn_away(struct websocket *socket);
+/* Closes a socket for which a cap leaves no room, and counts the refusal. */
+void websocket_refuse(struct websocket *socket);
 
-/* Whether a recheck's answer takes the right to stay away. A failing store proves no such thing. */
-static inline bool is_revocation(const struct server_request *errand)
+/* Returns whether a recheck found the credentials revoked. A failing store does not prove that. */
+static inline bool is_revocation(const struct server_request *request)
 {
-    return errand->code != CODE_OK && errand->code != CODE_INTERNAL_ERROR;
+    return request->code != CODE_OK && request->code != CODE_INTERNAL_ERROR;
 }
+
+extern const struct websocket_endpoint event_endpoint;
+extern const struct websocket_endpoint relay_endpoint;
+
+/* Sends a hint on every event channel of its account. */
+void event_channels_hint(struct http_server *server, struct account_hint hint);
 
 #endif

@@ -63,7 +63,7 @@ static void receive(struct run *run, uint32_t connection)
     if (!link_read_response(link, &response)) die("no answer came");
     if (span_find(response.body, span_of("\"error\":\"OK\"")) == SIZE_MAX)
         die("the server answered %.*s", SPAN_PRINT(response.body));
-    if (load->take_answer) load->take_answer(load->context, connection, response.body);
+    if (load->take_response) load->take_response(load->context, connection, response.body);
 }
 
 double load_run(const struct load *load)

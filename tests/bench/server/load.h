@@ -13,18 +13,18 @@ enum {
 
 struct load {
     uint16_t port;
-    bool is_echoed; /* Each request comes back as it is, in place of an answer. */
+    bool is_echoed; /* Each request comes back as it is, in place of a response. */
     uint32_t count;
     void (*put_request)(void *context, uint32_t connection, struct buffer *body);
-    /* Optional. It sees only answers that say OK; any other ends the benchmark. */
-    void (*take_answer)(void *context, uint32_t connection, struct span body);
+    /* If set, it gets each response that says OK. Any other response ends the benchmark. */
+    void (*take_response)(void *context, uint32_t connection, struct span body);
     void *context;
 };
 
-/* The time for all of it over the number of requests, in nanoseconds. Connecting is left out. */
+/* Runs the load, and returns the nanoseconds per request. Connecting is left out. */
 double load_run(const struct load *load);
 
-/* To loopback, trusting CERTIFICATE. */
+/* Connects to loopback, and trusts CERTIFICATE. */
 struct link load_connect(uint16_t port);
 
 #endif

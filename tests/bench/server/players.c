@@ -19,17 +19,17 @@ static uint32_t pick(struct players *players, uint32_t limit)
     return work_pick(&players->work, players->requests++ + ((uint64_t)players->run << 32), limit);
 }
 
-/* Up to the inside of `args`, which the caller fills and end_call closes. */
-static void begin_call(struct players *players, const struct seat *seat, const char *operation,
-                       struct buffer *body)
+/* Writes a request up to the inside of `args`, which the caller fills and end_request closes. */
+static void begin_request(struct players *players, const struct player_slot *slot,
+                          const char *operation, struct buffer *body)
 {
     put_format(body,
                "{\"v\":1,\"id\":\"%08" PRIx32 "-%" PRIu64 "\",\"game\":\"" GAME
                "\",\"op\":\"%s\",\"token\":\"%s\",\"args\":{",
-               players->run, players->requests++, operation, players->signed_in[seat->gamer].token);
+               players->run, players->requests++, operation, players->signed_in[slot->gamer].token);
 }
 
-static void end_call(struct buffer *body)
+static void end_request(struct buffer *body)
 {
     put_bytes(body, "}}", 2);
 }
@@ -45,18 +45,18 @@ static void copy_digits(char *to, size_t count, struct span body, const char *st
 static void put_sign_in(void *context, uint32_t connection, struct buffer *body)
 {
     struct players *players = context;
-    struct seat *seat = &players->seats[connection];
-    seat->gamer = (uint32_t)players->requests;
-    begin_call(players, seat, "auth.login", body);
+    struct player_slot *slot = &players->slots[connection];
+    slot->gamer = (uint32_t)players->requests;
+    begin_request(players, slot, "auth.login", body);
     put_format(body, "\"username\":\"%s\",\"password\":\"" PASSWORD "\"",
-               gamer_name(seat->gamer).text);
-    end_call(body);
+               gamer_name(slot->gamer).text);
+    end_request(body);
 }
 
 static void take_sign_in(void *context, uint32_t connection, struct span body)
 {
     struct players *players = context;
-    struct credentials *credentials = &players->signed_in[players->seats[connection].gamer];
+    struct credentials *credentials = &players->signed_in[players->slots[connection].gamer];
     copy_digits(credentials->id, ID_DIGITS, body, "\"userId\":\"");
     copy_digits(credentials->token, TOKEN_DIGITS, body, "\"token\":\"");
 }
@@ -80,7 +80,7 @@ static void create_and_sign_in(const struct work *work)
     load_run(&(struct load){.port = server.port,
                             .count = players.signed_in_count,
                             .put_request = put_sign_in,
-                            .take_answer = take_sign_in,
+                            .take_response = take_sign_in,
                             .context = &players});
     playlogd_stop(server);
 
@@ -102,96 +102,96 @@ struct players players_enter(const struct work *work)
     return players;
 }
 
-static void put_page(struct players *players, const struct seat *seat, struct buffer *body)
+static void put_page(struct players *players, const struct player_slot *slot, struct buffer *body)
 {
-    begin_call(players, seat, "leaderboards.read", body);
+    begin_request(players, slot, "leaderboards.read", body);
     put_format(body, BOARD ",\"start\":0,\"size\":%d,\"pivot\":\"%s\"", PAGE_SIZE,
                gamer_name(pick(players, players->work.gamers)).text);
 }
 
-static struct name someone_else(struct players *players, const struct seat *seat)
+static struct name someone_else(struct players *players, const struct player_slot *slot)
 {
     uint32_t gamers = players->work.gamers;
-    return gamer_name((seat->gamer + 1 + pick(players, gamers - 1)) % gamers);
+    return gamer_name((slot->gamer + 1 + pick(players, gamers - 1)) % gamers);
 }
 
-static void put_gameplay_end(struct players *players, struct seat *seat, struct buffer *body)
+static void put_gameplay_end(struct players *players, struct player_slot *slot, struct buffer *body)
 {
-    begin_call(players, seat, "leaderboards.game.commit", body);
+    begin_request(players, slot, "leaderboards.game.commit", body);
     put_format(body,
                "\"gameplay\":\"%s\",\"entries\":[{\"userId\":\"%s\"," BOARD ",\"rating\":%" PRIu32
                ",\"columns\":{}}]",
-               seat->gameplay, players->signed_in[seat->gamer].id, pick(players, INT32_MAX));
-    seat->gameplay[0] = '\0';
+               slot->gameplay, players->signed_in[slot->gamer].id, pick(players, INT32_MAX));
+    slot->gameplay[0] = '\0';
 }
 
 /* Of 20 requests, 14 read. Two award, two review, and two rate: a begin and then its commit. */
-static void put_next_of_mix(struct players *players, struct seat *seat, struct buffer *body)
+static void put_next_of_mix(struct players *players, struct player_slot *slot, struct buffer *body)
 {
     uint32_t lot = pick(players, 19);
     if (lot < 4) {
-        put_page(players, seat, body);
+        put_page(players, slot, body);
     } else if (lot < 7) {
-        begin_call(players, seat, "profile.get", body);
-        put_format(body, "\"gamertag\":\"%s\"", someone_else(players, seat).text);
+        begin_request(players, slot, "profile.get", body);
+        put_format(body, "\"gamertag\":\"%s\"", someone_else(players, slot).text);
     } else if (lot < 10) {
-        begin_call(players, seat, "auth.ping", body);
+        begin_request(players, slot, "auth.ping", body);
     } else if (lot < 12) {
-        begin_call(players, seat, "friends.list", body);
+        begin_request(players, slot, "friends.list", body);
     } else if (lot < 14) {
-        begin_call(players, seat, "achievements.list", body);
+        begin_request(players, slot, "achievements.list", body);
     } else if (lot < 16) {
-        begin_call(players, seat, "achievements.award", body);
+        begin_request(players, slot, "achievements.award", body);
         put_format(body, "\"key\":\"%s\"", subject_name(pick(players, ACHIEVEMENT_COUNT)).text);
     } else if (lot < 18) {
-        begin_call(players, seat, "reviews.submit", body);
+        begin_request(players, slot, "reviews.submit", body);
         put_format(body, "\"gamertag\":\"%s\",\"rating\":\"prefer\"",
-                   someone_else(players, seat).text);
+                   someone_else(players, slot).text);
     } else {
-        begin_call(players, seat, "leaderboards.game.begin", body);
+        begin_request(players, slot, "leaderboards.game.begin", body);
         put_format(body, "\"kind\":\"local\",\"participants\":[\"%s\"]",
-                   players->signed_in[seat->gamer].token);
-        memset(seat->gameplay, '0', ID_DIGITS); /* An echo never replaces it. */
+                   players->signed_in[slot->gamer].token);
+        memset(slot->gameplay, '0', ID_DIGITS); /* An echo never replaces it. */
     }
 }
 
 static void put_mix(void *context, uint32_t connection, struct buffer *body)
 {
     struct players *players = context;
-    struct seat *seat = &players->seats[connection];
-    if (seat->gameplay[0]) {
-        put_gameplay_end(players, seat, body);
+    struct player_slot *slot = &players->slots[connection];
+    if (slot->gameplay[0]) {
+        put_gameplay_end(players, slot, body);
     } else {
-        seat->gamer = pick(players, players->signed_in_count);
-        put_next_of_mix(players, seat, body);
+        slot->gamer = pick(players, players->signed_in_count);
+        put_next_of_mix(players, slot, body);
     }
-    end_call(body);
+    end_request(body);
 }
 
 static void take_mix(void *context, uint32_t connection, struct span body)
 {
     struct players *players = context;
-    struct seat *seat = &players->seats[connection];
-    if (seat->gameplay[0]) copy_digits(seat->gameplay, ID_DIGITS, body, "\"gameplay\":\"");
+    struct player_slot *slot = &players->slots[connection];
+    if (slot->gameplay[0]) copy_digits(slot->gameplay, ID_DIGITS, body, "\"gameplay\":\"");
 }
 
 struct load players_mix(struct players *players, uint16_t port)
 {
-    memset(players->seats, 0, sizeof players->seats);
+    memset(players->slots, 0, sizeof players->slots);
     return (struct load){.port = port,
                          .count = players->work.count,
                          .put_request = put_mix,
-                         .take_answer = take_mix,
+                         .take_response = take_mix,
                          .context = players};
 }
 
 static void put_paging(void *context, uint32_t connection, struct buffer *body)
 {
     struct players *players = context;
-    struct seat *seat = &players->seats[connection];
-    seat->gamer = pick(players, players->signed_in_count);
-    put_page(players, seat, body);
-    end_call(body);
+    struct player_slot *slot = &players->slots[connection];
+    slot->gamer = pick(players, players->signed_in_count);
+    put_page(players, slot, body);
+    end_request(body);
 }
 
 static void take_paging(void *context, uint32_t connection, struct span body)
@@ -208,7 +208,7 @@ struct load players_paging(struct players *players, uint16_t port)
     return (struct load){.port = port,
                          .count = players->work.count,
                          .put_request = put_paging,
-                         .take_answer = take_paging,
+                         .take_response = take_paging,
                          .context = players};
 }
 

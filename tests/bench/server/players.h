@@ -16,31 +16,31 @@ struct credentials {
     char token[TOKEN_DIGITS + 1];
 };
 
-/* What the player on one connection is in the middle of. */
-struct seat {
+/* This is what the player on one connection is in the middle of. */
+struct player_slot {
     uint32_t gamer;
-    char gameplay[ID_DIGITS + 1]; /* empty unless one is open */
+    char gameplay[ID_DIGITS + 1]; /* It is empty unless an epoch is open. */
 };
 
 struct players {
     struct work work;
-    struct credentials *signed_in; /* for the first gamers */
+    struct credentials *signed_in; /* Only the first gamers are signed in. */
     uint32_t signed_in_count;
     uint32_t run; /* Request IDs and choices must differ from those of earlier rows. */
     uint64_t requests;
-    struct seat seats[LOAD_CONNECTIONS];
+    struct player_slot slots[LOAD_CONNECTIONS];
 };
 
 /* Moves to the directory of a store with this many gamers, which the first caller creates. */
 struct players players_enter(const struct work *work);
 
-/* 70% reads and 30% durable writes, each by a random player. */
+/* Returns a load of 70% reads and 30% durable writes, each by a random player. */
 struct load players_mix(struct players *players, uint16_t port);
 
-/* Only pages of the board, each around a random gamer. */
+/* Returns a load that only reads pages of the board, each around a random gamer. */
 struct load players_paging(struct players *players, uint16_t port);
 
-/* Has been welcomed. */
+/* Opens an event channel, and waits for its welcome. */
 struct link players_open_channel(const struct players *players, uint32_t index, uint16_t port);
 
 #endif

@@ -1,5 +1,4 @@
-/* It gives the operator's commands to a clerk, as a run of playlog-admin for each would take hours.
- */
+/* Gives the operator's commands to an executor, because running playlog-admin would take hours. */
 #include "tests/bench/server/population.h"
 
 #include "service/executor/executor.h"
@@ -14,9 +13,9 @@
 
 struct progress {
     const struct work *work;
-    struct verifier verifier;
-    uint32_t stored;  /* gamers */
-    uint32_t drafted; /* with those of this turn */
+    struct password_verifier verifier;
+    uint32_t stored;  /* This many gamers are committed. */
+    uint32_t pending; /* This many are, once the transaction succeeds. */
 };
 
 __attribute__((format(printf, 4, 5))) static void command(struct executor *executor,
@@ -32,7 +31,7 @@ __attribute__((format(printf, 4, 5))) static void command(struct executor *execu
     struct json_document arguments;
     MUST(json_parse(span_of(text), operation, (struct json_options){0}, &arguments, &failure));
     enum wire_code code = executor_command(executor, operation, span_of(title),
-                                           &(struct offered){arguments.root, {0}, {0}});
+                                           &(struct raw_arguments){arguments.root, {0}, {0}});
     if (code != CODE_OK) die("%s %s gave %s", operation, text, code_name(code));
     json_document_free(&arguments);
 }
@@ -65,7 +64,7 @@ static void add_gamers(struct executor *executor, void *context)
                 ",\"columns\":{}}",
                 name.text, work_pick(progress->work, gamer, INT32_MAX));
     }
-    progress->drafted = gamer;
+    progress->pending = gamer;
 }
 
 void population_create(const struct work *work)
@@ -78,7 +77,7 @@ void population_create(const struct work *work)
     MUST(log_open(DATABASE, LOG_CREATE, &log, &failure));
     MUST(executor_open(executor, log, DEFAULT_RULE_LIMITS, &failure));
     MUST(executor_transact_retrying(executor, add_title, NULL, &failure));
-    for (; progress.stored < work->gamers; progress.stored = progress.drafted)
+    for (; progress.stored < work->gamers; progress.stored = progress.pending)
         MUST(executor_transact_retrying(executor, add_gamers, &progress, &failure));
     executor_close(executor);
     free(executor);

@@ -12,11 +12,11 @@ struct running {
     uint16_t port;
 };
 
-/* With its throttles lifted, as all the load comes from one address. */
+/* Starts the server with its throttles lifted, as all the load comes from one address. */
 struct running playlogd_start(void);
 void playlogd_stop(struct running server);
 
-/* The baseline: libevent's own TLS, sending back what it gets. End it with process_kill. */
+/* Starts the baseline, libevent's own TLS sending back what it gets. End it with process_kill. */
 struct running echo_start(void);
 
 uint64_t resident_bytes(pid_t process);

@@ -4,16 +4,16 @@
 
 #include "tests/bench/harness/trial.h"
 
-measurement measure_server_mix;  /* against an echo of the same requests */
-measurement measure_server_page; /* against a board of 1,000 rows */
+measurement measure_server_mix;  /* Its baseline is an echo of the same requests. */
+measurement measure_server_page; /* Its baseline is a board of 1,000 rows. */
 
-/* With an idle event channel for every 20 gamers. */
+/* These run with an idle event channel for every 20 gamers. */
 measurement measure_channel_memory;
-measurement measure_mix_with_channels; /* against the mix without them */
+measurement measure_mix_with_channels; /* Its baseline is the mix without them. */
 
-/* online.c: the median, one at a time, from the game's call until it has the news */
+/* These are in online.c. Each is the median time from a game's call until it has the response. */
 measurement measure_online_read;
-measurement measure_online_write; /* a durable one */
-measurement measure_relay_trip;   /* to another game and back */
+measurement measure_online_write; /* The write is durable. */
+measurement measure_relay_trip;   /* A packet goes to another game and back. */
 
 #endif

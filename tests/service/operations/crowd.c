@@ -13,7 +13,7 @@ void add_crowd(const char *store, const char *prefix, int count)
     assert_ok(log_open(store, LOG_EXISTING, &log, &error));
     assert_ok(box_open(&box, log));
     for (int i = 0; i < count; i++) {
-        char name[TAG_SIZE_MAX + 1];
+        char name[PROTOCOL_GAMERTAG_SIZE_MAX + 1];
         struct id id;
         (void)snprintf(name, sizeof name, "%s%d", prefix, i);
         cr_assert_eq(box_add_account(&box, name, name, "of no use to anyone", &id), CODE_OK);

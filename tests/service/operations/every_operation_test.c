@@ -13,7 +13,7 @@ enum trait {
 struct operation {
     const char *name;
     uint32_t traits;
-    const char *code; /* of the tour's call, if that is not OK */
+    const char *code; /* The tour's request gets this code, if not OK. */
 };
 
 #define DOES(name, traits) \
@@ -85,14 +85,14 @@ static const struct operation operations[] = {
 
 _Static_assert(COUNT_OF(operations) == 59, "the protocol's core");
 
-/* A call that is ready to be made. All of its arguments are required ones. */
+/* A stop is a request that is ready to be sent. All of its arguments are required ones. */
 struct stop {
     const struct operation *operation;
     const struct player *player;
     const char *arguments;
 };
 
-/* Makes the call, among others that must change nothing, and gives its result. */
+/* Sends the request, among others that must change nothing, and returns its result. */
 static const struct json *(*at_each_stop)(struct stop stop);
 static bool is_visited[COUNT_OF(operations)];
 

@@ -17,7 +17,7 @@ static const char *headers_of(const char *game, const char *token)
     return text("Authorization: Bearer %s\r\nX-CNA-Game: %s\r\n", token, game);
 }
 
-/* The status, and then the type of a file that matches its hash, or the code of a refusal. */
+/* Returns the status, and then the type of a file that matches its hash or a refusal's code. */
 static const char *fetch(const char *hash, const char *headers)
 {
     struct link link = server_connect(NULL);

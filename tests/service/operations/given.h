@@ -15,13 +15,13 @@ enum {
     DAY = 86400,
 };
 
-/* Three strangers to one another, signed in to GAME when a test of a COMPANY_SUITE begins. */
+/* These three are strangers, and are signed in to GAME when a test of a COMPANY_SUITE begins. */
 extern struct player pell, wren, moss;
 
 void company_enter(void);
 #define COMPANY_SUITE(name) SERVICE_SUITE_FROM(name, company_enter)
 
-/* The object `base` with the members of `changes` added or replaced, or without one member. */
+/* These return the object `base` with `changes` added or replaced, or without one member. */
 const char *changed(const char *base, const char *changes);
 const char *without(const char *base, const char *name);
 
@@ -31,14 +31,14 @@ void expect_changes_refused(struct place place, const char *code, const struct p
 #define refused_with_each(code, player, operation, base, ...) \
     expect_changes_refused(HERE, (code), (player), (operation), (base), WORDS(__VA_ARGS__))
 
-/* Copies that differ in one thing. */
+/* These return copies of a player that differ in one thing. */
 struct player with_request_id(const struct player *player, const char *id);
 struct player in_other_game(const struct player *player);
 
-/* Players named Crew0, Crew1 and so on. */
+/* Creates players named Crew0, Crew1 and so on. */
 void new_crew(struct player *crew, size_t count);
 
-/* For after a jump of the clock that outlasts the access token. */
+/* Signs in again, after a jump of the clock that outlasts the access token. */
 void sign_in_again(struct player *player);
 
 int64_t server_time(const struct player *player);
@@ -47,7 +47,7 @@ const char *naming(const struct player *player);
 const char *credentials_of(const struct player *player);
 const char *refresh_token_of(const struct player *player);
 
-/* An array of their access tokens. */
+/* Returns a JSON array of the players' access tokens. */
 const char *token_array(const struct player *const *players);
 #define TOKENS(...) token_array((const struct player *const[]){__VA_ARGS__, NULL})
 
@@ -59,10 +59,10 @@ const struct json *inbox_of(const struct player *player);
 /* Invites a friend, who accepts. Gives the party's ID. */
 const char *bring_to_party(const struct player *member, const struct player *newcomer);
 
-/* A player session in its lobby, with four public slots and the host alone in it. */
+/* Returns the settings of a player session with four public slots and only the host in it. */
 const char *session_settings(const struct player *host);
 
-/* Creates it with these changes, and gives its ID. */
+/* Creates such a session with these changes, and returns its ID. */
 const char *host_session(const struct player *host, const char *changes);
 
 /* Each of these gives the snapshot. */
@@ -77,7 +77,7 @@ void keep_session_for(const struct player *host, const char *session, int64_t se
 const char *in_session(const char *session);
 const char *entering(const char *session, const char *tokens);
 
-/* The arguments of an update that changes nothing, and of a search that any lobby meets. */
+/* These return the arguments of an update that changes nothing, and of a search for any lobby. */
 const char *same_settings(const struct json *snapshot);
 #define ANY_LOBBY \
     "{'kind':'player','localCount':1,'properties':" NO_PROPERTIES ",'start':0,'limit':32}"
@@ -86,11 +86,11 @@ const char *same_settings(const struct json *snapshot);
 const char *invite(const struct player *from, const char *session, const struct player *to);
 const char *relay_ticket(const struct player *player, const char *session);
 
-/* An achievement worth 10 in GAME, with these changes. */
+/* These describe and define an achievement worth 10 in GAME, with these changes. */
 const char *achievement_definition(const char *key);
 void define_achievement(const char *key, const char *changes);
 
-/* A board in GAME, mode 0, that keeps the highest rating, with these changes. */
+/* These describe and define a board in GAME, mode 0, that keeps the highest rating. */
 const char *board_definition(const char *key);
 void define_board(const char *key, const char *changes);
 void seed_row(const char *key, const struct player *player, int64_t rating);
@@ -104,13 +104,13 @@ const char *row(const struct player *player, const char *key, int64_t rating);
 const char *committing(const char *gameplay, const char *rows);
 void submit_rating(const struct player *player, const char *key, int64_t rating);
 
-/* The headers of a square PNG, and zeros up to `size` bytes. */
+/* Writes the headers of a square PNG, and zeros up to `size` bytes. */
 void write_png(const char *path, uint32_t side, size_t size);
 
 /* Imports such a file, picture.png, and gives its hash. */
 const char *import_png(const char *game, size_t size);
 
-/* `playlog WORD... --json` on the server's store, for GAME. */
+/* Runs `playlog WORD... --json` on the server's store, for GAME. */
 #define inspect(...) json_of(span_of(store_tool(__VA_ARGS__, "--json")))
 #define store_tool(...) server_tool(__VA_ARGS__, "--game", GAME)
 

@@ -1,6 +1,6 @@
 #include "tests/service/operations/given.h"
 
-static struct player once; /* Pell, with one ID for every request */
+static struct player once; /* This is Pell, with one ID for every request. */
 
 static void enter(void)
 {

@@ -7,11 +7,11 @@
 #define EVENTS_ROUTE "/cna/v1/events"
 #define RELAY_ROUTE "/cna/relay/v1"
 
-/* Well formed, and the name of nothing. */
+/* These are well formed, and name nothing. */
 #define NO_ID "0123456789abcdef0123456789abcdef"
 #define NO_SECRET NO_ID NO_ID
 
-/* An account as one title knows it. What is NULL is left out of its requests. */
+/* A player is an account as one title knows it. What is NULL is left out of its requests. */
 struct player {
     const char *gamertag;
     const char *username;
@@ -21,19 +21,19 @@ struct player {
     const char *token;
     const char *refresh_token;
     const char *title_version;
-    const char *request_id; /* NULL gives each request a new one */
+    const char *request_id; /* With NULL, each request gets a new one. */
 };
 
-/* Someone in GAME who has no token. */
+/* This is someone in GAME who has no token. */
 extern const struct player stranger;
 
 /* Creates the account, whose username is "user-" and the gamertag. It is not signed in. */
 struct player new_account(const char *gamertag);
 
-/* The same account with a new token family, in that title. */
+/* Returns the same account with a new token family, in that title. */
 struct player signed_in(const struct player *account, const char *game);
 
-/* A new account, signed in to GAME. */
+/* Creates an account, and signs it in to GAME. */
 struct player new_player(const char *gamertag);
 
 /* Takes the tokens from the result of a sign-in or a refresh. */
@@ -48,14 +48,14 @@ struct reply {
 /* Checks that it is an envelope, with an empty result unless it is OK. */
 struct reply reply_of(struct span body);
 
-/* The whole request, with " already. */
+/* Returns the whole request, with real quotation marks. */
 const char *envelope(const struct player *player, const char *operation, const char *arguments);
 
 /* Posts these very bytes, on a connection that all calls share. */
 struct reply post(struct span body);
 struct reply post_on(struct link *link, struct span body);
 
-/* The answer to a request that was sent with link_send_post. */
+/* Reads the response to a request that was sent with link_send_post. */
 struct reply read_reply(struct link *link);
 
 struct reply send_call(const struct player *player, const char *operation, const char *arguments);
@@ -71,21 +71,21 @@ struct place {
 const struct json *call_expecting(struct place place, const char *code, const struct player *player,
                                   const char *operation, const char *arguments);
 
-/* Must succeed, or the test ends. Gives the result. */
+/* Sends a request and returns its result. The test ends unless it succeeds. */
 #define ok(player, operation, ...) \
     call_expecting(HERE, "OK", (player), (operation), text(__VA_ARGS__))
 
-/* Must get this code, but the test goes on if not. */
+/* Sends a request that must get this code. The test goes on even if it does not. */
 #define refused(code, player, operation, ...) \
     ((void)call_expecting(HERE, (code), (player), (operation), text(__VA_ARGS__)))
 
 /* Upgrades a new connection and sends this hello. Close it. */
 struct link say_hello(const char *route, const char *hello);
 
-/* The next message, which must be text. */
+/* Reads the next message, which must be text. */
 const struct json *read_json_message(struct link *link);
 
-/* Each has been welcomed. Close it. */
+/* These open a WebSocket and wait for its welcome. Close it. */
 struct link open_events(const struct player *player);
 struct link open_relay(const char *game, const char *ticket);
 

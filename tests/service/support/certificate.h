@@ -6,7 +6,7 @@
 
 #define CERTIFICATE_HOSTS "DNS:localhost,IP:127.0.0.1,IP:::1"
 
-/* Writes a new key, and a certificate that it signed for those. */
+/* Writes a new key, and a self-signed certificate for these names. */
 bool certificate_write(const char *certificate_path, const char *key_path);
 
 #endif

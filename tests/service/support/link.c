@@ -107,7 +107,7 @@ bool link_is_quiet(struct link *link, uint32_t wait_ms)
     struct pollfd watched = {.fd = link->socket, .events = POLLIN};
     while (poll(&watched, 1, (int)wait_ms) > 0) {
         /* What came may be TLS's own, such as a session ticket. */
-        if (!link->tls || tls_has_news(link->tls)) return false;
+        if (!link->tls || tls_has_input(link->tls)) return false;
     }
     return true;
 }

@@ -24,10 +24,10 @@ void link_trust_free(tls_trust *trust);
 
 struct link_options {
     uint16_t port;
-    tls_trust *trust;       /* NULL for plain TCP */
-    const char *source;     /* such as "127.0.0.2"; NULL for the system's choice */
-    uint32_t patience_ms;   /* for any one read or write; 0 for a minute */
-    uint32_t receive_bytes; /* the socket's buffer; 0 for the system's choice */
+    tls_trust *trust;       /* It is NULL for plain TCP. */
+    const char *source;     /* It is an address such as "127.0.0.2", or NULL for any. */
+    uint32_t patience_ms;   /* It limits each read or write. 0 means a minute. */
+    uint32_t receive_bytes; /* It sizes the socket's buffer. With 0 the system chooses. */
 };
 
 /* Zero is a closed link. */
@@ -40,44 +40,44 @@ struct link {
     size_t taken;
 };
 
-/* The link is closed after a failure. */
+/* Connects. After a failure the link is closed. */
 bool link_open(struct link *link, struct link_options options);
 void link_close(struct link *link);
 
 bool link_send(struct link *link, struct span bytes);
 
-/* The next `size` bytes. These, and all spans below, last until the link's next read. */
+/* Reads the next `size` bytes. These, and all spans below, last until the link's next read. */
 bool link_read(struct link *link, size_t size, struct span *bytes);
 
-/* Whether neither bytes nor the end arrive in that time. */
+/* Returns whether neither bytes nor the end arrive in that time. */
 bool link_is_quiet(struct link *link, uint32_t wait_ms);
 
-/* Waits for the peer to end the link. False if it sends anything first, or never ends it. */
+/* Waits for the peer to end the link. Fails if it sends anything first, or never ends it. */
 bool link_ends_silently(struct link *link);
 
 struct raw_response {
     int status;
-    struct span head; /* up to and with its blank line */
+    struct span head; /* It includes the blank line. */
     struct span body;
 };
 
 /* Appends a whole POST of `body` to the control route. */
 void put_post(struct buffer *out, struct span body);
 
-/* `headers` are whole lines, or "". */
+/* Sends a GET. `headers` are whole lines, or "". */
 bool link_send_get(struct link *link, const char *target, const char *headers);
 bool link_send_post(struct link *link, struct span body);
 bool link_read_response(struct link *link, struct raw_response *response);
 
-/* Sends, and reads the response. */
+/* Sends a POST, and reads the response. */
 bool link_post(struct link *link, struct span body, struct raw_response *response);
 bool link_get(struct link *link, const char *target, const char *headers,
               struct raw_response *response);
 
-/* Its value; `data` is NULL if there is no such header. */
+/* Returns a header's value, whose `data` is NULL if there is no such header. */
 struct span response_header(const struct raw_response *response, const char *name);
 
-/* True once the server has answered 101 with the right key. */
+/* Upgrades to a WebSocket. Returns true once the server has answered 101 with the right key. */
 bool link_upgrade(struct link *link, const char *target);
 
 /* The parts of a WebSocket frame's first byte. */
@@ -102,10 +102,10 @@ void put_frame(struct buffer *out, uint8_t first_byte, struct span payload);
 bool link_send_frame(struct link *link, uint8_t first_byte, struct span payload);
 bool link_read_frame(struct link *link, struct frame *frame);
 
-/* The next frame that is not a ping. It answers those. */
+/* Reads the next frame that is not a ping, and answers any pings. */
 bool link_read_message(struct link *link, struct frame *frame);
 
-/* The code in a close frame, or 0 for any other frame. */
+/* Returns the code in a close frame, or 0 for any other frame. */
 uint16_t frame_close_code(const struct frame *frame);
 
 #endif

@@ -17,7 +17,7 @@ struct passage {
     struct thread thread;
     struct link game;
     struct link upstream;
-    bool is_over; /* under the mutex */
+    bool is_over; /* The mutex guards it. */
 };
 
 struct proxy {
@@ -39,7 +39,7 @@ static void require(bool condition)
     if (!condition) abort();
 }
 
-/* With a NUL after it, which is not counted. */
+/* Reads a request, and puts a NUL after it that is not counted. */
 static bool read_request(struct link *game, struct buffer *request)
 {
     struct span bytes;
@@ -130,7 +130,7 @@ static void spoil_body(struct span sound, struct proxy_fault fault, struct buffe
     if (fault.kind == PROXY_GARBLE && body->size > 0) body->data[body->size / 2] ^= (char)0x80;
 }
 
-/* False if the connection is to end. */
+/* Sends a response. Returns false if the connection is to end. */
 static bool reply(struct link *game, int status, struct span body, struct proxy_fault fault)
 {
     char head[512];

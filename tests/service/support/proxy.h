@@ -13,25 +13,25 @@ enum proxy_fault_kind {
 
     /* The server never sees the request. */
     PROXY_DROP_REQUEST,
-    PROXY_REFUSE,   /* with the code in `text` */
-    PROXY_ANSWER,   /* OK, with the result in `text` */
-    PROXY_REDIRECT, /* to the URL in `text` */
+    PROXY_REFUSE,   /* The proxy refuses with the code in `text`. */
+    PROXY_ANSWER,   /* The proxy answers OK, with the result in `text`. */
+    PROXY_REDIRECT, /* The proxy redirects to the URL in `text`. */
 
-    /* It has acted on it. */
+    /* With these the server has acted on the request. */
     PROXY_DROP_REPLY,
-    PROXY_DELAY, /* by `delay_ms` */
+    PROXY_DELAY, /* The response is `delay_ms` late. */
     PROXY_DOUBLE,
     PROXY_CUT_SHORT,
     PROXY_OVERSIZE,
     PROXY_GARBLE,
-    PROXY_REPLACE, /* the first `old_text` in the body, by `text` */
+    PROXY_REPLACE, /* `text` replaces the first `old_text` in the body. */
 };
 
 /* The texts must outlive the proxy. */
 struct proxy_fault {
     enum proxy_fault_kind kind;
-    const char *matching; /* part of the request, such as an operation's name; NULL for any */
-    uint32_t times;       /* 0 for once */
+    const char *matching; /* The request must contain this text, unless it is NULL. */
+    uint32_t times;       /* 0 means once. */
     uint32_t delay_ms;
     const char *text;
     const char *old_text;
@@ -39,10 +39,10 @@ struct proxy_fault {
 
 struct proxy;
 
-/* It aborts if it cannot start. */
+/* Starts a proxy, or aborts. */
 struct proxy *proxy_start(uint16_t server_port, tls_trust *trust);
 
-/* Accepts NULL. */
+/* Stops and frees the proxy, which may be NULL. */
 void proxy_stop(struct proxy *proxy);
 
 uint16_t proxy_port(const struct proxy *proxy);
@@ -56,10 +56,10 @@ void proxy_heal(struct proxy *proxy);
 /* Breaks every connection, WebSockets too. */
 void proxy_cut_all(struct proxy *proxy);
 
-/* How many requests so far had this in their head or body. */
+/* Returns how many requests so far had this text in their head or body. */
 uint32_t proxy_count(struct proxy *proxy, const char *part);
 
-/* The body of the one of them with that index, until the proxy stops. NULL if there is none. */
+/* Returns the body of the one with that index, or NULL. It lasts until the proxy stops. */
 const char *proxy_request(struct proxy *proxy, const char *part, uint32_t index);
 
 uint32_t proxy_connections(struct proxy *proxy);

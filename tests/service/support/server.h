@@ -24,7 +24,7 @@ void served_enter(void); /* Also gives the test the title GAME, and a running se
 void service_leave(void);
 
 extern struct server {
-    pid_t process; /* 0 if none runs */
+    pid_t process; /* It is 0 if none runs. */
     uint16_t port;
     uint32_t starts;
     tls_trust *trust;
@@ -37,28 +37,28 @@ extern struct server {
 void server_start(const char *const *flags);
 #define server_start_with(...) server_start(WORDS(__VA_ARGS__))
 
-/* With these arguments alone. It waits for the first line, takes the port from it and gives it. */
+/* Starts it with only these arguments. Waits for its first line, takes the port and returns it. */
 const char *server_launch(const char *const *arguments);
 
-/* Waits for its next line of output, which comes without the newline. NULL at the end. */
+/* Waits for the server's next line, and returns it without the newline, or NULL at the end. */
 const char *server_line(void);
 
-/* What it has written to standard error. */
+/* Returns what the server has written to standard error. */
 const char *server_errors(void);
 
-/* It must exit with 0. */
+/* Stops the server, which must exit with 0. */
 void server_stop(void);
 void server_stop_by(int signal);
 
 void server_kill(void);
 
-/* With the same arguments. One that is running is stopped first. */
+/* Starts the server with the same arguments. One that is running is stopped first. */
 void server_restart(void);
 
 /* Sets the soft limit of a resource, such as RLIMIT_NOFILE, in the running server. Linux only. */
 void server_limit(int resource, uint64_t limit);
 
-/* A TLS connection, from `source` unless that is NULL. Close it. */
+/* Opens a TLS connection, from `source` unless that is NULL. Close it. */
 struct link server_connect(const char *source);
 
 /* Moves the clock of the server's rules, and of the tools, ahead. */
@@ -74,7 +74,7 @@ const char *run_tool_beside_server(const char *const *words);
 /* Runs `playlog-admin DATABASE WORD...` with ' for " in its input. It lasts until the next run. */
 const struct tool_run *run_admin(const char *input, const char *const *words);
 
-/* Must succeed. Gives its output without the last newline. */
+/* Runs a command that must succeed, and returns its output without the last newline. */
 const char *run_admin_for_output(const char *input, const char *const *words);
 #define admin(...) run_admin_for_output("", WORDS(__VA_ARGS__))
 #define admin_fed(input, ...) run_admin_for_output((input), WORDS(__VA_ARGS__))

@@ -24,12 +24,12 @@ socket_handle socket_open(void);
 socket_handle socket_accept(socket_handle listener);
 void socket_close(socket_handle socket);
 
-/* For any one read or write. */
+/* Sets the timeout of each read or write. */
 bool socket_set_patience(socket_handle socket, uint32_t ms);
 
 ssize_t socket_send(socket_handle socket, struct span bytes);
 
-/* When patience runs out, errno is EAGAIN. */
+/* These receive and send. After a timeout, errno is EAGAIN. */
 ssize_t socket_receive(socket_handle socket, char *out, size_t size);
 
 static inline struct sockaddr_in loopback_at(uint16_t port)
@@ -44,7 +44,7 @@ static inline bool socket_connect(socket_handle socket, uint16_t port)
     return connect(socket, (struct sockaddr *)&to, sizeof to) == 0;
 }
 
-/* On a free port of loopback. NO_SOCKET after a failure. */
+/* Listens on a free port of loopback. Returns NO_SOCKET after a failure. */
 static inline socket_handle socket_listen(uint16_t *port)
 {
     socket_handle listener = socket_open();

@@ -145,7 +145,7 @@ static void expect_in_no_file(const char *const *texts)
     }
 }
 
-/* The salt of the only verifier that there is. */
+/* Returns the salt of the only verifier that there is. */
 static const char *stored_verifier(void)
 {
     playlog_error error;

@@ -1,5 +1,5 @@
 test_sources += files(
-  'advice_test.c',
+  'explanations_test.c',
   'corrections_test.c',
   'operator.c',
   'provision_test.c',

@@ -15,7 +15,7 @@ void operated_enter(void);
 const char *send_rating(const struct player *player, const char *board, int mode, int rating);
 #define send_rating_ok(...) expect_text(send_rating(__VA_ARGS__), "OK")
 
-/* The ratings on a board, in rank order and with spaces between. */
+/* Returns the ratings on a board, in rank order and with spaces between. */
 const char *ratings_on(const struct player *reader, const char *board, int mode);
 
 #define ON_STORE "--store", DATABASE

@@ -1,4 +1,4 @@
-/* For prlimit. */
+/* This makes prlimit available. */
 #define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
 
 #include "tests/service/transport/probes.h"

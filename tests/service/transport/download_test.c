@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 enum {
-    LARGE_SIZE = 8 << 20, /* more than the kernel holds for a peer that does not read */
+    LARGE_SIZE = 8 << 20, /* The kernel holds less for a peer that does not read. */
     SMALL_SIZE = 1000,
 };
 
@@ -12,7 +12,7 @@ SERVICE_SUITE(downloads);
 
 static struct player ada;
 
-/* A glTF header, and then bytes that would show a piece out of place. Free it. */
+/* Returns a glTF header, and then bytes that would show a piece out of place. Free it. */
 static struct buffer model_of_size(uint32_t size)
 {
     struct buffer model = {0};

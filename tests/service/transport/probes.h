@@ -13,10 +13,10 @@
 void start_patient_server(const char *const *flags);
 #define start_with(...) start_patient_server(WORDS(__VA_ARGS__))
 
-/* With no TLS handshake. Close it. */
+/* Connects with no TLS handshake. Close it. */
 struct link connect_plainly(uint16_t port);
 
-/* With a small receive buffer, so that it soon stalls the server's writes. Close it. */
+/* Connects with a small receive buffer, so that it soon stalls the server's writes. Close it. */
 struct link connect_narrowly(void);
 
 bool is_refused(const char *source);
@@ -40,16 +40,16 @@ void expect_alive_and_quiet(struct link *link);
 
 extern uint16_t diagnostics_port;
 
-/* Its texts last until the test ends. */
+/* Gets a page of the diagnostics port. Its texts last until the test ends. */
 struct raw_response ask_diagnostics(const char *target);
 
-/* Such as "cna_connections{surface='relay'}". */
+/* Returns a metric, such as "cna_connections{surface='relay'}". */
 int64_t metric(const char *name);
 void await_metric(const char *name, int64_t value);
 
 void pause_ms(uint32_t ms);
 
-/* The server's resident memory. */
+/* Returns the server's resident memory. */
 int64_t server_kib(void);
 
 #endif

@@ -81,7 +81,7 @@ static void unplug_both(void)
 
 static uint8_t frame_bytes[HEADER_SIZE + PAYLOAD_MAX + 1];
 
-/* It lies in frame_bytes, until the next call. */
+/* Builds a frame in frame_bytes, where it lasts until the next call. */
 static struct span frame_with(const char *machine, const char *payload)
 {
     struct span content = span_of(payload);
@@ -219,7 +219,7 @@ Test(relay_transport, each_fault_of_a_frame_has_its_code)
     }
 
     plug_in(&ada);
-    send_text(&ada.link, "\x82\x01x"); /* not masked */
+    send_text(&ada.link, "\x82\x01x"); /* This frame is not masked. */
     struct frame frame = {0};
     cr_expect(link_read_frame(&ada.link, &frame) && frame.opcode == FRAME_CLOSE);
     expect_dropped(&ada.link);
@@ -276,7 +276,7 @@ Test(relay_transport, a_machine_that_loses_its_grant_is_closed)
     unplug_both();
 }
 
-/* In one write, so that they fall into one second. */
+/* Sends the frames in one write, so that they fall into one second. */
 static void send_burst(struct link *link, uint8_t first_byte, struct span payload, int count)
 {
     struct buffer burst = {0};
@@ -327,7 +327,7 @@ Test(relay_transport, the_rates_start_again_each_second)
 }
 
 enum {
-    FLOOD_FRAMES = 250 /* within the sender's rates */
+    FLOOD_FRAMES = 250 /* This is within the sender's rates. */
 };
 
 static void flood_a_receiver_that_does_not_read(void)

@@ -1,5 +1,5 @@
 #include "docs/generators/commands/program.h"
-#include "service/admin/commands.h"
+#include "service/admin/plan.h"
 
 void program_describe(struct program *program)
 {
@@ -11,7 +11,7 @@ void program_describe(struct program *program)
     program->top.options = program_add_option(program, help);
     struct program_option version = {.name = "version", .summary = "Print the version"};
     program->top.options |= program_add_option(program, version);
-    for (const struct command *it = commands; it->name; it++) {
+    for (const struct admin_command *it = commands; it->name; it++) {
         struct program_command command = {
             .name = it->name,
             .arguments = it->usage,

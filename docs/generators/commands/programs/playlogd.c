@@ -4,8 +4,8 @@
 void program_describe(struct program *program)
 {
     *program = (struct program){.name = "playlogd", .top = {.name = TOP_NAME, .arguments = ""}};
-    for (const struct flag_group *group = flag_groups; group->heading; group++) {
-        for (const struct flag *flag = group->flags; flag->name; flag++) {
+    for (const struct daemon_flag_group *group = flag_groups; group->heading; group++) {
+        for (const struct daemon_flag *flag = group->flags; flag->name; flag++) {
             struct program_option option = {
                 .heading = group->heading,
                 .name = flag->name + strlen("--"),

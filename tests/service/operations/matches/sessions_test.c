@@ -15,7 +15,7 @@ static const struct json *found(const struct player *searcher, const char *chang
 #define expect_hosts(searcher, changes, hosts) \
     expect_each(found((searcher), (changes)), "sessions", "hostGamertag", (hosts))
 
-/* Every operation on a session that one must be in, with good arguments otherwise. */
+/* Tries every operation that needs membership of the session, with arguments that are good. */
 static void expect_shut_out(const char *code, const struct player *player, const char *session)
 {
     const char *const *name = WORDS("sessions.get", "sessions.touch", "sessions.leave");

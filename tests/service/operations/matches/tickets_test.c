@@ -144,7 +144,7 @@ Test(service_tickets, a_ticket_dies_with_its_membership_its_family_or_its_sessio
     expect_turned_away(HERE, GAME, ticket);
 }
 
-/* One test, as each waits for the same periodic check. */
+/* These cases share a test, because each waits for the same periodic check. */
 Test(service_tickets, a_grant_ends_with_a_sign_out_an_ejection_or_its_hour)
 {
     struct player fern = new_player("Fern");

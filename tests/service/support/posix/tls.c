@@ -50,7 +50,7 @@ bool tls_holds_bytes(tls_session *tls)
     return SSL_pending(tls) > 0;
 }
 
-bool tls_has_news(tls_session *tls)
+bool tls_has_input(tls_session *tls)
 {
     char byte;
     SSL_clear_mode(tls, SSL_MODE_AUTO_RETRY);

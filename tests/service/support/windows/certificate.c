@@ -2,7 +2,7 @@
 
 #include "tests/replay/tool.h"
 
-/* RSA, as Wine 8 takes the signature of one ECDSA certificate in fifty or so for a bad one. */
+/* The key is RSA, because Wine 8 rejects about one good ECDSA certificate in fifty. */
 bool certificate_write(const char *certificate_path, const char *key_path)
 {
     const char *hosts = "subjectAltName=" CERTIFICATE_HOSTS;

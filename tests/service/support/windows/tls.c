@@ -99,7 +99,7 @@ ssize_t tls_send(tls_session *tls, struct span bytes)
     return code == CURLE_OK ? (ssize_t)sent : -1;
 }
 
-bool tls_has_news(tls_session *tls)
+bool tls_has_input(tls_session *tls)
 {
     if (tls->has_next_byte || tls->has_ended) return true;
     size_t size = 0;
@@ -111,12 +111,12 @@ bool tls_has_news(tls_session *tls)
 
 bool tls_holds_bytes(tls_session *tls)
 {
-    return tls_has_news(tls);
+    return tls_has_input(tls);
 }
 
 ssize_t tls_receive(tls_session *tls, char *out, size_t size)
 {
-    while (!tls_has_news(tls)) {
+    while (!tls_has_input(tls)) {
         if (!await(tls, POLLIN)) return -1;
     }
     errno = 0;

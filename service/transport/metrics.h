@@ -1,6 +1,6 @@
 /* What the transport counts, for the statistics line and the metrics. */
-#ifndef SERVICE_TRANSPORT_TALLY_H
-#define SERVICE_TRANSPORT_TALLY_H
+#ifndef SERVICE_TRANSPORT_METRICS_H
+#define SERVICE_TRANSPORT_METRICS_H
 
 #include "service/queue/request_queue.h"
 
@@ -14,31 +14,30 @@ enum surface {
 };
 
 enum {
-    TALLIED_OPERATIONS_MAX = 128,
-    DURATION_BUCKETS = 8, /* the last has no bound */
+    DURATION_BUCKETS = 8, /* The last bucket has no upper bound. */
 };
 
-struct operation_tally {
+struct operation_count {
     const char *name;
     uint64_t count;
 };
 
-struct tally {
+struct server_metrics {
     int64_t started_ns;
     uint32_t open[SURFACE_COUNT];
     uint64_t refused[SURFACE_COUNT];
     uint64_t outcomes[CODE_COUNT];
-    struct operation_tally operations[TALLIED_OPERATIONS_MAX]; /* up to the first with no name */
+    struct operation_count operations[OP_COUNT]; /* One without a name ends them. */
     uint64_t durations[DURATION_BUCKETS];
     double duration_seconds;
 };
 
-/* `operation` is static, or NULL. */
-void tally_response(struct tally *tally, enum wire_code code, const char *operation,
-                    int64_t duration_ns);
+/* Counts a response. `operation` may be NULL. */
+void metrics_count_response(struct server_metrics *metrics, enum wire_code code,
+                            const struct server_operation *operation, int64_t duration_ns);
 
-/* Appends Prometheus's text format. */
-void put_metrics(struct buffer *out, const struct tally *tally,
+/* Appends all metrics in Prometheus's text format. */
+void put_metrics(struct buffer *out, const struct server_metrics *metrics,
                  const struct server_statistics *statistics);
 
 #endif

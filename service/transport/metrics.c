@@ -1,4 +1,4 @@
-#include "service/transport/tally.h"
+#include "service/transport/metrics.h"
 
 #include "io/system.h"
 #include "service/transport/text.h"
@@ -16,10 +16,10 @@ static const char *const surface_names[SURFACE_COUNT] = {
     [SURFACE_DIAGNOSTICS] = "diagnostics",
 };
 
-static void tally_operation(struct tally *tally, const char *name)
+static void count_operation(struct server_metrics *metrics, const char *name)
 {
-    for (size_t i = 0; i < TALLIED_OPERATIONS_MAX; i++) {
-        struct operation_tally *operation = &tally->operations[i];
+    for (size_t i = 0; i < OP_COUNT; i++) {
+        struct operation_count *operation = &metrics->operations[i];
         if (!operation->name) operation->name = name;
         if (operation->name != name) continue;
         operation->count++;
@@ -27,18 +27,18 @@ static void tally_operation(struct tally *tally, const char *name)
     }
 }
 
-void tally_response(struct tally *tally, enum wire_code code, const char *operation,
-                    int64_t duration_ns)
+void metrics_count_response(struct server_metrics *metrics, enum wire_code code,
+                            const struct server_operation *operation, int64_t duration_ns)
 {
-    tally->outcomes[code]++;
-    if (operation) tally_operation(tally, operation);
+    metrics->outcomes[code]++;
+    if (operation) count_operation(metrics, operation->name);
 
     double seconds = (double)duration_ns / 1e9;
     size_t bucket = 0;
     while (bucket < COUNT_OF(duration_bounds) && seconds > duration_bounds[bucket])
         bucket++;
-    tally->durations[bucket]++;
-    tally->duration_seconds += seconds;
+    metrics->durations[bucket]++;
+    metrics->duration_seconds += seconds;
 }
 
 static void put_heading(struct buffer *out, const char *name, const char *type, const char *help)
@@ -58,10 +58,10 @@ static void put_labelled(struct buffer *out, const char *name, const char *label
     put_format(out, "cna_%s{%s=\"%s\"} %" PRIu64 "\n", name, label, label_value, value);
 }
 
-static void put_gauges(struct buffer *out, const struct tally *tally,
+static void put_gauges(struct buffer *out, const struct server_metrics *metrics,
                        const struct server_statistics *statistics)
 {
-    uint64_t uptime = (uint64_t)(clock_steady_ns() - tally->started_ns) / 1000000000;
+    uint64_t uptime = (uint64_t)(clock_steady_ns() - metrics->started_ns) / 1000000000;
 
     put_heading(out, "build_info", "gauge", "The version of playlogd.");
     put_labelled(out, "build_info", "version", PLAYLOG_VERSION, 1);
@@ -78,46 +78,46 @@ static void put_gauges(struct buffer *out, const struct tally *tally,
               "Unanswered invitations.");
     put_heading(out, "connections", "gauge", "Open connections.");
     for (size_t i = 0; i < SURFACE_COUNT; i++)
-        put_labelled(out, "connections", "surface", surface_names[i], tally->open[i]);
+        put_labelled(out, "connections", "surface", surface_names[i], metrics->open[i]);
 }
 
-static void put_counters(struct buffer *out, const struct tally *tally)
+static void put_counters(struct buffer *out, const struct server_metrics *metrics)
 {
     put_heading(out, "refused_connections_total", "counter", "Connections refused by a cap.");
     for (size_t i = 0; i < SURFACE_COUNT; i++)
         put_labelled(out, "refused_connections_total", "surface", surface_names[i],
-                     tally->refused[i]);
+                     metrics->refused[i]);
 
     put_heading(out, "responses_total", "counter", "Responses on the control port.");
     for (enum wire_code code = 0; code < CODE_COUNT; code++)
-        put_labelled(out, "responses_total", "outcome", code_name(code), tally->outcomes[code]);
+        put_labelled(out, "responses_total", "outcome", code_name(code), metrics->outcomes[code]);
 
     put_heading(out, "operations_total", "counter", "Requests that named a known operation.");
-    for (size_t i = 0; i < TALLIED_OPERATIONS_MAX && tally->operations[i].name; i++)
-        put_labelled(out, "operations_total", "operation", tally->operations[i].name,
-                     tally->operations[i].count);
+    for (size_t i = 0; i < OP_COUNT && metrics->operations[i].name; i++)
+        put_labelled(out, "operations_total", "operation", metrics->operations[i].name,
+                     metrics->operations[i].count);
 }
 
-static void put_histogram(struct buffer *out, const struct tally *tally)
+static void put_histogram(struct buffer *out, const struct server_metrics *metrics)
 {
     put_heading(out, "request_duration_seconds", "histogram",
                 "From a whole request to its durable answer.");
     uint64_t count = 0;
     for (size_t i = 0; i < COUNT_OF(duration_bounds); i++) {
-        count += tally->durations[i];
+        count += metrics->durations[i];
         put_format(out, "cna_request_duration_seconds_bucket{le=\"%g\"} %" PRIu64 "\n",
                    duration_bounds[i], count);
     }
-    count += tally->durations[DURATION_BUCKETS - 1];
+    count += metrics->durations[DURATION_BUCKETS - 1];
     put_labelled(out, "request_duration_seconds_bucket", "le", "+Inf", count);
-    put_format(out, "cna_request_duration_seconds_sum %.6f\n", tally->duration_seconds);
+    put_format(out, "cna_request_duration_seconds_sum %.6f\n", metrics->duration_seconds);
     put_format(out, "cna_request_duration_seconds_count %" PRIu64 "\n", count);
 }
 
-void put_metrics(struct buffer *out, const struct tally *tally,
+void put_metrics(struct buffer *out, const struct server_metrics *metrics,
                  const struct server_statistics *statistics)
 {
-    put_gauges(out, tally, statistics);
-    put_counters(out, tally);
-    put_histogram(out, tally);
+    put_gauges(out, metrics, statistics);
+    put_counters(out, metrics);
+    put_histogram(out, metrics);
 }

@@ -1,0 +1,170 @@
+/* Tells an operator why the rules refused a step, and what to do about it. */
+#include "events/util/near_miss.h"
+#include "service/admin/plan.h"
+
+#include <inttypes.h>
+
+#define IDENTIFIER_RULE "A-Z a-z 0-9 . _ -, with no space"
+
+/* These refusals have only one cause, provided that the arguments and their names are good. */
+static const struct {
+    const char *operation;
+    enum wire_code code;
+    const char *text;
+} fixed_explanations[] = {
+    {"admin.title", CODE_CONFLICT, "a title has this id already; \"provision\" updates one"},
+    {"admin.achievement", CODE_CONFLICT,
+     "the title has an achievement of this key already; \"provision\" changes one"},
+    {"admin.achievement", CODE_NOT_FOUND,
+     "picture must be a hash that \"asset\" has printed for this title"},
+    {"admin.leaderboard", CODE_CONFLICT,
+     "the title has a board of this key and mode already; give another key or mode"},
+    {"admin.leaderboard", CODE_LIMIT_EXCEEDED, "a title has at most 128 boards; use another title"},
+    {"admin.leaderboard", CODE_INVALID_ARGUMENT,
+     "BestScoreRecent must keep the best and descend, and BestTimeRecent keep the best and ascend"},
+    {"admin.seed-leaderboard", CODE_INVALID_ARGUMENT,
+     "a row needs key, mode, gamertag, a rating within the board's bounds, and columns such as "
+     "{} or {\"Car\":{\"type\":\"string\",\"value\":\"Coupe\"}}"},
+    {"admin.seed-leaderboard", CODE_LIMIT_EXCEEDED,
+     "the row's columns are too large, or the title has no room for a further mode"},
+    {"admin.bounds", CODE_INVALID_ARGUMENT, "MINIMUM must not be above MAXIMUM"},
+    {"admin.privilege", CODE_INVALID_ARGUMENT,
+     "communication, profileViewing and userContent take everyone, friends or blocked; trade, "
+     "purchase and premium take allowed or blocked"},
+    {"admin.picture", CODE_NOT_FOUND, "no image has this hash; import one with \"asset\""},
+};
+
+static void explain_words(struct admin_plan *plan, const char *name, const struct vocabulary *words)
+{
+    struct buffer list = {0};
+    for (uint32_t i = 0; i < words->count; i++) {
+        if (i > 0) put_text(&list, ", ");
+        put_text(&list, words->words[i]);
+    }
+    EXPLAIN(plan, "%s must be one of %.*s", name, SPAN_PRINT(buffer_span(&list)));
+    buffer_free(&list);
+}
+
+static const char *const kind_rules[] = {
+    [KIND_BOOL] = "true or false",
+    [KIND_GAMERTAG] = ("1 to 32 of " IDENTIFIER_RULE),
+    [KIND_IDENTIFIER] = ("1 to 64 of " IDENTIFIER_RULE),
+    [KIND_USERNAME] = ("1 to 64 of " IDENTIFIER_RULE),
+    [KIND_HEX] = "the 64 lower-case hex digits that \"asset\" prints",
+    [KIND_VERSION] = "numbers with dots between, such as 1.4.2, or empty",
+    [KIND_DEFAULTS] = "an object of known settings, such as {\"gameDifficulty\":\"Hard\"}",
+    [KIND_COLUMN_TYPES] =
+        "an object of up to 32 names and their types, such as {} or {\"Car\":\"string\"}",
+};
+
+static void explain_parameter(struct admin_plan *plan, const struct operation_parameter *it)
+{
+    const char *name = argument_words.words[it->name];
+    if (it->kind == KIND_WORD)
+        explain_words(plan, name, it->words);
+    else if (it->kind == KIND_INT)
+        EXPLAIN(plan, "%s must be a whole number from %" PRId64 " to %" PRId64, name, it->min,
+                it->max);
+    else if (it->kind == KIND_TEXT)
+        EXPLAIN(plan, "%s must be a text of %" PRId64 " to %" PRId64 " bytes", name, it->min,
+                it->max);
+    else if (it->kind < COUNT_OF(kind_rules) && kind_rules[it->kind])
+        EXPLAIN(plan, "%s must be %s", name, kind_rules[it->kind]);
+    else
+        EXPLAIN(plan, "%s must be given", name);
+}
+
+/* Returns the first parameter whose argument has this fault, or NULL. */
+static const struct operation_parameter *faulty_parameter(const struct request_context *context,
+                                                          enum wire_code code)
+{
+    for (const struct operation_parameter *it = context->operation->parameters;
+         it->kind != KIND_NONE; it++) {
+        if (argument_of(context, it->name)->fault == code) return it;
+    }
+    return NULL;
+}
+
+static void explain_title(struct admin_plan *plan, const struct request_context *context)
+{
+    EXPLAIN(plan, "there is no title %s; create it with \"provision\" or \"title\"",
+            json_quote(plan->title).text);
+    const struct title_event *it = NULL;
+    FOR_EACH_ROW (it, ALL_ROWS(context->tables, title)) {
+        if (is_near_miss(plan->title, it->id))
+            EXPLAIN(plan, "there is no title %s; did you mean %s?", json_quote(plan->title).text,
+                    json_quote(it->id).text);
+    }
+}
+
+static void explain_board(struct admin_plan *plan, const struct request_context *context,
+                          struct span key)
+{
+    EXPLAIN(plan, "the title has no board %s; add it with \"provision\" or \"leaderboard\"",
+            json_quote(key).text);
+    const struct board_event *it = NULL;
+    FOR_EACH_ROW (it, SOME_ROWS(context->tables, board, of_title, .title = context->title)) {
+        if (span_equal(key, it->key)) {
+            EXPLAIN(plan, "the board %s lacks that mode; add it with \"leaderboard\"",
+                    json_quote(key).text);
+            return;
+        }
+        if (is_near_miss(key, it->key))
+            EXPLAIN(plan, "the title has no board %s; did you mean %s?", json_quote(key).text,
+                    json_quote(it->key).text);
+    }
+}
+
+static void explain_username(struct admin_plan *plan, const struct request_context *context)
+{
+    struct span name = span_of(plan->words[0]);
+    bool is_gamertag = name.size > 0 && names_find_any_case(&context->state->gamers, name) != 0;
+    EXPLAIN(plan, "no account has the username %s; %s", json_quote(name).text,
+            is_gamertag ? "that is a gamertag, so give the name that it signs in with"
+                        : "\"user\" creates one");
+}
+
+static void explain_taken_name(struct admin_plan *plan, const struct request_context *context)
+{
+    bool is_username = NUMBER_OF(context, username) != 0;
+    EXPLAIN(plan, "the %s %s is taken, whatever its case; choose another",
+            is_username ? "username" : "gamertag",
+            json_quote(span_of(plan->words[is_username ? 0 : 1])).text);
+}
+
+/* Changes the explanation only if the request names an account or a board that is missing. */
+static void explain_missing_name(struct admin_plan *plan, const struct request_context *context)
+{
+    if (IS_GIVEN(context, username) && NUMBER_OF(context, username) <= 0) {
+        explain_username(plan, context);
+    } else if (IS_GIVEN(context, minimum)) {
+        explain_board(plan, context, TEXT_OF(context, key));
+    } else if (IS_GIVEN(context, entries)) {
+        const struct entry_event *row = &ITEMS_OF(context, entries)[0].entry;
+        if (row->gamer == 0)
+            EXPLAIN(plan, "no account has the row's gamertag; \"user\" creates one");
+        else
+            explain_board(plan, context, row->board);
+    }
+}
+
+void explain_refusal(struct admin_plan *plan, const struct request_context *context,
+                     enum wire_code code)
+{
+    for (size_t i = 0; i < COUNT_OF(fixed_explanations); i++) {
+        if (fixed_explanations[i].code == code &&
+            strcmp(fixed_explanations[i].operation, context->operation->name) == 0)
+            EXPLAIN(plan, "%s", fixed_explanations[i].text);
+    }
+
+    /* The explanations below are more specific, so they replace a fixed one. */
+    const struct operation_parameter *faulty = faulty_parameter(context, code);
+    if (faulty)
+        explain_parameter(plan, faulty);
+    else if (plan->title.data && context->title == 0 && code != CODE_INVALID_ARGUMENT)
+        explain_title(plan, context);
+    else if (code == CODE_NOT_FOUND)
+        explain_missing_name(plan, context);
+    else if (code == CODE_CONFLICT && IS_GIVEN(context, username))
+        explain_taken_name(plan, context);
+}

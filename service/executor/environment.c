@@ -1,0 +1,129 @@
+/* What handlers get from an executor besides the stored state. */
+#include "io/system.h"
+#include "service/executor/executor.h"
+
+/* Usernames are notes, which no snapshot holds, so they are read when one is first needed. */
+static bool read_new_usernames(struct executor *executor)
+{
+    for (gamer_id gamer = names_count(&executor->usernames) + 1;
+         gamer <= names_count(&executor->state.gamers); gamer++) {
+        const struct account_event *account =
+            FIND_ROW(executor_tables(executor), account, .gamer = gamer);
+        struct span username =
+            account ? executor_read_note(executor, account->username_note) : span_of("");
+        if (!names_add(&executor->usernames, username)) return false;
+    }
+    return true;
+}
+
+static playlog_result inspect_usernames(struct transaction *view, void *owner)
+{
+    struct executor *executor = owner;
+    executor->transaction = view;
+    read_new_usernames(executor);
+    executor->transaction = NULL;
+    return PLAYLOG_OK;
+}
+
+void executor_read_usernames(struct executor *executor)
+{
+    playlog_error error; /* After a failure, a transaction reads whatever is left. */
+    log_inspect(executor->log, inspect_usernames, executor, &error);
+}
+
+gamer_id find_username(void *owner, struct span username)
+{
+    struct executor *executor = owner;
+    executor->has_failed |= !read_new_usernames(executor);
+    for (gamer_id gamer; (gamer = names_find_any_case(&executor->usernames, username));) {
+        if (FIND_ROW(executor_tables(executor), account, .gamer = gamer)) return gamer;
+        names_blank(&executor->usernames, gamer);
+    }
+    return 0;
+}
+
+static bool record(void *owner, const struct event *event)
+{
+    struct executor *executor = owner;
+    if (event->type == EVENT_note && event->note.gone)
+        notes_delete(&executor->write_batch.notes, event->note.number);
+    return write_batch_add(&executor->write_batch, executor->written + 1, event, NULL);
+}
+
+static gamer_id add_gamer(struct executor *executor, struct span gamertag)
+{
+    gamer_id gamer = names_add(&executor->write_batch.newcomers, gamertag)
+                         ? names_add(&executor->state.gamers, gamertag)
+                         : 0;
+    executor->has_failed |= gamer == 0;
+    return gamer;
+}
+
+static int64_t answer_query(void *owner, enum environment_query query, uint64_t number,
+                            struct span id)
+{
+    struct executor *executor = owner;
+    uint32_t limit = 0;
+    switch (query) {
+    case QUERY_LIMIT:
+        memcpy(&limit, (const char *)&executor->limits + number, sizeof limit);
+        return limit;
+    case QUERY_ACTIVITY:
+        return activity_of(&executor->ephemeral, executor_tables(executor), (gamer_id)number,
+                           executor->now);
+    case QUERY_PASSWORD:
+        return number == executor->proven_verifier;
+    case QUERY_SAME_TEXT:
+        return span_equal(executor_read_note(executor, number),
+                          executor->reader.private_texts[ARG_text]);
+    case QUERY_NEW_GAMER:
+        return add_gamer(executor, executor->reader.private_texts[ARG_gamertag]);
+    case QUERY_TITLE_GRANTS:
+    case QUERY_MACHINE_GRANTS:
+        return grants_count(&executor->ephemeral, (uint32_t)number, id);
+    }
+    return 0;
+}
+
+static void extend_lease(void *owner, struct span id)
+{
+    struct executor *executor = owner;
+    lease_renew(&executor->ephemeral, id, executor->now);
+}
+
+static void note_voice(void *owner, bool has_voice)
+{
+    struct executor *executor = owner;
+    const struct family_event *family =
+        FIND_ROW(executor_tables(executor), family, .number = executor->context.event.family);
+    struct ttl_entry *heartbeat = record_heartbeat(&executor->ephemeral, family, executor->now);
+    if (heartbeat) heartbeat->has_voice = has_voice;
+}
+
+static void draw_random_secret(void *owner, struct secret *secret)
+{
+    (void)owner;
+    uint8_t bytes[PROTOCOL_SECRET_DIGITS / 2];
+    random_bytes(bytes, sizeof bytes);
+    hex_encode(bytes, sizeof bytes, secret->digits);
+    secret->hash = hash_of_secret((struct span){secret->digits, PROTOCOL_SECRET_DIGITS});
+}
+
+static struct id store_note(void *owner, uint64_t note, enum argument_name text, uint32_t piece)
+{
+    struct executor *executor = owner;
+    struct reader rest = reader_of(executor->reader.private_texts[text]);
+    get_bytes(&rest, (uint64_t)piece * NOTE_SIZE_MAX);
+    struct span bytes = get_bytes(&rest, rest.left < NOTE_SIZE_MAX ? rest.left : NOTE_SIZE_MAX);
+    struct id hash = {{0}};
+    notes_add(&executor->write_batch.notes, note, bytes, hash.digits);
+    return hash;
+}
+
+static struct span read_note(void *owner, uint64_t note)
+{
+    return executor_read_note(owner, note);
+}
+
+const struct rule_environment executor_environment = {
+    record, answer_query, draw_random_secret, store_note, read_note, extend_lease, note_voice};

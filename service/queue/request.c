@@ -1,0 +1,70 @@
+#include "io/system.h"
+#include "service/queue/dispatcher.h"
+
+#include <stdlib.h>
+
+enum {
+    USUAL_RESPONSE_SIZE = 1000 /* An allocator keeps blocks this small at hand for each thread. */
+};
+
+void server_request_free(struct server_request *request)
+{
+    secret_buffer_free(&request->body);
+    secret_buffer_free(&request->answer);
+    memory_wipe(request->secret, sizeof request->secret);
+    free(request->hints.items);
+    request->hints.items = NULL;
+    request->hints.count = request->hints.capacity = 0;
+}
+
+void server_request_parse(struct server_request *request)
+{
+    if (request->kind != REQUEST_CONTROL) return;
+    buffer_reserve(&request->answer, USUAL_RESPONSE_SIZE);
+    request->envelope_fault = envelope_open(buffer_span(&request->body), &request->envelope);
+    const struct server_operation *operation =
+        request->envelope_fault ? NULL : operation_named(request->envelope.operation);
+    request->operation = operation && operation->access != FOR_OPERATORS ? operation : NULL;
+}
+
+void server_request_finish(struct server_request *request)
+{
+    json_document_free(&request->envelope.document);
+    request->envelope = (struct request_envelope){0};
+    request->check = (struct password_check){0};
+    request->has_passed_throttle = false;
+}
+
+void server_request_refuse(struct server_request *request, enum wire_code code)
+{
+    request->code = code;
+    request->hints.count = 0;
+    buffer_rewind(&request->answer, 0);
+    put_refusal(&request->answer, request->envelope.id, code);
+}
+
+void server_request_check_password(struct server_request *request)
+{
+    request->check.matches = verifier_matches(&request->check.verifier, request->check.password);
+    request->check.stage = PASSWORD_CHECKED;
+}
+
+void requests_add_all(struct server_request_list *list, struct server_request_list more)
+{
+    if (!more.first) return;
+    *(list->first ? &list->last->next : &list->first) = more.first;
+    list->last = more.last;
+}
+
+void requests_add(struct server_request_list *list, struct server_request *request)
+{
+    request->next = NULL;
+    requests_add_all(list, (struct server_request_list){request, request});
+}
+
+struct server_request *requests_take(struct server_request_list *list)
+{
+    struct server_request *request = list->first;
+    if (request) list->first = request->next;
+    return request;
+}

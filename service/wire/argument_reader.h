@@ -1,0 +1,51 @@
+/* Turns a request's JSON into its arguments, by the parameters that its operation declares. */
+#ifndef SERVICE_WIRE_ARGUMENT_READER_H
+#define SERVICE_WIRE_ARGUMENT_READER_H
+
+#include "service/rules/context.h"
+#include "service/wire/envelope.h"
+
+/* A request brings its arguments in these forms. Any of them may be absent. */
+struct raw_arguments {
+    const struct json *object;
+    struct span parts; /* A parameter of KIND_PARTS takes these. */
+    struct span bytes; /* A parameter of KIND_BYTES takes these. */
+};
+
+/* Set the first two members. The rest is memory that one request after another uses. */
+struct argument_reader {
+    gamer_id (*find_username)(void *owner, struct span username);
+    void *owner;
+
+    struct request_context *context;
+    struct span private_texts[ARG_COUNT]; /* Each is the given argument's text as it arrived. */
+    struct buffer kept;                   /* The arguments point into it, so it must not move. */
+    struct buffer scratch;
+};
+
+void argument_reader_free(struct argument_reader *reader);
+
+/*
+ * Fills in the arguments of a prepared context, which borrow from `raw`. What is wrong with an
+ * argument becomes its fault, so that the rules can refuse in their own order.
+ */
+void read_arguments(struct argument_reader *reader, struct request_context *context,
+                    const struct raw_arguments *raw);
+
+/* Returns the hash that is stored in place of a token or a ticket. */
+struct id hash_of_secret(struct span secret);
+
+/* Copies a text to memory that lasts as long as the arguments. */
+
+struct span keep_text(struct argument_reader *reader, struct span text);
+
+/* Returns the value as compact JSON with sorted keys. The text lasts until the next call. */
+struct span canonical_json(struct argument_reader *reader, const struct json *value);
+
+/* These read an entry from one of a commit's `rows`, from an operator's row, and from types. */
+struct event entry_of_commit(struct argument_reader *reader, const struct json *rows,
+                             const struct json *row);
+struct event entry_of_seed(struct argument_reader *reader, const struct json *row);
+struct event entry_of_column_types(struct argument_reader *reader, const struct json *types);
+
+#endif

@@ -1,0 +1,97 @@
+/* What playlog-admin tells a person at a terminal. The other tests hold it to what scripts get. */
+#include "tests/service/tool/operator.h"
+
+#include <playlog/client.h>
+
+#ifndef _WIN32 /* It has no such terminals, and no playlog-admin. */
+#include <fcntl.h>
+#include <pty.h>
+#include <unistd.h>
+
+SERVICE_SUITE(admin_explanations);
+
+/* Returns all that the command writes to a terminal, with CR LF for a newline. */
+static const char *on_terminal(int status, const char *input, const char *const *words)
+{
+    int screen = -1;
+    int terminal = -1;
+    cr_assert_eq(openpty(&screen, &terminal, NULL, NULL, NULL), 0);
+    write_quoted("input", input);
+    int in = open("input", O_RDONLY | O_CLOEXEC);
+    cr_assert_geq(in, 0);
+    cr_expect_eq(wait_for_process(spawn_program(ADMIN_PATH, words, in, terminal, terminal)),
+                 status);
+    close(in);
+    close(terminal);
+
+    char shown[2048];
+    size_t size = 0;
+    for (ssize_t got; (got = read(screen, shown + size, sizeof shown - size)) > 0;)
+        size += (size_t)got;
+    close(screen);
+    return text("%.*s", (int)size, shown);
+}
+
+#define expect_explanation(code, explanation, input, ...)                                  \
+    assert_contains(on_terminal(1, (input), WORDS(__VA_ARGS__)), code "\r\nplaylog-admin:" \
+                                                                      " " explanation)
+
+Test(admin_explanations, a_wrong_command_line_is_shown_the_right_one)
+{
+    assert_contains(on_terminal(1, "", (const char *const[]){NULL}), "usage: playlog-admin STORE");
+    assert_contains(on_terminal(0, "", WORDS("--version")), "playlog-admin " PLAYLOG_VERSION);
+    expect_explanation("INVALID_ARGUMENT", "the store's directory comes first", "", "user", "ann",
+                       "Ann");
+    expect_explanation("INVALID_ARGUMENT",
+                       "an argument is missing; usage: playlog-admin STORE user USERNAME GAMERTAG",
+                       "", DATABASE, "user", "ann");
+    expect_explanation("INVALID_ARGUMENT",
+                       "there is no command \"inpsect\"; did you mean \"inspect\"", "", DATABASE,
+                       "inpsect");
+    cr_expect_eq(file_status(DATABASE).kind, FILE_MISSING);
+}
+
+Test(admin_explanations, a_new_store_is_announced_and_counts_are_labelled)
+{
+    assert_contains(on_terminal(0, "", WORDS(DATABASE, "inspect")), "a new one is made");
+    admin("title", GAME, "Regatta");
+    expect_text(on_terminal(0, "", WORDS(DATABASE, "inspect")),
+                "accounts       0\r\ntitles         1\r\naccess tokens  0\r\nawards         0\r\n");
+}
+
+Test(admin_explanations, a_refused_account_is_told_which_value_is_at_fault)
+{
+    const char *password = "12345678\n";
+    admin_fed(password, "user", "ann", "Skipper");
+    expect_explanation("INVALID_ARGUMENT", "the password", "short\n", DATABASE, "user", "bo", "Bo");
+    expect_explanation("INVALID_ARGUMENT", "gamertag must be 1 to 32", password, DATABASE, "user",
+                       "bo", "B o");
+    expect_explanation("CONFLICT", "the username \"ANN\" is taken", password, DATABASE, "user",
+                       "ANN", "Bo");
+    expect_explanation("CONFLICT", "the gamertag \"skipper\" is taken", password, DATABASE, "user",
+                       "bo", "skipper");
+    expect_explanation("NOT_FOUND", "no account has the username \"Skipper\"; that is a gamertag",
+                       "", DATABASE, "ban", "Skipper");
+    expect_explanation("INVALID_ARGUMENT", "name must be one of communication, ", "", DATABASE,
+                       "privilege", "ann", "chat", "blocked");
+    expect_explanation("INVALID_ARGUMENT", "communication, profileViewing and", "", DATABASE,
+                       "privilege", "ann", "trade", "friends");
+}
+
+Test(admin_explanations, a_mistyped_title_or_board_is_told_the_near_one)
+{
+    write_quoted("title/GamerServices/Leaderboards.json", "[{'key':'haul'}]");
+    admin("provision", "coins", "title");
+    expect_explanation("NOT_FOUND", "the title has no board \"hail\"; did you mean \"haul\"", "",
+                       DATABASE, "bounds", "coins", "hail", "0", "9");
+    expect_explanation("NOT_FOUND", "there is no title \"coin\"; did you mean \"coins\"", "",
+                       DATABASE, "bounds", "coin", "haul", "0", "9");
+    expect_explanation("NOT_FOUND", "no account has the row's gamertag",
+                       "{'key':'haul','mode':0,'gamertag':'Bo','rating':1,'columns':{}}", DATABASE,
+                       "seed-leaderboard", "coins");
+    expect_explanation("MALFORMED_MESSAGE", "standard input must be", "{", DATABASE, "achievement",
+                       "coins");
+    expect_explanation("INVALID_ARGUMENT", "name must be a text", "{'key':'first'}", DATABASE,
+                       "achievement", "coins");
+}
+#endif
