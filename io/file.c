@@ -68,12 +68,6 @@ playlog_result path_resolve(const char *path, struct path *resolved, playlog_err
     return check_found(entry_resolve(path, resolved), "read", path, error);
 }
 
-struct file_status file_status(const char *path)
-{
-    struct file_status status;
-    return entry_status(path, &status) == 0 ? status : (struct file_status){.kind = FILE_MISSING};
-}
-
 static playlog_result read_whole(file_handle handle, const char *path, size_t size_max,
                                  struct buffer *out, playlog_error *error)
 {

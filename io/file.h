@@ -1,5 +1,4 @@
-/* Works with files and directories. Paths are UTF-8. What playlog creates is private to the user.
- */
+/* Handles files and directories. Paths are UTF-8. What playlog creates is private to the user. */
 #ifndef IO_FILE_H
 #define IO_FILE_H
 
@@ -91,8 +90,7 @@ bool file_is_locked(const char *path);
 
 /*
  * This is an advisory lock between processes, on one byte past all of a file's content. A child
- * does not inherit it, and it ends with its process. Where it cannot be had, the caller goes on
- * without.
+ * does not inherit it, and it ends with its process. If it cannot be had, nobody waits.
  */
 struct file_turn {
     uint8_t queue; /* One file has a separate lock for each number. */
@@ -105,8 +103,7 @@ void file_turn_take(struct file_turn *turn, const char *path);
 void file_turn_yield(struct file_turn *turn);
 void file_turn_close(struct file_turn *turn);
 
-/* This is a file whose disk space is reserved, mapped for writing and locked until it is unmapped.
- */
+/* This is a file with reserved disk space, mapped for writing and locked until it is unmapped. */
 struct file_mapping {
     char *data;
     size_t size;

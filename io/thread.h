@@ -32,8 +32,7 @@ void mutex_destroy(struct mutex *mutex);
 void mutex_lock(struct mutex *mutex);
 void mutex_unlock(struct mutex *mutex);
 
-/* This is a readers-writer lock: many threads share it, each any number of times, or one owns it.
- */
+/* This is a readers-writer lock: threads share it, each any number of times, or one owns it. */
 struct shared_lock {
     native_shared_lock handle;
 };

@@ -40,15 +40,6 @@ static bool read_hex(struct span digits, size_t count, uint32_t *value)
     return true;
 }
 
-static bool read_color(struct span text, uint32_t *value)
-{
-    if (text.data[0] != '#') return false;
-    if (!read_hex((struct span){text.data + 1, text.size - 1}, strlen("rrggbb"), value))
-        return false;
-    *value |= COLOR_OPAQUE;
-    return true;
-}
-
 bool setting_from_json(enum profile_setting setting, const struct json *member, uint32_t *value)
 {
     const char *const *choices = choices_of(setting);
@@ -61,7 +52,12 @@ bool setting_from_json(enum profile_setting setting, const struct json *member, 
 
     struct span text;
     if (!json_get_string(member, &text)) return false;
-    if (is_color(setting)) return read_color(text, value);
+    if (is_color(setting)) {
+        struct span digits = {text.data + 1, text.size - 1};
+        if (text.data[0] != '#' || !read_hex(digits, strlen("rrggbb"), value)) return false;
+        *value |= COLOR_OPAQUE;
+        return true;
+    }
     if (!choices) return read_hex(text, 2 * sizeof *value, value);
     int choice = vocabulary_find(&(struct vocabulary){choices, SETTING_CHOICES}, text);
     *value = (uint32_t)choice;

@@ -168,8 +168,7 @@ static playlog_result save(const struct roster_file *file, playlog_error *error)
     return result;
 }
 
-/* Adds the profiles of `source` that the file lacks. It saves those that fit, even if some do not.
- */
+/* Adds the profiles of `source` that the file lacks, and saves as many of them as fit. */
 static playlog_result add_and_save(struct roster_file *file, const struct roster_file *source,
                                    uint32_t *added_count, playlog_error *error)
 {

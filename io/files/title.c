@@ -9,8 +9,8 @@ enum {
 };
 
 /*
- * A title made on Windows may spell a name in another case. That is an error on every system, so
- * that the title cannot work on one and silently have no achievements on another.
+ * Looks for `name` in a directory. The same name in another case is an error on every system, so
+ * that a title cannot work on Windows and silently have no achievements elsewhere.
  */
 static playlog_result find_child(const char *directory, const char *name, struct path *path,
                                  bool *found, playlog_error *error)
@@ -129,20 +129,6 @@ static playlog_result refuse_strays(const char *directory, const struct title_fo
     return refuse_stray(directory, "GamerServices/", format, ".txt", error);
 }
 
-static playlog_result read_files(const char *directory, const char *folder,
-                                 struct title_files *files, playlog_error *error)
-{
-    if (folder) {
-        bool has_boards = false;
-        TRY(read_title_file(folder, &achievements_format, &files->has_catalog, &files->catalog,
-                            error));
-        TRY(read_title_file(folder, &leaderboards_format, &has_boards, &files->boards, error));
-    }
-    if (!files->has_catalog) TRY(refuse_strays(directory, &achievements_format, error));
-    return files->boards.count > 0 ? PLAYLOG_OK
-                                   : refuse_strays(directory, &leaderboards_format, error);
-}
-
 playlog_result title_read(const char *directory, struct title_files *files, playlog_error *error)
 {
     *files = (struct title_files){0};
@@ -155,7 +141,18 @@ playlog_result title_read(const char *directory, struct title_files *files, play
     TRY(find_child(directory, "GamerServices", &folder, &found, error));
     bool has_folder = found && file_status(folder.text).kind != FILE_REGULAR;
 
-    playlog_result result = read_files(directory, has_folder ? folder.text : NULL, files, error);
+    bool has_boards = false;
+    playlog_result result = PLAYLOG_OK;
+    if (has_folder)
+        result = read_title_file(folder.text, &achievements_format, &files->has_catalog,
+                                 &files->catalog, error);
+    if (result == PLAYLOG_OK && has_folder)
+        result =
+            read_title_file(folder.text, &leaderboards_format, &has_boards, &files->boards, error);
+    if (result == PLAYLOG_OK && !files->has_catalog)
+        result = refuse_strays(directory, &achievements_format, error);
+    if (result == PLAYLOG_OK && files->boards.count == 0)
+        result = refuse_strays(directory, &leaderboards_format, error);
     if (result != PLAYLOG_OK) title_files_free(files);
     /* A listing showed each file that was opened, so one that is not found is a broken link. */
     if (result == PLAYLOG_NOT_FOUND)

@@ -90,8 +90,7 @@ const char *column_from_json(struct span name, const struct json *object, playlo
     int type = vocabulary_find(&column_type_words, word);
     if (type < 0) return "has an unknown type";
 
-    /* A name with a NUL would pass for a shorter one. It is left out, so column_fault refuses it.
-     */
+    /* A name with a NUL would pass for a shorter one, so column_fault gets none, and objects. */
     *column = (playlog_column){
         .name = is_storable_key(name) ? name.data : NULL,
         .type = (playlog_column_type)type,

@@ -1,5 +1,4 @@
-/* Reads and writes a leaderboard column in the form that CNA uses: {"type": "int32", "value": 7}.
- */
+/* Reads and writes a leaderboard column in CNA's form: {"type": "int32", "value": 7}. */
 #ifndef IO_JSON_COLUMN_JSON_H
 #define IO_JSON_COLUMN_JSON_H
 

@@ -63,7 +63,7 @@ struct span json_name(const struct json *value)
 struct span json_text(const struct json *value)
 {
     const cJSON *node = node_of(value);
-    return (struct span){node->valuestring, node->valuestring ? (size_t)node->valueint : 0};
+    return (struct span){node->valuestring, node->child ? 0 : (size_t)node->valueint};
 }
 
 uint32_t json_count(const struct json *value)
@@ -118,7 +118,7 @@ bool json_sort_members(const struct json *object, json_members *members)
     return true;
 }
 
-/* A visit to the nodes of a document in the order of the text, which is that of their tokens. */
+/* A walk visits the nodes of a document in the order of the text, as their tokens are. */
 struct json_walk {
     struct json_scan *scan;
     const struct json_token *token; /* of the next node */

@@ -17,7 +17,7 @@ enum json_kind {
     JSON_OBJECT,
 };
 
-/* A value, which its document owns. */
+/* This is a value, which its document owns. */
 struct json;
 
 enum {

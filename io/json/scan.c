@@ -178,8 +178,7 @@ static playlog_result scan_special(struct json_scan *scan, uint32_t *size)
 
 /*
  * Finds the next control character, quote, backslash or byte beyond ASCII. It tests eight bytes at
- * a time: each of the four terms sets the top bit of the first byte of its kind, and of none
- * before.
+ * a time: each term sets the top bit of the first byte of its kind, and of no earlier byte.
  */
 static inline const char *skip_plain(const char *at)
 {
@@ -321,8 +320,7 @@ playlog_result json_scan(struct json_scan *scan)
     };
     scan->at = scan->copied = scan->text.data;
     scan->line = scan->options.first_line;
-    /* This is room for "1," to become "null,". If the buffer moved, it would leave secrets behind.
-     */
+    /* Each "1," may become "null,". A buffer that had to move would leave secrets behind. */
     if (!buffer_reserve(&scan->masked, scan->text.size / 2 * 5 + sizeof "null," + JSON_DEPTH_MAX) ||
         !array_reserve(&scan->tokens, USUAL_VALUES))
         return fail_no_memory(scan->error);

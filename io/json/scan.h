@@ -1,5 +1,5 @@
 /*
- * The pass over a JSON text that comes before cJSON parses it. cJSON accepts much that is not JSON,
+ * One pass checks a JSON text before cJSON parses it. cJSON accepts much that is not JSON,
  * cannot say why it refuses the rest, has no limits on size, and frees a failed parse without
  * wiping it. So it is given only text that this pass has accepted. The pass also records what cJSON
  * forgets: lines, exact numbers, and the sizes of strings that hold NULs.
@@ -13,7 +13,7 @@ enum {
     JSON_PADDING = 8 /* This many NULs follow the text, so the pass can look ahead at its end. */
 };
 
-/* What the pass records about one value. Offsets are from the start of the text. */
+/* A token is what the pass records about one value. Offsets are from the start of the text. */
 struct json_token {
     uint32_t offset; /* A member starts at its name. */
     uint32_t line;
@@ -32,7 +32,7 @@ struct json_scan {
 
     ARRAY(struct json_token) tokens; /* one for each value, in the order of the text */
     /*
-     * The text for cJSON, which has `null` in place of each number. cJSON would round a number,
+     * The text for cJSON has `null` in place of each number. cJSON would round a number,
      * read it by the host's locale and, in some builds, refuse one of over 63 characters.
      */
     struct buffer masked;

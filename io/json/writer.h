@@ -72,8 +72,7 @@ struct json_quoted {
     char text[96];
 };
 
-/* Makes someone's text fit for a message: quotes it, escapes it, and cuts it short if it is long.
- */
+/* Makes someone's text fit for a message: quotes and escapes it, and cuts it short if long. */
 struct json_quoted json_quote(struct span text);
 
 #endif

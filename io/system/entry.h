@@ -1,4 +1,7 @@
-/* Each system implements these operations on a directory's entries, which are named by path. */
+/*
+ * Each system implements these operations on a directory's entries, which are named by path. It
+ * also implements file_status, file_remove and directory_remove_tree of io/file.h.
+ */
 #ifndef IO_SYSTEM_ENTRY_H
 #define IO_SYSTEM_ENTRY_H
 
@@ -8,10 +11,9 @@
 /* Returns how much of a path's start names its root, such as "/" or "C:\". */
 size_t entry_root_size(const char *path);
 
-/* These do the work of path_make_absolute, path_resolve and file_status. */
+/* These do the work of path_make_absolute and path_resolve. */
 int entry_make_absolute(const char *path, struct path *absolute);
 int entry_resolve(const char *path, struct path *resolved);
-int entry_status(const char *path, struct file_status *status);
 
 bool entry_is_writable(const char *directory);
 

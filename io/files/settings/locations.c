@@ -87,8 +87,7 @@ static playlog_result find_shared_roster(struct path *roster, playlog_error *err
 playlog_result locations_find(const char *app_name, const char *directory, bool use_variable,
                               struct locations *locations, playlog_error *error)
 {
-    /* An empty name is most likely a script's unset variable, and must not select the user's real
-     * store. */
+    /* An empty name is likely a script's unset variable, and must not select the real store. */
     if (directory && !directory[0])
         return fail(error, PLAYLOG_INVALID_ARGUMENT, "the store directory's name is empty");
 

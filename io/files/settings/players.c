@@ -37,21 +37,14 @@ playlog_result auto_sign_in_read(struct roster *names, playlog_error *error)
     return PLAYLOG_OK;
 }
 
-/* Returns a name such as "pt_BR.UTF-8@euro". */
-static const char *locale_name(const char *fallback)
-{
-    static const char *const variables[] = {"LC_ALL", "LC_MESSAGES", "LANG"};
-    for (size_t i = 0; i < COUNT_OF(variables); i++) {
-        const char *name = environment_get(variables[i]);
-        if (name) return name;
-    }
-    return fallback;
-}
-
 struct host_locale host_locale_read(void)
 {
+    /* A locale's name is like "pt_BR.UTF-8@euro". */
     struct language_name of_system = system_language();
-    const char *name = locale_name(of_system.text);
+    const char *name = environment_get("LC_ALL");
+    if (!name) name = environment_get("LC_MESSAGES");
+    if (!name) name = environment_get("LANG");
+    if (!name) name = of_system.text;
     struct splitter parts = splitter_of((struct span){name, strcspn(name, ".@")}, "_-");
     struct span language = {0};
     struct span region = {0};

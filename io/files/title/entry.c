@@ -72,13 +72,14 @@ static playlog_result refuse_bare(const struct title_entry *entry, const struct 
                       json_quote(json_name(member)).text, describe(member).text, wanted);
 }
 
+/* Returns the known name that `name` is, in any case of letters, or NULL. */
 static const char *find_in_any_case(const struct vocabulary *known, struct span name)
 {
+    char initial = ascii_lower(name.data[0]); /* Every known name starts in lower case. */
     for (uint32_t i = 0; i < known->count; i++) {
-        const char *word = known->words[i];
-        if (ascii_lower(word[0]) == ascii_lower(name.data[0]) &&
-            span_equal_ignoring_case(name, span_of(word)))
-            return word;
+        if (known->words[i][0] != initial) continue;
+        struct span word = span_of(known->words[i]);
+        if (span_equal(name, word) || span_equal_ignoring_case(name, word)) return word.data;
     }
     return NULL;
 }

@@ -101,13 +101,13 @@ int entry_list(const char *directory, int (*visit)(const char *name, void *conte
     DIR *stream = opendir(directory);
     if (!stream) return errno;
     int failure = 0;
-    for (bool has_more = true; has_more && !failure;) {
+    while (!failure) {
         errno = 0;
         const struct dirent *entry = readdir(stream);
-        has_more = entry != NULL;
-        if (!has_more) failure = errno;
-        if (has_more && !entry_is_dots(entry->d_name)) failure = visit(entry->d_name, context);
+        if (!entry) break;
+        if (!entry_is_dots(entry->d_name)) failure = visit(entry->d_name, context);
     }
+    if (!failure) failure = errno;
     closedir(stream);
     return failure;
 }
@@ -132,7 +132,7 @@ static int remove_visited(const char *path, const struct stat *status, int type,
     return 0;
 }
 
-void directory_remove_tree(const char *directory)
+void directory_remove_tree(const char *path)
 {
-    (void)nftw(directory, remove_visited, OPEN_DIRECTORIES_MAX, FTW_DEPTH | FTW_PHYS);
+    (void)nftw(path, remove_visited, OPEN_DIRECTORIES_MAX, FTW_DEPTH | FTW_PHYS);
 }

@@ -1,7 +1,6 @@
 #include "io/system/handle.h"
 
 #include "io/system.h"
-#include "io/system/entry.h"
 
 #include <fcntl.h>
 #include <sys/file.h>
@@ -43,12 +42,10 @@ static struct file_status status_of(const struct stat *status)
     };
 }
 
-int entry_status(const char *path, struct file_status *status)
+struct file_status file_status(const char *path)
 {
     struct stat native;
-    if (stat(path, &native) != 0) return errno;
-    *status = status_of(&native);
-    return 0;
+    return stat(path, &native) == 0 ? status_of(&native) : (struct file_status){FILE_MISSING, 0, 0};
 }
 
 int handle_status(file_handle handle, struct file_status *status)

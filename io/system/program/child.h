@@ -15,8 +15,7 @@ struct child_end {
 
 /*
  * Runs the command `words`, which end in NULL, from the search path, and waits for it to end or
- * kills it. It has no input. Its standard error goes to the file `errors`, and other output is
- * lost.
+ * kills it. It has no input. Only its standard error is kept, in the file `errors`.
  */
 int child_run(const char *const *words, const char *errors, uint32_t timeout_seconds,
               struct child_end *end);

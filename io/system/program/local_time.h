@@ -9,8 +9,7 @@
 /* Messages give this as an example of a name that the system knows. */
 extern const char example_zone_name[];
 
-/* Selects the zone, or with NULL the machine's. Call it first. Returns false for an unknown name.
- */
+/* Selects a zone, or with NULL the machine's. Call it first. Returns false if it is unknown. */
 bool local_time_enter_zone(const char *name);
 
 /* Returns how far the local clocks are ahead of UTC at that moment. */

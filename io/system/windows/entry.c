@@ -52,20 +52,14 @@ int entry_resolve(const char *path, struct path *resolved)
 }
 
 /* It opens a handle, because a directory's record of an open file's size is out of date. */
-int entry_status(const char *path, struct file_status *status)
+struct file_status file_status(const char *path)
 {
+    struct file_status status = {.kind = FILE_MISSING};
     HANDLE handle = NULL;
-    int failure = open_entry(path, FILE_READ_ATTRIBUTES, &handle);
-    if (failure) return failure;
-    failure = handle_status(handle, status);
+    if (open_entry(path, FILE_READ_ATTRIBUTES, &handle) != 0) return status;
+    if (handle_status(handle, &status) != 0) status.kind = FILE_MISSING;
     CloseHandle(handle);
-    return failure;
-}
-
-static bool is_of_kind(const char *path, enum file_kind kind)
-{
-    struct file_status status;
-    return entry_status(path, &status) == 0 && status.kind == kind;
+    return status;
 }
 
 bool entry_is_writable(const char *directory)
@@ -85,7 +79,7 @@ int entry_flush(const char *path)
     /* Shares cannot flush a directory, and users may add one to C:\ but not open that to write. */
     bool is_refused = failure == EACCES || failure == failure_of(ERROR_INVALID_FUNCTION) ||
                       failure == failure_of(ERROR_NOT_SUPPORTED);
-    return is_refused && is_of_kind(path, FILE_DIRECTORY) ? 0 : failure;
+    return is_refused && file_status(path).kind == FILE_DIRECTORY ? 0 : failure;
 }
 
 static int rename_open_file(HANDLE file, const char *to, DWORD flags)
@@ -179,7 +173,7 @@ int entry_list(const char *directory, int (*visit)(const char *name, void *conte
     if (search == INVALID_HANDLE_VALUE) {
         failure = last_failure();
         /* Wine calls that an invalid name. */
-        return is_of_kind(directory, FILE_REGULAR) ? ENOTDIR : failure;
+        return file_status(directory).kind == FILE_REGULAR ? ENOTDIR : failure;
     }
     failure = visit_found(search, &found, visit, context);
     FindClose(search);

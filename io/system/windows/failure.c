@@ -43,9 +43,14 @@ int last_failure(void)
     return failure_of(GetLastError());
 }
 
-static struct failure_text describe(DWORD code)
+struct failure_text failure_text(int failure)
 {
     struct failure_text reason;
+    if (failure < WINDOWS_CODES) {
+        (void)snprintf(reason.text, sizeof reason.text, "%s", strerror(failure));
+        return reason;
+    }
+    DWORD code = (DWORD)(failure - WINDOWS_CODES);
     wchar_t message[sizeof reason.text];
     DWORD flags =
         FORMAT_MESSAGE_FROM_SYSTEM | FORMAT_MESSAGE_IGNORE_INSERTS | FORMAT_MESSAGE_MAX_WIDTH_MASK;
@@ -56,13 +61,5 @@ static struct failure_text describe(DWORD code)
     if (length == 0 ||
         !WideCharToMultiByte(CP_UTF8, 0, message, -1, reason.text, sizeof reason.text, NULL, NULL))
         (void)snprintf(reason.text, sizeof reason.text, "Windows error %lu", code);
-    return reason;
-}
-
-struct failure_text failure_text(int failure)
-{
-    if (failure >= WINDOWS_CODES) return describe((DWORD)(failure - WINDOWS_CODES));
-    struct failure_text reason;
-    (void)snprintf(reason.text, sizeof reason.text, "%s", strerror(failure));
     return reason;
 }

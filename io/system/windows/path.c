@@ -1,4 +1,5 @@
 /* Converts between playlog's paths and those that the wide API takes. */
+#include "io/files/characters.h"
 #include "io/system/entry.h"
 #include "io/system/windows/win32.h"
 
@@ -84,21 +85,16 @@ int path_narrow(const wchar_t *wide, struct path *path)
     return 0;
 }
 
-static bool is_separator(char c)
-{
-    return c == '/' || c == '\\';
-}
-
 size_t entry_root_size(const char *path)
 {
     size_t size = 0;
-    if (is_separator(path[0]) && is_separator(path[1])) {
+    if (is_one_of(path[0], PATH_SEPARATORS) && is_one_of(path[1], PATH_SEPARATORS)) {
         size = 2 + strcspn(path + 2, PATH_SEPARATORS); /* a server, and then its share */
         if (path[size]) size += 1 + strcspn(path + size + 1, PATH_SEPARATORS);
     } else if (path[0] && path[1] == ':') {
         size = 2;
     }
-    return size + is_separator(path[size]);
+    return size + is_one_of(path[size], PATH_SEPARATORS);
 }
 
 int entry_make_absolute(const char *path, struct path *absolute)

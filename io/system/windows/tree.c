@@ -19,22 +19,15 @@ static int walk_below(const char *name, void *context)
     return walk_tree(path.text, walk->visit);
 }
 
-static int read_attributes(const char *path, DWORD *attributes)
+/* Visits a directory after what is in it. Links are not followed. */
+static int walk_tree(const char *path, int (*visit)(const char *path, DWORD attributes))
 {
     struct wide_path wide;
     int failure = path_widen(path, &wide);
     if (failure) return failure;
-    *attributes = GetFileAttributesW(wide.text);
-    return *attributes == INVALID_FILE_ATTRIBUTES ? last_failure() : 0;
-}
-
-/* Visits a directory after what is in it. Links are not followed. */
-static int walk_tree(const char *path, int (*visit)(const char *path, DWORD attributes))
-{
-    DWORD attributes = 0;
-    int failure = read_attributes(path, &attributes);
-    if (!failure && (attributes & FILE_ATTRIBUTE_DIRECTORY) &&
-        !(attributes & FILE_ATTRIBUTE_REPARSE_POINT))
+    DWORD attributes = GetFileAttributesW(wide.text);
+    if (attributes == INVALID_FILE_ATTRIBUTES) return last_failure();
+    if ((attributes & FILE_ATTRIBUTE_DIRECTORY) && !(attributes & FILE_ATTRIBUTE_REPARSE_POINT))
         failure = entry_list(path, walk_below, &(struct tree_walk){path, visit});
     return failure ? failure : visit(path, attributes);
 }
@@ -65,7 +58,7 @@ static int remove_visited(const char *path, DWORD attributes)
     return 0;
 }
 
-void directory_remove_tree(const char *directory)
+void directory_remove_tree(const char *path)
 {
-    (void)walk_tree(directory, remove_visited);
+    (void)walk_tree(path, remove_visited);
 }

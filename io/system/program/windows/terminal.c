@@ -57,12 +57,6 @@ file_handle terminal_stream(enum standard_stream stream)
     return GetStdHandle(numbers[stream]);
 }
 
-static bool is_console(HANDLE stream)
-{
-    DWORD mode = 0;
-    return GetConsoleMode(stream, &mode);
-}
-
 bool stream_is_terminal(file_handle stream)
 {
     DWORD mode = 0;
@@ -84,7 +78,8 @@ static int read_typed(HANDLE console, char *to, size_t size, size_t *got)
 
 int stream_read(file_handle stream, void *to, size_t size, size_t *got)
 {
-    if (is_console(stream)) return read_typed(stream, to, size, got);
+    DWORD mode = 0;
+    if (GetConsoleMode(stream, &mode)) return read_typed(stream, to, size, got);
     DWORD part = 0;
     DWORD room = size < MAXDWORD ? (DWORD)size : MAXDWORD;
     int failure = ReadFile(stream, to, room, &part, NULL) ? 0 : last_failure();
