@@ -12,22 +12,24 @@ static uint32_t switch_bit(enum profile_setting setting)
     return UINT32_C(1) << (setting - SETTING_FIRST_SWITCH);
 }
 
+/* These settings have a member of their own. The others are bits of `defaults.switches`. */
+#define SETTING_MEMBERS(MEMBER)                   \
+    MEMBER(AUTO_SIGN_IN, auto_sign_in)            \
+    MEMBER(PORTRAIT, portrait)                    \
+    MEMBER(SILENT, is_silent)                     \
+    MEMBER(REDUCED_MOTION, reduces_motion)        \
+    MEMBER(DIFFICULTY, defaults.difficulty)       \
+    MEMBER(SENSITIVITY, defaults.sensitivity)     \
+    MEMBER(CAMERA, defaults.camera)               \
+    MEMBER(PRIMARY_COLOR, defaults.primary_color) \
+    MEMBER(SECONDARY_COLOR, defaults.secondary_color)
+
 uint32_t profile_get(const struct profile *profile, enum profile_setting setting)
 {
-    const playlog_game_defaults *defaults = &profile->defaults;
-    if (setting >= SETTING_FIRST_SWITCH) return (defaults->switches & switch_bit(setting)) != 0;
-    const uint32_t values[SETTING_FIRST_SWITCH] = {
-        [SETTING_AUTO_SIGN_IN] = profile->auto_sign_in,
-        [SETTING_PORTRAIT] = profile->portrait,
-        [SETTING_SILENT] = profile->is_silent,
-        [SETTING_REDUCED_MOTION] = profile->reduces_motion,
-        [SETTING_DIFFICULTY] = defaults->difficulty,
-        [SETTING_SENSITIVITY] = defaults->sensitivity,
-        [SETTING_CAMERA] = defaults->camera,
-        [SETTING_PRIMARY_COLOR] = defaults->primary_color,
-        [SETTING_SECONDARY_COLOR] = defaults->secondary_color,
-    };
-    return values[setting];
+#define GET_MEMBER(name, member) \
+    if (setting == SETTING_##name) return profile->member;
+    SETTING_MEMBERS(GET_MEMBER)
+    return (profile->defaults.switches & switch_bit(setting)) != 0;
 }
 
 bool setting_allows(enum profile_setting setting, uint32_t value)
@@ -49,39 +51,12 @@ bool setting_allows(enum profile_setting setting, uint32_t value)
 
 void profile_set(struct profile *profile, enum profile_setting setting, uint32_t value)
 {
-    playlog_game_defaults *defaults = &profile->defaults;
-    switch (setting) {
-    case SETTING_AUTO_SIGN_IN:
-        profile->auto_sign_in = value;
-        break;
-    case SETTING_PORTRAIT:
-        profile->portrait = value;
-        break;
-    case SETTING_SILENT:
-        profile->is_silent = value;
-        break;
-    case SETTING_REDUCED_MOTION:
-        profile->reduces_motion = value;
-        break;
-    case SETTING_DIFFICULTY:
-        defaults->difficulty = (playlog_difficulty)value;
-        break;
-    case SETTING_SENSITIVITY:
-        defaults->sensitivity = (playlog_sensitivity)value;
-        break;
-    case SETTING_CAMERA:
-        defaults->camera = (playlog_camera)value;
-        break;
-    case SETTING_PRIMARY_COLOR:
-        defaults->primary_color = value;
-        break;
-    case SETTING_SECONDARY_COLOR:
-        defaults->secondary_color = value;
-        break;
-    default:
-        defaults->switches &= ~switch_bit(setting);
-        if (value) defaults->switches |= switch_bit(setting);
-    }
+#define SET_MEMBER(name, member) \
+    if (setting == SETTING_##name) profile->member = value;
+    SETTING_MEMBERS(SET_MEMBER)
+    if (setting < SETTING_FIRST_SWITCH) return;
+    profile->defaults.switches &= ~switch_bit(setting);
+    if (value) profile->defaults.switches |= switch_bit(setting);
 }
 
 const struct profile *roster_find(const struct roster *roster, struct span name)

@@ -1,6 +1,5 @@
 #include "engine/history/history.h"
 
-#include "engine/history/refold.h"
 #include "io/log/files/snapshot.h"
 #include "io/log/memory.h"
 #include "io/log/read.h"
@@ -59,7 +58,7 @@ playlog_result history_settle_boards(struct log *log, struct state *state, playl
     struct state again = {0};
     playlog_result result = log_base(log) > 0
                                 ? load_from_keyframe(log, state->position, &again, error)
-                                : refold(log, state, &again, error);
+                                : history_refold(log, state, &again, error);
     if (result == PLAYLOG_OK && state->boards.keeps_ranks && !boards_keep_ranks(&again.boards))
         result = fail_no_memory(error);
     state_free(result == PLAYLOG_OK ? state : &again);

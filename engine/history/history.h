@@ -32,6 +32,10 @@ playlog_result history_advance(struct log *log, uint64_t through, struct state *
 /* If the state needs history, as after a changed rule, folds the log again. */
 playlog_result history_settle_boards(struct log *log, struct state *state, playlog_error *error);
 
+/* Does that into the empty `again`, up to the position of `outdated`. Free `again` in any case. */
+playlog_result history_refold(struct log *log, const struct state *outdated, struct state *again,
+                              playlog_error *error);
+
 /* Whether folding the events since the last snapshot costs more than a new one would. */
 bool history_wants_snapshot(const struct history *history, uint64_t position);
 

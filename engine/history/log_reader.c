@@ -6,13 +6,13 @@ enum {
     GAMERS_AT_ONCE = 64
 };
 
-static bool is_among_gamers(const struct log_reader *reader)
+static bool is_adding_gamers(const struct log_reader *reader)
 {
     return reader->introduction.done > 0;
 }
 
-static playlog_result follow_commit(struct log_reader *reader, struct session *session,
-                                    uint64_t through, playlog_error *error)
+static playlog_result fold_commit(struct log_reader *reader, struct session *session,
+                                  uint64_t through, playlog_error *error)
 {
     const struct commit *commit = &reader->batch.commits.items[reader->commit];
     struct state *stored = &session->stored;
@@ -60,8 +60,8 @@ playlog_result log_reader_fold_briefly(struct log_reader *reader, struct session
             TRY(reader->source(reader->context, &reader->batch, error));
             if (!log_reader_has_more(reader)) return PLAYLOG_OK;
         }
-        TRY(follow_commit(reader, session, through, error));
-        if (is_among_gamers(reader)) return PLAYLOG_OK;
+        TRY(fold_commit(reader, session, through, error));
+        if (is_adding_gamers(reader)) return PLAYLOG_OK;
     }
 }
 
@@ -70,6 +70,6 @@ playlog_result log_reader_fold(struct log_reader *reader, struct session *sessio
 {
     do {
         TRY(log_reader_fold_briefly(reader, session, through, error));
-    } while (is_among_gamers(reader) && session->stored.position < through);
+    } while (is_adding_gamers(reader) && session->stored.position < through);
     return PLAYLOG_OK;
 }

@@ -14,23 +14,16 @@ void maintenance_init(struct maintenance *maintenance, struct history history, u
     atomic_init(&maintenance->is_done, false);
 }
 
-static void pack(struct log *log)
-{
-    playlog_error error;
-    for (bool packed = true; packed;)
-        log_pack(log, &packed, &error);
-}
-
 static void *run(void *argument)
 {
     struct maintenance *maintenance = argument;
     struct history *history = &maintenance->history;
-    pack(history->log);
+    playlog_error error;
+    log_pack(history->log, false, &error);
 
     uint64_t overdue = history->snapshot_position + SNAPSHOT_ROUNDS * maintenance->round_events;
     if (maintenance->due_at > overdue && history_wants_snapshot(history, maintenance->due_at)) {
         struct state state = {0};
-        playlog_error error;
         if (history_load(history, LOG_END, &state, &error) == PLAYLOG_OK)
             history_save_snapshot(history, &state, &error);
         state_free(&state);
@@ -63,7 +56,7 @@ void maintenance_finish(struct maintenance *maintenance, struct state *state)
     join(maintenance);
     if (!state) return;
     playlog_error error;
-    pack(maintenance->history.log);
+    log_pack(maintenance->history.log, false, &error);
     if (history_wants_snapshot(&maintenance->history, state->position) &&
         !state_needs_history(state))
         history_save_snapshot(&maintenance->history, state, &error);

@@ -10,7 +10,7 @@
 
 #include <inttypes.h>
 
-struct verifier {
+struct verify_job {
     struct log *log;
     const struct digest *wanted;
     struct verification *report;
@@ -24,15 +24,15 @@ struct verifier {
     struct digest snapshot_hash;
 };
 
-static playlog_result fail_commit(const struct verifier *verifier, const struct commit *commit,
+static playlog_result fail_commit(const struct verify_job *job, const struct commit *commit,
                                   const char *fault)
 {
-    return fail_damaged(verifier->log, verifier->error,
+    return fail_damaged(job->log, job->error,
                         "the commit at positions %" PRIu64 " to %" PRIu64 " %s", commit->position,
                         commit_last_position(commit), fault);
 }
 
-static bool names_match(struct verifier *verifier, const struct commit *commit)
+static bool names_match(struct verify_job *job, const struct commit *commit)
 {
     struct reader row = reader_of(commit->names);
     for (uint32_t i = 0; i < commit_new_gamers(commit); i++) {
@@ -40,7 +40,7 @@ static bool names_match(struct verifier *verifier, const struct commit *commit)
         uint8_t hash[NAME_HASH_SIZE];
         if (!name_entry_next(&row, &entry)) return false;
         if (entry.salt.size == 0 && entry.name.size == 0) {
-            verifier->blank_names++;
+            job->blank_names++;
             continue;
         }
         if (entry.salt.size != NAME_SALT_SIZE) return false;
@@ -51,102 +51,101 @@ static bool names_match(struct verifier *verifier, const struct commit *commit)
     return row.left == 0;
 }
 
-static playlog_result fold_through(struct verifier *verifier, const struct commit *commit,
+static playlog_result fold_through(struct verify_job *job, const struct commit *commit,
                                    uint64_t through)
 {
-    playlog_result result = state_fold_commit(&verifier->state, commit, through);
+    playlog_result result = state_fold_commit(&job->state, commit, through);
     if (result == PLAYLOG_OK) return PLAYLOG_OK;
-    return fail_at_event(verifier->log, result, verifier->state.position + 1, verifier->error);
+    return fail_at_event(job->log, result, job->state.position + 1, job->error);
 }
 
-static playlog_result check_snapshot(struct verifier *verifier, const struct commit *commit)
+static playlog_result check_snapshot(struct verify_job *job, const struct commit *commit)
 {
-    uint64_t position = verifier->snapshot_position;
+    uint64_t position = job->snapshot_position;
     if (position < commit->position || position > commit_last_position(commit)) return PLAYLOG_OK;
     struct digest hash;
-    TRY(fold_through(verifier, commit, position));
-    TRY(history_settle_boards(verifier->log, &verifier->state, verifier->error));
-    TRY(state_hash(&verifier->state, &hash, verifier->error));
-    verifier->report->has_bad_snapshot = !digest_equal(&hash, &verifier->snapshot_hash);
+    TRY(fold_through(job, commit, position));
+    TRY(history_settle_boards(job->log, &job->state, job->error));
+    TRY(state_hash(&job->state, &hash, job->error));
+    job->report->has_bad_snapshot = !digest_equal(&hash, &job->snapshot_hash);
     return PLAYLOG_OK;
 }
 
-static void note_head(struct verifier *verifier)
+static void match_wanted_head(struct verify_job *job)
 {
-    struct verification *report = verifier->report;
-    if (!verifier->wanted || !digest_equal(verifier->wanted, &report->head)) return;
+    struct verification *report = job->report;
+    if (!job->wanted || !digest_equal(job->wanted, &report->head)) return;
     report->found_wanted = true;
     report->wanted_position = report->events;
 }
 
-static playlog_result check_commit(struct verifier *verifier, const struct commit *commit)
+static playlog_result check_commit(struct verify_job *job, const struct commit *commit)
 {
     /* A segment stores only its last hash, so the chain is computed afresh from the content. */
-    struct verification *report = verifier->report;
-    struct digest hash = frame_of_commit(&verifier->frame, commit, &report->head);
-    if (verifier->frame.failed) return fail_no_memory(verifier->error);
+    struct verification *report = job->report;
+    struct digest hash = frame_of_commit(&job->frame, commit, &report->head);
+    if (job->frame.failed) return fail_no_memory(job->error);
 
-    const struct log_cursor *cursor = &verifier->scan.cursor;
+    const struct log_cursor *cursor = &job->scan.cursor;
     if (commit_last_position(commit) == cursor->position && !digest_equal(&hash, &cursor->link))
-        return fail_commit(verifier, commit, "or one shortly before it has been altered");
+        return fail_commit(job, commit, "or one shortly before it has been altered");
     bool was_stamped_here = !commit->is_merged && !commit_is_filler(commit);
-    if (was_stamped_here && commit->stamp <= verifier->stamp)
-        return fail_commit(verifier, commit, "is out of order");
-    if (!names_match(verifier, commit))
-        return fail_commit(verifier, commit, "has a name that was altered");
-    TRY(check_snapshot(verifier, commit));
-    TRY(fold_through(verifier, commit, LOG_END));
+    if (was_stamped_here && commit->stamp <= job->stamp)
+        return fail_commit(job, commit, "is out of order");
+    if (!names_match(job, commit)) return fail_commit(job, commit, "has a name that was altered");
+    TRY(check_snapshot(job, commit));
+    TRY(fold_through(job, commit, LOG_END));
 
-    if (commit->stamp > verifier->stamp) verifier->stamp = commit->stamp;
+    if (commit->stamp > job->stamp) job->stamp = commit->stamp;
     report->head = hash;
     report->events = commit_last_position(commit);
     report->commits++;
-    note_head(verifier);
+    match_wanted_head(job);
     return PLAYLOG_OK;
 }
 
 /* A name may be blank only with a tombstone to account for it. */
-static playlog_result check_erasures(struct verifier *verifier)
+static playlog_result check_erasures(struct verify_job *job)
 {
-    if (verifier->blank_names == 0) return PLAYLOG_OK;
-    TRY(history_settle_boards(verifier->log, &verifier->state, verifier->error));
-    if (verifier->blank_names <= verifier->state.erased.count) return PLAYLOG_OK;
-    return fail_damaged(verifier->log, verifier->error, "%s", "a name was removed with no erasure");
+    if (job->blank_names == 0) return PLAYLOG_OK;
+    TRY(history_settle_boards(job->log, &job->state, job->error));
+    if (job->blank_names <= job->state.erased.count) return PLAYLOG_OK;
+    return fail_damaged(job->log, job->error, "%s", "a name was removed with no erasure");
 }
 
-static playlog_result check_commits(struct verifier *verifier)
+static playlog_result check_commits(struct verify_job *job)
 {
     for (;;) {
         const struct commit *commit = NULL;
-        TRY(scan_next(&verifier->scan, &commit, verifier->error));
+        TRY(scan_next(&job->scan, &commit, job->error));
         if (!commit) return PLAYLOG_OK;
-        TRY(check_commit(verifier, commit));
+        TRY(check_commit(job, commit));
     }
 }
 
-static playlog_result check_note(struct verifier *verifier, uint64_t number)
+static playlog_result check_note(struct verify_job *job, uint64_t number)
 {
-    const struct tables *tables = verifier->state.service->tables;
+    const struct tables *tables = job->state.service->tables;
     const struct note_event *note = FIND_ROW(tables, note, .number = number);
     playlog_result result =
-        note ? log_check_note(verifier->log, number, note->hash, verifier->error) : PLAYLOG_OK;
+        note ? log_check_note(job->log, number, note->hash, job->error) : PLAYLOG_OK;
     if (result != PLAYLOG_NOT_FOUND) return result;
     /* A running server may have deleted it just now, and will then have said so. */
-    TRY(check_commits(verifier));
+    TRY(check_commits(job));
     if (!FIND_ROW(tables, note, .number = number)) return PLAYLOG_OK;
-    return fail_damaged(verifier->log, verifier->error, "note %" PRIu64 " is missing", number);
+    return fail_damaged(job->log, job->error, "note %" PRIu64 " is missing", number);
 }
 
-static playlog_result check_notes(struct verifier *verifier)
+static playlog_result check_notes(struct verify_job *job)
 {
     struct buffer numbers = {0};
     const struct note_event *note = NULL;
-    FOR_EACH_ROW (note, ALL_ROWS(verifier->state.service->tables, note))
+    FOR_EACH_ROW (note, ALL_ROWS(job->state.service->tables, note))
         put_varint(&numbers, note->number);
-    playlog_result result = numbers.failed ? fail_no_memory(verifier->error) : PLAYLOG_OK;
+    playlog_result result = numbers.failed ? fail_no_memory(job->error) : PLAYLOG_OK;
     for (struct reader left = reader_of(buffer_span(&numbers));
          result == PLAYLOG_OK && left.left > 0;)
-        result = check_note(verifier, get_varint(&left));
+        result = check_note(job, get_varint(&left));
     buffer_free(&numbers);
     return result;
 }
@@ -158,16 +157,16 @@ playlog_result verify_log(struct log *log, const struct digest *wanted,
     if (log_excerpt(log) && log_excerpt(log)->base > 0)
         return fail(error, PLAYLOG_NOT_SUPPORTED,
                     "%s holds only part of a log; replay checks a bundle", log_directory(log));
-    struct verifier verifier = {log, wanted, verification, error, .scan = scan_after(log, 0)};
-    note_head(&verifier);
-    verifier.snapshot_position = snapshot_read(log, LOG_END, &verifier.frame);
-    verifier.snapshot_hash = digest_of(buffer_span(&verifier.frame));
+    struct verify_job job = {log, wanted, verification, error, .scan = scan_after(log, 0)};
+    match_wanted_head(&job);
+    job.snapshot_position = snapshot_read(log, LOG_END, &job.frame);
+    job.snapshot_hash = digest_of(buffer_span(&job.frame));
 
-    playlog_result result = check_commits(&verifier);
-    if (result == PLAYLOG_OK && verifier.state.service) result = check_notes(&verifier);
-    if (result == PLAYLOG_OK) result = check_erasures(&verifier);
-    scan_free(&verifier.scan);
-    state_free(&verifier.state);
-    buffer_free(&verifier.frame);
+    playlog_result result = check_commits(&job);
+    if (result == PLAYLOG_OK && job.state.service) result = check_notes(&job);
+    if (result == PLAYLOG_OK) result = check_erasures(&job);
+    scan_free(&job.scan);
+    state_free(&job.state);
+    buffer_free(&job.frame);
     return result;
 }

@@ -6,7 +6,7 @@
 #include "io/log/read.h"
 
 /* An intact commit or segment. */
-struct piece {
+struct fragment {
     const struct frame *frame;
     uint64_t last_position;
     struct digest hash;        /* of its last commit */
@@ -20,19 +20,19 @@ struct piece {
 };
 
 struct chain {
-    ARRAY(struct piece) pieces; /* in order; there may be gaps between them */
-    uint64_t end;               /* the last position that the log is known to have had */
-    gamer_id gamers;            /* how many it is known to have had */
+    ARRAY(struct fragment) fragments; /* in order; there may be gaps between them */
+    uint64_t end;                     /* the last position that the log is known to have had */
+    gamer_id gamers;                  /* how many it is known to have had */
 };
 
 /* The chain borrows from the wreck. Free `pieces.items` in any case. */
-playlog_result chain_recover(const struct salvage_scan *found, struct chain *chain,
+playlog_result chain_recover(const struct salvage_scan *scan, struct chain *chain,
                              playlog_error *error);
 
 /*
  * Replaces the batch with the piece's commits, which have no names yet.
  * Errors, with no message: PLAYLOG_DAMAGED, PLAYLOG_NO_MEMORY.
  */
-playlog_result piece_unpack(struct piece *piece, struct batch *batch);
+playlog_result fragment_unpack(struct fragment *fragment, struct batch *batch);
 
 #endif

@@ -3,17 +3,14 @@
 #include "engine/corrections/forget.h"
 #include "engine/history/history.h"
 
-/* Only as far as the log went at the start, or a busy game could keep this going for ever. */
 static playlog_result pack_all(struct log *log, uint64_t *packed_events, playlog_error *error)
 {
-    struct log_head start;
-    TRY(log_read_head(log, &start, error));
-    struct log_head now = start;
-    while (now.packed_through < start.position) {
-        TRY(log_pack_any(log, error));
-        TRY(log_read_head(log, &now, error));
-    }
-    *packed_events = now.packed_through - start.packed_through;
+    struct log_head before;
+    struct log_head after;
+    TRY(log_read_head(log, &before, error));
+    TRY(log_pack(log, true, error));
+    TRY(log_read_head(log, &after, error));
+    *packed_events = after.packed_through - before.packed_through;
     return PLAYLOG_OK;
 }
 

@@ -2,8 +2,7 @@ impure_sources += files(
   'backup.c',
   'chain.c',
   'compact.c',
-  'found_names.c',
-  'found_notes.c',
-  'loose_rows.c',
+  'recovered_names.c',
   'salvage.c',
+  'server_repair.c',
 )

@@ -2,22 +2,20 @@
 
 #include "engine/corrections/forget.h"
 #include "engine/recovery/chain.h"
-#include "engine/recovery/found_names.h"
-#include "engine/recovery/loose_rows.h"
+#include "engine/recovery/recovered_names.h"
 #include "engine/replay/excerpt.h"
 #include "io/files/roster.h"
 #include "io/log/append.h"
-#include "io/log/disk/create.h"
 
 #include <stdlib.h>
 
-struct salvaging {
+struct salvage_job {
     const char *source;
     struct salvage_report *report;
     playlog_error *error;
-    struct salvage_scan found;
+    struct salvage_scan scan;
     struct chain chain;
-    struct found_names names;
+    struct recovered_names names;
 
     struct log *log;
     struct batch batch;
@@ -26,133 +24,123 @@ struct salvaging {
     struct state state;
 };
 
-/* A commit of no session, with the events that have been encoded. */
-static struct commit filler_of(const struct salvaging *salvaging, const struct log_head *head)
-{
-    const struct encoder *events = &salvaging->events;
-    return (struct commit){
-        .count = events->count, .stamp = head->stamp, .events = buffer_span(&events->bytes)};
-}
-
-/* The commits that did this are lost, and later ones are about these gamers. */
-static playlog_result introduce_gamers(struct salvaging *salvaging, const struct log_head *head,
-                                       uint32_t count)
-{
-    if (count > COMMIT_BYTES_MAX / NAME_HASH_SIZE)
-        return fail(salvaging->error, PLAYLOG_LIMIT_EXCEEDED,
-                    "too many gamers were introduced in a lost part of %s", salvaging->source);
-    const struct event omitted = {.type = EVENT_omitted, .omitted.lost = true};
-    encoder_reset(&salvaging->events);
-    if (!encoder_put(&salvaging->events, &omitted)) return fail_no_memory(salvaging->error);
-
-    struct commit filler = filler_of(salvaging, head);
-    filler.first_gamer = head->gamers + 1;
-    if (!found_names_introduce(&salvaging->names, &filler, count))
-        return fail_no_memory(salvaging->error);
-    return log_copy(salvaging->log, &filler, 1, salvaging->error);
-}
-
-static playlog_result bridge_gap(struct salvaging *salvaging, uint64_t through, gamer_id gamers)
+/* Appends the encoded events as a commit of no session, which also introduces so many gamers. */
+static playlog_result append_filler(struct salvage_job *job, uint32_t new_gamers)
 {
     struct log_head head;
-    TRY(log_read_head(salvaging->log, &head, salvaging->error));
-    if (head.position >= through) return PLAYLOG_OK;
-    if (gamers > head.gamers) TRY(introduce_gamers(salvaging, &head, gamers - head.gamers));
-    return fill_log(salvaging->log, through, true, salvaging->error);
+    TRY(log_read_head(job->log, &head, job->error));
+    struct commit filler = {.count = job->events.count,
+                            .stamp = head.stamp,
+                            .first_gamer = new_gamers > 0 ? head.gamers + 1 : 0,
+                            .events = buffer_span(&job->events.bytes)};
+    if (!recovered_names_introduce(&job->names, &filler, new_gamers))
+        return fail_no_memory(job->error);
+    return log_copy(job->log, &filler, 1, job->error);
 }
 
-static playlog_result copy_piece(struct salvaging *salvaging, struct piece *piece)
+/* Introduces gamers whose own commits are lost, since later commits refer to them. */
+static playlog_result introduce_gamers(struct salvage_job *job, uint32_t count)
 {
-    playlog_error *error = salvaging->error;
-    if (piece_unpack(piece, &salvaging->batch) != PLAYLOG_OK) return fail_no_memory(error);
-    struct commit *commits = salvaging->batch.commits.items;
-    uint32_t count = salvaging->batch.commits.count;
+    if (count > COMMIT_BYTES_MAX / NAME_HASH_SIZE)
+        return fail(job->error, PLAYLOG_LIMIT_EXCEEDED,
+                    "too many gamers were introduced in a lost part of %s", job->source);
+    const struct event omitted = {.type = EVENT_omitted, .omitted.lost = true};
+    encoder_reset(&job->events);
+    if (!encoder_put(&job->events, &omitted)) return fail_no_memory(job->error);
+    return append_filler(job, count);
+}
+
+static playlog_result bridge_gap(struct salvage_job *job, uint64_t through, gamer_id gamers)
+{
+    struct log_head head;
+    TRY(log_read_head(job->log, &head, job->error));
+    if (head.position >= through) return PLAYLOG_OK;
+    if (gamers > head.gamers) TRY(introduce_gamers(job, gamers - head.gamers));
+    return fill_log(job->log, through, true, job->error);
+}
+
+static playlog_result copy_fragment(struct salvage_job *job, struct fragment *fragment)
+{
+    playlog_error *error = job->error;
+    if (fragment_unpack(fragment, &job->batch) != PLAYLOG_OK) return fail_no_memory(error);
+    struct commit *commits = job->batch.commits.items;
+    uint32_t count = job->batch.commits.count;
 
     for (uint32_t i = 0, written = 0; i < count; i++) {
-        uint32_t newcomers = commit_new_gamers(&commits[i]);
-        if (commits[i].is_merged) salvaging->last_merged = commits[i].position;
-        if (newcomers > 0 && !found_names_introduce(&salvaging->names, &commits[i], newcomers))
+        uint32_t new_gamers = commit_new_gamers(&commits[i]);
+        if (commits[i].is_merged) job->last_merged = commits[i].position;
+        if (new_gamers > 0 && !recovered_names_introduce(&job->names, &commits[i], new_gamers))
             return fail_no_memory(error);
         /* Names last only until the next are looked up. */
-        if (newcomers == 0 && i + 1 < count) continue;
-        TRY(log_copy(salvaging->log, commits + written, i + 1 - written, error));
+        if (new_gamers == 0 && i + 1 < count) continue;
+        TRY(log_copy(job->log, commits + written, i + 1 - written, error));
         written = i + 1;
     }
-    bool packed = false;
-    return log_pack(salvaging->log, &packed, error);
+    return log_pack(job->log, false, error);
 }
 
-static bool may_have_lost_merge(const struct salvaging *salvaging)
+static bool may_have_lost_merge(const struct salvage_job *job)
 {
-    const struct salvage_report *report = salvaging->report;
-    return salvaging->last_merged > salvaging->state.merged_through && report->lost.count > 0 &&
-           report->lost.items[report->lost.count - 1].last > salvaging->last_merged;
+    const struct salvage_report *report = job->report;
+    return job->last_merged > job->state.merged_through && report->lost.count > 0 &&
+           report->lost.items[report->lost.count - 1].last > job->last_merged;
 }
 
 /* A game's facts each stand alone, but a server's need their title. */
-static playlog_result load_rebuilt(struct salvaging *salvaging)
+static playlog_result load_rebuilt(struct salvage_job *job)
 {
-    struct history history = {.log = salvaging->log};
-    playlog_result result = history_load(&history, LOG_END, &salvaging->state, salvaging->error);
-    if (result != PLAYLOG_DAMAGED || !salvaging->state.service) return result;
-    return fail(salvaging->error, PLAYLOG_DAMAGED,
+    struct history history = {.log = job->log};
+    playlog_result result = history_load(&history, LOG_END, &job->state, job->error);
+    if (result != PLAYLOG_DAMAGED || !job->state.service) return result;
+    return fail(job->error, PLAYLOG_DAMAGED,
                 "the store %s has lost the creation of a title, without which the rest means "
                 "nothing; restore a backup",
-                salvaging->source);
+                job->source);
 }
 
-static playlog_result mend_server(struct salvaging *salvaging)
+static playlog_result repair_server(struct salvage_job *job)
 {
-    const struct state *state = &salvaging->state;
-    struct encoder *events = &salvaging->events;
-    struct note_losses *losses = &salvaging->report->lost_notes;
-    playlog_error *error = salvaging->error;
-    TRY(found_notes_copy(&salvaging->found, salvaging->log, state, events, losses, error));
-    if (salvaging->report->lost_events == 0) return PLAYLOG_OK;
-    return loose_rows_mend(state, events, losses) ? PLAYLOG_OK : fail_no_memory(error);
+    struct server_repair repair = {&job->scan, &job->state, &job->events, &job->report->lost_notes};
+    TRY(server_repair_notes(&repair, job->log, job->error));
+    if (job->report->lost_events == 0 || server_repair_rows(&repair)) return PLAYLOG_OK;
+    return fail_no_memory(job->error);
 }
 
 /* Some lost events have left their mark: a merge its commits, and an erasure its blank name. */
-static playlog_result repeat_lost_corrections(struct salvaging *salvaging)
+static playlog_result repeat_lost_corrections(struct salvage_job *job)
 {
-    playlog_error *error = salvaging->error;
-    struct encoder *events = &salvaging->events;
-    TRY(load_rebuilt(salvaging));
+    playlog_error *error = job->error;
+    struct encoder *events = &job->events;
+    TRY(load_rebuilt(job));
 
     encoder_reset(events);
-    if (salvaging->state.service) TRY(mend_server(salvaging));
-    bool has_memory = !may_have_lost_merge(salvaging) ||
-                      encoder_put(events, &(struct event){.type = EVENT_merge});
-    for (uint32_t i = 0; has_memory && i < salvaging->names.blank.count; i++) {
-        struct event erasure = {.type = EVENT_erasure,
-                                .erasure = {salvaging->names.blank.items[i]}};
-        if (!state_is_erased(&salvaging->state, erasure.erasure.gamer))
+    if (job->state.service) TRY(repair_server(job));
+    bool has_memory =
+        !may_have_lost_merge(job) || encoder_put(events, &(struct event){.type = EVENT_merge});
+    for (uint32_t i = 0; has_memory && i < job->names.blank.count; i++) {
+        struct event erasure = {.type = EVENT_erasure, .erasure = {job->names.blank.items[i]}};
+        if (!state_is_erased(&job->state, erasure.erasure.gamer))
             has_memory = encoder_put(events, &erasure);
     }
-    state_free(&salvaging->state);
+    state_free(&job->state);
     if (!has_memory) return fail_no_memory(error);
-    if (events->count == 0) return PLAYLOG_OK;
-
-    struct log_head head;
-    TRY(log_read_head(salvaging->log, &head, error));
-    struct commit filler = filler_of(salvaging, &head);
-    return log_copy(salvaging->log, &filler, 1, error);
+    return events->count > 0 ? append_filler(job, 0) : PLAYLOG_OK;
 }
 
 static playlog_result rebuild(struct log *log, void *context, playlog_error *error)
 {
-    struct salvaging *salvaging = context;
-    struct chain *chain = &salvaging->chain;
-    salvaging->log = log;
-    for (uint32_t i = 0; i < chain->pieces.count; i++) {
-        struct piece *piece = &chain->pieces.items[i];
-        TRY(bridge_gap(salvaging, piece->frame->first - 1, piece->gamers_before));
-        TRY(copy_piece(salvaging, piece));
+    struct salvage_job *job = context;
+    struct chain *chain = &job->chain;
+    job->log = log;
+    for (uint32_t i = 0; i < chain->fragments.count; i++) {
+        struct fragment *fragment = &chain->fragments.items[i];
+        TRY(bridge_gap(job, fragment->frame->first - 1, fragment->gamers_before));
+        TRY(copy_fragment(job, fragment));
     }
-    TRY(bridge_gap(salvaging, chain->end, chain->gamers));
-    TRY(repeat_lost_corrections(salvaging));
-    TRY(verify_log(log, NULL, &salvaging->report->result, error));
-    return roster_copy_between_stores(salvaging->source, log_directory(log), error);
+    TRY(bridge_gap(job, chain->end, chain->gamers));
+    TRY(repeat_lost_corrections(job));
+    TRY(verify_log(log, NULL, &job->report->result, error));
+    return roster_copy_between_stores(job->source, log_directory(log), error);
 }
 
 /* The only row of an erased gamer's that survived may be one from before the erasure. */
@@ -170,37 +158,36 @@ static playlog_result list_losses(const struct chain *chain, struct salvage_repo
                                   playlog_error *error)
 {
     uint64_t next = 1;
-    for (uint32_t i = 0; i <= chain->pieces.count; i++) {
-        bool is_end = i == chain->pieces.count;
-        uint64_t resumes = is_end ? chain->end + 1 : chain->pieces.items[i].frame->first;
+    for (uint32_t i = 0; i <= chain->fragments.count; i++) {
+        bool is_end = i == chain->fragments.count;
+        uint64_t resumes = is_end ? chain->end + 1 : chain->fragments.items[i].frame->first;
         if (resumes > next) {
             if (!array_reserve(&report->lost, 1)) return fail_no_memory(error);
             array_push(&report->lost, (struct lost_range){next, resumes - 1});
             report->lost_events += resumes - next;
         }
-        if (!is_end) next = chain->pieces.items[i].last_position + 1;
+        if (!is_end) next = chain->fragments.items[i].last_position + 1;
     }
     report->recovered_events = chain->end - report->lost_events;
     return PLAYLOG_OK;
 }
 
-static playlog_result salvage(struct salvaging *salvaging, const char *directory)
+static playlog_result salvage(struct salvage_job *job, const char *directory)
 {
-    playlog_error *error = salvaging->error;
-    const struct salvage_scan *found = &salvaging->found;
-    TRY(salvage_scan_read(salvaging->source, &salvaging->found, error));
-    TRY(chain_recover(found, &salvaging->chain, error));
-    TRY(list_losses(&salvaging->chain, salvaging->report, error));
-    salvaging->report->is_end_certain = found->is_head_certain;
+    playlog_error *error = job->error;
+    const struct salvage_scan *scan = &job->scan;
+    TRY(salvage_scan_read(job->source, &job->scan, error));
+    TRY(chain_recover(scan, &job->chain, error));
+    TRY(list_losses(&job->chain, job->report, error));
+    job->report->is_end_certain = scan->is_head_certain;
     if (!directory) return PLAYLOG_OK;
 
-    bool was_empty = found->is_head_certain && found->head.position == 0;
-    if (salvaging->chain.pieces.count == 0 && !was_empty)
-        return fail(error, PLAYLOG_DAMAGED, "no commit in the store %s is intact",
-                    salvaging->source);
-    if (!found_names_gather(found, &salvaging->names)) return fail_no_memory(error);
-    TRY(log_create(directory, rebuild, salvaging, error));
-    salvaging->report->lost_names = salvaging->names.placeholders;
+    bool was_empty = scan->is_head_certain && scan->head.position == 0;
+    if (job->chain.fragments.count == 0 && !was_empty)
+        return fail(error, PLAYLOG_DAMAGED, "no commit in the store %s is intact", job->source);
+    if (!recovered_names_gather(scan, &job->names)) return fail_no_memory(error);
+    TRY(log_create(directory, rebuild, job, error));
+    job->report->lost_names = job->names.placeholders;
     return finish(directory, error);
 }
 
@@ -208,19 +195,20 @@ playlog_result salvage_store(const char *source, const char *directory,
                              struct salvage_report *report, playlog_error *error)
 {
     *report = (struct salvage_report){0};
-    struct salvaging salvaging = {.source = source, .report = report, .error = error};
-    playlog_result result = salvage(&salvaging, directory);
-    salvage_scan_free(&salvaging.found);
-    free(salvaging.chain.pieces.items);
-    found_names_free(&salvaging.names);
-    batch_free(&salvaging.batch);
-    buffer_free(&salvaging.events.bytes);
-    state_free(&salvaging.state);
+    struct salvage_job job = {.source = source, .report = report, .error = error};
+    playlog_result result = salvage(&job, directory);
+    salvage_scan_free(&job.scan);
+    free(job.chain.fragments.items);
+    recovered_names_free(&job.names);
+    batch_free(&job.batch);
+    buffer_free(&job.events.bytes);
+    state_free(&job.state);
     return result;
 }
 
 void salvage_report_free(struct salvage_report *report)
 {
     free(report->lost.items);
-    note_losses_free(&report->lost_notes);
+    names_free(&report->lost_notes.without_username);
+    names_free(&report->lost_notes.without_password);
 }

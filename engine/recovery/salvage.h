@@ -3,7 +3,7 @@
 #define ENGINE_RECOVERY_SALVAGE_H
 
 #include "engine/history/verify.h"
-#include "engine/recovery/found_notes.h"
+#include "engine/recovery/server_repair.h"
 
 struct lost_range {
     uint64_t first;

@@ -95,7 +95,6 @@ static uint64_t next_capacity(uint64_t capacity, size_t item_size)
 
 bool buffer_grow(struct buffer *buffer, size_t extra)
 {
-
     char *data = NULL;
     size_t capacity = (size_t)next_capacity(buffer->capacity, 1);
     if (extra <= SIZE_MAX / 4 && buffer->size <= SIZE_MAX / 4) {

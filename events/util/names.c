@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 enum {
-    QUICKER_UNHASHED = 4 /* names */
+    LINEAR_SEARCH_MAX = 4 /* names */
 };
 
 void names_free(struct names *names)
@@ -17,7 +17,7 @@ void names_free(struct names *names)
     *names = (struct names){0};
 }
 
-static uint32_t find_by_looking(const struct names *names, struct span name)
+static uint32_t find_linearly(const struct names *names, struct span name)
 {
     for (uint32_t item = 0; item < names->count; item++) {
         if (span_equal(names_item(names, item), name)) return item + 1;
@@ -27,7 +27,7 @@ static uint32_t find_by_looking(const struct names *names, struct span name)
 
 uint32_t names_find(const struct names *names, struct span name)
 {
-    if (names->count <= QUICKER_UNHASHED) return find_by_looking(names, name);
+    if (names->count <= LINEAR_SEARCH_MAX) return find_linearly(names, name);
     uint32_t cursor = hash_text(name);
     for (uint32_t item; (item = index_next(&names->index, &cursor)) != NO_ITEM;) {
         if (item < names->count && span_equal(names_item(names, item), name)) return item + 1;

@@ -58,17 +58,16 @@ static playlog_result store_segment(struct transaction *transaction, void *conte
     bool is_compressed = get_varint(&input) != 0;
     struct span content = get_bytes(&input, input.left);
 
-    struct buffer frame = {0};
-    frame_begin(&frame, FRAME_SEGMENT, 1, NULL);
-    put_bytes(&frame, transaction->head.hash.bytes, DIGEST_SIZE);
+    struct buffer *frame = &transaction->frame;
+    frame_begin(frame, FRAME_SEGMENT, 1, NULL);
+    put_bytes(frame, transaction->head.hash.bytes, DIGEST_SIZE);
     if (is_compressed)
-        put_bytes(&frame, content.data, content.size);
+        put_bytes(frame, content.data, content.size);
     else
-        put_compressed(&frame, content);
-    frame_end(&frame);
-    playlog_result result = record_put(transaction, RECORD_COMMITS, last, &frame);
+        put_compressed(frame, content);
+    frame_end(frame);
+    playlog_result result = record_put(transaction, RECORD_COMMITS, last);
     transaction->head.position = last;
-    buffer_free(&frame);
     return result;
 }
 

@@ -1,7 +1,5 @@
 #include "io/lmdb/data_file.h"
 
-#include "io/system/handle.h"
-
 #include <inttypes.h>
 #include <lmdb.h>
 
@@ -16,12 +14,11 @@ static playlog_result measure(struct data_file *file, playlog_error *error)
     return PLAYLOG_OK;
 }
 
-playlog_result data_file_open(struct data_file *file, const char *path, enum data_access access,
+playlog_result data_file_open(struct data_file *file, const char *path, enum open_mode mode,
                               playlog_error *error)
 {
     *file = (struct data_file){.path = path};
-    int failure =
-        handle_open(path, access == DATA_WRITE ? OPEN_TO_WRITE : OPEN_TO_READ, &file->handle);
+    int failure = handle_open(path, mode, &file->handle);
     if (failure) return fail_system(error, failure, "open", path);
     playlog_result result = measure(file, error);
     if (result != PLAYLOG_OK) data_file_close(file);

@@ -7,8 +7,8 @@
 #ifndef IO_LMDB_DATA_FILE_H
 #define IO_LMDB_DATA_FILE_H
 
-#include "io/file.h"
 #include "io/lmdb/layout.h"
+#include "io/system/handle.h"
 
 struct data_file {
     const char *path;
@@ -20,13 +20,8 @@ struct data_file {
     struct lmdb_meta older;
 };
 
-enum data_access {
-    DATA_READ,
-    DATA_WRITE,
-};
-
 /* `path` must outlast the file. Errors: PLAYLOG_STORAGE. */
-playlog_result data_file_open(struct data_file *file, const char *path, enum data_access access,
+playlog_result data_file_open(struct data_file *file, const char *path, enum open_mode mode,
                               playlog_error *error);
 void data_file_close(struct data_file *file);
 

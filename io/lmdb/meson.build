@@ -3,5 +3,5 @@ impure_sources += files(
   'map.c',
   'page.c',
   'scrub.c',
-  'survey.c',
+  'tree_check.c',
 )

@@ -1,6 +1,5 @@
-#include "io/lmdb/scrub.h"
-
-#include "io/lmdb/survey.h"
+/* Wipes what LMDB leaves behind of deleted values. */
+#include "io/lmdb/tree_check.h"
 
 #include <stdlib.h>
 
@@ -26,7 +25,7 @@ static playlog_result wipe(const struct scrub *scrub, uint64_t start, uint64_t e
     return PLAYLOG_OK;
 }
 
-static playlog_result note_run(void *context, struct lmdb_run run)
+static playlog_result mark_used(void *context, struct lmdb_run run)
 {
     struct scrub *scrub = context;
     if (scrub->is_used[run.first]) return PLAYLOG_OK; /* The two meta pages share most runs. */
@@ -41,9 +40,9 @@ static playlog_result wipe_unused(struct scrub *scrub)
 {
     /* Nothing is wiped until both surveys have passed: a damaged file keeps all for salvage. */
     const struct data_file *file = scrub->file;
-    struct survey_options options = {.visit = note_run, .context = scrub};
-    TRY(lmdb_survey(file, &file->newer, &options, scrub->error));
-    TRY(lmdb_survey(file, &file->older, &options, scrub->error));
+    struct tree_check_options options = {.visit = mark_used, .context = scrub};
+    TRY(lmdb_check_trees(file, &file->newer, &options, scrub->error));
+    TRY(lmdb_check_trees(file, &file->older, &options, scrub->error));
 
     for (uint32_t i = 0; i < scrub->runs.count; i++) {
         const struct lmdb_run *run = &scrub->runs.items[i];

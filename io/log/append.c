@@ -1,225 +1,202 @@
 #include "io/log/append.h"
 
-#include "io/log/gamers.h"
-#include "io/log/head_transaction.h"
-#include "io/log/read.h"
+#include "io/log/transaction.h"
 #include "io/system.h"
 
 #include <stdlib.h>
 
-bool write_batch_add(struct write_batch *write_batch, uint64_t sequence, const struct event *event,
+bool write_batch_add(struct write_batch *batch, uint64_t sequence, const struct event *event,
                      const struct span *gamertag)
 {
-    if (write_batch->events.count == 0) write_batch->sequence = sequence;
-    write_batch->has_end = event->type == EVENT_session_end;
-    if (!gamertag) return encoder_put(&write_batch->events, event);
+    if (batch->events.count == 0) batch->sequence = sequence;
+    batch->has_end = event->type == EVENT_session_end;
+    if (!gamertag) return encoder_put(&batch->events, event);
 
-    uint32_t number = names_intern(&write_batch->newcomers, *gamertag);
+    uint32_t number = names_intern(&batch->newcomers, *gamertag);
     struct event numbered = *event;
     event_set_gamer(&numbered, GAMER_PROVISIONAL + number);
-    return number != 0 && encoder_put(&write_batch->events, &numbered);
+    return number != 0 && encoder_put(&batch->events, &numbered);
 }
 
-void write_batch_clear(struct write_batch *write_batch)
+void write_batch_clear(struct write_batch *batch)
 {
-    encoder_reset(&write_batch->events);
-    buffer_rewind(&write_batch->notes.list, 0);
-    names_free(&write_batch->newcomers);
+    encoder_reset(&batch->events);
+    buffer_rewind(&batch->notes.list, 0);
+    names_free(&batch->newcomers);
 }
 
-void write_batch_free(struct write_batch *write_batch)
+void write_batch_free(struct write_batch *batch)
 {
-    buffer_free(&write_batch->events.bytes);
-    buffer_free(&write_batch->notes.list);
-    names_free(&write_batch->newcomers);
+    buffer_free(&batch->events.bytes);
+    buffer_free(&batch->notes.list);
+    names_free(&batch->newcomers);
 }
 
 void appender_free(struct appender *appender)
 {
     names_free(&appender->later_gamers);
-    buffer_free(&appender->frame);
 }
 
-struct appending {
+struct append_job {
     struct appender *appender;
-    const struct write_batch *write_batch;
-    /* Used only if the draft has newcomers: */
+    const struct write_batch *batch;
+
+    /* Only log_transact uses this group. */
+    head_work *decide;
+    void *context;
+    bool has_decided;
+    uint64_t decided_at; /* The batch is valid only while the log ends at this position. */
+
+    /* Only a batch with provisional gamers uses this group. */
     struct buffer salts;
-    gamer_id *real_ids;
+    ARRAY(gamer_id) real_ids;
+    struct buffer names_row;
     struct buffer name_hashes;
     struct encoder renumbered;
 };
 
-/* Finds each newcomer's id, giving out new ones, whose names go into the side table. */
-static playlog_result name_newcomers(struct transaction *transaction, struct appending *appending)
+/* Finds the id of each provisional gamer. New ones get the next ids, and a row in the side table.
+ */
+static playlog_result assign_ids(struct transaction *transaction, struct append_job *job)
 {
-    struct appender *appender = appending->appender;
-    const struct names *newcomers = &appending->write_batch->newcomers;
+    struct appender *appender = job->appender;
+    const struct names *gamertags = &job->batch->newcomers;
+    uint32_t count = names_count(gamertags);
+    size_t salts_size = (size_t)count * NAME_SALT_SIZE;
+    if (!array_reserve(&job->real_ids, count + 1) || !buffer_reserve(&job->salts, salts_size))
+        return fail_no_memory(transaction->error);
+    random_bytes(job->salts.data, salts_size);
     TRY(read_gamers(transaction, appender->known_gamers, &appender->later_gamers));
 
     gamer_id last = transaction->head.gamers;
-    struct reader salts = reader_of(buffer_span(&appending->salts));
-    struct buffer *row = &appender->frame;
+    struct reader salts = reader_of((struct span){job->salts.data, salts_size});
+    struct buffer *row = &job->names_row;
     buffer_rewind(row, 0);
-    buffer_rewind(&appending->name_hashes, 0);
-    for (uint32_t number = 1; number <= names_count(newcomers); number++) {
-        struct name_entry entry = {get_bytes(&salts, NAME_SALT_SIZE), names_get(newcomers, number)};
+    buffer_rewind(&job->name_hashes, 0);
+    for (uint32_t number = 1; number <= count; number++) {
+        struct name_entry entry = {get_bytes(&salts, NAME_SALT_SIZE), names_get(gamertags, number)};
         uint32_t later = names_find(&appender->later_gamers, entry.name);
-        appending->real_ids[number] = later ? appender->known_gamers + later : ++last;
+        job->real_ids.items[number] = later ? appender->known_gamers + later : ++last;
         if (later) continue;
 
         uint8_t hash[NAME_HASH_SIZE];
         name_hash(entry, hash);
-        put_bytes(&appending->name_hashes, hash, sizeof hash);
+        put_bytes(&job->name_hashes, hash, sizeof hash);
         name_entry_put(row, entry);
     }
-    if (appending->name_hashes.failed || row->failed) return fail_no_memory(transaction->error);
-    return row->size > 0 ? add_names_row(transaction, buffer_span(row)) : PLAYLOG_OK;
+    if (job->name_hashes.failed || row->failed) return fail_no_memory(transaction->error);
+    return row->size > 0 ? names_row_add(transaction, buffer_span(row)) : PLAYLOG_OK;
 }
 
-static bool renumber(struct appending *appending)
+static bool renumber(struct append_job *job)
 {
-    encoder_reset(&appending->renumbered);
-    struct decoder decoder = decoder_of(buffer_span(&appending->write_batch->events.bytes));
+    encoder_reset(&job->renumbered);
+    struct decoder decoder = decoder_of(buffer_span(&job->batch->events.bytes));
     for (struct event event; decoder_next(&decoder, &event);) {
         gamer_id gamer = event_gamer(&event);
         if (gamer & GAMER_PROVISIONAL)
-            event_set_gamer(&event, appending->real_ids[gamer - GAMER_PROVISIONAL]);
-        if (!encoder_put(&appending->renumbered, &event)) return false;
+            event_set_gamer(&event, job->real_ids.items[gamer - GAMER_PROVISIONAL]);
+        if (!encoder_put(&job->renumbered, &event)) return false;
     }
     return true;
 }
 
-/* After the last; its own position does not matter. */
-static playlog_result put_commit(struct transaction *transaction, struct commit commit,
-                                 struct buffer *frame)
+/* Puts the commit at the end of the log, whatever position it came with. */
+static playlog_result put_commit(struct transaction *transaction, struct commit commit)
 {
     struct log_head *head = &transaction->head;
     commit.position = head->position + 1;
-    head->hash = frame_of_commit(frame, &commit, &head->hash);
-    if (frame->size > COMMIT_BYTES_MAX)
+    head->hash = frame_of_commit(&transaction->frame, &commit, &head->hash);
+    if (transaction->frame.size > COMMIT_BYTES_MAX)
         return fail(transaction->error, PLAYLOG_LIMIT_EXCEEDED, "a commit is larger than 16 MiB");
-    TRY(record_put(transaction, RECORD_COMMITS, commit_last_position(&commit), frame));
+    TRY(record_put(transaction, RECORD_COMMITS, commit_last_position(&commit)));
     head->position = commit_last_position(&commit);
     if (commit.stamp > head->stamp) head->stamp = commit.stamp;
-    head->loose_bytes += frame->size;
+    head->loose_bytes += transaction->frame.size;
     return PLAYLOG_OK;
 }
 
 static playlog_result append_commit(struct transaction *transaction, void *context)
 {
-    struct appending *appending = context;
-    struct appender *appender = appending->appender;
-    const struct write_batch *write_batch = appending->write_batch;
+    struct append_job *job = context;
+    const struct write_batch *batch = job->batch;
     struct log_head *head = &transaction->head;
     struct commit commit = {
-        .count = write_batch->events.count,
-        .session = appender->session,
-        .sequence = write_batch->sequence,
-        .is_last = write_batch->has_end,
-        .stamp =
-            write_batch->events.time > head->stamp ? write_batch->events.time : head->stamp + 1,
-        .events = buffer_span(&write_batch->events.bytes),
+        .count = batch->events.count,
+        .session = job->appender->session,
+        .sequence = batch->sequence,
+        .is_last = batch->has_end,
+        .stamp = batch->events.time > head->stamp ? batch->events.time : head->stamp + 1,
+        .events = buffer_span(&batch->events.bytes),
     };
-    if (names_count(&write_batch->newcomers) > 0) {
-        TRY(name_newcomers(transaction, appending));
-        if (!renumber(appending)) return fail_no_memory(transaction->error);
-        commit.events = buffer_span(&appending->renumbered.bytes);
-        commit.name_hashes = buffer_span(&appending->name_hashes);
+    if (names_count(&batch->newcomers) > 0) {
+        TRY(assign_ids(transaction, job));
+        if (!renumber(job)) return fail_no_memory(transaction->error);
+        commit.events = buffer_span(&job->renumbered.bytes);
+        commit.name_hashes = buffer_span(&job->name_hashes);
         if (commit.name_hashes.size > 0)
             commit.first_gamer = head->gamers - commit_new_gamers(&commit) + 1;
     }
 
-    TRY(put_commit(transaction, commit, &appender->frame));
-    return notes_write(transaction, &write_batch->notes);
+    TRY(put_commit(transaction, commit));
+    return notes_write(transaction, &batch->notes);
 }
 
-static bool prepare_for_newcomers(struct appending *appending, size_t count)
+/* Lets the caller fill the batch, but only once: the transaction starts over if the map grows. */
+static playlog_result decide_once(struct transaction *transaction, void *context)
 {
-    if (count == 0) return true;
-    appending->real_ids = calloc(count + 1, sizeof(gamer_id));
-    if (!appending->real_ids || !buffer_reserve(&appending->salts, count * NAME_SALT_SIZE))
-        return false;
-    appending->salts.size = count * NAME_SALT_SIZE;
-    random_bytes(appending->salts.data, appending->salts.size);
-    return true;
-}
-
-static void appending_free(struct appending *appending)
-{
-    free(appending->real_ids);
-    buffer_free(&appending->salts);
-    buffer_free(&appending->name_hashes);
-    buffer_free(&appending->renumbered.bytes);
-}
-
-playlog_result log_append(struct appender *appender, const struct write_batch *write_batch,
-                          playlog_error *error)
-{
-    struct appending appending = {.appender = appender, .write_batch = write_batch};
-    playlog_result result = prepare_for_newcomers(&appending, names_count(&write_batch->newcomers))
-                                ? log_writing(appender->log, append_commit, &appending, error)
-                                : fail_no_memory(error);
-    appending_free(&appending);
-    return result;
-}
-
-struct taking {
-    struct appending appending; /* first, as append_commit takes the whole for it */
-    head_work *take;
-    void *context;
-    bool is_taken;
-    uint64_t position; /* that the draft follows */
-};
-
-static playlog_result take_turn(struct transaction *transaction, void *context)
-{
-    struct taking *taking = context;
-    struct appender *appender = taking->appending.appender;
-    const struct write_batch *write_batch = taking->appending.write_batch;
-    if (taking->is_taken && taking->position == transaction->head.position) return PLAYLOG_OK;
-    if (taking->is_taken)
+    struct append_job *job = context;
+    if (job->has_decided && job->decided_at == transaction->head.position) return PLAYLOG_OK;
+    if (job->has_decided)
         return fail(transaction->error, PLAYLOG_QUEUE_FULL, "another writer came first");
-    taking->is_taken = true;
-    taking->position = transaction->head.position;
-    TRY(taking->take(transaction, taking->context));
+    job->has_decided = true;
+    job->decided_at = transaction->head.position;
+    TRY(job->decide(transaction, job->context));
 
     /* Whoever decides at the head knows every name, and gives out the next ids itself. */
-    appender->known_gamers = transaction->head.gamers;
-    transaction->is_needless = write_batch->events.count == 0;
-    bool is_ready = prepare_for_newcomers(&taking->appending, names_count(&write_batch->newcomers));
-    return is_ready ? PLAYLOG_OK : fail_no_memory(transaction->error);
+    job->appender->known_gamers = transaction->head.gamers;
+    transaction->is_needless = job->batch->events.count == 0;
+    return PLAYLOG_OK;
 }
 
-playlog_result log_transact(struct appender *appender, const struct write_batch *write_batch,
-                            head_work *take, void *context, playlog_error *error)
+static playlog_result run_append(struct append_job *job, playlog_error *error)
 {
-    struct taking taking = {
-        {.appender = appender, .write_batch = write_batch}, take, context, false, 0};
+    head_work *prepare = job->decide ? decide_once : NULL;
     playlog_result result =
-        log_looking_and_writing(appender->log, take_turn, append_commit, &taking, error);
-    appending_free(&taking.appending);
+        log_preparing_and_writing(job->appender->log, prepare, append_commit, job, error);
+    buffer_free(&job->salts);
+    free(job->real_ids.items);
+    buffer_free(&job->names_row);
+    buffer_free(&job->name_hashes);
+    buffer_free(&job->renumbered.bytes);
     return result;
 }
 
-playlog_result log_inspect(struct log *log, head_work *look, void *context, playlog_error *error)
+playlog_result log_append(struct appender *appender, const struct write_batch *batch,
+                          playlog_error *error)
 {
-    return log_reading(log, look, context, error);
+    return run_append(&(struct append_job){.appender = appender, .batch = batch}, error);
 }
 
-struct copying {
+playlog_result log_transact(struct appender *appender, const struct write_batch *batch,
+                            head_work *decide, void *context, playlog_error *error)
+{
+    struct append_job job = {appender, batch, .decide = decide, .context = context};
+    return run_append(&job, error);
+}
+
+struct commit_list {
     const struct commit *commits;
     uint32_t count;
-    struct buffer frame;
 };
 
 static playlog_result copy_commits(struct transaction *transaction, void *context)
 {
-    struct copying *copying = context;
-    for (uint32_t i = 0; i < copying->count; i++) {
-        const struct commit *commit = &copying->commits[i];
-        if (commit_new_gamers(commit) > 0) TRY(add_names_row(transaction, commit->names));
-        TRY(put_commit(transaction, *commit, &copying->frame));
+    const struct commit_list *list = context;
+    for (uint32_t i = 0; i < list->count; i++) {
+        const struct commit *commit = &list->commits[i];
+        if (commit_new_gamers(commit) > 0) TRY(names_row_add(transaction, commit->names));
+        TRY(put_commit(transaction, *commit));
     }
     return PLAYLOG_OK;
 }
@@ -227,8 +204,5 @@ static playlog_result copy_commits(struct transaction *transaction, void *contex
 playlog_result log_copy(struct log *log, const struct commit *commits, uint32_t count,
                         playlog_error *error)
 {
-    struct copying copying = {commits, count, {0}};
-    playlog_result result = log_writing(log, copy_commits, &copying, error);
-    buffer_free(&copying.frame);
-    return result;
+    return log_writing(log, copy_commits, &(struct commit_list){commits, count}, error);
 }

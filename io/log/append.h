@@ -16,10 +16,10 @@ struct write_batch {
 };
 
 /* `gamertag` is needed if the event's gamer is provisional, else NULL. False if memory ran out. */
-bool write_batch_add(struct write_batch *write_batch, uint64_t sequence, const struct event *event,
+bool write_batch_add(struct write_batch *batch, uint64_t sequence, const struct event *event,
                      const struct span *gamertag);
-void write_batch_clear(struct write_batch *write_batch);
-void write_batch_free(struct write_batch *write_batch);
+void write_batch_clear(struct write_batch *batch);
+void write_batch_free(struct write_batch *batch);
 
 /* What one session's writer keeps between commits. Set the first three members. */
 struct appender {
@@ -27,11 +27,10 @@ struct appender {
     struct session_id session;
     gamer_id known_gamers;     /* The session never sends a gamer up to this id as provisional. */
     struct names later_gamers; /* those after it, as far as they have been read */
-    struct buffer frame;
 };
 
 /* Success means durable. Errors: PLAYLOG_STORAGE, PLAYLOG_DAMAGED, PLAYLOG_NO_MEMORY. */
-playlog_result log_append(struct appender *appender, const struct write_batch *write_batch,
+playlog_result log_append(struct appender *appender, const struct write_batch *batch,
                           playlog_error *error);
 void appender_free(struct appender *appender);
 

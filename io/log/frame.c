@@ -30,6 +30,13 @@ struct digest frame_end(struct buffer *out)
     return digest;
 }
 
+void frame_of_body(struct buffer *out, enum frame_kind kind, uint64_t first, struct span body)
+{
+    frame_begin(out, kind, first, NULL);
+    put_bytes(out, body.data, body.size);
+    frame_end(out);
+}
+
 struct digest frame_of_commit(struct buffer *out, const struct commit *commit,
                               const struct digest *previous)
 {

@@ -40,6 +40,9 @@ void frame_begin(struct buffer *out, enum frame_kind kind, uint64_t first,
 /* Completes the frame and returns its digest. A failure shows in `out->failed`. */
 struct digest frame_end(struct buffer *out);
 
+/* Replaces `out` with a whole frame that has this body and no `previous`. */
+void frame_of_body(struct buffer *out, enum frame_kind kind, uint64_t first, struct span body);
+
 /* Replaces `out` with a commit's frame, in the commit's own format, and returns its hash. */
 struct digest frame_of_commit(struct buffer *out, const struct commit *commit,
                               const struct digest *previous);

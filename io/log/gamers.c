@@ -1,11 +1,9 @@
-#include "io/log/gamers.h"
-
-#include "io/log/append.h"
-#include "io/log/read.h"
+/* The side table, which holds the gamertags outside the commits so that they can be erased. */
+#include "io/log/transaction.h"
 
 #include <inttypes.h>
 
-playlog_result names_row(struct transaction *transaction, gamer_id first, struct span *row)
+playlog_result names_row_read(struct transaction *transaction, gamer_id first, struct span *row)
 {
     struct record record;
     struct frame frame;
@@ -42,7 +40,7 @@ playlog_result read_gamers(struct transaction *transaction, gamer_id skipped, st
     while (skipped + names_count(names) < transaction->head.gamers) {
         gamer_id first = skipped + names_count(names) + 1;
         struct span bytes;
-        TRY(names_row(transaction, first, &bytes));
+        TRY(names_row_read(transaction, first, &bytes));
 
         uint32_t count = count_names(bytes);
         if (count == 0)
@@ -71,31 +69,20 @@ static playlog_result read_wanted(struct transaction *transaction, void *context
 playlog_result log_read_gamers(struct log *log, gamer_id skipped, struct names *names,
                                playlog_error *error)
 {
-    return log_reading(log, read_wanted, &(struct wanted_gamers){skipped, names}, error);
+    return log_inspect(log, read_wanted, &(struct wanted_gamers){skipped, names}, error);
 }
 
-static playlog_result put_names_row(struct transaction *transaction, gamer_id first,
-                                    struct span row)
+playlog_result names_row_add(struct transaction *transaction, struct span row)
 {
-    struct buffer frame = {0};
-    frame_begin(&frame, FRAME_NAMES, first, NULL);
-    put_bytes(&frame, row.data, row.size);
-    frame_end(&frame);
-    playlog_result result = record_put(transaction, RECORD_NAMES, first, &frame);
-    buffer_free(&frame);
-    return result;
-}
-
-playlog_result add_names_row(struct transaction *transaction, struct span row)
-{
-    TRY(put_names_row(transaction, transaction->head.gamers + 1, row));
+    gamer_id first = transaction->head.gamers + 1;
     transaction->head.gamers += count_names(row);
-    return PLAYLOG_OK;
+    frame_of_body(&transaction->frame, FRAME_NAMES, first, row);
+    return record_put(transaction, RECORD_NAMES, first);
 }
 
 static playlog_result add_row(struct transaction *transaction, void *row)
 {
-    return add_names_row(transaction, buffer_span(row));
+    return names_row_add(transaction, buffer_span(row));
 }
 
 playlog_result log_add_gamers(struct log *log, const struct names *gamers, playlog_error *error)
@@ -110,38 +97,28 @@ playlog_result log_add_gamers(struct log *log, const struct names *gamers, playl
     return result;
 }
 
-struct erasing {
-    gamer_id gamer;
-    struct buffer row;
-};
-
 static playlog_result erase_gamer(struct transaction *transaction, void *context)
 {
-    struct erasing *erasing = context;
+    gamer_id erased = *(const gamer_id *)context;
     gamer_id first = 1;
     struct span bytes;
-    TRY(names_row(transaction, first, &bytes));
-    while (first + count_names(bytes) <= erasing->gamer && count_names(bytes) > 0) {
+    TRY(names_row_read(transaction, first, &bytes));
+    while (first + count_names(bytes) <= erased && count_names(bytes) > 0) {
         first += count_names(bytes);
-        TRY(names_row(transaction, first, &bytes));
+        TRY(names_row_read(transaction, first, &bytes));
     }
 
-    buffer_rewind(&erasing->row, 0);
+    frame_begin(&transaction->frame, FRAME_NAMES, first, NULL);
     struct reader row = reader_of(bytes);
     struct name_entry entry;
-    for (gamer_id gamer = first; name_entry_next(&row, &entry); gamer++) {
-        if (gamer == erasing->gamer) entry = (struct name_entry){0};
-        name_entry_put(&erasing->row, entry);
-    }
-    if (erasing->row.failed) return fail_no_memory(transaction->error);
+    for (gamer_id gamer = first; name_entry_next(&row, &entry); gamer++)
+        name_entry_put(&transaction->frame, gamer == erased ? (struct name_entry){0} : entry);
+    frame_end(&transaction->frame);
     TRY(record_delete(transaction));
-    return put_names_row(transaction, first, buffer_span(&erasing->row));
+    return record_put(transaction, RECORD_NAMES, first);
 }
 
 playlog_result log_erase_gamer(struct log *log, gamer_id gamer, playlog_error *error)
 {
-    struct erasing erasing = {.gamer = gamer};
-    playlog_result result = log_writing(log, erase_gamer, &erasing, error);
-    buffer_free(&erasing.row);
-    return result;
+    return log_writing(log, erase_gamer, &gamer, error);
 }

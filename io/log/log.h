@@ -23,6 +23,19 @@ enum log_opening {
 playlog_result log_open(const char *directory, enum log_opening opening, struct log **log,
                         playlog_error *error);
 
+/* Writes into an empty log that nobody else can see yet. */
+typedef playlog_result log_filler(struct log *log, void *context, playlog_error *error);
+
+/*
+ * Makes a new store that holds what `fill` writes. It appears whole and durable, or not at all.
+ * Errors: PLAYLOG_INVALID_OPERATION (the directory has a store), PLAYLOG_STORAGE, those of `fill`.
+ */
+playlog_result log_create(const char *directory, log_filler *fill, void *context,
+                          playlog_error *error);
+
+/* Copies a log into an empty one, and checks every frame. The copy has no free space. */
+playlog_result log_backup(struct log *source, struct log *copy, playlog_error *error);
+
 /* Accepts NULL. */
 void log_close(struct log *log);
 
@@ -54,10 +67,10 @@ struct log_head {
 
 playlog_result log_read_head(struct log *log, struct log_head *head, playlog_error *error);
 
-/* Packs the oldest loose commits into one segment, if there are enough. Sets `packed` if it did. */
-playlog_result log_pack(struct log *log, bool *packed, playlog_error *error);
-
-/* The same, however few there are. */
-playlog_result log_pack_any(struct log *log, playlog_error *error);
+/*
+ * Packs loose commits into segments, oldest first. Unless `packs_all` is set, it leaves those that
+ * would not fill one. It stops where the log ended when it began, so a busy game cannot prolong it.
+ */
+playlog_result log_pack(struct log *log, bool packs_all, playlog_error *error);
 
 #endif

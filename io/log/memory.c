@@ -6,32 +6,32 @@
 
 #include <stdlib.h>
 
-struct kept_record {
+struct memory_record {
     struct record record; /* It owns the value. */
     uint64_t transaction; /* that added it */
-    bool is_doomed;       /* The open transaction has removed it. */
+    bool is_deleted;      /* The open transaction has removed it. */
 };
 
 /* A transaction is undone by taking its own records out again. What it removes goes at its end. */
-struct memory {
+struct memory_log {
     struct log log;
     struct excerpt excerpt;
     struct mutex mutex;
-    ARRAY(struct kept_record) records;
+    ARRAY(struct memory_record) records;
     struct record head;
     uint64_t committed;
     uint32_t uncommitted_records;
-    bool has_doomed;
+    bool has_deletions;
 };
 
-static struct memory *memory_of(const struct transaction *transaction)
+static struct memory_log *memory_of(const struct transaction *transaction)
 {
-    return (struct memory *)transaction->log;
+    return (struct memory_log *)transaction->log;
 }
 
 static playlog_result begin(struct transaction *transaction, bool writes)
 {
-    struct memory *memory = memory_of(transaction);
+    struct memory_log *memory = memory_of(transaction);
     mutex_lock(&memory->mutex);
     transaction->id = memory->committed + writes;
     return PLAYLOG_OK;
@@ -39,7 +39,7 @@ static playlog_result begin(struct transaction *transaction, bool writes)
 
 static playlog_result commit(struct transaction *transaction)
 {
-    struct memory *memory = memory_of(transaction);
+    struct memory_log *memory = memory_of(transaction);
     memory->committed = transaction->id;
     memory->uncommitted_records = 0;
     return PLAYLOG_OK;
@@ -47,27 +47,27 @@ static playlog_result commit(struct transaction *transaction)
 
 static void end(struct transaction *transaction)
 {
-    struct memory *memory = memory_of(transaction);
-    if (memory->uncommitted_records > 0 || memory->has_doomed) {
+    struct memory_log *memory = memory_of(transaction);
+    if (memory->uncommitted_records > 0 || memory->has_deletions) {
         bool is_committed = memory->committed == transaction->id;
         uint32_t kept = 0;
         for (uint32_t i = 0; i < memory->records.count; i++) {
-            struct kept_record it = memory->records.items[i];
-            bool is_removed = it.is_doomed && is_committed;
-            it.is_doomed = false;
-            if (it.transaction <= memory->committed && !is_removed)
+            struct memory_record it = memory->records.items[i];
+            bool is_gone = it.is_deleted && is_committed;
+            it.is_deleted = false;
+            if (it.transaction <= memory->committed && !is_gone)
                 memory->records.items[kept++] = it;
             else
                 free((void *)it.record.value.data);
         }
         memory->records.count = kept;
         memory->uncommitted_records = 0;
-        memory->has_doomed = false;
+        memory->has_deletions = false;
     }
     mutex_unlock(&memory->mutex);
 }
 
-static uint32_t place_of(const struct memory *memory, const struct record *key)
+static uint32_t place_of(const struct memory_log *memory, const struct record *key)
 {
     uint32_t low = 0;
     for (uint32_t high = memory->records.count; low < high;) {
@@ -84,7 +84,7 @@ static uint32_t place_of(const struct memory *memory, const struct record *key)
 static playlog_result move_to(struct transaction *transaction, uint32_t place,
                               struct record *record)
 {
-    const struct memory *memory = memory_of(transaction);
+    const struct memory_log *memory = memory_of(transaction);
     transaction->place = place;
     *record = place < memory->records.count ? memory->records.items[place].record : memory->head;
     return PLAYLOG_OK;
@@ -102,7 +102,7 @@ static playlog_result next(struct transaction *transaction, struct record *recor
 
 static playlog_result put(struct transaction *transaction, struct record record, bool is_last)
 {
-    struct memory *memory = memory_of(transaction);
+    struct memory_log *memory = memory_of(transaction);
     void *copy = array_reserve(&memory->records, 1) ? malloc(record.value.size) : NULL;
     if (!copy) return fail_no_memory(transaction->error);
     record.value.data = memcpy(copy, record.value.data, record.value.size);
@@ -112,11 +112,11 @@ static playlog_result put(struct transaction *transaction, struct record record,
         return PLAYLOG_OK;
     }
 
-    struct kept_record *records = memory->records.items;
+    struct memory_record *records = memory->records.items;
     uint32_t place = is_last ? memory->records.count : place_of(memory, &record);
     memmove(records + place + 1, records + place,
             (memory->records.count - place) * sizeof *records);
-    records[place] = (struct kept_record){record, transaction->id, false};
+    records[place] = (struct memory_record){record, transaction->id, false};
     memory->records.count++;
     memory->uncommitted_records++;
     return PLAYLOG_OK;
@@ -125,11 +125,11 @@ static playlog_result put(struct transaction *transaction, struct record record,
 /* The head is replaced when it is put, as the last step of a transaction. */
 static playlog_result remove_record(struct transaction *transaction)
 {
-    struct memory *memory = memory_of(transaction);
+    struct memory_log *memory = memory_of(transaction);
     if (transaction->place >= memory->records.count) return PLAYLOG_OK;
-    struct kept_record *it = &memory->records.items[transaction->place];
+    struct memory_record *it = &memory->records.items[transaction->place];
     if (it->record.kind == RECORD_NOTE) {
-        it->is_doomed = memory->has_doomed = true;
+        it->is_deleted = memory->has_deletions = true;
         return PLAYLOG_OK;
     }
     return fail(transaction->error, PLAYLOG_NOT_SUPPORTED,
@@ -138,7 +138,7 @@ static playlog_result remove_record(struct transaction *transaction)
 
 static void close_memory(struct log *log)
 {
-    struct memory *memory = (struct memory *)log;
+    struct memory_log *memory = (struct memory_log *)log;
     for (uint32_t i = 0; i < memory->records.count; i++)
         free((void *)memory->records.items[i].record.value.data);
     free(memory->records.items);
@@ -168,7 +168,7 @@ playlog_result log_open_memory(const char *name, uint64_t start, struct log **lo
 {
     *log = NULL;
     TRY(system_start(error));
-    struct memory *memory = calloc(1, sizeof *memory);
+    struct memory_log *memory = calloc(1, sizeof *memory);
     if (!memory) return fail_no_memory(error);
     mutex_init(&memory->mutex);
     memory->log.backend = &memory_backend;

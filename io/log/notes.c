@@ -6,12 +6,12 @@
 #include <inttypes.h>
 
 /* A note's body is its salt and its text. In the list, a deletion has an empty body. */
-struct change {
+struct note_change {
     uint64_t number;
     struct span body;
 };
 
-static bool next_change(struct reader *list, struct change *change)
+static bool next_change(struct reader *list, struct note_change *change)
 {
     if (list->left == 0) return false;
     change->number = get_varint(list);
@@ -68,14 +68,11 @@ bool notes_restore(struct note_changes *changes, uint64_t number, struct span bo
     return true;
 }
 
-static playlog_result write_change(struct transaction *transaction, struct change change,
-                                   struct buffer *frame)
+static playlog_result write_change(struct transaction *transaction, struct note_change change)
 {
     if (change.body.size > 0) {
-        frame_begin(frame, FRAME_NOTE, change.number, NULL);
-        put_bytes(frame, change.body.data, change.body.size);
-        frame_end(frame);
-        return record_put(transaction, RECORD_NOTE, change.number, frame);
+        frame_of_body(&transaction->frame, FRAME_NOTE, change.number, change.body);
+        return record_put(transaction, RECORD_NOTE, change.number);
     }
     struct record record;
     TRY(record_seek(transaction, RECORD_NOTE, change.number, &record));
@@ -86,13 +83,10 @@ static playlog_result write_change(struct transaction *transaction, struct chang
 playlog_result notes_write(struct transaction *transaction, const struct note_changes *changes)
 {
     if (changes->list.failed) return fail_no_memory(transaction->error);
-    struct buffer frame = {0};
     struct reader list = reader_of(buffer_span(&changes->list));
-    playlog_result result = PLAYLOG_OK;
-    for (struct change change; result == PLAYLOG_OK && next_change(&list, &change);)
-        result = write_change(transaction, change, &frame);
-    buffer_free(&frame);
-    return result;
+    for (struct note_change change; next_change(&list, &change);)
+        TRY(write_change(transaction, change));
+    return PLAYLOG_OK;
 }
 
 static playlog_result write_only_notes(struct transaction *transaction, void *changes)
@@ -125,7 +119,7 @@ static playlog_result read_body(struct transaction *transaction, uint64_t number
 playlog_result note_read(struct transaction *transaction, const struct note_changes *unwritten,
                          uint64_t number, struct span *text)
 {
-    struct change change = {0};
+    struct note_change change = {0};
     struct reader list = {0};
     if (unwritten && number > transaction->head.position)
         list = reader_of(buffer_span(&unwritten->list));
@@ -136,23 +130,23 @@ playlog_result note_read(struct transaction *transaction, const struct note_chan
     return PLAYLOG_OK;
 }
 
-struct checking {
+struct expected_note {
     uint64_t number;
     struct span hash;
 };
 
 static playlog_result check_note(struct transaction *transaction, void *context)
 {
-    const struct checking *checking = context;
+    const struct expected_note *expected = context;
     struct span body;
-    TRY(read_body(transaction, checking->number, &body));
-    if (has_hash(body, checking->hash)) return PLAYLOG_OK;
+    TRY(read_body(transaction, expected->number, &body));
+    if (has_hash(body, expected->hash)) return PLAYLOG_OK;
     return fail_damaged(transaction->log, transaction->error, "note %" PRIu64 " was altered",
-                        checking->number);
+                        expected->number);
 }
 
 playlog_result log_check_note(struct log *log, uint64_t number, struct span hash,
                               playlog_error *error)
 {
-    return log_reading(log, check_note, &(struct checking){number, hash}, error);
+    return log_inspect(log, check_note, &(struct expected_note){number, hash}, error);
 }

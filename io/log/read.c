@@ -1,17 +1,16 @@
 #include "io/log/read.h"
 
 #include "io/compress.h"
-#include "io/log/gamers.h"
-#include "io/log/head_transaction.h"
+#include "io/log/transaction.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 
 enum {
-    WORTH_LETTING_GO = 64 << 10 /* bytes */
+    EVICTED_BYTES_MIN = 64 << 10 /* bytes */
 };
 
-struct reading {
+struct read_job {
     struct log_cursor cursor;
     struct batch *batch;
     uint64_t first; /* the position of the first event in the batch's bodies; 0 if none yet */
@@ -31,13 +30,13 @@ static playlog_result fail_broken_chain(const struct transaction *transaction, u
 }
 
 /* Whether what starts at `first`, after a commit with this hash, can follow what has been read. */
-static bool continues(const struct reading *reading, uint64_t first, const struct digest *previous)
+static bool continues(const struct read_job *job, uint64_t first, const struct digest *previous)
 {
-    const struct log_cursor *cursor = &reading->cursor;
+    const struct log_cursor *cursor = &job->cursor;
     if (first == cursor->position + 1)
         return !cursor->is_linked || digest_equal(&cursor->link, previous);
     /* A read may start in the middle of a commit or a segment. */
-    return reading->first == 0 && first > 0 && first <= cursor->position;
+    return job->first == 0 && first > 0 && first <= cursor->position;
 }
 
 playlog_result put_commit_bodies(struct buffer *bodies, const struct frame *frame,
@@ -54,34 +53,34 @@ playlog_result put_commit_bodies(struct buffer *bodies, const struct frame *fram
     return put_decompressed(bodies, reader_rest(&body), 2 * (size_t)COMMIT_BYTES_MAX);
 }
 
-static playlog_result take_record(struct transaction *transaction, struct reading *reading,
+static playlog_result take_record(struct transaction *transaction, struct read_job *job,
                                   const struct record *record)
 {
     struct frame frame;
     TRY(record_open(transaction, record, &frame));
-    if (!continues(reading, frame.first, &frame.previous))
-        return fail_broken_chain(transaction, reading->cursor.position);
+    if (!continues(job, frame.first, &frame.previous))
+        return fail_broken_chain(transaction, job->cursor.position);
 
     struct digest last = {0};
-    playlog_result result = put_commit_bodies(&reading->batch->bodies, &frame, &last);
+    playlog_result result = put_commit_bodies(&job->batch->bodies, &frame, &last);
     if (result != PLAYLOG_OK)
         return fail_at_event(transaction->log, result, frame.first, transaction->error);
 
     const struct backend *backend = transaction->log->backend;
-    if (record->value.size >= WORTH_LETTING_GO && backend->let_go)
-        backend->let_go(transaction, record->value);
-    if (reading->first == 0) reading->first = frame.first;
-    reading->cursor = (struct log_cursor){record->number, true, last};
+    if (record->value.size >= EVICTED_BYTES_MIN && backend->evict)
+        backend->evict(transaction, record->value);
+    if (job->first == 0) job->first = frame.first;
+    job->cursor = (struct log_cursor){record->number, true, last};
     return PLAYLOG_OK;
 }
 
 /* Lists the commits in the batch's bodies that end after `start`. */
-static playlog_result list_commits(struct transaction *transaction, const struct reading *reading,
+static playlog_result list_commits(struct transaction *transaction, const struct read_job *job,
                                    uint64_t start)
 {
-    struct batch *batch = reading->batch;
+    struct batch *batch = job->batch;
     struct reader bodies = reader_of(buffer_span(&batch->bodies));
-    uint64_t position = reading->first;
+    uint64_t position = job->first;
     while (bodies.left > 0) {
         if (!array_reserve(&batch->commits, 1)) return fail_no_memory(transaction->error);
         struct commit *commit = &batch->commits.items[batch->commits.count];
@@ -93,13 +92,13 @@ static playlog_result list_commits(struct transaction *transaction, const struct
         if (commit_last_position(commit) <= start) continue;
 
         if (commit_new_gamers(commit) > 0) {
-            TRY(names_row(transaction, commit->first_gamer, &commit->names));
+            TRY(names_row_read(transaction, commit->first_gamer, &commit->names));
             put_bytes(&batch->names, commit->names.data, commit->names.size);
         }
         batch->commits.count++;
     }
     if (batch->names.failed) return fail_no_memory(transaction->error);
-    if (position != reading->cursor.position + 1) return fail_broken_chain(transaction, start);
+    if (position != job->cursor.position + 1) return fail_broken_chain(transaction, start);
 
     /* Only now have the copies of the names stopped moving. */
     struct reader copies = reader_of(buffer_span(&batch->names));
@@ -110,22 +109,22 @@ static playlog_result list_commits(struct transaction *transaction, const struct
 
 static playlog_result read_batch(struct transaction *transaction, void *context)
 {
-    struct reading *reading = context;
+    struct read_job *job = context;
     const struct log_head *head = &transaction->head;
-    uint64_t start = reading->cursor.position;
-    if (start >= head->position && !reading->cursor.is_linked) return PLAYLOG_OK;
+    uint64_t start = job->cursor.position;
+    if (start >= head->position && !job->cursor.is_linked) return PLAYLOG_OK;
 
     struct record record;
     TRY(record_seek(transaction, RECORD_COMMITS, start + 1, &record));
-    while (record.kind == RECORD_COMMITS && reading->batch->bodies.size < BATCH_BYTES) {
-        TRY(take_record(transaction, reading, &record));
+    while (record.kind == RECORD_COMMITS && job->batch->bodies.size < BATCH_BYTES) {
+        TRY(take_record(transaction, job, &record));
         TRY(record_next(transaction, &record));
     }
-    bool ends_at_head = reading->cursor.position == head->position &&
-                        digest_equal(&reading->cursor.link, &head->hash);
+    bool ends_at_head =
+        job->cursor.position == head->position && digest_equal(&job->cursor.link, &head->hash);
     if (record.kind != RECORD_COMMITS && !ends_at_head)
-        return fail_broken_chain(transaction, reading->cursor.position);
-    return reading->first ? list_commits(transaction, reading, start) : PLAYLOG_OK;
+        return fail_broken_chain(transaction, job->cursor.position);
+    return job->first ? list_commits(transaction, job, start) : PLAYLOG_OK;
 }
 
 static void batch_clear(struct batch *batch)
@@ -141,12 +140,12 @@ static playlog_result read_from(struct log *log, struct transaction *transaction
                                 playlog_error *error)
 {
     batch_clear(batch);
-    struct reading reading = {.cursor = *cursor, .batch = batch};
-    if (cursor->position < log->start) reading.cursor.position = log->start;
-    playlog_result result = transaction ? read_batch(transaction, &reading)
-                                        : log_reading(log, read_batch, &reading, error);
+    struct read_job job = {.cursor = *cursor, .batch = batch};
+    if (cursor->position < log->start) job.cursor.position = log->start;
+    playlog_result result =
+        transaction ? read_batch(transaction, &job) : log_inspect(log, read_batch, &job, error);
     if (result == PLAYLOG_OK)
-        *cursor = reading.cursor;
+        *cursor = job.cursor;
     else
         batch->commits.count = 0;
     return result;
@@ -158,15 +157,15 @@ playlog_result log_read(struct log *log, struct log_cursor *cursor, struct batch
     return read_from(log, NULL, cursor, batch, error);
 }
 
-playlog_result head_transaction_read(struct transaction *turn, struct log_cursor *cursor,
+playlog_result head_transaction_read(struct transaction *transaction, struct log_cursor *cursor,
                                      struct batch *batch)
 {
-    return read_from(turn->log, turn, cursor, batch, turn->error);
+    return read_from(transaction->log, transaction, cursor, batch, transaction->error);
 }
 
-uint64_t head_transaction_position(const struct transaction *turn)
+uint64_t head_transaction_position(const struct transaction *transaction)
 {
-    return turn->head.position;
+    return transaction->head.position;
 }
 
 static struct span same_part(struct span part, const struct buffer *from, const struct buffer *to)

@@ -1,16 +1,16 @@
 #include "io/log/serving.h"
 
-#define SIGN_PREFIX "serving-"
+#define LOCK_PREFIX "serving-"
 
-static bool find_sign(const struct log *log, const struct session_id *session, struct path *path)
+static bool lock_path(const struct log *log, const struct session_id *session, struct path *path)
 {
     playlog_error error;
-    return path_format(path, &error, "%s/" SIGN_PREFIX "%s", log_directory(log),
+    return path_format(path, &error, "%s/" LOCK_PREFIX "%s", log_directory(log),
                        session_id_hex(session).text) == PLAYLOG_OK;
 }
 
 /* Also those that crashes have left. */
-static void delete_signs(const struct log *log)
+static void delete_lock_files(const struct log *log)
 {
     struct listing files;
     playlog_error error;
@@ -18,37 +18,37 @@ static void delete_signs(const struct log *log)
     for (uint32_t i = 0; i < files.names.count; i++) {
         const char *name = files.names.items[i];
         struct path path;
-        if (strncmp(name, SIGN_PREFIX, strlen(SIGN_PREFIX)) == 0 &&
+        if (strncmp(name, LOCK_PREFIX, strlen(LOCK_PREFIX)) == 0 &&
             path_format(&path, &error, "%s/%s", log_directory(log), name) == PLAYLOG_OK)
             file_remove(path.text);
     }
     listing_free(&files);
 }
 
-void serving_sign_show(struct serving_sign *sign, const struct log *log,
+void serving_sign_show(struct serving_sign *serving, const struct log *log,
                        const struct session_id *session)
 {
-    if (memcmp(&sign->session, session, sizeof *session) == 0) return;
-    if (sign->is_up) file_unlock(&sign->lock);
-    delete_signs(log);
+    if (memcmp(&serving->session, session, sizeof *session) == 0) return;
+    if (serving->is_held) file_unlock(&serving->lock);
+    delete_lock_files(log);
 
     struct path path;
     playlog_error error;
-    sign->session = *session;
-    sign->is_up = find_sign(log, session, &path) &&
-                  file_try_lock(path.text, &sign->lock, &error) == PLAYLOG_OK;
+    serving->session = *session;
+    serving->is_held = lock_path(log, session, &path) &&
+                       file_try_lock(path.text, &serving->lock, &error) == PLAYLOG_OK;
 }
 
-void serving_sign_remove(struct serving_sign *sign, const struct log *log)
+void serving_sign_remove(struct serving_sign *serving, const struct log *log)
 {
-    if (!sign->is_up) return;
-    delete_signs(log);
-    file_unlock(&sign->lock);
-    *sign = (struct serving_sign){0};
+    if (!serving->is_held) return;
+    delete_lock_files(log);
+    file_unlock(&serving->lock);
+    *serving = (struct serving_sign){0};
 }
 
 bool session_is_serving(const struct log *log, const struct session_id *session)
 {
     struct path path;
-    return find_sign(log, session, &path) && file_is_locked(path.text);
+    return lock_path(log, session, &path) && file_is_locked(path.text);
 }

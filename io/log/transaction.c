@@ -32,9 +32,9 @@ playlog_result record_open(struct transaction *transaction, const struct record 
                         record->number);
 }
 
-playlog_result record_put(struct transaction *transaction, enum record_kind kind, uint64_t number,
-                          const struct buffer *frame)
+playlog_result record_put(struct transaction *transaction, enum record_kind kind, uint64_t number)
 {
+    const struct buffer *frame = &transaction->frame;
     if (frame->failed) return fail_no_memory(transaction->error);
     bool is_last =
         kind == RECORD_HEAD || (kind == RECORD_COMMITS && number > transaction->head.position);
@@ -74,23 +74,20 @@ static playlog_result read_head(struct transaction *transaction)
 static playlog_result commit_with_head(struct transaction *transaction)
 {
     const struct log_head *head = &transaction->head;
-    struct buffer frame = {0};
-    frame_begin(&frame, FRAME_HEAD, head->position + 1, &head->hash);
-    put_varint(&frame, transaction->id);
-    put_varint(&frame, (uint64_t)head->stamp);
-    put_varint(&frame, head->gamers);
-    put_varint(&frame, head->packed_through);
-    put_varint(&frame, head->loose_bytes);
-    if (head->scrubs > 0) put_varint(&frame, head->scrubs);
-    frame_end(&frame);
-    playlog_result result = record_put(transaction, RECORD_HEAD, 0, &frame);
-    buffer_free(&frame);
-    TRY(result);
+    struct buffer *frame = &transaction->frame;
+    frame_begin(frame, FRAME_HEAD, head->position + 1, &head->hash);
+    put_varint(frame, transaction->id);
+    put_varint(frame, (uint64_t)head->stamp);
+    put_varint(frame, head->gamers);
+    put_varint(frame, head->packed_through);
+    put_varint(frame, head->loose_bytes);
+    if (head->scrubs > 0) put_varint(frame, head->scrubs);
+    frame_end(frame);
+    TRY(record_put(transaction, RECORD_HEAD, 0));
     return transaction->log->backend->commit(transaction);
 }
 
-playlog_result log_reading(struct log *log, transaction_work *work, void *context,
-                           playlog_error *error)
+playlog_result log_inspect(struct log *log, head_work *work, void *context, playlog_error *error)
 {
     struct transaction transaction = {.log = log, .error = error};
     TRY(log->backend->begin(&transaction, false));
@@ -100,13 +97,13 @@ playlog_result log_reading(struct log *log, transaction_work *work, void *contex
     return result;
 }
 
-static playlog_result write_once(struct transaction *transaction, transaction_work *look,
-                                 transaction_work *work, void *context)
+static playlog_result write_once(struct transaction *transaction, head_work *prepare,
+                                 head_work *work, void *context)
 {
     TRY(read_head(transaction));
-    if (look) {
+    if (prepare) {
         struct record head;
-        TRY(look(transaction, context));
+        TRY(prepare(transaction, context));
         if (transaction->is_needless) return PLAYLOG_OK;
         TRY(record_seek(transaction, RECORD_HEAD, 0, &head));
     }
@@ -117,22 +114,22 @@ static playlog_result write_once(struct transaction *transaction, transaction_wo
     return transaction->is_needless ? PLAYLOG_OK : commit_with_head(transaction);
 }
 
-playlog_result log_writing(struct log *log, transaction_work *work, void *context,
-                           playlog_error *error)
+playlog_result log_writing(struct log *log, head_work *work, void *context, playlog_error *error)
 {
-    return log_looking_and_writing(log, NULL, work, context, error);
+    return log_preparing_and_writing(log, NULL, work, context, error);
 }
 
-playlog_result log_looking_and_writing(struct log *log, transaction_work *look,
-                                       transaction_work *work, void *context, playlog_error *error)
+playlog_result log_preparing_and_writing(struct log *log, head_work *prepare, head_work *work,
+                                         void *context, playlog_error *error)
 {
     for (;;) {
         struct transaction transaction = {.log = log, .error = error};
         TRY(log->backend->begin(&transaction, true));
-        playlog_result result = write_once(&transaction, look, work, context);
+        playlog_result result = write_once(&transaction, prepare, work, context);
         log->backend->end(&transaction);
+        buffer_free(&transaction.frame);
         if (transaction.has_missed_scrub)
-            TRY(log->backend->renew(log, transaction.head.scrubs, error));
+            TRY(log->backend->reopen(log, transaction.head.scrubs, error));
         else if (transaction.is_out_of_room)
             TRY(log->backend->grow(log, error));
         else
@@ -147,6 +144,7 @@ playlog_result log_format(struct log *log, playlog_error *error)
     transaction.head.position = log->start;
     playlog_result result = commit_with_head(&transaction);
     log->backend->end(&transaction);
+    buffer_free(&transaction.frame);
     return result;
 }
 
@@ -158,7 +156,7 @@ static playlog_result copy_head(struct transaction *transaction, void *head)
 
 playlog_result log_read_head(struct log *log, struct log_head *head, playlog_error *error)
 {
-    return log_reading(log, copy_head, head, error);
+    return log_inspect(log, copy_head, head, error);
 }
 
 void log_close(struct log *log)

@@ -3,7 +3,7 @@
 #define IO_LOG_TRANSACTION_H
 
 #include "io/log/frame.h"
-#include "io/log/log.h"
+#include "io/log/head_transaction.h"
 
 /* Records sort by kind, then by number. */
 enum record_kind {
@@ -25,6 +25,7 @@ struct transaction {
     struct log_head head; /* A write transaction stores it again when it commits. */
     bool is_needless;     /* Set by work that finds nothing to write. */
     bool has_missed_scrub;
+    struct buffer frame; /* The work builds a frame here, for record_put. */
 
     /* The backend's. */
     uint64_t id;
@@ -44,14 +45,14 @@ struct backend {
     /* After a transaction has ended with `is_out_of_room`. */
     playlog_result (*grow)(struct log *log, playlog_error *error);
     /* After one has ended with `has_missed_scrub`: drops all it remembers, and sets `scrubs`. */
-    playlog_result (*renew)(struct log *log, uint64_t scrubs, playlog_error *error);
+    playlog_result (*reopen)(struct log *log, uint64_t scrubs, playlog_error *error);
 
     playlog_result (*seek)(struct transaction *transaction, struct record *record);
     playlog_result (*next)(struct transaction *transaction, struct record *record);
     playlog_result (*put)(struct transaction *transaction, struct record record, bool is_last);
     playlog_result (*remove)(struct transaction *transaction);
     /* May be NULL. A hint that this value will not be wanted again soon. */
-    void (*let_go)(struct transaction *transaction, struct span value);
+    void (*evict)(struct transaction *transaction, struct span value);
     void (*close)(struct log *log);
 };
 
@@ -70,18 +71,12 @@ struct log {
          "update the game or the tool to open it",                  \
          (directory))
 
-typedef playlog_result transaction_work(struct transaction *transaction, void *context);
-
-playlog_result log_reading(struct log *log, transaction_work *work, void *context,
-                           playlog_error *error);
-
 /* Commits durably if `work` succeeds. `work` runs again from the start if the backend asks. */
-playlog_result log_writing(struct log *log, transaction_work *work, void *context,
-                           playlog_error *error);
+playlog_result log_writing(struct log *log, head_work *work, void *context, playlog_error *error);
 
 /* The same, after `look`, which may read all that is there, and set `is_needless`. */
-playlog_result log_looking_and_writing(struct log *log, transaction_work *look,
-                                       transaction_work *work, void *context, playlog_error *error);
+playlog_result log_preparing_and_writing(struct log *log, head_work *prepare, head_work *work,
+                                         void *context, playlog_error *error);
 
 /* Writes the head of a log that has no records yet. */
 playlog_result log_format(struct log *log, playlog_error *error);
@@ -98,11 +93,19 @@ playlog_result record_next(struct transaction *transaction, struct record *recor
 playlog_result record_open(struct transaction *transaction, const struct record *record,
                            struct frame *frame);
 
-/* Stores a finished frame under a new key. */
-playlog_result record_put(struct transaction *transaction, enum record_kind kind, uint64_t number,
-                          const struct buffer *frame);
+/* Stores the transaction's finished `frame` under a new key. */
+playlog_result record_put(struct transaction *transaction, enum record_kind kind, uint64_t number);
 
 /* Deletes the record that was found last. */
 playlog_result record_delete(struct transaction *transaction);
+
+/* Finds and checks the side table's row that starts with this gamer. */
+playlog_result names_row_read(struct transaction *transaction, gamer_id first, struct span *row);
+
+/* Adds a row to the side table. Its gamers take the next ids. */
+playlog_result names_row_add(struct transaction *transaction, struct span row);
+
+/* Does what log_read_gamers does, within a transaction. */
+playlog_result read_gamers(struct transaction *transaction, gamer_id skipped, struct names *names);
 
 #endif

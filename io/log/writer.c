@@ -9,7 +9,7 @@
 
 enum {
     POLL_NS = 20 * 1000 * 1000,
-    RIDE_NS = 900 * 1000 * 1000,
+    WRITE_DELAY_MAX_NS = 900 * 1000 * 1000,
     INBOX_BATCHES = 16,
 };
 
@@ -25,7 +25,7 @@ struct profile_queue {
 struct log_writer {
     struct thread writer;
     struct thread reader;
-    atomic_bool has_news;
+    atomic_bool has_results;
 
     struct mutex mutex; /* guards this group; never held while a file is used */
     struct condition can_write;
@@ -39,7 +39,6 @@ struct log_writer {
     uint32_t inbox_count;
     struct failures failures;
     playlog_error damage;
-    bool has_failures;
     bool is_behind; /* The last read stopped before the end of the log. */
     bool is_urgent;
     bool is_writing;
@@ -55,17 +54,16 @@ struct log_writer {
     struct log_cursor cursor;
 };
 
-static void update_news(struct log_writer *writer)
+static bool has_failures(const struct log_writer *writer)
 {
-    atomic_store(&writer->has_news, writer->inbox_count > 0 || writer->has_failures);
+    const struct failures *failures = &writer->failures;
+    return failures->write.result != PLAYLOG_OK || failures->roster.result != PLAYLOG_OK ||
+           failures->read.result != PLAYLOG_OK;
 }
 
-static void forget_failed_read(struct log_writer *writer)
+static void publish_results(struct log_writer *writer)
 {
-    struct failures *failures = &writer->failures;
-    failures->read.result = PLAYLOG_OK;
-    writer->has_failures =
-        failures->write.result != PLAYLOG_OK || failures->roster.result != PLAYLOG_OK;
+    atomic_store(&writer->has_results, writer->inbox_count > 0 || has_failures(writer));
 }
 
 static void add_profile(struct profile_queue *queue, const struct profile *profile,
@@ -103,7 +101,6 @@ static void write_profiles(struct log_writer *writer, struct profile_queue *queu
         if (result == PLAYLOG_OK) continue;
         add_profile(unsaved, profile, changed);
         writer->failures.roster = error;
-        writer->has_failures = true;
     }
 }
 
@@ -128,7 +125,6 @@ static void write_events(struct log_writer *writer)
         writer->failures.write = error;
         writer->failures.first_sequence = first;
         writer->failures.last_sequence = last;
-        writer->has_failures = true;
     }
 }
 
@@ -142,10 +138,9 @@ static void read_into(struct log_writer *writer, struct batch *batch)
     if (result == PLAYLOG_DAMAGED || result == PLAYLOG_NEWER_FORMAT) writer->damage = error;
     if (result != PLAYLOG_OK) {
         writer->failures.read = error;
-        writer->has_failures = true;
         return;
     }
-    if (writer->damage.result == PLAYLOG_OK) forget_failed_read(writer);
+    if (writer->damage.result == PLAYLOG_OK) writer->failures.read.result = PLAYLOG_OK;
     if (batch->commits.count > 0) {
         writer->inbox_count++;
         writer->is_behind = batch->bodies.size >= BATCH_BYTES;
@@ -162,7 +157,7 @@ static void read_commits(struct log_writer *writer)
         read_into(writer,
                   &writer->inbox[(writer->inbox_first + writer->inbox_count) % INBOX_BATCHES]);
     mutex_unlock(&writer->reading);
-    update_news(writer);
+    publish_results(writer);
 }
 
 /* There is room for one failed range, so writing pauses until the game has heard of it. */
@@ -209,7 +204,7 @@ static bool has_waited_long(struct log_writer *writer)
     if (writer->waiting.events.count == 0) return false;
     int64_t now_ns = clock_steady_ns();
     if (writer->waiting_since_ns == 0) writer->waiting_since_ns = now_ns;
-    return now_ns - writer->waiting_since_ns >= RIDE_NS;
+    return now_ns - writer->waiting_since_ns >= WRITE_DELAY_MAX_NS;
 }
 
 /* It polls for the writer too, so that an idle game has one thread that wakes, not two. */
@@ -271,7 +266,7 @@ playlog_result log_writer_open(struct appender appender, uint64_t position, cons
     if (!writer) return fail_no_memory(error);
     writer->appender = appender;
     writer->cursor.position = position;
-    atomic_init(&writer->has_news, false);
+    atomic_init(&writer->has_results, false);
     mutex_init(&writer->mutex);
     mutex_init(&writer->reading);
     condition_init(&writer->can_write);
@@ -338,7 +333,7 @@ void log_writer_wake(struct log_writer *writer)
 
 bool log_writer_has_results(const struct log_writer *writer)
 {
-    return atomic_load_explicit(&writer->has_news, memory_order_relaxed);
+    return atomic_load_explicit(&writer->has_results, memory_order_relaxed);
 }
 
 void log_writer_wait(struct log_writer *writer)
@@ -361,12 +356,11 @@ void log_writer_retry_read(struct log_writer *writer)
 bool log_writer_take_failures(struct log_writer *writer, struct failures *failures)
 {
     mutex_lock(&writer->mutex);
-    bool had_failures = writer->has_failures;
+    bool had_failures = has_failures(writer);
     if (had_failures) {
         *failures = writer->failures;
         writer->failures = (struct failures){0};
-        writer->has_failures = false;
-        update_news(writer);
+        publish_results(writer);
     }
     mutex_unlock(&writer->mutex);
     return had_failures;
@@ -384,7 +378,7 @@ bool log_writer_take_batch(struct log_writer *writer, struct batch *batch)
         writer->inbox[writer->inbox_first] = spare;
         writer->inbox_first = (writer->inbox_first + 1) % INBOX_BATCHES;
         writer->inbox_count--;
-        update_news(writer);
+        publish_results(writer);
     }
     mutex_unlock(&writer->mutex);
     if (has_more) condition_signal(&writer->can_read);

@@ -193,7 +193,7 @@ static void inspect(uint32_t number)
     playlog_error error;
     struct log *log = NULL;
     require_ok(log_open(STORE, LOG_EXISTING, &log, &error));
-    require_ok(log_reading(log, stall_in_transaction, NULL, &error));
+    require_ok(log_inspect(log, stall_in_transaction, NULL, &error));
 }
 
 static void kill_inspectors(void)

@@ -4,11 +4,11 @@
 
 #include <stdlib.h>
 
-SANDBOXED_SUITE(keeping_commands);
+SANDBOXED_SUITE(recovery_commands);
 
 static playlog_error error;
 
-Test(keeping_commands, verify_says_what_is_lost_and_salvage_recovers_the_rest)
+Test(recovery_commands, verify_says_what_is_lost_and_salvage_recovers_the_rest)
 {
     struct log *log = NULL;
     assert_done(log_open("store", LOG_CREATE, &log, &error));
@@ -32,7 +32,7 @@ Test(keeping_commands, verify_says_what_is_lost_and_salvage_recovers_the_rest)
     assert_contains(tool_error(1, "salvage", "--store", "store", "-o", "saved"), "holds a store");
 }
 
-Test(keeping_commands, backup_and_compact_need_a_store)
+Test(recovery_commands, backup_and_compact_need_a_store)
 {
     assert_contains(tool_error(1, "compact", "--store", "store"), "no playlog store");
     assert_contains(tool_error(1, "backup", "--store", "store", "-o", "copy"), "no playlog store");
@@ -42,7 +42,7 @@ Test(keeping_commands, backup_and_compact_need_a_store)
     cr_assert_str_eq(visible_state("copy"), "award Ada gold\n");
 }
 
-Test(keeping_commands, an_erasure_needs_yes_outlasts_a_merge_and_spreads_by_one)
+Test(recovery_commands, an_erasure_needs_yes_outlasts_a_merge_and_spreads_by_one)
 {
     play_award("home", "Quillon", "gold");
     play_award("home", "Ada", "gold");
@@ -71,12 +71,12 @@ static void assert_passes(const char *arguments)
     free(output);
 }
 
-Test(keeping_commands, a_read_only_store_can_be_read_and_names_the_cause_to_a_writer)
+Test(recovery_commands, a_read_only_store_can_be_read_and_names_the_cause_to_a_writer)
 {
     assert_passes("read-only");
 }
 
-Test(keeping_commands, a_file_system_may_lack_locks_mapping_or_links)
+Test(recovery_commands, a_file_system_may_lack_locks_mapping_or_links)
 {
     assert_passes("file-systems");
 }

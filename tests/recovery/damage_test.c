@@ -224,9 +224,8 @@ static int write_and_pack(int writer)
     struct log *log = NULL;
     assert_done(log_open("store", LOG_EXISTING, &log, &error));
     for (uint32_t i = 0; i < 400 * (1 + damage_rounds()); i++) {
-        bool packed = false;
         append_award(log, "Ada", "gold", random_below(&seed, 4) ? 0 : random_below(&seed, 20000));
-        assert_done(log_pack(log, &packed, &error));
+        assert_done(log_pack(log, false, &error));
     }
     log_close(log);
     return 0;

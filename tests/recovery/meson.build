@@ -2,10 +2,10 @@ test_sources += files(
   'commands_test.c',
   'damage_test.c',
   'forget_test.c',
+  'maintenance_test.c',
   'salvage_test.c',
   'search.c',
   'specimen.c',
-  'upkeep_test.c',
 )
 if is_windows
   subdir_done()

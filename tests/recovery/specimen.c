@@ -52,9 +52,9 @@ void make_specimen(const char *store, uint64_t seed)
     struct log *log = NULL;
     play_award(store, "Ada", "first");
     assert_done(log_open(store, LOG_EXISTING, &log, &error));
-    for (bool packed = false; !packed;) {
+    while (head_of(store).packed_through == 0) {
         append_awards(log, 8, 40000, &seed);
-        assert_done(log_pack(log, &packed, &error));
+        assert_done(log_pack(log, false, &error));
     }
     append_awards(log, 40, 9000, &seed);
     save_snapshot(log);
@@ -92,7 +92,7 @@ struct data_file describe_data(const char *store)
 {
     struct data_file file;
     struct path path = data_path(store);
-    assert_done(data_file_open(&file, path.text, DATA_READ, &error));
+    assert_done(data_file_open(&file, path.text, OPEN_TO_READ, &error));
     assert_done(data_file_read_metas(&file, &error));
     data_file_close(&file);
     file.path = NULL;

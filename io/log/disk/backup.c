@@ -1,30 +1,28 @@
-#include "io/log/disk/backup.h"
-
+/* Copies a whole log, record by record, as it stands at one moment. */
 #include "io/log/transaction.h"
 
 enum {
-    PORTION_BYTES = 1 << 20 /* for one transaction, which starts over if the map has to grow */
+    TRANSACTION_BYTES = 1 << 20 /* for one transaction, which starts over if the map has to grow */
 };
 
-struct backup {
+struct backup_job {
     struct log *copy;
     struct transaction *source;
     struct record first; /* of this portion */
     struct record next;
-    struct buffer value;
 };
 
-static playlog_result copy_portion(struct transaction *transaction, void *context)
+static playlog_result copy_some(struct transaction *transaction, void *context)
 {
-    struct backup *backup = context;
+    struct backup_job *backup = context;
     struct record *record = &backup->next;
     TRY(record_seek(backup->source, backup->first.kind, backup->first.number, record));
-    for (size_t size = 0; record->kind != RECORD_HEAD && size < PORTION_BYTES;) {
+    for (size_t size = 0; record->kind != RECORD_HEAD && size < TRANSACTION_BYTES;) {
         struct frame frame;
         TRY(record_open(backup->source, record, &frame));
-        buffer_rewind(&backup->value, 0);
-        put_bytes(&backup->value, record->value.data, record->value.size);
-        TRY(record_put(transaction, record->kind, record->number, &backup->value));
+        buffer_rewind(&transaction->frame, 0);
+        put_bytes(&transaction->frame, record->value.data, record->value.size);
+        TRY(record_put(transaction, record->kind, record->number));
         size += record->value.size;
         TRY(record_next(backup->source, record));
     }
@@ -36,19 +34,16 @@ static playlog_result copy_portion(struct transaction *transaction, void *contex
 
 static playlog_result copy_all(struct transaction *source, void *context)
 {
-    struct backup *backup = context;
+    struct backup_job *backup = context;
     backup->source = source;
     for (backup->next.kind = RECORD_NAMES; backup->next.kind != RECORD_HEAD;) {
         backup->first = backup->next;
-        TRY(log_writing(backup->copy, copy_portion, backup, source->error));
+        TRY(log_writing(backup->copy, copy_some, backup, source->error));
     }
     return PLAYLOG_OK;
 }
 
 playlog_result log_backup(struct log *source, struct log *copy, playlog_error *error)
 {
-    struct backup backup = {.copy = copy};
-    playlog_result result = log_reading(source, copy_all, &backup, error);
-    buffer_free(&backup.value);
-    return result;
+    return log_inspect(source, copy_all, &(struct backup_job){.copy = copy}, error);
 }

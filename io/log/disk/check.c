@@ -1,10 +1,11 @@
-#include "io/log/disk/check.h"
-
+/* LMDB trusts its file, so these checks come before it follows any pointer. */
 #include "io/lmdb/map.h"
 #include "io/lmdb/page.h"
-#include "io/lmdb/survey.h"
+#include "io/lmdb/tree_check.h"
+#include "io/log/disk/environment.h"
 
-playlog_result name_the_store(const struct log *log, playlog_result result, playlog_error *error)
+playlog_result add_store_to_error(const struct log *log, playlog_result result,
+                                  playlog_error *error)
 {
     if (result == PLAYLOG_DAMAGED) return fail_damaged(log, error, "%s", error->message);
     return result == PLAYLOG_NEWER_FORMAT ? fail_newer_format(log_directory(log), error) : result;
@@ -63,13 +64,13 @@ static playlog_result check_trees(struct data_file *file, uint64_t visible_trans
     TRY(find_newest_head(file, &head, error));
     struct record_key first_segment = record_key_of(RECORD_COMMITS, 1);
     struct record_key last_segment = record_key_of(RECORD_COMMITS, head.packed_through);
-    struct survey_options options = {.first_permanent = record_key_span(&first_segment),
-                                     .last_permanent = record_key_span(&last_segment)};
+    struct tree_check_options options = {.first_permanent = record_key_span(&first_segment),
+                                         .last_permanent = record_key_span(&last_segment)};
 
     /* Readers stay with the older one if a writer has died at the very end of its commit. */
     if (visible_transaction == file->older.transaction)
-        TRY(lmdb_survey(file, &file->older, &options, error));
-    return lmdb_survey(file, &file->newer, &options, error);
+        TRY(lmdb_check_trees(file, &file->older, &options, error));
+    return lmdb_check_trees(file, &file->newer, &options, error);
 }
 
 /*
@@ -87,13 +88,13 @@ static playlog_result check_before_lengthening(struct data_file *file, playlog_e
 playlog_result check_before_opening(const struct log *log, struct data_file *file,
                                     playlog_error *error)
 {
-    TRY(name_the_store(log, data_file_read_metas(file, error), error));
+    TRY(add_store_to_error(log, data_file_read_metas(file, error), error));
 
     /* With no transaction open, what looks like damage may be a page that is being reused. */
     struct log_head head;
     playlog_result result = read_head_of(file, &file->newer, &head, error);
-    if (result != PLAYLOG_DAMAGED) TRY(name_the_store(log, result, error));
-    return name_the_store(log, check_before_lengthening(file, error), error);
+    if (result != PLAYLOG_DAMAGED) TRY(add_store_to_error(log, result, error));
+    return add_store_to_error(log, check_before_lengthening(file, error), error);
 }
 
 /* Beginning a transaction follows no pointer, and keeps writers from reusing what is surveyed. */
@@ -104,7 +105,7 @@ static playlog_result check_in_transaction(struct log *log, struct data_file *fi
     TRY(log->backend->begin(&transaction, locks));
     playlog_result result = check_trees(file, locks ? transaction.id - 1 : transaction.id, error);
     log->backend->end(&transaction);
-    return name_the_store(log, result, error);
+    return add_store_to_error(log, result, error);
 }
 
 playlog_result check_pages(struct environment *environment, struct data_file *file,

@@ -1,7 +1,6 @@
 /* Records and transactions in LMDB. */
 #include "io/log/disk/environment.h"
 
-#include "io/lmdb/data_file.h"
 #include "io/lmdb/map.h"
 #include "io/system/failure.h"
 
@@ -90,42 +89,36 @@ static playlog_result remove_record(struct transaction *transaction)
  * Without this, a scan would end with the whole log resident. The system maps a page's neighbours
  * along with it, so reading this value has brought back some of the one before.
  */
-static void let_go(struct transaction *transaction, struct span value)
+static void evict(struct transaction *transaction, struct span value)
 {
     if (transaction->writes) return; /* Its values may be on the heap, which would be wiped. */
-    const char *start = atomic_exchange(&environment_of(transaction->log)->last_let_go, value.data);
+    const char *start =
+        atomic_exchange(&environment_of(transaction->log)->last_evicted, value.data);
     if (!start || start > value.data) start = value.data;
     mapping_let_go((struct span){start, (size_t)(value.data - start) + value.size});
 }
 
-/* With MDB_NOSUBDIR, LMDB's path is that of the data file itself. */
-static bool find_data_file(const struct environment *environment, struct path *file)
+static int connect_once(struct environment *environment)
 {
-    playlog_error error;
-    *file = environment->path;
-    return (environment->flags & MDB_NOSUBDIR) ||
-           path_format(file, &error, "%s/" DATA_FILE, environment->path.text) == PLAYLOG_OK;
-}
-
-static int connect_once(struct environment *environment, const char *data_file)
-{
+    /* With MDB_NOSUBDIR, LMDB's path is that of the data file itself. */
+    const char *data_file = environment->data_path.text;
+    const char *path =
+        environment->flags & MDB_NOSUBDIR ? data_file : environment->log.directory.text;
     int code = mdb_env_create(&environment->handle);
     if (code == MDB_SUCCESS) code = mdb_env_set_maxreaders(environment->handle, READERS_MAX);
     if (code == MDB_SUCCESS)
-        code = map_open(environment->handle, environment->path.text, data_file,
-                        environment->flags | MDB_NOTLS);
+        code = map_open(environment->handle, path, data_file, environment->flags | MDB_NOTLS);
     if (code != MDB_SUCCESS) environment_disconnect(environment);
     return code;
 }
 
-int environment_connect(struct environment *environment)
+int environment_connect(struct environment *environment, unsigned flags)
 {
-    struct path data;
-    if (!find_data_file(environment, &data)) return ENAMETOOLONG;
+    environment->flags = flags;
     /* On Windows, LMDB's named mutexes are not found if their last user has just closed them. */
     int code = ENOENT;
     for (int tries = 0; code == ENOENT && tries < OPENINGS_MAX; tries++)
-        code = connect_once(environment, data.text);
+        code = connect_once(environment);
     return code;
 }
 
@@ -133,37 +126,22 @@ void environment_disconnect(struct environment *environment)
 {
     if (environment->handle) mdb_env_close(environment->handle);
     environment->handle = NULL;
-    atomic_store(&environment->last_let_go, NULL);
-}
-
-static int connect_anew(struct environment *environment)
-{
-    environment_disconnect(environment);
-    /* In place of a file that has gone, LMDB would make one that has no head. */
-    struct path data;
-    bool is_there = find_data_file(environment, &data) && file_status(data.text).size > 0;
-    return is_there ? environment_connect(environment) : ENOENT;
-}
-
-/* After a failed meta write or remap, LMDB refuses even to read until it is opened anew. */
-static playlog_result reconnect(struct log *log, playlog_error *error)
-{
-    struct environment *environment = environment_of(log);
-    shared_lock_own(&environment->map);
-    int code = connect_anew(environment);
-    shared_lock_release(&environment->map);
-    return code == MDB_SUCCESS ? PLAYLOG_OK : fail_lmdb(log, code, "open", error);
+    atomic_store(&environment->last_evicted, NULL);
 }
 
 /*
- * LMDB reuses its page buffers without clearing them, and writes them whole. So the gaps of new
- * pages would bring back what a scrub has wiped. Only closing the handle frees those buffers.
+ * Two things call for a new handle. After a failed meta write or remap, LMDB refuses even to read.
+ * And it reuses its page buffers without clearing them, so after a scrub the gaps of new pages
+ * would bring back what was wiped.
  */
-static playlog_result renew(struct log *log, uint64_t scrubs, playlog_error *error)
+static playlog_result reopen(struct log *log, uint64_t scrubs, playlog_error *error)
 {
     struct environment *environment = environment_of(log);
     shared_lock_own(&environment->map);
-    int code = connect_anew(environment);
+    environment_disconnect(environment);
+    /* In place of a file that has gone, LMDB would make one that has no head. */
+    bool is_there = file_status(environment->data_path.text).size > 0;
+    int code = is_there ? environment_connect(environment, environment->flags) : ENOENT;
     log->scrubs = scrubs;
     shared_lock_release(&environment->map);
     return code == MDB_SUCCESS ? PLAYLOG_OK : fail_lmdb(log, code, "open", error);
@@ -174,10 +152,9 @@ static playlog_result grow(struct log *log, playlog_error *error)
     struct environment *environment = environment_of(log);
     int code = MDB_SUCCESS;
     shared_lock_own(&environment->map);
-    struct path data;
-    if (environment->handle && find_data_file(environment, &data)) {
-        atomic_store(&environment->last_let_go, NULL);
-        code = map_grow(environment->handle, data.text, environment->flags);
+    if (environment->handle) {
+        atomic_store(&environment->last_evicted, NULL);
+        code = map_grow(environment->handle, environment->data_path.text, environment->flags);
     }
     /* LMDB unmaps first, so after a failure the handle has no map at all. */
     if (code != MDB_SUCCESS) environment_disconnect(environment);
@@ -188,9 +165,8 @@ static playlog_result grow(struct log *log, playlog_error *error)
 static void enter(struct environment *environment, bool writes)
 {
     if (writes) {
-        struct path data;
         mutex_lock(&environment->writers);
-        if (find_data_file(environment, &data)) file_turn_take(&environment->turn, data.text);
+        file_turn_take(&environment->write_lock, environment->data_path.text);
     }
     shared_lock_share(&environment->map);
 }
@@ -204,7 +180,7 @@ static void end(struct transaction *transaction)
     transaction->handle = NULL;
     shared_lock_release(&environment->map);
     if (!transaction->writes) return;
-    file_turn_yield(&environment->turn);
+    file_turn_yield(&environment->write_lock);
     mutex_unlock(&environment->writers);
 }
 
@@ -238,11 +214,12 @@ static playlog_result begin(struct transaction *transaction, bool writes)
         enter(environment_of(transaction->log), writes);
         int code = open_cursor(transaction);
         if (code == MDB_SUCCESS) return PLAYLOG_OK;
+        uint64_t scrubs = transaction->log->scrubs; /* The map's lock still guards it here. */
         end(transaction);
         if (code == MDB_MAP_RESIZED)
             TRY(grow(transaction->log, transaction->error));
         else if (code == MDB_PANIC && reconnections++ < RECONNECTIONS_MAX)
-            TRY(reconnect(transaction->log, transaction->error));
+            TRY(reopen(transaction->log, scrubs, transaction->error));
         else
             return check(transaction, code, writes ? "write to" : "read");
     }
@@ -299,20 +276,16 @@ const struct backend lmdb_backend = {
     .commit = commit,
     .end = end,
     .grow = grow,
-    .renew = renew,
+    .reopen = reopen,
     .seek = seek,
     .next = next,
     .put = put,
     .remove = remove_record,
-    .let_go = let_go,
+    .evict = evict,
     .close = environment_release,
 };
 
 uint64_t log_size(const struct log *log)
 {
-    struct path data;
-    playlog_error error;
-    return path_format(&data, &error, "%s/" DATA_FILE, log_directory(log)) == PLAYLOG_OK
-               ? file_status(data.text).size
-               : 0;
+    return log->excerpt ? 0 : file_status(((const struct environment *)log)->data_path.text).size;
 }

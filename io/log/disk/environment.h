@@ -2,6 +2,7 @@
 #ifndef IO_LOG_DISK_ENVIRONMENT_H
 #define IO_LOG_DISK_ENVIRONMENT_H
 
+#include "io/lmdb/data_file.h"
 #include "io/log/transaction.h"
 #include "io/thread.h"
 
@@ -12,16 +13,16 @@ struct environment {
     struct log log;
     struct environment *next; /* in the table of those that are open */
     uint32_t users;
-    struct path path; /* and `flags`: as LMDB takes them */
+    struct path data_path;
     unsigned flags;
     int write_refusal;      /* If it is open only for reading, the errno value that says why. */
     MDB_env *handle;        /* NULL after a failure that LMDB does not recover from */
     struct shared_lock map; /* Transactions share it; moving or reopening the map owns it. */
-    _Atomic(const char *) last_let_go; /* a value in the present map, or NULL */
+    _Atomic(const char *) last_evicted; /* a value in the present map, or NULL */
 
     /* Writers queue here, without the map, so that a stalled process holds up no reader. */
     struct mutex writers;
-    struct file_turn turn;
+    struct file_turn write_lock;
 };
 
 #define DATA_FILE "data.mdb"
@@ -43,7 +44,7 @@ static inline struct span record_key_span(const struct record_key *key)
 }
 
 /* Opens LMDB's handle on `path`. Returns an LMDB code, or a failure of io/system/. */
-int environment_connect(struct environment *environment);
+int environment_connect(struct environment *environment, unsigned flags);
 void environment_disconnect(struct environment *environment);
 
 static inline struct environment *environment_of(struct log *log)
@@ -58,5 +59,22 @@ void environment_release(struct log *log);
 
 /* Reports an LMDB code, or a failure of io/system/. */
 playlog_result fail_lmdb(const struct log *log, int code, const char *action, playlog_error *error);
+
+/*
+ * These check the data file: the first before mdb_env_open, and the second after it, while other
+ * processes may be writing. Errors: PLAYLOG_DAMAGED, PLAYLOG_NEWER_FORMAT, PLAYLOG_STORAGE.
+ */
+playlog_result check_before_opening(const struct log *log, struct data_file *file,
+                                    playlog_error *error);
+playlog_result check_pages(struct environment *environment, struct data_file *file,
+                           playlog_error *error);
+
+/* Reads the newer meta page's head, if both pages agree with their heads on which is newer. */
+playlog_result find_newest_head(struct data_file *file, struct log_head *head,
+                                playlog_error *error);
+
+/* Rewords an error of io/lmdb/ so that it names the store. */
+playlog_result add_store_to_error(const struct log *log, playlog_result result,
+                                  playlog_error *error);
 
 #endif

@@ -1,7 +1,6 @@
 /* Creating and opening a store's LMDB environment. */
 #include "io/lmdb/map.h"
-#include "io/log/disk/check.h"
-#include "io/log/disk/create.h"
+#include "io/log/disk/environment.h"
 #include "io/system.h"
 
 #include <errno.h>
@@ -15,35 +14,29 @@ static struct environment *open_logs;
 static void destroy(struct environment *environment)
 {
     environment_disconnect(environment);
-    file_turn_close(&environment->turn);
+    file_turn_close(&environment->write_lock);
     mutex_destroy(&environment->writers);
     shared_lock_destroy(&environment->map);
     free(environment);
 }
 
-static struct environment *allocate(const struct path *directory, const struct path *path)
+static struct environment *allocate(const struct path *directory, const struct path *data_path)
 {
     struct environment *environment = calloc(1, sizeof *environment);
     if (!environment) return NULL;
     environment->log = (struct log){.backend = &lmdb_backend, .directory = *directory};
-    environment->path = *path;
+    environment->data_path = *data_path;
     shared_lock_init(&environment->map);
-    atomic_init(&environment->last_let_go, NULL);
+    atomic_init(&environment->last_evicted, NULL);
     mutex_init(&environment->writers);
-    environment->turn.queue = QUEUE_OF_WRITERS;
+    environment->write_lock.queue = QUEUE_OF_WRITERS;
     return environment;
 }
 
-static int connect_with(struct environment *environment, unsigned flags)
+static playlog_result fill_new_file(struct environment *environment, log_filler *fill,
+                                    void *context, playlog_error *error)
 {
-    environment->flags = flags;
-    return environment_connect(environment);
-}
-
-static playlog_result write_events(struct environment *environment, log_filler *fill, void *context,
-                                   playlog_error *error)
-{
-    int code = connect_with(environment, MDB_NOSUBDIR | MDB_NOLOCK | MDB_NOSYNC);
+    int code = environment_connect(environment, MDB_NOSUBDIR | MDB_NOLOCK | MDB_NOSYNC);
     if (code != MDB_SUCCESS) return fail_lmdb(&environment->log, code, "create", error);
     TRY(log_format(&environment->log, error));
     return fill ? fill(&environment->log, context, error) : PLAYLOG_OK;
@@ -53,14 +46,14 @@ static playlog_result write_events(struct environment *environment, log_filler *
 static playlog_result create(const struct path *directory, const struct path *data,
                              log_filler *fill, void *context, playlog_error *error)
 {
-    struct path write_batch;
-    TRY(path_format(&write_batch, error, "%s.%08" PRIx32 ".tmp", data->text, random_number()));
-    struct environment *environment = allocate(directory, &write_batch);
+    struct path temporary;
+    TRY(path_format(&temporary, error, "%s.%08" PRIx32 ".tmp", data->text, random_number()));
+    struct environment *environment = allocate(directory, &temporary);
     if (!environment) return fail_no_memory(error);
-    playlog_result result = write_events(environment, fill, context, error);
+    playlog_result result = fill_new_file(environment, fill, context, error);
     destroy(environment);
-    if (result == PLAYLOG_OK) return file_publish(write_batch.text, data->text, error);
-    file_remove(write_batch.text);
+    if (result == PLAYLOG_OK) return file_publish(temporary.text, data->text, error);
+    file_remove(temporary.text);
     return result;
 }
 
@@ -125,12 +118,13 @@ static playlog_result open_checked(struct environment *environment, struct data_
                                    enum log_opening opening, playlog_error *error)
 {
     TRY(check_before_opening(&environment->log, file, error));
-    int code = connect_with(environment, 0);
+    int code = environment_connect(environment, 0);
     if (opening == LOG_EXISTING && stops_only_writers(code)) {
         environment->write_refusal = code;
-        code = connect_with(environment, MDB_RDONLY);
+        code = environment_connect(environment, MDB_RDONLY);
         /* Whatever keeps this reader from the lock file keeps its user's writers out too. */
-        if (stops_only_writers(code)) code = connect_with(environment, MDB_RDONLY | MDB_NOLOCK);
+        if (stops_only_writers(code))
+            code = environment_connect(environment, MDB_RDONLY | MDB_NOLOCK);
     }
     if (code != MDB_SUCCESS) return fail_lmdb(&environment->log, code, "open", error);
 
@@ -143,11 +137,9 @@ static playlog_result open_files(struct environment *environment, enum log_openi
                                  playlog_error *error)
 {
     struct log *log = &environment->log;
-    struct path data;
     struct data_file file;
-    TRY(path_format(&data, error, "%s/" DATA_FILE, log_directory(log)));
-    TRY(provide_data_file(log, &data, opening, error));
-    TRY(data_file_open(&file, data.text, DATA_READ, error));
+    TRY(provide_data_file(log, &environment->data_path, opening, error));
+    TRY(data_file_open(&file, environment->data_path.text, OPEN_TO_READ, error));
     playlog_result result = open_checked(environment, &file, opening, error);
     data_file_close(&file);
     TRY(result);
@@ -163,7 +155,9 @@ static playlog_result open_files(struct environment *environment, enum log_openi
 static playlog_result open_first(const struct path *directory, enum log_opening opening,
                                  struct environment **environment, playlog_error *error)
 {
-    *environment = allocate(directory, directory);
+    struct path data;
+    TRY(path_format(&data, error, "%s/" DATA_FILE, directory->text));
+    *environment = allocate(directory, &data);
     if (!*environment) return fail_no_memory(error);
     playlog_result result = open_files(*environment, opening, error);
     if (result != PLAYLOG_OK) destroy(*environment);

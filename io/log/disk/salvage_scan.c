@@ -1,6 +1,6 @@
 #include "io/log/disk/salvage_scan.h"
 
-#include "io/log/disk/check.h"
+#include "io/log/disk/environment.h"
 #include "io/system.h"
 
 #include <stdlib.h>
@@ -22,18 +22,18 @@ static bool read_content(const struct data_file *file, struct buffer *content)
     return true;
 }
 
-static void note_head(struct salvage_scan *found, const struct frame *frame)
+static void track_newest_head(struct salvage_scan *scan, const struct frame *frame)
 {
     struct log_head head;
-    if (!found->is_head_certain && head_decode(frame, &head) &&
-        head.transaction > found->head.transaction)
-        found->head = head;
+    if (!scan->is_head_certain && head_decode(frame, &head) &&
+        head.transaction > scan->head.transaction)
+        scan->head = head;
 }
 
-static playlog_result find_frames(struct salvage_scan *found, const char *directory,
+static playlog_result find_frames(struct salvage_scan *scan, const char *directory,
                                   playlog_error *error)
 {
-    struct reader rest = reader_of(buffer_span(&found->content));
+    struct reader rest = reader_of(buffer_span(&scan->content));
     for (;;) {
         get_bytes(&rest, span_find(reader_rest(&rest), span_of(FRAME_MAGIC)));
         if (rest.failed) return PLAYLOG_OK;
@@ -46,34 +46,34 @@ static playlog_result find_frames(struct salvage_scan *found, const char *direct
         get_bytes(&rest, result == PLAYLOG_OK ? candidate.size : 1);
         if (result != PLAYLOG_OK) continue;
 
-        if (!array_reserve(&found->frames, 1)) return fail_no_memory(error);
-        array_push(&found->frames, frame);
-        note_head(found, &frame);
+        if (!array_reserve(&scan->frames, 1)) return fail_no_memory(error);
+        array_push(&scan->frames, frame);
+        track_newest_head(scan, &frame);
     }
 }
 
-playlog_result salvage_scan_read(const char *directory, struct salvage_scan *found,
+playlog_result salvage_scan_read(const char *directory, struct salvage_scan *scan,
                                  playlog_error *error)
 {
-    *found = (struct salvage_scan){0};
+    *scan = (struct salvage_scan){0};
     struct path path;
     struct data_file file;
     TRY(system_start(error));
     TRY(path_format(&path, error, "%s/" DATA_FILE, directory));
     if (file_status(path.text).kind == FILE_MISSING)
         return fail(error, PLAYLOG_NOT_FOUND, "there is no " DATA_FILE " in %s", directory);
-    TRY(data_file_open(&file, path.text, DATA_READ, error));
+    TRY(data_file_open(&file, path.text, OPEN_TO_READ, error));
 
     struct log_head head;
-    found->is_head_certain = find_newest_head(&file, &head, error) == PLAYLOG_OK;
-    if (found->is_head_certain) found->head = head;
-    bool has_content = read_content(&file, &found->content);
+    scan->is_head_certain = find_newest_head(&file, &head, error) == PLAYLOG_OK;
+    if (scan->is_head_certain) scan->head = head;
+    bool has_content = read_content(&file, &scan->content);
     data_file_close(&file);
-    return has_content ? find_frames(found, directory, error) : fail_no_memory(error);
+    return has_content ? find_frames(scan, directory, error) : fail_no_memory(error);
 }
 
-void salvage_scan_free(struct salvage_scan *found)
+void salvage_scan_free(struct salvage_scan *scan)
 {
-    buffer_free(&found->content);
-    free(found->frames.items);
+    buffer_free(&scan->content);
+    free(scan->frames.items);
 }

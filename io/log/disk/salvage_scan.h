@@ -17,8 +17,8 @@ struct salvage_scan {
  * Takes no lock and changes nothing in the store. Free the wreck in any case.
  * Errors: PLAYLOG_NOT_FOUND, PLAYLOG_NEWER_FORMAT, PLAYLOG_STORAGE, PLAYLOG_NO_MEMORY.
  */
-playlog_result salvage_scan_read(const char *directory, struct salvage_scan *found,
+playlog_result salvage_scan_read(const char *directory, struct salvage_scan *scan,
                                  playlog_error *error);
-void salvage_scan_free(struct salvage_scan *found);
+void salvage_scan_free(struct salvage_scan *scan);
 
 #endif

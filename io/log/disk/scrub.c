@@ -1,6 +1,6 @@
 /* Scrubbing the data file in place. Swapping in a copy would lose an open handle's commits. */
-#include "io/lmdb/scrub.h"
-#include "io/log/disk/check.h"
+#include "io/lmdb/tree_check.h"
+#include "io/log/disk/environment.h"
 #include "io/log/disk/purge.h"
 
 #include <stdlib.h>
@@ -10,13 +10,13 @@ enum {
     PAUSE_NS = 10 * 1000 * 1000
 };
 
-struct scrubbing {
+struct scrub_job {
     struct data_file file;
     bool is_done;
 };
 
 /* LMDB offers its readers only as text. One that is in a transaction ends its line with the id. */
-static int note_reader(const char *line, void *context)
+static int track_oldest_reader(const char *line, void *context)
 {
     uint64_t *oldest = context;
     const char *last_word = strrchr(line, ' ');
@@ -28,25 +28,25 @@ static int note_reader(const char *line, void *context)
 
 static playlog_result scrub_unless_in_use(struct transaction *transaction, void *context)
 {
-    struct scrubbing *scrubbing = context;
-    struct data_file *file = &scrubbing->file;
+    struct scrub_job *job = context;
+    struct data_file *file = &job->file;
     playlog_error *error = transaction->error;
     transaction->is_needless = true; /* It is here only to hold the write lock. */
 
     uint64_t oldest = UINT64_MAX;
-    mdb_reader_list(environment_of(transaction->log)->handle, note_reader, &oldest);
+    mdb_reader_list(environment_of(transaction->log)->handle, track_oldest_reader, &oldest);
     playlog_result result = data_file_read_metas(file, error);
-    scrubbing->is_done = oldest >= file->older.transaction;
-    if (result == PLAYLOG_OK && scrubbing->is_done) result = lmdb_scrub(file, error);
-    return name_the_store(transaction->log, result, error);
+    job->is_done = oldest >= file->older.transaction;
+    if (result == PLAYLOG_OK && job->is_done) result = lmdb_scrub(file, error);
+    return add_store_to_error(transaction->log, result, error);
 }
 
 /* The lock is given up between tries, so that a slow reader does not hold up a game's commits. */
-static playlog_result scrub(struct log *log, struct scrubbing *scrubbing, playlog_error *error)
+static playlog_result scrub(struct log *log, struct scrub_job *job, playlog_error *error)
 {
     for (int tries = 0; tries < TRIES_MAX; tries++) {
-        TRY(log_looking_and_writing(log, scrub_unless_in_use, NULL, scrubbing, error));
-        if (scrubbing->is_done) return PLAYLOG_OK;
+        TRY(log_preparing_and_writing(log, scrub_unless_in_use, NULL, job, error));
+        if (job->is_done) return PLAYLOG_OK;
         thread_pause(PAUSE_NS);
     }
     return fail(error, PLAYLOG_INVALID_OPERATION,
@@ -68,11 +68,10 @@ playlog_result log_scrub(struct log *log, playlog_error *error)
     /* Until there is one more commit, the older meta page leads to what the last one deleted. */
     TRY(log_writing(log, count_scrub, NULL, error));
 
-    struct path path;
-    struct scrubbing scrubbing = {0};
-    TRY(path_format(&path, error, "%s/" DATA_FILE, log_directory(log)));
-    TRY(data_file_open(&scrubbing.file, path.text, DATA_WRITE, error));
-    playlog_result result = scrub(log, &scrubbing, error);
-    data_file_close(&scrubbing.file);
+    struct scrub_job job = {0};
+    const char *path = environment_of(log)->data_path.text;
+    TRY(data_file_open(&job.file, path, OPEN_TO_WRITE, error));
+    playlog_result result = scrub(log, &job, error);
+    data_file_close(&job.file);
     return result;
 }

@@ -16,76 +16,74 @@ static size_t content_size_max(size_t file_size)
     return size_max < INT32_MAX ? (size_t)size_max : INT32_MAX;
 }
 
-struct writing {
+struct bundle_writer {
     struct buffer content;
     struct buffer frame;
     struct buffer file;
 };
 
-static void put_frame(struct writing *writing, enum frame_kind kind, uint64_t first,
+static void put_frame(struct bundle_writer *writer, enum frame_kind kind, uint64_t first,
                       struct span body)
 {
-    frame_begin(&writing->frame, kind, first, NULL);
-    put_bytes(&writing->frame, body.data, body.size);
-    frame_end(&writing->frame);
-    writing->content.failed |= writing->frame.failed;
-    put_span(&writing->content, buffer_span(&writing->frame));
+    frame_of_body(&writer->frame, kind, first, body);
+    writer->content.failed |= writer->frame.failed;
+    put_span(&writer->content, buffer_span(&writer->frame));
 }
 
 static playlog_result put_content(struct transaction *transaction, void *context)
 {
-    struct writing *writing = context;
+    struct bundle_writer *writer = context;
     const struct excerpt *excerpt = transaction->log->excerpt;
     struct buffer header = {0};
     put_bytes(&header, &excerpt->session, sizeof excerpt->session);
     put_varint(&header, excerpt->base);
     put_varint(&header, excerpt->history_of);
-    writing->content.failed |= header.failed;
-    put_frame(writing, FRAME_BUNDLE, transaction->log->start + 1, buffer_span(&header));
+    writer->content.failed |= header.failed;
+    put_frame(writer, FRAME_BUNDLE, transaction->log->start + 1, buffer_span(&header));
     buffer_free(&header);
 
     for (uint32_t i = 0; i < excerpt->keyframes.count; i++) {
         const struct keyframe *keyframe = &excerpt->keyframes.items[i];
-        put_frame(writing, FRAME_KEYFRAME, keyframe->position + 1, buffer_span(&keyframe->image));
+        put_frame(writer, FRAME_KEYFRAME, keyframe->position + 1, buffer_span(&keyframe->image));
     }
     for (unsigned kind = 0; kind < TAPE_KINDS; kind++)
-        put_frame(writing, FRAME_TAPE, kind, event_buffer_bytes(&excerpt->tapes[kind]));
+        put_frame(writer, FRAME_TAPE, kind, event_buffer_bytes(&excerpt->tapes[kind]));
 
     struct record record;
     TRY(record_seek(transaction, RECORD_NAMES, 0, &record));
     for (;;) {
-        put_span(&writing->content, record.value);
+        put_span(&writer->content, record.value);
         if (record.kind == RECORD_HEAD) return PLAYLOG_OK;
         TRY(record_next(transaction, &record));
     }
 }
 
-static playlog_result write_bundle(struct log *log, const char *path, struct writing *writing,
+static playlog_result write_bundle(struct log *log, const char *path, struct bundle_writer *writer,
                                    playlog_error *error)
 {
-    TRY(log_reading(log, put_content, writing, error));
-    put_compressed(&writing->file, buffer_span(&writing->content));
-    if (writing->content.failed || writing->file.failed) return fail_no_memory(error);
-    if (writing->file.size > FILE_BYTES_MAX ||
-        writing->content.size > content_size_max(writing->file.size))
+    TRY(log_inspect(log, put_content, writer, error));
+    put_compressed(&writer->file, buffer_span(&writer->content));
+    if (writer->content.failed || writer->file.failed) return fail_no_memory(error);
+    if (writer->file.size > FILE_BYTES_MAX ||
+        writer->content.size > content_size_max(writer->file.size))
         return fail(error, PLAYLOG_LIMIT_EXCEEDED,
-                    "the session is too large for a bundle: %zu bytes", writing->content.size);
-    return file_replace(path, buffer_span(&writing->file), SYNCED, error);
+                    "the session is too large for a bundle: %zu bytes", writer->content.size);
+    return file_replace(path, buffer_span(&writer->file), SYNCED, error);
 }
 
 playlog_result bundle_write(struct log *log, const char *path, playlog_error *error)
 {
-    struct writing writing = {0};
-    playlog_result result = write_bundle(log, path, &writing, error);
-    buffer_free(&writing.content);
-    buffer_free(&writing.frame);
-    buffer_free(&writing.file);
+    struct bundle_writer writer = {0};
+    playlog_result result = write_bundle(log, path, &writer, error);
+    buffer_free(&writer.content);
+    buffer_free(&writer.frame);
+    buffer_free(&writer.file);
     return result;
 }
 
 /* The functions below give a bare result code; bundle_unpack words it. */
 
-static playlog_result take_keyframe(struct transaction *transaction, const struct frame *frame)
+static playlog_result load_keyframe(struct transaction *transaction, const struct frame *frame)
 {
     struct excerpt *excerpt = transaction->log->excerpt;
     uint32_t count = excerpt->keyframes.count;
@@ -95,7 +93,7 @@ static playlog_result take_keyframe(struct transaction *transaction, const struc
     return excerpt_add_keyframe(excerpt, frame->first - 1, frame->body, transaction->error);
 }
 
-static playlog_result take_frame(struct transaction *transaction, struct span value, bool is_last)
+static playlog_result load_frame(struct transaction *transaction, struct span value, bool is_last)
 {
     struct log *log = transaction->log;
     struct frame frame;
@@ -106,7 +104,7 @@ static playlog_result take_frame(struct transaction *transaction, struct span va
     struct commit commit = {.position = frame.first};
     switch (frame.kind) {
     case FRAME_KEYFRAME:
-        return take_keyframe(transaction, &frame);
+        return load_keyframe(transaction, &frame);
     case FRAME_TAPE: {
         if (frame.first >= TAPE_KINDS) return PLAYLOG_DAMAGED;
         struct buffer *buffer = &log->excerpt->tapes[frame.first].entries.bytes;
@@ -135,17 +133,17 @@ static playlog_result take_frame(struct transaction *transaction, struct span va
     }
 }
 
-static playlog_result take_frames(struct transaction *transaction, void *context)
+static playlog_result load_frames(struct transaction *transaction, void *context)
 {
     struct reader *content = context;
     do {
         struct span value = get_span(content);
-        TRY(take_frame(transaction, value, content->left == 0));
+        TRY(load_frame(transaction, value, content->left == 0));
     } while (content->left > 0);
     return PLAYLOG_OK;
 }
 
-static playlog_result take_content(const char *name, struct span bytes, struct log **log,
+static playlog_result load_content(const char *name, struct span bytes, struct log **log,
                                    playlog_error *error)
 {
     struct reader content = reader_of(bytes);
@@ -161,7 +159,7 @@ static playlog_result take_content(const char *name, struct span bytes, struct l
     excerpt->base = get_bounded(&header, INT64_MAX);
     excerpt->history_of = (gamer_id)get_bounded(&header, GAMER_PROVISIONAL - 1);
     if (header.failed || excerpt->base < (*log)->start) return PLAYLOG_DAMAGED;
-    return log_writing(*log, take_frames, &content, error);
+    return log_writing(*log, load_frames, &content, error);
 }
 
 playlog_result bundle_unpack(const char *name, struct span file, struct log **log,
@@ -170,7 +168,7 @@ playlog_result bundle_unpack(const char *name, struct span file, struct log **lo
     *log = NULL;
     struct buffer content = {0};
     playlog_result result = put_decompressed(&content, file, content_size_max(file.size));
-    if (result == PLAYLOG_OK) result = take_content(name, buffer_span(&content), log, error);
+    if (result == PLAYLOG_OK) result = load_content(name, buffer_span(&content), log, error);
     buffer_free(&content);
     if (result == PLAYLOG_OK) return PLAYLOG_OK;
 

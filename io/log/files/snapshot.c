@@ -69,23 +69,18 @@ static void delete_older(struct log *log)
     listing_free(&files);
 }
 
-static bool erases_after(const struct commit *commit, uint64_t position)
-{
-    struct decoder decoder = decoder_of(commit->events);
-    uint64_t at = commit->position;
-    for (struct event event; decoder_next(&decoder, &event); at++) {
-        if (event.type == EVENT_erasure && at > position) return true;
-    }
-    return false;
-}
-
-/* Reads on to the end of the log. What cannot be read may be an erasure. */
+/* Scans to the end of the log for an erasure after `position`. What cannot be read counts as one.
+ */
 static bool finds_erasure(struct scan *later, uint64_t position)
 {
     playlog_error error;
     for (const struct commit *commit = NULL; scan_next(later, &commit, &error) == PLAYLOG_OK;) {
         if (!commit) return false;
-        if (erases_after(commit, position)) return true;
+        struct decoder decoder = decoder_of(commit->events);
+        uint64_t at = commit->position;
+        for (struct event event; decoder_next(&decoder, &event); at++) {
+            if (event.type == EVENT_erasure && at > position) return true;
+        }
     }
     return true;
 }

@@ -142,23 +142,23 @@ bool tape_is_running(const char *store, const struct session_id *session)
            file_is_locked(path.text);
 }
 
-struct block {
+struct tape_block {
     uint64_t first;
     struct span records;
 };
 
-static struct block block_at(struct span file, size_t number)
+static struct tape_block block_at(struct span file, size_t number)
 {
     const char *block = file.data + number * BLOCK_SIZE;
     size_t used = (size_t)load_fixed(block + USED_OFFSET, 2);
     uint64_t version = load_fixed(block + VERSION_OFFSET, 2);
     bool is_valid = memcmp(block, TAPE_MAGIC, MAGIC_SIZE) == 0 && used <= BLOCK_ROOM &&
                     version >= 1 && version <= FORMAT_VERSION;
-    if (!is_valid) return (struct block){.first = UINT64_MAX};
-    return (struct block){load_fixed(block + SEQUENCE_OFFSET, 8), {block + HEADER_SIZE, used}};
+    if (!is_valid) return (struct tape_block){.first = UINT64_MAX};
+    return (struct tape_block){load_fixed(block + SEQUENCE_OFFSET, 8), {block + HEADER_SIZE, used}};
 }
 
-static bool wind_blocks(struct span file, struct event_buffer *buffer)
+static bool read_blocks(struct span file, struct event_buffer *buffer)
 {
     size_t count = file.size / BLOCK_SIZE;
     size_t oldest = 0;
@@ -166,7 +166,7 @@ static bool wind_blocks(struct span file, struct event_buffer *buffer)
         if (block_at(file, i).first < block_at(file, oldest).first) oldest = i;
     }
     for (size_t i = 0; i < count; i++) {
-        struct block block = block_at(file, (oldest + i) % count);
+        struct tape_block block = block_at(file, (oldest + i) % count);
         struct decoder decoder = decoder_of(block.records);
         for (struct event_buffer_entry entry = {.number = block.first};; entry.number++) {
             entry.gamertag = get_span(&decoder.reader);
@@ -182,9 +182,9 @@ playlog_result tape_load(struct log *log, const struct session_id *session, enum
 {
     const struct excerpt *excerpt = log_excerpt(log);
     if (excerpt) {
-        struct span wound = event_buffer_bytes(&excerpt->tapes[kind]);
+        struct span entries = event_buffer_bytes(&excerpt->tapes[kind]);
         if (session_id_equal(session, &excerpt->session))
-            put_bytes(&buffer->entries.bytes, wound.data, wound.size);
+            put_bytes(&buffer->entries.bytes, entries.data, entries.size);
         return buffer->entries.bytes.failed ? fail_no_memory(error) : PLAYLOG_OK;
     }
 
@@ -192,7 +192,7 @@ playlog_result tape_load(struct log *log, const struct session_id *session, enum
     struct buffer file = {0};
     TRY(tape_path(log_directory(log), session, kind, &path, error));
     playlog_result result = file_read(path.text, INT32_MAX, &file, error);
-    if (result == PLAYLOG_OK && !wind_blocks(buffer_span(&file), buffer))
+    if (result == PLAYLOG_OK && !read_blocks(buffer_span(&file), buffer))
         result = fail_no_memory(error);
     buffer_free(&file);
     return result == PLAYLOG_NOT_FOUND ? PLAYLOG_OK : result;

@@ -137,8 +137,7 @@ Test(log, the_map_grows_and_packing_changes_no_position_or_hash)
     struct log_head loose;
     assert_ok(log_read_head(log, &loose, &error));
 
-    for (bool packed = true; packed;)
-        assert_ok(log_pack(log, &packed, &error));
+    assert_ok(log_pack(log, false, &error));
     struct log_head head;
     assert_ok(log_read_head(log, &head, &error));
     cr_assert(head.packed_through > 450000 && digest_equal(&head.hash, &loose.hash));

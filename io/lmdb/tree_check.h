@@ -1,6 +1,6 @@
 /* Walking all that a meta page leads to, to be sure that LMDB can follow every pointer. */
-#ifndef IO_LMDB_SURVEY_H
-#define IO_LMDB_SURVEY_H
+#ifndef IO_LMDB_TREE_CHECK_H
+#define IO_LMDB_TREE_CHECK_H
 
 #include "io/lmdb/data_file.h"
 
@@ -13,7 +13,7 @@ struct lmdb_run {
     size_t gap_end;
 };
 
-struct survey_options {
+struct tree_check_options {
     /*
      * LMDB looks at the header of a value's overflow pages only to free them. So those of records
      * in this range of keys, which are never deleted, need not be fetched from the disk.
@@ -29,7 +29,13 @@ struct survey_options {
  * Checks that both trees are well formed and in order, and that each page is used or free exactly
  * once. A transaction no newer than the one after `meta`'s must be open, or pages may be reused.
  */
-playlog_result lmdb_survey(const struct data_file *file, const struct lmdb_meta *meta,
-                           const struct survey_options *options, playlog_error *error);
+playlog_result lmdb_check_trees(const struct data_file *file, const struct lmdb_meta *meta,
+                                const struct tree_check_options *options, playlog_error *error);
+
+/*
+ * Durably zeroes every byte that neither meta page needs. No other byte changes, so power may fail
+ * at any point. The caller holds the write lock, and no reader is behind the older meta page.
+ */
+playlog_result lmdb_scrub(const struct data_file *file, playlog_error *error);
 
 #endif

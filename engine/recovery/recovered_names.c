@@ -1,4 +1,4 @@
-#include "engine/recovery/found_names.h"
+#include "engine/recovery/recovered_names.h"
 
 #include "io/system.h"
 
@@ -8,29 +8,29 @@
 
 static int compare_gamers(const void *left, const void *right)
 {
-    gamer_id a = ((const struct found_name *)left)->gamer;
-    gamer_id b = ((const struct found_name *)right)->gamer;
+    gamer_id a = ((const struct recovered_name *)left)->gamer;
+    gamer_id b = ((const struct recovered_name *)right)->gamer;
     return (a > b) - (a < b);
 }
 
-bool found_names_gather(const struct salvage_scan *found, struct found_names *names)
+bool recovered_names_gather(const struct salvage_scan *scan, struct recovered_names *names)
 {
-    for (uint32_t i = 0; i < found->frames.count; i++) {
-        const struct frame *frame = &found->frames.items[i];
+    for (uint32_t i = 0; i < scan->frames.count; i++) {
+        const struct frame *frame = &scan->frames.items[i];
         if (frame->kind != FRAME_NAMES || frame->first >= GAMER_PROVISIONAL) continue;
         struct reader row = reader_of(frame->body);
-        struct found_name name = {.gamer = (gamer_id)frame->first};
+        struct recovered_name name = {.gamer = (gamer_id)frame->first};
         for (; name_entry_next(&row, &name.entry); name.gamer++) {
             if (!array_reserve(&names->all, 1)) return false;
             array_push(&names->all, name);
         }
     }
     if (names->all.count > 1)
-        qsort(names->all.items, names->all.count, sizeof(struct found_name), compare_gamers);
+        qsort(names->all.items, names->all.count, sizeof(struct recovered_name), compare_gamers);
     return true;
 }
 
-void found_names_free(struct found_names *names)
+void recovered_names_free(struct recovered_names *names)
 {
     free(names->all.items);
     free(names->blank.items);
@@ -53,24 +53,25 @@ static bool has_hash(const struct name_entry *entry, struct span hash)
 }
 
 /* NULL if the name is lost, or if there is no telling which of two it was. */
-static const struct name_entry *choose(struct found_names *names, gamer_id gamer, struct span hash)
+static const struct name_entry *choose(struct recovered_names *names, gamer_id gamer,
+                                       struct span hash)
 {
     const struct name_entry *chosen = NULL;
-    bool is_in_doubt = false;
+    bool is_ambiguous = false;
     for (; names->next < names->all.count; names->next++) {
-        const struct found_name *found = &names->all.items[names->next];
+        const struct recovered_name *found = &names->all.items[names->next];
         if (found->gamer > gamer) break;
         if (found->gamer < gamer) continue;
         /* An erasure is never undone, so a row that still has the name is the stale one. */
         if (is_blank(&found->entry)) return &found->entry;
         if (!has_hash(&found->entry, hash)) continue;
-        if (chosen && !span_equal(chosen->name, found->entry.name)) is_in_doubt = true;
+        if (chosen && !span_equal(chosen->name, found->entry.name)) is_ambiguous = true;
         chosen = &found->entry;
     }
-    return is_in_doubt ? NULL : chosen;
+    return is_ambiguous ? NULL : chosen;
 }
 
-static void put_named(struct found_names *names, struct name_entry entry)
+static void put_named(struct recovered_names *names, struct name_entry entry)
 {
     uint8_t hash[NAME_HASH_SIZE];
     name_hash(entry, hash);
@@ -78,7 +79,7 @@ static void put_named(struct found_names *names, struct name_entry entry)
     name_entry_put(&names->row, entry);
 }
 
-static void put_placeholder(struct found_names *names, gamer_id gamer)
+static void put_placeholder(struct recovered_names *names, gamer_id gamer)
 {
     char salt[NAME_SALT_SIZE];
     char name[PLAYLOG_PROFILE_NAME_MAX + 1];
@@ -88,7 +89,7 @@ static void put_placeholder(struct found_names *names, gamer_id gamer)
     names->placeholders++;
 }
 
-static void put_blank(struct found_names *names, gamer_id gamer, struct span hash)
+static void put_blank(struct recovered_names *names, gamer_id gamer, struct span hash)
 {
     static const char no_hash[NAME_HASH_SIZE];
     put_bytes(&names->hashes, hash.size > 0 ? hash.data : no_hash, NAME_HASH_SIZE);
@@ -96,7 +97,7 @@ static void put_blank(struct found_names *names, gamer_id gamer, struct span has
     array_push(&names->blank, gamer);
 }
 
-bool found_names_introduce(struct found_names *names, struct commit *commit, uint32_t count)
+bool recovered_names_introduce(struct recovered_names *names, struct commit *commit, uint32_t count)
 {
     if (!array_reserve(&names->blank, count)) return false;
     buffer_rewind(&names->row, 0);

@@ -145,7 +145,7 @@ static playlog_result read_through_a_scrub(struct transaction *transaction, void
     (void)context;
     struct record record;
     struct frame frame;
-    assert_done(log_pack_any(transaction->log, &error));
+    assert_done(log_pack(transaction->log, true, &error));
     assert_result(log_scrub(transaction->log, &error), PLAYLOG_INVALID_OPERATION);
     TRY(record_seek(transaction, RECORD_COMMITS, 1, &record));
     return record_open(transaction, &record, &frame);
@@ -156,7 +156,7 @@ Test(maintenance, pages_that_a_reader_still_has_are_not_wiped)
     struct log *log = NULL;
     play_award("store", "Ada", "gold");
     assert_done(log_open("store", LOG_EXISTING, &log, &error));
-    assert_done(log_reading(log, read_through_a_scrub, NULL, &error));
+    assert_done(log_inspect(log, read_through_a_scrub, NULL, &error));
     assert_done(log_scrub(log, &error));
     log_close(log);
 }
