@@ -48,7 +48,7 @@ static inline struct span decode_key(struct decoder *decoder, struct reader *rea
     return key;
 }
 
-/* Called with a constant type, so that only one case is compiled in. */
+/* The inlined events pass a constant type, so only one case is compiled in for each field. */
 static inline void encode_field(struct encoder *encoder, enum field_type type, const void *field)
 {
     struct buffer *bytes = &encoder->bytes;
@@ -126,7 +126,7 @@ static inline size_t bytes_in(enum field_type type, const void *field)
     return field_is_span(type) ? ((const struct span *)field)->size : 0;
 }
 
-/* No less than the event's encoded size. */
+/* Returns an upper bound of the event's encoded size. */
 static size_t size_bound(const struct event *event)
 {
     enum {
@@ -175,7 +175,7 @@ static inline struct span get_checked(struct reader *reader, bool (*is_valid)(st
     return bytes;
 }
 
-/* One expression a field type. What decodes is safe to fold and to print. */
+/* Each field type has an expression that reads and checks it, so it is safe to fold and print. */
 #define DECODE_flag (get_bounded(&reader, 1) != 0)
 #define DECODE_u32 ((uint32_t)get_bounded(&reader, UINT32_MAX))
 #define DECODE_u64 get_varint(&reader)

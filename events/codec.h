@@ -1,6 +1,6 @@
 /*
- * The binary form of a run of events. Each is written relative to those before it (time, update
- * number, recent keys), so a run is decoded from its start.
+ * The codec writes and reads runs of events. Each event is relative to those before it (time,
+ * update number, recent keys), so a run is decoded from its start.
  */
 #ifndef EVENTS_CODEC_H
 #define EVENTS_CODEC_H
@@ -11,7 +11,7 @@ enum {
     RECENT_KEYS = 16
 };
 
-/* Zero is an empty run. Release it with buffer_free(&encoder.bytes). */
+/* A zeroed encoder holds an empty run. Release it with buffer_free(&encoder.bytes). */
 struct encoder {
     struct buffer bytes;
     uint32_t count;
@@ -19,7 +19,7 @@ struct encoder {
     uint64_t update;
     uint32_t keys_seen;
     struct {
-        size_t offset; /* in `bytes`, which moves as it grows */
+        size_t offset; /* A pointer would not do, as `bytes` moves when it grows. */
         size_t size;
     } keys[RECENT_KEYS];
 };
@@ -27,7 +27,7 @@ struct encoder {
 /* Starts a new run in the same memory. */
 void encoder_reset(struct encoder *encoder);
 
-/* False if memory ran out; the run is then as it was. */
+/* Appends an event. Returns false, and leaves the run as it was, if memory ran out. */
 bool encoder_put(struct encoder *encoder, const struct event *event);
 
 struct decoder {
@@ -38,7 +38,7 @@ struct decoder {
     struct span keys[RECENT_KEYS];
 };
 
-/* It leaves the keys alone, as clearing them costs more than decoding a short run. */
+/* Starts on a run without clearing the keys, which would cost more than decoding a short one. */
 static inline void decoder_start(struct decoder *decoder, struct span bytes)
 {
     decoder->reader = reader_of(bytes);
@@ -52,7 +52,7 @@ static inline struct decoder decoder_of(struct span bytes)
     return (struct decoder){.reader = reader_of(bytes)};
 }
 
-/* False at the end of the run, and on malformed bytes, which also set `reader.failed`. */
+/* Decodes an event. Returns false at the end, or on malformed bytes, setting `reader.failed`. */
 bool decoder_next(struct decoder *decoder, struct event *event);
 
 #endif

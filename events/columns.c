@@ -82,7 +82,7 @@ playlog_result columns_encode(const playlog_column *columns, size_t count, struc
 {
     if (count > PLAYLOG_COLUMNS_MAX) return PLAYLOG_LIMIT_EXCEEDED;
 
-    /* An insertion sort: it is stable, and there are few columns, often in order already. */
+    /* Insertion sort is stable, and suits a few columns that are often in order already. */
     const playlog_column *sorted[PLAYLOG_COLUMNS_MAX];
     for (size_t i = 0; i < count; i++) {
         size_t place = i;

@@ -1,13 +1,13 @@
 /*
- * A row's typed columns as one canonical byte string: sorted by name, each name once. Texts are
- * stored with a NUL after them, so a decoded playlog_column points straight into the bytes.
+ * A row's typed columns are one canonical byte string, sorted by name, with each name once. Texts
+ * are stored with a NUL after them, so a decoded playlog_column points straight into the bytes.
  */
 #ifndef EVENTS_COLUMNS_H
 #define EVENTS_COLUMNS_H
 
 #include "events/vocabulary.h"
 
-/* Why a column cannot be stored, as a phrase that follows its name; NULL if it can. */
+/* Returns why a column cannot be stored, as a phrase to follow its name, or NULL if it can. */
 const char *column_fault(const playlog_column *column);
 
 /*
@@ -16,9 +16,10 @@ const char *column_fault(const playlog_column *column);
  */
 playlog_result columns_encode(const playlog_column *columns, size_t count, struct buffer *out);
 
-/* False at the end, and on malformed bytes, which also set `reader->failed`. */
+/* Reads a column. Returns false at the end, or on malformed bytes, setting `reader->failed`. */
 bool columns_next(struct reader *reader, playlog_column *column);
 
+/* Returns whether the bytes are in canonical form, within the limits, and without a fault. */
 bool columns_are_valid(struct span encoded);
 
 #endif

@@ -1,11 +1,11 @@
-/* A commit: consecutive events of one session that became durable together. */
+/* A commit holds consecutive events of one session that became durable together. */
 #ifndef EVENTS_COMMIT_H
 #define EVENTS_COMMIT_H
 
 #include "events/event.h"
 
 enum {
-    FORMAT_VERSION = 2, /* This is what is written. Every format from 1 up to it is read. */
+    FORMAT_VERSION = 2, /* playlog writes this format, and reads every earlier one too. */
     SESSION_ID_SIZE = 16,
     NAME_SALT_SIZE = 16,
     NAME_HASH_SIZE = 16
@@ -21,18 +21,18 @@ static inline bool session_id_equal(const struct session_id *a, const struct ses
 }
 
 struct commit {
-    uint64_t position; /* of its first event, counted from 1 */
+    uint64_t position; /* Its first event has this position in the log, counted from 1. */
     uint32_t count;
     struct session_id session;
-    uint64_t sequence; /* of its first event within the session, counted from 1 */
+    uint64_t sequence; /* Its first event has this number in the session, counted from 1. */
     playlog_ticks stamp;
     bool is_merged; /* It came from another copy of the store, and keeps the stamp it had there. */
     bool is_last;   /* It has its session's end. */
     uint8_t format; /* Its hash covers this, so a copy keeps it. A new commit leaves it 0. */
-    gamer_id first_gamer;    /* the first of the gamers that it introduces, if any */
-    struct span name_hashes; /* NAME_HASH_SIZE bytes for each of them */
+    gamer_id first_gamer;    /* It introduces the gamers from this id on, or none if it is 0. */
+    struct span name_hashes; /* This has NAME_HASH_SIZE bytes for each of those gamers. */
     struct span events;
-    struct span names; /* their row of the side table, which is not part of the commit's body */
+    struct span names; /* Their row of the side table is read with the commit, but is not in it. */
 };
 
 /* Returns the format that the commit was first written in, or will be. */
@@ -41,18 +41,19 @@ static inline unsigned commit_format(const struct commit *commit)
     return commit->format ? commit->format : FORMAT_VERSION;
 }
 
-/* Where an event stands. */
+/* An origin says where an event stands: in which commit, and at which position of the log. */
 struct origin {
     const struct commit *commit;
     uint64_t position;
 };
 
+/* Returns the event's number in its session. */
 static inline uint64_t origin_sequence(struct origin origin)
 {
     return origin.commit->sequence + (origin.position - origin.commit->position);
 }
 
-/* A commit of no session only holds the place of events that were left out or lost. */
+/* A filler belongs to no session. It holds the place of events that were left out or lost. */
 static inline bool commit_is_filler(const struct commit *commit)
 {
     return session_id_equal(&commit->session, &(struct session_id){{0}});
@@ -63,16 +64,17 @@ static inline uint64_t commit_last_position(const struct commit *commit)
     return commit->position + commit->count - 1;
 }
 
+/* Returns how many gamers the commit introduces. */
 static inline uint32_t commit_new_gamers(const struct commit *commit)
 {
     return (uint32_t)(commit->name_hashes.size / NAME_HASH_SIZE);
 }
 
-/* The body is all but `position` and `names`. */
+/* These write and read all but `position` and `names`. Reading returns false if it is malformed. */
 void commit_put_body(struct buffer *out, const struct commit *commit);
 bool commit_get_body(struct span body, struct commit *commit);
 
-/* One gamer in a row of the side table. Both members are empty once the gamer is erased. */
+/* This is one gamer in a row of the side table. An erasure makes both members empty. */
 struct name_entry {
     struct span salt;
     struct span name;
@@ -80,7 +82,7 @@ struct name_entry {
 
 void name_entry_put(struct buffer *out, struct name_entry entry);
 
-/* False at the end of the row, and on malformed bytes. */
+/* Reads the row's next entry. Returns false at its end, and on malformed bytes. */
 bool name_entry_next(struct reader *row, struct name_entry *entry);
 
 #endif

@@ -31,7 +31,7 @@ const struct vocabulary *field_words(enum field_type type)
     return words[type];
 }
 
-/* 0 if the type has none. Each case folds to a constant. */
+/* Returns the offset of the type's gamer field, or 0. Each case compiles to a constant. */
 static size_t gamer_offset(enum event_type type)
 {
 #define FIND_GAMER(type, name) \

@@ -1,4 +1,4 @@
-/* Numbered events outside any log: what a tape held, wound into one run of bytes. */
+/* An event buffer holds numbered events outside any log, such as the content of a tape. */
 #ifndef EVENTS_EVENT_BUFFER_H
 #define EVENTS_EVENT_BUFFER_H
 
@@ -6,17 +6,17 @@
 
 struct event_buffer_entry {
     uint64_t number;
-    struct span gamertag; /* empty unless the event's gamer is provisional */
+    struct span gamertag; /* It is empty unless the event's gamer is provisional. */
     struct event event;
 };
 
-/* Zero is an empty reel. */
+/* A zeroed buffer is empty. */
 struct event_buffer {
     struct encoder entries;
     uint64_t last_number;
 };
 
-/* False if memory ran out. */
+/* Appends an entry. Returns false if memory ran out. */
 bool event_buffer_add(struct event_buffer *buffer, const struct event_buffer_entry *entry);
 
 static inline struct span event_buffer_bytes(const struct event_buffer *buffer)
@@ -34,8 +34,7 @@ struct event_buffer_reader {
 
 struct event_buffer_reader event_buffer_reader_of(const struct event_buffer *buffer);
 
-/* The first entry with this number or a higher one; NULL if there is none. Numbers must not fall.
- */
+/* Returns the first entry from this number on, or NULL. The number must not fall between calls. */
 const struct event_buffer_entry *event_buffer_seek(struct event_buffer_reader *reader,
                                                    uint64_t number);
 

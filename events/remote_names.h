@@ -1,7 +1,7 @@
 /*
- * How a store tells people on a server from its own profiles. One of its accounts is the gamertag,
- * an @, and digits that stand for the endpoint, the title and the account. Anyone else there, a
- * guest too, is the gamertag and an @.
+ * A store tells people on a server from its own profiles by their names. One of its accounts is the
+ * gamertag, an @, and digits that stand for the endpoint, the title and the account. Anyone else
+ * there, even a guest, is a stranger: the gamertag and an @.
  */
 #ifndef EVENTS_REMOTE_NAMES_H
 #define EVENTS_REMOTE_NAMES_H
@@ -17,13 +17,13 @@ struct remote_name {
     char text[SHOWN_GAMERTAG_MAX + 1 + ACCOUNT_KEY_DIGITS + 1];
 };
 
-/* `key` is empty for a stranger. A gamertag that is too long is cut. */
+/* Makes an account's name, or a stranger's if `key` is empty. It cuts an overlong gamertag. */
 struct remote_name remote_name_of(struct span gamertag, struct span key);
 
 bool is_account_name(struct span name);
 bool is_stranger_name(struct span name);
 
-/* What a player is shown. Any other name stays as it is. */
+/* Returns the gamertag that a player is shown. A local profile's name stays as it is. */
 struct span shown_gamertag(struct span name);
 
 #endif

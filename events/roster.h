@@ -1,11 +1,11 @@
-/* The list of local profiles, and its form as events. */
+/* The roster is the list of local profiles. It is recorded as events. */
 #ifndef EVENTS_ROSTER_H
 #define EVENTS_ROSTER_H
 
 #include "events/event.h"
 
 enum {
-    SETTING_CHOICES = 3 /* for the difficulty, the sensitivity and the camera */
+    SETTING_CHOICES = 3 /* The difficulty, the sensitivity and the camera each have this many. */
 };
 
 #define SETTING_BIT(setting) (UINT32_C(1) << (setting))
@@ -16,7 +16,7 @@ struct profile {
     bool auto_sign_in;
     bool is_silent;
     bool reduces_motion;
-    uint32_t portrait; /* a hex digit for each of its parts; 0 if it has none of its own */
+    uint32_t portrait; /* It has a hex digit for each part, or is 0 if none was chosen. */
     playlog_game_defaults defaults;
 };
 
@@ -25,14 +25,15 @@ struct roster {
     struct profile profiles[PLAYLOG_PROFILES_MAX];
 };
 
-/* `name` is a valid profile name. */
+/* Returns a profile with default settings. `name` must be a valid profile name. */
 struct profile profile_named(struct span name);
 
+/* These read, validate and change one setting, each as a number. */
 uint32_t profile_get(const struct profile *profile, enum profile_setting setting);
 bool setting_allows(enum profile_setting setting, uint32_t value);
 void profile_set(struct profile *profile, enum profile_setting setting, uint32_t value);
 
-/* Ignores case. NULL if there is none. */
+/* These return the profile with this name in any case of letters, or NULL. */
 const struct profile *roster_find(const struct roster *roster, struct span name);
 
 static inline struct profile *roster_edit(struct roster *roster, struct span name)
@@ -41,18 +42,19 @@ static inline struct profile *roster_edit(struct roster *roster, struct span nam
     return found ? &roster->profiles[found - roster->profiles] : NULL;
 }
 
+/* Removes the profile with exactly this name. */
 void roster_drop(struct roster *roster, struct span name);
 
 bool roster_equal(const struct roster *a, const struct roster *b);
 
 /*
- * Gives the events that would set the roster, each without its gamer, who is `profile`.
- * `step` starts at 0.
+ * Yields the events that would set the roster, each without its gamer, who is `profile`. Start
+ * `step` at 0. Returns false after the last event.
  */
 bool roster_next_event(const struct roster *roster, uint32_t *step, struct event *event,
                        const struct profile **profile);
 
-/* `name` is that of the event's gamer. An event that makes no sense here is passed over. */
+/* Applies a roster event whose gamer has this name. It ignores one that makes no sense here. */
 void roster_fold(struct roster *roster, const struct event *event, struct span name);
 
 static inline bool is_roster_event(const struct event *event)

@@ -35,7 +35,7 @@ static void load_snapshot(struct history *history, uint64_t through, struct stat
     buffer_free(&image);
 }
 
-/* For a log that starts late: its keyframes are not a cache, but all that it has of the past. */
+/* Loads the state of a log that starts late. Its keyframes are all that it has of the past. */
 static playlog_result load_from_keyframe(struct log *log, uint64_t through, struct state *state,
                                          playlog_error *error)
 {

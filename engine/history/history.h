@@ -1,4 +1,4 @@
-/* Stored state as it was at any position of a log. */
+/* These functions rebuild stored state as it was at any position of a log. */
 #ifndef ENGINE_HISTORY_HISTORY_H
 #define ENGINE_HISTORY_HISTORY_H
 
@@ -10,7 +10,7 @@
 struct history {
     struct log *log;
     bool uses_snapshots;
-    uint64_t snapshot_position; /* of the snapshot last read or written; 0 if none */
+    uint64_t snapshot_position; /* The snapshot last read or written is here; 0 is none. */
     size_t snapshot_size;
 };
 
@@ -18,30 +18,33 @@ struct history {
 playlog_result history_load(struct history *history, uint64_t through, struct state *state,
                             playlog_error *error);
 
-/* Whether a log is a server's. An empty one is not yet. */
+/* Finds out whether the log is a server's. An empty log is not. */
 playlog_result history_is_served(struct log *log, bool *is_served, playlog_error *error);
 
+/* Reports that a command does not apply to a server's store, and what to do instead. */
 #define fail_served(log, error, instead)                                                       \
     fail((error), PLAYLOG_INVALID_OPERATION, "%s is a server's store; %s", log_directory(log), \
          (instead))
 
-/* Brings a state forward. */
+/* Folds the events after the state's position, up to and including `through`. */
 playlog_result history_advance(struct log *log, uint64_t through, struct state *state,
                                playlog_error *error);
 
-/* If the state needs history, as after a changed rule, folds the log again. */
+/* Folds the whole log again if an event, such as a changed rule, has altered earlier ones. */
 playlog_result history_settle_boards(struct log *log, struct state *state, playlog_error *error);
 
-/* Does that into the empty `again`, up to the position of `outdated`. Free `again` in any case. */
+/* Refolds into the empty `again`, up to the position of `outdated`. Free `again` in any case. */
 playlog_result history_refold(struct log *log, const struct state *outdated, struct state *again,
                               playlog_error *error);
 
-/* Whether folding the events since the last snapshot costs more than a new one would. */
+/* Returns whether folding the events since the last snapshot costs more than a new one would. */
 bool history_wants_snapshot(const struct history *history, uint64_t position);
 
+/* Writes the state as a snapshot, or as a keyframe of a log in memory. */
 playlog_result history_save_snapshot(struct history *history, struct state *state,
                                      playlog_error *error);
 
+/* Computes the hash of the state's canonical image. */
 playlog_result state_hash(struct state *state, struct digest *hash, playlog_error *error);
 
 #endif

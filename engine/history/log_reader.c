@@ -35,7 +35,7 @@ static playlog_result fold_commit(struct log_reader *reader, struct session *ses
             result = PLAYLOG_DAMAGED;
         else if (reader->decoded > stored->position)
             result = session_fold_stored(session, &event, origin);
-        /* What comes of the next rating depends on the new order, so this cannot wait. */
+        /* The outcome of the next rating depends on the new order, so the refold cannot wait. */
         if (state_needs_history(stored)) break;
     }
     if (result != PLAYLOG_OK) {

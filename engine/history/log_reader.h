@@ -1,4 +1,4 @@
-/* Folds the log's commits into a session, a few events at a time. Live play and replay share it. */
+/* A log reader folds commits into a session, a few events at a time, in play and in replay. */
 #ifndef ENGINE_HISTORY_LOG_READER_H
 #define ENGINE_HISTORY_LOG_READER_H
 
@@ -18,19 +18,18 @@ struct log_reader {
     uint32_t commit;
     struct introduction introduction;
     struct decoder decoder;
-    uint64_t decoded; /* the position that `decoder` has come to; 0 between commits */
+    uint64_t decoded; /* `decoder` has reached this position. It is 0 between commits. */
 };
 
-/* Stops at `through`, or when the source runs dry. After an error it may be called again. */
+/* Folds up to `through`, or until the source has no more. It may be retried after an error. */
 playlog_result log_reader_fold(struct log_reader *reader, struct session *session, uint64_t through,
                                playlog_error *error);
 
-/*
- * The same in bounded time: it may also stop among the new gamers of a commit, and then has more.
- */
+/* Does the same in bounded time: it may also stop while it adds the new gamers of a commit. */
 playlog_result log_reader_fold_briefly(struct log_reader *reader, struct session *session,
                                        uint64_t through, playlog_error *error);
 
+/* Returns whether the current batch still has events to fold. */
 static inline bool log_reader_has_more(const struct log_reader *reader)
 {
     return reader->commit < reader->batch.commits.count;

@@ -2,7 +2,7 @@
 
 enum {
     ROUND_EVENTS = 1 << 18,
-    /* Here a snapshot means a second fold beside the game's, so it only bounds a crash's cost. */
+    /* A snapshot here costs a second fold beside the game's, and only bounds a crash's cost. */
     SNAPSHOT_ROUNDS = 16,
 };
 

@@ -1,4 +1,4 @@
-/* Packing the log and taking snapshots: on a thread while a long session runs, and at its close. */
+/* Maintenance packs the log and takes snapshots: on a thread in a long session, and at close. */
 #ifndef ENGINE_HISTORY_MAINTENANCE_H
 #define ENGINE_HISTORY_MAINTENANCE_H
 
@@ -7,19 +7,20 @@
 
 #include <stdatomic.h>
 
-/* Upkeep only saves time and space, so its failures are passed over, and it is tried again. */
+/* Maintenance only saves time and space, so a failure is ignored, and the next round retries. */
 struct maintenance {
-    struct history history; /* the thread's, while that runs */
+    struct history history; /* Only the thread uses this while it runs. */
     uint64_t round_events;
-    uint64_t due_at; /* a position */
+    uint64_t due_at; /* The next round starts at this position. */
     struct thread thread;
     bool has_thread;
     atomic_bool is_done;
 };
 
+/* Schedules the first round for a log that now ends at `position`. */
 void maintenance_init(struct maintenance *maintenance, struct history history, uint64_t position);
 
-/* Starts a round if the log has grown enough. Never waits. */
+/* Starts a round on the thread if the log has grown enough. It never waits. */
 void maintenance_consider(struct maintenance *maintenance, uint64_t position);
 
 /* Waits for the thread, and does a last round with the session's own state, if there is one. */

@@ -8,7 +8,7 @@ struct refold_job {
     struct log *log;
     const struct state *outdated;
     playlog_error *error;
-    ARRAY(struct commit) merged; /* in order; each owns its events */
+    ARRAY(struct commit) merged; /* They are sorted, and each owns its events. */
 };
 
 /* Commits count in order of stamp, then of identity. Within one store that is the log's order. */
@@ -21,7 +21,7 @@ static int compare_commits(const void *left, const void *right)
     return order != 0 ? order : (a->sequence > b->sequence) - (a->sequence < b->sequence);
 }
 
-/* One that no `merge` follows is left over from a merge that was cut off, and does not count. */
+/* A merged commit with no `merge` event after it is from a merge that was cut off. */
 static bool counts_as_merged(const struct refold_job *job, const struct commit *commit)
 {
     return commit->is_merged && commit->position < job->outdated->merged_through;
@@ -63,7 +63,7 @@ static playlog_result fold_events(const struct refold_job *job, const struct com
     return fail_at_event(job->log, result, stopped_at, job->error);
 }
 
-/* The log's own commits are in order already; the merged ones are woven in between. */
+/* The log's own commits are in order already, and the merged ones are interleaved with them. */
 static playlog_result fold_in_order(const struct refold_job *job, struct scan *scan,
                                     struct state *state)
 {
@@ -101,7 +101,7 @@ static playlog_result fold_all(const struct refold_job *job, const struct boards
     return result;
 }
 
-/* Which rules and revocations are the last can be seen only in the merged order. */
+/* This may fold twice, as only the merged order shows which rules and revocations are last. */
 static playlog_result fold_merged(struct refold_job *job, struct state *again)
 {
     struct scan scan = scan_after(job->log, 0);

@@ -13,7 +13,7 @@ void session_list_free(struct session_list *list)
     names_free(&list->versions);
 }
 
-/* Finds or adds. `first` is the earliest event at hand. NULL if memory ran out. */
+/* Finds or adds a session, whose earliest known event is `first`. NULL means no memory. */
 static struct session_summary *summary_of(struct session_list *list, const struct session_id *id,
                                           const struct event *first, uint64_t position)
 {
@@ -112,7 +112,7 @@ playlog_result sessions_list(struct log *log, struct session_list *list, playlog
     return list_after(log, 0, list, error);
 }
 
-/* Of those that ran on this copy of the store, if any did. The list is not empty. */
+/* Returns the newest session that ran on this copy of the store, or else the oldest of all. */
 static const struct session_summary *newest_of(const struct session_list *list)
 {
     uint32_t newest = list->all.count - 1;
@@ -143,8 +143,8 @@ static playlog_result pick(const struct session_list *list, const char *prefix,
 }
 
 /*
- * Lists ever longer ends of the log, until one has the start of the newest session. If that would
- * take much of the log, it finds nothing.
+ * Looks for the newest session's start in ever longer tails of the log. It gives up before a tail
+ * becomes a large share of the log.
  */
 static playlog_result find_newest_near_end(struct log *log, uint64_t after,
                                            struct session_summary *newest, bool *is_found,

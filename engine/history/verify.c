@@ -130,7 +130,7 @@ static playlog_result check_note(struct verify_job *job, uint64_t number)
     playlog_result result =
         note ? log_check_note(job->log, number, note->hash, job->error) : PLAYLOG_OK;
     if (result != PLAYLOG_NOT_FOUND) return result;
-    /* A running server may have deleted it just now, and will then have said so. */
+    /* A running server may have just deleted the note, and then its newest commits say so. */
     TRY(check_commits(job));
     if (!FIND_ROW(tables, note, .number = number)) return PLAYLOG_OK;
     return fail_damaged(job->log, job->error, "note %" PRIu64 " is missing", number);

@@ -1,4 +1,4 @@
-/* Checking all of a log: every hash, every event, every name, and its snapshot. */
+/* Verification checks every hash, event and name of a log, and its newest snapshot. */
 #ifndef ENGINE_HISTORY_VERIFY_H
 #define ENGINE_HISTORY_VERIFY_H
 
@@ -10,11 +10,11 @@ struct verification {
     uint64_t commits;
     struct digest head;
     bool found_wanted;
-    uint64_t wanted_position; /* where `wanted` was the head */
-    bool has_bad_snapshot;    /* One that opening would trust differs from the log's own fold. */
+    uint64_t wanted_position; /* The wanted hash was the head at this position. */
+    bool has_bad_snapshot;    /* The snapshot that opening would use differs from the log's fold. */
 };
 
-/* `wanted` is a hash that should once have been the head, or NULL. */
+/* Verifies the whole log, and looks for `wanted`, unless it is NULL, among its past heads. */
 playlog_result verify_log(struct log *log, const struct digest *wanted,
                           struct verification *verification, playlog_error *error);
 

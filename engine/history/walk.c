@@ -7,7 +7,7 @@ playlog_result walk_start(struct walk *walk, struct log *log, uint64_t after, pl
                                          : PLAYLOG_OK;
 }
 
-/* Leaves `current.commit` NULL at the end of the log. */
+/* Moves to the next commit that is wanted. `current.commit` is NULL at the end of the log. */
 static playlog_result enter_next_commit(struct walk *walk, playlog_error *error)
 {
     struct logged_event *current = &walk->current;

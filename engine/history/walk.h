@@ -1,4 +1,4 @@
-/* Every event of a log in order, with where it stands and whom it names. */
+/* A walk yields every event of a log in order, with its position and the gamers' names. */
 #ifndef ENGINE_HISTORY_WALK_H
 #define ENGINE_HISTORY_WALK_H
 
@@ -30,17 +30,17 @@ struct walk {
     struct scan scan;
     uint64_t after;
     const struct session_id *only; /* If set, other sessions' commits are not decoded. */
-    uint32_t only_title; /* If set, a server's requests in other titles are passed over. */
-    uint32_t title;      /* of the last request */
-    struct names gamers; /* all that have been introduced so far */
+    uint32_t only_title;           /* If set, a server's requests in other titles are skipped. */
+    uint32_t title;                /* The latest request was in this title. */
+    struct names gamers;           /* This holds every gamer introduced so far. */
     struct decoder decoder;
     struct logged_event current;
 };
 
-/* Starts after a position. Free the walk in any case. */
+/* Starts a walk at the event after a position. Free the walk in any case. */
 playlog_result walk_start(struct walk *walk, struct log *log, uint64_t after, playlog_error *error);
 
-/* The event lasts until the next call. It is NULL at the end; a later call may find more. */
+/* Gets the next event, which lasts until the next call, or NULL if there is none yet. */
 playlog_result walk_next(struct walk *walk, const struct logged_event **logged,
                          playlog_error *error);
 

@@ -1,4 +1,4 @@
-/* Copying a store while games may be running on it. */
+/* A backup copies a store while games may be running on it. */
 #ifndef ENGINE_RECOVERY_BACKUP_H
 #define ENGINE_RECOVERY_BACKUP_H
 

@@ -1,7 +1,7 @@
 /*
  * Free pages hold more than history: commits that have since been packed, and those of transactions
- * that failed. So history is traced backwards, hash by hash, from the surest pieces first; another
- * piece is taken only where it contradicts none of those.
+ * that failed. So history is traced backwards, hash by hash, from the surest fragments first.
+ * Another fragment is taken only where it contradicts none of those.
  */
 #include "engine/recovery/chain.h"
 
@@ -9,7 +9,7 @@
 
 #include <stdlib.h>
 
-/* A run of chosen pieces, each linked to the next. */
+/* In a run of chosen fragments, each is linked to the next by its hash. */
 struct linked_run {
     uint64_t first;
     uint64_t last;
@@ -18,7 +18,7 @@ struct linked_run {
 };
 
 struct chain_builder {
-    struct chain *chain; /* Its pieces are all that were found, by last position. */
+    struct chain *chain; /* It holds every fragment that was found, sorted by last position. */
     ARRAY(struct linked_run) runs;
 };
 
@@ -66,7 +66,7 @@ static bool gather(const struct salvage_scan *scan, struct chain *chain, struct 
     for (uint32_t i = 0; i < scan->frames.count; i++) {
         struct fragment fragment = {.frame = &scan->frames.items[i]};
         playlog_result result = fragment_unpack(&fragment, batch);
-        if (result == PLAYLOG_DAMAGED) continue; /* mostly, a frame of another kind */
+        if (result == PLAYLOG_DAMAGED) continue; /* Most such frames are of another kind. */
         if (result != PLAYLOG_OK || !array_reserve(&chain->fragments, 1)) return false;
         for (uint32_t j = 0; j < batch->commits.count; j++)
             describe(&fragment, &batch->commits.items[j]);
@@ -85,10 +85,10 @@ static int compare_by_end(const void *left, const void *right)
     const struct fragment *a = left;
     const struct fragment *b = right;
     if (a->last_position != b->last_position) return a->last_position < b->last_position ? -1 : 1;
-    return is_segment(b) - is_segment(a); /* so that it is found before its own last commit */
+    return is_segment(b) - is_segment(a); /* A segment precedes its own last commit. */
 }
 
-/* What failed was tried before what took its place, so the later stamp is the likelier. */
+/* A failed commit was tried before its replacement, so the later stamp is the likelier one. */
 static int compare_latest_first(const void *left, const void *right)
 {
     const struct fragment *a = *(struct fragment *const *)left;
@@ -133,7 +133,7 @@ static bool fits(const struct chain_builder *builder, const struct fragment *fra
     return true;
 }
 
-/* Chooses the piece if it fits, then the one before it, and so on. False if memory ran out. */
+/* Chooses the fragment if it fits, then its predecessor, and so on. False means no memory. */
 static bool trace_back(struct chain_builder *builder, struct fragment *fragment)
 {
     if (!fragment || fragment->is_chosen || !fits(builder, fragment)) return true;
@@ -149,7 +149,7 @@ static bool trace_back(struct chain_builder *builder, struct fragment *fragment)
     return true;
 }
 
-/* Only what was committed is ever packed. */
+/* Segments are the surest fragments, because only what was committed is ever packed. */
 static bool trace_segments(struct chain_builder *builder)
 {
     for (uint32_t i = builder->chain->fragments.count; i-- > 0;) {

@@ -14,7 +14,7 @@ static playlog_result pack_all(struct log *log, uint64_t *packed_events, playlog
     return PLAYLOG_OK;
 }
 
-/* From the log alone, so that it also cures a snapshot that verify has found wrong. */
+/* Folds the log without any snapshot, so that the new one also replaces a wrong one. */
 static playlog_result renew_snapshot(struct log *log, uint64_t *position, playlog_error *error)
 {
     struct history history = {.log = log};
@@ -37,7 +37,7 @@ playlog_result compact_store(struct log *log, struct compaction *compaction, pla
     struct erasures erasures;
     TRY(finish_erasures(log, &erasures, error));
     compaction->is_erasure_waiting = erasures.waiting > 0;
-    /* Finishing one deletes the snapshots. */
+    /* Finishing an erasure deletes the snapshots. */
     if (erasures.finished == 0) return PLAYLOG_OK;
     return renew_snapshot(log, &compaction->snapshot_position, error);
 }

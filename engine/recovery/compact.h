@@ -1,4 +1,4 @@
-/* Tidying a store while games may be running on it. */
+/* Compaction tidies a store while games may be running on it. */
 #ifndef ENGINE_RECOVERY_COMPACT_H
 #define ENGINE_RECOVERY_COMPACT_H
 
@@ -6,8 +6,8 @@
 
 struct compaction {
     uint64_t packed_events;
-    uint64_t snapshot_position; /* 0 for an empty log, which needs none */
-    bool is_erasure_waiting;    /* It cannot be finished while a session runs. */
+    uint64_t snapshot_position; /* It is 0 for an empty log, which needs no snapshot. */
+    bool is_erasure_waiting;    /* An erasure cannot be finished while a session runs. */
 };
 
 /* Packs every commit, finishes erasures, scrubs the file and writes a snapshot. No hash changes. */

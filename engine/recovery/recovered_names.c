@@ -43,7 +43,7 @@ static bool is_blank(const struct name_entry *entry)
     return entry->name.size == 0 && entry->salt.size == 0;
 }
 
-/* Any name does if the hash is empty. */
+/* Returns whether the entry has this hash. Any well-formed entry matches an empty hash. */
 static bool has_hash(const struct name_entry *entry, struct span hash)
 {
     if (entry->salt.size != NAME_SALT_SIZE) return false;
@@ -52,7 +52,7 @@ static bool has_hash(const struct name_entry *entry, struct span hash)
     return hash.size == 0 || memcmp(actual, hash.data, sizeof actual) == 0;
 }
 
-/* NULL if the name is lost, or if there is no telling which of two it was. */
+/* Returns the gamer's entry, or NULL if it is lost or two different names could be it. */
 static const struct name_entry *choose(struct recovered_names *names, gamer_id gamer,
                                        struct span hash)
 {

@@ -20,7 +20,7 @@ struct salvage_job {
     struct log *log;
     struct batch batch;
     struct encoder events;
-    uint64_t last_merged; /* the position of the last commit that came from another copy */
+    uint64_t last_merged; /* The last commit that came from another copy is at this position. */
     struct state state;
 };
 
@@ -71,7 +71,7 @@ static playlog_result copy_fragment(struct salvage_job *job, struct fragment *fr
         if (commits[i].is_merged) job->last_merged = commits[i].position;
         if (new_gamers > 0 && !recovered_names_introduce(&job->names, &commits[i], new_gamers))
             return fail_no_memory(error);
-        /* Names last only until the next are looked up. */
+        /* A commit's names last only until the next lookup, so it ends the group to be copied. */
         if (new_gamers == 0 && i + 1 < count) continue;
         TRY(log_copy(job->log, commits + written, i + 1 - written, error));
         written = i + 1;
@@ -86,7 +86,7 @@ static bool may_have_lost_merge(const struct salvage_job *job)
            report->lost.items[report->lost.count - 1].last > job->last_merged;
 }
 
-/* A game's facts each stand alone, but a server's need their title. */
+/* Folds the new log. A game's facts each stand alone, but a server's need their title. */
 static playlog_result load_rebuilt(struct salvage_job *job)
 {
     struct history history = {.log = job->log};
@@ -106,7 +106,7 @@ static playlog_result repair_server(struct salvage_job *job)
     return fail_no_memory(job->error);
 }
 
-/* Some lost events have left their mark: a merge its commits, and an erasure its blank name. */
+/* Records again a lost merge, whose commits remain, or a lost erasure, whose name is blank. */
 static playlog_result repeat_lost_corrections(struct salvage_job *job)
 {
     playlog_error *error = job->error;
@@ -143,7 +143,7 @@ static playlog_result rebuild(struct log *log, void *context, playlog_error *err
     return roster_copy_between_stores(job->source, log_directory(log), error);
 }
 
-/* The only row of an erased gamer's that survived may be one from before the erasure. */
+/* Finishes erasures, since an erased gamer's only intact row may predate the erasure. */
 static playlog_result finish(const char *directory, playlog_error *error)
 {
     struct log *log = NULL;

@@ -1,4 +1,4 @@
-/* Making a sound store of all that is intact in a damaged one. */
+/* Salvage makes a sound store out of all that is intact in a damaged one. */
 #ifndef ENGINE_RECOVERY_SALVAGE_H
 #define ENGINE_RECOVERY_SALVAGE_H
 
@@ -13,7 +13,7 @@ struct lost_range {
 struct salvage_report {
     uint64_t recovered_events;
     uint64_t lost_events;
-    ARRAY(struct lost_range) lost; /* The new store keeps these positions, with nothing in them. */
+    ARRAY(struct lost_range) lost; /* The new store has `omitted` events at these positions. */
     uint32_t lost_names;           /* Each such gamer is now called "Lost" and their id. */
     struct note_losses lost_notes;
     bool is_end_certain; /* If not, commits after the last one may be lost too. */
@@ -21,8 +21,8 @@ struct salvage_report {
 };
 
 /*
- * The store in `source` is only read. With a NULL `directory` nothing is written, and only the
- * events are reported on. Free the report in any case.
+ * Salvages the store in `source`, which is only read, into `directory`. If that is NULL, nothing is
+ * written, and the report covers only the events. Free the report in any case.
  * Errors: PLAYLOG_DAMAGED (nothing is intact), PLAYLOG_INVALID_OPERATION (`directory` has a store),
  * PLAYLOG_NOT_FOUND, PLAYLOG_NEWER_FORMAT, PLAYLOG_STORAGE, PLAYLOG_NO_MEMORY.
  */

@@ -1,4 +1,4 @@
-/* The steps of a salvage that only a server's store needs. */
+/* These steps of a salvage apply only to a server's store. */
 #ifndef ENGINE_RECOVERY_SERVER_REPAIR_H
 #define ENGINE_RECOVERY_SERVER_REPAIR_H
 

@@ -45,7 +45,7 @@ struct span span_trim(struct span text)
     return text;
 }
 
-/* The size of the multi-byte character at `at`, or 0 if it is malformed. */
+/* Returns the size of the multi-byte character at `at`, or 0 if it is malformed. */
 static size_t utf8_sequence_size(const uint8_t *at, size_t left)
 {
     static const uint32_t smallest[] = {[2] = 0x80, [3] = 0x800, [4] = 0x10000};

@@ -1,4 +1,4 @@
-/* Byte strings, growing buffers and the integer encodings of docs/format.md. */
+/* This has byte strings, growing buffers and arrays, and the encodings of docs/format.md. */
 #ifndef EVENTS_UTIL_BYTES_H
 #define EVENTS_UTIL_BYTES_H
 
@@ -13,13 +13,13 @@ enum {
     VARINT_SIZE_MAX = 10
 };
 
-/* Borrowed bytes or text, with no terminator. `data` may be NULL when `size` is 0. */
+/* A span borrows bytes or text, with no terminator. `data` may be NULL when `size` is 0. */
 struct span {
     const char *data;
     size_t size;
 };
 
-/* The two arguments of a "%.*s". */
+/* This expands to the two arguments of a "%.*s". */
 #define SPAN_PRINT(span) (int)(span).size, (span).size ? (span).data : ""
 
 static inline struct span span_of(const char *text)
@@ -33,16 +33,16 @@ static inline bool span_equal(struct span a, struct span b)
     return a.data == b.data || a.size == 0 || memcmp(a.data, b.data, a.size) == 0;
 }
 
-/* Byte order; a prefix comes first. */
+/* Compares in byte order, as strcmp does. A prefix comes first. */
 int span_compare(struct span a, struct span b);
 
-/* Ignores the case of ASCII letters, whatever the locale. */
+/* Compares without regard to the case of ASCII letters, whatever the locale. */
 bool span_equal_ignoring_case(struct span a, struct span b);
 
-/* The offset of the first match, or SIZE_MAX. `wanted` is not empty. */
+/* Returns the offset of the first match, or SIZE_MAX. `wanted` must not be empty. */
 size_t span_find(struct span bytes, struct span wanted);
 
-/* Without the spaces and tabs at its ends. */
+/* Returns the text without the spaces and tabs at its ends. */
 struct span span_trim(struct span text);
 
 bool span_is_utf8(struct span text);
@@ -55,8 +55,8 @@ static inline char ascii_lower(char c)
 }
 
 /*
- * Owned bytes. Zero is an empty buffer. A failed allocation sets `failed`, which stays set, so a
- * writer checks once, at its end.
+ * A buffer owns its bytes, and a zeroed one is empty. The put_ functions append to it. A failed
+ * allocation sets `failed`, which stays set, so a writer need only check once, at its end.
  */
 struct buffer {
     char *data;
@@ -68,6 +68,7 @@ struct buffer {
 bool buffer_grow(struct buffer *buffer, size_t extra);
 void buffer_free(struct buffer *buffer);
 
+/* Makes room for `extra` more bytes. Returns false if memory ran out. */
 static inline bool buffer_reserve(struct buffer *buffer, size_t extra)
 {
     return buffer->capacity - buffer->size >= extra || buffer_grow(buffer, extra);
@@ -92,7 +93,7 @@ static inline void put_bytes(struct buffer *buffer, const void *data, size_t siz
     buffer->size += size;
 }
 
-/* Without its NUL. */
+/* Appends the text without its NUL. */
 static inline void put_text(struct buffer *out, const char *text)
 {
     put_bytes(out, text, strlen(text));
@@ -114,26 +115,26 @@ static inline void put_varint(struct buffer *buffer, uint64_t value)
     buffer->size = (size_t)(at - start);
 }
 
-/* Zigzag: small magnitudes of either sign are short. */
+/* Appends a zigzag varint, in which small magnitudes of either sign are short. */
 static inline void put_signed(struct buffer *buffer, int64_t value)
 {
     uint64_t doubled = (uint64_t)value << 1;
     put_varint(buffer, value < 0 ? ~doubled : doubled);
 }
 
-/* The size, then the bytes. */
+/* Appends the size as a varint, then the bytes. */
 static inline void put_span(struct buffer *buffer, struct span span)
 {
     put_varint(buffer, span.size);
     put_bytes(buffer, span.data, span.size);
 }
 
-/* Little-endian, in `width` bytes. */
+/* These append, store and load a little-endian number of `width` bytes. */
 void put_fixed(struct buffer *buffer, uint64_t value, size_t width);
 void store_fixed(void *to, uint64_t value, size_t width);
 uint64_t load_fixed(const void *from, size_t width);
 
-/* Reads what the put_ functions wrote. Running out sets `failed`, and yields zeros from then on. */
+/* Each get_ function reads what its put_ twin wrote. Running out sets `failed`, and gives zeros. */
 struct reader {
     const uint8_t *at;
     size_t left;
@@ -156,6 +157,7 @@ static inline void reader_fail(struct reader *reader)
     reader->left = 0;
 }
 
+/* Takes the next `size` bytes, without copying them. */
 static inline struct span get_bytes(struct reader *reader, uint64_t size)
 {
     if (size > reader->left) reader_fail(reader);
@@ -166,7 +168,7 @@ static inline struct span get_bytes(struct reader *reader, uint64_t size)
     return bytes;
 }
 
-/* Compilers make one load of this. */
+/* Loads a little-endian word. Compilers turn this into one instruction. */
 static inline uint64_t load_eight(const uint8_t *at)
 {
     return (uint64_t)at[0] | (uint64_t)at[1] << 8 | (uint64_t)at[2] << 16 | (uint64_t)at[3] << 24 |
@@ -176,7 +178,7 @@ static inline uint64_t load_eight(const uint8_t *at)
 
 struct varint {
     uint64_t value;
-    size_t size; /* 0 if it is cut short or too long */
+    size_t size; /* It is 0 if the varint is cut short or too long. */
 };
 
 struct varint scan_varint(const uint8_t *at, size_t left);
@@ -189,7 +191,7 @@ static inline uint64_t join_septets(uint64_t word)
     return (word & UINT64_C(0x000000000fffffff)) | (word & UINT64_C(0x0fffffff00000000)) >> 4;
 }
 
-/* Sizes vary from event to event, and a loop over the bytes would mispredict at most of them. */
+/* Reads a varint without scan_varint's loop, which would mispredict on the varying sizes. */
 static inline struct varint peek_varint(const uint8_t *at, size_t left)
 {
     if (left > 0 && at[0] < 0x80) return (struct varint){at[0], 1};
@@ -217,7 +219,7 @@ static inline uint64_t get_varint(struct reader *reader)
     return varint.value;
 }
 
-/* A varint that must not exceed `max`. */
+/* Reads a varint, and fails the reader if it exceeds `max`. */
 static inline uint64_t get_bounded(struct reader *reader, uint64_t max)
 {
     uint64_t value = get_varint(reader);
@@ -243,8 +245,8 @@ uint64_t get_fixed(struct reader *reader, size_t width);
 void get_copy(struct reader *reader, void *to, size_t size);
 
 /*
- * A growing array: `ARRAY(struct seat) seats = {0};`. Release it with free(seats.items).
- * array_reserve is false when memory runs out, and then changes nothing.
+ * This declares a growing array: `ARRAY(struct seat) seats = {0};`. Release it with
+ * free(seats.items). array_reserve returns false, and changes nothing, if memory ran out.
  */
 #define ARRAY(type)        \
     struct {               \
@@ -266,8 +268,8 @@ void get_copy(struct reader *reader, void *to, size_t size);
 #define array_push(array, ...) ((array)->items[(array)->count++] = (__VA_ARGS__))
 
 /*
- * For an array used as a queue, whose items before `*first` are done: moves the rest down once
- * that is cheap, so that the array never outgrows twice what waits in it.
+ * Moves a queue's waiting items, those from `*first` on, to the front once that is cheap. The array
+ * thus never outgrows twice what waits in it.
  */
 #define queue_compact(array, first) \
     queue_shift((array)->items, &(array)->count, (first), sizeof *(array)->items)
@@ -281,6 +283,7 @@ static inline void queue_shift(void *items, uint32_t *count, uint32_t *first, si
     *first = 0;
 }
 
+/* The macros above call these. Use those instead. */
 bool array_grow(void *items_pointer, uint32_t *capacity, uint64_t needed, size_t item_size);
 bool array_resize(void *items_pointer, uint32_t *capacity, uint32_t wanted, size_t item_size);
 

@@ -1,4 +1,4 @@
-/* Days and dates in UTC. Day 0 is Monday, 0001-01-01. */
+/* These functions convert days and dates, in UTC. Day 0 is Monday, 0001-01-01. */
 #ifndef EVENTS_UTIL_CALENDAR_H
 #define EVENTS_UTIL_CALENDAR_H
 
@@ -8,8 +8,8 @@
 
 struct date {
     int32_t year;
-    int32_t month; /* 1 to 12 */
-    int32_t day;   /* 1 to 31 */
+    int32_t month; /* January is 1. */
+    int32_t day;   /* The first of the month is 1. */
 };
 
 static inline uint32_t day_of(playlog_ticks time)
@@ -20,7 +20,7 @@ static inline uint32_t day_of(playlog_ticks time)
 struct date date_of_day(uint32_t day);
 uint32_t day_of_date(struct date date);
 
-/* Seasons are numbered from 0. A board without seasons is always in season 0. */
+/* These convert days to seasons and back. A board without seasons is always in season 0. */
 uint32_t season_of_day(enum board_season length, uint32_t day);
 uint32_t season_first_day(enum board_season length, uint32_t season);
 

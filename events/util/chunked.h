@@ -1,6 +1,6 @@
 /*
- * An array that may grow large while a game runs: `CHUNKED(struct row) rows = {0};`. It grows by a
- * chunk at a time, where an ARRAY would stall a frame to copy itself. Only the first chunk ever
+ * A chunked array may grow large while a game runs: `CHUNKED(struct row) rows = {0};`. It grows by
+ * a chunk at a time, where an ARRAY would stall a frame to copy itself. Only the first chunk ever
  * moves, as it starts small.
  */
 #ifndef EVENTS_UTIL_CHUNKED_H
@@ -17,7 +17,7 @@
         uint32_t capacity; \
     }
 
-/* The largest power of two that keeps a chunk within 64 KiB. It folds to a constant. */
+/* Returns the largest power of two that keeps a chunk within 64 KiB. It compiles to a constant. */
 static inline uint32_t items_per_chunk(size_t item_size)
 {
     return UINT32_C(0x80000000) >> __builtin_clz((unsigned)((64 << 10) / item_size));
@@ -29,10 +29,10 @@ static inline uint32_t items_per_chunk(size_t item_size)
     ((index) < CHUNK_ITEMS(array) ? (array)->first \
                                   : (array)->later[(index) / CHUNK_ITEMS(array) - 1])
 
-/* The item itself, which can be assigned to. `index` is evaluated more than once. */
+/* This names an item, and can be assigned to. It evaluates `index` more than once. */
 #define chunked_at(array, index) (chunk_of(array, index)[(index) % CHUNK_ITEMS(array)])
 
-/* False when memory runs out; the items are then as they were. */
+/* Makes room for more items. Returns false, and keeps the items, if memory ran out. */
 #define chunked_reserve(array, extra)                                   \
     ((array)->capacity - (array)->count >= (extra) ||                   \
      chunked_grow(&(array)->first, &(array)->later, &(array)->capacity, \

@@ -50,7 +50,7 @@ static bool start_next(struct index *index, uint64_t items)
     return index->next.slots != NULL;
 }
 
-/* Their slots are fetched together. */
+/* Moves a few items to the successor, and prefetches their slots together. */
 static void move_some(const struct index_table *table, struct index_table *next, item_hash *hash,
                       const void *owner)
 {

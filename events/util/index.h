@@ -1,6 +1,6 @@
 /*
- * A hash index over items that live in someone else's array, numbered from 0. Nothing iterates
- * over it, so its order can never reach a result.
+ * A hash index finds items that live in the caller's array, numbered from 0. Nothing iterates over
+ * it, so its order can never affect a result.
  */
 #ifndef EVENTS_UTIL_INDEX_H
 #define EVENTS_UTIL_INDEX_H
@@ -13,7 +13,7 @@ struct index_table {
     /* An item's number is below `size`. The bits above that are its hash's, which spares a probe
      * the cache misses of looking at other items. */
     uint32_t *slots;
-    uint32_t size; /* a power of two, or 0 */
+    uint32_t size; /* It is a power of two, or 0. */
     uint32_t count;
 };
 
@@ -24,17 +24,19 @@ struct index_table {
 struct index {
     struct index_table table;
     struct index_table next;
-    uint32_t next_cleared; /* slots */
+    uint32_t next_cleared; /* This many slots of `next` have been cleared. */
 };
 
+/* The index calls this to hash an item again when it grows. */
 typedef uint32_t item_hash(const void *owner, uint32_t item);
 
 bool index_grow(struct index *index, uint32_t extra, item_hash *hash, const void *owner);
 void index_free(struct index *index);
 
-/* Empties it, and keeps its room. */
+/* Empties the index, and keeps its memory. */
 void index_clear(struct index *index);
 
+/* Makes room for `extra` more items. Returns false if memory ran out. */
 static inline bool index_reserve(struct index *index, uint32_t extra, item_hash *hash,
                                  const void *owner)
 {
@@ -45,7 +47,7 @@ static inline bool index_reserve(struct index *index, uint32_t extra, item_hash 
 /* Adds the next item, for which room has been reserved. */
 void index_add(struct index *index, uint32_t hash);
 
-/* The next item that may have this hash, or NO_ITEM. `cursor` starts as the hash itself. */
+/* Returns the next item that may have a hash, or NO_ITEM. Start `cursor` as the hash itself. */
 static inline uint32_t index_next(const struct index *index, uint32_t *cursor)
 {
     const struct index_table *table = &index->table;
@@ -71,7 +73,7 @@ static inline uint32_t hash_number(uint64_t number)
     return (uint32_t)(((number ^ number >> 32) * UINT64_C(0xd6e8feb86659fd93)) >> 32);
 }
 
-/* The same for texts that differ only in the case of ASCII letters. */
+/* Hashes a text. Texts that differ only in the case of ASCII letters get the same hash. */
 uint32_t hash_text(struct span text);
 
 #endif

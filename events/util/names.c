@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 enum {
-    LINEAR_SEARCH_MAX = 4 /* names */
+    LINEAR_SEARCH_MAX = 4 /* Up to this many names, hashing costs more than comparing. */
 };
 
 void names_free(struct names *names)
@@ -65,7 +65,7 @@ static void trim(struct name_block *block)
     array_trim(&block->starts);
 }
 
-/* The block for the next name, with room for it. NULL if memory ran out. */
+/* Returns the block for the next name, with room for it, or NULL if memory ran out. */
 static struct name_block *reserve_in_block(struct names *names, size_t size)
 {
     uint32_t number = names_count_with_staged(names) / NAMES_PER_BLOCK;

@@ -1,4 +1,4 @@
-/* Texts numbered from 1 in the order they were added. 0 means "none". */
+/* A table of names numbers texts from 1, in the order they were added. 0 means "none". */
 #ifndef EVENTS_UTIL_NAMES_H
 #define EVENTS_UTIL_NAMES_H
 
@@ -10,15 +10,15 @@ enum {
 
 /* Names are kept in blocks, so that adding one never copies more than a block. */
 struct name_block {
-    ARRAY(char) text;       /* each name, then a NUL */
-    ARRAY(uint32_t) starts; /* with one more, for the name that will come next */
+    ARRAY(char) text;       /* Each name is followed by a NUL. */
+    ARRAY(uint32_t) starts; /* It has one more item, for the name that will come next. */
 };
 
 struct names {
     ARRAY(struct name_block) blocks;
     struct index index;
     uint32_t count; /* The blocks and the index may hold more, which are staged. */
-    size_t size;    /* of all names and their NULs */
+    size_t size;    /* This counts the bytes of all names and their NULs. */
 };
 
 void names_free(struct names *names);
@@ -35,34 +35,35 @@ static inline struct span names_item(const struct names *names, uint32_t item)
     return (struct span){block->text.items + starts[0], starts[1] - starts[0] - 1};
 }
 
-/* Followed by a NUL, and valid until the next addition. Empty for a number that is not in use. */
+/* Returns a name, or "" for an unused number. It ends in a NUL, and lasts until an addition. */
 static inline struct span names_get(const struct names *names, uint32_t number)
 {
     if (number == 0 || number > names_count(names)) return (struct span){"", 0};
     return names_item(names, number - 1);
 }
 
+/* Returns the number of exactly this name, or 0. */
 uint32_t names_find(const struct names *names, struct span name);
 
-/* A hint that the name will soon be looked for or added. Only a large table needs it. */
+/* Hints that the name will soon be looked up or added. Only a large table needs that. */
 static inline void names_prefetch(const struct names *names, struct span name)
 {
     if (names->index.table.size > NAMES_PER_BLOCK)
         index_table_prefetch(&names->index.table, hash_text(name));
 }
 
-/* The exact name if it is there; otherwise the first that differs only in case. */
+/* Finds the exact name if it is there, and otherwise the first that differs only in case. */
 uint32_t names_find_any_case(const struct names *names, struct span name);
 
 /* Spares the index from growing step by step while `count` more names are added. */
 bool names_expect(struct names *names, uint32_t count);
 
-/* Adds the name even if it is there. 0 if memory ran out. */
+/* Adds the name even if it is there. Returns its number, or 0 if memory ran out. */
 uint32_t names_add(struct names *names, struct span name);
 
 /*
- * Adding in two steps, for many names that must appear at once: a staged name is neither found nor
- * counted until it is revealed. names_add reveals them too. False if memory ran out.
+ * Stages one of many names that must appear at once. A staged name is neither found nor counted
+ * until names_reveal or names_add is called. Returns false if memory ran out.
  */
 bool names_stage(struct names *names, struct span name);
 
@@ -76,13 +77,13 @@ static inline void names_reveal(struct names *names)
     names->count = names_count_with_staged(names);
 }
 
-/* Finds or adds. 0 if memory ran out. */
+/* Finds or adds the name. Returns its number, or 0 if memory ran out. */
 uint32_t names_intern(struct names *names, struct span name);
 
-/* Makes a name empty. Takes time in proportion to the table. */
+/* Makes a name empty. This takes time in proportion to the table's size. */
 void names_blank(struct names *names, uint32_t number);
 
-/* Adds the names of `from` that are numbered past the end of `names`. False if memory ran out. */
+/* Adds the names of `from` that are numbered past the end of `names`. False means no memory. */
 bool names_extend(struct names *names, const struct names *from);
 
 #endif

@@ -10,7 +10,7 @@ static char without_style(char c)
     return ascii_lower(c);
 }
 
-/* Whether `a` turns into `b` by so many slips of the keyboard, case and separators aside. */
+/* Returns whether so many typos, apart from case and separators, can turn `a` into `b`. */
 static bool is_within(struct span a, struct span b, unsigned slips)
 {
     size_t same = 0;

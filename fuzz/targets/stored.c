@@ -1,4 +1,4 @@
-/* What a store or a bundle holds. The checksums are made right, so that mutations get past them. */
+/* These targets fuzz a store's or a bundle's content. They mend checksums so mutations get past. */
 #include "engine/client/client.h"
 #include "engine/replay/excerpt.h"
 #include "fuzz/targets/targets.h"
@@ -9,7 +9,7 @@
 
 static playlog_error error;
 
-/* Each body of the sample session, then its names if they are wanted. Returns the last position. */
+/* Puts each commit of the sample session, with its names if wanted. Returns the last position. */
 static uint64_t put_sample_commits(struct buffer *out, bool with_names)
 {
     playlog_client *client = play_sample_session();

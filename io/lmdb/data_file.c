@@ -54,7 +54,7 @@ static bool is_page_size(size_t size)
     return size >= LMDB_PAGE_SIZE_MIN && size <= LMDB_PAGE_SIZE_MAX && (size & (size - 1)) == 0;
 }
 
-/* No commit changes any of these fields. */
+/* Checks the fields of a meta page that no commit changes. */
 static bool is_meta(const struct lmdb_meta *meta, page_number page)
 {
     /* LMDB also notes here that the file was created under a name of its own. */
@@ -85,7 +85,7 @@ playlog_result data_file_read_metas(struct data_file *file, playlog_error *error
             return fail_page(error, page, "is not a meta page");
     }
 
-    /* Only now, because a commit lengthens the file before it writes its meta page. */
+    /* The file is measured last, because a commit lengthens it before writing its meta page. */
     TRY(measure(file, error));
     if (file->size < page_offset(file, LMDB_META_PAGES)) return fail_page(error, 1, "is cut short");
     for (page_number page = 0; page < LMDB_META_PAGES; page++) {

@@ -1,7 +1,6 @@
 /*
- * LMDB's data file, read without LMDB and without a mapping, so that no damage can cause a fault.
- * Closing it disturbs no lock: those are all on the lock file.
- *
+ * These functions read LMDB's data file without LMDB or a mapping, so no damage can cause a fault.
+ * Closing the file disturbs no lock, as those are all on the lock file.
  * Throughout io/lmdb/, the message of PLAYLOG_DAMAGED says only where in the file the damage is.
  */
 #ifndef IO_LMDB_DATA_FILE_H
@@ -14,13 +13,13 @@ struct data_file {
     const char *path;
     file_handle handle;
     uint64_t size;
-    /* Set by data_file_read_metas: */
+    /* data_file_read_metas sets the rest. */
     size_t page_size;
     struct lmdb_meta newer;
     struct lmdb_meta older;
 };
 
-/* `path` must outlast the file. Errors: PLAYLOG_STORAGE. */
+/* Opens and measures the file. `path` must outlast it. Errors: PLAYLOG_STORAGE. */
 playlog_result data_file_open(struct data_file *file, const char *path, enum open_mode mode,
                               playlog_error *error);
 void data_file_close(struct data_file *file);
@@ -31,7 +30,7 @@ void data_file_close(struct data_file *file);
  */
 playlog_result data_file_read_metas(struct data_file *file, playlog_error *error);
 
-/* Errors: PLAYLOG_DAMAGED (past the end), PLAYLOG_STORAGE. */
+/* These read and write at an offset. Errors: PLAYLOG_DAMAGED (past the end), PLAYLOG_STORAGE. */
 playlog_result data_file_read(const struct data_file *file, uint64_t offset, void *to, size_t size,
                               playlog_error *error);
 playlog_result data_file_write(const struct data_file *file, uint64_t offset, struct span bytes,

@@ -1,5 +1,5 @@
 /*
- * The layout of an LMDB 0.9 data file, which lmdb.h does not publish. As there, it is in the
+ * This is the layout of an LMDB 0.9 data file, which lmdb.h does not publish. The file is in the
  * machine's own byte order and word size.
  */
 #ifndef IO_LMDB_LAYOUT_H
@@ -39,7 +39,7 @@ struct lmdb_page_header {
             uint16_t gap_start;
             uint16_t gap_end;
         };
-        uint32_t run_length; /* in pages, of which only this one has a header */
+        uint32_t run_length; /* It counts pages. Only the run's first page has a header. */
     };
 };
 
@@ -49,13 +49,13 @@ enum {
 
 /* The key follows. In a leaf, so does the value, or the number of its first overflow page. */
 struct lmdb_node_header {
-    uint32_t value_size; /* in a branch, the low bits of the child's number */
-    uint16_t flags;      /* in a branch, the high bits */
+    uint32_t value_size; /* A branch keeps the low bits of the child's page number here. */
+    uint16_t flags;      /* A branch keeps the high bits here. */
     uint16_t key_size;
 };
 
 struct lmdb_tree {
-    uint32_t page_size; /* only in the free list's */
+    uint32_t page_size; /* Only the free list's tree sets this. */
     uint16_t flags;
     uint16_t depth;
     size_t branch_pages;
@@ -65,14 +65,14 @@ struct lmdb_tree {
     page_number root;
 };
 
-/* Pages 0 and 1. A commit overwrites the one that has its transaction's parity. */
+/* Pages 0 and 1 hold these. A commit overwrites the one that has its transaction's parity. */
 struct lmdb_meta {
     struct lmdb_page_header header;
     uint32_t magic;
     uint32_t version;
     uintptr_t fixed_address;
     size_t map_size;
-    struct lmdb_tree free_list; /* From a transaction to the pages that it freed. */
+    struct lmdb_tree free_list; /* It maps a transaction to the pages that it freed. */
     struct lmdb_tree records;
     page_number last_page;
     size_t transaction;

@@ -1,6 +1,6 @@
 #include "io/lmdb/map.h"
 
-/* Every process climbs the same steps, so none outbids another. */
+/* Every process picks from the same series of sizes, so none keeps outgrowing another. */
 static size_t step_that_covers(uint64_t needed)
 {
     size_t size = map_rules.first_size;
@@ -9,17 +9,17 @@ static size_t step_that_covers(uint64_t needed)
     return size;
 }
 
-/* The file remembers a size too, but no checksum covers that. */
+/* Sizes the map from the file's length. The file stores a size too, but has no checksum for it. */
 static int resize(MDB_env *handle, const char *data_file, unsigned flags, uint64_t outgrown)
 {
     uint64_t file_size = file_status(data_file).size;
     size_t size = step_that_covers(file_size > outgrown ? file_size : outgrown + 1);
-    /* Such a reader maps what there is, and LMDB must not believe that it has more. */
+    /* A read-only handle maps only what there is, and LMDB must not believe that it has more. */
     if (map_rules.sets_file_size && (flags & MDB_RDONLY)) size = (size_t)file_size;
     return lmdb_failure(mdb_env_set_mapsize(handle, size));
 }
 
-/* Without this, a size that was measured before another process grew the file would cut it. */
+/* Without this lock, a size measured before another process grew the file would truncate it. */
 static struct file_turn lock_for_mapping(const char *data_file)
 {
     struct file_turn lock = {.queue = QUEUE_OF_MAPPERS};

@@ -1,11 +1,11 @@
-/* The size of LMDB's map, which follows the data file. Results are those of lmdb_failure. */
+/* These size LMDB's map to follow the data file. They return codes as lmdb_failure does. */
 #ifndef IO_LMDB_MAP_H
 #define IO_LMDB_MAP_H
 
 #include "io/file.h"
 #include "io/system/lmdb_port.h"
 
-/* The queues of a `struct file_turn` on the data file. */
+/* The data file has an advisory lock for each of these. */
 enum {
     QUEUE_OF_WRITERS,
     QUEUE_OF_MAPPERS,
@@ -17,7 +17,7 @@ int map_open(MDB_env *handle, const char *path, const char *data_file, unsigned 
 /* Makes the map larger, and covers what others have added. After a failure there is no map. */
 int map_grow(MDB_env *handle, const char *data_file, unsigned flags);
 
-/* Whether opening a file of this size for writing would lengthen it. */
+/* Returns whether opening a file of this size for writing would lengthen it. */
 bool map_would_lengthen(uint64_t file_size);
 
 #endif

@@ -103,7 +103,7 @@ playlog_result lmdb_value_read(const struct data_file *file, const struct lmdb_n
     return value->failed ? fail_no_memory(error) : PLAYLOG_OK;
 }
 
-/* The last node whose key is not past `key`; or else the first, whose key a branch ignores. */
+/* Returns the last node whose key is not past `key`, or else the first, whose key is ignored. */
 static struct lmdb_node node_towards(const struct lmdb_page *page, struct span key)
 {
     uint32_t index = page->node_count - 1;

@@ -6,11 +6,11 @@
 struct scrub {
     const struct data_file *file;
     playlog_error *error;
-    bool *is_used; /* by page */
+    bool *is_used; /* It is indexed by page. */
     ARRAY(struct lmdb_run) runs;
 };
 
-/* Writes only where there is something to wipe, which spares the disk a second time round. */
+/* Zeroes a range. It skips the parts that are zero already, so a second scrub writes little. */
 static playlog_result wipe(const struct scrub *scrub, uint64_t start, uint64_t end)
 {
     static const char zeros[4096];
@@ -38,7 +38,7 @@ static playlog_result mark_used(void *context, struct lmdb_run run)
 
 static playlog_result wipe_unused(struct scrub *scrub)
 {
-    /* Nothing is wiped until both surveys have passed: a damaged file keeps all for salvage. */
+    /* Nothing is wiped until both checks have passed, so a damaged file keeps all for salvage. */
     const struct data_file *file = scrub->file;
     struct tree_check_options options = {.visit = mark_used, .context = scrub};
     TRY(lmdb_check_trees(file, &file->newer, &options, scrub->error));
@@ -49,7 +49,7 @@ static playlog_result wipe_unused(struct scrub *scrub)
         uint64_t start = page_offset(file, run->first);
         TRY(wipe(scrub, start + run->gap_start, start + run->gap_end));
     }
-    /* To the end of the file, where a transaction that failed may have written. */
+    /* This goes to the end of the file, where a transaction that failed may have written. */
     for (page_number page = LMDB_META_PAGES; page_offset(file, page) < file->size; page++) {
         if (!scrub->is_used[page])
             TRY(wipe(scrub, page_offset(file, page), page_offset(file, page + 1)));

@@ -9,12 +9,12 @@ struct tree_check {
     const struct lmdb_meta *meta;
     const struct tree_check_options *options;
     playlog_error *error;
-    bool *is_claimed; /* by page */
+    bool *is_claimed; /* It is indexed by page. */
 
-    /* Of the tree that is being walked: */
+    /* The rest describes the tree that is being walked. */
     bool is_free_list;
     size_t entries;
-    struct lmdb_page path[LMDB_DEPTH_MAX]; /* by height above the leaves */
+    struct lmdb_page path[LMDB_DEPTH_MAX]; /* It is indexed by height above the leaves. */
     struct buffer value;
 };
 
@@ -80,7 +80,7 @@ static playlog_result check_overflow(struct tree_check *check, const struct lmdb
     return use(check, run);
 }
 
-/* The value is a count, then that many page numbers in falling order. */
+/* Claims a free list's value, which is a count and then so many page numbers in falling order. */
 static playlog_result check_freed(struct tree_check *check, const struct lmdb_page *leaf,
                                   const struct lmdb_node *node)
 {

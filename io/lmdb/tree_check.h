@@ -1,14 +1,14 @@
-/* Walking all that a meta page leads to, to be sure that LMDB can follow every pointer. */
+/* These functions walk all that a meta page leads to: to check it, or to wipe everything else. */
 #ifndef IO_LMDB_TREE_CHECK_H
 #define IO_LMDB_TREE_CHECK_H
 
 #include "io/lmdb/data_file.h"
 
-/* A run of pages that is in use. */
+/* This is a run of pages that is in use. */
 struct lmdb_run {
     page_number first;
     size_t length;
-    /* The bytes in it that mean nothing, counted from its start: */
+    /* The bytes between these two offsets from its start mean nothing. */
     size_t gap_start;
     size_t gap_end;
 };
@@ -21,7 +21,7 @@ struct tree_check_options {
     struct span first_permanent;
     struct span last_permanent;
 
-    playlog_result (*visit)(void *context, struct lmdb_run run); /* may be NULL */
+    playlog_result (*visit)(void *context, struct lmdb_run run); /* It may be NULL. */
     void *context;
 };
 

@@ -55,8 +55,7 @@ struct append_job {
     struct encoder renumbered;
 };
 
-/* Finds the id of each provisional gamer. New ones get the next ids, and a row in the side table.
- */
+/* Finds each provisional gamer's id. New ones get the next ids, and a row in the side table. */
 static playlog_result assign_ids(struct transaction *transaction, struct append_job *job)
 {
     struct appender *appender = job->appender;

@@ -1,4 +1,4 @@
-/* Turning a session's events into a durable commit. */
+/* Appending turns a session's events into a durable commit. */
 #ifndef IO_LOG_APPEND_H
 #define IO_LOG_APPEND_H
 
@@ -6,30 +6,32 @@
 #include "events/util/names.h"
 #include "io/log/notes.h"
 
-/* Consecutive events that are not yet written. Zero is empty. */
+/* A write batch holds consecutive events that are not yet written. A zeroed one is empty. */
 struct write_batch {
-    uint64_t sequence; /* of the first */
-    bool has_end;      /* of its session */
+    uint64_t sequence; /* Its first event has this number in the session. */
+    bool has_end;      /* Its last event is the session's end. */
     struct encoder events;
-    struct names newcomers; /* Number n stands in the events as GAMER_PROVISIONAL + n. */
+    /* These are new gamertags. The events name the nth as GAMER_PROVISIONAL + n. */
+    struct names newcomers;
     struct note_changes notes;
 };
 
-/* `gamertag` is needed if the event's gamer is provisional, else NULL. False if memory ran out. */
+/* Adds an event. Pass `gamertag` if its gamer is provisional, else NULL. False means no memory. */
 bool write_batch_add(struct write_batch *batch, uint64_t sequence, const struct event *event,
                      const struct span *gamertag);
+/* Empties the batch, and keeps its memory. */
 void write_batch_clear(struct write_batch *batch);
 void write_batch_free(struct write_batch *batch);
 
-/* What one session's writer keeps between commits. Set the first three members. */
+/* One session's writer keeps this between commits. Set the first three members. */
 struct appender {
     struct log *log;
     struct session_id session;
     gamer_id known_gamers;     /* The session never sends a gamer up to this id as provisional. */
-    struct names later_gamers; /* those after it, as far as they have been read */
+    struct names later_gamers; /* These are the gamers after it, as far as they have been read. */
 };
 
-/* Success means durable. Errors: PLAYLOG_STORAGE, PLAYLOG_DAMAGED, PLAYLOG_NO_MEMORY. */
+/* Commits the batch durably. Errors: PLAYLOG_STORAGE, PLAYLOG_DAMAGED, PLAYLOG_NO_MEMORY. */
 playlog_result log_append(struct appender *appender, const struct write_batch *batch,
                           playlog_error *error);
 void appender_free(struct appender *appender);

@@ -1,4 +1,4 @@
-/* The envelope of every stored value, by which it can be found and checked on its own. */
+/* A frame is the envelope of every stored value, by which it can be found and checked alone. */
 #ifndef IO_LOG_FRAME_H
 #define IO_LOG_FRAME_H
 
@@ -17,18 +17,18 @@ enum frame_kind {
     FRAME_NAMES = 3,
     FRAME_HEAD = 4,
     FRAME_SNAPSHOT = 5,
-    /* Only in bundles: */
+    /* Only bundles have the next three. */
     FRAME_BUNDLE = 6,
     FRAME_KEYFRAME = 7,
     FRAME_TAPE = 8,
-    /* Only on a server: */
+    /* Only a server's store has this one. */
     FRAME_NOTE = 9,
 };
 
 struct frame {
     enum frame_kind kind;
-    uint64_t first;         /* a position; in a row of names, a gamer */
-    struct digest previous; /* the hash of the commit before `first`, where there is one */
+    uint64_t first;         /* This is a position, or in a row of names a gamer. */
+    struct digest previous; /* This is the hash of the commit before `first`, if there is one. */
     struct span body;
     struct digest digest;
 };
@@ -47,7 +47,7 @@ void frame_of_body(struct buffer *out, enum frame_kind kind, uint64_t first, str
 struct digest frame_of_commit(struct buffer *out, const struct commit *commit,
                               const struct digest *previous);
 
-/* As much of `bytes` as a frame that starts there claims to take; empty if there is not enough. */
+/* Returns as many bytes as a frame at their start claims to have, or none if there are too few. */
 struct span frame_at_start(struct span bytes);
 
 /* Checks a whole frame. Errors: PLAYLOG_DAMAGED, PLAYLOG_NEWER_FORMAT. */

@@ -1,4 +1,4 @@
-/* The side table, which holds the gamertags outside the commits so that they can be erased. */
+/* The side table holds the gamertags outside the commits, so that they can be erased. */
 #include "io/log/transaction.h"
 
 #include <inttypes.h>

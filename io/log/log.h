@@ -1,11 +1,11 @@
-/* The event log of one store. Any number of threads and processes may use it at once. */
+/* This is the event log of one store. Any number of threads and processes may use it at once. */
 #ifndef IO_LOG_LOG_H
 #define IO_LOG_LOG_H
 
 #include "io/digest.h"
 #include "io/file.h"
 
-/* Within a store: the bundles that players have saved from the Guide. */
+/* This folder of a store holds the bundles that players have saved from the Guide. */
 #define REPORTS_FOLDER "reports"
 
 struct log;
@@ -16,8 +16,8 @@ enum log_opening {
 };
 
 /*
- * Opening a store that this process has open, by any path, shares it. Where nothing can be written,
- * LOG_EXISTING opens the store for reading, and each write fails.
+ * Opens a store, or shares it if this process has it open by any path. Where nothing can be
+ * written, LOG_EXISTING opens the store for reading, and each write fails.
  * Errors: PLAYLOG_NOT_FOUND, PLAYLOG_STORAGE, PLAYLOG_DAMAGED, PLAYLOG_NEWER_FORMAT.
  */
 playlog_result log_open(const char *directory, enum log_opening opening, struct log **log,
@@ -36,35 +36,36 @@ playlog_result log_create(const char *directory, log_filler *fill, void *context
 /* Copies a log into an empty one, and checks every frame. The copy has no free space. */
 playlog_result log_backup(struct log *source, struct log *copy, playlog_error *error);
 
-/* Accepts NULL. */
+/* Closes a log, which may be NULL. */
 void log_close(struct log *log);
 
-/* Absolute. For a log in memory, the name that it was given. */
+/* Returns the store's absolute path, or the name that a log in memory was given. */
 const char *log_directory(const struct log *log);
 
-/* Of its data file, in bytes. 0 for a log in memory. */
+/* Returns the size of the data file in bytes, or 0 for a log in memory. */
 uint64_t log_size(const struct log *log);
 
-/* NULL for a store on disk. See io/log/memory.h. */
+/* Returns what a log in memory has besides its commits, or NULL for a store on disk. */
 struct excerpt *log_excerpt(const struct log *log);
 
-/* "the store DIRECTORY is damaged: ..." */
+/* Reports PLAYLOG_DAMAGED, with a message that names the store. */
 #define fail_damaged(log, error, format, ...)                                                 \
     fail((error), PLAYLOG_DAMAGED, "the store %s is damaged, and was left as it is: " format, \
          log_directory(log), __VA_ARGS__)
 
-/* The record that every write transaction ends with. */
+/* Every write transaction ends by storing the head. */
 struct log_head {
     uint64_t transaction;
-    uint64_t position;  /* of the last event */
-    struct digest hash; /* of the last commit */
+    uint64_t position;  /* The last event has this position. */
+    struct digest hash; /* The last commit has this hash. */
     playlog_ticks stamp;
     gamer_id gamers;
     uint64_t packed_through; /* Commits up to this position are in segments. */
-    uint64_t loose_bytes;    /* the size of those after it */
-    uint64_t scrubs;         /* how often the data file has been scrubbed */
+    uint64_t loose_bytes;    /* The commits after it are loose, and take this many bytes. */
+    uint64_t scrubs;         /* The data file has been scrubbed this often. */
 };
 
+/* Reads the head as it stands. */
 playlog_result log_read_head(struct log *log, struct log_head *head, playlog_error *error);
 
 /*

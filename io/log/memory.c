@@ -8,11 +8,11 @@
 
 struct memory_record {
     struct record record; /* It owns the value. */
-    uint64_t transaction; /* that added it */
+    uint64_t transaction; /* This transaction added it. */
     bool is_deleted;      /* The open transaction has removed it. */
 };
 
-/* A transaction is undone by taking its own records out again. What it removes goes at its end. */
+/* A failed transaction is undone by removing its records. Its deletions wait until it ends. */
 struct memory_log {
     struct log log;
     struct excerpt excerpt;

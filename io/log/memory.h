@@ -1,33 +1,33 @@
-/* A log in memory: a bundle that has been opened or is being made, or a game that is not saving. */
+/* A log in memory holds a bundle that is open or being made, or a game that is not saving. */
 #ifndef IO_LOG_MEMORY_H
 #define IO_LOG_MEMORY_H
 
 #include "io/log/files/tape.h"
 
-/* The image of the state at a position, which stands in for the history before it. */
+/* A keyframe is the image of the state at a position. It stands in for the history before it. */
 struct keyframe {
     uint64_t position;
     struct buffer image;
 };
 
-/* What such a log has in place of snapshot files and tapes. */
+/* Such a log is an excerpt of a history, and has this in place of snapshot files and tapes. */
 struct excerpt {
-    struct session_id session; /* that it was made for */
+    struct session_id session; /* It was made for this session. */
     uint64_t base;             /* State is known from this position on. */
     gamer_id history_of;       /* Up to `base` it holds this gamer's events, if anyone's. */
     ARRAY(struct keyframe) keyframes;
     struct event_buffer tapes[TAPE_KINDS];
 };
 
-/* An empty log whose first event will be at `start + 1`. `name` is for messages. */
+/* Opens an empty log whose first event will be at `start + 1`. Messages call it `name`. */
 playlog_result log_open_memory(const char *name, uint64_t start, struct log **log,
                                playlog_error *error);
 
-/* In order of position. */
+/* Adds a copy of the image as a keyframe. Keyframes must come in order of position. */
 playlog_result excerpt_add_keyframe(struct excerpt *excerpt, uint64_t position, struct span image,
                                     playlog_error *error);
 
-/* The position up to which an excerpt may lack events; 0 for a whole log. */
+/* Returns the position up to which an excerpt may lack events, or 0 for a whole log. */
 static inline uint64_t log_base(const struct log *log)
 {
     return log_excerpt(log) ? log_excerpt(log)->base : 0;

@@ -1,4 +1,4 @@
-/* Packing older commits into zstd segments, which changes no position and no hash. */
+/* Packing moves older commits into zstd segments, and changes no position and no hash. */
 #include "io/compress.h"
 #include "io/log/transaction.h"
 
@@ -13,7 +13,8 @@ static playlog_result swap_in_segment(struct transaction *transaction, void *con
 {
     struct pack_job *job = context;
     struct log_head *head = &transaction->head;
-    transaction->is_needless = head->packed_through + 1 != job->first; /* Another was faster. */
+    /* Another process may have packed these first. */
+    transaction->is_needless = head->packed_through + 1 != job->first;
     if (transaction->is_needless) return PLAYLOG_OK;
 
     for (uint32_t i = 0; i < job->batch.commits.count; i++) {

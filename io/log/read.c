@@ -7,13 +7,13 @@
 #include <stdlib.h>
 
 enum {
-    EVICTED_BYTES_MIN = 64 << 10 /* bytes */
+    EVICTED_BYTES_MIN = 64 << 10 /* A record this large is evicted once it is read. */
 };
 
 struct read_job {
     struct log_cursor cursor;
     struct batch *batch;
-    uint64_t first; /* the position of the first event in the batch's bodies; 0 if none yet */
+    uint64_t first; /* The batch's bodies start at this position. It is 0 while they are empty. */
 };
 
 playlog_result fail_at_event(const struct log *log, playlog_result result, uint64_t position,
@@ -29,7 +29,7 @@ static playlog_result fail_broken_chain(const struct transaction *transaction, u
                         "its chain of commits breaks after position %" PRIu64, position);
 }
 
-/* Whether what starts at `first`, after a commit with this hash, can follow what has been read. */
+/* Returns whether a record that starts at `first`, after this hash, follows what was read. */
 static bool continues(const struct read_job *job, uint64_t first, const struct digest *previous)
 {
     const struct log_cursor *cursor = &job->cursor;
@@ -134,7 +134,7 @@ static void batch_clear(struct batch *batch)
     buffer_rewind(&batch->names, 0);
 }
 
-/* In a transaction of its own, unless one is given. */
+/* Reads a batch within `transaction`, or within one of its own if that is NULL. */
 static playlog_result read_from(struct log *log, struct transaction *transaction,
                                 struct log_cursor *cursor, struct batch *batch,
                                 playlog_error *error)

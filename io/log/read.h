@@ -1,4 +1,4 @@
-/* Reading the log in order. What comes out is checked and copied, so no transaction stays open. */
+/* These functions read the log in order. They check and copy it, so no transaction stays open. */
 #ifndef IO_LOG_READ_H
 #define IO_LOG_READ_H
 
@@ -17,10 +17,10 @@ struct log_cursor {
     struct digest link;
 };
 
-/* Zero is an empty batch. */
+/* A batch holds consecutive commits and owns their bytes. A zeroed one is empty. */
 struct batch {
     ARRAY(struct commit) commits;
-    struct buffer bodies; /* each with its size before it, as in a segment */
+    struct buffer bodies; /* Each body follows its size, as in a segment. */
     struct buffer names;
 };
 
@@ -34,14 +34,15 @@ playlog_result log_read(struct log *log, struct log_cursor *cursor, struct batch
 
 void batch_free(struct batch *batch);
 
-/* Replaces `to` with a copy. False if memory ran out; it is then empty. */
+/* Replaces `to` with a copy. Returns false, and leaves it empty, if memory ran out. */
 bool batch_copy(struct batch *to, const struct batch *from);
+
+struct frame;
 
 /*
  * Appends what a commit or a segment holds to a batch's bodies, and gives its last commit's hash.
  * Errors, with no message: PLAYLOG_DAMAGED, PLAYLOG_NO_MEMORY.
  */
-struct frame;
 playlog_result put_commit_bodies(struct buffer *bodies, const struct frame *frame,
                                  struct digest *last);
 
@@ -52,7 +53,7 @@ playlog_result put_commit_bodies(struct buffer *bodies, const struct frame *fram
 playlog_result log_read_gamers(struct log *log, gamer_id skipped, struct names *names,
                                playlog_error *error);
 
-/* As log_read, a commit at a time. */
+/* A scan reads the log a commit at a time. */
 struct scan {
     struct log *log;
     struct log_cursor cursor;
@@ -60,7 +61,7 @@ struct scan {
     uint32_t next;
     uint32_t full_batches;
     struct read_ahead *ahead;
-    /* May be set: a scan by scan_next that runs a little ahead, whose batches this one copies. */
+    /* If this is set to a scan that scan_next keeps a little ahead, its batches are copied. */
     const struct scan *leader;
 };
 
@@ -69,13 +70,13 @@ static inline struct scan scan_after(struct log *log, uint64_t position)
     return (struct scan){.log = log, .cursor.position = position};
 }
 
-/* The commit lasts until the next call. It is NULL at the end; a later call may find more. */
+/* Gets the next commit, which lasts until the next call, or NULL if there is none yet. */
 playlog_result scan_next(struct scan *scan, const struct commit **commit, playlog_error *error);
 
-/* In place of scan_next, for one who keeps the batch: as log_read. */
+/* Reads the next batch as log_read does, for a caller that keeps it and never calls scan_next. */
 playlog_result scan_read_batch(struct scan *scan, struct batch *batch, playlog_error *error);
 
-/* Before its log is closed. */
+/* Frees the scan. Call this before its log is closed. */
 void scan_free(struct scan *scan);
 
 /* Reports the failure of a fold or a decode, PLAYLOG_NO_MEMORY or damage, at this position. */

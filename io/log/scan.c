@@ -1,4 +1,4 @@
-/* Reading a commit at a time. A long scan checks and unpacks its next batch on another thread. */
+/* A scan reads a commit at a time. A long one checks and unpacks its next batch on a thread. */
 #include "io/log/read.h"
 #include "io/thread.h"
 
@@ -43,7 +43,7 @@ static void start_reading_ahead(struct scan *scan)
     ahead->is_running = thread_start(&ahead->thread, read_ahead, ahead, &error) == PLAYLOG_OK;
 }
 
-/* Whether a batch has been read ahead. */
+/* Waits for the thread, and returns whether it has read a batch. */
 static bool finish_reading_ahead(struct read_ahead *ahead)
 {
     if (!ahead || !ahead->is_running) return false;
@@ -52,7 +52,7 @@ static bool finish_reading_ahead(struct read_ahead *ahead)
     return ahead->batch.commits.count > 0;
 }
 
-/* The leader's first batch will not do, as it has not checked how that links to the one before. */
+/* The leader's first batch will not do, as its link to the batch before was not checked. */
 static bool leader_has_next_batch(const struct scan *scan)
 {
     const struct scan *leader = scan->leader;

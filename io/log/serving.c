@@ -9,7 +9,7 @@ static bool lock_path(const struct log *log, const struct session_id *session, s
                        session_id_hex(session).text) == PLAYLOG_OK;
 }
 
-/* Also those that crashes have left. */
+/* Deletes every session's lock file, including those that crashes have left. */
 static void delete_lock_files(const struct log *log)
 {
     struct listing files;

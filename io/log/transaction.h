@@ -1,4 +1,4 @@
-/* The log's records and transactions, over LMDB or over memory. For io/log/ only. */
+/* This has the log's records and transactions, over LMDB or memory. Only io/log/ uses it. */
 #ifndef IO_LOG_TRANSACTION_H
 #define IO_LOG_TRANSACTION_H
 
@@ -7,27 +7,27 @@
 
 /* Records sort by kind, then by number. */
 enum record_kind {
-    RECORD_NAMES = 'a',   /* by the first gamer in the row */
-    RECORD_NOTE = 'b',    /* by its number */
-    RECORD_COMMITS = 'c', /* a commit or a segment, by its last position */
-    RECORD_HEAD = 'h',    /* last of all, so that it shares a page with the newest commit */
+    RECORD_NAMES = 'a',   /* Its number is the first gamer in the row. */
+    RECORD_NOTE = 'b',    /* Its number is the note's. */
+    RECORD_COMMITS = 'c', /* A commit or a segment goes by its last position. */
+    RECORD_HEAD = 'h',    /* It comes last, so that it shares a page with the newest commit. */
 };
 
 struct record {
     enum record_kind kind;
     uint64_t number;
-    struct span value; /* lasts until the transaction changes or ends */
+    struct span value; /* It lasts until the transaction changes or ends. */
 };
 
 struct transaction {
     struct log *log;
     playlog_error *error;
     struct log_head head; /* A write transaction stores it again when it commits. */
-    bool is_needless;     /* Set by work that finds nothing to write. */
+    bool is_needless;     /* Work that finds nothing to write sets this. */
     bool has_missed_scrub;
     struct buffer frame; /* The work builds a frame here, for record_put. */
 
-    /* The backend's. */
+    /* Only the backend uses the rest. */
     uint64_t id;
     bool writes;
     bool is_out_of_room;
@@ -36,33 +36,33 @@ struct transaction {
     uint32_t place;
 };
 
-/* Where records are kept. Each transaction has one cursor. */
+/* A backend keeps the records. Each of its transactions has one cursor. */
 struct backend {
     /* On success `end` must follow, after `commit` or in place of it. */
     playlog_result (*begin)(struct transaction *transaction, bool writes);
     playlog_result (*commit)(struct transaction *transaction);
     void (*end)(struct transaction *transaction);
-    /* After a transaction has ended with `is_out_of_room`. */
+    /* This makes room after a transaction has ended with `is_out_of_room`. */
     playlog_result (*grow)(struct log *log, playlog_error *error);
-    /* After one has ended with `has_missed_scrub`: drops all it remembers, and sets `scrubs`. */
+    /* This drops every cached page and sets `scrubs`. It answers `has_missed_scrub`. */
     playlog_result (*reopen)(struct log *log, uint64_t scrubs, playlog_error *error);
 
     playlog_result (*seek)(struct transaction *transaction, struct record *record);
     playlog_result (*next)(struct transaction *transaction, struct record *record);
     playlog_result (*put)(struct transaction *transaction, struct record record, bool is_last);
     playlog_result (*remove)(struct transaction *transaction);
-    /* May be NULL. A hint that this value will not be wanted again soon. */
+    /* This hints that a value will not be wanted again soon. It may be NULL. */
     void (*evict)(struct transaction *transaction, struct span value);
     void (*close)(struct log *log);
 };
 
-/* The first member of each backend's own struct. */
+/* Each backend's own struct begins with this. */
 struct log {
     const struct backend *backend;
     struct path directory;
     uint64_t start;          /* It holds no event up to this position. */
-    struct excerpt *excerpt; /* NULL for a store on disk */
-    uint64_t scrubs;         /* The backend remembers nothing from before this many. */
+    struct excerpt *excerpt; /* It is NULL for a store on disk. */
+    uint64_t scrubs;         /* The backend has no cached page from before this many scrubs. */
 };
 
 #define fail_newer_format(directory, error)                         \
@@ -71,20 +71,20 @@ struct log {
          "update the game or the tool to open it",                  \
          (directory))
 
-/* Commits durably if `work` succeeds. `work` runs again from the start if the backend asks. */
+/* Runs `work`, and commits durably if it succeeds. The backend may ask for it to run again. */
 playlog_result log_writing(struct log *log, head_work *work, void *context, playlog_error *error);
 
-/* The same, after `look`, which may read all that is there, and set `is_needless`. */
+/* Does the same after `prepare`, which may read every record, and may set `is_needless`. */
 playlog_result log_preparing_and_writing(struct log *log, head_work *prepare, head_work *work,
                                          void *context, playlog_error *error);
 
 /* Writes the head of a log that has no records yet. */
 playlog_result log_format(struct log *log, playlog_error *error);
 
-/* False if the frame is not a head. */
+/* Decodes a head frame. Returns false if it is malformed or of another kind. */
 bool head_decode(const struct frame *frame, struct log_head *head);
 
-/* The first record at or after the key. There always is one: the head. */
+/* These find the first record at or after a key, and the next. The head is always the last. */
 playlog_result record_seek(struct transaction *transaction, enum record_kind kind, uint64_t number,
                            struct record *record);
 playlog_result record_next(struct transaction *transaction, struct record *record);

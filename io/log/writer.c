@@ -15,7 +15,7 @@ enum {
 
 #define IDLE_NS INT64_C(3600000000000)
 
-/* Profiles that wait for roster_save, each with the settings that have changed. */
+/* These profiles wait for roster_save, each with the settings that have changed. */
 struct profile_queue {
     struct roster roster;
     uint32_t changed[PLAYLOG_PROFILES_MAX];
@@ -27,12 +27,12 @@ struct log_writer {
     struct thread reader;
     atomic_bool has_results;
 
-    struct mutex mutex; /* guards this group; never held while a file is used */
+    struct mutex mutex; /* It guards this group, and is never held while a file is used. */
     struct condition can_write;
     struct condition can_read;
     struct condition has_written;
     struct write_batch waiting;
-    int64_t waiting_since_ns; /* as of the first poll that saw it; 0 before */
+    int64_t waiting_since_ns; /* The first poll that saw the batch sets it. It is 0 before. */
     struct profile_queue new_profiles;
     struct batch inbox[INBOX_BATCHES];
     uint32_t inbox_first;
@@ -50,7 +50,8 @@ struct log_writer {
     struct appender appender;
     struct write_batch writing;
 
-    struct mutex reading; /* taken before `mutex`; guards the cursor and the inbox's next place */
+    /* It guards the cursor and the inbox's next slot. Take it before `mutex`. */
+    struct mutex reading;
     struct log_cursor cursor;
 };
 
@@ -207,7 +208,7 @@ static bool has_waited_long(struct log_writer *writer)
     return now_ns - writer->waiting_since_ns >= WRITE_DELAY_MAX_NS;
 }
 
-/* It polls for the writer too, so that an idle game has one thread that wakes, not two. */
+/* This also polls for the writer, so that an idle game has one thread that wakes, not two. */
 static void *run_reader(void *argument)
 {
     struct log_writer *writer = argument;

@@ -1,7 +1,7 @@
 /*
- * A session's line to its store. A thread writes whatever events are waiting as one commit, and
- * another brings back every new commit, the session's own and others', in log order. The functions
- * here are for the game's thread, and only log_writer_wait, log_writer_retry_read and
+ * The log writer connects a session to its store. One thread writes whatever events are waiting as
+ * one commit, and another reads back every new commit, of any session, in log order. These
+ * functions are for the game's thread. Only log_writer_wait, log_writer_retry_read and
  * log_writer_close touch the disk.
  */
 #ifndef IO_LOG_WRITER_H
@@ -13,51 +13,50 @@
 
 struct log_writer;
 
-/* `roster_path` may be empty. Commits after `position` are brought back. */
+/* Starts both threads, which read back the commits after `position`. `roster_path` may be empty. */
 playlog_result log_writer_open(struct appender appender, uint64_t position, const char *roster_path,
                                struct log_writer **opened, playlog_error *error);
 
-/* Writes what is still waiting, and frees the feed whatever the result. */
+/* Writes what is still waiting, and frees the writer whatever the result. */
 playlog_result log_writer_close(struct log_writer *writer, playlog_error *error);
 
 /*
- * See write_batch_add. An urgent event is written at the next nudge, wait or poll; any other rides
- * with the next commit, or gets its own within a second. Errors: PLAYLOG_QUEUE_FULL (if `size_max`
- * bytes are waiting), PLAYLOG_NO_MEMORY.
+ * Queues an event as write_batch_add does. An urgent one is written at the next wake, wait or poll.
+ * Any other goes with the next commit, or gets its own within a second.
+ * Errors: PLAYLOG_QUEUE_FULL (`size_max` bytes are waiting), PLAYLOG_NO_MEMORY.
  */
 playlog_result log_writer_push(struct log_writer *writer, uint64_t sequence,
                                const struct event *event, const struct span *gamertag,
                                bool is_urgent, size_t size_max);
 
-/* Has roster_save called before the next commit. */
+/* Queues a profile, for roster_save to write before the next commit. */
 void log_writer_save_profile(struct log_writer *writer, const struct profile *profile,
                              uint32_t changed);
 
-/* Wakes the writer for urgent events. Apart from log_writer_push, to keep system calls out of that.
- */
+/* Wakes the thread for urgent events. log_writer_push does not, so that it makes no system call. */
 void log_writer_wake(struct log_writer *writer);
 
-/* Whether there is a failure or a batch to take. One atomic load. */
+/* Returns whether there is a failure or a batch to take. It costs one atomic load. */
 bool log_writer_has_results(const struct log_writer *writer);
 
-/* Unless there is news already, writes what is waiting and reads what is new, on this thread. */
+/* Unless it has results already, writes what is waiting and reads what is new, on this thread. */
 void log_writer_wait(struct log_writer *writer);
 
 /* If the last read failed, reads again on this thread, as the cause may be gone by now. */
 void log_writer_retry_read(struct log_writer *writer);
 
 struct failures {
-    playlog_error write; /* of the events from first_sequence to last_sequence */
+    playlog_error write; /* The events from first_sequence to last_sequence were not written. */
     uint64_t first_sequence;
     uint64_t last_sequence;
     playlog_error roster;
     playlog_error read; /* Reading is tried again; after damage, writing stops. */
 };
 
-/* Takes the failures since the last call. False if there were none. */
+/* Takes the failures since the last call. Returns false if there were none. */
 bool log_writer_take_failures(struct log_writer *writer, struct failures *failures);
 
-/* Swaps a used-up batch for the next. False, with the batch empty, if there is none. */
+/* Swaps a used-up batch for the next. Returns false, with the batch empty, if there is none. */
 bool log_writer_take_batch(struct log_writer *writer, struct batch *batch);
 
 #endif

@@ -1,4 +1,4 @@
-/* The quick settings of each program in this folder. docs/reliability.md has the wide ones. */
+/* These run each program in this folder briefly. docs/reliability.md has the longer settings. */
 #include "tests/support/sandbox.h"
 
 #include <stdio.h>

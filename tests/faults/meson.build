@@ -8,7 +8,7 @@ fault_programs = {
     'support/trace.c'),
   'races': files('races.c'),
   'sharing': files('sharing.c', 'support/child.c'),
-  'shortage': files('shortage.c', 'support/allocations.c', 'support/errands.c', 'support/fault.c'),
+  'shortage': files('shortage.c', 'support/allocations.c', 'support/fault.c', 'support/steps.c'),
   'slow_disk': files('slow_disk.c'),
 }
 foreach name, sources : fault_programs

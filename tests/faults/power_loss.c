@@ -44,7 +44,7 @@ static struct log_head close_session(playlog_client *client)
     return head;
 }
 
-/* A new store, new names, a roster that is replaced, and at the end a segment and a snapshot. */
+/* Makes a new store, new names, a replaced roster, and at the end a segment and a snapshot. */
 static void play(void)
 {
     playlog_client *client = game_open(STORE);
@@ -124,7 +124,7 @@ static void require_play_goes_on(void)
 static void check_point(const struct trace *trace, uint32_t point, uint32_t image_count)
 {
     for (uint32_t i = 0; i < image_count; i++) {
-        /* Each fate gets its turn, and any further images are left to chance. */
+        /* Each fate is tried once, and any further images are left to chance. */
         enum fate fate = (enum fate)((point * image_count + i) % FATE_COUNT);
         if (i >= FATE_COUNT) fate = i % 2 ? FATE_TORN : FATE_SOME_KEPT;
         trying("image %" PRIu32 " at point %" PRIu32 ", of fate %d", i, point, (int)fate);

@@ -12,7 +12,7 @@ enum {
     PLAYERS = 4,
     FRAMES = 40,
     FRAME_POINTS = 8,
-    /* In place of a quarter of a million, so that packing and snapshots run beside the frames. */
+    /* This replaces a quarter of a million, so that packing and snapshots run beside the frames. */
     MAINTENANCE_ROUND_EVENTS = 16,
 };
 

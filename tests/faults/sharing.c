@@ -1,4 +1,4 @@
-/* One store, and processes that write to it at once, die in it, or stall in it. */
+/* Processes write to one store at once, die in it, or stall in it. */
 #include "engine/recovery/backup.h"
 #include "engine/recovery/compact.h"
 #include "io/log/read.h"
@@ -252,7 +252,7 @@ static void award_then_stall(uint32_t moment)
     game_close(client);
 }
 
-/* False if the commit has fewer moments. */
+/* Kills a writer at this moment of its commit. Returns false if the commit has fewer moments. */
 static bool kill_writer_at(uint32_t moment, bool is_beside_game)
 {
     pid_t victim = child_prepare(award_then_stall, moment);

@@ -1,6 +1,6 @@
-/* Runs a game's errands again and again, with a resource failing at each of its uses in turn. */
-#include "tests/faults/support/errands.h"
+/* Runs a game's steps again and again, with a resource failing at each of its uses in turn. */
 #include "tests/faults/support/fault.h"
+#include "tests/faults/support/steps.h"
 #include "tests/faults/support/system_calls.h"
 
 #include <inttypes.h>
@@ -10,7 +10,7 @@
 
 struct trial {
     enum resource resource;
-    const struct errand *errands;
+    const struct step *steps;
     uint32_t use;
     bool lasts;
 };
@@ -48,12 +48,11 @@ static void recover(struct player *player)
 }
 
 /* Returns whether the game saw an error. */
-static bool run_errand(const struct trial *trial, const struct errand *errand,
-                       struct player *player)
+static bool run_step(const struct trial *trial, const struct step *step, struct player *player)
 {
-    trying("%s, with use %" PRIu32 " failing %s", errand->name, trial->use,
+    trying("%s, with use %" PRIu32 " failing %s", step->name, trial->use,
            trial->lasts ? "and all after it" : "alone");
-    playlog_result result = errand->run(player);
+    playlog_result result = step->run(player);
     if (result == PLAYLOG_OK) return false;
 
     require_named_error(trial, player, result);
@@ -61,7 +60,7 @@ static bool run_errand(const struct trial *trial, const struct errand *errand,
         require_old_data(player, trial->resource == RESOURCE_DISK && player->client);
     recover(player);
     require_old_data(player, true);
-    require(errand->run(player) == PLAYLOG_OK, "it fails once more: %s", player->error.message);
+    require(step->run(player) == PLAYLOG_OK, "it fails once more: %s", player->error.message);
     return true;
 }
 
@@ -71,15 +70,15 @@ struct totals {
     uint32_t with_notices_only;
 };
 
-/* False once the errands end before the fault's turn comes. */
+/* Runs the steps with one fault. Returns false if they ended before the fault struck. */
 static bool run_trial(const struct trial *trial, struct totals *totals)
 {
     uint32_t descriptors = open_descriptors();
     struct player player = {0};
     bool saw_error = false;
     fault_arm(trial->resource, trial->use, trial->lasts);
-    for (const struct errand *errand = trial->errands; errand->run; errand++)
-        saw_error |= run_errand(trial, errand, &player);
+    for (const struct step *step = trial->steps; step->run; step++)
+        saw_error |= run_step(trial, step, &player);
     fault_lift();
 
     trying("the store after use %" PRIu32 " failed", trial->use);
@@ -97,18 +96,18 @@ int main(int count, char **arguments)
 {
     static const char *const resources[] = {"disk", "memory", "mapping", NULL};
     static const char *const days[] = {"brief", "everyday", "growing", NULL};
-    static const struct errand *const lists[] = {brief_errands, everyday_errands, growing_errands};
+    static const struct step *const lists[] = {brief_steps, everyday_steps, growing_steps};
     if (count != 4 && count != 5) program_usage(USAGE);
     struct trial trial = {
         .resource = (enum resource)word_argument(arguments[1], resources, USAGE),
-        .errands = lists[word_argument(arguments[2], days, USAGE)],
+        .steps = lists[word_argument(arguments[2], days, USAGE)],
         .use = count == 5 ? count_argument(arguments[4], USAGE) : 1,
     };
     uint32_t stride = count_argument(arguments[3], USAGE);
 
     feign_flushes();
     program_start();
-    errands_prepare();
+    steps_prepare();
     struct totals totals = {0};
     for (bool has_struck = true; has_struck; trial.use += stride) {
         trial.lasts = false;

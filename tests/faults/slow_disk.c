@@ -157,7 +157,7 @@ static void finish_play(struct play *play)
     directory_remove_tree(STORE);
 }
 
-/* The flush is let go only after the last frame, so a frame that waited for it would hang. */
+/* The flush is released only after the last frame, so a frame that waited for it would hang. */
 static void play_while_held(uint32_t frames, const playlog_rating *filler, int64_t fillers_max)
 {
     static const struct watcher watcher = {.before = hold_flush};

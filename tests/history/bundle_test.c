@@ -109,7 +109,7 @@ static void check_random_session(uint64_t seed)
     buffer_free(&other.trace);
 }
 
-/* In four parts, which run side by side. */
+/* The sessions are split into four tests, which run side by side. */
 #define RANDOM_SESSIONS(first)                                                 \
     Test(bundle, random_sessions_replay_in_the_tool_and_the_game_from_##first) \
     {                                                                          \

@@ -1,4 +1,4 @@
-/* The commands with which a developer looks into a store's past, and corrects it. */
+/* These test the commands with which a developer looks into a store's past, and corrects it. */
 #include "events/util/calendar.h"
 #include "tests/history/store.h"
 #include "tests/replay/tool.h"
@@ -50,7 +50,7 @@ static void rate_after(playlog_client *client, playlog_gamer gamer, playlog_tick
         client, gamer, &(playlog_rating){.board = "score", .rating = rating}, NULL, NULL, NULL));
 }
 
-/* Twenty gamers who get better over some days, with a long tail of good ones. */
+/* Plays twenty gamers who get better over some days, with a long tail of good ones. */
 static void play_ordinary_history(void)
 {
     uint64_t seed = 9;

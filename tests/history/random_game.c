@@ -143,7 +143,7 @@ static void act(struct random_game *game)
     note(game, "gave", call(game, kind, gamer));
 }
 
-/* It runs on by fits and starts, and at times goes back. */
+/* This clock advances unevenly, and at times goes back. */
 static playlog_ticks read_clock(void *user)
 {
     static const playlog_ticks steps[] = {1, 1000, PLAYLOG_TICKS_PER_SECOND, TICKS_PER_DAY / 4,

@@ -1,4 +1,4 @@
-/* A game that makes seeded random calls, also from its callbacks, and notes all that it is told. */
+/* This game makes seeded random calls, also from its callbacks, and notes all that it is told. */
 #ifndef TESTS_HISTORY_RANDOM_GAME_H
 #define TESTS_HISTORY_RANDOM_GAME_H
 
@@ -9,7 +9,8 @@
 struct random_game {
     playlog_client *client;
     uint64_t seed;
-    uint64_t noise; /* Not replayed: what the game draws from it goes through playlog_replayable. */
+    /* It is not replayed, so what is drawn from it goes through playlog_replayable. */
+    uint64_t noise;
     playlog_ticks now;
     uint32_t frame;
     uint32_t depth;

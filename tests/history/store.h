@@ -1,4 +1,4 @@
-/* Short sessions on a named store, and what can be seen of it afterwards. */
+/* These play short sessions on a named store, and show what it holds afterwards. */
 #ifndef TESTS_HISTORY_STORE_H
 #define TESTS_HISTORY_STORE_H
 
@@ -6,7 +6,7 @@
 #include "engine/replay/replay.h"
 #include "tests/support/sandbox.h"
 
-/* The title is the working directory. */
+/* Opens a game whose title is the working directory. */
 playlog_client *open_store(const char *store);
 
 playlog_gamer sign_in(playlog_client *client, const char *gamertag);
@@ -20,10 +20,12 @@ void play_input(const char *store, struct input input);
 /* Copies the log's file, as a cloud sync would. */
 void copy_store(const char *from, const char *to);
 
-/* Sorted lines for every award, stat and row, by name. It lasts until the next call but one. */
+/*
+ * Returns a sorted line for each award, stat and row. The text lasts until the next call but one.
+ */
 const char *visible_state(const char *store);
 
-/* NULL is the newest session, or a bundle's own. */
+/* Asserts that a session replays as identical. NULL selects the newest, or a bundle's own. */
 void assert_replays(struct log *log, const char *session);
 
 #endif

@@ -64,7 +64,7 @@ Test(walkthrough, goes_from_a_crash_to_the_faulty_call)
     cr_assert_eq(commands, 7);
     free(page);
 
-    /* The sign-in, the seed, the mark, four digs and the award. */
+    /* What remains is the sign-in, the seed, the mark, four digs and the award. */
     const struct json *again =
         parse_json(tool_output("minimize", "small.playlog", "--json", "--", "dig-with-bug"));
     expect_json(again, "inputs", "8");

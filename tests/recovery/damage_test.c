@@ -209,7 +209,7 @@ Test(damage, a_stale_lock_file_is_harmless)
         play_stat("store", "Ada", "coins", 1);
     }
 
-    /* And a real one, from before later commits. */
+    /* A real lock file from before later commits is harmless too. */
     buffer_rewind(&old, 0);
     assert_done(file_read("store/lock.mdb", SIZE_MAX, &old, &error));
     play_stat("store", "Ada", "coins", 1);

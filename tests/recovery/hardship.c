@@ -74,7 +74,7 @@ static void read_without_rights(void)
     }
 }
 
-/* No mode stops root, so the work is done by a child that is nobody. */
+/* No mode stops root, so a child does the work as the user nobody. */
 static void read_only(void)
 {
     const uid_t nobody = 65534;

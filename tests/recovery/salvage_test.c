@@ -149,7 +149,7 @@ Test(salvage, the_commit_of_a_failed_transaction_is_left_out)
     assert_done(try_salvage());
     cr_assert_str_eq(visible_state("saved"), "award Ada one\n");
 
-    /* And where another has taken its place, even with no meta page to go by. */
+    /* The same holds where another commit has taken its place, even with no meta page to go by. */
     copy_store("clean", "store");
     append_to("store", "Bo", "two");
     append_to("store", "Bo", "three");

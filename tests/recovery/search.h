@@ -1,10 +1,10 @@
-/* Looking for a name as someone would who had only the files. */
+/* This looks for a name as someone would who had only the files. */
 #ifndef TESTS_RECOVERY_SEARCH_H
 #define TESTS_RECOVERY_SEARCH_H
 
 #include "events/util/bytes.h"
 
-/* The path of a file under `directory` that holds the text, raw or in a zstd frame; or NULL. */
+/* Returns a file under `directory` that holds the text, raw or in a zstd frame, or NULL. */
 const char *file_holding(const char *directory, const char *text);
 
 #endif

@@ -121,11 +121,11 @@ uint32_t damage_rounds(void)
     return rounds ? (uint32_t)strtoul(rounds, NULL, 10) : 0;
 }
 
-/* Anywhere in a page that has no nodes. */
+/* Picks an offset in a node's front, or anywhere in a page that has no nodes. */
 static size_t place_in_node(const char *page, size_t page_size, uint64_t *seed)
 {
     enum {
-        NODE_FRONT_SIZE = 25 /* a header, a key and a page number */
+        NODE_FRONT_SIZE = 25 /* This covers a header, a key and a page number. */
     };
     struct lmdb_page_header header;
     memcpy(&header, page, sizeof header);

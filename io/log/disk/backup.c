@@ -2,13 +2,13 @@
 #include "io/log/transaction.h"
 
 enum {
-    TRANSACTION_BYTES = 1 << 20 /* for one transaction, which starts over if the map has to grow */
+    TRANSACTION_BYTES = 1 << 20 /* A transaction starts over if the map has to grow. */
 };
 
 struct backup_job {
     struct log *copy;
     struct transaction *source;
-    struct record first; /* of this portion */
+    struct record first; /* The current transaction starts with this record. */
     struct record next;
 };
 

@@ -47,8 +47,8 @@ playlog_result find_newest_head(struct data_file *file, struct log_head *head, p
     if (older->transaction + 1 != newer->transaction) return fail_transaction(older, error);
 
     /*
-     * One flipped bit can make the newer meta page pass for the older, and its head tells. A head
-     * that cannot be read is another matter: it is in pages that nothing needs any more.
+     * One flipped bit can make the newer meta page pass for the older, but its head shows that. An
+     * older head that cannot be read is harmless, as nothing needs its pages any more.
      */
     struct log_head older_head;
     playlog_result result = read_head_of(file, older, &older_head, error);
@@ -67,15 +67,15 @@ static playlog_result check_trees(struct data_file *file, uint64_t visible_trans
     struct tree_check_options options = {.first_permanent = record_key_span(&first_segment),
                                          .last_permanent = record_key_span(&last_segment)};
 
-    /* Readers stay with the older one if a writer has died at the very end of its commit. */
+    /* Readers stay with the older meta page if a writer died at the very end of its commit. */
     if (visible_transaction == file->older.transaction)
         TRY(lmdb_check_trees(file, &file->older, &options, error));
     return lmdb_check_trees(file, &file->newer, &options, error);
 }
 
 /*
- * Where opening pads the file with zeros, that would change a damaged one and hide that it was cut
- * short. Any writer has padded it too, so a file that keeps its size has had none meanwhile.
+ * Where opening pads the file with zeros, that would change a damaged file and hide that it was cut
+ * short, so it is checked first. A writer would pad it too, so if the size holds, none has run.
  */
 static playlog_result check_before_lengthening(struct data_file *file, playlog_error *error)
 {
@@ -97,7 +97,7 @@ playlog_result check_before_opening(const struct log *log, struct data_file *fil
     return add_store_to_error(log, check_before_lengthening(file, error), error);
 }
 
-/* Beginning a transaction follows no pointer, and keeps writers from reusing what is surveyed. */
+/* Beginning a transaction follows no pointer, and keeps writers from reusing the checked pages. */
 static playlog_result check_in_transaction(struct log *log, struct data_file *file, bool locks,
                                            playlog_error *error)
 {
@@ -114,7 +114,6 @@ playlog_result check_pages(struct environment *environment, struct data_file *fi
     playlog_result result = check_in_transaction(&environment->log, file, false, error);
     if (result != PLAYLOG_DAMAGED || environment->write_refusal != 0) return result;
 
-    /* The meta pages may have been read in the middle of a commit. Under the write lock, none is.
-     */
+    /* A commit may have been changing the meta pages, so check again under the write lock. */
     return check_in_transaction(&environment->log, file, true, error);
 }

@@ -1,4 +1,4 @@
-/* Records and transactions in LMDB. */
+/* This backend keeps the log's records in LMDB. */
 #include "io/log/disk/environment.h"
 
 #include "io/lmdb/map.h"
@@ -7,7 +7,7 @@
 enum {
     READERS_MAX = 510,
     OPENINGS_MAX = 8,
-    RECONNECTIONS_MAX = 8, /* for one transaction, as other threads may break the handle again */
+    RECONNECTIONS_MAX = 8, /* Other threads may break the handle again within one transaction. */
 };
 
 struct record_key record_key_of(enum record_kind kind, uint64_t number)
@@ -86,12 +86,12 @@ static playlog_result remove_record(struct transaction *transaction)
 }
 
 /*
- * Without this, a scan would end with the whole log resident. The system maps a page's neighbours
- * along with it, so reading this value has brought back some of the one before.
+ * Drops a value's pages from memory, or a scan would end with the whole log resident. The system
+ * maps a page's neighbours with it, so this also drops what came back of the previous value.
  */
 static void evict(struct transaction *transaction, struct span value)
 {
-    if (transaction->writes) return; /* Its values may be on the heap, which would be wiped. */
+    if (transaction->writes) return; /* Its values may be on the heap, which this would wipe. */
     const char *start =
         atomic_exchange(&environment_of(transaction->log)->last_evicted, value.data);
     if (!start || start > value.data) start = value.data;
@@ -225,7 +225,7 @@ static playlog_result begin(struct transaction *transaction, bool writes)
     }
 }
 
-/* The meta page that a commit is about to overwrite. */
+/* This saves the meta page that a commit is about to overwrite. */
 struct displaced_meta {
     struct data_file file;
     uint64_t offset;
@@ -246,7 +246,7 @@ static playlog_result save_meta(const struct transaction *transaction, struct di
 
 /*
  * LMDB undoes a failed meta write by putting back the old transaction's id, but with the new roots.
- * The next opening could not tell that from damage. Other writers are still waiting for their turn.
+ * The next opening would take that for damage, so this restores the page before others may write.
  */
 static void restore_meta(const struct displaced_meta *saved)
 {

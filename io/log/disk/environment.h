@@ -1,4 +1,4 @@
-/* A log in an LMDB environment. For io/log/ only. */
+/* An environment is a log in LMDB. Only io/log/ uses this header. */
 #ifndef IO_LOG_DISK_ENVIRONMENT_H
 #define IO_LOG_DISK_ENVIRONMENT_H
 
@@ -11,14 +11,14 @@
 
 struct environment {
     struct log log;
-    struct environment *next; /* in the table of those that are open */
+    struct environment *next; /* The environments that are open form a list. */
     uint32_t users;
     struct path data_path;
     unsigned flags;
-    int write_refusal;      /* If it is open only for reading, the errno value that says why. */
-    MDB_env *handle;        /* NULL after a failure that LMDB does not recover from */
+    int write_refusal;      /* If it is open only for reading, this errno value says why. */
+    MDB_env *handle;        /* It is NULL after a failure that LMDB does not recover from. */
     struct shared_lock map; /* Transactions share it; moving or reopening the map owns it. */
-    _Atomic(const char *) last_evicted; /* a value in the present map, or NULL */
+    _Atomic(const char *) last_evicted; /* It points into the present map, or is NULL. */
 
     /* Writers queue here, without the map, so that a stalled process holds up no reader. */
     struct mutex writers;
@@ -27,7 +27,7 @@ struct environment {
 
 #define DATA_FILE "data.mdb"
 
-/* The kind's letter, then the number big-endian, so that keys sort as records do. */
+/* A key is the kind's letter, then the number in big-endian, so that keys sort as records do. */
 enum {
     RECORD_KEY_SIZE = 9
 };
@@ -43,7 +43,7 @@ static inline struct span record_key_span(const struct record_key *key)
     return (struct span){(const char *)key->bytes, sizeof key->bytes};
 }
 
-/* Opens LMDB's handle on `path`. Returns an LMDB code, or a failure of io/system/. */
+/* These open and close LMDB's handle. Opening returns an LMDB code, or a failure of io/system/. */
 int environment_connect(struct environment *environment, unsigned flags);
 void environment_disconnect(struct environment *environment);
 
@@ -54,7 +54,7 @@ static inline struct environment *environment_of(struct log *log)
 
 extern const struct backend lmdb_backend;
 
-/* The backend's `close`. */
+/* Drops one user of the environment, and closes it after the last. */
 void environment_release(struct log *log);
 
 /* Reports an LMDB code, or a failure of io/system/. */

@@ -1,4 +1,4 @@
-/* Creating and opening a store's LMDB environment. */
+/* This creates, opens and closes a store's LMDB environment. */
 #include "io/lmdb/map.h"
 #include "io/log/disk/environment.h"
 #include "io/system.h"
@@ -42,7 +42,7 @@ static playlog_result fill_new_file(struct environment *environment, log_filler 
     return fill ? fill(&environment->log, context, error) : PLAYLOG_OK;
 }
 
-/* LMDB would take a half-made file for a new store, so it only ever sees a whole one by name. */
+/* Builds the file under a temporary name, as LMDB would take a half-made one for a new store. */
 static playlog_result create(const struct path *directory, const struct path *data,
                              log_filler *fill, void *context, playlog_error *error)
 {
@@ -57,7 +57,7 @@ static playlog_result create(const struct path *directory, const struct path *da
     return result;
 }
 
-/* They are only ever written beside a data file, so they show that there has been one. */
+/* Snapshots are only ever written beside a data file, so they show that there has been one. */
 static bool has_snapshots(const struct path *directory)
 {
     struct path path;
@@ -96,7 +96,7 @@ static playlog_result provide_data_file(const struct log *log, const struct path
                                         enum log_opening opening, playlog_error *error)
 {
     if (file_status(data->text).kind != FILE_MISSING) return PLAYLOG_OK;
-    /* The second look is for a store that another process has made since the first. */
+    /* The second test allows for a store that another process has made since the first. */
     if (has_snapshots(&log->directory) && file_status(data->text).kind == FILE_MISSING)
         return fail_damaged(log, error, "%s",
                             DATA_FILE " is missing; put it back, or delete the folder "

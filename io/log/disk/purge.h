@@ -1,4 +1,4 @@
-/* Durably getting rid of what a store on disk still holds of deleted things. */
+/* These functions durably remove what a store on disk still holds of deleted things. */
 #ifndef IO_LOG_DISK_PURGE_H
 #define IO_LOG_DISK_PURGE_H
 
@@ -15,8 +15,7 @@ playlog_result log_scrub(struct log *log, playlog_error *error);
 /* Deletes all snapshots, and the files that crashes have left half written. */
 playlog_result purge_caches(struct log *log, playlog_error *error);
 
-/* Deletes the tapes of these sessions, by the bytes of their ids, and any tape that holds `text`.
- */
+/* Deletes the tapes of these sessions, listed as raw ids, and any tape that holds `text`. */
 playlog_result purge_tapes(struct log *log, const struct names *sessions, struct span text,
                            playlog_error *error);
 

@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-/* In small parts, so that a bad sector costs only its own, which reads as zeros. */
+/* Reads the file in small parts, so that a bad sector costs only its part, which becomes zeros. */
 static bool read_content(const struct data_file *file, struct buffer *content)
 {
     enum {
@@ -42,7 +42,7 @@ static playlog_result find_frames(struct salvage_scan *scan, const char *directo
         struct span candidate = frame_at_start(reader_rest(&rest));
         playlog_result result = frame_open(candidate, &frame);
         if (result == PLAYLOG_NEWER_FORMAT) return fail_newer_format(directory, error);
-        /* Past all of an intact frame, since a player's bytes inside it may look like another. */
+        /* An intact frame is skipped whole, since a player's bytes in it may look like another. */
         get_bytes(&rest, result == PLAYLOG_OK ? candidate.size : 1);
         if (result != PLAYLOG_OK) continue;
 

@@ -1,4 +1,4 @@
-/* What can be found in a store's data file by its frames alone, however damaged the rest is. */
+/* A salvage scan finds the intact frames in a store's data file, however damaged the rest is. */
 #ifndef IO_LOG_DISK_SALVAGE_SCAN_H
 #define IO_LOG_DISK_SALVAGE_SCAN_H
 
@@ -7,14 +7,14 @@
 
 struct salvage_scan {
     struct buffer content;
-    /* Every intact one. Among them are stale copies, and the work of transactions that failed. */
+    /* Among these are stale copies, and the work of transactions that failed. */
     ARRAY(struct frame) frames;
-    struct log_head head; /* the latest that was found; zero if there is none */
+    struct log_head head; /* This is the latest that was found, or zero. */
     bool is_head_certain; /* The meta pages vouch for it, so nothing after it was committed. */
 };
 
 /*
- * Takes no lock and changes nothing in the store. Free the wreck in any case.
+ * Scans a store's data file. It takes no lock and changes nothing. Free the scan in any case.
  * Errors: PLAYLOG_NOT_FOUND, PLAYLOG_NEWER_FORMAT, PLAYLOG_STORAGE, PLAYLOG_NO_MEMORY.
  */
 playlog_result salvage_scan_read(const char *directory, struct salvage_scan *scan,

@@ -1,4 +1,4 @@
-/* Scrubbing the data file in place. Swapping in a copy would lose an open handle's commits. */
+/* The data file is scrubbed in place, as swapping in a copy would lose an open handle's commits. */
 #include "io/lmdb/tree_check.h"
 #include "io/log/disk/environment.h"
 #include "io/log/disk/purge.h"
@@ -31,7 +31,7 @@ static playlog_result scrub_unless_in_use(struct transaction *transaction, void 
     struct scrub_job *job = context;
     struct data_file *file = &job->file;
     playlog_error *error = transaction->error;
-    transaction->is_needless = true; /* It is here only to hold the write lock. */
+    transaction->is_needless = true; /* The transaction only holds the write lock. */
 
     uint64_t oldest = UINT64_MAX;
     mdb_reader_list(environment_of(transaction->log)->handle, track_oldest_reader, &oldest);

@@ -81,7 +81,7 @@ playlog_result bundle_write(struct log *log, const char *path, playlog_error *er
     return result;
 }
 
-/* The functions below give a bare result code; bundle_unpack words it. */
+/* The functions below return a bare result code, and bundle_unpack adds the message. */
 
 static playlog_result load_keyframe(struct transaction *transaction, const struct frame *frame)
 {

@@ -15,7 +15,7 @@ enum {
     IMAGE_BYTES_MAX = INT32_MAX
 };
 
-/* The frame's `previous`: it names the commit at a position, whose session id no other has. */
+/* Identifies the commit at a position. A snapshot's frame keeps that as its `previous`. */
 static playlog_result identify_commit(struct log *log, uint64_t position, struct digest *identity,
                                       playlog_error *error)
 {
@@ -40,7 +40,7 @@ static playlog_result list_snapshots(struct log *log, struct path *directory, st
     return directory_list(directory->text, files, error);
 }
 
-/* 0 for any other file, such as one that a crash left half written. */
+/* Returns the position in a snapshot's name, or 0 for another file, such as a temporary one. */
 static uint64_t position_in_name(const char *name)
 {
     char *end = NULL;
@@ -58,10 +58,10 @@ static void delete_older(struct log *log)
     bool has_head = log_read_head(log, &head, &error) == PLAYLOG_OK;
 
     for (uint32_t i = files.names.count, kept = 0; has_head && i-- > 0;) {
-        /* One past the head is left from before a restore. */
+        /* A snapshot past the head is left from before a restore. */
         uint64_t position = position_in_name(files.names.items[i]);
         if (position > 0 && position <= head.position && kept++ < SNAPSHOTS_KEPT) continue;
-        if (position == 0 && kept == 0) continue; /* perhaps being written */
+        if (position == 0 && kept == 0) continue; /* Someone may be writing it. */
         struct path path;
         if (path_format(&path, &error, "%s/%s", directory.text, files.names.items[i]) == PLAYLOG_OK)
             file_remove(path.text);
@@ -69,8 +69,7 @@ static void delete_older(struct log *log)
     listing_free(&files);
 }
 
-/* Scans to the end of the log for an erasure after `position`. What cannot be read counts as one.
- */
+/* Scans the rest of the log for an erasure after `position`. A read error counts as one. */
 static bool finds_erasure(struct scan *later, uint64_t position)
 {
     playlog_error error;
@@ -85,7 +84,7 @@ static bool finds_erasure(struct scan *later, uint64_t position)
     return true;
 }
 
-/* An erasure that even the second look misses has yet to delete the snapshots. */
+/* This checks before and after. An erasure that both miss has yet to delete the snapshots. */
 static playlog_result write_unless_erased(struct log *log, uint64_t position, const char *path,
                                           struct span frame, playlog_error *error)
 {

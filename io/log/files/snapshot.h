@@ -1,4 +1,4 @@
-/* Snapshot files: a cache of stored state, so that opening does not fold the whole log. */
+/* Snapshot files cache stored state, so that opening does not fold the whole log. */
 #ifndef IO_LOG_FILES_SNAPSHOT_H
 #define IO_LOG_FILES_SNAPSHOT_H
 

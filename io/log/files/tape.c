@@ -8,7 +8,7 @@
 
 #define TAPE_MAGIC "PLTP"
 
-/* A file of blocks. Each has a header, then records: a gamertag, mostly empty, and an event. */
+/* A tape's blocks each have a header, then records: a gamertag, mostly empty, and an event. */
 enum {
     BLOCK_SIZE = 32 << 10,
     BLOCK_COUNT = 16,
@@ -28,7 +28,7 @@ static playlog_result tape_path(const char *store, const struct session_id *sess
                        kind == TAPE_DATA ? "data" : "tape");
 }
 
-/* Deletes the oldest idle tape if those listed are over budget. False once there is no need. */
+/* Deletes the oldest idle tape if the listed ones are over budget. Returns whether it did. */
 static bool delete_oldest(const char *directory, const struct listing *tapes, uint64_t budget)
 {
     struct path oldest = {""};
@@ -70,8 +70,7 @@ playlog_result tape_create(struct tape *tape, enum tape_kind kind, const char *s
     return file_map_new(tape->path.text, TAPE_SIZE, &tape->file, error);
 }
 
-/* In one store, after all that it covers, so that a crash between two steps leaves no half record.
- */
+/* Sets a block's size in one store after its bytes, so that a crash leaves no half record. */
 static void publish_used(char *block, size_t used)
 {
     uint16_t encoded = 0;

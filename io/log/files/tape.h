@@ -1,6 +1,6 @@
 /*
- * The flight recorder: a mapped file that gets each event of a session before the log does. It is
- * never flushed, so it outlives a crash of the game, though not one of the machine.
+ * A tape is a mapped file that gets each event of a session before the log does. It is never
+ * flushed, so it outlives a crash of the game, though not one of the machine.
  */
 #ifndef IO_LOG_FILES_TAPE_H
 #define IO_LOG_FILES_TAPE_H
@@ -9,36 +9,36 @@
 #include "io/log/log.h"
 
 enum tape_kind {
-    TAPE_EVENTS, /* the latest events, in a ring */
-    TAPE_DATA,   /* all of the game's own data, numbered from 1; it stops at the budget */
+    TAPE_EVENTS, /* It keeps the latest events, in a ring. */
+    TAPE_DATA,   /* It keeps the game's own data, numbered from 1, until the budget is used. */
     TAPE_KINDS,
 };
 
-/* Zero is a tape that records nothing. */
+/* A zeroed tape records nothing. */
 struct tape {
     enum tape_kind kind;
     uint64_t budget;
     struct path path;
     struct file_mapping file;
     uint32_t block;
-    struct encoder events; /* a copy of the block's records */
+    struct encoder events; /* This holds a copy of the current block's records. */
 };
 
-/* Also deletes the oldest tapes of ended sessions, until the rest fit in `budget` bytes. */
+/* Creates a tape, and deletes the oldest idle ones until all fit in `budget` bytes. */
 playlog_result tape_create(struct tape *tape, enum tape_kind kind, const char *store,
                            const struct session_id *session, uint64_t budget, playlog_error *error);
 
-/* `gamertag` is needed if the event's gamer is provisional, else NULL. False if it is left out. */
+/* Records an event, or returns false. Pass `gamertag` if its gamer is provisional, else NULL. */
 bool tape_record(struct tape *tape, uint64_t sequence, const struct event *event,
                  const struct span *gamertag);
 
-/* Keep it if the log lacks some of the session. */
+/* Closes the tape, and deletes its file unless `keep` says that the log lacks some of it. */
 void tape_close(struct tape *tape, bool keep);
 
-/* Whether the session's process still has its tape open. */
+/* Returns whether the session's process still has its tape open. */
 bool tape_is_running(const char *store, const struct session_id *session);
 
-/* Appends to an empty reel all that is intact of a session's tape, which need not exist. */
+/* Fills an empty buffer with all that is intact of a session's tape, which need not exist. */
 playlog_result tape_load(struct log *log, const struct session_id *session, enum tape_kind kind,
                          struct event_buffer *buffer, playlog_error *error);
 

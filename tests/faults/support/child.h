@@ -1,4 +1,4 @@
-/* Other processes on the same store. They end with the program at the latest. */
+/* Child processes share the store. They end with the program at the latest. */
 #ifndef TESTS_FAULTS_SUPPORT_CHILD_H
 #define TESTS_FAULTS_SUPPORT_CHILD_H
 
@@ -11,15 +11,15 @@ pid_t child_prepare(void (*run)(uint32_t number), uint32_t number);
 
 void child_resume(pid_t child);
 
-/* In the child. */
+/* A child calls this to suspend itself. */
 void child_suspend_self(void);
 
-/* Waits until the child is suspended. False if it has instead run to its end. */
+/* Waits until the child is suspended. Returns false if it has instead run to its end. */
 bool child_await_suspension(pid_t child);
 void child_await_success(pid_t child);
 void child_kill(pid_t child);
 
-/* Whether another process would find a byte of the file locked. */
+/* Returns whether another process would find a byte of the file locked. */
 bool child_sees_lock(const char *path);
 
 #endif

@@ -12,7 +12,7 @@ enum {
 
 struct entry {
     uint32_t directory;
-    const char *name; /* NULL once it is removed */
+    const char *name; /* It is NULL once the entry is removed. */
     uint32_t node;
 };
 
@@ -23,7 +23,7 @@ struct content {
 
 struct image {
     const struct trace *trace;
-    struct content *contents; /* by node */
+    struct content *contents; /* It is indexed by node. */
     ARRAY(struct entry) entries;
     unsigned short chance[3];
 };
@@ -72,8 +72,8 @@ static void apply_write(struct image *image, const struct change *change, bool i
         size_t size = change->bytes.size - done;
         size_t left_in_sector = SECTOR_SIZE - offset % SECTOR_SIZE;
         if (is_torn && size > left_in_sector) size = left_in_sector;
-        struct span piece = {change->bytes.data + done, size};
-        if (!is_torn || toss(image)) put_at(&image->contents[change->node], offset, piece);
+        struct span sector = {change->bytes.data + done, size};
+        if (!is_torn || toss(image)) put_at(&image->contents[change->node], offset, sector);
         done += size;
     }
 }

@@ -6,9 +6,9 @@
 #include <stdint.h>
 
 enum resource {
-    RESOURCE_DISK,    /* ENOSPC from a write, a flush, a reservation or a new name */
-    RESOURCE_MEMORY,  /* malloc, calloc, realloc and strdup */
-    RESOURCE_MAPPING, /* mmap and flock of a file */
+    RESOURCE_DISK,    /* A write, a flush, a reservation or a new name gives ENOSPC. */
+    RESOURCE_MEMORY,  /* malloc, calloc, realloc or strdup fails. */
+    RESOURCE_MAPPING, /* mmap or flock of a file fails. */
 };
 
 /* Uses count from 1. A fault that lasts fails every later use too, until it is lifted. */

@@ -1,4 +1,4 @@
-/* Moves of a game, and what its store must hold afterwards. A failure ends the program. */
+/* These play a game, and check what its store holds afterwards. A failure ends the program. */
 #ifndef TESTS_FAULTS_SUPPORT_GAME_H
 #define TESTS_FAULTS_SUPPORT_GAME_H
 
@@ -10,16 +10,16 @@
 #define require_call(client, call) \
     require((call) == PLAYLOG_OK, "%s: %s", #call, playlog_last_error(client)->message)
 
-/* The title is the working directory. */
+/* Returns a game's options. The title is the working directory. */
 playlog_options game_options(const char *store);
 playlog_client *game_open(const char *store);
 void game_close(playlog_client *client);
 playlog_gamer game_sign_in(playlog_client *client, const char *gamertag);
 
-/* A rating that makes the store grow: its column has `size` bytes that hardly compress. */
+/* Submits a rating that makes the store grow: its column has `size` bytes that hardly compress. */
 playlog_result game_rate_bulky(playlog_client *client, playlog_gamer gamer, size_t size);
 
-/* A listener that counts the notices of each kind in its `user`. */
+/* The listener below counts the notices of each kind in its `user`. */
 struct notice_counts {
     uint32_t awards;
     uint32_t problems;
@@ -32,7 +32,7 @@ struct name {
 
 struct name numbered(const char *prefix, uint32_t number);
 
-/* A store that has been opened, verified and folded. */
+/* An inspection is a store that has been opened, verified and folded. */
 struct inspection {
     struct log *log;
     struct log_head head;
@@ -45,7 +45,7 @@ void inspection_start(struct inspection *inspection, const char *store,
 void inspection_end(struct inspection *inspection);
 void require_award(const struct inspection *inspection, const char *gamertag, const char *key);
 
-/* The rating on the board "sum", which adds them up, so that none can be lost or doubled unseen. */
+/* The board "sum" adds its ratings up, so that none can be lost or doubled unseen. */
 void declare_sum_board(void);
 extern const playlog_rating one_point;
 int64_t stored_sum(struct inspection *inspection, const char *gamertag);

@@ -11,7 +11,7 @@
 #include <unistd.h>
 
 enum {
-    HANG_SECONDS = 100 /* for one thing that is tried */
+    HANG_SECONDS = 100 /* One attempt may take this long. */
 };
 
 static struct path scratch;

@@ -1,4 +1,4 @@
-/* What the plain programs here share. Each works in a scratch directory, and fails by aborting. */
+/* The plain programs here share this. Each works in a scratch directory, and fails by aborting. */
 #ifndef TESTS_FAULTS_SUPPORT_PROGRAM_H
 #define TESTS_FAULTS_SUPPORT_PROGRAM_H
 
@@ -15,7 +15,7 @@ __attribute__((format(printf, 1, 2))) _Noreturn void program_fail(const char *fo
 
 #define require(condition, ...) ((condition) ? (void)0 : program_fail(__VA_ARGS__))
 
-/* For a call that reports to a playlog_error named `error`. */
+/* Requires success of a call that reports to a playlog_error named `error`. */
 #define require_ok(call) require((call) == PLAYLOG_OK, "%s: %s", #call, error.message)
 
 /* These end the program with its usage unless the text is a positive number, or one of the words.
@@ -26,7 +26,7 @@ _Noreturn void program_usage(const char *usage);
 
 void pause_ms(uint32_t milliseconds);
 
-/* Creates the missing directories too. */
+/* Writes a file, and creates its missing directories. */
 void put_file(const char *path, struct span content);
 
 #endif

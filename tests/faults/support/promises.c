@@ -14,7 +14,7 @@ enum {
 struct promise {
     uint32_t point;
     struct digest head;
-    const char *gamertag; /* NULL if there is no award */
+    const char *gamertag; /* It is NULL if there is no award. */
     const char *key;
 };
 
@@ -149,7 +149,7 @@ static void require_tree_lacks(const char *directory, struct span name)
     listing_free(&listing);
 }
 
-/* One that was cut off is finished by running it again. */
+/* An erasure that was cut off is finished by running it again. */
 static void require_erasure(uint32_t point)
 {
     if (point < erasure.done_at) forget();

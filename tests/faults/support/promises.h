@@ -1,17 +1,17 @@
-/* What the calls of a traced run have made certain, and from which point of the trace on. */
+/* A promise is what a call of a traced run has made certain, from some point of the trace on. */
 #ifndef TESTS_FAULTS_SUPPORT_PROMISES_H
 #define TESTS_FAULTS_SUPPORT_PROMISES_H
 
 #include "tests/faults/support/game.h"
 
-/* Within the run's directory, and later within each image. */
+/* This path is within the run's directory, and later within each image. */
 #define STORE "saves/store"
 #define BACKUP "backups/store"
 
-/* All of the log's history so far. */
+/* Promises all of the log's history so far. */
 void promise_history(struct log *log);
 
-/* That too, the award, and the gamer's profile in the roster. */
+/* Promises that history, the award, and the gamer's profile in the roster. */
 void promise_award(struct log *log, const char *gamertag, const char *key);
 
 void promise_backup(struct digest head);
@@ -21,7 +21,7 @@ void promise_to_forget(const char *gamertag);
 
 uint32_t promises_made(void);
 
-/* For the image of a point, which is the working directory. */
+/* Checks the promises made up to a point against its image, which is the working directory. */
 void require_promises_kept(uint32_t point);
 
 #endif

@@ -14,7 +14,7 @@ enum system_call_kind {
     SYSTEM_FLUSH,
     SYSTEM_RESERVE,
     SYSTEM_RESIZE,
-    SYSTEM_CREATE, /* only of a file that is not there */
+    SYSTEM_CREATE, /* This is reported only for a file that is not there. */
     SYSTEM_MAKE_DIRECTORY,
     SYSTEM_LINK,
     SYSTEM_RENAME,
@@ -28,10 +28,10 @@ struct system_call {
     int descriptor;
     const char *path;
     const char *new_path;
-    uint64_t offset; /* of a write; the new end of a file that is reserved or resized */
+    uint64_t offset; /* A write starts here, and a reserved or resized file ends here. */
     const struct iovec *parts;
     int part_count;
-    bool is_synchronous; /* a write that is its own flush, as LMDB's of a meta page */
+    bool is_synchronous; /* The write is its own flush, as LMDB's of a meta page is. */
 };
 
 /* The functions may be NULL. They run on the caller's thread, and their own calls go unseen. */
@@ -44,7 +44,7 @@ struct watcher {
 /* From now on flushes are still watched, but only feigned, which saves a test most of its time. */
 void feign_flushes(void);
 
-/* NULL stops watching. */
+/* Installs a watcher. NULL stops watching. */
 void watch_system_calls(const struct watcher *watcher);
 
 #endif

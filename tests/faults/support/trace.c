@@ -9,11 +9,11 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
-/* Held from before each call until after it, so that the record has the true order. */
+/* This is held from before each call until after it, so that the record has the true order. */
 static struct mutex mutex = MUTEX_INITIALIZER;
 static struct trace trace;
 static enum flush_kind left_out;
-static uint32_t directory_flushes_until_failure; /* 0 for none */
+static uint32_t directory_flushes_until_failure; /* With 0, none fails. */
 
 #define NO_NODE UINT32_MAX
 
@@ -25,7 +25,7 @@ static uint32_t add_node(const char *path)
     return trace.nodes.count - 1;
 }
 
-/* The newest, as inode numbers are used again. */
+/* Finds the newest node of a file, as inode numbers are used again. */
 static uint32_t find_node(const struct stat *status)
 {
     for (uint32_t node = trace.nodes.count; node-- > 0;) {

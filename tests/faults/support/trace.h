@@ -1,4 +1,4 @@
-/* A record of all that a program does to the files under its working directory. */
+/* A trace records all that a program does to the files under its working directory. */
 #ifndef TESTS_FAULTS_SUPPORT_TRACE_H
 #define TESTS_FAULTS_SUPPORT_TRACE_H
 
@@ -14,8 +14,8 @@ struct node {
 enum change_kind {
     CHANGE_WRITE,
     CHANGE_SIZE,
-    CHANGE_NAMES, /* of one directory: it gains a name, loses one, or both at once */
-    CHANGE_FLUSH, /* no change, but a point at which the power may go */
+    CHANGE_NAMES, /* A directory gains a name, loses one, or does both at once. */
+    CHANGE_FLUSH, /* Nothing changes, but the power may go at this point. */
 };
 
 #define NEVER_FLUSHED UINT32_MAX
@@ -24,10 +24,10 @@ struct change {
     enum change_kind kind;
     uint32_t node;
     uint32_t flushed_at; /* It is safe once this many changes have happened. */
-    uint64_t offset;     /* of a write; or the new size */
+    uint64_t offset;     /* A write starts here, and a resized file ends here. */
     struct buffer bytes;
-    char *new_name; /* or NULL */
-    char *old_name; /* or NULL */
+    char *new_name; /* It may be NULL. */
+    char *old_name; /* It may be NULL. */
     uint32_t named_node;
 };
 
@@ -36,16 +36,16 @@ struct trace {
     ARRAY(struct change) changes;
 };
 
-/* Flushes that can be left out of the record, to show that their absence is noticed. */
+/* These flushes can be left out of the record, to show that their absence is noticed. */
 enum flush_kind {
     FLUSH_NONE,
-    FLUSH_PAGES,    /* of the log, before a meta page */
-    FLUSH_META,     /* the synchronous write of that page */
-    FLUSH_NEW_FILE, /* before it gets its name */
+    FLUSH_PAGES,    /* The log's pages are flushed before a meta page. */
+    FLUSH_META,     /* That meta page is written synchronously. */
+    FLUSH_NEW_FILE, /* A new file is flushed before it gets its name. */
     FLUSH_DIRECTORY,
 };
 
-/* The working directory must be empty. */
+/* Starts recording. The working directory must be empty. */
 void trace_start(enum flush_kind kind_left_out);
 uint32_t trace_length(void);
 

@@ -33,7 +33,7 @@ static void close_writer(struct writer *writer)
     appender_free(&writer->appender);
 }
 
-/* One commit of `count` ratings, each rating its own sequence number. */
+/* Appends one commit of `count` ratings, each of which has its sequence number as its value. */
 static void append_ratings(struct writer *writer, const char *gamertag, uint32_t count)
 {
     struct write_batch write_batch = {0};

@@ -11,8 +11,7 @@ static struct event event_number(uint64_t sequence)
     return random_event(&sequence, random_event_type(&sequence));
 }
 
-/* Records until the tape refuses, or `count` times. Returns the first number that it still holds.
- */
+/* Records `count` times, or until the tape refuses. Returns the first number that it holds. */
 static uint64_t record_and_load(enum tape_kind kind, uint64_t budget, uint64_t *count)
 {
     const struct session_id id = {{7}};

@@ -1,4 +1,4 @@
-#include "tests/faults/support/errands.h"
+#include "tests/faults/support/steps.h"
 
 #include "engine/client/client.h"
 
@@ -8,7 +8,7 @@
 #define GAMERTAG "Pell"
 #define BUNDLE "saves/report.playlog"
 
-void errands_prepare(void)
+void steps_prepare(void)
 {
     declare_sum_board();
     put_file("GamerServices/Achievements.json",
@@ -32,7 +32,7 @@ static playlog_result noted(struct player *player, playlog_result result)
 
 static playlog_result open_store(struct player *player)
 {
-    playlog_options options = game_options(ERRANDS_STORE);
+    playlog_options options = game_options(STEPS_STORE);
     return playlog_open(&options, &player->client, &player->error);
 }
 
@@ -54,7 +54,7 @@ static playlog_result award(struct player *player)
     return PLAYLOG_OK;
 }
 
-/* As a game does it, so that the commit is made on the library's thread. */
+/* Rates as a game does, so that the commit is made on the library's thread. */
 static playlog_result rate_in_frames(struct player *player)
 {
     playlog_client *client = player->client;
@@ -79,7 +79,7 @@ static playlog_result rate_bulky(struct player *player)
     return noted(player, game_rate_bulky(player->client, player->gamer, 900 << 10));
 }
 
-/* Enough events for a snapshot, and enough bytes for a segment. */
+/* Makes enough events for a snapshot, and enough bytes for a segment. */
 static playlog_result play_long(struct player *player)
 {
     for (int32_t level = 0; level < 260; level++)
@@ -159,32 +159,32 @@ static playlog_result close_store(struct player *player)
     return result;
 }
 
-#define ERRAND(function) {#function, function},
-#define START_SESSION ERRAND(open_store) ERRAND(subscribe) ERRAND(sign_in)
+#define STEP(function) {#function, function},
+#define START_SESSION STEP(open_store) STEP(subscribe) STEP(sign_in)
 
 /* clang-format off */
-const struct errand brief_errands[] = {
+const struct step brief_steps[] = {
     START_SESSION
-    ERRAND(award) ERRAND(award) ERRAND(close_store)
+    STEP(award) STEP(award) STEP(close_store)
     {0},
 };
 
-const struct errand everyday_errands[] = {
+const struct step everyday_steps[] = {
     START_SESSION
-    ERRAND(award) ERRAND(rate_in_frames) ERRAND(report_lap) ERRAND(flush) ERRAND(play_long)
-    ERRAND(close_store)
+    STEP(award) STEP(rate_in_frames) STEP(report_lap) STEP(flush) STEP(play_long)
+    STEP(close_store)
 
     START_SESSION
-    ERRAND(read_achievements) ERRAND(read_board) ERRAND(report_lap) ERRAND(award) ERRAND(flush)
-    ERRAND(import) ERRAND(rate_in_frames) ERRAND(read_board) ERRAND(bundle) ERRAND(award)
-    ERRAND(close_store)
+    STEP(read_achievements) STEP(read_board) STEP(report_lap) STEP(award) STEP(flush)
+    STEP(import) STEP(rate_in_frames) STEP(read_board) STEP(bundle) STEP(award)
+    STEP(close_store)
     {0},
 };
 
-const struct errand growing_errands[] = {
+const struct step growing_steps[] = {
     START_SESSION
-    ERRAND(award) ERRAND(rate_bulky) ERRAND(rate_bulky) ERRAND(rate_bulky) ERRAND(rate_bulky)
-    ERRAND(rate_bulky) ERRAND(award) ERRAND(close_store)
+    STEP(award) STEP(rate_bulky) STEP(rate_bulky) STEP(rate_bulky) STEP(rate_bulky)
+    STEP(rate_bulky) STEP(award) STEP(close_store)
     {0},
 };
 /* clang-format on */
@@ -194,7 +194,7 @@ void require_old_data(struct player *player, bool reads_log)
     if (player->gamer) require_call(player->client, read_achievements(player));
     if (!reads_log || player->awards == 0) return;
     struct inspection inspection;
-    inspection_start(&inspection, ERRANDS_STORE, NULL);
+    inspection_start(&inspection, STEPS_STORE, NULL);
     require_award(&inspection, GAMERTAG, numbered("award", player->awards - 1).text);
     inspection_end(&inspection);
 }
@@ -225,12 +225,12 @@ static void require_bundle(void)
 void require_all_that_was_claimed(const struct player *player)
 {
     /* A threshold whose award could not be recorded is looked at again at the next sign-in. */
-    playlog_client *client = game_open(ERRANDS_STORE);
+    playlog_client *client = game_open(STEPS_STORE);
     game_sign_in(client, GAMERTAG);
     game_close(client);
 
     struct inspection inspection;
-    inspection_start(&inspection, ERRANDS_STORE, NULL);
+    inspection_start(&inspection, STEPS_STORE, NULL);
     for (uint32_t i = 0; i < player->awards; i++)
         require_award(&inspection, GAMERTAG, numbered("award", i).text);
     require_between("ratings", stored_sum(&inspection, GAMERTAG), player->ratings,
