@@ -20,9 +20,7 @@ void play_input(const char *store, struct input input);
 /* Copies the log's file, as a cloud sync would. */
 void copy_store(const char *from, const char *to);
 
-/*
- * Returns a sorted line for each award, stat and row. The text lasts until the next call but one.
- */
+/* Returns a sorted line for each award, stat and row. It lasts until the next call but one. */
 const char *visible_state(const char *store);
 
 /* Asserts that a session replays as identical. NULL selects the newest, or a bundle's own. */
