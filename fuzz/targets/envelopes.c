@@ -1,4 +1,4 @@
-/* What the connection reads for itself: any answer's envelope, a grant, and kept credentials. */
+/* What the connection reads for itself: any response's envelope, a grant, and kept credentials. */
 #include "fuzz/targets/targets.h"
 #include "io/net/accounts/credential.h"
 
@@ -21,7 +21,7 @@ static void require_kept_whole(const struct credentials *credentials)
     buffer_free(&text);
 }
 
-/* The first line is an answer, and the rest a file of credentials. */
+/* The first line is a response, and the rest a file of credentials. */
 static void run_envelope(struct span input)
 {
     size_t end = span_find(input, span_of("\n"));
@@ -31,11 +31,11 @@ static void run_envelope(struct span input)
         credentials_merge_text(&credentials, (struct span){input.data + end, input.size - end});
 
     struct response_envelope envelope;
-    struct grant grant = {.credential.family = ID};
+    struct access_grant grant = {.credential.family = ID};
     playlog_error error;
     if (response_envelope_parse((struct span){input.data, end}, &envelope, &error) == PLAYLOG_OK &&
         grant_read(&grant, envelope.result, &error) == PLAYLOG_OK) {
-        require(strlen(grant.token) == SECRET_DIGITS);
+        require(strlen(grant.token) == PROTOCOL_SECRET_DIGITS);
         if (grant.credential.refresh_token[0] && !credentials_find(&credentials, ID))
             credentials_put(&credentials, &grant.credential);
     }

@@ -9,7 +9,7 @@ enum {
     MACHINE_AT = 8,
 };
 
-/* Version 1, and the only type: a datagram. */
+/* Every frame starts with the magic, version 1, the type of a datagram, and reserved zeros. */
 static const char preamble[MACHINE_AT] = {'C', 'N', 'R', 1, 1, 0, 0, 0};
 
 static bool matches_preamble(struct span message, size_t from, size_t to)
@@ -17,31 +17,35 @@ static bool matches_preamble(struct span message, size_t from, size_t to)
     return memcmp(message.data + from, preamble + from, to - from) == 0;
 }
 
+enum relay_fault relay_frame_validate(const struct relay_frame *frame)
+{
+    static const uint8_t nobody[PROTOCOL_ID_SIZE];
+    if (frame->payload.size > RELAY_PAYLOAD_MAX) return RELAY_TOO_LARGE;
+    if (frame->payload.size == 0) return RELAY_EMPTY_PAYLOAD;
+    return memcmp(frame->machine, nobody, sizeof nobody) == 0 ? RELAY_MACHINE_ID : RELAY_SOUND;
+}
+
 enum relay_fault relay_frame_decode(struct span message, struct relay_frame *frame)
 {
-    static const uint8_t nobody[RELAY_MACHINE_SIZE];
-
     if (message.size < RELAY_HEADER_SIZE) return RELAY_TRUNCATED;
     if (message.size > RELAY_FRAME_MAX) return RELAY_TOO_LARGE;
     if (!matches_preamble(message, 0, VERSION_AT)) return RELAY_MAGIC;
     if (!matches_preamble(message, VERSION_AT, TYPE_AT)) return RELAY_VERSION;
     if (!matches_preamble(message, TYPE_AT, RESERVED_AT)) return RELAY_MESSAGE_TYPE;
     if (!matches_preamble(message, RESERVED_AT, MACHINE_AT)) return RELAY_RESERVED;
-    if (message.size == RELAY_HEADER_SIZE) return RELAY_EMPTY_PAYLOAD;
-    if (memcmp(message.data + MACHINE_AT, nobody, sizeof nobody) == 0) return RELAY_MACHINE_ID;
 
-    memcpy(frame->machine, message.data + MACHINE_AT, RELAY_MACHINE_SIZE);
+    memcpy(frame->machine, message.data + MACHINE_AT, PROTOCOL_ID_SIZE);
     frame->payload =
         (struct span){message.data + RELAY_HEADER_SIZE, message.size - RELAY_HEADER_SIZE};
-    return RELAY_SOUND;
+    return relay_frame_validate(frame);
 }
 
-struct span relay_frame_encode(const struct relay_frame *frame, char room[RELAY_FRAME_MAX])
+struct span relay_frame_encode(const struct relay_frame *frame, char *room)
 {
     assert(frame->payload.size > 0 && frame->payload.size <= RELAY_PAYLOAD_MAX);
 
     memcpy(room, preamble, sizeof preamble);
-    memcpy(room + MACHINE_AT, frame->machine, RELAY_MACHINE_SIZE);
+    memcpy(room + MACHINE_AT, frame->machine, PROTOCOL_ID_SIZE);
     memcpy(room + RELAY_HEADER_SIZE, frame->payload.data, frame->payload.size);
     return (struct span){room, RELAY_HEADER_SIZE + frame->payload.size};
 }

@@ -2,21 +2,20 @@
 #ifndef IO_NET_RELAY_FRAME_H
 #define IO_NET_RELAY_FRAME_H
 
-#include "events/util/bytes.h"
+#include "events/protocol.h"
 
 enum {
-    RELAY_MACHINE_SIZE = 16,
     RELAY_HEADER_SIZE = 24,
-    RELAY_PAYLOAD_MAX = 4096,
+    RELAY_PAYLOAD_MAX = PROTOCOL_DATAGRAM_SIZE_MAX,
     RELAY_FRAME_MAX = RELAY_HEADER_SIZE + RELAY_PAYLOAD_MAX,
 };
 
 struct relay_frame {
-    uint8_t machine[RELAY_MACHINE_SIZE]; /* to the server, the destination; from it, the source */
+    uint8_t machine[PROTOCOL_ID_SIZE]; /* to the server, the destination; from it, the source */
     struct span payload;
 };
 
-/* In the order in which they are looked for. */
+/* A message with several faults is reported to have the first of them in this list. */
 enum relay_fault {
     RELAY_SOUND,
     RELAY_TRUNCATED,
@@ -29,10 +28,14 @@ enum relay_fault {
     RELAY_MACHINE_ID,
 };
 
-/* The payload points into `message`. */
+/* Checks the payload's size and the machine's id. */
+enum relay_fault relay_frame_validate(const struct relay_frame *frame);
+
+/* Decodes and validates a message. The frame's payload points into it. */
 enum relay_fault relay_frame_decode(struct span message, struct relay_frame *frame);
 
-/* The payload has 1 to RELAY_PAYLOAD_MAX bytes. Gives the part of `room` that it filled. */
-struct span relay_frame_encode(const struct relay_frame *frame, char room[RELAY_FRAME_MAX]);
+/* Encodes a frame into `room`, which must hold the header and the payload, and returns the bytes.
+ */
+struct span relay_frame_encode(const struct relay_frame *frame, char *room);
 
 #endif

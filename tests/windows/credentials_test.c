@@ -8,9 +8,9 @@ CONNECTION_SUITE(windows_credentials);
 static struct buffer kept_after_signing_in(void)
 {
     struct player pell = new_account("Pell");
-    struct connection *connection = proxied_line();
+    struct connection *connection = proxied_connection();
     sign_in_as(connection, &pell, 0);
-    close_line(connection);
+    close_connection(connection);
     struct buffer file = {0};
     playlog_error error;
     assert_ok(file_read(credentials_path(), SIZE_MAX, &file, &error));
@@ -20,7 +20,7 @@ static struct buffer kept_after_signing_in(void)
 Test(windows_credentials, the_token_is_in_the_file_only_for_dpapi)
 {
     struct buffer file = kept_after_signing_in();
-    struct span token = span_of(string_at(kept_credentials()->first, "refreshToken"));
+    struct span token = span_of(string_at(json_first(kept_credentials()), "refreshToken"));
     cr_assert_eq(token.size, 64);
     cr_expect_eq(span_find(buffer_span(&file), token), SIZE_MAX);
     cr_expect_eq(span_find(buffer_span(&file), span_of("refreshToken")), SIZE_MAX);
@@ -31,7 +31,7 @@ Test(windows_credentials, the_token_is_in_the_file_only_for_dpapi)
     cr_expect_neq(span_find((struct span){(char *)opened.pbData, opened.cbData}, token), SIZE_MAX);
     LocalFree(opened.pbData);
     buffer_free(&file);
-    restore_one(proxied_line());
+    restore_one(proxied_connection());
 }
 
 /* As when the file comes from another account or machine. */
@@ -42,10 +42,10 @@ Test(windows_credentials, a_file_that_cannot_be_unsealed_signs_nobody_in_and_is_
     write_file(credentials_path(), buffer_span(&file));
     buffer_free(&file);
 
-    struct connection *connection = proxied_line();
+    struct connection *connection = proxied_connection();
     restore_kept(connection);
     cr_expect_eq(count_responses(connection, RESPONSE_SIGNED_IN), 0);
     struct player wren = new_account("Wren");
     sign_in_as(connection, &wren, 0);
-    cr_expect_eq(kept_credentials()->count, 1);
+    cr_expect_eq(json_count(kept_credentials()), 1);
 }

@@ -1,14 +1,13 @@
-#include "io/json/writer.h"
 #include "io/net/connection/state.h"
 
 enum {
     HEARTBEAT_MS = 30000
 };
 
-struct account *account_find(struct connection *connection, account_handle id)
+struct account *account_find(struct connection *connection, account_handle handle)
 {
-    for (size_t i = 0; i < ACCOUNTS_MAX && id != 0; i++) {
-        if (connection->accounts.items[i].id == id) return &connection->accounts.items[i];
+    for (size_t i = 0; i < ACCOUNTS_MAX && handle != 0; i++) {
+        if (connection->accounts[i].handle == handle) return &connection->accounts[i];
     }
     return NULL;
 }
@@ -16,177 +15,207 @@ struct account *account_find(struct connection *connection, account_handle id)
 struct account *account_add(struct connection *connection, const struct credential *credential)
 {
     for (size_t i = 0; i < ACCOUNTS_MAX; i++) {
-        struct account *account = &connection->accounts.items[i];
-        if (account->id != 0) continue;
+        struct account *account = &connection->accounts[i];
+        if (account->handle != 0) continue;
         mutex_lock(&connection->mutex);
-        account->id = ++connection->accounts.last_id;
+        account->handle = ++connection->last_handle;
         mutex_unlock(&connection->mutex);
         account->grant.credential = *credential;
-        connection->is_stirred = true;
+        connection->needs_service = true;
         return account;
     }
     return NULL;
 }
 
-void account_take_grant(struct connection *connection, struct account *account,
-                        const struct grant *grant)
+void account_submit_job(struct connection *connection, struct account *account,
+                        bool (*work)(struct connection *, void *account),
+                        void (*finish)(struct connection *, void *account))
 {
-    account->grant = *grant;
-    account->has_token = true;
-    account->token_serial++;
-    account->retry_at_ns = 0;
-    account->retry_pause_ms = 0;
-    /* A heartbeat brings the block list, which the first token comes without. */
-    if (account->token_serial == 1) account->heartbeat_at_ns = connection->now_ns;
-    connection->is_stirred = true;
+    account->has_job = true;
+    account->job.grant = account->grant;
+    account->job.task = (struct connection_task){work, finish, .context = account};
+    worker_submit(&connection->store_worker, &account->job.task);
 }
 
-void account_describe(const struct account *account, struct response *response)
+void account_end_job(struct connection *connection, struct account *account, bool has_new_token)
 {
+    if (has_new_token) {
+        account->grant = account->job.grant;
+        account->has_token = true;
+        account->retry = (struct backoff){0};
+        /* The first token comes without the block list, which a heartbeat brings. */
+        if (++account->token_serial == 1) account->heartbeat_at_ns = connection->now_ns;
+    }
+    account->has_job = false;
+    memory_wipe(&account->job, sizeof account->job);
+}
+
+bool job_lock_store(struct connection *connection)
+{
+    return credential_store_lock(&connection->store, connection->stage != CONNECTION_ENDING);
+}
+
+void job_write_store(struct connection *connection, const struct credentials *credentials)
+{
+    playlog_error cause;
+    if (!connection->options.keeps_credentials ||
+        credential_store_write(&connection->store, credentials, &cause) == PLAYLOG_OK)
+        return;
+    struct response *response = response_new(RESPONSE_NOT_KEPT, 0, 0);
+    if (response)
+        error_format(&response->failure, PLAYLOG_STORAGE,
+                     "who is signed in cannot be saved for the next run: %s", cause.message);
+    response_post(connection, response);
+}
+
+void account_post(struct connection *connection, const struct account *account,
+                  struct response *response)
+{
+    if (!response) return;
     const struct credential *credential = &account->grant.credential;
-    response->account = account->id;
+    response->account = account->handle;
     response->player = credential->player;
     memcpy(response->user_id, credential->user_id, sizeof response->user_id);
     memcpy(response->gamertag, credential->gamertag, sizeof response->gamertag);
+    response_post(connection, response);
 }
 
 void account_report(struct connection *connection, struct account *account,
                     struct response *outcome)
 {
-    struct restoration *restoration = account->restoration;
-    bool is_good = response_is_ok(outcome);
-    if (is_good && json_member(outcome->result, "identity")) account->lacks_identity = false;
-    if (account->is_leaving || (!is_good && !restoration)) return;
+    bool is_ok = response_is_ok(outcome);
+    if (is_ok && json_member(outcome->result, "identity")) account->lacks_identity = false;
+    if (account->is_signing_out || (!is_ok && !account->restoration)) return;
 
     struct response *response =
-        response_new(restoration ? RESPONSE_SIGNED_IN : RESPONSE_ACCOUNT_STATUS, 0, account->id);
-    if (response) account_describe(account, response);
-    if (response && is_good) response_move_result(response, outcome);
-    response_post(connection, response);
-    account->restoration = NULL;
-    if (restoration) restoration_settle(connection, restoration, outcome);
+        response_new(account->restoration ? RESPONSE_SIGNED_IN : RESPONSE_ACCOUNT_STATUS, 0, 0);
+    if (response && is_ok) response_move_result(response, outcome);
+    account_post(connection, account, response);
+    restoration_settle(connection, account, outcome);
 }
 
-static void take_identity(struct connection *connection, struct call *call)
+/* Reports a profile in the form of a renewal's result. */
+static void handle_identity(struct connection *connection, struct pending_request *request)
 {
-    struct account *account = account_find(connection, call->account);
+    struct account *account = account_find(connection, request->account);
     if (!account) return;
-    account->is_asking_identity = false;
+    account->awaits_identity = false;
     if (!account->lacks_identity || account->is_refused) return;
-    if (response_is_ok(call->answer)) {
+    if (response_is_ok(request->response)) {
         struct buffer text = {0};
         struct json_writer json = json_writer_of(&text, JSON_COMPACT);
         json_begin_object(&json);
-        json_put_value(json_key(&json, "identity"), call->answer->result);
+        json_put_value(json_key(&json, "identity"), request->response->result);
         if (account->grant.privileges[0])
             json_put_raw(json_key(&json, "privileges"), span_of(account->grant.privileges));
         json_end_object(&json);
-        response_set_result(call->answer, buffer_span(&text));
+        response_set_result(request->response, buffer_span(&text));
         buffer_free(&text);
     }
-    if (!response_is_ok(call->answer))
-        account->retry_at_ns = connection_after(connection, HEARTBEAT_MS);
-    account_report(connection, account, call->answer);
+    if (!response_is_ok(request->response))
+        account->retry.due_ns = connection_after(connection, HEARTBEAT_MS);
+    account_report(connection, account, request->response);
 }
 
-/* A token that was borrowed from another game comes without one. */
-static void ask_identity(struct connection *connection, struct account *account)
+/* A token that was borrowed from another game comes without the identity. */
+static void request_identity(struct connection *connection, struct account *account)
 {
-    struct call *call = call_new(OP_profile_get, account->id, take_identity);
-    if (!call) {
-        struct response outcome = {.failure.result = PLAYLOG_NO_MEMORY};
-        account_report(connection, account, &outcome);
+    struct pending_request *request =
+        request_new(ROLE_ORDINARY, OP_profile_get, account->handle, handle_identity);
+    if (!request) {
+        account_report(connection, account,
+                       &(struct response){.failure.result = PLAYLOG_NO_MEMORY});
         return;
     }
-    struct json_writer json = json_writer_of(&call->arguments, JSON_COMPACT);
-    json_begin_object(&json);
-    json_put_text(json_key(&json, "gamertag"), account->grant.credential.gamertag);
-    json_end_object(&json);
-    account->is_asking_identity = true;
-    call_start(connection, call);
+    request_set_argument(request, "gamertag", account->grant.credential.gamertag);
+    account->awaits_identity = true;
+    request_start(connection, request);
 }
 
-static void take_heartbeat(struct connection *connection, struct call *call)
+static void handle_heartbeat(struct connection *connection, struct pending_request *request)
 {
-    struct account *account = account_find(connection, call->account);
+    struct account *account = account_find(connection, request->account);
     if (!account) return;
-    account->is_pinging = false;
-    account->is_in_doubt = false;
-    if (!response_is_ok(call->answer) || account->is_refused) return;
-    /* The steady clock stands still while the machine sleeps. */
-    grant_set_clock(&account->grant, call->answer->result);
-    if (!account->restoration && json_member(call->answer->result, "privileges"))
-        account_report(connection, account, call->answer);
+    account->awaits_heartbeat = false;
+    account->is_token_suspect = false;
+    if (!response_is_ok(request->response) || account->is_refused) return;
+    /* The renewal is timed again, because the steady clock stops while the machine sleeps. */
+    grant_set_clock(&account->grant, request->response->result);
+    if (!account->restoration && json_member(request->response->result, "privileges"))
+        account_report(connection, account, request->response);
 }
 
-static void ping(struct connection *connection, struct account *account)
+static void send_heartbeat(struct connection *connection, struct account *account)
 {
     account->heartbeat_at_ns = connection_after(connection, HEARTBEAT_MS);
-    struct call *call = call_new(OP_auth_ping, account->id, take_heartbeat);
-    if (!call) return;
-    call->role = CALL_HEARTBEAT;
-    account->is_pinging = true;
-    call_start(connection, call);
+    struct pending_request *request =
+        request_new(ROLE_HEARTBEAT, OP_auth_ping, account->handle, handle_heartbeat);
+    account->awaits_heartbeat = request != NULL;
+    if (request) request_start(connection, request);
 }
 
-void account_doubt(struct connection *connection, struct account *account)
+void account_check_token(struct connection *connection, struct account *account)
 {
-    /* A ping is the cheaper test: refreshes are throttled, and a family has only so many. */
-    if (!greeting_offers(&connection->greeting, CAPABILITY_heartbeat)) {
+    /* A heartbeat is the cheaper test, as refreshes are throttled and limited in number. */
+    if (!connection->hello.offers[CAPABILITY_heartbeat]) {
         if (account->grant.credential.refresh_token[0]) account->has_token = false;
         return;
     }
-    if (!account->is_pinging) ping(connection, account);
-    account->is_in_doubt = account->is_pinging;
+    if (!account->awaits_heartbeat) send_heartbeat(connection, account);
+    account->is_token_suspect = account->awaits_heartbeat;
+}
+
+/* Processes share grants, so a grant's time is on the system's clock and not the transport's. */
+static bool is_renewal_due(struct connection *connection, const struct access_grant *grant)
+{
+    int64_t left_ns = grant->renew_at_ns - clock_steady_ns();
+    return left_ns < LONG_WAIT_NS && connection_is_due(connection, connection->now_ns + left_ns);
 }
 
 static void keep_alive(struct connection *connection, struct account *account)
 {
-    /* While the server is away the greeting probes for all, but a restoration wants its answer. */
-    bool may_ask = connection->greeting.is_current || account->restoration;
-    if (!may_ask) return;
+    /* During an outage hello probes for all accounts, but the game waits for a restoration. */
+    if (!connection->hello.is_current && !account->restoration) return;
 
-    if (!account->is_busy && connection_is_due(connection, account->retry_at_ns)) {
-        if (!account->has_token || connection_is_due(connection, account->grant.renew_at_ns))
+    if (!account->has_job && connection_is_due(connection, account->retry.due_ns)) {
+        if (!account->has_token || is_renewal_due(connection, &account->grant))
             renewal_start(connection, account);
-        else if (account->lacks_identity && !account->is_asking_identity)
-            ask_identity(connection, account);
+        else if (account->lacks_identity && !account->awaits_identity)
+            request_identity(connection, account);
     }
-    if (account->has_token && !account->restoration && !account->is_pinging &&
-        greeting_offers(&connection->greeting, CAPABILITY_heartbeat) &&
+    if (account->has_token && !account->restoration && !account->awaits_heartbeat &&
+        connection->hello.offers[CAPABILITY_heartbeat] &&
         connection_is_due(connection, account->heartbeat_at_ns))
-        ping(connection, account);
+        send_heartbeat(connection, account);
 }
 
-void accounts_tend(struct connection *connection)
+void accounts_service(struct connection *connection)
 {
     for (size_t i = 0; i < ACCOUNTS_MAX; i++) {
-        struct account *account = &connection->accounts.items[i];
-        if (account->id == 0) continue;
-        if (account->is_leaving || account->is_refused) {
-            departure_tend(connection, account);
+        struct account *account = &connection->accounts[i];
+        if (account->handle == 0) continue;
+        if (account->is_signing_out || account->is_refused) {
+            sign_out_service(connection, account);
         } else if (connection->stage == CONNECTION_OPEN) {
             keep_alive(connection, account);
-            hints_tend(connection, account);
+            event_channel_service(connection, account);
         }
     }
 }
 
-void accounts_note_return(struct connection *connection)
+void accounts_expedite(struct connection *connection)
 {
     for (size_t i = 0; i < ACCOUNTS_MAX; i++) {
-        struct account *account = &connection->accounts.items[i];
-        account->retry_at_ns = 0;
-        account->hints.retry_at_ns = 0;
+        connection->accounts[i].retry.due_ns = 0;
+        connection->accounts[i].events.retry.due_ns = 0;
     }
-    connection->is_stirred = true;
+    connection->needs_service = true;
 }
 
 void accounts_destroy(struct connection *connection)
 {
     for (size_t i = 0; i < ACCOUNTS_MAX; i++) {
-        struct account *account = &connection->accounts.items[i];
-        hints_close(connection, &account->hints);
-        if (account->restoration) restoration_settle(connection, account->restoration, NULL);
+        event_channel_close(&connection->accounts[i]);
+        restoration_settle(connection, &connection->accounts[i], NULL);
     }
 }

@@ -1,94 +1,128 @@
-/* Those who are signed in on a line. */
+/* The accounts that are signed in on a connection. */
 #ifndef IO_NET_ACCOUNTS_ACCOUNT_H
 #define IO_NET_ACCOUNTS_ACCOUNT_H
 
 #include "io/net/accounts/credential.h"
+#include "io/net/backoff.h"
 #include "io/net/connection/task.h"
-#include "io/net/realtime/hints.h"
+#include "io/net/realtime/channel.h"
 
 enum {
-    ACCOUNTS_MAX = 16 /* four players, and those still on their way in or out */
+    ACCOUNTS_MAX = 16 /* four players, and accounts that are still signing in or out */
+};
+
+struct event_subscription {
+    atomic_bool is_up; /* The game's thread reads this. */
+    struct realtime_channel channel;
+    uint32_t token_serial; /* of the token with which the channel was opened */
+    struct backoff retry;
+    int64_t stable_at_ns; /* A channel that lasts until then resets the back-off. */
+};
+
+struct renewal {
+    enum {
+        RENEWAL_LOCKING,
+        RENEWAL_AWAITING_SERVER,
+        RENEWAL_ANSWERED,
+    } _Atomic stage;
+    bool may_store;
+    bool is_borrowed;
+    bool is_refused;
+    struct credentials stored;
+    struct response outcome;
+};
+
+/* What an account has asked the credential store's worker to do. Only that worker touches it. */
+struct store_job {
+    struct connection_task task;
+    struct access_grant grant;
+    union { /* `task.work` says which member is in use. */
+        struct response *sign_in_response;
+        struct renewal renewal;
+        bool erases_user; /* A sign-out also erases the user's other sign-ins. */
+    };
 };
 
 struct account {
-    /* Under the line's mutex. Its thread alone writes `id`, and so may read that freely. */
-    struct task dismissal;
-    account_handle id; /* 0 if the place is free */
-    bool is_dismissed;
+    /* These change under the mutex. Only the connection's thread changes `handle`. */
+    account_handle handle; /* 0 if this slot is free */
+    struct connection_task sign_out_task;
+    bool is_sign_out_posted;
     bool forgets;
 
-    struct grant grant;
-    bool has_token; /* that is not known to be dead */
+    struct access_grant grant;
+    bool has_token; /* The access token is not known to be dead. */
     bool is_token_borrowed;
-    uint32_t token_serial;
-    bool has_change_ahead;
+    bool is_token_suspect; /* Requests in which the account takes part wait for its heartbeat. */
+    uint32_t token_serial; /* counts its access tokens */
+    bool has_write_ahead;  /* The pass over the requests has met a write of this account's. */
 
-    bool is_busy; /* with the vault's worker */
-    int64_t retry_at_ns;
-    int64_t retry_pause_ms;
+    bool has_job;
+    struct store_job job;
+    struct backoff retry; /* for renewals, and for requests for the identity */
 
-    struct restoration *restoration; /* until the game has been told of the account */
+    struct restoration *restoration; /* is set until the game has been told of the account */
     bool lacks_identity;
-    bool is_asking_identity;
-
+    bool awaits_identity;
     int64_t heartbeat_at_ns;
-    bool is_pinging;
-    bool is_in_doubt; /* A call that it takes part in waits for the heartbeat. */
+    bool awaits_heartbeat;
 
-    bool is_leaving;
+    bool is_signing_out;
     bool is_forgotten;
     bool is_refused;
-    struct hints hints;
+    struct event_subscription events;
 };
 
-struct accounts {
-    struct account items[ACCOUNTS_MAX];
-    account_handle last_id;
-};
-
-void accounts_tend(struct connection *connection);
+/* Sends the renewals and heartbeats that are due, and removes accounts that have signed out. */
+void accounts_service(struct connection *connection);
 void accounts_destroy(struct connection *connection);
 
-/* The server answers again, so nobody need sit out a pause. */
-void accounts_note_return(struct connection *connection);
+/* Ends every account's pauses, because the server is reachable again. */
+void accounts_expedite(struct connection *connection);
 
-/* NULL if there is no room. */
+/* Adds an account that has no token yet. Returns NULL if there is no room. */
 struct account *account_add(struct connection *connection, const struct credential *credential);
 
-/* NULL for 0, and for one that is gone. */
-struct account *account_find(struct connection *connection, account_handle id);
+/* Returns the account with this handle, or NULL. */
+struct account *account_find(struct connection *connection, account_handle handle);
 
-/* Puts a new access token to use. */
-void account_take_grant(struct connection *connection, struct account *account,
-                        const struct grant *grant);
+/* Gives `job`, with these functions and a copy of the grant, to the credential store's worker. */
+void account_submit_job(struct connection *connection, struct account *account,
+                        bool (*work)(struct connection *, void *account),
+                        void (*finish)(struct connection *, void *account));
 
-/* Has its token checked, and renewed if it is dead. */
-void account_doubt(struct connection *connection, struct account *account);
+/* Wipes a job that has finished. If it brought a new access token, the account starts to use it. */
+void account_end_job(struct connection *connection, struct account *account, bool has_new_token);
 
-/* Fills in who the news is about. */
-void account_describe(const struct account *account, struct response *response);
+/* Has the server check the account's token, which is renewed if it is dead. */
+void account_check_token(struct connection *connection, struct account *account);
 
-/*
- * Tells the game of a renewal's outcome: with the result, which is taken, or of a restored account
- * that it has none yet.
- */
+/* Posts a response with the account's handle, player, user id and gamertag. Accepts NULL. */
+void account_post(struct connection *connection, const struct account *account,
+                  struct response *response);
+
+/* Tells the game the result in `outcome`, which it takes. Only a restoration reports a failure. */
 void account_report(struct connection *connection, struct account *account,
                     struct response *outcome);
 
-/* In renewal.c. Calls that wait for the token get the verdict if it fails. */
+/* Gets a new access token. If that fails, so do the requests that wait for it. (renewal.c) */
 void renewal_start(struct connection *connection, struct account *account);
 
-/* In sign_in.c. One of the restored accounts is settled; `outcome` may be NULL. */
-void restoration_settle(struct connection *connection, struct restoration *restoration,
+/* Ends the account's part in a restoration, if it has one. `outcome` may be NULL. (sign_in.c) */
+void restoration_settle(struct connection *connection, struct account *account,
                         const struct response *outcome);
 
-/* In sign_out.c. */
-void departure_tend(struct connection *connection, struct account *account);
+/* Takes the next step in removing an account that has signed out or was refused. (sign_out.c) */
+void sign_out_service(struct connection *connection, struct account *account);
 
-/* On the vault's worker. False if another game has held the lock for too long. */
-bool connection_lock_vault(struct connection *connection);
+/* These keep the account's event channel open, and close it. (realtime/event_channel.c) */
+void event_channel_service(struct connection *connection, struct account *account);
+void event_channel_close(struct account *account);
 
-/* There too, after that, whether or not it succeeded. The game is told of a failure. */
-void connection_write_vault(struct connection *connection, const struct credentials *credentials);
+/* Tries to lock the store for a job. Returns false if the job should try again shortly. */
+bool job_lock_store(struct connection *connection);
+
+/* Writes the store, and tells the game if that fails, as it does without the lock. */
+void job_write_store(struct connection *connection, const struct credentials *credentials);
 
 #endif

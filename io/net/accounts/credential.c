@@ -1,12 +1,28 @@
 #include "io/net/accounts/credential.h"
 
-#include "io/json/writer.h"
+#include "io/digest.h"
 #include "io/system.h"
 
 enum {
-    RENEWAL_LEAD_SECONDS = 300,
-    LIFETIME_SECONDS_MAX = 3600,
+    RENEWAL_LEAD_SECONDS = 300
 };
+
+void random_id(char id[PROTOCOL_ID_DIGITS + 1])
+{
+    uint8_t bytes[PROTOCOL_ID_SIZE];
+    random_bytes(bytes, sizeof bytes);
+    hex_encode(bytes, sizeof bytes, id);
+    id[PROTOCOL_ID_DIGITS] = '\0';
+}
+
+/* Copies a member that has exactly `count` lower-case hex digits, and a NUL. */
+static bool copy_hex(const struct json *object, const char *name, size_t count, char *out)
+{
+    struct span digits;
+    if (!json_get_hex(json_member(object, name), count, &digits)) return false;
+    memcpy(out, digits.data, count + 1);
+    return true;
+}
 
 static bool copy_gamertag(const struct json *object, char gamertag[ACCOUNT_TAG_MAX + 1])
 {
@@ -17,23 +33,23 @@ static bool copy_gamertag(const struct json *object, char gamertag[ACCOUNT_TAG_M
     return true;
 }
 
-/* Bounded, so that differences cannot overflow. */
+/* Reads a time, which is bounded so that differences cannot overflow. */
 static bool get_time(const struct json *result, const char *name, int64_t *time)
 {
     return json_get_int_within(json_member(result, name), 0, INT64_MAX / 4, time);
 }
 
-void grant_set_clock(struct grant *grant, const struct json *result)
+void grant_set_clock(struct access_grant *grant, const struct json *result)
 {
     int64_t now = 0;
     if (!get_time(result, "serverTime", &now)) return;
     int64_t left = grant->renew_at - now;
     if (left < 0) left = 0;
-    if (left > LIFETIME_SECONDS_MAX) left = LIFETIME_SECONDS_MAX;
-    grant->renew_at_ns = clock_steady_ns() + left * 1000000000;
+    if (left > PROTOCOL_ACCESS_SECONDS) left = PROTOCOL_ACCESS_SECONDS;
+    grant->renew_at_ns = clock_steady_ns() + left * SECOND_NS;
 }
 
-static void plan_renewal(struct grant *grant, const struct json *result)
+static void plan_renewal(struct access_grant *grant, const struct json *result)
 {
     int64_t now = 0;
     int64_t expires = 0;
@@ -43,15 +59,14 @@ static void plan_renewal(struct grant *grant, const struct json *result)
     if (!get_time(result, "serverTime", &now) || !get_time(result, "expires", &expires)) return;
     get_time(result, "refreshExpires", &family_expires);
 
-    /* A token that ends with its family cannot be bettered, and a short one must not cause a loop.
-     */
+    /* A token that ends with its family is used to the end. A short one must not cause a loop. */
     int64_t lifetime = expires > now ? expires - now : 1;
     int64_t lead = lifetime / 2 < RENEWAL_LEAD_SECONDS ? lifetime / 2 : RENEWAL_LEAD_SECONDS;
     grant->renew_at = now + lifetime - (family_expires > expires ? lead : 0);
     grant_set_clock(grant, result);
 }
 
-static void copy_privileges(struct grant *grant, const struct json *privileges)
+static void copy_privileges(struct access_grant *grant, const struct json *privileges)
 {
     struct buffer text = {0};
     struct json_writer json = json_writer_of(&text, JSON_COMPACT);
@@ -62,16 +77,17 @@ static void copy_privileges(struct grant *grant, const struct json *privileges)
     buffer_free(&text);
 }
 
-playlog_result grant_read(struct grant *grant, const struct json *result, playlog_error *error)
+playlog_result grant_read(struct access_grant *grant, const struct json *result,
+                          playlog_error *error)
 {
     struct credential *credential = &grant->credential;
     const struct json *identity = json_member(result, "identity");
     memory_wipe(credential->refresh_token, sizeof credential->refresh_token);
-    if (!json_copy_hex(result, "token", SECRET_DIGITS, grant->token) ||
-        !json_copy_hex(identity, "userId", USER_ID_DIGITS, credential->user_id) ||
+    if (!copy_hex(result, "token", PROTOCOL_SECRET_DIGITS, grant->token) ||
+        !copy_hex(identity, "userId", USER_ID_DIGITS, credential->user_id) ||
         !copy_gamertag(identity, credential->gamertag) ||
         (json_member(result, "refreshToken") &&
-         !json_copy_hex(result, "refreshToken", SECRET_DIGITS, credential->refresh_token)))
+         !copy_hex(result, "refreshToken", PROTOCOL_SECRET_DIGITS, credential->refresh_token)))
         return fail(error, PLAYLOG_NETWORK, "the credentials that the server sent are malformed");
     plan_renewal(grant, result);
     copy_privileges(grant, json_member(result, "privileges"));
@@ -118,9 +134,9 @@ void credentials_put(struct credentials *credentials, const struct credential *c
 
 static bool read_credential(const struct json *item, struct credential *credential)
 {
-    return json_copy_hex(item, "family", FAMILY_DIGITS, credential->family) &&
-           json_copy_hex(item, "refreshToken", SECRET_DIGITS, credential->refresh_token) &&
-           json_copy_hex(item, "userId", USER_ID_DIGITS, credential->user_id) &&
+    return copy_hex(item, "family", PROTOCOL_ID_DIGITS, credential->family) &&
+           copy_hex(item, "refreshToken", PROTOCOL_SECRET_DIGITS, credential->refresh_token) &&
+           copy_hex(item, "userId", USER_ID_DIGITS, credential->user_id) &&
            copy_gamertag(item, credential->gamertag) &&
            json_get_count(json_member(item, "player"), &credential->player) &&
            credential->player < PLAYLOG_PLAYERS_MAX &&

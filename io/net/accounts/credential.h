@@ -1,4 +1,4 @@
-/* What a sign-in yields: the part that is kept between runs, and the part that never is. */
+/* What a sign-in yields. A credential is stored between runs, and the rest of a grant never is. */
 #ifndef IO_NET_ACCOUNTS_CREDENTIAL_H
 #define IO_NET_ACCOUNTS_CREDENTIAL_H
 
@@ -6,18 +6,17 @@
 #include "io/net/http/envelope.h"
 
 enum {
-    FAMILY_DIGITS = 32,
     PRIVILEGES_SIZE = 512,
     CREDENTIALS_TEXT_MAX = 4096,
 };
 
 struct credential {
-    char family[FAMILY_DIGITS + 1]; /* our own name for the tokens that stem from one sign-in */
-    char refresh_token[SECRET_DIGITS + 1]; /* Empty if the server gives none. */
+    char family[PROTOCOL_ID_DIGITS + 1]; /* names all the tokens that stem from one sign-in */
+    char refresh_token[PROTOCOL_SECRET_DIGITS + 1]; /* This is empty if the server gives none. */
     char user_id[USER_ID_DIGITS + 1];
     char gamertag[ACCOUNT_TAG_MAX + 1];
     uint32_t player;
-    uint32_t rotations; /* Of two in one family, the one with fewer is spent. */
+    uint32_t rotations; /* Of two credentials in one family, the one with fewer is spent. */
 };
 
 struct credentials {
@@ -25,34 +24,40 @@ struct credentials {
     uint32_t count;
 };
 
-/* Processes share this, so a new layout needs a new name for their memory, in vault.c. */
-struct grant {
+/* Processes share this, so a new layout needs a new name for the memory in credential_store.c. */
+struct access_grant {
     struct credential credential;
-    char token[SECRET_DIGITS + 1];
-    int64_t renew_at;    /* Unix seconds, by the server's clock */
-    int64_t renew_at_ns; /* the same moment on the steady clock, which all processes share */
+    char token[PROTOCOL_SECRET_DIGITS + 1];
+    int64_t renew_at;                 /* Unix seconds, by the server's clock */
+    int64_t renew_at_ns;              /* the same moment on the system's steady clock */
     char privileges[PRIVILEGES_SIZE]; /* as JSON */
 };
 
-/* From the result of a sign-in or a refresh, which has just come. Errors: PLAYLOG_NETWORK. */
-playlog_result grant_read(struct grant *grant, const struct json *result, playlog_error *error);
+/* Writes a random id in hex, and a NUL. */
+void random_id(char id[PROTOCOL_ID_DIGITS + 1]);
+
+/* Reads the result of a login or a refresh that has just arrived. Errors: PLAYLOG_NETWORK. */
+playlog_result grant_read(struct access_grant *grant, const struct json *result,
+                          playlog_error *error);
 
 /* Sets `renew_at_ns` from a result that has `serverTime`. */
-void grant_set_clock(struct grant *grant, const struct json *result);
+void grant_set_clock(struct access_grant *grant, const struct json *result);
 
+/* Returns the credential of this token family, or NULL. */
 struct credential *credentials_find(struct credentials *credentials, const char *family);
 
-/* Whether one has the same user or the same player. */
+/* Returns whether any of the credentials has the same user or the same player. */
 bool credentials_clash(const struct credentials *credentials, const struct credential *credential);
 
-/* It replaces those that it clashes with, or else the oldest if there is no room. */
+/* Adds a credential in place of those that it clashes with, or of the oldest if there is no room.
+ */
 void credentials_put(struct credentials *credentials, const struct credential *credential);
 void credentials_remove(struct credentials *credentials, uint32_t index);
 
-/* Adds those that are sound, but none in place of a later one of its family. */
+/* Adds the valid credentials in this JSON, except where a later one of the family is known. */
 void credentials_merge_text(struct credentials *credentials, struct span text);
 
-/* With a NUL after it, which is not counted. */
+/* Appends the credentials as JSON, and a NUL that the buffer's size does not count. */
 void credentials_write(const struct credentials *credentials, struct buffer *out);
 
 #endif

@@ -7,10 +7,10 @@
 
 #include "events/util/bytes.h"
 
-/* False if none answers. `text` stays empty if it has nothing. */
+/* Appends the text, if there is one. Returns false if no keyring answers. */
 bool keyring_read(const char *key, struct buffer *text);
 
-/* NULL deletes. False if it was not done. */
+/* Stores the text, or deletes it if `text` is NULL. Returns whether that was done. */
 bool keyring_write(const char *key, const char *label, const char *text);
 
 #endif

@@ -1,4 +1,4 @@
-/* In a build without libsecret. */
+/* The keyring of a build without libsecret, which never answers. */
 #include "io/net/accounts/keyring.h"
 
 bool keyring_read(const char *key, struct buffer *text)

@@ -1,12 +1,11 @@
-/* The line's thread, from open to close. */
+/* A connection's main loop, from open to close. */
 #include "io/net/connection/state.h"
-#include "io/system.h"
 
 #include <stdlib.h>
 
-void connection_rouse(struct connection *connection)
+void connection_wake(struct connection *connection)
 {
-    libcurl.multi_wakeup(connection->http.multi);
+    connection->transport->wake(connection->transport_state);
 }
 
 bool connection_is_due(struct connection *connection, int64_t at_ns)
@@ -16,97 +15,94 @@ bool connection_is_due(struct connection *connection, int64_t at_ns)
     return false;
 }
 
-int64_t connection_after(const struct connection *connection, int64_t interval_ms)
+int64_t connection_after(const struct connection *connection, int64_t pause_ms)
 {
-    return connection->now_ns + interval_ms * MILLISECOND_NS / connection->options.speedup;
+    return connection->now_ns + pause_ms * MILLISECOND_NS / connection->options.speedup;
 }
 
-int64_t connection_back_off(const struct connection *connection, int64_t *pause_ms, int64_t min_ms,
-                            int64_t max_ms)
+void connection_back_off(const struct connection *connection, struct backoff *backoff,
+                         int64_t min_ms, int64_t max_ms)
 {
-    *pause_ms = *pause_ms == 0 ? min_ms : 2 * *pause_ms;
-    if (*pause_ms > max_ms) *pause_ms = max_ms;
-    /* Games that lost a server together must not all come back together. */
-    return connection_after(connection, *pause_ms + random_number() % (*pause_ms / 8 + 1));
+    int64_t unit_ns = MILLISECOND_NS / connection->options.speedup;
+    backoff_fail(backoff, connection->now_ns, min_ms * unit_ns, max_ms * unit_ns);
 }
 
-static void tend(struct connection *connection)
+void transfer_clear(struct connection *connection, struct transfer *transfer)
 {
-    connection->now_ns = clock_steady_ns();
+    if (transfer->handle) connection->transport->end(connection->transport_state, transfer);
+    secret_buffer_free(&transfer->body);
+    *transfer = (struct transfer){0};
+}
+
+static void service(struct connection *connection)
+{
+    connection->now_ns = connection->transport->now_ns(connection->transport_state);
     mutex_lock(&connection->mutex);
-    struct task_queue arrived = connection->inbox;
-    connection->inbox = (struct task_queue){0};
-    relay_link_read_wish(&connection->relay);
+    task_queue arrived = connection->inbox;
+    connection->inbox = (task_queue){0};
+    /* Both are read under one lock, so requests that the game sent first are handled first. */
+    connection->relay.latest = connection->relay.posted;
     mutex_unlock(&connection->mutex);
-    tasks_finish(connection, arrived);
+    tasks_finish(connection, arrived.first);
 
     do {
-        connection->is_stirred = false;
+        connection->needs_service = false;
         connection->wake_at_ns = connection->now_ns + LONG_WAIT_NS;
         if (connection->stage == CONNECTION_CLOSING &&
             connection_is_due(connection, connection->ending_at_ns))
             connection->stage = CONNECTION_ENDING;
-        calls_tend(connection);
-        greeting_tend(connection);
-        accounts_tend(connection);
-        relay_link_tend(connection);
-    } while (connection->is_stirred);
+        requests_service(connection);
+        hello_service(connection);
+        accounts_service(connection);
+        relay_client_service(connection);
+    } while (connection->needs_service);
+    worker_service(&connection->store_worker);
+    worker_service(&connection->cache_worker);
 }
 
-static void sleep_until_needed(struct connection *connection)
+void connection_step(struct connection *connection, int64_t timeout_ns)
 {
-    struct channel *channels[ACCOUNTS_MAX + 1];
-    struct curl_waitfd waits[ACCOUNTS_MAX + 1];
-    unsigned count = 0;
-    for (size_t i = 0; i <= ACCOUNTS_MAX; i++) {
-        channels[count] = i < ACCOUNTS_MAX ? &connection->accounts.items[i].hints.channel
-                                           : &connection->relay.channel;
-        if (channel_prepare_wait(channels[count], &waits[count])) count++;
-    }
-
-    int64_t left_ns = connection->wake_at_ns - clock_steady_ns();
-    int timeout_ms = left_ns > 0 ? (int)((left_ns + MILLISECOND_NS - 1) / MILLISECOND_NS) : 0;
-    if (libcurl.multi_poll(connection->http.multi, waits, count, timeout_ms, NULL) != CURLM_OK)
-        thread_pause(10 * MILLISECOND_NS);
-    for (unsigned i = 0; i < count; i++) {
-        if (waits[i].revents) channels[i]->is_readable = true;
+    void *state = connection->transport_state;
+    int64_t until_ns = connection->transport->now_ns(state);
+    int64_t deadline_ns = until_ns + (timeout_ns < LONG_WAIT_NS ? timeout_ns : LONG_WAIT_NS);
+    while (!connection->completions.has_any) {
+        connection->transport->wait(state, until_ns);
+        service(connection);
+        if (connection->now_ns >= deadline_ns && connection->wake_at_ns > connection->now_ns) break;
+        until_ns = connection->wake_at_ns < deadline_ns ? connection->wake_at_ns : deadline_ns;
     }
 }
 
 static bool is_finished(const struct connection *connection)
 {
-    return connection->stage != CONNECTION_OPEN && !connection->calls.first &&
-           connection->vault_worker.unfinished == 0 && connection->cache_worker.unfinished == 0;
+    return connection->stage != CONNECTION_OPEN && !connection->requests.queue.first &&
+           connection->store_worker.unfinished == 0 && connection->cache_worker.unfinished == 0;
 }
 
+/* Services the connection until it has closed. This is its thread's function, if it has one. */
 static void *run(void *argument)
 {
     struct connection *connection = argument;
-    for (tend(connection); !is_finished(connection); tend(connection)) {
-        if (http_perform(&connection->http)) continue;
-        sleep_until_needed(connection);
-        http_perform(&connection->http);
-    }
-    worker_destroy(&connection->vault_worker);
-    worker_destroy(&connection->cache_worker);
-    relay_link_destroy(connection);
+    for (service(connection); !is_finished(connection); service(connection))
+        connection->transport->wait(connection->transport_state, connection->wake_at_ns);
+    worker_stop(&connection->store_worker);
+    worker_stop(&connection->cache_worker);
+    relay_client_stop(connection);
     accounts_destroy(connection);
 
-    /* Closing writes to sockets, so it is done here, where SIGPIPE is blocked. */
+    /* Closing writes to sockets, so it is done on this thread, where SIGPIPE is blocked. */
     mutex_lock(&connection->mutex);
-    http_close(&connection->http);
+    connection->transport->close(connection->transport_state);
     mutex_unlock(&connection->mutex);
     return NULL;
 }
 
 static void free_connection(struct connection *connection)
 {
-    for (struct response *response; (response = connection_take(connection));)
-        response_free(response);
-    vault_close(&connection->vault);
-    json_document_free(&connection->greeting.document);
-    http_close(&connection->http);
-    condition_destroy(&connection->response.arrived);
+    while (connection->completions.has_any)
+        response_free(connection_take(connection));
+    segment_detach(&connection->store.segment);
+    condition_destroy(&connection->completions.arrived);
     mutex_destroy(&connection->mutex);
     memory_wipe(connection, sizeof *connection);
     free(connection);
@@ -114,14 +110,12 @@ static void free_connection(struct connection *connection)
 
 static playlog_result start(struct connection *connection, playlog_error *error)
 {
-    TRY(http_open(&connection->http, &connection->configuration,
-                  connection->options.request_timeout_ms, error));
-    worker_init(&connection->vault_worker, connection);
-    worker_init(&connection->cache_worker, connection);
+    const struct transport *transport = connection->transport;
+    TRY(transport->open(transport, &connection->configuration, &connection->transport_state,
+                        error));
+    if (transport->is_threadless) return PLAYLOG_OK;
     playlog_result result = thread_start(&connection->thread, run, connection, error);
-    if (result == PLAYLOG_OK) return result;
-    worker_destroy(&connection->vault_worker);
-    worker_destroy(&connection->cache_worker);
+    if (result != PLAYLOG_OK) transport->close(connection->transport_state);
     return result;
 }
 
@@ -129,18 +123,20 @@ playlog_result connection_open(const struct configuration *configuration,
                                const struct transport *transport, struct connection **connection,
                                playlog_error *error)
 {
-    (void)transport;
     *connection = NULL;
     TRY(system_start(error));
     struct connection *opened = calloc(1, sizeof *opened);
     if (!opened) return fail_no_memory(error);
     opened->configuration = *configuration;
+    opened->transport = transport ? transport : &default_transport;
     connection_options_read(&opened->options);
     mutex_init(&opened->mutex);
-    condition_init(&opened->response.arrived);
-    calls_init(&opened->calls);
-    vault_init(&opened->vault, &opened->configuration, &opened->options);
+    condition_init(&opened->completions.arrived);
+    random_id(opened->requests.id_prefix);
+    credential_store_init(&opened->store, &opened->configuration, &opened->options);
     opened->cache.folder = opened->options.pictures.text;
+    opened->store_worker.connection = opened;
+    opened->cache_worker.connection = opened;
 
     playlog_result result = start(opened, error);
     if (result == PLAYLOG_OK)
@@ -150,9 +146,9 @@ playlog_result connection_open(const struct configuration *configuration,
     return result;
 }
 
-static void begin_closing(struct connection *connection, struct task *task)
+static void begin_closing(struct connection *connection, void *context)
 {
-    (void)task;
+    (void)context;
     connection->stage = CONNECTION_CLOSING;
     connection->ending_at_ns = connection->now_ns + SECOND_NS;
 }
@@ -160,12 +156,15 @@ static void begin_closing(struct connection *connection, struct task *task)
 void connection_close(struct connection *connection)
 {
     if (!connection) return;
-    connection->closure.finish = begin_closing;
-    /* Roused under the mutex, or the thread might have freed what rouses it. */
+    connection->close_task.finish = begin_closing;
+    /* The mutex keeps the thread from closing the transport while this wakes it. */
     mutex_lock(&connection->mutex);
-    task_queue_push(&connection->inbox, &connection->closure);
-    connection_rouse(connection);
+    QUEUE_PUSH(&connection->inbox, &connection->close_task);
+    connection_wake(connection);
     mutex_unlock(&connection->mutex);
-    thread_join(&connection->thread);
+    if (connection->transport->is_threadless)
+        run(connection);
+    else
+        thread_join(&connection->thread);
     free_connection(connection);
 }

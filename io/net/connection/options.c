@@ -24,15 +24,14 @@ static bool find_below(const char *variable, const char *middle, const char *nam
 {
     const char *root = environment_get(variable);
     if (!root) return false;
-    /* A later chdir must not move it. */
+    /* The path is made absolute, so that a later chdir does not move it. */
     playlog_error ignored;
     struct path resolved;
     if (path_resolve(root, &resolved, &ignored) == PLAYLOG_OK) root = resolved.text;
     return path_format(folder, &ignored, "%s%s/playlog/%s", root, middle, name) == PLAYLOG_OK;
 }
 
-/* Even in a folder that is named for it, playlog keeps to one of its own, as it deletes files
- * there. */
+/* playlog deletes files here, so it uses a subfolder even of a folder that the user has named. */
 static void find_folder(const char *variable, const char *xdg_variable, const char *below_home,
                         const char *name, struct path *folder)
 {
@@ -42,7 +41,7 @@ static void find_folder(const char *variable, const char *xdg_variable, const ch
     if (!find_below("HOME", below_home, name, folder)) folder->text[0] = '\0';
 }
 
-/* Without one, GLib would try to start a bus of its own. */
+/* Without a session bus, GLib would try to start one. */
 static bool has_session_bus(void)
 {
     if (environment_get("DBUS_SESSION_BUS_ADDRESS")) return true;
@@ -69,7 +68,7 @@ void connection_options_read(struct connection_options *options)
     find_folder("CNA_GAMER_SERVICES_CACHE_DIR", "XDG_CACHE_HOME", "/.cache", "pictures",
                 &options->pictures);
     options->uses_keyring = !is_off("CNA_GAMER_SERVICES_KEYRING") && has_session_bus();
-    options->uses_hints = !is_off("CNA_GAMER_SERVICES_EVENTS");
+    options->uses_event_channel = !is_off("CNA_GAMER_SERVICES_EVENTS");
     options->speedup = read_number("PLAYLOG_ONLINE_SPEEDUP", 1, SPEEDUP_MAX);
     options->request_timeout_ms =
         read_number("PLAYLOG_REQUEST_TIMEOUT_MS", REQUEST_TIMEOUT_MS, REQUEST_TIMEOUT_MS_MAX);

@@ -1,41 +1,36 @@
-/* What waits for the game to take it. */
+/* Responses, and the queue in which they wait for the game. */
 #ifndef IO_NET_CONNECTION_RESPONSE_H
 #define IO_NET_CONNECTION_RESPONSE_H
 
 #include "io/net/connection.h"
-#include "io/thread.h"
+#include "io/net/connection/task.h"
 
-#include <stdatomic.h>
-
-/* Under the line's mutex. */
 struct completion_queue {
-    struct response *first;
-    struct response *last;
-    atomic_bool has_any;
+    QUEUE(struct response) queue;
+    atomic_bool has_any; /* The game reads this without the mutex. */
     struct condition arrived;
     uint32_t count;
     uint32_t datagrams;
-    uint32_t promised; /* answers that the game is owed, or has yet to take */
+    uint32_t reserved; /* replies that the game is owed, or has yet to take */
 };
 
-/* NULL if memory ran out. */
+/* Allocates a response, or returns NULL. */
 struct response *response_new(enum response_kind kind, uint64_t tag, account_handle account);
 
-/* Room for the answer to a call of the game's, which must then be posted. False if there is none.
- */
+/* Reserves room for the reply to a game's call, which must then be posted. False means no room. */
 bool response_reserve(struct connection *connection);
 
-/* Takes it over. Accepts NULL. */
+/* Hands a response to the game, without the tokens and tickets in its result. Accepts NULL. */
 void response_post(struct connection *connection, struct response *response);
 
-void response_copy_verdict(struct response *to, const struct response *from);
+/* Copies the failure and the code. */
+void response_copy_status(struct response *to, const struct response *from);
+
+/* These move the result with its document, and wipe it. */
 void response_move_result(struct response *to, struct response *from);
 void response_clear_result(struct response *response);
 
-/* If the text cannot be parsed, that becomes the failure. */
+/* Parses `text` as the result. If that fails, the response gets the failure. */
 void response_set_result(struct response *response, struct span text);
-
-/* Takes tokens and tickets out of the result. */
-void response_strip_secrets(struct response *response);
 
 #endif

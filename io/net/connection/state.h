@@ -1,68 +1,74 @@
 /*
- * A line from within. It all belongs to the line's thread, but for what is marked otherwise. Each
- * part has a `tend` function, which does whatever is due, and is called until nothing stirs.
+ * The inside of a connection. Its own thread owns all that is not marked otherwise. Each part has a
+ * `service` function, which does what is due, and all are called until none has changed anything.
  */
 #ifndef IO_NET_CONNECTION_STATE_H
 #define IO_NET_CONNECTION_STATE_H
 
 #include "io/net/accounts/account.h"
-#include "io/net/accounts/vault.h"
-#include "io/net/connection/options.h"
+#include "io/net/accounts/credential_store.h"
 #include "io/net/connection/response.h"
-#include "io/net/control/call.h"
-#include "io/net/control/greeting.h"
+#include "io/net/control/hello.h"
 #include "io/net/control/picture_cache.h"
-#include "io/net/realtime/relay_link.h"
-#include "io/system.h"
+#include "io/net/control/request.h"
+#include "io/net/realtime/relay_client.h"
 
 #define LONG_WAIT_NS (3600 * SECOND_NS)
 
 enum connection_stage {
     CONNECTION_OPEN,
     CONNECTION_CLOSING, /* What the game has sent still goes out. */
-    CONNECTION_ENDING,  /* Only a renewal that the server may have seen does. */
+    CONNECTION_ENDING,  /* Only a renewal that the server may have seen continues. */
 };
 
 struct connection {
-    /* Constant. */
+    /* These do not change. */
     struct configuration configuration;
     struct connection_options options;
+    const struct transport *transport;
+    void *transport_state;
     struct thread thread;
 
     struct mutex mutex;
-    struct task_queue inbox; /* under the mutex */
-    struct completion_queue response;
-    struct task closure;
+    task_queue inbox;                    /* under the mutex */
+    struct completion_queue completions; /* under the mutex */
+    struct connection_task close_task;
     _Atomic enum connection_stage stage;
     int64_t ending_at_ns;
 
     int64_t now_ns;
     int64_t wake_at_ns;
-    bool is_stirred;
+    bool needs_service; /* Something has changed, so every part is to be serviced again. */
 
-    struct http http;
-    struct greeting greeting;
-    struct calls calls;
-    struct accounts accounts;
-    struct relay_link relay;
+    struct hello_state hello;
+    struct request_list requests;
+    struct account accounts[ACCOUNTS_MAX];
+    account_handle last_handle;
+    struct relay_client relay;
 
-    struct worker vault_worker;
-    struct vault vault; /* that worker's */
-    struct worker cache_worker;
-    struct picture_cache cache; /* that worker's */
+    struct connection_worker store_worker;
+    struct credential_store store; /* Only that worker uses this. */
+    struct connection_worker cache_worker;
+    struct picture_cache cache; /* Only that worker uses this. */
 };
 
-/* Thread: any. */
-void connection_rouse(struct connection *connection);
+/* Has the connection serviced soon. Any thread may call this. */
+void connection_wake(struct connection *connection);
 
-/* If it is not, the thread will wake when it is. */
+/* Returns whether that time has come. If it has not, the connection is serviced when it does. */
 bool connection_is_due(struct connection *connection, int64_t at_ns);
 
-/* The time after an interval, which PLAYLOG_ONLINE_SPEEDUP shortens. */
-int64_t connection_after(const struct connection *connection, int64_t interval_ms);
+/* Returns the time at which a pause that starts now ends. */
+int64_t connection_after(const struct connection *connection, int64_t pause_ms);
 
-/* Doubles `*pause_ms` within these bounds, and gives the time after it. Zero starts afresh. */
-int64_t connection_back_off(const struct connection *connection, int64_t *pause_ms, int64_t min_ms,
-                            int64_t max_ms);
+/* Lengthens a back-off within these bounds, after a failure. */
+void connection_back_off(const struct connection *connection, struct backoff *backoff,
+                         int64_t min_ms, int64_t max_ms);
+
+/* Services a threadless connection until it has a response, or for that long. */
+void connection_step(struct connection *connection, int64_t timeout_ns);
+
+/* Stops a transfer if need be, and wipes what it received. The transfer is then idle. */
+void transfer_clear(struct connection *connection, struct transfer *transfer);
 
 #endif

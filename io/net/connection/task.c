@@ -1,87 +1,97 @@
 #include "io/net/connection/state.h"
 
-void task_queue_push(struct task_queue *queue, struct task *task)
-{
-    task->next = NULL;
-    if (queue->last)
-        queue->last->next = task;
-    else
-        queue->first = task;
-    queue->last = task;
-}
+#define RETRY_NS (5 * MILLISECOND_NS)
 
-static struct task *task_queue_pop(struct task_queue *queue)
-{
-    struct task *task = queue->first;
-    if (task) queue->first = task->next;
-    if (!queue->first) queue->last = NULL;
-    return task;
-}
-
-void task_post(struct connection *connection, struct task *task)
+void task_post(struct connection *connection, struct connection_task *task)
 {
     mutex_lock(&connection->mutex);
-    task_queue_push(&connection->inbox, task);
+    QUEUE_PUSH(&connection->inbox, task);
     mutex_unlock(&connection->mutex);
-    connection_rouse(connection);
+    connection_wake(connection);
 }
 
-void tasks_finish(struct connection *connection, struct task_queue queue)
+void tasks_finish(struct connection *connection, struct connection_task *first)
 {
-    for (struct task *task; (task = task_queue_pop(&queue));) {
+    for (struct connection_task *task = first, *next; task; task = next) {
+        next = task->next;
         if (task->worker) task->worker->unfinished--;
-        task->worker = NULL;
-        task->finish(connection, task);
+        task->finish(connection, task->context);
     }
 }
 
-static void *work(void *argument)
+/* Does tasks until none is left or one must be tried again. The caller holds the mutex. */
+static void work_through_queue(struct connection_worker *worker)
 {
-    struct worker *worker = argument;
     struct connection *connection = worker->connection;
-    mutex_lock(&connection->mutex);
-    while (!worker->must_stop) {
-        struct task *task = task_queue_pop(&worker->queue);
-        if (!task) {
-            condition_wait(&worker->roused, &connection->mutex, LONG_WAIT_NS);
-            continue;
-        }
+    for (struct connection_task *task; (task = worker->queue.first);) {
         mutex_unlock(&connection->mutex);
-        task->work(connection, task);
-        task_post(connection, task);
+        bool is_done = task->work(connection, task->context);
         mutex_lock(&connection->mutex);
+        if (!is_done) return;
+        worker->queue.first = task->next;
+        QUEUE_PUSH(&connection->inbox, task);
+        connection_wake(connection);
     }
-    mutex_unlock(&connection->mutex);
+}
+
+static void *run_worker(void *argument)
+{
+    struct connection_worker *worker = argument;
+    struct mutex *mutex = &worker->connection->mutex;
+    mutex_lock(mutex);
+    while (worker->has_thread) {
+        work_through_queue(worker);
+        condition_wait(&worker->woken, mutex, worker->queue.first ? RETRY_NS : LONG_WAIT_NS);
+    }
+    mutex_unlock(mutex);
     return NULL;
 }
 
-void worker_init(struct worker *worker, struct connection *connection)
+void worker_submit(struct connection_worker *worker, struct connection_task *task)
 {
-    worker->connection = connection;
-    condition_init(&worker->roused);
-}
-
-bool worker_give(struct worker *worker, struct task *task)
-{
-    playlog_error ignored;
-    if (!worker->is_started && thread_start(&worker->thread, work, worker, &ignored) != PLAYLOG_OK)
-        return false;
-    worker->is_started = true;
-    worker->unfinished++;
     task->worker = worker;
+    worker->unfinished++;
     mutex_lock(&worker->connection->mutex);
-    task_queue_push(&worker->queue, task);
-    condition_signal(&worker->roused);
+    QUEUE_PUSH(&worker->queue, task);
     mutex_unlock(&worker->connection->mutex);
-    return true;
+    worker_wake(worker);
 }
 
-void worker_destroy(struct worker *worker)
+void worker_wake(struct connection_worker *worker)
 {
     mutex_lock(&worker->connection->mutex);
-    worker->must_stop = true;
-    condition_signal(&worker->roused);
+    if (worker->has_thread)
+        condition_signal(&worker->woken);
+    else
+        connection_wake(worker->connection);
     mutex_unlock(&worker->connection->mutex);
-    if (worker->is_started) thread_join(&worker->thread);
-    condition_destroy(&worker->roused);
+}
+
+void worker_service(struct connection_worker *worker)
+{
+    struct connection *connection = worker->connection;
+    if (worker->has_thread || worker->unfinished == 0) return;
+    playlog_error ignored;
+    mutex_lock(&connection->mutex);
+    condition_init(&worker->woken);
+    worker->has_thread = !connection->transport->is_threadless &&
+                         thread_start(&worker->thread, run_worker, worker, &ignored) == PLAYLOG_OK;
+    if (!worker->has_thread) {
+        condition_destroy(&worker->woken);
+        work_through_queue(worker);
+        if (worker->queue.first) connection_is_due(connection, connection->now_ns + RETRY_NS);
+        if (connection->inbox.first) connection->wake_at_ns = connection->now_ns;
+    }
+    mutex_unlock(&connection->mutex);
+}
+
+void worker_stop(struct connection_worker *worker)
+{
+    if (!worker->has_thread) return;
+    mutex_lock(&worker->connection->mutex);
+    worker->has_thread = false;
+    condition_signal(&worker->woken);
+    mutex_unlock(&worker->connection->mutex);
+    thread_join(&worker->thread);
+    condition_destroy(&worker->woken);
 }

@@ -4,50 +4,65 @@
 
 #include "io/thread.h"
 
+#include <stdatomic.h>
 #include <stdbool.h>
+
+/* A first-in, first-out list of structs that have a `next`. A zeroed queue is empty. */
+#define QUEUE(type)  \
+    struct {         \
+        type *first; \
+        type *last;  \
+    }
+
+#define QUEUE_PUSH(queue, item)                                              \
+    do {                                                                     \
+        (item)->next = NULL;                                                 \
+        *((queue)->first ? &(queue)->last->next : &(queue)->first) = (item); \
+        (queue)->last = (item);                                              \
+    } while (0)
 
 struct connection;
 
-/* The first member of whatever it stands for. */
-struct task {
-    struct task *next;
-    void (*work)(struct connection *connection, struct task *task);   /* on a worker's thread */
-    void (*finish)(struct connection *connection, struct task *task); /* on the line's */
-    struct worker *worker;
+struct connection_task {
+    /* Runs on a worker. If it returns false, it is called again shortly, before any later task. */
+    bool (*work)(struct connection *connection, void *context);
+    /* Runs on the connection's thread, after `work` if the task went to a worker. */
+    void (*finish)(struct connection *connection, void *context);
+    void *context;
+    struct connection_worker *worker;
+    struct connection_task *next;
 };
 
-struct task_queue {
-    struct task *first;
-    struct task *last;
-};
+typedef QUEUE(struct connection_task) task_queue;
 
-/* Its thread starts with its first task. */
-struct worker {
+/* A worker does its tasks in order. Its thread starts with the first, unless there can be none. */
+struct connection_worker {
     struct connection *connection;
     struct thread thread;
-    bool is_started;
-    uint32_t unfinished;
+    atomic_uint unfinished;
 
-    /* Under the line's mutex. */
-    struct condition roused;
-    struct task_queue queue;
-    bool must_stop;
+    /* These change under the connection's mutex. */
+    bool has_thread;
+    struct condition woken;
+    task_queue queue;
 };
 
-void task_queue_push(struct task_queue *queue, struct task *task);
+/* Has the connection's thread finish a task, after those posted before. Any thread may call it. */
+void task_post(struct connection *connection, struct connection_task *task);
 
-/* Has the line's thread finish it, after those posted before. Thread: any. */
-void task_post(struct connection *connection, struct task *task);
+/* Finishes a list of tasks that was taken from the inbox. */
+void tasks_finish(struct connection *connection, struct connection_task *first);
 
-/* Finishes what was taken from the line's inbox. */
-void tasks_finish(struct connection *connection, struct task_queue queue);
+/* Has the worker do a task, which is then posted. Any thread may call this. */
+void worker_submit(struct connection_worker *worker, struct connection_task *task);
 
-void worker_init(struct worker *worker, struct connection *connection);
+/* Has the worker try an unfinished task again at once. */
+void worker_wake(struct connection_worker *worker);
 
-/* Tasks are worked in order. False, with the task untouched, if no thread can be started. */
-bool worker_give(struct worker *worker, struct task *task);
+/* Starts the worker's thread if it is needed, or else does the work on the calling thread. */
+void worker_service(struct connection_worker *worker);
 
-/* It has nothing unfinished. */
-void worker_destroy(struct worker *worker);
+/* Ends the thread of a worker that has nothing unfinished. */
+void worker_stop(struct connection_worker *worker);
 
 #endif

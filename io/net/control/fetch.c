@@ -1,55 +1,45 @@
-/* A file by its hash: from the cache, else by the file route, else in pieces by assets.read. */
-#include "io/json/writer.h"
+/* Gets a file by its hash: from the cache, else by the file route, else in slices. */
 #include "io/net/connection/state.h"
 
 #include <sodium.h>
 #include <stdlib.h>
 
-enum {
-    PIECE_SIZE = 12288
+struct file_fetch {
+    struct connection_task task;
+    struct response *response;
+    char hash[PROTOCOL_HASH_DIGITS + 1];
 };
 
-struct fetch {
-    struct task task;
-    struct response *answer;
-    char hash[SECRET_DIGITS + 1];
-};
-
-static void deliver(struct connection *connection, struct task *task)
+static void deliver(struct connection *connection, void *context)
 {
-    struct fetch *fetch = (struct fetch *)task;
-    if (!response_is_ok(fetch->answer)) buffer_free(&fetch->answer->bytes);
-    response_post(connection, fetch->answer);
+    struct file_fetch *fetch = context;
+    if (!response_is_ok(fetch->response)) buffer_free(&fetch->response->bytes);
+    response_post(connection, fetch->response);
     free(fetch);
 }
 
-static void deliver_no_memory(struct connection *connection, struct fetch *fetch)
+static bool verify_and_cache(struct connection *connection, void *context)
 {
-    (void)fail_no_memory(&fetch->answer->failure);
-    deliver(connection, &fetch->task);
-}
-
-static void check_and_keep(struct connection *connection, struct task *task)
-{
-    struct fetch *fetch = (struct fetch *)task;
-    struct span bytes = buffer_span(&fetch->answer->bytes);
+    struct file_fetch *fetch = context;
+    struct span bytes = buffer_span(&fetch->response->bytes);
     if (has_sha256(bytes, fetch->hash))
         picture_cache_write(&connection->cache, fetch->hash, bytes);
     else
-        error_format(&fetch->answer->failure, PLAYLOG_NETWORK,
+        error_format(&fetch->response->failure, PLAYLOG_NETWORK,
                      "the file that the server sent does not have the SHA-256 %s", fetch->hash);
+    return true;
 }
 
-/* Gives the size of the whole file, or 0 if the piece is not the next of it. */
-static size_t append_piece(struct buffer *bytes, const struct json *piece)
+/* Appends a result of assets.read. Returns the whole file's size, or 0 if the slice is wrong. */
+static size_t append_slice(struct buffer *bytes, const struct json *slice)
 {
     uint64_t size = 0;
     struct span hex = {0};
-    if (!json_get_plain_uint(json_member(piece, "size"), &size) || size > WIRE_FILE_MAX ||
-        size <= bytes->size || !json_get_string(json_member(piece, "hex"), &hex))
+    if (!json_get_plain_uint(json_member(slice, "size"), &size) || size > PROTOCOL_FILE_SIZE_MAX ||
+        size <= bytes->size || !json_get_string(json_member(slice, "hex"), &hex))
         return 0;
     size_t left = (size_t)size - bytes->size;
-    size_t length = left < PIECE_SIZE ? left : PIECE_SIZE;
+    size_t length = left < PROTOCOL_FILE_SLICE_SIZE_MAX ? left : PROTOCOL_FILE_SLICE_SIZE_MAX;
     if (hex.size != 2 * length || !buffer_reserve(bytes, length)) return 0;
     uint8_t *end = (uint8_t *)bytes->data + bytes->size;
     if (sodium_hex2bin(end, length, hex.data, hex.size, NULL, NULL, NULL) != 0) return 0;
@@ -57,98 +47,92 @@ static size_t append_piece(struct buffer *bytes, const struct json *piece)
     return (size_t)size;
 }
 
-static void ask_server(struct connection *connection, struct fetch *fetch);
+static void request_file(struct connection *connection, struct file_fetch *fetch);
 
-static void take_answer(struct connection *connection, struct call *call)
+static void handle_file(struct connection *connection, struct pending_request *request)
 {
-    struct fetch *fetch = call->context;
-    struct response *answer = fetch->answer;
-    response_copy_verdict(answer, call->answer);
-    if (response_is_ok(answer) && call->answer->result) {
-        size_t size = append_piece(&answer->bytes, call->answer->result);
-        if (size > answer->bytes.size) {
-            ask_server(connection, fetch);
+    struct file_fetch *fetch = request->context;
+    struct response *response = fetch->response;
+    response_copy_status(response, request->response);
+    if (request->is_download) {
+        buffer_free(&response->bytes);
+        response->bytes = request->response->bytes;
+        request->response->bytes = (struct buffer){0};
+    } else if (response_is_ok(response)) {
+        size_t size = append_slice(&response->bytes, request->response->result);
+        if (size > response->bytes.size) {
+            request_file(connection, fetch);
             return;
         }
         if (size == 0)
-            error_format(&answer->failure, PLAYLOG_NETWORK,
+            error_format(&response->failure, PLAYLOG_NETWORK,
                          "the server's answer to assets.read is malformed");
-    } else {
-        buffer_free(&answer->bytes);
-        answer->bytes = call->answer->bytes;
-        call->answer->bytes = (struct buffer){0};
     }
 
-    fetch->task = (struct task){.work = check_and_keep, .finish = deliver};
-    if (!response_is_ok(answer))
-        deliver(connection, &fetch->task);
-    else if (!worker_give(&connection->cache_worker, &fetch->task))
-        deliver_no_memory(connection, fetch);
+    fetch->task = (struct connection_task){verify_and_cache, deliver, .context = fetch};
+    if (response_is_ok(response))
+        worker_submit(&connection->cache_worker, &fetch->task);
+    else
+        deliver(connection, fetch);
 }
 
-/* Which way it goes is settled when it is sent, once the capabilities are known. */
-static void ask_server(struct connection *connection, struct fetch *fetch)
+/* Asks for the next slice. If the server offers the file route, the attempt uses that instead. */
+static void request_file(struct connection *connection, struct file_fetch *fetch)
 {
-    struct call *call = call_new(OP_assets_read, fetch->answer->account, take_answer);
-    if (!call) {
-        deliver_no_memory(connection, fetch);
+    struct pending_request *request =
+        request_new(ROLE_FILE, OP_assets_read, fetch->response->account, handle_file);
+    if (!request) {
+        (void)fail_no_memory(&fetch->response->failure);
+        deliver(connection, fetch);
         return;
     }
-    call->role = CALL_FILE;
-    call->context = fetch;
-    memcpy(call->hash, fetch->hash, sizeof call->hash);
-    struct json_writer json = json_writer_of(&call->arguments, JSON_COMPACT);
+    request->context = fetch;
+    request->file_hash = fetch->hash;
+    struct json_writer json = json_writer_of(&request->arguments, JSON_COMPACT);
     json_begin_object(&json);
     json_put_text(json_key(&json, "hash"), fetch->hash);
-    json_put_uint(json_key(&json, "offset"), fetch->answer->bytes.size);
-    json_put_uint(json_key(&json, "length"), PIECE_SIZE);
+    json_put_uint(json_key(&json, "offset"), fetch->response->bytes.size);
+    json_put_uint(json_key(&json, "length"), PROTOCOL_FILE_SLICE_SIZE_MAX);
     json_end_object(&json);
-    call_start(connection, call);
+    request_start(connection, request);
 }
 
-static void read_cache(struct connection *connection, struct task *task)
+static bool read_cache(struct connection *connection, void *context)
 {
-    struct fetch *fetch = (struct fetch *)task;
+    struct file_fetch *fetch = context;
     if (connection->stage == CONNECTION_OPEN)
-        picture_cache_read(&connection->cache, fetch->hash, &fetch->answer->bytes);
+        picture_cache_read(&connection->cache, fetch->hash, &fetch->response->bytes);
+    return true;
 }
 
-static void after_cache(struct connection *connection, struct task *task)
+static void deliver_or_request(struct connection *connection, void *context)
 {
-    struct fetch *fetch = (struct fetch *)task;
-    if (fetch->answer->bytes.size > 0)
-        deliver(connection, task);
+    struct file_fetch *fetch = context;
+    if (fetch->response->bytes.size > 0)
+        deliver(connection, fetch);
     else
-        ask_server(connection, fetch);
-}
-
-static void begin(struct connection *connection, struct task *task)
-{
-    task->work = read_cache;
-    task->finish = after_cache;
-    if (!worker_give(&connection->cache_worker, task))
-        deliver_no_memory(connection, (struct fetch *)task);
+        request_file(connection, fetch);
 }
 
 bool connection_fetch(struct connection *connection, uint64_t tag, account_handle account,
                       struct span hash)
 {
-    struct fetch *fetch = calloc(1, sizeof *fetch);
-    struct response *answer = response_new(RESPONSE_REPLY, tag, account);
-    if (!fetch || !answer || !response_reserve(connection)) {
-        response_free(answer);
+    struct file_fetch *fetch = calloc(1, sizeof *fetch);
+    struct response *response = response_new(RESPONSE_REPLY, tag, account);
+    if (!fetch || !response || !response_reserve(connection)) {
+        response_free(response);
         free(fetch);
         return false;
     }
-    fetch->answer = answer;
-    /* It becomes part of a path and of a URL. */
-    if (hash.size == SECRET_DIGITS && is_lower_hex(hash)) {
+    fetch->response = response;
+    /* The hash becomes part of a path and of a URL. */
+    if (hash.size == PROTOCOL_HASH_DIGITS && is_lower_hex(hash)) {
         memcpy(fetch->hash, hash.data, hash.size);
-        fetch->task.finish = begin;
+        fetch->task = (struct connection_task){read_cache, deliver_or_request, .context = fetch};
+        worker_submit(&connection->cache_worker, &fetch->task);
     } else {
-        answer->code = CODE_INVALID_ARGUMENT;
-        fetch->task.finish = deliver;
+        response->code = CODE_INVALID_ARGUMENT;
+        deliver(connection, fetch);
     }
-    task_post(connection, &fetch->task);
     return true;
 }

@@ -1,14 +1,15 @@
 #include "io/net/control/picture_cache.h"
 
+#include "events/protocol.h"
 #include "io/digest.h"
-#include "io/net/http/transfer.h"
+#include "io/file.h"
 
 #include <sodium.h>
 #include <stdlib.h>
 
 enum {
     BLOCK_SIZE = 4096,
-    /* Kept free when the folder is measured, so that it need not be after every picture. */
+    /* Trimming frees this much more, so that the folder is not measured after every picture. */
     HEADROOM = 4 << 20,
 };
 
@@ -40,7 +41,7 @@ bool picture_cache_read(const struct picture_cache *cache, const char *hash, str
     struct path path;
     playlog_error ignored;
     if (!locate(cache, hash, &path)) return false;
-    if (file_read(path.text, WIRE_FILE_MAX, bytes, &ignored) == PLAYLOG_OK) {
+    if (file_read(path.text, PROTOCOL_FILE_SIZE_MAX, bytes, &ignored) == PLAYLOG_OK) {
         if (has_sha256(buffer_span(bytes), hash)) return true;
         file_remove(path.text);
     }

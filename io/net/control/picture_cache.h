@@ -9,17 +9,17 @@ enum {
 };
 
 struct picture_cache {
-    const char *folder; /* Empty if there is no cache. */
-    uint64_t room;      /* what may be added before the folder is measured again */
+    const char *folder; /* This is empty if there is no cache. */
+    uint64_t room;      /* the bytes that may be added before the folder is measured again */
 };
 
-/* `hash` is 64 lower-case hex digits. */
+/* Returns whether the bytes have this SHA-256, which is 64 lower-case hex digits. */
 bool has_sha256(struct span bytes, const char *hash);
 
-/* Fills an empty buffer. A file that no longer has its hash is deleted. */
+/* Reads a file into an empty buffer, and returns whether it did. It deletes a damaged file. */
 bool picture_cache_read(const struct picture_cache *cache, const char *hash, struct buffer *bytes);
 
-/* The oldest make way. A failure only costs a later download. */
+/* Adds a file, and deletes the oldest to make room. A failure only costs a later download. */
 void picture_cache_write(struct picture_cache *cache, const char *hash, struct span bytes);
 
 #endif

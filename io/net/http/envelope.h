@@ -1,14 +1,9 @@
-/* Reading what a server says, and disposing of the secrets in it. It needs no network library. */
+/* The protocol's JSON envelopes, as a client writes and reads them. */
 #ifndef IO_NET_HTTP_ENVELOPE_H
 #define IO_NET_HTTP_ENVELOPE_H
 
-#include "events/vocabulary.h"
-#include "io/json/reader.h"
-
-enum {
-    SECRET_DIGITS = 64,
-    REQUEST_ID_MAX = 64,
-};
+#include "events/protocol.h"
+#include "io/json/writer.h"
 
 struct response_envelope {
     struct json_document document;
@@ -17,15 +12,22 @@ struct response_envelope {
     const struct json *result;
 };
 
-/* Under the protocol's JSON limits. Errors: PLAYLOG_NETWORK, PLAYLOG_NO_MEMORY. */
+/* Opens the object of a request or of a channel's hello, and writes the members that all have. */
+struct json_writer request_envelope_begin(struct buffer *out, const char *id, const char *game_id);
+
+/* Parses a server's JSON under the protocol's limits. Errors: PLAYLOG_NETWORK, PLAYLOG_NO_MEMORY.
+ */
 playlog_result server_json_parse(struct span text, struct json_document *document,
                                  playlog_error *error);
 
-/* The same for an envelope, whose id the caller checks. The document is empty after a failure. */
+/* Parses an envelope in the same way. The caller checks its id. A failure leaves it empty. */
 playlog_result response_envelope_parse(struct span text, struct response_envelope *envelope,
                                        playlog_error *error);
 
-/* Copies a member that is a string of exactly `count` lower-case hex digits, and a NUL. */
-bool json_copy_hex(const struct json *object, const char *name, size_t count, char *out);
+/* Returns whether a value is the version of the protocol that this client speaks. */
+bool is_protocol_version(const struct json *value);
+
+/* Returns the number of the word that a value is, or -1 if it is none of them or no string. */
+int json_find_word(const struct json *value, const struct vocabulary *words);
 
 #endif

@@ -1,4 +1,4 @@
-/* The part of libcurl that is used, loaded when the first line opens. */
+/* The functions of libcurl that playlog uses. They are loaded when the first connection opens. */
 #ifndef IO_NET_HTTP_LIBCURL_H
 #define IO_NET_HTTP_LIBCURL_H
 
@@ -31,21 +31,20 @@
 
 #define LIBCURL_MEMBER(name) __typeof__(curl_##name) *name;
 
-/* Written once, by the first libcurl_load. */
+/* The first libcurl_load fills this in. */
 extern struct libcurl {
     LIBCURL_FUNCTIONS(LIBCURL_MEMBER)
 } libcurl;
 
-/* Errors: PLAYLOG_SERVICE_TRANSPORT_UNAVAILABLE. */
+/* Loads and starts libcurl, unless that is done. Errors: PLAYLOG_SERVICE_TRANSPORT_UNAVAILABLE. */
 playlog_result libcurl_load(playlog_error *error);
 
-/* curl_easy_setopt. Errors: PLAYLOG_SERVICE_TRANSPORT_UNAVAILABLE, PLAYLOG_NO_MEMORY. */
+/* Sets an option. Errors: PLAYLOG_SERVICE_TRANSPORT_UNAVAILABLE, PLAYLOG_NO_MEMORY. */
 #define LIBCURL_SET(handle, option, value, error) \
     libcurl_check_option(libcurl.easy_setopt((handle), option, (value)), #option, (error))
 playlog_result libcurl_check_option(CURLcode code, const char *option, playlog_error *error);
 
-/* The system's part in libcurl_load: it fills in `libcurl`, and says what to do if it is of no use.
- */
+/* Each system has a function that fills in `libcurl`, and advice for the user if that fails. */
 bool libcurl_bind(void);
 extern const char libcurl_advice[];
 

@@ -1,4 +1,4 @@
-/* Whose certificates are believed: the system's authorities, and those of the CA bundle too. */
+/* Which authorities are trusted: the system's and the CA bundle's. Each system implements this. */
 #ifndef IO_NET_HTTP_TRUST_H
 #define IO_NET_HTTP_TRUST_H
 
@@ -11,25 +11,21 @@ enum {
 
 struct trust;
 
-/* Free it whatever the result. Errors: PLAYLOG_INVALID_CONFIGURATION, PLAYLOG_STORAGE. */
-playlog_result trust_read(const struct configuration *configuration, struct trust **trust,
-                          playlog_error *error);
-
-/* Accepts NULL. */
-void trust_free(struct trust *trust);
-
-/* Of one transfer's server, where that is not left to libcurl. */
-struct inspection {
-    const struct trust *trust;
-    CURL *handle;
-    char refusal[CURL_ERROR_SIZE]; /* Empty unless the certificate was refused. */
-};
-
-/* Before each transfer. The inspection and its trust must outlast that. Errors: LIBCURL_SET's. */
-playlog_result trust_apply(struct inspection *inspection, playlog_error *error);
-
-/* The system's part of trust_read. It may take over `bundle`, which is PEM or empty. */
+/*
+ * Makes a trust from `bundle`, which is PEM or empty and may be taken over. Free the trust whatever
+ * the result. Errors: PLAYLOG_INVALID_CONFIGURATION, PLAYLOG_STORAGE, PLAYLOG_NO_MEMORY.
+ */
 playlog_result trust_create(const struct configuration *configuration, struct buffer *bundle,
                             struct trust **trust, playlog_error *error);
+void trust_free(struct trust *trust);
+
+struct certificate_check {
+    const struct trust *trust;
+    CURL *handle;
+    char refusal[CURL_ERROR_SIZE]; /* says why, if playlog itself has refused the certificate */
+};
+
+/* Prepares a handle for one transfer, which `check` must outlive. Errors: those of LIBCURL_SET. */
+playlog_result trust_apply(struct certificate_check *check, playlog_error *error);
 
 #endif

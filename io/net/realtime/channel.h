@@ -1,74 +1,71 @@
-/* A WebSocket to the server, from the connection through the hello and its welcome. */
+/* A channel of messages to and from the server. It opens with a hello that the server welcomes. */
 #ifndef IO_NET_REALTIME_CHANNEL_H
 #define IO_NET_REALTIME_CHANNEL_H
 
 #include "io/net/http/envelope.h"
-#include "io/net/http/transfer.h"
-
-#include <wslay/wslay.h>
+#include "io/net/realtime/websocket.h"
 
 struct connection;
 
+enum message_kind {
+    MESSAGE_TEXT,
+    MESSAGE_BINARY,
+    MESSAGE_PING, /* A received one stands for any sign of life. */
+};
+
 struct channel_kind {
-    const char *route;
+    const char *path;
     const char *secret_name;
-    bool is_binary;
+    enum message_kind message_kind;
     size_t message_size_max;
-    int64_t quiet_seconds_max; /* It pings after this long, and gives up after three times that. */
+    int64_t quiet_seconds_max; /* The channel pings after this, and fails after three times this. */
 
-    /* Neither may close the channel, but the second does by returning false. */
-    void (*welcomed)(struct connection *connection, void *owner);
-    bool (*received)(struct connection *connection, void *owner, struct span message);
+    /* Neither handler may close the channel. The second makes it fail by returning false. */
+    void (*on_welcome)(struct connection *connection, void *owner);
+    bool (*on_message)(struct connection *connection, void *owner, struct span message);
 };
 
-enum channel_stage {
-    CHANNEL_CLOSED,
-    CHANNEL_CONNECTING,
-    CHANNEL_UPGRADING,
-    CHANNEL_GREETING,
-    CHANNEL_WELCOMED,
-};
-
-/* Zero is a closed one. */
-struct channel {
-    enum channel_stage stage;
+/* A zeroed channel is closed. */
+struct realtime_channel {
+    enum {
+        CHANNEL_CLOSED,
+        CHANNEL_OPENING,
+        CHANNEL_WELCOMED,
+    } stage;
     const struct channel_kind *kind;
     struct connection *connection;
     void *owner;
-    char id[REQUEST_ID_MAX + 1];
-    char secret[SECRET_DIGITS + 1];
+    char id[PROTOCOL_REQUEST_ID_SIZE_MAX + 1];
+    char secret[PROTOCOL_SECRET_DIGITS + 1];
 
-    struct transfer transfer;
-    curl_socket_t socket;
-    wslay_event_context_ptr framing;
-    struct buffer input;  /* the answer to the upgrade */
-    struct buffer output; /* Frames are gathered here, so that many share a TLS record. */
-    size_t written;
-    size_t offered; /* to a write that would have blocked */
-    size_t read_allowance;
-    bool is_readable;
-    bool is_broken;
-    bool is_pinged;
+    struct transfer stream;
+    struct websocket_client websocket;
+    bool is_backed_up; /* The stream has not yet taken all that was sent. */
+    bool has_failed;
+    bool has_pinged;
     int64_t heard_at_ns;
 };
 
-/* A failure shows in channel_tend. */
-void channel_open(struct connection *connection, struct channel *channel,
+/* Carries a channel's messages over its stream, once that has connected. */
+struct framing {
+    /* Reads and writes what it can. It calls channel_say_hello once, and then channel_receive. */
+    void (*service)(struct realtime_channel *channel);
+    /* Queues a message, which goes out with the next `service` or `close`. */
+    void (*send)(struct realtime_channel *channel, enum message_kind kind, struct span message);
+    void (*close)(struct realtime_channel *channel);
+};
+
+void channel_say_hello(struct realtime_channel *channel);
+void channel_receive(struct realtime_channel *channel, enum message_kind kind, struct span message);
+
+/* Begins to open a channel. A failure shows in channel_service. */
+void channel_open(struct connection *connection, struct realtime_channel *channel,
                   const struct channel_kind *kind, void *owner, const char *secret);
 
-/* Reads and writes what it can. False if the channel has ended, and is now closed. */
-bool channel_tend(struct channel *channel);
+/* Reads and writes what it can. Returns false if the channel has failed, and is now closed. */
+bool channel_service(struct realtime_channel *channel);
 
-/* False if the channel has no socket to wait for. */
-bool channel_prepare_wait(const struct channel *channel, struct curl_waitfd *wait);
-
-/* Whether the socket has yet to take what was sent before. */
-bool channel_is_backed_up(const struct channel *channel);
-
-/* For a welcomed one. It goes out with the next channel_tend or channel_close. */
-void channel_send(struct channel *channel, struct span message);
-
-/* Accepts a closed one. */
-void channel_close(struct channel *channel);
+/* Closes a channel, unless it is closed. */
+void channel_close(struct realtime_channel *channel);
 
 #endif

@@ -3,15 +3,15 @@
 #include "io/file.h"
 #include "io/system.h"
 
-/* Both the file's content and the start of the memory. Ids are reused, so a nonce goes with one. */
-struct label {
+/* The file holds this, and the memory starts with it. The nonce is needed as ids are reused. */
+struct segment_label {
     int64_t id;
     uint8_t nonce[24];
 };
 
 static bool find(const char *path, size_t size, struct segment *segment)
 {
-    struct label label = {.id = -1};
+    struct segment_label label = {.id = -1};
     struct buffer content = {0};
     playlog_error ignored;
     file_read(path, sizeof label, &content, &ignored);
@@ -27,7 +27,7 @@ static bool find(const char *path, size_t size, struct segment *segment)
 static bool create(const char *path, size_t size, struct segment *segment)
 {
     if (!segment_create(size, segment)) return false;
-    struct label *label = segment->memory;
+    struct segment_label *label = segment->memory;
     label->id = segment->id;
     random_bytes(label->nonce, sizeof label->nonce);
     playlog_error ignored;
@@ -37,7 +37,7 @@ static bool create(const char *path, size_t size, struct segment *segment)
 
 void *shared_memory_join(const char *path, size_t size, struct segment *segment)
 {
-    size += sizeof(struct label);
+    size += sizeof(struct segment_label);
     if (!find(path, size, segment) && !create(path, size, segment)) return NULL;
-    return (struct label *)segment->memory + 1;
+    return (struct segment_label *)segment->memory + 1;
 }

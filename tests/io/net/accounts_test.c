@@ -14,15 +14,15 @@ static account_handle account;
 static void given_a_quiet_account(void)
 {
     owner = new_account("Pell");
-    connection = proxied_line();
+    connection = proxied_connection();
     account = sign_in_as(connection, &owner, 2);
     await_response(connection, RESPONSE_ACCOUNT_STATUS);
 }
 
 static void start_another_run(void)
 {
-    close_line(connection);
-    connection = proxied_line();
+    close_connection(connection);
+    connection = proxied_connection();
 }
 
 static const char *kept_token(void)
@@ -44,13 +44,13 @@ static bool holds(const struct response *response, const char *secret)
     return span_find(buffer_span(&response->document.source), span_of(secret)) != SIZE_MAX;
 }
 
-Test(connection_accounts, only_the_refresh_token_is_kept_and_no_token_is_news)
+Test(connection_accounts, only_the_refresh_token_is_kept_and_no_response_has_a_token)
 {
     owner = new_account("Pell");
-    connection = proxied_line();
+    connection = proxied_connection();
     struct player impostor = owner;
     impostor.password = "not the password";
-    expect_verdict(try_sign_in(connection, &impostor, 0), "AUTHENTICATION_FAILED");
+    expect_status(try_sign_in(connection, &impostor, 0), "AUTHENTICATION_FAILED");
     cr_expect_null(credentials_path());
 
     const struct response *response = try_sign_in(connection, &owner, 3);
@@ -73,13 +73,13 @@ Test(connection_accounts, only_the_refresh_token_is_kept_and_no_token_is_news)
 
 Test(connection_accounts, the_next_run_restores_the_latest_for_each_player)
 {
-    connection = proxied_line();
+    connection = proxied_connection();
     for (uint32_t i = 0; i < 5; i++) {
         struct player who = new_account(text("Crew%u", i));
         sign_in_as(connection, &who, i % 4);
     }
     start_another_run();
-    expect_verdict(restore_kept(connection), "OK");
+    expect_status(restore_kept(connection), "OK");
     cr_assert_eq(count_responses(connection, RESPONSE_SIGNED_IN), 4);
     for (uint32_t i = 0; i < 4; i++) {
         const struct response *response = await_response(connection, RESPONSE_SIGNED_IN);
@@ -92,7 +92,7 @@ Test(connection_accounts, the_next_run_restores_the_latest_for_each_player)
     restore_kept(connection);
     cr_expect_eq(count_responses(connection, RESPONSE_SIGNED_IN), 0);
 
-    struct connection *elsewhere = direct_line();
+    struct connection *elsewhere = direct_connection();
     restore_kept(elsewhere);
     cr_expect_eq(count_responses(elsewhere, RESPONSE_SIGNED_IN), 0);
 }
@@ -103,7 +103,7 @@ Test(connection_accounts, a_restoration_with_the_server_away_is_made_good_later)
     speed_up(50);
     start_another_run();
     server_kill();
-    expect_verdict(restore_kept(connection), "NETWORK");
+    expect_status(restore_kept(connection), "NETWORK");
     const struct response *response = await_response(connection, RESPONSE_SIGNED_IN);
     cr_expect_null(response->result);
     expect_text(response->gamertag, "Pell");
@@ -124,11 +124,11 @@ Test(connection_accounts, eight_requests_on_an_expired_token_cause_one_refresh)
     for (size_t i = 0; i < COUNT_OF(tags); i++)
         tags[i] = send_op(connection, account, "friends.list", "{}");
     for (size_t i = 0; i < COUNT_OF(tags); i++)
-        expect_verdict(await_tag(connection, tags[i]), "OK");
+        expect_status(await_tag(connection, tags[i]), "OK");
     cr_expect_eq(proxy_count(network, "auth.refresh"), 1);
 
     inject(PROXY_REFUSE, "friends.list", .text = "UNAUTHENTICATED", .times = 100);
-    expect_verdict(ask_op(connection, account, "friends.list", "{}"), "UNAUTHENTICATED");
+    expect_status(ask_op(connection, account, "friends.list", "{}"), "UNAUTHENTICATED");
     cr_expect_eq(proxy_count(network, "auth.refresh"), 2);
 }
 
@@ -155,11 +155,11 @@ Test(connection_accounts, a_refresh_that_fails_for_now_signs_nobody_out)
         WORDS("RATE_LIMITED", "INTERNAL_ERROR", "UPDATE_REQUIRED", "LIMIT_EXCEEDED");
     for (; *codes; codes++) {
         inject(PROXY_REFUSE, "auth.refresh", .text = *codes, .times = 100);
-        expect_verdict(ask_op(connection, account, "friends.list", "{}"), *codes);
+        expect_status(ask_op(connection, account, "friends.list", "{}"), *codes);
         proxy_heal(network);
     }
     inject(PROXY_DROP_REQUEST, "auth.refresh", .times = 100);
-    expect_verdict(ask_op(connection, account, "friends.list", "{}"), "NETWORK");
+    expect_status(ask_op(connection, account, "friends.list", "{}"), "NETWORK");
     expect_text(kept_token(), token);
     proxy_heal(network);
     expect_working(connection, account);
@@ -170,7 +170,7 @@ Test(connection_accounts, a_refused_credential_signs_out_and_is_deleted)
 {
     given_a_quiet_account();
     pass_seconds(31 * DAY);
-    expect_verdict(ask_op(connection, account, "friends.list", "{}"), "SIGNED_OUT");
+    expect_status(ask_op(connection, account, "friends.list", "{}"), "SIGNED_OUT");
     cr_expect_eq(await_response(connection, RESPONSE_SIGNED_OUT)->account, account);
     cr_expect_null(credentials_path());
 }
@@ -182,7 +182,7 @@ Test(connection_accounts, a_family_out_of_rotations_is_not_restored)
     const char *worn = changed(sorted_at(json_first(kept_credentials()), ""), "{'rotations':1024}");
     write_sealed(credentials_path(), double_quoted(text("{'credentials':[%s]}", worn)));
     inject(PROXY_REFUSE, "auth.refresh", .text = "LIMIT_EXCEEDED");
-    expect_verdict(restore_kept(connection), "OK");
+    expect_status(restore_kept(connection), "OK");
     cr_expect_eq(count_responses(connection, RESPONSE_SIGNED_IN) +
                      count_responses(connection, RESPONSE_SIGNED_OUT),
                  0);
@@ -194,7 +194,7 @@ Test(connection_accounts, a_damaged_file_or_no_folder_costs_only_the_remembering
     given_a_quiet_account();
     start_another_run();
     write_sealed(credentials_path(), "{\"credentials\":[7,{\"player\":\"");
-    expect_verdict(restore_kept(connection), "OK");
+    expect_status(restore_kept(connection), "OK");
     cr_expect_eq(count_responses(connection, RESPONSE_SIGNED_IN), 0);
 
     cr_assert_eq(setenv("XDG_DATA_HOME", CERTIFICATE, 1), 0);
@@ -209,15 +209,15 @@ Test(connection_accounts, signing_out_sends_what_came_before_and_forgets_only_if
     given_a_quiet_account();
     uint64_t before = send_op(connection, account, "presence.status", "{'status':'away'}");
     connection_sign_out(connection, account, false);
-    expect_verdict(ask_op(connection, account, "friends.list", "{}"), "SIGNED_OUT");
-    expect_verdict(await_tag(connection, before), "OK");
+    expect_status(ask_op(connection, account, "friends.list", "{}"), "SIGNED_OUT");
+    expect_status(await_tag(connection, before), "OK");
 
     account_handle again = restore_one(connection);
     cr_expect_neq(again, account);
     const char *token = kept_token();
     connection_sign_out(connection, again, true);
     await_requests("auth.logout", 1);
-    close_line(connection);
+    close_connection(connection);
     cr_expect_null(credentials_path());
     refused("UNAUTHENTICATED", &stranger, "auth.refresh", "{'refreshToken':'%s'}", token);
 }
@@ -227,7 +227,7 @@ Test(connection_accounts, closing_at_once_still_forgets)
     given_a_quiet_account();
     server_kill();
     connection_sign_out(connection, account, true);
-    close_line(connection);
+    close_connection(connection);
     cr_expect_null(credentials_path());
 }
 
@@ -245,7 +245,7 @@ Test(connection_accounts, closing_sees_a_renewal_through)
 Test(connection_accounts, a_sign_in_whose_answer_is_lost_is_made_anew)
 {
     owner = new_account("Pell");
-    connection = proxied_line();
+    connection = proxied_connection();
     inject(PROXY_CUT_SHORT, "auth.login");
     expect_working(connection, sign_in_as(connection, &owner, 0));
     cr_expect_eq(proxy_count(network, "auth.login"), 3);
@@ -256,7 +256,7 @@ Test(connection_accounts, a_refresh_whose_answer_is_lost_ends_the_sign_in)
     given_a_quiet_account();
     pass_seconds(2 * HOUR);
     inject(PROXY_CUT_SHORT, "auth.refresh");
-    expect_verdict(ask_op(connection, account, "friends.list", "{}"), "SIGNED_OUT");
+    expect_status(ask_op(connection, account, "friends.list", "{}"), "SIGNED_OUT");
     cr_expect_null(credentials_path());
 }
 
@@ -271,17 +271,17 @@ Test(connection_accounts, a_participant_whose_token_has_expired_is_renewed)
     const char *settings = "{'kind':'player','maxGamers':4,'privateSlots':0,"
                            "'allowJoinInProgress':true,'properties':" NO_PROPERTIES "}";
     const struct response *created = await_tag(connection, submit(connection, request, settings));
-    cr_assert_str_eq(verdict_of(created), "OK");
+    cr_assert_str_eq(status_of(created), "OK");
     cr_expect_eq(count_at(created->result, "members"), 2);
     cr_expect_eq(proxy_count(network, "auth.refresh"), 1);
     cr_expect_str_neq(sent_member("sessions.create", 0, "id"),
                       sent_member("sessions.create", 1, "id"));
 }
 
-Test(connection_accounts, lines_that_share_a_credential_refresh_once_between_them)
+Test(connection_accounts, connections_that_share_a_credential_refresh_once_between_them)
 {
     given_a_quiet_account();
-    struct connection *other = proxied_line();
+    struct connection *other = proxied_connection();
     restore_kept(other);
     const struct response *restored = await_response(other, RESPONSE_SIGNED_IN);
     expect_text(string_at(restored->result, "identity.gamertag"), "Pell");
@@ -291,10 +291,10 @@ Test(connection_accounts, lines_that_share_a_credential_refresh_once_between_the
         pass_seconds(2 * HOUR);
         uint64_t tag = send_op(other, restored->account, "friends.list", "{}");
         expect_working(connection, account);
-        expect_verdict(await_tag(other, tag), "OK");
+        expect_status(await_tag(other, tag), "OK");
         cr_expect_eq(proxy_count(network, "auth.refresh"), round);
     }
     connection_sign_out(other, restored->account, true);
-    close_line(other);
-    expect_verdict(ask_op(connection, account, "friends.list", "{}"), "SIGNED_OUT");
+    close_connection(other);
+    expect_status(ask_op(connection, account, "friends.list", "{}"), "SIGNED_OUT");
 }

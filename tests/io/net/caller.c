@@ -1,5 +1,5 @@
 /*
- * A game that does nothing but use a line, for tests that need another process, a keyring or
+ * A game that does nothing but use a connection, for tests that need another process, a keyring or
  * ThreadSanitizer. It is configured by the environment, and does what its arguments say in order:
  *
  *     sign-in USERNAME PASSWORD | restore | work | relay | forget | die
@@ -32,13 +32,13 @@ static void require(bool condition, const char *what)
     _Exit(1);
 }
 
-/* The next that has a tag. Free it. */
-static struct response *next_answer(void)
+/* Returns the next response that has a tag. The caller frees it. */
+static struct response *next_response(void)
 {
     for (;;) {
         connection_wait(connection, PATIENCE_NS);
         struct response *response = connection_take(connection);
-        require(response, "no news came");
+        require(response, "no response came");
         require(response->kind != RESPONSE_SIGNED_OUT, "signed out");
         if (response->kind == RESPONSE_SIGNED_IN) account = response->account;
         if (response->tag) return response;
@@ -48,7 +48,7 @@ static struct response *next_answer(void)
 
 static struct response *next_success(void)
 {
-    struct response *response = next_answer();
+    struct response *response = next_response();
     require(response->failure.result == PLAYLOG_OK, response->failure.message);
     require(response->code == CODE_OK, wire_code_words.words[response->code]);
     return response;
@@ -67,7 +67,7 @@ static void work(void)
     static const char no_file[] =
         "0000000000000000000000000000000000000000000000000000000000000000";
     require(connection_fetch(connection, ++last_tag, account, span_of(no_file)), "cannot fetch");
-    response_free(next_answer());
+    response_free(next_response());
     for (int round = 0; round < ROUNDS; round++) {
         for (int i = 0; i < REQUESTS_A_ROUND; i++)
             send_request("friends.list", "{}", 0);

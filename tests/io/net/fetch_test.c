@@ -23,7 +23,7 @@ static const struct response *fetched(struct connection *connection, account_han
 static void expect_picture(struct connection *connection, account_handle account, const char *hash)
 {
     const struct response *response = fetched(connection, account, hash);
-    expect_verdict(response, "OK");
+    expect_status(response, "OK");
     cr_expect_eq(response->bytes.size, PICTURE_SIZE);
     cr_expect(has_sha256(buffer_span(&response->bytes), hash));
 }
@@ -32,7 +32,7 @@ Test(connection_fetch, a_picture_is_downloaded_once_unless_its_copy_is_damaged)
 {
     const char *hash = import_png(GAME, PICTURE_SIZE);
     struct player who = new_account("Pell");
-    struct connection *connection = proxied_line();
+    struct connection *connection = proxied_connection();
     account_handle account = sign_in_as(connection, &who, 0);
     expect_picture(connection, account, hash);
     expect_picture(connection, account, hash);
@@ -41,8 +41,8 @@ Test(connection_fetch, a_picture_is_downloaded_once_unless_its_copy_is_damaged)
     write_text(text(CACHE "/%s", hash), "damaged");
     pass_seconds(2 * HOUR);
     expect_picture(connection, account, hash);
-    expect_verdict(fetched(connection, account, NO_SECRET), "NOT_FOUND");
-    expect_verdict(fetched(connection, account, "../../" CERTIFICATE), "INVALID_ARGUMENT");
+    expect_status(fetched(connection, account, NO_SECRET), "NOT_FOUND");
+    expect_status(fetched(connection, account, "../../" CERTIFICATE), "INVALID_ARGUMENT");
 }
 
 Test(connection_fetch, a_variable_moves_the_cache)
@@ -50,9 +50,9 @@ Test(connection_fetch, a_variable_moves_the_cache)
     const char *hash = import_png(GAME, PICTURE_SIZE);
     struct player who = new_account("Pell");
     setenv("CNA_GAMER_SERVICES_CACHE_DIR", "elsewhere", 1);
-    struct connection *connection = direct_line();
+    struct connection *connection = direct_connection();
     expect_picture(connection, sign_in_as(connection, &who, 0), hash);
-    close_line(connection);
+    close_connection(connection);
     cr_expect_eq(file_status(text("elsewhere/playlog/pictures/%s", hash)).size, PICTURE_SIZE);
 }
 
@@ -60,7 +60,7 @@ Test(connection_fetch, a_download_with_another_hash_is_neither_given_nor_kept)
 {
     const char *hash = import_png(GAME, PICTURE_SIZE);
     struct player who = new_account("Pell");
-    struct connection *connection = proxied_line();
+    struct connection *connection = proxied_connection();
     account_handle account = sign_in_as(connection, &who, 0);
     inject(PROXY_GARBLE, "/files/");
     const struct response *response = fetched(connection, account, hash);
@@ -77,7 +77,7 @@ Test(connection_fetch, without_the_file_route_it_comes_in_pieces)
     const char *hash = import_png(GAME, PICTURE_SIZE);
     struct player who = new_account("Pell");
     inject(PROXY_REPLACE, "\"hello\"", .old_text = "\"files\"", .text = "\"other\"");
-    struct connection *connection = proxied_line();
+    struct connection *connection = proxied_connection();
     account_handle account = sign_in_as(connection, &who, 0);
     inject(PROXY_REPLACE, "assets.read", .old_text = "\"hex\":\"", .text = "\"hex\":\"00");
     assert_contains(fetched(connection, account, hash)->failure.message, "malformed");

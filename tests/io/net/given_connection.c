@@ -14,13 +14,13 @@ struct arrival {
 };
 
 static ARRAY(struct arrival) arrivals;
-static struct connection *lines[16];
+static struct connection *connections[16];
 struct proxy *network;
 
-void close_line(struct connection *connection)
+void close_connection(struct connection *connection)
 {
-    for (size_t i = 0; i < COUNT_OF(lines); i++) {
-        if (lines[i] == connection) lines[i] = NULL;
+    for (size_t i = 0; i < COUNT_OF(connections); i++) {
+        if (connections[i] == connection) connections[i] = NULL;
     }
     for (uint32_t i = 0; i < arrivals.count; i++) {
         if (arrivals.items[i].connection == connection) arrivals.items[i].connection = NULL;
@@ -28,10 +28,10 @@ void close_line(struct connection *connection)
     connection_close(connection);
 }
 
-void lines_leave(void)
+void connections_leave(void)
 {
-    for (size_t i = 0; i < COUNT_OF(lines); i++)
-        close_line(lines[i]);
+    for (size_t i = 0; i < COUNT_OF(connections); i++)
+        close_connection(connections[i]);
     for (uint32_t i = 0; i < arrivals.count; i++)
         response_free(arrivals.items[i].response);
     free(arrivals.items);
@@ -51,13 +51,13 @@ struct connection *connection_at(const char *endpoint, const char *ca_bundle)
     assert_ok(
         configuration_override(endpoint, GAME, ca_bundle, "1.2", true, &configuration, &error));
     size_t place = 0;
-    while (lines[place])
-        cr_assert_lt(++place, COUNT_OF(lines));
-    assert_ok(connection_open(&configuration, NULL, &lines[place], &error));
-    return lines[place];
+    while (connections[place])
+        cr_assert_lt(++place, COUNT_OF(connections));
+    assert_ok(connection_open(&configuration, NULL, &connections[place], &error));
+    return connections[place];
 }
 
-struct connection *direct_line(void)
+struct connection *direct_connection(void)
 {
     return connection_at(text("https://127.0.0.1:%d/cna/v1", server.port), CERTIFICATE);
 }
@@ -68,7 +68,7 @@ struct proxy *started_network(void)
     return network;
 }
 
-struct connection *proxied_line(void)
+struct connection *proxied_connection(void)
 {
     return connection_at(text("http://127.0.0.1:%d/cna/v1", proxy_port(started_network())), NULL);
 }
@@ -108,7 +108,7 @@ static void collect(struct connection *connection)
     }
 }
 
-/* By its tag, or if that is 0 by its kind. */
+/* Waits for a response by its tag, or if that is 0 by its kind. */
 static const struct response *await(struct connection *connection, uint64_t tag,
                                     enum response_kind kind)
 {
@@ -116,7 +116,7 @@ static const struct response *await(struct connection *connection, uint64_t tag,
     for (uint32_t i = 0;; i++) {
         for (collect(connection); i == arrivals.count; collect(connection)) {
             int64_t left_ns = deadline_ns - clock_steady_ns();
-            cr_assert_gt(left_ns, 0, "no news came of kind %d or tag %d", kind, (int)tag);
+            cr_assert_gt(left_ns, 0, "no response came of kind %d or tag %d", kind, (int)tag);
             connection_wait(connection, left_ns);
         }
         struct arrival *arrival = &arrivals.items[i];
@@ -147,7 +147,7 @@ size_t count_responses(struct connection *connection, enum response_kind kind)
     return count;
 }
 
-const char *verdict_of(const struct response *response)
+const char *status_of(const struct response *response)
 {
     if (response->failure.result != PLAYLOG_OK)
         return playlog_result_name(response->failure.result);
@@ -166,7 +166,7 @@ const struct response *try_sign_in(struct connection *connection, const struct p
 account_handle sign_in_as(struct connection *connection, const struct player *who, uint32_t player)
 {
     const struct response *response = try_sign_in(connection, who, player);
-    cr_assert_eq(response->kind, RESPONSE_SIGNED_IN, "%s %s", verdict_of(response),
+    cr_assert_eq(response->kind, RESPONSE_SIGNED_IN, "%s %s", status_of(response),
                  response->failure.message);
     return response->account;
 }

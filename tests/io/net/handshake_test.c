@@ -1,4 +1,4 @@
-#include "io/net/realtime/handshake.h"
+#include "io/net/realtime/websocket.h"
 #include "tests/support/sandbox.h"
 
 #define SWITCHING "HTTP/1.1 101 Switching Protocols\r\nUpgrade: websocket\r\n"

@@ -31,7 +31,7 @@ Test(connection_processes, two_that_share_a_credential_both_stay_signed_in)
     configure_callers();
     speed_up(1000);
     struct player pell = new_account("Pell");
-    struct connection *connection = proxied_line();
+    struct connection *connection = proxied_connection();
     account_handle account = sign_in_as(connection, &pell, 0);
     run_caller(WORDS("restore", "work", "relay"));
     cr_expect_eq(proxy_count(network, "auth.refresh"), 0);

@@ -21,7 +21,7 @@ struct peer {
 static struct peer peer_in(const char *gamertag, const char *match)
 {
     struct player who = new_account(gamertag);
-    struct peer peer = {.connection = direct_line()};
+    struct peer peer = {.connection = direct_connection()};
     peer.accounts[0] = sign_in_as(peer.connection, &who, 0);
     struct connection_request request = {
         .account = peer.accounts[0],
@@ -31,7 +31,7 @@ static struct peer peer_in(const char *gamertag, const char *match)
     const char *arguments = match ? text("{'session':'%s'}", match) : SETTINGS;
     const struct response *entered =
         await_tag(peer.connection, submit(peer.connection, request, arguments));
-    cr_assert_str_eq(verdict_of(entered), "OK");
+    cr_assert_str_eq(status_of(entered), "OK");
     peer.match = string_at(entered->result, "session");
     const char *digits = string_at(entered->result, "machine");
     cr_assert_eq(sodium_hex2bin(peer.machine, MACHINE_ID_SIZE, digits, 32, NULL, NULL, NULL), 0);
@@ -59,7 +59,7 @@ Test(connection_realtime, hints_come_for_everything_at_first_and_then_by_topic)
 {
     struct player pell = new_account("Pell");
     struct player wren = new_player("Wren");
-    struct connection *connection = direct_line();
+    struct connection *connection = direct_connection();
     account_handle account = sign_in_as(connection, &pell, 0);
     cr_expect_eq(await_response(connection, RESPONSE_HINT)->topics, 15);
     cr_expect(connection_has_event_channel(connection, account));
@@ -74,7 +74,7 @@ Test(connection_realtime, a_variable_turns_the_event_channel_off)
 {
     struct player pell = new_account("Pell");
     setenv("CNA_GAMER_SERVICES_EVENTS", "0", 1);
-    struct connection *connection = proxied_line();
+    struct connection *connection = proxied_connection();
     account_handle account = sign_in_as(connection, &pell, 0);
     for (int i = 0; i < 20; i++)
         expect_working(connection, account);
@@ -85,7 +85,7 @@ Test(connection_realtime, the_event_channel_follows_a_renewal_and_a_restart)
 {
     speed_up(100);
     struct player pell = new_account("Pell");
-    struct connection *connection = direct_line();
+    struct connection *connection = direct_connection();
     account_handle account = sign_in_as(connection, &pell, 0);
     await_response(connection, RESPONSE_HINT);
 
@@ -155,16 +155,16 @@ Test(connection_realtime, the_relay_is_given_up_after_a_refusal_or_in_time)
 {
     speed_up(100);
     struct player pell = new_account("Pell");
-    struct connection *connection = direct_line();
+    struct connection *connection = direct_connection();
     account_handle accounts[PLAYLOG_PLAYERS_MAX] = {sign_in_as(connection, &pell, 0)};
     server_kill();
     cr_assert(connection_relay_open(connection, new_tag(), span_of(NO_ID), accounts));
-    expect_verdict(await_response(connection, RESPONSE_RELAY_LOST), "NETWORK");
+    expect_status(await_response(connection, RESPONSE_RELAY_LOST), "NETWORK");
 
     server_return();
     speed_up(1);
-    connection = direct_line();
+    connection = direct_connection();
     accounts[0] = restore_one(connection);
     cr_assert(connection_relay_open(connection, new_tag(), span_of(NO_ID), accounts));
-    expect_verdict(await_response(connection, RESPONSE_RELAY_LOST), "NOT_FOUND");
+    expect_status(await_response(connection, RESPONSE_RELAY_LOST), "NOT_FOUND");
 }

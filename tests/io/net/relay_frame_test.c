@@ -13,7 +13,7 @@ Test(relay_frame, it_encodes_and_decodes_the_bytes_of_the_protocol)
     struct relay_frame frame;
     char room[RELAY_FRAME_MAX];
     cr_assert_eq(relay_frame_decode(message, &frame), RELAY_SOUND);
-    cr_expect_arr_eq(frame.machine, "0123456789abcdef", RELAY_MACHINE_SIZE);
+    cr_expect_arr_eq(frame.machine, "0123456789abcdef", PROTOCOL_ID_SIZE);
     cr_expect(span_equal(frame.payload, span_of("x")));
     cr_expect(span_equal(relay_frame_encode(&frame, room), message));
 }

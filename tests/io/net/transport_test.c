@@ -15,7 +15,7 @@ static account_handle account;
 static void given_pell_behind_the_proxy(void)
 {
     struct player pell = new_account("Pell");
-    connection = proxied_line();
+    connection = proxied_connection();
     account = sign_in_as(connection, &pell, 0);
     await_response(connection, RESPONSE_ACCOUNT_STATUS);
     await_response(connection, RESPONSE_HINT);
@@ -23,7 +23,7 @@ static void given_pell_behind_the_proxy(void)
 
 static void expect_network_failure(const struct response *response, const char *cause)
 {
-    expect_verdict(response, "NETWORK");
+    expect_status(response, "NETWORK");
     assert_contains(response->failure.message, cause);
     cr_expect_null(response->result);
 }
@@ -75,7 +75,7 @@ Test(connection_transport, neither_a_redirect_nor_a_proxy_variable_is_followed)
     cr_assert(unsetenv("no_proxy") == 0 && unsetenv("NO_PROXY") == 0);
 
     struct player wren = new_account("Wren");
-    sign_in_as(direct_line(), &wren, 0);
+    sign_in_as(direct_connection(), &wren, 0);
     given_pell_behind_the_proxy();
     inject(PROXY_REDIRECT, "friends.list", .text = url);
     expect_network_failure(ask_op(connection, account, "friends.list", "{}"), "redirects");
@@ -109,17 +109,17 @@ Test(connection_transport, what_is_not_advertised_is_not_used)
     struct player pell = new_account("Pell");
     inject(PROXY_ANSWER, "\"hello\"",
            .text = "{\"version\":1,\"capabilities\":[\"authentication\",\"friends\"]}");
-    connection = proxied_line();
+    connection = proxied_connection();
     account = sign_in_as(connection, &pell, 0);
     struct connection_request request = {.account = account, .operation = OP_parties_get};
-    expect_verdict(await_tag(connection, submit(connection, request, "{}")), "NOT_AVAILABLE");
+    expect_status(await_tag(connection, submit(connection, request, "{}")), "NOT_AVAILABLE");
     expect_working(connection, account);
     cr_expect_eq(proxy_count(network, ""), 3);
     cr_expect_eq(proxy_count(network, "titleVersion"), 0);
     cr_expect_null(credentials_path());
 
     pass_seconds(4000);
-    expect_verdict(ask_op(connection, account, "friends.list", "{}"), "SIGNED_OUT");
+    expect_status(ask_op(connection, account, "friends.list", "{}"), "SIGNED_OUT");
 }
 
 Test(connection_transport, a_request_whose_answer_is_lost_is_sent_again_and_applied_once)
@@ -131,7 +131,7 @@ Test(connection_transport, a_request_whose_answer_is_lost_is_sent_again_and_appl
                                                    PROXY_CUT_SHORT, PROXY_DELAY};
     for (uint32_t i = 0; i < COUNT_OF(losses); i++) {
         inject(losses[i], "messages.send", .delay_ms = 60000);
-        expect_verdict(ask_op(connection, account, "messages.send", NOTE_TO_WREN), "OK");
+        expect_status(ask_op(connection, account, "messages.send", NOTE_TO_WREN), "OK");
         expect_text(sent_member("messages.send", 2 * i, "id"),
                     sent_member("messages.send", 2 * i + 1, "id"));
         cr_expect_eq(int_at(inbox(&wren), "total"), i + 1);
@@ -151,7 +151,7 @@ Test(connection_transport, resending_ends_and_a_given_id_lets_the_caller_go_on)
     /* libcurl itself repeats a request that finds a kept connection dead. */
     cr_expect_leq(proxy_count(network, "outbox-7"), 6);
     proxy_heal(network);
-    expect_verdict(await_tag(connection, submit(connection, request, NOTE_TO_WREN)), "OK");
+    expect_status(await_tag(connection, submit(connection, request, NOTE_TO_WREN)), "OK");
     cr_expect_eq(int_at(inbox(&wren), "total"), 1);
     cr_expect_eq(proxy_count(network, "\"hello\""), 2);
 }
@@ -196,9 +196,8 @@ Test(connection_transport, a_full_block_list_is_read_and_too_long_a_request_is_n
            .text = text("{\"blocked\":[%s]}", repeated("\"Crew#\"", ",", 1024)));
     cr_expect_eq(count_at(ask_op(connection, account, "privacy.list", "{}")->result, "blocked"),
                  1024);
-    expect_verdict(
-        ask_op(connection, account, "presence.set", text("{'text':'%s'}", filler(65536))),
-        "LIMIT_EXCEEDED");
+    expect_status(ask_op(connection, account, "presence.set", text("{'text':'%s'}", filler(65536))),
+                  "LIMIT_EXCEEDED");
     cr_expect(connection_is_reachable(connection));
 }
 
@@ -218,7 +217,7 @@ Test(connection_transport, an_outage_fails_fast_and_its_end_is_found_unasked)
 {
     speed_up(50);
     struct player pell = new_account("Pell");
-    connection = direct_line();
+    connection = direct_connection();
     account = sign_in_as(connection, &pell, 0);
     server_kill();
     expect_network_failure(ask_op(connection, account, "friends.list", "{}"), "no answer");
@@ -240,12 +239,12 @@ Test(connection_transport, closing_sends_what_was_given_but_does_not_wait_long)
     send_op(connection, account, "friends.list", "{}");
     send_op(connection, account, "messages.send", NOTE_TO_WREN);
     int64_t start_ns = clock_steady_ns();
-    close_line(connection);
+    close_connection(connection);
     cr_expect_lt(clock_steady_ns() - start_ns, INT64_C(5000000000));
     cr_expect_eq(int_at(inbox(&wren), "total"), 1);
 }
 
-Test(connection_transport, response_that_is_not_taken_is_bounded)
+Test(connection_transport, responses_that_are_not_taken_are_bounded)
 {
     speed_up(1000);
     given_pell_behind_the_proxy();

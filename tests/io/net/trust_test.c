@@ -109,7 +109,7 @@ Test(connection_trust, gnutls_trusts_the_bundle)
 {
     given_gnutls();
     struct player pell = new_account("Pell");
-    sign_in_as(direct_line(), &pell, 0);
+    sign_in_as(direct_connection(), &pell, 0);
 }
 
 Test(connection_trust, gnutls_keeps_a_file_of_authorities)

@@ -8,7 +8,7 @@
 #include <libsecret/secret.h>
 #include <signal.h>
 
-#define PATIENCE_NS INT64_C(3000000000)
+#define TIMEOUT_NS (3 * SECOND_NS)
 
 #define FUNCTIONS(X)                    \
     X(g_cancellable_new)                \
@@ -42,7 +42,7 @@ static const SecretSchema schema = {
     .attributes = {{"key", SECRET_SCHEMA_ATTRIBUTE_STRING}},
 };
 
-struct visit {
+struct keyring_session {
     GCancellable *cancellable;
     SecretService *service;
     SecretCollection *collection;
@@ -68,23 +68,23 @@ static bool load(void)
     return is_usable;
 }
 
-/* D-Bus would wait 25 seconds for each call. */
+/* Cancels a session that takes too long, as D-Bus would wait 25 seconds for each call. */
 static void *watch(void *argument)
 {
-    struct visit *visit = argument;
-    int64_t deadline_ns = clock_steady_ns() + PATIENCE_NS;
-    mutex_lock(&visit->mutex);
-    for (int64_t left_ns = PATIENCE_NS; !visit->has_ended && left_ns > 0;) {
-        condition_wait(&visit->ended, &visit->mutex, left_ns);
+    struct keyring_session *session = argument;
+    int64_t deadline_ns = clock_steady_ns() + TIMEOUT_NS;
+    mutex_lock(&session->mutex);
+    for (int64_t left_ns = TIMEOUT_NS; !session->has_ended && left_ns > 0;) {
+        condition_wait(&session->ended, &session->mutex, left_ns);
         left_ns = deadline_ns - clock_steady_ns();
     }
-    bool is_late = !visit->has_ended;
-    mutex_unlock(&visit->mutex);
-    if (is_late) libsecret.g_cancellable_cancel(visit->cancellable);
+    bool is_late = !session->has_ended;
+    mutex_unlock(&session->mutex);
+    if (is_late) libsecret.g_cancellable_cancel(session->cancellable);
     return NULL;
 }
 
-/* GLib's first socket has the whole process ignore SIGPIPE, which is the game's to decide. */
+/* GLib's first socket makes the whole process ignore SIGPIPE, so the game's choice is restored. */
 static SecretService *open_service(GCancellable *cancellable)
 {
     static struct mutex mutex = MUTEX_INITIALIZER;
@@ -101,48 +101,48 @@ static SecretService *open_service(GCancellable *cancellable)
     return service;
 }
 
-/* Finds the items with that key in an unlocked default collection. End it whatever the result. */
-static bool visit_begin(struct visit *visit, const char *key)
+/* Finds the key's items in the default collection, if unlocked. Close the session in any case. */
+static bool open_session(struct keyring_session *session, const char *key)
 {
-    *visit = (struct visit){.cancellable = libsecret.g_cancellable_new()};
-    mutex_init(&visit->mutex);
-    condition_init(&visit->ended);
+    *session = (struct keyring_session){.cancellable = libsecret.g_cancellable_new()};
+    mutex_init(&session->mutex);
+    condition_init(&session->ended);
     playlog_error ignored;
-    visit->is_watched = thread_start(&visit->watchdog, watch, visit, &ignored) == PLAYLOG_OK;
-    if (visit->is_watched) visit->service = open_service(visit->cancellable);
-    if (!visit->service) return false;
+    session->is_watched = thread_start(&session->watchdog, watch, session, &ignored) == PLAYLOG_OK;
+    if (session->is_watched) session->service = open_service(session->cancellable);
+    if (!session->service) return false;
 
-    visit->collection = libsecret.secret_collection_for_alias_sync(
-        visit->service, SECRET_COLLECTION_DEFAULT, SECRET_COLLECTION_NONE, visit->cancellable,
+    session->collection = libsecret.secret_collection_for_alias_sync(
+        session->service, SECRET_COLLECTION_DEFAULT, SECRET_COLLECTION_NONE, session->cancellable,
         NULL);
-    if (!visit->collection || libsecret.secret_collection_get_locked(visit->collection))
+    if (!session->collection || libsecret.secret_collection_get_locked(session->collection))
         return false;
 
     GError *error = NULL;
-    visit->attributes = libsecret.secret_attributes_build(&schema, "key", key, NULL);
-    visit->items = libsecret.secret_collection_search_sync(
-        visit->collection, &schema, visit->attributes, SECRET_SEARCH_LOAD_SECRETS,
-        visit->cancellable, &error);
+    session->attributes = libsecret.secret_attributes_build(&schema, "key", key, NULL);
+    session->items = libsecret.secret_collection_search_sync(
+        session->collection, &schema, session->attributes, SECRET_SEARCH_LOAD_SECRETS,
+        session->cancellable, &error);
     if (!error) return true;
     libsecret.g_error_free(error);
     return false;
 }
 
-static void visit_end(struct visit *visit)
+static void close_session(struct keyring_session *session)
 {
-    mutex_lock(&visit->mutex);
-    visit->has_ended = true;
-    condition_signal(&visit->ended);
-    mutex_unlock(&visit->mutex);
-    if (visit->is_watched) thread_join(&visit->watchdog);
-    condition_destroy(&visit->ended);
-    mutex_destroy(&visit->mutex);
+    mutex_lock(&session->mutex);
+    session->has_ended = true;
+    condition_signal(&session->ended);
+    mutex_unlock(&session->mutex);
+    if (session->is_watched) thread_join(&session->watchdog);
+    condition_destroy(&session->ended);
+    mutex_destroy(&session->mutex);
 
-    libsecret.g_list_free_full(visit->items, libsecret.g_object_unref);
-    if (visit->attributes) libsecret.g_hash_table_unref(visit->attributes);
-    if (visit->collection) libsecret.g_object_unref(visit->collection);
-    if (visit->service) libsecret.g_object_unref(visit->service);
-    libsecret.g_object_unref(visit->cancellable);
+    libsecret.g_list_free_full(session->items, libsecret.g_object_unref);
+    if (session->attributes) libsecret.g_hash_table_unref(session->attributes);
+    if (session->collection) libsecret.g_object_unref(session->collection);
+    if (session->service) libsecret.g_object_unref(session->service);
+    libsecret.g_object_unref(session->cancellable);
 }
 
 static bool copy_secret(SecretItem *item, struct buffer *text)
@@ -159,19 +159,19 @@ static bool copy_secret(SecretItem *item, struct buffer *text)
 bool keyring_read(const char *key, struct buffer *text)
 {
     if (!load()) return false;
-    struct visit visit;
-    bool has_answered = visit_begin(&visit, key);
-    if (has_answered && visit.items) has_answered = copy_secret(visit.items->data, text);
-    visit_end(&visit);
+    struct keyring_session session;
+    bool has_answered = open_session(&session, key);
+    if (has_answered && session.items) has_answered = copy_secret(session.items->data, text);
+    close_session(&session);
     return has_answered;
 }
 
-static bool store(const struct visit *visit, const char *label, const char *text)
+static bool store(const struct keyring_session *session, const char *label, const char *text)
 {
     SecretValue *value = libsecret.secret_value_new(text, -1, "text/plain");
     SecretItem *item = libsecret.secret_item_create_sync(
-        visit->collection, &schema, visit->attributes, label, value, SECRET_ITEM_CREATE_REPLACE,
-        visit->cancellable, NULL);
+        session->collection, &schema, session->attributes, label, value, SECRET_ITEM_CREATE_REPLACE,
+        session->cancellable, NULL);
     libsecret.secret_value_unref(value);
     if (item) libsecret.g_object_unref(item);
     return item != NULL;
@@ -180,12 +180,12 @@ static bool store(const struct visit *visit, const char *label, const char *text
 bool keyring_write(const char *key, const char *label, const char *text)
 {
     if (!load()) return false;
-    struct visit visit;
-    bool is_done = visit_begin(&visit, key);
+    struct keyring_session session;
+    bool is_done = open_session(&session, key);
     if (is_done && text)
-        is_done = store(&visit, label, text);
-    else if (is_done && visit.items)
-        is_done = libsecret.secret_item_delete_sync(visit.items->data, visit.cancellable, NULL);
-    visit_end(&visit);
+        is_done = store(&session, label, text);
+    else if (is_done && session.items)
+        is_done = libsecret.secret_item_delete_sync(session.items->data, session.cancellable, NULL);
+    close_session(&session);
     return is_done;
 }

@@ -8,7 +8,7 @@
 const char libcurl_advice[] = "online play needs libcurl.so.4, which cannot be loaded, is too "
                               "old or has no TLS; install libcurl 7.85 or newer";
 
-static bool is_fit(const curl_version_info_data *about)
+static bool is_usable(const curl_version_info_data *about)
 {
     return about->version_num >= CURL_VERSION_BITS(7, 85, 0) &&
            (about->features & CURL_VERSION_SSL);
@@ -22,7 +22,7 @@ bool libcurl_bind(void)
     static const struct import imports[] = {LIBCURL_FUNCTIONS(IMPORT)};
     for (size_t i = 0; i < COUNT_OF(files); i++) {
         if (library_import(files[i], imports, COUNT_OF(imports)) &&
-            is_fit(libcurl.version_info(CURLVERSION_NOW)))
+            is_usable(libcurl.version_info(CURLVERSION_NOW)))
             return true;
     }
     return false;

@@ -13,7 +13,7 @@ struct import {
     void *pointer; /* the address of the function pointer to set */
 };
 
-/* False unless it has every import. It stays loaded for good, as it may have started threads. */
+/* Loads a library for good, as it may start threads. Returns whether it has every import. */
 bool library_import(const char *file_name, const struct import *imports, size_t count);
 
 #endif

@@ -1,4 +1,4 @@
-/* There is no key to be had apart from the keyring, so only the file's mode protects it. */
+/* POSIX has no key outside the keyring, so only the file's mode protects the secret. */
 #include "io/net/system/seal.h"
 
 const char sealed_extension[] = "json";

@@ -1,5 +1,5 @@
-/* System V's, because no other kind is both found by a name and freed after a crash. */
-#include "io/net/system/segment.h"
+/* This is System V shared memory, as no other kind has a name and is freed after a crash. */
+#include "io/net/system/shared_memory.h"
 
 #include <sys/shm.h>
 #include <unistd.h>

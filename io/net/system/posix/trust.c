@@ -11,9 +11,9 @@
 #include <sys/mman.h>
 
 struct trust {
-    struct buffer certificates; /* Empty without a bundle. */
+    struct buffer certificates; /* This is empty without a bundle. */
     bool has_system_folder;
-    /* The same certificates, where libcurl wants them in a file, as with GnuTLS. Else no name. */
+    /* This names a copy of them if libcurl needs a file, as with GnuTLS. Otherwise it is empty. */
     char file_name[32];
     file_handle file;
 };
@@ -87,16 +87,15 @@ playlog_result trust_create(const struct configuration *configuration, struct bu
 
 void trust_free(struct trust *trust)
 {
-    if (!trust) return;
     if (trust->file_name[0]) handle_close(trust->file);
     buffer_free(&trust->certificates);
     free(trust);
 }
 
-playlog_result trust_apply(struct inspection *inspection, playlog_error *error)
+playlog_result trust_apply(struct certificate_check *check, playlog_error *error)
 {
-    const struct trust *trust = inspection->trust;
-    CURL *handle = inspection->handle;
+    const struct trust *trust = check->trust;
+    CURL *handle = check->handle;
     if (trust->file_name[0]) return LIBCURL_SET(handle, CURLOPT_CAINFO, trust->file_name, error);
     if (trust->has_system_folder) TRY(LIBCURL_SET(handle, CURLOPT_CAINFO, (char *)NULL, error));
     struct curl_blob blob = blob_of(trust);

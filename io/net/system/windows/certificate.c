@@ -9,14 +9,15 @@ enum {
     FETCH_TIMEOUT_MS = 2000 /* for an authority's certificate, which Windows may fetch on demand */
 };
 
-/* Its size, or 0 if the host is a name. */
+/* Parses an IP address and returns its size, or returns 0 if the host is a name. */
 static size_t parse_address(const char *host, struct in6_addr *address)
 {
     if (inet_pton(AF_INET, host, address) == 1) return sizeof(struct in_addr);
     return inet_pton(AF_INET6, host, address) == 1 ? sizeof *address : 0;
 }
 
-/* The SSL policy does not look at these on every system. */
+/* Returns whether the certificate lists an IP address. Not every system's SSL policy checks that.
+ */
 static bool lists_address(const CERT_CONTEXT *certificate, struct span address)
 {
     const CERT_INFO *info = certificate->pCertInfo;
@@ -39,8 +40,8 @@ static bool lists_address(const CERT_CONTEXT *certificate, struct span address)
     return is_listed;
 }
 
-/* With no name, all but that is checked. */
-static enum certificate_verdict apply_policy(const CERT_CHAIN_CONTEXT *chain, wchar_t *name)
+/* Applies the system's SSL policy. If `name` is NULL, the host name is not checked. */
+static enum certificate_status apply_policy(const CERT_CHAIN_CONTEXT *chain, wchar_t *name)
 {
     SSL_EXTRA_CERT_CHAIN_POLICY_PARA server = {
         .cbSize = sizeof server, .dwAuthType = AUTHTYPE_SERVER, .pwszServerName = name};
@@ -48,18 +49,18 @@ static enum certificate_verdict apply_policy(const CERT_CHAIN_CONTEXT *chain, wc
     CERT_CHAIN_POLICY_STATUS status = {.cbSize = sizeof status};
     if (!CertVerifyCertificateChainPolicy(CERT_CHAIN_POLICY_SSL, chain, &policy, &status))
         return CERTIFICATE_UNUSABLE;
-    if (status.dwError == (DWORD)CERT_E_CN_NO_MATCH) return CERTIFICATE_OF_OTHER_HOST;
-    return status.dwError == 0 ? CERTIFICATE_GOOD : CERTIFICATE_UNUSABLE;
+    if (status.dwError == (DWORD)CERT_E_CN_NO_MATCH) return CERTIFICATE_WRONG_HOST;
+    return status.dwError == 0 ? CERTIFICATE_VALID : CERTIFICATE_UNUSABLE;
 }
 
-static enum certificate_verdict judge_chain(const CERT_CONTEXT *certificate,
-                                            const CERT_CHAIN_CONTEXT *chain, const char *host)
+static enum certificate_status validate_chain(const CERT_CONTEXT *certificate,
+                                              const CERT_CHAIN_CONTEXT *chain, const char *host)
 {
     /* Every fault counts, since a policy may pass over some. */
     DWORD faults = chain->TrustStatus.dwErrorStatus & ~(DWORD)CERT_TRUST_IS_NOT_TIME_NESTED;
     if (faults & (CERT_TRUST_IS_UNTRUSTED_ROOT | CERT_TRUST_IS_PARTIAL_CHAIN |
                   CERT_TRUST_IS_NOT_SIGNATURE_VALID))
-        return CERTIFICATE_OF_STRANGER;
+        return CERTIFICATE_UNKNOWN_AUTHORITY;
     if (faults & CERT_TRUST_IS_NOT_TIME_VALID) return CERTIFICATE_OUT_OF_DATE;
     if (faults) return CERTIFICATE_UNUSABLE;
 
@@ -67,17 +68,17 @@ static enum certificate_verdict judge_chain(const CERT_CONTEXT *certificate,
     struct span bytes = {(const char *)&address, parse_address(host, &address)};
     if (bytes.size > 0)
         return lists_address(certificate, bytes) ? apply_policy(chain, NULL)
-                                                 : CERTIFICATE_OF_OTHER_HOST;
+                                                 : CERTIFICATE_WRONG_HOST;
 
     wchar_t *name = utf16_of(span_of(host));
-    enum certificate_verdict verdict =
+    enum certificate_status result =
         name && name[0] ? apply_policy(chain, name) : CERTIFICATE_UNUSABLE;
     free(name);
-    return verdict;
+    return result;
 }
 
-enum certificate_verdict certificate_judge(const CERT_CONTEXT *certificate, HCERTCHAINENGINE engine,
-                                           const char *host)
+enum certificate_status certificate_validate(const CERT_CONTEXT *certificate,
+                                             HCERTCHAINENGINE engine, const char *host)
 {
     char *purpose = szOID_PKIX_KP_SERVER_AUTH;
     CERT_CHAIN_PARA wanted = {.cbSize = sizeof wanted,
@@ -88,7 +89,7 @@ enum certificate_verdict certificate_judge(const CERT_CONTEXT *certificate, HCER
     if (!CertGetCertificateChain(engine, certificate, NULL, certificate->hCertStore, &wanted, 0,
                                  NULL, &chain))
         return CERTIFICATE_UNUSABLE;
-    enum certificate_verdict verdict = judge_chain(certificate, chain, host);
+    enum certificate_status result = validate_chain(certificate, chain, host);
     CertFreeCertificateChain(chain);
-    return verdict;
+    return result;
 }

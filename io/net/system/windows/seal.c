@@ -1,4 +1,4 @@
-/* DPAPI, whose key belongs to the user's Windows account. */
+/* Sealing uses DPAPI, whose key belongs to the user's Windows account. */
 #include "io/net/system/seal.h"
 
 #include "io/system.h"

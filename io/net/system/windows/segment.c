@@ -1,5 +1,5 @@
-/* A named section of the user's logon session. By default, no other user may open it. */
-#include "io/net/system/segment.h"
+/* A segment is a named section of the logon session, which by default no other user may open. */
+#include "io/net/system/shared_memory.h"
 
 #include "io/system.h"
 #include "io/system/windows/win32.h"
@@ -18,7 +18,7 @@ static struct section_name name_of(int64_t id)
     return name;
 }
 
-/* Takes over `section`. */
+/* Maps `section`, and closes it if that fails. */
 static bool map(HANDLE section, int64_t id, size_t size, struct segment *segment)
 {
     if (!section) return false;
@@ -32,7 +32,7 @@ static bool map(HANDLE section, int64_t id, size_t size, struct segment *segment
 
 bool segment_create(size_t size, struct segment *segment)
 {
-    /* Nobody can guess it, so nobody has taken the name beforehand. */
+    /* The id is random, so that nobody can take the name beforehand. */
     int64_t id = 0;
     random_bytes(&id, sizeof id);
     HANDLE section = CreateFileMappingA(INVALID_HANDLE_VALUE, NULL, PAGE_READWRITE, 0, (DWORD)size,

@@ -23,7 +23,7 @@ struct trust {
     HCERTCHAINENGINE bundle_engine; /* NULL without a bundle */
 };
 
-/* `text` starts with the certificate. */
+/* Adds the certificate with which `text` starts. */
 static bool add_certificate(HCERTSTORE store, struct span text)
 {
     DWORD size = (DWORD)text.size;
@@ -90,7 +90,6 @@ playlog_result trust_create(const struct configuration *configuration, struct bu
 
 void trust_free(struct trust *trust)
 {
-    if (!trust) return;
     if (trust->bundle_engine) CertFreeCertificateChainEngine(trust->bundle_engine);
     if (trust->bundle) CertCloseStore(trust->bundle, 0);
     free(trust);
@@ -107,44 +106,45 @@ static const CERT_CONTEXT *certificate_of_server(CURL *handle)
     return has_one ? certificate : NULL;
 }
 
-static enum certificate_verdict judge(const struct trust *trust, CURL *handle)
+static enum certificate_status validate_server(const struct trust *trust, CURL *handle)
 {
     const CERT_CONTEXT *certificate = certificate_of_server(handle);
     if (!certificate) return CERTIFICATE_UNUSABLE;
-    enum certificate_verdict verdict = CERTIFICATE_OF_STRANGER;
+    enum certificate_status result = CERTIFICATE_UNKNOWN_AUTHORITY;
     if (trust->bundle_engine)
-        verdict = certificate_judge(certificate, trust->bundle_engine, trust->host);
-    if (verdict == CERTIFICATE_OF_STRANGER)
-        verdict = certificate_judge(certificate, NULL, trust->host);
+        result = certificate_validate(certificate, trust->bundle_engine, trust->host);
+    if (result == CERTIFICATE_UNKNOWN_AUTHORITY)
+        result = certificate_validate(certificate, NULL, trust->host);
     CertFreeCertificateContext(certificate);
-    return verdict;
+    return result;
 }
 
-static int inspect(void *state, char *address, char *own_address, int port, int own_port)
+static int check_before_request(void *state, char *address, char *own_address, int port,
+                                int own_port)
 {
     static const char *const causes[] = {
-        [CERTIFICATE_OF_STRANGER] = "no known authority vouches for the host name",
+        [CERTIFICATE_UNKNOWN_AUTHORITY] = "no known authority vouches for the host name",
         [CERTIFICATE_OUT_OF_DATE] = "it has expired, or is not valid yet, for the host name",
-        [CERTIFICATE_OF_OTHER_HOST] = "it does not match the host name",
+        [CERTIFICATE_WRONG_HOST] = "it does not match the host name",
         [CERTIFICATE_UNUSABLE] = "it is not fit to certify the host name",
     };
     (void)address;
     (void)own_address;
     (void)port;
     (void)own_port;
-    struct inspection *inspection = state;
-    enum certificate_verdict verdict = judge(inspection->trust, inspection->handle);
-    if (verdict == CERTIFICATE_GOOD) return CURL_PREREQFUNC_OK;
-    (void)snprintf(inspection->refusal, sizeof inspection->refusal, "%s '%.160s'", causes[verdict],
-                   inspection->trust->host);
+    struct certificate_check *check = state;
+    enum certificate_status result = validate_server(check->trust, check->handle);
+    if (result == CERTIFICATE_VALID) return CURL_PREREQFUNC_OK;
+    (void)snprintf(check->refusal, sizeof check->refusal, "%s '%.160s'", causes[result],
+                   check->trust->host);
     return CURL_PREREQFUNC_ABORT;
 }
 
-playlog_result trust_apply(struct inspection *inspection, playlog_error *error)
+playlog_result trust_apply(struct certificate_check *check, playlog_error *error)
 {
-    CURL *handle = inspection->handle;
-    if (!inspection->trust->uses_tls) return PLAYLOG_OK;
-    TRY(LIBCURL_SET(handle, CURLOPT_PREREQFUNCTION, inspect, error));
-    TRY(LIBCURL_SET(handle, CURLOPT_PREREQDATA, inspection, error));
+    CURL *handle = check->handle;
+    if (!check->trust->uses_tls) return PLAYLOG_OK;
+    TRY(LIBCURL_SET(handle, CURLOPT_PREREQFUNCTION, check_before_request, error));
+    TRY(LIBCURL_SET(handle, CURLOPT_PREREQDATA, check, error));
     return LIBCURL_SET(handle, CURLOPT_SSL_VERIFYPEER, 0L, error);
 }
