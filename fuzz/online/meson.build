@@ -1,12 +1,16 @@
-# network.c stands in for these at link time.
+if not has_online
+  subdir_done()
+endif
+
+# The network is a transport. Only threads, clocks and randomness are replaced at link time.
 online_simulator_link_arguments = []
-foreach name : ['clock_steady_ns', 'connection_close', 'connection_has_event_channel', 'connection_has_response',
-                'connection_is_reachable', 'connection_open', 'connection_relay_close', 'connection_send', 'connection_sign_in',
-                'connection_sign_out', 'connection_take', 'connection_wait', 'response_free']
+foreach name : ['clock_now', 'clock_steady_ns', 'condition_signal', 'condition_wait',
+                'random_bytes', 'random_number', 'thread_join', 'thread_start']
   online_simulator_link_arguments += '-Wl,--wrap=' + name
 endforeach
 
 online_simulator = executable('simulate',
-  box_sources, '../simulator/must.c', 'main.c', 'network.c',
+  box_sources, '../simulator/must.c', '../simulator/world/lockstep.c',
+  'main.c', 'matches.c', 'network.c', 'progress.c', 'streams.c', 'world.c',
   link_args: online_simulator_link_arguments, dependencies: service_core,
   build_by_default: builds_simulators)

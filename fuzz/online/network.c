@@ -1,90 +1,55 @@
-#include "fuzz/online/network.h"
+#include "fuzz/online/world.h"
+#include "io/net/http/envelope.h"
+#include "io/net/realtime/websocket.h"
 
-#include "io/net/connection.h"
-#include "io/system.h"
-
-#include <inttypes.h>
 #include <stdio.h>
-#include <stdlib.h>
 
-struct network network;
+#define CONNECT_TIMEOUT_NS (3 * SECOND_NS)
+#define WAIT_STEP_NS (20 * MILLISECOND_NS)
 
-struct signed_in {
-    char token[HASH_DIGITS + 1];
+/* A request on its way to the server, or its response on the way back. */
+struct http_exchange {
+    struct network_interface *interface;
+    struct transfer *transfer; /* NULL if nobody waits. The request may still arrive. */
+    struct buffer request;
+    bool is_returning;
+    int64_t due_ns;
+    int64_t timeout_at_ns;
+
+    enum transfer_state outcome;
+    struct buffer response;
+    bool is_intact;
 };
 
-struct connection {
-    struct response *first;
-    struct response **end;
-    bool is_reachable;
+struct refresh_token {
+    char digits[PROTOCOL_SECRET_DIGITS];
 };
 
-struct parcel {
-    struct connection *connection; /* NULL once that is closed: the request may still arrive. */
-    uint64_t tag;
-    bool is_sign_in;
-    uint32_t player;
-    struct buffer body;
-};
+static ARRAY(struct http_exchange) exchanges;
+/* A game has used each of these, and has received the token that replaces it. */
+static ARRAY(struct refresh_token) replaced_tokens;
+static uint64_t fingerprint;
 
-static ARRAY(struct parcel) parcels;
-static ARRAY(struct signed_in) accounts;
-static ARRAY(struct connection *) lines;
-static _Thread_local int64_t skipped_ns;
-
-void network_pass(int64_t ns)
+uint64_t network_fingerprint(void)
 {
-    skipped_ns += ns;
+    return fingerprint;
 }
 
-static void give(struct connection *connection, struct response response)
+void network_cut_off(struct network_interface *interface, int64_t ns)
 {
-    *connection->end = must_allocate(1, sizeof response);
-    **connection->end = response;
-    connection->end = &(*connection->end)->next;
+    interface->down_until_ns = clock_steady_ns() + ns;
+    counts.outages++;
 }
 
-static void set_reachable(struct connection *connection, bool is_reachable)
+bool network_is_down(const struct network_interface *interface)
 {
-    if (connection->is_reachable != is_reachable)
-        give(connection, (struct response){.kind = RESPONSE_REACHABILITY});
-    connection->is_reachable = is_reachable;
+    return clock_steady_ns() < interface->down_until_ns;
 }
 
-static struct buffer serve(struct span body)
+int64_t network_arrival_ns(void)
 {
-    struct server_request errand = {0};
-    put_bytes(&errand.body, body.data, body.size);
-    box_serve(&network.box, &errand, NULL, NULL);
-    struct buffer answer = errand.answer;
-    errand.answer = (struct buffer){0};
-    server_request_free(&errand);
-    network.requests++;
-    return answer;
-}
-
-static void copy_member(const struct json *object, const char *name, char *to, size_t size)
-{
-    (void)snprintf(to, size, "%s", json_text(json_member(object, name)).data);
-}
-
-static void take_credentials(struct response *response)
-{
-    struct signed_in account;
-    const struct json *identity = json_member(response->result, "identity");
-    copy_member(response->result, "token", account.token, sizeof account.token);
-    copy_member(identity, "userId", response->user_id, sizeof response->user_id);
-    copy_member(identity, "gamertag", response->gamertag, sizeof response->gamertag);
-    must_append(&accounts, account);
-    response->kind = RESPONSE_SIGNED_IN;
-    response->account = accounts.count;
-}
-
-static bool befalls(uint64_t *count, uint32_t odds)
-{
-    bool does = network.is_faulty && one_in(&network.dice, odds);
-    *count += does;
-    return does;
+    uint32_t ms_max = fault_happens(&counts.delayed, 12) ? 1500 : 30;
+    return clock_steady_ns() + (1 + pick(ms_max)) * MILLISECOND_NS;
 }
 
 static uint32_t count_descendants(const struct json *value)
@@ -115,233 +80,241 @@ static void copy_garbled(struct json_writer *json, const struct json *value, int
 }
 
 /* Gives a member of the result, at any depth, a value of the wrong type. */
-static void garble(struct response *response)
+static void garble(struct buffer *response)
 {
-    uint32_t count = response->result ? count_descendants(response->result) : 0;
-    if (count == 0) return;
-    int64_t countdown = roll_below(&network.dice, count);
-    struct buffer text = {0};
-    struct json_writer json = json_writer_of(&text, JSON_COMPACT);
-    copy_garbled(&json, response->result, &countdown);
-    json_document_free(&response->document);
-    if (json_parse(buffer_span(&text), "answer", (struct json_options){0}, &response->document,
-                   &response->failure) != PLAYLOG_OK)
-        give_up(response->failure.message);
-    response->result = response->document.root;
-    buffer_free(&text);
-}
-
-static void answer(const struct parcel *parcel, struct span envelope)
-{
-    struct response response = {.tag = parcel->tag, .player = parcel->player};
-    if (envelope.size == 0) {
-        error_format(&response.failure, PLAYLOG_NETWORK, "no answer came");
-    } else {
-        if (json_parse(envelope, "answer", (struct json_options){0}, &response.document,
-                       &response.failure) != PLAYLOG_OK)
-            give_up(response.failure.message);
-        response.code = (enum wire_code)vocabulary_find(
-            &wire_code_words, json_text(json_member(response.document.root, "error")));
-        response.result = json_member(response.document.root, "result");
-        if (parcel->is_sign_in && response.code == CODE_OK) take_credentials(&response);
-        if (befalls(&network.garbled, 12)) garble(&response);
-    }
-    set_reachable(parcel->connection, envelope.size > 0);
-    give(parcel->connection, response);
-}
-
-static void deliver(struct parcel parcel)
-{
-    struct buffer envelope = {0};
-    if (!network.is_down && !befalls(&network.lost_requests, 15))
-        envelope = serve(buffer_span(&parcel.body));
-    if (envelope.size > 0 && befalls(&network.server_crashes, 60) &&
-        box_restart(&network.box, true) != PLAYLOG_OK)
-        give_up(network.box.error.message);
-    if (befalls(&network.lost_replies, 10)) envelope.size = 0;
-    if (parcel.connection) answer(&parcel, buffer_span(&envelope));
-    buffer_free(&envelope);
-
-    /* Its twin may come at any later time, and nobody hears the answer. */
-    parcel.connection = NULL;
-    if (befalls(&network.doubled, 10))
-        must_append(&parcels, parcel);
-    else
-        buffer_free(&parcel.body);
-}
-
-uint32_t network_step(void)
-{
-    for (uint32_t left = parcels.count, place = 0; left > 0; left--) {
-        if (befalls(&network.delayed, 3)) {
-            place++;
-            continue;
-        }
-        struct parcel parcel = parcels.items[place];
-        memmove(&parcels.items[place], &parcels.items[place + 1],
-                (--parcels.count - place) * sizeof parcel);
-        deliver(parcel);
-    }
-    for (uint32_t i = 0; i < lines.count; i++) {
-        if (!network.is_down && one_in(&network.dice, 2)) set_reachable(lines.items[i], true);
-    }
-    return parcels.count;
-}
-
-/* Leaves the arguments' object open. */
-static struct json_writer begin_request(struct parcel *parcel, const char *operation,
-                                        struct span id, account_handle account)
-{
-    static uint64_t last_id;
-    char fresh[32];
-    (void)snprintf(fresh, sizeof fresh, "fresh-%" PRIu64, ++last_id);
-    struct json_writer json = json_writer_of(&parcel->body, JSON_COMPACT);
+    struct response_envelope envelope;
+    playlog_error error;
+    expect(response_envelope_parse(buffer_span(response), &envelope, &error) == PLAYLOG_OK);
+    /* A hello that lacks a capability would be a lie. */
+    uint32_t count =
+        json_member(envelope.result, "capabilities") ? 0 : count_descendants(envelope.result);
+    int64_t countdown = count > 0 ? (int64_t)pick(count) : -1;
+    response->size = 0;
+    struct json_writer json = json_writer_of(response, JSON_COMPACT);
     json_begin_object(&json);
-    json_put_int(json_key(&json, "v"), 1);
-    json_put_string(json_key(&json, "id"), id.size > 0 ? id : span_of(fresh));
-    json_put_text(json_key(&json, "game"), SIMULATED_TITLE);
-    json_put_text(json_key(&json, "op"), operation);
-    if (account) json_put_text(json_key(&json, "token"), accounts.items[account - 1].token);
-    json_begin_object(json_key(&json, "args"));
-    return json;
+    json_put_int(json_key(&json, "v"), PROTOCOL_VERSION);
+    json_put_string(json_key(&json, "id"), envelope.id);
+    json_put_text(json_key(&json, "error"), wire_code_words.words[envelope.code]);
+    copy_garbled(json_key(&json, "result"), envelope.result, &countdown);
+    json_end_object(&json);
+    json_document_free(&envelope.document);
 }
 
-static bool end_request(struct parcel *parcel, struct json_writer *json)
+static bool contains(const struct buffer *text, const char *part)
 {
-    json_end_object(json);
-    json_end_object(json);
-    must_append(&parcels, *parcel);
+    return span_find(buffer_span(text), span_of(part)) != SIZE_MAX;
+}
+
+/* Copies the token of a request that is a refresh, and returns whether it is one. */
+static bool find_refresh_token(const struct buffer *request, struct refresh_token *token)
+{
+    struct span opening = span_of("\"refreshToken\":\"");
+    size_t at = span_find(buffer_span(request), opening);
+    if (at != SIZE_MAX) memcpy(token, request->data + at + opening.size, sizeof *token);
+    return at != SIZE_MAX;
+}
+
+/* The server would take a token that is used twice for a stolen one, and sign its owner out. */
+static void check_refresh(const struct buffer *request)
+{
+    struct refresh_token token;
+    if (!find_refresh_token(request, &token)) return;
+    for (uint32_t i = 0; i < replaced_tokens.count; i++)
+        expect_that(memcmp(&replaced_tokens.items[i], &token, sizeof token) != 0,
+                    "no game sends a refresh token that its machine has seen replaced");
+}
+
+static void serve(struct http_exchange *exchange)
+{
+    struct server_request request = {0};
+    put_bytes(&request.body, exchange->request.data, exchange->request.size);
+    box_serve(&world.box, &request, NULL, NULL);
+    put_bytes(&exchange->response, request.answer.data, request.answer.size);
+    for (uint32_t i = 0; i < request.hints.count; i++)
+        streams_hint(request.hints.items[i].account, request.hints.items[i].topics);
+    server_request_free(&request);
+    counts.requests++;
+    if (environment_get("SIMULATE_TRACE"))
+        printf("%.3f s\n> %.*s\n< %.*s\n", (double)clock_steady_ns() / SECOND_NS,
+               (int)exchange->request.size, exchange->request.data, (int)exchange->response.size,
+               exchange->response.data);
+    counts.expired_tokens += contains(&exchange->response, "\"UNAUTHENTICATED\"");
+
+    if (!fault_happens(&counts.server_crashes, 150)) return;
+    if (box_restart(&world.box, true) != PLAYLOG_OK) give_up(world.box.error.message);
+    streams_note_crash();
+}
+
+/* The game learns of a loss from a reset socket, or only from its timeout. */
+static void lose(struct http_exchange *exchange)
+{
+    exchange->outcome = TRANSFER_LOST;
+    if (pick(8) == 0) exchange->due_ns = exchange->timeout_at_ns;
+}
+
+static void arrive_at_server(struct http_exchange *exchange)
+{
+    exchange->is_returning = true;
+    exchange->due_ns = network_arrival_ns();
+    if (fault_happens(&counts.lost_requests, 15)) {
+        lose(exchange);
+        return;
+    }
+    serve(exchange);
+    exchange->outcome = TRANSFER_DONE;
+    if (fault_happens(&counts.lost_replies, 10))
+        lose(exchange);
+    else if (fault_happens(&counts.garbled, 12))
+        garble(&exchange->response);
+    else if (fault_happens(&counts.corrupted, 100))
+        exchange->response.size = pick((uint32_t)exchange->response.size);
+    else
+        exchange->is_intact = true;
+}
+
+static void arrive_at_game(struct http_exchange *exchange, enum transfer_state outcome)
+{
+    struct transfer *transfer = exchange->transfer;
+    exchange->transfer = NULL;
+    exchange->interface->has_activity = true;
+    transfer->state = outcome;
+    if (outcome != TRANSFER_DONE) {
+        error_format(&transfer->failure, PLAYLOG_NETWORK, "no answer came");
+        return;
+    }
+    transfer->http_status = 200;
+    put_bytes(&transfer->body, exchange->response.data, exchange->response.size);
+    struct refresh_token token;
+    if (exchange->is_intact && find_refresh_token(&exchange->request, &token) &&
+        contains(&exchange->response, "\"refreshToken\"")) {
+        must_append(&replaced_tokens, token);
+        counts.renewals++;
+    }
+}
+
+/* Returns false once the exchange is over. */
+static bool advance_exchange(struct http_exchange *exchange)
+{
+    int64_t now_ns = clock_steady_ns();
+    if (!exchange->is_returning && now_ns >= exchange->due_ns) arrive_at_server(exchange);
+    if (!exchange->transfer) return !exchange->is_returning;
+    bool is_held = exchange->outcome == TRANSFER_DONE && network_is_down(exchange->interface);
+    if (exchange->is_returning && now_ns >= exchange->due_ns && !is_held)
+        arrive_at_game(exchange, exchange->outcome);
+    else if (now_ns >= exchange->timeout_at_ns)
+        arrive_at_game(exchange, TRANSFER_LOST);
     return true;
 }
 
-/* The linker sends each of the engine's calls of NAME to __wrap_NAME. */
-#define WRAPPER(name) __typeof__(name) __wrap_##name
-/* NOLINTBEGIN(bugprone-reserved-identifier) */
-int64_t __real_clock_steady_ns(void);
-WRAPPER(clock_steady_ns);
-WRAPPER(connection_open);
-WRAPPER(connection_close);
-WRAPPER(connection_sign_in);
-WRAPPER(connection_sign_out);
-WRAPPER(connection_send);
-WRAPPER(connection_relay_close);
-WRAPPER(connection_has_response);
-WRAPPER(connection_take);
-WRAPPER(response_free);
-WRAPPER(connection_wait);
-WRAPPER(connection_is_reachable);
-WRAPPER(connection_has_event_channel);
-
-int64_t __wrap_clock_steady_ns(void)
+void network_advance(void)
 {
-    return __real_clock_steady_ns() + skipped_ns;
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < exchanges.count; i++) {
+        struct http_exchange *exchange = &exchanges.items[i];
+        if (advance_exchange(exchange)) {
+            exchanges.items[kept++] = *exchange;
+        } else {
+            buffer_free(&exchange->request);
+            buffer_free(&exchange->response);
+        }
+    }
+    exchanges.count = kept;
+    streams_advance();
 }
 
-playlog_result __wrap_connection_open(const struct configuration *configuration,
-                                      const struct transport *transport,
-                                      struct connection **connection, playlog_error *error)
+void network_drain(void)
 {
-    (void)transport;
+    while (exchanges.count > 0 || streams_advance() > 0)
+        world_pass_time(SECOND_NS);
+    replaced_tokens.count = 0;
+}
+
+static void post(struct network_interface *interface, struct transfer *transfer,
+                 const struct transfer_options *options)
+{
+    struct span body = options->post.body;
+    struct http_exchange exchange = {interface, transfer, .due_ns = network_arrival_ns()};
+    exchange.timeout_at_ns = clock_steady_ns() + options->post.timeout_ms * MILLISECOND_NS;
+    put_bytes(&exchange.request, body.data, body.size);
+    check_refresh(&exchange.request);
+    counts.resends += options->post.needs_new_socket;
+    for (size_t i = 0; i < body.size; i++)
+        fingerprint = fingerprint * 31 + (uint8_t)body.data[i];
+
+    if (network_is_down(interface)) {
+        exchange.is_returning = true;
+        exchange.outcome = TRANSFER_FAILED;
+        if (pick(2) == 0) exchange.due_ns += CONNECT_TIMEOUT_NS;
+    } else if (fault_happens(&counts.doubled, 10)) {
+        /* The copy may arrive much later, and nobody hears its response. */
+        struct http_exchange copy = {.due_ns = exchange.due_ns + pick(5000) * MILLISECOND_NS};
+        put_bytes(&copy.request, body.data, body.size);
+        must_append(&exchanges, copy);
+    }
+    must_append(&exchanges, exchange);
+}
+
+static bool start_transfer(void *interface, struct transfer *transfer,
+                           const struct transfer_options *options)
+{
+    expect(options->kind != TRANSFER_DOWNLOAD); /* Nothing in the world has a picture. */
+    transfer->handle = interface;
+    if (options->kind == TRANSFER_STREAM)
+        stream_open(interface, transfer);
+    else
+        post(interface, transfer, options);
+    return true;
+}
+
+static void end_transfer(void *interface, struct transfer *transfer)
+{
+    (void)interface;
+    if (stream_close(transfer)) return;
+    for (uint32_t i = 0; i < exchanges.count; i++) {
+        if (exchanges.items[i].transfer == transfer) exchanges.items[i].transfer = NULL;
+    }
+}
+
+/* Time passes for the whole world, while the other games stand still. */
+static void wait_for_activity(void *state, int64_t until_ns)
+{
+    struct network_interface *interface = state;
+    for (int64_t left_ns; !interface->has_activity && (left_ns = until_ns - clock_steady_ns()) > 0;)
+        world_pass_time(left_ns < WAIT_STEP_NS ? left_ns : WAIT_STEP_NS);
+    interface->has_activity = false;
+}
+
+static playlog_result open_interface(const struct transport *transport,
+                                     const struct configuration *configuration, void **state,
+                                     playlog_error *error)
+{
     (void)configuration;
     (void)error;
-    *connection = must_allocate(1, sizeof **connection);
-    **connection = (struct connection){.end = &(*connection)->first, .is_reachable = true};
-    must_append(&lines, *connection);
+    *state = (struct network_interface *)transport;
     return PLAYLOG_OK;
 }
 
-void __wrap_connection_close(struct connection *connection)
+static void do_nothing(void *state)
 {
-    for (uint32_t i = 0; i < parcels.count; i++) {
-        if (parcels.items[i].connection == connection) parcels.items[i].connection = NULL;
-    }
-    for (uint32_t i = 0; i < lines.count; i++) {
-        if (lines.items[i] == connection) lines.items[i] = lines.items[--lines.count];
-    }
-    while (connection->first)
-        __wrap_response_free(__wrap_connection_take(connection));
-    free(connection);
+    (void)state;
 }
 
-bool __wrap_connection_sign_in(struct connection *connection, uint64_t tag, uint32_t player,
-                               struct span username, struct span password)
+static int64_t read_clock(void *state)
 {
-    struct parcel parcel = {connection, tag, true, .player = player};
-    struct json_writer json = begin_request(&parcel, "auth.login", span_of(""), 0);
-    json_put_string(json_key(&json, "username"), username);
-    json_put_string(json_key(&json, "password"), password);
-    return end_request(&parcel, &json);
+    (void)state;
+    return clock_steady_ns();
 }
 
-void __wrap_connection_sign_out(struct connection *connection, account_handle account, bool forgets)
-{
-    (void)connection;
-    if (!forgets) return;
-    struct parcel parcel = {0};
-    struct json_writer json = begin_request(&parcel, "auth.logout", span_of(""), account);
-    end_request(&parcel, &json);
-}
-
-bool __wrap_connection_send(struct connection *connection, const struct connection_request *request)
-{
-    struct parcel parcel = {connection, .tag = request->tag};
-    struct json_document arguments;
-    if (wire_parse(request->arguments, &arguments) != CODE_OK)
-        give_up("the engine has written bad arguments");
-    struct json_writer json = begin_request(&parcel, protocol_operations[request->operation].name,
-                                            request->id, request->account);
-    for (const struct json *member = json_first(arguments.root); member; member = json_next(member))
-        json_put_value(json_key_span(&json, json_name(member)), member);
-    json_document_free(&arguments);
-    if (request->participants[0]) {
-        json_begin_array(json_key(&json, "participants"));
-        for (uint32_t i = 0; i < PLAYLOG_PLAYERS_MAX && request->participants[i]; i++)
-            json_put_text(&json, accounts.items[request->participants[i] - 1].token);
-        json_end_array(&json);
-    }
-    return end_request(&parcel, &json);
-}
-
-void __wrap_connection_relay_close(struct connection *connection)
-{
-    (void)connection;
-}
-
-bool __wrap_connection_has_response(const struct connection *connection)
-{
-    return connection->first != NULL;
-}
-
-struct response *__wrap_connection_take(struct connection *connection)
-{
-    struct response *response = connection->first;
-    if (response) connection->first = response->next;
-    if (!connection->first) connection->end = &connection->first;
-    return response;
-}
-
-void __wrap_response_free(struct response *response)
-{
-    json_document_free(&response->document);
-    free(response);
-}
-
-void __wrap_connection_wait(struct connection *connection, int64_t timeout_ns)
-{
-    network_step();
-    if (!connection->first) network_pass(10 * timeout_ns);
-}
-
-bool __wrap_connection_is_reachable(const struct connection *connection)
-{
-    return connection->is_reachable;
-}
-
-bool __wrap_connection_has_event_channel(const struct connection *connection,
-                                         account_handle account)
-{
-    (void)connection;
-    (void)account;
-    return false;
-}
-/* NOLINTEND(bugprone-reserved-identifier) */
+const struct transport simulated_transport = {
+    .is_threadless = true,
+    .framing = &websocket_framing,
+    .open = open_interface,
+    .close = do_nothing,
+    .start = start_transfer,
+    .end = end_transfer,
+    .read = stream_read,
+    .write = stream_write,
+    .wait = wait_for_activity,
+    .wake = do_nothing,
+    .now_ns = read_clock,
+};

@@ -1,37 +1,54 @@
 /*
- * The simulator's network. It stands in for io/net/connection.h at link time, and carries the
- * requests of real clients to a real server in a box, with every fault but a lie.
+ * The simulator's transport. It carries the requests and streams of real connections to the server
+ * in the world's box, with every fault but a lie.
  */
 #ifndef FUZZ_ONLINE_NETWORK_H
 #define FUZZ_ONLINE_NETWORK_H
 
-#include "fuzz/server/box.h"
-#include "fuzz/simulator/dice.h"
-#include "fuzz/simulator/must.h"
+#include "io/net/transport.h"
 
-#define SIMULATED_TITLE "regatta"
+/* One game's way into the network. It is also the transport's state. */
+struct network_interface {
+    struct transport transport; /* a copy of simulated_transport */
+    int64_t down_until_ns;
+    bool has_activity; /* Something has happened that ends a wait. */
+};
 
-/* FAULT(name): each is counted. */
-#define FAULTS(FAULT)    \
-    FAULT(lost_requests) \
-    FAULT(lost_replies) FAULT(doubled) FAULT(delayed) FAULT(garbled) FAULT(server_crashes)
+extern const struct transport simulated_transport;
 
-#define DECLARE_COUNT(name) uint64_t name;
+/* Starts an outage, in which nothing reaches or leaves this interface. */
+void network_cut_off(struct network_interface *interface, int64_t ns);
+bool network_is_down(const struct network_interface *interface);
 
-extern struct network {
-    struct box box;
-    struct dice dice;
-    bool is_faulty;
-    bool is_down;
+/* Returns when something that is sent now arrives. */
+int64_t network_arrival_ns(void);
 
-    uint64_t requests;
-    FAULTS(DECLARE_COUNT)
-} network;
+/* Delivers whatever is due. */
+void network_advance(void);
 
-/* Moves the steady clock on, for the games' thread alone. */
-void network_pass(int64_t ns);
+/* Once every game is closed, this delivers all that is still on its way. */
+void network_drain(void);
 
-/* Moves some of the requests that are on their way. Returns how many are left. */
-uint32_t network_step(void);
+/* Returns a hash of every request so far, by which two runs can be compared. */
+uint64_t network_fingerprint(void);
+
+/* streams.c has the byte streams, and a model of the server's two WebSockets at their far end. */
+
+void stream_open(struct network_interface *interface, struct transfer *transfer);
+/* Closes the transfer's stream, and returns false if it has none. */
+bool stream_close(const struct transfer *transfer);
+ptrdiff_t stream_read(struct transfer *transfer, void *bytes, size_t size);
+ptrdiff_t stream_write(struct transfer *transfer, const void *bytes, size_t size);
+
+/* Moves the bytes that are due, and returns how many streams are left. */
+uint32_t streams_advance(void);
+
+/* Sends a hint on each of an account's event channels. */
+void streams_hint(uint32_t account, uint32_t topics);
+bool streams_have_event_channel(const struct network_interface *interface);
+
+/* Both end every stream. A server that has crashed has also forgotten its relay grants. */
+void streams_cut_all(void);
+void streams_note_crash(void);
 
 #endif

@@ -1,4 +1,4 @@
-/* The simulator, run as a program, on a fixed set of seeds. */
+/* Runs each simulator as a program, on a fixed set of seeds. */
 #include "tests/support/sandbox.h"
 
 #include <stdio.h>
@@ -7,7 +7,7 @@
 
 SANDBOXED_SUITE(simulator);
 
-/* What it printed, which lasts until the next call. */
+/* Runs a program and returns what it printed, which lasts until the next call. */
 static const char *run(const char *program, const char *arguments, int expected_status)
 {
     static char output[1 << 16];
@@ -33,12 +33,24 @@ Test(simulator, the_server_agrees_with_its_model_and_every_operation_succeeds)
     cr_assert_null(strstr(output, "never"), "something never happened:\n%s", output);
 }
 
+#ifdef ONLINE_SIMULATOR
 Test(simulator, games_lose_nothing_and_count_nothing_twice_on_a_faulty_network)
 {
     const char *output = run(ONLINE_SIMULATOR, "1 3 400", 0);
     assert_contains(output, " 3 seeds passed\n");
     cr_assert_null(strstr(output, "never"), "something never happened:\n%s", output);
 }
+
+Test(simulator, a_seed_of_the_network_always_gives_the_same_traffic)
+{
+    char *first = strdup(run(ONLINE_SIMULATOR, "4 1 100", 0));
+    const char *traffic = strstr(first, "\ntraffic ");
+    cr_assert(traffic);
+    cr_assert_str_eq(run(ONLINE_SIMULATOR, "4 1 100", 0), first);
+    cr_assert_null(strstr(run(ONLINE_SIMULATOR, "5 1 100", 0), traffic));
+    free(first);
+}
+#endif
 
 Test(simulator, a_seed_of_the_server_always_gives_the_same_log)
 {

@@ -1,0 +1,106 @@
+/*
+ * What the joint simulator's scenarios share: a real server in a box, real games on a simulated
+ * network, a record of all that the games have earned, and the checks that end a run.
+ */
+#ifndef FUZZ_ONLINE_WORLD_H
+#define FUZZ_ONLINE_WORLD_H
+
+#include "fuzz/online/network.h"
+#include "fuzz/server/box.h"
+#include "fuzz/simulator/dice.h"
+#include "fuzz/simulator/must.h"
+#include "io/system.h"
+
+#include <playlog/playlog.h>
+
+#define SIMULATED_TITLE "regatta"
+
+enum {
+    PEOPLE = 4,
+    AWARDS = 6,
+};
+
+/* A run must bring each of these about. The first line has the faults. */
+/* clang-format off */
+#define COUNTS(COUNT)                                                                              \
+    COUNT(lost_requests) COUNT(lost_replies) COUNT(doubled) COUNT(delayed) COUNT(garbled)          \
+    COUNT(corrupted) COUNT(server_crashes) COUNT(outages) COUNT(cut_streams) COUNT(blocked_writes) \
+    COUNT(requests) COUNT(resends) COUNT(expired_tokens) COUNT(renewals) COUNT(restored_sign_ins)  \
+    COUNT(queued_calls) COUNT(hints) COUNT(relay_frames) COUNT(relay_reconnections)                \
+    COUNT(joins) COUNT(packets) COUNT(player_games) COUNT(ranked_games) COUNT(host_changes)        \
+    COUNT(ended_matches)
+/* clang-format on */
+
+#define DECLARE_COUNT(name) uint64_t name;
+extern struct counts {
+    COUNTS(DECLARE_COUNT)
+} counts;
+
+struct game {
+    playlog_client *client;
+    struct network_interface interface;
+    uint32_t machine; /* Games on one machine share a store and their stored credentials. */
+    bool has_asked_to_sign_in;
+};
+
+/* Each scenario starts with a new world. */
+extern struct world {
+    uint64_t seed;
+    struct dice dice;
+    struct box box;
+    struct path directory;
+    bool is_faulty;
+
+    int64_t points[PEOPLE];
+    bool has_earned[PEOPLE][AWARDS];
+    uint64_t calls_begun;
+    uint64_t calls_completed;
+} world;
+
+extern const char *const gamertags[PEOPLE];
+extern const char *const award_keys[AWARDS];
+
+/* Ends the program with the seed and the condition, unless that holds. */
+#define expect(condition) expect_that((condition), #condition)
+void expect_that(bool holds, const char *condition);
+
+/* Returns a random number below `count`. */
+uint32_t pick(uint32_t count);
+
+/* Decides whether a fault with these odds happens now, and counts it. */
+bool fault_happens(uint64_t *count, uint32_t odds);
+
+/* Starts a server with a title and accounts, and turns the faults on. */
+void world_begin(uint64_t seed);
+
+/* Lets time pass for the network and the games' threads. It updates no game. */
+void world_pass_time(int64_t ns);
+
+/* Has the server's operator expire a person's access tokens. */
+void world_expire_tokens(uint32_t person);
+
+/* Once every game is closed, this empties the machines' outboxes and checks logs and server. */
+void world_check(uint32_t machines);
+
+/* Returns a person's rating on one of the server's boards, or 0. */
+int64_t world_rating(const char *board, uint32_t person);
+void world_end(void);
+
+void game_open(struct game *game);
+void game_close(struct game *game);
+void game_begin_sign_in(struct game *game, uint32_t person, int32_t player);
+
+/* Every call that has begun must complete once. A `must_succeed` that is not NULL demands success.
+ */
+bool call_has_begun(playlog_result result);
+void call_completed(playlog_client *client, const playlog_completion *completion,
+                    void *must_succeed);
+
+/* Begins to send a message whose text no other has. */
+void send_message(playlog_client *client, playlog_gamer from, uint32_t to);
+
+/* The scenarios, in progress.c and matches.c. */
+void simulate_progress(uint64_t seed, uint64_t steps);
+void simulate_matches(uint64_t seed, uint64_t steps);
+
+#endif
