@@ -60,7 +60,7 @@ Test(high_tags, a_refusal_comes_after_the_tag)
 
 Test(high_tags, the_descriptions_cover_them)
 {
-    struct event event = {EVENT_highest, .highest = {7}};
+    struct event event = {EVENT_highest, .highest.gamer = 7};
     cr_expect(event_is_fact(&event) && event_gamer(&event) == 7);
     cr_expect_str_eq(event_infos[EVENT_described].name, "described");
 }
