@@ -32,21 +32,19 @@ curl = dependency('libcurl', version: '>= 7.85', required: online)
 framing = compiler.find_library('wslay', has_headers: 'wslay/wslay.h', required: online)
 has_online = curl.found() and framing.found()
 if not has_online
-  impure_sources += files('accounts/no_keyring.c', 'no_transport.c')
+  impure_sources += files('system/no_keyring.c', 'no_transport.c')
   subdir_done()
 endif
 
 libraries += framing
 impure_sources += files(
   'http/curl_transport.c',
-  'http/libcurl.c',
   'realtime/websocket.c',
   'system' / system_folder / 'libcurl.c',
   'system' / system_folder / 'trust.c',
 )
 if is_windows
   libraries += [curl, compiler.find_library('secur32')]
-  impure_sources += files('system/windows/certificate.c')
 else
   # libcurl and libsecret are loaded when first needed, so only their headers are used here.
   libraries += compiler.find_library('dl', required: false)
@@ -60,5 +58,5 @@ if secret.found()
   libraries += secret.partial_dependency(compile_args: true, includes: true)
   impure_sources += files('system/posix/keyring.c')
 else
-  impure_sources += files('accounts/no_keyring.c')
+  impure_sources += files('system/no_keyring.c')
 endif

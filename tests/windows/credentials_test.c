@@ -34,7 +34,7 @@ Test(windows_credentials, the_token_is_in_the_file_only_for_dpapi)
     restore_one(proxied_connection());
 }
 
-/* As when the file comes from another account or machine. */
+/* A file from another account or machine fails in the same way. */
 Test(windows_credentials, a_file_that_cannot_be_unsealed_signs_nobody_in_and_is_replaced)
 {
     struct buffer file = kept_after_signing_in();

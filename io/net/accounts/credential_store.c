@@ -1,7 +1,6 @@
 #include "io/net/accounts/credential_store.h"
 
-#include "io/net/accounts/keyring.h"
-#include "io/net/system/seal.h"
+#include "io/net/system/secrets.h"
 #include "io/system.h"
 
 #include <stdio.h>

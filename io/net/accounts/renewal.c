@@ -145,7 +145,7 @@ static void finish_renewal(struct connection *connection, void *context)
         refuse(connection, account);
     } else if (is_ok) {
         account->is_token_borrowed = renewal->is_borrowed;
-        account->grant = account->job.grant;
+        account->grant.credential = account->job.grant.credential; /* The gamertag may be new. */
         if (!renewal->is_borrowed) account_report(connection, account, outcome);
     } else {
         connection_back_off(connection, &account->retry, RETRY_PAUSE_MS_MIN, RETRY_PAUSE_MS_MAX);

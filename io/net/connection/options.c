@@ -19,6 +19,7 @@ static int64_t read_number(const char *variable, int64_t fallback, int64_t max)
     return *end || number < 1 || number > max ? fallback : number;
 }
 
+/* Finds playlog's folder under the one that a variable names. Returns false if that is unset. */
 static bool find_below(const char *variable, const char *middle, const char *name,
                        struct path *folder)
 {

@@ -8,7 +8,6 @@
 #include "io/net/accounts/account.h"
 #include "io/net/accounts/credential_store.h"
 #include "io/net/connection/response.h"
-#include "io/net/control/hello.h"
 #include "io/net/control/picture_cache.h"
 #include "io/net/control/request.h"
 #include "io/net/realtime/relay_client.h"

@@ -1,3 +1,4 @@
+/* Hello, which comes before any other request and is the probe during an outage. */
 #include "io/net/connection/state.h"
 
 enum {

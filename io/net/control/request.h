@@ -3,6 +3,7 @@
 #define IO_NET_CONTROL_REQUEST_H
 
 #include "io/json/writer.h"
+#include "io/net/backoff.h"
 #include "io/net/connection.h"
 #include "io/net/connection/task.h"
 #include "io/net/http/envelope.h"
@@ -62,6 +63,15 @@ struct request_list {
     uint64_t id_count;
 };
 
+/* Whether the server is reachable, and which capabilities it listed in its response to hello. */
+struct hello_state {
+    atomic_bool is_unreachable;
+    bool is_current; /* The server has answered hello, and there was no outage since. */
+    bool is_pending;
+    bool offers[CAPABILITY_COUNT];
+    struct backoff probe;
+};
+
 /* Allocates a request and its response, or returns NULL. Any thread may call this. */
 struct pending_request *request_new(enum request_role role, enum operation_id operation,
                                     account_handle account, request_handler *handler);
@@ -105,5 +115,17 @@ void attempt_conclude(struct connection *connection, struct pending_request *req
 
 /* Ends a request's transfer, if it has one. */
 void attempt_end(struct connection *connection, struct pending_request *request);
+
+/* hello.c */
+
+/* Sends hello at the start, and as a probe during an outage. */
+void hello_service(struct connection *connection);
+
+/* Sends hello unless one is pending. If it fails, so do the requests that wait for it. */
+void hello_send(struct connection *connection);
+
+/* Every request but hello reports with one of these whether the server answered it. */
+void hello_note_response(struct connection *connection);
+void hello_note_outage(struct connection *connection);
 
 #endif

@@ -39,7 +39,8 @@ static bool is_welcome(const struct realtime_channel *channel, struct span messa
     return is_ours;
 }
 
-void channel_receive(struct realtime_channel *channel, enum message_kind kind, struct span message)
+void channel_receive(struct realtime_channel *channel, enum channel_message_kind kind,
+                     struct span message)
 {
     struct connection *connection = channel->connection;
     if (channel->has_failed || (kind == MESSAGE_PING && channel->stage != CHANNEL_WELCOMED)) return;

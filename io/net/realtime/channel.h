@@ -7,7 +7,7 @@
 
 struct connection;
 
-enum message_kind {
+enum channel_message_kind {
     MESSAGE_TEXT,
     MESSAGE_BINARY,
     MESSAGE_PING, /* A received one stands for any sign of life. */
@@ -16,7 +16,7 @@ enum message_kind {
 struct channel_kind {
     const char *path;
     const char *secret_name;
-    enum message_kind message_kind;
+    enum channel_message_kind message_kind;
     size_t message_size_max;
     int64_t quiet_seconds_max; /* The channel pings after this, and fails after three times this. */
 
@@ -51,12 +51,14 @@ struct framing {
     /* Reads and writes what it can. It calls channel_say_hello once, and then channel_receive. */
     void (*service)(struct realtime_channel *channel);
     /* Queues a message, which goes out with the next `service` or `close`. */
-    void (*send)(struct realtime_channel *channel, enum message_kind kind, struct span message);
+    void (*send)(struct realtime_channel *channel, enum channel_message_kind kind,
+                 struct span message);
     void (*close)(struct realtime_channel *channel);
 };
 
 void channel_say_hello(struct realtime_channel *channel);
-void channel_receive(struct realtime_channel *channel, enum message_kind kind, struct span message);
+void channel_receive(struct realtime_channel *channel, enum channel_message_kind kind,
+                     struct span message);
 
 /* Begins to open a channel. A failure shows in channel_service. */
 void channel_open(struct connection *connection, struct realtime_channel *channel,

@@ -106,14 +106,14 @@ static void on_message(wslay_event_context_ptr wslay,
                        const struct wslay_event_on_msg_recv_arg *received, void *channel)
 {
     (void)wslay;
-    enum message_kind kind = MESSAGE_PING;
+    enum channel_message_kind kind = MESSAGE_PING;
     if (received->opcode == WSLAY_TEXT_FRAME) kind = MESSAGE_TEXT;
     if (received->opcode == WSLAY_BINARY_FRAME) kind = MESSAGE_BINARY;
     channel_receive(channel, kind,
                     (struct span){(const char *)received->msg, received->msg_length});
 }
 
-static void send_message(struct realtime_channel *channel, enum message_kind kind,
+static void send_message(struct realtime_channel *channel, enum channel_message_kind kind,
                          struct span message)
 {
     static const uint8_t opcodes[] = {[MESSAGE_TEXT] = WSLAY_TEXT_FRAME,

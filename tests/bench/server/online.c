@@ -17,7 +17,7 @@
     "\"properties\":[null,null,null,null,null,null,null,null]}"
 
 enum {
-    /* Slower than the line paces datagrams, so that none waits. */
+    /* This is slower than the connection paces datagrams, so that none waits. */
     TRIP_PAUSE_US = 2500,
     DATAGRAM_SIZE = 200,
 };
@@ -29,7 +29,7 @@ struct caller {
     uint8_t machine[MACHINE_ID_SIZE];
 };
 
-/* Free it. */
+/* Waits for a response, which the caller frees. */
 static struct response *await(const struct caller *caller, enum response_kind kind)
 {
     for (;;) {
@@ -78,7 +78,7 @@ static size_t gather(char *bytes, size_t one, size_t size, void *body)
     return size;
 }
 
-/* The baseline blocks its caller, and does not parse the answer. */
+/* The baseline blocks its caller, and does not parse the response. */
 static void ask_barely(CURL *handle, const char *token, const char *operation,
                        const char *arguments)
 {

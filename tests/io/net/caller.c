@@ -97,7 +97,7 @@ static void relay(void)
     connection_relay_close(connection);
 }
 
-/* Gives the number of words that it took. */
+/* Carries out one command, and returns how many words it took. */
 static int obey(char **words)
 {
     if (strcmp(words[0], "sign-in") == 0) {

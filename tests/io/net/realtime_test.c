@@ -17,7 +17,7 @@ struct peer {
     const char *match;
 };
 
-/* It creates a match if it is given none. */
+/* Signs a new account in and joins a match, or creates one if `match` is NULL. */
 static struct peer peer_in(const char *gamertag, const char *match)
 {
     struct player who = new_account(gamertag);
@@ -124,7 +124,7 @@ Test(connection_realtime, a_flood_is_paced_and_bounded_and_keeps_its_order)
     while (connection_relay_send(host.connection, guest.machine, span_of(text("%d", taken))))
         cr_assert_lt(++taken, 5000);
     cr_assert_geq(taken, 512);
-    /* Large ones too: 1.2 MB in all, which unpaced would pass the rate of bytes. */
+    /* These come to 1.2 MB, which without pacing would exceed the relay's rate of bytes. */
     const char *large = filler(4096);
     for (int i = 0; i < 300; i++)
         cr_assert(connection_relay_send(guest.connection, host.machine, span_of(large)));

@@ -1,6 +1,6 @@
 #include "tests/io/net/sealed_files.h"
 
-#include "io/net/system/seal.h"
+#include "io/net/system/secrets.h"
 #include "tests/support/values.h"
 
 const char *sealed_file_in(const char *folder)

@@ -2,7 +2,7 @@
 #ifndef TESTS_IO_NET_SEALED_FILES_H
 #define TESTS_IO_NET_SEALED_FILES_H
 
-/* The path of one in that folder, or NULL. */
+/* Returns the path of the sealed file in that folder, or NULL. */
 const char *sealed_file_in(const char *folder);
 
 const char *read_sealed(const char *path);

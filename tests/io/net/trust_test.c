@@ -9,7 +9,7 @@
 #include <stdarg.h>
 #include <stdlib.h>
 
-/* Of an authority that has signed nothing. */
+/* This is the certificate of an authority that has signed nothing. */
 #define BUNDLE                                                           \
     "-----BEGIN CERTIFICATE-----\n"                                      \
     "MIIBPDCB76ADAgECAhRDJ6n2moe+nitGtT5X8OwsJUQGdjAFBgMrZXAwFDESMBAG\n" \

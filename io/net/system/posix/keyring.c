@@ -1,5 +1,5 @@
 /* The Secret Service, through libsecret. Its simple calls would prompt, so they are not used. */
-#include "io/net/accounts/keyring.h"
+#include "io/net/system/secrets.h"
 
 #include "io/net/system/posix/library.h"
 #include "io/system.h"

@@ -1,5 +1,5 @@
 /* POSIX has no key outside the keyring, so only the file's mode protects the secret. */
-#include "io/net/system/seal.h"
+#include "io/net/system/secrets.h"
 
 const char sealed_extension[] = "json";
 

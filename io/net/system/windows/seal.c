@@ -1,5 +1,5 @@
 /* Sealing uses DPAPI, whose key belongs to the user's Windows account. */
-#include "io/net/system/seal.h"
+#include "io/net/system/secrets.h"
 
 #include "io/system.h"
 #include "io/system/windows/win32.h"

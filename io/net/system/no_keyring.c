@@ -1,5 +1,5 @@
 /* The keyring of a build without libsecret, which never answers. */
-#include "io/net/accounts/keyring.h"
+#include "io/net/system/secrets.h"
 
 bool keyring_read(const char *key, struct buffer *text)
 {
