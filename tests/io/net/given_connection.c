@@ -16,6 +16,7 @@ struct arrival {
 static ARRAY(struct arrival) arrivals;
 static struct connection *connections[16];
 struct proxy *network;
+const struct transport *chosen_transport;
 
 void close_connection(struct connection *connection)
 {
@@ -53,7 +54,7 @@ struct connection *connection_at(const char *endpoint, const char *ca_bundle)
     size_t place = 0;
     while (connections[place])
         cr_assert_lt(++place, COUNT_OF(connections));
-    assert_ok(connection_open(&configuration, NULL, &connections[place], &error));
+    assert_ok(connection_open(&configuration, chosen_transport, &connections[place], &error));
     return connections[place];
 }
 

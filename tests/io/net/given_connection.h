@@ -15,6 +15,9 @@ void connections_leave(void);
 /* Divides the pauses of the connections that are opened from now on. */
 void speed_up(int factor);
 
+/* Connections are opened over this. NULL selects the default. */
+extern const struct transport *chosen_transport;
+
 /* Opens a connection. `ca_bundle` may be NULL. */
 struct connection *connection_at(const char *endpoint, const char *ca_bundle);
 

@@ -1,4 +1,6 @@
+#include "io/net/transport.h"
 #include "io/system.h"
+#include "io/thread.h"
 #include "tests/io/net/given_connection.h"
 #include "tests/service/support/certificate.h"
 
@@ -102,6 +104,25 @@ Test(connection_transport, hello_comes_first_and_a_connection_is_kept)
     cr_expect_eq(proxy_count(network, "\"hello\""), 1);
     cr_expect_leq(proxy_connections(network), 3);
     cr_expect_str_neq(sent_member("friends.list", 0, "id"), sent_member("friends.list", 1, "id"));
+}
+
+Test(connection_transport, without_threads_the_games_calls_do_all_the_work)
+{
+    static struct transport threadless;
+    threadless = default_transport;
+    threadless.is_threadless = true;
+    chosen_transport = &threadless;
+    given_pell_behind_the_proxy();
+    cr_expect(credentials_path());
+    pass_seconds(2 * 3600);
+    expect_working(connection, account);
+    cr_expect_eq(proxy_count(network, "auth.refresh"), 1);
+
+    send_op(connection, account, "presence.status", "{'status':'away'}");
+    thread_pause(50 * MILLISECOND_NS);
+    cr_expect_eq(proxy_count(network, "presence.status"), 0);
+    close_connection(connection);
+    cr_expect_eq(proxy_count(network, "presence.status"), 1);
 }
 
 Test(connection_transport, what_is_not_advertised_is_not_used)
