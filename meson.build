@@ -22,7 +22,9 @@ add_project_arguments(
   system_arguments[system_folder], '-DPLAYLOG_BUILDING',
   compiler.get_supported_arguments(
     '-Wconversion', '-Wshadow', '-Wstrict-prototypes', '-Wmissing-prototypes', '-Wvla',
-    '-Wformat=2', '-Wundef'),
+    '-Wformat=2', '-Wundef',
+    # These point out what a new event, call or page still lacks.
+    '-Werror=switch', '-Werror=implicit-function-declaration'),
   language: 'c')
 if is_windows
   add_project_link_arguments('-static-libgcc', language: 'c')

@@ -2,8 +2,8 @@
 #ifndef EVENTS_EVENT_H
 #define EVENTS_EVENT_H
 
+#include "events/protocol.h"
 #include "events/schema/events.h"
-#include "events/vocabulary.h"
 
 /*
  * A gamer id counts from 1 within one store, and 0 is nobody. A name that is new to the store has a

@@ -19,3 +19,13 @@ enum operation_id protocol_operation_named(struct span name)
     PROTOCOL_OPERATIONS(MATCH_NAME)
     return OP_COUNT;
 }
+
+#define CALL_WORD(name, word, ...) word,
+const struct vocabulary service_call_words = VOCABULARY(SERVICE_CALLS(CALL_WORD));
+
+#define POLLED(with_hints, without) \
+    .poll_seconds_with_hints = (with_hints), .poll_seconds = (without)
+#define REREADS(list) .rereads = (&(const enum service_call){CALL_##list})
+#define EXPEDITES(list) .expedites = (&(const enum service_call){CALL_##list})
+#define DESCRIBE_CALL(name, word, decoder, result, ...) {.operation = __VA_ARGS__},
+const struct service_call_info service_calls[CALL_COUNT] = {SERVICE_CALLS(DESCRIBE_CALL)};

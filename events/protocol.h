@@ -344,4 +344,96 @@ extern const struct protocol_operation protocol_operations[OP_COUNT];
 /* Returns the operation with this name, or OP_COUNT. */
 enum operation_id protocol_operation_named(struct span name);
 
+/*
+ * Every call that a session can make to a server. Events record a call by its place in this list,
+ * so a new one goes at the end.
+ *
+ *   CALL(NAME, word, decoder, result, members of struct service_call_info)
+ *
+ * decode_<decoder> in engine/online/decode.c turns the response into rows, and the case
+ * RESULT_<result> in engine/client/online/calls.c makes of those rows what the game gets.
+ */
+/* clang-format off */
+#define SERVICE_CALLS(CALL)                                                                        \
+    CALL(GET_FRIENDS, "getFriends", friend, people, OP_friends_list, .items = "friends",           \
+         POLLED(30, 15), .notice_key = "friends")                                                  \
+    CALL(IS_FRIEND, "isFriend", nothing, none, OP_friends_list)                                    \
+    CALL(FIND_GAMER, "findGamer", profile, profile, OP_gamer_lookup)                               \
+    CALL(GET_PARTNER_TOKEN, "getPartnerToken", nothing, none, OP_hello)                            \
+    CALL(SIGN_IN, "signIn", nothing, none, OP_auth_login)                                          \
+    CALL(GET_PRIVILEGES, "getPrivileges", privileges, none, OP_auth_ping,                          \
+         .notice_key = "privileges")                                                               \
+    CALL(GET_PROFILE, "getProfile", profile, profile, OP_profile_get, POLLED(3600, 3600))          \
+    CALL(GET_PICTURE, "getPicture", nothing, picture, OP_assets_read)                              \
+    CALL(GET_ACHIEVEMENTS, "getAchievements", achievement, achievements, OP_achievements_list,     \
+         .items = "achievements", POLLED(900, 900))                                                \
+    CALL(LIST_BOARDS, "listBoards", board, none, OP_leaderboards_list, .items = "boards")          \
+    CALL(READ_BOARD, "readBoard", page, page, OP_leaderboards_read)                                \
+    CALL(GET_BLOCKED, "getBlocked", bare_gamertag, people, OP_privacy_list, .items = "blocked",    \
+         POLLED(3600, 3600), .notice_key = "blocked")                                              \
+    CALL(GET_MESSAGES, "getMessages", message, messages, OP_messages_list, .items = "messages",    \
+         POLLED(300, 15), .notice_key = "messages", .is_paged = true)                              \
+    CALL(GET_INVITATIONS, "getInvitations", invitation, none, OP_invites_list,                     \
+         .items = "invites", POLLED(120, 10), .notice_key = "invitations", .is_paged = true)       \
+    CALL(GET_PARTY, "getParty", party, people, OP_parties_get,                                     \
+         POLLED(60, 15), .notice_key = "party")                                                    \
+    CALL(ADD_FRIEND, "addFriend", nothing, none, OP_friends_add, REREADS(GET_FRIENDS))             \
+    CALL(REMOVE_FRIEND, "removeFriend", nothing, none, OP_friends_remove, REREADS(GET_FRIENDS))    \
+    CALL(BLOCK, "block", nothing, none, OP_privacy_block, REREADS(GET_BLOCKED),                    \
+         EXPEDITES(GET_FRIENDS))                                                                   \
+    CALL(UNBLOCK, "unblock", nothing, none, OP_privacy_unblock, REREADS(GET_BLOCKED))              \
+    CALL(REVIEW, "review", nothing, none, OP_reviews_submit)                                       \
+    CALL(SEND_MESSAGE, "sendMessage", nothing, none, OP_messages_send)                             \
+    CALL(READ_MESSAGE, "readMessage", nothing, none, OP_messages_read, REREADS(GET_MESSAGES))      \
+    CALL(DELETE_MESSAGE, "deleteMessage", nothing, none, OP_messages_delete,                       \
+         REREADS(GET_MESSAGES))                                                                    \
+    CALL(INVITE_TO_PARTY, "inviteToParty", nothing, none, OP_parties_invite, REREADS(GET_PARTY))   \
+    CALL(JOIN_PARTY, "joinParty", nothing, none, OP_parties_accept, REREADS(GET_PARTY))            \
+    CALL(DECLINE_PARTY, "declineParty", nothing, none, OP_parties_decline, REREADS(GET_PARTY))     \
+    CALL(LEAVE_PARTY, "leaveParty", nothing, none, OP_parties_leave, REREADS(GET_PARTY))           \
+    CALL(SET_STATUS, "setStatus", nothing, none, OP_presence_status)                               \
+    CALL(SET_ZONE, "setZone", nothing, none, OP_profile_set_gamer_zone, REREADS(GET_PROFILE))      \
+    CALL(SEND_INVITATION, "sendInvitation", nothing, none, OP_invites_send,                        \
+         EXPEDITES(GET_FRIENDS))                                                                   \
+    CALL(ACCEPT_INVITATION, "acceptInvitation", invitation, none, OP_invites_accept,               \
+         EXPEDITES(GET_INVITATIONS), .is_for_match = true)                                         \
+    CALL(DISMISS_INVITATION, "dismissInvitation", nothing, none, OP_invites_dismiss,               \
+         REREADS(GET_INVITATIONS))                                                                 \
+    CALL(BROWSE_BOARD, "browseBoard", page, none, OP_leaderboards_read)                            \
+    CALL(READ_CARD, "readCard", profile, none, OP_profile_get)                                     \
+    CALL(CREATE_MATCH, "createMatch", match, none, OP_sessions_create, .is_for_match = true)       \
+    CALL(FIND_MATCHES, "findMatches", listings, listings, OP_sessions_find,                        \
+         .is_for_match = true)                                                                     \
+    CALL(JOIN_MATCH, "joinMatch", match, none, OP_sessions_join, .is_for_match = true)             \
+    CALL(JOIN_INVITED, "joinInvited", match, none, OP_sessions_join_invited, .is_for_match = true) \
+    CALL(JOIN_FRIEND, "joinFriend", invitation, none, OP_invites_join_friend, .is_for_match = true)\
+    CALL(GET_MATCH, "getMatch", match, none, OP_sessions_get, .is_for_match = true)
+/* clang-format on */
+
+#define DECLARE_CALL(name, ...) CALL_##name,
+enum service_call {
+    SERVICE_CALLS(DECLARE_CALL) CALL_COUNT
+};
+
+struct service_call_info {
+    enum operation_id operation;
+    const char
+        *items;    /* If it is set, the decoder runs on each item of the array with this name. */
+    bool is_paged; /* The rows take several requests, each with `start` and `limit`. */
+    bool is_for_match; /* The match's fold sees the answer. */
+
+    /* POLLED(with hints, without) makes it a list that is read again after so many seconds. */
+    int32_t poll_seconds_with_hints;
+    int32_t poll_seconds;
+    const char
+        *notice_key; /* If it is set, new rows cause a PLAYLOG_NOTICE_SOCIAL with this key. */
+
+    /* A call may change lists. It completes after REREADS(list), but before EXPEDITES(list). */
+    const enum service_call *rereads;
+    const enum service_call *expedites;
+};
+
+extern const struct service_call_info service_calls[CALL_COUNT];
+extern const struct vocabulary service_call_words;
+
 #endif

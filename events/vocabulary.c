@@ -4,8 +4,6 @@ const struct vocabulary direction_words = VOCABULARY("descending", "ascending");
 const struct vocabulary keep_words = VOCABULARY("latest", "best", "sum");
 const struct vocabulary season_words = VOCABULARY("none", "daily", "weekly", "monthly");
 const struct vocabulary format_words = VOCABULARY("number", "time");
-#define CALL_WORD(name, word) word,
-const struct vocabulary service_call_words = VOCABULARY(SERVICE_CALLS(CALL_WORD));
 const struct vocabulary setting_words =
     VOCABULARY("autoSignIn", "portrait", "silent", "reducedMotion", "gameDifficulty",
                "controllerSensitivity", "racingCameraAngle", "primaryColor", "secondaryColor",

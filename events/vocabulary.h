@@ -2,7 +2,6 @@
 #ifndef EVENTS_VOCABULARY_H
 #define EVENTS_VOCABULARY_H
 
-#include "events/schema/online.h"
 #include "events/util/bytes.h"
 
 #include <playlog/presence.h>
@@ -38,12 +37,6 @@ enum {
     BOARD_DECIMALS_MAX = 9,
     WIRE_COLUMNS_MAX = 32,        /* in a row that goes to a server */
     WIRE_COLUMNS_SIZE_MAX = 2048, /* of their JSON */
-};
-
-/* Calls that only a service can answer. */
-#define DECLARE_CALL(name, word) CALL_##name,
-enum service_call {
-    SERVICE_CALLS(DECLARE_CALL) CALL_COUNT
 };
 
 /* What a profile holds. The switches are in the order of their playlog_switch bits. */
@@ -108,7 +101,7 @@ enum match_step {
     MATCH_REPORTED,
 };
 
-/* What a server answers. */
+/* The codes that a server answers with. */
 enum wire_code {
     CODE_OK,
     CODE_MALFORMED_MESSAGE,
@@ -139,7 +132,7 @@ struct vocabulary {
     uint32_t count;
 };
 
-/* The initializer of one that is declared outside any function. */
+/* Initializes a vocabulary that is declared outside any function. */
 /* clang-format off */
 #define VOCABULARY(...) {(const char *const[]){__VA_ARGS__}, COUNT_OF(((const char *const[]){__VA_ARGS__}))}
 /* clang-format on */
@@ -148,7 +141,7 @@ extern const struct vocabulary direction_words;
 extern const struct vocabulary keep_words;
 extern const struct vocabulary season_words;
 extern const struct vocabulary format_words;
-extern const struct vocabulary service_call_words;
+
 extern const struct vocabulary setting_words; /* as in profiles.json */
 extern const struct vocabulary page_words;
 extern const struct vocabulary action_words;
@@ -161,7 +154,7 @@ extern const struct vocabulary status_words;
 extern const struct vocabulary zone_words;
 extern const struct vocabulary award_source_words;
 
-/* The value named `word`, or -1. */
+/* Returns the value that is named `word`, or -1. */
 int vocabulary_find(const struct vocabulary *vocabulary, struct span word);
 
 struct presence_wording {
@@ -172,24 +165,29 @@ struct presence_wording {
 
 extern const struct presence_wording presence_wordings[PLAYLOG_PRESENCE_MODE_COUNT];
 
-/* 1 to 15 ASCII letters, digits and single inner spaces, with a letter first. */
+/*
+ * A profile's name is 1 to 15 ASCII letters, digits and single inner spaces, with a letter first.
+ */
 bool is_profile_name(struct span name);
 
-/* 1 to 64 of A-Z a-z 0-9 . _ -: a catalog key, a stat's name or a game id. */
+/* An identifier (a catalog key, a stat's name, a game id) is 1 to 64 of A-Z a-z 0-9 . _ - */
 bool is_identifier(struct span text);
 
-/* The two keys of XNA whose rows a server keeps for a week. */
+/* Returns whether the key is one of XNA's two whose rows a server keeps for a week. */
 bool is_recent_board(struct span key);
 
 struct title_version {
     uint32_t groups[4];
 };
 
-/* 1 to 4 groups of 1 to 9 digits, with dots between, in at most 32 bytes. */
+/*
+ * Parses 1 to 4 groups of 1 to 9 digits, with dots between, in at most 32 bytes. The comparison
+ * returns a number below, at or above 0, as strcmp does.
+ */
 bool title_version_parse(struct span text, struct title_version *version);
 int title_version_compare(const struct title_version *a, const struct title_version *b);
 
-/* What the log takes as a key or a gamertag: UTF-8 with no NUL, up to PLAYLOG_KEY_MAX bytes. */
+/* The log takes as a key or a gamertag any UTF-8 with no NUL, up to PLAYLOG_KEY_MAX bytes. */
 bool is_storable_key(struct span text);
 
 #endif

@@ -36,9 +36,9 @@ impure_sources += files(
   'host/online_calls.c',
   'host/pictures.c',
   'host/sounds.c',
-  'screenshot.c',
   'wording.c',
 )
+tool_sources += files('screenshot.c')
 libraries += compiler.find_library('m', required: false)
 
 wanted = get_option('renderer')

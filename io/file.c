@@ -202,21 +202,22 @@ bool file_is_locked(const char *path)
     return is_locked;
 }
 
-void file_turn_take(struct file_turn *turn, const char *path)
+void byte_lock_acquire(struct byte_lock *process_lock, const char *path)
 {
-    if (!turn->is_open) turn->is_open = handle_open(path, OPEN_TO_WRITE, &turn->handle) == 0;
-    if (turn->is_open) handle_lock_byte(turn->handle, turn->queue, true);
+    if (!process_lock->is_open)
+        process_lock->is_open = handle_open(path, OPEN_TO_WRITE, &process_lock->handle) == 0;
+    if (process_lock->is_open) handle_lock_byte(process_lock->handle, process_lock->number, true);
 }
 
-void file_turn_yield(struct file_turn *turn)
+void byte_lock_release(struct byte_lock *process_lock)
 {
-    if (turn->is_open) handle_lock_byte(turn->handle, turn->queue, false);
+    if (process_lock->is_open) handle_lock_byte(process_lock->handle, process_lock->number, false);
 }
 
-void file_turn_close(struct file_turn *turn)
+void byte_lock_close(struct byte_lock *process_lock)
 {
-    if (turn->is_open) handle_close(turn->handle);
-    turn->is_open = false;
+    if (process_lock->is_open) handle_close(process_lock->handle);
+    process_lock->is_open = false;
 }
 
 playlog_result file_map_new(const char *path, size_t size, struct file_mapping *mapping,
@@ -249,7 +250,7 @@ void file_unmap(struct file_mapping *mapping)
     *mapping = (struct file_mapping){0};
 }
 
-void mapping_let_go(struct span part)
+void mapping_evict(struct span part)
 {
     size_t page = memory_page_size();
     size_t skipped = (page - (uintptr_t)part.data % page) % page;

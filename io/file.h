@@ -92,16 +92,16 @@ bool file_is_locked(const char *path);
  * This is an advisory lock between processes, on one byte past all of a file's content. A child
  * does not inherit it, and it ends with its process. If it cannot be had, nobody waits.
  */
-struct file_turn {
-    uint8_t queue; /* One file has a separate lock for each number. */
+struct byte_lock {
+    uint8_t number; /* One file has a separate lock for each number. */
     file_handle handle;
     bool is_open;
 };
 
 /* These wait for the lock, release it, and close the file that the first call opened. */
-void file_turn_take(struct file_turn *turn, const char *path);
-void file_turn_yield(struct file_turn *turn);
-void file_turn_close(struct file_turn *turn);
+void byte_lock_acquire(struct byte_lock *process_lock, const char *path);
+void byte_lock_release(struct byte_lock *process_lock);
+void byte_lock_close(struct byte_lock *process_lock);
 
 /* This is a file with reserved disk space, mapped for writing and locked until it is unmapped. */
 struct file_mapping {
@@ -120,7 +120,7 @@ bool file_map_next(struct file_mapping *mapping);
 void file_unmap(struct file_mapping *mapping);
 
 /* Takes the whole pages in part of a file's shared mapping out of the resident set, until used. */
-void mapping_let_go(struct span part);
+void mapping_evict(struct span part);
 
 /* Durably creates a directory and its missing parents. */
 playlog_result directory_create(const char *path, playlog_error *error);

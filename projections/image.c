@@ -137,12 +137,6 @@ static void put_service(struct buffer *out, const struct service *service)
         put_progress(out, &service->titles.items[i]);
 }
 
-enum outbox_kind {
-    OUTBOX_RATING,
-    OUTBOX_AWARD,
-    OUTBOX_REPORT,
-};
-
 static void put_outbox(struct buffer *out, const struct outbox *outbox)
 {
     for (const struct outbox_entry *entry = NULL; (entry = outbox_next(outbox, 0, entry));) {
@@ -150,13 +144,11 @@ static void put_outbox(struct buffer *out, const struct outbox *outbox)
         put_bytes(out, &entry->session, sizeof entry->session);
         put_varint(out, entry->sequence);
         put_varint(out, (uint64_t)entry->time);
-        put_varint(out, entry->is_award    ? OUTBOX_AWARD
-                        : entry->is_report ? OUTBOX_REPORT
-                                           : OUTBOX_RATING);
+        put_varint(out, entry->kind);
         put_span(out, entry->key);
-        put_signed(out, entry->mode);
-        put_signed(out, entry->rating);
-        put_span(out, entry->columns);
+        put_signed(out, entry->kind == OUTBOX_RATING ? entry->rating.mode : 0);
+        put_signed(out, outbox_entry_number(entry));
+        put_span(out, entry->kind == OUTBOX_REPORT ? entry->report.json : entry->rating.columns);
     }
 }
 
@@ -365,14 +357,18 @@ static bool get_outbox(struct reader *in, struct state *state)
         get_copy(in, &entry.session, sizeof entry.session);
         entry.sequence = get_varint(in);
         entry.time = (playlog_ticks)get_bounded(in, PLAYLOG_TICKS_MAX);
-        uint64_t kind = get_bounded(in, OUTBOX_REPORT);
-        entry.is_award = kind == OUTBOX_AWARD;
-        entry.is_report = kind == OUTBOX_REPORT;
+        entry.kind = (enum outbox_kind)get_bounded(in, OUTBOX_REPORT);
         entry.key = get_key(in);
-        entry.mode = (int32_t)get_signed(in);
-        entry.rating = get_signed(in);
-        entry.columns = get_span(in);
-        if (!entry.is_report && !columns_are_valid(entry.columns)) reader_fail(in);
+        int32_t mode = (int32_t)get_signed(in);
+        if (entry.kind == OUTBOX_REPORT) {
+            entry.report.revision = (uint32_t)get_signed(in);
+            entry.report.json = get_span(in);
+        } else {
+            entry.rating.mode = mode;
+            entry.rating.value = get_signed(in);
+            entry.rating.columns = get_span(in);
+            if (!columns_are_valid(entry.rating.columns)) reader_fail(in);
+        }
         if (!in->failed && !outbox_add(&state->outbox, entry)) return false;
     }
     return true;

@@ -9,7 +9,8 @@ void outbox_free(struct outbox *outbox)
     *outbox = (struct outbox){0};
 }
 
-/* One account's posts may wait at the front for years, while another's come and go behind them. */
+/* One account's entries may wait at the front for years, while another's come and go behind them.
+ */
 static void close_gaps(struct outbox *outbox)
 {
     if (outbox->gaps <= outbox->entries.count / 2) return;
@@ -24,16 +25,17 @@ static void close_gaps(struct outbox *outbox)
 bool outbox_add(struct outbox *outbox, struct outbox_entry entry)
 {
     close_gaps(outbox);
+    struct span *body = entry.kind == OUTBOX_REPORT ? &entry.report.json : &entry.rating.columns;
     struct buffer kept = {0};
     put_bytes(&kept, entry.key.data, entry.key.size);
     put_byte(&kept, 0);
-    put_bytes(&kept, entry.columns.data, entry.columns.size);
+    put_bytes(&kept, body->data, body->size);
     if (kept.failed || !array_reserve(&outbox->entries, 1)) {
         buffer_free(&kept);
         return false;
     }
     entry.key.data = kept.data;
-    entry.columns.data = kept.data + entry.key.size + 1;
+    body->data = kept.data + entry.key.size + 1;
     array_push(&outbox->entries, entry);
     outbox->changes++;
     return true;
@@ -64,7 +66,7 @@ const struct outbox_entry *outbox_find_award(const struct outbox *outbox, gamer_
                                              struct span key)
 {
     const struct outbox_entry *entry = outbox_next(outbox, gamer, NULL);
-    while (entry && (!entry->is_award || !span_equal(entry->key, key)))
+    while (entry && (entry->kind != OUTBOX_AWARD || !span_equal(entry->key, key)))
         entry = outbox_next(outbox, gamer, entry);
     return entry;
 }

@@ -4,51 +4,70 @@
 
 #include "events/commit.h"
 
-struct outbox_entry {
-    gamer_id gamer; /* 0 once it is gone */
-    struct session_id session;
-    uint64_t sequence;
-    playlog_ticks time;
-    bool is_award;
-    /* Of a Ranked game: `key` is the match, `rating` its revision, and `columns` the entries. */
-    bool is_report;
-    int32_t mode;
-    int64_t rating;
-    struct span key; /* of the achievement or the board; it owns the memory of both spans */
-    struct span columns;
+/* The image stores these numbers. */
+enum outbox_kind {
+    OUTBOX_RATING,
+    OUTBOX_AWARD,
+    OUTBOX_REPORT, /* This machine's result of a Ranked game. */
 };
 
-/* Zero is empty. */
+struct outbox_entry {
+    gamer_id gamer; /* It is 0 in the gap that a removed entry leaves. */
+    enum outbox_kind kind;
+    struct span key;           /* It names the achievement, the board or the match. */
+    struct session_id session; /* With `sequence`, it is the identity of the entry's event. */
+    uint64_t sequence;
+    playlog_ticks time;
+    union {
+        struct {
+            int32_t mode;
+            int64_t value;
+            struct span columns;
+        } rating;
+        struct {
+            uint32_t revision;
+            struct span json;
+        } report;
+    };
+};
+
+/* A zeroed struct is an empty outbox. */
 struct outbox {
-    ARRAY(struct outbox_entry) entries; /* One that has left is a gap, with gamer 0. */
-    uint32_t first;                     /* that is no gap */
+    ARRAY(struct outbox_entry) entries;
+    uint32_t first; /* All entries before this one are gaps. */
     uint32_t gaps;
-    uint64_t changes; /* not part of the state: it only tells a watcher when to look */
+    uint64_t changes; /* It counts additions and removals, and is no part of the image. */
 };
 
 void outbox_free(struct outbox *outbox);
 
-/* Copies its spans. False if memory ran out. */
+/* Appends an entry, with copies of its spans. Returns false if memory ran out. */
 bool outbox_add(struct outbox *outbox, struct outbox_entry entry);
 
-/* The next of this gamer's, or with 0 of anyone's. `after` is NULL for the first; NULL at the end.
- */
+/* Returns the gamer's entry after `after`, or NULL. NULL starts a walk, and gamer 0 is anyone. */
 const struct outbox_entry *outbox_next(const struct outbox *outbox, gamer_id gamer,
                                        const struct outbox_entry *after);
 
-/* NULL if it is not there. */
+/* These return the entry with this identity, and the gamer's entry for this award, or NULL. */
 const struct outbox_entry *outbox_find(const struct outbox *outbox, struct span session,
                                        uint64_t sequence);
 const struct outbox_entry *outbox_find_award(const struct outbox *outbox, gamer_id gamer,
                                              struct span key);
 
-/* Accepts NULL. */
+/* These remove one entry, which may be NULL, and all entries of a gamer. */
 void outbox_remove(struct outbox *outbox, const struct outbox_entry *entry);
 void outbox_remove_gamer(struct outbox *outbox, gamer_id gamer);
 
 static inline struct span outbox_entry_session(const struct outbox_entry *entry)
 {
     return (struct span){(const char *)entry->session.bytes, SESSION_ID_SIZE};
+}
+
+/* Returns the number that the API and the image give as the entry's rating. */
+static inline int64_t outbox_entry_number(const struct outbox_entry *entry)
+{
+    if (entry->kind == OUTBOX_REPORT) return entry->report.revision;
+    return entry->kind == OUTBOX_RATING ? entry->rating.value : 0;
 }
 
 #endif

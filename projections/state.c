@@ -41,7 +41,7 @@ bool state_is_erased(const struct state *state, gamer_id gamer)
            bsearch(&gamer, state->erased.items, state->erased.count, sizeof gamer, compare_gamers);
 }
 
-/* Whether a fact about this gamer is to be folded. If not, `outcome` says why. */
+/* Returns whether a fact about this gamer is to be folded. If not, `outcome` says why. */
 static inline bool counts(const struct state *state, gamer_id gamer, struct outcome *outcome)
 {
     bool is_known = gamer > 0 && gamer <= names_count(&state->gamers);
@@ -50,16 +50,18 @@ static inline bool counts(const struct state *state, gamer_id gamer, struct outc
     return false;
 }
 
-static struct outcome queue(struct state *state, struct outbox_entry entry,
-                            const struct event *event, struct origin origin)
+static struct outcome add_to_outbox(struct state *state, struct outbox_entry entry,
+                                    const struct event *event, struct origin origin)
 {
+    struct outcome outcome;
+    if (!counts(state, entry.gamer, &outcome)) return outcome;
     if (!origin.commit) return damaged;
     entry.session = origin.commit->session;
     entry.sequence = origin_sequence(origin);
     entry.time = event->time;
-    struct outcome outcome = changed_if(outbox_add(&state->outbox, entry));
+    outcome = changed_if(outbox_add(&state->outbox, entry));
     outcome.is_queued = outcome.changed;
-    outcome.value = entry.rating;
+    outcome.rating = outbox_entry_number(&entry);
     return outcome;
 }
 
@@ -73,8 +75,8 @@ static struct outcome fold_award(struct state *state, const struct event *event,
     bool is_for_server = event->type != EVENT_imported_award && (!held || held->is_revoked) &&
                          is_account_name(names_get(&state->gamers, it.gamer));
     if (is_for_server)
-        outcome = queue(state, (struct outbox_entry){it.gamer, .is_award = true, .key = it.key},
-                        event, origin);
+        outcome = add_to_outbox(state, (struct outbox_entry){it.gamer, OUTBOX_AWARD, .key = it.key},
+                                event, origin);
     /* Writers may race to the same award; the first in the log stays. */
     outcome.changed = !held && outcome.result == PLAYLOG_OK;
     if (!outcome.changed || awards_add(&state->awards, it.gamer, it.key, it.award)) return outcome;
@@ -86,31 +88,26 @@ static struct outcome fold_award(struct state *state, const struct event *event,
 static struct outcome fold_account_rating(struct state *state, const struct event *event,
                                           struct origin origin)
 {
-    struct outcome outcome;
     const struct account_rating_event *it = &event->account_rating;
-    if (!counts(state, it->gamer, &outcome)) return outcome;
-    return queue(state,
-                 (struct outbox_entry){it->gamer, .mode = it->mode, .rating = it->rating,
-                                       .key = it->board, .columns = it->columns},
-                 event, origin);
+    struct outbox_entry entry = {it->gamer, OUTBOX_RATING, it->board,
+                                 .rating = {it->mode, it->rating, it->columns}};
+    return add_to_outbox(state, entry, event, origin);
 }
 
 static struct outcome fold_account_report(struct state *state, const struct event *event,
                                           struct origin origin)
 {
-    struct outcome outcome;
     const struct account_report_event *it = &event->account_report;
-    if (!counts(state, it->gamer, &outcome)) return outcome;
-    return queue(state,
-                 (struct outbox_entry){it->gamer, .is_report = true, .rating = it->revision,
-                                       .key = it->match, .columns = it->entries},
-                 event, origin);
+    struct outbox_entry entry = {it->gamer, OUTBOX_REPORT, it->match,
+                                 .report = {it->revision, it->entries}};
+    return add_to_outbox(state, entry, event, origin);
 }
 
 static struct outcome fold_receipt(struct state *state, const struct receipt_event *it)
 {
     const struct outbox_entry *entry = outbox_find(&state->outbox, it->session, it->sequence);
-    struct outcome outcome = {.changed = entry != NULL, .value = entry ? entry->rating : 0};
+    struct outcome outcome = {.changed = entry != NULL,
+                              .rating = entry ? outbox_entry_number(entry) : 0};
     outbox_remove(&state->outbox, entry);
     return outcome;
 }
@@ -121,7 +118,7 @@ static struct outcome fold_rating(struct state *state, const struct event *event
     struct outcome outcome;
     struct rated rated = rated_in(event, origin);
     if (!counts(state, rated.submission.gamer, &outcome)) return outcome;
-    /* This, and not the position, so that ties fall in order of stamps after a merge. */
+    /* The order of folding breaks ties. After a merge it follows stamps, and positions do not. */
     rated.submission.position = state->position + 1;
     return boards_submit(&state->boards, rated.board, rated.mode, rated.time, &rated.submission);
 }
@@ -183,16 +180,21 @@ bool event_rewrites_history(const struct event *event)
 static struct outcome fold(struct state *state, const struct event *event, struct origin origin)
 {
     if (event->refusal != PLAYLOG_OK) return (struct outcome){0};
-    /* It counts from the `merge` that follows it, when the log is folded again. */
+    /* A merged event counts from the `merge` that follows it, when the log is folded again. */
     if (origin.commit && origin.commit->is_merged) return (struct outcome){0};
 
-    if (state->service && event_is_fact(event) && event->type != EVENT_erasure)
+    const struct event_info *info = &event_infos[event->type];
+    if (info->family == FAMILY_SERVER ||
+        (state->service && event_is_fact(event) && event->type != EVENT_erasure))
         return service_fold(state, event, origin);
 
-#define EVENT_CASE(tag, name, family, origin, scope, fields) case EVENT_##name:
-    switch (event->type) { /* No default: the compiler points out an event that is missing. */
-        SERVICE_EVENTS(EVENT_CASE, NOT_LISTED)
-        return service_fold(state, event, origin);
+        /* Each fact of a game needs a case. */
+#define FOLDED_CORE_STORED_CALL ,
+#define FOLDED_CORE_STORED_INPUT ,
+#define FOLDED_CORE_STORED_DERIVED ,
+#define NOT_FOLDED(tag, name, family, origin, scope, fields) \
+    CASE_UNLESS(FOLDED_##family##_##scope##_##origin, name)
+    switch (event->type) {
     case EVENT_rating:
     case EVENT_imported_rating:
         return fold_rating(state, event, origin);
@@ -232,43 +234,8 @@ static struct outcome fold(struct state *state, const struct event *event, struc
         break;
     case EVENT_account_preferences:
         return fold_preferences(state, &event->account_preferences);
-    case EVENT_achievement_definition:
-    case EVENT_achievement_translation:
-    case EVENT_board_definition:
-    case EVENT_board_arbitration:
-    case EVENT_game_data:
-        return damaged;
-    case EVENT_session_start:
-    case EVENT_session_end:
-    case EVENT_delivery:
-    case EVENT_commit_failure:
-    case EVENT_problem:
-    case EVENT_timer:
-    case EVENT_mark:
-    case EVENT_import_end:
-    case EVENT_merged_gamer:
-    case EVENT_omitted:
-    case EVENT_bad_call:
-    case EVENT_sign_in:
-    case EVENT_sign_out:
-    case EVENT_presence:
-    case EVENT_trial_mode:
-    case EVENT_flush:
-    case EVENT_service_call:
-    case EVENT_stat_report:
-    case EVENT_profile_change:
-    case EVENT_guide_page:
-    case EVENT_guide_sign_in:
-    case EVENT_guide_message_box:
-    case EVENT_guide_keyboard:
-    case EVENT_guide_close:
-    case EVENT_guide_toasts:
-    case EVENT_guide_action:
-    case EVENT_guide_gamer:
-    case EVENT_guide_compose:
-    case EVENT_guide_invite:
-        ONLINE_EVENTS(EVENT_CASE, NOT_LISTED)
-        break;
+        EVENTS(NOT_FOLDED, NOT_LISTED)
+        if (info->origin == ORIGIN_PART) return damaged;
     }
     return (struct outcome){0};
 }
@@ -311,7 +278,10 @@ enum {
     EVENTS_AHEAD = 32
 };
 
-/* Returns how many it decoded. The ratings among them are most likely for the last board. */
+/*
+ * Decodes some events, prefetches their rows in the board that was used last, and returns their
+ * count.
+ */
 static uint32_t decode_ahead(const struct state *state, struct decoder *decoder,
                              struct event *events, uint64_t wanted)
 {

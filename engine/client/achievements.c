@@ -51,16 +51,11 @@ static struct achievements_read *last_read(playlog_client *client, playlog_gamer
 playlog_result playlog_get_achievements(playlog_client *client, playlog_gamer gamer,
                                         playlog_achievements **achievements)
 {
-    TRY(client_check_place(client, achievements));
-    *achievements = NULL;
+    TRY(client_clear_place(client, achievements));
     struct span gamertag;
     TRY(client_find_gamer(client, gamer, &gamertag));
-    if (seat_is_account(session_seat(&client->session, gamer))) {
-        playlog_operation operation = 0;
-        TRY(client_begin_list(client, gamer, CALL_GET_ACHIEVEMENTS,
-                              (struct continuation){.id = &operation}));
-        return client_wait_for_object(client, operation, achievements);
-    }
+    if (seat_is_account(session_seat(&client->session, gamer)))
+        return client_read_list(client, gamer, CALL_GET_ACHIEVEMENTS, achievements);
     const struct achievements_read *read = last_read(client, gamer);
     const struct operation *earlier = operation_find(&client->operations, read->operation);
     if (read->gamer == gamer && earlier && !earlier->is_complete)
@@ -119,8 +114,7 @@ static playlog_result read_picture(playlog_client *client, struct span name,
 playlog_result playlog_get_picture(playlog_client *client, const char *key,
                                    playlog_picture **picture)
 {
-    TRY(client_check_place(client, picture));
-    *picture = NULL;
+    TRY(client_clear_place(client, picture));
     playlog_error *error = &client->error;
     if (!key) return fail(error, PLAYLOG_INVALID_ARGUMENT, "the achievement's key is NULL");
     if (!client->session.catalog.present || client->title_directory.text[0] == '\0')
@@ -151,7 +145,7 @@ playlog_result playlog_report_stat(playlog_client *client, playlog_gamer gamer, 
                       (int)kind);
 
     struct session *session = &client->session;
-    client_read_clock(client);
+    client->driver->read_clock(client);
     if (session->unwritten_stats.count == 0) client->stats_since = session->now;
     playlog_result result = session_report_stat(session, &call);
     if (result != PLAYLOG_OK) explain_refusal(client, &call, result);

@@ -1,8 +1,6 @@
 /* What the begin, wait and blocking forms of all calls share. */
 #include "engine/client/client.h"
-#include "engine/online/online.h"
 #include "engine/session/overlay.h"
-#include "engine/session/stats.h"
 
 #include <stdlib.h>
 
@@ -36,8 +34,7 @@ static struct operation *start(playlog_client *client, uint64_t awaits, struct c
     if (awaits)
         operation_await(&client->operations, id, awaits);
     else
-        array_push(&client->due,
-                   (struct due){.notice = {.kind = NOTICE_COMPLETION, .subject = id}});
+        array_push(&client->due, (struct due_callback){.operation = id});
     return operation;
 }
 
@@ -46,10 +43,10 @@ playlog_result client_begin(playlog_client *client, struct input *call, struct c
     if (!then.done && !then.id) return client_submit(client, call).result;
     TRY(reserve_operation(client));
     uint64_t earlier = client->session.sequence;
-    struct submit_result receipt = client_submit(client, call);
-    if (receipt.result == PLAYLOG_OK)
-        start(client, receipt.awaits, then)->is_repeat = receipt.awaits <= earlier;
-    return receipt.result;
+    struct submit_result submitted = client_submit(client, call);
+    if (submitted.result == PLAYLOG_OK)
+        start(client, submitted.awaits, then)->is_repeat = submitted.awaits <= earlier;
+    return submitted.result;
 }
 
 playlog_result client_begin_repeat(playlog_client *client, uint64_t awaits,
@@ -75,26 +72,27 @@ playlog_result client_begin_read(playlog_client *client, void *object, struct co
     return PLAYLOG_OK;
 }
 
-playlog_result client_begin_dialog(playlog_client *client, struct input *call, void *answer,
+playlog_result client_begin_dialog(playlog_client *client, struct input *call, void *object,
                                    struct continuation then)
 {
     playlog_result result = reserve_operation(client);
     if (result == PLAYLOG_OK) result = client_submit(client, call).result;
     if (result != PLAYLOG_OK) {
-        free(answer);
+        free(object);
         return result;
     }
     struct operation *operation = start_open_ended(client, then);
-    operation->completion.object = answer;
+    operation->completion.object = object;
     client->dialog = operation->completion.operation;
     return PLAYLOG_OK;
 }
 
-playlog_result client_begin_remote(playlog_client *client, struct input *call, void *object,
-                                   struct continuation then)
+playlog_result client_begin_remote(playlog_client *client, struct input *call,
+                                   enum service_call kind, void *object, struct continuation then)
 {
     playlog_result result = reserve_operation(client);
-    if (result == PLAYLOG_OK && client->online) result = online_make_room(client);
+    if (result == PLAYLOG_OK && !online_reserve(client->online))
+        result = fail_no_memory(&client->error);
     if (result == PLAYLOG_OK) result = client_submit(client, call).result;
     if (result != PLAYLOG_OK) {
         free(object);
@@ -103,11 +101,7 @@ playlog_result client_begin_remote(playlog_client *client, struct input *call, v
     struct operation *operation = start(client, client->session.sequence, then);
     operation->completion.object = object;
     operation->awaits_answer = true;
-    operation->request = call->event.type == EVENT_service_call
-                             ? (enum service_call)call->event.service_call.request
-                             : CALL_SIGN_IN;
-    if (call->event.type == EVENT_match_request)
-        operation->request = (enum service_call)call->event.match_request.request;
+    operation->kind = kind;
     return PLAYLOG_OK;
 }
 
@@ -161,23 +155,14 @@ bool playlog_is_complete(const playlog_client *client, playlog_operation operati
 playlog_result client_call_and_wait(playlog_client *client, struct input *call)
 {
     client->will_wait = true;
-    struct submit_result receipt = {.result = reserve_operation(client)};
-    if (receipt.result == PLAYLOG_OK) receipt = client_submit(client, call);
+    struct submit_result submitted = {.result = reserve_operation(client)};
+    if (submitted.result == PLAYLOG_OK) submitted = client_submit(client, call);
     client->will_wait = false;
-    if (receipt.result != PLAYLOG_OK || receipt.awaits == 0) return receipt.result;
+    if (submitted.result != PLAYLOG_OK || submitted.awaits == 0) return submitted.result;
 
     playlog_operation id = 0;
-    start(client, receipt.awaits, (struct continuation){.id = &id});
+    start(client, submitted.awaits, (struct continuation){.id = &id});
     return playlog_wait(client, id, NULL);
-}
-
-playlog_result client_write_stats(playlog_client *client)
-{
-    client_read_clock(client);
-    playlog_result result = session_write_stats(&client->session);
-    if (result != PLAYLOG_OK)
-        explain_refusal(client, &(struct input){.event.type = EVENT_stat}, result);
-    return result;
 }
 
 playlog_result playlog_begin_flush(playlog_client *client, playlog_callback *done, void *user,
@@ -205,7 +190,7 @@ playlog_result client_refuse(playlog_client *client, const char *function)
 {
     struct input call = {.event.type = EVENT_bad_call};
     call.event.bad_call = (struct bad_call_event){span_of(function), client->error.result};
-    client_read_clock(client);
+    client->driver->read_clock(client);
     return session_submit(&client->session, &call).result;
 }
 
@@ -225,7 +210,7 @@ playlog_result client_take_key(playlog_client *client, const char *function, con
 playlog_result client_find_gamer(playlog_client *client, playlog_gamer gamer, struct span *gamertag)
 {
     const struct seat *seat = session_seat(&client->session, gamer);
-    *gamertag = names_get(&client->session.gamertags, seat ? seat->name_id : 0);
+    *gamertag = seat_name(&client->session, seat);
     if (seat && seat->is_signed_in) return PLAYLOG_OK;
     explain_seat(client, gamer);
     return seat ? PLAYLOG_SIGNED_OUT : PLAYLOG_INVALID_ARGUMENT;

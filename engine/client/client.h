@@ -1,86 +1,80 @@
-/* The handle behind the public API: a session, and all that connects it to the world. */
+/* The handle behind the public API: a session, its driver, and the game's operations and listeners.
+ */
 #ifndef ENGINE_CLIENT_CLIENT_H
 #define ENGINE_CLIENT_CLIENT_H
 
+#include "engine/client/drivers/live.h"
 #include "engine/client/operations.h"
 #include "engine/history/log_reader.h"
-#include "engine/history/maintenance.h"
-#include "engine/views/views.h"
-#include "io/files/settings.h"
-#include "io/log/files/tape.h"
-#include "io/log/writer.h"
 
 /* A callback that has been delivered and has yet to run. */
-struct due {
-    struct notice notice;       /* The subject of a completion is here an operation's id. */
-    playlog_error *explanation; /* owned; for a problem */
+struct due_callback {
+    playlog_operation operation; /* This operation has completed. If it is 0, there is a notice. */
+    struct notice notice;
+    playlog_error *explanation; /* A problem owns its message. */
 };
 
 struct subscription {
-    playlog_listener *listener; /* NULL once it is removed */
+    playlog_listener *listener; /* It is NULL once the game has unsubscribed. */
     void *user;
-};
-
-/* A notice on its way round the listeners. */
-struct round {
-    const playlog_notice *notice;
-    uint32_t next; /* in client.subscriptions */
-    uint32_t end;
-};
-
-/* XNA allows a gamer one such read at a time. */
-struct achievements_read {
-    playlog_gamer gamer;
-    playlog_operation operation;
 };
 
 struct playlog_client {
     struct session session;
-    struct log_writer *writer; /* NULL in a replay */
-    struct playback *playback; /* NULL in live play */
-    struct online *online;     /* NULL without a service, and in a replay */
     struct log_reader reader;
-    struct tape tape;
-    struct tape data_tape;
-    uint64_t data_count; /* UINT64_MAX once that tape has stopped */
-    struct maintenance maintenance;
-    playlog_ticks (*clock)(void *user);
-    void *clock_user;
+    const struct driver *driver;
+    struct live live;          /* It is all zero in a replay. */
+    struct playback *playback; /* It is NULL in live play. */
+    struct online *online;     /* It is NULL without a service, and in a replay. */
 
     struct operations operations;
-    ARRAY(struct due) due;
+    ARRAY(struct due_callback) due;
     uint32_t first_due;
-    uint64_t due_taken; /* ever */
+    uint64_t due_taken; /* So many callbacks have ever left that queue. */
     ARRAY(struct subscription) subscriptions;
-    struct round round;                           /* the latest; over once `next` is at `end` */
-    playlog_gamer announced[PLAYLOG_PLAYERS_MAX]; /* whose sign-in the listeners have heard of */
-    struct achievements_read achievements_reads[PLAYLOG_PLAYERS_MAX];
+    /* The listeners from `next` to `end` have yet to hear this notice. */
+    struct {
+        const playlog_notice *notice;
+        uint32_t next;
+        uint32_t end;
+    } broadcast;
 
-    struct mailroom *mailroom;        /* NULL until a match has a packet */
-    playlog_member members_announced; /* The listeners have heard of all up to this one. */
+    /* A new listener is told what the others have heard. */
+    playlog_gamer announced[PLAYLOG_PLAYERS_MAX];
+    playlog_member members_announced;
     uint32_t games_announced;
-    struct notice held_invitation; /* for the first listener; its subject is 0 if there is none */
+    playlog_gamer
+        unannounced_invitee; /* This gamer accepted an invitation while nobody listened. */
+
+    /* XNA allows a gamer one read of achievements at a time. */
+    struct achievements_read {
+        playlog_gamer gamer;
+        playlog_operation operation;
+    } achievements_reads[PLAYLOG_PLAYERS_MAX];
+
+    struct {
+        struct packet_queues queues;
+        struct buffer received;
+        struct buffer piece; /* one record of the data tape */
+        uint64_t update;
+        uint64_t calls; /* So many sends and receives have been made in that update. */
+    } packets;
 
     struct guide_host *host;
-    bool host_has_input;      /* overlay_update has something to do. */
-    playlog_operation dialog; /* that the Guide's next answer completes; 0 if there is none */
+    bool host_has_input; /* overlay_update has something to do. */
+    playlog_operation
+        dialog; /* The Guide's next answer completes this operation, unless it is 0. */
 
-    uint32_t depth;            /* calls on the stack that may run callbacks */
-    bool wants_close;          /* from a callback */
+    uint32_t depth;            /* So many calls that may run callbacks are on the stack. */
+    bool wants_close;          /* A callback has called playlog_close. */
     bool is_asking_for_writes; /* The listeners are writing a game's ratings. */
     bool will_wait;            /* A blocking call is exempt from the limits on what is in flight. */
-    bool must_wake_writer;     /* The feed has urgent events that it has not been woken for. */
-    uint64_t base;             /* the position that the session started from */
-    uint64_t lost_through;     /* the last sequence number that could not be written; 0 if none */
-    playlog_ticks stats_since; /* when the oldest unwritten stat was reported */
-    struct roster auto_sign_in;
+    playlog_ticks stats_since; /* The oldest unwritten stat was reported then. */
     struct buffer columns;
 
     playlog_error error;
-    struct failures failures; /* taken from the feed, and not yet recorded */
-    playlog_error write_error;
-    playlog_error read_error; /* PLAYLOG_OK unless the latest attempt to follow the log failed */
-    playlog_error problem;    /* the latest that was reported */
+    playlog_error write_error; /* why the latest write failed */
+    playlog_error problem;     /* the latest problem that was recorded */
 
     playlog_info info;
     struct locations locations;
@@ -90,77 +84,94 @@ struct playlog_client {
     struct hex session_text;
 };
 
-/* open.c */
+/* open.c and close.c */
 
-/* As playlog_open, over another transport than the default, which NULL selects. */
-struct transport;
+/* Does as playlog_open, over another transport than the default, which NULL selects. */
 playlog_result client_open(const playlog_options *options, const struct transport *transport,
                            playlog_client **client, playlog_error *error);
 
-/* dispatch.c */
+/* Frees a client without ending its session, as after a failure to open. */
+void client_discard(playlog_client *client);
 
-void client_read_clock(playlog_client *client);
-
-/* Reads the clock and submits. A failure is explained in `client->error`. */
-struct submit_result client_submit(playlog_client *client, struct input *input);
-
-/* The session's recorder. */
-playlog_result client_record(void *context, uint64_t sequence, const struct input *made);
-
-/* The follower's source. */
-playlog_result client_next_batch(void *context, struct batch *batch, playlog_error *error);
-
-/* Tells the listeners at the next update, unless it is the problem that they heard of last. */
-void client_report_problem(playlog_client *client, const playlog_error *problem);
-
-/* Submits the timers that have run out. */
-void client_check_timers(playlog_client *client);
-
-/*
- * Writes what is waiting and takes in what is new, without running a callback. Blocks. It fails
- * only if the log cannot be followed, and nothing in flight can then complete.
+/* These go around all that may run callbacks. Leaving may close the client, and returns `result`.
  */
-playlog_result client_pump(playlog_client *client);
-
-/* The same in live play, within the current turn. */
-playlog_result client_pump_live(playlog_client *client);
-
-/* Pumps until nothing is in flight. */
-playlog_result client_await_all(playlog_client *client);
-
-/* Pumps until all so far is durable, and returns as playlog_flush. Runs no callback. */
-playlog_result client_settle(playlog_client *client);
-
-/* callbacks.c */
-
-/* Moves the session's notices to the queue of callbacks, recording the delivery. */
-void client_deliver(playlog_client *client);
-
-/* Queues a problem that is no part of the recorded session. */
-void client_announce_problem(playlog_client *client, const playlog_error *problem);
-
-/* Runs the callbacks that are due now, but not those that they cause. */
-void client_run_callbacks(playlog_client *client);
-
-/* Runs the listeners now. */
-void client_tell_listeners(playlog_client *client, const playlog_notice *notice);
-
-static inline bool client_has_due(const playlog_client *client)
-{
-    return client->first_due < client->due.count;
-}
-
-/* Around all that may run callbacks. Leaving may close the client; it passes `result` on. */
 static inline void client_enter(playlog_client *client)
 {
     client->depth++;
 }
 playlog_result client_leave(playlog_client *client, playlog_result result);
 
-/* close.c */
+/* dispatch.c */
 
-/* Frees a client that failed to open. */
-void client_discard(playlog_client *client);
+/* Reads the clock and submits an input. A failure is explained in `client->error`. */
+struct submit_result client_submit(playlog_client *client, struct input *input);
+
+static inline playlog_result client_submit_event(playlog_client *client, struct event event)
+{
+    return client_submit(client, &(struct input){.event = event}).result;
+}
+
+/* Takes the session's events, and passes them to the driver. Its context is the client. */
+recorder client_record;
+
+/* An urgent event is written at once. Any other goes with the next commit, or within a second. */
+static inline bool is_urgent_event(const struct event *event)
+{
+    return event_is_fact(event) || event->type == EVENT_flush;
+}
+
+/* Returns whether the event is refused when too much is waiting, as the game can send it again. */
+static inline bool client_limits(const playlog_client *client, const struct event *event)
+{
+    return !client->will_wait &&
+           (event->refusal != PLAYLOG_OK || event->type == EVENT_award ||
+            event->type == EVENT_rating || event->type == EVENT_account_rating ||
+            event->type == EVENT_presence || event->type == EVENT_flush);
+}
+
+/* Records a problem for the listeners, unless it is the one that they heard of last. */
+void client_report_problem(playlog_client *client, const playlog_error *problem);
+
+/* Blocks for new inputs, and runs no callback. After a failure, nothing in flight can complete. */
+playlog_result client_pump(playlog_client *client);
+
+/* Pumps until nothing is in flight. */
+playlog_result client_await_all(playlog_client *client);
+
+/* Pumps until all so far is durable, and returns what playlog_flush would. */
+playlog_result client_settle(playlog_client *client);
+
+/* Records the stat reports that are still unwritten. */
+playlog_result client_write_stats(playlog_client *client);
+
+/* callbacks.c */
+
+/* Makes room in the queue of callbacks for all of the next delivery, and for `extra` more. */
+bool client_reserve_callbacks(playlog_client *client, uint32_t extra);
+
+/* Queues the callbacks of a notice. Its context is the client. */
+notice_handler client_queue_notice;
+
+/* Queues a problem that is no part of the recorded session. */
+void client_announce_problem(playlog_client *client, const playlog_error *problem);
+
+static inline bool client_has_due(const playlog_client *client)
+{
+    return client->first_due < client->due.count;
+}
+
+/* Runs the callbacks that are due now, but not those that they cause. */
+void client_run_callbacks(playlog_client *client);
+
+/* listeners.c */
+
+/* These run the listeners for a notice of the session, and for one that is already in public form.
+ */
+void client_announce(playlog_client *client, const struct due_callback *due);
+void client_tell_listeners(playlog_client *client, playlog_notice notice);
+
+/* Runs the listeners that have yet to hear the notice during which one of them began to wait. */
+void client_finish_broadcast(playlog_client *client);
 
 /* calls.c */
 
@@ -171,42 +182,42 @@ struct continuation {
     playlog_operation *id;
 };
 
+/* Submits a call, and starts an operation that completes when the call does. */
 playlog_result client_begin(playlog_client *client, struct input *call, struct continuation then);
 
-/* For a call that is known to repeat one: `awaits` is as in a receipt. */
+/* Starts the operation of a call that repeats another. `awaits` is as in struct submit_result. */
 playlog_result client_begin_repeat(playlog_client *client, uint64_t awaits,
                                    struct continuation then);
 
+/* Submits a call, and waits until it completes. */
 playlog_result client_call_and_wait(playlog_client *client, struct input *call);
 
-/* Shows a dialog. The operation owns `answer`, even if it fails. */
-playlog_result client_begin_dialog(playlog_client *client, struct input *call, void *answer,
+/* The operation that each of the next three starts owns `object`, which a failure frees. */
+
+/* Shows a dialog, whose answer goes into `object`. */
+playlog_result client_begin_dialog(playlog_client *client, struct input *call, void *object,
                                    struct continuation then);
 
-/*
- * For a call that a server will answer. Its sequence number is the session's last. In live play,
- * the caller must then send it. The operation owns `object`, even if it fails.
- */
-playlog_result client_begin_remote(playlog_client *client, struct input *call, void *object,
-                                   struct continuation then);
+/* Submits a call that a server will answer. The caller then has the online engine send it. */
+playlog_result client_begin_remote(playlog_client *client, struct input *call,
+                                   enum service_call kind, void *object, struct continuation then);
 
-/* Starts an operation for a read that is already made. It owns `object`, even if it fails. */
+/* Starts an operation whose result is already made. `started` gets its id, and may be NULL. */
 playlog_result client_begin_read(playlog_client *client, void *object, struct continuation then,
                                  playlog_operation *started);
 
-playlog_result client_write_stats(playlog_client *client);
-
-/* Records that a call could not be made of its arguments. `client->error` is already set. */
+/* Records a call that had bad arguments, for which `client->error` is set, and returns that result.
+ */
 playlog_result client_refuse(playlog_client *client, const char *function);
 
 #define refuse(client, function, result, ...) \
     (error_format(&(client)->error, (result), __VA_ARGS__), client_refuse((client), (function)))
 
-/* Takes a text argument that is to be recorded as a key. */
+/* Checks a text argument that is to be recorded as a key. `what` names it in the message. */
 playlog_result client_take_key(playlog_client *client, const char *function, const char *what,
                                const char *text, struct span *key);
 
-/* For a read: neither the client nor the place for the result may be NULL. */
+/* Checks that neither the client nor the place for a read's result is NULL. */
 static inline playlog_result client_check_place(playlog_client *client, const void *place)
 {
     if (!client) return PLAYLOG_INVALID_ARGUMENT;
@@ -214,7 +225,15 @@ static inline playlog_result client_check_place(playlog_client *client, const vo
     return fail(&client->error, PLAYLOG_INVALID_ARGUMENT, "the place for the result is NULL");
 }
 
-/* For a read: finds a gamer who is signed in. */
+/* Does the same for a place that holds a pointer, and sets that to NULL. */
+static inline playlog_result client_clear_place(playlog_client *client, void *place)
+{
+    TRY(client_check_place(client, place));
+    memset(place, 0, sizeof(void *));
+    return PLAYLOG_OK;
+}
+
+/* Gives the name of a gamer who is signed in, or explains why there is none. */
 playlog_result client_find_gamer(playlog_client *client, playlog_gamer gamer,
                                  struct span *gamertag);
 
@@ -223,73 +242,66 @@ struct viewer client_viewer(playlog_client *client);
 /* Copies a struct that starts with its own size into ours, which may be longer or shorter. */
 bool copy_sized(void *ours, size_t our_size, const void *theirs);
 
-/* explain.c */
+/* explain.c: each of these puts a message into `client->error`, or into `error`. */
 
-/* Puts the message for a submission that failed into `client->error`. */
 void explain_refusal(playlog_client *client, const struct input *call, playlog_result result);
 void explain_seat(playlog_client *client, playlog_gamer gamer);
 void explain_unknown_achievement(playlog_client *client, struct span key);
-
-/* The same for an operation that has completed with a failure. */
 void explain_completion(const playlog_client *client, playlog_result result, playlog_error *error);
 void explain_operation(playlog_client *client, const struct operation *operation);
-void explain_answer(const playlog_client *client, enum service_call request, playlog_result result,
-                    enum wire_code code, playlog_error *error);
 
-/* online/calls.c */
+/* online/ */
 
-/* Of any account. */
+/* Checks that a text can be the gamertag of an account. */
 playlog_result client_check_gamertag(playlog_client *client, const char *function,
                                      const char *gamertag);
 
-/* As client_begin_remote. */
+/* Does as client_begin_remote, with a `service_call` event. */
 playlog_result client_begin_service(playlog_client *client, playlog_gamer gamer,
-                                    enum service_call request, void *object,
-                                    struct continuation then);
+                                    enum service_call kind, void *object, struct continuation then);
 
-/* These also send the call: one that reads a list which is kept current, or any other, with pairs
- * of a name and a text for its arguments. A NULL name ends them. */
+/* These also send the call: the read of a polled list, or any other, with pairs as online_call's.
+ */
 playlog_result client_begin_list(playlog_client *client, playlog_gamer gamer,
                                  enum service_call list, struct continuation then);
 playlog_result client_begin_about(playlog_client *client, playlog_gamer gamer,
-                                  enum service_call request, const char *const *pairs,
+                                  enum service_call kind, const char *const *pairs,
                                   struct continuation then);
 
-/* Waits, and puts the pointer that the operation hands over at `place`. */
+/* These wait for an operation, or for a new read of a list, and put its object at `place`. */
 playlog_result client_wait_for_object(playlog_client *client, playlog_operation operation,
                                       void *place);
+playlog_result client_read_list(playlog_client *client, playlog_gamer gamer, enum service_call list,
+                                void *place);
 
-/* What a call hands over, if anything, from its latest answer. False if memory ran out. */
-bool client_make_result(playlog_client *client, playlog_gamer gamer, enum service_call request,
+/* Makes a call's object, if it has one, from its latest answer. Returns false if memory ran out. */
+bool client_make_result(playlog_client *client, playlog_gamer gamer, enum service_call kind,
                         const playlog_query *query, void **result);
-
-/* NULL in a replay. */
-const struct message_texts *client_message_texts(const playlog_client *client, playlog_gamer gamer);
 
 /* leaderboards.c */
 
-/* Checks a rating's shape, and makes the call for it: an `account_rating` or a `rating`. */
-playlog_result client_make_rating(playlog_client *client, playlog_gamer gamer,
-                                  const playlog_rating *rating, struct input *call);
+/* Checks a rating's key and columns, and fills in `it`. The columns last until the next rating. */
+playlog_result client_take_rating(playlog_client *client, const playlog_rating *rating,
+                                  bool is_for_server, const char *function,
+                                  struct rating_event *it);
 
-/* replay.c */
-
-/* Puts a `game_data` on the data tape. */
-void client_record_data(playlog_client *client, const struct event *event);
+/* Returns the call for a rating: an `account_rating` for an account, and otherwise a `rating`. */
+struct input rating_call(const struct session *session, struct rating_event it);
 
 /* title.c */
 
-/* Each reads its files, and records them if they differ from what the session has. */
-playlog_result client_record_roster(playlog_client *client);
+/* Each records its files if they differ from what the session has. */
 struct title_files;
+playlog_result client_record_roster(playlog_client *client);
 playlog_result client_record_title(playlog_client *client, const struct title_files *files);
 
 /* gamers.c */
 
+/* Signs a local profile in. `automatic` says that the game did not ask for it. */
 playlog_result client_sign_in(playlog_client *client, int32_t player, const char *gamertag,
                               bool automatic, playlog_gamer *gamer);
 
-/* Changes it at once, and in the roster file soon. */
+/* Changes a setting at once, and soon also in the roster file or on the server. */
 playlog_result client_change_profile(playlog_client *client, playlog_gamer gamer,
                                      enum profile_setting setting, uint32_t value);
 

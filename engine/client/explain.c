@@ -1,7 +1,5 @@
 /* The messages for what the deciders and the folds refuse. */
 #include "engine/client/client.h"
-#include "engine/client/playback.h"
-#include "engine/online/online.h"
 #include "engine/session/match/match.h"
 #include "events/remote_names.h"
 #include "events/util/near_miss.h"
@@ -131,9 +129,9 @@ void explain_refusal(playlog_client *client, const struct input *call, playlog_r
             error, result,
             "too much is waiting to be written or answered; call playlog_update and try again");
     else if (result == PLAYLOG_REPLAY_ENDED || result == PLAYLOG_REPLAY_DIFFERS)
-        playback_explain(client);
-    else if (is_match_event(event))
-        error_format(error, result, "%s", match_judge(&client->session, event).reason);
+        return; /* The playback driver has said why. */
+    else if (event_family(event) == FAMILY_MATCH)
+        error_format(error, result, "%s", match_validate(&client->session, event).reason);
     else if (lacks_gamer && seat)
         explain_seat(client, *seat);
     else if (result == PLAYLOG_NO_PRIVILEGE && is_stranger_name(call->gamertag))
@@ -172,75 +170,12 @@ void explain_completion(const playlog_client *client, playlog_result result, pla
         error_format(error, result, "%s", client->write_error.message);
 }
 
-static const char *meaning_of(playlog_result result)
-{
-    switch (result) {
-    case PLAYLOG_AUTHENTICATION_FAILED:
-        return "the username or the password is wrong";
-    case PLAYLOG_UPDATE_REQUIRED:
-        return "this version of the game is too old for the server, or states no version; update "
-               "it";
-    case PLAYLOG_RATE_LIMITED:
-        return "there have been too many; try again later";
-    case PLAYLOG_NO_PRIVILEGE:
-        return "a privilege, a block or the board's rules forbid it";
-    case PLAYLOG_UNKNOWN_ACHIEVEMENT:
-        return "its catalog lacks that key; correct it, or provision the title again";
-    case PLAYLOG_NOT_FOUND:
-        return "the server knows no such gamer, match, message or invitation";
-    case PLAYLOG_NOT_AVAILABLE:
-        return "the server does not have this feature";
-    case PLAYLOG_INVALID_ARGUMENT:
-        return "a value is not what the server allows, such as a rating outside its bounds";
-    case PLAYLOG_LIMIT_EXCEEDED:
-        return "a limit of the server has been reached";
-    case PLAYLOG_SIGNED_OUT:
-        return "the account has been signed out";
-    case PLAYLOG_PLAYER_TAKEN:
-    case PLAYLOG_ALREADY_SIGNED_IN:
-        return "that player, or that account, is signed in; sign out first";
-    case PLAYLOG_MATCH_FULL:
-        return "the match has too few open slots";
-    case PLAYLOG_MATCH_NOT_JOINABLE:
-        return "the game has begun, the invitation is spent, or a gamer is still in a match";
-    case PLAYLOG_NETWORK:
-        return "the server could not be reached, or was at fault";
-    default:
-        return "it is not possible now";
-    }
-}
-
-static const char *meaning_of_refusal(enum service_call request, playlog_result result,
-                                      enum wire_code code)
-{
-    bool names_board = request == CALL_COUNT || request == CALL_READ_BOARD;
-    if (code == CODE_UNKNOWN_TITLE)
-        return "it has no title with the configured game id; correct that, or provision the title";
-    if (names_board && result == PLAYLOG_NOT_FOUND)
-        return "it has no such board; declare it in Leaderboards.json, and provision the title";
-    return meaning_of(result);
-}
-
-void explain_answer(const playlog_client *client, enum service_call request, playlog_result result,
-                    enum wire_code code, playlog_error *error)
-{
-    const char *what =
-        request < CALL_COUNT ? service_call_words.words[request] : "the award or rating";
-    const playlog_error *failure = client->online ? &client->online->failure : NULL;
-    if (code != CODE_OK)
-        error_format(error, result, "the server refused %s with %s: %s", what,
-                     wire_code_words.words[code], meaning_of_refusal(request, result, code));
-    else
-        error_format(error, result, "%s failed: %s", what,
-                     failure && failure->result == result ? failure->message : meaning_of(result));
-}
-
 void explain_operation(playlog_client *client, const struct operation *operation)
 {
     playlog_result result = operation->completion.result;
     if (operation->awaits_answer || operation->code != CODE_OK)
-        explain_answer(client, operation->awaits_answer ? operation->request : CALL_COUNT, result,
-                       operation->code, &client->error);
+        online_explain(client->online, operation->awaits_answer ? operation->kind : CALL_COUNT,
+                       result, operation->code, &client->error);
     else
         explain_completion(client, result, &client->error);
 }

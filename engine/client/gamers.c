@@ -1,10 +1,5 @@
 /* The calls of playlog/gamers.h. */
 #include "engine/client/client.h"
-#include "engine/client/presence.h"
-#include "engine/online/online.h"
-
-#include <inttypes.h>
-#include <stdio.h>
 
 /* A profile goes by its stored spelling, so that "pell" is never a second Pell. */
 static struct span known_spelling(const struct session *session, struct span name)
@@ -17,6 +12,14 @@ static struct span known_spelling(const struct session *session, struct span nam
         if (number) return names_get(places[i], number);
     }
     return name;
+}
+
+/* A replay has no roster file, and a game that plays online does not use it. */
+static void save_profile(playlog_client *client, playlog_gamer gamer, uint32_t changed)
+{
+    if (client->live.writer && !client->online)
+        log_writer_save_profile(client->live.writer,
+                                &session_seat(&client->session, gamer)->profile, changed);
 }
 
 playlog_result client_sign_in(playlog_client *client, int32_t player, const char *gamertag,
@@ -35,14 +38,12 @@ playlog_result client_sign_in(playlog_client *client, int32_t player, const char
     bool is_new =
         !roster_find(&session->roster, call.gamertag) && !session_find_seat(session, call.gamertag);
     TRY(client_submit(client, &call).result);
-    if (is_new && client->writer)
-        log_writer_save_profile(client->writer,
-                                &session_seat(session, call.event.sign_in.seat)->profile, 0);
+    if (is_new) save_profile(client, call.event.sign_in.seat, 0);
     if (gamer) *gamer = call.event.sign_in.seat;
     return PLAYLOG_OK;
 }
 
-/* An account has no place in the roster, and its server none for these. */
+/* An account is not in the roster, and its server does not keep these settings. */
 static playlog_result change_preference(playlog_client *client, playlog_gamer gamer,
                                         enum profile_setting setting, bool value)
 {
@@ -60,14 +61,10 @@ playlog_result client_change_profile(playlog_client *client, playlog_gamer gamer
     if (seat_is_account(session_seat(&client->session, gamer)) &&
         (setting == SETTING_SILENT || setting == SETTING_REDUCED_MOTION))
         return change_preference(client, gamer, setting, value);
-    struct input call = {.event.type = EVENT_profile_change};
-    call.event.profile_change = (struct profile_change_event){gamer, 0, setting, value};
-    TRY(client_submit(client, &call).result);
-    const struct profile *profile = &session_seat(&client->session, gamer)->profile;
-    if (link_of(client, gamer) && setting >= SETTING_DIFFICULTY)
-        accounts_send_defaults(client, gamer);
-    if (client->writer && !client->online)
-        log_writer_save_profile(client->writer, profile, SETTING_BIT(setting));
+    TRY(client_submit_event(client, (struct event){.type = EVENT_profile_change,
+                                                   .profile_change = {gamer, 0, setting, value}}));
+    if (setting >= SETTING_DIFFICULTY) online_send_defaults(client->online, gamer);
+    save_profile(client, gamer, SETTING_BIT(setting));
     return PLAYLOG_OK;
 }
 
@@ -89,12 +86,10 @@ playlog_result playlog_sign_out(playlog_client *client, playlog_gamer gamer)
     uint32_t leaving = 0;
     do {
         leaving = seat && seat->is_signed_in ? next_to_sign_out(&client->session, gamer) : gamer;
-        TRY(client_submit(client, &(struct input){.event = {.type = EVENT_sign_out,
-                                                            .sign_out.seat = leaving}})
-                .result);
+        TRY(client_submit_event(client,
+                                (struct event){.type = EVENT_sign_out, .sign_out.seat = leaving}));
     } while (leaving != gamer);
-    struct link *link = link_of(client, gamer);
-    if (link) accounts_let_go(client, link, true);
+    online_sign_out(client->online, gamer);
     return PLAYLOG_OK;
 }
 
@@ -108,18 +103,6 @@ const char *playlog_profile_name(const playlog_client *client, uint32_t index)
 {
     if (!client || index >= client->session.roster.count) return NULL;
     return client->session.roster.profiles[index].gamertag;
-}
-
-void presence_format(const struct seat *seat, char text[PLAYLOG_PRESENCE_SIZE])
-{
-    text[0] = '\0';
-    if (seat->presence_mode < 0 || seat->presence_mode >= PLAYLOG_PRESENCE_MODE_COUNT) return;
-    const struct presence_wording *wording = &presence_wordings[seat->presence_mode];
-    if (wording->ends_in_value)
-        (void)snprintf(text, PLAYLOG_PRESENCE_SIZE, "%s%" PRId32, wording->text,
-                       seat->presence_value);
-    else
-        memcpy(text, wording->text, strlen(wording->text) + 1);
 }
 
 playlog_result playlog_get_gamer(playlog_client *client, playlog_gamer gamer,
@@ -169,16 +152,11 @@ playlog_result playlog_set_presence(playlog_client *client, playlog_gamer gamer,
 playlog_result playlog_get_profile(playlog_client *client, playlog_gamer gamer,
                                    playlog_profile **profile)
 {
-    TRY(client_check_place(client, profile));
-    *profile = NULL;
+    TRY(client_clear_place(client, profile));
     struct span gamertag;
     TRY(client_find_gamer(client, gamer, &gamertag));
-    if (seat_is_account(session_seat(&client->session, gamer))) {
-        playlog_operation operation = 0;
-        TRY(client_begin_list(client, gamer, CALL_GET_PROFILE,
-                              (struct continuation){.id = &operation}));
-        return client_wait_for_object(client, operation, profile);
-    }
+    if (seat_is_account(session_seat(&client->session, gamer)))
+        return client_read_list(client, gamer, CALL_GET_PROFILE, profile);
     struct viewer viewer = client_viewer(client);
     *profile = view_profile(&viewer, gamertag);
     return *profile ? PLAYLOG_OK : fail_no_memory(&client->error);
@@ -200,7 +178,7 @@ playlog_result playlog_begin_get_profile(playlog_client *client, playlog_gamer g
 playlog_result playlog_reset_progress(playlog_client *client, playlog_gamer gamer)
 {
     if (!client) return PLAYLOG_INVALID_ARGUMENT;
-    /* Stats and the awards that they unlock must not come after it. */
+    /* Stats, and the awards that they unlock, must not come after the reset. */
     TRY(client_settle(client));
     struct input call = {.event = {.type = EVENT_progress_reset, .progress_reset.seat = gamer}};
     return client_call_and_wait(client, &call);
@@ -214,6 +192,6 @@ bool playlog_is_trial_mode(const playlog_client *client)
 playlog_result playlog_simulate_trial_mode(playlog_client *client, bool simulated)
 {
     if (!client) return PLAYLOG_INVALID_ARGUMENT;
-    struct input call = {.event = {.type = EVENT_trial_mode, .trial_mode = {simulated}}};
-    return client_submit(client, &call).result;
+    return client_submit_event(client,
+                               (struct event){.type = EVENT_trial_mode, .trial_mode = {simulated}});
 }

@@ -1,6 +1,5 @@
 /* The calls of playlog/leaderboards.h. */
 #include "engine/client/client.h"
-#include "engine/online/online.h"
 #include "events/columns.h"
 
 #include <inttypes.h>
@@ -30,33 +29,45 @@ static playlog_result encode_columns(playlog_client *client, const playlog_ratin
                   PLAYLOG_COLUMNS_MAX);
 }
 
-playlog_result client_make_rating(playlog_client *client, playlog_gamer gamer,
-                                  const playlog_rating *rating, struct input *call)
+playlog_result client_take_rating(playlog_client *client, const playlog_rating *rating,
+                                  bool is_for_server, const char *function, struct rating_event *it)
 {
-    if (!client) return PLAYLOG_INVALID_ARGUMENT;
     if (!rating) return refuse(client, RATE, PLAYLOG_INVALID_ARGUMENT, "the rating is NULL");
-    *call = (struct input){.event.type = EVENT_rating};
-    struct rating_event *it = &call->event.rating;
-    *it = (struct rating_event){.seat = gamer, .mode = rating->mode, .rating = rating->rating};
+    it->mode = rating->mode;
+    it->rating = rating->rating;
     TRY(client_take_key(client, RATE, "board's key", rating->board, &it->board));
     TRY(encode_columns(client, rating));
     it->columns = buffer_span(&client->columns);
-    if (!seat_is_account(session_seat(&client->session, gamer))) return PLAYLOG_OK;
+    if (!is_for_server || columns_fit_wire(it->columns)) return PLAYLOG_OK;
+    return refuse(client, function, PLAYLOG_LIMIT_EXCEEDED,
+                  "a row on a server holds at most 32 columns, of 2,048 bytes as JSON");
+}
 
-    if (!columns_fit_wire(it->columns))
-        return refuse(client, RATE, PLAYLOG_LIMIT_EXCEEDED,
-                      "a row on a server holds at most 32 columns, of 2,048 bytes as JSON");
-    struct account_rating_event for_server = {gamer,    0,          it->board,
-                                              it->mode, it->rating, it->columns};
-    call->event = (struct event){.type = EVENT_account_rating, .account_rating = for_server};
+struct input rating_call(const struct session *session, struct rating_event it)
+{
+    struct account_rating_event for_server = {it.seat, 0, it.board, it.mode, it.rating, it.columns};
+    if (seat_is_account(session_seat(session, it.seat)))
+        return (struct input){
+            .event = {.type = EVENT_account_rating, .account_rating = for_server}};
+    return (struct input){.event = {.type = EVENT_rating, .rating = it}};
+}
+
+static playlog_result make_rating(playlog_client *client, playlog_gamer gamer,
+                                  const playlog_rating *rating, struct input *call)
+{
+    if (!client) return PLAYLOG_INVALID_ARGUMENT;
+    struct rating_event it = {.seat = gamer};
+    TRY(client_take_rating(client, rating, seat_is_account(session_seat(&client->session, gamer)),
+                           RATE, &it));
+    *call = rating_call(&client->session, it);
     return PLAYLOG_OK;
 }
 
 playlog_result playlog_rate(playlog_client *client, playlog_gamer gamer,
                             const playlog_rating *rating)
 {
-    struct input call = {0};
-    TRY(client_make_rating(client, gamer, rating, &call));
+    struct input call;
+    TRY(make_rating(client, gamer, rating, &call));
     return client_call_and_wait(client, &call);
 }
 
@@ -65,8 +76,8 @@ playlog_result playlog_begin_rate(playlog_client *client, playlog_gamer gamer,
                                   playlog_operation *operation)
 {
     if (operation) *operation = 0;
-    struct input call = {0};
-    TRY(client_make_rating(client, gamer, rating, &call));
+    struct input call;
+    TRY(make_rating(client, gamer, rating, &call));
     return client_begin(client, &call, (struct continuation){done, user, operation});
 }
 
@@ -99,16 +110,14 @@ static playlog_result take_query(const playlog_query *query, playlog_query *whol
 static playlog_result begin_remote_read(playlog_client *client, const playlog_query *query,
                                         struct continuation then)
 {
-    enum {
-        ROWS_MAX = 100
-    };
     playlog_error *error = &client->error;
     playlog_query whole;
     TRY(take_query(query, &whole, error));
-    if (whole.page_size > ROWS_MAX || whole.gamertag_count > ROWS_MAX || whole.start > INT32_MAX)
+    if (whole.page_size > PROTOCOL_BOARD_PAGE_ROWS_MAX ||
+        whole.gamertag_count > PROTOCOL_BOARD_PAGE_ROWS_MAX || whole.start > INT32_MAX)
         return fail(error, PLAYLOG_OUT_OF_RANGE,
                     "a server's page has at most %d rows, from a list of at most as many gamertags",
-                    ROWS_MAX);
+                    PROTOCOL_BOARD_PAGE_ROWS_MAX);
     if (whole.seasons_ago != 0 || whole.season_of != 0)
         return fail(error, PLAYLOG_NOT_SUPPORTED, "a server shows only a board's current season");
 
@@ -116,16 +125,14 @@ static playlog_result begin_remote_read(playlog_client *client, const playlog_qu
     if (!kept) return fail_no_memory(error);
     uint32_t seat = remote_first_account(&client->session);
     TRY(client_begin_service(client, seat, CALL_READ_BOARD, kept, then));
-    if (client->online)
-        online_read_board(client, seat, CALL_READ_BOARD, kept, client->session.sequence);
+    online_read_board(client->online, seat, CALL_READ_BOARD, kept);
     return PLAYLOG_OK;
 }
 
 playlog_result playlog_read_board(playlog_client *client, const playlog_query *query,
                                   playlog_page **page)
 {
-    TRY(client_check_place(client, page));
-    *page = NULL;
+    TRY(client_clear_place(client, page));
     if (client->session.remote) {
         playlog_operation operation = 0;
         TRY(begin_remote_read(client, query, (struct continuation){.id = &operation}));
@@ -138,7 +145,7 @@ playlog_result playlog_read_board(playlog_client *client, const playlog_query *q
 
     if (client->session.has_seasons) {
         client->session.turn++;
-        client_check_timers(client);
+        client->driver->check_timers(client);
     }
     struct viewer viewer = client_viewer(client);
     playlog_result result = view_page(&viewer, &whole, page);

@@ -1,7 +1,6 @@
 /* Opening a client. */
 #include "engine/client/client.h"
-#include "engine/client/playback.h"
-#include "engine/online/online.h"
+#include "engine/client/drivers/playback.h"
 #include "engine/session/decide.h"
 #include "io/files/title.h"
 #include "io/log/memory.h"
@@ -9,18 +8,13 @@
 
 #include <stdlib.h>
 
-enum {
-    DEFAULT_TAPE_BUDGET = 64 << 20,
-    GAME_VERSION_MAX = 128
-};
-
 /* All that is read before the store is touched, so that a bad file leaves it as it was. */
 struct opening {
     playlog_options options;
     const struct transport *transport;
     struct configuration configuration;
     struct title_files title;
-    playlog_error store_failure; /* if the game plays on unsaved */
+    playlog_error store_failure; /* It is set if the game plays on unsaved. */
 };
 
 static playlog_result read_configuration(playlog_client *client, struct opening *opening)
@@ -43,8 +37,10 @@ static playlog_result read_configuration(playlog_client *client, struct opening 
     if (!configuration->title_version[0] &&
         title_version_parse(version, &(struct title_version){0}))
         memcpy(configuration->title_version, version.data, version.size + 1);
-    return online_open(client, configuration, opening->transport,
-                       !(opening->options.flags & PLAYLOG_NO_AUTO_SIGN_IN));
+    struct online_setup setup = live_online_setup(client);
+    setup.transport = opening->transport;
+    setup.restores_sign_ins = !(opening->options.flags & PLAYLOG_NO_AUTO_SIGN_IN);
+    return online_open(setup, configuration, &client->online, error);
 }
 
 static playlog_result find_title(playlog_client *client, const playlog_options *options)
@@ -63,7 +59,7 @@ static playlog_result check_text(const char *text, size_t size_max, const char *
                 size_max);
 }
 
-/* CNA's saves are beside it, wherever the store is. */
+/* CNA's saves are beside the default store, wherever the store in use is. */
 static void remember_default_store(playlog_client *client, const char *app_name)
 {
     struct locations defaults;
@@ -72,7 +68,7 @@ static void remember_default_store(playlog_client *client, const char *app_name)
         client->default_store = defaults.store;
 }
 
-static playlog_result read_surroundings(playlog_client *client, struct opening *opening)
+static playlog_result read_environment(playlog_client *client, struct opening *opening)
 {
     const playlog_options *options = &opening->options;
     playlog_error *error = &client->error;
@@ -88,7 +84,7 @@ static playlog_result read_surroundings(playlog_client *client, struct opening *
     TRY(find_title(client, options));
     TRY(read_configuration(client, opening));
     if (!client->online && !(options->flags & PLAYLOG_NO_AUTO_SIGN_IN))
-        TRY(auto_sign_in_read(&client->auto_sign_in, error));
+        TRY(auto_sign_in_read(&client->live.auto_sign_in, error));
 
     client->locale = host_locale_read();
     if (options->language)
@@ -131,22 +127,16 @@ static playlog_result open_store(playlog_client *client, struct opening *opening
     struct history history = {0};
     TRY(load_store(client, opening, &history));
     if (!boards_keep_ranks(&session->stored.boards)) return fail_no_memory(error);
-    maintenance_init(&client->maintenance, history, session->stored.position);
+    maintenance_init(&client->live.maintenance, history, session->stored.position);
 
     random_bytes(&session->id, sizeof session->id);
-    struct appender appender = {
-        .log = history.log,
-        .session = session->id,
-        .known_gamers = names_count(&session->stored.gamers),
-    };
-    const char *roster = client->info.is_saving ? client->locations.roster.text : "";
-    return log_writer_open(appender, session->stored.position, roster, &client->writer, error);
+    return live_open_writer(client);
 }
 
 static void choose_auto_sign_ins(playlog_client *client)
 {
     const struct roster *roster = &client->session.roster;
-    struct roster *chosen = &client->auto_sign_in;
+    struct roster *chosen = &client->live.auto_sign_in;
     if (chosen->count > 0) return; /* The variable replaces the roster's marks. */
     for (uint32_t i = 0; i < roster->count && chosen->count < PLAYLOG_PLAYERS_MAX; i++) {
         if (roster->profiles[i].auto_sign_in)
@@ -159,13 +149,12 @@ static playlog_result start_session(playlog_client *client, const struct opening
     const playlog_options *options = &opening->options;
     struct session *session = &client->session;
     playlog_error problem = opening->store_failure;
-    uint64_t budget = options->tape_budget ? options->tape_budget : DEFAULT_TAPE_BUDGET;
+    uint64_t budget = options->tape_budget ? options->tape_budget : TAPE_BUDGET_DEFAULT;
     playlog_result result = problem.result;
     if (client->info.is_saving)
-        result = tape_create(&client->tape, TAPE_EVENTS, client->locations.store.text, &session->id,
-                             budget, &problem);
+        result = tape_create(&client->live.tape, TAPE_EVENTS, client->locations.store.text,
+                             &session->id, budget, &problem);
 
-    client->base = session->stored.position;
     const char *version = options->game_version;
     struct input start = {.event.type = EVENT_session_start};
     start.event.session_start = (struct session_start_event){
@@ -176,9 +165,9 @@ static playlog_result start_session(playlog_client *client, const struct opening
         .region = span_of(client->locale.region),
     };
     TRY(client_submit(client, &start).result);
-    struct input online = {.event = {.type = EVENT_going_online,
-                                     .going_online = {span_of(opening->configuration.game_id)}}};
-    if (client->online) TRY(client_submit(client, &online).result);
+    struct event online = {.type = EVENT_going_online,
+                           .going_online = {span_of(opening->configuration.game_id)}};
+    if (client->online) TRY(client_submit_event(client, online));
     if (result != PLAYLOG_OK) client_report_problem(client, &problem);
     if (!(options->flags & PLAYLOG_RECORDED_TITLE))
         TRY(client_record_title(client, &opening->title));
@@ -206,13 +195,10 @@ static playlog_result open_client(playlog_client *client, const playlog_options 
     if (!copy_sized(&opening.options, sizeof opening.options, options))
         return fail(&client->error, PLAYLOG_INVALID_ARGUMENT,
                     "the options are NULL, or their size is not set; start from PLAYLOG_OPTIONS()");
-    client->clock = opening.options.clock;
-    client->clock_user = opening.options.clock_user;
-    client->session.decide = decide;
-    client->session.record = client_record;
-    client->session.record_context = client;
-    client->reader.source = client_next_batch;
-    client->reader.context = client;
+    client->session = (struct session){.decide = decide,
+                                       .record = client_record,
+                                       .record_context = client,
+                                       .notify = client_queue_notice};
 
     const playlog_options *given = &opening.options;
     const char *bundle = given->replay_file;
@@ -223,7 +209,10 @@ static playlog_result open_client(playlog_client *client, const playlog_options 
         return playback_open(client, bundle, !given->replay_file);
     }
 
-    playlog_result result = read_surroundings(client, &opening);
+    client->driver = &live_driver;
+    client->live.clock = given->clock;
+    client->live.clock_user = given->clock_user;
+    playlog_result result = read_environment(client, &opening);
     if (result == PLAYLOG_OK) result = open_store(client, &opening);
     if (result == PLAYLOG_OK) result = start_session(client, &opening);
     title_files_free(&opening.title);

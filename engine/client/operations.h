@@ -2,7 +2,7 @@
 #ifndef ENGINE_CLIENT_OPERATIONS_H
 #define ENGINE_CLIENT_OPERATIONS_H
 
-#include "events/vocabulary.h"
+#include "events/event.h"
 
 #include <playlog/client.h>
 
@@ -15,8 +15,8 @@ struct operation {
     playlog_callback *done;
     void *user;
     uint32_t next_free;
-    enum service_call request; /* if it awaits an answer; its object is until then its own */
-    enum wire_code code;       /* of a refusal by a server */
+    enum service_call kind; /* It is set if the call awaits an answer. */
+    enum wire_code code;    /* The server has refused the call with this code. */
     bool awaits_answer;
     bool is_repeat;   /* It waits for an event that an earlier call made. */
     bool is_kept;     /* The game has its id, and has yet to end it with playlog_wait. */
@@ -26,7 +26,7 @@ struct operation {
 
 struct waiter {
     uint64_t sequence;
-    playlog_operation id; /* 0 once it has been taken */
+    playlog_operation id; /* It is 0 once the waiter has been taken. */
 };
 
 /* An id is a slot's number from 1, with the count of that slot's uses above it. */
@@ -43,18 +43,19 @@ void operations_free(struct operations *operations);
 /* Makes room for one operation_start and one operation_await. */
 bool operations_reserve(struct operations *operations);
 
-/* The pointers below last until the next operations_reserve. */
+/* Starts an operation. Like each pointer below, the result lasts until operations_reserve. */
 struct operation *operation_start(struct operations *operations);
 
-/* NULL if it has been released. */
+/* Returns the operation with this id, or NULL if it has been released. */
 struct operation *operation_find(const struct operations *operations, playlog_operation id);
 
-/* Frees it, and its object, if it is complete and nobody needs it any more. */
+/* Frees an operation and its object, if it is complete and nobody needs it any more. */
 void operation_release(struct operations *operations, struct operation *operation);
 
+/* Has an operation wait for the event with this sequence number. */
 void operation_await(struct operations *operations, playlog_operation id, uint64_t sequence);
 
-/* Takes the next operation that waits for this sequence number. NULL if there is none. */
+/* Takes the next operation that waits for this sequence number, or returns NULL. */
 struct operation *operation_take_waiter(struct operations *operations, uint64_t sequence);
 
 static inline uint32_t operations_waiting(const struct operations *operations)

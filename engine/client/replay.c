@@ -1,6 +1,5 @@
 /* The calls of playlog/replay.h. */
 #include "engine/client/client.h"
-#include "engine/client/playback.h"
 #include "engine/replay/excerpt.h"
 
 playlog_result playlog_save_bundle(playlog_client *client, const char *path,
@@ -13,33 +12,15 @@ playlog_result playlog_save_bundle(playlog_client *client, const char *path,
 
     /* A store that cannot be written is worth a report most of all; the tape then has the rest. */
     client_settle(client);
-    if (client->playback) return PLAYLOG_OK;
+    if (playlog_is_replaying(client)) return PLAYLOG_OK;
 
     struct history history = {.log = client->reader.log, .uses_snapshots = true};
     struct session_summary session;
-    TRY(sessions_find_after(history.log, client->base, client->session_text.text, &session,
+    TRY(sessions_find_after(history.log, client->live.base, client->session_text.text, &session,
                             &client->error));
     gamer_id gamer = history_of ? session_seat(&client->session, history_of)->gamer : 0;
     return bundle_session(&history, &session, gamer == GAMER_PROVISIONAL ? 0 : gamer, path,
                           &client->error);
-}
-
-void client_record_data(playlog_client *client, const struct event *event)
-{
-    struct tape *tape = &client->data_tape;
-    if (client->data_count == UINT64_MAX || !client->info.is_saving) return;
-    playlog_error error = {0};
-    if (client->data_count == 0)
-        tape_create(tape, TAPE_DATA, client->locations.store.text, &client->session.id,
-                    client->tape.budget, &error);
-    if (tape_record(tape, ++client->data_count, event, NULL)) return;
-
-    client->data_count = UINT64_MAX;
-    if (error.result == PLAYLOG_OK)
-        error_format(&error, PLAYLOG_LIMIT_EXCEEDED,
-                     "the game's own data has filled the tape budget or the disk, and a replay of "
-                     "this session will end here");
-    client_announce_problem(client, &error);
 }
 
 playlog_result playlog_replayable(playlog_client *client, const char *name, void *data, size_t size)
@@ -55,9 +36,7 @@ playlog_result playlog_replayable(playlog_client *client, const char *name, void
         return refuse(client, __func__, PLAYLOG_LIMIT_EXCEEDED,
                       "\"%s\" has %zu bytes; the limit for one call is %d", name, size,
                       PLAYLOG_REPLAYABLE_MAX);
-    if (client->playback) return playback_data(client, &event, data);
-    client_record_data(client, &event);
-    return PLAYLOG_OK;
+    return client->driver->exchange_data(client, &event, data);
 }
 
 playlog_result playlog_mark(playlog_client *client, const char *name)

@@ -34,8 +34,7 @@ playlog_result client_record_title(playlog_client *client, const struct title_fi
 
     if (has_lost_catalog) report_lost_catalog(client);
 
-    /* The first read must find the boards in their new order. A failure is reported as a problem.
-     */
+    /* The first read must find the boards in their new order. A failure becomes a problem. */
     if (has_new_rules) client_await_all(client);
     return PLAYLOG_OK;
 }

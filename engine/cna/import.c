@@ -1,5 +1,5 @@
 /* The call of playlog/cna.h. */
-#include "engine/client/playback.h"
+#include "engine/client/drivers/playback.h"
 #include "engine/cna/importer.h"
 #include "engine/cna/layout.h"
 
@@ -68,9 +68,10 @@ playlog_result playlog_import_cna(playlog_client *client, const playlog_cna_opti
     if (!client) return PLAYLOG_INVALID_ARGUMENT;
     struct importer importer = {.client = client};
     struct buffer counts = {0};
-    playlog_result result = client->playback ? playback_import(client, &counts)
-                                             : import_and_record(&importer, options, &counts);
-    if (client->playback) import_report_get_counts(&importer.report, buffer_span(&counts));
+    bool is_replay = playlog_is_replaying(client);
+    playlog_result result = is_replay ? playback_import(client, &counts)
+                                      : import_and_record(&importer, options, &counts);
+    if (is_replay) import_report_get_counts(&importer.report, buffer_span(&counts));
     if (result == PLAYLOG_OK && report) {
         *report = import_report_publish(&importer.report);
         if (!*report) result = fail_no_memory(&client->error);

@@ -98,7 +98,7 @@ static playlog_result submit_if_new(struct importer *importer, struct input *inp
                       "the rating %" PRId64 " of %s is outside the board's bounds, %" PRId64
                       " to %" PRId64,
                       it->rating, json_quote(input->gamertag).text, rule.minimum, rule.maximum);
-    } else if (outcome.value == it->rating && !boards_is_revoked(boards, &revocation)) {
+    } else if (outcome.rating == it->rating && !boards_is_revoked(boards, &revocation)) {
         counts->present++;
     } else {
         counts->kept++;

@@ -6,11 +6,6 @@
 
 #include <playlog/client.h>
 
-enum {
-    TAPE_BUDGET = 64 << 20,
-    GAME_VERSION_MAX = 128
-};
-
 playlog_result correction_begin(struct correction *correction, struct history history,
                                 const char *game_version, playlog_error *error)
 {
@@ -31,7 +26,7 @@ playlog_result correction_begin(struct correction *correction, struct history hi
     random_bytes(&appender->session, sizeof appender->session);
     playlog_error ignored; /* Like a game, the session goes on if it cannot have a tape. */
     tape_create(&correction->tape, TAPE_EVENTS, log_directory(history.log), &appender->session,
-                TAPE_BUDGET, &ignored);
+                TAPE_BUDGET_DEFAULT, &ignored);
 
     struct host_locale locale = host_locale_read();
     struct event start = {.type = EVENT_session_start};

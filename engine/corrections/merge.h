@@ -4,8 +4,6 @@
 
 #include "engine/history/history.h"
 
-#include <playlog/playlog.h>
-
 struct merge_counts {
     uint64_t commits;
     uint64_t events;
@@ -19,17 +17,5 @@ struct merge_counts {
  */
 playlog_result merge_store(struct history ours, struct log *theirs, const char *game_version,
                            struct merge_counts *counts, playlog_error *error);
-
-/* Merges into the store of a running game, and waits until that game has seen the result. */
-static inline playlog_result merge_log(playlog_client *game, struct log *theirs,
-                                       struct merge_counts *counts)
-{
-    playlog_error error;
-    struct history ours = {.uses_snapshots = true};
-    TRY(log_open(playlog_get_info(game)->store_directory, LOG_EXISTING, &ours.log, &error));
-    playlog_result result = merge_store(ours, theirs, NULL, counts, &error);
-    log_close(ours.log);
-    return result == PLAYLOG_OK ? playlog_flush(game) : result;
-}
 
 #endif

@@ -1,5 +1,5 @@
-impure_sources += files(
+tool_sources += files(
   'correction.c',
   'forget.c',
+  'merge.c',
 )
-tool_sources += files('merge.c')

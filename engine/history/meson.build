@@ -1,9 +1,11 @@
 impure_sources += files(
-  'log_reader.c',
   'history.c',
+  'log_reader.c',
+  'maintenance.c',
   'refold.c',
   'sessions.c',
-  'maintenance.c',
-  'verify.c',
   'walk.c',
+)
+tool_sources += files(
+  'verify.c',
 )

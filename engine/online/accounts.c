@@ -1,125 +1,132 @@
-/* Accounts taking their seats and leaving them, and what the line says of them unasked. */
-#include "engine/online/matches/venue.h"
-#include "engine/online/online.h"
-#include "engine/session/stats.h"
+/* Accounts signing in and out, and what the connection reports of them by itself. */
+#include "engine/online/state.h"
 #include "events/remote_names.h"
 #include "io/files/profile.h"
-#include "io/system.h"
 
 #include <stdlib.h>
 
-static struct link *link_of_account(struct online *online, account_handle account)
+void account_free(struct account_state *account)
 {
-    for (uint32_t player = 0; account != 0 && player < PLAYLOG_PLAYERS_MAX; player++) {
-        if (online->links[player].account == account) return &online->links[player];
+    outbox_sender_unlock(&account->sender);
+    decoded_free(&(struct decoded){.texts = account->texts});
+    for (enum service_call kind = 0; kind < CALL_COUNT; kind++)
+        buffer_free(&account->calls[kind].rows);
+    *account = (struct account_state){0};
+}
+
+static void handle_defaults(struct online *online, struct pending_request *request,
+                            const struct response *response)
+{
+    const struct json *defaults = json_member(response->result, "gameDefaults");
+    struct account_state *account = online_account(online, request->seat);
+    if (!account) return;
+    account->is_reading_defaults = false;
+    account->has_defaults =
+        response_is_ok(response) || outcome_of(response) == PLAYLOG_NOT_AVAILABLE;
+    if (!response_is_ok(response)) return;
+    for (enum profile_setting setting = SETTING_DIFFICULTY; setting < SETTING_COUNT; setting++) {
+        struct event change = {.type = EVENT_profile_change,
+                               .profile_change = {request->seat, .setting = setting}};
+        uint32_t *value = &change.profile_change.value;
+        if (!setting_from_json(setting, json_member(defaults, setting_words.words[setting]), value))
+            *value = 0;
+        if (*value != profile_get(&session_seat(online->session, request->seat)->profile, setting))
+            online_submit(online, change);
     }
-    return NULL;
+}
+
+static void read_defaults(struct online *online, struct account_state *account)
+{
+    if (account->has_defaults || account->is_reading_defaults) return;
+    request_arguments(online);
+    struct pending_request request = {handle_defaults, .seat = account->seat};
+    account->is_reading_defaults = request_send(online, request, OP_profile_game_defaults);
+}
+
+static void handle_defaults_saved(struct online *online, struct pending_request *request,
+                                  const struct response *response)
+{
+    (void)request;
+    playlog_error problem;
+    if (outcome_of(response) == PLAYLOG_OK) return;
+    error_format(&problem, outcome_of(response),
+                 "the server has not taken the game defaults, so they will not last");
+    online_report(online, &problem);
+}
+
+void online_send_defaults(struct online *online, uint32_t seat)
+{
+    const struct account_state *account = online_account(online, seat);
+    if (!account) return;
+    struct pending_request request = {handle_defaults_saved, .seat = seat};
+    /* The server replaces them as a whole, so sending them unread would wipe the others. */
+    if (!account->has_defaults) {
+        request_withhold(online, request_add(online, request), PLAYLOG_NETWORK);
+        return;
+    }
+    profile_put_defaults(json_key(request_arguments(online), "gameDefaults"),
+                         &session_seat(online->session, seat)->profile);
+    request_send(online, request, OP_profile_set_game_defaults);
+}
+
+/* A clock that is right to within a minute is not recorded. */
+static void record_clock_error(struct online *online, const struct json *result)
+{
+    playlog_ticks time = 0;
+    if (!decode_time(result, "serverTime", &time) ||
+        llabs(time - remote_now(online->session)) < 60 * PLAYLOG_TICKS_PER_SECOND)
+        return;
+    struct event event = {.type = EVENT_clock_error, .clock_error = {time - online->session->now}};
+    online_submit(online, event);
+}
+
+void account_keep_status(struct online *online, uint32_t seat, const struct json *result)
+{
+    int status = decode_word(result, "status", &status_words);
+    if (status < 0 || (uint32_t)status == session_seat(online->session, seat)->status) return;
+    struct event change = seat_preferences(online->session, seat);
+    change.account_preferences.status = (uint32_t)status;
+    online_submit(online, change);
+}
+
+/* Records part of a result as the answer to a call that nobody has made. */
+static void answer_unasked(struct online *online, uint32_t seat, enum service_call kind,
+                           const struct json *result)
+{
+    struct decoded rows = {0};
+    if (decode_result(kind, result, &rows) && !rows.rows.failed)
+        answer_submit(online, (struct answer_event){.seat = seat, .request = kind}, &rows);
+    decoded_free(&rows);
+}
+
+/* Takes in what a sign-in, a renewal or a heartbeat says of an account. */
+static void update_account(struct online *online, struct account_state *account,
+                           const struct json *result)
+{
+    const struct json *identity = json_member(result, "identity");
+    record_clock_error(online, result);
+    /* Only an identity says whether the account may play online, and a heartbeat has none. */
+    if (identity)
+        account->is_barred_from_matches = json_member(identity, "allowOnlineSessions") &&
+                                          !decode_flag(identity, "allowOnlineSessions");
+    if (identity || (json_member(result, "privileges") && !account->is_barred_from_matches))
+        answer_unasked(online, account->seat, CALL_GET_PRIVILEGES, result);
+    if (identity) answer_unasked(online, account->seat, CALL_GET_PROFILE, identity);
+    if (json_member(result, "blocked"))
+        answer_unasked(online, account->seat, CALL_GET_BLOCKED, result);
+    read_defaults(online, account);
 }
 
 static struct remote_name account_name(struct online *online, const struct response *response)
 {
     size_t scope_size = online->scope.size;
-    put_bytes(&online->scope, response->user_id, USER_ID_DIGITS);
+    put_bytes(&online->scope, response->user_id, PROTOCOL_ID_DIGITS);
     struct digest key = digest_of(buffer_span(&online->scope));
     buffer_rewind(&online->scope, scope_size);
     return remote_name_of(span_of(response->gamertag), span_of(digest_hex(&key).text));
 }
 
-static void take_defaults(playlog_client *client, struct exchange *exchange,
-                          const struct response *response)
-{
-    const struct json *defaults = json_member(response->result, "gameDefaults");
-    struct link *link = link_of(client, exchange->seat);
-    if (!link) return;
-    link->is_reading_defaults = false;
-    link->has_defaults = response_is_ok(response) || outcome_of(response) == PLAYLOG_NOT_AVAILABLE;
-    if (!response_is_ok(response)) return;
-    for (enum profile_setting setting = SETTING_DIFFICULTY; setting < SETTING_COUNT; setting++) {
-        struct input change = {.event = {.type = EVENT_profile_change,
-                                         .profile_change = {exchange->seat, .setting = setting}}};
-        uint32_t *value = &change.event.profile_change.value;
-        if (!setting_from_json(setting, json_member(defaults, setting_words.words[setting]), value))
-            *value = 0;
-        if (*value !=
-            profile_get(&session_seat(&client->session, exchange->seat)->profile, setting))
-            online_submit(client, &change);
-    }
-}
-
-static void read_defaults(playlog_client *client, struct link *link)
-{
-    if (link->has_defaults || link->is_reading_defaults) return;
-    online_arguments(client);
-    link->is_reading_defaults =
-        online_send(client, (struct exchange){0, take_defaults, .seat = link->seat},
-                    (struct connection_request){.operation = OP_profile_game_defaults});
-}
-
-static void take_defaults_saved(playlog_client *client, struct exchange *exchange,
-                                const struct response *response)
-{
-    (void)exchange;
-    playlog_error problem;
-    if (outcome_of(response) == PLAYLOG_OK) return;
-    error_format(&problem, outcome_of(response),
-                 "the server has not taken the game defaults, so they will not last");
-    client_report_problem(client, &problem);
-}
-
-void accounts_send_defaults(playlog_client *client, uint32_t seat)
-{
-    /* They are replaced as a whole, so this would wipe those that have not been read. */
-    if (!link_of(client, seat)->has_defaults) {
-        struct exchange *unsent =
-            online_add(client, (struct exchange){0, take_defaults_saved, .seat = seat});
-        if (unsent) online_withhold(client, unsent, PLAYLOG_NETWORK);
-        return;
-    }
-    profile_put_defaults(json_key(online_arguments(client), "gameDefaults"),
-                         &session_seat(&client->session, seat)->profile);
-    online_send(client, (struct exchange){0, take_defaults_saved, .seat = seat},
-                (struct connection_request){.operation = OP_profile_set_game_defaults});
-}
-
-/* A clock that is about right is never recorded. */
-static void take_server_time(playlog_client *client, const struct json *result)
-{
-    playlog_ticks time = 0;
-    if (!decode_time(result, "serverTime", &time) ||
-        llabs(time - remote_now(&client->session)) < 60 * PLAYLOG_TICKS_PER_SECOND)
-        return;
-    online_submit(client, &(struct input){.event = {.type = EVENT_clock_error,
-                                                    .clock_error = {time - client->session.now}}});
-}
-
-void accounts_keep_status(playlog_client *client, uint32_t seat, const struct json *result)
-{
-    struct span word;
-    if (!json_get_string(json_member(result, "status"), &word)) return;
-    int status = vocabulary_find(&status_words, word);
-    if (status < 0 || (uint32_t)status == session_seat(&client->session, seat)->status) return;
-    struct input change = {.event = seat_preferences(&client->session, seat)};
-    change.event.account_preferences.status = (uint32_t)status;
-    online_submit(client, &change);
-}
-
-static void take_standing(playlog_client *client, uint32_t seat, const struct json *result)
-{
-    const struct json *identity = json_member(result, "identity");
-    take_server_time(client, result);
-    /* Only an identity says whether the account may play online, and a heartbeat has none. */
-    struct link *link = link_of(client, seat);
-    if (identity)
-        link->is_barred_from_matches = json_member(identity, "allowOnlineSessions") &&
-                                       !decode_flag(identity, "allowOnlineSessions");
-    if (identity || (json_member(result, "privileges") && !link->is_barred_from_matches))
-        online_volunteer(client, seat, CALL_GET_PRIVILEGES, result);
-    if (identity) online_volunteer(client, seat, CALL_GET_PROFILE, identity);
-    if (json_member(result, "blocked")) online_volunteer(client, seat, CALL_GET_BLOCKED, result);
-    read_defaults(client, link);
-}
-
-/* For one who may be any player: the one that is kept with the credential, if it is still free. */
+/* Returns the player that is kept with the credential, if that place is still free. */
 static int32_t usual_player(const struct session *session, const struct response *response)
 {
     bool is_free = response->player < PLAYLOG_PLAYERS_MAX && !session->players[response->player];
@@ -128,45 +135,42 @@ static int32_t usual_player(const struct session *session, const struct response
                : PLAYLOG_ANY_PLAYER;
 }
 
-static playlog_result take_seat(playlog_client *client, const struct response *response,
-                                int32_t player, bool automatic, uint32_t *seat)
+static playlog_result seat_account(struct online *online, const struct response *response,
+                                   int32_t player, bool automatic, uint32_t *seat)
 {
-    struct online *online = client->online;
-    if (player == PLAYLOG_ANY_PLAYER) player = usual_player(&client->session, response);
+    if (player == PLAYLOG_ANY_PLAYER) player = usual_player(online->session, response);
     struct remote_name name = account_name(online, response);
-    struct input input = {.event.type = EVENT_sign_in, .gamertag = span_of(name.text)};
-    input.event.sign_in = (struct sign_in_event){session_gamer(&client->session, input.gamertag),
-                                                 player, .automatic = automatic};
-    playlog_result result = online_submit(client, &input);
+    struct input input = {{.type = EVENT_sign_in, .sign_in = {0, player, .automatic = automatic}},
+                          span_of(name.text)};
+    playlog_result result = online_submit_input(online, &input);
     if (result != PLAYLOG_OK) {
-        /* The credential is another sign-in's too, if the account has a seat already. */
+        /* If the account has a seat already, that sign-in needs the credential too. */
         connection_sign_out(online->connection, response->account,
                             !automatic && result != PLAYLOG_ALREADY_SIGNED_IN);
         return result;
     }
     *seat = input.event.sign_in.seat;
-    struct link *link = &online->links[input.event.sign_in.player];
-    if (link->seat != 0 && link->account != response->account)
-        connection_sign_out(online->connection, link->account, false);
-    if (link->seat == 0) watch_begin(link);
-    link->seat = *seat;
-    link->account = response->account;
-    memcpy(link->user_id, response->user_id, sizeof link->user_id);
-    if (response->result) take_standing(client, *seat, response->result);
+    struct account_state *account = &online->accounts[input.event.sign_in.player];
+    if (account->seat != 0 && account->handle != response->account)
+        connection_sign_out(online->connection, account->handle, false);
+    account->seat = *seat;
+    account->handle = response->account;
+    memcpy(account->user_id.text, response->user_id, sizeof account->user_id.text);
+    if (response->result) update_account(online, account, response->result);
     return PLAYLOG_OK;
 }
 
-static void take_sign_in(playlog_client *client, struct exchange *exchange,
-                         const struct response *response)
+static void handle_sign_in(struct online *online, struct pending_request *request,
+                           const struct response *response)
 {
-    struct answer_event answer = {0, CALL_SIGN_IN, exchange->call, outcome_of(response),
+    struct answer_event answer = {0, CALL_SIGN_IN, request->call, outcome_of(response),
                                   .code = response->code};
     if (response->kind == RESPONSE_SIGNED_IN)
         answer.outcome =
-            take_seat(client, response, (int32_t)exchange->number, false, &answer.seat);
+            seat_account(online, response, request->wanted_player, false, &answer.seat);
     else if (answer.outcome == PLAYLOG_OK)
         answer.outcome = PLAYLOG_NETWORK;
-    online_answer(client, answer, NULL);
+    answer_submit(online, answer, NULL);
 }
 
 /* Each sign-in that is on its way before this one will take a place too. */
@@ -182,90 +186,86 @@ static uint32_t next_free_player(const struct session *session)
     return chosen;
 }
 
-void accounts_sign_in(playlog_client *client, int32_t player, struct span username,
-                      struct span password, uint64_t call)
+void online_sign_in(struct online *online, int32_t player, struct span username,
+                    struct span password)
 {
-    struct exchange *exchange =
-        online_add(client, (struct exchange){0, take_sign_in, .call = call, .number = player});
-    uint32_t kept_player = player < 0 ? next_free_player(&client->session) : (uint32_t)player;
-    if (client->online->is_scripted) kept_player = PLAYER_NOT_KEPT;
-    if (exchange)
-        online_sent(client, exchange,
-                    connection_sign_in(client->online->connection, exchange->tag, kept_player,
-                                       username, password));
+    if (!online) return;
+    struct pending_request *request = request_add(
+        online, (struct pending_request){handle_sign_in, .call = online->session->sequence,
+                                         .wanted_player = player});
+    uint32_t kept_player = player < 0 ? next_free_player(online->session) : (uint32_t)player;
+    if (online->is_scripted) kept_player = PLAYER_NOT_KEPT;
+    if (request &&
+        !connection_sign_in(online->connection, request->tag, kept_player, username, password))
+        request_withhold(online, request, PLAYLOG_NO_MEMORY);
 }
 
-void accounts_restore(playlog_client *client)
+void accounts_restore(struct online *online)
 {
-    /* Its news have a tag that no exchange has, as there may be several. */
-    struct online *online = client->online;
-    if (client->session.update > 0)
-        online->restores = !connection_restore(online->connection, ++online->last_tag);
-    if (online->restores) look_again_at(online, 0);
+    /* Several responses may have this tag, so no pending request stands for it. */
+    if (online->session->update > 0 &&
+        connection_restore(online->connection, ++online->requests.last_tag))
+        online->setup.restores_sign_ins = false;
+    else
+        online_poll_at(online, 0);
 }
 
-static void take_restored(playlog_client *client, const struct response *response)
+static void release(struct online *online, struct account_state *account, bool deletes_credential)
 {
-    uint32_t seat = 0;
-    take_seat(client, response, PLAYLOG_ANY_PLAYER, true, &seat);
+    if (online->match.seat == account->seat) online_leave_match(online);
+    connection_sign_out(online->connection, account->handle, deletes_credential);
+    account_free(account);
 }
 
-void accounts_let_go(playlog_client *client, struct link *link, bool forgets)
+void online_sign_out(struct online *online, uint32_t seat)
 {
-    venue_let_go(client, link->seat);
-    connection_sign_out(client->online->connection, link->account, forgets);
-    link_free(link);
+    struct account_state *account = online_account(online, seat);
+    if (account) release(online, account, true);
 }
 
-static void take_sign_out(playlog_client *client, struct link *link)
+static void handle_forced_sign_out(struct online *online, struct account_state *account)
 {
-    struct session *session = &client->session;
-    uint32_t seat = link->seat;
-    for (uint32_t leaving; (leaving = next_to_sign_out(session, seat));) {
-        struct input input = {.event = {.type = EVENT_sign_out, .sign_out.seat = leaving}};
-        if (online_submit(client, &input) != PLAYLOG_OK) break;
+    for (uint32_t leaving; (leaving = next_to_sign_out(online->session, account->seat));) {
+        struct event event = {.type = EVENT_sign_out, .sign_out.seat = leaving};
+        if (online_submit(online, event) != PLAYLOG_OK) break;
     }
-    accounts_let_go(client, link, false);
+    release(online, account, false);
 }
 
-static void take_hint(struct online *online, struct link *link, uint32_t topics)
+static void handle_reachability(struct online *online)
 {
-    if (topics & TOPIC_FRIENDS) watch_hurry(online, link, CALL_GET_FRIENDS);
-    if (topics & TOPIC_INVITATIONS) watch_hurry(online, link, CALL_GET_INVITATIONS);
-    if (topics & TOPIC_MESSAGES) watch_hurry(online, link, CALL_GET_MESSAGES);
-    if (topics & TOPIC_PARTY) watch_hurry(online, link, CALL_GET_PARTY);
-}
-
-static void take_reach(playlog_client *client)
-{
-    struct online *online = client->online;
     bool is_reachable = connection_is_reachable(online->connection);
-    if (is_reachable == client->session.remote->is_reachable) return;
-    online_submit(client, &(struct input){.event = {.type = EVENT_reach, .reach = {is_reachable}}});
+    if (is_reachable == online->session->remote->is_reachable) return;
+    online_submit(online, (struct event){.type = EVENT_reach, .reach = {is_reachable}});
     for (uint32_t player = 0; is_reachable && player < PLAYLOG_PLAYERS_MAX; player++)
-        watch_resume(online, &online->links[player]);
+        lists_resume(online, &online->accounts[player]);
 }
 
-/* A kept sign-in that is refused for any reason but its age is worth telling. */
-static void take_end_of_restoring(playlog_client *client, const struct response *response)
+/* The game is told why a kept sign-in was refused, unless that has merely expired. */
+static void handle_end_of_restoring(struct online *online, const struct response *response)
 {
     playlog_error problem;
     playlog_result outcome = outcome_of(response);
     if (outcome != PLAYLOG_UPDATE_REQUIRED && outcome != PLAYLOG_NOT_AVAILABLE) return;
-    explain_answer(client, CALL_SIGN_IN, outcome, response->code, &problem);
-    client_report_problem(client, &problem);
+    online_explain(online, CALL_SIGN_IN, outcome, response->code, &problem);
+    online_report(online, &problem);
 }
 
-void accounts_handle_response(playlog_client *client, const struct response *response)
+void accounts_handle_response(struct online *online, const struct response *response)
 {
-    struct link *link = link_of_account(client->online, response->account);
-    if (response->kind == RESPONSE_REACHABILITY) take_reach(client);
-    if (response->kind == RESPONSE_SIGNED_IN) take_restored(client, response);
-    if (response->kind == RESPONSE_REPLY) take_end_of_restoring(client, response);
-    if (response->kind == RESPONSE_NOT_KEPT) client_report_problem(client, &response->failure);
-    if (!link) return;
-    if (response->kind == RESPONSE_ACCOUNT_STATUS)
-        take_standing(client, link->seat, response->result);
-    if (response->kind == RESPONSE_HINT) take_hint(client->online, link, response->topics);
-    if (response->kind == RESPONSE_SIGNED_OUT) take_sign_out(client, link);
+    uint32_t seat = 0;
+    if (response->kind == RESPONSE_REACHABILITY) handle_reachability(online);
+    if (response->kind == RESPONSE_SIGNED_IN)
+        seat_account(online, response, PLAYLOG_ANY_PLAYER, true, &seat);
+    if (response->kind == RESPONSE_REPLY) handle_end_of_restoring(online, response);
+    if (response->kind == RESPONSE_NOT_KEPT) online_report(online, &response->failure);
+    for (uint32_t player = 0; response->account != 0 && player < PLAYLOG_PLAYERS_MAX; player++) {
+        struct account_state *account = &online->accounts[player];
+        if (account->handle != response->account) continue;
+        if (response->kind == RESPONSE_ACCOUNT_STATUS)
+            update_account(online, account, response->result);
+        if (response->kind == RESPONSE_HINT)
+            lists_expedite_topics(online, account->seat, response->topics);
+        if (response->kind == RESPONSE_SIGNED_OUT) handle_forced_sign_out(online, account);
+    }
 }

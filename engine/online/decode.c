@@ -1,17 +1,12 @@
 #include "engine/online/decode.h"
 
 #include "engine/online/matches/wire.h"
-#include "engine/replay/steps.h"
 #include "events/remote_names.h"
 #include "io/json/column_json.h"
-#include "io/net/connection.h"
 #include "io/system.h"
 
 enum {
-    ROWS_MAX = 1024,
-    HASH_DIGITS_MAX = 64,
-    PRESENCE_SIZE_MAX = 256,
-    LONG_TEXT_MAX = 1024,
+    ROWS_MAX = 1024
 };
 
 void decoded_free(struct decoded *decoded)
@@ -37,7 +32,7 @@ static bool decode_text(const struct json *object, const char *name, size_t size
 
 static bool get_gamertag(const struct json *value, struct span *gamertag)
 {
-    return json_get_identifier(value, gamertag) && gamertag->size <= ACCOUNT_TAG_MAX;
+    return json_get_identifier(value, gamertag) && gamertag->size <= PROTOCOL_GAMERTAG_SIZE_MAX;
 }
 
 bool decode_gamertag(const struct json *object, const char *name, struct span *gamertag)
@@ -47,7 +42,16 @@ bool decode_gamertag(const struct json *object, const char *name, struct span *g
 
 bool decode_id(const struct json *object, const char *name, struct span *id)
 {
-    return json_get_hex(json_member(object, name), USER_ID_DIGITS, id);
+    return json_get_hex(json_member(object, name), PROTOCOL_ID_DIGITS, id);
+}
+
+bool decode_wire_id(const struct json *object, const char *name, struct wire_id *id)
+{
+    struct span text;
+    *id = (struct wire_id){{0}};
+    if (!decode_id(object, name, &text)) return false;
+    memcpy(id->text, text.data, text.size);
+    return true;
 }
 
 bool decode_count(const struct json *object, const char *name, uint32_t *count)
@@ -71,10 +75,10 @@ bool decode_time(const struct json *object, const char *name, playlog_ticks *tim
 
 static bool decode_picture(const struct json *object, struct span *hash)
 {
-    return decode_text(object, "picture", HASH_DIGITS_MAX, hash) && is_lower_hex(*hash);
+    return decode_text(object, "picture", PROTOCOL_HASH_DIGITS, hash) && is_lower_hex(*hash);
 }
 
-static int word_of(const struct json *object, const char *name, const struct vocabulary *words)
+int decode_word(const struct json *object, const char *name, const struct vocabulary *words)
 {
     struct span word;
     return json_get_string(json_member(object, name), &word) ? vocabulary_find(words, word) : -1;
@@ -90,10 +94,10 @@ static bool decode_profile(const struct json *identity, struct decoded *decoded)
         !decode_count(identity, "totalAchievements", &it->achievements) ||
         !decode_count(identity, "titlesPlayed", &it->titles) ||
         !decode_picture(identity, &it->picture) ||
-        !decode_text(identity, "motto", LONG_TEXT_MAX, &it->motto) ||
-        !decode_text(identity, "region", LONG_TEXT_MAX, &it->region))
+        !decode_text(identity, "motto", PROTOCOL_DESCRIPTION_SIZE_MAX, &it->motto) ||
+        !decode_text(identity, "region", PROTOCOL_DESCRIPTION_SIZE_MAX, &it->region))
         return false;
-    int zone = word_of(identity, "gamerZone", &zone_words);
+    int zone = decode_word(identity, "gamerZone", &zone_words);
     it->zone = zone < 0 ? PLAYLOG_ZONE_UNKNOWN : (uint32_t)zone;
     double stars = 0;
     if (json_get_double(json_member(identity, "reputation"), &stars) && stars >= 0 && stars <= 5)
@@ -106,7 +110,7 @@ static bool decode_profile(const struct json *identity, struct decoded *decoded)
 static uint32_t privilege_setting(const struct json *privileges, const char *name)
 {
     static const char *const words[] = {"blocked", "friends", "everyone"};
-    int setting = word_of(privileges, name, &(struct vocabulary){words, COUNT_OF(words)});
+    int setting = decode_word(privileges, name, &(struct vocabulary){words, COUNT_OF(words)});
     if (!json_member(privileges, name)) return PLAYLOG_EVERYONE;
     return setting < 0 ? PLAYLOG_BLOCKED : (uint32_t)setting;
 }
@@ -133,62 +137,56 @@ static bool decode_privileges(const struct json *result, struct decoded *decoded
     return true;
 }
 
-/* `parent` is the object that the list is in. */
-typedef bool item_decoder(const struct json *item, const struct json *parent,
-                          struct decoded *decoded);
+/* Appends the rows of a result, or of one item of an array. Returns false if that is malformed. */
+typedef bool row_decoder(const struct json *item, struct decoded *decoded);
 
-static bool decode_list(const struct json *parent, const char *name, item_decoder *decode,
-                        struct decoded *decoded)
+static bool decode_items(const struct json *parent, const char *name, row_decoder *decode,
+                         struct decoded *decoded)
 {
     const struct json *list = json_member(parent, name);
     if (!json_is(list, JSON_ARRAY) || decoded->count + json_count(list) > ROWS_MAX) return false;
     for (const struct json *item = json_first(list); item; item = json_next(item)) {
-        if (!decode(item, parent, decoded)) return false;
+        if (!decode(item, decoded)) return false;
     }
     return true;
 }
 
-static bool decode_friend(const struct json *item, const struct json *parent,
-                          struct decoded *decoded)
+static bool decode_person(const struct json *item, uint32_t more_flags, struct decoded *decoded)
 {
     static const char *const flags[] = {"accepted",     "requestSent",    "requestReceived",
                                         "online",       "away",           "busy",
                                         "hasVoice",     "joinable",       "inviteReceivedFrom",
                                         "inviteSentTo", "inviteAccepted", "inviteRejected"};
-    struct event row = {.type = EVENT_friend_row};
+    struct event row = {.type = EVENT_friend_row, .friend_row.flags = more_flags};
     struct friend_row_event *it = &row.friend_row;
     struct span gamertag;
     if (!decode_gamertag(item, "gamertag", &gamertag) ||
         !decode_count(item, "presenceMode", &it->presence_mode) ||
-        !decode_text(item, "presenceText", PRESENCE_SIZE_MAX, &it->presence))
+        !decode_text(item, "presenceText", PROTOCOL_PRESENCE_SIZE_MAX, &it->presence))
         return false;
     for (uint32_t bit = 0; bit < COUNT_OF(flags); bit++)
         it->flags |= (uint32_t)decode_flag(item, flags[bit]) << bit;
     if (it->presence_mode != 0 || it->presence.size > 0) it->flags |= PLAYLOG_FRIEND_PLAYING;
 
-    struct span id;
-    struct span leader;
-    if (decode_id(parent, "leaderId", &leader) && decode_id(item, "userId", &id) &&
-        span_equal(id, leader))
-        it->flags |= PLAYLOG_FRIEND_LEADS_PARTY;
     decoded_add(decoded, row, gamertag);
     return true;
 }
 
-static bool decode_blocked(const struct json *item, const struct json *parent,
-                           struct decoded *decoded)
+static bool decode_friend(const struct json *item, struct decoded *decoded)
 {
-    (void)parent;
+    return decode_person(item, 0, decoded);
+}
+
+static bool decode_bare_gamertag(const struct json *item, struct decoded *decoded)
+{
     struct span gamertag;
     if (!get_gamertag(item, &gamertag)) return false;
     decoded_add(decoded, (struct event){.type = EVENT_friend_row}, gamertag);
     return true;
 }
 
-static bool decode_message(const struct json *item, const struct json *parent,
-                           struct decoded *decoded)
+static bool decode_message(const struct json *item, struct decoded *decoded)
 {
-    (void)parent;
     struct event row = {.type = EVENT_message_row,
                         .message_row.is_read = decode_flag(item, "read")};
     struct span sender;
@@ -210,10 +208,8 @@ static bool has_word(const struct json *object, const char *name, const char *wo
     return json_get_string(json_member(object, name), &text) && span_equal(text, span_of(word));
 }
 
-static bool decode_invitation(const struct json *item, const struct json *parent,
-                              struct decoded *decoded)
+static bool decode_invitation(const struct json *item, struct decoded *decoded)
 {
-    (void)parent;
     struct event row = {.type = EVENT_invitation_row};
     struct invitation_row_event *it = &row.invitation_row;
     struct span sender;
@@ -230,18 +226,16 @@ static bool decode_invitation(const struct json *item, const struct json *parent
     return true;
 }
 
-static bool decode_achievement(const struct json *item, const struct json *parent,
-                               struct decoded *decoded)
+static bool decode_achievement(const struct json *item, struct decoded *decoded)
 {
-    (void)parent;
     struct event row = {.type = EVENT_achievement_row};
     struct achievement_row_event *it = &row.achievement_row;
     it->hidden = !decode_flag(item, "display");
     if (!json_get_identifier(json_member(item, "key"), &it->key) ||
         !decode_count(item, "score", &it->score) || !decode_picture(item, &it->picture) ||
-        !decode_text(item, "name", LONG_TEXT_MAX, &it->name) ||
-        !decode_text(item, "description", LONG_TEXT_MAX, &it->description) ||
-        !decode_text(item, "howToEarn", LONG_TEXT_MAX, &it->how_to_earn) ||
+        !decode_text(item, "name", PROTOCOL_DESCRIPTION_SIZE_MAX, &it->name) ||
+        !decode_text(item, "description", PROTOCOL_DESCRIPTION_SIZE_MAX, &it->description) ||
+        !decode_text(item, "howToEarn", PROTOCOL_DESCRIPTION_SIZE_MAX, &it->how_to_earn) ||
         !json_get_int_within(json_member(item, "earnedTicks"), 0, PLAYLOG_TICKS_MAX, &it->earned))
         return false;
     if (decoded->omits_texts) *it = (struct achievement_row_event){it->key, .earned = it->earned};
@@ -249,14 +243,12 @@ static bool decode_achievement(const struct json *item, const struct json *paren
     return true;
 }
 
-static bool decode_board(const struct json *item, const struct json *parent,
-                         struct decoded *decoded)
+static bool decode_board(const struct json *item, struct decoded *decoded)
 {
-    (void)parent;
     struct event row = {.type = EVENT_board_row};
     struct board_row_event *it = &row.board_row;
     int64_t mode = 0;
-    if (!decode_text(item, "key", LONG_TEXT_MAX, &it->board) ||
+    if (!decode_text(item, "key", PROTOCOL_DESCRIPTION_SIZE_MAX, &it->board) ||
         !decode_count(item, "entries", &it->total) ||
         !json_get_int_within(json_member(item, "mode"), INT32_MIN, INT32_MAX, &mode))
         return false;
@@ -267,13 +259,13 @@ static bool decode_board(const struct json *item, const struct json *parent,
 
 static bool decode_columns(const struct json *object, struct buffer *encoded)
 {
-    playlog_column columns[WIRE_COLUMNS_MAX];
-    struct stream_bytes streams[WIRE_COLUMNS_MAX];
+    playlog_column columns[PROTOCOL_COLUMNS_MAX];
+    struct stream_bytes streams[PROTOCOL_COLUMNS_MAX];
     uint32_t count = 0;
-    if (!json_is(object, JSON_OBJECT) || json_count(object) > WIRE_COLUMNS_MAX) return false;
+    if (!json_is(object, JSON_OBJECT) || json_count(object) > PROTOCOL_COLUMNS_MAX) return false;
     for (const struct json *member = json_first(object); member;
          member = json_next(member), count++) {
-        int type = word_of(member, "type", &wire_column_words);
+        int type = decode_word(member, "type", &wire_column_words);
         if (type < 0 || !is_identifier(json_name(member))) return false;
         columns[count] =
             (playlog_column){.name = json_name(member).data, .type = (playlog_column_type)type};
@@ -283,9 +275,8 @@ static bool decode_columns(const struct json *object, struct buffer *encoded)
     return columns_encode(columns, count, encoded) == PLAYLOG_OK;
 }
 
-static bool decode_rank(const struct json *item, const struct json *parent, struct decoded *decoded)
+static bool decode_rank(const struct json *item, struct decoded *decoded)
 {
-    (void)parent;
     struct event row = {.type = EVENT_rank_row};
     struct span gamertag;
     struct buffer columns = {0};
@@ -299,6 +290,14 @@ static bool decode_rank(const struct json *item, const struct json *parent, stru
     return is_valid;
 }
 
+/* Returns whether an array that comes in pages goes on. A page that adds nothing is the last. */
+static bool has_next_page(const struct json *result, uint32_t earlier, uint32_t count)
+{
+    uint32_t total = 0;
+    return count > earlier && (decode_flag(result, "more") ||
+                               (decode_count(result, "total", &total) && count < total));
+}
+
 static bool decode_page(const struct json *result, struct decoded *decoded)
 {
     struct event head = {.type = EVENT_board_row};
@@ -306,66 +305,55 @@ static bool decode_page(const struct json *result, struct decoded *decoded)
         !decode_count(result, "total", &head.board_row.total))
         return false;
     decoded_add(decoded, head, (struct span){0});
-    return decode_list(result, "entries", decode_rank, decoded);
-}
-
-/* A page that adds nothing is the last, whatever it claims. */
-static bool decode_paged(const struct json *result, const char *name, item_decoder *decode,
-                         struct decoded *decoded)
-{
-    uint32_t earlier = decoded->count;
-    uint32_t total = 0;
-    if (!decode_list(result, name, decode, decoded)) return false;
-    bool has_more = decode_flag(result, "more") ||
-                    (decode_count(result, "total", &total) && decoded->count < total);
-    decoded->next_start = has_more && decoded->count > earlier ? decoded->count : 0;
-    return true;
+    return decode_items(result, "entries", decode_rank, decoded);
 }
 
 static bool decode_party(const struct json *result, struct decoded *decoded)
 {
     const struct json *party = json_member(result, "party");
-    if (!json_is(party, JSON_NULL) && !decode_list(party, "members", decode_friend, decoded))
+    const struct json *members = json_member(party, "members");
+    if (!json_is(party, JSON_NULL) &&
+        (!json_is(members, JSON_ARRAY) || json_count(members) > ROWS_MAX))
         return false;
-    return decode_list(result, "invitations", decode_invitation, decoded);
+    for (const struct json *item = members ? json_first(members) : NULL; item;
+         item = json_next(item)) {
+        struct span id;
+        struct span leader;
+        bool leads = decode_id(party, "leaderId", &leader) && decode_id(item, "userId", &id) &&
+                     span_equal(id, leader);
+        if (!decode_person(item, leads ? PLAYLOG_FRIEND_LEADS_PARTY : 0, decoded)) return false;
+    }
+    return decode_items(result, "invitations", decode_invitation, decoded);
 }
 
-bool decode_result(enum service_call request, const struct json *result, struct decoded *decoded)
+static bool decode_listings(const struct json *result, struct decoded *decoded)
 {
-    switch (request) {
-    case CALL_FIND_GAMER:
-    case CALL_GET_PROFILE:
-    case CALL_READ_CARD:
-        return decode_profile(result, decoded);
-    case CALL_GET_PRIVILEGES:
-        return decode_privileges(result, decoded);
-    case CALL_GET_FRIENDS:
-        return decode_list(result, "friends", decode_friend, decoded);
-    case CALL_GET_BLOCKED:
-        return decode_list(result, "blocked", decode_blocked, decoded);
-    case CALL_GET_MESSAGES:
-        return decode_paged(result, "messages", decode_message, decoded);
-    case CALL_GET_INVITATIONS:
-        return decode_paged(result, "invites", decode_invitation, decoded);
-    case CALL_ACCEPT_INVITATION:
-        return decode_invitation(result, NULL, decoded);
-    case CALL_GET_PARTY:
-        return decode_party(result, decoded);
-    case CALL_GET_ACHIEVEMENTS:
-        return decode_list(result, "achievements", decode_achievement, decoded);
-    case CALL_LIST_BOARDS:
-        return decode_list(result, "boards", decode_board, decoded);
-    case CALL_READ_BOARD:
-    case CALL_BROWSE_BOARD:
-        return decode_page(result, decoded);
-    case CALL_FIND_MATCHES:
-        return decode_listings(result, decoded);
-    case CALL_CREATE_MATCH:
-    case CALL_JOIN_MATCH:
-    case CALL_JOIN_INVITED:
-    case CALL_GET_MATCH:
-        return decode_snapshot(result, decoded, &(struct snapshot){0});
-    default:
-        return true;
-    }
+    const struct json *list = json_member(result, "sessions");
+    return json_is(list, JSON_ARRAY) && json_count(list) <= PROTOCOL_PAGE_ROWS_MAX &&
+           decode_items(result, "sessions", decode_listing, decoded);
+}
+
+static bool decode_match(const struct json *result, struct decoded *decoded)
+{
+    return decode_snapshot(result, decoded, &(struct match_snapshot){0});
+}
+
+static bool decode_nothing(const struct json *result, struct decoded *decoded)
+{
+    (void)result;
+    (void)decoded;
+    return true;
+}
+
+bool decode_result(enum service_call kind, const struct json *result, struct decoded *decoded)
+{
+#define CALL_DECODER(name, word, decoder, ...) decode_##decoder,
+    static row_decoder *const decoders[CALL_COUNT] = {SERVICE_CALLS(CALL_DECODER)};
+    const struct service_call_info *info = &service_calls[kind];
+    uint32_t earlier = decoded->count;
+    if (!info->items) return decoders[kind](result, decoded);
+    if (!decode_items(result, info->items, decoders[kind], decoded)) return false;
+    decoded->next_start =
+        info->is_paged && has_next_page(result, earlier, decoded->count) ? decoded->count : 0;
+    return true;
 }

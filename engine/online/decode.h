@@ -1,35 +1,43 @@
-/* A server's results as typed rows. Nothing in them is trusted, and what is not known is ignored.
- */
+/* A server's results as typed rows. Nothing in them is trusted, and unknown members are ignored. */
 #ifndef ENGINE_ONLINE_DECODE_H
 #define ENGINE_ONLINE_DECODE_H
 
 #include "engine/views/views.h"
 #include "io/json/reader.h"
 
-/* Zero is empty. */
+/* A zeroed struct holds no rows. */
 struct decoded {
     struct buffer rows; /* each as put_input writes it */
     uint32_t count;
     struct message_texts texts;
-    bool omits_texts;    /* of achievements, for a title that has its own */
-    uint32_t next_start; /* of the next page; 0 if there is none */
+    bool omits_texts;    /* Achievements go without their texts, as the title has its own. */
+    uint32_t next_start; /* The next page starts here. It is 0 after the last page. */
+};
+
+/* The id of an account, a match, a machine or an epoch. */
+struct wire_id {
+    char text[PROTOCOL_ID_DIGITS + 1];
 };
 
 void decoded_free(struct decoded *decoded);
 
-/* A stranger's name is made of the gamertag. It is empty for a row that names nobody. */
+/* Appends a row. The gamertag is empty for a row that names nobody. */
 void decoded_add(struct decoded *decoded, struct event row, struct span gamertag);
 
-/* Appends the rows of a result. False if it is malformed; see `rows.failed` for memory. */
-bool decode_result(enum service_call request, const struct json *result, struct decoded *decoded);
+/* Appends a result's rows. Returns false if it is malformed; a lack of memory sets `rows.failed`.
+ */
+bool decode_result(enum service_call kind, const struct json *result, struct decoded *decoded);
 
-/* For a member of an object. Each is false unless it is there and valid. */
+/* Each of these reads a member of an object, and returns false unless it is there and valid. */
 bool decode_gamertag(const struct json *object, const char *name, struct span *gamertag);
 bool decode_id(const struct json *object, const char *name, struct span *id);
+bool decode_wire_id(const struct json *object, const char *name, struct wire_id *id);
 bool decode_count(const struct json *object, const char *name, uint32_t *count);
 bool decode_time(const struct json *object, const char *name, playlog_ticks *time);
 
-/* One that is absent is false. */
+/* These return a member's value: false unless it is `true`, and -1 unless it is one of the words.
+ */
 bool decode_flag(const struct json *object, const char *name);
+int decode_word(const struct json *object, const char *name, const struct vocabulary *words);
 
 #endif

@@ -1,4 +1,4 @@
-impure_sources += files(
+tool_sources += files(
   'backup.c',
   'chain.c',
   'compact.c',

@@ -12,7 +12,7 @@
 playlog_result bundle_session(struct history *history, const struct session_summary *session,
                               gamer_id history_of, const char *path, playlog_error *error);
 
-/* An empty log in memory that starts from a state, for a session. Close it in any case. */
+/* Opens an empty log in memory, for a session that starts from this state. Close it in any case. */
 playlog_result excerpt_start(struct state *state, const struct session_id *session,
                              struct log **log, playlog_error *error);
 

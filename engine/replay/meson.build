@@ -1,8 +1,10 @@
 impure_sources += files(
   'excerpt.c',
   'recording.c',
+  'script.c',
+)
+tool_sources += files(
   'replay.c',
   'rerun.c',
-  'script.c',
   'steps.c',
 )

@@ -10,7 +10,7 @@
 struct recorded {
     struct input input;
     uint64_t sequence;
-    uint64_t position; /* 0 if it is only on the tape */
+    uint64_t position; /* It is 0 for an event that is only on the tape. */
 };
 
 struct recording {
@@ -25,7 +25,7 @@ struct recording {
 };
 
 /*
- * Free the recording in any case. It must not move.
+ * Opens a session's recording, which must not move afterwards. Free it in any case.
  * Errors: PLAYLOG_NOT_AVAILABLE, with the reason why the session cannot be replayed from this log.
  */
 playlog_result recording_open(struct recording *recording, struct log *log,

@@ -10,37 +10,17 @@ struct replay {
     playlog_error *error;
 };
 
-static playlog_result replay_input(struct replay *replay, const struct recorded *recorded)
+static void replay_input(struct replay *replay, const struct event *event)
 {
-    struct session *session = &replay->session;
     struct replay_report *report = replay->report;
-    struct input input = recorded->input;
-    script_set_time(session, &input.event);
-    report->updates = session->update;
-    if (input.event.type == EVENT_session_start) {
-        struct span version = input.event.session_start.library_version;
+    report->updates = event->update;
+    if (event->type == EVENT_session_start) {
+        struct span version = event->session_start.library_version;
         put_bytes(&report->library_version, version.data, version.size);
         put_byte(&report->library_version, 0);
     }
-    bool is_delivery = input.event.type == EVENT_delivery;
-    if (is_delivery)
-        TRY(log_reader_fold(&replay->reader, session, input.event.delivery.through, replay->error));
-
-    uint64_t sequence = session->sequence;
-    enum event_origin origin = event_infos[input.event.type].origin;
-    if (origin == ORIGIN_CALL || origin == ORIGIN_INPUT) {
-        playlog_result result = session_submit(session, &input).result;
-        if (result == PLAYLOG_NO_MEMORY && input.event.refusal == PLAYLOG_OK)
-            return fail_no_memory(replay->error);
-    }
-    if (session->sequence == sequence && !replay->script.is_over)
-        script_differ(&replay->script, recorded, NULL);
-
-    if (is_delivery) {
-        report->callbacks += session->notices.count;
-        session->notices.count = 0;
-    }
-    return PLAYLOG_OK;
+    if (event->type == EVENT_delivery) report->callbacks += event->delivery.callbacks;
+    script_supply(&replay->script);
 }
 
 static playlog_result run(struct replay *replay, struct history *history,
@@ -50,7 +30,7 @@ static playlog_result run(struct replay *replay, struct history *history,
     TRY(script_open(script, history, summary, &replay->session, &replay->reader, replay->error));
     for (const struct recorded *recorded; (recorded = script_peek(script));) {
         if ((recorded->position ? recorded->position : LOG_END) > replay->until) break;
-        TRY(replay_input(replay, recorded));
+        replay_input(replay, &recorded->input.event);
     }
     if (script->error.result != PLAYLOG_OK) {
         *replay->error = script->error;

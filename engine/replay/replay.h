@@ -6,18 +6,18 @@
 
 struct replay_report {
     struct difference difference;
-    uint64_t events;      /* that matched */
-    uint64_t tape_events; /* of those, the ones that only the tape had */
+    uint64_t events;      /* So many events matched. */
+    uint64_t tape_events; /* So many of them were only on the tape. */
     uint64_t updates;
     uint64_t callbacks;
-    struct buffer library_version; /* that made the recording; with a NUL */
+    struct buffer library_version; /* This version made the recording. A NUL follows it. */
     /* The store at the session's last commit, or at `until`. It is folded whatever the verdict. */
     struct state state;
 };
 
 /*
- * Stops before the first event past the position `until`. `rules` is `decide`, unless a test wants
- * another. Free the report in any case.
+ * Replays a session, and stops before the first event past the position `until`. `rules` is
+ * `decide`, unless a test wants another. Free the report in any case.
  * Errors: PLAYLOG_NOT_AVAILABLE, with the reason why the session can no longer be replayed.
  */
 playlog_result replay_session(struct history *history, const struct session_summary *session,
@@ -30,7 +30,7 @@ struct inspector {
     void *context;
 };
 
-/* The same as replay_session, with a look at the session if it is identical so far. */
+/* Does as replay_session, and shows the session to the inspector if it is identical so far. */
 playlog_result replay_and_inspect(struct history *history, const struct session_summary *session,
                                   uint64_t until, decider *rules, struct inspector inspector,
                                   struct replay_report *report, playlog_error *error);

@@ -86,22 +86,14 @@ static playlog_result write_through(struct rerun *rerun, uint64_t through)
     return PLAYLOG_OK;
 }
 
-static playlog_result submit(struct rerun *rerun, struct input *input)
-{
-    playlog_result result = session_submit(&rerun->session, input).result;
-    return result == PLAYLOG_NO_MEMORY ? fail_no_memory(rerun->error) : PLAYLOG_OK;
-}
-
 static playlog_result deliver(struct rerun *rerun, uint64_t through)
 {
     struct session *session = &rerun->session;
     TRY(write_through(rerun, through > rerun->owed_through ? through : rerun->owed_through));
     rerun->owed_through = 0;
     TRY(log_reader_fold(&rerun->reader, session, LOG_END, rerun->error));
-    if (session_has_delivery(session))
-        TRY(submit(rerun, &(struct input){.event.type = EVENT_delivery}));
-    session->notices.count = 0;
-    return PLAYLOG_OK;
+    return session_deliver(session) == PLAYLOG_NO_MEMORY ? fail_no_memory(rerun->error)
+                                                         : PLAYLOG_OK;
 }
 
 static playlog_result run_call(struct rerun *rerun, struct input *input)
@@ -114,7 +106,8 @@ static playlog_result run_call(struct rerun *rerun, struct input *input)
     }
     if (event->type == EVENT_session_start) event->session_start.base = rerun->steps->base;
     if (event->type == EVENT_session_end) event->session_end.updates = rerun->session.update;
-    return submit(rerun, input);
+    playlog_result result = session_submit(&rerun->session, input).result;
+    return result == PLAYLOG_NO_MEMORY ? fail_no_memory(rerun->error) : PLAYLOG_OK;
 }
 
 static playlog_result run_data(struct rerun *rerun, struct event event)

@@ -34,7 +34,7 @@ playlog_result script_open(struct script *script, struct history *history,
                            const struct session_summary *summary, struct session *session,
                            struct log_reader *reader, playlog_error *error)
 {
-    *script = (struct script){0};
+    *script = (struct script){.session = session, .reader = reader};
     TRY(recording_open(&script->recording, history->log, summary, error));
     TRY(history_load(history, script->recording.base, &session->stored, error));
     script->scan = scan_after(history->log, session->stored.position);
@@ -66,7 +66,7 @@ void script_differ(struct script *script, const struct recorded *expected,
         error_format(&script->error, PLAYLOG_NO_MEMORY, "out of memory");
 }
 
-/* A name is never recorded, so without the side table's there is nothing to decide on. */
+/* No event holds a name, so a call by a gamer who has been erased cannot be decided again. */
 static bool needs_erased_name(const struct input *input)
 {
     return input->gamertag.size == 0 && event_infos[input->event.type].origin == ORIGIN_CALL &&
@@ -128,4 +128,27 @@ void script_set_time(struct session *session, const struct event *recorded)
     if (recorded->type == EVENT_timer) session->turn = recorded->timer.turn;
     if (recorded->type == EVENT_arrival) session->turn = recorded->arrival.turn;
     if (recorded->type == EVENT_guide_action) session->turn = recorded->guide_action.turn;
+}
+
+void script_supply(struct script *script)
+{
+    struct session *session = script->session;
+    struct input input = script->next.input;
+    uint64_t sequence = session->sequence;
+    enum event_origin origin = event_infos[input.event.type].origin;
+    script_set_time(session, &input.event);
+    if (input.event.type == EVENT_delivery &&
+        log_reader_fold(script->reader, session, input.event.delivery.through, &script->error) !=
+            PLAYLOG_OK) {
+        script->is_over = true;
+        return;
+    }
+    if ((origin == ORIGIN_CALL || origin == ORIGIN_INPUT) &&
+        session_submit(session, &input).result == PLAYLOG_NO_MEMORY &&
+        input.event.refusal == PLAYLOG_OK) {
+        (void)fail_no_memory(&script->error);
+        script->is_over = true;
+    }
+    if (session->sequence == sequence && !script->is_over)
+        script_differ(script, &script->next, NULL);
 }

@@ -15,7 +15,7 @@ enum replay_verdict {
     REPLAY_GAP, /* Some events were never written. Those before them are identical. */
 };
 
-/* Where a replay stopped, unless it is identical. */
+/* Where a replay stopped, unless it was identical. */
 struct difference {
     enum replay_verdict verdict;
     uint64_t position; /* 0 for an event that only the tape has */
@@ -28,14 +28,17 @@ struct difference {
 
 void difference_free(struct difference *difference);
 
-/* Appends the event as in a difference. */
+/* Appends an event as one line of JSON, and a NUL. */
 void put_event_text(struct buffer *out, const struct input *input);
 
 struct script {
+    struct session *session;
+    struct log_reader *reader;
     struct recording recording;
-    struct scan scan; /* for the follower */
+    struct scan scan; /* It feeds the reader. */
     struct recorded next;
-    bool has_next; /* It is read only when needed, as reading ends the life of the one before. */
+    bool has_next; /* The next event is read only when needed, as that ends the life of the one
+                      before. */
     bool is_over;
     uint64_t matched;
     uint64_t matched_on_tape;
@@ -43,18 +46,25 @@ struct script {
     playlog_error error; /* PLAYLOG_OK unless the recording could not be read */
 };
 
-/* Gives the session its starting state, and the follower its source. Free the script in any case.
+/*
+ * Loads the starting state into the session, and sets the reader up. Free the script in any case.
  */
 playlog_result script_open(struct script *script, struct history *history,
                            const struct session_summary *summary, struct session *session,
                            struct log_reader *reader, playlog_error *error);
 void script_free(struct script *script);
 
-/* The event that is expected next. NULL once the script has ended, or differs, or has failed. */
+/*
+ * Returns the event that is expected next, or NULL once the script has ended, differed or failed.
+ */
 const struct recorded *script_peek(struct script *script);
 
-/* A recorder. Errors: PLAYLOG_REPLAY_ENDED, PLAYLOG_REPLAY_DIFFERS. */
+/* Checks the session's next event, as a recorder. Errors: PLAYLOG_REPLAY_ENDED and _DIFFERS. */
 playlog_result script_compare(void *context, uint64_t sequence, const struct input *made);
+
+/* Submits the event that script_peek has returned. If the session makes none, that is a difference.
+ */
+void script_supply(struct script *script);
 
 /* Ends the script at `expected`. `actual` is what happened in its place, or NULL. */
 void script_differ(struct script *script, const struct recorded *expected,

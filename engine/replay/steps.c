@@ -5,25 +5,6 @@
 
 #include <stdlib.h>
 
-void put_input(struct buffer *inputs, const struct input *input)
-{
-    put_span(inputs, input->gamertag);
-    struct encoder alone = {.bytes = *inputs};
-    bool complete = !inputs->failed && encoder_put(&alone, &input->event);
-    *inputs = alone.bytes;
-    inputs->failed = !complete;
-}
-
-struct input input_next(const struct buffer *inputs, size_t *offset)
-{
-    struct decoder decoder =
-        decoder_of((struct span){inputs->data + *offset, inputs->size - *offset});
-    struct input input = {.gamertag = get_span(&decoder.reader)};
-    decoder_next(&decoder, &input.event);
-    *offset = inputs->size - decoder.reader.left;
-    return input;
-}
-
 struct input input_at(const struct buffer *inputs, size_t offset)
 {
     return input_next(inputs, &offset);
@@ -35,7 +16,7 @@ void steps_free(struct steps *steps)
     buffer_free(&steps->inputs);
 }
 
-struct parting {
+struct splitter {
     struct steps *steps;
     playlog_error *error;
     struct recording recording;
@@ -45,54 +26,55 @@ struct parting {
     uint64_t others_taken; /* a position */
 };
 
-static playlog_result add_step(struct parting *parting, struct step step, const struct input *input)
+static playlog_result add_step(struct splitter *splitter, struct step step,
+                               const struct input *input)
 {
-    struct steps *steps = parting->steps;
+    struct steps *steps = splitter->steps;
     step.offset = steps->inputs.size;
     put_input(&steps->inputs, input);
     if (steps->inputs.failed || !array_reserve(&steps->all, 1))
-        return fail_no_memory(parting->error);
+        return fail_no_memory(splitter->error);
     array_push(&steps->all, step);
     return PLAYLOG_OK;
 }
 
-static playlog_result fail_rewritten(const struct parting *parting)
+static playlog_result fail_rewritten(const struct splitter *splitter)
 {
-    return fail(parting->error, PLAYLOG_NOT_AVAILABLE,
+    return fail(splitter->error, PLAYLOG_NOT_AVAILABLE,
                 "the boards were ranked anew during the session in %s, which takes history that a "
                 "bundle does not have",
-                log_directory(parting->steps->log));
+                log_directory(splitter->steps->log));
 }
 
-static playlog_result add_data_before(struct parting *parting, uint64_t sequence)
+static playlog_result add_data_before(struct splitter *splitter, uint64_t sequence)
 {
     for (const struct event_buffer_entry *entry;
-         (entry = event_buffer_seek(&parting->data, parting->data_taken + 1));) {
+         (entry = event_buffer_seek(&splitter->data, splitter->data_taken + 1));) {
         if (entry->event.type != EVENT_game_data || entry->event.game_data.after >= sequence) break;
-        parting->data_taken = entry->number;
+        splitter->data_taken = entry->number;
         struct step step = {.kind = STEP_DATA, .update = entry->event.update};
-        TRY(add_step(parting, step, &(struct input){.event = entry->event}));
+        TRY(add_step(splitter, step, &(struct input){.event = entry->event}));
     }
     return PLAYLOG_OK;
 }
 
-static playlog_result add_others_through(struct parting *parting, const struct event *delivery)
+static playlog_result add_others_through(struct splitter *splitter, const struct event *delivery)
 {
-    while (parting->others_taken < delivery->delivery.through) {
+    while (splitter->others_taken < delivery->delivery.through) {
         const struct logged_event *logged = NULL;
-        TRY(walk_next(&parting->others, &logged, parting->error));
+        TRY(walk_next(&splitter->others, &logged, splitter->error));
         if (!logged) break;
-        parting->others_taken = logged->position;
+        splitter->others_taken = logged->position;
         const struct commit *commit = logged->commit;
-        if (session_id_equal(&commit->session, &parting->steps->session)) continue;
-        if (!event_is_fact(&logged->event) || logged->position <= parting->steps->base) continue;
+        if (session_id_equal(&commit->session, &splitter->steps->session)) continue;
+        if (!event_is_fact(&logged->event) || logged->position <= splitter->steps->base) continue;
         if (event_rewrites_history(&logged->event) || commit->is_merged)
-            return fail_rewritten(parting);
+            return fail_rewritten(splitter);
 
         struct step step = {STEP_FOREIGN,     delivery->update, logged->position,
                             logged->sequence, commit->session,  0};
-        struct span gamertag = names_get(&parting->others.gamers, event_gamer(&logged->event));
-        TRY(add_step(parting, step, &(struct input){logged->event, gamertag}));
+        struct span gamertag = names_get(&splitter->others.gamers, event_gamer(&logged->event));
+        TRY(add_step(splitter, step, &(struct input){logged->event, gamertag}));
     }
     return PLAYLOG_OK;
 }
@@ -115,10 +97,10 @@ static enum step_kind kind_of(enum event_type type)
     }
 }
 
-static playlog_result add_own(struct parting *parting, const struct recorded *recorded)
+static playlog_result add_own(struct splitter *splitter, const struct recorded *recorded)
 {
     const struct event *event = &recorded->input.event;
-    struct steps *steps = parting->steps;
+    struct steps *steps = splitter->steps;
     /* A fresh run derives its own events, and in memory no write fails. */
     if (event_infos[event->type].origin == ORIGIN_DERIVED || event->type == EVENT_commit_failure)
         return PLAYLOG_OK;
@@ -126,41 +108,41 @@ static playlog_result add_own(struct parting *parting, const struct recorded *re
         steps->base =
             recorded->position; /* A fresh run starts with the boards in their new order. */
     else if (event_rewrites_history(event))
-        return fail_rewritten(parting);
-    if (event->type == EVENT_delivery) TRY(add_others_through(parting, event));
+        return fail_rewritten(splitter);
+    if (event->type == EVENT_delivery) TRY(add_others_through(splitter, event));
 
     uint64_t position = recorded->position ? recorded->position : LOG_END;
     struct step step = {kind_of(event->type), event->update,  position,
                         recorded->sequence,   steps->session, 0};
-    return add_step(parting, step, &recorded->input);
+    return add_step(splitter, step, &recorded->input);
 }
 
-static playlog_result take_apart(struct parting *parting)
+static playlog_result split(struct splitter *splitter)
 {
-    struct steps *steps = parting->steps;
+    struct steps *steps = splitter->steps;
     struct session_summary summary;
-    TRY(sessions_find(steps->log, NULL, &summary, parting->error));
-    TRY(recording_open(&parting->recording, steps->log, &summary, parting->error));
+    TRY(sessions_find(steps->log, NULL, &summary, splitter->error));
+    TRY(recording_open(&splitter->recording, steps->log, &summary, splitter->error));
     steps->session = summary.id;
-    steps->base = parting->recording.base;
-    parting->others_taken = steps->base;
-    parting->data = event_buffer_reader_of(&log_excerpt(steps->log)->tapes[TAPE_DATA]);
-    TRY(walk_start(&parting->others, steps->log, steps->base, parting->error));
+    steps->base = splitter->recording.base;
+    splitter->others_taken = steps->base;
+    splitter->data = event_buffer_reader_of(&log_excerpt(steps->log)->tapes[TAPE_DATA]);
+    TRY(walk_start(&splitter->others, steps->log, steps->base, splitter->error));
     for (;;) {
         struct recorded recorded;
-        TRY(recording_next(&parting->recording, &recorded, parting->error));
-        if (recorded.sequence == 0) return add_data_before(parting, UINT64_MAX);
-        TRY(add_data_before(parting, recorded.sequence));
-        TRY(add_own(parting, &recorded));
+        TRY(recording_next(&splitter->recording, &recorded, splitter->error));
+        if (recorded.sequence == 0) return add_data_before(splitter, UINT64_MAX);
+        TRY(add_data_before(splitter, recorded.sequence));
+        TRY(add_own(splitter, &recorded));
     }
 }
 
 playlog_result steps_read(struct log *bundle, struct steps *steps, playlog_error *error)
 {
     *steps = (struct steps){.log = bundle};
-    struct parting parting = {.steps = steps, .error = error};
-    playlog_result result = take_apart(&parting);
-    recording_free(&parting.recording);
-    walk_free(&parting.others);
+    struct splitter splitter = {.steps = steps, .error = error};
+    playlog_result result = split(&splitter);
+    recording_free(&splitter.recording);
+    walk_free(&splitter.others);
     return result;
 }

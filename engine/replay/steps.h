@@ -29,16 +29,12 @@ struct steps {
     struct buffer inputs;
 };
 
-/* Free them in any case. Errors: PLAYLOG_NOT_AVAILABLE, with why it cannot be taken apart. */
+/* Splits a bundle's session into steps. Free them in any case. Errors: PLAYLOG_NOT_AVAILABLE. */
 playlog_result steps_read(struct log *bundle, struct steps *steps, playlog_error *error);
 void steps_free(struct steps *steps);
 
-/* Appends an input in a form that stands alone, and reads one back at its offset. */
-void put_input(struct buffer *inputs, const struct input *input);
+/* Reads the input that put_input wrote at this offset. */
 struct input input_at(const struct buffer *inputs, size_t offset);
-
-/* The same, and moves the offset past it. */
-struct input input_next(const struct buffer *inputs, size_t *offset);
 
 /*
  * Decides the steps that `keep` marks afresh, in memory, and writes the new session as a bundle.

@@ -6,19 +6,19 @@
 #include "engine/session/stats.h"
 #include "events/remote_names.h"
 
-/* Names the gamer of a call that came with a seat. */
+/* Fills in the gamer of a call from its seat, and refuses a seat that is not signed in. */
 static playlog_result identify(const struct session *session, uint32_t number, gamer_id *gamer,
                                struct input *call)
 {
     const struct seat *seat = session_seat(session, number);
     *gamer = seat ? seat->gamer : 0;
-    call->gamertag = names_get(&session->gamertags, seat ? seat->name_id : 0);
+    call->gamertag = seat_name(session, seat);
     if (!seat) return PLAYLOG_INVALID_ARGUMENT;
     bool is_owed = is_game_result(&call->event) && match_owes_writes(session, number);
     return seat->is_signed_in || is_owed ? PLAYLOG_OK : PLAYLOG_SIGNED_OUT;
 }
 
-/* The same for a call by which something is earned. */
+/* Does the same for a call that earns something, which a guest may not make. */
 static playlog_result identify_earner(const struct session *session, uint32_t number,
                                       gamer_id *gamer, struct input *call)
 {
@@ -50,9 +50,7 @@ static playlog_result decide_sign_in(const struct session *session, struct input
     for (uint32_t player = 0; player < PLAYLOG_PLAYERS_MAX; player++) {
         const struct seat *seat = session_seat(session, session->players[player]);
         if (!seat) continue;
-        if (!span_equal_ignoring_case(names_get(&session->gamertags, seat->name_id),
-                                      call->gamertag))
-            continue;
+        if (!span_equal_ignoring_case(seat_name(session, seat), call->gamertag)) continue;
         it->player = player;
         it->seat = session->players[player];
         return wants_any || it->wanted_player == (int32_t)player ? PLAYLOG_OK
@@ -145,7 +143,7 @@ static playlog_result decide_reset(const struct session *session, struct input *
 {
     struct progress_reset_event *it = &call->event.progress_reset;
     if (session->remote) return PLAYLOG_NOT_SUPPORTED;
-    bool is_by_name = it->seat == 0 && call->gamertag.size > 0; /* as the tool does it */
+    bool is_by_name = it->seat == 0 && call->gamertag.size > 0; /* The tool has no seats. */
     return is_by_name ? PLAYLOG_OK : identify(session, it->seat, &it->gamer, call);
 }
 
@@ -156,19 +154,24 @@ static void decide_delivery(const struct session *session, struct delivery_event
     it->through = session->stored.position;
     it->callbacks = session->notices.count;
     it->checksum = 0;
-    for (uint32_t i = 0; i < session->notices.count; i++) {
-        const struct notice *notice = &session->notices.items[i];
-        const uint64_t parts[] = {notice->kind, notice->subject, notice->outcome.result,
-                                  notice->outcome.changed, (uint64_t)notice->outcome.value};
-        uint64_t mixed = it->checksum;
-        for (size_t part = 0; part < COUNT_OF(parts); part++)
-            mixed = (mixed ^ parts[part]) * UINT64_C(0x100000001b3);
-        it->checksum = (uint32_t)(mixed ^ mixed >> 32);
-    }
+    for (uint32_t i = 0; i < session->notices.count; i++)
+        it->checksum = notice_checksum(it->checksum, &session->notices.items[i]);
+}
+
+static playlog_result decide_by_family(const struct session *session, struct input *call)
+{
+    if (call->event.type == EVENT_delivery) decide_delivery(session, &call->event.delivery);
+    if (event_family(&call->event) == FAMILY_MATCH) return match_decide(session, call);
+    if (event_family(&call->event) == FAMILY_GUIDE) return overlay_decide(session, call);
+    return is_remote_event(&call->event) ? remote_decide(session, &call->event) : PLAYLOG_OK;
 }
 
 playlog_result decide(const struct session *session, struct input *call)
 {
+    /* Each CORE event that is a CALL needs a case. */
+#define DECIDED_CORE_CALL ,
+#define NOT_DECIDED(tag, name, family, origin, scope, fields) \
+    CASE_UNLESS(DECIDED_##family##_##origin, name)
     struct event *event = &call->event;
     switch (event->type) {
     case EVENT_sign_in:
@@ -200,12 +203,11 @@ playlog_result decide(const struct session *session, struct input *call)
     case EVENT_flush:
         event->flush.after = session->sequence;
         return PLAYLOG_OK;
-    case EVENT_delivery:
-        decide_delivery(session, &event->delivery);
+    case EVENT_mark:
+    case EVENT_trial_mode:
         return PLAYLOG_OK;
-    default: /* Any other input is taken as it comes. */
-        if (is_match_event(event)) return match_decide(session, call);
-        if (is_remote_event(event)) return remote_decide(session, event);
-        return is_overlay_event(event) ? overlay_decide(session, call) : PLAYLOG_OK;
+        EVENTS(NOT_DECIDED, NOT_LISTED)
+        break;
     }
+    return decide_by_family(session, call);
 }

@@ -1,4 +1,7 @@
-/* The rules for each call. A decider reads the session and changes only the call. */
+/*
+ * The rules that accept or refuse each call. A decider reads the session and changes only the
+ * call.
+ */
 #ifndef ENGINE_SESSION_DECIDE_H
 #define ENGINE_SESSION_DECIDE_H
 

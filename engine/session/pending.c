@@ -15,114 +15,136 @@ static uint32_t asked_award_entry(struct session *session, struct span gamertag,
     return entry;
 }
 
+static bool is_asked_award(enum event_type type)
+{
+    return type == EVENT_award || type == EVENT_rule_award;
+}
+
+static bool is_awaited(const struct event *event)
+{
+    switch (event->type) {
+    case EVENT_rule_award:
+    case EVENT_stat:
+    case EVENT_flush:
+    case EVENT_receipt:
+    case EVENT_board_rules:
+        return true;
+    case EVENT_account_preferences: /* It takes effect at once. */
+        return false;
+    default: /* A call that makes a fact completes when the fact is durable. */
+        return event_is_fact(event) && event_infos[event->type].origin == ORIGIN_CALL;
+    }
+}
+
 bool pending_prepare(struct session *session, const struct input *made, struct pending *pending)
 {
     const struct event *event = &made->event;
-    *pending = (struct pending){.sequence = session->sequence + 1, .type = event->type};
-    switch (event->type) {
-    case EVENT_award:
-        pending->entry = asked_award_entry(session, made->gamertag, event->award.key);
-        break;
-    case EVENT_rule_award:
-        pending->entry = asked_award_entry(session, made->gamertag, event->rule_award.key);
-        break;
-    case EVENT_stat:
-        pending->entry = stat_buffer_open(session, made->gamertag, event->stat.name);
-        pending->report = tally_of(&event->stat);
-        break;
-    case EVENT_flush:
+    *pending = (struct pending){.type = event->type};
+    if (!is_awaited(event)) return true;
+    pending->sequence = session->sequence + 1;
+    if (is_asked_award(event->type)) {
+        struct span key = event->type == EVENT_award ? event->award.key : event->rule_award.key;
+        pending->asked_award = asked_award_entry(session, made->gamertag, key);
+        if (pending->asked_award == NO_ITEM) return false;
+    } else if (event->type == EVENT_stat) {
+        pending->stat.entry = stat_buffer_open(session, made->gamertag, event->stat.name);
+        pending->stat.report = tally_of(&event->stat);
+        if (pending->stat.entry == NO_ITEM) return false;
+    } else if (event->type == EVENT_flush) {
         pending->earlier_failure = session->unflushed_failure;
-        break;
-    case EVENT_account_rating:
-        pending->report.value = event->account_rating.rating; /* for when it completes as queued */
-        break;
-    case EVENT_rating:
-    case EVENT_account_report:
-    case EVENT_receipt:
-    case EVENT_board_rules:
-    case EVENT_progress_reset:
-        break;
-    default:
-        pending->sequence = 0;
-        return true;
+    } else if (event->type == EVENT_account_rating) {
+        pending->rating = event->account_rating.rating;
     }
     queue_compact(&session->pending, &session->pending_first);
-    return pending->entry != NO_ITEM && array_reserve(&session->pending, 1);
+    return array_reserve(&session->pending, 1);
 }
 
 void pending_add(struct session *session, struct pending pending)
 {
-    if (pending.type == EVENT_award || pending.type == EVENT_rule_award)
-        session->asked_awards.items[pending.entry] = (struct asked_award){pending.sequence, false};
-    if (pending.type == EVENT_stat) stat_buffer_send(session, pending.entry, pending.report);
+    /* The log gives events back in order, so only the first is ever compared with it. */
+    assert(pending.sequence == session->sequence);
+    if (is_asked_award(pending.type))
+        session->asked_awards.items[pending.asked_award] =
+            (struct asked_award){pending.sequence, false};
+    if (pending.type == EVENT_stat)
+        stat_buffer_send(session, pending.stat.entry, pending.stat.report);
     array_push(&session->pending, pending);
 }
 
-static void complete(struct session *session, const struct pending *pending, struct outcome outcome)
+static void complete(struct session *session, const struct pending *pending,
+                     struct completion_notice it)
 {
+    it.sequence = pending->sequence;
     if (pending->type == EVENT_flush) {
-        if (outcome.result == PLAYLOG_OK) outcome.result = pending->earlier_failure;
+        if (it.result == PLAYLOG_OK) it.result = pending->earlier_failure;
         if (pending->sequence >= session->failed_through) session->unflushed_failure = PLAYLOG_OK;
     }
     if (pending->type == EVENT_receipt) return;
-    /* A stat has no caller who waits, so only its failure is news. */
+    /* No caller waits for a stat, so the game hears only of its overflow. */
     if (pending->type != EVENT_stat)
-        array_push(&session->notices,
-                   (struct notice){NOTICE_COMPLETION, pending->sequence, outcome});
-    else if (outcome.result == PLAYLOG_OVERFLOW)
-        array_push(&session->notices, (struct notice){NOTICE_PROBLEM, EVENT_stat, outcome});
+        session_notify(session, (struct notice){NOTICE_COMPLETION, .completion = it});
+    else if (it.result == PLAYLOG_OVERFLOW)
+        session_notify(session,
+                       (struct notice){NOTICE_PROBLEM, .problem = {it.result, EVENT_stat}});
 }
 
-static void settle(struct session *session, const struct pending *pending, struct outcome outcome)
+static void settle(struct session *session, const struct pending *pending,
+                   struct completion_notice it)
 {
-    if (pending->type == EVENT_award || pending->type == EVENT_rule_award)
-        session->asked_awards.items[pending->entry].is_settled = true;
-    if (pending->type == EVENT_stat) stat_buffer_settle(session, pending->entry);
-    complete(session, pending, outcome);
+    if (is_asked_award(pending->type))
+        session->asked_awards.items[pending->asked_award].is_settled = true;
+    if (pending->type == EVENT_stat) stat_buffer_settle(session, pending->stat.entry);
+    complete(session, pending, it);
 }
 
-/* One that has gone to the outbox completes when the server has answered, or when it is late. */
+/* A call that has gone to the outbox completes at its receipt, or when that is overdue. */
 static void settle_durable(struct session *session, const struct pending *pending,
                            struct outcome outcome)
 {
     session->is_failing = false;
+    struct completion_notice it = {0, outcome.result, outcome.changed, outcome.is_queued,
+                                   .rating = outcome.rating};
     if (outcome.is_queued && session->remote && pending->type != EVENT_rule_award)
-        array_push(&session->remote->posted, *pending);
+        array_push(&session->remote->unanswered, *pending);
     else
-        settle(session, pending, outcome);
+        settle(session, pending, it);
 }
 
-static void settle_posted(struct session *session, const struct receipt_event *receipt,
-                          int64_t rating)
+static void settle_by_receipt(struct session *session, const struct receipt_event *receipt,
+                              int64_t rating)
 {
     struct remote *remote = session->remote;
     if (!remote || !span_equal(receipt->session,
                                (struct span){(const char *)&session->id, sizeof session->id}))
         return;
-    struct outcome outcome = {receipt->outcome, receipt->changed,
-                              .value = receipt->outcome == PLAYLOG_OK ? rating : receipt->code};
+    struct completion_notice it = {.result = receipt->outcome, .changed = receipt->changed};
+    if (it.result == PLAYLOG_OK)
+        it.rating = rating;
+    else
+        it.code = (enum wire_code)receipt->code;
     uint32_t kept = 0;
-    for (uint32_t i = 0; i < remote->posted.count; i++) {
-        struct pending posted = remote->posted.items[i];
-        if (posted.sequence == receipt->sequence)
-            settle(session, &posted, outcome);
+    for (uint32_t i = 0; i < remote->unanswered.count; i++) {
+        struct pending pending = remote->unanswered.items[i];
+        if (pending.sequence == receipt->sequence)
+            settle(session, &pending, it);
         else
-            remote->posted.items[kept++] = posted;
+            remote->unanswered.items[kept++] = pending;
     }
-    remote->posted.count = kept;
+    remote->unanswered.count = kept;
 }
 
 void pending_postpone(struct session *session)
 {
     struct remote *remote = session->remote;
-    for (uint32_t i = 0; i < remote->posted.count; i++) {
-        const struct pending *posted = &remote->posted.items[i];
-        settle(session, posted, (struct outcome){.is_queued = true, .value = posted->report.value});
+    for (uint32_t i = 0; i < remote->unanswered.count; i++) {
+        const struct pending *pending = &remote->unanswered.items[i];
+        int64_t rating = pending->type == EVENT_account_rating ? pending->rating : 0;
+        settle(session, pending, (struct completion_notice){.is_queued = true, .rating = rating});
     }
-    remote->posted.count = 0;
+    remote->unanswered.count = 0;
 }
 
-/* What was asked for before a reset, or an account's revocation, is no repeat after it. */
+/* After a reset, or a revocation for an account, asking for the same award again is no repeat. */
 static void allow_awards_again(struct session *session, gamer_id gamer)
 {
     uint32_t name_id = names_find(&session->gamertags, names_get(&session->stored.gamers, gamer));
@@ -131,16 +153,18 @@ static void allow_awards_again(struct session *session, gamer_id gamer)
         if (asked->is_settled && keyed_index_owner(&session->asked_award_keys, entry) == name_id)
             asked->sequence = 0;
     }
-    stat_buffers_aim(session);
+    stat_buffers_find_thresholds(session);
 }
 
-/* The notice for an award, should it turn out to be new. False if memory ran out. */
+/*
+ * Makes the notice for an award, should that turn out to be new. Returns false if memory ran out.
+ */
 static bool prepare_award_notice(struct session *session, struct awarded awarded,
                                  struct notice *notice)
 {
     uint32_t key = names_intern(&session->awarded_keys, awarded.key);
-    *notice = (struct notice){
-        NOTICE_AWARDED, (uint64_t)awarded.gamer << 32 | key, {.value = awarded.award.source}};
+    *notice =
+        (struct notice){NOTICE_AWARDED, .awarded = {awarded.gamer, key, awarded.award.source}};
     return key != 0;
 }
 
@@ -153,9 +177,11 @@ static bool changes_stats(const struct event *event)
 playlog_result session_fold_stored(struct session *session, const struct event *event,
                                    struct origin origin)
 {
+    assert(origin.position == session->stored.position + 1);
     if (!array_reserve(&session->notices, 2) || !array_reserve(&session->settled_stats, 1))
         return PLAYLOG_NO_MEMORY;
-    if (session->remote && !array_reserve(&session->remote->posted, 1)) return PLAYLOG_NO_MEMORY;
+    if (session->remote && !array_reserve(&session->remote->unanswered, 1))
+        return PLAYLOG_NO_MEMORY;
     struct notice awarded = {0};
     bool awards = is_award(event) && event_is_fact(event);
     if (awards && !prepare_award_notice(session, awarded_in(event, origin), &awarded))
@@ -166,9 +192,9 @@ playlog_result session_fold_stored(struct session *session, const struct event *
 
     if (event_is_fact(event)) session->has_folded_facts = true;
     if (changes_stats(event)) session->has_stale_stats = true;
-    if (awards && outcome.changed) array_push(&session->notices, awarded);
+    if (awards && outcome.changed) session_notify(session, awarded);
     if (event->type == EVENT_receipt && outcome.changed)
-        settle_posted(session, &event->receipt, outcome.value);
+        settle_by_receipt(session, &event->receipt, outcome.rating);
     /* Reads go by the stored rules, which another process may have changed. */
     if (event->type == EVENT_board_rules)
         session_note_seasons(session, &session->stored.boards.rules);
@@ -185,10 +211,9 @@ playlog_result session_fold_stored(struct session *session, const struct event *
 
 void pending_fail(struct session *session, const struct commit_failure_event *failure)
 {
-    struct outcome outcome = {.result = failure->cause};
     if (!session->is_failing)
-        array_push(&session->notices,
-                   (struct notice){NOTICE_PROBLEM, EVENT_commit_failure, outcome});
+        session_notify(session, (struct notice){NOTICE_PROBLEM,
+                                                .problem = {failure->cause, EVENT_commit_failure}});
     session->is_failing = true;
     session->unflushed_failure = failure->cause;
     session->failed_through = failure->last_sequence;
@@ -198,15 +223,16 @@ void pending_fail(struct session *session, const struct commit_failure_event *fa
     uint32_t kept = session->pending_first;
     for (uint32_t i = session->pending_first; i < session->pending.count; i++) {
         struct pending pending = session->pending.items[i];
-        if (pending.sequence > failure->last_sequence) pending.earlier_failure = failure->cause;
+        if (pending.type == EVENT_flush && pending.sequence > failure->last_sequence)
+            pending.earlier_failure = failure->cause;
         if (!pending_is_lost(&pending, failure)) {
             session->pending.items[kept++] = pending;
             continue;
         }
-        if (pending.type == EVENT_award || pending.type == EVENT_rule_award)
-            session->asked_awards.items[pending.entry].sequence = 0;
+        if (is_asked_award(pending.type))
+            session->asked_awards.items[pending.asked_award].sequence = 0;
         if (pending.type == EVENT_rule_award) session->has_lost_unlocks = true;
-        complete(session, &pending, outcome);
+        complete(session, &pending, (struct completion_notice){.result = failure->cause});
     }
     session->pending.count = kept;
     stat_buffers_recount(session);

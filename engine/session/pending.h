@@ -1,13 +1,16 @@
-/* A session's events between being recorded and being durable, or lost. */
+/* A session's events from when they are recorded until they are durable, or lost. */
 #ifndef ENGINE_SESSION_PENDING_H
 #define ENGINE_SESSION_PENDING_H
 
 #include "engine/session/session.h"
 
-/* Makes room for all that pending_add, and the event's fate, can need. */
+/*
+ * Fills in `pending` for an event that is about to be recorded, and makes room for it. Its
+ * sequence number is 0 if nothing waits for the event. Returns false if memory ran out.
+ */
 bool pending_prepare(struct session *session, const struct input *made, struct pending *pending);
 
-/* For the event that has just been recorded. */
+/* Adds the event that has just been recorded. */
 void pending_add(struct session *session, struct pending pending);
 
 static inline bool pending_is_lost(const struct pending *pending,
@@ -17,10 +20,10 @@ static inline bool pending_is_lost(const struct pending *pending,
            pending->sequence <= failure->last_sequence;
 }
 
-/* Completes, as queued, the calls that wait for a receipt. There is room for their notices. */
+/* Completes, as queued, the calls that wait for a receipt. */
 void pending_postpone(struct session *session);
 
-/* The write of a range of events has failed. */
+/* Fails the calls whose events could not be written, and takes back their stat reports. */
 void pending_fail(struct session *session, const struct commit_failure_event *failure);
 
 #endif

@@ -5,11 +5,15 @@
 
 #include <stdlib.h>
 
+enum {
+    REMOTE_CALLS_MAX = 256
+};
+
 static void forget_answers(struct remote *remote, uint32_t player)
 {
     for (enum service_call request = 0; request < CALL_COUNT; request++) {
         buffer_free(&remote->latest[player][request].rows.bytes);
-        remote->latest[player][request] = (struct latest){0};
+        remote->latest[player][request] = (struct latest_answer){0};
     }
 }
 
@@ -20,22 +24,23 @@ void remote_free(struct remote *remote)
         forget_answers(remote, player);
     buffer_free(&remote->incoming.bytes);
     buffer_free(&remote->replaced.bytes);
-    free(remote->posted.items);
+    free(remote->unanswered.items);
     free(remote);
 }
 
-static struct latest *latest_of(const struct session *session, uint32_t number, uint32_t request)
+static struct latest_answer *latest_of(const struct session *session, uint32_t number,
+                                       uint32_t request)
 {
     const struct seat *seat = session_seat(session, number);
     if (!seat_is_account(seat) || !seat->is_signed_in || request >= CALL_COUNT) return NULL;
     return &session->remote->latest[seat->player][request];
 }
 
-const struct latest *remote_latest(const struct session *session, uint32_t seat,
-                                   enum service_call request)
+const struct latest_answer *remote_latest(const struct session *session, uint32_t seat,
+                                          enum service_call request)
 {
-    static const struct latest none;
-    const struct latest *latest = latest_of(session, seat, request);
+    static const struct latest_answer none;
+    const struct latest_answer *latest = latest_of(session, seat, request);
     return latest ? latest : &none;
 }
 
@@ -63,7 +68,7 @@ uint32_t remote_find_account(const struct session *session, struct span gamertag
     return 0;
 }
 
-/* No account's gamertag has a space. */
+/* A guest's name is its sponsor's gamertag, which has no space, then a space and a number. */
 uint32_t remote_sponsor(const struct session *session, struct span name)
 {
     size_t space = span_find(name, span_of(" "));
@@ -76,8 +81,7 @@ uint32_t next_to_sign_out(const struct session *session, uint32_t seat)
     if (!session_seat(session, seat)->is_signed_in) return 0;
     for (uint32_t player = 0; player < PLAYLOG_PLAYERS_MAX; player++) {
         const struct seat *other = session_seat(session, session->players[player]);
-        if (other &&
-            remote_sponsor(session, names_get(&session->gamertags, other->name_id)) == seat)
+        if (other && remote_sponsor(session, seat_name(session, other)) == seat)
             return session->players[player];
     }
     return seat;
@@ -129,8 +133,8 @@ playlog_privileges seat_privileges(const struct session *session, uint32_t seat)
     const struct seat *taken = session_seat(session, seat);
     if (taken->kind == SEAT_PROFILE) return local;
     if (taken->kind == SEAT_ACCOUNT) return account_privileges(session, seat);
-    playlog_privileges borrowed = account_privileges(
-        session, remote_sponsor(session, names_get(&session->gamertags, taken->name_id)));
+    playlog_privileges borrowed =
+        account_privileges(session, remote_sponsor(session, seat_name(session, taken)));
     borrowed.online_sessions = false;
     borrowed.purchase_content = false;
     return borrowed;
@@ -149,7 +153,8 @@ static playlog_result decide_sign_in(const struct session *session, int32_t want
     if (wanted < -1 || wanted >= PLAYLOG_PLAYERS_MAX) return PLAYLOG_OUT_OF_RANGE;
     if (!session->remote) return PLAYLOG_NOT_AVAILABLE;
     if (remote_is_full(session)) return PLAYLOG_QUEUE_FULL;
-    /* Before the server is asked, as its credential would replace that of the player. */
+    /* This is checked before the server is asked, as the new credential would replace the player's.
+     */
     for (int32_t player = 0; player < PLAYLOG_PLAYERS_MAX; player++) {
         if (!session->players[player] && (wanted == -1 || wanted == player)) return PLAYLOG_OK;
     }
@@ -164,19 +169,8 @@ playlog_result remote_decide(const struct session *session, struct event *event)
         return PLAYLOG_INVALID_OPERATION;
     if (event->type == EVENT_arrival) event->arrival.turn = session->turn;
     if (event->type == EVENT_postponement)
-        event->postponement.calls = session->remote->posted.count;
+        event->postponement.calls = session->remote->unanswered.count;
     return PLAYLOG_OK;
-}
-
-static bool is_row(const struct event *event)
-{
-#define ROW_CASE(tag, name, family, origin, scope, fields) case EVENT_##name:
-    switch (event->type) {
-        ROW_EVENTS(ROW_CASE, NOT_LISTED)
-        return true;
-    default:
-        return false;
-    }
 }
 
 /* A row that then fails to be recorded is dropped with the others, at the delivery. */
@@ -223,21 +217,14 @@ bool remote_prepare(struct session *session, const struct input *made)
         if (session->remote) session->remote->is_reachable = true;
         return session->remote != NULL;
     }
-    if (is_row(&made->event)) return take_row(session, made);
+    if (event_family(&made->event) == FAMILY_ROW) return take_row(session, made);
     if (made->event.type == EVENT_answer && session->remote->has_kept_rows &&
         !restore_kept_rows(session, &made->event.answer))
         return false;
-    return array_reserve(&session->notices, session->remote->posted.count + 2);
+    return array_reserve(&session->notices, session->remote->unanswered.count + 2);
 }
 
-static bool is_social_list(uint32_t request)
-{
-    return request == CALL_GET_FRIENDS ||
-           (request >= CALL_GET_BLOCKED && request <= CALL_GET_PARTY) ||
-           request == CALL_GET_PRIVILEGES;
-}
-
-static void keep_rows(struct remote *remote, struct latest *latest)
+static void keep_rows(struct remote *remote, struct latest_answer *latest)
 {
     struct encoder spare = remote->replaced;
     remote->replaced = latest->rows;
@@ -254,7 +241,7 @@ static void drop_incoming(struct remote *remote)
 static void fold_answer(struct session *session, const struct answer_event *it)
 {
     struct remote *remote = session->remote;
-    struct latest *latest = latest_of(session, it->seat, it->request);
+    struct latest_answer *latest = latest_of(session, it->seat, it->request);
     encoder_reset(&remote->replaced);
     if (it->call != 0 && it->request == CALL_SIGN_IN && remote->signing_in > 0)
         remote->signing_in--;
@@ -262,23 +249,25 @@ static void fold_answer(struct session *session, const struct answer_event *it)
         if (it->call != 0 && latest->waiting > 0) latest->waiting--;
         latest->outcome = it->outcome;
         latest->code = (enum wire_code)it->code;
-        latest->has_come |= it->outcome == PLAYLOG_OK;
+        latest->has_succeeded |= it->outcome == PLAYLOG_OK;
         if (it->has_rows) keep_rows(remote, latest);
     }
     drop_incoming(remote);
 
-    if (latest && it->has_rows && is_social_list(it->request))
-        array_push(&session->notices,
-                   (struct notice){NOTICE_SOCIAL, it->seat, {.value = it->request}});
-    struct outcome outcome = {.result = it->outcome,
-                              .value = it->outcome == PLAYLOG_OK ? it->seat : it->code};
+    if (latest && it->has_rows && service_calls[it->request].notice_key)
+        session_notify(session, (struct notice){NOTICE_SOCIAL, .social = {it->seat, it->request}});
+    struct completion_notice completion = {it->call, .result = it->outcome};
+    if (it->outcome == PLAYLOG_OK)
+        completion.seat = it->seat;
+    else
+        completion.code = (enum wire_code)it->code;
     if (it->call != 0)
-        array_push(&session->notices, (struct notice){NOTICE_COMPLETION, it->call, outcome});
+        session_notify(session, (struct notice){NOTICE_COMPLETION, .completion = completion});
 }
 
 static void note_call(struct session *session, const struct service_call_event *it)
 {
-    struct latest *latest = latest_of(session, it->seat, it->request);
+    struct latest_answer *latest = latest_of(session, it->seat, it->request);
     if (latest) latest->waiting++;
 }
 
@@ -297,7 +286,7 @@ void remote_fold(struct session *session, const struct event *event)
         break;
     case EVENT_arrival:
         remote->is_arriving = true;
-        session->has_folded_facts = true; /* So that a delivery ends it, whatever has come. */
+        session->has_folded_facts = true; /* This makes a delivery due, which ends the arrival. */
         break;
     case EVENT_delivery:
         remote->is_arriving = false;
@@ -308,8 +297,8 @@ void remote_fold(struct session *session, const struct event *event)
         break;
     case EVENT_reach:
         remote->is_reachable = event->reach.is_reachable;
-        array_push(&session->notices,
-                   (struct notice){.kind = NOTICE_CONNECTION, .subject = remote->is_reachable});
+        session_notify(session,
+                       (struct notice){NOTICE_CONNECTION, .is_connected = remote->is_reachable});
         break;
     case EVENT_clock_error:
         remote->clock_error = event->clock_error.offset % PLAYLOG_TICKS_MAX;

@@ -1,31 +1,28 @@
-/* What a session knows of its server: the latest answer to each kind of call, for each account. */
+/* What a session knows of its server: for each account, the latest answer to each kind of call. */
 #ifndef ENGINE_SESSION_REMOTE_H
 #define ENGINE_SESSION_REMOTE_H
 
 #include "engine/session/session.h"
 
-enum {
-    REMOTE_CALLS_MAX = 256
-};
-
-struct latest {
-    struct encoder rows;    /* In these, a gamer is a number in session.gamertags. */
-    bool has_come;          /* An answer has succeeded. */
-    uint32_t waiting;       /* calls that have no answer yet */
+struct latest_answer {
+    struct encoder rows;    /* In these events, a gamer is a number in session.gamertags. */
+    bool has_succeeded;     /* At least one answer has succeeded. */
+    uint32_t waiting;       /* So many calls have no answer yet. */
     playlog_result outcome; /* of the last answer */
     enum wire_code code;
 };
 
 struct remote {
     bool is_reachable;
-    bool is_arriving; /* between an arrival and its delivery */
+    bool is_arriving; /* An `arrival` has been recorded, and its delivery has not. */
     playlog_ticks clock_error;
-    struct latest latest[PLAYLOG_PLAYERS_MAX][CALL_COUNT];
-    struct encoder incoming;      /* the rows of the next answer */
-    bool has_kept_rows;           /* among them */
-    struct encoder replaced;      /* by the last answer; empty unless that had rows */
-    uint32_t signing_in;          /* calls that have no answer yet */
-    ARRAY(struct pending) posted; /* durable in the outbox, and waiting for their receipts */
+    struct latest_answer latest[PLAYLOG_PLAYERS_MAX][CALL_COUNT];
+    struct encoder incoming; /* the rows of the next answer */
+    bool has_kept_rows;      /* There is a `kept_rows` among them. */
+    struct encoder replaced; /* The last answer replaced these rows, if it had any. */
+    uint32_t signing_in;     /* So many sign-ins have no answer yet. */
+    ARRAY(struct pending)
+    unanswered; /* These are in the outbox, and their calls wait for receipts. */
 };
 
 void remote_free(struct remote *remote);
@@ -35,39 +32,38 @@ static inline bool seat_is_account(const struct seat *seat)
     return seat && seat->kind == SEAT_ACCOUNT;
 }
 
-/* Empty unless the seat is an account that is signed in. */
-const struct latest *remote_latest(const struct session *session, uint32_t seat,
-                                   enum service_call request);
+/* Returns the latest answer to a kind of call. It is empty unless the seat is a signed-in account.
+ */
+const struct latest_answer *remote_latest(const struct session *session, uint32_t seat,
+                                          enum service_call request);
 
-/* for (struct decoder rows = remote_rows(...); decoder_next(&rows, &row);) */
+/* Returns that answer's rows: for (struct decoder rows = ...; decoder_next(&rows, &row);) */
 static inline struct decoder remote_rows(const struct session *session, uint32_t seat,
                                          enum service_call request)
 {
     return decoder_of(buffer_span(&remote_latest(session, seat, request)->rows.bytes));
 }
 
-/* The time to compare with those that the server gives, whatever this machine's clock says. */
+/* Returns the time by the server's clock, whatever this machine's says. */
 static inline playlog_ticks remote_now(const struct session *session)
 {
     return session->now + session->remote->clock_error;
 }
 
-/* The gamertag that a row names. It has no NUL after it. */
+/* Returns the gamertag that a row names. No NUL follows it. */
 struct span row_gamertag(const struct session *session, const struct event *row);
 
-/* The seat of the lowest player who is an account, or 0. */
+/* Each returns a seat or 0: the first account, the one with this gamertag, or this guest's sponsor.
+ */
 uint32_t remote_first_account(const struct session *session);
-
-/* The seat of the account with this gamertag, in any case of letters, or 0. */
 uint32_t remote_find_account(const struct session *session, struct span gamertag);
-
-/* The seat of the account whose guest has this name, or 0. */
 uint32_t remote_sponsor(const struct session *session, struct span name);
 
-/* Who leaves next when this seat signs out: its guests, and then itself. 0 once it has. */
+/* Returns who leaves next when this seat signs out: its guests, then the seat itself, and then 0.
+ */
 uint32_t next_to_sign_out(const struct session *session, uint32_t seat);
 
-/* The same for everyone, in every session and any case of letters. Never 0. */
+/* Derives a portrait from a gamertag, so that all players see the same one. It is never 0. */
 static inline uint32_t portrait_of_name(struct span gamertag)
 {
     uint32_t portrait = 0;
@@ -76,28 +72,28 @@ static inline uint32_t portrait_of_name(struct span gamertag)
     return portrait ? portrait : 1;
 }
 
-/* Whether so many calls have no answer yet that another must wait. */
+/* Returns whether so many calls have no answer yet that another must be refused. */
 bool remote_is_full(const struct session *session);
 
+/* Returns what the gamer may do. A guest has its sponsor's privileges, less matches and purchases.
+ */
 playlog_privileges seat_privileges(const struct session *session, uint32_t seat);
 
-/* The event that would leave an account's preferences as they are. */
+/* Returns the `account_preferences` event that would leave an account's preferences as they are. */
 struct event seat_preferences(const struct session *session, uint32_t seat);
 
-/* For session.c and decide.c. */
+/* The rest is for session.c and decide.c. */
 
 static inline bool is_remote_event(const struct event *event)
 {
-    return event_family(event) == FAMILY_ONLINE || event_family(event) == FAMILY_ROW ||
-           event->type == EVENT_match_signal;
+    return event_family(event) == FAMILY_ONLINE || event_family(event) == FAMILY_ROW;
 }
 
+/* These decide such an event, and do the part of its fold that can run out of memory. */
 playlog_result remote_decide(const struct session *session, struct event *event);
-
-/* Does all of the fold that can fail. False if memory ran out. */
 bool remote_prepare(struct session *session, const struct input *made);
 
-/* Sees every accepted event. */
+/* Folds any accepted event, of whatever family. */
 void remote_fold(struct session *session, const struct event *event);
 
 #endif

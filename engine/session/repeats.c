@@ -8,7 +8,10 @@ enum {
     REFUSAL_BYTES_MAX = 256 << 10
 };
 
-/* The call without its time. The gamer goes by name, as its id may be learnt in between. */
+/*
+ * Encodes the call without its time. The gamer goes by name, as the name may get its id between
+ * two repeats.
+ */
 static struct span refusal_key(struct session *session, const struct input *call)
 {
     struct event timeless = call->event;
@@ -63,7 +66,7 @@ bool is_repeat(struct session *session, const struct input *call, uint64_t *awai
         if (session_in_flight(session) > 0) *awaits = session->flushed_through;
         return !session->has_unflushed;
     default:
-        if (is_match_event(event)) return match_is_repeat(session, event);
-        return is_overlay_event(event) && overlay_is_repeat(session, event);
+        if (event_family(event) == FAMILY_MATCH) return match_is_repeat(session, event);
+        return event_family(event) == FAMILY_GUIDE && overlay_is_repeat(session, event);
     }
 }

@@ -4,10 +4,10 @@
 
 #include "engine/session/session.h"
 
-/* Whether a decided call is a repeat. If so, `awaits` is set as in a receipt. */
+/* Returns whether a decided call is a repeat. If so, sets `awaits` as in struct submit_result. */
 bool is_repeat(struct session *session, const struct input *call, uint64_t *awaits);
 
-/* The same for an award that has not been decided. Only one that was accepted can be found. */
+/* Returns whether an award that is not yet decided repeats one that was accepted. */
 bool repeats_award(const struct session *session, uint32_t seat, struct span key, uint64_t *awaits);
 
 /* Makes a refusal that has been recorded a repeat from now on. */

@@ -39,8 +39,7 @@ uint32_t session_find_seat(const struct session *session, struct span gamertag)
 {
     for (uint32_t player = 0; player < PLAYLOG_PLAYERS_MAX; player++) {
         const struct seat *seat = session_seat(session, session->players[player]);
-        if (seat && span_equal(names_get(&session->gamertags, seat->name_id), gamertag))
-            return session->players[player];
+        if (seat && span_equal(seat_name(session, seat), gamertag)) return session->players[player];
     }
     return 0;
 }
@@ -82,8 +81,8 @@ static playlog_result adopt_stored_title(struct session *session)
 }
 
 /*
- * Does all of a fold that can fail, before the event is recorded. A title is adopted here whole:
- * it is only ever submitted while opening, and a failure then ends the session.
+ * Does the part of a fold that can fail, before the event is recorded. A title is adopted here
+ * whole: it is only ever submitted while opening, and a failure then ends the session.
  */
 static playlog_result prepare(struct session *session, const struct input *made)
 {
@@ -92,7 +91,8 @@ static playlog_result prepare(struct session *session, const struct input *made)
     if (!match_prepare(session, &made->event)) return PLAYLOG_NO_MEMORY;
     if (is_remote_event(&made->event))
         return remote_prepare(session, made) ? PLAYLOG_OK : PLAYLOG_NO_MEMORY;
-    bool has_room = !is_overlay_event(&made->event) || array_reserve(&session->notices, 1);
+    bool has_room =
+        event_family(&made->event) != FAMILY_GUIDE || array_reserve(&session->notices, 1);
     switch (made->event.type) {
     case EVENT_session_start:
         return adopt_stored_title(session);
@@ -117,7 +117,7 @@ static playlog_result prepare(struct session *session, const struct input *made)
     return has_room ? PLAYLOG_OK : PLAYLOG_NO_MEMORY;
 }
 
-/* The session's id is its one source of chance. */
+/* A pure fold may not draw random numbers, so the portrait comes from the session's random id. */
 static uint32_t random_portrait(const struct session *session, uint32_t seat)
 {
     uint32_t portrait = hash_number(load_eight(session->id.bytes) + seat);
@@ -155,18 +155,20 @@ static void fold_sign_in(struct session *session, const struct sign_in_event *it
         seat.profile.portrait = random_portrait(session, it->seat);
         if (roster->count < PLAYLOG_PROFILES_MAX) roster->profiles[roster->count++] = seat.profile;
     }
+    assert(it->seat == session->seats.count + 1 && session->players[it->player] == 0);
     array_push(&session->seats, seat);
     session->players[it->player] = it->seat;
-    array_push(&session->notices, (struct notice){.kind = NOTICE_SIGNED_IN, .subject = it->seat});
+    session_notify(session, (struct notice){NOTICE_SIGNED_IN, .seat = it->seat});
     names_free(&session->refusals);
 }
 
 static void fold_sign_out(struct session *session, const struct sign_out_event *it)
 {
     struct seat *seat = &session->seats.items[it->seat - 1];
+    assert(seat->is_signed_in && session->players[seat->player] == it->seat);
     seat->is_signed_in = false;
     session->players[seat->player] = 0;
-    array_push(&session->notices, (struct notice){.kind = NOTICE_SIGNED_OUT, .subject = it->seat});
+    session_notify(session, (struct notice){NOTICE_SIGNED_OUT, .seat = it->seat});
     names_free(&session->refusals);
 }
 
@@ -185,24 +187,30 @@ static void learn_gamer_ids(struct session *session)
         if (session->players[player] == 0) continue;
         struct seat *seat = &session->seats.items[session->players[player] - 1];
         if (seat->gamer == GAMER_PROVISIONAL)
-            seat->gamer = session_gamer(session, names_get(&session->gamertags, seat->name_id));
+            seat->gamer = session_gamer(session, seat_name(session, seat));
     }
+}
+
+/* Some facts also change the session at once, before they are durable. */
+static void fold_fact(struct session *session, const struct input *made)
+{
+    const struct event *event = &made->event;
+    if (is_roster_event(event)) roster_fold(&session->roster, event, made->gamertag);
+    if (event->type == EVENT_account_preferences)
+        take_preferences(&session->seats.items[event->account_preferences.seat - 1],
+                         event->account_preferences);
 }
 
 static void fold(struct session *session, const struct input *made)
 {
+    /* Each CORE event with the scope SESSION needs a case. */
+#define FOLDED_CORE_SESSION ,
+#define NOT_FOLDED(tag, name, family, origin, scope, fields) \
+    CASE_UNLESS(FOLDED_##family##_##scope, name)
     const struct event *event = &made->event;
     switch (event->type) {
-    case EVENT_roster_entry:
-    case EVENT_roster_preferences:
-        roster_fold(&session->roster, event, made->gamertag);
-        break;
     case EVENT_profile_change:
         fold_profile_change(session, &event->profile_change);
-        break;
-    case EVENT_account_preferences:
-        take_preferences(&session->seats.items[event->account_preferences.seat - 1],
-                         event->account_preferences);
         break;
     case EVENT_sign_in:
         fold_sign_in(session, &event->sign_in, made->gamertag);
@@ -233,12 +241,24 @@ static void fold(struct session *session, const struct input *made)
         pending_fail(session, &event->commit_failure);
         break;
     case EVENT_problem:
-        array_push(
-            &session->notices,
-            (struct notice){NOTICE_PROBLEM, EVENT_problem, {.result = event->problem.cause}});
+        session_notify(session, (struct notice){NOTICE_PROBLEM,
+                                                .problem = {event->problem.cause, EVENT_problem}});
         break;
-    default: /* The others change stored state, or are there only to be read. */
+    /* These leave the session as it is. They are recorded to be read, or to be replayed. */
+    case EVENT_session_start:
+    case EVENT_session_end:
+    case EVENT_timer:
+    case EVENT_bad_call:
+    case EVENT_mark:
+    case EVENT_game_data:
+    case EVENT_service_call:
+    case EVENT_stat_report:
+    case EVENT_import_end:
+    case EVENT_merged_gamer:
+    case EVENT_omitted:
         break;
+        EVENTS(NOT_FOLDED, NOT_LISTED)
+        fold_fact(session, made);
     }
 }
 
@@ -254,14 +274,22 @@ static playlog_result record(struct session *session, struct input *made)
     return PLAYLOG_OK;
 }
 
+static void pass_notices_on(struct session *session)
+{
+    for (uint32_t i = 0; session->notify && i < session->notices.count; i++)
+        session->notify(session->record_context, &session->notices.items[i]);
+    session->notices.count = 0;
+}
+
 struct submit_result session_submit(struct session *session, struct input *input)
 {
-    struct submit_result receipt = {.result = session->decide(session, input)};
-    input->event.refusal = receipt.result;
-    if (is_repeat(session, input, &receipt.awaits)) return receipt;
-    if (receipt.result != PLAYLOG_OK) {
+    const struct event *event = &input->event;
+    struct submit_result submitted = {.result = session->decide(session, input)};
+    input->event.refusal = submitted.result;
+    if (is_repeat(session, input, &submitted.awaits)) return submitted;
+    if (submitted.result != PLAYLOG_OK) {
         if (record(session, input) == PLAYLOG_OK) remember_refusal(session, input);
-        return receipt;
+        return submitted;
     }
 
     struct pending pending;
@@ -272,13 +300,38 @@ struct submit_result session_submit(struct session *session, struct input *input
     if (result != PLAYLOG_OK) return (struct submit_result){.result = result};
 
     if (pending.sequence != 0) pending_add(session, pending);
-    bool awaits_answer =
-        input->event.type == EVENT_service_call || input->event.type == EVENT_account_sign_in;
-    receipt.awaits = awaits_answer ? session->sequence : pending.sequence;
+    bool awaits_answer = event->type == EVENT_service_call || event->type == EVENT_account_sign_in;
+    submitted.awaits = awaits_answer ? session->sequence : pending.sequence;
     fold(session, input);
-    if (session->remote) remote_fold(session, &input->event);
-    if (session->matches) match_fold(session, &input->event);
+    if (session->remote) remote_fold(session, event);
+    if (session->matches) match_fold(session, event);
     overlay_fold(session, input);
-    unlock_after(session, input->event.type);
-    return receipt;
+    unlock_after(session, event->type);
+    if (event->type == EVENT_delivery) pass_notices_on(session);
+    return submitted;
+}
+
+playlog_result session_deliver(struct session *session)
+{
+    if (!session_has_delivery(session)) return PLAYLOG_OK;
+    return session_submit(session, &(struct input){.event.type = EVENT_delivery}).result;
+}
+
+void put_input(struct buffer *inputs, const struct input *input)
+{
+    put_span(inputs, input->gamertag);
+    struct encoder alone = {.bytes = *inputs};
+    bool complete = !inputs->failed && encoder_put(&alone, &input->event);
+    *inputs = alone.bytes;
+    inputs->failed = !complete;
+}
+
+struct input input_next(const struct buffer *inputs, size_t *offset)
+{
+    struct decoder decoder =
+        decoder_of((struct span){inputs->data + *offset, inputs->size - *offset});
+    struct input input = {.gamertag = get_span(&decoder.reader)};
+    decoder_next(&decoder, &input.event);
+    *offset = inputs->size - decoder.reader.left;
+    return input;
 }

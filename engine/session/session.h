@@ -1,18 +1,21 @@
 /*
- * One open-to-close run of a game, as a pure machine: inputs go in, events come out to a recorder,
- * and notices pile up for the dispatcher. Live play and replay drive the same machine.
+ * One open-to-close run of a game, as a pure state machine. Inputs go in; events come out to a
+ * recorder, and notices to a handler. Live play and every kind of replay drive the same machine.
  */
 #ifndef ENGINE_SESSION_SESSION_H
 #define ENGINE_SESSION_SESSION_H
 
+#include "engine/session/notice.h"
 #include "projections/state.h"
 
+#include <assert.h>
 #include <playlog/gamers.h>
 
-/* Events name a gamer by id, which a new name lacks. So a session goes by the name beside it. */
+/* An event names its gamer by id. A gamer who is new to the store has none, so the name goes too.
+ */
 struct input {
     struct event event;
-    struct span gamertag; /* of the event's gamer, if it has one */
+    struct span gamertag;
 };
 
 enum seat_kind {
@@ -21,54 +24,38 @@ enum seat_kind {
     SEAT_GUEST,
 };
 
+/* One sign-in. Its number is the playlog_gamer that the game holds, and is never used again. */
 struct seat {
     enum seat_kind kind;
     char gamertag[PLAYLOG_GAMERTAG_SIZE]; /* as it is shown; see events/remote_names.h */
     uint32_t name_id;                     /* the gamertag's number in session.gamertags */
-    gamer_id gamer; /* its stored id once that is known; else GAMER_PROVISIONAL */
+    gamer_id gamer; /* It is GAMER_PROVISIONAL until the store has given the name an id. */
     uint32_t player;
     bool is_signed_in;
     int32_t presence_mode;
     int32_t presence_value;
-    uint32_t status; /* an account's, in status_words, as it was last chosen in this store */
+    uint32_t status; /* An account last chose this one of status_words in this store. */
     struct profile profile;
 };
 
-enum notice_kind {
-    NOTICE_SIGNED_IN,
-    NOTICE_SIGNED_OUT,
-    NOTICE_AWARDED,
-    NOTICE_PROBLEM,
-    NOTICE_COMPLETION,
-    NOTICE_ANSWER,     /* The Guide's dialog has closed. The outcome's value sums up the answer. */
-    NOTICE_SOCIAL,     /* The outcome's value is the call that reads the list which has changed. */
-    NOTICE_CONNECTION, /* The subject is 1 if the server can be reached. */
-    NOTICE_MATCH,      /* See engine/session/match/match.h. */
-};
-
-/* Something that the game is to be told at the next delivery. */
-struct notice {
-    enum notice_kind kind;
-    /*
-     * A seat; the type of event that a problem came of; the sequence number that completed; or for
-     * an award its gamer, above the 32 bits of its key's number in session.awarded_keys.
-     */
-    uint64_t subject;
-    struct outcome outcome; /* The value of an award's is its source. */
-};
-
-/* An event of this session whose fate the log has yet to tell. */
+/* An event of this session that is recorded, but not yet known to be durable or lost. */
 struct pending {
     uint64_t sequence;
     enum event_type type;
-    uint32_t entry; /* in session.asked_awards or session.stats */
-    struct tally report;
-    playlog_result earlier_failure; /* for a flush: of a write that it should have made durable */
+    union {
+        uint32_t asked_award; /* for an award: its place in session.asked_awards */
+        struct {
+            uint32_t entry; /* its place in session.stats */
+            struct tally report;
+        } stat;
+        int64_t rating;                 /* for an account's rating */
+        playlog_result earlier_failure; /* for a flush: a write before it has failed */
+    };
 };
 
 /* What became of an award that this session has asked for. */
 struct asked_award {
-    uint64_t sequence; /* 0 if its write failed, so that it may be asked for again */
+    uint64_t sequence; /* It is 0 if the write failed, so that the game may ask again. */
     bool is_settled;
 };
 
@@ -76,40 +63,43 @@ struct asked_award {
 struct stat_buffer {
     struct tally unwritten;
     struct tally settled;  /* the stored value as the session last saw it */
-    struct tally expected; /* the stored value once the events in flight are in */
+    struct tally expected; /* The stored value will be this once the events in flight are folded. */
     uint32_t in_flight;
-    playlog_stat_kind first_kind; /* of those events */
+    playlog_stat_kind first_kind; /* of the events in flight */
     bool depends_on_order;        /* Those events set the stat, or are of several kinds. */
-    bool is_listed;               /* in session.unwritten_stats */
-    bool can_rise; /* There is a threshold above the last value written: `next_rise`. */
-    bool can_fall;
+    bool is_listed;               /* It is in session.unwritten_stats. */
+    bool can_rise;                /* A threshold, `next_rise`, lies above the last value written. */
+    bool can_fall;                /* A threshold, `next_fall`, lies below it. */
     int64_t next_rise;
     int64_t next_fall;
 };
 
-/* A stat as one of this session's events left it. A later one may take it back below a threshold.
- */
+/* A stat as one of this session's events left it. A later event may take it below a threshold. */
 struct settled_stat {
-    uint32_t entry; /* in session.stats */
+    uint32_t entry; /* its place in session.stats */
     struct tally value;
-    struct tally earlier;
+    struct tally earlier; /* the value before that event */
 };
 
 struct session;
 
-/* Fills in the rest of a call's event, or refuses it. */
+/* Fills in the rest of a call's event, or refuses the call. */
 typedef playlog_result decider(const struct session *session, struct input *call);
 
 /* Takes the session's next event. If it fails, the event has not happened. */
 typedef playlog_result recorder(void *context, uint64_t sequence, const struct input *made);
 
-/* Set the first five members and leave the rest zero. */
+/* Takes each notice of a delivery, once the recorder has accepted the delivery. */
+typedef void notice_handler(void *context, const struct notice *notice);
+
+/* Set the first six members and leave the rest zero. */
 struct session {
     struct session_id id;
     struct state stored;
     decider *decide;
     recorder *record;
     void *record_context;
+    notice_handler *notify; /* It may be NULL. It gets `record_context` too. */
 
     /* The driver sets these before each input. */
     playlog_ticks now;
@@ -118,47 +108,46 @@ struct session {
 
     uint64_t sequence; /* of the last event */
     uint32_t today;    /* the day of the last event */
-    bool has_seasons;  /* in its own rules, or in any that it has seen stored */
+    bool has_seasons;  /* A board has seasons, in the session's rules or in stored ones. */
 
-    /* The title as this session has it. Another process may record another version meanwhile. */
+    /* The session keeps its own copy of the title, as another process may record another. */
     struct catalog catalog;
     struct rules rules;
     struct roster roster;
 
-    struct names gamertags;
+    struct names gamertags; /* It interns every name that the session has met. */
     ARRAY(struct seat) seats;
-    uint32_t players[PLAYLOG_PLAYERS_MAX]; /* seats; 0 is free */
-    struct guide *guide;                   /* NULL only before the first event */
-
-    struct remote *remote;   /* NULL without a service */
-    struct matches *matches; /* NULL until there is a match or an invitation */
+    uint32_t players[PLAYLOG_PLAYERS_MAX]; /* Each is a seat, or 0 if the place is free. */
+    struct guide *guide;                   /* It is NULL only before the first event. */
+    struct remote *remote;                 /* It is NULL without a service. */
+    struct matches *matches;               /* It is NULL until there is a match or an invitation. */
 
     bool simulates_trial;
-    bool simulated_trial_before; /* until the update after `trial_changed_in` */
+    bool simulated_trial_before; /* This value holds until the update after `trial_changed_in`. */
     uint64_t trial_changed_in;
 
     ARRAY(struct pending) pending; /* in sequence order; those before `pending_first` are done */
     uint32_t pending_first;
-    playlog_result unflushed_failure; /* for the next flush to report */
+    playlog_result unflushed_failure; /* The next flush reports this. */
     uint64_t flushed_through;         /* the sequence number of the last flush */
     uint64_t failed_through;          /* the last sequence number that could not be written */
-    bool has_unflushed;               /* More than deliveries has been recorded since. */
+    bool has_unflushed;               /* More than deliveries has been recorded since that flush. */
     bool is_failing;                  /* The game has been told, and no write has worked since. */
-    bool has_lost_unlocks;            /* They are made again once a write has worked. */
+    bool has_lost_unlocks;            /* Rule awards were lost, and are due once a write works. */
     bool has_stale_stats; /* Stored stats have changed since each `expected` was worked out. */
 
-    struct keyed_index asked_award_keys; /* by person */
+    struct keyed_index asked_award_keys; /* by name_id and key */
     ARRAY(struct asked_award) asked_awards;
-    struct keyed_index stat_names; /* by person */
+    struct keyed_index stat_names; /* by name_id and the stat's name */
     ARRAY(struct stat_buffer) stats;
     ARRAY(uint32_t) unwritten_stats;
-    ARRAY(struct settled_stat) settled_stats; /* whose rules are checked at the delivery */
-    struct names refusals;                    /* recent ones, encoded */
+    ARRAY(struct settled_stat) settled_stats; /* Their rules are checked at the next delivery. */
+    struct names refusals;                    /* Recent refusals are kept, to tell repeats. */
     struct encoder scratch;
 
     ARRAY(struct notice) notices;
     struct names awarded_keys;
-    bool has_folded_facts; /* since the last delivery */
+    bool has_folded_facts; /* It has done so since the last delivery. */
 };
 
 void session_free(struct session *session);
@@ -168,40 +157,67 @@ struct submit_result {
     uint64_t awaits; /* The call completes with this sequence number; 0 if it is complete. */
 };
 
-/* Decides an input, and unless it is a repeat, records and folds it and all that follows from it.
- */
+/* Decides an input. Unless it is a repeat, records and folds it, and all that follows from it. */
 struct submit_result session_submit(struct session *session, struct input *input);
 
-/* Folds the next event of the log. */
+/* Folds the next event of the log into stored state, and completes the call that waited for it. */
 playlog_result session_fold_stored(struct session *session, const struct event *event,
                                    struct origin origin);
 
-/* Whether a `delivery` should be submitted. The notices are then the driver's to take and clear. */
 static inline bool session_has_delivery(const struct session *session)
 {
     return session->has_folded_facts || session->notices.count > 0;
 }
 
+/* Returns whether a timer can run out: for unwritten stats, or for the end of a day. */
+static inline bool session_has_timers(const struct session *session)
+{
+    return session->unwritten_stats.count > 0 || session->has_seasons;
+}
+
+/* If a delivery is due, submits it, which passes the notices to `notify`. */
+playlog_result session_deliver(struct session *session);
+
+/* Adds a notice. Folds cannot fail, so room for it was made before the event was recorded. */
+static inline void session_notify(struct session *session, struct notice notice)
+{
+    assert(session->notices.count < session->notices.capacity);
+    array_push(&session->notices, notice);
+}
+
+/* Counts the events that are pending. */
 static inline uint32_t session_in_flight(const struct session *session)
 {
     return session->pending.count - session->pending_first;
 }
 
-/* NULL for a number that was never given out. */
+/* Returns NULL for a number that was never given out. */
 static inline const struct seat *session_seat(const struct session *session, uint32_t seat)
 {
     return seat > 0 && seat <= session->seats.count ? &session->seats.items[seat - 1] : NULL;
 }
 
-/* The seat of whoever is signed in under exactly this name, or 0. */
+/* Returns the name that the store knows a seat's gamer by. It is empty for NULL. */
+static inline struct span seat_name(const struct session *session, const struct seat *seat)
+{
+    return names_get(&session->gamertags, seat ? seat->name_id : 0);
+}
+
+/* Returns the seat of whoever is signed in under exactly this name, or 0. */
 uint32_t session_find_seat(const struct session *session, struct span gamertag);
 
-/* The stored id of a name, or GAMER_PROVISIONAL, under which stored state holds nothing. */
+/* Returns the stored id of a name, or GAMER_PROVISIONAL, under which the store holds nothing. */
 gamer_id session_gamer(const struct session *session, struct span gamertag);
 
-/* If a board has seasons, each new day is a timer input from now on. */
+/* If a board of these rules has seasons, makes each new day a timer input from now on. */
 void session_note_seasons(struct session *session, const struct rules *rules);
 
+/* Returns whether the game counts as a trial. As in XNA, it does until its first update. */
 bool session_is_trial(const struct session *session);
+
+/* Appends an input in a form that stands alone. The second reads one, and moves `offset` past it.
+ */
+void put_input(struct buffer *inputs, const struct input *input);
+struct input input_next(const struct buffer *inputs, size_t *offset);
 
 #endif

@@ -25,7 +25,7 @@ struct tally session_stat(const struct session *session, const struct seat *seat
 }
 
 /* Finds the thresholds on either side of `value`, so that a report need not search the catalog. */
-static void aim(struct session *session, uint32_t entry, struct tally value)
+static void find_thresholds(struct session *session, uint32_t entry, struct tally value)
 {
     struct stat_buffer *buffer = &session->stats.items[entry];
     struct span name = keyed_index_key(&session->stat_names, entry);
@@ -69,7 +69,7 @@ uint32_t stat_buffer_open(struct session *session, struct span gamertag, struct 
     if (entry == NO_ITEM) return NO_ITEM;
     struct tally stored = stored_value(session, entry);
     array_push(&session->stats, (struct stat_buffer){.settled = stored});
-    aim(session, entry, stored);
+    find_thresholds(session, entry, stored);
     return entry;
 }
 
@@ -90,7 +90,7 @@ void stat_buffer_send(struct session *session, uint32_t entry, struct tally repo
 {
     session->stats.items[entry].unwritten = (struct tally){0};
     expect(session, entry, report);
-    aim(session, entry, session->stats.items[entry].expected);
+    find_thresholds(session, entry, session->stats.items[entry].expected);
 }
 
 static void set_unwritten(struct session *session, uint32_t entry, struct tally unwritten)
@@ -111,6 +111,7 @@ static bool combine(struct tally *earlier, struct tally later)
 void stat_buffer_settle(struct session *session, uint32_t entry)
 {
     struct stat_buffer *buffer = &session->stats.items[entry];
+    assert(buffer->in_flight > 0);
     struct settled_stat settled = {entry, stored_value(session, entry), buffer->settled};
     array_push(&session->settled_stats, settled);
     buffer->settled = settled.value;
@@ -121,7 +122,7 @@ static void take_back(struct session *session, uint32_t entry, struct tally repo
 {
     const struct stat_buffer *buffer = &session->stats.items[entry];
     if (buffer->depends_on_order || !combine(&report, buffer->unwritten)) {
-        /* It cannot come after later reports, so what they all add up to is written instead. */
+        /* The lost report cannot come after later ones, so their total is written instead. */
         report = buffer->expected;
         /* A minimum stays one, or its thresholds would be met from the wrong side. */
         if (report.kind != PLAYLOG_STAT_MIN) report.kind = PLAYLOG_STAT_LATEST;
@@ -136,11 +137,11 @@ void stat_buffers_take_back(struct session *session, const struct commit_failure
         struct stat_buffer *buffer = &session->stats.items[entry];
         tally_apply(&buffer->expected, buffer->unwritten);
     }
-    /* Newest first, as each goes in front of what was reported after it. */
+    /* The newest is taken back first, as each goes in front of what was reported after it. */
     for (uint32_t i = session->pending.count; i-- > session->pending_first;) {
         const struct pending *pending = &session->pending.items[i];
         if (pending->type == EVENT_stat && pending_is_lost(pending, failure))
-            take_back(session, pending->entry, pending->report);
+            take_back(session, pending->stat.entry, pending->stat.report);
     }
 }
 
@@ -151,14 +152,14 @@ void stat_buffers_recount(struct session *session)
         session->stats.items[entry].in_flight = 0;
     for (uint32_t i = session->pending_first; i < session->pending.count; i++) {
         const struct pending *pending = &session->pending.items[i];
-        if (pending->type == EVENT_stat) expect(session, pending->entry, pending->report);
+        if (pending->type == EVENT_stat) expect(session, pending->stat.entry, pending->stat.report);
     }
 }
 
-void stat_buffers_aim(struct session *session)
+void stat_buffers_find_thresholds(struct session *session)
 {
     for (uint32_t entry = 0; entry < session->stats.count; entry++)
-        aim(session, entry, stored_value(session, entry));
+        find_thresholds(session, entry, stored_value(session, entry));
 }
 
 static playlog_result write_stat(struct session *session, uint32_t entry)

@@ -4,29 +4,31 @@
 
 #include "engine/session/session.h"
 
-/* Takes a `stat_report`. Only a refused one is recorded. */
+/* Adds a `stat_report` to its stat's buffer. Only a report that is refused is recorded. */
 playlog_result session_report_stat(struct session *session, struct input *report);
 
 /* Submits a `stat` event for each stat that has unwritten reports. */
 playlog_result session_write_stats(struct session *session);
 
-/* Stored, in flight and unwritten together. */
+/* Returns a stat as the game reads it: the stored value with all later reports applied. */
 struct tally session_stat(const struct session *session, const struct seat *seat, struct span name);
 
-/* For pending.c. */
+/* The rest is for pending.c. An entry is a place in session.stats. */
 
-/* Finds or adds. NO_ITEM if memory ran out. */
+/* Finds or adds a stat's buffer, and returns its entry, or NO_ITEM if memory ran out. */
 uint32_t stat_buffer_open(struct session *session, struct span gamertag, struct span name);
+
+/* Notes that the unwritten reports have been recorded as one event. */
 void stat_buffer_send(struct session *session, uint32_t entry, struct tally report);
 
-/* Its oldest event in flight has been folded. `settled_stats` has room. */
+/* Notes that the stat's oldest event in flight has been folded. `settled_stats` must have room. */
 void stat_buffer_settle(struct session *session, uint32_t entry);
 
-/* Returns reports that could not be written to the unwritten ones. Recount once they are gone. */
+/* Makes the reports of lost events unwritten again. Remove those events, and then recount. */
 void stat_buffers_take_back(struct session *session, const struct commit_failure_event *failure);
 void stat_buffers_recount(struct session *session);
 
-/* After stored stats have been taken away, their thresholds lie ahead again. */
-void stat_buffers_aim(struct session *session);
+/* Finds the next thresholds of each stat again, after stored stats have been taken away. */
+void stat_buffers_find_thresholds(struct session *session);
 
 #endif

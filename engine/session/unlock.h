@@ -1,4 +1,4 @@
-/* Awards that follow from the catalog's stat rules. They are judged on stored stats only. */
+/* Awards that follow from the catalog's stat rules. The rules are checked on stored stats only. */
 #ifndef ENGINE_SESSION_UNLOCK_H
 #define ENGINE_SESSION_UNLOCK_H
 

@@ -5,7 +5,7 @@
 #include "engine/views/views.h"
 #include "events/remote_names.h"
 
-struct subject {
+struct viewed_gamer {
     const struct viewer *viewer;
     gamer_id gamer;
     const struct seat *seat; /* NULL unless signed in */
@@ -13,11 +13,11 @@ struct subject {
     uint32_t account; /* its number, if it is an account's */
 };
 
-static struct subject subject_named(const struct viewer *viewer, struct span gamertag)
+static struct viewed_gamer subject_named(const struct viewer *viewer, struct span gamertag)
 {
     const struct session *session = viewer->session;
     uint32_t seat = session ? session_find_seat(session, gamertag) : 0;
-    return (struct subject){
+    return (struct viewed_gamer){
         .viewer = viewer,
         .gamer = names_find(&viewer->stored->gamers, gamertag),
         .seat = seat ? session_seat(session, seat) : NULL,
@@ -56,8 +56,8 @@ struct attainment view_attainment(const struct viewer *viewer, gamer_id gamer,
     return attainment;
 }
 
-/* The server's word comes first, since the store's copy of it may not be written yet. */
-static void take_servers_word(const struct subject *subject, struct span key,
+/* The server's rows take precedence, since the store's copy of them may not be written yet. */
+static void apply_server_rows(const struct viewed_gamer *subject, struct span key,
                               playlog_achievement *achievement)
 {
     bool is_queued =
@@ -78,7 +78,7 @@ static void take_servers_word(const struct subject *subject, struct span key,
 }
 
 static const playlog_achievement *put_achievement(struct block *block,
-                                                  const struct subject *subject,
+                                                  const struct viewed_gamer *subject,
                                                   const struct achievement_definition_event *it)
 {
     const struct viewer *viewer = subject->viewer;
@@ -103,13 +103,13 @@ static const playlog_achievement *put_achievement(struct block *block,
         achievement.earned_ticks = attainment.award->earned;
         achievement.earned_in_local_time = attainment.award->local_time;
     }
-    if (block->base && subject->account) take_servers_word(subject, it->key, &achievement);
+    if (block->base && subject->account) apply_server_rows(subject, it->key, &achievement);
     return block_copy(block, &achievement, sizeof achievement);
 }
 
 static void build_achievements(struct block *block, const void *context)
 {
-    const struct subject *subject = context;
+    const struct viewed_gamer *subject = context;
     const struct catalog *catalog = subject->viewer->catalog;
     const struct awards *awards = &subject->viewer->stored->awards;
     uint32_t count = catalog->present ? catalog->entries.count
@@ -117,7 +117,7 @@ static void build_achievements(struct block *block, const void *context)
     playlog_achievements *list = block_take(block, 1, sizeof *list);
     const playlog_achievement **items = block_take(block, count, sizeof(void *));
 
-    /* Backwards, as a gamer's awards are chained from the latest. */
+    /* The list is filled backwards, as a gamer's awards are chained from the latest. */
     uint32_t award = awards_latest(awards, subject->gamer);
     for (uint32_t i = count; i-- > 0;) {
         struct achievement_definition_event definition = {0};
@@ -136,11 +136,11 @@ static void build_achievements(struct block *block, const void *context)
     if (list) *list = (playlog_achievements){count, items};
 }
 
-/* For a title that ships no catalog of its own. */
+/* A title that ships no catalog of its own gets the server's. */
 static void build_servers_achievements(struct block *block, const void *context)
 {
-    const struct subject *subject = context;
-    const struct latest *latest =
+    const struct viewed_gamer *subject = context;
+    const struct latest_answer *latest =
         remote_latest(subject->viewer->session, subject->account, CALL_GET_ACHIEVEMENTS);
     playlog_achievements *list = block_take(block, 1, sizeof *list);
     const playlog_achievement **items = block_take(block, latest->rows.count, sizeof(void *));
@@ -163,7 +163,7 @@ static void build_servers_achievements(struct block *block, const void *context)
 
 playlog_achievements *view_achievements(const struct viewer *viewer, struct span gamertag)
 {
-    struct subject subject = subject_named(viewer, gamertag);
+    struct viewed_gamer subject = subject_named(viewer, gamertag);
     bool is_servers =
         subject.account && !viewer->catalog->present &&
         remote_latest(viewer->session, subject.account, CALL_GET_ACHIEVEMENTS)->rows.count > 0;
@@ -172,7 +172,7 @@ playlog_achievements *view_achievements(const struct viewer *viewer, struct span
 
 static void build_profile(struct block *block, const void *context)
 {
-    const struct subject *subject = context;
+    const struct viewed_gamer *subject = context;
     const struct viewer *viewer = subject->viewer;
     playlog_profile *profile = block_take(block, 1, sizeof *profile);
     const char *region = block_text(block, viewer->region);
@@ -197,6 +197,6 @@ static void build_profile(struct block *block, const void *context)
 
 playlog_profile *view_profile(const struct viewer *viewer, struct span gamertag)
 {
-    struct subject subject = subject_named(viewer, gamertag);
+    struct viewed_gamer subject = subject_named(viewer, gamertag);
     return block_build(build_profile, &subject);
 }

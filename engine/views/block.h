@@ -12,16 +12,17 @@ struct block {
     size_t used;
 };
 
-/* The first thing that it takes is the result. */
+/* Lays a result out. The first thing that it takes from the block is the result itself. */
 typedef void block_builder(struct block *block, const void *context);
 
-/* NULL if memory ran out. */
+/* Runs a builder twice, and returns its result, or NULL if memory ran out. */
 void *block_build(block_builder *builder, const void *context);
 
+/* These take room for some items, and for a copy of a value. */
 void *block_take(struct block *block, size_t count, size_t item_size);
 void *block_copy(struct block *block, const void *value, size_t size);
 
-/* With a NUL after it. */
+/* Copies a text, with a NUL after it. */
 const char *block_text(struct block *block, struct span text);
 
 #endif

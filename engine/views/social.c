@@ -1,7 +1,11 @@
-/* What an account's server has said of people, and what it has yet to be told. */
+/* The results that are made of a server's rows, and of the outbox. */
+#include "engine/session/match/match.h"
 #include "engine/session/remote.h"
 #include "engine/views/block.h"
 #include "engine/views/views.h"
+
+#include <inttypes.h>
+#include <stdio.h>
 
 struct listed {
     const struct session *session;
@@ -98,6 +102,56 @@ playlog_messages *view_messages(const struct session *session, uint32_t seat,
                                                     EVENT_message_row, put_message, texts});
 }
 
+static const void *put_listing(struct block *block, const struct listed *listed,
+                               const struct event *row)
+{
+    const struct match_row_event *found = &row->match_row;
+    struct match_settings settings = SETTINGS_OF(found);
+    playlog_listing it = {.gamers = found->gamers,
+                          .open_public_slots = found->open_public_slots,
+                          .open_private_slots = found->open_private_slots,
+                          .properties_set = settings.properties_set};
+    memcpy(it.properties, settings.properties, sizeof it.properties);
+    it.id = block_text(block, found->id);
+    it.host_gamertag = block_text(block, row_gamertag(listed->session, row));
+    return block_copy(block, &it, sizeof it);
+}
+
+playlog_listings *view_listings(const struct session *session, uint32_t seat)
+{
+    return block_build(build_list, &(struct listed){session, seat, CALL_FIND_MATCHES,
+                                                    EVENT_match_row, put_listing, NULL});
+}
+
+static const void *put_invitation(struct block *block, const struct listed *listed,
+                                  const struct event *row)
+{
+    playlog_match_kind kind =
+        row->invitation_row.is_ranked ? PLAYLOG_MATCH_RANKED : PLAYLOG_MATCH_PLAYER;
+    playlog_invitation it = {.kind = kind, .sent = row->invitation_row.sent};
+    it.id = block_text(block, row->invitation_row.id);
+    it.sender = block_text(block, row_gamertag(listed->session, row));
+    return block_copy(block, &it, sizeof it);
+}
+
+playlog_invitations *view_invitations(const struct session *session, uint32_t seat)
+{
+    return block_build(build_list, &(struct listed){session, seat, CALL_GET_INVITATIONS,
+                                                    EVENT_invitation_row, put_invitation, NULL});
+}
+
+void presence_format(const struct seat *seat, char text[PLAYLOG_PRESENCE_SIZE])
+{
+    text[0] = '\0';
+    if (seat->presence_mode < 0 || seat->presence_mode >= PLAYLOG_PRESENCE_MODE_COUNT) return;
+    const struct presence_wording *wording = &presence_wordings[seat->presence_mode];
+    if (wording->ends_in_value)
+        (void)snprintf(text, PLAYLOG_PRESENCE_SIZE, "%s%" PRId32, wording->text,
+                       seat->presence_value);
+    else
+        memcpy(text, wording->text, strlen(wording->text) + 1);
+}
+
 static void build_profile(struct block *block, const void *context)
 {
     const struct listed *listed = context;
@@ -130,14 +184,14 @@ playlog_profile *view_remote_profile(const struct session *session, uint32_t sea
                        &(struct listed){.session = session, .seat = seat, .request = request});
 }
 
-struct posts_of {
+struct gamer_outbox {
     const struct outbox *outbox;
     gamer_id gamer;
 };
 
 static void build_outbox(struct block *block, const void *context)
 {
-    const struct posts_of *of = context;
+    const struct gamer_outbox *of = context;
     uint32_t count = 0;
     for (const struct outbox_entry *entry = NULL;
          (entry = outbox_next(of->outbox, of->gamer, entry));)
@@ -147,9 +201,12 @@ static void build_outbox(struct block *block, const void *context)
     if (head) *head = (playlog_outbox){count, items};
     for (const struct outbox_entry *entry = NULL;
          (entry = outbox_next(of->outbox, of->gamer, entry));) {
-        playlog_queued it = {entry->is_award, block_text(block, entry->key),
-                             entry->mode,     entry->rating,
-                             entry->time,     entry->is_report};
+        playlog_queued it = {.is_award = entry->kind == OUTBOX_AWARD,
+                             .is_report = entry->kind == OUTBOX_REPORT,
+                             .mode = entry->kind == OUTBOX_RATING ? entry->rating.mode : 0,
+                             .rating = outbox_entry_number(entry),
+                             .ticks = entry->time};
+        it.key = block_text(block, entry->key);
         const playlog_queued *item = block_copy(block, &it, sizeof it);
         if (items) *items++ = item;
     }
@@ -157,7 +214,7 @@ static void build_outbox(struct block *block, const void *context)
 
 playlog_outbox *view_outbox(const struct state *stored, gamer_id gamer)
 {
-    return block_build(build_outbox, &(struct posts_of){&stored->outbox, gamer});
+    return block_build(build_outbox, &(struct gamer_outbox){&stored->outbox, gamer});
 }
 
 static void build_picture(struct block *block, const void *context)

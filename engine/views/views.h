@@ -1,4 +1,6 @@
-/* The public results of reads, made from state. Each is one allocation; NULL if memory ran out. */
+/*
+ * The public results of reads. Each view_ function returns one allocation, or NULL without memory.
+ */
 #ifndef ENGINE_VIEWS_VIEWS_H
 #define ENGINE_VIEWS_VIEWS_H
 
@@ -22,25 +24,28 @@ struct attainment {
     double progress;
 };
 
-/* `seat` is NULL unless the gamer is signed in. */
+/* Returns how far a gamer is with an achievement. `seat` is NULL unless the gamer is signed in. */
 struct attainment view_attainment(const struct viewer *viewer, gamer_id gamer,
                                   const struct seat *seat,
                                   const struct achievement_definition_event *definition);
 
-/* 0 to 1, and 1 only once the threshold is met. */
+/* Returns a share from 0 to 1, which is 1 only once the threshold is met. */
 double progress_towards(struct tally tally, int64_t threshold);
 
 playlog_achievements *view_achievements(const struct viewer *viewer, struct span gamertag);
 playlog_profile *view_profile(const struct viewer *viewer, struct span gamertag);
 
 /*
- * The query is whole and valid.
+ * Reads a page of a local board, for a query that has been checked.
  * Errors: PLAYLOG_OUT_OF_RANGE (no such season), PLAYLOG_NO_MEMORY.
  */
 playlog_result view_page(const struct viewer *viewer, const playlog_query *query,
                          playlog_page **page);
 
-/* From the latest answer that an account has had to a call. */
+/* Writes a gamer's presence as people read it, such as "Level 3". It is empty if there is none. */
+void presence_format(const struct seat *seat, char text[PLAYLOG_PRESENCE_SIZE]);
+
+/* These are made from the latest answer that an account has had to a call. */
 
 playlog_page *view_remote_page(const struct viewer *viewer, uint32_t seat,
                                enum service_call request, const playlog_query *query);
@@ -49,22 +54,25 @@ playlog_profile *view_remote_profile(const struct session *session, uint32_t sea
 playlog_friends *view_people(const struct session *session, uint32_t seat,
                              enum service_call request);
 playlog_friends *view_party_inviters(const struct session *session, uint32_t seat);
+playlog_listings *view_listings(const struct session *session, uint32_t seat);
+playlog_invitations *view_invitations(const struct session *session, uint32_t seat);
 
-/* The texts of an inbox, which are no part of the session: each id and its text, as put_span writes
- * them. */
+/* An inbox's texts, which are never recorded. Each id and its text are as put_span writes them. */
 struct message_texts {
     struct buffer pairs;
 };
 
-/* `texts` is NULL in a replay, which has a placeholder for each. */
+/* These give a placeholder for each text if `texts` is NULL, as it is in a replay. */
 struct span message_text(const struct message_texts *texts, struct span id);
 playlog_messages *view_messages(const struct session *session, uint32_t seat,
                                 const struct message_texts *texts);
 
+/* These show the open match, a gamer's outbox, and a copy of a picture. */
+playlog_match *view_match(const struct session *session);
 playlog_outbox *view_outbox(const struct state *stored, gamer_id gamer);
 playlog_picture *view_picture(struct span png);
 
-/* A copy of a valid query, with its page size filled in. */
+/* Copies a valid query, and fills in its page size. */
 playlog_query *view_query(const playlog_query *query);
 
 #endif

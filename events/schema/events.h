@@ -4,14 +4,23 @@
  *
  *   EVENT(tag, name, family, origin, scope, fields)
  *
- * origin says how replay treats it:
+ * The tag is any number that is not in use. It has no other meaning.
+ *
+ * The family says which code decides the event, and folds it into a session:
+ *   CORE     engine/session/decide.c and session.c
+ *   ONLINE   engine/session/remote.c
+ *   ROW      The same. It is one row of a server's answer, and is kept until the next answer.
+ *   MATCH    engine/session/match/
+ *   GUIDE    guide/screens/
+ *   SERVER   It occurs only in a server's store. service/rules/ makes it.
+ * The origin says how replay treats it:
  *   CALL     The game asked for it. Replay decides it again. It may be recorded as refused.
  *   INPUT    The world supplied it. Replay feeds it in again.
  *   DERIVED  An earlier event of the session caused it. Replay expects to see it made again.
  *   PART     It is no event of the log: it stands in a `parts` field, or on the data tape.
- * scope says what folds it:
- *   STORED   A fact: stored state, once it is durable.
- *   SESSION  Only its own session's state, at once.
+ * The scope says what it changes:
+ *   STORED   It is a fact: projections/ folds it into stored state, once it is durable.
+ *   SESSION  It changes only its own session's state, at once.
  *
  * A `turn` counts the calls within one update that may deliver, from 0 for the update itself.
  * A `seat` numbers a sign-in within its session; games know it as a playlog_gamer. A call that
@@ -20,17 +29,18 @@
 #ifndef EVENTS_SCHEMA_EVENTS_H
 #define EVENTS_SCHEMA_EVENTS_H
 
+#include "events/schema/match.h"
 #include "events/schema/online.h"
 #include "events/schema/service.h"
 
 /* clang-format off */
 #define EVENTS(EVENT, FIELD)                                                                       \
-    /* The session's frame. `base` is the position that its stored state started from. */          \
+    /* `base` is the position that the session's stored state started from. */                     \
     EVENT(1, session_start, CORE, INPUT, SESSION,                                                  \
           FIELD(u64, base) FIELD(text, library_version) FIELD(text, game_version)                  \
           FIELD(text, language) FIELD(text, region))                                               \
     EVENT(2, session_end, CORE, INPUT, SESSION, FIELD(u64, updates))                               \
-    /* Folded through a position; so many callbacks fell due, with this checksum. */               \
+    /* The log was folded through this position, and so many callbacks fell due. */                \
     EVENT(3, delivery, CORE, INPUT, SESSION,                                                       \
           FIELD(u64, turn) FIELD(u64, through) FIELD(u32, callbacks) FIELD(u32, checksum))         \
     /* The session's events in this range of sequence numbers could not be written. */             \
@@ -45,13 +55,13 @@
     /* The game's own bytes, after the event with this sequence number. Never in the log. */       \
     EVENT(9, game_data, CORE, PART, SESSION, FIELD(u64, after) FIELD(key, name) FIELD(bytes, data))\
                                                                                                    \
-    /* Files, recorded when their content changes. */                                              \
+    /* The title's files and the roster are recorded when their content changes. */                \
     EVENT(10, catalog, CORE, INPUT, STORED, FIELD(flag, present) FIELD(parts, definitions))        \
     EVENT(11, achievement_definition, CORE, PART, STORED,                                          \
           FIELD(text, key) FIELD(u32, score) FIELD(flag, hidden) FIELD(text, picture)              \
           FIELD(text, name) FIELD(text, description) FIELD(text, how_to_earn)                      \
           FIELD(text, stat) FIELD(i64, threshold))                                                 \
-    /* For the definition before it. An empty text falls back. */                                  \
+    /* It translates the definition before it. An empty text falls back. */                        \
     EVENT(12, achievement_translation, CORE, PART, STORED,                                         \
           FIELD(text, language) FIELD(text, name) FIELD(text, description)                         \
           FIELD(text, how_to_earn))                                                                \
@@ -67,7 +77,7 @@
           FIELD(u32, index) FIELD(u32, total) FIELD(gamer, gamer) FIELD(flag, auto_sign_in)        \
           FIELD(u32, difficulty) FIELD(u32, sensitivity) FIELD(u32, camera)                        \
           FIELD(u32, primary_color) FIELD(u32, secondary_color) FIELD(u32, switches))              \
-    /* Follows the entry of a profile that has any of these. */                                    \
+    /* It follows the entry of a profile that has any of these. */                                 \
     EVENT(16, roster_preferences, CORE, INPUT, STORED,                                             \
           FIELD(gamer, gamer) FIELD(u32, portrait) FIELD(flag, silent)                             \
           FIELD(flag, reduced_motion))                                                             \
@@ -121,11 +131,11 @@
           FIELD(text, reason))                                                                     \
     EVENT(42, progress_reset, CORE, CALL, STORED, FIELD(u32, seat) FIELD(gamer, gamer))            \
     EVENT(43, erasure, CORE, INPUT, STORED, FIELD(gamer, gamer))                                   \
-    /* Gives an id to a gamer of another copy, whose commits come next. */                         \
+    /* It gives an id to a gamer of another copy, whose commits come next. */                      \
     EVENT(44, merged_gamer, CORE, INPUT, SESSION, FIELD(gamer, gamer))                             \
     /* The merged commits before it now count, each at its own stamp. */                           \
     EVENT(45, merge, CORE, INPUT, STORED, FIELD(u64, commits))                                     \
-    /* Holds the position of an event that was left out or lost. */                                \
+    /* It holds the position of an event that was left out or lost. */                             \
     EVENT(46, omitted, CORE, INPUT, SESSION, FIELD(flag, lost))                                    \
                                                                                                    \
     /* What an account has chosen here, and its server does not give back. */                      \
@@ -156,11 +166,19 @@
     EVENT(59, guide_invite, GUIDE, CALL, SESSION, FIELD(i32, player) FIELD(u32, recipients))       \
                                                                                                    \
     SERVICE_EVENTS(EVENT, FIELD)                                                                   \
-    ONLINE_FACTS(EVENT, FIELD)                                                                     \
-    ONLINE_EVENTS(EVENT, FIELD)
+    ONLINE_EVENTS(EVENT, FIELD)                                                                    \
+    MATCH_EVENTS(EVENT, FIELD)
 
-/* For a use of such a list that has no need of one kind of its entries. */
+/* Pass this for the kind of entry that a use of such a list does not need. */
 #define NOT_LISTED(...)
+
+/*
+ * Expands to the event's `case` label, unless `marker` is a macro for a comma. A switch uses it to
+ * pass over the events that are not its concern. It then needs no `default`, so the compiler names
+ * each event that is its concern and has no case. See decide() for an example.
+ */
+#define CASE_UNLESS(marker, name) SECOND_ARGUMENT(marker, case EVENT_##name:, )
+#define SECOND_ARGUMENT(first, second, ...) second
 
 /* Field types: TYPE(name, C type), and WORDS(name, C type) for those with a name_words list. */
 #define FIELD_TYPES(TYPE, WORDS)                                                                   \

@@ -9,14 +9,12 @@
 #define EVENTS_SCHEMA_MATCH_H
 
 /* clang-format off */
-#define MATCH_FACTS(EVENT, FIELD)                                                                  \
-    /* This machine's word on the Ranked game at that revision. `entries` are a commit's JSON. */  \
+#define MATCH_EVENTS(EVENT, FIELD)                                                                 \
+    /* This machine reports the Ranked game at that revision. `entries` are a commit's JSON. */    \
     EVENT(48, account_report, CORE, CALL, STORED,                                                  \
           FIELD(u32, seat) FIELD(gamer, gamer) FIELD(text, match) FIELD(u32, revision)             \
-          FIELD(text, entries))
-
-#define MATCH_EVENTS(EVENT, FIELD)                                                                 \
-    /* Create, find or join. `players` has a bit for each who comes along, the seat's too. */      \
+          FIELD(text, entries))                                                                    \
+    /* The game creates, finds or joins. `players` has a bit for each who takes part. */           \
     EVENT(17, match_request, MATCH, CALL, SESSION,                                                 \
           FIELD(u32, seat) FIELD(gamer, gamer) FIELD(service_call, request) FIELD(u32, kind)       \
           FIELD(u32, players) FIELD(u32, max_local_gamers) FIELD(u32, max_listings)                \
@@ -24,16 +22,14 @@
     EVENT(18, match_call, MATCH, CALL, SESSION,                                                    \
           FIELD(u32, seat) FIELD(match_step, step) FIELD(u32, value))                              \
     EVENT(19, match_change, MATCH, CALL, SESSION, MATCH_SETTINGS(FIELD))                           \
-    /* It is held until the game ends. */                                                          \
+    /* The session holds this rating until the game ends. */                                       \
     EVENT(28, match_rating, MATCH, CALL, SESSION,                                                  \
           FIELD(u32, member) FIELD(flag, is_arbitrated) FIELD(key, board) FIELD(i32, mode)         \
           FIELD(i64, rating) FIELD(columns, columns))                                              \
-    /* From another machine, or of the connection. */                                              \
+    /* Another machine has said something, or the connection has changed. */                       \
     EVENT(123, match_signal, MATCH, INPUT, SESSION,                                                \
-          FIELD(match_step, step) FIELD(u32, value) FIELD(result, outcome))
-
-#define MATCH_ROW_EVENTS(EVENT, FIELD)                                                             \
-    /* One that was found, or the head of a roster, whose members follow. It names the host. */    \
+          FIELD(match_step, step) FIELD(u32, value) FIELD(result, outcome))                        \
+    /* A match that was found, or the head of a roster. Its gamer is the host. */                  \
     EVENT(121, match_row, ROW, INPUT, SESSION,                                                     \
           FIELD(gamer, gamer) FIELD(text, id) FIELD(u32, revision) FIELD(flag, is_ranked)          \
           FIELD(flag, is_playing) FIELD(u32, gamers) FIELD(u32, open_public_slots)                 \

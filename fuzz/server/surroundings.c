@@ -57,7 +57,7 @@ int fsync(int fd)
 }
 
 struct watched_transaction {
-    head_work *take;
+    transaction_work *take;
     void *context;
     const struct write_batch *write_batch;
 };
@@ -80,7 +80,7 @@ static playlog_result take_and_lose(struct transaction *transaction, void *conte
 }
 
 playlog_result simulated_log_transact(struct appender *appender,
-                                      const struct write_batch *write_batch, head_work *take,
+                                      const struct write_batch *write_batch, transaction_work *take,
                                       void *context, playlog_error *error)
 {
     struct watched_transaction watched = {take, context, write_batch};

@@ -2,7 +2,8 @@
  * What other machines can send to one that is in a match: Pell's, which hosts, and Wren's. Whatever
  * it is, a packet comes from one of their members, the log grows slowly, and the session replays.
  */
-#include "engine/online/matches/venue.h"
+#include "engine/client/client.h"
+#include "engine/online/state.h"
 #include "fuzz/targets/targets.h"
 
 #include <stdlib.h>
@@ -30,7 +31,8 @@ enum {
 
 struct bench {
     playlog_client *client;
-    struct online *online; /* It has no line, so the client goes without it during an update. */
+    struct online
+        *online; /* It has no connection, so the client goes without it during an update. */
     uint64_t frames;
 };
 
@@ -40,7 +42,7 @@ static void answer(struct bench *bench, enum service_call request, uint64_t call
     struct buffer text = {0};
     struct json_document document;
     struct decoded rows = {0};
-    struct snapshot snapshot;
+    struct match_snapshot snapshot;
     playlog_error error;
     put_quoted(&text, result);
     require(json_parse(buffer_span(&text), "result", (struct json_options){0}, &document, &error) ==
@@ -51,7 +53,7 @@ static void answer(struct bench *bench, enum service_call request, uint64_t call
     } else {
         require(decode_result(request, document.root, &rows));
     }
-    online_answer(bench->client, (struct answer_event){IVO, request, .call = call}, &rows);
+    answer_submit(bench->online, (struct answer_event){IVO, request, .call = call}, &rows);
     decoded_free(&rows);
     json_document_free(&document);
     buffer_free(&text);
@@ -70,8 +72,10 @@ static void join(struct bench *bench)
     submit(client, (struct input){{.type = EVENT_sign_in, .sign_in.gamer = GAMER_PROVISIONAL},
                                   span_of("Ivo@0123456789ab")});
     client->online = bench->online = calloc(1, sizeof *bench->online);
-    require(bench->online && venue_prepare(client) == PLAYLOG_OK);
-    bench->online->links[0].seat = IVO;
+    require(bench->online);
+    bench->online->setup = live_online_setup(client);
+    bench->online->session = &client->session;
+    bench->online->accounts[0].seat = IVO;
     answer(bench, CALL_GET_PRIVILEGES, 0,
            "{'identity':{'allowOnlineSessions':true},'privileges':{}}");
 
@@ -87,7 +91,7 @@ static void join(struct bench *bench)
                         "0") ","
                              "'hostMachine':" ID("0") ",'machine':" ID("2") ",'members':[" MEMBER(
                                  "Pell", "0") "," MEMBER("Wren", "1") "," MEMBER("Ivo", "2") "]}");
-    require(bench->online->venue->peers.count == 2 && session_match(&client->session));
+    require(bench->online->match.peers.count == 2 && session_match(&client->session));
 }
 
 static void take_datagram(struct bench *bench, const struct peer *peer, struct span datagram)
@@ -95,13 +99,13 @@ static void take_datagram(struct bench *bench, const struct peer *peer, struct s
     struct response response = {.kind = RESPONSE_DATAGRAM};
     memcpy(response.machine, peer->address, sizeof response.machine);
     put_bytes(&response.bytes, datagram.data, datagram.size);
-    if (datagram.size > 0 && datagram.size <= DATAGRAM_SIZE_LIMIT)
-        peers_take_datagram(bench->client, &response);
-    client_deliver(bench->client);
+    if (datagram.size > 0 && datagram.size <= PROTOCOL_DATAGRAM_SIZE_MAX)
+        peers_handle_datagram(bench->online, &response);
+    session_deliver(&bench->client->session);
     buffer_free(&response.bytes);
 }
 
-static void take_message(struct bench *bench, const struct peer *peer, struct span message)
+static void handle_message(struct bench *bench, const struct peer *peer, struct span message)
 {
     struct buffer piece = {0};
     struct buffer datagram = {0};
@@ -119,10 +123,10 @@ static void run_frame(struct bench *bench)
     playlog_client *client = bench->client;
     bench->frames++;
     bench->online->now_ns += FRAME_NS;
-    peers_look(client);
-    client_deliver(client);
-    for (uint32_t i = 0; i < bench->online->venue->peers.count; i++) {
-        struct channel *channel = &bench->online->venue->peers.items[i].channel;
+    peers_poll(bench->online);
+    session_deliver(&client->session);
+    for (uint32_t i = 0; i < bench->online->match.peers.count; i++) {
+        struct channel *channel = &bench->online->match.peers.items[i].channel;
         for (struct span it;
              (it = channel_emit(channel, bench->online->now_ns, CHANNEL_WINDOW_MAX)).size > 0;)
             require(it.size <= CHANNEL_DATAGRAM_MAX && channel->acknowledged <= channel->sent);
@@ -147,10 +151,10 @@ static void run_machines(struct span input)
     for (struct reader steps = reader_of(input); steps.left > 0;) {
         uint32_t byte = (uint32_t)get_fixed(&steps, 1);
         struct span bytes = get_span(&steps);
-        const struct peer *peer = &bench.online->venue->peers.items[byte & 1];
+        const struct peer *peer = &bench.online->match.peers.items[byte & 1];
         enum step step = (byte >> 1) % STEP_KINDS;
         if (step == STEP_DATAGRAM) take_datagram(&bench, peer, bytes);
-        if (step == STEP_MESSAGE) take_message(&bench, peer, bytes);
+        if (step == STEP_MESSAGE) handle_message(&bench, peer, bytes);
         if (step == STEP_FRAME) run_frame(&bench);
         if (step == STEP_SEND)
             playlog_send(client, IVO, 1 + (byte & 1), byte >> 7, bytes.data, bytes.size);

@@ -1,5 +1,6 @@
 /* Records the player's actions, and carries out the reactions to them. */
-#include "engine/client/playback.h"
+#include "engine/client/drivers/playback.h"
+#include "engine/session/overlay.h"
 #include "guide/host/host.h"
 #include "io/system.h"
 
@@ -39,8 +40,8 @@ static struct span keyboard_answer(const playlog_client *client)
 {
     const struct keyboard *keyboard = &host_screen(client)->keyboard;
     if (!keyboard->is_password) return text_span(&keyboard->editor.text);
-    return client->playback ? span_of(PLAYLOG_PASSWORD_PLACEHOLDER)
-                            : text_span(&client->host->private_field.text);
+    return playlog_is_replaying(client) ? span_of(PLAYLOG_PASSWORD_PLACEHOLDER)
+                                        : text_span(&client->host->private_field.text);
 }
 
 static void answer_dialog(playlog_client *client, bool is_cancelled)
@@ -54,10 +55,7 @@ static void answer_dialog(playlog_client *client, bool is_cancelled)
         memcpy(answer->text, text.data, text.size);
     }
     client->host->dialog_kind = SCREEN_NONE;
-    if (client->playback)
-        playback_deliver(client);
-    else
-        client_deliver(client);
+    client->driver->deliver(client);
 }
 
 void host_react(playlog_client *client)
@@ -120,7 +118,7 @@ void host_act(playlog_client *client, struct guide_action_event action)
         host_play(client, reaction.sound);
 }
 
-void host_replay_actions(playlog_client *client)
+void overlay_replay(playlog_client *client)
 {
     for (const struct input *recorded; (recorded = playback_expects(client, EVENT_guide_action));) {
         uint64_t sequence = client->session.sequence;

@@ -1,5 +1,5 @@
 /* The calls that show and close screens, and waiting on a dialog. */
-#include "engine/client/playback.h"
+#include "engine/client/drivers/playback.h"
 #include "engine/session/overlay.h"
 #include "guide/host/host.h"
 #include "guide/screens/characters.h"
@@ -222,7 +222,7 @@ playlog_result overlay_run_modal_frame(playlog_client *client)
 
     /* How many frames pass idle is up to the player, so those take no turn. */
     session->turn = turn;
-    return client->playback ? playback_give_up(client) : PLAYLOG_OK;
+    return playlog_is_replaying(client) ? playback_give_up(client) : PLAYLOG_OK;
 }
 
 /* Checks that a dialog can be waited for, before it is shown. */

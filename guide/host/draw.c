@@ -59,7 +59,7 @@ static playlog_result draw_scene(playlog_client *client, uint32_t width, uint32_
         .is_texture_lost = host->is_texture_lost,
         .shows_password = host->shows_password,
         .pictures = host_pictures(client),
-        .store = client->playback ? NULL : client->locations.store.text,
+        .store = playlog_is_replaying(client) ? NULL : client->locations.store.text,
         .has_pointer = host->has_pointer,
         .pointer_x = host->pointer_x,
         .pointer_y = host->pointer_y,
@@ -69,8 +69,8 @@ static playlog_result draw_scene(playlog_client *client, uint32_t width, uint32_
     host->is_texture_lost = false;
     scene.uses_pad = scene.private_field ? host->private_uses_pad : client->session.guide->uses_pad;
     scene.texts =
-        client_message_texts(client, client->session.players[host_screen(client)->player]);
-    if (!client->playback && host->recipient_count > 0)
+        online_message_texts(client->online, client->session.players[host_screen(client)->player]);
+    if (!playlog_is_replaying(client) && host->recipient_count > 0)
         scene.recipient = host->recipients[0].gamertag;
     scene.toast = advance_toasts(client, scene.elapsed);
     scene.toast_age = host->toast_age;

@@ -1,6 +1,5 @@
 /* Carries out the effects that the screens ask for. */
-#include "engine/client/playback.h"
-#include "engine/online/online.h"
+#include "engine/client/drivers/playback.h"
 #include "events/util/calendar.h"
 #include "guide/host/host.h"
 #include "guide/screens/pages/leaderboards.h"
@@ -17,7 +16,7 @@
 /* A replay takes the name from the sign-in that follows. */
 static struct span chosen_name(playlog_client *client, const struct effect *effect)
 {
-    if (client->playback) {
+    if (playlog_is_replaying(client)) {
         const struct input *recorded = playback_expects(client, EVENT_sign_in);
         return recorded ? recorded->gamertag : (struct span){0};
     }
@@ -48,13 +47,13 @@ static void save_report(playlog_client *client)
     struct path folder;
     struct path file = {{0}};
     playlog_error ignored;
-    if (!client->playback && path_format(&folder, &ignored, "%s/" REPORTS_FOLDER,
-                                         client->locations.store.text) == PLAYLOG_OK) {
+    if (!playlog_is_replaying(client) && path_format(&folder, &ignored, "%s/" REPORTS_FOLDER,
+                                                     client->locations.store.text) == PLAYLOG_OK) {
         directory_create(folder.text, &ignored);
         path_format(&file, &ignored, "%s/%s", folder.text, name);
     }
     bool is_saved = playlog_save_bundle(client, file.text, 0) == PLAYLOG_OK;
-    if (client->playback) return;
+    if (playlog_is_replaying(client)) return;
     if (!is_saved) client_announce_problem(client, &client->error);
     struct span text = span_of(is_saved ? name : "");
     host_submit_action(
@@ -68,7 +67,7 @@ struct typed_text {
 static struct typed_text typed_of(const playlog_client *client, struct span text)
 {
     struct typed_text typed = {{0}};
-    if (client->playback) text = span_of(UNRECORDED);
+    if (playlog_is_replaying(client)) text = span_of(UNRECORDED);
     if (text.size > 0) memcpy(typed.text, text.data, text.size);
     return typed;
 }
@@ -96,8 +95,8 @@ static void send_message(playlog_client *client, playlog_gamer gamer)
 {
     struct guide_host *host = client->host;
     const char *gamertags[PLAYLOG_RECIPIENTS_MAX] = {UNRECORDED};
-    uint32_t count = client->playback ? 1 : host->recipient_count;
-    for (uint32_t i = 0; !client->playback && i < count; i++)
+    uint32_t count = playlog_is_replaying(client) ? 1 : host->recipient_count;
+    for (uint32_t i = 0; !playlog_is_replaying(client) && i < count; i++)
         gamertags[i] = host->recipients[i].gamertag;
     host->saved_text = host->private_field.text;
     struct typed_text message = typed_of(client, text_span(&host->saved_text));
@@ -108,7 +107,8 @@ static void send_message(playlog_client *client, playlog_gamer gamer)
 static void invite_recipients(playlog_client *client, playlog_gamer gamer)
 {
     for (uint32_t i = 0; i < host_screen(client)->system.recipients; i++) {
-        const char *gamertag = client->playback ? UNRECORDED : client->host->recipients[i].gamertag;
+        const char *gamertag =
+            playlog_is_replaying(client) ? UNRECORDED : client->host->recipients[i].gamertag;
         playlog_begin_invite(client, gamer, gamertag, NULL, NULL, NULL);
     }
 }
@@ -150,9 +150,8 @@ static void read_board(playlog_client *client, const uint32_t *start)
     uint32_t seat = owner_account(owner);
     struct continuation then = {.done = start ? NULL : fill_last_page};
     if (board.is_set &&
-        client_begin_service(client, seat, CALL_BROWSE_BOARD, NULL, then) == PLAYLOG_OK &&
-        client->online)
-        online_read_board(client, seat, CALL_BROWSE_BOARD, &query, client->session.sequence);
+        client_begin_service(client, seat, CALL_BROWSE_BOARD, NULL, then) == PLAYLOG_OK)
+        online_read_board(client->online, seat, CALL_BROWSE_BOARD, &query);
 }
 
 /* Reads the last full page, as around a player near the end a server gives only part of one. */

@@ -118,9 +118,6 @@ void host_submit_action(playlog_client *client, struct guide_action_event action
 /* Submits an action of the player's, unless it is private or would change nothing. */
 void host_act(playlog_client *client, struct guide_action_event action);
 
-/* Carries out a replay's recorded actions for this turn. */
-void host_replay_actions(playlog_client *client);
-
 /* Returns whether an invitation waits, and nothing keeps it from being shown. */
 bool host_is_prompt_due(const playlog_client *client);
 

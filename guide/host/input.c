@@ -67,7 +67,7 @@ static struct span clipped(struct span text, size_t room)
 static void keep_for_update(playlog_client *client, const playlog_input *input)
 {
     struct guide_host *host = client->host;
-    if (client->playback || host->waiting.count == WAITING_INPUTS_MAX) return;
+    if (playlog_is_replaying(client) || host->waiting.count == WAITING_INPUTS_MAX) return;
     struct span text = span_of(input->kind == PLAYLOG_INPUT_TEXT ? input->text : NULL);
     text = clipped(text, sizeof host->typed - host->typed_size);
     if (!span_is_utf8(text) || !array_reserve(&host->waiting, 1)) return;
@@ -229,10 +229,6 @@ static void show_prompt(playlog_client *client)
 
 void overlay_update(playlog_client *client)
 {
-    if (client->playback) {
-        host_replay_actions(client);
-        return;
-    }
     struct guide_host *host = client->host;
     const char *text = host->typed;
     for (uint32_t i = 0; i < host->waiting.count; i++) {

@@ -8,8 +8,8 @@
 bool host_is_prompt_due(const playlog_client *client)
 {
     const struct guide *guide = client->session.guide;
-    return guide->prompt.seat != 0 && guide->screen.kind == SCREEN_NONE && !client->playback &&
-           clock_steady_ns() >= client->host->prompts_resume_ns;
+    return guide->prompt.seat != 0 && guide->screen.kind == SCREEN_NONE &&
+           !playlog_is_replaying(client) && clock_steady_ns() >= client->host->prompts_resume_ns;
 }
 
 playlog_result playlog_delay_notifications(playlog_client *client, uint32_t milliseconds)

@@ -9,23 +9,23 @@
 #include "events/util/keyed_index.h"
 #include "guide/view/view.h"
 
-/* What may have changed, or has failed, is asked for once each time that the Guide opens. */
-struct asking {
+/* What may have changed, or has failed, is fetched once each time that the Guide opens. */
+struct fetch_state {
     bool is_under_way;
-    uint32_t resumes_at; /* a count of openings */
+    uint32_t resumes_at; /* It may be fetched again once the Guide has opened so often. */
 };
 
 struct held_picture {
-    struct asking asking;
+    struct fetch_state fetch;
     struct buffer png;
 };
 
 struct gamer_picture {
-    struct asking asking;
+    struct fetch_state fetch;
     uint32_t number; /* in `hashes`; 0 if the gamer has none, or it is not known */
 };
 
-/* Zero is empty. */
+/* A zeroed struct holds no pictures. */
 struct pictures {
     struct names hashes;
     ARRAY(struct held_picture) held; /* by those numbers, less 1 */
@@ -37,7 +37,7 @@ struct pictures {
 
 void pictures_free(struct pictures *pictures);
 
-/* It is zero if the client has no server to ask. */
+/* Returns where the view gets pictures from. It is all zero if there is no server to ask. */
 struct picture_source host_pictures(playlog_client *client);
 
 #endif

@@ -143,9 +143,9 @@ static void close_screen(struct session *session, bool is_cancelled)
 {
     struct screen *screen = &session->guide->screen;
     if (screen->kind == SCREEN_MESSAGE_BOX || screen->kind == SCREEN_KEYBOARD) {
-        struct notice answer = {.kind = NOTICE_ANSWER, .outcome.value = -1};
-        if (!is_cancelled) answer.outcome.value = dialog_checksum(screen);
-        array_push(&session->notices, answer);
+        struct notice answer = {.kind = NOTICE_DIALOG_CLOSED, .dialog_checksum = -1};
+        if (!is_cancelled) answer.dialog_checksum = dialog_checksum(screen);
+        session_notify(session, answer);
     }
     screen->kind = SCREEN_NONE;
 }
@@ -220,7 +220,8 @@ void overlay_fold(struct session *session, const struct input *made)
         if (event->sign_in.player == screen->sign_in.first_player + screen->sign_in.active) {
             screen->question = QUESTION_NONE;
             /* The game may have signed in the player whom the screen could not. */
-            if (screen->errand.state == ERRAND_DONE) screen->errand.state = ERRAND_NONE;
+            if (screen->pending_call.state == PENDING_CALL_DONE)
+                screen->pending_call.state = PENDING_CALL_NONE;
         }
         if (!sign_in_go_on(&screen->sign_in, session)) screen->kind = SCREEN_NONE;
         break;
@@ -229,6 +230,6 @@ void overlay_fold(struct session *session, const struct input *made)
             screen->kind = SCREEN_NONE;
         break;
     default:
-        if (is_overlay_event(event)) fold_own(session, made);
+        if (event_family(event) == FAMILY_GUIDE) fold_own(session, made);
     }
 }

@@ -24,7 +24,8 @@ enum {
     BUTTONS_MAX = 3,
     GAMERTAG_BYTES_MAX = 32,
     BACK_STACK_MAX = 3, /* enough for Messages, a message, and its sender's card */
-    RAIL_PAGES = PLAYLOG_PAGE_SETTINGS + 1, /* the playlog_guide_page values that need no account */
+    LOCAL_PAGES =
+        PLAYLOG_PAGE_SETTINGS + 1, /* the playlog_guide_page values that need no account */
 };
 
 struct message_box {
@@ -47,7 +48,7 @@ struct sign_in {
     uint32_t first_player;
     uint32_t pane_count;
     uint32_t active; /* the pane that the keyboard, and a pad with no pane of its own, moves */
-    struct list lists[PLAYLOG_PLAYERS_MAX];
+    struct list_position lists[PLAYLOG_PLAYERS_MAX];
     bool offers_guests;
 };
 
@@ -76,7 +77,7 @@ enum question_id {
 
 struct page_place {
     enum page_id page;
-    struct list list;
+    struct list_position list;
     uint64_t focus_key; /* of the row that has the focus, on a page whose rows come and go */
 };
 
@@ -123,7 +124,7 @@ struct screen {
     enum screen_kind kind;
     uint32_t player;
     enum question_id question;
-    struct pending_call errand;
+    struct pending_call pending_call;
     union {
         struct message_box box;
         struct keyboard keyboard;

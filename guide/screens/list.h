@@ -4,7 +4,7 @@
 
 #include "events/vocabulary.h"
 
-struct list {
+struct list_position {
     uint32_t focus;
     uint32_t top;
 };
@@ -15,10 +15,10 @@ struct extent {
 };
 
 /* Moves the focus to a row that exists, and scrolls it into view. Rows may have come or gone. */
-struct list list_fit(struct list list, struct extent extent);
+struct list_position list_fit(struct list_position list, struct extent extent);
 
 /* Moves by a row, a page or the wheel, and ignores other actions. Returns whether it moved. */
-bool list_move(struct list *list, struct extent extent, enum guide_action action);
+bool list_move(struct list_position *list, struct extent extent, enum guide_action action);
 
 /* Returns the next or the previous of `count` values, and wraps around at the ends. */
 static inline uint32_t cycle(uint32_t value, uint32_t count, bool goes_back)

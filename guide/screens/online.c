@@ -98,10 +98,10 @@ static void finish_call(struct session *session)
     if (screen->kind != SCREEN_SYSTEM || screen->question) return;
     struct action_context context = {.screen = screen, .viewer = guide_viewer(session)};
     uint64_t ends_after = guide_pages[screen->system.place.page].ends_after;
-    if (!screen->errand.is_left_behind && (ends_after >> screen->errand.request & 1))
+    if (!screen->pending_call.is_left_behind && (ends_after >> screen->pending_call.request & 1))
         system_go_back(&context);
     /* After an invitation is accepted, the rest is up to the game. */
-    if (context.reaction.closes || leads_to_match(screen->errand.request))
+    if (context.reaction.closes || leads_to_match(screen->pending_call.request))
         screen->kind = SCREEN_NONE;
 }
 
@@ -122,7 +122,7 @@ void follow_server(struct session *session, const struct event *event)
 {
     struct screen *screen = &session->guide->screen;
     drop_needless_prompt(session, event);
-    if (pending_call_fold(&screen->errand, session, event)) finish_call(session);
+    if (pending_call_fold(&screen->pending_call, session, event)) finish_call(session);
     if (event->type == EVENT_answer && event->answer.has_rows)
         announce_new_item(session, &event->answer);
     if (screen->kind != SCREEN_SYSTEM) return;

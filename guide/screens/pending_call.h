@@ -5,10 +5,10 @@
 #include "engine/session/session.h"
 
 enum pending_call_state {
-    ERRAND_NONE,
-    ERRAND_EXPECTED, /* The screen has asked the host for it, so the next call is the one. */
-    ERRAND_WAITING,
-    ERRAND_DONE,
+    PENDING_CALL_NONE,
+    PENDING_CALL_EXPECTED, /* The screen has asked the host for it, so the next call is the one. */
+    PENDING_CALL_WAITING,
+    PENDING_CALL_DONE,
 };
 
 struct pending_call {

@@ -87,7 +87,7 @@ static void act_on_question(struct action_context *context)
         context->reaction.effect.kind = EFFECT_KEEP_USERNAME;
     } else {
         screen->question = QUESTION_NONE;
-        screen->errand.state = ERRAND_EXPECTED;
+        screen->pending_call.state = PENDING_CALL_EXPECTED;
         context->reaction.effect.kind = EFFECT_SIGN_IN_ACCOUNT;
     }
 }
@@ -95,11 +95,11 @@ static void act_on_question(struct action_context *context)
 static void choose_online(struct action_context *context, uint32_t pane)
 {
     struct screen *screen = context->screen;
-    if (screen->errand.state == ERRAND_WAITING) {
+    if (screen->pending_call.state == PENDING_CALL_WAITING) {
         context->reaction.sound = SOUND_REFUSE;
         return;
     }
-    screen->errand.state = ERRAND_NONE;
+    screen->pending_call.state = PENDING_CALL_NONE;
     screen->sign_in.active = pane;
     context->reaction.sound = SOUND_ACCEPT;
     context->reaction.player = screen->sign_in.first_player + pane;
@@ -125,13 +125,13 @@ static void act_on_pane(struct action_context *context, uint32_t pane)
 {
     struct sign_in *sign_in = &context->screen->sign_in;
     struct free_profiles rows = sign_in_rows(sign_in, context->viewer.session);
-    struct list *list = &sign_in->lists[pane];
+    struct list_position *list = &sign_in->lists[pane];
     uint32_t clicked = context->action->target % TARGET_PANE - TARGET_ROW;
     if (clicked < rows.extent.rows) list->focus = clicked;
     *list = list_fit(*list, rows.extent);
     if (context->action->action == ACTION_UP && list->focus == 0 && rows.extent.rows > 1) {
         /* This is a shortcut to "new profile", which is last. */
-        *list = list_fit((struct list){.focus = UINT32_MAX}, rows.extent);
+        *list = list_fit((struct list_position){.focus = UINT32_MAX}, rows.extent);
         context->reaction.sound = SOUND_MOVE;
     } else if (list_move(list, rows.extent, context->action->action)) {
         context->reaction.sound = SOUND_MOVE;

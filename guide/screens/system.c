@@ -70,7 +70,7 @@ void system_page_opened(struct action_context *context)
 /* Returns whether no call is pending, and sets the sound that tells the player so. */
 static bool may_call(struct action_context *context)
 {
-    bool is_waiting = context->screen->errand.state == ERRAND_WAITING;
+    bool is_waiting = context->screen->pending_call.state == PENDING_CALL_WAITING;
     context->reaction.sound = is_waiting ? SOUND_REFUSE : SOUND_ACCEPT;
     return !is_waiting;
 }
@@ -78,9 +78,9 @@ static bool may_call(struct action_context *context)
 void system_send(struct action_context *context, struct effect effect)
 {
     if (!may_call(context)) return;
-    context->screen->errand = (struct pending_call){.state = ERRAND_EXPECTED};
+    context->screen->pending_call = (struct pending_call){.state = PENDING_CALL_EXPECTED};
     if (effect.kind == EFFECT_INVITE_RECIPIENTS)
-        context->screen->errand.more_calls = context->screen->system.recipients - 1;
+        context->screen->pending_call.more_calls = context->screen->system.recipients - 1;
     context->reaction.effect = effect;
 }
 
@@ -150,11 +150,11 @@ void system_go(struct action_context *context, enum page_id page, uint32_t row)
         system->depth = 0;
     else if (system->depth < BACK_STACK_MAX)
         system->back_stack[system->depth++] = system->place;
-    if (context->screen->errand.state != ERRAND_WAITING)
-        context->screen->errand.state = ERRAND_NONE;
-    context->screen->errand.is_left_behind = true;
+    if (context->screen->pending_call.state != PENDING_CALL_WAITING)
+        context->screen->pending_call.state = PENDING_CALL_NONE;
+    context->screen->pending_call.is_left_behind = true;
     system->place =
-        (struct page_place){page, .list = list_fit((struct list){.focus = row}, extent)};
+        (struct page_place){page, .list = list_fit((struct list_position){.focus = row}, extent)};
     system_mark_focus(context->screen, &context->viewer);
     system->has_left_player = false;
     system->report = REPORT_NONE;

@@ -17,17 +17,16 @@ void toasts_add(struct toasts *toasts, const struct session *session, struct toa
 static void take_notice(struct toasts *toasts, const struct session *session,
                         const struct notice *notice)
 {
-    uint32_t subject = (uint32_t)notice->subject;
     if (notice->kind == NOTICE_SIGNED_IN || notice->kind == NOTICE_SIGNED_OUT) {
         enum toast_kind kind =
             notice->kind == NOTICE_SIGNED_IN ? TOAST_SIGNED_IN : TOAST_SIGNED_OUT;
-        toasts_add(toasts, session, (struct toast){kind, .seat = subject});
-    } else if (notice->kind == NOTICE_AWARDED && notice->outcome.value != PLAYLOG_SOURCE_IMPORT) {
-        struct span gamertag =
-            names_get(&session->stored.gamers, (gamer_id)(notice->subject >> 32));
+        toasts_add(toasts, session, (struct toast){kind, .seat = notice->seat});
+    } else if (notice->kind == NOTICE_AWARDED && notice->awarded.source != PLAYLOG_SOURCE_IMPORT) {
+        struct span gamertag = names_get(&session->stored.gamers, notice->awarded.gamer);
         uint32_t seat = session_find_seat(session, gamertag);
         if (seat)
-            toasts_add(toasts, session, (struct toast){TOAST_AWARD, seat, .award_key = subject});
+            toasts_add(toasts, session,
+                       (struct toast){TOAST_AWARD, seat, .award_key = notice->awarded.key});
     }
 }
 
@@ -41,9 +40,9 @@ static void take_stat(struct toasts *toasts, const struct session *session,
                       const struct settled_stat *settled)
 {
     struct span name = keyed_index_key(&session->stat_names, settled->entry);
-    uint32_t person = keyed_index_owner(&session->stat_names, settled->entry);
+    uint32_t name_id = keyed_index_owner(&session->stat_names, settled->entry);
     struct toast toast = {.kind = TOAST_PROGRESS, .tally = settled->value};
-    toast.seat = session_find_seat(session, names_get(&session->gamertags, person));
+    toast.seat = session_find_seat(session, names_get(&session->gamertags, name_id));
     bool only_grows = toast.tally.kind == PLAYLOG_STAT_SUM || toast.tally.kind == PLAYLOG_STAT_MAX;
     if (toast.seat == 0 || !only_grows) return;
 

@@ -35,10 +35,10 @@ struct status_text status_of_refusal(struct ui *ui, enum service_call request,
 
 struct status_text status_of_call(struct ui *ui)
 {
-    const struct pending_call *call = &ui->screen->errand;
-    if (call->state == ERRAND_WAITING)
+    const struct pending_call *call = &ui->screen->pending_call;
+    if (call->state == PENDING_CALL_WAITING)
         return (struct status_text){say(ui, PHRASE_waiting), COLOR_ACCENT};
-    if (call->state != ERRAND_DONE) return (struct status_text){0};
+    if (call->state != PENDING_CALL_DONE) return (struct status_text){0};
     if (call->outcome != PLAYLOG_OK) return status_of_refusal(ui, call->request, call->outcome);
     if (call->request == CALL_SIGN_IN) return (struct status_text){0};
     bool is_sent = call->request == CALL_SEND_MESSAGE || call->request == CALL_INVITE_TO_PARTY ||

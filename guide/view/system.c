@@ -1,5 +1,5 @@
 /* The frame of the system Guide: the header, the sidebar, and the place for a page. */
-#include "engine/client/presence.h"
+#include "engine/views/views.h"
 #include "guide/screens/pages/lists.h"
 #include "guide/view/pages/pages.h"
 
@@ -50,8 +50,8 @@ void draw_empty_page(struct ui *ui, const struct page_frame *page)
     const struct page_descriptor *it = &guide_pages[page->id];
     assert(it->empty_title && "the page lacks WHEN_EMPTY");
     const struct session *session = ui->viewer.session;
-    const struct latest *latest = remote_latest(session, owner_gamer(page->owner), it->list);
-    if (!it->has_list || !seat_is_account(page->owner.seat) || latest->has_come)
+    const struct latest_answer *latest = remote_latest(session, owner_gamer(page->owner), it->list);
+    if (!it->has_list || !seat_is_account(page->owner.seat) || latest->has_succeeded)
         draw_empty(ui, page->body, page_views[page->id].icon, it->empty_title, it->empty_hint);
     else
         draw_unanswered(ui, page->body,

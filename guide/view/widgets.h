@@ -41,7 +41,7 @@ struct list_row {
 };
 
 struct rows {
-    struct list list;
+    struct list_position list;
     struct extent extent;
     bool has_focus;
     uint32_t target; /* This is added to the target of each row. */

@@ -9,7 +9,8 @@ enum {
     ENDPOINT_MAX = 2048,
     GAME_ID_MAX = 64,
     CA_BUNDLE_MAX = 4096,
-    TITLE_VERSION_MAX = 32
+    TITLE_VERSION_MAX = 32,
+    GAME_VERSION_MAX = 128, /* A session records a version of the game up to this size. */
 };
 
 struct configuration {

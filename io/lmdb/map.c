@@ -20,19 +20,19 @@ static int resize(MDB_env *handle, const char *data_file, unsigned flags, uint64
 }
 
 /* Without this lock, a size measured before another process grew the file would truncate it. */
-static struct file_turn lock_for_mapping(const char *data_file)
+static struct byte_lock lock_for_mapping(const char *data_file)
 {
-    struct file_turn lock = {.queue = QUEUE_OF_MAPPERS};
-    if (map_rules.sets_file_size) file_turn_take(&lock, data_file);
+    struct byte_lock lock = {.number = MAPPERS_LOCK};
+    if (map_rules.sets_file_size) byte_lock_acquire(&lock, data_file);
     return lock;
 }
 
 int map_open(MDB_env *handle, const char *path, const char *data_file, unsigned flags)
 {
-    struct file_turn lock = lock_for_mapping(data_file);
+    struct byte_lock lock = lock_for_mapping(data_file);
     int code = resize(handle, data_file, flags, 0);
     if (code == MDB_SUCCESS) code = lmdb_open(handle, path, data_file, flags);
-    file_turn_close(&lock);
+    byte_lock_close(&lock);
     return code;
 }
 
@@ -40,9 +40,9 @@ int map_grow(MDB_env *handle, const char *data_file, unsigned flags)
 {
     MDB_envinfo info;
     mdb_env_info(handle, &info);
-    struct file_turn lock = lock_for_mapping(data_file);
+    struct byte_lock lock = lock_for_mapping(data_file);
     int code = resize(handle, data_file, flags, info.me_mapsize);
-    file_turn_close(&lock);
+    byte_lock_close(&lock);
     return code;
 }
 

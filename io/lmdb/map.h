@@ -7,8 +7,8 @@
 
 /* The data file has an advisory lock for each of these. */
 enum {
-    QUEUE_OF_WRITERS,
-    QUEUE_OF_MAPPERS,
+    WRITERS_LOCK,
+    MAPPERS_LOCK,
 };
 
 /* Opens a new handle with a map that covers the file. The arguments are those of lmdb_open. */

@@ -2,6 +2,8 @@ impure_sources += files(
   'data_file.c',
   'map.c',
   'page.c',
-  'scrub.c',
   'tree_check.c',
+)
+tool_sources += files(
+  'scrub.c',
 )

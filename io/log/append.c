@@ -12,7 +12,7 @@ bool write_batch_add(struct write_batch *batch, uint64_t sequence, const struct 
     batch->has_end = event->type == EVENT_session_end;
     if (!gamertag) return encoder_put(&batch->events, event);
 
-    uint32_t number = names_intern(&batch->newcomers, *gamertag);
+    uint32_t number = names_intern(&batch->new_gamertags, *gamertag);
     struct event numbered = *event;
     event_set_gamer(&numbered, GAMER_PROVISIONAL + number);
     return number != 0 && encoder_put(&batch->events, &numbered);
@@ -22,14 +22,14 @@ void write_batch_clear(struct write_batch *batch)
 {
     encoder_reset(&batch->events);
     buffer_rewind(&batch->notes.list, 0);
-    names_free(&batch->newcomers);
+    names_free(&batch->new_gamertags);
 }
 
 void write_batch_free(struct write_batch *batch)
 {
     buffer_free(&batch->events.bytes);
     buffer_free(&batch->notes.list);
-    names_free(&batch->newcomers);
+    names_free(&batch->new_gamertags);
 }
 
 void appender_free(struct appender *appender)
@@ -42,7 +42,7 @@ struct append_job {
     const struct write_batch *batch;
 
     /* Only log_transact uses this group. */
-    head_work *decide;
+    transaction_work *decide;
     void *context;
     bool has_decided;
     uint64_t decided_at; /* The batch is valid only while the log ends at this position. */
@@ -59,7 +59,7 @@ struct append_job {
 static playlog_result assign_ids(struct transaction *transaction, struct append_job *job)
 {
     struct appender *appender = job->appender;
-    const struct names *gamertags = &job->batch->newcomers;
+    const struct names *gamertags = &job->batch->new_gamertags;
     uint32_t count = names_count(gamertags);
     size_t salts_size = (size_t)count * NAME_SALT_SIZE;
     if (!array_reserve(&job->real_ids, count + 1) || !buffer_reserve(&job->salts, salts_size))
@@ -128,7 +128,7 @@ static playlog_result append_commit(struct transaction *transaction, void *conte
         .stamp = batch->events.time > head->stamp ? batch->events.time : head->stamp + 1,
         .events = buffer_span(&batch->events.bytes),
     };
-    if (names_count(&batch->newcomers) > 0) {
+    if (names_count(&batch->new_gamertags) > 0) {
         TRY(assign_ids(transaction, job));
         if (!renumber(job)) return fail_no_memory(transaction->error);
         commit.events = buffer_span(&job->renumbered.bytes);
@@ -160,7 +160,7 @@ static playlog_result decide_once(struct transaction *transaction, void *context
 
 static playlog_result run_append(struct append_job *job, playlog_error *error)
 {
-    head_work *prepare = job->decide ? decide_once : NULL;
+    transaction_work *prepare = job->decide ? decide_once : NULL;
     playlog_result result =
         log_preparing_and_writing(job->appender->log, prepare, append_commit, job, error);
     buffer_free(&job->salts);
@@ -178,7 +178,7 @@ playlog_result log_append(struct appender *appender, const struct write_batch *b
 }
 
 playlog_result log_transact(struct appender *appender, const struct write_batch *batch,
-                            head_work *decide, void *context, playlog_error *error)
+                            transaction_work *decide, void *context, playlog_error *error)
 {
     struct append_job job = {appender, batch, .decide = decide, .context = context};
     return run_append(&job, error);

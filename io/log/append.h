@@ -12,7 +12,7 @@ struct write_batch {
     bool has_end;      /* Its last event is the session's end. */
     struct encoder events;
     /* These are new gamertags. The events name the nth as GAMER_PROVISIONAL + n. */
-    struct names newcomers;
+    struct names new_gamertags;
     struct note_changes notes;
 };
 

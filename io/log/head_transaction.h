@@ -11,7 +11,7 @@
 struct transaction;
 
 /* This runs inside a transaction. An error abandons the transaction. */
-typedef playlog_result head_work(struct transaction *transaction, void *context);
+typedef playlog_result transaction_work(struct transaction *transaction, void *context);
 
 /*
  * Takes the write lock, runs `decide` to read what is new and fill the batch, and commits the batch
@@ -20,10 +20,11 @@ typedef playlog_result head_work(struct transaction *transaction, void *context)
  * another writer got in between, so that the batch is void.
  */
 playlog_result log_transact(struct appender *appender, const struct write_batch *batch,
-                            head_work *decide, void *context, playlog_error *error);
+                            transaction_work *decide, void *context, playlog_error *error);
 
 /* Runs `work` on the log as it stands, while others may append. The work may only read. */
-playlog_result log_inspect(struct log *log, head_work *work, void *context, playlog_error *error);
+playlog_result log_inspect(struct log *log, transaction_work *work, void *context,
+                           playlog_error *error);
 
 /* Does what log_read does, within a transaction. */
 playlog_result head_transaction_read(struct transaction *transaction, struct log_cursor *cursor,

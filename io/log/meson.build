@@ -1,13 +1,8 @@
 impure_sources += files(
   'append.c',
-  'disk/backup.c',
   'disk/check.c',
   'disk/environment.c',
   'disk/open.c',
-  'disk/purge.c',
-  'disk/scrub.c',
-  'disk/salvage_scan.c',
-  'writer.c',
   'files/bundle.c',
   'files/snapshot.c',
   'files/tape.c',
@@ -18,6 +13,13 @@ impure_sources += files(
   'pack.c',
   'read.c',
   'scan.c',
-  'serving.c',
   'transaction.c',
+  'writer.c',
+)
+tool_sources += files(
+  'disk/backup.c',
+  'disk/purge.c',
+  'disk/salvage_scan.c',
+  'disk/scrub.c',
+  'serving.c',
 )

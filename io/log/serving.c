@@ -25,8 +25,8 @@ static void delete_lock_files(const struct log *log)
     listing_free(&files);
 }
 
-void serving_sign_show(struct serving_sign *serving, const struct log *log,
-                       const struct session_id *session)
+void serving_lock_acquire(struct serving_lock *serving, const struct log *log,
+                          const struct session_id *session)
 {
     if (memcmp(&serving->session, session, sizeof *session) == 0) return;
     if (serving->is_held) file_unlock(&serving->lock);
@@ -39,12 +39,12 @@ void serving_sign_show(struct serving_sign *serving, const struct log *log,
                        file_try_lock(path.text, &serving->lock, &error) == PLAYLOG_OK;
 }
 
-void serving_sign_remove(struct serving_sign *serving, const struct log *log)
+void serving_lock_release(struct serving_lock *serving, const struct log *log)
 {
     if (!serving->is_held) return;
     delete_lock_files(log);
     file_unlock(&serving->lock);
-    *serving = (struct serving_sign){0};
+    *serving = (struct serving_lock){0};
 }
 
 bool session_is_serving(const struct log *log, const struct session_id *session)

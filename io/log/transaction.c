@@ -87,7 +87,8 @@ static playlog_result commit_with_head(struct transaction *transaction)
     return transaction->log->backend->commit(transaction);
 }
 
-playlog_result log_inspect(struct log *log, head_work *work, void *context, playlog_error *error)
+playlog_result log_inspect(struct log *log, transaction_work *work, void *context,
+                           playlog_error *error)
 {
     struct transaction transaction = {.log = log, .error = error};
     TRY(log->backend->begin(&transaction, false));
@@ -97,8 +98,8 @@ playlog_result log_inspect(struct log *log, head_work *work, void *context, play
     return result;
 }
 
-static playlog_result write_once(struct transaction *transaction, head_work *prepare,
-                                 head_work *work, void *context)
+static playlog_result write_once(struct transaction *transaction, transaction_work *prepare,
+                                 transaction_work *work, void *context)
 {
     TRY(read_head(transaction));
     if (prepare) {
@@ -114,13 +115,15 @@ static playlog_result write_once(struct transaction *transaction, head_work *pre
     return transaction->is_needless ? PLAYLOG_OK : commit_with_head(transaction);
 }
 
-playlog_result log_writing(struct log *log, head_work *work, void *context, playlog_error *error)
+playlog_result log_writing(struct log *log, transaction_work *work, void *context,
+                           playlog_error *error)
 {
     return log_preparing_and_writing(log, NULL, work, context, error);
 }
 
-playlog_result log_preparing_and_writing(struct log *log, head_work *prepare, head_work *work,
-                                         void *context, playlog_error *error)
+playlog_result log_preparing_and_writing(struct log *log, transaction_work *prepare,
+                                         transaction_work *work, void *context,
+                                         playlog_error *error)
 {
     for (;;) {
         struct transaction transaction = {.log = log, .error = error};

@@ -72,11 +72,13 @@ struct log {
          (directory))
 
 /* Runs `work`, and commits durably if it succeeds. The backend may ask for it to run again. */
-playlog_result log_writing(struct log *log, head_work *work, void *context, playlog_error *error);
+playlog_result log_writing(struct log *log, transaction_work *work, void *context,
+                           playlog_error *error);
 
 /* Does the same after `prepare`, which may read every record, and may set `is_needless`. */
-playlog_result log_preparing_and_writing(struct log *log, head_work *prepare, head_work *work,
-                                         void *context, playlog_error *error);
+playlog_result log_preparing_and_writing(struct log *log, transaction_work *prepare,
+                                         transaction_work *work, void *context,
+                                         playlog_error *error);
 
 /* Writes the head of a log that has no records yet. */
 playlog_result log_format(struct log *log, playlog_error *error);

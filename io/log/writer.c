@@ -37,7 +37,7 @@ struct log_writer {
     struct batch inbox[INBOX_BATCHES];
     uint32_t inbox_first;
     uint32_t inbox_count;
-    struct failures failures;
+    struct log_failures failures;
     playlog_error damage;
     bool is_behind; /* The last read stopped before the end of the log. */
     bool is_urgent;
@@ -57,7 +57,7 @@ struct log_writer {
 
 static bool has_failures(const struct log_writer *writer)
 {
-    const struct failures *failures = &writer->failures;
+    const struct log_failures *failures = &writer->failures;
     return failures->write.result != PLAYLOG_OK || failures->roster.result != PLAYLOG_OK ||
            failures->read.result != PLAYLOG_OK;
 }
@@ -307,7 +307,8 @@ playlog_result log_writer_push(struct log_writer *writer, uint64_t sequence,
     playlog_result result = PLAYLOG_OK;
     mutex_lock(&writer->mutex);
     const struct write_batch *waiting = &writer->waiting;
-    if (waiting->events.bytes.size + (size_t)NAME_HASH_SIZE * names_count(&waiting->newcomers) >=
+    if (waiting->events.bytes.size +
+            (size_t)NAME_HASH_SIZE * names_count(&waiting->new_gamertags) >=
         size_max)
         result = PLAYLOG_QUEUE_FULL;
     else if (!write_batch_add(&writer->waiting, sequence, event, gamertag))
@@ -354,13 +355,13 @@ void log_writer_retry_read(struct log_writer *writer)
     mutex_unlock(&writer->mutex);
 }
 
-bool log_writer_take_failures(struct log_writer *writer, struct failures *failures)
+bool log_writer_take_failures(struct log_writer *writer, struct log_failures *failures)
 {
     mutex_lock(&writer->mutex);
     bool had_failures = has_failures(writer);
     if (had_failures) {
         *failures = writer->failures;
-        writer->failures = (struct failures){0};
+        writer->failures = (struct log_failures){0};
         publish_results(writer);
     }
     mutex_unlock(&writer->mutex);

@@ -45,7 +45,7 @@ void log_writer_wait(struct log_writer *writer);
 /* If the last read failed, reads again on this thread, as the cause may be gone by now. */
 void log_writer_retry_read(struct log_writer *writer);
 
-struct failures {
+struct log_failures {
     playlog_error write; /* The events from first_sequence to last_sequence were not written. */
     uint64_t first_sequence;
     uint64_t last_sequence;
@@ -54,7 +54,7 @@ struct failures {
 };
 
 /* Takes the failures since the last call. Returns false if there were none. */
-bool log_writer_take_failures(struct log_writer *writer, struct failures *failures);
+bool log_writer_take_failures(struct log_writer *writer, struct log_failures *failures);
 
 /* Swaps a used-up batch for the next. Returns false, with the batch empty, if there is none. */
 bool log_writer_take_batch(struct log_writer *writer, struct batch *batch);

@@ -60,22 +60,22 @@ static inline struct outcome judge(const struct board *board, uint32_t row,
                                    const struct submission *submission)
 {
     int64_t rating = submission->rating;
-    struct outcome unchanged = {.value = row == NO_ITEM ? 0 : board_rating(board, row)};
+    struct outcome unchanged = {.rating = row == NO_ITEM ? 0 : board_rating(board, row)};
     if (!board_rule_allows(&board->rule, rating)) {
         unchanged.result = PLAYLOG_OUT_OF_RANGE;
         return unchanged;
     }
-    if (row == NO_ITEM) return (struct outcome){.changed = true, .value = rating};
+    if (row == NO_ITEM) return (struct outcome){.changed = true, .rating = rating};
 
     if (board->rule.keep == KEEP_BEST) {
-        if (oriented(board, rating) >= oriented(board, unchanged.value)) return unchanged;
+        if (oriented(board, rating) >= oriented(board, unchanged.rating)) return unchanged;
     } else if (submission->imported) {
         return unchanged;
-    } else if (board->rule.keep == KEEP_SUM && !add_exactly(unchanged.value, rating, &rating)) {
+    } else if (board->rule.keep == KEEP_SUM && !add_exactly(unchanged.rating, rating, &rating)) {
         unchanged.result = PLAYLOG_OVERFLOW;
         return unchanged;
     }
-    return (struct outcome){.changed = true, .value = rating};
+    return (struct outcome){.changed = true, .rating = rating};
 }
 
 struct outcome board_consider(const struct board *board, const struct submission *submission)
@@ -116,7 +116,8 @@ struct outcome board_submit(struct board *board, const struct submission *submis
         !set_columns(board, row, submission->columns))
         return (struct outcome){.result = PLAYLOG_NO_MEMORY};
 
-    struct row standing = {oriented(board, outcome.value), submission->position, submission->gamer};
+    struct row standing = {oriented(board, outcome.rating), submission->position,
+                           submission->gamer};
     if (is_new) {
         chunked_push(&board->rows, standing);
         row_map_add(&board->by_gamer, &board->rows);

@@ -45,7 +45,7 @@ struct outcome {
     playlog_result result;
     bool changed;
     bool is_queued; /* It is in the outbox, and the rest is for a server to say. */
-    int64_t value;  /* the gamer's rating or stat afterwards */
+    int64_t rating; /* The gamer has this rating afterwards, if the fact was a rating. */
 };
 
 void board_free(struct board *board);

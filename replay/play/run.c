@@ -3,7 +3,7 @@
  * flush. A chunk ends when it is full or the input pauses, so a file shares each commit among
  * thousands of lines, while a program that waits for each answer gets it at once.
  */
-#include "engine/online/online.h"
+#include "engine/client/client.h"
 #include "io/system.h"
 #include "replay/commands.h"
 #include "replay/play/lines.h"
@@ -262,7 +262,7 @@ static playlog_result play_session(struct script_run *run, const struct options 
                                    playlog_error *error)
 {
     TRY(writing_open(options, &run->client, error));
-    online_serve_script(run->client);
+    online_serve_script(run->client->online);
     if (output_is_file() && run->input.file_size > 0)
         progress_start("Playing", run->input.file_size);
     playlog_result result = progress_stop(play_lines(run, error));

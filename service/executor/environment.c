@@ -52,7 +52,7 @@ static bool record(void *owner, const struct event *event)
 
 static gamer_id add_gamer(struct executor *executor, struct span gamertag)
 {
-    gamer_id gamer = names_add(&executor->write_batch.newcomers, gamertag)
+    gamer_id gamer = names_add(&executor->write_batch.new_gamertags, gamertag)
                          ? names_add(&executor->state.gamers, gamertag)
                          : 0;
     executor->has_failed |= gamer == 0;

@@ -176,7 +176,8 @@ struct request_context *executor_begin_request(struct executor *executor,
 enum wire_code executor_run_request(struct executor *executor)
 {
     assert(executor->transaction);
-    enum wire_code code = executor->has_failed ? CODE_INTERNAL_ERROR : call_run(&executor->context);
+    enum wire_code code =
+        executor->has_failed ? CODE_INTERNAL_ERROR : context_run(&executor->context);
     executor->has_failed |= executor->context.has_failed;
     return code;
 }

@@ -81,7 +81,7 @@ static playlog_result replay_request(struct request_replay *replay, const struct
         !arguments_decode(&context->arguments, request->request.arguments) ||
         !arguments_conform(&context->arguments, context->operation))
         return PLAYLOG_DAMAGED;
-    call_run(context);
+    context_run(context);
     if (!is_identical(replay)) return PLAYLOG_OK;
     if (context->has_failed) return PLAYLOG_NO_MEMORY;
     if (context->progress == RECORDED_NOTHING) differ(replay, request, NULL);

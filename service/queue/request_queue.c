@@ -10,7 +10,7 @@
 struct request_queue {
     struct request_queue_options options;
     struct dispatcher dispatcher;
-    struct serving_sign sign;
+    struct serving_lock sign;
     struct thread server;
     struct thread checker;
 
@@ -37,7 +37,7 @@ static void hand_back(void *context, struct server_request_list requests)
 static void show_session(struct request_queue *queue)
 {
     const struct executor *executor = &queue->dispatcher.executor;
-    serving_sign_show(&queue->sign, executor->log, &executor->appender.session);
+    serving_lock_acquire(&queue->sign, executor->log, &executor->appender.session);
 }
 
 static bool is_done(const struct request_queue *queue)
@@ -111,7 +111,7 @@ static playlog_result start(struct request_queue *queue, struct log *log, playlo
 
 static void free_queue(struct request_queue *queue)
 {
-    serving_sign_remove(&queue->sign, queue->dispatcher.executor.log);
+    serving_lock_release(&queue->sign, queue->dispatcher.executor.log);
     dispatcher_close(&queue->dispatcher);
     condition_destroy(&queue->has_passwords);
     condition_destroy(&queue->has_work);

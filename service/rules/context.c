@@ -223,7 +223,7 @@ void context_prepare(struct request_context *context, const struct server_operat
     context->hints.count = 0;
 }
 
-enum wire_code call_run(struct request_context *context)
+enum wire_code context_run(struct request_context *context)
 {
     assert(context->progress == RECORDED_NOTHING);
     if (context->arguments.failed) return CODE_INTERNAL_ERROR;

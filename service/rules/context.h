@@ -108,7 +108,7 @@ void context_prepare(struct request_context *context, const struct server_operat
                      struct request_event event, playlog_ticks time);
 
 /* Checks the arguments and runs the handler. It folds and records all that the request changes. */
-enum wire_code call_run(struct request_context *context);
+enum wire_code context_run(struct request_context *context);
 
 static inline int64_t unix_seconds(playlog_ticks time)
 {

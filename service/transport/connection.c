@@ -48,14 +48,14 @@ void client_connection_resume(struct client_connection *connection)
     connection->is_paused = false;
     connection->has_unseen_input = connection->input.size > 0;
     await(connection, connection->readable, NULL);
-    if (connection->has_unseen_input || stream_has_read_ahead(&connection->stream))
+    if (connection->has_unseen_input || socket_stream_has_read_ahead(&connection->stream))
         read_again_soon(connection);
 }
 
 static void note_handshake(struct client_connection *connection)
 {
     if (connection->stage != CONNECTION_SHAKING_HANDS) return;
-    if (!stream_is_established(&connection->stream)) return;
+    if (!socket_stream_is_established(&connection->stream)) return;
     connection->stage = CONNECTION_OPEN;
     client_connection_set_deadline(connection, connection->server->limits.request_ms);
 }
@@ -64,7 +64,8 @@ static bool read_input(struct client_connection *connection)
 {
     char bytes[READ_SIZE];
     size_t size = 0;
-    enum stream_status status = stream_read(&connection->stream, bytes, sizeof bytes, &size);
+    enum socket_stream_status status =
+        socket_stream_read(&connection->stream, bytes, sizeof bytes, &size);
     note_handshake(connection);
     if (status == STREAM_MOVED) {
         put_bytes(&connection->input, bytes, size);
@@ -98,7 +99,7 @@ static void on_readable(evutil_socket_t socket, short what, void *context)
         buffer_consume(&connection->input, connection->input.size);
     else
         connection->protocol->receive(connection->state);
-    if (!connection->is_paused && stream_has_read_ahead(&connection->stream))
+    if (!connection->is_paused && socket_stream_has_read_ahead(&connection->stream))
         read_again_soon(connection);
 }
 
@@ -128,9 +129,9 @@ bool client_connection_flush(struct client_connection *connection)
 
     for (size_t sent = 0; client_connection_has_output(connection);) {
         size_t size = 0;
-        enum stream_status status = STREAM_WANTS_WRITE;
+        enum socket_stream_status status = STREAM_WANTS_WRITE;
         if (sent < FLUSH_SIZE_MAX)
-            status = stream_write(&connection->stream, next_output(connection), &size);
+            status = socket_stream_write(&connection->stream, next_output(connection), &size);
         if (status == STREAM_WANTS_WRITE) {
             await(connection, connection->writable, NULL);
             return false;
@@ -157,7 +158,7 @@ static void on_writable(evutil_socket_t socket, short what, void *context)
     }
     if (!client_connection_has_output(connection) || !client_connection_flush(connection)) return;
     if (connection->stage == CONNECTION_FINISHING)
-        stream_end_output(&connection->stream);
+        socket_stream_end_output(&connection->stream);
     else
         connection->protocol->drained(connection->state);
 }
@@ -199,7 +200,7 @@ struct client_connection *client_connection_open(struct http_server *server,
     server->metrics.open[connection->surface]++;
 
     SSL_CTX *tls = connection->surface == SURFACE_CONTROL ? server->tls : NULL;
-    if (!stream_open(&connection->stream, socket, tls) || !connection->readable ||
+    if (!socket_stream_open(&connection->stream, socket, tls) || !connection->readable ||
         !connection->writable || !connection->read_again || !connection->deadline) {
         client_connection_close(connection);
         return NULL;
@@ -245,7 +246,7 @@ void client_connection_close(struct client_connection *connection)
     for (size_t i = 0; i < COUNT_OF(events); i++) {
         if (events[i]) event_free(events[i]);
     }
-    stream_close(&connection->stream);
+    socket_stream_close(&connection->stream);
     buffer_free(&connection->attachment);
     if (connection->protocol) connection->protocol->closed(connection->state);
     retire_if_done(connection);
@@ -272,7 +273,7 @@ void client_connection_finish(struct client_connection *connection)
     connection->stage = CONNECTION_FINISHING;
     if (connection->server->is_stopping) client_connection_stop(connection);
     client_connection_resume(connection);
-    if (client_connection_flush(connection)) stream_end_output(&connection->stream);
+    if (client_connection_flush(connection)) socket_stream_end_output(&connection->stream);
 }
 
 void client_connection_stop(struct client_connection *connection)

@@ -130,13 +130,13 @@ Test(match_channel, loose_messages_share_a_datagram_and_a_false_acknowledgement_
 {
     struct channel sender = {0};
     struct channel reader = {0};
-    channel_put_loose(&sender, span_of("a"), span_of("b"));
-    channel_put_loose(&sender, span_of(""), span_of("c"));
+    channel_put_unreliable(&sender, span_of("a"), span_of("b"));
+    channel_put_unreliable(&sender, span_of(""), span_of("c"));
     cr_assert(channel_put(&sender, span_of(""), span_of("sure")));
-    struct reader loose = channel_take(&reader, 0, channel_emit(&sender, 0, WINDOW));
-    cr_assert(span_equal(get_span(&loose), span_of("ab")));
-    cr_assert(span_equal(get_span(&loose), span_of("c")));
-    cr_assert_eq(loose.left, 0);
+    struct reader unreliable = channel_take(&reader, 0, channel_emit(&sender, 0, WINDOW));
+    cr_assert(span_equal(get_span(&unreliable), span_of("ab")));
+    cr_assert(span_equal(get_span(&unreliable), span_of("c")));
+    cr_assert_eq(unreliable.left, 0);
 
     channel_take(&sender, 0, (struct span){"\x7f\0\0", 3});
     channel_take(&sender, 0, (struct span){"\x05\0\x09", 3});

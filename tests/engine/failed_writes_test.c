@@ -60,7 +60,7 @@ Test(failed_writes, a_flush_fails_if_an_earlier_one_that_it_follows_does)
     report(PLAYLOG_STAT_SUM, 1);
     assert_ok(playlog_begin_flush(game.client, game_done, &game, NULL));
     log_writer_wait(
-        game.client->writer); /* The write has failed, and the session does not know yet. */
+        game.client->live.writer); /* The write has failed, and the session does not know yet. */
     set_disk_full(false);
 
     playlog_operation second = 0;
@@ -98,7 +98,7 @@ Test(failed_writes, a_sum_at_its_limit_keeps_reports_that_two_failures_have_reor
     set_disk_full(true);
     report(PLAYLOG_STAT_SUM, -2);
     assert_ok(playlog_begin_flush(game.client, NULL, NULL, NULL));
-    log_writer_wait(game.client->writer);
+    log_writer_wait(game.client->live.writer);
     report(PLAYLOG_STAT_SUM, 1);
     assert_ok(playlog_begin_flush(game.client, NULL, NULL, NULL));
     game_await(&game, "problem");
@@ -170,8 +170,8 @@ static void fail_unnoticed(void)
 {
     set_disk_full(true);
     assert_ok(playlog_begin_flush(game.client, NULL, NULL, NULL));
-    while (!log_writer_has_results(game.client->writer))
-        log_writer_wait(game.client->writer);
+    while (!log_writer_has_results(game.client->live.writer))
+        log_writer_wait(game.client->live.writer);
     set_disk_full(false);
 }
 
@@ -192,8 +192,8 @@ Test(failed_writes, a_lost_unlock_is_made_again)
     game_write(GAME_CATALOG, "[{'key':'ten','score':1,'stat':'laps','threshold':10}]");
     game_start(&game);
     report(PLAYLOG_STAT_SUM, 10);
-    while (!log_writer_has_results(game.client->writer))
-        log_writer_wait(game.client->writer);
+    while (!log_writer_has_results(game.client->live.writer))
+        log_writer_wait(game.client->live.writer);
     set_disk_full(true); /* The stat is saved, and the award that follows from it is not. */
     assert_result(playlog_flush(game.client), PLAYLOG_STORAGE);
     recover();

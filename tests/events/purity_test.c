@@ -64,7 +64,7 @@ Test(purity, the_servers_rules_import_only_pure_code_and_the_json_writer)
 {
     struct names defined = symbols("nm -j --defined-only '" PURE_LIBRARY "' '" RULES_LIBRARY "'");
     struct names imported = symbols("nm -j --undefined-only '" RULES_LIBRARY "'");
-    cr_assert(names_find(&defined, span_of("call_run")));
+    cr_assert(names_find(&defined, span_of("context_run")));
     cr_assert(names_find(&imported, span_of("state_fold")));
     for (uint32_t i = 1; i <= names_count(&imported); i++) {
         struct span symbol = names_get(&imported, i);

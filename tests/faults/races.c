@@ -42,7 +42,7 @@ static void play_frames(playlog_client *client, playlog_gamer gamer)
 static void play_session(struct player *player, uint32_t session)
 {
     playlog_client *client = game_open(STORE);
-    struct maintenance *maintenance = &client->maintenance;
+    struct maintenance *maintenance = &client->live.maintenance;
     uint64_t snapshot_before = maintenance->history.snapshot_position;
     maintenance->round_events = MAINTENANCE_ROUND_EVENTS;
     maintenance->due_at = 0;

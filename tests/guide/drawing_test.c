@@ -344,7 +344,7 @@ Test(drawing, actions_that_no_player_could_make_leave_the_guide_drawable)
         session_submit(&game.client->session, &input);
         draw(160, 120);
         if (!playlog_guide_is_visible(game.client) && step % 2)
-            assert_ok(playlog_show_page(game.client, 0, (playlog_guide_page)(step % RAIL_PAGES)));
+            assert_ok(playlog_show_page(game.client, 0, (playlog_guide_page)(step % LOCAL_PAGES)));
     }
     game_close(&game);
 }

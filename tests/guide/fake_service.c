@@ -41,7 +41,7 @@ static void submit_answer(struct game *game, struct answer_event answer)
 {
     answer.has_rows = answer.outcome == PLAYLOG_OK;
     fake_input(game, (struct event){.type = EVENT_answer, .answer = answer});
-    client_deliver(game->client);
+    session_deliver(&game->client->session);
     playlog_update(game->client);
 }
 
@@ -55,7 +55,7 @@ static uint64_t awaited_call(const struct game *game, enum service_call request)
     const struct operations *operations = &game->client->operations;
     for (uint32_t i = operations->waiters.count; i-- > operations->first_waiter;) {
         const struct operation *it = operation_find(operations, operations->waiters.items[i].id);
-        if (it && it->awaits_answer && it->request == request)
+        if (it && it->awaits_answer && it->kind == request)
             return operations->waiters.items[i].sequence;
     }
     cr_assert_fail("nothing waits for %s", service_call_words.words[request]);

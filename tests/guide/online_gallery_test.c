@@ -70,7 +70,7 @@ Test(online_gallery, signing_in)
     fake_answer(&game, CALL_SIGN_IN, PLAYLOG_UPDATE_REQUIRED);
     shoot("too-old");
     fake_account(&game, WIDEST);
-    cr_expect_eq(game.client->session.guide->screen.errand.state, ERRAND_NONE);
+    cr_expect_eq(game.client->session.guide->screen.pending_call.state, PENDING_CALL_NONE);
     shoot("guest");
     game_close(&game);
 }

@@ -89,7 +89,7 @@ static void act_at_random(struct run *run)
     case 3:
     case 4:
         result =
-            playlog_show_page(client, 0, (playlog_guide_page)random_below(&run->seed, RAIL_PAGES));
+            playlog_show_page(client, 0, (playlog_guide_page)random_below(&run->seed, LOCAL_PAGES));
         break;
     case 5:
         result = playlog_begin_award(client, gamer, random_below(&run->seed, 2) ? "a" : "b", NULL,

@@ -41,7 +41,9 @@ static uint64_t merge(const char *into, const char *from)
     struct hex session = client->session_text;
     assert_ok(log_open(into, LOG_EXISTING, &log, &error));
     assert_ok(log_open(from, LOG_EXISTING, &other, &error));
-    cr_assert_eq(merge_log(client, other, &counts), PLAYLOG_OK, "%s", client->error.message);
+    struct history ours = {.log = log, .uses_snapshots = true};
+    cr_assert_eq(merge_store(ours, other, NULL, &counts, &error), PLAYLOG_OK, "%s", error.message);
+    assert_ok(playlog_flush(client));
 
     /* What a running game has folded step by step is what a later one loads. */
     struct state loaded = {0};

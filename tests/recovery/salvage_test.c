@@ -222,10 +222,11 @@ static void merge_into(const char *store, const char *from)
 {
     struct log *other = NULL;
     struct merge_counts counts;
-    playlog_client *client = open_store(store);
+    struct history ours = {.uses_snapshots = true};
+    assert_done(log_open(store, LOG_EXISTING, &ours.log, &error));
     assert_done(log_open(from, LOG_EXISTING, &other, &error));
-    assert_ok(merge_log(client, other, &counts));
-    assert_ok(playlog_close(client));
+    assert_done(merge_store(ours, other, NULL, &counts, &error));
+    log_close(ours.log);
     log_close(other);
 }
 

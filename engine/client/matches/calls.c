@@ -1,9 +1,7 @@
 /* The calls that open, run and leave a match. */
 #include "engine/client/matches/matches.h"
-#include "engine/online/matches/venue.h"
-#include "engine/views/matches.h"
 
-playlog_result client_check_match_call(playlog_client *client, const char *function)
+static playlog_result check_match_call(playlog_client *client, const char *function)
 {
     if (!client) return PLAYLOG_INVALID_ARGUMENT;
     if (!client->is_asking_for_writes) return PLAYLOG_OK;
@@ -15,27 +13,27 @@ playlog_result client_check_match_call(playlog_client *client, const char *funct
 
 playlog_result client_check_match(playlog_client *client, const char *function)
 {
-    TRY(client_check_match_call(client, function));
-    struct verdict verdict = match_judge_open(&client->session);
-    if (verdict.result == PLAYLOG_OK) return PLAYLOG_OK;
-    return refuse(client, function, verdict.result, "%s", verdict.reason);
+    TRY(check_match_call(client, function));
+    struct validation validation = match_validate_open(&client->session);
+    if (validation.result == PLAYLOG_OK) return PLAYLOG_OK;
+    return refuse(client, function, validation.result, "%s", validation.reason);
 }
 
 static playlog_result take_options(playlog_client *client, const char *function,
                                    const playlog_match_options *given,
                                    playlog_match_options *options)
 {
-    TRY(client_check_match_call(client, function));
+    TRY(check_match_call(client, function));
     if (!copy_sized(options, sizeof *options, given))
         return refuse(client, function, PLAYLOG_INVALID_ARGUMENT,
                       "set the options' size to sizeof(playlog_match_options)");
     if (options->max_local_gamers == 0) options->max_local_gamers = PLAYLOG_PLAYERS_MAX;
-    if (options->max_listings == 0) options->max_listings = LISTINGS_A_PAGE;
+    if (options->max_listings == 0) options->max_listings = PROTOCOL_PAGE_ROWS_MAX;
     if (options->max_gamers == 0) options->max_gamers = PLAYLOG_MEMBERS_MAX;
     return PLAYLOG_OK;
 }
 
-/* `it->seat` is 0, or the gamer who was invited. */
+/* Takes every gamer who may come along. `it->seat` is 0, or the gamer who was invited. */
 static void take_everyone(const struct session *session, struct match_request_event *it)
 {
     if (it->seat != 0) it->players = bit_of(session_seat(session, it->seat)->player);
@@ -72,7 +70,7 @@ static playlog_result begin_request(playlog_client *client, const char *function
     if (then.id) *then.id = 0;
     playlog_match_options options;
     TRY(take_options(client, function, given, &options));
-    if (id && (strlen(id) != MATCH_ID_DIGITS || !is_lower_hex(span_of(id))))
+    if (id && (strlen(id) != PROTOCOL_ID_DIGITS || !is_lower_hex(span_of(id))))
         return refuse(client, function, PLAYLOG_INVALID_ARGUMENT,
                       "a match's id has 32 hex digits; take it from playlog_find_matches");
     struct encoded_properties properties =
@@ -95,9 +93,8 @@ static playlog_result begin_request(playlog_client *client, const char *function
     if (request == CALL_CREATE_MATCH && !is_online_kind(it->kind))
         return client_begin(client, &call, then);
 
-    if (client->online) TRY(venue_prepare(client));
-    TRY(client_begin_remote(client, &call, NULL, then));
-    if (client->online) venue_request(client, it);
+    TRY(client_begin_remote(client, &call, request, NULL, then));
+    online_request_match(client->online, it);
     return PLAYLOG_OK;
 }
 
@@ -129,8 +126,7 @@ playlog_result playlog_begin_find_matches(playlog_client *client,
 playlog_result playlog_find_matches(playlog_client *client, const playlog_match_options *options,
                                     playlog_listings **listings)
 {
-    TRY(client_check_place(client, listings));
-    *listings = NULL;
+    TRY(client_clear_place(client, listings));
     playlog_operation operation = 0;
     TRY(playlog_begin_find_matches(client, options, NULL, NULL, &operation));
     return client_wait_for_object(client, operation, listings);
@@ -158,67 +154,66 @@ playlog_result playlog_join_match(playlog_client *client, const char *id,
 playlog_result client_call_match(playlog_client *client, uint32_t seat, enum match_step step,
                                  uint32_t value)
 {
-    struct input call = {.event = {.type = EVENT_match_call, .match_call = {seat, step, value}}};
-    return client_submit(client, &call).result;
+    return client_submit_event(
+        client, (struct event){.type = EVENT_match_call, .match_call = {seat, step, value}});
 }
 
 playlog_result playlog_leave_match(playlog_client *client)
 {
-    TRY(client_check_match_call(client, __func__));
+    TRY(check_match_call(client, __func__));
     client_enter(client);
     const struct match *match = session_match(&client->session);
     if (match && match->is_playing && match->kind != PLAYLOG_MATCH_LOCAL)
         client_write_ratings(client, !match->awaits_writes || match->is_cut_short);
     playlog_result result = client_call_match(client, 0, MATCH_LEAVE, 0);
-    if (result == PLAYLOG_OK) mailroom_clear(client->mailroom);
-    if (result == PLAYLOG_OK && client->online) venue_depart(client);
+    if (result == PLAYLOG_OK) packet_queues_clear(&client->packets.queues);
+    if (result == PLAYLOG_OK) online_leave_match(client->online);
     return client_leave(client, result);
 }
 
 playlog_result playlog_get_match(playlog_client *client, playlog_match **match)
 {
-    TRY(client_check_place(client, match));
-    *match = NULL;
+    TRY(client_clear_place(client, match));
     if (!session_match(&client->session))
         return fail(&client->error, PLAYLOG_INVALID_OPERATION, "%s",
-                    match_judge_open(&client->session).reason);
+                    match_validate_open(&client->session).reason);
     *match = view_match(&client->session);
     return *match ? PLAYLOG_OK : fail_no_memory(&client->error);
 }
 
 playlog_result playlog_add_to_match(playlog_client *client, playlog_gamer gamer)
 {
-    TRY(client_check_match_call(client, __func__));
+    TRY(check_match_call(client, __func__));
     return client_call_match(client, gamer, MATCH_ADD, 0);
 }
 
 playlog_result playlog_set_ready(playlog_client *client, playlog_gamer gamer, bool is_ready)
 {
-    TRY(client_check_match_call(client, __func__));
+    TRY(check_match_call(client, __func__));
     return client_call_match(client, gamer, MATCH_READY, is_ready);
 }
 
 playlog_result playlog_reset_ready(playlog_client *client)
 {
-    TRY(client_check_match_call(client, __func__));
+    TRY(check_match_call(client, __func__));
     return client_call_match(client, 0, MATCH_RESET_READY, 0);
 }
 
 playlog_result playlog_start_game(playlog_client *client)
 {
-    TRY(client_check_match_call(client, __func__));
+    TRY(check_match_call(client, __func__));
     return client_call_match(client, 0, MATCH_START, 0);
 }
 
 playlog_result playlog_end_game(playlog_client *client)
 {
-    TRY(client_check_match_call(client, __func__));
+    TRY(check_match_call(client, __func__));
     return client_call_match(client, 0, MATCH_END, 0);
 }
 
 playlog_result playlog_eject(playlog_client *client, playlog_member member)
 {
-    TRY(client_check_match_call(client, __func__));
+    TRY(check_match_call(client, __func__));
     return client_call_match(client, 0, MATCH_EJECT, member);
 }
 
@@ -238,16 +233,14 @@ static playlog_result hold_rating(playlog_client *client, const char *function,
                                   playlog_member member, bool is_arbitrated,
                                   const playlog_rating *rating)
 {
+    if (!client) return PLAYLOG_INVALID_ARGUMENT;
+    struct rating_event it;
+    TRY(client_take_rating(client, rating, client->session.remote != NULL, function, &it));
     struct input call = {0};
-    TRY(client_make_rating(client, 0, rating, &call));
-    struct rating_event it = call.event.rating;
-    if (client->session.remote && !columns_fit_wire(it.columns))
-        return refuse(client, function, PLAYLOG_LIMIT_EXCEEDED,
-                      "a row on a server holds at most 32 columns, of 2,048 bytes as JSON");
     call.event = (struct event){
         .type = EVENT_match_rating,
         .match_rating = {member, is_arbitrated, it.board, it.mode, it.rating, it.columns}};
-    if (is_arbitrated && match_judge(&client->session, &call.event).result == PLAYLOG_OK &&
+    if (is_arbitrated && match_validate(&client->session, &call.event).result == PLAYLOG_OK &&
         !report_has_room(&client->session, &call.event.match_rating))
         return refuse(client, function, PLAYLOG_LIMIT_EXCEEDED,
                       "a game's report holds at most 60,000 bytes of JSON; use smaller columns");

@@ -1,7 +1,5 @@
 /* Sending, listing and answering invitations to a match. */
 #include "engine/client/matches/matches.h"
-#include "engine/online/matches/venue.h"
-#include "engine/views/matches.h"
 
 static playlog_result check_inviter(playlog_client *client, const char *function,
                                     playlog_gamer gamer)
@@ -55,8 +53,8 @@ playlog_result playlog_invite_party(playlog_client *client, playlog_gamer gamer)
         if (row.type != EVENT_friend_row) continue;
         party_size++;
         struct span name = row_gamertag(session, &row);
-        if (is_member(session, name) || name.size > ACCOUNT_TAG_MAX) continue;
-        char gamertag[ACCOUNT_TAG_MAX + 1] = {0};
+        if (is_member(session, name) || name.size > PROTOCOL_GAMERTAG_SIZE_MAX) continue;
+        char gamertag[PROTOCOL_GAMERTAG_SIZE_MAX + 1] = {0};
         memcpy(gamertag, name.data, name.size);
         TRY(playlog_begin_invite(client, gamer, gamertag, client_tell_failure, NULL, NULL));
     }
@@ -74,7 +72,7 @@ playlog_result playlog_begin_ask_to_join(playlog_client *client, playlog_gamer g
     TRY(client_check_gamertag(client, "playlog_ask_to_join", gamertag));
     TRY(client_begin_service(client, gamer, CALL_JOIN_FRIEND, NULL,
                              (struct continuation){done, user, operation}));
-    if (client->online) venue_ask_to_join(client, gamer, gamertag);
+    online_ask_to_join(client->online, gamer, gamertag);
     return PLAYLOG_OK;
 }
 
@@ -89,8 +87,7 @@ playlog_result playlog_ask_to_join(playlog_client *client, playlog_gamer gamer,
 playlog_result playlog_get_invitations(playlog_client *client, playlog_gamer gamer,
                                        playlog_invitations **invitations)
 {
-    TRY(client_check_place(client, invitations));
-    *invitations = NULL;
+    TRY(client_clear_place(client, invitations));
     struct span name;
     TRY(client_find_gamer(client, gamer, &name));
     *invitations = view_invitations(&client->session, gamer);
@@ -103,7 +100,7 @@ playlog_result playlog_begin_answer_invitation(playlog_client *client, playlog_g
 {
     if (operation) *operation = 0;
     if (!client) return PLAYLOG_INVALID_ARGUMENT;
-    if (span_of(id).size != MATCH_ID_DIGITS || !is_lower_hex(span_of(id)))
+    if (span_of(id).size != PROTOCOL_ID_DIGITS || !is_lower_hex(span_of(id)))
         return refuse(client, "playlog_answer_invitation", PLAYLOG_INVALID_ARGUMENT,
                       "an invitation's id has 32 hex digits; take it from playlog_get_invitations");
     const char *const pairs[] = {"invite", id, NULL};

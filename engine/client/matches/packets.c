@@ -1,188 +1,103 @@
 /*
- * Packets, from playlog_send to playlog_receive. None is in the log. What a call got, unless that
- * was the usual nothing, goes to the data tape with the call's number in its update, and a replay
- * takes it from there.
+ * Sending and receiving packets. No packet is in the log. Instead, each packet that the game
+ * receives and each failure goes to the data tape, with the number of its call within the update,
+ * and a replay takes it from there.
  */
+#include "engine/client/drivers/playback.h"
 #include "engine/client/matches/matches.h"
-#include "engine/client/playback.h"
-#include "engine/online/matches/venue.h"
 
 #include <playlog/replay.h>
-#include <stdlib.h>
 
 #define TAPE_NAME "playlog.packet"
 
 enum {
-    HEAD_SIZE_MAX = 4 * VARINT_SIZE_MAX,
-    PIECE_SIZE_MAX = PLAYLOG_REPLAYABLE_MAX - HEAD_SIZE_MAX,
+    PIECE_SIZE_MAX = PLAYLOG_REPLAYABLE_MAX - 4 * VARINT_SIZE_MAX
 };
 
-/* Each packet is the update from which it may be taken, its sender, and its data. */
-struct inbox {
-    struct buffer packets;
-    size_t taken;
-};
-
-struct mailroom {
-    struct inbox inboxes[PLAYLOG_PLAYERS_MAX];
-    struct buffer received;
-    struct buffer piece;
-    uint64_t update;
-    uint64_t calls; /* in that update */
-};
-
-/* What became of a send or a receive. The data is in `received`. */
-struct handling {
+/* What became of a send or a receive. If there is a sender, the data is in `packets.received`. */
+struct packet_outcome {
     playlog_result result;
     playlog_member sender;
 };
 
-void mailroom_clear(struct mailroom *mailroom)
-{
-    for (uint32_t player = 0; mailroom && player < PLAYLOG_PLAYERS_MAX; player++) {
-        buffer_free(&mailroom->inboxes[player].packets);
-        mailroom->inboxes[player] = (struct inbox){0};
-    }
-}
-
-void mailroom_free(struct mailroom *mailroom)
-{
-    if (!mailroom) return;
-    mailroom_clear(mailroom);
-    buffer_free(&mailroom->received);
-    buffer_free(&mailroom->piece);
-    free(mailroom);
-}
-
-static bool mailroom_open(playlog_client *client)
-{
-    if (client->mailroom) return true;
-    struct mailroom *mailroom = calloc(1, sizeof *mailroom);
-    if (mailroom && buffer_reserve(&mailroom->piece, PLAYLOG_REPLAYABLE_MAX))
-        client->mailroom = mailroom;
-    else
-        free(mailroom);
-    return client->mailroom != NULL;
-}
-
-/* NULL unless that player is a member, and among the recipients. */
-static struct inbox *inbox_of(playlog_client *client, uint32_t player, uint32_t recipients)
-{
-    const struct session *session = &client->session;
-    const struct member *member =
-        session_member(session, match_member_of(session, session->players[player]));
-    return member && (recipients & bit_of(member->ordinal)) ? &client->mailroom->inboxes[player]
-                                                            : NULL;
-}
-
-playlog_result mailroom_reserve(playlog_client *client, uint32_t recipients, size_t size)
-{
-    if (!mailroom_open(client)) return PLAYLOG_NO_MEMORY;
-    for (uint32_t player = 0; player < PLAYLOG_PLAYERS_MAX; player++) {
-        struct inbox *inbox = inbox_of(client, player, recipients);
-        if (!inbox) continue;
-        struct buffer *packets = &inbox->packets;
-        size_t waiting = packets->size - inbox->taken;
-        if (waiting >= PACKET_BYTES_WAITING_MAX) return PLAYLOG_QUEUE_FULL;
-        if (inbox->taken > waiting) {
-            memcpy(packets->data, packets->data + inbox->taken, waiting);
-            inbox->taken = 0;
-        }
-        buffer_rewind(packets, inbox->taken + waiting);
-        if (!buffer_reserve(packets, HEAD_SIZE_MAX + size)) return PLAYLOG_NO_MEMORY;
-    }
-    return PLAYLOG_OK;
-}
-
-void mailroom_post(playlog_client *client, playlog_member sender, uint32_t recipients,
-                   struct span data)
-{
-    /* Or a game that answers each packet to everyone would never finish receiving. */
-    bool is_local = session_member(&client->session, sender)->seat != 0;
-    for (uint32_t player = 0; player < PLAYLOG_PLAYERS_MAX; player++) {
-        struct inbox *inbox = inbox_of(client, player, recipients);
-        if (!inbox) continue;
-        put_varint(&inbox->packets, client->session.update + is_local);
-        put_varint(&inbox->packets, sender);
-        put_span(&inbox->packets, data);
-    }
-}
-
 static playlog_result count_call(playlog_client *client)
 {
-    if (!mailroom_open(client)) return fail_no_memory(&client->error);
-    struct mailroom *mailroom = client->mailroom;
-    if (mailroom->update != client->session.update) mailroom->calls = 0;
-    mailroom->update = client->session.update;
-    mailroom->calls++;
+    buffer_rewind(&client->packets.piece, 0);
+    if (!buffer_reserve(&client->packets.piece, PLAYLOG_REPLAYABLE_MAX))
+        return fail_no_memory(&client->error);
+    if (client->packets.update != client->session.update) client->packets.calls = 0;
+    client->packets.update = client->session.update;
+    client->packets.calls++;
     return PLAYLOG_OK;
 }
 
-static struct event piece_event(const playlog_client *client, size_t size)
+static playlog_result exchange_piece(playlog_client *client, size_t size)
 {
+    char *piece = client->packets.piece.data;
     struct event event = {.type = EVENT_game_data, .update = client->session.update};
     event.game_data = (struct game_data_event){client->session.sequence, span_of(TAPE_NAME),
-                                               .data = {client->mailroom->piece.data, size}};
-    return event;
+                                               .data = {piece, size}};
+    return client->driver->exchange_data(client, &event, piece);
 }
 
-static void record_handling(playlog_client *client, struct handling handling)
+static struct packet_outcome record_outcome(playlog_client *client, struct packet_outcome outcome)
 {
-    struct mailroom *mailroom = client->mailroom;
-    if (handling.result == PLAYLOG_OK && handling.sender == 0) return;
-    struct reader data = reader_of(buffer_span(&mailroom->received));
-    if (handling.sender == 0) data.left = 0;
+    struct buffer *piece = &client->packets.piece;
+    if (outcome.result == PLAYLOG_OK && outcome.sender == 0) return outcome;
+    struct reader data = reader_of(buffer_span(&client->packets.received));
+    if (outcome.sender == 0) data.left = 0;
     do {
         struct span bytes =
             get_bytes(&data, data.left < PIECE_SIZE_MAX ? data.left : PIECE_SIZE_MAX);
-        buffer_rewind(&mailroom->piece, 0);
-        put_varint(&mailroom->piece, mailroom->calls);
-        put_varint(&mailroom->piece, handling.result);
-        put_varint(&mailroom->piece, handling.sender);
-        put_bytes(&mailroom->piece, bytes.data, bytes.size);
-        struct event event = piece_event(client, mailroom->piece.size);
-        client_record_data(client, &event);
+        buffer_rewind(piece, 0);
+        put_varint(piece, client->packets.calls);
+        put_varint(piece, outcome.result);
+        put_varint(piece, outcome.sender);
+        put_bytes(piece, bytes.data, bytes.size);
+        exchange_piece(client, piece->size);
     } while (data.left > 0);
+    return outcome;
 }
 
-static struct handling replay_handling(playlog_client *client, struct buffer *data)
+/* `data` is NULL for a send. */
+static struct packet_outcome replay_outcome(playlog_client *client, struct buffer *data)
 {
-    struct mailroom *mailroom = client->mailroom;
-    struct handling handling = {PLAYLOG_OK, 0};
+    struct packet_outcome outcome = {PLAYLOG_OK, 0};
     for (const struct game_data_event *next; (next = playback_next_data(client));) {
         struct reader piece = reader_of(next->data);
         if (!span_equal(next->name, span_of(TAPE_NAME)) ||
-            next->data.size > PLAYLOG_REPLAYABLE_MAX || get_varint(&piece) != mailroom->calls)
+            next->data.size > PLAYLOG_REPLAYABLE_MAX || get_varint(&piece) != client->packets.calls)
             break;
-        handling.result = (playlog_result)get_bounded(&piece, PLAYLOG_NO_MEMORY);
-        handling.sender =
+        outcome.result = (playlog_result)get_bounded(&piece, PLAYLOG_NO_MEMORY);
+        outcome.sender =
             (playlog_member)get_bounded(&piece, client->session.matches->members.count);
         if (data) put_bytes(data, piece.at, piece.left);
-        struct event asked = piece_event(client, next->data.size);
-        playlog_result result = playback_data(client, &asked, mailroom->piece.data);
-        if (result != PLAYLOG_OK) return (struct handling){result, 0};
+        playlog_result result = exchange_piece(client, next->data.size);
+        if (result != PLAYLOG_OK) return (struct packet_outcome){result, 0};
     }
-    return data && data->failed ? (struct handling){PLAYLOG_NO_MEMORY, 0} : handling;
+    return data && data->failed ? (struct packet_outcome){PLAYLOG_NO_MEMORY, 0} : outcome;
 }
 
-static playlog_result explain_handling(playlog_client *client, playlog_result result)
+static playlog_result explain_outcome(playlog_client *client, struct packet_outcome outcome)
 {
-    if (result == PLAYLOG_NO_MEMORY) return fail_no_memory(&client->error);
-    if (result != PLAYLOG_QUEUE_FULL) return result;
-    return fail(&client->error, result,
+    if (outcome.result == PLAYLOG_NO_MEMORY) return fail_no_memory(&client->error);
+    if (outcome.result != PLAYLOG_QUEUE_FULL) return outcome.result;
+    return fail(&client->error, outcome.result,
                 "8 MiB of packets wait for a recipient; call playlog_update, and playlog_receive "
                 "for every gamer of this machine");
 }
 
-static playlog_result dispatch(playlog_client *client, playlog_member sender, uint32_t recipients,
-                               playlog_delivery delivery, struct span data)
+static playlog_result send_packet(playlog_client *client, playlog_member sender, playlog_member to,
+                                  playlog_delivery delivery, struct span data)
 {
     const struct session *session = &client->session;
-    TRY(mailroom_reserve(client, recipients, data.size));
+    uint32_t recipients =
+        to == PLAYLOG_ALL_MEMBERS ? UINT32_MAX : bit_of(session_member(session, to)->ordinal);
+    TRY(packet_queues_reserve(&client->packets.queues, session, recipients, data.size));
     if (is_online_kind(session_match(session)->kind))
-        TRY(peers_send(client, session_member(session, sender)->ordinal, recipients, delivery,
-                       data));
-    mailroom_post(client, sender, recipients, data);
+        TRY(online_send_packet(client->online, session_member(session, sender)->ordinal, recipients,
+                               delivery, data));
+    packet_queues_add(&client->packets.queues, session, sender, recipients, data);
     return PLAYLOG_OK;
 }
 
@@ -204,28 +119,9 @@ playlog_result playlog_send(playlog_client *client, playlog_gamer from, playlog_
     if (to != PLAYLOG_ALL_MEMBERS && !match_has(session, to))
         return refuse(client, __func__, PLAYLOG_NOT_FOUND, "the recipient is not in the match");
     TRY(count_call(client));
-    if (client->playback) return explain_handling(client, replay_handling(client, NULL).result);
-
-    uint32_t recipients =
-        to == PLAYLOG_ALL_MEMBERS ? UINT32_MAX : bit_of(session_member(session, to)->ordinal);
-    playlog_result result =
-        dispatch(client, sender, recipients, delivery, (struct span){data, size});
-    record_handling(client, (struct handling){result, 0});
-    return explain_handling(client, result);
-}
-
-static struct handling take_packet(struct mailroom *mailroom, struct inbox *inbox)
-{
-    struct reader packets = reader_of(buffer_span(&inbox->packets));
-    get_bytes(&packets, inbox->taken);
-    if (packets.left == 0 || get_varint(&packets) > mailroom->update)
-        return (struct handling){PLAYLOG_OK, 0};
-    playlog_member sender = (playlog_member)get_varint(&packets);
-    struct span data = get_span(&packets);
-    put_bytes(&mailroom->received, data.data, data.size);
-    if (mailroom->received.failed) return (struct handling){PLAYLOG_NO_MEMORY, 0};
-    inbox->taken = inbox->packets.size - packets.left;
-    return (struct handling){PLAYLOG_OK, sender};
+    if (playlog_is_replaying(client)) return explain_outcome(client, replay_outcome(client, NULL));
+    playlog_result result = send_packet(client, sender, to, delivery, (struct span){data, size});
+    return explain_outcome(client, record_outcome(client, (struct packet_outcome){result, 0}));
 }
 
 playlog_result playlog_receive(playlog_client *client, playlog_gamer gamer, playlog_packet *packet)
@@ -237,18 +133,19 @@ playlog_result playlog_receive(playlog_client *client, playlog_gamer gamer, play
         return refuse(client, __func__, PLAYLOG_INVALID_OPERATION, "the gamer is in no match");
     TRY(count_call(client));
 
-    struct mailroom *mailroom = client->mailroom;
-    struct handling handling;
-    buffer_rewind(&mailroom->received, 0);
-    if (client->playback) {
-        handling = replay_handling(client, &mailroom->received);
+    struct buffer *received = &client->packets.received;
+    struct packet_outcome outcome = {PLAYLOG_OK, 0};
+    buffer_rewind(received, 0);
+    if (playlog_is_replaying(client)) {
+        outcome = replay_outcome(client, received);
     } else {
-        handling = take_packet(mailroom, &mailroom->inboxes[session_seat(session, gamer)->player]);
-        record_handling(client, handling);
+        struct packet_queue *queue =
+            &client->packets.queues.players[session_seat(session, gamer)->player];
+        outcome.result = packet_queue_take(queue, session->update, &outcome.sender, received);
+        record_outcome(client, outcome);
     }
-    if (handling.sender != 0)
-        *packet = (playlog_packet){handling.sender,
-                                   mailroom->received.size > 0 ? mailroom->received.data : "",
-                                   mailroom->received.size};
-    return explain_handling(client, handling.result);
+    if (outcome.sender != 0)
+        *packet = (playlog_packet){outcome.sender, received->size > 0 ? received->data : "",
+                                   received->size};
+    return explain_outcome(client, outcome);
 }

@@ -1,9 +1,8 @@
 /* Collecting a game's ratings from the listeners, and putting them in the log. */
 #include "engine/client/matches/matches.h"
-#include "engine/online/online.h"
 
 enum {
-    REPORT_SIZE_MAX = 60000 /* of the 65,536 bytes that a request may have */
+    REPORT_SIZE_MAX = 60000 /* This leaves room for the rest of a request. */
 };
 
 static void ask_for_each(playlog_client *client, playlog_notice_kind kind, bool only_local,
@@ -14,7 +13,7 @@ static void ask_for_each(playlog_client *client, playlog_notice_kind kind, bool 
         playlog_member number = session->matches->match.ordinals[ordinal];
         const struct member *member = session_member(session, number);
         if (member && member->game == session->matches->games && (member->seat || !only_local))
-            client_announce_member(
+            client_tell_listeners(
                 client, (playlog_notice){kind, .member = number, .is_leaving = is_leaving});
     }
 }
@@ -27,25 +26,24 @@ static void ask_for_late_leavers(playlog_client *client)
         if (!member->has_left_unasked || member->game != matches->games) continue;
         playlog_notice notice = {PLAYLOG_NOTICE_WRITE_ARBITRATED, .member = number,
                                  .is_leaving = true};
-        client_announce_member(client, notice);
+        client_tell_listeners(client, notice);
         notice.kind = PLAYLOG_NOTICE_WRITE_TRUE_SKILL;
-        client_announce_member(client, notice);
+        client_tell_listeners(client, notice);
     }
+}
+
+void client_tell_failure(playlog_client *client, const playlog_completion *completion, void *user)
+{
+    (void)user;
+    if (completion->result != PLAYLOG_OK) client_announce_problem(client, &client->error);
 }
 
 static void submit_rating(playlog_client *client, const struct match_rating_event *it)
 {
     uint32_t seat = session_member(&client->session, it->member)->seat;
-    struct input call = {.event = {.type = EVENT_rating,
-                                   .rating = {.seat = seat,
-                                              .board = it->board,
-                                              .mode = it->mode,
-                                              .rating = it->rating,
-                                              .columns = it->columns}}};
-    if (seat_is_account(session_seat(&client->session, seat)))
-        call.event = (struct event){
-            .type = EVENT_account_rating,
-            .account_rating = {seat, 0, it->board, it->mode, it->rating, it->columns}};
+    struct input call =
+        rating_call(&client->session,
+                    (struct rating_event){seat, 0, it->board, it->mode, it->rating, it->columns});
     if (client_begin(client, &call, (struct continuation){.done = client_tell_failure}) !=
         PLAYLOG_OK)
         client_announce_problem(client, &client->error);
@@ -54,13 +52,14 @@ static void submit_rating(playlog_client *client, const struct match_rating_even
 static void put_entry(struct json_writer *json, const struct session *session,
                       const struct match_rating_event *it)
 {
-    json_begin_object(json);
-    json_put_text(json_key(json, "userId"), session_member(session, it->member)->user);
-    put_entry_members(json, it->board, it->mode, it->rating, it->columns);
-    json_end_object(json);
+    put_commit_entry(json, session_member(session, it->member)->user, it->board, it->mode,
+                     it->rating, it->columns);
 }
 
-/* Free it. With `added`, as it would be once that row is held too. */
+/*
+ * Returns the JSON of the Ranked report, with `added` too unless that is NULL. The caller frees
+ * it.
+ */
 static struct buffer report_entries(const struct session *session,
                                     const struct match_rating_event *added)
 {
@@ -86,7 +85,7 @@ bool report_has_room(const struct session *session, const struct match_rating_ev
     return has_room;
 }
 
-/* Anyone who has played may file it. One who is still signed in does so sooner. */
+/* Any gamer who has played may send the report. One who is still signed in can do so sooner. */
 static uint32_t reporting_seat(const struct session *session)
 {
     for (uint32_t player = 0; player < PLAYLOG_PLAYERS_MAX; player++) {
@@ -97,7 +96,7 @@ static uint32_t reporting_seat(const struct session *session)
     return session->matches->match.owner;
 }
 
-/* One with no rows counts too, as the server waits for every machine. */
+/* A report with no rows is sent too, as the server waits for every machine. */
 static void submit_report(playlog_client *client)
 {
     const struct session *session = &client->session;
@@ -125,9 +124,18 @@ void client_write_ratings(playlog_client *client, bool is_leaving)
         ask_for_each(client, PLAYLOG_NOTICE_WRITE_TRUE_SKILL, is_leaving, is_leaving);
     client->is_asking_for_writes = false;
 
-    if (is_ranked) submit_report(client); /* First, as other machines' rows wait for it. */
+    if (is_ranked) submit_report(client); /* It goes first, as other machines' rows wait for it. */
     for (uint32_t i = 0; i < matches->held.count; i++) {
         if (!matches->held.items[i].it.is_arbitrated)
             submit_rating(client, &matches->held.items[i].it);
     }
+}
+
+void client_end_game(playlog_client *client)
+{
+    /* The game may have left the match since, or be leaving it from a listener that waits. */
+    const struct match *match = session_match(&client->session);
+    if (!match || !match->awaits_writes || client->is_asking_for_writes) return;
+    client_write_ratings(client, match->is_cut_short);
+    client_call_match(client, 0, MATCH_COMMIT, 0);
 }

@@ -1,5 +1,5 @@
 /* The calls about this machine's accounts: the connection, signing in, and the outbox. */
-#include "engine/online/online.h"
+#include "engine/client/client.h"
 #include "events/remote_names.h"
 
 #include <stdio.h>
@@ -21,15 +21,14 @@ playlog_result playlog_begin_sign_in_account(playlog_client *client, int32_t pla
 {
     if (operation) *operation = 0;
     if (!client) return PLAYLOG_INVALID_ARGUMENT;
-    /* What else is wrong with them is for the server to say, or a replay would need them. */
+    /* Only the server checks them further, or a replay would need them to decide the same way. */
     if (!username || !password)
         return refuse(client, __func__, PLAYLOG_INVALID_ARGUMENT,
                       "the username or the password is NULL");
     struct input call = {.event = {.type = EVENT_account_sign_in, .account_sign_in = {player}}};
-    TRY(client_begin_remote(client, &call, NULL, (struct continuation){done, user, operation}));
-    if (client->online)
-        accounts_sign_in(client, player, span_of(username), span_of(password),
-                         client->session.sequence);
+    TRY(client_begin_remote(client, &call, CALL_SIGN_IN, NULL,
+                            (struct continuation){done, user, operation}));
+    online_sign_in(client->online, player, span_of(username), span_of(password));
     return PLAYLOG_OK;
 }
 
@@ -74,8 +73,7 @@ playlog_result playlog_sign_in_guest(playlog_client *client, int32_t player, pla
 playlog_result playlog_get_outbox(playlog_client *client, playlog_gamer gamer,
                                   playlog_outbox **outbox)
 {
-    TRY(client_check_place(client, outbox));
-    *outbox = NULL;
+    TRY(client_clear_place(client, outbox));
     struct span name;
     TRY(client_find_gamer(client, gamer, &name));
     *outbox = view_outbox(&client->session.stored, session_gamer(&client->session, name));

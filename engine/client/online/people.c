@@ -1,5 +1,5 @@
 /* The calls about other gamers: lookup, pictures, friends, parties and messages. */
-#include "engine/online/online.h"
+#include "engine/client/client.h"
 #include "events/remote_names.h"
 
 #include <stdlib.h>
@@ -8,9 +8,9 @@ playlog_result client_check_gamertag(playlog_client *client, const char *functio
                                      const char *gamertag)
 {
     size_t size = span_of(gamertag).size;
-    if (size > 0 && size <= ACCOUNT_TAG_MAX) return PLAYLOG_OK;
+    if (size > 0 && size <= PROTOCOL_GAMERTAG_SIZE_MAX) return PLAYLOG_OK;
     return refuse(client, function, PLAYLOG_INVALID_ARGUMENT,
-                  "an account's gamertag has 1 to %d bytes", ACCOUNT_TAG_MAX);
+                  "an account's gamertag has 1 to %d bytes", PROTOCOL_GAMERTAG_SIZE_MAX);
 }
 
 playlog_result playlog_begin_find_gamer(playlog_client *client, const char *gamertag,
@@ -28,8 +28,7 @@ playlog_result playlog_begin_find_gamer(playlog_client *client, const char *game
 playlog_result playlog_find_gamer(playlog_client *client, const char *gamertag,
                                   playlog_profile **profile)
 {
-    TRY(client_check_place(client, profile));
-    *profile = NULL;
+    TRY(client_clear_place(client, profile));
     playlog_operation operation = 0;
     TRY(playlog_begin_find_gamer(client, gamertag, NULL, NULL, &operation));
     return client_wait_for_object(client, operation, profile);
@@ -47,32 +46,27 @@ playlog_result playlog_begin_fetch_picture(playlog_client *client, playlog_gamer
                       "a picture's hash has 64 hex digits; an empty one means that there is none");
     TRY(client_begin_service(client, gamer, CALL_GET_PICTURE, NULL,
                              (struct continuation){done, user, operation}));
-    if (client->online)
-        online_fetch(client, gamer, span_of(digest_hex(&parsed).text), client->session.sequence);
+    online_fetch_picture(client->online, gamer, span_of(digest_hex(&parsed).text));
     return PLAYLOG_OK;
 }
 
 playlog_result playlog_fetch_picture(playlog_client *client, playlog_gamer gamer, const char *hash,
                                      playlog_picture **picture)
 {
-    TRY(client_check_place(client, picture));
-    *picture = NULL;
+    TRY(client_clear_place(client, picture));
     playlog_operation operation = 0;
     TRY(playlog_begin_fetch_picture(client, gamer, hash, NULL, NULL, &operation));
     return client_wait_for_object(client, operation, picture);
 }
 
+/* Gives a polled list's latest rows, and waits for the server only if none have come yet. */
 static playlog_result get_list(playlog_client *client, playlog_gamer gamer, enum service_call list,
                                void *place)
 {
-    TRY(client_check_place(client, place));
+    TRY(client_clear_place(client, place));
+    if (!remote_latest(&client->session, gamer, list)->has_succeeded)
+        return client_read_list(client, gamer, list, place);
     void *result = NULL;
-    memcpy(place, &result, sizeof result);
-    if (!remote_latest(&client->session, gamer, list)->has_come) {
-        playlog_operation operation = 0;
-        TRY(client_begin_list(client, gamer, list, (struct continuation){.id = &operation}));
-        return client_wait_for_object(client, operation, place);
-    }
     bool had_memory = client_make_result(client, gamer, list, NULL, &result);
     memcpy(place, &result, sizeof result);
     return had_memory ? PLAYLOG_OK : fail_no_memory(&client->error);
@@ -134,7 +128,7 @@ playlog_result playlog_is_friend(playlog_client *client, playlog_gamer gamer, co
     return PLAYLOG_OK;
 }
 
-/* The id of the party that this gamer has invited to. Empty if there is none. */
+/* Returns the id of the party to which `inviter` has invited the gamer, or an empty text. */
 static struct hex party_of_inviter(const struct session *session, playlog_gamer gamer,
                                    const char *inviter)
 {
@@ -144,8 +138,8 @@ static struct hex party_of_inviter(const struct session *session, playlog_gamer 
          decoder_next(&rows, &row);) {
         bool is_theirs = row.type == EVENT_invitation_row &&
                          span_equal_ignoring_case(row_gamertag(session, &row), span_of(inviter));
-        if (is_theirs && row.invitation_row.id.size == USER_ID_DIGITS)
-            memcpy(party.text, row.invitation_row.id.data, USER_ID_DIGITS);
+        if (is_theirs && row.invitation_row.id.size == PROTOCOL_ID_DIGITS)
+            memcpy(party.text, row.invitation_row.id.data, PROTOCOL_ID_DIGITS);
     }
     return party;
 }
@@ -181,9 +175,9 @@ playlog_result playlog_begin_act(playlog_client *client, playlog_gamer gamer,
         return refuse(client, __func__, PLAYLOG_OUT_OF_RANGE, "%d is not a playlog_social_action",
                       (int)action);
     const char *name = actions[action].subject_name;
-    if (name && (span_of(subject).size == 0 || strlen(subject) > ACCOUNT_TAG_MAX))
+    if (name && (span_of(subject).size == 0 || strlen(subject) > PROTOCOL_GAMERTAG_SIZE_MAX))
         return refuse(client, __func__, PLAYLOG_INVALID_ARGUMENT,
-                      "the subject must have 1 to %d bytes", ACCOUNT_TAG_MAX);
+                      "the subject must have 1 to %d bytes", PROTOCOL_GAMERTAG_SIZE_MAX);
 
     struct hex party;
     if ((action == PLAYLOG_JOIN_PARTY || action == PLAYLOG_DECLINE_PARTY) &&
@@ -227,14 +221,7 @@ playlog_result playlog_begin_send_message(playlog_client *client, playlog_gamer 
 
     TRY(client_begin_service(client, gamer, CALL_SEND_MESSAGE, NULL,
                              (struct continuation){done, user, operation}));
-    if (!client->online) return PLAYLOG_OK;
-    struct json_writer *json = online_arguments(client);
-    json_begin_array(json_key(json, "gamertags"));
-    for (uint32_t i = 0; i < count; i++)
-        json_put_text(json, gamertags[i]);
-    json_end_array(json);
-    json_put_text(json_key(json, "text"), text);
-    online_ask(client, gamer, CALL_SEND_MESSAGE, client->session.sequence);
+    online_send_message(client->online, gamer, gamertags, count, text);
     return PLAYLOG_OK;
 }
 

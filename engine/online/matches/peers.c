@@ -1,6 +1,5 @@
 /* What machines say to each other over their channels. docs/matches.md has the format. */
-#include "engine/client/matches/matches.h"
-#include "engine/online/matches/venue.h"
+#include "engine/online/state.h"
 
 #include <sodium.h>
 
@@ -10,13 +9,13 @@ enum message_kind {
     MESSAGE_RESET_READY,
     MESSAGE_STARTED,
     MESSAGE_ENDED,
-    MESSAGE_CHANGED, /* The directory has, or is about to. */
+    MESSAGE_CHANGED, /* The directory has changed, or is about to. */
 };
 
 enum {
     TO_ALL = 0xff,
     PACKET_HEAD_SIZE = 3,
-    /* Of the 64 that the relay queues for a machine. Other datagrams take the rest. */
+    /* So many frames of the streams may be in flight. The relay queues 64 for a machine. */
     FRAMES_IN_FLIGHT = 24,
     BACKLOG_MAX = 8,
 };
@@ -26,24 +25,25 @@ enum {
 #define SIGNAL_NS (SECOND_NS / 10)
 #define SIGNAL_BURST_NS (32 * SIGNAL_NS)
 
-_Static_assert(CHANNEL_DATAGRAM_MAX == (int)DATAGRAM_SIZE_LIMIT,
+_Static_assert(CHANNEL_DATAGRAM_MAX == (int)PROTOCOL_DATAGRAM_SIZE_MAX,
                "a datagram fills a frame at most");
 _Static_assert(PACKET_HEAD_SIZE + PLAYLOG_UNRELIABLE_MAX == CHANNEL_PIECE_MAX,
                "an unreliable packet fits one datagram");
 
-static struct peer *peers_end(struct venue *venue)
+static struct peer *peers_end(struct match_client *client)
 {
-    return venue->peers.count > 0 ? &venue->peers.items[venue->peers.count] : venue->peers.items;
+    return client->peers.count > 0 ? &client->peers.items[client->peers.count]
+                                   : client->peers.items;
 }
 
-void peers_clear(struct venue *venue)
+void peers_clear(struct match_client *client)
 {
-    for (struct peer *peer = venue->peers.items; peer != peers_end(venue); peer++)
+    for (struct peer *peer = client->peers.items; peer != peers_end(client); peer++)
         channel_free(&peer->channel);
-    venue->peers.count = 0;
+    client->peers.count = 0;
 }
 
-static uint32_t ordinals_on(const struct snapshot *snapshot, const struct wire_id *machine)
+static uint32_t ordinals_on(const struct match_snapshot *snapshot, const struct wire_id *machine)
 {
     uint32_t ordinals = 0;
     for (uint32_t ordinal = 0; ordinal < PLAYLOG_MEMBERS_MAX; ordinal++) {
@@ -52,32 +52,32 @@ static uint32_t ordinals_on(const struct snapshot *snapshot, const struct wire_i
     return ordinals;
 }
 
-bool peers_follow(struct venue *venue)
+bool peers_follow(struct match_client *client)
 {
-    const struct snapshot *snapshot = &venue->snapshot;
-    if (!array_reserve(&venue->peers, PLAYLOG_MEMBERS_MAX)) return false;
+    const struct match_snapshot *snapshot = &client->snapshot;
+    if (!array_reserve(&client->peers, PLAYLOG_MEMBERS_MAX)) return false;
     uint32_t known = ordinals_on(snapshot, &snapshot->own_machine);
     uint32_t kept = 0;
-    for (struct peer *peer = venue->peers.items; peer != peers_end(venue); peer++) {
+    for (struct peer *peer = client->peers.items; peer != peers_end(client); peer++) {
         peer->ordinals = ordinals_on(snapshot, &peer->machine);
         known |= peer->ordinals;
         if (peer->ordinals)
-            venue->peers.items[kept++] = *peer;
+            client->peers.items[kept++] = *peer;
         else
             channel_free(&peer->channel);
     }
-    venue->peers.count = kept;
+    client->peers.count = kept;
 
     for (uint32_t ordinal = 0; ordinal < PLAYLOG_MEMBERS_MAX; ordinal++) {
         const struct wire_id *machine = &snapshot->machines[ordinal];
         if (!machine->text[0] || (known & bit_of(ordinal))) continue;
-        /* Its first message, of who is ready, is what tells a machine of a newcomer. */
+        /* The first message, of who is ready, is how the other machine learns of this one. */
         struct peer peer = {*machine, .ordinals = ordinals_on(snapshot, machine),
                             .told_ready = NOTHING_TOLD};
-        (void)sodium_hex2bin(peer.address, sizeof peer.address, machine->text, USER_ID_DIGITS, NULL,
-                             NULL, NULL);
+        (void)sodium_hex2bin(peer.address, sizeof peer.address, machine->text, PROTOCOL_ID_DIGITS,
+                             NULL, NULL, NULL);
         known |= peer.ordinals;
-        array_push(&venue->peers, peer);
+        array_push(&client->peers, peer);
     }
     return true;
 }
@@ -92,10 +92,10 @@ static bool tell(struct peer *peer, enum message_kind kind, uint32_t value)
 }
 
 /* In the stream, a game's start and end keep their places among the host's packets. */
-void peers_tell_change(struct venue *venue, bool toggles_play)
+void peers_tell_change(struct match_client *client, bool toggles_play)
 {
-    const struct snapshot *snapshot = &venue->snapshot;
-    for (struct peer *peer = venue->peers.items; peer != peers_end(venue); peer++) {
+    const struct match_snapshot *snapshot = &client->snapshot;
+    for (struct peer *peer = client->peers.items; peer != peers_end(client); peer++) {
         if (toggles_play)
             tell(peer, snapshot->is_playing ? MESSAGE_STARTED : MESSAGE_ENDED, snapshot->revision);
         if (toggles_play && snapshot->is_playing) peer->heard_ready = 0;
@@ -103,16 +103,16 @@ void peers_tell_change(struct venue *venue, bool toggles_play)
     }
 }
 
-static void tell_readiness(playlog_client *client)
+static void tell_readiness(struct online *online)
 {
-    const struct session *session = &client->session;
+    const struct session *session = online->session;
     const struct match *match = session_match(session);
-    struct venue *venue = client->online->venue;
-    struct census census = match_count_members(session);
-    uint32_t ready = match->is_playing ? 0 : census.ready & census.local;
-    bool is_reset = match->resets != venue->resets;
-    venue->resets = match->resets;
-    for (struct peer *peer = venue->peers.items; peer != peers_end(venue); peer++) {
+    struct match_client *client = &online->match;
+    struct member_sets sets = match_member_sets(session);
+    uint32_t ready = match->is_playing ? 0 : sets.ready & sets.local;
+    bool is_reset = match->resets != client->resets;
+    client->resets = match->resets;
+    for (struct peer *peer = client->peers.items; peer != peers_end(client); peer++) {
         if (is_reset) peer->told_ready = NOTHING_TOLD;
         if (is_reset && match_is_hosted_here(session)) {
             tell(peer, MESSAGE_RESET_READY, 0);
@@ -122,170 +122,176 @@ static void tell_readiness(playlog_client *client)
     }
 }
 
-/* Each is an event, and another player's program must not fill the log. False if it must wait. */
-static bool pass_on(playlog_client *client, enum match_step step, uint32_t value)
+/*
+ * Each signal is an event, and another player's program must not fill the log. Returns false if
+ * this one must wait.
+ */
+static bool signal_within_rate(struct online *online, enum match_step step, uint32_t value)
 {
-    struct online *online = client->online;
-    int64_t *paid_ns = &online->venue->signals_paid_ns;
+    int64_t *paid_ns = &online->match.signals_paid_ns;
     if (*paid_ns < online->now_ns) *paid_ns = online->now_ns;
     if (*paid_ns - online->now_ns >= SIGNAL_BURST_NS) {
-        look_again_at(online, online->now_ns + HELD_NS);
+        online_poll_at(online, online->now_ns + HELD_NS);
         return false;
     }
     *paid_ns += SIGNAL_NS;
-    return venue_signal(client, step, value, PLAYLOG_OK) == PLAYLOG_OK;
+    return match_client_signal(online, step, value, PLAYLOG_OK) == PLAYLOG_OK;
 }
 
-static void hear_readiness(playlog_client *client)
+static void hear_readiness(struct online *online)
 {
-    struct venue *venue = client->online->venue;
-    struct census census = match_count_members(&client->session);
-    uint32_t remote = census.all & ~census.local;
+    struct match_client *client = &online->match;
+    struct member_sets sets = match_member_sets(online->session);
+    uint32_t remote = sets.all & ~sets.local;
     uint32_t ready = 0;
-    for (struct peer *peer = venue->peers.items; peer != peers_end(venue); peer++)
+    for (struct peer *peer = client->peers.items; peer != peers_end(client); peer++)
         ready |= peer->heard_ready & peer->ordinals & remote;
-    if (!session_match(&client->session)->is_playing && ready != (census.ready & remote))
-        pass_on(client, MATCH_READY, ready);
+    if (!session_match(online->session)->is_playing && ready != (sets.ready & remote))
+        signal_within_rate(online, MATCH_READY, ready);
 }
 
 static void flush(struct online *online, struct peer *peer)
 {
-    uint32_t share = FRAMES_IN_FLIGHT / online->venue->peers.count;
+    uint32_t share = FRAMES_IN_FLIGHT / online->match.peers.count;
     if (share == 0) share = 1;
     for (struct span it; (it = channel_emit(&peer->channel, online->now_ns, share)).size > 0;)
         connection_relay_send(online->connection, peer->address, it);
-    look_again_at(online, channel_deadline(&peer->channel));
+    online_poll_at(online, channel_deadline(&peer->channel));
 }
 
 void peers_flush(struct online *online)
 {
-    struct venue *venue = online->venue;
+    struct match_client *client = &online->match;
     /* The relay takes only so many frames a second. Packets that wait here can share one. */
     if (connection_relay_backlog(online->connection) >= BACKLOG_MAX) {
-        look_again_at(online, 0);
+        online_poll_at(online, 0);
         return;
     }
-    for (struct peer *peer = venue->peers.items; peer != peers_end(venue); peer++)
+    for (struct peer *peer = client->peers.items; peer != peers_end(client); peer++)
         flush(online, peer);
 }
 
-void peers_say_goodbye(playlog_client *client)
+void peers_tell_leaving(struct online *online)
 {
     static const char changed[] = {MESSAGE_CHANGED, 0};
-    struct venue *venue = client->online->venue;
-    for (struct peer *peer = venue->peers.items; peer != peers_end(venue); peer++) {
-        channel_put_loose(&peer->channel, (struct span){changed, sizeof changed}, (struct span){0});
-        flush(client->online, peer);
+    struct match_client *client = &online->match;
+    for (struct peer *peer = client->peers.items; peer != peers_end(client); peer++) {
+        channel_put_unreliable(&peer->channel, (struct span){changed, sizeof changed},
+                               (struct span){0});
+        flush(online, peer);
     }
 }
 
-static bool take_packet(playlog_client *client, const struct peer *peer, struct reader *message)
+static bool handle_packet(struct online *online, const struct peer *peer, struct reader *message)
 {
     uint64_t from = get_fixed(message, 1);
     uint64_t to = get_fixed(message, 1);
     if (message->failed || from >= PLAYLOG_MEMBERS_MAX || message->left > PLAYLOG_PACKET_MAX ||
         (to >= PLAYLOG_MEMBERS_MAX && to != TO_ALL))
         return true;
-    playlog_member sender = session_match(&client->session)->ordinals[from];
+    playlog_member sender = session_match(online->session)->ordinals[from];
     uint32_t recipients = to == TO_ALL ? UINT32_MAX : bit_of((uint32_t)to);
     if (!sender || !(peer->ordinals & bit_of((uint32_t)from)) ||
-        !(recipients & match_count_members(&client->session).local)) {
-        directory_hurry(client->online); /* Either machine may just have added a gamer. */
+        !(recipients & match_member_sets(online->session).local)) {
+        directory_expedite(online); /* Either machine may just have added a gamer. */
         return false;
     }
-    if (mailroom_reserve(client, recipients, message->left) != PLAYLOG_OK) return false;
-    mailroom_post(client, sender, recipients, reader_rest(message));
+    struct packet_queues *packets = online->setup.packets;
+    if (packet_queues_reserve(packets, online->session, recipients, message->left) != PLAYLOG_OK)
+        return false;
+    packet_queues_add(packets, online->session, sender, recipients, reader_rest(message));
     return true;
 }
 
-static bool take_toggle(playlog_client *client, bool starts, uint32_t revision)
+static bool handle_toggle(struct online *online, bool starts, uint32_t revision)
 {
-    const struct match *match = session_match(&client->session);
-    struct venue *venue = client->online->venue;
+    const struct match *match = session_match(online->session);
+    struct match_client *client = &online->match;
     if (revision <= match->revision || starts == match->host_plays) return true;
     if (match->awaits_writes) return false; /* One game ends before the next begins. */
     /* A game starts with the members whom the directory had just before. */
-    if (starts && revision - 1 > venue->snapshot.revision) {
-        venue->is_start_held = true;
-        directory_hurry(client->online);
+    if (starts && revision - 1 > client->snapshot.revision) {
+        client->is_start_held = true;
+        directory_expedite(online);
         return false;
     }
-    return pass_on(client, starts ? MATCH_START : MATCH_END, revision);
+    return signal_within_rate(online, starts ? MATCH_START : MATCH_END, revision);
 }
 
-/* False if it must wait. One that makes no sense is dropped. */
-static bool take_message(playlog_client *client, struct peer *peer, struct span bytes)
+/* Returns false if the message must wait. One that makes no sense is dropped. */
+static bool handle_message(struct online *online, struct peer *peer, struct span bytes)
 {
-    const struct snapshot *snapshot = &client->online->venue->snapshot;
+    const struct match_snapshot *snapshot = &online->match.snapshot;
     struct reader message = reader_of(bytes);
     uint64_t kind = get_fixed(&message, 1);
-    if (kind == MESSAGE_PACKET) return take_packet(client, peer, &message);
+    if (kind == MESSAGE_PACKET) return handle_packet(online, peer, &message);
     uint32_t value = (uint32_t)get_bounded(&message, INT32_MAX);
     if (message.failed) return true;
     if (kind == MESSAGE_READY) peer->heard_ready = value;
     if (kind == MESSAGE_CHANGED && (value == 0 || value > snapshot->revision))
-        directory_hurry(client->online);
+        directory_expedite(online);
     if (!wire_id_equal(&peer->machine, &snapshot->host_machine)) return true;
 
-    if (kind == MESSAGE_RESET_READY) return pass_on(client, MATCH_RESET_READY, 0);
+    if (kind == MESSAGE_RESET_READY) return signal_within_rate(online, MATCH_RESET_READY, 0);
     if (kind != MESSAGE_STARTED && kind != MESSAGE_ENDED) return true;
-    return take_toggle(client, kind == MESSAGE_STARTED, value);
+    return handle_toggle(online, kind == MESSAGE_STARTED, value);
 }
 
-static void take_messages(playlog_client *client, struct peer *peer)
+static void handle_messages(struct online *online, struct peer *peer)
 {
     for (struct span message; channel_peek(&peer->channel, &message); channel_pop(&peer->channel)) {
-        if (take_message(client, peer, message)) continue;
-        look_again_at(client->online, client->online->now_ns + HELD_NS);
+        if (handle_message(online, peer, message)) continue;
+        online_poll_at(online, online->now_ns + HELD_NS);
         return;
     }
 }
 
-void peers_take_datagram(playlog_client *client, const struct response *response)
+void peers_handle_datagram(struct online *online, const struct response *response)
 {
-    struct venue *venue = client->online->venue;
-    for (struct peer *peer = venue->peers.items; peer != peers_end(venue); peer++) {
-        if (memcmp(peer->address, response->machine, MACHINE_ID_SIZE) != 0) continue;
-        struct reader loose =
-            channel_take(&peer->channel, client->online->now_ns, buffer_span(&response->bytes));
-        take_messages(client, peer);
-        while (loose.left > 0)
-            take_message(client, peer, get_span(&loose));
+    struct match_client *client = &online->match;
+    for (struct peer *peer = client->peers.items; peer != peers_end(client); peer++) {
+        if (memcmp(peer->address, response->machine, PROTOCOL_ID_SIZE) != 0) continue;
+        struct reader unreliable =
+            channel_take(&peer->channel, online->now_ns, buffer_span(&response->bytes));
+        handle_messages(online, peer);
+        while (unreliable.left > 0)
+            handle_message(online, peer, get_span(&unreliable));
         return;
     }
-    directory_hurry(client->online); /* A newcomer, who will say it again. */
+    directory_expedite(online); /* It is from a newcomer, who will send it again. */
 }
 
-void peers_look(playlog_client *client)
+void peers_poll(struct online *online)
 {
-    struct venue *venue = client->online->venue;
-    for (struct peer *peer = venue->peers.items; peer != peers_end(venue); peer++)
-        take_messages(client, peer);
-    tell_readiness(client);
-    hear_readiness(client);
+    struct match_client *client = &online->match;
+    for (struct peer *peer = client->peers.items; peer != peers_end(client); peer++)
+        handle_messages(online, peer);
+    tell_readiness(online);
+    hear_readiness(online);
 }
 
-playlog_result peers_send(playlog_client *client, uint32_t from, uint32_t to,
-                          playlog_delivery delivery, struct span data)
+playlog_result online_send_packet(struct online *online, uint32_t from, uint32_t to,
+                                  playlog_delivery delivery, struct span data)
 {
-    struct venue *venue = client->online->venue;
+    if (!online) return PLAYLOG_OK;
+    struct match_client *client = &online->match;
     uint8_t bytes[PACKET_HEAD_SIZE] = {MESSAGE_PACKET, (uint8_t)from,
                                        to == UINT32_MAX ? TO_ALL : (uint8_t)count_bits(to - 1)};
     struct span head = {(const char *)bytes, sizeof bytes};
     bool is_reliable = delivery == PLAYLOG_RELIABLE || data.size > PLAYLOG_UNRELIABLE_MAX;
-    tell_readiness(client);
-    for (struct peer *peer = venue->peers.items; peer != peers_end(venue); peer++) {
+    tell_readiness(online);
+    for (struct peer *peer = client->peers.items; peer != peers_end(client); peer++) {
         if (!is_reliable || !(peer->ordinals & to)) continue;
         if (channel_backlog(&peer->channel) >= PACKET_BYTES_WAITING_MAX) return PLAYLOG_QUEUE_FULL;
         if (!channel_reserve(&peer->channel, head.size + data.size)) return PLAYLOG_NO_MEMORY;
     }
-    for (struct peer *peer = venue->peers.items; peer != peers_end(venue); peer++) {
+    for (struct peer *peer = client->peers.items; peer != peers_end(client); peer++) {
         if (!(peer->ordinals & to)) continue;
         if (is_reliable)
             channel_put(&peer->channel, head, data);
         else
-            channel_put_loose(&peer->channel, head, data);
+            channel_put_unreliable(&peer->channel, head, data);
     }
-    look_again_at(client->online, 0);
+    online_poll_at(online, 0);
     return PLAYLOG_OK;
 }

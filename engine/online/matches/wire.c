@@ -1,14 +1,5 @@
 #include "engine/online/matches/wire.h"
 
-static bool decode_wire_id(const struct json *object, const char *name, struct wire_id *id)
-{
-    struct span text;
-    *id = (struct wire_id){{0}};
-    if (!decode_id(object, name, &text)) return false;
-    memcpy(id->text, text.data, text.size);
-    return true;
-}
-
 static bool decode_choice(const struct json *object, const char *name, const char *no,
                           const char *yes, bool *choice)
 {
@@ -36,7 +27,7 @@ static bool decode_properties(const struct json *list, struct encoded_properties
     return true;
 }
 
-static bool decode_listing(const struct json *listing, struct decoded *decoded)
+bool decode_listing(const struct json *listing, struct decoded *decoded)
 {
     struct event row = {.type = EVENT_match_row};
     struct match_row_event *it = &row.match_row;
@@ -58,23 +49,13 @@ static bool decode_listing(const struct json *listing, struct decoded *decoded)
     it->joins_in_progress = decode_flag(listing, "allowJoinInProgress");
     it->migrates = decode_flag(listing, "allowHostMigration");
     it->properties = (struct span){properties.bytes, properties.size};
-    /* A list that has changed between two pages may have one on both. */
+    /* If the list changed between two pages, a match may be on both. */
     if (span_find(buffer_span(&decoded->rows), it->id) == SIZE_MAX) decoded_add(decoded, row, host);
     return true;
 }
 
-bool decode_listings(const struct json *result, struct decoded *decoded)
-{
-    const struct json *list = json_member(result, "sessions");
-    if (!json_is(list, JSON_ARRAY) || json_count(list) > LISTINGS_A_PAGE) return false;
-    for (const struct json *item = json_first(list); item; item = json_next(item)) {
-        if (!decode_listing(item, decoded)) return false;
-    }
-    return true;
-}
-
 static bool decode_member(const struct json *member, const struct wire_id *host,
-                          struct snapshot *snapshot, struct event *row, struct span *gamertag)
+                          struct match_snapshot *snapshot, struct event *row, struct span *gamertag)
 {
     *row = (struct event){.type = EVENT_member_row};
     struct member_row_event *it = &row->member_row;
@@ -93,11 +74,12 @@ static bool decode_member(const struct json *member, const struct wire_id *host,
     return true;
 }
 
-bool decode_snapshot(const struct json *result, struct decoded *decoded, struct snapshot *snapshot)
+bool decode_snapshot(const struct json *result, struct decoded *decoded,
+                     struct match_snapshot *snapshot)
 {
     const struct json *members = json_member(result, "members");
     struct wire_id host;
-    *snapshot = (struct snapshot){.revision = 0};
+    *snapshot = (struct match_snapshot){.revision = 0};
     if (!decode_listing(result, decoded) || !json_is(members, JSON_ARRAY) ||
         !decode_wire_id(result, "session", &snapshot->id) ||
         !decode_wire_id(result, "machine", &snapshot->own_machine) ||

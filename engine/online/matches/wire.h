@@ -5,14 +5,9 @@
 #include "engine/online/decode.h"
 #include "engine/session/match/match.h"
 #include "io/json/writer.h"
-#include "io/net/connection.h"
 
-struct wire_id {
-    char text[USER_ID_DIGITS + 1];
-};
-
-/* What the live side needs of a snapshot, and a session does not record. */
-struct snapshot {
+/* What the match client needs of the directory's description of a match, and no event records. */
+struct match_snapshot {
     struct wire_id id;
     struct wire_id own_machine;
     struct wire_id host_machine;
@@ -27,11 +22,12 @@ static inline bool wire_id_equal(const struct wire_id *a, const struct wire_id *
     return strcmp(a->text, b->text) == 0;
 }
 
-/* As decode_result. */
-bool decode_listings(const struct json *result, struct decoded *decoded);
-bool decode_snapshot(const struct json *result, struct decoded *decoded, struct snapshot *snapshot);
+/* These append the row of a match that was found, and the rows of a match and its members. */
+bool decode_listing(const struct json *listing, struct decoded *decoded);
+bool decode_snapshot(const struct json *result, struct decoded *decoded,
+                     struct match_snapshot *snapshot);
 
-/* These write members of an object. */
+/* These write a match's properties, and all its settings, as members of an object. */
 void put_properties(struct json_writer *json, const struct match_settings *settings);
 void put_settings(struct json_writer *json, const struct match_settings *settings);
 

@@ -3,14 +3,14 @@
 enum {
     RESEND_NS = 250000000,
     DOUBLINGS_MAX = 3,
-    LOOSE_BYTES_MAX = 4 * CHANNEL_PIECE_MAX,
+    UNRELIABLE_BYTES_MAX = 4 * CHANNEL_PIECE_MAX,
     UNREAD_BYTES_MAX = CHANNEL_MESSAGE_MAX + VARINT_SIZE_MAX,
 };
 
 void channel_free(struct channel *channel)
 {
     buffer_free(&channel->outgoing);
-    buffer_free(&channel->loose);
+    buffer_free(&channel->unreliable);
     buffer_free(&channel->datagram);
     buffer_free(&channel->incoming);
     *channel = (struct channel){0};
@@ -59,11 +59,11 @@ bool channel_put(struct channel *channel, struct span head, struct span body)
     return put_message(&channel->outgoing, head, body);
 }
 
-void channel_put_loose(struct channel *channel, struct span head, struct span body)
+void channel_put_unreliable(struct channel *channel, struct span head, struct span body)
 {
     size_t size = head.size + body.size;
-    if (size <= CHANNEL_PIECE_MAX && channel->loose.size + size <= LOOSE_BYTES_MAX)
-        put_message(&channel->loose, head, body);
+    if (size <= CHANNEL_PIECE_MAX && channel->unreliable.size + size <= UNRELIABLE_BYTES_MAX)
+        put_message(&channel->unreliable, head, body);
 }
 
 static void go_back(struct channel *channel)
@@ -105,17 +105,18 @@ static struct span next_piece(struct channel *channel, int64_t now_ns, uint32_t 
     return piece;
 }
 
-static void move_loose(struct channel *channel, struct buffer *out)
+static void move_unreliable(struct channel *channel, struct buffer *out)
 {
     size_t room = CHANNEL_DATAGRAM_MAX - out->size;
     size_t fitting = 0;
-    for (struct reader loose = reader_of(buffer_span(&channel->loose)); loose.left > 0;) {
-        get_span(&loose);
-        if (channel->loose.size - loose.left > room) break;
-        fitting = channel->loose.size - loose.left;
+    for (struct reader unreliable = reader_of(buffer_span(&channel->unreliable));
+         unreliable.left > 0;) {
+        get_span(&unreliable);
+        if (channel->unreliable.size - unreliable.left > room) break;
+        fitting = channel->unreliable.size - unreliable.left;
     }
-    put_bytes(out, channel->loose.data, fitting);
-    drop_front(&channel->loose, fitting);
+    put_bytes(out, channel->unreliable.data, fitting);
+    drop_front(&channel->unreliable, fitting);
 }
 
 struct span channel_emit(struct channel *channel, int64_t now_ns, uint32_t window)
@@ -124,12 +125,12 @@ struct span channel_emit(struct channel *channel, int64_t now_ns, uint32_t windo
     buffer_rewind(out, 0);
     if (!reserve(out, CHANNEL_DATAGRAM_MAX)) return (struct span){0};
     struct span piece = next_piece(channel, now_ns, window);
-    if (piece.size == 0 && channel->loose.size == 0 && !channel->owes_acknowledgement)
+    if (piece.size == 0 && channel->unreliable.size == 0 && !channel->owes_acknowledgement)
         return (struct span){0};
     put_varint(out, channel->received);
     put_varint(out, channel->sent - piece.size);
     put_span(out, piece);
-    move_loose(channel, out);
+    move_unreliable(channel, out);
     channel->owes_acknowledgement = false;
     return buffer_span(out);
 }

@@ -4,7 +4,7 @@
  *
  * Reliable messages form one stream of bytes, each with its size before it. A datagram holds, as
  * varints and spans: how much of the other side's stream has been taken, an offset in this side's,
- * a piece from there, and any loose messages. The relay keeps order, so a piece after a gap is
+ * a piece from there, and any unreliable messages. The relay keeps order, so a piece after a gap is
  * dropped, and a sender who hears nothing goes back to the last byte that was acknowledged.
  */
 #ifndef ENGINE_SESSION_MATCH_CHANNEL_H
@@ -19,7 +19,7 @@ enum {
     CHANNEL_WINDOW_MAX = 16,
 };
 
-/* Zero is a new one. */
+/* A zeroed struct is a new channel. */
 struct channel {
     struct buffer outgoing; /* the stream from `outgoing_start` on */
     uint64_t outgoing_start;
@@ -30,7 +30,7 @@ struct channel {
     uint32_t in_flight;
     uint32_t timeouts; /* since the last progress */
     int64_t resends_ns;
-    struct buffer loose;
+    struct buffer unreliable;
     struct buffer datagram;
 
     struct buffer incoming;
@@ -41,32 +41,31 @@ struct channel {
 
 void channel_free(struct channel *channel);
 
-/* Bytes that the other side has yet to acknowledge. */
+/* Counts the bytes that the other side has yet to acknowledge. */
 size_t channel_backlog(const struct channel *channel);
 
-/* So that putting a message of this size cannot fail. False if memory ran out. */
+/* Makes room for a message of this size. Returns false if memory ran out. */
 bool channel_reserve(struct channel *channel, size_t size);
 
-/* The message is `head` and then `body`. False if memory ran out. */
+/* Queues a reliable message, made of `head` and then `body`. Returns false if memory ran out. */
 bool channel_put(struct channel *channel, struct span head, struct span body);
 
-/* One that is over CHANNEL_PIECE_MAX, or finds too many waiting, is lost. */
-void channel_put_loose(struct channel *channel, struct span head, struct span body);
+/* Queues an unreliable message. It is dropped if it is too large, or too many are waiting. */
+void channel_put_unreliable(struct channel *channel, struct span head, struct span body);
 
-/* The next datagram, until the next call; empty if there is none. `window` bounds those in flight.
- */
+/* Returns the next datagram to send, or an empty span. `window` bounds those in flight. */
 struct span channel_emit(struct channel *channel, int64_t now_ns, uint32_t window);
 
-/* When there will be something to send again. INT64_MAX if nothing is in flight. */
+/* Returns when something must be sent again, or INT64_MAX if nothing is in flight. */
 int64_t channel_deadline(const struct channel *channel);
 
-/* The connection is back, so what was in flight is sent again at once. */
+/* Sends all that was in flight again at once, for when the connection is back. */
 void channel_resume(struct channel *channel);
 
-/* Returns its loose messages, for get_span. */
+/* Takes in a datagram, and returns its unreliable messages, to be read with get_span. */
 struct reader channel_take(struct channel *channel, int64_t now_ns, struct span datagram);
 
-/* The oldest reliable message that is whole. While it stays, the sender is held back. */
+/* These show and remove the oldest whole reliable message. Unread ones hold the sender back. */
 bool channel_peek(const struct channel *channel, struct span *message);
 void channel_pop(struct channel *channel);
 

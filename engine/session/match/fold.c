@@ -1,5 +1,5 @@
 /* How calls, the directory's answers and other machines' signals change a match. */
-#include "engine/session/match/course.h"
+#include "engine/session/match/lifecycle.h"
 #include "engine/session/remote.h"
 
 #include <stdlib.h>
@@ -11,11 +11,9 @@ enum {
 
 static bool concerns_matches(const struct session *session, const struct event *event)
 {
-    if (event->type == EVENT_answer)
-        return event->answer.request == CALL_ACCEPT_INVITATION ||
-               (event->answer.request >= CALL_CREATE_MATCH &&
-                event->answer.request <= CALL_GET_MATCH);
-    return is_match_event(event) || (event->type == EVENT_sign_out && session->matches);
+    if (event->type == EVENT_answer) return service_calls[event->answer.request].is_for_match;
+    return event_family(event) == FAMILY_MATCH ||
+           (event->type == EVENT_sign_out && session->matches);
 }
 
 bool match_prepare(struct session *session, const struct event *event)
@@ -31,9 +29,9 @@ bool match_prepare(struct session *session, const struct event *event)
         put_bytes(&matches->next_held, it->columns.data, it->columns.size);
         return !matches->next_held.failed && array_reserve(&matches->held, 1);
     }
-    uint32_t posted = session->remote ? session->remote->posted.count : 0;
+    uint32_t unanswered = session->remote ? session->remote->unanswered.count : 0;
     return array_reserve(&matches->members, PLAYLOG_MEMBERS_MAX) &&
-           array_reserve(&session->notices, NOTICES_MAX + posted);
+           array_reserve(&session->notices, NOTICES_MAX + unanswered);
 }
 
 static void open_local(struct session *session, const struct match_request_event *it)
@@ -43,11 +41,11 @@ static void open_local(struct session *session, const struct match_request_event
     matches->match =
         (struct match){(playlog_match_kind)it->kind, .owner = it->seat,
                        .max_local_gamers = it->max_local_gamers, .settings = SETTINGS_OF(it)};
-    match_admit_seat(session, it->seat);
+    match_add_seat(session, it->seat);
     matches->match.host = matches->members.count;
     for (uint32_t player = 0; player < PLAYLOG_PLAYERS_MAX; player++) {
         if ((it->players & bit_of(player)) && session->players[player] != it->seat)
-            match_admit_seat(session, session->players[player]);
+            match_add_seat(session, session->players[player]);
     }
 }
 
@@ -61,13 +59,13 @@ static void fold_request(struct session *session, const struct match_request_eve
     session->matches->requested_local_gamers = it->max_local_gamers;
 }
 
-static void copy_id(char to[MATCH_ID_DIGITS + 1], struct span id)
+static void copy_id(char to[PROTOCOL_ID_DIGITS + 1], struct span id)
 {
-    memset(to, 0, MATCH_ID_DIGITS + 1);
-    if (id.size == MATCH_ID_DIGITS) memcpy(to, id.data, id.size);
+    memset(to, 0, PROTOCOL_ID_DIGITS + 1);
+    if (id.size == PROTOCOL_ID_DIGITS) memcpy(to, id.data, id.size);
 }
 
-/* False if a member of this machine is no longer signed in. */
+/* Makes the members those of the roster. Returns false if one on this machine has signed out. */
 static bool take_members(struct session *session, struct decoder rows)
 {
     struct matches *matches = session->matches;
@@ -90,14 +88,14 @@ static bool take_members(struct session *session, struct decoder rows)
         const struct member *member = match_member_at(matches, ordinal);
         if (member && (member->name_id != listed[ordinal].name_id ||
                        member->machine != listed[ordinal].machine))
-            match_dismiss(session, ordinal);
+            match_remove_member(session, ordinal);
     }
     for (uint32_t ordinal = 0; ordinal < PLAYLOG_MEMBERS_MAX; ordinal++) {
         if (listed[ordinal].name_id && !match->ordinals[ordinal])
-            match_admit(session, listed[ordinal]);
+            match_add_member(session, listed[ordinal]);
     }
     if (match->host != 0 && match->host != match->ordinals[host]) {
-        match_tell(session, PLAYLOG_NOTICE_HOST_CHANGED, match->ordinals[host]);
+        match_notify(session, PLAYLOG_NOTICE_HOST_CHANGED, match->ordinals[host]);
         match->revision = 0; /* What the last host has claimed no longer counts. */
     }
     match->host = match->ordinals[host];
@@ -121,8 +119,8 @@ static void take_roster(struct session *session, const struct answer_event *answ
     }
     if (!span_equal(it->id, session_online_match(session))) return;
     match->settings = SETTINGS_OF(it);
-    if (match_settings_equal(&match->settings, &match->wishes.settings))
-        match->wishes.changes_settings = false;
+    if (match_settings_equal(&match->settings, &match->requested.settings))
+        match->requested.changes_settings = false;
     if (take_members(session, rows))
         match_follow_revision(session, it->revision, it->is_playing);
     else
@@ -138,7 +136,7 @@ static void take_invitation(struct session *session, uint32_t seat, enum service
     *invitation = (struct accepted_invitation){seat, .sender = row.invitation_row.gamer};
     copy_id(invitation->id, row.invitation_row.id);
     copy_id(invitation->match, row.invitation_row.match);
-    match_tell(session, PLAYLOG_NOTICE_INVITE_ACCEPTED, seat);
+    session_notify(session, (struct notice){NOTICE_INVITATION_ACCEPTED, .seat = seat});
 }
 
 static void fold_answer(struct session *session, const struct answer_event *it)
@@ -162,9 +160,9 @@ static void fold_call(struct session *session, const struct match_call_event *it
     switch (it->step) {
     case MATCH_ADD:
         if (is_online)
-            match->wishes.added_players |= bit_of(session_seat(session, it->seat)->player);
+            match->requested.added_players |= bit_of(session_seat(session, it->seat)->player);
         else
-            match_admit_seat(session, it->seat);
+            match_add_seat(session, it->seat);
         break;
     case MATCH_READY:
         matches->members.items[match_member_of(session, it->seat) - 1].is_ready = it->value != 0;
@@ -175,12 +173,12 @@ static void fold_call(struct session *session, const struct match_call_event *it
     case MATCH_START:
     case MATCH_END:
         if (is_online)
-            match->wishes.toggles_play = true;
+            match->requested.toggles_play = true;
         else
             match_follow_host(session, it->step == MATCH_START);
         break;
     case MATCH_EJECT:
-        match->wishes.ejected_ordinals |= bit_of(session_member(session, it->value)->ordinal);
+        match->requested.ejected_ordinals |= bit_of(session_member(session, it->value)->ordinal);
         break;
     case MATCH_COMMIT:
         match_finish_game(session);
@@ -196,9 +194,9 @@ static void fold_call(struct session *session, const struct match_call_event *it
 
 static void fold_change(struct match *match, const struct match_change_event *it)
 {
-    match->wishes.settings = SETTINGS_OF(it);
-    match->wishes.changes_settings = is_online_kind(match->kind);
-    if (!match->wishes.changes_settings) match->settings = match->wishes.settings;
+    match->requested.settings = SETTINGS_OF(it);
+    match->requested.changes_settings = is_online_kind(match->kind);
+    if (!match->requested.changes_settings) match->settings = match->requested.settings;
 }
 
 static void fold_rating(struct matches *matches, const struct match_rating_event *it)
@@ -216,40 +214,40 @@ static void fold_rating(struct matches *matches, const struct match_rating_event
     matches->next_held = spare;
 }
 
-/* `step` is that of the call which made the wish. */
-static void refuse_wish(struct session *session, uint32_t step, playlog_result cause)
+/* `step` is that of the call which asked for the change. */
+static void drop_refused_change(struct session *session, uint32_t step, playlog_result cause)
 {
-    struct wishes *wishes = &session->matches->match.wishes;
+    struct requested_changes *requested = &session->matches->match.requested;
     if (step == MATCH_ADD) {
-        wishes->added_players = 0;
+        requested->added_players = 0;
     } else if (step == MATCH_EJECT) {
-        wishes->ejected_ordinals = 0;
+        requested->ejected_ordinals = 0;
     } else {
-        wishes->toggles_play = false;
-        wishes->changes_settings = false;
+        requested->toggles_play = false;
+        requested->changes_settings = false;
     }
-    match_tell_outcome(session, PLAYLOG_NOTICE_PROBLEM, cause);
+    match_notify_result(session, PLAYLOG_NOTICE_PROBLEM, cause);
 }
 
 static void fold_signal(struct session *session, const struct match_signal_event *it)
 {
     if (it->step == MATCH_READY)
-        match_set_ready(session->matches, ~match_count_members(session).local, it->value);
+        match_set_ready(session->matches, ~match_member_sets(session).local, it->value);
     if (it->step == MATCH_RESET_READY) match_reset_ready(session->matches);
     if (it->step == MATCH_START || it->step == MATCH_END)
         match_follow_revision(session, it->value, it->step == MATCH_START);
     if (it->step == MATCH_LEAVE) match_lose(session, it->outcome);
-    if (it->step == MATCH_REFUSED) refuse_wish(session, it->value, it->outcome);
+    if (it->step == MATCH_REFUSED) drop_refused_change(session, it->value, it->outcome);
     if (it->step == MATCH_REPORTED)
-        match_tell_outcome(session, PLAYLOG_NOTICE_REPORTED, it->outcome);
+        match_notify_result(session, PLAYLOG_NOTICE_REPORTED, it->outcome);
 }
 
 static void fold_sign_out(struct session *session, uint32_t seat)
 {
     struct matches *matches = session->matches;
     if (matches->invitation.seat == seat) matches->invitation.seat = 0;
-    if (match_judge_open(session).result != PLAYLOG_OK) return;
-    matches->match.wishes.added_players &= ~bit_of(session_seat(session, seat)->player);
+    if (match_validate_open(session).result != PLAYLOG_OK) return;
+    matches->match.requested.added_players &= ~bit_of(session_seat(session, seat)->player);
     if (match_member_of(session, seat)) match_lose(session, PLAYLOG_SIGNED_OUT);
 }
 

@@ -103,19 +103,19 @@ bool match_is_hosted_here(const struct session *session)
     return host && host->seat != 0;
 }
 
-struct census match_count_members(const struct session *session)
+struct member_sets match_member_sets(const struct session *session)
 {
-    struct census census = {0};
+    struct member_sets sets = {0};
     for (uint32_t ordinal = 0; ordinal < PLAYLOG_MEMBERS_MAX; ordinal++) {
         const struct member *member =
             session_member(session, session->matches->match.ordinals[ordinal]);
         if (!member) continue;
-        census.all |= bit_of(ordinal);
-        if (member->seat != 0) census.local |= bit_of(ordinal);
-        if (member->is_ready) census.ready |= bit_of(ordinal);
-        if (member->has_private_slot) census.in_private_slots |= bit_of(ordinal);
+        sets.all |= bit_of(ordinal);
+        if (member->seat != 0) sets.local |= bit_of(ordinal);
+        if (member->is_ready) sets.ready |= bit_of(ordinal);
+        if (member->has_private_slot) sets.in_private_slots |= bit_of(ordinal);
     }
-    return census;
+    return sets;
 }
 
 uint32_t match_find_held(const struct matches *matches, const struct match_rating_event *rating)

@@ -94,7 +94,7 @@ void step_show_guide(struct game *game)
     } else {
         playlog_result expected = unless_visible(
             game, playlog_player_gamer(client, player) ? PLAYLOG_OK : PLAYLOG_SIGNED_OUT);
-        playlog_guide_page page = (playlog_guide_page)roll_below(&world.dice, RAIL_PAGES);
+        playlog_guide_page page = (playlog_guide_page)roll_below(&world.dice, LOCAL_PAGES);
         require_result("playlog_show_page", playlog_show_page(client, player, page), expected);
     }
 }

@@ -70,7 +70,7 @@ void game_crash(struct game *game)
     count(COUNT_CRASHES);
     game->has_crashed = true; /* From now on the disk takes nothing from it. */
     game->has_ended = true;
-    tape_close(&game->client->tape, true);
+    tape_close(&game->client->live.tape, true);
     client_discard(game->client);
 }
 

@@ -15,7 +15,7 @@ static void open_page(struct action_context *context, struct owner owner)
 
 static bool move_to(struct action_context *context, uint32_t row)
 {
-    struct list *list = &context->screen->system.place.list;
+    struct list_position *list = &context->screen->system.place.list;
     if (list->focus != row) context->reaction.sound = SOUND_MOVE;
     list->focus = row;
     return true;

@@ -33,7 +33,7 @@ bool menus_find_item(struct owner owner, struct event *row)
 }
 
 /* Each of these adds one kind of action to `menu`. */
-#define OFFER(menu, ...) ((menu)->deeds[(menu)->count++] = (struct menu_action){__VA_ARGS__})
+#define OFFER(menu, ...) ((menu)->actions[(menu)->count++] = (struct menu_action){__VA_ARGS__})
 #define OFFER_EFFECT(menu, label, ...) \
     OFFER(menu, label, MENU_SEND, .effect = {.kind = __VA_ARGS__})
 #define OFFER_SOCIAL(menu, label, act) \
@@ -157,7 +157,7 @@ static uint32_t count_rows(struct owner owner, enum page_id page)
 
 static uint64_t key_of_row(struct owner owner, enum page_id page, uint32_t row)
 {
-    return menu_of(owner, page).deeds[row].label;
+    return menu_of(owner, page).actions[row].label;
 }
 
 /* If the focused action has gone, the focus moves to the first, which is never a harmful one. */
@@ -165,7 +165,7 @@ static uint32_t row_of_key(struct owner owner, const struct page_place *place)
 {
     struct menu menu = menu_of(owner, place->page);
     uint32_t row = menu.count - 1;
-    while (row > 0 && menu.deeds[row].label != place->focus_key)
+    while (row > 0 && menu.actions[row].label != place->focus_key)
         row--;
     return row;
 }
@@ -173,7 +173,7 @@ static uint32_t row_of_key(struct owner owner, const struct page_place *place)
 static void run_action(struct action_context *context, struct owner owner, uint32_t row)
 {
     struct menu menu = menu_of(owner, owner.system->place.page);
-    system_run(context, &menu.deeds[row]);
+    system_run(context, &menu.actions[row]);
 }
 
 /* Every menu shares these rules, and adds the function that fills it. */

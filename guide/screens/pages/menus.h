@@ -10,7 +10,7 @@ enum {
 
 struct menu {
     uint32_t count;
-    struct menu_action deeds[MENU_ACTIONS_MAX];
+    struct menu_action actions[MENU_ACTIONS_MAX];
 };
 
 /* This is what the owner's lists say of the selected gamer. */

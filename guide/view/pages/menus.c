@@ -6,7 +6,7 @@
 
 static void draw_action(struct ui *ui, struct list_row row, const void *context)
 {
-    const struct menu_action *action = &((const struct menu *)context)->deeds[row.number];
+    const struct menu_action *action = &((const struct menu *)context)->actions[row.number];
     struct box box = middle(row.box, row.box.width - 36, 26);
     if (action->kind == MENU_OPEN)
         canvas_icon(&ui->canvas, cut_right(&box, 16), ICON_RIGHT, COLOR_MUTED);
@@ -56,9 +56,9 @@ static struct span say_stars(struct ui *ui, uint32_t quarters)
 static struct status_text status_of_absence(struct ui *ui, struct owner owner)
 {
     const struct session *session = ui->viewer.session;
-    const struct latest *card = remote_latest(session, owner_gamer(owner), CALL_READ_CARD);
+    const struct latest_answer *card = remote_latest(session, owner_gamer(owner), CALL_READ_CARD);
     if (card->waiting > 0) return (struct status_text){say(ui, PHRASE_waiting), COLOR_MUTED};
-    if (!remote_latest(session, owner_gamer(owner), CALL_GET_PRIVILEGES)->has_come)
+    if (!remote_latest(session, owner_gamer(owner), CALL_GET_PRIVILEGES)->has_succeeded)
         return status_of_failure(ui, PLAYLOG_NETWORK);
     if (!menus_may_view_profile(owner)) return status_of_failure(ui, PLAYLOG_NO_PRIVILEGE);
     if (card->outcome == PLAYLOG_OK) return (struct status_text){0};

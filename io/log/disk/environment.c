@@ -95,7 +95,7 @@ static void evict(struct transaction *transaction, struct span value)
     const char *start =
         atomic_exchange(&environment_of(transaction->log)->last_evicted, value.data);
     if (!start || start > value.data) start = value.data;
-    mapping_let_go((struct span){start, (size_t)(value.data - start) + value.size});
+    mapping_evict((struct span){start, (size_t)(value.data - start) + value.size});
 }
 
 static int connect_once(struct environment *environment)
@@ -166,7 +166,7 @@ static void enter(struct environment *environment, bool writes)
 {
     if (writes) {
         mutex_lock(&environment->writers);
-        file_turn_take(&environment->write_lock, environment->data_path.text);
+        byte_lock_acquire(&environment->write_lock, environment->data_path.text);
     }
     shared_lock_share(&environment->map);
 }
@@ -180,7 +180,7 @@ static void end(struct transaction *transaction)
     transaction->handle = NULL;
     shared_lock_release(&environment->map);
     if (!transaction->writes) return;
-    file_turn_yield(&environment->write_lock);
+    byte_lock_release(&environment->write_lock);
     mutex_unlock(&environment->writers);
 }
 

@@ -22,7 +22,7 @@ struct environment {
 
     /* Writers queue here, without the map, so that a stalled process holds up no reader. */
     struct mutex writers;
-    struct file_turn write_lock;
+    struct byte_lock write_lock;
 };
 
 #define DATA_FILE "data.mdb"

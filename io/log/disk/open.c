@@ -14,7 +14,7 @@ static struct environment *open_logs;
 static void destroy(struct environment *environment)
 {
     environment_disconnect(environment);
-    file_turn_close(&environment->write_lock);
+    byte_lock_close(&environment->write_lock);
     mutex_destroy(&environment->writers);
     shared_lock_destroy(&environment->map);
     free(environment);
@@ -29,7 +29,7 @@ static struct environment *allocate(const struct path *directory, const struct p
     shared_lock_init(&environment->map);
     atomic_init(&environment->last_evicted, NULL);
     mutex_init(&environment->writers);
-    environment->write_lock.queue = QUEUE_OF_WRITERS;
+    environment->write_lock.number = WRITERS_LOCK;
     return environment;
 }
 

@@ -8,6 +8,10 @@
 #include "events/event_buffer.h"
 #include "io/log/log.h"
 
+enum {
+    TAPE_BUDGET_DEFAULT = 64 << 20
+};
+
 enum tape_kind {
     TAPE_EVENTS, /* It keeps the latest events, in a ring. */
     TAPE_DATA,   /* It keeps the game's own data, numbered from 1, until the budget is used. */

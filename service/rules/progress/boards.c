@@ -60,7 +60,7 @@ void submit_entry(struct request_context *context, const struct entry_event *ent
     struct outcome outcome =
         boards_consider(boards, entry->board, entry->mode, context->time, &submission);
     bool restarts_week = is_recent_board(entry->board) && outcome.result == PLAYLOG_OK &&
-                         outcome.value == entry->rating;
+                         outcome.rating == entry->rating;
     /* On a Recent board an equal rating replaces the row too. */
     if (restarts_week && !outcome.changed)
         PUT(context, placing, .gone = true, .title = context->title, .gamer = entry->gamer,

@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 enum {
-    SOCKET_READS_MAX = 4 /* One stream_read reads the socket at most this often. */
+    SOCKET_READS_MAX = 4 /* One socket_stream_read reads the socket at most this often. */
 };
 
 /*
@@ -25,7 +25,7 @@ static long ration_reads(BIO *bio, int operation, const char *bytes, size_t size
     return -1;
 }
 
-bool stream_open(struct socket_stream *stream, int socket, SSL_CTX *context)
+bool socket_stream_open(struct socket_stream *stream, int socket, SSL_CTX *context)
 {
     *stream = (struct socket_stream){.socket = socket};
     int yes = 1;
@@ -46,27 +46,27 @@ bool stream_open(struct socket_stream *stream, int socket, SSL_CTX *context)
 static void end_tls(struct socket_stream *stream)
 {
     if (!stream->tls) return;
-    if (!stream->has_failed && stream_is_established(stream)) SSL_shutdown(stream->tls);
+    if (!stream->has_failed && socket_stream_is_established(stream)) SSL_shutdown(stream->tls);
     SSL_free(stream->tls);
     stream->tls = NULL;
     ERR_clear_error();
 }
 
-void stream_close(struct socket_stream *stream)
+void socket_stream_close(struct socket_stream *stream)
 {
     end_tls(stream);
     close(stream->socket);
     stream->socket = -1;
 }
 
-void stream_end_output(struct socket_stream *stream)
+void socket_stream_end_output(struct socket_stream *stream)
 {
     end_tls(stream);
     shutdown(stream->socket, SHUT_WR);
 }
 
 /* OpenSSL's error queue is emptied after each failure, as the next diagnosis depends on that. */
-static enum stream_status tls_status(struct socket_stream *stream, int result)
+static enum socket_stream_status tls_status(struct socket_stream *stream, int result)
 {
     if (result == 1) return STREAM_MOVED;
     int reason = SSL_get_error(stream->tls, result);
@@ -77,7 +77,8 @@ static enum stream_status tls_status(struct socket_stream *stream, int result)
     return STREAM_ENDED;
 }
 
-static enum stream_status plain_status(ssize_t result, enum stream_status waiting, size_t *size)
+static enum socket_stream_status plain_status(ssize_t result, enum socket_stream_status waiting,
+                                              size_t *size)
 {
     if (result < 0 && (errno == EAGAIN || errno == EINTR)) return waiting;
     if (result <= 0) return STREAM_ENDED;
@@ -85,32 +86,33 @@ static enum stream_status plain_status(ssize_t result, enum stream_status waitin
     return STREAM_MOVED;
 }
 
-enum stream_status stream_read(struct socket_stream *stream, char *room, size_t room_size,
-                               size_t *size)
+enum socket_stream_status socket_stream_read(struct socket_stream *stream, char *room,
+                                             size_t room_size, size_t *size)
 {
     stream->socket_reads = 0;
     if (stream->tls) return tls_status(stream, SSL_read_ex(stream->tls, room, room_size, size));
     return plain_status(read(stream->socket, room, room_size), STREAM_WANTS_READ, size);
 }
 
-enum stream_status stream_write(struct socket_stream *stream, struct span bytes, size_t *size)
+enum socket_stream_status socket_stream_write(struct socket_stream *stream, struct span bytes,
+                                              size_t *size)
 {
     if (stream->tls)
         return tls_status(stream, SSL_write_ex(stream->tls, bytes.data, bytes.size, size));
     return plain_status(write(stream->socket, bytes.data, bytes.size), STREAM_WANTS_WRITE, size);
 }
 
-bool stream_is_established(const struct socket_stream *stream)
+bool socket_stream_is_established(const struct socket_stream *stream)
 {
     return !stream->tls || SSL_is_init_finished(stream->tls);
 }
 
-bool stream_has_read_ahead(const struct socket_stream *stream)
+bool socket_stream_has_read_ahead(const struct socket_stream *stream)
 {
     return stream->tls && SSL_has_pending(stream->tls);
 }
 
-void stream_limit_backlog(struct socket_stream *stream, int bytes)
+void socket_stream_limit_backlog(struct socket_stream *stream, int bytes)
 {
     (void)setsockopt(stream->socket, SOL_SOCKET, SO_SNDBUF, &bytes, sizeof bytes);
 }

@@ -18,7 +18,7 @@ struct socket_stream {
     bool has_failed;
 };
 
-enum stream_status {
+enum socket_stream_status {
     STREAM_MOVED, /* At least one byte was read or written. */
     STREAM_WANTS_READ,
     STREAM_WANTS_WRITE,
@@ -26,25 +26,26 @@ enum stream_status {
 };
 
 /* Takes the socket. Close the stream even after a failure. For plain TCP, `context` is NULL. */
-bool stream_open(struct socket_stream *stream, int socket, SSL_CTX *context);
-void stream_close(struct socket_stream *stream);
+bool socket_stream_open(struct socket_stream *stream, int socket, SSL_CTX *context);
+void socket_stream_close(struct socket_stream *stream);
 
 /* Reads what has arrived. Reading also drives the TLS handshake, which establishes the stream. */
-enum stream_status stream_read(struct socket_stream *stream, char *room, size_t room_size,
-                               size_t *size);
-bool stream_is_established(const struct socket_stream *stream);
+enum socket_stream_status socket_stream_read(struct socket_stream *stream, char *room,
+                                             size_t room_size, size_t *size);
+bool socket_stream_is_established(const struct socket_stream *stream);
 
 /* Returns whether TLS has read ahead, so that there is input which the socket will not signal. */
-bool stream_has_read_ahead(const struct socket_stream *stream);
+bool socket_stream_has_read_ahead(const struct socket_stream *stream);
 
 /* Writes what it can. After STREAM_WANTS_WRITE, the next bytes must start with the same ones. */
-enum stream_status stream_write(struct socket_stream *stream, struct span bytes, size_t *size);
+enum socket_stream_status socket_stream_write(struct socket_stream *stream, struct span bytes,
+                                              size_t *size);
 
 /* Tells the peer that nothing follows. What it still sends can be read, but not decrypted. */
-void stream_end_output(struct socket_stream *stream);
+void socket_stream_end_output(struct socket_stream *stream);
 
 /* Bounds what the kernel holds for a peer that does not read. */
-void stream_limit_backlog(struct socket_stream *stream, int bytes);
+void socket_stream_limit_backlog(struct socket_stream *stream, int bytes);
 
 /*
  * Loads a certificate into a new `*context`, and frees the old one, which open connections keep.

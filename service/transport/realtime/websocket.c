@@ -325,7 +325,8 @@ bool websocket_start(struct client_connection *connection,
                      const struct websocket_endpoint *endpoint, struct span key,
                      uint32_t hello_timeout_ms)
 {
-    bool has_sent_early = connection->input.size > 0 || stream_has_read_ahead(&connection->stream);
+    bool has_sent_early =
+        connection->input.size > 0 || socket_stream_has_read_ahead(&connection->stream);
     struct websocket *socket = has_sent_early ? NULL : new_websocket(connection, endpoint);
     if (!socket) {
         client_connection_close(connection);
@@ -333,7 +334,7 @@ bool websocket_start(struct client_connection *connection,
     }
     connection->protocol = &websocket_protocol;
     connection->state = socket;
-    stream_limit_backlog(&connection->stream, endpoint->backlog_bytes);
+    socket_stream_limit_backlog(&connection->stream, endpoint->backlog_bytes);
     client_connection_set_deadline(connection, hello_timeout_ms);
     client_connection_resume(connection);
     put_acceptance(&connection->output, key);

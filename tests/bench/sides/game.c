@@ -113,7 +113,7 @@ void game_ingest(struct game *game, const struct work *work, uint32_t first, uin
         /* One commit goes to the disk while the last is folded and the next is filled. */
         playlog_operation latest = 0;
         MUST(playlog_begin_flush(client, NULL, NULL, &latest));
-        log_writer_wake(client->writer);
+        log_writer_wake(client->live.writer);
         if (previous) MUST(playlog_wait(client, previous, NULL));
         previous = latest;
     }

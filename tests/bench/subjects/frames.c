@@ -83,7 +83,7 @@ struct snapshotting {
     atomic_bool is_done;
 };
 
-/* What the client's upkeep thread does, without the millions of events that it waits for. */
+/* What the client's maintenance thread does, without the millions of events that it waits for. */
 static void *take_snapshot(void *argument)
 {
     struct snapshotting *snapshotting = argument;

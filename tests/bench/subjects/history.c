@@ -59,7 +59,8 @@ static void build_logs(const struct work *work)
     if (work->shape == SHAPE_SESSIONS) {
         game_create_store(work, work_rows(work));
         append_sessions(work);
-        MUST(playlog_close(game_open().client)); /* for the upkeep that the last would have done */
+        MUST(playlog_close(
+            game_open().client)); /* for the maintenance that the last would have done */
     } else {
         game_create_store(work, work->count);
     }

@@ -25,7 +25,7 @@ static struct deed daily_deed(const struct work *work, uint32_t index)
     return work_deed(work, kinds[index % COUNT_OF(kinds)], index);
 }
 
-/* A real session each day, ending today, with no upkeep but what the library does unasked. */
+/* A real session each day, ending today, with no maintenance but what the library does unasked. */
 static void play_daily(const struct work *work)
 {
     title_write_board("best");

@@ -146,7 +146,7 @@ static playlog_result bundle(struct player *player)
     playlog_result result = noted(player, playlog_save_bundle(client, BUNDLE, player->gamer));
     player->has_bundle = result == PLAYLOG_OK;
     /* Events that neither the log nor a tape had room for are gone, and it rightly says so. */
-    bool has_gap = client->lost_through > 0 && !client->tape.file.data;
+    bool has_gap = client->session.failed_through > 0 && !client->live.tape.file.data;
     return has_gap && result == PLAYLOG_NOT_AVAILABLE ? PLAYLOG_OK : result;
 }
 

@@ -19,11 +19,11 @@ SERVICE_SUITE_FROM(match_gallery, enter);
 
 static playlog_result finish_call(struct player *player)
 {
-    const struct pending_call *errand = &screen_of(&player->game)->errand;
-    while (errand->state == ERRAND_WAITING && usleep(1000) == 0)
+    const struct pending_call *pending_call = &screen_of(&player->game)->pending_call;
+    while (pending_call->state == PENDING_CALL_WAITING && usleep(1000) == 0)
         playlog_update(player->game.client);
-    cr_assert_eq(errand->state, ERRAND_DONE);
-    return errand->outcome;
+    cr_assert_eq(pending_call->state, PENDING_CALL_DONE);
+    return pending_call->outcome;
 }
 
 static bool is_visible_after_a_frame(playlog_client *client)

@@ -19,7 +19,7 @@ Test(guide_online, a_player_signs_in_at_the_second_try_and_a_guest_joins)
     playlog_client *client = pell.game.client;
     assert_ok(playlog_show_sign_in(client, 2, true));
     type_sign_in(&pell, "Pell", "not-the-password");
-    assert_errand(&pell, PLAYLOG_AUTHENTICATION_FAILED);
+    assert_call_outcome(&pell, PLAYLOG_AUTHENTICATION_FAILED);
     type_sign_in(&pell, "Pell", PLAYER_PASSWORD);
     assert_contains(game_heard(&pell.game), "in Pell;");
     press(&pell, "ve");
@@ -43,7 +43,7 @@ Test(guide_online, sign_in_says_when_the_server_is_away)
     server_stop();
     press(&pell, "h");
     type_sign_in(&pell, "Pell", PLAYER_PASSWORD);
-    assert_errand(&pell, PLAYLOG_NETWORK);
+    assert_call_outcome(&pell, PLAYLOG_NETWORK);
     player_close(&pell);
 }
 
@@ -55,10 +55,10 @@ Test(guide_online, two_players_become_friends_write_and_form_a_party)
     type_sign_in(&pell, "Pell", PLAYER_PASSWORD);
     press(&pell, "hvee");
     enter_text(&pell, "Nobody");
-    assert_errand(&pell, PLAYLOG_NOT_FOUND);
+    assert_call_outcome(&pell, PLAYLOG_NOT_FOUND);
     press(&pell, "e");
     enter_text(&pell, " Ivo ");
-    assert_errand(&pell, PLAYLOG_OK);
+    assert_call_outcome(&pell, PLAYLOG_OK);
 
     await_toast(&ivo, TOAST_FRIEND_REQUEST);
     show(&ivo, PLAYLOG_PAGE_FRIENDS);
@@ -66,7 +66,7 @@ Test(guide_online, two_players_become_friends_write_and_form_a_party)
     choose(&ivo, PHRASE_accept_request);
     choose(&ivo, PHRASE_send_message);
     enter_text(&ivo, SECRET);
-    assert_errand(&ivo, PLAYLOG_OK);
+    assert_call_outcome(&ivo, PLAYLOG_OK);
 
     await_toast(&pell, TOAST_MESSAGE);
     press(&pell, "ttve");
@@ -109,21 +109,21 @@ Test(guide_online, the_game_opens_a_request_a_review_a_card_and_a_message)
 
     assert_ok(playlog_show_player_review(client, 0, "Ivo"));
     choose(&pell, PHRASE_prefer);
-    assert_errand(&pell, PLAYLOG_OK);
+    assert_call_outcome(&pell, PLAYLOG_OK);
     press(&pell, "q");
 
     assert_ok(playlog_show_compose(client, 0, SECRET, NULL, 0));
     enter_text(&pell, "Ivo");
     assert_text(client->host->private_field.text.data, SECRET);
     press(&pell, "e");
-    assert_errand(&pell, PLAYLOG_OK);
+    assert_call_outcome(&pell, PLAYLOG_OK);
     press(&pell, "q");
 
     assert_ok(playlog_show_gamer_card(client, 0, "ivo"));
     cr_expect_eq(playlog_show_compose(client, 0, NULL, NULL, 0), PLAYLOG_GUIDE_VISIBLE);
     choose(&pell, PHRASE_block);
     choose(&pell, PHRASE_block);
-    cr_expect(remote_latest(&client->session, pell.game.gamer, CALL_READ_CARD)->has_come);
+    cr_expect(remote_latest(&client->session, pell.game.gamer, CALL_READ_CARD)->has_succeeded);
     choose(&pell, PHRASE_unblock);
     cr_expect_not(menus_relation(owner(&pell)).is_blocked);
     player_close(&pell);
@@ -187,7 +187,8 @@ Test(guide_online, boards_and_achievements_come_from_the_server)
     cr_assert(page && page->count == 1);
     cr_expect_eq(leaderboards_own_entry(owner(&pell), page)->rating, 70);
     free(page);
-    cr_expect_not(remote_latest(&game->client->session, game->gamer, CALL_READ_BOARD)->has_come);
+    cr_expect_not(
+        remote_latest(&game->client->session, game->gamer, CALL_READ_BOARD)->has_succeeded);
 
     cr_assert_eq(achievements_count(owner(&pell)), 3);
     uint32_t latest = 0;
@@ -231,7 +232,7 @@ Test(guide_online, a_board_scrolls_to_its_end_and_back_to_the_player)
 static enum phrase focused_action(struct player *player)
 {
     const struct page_place *place = &screen(player)->system.place;
-    return menu_of(owner(player), place->page).deeds[place->list.focus].label;
+    return menu_of(owner(player), place->page).actions[place->list.focus].label;
 }
 
 static void write_to_pell(void)

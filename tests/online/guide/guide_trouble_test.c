@@ -16,7 +16,7 @@ static bool is_offered(struct player *player, enum phrase label)
     struct menu menu = menu_of(owner(player), screen(player)->system.place.page);
     bool is_there = false;
     for (uint32_t i = 0; i < menu.count; i++)
-        is_there |= menu.deeds[i].label == label;
+        is_there |= menu.actions[i].label == label;
     return is_there;
 }
 
@@ -58,11 +58,11 @@ Test(guide_trouble, an_account_is_not_offered_what_its_privileges_forbid)
     cr_expect_not(is_offered(&pell, PHRASE_send_message));
     cr_expect_not(menus_may_view_profile(owner(&pell)));
     choose(&pell, PHRASE_send_request);
-    assert_errand(&pell, PLAYLOG_NO_PRIVILEGE);
+    assert_call_outcome(&pell, PLAYLOG_NO_PRIVILEGE);
 
     assert_ok(playlog_show_compose(ivo.game.client, 0, SECRET, (const char *[]){"Pell"}, 1));
     press(&ivo, "e");
-    assert_errand(&ivo, PLAYLOG_NO_PRIVILEGE);
+    assert_call_outcome(&ivo, PLAYLOG_NO_PRIVILEGE);
     player_close(&ivo);
     player_close(&pell);
 }
@@ -119,7 +119,7 @@ Test(guide_trouble, the_server_dies_while_a_message_is_sent_and_the_text_is_kept
     cr_expect_eq(screen(&pell)->question, QUESTION_NONE, "one call at a time");
     server_kill();
     settle(&pell);
-    assert_errand(&pell, PLAYLOG_NETWORK);
+    assert_call_outcome(&pell, PLAYLOG_NETWORK);
     press(&pell, "tttt");
     cr_assert_eq(screen(&pell)->system.place.page, PAGE_LEADERBOARDS);
     cr_expect_null(leaderboards_read(owner(&pell)));
@@ -134,7 +134,7 @@ Test(guide_trouble, the_server_dies_while_a_message_is_sent_and_the_text_is_kept
     enter_text(&pell, "Ivo");
     assert_text(pell.game.client->host->private_field.text.data, SECRET);
     press(&pell, "e");
-    assert_errand(&pell, PLAYLOG_OK);
+    assert_call_outcome(&pell, PLAYLOG_OK);
     player_close(&pell);
     proxy_stop(proxy);
     assert_keeps_no(player_store(&pell), SECRET);
@@ -150,7 +150,7 @@ Test(guide_trouble, a_late_answer_about_one_message_does_not_close_the_next)
     press(&pell, "ve");
     strike_at_once(&pell.game, "veqve");
     settle(&pell);
-    assert_errand(&pell, PLAYLOG_OK);
+    assert_call_outcome(&pell, PLAYLOG_OK);
     cr_expect_eq(screen(&pell)->system.place.page, PAGE_MESSAGE);
     press(&pell, "q");
     cr_expect_eq(screen(&pell)->system.place.list.focus, 1, "its row has moved up");

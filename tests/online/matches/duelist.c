@@ -84,7 +84,7 @@ static void close_guide(struct game *game)
 
 static void choose_row(struct game *game, uint32_t row)
 {
-    const struct list *list = &screen_of(game)->system.place.list;
+    const struct list_position *list = &screen_of(game)->system.place.list;
     while (list->focus != row)
         press(game, list->focus < row ? PLAYLOG_KEY_DOWN : PLAYLOG_KEY_UP);
     press(game, PLAYLOG_KEY_ENTER);
@@ -102,19 +102,19 @@ static void choose_entry(struct game *game, enum entry_kind kind)
     }
 }
 
-static void choose_deed(struct game *game, enum phrase label)
+static void choose_action(struct game *game, enum phrase label)
 {
     struct menu menu = menu_of(owner_of(game), screen_of(game)->system.place.page);
     uint32_t row = 0;
-    while (menu.deeds[row].label != label)
+    while (menu.actions[row].label != label)
         cr_assert_lt(++row, menu.count, "that is not offered");
     choose_row(game, row);
 }
 
-static void finish_errand(struct game *game)
+static void finish_call(struct game *game)
 {
-    cr_assert_eq(screen_of(game)->errand.state, ERRAND_DONE);
-    assert_ok(screen_of(game)->errand.outcome);
+    cr_assert_eq(screen_of(game)->pending_call.state, PENDING_CALL_DONE);
+    assert_ok(screen_of(game)->pending_call.outcome);
     close_guide(game);
 }
 
@@ -134,7 +134,7 @@ void duelist_ask_for_friendship(int number, const char *gamertag)
     open_page(game, PAGE_FRIENDS);
     choose_entry(game, ENTRY_ADD_FRIEND);
     enter_text(game, gamertag);
-    finish_errand(game);
+    finish_call(game);
 }
 
 void duelist_accept_friendship(int number)
@@ -142,8 +142,8 @@ void duelist_accept_friendship(int number)
     struct game *game = &duelists[number].game;
     open_page(game, PAGE_FRIENDS);
     choose_entry(game, ENTRY_REQUEST);
-    choose_deed(game, PHRASE_accept_request);
-    finish_errand(game);
+    choose_action(game, PHRASE_accept_request);
+    finish_call(game);
 }
 
 void duelist_invite_friend(int number)
@@ -151,7 +151,7 @@ void duelist_invite_friend(int number)
     struct game *game = &duelists[number].game;
     cr_assert_eq(screen_of(game)->system.place.page, PAGE_GAME_INVITE);
     choose_entry(game, ENTRY_FRIEND);
-    finish_errand(game);
+    finish_call(game);
 }
 
 void duelist_accept_invitation(int number)
@@ -159,7 +159,7 @@ void duelist_accept_invitation(int number)
     struct game *game = &duelists[number].game;
     open_page(game, PAGE_MESSAGES);
     choose_entry(game, ENTRY_INVITATION);
-    choose_deed(game, PHRASE_join_match);
+    choose_action(game, PHRASE_join_match);
     cr_assert_not(playlog_guide_is_visible(game->client));
 }
 

@@ -256,7 +256,7 @@ Test(match_results, one_who_leaves_just_after_the_end_is_still_reported)
     start_with_writers();
     take_in_the_end();
     player_close(&company.wren);
-    while (count_bits(match_count_members(&guest->client->session).all) == 3)
+    while (count_bits(match_member_sets(&guest->client->session).all) == 3)
         take_in_silently(guest);
     await_heard(guest, "report Wren leaving;skill Wren leaving;write Ivo;");
     await_heard(guest, "reported;");

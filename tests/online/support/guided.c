@@ -38,10 +38,11 @@ struct owner owner(struct player *player)
     return owner_of_screen(screen(player), &viewer);
 }
 
-void assert_errand(const struct player *player, playlog_result outcome)
+void assert_call_outcome(const struct player *player, playlog_result outcome)
 {
-    cr_assert_eq(screen(player)->errand.state, ERRAND_DONE);
-    cr_assert_eq(screen(player)->errand.outcome, outcome, "%d", screen(player)->errand.outcome);
+    cr_assert_eq(screen(player)->pending_call.state, PENDING_CALL_DONE);
+    cr_assert_eq(screen(player)->pending_call.outcome, outcome, "%d",
+                 screen(player)->pending_call.outcome);
 }
 
 void choose(struct player *player, enum phrase label)
@@ -49,7 +50,7 @@ void choose(struct player *player, enum phrase label)
     const struct page_place *place = &screen(player)->system.place;
     struct menu menu = menu_of(owner(player), place->page);
     uint32_t row = 0;
-    while (menu.deeds[row].label != label)
+    while (menu.actions[row].label != label)
         cr_assert_lt(++row, menu.count, "that is not offered");
     while (place->list.focus != row)
         strike(&player->game, place->list.focus < row ? "v" : "^");

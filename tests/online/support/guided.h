@@ -32,7 +32,7 @@ const struct screen *screen(const struct player *player);
 /* It lasts until the next call. */
 struct owner owner(struct player *player);
 
-void assert_errand(const struct player *player, playlog_result outcome);
+void assert_call_outcome(const struct player *player, playlog_result outcome);
 
 /* Asserts that the store, the tape and a bundle have no password or SECRET, and opens the bundle.
  */

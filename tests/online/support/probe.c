@@ -1,34 +1,35 @@
 #include "tests/online/support/probe.h"
 
-#include "engine/online/matches/venue.h"
+#include "engine/client/client.h"
+#include "engine/online/state.h"
 #include "io/log/frame.h"
 
 bool is_settled(const playlog_client *client)
 {
     const struct online *online = client->online;
-    bool is_carrying = false;
+    bool is_sending = false;
     for (uint32_t player = 0; player < PLAYLOG_PLAYERS_MAX; player++)
-        is_carrying |= courier_is_working(client, &online->links[player]);
-    return online->exchanges.count == 0 && !is_carrying &&
+        is_sending |= outbox_sender_is_working(online, &online->accounts[player]);
+    return online->requests.all.count == 0 && !is_sending &&
            session_in_flight(&client->session) == 0 && !client_has_due(client);
 }
 
 bool has_published(const playlog_client *client, playlog_gamer gamer, int32_t value)
 {
-    return link_of(client, gamer)->presence_value == value;
+    return online_account(client->online, gamer)->presence.value == value;
 }
 
 uint64_t poll_now(playlog_client *client, playlog_gamer gamer)
 {
-    watch_resume(client->online, link_of(client, gamer));
-    return client->online->last_tag;
+    lists_resume(client->online, online_account(client->online, gamer));
+    return client->online->requests.last_tag;
 }
 
 uint64_t touch_match_now(playlog_client *client)
 {
-    client->online->venue->touches_ns = 0;
-    look_again_at(client->online, 0);
-    return client->online->last_tag;
+    client->online->match.touches_ns = 0;
+    online_poll_at(client->online, 0);
+    return client->online->requests.last_tag;
 }
 
 size_t bytes_logged(const playlog_client *client)

@@ -2,20 +2,21 @@
 #include "engine/session/match/match.h"
 #include "engine/session/remote.h"
 
-static const struct verdict allowed = {PLAYLOG_OK, "the call could not be recorded"};
+static const struct validation allowed = {PLAYLOG_OK, "the call could not be recorded"};
 
-#define REQUIRE(condition, result, reason)                             \
-    do {                                                               \
-        if (!(condition)) return (struct verdict){(result), (reason)}; \
+#define REQUIRE(condition, result, reason)                                \
+    do {                                                                  \
+        if (!(condition)) return (struct validation){(result), (reason)}; \
     } while (0)
 
-#define HEED(judgement)                                 \
-    do {                                                \
-        struct verdict heeded = (judgement);            \
-        if (heeded.result != PLAYLOG_OK) return heeded; \
+#define VALIDATE(check)                                   \
+    do {                                                  \
+        struct validation checked = (check);              \
+        if (checked.result != PLAYLOG_OK) return checked; \
     } while (0)
 
-static struct verdict judge_gamer(const struct session *session, uint32_t number, bool is_online)
+static struct validation validate_gamer(const struct session *session, uint32_t number,
+                                        bool is_online)
 {
     const struct seat *seat = session_seat(session, number);
     REQUIRE(seat, PLAYLOG_INVALID_ARGUMENT,
@@ -27,7 +28,7 @@ static struct verdict judge_gamer(const struct session *session, uint32_t number
     return allowed;
 }
 
-static struct verdict judge_settings(struct match_settings settings, uint32_t kind)
+static struct validation validate_settings(struct match_settings settings, uint32_t kind)
 {
     REQUIRE(settings.max_gamers >= 2 && settings.max_gamers <= PLAYLOG_MEMBERS_MAX,
             PLAYLOG_OUT_OF_RANGE, "max_gamers must be 2 to 31");
@@ -38,25 +39,25 @@ static struct verdict judge_settings(struct match_settings settings, uint32_t ki
     return allowed;
 }
 
-static struct verdict judge_party(const struct session *session,
-                                  const struct match_request_event *it, bool is_online)
+static struct validation validate_party(const struct session *session,
+                                        const struct match_request_event *it, bool is_online)
 {
     REQUIRE(it->max_local_gamers >= 1 && it->max_local_gamers <= PLAYLOG_PLAYERS_MAX,
             PLAYLOG_OUT_OF_RANGE, "max_local_gamers must be 1 to 4");
     REQUIRE(count_bits(it->players) <= it->max_local_gamers, PLAYLOG_OUT_OF_RANGE,
             "more gamers are listed than max_local_gamers allows");
-    HEED(judge_gamer(session, it->seat, is_online));
+    VALIDATE(validate_gamer(session, it->seat, is_online));
     REQUIRE(it->players & bit_of(session_seat(session, it->seat)->player),
             PLAYLOG_INVALID_OPERATION, "the gamer who was invited must come along");
     for (uint32_t player = 0; player < PLAYLOG_PLAYERS_MAX; player++) {
         if (it->players & bit_of(player))
-            HEED(judge_gamer(session, session->players[player], is_online));
+            VALIDATE(validate_gamer(session, session->players[player], is_online));
     }
     return allowed;
 }
 
-static struct verdict judge_request(const struct session *session,
-                                    const struct match_request_event *it)
+static struct validation validate_request(const struct session *session,
+                                          const struct match_request_event *it)
 {
     const struct matches *matches = session->matches;
     REQUIRE(!session_match(session), PLAYLOG_INVALID_OPERATION,
@@ -75,15 +76,15 @@ static struct verdict judge_request(const struct session *session,
     if (it->request == CALL_JOIN_INVITED)
         REQUIRE(matches && it->seat != 0 && it->seat == matches->invitation.seat,
                 PLAYLOG_INVALID_OPERATION, "no gamer who is signed in has accepted an invitation");
-    HEED(judge_party(session, it, is_online));
+    VALIDATE(validate_party(session, it, is_online));
     if (it->request != CALL_CREATE_MATCH) return allowed;
-    HEED(judge_settings(SETTINGS_OF(it), it->kind));
+    VALIDATE(validate_settings(SETTINGS_OF(it), it->kind));
     REQUIRE(count_bits(it->players) <= it->max_gamers, PLAYLOG_OUT_OF_RANGE,
             "more gamers come along than max_gamers allows");
     return allowed;
 }
 
-struct verdict match_judge_open(const struct session *session)
+struct validation match_validate_open(const struct session *session)
 {
     const struct match *match = session_match(session);
     REQUIRE(match, PLAYLOG_INVALID_OPERATION, "no match is open; create or join one");
@@ -92,61 +93,62 @@ struct verdict match_judge_open(const struct session *session)
     return allowed;
 }
 
-static struct verdict judge_host(const struct session *session)
+static struct validation validate_host(const struct session *session)
 {
-    HEED(match_judge_open(session));
+    VALIDATE(match_validate_open(session));
     REQUIRE(match_is_hosted_here(session), PLAYLOG_INVALID_OPERATION, "only the host may do that");
     return allowed;
 }
 
-static struct verdict judge_addition(const struct session *session, uint32_t seat)
+static struct validation validate_addition(const struct session *session, uint32_t seat)
 {
-    HEED(match_judge_open(session));
+    VALIDATE(match_validate_open(session));
     const struct match *match = session_match(session);
-    HEED(judge_gamer(session, seat, is_online_kind(match->kind)));
-    uint32_t awaited = match->wishes.added_players;
+    VALIDATE(validate_gamer(session, seat, is_online_kind(match->kind)));
+    uint32_t awaited = match->requested.added_players;
     REQUIRE(!match_member_of(session, seat) &&
                 !(awaited & bit_of(session_seat(session, seat)->player)),
             PLAYLOG_INVALID_ARGUMENT, "the gamer is in the match already");
     REQUIRE(!match->is_playing || match->settings.joins_in_progress, PLAYLOG_INVALID_OPERATION,
             "a game is on, and allow_join_in_progress is off");
-    struct census census = match_count_members(session);
-    REQUIRE(count_bits(census.local) + count_bits(awaited) < match->max_local_gamers,
+    struct member_sets sets = match_member_sets(session);
+    REQUIRE(count_bits(sets.local) + count_bits(awaited) < match->max_local_gamers,
             PLAYLOG_INVALID_OPERATION, "this machine has max_local_gamers in the match");
-    uint32_t taken = count_bits(census.all & ~census.in_private_slots) + count_bits(awaited);
+    uint32_t taken = count_bits(sets.all & ~sets.in_private_slots) + count_bits(awaited);
     REQUIRE(taken + match->settings.private_slots < match->settings.max_gamers,
             PLAYLOG_INVALID_OPERATION, "the match has no open public slot");
     return allowed;
 }
 
-static struct verdict judge_lobby(const struct match *match)
+static struct validation validate_lobby(const struct match *match)
 {
     REQUIRE(!match->is_playing, PLAYLOG_INVALID_OPERATION, "a game is on; that is for the lobby");
     return allowed;
 }
 
-static struct verdict judge_call(const struct session *session, const struct match_call_event *it)
+static struct validation validate_call(const struct session *session,
+                                       const struct match_call_event *it)
 {
     const struct match *match = session_match(session);
-    if (!match) return match_judge_open(session);
+    if (!match) return match_validate_open(session);
     switch (it->step) {
     case MATCH_ADD:
-        return judge_addition(session, it->seat);
+        return validate_addition(session, it->seat);
     case MATCH_READY:
-        HEED(match_judge_open(session));
+        VALIDATE(match_validate_open(session));
         REQUIRE(match_member_of(session, it->seat), PLAYLOG_INVALID_OPERATION,
                 "the gamer is not in the match");
-        return judge_lobby(match);
+        return validate_lobby(match);
     case MATCH_RESET_READY:
     case MATCH_START:
-        HEED(judge_host(session));
-        return judge_lobby(match);
+        VALIDATE(validate_host(session));
+        return validate_lobby(match);
     case MATCH_END:
-        HEED(judge_host(session));
+        VALIDATE(validate_host(session));
         REQUIRE(match->is_playing, PLAYLOG_INVALID_OPERATION, "no game is on");
         return allowed;
     case MATCH_EJECT:
-        HEED(judge_host(session));
+        VALIDATE(validate_host(session));
         REQUIRE(match_has(session, it->value) && session_member(session, it->value)->seat == 0,
                 PLAYLOG_INVALID_ARGUMENT, "that is no member on another machine");
         return allowed;
@@ -158,21 +160,20 @@ static struct verdict judge_call(const struct session *session, const struct mat
     }
 }
 
-static struct verdict judge_change(const struct session *session,
-                                   const struct match_change_event *it)
+static struct validation validate_change(const struct session *session,
+                                         const struct match_change_event *it)
 {
-    HEED(judge_host(session));
-    HEED(judge_settings(SETTINGS_OF(it), session_match(session)->kind));
-    struct census census = match_count_members(session);
-    REQUIRE(count_bits(census.in_private_slots) <= it->private_slots &&
-                count_bits(census.all & ~census.in_private_slots) <=
-                    it->max_gamers - it->private_slots,
+    VALIDATE(validate_host(session));
+    VALIDATE(validate_settings(SETTINGS_OF(it), session_match(session)->kind));
+    struct member_sets sets = match_member_sets(session);
+    REQUIRE(count_bits(sets.in_private_slots) <= it->private_slots &&
+                count_bits(sets.all & ~sets.in_private_slots) <= it->max_gamers - it->private_slots,
             PLAYLOG_OUT_OF_RANGE, "that leaves fewer public or private slots than are taken");
     return allowed;
 }
 
-static struct verdict judge_rating(const struct session *session,
-                                   const struct match_rating_event *it)
+static struct validation validate_rating(const struct session *session,
+                                         const struct match_rating_event *it)
 {
     const struct match *match = session_match(session);
     REQUIRE(match && match->is_playing && match->kind != PLAYLOG_MATCH_LOCAL,
@@ -202,20 +203,20 @@ static struct verdict judge_rating(const struct session *session,
     return allowed;
 }
 
-struct verdict match_judge(const struct session *session, const struct event *event)
+struct validation match_validate(const struct session *session, const struct event *event)
 {
     switch (event->type) {
     case EVENT_match_request:
-        return judge_request(session, &event->match_request);
+        return validate_request(session, &event->match_request);
     case EVENT_match_call:
-        return judge_call(session, &event->match_call);
+        return validate_call(session, &event->match_call);
     case EVENT_match_change:
-        return judge_change(session, &event->match_change);
+        return validate_change(session, &event->match_change);
     case EVENT_match_rating:
-        return judge_rating(session, &event->match_rating);
+        return validate_rating(session, &event->match_rating);
     default:
         REQUIRE(session->remote, PLAYLOG_INVALID_OPERATION, "there is no service");
-        return event->match_signal.step == MATCH_REPORTED ? allowed : match_judge_open(session);
+        return event->match_signal.step == MATCH_REPORTED ? allowed : match_validate_open(session);
     }
 }
 
@@ -224,9 +225,9 @@ playlog_result match_decide(const struct session *session, struct input *call)
     if (call->event.type == EVENT_match_request) {
         const struct seat *seat = session_seat(session, call->event.match_request.seat);
         call->event.match_request.gamer = seat ? seat->gamer : 0;
-        call->gamertag = names_get(&session->gamertags, seat ? seat->name_id : 0);
+        call->gamertag = seat_name(session, seat);
     }
-    return match_judge(session, &call->event).result;
+    return match_validate(session, &call->event).result;
 }
 
 static bool repeats_call(const struct session *session, const struct match_call_event *it)
@@ -235,17 +236,18 @@ static bool repeats_call(const struct session *session, const struct match_call_
     if (it->step == MATCH_READY)
         return session_member(session, match_member_of(session, it->seat))->is_ready ==
                (it->value != 0);
-    if (it->step == MATCH_RESET_READY) return match_count_members(session).ready == 0;
+    if (it->step == MATCH_RESET_READY) return match_member_sets(session).ready == 0;
     if (it->step == MATCH_START || it->step == MATCH_END)
-        return match->wishes.toggles_play || match->awaits_writes;
+        return match->requested.toggles_play || match->awaits_writes;
     return false;
 }
 
 static bool repeats_change(const struct match *match, const struct match_change_event *it)
 {
     struct match_settings settings = SETTINGS_OF(it);
-    return match_settings_equal(&settings, match->wishes.changes_settings ? &match->wishes.settings
-                                                                          : &match->settings);
+    return match_settings_equal(&settings, match->requested.changes_settings
+                                               ? &match->requested.settings
+                                               : &match->settings);
 }
 
 static bool repeats_rating(const struct matches *matches, const struct match_rating_event *it)

@@ -1,13 +1,13 @@
-#include "engine/session/match/course.h"
+#include "engine/session/match/lifecycle.h"
 
-void match_tell(struct session *session, int kind, uint32_t subject)
+void match_notify(struct session *session, playlog_notice_kind kind, playlog_member member)
 {
-    array_push(&session->notices, (struct notice){NOTICE_MATCH, subject, {.value = kind}});
+    session_notify(session, (struct notice){NOTICE_MATCH, .match = {kind, .member = member}});
 }
 
-void match_tell_outcome(struct session *session, int kind, playlog_result result)
+void match_notify_result(struct session *session, playlog_notice_kind kind, playlog_result result)
 {
-    array_push(&session->notices, (struct notice){NOTICE_MATCH, 0, {result, .value = kind}});
+    session_notify(session, (struct notice){NOTICE_MATCH, .match = {kind, .result = result}});
 }
 
 struct member *match_member_at(struct matches *matches, uint32_t ordinal)
@@ -27,35 +27,36 @@ static void remember_player(struct matches *matches, uint32_t name_id)
     matches->recent[0] = name_id;
 }
 
-void match_admit(struct session *session, struct member member)
+void match_add_member(struct session *session, struct member member)
 {
     struct matches *matches = session->matches;
     struct match *match = &matches->match;
-    /* One who is new to a Ranked game has come after its end, and the server would refuse a report
-     * that names them. */
+    /* A newcomer has not played in a Ranked game, and the server refuses a report that names one.
+     */
     if (match->is_playing && !match->awaits_writes && match->kind != PLAYLOG_MATCH_RANKED)
         member.game = matches->games;
     array_push(&matches->members, member);
     match->ordinals[member.ordinal] = matches->members.count;
     if (member.seat != 0)
-        match->wishes.added_players &= ~bit_of(session_seat(session, member.seat)->player);
+        match->requested.added_players &= ~bit_of(session_seat(session, member.seat)->player);
     else
         remember_player(matches, member.name_id);
-    match_tell(session, PLAYLOG_NOTICE_MEMBER_JOINED, matches->members.count);
+    match_notify(session, PLAYLOG_NOTICE_MEMBER_JOINED, matches->members.count);
 }
 
-void match_admit_seat(struct session *session, uint32_t seat)
+/* Members leave a local match only all together, so the next ordinal is their count. */
+void match_add_seat(struct session *session, uint32_t seat)
 {
     const struct match_settings *settings = &session->matches->match.settings;
-    struct census census = match_count_members(session);
-    uint32_t in_public = count_bits(census.all & ~census.in_private_slots);
-    match_admit(session,
-                (struct member){session_seat(session, seat)->name_id, seat, count_bits(census.all),
-                                .has_private_slot =
-                                    in_public >= settings->max_gamers - settings->private_slots});
+    struct member_sets sets = match_member_sets(session);
+    uint32_t in_public = count_bits(sets.all & ~sets.in_private_slots);
+    match_add_member(
+        session, (struct member){session_seat(session, seat)->name_id, seat, count_bits(sets.all),
+                                 .has_private_slot =
+                                     in_public >= settings->max_gamers - settings->private_slots});
 }
 
-void match_dismiss(struct session *session, uint32_t ordinal)
+void match_remove_member(struct session *session, uint32_t ordinal)
 {
     struct matches *matches = session->matches;
     struct match *match = &matches->match;
@@ -63,18 +64,18 @@ void match_dismiss(struct session *session, uint32_t ordinal)
     struct member *leaver = match_member_at(matches, ordinal);
     bool is_reported =
         match->kind == PLAYLOG_MATCH_RANKED && match->is_playing && leaver->game == matches->games;
-    /* These notices would come after the report has gone. */
+    /* If the game is over, notices would come after its report, so the client asks by itself. */
     leaver->has_left_unasked = is_reported && match->awaits_writes;
     if (is_reported && !match->awaits_writes) {
         struct notice write = {
-            NOTICE_MATCH, member, {.changed = true, .value = PLAYLOG_NOTICE_WRITE_ARBITRATED}};
-        array_push(&session->notices, write);
-        write.outcome.value = PLAYLOG_NOTICE_WRITE_TRUE_SKILL;
-        array_push(&session->notices, write);
+            NOTICE_MATCH, .match = {PLAYLOG_NOTICE_WRITE_ARBITRATED, member, .is_leaving = true}};
+        session_notify(session, write);
+        write.match.kind = PLAYLOG_NOTICE_WRITE_TRUE_SKILL;
+        session_notify(session, write);
     }
     match->ordinals[ordinal] = 0;
-    match->wishes.ejected_ordinals &= ~bit_of(ordinal);
-    match_tell(session, PLAYLOG_NOTICE_MEMBER_LEFT, member);
+    match->requested.ejected_ordinals &= ~bit_of(ordinal);
+    match_notify(session, PLAYLOG_NOTICE_MEMBER_LEFT, member);
 }
 
 void match_set_ready(struct matches *matches, uint32_t which, uint32_t ready)
@@ -108,7 +109,7 @@ static void start_game(struct session *session)
         struct member *member = match_member_at(matches, ordinal);
         if (member) member->game = matches->games;
     }
-    match_tell(session, PLAYLOG_NOTICE_GAME_STARTED, 0);
+    match_notify(session, PLAYLOG_NOTICE_GAME_STARTED, 0);
 }
 
 void match_finish_game(struct session *session)
@@ -119,9 +120,9 @@ void match_finish_game(struct session *session)
     match->awaits_writes = false;
     match_drop_held(matches);
     match_set_ready(matches, UINT32_MAX, 0);
-    if (!match->is_cut_short) match_tell(session, PLAYLOG_NOTICE_GAME_ENDED, 0);
+    if (!match->is_cut_short) match_notify(session, PLAYLOG_NOTICE_GAME_ENDED, 0);
     if (match->loss != PLAYLOG_OK)
-        match_tell_outcome(session, PLAYLOG_NOTICE_MATCH_ENDED, match->loss);
+        match_notify_result(session, PLAYLOG_NOTICE_MATCH_ENDED, match->loss);
     else if (match->host_plays)
         start_game(session);
 }
@@ -136,7 +137,7 @@ static void stop_game(struct session *session)
         return;
     }
     match->awaits_writes = true;
-    match_tell(session, NOTICE_WRITES_DUE, 0);
+    session_notify(session, (struct notice){.kind = NOTICE_RATINGS_DUE});
 }
 
 void match_follow_host(struct session *session, bool plays)
@@ -144,7 +145,7 @@ void match_follow_host(struct session *session, bool plays)
     struct match *match = &session->matches->match;
     if (plays == match->host_plays) return;
     match->host_plays = plays;
-    match->wishes.toggles_play = false;
+    match->requested.toggles_play = false;
     if (!plays)
         stop_game(session);
     else if (!match->is_playing)

@@ -1,7 +1,8 @@
-#include "engine/client/playback.h"
+#include "engine/client/drivers/playback.h"
 
 #include "engine/client/client.h"
 #include "engine/replay/script.h"
+#include "engine/session/overlay.h"
 #include "engine/session/remote.h"
 #include "engine/session/stats.h"
 #include "io/log/files/bundle.h"
@@ -17,7 +18,7 @@ struct playback {
     uint64_t break_position;
     uint64_t break_sequence;
     bool is_loud;
-    playlog_error stop; /* PLAYLOG_OK while it runs */
+    playlog_error stop; /* It says why the replay has stopped, and is PLAYLOG_OK until then. */
 };
 
 static void word_difference(const struct difference *difference, playlog_error *stop)
@@ -40,7 +41,7 @@ static void word_difference(const struct difference *difference, playlog_error *
 }
 
 /* Ends the replay for the script's reason, and tells the game once. */
-playlog_result playback_explain(playlog_client *client)
+static playlog_result stop_replay(playlog_client *client)
 {
     struct playback *playback = client->playback;
     struct script *script = &playback->script;
@@ -73,19 +74,19 @@ static playlog_result differ(playlog_client *client, const struct recorded *expe
 {
     break_if_asked(client->playback, expected);
     script_differ(&client->playback->script, expected, actual);
-    return playback_explain(client);
+    return stop_replay(client);
 }
 
-playlog_result playback_record(playlog_client *client, uint64_t sequence, const struct input *made)
+static playlog_result compare(playlog_client *client, uint64_t sequence, const struct input *made)
 {
     struct script *script = &client->playback->script;
     const struct recorded *expected = script_peek(script);
     if (expected) break_if_asked(client->playback, expected);
     if (script_compare(script, sequence, made) == PLAYLOG_OK) return PLAYLOG_OK;
-    return playback_explain(client);
+    return stop_replay(client);
 }
 
-void playback_read_clock(playlog_client *client)
+static void read_clock(playlog_client *client)
 {
     const struct recorded *expected = script_peek(&client->playback->script);
     if (expected) client->session.now = expected->input.event.time;
@@ -95,26 +96,19 @@ void playback_read_clock(playlog_client *client)
 static void supply(playlog_client *client, const struct recorded *recorded)
 {
     struct session *session = &client->session;
-    struct script *script = &client->playback->script;
-    struct input input = recorded->input;
+    const struct event *event = &recorded->input.event;
     uint64_t sequence = session->sequence;
-    script_set_time(session, &input.event);
-    if (input.event.type == EVENT_problem)
-        error_format(&client->problem, input.event.problem.cause,
+    if (event->type == EVENT_problem)
+        error_format(&client->problem, event->problem.cause,
                      "a problem of the recorded session: %s",
-                     playlog_result_name(input.event.problem.cause));
-    if (input.event.type == EVENT_commit_failure) {
-        client->lost_through = input.event.commit_failure.last_sequence;
-        error_format(&client->write_error, input.event.commit_failure.cause,
+                     playlog_result_name(event->problem.cause));
+    if (event->type == EVENT_commit_failure)
+        error_format(&client->write_error, event->commit_failure.cause,
                      "the recorded session could not write to its store here");
-    }
-
-    if (input.event.type != EVENT_delivery)
-        session_submit(session, &input);
-    else if (log_reader_fold(&client->reader, session, input.event.delivery.through,
-                             &script->error) == PLAYLOG_OK)
-        client_deliver(client);
-    if (session->sequence == sequence && !script->is_over) differ(client, recorded, NULL);
+    script_supply(&client->playback->script);
+    if (session->sequence > sequence || client->playback->stop.result != PLAYLOG_OK) return;
+    break_if_asked(client->playback, recorded);
+    stop_replay(client);
 }
 
 typedef bool event_test(const struct session *session, const struct event *event);
@@ -130,7 +124,7 @@ static void supply_while(playlog_client *client, event_test *is_due)
 }
 
 /* A failure that comes a turn early is harmless: the game hears of it only at its delivery. */
-static bool is_news(const struct session *session, const struct event *event)
+static bool is_of_this_turn(const struct session *session, const struct event *event)
 {
     if (session->remote && session->remote->is_arriving) return true;
     if (event->type == EVENT_arrival) return event->arrival.turn == session->turn;
@@ -142,7 +136,8 @@ static bool is_opening(const struct session *session, const struct event *event)
 {
     return event->type == EVENT_session_start || event->type == EVENT_going_online ||
            event->type == EVENT_catalog || event->type == EVENT_board_rules ||
-           is_roster_event(event) || event->type == EVENT_delivery || is_news(session, event);
+           is_roster_event(event) || event->type == EVENT_delivery ||
+           is_of_this_turn(session, event);
 }
 
 static bool is_automatic(const struct session *session, const struct event *event)
@@ -157,9 +152,9 @@ static bool is_importing(const struct session *session, const struct event *even
            event->type == EVENT_stat || event->type == EVENT_flush || is_opening(session, event);
 }
 
-void playback_news(playlog_client *client)
+static void supply_this_turn(playlog_client *client)
 {
-    supply_while(client, is_news);
+    supply_while(client, is_of_this_turn);
 }
 
 const struct input *playback_expects(playlog_client *client, enum event_type type)
@@ -170,28 +165,28 @@ const struct input *playback_expects(playlog_client *client, enum event_type typ
     return is_it ? &next->input : NULL;
 }
 
-void playback_deliver(playlog_client *client)
+/* The log is first folded as far as the recorded session had folded it by then. */
+static playlog_result deliver(playlog_client *client)
 {
-    if (playback_expects(client, EVENT_delivery))
-        supply(client, script_peek(&client->playback->script));
-    else
-        client_deliver(client);
+    if (!playback_expects(client, EVENT_delivery)) return session_deliver(&client->session);
+    supply(client, script_peek(&client->playback->script));
+    return PLAYLOG_OK;
 }
 
 playlog_result playback_give_up(playlog_client *client)
 {
     const struct recorded *expected = script_peek(&client->playback->script);
-    return expected ? differ(client, expected, NULL) : playback_explain(client);
+    return expected ? differ(client, expected, NULL) : stop_replay(client);
 }
 
-playlog_result playback_pump(playlog_client *client)
+static playlog_result wait_for_inputs(playlog_client *client)
 {
     uint64_t sequence = client->session.sequence;
-    playback_news(client);
+    supply_this_turn(client);
     return client->session.sequence > sequence ? PLAYLOG_OK : playback_give_up(client);
 }
 
-void playback_timer(playlog_client *client)
+static void check_timers(playlog_client *client)
 {
     struct session *session = &client->session;
     const struct input *timer = playback_expects(client, EVENT_timer);
@@ -205,7 +200,7 @@ playlog_result playback_import(playlog_client *client, struct buffer *counts)
 {
     supply_while(client, is_importing);
     const struct recorded *next = script_peek(&client->playback->script);
-    if (!next) return playback_explain(client);
+    if (!next) return stop_replay(client);
     if (next->input.event.type != EVENT_import_end)
         return differ(client, next, &(struct input){.event.type = EVENT_import_end});
 
@@ -223,7 +218,9 @@ static const struct event_buffer_entry *next_data(struct playback *playback)
     return entry && entry->event.type == EVENT_game_data ? entry : NULL;
 }
 
-/* Whichever comes first of the next event and the next data. False if there is neither. */
+/*
+ * Gives the next event or the next data, whichever comes first. Returns false if there is neither.
+ */
 static bool next_of_all(struct playback *playback, struct recorded *next)
 {
     const struct recorded *event = script_peek(&playback->script);
@@ -237,11 +234,12 @@ static bool next_of_all(struct playback *playback, struct recorded *next)
     return event || (data && playback->script.difference.verdict == REPLAY_IDENTICAL);
 }
 
-void playback_begin_update(playlog_client *client)
+/* What the game left undone in the last update is a difference. */
+static void begin_update(playlog_client *client)
 {
     struct recorded next;
     if (!next_of_all(client->playback, &next))
-        playback_explain(client);
+        stop_replay(client);
     else if (next.input.event.update < client->session.update)
         differ(client, &next, NULL);
     else if (client->session.update == 1)
@@ -258,18 +256,18 @@ const struct game_data_event *playback_next_data(playlog_client *client)
     return is_due ? &entry->event.game_data : NULL;
 }
 
-playlog_result playback_data(playlog_client *client, const struct event *asked, void *data)
+static playlog_result supply_data(playlog_client *client, const struct event *asked, void *data)
 {
     struct playback *playback = client->playback;
     struct recorded next;
-    if (!next_of_all(playback, &next)) return playback_explain(client);
+    if (!next_of_all(playback, &next)) return stop_replay(client);
     if (!next_data(playback)) {
         if (playback->stop.result == PLAYLOG_OK && playback->data_taken == 0)
             error_format(&playback->script.error, PLAYLOG_REPLAY_DIFFERS,
                          "the game asks for \"%.*s\", but the bundle has no game data: the session "
                          "recorded none, or its tape had been deleted",
                          SPAN_PRINT(asked->game_data.name));
-        return playback->data_taken == 0 ? playback_explain(client)
+        return playback->data_taken == 0 ? stop_replay(client)
                                          : differ(client, &next, &(struct input){.event = *asked});
     }
 
@@ -283,7 +281,7 @@ playlog_result playback_data(playlog_client *client, const struct event *asked, 
     return PLAYLOG_OK;
 }
 
-/* POSITION, or @SEQUENCE for an event that never got one. */
+/* The variable holds a position, or @ and a sequence number for an event that never got one. */
 static playlog_result read_break(struct playback *playback, playlog_error *error)
 {
     const char *text = environment_get("PLAYLOG_BREAK_AT");
@@ -304,12 +302,42 @@ static void copy_text(char *to, size_t size_max, struct span text)
     if (text.size > 0 && text.size <= size_max) memcpy(to, text.data, text.size);
 }
 
+static void update(playlog_client *client)
+{
+    if (client->depth == 1) begin_update(client);
+    if (session_has_timers(&client->session)) check_timers(client);
+    overlay_replay(client);
+    supply_this_turn(client);
+    if (client_has_due(client)) client_run_callbacks(client);
+}
+
+static void finish(playlog_client *client)
+{
+    read_clock(client);
+    supply_this_turn(client);
+}
+
+static playlog_result close_bundle(playlog_client *client, bool has_ended)
+{
+    (void)has_ended;
+    bool has_started = client->session.sequence > 0;
+    bool differs = has_started && stop_replay(client) != PLAYLOG_REPLAY_ENDED;
+    script_free(&client->playback->script);
+    free(client->playback);
+    return differs ? PLAYLOG_REPLAY_DIFFERS : PLAYLOG_OK;
+}
+
+static const struct driver playback_driver = {read_clock,   compare,         update,
+                                              check_timers, wait_for_inputs, deliver,
+                                              supply_data,  finish,          close_bundle};
+
 playlog_result playback_open(playlog_client *client, const char *bundle, bool is_loud)
 {
     playlog_error *error = &client->error;
     struct playback *playback = calloc(1, sizeof *playback);
     if (!playback) return fail_no_memory(error);
     client->playback = playback;
+    client->driver = &playback_driver;
     playback->is_loud = is_loud;
     TRY(read_break(playback, error));
     TRY(bundle_open(bundle, &client->reader.log, error));
@@ -322,20 +350,9 @@ playlog_result playback_open(playlog_client *client, const char *bundle, bool is
     playback->data = event_buffer_reader_of(&log_excerpt(history.log)->tapes[TAPE_DATA]);
 
     const struct recorded *start = script_peek(&playback->script);
-    if (!start || start->input.event.type != EVENT_session_start) return playback_explain(client);
+    if (!start || start->input.event.type != EVENT_session_start) return stop_replay(client);
     copy_text(client->locale.language, LANGUAGE_MAX, start->input.event.session_start.language);
     copy_text(client->locale.region, REGION_MAX, start->input.event.session_start.region);
     supply_while(client, is_opening);
     return PLAYLOG_OK;
-}
-
-playlog_result playback_close(playlog_client *client)
-{
-    struct playback *playback = client->playback;
-    bool has_started = client->session.sequence > 0;
-    bool differs = has_started && playback_explain(client) != PLAYLOG_REPLAY_ENDED;
-    script_free(&playback->script);
-    free(playback);
-    client->playback = NULL;
-    return differs ? PLAYLOG_REPLAY_DIFFERS : PLAYLOG_OK;
 }

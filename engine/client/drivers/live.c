@@ -1,0 +1,263 @@
+#include "engine/client/client.h"
+#include "engine/session/overlay.h"
+#include "engine/session/stats.h"
+#include "events/util/calendar.h"
+#include "io/system.h"
+
+enum {
+    EVENTS_BETWEEN_CLOCK_READS = 32,
+    QUEUE_BYTES_MAX = 4 << 20,
+    /* What the game cannot repeat later, such as a sign-out, may go past the queue's limit. */
+    QUEUE_RESERVE_BYTES = 4 << 20,
+};
+
+/* How much is folded at once. Replay needs no budget, as each delivery records how far it got. */
+struct fold_budget {
+    uint32_t events;
+    int64_t ns;
+};
+
+static const struct fold_budget update_budget = {512, 250000};
+static const struct fold_budget wait_budget = {16384, INT64_MAX};
+
+#define STAT_INTERVAL (3 * PLAYLOG_TICKS_PER_SECOND)
+
+static void read_clock(playlog_client *client)
+{
+    const struct live *live = &client->live;
+    playlog_ticks now = live->clock ? live->clock(live->clock_user) : clock_now();
+    if (now < 0) now = 0;
+    client->session.now = now < PLAYLOG_TICKS_MAX ? now : PLAYLOG_TICKS_MAX;
+}
+
+static playlog_result record(playlog_client *client, uint64_t sequence, const struct input *made)
+{
+    struct live *live = &client->live;
+    const struct event *event = &made->event;
+    bool is_urgent = is_urgent_event(event);
+    size_t size_max = QUEUE_BYTES_MAX + (client_limits(client, event) ? 0 : QUEUE_RESERVE_BYTES);
+    const struct span *gamertag = event_gamer(event) == GAMER_PROVISIONAL ? &made->gamertag : NULL;
+    TRY(log_writer_push(live->writer, sequence, event, gamertag, is_urgent, size_max));
+    tape_record(&live->tape, sequence, event, gamertag);
+    if (is_urgent) live->must_wake_writer = true;
+    return PLAYLOG_OK;
+}
+
+static playlog_result take_batch(void *writer, struct batch *batch, playlog_error *error)
+{
+    (void)error;
+    log_writer_take_batch(writer, batch);
+    return PLAYLOG_OK;
+}
+
+playlog_result live_open_writer(playlog_client *client)
+{
+    const struct state *stored = &client->session.stored;
+    struct appender appender = {client->reader.log, client->session.id,
+                                .known_gamers = names_count(&stored->gamers)};
+    const char *roster = client->info.is_saving ? client->locations.roster.text : "";
+    TRY(log_writer_open(appender, stored->position, roster, &client->live.writer, &client->error));
+    client->live.base = stored->position;
+    client->reader.source = take_batch;
+    client->reader.context = client->live.writer;
+    return PLAYLOG_OK;
+}
+
+static void submit_failures(playlog_client *client)
+{
+    struct live *live = &client->live;
+    struct log_failures *failures = &live->failures;
+    if (failures->write.result == PLAYLOG_OK && !log_writer_take_failures(live->writer, failures))
+        return;
+    if (failures->write.result != PLAYLOG_OK) {
+        client->write_error = failures->write;
+        struct input input = {.event.type = EVENT_commit_failure};
+        input.event.commit_failure = (struct commit_failure_event){
+            failures->first_sequence, failures->last_sequence, failures->write.result};
+        /* The failure stays here until it is recorded, or its operations would never complete. */
+        if (session_submit(&client->session, &input).result == PLAYLOG_OK)
+            failures->write.result = PLAYLOG_OK;
+    }
+    if (failures->roster.result != PLAYLOG_OK) client_report_problem(client, &failures->roster);
+    if (failures->read.result != PLAYLOG_OK) live->read_error = failures->read;
+    failures->roster.result = PLAYLOG_OK;
+    failures->read.result = PLAYLOG_OK;
+}
+
+static bool is_log_unread(void *context)
+{
+    const playlog_client *client = context;
+    return log_writer_has_results(client->live.writer) || log_reader_has_more(&client->reader);
+}
+
+static bool has_work(playlog_client *client)
+{
+    return is_log_unread(client) || session_has_delivery(&client->session) ||
+           client->live.failures.write.result != PLAYLOG_OK;
+}
+
+static void fold_log(playlog_client *client, struct fold_budget budget)
+{
+    const struct state *stored = &client->session.stored;
+    uint64_t end = stored->position + budget.events;
+    int64_t start_ns = clock_steady_ns();
+    while (stored->position < end) {
+        uint64_t through = stored->position + EVENTS_BETWEEN_CLOCK_READS;
+        if (log_reader_fold_briefly(&client->reader, &client->session,
+                                    through < end ? through : end,
+                                    &client->live.read_error) != PLAYLOG_OK)
+            return;
+        if (stored->position < through && !log_reader_has_more(&client->reader)) return;
+        if (clock_steady_ns() - start_ns > budget.ns) return;
+    }
+}
+
+static playlog_result fold_and_deliver(playlog_client *client, struct fold_budget budget)
+{
+    struct live *live = &client->live;
+    read_clock(client);
+    live->read_error.result = PLAYLOG_OK;
+    submit_failures(client);
+    if (live->failures.write.result != PLAYLOG_OK) return fail_no_memory(&live->read_error);
+
+    fold_log(client, budget);
+    session_deliver(&client->session);
+    maintenance_consider(&live->maintenance, client->session.stored.position);
+    if (session_has_delivery(&client->session)) return fail_no_memory(&live->read_error);
+    if (live->read_error.result != PLAYLOG_OK) client_report_problem(client, &live->read_error);
+    return live->read_error.result;
+}
+
+static void check_timers(playlog_client *client)
+{
+    struct session *session = &client->session;
+    read_clock(client);
+    playlog_ticks waited = session->now - client->stats_since;
+    bool writes_stats =
+        session->unwritten_stats.count > 0 && (waited >= STAT_INTERVAL || waited < 0);
+    bool is_new_day = session->has_seasons && day_of(session->now) != session->today;
+    if (!writes_stats && !is_new_day) return;
+    struct input timer = {.event = {.type = EVENT_timer, .timer = {session->turn, writes_stats}}};
+    if (session_submit(session, &timer).result != PLAYLOG_OK || !writes_stats) return;
+    session_write_stats(session);
+    client->stats_since = session->now;
+}
+
+static void sign_in_automatically(playlog_client *client)
+{
+    struct roster *chosen = &client->live.auto_sign_in;
+    for (uint32_t i = 0; i < chosen->count; i++)
+        client_sign_in(client, PLAYLOG_ANY_PLAYER, chosen->profiles[i].gamertag, true, NULL);
+    chosen->count = 0;
+}
+
+static void wake_writer(struct live *live)
+{
+    if (live->must_wake_writer) log_writer_wake(live->writer);
+    live->must_wake_writer = false;
+}
+
+static void update(playlog_client *client)
+{
+    if (client->session.update == 1) sign_in_automatically(client);
+    if (session_has_timers(&client->session)) check_timers(client);
+    if (client->host_has_input) overlay_update(client);
+    if (has_work(client)) fold_and_deliver(client, update_budget);
+    if (client->online) online_update(client->online);
+    if (client_has_due(client)) client_run_callbacks(client);
+    wake_writer(&client->live);
+}
+
+static playlog_result wait_for_inputs(playlog_client *client)
+{
+    struct live *live = &client->live;
+    log_writer_retry_read(live->writer);
+    if (has_work(client)) {
+        /* The next commit goes to the disk while this one is folded. */
+        if (log_writer_has_results(live->writer)) wake_writer(live);
+    } else if (client->online && session_in_flight(&client->session) == 0) {
+        online_wait(client->online);
+    } else {
+        log_writer_wait(live->writer);
+        live->must_wake_writer = false;
+    }
+    playlog_result result = fold_and_deliver(client, wait_budget);
+    online_update(client->online);
+    if (result == PLAYLOG_OK) return PLAYLOG_OK;
+    client->error = live->read_error;
+    return client->error.result;
+}
+
+static playlog_result deliver(playlog_client *client)
+{
+    return session_deliver(&client->session);
+}
+
+static playlog_result record_data(playlog_client *client, const struct event *event, void *data)
+{
+    (void)data;
+    struct live *live = &client->live;
+    if (live->is_data_tape_full || !client->info.is_saving) return PLAYLOG_OK;
+    playlog_error error = {0};
+    if (live->data_count == 0)
+        tape_create(&live->data_tape, TAPE_DATA, client->locations.store.text, &client->session.id,
+                    live->tape.budget, &error);
+    if (tape_record(&live->data_tape, ++live->data_count, event, NULL)) return PLAYLOG_OK;
+
+    live->is_data_tape_full = true;
+    if (error.result == PLAYLOG_OK)
+        error_format(&error, PLAYLOG_LIMIT_EXCEEDED,
+                     "the game's own data has filled the tape budget or the disk, and a replay of "
+                     "this session will end here");
+    client_announce_problem(client, &error);
+    return PLAYLOG_OK;
+}
+
+static void finish(playlog_client *client)
+{
+    while (online_awaits_answers(client->online) && wait_for_inputs(client) == PLAYLOG_OK)
+        continue;
+    online_give_up(client->online);
+    read_clock(client);
+    deliver(client);
+}
+
+static playlog_result close_store(playlog_client *client, bool has_ended)
+{
+    struct live *live = &client->live;
+    playlog_error error;
+    playlog_result written = live->writer ? log_writer_close(live->writer, &error) : PLAYLOG_OK;
+    bool lost_events =
+        client->session.failed_through > 0 || live->failures.write.result != PLAYLOG_OK;
+    tape_close(&live->tape, has_ended && (written != PLAYLOG_OK || lost_events));
+    tape_close(&live->data_tape, true);
+    bool is_sound = has_ended && written == PLAYLOG_OK && live->read_error.result == PLAYLOG_OK;
+    maintenance_finish(&live->maintenance, is_sound ? &client->session.stored : NULL);
+    return written;
+}
+
+const struct driver live_driver = {read_clock, record,      update, check_timers, wait_for_inputs,
+                                   deliver,    record_data, finish, close_store};
+
+static void read_clock_for_online(void *client)
+{
+    read_clock(client);
+}
+
+static void report_online_problem(void *client, const playlog_error *problem)
+{
+    client_report_problem(client, problem);
+}
+
+struct online_setup live_online_setup(playlog_client *client)
+{
+    return (struct online_setup){
+        .session = &client->session,
+        .packets = &client->packets.queues,
+        .info = &client->info,
+        .context = client,
+        .read_clock = read_clock_for_online,
+        .report_problem = report_online_problem,
+        .is_log_unread = is_log_unread,
+    };
+}

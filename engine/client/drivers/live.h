@@ -1,0 +1,35 @@
+/* The driver of a game that is really being played. */
+#ifndef ENGINE_CLIENT_DRIVERS_LIVE_H
+#define ENGINE_CLIENT_DRIVERS_LIVE_H
+
+#include "engine/client/drivers/driver.h"
+#include "engine/history/maintenance.h"
+#include "engine/online/online.h"
+#include "io/log/files/tape.h"
+#include "io/log/writer.h"
+
+struct live {
+    playlog_ticks (*clock)(void *user); /* It is NULL for the system's clock. */
+    void *clock_user;
+    struct log_writer *writer;
+    bool must_wake_writer;        /* The writer has urgent events that it has not been woken for. */
+    struct log_failures failures; /* These were taken from the writer, and are not yet recorded. */
+    playlog_error read_error;     /* It is PLAYLOG_OK unless the latest read of the log failed. */
+    uint64_t base;                /* The session started from this position. */
+    struct tape tape;
+    struct tape data_tape;
+    uint64_t data_count;
+    bool is_data_tape_full;
+    struct maintenance maintenance;
+    struct roster auto_sign_in; /* The first update signs these in. */
+};
+
+extern const struct driver live_driver;
+
+/* Starts the log writer, and has the client's reader take the batches that it brings back. */
+playlog_result live_open_writer(playlog_client *client);
+
+/* Returns what the online engine needs of this client. */
+struct online_setup live_online_setup(playlog_client *client);
+
+#endif

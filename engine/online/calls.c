@@ -1,0 +1,102 @@
+/* The calls that take one request: its arguments, and what follows from its response. */
+#include "engine/online/state.h"
+
+static void handle_call(struct online *online, struct pending_request *request,
+                        const struct response *response)
+{
+    const struct service_call_info *info = &service_calls[request->kind];
+    playlog_result outcome = answer_decode(online, request, response);
+    if (outcome == PLAYLOG_OK && info->expedites)
+        list_expedite(online, request->seat, *info->expedites);
+    if (outcome == PLAYLOG_OK && request->kind == CALL_SET_STATUS)
+        account_keep_status(online, request->seat, response->result);
+    if (outcome == PLAYLOG_OK && info->rereads)
+        list_reread(online, request, *info->rereads);
+    else
+        answer_request(online, request, response, outcome);
+}
+
+static void send_call(struct online *online, uint32_t seat, enum service_call kind)
+{
+    struct pending_request request = {handle_call, seat, kind, .call = online->session->sequence};
+    request_send(online, request, service_calls[kind].operation);
+}
+
+void online_call(struct online *online, uint32_t seat, enum service_call kind,
+                 const char *const *pairs)
+{
+    if (!online) return;
+    struct json_writer *json = request_arguments(online);
+    for (; pairs[0]; pairs += 2)
+        json_put_text(json_key(json, pairs[0]), pairs[1]);
+    send_call(online, seat, kind);
+}
+
+void online_send_message(struct online *online, uint32_t seat, const char *const *gamertags,
+                         uint32_t count, const char *text)
+{
+    if (!online) return;
+    struct json_writer *json = request_arguments(online);
+    json_begin_array(json_key(json, "gamertags"));
+    for (uint32_t i = 0; i < count; i++)
+        json_put_text(json, gamertags[i]);
+    json_end_array(json);
+    json_put_text(json_key(json, "text"), text);
+    send_call(online, seat, CALL_SEND_MESSAGE);
+}
+
+static void put_listed_gamers(struct json_writer *json, const struct session *session,
+                              const playlog_query *query)
+{
+    json_begin_array(json_key(json, "gamers"));
+    for (uint32_t i = 0; i < query->gamertag_count; i++)
+        json_put_text(json, query->gamertags[i]);
+    for (uint32_t player = 0;
+         query->scope == PLAYLOG_SCOPE_SIGNED_IN && player < PLAYLOG_PLAYERS_MAX; player++) {
+        const struct seat *seat = session_seat(session, session->players[player]);
+        if (seat_is_account(seat)) json_put_text(json, seat->gamertag);
+    }
+    json_end_array(json);
+}
+
+void online_read_board(struct online *online, uint32_t seat, enum service_call kind,
+                       const playlog_query *query)
+{
+    if (!online) return;
+    struct json_writer *json = request_arguments(online);
+    json_put_text(json_key(json, "key"), query->board);
+    json_put_int(json_key(json, "mode"), query->mode);
+    json_put_uint(json_key(json, "start"), query->start);
+    json_put_uint(json_key(json, "size"), query->page_size);
+    if (query->around) json_put_text(json_key(json, "pivot"), query->around);
+    if (query->scope != PLAYLOG_SCOPE_EVERYONE) put_listed_gamers(json, online->session, query);
+    send_call(online, seat, kind);
+}
+
+static void handle_picture(struct online *online, struct pending_request *request,
+                           const struct response *response)
+{
+    struct answer_event answer = {request->seat, CALL_GET_PICTURE, request->call,
+                                  outcome_of(response), .code = response->code};
+    online->picture = buffer_span(&response->bytes);
+    answer_submit(online, answer, NULL);
+    online->picture = (struct span){0};
+}
+
+void online_fetch_picture(struct online *online, uint32_t seat, struct span hash)
+{
+    if (!online) return;
+    request_fetch(online,
+                  (struct pending_request){handle_picture, seat, .call = online->session->sequence},
+                  hash);
+}
+
+struct span online_picture(const struct online *online)
+{
+    /* A replay has no server, and gets a grey pixel. */
+    static const char grey_pixel[] =
+        "\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\1\0\0\0\1\x08\0\0\0\0\x3a\x7e\x9b\x55"
+        "\0\0\0\nIDAT\x78\x9c\x63\x68\0\0\0\x82\0\x81\x77\xcd\x72\xb6"
+        "\0\0\0\0IEND\xae\x42\x60\x82";
+    return online ? online->picture : (struct span){grey_pixel, sizeof grey_pixel - 1};
+}

@@ -1,0 +1,84 @@
+/* Requests that have been sent and await their responses. */
+#ifndef ENGINE_ONLINE_REQUESTS_H
+#define ENGINE_ONLINE_REQUESTS_H
+
+#include "engine/online/decode.h"
+#include "io/json/writer.h"
+#include "io/net/connection.h"
+
+struct online;
+struct pending_request;
+
+/* Runs once for each request. If no response came, `response` holds only a failure. */
+typedef void response_handler(struct online *online, struct pending_request *request,
+                              const struct response *response);
+
+struct pending_request {
+    response_handler *handle; /* It is NULL if the response does not matter. */
+    uint32_t seat;
+    enum service_call kind;
+    uint64_t call;       /* The call with this sequence number waits for the answer; or 0. */
+    struct decoded rows; /* They add up over the pages of one answer. */
+    /* The handler says which of these is in use. */
+    union {
+        struct {
+            enum service_call called; /* The call is of this kind: the list's own, or a change. */
+            uint64_t first_tag;
+            uint64_t outbox_changes; /* The outbox had changed so often when the read began. */
+        } list;
+        int32_t wanted_player;
+        uint32_t page_start;
+        struct {
+            uint64_t serial;
+            enum match_step step;
+        } match;
+        struct {
+            void *owner;
+            uint32_t index;
+        } guide;
+    };
+
+    uint64_t tag;          /* request_add sets it. */
+    playlog_result unsent; /* It could not be sent, and fails with this at the next update. */
+};
+
+struct pending_requests {
+    ARRAY(struct pending_request) all;
+    uint64_t last_tag;
+    bool has_unsent;
+    struct buffer arguments;
+    struct json_writer json;
+    playlog_error last_failure;
+};
+
+/* Starts the arguments of the next request, as an open object. */
+struct json_writer *request_arguments(struct online *online);
+
+/* These send a request with those arguments. They return false if its handler will never run. */
+bool request_send(struct online *online, struct pending_request request,
+                  enum operation_id operation);
+bool request_send_as(struct online *online, struct pending_request request,
+                     struct connection_request sent);
+
+/* Does the same for the file with this hash. */
+bool request_fetch(struct online *online, struct pending_request request, struct span hash);
+
+/* Adds a request without sending it. The pointer lasts until the next, and is NULL without memory.
+ */
+struct pending_request *request_add(struct online *online, struct pending_request request);
+
+/* Has a request that was added, or NULL, fail with this result at the next update. */
+void request_withhold(struct online *online, struct pending_request *request,
+                      playlog_result failure);
+
+/* Runs the handler of the request that a response answers. Returns false if there is none. */
+bool requests_handle(struct online *online, const struct response *response);
+
+/* These fail the requests that could not be sent, and those that a call still waits for. */
+void requests_fail_unsent(struct online *online);
+void requests_fail_awaited(struct online *online);
+
+/* Returns the result code that a response means to a caller. */
+playlog_result outcome_of(const struct response *response);
+
+#endif
