@@ -1,10 +1,12 @@
-test_sources += files('commands_test.c', 'library_test.c', 'reference_test.c', 'shell.c')
+test_sources += files('commands_test.c', 'library_test.c', 'reference_test.c', 'shell.c',
+  'structure_test.c')
 
 test_arguments += [
   '-DPROJECT_VERSION="@0@"'.format(meson.project_version()),
   '-DC_COMPILER="@0@"'.format(compiler.cmd_array()[-1]),
   '-DSHARED_LIBRARY="@0@"'.format(shared.full_path()),
   '-DSTATIC_LIBRARY="@0@"'.format(static.full_path()),
+  '-DIMPURE_LIBRARY="@0@"'.format(impure.full_path()),
 ]
 test_depends += [shared, static]
 if sdl2.found()
