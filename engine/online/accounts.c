@@ -14,7 +14,7 @@ void account_free(struct account_state *account)
     *account = (struct account_state){0};
 }
 
-static void handle_defaults(struct online *online, struct pending_request *request,
+static void handle_defaults(struct online *online, struct online_request *request,
                             const struct response *response)
 {
     const struct json *defaults = json_member(response->result, "gameDefaults");
@@ -39,11 +39,11 @@ static void read_defaults(struct online *online, struct account_state *account)
 {
     if (account->has_defaults || account->is_reading_defaults) return;
     request_arguments(online);
-    struct pending_request request = {handle_defaults, .seat = account->seat};
+    struct online_request request = {handle_defaults, .seat = account->seat};
     account->is_reading_defaults = request_send(online, request, OP_profile_game_defaults);
 }
 
-static void handle_defaults_saved(struct online *online, struct pending_request *request,
+static void handle_defaults_saved(struct online *online, struct online_request *request,
                                   const struct response *response)
 {
     (void)request;
@@ -58,7 +58,7 @@ void online_send_defaults(struct online *online, uint32_t seat)
 {
     const struct account_state *account = online_account(online, seat);
     if (!account) return;
-    struct pending_request request = {handle_defaults_saved, .seat = seat};
+    struct online_request request = {handle_defaults_saved, .seat = seat};
     /* The server replaces them as a whole, so sending them unread would wipe the others. */
     if (!account->has_defaults) {
         request_withhold(online, request_add(online, request), PLAYLOG_NETWORK);
@@ -160,7 +160,7 @@ static playlog_result seat_account(struct online *online, const struct response 
     return PLAYLOG_OK;
 }
 
-static void handle_sign_in(struct online *online, struct pending_request *request,
+static void handle_sign_in(struct online *online, struct online_request *request,
                            const struct response *response)
 {
     struct answer_event answer = {0, CALL_SIGN_IN, request->call, outcome_of(response),
@@ -190,9 +190,9 @@ void online_sign_in(struct online *online, int32_t player, struct span username,
                     struct span password)
 {
     if (!online) return;
-    struct pending_request *request = request_add(
-        online, (struct pending_request){handle_sign_in, .call = online->session->sequence,
-                                         .wanted_player = player});
+    struct online_request *request = request_add(
+        online, (struct online_request){handle_sign_in, .call = online->session->sequence,
+                                        .wanted_player = player});
     uint32_t kept_player = player < 0 ? next_free_player(online->session) : (uint32_t)player;
     if (online->is_scripted) kept_player = PLAYER_NOT_KEPT;
     if (request &&

@@ -50,7 +50,7 @@ static playlog_result submit_rows(struct online *online, const struct call_state
     return end_run(online, &run);
 }
 
-static void answer_late(struct online *online, struct pending_request *request,
+static void answer_late(struct online *online, struct online_request *request,
                         const struct response *response)
 {
     answer_request(online, request, response, outcome_of(response));
@@ -80,14 +80,14 @@ void answer_submit(struct online *online, struct answer_event answer, const stru
         known->has_rows = !known->rows.failed;
     }
     /* A call whose answer could not be recorded must still complete. */
-    struct pending_request late = {answer_late, answer.seat, kind, .call = answer.call};
+    struct online_request late = {answer_late, answer.seat, kind, .call = answer.call};
     if (result != PLAYLOG_OK && answer.call != 0)
         request_withhold(online, request_add(online, late),
                          account || answer.seat == 0 ? PLAYLOG_NO_MEMORY : PLAYLOG_SIGNED_OUT);
     session_deliver(online->session);
 }
 
-void answer_request(struct online *online, const struct pending_request *request,
+void answer_request(struct online *online, const struct online_request *request,
                     const struct response *response, playlog_result outcome)
 {
     struct answer_event answer = {request->seat, request->kind, request->call, outcome,
@@ -95,7 +95,7 @@ void answer_request(struct online *online, const struct pending_request *request
     answer_submit(online, answer, outcome == PLAYLOG_OK ? &request->rows : NULL);
 }
 
-playlog_result answer_decode(struct online *online, struct pending_request *request,
+playlog_result answer_decode(struct online *online, struct online_request *request,
                              const struct response *response)
 {
     struct decoded *rows = &request->rows;

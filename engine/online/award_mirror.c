@@ -4,7 +4,7 @@
  */
 #include "engine/online/state.h"
 
-static void mirror_award(struct online *online, const struct pending_request *listing,
+static void mirror_award(struct online *online, const struct online_request *listing,
                          const struct achievement_row_event *row)
 {
     const struct state *stored = &online->session->stored;
@@ -30,7 +30,7 @@ static void mirror_award(struct online *online, const struct pending_request *li
         online, &(struct input){award ? revocation : copy, seat_name(online->session, seat)});
 }
 
-void mirror_awards(struct online *online, const struct pending_request *listing)
+void mirror_awards(struct online *online, const struct online_request *listing)
 {
     struct event row;
     for (struct decoder rows = remote_rows(online->session, listing->seat, CALL_GET_ACHIEVEMENTS);

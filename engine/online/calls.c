@@ -1,7 +1,7 @@
 /* The calls that take one request: its arguments, and what follows from its response. */
 #include "engine/online/state.h"
 
-static void handle_call(struct online *online, struct pending_request *request,
+static void handle_call(struct online *online, struct online_request *request,
                         const struct response *response)
 {
     const struct service_call_info *info = &service_calls[request->kind];
@@ -18,7 +18,7 @@ static void handle_call(struct online *online, struct pending_request *request,
 
 static void send_call(struct online *online, uint32_t seat, enum service_call kind)
 {
-    struct pending_request request = {handle_call, seat, kind, .call = online->session->sequence};
+    struct online_request request = {handle_call, seat, kind, .call = online->session->sequence};
     request_send(online, request, service_calls[kind].operation);
 }
 
@@ -73,7 +73,7 @@ void online_read_board(struct online *online, uint32_t seat, enum service_call k
     send_call(online, seat, kind);
 }
 
-static void handle_picture(struct online *online, struct pending_request *request,
+static void handle_picture(struct online *online, struct online_request *request,
                            const struct response *response)
 {
     struct answer_event answer = {request->seat, CALL_GET_PICTURE, request->call,
@@ -87,7 +87,7 @@ void online_fetch_picture(struct online *online, uint32_t seat, struct span hash
 {
     if (!online) return;
     request_fetch(online,
-                  (struct pending_request){handle_picture, seat, .call = online->session->sequence},
+                  (struct online_request){handle_picture, seat, .call = online->session->sequence},
                   hash);
 }
 

@@ -7,7 +7,7 @@
 
 static response_handler handle_list;
 
-static bool request_page(struct online *online, struct pending_request request)
+static bool request_page(struct online *online, struct online_request request)
 {
     const struct service_call_info *info = &service_calls[request.kind];
     struct json_writer *json = request_arguments(online);
@@ -24,7 +24,7 @@ static bool request_page(struct online *online, struct pending_request request)
 static void read_list(struct online *online, uint32_t seat, enum service_call list,
                       enum service_call called, uint64_t call)
 {
-    struct pending_request request = {handle_list, seat, list, .call = call};
+    struct online_request request = {handle_list, seat, list, .call = call};
     request.list.called = called;
     request.list.first_tag = online->requests.last_tag + 1;
     request.list.outbox_changes = online->session->stored.outbox.changes;
@@ -37,8 +37,7 @@ void online_read_list(struct online *online, uint32_t seat, enum service_call li
     if (online) read_list(online, seat, list, list, online->session->sequence);
 }
 
-void list_reread(struct online *online, const struct pending_request *change,
-                 enum service_call list)
+void list_reread(struct online *online, const struct online_request *change, enum service_call list)
 {
     read_list(online, change->seat, list, change->kind, change->call);
 }
@@ -64,7 +63,7 @@ static void reschedule(struct online *online, struct account_state *account, enu
     state->is_reading = false;
 }
 
-static void handle_list(struct online *online, struct pending_request *request,
+static void handle_list(struct online *online, struct online_request *request,
                         const struct response *response)
 {
     enum service_call list = request->kind;
@@ -127,7 +126,7 @@ void lists_resume(struct online *online, struct account_state *account)
     account->presence.resumes_ns = 0;
 }
 
-static void handle_presence(struct online *online, struct pending_request *request,
+static void handle_presence(struct online *online, struct online_request *request,
                             const struct response *response)
 {
     struct account_state *account = online_account(online, request->seat);
@@ -156,7 +155,7 @@ static void publish_presence(struct online *online, struct account_state *accoun
     struct json_writer *json = request_arguments(online);
     json_put_int(json_key(json, "mode"), mode);
     json_put_text(json_key(json, "text"), text);
-    if (!request_send(online, (struct pending_request){handle_presence, .seat = account->seat},
+    if (!request_send(online, (struct online_request){handle_presence, .seat = account->seat},
                       OP_presence_set))
         return;
     account->presence.mode = mode;

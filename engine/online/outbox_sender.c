@@ -84,7 +84,7 @@ static bool is_final(const struct response *response)
 }
 
 /* Returns false if the account has signed out, or another process has finished the entry. */
-static bool resume(struct online *online, const struct pending_request *request, struct sending *it)
+static bool resume(struct online *online, const struct online_request *request, struct sending *it)
 {
     struct account_state *account = online_account(online, request->seat);
     if (!account) return false;
@@ -102,7 +102,7 @@ static void send_step(const struct sending *it, enum outbox_step step, response_
                    session_id_hex(&attempt->session).text, attempt->sequence, step,
                    step == STEP_COMMIT ? attempt->commits : attempt->number);
     sent.id = span_of(id);
-    struct pending_request request = {handle, .seat = it->account->seat};
+    struct online_request request = {handle, .seat = it->account->seat};
     it->sender->is_sending = request_send_as(it->online, request, sent);
 }
 
@@ -163,7 +163,7 @@ static void retry_later(const struct sending *it, const struct response *respons
     back_off(it);
 }
 
-static void handle_award(struct online *online, struct pending_request *request,
+static void handle_award(struct online *online, struct online_request *request,
                          const struct response *response)
 {
     struct sending it;
@@ -178,11 +178,11 @@ static void handle_award(struct online *online, struct pending_request *request,
 static void abort_epoch(const struct sending *it)
 {
     json_put_text(json_key(request_arguments(it->online), "gameplay"), it->sender->epoch.text);
-    request_send(it->online, (struct pending_request){.seat = it->account->seat},
+    request_send(it->online, (struct online_request){.seat = it->account->seat},
                  OP_leaderboards_game_abort);
 }
 
-static void handle_limit_probe(struct online *online, struct pending_request *request,
+static void handle_limit_probe(struct online *online, struct online_request *request,
                                const struct response *response)
 {
     struct sending it;
@@ -214,7 +214,7 @@ static void move_to_next_epoch(const struct sending *it)
     it->sender->attempt.commits++;
 }
 
-static void handle_commit(struct online *online, struct pending_request *request,
+static void handle_commit(struct online *online, struct online_request *request,
                           const struct response *response)
 {
     struct sending it;
@@ -258,7 +258,7 @@ static void send_commit(const struct sending *it)
     send_step(it, STEP_COMMIT, handle_commit, sent);
 }
 
-static void handle_epoch(struct online *online, struct pending_request *request,
+static void handle_epoch(struct online *online, struct online_request *request,
                          const struct response *response)
 {
     struct sending it;

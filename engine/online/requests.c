@@ -2,7 +2,7 @@
 
 struct json_writer *request_arguments(struct online *online)
 {
-    struct pending_requests *requests = &online->requests;
+    struct online_requests *requests = &online->requests;
     buffer_rewind(&requests->arguments, 0);
     requests->json = json_writer_of(&requests->arguments, JSON_COMPACT);
     json_begin_object(&requests->json);
@@ -15,28 +15,27 @@ bool online_reserve(struct online *online)
     return !online || array_reserve(&online->requests.all, 3);
 }
 
-struct pending_request *request_add(struct online *online, struct pending_request request)
+struct online_request *request_add(struct online *online, struct online_request request)
 {
-    struct pending_requests *requests = &online->requests;
+    struct online_requests *requests = &online->requests;
     if (!array_reserve(&requests->all, 1)) return NULL;
     request.tag = ++requests->last_tag;
     array_push(&requests->all, request);
     return &requests->all.items[requests->all.count - 1];
 }
 
-void request_withhold(struct online *online, struct pending_request *request,
-                      playlog_result failure)
+void request_withhold(struct online *online, struct online_request *request, playlog_result failure)
 {
     if (!request) return;
     request->unsent = failure;
     online->requests.has_unsent = true;
 }
 
-bool request_send_as(struct online *online, struct pending_request request,
+bool request_send_as(struct online *online, struct online_request request,
                      struct connection_request sent)
 {
-    struct pending_requests *requests = &online->requests;
-    struct pending_request *added = request_add(online, request);
+    struct online_requests *requests = &online->requests;
+    struct online_request *added = request_add(online, request);
     if (!added) return false;
     const struct account_state *account = online_account(online, request.seat);
     json_end_object(&requests->json);
@@ -48,15 +47,14 @@ bool request_send_as(struct online *online, struct pending_request request,
     return true;
 }
 
-bool request_send(struct online *online, struct pending_request request,
-                  enum operation_id operation)
+bool request_send(struct online *online, struct online_request request, enum operation_id operation)
 {
     return request_send_as(online, request, (struct connection_request){.operation = operation});
 }
 
-bool request_fetch(struct online *online, struct pending_request request, struct span hash)
+bool request_fetch(struct online *online, struct online_request request, struct span hash)
 {
-    struct pending_request *added = request_add(online, request);
+    struct online_request *added = request_add(online, request);
     account_handle account = online_account(online, request.seat)->handle;
     if (added && !connection_fetch(online->connection, added->tag, account, hash))
         request_withhold(online, added, PLAYLOG_NO_MEMORY);
@@ -66,9 +64,9 @@ bool request_fetch(struct online *online, struct pending_request request, struct
 /* The request leaves the table first, so that its handler may send others. */
 static void finish(struct online *online, uint32_t place, const struct response *response)
 {
-    struct pending_requests *requests = &online->requests;
-    struct pending_request *items = requests->all.items;
-    struct pending_request request = items[place];
+    struct online_requests *requests = &online->requests;
+    struct online_request *items = requests->all.items;
+    struct online_request request = items[place];
     memmove(&items[place], &items[place + 1], (--requests->all.count - place) * sizeof *items);
     if (response->failure.result != PLAYLOG_OK) requests->last_failure = response->failure;
     if (request.handle) request.handle(online, &request, response);
@@ -87,12 +85,12 @@ bool requests_handle(struct online *online, const struct response *response)
 }
 
 /* Returns the cause if the request is to fail, and otherwise PLAYLOG_OK. */
-typedef playlog_result request_filter(const struct pending_request *request, playlog_error *cause);
+typedef playlog_result request_filter(const struct online_request *request, playlog_error *cause);
 
 /* Requests that the handlers add meanwhile are left alone. */
 static void fail_each(struct online *online, request_filter *filter)
 {
-    struct pending_requests *requests = &online->requests;
+    struct online_requests *requests = &online->requests;
     uint64_t last = requests->last_tag;
     for (uint32_t place = 0;
          place < requests->all.count && requests->all.items[place].tag <= last;) {
@@ -104,7 +102,7 @@ static void fail_each(struct online *online, request_filter *filter)
     }
 }
 
-static playlog_result why_unsent(const struct pending_request *request, playlog_error *cause)
+static playlog_result why_unsent(const struct online_request *request, playlog_error *cause)
 {
     if (request->unsent == PLAYLOG_OK) return PLAYLOG_OK;
     if (request->unsent == PLAYLOG_NO_MEMORY) return fail_no_memory(cause);
@@ -119,7 +117,7 @@ void requests_fail_unsent(struct online *online)
     fail_each(online, why_unsent);
 }
 
-static playlog_result why_abandoned(const struct pending_request *request, playlog_error *cause)
+static playlog_result why_abandoned(const struct online_request *request, playlog_error *cause)
 {
     if (request->call == 0) return PLAYLOG_OK;
     return fail(cause, PLAYLOG_NETWORK, "the client was closed before the server had answered");

@@ -7,13 +7,13 @@
 #include "io/net/connection.h"
 
 struct online;
-struct pending_request;
+struct online_request;
 
 /* Runs once for each request. If no response came, `response` holds only a failure. */
-typedef void response_handler(struct online *online, struct pending_request *request,
+typedef void response_handler(struct online *online, struct online_request *request,
                               const struct response *response);
 
-struct pending_request {
+struct online_request {
     response_handler *handle; /* It is NULL if the response does not matter. */
     uint32_t seat;
     enum service_call kind;
@@ -42,8 +42,8 @@ struct pending_request {
     playlog_result unsent; /* It could not be sent, and fails with this at the next update. */
 };
 
-struct pending_requests {
-    ARRAY(struct pending_request) all;
+struct online_requests {
+    ARRAY(struct online_request) all;
     uint64_t last_tag;
     bool has_unsent;
     struct buffer arguments;
@@ -55,20 +55,20 @@ struct pending_requests {
 struct json_writer *request_arguments(struct online *online);
 
 /* These send a request with those arguments. They return false if its handler will never run. */
-bool request_send(struct online *online, struct pending_request request,
+bool request_send(struct online *online, struct online_request request,
                   enum operation_id operation);
-bool request_send_as(struct online *online, struct pending_request request,
+bool request_send_as(struct online *online, struct online_request request,
                      struct connection_request sent);
 
 /* Does the same for the file with this hash. */
-bool request_fetch(struct online *online, struct pending_request request, struct span hash);
+bool request_fetch(struct online *online, struct online_request request, struct span hash);
 
 /* Adds a request without sending it. The pointer lasts until the next, and is NULL without memory.
  */
-struct pending_request *request_add(struct online *online, struct pending_request request);
+struct online_request *request_add(struct online *online, struct online_request request);
 
 /* Has a request that was added, or NULL, fail with this result at the next update. */
-void request_withhold(struct online *online, struct pending_request *request,
+void request_withhold(struct online *online, struct online_request *request,
                       playlog_result failure);
 
 /* Runs the handler of the request that a response answers. Returns false if there is none. */

@@ -63,7 +63,7 @@ struct online {
     bool is_scripted;    /* See online_serve_script. */
     struct account_state accounts[PLAYLOG_PLAYERS_MAX];
     struct match_client match;
-    struct pending_requests requests;
+    struct online_requests requests;
     int64_t now_ns;
     int64_t next_poll_ns;
     uint64_t polled_sequence;    /* The session was at this event at the last poll. */
@@ -109,11 +109,11 @@ static inline bool online_is_due(struct online *online, int64_t ns)
 void answer_submit(struct online *online, struct answer_event answer, const struct decoded *rows);
 
 /* Does that for a request's call. Its rows count only if the outcome is PLAYLOG_OK. */
-void answer_request(struct online *online, const struct pending_request *request,
+void answer_request(struct online *online, const struct online_request *request,
                     const struct response *response, playlog_result outcome);
 
 /* Decodes a response into the request's rows, and returns what it means to the caller. */
-playlog_result answer_decode(struct online *online, struct pending_request *request,
+playlog_result answer_decode(struct online *online, struct online_request *request,
                              const struct response *response);
 
 /* accounts.c */
@@ -143,7 +143,7 @@ void lists_expedite_topics(struct online *online, uint32_t seat, uint32_t topics
 void lists_resume(struct online *online, struct account_state *account);
 
 /* Reads the list that a request has changed, and then answers that request's call. */
-void list_reread(struct online *online, const struct pending_request *change,
+void list_reread(struct online *online, const struct online_request *change,
                  enum service_call list);
 
 /* outbox_sender.c */
@@ -160,6 +160,6 @@ void outbox_sender_unlock(struct outbox_sender *sender);
 /* award_mirror.c */
 
 /* Makes the store's awards of an account those that the server has just listed. */
-void mirror_awards(struct online *online, const struct pending_request *listing);
+void mirror_awards(struct online *online, const struct online_request *listing);
 
 #endif

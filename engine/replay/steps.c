@@ -16,7 +16,7 @@ void steps_free(struct steps *steps)
     buffer_free(&steps->inputs);
 }
 
-struct splitter {
+struct step_reader {
     struct steps *steps;
     playlog_error *error;
     struct recording recording;
@@ -26,55 +26,55 @@ struct splitter {
     uint64_t others_taken; /* a position */
 };
 
-static playlog_result add_step(struct splitter *splitter, struct step step,
+static playlog_result add_step(struct step_reader *reader, struct step step,
                                const struct input *input)
 {
-    struct steps *steps = splitter->steps;
+    struct steps *steps = reader->steps;
     step.offset = steps->inputs.size;
     put_input(&steps->inputs, input);
     if (steps->inputs.failed || !array_reserve(&steps->all, 1))
-        return fail_no_memory(splitter->error);
+        return fail_no_memory(reader->error);
     array_push(&steps->all, step);
     return PLAYLOG_OK;
 }
 
-static playlog_result fail_rewritten(const struct splitter *splitter)
+static playlog_result fail_rewritten(const struct step_reader *reader)
 {
-    return fail(splitter->error, PLAYLOG_NOT_AVAILABLE,
+    return fail(reader->error, PLAYLOG_NOT_AVAILABLE,
                 "the boards were ranked anew during the session in %s, which takes history that a "
                 "bundle does not have",
-                log_directory(splitter->steps->log));
+                log_directory(reader->steps->log));
 }
 
-static playlog_result add_data_before(struct splitter *splitter, uint64_t sequence)
+static playlog_result add_data_before(struct step_reader *reader, uint64_t sequence)
 {
     for (const struct event_buffer_entry *entry;
-         (entry = event_buffer_seek(&splitter->data, splitter->data_taken + 1));) {
+         (entry = event_buffer_seek(&reader->data, reader->data_taken + 1));) {
         if (entry->event.type != EVENT_game_data || entry->event.game_data.after >= sequence) break;
-        splitter->data_taken = entry->number;
+        reader->data_taken = entry->number;
         struct step step = {.kind = STEP_DATA, .update = entry->event.update};
-        TRY(add_step(splitter, step, &(struct input){.event = entry->event}));
+        TRY(add_step(reader, step, &(struct input){.event = entry->event}));
     }
     return PLAYLOG_OK;
 }
 
-static playlog_result add_others_through(struct splitter *splitter, const struct event *delivery)
+static playlog_result add_others_through(struct step_reader *reader, const struct event *delivery)
 {
-    while (splitter->others_taken < delivery->delivery.through) {
+    while (reader->others_taken < delivery->delivery.through) {
         const struct logged_event *logged = NULL;
-        TRY(walk_next(&splitter->others, &logged, splitter->error));
+        TRY(walk_next(&reader->others, &logged, reader->error));
         if (!logged) break;
-        splitter->others_taken = logged->position;
+        reader->others_taken = logged->position;
         const struct commit *commit = logged->commit;
-        if (session_id_equal(&commit->session, &splitter->steps->session)) continue;
-        if (!event_is_fact(&logged->event) || logged->position <= splitter->steps->base) continue;
+        if (session_id_equal(&commit->session, &reader->steps->session)) continue;
+        if (!event_is_fact(&logged->event) || logged->position <= reader->steps->base) continue;
         if (event_rewrites_history(&logged->event) || commit->is_merged)
-            return fail_rewritten(splitter);
+            return fail_rewritten(reader);
 
         struct step step = {STEP_FOREIGN,     delivery->update, logged->position,
                             logged->sequence, commit->session,  0};
-        struct span gamertag = names_get(&splitter->others.gamers, event_gamer(&logged->event));
-        TRY(add_step(splitter, step, &(struct input){logged->event, gamertag}));
+        struct span gamertag = names_get(&reader->others.gamers, event_gamer(&logged->event));
+        TRY(add_step(reader, step, &(struct input){logged->event, gamertag}));
     }
     return PLAYLOG_OK;
 }
@@ -97,10 +97,10 @@ static enum step_kind kind_of(enum event_type type)
     }
 }
 
-static playlog_result add_own(struct splitter *splitter, const struct recorded *recorded)
+static playlog_result add_own(struct step_reader *reader, const struct recorded *recorded)
 {
     const struct event *event = &recorded->input.event;
-    struct steps *steps = splitter->steps;
+    struct steps *steps = reader->steps;
     /* A fresh run derives its own events, and in memory no write fails. */
     if (event_infos[event->type].origin == ORIGIN_DERIVED || event->type == EVENT_commit_failure)
         return PLAYLOG_OK;
@@ -108,41 +108,41 @@ static playlog_result add_own(struct splitter *splitter, const struct recorded *
         steps->base =
             recorded->position; /* A fresh run starts with the boards in their new order. */
     else if (event_rewrites_history(event))
-        return fail_rewritten(splitter);
-    if (event->type == EVENT_delivery) TRY(add_others_through(splitter, event));
+        return fail_rewritten(reader);
+    if (event->type == EVENT_delivery) TRY(add_others_through(reader, event));
 
     uint64_t position = recorded->position ? recorded->position : LOG_END;
     struct step step = {kind_of(event->type), event->update,  position,
                         recorded->sequence,   steps->session, 0};
-    return add_step(splitter, step, &recorded->input);
+    return add_step(reader, step, &recorded->input);
 }
 
-static playlog_result split(struct splitter *splitter)
+static playlog_result split(struct step_reader *reader)
 {
-    struct steps *steps = splitter->steps;
+    struct steps *steps = reader->steps;
     struct session_summary summary;
-    TRY(sessions_find(steps->log, NULL, &summary, splitter->error));
-    TRY(recording_open(&splitter->recording, steps->log, &summary, splitter->error));
+    TRY(sessions_find(steps->log, NULL, &summary, reader->error));
+    TRY(recording_open(&reader->recording, steps->log, &summary, reader->error));
     steps->session = summary.id;
-    steps->base = splitter->recording.base;
-    splitter->others_taken = steps->base;
-    splitter->data = event_buffer_reader_of(&log_excerpt(steps->log)->tapes[TAPE_DATA]);
-    TRY(walk_start(&splitter->others, steps->log, steps->base, splitter->error));
+    steps->base = reader->recording.base;
+    reader->others_taken = steps->base;
+    reader->data = event_buffer_reader_of(&log_excerpt(steps->log)->tapes[TAPE_DATA]);
+    TRY(walk_start(&reader->others, steps->log, steps->base, reader->error));
     for (;;) {
         struct recorded recorded;
-        TRY(recording_next(&splitter->recording, &recorded, splitter->error));
-        if (recorded.sequence == 0) return add_data_before(splitter, UINT64_MAX);
-        TRY(add_data_before(splitter, recorded.sequence));
-        TRY(add_own(splitter, &recorded));
+        TRY(recording_next(&reader->recording, &recorded, reader->error));
+        if (recorded.sequence == 0) return add_data_before(reader, UINT64_MAX);
+        TRY(add_data_before(reader, recorded.sequence));
+        TRY(add_own(reader, &recorded));
     }
 }
 
 playlog_result steps_read(struct log *bundle, struct steps *steps, playlog_error *error)
 {
     *steps = (struct steps){.log = bundle};
-    struct splitter splitter = {.steps = steps, .error = error};
-    playlog_result result = split(&splitter);
-    recording_free(&splitter.recording);
-    walk_free(&splitter.others);
+    struct step_reader reader = {.steps = steps, .error = error};
+    playlog_result result = split(&reader);
+    recording_free(&reader.recording);
+    walk_free(&reader.others);
     return result;
 }

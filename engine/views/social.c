@@ -4,9 +4,6 @@
 #include "engine/views/block.h"
 #include "engine/views/views.h"
 
-#include <inttypes.h>
-#include <stdio.h>
-
 struct listed {
     const struct session *session;
     uint32_t seat;
@@ -145,11 +142,14 @@ void presence_format(const struct seat *seat, char text[PLAYLOG_PRESENCE_SIZE])
     text[0] = '\0';
     if (seat->presence_mode < 0 || seat->presence_mode >= PLAYLOG_PRESENCE_MODE_COUNT) return;
     const struct presence_wording *wording = &presence_wordings[seat->presence_mode];
-    if (wording->ends_in_value)
-        (void)snprintf(text, PLAYLOG_PRESENCE_SIZE, "%s%" PRId32, wording->text,
-                       seat->presence_value);
-    else
-        memcpy(text, wording->text, strlen(wording->text) + 1);
+    size_t size = strlen(wording->text);
+    memcpy(text, wording->text, size + 1);
+    if (!wording->ends_in_value) return;
+    char value[RATING_TEXT_SIZE];
+    rating_format(&(struct board_definition_event){.format = FORMAT_NUMBER}, seat->presence_value,
+                  value);
+    assert(size + strlen(value) < PLAYLOG_PRESENCE_SIZE);
+    memcpy(text + size, value, strlen(value) + 1);
 }
 
 static void build_profile(struct block *block, const void *context)

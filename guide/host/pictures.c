@@ -58,7 +58,7 @@ static uint32_t number_of(struct pictures *pictures, struct span hash)
     return number;
 }
 
-static void handle_picture(struct online *online, struct pending_request *request,
+static void handle_picture(struct online *online, struct online_request *request,
                            const struct response *response)
 {
     (void)online;
@@ -80,7 +80,7 @@ static struct served_picture picture_of_number(playlog_client *client, uint32_t 
     if (held->png.size > 0 || !may_fetch(client, &held->fetch))
         return (struct served_picture){number, buffer_span(&held->png)};
 
-    struct pending_request request = {handle_picture, seat, .guide = {pictures, number}};
+    struct online_request request = {handle_picture, seat, .guide = {pictures, number}};
     if (request_fetch(client->online, request, names_get(&pictures->hashes, number)))
         begin_fetch(client, &held->fetch);
     return (struct served_picture){0};
@@ -93,7 +93,7 @@ static struct served_picture picture_of_hash(playlog_client *client, uint32_t se
 }
 
 /* A refusal takes the picture away, but an outage leaves it. */
-static void handle_identity(struct online *online, struct pending_request *request,
+static void handle_identity(struct online *online, struct online_request *request,
                             const struct response *response)
 {
     (void)online;
@@ -121,7 +121,7 @@ static uint32_t look_up(playlog_client *client, uint32_t seat, struct span gamer
 
     json_put_text(json_key(request_arguments(client->online), "gamertag"),
                   keyed_index_key(&pictures->gamertags, entry).data);
-    struct pending_request request = {handle_identity, seat, .guide = {pictures, entry}};
+    struct online_request request = {handle_identity, seat, .guide = {pictures, entry}};
     if (request_send(client->online, request, OP_gamer_lookup)) begin_fetch(client, &gamer->fetch);
     return gamer->number;
 }

@@ -294,7 +294,7 @@ void ranking_insert(struct ranking *ranking, const row_array *rows, uint32_t row
 
 /* The way from the root to a row. */
 struct trail {
-    struct step {
+    struct tree_step {
         struct branch *branch;
         uint32_t slot;
     } steps[HEIGHT_MAX]; /* from the leaf's parent up */
@@ -308,7 +308,7 @@ static inline void find_leaf(const struct ranking *ranking, struct row row, stru
     for (uint32_t level = ranking->height; level > 0; level--) {
         struct branch *branch = branch_at(ranking, node);
         uint32_t slot = slot_for(branch, row);
-        trail->steps[level - 1] = (struct step){branch, slot};
+        trail->steps[level - 1] = (struct tree_step){branch, slot};
         node = branch->nodes[slot];
     }
     trail->leaf = leaf_at(ranking, node);
@@ -358,14 +358,14 @@ void ranking_remove(struct ranking *ranking, const row_array *rows, uint32_t row
 {
     struct trail trail;
     find_leaf(ranking, *row_at(rows, row), &trail);
-    struct step last = trail.steps[0];
+    struct tree_step last = trail.steps[0];
     uint32_t left = last.branch->sizes[last.slot] - 1;
     uint32_t slot = slot_in_leaf(trail.leaf, row);
     memmove(&trail.leaf->rows[slot], &trail.leaf->rows[slot + 1], (left - slot) * sizeof(uint32_t));
     ranking->count--;
 
     for (uint32_t level = 1; level <= ranking->height; level++) {
-        struct step step = trail.steps[level - 1];
+        struct tree_step step = trail.steps[level - 1];
         /* An empty tree keeps one leaf, for the next insertion to find. */
         if (--step.branch->sizes[step.slot] == 0 && ranking->count > 0)
             drop_child(ranking, step.branch, level, step.slot);

@@ -12,7 +12,7 @@
 /* This covers a reconnection, and is well within the minute that a Ranked report has. */
 #define HOST_TIMEOUT_NS (15 * SECOND_NS)
 
-playlog_result directory_decode(struct online *online, struct pending_request *request,
+playlog_result directory_decode(struct online *online, struct online_request *request,
                                 const struct response *response, struct match_snapshot *snapshot)
 {
     TRY(outcome_of(response));
@@ -66,7 +66,7 @@ static bool awaits_host(struct online *online, const struct match_snapshot *snap
     return online->now_ns < client->trusts_directory_ns;
 }
 
-static void adopt(struct online *online, const struct pending_request *request,
+static void adopt(struct online *online, const struct online_request *request,
                   const struct match_snapshot *snapshot, bool is_own_change)
 {
     struct match_client *client = &online->match;
@@ -82,7 +82,7 @@ static void adopt(struct online *online, const struct pending_request *request,
 }
 
 /* Returns false for an answer about an earlier match. */
-static bool handle_snapshot(struct online *online, struct pending_request *request,
+static bool handle_snapshot(struct online *online, struct online_request *request,
                             const struct response *response, bool is_own_change,
                             playlog_result *outcome)
 {
@@ -102,7 +102,7 @@ static bool handle_snapshot(struct online *online, struct pending_request *reque
     return true;
 }
 
-static void handle_poll(struct online *online, struct pending_request *request,
+static void handle_poll(struct online *online, struct online_request *request,
                         const struct response *response)
 {
     struct match_client *client = &online->match;
@@ -121,7 +121,7 @@ static void handle_poll(struct online *online, struct pending_request *request,
  * A change that met a conflict or a failure is still requested after the next read, and goes
  * again.
  */
-static void handle_change(struct online *online, struct pending_request *request,
+static void handle_change(struct online *online, struct online_request *request,
                           const struct response *response)
 {
     playlog_result outcome = PLAYLOG_OK;
@@ -139,7 +139,7 @@ static void ask(struct online *online, response_handler *handle, enum match_step
                 struct connection_request sent)
 {
     struct match_client *client = &online->match;
-    struct pending_request request = {handle, client->seat, .match = {client->serial, step}};
+    struct online_request request = {handle, client->seat, .match = {client->serial, step}};
     client->asked_ns = online->now_ns;
     client->is_asking = request_send_as(online, request, sent);
     if (!client->is_asking) online_poll_at(online, online->now_ns + RETRY_NS);

@@ -6,7 +6,7 @@ static void put_kind(struct json_writer *json, bool is_ranked)
     json_put_text(json_key(json, "kind"), is_ranked ? "ranked" : "player");
 }
 
-static bool request_page(struct online *online, struct pending_request request)
+static bool request_page(struct online *online, struct online_request request)
 {
     const struct match_search *search = &online->match.search;
     uint32_t missing = search->max_listings - request.page_start;
@@ -20,7 +20,7 @@ static bool request_page(struct online *online, struct pending_request request)
     return request_send(online, request, OP_sessions_find);
 }
 
-static void handle_page(struct online *online, struct pending_request *request,
+static void handle_page(struct online *online, struct online_request *request,
                         const struct response *response)
 {
     playlog_result outcome = answer_decode(online, request, response);
@@ -33,7 +33,7 @@ static void handle_page(struct online *online, struct pending_request *request,
         answer_request(online, request, response, outcome);
 }
 
-static void handle_entry(struct online *online, struct pending_request *request,
+static void handle_entry(struct online *online, struct online_request *request,
                          const struct response *response)
 {
     struct match_snapshot snapshot = {.revision = 0};
@@ -49,7 +49,7 @@ static void handle_entry(struct online *online, struct pending_request *request,
 }
 
 /* The relay stays up until now, so that the last datagrams go out. */
-static void handle_leave(struct online *online, struct pending_request *request,
+static void handle_leave(struct online *online, struct online_request *request,
                          const struct response *response)
 {
     struct match_client *client = &online->match;
@@ -62,8 +62,8 @@ static void handle_leave(struct online *online, struct pending_request *request,
 static void request_leave(struct online *online)
 {
     struct match_client *client = &online->match;
-    struct pending_request request = {handle_leave, client->membership.seat,
-                                      .match.serial = client->serial};
+    struct online_request request = {handle_leave, client->membership.seat,
+                                     .match.serial = client->serial};
     json_put_text(json_key(request_arguments(online), "session"), client->membership.match.text);
     if (request_send(online, request, OP_sessions_leave))
         client->leaves++;
@@ -114,8 +114,8 @@ void online_request_match(struct online *online, const struct match_request_even
 {
     if (!online) return;
     struct match_client *client = &online->match;
-    struct pending_request request = {handle_entry, it->seat, (enum service_call)it->request,
-                                      .call = online->session->sequence};
+    struct online_request request = {handle_entry, it->seat, (enum service_call)it->request,
+                                     .call = online->session->sequence};
     /* An account can be in only one match, and an earlier leave may not have reached the server. */
     online_leave_match(online);
     if (client->leaves == 0 && online_account(online, client->membership.seat))
@@ -138,7 +138,7 @@ void online_request_match(struct online *online, const struct match_request_even
     request_send_as(online, request, sent);
 }
 
-static void handle_acceptance(struct online *online, struct pending_request *request,
+static void handle_acceptance(struct online *online, struct online_request *request,
                               const struct response *response)
 {
     bool is_signed_in = online_account(online, request->seat) != NULL;
@@ -147,7 +147,7 @@ static void handle_acceptance(struct online *online, struct pending_request *req
 }
 
 /* Asking to join a friend gets an invitation, which is then accepted. */
-static void handle_offer(struct online *online, struct pending_request *request,
+static void handle_offer(struct online *online, struct online_request *request,
                          const struct response *response)
 {
     struct span invitation;
@@ -163,8 +163,8 @@ static void handle_offer(struct online *online, struct pending_request *request,
 void online_ask_to_join(struct online *online, uint32_t seat, const char *gamertag)
 {
     if (!online) return;
-    struct pending_request request = {handle_offer, seat, CALL_JOIN_FRIEND,
-                                      .call = online->session->sequence};
+    struct online_request request = {handle_offer, seat, CALL_JOIN_FRIEND,
+                                     .call = online->session->sequence};
     json_put_text(json_key(request_arguments(online), "gamertag"), gamertag);
     request_send(online, request, OP_invites_join_friend);
 }

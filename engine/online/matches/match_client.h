@@ -87,7 +87,7 @@ void match_client_list_accounts(struct online *online, uint32_t owner, uint32_t 
 /* directory.c */
 
 /* Does as answer_decode for a response that describes a match, and fills in the snapshot. */
-playlog_result directory_decode(struct online *online, struct pending_request *request,
+playlog_result directory_decode(struct online *online, struct online_request *request,
                                 const struct response *response, struct match_snapshot *snapshot);
 
 /* Starts following a match that has just been created or joined. */
