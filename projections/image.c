@@ -160,6 +160,11 @@ enum last_section {
 
 bool image_encode(struct state *state, struct buffer *out)
 {
+    /* This lists every member, so the compiler warns here of a new one. The image may need it. */
+    (void)sizeof((struct state){state->position, state->gamers, state->roster, state->preferences,
+                                state->catalog, state->awards, state->stats, state->boards,
+                                state->outbox, state->service, state->chosen_title, state->erased,
+                                state->merged_through, state->is_reordered});
     assert(!state_needs_history(state));
     put_gamers(out, &state->gamers);
     put_progress(out, state);
