@@ -370,7 +370,7 @@ void simulate_matches(uint64_t seed, uint64_t steps)
     report_value = 1;
     faulty_ranked_starts = 0;
     for (uint32_t i = 0; i < PEOPLE; i++) {
-        machines[i] = (struct machine){.game.machine = i, .person = i};
+        machines[i] = (struct machine){.game.interface.machine = i, .person = i};
         open_machine(&machines[i]);
     }
     for (uint32_t round = 0; round < ROUNDS; round++) {

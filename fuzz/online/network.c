@@ -25,9 +25,17 @@ struct refresh_token {
     char digits[PROTOCOL_SECRET_DIGITS];
 };
 
+/*
+ * The sign-in that a machine has stored for a person. One that a later sign-in or a sign-out has
+ * displaced is not followed, since only running games remember its latest token.
+ */
+struct stored_sign_in {
+    struct refresh_token current;
+    ARRAY(struct refresh_token) replaced;
+};
+
 static ARRAY(struct http_exchange) exchanges;
-/* A game has used each of these, and has received the token that replaces it. */
-static ARRAY(struct refresh_token) replaced_tokens;
+static struct stored_sign_in sign_ins[MACHINES_MAX][PEOPLE];
 static uint64_t fingerprint;
 
 uint64_t network_fingerprint(void)
@@ -105,23 +113,54 @@ static bool contains(const struct buffer *text, const char *part)
     return span_find(buffer_span(text), span_of(part)) != SIZE_MAX;
 }
 
-/* Copies the token of a request that is a refresh, and returns whether it is one. */
-static bool find_refresh_token(const struct buffer *request, struct refresh_token *token)
+/* Copies the refresh token in a request or response, and returns whether there is one. */
+static bool find_refresh_token(const struct buffer *text, struct refresh_token *token)
 {
     struct span opening = span_of("\"refreshToken\":\"");
-    size_t at = span_find(buffer_span(request), opening);
-    if (at != SIZE_MAX) memcpy(token, request->data + at + opening.size, sizeof *token);
-    return at != SIZE_MAX;
+    size_t at = span_find(buffer_span(text), opening);
+    if (at == SIZE_MAX || text->size < at + opening.size + sizeof *token) return false;
+    memcpy(token, text->data + at + opening.size, sizeof *token);
+    return true;
+}
+
+void network_note_sign_out(const struct network_interface *interface, uint32_t person)
+{
+    sign_ins[interface->machine][person].current = (struct refresh_token){{0}};
+    sign_ins[interface->machine][person].replaced.count = 0;
+}
+
+/* Follows the tokens in a response that has reached a game. */
+static void note_tokens(const struct http_exchange *exchange)
+{
+    struct refresh_token sent;
+    struct refresh_token received;
+    if (!find_refresh_token(&exchange->response, &received)) return;
+    bool is_refresh = find_refresh_token(&exchange->request, &sent);
+    counts.renewals += is_refresh;
+    for (uint32_t person = 0; person < PEOPLE; person++) {
+        struct stored_sign_in *stored = &sign_ins[exchange->interface->machine][person];
+        if (!is_refresh && contains(&exchange->request, gamertags[person])) {
+            network_note_sign_out(exchange->interface, person);
+            stored->current = received;
+        } else if (is_refresh && exchange->is_intact &&
+                   memcmp(&stored->current, &sent, sizeof sent) == 0) {
+            must_append(&stored->replaced, sent);
+            stored->current = received;
+        }
+    }
 }
 
 /* The server would take a token that is used twice for a stolen one, and sign its owner out. */
-static void check_refresh(const struct buffer *request)
+static void check_refresh(const struct http_exchange *exchange)
 {
     struct refresh_token token;
-    if (!find_refresh_token(request, &token)) return;
-    for (uint32_t i = 0; i < replaced_tokens.count; i++)
-        expect_that(memcmp(&replaced_tokens.items[i], &token, sizeof token) != 0,
-                    "no game sends a refresh token that its machine has seen replaced");
+    if (!find_refresh_token(&exchange->request, &token)) return;
+    for (uint32_t person = 0; person < PEOPLE; person++) {
+        const struct stored_sign_in *stored = &sign_ins[exchange->interface->machine][person];
+        for (uint32_t i = 0; i < stored->replaced.count; i++)
+            expect_that(memcmp(&stored->replaced.items[i], &token, sizeof token) != 0,
+                        "no game sends a refresh token that its machine has seen replaced");
+    }
 }
 
 static void serve(struct http_exchange *exchange)
@@ -184,12 +223,7 @@ static void arrive_at_game(struct http_exchange *exchange, enum transfer_state o
     }
     transfer->http_status = 200;
     put_bytes(&transfer->body, exchange->response.data, exchange->response.size);
-    struct refresh_token token;
-    if (exchange->is_intact && find_refresh_token(&exchange->request, &token) &&
-        contains(&exchange->response, "\"refreshToken\"")) {
-        must_append(&replaced_tokens, token);
-        counts.renewals++;
-    }
+    note_tokens(exchange);
 }
 
 /* Returns false once the exchange is over. */
@@ -226,7 +260,8 @@ void network_drain(void)
 {
     while (exchanges.count > 0 || streams_advance() > 0)
         world_pass_time(SECOND_NS);
-    replaced_tokens.count = 0;
+    for (uint32_t i = 0; i < MACHINES_MAX * PEOPLE; i++)
+        sign_ins[i / PEOPLE][i % PEOPLE].replaced.count = 0;
 }
 
 static void post(struct network_interface *interface, struct transfer *transfer,
@@ -236,7 +271,7 @@ static void post(struct network_interface *interface, struct transfer *transfer,
     struct http_exchange exchange = {interface, transfer, .due_ns = network_arrival_ns()};
     exchange.timeout_at_ns = clock_steady_ns() + options->post.timeout_ms * MILLISECOND_NS;
     put_bytes(&exchange.request, body.data, body.size);
-    check_refresh(&exchange.request);
+    check_refresh(&exchange);
     counts.resends += options->post.needs_new_socket;
     for (size_t i = 0; i < body.size; i++)
         fingerprint = fingerprint * 31 + (uint8_t)body.data[i];

@@ -10,6 +10,7 @@
 /* One game's way into the network. It is also the transport's state. */
 struct network_interface {
     struct transport transport; /* a copy of simulated_transport */
+    uint32_t machine; /* Games on one machine share a store and their stored credentials. */
     int64_t down_until_ns;
     bool has_activity; /* Something has happened that ends a wait. */
 };
@@ -19,6 +20,9 @@ extern const struct transport simulated_transport;
 /* Starts an outage, in which nothing reaches or leaves this interface. */
 void network_cut_off(struct network_interface *interface, int64_t ns);
 bool network_is_down(const struct network_interface *interface);
+
+/* Stops following the refresh tokens of a person's stored sign-in, which is to be erased. */
+void network_note_sign_out(const struct network_interface *interface, uint32_t person);
 
 /* Returns when something that is sent now arrives. */
 int64_t network_arrival_ns(void);

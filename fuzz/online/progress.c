@@ -94,6 +94,7 @@ static void take_step(void)
     } else if (!gamer) {
         game_begin_sign_in(game, person, (int32_t)person);
     } else if (choice < 94) {
+        network_note_sign_out(&game->interface, person);
         expect(playlog_sign_out(game->client, gamer) == PLAYLOG_OK);
     } else if (choice < 150) {
         earn(game->client, gamer, person);
@@ -106,7 +107,7 @@ void simulate_progress(uint64_t seed, uint64_t steps)
 {
     world_begin(seed);
     for (uint32_t i = 0; i < GAMES; i++) {
-        games[i] = (struct game){.machine = i / 2};
+        games[i] = (struct game){.interface.machine = i / 2};
         game_open(&games[i]);
     }
     for (uint64_t step = 0; step < steps; step++)

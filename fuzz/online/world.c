@@ -99,8 +99,8 @@ static void open_with_flags(struct game *game, uint32_t flags)
 {
     static const playlog_configuration service = {
         sizeof service, "https://simulated.invalid/cna/v1", .game_id = SIMULATED_TITLE};
-    struct path store = folder_of(game->machine, "store");
-    struct path home = folder_of(game->machine, "home");
+    struct path store = folder_of(game->interface.machine, "store");
+    struct path home = folder_of(game->interface.machine, "home");
     static const char *const variables[] = {"HOME", "XDG_DATA_HOME",
                                             "CNA_GAMER_SERVICES_CREDENTIALS_DIR",
                                             "CNA_GAMER_SERVICES_CACHE_DIR"};
@@ -243,7 +243,7 @@ static void check_inbox(playlog_client *client, playlog_gamer gamer)
 
 static void empty_outboxes(uint32_t machine)
 {
-    struct game game = {.machine = machine};
+    struct game game = {.interface.machine = machine};
     open_with_flags(&game, PLAYLOG_NO_AUTO_SIGN_IN);
     game.has_asked_to_sign_in = true;
     for (int32_t person = 0; person < PEOPLE; person++) {

@@ -17,6 +17,7 @@
 
 enum {
     PEOPLE = 4,
+    MACHINES_MAX = PEOPLE,
     AWARDS = 6,
 };
 
@@ -39,7 +40,6 @@ extern struct counts {
 struct game {
     playlog_client *client;
     struct network_interface interface;
-    uint32_t machine; /* Games on one machine share a store and their stored credentials. */
     bool has_asked_to_sign_in;
 };
 
