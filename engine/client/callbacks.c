@@ -58,7 +58,9 @@ void client_queue_notice(void *context, const struct notice *notice)
             explain_completion(client, notice->problem.result, &problem);
         queue_problem(client, &problem);
     } else if (notice->kind == NOTICE_DIALOG_CLOSED) {
-        array_push(&client->due, (struct due_callback){.operation = client->dialog});
+        /* A damaged recording can close a dialog that the game has not opened. */
+        if (client->dialog)
+            array_push(&client->due, (struct due_callback){.operation = client->dialog});
         client->dialog = 0;
     } else {
         array_push(&client->due, (struct due_callback){.notice = *notice});

@@ -55,9 +55,10 @@ bool request_send(struct online *online, struct online_request request, enum ope
 bool request_fetch(struct online *online, struct online_request request, struct span hash)
 {
     struct online_request *added = request_add(online, request);
-    account_handle account = online_account(online, request.seat)->handle;
-    if (added && !connection_fetch(online->connection, added->tag, account, hash))
-        request_withhold(online, added, PLAYLOG_NO_MEMORY);
+    const struct account_state *account = online_account(online, request.seat);
+    if (added &&
+        !(account && connection_fetch(online->connection, added->tag, account->handle, hash)))
+        request_withhold(online, added, account ? PLAYLOG_NO_MEMORY : PLAYLOG_SIGNED_OUT);
     return added != NULL;
 }
 

@@ -104,7 +104,8 @@ static void settle_durable(struct session *session, const struct pending *pendin
     session->is_failing = false;
     struct completion_notice it = {0, outcome.result, outcome.changed, outcome.is_queued,
                                    .rating = outcome.rating};
-    if (outcome.is_queued && session->remote && pending->type != EVENT_rule_award)
+    bool has_caller = pending->type != EVENT_rule_award && pending->type != EVENT_stat;
+    if (outcome.is_queued && session->remote && has_caller)
         array_push(&session->remote->unanswered, *pending);
     else
         settle(session, pending, it);
@@ -156,9 +157,7 @@ static void allow_awards_again(struct session *session, gamer_id gamer)
     stat_buffers_find_thresholds(session);
 }
 
-/*
- * Makes the notice for an award, should that turn out to be new. Returns false if memory ran out.
- */
+/* Makes the notice for an award, in case it is new. Returns false if memory ran out. */
 static bool prepare_award_notice(struct session *session, struct awarded awarded,
                                  struct notice *notice)
 {

@@ -1,3 +1,5 @@
+#include "engine/session/decide.h"
+#include "engine/session/remote.h"
 #include "tests/engine/game.h"
 
 SANDBOXED_SUITE(stats);
@@ -182,4 +184,32 @@ Test(stats, both_int64_limits_are_kept_and_overflow_is_refused)
     cr_expect_eq(game_stat(&game, "up"), INT64_MAX);
     cr_expect_eq(game_stat(&game, "down"), INT64_MAX - 1);
     game_close(&game);
+}
+
+static playlog_result accept_event(void *context, uint64_t sequence, const struct input *made)
+{
+    (void)context;
+    (void)sequence;
+    (void)made;
+    return PLAYLOG_OK;
+}
+
+/* In a damaged bundle, the tape and the log can give one sequence number to different events. */
+Test(stats, a_stat_never_waits_for_a_receipt)
+{
+    struct session session = {.decide = decide, .record = accept_event};
+    gamer_id gamer = names_intern(&session.stored.gamers, span_of("Pell"));
+    struct input online = {.event.type = EVENT_going_online};
+    struct input stat = {{.type = EVENT_stat, .stat = {gamer, span_of("laps"), .value = 1}},
+                         span_of("Pell")};
+    cr_assert_eq(session_submit(&session, &online).result, PLAYLOG_OK);
+    cr_assert_eq(session_submit(&session, &stat).result, PLAYLOG_OK);
+
+    struct commit commit = {.position = 1, .count = 1, .sequence = session.sequence};
+    struct event rating = {.type = EVENT_account_rating,
+                           .account_rating = {.gamer = gamer, .board = span_of("laps")}};
+    cr_assert_eq(session_fold_stored(&session, &rating, (struct origin){&commit, 1}), PLAYLOG_OK);
+    cr_expect_eq(session_in_flight(&session), 0);
+    cr_expect_eq(session.remote->unanswered.count, 0);
+    session_free(&session);
 }
