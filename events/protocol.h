@@ -50,8 +50,8 @@ enum {
     PROTOCOL_DESCRIPTION_SIZE_MAX = 1024, /* This bounds an achievement's longer texts. */
     PROTOCOL_BOARD_PAGE_ROWS_MAX = 100,
     PROTOCOL_ENTRIES_MAX = 128, /* One commit holds this many ratings. */
-    PROTOCOL_COLUMNS_MAX = WIRE_COLUMNS_MAX,
-    PROTOCOL_COLUMNS_SIZE_MAX = WIRE_COLUMNS_SIZE_MAX, /* This bounds a row's columns as JSON. */
+    PROTOCOL_COLUMNS_MAX = 32,
+    PROTOCOL_COLUMNS_SIZE_MAX = 2048, /* This bounds a row's columns as JSON. */
 
     /* Matches and the relay */
     PROTOCOL_PARTICIPANTS_MAX = 4, /* This many gamers can play on one machine. */

@@ -34,9 +34,7 @@ enum board_format {
 };
 
 enum {
-    BOARD_DECIMALS_MAX = 9,
-    WIRE_COLUMNS_MAX = 32,        /* in a row that goes to a server */
-    WIRE_COLUMNS_SIZE_MAX = 2048, /* of their JSON */
+    BOARD_DECIMALS_MAX = 9
 };
 
 /* What a profile holds. The switches are in the order of their playlog_switch bits. */

@@ -1,4 +1,4 @@
-/* Who has earned what. */
+/* The achievements that each gamer has earned. */
 #ifndef PROJECTIONS_AWARDS_H
 #define PROJECTIONS_AWARDS_H
 
@@ -14,27 +14,28 @@ struct award {
     uint32_t earlier; /* the same gamer's award before this one, or NO_ITEM */
 };
 
-/* Numbered in log order. The ledger has each one's gamer and key. */
+/* Awards are numbered in log order. The keyed index has each one's gamer and key. */
 struct awards {
     struct keyed_index keyed_index;
     ARRAY(struct award) all;
-    ARRAY(uint32_t) latest; /* by gamer; it stops after the last gamer who has any */
+    ARRAY(uint32_t) latest; /* It is indexed by gamer, up to the last who has an award. */
 };
 
 void awards_free(struct awards *awards);
 
-/* NULL if it was never awarded. It may have been revoked. */
+/* Returns the gamer's award with this key, which may have been revoked, or NULL. */
 const struct award *awards_find(const struct awards *awards, gamer_id gamer, struct span key);
 
-/* Adds one that was never awarded. False if memory ran out. */
+/* Adds an award that the gamer has never had. Returns false if memory ran out. */
 bool awards_add(struct awards *awards, gamer_id gamer, struct span key, struct award award);
 
+/* Revokes an award, or undoes that. */
 void awards_set_revoked(struct awards *awards, gamer_id gamer, struct span key, bool is_revoked);
 
-/* Numbers the others anew. False, with nothing changed, if memory ran out. */
+/* Removes a gamer's awards and renumbers the rest. If memory runs out, returns false instead. */
 bool awards_remove_gamer(struct awards *awards, gamer_id gamer);
 
-/* The number of the gamer's latest award, or NO_ITEM. */
+/* Returns the number of the gamer's latest award, or NO_ITEM. */
 uint32_t awards_latest(const struct awards *awards, gamer_id gamer);
 
 struct award_totals {
@@ -42,7 +43,7 @@ struct award_totals {
     uint32_t count;
 };
 
-/* Keys that a catalog lacks count for nothing. With no catalog, all count, and score 0. */
+/* Adds up the gamer's awards that the catalog has. With no catalog, all count, and score 0. */
 struct award_totals awards_total(const struct awards *awards, const struct catalog *catalog,
                                  gamer_id gamer);
 

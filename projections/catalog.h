@@ -19,17 +19,17 @@ struct catalog {
     ARRAY(struct achievement_translation_event) translations;
 };
 
-/* Errors, which change nothing: PLAYLOG_DAMAGED, PLAYLOG_NO_MEMORY. */
+/* Replaces the catalog. Errors, which change nothing: PLAYLOG_DAMAGED, PLAYLOG_NO_MEMORY. */
 playlog_result catalog_set(struct catalog *catalog, const struct catalog_event *event);
 void catalog_free(struct catalog *catalog);
 
-/* The event that catalog_set would turn into this catalog. */
+/* Returns the event that catalog_set would turn into this catalog. */
 struct catalog_event catalog_as_event(const struct catalog *catalog);
 
-/* NULL if it is not defined. */
+/* Returns the achievement with this key, or NULL. */
 const struct catalog_entry *catalog_find(const struct catalog *catalog, struct span key);
 
-/* The definition with each text in `language`: "pt-BR" falls back to "pt", then to the default. */
+/* Returns a definition in `language`. "pt-BR" falls back to "pt", and then to the default. */
 struct achievement_definition_event catalog_translate(const struct catalog *catalog,
                                                       const struct catalog_entry *entry,
                                                       struct span language);

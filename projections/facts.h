@@ -1,4 +1,4 @@
-/* The events that award or rate, each kind seen in one shape. */
+/* Several events award, and several rate. These functions give each group one shape. */
 #ifndef PROJECTIONS_FACTS_H
 #define PROJECTIONS_FACTS_H
 
@@ -17,6 +17,7 @@ struct awarded {
     struct award award;
 };
 
+/* Returns the award in an event for which is_award holds. */
 static inline struct awarded awarded_in(const struct event *event, struct origin origin)
 {
     struct award award = {.earned = event->time, .position = origin.position};
@@ -42,10 +43,11 @@ static inline bool is_rating(const struct event *event)
 struct rated {
     struct span board;
     int32_t mode;
-    playlog_ticks time; /* which picks its season */
+    playlog_ticks time; /* It picks the season. */
     struct submission submission;
 };
 
+/* Returns the rating in an event for which is_rating holds. */
 static inline struct rated rated_in(const struct event *event, struct origin origin)
 {
     if (event->type == EVENT_rating) {

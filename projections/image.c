@@ -14,8 +14,7 @@ static void put_gamers(struct buffer *out, const struct names *gamers)
         put_span(out, names_get(gamers, gamer));
 }
 
-/* The catalog, the board rules, the roster and the preferences, as the events that would set them.
- */
+/* Writes the catalog, board rules, roster and preferences as the events that would set them. */
 static void put_files(struct buffer *out, const struct state *state)
 {
     struct encoder events = {0};
@@ -71,7 +70,7 @@ static void put_stats(struct buffer *out, const struct stats *stats)
     }
 }
 
-/* Rows go in rank order, each rating as a step from the one before. */
+/* Writes the rows in rank order, each rating as its difference from the one before. */
 static void put_board(struct buffer *out, const struct boards *boards, struct board *board)
 {
     put_span(out, names_get(&boards->keys, board->key));
@@ -107,7 +106,7 @@ static void put_corrections(struct buffer *out, const struct state *state)
     }
 }
 
-/* All of a game's state but the names, or all of one title's on a server. */
+/* Writes a game's state without the names, or the state of one title of a server. */
 static void put_progress(struct buffer *out, struct state *state)
 {
     put_files(out, state);
@@ -119,7 +118,7 @@ static void put_progress(struct buffer *out, struct state *state)
         put_board(out, &state->boards, &state->boards.all.items[i]);
 }
 
-/* Its rows as their events, table by table, and then its titles. */
+/* Writes a server's rows as events, table by table, and then its titles. */
 static void put_service(struct buffer *out, const struct service *service)
 {
     struct encoder rows = {0};
@@ -152,7 +151,7 @@ static void put_outbox(struct buffer *out, const struct outbox *outbox)
     }
 }
 
-/* What may follow the rest. Neither is in the image of a game that plays offline. */
+/* These sections may end an image. The image of a game that plays offline has neither. */
 enum last_section {
     SECTION_SERVICE = 1,
     SECTION_OUTBOX = 2,

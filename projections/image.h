@@ -7,7 +7,7 @@
 
 #include "projections/state.h"
 
-/* Ranks every board on the way. False if memory ran out. */
+/* Appends a state's image, and ranks every board on the way. Returns false if memory ran out. */
 bool image_encode(struct state *state, struct buffer *out);
 
 /* Fills an empty state, which is empty again after PLAYLOG_DAMAGED or PLAYLOG_NO_MEMORY. */

@@ -9,8 +9,7 @@ void outbox_free(struct outbox *outbox)
     *outbox = (struct outbox){0};
 }
 
-/* One account's entries may wait at the front for years, while another's come and go behind them.
- */
+/* Gaps need closing, as one account's entries may stay at the front while others come and go. */
 static void close_gaps(struct outbox *outbox)
 {
     if (outbox->gaps <= outbox->entries.count / 2) return;

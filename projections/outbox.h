@@ -8,7 +8,7 @@
 enum outbox_kind {
     OUTBOX_RATING,
     OUTBOX_AWARD,
-    OUTBOX_REPORT, /* This machine's result of a Ranked game. */
+    OUTBOX_REPORT, /* It is this machine's result of a Ranked game. */
 };
 
 struct outbox_entry {

@@ -11,7 +11,7 @@
 #include "projections/preferences.h"
 #include "projections/stats.h"
 
-/* Zero is the state of an empty log. */
+/* A zeroed struct is the state of an empty log. */
 struct state {
     uint64_t position;
     struct names gamers; /* numbered by gamer_id */
@@ -22,22 +22,22 @@ struct state {
     struct stats stats;
     struct boards boards;
     struct outbox outbox;
-    struct service *service; /* NULL unless it is a server's store, whose titles are in there */
-    uint32_t chosen_title;   /* 0 unless it has been made the view of one of those */
-    ARRAY(gamer_id) erased;  /* in rising order; their names are empty */
+    struct service *service; /* Only a server's store has one, and its titles are in there. */
+    uint32_t chosen_title;   /* The state shows this one of those titles, unless it is 0. */
+    ARRAY(gamer_id) erased;  /* They are in rising order, and their names are empty. */
     uint64_t merged_through; /* the position of the last `merge`; 0 if there is none */
-    bool is_reordered;       /* Set while it is folded in order of stamps, for a merge. */
+    bool is_reordered;       /* The events are being folded in order of stamps, for a merge. */
 };
 
 void state_free(struct state *state);
 
-/* Whether an event has changed what earlier ones mean, so that the log must be folded again. */
+/* Returns whether an event has changed what earlier ones mean, so that a refold is needed. */
 static inline bool state_needs_history(const struct state *state)
 {
     return state->boards.needs_history;
 }
 
-/* Whether folding this event can bring that about. */
+/* Returns whether folding this event can make a refold necessary. */
 bool event_rewrites_history(const struct event *event);
 
 bool state_is_erased(const struct state *state, gamer_id gamer);
@@ -53,13 +53,13 @@ playlog_result state_fold(struct state *state, const struct event *event, struct
 /* Adds the gamers that a commit introduces, if `gamers` lacks them. Errors: as state_fold. */
 playlog_result gamers_add(struct names *gamers, const struct commit *commit);
 
-/* How far gamers_introduce has come with a commit. Start from zero, also after an error. */
+/* The progress of gamers_introduce with a commit. Start from zero, also after an error. */
 struct introduction {
     struct reader row;
     uint32_t done;
 };
 
-/* The same, `limit` at a time. They all appear with the last, so no state has only some. */
+/* Does as gamers_add, `limit` gamers at a time. All of them appear together, with the last. */
 playlog_result gamers_introduce(struct names *gamers, const struct commit *commit,
                                 struct introduction *progress, uint32_t limit);
 
@@ -70,7 +70,7 @@ playlog_result gamers_introduce(struct names *gamers, const struct commit *commi
 playlog_result state_fold_commit(struct state *state, const struct commit *commit,
                                  uint64_t through);
 
-/* The same for its events at positions `first` to `last`, whatever the state's own position. */
+/* Folds the commit's events at positions `first` to `last`, whatever the state's position. */
 playlog_result state_fold_events(struct state *state, const struct commit *commit, uint64_t first,
                                  uint64_t last, uint64_t *stopped_at);
 

@@ -5,7 +5,7 @@
 #include "events/event.h"
 #include "events/util/keyed_index.h"
 
-/* A stat's value, or reports that are yet to be applied to one. Zero is "nothing reported". */
+/* A tally is a stat's value, or reports yet to be applied to one. A zeroed one has no report. */
 struct tally {
     bool is_set;
     playlog_stat_kind kind; /* of the latest report */
@@ -17,25 +17,28 @@ static inline struct tally tally_of(const struct stat_event *report)
     return (struct tally){true, (playlog_stat_kind)report->kind, report->value};
 }
 
-/* False, with `tally` untouched, if a sum would overflow. */
+/* Applies a report. Returns false, and leaves `tally` as it is, if a sum would overflow. */
 bool tally_apply(struct tally *tally, struct tally report);
 
+/* Returns whether a tally has reached a threshold. A minimum reaches it from above. */
 bool tally_meets(struct tally tally, int64_t threshold);
 
-/* Numbered in order of first report. The ledger has each one's gamer and name. */
+/* Stats are numbered in order of first report. The keyed index has each one's gamer and name. */
 struct stats {
     struct keyed_index keyed_index;
     ARRAY(struct tally) all;
 };
 
 void stats_free(struct stats *stats);
+
+/* Returns a gamer's stat, which is not set if it was never reported. */
 struct tally stats_get(const struct stats *stats, gamer_id gamer, struct span name);
 
-/* Errors, which change nothing: PLAYLOG_OVERFLOW, PLAYLOG_NO_MEMORY. */
+/* Applies a report to a stat. Errors, which change nothing: PLAYLOG_OVERFLOW, PLAYLOG_NO_MEMORY. */
 playlog_result stats_apply(struct stats *stats, gamer_id gamer, struct span name,
                            struct tally report);
 
-/* False, with nothing changed, if memory ran out. */
+/* Removes a gamer's stats. Without memory, does nothing and returns false. */
 bool stats_remove_gamer(struct stats *stats, gamer_id gamer);
 
 #endif

@@ -73,12 +73,12 @@ struct playlog_client {
     struct buffer columns;
 
     playlog_error error;
-    playlog_error write_error; /* why the latest write failed */
-    playlog_error problem;     /* the latest problem that was recorded */
+    playlog_error write_error; /* It says why the latest write failed. */
+    playlog_error problem;     /* It is the latest problem that was recorded. */
 
     playlog_info info;
     struct locations locations;
-    struct path default_store; /* the app's, even if another is in use; empty without an app name */
+    struct path default_store; /* It is the app's own store, or empty without an app name. */
     struct path title_directory;
     struct host_locale locale;
     struct hex session_text;
@@ -155,6 +155,7 @@ notice_handler client_queue_notice;
 /* Queues a problem that is no part of the recorded session. */
 void client_announce_problem(playlog_client *client, const playlog_error *problem);
 
+/* Returns whether a callback is waiting to run. */
 static inline bool client_has_due(const playlog_client *client)
 {
     return client->first_due < client->due.count;
@@ -237,6 +238,7 @@ static inline playlog_result client_clear_place(playlog_client *client, void *pl
 playlog_result client_find_gamer(playlog_client *client, playlog_gamer gamer,
                                  struct span *gamertag);
 
+/* Returns what the views need of this client. */
 struct viewer client_viewer(playlog_client *client);
 
 /* Copies a struct that starts with its own size into ours, which may be longer or shorter. */

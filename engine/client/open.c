@@ -8,7 +8,7 @@
 
 #include <stdlib.h>
 
-/* All that is read before the store is touched, so that a bad file leaves it as it was. */
+/* This is read before the store is touched, so that a bad file leaves the store as it was. */
 struct opening {
     playlog_options options;
     const struct transport *transport;

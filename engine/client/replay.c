@@ -10,7 +10,7 @@ playlog_result playlog_save_bundle(playlog_client *client, const char *path,
     struct span gamertag = {0};
     if (history_of) TRY(client_find_gamer(client, history_of, &gamertag));
 
-    /* A store that cannot be written is worth a report most of all; the tape then has the rest. */
+    /* A failed write must not prevent a bug report. The tape has what the log lacks. */
     client_settle(client);
     if (playlog_is_replaying(client)) return PLAYLOG_OK;
 

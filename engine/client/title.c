@@ -3,7 +3,7 @@
 #include "engine/client/client.h"
 #include "io/files/roster.h"
 
-/* Most likely the game was moved without its files. */
+/* A catalog is most likely lost because the game was moved without its files. */
 static void report_lost_catalog(playlog_client *client)
 {
     playlog_error problem;

@@ -1,4 +1,4 @@
-/* The online engine's life: opening, each update, and closing. */
+/* Opening, updating and closing the online engine. */
 #include "engine/online/state.h"
 
 #include <stdlib.h>

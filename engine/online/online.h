@@ -88,7 +88,7 @@ playlog_result online_send_packet(struct online *online, uint32_t from, uint32_t
 struct span online_picture(const struct online *online);
 const struct message_texts *online_message_texts(struct online *online, uint32_t seat);
 
-/* Words why a call failed at the server. `kind` is CALL_COUNT for an award or a rating. */
+/* Explains why a call failed at the server. `kind` is CALL_COUNT for an award or a rating. */
 void online_explain(const struct online *online, enum service_call kind, playlog_result result,
                     enum wire_code code, playlog_error *error);
 

@@ -21,7 +21,7 @@ enum outbox_step {
     STEP_COMMIT = 'c',
 };
 
-/* What each step works on. */
+/* Each step works on these. */
 struct sending {
     struct online *online;
     struct account_state *account;
@@ -60,8 +60,8 @@ bool outbox_sender_is_working(const struct online *online, const struct account_
 static void back_off(const struct sending *it)
 {
     backoff_fail(&it->sender->backoff, it->online->now_ns, PAUSE_NS_MIN, PAUSE_NS_MAX);
-    outbox_sender_unlock(
-        it->sender); /* Another process may fare better, as a newer version would. */
+    /* Another process may fare better, as a newer version would. */
+    outbox_sender_unlock(it->sender);
 }
 
 /* Returns whether the server has accepted or refused the entry itself. Anything else is retried. */

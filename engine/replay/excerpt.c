@@ -4,7 +4,7 @@
 #include "io/log/append.h"
 #include "io/log/files/bundle.h"
 
-struct cutting {
+struct excerpt_builder {
     struct history *history;
     const struct session_summary *session;
     gamer_id history_of;
@@ -65,23 +65,23 @@ playlog_result excerpt_start(struct state *state, const struct session_id *sessi
     return start_at(state->position, state, session, log, error);
 }
 
-/* Finds how far into the log the session saw, and what of it never got there. */
-static playlog_result survey(struct cutting *cutting)
+/* Finds how far the session read the log, and which of its events never reached it. */
+static playlog_result find_extent(struct excerpt_builder *builder)
 {
-    TRY(recording_open(&cutting->recording, cutting->history->log, cutting->session,
-                       cutting->error));
-    cutting->base = cutting->recording.base;
-    cutting->end = cutting->session->last_position;
+    TRY(recording_open(&builder->recording, builder->history->log, builder->session,
+                       builder->error));
+    builder->base = builder->recording.base;
+    builder->end = builder->session->last_position;
     for (;;) {
         struct recorded recorded;
-        TRY(recording_next(&cutting->recording, &recorded, cutting->error));
+        TRY(recording_next(&builder->recording, &recorded, builder->error));
         if (recorded.sequence == 0) return PLAYLOG_OK;
         const struct event *event = &recorded.input.event;
-        if (event->type == EVENT_delivery && event->delivery.through > cutting->end)
-            cutting->end = event->delivery.through;
+        if (event->type == EVENT_delivery && event->delivery.through > builder->end)
+            builder->end = event->delivery.through;
         struct event_buffer_entry entry = {recorded.sequence, recorded.input.gamertag, *event};
-        if (recorded.position == 0 && !event_buffer_add(&cutting->unlogged, &entry))
-            return fail_no_memory(cutting->error);
+        if (recorded.position == 0 && !event_buffer_add(&builder->unlogged, &entry))
+            return fail_no_memory(builder->error);
     }
 }
 
@@ -102,82 +102,82 @@ static bool belongs_to_history(const struct event *event, gamer_id gamer)
     }
 }
 
-static playlog_result copy_gamers_part(struct cutting *cutting, const struct commit *commit)
+static playlog_result copy_gamers_part(struct excerpt_builder *builder, const struct commit *commit)
 {
-    encoder_reset(&cutting->events);
+    encoder_reset(&builder->events);
     uint32_t kept = 0;
     struct decoder decoder = decoder_of(commit->events);
     for (struct event event; decoder_next(&decoder, &event);) {
-        if (belongs_to_history(&event, cutting->history_of))
+        if (belongs_to_history(&event, builder->history_of))
             kept++;
         else
             event = (struct event){.type = EVENT_omitted,
-                                   .time = cutting->events.time,
-                                   .update = cutting->events.update};
-        if (!encoder_put(&cutting->events, &event)) return fail_no_memory(cutting->error);
+                                   .time = builder->events.time,
+                                   .update = builder->events.update};
+        if (!encoder_put(&builder->events, &event)) return fail_no_memory(builder->error);
     }
     if (kept == 0) return PLAYLOG_OK;
 
     struct commit part = *commit;
-    part.events = buffer_span(&cutting->events.bytes);
+    part.events = buffer_span(&builder->events.bytes);
     part.first_gamer = 0;
     part.name_hashes = (struct span){0};
-    TRY(fill_log(cutting->excerpt, commit->position - 1, false, cutting->error));
-    return log_copy(cutting->excerpt, &part, 1, cutting->error);
+    TRY(fill_log(builder->excerpt, commit->position - 1, false, builder->error));
+    return log_copy(builder->excerpt, &part, 1, builder->error);
 }
 
-/* A bundle cannot fold history again, so it gets the outcome of each event that calls for that. */
-static playlog_result copy_whole(struct cutting *cutting, const struct commit *commit)
+/* A bundle cannot refold, so it gets a keyframe after each event that needs a refold. */
+static playlog_result copy_whole(struct excerpt_builder *builder, const struct commit *commit)
 {
-    TRY(fill_log(cutting->excerpt, commit->position - 1, false, cutting->error));
-    TRY(log_copy(cutting->excerpt, commit, 1, cutting->error));
+    TRY(fill_log(builder->excerpt, commit->position - 1, false, builder->error));
+    TRY(log_copy(builder->excerpt, commit, 1, builder->error));
     struct decoder decoder = decoder_of(commit->events);
     uint64_t position = commit->position;
     for (struct event event; !commit->is_merged && decoder_next(&decoder, &event); position++) {
         if (!event_rewrites_history(&event)) continue;
-        TRY(history_advance(cutting->history->log, position, &cutting->state, cutting->error));
-        TRY(add_keyframe(cutting->excerpt, &cutting->state, cutting->error));
+        TRY(history_advance(builder->history->log, position, &builder->state, builder->error));
+        TRY(add_keyframe(builder->excerpt, &builder->state, builder->error));
     }
     return PLAYLOG_OK;
 }
 
-static playlog_result cut(struct cutting *cutting, const char *path)
+static playlog_result build_excerpt(struct excerpt_builder *builder, const char *path)
 {
-    struct log *log = cutting->history->log;
-    playlog_error *error = cutting->error;
-    TRY(survey(cutting));
-    TRY(history_load(cutting->history, cutting->base, &cutting->state, error));
-    uint64_t position = cutting->history_of ? 0 : cutting->base;
-    TRY(start_at(position, &cutting->state, &cutting->session->id, &cutting->excerpt, error));
+    struct log *log = builder->history->log;
+    playlog_error *error = builder->error;
+    TRY(find_extent(builder));
+    TRY(history_load(builder->history, builder->base, &builder->state, error));
+    uint64_t position = builder->history_of ? 0 : builder->base;
+    TRY(start_at(position, &builder->state, &builder->session->id, &builder->excerpt, error));
 
-    for (cutting->scan = scan_after(log, position); position < cutting->end;) {
+    for (builder->scan = scan_after(log, position); position < builder->end;) {
         const struct commit *commit = NULL;
-        TRY(scan_next(&cutting->scan, &commit, error));
+        TRY(scan_next(&builder->scan, &commit, error));
         if (!commit) break;
         position = commit_last_position(commit);
-        TRY(position <= cutting->base ? copy_gamers_part(cutting, commit)
-                                      : copy_whole(cutting, commit));
+        TRY(position <= builder->base ? copy_gamers_part(builder, commit)
+                                      : copy_whole(builder, commit));
     }
-    TRY(fill_log(cutting->excerpt, cutting->base, false, error));
+    TRY(fill_log(builder->excerpt, builder->base, false, error));
 
-    struct excerpt *excerpt = log_excerpt(cutting->excerpt);
-    excerpt->history_of = cutting->history_of;
-    excerpt->tapes[TAPE_EVENTS] = cutting->unlogged;
-    cutting->unlogged = (struct event_buffer){0};
-    TRY(tape_load(log, &cutting->session->id, TAPE_DATA, &excerpt->tapes[TAPE_DATA], error));
-    return bundle_write(cutting->excerpt, path, error);
+    struct excerpt *excerpt = log_excerpt(builder->excerpt);
+    excerpt->history_of = builder->history_of;
+    excerpt->tapes[TAPE_EVENTS] = builder->unlogged;
+    builder->unlogged = (struct event_buffer){0};
+    TRY(tape_load(log, &builder->session->id, TAPE_DATA, &excerpt->tapes[TAPE_DATA], error));
+    return bundle_write(builder->excerpt, path, error);
 }
 
 playlog_result bundle_session(struct history *history, const struct session_summary *session,
                               gamer_id history_of, const char *path, playlog_error *error)
 {
-    struct cutting cutting = {history, session, history_of, .error = error};
-    playlog_result result = cut(&cutting, path);
-    recording_free(&cutting.recording);
-    event_buffer_free(&cutting.unlogged);
-    state_free(&cutting.state);
-    scan_free(&cutting.scan);
-    buffer_free(&cutting.events.bytes);
-    log_close(cutting.excerpt);
+    struct excerpt_builder builder = {history, session, history_of, .error = error};
+    playlog_result result = build_excerpt(&builder, path);
+    recording_free(&builder.recording);
+    event_buffer_free(&builder.unlogged);
+    state_free(&builder.state);
+    scan_free(&builder.scan);
+    buffer_free(&builder.events.bytes);
+    log_close(builder.excerpt);
     return result;
 }

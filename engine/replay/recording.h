@@ -18,8 +18,8 @@ struct recording {
     struct walk walk;
     struct event_buffer tape;
     struct event_buffer_reader on_tape;
-    uint64_t base;                     /* the position that its stored state started from */
-    const struct logged_event *logged; /* the next in the log, once it has been read */
+    uint64_t base;                     /* Stored state started from this position. */
+    const struct logged_event *logged; /* It is the log's next event, once that is read. */
     bool is_log_done;
     uint64_t sequence; /* of the last event taken */
 };

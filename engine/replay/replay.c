@@ -37,8 +37,8 @@ static playlog_result run(struct replay *replay, struct history *history,
         return script->error.result;
     }
     if (replay->report->library_version.failed) return fail_no_memory(replay->error);
-    if (replay->inspector.look && script->difference.verdict == REPLAY_IDENTICAL)
-        TRY(replay->inspector.look(&replay->session, replay->inspector.context, replay->error));
+    if (replay->inspector.inspect && script->difference.verdict == REPLAY_IDENTICAL)
+        TRY(replay->inspector.inspect(&replay->session, replay->inspector.context, replay->error));
     uint64_t end = summary->last_position < replay->until ? summary->last_position : replay->until;
     return history_advance(history->log, end, &replay->session.stored, replay->error);
 }

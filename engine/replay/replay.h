@@ -24,9 +24,9 @@ playlog_result replay_session(struct history *history, const struct session_summ
                               uint64_t until, decider *rules, struct replay_report *report,
                               playlog_error *error);
 
-/* Sees the session as the replay has left it. */
+/* An inspector sees the session as the replay has left it. */
 struct inspector {
-    playlog_result (*look)(struct session *session, void *context, playlog_error *error);
+    playlog_result (*inspect)(struct session *session, void *context, playlog_error *error);
     void *context;
 };
 

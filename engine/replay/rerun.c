@@ -24,9 +24,10 @@ struct rerun {
     struct buffer inputs;
     uint64_t position; /* of the step being run */
 
-    ARRAY(uint32_t) seats; /* by old seat, from 0: the new one, or 0 if its sign-in is gone */
+    /* It maps each old seat, from 0, to the new one, or to 0 if there is none. */
+    ARRAY(uint32_t) seats;
     uint64_t updates_removed;
-    uint64_t owed_through; /* what an update that was taken out would have delivered */
+    uint64_t owed_through; /* A removed update would have delivered through this position. */
 };
 
 static playlog_result queue(struct rerun *rerun, struct step step, const struct input *input)
@@ -102,7 +103,7 @@ static playlog_result run_call(struct rerun *rerun, struct input *input)
     uint32_t *seat = event_seat(event);
     if (seat && *seat > 0 && *seat <= rerun->seats.count) {
         *seat = rerun->seats.items[*seat - 1];
-        if (*seat == 0) return PLAYLOG_OK; /* A call goes with its gamer's sign-in. */
+        if (*seat == 0) return PLAYLOG_OK; /* A call is removed with its gamer's sign-in. */
     }
     if (event->type == EVENT_session_start) event->session_start.base = rerun->steps->base;
     if (event->type == EVENT_session_end) event->session_end.updates = rerun->session.update;

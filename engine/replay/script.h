@@ -15,10 +15,10 @@ enum replay_verdict {
     REPLAY_GAP, /* Some events were never written. Those before them are identical. */
 };
 
-/* Where a replay stopped, unless it was identical. */
+/* A difference says where a replay stopped, unless it was identical. */
 struct difference {
     enum replay_verdict verdict;
-    uint64_t position; /* 0 for an event that only the tape has */
+    uint64_t position; /* It is 0 for an event that only the tape has. */
     uint64_t sequence;
     uint64_t update;
     /* Each is an event as one line of JSON, with a NUL; `actual` is empty if replay made none. */
@@ -35,7 +35,7 @@ struct script {
     struct session *session;
     struct log_reader *reader;
     struct recording recording;
-    struct scan scan; /* It feeds the reader. */
+    struct scan scan; /* It is the reader's source. */
     struct recorded next;
     bool has_next; /* The next event is read only when needed, as that ends the life of the one
                       before. */
@@ -43,20 +43,16 @@ struct script {
     uint64_t matched;
     uint64_t matched_on_tape;
     struct difference difference;
-    playlog_error error; /* PLAYLOG_OK unless the recording could not be read */
+    playlog_error error; /* It is PLAYLOG_OK unless the recording could not be read. */
 };
 
-/*
- * Loads the starting state into the session, and sets the reader up. Free the script in any case.
- */
+/* Loads the session's starting state, and sets the reader up. Free the script in any case. */
 playlog_result script_open(struct script *script, struct history *history,
                            const struct session_summary *summary, struct session *session,
                            struct log_reader *reader, playlog_error *error);
 void script_free(struct script *script);
 
-/*
- * Returns the event that is expected next, or NULL once the script has ended, differed or failed.
- */
+/* Returns the next expected event, or NULL once the script has ended, differed or failed. */
 const struct recorded *script_peek(struct script *script);
 
 /* Checks the session's next event, as a recorder. Errors: PLAYLOG_REPLAY_ENDED and _DIFFERS. */

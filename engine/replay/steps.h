@@ -6,16 +6,16 @@
 #include "engine/session/session.h"
 
 enum step_kind {
-    STEP_FIXED,   /* the session's frame, title and deliveries, which always stay */
-    STEP_CALL,    /* what the game asked for or imported */
-    STEP_DATA,    /* the game's own data */
-    STEP_FOREIGN, /* a fact from another process */
+    STEP_FIXED,   /* The session's start, end, title and deliveries always stay. */
+    STEP_CALL,    /* The game made this call or import. */
+    STEP_DATA,    /* It is the game's own data. */
+    STEP_FOREIGN, /* It is a fact from another process. */
 };
 
 struct step {
     enum step_kind kind;
     uint64_t update;
-    uint64_t position; /* LOG_END if it never reached the log */
+    uint64_t position; /* It is LOG_END if the event never reached the log. */
     uint64_t sequence;
     struct session_id session;
     size_t offset; /* of its input in steps.inputs */

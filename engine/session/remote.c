@@ -102,7 +102,7 @@ static playlog_privilege_setting setting_of(uint32_t recorded)
     return recorded <= PLAYLOG_EVERYONE ? (playlog_privilege_setting)recorded : PLAYLOG_BLOCKED;
 }
 
-/* Until the server has spoken an account may do nothing, as it may be a child's. */
+/* An account may do nothing until its privileges have come, as it may be a child's. */
 static playlog_privileges account_privileges(const struct session *session, uint32_t seat)
 {
     struct event row;
@@ -173,7 +173,7 @@ playlog_result remote_decide(const struct session *session, struct event *event)
     return PLAYLOG_OK;
 }
 
-/* A row that then fails to be recorded is dropped with the others, at the delivery. */
+/* Adds a row to the next answer. If it then fails to be recorded, the delivery drops all rows. */
 static bool take_row(struct session *session, const struct input *made)
 {
     struct event row = made->event;

@@ -34,7 +34,7 @@ struct seat {
     bool is_signed_in;
     int32_t presence_mode;
     int32_t presence_value;
-    uint32_t status; /* An account last chose this one of status_words in this store. */
+    uint32_t status; /* It is the account's last choice of status_words in this store. */
     struct profile profile;
 };
 
@@ -53,13 +53,13 @@ struct pending {
     };
 };
 
-/* What became of an award that this session has asked for. */
+/* It tracks an award that this session has asked for. */
 struct asked_award {
     uint64_t sequence; /* It is 0 if the write failed, so that the game may ask again. */
     bool is_settled;
 };
 
-/* What this session has reported for one stat and not yet seen stored. */
+/* It holds what this session has reported for one stat and not yet seen stored. */
 struct stat_buffer {
     struct tally unwritten;
     struct tally settled;  /* the stored value as the session last saw it */
@@ -147,7 +147,7 @@ struct session {
 
     ARRAY(struct notice) notices;
     struct names awarded_keys;
-    bool has_folded_facts; /* It has done so since the last delivery. */
+    bool has_folded_facts; /* The session has folded facts since the last delivery. */
 };
 
 void session_free(struct session *session);
@@ -164,6 +164,7 @@ struct submit_result session_submit(struct session *session, struct input *input
 playlog_result session_fold_stored(struct session *session, const struct event *event,
                                    struct origin origin);
 
+/* Returns whether a delivery is due. */
 static inline bool session_has_delivery(const struct session *session)
 {
     return session->has_folded_facts || session->notices.count > 0;
@@ -191,7 +192,7 @@ static inline uint32_t session_in_flight(const struct session *session)
     return session->pending.count - session->pending_first;
 }
 
-/* Returns NULL for a number that was never given out. */
+/* Returns the seat with this number, or NULL if the number was never given out. */
 static inline const struct seat *session_seat(const struct session *session, uint32_t seat)
 {
     return seat > 0 && seat <= session->seats.count ? &session->seats.items[seat - 1] : NULL;

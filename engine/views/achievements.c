@@ -8,9 +8,9 @@
 struct viewed_gamer {
     const struct viewer *viewer;
     gamer_id gamer;
-    const struct seat *seat; /* NULL unless signed in */
+    const struct seat *seat; /* It is NULL unless the gamer is signed in. */
     struct span name;
-    uint32_t account; /* its number, if it is an account's */
+    uint32_t account; /* It is the seat's number for an account, and otherwise 0. */
 };
 
 static struct viewed_gamer subject_named(const struct viewer *viewer, struct span gamertag)

@@ -14,7 +14,7 @@ struct listed {
     const struct message_texts *texts;
 };
 
-/* The shape of every public list. */
+/* Every public list has this shape. */
 struct list_head {
     uint32_t count;
     const void *const *items;

@@ -11,15 +11,15 @@
 struct viewer {
     struct state *stored;
     const struct catalog *catalog;
-    const struct session *session; /* Adds who is signed in, and unsaved stats. May be NULL. */
+    const struct session *session; /* It adds sign-ins and unsaved stats, and may be NULL. */
     struct span language;
     struct span region;
     uint32_t today;
 };
 
-/* How far a gamer is with one achievement. */
+/* An attainment says how far a gamer is with one achievement. */
 struct attainment {
-    const struct award *award; /* NULL unless it is earned */
+    const struct award *award; /* It is NULL unless the achievement is earned. */
     struct tally tally;
     double progress;
 };
@@ -32,6 +32,7 @@ struct attainment view_attainment(const struct viewer *viewer, gamer_id gamer,
 /* Returns a share from 0 to 1, which is 1 only once the threshold is met. */
 double progress_towards(struct tally tally, int64_t threshold);
 
+/* These show a gamer's achievements and profile. */
 playlog_achievements *view_achievements(const struct viewer *viewer, struct span gamertag);
 playlog_profile *view_profile(const struct viewer *viewer, struct span gamertag);
 

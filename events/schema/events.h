@@ -49,10 +49,10 @@
     EVENT(5, problem, CORE, INPUT, SESSION, FIELD(result, cause))                                  \
     /* The unwritten stats are due, or the day has changed. */                                     \
     EVENT(6, timer, CORE, INPUT, SESSION, FIELD(u64, turn) FIELD(flag, writes_stats))              \
-    /* A call whose arguments could not even be recorded. */                                       \
+    /* The game made a call whose arguments could not even be recorded. */                         \
     EVENT(7, bad_call, CORE, CALL, SESSION, FIELD(key, function) FIELD(result, cause))             \
     EVENT(8, mark, CORE, CALL, SESSION, FIELD(key, name))                                          \
-    /* The game's own bytes, after the event with this sequence number. Never in the log. */       \
+    /* These are the game's own bytes, after that sequence number. They are never in the log. */   \
     EVENT(9, game_data, CORE, PART, SESSION, FIELD(u64, after) FIELD(key, name) FIELD(bytes, data))\
                                                                                                    \
     /* The title's files and the roster are recorded when their content changes. */                \
@@ -70,9 +70,9 @@
           FIELD(text, key) FIELD(text, title) FIELD(format, format) FIELD(u32, decimals)           \
           FIELD(direction, direction) FIELD(keep, keep) FIELD(season, season)                      \
           FIELD(i64, minimum) FIELD(i64, maximum))                                                 \
-    /* For a server that is provisioned: the board takes only the reports of Ranked games. */      \
+    /* On a server, this board takes only the reports of Ranked games. */                          \
     EVENT(47, board_arbitration, CORE, PART, STORED, FIELD(text, key))                             \
-    /* One of `total` profiles. An empty roster is one entry with a total of 0. */                 \
+    /* It is one of `total` profiles. An empty roster is one entry with a total of 0. */           \
     EVENT(15, roster_entry, CORE, INPUT, STORED,                                                   \
           FIELD(u32, index) FIELD(u32, total) FIELD(gamer, gamer) FIELD(flag, auto_sign_in)        \
           FIELD(u32, difficulty) FIELD(u32, sensitivity) FIELD(u32, camera)                        \
@@ -94,7 +94,7 @@
     EVENT(24, flush, CORE, CALL, SESSION, FIELD(u64, after))                                       \
     EVENT(25, service_call, CORE, CALL, SESSION,                                                   \
           FIELD(u32, seat) FIELD(gamer, gamer) FIELD(service_call, request))                       \
-    /* One report for a stat. It is recorded only if refused; the rest add up to a `stat`. */      \
+    /* A report for a stat is recorded only if it is refused. The rest add up to a `stat`. */      \
     EVENT(26, stat_report, CORE, CALL, SESSION,                                                    \
           FIELD(u32, seat) FIELD(gamer, gamer) FIELD(key, name) FIELD(stat_kind, kind)             \
           FIELD(i64, value))                                                                       \
@@ -115,10 +115,10 @@
     EVENT(34, imported_rating, CORE, INPUT, STORED,                                                \
           FIELD(gamer, gamer) FIELD(key, board) FIELD(i32, mode) FIELD(i64, rating)                \
           FIELD(columns, columns) FIELD(ticks, written_ticks))                                     \
-    /* All that the game reported for a stat since its last such event, combined. */               \
+    /* It combines all that the game has reported for a stat since its last such event. */         \
     EVENT(35, stat, CORE, INPUT, STORED,                                                           \
           FIELD(gamer, gamer) FIELD(key, name) FIELD(stat_kind, kind) FIELD(i64, value))           \
-    /* The end of an import, and what the call returned. */                                        \
+    /* An import has ended, and the call returned this. */                                         \
     EVENT(36, import_end, CORE, INPUT, SESSION, FIELD(result, outcome) FIELD(bytes, counts))       \
                                                                                                    \
     /* Corrections. */                                                                             \
@@ -138,7 +138,7 @@
     /* It holds the position of an event that was left out or lost. */                             \
     EVENT(46, omitted, CORE, INPUT, SESSION, FIELD(flag, lost))                                    \
                                                                                                    \
-    /* What an account has chosen here, and its server does not give back. */                      \
+    /* An account has chosen these here, and its server does not give them back. */                \
     EVENT(49, account_preferences, CORE, CALL, STORED,                                             \
           FIELD(u32, seat) FIELD(gamer, gamer) FIELD(flag, silent) FIELD(flag, reduced_motion)     \
           FIELD(u32, status))                                                                      \
@@ -154,7 +154,7 @@
           FIELD(flag, is_password))                                                                \
     EVENT(54, guide_close, GUIDE, CALL, SESSION, FIELD(flag, was_visible))                         \
     EVENT(55, guide_toasts, GUIDE, CALL, SESSION, FIELD(u32, corner))                              \
-    /* What a player's input meant. `pad` is -1 for the keyboard and the pointer. */               \
+    /* A player's input meant this. `pad` is -1 for the keyboard and the pointer. */               \
     EVENT(56, guide_action, GUIDE, INPUT, SESSION,                                                 \
           FIELD(u64, turn) FIELD(i32, pad) FIELD(action, action) FIELD(u32, target)                \
           FIELD(text, text))                                                                       \

@@ -29,7 +29,7 @@
     /* Another machine has said something, or the connection has changed. */                       \
     EVENT(123, match_signal, MATCH, INPUT, SESSION,                                                \
           FIELD(match_step, step) FIELD(u32, value) FIELD(result, outcome))                        \
-    /* A match that was found, or the head of a roster. Its gamer is the host. */                  \
+    /* It is a match that was found, or the head of a roster. Its gamer is the host. */            \
     EVENT(121, match_row, ROW, INPUT, SESSION,                                                     \
           FIELD(gamer, gamer) FIELD(text, id) FIELD(u32, revision) FIELD(flag, is_ranked)          \
           FIELD(flag, is_playing) FIELD(u32, gamers) FIELD(u32, open_public_slots)                 \

@@ -41,12 +41,12 @@
           FIELD(u32, communication) FIELD(u32, profile_viewing) FIELD(u32, user_content)           \
           FIELD(flag, online_sessions) FIELD(flag, trade) FIELD(flag, purchase)                    \
           FIELD(flag, premium))                                                                    \
-    /* A friend, a member of the party, or one who is blocked. `flags` are playlog_friend_flag. */ \
+    /* It is a friend, a party member or a blocked gamer. `flags` are playlog_friend_flag. */      \
     EVENT(115, friend_row, ROW, INPUT, SESSION,                                                    \
           FIELD(gamer, gamer) FIELD(u32, flags) FIELD(u32, presence_mode) FIELD(key, presence))    \
     EVENT(116, message_row, ROW, INPUT, SESSION,                                                   \
           FIELD(gamer, gamer) FIELD(text, id) FIELD(ticks, sent) FIELD(flag, is_read))             \
-    /* An invitation to a match, or with no `match` to a party of so many members. */              \
+    /* It invites to a match, or with no `match` to a party of so many members. */                 \
     EVENT(117, invitation_row, ROW, INPUT, SESSION,                                                \
           FIELD(gamer, gamer) FIELD(text, id) FIELD(text, match) FIELD(flag, is_ranked)            \
           FIELD(flag, is_accepted) FIELD(u32, members) FIELD(ticks, sent))                         \
@@ -54,7 +54,7 @@
           FIELD(key, key) FIELD(u32, score) FIELD(flag, hidden) FIELD(text, picture)               \
           FIELD(text, name) FIELD(text, description) FIELD(text, how_to_earn)                      \
           FIELD(ticks, earned))                                                                    \
-    /* One of a list of boards, or the head of a page, whose ranks follow. */                      \
+    /* It is one of a list of boards, or the head of a page, whose ranks follow. */                \
     EVENT(119, board_row, ROW, INPUT, SESSION,                                                     \
           FIELD(key, board) FIELD(i32, mode) FIELD(u32, total) FIELD(u32, start))                  \
     EVENT(120, rank_row, ROW, INPUT, SESSION,                                                      \

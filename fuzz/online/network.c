@@ -168,7 +168,7 @@ static void serve(struct http_exchange *exchange)
     struct server_request request = {0};
     put_bytes(&request.body, exchange->request.data, exchange->request.size);
     box_serve(&world.box, &request, NULL, NULL);
-    put_bytes(&exchange->response, request.answer.data, request.answer.size);
+    put_bytes(&exchange->response, request.response.data, request.response.size);
     for (uint32_t i = 0; i < request.hints.count; i++)
         streams_hint(request.hints.items[i].account, request.hints.items[i].topics);
     server_request_free(&request);

@@ -25,7 +25,7 @@ static void remember(const struct request *request)
     struct remembered *slot = slot_of(request->serial);
     slot->request = *request;
     buffer_rewind(&slot->answer, 0);
-    put_bytes(&slot->answer, request->queued.answer.data, request->queued.answer.size);
+    put_bytes(&slot->answer, request->queued.response.data, request->queued.response.size);
 }
 
 static bool gives_secret(const struct move *move)
@@ -44,7 +44,7 @@ static bool was_admitted(struct request *request)
     const struct server_request *queued = &request->queued;
     if (world.is_traced)
         printf("%u> %.*s\n%u< %.*s\n", world.step, SPAN_PRINT(buffer_span(&queued->body)),
-               world.step, SPAN_PRINT(buffer_span(&queued->answer)));
+               world.step, SPAN_PRINT(buffer_span(&queued->response)));
     request->code = queued->code;
     coverage.codes[request->move - moves][queued->code]++;
     if (queued->code == CODE_INTERNAL_ERROR) {
@@ -85,7 +85,7 @@ static void validate_answer(void *context, struct server_request *queued)
     if (!was_admitted(request) || has_lost_secret(request)) return;
 
     struct json_document answer;
-    require(wire_parse(buffer_span(&queued->answer), &answer) == CODE_OK, "an answer is no JSON");
+    require(wire_parse(buffer_span(&queued->response), &answer) == CODE_OK, "an answer is no JSON");
     request->result = field(answer.root, "result");
     require(request->code != CODE_DUPLICATE_REQUEST, "a new id was taken for an old one");
     require(request->code == CODE_OK || json_count(request->result) == 0, "a refusal has a result");
@@ -130,7 +130,7 @@ void step_retry(void)
         if (was_secret || request.caller != first->request.caller)
             expect(&request, CODE_DUPLICATE_REQUEST);
         else
-            require(span_equal(buffer_span(&request.queued.answer), buffer_span(&first->answer)),
+            require(span_equal(buffer_span(&request.queued.response), buffer_span(&first->answer)),
                     "a retried %s got another answer", request.move->operation);
         coverage.retries++;
     }

@@ -6,10 +6,6 @@
 
 #include "service/queue/dispatcher.h"
 
-enum {
-    HASH_DIGITS = PROTOCOL_HASH_DIGITS
-};
-
 /* It must not move while it is open. */
 struct box {
     struct log *log;

@@ -33,8 +33,8 @@ struct findings {
     uint32_t untried;
 };
 
-static void judge_trophy(const struct summary *summary, const struct setup *setup, uint32_t key,
-                         struct findings *findings)
+static void assess_trophy(const struct summary *summary, const struct setup *setup, uint32_t key,
+                          struct findings *findings)
 {
     const struct trophy *trophy = &setup->given_title->trophies[key];
     if (trophy->stat == NONE) return;
@@ -57,8 +57,8 @@ static void judge_trophy(const struct summary *summary, const struct setup *setu
     }
 }
 
-static void judge_ladder(const struct summary *summary, const struct setup *setup, uint32_t board,
-                         struct findings *findings)
+static void assess_ladder(const struct summary *summary, const struct setup *setup, uint32_t board,
+                          struct findings *findings)
 {
     const struct ladder *ladder = &setup->given_title->ladders[board];
     uint64_t ratings = summary->usage.boards[board].ratings;
@@ -79,12 +79,12 @@ static void print_findings(const struct summary *summary, const struct setup *se
     struct findings findings = {0};
     printf("The title, with values from -3 to about a million:\n");
     for (uint32_t key = 0; key < setup->cast.keys.all.count; key++)
-        judge_trophy(summary, setup, key, &findings);
+        assess_trophy(summary, setup, key, &findings);
     for (uint32_t board = 0; board < setup->cast.boards.all.count; board++)
-        judge_ladder(summary, setup, board, &findings);
+        assess_ladder(summary, setup, board, &findings);
 
     if (findings.untried > 0)
-        printf("  rules tried too seldom to judge: %" PRIu32 "; run for longer\n",
+        printf("  rules tried too seldom to assess: %" PRIu32 "; run for longer\n",
                findings.untried);
     else if (findings.found == 0)
         printf("  every stat rule was met, and every board took ratings\n");

@@ -63,7 +63,7 @@ static enum wire_code send_line(struct dialogue *dialogue, struct span line)
     substitute(dialogue, line, &request.body);
     box_serve(&dialogue->box, &request, NULL, NULL);
     require(request.code != CODE_INTERNAL_ERROR);
-    require(wire_parse(buffer_span(&request.answer), &answer) == CODE_OK);
+    require(wire_parse(buffer_span(&request.response), &answer) == CODE_OK);
     require(json_is(json_member(answer.root, "result"), JSON_OBJECT));
     learn(dialogue, json_member(answer.root, "result"));
     json_document_free(&answer);

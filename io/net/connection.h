@@ -13,13 +13,6 @@
 #include "io/files/settings.h"
 #include "io/json/reader.h"
 
-enum {
-    USER_ID_DIGITS = PROTOCOL_ID_DIGITS,
-    ACCOUNT_TAG_MAX = PROTOCOL_GAMERTAG_SIZE_MAX,
-    MACHINE_ID_SIZE = PROTOCOL_ID_SIZE,
-    DATAGRAM_SIZE_LIMIT = PROTOCOL_DATAGRAM_SIZE_MAX,
-};
-
 struct connection;
 struct transport;
 
@@ -87,7 +80,7 @@ bool connection_relay_open(struct connection *connection, uint64_t tag, struct s
 void connection_relay_close(struct connection *connection);
 
 /* Queues a datagram. Returns false, and drops it, if the relay is down or the queue is full. */
-bool connection_relay_send(struct connection *connection, const uint8_t machine[MACHINE_ID_SIZE],
+bool connection_relay_send(struct connection *connection, const uint8_t machine[PROTOCOL_ID_SIZE],
                            struct span datagram);
 
 /* Returns how many datagrams are queued. They leave no faster than the relay allows. */
@@ -123,11 +116,11 @@ struct response {
     struct json_document document;
     struct buffer bytes; /* a file or a datagram */
 
-    char user_id[USER_ID_DIGITS + 1];
-    char gamertag[ACCOUNT_TAG_MAX + 1];
+    char user_id[PROTOCOL_ID_DIGITS + 1];
+    char gamertag[PROTOCOL_GAMERTAG_SIZE_MAX + 1];
     uint32_t player;
     uint32_t topics;
-    uint8_t machine[MACHINE_ID_SIZE]; /* the sender of a datagram */
+    uint8_t machine[PROTOCOL_ID_SIZE]; /* the sender of a datagram */
 };
 
 /* Returns whether the server itself gave this code. */

@@ -56,8 +56,9 @@ struct span board_columns(const struct board *board, uint32_t row)
     return columns ? (struct span){columns->data, columns->size} : (struct span){0};
 }
 
-static inline struct outcome judge(const struct board *board, uint32_t row,
-                                   const struct submission *submission)
+/* Works out what a submission would do to the gamer's row, which may be NO_ITEM. */
+static inline struct outcome outcome_of_rating(const struct board *board, uint32_t row,
+                                               const struct submission *submission)
 {
     int64_t rating = submission->rating;
     struct outcome unchanged = {.rating = row == NO_ITEM ? 0 : board_rating(board, row)};
@@ -80,7 +81,7 @@ static inline struct outcome judge(const struct board *board, uint32_t row,
 
 struct outcome board_consider(const struct board *board, const struct submission *submission)
 {
-    return judge(board, board_find(board, submission->gamer), submission);
+    return outcome_of_rating(board, board_find(board, submission->gamer), submission);
 }
 
 static bool set_columns(struct board *board, uint32_t row, struct span encoded)
@@ -105,7 +106,7 @@ static bool set_columns(struct board *board, uint32_t row, struct span encoded)
 struct outcome board_submit(struct board *board, const struct submission *submission)
 {
     uint32_t row = board_find(board, submission->gamer);
-    struct outcome outcome = judge(board, row, submission);
+    struct outcome outcome = outcome_of_rating(board, row, submission);
     if (!outcome.changed) return outcome;
 
     bool is_new = row == NO_ITEM;
@@ -116,17 +117,16 @@ struct outcome board_submit(struct board *board, const struct submission *submis
         !set_columns(board, row, submission->columns))
         return (struct outcome){.result = PLAYLOG_NO_MEMORY};
 
-    struct row standing = {oriented(board, outcome.rating), submission->position,
-                           submission->gamer};
+    struct row updated = {oriented(board, outcome.rating), submission->position, submission->gamer};
     if (is_new) {
-        chunked_push(&board->rows, standing);
+        chunked_push(&board->rows, updated);
         row_map_add(&board->by_gamer, &board->rows);
-    } else if (row_at(&board->rows, row)->score == standing.score) {
+    } else if (row_at(&board->rows, row)->score == updated.score) {
         /* The gamer reached this rating earlier, and keeps that place among ties. */
         return outcome;
     } else {
         if (is_ranked) ranking_remove(&board->ranking, &board->rows, row);
-        *row_at(&board->rows, row) = standing;
+        *row_at(&board->rows, row) = updated;
     }
     if (is_ranked) ranking_insert(&board->ranking, &board->rows, row);
     return outcome;
@@ -152,7 +152,7 @@ bool board_remove(struct board *board, gamer_id gamer)
         !row_map_remove(&board->by_gamer, &board->rows, row))
         return false;
 
-    /* The last row takes its place. */
+    /* The last row takes the removed one's place. */
     if (is_ranked) ranking_remove(&board->ranking, &board->rows, row);
     if (is_ranked && row != last) ranking_remove(&board->ranking, &board->rows, last);
     *row_at(&board->rows, row) = *row_at(&board->rows, last);

@@ -6,7 +6,7 @@
 #include "projections/boards/ranking.h"
 #include "projections/boards/row_map.h"
 
-/* All that decides how a board's ratings are folded. */
+/* A rule holds all that decides how a board's ratings are folded. */
 struct board_rule {
     enum board_direction direction;
     enum board_keep keep;
@@ -27,8 +27,8 @@ struct board {
     struct board_rule rule;
     row_array rows;
     struct row_map by_gamer;
-    CHUNKED(struct row_columns *) columns; /* by row; it stops after the last row that had any */
-    struct ranking ranking;                /* built when first needed, and kept current from then */
+    CHUNKED(struct row_columns *) columns; /* by row, up to the last that had any */
+    struct ranking ranking; /* It is built when first needed, and then kept current. */
 };
 
 struct submission {
@@ -37,28 +37,29 @@ struct submission {
     int64_t rating;
     struct span columns;
     uint64_t position;
-    struct origin origin; /* Its identity, by which it may be revoked. */
+    struct origin origin; /* A revocation names the submission by this. */
 };
 
-/* What the fold made of a fact. */
+/* An outcome says what the fold of a fact did. */
 struct outcome {
     playlog_result result;
     bool changed;
-    bool is_queued; /* It is in the outbox, and the rest is for a server to say. */
+    bool is_queued; /* The fact is in the outbox, and a server will decide the rest. */
     int64_t rating; /* The gamer has this rating afterwards, if the fact was a rating. */
 };
 
 void board_free(struct board *board);
 
-/* Makes room for more rows, of gamers up to `highest`. */
+/* Makes room for more rows, of gamers up to `highest`. Returns false if memory ran out. */
 bool board_reserve(struct board *board, uint32_t extra, gamer_id highest);
 
-/* The gamer's row, or NO_ITEM. */
+/* Returns the gamer's row, or NO_ITEM. */
 uint32_t board_find(const struct board *board, gamer_id gamer);
 
-/* A hint that these gamers' rows will soon be wanted, so that their cache misses overlap. */
+/* Prefetches these gamers' rows, so that their cache misses overlap. */
 void board_prefetch(const struct board *board, const gamer_id *gamers, uint32_t count);
 
+/* These return a row's gamer, its rating, and its encoded columns. */
 static inline gamer_id board_gamer(const struct board *board, uint32_t row)
 {
     return row_at(&board->rows, row)->gamer;
@@ -67,19 +68,19 @@ static inline gamer_id board_gamer(const struct board *board, uint32_t row)
 int64_t board_rating(const struct board *board, uint32_t row);
 struct span board_columns(const struct board *board, uint32_t row);
 
-/* What board_submit would answer, with no change made. */
+/* Returns what board_submit would, but changes nothing. */
 struct outcome board_consider(const struct board *board, const struct submission *submission);
 
-/* After PLAYLOG_NO_MEMORY the board is as it was. */
+/* Applies a rating by the board's rule. After PLAYLOG_NO_MEMORY the board is as it was. */
 struct outcome board_submit(struct board *board, const struct submission *submission);
 
-/* Another row may take its number. False if memory ran out. */
+/* Removes a gamer's row, whose number another row may take. Returns false if memory ran out. */
 bool board_remove(struct board *board, gamer_id gamer);
 
-/* Must have succeeded before `ranking` is read, or board_place is called. */
+/* Builds `ranking`, which board_place needs too. Returns false if memory ran out. */
 bool board_rank(struct board *board);
 
-/* How many rows come before this one. */
+/* Counts the rows that rank before this one. */
 static inline uint32_t board_place(const struct board *board, uint32_t row)
 {
     return ranking_place(&board->ranking, &board->rows, row);

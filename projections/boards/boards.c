@@ -154,7 +154,7 @@ static bool tighten(struct board *board, struct board_rule rule)
 {
     board->rule.minimum = rule.minimum;
     board->rule.maximum = rule.maximum;
-    /* The bounds of a sum are those of its parts, which are no longer known. */
+    /* On a board that sums, the bounds apply to each part, and the parts are no longer known. */
     for (uint32_t row = board->rule.keep == KEEP_SUM ? 0 : board->rows.count; row-- > 0;) {
         if (!board_rule_allows(&rule, board_rating(board, row)) &&
             !board_remove(board, board_gamer(board, row)))

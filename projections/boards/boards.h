@@ -7,7 +7,7 @@
 
 struct boards {
     struct rules rules;
-    struct keyed_index modes; /* A server has a rule for each mode of a key, in place of those. */
+    struct keyed_index modes; /* A server has a rule for each mode of a key, not `rules`. */
     ARRAY(struct board_rule) mode_rules;
     struct names keys; /* every key that was ever rated, with or without effect */
     ARRAY(struct board) all;
@@ -15,56 +15,60 @@ struct boards {
     uint32_t latest; /* Ratings come in runs, so the last board is tried first. */
 
     struct names revocations; /* each rating that was ever revoked, as an encoded key */
-    ARRAY(bool) is_revoked;   /* by that number, from 0: false if it has been undone */
+    ARRAY(bool) is_revoked;   /* It follows those numbers, from 0, and is false once undone. */
 
-    /* Earlier ratings have changed their meaning. The boards mean nothing until they are refolded.
-     */
+    /* Earlier ratings have changed their meaning, so the boards are invalid until refolded. */
     bool needs_history;
-    /* Set while they are refolded: the rules and revocations are final, and events about them idle.
-     */
+    /* During a refold the rules and revocations are final, and events about them do nothing. */
     bool has_hindsight;
-    /* Set in a running game, where no read may stop to sort a large board. */
+    /* A running game sets this, as none of its reads may stop to sort a large board. */
     bool keeps_ranks;
 };
 
 void boards_free(struct boards *boards);
 
-/* NULL if nothing has been rated there. The pointer lasts until the next fold. */
+/* Returns a board, or NULL if nothing has been rated there. It lasts until the next fold. */
 struct board *boards_find(struct boards *boards, struct span key, int32_t mode, uint32_t season);
 
-/* Finds or adds. NULL if memory ran out. */
+/* Finds a board or adds it. Returns NULL if memory ran out. */
 struct board *boards_open(struct boards *boards, struct span key, int32_t mode, uint32_t season);
 
-/* The revocation that would withdraw a submission, with no reason yet. */
+/* Returns the revocation that would withdraw a submission, with no reason yet. */
 struct rating_revocation_event revocation_of(struct span key, int32_t mode,
                                              const struct submission *submission);
+
+/* Returns whether the rating that this revocation names is revoked. */
 bool boards_is_revoked(const struct boards *boards, const struct rating_revocation_event *target);
 
-/* The board of the season that `time` is in. NULL if nothing has been rated there. */
+/* Does as boards_find, for the season that `time` is in. */
 struct board *boards_find_at(struct boards *boards, struct span key, int32_t mode,
                              playlog_ticks time);
 
-/* `time` decides the season. */
+/* Applies a rating to the board of the season that `time` is in. */
 struct outcome boards_submit(struct boards *boards, struct span key, int32_t mode,
                              playlog_ticks time, const struct submission *submission);
 
-/* What boards_submit would answer, with no change made. */
+/* Returns what boards_submit would, but changes nothing. */
 struct outcome boards_consider(struct boards *boards, struct span key, int32_t mode,
                                playlog_ticks time, const struct submission *submission);
 
+/* Replaces the rules, and sets `needs_history` if earlier ratings change their meaning. */
 playlog_result boards_set_rules(struct boards *boards, struct span definitions);
 
-/* Each of these is false if memory ran out. */
+/* Each function below returns false if memory ran out. */
 
-/* Of a rule that is set already only the bounds may change. Rows outside them are removed. */
+/* Sets a mode's rule. Once it is set only its bounds may change; rows outside them are removed. */
 bool boards_set_mode_rule(struct boards *boards, struct span key, int32_t mode,
                           struct board_rule rule);
 
+/* These fold a revocation, and restore one from an image by its encoded key. */
 bool boards_revoke(struct boards *boards, const struct rating_revocation_event *revocation);
 bool boards_restore_revocation(struct boards *boards, struct span key, bool is_revoked);
+
+/* Removes a gamer's row from every board. */
 bool boards_remove_gamer(struct boards *boards, gamer_id gamer);
 
-/* Gives empty boards the final rules and revocations of others. */
+/* Prepares empty boards for a refold, with the rules and revocations of `final`. */
 bool boards_take_hindsight(struct boards *boards, const struct boards *final);
 
 /* Ranks the large boards now, and others as they grow large. */

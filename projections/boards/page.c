@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-/* Sets the page's start and returns its length. `pivot_place` is NO_ITEM if it has no row. */
+/* Sets the page's start and returns its length. `pivot_place` is NO_ITEM without a pivot row. */
 static uint32_t place_page(const struct page_request *request, uint32_t pivot_place,
                            struct page *page)
 {

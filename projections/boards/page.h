@@ -26,7 +26,10 @@ struct page {
     ARRAY(struct ranked_row) rows;
 };
 
-/* `board` may be NULL, for one with no rows. Release `page` with free(page.rows.items). */
+/*
+ * Selects a page of a board, which is NULL if it has no rows. Returns false if memory ran out.
+ * Release the page with free(page.rows.items).
+ */
 bool page_select(struct board *board, const struct page_request *request, struct page *page);
 
 #endif

@@ -12,19 +12,19 @@ enum {
     LEAF_STRIDE = 5,
 };
 
-/* Its parent knows how many it has. */
+/* A leaf's parent knows how many rows it has. */
 struct leaf {
     uint32_t rows[WIDTH];
 };
 
-/* A child, as its parent knows it. `first` parts it from the child before, if there is one. */
+/* A link is a child as its parent knows it. `first` separates it from the child before. */
 struct link {
     uint32_t node;
     uint32_t size;
     struct row first;
 };
 
-/* Its links are taken apart, as a search reads little but the scores. */
+/* A branch keeps each member of its links in an array, as a search reads mostly the scores. */
 struct branch {
     uint32_t count;
     int64_t scores[WIDTH];
@@ -153,7 +153,7 @@ static uint32_t build_level(struct ranking *ranking, struct link *links, uint32_
     return built;
 }
 
-/* `sorted` is NULL if the rows are in order. */
+/* Builds the tree from the leaves up. `sorted` is NULL if the rows are in order. */
 static bool build_tree(struct ranking *ranking, const row_array *rows,
                        const struct sort_item *sorted)
 {
@@ -236,7 +236,7 @@ static bool make_room(struct ranking *ranking, const row_array *rows, struct bra
     return true;
 }
 
-/* A count, not a search: its loads do not wait for each other, and it has no branch to guess. */
+/* Finds a row's child by counting, so no load waits for another and no branch is mispredicted. */
 static inline uint32_t slot_for(const struct branch *branch, struct row row)
 {
     __builtin_prefetch(&branch->nodes[WIDTH / 2]);
@@ -250,7 +250,7 @@ static inline uint32_t slot_for(const struct branch *branch, struct row row)
     return slot;
 }
 
-/* How many of every `stride`th of these rows come before `row`. */
+/* Counts how many of every `stride`th of these rows come before `row`. */
 static inline uint32_t count_before(const row_array *rows, const uint32_t *numbers, uint32_t count,
                                     uint32_t stride, struct row row)
 {
@@ -260,7 +260,7 @@ static inline uint32_t count_before(const row_array *rows, const uint32_t *numbe
     return before;
 }
 
-/* Most rows miss the cache, so it asks for a few at once, twice over. */
+/* Most rows miss the cache, so this finds the place in two passes that each load several. */
 static void insert_in_leaf(struct leaf *leaf, uint32_t count, const row_array *rows, uint32_t row)
 {
     struct row added = *row_at(rows, row);
@@ -292,8 +292,8 @@ void ranking_insert(struct ranking *ranking, const row_array *rows, uint32_t row
     insert_in_leaf(leaf_at(ranking, node), size, rows, row);
 }
 
-/* The way from the root to a row. */
-struct trail {
+/* A path leads from the root to a row. */
+struct tree_path {
     struct tree_step {
         struct branch *branch;
         uint32_t slot;
@@ -301,19 +301,19 @@ struct trail {
     struct leaf *leaf;
 };
 
-static inline void find_leaf(const struct ranking *ranking, struct row row, struct trail *trail)
+static inline void find_leaf(const struct ranking *ranking, struct row row, struct tree_path *path)
 {
     assert(ranking->height > 0 && ranking->height <= HEIGHT_MAX);
     uint32_t node = ranking->root;
     for (uint32_t level = ranking->height; level > 0; level--) {
         struct branch *branch = branch_at(ranking, node);
         uint32_t slot = slot_for(branch, row);
-        trail->steps[level - 1] = (struct tree_step){branch, slot};
+        path->steps[level - 1] = (struct tree_step){branch, slot};
         node = branch->nodes[slot];
     }
-    trail->leaf = leaf_at(ranking, node);
-    __builtin_prefetch(&trail->leaf->rows[0]);
-    __builtin_prefetch(&trail->leaf->rows[WIDTH / 2]);
+    path->leaf = leaf_at(ranking, node);
+    __builtin_prefetch(&path->leaf->rows[0]);
+    __builtin_prefetch(&path->leaf->rows[WIDTH / 2]);
 }
 
 static uint32_t slot_in_leaf(const struct leaf *leaf, uint32_t row)
@@ -340,7 +340,7 @@ static void drop_child(struct ranking *ranking, struct branch *parent, uint32_t 
         set_link(parent, i, link_at(parent, i + 1));
 }
 
-/* Joins a thin leaf with a neighbour if both fit easily in one. Branches only go when empty. */
+/* Joins a thin leaf with a neighbour if both fit easily in one. A branch is freed only if empty. */
 static void join_leaf(struct ranking *ranking, struct branch *parent, uint32_t slot)
 {
     if (parent->count == 1) return;
@@ -356,16 +356,16 @@ static void join_leaf(struct ranking *ranking, struct branch *parent, uint32_t s
 
 void ranking_remove(struct ranking *ranking, const row_array *rows, uint32_t row)
 {
-    struct trail trail;
-    find_leaf(ranking, *row_at(rows, row), &trail);
-    struct tree_step last = trail.steps[0];
+    struct tree_path path;
+    find_leaf(ranking, *row_at(rows, row), &path);
+    struct tree_step last = path.steps[0];
     uint32_t left = last.branch->sizes[last.slot] - 1;
-    uint32_t slot = slot_in_leaf(trail.leaf, row);
-    memmove(&trail.leaf->rows[slot], &trail.leaf->rows[slot + 1], (left - slot) * sizeof(uint32_t));
+    uint32_t slot = slot_in_leaf(path.leaf, row);
+    memmove(&path.leaf->rows[slot], &path.leaf->rows[slot + 1], (left - slot) * sizeof(uint32_t));
     ranking->count--;
 
     for (uint32_t level = 1; level <= ranking->height; level++) {
-        struct tree_step step = trail.steps[level - 1];
+        struct tree_step step = path.steps[level - 1];
         /* An empty tree keeps one leaf, for the next insertion to find. */
         if (--step.branch->sizes[step.slot] == 0 && ranking->count > 0)
             drop_child(ranking, step.branch, level, step.slot);
@@ -375,14 +375,14 @@ void ranking_remove(struct ranking *ranking, const row_array *rows, uint32_t row
 
 uint32_t ranking_place(const struct ranking *ranking, const row_array *rows, uint32_t row)
 {
-    struct trail trail;
-    find_leaf(ranking, *row_at(rows, row), &trail);
+    struct tree_path path;
+    find_leaf(ranking, *row_at(rows, row), &path);
     uint32_t place = 0;
     for (uint32_t level = 0; level < ranking->height; level++) {
-        for (uint32_t slot = 0; slot < trail.steps[level].slot; slot++)
-            place += trail.steps[level].branch->sizes[slot];
+        for (uint32_t slot = 0; slot < path.steps[level].slot; slot++)
+            place += path.steps[level].branch->sizes[slot];
     }
-    return place + slot_in_leaf(trail.leaf, row);
+    return place + slot_in_leaf(path.leaf, row);
 }
 
 void ranking_range(const struct ranking *ranking, uint32_t start, uint32_t count, uint32_t *out)

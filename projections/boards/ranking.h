@@ -1,7 +1,8 @@
 /*
- * The order of a board's rows: a B+ tree whose branches count the rows beneath each child, so that
- * a change, a rank and the start of a page each take logarithmic time. Leaves hold only row
- * numbers. A row is found from the root by its own members, so it must not change while it is in.
+ * A ranking orders a board's rows. It is a B+ tree whose branches count the rows beneath each
+ * child, so that a change, a rank and the start of a page each take logarithmic time. Leaves hold
+ * only row numbers. A row is found from the root by its own members, so it must not change while it
+ * is in the tree.
  */
 #ifndef PROJECTIONS_BOARDS_RANKING_H
 #define PROJECTIONS_BOARDS_RANKING_H
@@ -14,22 +15,23 @@ struct ranking {
     uint32_t spare_leaf; /* Spare nodes are chained through their first slot. */
     uint32_t spare_branch;
     uint32_t root;
-    uint32_t height; /* levels of branches; 0 until the ranking is built */
+    uint32_t height; /* It counts levels of branches, and is 0 until the ranking is built. */
     uint32_t count;
 };
 
 void ranking_free(struct ranking *ranking);
 
-/* Orders all rows at once, in linear time if they are in order already. */
+/* Ranks all rows, in linear time if they are already in order. Returns false if memory ran out. */
 bool ranking_build(struct ranking *ranking, const row_array *rows);
 
-/* Makes sure that the next ranking_insert has the nodes it needs. */
+/* Reserves the nodes that the next ranking_insert needs. Returns false if memory ran out. */
 bool ranking_reserve(struct ranking *ranking);
 
+/* These put a row into the tree, and take it out. */
 void ranking_insert(struct ranking *ranking, const row_array *rows, uint32_t row);
 void ranking_remove(struct ranking *ranking, const row_array *rows, uint32_t row);
 
-/* How many rows come before this one. */
+/* Counts the rows that rank before this one. */
 uint32_t ranking_place(const struct ranking *ranking, const row_array *rows, uint32_t row);
 
 /* Copies out the numbers of the rows at places `start` to `start + count - 1`, which exist. */

@@ -1,7 +1,7 @@
 /* Ratings that have been withdrawn. */
 #include "projections/boards/boards.h"
 
-/* The target's fields in fixed places, then its board. */
+/* A key holds the target's fields in fixed places, and then its board. */
 enum {
     FIXED_SIZE = 4 + 4 + 8 + 8 + SESSION_ID_SIZE
 };
@@ -13,7 +13,7 @@ struct revocation_key {
 static struct span encode_key(const struct rating_revocation_event *target,
                               struct revocation_key *key)
 {
-    /* It is large enough never to grow. */
+    /* The key is large enough that this buffer never grows. */
     struct buffer out = {.data = key->bytes, .capacity = sizeof key->bytes};
     struct session_id session = {{0}};
     struct reader given = reader_of(target->target_session);
@@ -32,7 +32,7 @@ struct rating_revocation_event revocation_of(struct span key, int32_t mode,
 {
     struct rating_revocation_event revocation = {
         .gamer = submission->gamer, .board = key, .mode = mode, .rating = submission->rating};
-    /* An imported rating goes by its value, or the next import would bring it back. */
+    /* An imported rating is identified by its value, or the next import would bring it back. */
     const struct commit *commit = submission->origin.commit;
     if (commit && !submission->imported) {
         revocation.target_session =

@@ -5,7 +5,7 @@
 #include "events/event.h"
 #include "events/util/chunked.h"
 
-/* Rows are ranked by these members in turn, the smaller first. Padding would add a fifth. */
+/* Rows rank by these members in turn, the smaller first. Padding would add a fifth to a row. */
 struct __attribute__((packed, aligned(4))) row {
     int64_t score;    /* the rating, or its complement on a descending board */
     uint64_t reached; /* the position of the event that reached it, which settles ties */

@@ -2,10 +2,10 @@
 
 enum {
     IDS_PER_ROW_MAX = 4,
-    /* For each row that is added: */
+    /* Each added row does this much of the move to the list. */
     IDS_CLEARED_AT_ONCE = 256,
     ROWS_LISTED_AT_ONCE = 8,
-    /* So few that hashing them all again is cheaper than a list of every id. */
+    /* Hashing this few rows again is cheaper than a list of every id. */
     FEW_ROWS = 256,
 };
 

@@ -18,16 +18,17 @@ struct rules {
 playlog_result rules_set(struct rules *rules, struct span definitions);
 void rules_free(struct rules *rules);
 
-/* A board that is not declared is descending, and keeps the latest rating. Never NULL. */
+/* Returns a board's definition. One that is not declared is descending, and keeps the latest. */
 const struct board_definition_event *rules_definition(const struct rules *rules, struct span key);
 
+/* Returns the part of that definition which decides how ratings are folded. */
 struct board_rule rules_rule(const struct rules *rules, struct span key);
 
 enum {
     RATING_TEXT_SIZE = 32
 };
 
-/* As people read it: 83120 becomes "1:23.120" on a board of times. */
+/* Writes a rating as people read it: 83120 becomes "1:23.120" on a board of times. */
 void rating_format(const struct board_definition_event *definition, int64_t rating,
                    char text[RATING_TEXT_SIZE]);
 

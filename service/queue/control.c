@@ -161,7 +161,7 @@ static enum wire_code decide(struct dispatcher *dispatcher, struct server_reques
 
 enum wire_code serve_control(struct dispatcher *dispatcher, struct server_request *request)
 {
-    struct buffer *out = &request->answer;
+    struct buffer *out = &request->response;
     struct span result = {0};
     REQUIRE(decide(dispatcher, request, &result));
     if (request->check.stage == PASSWORD_WAITS) return CODE_OK;

@@ -10,7 +10,7 @@ enum {
 void server_request_free(struct server_request *request)
 {
     secret_buffer_free(&request->body);
-    secret_buffer_free(&request->answer);
+    secret_buffer_free(&request->response);
     memory_wipe(request->secret, sizeof request->secret);
     free(request->hints.items);
     request->hints.items = NULL;
@@ -20,7 +20,7 @@ void server_request_free(struct server_request *request)
 void server_request_parse(struct server_request *request)
 {
     if (request->kind != REQUEST_CONTROL) return;
-    buffer_reserve(&request->answer, USUAL_RESPONSE_SIZE);
+    buffer_reserve(&request->response, USUAL_RESPONSE_SIZE);
     request->envelope_fault = envelope_open(buffer_span(&request->body), &request->envelope);
     const struct server_operation *operation =
         request->envelope_fault ? NULL : operation_named(request->envelope.operation);
@@ -39,8 +39,8 @@ void server_request_refuse(struct server_request *request, enum wire_code code)
 {
     request->code = code;
     request->hints.count = 0;
-    buffer_rewind(&request->answer, 0);
-    put_refusal(&request->answer, request->envelope.id, code);
+    buffer_rewind(&request->response, 0);
+    put_refusal(&request->response, request->envelope.id, code);
 }
 
 void server_request_check_password(struct server_request *request)

@@ -16,8 +16,8 @@ enum {
 
 /* Each comment lists the members that the submitter sets, and then those that the queue sets. */
 enum server_request_kind {
-    REQUEST_CONTROL,     /* body, address -> answer, operation, hints */
-    REQUEST_FILE,        /* game, secret, hash -> answer, mime */
+    REQUEST_CONTROL,     /* body, address -> response, operation, hints */
+    REQUEST_FILE,        /* game, secret, hash -> response, mime */
     REQUEST_CHECK_TOKEN, /* game, secret -> account; it does not keep the account online */
     REQUEST_REDEEM,      /* game, secret -> grant, match, machine */
     REQUEST_CHECK_GRANT, /* grant -> only a code */
@@ -64,7 +64,7 @@ struct server_request {
     uint64_t grant;
 
     enum wire_code code;
-    struct buffer answer; /* It holds the response's envelope, or the bytes of a file. */
+    struct buffer response;                   /* It holds an envelope, or the bytes of a file. */
     const struct server_operation *operation; /* It is NULL unless the wire has the operation. */
     const char *mime;                         /* It is a static string. */
     uint32_t account;                         /* It is never 0, and is the same in every title. */

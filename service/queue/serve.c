@@ -39,8 +39,8 @@ static enum wire_code fetch_file(struct dispatcher *dispatcher, struct server_re
     REQUIRE(find_readable_asset(context, hash, &asset));
     REQUIRE(spend_download(dispatcher, context, asset->size));
     request->mime = mime_words.words[asset->is_model];
-    return read_asset(context, asset, 0, asset->size, &request->answer) ? CODE_OK
-                                                                        : CODE_INTERNAL_ERROR;
+    return read_asset(context, asset, 0, asset->size, &request->response) ? CODE_OK
+                                                                          : CODE_INTERNAL_ERROR;
 }
 
 static void decode_id(const struct id *id, uint8_t bytes[PROTOCOL_ID_SIZE])
@@ -129,7 +129,7 @@ static enum wire_code run(struct dispatcher *dispatcher, struct server_request *
 
 void serve_request(struct dispatcher *dispatcher, struct server_request *request)
 {
-    buffer_rewind(&request->answer, 0);
+    buffer_rewind(&request->response, 0);
     request->hints.count = 0;
     request->code = run(dispatcher, request);
     if (request->code != CODE_OK) server_request_refuse(request, request->code);

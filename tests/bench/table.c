@@ -19,9 +19,9 @@
 #define LINEAR       WITHIN(12, "a tenth of it")
 #define CONSTANT     WITHIN(1.5, "a tenth of it")
 
-#define AWARDS       .deed = DEED_AWARD, .count = 1000
-#define RATINGS      .deed = DEED_RATING, .count = 1000
-#define STATS        .deed = DEED_STAT, .count = 1000, .subjects = 12
+#define AWARDS       .action = ACTION_AWARD, .count = 1000
+#define RATINGS      .action = ACTION_RATING, .count = 1000
+#define STATS        .action = ACTION_STAT, .count = 1000, .subjects = 12
 #define FEW          .gamers = 100
 #define MANY         .gamers = 100000
 #define MILLION      .gamers = 1000000
@@ -97,17 +97,17 @@ const struct benchmark benchmarks[] = {
     ROW("page-around",   NS,    BETTER(2000, "SQLite"), page_around, MILLION),
 
     /* Each call, small and large */
-    ROW("sign-in-small",      NS, NO_SLOWER, calls, .deed = DEED_VISIT, FEW, .count = 1000),
-    ROW("sign-in-large",      NS, NO_SLOWER, calls, .deed = DEED_VISIT, MANY, .count = 1000),
-    ROW("presence-small",     NS, NO_SLOWER, calls, .deed = DEED_PRESENCE, FEW, .count = 10000),
-    ROW("presence-large",     NS, NO_SLOWER, calls, .deed = DEED_PRESENCE, MANY, .count = 10000),
-    ROW("stat-report-small",  NS, NO_SLOWER, calls, .deed = DEED_STAT, .count = 20000,
+    ROW("sign-in-small",      NS, NO_SLOWER, calls, .action = ACTION_VISIT, FEW, .count = 1000),
+    ROW("sign-in-large",      NS, NO_SLOWER, calls, .action = ACTION_VISIT, MANY, .count = 1000),
+    ROW("presence-small",     NS, NO_SLOWER, calls, .action = ACTION_PRESENCE, FEW, .count = 10000),
+    ROW("presence-large",     NS, NO_SLOWER, calls, .action = ACTION_PRESENCE, MANY, .count = 10000),
+    ROW("stat-report-small",  NS, NO_SLOWER, calls, .action = ACTION_STAT, .count = 20000,
                                              .subjects = 12),
-    ROW("stat-report-large",  NS, NO_SLOWER, calls, .deed = DEED_STAT, .count = 20000,
+    ROW("stat-report-large",  NS, NO_SLOWER, calls, .action = ACTION_STAT, .count = 20000,
                                              .subjects = 1024),
-    ROW("flush-small",        US, NO_SLOWER, calls, .deed = DEED_STAT, .count = 200,
+    ROW("flush-small",        US, NO_SLOWER, calls, .action = ACTION_STAT, .count = 200,
                                              .subjects = 1, .batch = 1),
-    ROW("flush-large",        US, NO_SLOWER, calls, .deed = DEED_STAT, .count = 20480,
+    ROW("flush-large",        US, NO_SLOWER, calls, .action = ACTION_STAT, .count = 20480,
                                              .subjects = 1024, .batch = 1024),
     ROW("stat-read-small",    NS, NO_SLOWER, stat_read, .subjects = 12),
     ROW("stat-read-large",    NS, NO_SLOWER, stat_read, .subjects = 1024),

@@ -380,13 +380,13 @@ Test(investigation, minimize_finds_the_calls_that_a_script_objects_to)
     assert_ok(playlog_close(client));
 
 #ifdef _WIN32
-    write_text("judge.bat", "@%TOOL% log --store %1 >events\r\n"
+    write_text("check.bat", "@%TOOL% log --store %1 >events\r\n"
                             "@find \"cursed\" events\r\n"
                             "@if errorlevel 1 exit 0\r\n"
                             "@exit 1\r\n");
     setenv("TOOL", "\"" TOOL_PATH "\"", 1);
     const char *output =
-        tool_output("minimize", "bug", "--json", "--", "cmd", "/c", "judge.bat", "{}");
+        tool_output("minimize", "bug", "--json", "--", "cmd", "/c", "check.bat", "{}");
 #else
     const char *script = "! \"$0\" log --store {} | grep -q cursed";
     const char *output =

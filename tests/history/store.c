@@ -85,7 +85,7 @@ static char *new_line(struct lines *lines)
     return lines->text[lines->count++];
 }
 
-static void list_ledgers(const struct state *state, struct lines *lines)
+static void list_awards_and_stats(const struct state *state, struct lines *lines)
 {
     const struct keyed_index *awards = &state->awards.keyed_index;
     for (uint32_t i = 0; i < awards->entries.count; i++) {
@@ -137,7 +137,7 @@ const char *visible_state(const char *store)
     assert_ok(history_load(&history, LOG_END, &state, &error));
 
     struct lines lines = {0};
-    list_ledgers(&state, &lines);
+    list_awards_and_stats(&state, &lines);
     list_rows(&state, &lines);
     qsort(lines.text, lines.count, LINE_SIZE, compare_lines);
     char *text = texts[calls++ % 2];

@@ -126,7 +126,7 @@ Test(outbox, a_copy_of_the_store_that_sends_it_all_again_changes_nothing)
     player_close(&copy);
 }
 
-Test(outbox, two_games_on_one_store_carry_each_others_posts_in_order)
+Test(outbox, two_games_on_one_store_send_each_others_entries_in_order)
 {
     struct player first = {.machine = "a"};
     struct player second = {.machine = "a"};
@@ -153,7 +153,7 @@ Test(outbox, two_games_on_one_store_carry_each_others_posts_in_order)
     player_close(&second);
 }
 
-Test(outbox, one_accounts_posts_never_go_to_another)
+Test(outbox, one_accounts_entries_never_go_to_another)
 {
     struct player machine = {.machine = "a"};
     struct game *game = &machine.game;

@@ -92,7 +92,7 @@ Test(online_refusals, a_server_that_keeps_no_outcomes_is_asked_under_another_id)
     leave();
 }
 
-Test(online_refusals, the_refusal_of_a_renewal_is_not_that_of_the_post)
+Test(online_refusals, the_refusal_of_a_renewal_is_not_that_of_the_entry)
 {
     proxy = open_behind_proxy(&pell, "20");
     player_settle(&pell);

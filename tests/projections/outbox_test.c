@@ -1,9 +1,9 @@
 #include "projections/outbox.h"
 #include "tests/support/sandbox.h"
 
-TestSuite(outbox_posts, .timeout = TIMEOUT_SECONDS);
+TestSuite(outbox_entries, .timeout = TIMEOUT_SECONDS);
 
-Test(outbox_posts, one_that_waits_does_not_keep_the_places_of_those_that_have_left)
+Test(outbox_entries, one_that_waits_does_not_keep_the_places_of_those_that_have_left)
 {
     struct outbox outbox = {0};
     cr_assert(outbox_add(&outbox, (struct outbox_entry){.gamer = 1, .key = span_of("waiting")}));

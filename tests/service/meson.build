@@ -1,7 +1,7 @@
 test_sources += files(
   'operations/given.c',
   'support/calls.c',
-  'support/link.c',
+  'support/raw_connection.c',
   'support/proxy.c',
   'support/server.c',
   'support' / system_folder / 'certificate.c',

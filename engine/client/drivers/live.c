@@ -11,7 +11,7 @@ enum {
     QUEUE_RESERVE_BYTES = 4 << 20,
 };
 
-/* How much is folded at once. Replay needs no budget, as each delivery records how far it got. */
+/* A budget limits one fold. Replay needs none, as each delivery records how far it got. */
 struct fold_budget {
     uint32_t events;
     int64_t ns;

@@ -218,9 +218,7 @@ static const struct event_buffer_entry *next_data(struct playback *playback)
     return entry && entry->event.type == EVENT_game_data ? entry : NULL;
 }
 
-/*
- * Gives the next event or the next data, whichever comes first. Returns false if there is neither.
- */
+/* Gives the next event or the next data, whichever is first. Returns false if there is neither. */
 static bool next_of_all(struct playback *playback, struct recorded *next)
 {
     const struct recorded *event = script_peek(&playback->script);

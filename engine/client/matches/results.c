@@ -56,10 +56,7 @@ static void put_entry(struct json_writer *json, const struct session *session,
                      it->rating, it->columns);
 }
 
-/*
- * Returns the JSON of the Ranked report, with `added` too unless that is NULL. The caller frees
- * it.
- */
+/* Returns the Ranked report's JSON, with `added` unless that is NULL. The caller frees it. */
 static struct buffer report_entries(const struct session *session,
                                     const struct match_rating_event *added)
 {

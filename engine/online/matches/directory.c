@@ -1,7 +1,4 @@
-/*
- * Keeping up with the server's directory, and asking it for the changes that the game has
- * requested.
- */
+/* Following the server's directory, and asking it for the changes that the game has requested. */
 #include "engine/online/state.h"
 
 #define TOUCH_NS (30 * SECOND_NS)
@@ -117,10 +114,7 @@ static void handle_poll(struct online *online, struct online_request *request,
         match_client_signal(online, MATCH_LEAVE, 0, has_cause ? outcome : PLAYLOG_NETWORK);
 }
 
-/*
- * A change that met a conflict or a failure is still requested after the next read, and goes
- * again.
- */
+/* A change that met a conflict or a failure stays requested, and is sent after the next read. */
 static void handle_change(struct online *online, struct online_request *request,
                           const struct response *response)
 {

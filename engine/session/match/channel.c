@@ -89,7 +89,7 @@ static struct span next_piece(struct channel *channel, int64_t now_ns, uint32_t 
         go_back(channel);
         if (channel->timeouts < DOUBLINGS_MAX) channel->timeouts++;
     }
-    /* A side that keeps silent may be stalled, and must not find its queue at the relay full. */
+    /* A silent peer may be stalled, so its queue at the relay must not be filled. */
     if (channel->timeouts > 1) window = 1;
     uint64_t left = stream_end(channel) - channel->sent;
     if (left == 0 || channel->in_flight >= window || channel->in_flight == CHANNEL_WINDOW_MAX)
@@ -151,7 +151,7 @@ static void take_acknowledgement(struct channel *channel, int64_t now_ns, uint64
     channel->in_flight = kept;
 
     size_t done = (size_t)(through - channel->outgoing_start);
-    if (done < channel->outgoing.size - done) return; /* Not yet worth the move. */
+    if (done < channel->outgoing.size - done) return; /* Moving the rest does not pay yet. */
     drop_front(&channel->outgoing, done);
     channel->outgoing_start = through;
 }

@@ -96,7 +96,7 @@ static bool take_members(struct session *session, struct decoder rows)
     }
     if (match->host != 0 && match->host != match->ordinals[host]) {
         match_notify(session, PLAYLOG_NOTICE_HOST_CHANGED, match->ordinals[host]);
-        match->revision = 0; /* What the last host has claimed no longer counts. */
+        match->revision = 0; /* The last host's revision no longer counts. */
     }
     match->host = match->ordinals[host];
     return true;

@@ -64,7 +64,7 @@ void match_remove_member(struct session *session, uint32_t ordinal)
     struct member *leaver = match_member_at(matches, ordinal);
     bool is_reported =
         match->kind == PLAYLOG_MATCH_RANKED && match->is_playing && leaver->game == matches->games;
-    /* If the game is over, notices would come after its report, so the client asks by itself. */
+    /* Once the game is over a notice would come after the report, so the client asks instead. */
     leaver->has_left_unasked = is_reported && match->awaits_writes;
     if (is_reported && !match->awaits_writes) {
         struct notice write = {

@@ -1,4 +1,4 @@
-/* A session's match, those it has met in matches, and the invitation that it has accepted. */
+/* A session's match, the gamers it has met, and the invitation that it has accepted. */
 #ifndef ENGINE_SESSION_MATCH_MATCH_H
 #define ENGINE_SESSION_MATCH_MATCH_H
 
@@ -16,7 +16,7 @@ struct match_settings {
     bool joins_in_progress;
     bool migrates;
     uint32_t properties_set;
-    int32_t properties[PLAYLOG_MATCH_PROPERTIES]; /* 0 unless set */
+    int32_t properties[PLAYLOG_MATCH_PROPERTIES]; /* Each is 0 unless it is set. */
 };
 
 /* Reads the settings of any event that has MATCH_SETTINGS among its fields. */
@@ -69,13 +69,13 @@ struct match {
     uint32_t owner; /* This seat makes the requests for this machine. */
     uint32_t max_local_gamers;
     struct match_settings settings;
-    playlog_member ordinals[PLAYLOG_MEMBERS_MAX]; /* 0 is free */
+    playlog_member ordinals[PLAYLOG_MEMBERS_MAX]; /* A free ordinal holds 0. */
     playlog_member host;
     struct requested_changes requested;
     playlog_result loss; /* It says why the match has ended, or will once the ratings are in. */
     bool is_playing;
-    bool awaits_writes; /* The game is over, but for its ratings. */
-    bool is_cut_short;  /* It is over because the match is lost. */
+    bool awaits_writes; /* The game is over, and its ratings are yet to be written. */
+    bool is_cut_short;  /* The game is over because the match is lost. */
     bool host_plays;
     uint32_t revision;      /* `host_plays` last changed at this revision of the directory. */
     uint32_t game_revision; /* A revision from during the game names its Ranked round. */
@@ -83,7 +83,7 @@ struct match {
 };
 
 struct accepted_invitation {
-    uint32_t seat;   /* 0 if there is none */
+    uint32_t seat;   /* It is 0 if there is no invitation. */
     uint32_t sender; /* in session.gamertags */
     char id[PROTOCOL_ID_DIGITS + 1];
     char match[PROTOCOL_ID_DIGITS + 1];
@@ -122,19 +122,20 @@ struct span session_online_match(const struct session *session);
 /* Counts the gamers whom the session has met in online matches. */
 uint32_t recent_player_count(const struct session *session);
 
-/* Returns NULL for a number that was never given out. */
+/* Returns the member with this number, or NULL if the number was never given out. */
 const struct member *session_member(const struct session *session, playlog_member member);
+
+/* Returns a member's gamertag as it is shown. */
 struct span member_gamertag(const struct session *session, const struct member *member);
 
+/* Returns whether the event is one that the end of a game may write. */
 static inline bool is_game_result(const struct event *event)
 {
     return event->type == EVENT_rating || event->type == EVENT_account_rating ||
            event->type == EVENT_account_report;
 }
 
-/*
- * Returns whether the seat played a game whose results are being written. It may have signed out.
- */
+/* Returns whether the seat, signed in or not, played a game whose results are being written. */
 bool match_owes_writes(const struct session *session, uint32_t seat);
 
 /* The rest need an open match. */
@@ -145,6 +146,7 @@ bool match_has(const struct session *session, playlog_member member);
 /* Returns the member in this seat, or 0. */
 playlog_member match_member_of(const struct session *session, uint32_t seat);
 
+/* Returns whether the host is on this machine. */
 bool match_is_hosted_here(const struct session *session);
 
 /* Sets of members, as a bit for each ordinal. */
@@ -155,6 +157,7 @@ struct member_sets {
     uint32_t in_private_slots;
 };
 
+/* Returns those sets for the members that are in the match. */
 struct member_sets match_member_sets(const struct session *session);
 
 static inline uint32_t bit_of(uint32_t place)

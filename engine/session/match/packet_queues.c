@@ -40,8 +40,7 @@ playlog_result packet_queues_reserve(struct packet_queues *queues, const struct 
 void packet_queues_add(struct packet_queues *queues, const struct session *session,
                        playlog_member sender, uint32_t recipients, struct span data)
 {
-    /* A local packet waits an update, or a game that answers each one would never stop receiving.
-     */
+    /* A local packet waits an update, or a game that answers each would never stop receiving. */
     bool is_local = session_member(session, sender)->seat != 0;
     for (uint32_t player = 0; player < PLAYLOG_PLAYERS_MAX; player++) {
         if (!is_recipient(session, player, recipients)) continue;

@@ -22,6 +22,8 @@ void packet_queues_clear(struct packet_queues *queues);
 /* Makes room for one packet_queues_add. Errors: PLAYLOG_QUEUE_FULL, PLAYLOG_NO_MEMORY. */
 playlog_result packet_queues_reserve(struct packet_queues *queues, const struct session *session,
                                      uint32_t recipients, size_t size);
+
+/* Queues a packet for each recipient that is on this machine. */
 void packet_queues_add(struct packet_queues *queues, const struct session *session,
                        playlog_member sender, uint32_t recipients, struct span data);
 

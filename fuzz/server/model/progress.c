@@ -13,7 +13,7 @@ void validate_award(const struct request *request)
     struct player *player = player_of(request, request->caller);
     bool is_new = player->awards[request->pick] == UNEARNED;
     expect(request, CODE_OK);
-    require(flag_field(request->result, "awarded") == is_new, "an award is news only once");
+    require(flag_field(request->result, "awarded") == is_new, "an award is new only once");
     if (is_new) player->awards[request->pick] = EARNED;
 }
 

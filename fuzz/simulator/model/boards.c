@@ -117,7 +117,7 @@ struct table model_table(const struct model *model, uint32_t facts, uint32_t boa
     return table;
 }
 
-struct verdict model_judge_rating(const struct model *model, const struct fact *rating)
+struct verdict model_rating_verdict(const struct model *model, const struct fact *rating)
 {
     uint32_t facts = model->facts.count;
     struct sheet sheet = fill_sheet(model, facts, rating->subject, rating->mode, rating->time);

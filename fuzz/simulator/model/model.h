@@ -119,6 +119,6 @@ struct table model_table(const struct model *model, uint32_t facts, uint32_t boa
                          playlog_ticks time);
 
 /* What becomes of a rating that follows all facts so far. */
-struct verdict model_judge_rating(const struct model *model, const struct fact *rating);
+struct verdict model_rating_verdict(const struct model *model, const struct fact *rating);
 
 #endif

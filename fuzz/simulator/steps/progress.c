@@ -7,7 +7,7 @@ void step_award(struct game *game)
 {
     playlog_gamer gamer = choose_gamer(game);
     uint32_t key = choose_key();
-    playlog_result refusal = gamer_standing(game, gamer);
+    playlog_result refusal = gamer_refusal(game, gamer);
     if (refusal == PLAYLOG_OK && game->title->has_catalog && !game->title->trophies[key].is_listed)
         refusal = PLAYLOG_UNKNOWN_ACHIEVEMENT;
 
@@ -25,7 +25,7 @@ void step_award(struct game *game)
 static playlog_result rating_refusal(const struct game *game, playlog_gamer gamer,
                                      const struct fact *fact)
 {
-    TRY(gamer_standing(game, gamer));
+    TRY(gamer_refusal(game, gamer));
     const struct ladder *ladder = &game->title->ladders[fact->subject];
     bool is_refused = fact->value < ladder->minimum || fact->value > ladder->maximum;
     if (!world.is_extreme) {
@@ -105,7 +105,7 @@ void step_report_stat(struct game *game)
         if (world.is_extreme && one_in(&world.dice, 20))
             kind = (playlog_stat_kind)roll_below(&world.dice, stat_kind_words.count);
         int64_t value = choose_value(choose_threshold(game->title, stat));
-        playlog_result expected = gamer_standing(game, gamer);
+        playlog_result expected = gamer_refusal(game, gamer);
         if (expected == PLAYLOG_OK)
             expected = expect_report(game, person_of(game, gamer), stat,
                                      (struct amount){true, kind, value});
@@ -124,7 +124,7 @@ void step_report_stat(struct game *game)
 void step_reset(struct game *game)
 {
     playlog_gamer gamer = choose_gamer(game);
-    playlog_result refusal = gamer_standing(game, gamer);
+    playlog_result refusal = gamer_refusal(game, gamer);
     struct call *call =
         call_prepare(game, (struct fact){.kind = FACT_RESET, .person = person_of(game, gamer)});
     call_returned(game, call, playlog_reset_progress(game->client, gamer), refusal);

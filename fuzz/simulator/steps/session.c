@@ -21,7 +21,7 @@ void step_set_presence(struct game *game)
     playlog_gamer gamer = choose_gamer(game);
     int32_t mode = roll_between(&world.dice, 0, PLAYLOG_PRESENCE_MODE_COUNT - 1);
     int32_t value = roll_between(&world.dice, -1, 1);
-    playlog_result refusal = gamer_standing(game, gamer);
+    playlog_result refusal = gamer_refusal(game, gamer);
     struct sitting *sitting = game_sitting(game, gamer);
     if (refusal == PLAYLOG_OK) {
         if (one_in(&world.dice, 2)) mode = sitting->presence_mode;

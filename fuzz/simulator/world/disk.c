@@ -61,7 +61,7 @@ static uint64_t last_position(struct log *log)
     return head.position;
 }
 
-/* `position` is that of the draft's first event, or 0 if it was not written. */
+/* `position` is that of the batch's first event, or 0 if it was not written. */
 static void seal_fates(struct game *game, const struct write_batch *write_batch, uint64_t position)
 {
     require(write_batch->sequence == game->written_through + 1,

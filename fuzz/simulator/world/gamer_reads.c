@@ -126,5 +126,5 @@ void check_gamer(struct game *game, playlog_gamer gamer)
     }
     playlog_achievements *list = NULL;
     require_result("playlog_get_achievements", playlog_get_achievements(game->client, gamer, &list),
-                   gamer_standing(game, gamer));
+                   gamer_refusal(game, gamer));
 }

@@ -119,7 +119,7 @@ struct sitting *game_sitting(const struct game *game, playlog_gamer gamer)
     return gamer > 0 && gamer <= game->sittings.count ? &game->sittings.items[gamer - 1] : NULL;
 }
 
-playlog_result gamer_standing(const struct game *game, playlog_gamer gamer)
+playlog_result gamer_refusal(const struct game *game, playlog_gamer gamer)
 {
     const struct sitting *sitting = game_sitting(game, gamer);
     if (!sitting) return PLAYLOG_INVALID_ARGUMENT;
@@ -184,7 +184,7 @@ playlog_gamer game_sign_in(struct game *game, uint32_t person, int32_t player)
 
 void game_sign_out(struct game *game, playlog_gamer gamer)
 {
-    playlog_result refusal = gamer_standing(game, gamer);
+    playlog_result refusal = gamer_refusal(game, gamer);
     uint32_t notices = game->notices.count;
     require_result("playlog_sign_out", playlog_sign_out(game->client, gamer), refusal);
     require(game->notices.count == notices + (refusal == PLAYLOG_OK),
@@ -193,7 +193,7 @@ void game_sign_out(struct game *game, playlog_gamer gamer)
 
 void game_note_sign_out(struct game *game, playlog_gamer gamer)
 {
-    require_result("a recorded sign-out", PLAYLOG_OK, gamer_standing(game, gamer));
+    require_result("a recorded sign-out", PLAYLOG_OK, gamer_refusal(game, gamer));
     require_stats_written(game, "at a sign-out");
     game_sitting(game, gamer)->is_signed_in = false;
     must_append(&game->notices,

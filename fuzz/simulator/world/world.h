@@ -188,7 +188,7 @@ playlog_gamer game_note_sign_in(struct game *game, uint32_t person, int32_t play
 void game_note_sign_out(struct game *game, playlog_gamer gamer);
 
 /* What any call with this gamer must be refused with; else PLAYLOG_OK. */
-playlog_result gamer_standing(const struct game *game, playlog_gamer gamer);
+playlog_result gamer_refusal(const struct game *game, playlog_gamer gamer);
 
 /* NULL for a gamer that was never given out. */
 struct sitting *game_sitting(const struct game *game, playlog_gamer gamer);
@@ -213,7 +213,7 @@ void observe_stat(struct game *game, const struct fact *written);
 /* Before the lost parcels are settled. */
 void take_back_stats(struct game *game, uint64_t first_lost, uint64_t last_lost);
 
-/* The person's rules on one stat, or on all for NONE, are due to be judged. */
+/* The person's rules on one stat, or on all for NONE, are due to be checked. */
 void expect_unlocks(struct game *game, uint32_t person, uint32_t stat);
 void expect_all_unlocks(struct game *game);
 void observe_unlock(struct game *game, uint32_t person, uint32_t key);

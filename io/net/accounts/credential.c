@@ -24,10 +24,11 @@ static bool copy_hex(const struct json *object, const char *name, size_t count, 
     return true;
 }
 
-static bool copy_gamertag(const struct json *object, char gamertag[ACCOUNT_TAG_MAX + 1])
+static bool copy_gamertag(const struct json *object, char gamertag[PROTOCOL_GAMERTAG_SIZE_MAX + 1])
 {
     struct span text = {0};
-    if (!json_get_text(json_member(object, "gamertag"), ACCOUNT_TAG_MAX, &text) || text.size == 0)
+    if (!json_get_text(json_member(object, "gamertag"), PROTOCOL_GAMERTAG_SIZE_MAX, &text) ||
+        text.size == 0)
         return false;
     memcpy(gamertag, text.data, text.size + 1);
     return true;
@@ -84,7 +85,7 @@ playlog_result grant_read(struct access_grant *grant, const struct json *result,
     const struct json *identity = json_member(result, "identity");
     memory_wipe(credential->refresh_token, sizeof credential->refresh_token);
     if (!copy_hex(result, "token", PROTOCOL_SECRET_DIGITS, grant->token) ||
-        !copy_hex(identity, "userId", USER_ID_DIGITS, credential->user_id) ||
+        !copy_hex(identity, "userId", PROTOCOL_ID_DIGITS, credential->user_id) ||
         !copy_gamertag(identity, credential->gamertag) ||
         (json_member(result, "refreshToken") &&
          !copy_hex(result, "refreshToken", PROTOCOL_SECRET_DIGITS, credential->refresh_token)))
@@ -136,7 +137,7 @@ static bool read_credential(const struct json *item, struct credential *credenti
 {
     return copy_hex(item, "family", PROTOCOL_ID_DIGITS, credential->family) &&
            copy_hex(item, "refreshToken", PROTOCOL_SECRET_DIGITS, credential->refresh_token) &&
-           copy_hex(item, "userId", USER_ID_DIGITS, credential->user_id) &&
+           copy_hex(item, "userId", PROTOCOL_ID_DIGITS, credential->user_id) &&
            copy_gamertag(item, credential->gamertag) &&
            json_get_count(json_member(item, "player"), &credential->player) &&
            credential->player < PLAYLOG_PLAYERS_MAX &&

@@ -13,8 +13,8 @@ enum {
 struct credential {
     char family[PROTOCOL_ID_DIGITS + 1]; /* names all the tokens that stem from one sign-in */
     char refresh_token[PROTOCOL_SECRET_DIGITS + 1]; /* This is empty if the server gives none. */
-    char user_id[USER_ID_DIGITS + 1];
-    char gamertag[ACCOUNT_TAG_MAX + 1];
+    char user_id[PROTOCOL_ID_DIGITS + 1];
+    char gamertag[PROTOCOL_GAMERTAG_SIZE_MAX + 1];
     uint32_t player;
     uint32_t rotations; /* Of two credentials in one family, the one with fewer is spent. */
 };

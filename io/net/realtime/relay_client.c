@@ -53,7 +53,7 @@ void connection_relay_close(struct connection *connection)
     post_target(connection, (struct relay_target){0});
 }
 
-bool connection_relay_send(struct connection *connection, const uint8_t machine[MACHINE_ID_SIZE],
+bool connection_relay_send(struct connection *connection, const uint8_t machine[PROTOCOL_ID_SIZE],
                            struct span datagram)
 {
     struct relay_frame addressed = {.payload = datagram};

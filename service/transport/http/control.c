@@ -83,7 +83,7 @@ static void completed(struct http_connection *http, struct server_request *reque
         return;
     }
     count_response(http, code, request->operation);
-    http_respond(http, HTTP_OK, is_file ? request->mime : JSON_TYPE, &request->answer);
+    http_respond(http, HTTP_OK, is_file ? request->mime : JSON_TYPE, &request->response);
 }
 
 const struct http_routes control_routes = {

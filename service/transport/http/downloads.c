@@ -57,7 +57,7 @@ enum wire_code download_accept(struct http_connection *http, const struct server
     downloads->queued_count--;
     submit_next(downloads);
 
-    size_t size = request->answer.size;
+    size_t size = request->response.size;
     if (request->code != CODE_OK || size <= SMALL_FILE_MAX ||
         connection->stage == CONNECTION_CLOSED)
         return request->code;

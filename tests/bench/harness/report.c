@@ -20,7 +20,7 @@ struct verdict {
     bool is_met;
 };
 
-static struct verdict judge(const struct benchmark *benchmark, struct trial *trial)
+static struct verdict assess(const struct benchmark *benchmark, struct trial *trial)
 {
     double unit = units[benchmark->unit].size;
     double ours = median(trial->ours, trial->samples) / unit;
@@ -78,7 +78,7 @@ void report_begin(struct report *report)
 
 void report_add(struct report *report, const struct benchmark *benchmark, struct trial *trial)
 {
-    struct verdict verdict = judge(benchmark, trial);
+    struct verdict verdict = assess(benchmark, trial);
     report->rows++;
     if (verdict.is_met) report->met++;
     if (report->is_json)

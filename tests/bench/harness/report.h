@@ -1,4 +1,4 @@
-/* Judging rows by their goals, and printing them. */
+/* Comparing rows with their goals, and printing them. */
 #ifndef TESTS_BENCH_HARNESS_REPORT_H
 #define TESTS_BENCH_HARNESS_REPORT_H
 

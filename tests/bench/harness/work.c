@@ -87,17 +87,18 @@ struct score work_score(const struct work *work, uint32_t index)
     };
 }
 
-struct deed work_deed(const struct work *work, enum deed_kind kind, uint32_t index)
+struct action work_action(const struct work *work, enum action_kind kind, uint32_t index)
 {
-    struct deed deed = {.kind = kind, .value = 10 * (int64_t)index + 1 + work_pick(work, index, 9)};
-    if (kind == DEED_VISIT) {
-        deed.subject = PLAYER + 1 + index % VISITORS;
-        deed.name = gamer_name(deed.subject);
+    struct action action = {.kind = kind,
+                            .value = 10 * (int64_t)index + 1 + work_pick(work, index, 9)};
+    if (kind == ACTION_VISIT) {
+        action.subject = PLAYER + 1 + index % VISITORS;
+        action.name = gamer_name(action.subject);
     } else {
-        deed.subject = work->subjects ? index % work->subjects : index;
-        deed.name = subject_name(deed.subject);
+        action.subject = work->subjects ? index % work->subjects : index;
+        action.name = subject_name(action.subject);
     }
-    return deed;
+    return action;
 }
 
 answer answer_add_bytes(answer so_far, struct span bytes)

@@ -21,19 +21,19 @@ enum shape {
     SHAPE_SESSIONS,  /* scattered, each in a session of its own */
 };
 
-enum deed_kind {
-    DEED_AWARD,
-    DEED_RATING,
-    DEED_STAT,
-    DEED_PRESENCE,
-    DEED_VISIT, /* A second player signs in, and out again. */
+enum action_kind {
+    ACTION_AWARD,
+    ACTION_RATING,
+    ACTION_STAT,
+    ACTION_PRESENCE,
+    ACTION_VISIT, /* A second player signs in, and out again. */
 };
 
 /* A row sets only the members that its measurement reads. */
 struct work {
     uint64_t seed;
     enum shape shape;
-    enum deed_kind deed;
+    enum action_kind action;
     uint32_t variant; /* one of the subject's own enumeration */
 
     /* These shrink with --scale. */
@@ -41,7 +41,7 @@ struct work {
     uint32_t boards; /* modes of BOARD_KEY; 0 means 1 */
     uint32_t count;  /* of events or calls */
 
-    uint32_t subjects; /* achievements or stats; 0 gives each deed a new one */
+    uint32_t subjects; /* achievements or stats; 0 gives each action a new one */
     uint32_t batch;    /* calls to a flush */
     uint32_t days;
     uint32_t bytes;
@@ -80,14 +80,14 @@ struct score {
 struct score work_score(const struct work *work, uint32_t index);
 
 /* One call by the player. */
-struct deed {
-    enum deed_kind kind;
+struct action {
+    enum action_kind kind;
     uint32_t subject; /* for a visit, the visitor */
     struct name name; /* the subject's */
     int64_t value;    /* rises with the index */
 };
 
-struct deed work_deed(const struct work *work, enum deed_kind kind, uint32_t index);
+struct action work_action(const struct work *work, enum action_kind kind, uint32_t index);
 
 /* What a side has answered, boiled down so that it can be compared with another's. */
 typedef uint64_t answer;

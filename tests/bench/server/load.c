@@ -10,7 +10,7 @@ enum {
 
 struct run {
     const struct load *load;
-    struct link links[LOAD_CONNECTIONS];
+    struct raw_connection raw_connections[LOAD_CONNECTIONS];
     struct pollfd sockets[LOAD_CONNECTIONS];
     size_t request_sizes[LOAD_CONNECTIONS];
     struct buffer body;
@@ -18,29 +18,29 @@ struct run {
     uint32_t sent;
 };
 
-struct link load_connect(uint16_t port)
+struct raw_connection load_connect(uint16_t port)
 {
     static SSL_CTX *trust;
     static uint16_t trusted_port;
     if (port != trusted_port) { /* Another server may have another certificate. */
         SSL_CTX_free(trust);
-        trust = link_trust(CERTIFICATE);
+        trust = raw_trust(CERTIFICATE);
         trusted_port = port;
     }
     if (!trust) die("cannot read " CERTIFICATE);
     SSL_CTX_set_read_ahead(trust, 1);
 
-    struct link link;
-    if (!link_open(&link, (struct link_options){.port = port, .trust = trust}))
+    struct raw_connection raw;
+    if (!raw_open(&raw, (struct raw_options){.port = port, .trust = trust}))
         die("cannot connect to port %u", port);
-    return link;
+    return raw;
 }
 
 static void send_next(struct run *run, uint32_t connection)
 {
     bool is_done = run->sent == run->load->count;
-    run->sockets[connection] =
-        (struct pollfd){.fd = is_done ? -1 : run->links[connection].socket, .events = POLLIN};
+    run->sockets[connection] = (struct pollfd){
+        .fd = is_done ? -1 : run->raw_connections[connection].socket, .events = POLLIN};
     if (is_done) return;
     run->sent++;
     buffer_rewind(&run->body, 0);
@@ -48,19 +48,20 @@ static void send_next(struct run *run, uint32_t connection)
     run->load->put_request(run->load->context, connection, &run->body);
     put_post(&run->request, buffer_span(&run->body));
     run->request_sizes[connection] = run->request.size;
-    if (!link_send(&run->links[connection], buffer_span(&run->request))) die("cannot send");
+    if (!raw_send(&run->raw_connections[connection], buffer_span(&run->request)))
+        die("cannot send");
 }
 
 static void receive(struct run *run, uint32_t connection)
 {
     const struct load *load = run->load;
-    struct link *link = &run->links[connection];
+    struct raw_connection *raw = &run->raw_connections[connection];
     struct raw_response response;
     if (load->is_echoed) {
-        if (!link_read(link, run->request_sizes[connection], &response.body)) die("no echo came");
+        if (!raw_read(raw, run->request_sizes[connection], &response.body)) die("no echo came");
         return;
     }
-    if (!link_read_response(link, &response)) die("no answer came");
+    if (!raw_read_response(raw, &response)) die("no answer came");
     if (span_find(response.body, span_of("\"error\":\"OK\"")) == SIZE_MAX)
         die("the server answered %.*s", SPAN_PRINT(response.body));
     if (load->take_response) load->take_response(load->context, connection, response.body);
@@ -70,7 +71,7 @@ double load_run(const struct load *load)
 {
     struct run run = {.load = load};
     for (uint32_t i = 0; i < LOAD_CONNECTIONS; i++)
-        run.links[i] = load_connect(load->port);
+        run.raw_connections[i] = load_connect(load->port);
 
     int64_t start_ns = clock_steady_ns();
     for (uint32_t i = 0; i < LOAD_CONNECTIONS; i++)
@@ -87,7 +88,7 @@ double load_run(const struct load *load)
     double each_ns = ns_since(start_ns) / load->count;
 
     for (uint32_t i = 0; i < LOAD_CONNECTIONS; i++)
-        link_close(&run.links[i]);
+        raw_close(&run.raw_connections[i]);
     buffer_free(&run.body);
     buffer_free(&run.request);
     return each_ns;

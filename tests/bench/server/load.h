@@ -2,7 +2,7 @@
 #ifndef TESTS_BENCH_SERVER_LOAD_H
 #define TESTS_BENCH_SERVER_LOAD_H
 
-#include "tests/service/support/link.h"
+#include "tests/service/support/raw_connection.h"
 
 #define CERTIFICATE "certificate.pem"
 #define PRIVATE_KEY "key.pem"
@@ -25,6 +25,6 @@ struct load {
 double load_run(const struct load *load);
 
 /* Connects to loopback, and trusts CERTIFICATE. */
-struct link load_connect(uint16_t port);
+struct raw_connection load_connect(uint16_t port);
 
 #endif

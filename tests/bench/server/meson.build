@@ -1,5 +1,5 @@
 bench_server_sources = files(
-  '../../service/support/link.c',
+  '../../service/support/raw_connection.c',
   '../../service/support/posix/certificate.c',
   '../../service/support/posix/sockets.c',
   '../../service/support/posix/tls.c',

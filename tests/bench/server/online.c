@@ -26,7 +26,7 @@ struct caller {
     struct configuration configuration;
     struct connection *connection;
     account_handle accounts[PLAYLOG_PLAYERS_MAX];
-    uint8_t machine[MACHINE_ID_SIZE];
+    uint8_t machine[PROTOCOL_ID_SIZE];
 };
 
 /* Waits for a response, which the caller frees. */
@@ -35,7 +35,7 @@ static struct response *await(const struct caller *caller, enum response_kind ki
     for (;;) {
         connection_wait(caller->connection, PATIENCE_NS);
         struct response *response = connection_take(caller->connection);
-        if (!response) die("no news came");
+        if (!response) die("no response came");
         if (response->failure.result != PLAYLOG_OK) die("%s", response->failure.message);
         if (response->code != CODE_OK)
             die("the server said %s", wire_code_words.words[response->code]);
@@ -150,7 +150,7 @@ static void enter_match(struct caller *caller, const char *operation, char argum
     struct response *entered = ask(caller, operation, arguments, true);
     struct span match = json_text(json_member(entered->result, "session"));
     struct span machine = json_text(json_member(entered->result, "machine"));
-    sodium_hex2bin(caller->machine, MACHINE_ID_SIZE, machine.data, machine.size, NULL, NULL, NULL);
+    sodium_hex2bin(caller->machine, PROTOCOL_ID_SIZE, machine.data, machine.size, NULL, NULL, NULL);
     (void)snprintf(arguments, 256, "{\"session\":\"%s\"}", match.data);
     connection_relay_open(caller->connection, 1, match, caller->accounts);
     response_free(entered);

@@ -212,17 +212,18 @@ struct load players_paging(struct players *players, uint16_t port)
                          .context = players};
 }
 
-struct link players_open_channel(const struct players *players, uint32_t index, uint16_t port)
+struct raw_connection players_open_channel(const struct players *players, uint32_t index,
+                                           uint16_t port)
 {
     struct buffer hello = {0};
     put_format(&hello, "{\"v\":1,\"id\":\"idle\",\"game\":\"" GAME "\",\"token\":\"%s\"}",
                players->signed_in[index % players->signed_in_count].token);
-    struct link link = load_connect(port);
+    struct raw_connection raw = load_connect(port);
     struct frame welcome;
-    if (!link_upgrade(&link, "/cna/v1/events") ||
-        !link_send_frame(&link, FRAME_FINAL | FRAME_TEXT, buffer_span(&hello)) ||
-        !link_read_message(&link, &welcome) || welcome.opcode != FRAME_TEXT)
+    if (!raw_upgrade(&raw, "/cna/v1/events") ||
+        !raw_send_frame(&raw, FRAME_FINAL | FRAME_TEXT, buffer_span(&hello)) ||
+        !raw_read_message(&raw, &welcome) || welcome.opcode != FRAME_TEXT)
         die("event channel %" PRIu32 " was refused", index);
     buffer_free(&hello);
-    return link;
+    return raw;
 }

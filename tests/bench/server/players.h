@@ -41,6 +41,7 @@ struct load players_mix(struct players *players, uint16_t port);
 struct load players_paging(struct players *players, uint16_t port);
 
 /* Opens an event channel, and waits for its welcome. */
-struct link players_open_channel(const struct players *players, uint32_t index, uint16_t port);
+struct raw_connection players_open_channel(const struct players *players, uint32_t index,
+                                           uint16_t port);
 
 #endif

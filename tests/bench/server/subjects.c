@@ -59,7 +59,7 @@ void measure_server_page(struct trial *trial)
 }
 
 struct channels {
-    struct link *links;
+    struct raw_connection *raw_connections;
     uint32_t count;
 };
 
@@ -71,19 +71,19 @@ static struct channels open_channels(const struct players *players, struct runni
         (void)setrlimit(RLIMIT_NOFILE, &descriptors);
     }
     struct channels channels = {.count = (players->work.gamers - 1) / GAMERS_PER_CHANNEL + 1};
-    channels.links = must_allocate(channels.count, sizeof *channels.links);
+    channels.raw_connections = must_allocate(channels.count, sizeof *channels.raw_connections);
     for (uint32_t i = 0; i < channels.count; i++)
-        channels.links[i] = players_open_channel(players, i, server.port);
+        channels.raw_connections[i] = players_open_channel(players, i, server.port);
     return channels;
 }
 
 static void close_channels(struct channels *channels)
 {
     for (uint32_t i = 0; i < channels->count; i++) {
-        if (!link_is_quiet(&channels->links[i], 0)) die("an idle channel did not last");
-        link_close(&channels->links[i]);
+        if (!raw_is_quiet(&channels->raw_connections[i], 0)) die("an idle channel did not last");
+        raw_close(&channels->raw_connections[i]);
     }
-    free(channels->links);
+    free(channels->raw_connections);
 }
 
 void measure_channel_memory(struct trial *trial)

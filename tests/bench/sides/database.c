@@ -136,7 +136,7 @@ void database_add_catalog(struct database *database, uint32_t achievements)
     }
 }
 
-static void log_event(struct database *database, enum deed_kind kind, int64_t gamer,
+static void log_event(struct database *database, enum action_kind kind, int64_t gamer,
                       int64_t subject, int64_t value, struct span columns)
 {
     run_with_blob(QUERY(database, "INSERT INTO event VALUES(NULL, ?, ?, ?, ?, ?, ?)", clock_now(),
@@ -147,7 +147,7 @@ static void log_event(struct database *database, enum deed_kind kind, int64_t ga
 void database_log_score(struct database *database, const struct score *score)
 {
     add_gamers_through(database, score->gamer);
-    log_event(database, DEED_RATING, score->gamer, score->mode, score->rating, score->columns);
+    log_event(database, ACTION_RATING, score->gamer, score->mode, score->rating, score->columns);
 }
 
 static void rate(struct database *database, struct score score)
@@ -161,36 +161,36 @@ static void rate(struct database *database, struct score score)
                   score.columns);
 }
 
-static void log_deed(struct database *database, int64_t gamer, const struct deed *deed)
+static void log_action(struct database *database, int64_t gamer, const struct action *action)
 {
-    log_event(database, deed->kind, gamer, deed->subject, deed->value, (struct span){0});
+    log_event(database, action->kind, gamer, action->subject, action->value, (struct span){0});
 }
 
-void database_perform(struct database *database, const struct deed *deed)
+void database_perform(struct database *database, const struct action *action)
 {
-    switch (deed->kind) {
-    case DEED_AWARD:
-        log_deed(database, PLAYER, deed);
+    switch (action->kind) {
+    case ACTION_AWARD:
+        log_action(database, PLAYER, action);
         query_next(QUERY(database, "INSERT OR IGNORE INTO award VALUES(?, ?, ?)", PLAYER,
-                         deed->subject, clock_now()));
+                         action->subject, clock_now()));
         break;
-    case DEED_RATING:
-        rate(database, (struct score){.gamer = PLAYER, .rating = deed->value});
+    case ACTION_RATING:
+        rate(database, (struct score){.gamer = PLAYER, .rating = action->value});
         break;
-    case DEED_STAT:
-        log_deed(database, PLAYER, deed);
+    case ACTION_STAT:
+        log_action(database, PLAYER, action);
         query_next(QUERY(database,
                          "INSERT INTO stat VALUES(?1, ?2, ?3) "
                          "ON CONFLICT DO UPDATE SET value = value + ?3",
-                         PLAYER, deed->subject, deed->value));
+                         PLAYER, action->subject, action->value));
         break;
-    case DEED_PRESENCE:
-        log_deed(database, PLAYER, deed);
+    case ACTION_PRESENCE:
+        log_action(database, PLAYER, action);
         break;
-    case DEED_VISIT: {
-        int64_t visitor = database_find_gamer(database, deed->name.text);
-        log_deed(database, visitor, deed); /* in */
-        log_deed(database, visitor, deed); /* and out */
+    case ACTION_VISIT: {
+        int64_t visitor = database_find_gamer(database, action->name.text);
+        log_action(database, visitor, action); /* in */
+        log_action(database, visitor, action); /* and out */
         break;
     }
     }

@@ -48,7 +48,7 @@ void database_commit(struct database *database);
 
 void database_add_catalog(struct database *database, uint32_t achievements);
 void database_log_score(struct database *database, const struct score *score);
-void database_perform(struct database *database, const struct deed *deed);
+void database_perform(struct database *database, const struct action *action);
 
 /* These commit. */
 

@@ -67,7 +67,7 @@ answer database_session(struct database *database)
         QUERY(database,
               "SELECT (SELECT value FROM event WHERE kind = ? ORDER BY position DESC LIMIT 1), "
               "(SELECT count(*) / 2 FROM event WHERE kind = ?)",
-              DEED_PRESENCE, DEED_VISIT));
+              ACTION_PRESENCE, ACTION_VISIT));
 }
 
 /* For a query whose first columns are a gamertag and a score. */

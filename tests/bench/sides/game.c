@@ -63,27 +63,28 @@ static void completed(playlog_client *client, const playlog_completion *completi
     MUST(completion->result);
 }
 
-void game_begin(struct game *game, const struct deed *deed)
+void game_begin(struct game *game, const struct action *action)
 {
     playlog_client *client = game->client;
     playlog_gamer player = game->player;
-    switch (deed->kind) {
-    case DEED_AWARD:
-        MUST(playlog_begin_award(client, player, deed->name.text, completed, NULL, NULL));
+    switch (action->kind) {
+    case ACTION_AWARD:
+        MUST(playlog_begin_award(client, player, action->name.text, completed, NULL, NULL));
         break;
-    case DEED_RATING: {
-        playlog_rating rating = {.board = BOARD_KEY, .rating = deed->value};
+    case ACTION_RATING: {
+        playlog_rating rating = {.board = BOARD_KEY, .rating = action->value};
         MUST(playlog_begin_rate(client, player, &rating, completed, NULL, NULL));
         break;
     }
-    case DEED_STAT:
-        MUST(playlog_report_stat(client, player, deed->name.text, PLAYLOG_STAT_SUM, deed->value));
+    case ACTION_STAT:
+        MUST(playlog_report_stat(client, player, action->name.text, PLAYLOG_STAT_SUM,
+                                 action->value));
         break;
-    case DEED_PRESENCE:
-        MUST(playlog_set_presence(client, player, PLAYLOG_PRESENCE_SCORE, (int32_t)deed->value));
+    case ACTION_PRESENCE:
+        MUST(playlog_set_presence(client, player, PLAYLOG_PRESENCE_SCORE, (int32_t)action->value));
         break;
-    case DEED_VISIT:
-        MUST(playlog_sign_out(client, game_sign_in(game, deed->subject)));
+    case ACTION_VISIT:
+        MUST(playlog_sign_out(client, game_sign_in(game, action->subject)));
         break;
     }
 }

@@ -34,8 +34,8 @@ struct game game_open(void);
 /* The first gamer to sign in must be PLAYER. */
 playlog_gamer game_sign_in(struct game *game, uint32_t gamer);
 
-/* Makes the deed's call, which does not wait. */
-void game_begin(struct game *game, const struct deed *deed);
+/* Makes the action's call, which does not wait. */
+void game_begin(struct game *game, const struct action *action);
 
 /* Durably adds the work's ratings from `first` on, as the importer does, but pipelined. */
 void game_ingest(struct game *game, const struct work *work, uint32_t first, uint32_t count);

@@ -108,8 +108,8 @@ void measure_snapshot(struct trial *trial)
         MUST(thread_start(&thread, take_snapshot, &snapshotting, &failure));
         struct frames frames = {.start_ns = clock_steady_ns()};
         do {
-            struct deed deed = work_deed(work, DEED_RATING, frame++);
-            game_begin(&game, &deed);
+            struct action action = work_action(work, ACTION_RATING, frame++);
+            game_begin(&game, &action);
             run_frame(&frames, &game);
         } while (!atomic_load(&snapshotting.is_done));
         thread_join(&thread);

@@ -173,8 +173,8 @@ static void play_long_session(const struct work *work)
         players[i] = (struct game){client, gamer};
     }
     for (uint32_t i = 0; i < work->count; i++) {
-        struct deed deed = work_deed(work, i % 4 == 0 ? DEED_PRESENCE : DEED_RATING, i);
-        game_begin(&players[work_pick(work, i, PLAYLOG_PLAYERS_MAX)], &deed);
+        struct action action = work_action(work, i % 4 == 0 ? ACTION_PRESENCE : ACTION_RATING, i);
+        game_begin(&players[work_pick(work, i, PLAYLOG_PLAYERS_MAX)], &action);
         if (i % CALLS_PER_FRAME != 0) continue;
         playlog_update(client);
         if (session_in_flight(&client->session) > OPERATIONS_MAX / 2) MUST(playlog_flush(client));

@@ -20,9 +20,9 @@ static void play_session(const struct work *work, uint32_t session, uint32_t cal
     struct game game = game_open();
     game.player = game_sign_in(&game, session % PLAYLOG_PLAYERS_MAX);
     for (uint32_t i = 0; i < calls; i++) {
-        struct deed deed =
-            work_deed(work, i % 4 == 0 ? DEED_PRESENCE : DEED_RATING, session * calls + i);
-        game_begin(&game, &deed);
+        struct action action =
+            work_action(work, i % 4 == 0 ? ACTION_PRESENCE : ACTION_RATING, session * calls + i);
+        game_begin(&game, &action);
         if (i % 10000 == 0) MUST(playlog_flush(game.client));
     }
     MUST(playlog_award(game.client, game.player, subject_name(session).text));

@@ -16,13 +16,14 @@ static playlog_ticks read_calendar(void *today)
 }
 
 /* Mostly ratings and presence, with awards spread out so that half are earned in the end. */
-static struct deed daily_deed(const struct work *work, uint32_t index)
+static struct action daily_action(const struct work *work, uint32_t index)
 {
-    static const enum deed_kind kinds[] = {DEED_RATING,   DEED_PRESENCE, DEED_RATING, DEED_RATING,
-                                           DEED_PRESENCE, DEED_RATING,   DEED_STAT};
+    static const enum action_kind kinds[] = {ACTION_RATING, ACTION_PRESENCE, ACTION_RATING,
+                                             ACTION_RATING, ACTION_PRESENCE, ACTION_RATING,
+                                             ACTION_STAT};
     uint32_t award_every = 2 * work->count / work->subjects + 1;
-    if (index % award_every == 0) return work_deed(work, DEED_AWARD, index / award_every);
-    return work_deed(work, kinds[index % COUNT_OF(kinds)], index);
+    if (index % award_every == 0) return work_action(work, ACTION_AWARD, index / award_every);
+    return work_action(work, kinds[index % COUNT_OF(kinds)], index);
 }
 
 /* A real session each day, ending today, with no maintenance but what the library does unasked. */
@@ -42,10 +43,10 @@ static void play_daily(const struct work *work)
         struct game game = game_open_with(&options);
         game_sign_in(&game, PLAYER);
         for (; index < (uint64_t)work->count * day / work->days; index++) {
-            struct deed deed = daily_deed(work, index);
-            game_begin(&game, &deed);
+            struct action action = daily_action(work, index);
+            game_begin(&game, &action);
             playlog_update(game.client);
-            database_perform(&database, &deed);
+            database_perform(&database, &action);
         }
         MUST(playlog_close(game.client));
     }
@@ -78,7 +79,7 @@ static struct opened open_database(const struct work *work)
     struct opened opened = {.state = database_achievements(&database) +
                                      database_progress(&database, work)};
     opened.ready_ns = ns_since(start_ns);
-    struct deed visit = work_deed(work, DEED_VISIT, 0);
+    struct action visit = work_action(work, ACTION_VISIT, 0);
     database_begin(&database);
     database_perform(&database, &visit);
     database_commit(&database);

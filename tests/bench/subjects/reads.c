@@ -81,10 +81,11 @@ static struct readers player_readers(const struct work *work)
     database_begin(&readers.database);
     database_add_catalog(&readers.database, work->subjects);
     for (uint32_t i = 0; i < work->subjects; i++) {
-        struct deed deeds[] = {work_deed(work, DEED_STAT, i), work_deed(work, DEED_AWARD, i & ~1U)};
-        for (size_t d = 0; d < COUNT_OF(deeds); d++) {
-            game_begin(&readers.game, &deeds[d]);
-            database_perform(&readers.database, &deeds[d]);
+        struct action actions[] = {work_action(work, ACTION_STAT, i),
+                                   work_action(work, ACTION_AWARD, i & ~1U)};
+        for (size_t d = 0; d < COUNT_OF(actions); d++) {
+            game_begin(&readers.game, &actions[d]);
+            database_perform(&readers.database, &actions[d]);
         }
     }
     database_commit(&readers.database);

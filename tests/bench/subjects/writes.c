@@ -35,19 +35,19 @@ static void finish_both(struct game *game, struct database *database, const stru
     database_close(database);
 }
 
-static struct deed nth_deed(const struct trial *trial, uint32_t index)
+static struct action nth_action(const struct trial *trial, uint32_t index)
 {
     const struct work *work = &trial->work;
-    return work_deed(work, work->deed, trial->samples * work->count + index);
+    return work_action(work, work->action, trial->samples * work->count + index);
 }
 
 /* Each time includes one reading of the clock. The writer commits meanwhile, as in a game. */
 static void time_begin_calls(const struct trial *trial, struct game *game, double *times_ns)
 {
     for (uint32_t i = 0; i < trial->work.count; i++) {
-        struct deed deed = nth_deed(trial, i);
+        struct action action = nth_action(trial, i);
         int64_t start_ns = clock_steady_ns();
-        game_begin(game, &deed);
+        game_begin(game, &action);
         times_ns[i] = ns_since(start_ns);
         if ((i + 1) % CALLS_PER_FRAME == 0) playlog_update(game->client);
     }
@@ -58,10 +58,10 @@ static void time_transactions(const struct trial *trial, struct database *databa
                               double *times_ns)
 {
     for (uint32_t i = 0; i < trial->work.count; i++) {
-        struct deed deed = nth_deed(trial, i);
+        struct action action = nth_action(trial, i);
         int64_t start_ns = clock_steady_ns();
         database_begin(database);
-        database_perform(database, &deed);
+        database_perform(database, &action);
         database_commit(database);
         times_ns[i] = ns_since(start_ns);
     }
@@ -111,11 +111,11 @@ static MDB_env *lmdb_open(void)
 }
 
 /* Ratings rise, so each serves as its own key. */
-static void lmdb_append(MDB_env *lmdb, struct deed deed)
+static void lmdb_append(MDB_env *lmdb, struct action action)
 {
-    size_t number = (size_t)deed.value;
+    size_t number = (size_t)action.value;
     MDB_val key = {sizeof number, &number};
-    MDB_val value = {sizeof deed, &deed};
+    MDB_val value = {sizeof action, &action};
     MDB_txn *transaction = NULL;
     MDB_dbi table = 0;
     check_lmdb(mdb_txn_begin(lmdb, NULL, 0, &transaction));
@@ -156,14 +156,14 @@ void measure_blocking_write(struct trial *trial)
     double *peer_ns = must_allocate(count, sizeof *peer_ns);
     while (trial_wants_sample(trial)) {
         for (uint32_t i = 0; i < count; i++) {
-            struct deed deed = nth_deed(trial, i);
-            playlog_rating rating = {.board = BOARD_KEY, .rating = deed.value};
+            struct action action = nth_action(trial, i);
+            playlog_rating rating = {.board = BOARD_KEY, .rating = action.value};
             int64_t start_ns = clock_steady_ns();
             MUST(playlog_rate(game.client, game.player, &rating));
             ours_ns[i] = ns_since(start_ns);
 
             start_ns = clock_steady_ns();
-            lmdb_append(lmdb, deed);
+            lmdb_append(lmdb, action);
             peer_ns[i] = ns_since(start_ns);
         }
         trial_record(trial, median(ours_ns, count), median(peer_ns, count));
@@ -207,8 +207,8 @@ static double time_game_batch(const struct trial *trial, struct game *game, uint
 {
     int64_t start_ns = clock_steady_ns();
     for (uint32_t i = first; i < first + count; i++) {
-        struct deed deed = nth_deed(trial, i);
-        game_begin(game, &deed);
+        struct action action = nth_action(trial, i);
+        game_begin(game, &action);
     }
     MUST(playlog_flush(game->client));
     return ns_since(start_ns);
@@ -220,8 +220,8 @@ static double time_database_batch(const struct trial *trial, struct database *da
     int64_t start_ns = clock_steady_ns();
     database_begin(database);
     for (uint32_t i = first; i < first + count; i++) {
-        struct deed deed = nth_deed(trial, i);
-        database_perform(database, &deed);
+        struct action action = nth_action(trial, i);
+        database_perform(database, &action);
     }
     database_commit(database);
     return ns_since(start_ns);

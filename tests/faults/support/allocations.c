@@ -23,17 +23,17 @@ void *UNDERLYING(calloc)(size_t count, size_t size);
 void *UNDERLYING(realloc)(void *block, size_t size);
 /* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
 
-static bool (*_Atomic judge)(void);
+static bool (*_Atomic allocation_filter)(void);
 static _Thread_local bool is_exempt;
 
 void watch_allocations(bool (*refuses)(void))
 {
-    atomic_store(&judge, refuses);
+    atomic_store(&allocation_filter, refuses);
 }
 
 UNCHECKED static bool is_refused(void)
 {
-    bool (*refuses)(void) = atomic_load(&judge);
+    bool (*refuses)(void) = atomic_load(&allocation_filter);
     if (!refuses || is_exempt || !refuses()) return false;
     errno = ENOMEM;
     return true;

@@ -88,7 +88,7 @@ static void relay(void)
             "cannot open the relay");
     response_free(created);
     response_free(next_success());
-    static const uint8_t machine[MACHINE_ID_SIZE] = {1};
+    static const uint8_t machine[PROTOCOL_ID_SIZE] = {1};
     for (int i = 0; i < 64; i++) {
         require(connection_relay_send(connection, machine, span_of("datagram")),
                 "a datagram was dropped");

@@ -16,7 +16,7 @@ static void configure_callers(void)
 /* ./dev races names one that was built with ThreadSanitizer. */
 static const char *caller_path(void)
 {
-    const char *other = environment_get("LINE_CALLER");
+    const char *other = environment_get("CONNECTION_CALLER");
     return other ? other : CALLER_PATH;
 }
 

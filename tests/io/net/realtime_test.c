@@ -13,7 +13,7 @@ CONNECTION_SUITE(connection_realtime);
 struct peer {
     struct connection *connection;
     account_handle accounts[PLAYLOG_PLAYERS_MAX];
-    uint8_t machine[MACHINE_ID_SIZE];
+    uint8_t machine[PROTOCOL_ID_SIZE];
     const char *match;
 };
 
@@ -34,7 +34,7 @@ static struct peer peer_in(const char *gamertag, const char *match)
     cr_assert_str_eq(status_of(entered), "OK");
     peer.match = string_at(entered->result, "session");
     const char *digits = string_at(entered->result, "machine");
-    cr_assert_eq(sodium_hex2bin(peer.machine, MACHINE_ID_SIZE, digits, 32, NULL, NULL, NULL), 0);
+    cr_assert_eq(sodium_hex2bin(peer.machine, PROTOCOL_ID_SIZE, digits, 32, NULL, NULL, NULL), 0);
 
     uint64_t tag = new_tag();
     cr_assert(connection_relay_open(peer.connection, tag, span_of(peer.match), peer.accounts));
@@ -46,7 +46,7 @@ static void expect_datagram(const struct peer *to, const struct peer *from, cons
 {
     const struct response *response = await_response(to->connection, RESPONSE_DATAGRAM);
     cr_expect(span_equal(buffer_span(&response->bytes), span_of(content)));
-    cr_expect_arr_eq(response->machine, from->machine, MACHINE_ID_SIZE);
+    cr_expect_arr_eq(response->machine, from->machine, PROTOCOL_ID_SIZE);
 }
 
 static void expect_passage(const struct peer *from, const struct peer *to, const char *content)
@@ -101,7 +101,7 @@ Test(connection_realtime, the_event_channel_follows_a_renewal_and_a_restart)
 
 Test(connection_realtime, datagrams_pass_both_ways_and_bad_ones_are_dropped_at_once)
 {
-    static const uint8_t nobody[MACHINE_ID_SIZE];
+    static const uint8_t nobody[PROTOCOL_ID_SIZE];
     struct peer host = peer_in("Pell", NULL);
     struct peer guest = peer_in("Wren", host.match);
     cr_expect_not(connection_relay_send(host.connection, guest.machine, span_of("")));

@@ -19,7 +19,7 @@ void choose(struct player *player, enum phrase label);
 void await_toast(struct player *player, enum toast_kind kind);
 void type_sign_in(struct player *player, const char *username, const char *password);
 
-/* Opens the page afresh, and moves into it from the rail. */
+/* Opens the page afresh, and moves into it from the sidebar. */
 void show(struct player *player, playlog_guide_page page);
 
 /* Reads all lists again. */

@@ -35,7 +35,7 @@ void player_start(struct player *player, const char *gamertag);
 /* Waits until nothing of the player's is on its way. */
 void player_settle(struct player *player);
 
-/* How many posts are in the outbox, and a wait until there are none. */
+/* These count the outbox's entries, and wait until there are none. */
 uint32_t game_queued(const struct game *game, playlog_gamer gamer);
 void player_empty_outbox(struct player *player);
 

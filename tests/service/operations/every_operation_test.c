@@ -223,13 +223,13 @@ Test(service_every_operation, works_and_is_counted_in_the_metrics)
     cr_assert(address);
     tour(make_call);
 
-    struct link link;
+    struct raw_connection connection;
     struct raw_response response;
     uint16_t port = (uint16_t)int_at(json_of(span_of(strrchr(address, ':') + 1)), "");
-    cr_assert(link_open(&link, (struct link_options){.port = port}));
-    cr_assert(link_get(&link, "/metrics", "", &response));
+    cr_assert(raw_open(&connection, (struct raw_options){.port = port}));
+    cr_assert(raw_get(&connection, "/metrics", "", &response));
     const char *metrics = text("%.*s", SPAN_PRINT(response.body));
-    link_close(&link);
+    raw_close(&connection);
     for (size_t i = 0; i < COUNT_OF(operations); i++) {
         const char *counter = text("cna_operations_total{operation=\"%s\"} ", operations[i].name);
         cr_expect(strstr(metrics, counter) && !strstr(metrics, text("%s0\n", counter)), "%s",

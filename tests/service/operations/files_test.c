@@ -20,9 +20,9 @@ static const char *headers_of(const char *game, const char *token)
 /* Returns the status, and then the type of a file that matches its hash or a refusal's code. */
 static const char *fetch(const char *hash, const char *headers)
 {
-    struct link link = server_connect(NULL);
+    struct raw_connection connection = server_connect(NULL);
     struct raw_response response;
-    cr_assert(link_get(&link, text("/cna/v1/files/%s", hash), headers, &response));
+    cr_assert(raw_get(&connection, text("/cna/v1/files/%s", hash), headers, &response));
     const char *detail = text("%.*s", SPAN_PRINT(response_header(&response, "Content-Type")));
     cr_expect(span_equal(response_header(&response, "Cache-Control"), span_of("no-store")));
     if (response.status == 200) {
@@ -32,7 +32,7 @@ static const char *fetch(const char *hash, const char *headers)
         expect_text(reply_of(response.body).id, "");
         detail = reply_of(response.body).code;
     }
-    link_close(&link);
+    raw_close(&connection);
     return text("%d %s", response.status, detail);
 }
 

@@ -22,24 +22,24 @@ Test(service_hardship, a_kill_under_load_loses_nothing_acknowledged_and_a_retry_
     new_crew(crew, CLIENTS);
     int64_t rounds = 0;
     for (size_t heard_last = 0; heard_last < CLIENTS; heard_last += 2) {
-        struct link links[CLIENTS];
+        struct raw_connection connections[CLIENTS];
         const char *requests[CLIENTS];
         for (size_t i = 0; i < CLIENTS; i++)
-            links[i] = server_connect(NULL);
+            connections[i] = server_connect(NULL);
         for (int left = ROUNDS_A_LIFE; left > 0; left--, rounds++) {
             /* Each writes to the next, and in the last round only some hear back. */
             for (size_t i = 0; i < CLIENTS; i++) {
                 requests[i] = envelope(&crew[(i + 1) % CLIENTS], "messages.send",
                                        text("{'gamertags':['%s'],'text':''}", crew[i].gamertag));
-                cr_assert(link_send_post(&links[i], span_of(requests[i])));
+                cr_assert(raw_send_post(&connections[i], span_of(requests[i])));
             }
             for (size_t i = 0; i < (left > 1 ? CLIENTS : heard_last); i++)
-                expect_text(read_reply(&links[i]).code, "OK");
+                expect_text(read_reply(&connections[i]).code, "OK");
         }
         server_kill();
         server_restart();
         for (size_t i = 0; i < CLIENTS; i++) {
-            link_close(&links[i]);
+            raw_close(&connections[i]);
             cr_expect_geq(inbox_size(&crew[i]), i < heard_last ? rounds : rounds - 1);
             expect_text(post(span_of(requests[i])).code, "OK");
             cr_expect_eq(inbox_size(&crew[i]), rounds);
@@ -50,20 +50,20 @@ Test(service_hardship, a_kill_under_load_loses_nothing_acknowledged_and_a_retry_
 Test(service_hardship, racing_requests_are_each_decided_against_all_before_them)
 {
     struct player crew[CLIENTS];
-    struct link links[CLIENTS];
+    struct raw_connection connections[CLIENTS];
     new_crew(crew, CLIENTS);
     const char *session = host_session(&pell, "{}");
     for (size_t i = 0; i < CLIENTS; i++)
-        links[i] = server_connect(NULL);
+        connections[i] = server_connect(NULL);
     for (size_t i = 0; i < CLIENTS; i++) {
         const char *request =
             envelope(&crew[i], "sessions.join", entering(session, TOKENS(&crew[i])));
-        cr_assert(link_send_post(&links[i], span_of(request)));
+        cr_assert(raw_send_post(&connections[i], span_of(request)));
     }
     size_t turned_away = 0;
     for (size_t i = 0; i < CLIENTS; i++) {
-        turned_away += strcmp(read_reply(&links[i]).code, "SESSION_FULL") == 0;
-        link_close(&links[i]);
+        turned_away += strcmp(read_reply(&connections[i]).code, "SESSION_FULL") == 0;
+        raw_close(&connections[i]);
     }
     cr_expect_eq(turned_away, CLIENTS - 3);
     expect_each(snapshot_for(&pell, session), "members", "ordinal", "0 1 2 3");
@@ -81,7 +81,7 @@ static void wait_until_writes_resume(void)
 Test(service_hardship, a_full_disk_refuses_changes_keeps_none_of_them_and_recovers)
 {
     struct player retrying = with_request_id(&pell, "retrying");
-    struct link channel = open_events(&wren);
+    struct raw_connection channel = open_events(&wren);
     const char *session = host_session(&moss, "{}");
     write_to(&pell, &moss, "before");
 
@@ -100,7 +100,7 @@ Test(service_hardship, a_full_disk_refuses_changes_keeps_none_of_them_and_recove
     wait_until_writes_resume();
     invite(&moss, session, &wren);
     expect_at(read_json_message(&channel), "topics", "['invitations']");
-    link_close(&channel);
+    raw_close(&channel);
     write_to(&retrying, &wren, "after");
     ok(&pell, "auth.refresh", "%s", refresh_token_of(&pell));
     server_kill();
@@ -114,24 +114,24 @@ Test(service_hardship, a_storm_of_sign_ins_is_refused_while_others_are_served)
     cr_assert_eq(unsetenv("PLAYLOG_PASSWORD_COST"), 0);
     struct player costly = new_account("Costly");
     server_start_with("--waiting-passwords", "2");
-    struct link links[24];
-    for (size_t i = 0; i < COUNT_OF(links); i++)
-        links[i] = server_connect(NULL);
-    for (size_t i = 0; i < COUNT_OF(links); i++)
-        cr_assert(link_send_post(
-            &links[i], span_of(envelope(&stranger, "auth.login", credentials_of(&costly)))));
+    struct raw_connection connections[24];
+    for (size_t i = 0; i < COUNT_OF(connections); i++)
+        connections[i] = server_connect(NULL);
+    for (size_t i = 0; i < COUNT_OF(connections); i++)
+        cr_assert(raw_send_post(
+            &connections[i], span_of(envelope(&stranger, "auth.login", credentials_of(&costly)))));
     write_to(&pell, &wren, "through the storm");
 
     size_t admitted = 0;
-    for (size_t i = 0; i < COUNT_OF(links); i++) {
-        const char *code = read_reply(&links[i]).code;
+    for (size_t i = 0; i < COUNT_OF(connections); i++) {
+        const char *code = read_reply(&connections[i]).code;
         if (strcmp(code, "OK") == 0)
             admitted++;
         else
             expect_text(code, "RATE_LIMITED");
-        link_close(&links[i]);
+        raw_close(&connections[i]);
     }
-    cr_expect(admitted >= 2 && admitted < COUNT_OF(links), "%zu were admitted", admitted);
+    cr_expect(admitted >= 2 && admitted < COUNT_OF(connections), "%zu were admitted", admitted);
     sign_in_again(&costly);
 }
 

@@ -145,21 +145,21 @@ Test(service_request_ids, one_id_on_many_connections_at_once_applies_once)
         envelope(&once, "messages.send", "{'gamertags':['Wren'],'text':'echo'}"),
         envelope(&(struct player){.game = GAME}, "auth.login", credentials_of(&pell)),
     };
-    struct link links[8];
+    struct raw_connection connections[8];
     uint32_t successes[2] = {0};
-    for (size_t i = 0; i < COUNT_OF(links); i++)
-        links[i] = server_connect(NULL);
-    for (size_t i = 0; i < COUNT_OF(links); i++)
-        cr_assert(link_send_post(&links[i], span_of(requests[i % 2])));
-    for (size_t i = 0; i < COUNT_OF(links); i++) {
-        const char *code = read_reply(&links[i]).code;
+    for (size_t i = 0; i < COUNT_OF(connections); i++)
+        connections[i] = server_connect(NULL);
+    for (size_t i = 0; i < COUNT_OF(connections); i++)
+        cr_assert(raw_send_post(&connections[i], span_of(requests[i % 2])));
+    for (size_t i = 0; i < COUNT_OF(connections); i++) {
+        const char *code = read_reply(&connections[i]).code;
         if (strcmp(code, "OK") == 0)
             successes[i % 2]++;
         else
             expect_text(code, "DUPLICATE_REQUEST");
-        link_close(&links[i]);
+        raw_close(&connections[i]);
     }
-    cr_expect_eq(successes[0], COUNT_OF(links) / 2);
+    cr_expect_eq(successes[0], COUNT_OF(connections) / 2);
     cr_expect_eq(successes[1], 1);
     expect_at(inbox_of(&wren), "total", "1");
 }

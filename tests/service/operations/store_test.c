@@ -109,7 +109,7 @@ Test(service_store, no_password_token_or_ticket_is_stored_or_printed)
     const char *session = host_session(&pell, text("{'participants':%s}", TOKENS(&pell, &moss)));
     join_session(&wren, session);
     const char *ticket = relay_ticket(&wren, session);
-    struct link relay = open_relay(GAME, ticket);
+    struct raw_connection relay = open_relay(GAME, ticket);
     hang_up(&relay);
     admin_fed("a second password\n", "password", moss.username);
     refused("AUTHENTICATION_FAILED", &stranger, "auth.login",

@@ -180,10 +180,10 @@ Test(service_tokens, a_banned_account_cannot_sign_in_until_it_is_unbanned)
 
 static const char *sign_in_from(const char *source, const struct player *player)
 {
-    struct link link = server_connect(source);
+    struct raw_connection connection = server_connect(source);
     struct reply reply =
-        post_on(&link, span_of(envelope(player, "auth.login", credentials_of(player))));
-    link_close(&link);
+        post_on(&connection, span_of(envelope(player, "auth.login", credentials_of(player))));
+    raw_close(&connection);
     return reply.code;
 }
 

@@ -60,32 +60,32 @@ const char *envelope(const struct player *player, const char *operation, const c
                               optional_member("titleVersion", player->title_version), arguments));
 }
 
-struct reply read_reply(struct link *link)
+struct reply read_reply(struct raw_connection *connection)
 {
     struct raw_response response = {0};
-    if (!link_read_response(link, &response) || response.status != 200)
+    if (!raw_read_response(connection, &response) || response.status != 200)
         cr_assert_fail("the status is %d: %s", response.status, server_errors());
     struct reply reply = reply_of(response.body);
     if (span_equal_ignoring_case(response_header(&response, "Connection"), span_of("close")))
-        link_close(link);
+        raw_close(connection);
     return reply;
 }
 
-struct reply post_on(struct link *link, struct span body)
+struct reply post_on(struct raw_connection *connection, struct span body)
 {
-    if (!link_send_post(link, body)) cr_assert_fail("cannot send: %s", server_errors());
-    return read_reply(link);
+    if (!raw_send_post(connection, body)) cr_assert_fail("cannot send: %s", server_errors());
+    return read_reply(connection);
 }
 
 struct reply post(struct span body)
 {
-    static struct link shared;
+    static struct raw_connection shared;
     static uint32_t server_starts;
     static time_t last_used;
     /* The server closes an idle connection, and a request must not cross that on its way. */
     if (!shared.is_open || server_starts != server.starts || time(NULL) - last_used > 1 ||
-        !link_is_quiet(&shared, 0)) {
-        link_close(&shared);
+        !raw_is_quiet(&shared, 0)) {
+        raw_close(&shared);
         shared = server_connect(NULL);
         server_starts = server.starts;
     }
@@ -109,48 +109,48 @@ const struct json *call_expecting(struct place place, const char *code, const st
     return reply.result;
 }
 
-struct link say_hello(const char *route, const char *hello)
+struct raw_connection say_hello(const char *route, const char *hello)
 {
-    struct link link = server_connect(NULL);
-    cr_assert(link_upgrade(&link, route));
-    cr_assert(link_send_frame(&link, FRAME_FINAL | FRAME_TEXT, span_of(double_quoted(hello))));
-    return link;
+    struct raw_connection connection = server_connect(NULL);
+    cr_assert(raw_upgrade(&connection, route));
+    cr_assert(raw_send_frame(&connection, FRAME_FINAL | FRAME_TEXT, span_of(double_quoted(hello))));
+    return connection;
 }
 
-const struct json *read_json_message(struct link *link)
+const struct json *read_json_message(struct raw_connection *connection)
 {
     struct frame frame = {0};
-    cr_assert(link_read_message(link, &frame), "no message came");
+    cr_assert(raw_read_message(connection, &frame), "no message came");
     cr_assert(frame.opcode == FRAME_TEXT && frame.is_final, "opcode %u, close code %u",
               frame.opcode, frame_close_code(&frame));
     return json_of(frame.payload);
 }
 
-static struct link welcomed(const char *route, const char *game, const char *name,
-                            const char *secret)
+static struct raw_connection welcomed(const char *route, const char *game, const char *name,
+                                      const char *secret)
 {
-    struct link link =
+    struct raw_connection connection =
         say_hello(route, text("{'v':1,'id':'hi','game':'%s','%s':'%s'}", game, name, secret));
-    expect_has(read_json_message(&link), "", "{'v':1,'id':'hi','error':'OK'}");
-    return link;
+    expect_has(read_json_message(&connection), "", "{'v':1,'id':'hi','error':'OK'}");
+    return connection;
 }
 
-struct link open_events(const struct player *player)
+struct raw_connection open_events(const struct player *player)
 {
     return welcomed(EVENTS_ROUTE, player->game, "token", player->token);
 }
 
-struct link open_relay(const char *game, const char *ticket)
+struct raw_connection open_relay(const char *game, const char *ticket)
 {
     return welcomed(RELAY_ROUTE, game, "ticket", ticket);
 }
 
-void hang_up(struct link *link)
+void hang_up(struct raw_connection *connection)
 {
     struct frame frame;
-    cr_assert(link_send_frame(link, FRAME_FINAL | FRAME_CLOSE, span_of("\x03\xe8")));
-    while (link_read_frame(link, &frame))
+    cr_assert(raw_send_frame(connection, FRAME_FINAL | FRAME_CLOSE, span_of("\x03\xe8")));
+    while (raw_read_frame(connection, &frame))
         continue;
-    cr_assert(link->has_ended);
-    link_close(link);
+    cr_assert(connection->has_ended);
+    raw_close(connection);
 }

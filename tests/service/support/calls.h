@@ -53,10 +53,10 @@ const char *envelope(const struct player *player, const char *operation, const c
 
 /* Posts these very bytes, on a connection that all calls share. */
 struct reply post(struct span body);
-struct reply post_on(struct link *link, struct span body);
+struct reply post_on(struct raw_connection *connection, struct span body);
 
-/* Reads the response to a request that was sent with link_send_post. */
-struct reply read_reply(struct link *link);
+/* Reads the response to a request that was sent with raw_send_post. */
+struct reply read_reply(struct raw_connection *connection);
 
 struct reply send_call(const struct player *player, const char *operation, const char *arguments);
 #define call(player, operation, ...) send_call((player), (operation), text(__VA_ARGS__))
@@ -80,16 +80,16 @@ const struct json *call_expecting(struct place place, const char *code, const st
     ((void)call_expecting(HERE, (code), (player), (operation), text(__VA_ARGS__)))
 
 /* Upgrades a new connection and sends this hello. Close it. */
-struct link say_hello(const char *route, const char *hello);
+struct raw_connection say_hello(const char *route, const char *hello);
 
 /* Reads the next message, which must be text. */
-const struct json *read_json_message(struct link *link);
+const struct json *read_json_message(struct raw_connection *connection);
 
 /* These open a WebSocket and wait for its welcome. Close it. */
-struct link open_events(const struct player *player);
-struct link open_relay(const char *game, const char *ticket);
+struct raw_connection open_events(const struct player *player);
+struct raw_connection open_relay(const char *game, const char *ticket);
 
 /* Closes a WebSocket properly, and waits until the server has too. */
-void hang_up(struct link *link);
+void hang_up(struct raw_connection *connection);
 
 #endif

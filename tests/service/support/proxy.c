@@ -15,8 +15,8 @@ enum {
 struct passage {
     struct proxy *proxy;
     struct thread thread;
-    struct link game;
-    struct link upstream;
+    struct raw_connection game;
+    struct raw_connection upstream;
     bool is_over; /* The mutex guards it. */
 };
 
@@ -40,17 +40,17 @@ static void require(bool condition)
 }
 
 /* Reads a request, and puts a NUL after it that is not counted. */
-static bool read_request(struct link *game, struct buffer *request)
+static bool read_request(struct raw_connection *game, struct buffer *request)
 {
     struct span bytes;
     while (request->size < 4 || memcmp(request->data + request->size - 4, "\r\n\r\n", 4) != 0) {
-        if (!link_read(game, 1, &bytes)) return false;
+        if (!raw_read(game, 1, &bytes)) return false;
         put_bytes(request, bytes.data, 1);
     }
     const char *header = "Content-Length:";
     size_t at = span_find(buffer_span(request), span_of(header));
     size_t size = at == SIZE_MAX ? 0 : strtoul(request->data + at + strlen(header), NULL, 10);
-    if (size > 0 && !link_read(game, size, &bytes)) return false;
+    if (size > 0 && !raw_read(game, size, &bytes)) return false;
     put_bytes(request, bytes.data, size);
     put_byte(request, 0);
     require(!request->failed);
@@ -78,26 +78,26 @@ static bool forward(struct passage *passage, struct span request)
 {
     struct proxy *proxy = passage->proxy;
     mutex_lock(&proxy->mutex);
-    struct link_options options = {.port = proxy->server_port, .trust = proxy->trust};
+    struct raw_options options = {.port = proxy->server_port, .trust = proxy->trust};
     mutex_unlock(&proxy->mutex);
-    if (!passage->upstream.is_open && !link_open(&passage->upstream, options)) return false;
-    return link_send(&passage->upstream, request);
+    if (!passage->upstream.is_open && !raw_open(&passage->upstream, options)) return false;
+    return raw_send(&passage->upstream, request);
 }
 
 static void tunnel(struct passage *passage)
 {
-    struct link *upstream = &passage->upstream;
+    struct raw_connection *upstream = &passage->upstream;
     struct pollfd ends[] = {{.fd = passage->game.socket, .events = POLLIN},
                             {.fd = upstream->socket, .events = POLLIN}};
     char piece[PIECE_SIZE];
     for (;;) {
-        while (!link_is_quiet(upstream, 0)) {
+        while (!raw_is_quiet(upstream, 0)) {
             ssize_t size = tls_receive(upstream->tls, piece, sizeof piece);
-            if (size <= 0 || !link_send(&passage->game, (struct span){piece, (size_t)size})) return;
+            if (size <= 0 || !raw_send(&passage->game, (struct span){piece, (size_t)size})) return;
         }
         if (poll(ends, COUNT_OF(ends), -1) <= 0 || !ends[0].revents) continue;
         ssize_t size = socket_receive(passage->game.socket, piece, sizeof piece);
-        if (size <= 0 || !link_send(upstream, (struct span){piece, (size_t)size})) return;
+        if (size <= 0 || !raw_send(upstream, (struct span){piece, (size_t)size})) return;
     }
 }
 
@@ -131,7 +131,8 @@ static void spoil_body(struct span sound, struct proxy_fault fault, struct buffe
 }
 
 /* Sends a response. Returns false if the connection is to end. */
-static bool reply(struct link *game, int status, struct span body, struct proxy_fault fault)
+static bool reply(struct raw_connection *game, int status, struct span body,
+                  struct proxy_fault fault)
 {
     char head[512];
     bool redirects = fault.kind == PROXY_REDIRECT;
@@ -141,16 +142,16 @@ static bool reply(struct link *game, int status, struct span body, struct proxy_
     if (fault.kind == PROXY_DROP_REPLY) return false;
     if (fault.kind == PROXY_CUT_SHORT) body.size /= 2;
     /* A game that hangs up ends the delay. */
-    if (fault.kind == PROXY_DELAY && !link_is_quiet(game, fault.delay_ms)) return false;
+    if (fault.kind == PROXY_DELAY && !raw_is_quiet(game, fault.delay_ms)) return false;
 
     struct buffer whole = {0};
     put_text(&whole, head);
     put_bytes(&whole, body.data, body.size);
-    bool is_sent = link_send(game, buffer_span(&whole));
+    bool is_sent = raw_send(game, buffer_span(&whole));
     if (is_sent && fault.kind == PROXY_DOUBLE) {
         /* The copy comes when it can be taken for the answer to the next request. */
-        link_is_quiet(game, 1000);
-        is_sent = link_send(game, buffer_span(&whole));
+        raw_is_quiet(game, 1000);
+        is_sent = raw_send(game, buffer_span(&whole));
     }
     buffer_free(&whole);
     return is_sent && fault.kind != PROXY_CUT_SHORT;
@@ -170,7 +171,7 @@ static bool pass_request(struct passage *passage, const struct buffer *request)
             tunnel(passage);
             return false;
         }
-        if (!link_read_response(&passage->upstream, &response)) return false;
+        if (!raw_read_response(&passage->upstream, &response)) return false;
         spoil_body(response.body, fault, &body);
     }
     bool goes_on = reply(&passage->game, response.status, buffer_span(&body), fault);
@@ -185,10 +186,10 @@ static void *serve_passage(void *argument)
     while (read_request(&passage->game, &request) && pass_request(passage, &request))
         request.size = 0;
     buffer_free(&request);
-    link_close(&passage->upstream);
+    raw_close(&passage->upstream);
     mutex_lock(&passage->proxy->mutex);
     passage->is_over = true;
-    link_close(&passage->game);
+    raw_close(&passage->game);
     mutex_unlock(&passage->proxy->mutex);
     return NULL;
 }
@@ -254,10 +255,10 @@ void proxy_stop(struct proxy *proxy)
     proxy->is_stopping = true;
     mutex_unlock(&proxy->mutex);
     /* One more connection ends the wait for it. */
-    struct link last;
-    require(link_open(&last, (struct link_options){.port = proxy->port}));
+    struct raw_connection last;
+    require(raw_open(&last, (struct raw_options){.port = proxy->port}));
     thread_join(&proxy->thread);
-    link_close(&last);
+    raw_close(&last);
     socket_close(proxy->listener);
     proxy_cut_all(proxy);
     for (uint32_t i = 0; i < proxy->passages.count; i++) {

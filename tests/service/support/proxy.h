@@ -6,7 +6,7 @@
 #ifndef TESTS_SERVICE_SUPPORT_PROXY_H
 #define TESTS_SERVICE_SUPPORT_PROXY_H
 
-#include "tests/service/support/link.h"
+#include "tests/service/support/raw_connection.h"
 
 enum proxy_fault_kind {
     PROXY_PASS,

@@ -33,7 +33,7 @@ void service_enter(void)
 {
     sandbox_enter();
     cr_assert(certificate_write(CERTIFICATE, PRIVATE_KEY));
-    server.trust = link_trust(CERTIFICATE);
+    server.trust = raw_trust(CERTIFICATE);
     cr_assert(server.trust);
     pass_seconds(0);
     cr_assert(setenv("PLAYLOG_CLOCK_OFFSET_FILE", text("%s/" CLOCK_FILE, sandbox_path()), 1) == 0 &&
@@ -66,7 +66,7 @@ void service_leave(void)
     cr_assert_eq(atexit(abort_unless_left), 0);
     if (server.process) server_stop();
     if (server.starts > 0 && file_status(DATABASE).kind != FILE_MISSING) check_history();
-    link_trust_free(server.trust);
+    raw_trust_free(server.trust);
     values_forget();
     sandbox_leave();
     has_left = true;
@@ -165,12 +165,12 @@ void server_kill(void)
     end_server(SIGKILL, 128 + SIGKILL);
 }
 
-struct link server_connect(const char *source)
+struct raw_connection server_connect(const char *source)
 {
-    struct link link;
-    struct link_options options = {.port = server.port, .trust = server.trust, .source = source};
-    cr_assert(link_open(&link, options), "cannot connect: %s", server_errors());
-    return link;
+    struct raw_connection connection;
+    struct raw_options options = {.port = server.port, .trust = server.trust, .source = source};
+    cr_assert(raw_open(&connection, options), "cannot connect: %s", server_errors());
+    return connection;
 }
 
 void pass_seconds(int64_t seconds)

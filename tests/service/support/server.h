@@ -5,7 +5,7 @@
 #ifndef TESTS_SERVICE_SUPPORT_SERVER_H
 #define TESTS_SERVICE_SUPPORT_SERVER_H
 
-#include "tests/service/support/link.h"
+#include "tests/service/support/raw_connection.h"
 #include "tests/support/values.h"
 
 #define DATABASE "database"
@@ -59,7 +59,7 @@ void server_restart(void);
 void server_limit(int resource, uint64_t limit);
 
 /* Opens a TLS connection, from `source` unless that is NULL. Close it. */
-struct link server_connect(const char *source);
+struct raw_connection server_connect(const char *source);
 
 /* Moves the clock of the server's rules, and of the tools, ahead. */
 void pass_seconds(int64_t seconds);

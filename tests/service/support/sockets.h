@@ -1,8 +1,8 @@
-/* What a link and the proxy need of sockets that Winsock spells otherwise. */
+/* What a connection and the proxy need of sockets that Winsock spells otherwise. */
 #ifndef TESTS_SERVICE_SUPPORT_SOCKETS_H
 #define TESTS_SERVICE_SUPPORT_SOCKETS_H
 
-#include "tests/service/support/link.h"
+#include "tests/service/support/raw_connection.h"
 
 #include <sys/types.h>
 

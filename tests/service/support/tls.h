@@ -1,8 +1,8 @@
-/* TLS over a link's socket: OpenSSL's on Linux, and Schannel's on Windows. */
+/* TLS over a connection's socket: OpenSSL's on Linux, and Schannel's on Windows. */
 #ifndef TESTS_SERVICE_SUPPORT_TLS_H
 #define TESTS_SERVICE_SUPPORT_TLS_H
 
-#include "tests/service/support/link.h"
+#include "tests/service/support/raw_connection.h"
 
 #include <sys/types.h>
 

@@ -13,32 +13,32 @@ SERVICE_SUITE(capacity);
 Test(capacity, a_full_server_refuses_until_someone_leaves)
 {
     start_with("--connections", "2");
-    struct link first = server_connect("127.0.0.2");
-    struct link second = server_connect("127.0.0.3");
+    struct raw_connection first = server_connect("127.0.0.2");
+    struct raw_connection second = server_connect("127.0.0.3");
     cr_expect(is_refused("127.0.0.4"));
     cr_expect_eq(metric(REFUSED_CONTROL), 1);
     expect_hello_answered(&first);
 
-    link_close(&second);
+    raw_close(&second);
     await_metric(OPEN_CONTROL, 1);
     expect_others_served();
-    link_close(&first);
+    raw_close(&first);
 }
 
 Test(capacity, one_address_holds_32_connections)
 {
     start_patient_server(NULL);
-    struct link links[32];
-    for (size_t i = 0; i < COUNT_OF(links); i++)
-        links[i] = connect_plainly(server.port);
+    struct raw_connection connections[32];
+    for (size_t i = 0; i < COUNT_OF(connections); i++)
+        connections[i] = connect_plainly(server.port);
     cr_expect(is_refused(NULL));
     expect_others_served();
 
-    link_close(&links[0]);
+    raw_close(&connections[0]);
     await_metric(OPEN_CONTROL, 31);
     cr_expect_not(is_refused(NULL));
-    for (size_t i = 0; i < COUNT_OF(links); i++)
-        link_close(&links[i]);
+    for (size_t i = 0; i < COUNT_OF(connections); i++)
+        raw_close(&connections[i]);
 }
 
 Test(capacity, an_address_opens_only_so_many_in_a_minute)
@@ -55,13 +55,13 @@ Test(capacity, a_websocket_counts_against_its_address_until_it_is_welcomed)
 {
     start_with("--connections-per-address", "2");
     struct player ada = new_player("Ada");
-    struct link welcomed = open_events(&ada);
-    struct link unknown = server_connect(NULL);
-    cr_assert(link_upgrade(&unknown, EVENTS_ROUTE));
+    struct raw_connection welcomed = open_events(&ada);
+    struct raw_connection unknown = server_connect(NULL);
+    cr_assert(raw_upgrade(&unknown, EVENTS_ROUTE));
     cr_expect(is_refused(NULL));
     cr_expect_eq(metric(OPEN_CONTROL), 2);
-    link_close(&unknown);
-    link_close(&welcomed);
+    raw_close(&unknown);
+    raw_close(&welcomed);
 }
 
 Test(capacity, it_raises_its_limit_on_descriptors)
@@ -79,9 +79,9 @@ Test(capacity, clients_cannot_take_the_last_descriptors)
 {
     start_with("--connections-per-address", "1000");
     struct player ada = new_player("Ada");
-    struct link early = server_connect(NULL);
+    struct raw_connection early = server_connect(NULL);
     server_limit(RLIMIT_NOFILE, 100);
-    struct link crowd[100];
+    struct raw_connection crowd[100];
     for (size_t i = 0; i < COUNT_OF(crowd); i++)
         crowd[i] = connect_plainly(server.port);
 
@@ -91,10 +91,10 @@ Test(capacity, clients_cannot_take_the_last_descriptors)
     expect_text(post_on(&early, span_of(write)).code, "OK");
 
     for (size_t i = 0; i < COUNT_OF(crowd); i++)
-        link_close(&crowd[i]);
+        raw_close(&crowd[i]);
     await_metric(OPEN_CONTROL, 2);
     expect_others_served();
-    link_close(&early);
+    raw_close(&early);
 }
 
 static int64_t server_cpu_ms(void)
@@ -108,19 +108,19 @@ static int64_t server_cpu_ms(void)
 Test(capacity, with_no_descriptor_at_all_it_rests_and_serves_those_it_has)
 {
     start_patient_server(NULL);
-    struct link early = server_connect(NULL);
+    struct raw_connection early = server_connect(NULL);
     server_limit(RLIMIT_NOFILE, 3);
-    struct link waiting = connect_plainly(server.port);
+    struct raw_connection waiting = connect_plainly(server.port);
 
     int64_t used_ms = server_cpu_ms();
-    cr_expect(link_is_quiet(&waiting, 200));
+    cr_expect(raw_is_quiet(&waiting, 200));
     cr_expect_lt(server_cpu_ms() - used_ms, 50);
     struct raw_response response = {0};
-    cr_expect(link_get(&early, "/", "", &response) && response.status == 404);
+    cr_expect(raw_get(&early, "/", "", &response) && response.status == 404);
 
     server_limit(RLIMIT_NOFILE, 1024);
     expect_others_served();
     expect_text(server_errors(), "");
-    link_close(&waiting);
-    link_close(&early);
+    raw_close(&waiting);
+    raw_close(&early);
 }

@@ -125,13 +125,13 @@ static const char *next_line_with(const char *part)
 Test(daemon, statistics_cover_one_period_each)
 {
     start_with("--statistics-ms", "20", "--connections", "1");
-    struct link link = server_connect(NULL);
-    expect_hello_answered(&link);
+    struct raw_connection connection = server_connect(NULL);
+    expect_hello_answered(&connection);
     expect_text(next_line_with("OK"), "stats OK=1 refused=0 control=1 relays=0 events=0");
     cr_expect(is_refused(NULL));
     expect_text(next_line_with("refused=1"), "stats refused=1 control=1 relays=0 events=0");
     expect_text(server_line(), "stats refused=0 control=1 relays=0 events=0");
-    link_close(&link);
+    raw_close(&connection);
 }
 
 Test(daemon, every_line_can_be_json)
@@ -146,12 +146,12 @@ Test(daemon, every_line_can_be_json)
     expect_has(json_of(span_of(server_line())), "",
                "{'level':'info','event':'diagnostics_listening','address':'127.0.0.1'}");
 
-    struct link link = connect_plainly(server.port);
-    expect_hello_answered(&link);
+    struct raw_connection connection = connect_plainly(server.port);
+    expect_hello_answered(&connection);
     expect_has(json_of(span_of(next_line_with("OK"))), "",
                "{'level':'info','event':'statistics','outcomes':{'OK':1},'refusedConnections':0,"
                "'controlConnections':1,'relayConnections':0,'eventConnections':0}");
-    link_close(&link);
+    raw_close(&connection);
 
     const struct tool_run *run = run_program(SERVER_PATH, "", WORDS("-x", "--log-format", "json"));
     expect_has(json_of(span_of(run->err)), "",
@@ -167,17 +167,17 @@ Test(daemon, requests_leave_no_trace_in_its_output)
     start_patient_server(NULL);
     struct player ada = new_player("Ada");
     refused("AUTHENTICATION_FAILED", &ada, "auth.login", "{'username':'x','password':'hunter22'}");
-    struct link channel = open_events(&ada);
+    struct raw_connection channel = open_events(&ada);
     send_message(&channel, FRAME_TEXT, span_of(ada.token));
     expect_dropped(&channel);
-    struct link plain = connect_plainly(server.port);
+    struct raw_connection plain = connect_plainly(server.port);
     send_text(&plain, ada.token);
 
     cr_assert_eq(kill(server.process, SIGTERM), 0);
     cr_expect_null(server_line());
     expect_text(server_errors(), "");
     server_stop_by(0);
-    link_close(&plain);
+    raw_close(&plain);
 }
 
 Test(daemon, a_stop_answers_every_request_that_it_carried_out)
@@ -185,21 +185,21 @@ Test(daemon, a_stop_answers_every_request_that_it_carried_out)
     start_patient_server(NULL);
     struct player ada = new_player("Ada");
     struct player bob = new_player("Bob");
-    struct link idle = server_connect(NULL);
-    struct link channel = open_events(&ada);
-    struct link senders[24];
+    struct raw_connection idle = server_connect(NULL);
+    struct raw_connection channel = open_events(&ada);
+    struct raw_connection senders[24];
     for (size_t i = 0; i < COUNT_OF(senders); i++)
         senders[i] = server_connect(NULL);
     for (size_t i = 0; i < COUNT_OF(senders); i++) {
         const char *body = envelope(&ada, "messages.send", "{'gamertags':['Bob'],'text':'bye'}");
-        cr_assert(link_send_post(&senders[i], span_of(body)));
+        cr_assert(raw_send_post(&senders[i], span_of(body)));
     }
     server_stop();
 
     int64_t answered = 0;
     for (size_t i = 0; i < COUNT_OF(senders); i++) {
         struct raw_response response;
-        if (link_read_response(&senders[i], &response)) {
+        if (raw_read_response(&senders[i], &response)) {
             expect_text(reply_of(response.body).code, "OK");
             answered++;
         }

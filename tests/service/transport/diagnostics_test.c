@@ -45,11 +45,11 @@ Test(diagnostics, other_paths_and_methods_are_refused)
     cr_expect_eq(response.status, 404);
     expect_text(response.body.data, "{\"error\":\"NOT_FOUND\"}");
 
-    struct link link = connect_plainly(diagnostics_port);
-    cr_assert(link_post(&link, span_of(HELLO_BODY), &response));
+    struct raw_connection connection = connect_plainly(diagnostics_port);
+    cr_assert(raw_post(&connection, span_of(HELLO_BODY), &response));
     cr_expect_eq(response.status, 405);
     expect_at(json_of(response.body), "", "{'error':'METHOD_NOT_ALLOWED'}");
-    expect_dropped(&link);
+    expect_dropped(&connection);
 }
 
 Test(diagnostics, metrics_count_what_happened)
@@ -58,7 +58,7 @@ Test(diagnostics, metrics_count_what_happened)
     ok(&ada, "auth.ping", "{}");
     ok(&ada, "auth.ping", "{}");
     refused("UNKNOWN_OPERATION", &ada, "made.up", "{}");
-    struct link channel = open_events(&ada);
+    struct raw_connection channel = open_events(&ada);
 
     static const struct {
         const char *name;
@@ -93,17 +93,17 @@ Test(diagnostics, metrics_count_what_happened)
     struct raw_response response = ask_diagnostics("/metrics");
     assert_contains(response.head.data, "Content-Type: text/plain; version=0.0.4; charset=utf-8");
     cr_expect_null(strstr(response.body.data, "made.up"));
-    link_close(&channel);
+    raw_close(&channel);
 }
 
 Test(diagnostics, its_connections_have_a_cap_of_their_own)
 {
-    struct link silent[16];
+    struct raw_connection silent[16];
     for (size_t i = 0; i < COUNT_OF(silent); i++)
         silent[i] = connect_plainly(diagnostics_port);
-    struct link extra = connect_plainly(diagnostics_port);
+    struct raw_connection extra = connect_plainly(diagnostics_port);
     expect_dropped(&extra);
     expect_others_served();
     for (size_t i = 0; i < COUNT_OF(silent); i++)
-        link_close(&silent[i]);
+        raw_close(&silent[i]);
 }

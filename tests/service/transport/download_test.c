@@ -32,9 +32,9 @@ static const char *import_model(uint32_t size)
     return admin("asset", GAME, "model/gltf-binary", "model.glb");
 }
 
-static void ask_for(struct link *link, const char *hash, const char *headers)
+static void ask_for(struct raw_connection *connection, const char *hash, const char *headers)
 {
-    cr_assert(link_send_get(link, text("/cna/v1/files/%s", hash), headers));
+    cr_assert(raw_send_get(connection, text("/cna/v1/files/%s", hash), headers));
 }
 
 static const char *credentials(const char *token)
@@ -42,32 +42,32 @@ static const char *credentials(const char *token)
     return text("Authorization: Bearer %s\r\nX-CNA-Game: " GAME "\r\n", token);
 }
 
-static void expect_model(struct link *link, uint32_t size)
+static void expect_model(struct raw_connection *connection, uint32_t size)
 {
     struct raw_response response = {0};
     struct buffer model = model_of_size(size);
-    cr_assert(link_read_response(link, &response));
+    cr_assert(raw_read_response(connection, &response));
     cr_expect_eq(response.status, 200);
     cr_expect(span_equal(response_header(&response, "Content-Type"), span_of("model/gltf-binary")));
     cr_expect(span_equal(response.body, buffer_span(&model)));
     buffer_free(&model);
 }
 
-static void expect_refusal(struct link *link, int status, const char *code)
+static void expect_refusal(struct raw_connection *connection, int status, const char *code)
 {
     struct raw_response response = {0};
-    cr_assert(link_read_response(link, &response));
+    cr_assert(raw_read_response(connection, &response));
     cr_expect_eq(response.status, status, "%d, not %d", response.status, status);
     expect_at(json_of(response.body), "", "{'v':1,'id':'','error':'%s','result':{}}", code);
 }
 
-/* The response has begun, and cannot end until the link is read. */
-static struct link stall_download(const char *hash)
+/* The response has begun, and cannot end until the connection is read. */
+static struct raw_connection stall_download(const char *hash)
 {
-    struct link link = connect_narrowly();
-    ask_for(&link, hash, credentials(ada.token));
-    cr_assert_not(link_is_quiet(&link, 60000));
-    return link;
+    struct raw_connection connection = connect_narrowly();
+    ask_for(&connection, hash, credentials(ada.token));
+    cr_assert_not(raw_is_quiet(&connection, 60000));
+    return connection;
 }
 
 Test(downloads, each_refusal_has_its_status_and_leaves_the_connection_open)
@@ -83,18 +83,18 @@ Test(downloads, each_refusal_has_its_status_and_leaves_the_connection_open)
         {hash, text("Authorization: Basic %s\r\nX-CNA-Game: " GAME "\r\n", ada.token)},
         {hash, text("Authorization: Bearer %s\r\n", ada.token)},
     };
-    struct link link = server_connect(NULL);
-    ask_for(&link, hash, credentials(ada.token));
-    expect_model(&link, SMALL_SIZE);
+    struct raw_connection connection = server_connect(NULL);
+    ask_for(&connection, hash, credentials(ada.token));
+    expect_model(&connection, SMALL_SIZE);
     for (size_t i = 0; i < COUNT_OF(malformed); i++) {
-        ask_for(&link, malformed[i][0], malformed[i][1]);
-        expect_refusal(&link, 400, "INVALID_ARGUMENT");
+        ask_for(&connection, malformed[i][0], malformed[i][1]);
+        expect_refusal(&connection, 400, "INVALID_ARGUMENT");
     }
-    ask_for(&link, hash, credentials(NO_SECRET));
-    expect_refusal(&link, 401, "UNAUTHENTICATED");
-    ask_for(&link, NO_SECRET, credentials(ada.token));
-    expect_refusal(&link, 404, "NOT_FOUND");
-    link_close(&link);
+    ask_for(&connection, hash, credentials(NO_SECRET));
+    expect_refusal(&connection, 401, "UNAUTHENTICATED");
+    ask_for(&connection, NO_SECRET, credentials(ada.token));
+    expect_refusal(&connection, 404, "NOT_FOUND");
+    raw_close(&connection);
 }
 
 Test(downloads, many_at_once_take_turns_even_if_some_give_up)
@@ -102,16 +102,16 @@ Test(downloads, many_at_once_take_turns_even_if_some_give_up)
     start_patient_server(NULL);
     ada = new_player("Ada");
     const char *hash = import_model(200000);
-    struct link links[24];
-    for (size_t i = 0; i < COUNT_OF(links); i++)
-        links[i] = server_connect(NULL);
-    for (size_t i = 0; i < COUNT_OF(links); i++) {
-        ask_for(&links[i], hash, credentials(ada.token));
-        if (i % 3 == 0) link_close(&links[i]);
+    struct raw_connection connections[24];
+    for (size_t i = 0; i < COUNT_OF(connections); i++)
+        connections[i] = server_connect(NULL);
+    for (size_t i = 0; i < COUNT_OF(connections); i++) {
+        ask_for(&connections[i], hash, credentials(ada.token));
+        if (i % 3 == 0) raw_close(&connections[i]);
     }
-    for (size_t i = 0; i < COUNT_OF(links); i++) {
-        if (links[i].is_open) expect_model(&links[i], 200000);
-        link_close(&links[i]);
+    for (size_t i = 0; i < COUNT_OF(connections); i++) {
+        if (connections[i].is_open) expect_model(&connections[i], 200000);
+        raw_close(&connections[i]);
     }
 }
 
@@ -121,20 +121,20 @@ Test(downloads, large_files_share_a_budget_and_small_ones_do_not)
     ada = new_player("Ada");
     const char *large = import_model(LARGE_SIZE);
     const char *small = import_model(SMALL_SIZE);
-    struct link slow = stall_download(large);
+    struct raw_connection slow = stall_download(large);
 
-    struct link other = server_connect(NULL);
+    struct raw_connection other = server_connect(NULL);
     ask_for(&other, large, credentials(ada.token));
     expect_refusal(&other, 429, "RATE_LIMITED");
     ask_for(&other, small, credentials(ada.token));
     expect_model(&other, SMALL_SIZE);
 
-    link_close(&slow);
+    raw_close(&slow);
     await_metric("cna_connections{surface='control'}", 2);
     ask_for(&other, large, credentials(ada.token));
     expect_model(&other, LARGE_SIZE);
     expect_hello_answered(&other);
-    link_close(&other);
+    raw_close(&other);
 }
 
 Test(downloads, a_stalled_one_is_dropped_at_its_deadline)
@@ -143,12 +143,12 @@ Test(downloads, a_stalled_one_is_dropped_at_its_deadline)
     ada = new_player("Ada");
     const char *large = import_model(LARGE_SIZE);
     start_with("--response-timeout-ms", "3000"); /* It bounds the requests for metrics too. */
-    struct link slow = connect_narrowly();
+    struct raw_connection slow = connect_narrowly();
     ask_for(&slow, large, credentials(ada.token));
     await_metric("cna_connections{surface='control'}", 0);
     struct raw_response response;
-    cr_expect_not(link_read_response(&slow, &response));
-    link_close(&slow);
+    cr_expect_not(raw_read_response(&slow, &response));
+    raw_close(&slow);
 }
 
 Test(downloads, a_stop_lets_one_finish_and_a_second_signal_does_not)
@@ -156,9 +156,9 @@ Test(downloads, a_stop_lets_one_finish_and_a_second_signal_does_not)
     start_patient_server(NULL);
     ada = new_player("Ada");
     const char *large = import_model(LARGE_SIZE);
-    struct link finishing = stall_download(large);
-    struct link stalled = stall_download(large);
-    struct link idle = server_connect(NULL);
+    struct raw_connection finishing = stall_download(large);
+    struct raw_connection stalled = stall_download(large);
+    struct raw_connection idle = server_connect(NULL);
 
     cr_assert_eq(kill(server.process, SIGTERM), 0);
     expect_dropped(&idle);
@@ -166,6 +166,6 @@ Test(downloads, a_stop_lets_one_finish_and_a_second_signal_does_not)
     expect_dropped(&finishing);
     server_stop();
     struct raw_response response;
-    cr_expect_not(link_read_response(&stalled, &response));
-    link_close(&stalled);
+    cr_expect_not(raw_read_response(&stalled, &response));
+    raw_close(&stalled);
 }

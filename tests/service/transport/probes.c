@@ -34,87 +34,88 @@ void start_patient_server(const char *const *flags)
     diagnostics_port = (uint16_t)strtol(strrchr(server_line(), ':') + 1, NULL, 10);
 }
 
-static struct link connect_with(struct link_options options)
+static struct raw_connection connect_with(struct raw_options options)
 {
-    struct link link;
-    cr_assert(link_open(&link, options), "cannot connect: %s", server_errors());
-    return link;
+    struct raw_connection connection;
+    cr_assert(raw_open(&connection, options), "cannot connect: %s", server_errors());
+    return connection;
 }
 
-struct link connect_plainly(uint16_t port)
+struct raw_connection connect_plainly(uint16_t port)
 {
-    return connect_with((struct link_options){.port = port});
+    return connect_with((struct raw_options){.port = port});
 }
 
-struct link connect_narrowly(void)
+struct raw_connection connect_narrowly(void)
 {
     return connect_with(
-        (struct link_options){.port = server.port, .trust = server.trust, .receive_bytes = 4096});
+        (struct raw_options){.port = server.port, .trust = server.trust, .receive_bytes = 4096});
 }
 
 bool is_refused(const char *source)
 {
-    struct link link;
-    struct link_options options = {.port = server.port, .trust = server.trust, .source = source};
-    bool is_open = link_open(&link, options);
-    link_close(&link);
+    struct raw_connection connection;
+    struct raw_options options = {.port = server.port, .trust = server.trust, .source = source};
+    bool is_open = raw_open(&connection, options);
+    raw_close(&connection);
     return !is_open;
 }
 
-void send_text(struct link *link, const char *bytes)
+void send_text(struct raw_connection *connection, const char *bytes)
 {
-    cr_assert(link_send(link, span_of(bytes)));
+    cr_assert(raw_send(connection, span_of(bytes)));
 }
 
-void expect_hello_answered(struct link *link)
+void expect_hello_answered(struct raw_connection *connection)
 {
-    expect_text(post_on(link, span_of(HELLO_BODY)).code, "OK");
+    expect_text(post_on(connection, span_of(HELLO_BODY)).code, "OK");
 }
 
 void expect_others_served(void)
 {
-    struct link link = server_connect("127.0.0.99");
-    expect_hello_answered(&link);
-    link_close(&link);
+    struct raw_connection connection = server_connect("127.0.0.99");
+    expect_hello_answered(&connection);
+    raw_close(&connection);
 }
 
-void expect_dropped(struct link *link)
+void expect_dropped(struct raw_connection *connection)
 {
-    cr_expect(link_ends_silently(link), "it got %.*s", SPAN_PRINT(buffer_span(&link->received)));
-    link_close(link);
+    cr_expect(raw_ends_silently(connection), "it got %.*s",
+              SPAN_PRINT(buffer_span(&connection->received)));
+    raw_close(connection);
 }
 
-void expect_closed_with(struct link *link, uint16_t code)
+void expect_closed_with(struct raw_connection *connection, uint16_t code)
 {
     struct frame frame = {0};
-    cr_assert(link_read_message(link, &frame), "dropped, where %u was due", code);
+    cr_assert(raw_read_message(connection, &frame), "dropped, where %u was due", code);
     cr_expect_eq(frame_close_code(&frame), code, "%u, not %u", frame_close_code(&frame), code);
     cr_expect_eq(frame.payload.size, 2);
-    expect_dropped(link);
+    expect_dropped(connection);
 }
 
-void send_message(struct link *link, uint8_t opcode, struct span payload)
+void send_message(struct raw_connection *connection, uint8_t opcode, struct span payload)
 {
-    cr_assert(link_send_frame(link, FRAME_FINAL | opcode, payload));
+    cr_assert(raw_send_frame(connection, FRAME_FINAL | opcode, payload));
 }
 
-void expect_alive_and_quiet(struct link *link)
+void expect_alive_and_quiet(struct raw_connection *connection)
 {
     struct frame frame = {0};
-    send_message(link, FRAME_PING, span_of("there?"));
-    cr_assert(link_read_message(link, &frame));
+    send_message(connection, FRAME_PING, span_of("there?"));
+    cr_assert(raw_read_message(connection, &frame));
     cr_expect(frame.opcode == FRAME_PONG && span_equal(frame.payload, span_of("there?")),
               "opcode %u, close code %u", frame.opcode, frame_close_code(&frame));
 }
 
 struct raw_response ask_diagnostics(const char *target)
 {
-    struct link link = connect_plainly(diagnostics_port);
+    struct raw_connection connection = connect_plainly(diagnostics_port);
     struct raw_response response = {0};
-    cr_assert(link_get(&link, target, "", &response));
+    cr_assert(raw_get(&connection, target, "", &response));
     response.head = span_of(text("%.*s", SPAN_PRINT(response.head)));
     response.body = span_of(text("%.*s", SPAN_PRINT(response.body)));
-    expect_dropped(&link);
+    expect_dropped(&connection);
     return response;
 }
 

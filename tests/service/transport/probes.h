@@ -14,29 +14,29 @@ void start_patient_server(const char *const *flags);
 #define start_with(...) start_patient_server(WORDS(__VA_ARGS__))
 
 /* Connects with no TLS handshake. Close it. */
-struct link connect_plainly(uint16_t port);
+struct raw_connection connect_plainly(uint16_t port);
 
 /* Connects with a small receive buffer, so that it soon stalls the server's writes. Close it. */
-struct link connect_narrowly(void);
+struct raw_connection connect_narrowly(void);
 
 bool is_refused(const char *source);
 
-void send_text(struct link *link, const char *bytes);
-void expect_hello_answered(struct link *link);
+void send_text(struct raw_connection *connection, const char *bytes);
+void expect_hello_answered(struct raw_connection *connection);
 
 /* Expects that a new connection is answered. */
 void expect_others_served(void);
 
 /* Expects that the server ends it without a byte, and closes it. */
-void expect_dropped(struct link *link);
+void expect_dropped(struct raw_connection *connection);
 
 /* Expects a close frame with this code and no reason, then the end, and closes it. */
-void expect_closed_with(struct link *link, uint16_t code);
+void expect_closed_with(struct raw_connection *connection, uint16_t code);
 
-void send_message(struct link *link, uint8_t opcode, struct span payload);
+void send_message(struct raw_connection *connection, uint8_t opcode, struct span payload);
 
 /* Waits for the answer to a ping, which proves that all before it was taken and nothing came. */
-void expect_alive_and_quiet(struct link *link);
+void expect_alive_and_quiet(struct raw_connection *connection);
 
 extern uint16_t diagnostics_port;
 

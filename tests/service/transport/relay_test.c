@@ -16,7 +16,7 @@ struct machine {
     struct player owner;
     const char *match;
     const char *id;
-    struct link link;
+    struct raw_connection connection;
 };
 
 static struct machine seated(struct player owner, const struct json *snapshot)
@@ -59,7 +59,7 @@ static const char *hello_with(const char *ticket)
 
 static void plug_in(struct machine *machine)
 {
-    machine->link = open_relay(GAME, new_ticket(machine));
+    machine->connection = open_relay(GAME, new_ticket(machine));
 }
 
 static struct machine ada;
@@ -75,8 +75,8 @@ static void plug_in_both(void)
 
 static void unplug_both(void)
 {
-    link_close(&ada.link);
-    link_close(&bob.link);
+    raw_close(&ada.connection);
+    raw_close(&bob.connection);
 }
 
 static uint8_t frame_bytes[HEADER_SIZE + PAYLOAD_MAX + 1];
@@ -94,21 +94,21 @@ static struct span frame_with(const char *machine, const char *payload)
 
 static void send_datagram(struct machine *from, const char *to, const char *payload)
 {
-    send_message(&from->link, FRAME_BINARY, frame_with(to, payload));
+    send_message(&from->connection, FRAME_BINARY, frame_with(to, payload));
 }
 
 static void expect_datagram(struct machine *to, const struct machine *from, const char *payload)
 {
     struct frame frame = {0};
-    cr_assert(link_read_message(&to->link, &frame));
+    cr_assert(raw_read_message(&to->connection, &frame));
     cr_assert_eq(frame.opcode, FRAME_BINARY, "close code %u", frame_close_code(&frame));
     cr_assert(span_equal(frame.payload, frame_with(from->id, payload)));
 }
 
 static void expect_hello_closed(const char *hello, uint16_t code)
 {
-    struct link link = say_hello(RELAY_ROUTE, hello);
-    expect_closed_with(&link, code);
+    struct raw_connection connection = say_hello(RELAY_ROUTE, hello);
+    expect_closed_with(&connection, code);
 }
 
 Test(relay_transport, datagrams_arrive_in_order_under_the_name_of_their_sender)
@@ -118,14 +118,15 @@ Test(relay_transport, datagrams_arrive_in_order_under_the_name_of_their_sender)
     struct buffer burst = {0};
     for (int i = 0; i < 200; i++)
         put_frame(&burst, FRAME_FINAL | FRAME_BINARY, frame_with(bob.id, text("%d", i)));
-    cr_assert(link_send(&ada.link, buffer_span(&burst)));
+    cr_assert(raw_send(&ada.connection, buffer_span(&burst)));
     for (int i = 0; i < 200; i++)
         expect_datagram(&bob, &ada, text("%d", i));
     buffer_free(&burst);
 
     struct span largest = frame_with(ada.id, filler(PAYLOAD_MAX));
-    cr_assert(link_send_frame(&bob.link, FRAME_BINARY, (struct span){largest.data, 5}));
-    send_message(&bob.link, FRAME_CONTINUATION, (struct span){largest.data + 5, largest.size - 5});
+    cr_assert(raw_send_frame(&bob.connection, FRAME_BINARY, (struct span){largest.data, 5}));
+    send_message(&bob.connection, FRAME_CONTINUATION,
+                 (struct span){largest.data + 5, largest.size - 5});
     expect_datagram(&ada, &bob, filler(PAYLOAD_MAX));
     unplug_both();
 }
@@ -139,10 +140,11 @@ Test(relay_transport, a_frame_right_behind_the_hello_waits_for_the_welcome)
     struct buffer both = {0};
     put_frame(&both, FRAME_FINAL | FRAME_TEXT, span_of(hello_with(new_ticket(&ada))));
     put_frame(&both, FRAME_FINAL | FRAME_BINARY, frame_with(bob.id, filler(2000)));
-    ada.link = server_connect(NULL);
-    cr_assert(link_upgrade(&ada.link, RELAY_ROUTE) && link_send(&ada.link, buffer_span(&both)));
+    ada.connection = server_connect(NULL);
+    cr_assert(raw_upgrade(&ada.connection, RELAY_ROUTE) &&
+              raw_send(&ada.connection, buffer_span(&both)));
 
-    expect_at(read_json_message(&ada.link), "",
+    expect_at(read_json_message(&ada.connection), "",
               "{'v':1,'id':'hi','error':'OK','result':{'session':'%s','machine':'%s',"
               "'capabilities':['enet-datagrams'],'maxDatagramBytes':4096,'maxQueuedFrames':64}}",
               ada.match, ada.id);
@@ -163,11 +165,11 @@ Test(relay_transport, frames_for_oneself_the_absent_or_another_match_vanish)
     for (size_t i = 0; i < COUNT_OF(destinations); i++)
         send_datagram(&ada, destinations[i], "lost");
 
-    expect_alive_and_quiet(&ada.link);
-    expect_alive_and_quiet(&outsider.link);
+    expect_alive_and_quiet(&ada.connection);
+    expect_alive_and_quiet(&outsider.connection);
     plug_in(&bob);
-    expect_alive_and_quiet(&bob.link);
-    link_close(&outsider.link);
+    expect_alive_and_quiet(&bob.connection);
+    raw_close(&outsider.connection);
     unplug_both();
 }
 
@@ -189,17 +191,17 @@ Test(relay_transport, each_fault_of_a_hello_has_its_code)
     expect_hello_closed(hello_with(NO_SECRET), 1008);
     expect_hello_closed(text("%-1025s", hello_with(NO_SECRET)), 1009);
 
-    struct link link = server_connect(NULL);
-    cr_assert(link_upgrade(&link, RELAY_ROUTE));
-    send_message(&link, FRAME_BINARY, span_of(hello_with(NO_SECRET)));
-    expect_closed_with(&link, 1002);
+    struct raw_connection connection = server_connect(NULL);
+    cr_assert(raw_upgrade(&connection, RELAY_ROUTE));
+    send_message(&connection, FRAME_BINARY, span_of(hello_with(NO_SECRET)));
+    expect_closed_with(&connection, 1002);
 }
 
 static void expect_message_closes(uint8_t opcode, struct span message, uint16_t code)
 {
     plug_in(&ada);
-    send_message(&ada.link, opcode, message);
-    expect_closed_with(&ada.link, code);
+    send_message(&ada.connection, opcode, message);
+    expect_closed_with(&ada.connection, code);
 }
 
 Test(relay_transport, each_fault_of_a_frame_has_its_code)
@@ -219,18 +221,18 @@ Test(relay_transport, each_fault_of_a_frame_has_its_code)
     }
 
     plug_in(&ada);
-    send_text(&ada.link, "\x82\x01x"); /* This frame is not masked. */
+    send_text(&ada.connection, "\x82\x01x"); /* This frame is not masked. */
     struct frame frame = {0};
-    cr_expect(link_read_frame(&ada.link, &frame) && frame.opcode == FRAME_CLOSE);
-    expect_dropped(&ada.link);
+    cr_expect(raw_read_frame(&ada.connection, &frame) && frame.opcode == FRAME_CLOSE);
+    expect_dropped(&ada.connection);
 }
 
 Test(relay_transport, a_late_hello_is_dropped)
 {
     start_with("--relay-hello-timeout-ms", "50");
-    struct link link = server_connect(NULL);
-    cr_assert(link_upgrade(&link, RELAY_ROUTE));
-    expect_dropped(&link);
+    struct raw_connection connection = server_connect(NULL);
+    cr_assert(raw_upgrade(&connection, RELAY_ROUTE));
+    expect_dropped(&connection);
 }
 
 Test(relay_transport, a_second_connection_or_a_full_relay_spends_the_ticket)
@@ -247,7 +249,7 @@ Test(relay_transport, a_second_connection_or_a_full_relay_spends_the_ticket)
     send_datagram(&bob, ada.id, "still there");
     expect_datagram(&ada, &bob, "still there");
 
-    hang_up(&ada.link);
+    hang_up(&ada.connection);
     await_metric(OPEN_RELAYS, 1);
     expect_hello_closed(second, 1008);
     unplug_both();
@@ -261,7 +263,7 @@ Test(relay_transport, every_grant_is_returned_however_its_connection_ends)
     for (int i = 0; i < 10; i++) {
         plug_in(&ada);
         expect_hello_closed(hello_with(new_ticket(&ada)), 1008);
-        link_close(&ada.link);
+        raw_close(&ada.connection);
         await_metric(OPEN_RELAYS, 0);
     }
 }
@@ -271,18 +273,19 @@ Test(relay_transport, a_machine_that_loses_its_grant_is_closed)
     start_with("--grant-recheck-ms", "10");
     plug_in_both();
     ok(&bob.owner, "sessions.leave", "{'session':'%s'}", bob.match);
-    expect_closed_with(&bob.link, 1008);
-    cr_expect(link_is_quiet(&ada.link, 50));
+    expect_closed_with(&bob.connection, 1008);
+    cr_expect(raw_is_quiet(&ada.connection, 50));
     unplug_both();
 }
 
 /* Sends the frames in one write, so that they fall into one second. */
-static void send_burst(struct link *link, uint8_t first_byte, struct span payload, int count)
+static void send_burst(struct raw_connection *connection, uint8_t first_byte, struct span payload,
+                       int count)
 {
     struct buffer burst = {0};
     for (int i = 0; i < count; i++)
         put_frame(&burst, first_byte, payload);
-    cr_assert(link_send(link, buffer_span(&burst)));
+    cr_assert(raw_send(connection, buffer_span(&burst)));
     buffer_free(&burst);
 }
 
@@ -290,11 +293,11 @@ Test(relay_transport, the_message_after_512_in_a_second_closes_the_sender)
 {
     start_patient_server(NULL);
     plug_in_both();
-    send_burst(&ada.link, FRAME_FINAL | FRAME_BINARY, frame_with(bob.id, "x"), 513);
-    expect_closed_with(&ada.link, 1008);
+    send_burst(&ada.connection, FRAME_FINAL | FRAME_BINARY, frame_with(bob.id, "x"), 513);
+    expect_closed_with(&ada.connection, 1008);
     for (int i = 0; i < 512; i++)
         expect_datagram(&bob, &ada, "x");
-    expect_alive_and_quiet(&bob.link);
+    expect_alive_and_quiet(&bob.connection);
     unplug_both();
 }
 
@@ -302,15 +305,15 @@ Test(relay_transport, bytes_control_frames_and_empty_fragments_count_too)
 {
     start_with("--bytes-per-second", "10000");
     plug_in_both();
-    send_burst(&ada.link, FRAME_FINAL | FRAME_BINARY, frame_with(NO_ID, filler(4000)), 3);
-    expect_closed_with(&ada.link, 1008);
+    send_burst(&ada.connection, FRAME_FINAL | FRAME_BINARY, frame_with(NO_ID, filler(4000)), 3);
+    expect_closed_with(&ada.connection, 1008);
 
-    send_burst(&bob.link, FRAME_BINARY, span_of(""), 1);
-    send_burst(&bob.link, FRAME_CONTINUATION, span_of(""), 600);
-    expect_closed_with(&bob.link, 1008);
+    send_burst(&bob.connection, FRAME_BINARY, span_of(""), 1);
+    send_burst(&bob.connection, FRAME_CONTINUATION, span_of(""), 600);
+    expect_closed_with(&bob.connection, 1008);
 
-    struct link unknown = server_connect(NULL);
-    cr_assert(link_upgrade(&unknown, RELAY_ROUTE));
+    struct raw_connection unknown = server_connect(NULL);
+    cr_assert(raw_upgrade(&unknown, RELAY_ROUTE));
     send_burst(&unknown, FRAME_FINAL | FRAME_PONG, span_of(""), 513);
     expect_closed_with(&unknown, 1008);
 }
@@ -320,10 +323,10 @@ Test(relay_transport, the_rates_start_again_each_second)
     start_with("--messages-per-second", "1");
     ada = new_host("Ada");
     plug_in(&ada);
-    expect_alive_and_quiet(&ada.link);
-    cr_expect(link_is_quiet(&ada.link, 1010));
-    expect_alive_and_quiet(&ada.link);
-    link_close(&ada.link);
+    expect_alive_and_quiet(&ada.connection);
+    cr_expect(raw_is_quiet(&ada.connection, 1010));
+    expect_alive_and_quiet(&ada.connection);
+    raw_close(&ada.connection);
 }
 
 enum {
@@ -335,14 +338,14 @@ static void flood_a_receiver_that_does_not_read(void)
     ada = new_host("Ada");
     bob = new_guest("Bob", &ada);
     plug_in(&ada);
-    bob.link = connect_narrowly();
-    cr_assert(link_upgrade(&bob.link, RELAY_ROUTE));
-    send_message(&bob.link, FRAME_TEXT, span_of(hello_with(new_ticket(&bob))));
-    read_json_message(&bob.link);
+    bob.connection = connect_narrowly();
+    cr_assert(raw_upgrade(&bob.connection, RELAY_ROUTE));
+    send_message(&bob.connection, FRAME_TEXT, span_of(hello_with(new_ticket(&bob))));
+    read_json_message(&bob.connection);
 
-    send_burst(&ada.link, FRAME_FINAL | FRAME_BINARY, frame_with(bob.id, filler(PAYLOAD_MAX)),
+    send_burst(&ada.connection, FRAME_FINAL | FRAME_BINARY, frame_with(bob.id, filler(PAYLOAD_MAX)),
                FLOOD_FRAMES);
-    expect_alive_and_quiet(&ada.link);
+    expect_alive_and_quiet(&ada.connection);
 }
 
 Test(relay_transport, a_slow_receiver_is_closed_and_its_sender_is_not)
@@ -351,7 +354,7 @@ Test(relay_transport, a_slow_receiver_is_closed_and_its_sender_is_not)
     flood_a_receiver_that_does_not_read();
     struct frame frame = {0};
     int count = 0;
-    while (link_read_message(&bob.link, &frame) && frame.opcode == FRAME_BINARY)
+    while (raw_read_message(&bob.connection, &frame) && frame.opcode == FRAME_BINARY)
         count++;
     cr_expect_eq(frame_close_code(&frame), 1008);
     cr_expect_lt(count, FLOOD_FRAMES - 64);
@@ -363,7 +366,7 @@ Test(relay_transport, a_receiver_that_never_takes_its_close_frame_is_dropped)
     start_with("--close-timeout-ms", "50");
     flood_a_receiver_that_does_not_read();
     await_metric(OPEN_RELAYS, 1);
-    link_close(&bob.link);
+    raw_close(&bob.connection);
     plug_in(&bob);
     send_datagram(&ada, bob.id, "again");
     expect_datagram(&bob, &ada, "again");
@@ -375,6 +378,6 @@ Test(relay_transport, a_stop_says_that_the_server_is_going_away)
     start_patient_server(NULL);
     plug_in_both();
     server_stop();
-    expect_closed_with(&ada.link, 1001);
+    expect_closed_with(&ada.connection, 1001);
     unplug_both();
 }

@@ -7,16 +7,16 @@ SERVICE_SUITE(tls);
 
 static bool connects_with(SSL_CTX *trust)
 {
-    struct link link;
-    bool is_open = link_open(&link, (struct link_options){.port = server.port, .trust = trust});
-    if (is_open) expect_hello_answered(&link);
-    link_close(&link);
+    struct raw_connection connection;
+    bool is_open = raw_open(&connection, (struct raw_options){.port = server.port, .trust = trust});
+    if (is_open) expect_hello_answered(&connection);
+    raw_close(&connection);
     return is_open;
 }
 
 static bool connects_with_version(int version)
 {
-    SSL_CTX *trust = link_trust(CERTIFICATE);
+    SSL_CTX *trust = raw_trust(CERTIFICATE);
     SSL_CTX_set_security_level(trust, 0);
     cr_assert(SSL_CTX_set_min_proto_version(trust, version) &&
               SSL_CTX_set_max_proto_version(trust, version));
@@ -38,34 +38,35 @@ Test(tls, plain_http_gets_no_answer_unless_it_was_asked_for)
 {
     struct raw_response response = {0};
     start_patient_server(NULL);
-    struct link link = connect_plainly(server.port);
-    cr_expect_not(link_post(&link, span_of(HELLO_BODY), &response));
-    link_close(&link);
+    struct raw_connection connection = connect_plainly(server.port);
+    cr_expect_not(raw_post(&connection, span_of(HELLO_BODY), &response));
+    raw_close(&connection);
 
     server_launch(WORDS("--database", DATABASE, "--port", "0", "--insecure-loopback"));
     cr_assert_eq(kill(server.process, SIGHUP), 0);
-    link = connect_plainly(server.port);
-    expect_hello_answered(&link);
-    cr_expect(link_upgrade(&link, EVENTS_ROUTE));
-    link_close(&link);
+    connection = connect_plainly(server.port);
+    expect_hello_answered(&connection);
+    cr_expect(raw_upgrade(&connection, EVENTS_ROUTE));
+    raw_close(&connection);
 }
 
 Test(tls, a_request_behind_many_key_updates_is_answered)
 {
     start_patient_server(NULL);
-    struct link link = server_connect(NULL);
+    struct raw_connection connection = server_connect(NULL);
     for (int i = 0; i < 500; i++)
-        cr_assert(SSL_key_update(link.tls, SSL_KEY_UPDATE_REQUESTED) && SSL_do_handshake(link.tls));
-    expect_hello_answered(&link);
-    link_close(&link);
+        cr_assert(SSL_key_update(connection.tls, SSL_KEY_UPDATE_REQUESTED) &&
+                  SSL_do_handshake(connection.tls));
+    expect_hello_answered(&connection);
+    raw_close(&connection);
 }
 
 Test(tls, a_hangup_loads_the_new_certificate_and_keeps_open_connections)
 {
     start_patient_server(NULL);
-    struct link old = server_connect(NULL);
+    struct raw_connection old = server_connect(NULL);
     cr_assert(certificate_write(CERTIFICATE, PRIVATE_KEY));
-    SSL_CTX *renewed = link_trust(CERTIFICATE);
+    SSL_CTX *renewed = raw_trust(CERTIFICATE);
     cr_expect_not(connects_with(renewed));
 
     cr_assert_eq(kill(server.process, SIGHUP), 0);
@@ -73,7 +74,7 @@ Test(tls, a_hangup_loads_the_new_certificate_and_keeps_open_connections)
     cr_expect(connects_with(renewed));
     cr_expect_not(connects_with(server.trust));
     expect_hello_answered(&old);
-    link_close(&old);
+    raw_close(&old);
     SSL_CTX_free(renewed);
 }
 

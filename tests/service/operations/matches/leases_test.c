@@ -104,7 +104,7 @@ Test(service_leases, when_the_host_leaves_the_machine_with_the_lowest_ordinal_ta
 /* The host's own lease is cut to 20 seconds, while the session's runs on. */
 static void crash_host(void)
 {
-    struct link relay = open_relay(GAME, relay_ticket(&pell, session));
+    struct raw_connection relay = open_relay(GAME, relay_ticket(&pell, session));
     hang_up(&relay);
     snapshot_for(&pell, session);
 }
@@ -146,30 +146,30 @@ Test(service_leases, a_touch_or_a_new_connection_restores_a_cut_lease)
     touch(&pell);
     pass_seconds(21);
     crash_host();
-    struct link relay = open_relay(GAME, relay_ticket(&pell, session));
+    struct raw_connection relay = open_relay(GAME, relay_ticket(&pell, session));
     pass_seconds(21);
     expect_members(&wren, "Pell Wren Moss");
-    link_close(&relay);
+    raw_close(&relay);
 }
 
 Test(service_leases, redeeming_a_ticket_renews_the_machine_but_issuing_one_does_not)
 {
     pass_seconds(MINUTE);
     touch(&pell);
-    struct link relay = open_relay(GAME, relay_ticket(&wren, session));
+    struct raw_connection relay = open_relay(GAME, relay_ticket(&wren, session));
     relay_ticket(&moss, session);
     pass_seconds(MINUTE);
     expect_members(&pell, "Pell Wren");
-    link_close(&relay);
+    raw_close(&relay);
 }
 
 Test(service_leases, redeeming_a_ticket_does_not_renew_the_session)
 {
     pass_seconds(MINUTE);
-    struct link relay = open_relay(GAME, relay_ticket(&pell, session));
+    struct raw_connection relay = open_relay(GAME, relay_ticket(&pell, session));
     pass_seconds(31);
     expect_ended(&pell);
-    link_close(&relay);
+    raw_close(&relay);
 }
 
 Test(service_leases, a_host_that_falls_silent_is_replaced_if_migration_is_allowed)

@@ -16,24 +16,24 @@ static void enter(void)
 
 SERVICE_SUITE_FROM(service_tickets, enter);
 
-static void expect_closed_by_policy(struct place place, struct link *relay)
+static void expect_closed_by_policy(struct place place, struct raw_connection *relay)
 {
     struct frame frame = {0};
-    cr_expect(link_read_message(relay, &frame) && frame_close_code(&frame) == CLOSED_BY_POLICY,
+    cr_expect(raw_read_message(relay, &frame) && frame_close_code(&frame) == CLOSED_BY_POLICY,
               "line %d: opcode %u, code %u", place.line, frame.opcode, frame_close_code(&frame));
-    link_close(relay);
+    raw_close(relay);
 }
 
 static void expect_turned_away(struct place place, const char *game, const char *ticket)
 {
-    struct link relay =
+    struct raw_connection relay =
         say_hello(RELAY_ROUTE, text("{'v':1,'id':'hi','game':'%s','ticket':'%s'}", game, ticket));
     expect_closed_by_policy(place, &relay);
 }
 
 static void redeem(const char *ticket)
 {
-    struct link relay = open_relay(GAME, ticket);
+    struct raw_connection relay = open_relay(GAME, ticket);
     hang_up(&relay);
 }
 
@@ -49,11 +49,11 @@ Test(service_tickets, a_ticket_names_the_machine_and_works_once_even_after_a_res
 
     server_kill();
     server_restart();
-    struct link relay =
+    struct raw_connection relay =
         say_hello(RELAY_ROUTE, text("{'v':1,'id':'hi','game':'" GAME "','ticket':'%s'}", ticket));
     expect_has(read_json_message(&relay), "result", "%s", place);
     server_kill();
-    link_close(&relay);
+    raw_close(&relay);
     server_restart();
     expect_turned_away(HERE, GAME, ticket);
     redeem(relay_ticket(&wren, session));
@@ -91,7 +91,7 @@ Test(service_tickets, the_owner_must_show_the_tokens_of_exactly_its_machine)
 Test(service_tickets, a_machine_holds_eight_tickets_and_grants_and_a_title_only_so_many)
 {
     server_start_with("--tickets-per-title", "9");
-    struct link relay = open_relay(GAME, relay_ticket(&pell, session));
+    struct raw_connection relay = open_relay(GAME, relay_ticket(&pell, session));
     for (int held = 1; held < 8; held++)
         relay_ticket(&pell, session);
     refused("LIMIT_EXCEEDED", &pell, "sessions.relayTicket", "%s",
@@ -109,7 +109,7 @@ Test(service_tickets, a_machine_holds_eight_tickets_and_grants_and_a_title_only_
 Test(service_tickets, a_second_connection_of_a_machine_is_refused_and_cuts_no_lease)
 {
     const char *second = relay_ticket(&wren, session);
-    struct link relay = open_relay(GAME, relay_ticket(&wren, session));
+    struct raw_connection relay = open_relay(GAME, relay_ticket(&wren, session));
     expect_turned_away(HERE, GAME, second);
     snapshot_for(&wren, session);
     pass_seconds(21);
@@ -148,15 +148,15 @@ Test(service_tickets, a_ticket_dies_with_its_membership_its_family_or_its_sessio
 Test(service_tickets, a_grant_ends_with_a_sign_out_an_ejection_or_its_hour)
 {
     struct player fern = new_player("Fern");
-    struct link aged = open_relay(GAME, relay_ticket(&pell, session));
+    struct raw_connection aged = open_relay(GAME, relay_ticket(&pell, session));
     keep_session_for(&pell, session, HOUR - MINUTE);
     const char *machine = NULL;
     struct player *const others[] = {&wren, &fern, &moss};
-    struct link links[COUNT_OF(others)];
+    struct raw_connection connections[COUNT_OF(others)];
     for (size_t i = 0; i < COUNT_OF(others); i++) {
         sign_in_again(others[i]);
         machine = string_at(join_session(others[i], session), "machine");
-        links[i] = open_relay(GAME, relay_ticket(others[i], session));
+        connections[i] = open_relay(GAME, relay_ticket(others[i], session));
     }
     ok(&wren, "auth.refresh", "%s", refresh_token_of(&wren));
     ok(&fern, "auth.logout", "{}");
@@ -164,10 +164,10 @@ Test(service_tickets, a_grant_ends_with_a_sign_out_an_ejection_or_its_hour)
     pass_seconds(MINUTE + 1);
 
     expect_closed_by_policy(HERE, &aged);
-    expect_closed_by_policy(HERE, &links[1]);
-    expect_closed_by_policy(HERE, &links[2]);
+    expect_closed_by_policy(HERE, &connections[1]);
+    expect_closed_by_policy(HERE, &connections[2]);
     struct frame frame = {0};
-    cr_assert(link_send_frame(&links[0], FRAME_FINAL | FRAME_PING, span_of("still?")));
-    cr_expect(link_read_message(&links[0], &frame) && frame.opcode == FRAME_PONG);
-    link_close(&links[0]);
+    cr_assert(raw_send_frame(&connections[0], FRAME_FINAL | FRAME_PING, span_of("still?")));
+    cr_expect(raw_read_message(&connections[0], &frame) && frame.opcode == FRAME_PONG);
+    raw_close(&connections[0]);
 }

@@ -74,9 +74,9 @@ Test(service_friends, a_gamer_is_online_for_ninety_seconds_after_a_request_in_an
     pass_seconds(MINUTE);
     expect_online(&pell, &wren, "{'away':true}");
     pass_seconds(31);
-    struct link channel = open_events(&wren);
+    struct raw_connection channel = open_events(&wren);
     expect_only(&pell, &wren, "{'accepted':true}");
-    link_close(&channel);
+    raw_close(&channel);
 
     ok(&elsewhere, "privacy.list", "{}");
     expect_online(&pell, &wren, "{'away':true}");

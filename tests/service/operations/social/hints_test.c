@@ -1,7 +1,7 @@
 #include "tests/service/operations/given.h"
 
 static struct player herald;
-static struct link to_pell, to_wren, to_moss;
+static struct raw_connection to_pell, to_wren, to_moss;
 
 static void enter(void)
 {
@@ -18,7 +18,7 @@ SERVICE_SUITE_FROM(service_hints, enter);
     expect_at(read_json_message(channel), "", "{'v':1,'topics':['%s']}", (topic))
 
 /* Hints keep their order, so two known ones that come next show that none was before them. */
-static void expect_silence(struct link *channel, const struct player *owner)
+static void expect_silence(struct raw_connection *channel, const struct player *owner)
 {
     ok(&herald, "friends.remove", "%s", naming(owner));
     expect_hint(channel, "friends");
@@ -33,7 +33,7 @@ static void expect_no_more(void)
     expect_silence(&to_moss, &moss);
 }
 
-static void befriend_with_hints(const struct player *other, struct link *channel)
+static void befriend_with_hints(const struct player *other, struct raw_connection *channel)
 {
     befriend(&pell, other);
     expect_hint(channel, "friends");
@@ -58,13 +58,13 @@ Test(service_hints, each_change_of_friendship_tells_the_other_even_if_it_changed
 Test(service_hints, a_message_tells_every_channel_of_each_recipient_in_any_title)
 {
     struct player elsewhere = in_other_game(&wren);
-    struct link second = open_events(&elsewhere);
+    struct raw_connection second = open_events(&elsewhere);
     ok(&pell, "messages.send", "{'gamertags':['Wren','Moss'],'text':''}");
     expect_hint(&to_wren, "messages");
     expect_hint(&second, "messages");
     expect_hint(&to_moss, "messages");
     expect_no_more();
-    link_close(&second);
+    raw_close(&second);
 }
 
 Test(service_hints, a_refusal_or_a_replay_tells_nobody)
@@ -125,12 +125,12 @@ Test(service_hints, a_channel_needs_a_live_token_of_its_title_but_no_title_versi
     const char *foreign = in_other_game(&pell).token;
     ok(&wren, "auth.logout", "{}");
     for (const char *const *token = WORDS(NO_SECRET, foreign, wren.token); *token; token++) {
-        struct link channel = say_hello(
+        struct raw_connection channel = say_hello(
             EVENTS_ROUTE, text("{'v':1,'id':'hi','game':'" GAME "','token':'%s'}", *token));
-        cr_expect(link_ends_silently(&channel));
-        link_close(&channel);
+        cr_expect(raw_ends_silently(&channel));
+        raw_close(&channel);
     }
     admin("title-minimum-version", GAME, "9");
-    link_close(&to_pell);
+    raw_close(&to_pell);
     to_pell = open_events(&pell);
 }

@@ -5,7 +5,7 @@
 #include <openssl/err.h>
 #include <signal.h>
 
-tls_trust *link_trust(const char *certificate_path)
+tls_trust *raw_trust(const char *certificate_path)
 {
     (void)signal(SIGPIPE, SIG_IGN);
     SSL_CTX *trust = SSL_CTX_new(TLS_client_method());
@@ -17,7 +17,7 @@ tls_trust *link_trust(const char *certificate_path)
     return trust;
 }
 
-void link_trust_free(tls_trust *trust)
+void raw_trust_free(tls_trust *trust)
 {
     SSL_CTX_free(trust);
 }

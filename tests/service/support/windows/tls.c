@@ -20,17 +20,17 @@ struct tls_session {
     char next_byte;
 };
 
-tls_trust *link_trust(const char *certificate_path)
+tls_trust *raw_trust(const char *certificate_path)
 {
     playlog_error ignored;
     tls_trust *trust = calloc(1, sizeof *trust);
     if (trust && file_read(certificate_path, SIZE_MAX, &trust->certificate, &ignored) == PLAYLOG_OK)
         return trust;
-    link_trust_free(trust);
+    raw_trust_free(trust);
     return NULL;
 }
 
-void link_trust_free(tls_trust *trust)
+void raw_trust_free(tls_trust *trust)
 {
     if (trust) buffer_free(&trust->certificate);
     free(trust);

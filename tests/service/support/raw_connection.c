@@ -1,4 +1,4 @@
-#include "tests/service/support/link.h"
+#include "tests/service/support/raw_connection.h"
 
 #include "tests/service/support/sockets.h"
 #include "tests/service/support/tls.h"
@@ -12,7 +12,7 @@ enum {
     READ_SIZE = 16384,
 };
 
-static bool set_socket_options(socket_handle socket, const struct link_options *options)
+static bool set_socket_options(socket_handle socket, const struct raw_options *options)
 {
     uint32_t ms = options->patience_ms ? options->patience_ms : DEFAULT_PATIENCE_MS;
     int bytes = (int)options->receive_bytes;
@@ -20,106 +20,109 @@ static bool set_socket_options(socket_handle socket, const struct link_options *
            (bytes == 0 || socket_set(socket, SOL_SOCKET, SO_RCVBUF, bytes));
 }
 
-static bool connect_link(struct link *link, const struct link_options *options)
+static bool connect_raw(struct raw_connection *connection, const struct raw_options *options)
 {
     struct sockaddr_in from = {.sin_family = AF_INET};
     if (options->source && (inet_pton(AF_INET, options->source, &from.sin_addr) != 1 ||
-                            bind(link->socket, (struct sockaddr *)&from, sizeof from) != 0))
+                            bind(connection->socket, (struct sockaddr *)&from, sizeof from) != 0))
         return false;
-    if (!options->trust) return socket_connect(link->socket, options->port);
-    return tls_connect(&link->tls, link->socket, options->port, options->trust);
+    if (!options->trust) return socket_connect(connection->socket, options->port);
+    return tls_connect(&connection->tls, connection->socket, options->port, options->trust);
 }
 
-bool link_open(struct link *link, struct link_options options)
+bool raw_open(struct raw_connection *connection, struct raw_options options)
 {
-    *link = (struct link){.socket = socket_open()};
-    link->is_open = link->socket != NO_SOCKET;
-    if (link->is_open && set_socket_options(link->socket, &options) && connect_link(link, &options))
+    *connection = (struct raw_connection){.socket = socket_open()};
+    connection->is_open = connection->socket != NO_SOCKET;
+    if (connection->is_open && set_socket_options(connection->socket, &options) &&
+        connect_raw(connection, &options))
         return true;
-    link_close(link);
+    raw_close(connection);
     return false;
 }
 
-void link_close(struct link *link)
+void raw_close(struct raw_connection *connection)
 {
-    tls_free(link->tls);
-    if (link->is_open) socket_close(link->socket);
-    buffer_free(&link->received);
-    *link = (struct link){0};
+    tls_free(connection->tls);
+    if (connection->is_open) socket_close(connection->socket);
+    buffer_free(&connection->received);
+    *connection = (struct raw_connection){0};
 }
 
-bool link_send(struct link *link, struct span bytes)
+bool raw_send(struct raw_connection *connection, struct span bytes)
 {
     while (bytes.size > 0) {
-        ssize_t sent = link->tls ? tls_send(link->tls, bytes) : socket_send(link->socket, bytes);
+        ssize_t sent = connection->tls ? tls_send(connection->tls, bytes)
+                                       : socket_send(connection->socket, bytes);
         if (sent <= 0) return false;
         bytes = (struct span){bytes.data + sent, bytes.size - (size_t)sent};
     }
     return true;
 }
 
-static struct span unread(const struct link *link)
+static struct span unread(const struct raw_connection *connection)
 {
-    if (!link->received.data) return (struct span){"", 0};
-    return (struct span){link->received.data + link->taken, link->received.size - link->taken};
+    if (!connection->received.data) return (struct span){"", 0};
+    return (struct span){connection->received.data + connection->taken,
+                         connection->received.size - connection->taken};
 }
 
-static bool receive_more(struct link *link)
+static bool receive_more(struct raw_connection *connection)
 {
-    struct buffer *received = &link->received;
-    struct span kept = unread(link);
+    struct buffer *received = &connection->received;
+    struct span kept = unread(connection);
     if (kept.size > 0) memmove(received->data, kept.data, kept.size);
     received->size = kept.size;
-    link->taken = 0;
-    if (link->has_ended || !buffer_reserve(received, READ_SIZE)) return false;
+    connection->taken = 0;
+    if (connection->has_ended || !buffer_reserve(received, READ_SIZE)) return false;
 
     char *end = received->data + received->size;
     errno = 0;
-    ssize_t size = link->tls ? tls_receive(link->tls, end, READ_SIZE)
-                             : socket_receive(link->socket, end, READ_SIZE);
+    ssize_t size = connection->tls ? tls_receive(connection->tls, end, READ_SIZE)
+                                   : socket_receive(connection->socket, end, READ_SIZE);
     if (size > 0)
         received->size += (size_t)size;
     else
-        link->has_ended = errno != EAGAIN;
+        connection->has_ended = errno != EAGAIN;
     return size > 0;
 }
 
-static bool receive_at_least(struct link *link, size_t size)
+static bool receive_at_least(struct raw_connection *connection, size_t size)
 {
-    while (unread(link).size < size) {
-        if (!receive_more(link)) return false;
+    while (unread(connection).size < size) {
+        if (!receive_more(connection)) return false;
     }
     return true;
 }
 
-bool link_read(struct link *link, size_t size, struct span *bytes)
+bool raw_read(struct raw_connection *connection, size_t size, struct span *bytes)
 {
-    if (!receive_at_least(link, size)) return false;
-    *bytes = (struct span){unread(link).data, size};
-    link->taken += size;
+    if (!receive_at_least(connection, size)) return false;
+    *bytes = (struct span){unread(connection).data, size};
+    connection->taken += size;
     return true;
 }
 
-bool link_is_quiet(struct link *link, uint32_t wait_ms)
+bool raw_is_quiet(struct raw_connection *connection, uint32_t wait_ms)
 {
-    if (link->has_ended || unread(link).size > 0) return false;
-    if (link->tls && tls_holds_bytes(link->tls)) return false;
-    struct pollfd watched = {.fd = link->socket, .events = POLLIN};
+    if (connection->has_ended || unread(connection).size > 0) return false;
+    if (connection->tls && tls_holds_bytes(connection->tls)) return false;
+    struct pollfd watched = {.fd = connection->socket, .events = POLLIN};
     while (poll(&watched, 1, (int)wait_ms) > 0) {
         /* What came may be TLS's own, such as a session ticket. */
-        if (!link->tls || tls_has_input(link->tls)) return false;
+        if (!connection->tls || tls_has_input(connection->tls)) return false;
     }
     return true;
 }
 
-bool link_ends_silently(struct link *link)
+bool raw_ends_silently(struct raw_connection *connection)
 {
-    return !receive_at_least(link, 1) && link->has_ended;
+    return !receive_at_least(connection, 1) && connection->has_ended;
 }
 
-static bool send_and_free(struct link *link, struct buffer *out)
+static bool send_and_free(struct raw_connection *connection, struct buffer *out)
 {
-    bool is_sent = !out->failed && link_send(link, buffer_span(out));
+    bool is_sent = !out->failed && raw_send(connection, buffer_span(out));
     buffer_free(out);
     return is_sent;
 }
@@ -135,21 +138,21 @@ void put_post(struct buffer *out, struct span body)
     put_bytes(out, body.data, body.size);
 }
 
-bool link_send_post(struct link *link, struct span body)
+bool raw_send_post(struct raw_connection *connection, struct span body)
 {
     struct buffer out = {0};
     put_post(&out, body);
-    return send_and_free(link, &out);
+    return send_and_free(connection, &out);
 }
 
-bool link_send_get(struct link *link, const char *target, const char *headers)
+bool raw_send_get(struct raw_connection *connection, const char *target, const char *headers)
 {
     const char *const parts[] = {"GET ", target, " HTTP/1.1\r\nHost: localhost\r\n", headers,
                                  "\r\n"};
     struct buffer out = {0};
     for (size_t i = 0; i < COUNT_OF(parts); i++)
         put_bytes(&out, parts[i], strlen(parts[i]));
-    return send_and_free(link, &out);
+    return send_and_free(connection, &out);
 }
 
 struct span response_header(const struct raw_response *response, const char *name)
@@ -167,47 +170,47 @@ struct span response_header(const struct raw_response *response, const char *nam
     return (struct span){0};
 }
 
-bool link_read_response(struct link *link, struct raw_response *response)
+bool raw_read_response(struct raw_connection *connection, struct raw_response *response)
 {
     const struct span blank_line = span_of("\r\n\r\n");
     const struct span version = span_of("HTTP/1.1 ");
     size_t head_size;
-    while ((head_size = span_find(unread(link), blank_line)) == SIZE_MAX) {
-        if (!receive_more(link)) return false;
+    while ((head_size = span_find(unread(connection), blank_line)) == SIZE_MAX) {
+        if (!receive_more(connection)) return false;
     }
     head_size += blank_line.size;
     if (head_size <= version.size) return false;
 
-    response->head = (struct span){unread(link).data, head_size};
+    response->head = (struct span){unread(connection).data, head_size};
     const char *length = response_header(response, "Content-Length").data;
     size_t body_size = length ? strtoul(length, NULL, 10) : 0;
     struct span whole;
-    if (!link_read(link, head_size + body_size, &whole)) return false;
+    if (!raw_read(connection, head_size + body_size, &whole)) return false;
     *response = (struct raw_response){.status = (int)strtol(whole.data + version.size, NULL, 10),
                                       .head = {whole.data, head_size},
                                       .body = {whole.data + head_size, body_size}};
     return true;
 }
 
-bool link_post(struct link *link, struct span body, struct raw_response *response)
+bool raw_post(struct raw_connection *connection, struct span body, struct raw_response *response)
 {
-    return link_send_post(link, body) && link_read_response(link, response);
+    return raw_send_post(connection, body) && raw_read_response(connection, response);
 }
 
-bool link_get(struct link *link, const char *target, const char *headers,
-              struct raw_response *response)
+bool raw_get(struct raw_connection *connection, const char *target, const char *headers,
+             struct raw_response *response)
 {
-    return link_send_get(link, target, headers) && link_read_response(link, response);
+    return raw_send_get(connection, target, headers) && raw_read_response(connection, response);
 }
 
-bool link_upgrade(struct link *link, const char *target)
+bool raw_upgrade(struct raw_connection *connection, const char *target)
 {
     /* The key and its answer are the example in RFC 6455. */
     struct raw_response response;
-    return link_get(link, target,
-                    "Upgrade: websocket\r\nConnection: Upgrade\r\nSec-WebSocket-Version: 13\r\n"
-                    "Sec-WebSocket-Key: dGhlIHNhbXBsZSBub25jZQ==\r\n",
-                    &response) &&
+    return raw_get(connection, target,
+                   "Upgrade: websocket\r\nConnection: Upgrade\r\nSec-WebSocket-Version: 13\r\n"
+                   "Sec-WebSocket-Key: dGhlIHNhbXBsZSBub25jZQ==\r\n",
+                   &response) &&
            response.status == 101 &&
            span_equal(response_header(&response, "Sec-WebSocket-Accept"),
                       span_of("s3pPLMBiTxaQ9kYGzzhZRbK+xOo="));
@@ -247,31 +250,31 @@ void put_frame(struct buffer *out, uint8_t first_byte, struct span payload)
         put_byte(out, (uint8_t)payload.data[i] ^ mask[i % sizeof mask]);
 }
 
-bool link_send_frame(struct link *link, uint8_t first_byte, struct span payload)
+bool raw_send_frame(struct raw_connection *connection, uint8_t first_byte, struct span payload)
 {
     struct buffer out = {0};
     put_frame(&out, first_byte, payload);
-    return send_and_free(link, &out);
+    return send_and_free(connection, &out);
 }
 
-bool link_read_frame(struct link *link, struct frame *frame)
+bool raw_read_frame(struct raw_connection *connection, struct frame *frame)
 {
     struct span bytes;
-    if (!link_read(link, 2, &bytes)) return false;
+    if (!raw_read(connection, 2, &bytes)) return false;
     uint8_t first_byte = (uint8_t)bytes.data[0];
     uint8_t size_code = (uint8_t)bytes.data[1];
-    if (size_code & MASKED || !link_read(link, extended_size_bytes(size_code), &bytes))
+    if (size_code & MASKED || !raw_read(connection, extended_size_bytes(size_code), &bytes))
         return false;
     frame->opcode = first_byte & (FRAME_FINAL - 1);
     frame->is_final = first_byte & FRAME_FINAL;
-    return link_read(link, bytes.size ? load_big_endian(bytes) : size_code, &frame->payload);
+    return raw_read(connection, bytes.size ? load_big_endian(bytes) : size_code, &frame->payload);
 }
 
-bool link_read_message(struct link *link, struct frame *frame)
+bool raw_read_message(struct raw_connection *connection, struct frame *frame)
 {
-    while (link_read_frame(link, frame)) {
+    while (raw_read_frame(connection, frame)) {
         if (frame->opcode != FRAME_PING) return true;
-        if (!link_send_frame(link, FRAME_FINAL | FRAME_PONG, frame->payload)) return false;
+        if (!raw_send_frame(connection, FRAME_FINAL | FRAME_PONG, frame->payload)) return false;
     }
     return false;
 }

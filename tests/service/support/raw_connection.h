@@ -1,9 +1,10 @@
 /*
  * A blocking connection to a server on 127.0.0.1: raw bytes, HTTP and WebSocket. It shares no code
- * with the server's transport, and needs no test framework. One thread at a time may use a link.
+ * with the server's transport, and needs no test framework. One thread at a time may use a
+ * connection.
  */
-#ifndef TESTS_SERVICE_SUPPORT_LINK_H
-#define TESTS_SERVICE_SUPPORT_LINK_H
+#ifndef TESTS_SERVICE_SUPPORT_RAW_CONNECTION_H
+#define TESTS_SERVICE_SUPPORT_RAW_CONNECTION_H
 
 #include "events/util/bytes.h"
 
@@ -19,10 +20,10 @@ typedef SSL tls_session;
 #endif
 
 /* Trusts only that certificate, and ignores SIGPIPE from now on. */
-tls_trust *link_trust(const char *certificate_path);
-void link_trust_free(tls_trust *trust);
+tls_trust *raw_trust(const char *certificate_path);
+void raw_trust_free(tls_trust *trust);
 
-struct link_options {
+struct raw_options {
     uint16_t port;
     tls_trust *trust;       /* It is NULL for plain TCP. */
     const char *source;     /* It is an address such as "127.0.0.2", or NULL for any. */
@@ -30,8 +31,8 @@ struct link_options {
     uint32_t receive_bytes; /* It sizes the socket's buffer. With 0 the system chooses. */
 };
 
-/* Zero is a closed link. */
-struct link {
+/* Zero is a closed connection. */
+struct raw_connection {
     bool is_open;
     bool has_ended; /* The peer closed or reset it, which a read that timed out does not show. */
     socket_handle socket;
@@ -40,20 +41,21 @@ struct link {
     size_t taken;
 };
 
-/* Connects. After a failure the link is closed. */
-bool link_open(struct link *link, struct link_options options);
-void link_close(struct link *link);
+/* Connects. After a failure the connection is closed. */
+bool raw_open(struct raw_connection *connection, struct raw_options options);
+void raw_close(struct raw_connection *connection);
 
-bool link_send(struct link *link, struct span bytes);
+bool raw_send(struct raw_connection *connection, struct span bytes);
 
-/* Reads the next `size` bytes. These, and all spans below, last until the link's next read. */
-bool link_read(struct link *link, size_t size, struct span *bytes);
+/* Reads the next `size` bytes. These, and all spans below, last until the connection's next read.
+ */
+bool raw_read(struct raw_connection *connection, size_t size, struct span *bytes);
 
 /* Returns whether neither bytes nor the end arrive in that time. */
-bool link_is_quiet(struct link *link, uint32_t wait_ms);
+bool raw_is_quiet(struct raw_connection *connection, uint32_t wait_ms);
 
-/* Waits for the peer to end the link. Fails if it sends anything first, or never ends it. */
-bool link_ends_silently(struct link *link);
+/* Waits for the peer to end the connection. Fails if it sends anything first, or never ends it. */
+bool raw_ends_silently(struct raw_connection *connection);
 
 struct raw_response {
     int status;
@@ -65,20 +67,20 @@ struct raw_response {
 void put_post(struct buffer *out, struct span body);
 
 /* Sends a GET. `headers` are whole lines, or "". */
-bool link_send_get(struct link *link, const char *target, const char *headers);
-bool link_send_post(struct link *link, struct span body);
-bool link_read_response(struct link *link, struct raw_response *response);
+bool raw_send_get(struct raw_connection *connection, const char *target, const char *headers);
+bool raw_send_post(struct raw_connection *connection, struct span body);
+bool raw_read_response(struct raw_connection *connection, struct raw_response *response);
 
 /* Sends a POST, and reads the response. */
-bool link_post(struct link *link, struct span body, struct raw_response *response);
-bool link_get(struct link *link, const char *target, const char *headers,
-              struct raw_response *response);
+bool raw_post(struct raw_connection *connection, struct span body, struct raw_response *response);
+bool raw_get(struct raw_connection *connection, const char *target, const char *headers,
+             struct raw_response *response);
 
 /* Returns a header's value, whose `data` is NULL if there is no such header. */
 struct span response_header(const struct raw_response *response, const char *name);
 
 /* Upgrades to a WebSocket. Returns true once the server has answered 101 with the right key. */
-bool link_upgrade(struct link *link, const char *target);
+bool raw_upgrade(struct raw_connection *connection, const char *target);
 
 /* The parts of a WebSocket frame's first byte. */
 enum {
@@ -99,11 +101,11 @@ struct frame {
 
 /* Appends a masked frame. */
 void put_frame(struct buffer *out, uint8_t first_byte, struct span payload);
-bool link_send_frame(struct link *link, uint8_t first_byte, struct span payload);
-bool link_read_frame(struct link *link, struct frame *frame);
+bool raw_send_frame(struct raw_connection *connection, uint8_t first_byte, struct span payload);
+bool raw_read_frame(struct raw_connection *connection, struct frame *frame);
 
 /* Reads the next frame that is not a ping, and answers any pings. */
-bool link_read_message(struct link *link, struct frame *frame);
+bool raw_read_message(struct raw_connection *connection, struct frame *frame);
 
 /* Returns the code in a close frame, or 0 for any other frame. */
 uint16_t frame_close_code(const struct frame *frame);
