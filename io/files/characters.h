@@ -25,6 +25,15 @@ static inline bool is_one_of(char c, const char *set)
     return *set != '\0';
 }
 
+/* Tells whether `text` is `word`. It is quicker than span_equal for searching a list of words. */
+static inline bool is_word(struct span text, const char *word)
+{
+    size_t i = 0;
+    while (i < text.size && word[i] && word[i] == text.data[i])
+        i++;
+    return i == text.size && !word[i];
+}
+
 /* Tells whether `text` has from `min` to `max` characters, all from `set`. */
 static inline bool is_made_of(struct span text, const char *set, size_t min, size_t max)
 {

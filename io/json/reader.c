@@ -2,11 +2,11 @@
 
 #include "events/vocabulary.h"
 #include "io/file.h"
+#include "io/files/characters.h"
 #include "io/json/number.h"
 #include "io/json/scan.h"
 #include "io/json/writer.h"
 #include "io/system.h"
-#include "io/thread.h"
 
 #include <assert.h>
 #include <cJSON.h>
@@ -19,6 +19,8 @@
  * the source, so no node needs cJSON's two numeric fields. They hold what the scan recorded, which
  * then takes no more memory: `valueint` is the size of the node's content, in bytes of text or in
  * items, and the bytes of `valuedouble` are this struct.
+ *
+ * Parses need no lock. They share only cJSON's global error position, which nothing here reads.
  */
 struct json_origin {
     uint32_t line;
@@ -43,11 +45,11 @@ static struct json_origin origin_of(const struct json *value)
 enum json_kind json_kind(const struct json *value)
 {
     int type = node_of(value)->type;
-    if (type == cJSON_String) return JSON_STRING;
-    if (type == cJSON_Object) return JSON_OBJECT;
-    if (type == cJSON_Array) return JSON_ARRAY;
-    if (type == cJSON_NULL) return JSON_NULL;
-    return type & cJSON_Raw ? JSON_NUMBER : JSON_BOOL;
+    if (type & cJSON_String) return JSON_STRING;
+    if (type & cJSON_Object) return JSON_OBJECT;
+    if (type & cJSON_Raw) return JSON_NUMBER;
+    if (type & cJSON_Array) return JSON_ARRAY;
+    return type & cJSON_NULL ? JSON_NULL : JSON_BOOL;
 }
 
 uint32_t json_source_line(const struct json *value)
@@ -86,19 +88,13 @@ bool json_is(const struct json *value, enum json_kind kind)
     return value && json_kind(value) == kind;
 }
 
-/* Returns the first member from `member` on that has this name, or NULL. */
-static const struct json *find_member(const struct json *member, struct span name)
-{
-    for (; member; member = json_next(member)) {
-        struct span found = json_name(member);
-        if (found.data[0] == name.data[0] && span_equal(found, name)) break;
-    }
-    return member;
-}
-
 const struct json *json_member(const struct json *object, const char *name)
 {
-    return json_is(object, JSON_OBJECT) ? find_member(json_first(object), span_of(name)) : NULL;
+    if (!json_is(object, JSON_OBJECT)) return NULL;
+    for (const struct json *member = json_first(object); member; member = json_next(member)) {
+        if (json_name(member).data[0] == name[0] && is_word(json_name(member), name)) return member;
+    }
+    return NULL;
 }
 
 static int compare_members(const void *a, const void *b)
@@ -120,74 +116,74 @@ bool json_sort_members(const struct json *object, json_members *members)
 
 /* A walk visits the nodes of a document in the order of the text, as their tokens are. */
 struct json_walk {
+    const struct json_token *token; /* of the next node */
+    const char *text;               /* in which tokens have their offsets */
+};
+
+/* Copies the tokens into a node, those after it, and all below them. Returns the list's length. */
+static int annotate(struct json_walk *walk, cJSON *node)
+{
+    int count = 0;
+    for (; node; node = node->next, count++) {
+        struct json_token token = *walk->token++;
+        struct json_origin origin = {token.line, token.name_size};
+        memcpy(&node->valuedouble, &origin, sizeof origin);
+        node->valueint = node->child ? annotate(walk, node->child) : (int)token.text_size;
+        if (node->type == cJSON_String || token.text_size == 0) continue;
+
+        node->valuestring = (char *)walk->text + token.text_offset;
+        if (node->valuestring[0] == '"') {
+            node->type = cJSON_String;
+            node->valuestring++;
+            node->valuestring[token.text_size] = '\0'; /* in place of the closing quote */
+        } else if (node->type == cJSON_NULL) {
+            node->type = cJSON_Raw;
+        }
+        node->type |= cJSON_IsReference; /* This keeps cJSON_Delete from freeing the string. */
+    }
+    return count;
+}
+
+/* Returns the first member from `member` on that has this name. There must be one. */
+static const struct json *find_member(const struct json *member, struct span name)
+{
+    while (!span_equal(json_name(member), name))
+        member = json_next(member);
+    return member;
+}
+
+struct repeat_search {
     struct json_scan *scan;
     const struct json_token *token; /* of the next node */
-    bool may_repeat;                /* Some object may have a key twice. */
     json_members sorted;
     const struct json *original; /* the first member with a key that `repeat` has too */
     const struct json *repeat;
 };
 
-static void annotate_items(struct json_walk *walk, cJSON *container);
-
-/* Copies the tokens into a node and all below it. */
-static inline void annotate(struct json_walk *walk, cJSON *node)
-{
-    const struct json_token *token = walk->token++;
-    struct json_origin origin = {token->line, token->name_size};
-    memcpy(&node->valuedouble, &origin, sizeof origin);
-    node->valueint = (int)token->text_size;
-    if (node->child) {
-        annotate_items(walk, node);
-    } else if (node->type != cJSON_String && token->text_size > 0) {
-        /* The flag keeps cJSON_Delete from freeing the string. */
-        node->type = (node->type == cJSON_NULL ? cJSON_Raw : node->type) | cJSON_IsReference;
-        node->valuestring = (char *)walk->scan->text.data + token->text_offset;
-    }
-}
-
-static void annotate_items(struct json_walk *walk, cJSON *container)
-{
-    /* The names in most objects differ in size or at their ends, and so need no sorting. */
-    uint64_t seen[4] = {0};
-    for (cJSON *item = container->child; item; item = item->next) {
-        if (item->string) {
-            const uint8_t *name = (const uint8_t *)item->string;
-            uint32_t size = walk->token->name_size;
-            uint8_t hash = (uint8_t)(size * 37 + name[0] * 11U + name[size - (size > 0)]);
-            uint64_t bit = UINT64_C(1) << hash % 64;
-            if (seen[hash / 64] & bit) walk->may_repeat = true;
-            seen[hash / 64] |= bit;
-        }
-        annotate(walk, item);
-        container->valueint++;
-    }
-}
-
 /*
  * Refuses the first object that has a key twice. It compares decoded names, since "a" and "\u0061"
  * are the same. Having found a repeat, it walks on to that member's token, which has its column.
  */
-static playlog_result refuse_repeats(struct json_walk *walk, const struct json *value)
+static playlog_result refuse_repeats(struct repeat_search *search, const struct json *value)
 {
-    const struct json_token *token = walk->token++;
-    struct json_scan *scan = walk->scan;
-    if (value == walk->repeat) {
+    const struct json_token *token = search->token++;
+    struct json_scan *scan = search->scan;
+    if (value == search->repeat) {
         scan->at = scan->text.data + token->offset;
         scan->line = token->line;
-        return json_scan_fail(scan,
-                              "the key %s is given twice, first on line %" PRIu32 "; keep one",
-                              json_quote(json_name(value)).text, json_source_line(walk->original));
+        return json_scan_fail(
+            scan, "the key %s is given twice, first on line %" PRIu32 "; keep one",
+            json_quote(json_name(value)).text, json_source_line(search->original));
     }
-    if (!json_sort_members(value, &walk->sorted)) return fail_no_memory(scan->error);
-    for (uint32_t i = 1; i < walk->sorted.count && !walk->repeat; i++) {
-        struct span name = json_name(walk->sorted.items[i]);
-        if (!span_equal(name, json_name(walk->sorted.items[i - 1]))) continue;
-        walk->original = find_member(json_first(value), name);
-        walk->repeat = find_member(json_next(walk->original), name);
+    if (!json_sort_members(value, &search->sorted)) return fail_no_memory(scan->error);
+    for (uint32_t i = 1; i < search->sorted.count && !search->repeat; i++) {
+        struct span name = json_name(search->sorted.items[i]);
+        if (!span_equal(name, json_name(search->sorted.items[i - 1]))) continue;
+        search->original = find_member(json_first(value), name);
+        search->repeat = find_member(json_next(search->original), name);
     }
     for (const struct json *item = json_first(value); item; item = json_next(item))
-        TRY(refuse_repeats(walk, item));
+        TRY(refuse_repeats(search, item));
     return PLAYLOG_OK;
 }
 
@@ -197,22 +193,18 @@ static playlog_result build_tree(struct json_scan *scan, struct json_document *d
     playlog_result scanned = json_scan(scan);
     if (scanned != PLAYLOG_OK && scanned != PLAYLOG_LIMIT_EXCEEDED) return scanned;
 
-    /* Every parse, even a good one, writes cJSON's global error position. */
-    static struct mutex parser = MUTEX_INITIALIZER;
-    mutex_lock(&parser);
     cJSON *root = cJSON_ParseWithLength(scan->masked.data, scan->masked.size);
-    mutex_unlock(&parser);
     if (!root) return fail_no_memory(scan->error); /* The scan has left it no other reason. */
     document->root = (const struct json *)root;
 
-    struct json_walk walk = {.scan = scan, .token = scan->tokens.items};
+    struct json_walk walk = {scan->tokens.items, scan->text.data};
     annotate(&walk, root);
     assert(walk.token == scan->tokens.items + scan->tokens.count);
-    if (!walk.may_repeat) return scanned;
+    if (!scan->may_repeat) return scanned;
 
-    walk.token = scan->tokens.items;
-    playlog_result result = refuse_repeats(&walk, document->root);
-    free(walk.sorted.items);
+    struct repeat_search search = {.scan = scan, .token = scan->tokens.items};
+    playlog_result result = refuse_repeats(&search, document->root);
+    free(search.sorted.items);
     return result == PLAYLOG_OK ? scanned : result;
 }
 
@@ -232,9 +224,18 @@ static playlog_result parse_source(const char *source_name, struct json_options 
         .text = {source->data + skipped, source->size - skipped},
         .error = error,
     };
+    /* These never have to grow, as a text has at most one token for each byte. */
+    struct json_token tokens[JSON_SHORT_MAX + 1];
+    char masked[JSON_MASKED_MAX(JSON_SHORT_MAX)];
+    if (scan.text.size <= JSON_SHORT_MAX) {
+        scan.tokens.items = tokens;
+        scan.tokens.capacity = COUNT_OF(tokens);
+        scan.masked = (struct buffer){.data = masked, .capacity = sizeof masked};
+    }
     playlog_result result = build_tree(&scan, document);
-    secret_buffer_free(&scan.masked);
-    free(scan.tokens.items);
+    memory_wipe(scan.masked.data, scan.masked.size);
+    if (scan.masked.data != masked) free(scan.masked.data);
+    if (scan.tokens.items != tokens) free(scan.tokens.items);
     return result;
 }
 

@@ -40,7 +40,7 @@ struct json_options {
 
 struct json_document {
     const struct json *root;
-    struct buffer source; /* Numbers and booleans point into it. */
+    struct buffer source; /* Numbers, booleans and most strings point into it. */
 };
 
 /*

@@ -109,6 +109,14 @@ static void copy_up_to(struct json_scan *scan, const char *end)
     scan->copied = end;
 }
 
+/* Gives cJSON `null` in place of the value from `start` to `end`, which stays in the source. */
+static inline void mask(struct json_scan *scan, const char *start, const char *end)
+{
+    copy_up_to(scan, start);
+    put_text(&scan->masked, "null");
+    scan->copied = end;
+}
+
 /* Reports a limit. The masked text keeps what lies before `cut`. */
 static playlog_result fail_limit(struct json_scan *scan, const char *cut, uint32_t limit,
                                  const char *things)
@@ -238,9 +246,7 @@ static playlog_result scan_word(struct json_scan *scan, uint32_t *size)
     if (is_number || is_bool) *size = (uint32_t)word.size;
 
     if (is_number || (scan->options.non_finite_as_null && is_non_finite(word))) {
-        copy_up_to(scan, scan->at);
-        put_text(&scan->masked, "null");
-        scan->copied = end;
+        mask(scan, scan->at, end);
     } else if (!is_bool && !span_equal(word, span_of("null"))) {
         if (!is_non_finite(word) && !is_one_of(*scan->at, "+-." ASCII_DIGITS))
             return fail_unexpected(scan, "a value");
@@ -251,23 +257,44 @@ static playlog_result scan_word(struct json_scan *scan, uint32_t *size)
     return PLAYLOG_OK;
 }
 
+/*
+ * Moves past a member's name and colon. `seen` has a bit for the hash of each earlier name. Those
+ * in most objects differ in size or at their ends, which proves that none is repeated.
+ */
+static inline playlog_result scan_name(struct json_scan *scan, uint64_t *seen, uint32_t *size)
+{
+    if (*scan->at != '"') return fail_unexpected(scan, "a member's name in double quotes");
+    const char *start = scan->at;
+    TRY(scan_string(scan, size));
+    bool has_escapes = scan->at != start + *size + 2;
+    uint8_t hash = (uint8_t)(*size * 37 + (uint8_t)start[1] * 11U + (uint8_t)start[*size]);
+    uint64_t bit = UINT64_C(1) << hash % 64;
+    if (has_escapes || seen[hash / 64] & bit) scan->may_repeat = true;
+    seen[hash / 64] |= bit;
+
+    if (skip_space(scan) != ':') return fail_unexpected(scan, "a colon");
+    scan->at++;
+    return PLAYLOG_OK;
+}
+
 static playlog_result scan_container(struct json_scan *scan, uint32_t depth);
 
-/* Moves past a value, and its name if it has one. `depth` counts the containers around it. */
-static inline playlog_result scan_value(struct json_scan *scan, bool has_name, uint32_t depth)
+/* Moves past a value. `names` is NULL unless it is a member. `depth` counts what is around it. */
+static inline playlog_result scan_value(struct json_scan *scan, uint64_t *names, uint32_t depth)
 {
     if (!array_reserve(&scan->tokens, 1)) return fail_no_memory(scan->error);
     struct json_token *token = &scan->tokens.items[scan->tokens.count++];
     *token = (struct json_token){.offset = offset_of(scan), .line = scan->line};
-    if (has_name) {
-        if (*scan->at != '"') return fail_unexpected(scan, "a member's name in double quotes");
-        TRY(scan_string(scan, &token->name_size));
-        if (skip_space(scan) != ':') return fail_unexpected(scan, "a colon");
-        scan->at++;
-    }
+    if (names) TRY(scan_name(scan, names, &token->name_size));
     char first = skip_space(scan);
     token->text_offset = offset_of(scan);
-    if (first == '"') return scan_string(scan, &token->text_size);
+    if (first == '"') {
+        const char *start = scan->at;
+        TRY(scan_string(scan, &token->text_size));
+        bool has_escapes = scan->at != start + token->text_size + 2;
+        if (names && token->text_size > 0 && !has_escapes) mask(scan, start, scan->at);
+        return PLAYLOG_OK;
+    }
     if (first != '{' && first != '[') return scan_word(scan, &token->text_size);
 
     playlog_result result = scan_container(scan, depth + 1);
@@ -287,8 +314,9 @@ static playlog_result scan_container(struct json_scan *scan, uint32_t depth)
     if (skip_space(scan) != closer && depth > limits->depth_max)
         return fail_limit(scan, inside, limits->depth_max, "levels of nesting");
 
+    uint64_t names[4] = {0};
     for (uint32_t count = 1; *scan->at != closer; count++) {
-        TRY(scan_value(scan, is_object, depth));
+        TRY(scan_value(scan, is_object ? names : NULL, depth));
         if (skip_space(scan) == closer) break;
         if (*scan->at != ',')
             return fail_unexpected(scan, is_object ? "a comma or }" : "a comma or ]");
@@ -315,21 +343,17 @@ static bool looks_like_utf16(const struct json_scan *scan)
 
 playlog_result json_scan(struct json_scan *scan)
 {
-    enum {
-        USUAL_VALUES = 32
-    };
     scan->at = scan->copied = scan->text.data;
     scan->line = scan->options.first_line;
-    /* Each "1," may become "null,". A buffer that had to move would leave secrets behind. */
-    if (!buffer_reserve(&scan->masked, scan->text.size / 2 * 5 + sizeof "null," + JSON_DEPTH_MAX) ||
-        !array_reserve(&scan->tokens, USUAL_VALUES))
+    /* A buffer that had to move would leave secrets behind. */
+    if (!buffer_reserve(&scan->masked, JSON_MASKED_MAX(scan->text.size)))
         return fail_no_memory(scan->error);
 
     if (looks_like_utf16(scan))
         return json_scan_fail(scan, "this is UTF-16; save the file as UTF-8");
     skip_space(scan);
     if (is_at_end(scan)) return json_scan_fail(scan, "it is empty; expected a JSON value");
-    TRY(scan_value(scan, false, 0));
+    TRY(scan_value(scan, NULL, 0));
     copy_up_to(scan, scan->at);
     skip_space(scan);
     return is_at_end(scan) ? PLAYLOG_OK

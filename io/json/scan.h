@@ -10,8 +10,12 @@
 #include "io/json/reader.h"
 
 enum {
+    JSON_SHORT_MAX = 256, /* A text of up to this many bytes is scanned in room on the stack. */
     JSON_PADDING = 8 /* This many NULs follow the text, so the pass can look ahead at its end. */
 };
+
+/* This bounds the masked text, in which each "1," may become "null,". */
+#define JSON_MASKED_MAX(size) ((size_t)(size) / 2 * 5 + sizeof "null," + JSON_DEPTH_MAX)
 
 /* A token is what the pass records about one value. Offsets are from the start of the text. */
 struct json_token {
@@ -34,9 +38,11 @@ struct json_scan {
     /*
      * The text for cJSON has `null` in place of each number. cJSON would round a number,
      * read it by the host's locale and, in some builds, refuse one of over 63 characters.
+     * A member's string with nothing to decode is masked too, which saves cJSON a slow copy.
      */
     struct buffer masked;
     const char *copied; /* `masked` covers the text up to here. */
+    bool may_repeat;    /* Some object may have a key twice. */
 };
 
 /*

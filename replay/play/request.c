@@ -1,5 +1,7 @@
 #include "replay/play/request.h"
 
+#include "io/files/characters.h"
+
 #include <playlog/gamers.h>
 
 /* How a member is read, and where in the request it goes. */
@@ -68,17 +70,19 @@ static const struct op_info op_infos[] = {
 
 static playlog_result read_text(const struct json *value, const char **text, playlog_error *error)
 {
-    if (json_kind(value) != JSON_STRING)
+    struct span string;
+    if (!json_get_string(value, &string))
         return fail_usage(error, "%s must be a string", json_name(value).data);
-    if (strlen(json_text(value).data) != json_text(value).size)
+    if (strlen(string.data) != string.size)
         return fail_usage(error, "%s must not contain \\u0000", json_name(value).data);
-    *text = json_text(value).data;
+    *text = string.data;
     return PLAYLOG_OK;
 }
 
 static playlog_result read_integer(const struct json *value, int64_t min, int64_t max,
                                    int64_t *integer, playlog_error *error)
 {
+    if (json_get_int_within(value, min, max, integer)) return PLAYLOG_OK;
     const char *name = json_name(value).data;
     if (json_kind(value) == JSON_STRING)
         return fail_usage(error, "%s is in quotes (%s); it must be a whole number, without quotes",
@@ -99,12 +103,13 @@ static playlog_result read_int32(const struct json *value, int32_t *integer, pla
 static playlog_result read_presence_mode(const struct json *value, int32_t *mode,
                                          playlog_error *error)
 {
-    if (json_kind(value) != JSON_STRING) return read_int32(value, mode, error);
+    struct span name;
+    if (!json_get_string(value, &name)) return read_int32(value, mode, error);
     for (*mode = 0; *mode < PLAYLOG_PRESENCE_MODE_COUNT; ++*mode) {
-        if (span_equal(json_text(value), span_of(presence_wordings[*mode].name))) return PLAYLOG_OK;
+        if (is_word(name, presence_wordings[*mode].name)) return PLAYLOG_OK;
     }
     return fail_usage(error, "%s is not a presence mode of XNA, such as \"Level\" or \"AtMenu\"",
-                      json_quote(json_text(value)).text);
+                      json_quote(name).text);
 }
 
 static playlog_result read_member(const struct json *value, enum member_type type,
@@ -151,17 +156,18 @@ static playlog_result read_op(const struct json *line, enum request_op *op, play
     if (strcmp(json_name(value).data, "op") != 0)
         return fail_wrong_case(json_name(value), "op", error);
 
+    struct span name = json_text(value);
     for (*op = 0; *op < COUNT_OF(op_infos); ++*op) {
-        if (span_equal(json_text(value), span_of(op_infos[*op].name))) return PLAYLOG_OK;
+        if (is_word(name, op_infos[*op].name)) return PLAYLOG_OK;
     }
-    return fail_usage(error, "op must be " OP_NAMES ", not %s", json_quote(json_text(value)).text);
+    return fail_usage(error, "op must be " OP_NAMES ", not %s", json_quote(name).text);
 }
 
 /* Returns the op's member with this name, or NULL. */
 static const struct op_member *find_member(const struct op_info *op, struct span name)
 {
     for (const struct op_member *member = op->members; member->name; member++) {
-        if (span_equal(name, span_of(member->name))) return member;
+        if (is_word(name, member->name)) return member;
     }
     return NULL;
 }
@@ -194,9 +200,10 @@ playlog_result request_from_json(const struct json *line, struct run_request *re
     const struct op_info *op = &op_infos[request->op];
     bool is_given[MEMBERS_MAX] = {0};
     for (const struct json *value = json_first(line); value; value = json_next(value)) {
-        if (span_equal(json_name(value), span_of("op"))) continue;
-        const struct op_member *member = find_member(op, json_name(value));
-        if (!member) return fail_unknown_member(op, json_name(value), error);
+        struct span name = json_name(value);
+        if (is_word(name, "op")) continue;
+        const struct op_member *member = find_member(op, name);
+        if (!member) return fail_unknown_member(op, name, error);
         TRY(read_member(value, member->type, request, columns, error));
         is_given[member - op->members] = true;
     }

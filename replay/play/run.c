@@ -4,6 +4,7 @@
  * thousands of lines, while a program that waits for each answer gets it at once.
  */
 #include "engine/client/client.h"
+#include "io/json/number.h"
 #include "io/system.h"
 #include "replay/commands.h"
 #include "replay/play/lines.h"
@@ -119,9 +120,9 @@ static playlog_result find_gamer(const struct script_run *run, const char *gamer
 {
     struct span wanted = span_of(gamertag);
     for (int32_t player = 0; player < PLAYLOG_PLAYERS_MAX; player++) {
+        if (!span_equal_ignoring_case(wanted, span_of(run->players[player].gamertag))) continue;
         *gamer = playlog_player_gamer(run->client, player);
-        if (*gamer && span_equal_ignoring_case(wanted, span_of(run->players[player].gamertag)))
-            return PLAYLOG_OK;
+        if (*gamer) return PLAYLOG_OK;
     }
     return fail(error, PLAYLOG_SIGNED_OUT, "%s is not signed in; a signIn line must come first",
                 json_quote(wanted).text);
@@ -193,8 +194,11 @@ static playlog_result begin_line(struct script_run *run, const struct input_line
 static void print_answer(struct script_run *run, const struct line_answer *answer)
 {
     struct json_writer json = begin_json_line();
-    json_put_uint(json_key(&json, "line"), answer->line);
-    json_put_bool(json_key(&json, "ok"), answer->result == PLAYLOG_OK);
+    /* Most answers have only these two members, which skip the writer's search for escapes. */
+    put_text(json.out, "\"line\":");
+    put_uint_token(json.out, answer->line);
+    put_text(json.out, answer->result == PLAYLOG_OK ? ",\"ok\":true" : ",\"ok\":false");
+    json.has_items = true;
     if (answer->is_queued) json_put_bool(json_key(&json, "queued"), true);
     if (answer->result != PLAYLOG_OK) {
         const char *name = playlog_result_name(answer->result);
