@@ -106,8 +106,9 @@ static int compare_members(const void *a, const void *b)
 bool json_sort_members(const struct json *object, json_members *members)
 {
     members->count = 0;
-    if (!json_is(object, JSON_OBJECT) || json_count(object) == 0) return true;
-    if (!array_reserve(members, json_count(object))) return false;
+    uint32_t count = json_is(object, JSON_OBJECT) ? json_count(object) : 0;
+    if (count == 0) return true;
+    if (!array_reserve(members, count)) return false;
     for (const struct json *member = json_first(object); member; member = json_next(member))
         array_push(members, member);
     qsort(members->items, members->count, sizeof(const struct json *), compare_members);
