@@ -417,10 +417,10 @@ enum service_call {
 
 struct service_call_info {
     enum operation_id operation;
-    const char
-        *items;    /* If it is set, the decoder runs on each item of the array with this name. */
-    bool is_paged; /* The rows take several requests, each with `start` and `limit`. */
+    bool is_paged;     /* The rows take several requests, each with `start` and `limit`. */
     bool is_for_match; /* The match's fold sees the answer. */
+    const char
+        *items; /* If it is set, the decoder runs on each item of the array with this name. */
 
     /* POLLED(with hints, without) makes it a list that is read again after so many seconds. */
     int32_t poll_seconds_with_hints;

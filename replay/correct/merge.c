@@ -21,10 +21,15 @@ static playlog_result merge_from(const struct invocation *call, struct log *othe
     struct merge_counts counts;
     struct erasures erasures = {0};
     TRY(store_locate(options, &locations, error));
+    struct configuration configuration = {0};
+    if (!options->offline)
+        TRY(configuration_read(options->title ? options->title : "", &configuration, error));
+    const char *version =
+        options->game_version ? options->game_version : configuration.title_version;
     if (options->title) TRY(record_title(options, error));
     TRY(log_open(locations.store.text, LOG_CREATE, &ours.log, error));
     playlog_result result =
-        WITH_PROGRESS("Merging", merge_store(ours, other, options->game_version, &counts, error));
+        WITH_PROGRESS("Merging", merge_store(ours, other, version, &counts, error));
     if (result == PLAYLOG_OK && counts.has_erasures)
         result = finish_erasures(ours.log, &erasures, error);
     log_close(ours.log);

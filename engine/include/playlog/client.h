@@ -9,8 +9,8 @@
 extern "C" {
 #endif
 
-#define PLAYLOG_VERSION "0.1.0"
-#define PLAYLOG_VERSION_NUMBER 100 /**< 10,000 for each major version and 100 for each minor. */
+#define PLAYLOG_VERSION "0.2.0"
+#define PLAYLOG_VERSION_NUMBER 200 /**< 10,000 for each major version and 100 for each minor. */
 
 /** One session on a store, from playlog_open() to playlog_close(). */
 typedef struct playlog_client playlog_client;

@@ -244,6 +244,16 @@ Test(tool_history, the_sessions_of_merge_and_forget_end_and_replay)
     expect_json(tool_json("replay", "--store", "ours"), "identical", "true");
 }
 
+Test(tool_history, merge_records_the_configured_version_unless_it_is_offline)
+{
+    tool_output("award", "Wren", "first", "--store", "theirs");
+    setenv("CNA_GAME_VERSION", "2.0", 1);
+    tool_output("merge", "theirs", "--store", "ours");
+    expect_json(tool_json("sessions", "--store", "ours"), "0.gameVersion", "'2.0'");
+    tool_output("merge", "theirs", "--store", "other", "--offline");
+    expect_json(tool_json("sessions", "--store", "other"), "0.gameVersion", "''");
+}
+
 Test(tool_history, merge_records_the_title_that_it_is_given)
 {
     tool_output("award", "Wren", "first", "--store", "theirs");
