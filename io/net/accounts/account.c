@@ -1,8 +1,6 @@
 #include "io/net/connection/state.h"
 
-enum {
-    HEARTBEAT_MS = 30000
-};
+#define HEARTBEAT_NS (30 * SECOND_NS)
 
 struct account *account_find(struct connection *connection, account_handle handle)
 {
@@ -113,7 +111,7 @@ static void handle_identity(struct connection *connection, struct pending_reques
         buffer_free(&text);
     }
     if (!response_is_ok(request->response))
-        account->retry.due_ns = connection_after(connection, HEARTBEAT_MS);
+        account->retry.due_ns = connection->now_ns + HEARTBEAT_NS;
     account_report(connection, account, request->response);
 }
 
@@ -147,7 +145,7 @@ static void handle_heartbeat(struct connection *connection, struct pending_reque
 
 static void send_heartbeat(struct connection *connection, struct account *account)
 {
-    account->heartbeat_at_ns = connection_after(connection, HEARTBEAT_MS);
+    account->heartbeat_at_ns = connection->now_ns + HEARTBEAT_NS;
     struct pending_request *request =
         request_new(ROLE_HEARTBEAT, OP_auth_ping, account->handle, handle_heartbeat);
     account->awaits_heartbeat = request != NULL;

@@ -5,10 +5,8 @@
  */
 #include "io/net/connection/state.h"
 
-enum {
-    RETRY_PAUSE_MS_MIN = 4000,
-    RETRY_PAUSE_MS_MAX = 60000,
-};
+#define RETRY_NS_MIN (4 * SECOND_NS)
+#define RETRY_NS_MAX (60 * SECOND_NS)
 
 /* Takes the refresh token of `other`, if that is a later one. */
 static void catch_up(struct credential *own, const struct credential *other)
@@ -148,7 +146,7 @@ static void finish_renewal(struct connection *connection, void *context)
         account->grant.credential = account->job.grant.credential; /* The gamertag may be new. */
         if (!renewal->is_borrowed) account_report(connection, account, outcome);
     } else {
-        connection_back_off(connection, &account->retry, RETRY_PAUSE_MS_MIN, RETRY_PAUSE_MS_MAX);
+        backoff_fail(&account->retry, connection->now_ns, RETRY_NS_MIN, RETRY_NS_MAX);
         account_report(connection, account, outcome);
         reword_status(outcome);
         if (!account->has_token) requests_fail_waiting(connection, account->handle, outcome);

@@ -15,18 +15,6 @@ bool connection_is_due(struct connection *connection, int64_t at_ns)
     return false;
 }
 
-int64_t connection_after(const struct connection *connection, int64_t pause_ms)
-{
-    return connection->now_ns + pause_ms * MILLISECOND_NS / connection->options.speedup;
-}
-
-void connection_back_off(const struct connection *connection, struct backoff *backoff,
-                         int64_t min_ms, int64_t max_ms)
-{
-    int64_t unit_ns = MILLISECOND_NS / connection->options.speedup;
-    backoff_fail(backoff, connection->now_ns, min_ms * unit_ns, max_ms * unit_ns);
-}
-
 void transfer_clear(struct connection *connection, struct transfer *transfer)
 {
     if (transfer->handle) connection->transport->end(connection->transport_state, transfer);

@@ -7,16 +7,15 @@
 enum {
     REQUEST_TIMEOUT_MS = 10000,
     REQUEST_TIMEOUT_MS_MAX = 60000,
-    SPEEDUP_MAX = 1000,
 };
 
-static int64_t read_number(const char *variable, int64_t fallback, int64_t max)
+static int64_t read_timeout_ms(void)
 {
-    const char *text = environment_get(variable);
-    if (!text) return fallback;
+    const char *text = environment_get("PLAYLOG_REQUEST_TIMEOUT_MS");
+    if (!text) return REQUEST_TIMEOUT_MS;
     char *end = NULL;
     long long number = strtoll(text, &end, 10);
-    return *end || number < 1 || number > max ? fallback : number;
+    return *end || number < 1 || number > REQUEST_TIMEOUT_MS_MAX ? REQUEST_TIMEOUT_MS : number;
 }
 
 /* Finds playlog's folder under the one that a variable names. Returns false if that is unset. */
@@ -70,7 +69,5 @@ void connection_options_read(struct connection_options *options)
                 &options->pictures);
     options->uses_keyring = !is_off("CNA_GAMER_SERVICES_KEYRING") && has_session_bus();
     options->uses_event_channel = !is_off("CNA_GAMER_SERVICES_EVENTS");
-    options->speedup = read_number("PLAYLOG_ONLINE_SPEEDUP", 1, SPEEDUP_MAX);
-    options->request_timeout_ms =
-        read_number("PLAYLOG_REQUEST_TIMEOUT_MS", REQUEST_TIMEOUT_MS, REQUEST_TIMEOUT_MS_MAX);
+    options->request_timeout_ms = read_timeout_ms();
 }

@@ -10,7 +10,6 @@ struct connection_options {
     bool keeps_credentials;
     bool uses_keyring;
     bool uses_event_channel;
-    int64_t speedup;
     int64_t request_timeout_ms;
 };
 

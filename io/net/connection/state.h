@@ -57,13 +57,6 @@ void connection_wake(struct connection *connection);
 /* Returns whether that time has come. If it has not, the connection is serviced when it does. */
 bool connection_is_due(struct connection *connection, int64_t at_ns);
 
-/* Returns the time at which a pause that starts now ends. */
-int64_t connection_after(const struct connection *connection, int64_t pause_ms);
-
-/* Lengthens a back-off within these bounds, after a failure. */
-void connection_back_off(const struct connection *connection, struct backoff *backoff,
-                         int64_t min_ms, int64_t max_ms);
-
 /* Services a threadless connection until it has a response, or for that long. */
 void connection_step(struct connection *connection, int64_t timeout_ns);
 

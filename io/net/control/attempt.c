@@ -1,10 +1,11 @@
 /* One attempt to send a request, and the rules for when another follows. */
 #include "io/net/connection/state.h"
 
+#define RESEND_PAUSE_NS (200 * MILLISECOND_NS)
+
 enum {
     ENVELOPE_SIZE_MAX = 1024, /* all of a request but its arguments */
     RESENDS_MAX = 2,
-    RESEND_PAUSE_MS = 200,
     TOKEN_REFUSALS_MAX = 3,
     HTTP_OK = 200,
 };
@@ -143,8 +144,7 @@ static bool read_envelope(struct pending_request *request)
 static bool plan_resend(struct connection *connection, struct pending_request *request)
 {
     if (request->losses == RESENDS_MAX || connection->now_ns >= request->stale_at_ns) return false;
-    request->resend_at_ns =
-        connection_after(connection, RESEND_PAUSE_MS * (int64_t)request->losses);
+    request->resend_at_ns = connection->now_ns + RESEND_PAUSE_NS * request->losses;
     request->losses++;
     return true;
 }

@@ -1,10 +1,8 @@
 /* Hello, which comes before any other request and is the probe during an outage. */
 #include "io/net/connection/state.h"
 
-enum {
-    PROBE_PAUSE_MS_MIN = 1000,
-    PROBE_PAUSE_MS_MAX = 30000,
-};
+#define PROBE_NS_MIN SECOND_NS
+#define PROBE_NS_MAX (30 * SECOND_NS)
 
 bool connection_is_reachable(const struct connection *connection)
 {
@@ -21,8 +19,7 @@ static void set_reachable(struct connection *connection, bool is_reachable)
 
 static void schedule_probe(struct connection *connection)
 {
-    connection_back_off(connection, &connection->hello.probe, PROBE_PAUSE_MS_MIN,
-                        PROBE_PAUSE_MS_MAX);
+    backoff_fail(&connection->hello.probe, connection->now_ns, PROBE_NS_MIN, PROBE_NS_MAX);
 }
 
 void hello_note_response(struct connection *connection)

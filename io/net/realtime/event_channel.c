@@ -1,10 +1,8 @@
 /* An account's event channel, on which the server hints at what has changed. */
 #include "io/net/connection/state.h"
 
-enum {
-    RETRY_PAUSE_MS_MIN = 4000,
-    RETRY_PAUSE_MS_MAX = 60000,
-};
+#define RETRY_NS_MIN (4 * SECOND_NS)
+#define RETRY_NS_MAX (60 * SECOND_NS)
 
 _Static_assert(ACCOUNTS_MAX + 1 <= TRANSPORT_STREAMS_MAX,
                "each account and the relay has a stream");
@@ -29,7 +27,7 @@ static void post_hint(struct connection *connection, const struct account *accou
 static void on_welcome(struct connection *connection, void *owner)
 {
     struct account *account = owner;
-    account->events.stable_at_ns = connection_after(connection, RETRY_PAUSE_MS_MIN);
+    account->events.stable_at_ns = connection->now_ns + RETRY_NS_MIN;
     account->events.is_up = true;
     /* The server stores no hints, so any topic may have changed while there was no channel. */
     post_hint(connection, account, (UINT32_C(1) << topic_words.count) - 1);
@@ -80,7 +78,7 @@ void event_channel_service(struct connection *connection, struct account *accoun
     if (events->channel.stage != CHANNEL_CLOSED && !channel_service(&events->channel)) {
         if (events->is_up && connection->now_ns >= events->stable_at_ns) events->retry.pause_ns = 0;
         events->is_up = false;
-        connection_back_off(connection, &events->retry, RETRY_PAUSE_MS_MIN, RETRY_PAUSE_MS_MAX);
+        backoff_fail(&events->retry, connection->now_ns, RETRY_NS_MIN, RETRY_NS_MAX);
     }
     if (events->channel.stage == CHANNEL_CLOSED && account->has_token && !account->restoration &&
         connection->hello.is_current && connection->hello.offers[CAPABILITY_events] &&

@@ -3,11 +3,11 @@
 
 #include <stdlib.h>
 
+#define RECONNECT_NS (15 * SECOND_NS)
+#define RETRY_NS_MIN (SECOND_NS / 4)
+#define RETRY_NS_MAX (2 * SECOND_NS)
+
 enum {
-    RECONNECT_MS = 15000,
-    RECONNECT_SPEEDUP_MAX = 5, /* Connecting takes as long as ever. */
-    RETRY_PAUSE_MS_MIN = 250,
-    RETRY_PAUSE_MS_MAX = 2000,
     QUEUED_FRAMES_MAX = 512,
 
     /* With a burst on top, these stay under the relay's 512 messages and 1 MiB in any second. */
@@ -183,8 +183,7 @@ static void give_up(struct connection *connection)
 
 static void schedule_retry(struct connection *connection)
 {
-    connection_back_off(connection, &connection->relay.retry, RETRY_PAUSE_MS_MIN,
-                        RETRY_PAUSE_MS_MAX);
+    backoff_fail(&connection->relay.retry, connection->now_ns, RETRY_NS_MIN, RETRY_NS_MAX);
 }
 
 /* Returns whether a later request may get the ticket that this response lacks. */
@@ -234,9 +233,7 @@ static void request_ticket(struct connection *connection)
 static void begin_connecting(struct connection *connection)
 {
     struct relay_client *relay = &connection->relay;
-    int64_t speedup = connection->options.speedup;
-    if (speedup > RECONNECT_SPEEDUP_MAX) speedup = RECONNECT_SPEEDUP_MAX;
-    relay->give_up_at_ns = connection->now_ns + RECONNECT_MS * MILLISECOND_NS / speedup;
+    relay->give_up_at_ns = connection->now_ns + RECONNECT_NS;
     relay->retry = (struct backoff){0};
 }
 
@@ -255,7 +252,7 @@ static void switch_target(struct connection *connection)
     if (relay->latest.tag != 0) relay->loss = new_response(&relay->latest, RESPONSE_RELAY_LOST);
     if (relay->latest.tag != 0 && !relay->loss) {
         /* Memory has run out, so the switch is tried again later. */
-        connection_is_due(connection, connection_after(connection, RETRY_PAUSE_MS_MIN));
+        connection_is_due(connection, connection->now_ns + RETRY_NS_MIN);
         return;
     }
     relay->active = relay->latest;

@@ -2,6 +2,7 @@
 
 #include "io/system.h"
 #include "io/thread.h"
+#include "tests/io/net/fast_clock.h"
 #include "tests/io/net/sealed_files.h"
 
 #include <stdlib.h>
@@ -42,7 +43,8 @@ void connections_leave(void)
 
 void speed_up(int factor)
 {
-    cr_assert_eq(setenv("PLAYLOG_ONLINE_SPEEDUP", text("%d", factor), 1), 0);
+    cr_assert_eq(setenv(SPEEDUP_VARIABLE, text("%d", factor), 1), 0);
+    chosen_transport = fast_clock_transport();
 }
 
 struct connection *connection_at(const char *endpoint, const char *ca_bundle)

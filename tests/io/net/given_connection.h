@@ -12,7 +12,7 @@
 /* Closes the connections, and frees every response that was given out. */
 void connections_leave(void);
 
-/* Divides the pauses of the connections that are opened from now on. */
+/* Speeds up the clock of the connections that are opened from now on. */
 void speed_up(int factor);
 
 /* Connections are opened over this. NULL selects the default. */

@@ -1,4 +1,4 @@
-test_sources += files('relay_frame_test.c')
+test_sources += files('fast_clock.c', 'relay_frame_test.c')
 if not has_online or not has_server
   subdir_done()
 endif
