@@ -1,7 +1,9 @@
 #include "tests/engine/game.h"
 
+#include "engine/client/client.h"
 #include "engine/history/walk.h"
 #include "tests/history/store.h"
+#include "tests/io/net/fast_clock.h"
 
 #include <inttypes.h>
 #include <stdarg.h>
@@ -67,7 +69,8 @@ playlog_options game_options(struct game *game)
 
 void game_open_with(struct game *game, playlog_options options)
 {
-    cr_assert_eq(playlog_open(&options, &game->client, &error), PLAYLOG_OK, "%s", error.message);
+    cr_assert_eq(client_open(&options, fast_clock_transport(), &game->client, &error), PLAYLOG_OK,
+                 "%s", error.message);
     game->heard[0] = '\0';
     assert_ok(playlog_subscribe(game->client, game_listen, game));
 }

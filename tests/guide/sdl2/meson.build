@@ -1,6 +1,7 @@
 # A program of its own, as each test is a new process, and SDL takes a while to load.
 sdl2_sources = glowfly_logic + test_support + files(
   '../../engine/game.c',
+  '../../io/net/fast_clock.c',
   '../../history/store.c',
   '../../replay/tool.c',
   'drawing_test.c',
