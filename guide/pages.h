@@ -84,17 +84,18 @@ enum page_id {
 struct page_descriptor {
     const struct page_rules *rules;
     enum phrase title;
-    uint32_t sidebar;    /* its place there, from 1, or 0 for none; recorded clicks depend on it */
-    uint32_t shown_by;   /* a bit for each playlog_guide_page that opens it */
-    enum page_id parent; /* the sidebar's page that is marked when this one is opened directly */
-    bool
-        needs_account; /* Only an account sees it in the sidebar, or can be shown it by the game. */
+    uint32_t sidebar;      /* its place there, from 1, or 0 for none */
+    uint32_t shown_by;     /* a bit for each playlog_guide_page that opens it */
+    enum page_id parent;   /* the sidebar's page that is marked when this one is opened directly */
+    bool needs_account;    /* Only an account sees it in the sidebar, or can be shown it. */
     bool takes_focus_back; /* On the way back, its focus moves to that of the page that is left. */
     bool has_list;
     enum service_call list; /* the online list that it shows, if it has one */
-    uint64_t ends_after;    /* The page is left once one of these calls succeeds. */
-    uint32_t visible_rows;  /* ALL_ROWS, unless it is set */
-    enum phrase accept;     /* the hint for accepting a row; "Select", unless it is set */
+    const char
+        *since; /* Sessions of an earlier version of playlog replay without it in the sidebar. */
+    uint64_t ends_after;   /* The page is left once one of these calls succeeds. */
+    uint32_t visible_rows; /* ALL_ROWS, unless it is set */
+    enum phrase accept;    /* the hint for accepting a row; "Select", unless it is set */
     enum phrase empty_title, empty_hint; /* shown in place of rows */
     enum phrase warning;                 /* shown by draw_warning */
 };

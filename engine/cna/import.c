@@ -19,7 +19,7 @@ static playlog_result import_root(struct importer *importer)
 {
     if (!cna_is_root(importer->options.directory)) return PLAYLOG_OK;
 
-    /* Records are judged against stored state, which must have the game's own progress first. */
+    /* Records are checked against stored state, which must have the game's own progress first. */
     TRY(importer_settle(importer));
     TRY(importer_open_folder(importer, CNA_BOARDS_FOLDER, &importer->boards));
     TRY(importer_open_folder(importer, CNA_AWARDS_FOLDER, &importer->awards));

@@ -151,8 +151,10 @@ static playlog_result seat_account(struct online *online, const struct response 
     }
     *seat = input.event.sign_in.seat;
     struct account_state *account = &online->accounts[input.event.sign_in.player];
-    if (account->seat != 0 && account->handle != response->account)
+    if (account->seat != 0 && account->handle != response->account) {
         connection_sign_out(online->connection, account->handle, false);
+        online->match.relay_players = 0; /* The relay's next ticket needs the new sign-in. */
+    }
     account->seat = *seat;
     account->handle = response->account;
     memcpy(account->user_id.text, response->user_id, sizeof account->user_id.text);

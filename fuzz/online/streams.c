@@ -270,7 +270,7 @@ static void receive_hello(struct simulated_stream *stream, struct span message)
 static void forward(struct simulated_stream *sender, struct span message)
 {
     struct relay_frame frame;
-    expect(relay_frame_decode(message, &frame) == RELAY_SOUND);
+    expect(relay_frame_decode(message, &frame) == RELAY_VALID);
     struct relay_address address = sender->address;
     memcpy(address.machine, frame.machine, PROTOCOL_ID_SIZE);
     struct simulated_stream *receiver = relay_at(&address);

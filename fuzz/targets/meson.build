@@ -2,9 +2,6 @@ fuzz_target_sources = files('calls.c', 'envelopes.c', 'files.c', 'machines.c', '
   'server.c', 'stored.c', 'targets.c', 'wire.c')
 fuzz_target_sources += box_sources
 fuzz_target_libraries = [wire_parsing, service_core]
-if not has_online
-  fuzz_target_sources += files('../../io/net/accounts/credential.c', '../../io/net/http/envelope.c')
-endif
 
 if get_option('fuzzer')
   executable('fuzzer', 'main.c', fuzz_target_sources,

@@ -12,7 +12,7 @@ static void run_frame(struct span input)
 {
     struct relay_frame frame;
     char room[RELAY_FRAME_MAX];
-    if (relay_frame_decode(input, &frame) == RELAY_SOUND)
+    if (relay_frame_decode(input, &frame) == RELAY_VALID)
         require(span_equal(relay_frame_encode(&frame, room), input));
 }
 

@@ -20,7 +20,9 @@ struct sidebar system_sidebar(struct owner owner)
     for (enum page_id id = 0; id < PAGE_COUNT; id++) {
         const struct page_descriptor *page = &guide_pages[id];
         assert(page->sidebar == 0 || (page->sidebar <= PAGE_COUNT && !by_place[page->sidebar]));
-        if (!page->needs_account || seat_is_account(owner.seat)) by_place[page->sidebar] = page;
+        bool is_allowed = !page->needs_account || seat_is_account(owner.seat);
+        if (is_allowed && guide_is_since(owner.viewer->session->guide, page->since))
+            by_place[page->sidebar] = page;
     }
     const struct system_guide *system = owner.system;
     enum page_id current = system->depth == 0 ? system->place.page : system->back_stack[0].page;

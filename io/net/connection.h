@@ -57,7 +57,7 @@ struct connection_request {
     uint64_t tag;
     account_handle account;
     enum operation_id operation;
-    enum capability capability; /* what these arguments need, in place of the operation's own */
+    enum capability capability; /* what these arguments need, beside the operation's own */
     struct span arguments;      /* a JSON object */
     struct span id;             /* If this is empty an id is made. A given id is never changed. */
     /* If there are any, their access tokens are added to the arguments as `participants`. */

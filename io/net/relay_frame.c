@@ -20,9 +20,9 @@ static bool matches_preamble(struct span message, size_t from, size_t to)
 enum relay_fault relay_frame_validate(const struct relay_frame *frame)
 {
     static const uint8_t nobody[PROTOCOL_ID_SIZE];
-    if (frame->payload.size > RELAY_PAYLOAD_MAX) return RELAY_TOO_LARGE;
+    if (frame->payload.size > PROTOCOL_DATAGRAM_SIZE_MAX) return RELAY_TOO_LARGE;
     if (frame->payload.size == 0) return RELAY_EMPTY_PAYLOAD;
-    return memcmp(frame->machine, nobody, sizeof nobody) == 0 ? RELAY_MACHINE_ID : RELAY_SOUND;
+    return memcmp(frame->machine, nobody, sizeof nobody) == 0 ? RELAY_MACHINE_ID : RELAY_VALID;
 }
 
 enum relay_fault relay_frame_decode(struct span message, struct relay_frame *frame)
@@ -42,7 +42,7 @@ enum relay_fault relay_frame_decode(struct span message, struct relay_frame *fra
 
 struct span relay_frame_encode(const struct relay_frame *frame, char *room)
 {
-    assert(frame->payload.size > 0 && frame->payload.size <= RELAY_PAYLOAD_MAX);
+    assert(frame->payload.size > 0 && frame->payload.size <= PROTOCOL_DATAGRAM_SIZE_MAX);
 
     memcpy(room, preamble, sizeof preamble);
     memcpy(room + MACHINE_AT, frame->machine, PROTOCOL_ID_SIZE);

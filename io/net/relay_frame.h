@@ -6,8 +6,7 @@
 
 enum {
     RELAY_HEADER_SIZE = 24,
-    RELAY_PAYLOAD_MAX = PROTOCOL_DATAGRAM_SIZE_MAX,
-    RELAY_FRAME_MAX = RELAY_HEADER_SIZE + RELAY_PAYLOAD_MAX,
+    RELAY_FRAME_MAX = RELAY_HEADER_SIZE + PROTOCOL_DATAGRAM_SIZE_MAX,
 };
 
 struct relay_frame {
@@ -17,7 +16,7 @@ struct relay_frame {
 
 /* A message with several faults is reported to have the first of them in this list. */
 enum relay_fault {
-    RELAY_SOUND,
+    RELAY_VALID,
     RELAY_TRUNCATED,
     RELAY_TOO_LARGE,
     RELAY_MAGIC,

@@ -15,6 +15,16 @@ static const struct system_guide *system_guide(void)
     return &screen_of(&game)->system;
 }
 
+Test(system_guide, a_session_has_only_what_its_version_of_playlog_had)
+{
+    game_start(&game);
+    struct guide *guide = game.client->session.guide;
+    cr_expect(guide_is_since(guide, NULL) && guide_is_since(guide, "0.1.0"));
+    cr_expect(guide_is_since(guide, PLAYLOG_VERSION));
+    cr_expect(!guide_is_since(guide, "1000.0.0"));
+    game_close(&game);
+}
+
 Test(system_guide, settings_change_the_gamer_and_only_their_part_of_the_roster)
 {
     game_write(GAME_ROSTER,

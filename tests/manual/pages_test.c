@@ -1,6 +1,6 @@
 /* The manual says only what is so: its samples are code that tests run, and its links lead
  * somewhere. */
-#include "tests/replay/tool.h"
+#include "tests/package/shell.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -81,7 +81,8 @@ static bool is_tested_code(struct span paragraph)
 
 static void check_samples(const char *path, struct span page)
 {
-    if (strstr(path, "/reference")) return; /* It quotes the headers. */
+    if (strstr(path, "/reference")) return;    /* It quotes the headers. */
+    if (strstr(path, "/extending.md")) return; /* The tests of its recipes compile each sample. */
     for (struct span sample; (sample = take_between(&page, "```c\n", "```")).size > 0;) {
         while (sample.size > 0) {
             struct span paragraph = take_until(&sample, "\n\n");
@@ -166,4 +167,84 @@ Test(manual, its_title_files_and_roster_are_read)
         tool_output("stat", "wren ash", "laps", "100", "--title", "title", "--store", "second");
     assert_contains(output, "Wren Ash has earned hundred-laps");
     assert_contains(tool_output("boards", "--store", "second"), "Coins");
+}
+
+/* Where each sample of extending.md goes, in order: after the line with the anchor, or at the end.
+ */
+static const struct recipe_step {
+    const char *file;
+    const char *anchor;
+    bool is_declaration;
+} recipe_steps[] = {
+    {"events/schema/events.h", "#define EVENTS(", true},
+    {"engine/session/decide.c", "    switch (event->type) {", false},
+    {"projections/state.c", "    switch (event->type) {", false},
+    {"engine/include/playlog/gamers.h", NULL, false},
+    {"engine/client/gamers.c", NULL, false},
+    {"events/protocol.h", "#define PROTOCOL_CAPABILITIES(", true},
+    {"events/protocol.h", "#define PROTOCOL_OPERATIONS(", true},
+    {"events/protocol.h", "#define SERVICE_CALLS(", true},
+    {"service/rules/social/privacy.c", NULL, false},
+    {"engine/include/playlog/online.h", NULL, false},
+    {"engine/client/online/people.c", NULL, false},
+    {"guide/pages.h", "#define PAGES(", true},
+    {"guide/phrases.h", "#define PHRASES(", false},
+    {"guide/screens/pages/credits.c", NULL, false},
+    {"guide/view/pages/credits.c", NULL, false},
+};
+
+static void insert_sample(const struct recipe_step *step, struct span sample)
+{
+    char *text = file_status(step->file).kind == FILE_MISSING ? strdup("") : read_text(step->file);
+    const char *anchor = step->anchor ? strstr(text, step->anchor) : NULL;
+    cr_assert(anchor || !step->anchor, "%s lacks %s", step->file, step->anchor);
+    size_t at = anchor ? (size_t)(strchr(anchor, '\n') + 1 - text) : strlen(text);
+    struct buffer changed = {0};
+    put_bytes(&changed, text, at);
+    put_bytes(&changed, sample.data, sample.size);
+    put_bytes(&changed, text + at, strlen(text + at));
+    write_file(step->file, buffer_span(&changed));
+    buffer_free(&changed);
+    free(text);
+}
+
+/* Follows the recipes in a copy of the source, and returns what the compiler then says. */
+static const char *follow_recipes(bool only_declares)
+{
+    shell("for folder in events projections io engine guide service; do cp -r '" SOURCE_ROOT
+          "'/$folder .; done");
+    char *page = read_text(SOURCE_ROOT "/docs/extending.md");
+    struct span rest = span_of(page);
+    for (const struct recipe_step *step = recipe_steps;
+         step < recipe_steps + COUNT_OF(recipe_steps); step++) {
+        struct span sample = take_between(&rest, "```c\n", "```");
+        cr_assert_gt(sample.size, 0);
+        if (step->is_declaration || !only_declares) insert_sample(step, sample);
+    }
+    cr_assert_eq(take_between(&rest, "```c\n", "```").size, 0, "a sample has no step");
+    free(page);
+    /* Drawing needs the renderer's headers, which a machine may lack. */
+    return shell(
+        "renderer=$(pkg-config --cflags harfbuzz freetype2) || rm -r guide/view; " C_COMPILER
+        " -fsyntax-only -std=c11 -D_XOPEN_SOURCE=700 -Wall -Wextra -Wmissing-prototypes "
+        "$renderer -I. -Ievents/include -Iengine/include "
+        "events/protocol.c projections/state.c engine/session/decide.c engine/online/decode.c "
+        "engine/client/{gamers,online/calls,online/people}.c service/rules/operation.c "
+        "service/rules/social/privacy.c "
+        "guide/screens/system.c $(find guide -name credits.c) 2>&1 | grep -E 'warning|error' || "
+        "true");
+}
+
+Test(manual, its_recipes_compile_without_a_warning)
+{
+    cr_assert_str_empty(follow_recipes(false));
+}
+
+Test(manual, the_compiler_names_what_a_declaration_still_lacks)
+{
+    const char *complaints = follow_recipes(true);
+    assert_contains(complaints, "engine/session/decide.c:");
+    assert_contains(complaints, "projections/state.c:");
+    assert_contains(complaints, "EVENT_lucky_number");
+    assert_contains(complaints, "PHRASE_credits");
 }

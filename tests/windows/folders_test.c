@@ -31,8 +31,8 @@ Test(windows_folders, all_is_kept_in_local_app_data_even_where_a_shell_sets_home
 Test(windows_folders, so_are_credentials_and_pictures)
 {
     set_local_app_data();
-    struct line_options options;
-    line_options_read(&options);
+    struct connection_options options;
+    connection_options_read(&options);
     write_text(text("%s/mark", options.credentials.text), "");
     write_text(text("%s/mark", options.pictures.text), "");
     cr_expect_eq(file_status("Žofie/AppData/Local/playlog/credentials/mark").kind, FILE_REGULAR);

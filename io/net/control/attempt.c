@@ -58,10 +58,12 @@ void attempt_begin(struct connection *connection, struct pending_request *reques
     const struct account *account = account_find(connection, request->account);
     const bool *offers = connection->hello.offers;
     request->is_download = account && request->role == ROLE_FILE && offers[CAPABILITY_files];
-    if (!request->is_download && request->capability && !offers[request->capability]) {
+    enum capability needed = request->operation->capability;
+    if (offers[needed]) needed = request->capability;
+    if (!request->is_download && needed != CAPABILITY_none && !offers[needed]) {
         request_fail(request, PLAYLOG_NOT_AVAILABLE,
                      "the server does not offer \"%s\", which %s needs",
-                     capability_words.words[request->capability], request->operation->name);
+                     capability_words.words[needed], request->operation->name);
         return;
     }
     if (!request->id[0]) requests_next_id(&connection->requests, request->id);

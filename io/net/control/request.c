@@ -24,7 +24,6 @@ struct pending_request *request_new(enum request_role role, enum operation_id op
     if (!request) return NULL;
     request->role = role;
     request->operation = &protocol_operations[operation];
-    request->capability = request->operation->capability;
     request->account = account;
     request->handler = handler;
     request->response = response_new(RESPONSE_REPLY, 0, account);
@@ -250,7 +249,7 @@ bool connection_send(struct connection *connection, const struct connection_requ
     struct pending_request *pending =
         request_new(ROLE_ORDINARY, request->operation, request->account, forward_to_game);
     if (!pending) return false;
-    if (request->capability != CAPABILITY_none) pending->capability = request->capability;
+    pending->capability = request->capability;
     put_bytes(&pending->arguments, request->arguments.data, request->arguments.size);
     memcpy(pending->participants, request->participants, sizeof pending->participants);
     if (request->id.size > PROTOCOL_REQUEST_ID_SIZE_MAX) {

@@ -59,7 +59,7 @@ bool connection_relay_send(struct connection *connection, const uint8_t machine[
     struct relay_frame addressed = {.payload = datagram};
     memcpy(addressed.machine, machine, sizeof addressed.machine);
     /* The relay would close the channel for an invalid frame. */
-    if (relay_frame_validate(&addressed) != RELAY_SOUND) return false;
+    if (relay_frame_validate(&addressed) != RELAY_VALID) return false;
     struct outgoing_frame *frame = malloc(sizeof *frame + RELAY_HEADER_SIZE + datagram.size);
     if (!frame) return false;
     frame->size = relay_frame_encode(&addressed, frame->bytes).size;
@@ -140,7 +140,7 @@ static bool on_message(struct connection *connection, void *owner, struct span m
 {
     const struct relay_client *relay = owner;
     struct relay_frame frame;
-    if (relay_frame_decode(message, &frame) != RELAY_SOUND) return false;
+    if (relay_frame_decode(message, &frame) != RELAY_VALID) return false;
     struct response *response = new_response(&relay->active, RESPONSE_DATAGRAM);
     if (!response) return true;
     memcpy(response->machine, frame.machine, sizeof response->machine);

@@ -39,7 +39,7 @@ static void forward(struct websocket *socket, bool is_binary, struct span messag
 {
     const struct relay_connection *sender = (struct relay_connection *)socket;
     struct relay_frame frame;
-    if (!is_binary || relay_frame_decode(message, &frame) != RELAY_SOUND) {
+    if (!is_binary || relay_frame_decode(message, &frame) != RELAY_VALID) {
         websocket_close(socket, WSLAY_CODE_PROTOCOL_ERROR);
         return;
     }

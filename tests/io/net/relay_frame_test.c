@@ -12,7 +12,7 @@ Test(relay_frame, it_encodes_and_decodes_the_bytes_of_the_protocol)
     struct span message = {sound, sizeof sound - 1};
     struct relay_frame frame;
     char room[RELAY_FRAME_MAX];
-    cr_assert_eq(relay_frame_decode(message, &frame), RELAY_SOUND);
+    cr_assert_eq(relay_frame_decode(message, &frame), RELAY_VALID);
     cr_expect_arr_eq(frame.machine, "0123456789abcdef", PROTOCOL_ID_SIZE);
     cr_expect(span_equal(frame.payload, span_of("x")));
     cr_expect(span_equal(relay_frame_encode(&frame, room), message));
@@ -40,5 +40,5 @@ Test(relay_frame, the_first_of_several_faults_is_named)
     cr_expect_eq(fault_of(bytes, RELAY_HEADER_SIZE), RELAY_EMPTY_PAYLOAD);
     cr_expect_eq(fault_of(bytes, RELAY_FRAME_MAX), RELAY_MACHINE_ID);
     bytes[RELAY_HEADER_SIZE - 1] = 1;
-    cr_expect_eq(fault_of(bytes, RELAY_FRAME_MAX), RELAY_SOUND);
+    cr_expect_eq(fault_of(bytes, RELAY_FRAME_MAX), RELAY_VALID);
 }

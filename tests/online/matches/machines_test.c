@@ -85,6 +85,19 @@ Test(match_machines, three_machines_hear_each_other_once_and_in_order_across_a_r
     close_company();
 }
 
+Test(match_machines, a_machine_whose_account_has_signed_in_again_still_regains_the_relay)
+{
+    given_a_match(PLAYER_MATCH);
+    assert_ok(
+        playlog_sign_in_account(host->client, PLAYLOG_ANY_PLAYER, "Pell", PLAYER_PASSWORD, NULL));
+    player_settle(&company.pell);
+    server_kill();
+    server_come_back();
+    assert_ok(match_say(host, host->gamer, match_member(host, "Ivo"), "still here"));
+    assert_gets(guest, "1 still here;");
+    close_company();
+}
+
 /* The server gives a machine that has lost the relay 20 seconds. */
 static void outlast_a_crashed_machine(struct game *witness, const char *response)
 {
