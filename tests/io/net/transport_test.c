@@ -135,7 +135,7 @@ Test(connection_transport, what_is_not_advertised_is_not_used)
     struct connection_request request = {.account = account, .operation = OP_parties_get};
     expect_status(await_tag(connection, submit(connection, request, "{}")), "NOT_AVAILABLE");
     request.capability = CAPABILITY_friends; /* It does not stand in for the operation's own. */
-    expect_verdict(await_tag(connection, submit(connection, request, "{}")), "NOT_AVAILABLE");
+    expect_status(await_tag(connection, submit(connection, request, "{}")), "NOT_AVAILABLE");
     expect_working(connection, account);
     cr_expect_eq(proxy_count(network, ""), 3);
     cr_expect_eq(proxy_count(network, "titleVersion"), 0);
