@@ -350,7 +350,7 @@ enum operation_id protocol_operation_named(struct span name);
  *
  *   CALL(NAME, word, decoder, result, members of struct service_call_info)
  *
- * decode_<decoder> in engine/online/decode.c turns the response into rows, and the case
+ * decode_<decoder> in engine/online/responses/decode.c turns the response into rows, and the case
  * RESULT_<result> in engine/client/online/calls.c makes of those rows what the game gets.
  */
 /* clang-format off */

@@ -1,9 +1,6 @@
 impure_sources += files(
   'accounts.c',
-  'answers.c',
-  'award_mirror.c',
   'calls.c',
-  'decode.c',
   'lists.c',
   'matches/directory.c',
   'matches/join.c',
@@ -11,7 +8,10 @@ impure_sources += files(
   'matches/peers.c',
   'matches/wire.c',
   'online.c',
-  'outbox_sender.c',
-  'outcomes.c',
+  'progress/award_mirror.c',
+  'progress/outbox_sender.c',
   'requests.c',
+  'responses/answers.c',
+  'responses/decode.c',
+  'responses/outcomes.c',
 )

@@ -2,7 +2,7 @@
 #ifndef ENGINE_ONLINE_REQUESTS_H
 #define ENGINE_ONLINE_REQUESTS_H
 
-#include "engine/online/decode.h"
+#include "engine/online/responses/decode.h"
 #include "io/json/writer.h"
 #include "io/net/connection.h"
 

@@ -103,7 +103,7 @@ static inline bool online_is_due(struct online *online, int64_t ns)
     return ns <= online->now_ns;
 }
 
-/* answers.c */
+/* responses/answers.c */
 
 /* Submits the rows that have changed, then the answer, and delivers. `rows` may be NULL. */
 void answer_submit(struct online *online, struct answer_event answer, const struct decoded *rows);
@@ -146,7 +146,7 @@ void lists_resume(struct online *online, struct account_state *account);
 void list_reread(struct online *online, const struct online_request *change,
                  enum service_call list);
 
-/* outbox_sender.c */
+/* progress/outbox_sender.c */
 
 /* Sends the account's next entry if it is due. */
 void outbox_send_due(struct online *online, struct account_state *account);
@@ -157,7 +157,7 @@ bool outbox_sender_is_working(const struct online *online, const struct account_
 /* Releases the outbox's lock, so that another process may send it. */
 void outbox_sender_unlock(struct outbox_sender *sender);
 
-/* award_mirror.c */
+/* progress/award_mirror.c */
 
 /* Makes the store's awards of an account those that the server has just listed. */
 void mirror_awards(struct online *online, const struct online_request *listing);

@@ -1,5 +1,5 @@
 /* What a server can send to a game. Each input is taken as the result of every kind of call. */
-#include "engine/online/decode.h"
+#include "engine/online/responses/decode.h"
 #include "engine/session/decide.h"
 #include "engine/session/remote.h"
 #include "events/remote_names.h"

@@ -228,7 +228,8 @@ static const char *follow_recipes(bool only_declares)
         "renderer=$(pkg-config --cflags harfbuzz freetype2) || rm -r guide/view; " C_COMPILER
         " -fsyntax-only -std=c11 -D_XOPEN_SOURCE=700 -Wall -Wextra -Wmissing-prototypes "
         "$renderer -I. -Ievents/include -Iengine/include "
-        "events/protocol.c projections/state.c engine/session/decide.c engine/online/decode.c "
+        "events/protocol.c projections/state.c engine/session/decide.c "
+        "engine/online/responses/decode.c "
         "engine/client/{gamers,online/calls,online/people}.c service/rules/operation.c "
         "service/rules/social/privacy.c "
         "guide/screens/system.c $(find guide -name credits.c) 2>&1 | grep -E 'warning|error' || "

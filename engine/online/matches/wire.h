@@ -2,7 +2,7 @@
 #ifndef ENGINE_ONLINE_MATCHES_WIRE_H
 #define ENGINE_ONLINE_MATCHES_WIRE_H
 
-#include "engine/online/decode.h"
+#include "engine/online/responses/decode.h"
 #include "engine/session/match/match.h"
 #include "io/json/writer.h"
 

@@ -1,4 +1,4 @@
-#include "engine/online/decode.h"
+#include "engine/online/responses/decode.h"
 
 #include "engine/online/matches/wire.h"
 #include "events/remote_names.h"

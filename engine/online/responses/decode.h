@@ -1,6 +1,6 @@
 /* A server's results as typed rows. Nothing in them is trusted, and unknown members are ignored. */
-#ifndef ENGINE_ONLINE_DECODE_H
-#define ENGINE_ONLINE_DECODE_H
+#ifndef ENGINE_ONLINE_RESPONSES_DECODE_H
+#define ENGINE_ONLINE_RESPONSES_DECODE_H
 
 #include "engine/views/views.h"
 #include "io/json/reader.h"
