@@ -24,6 +24,7 @@ void claims_expect(struct claims *claims, struct span stem)
 void claims_offer(struct claims *claims, struct span name)
 {
     if (name.size == 0) return; /* An erased gamer has an empty name. */
+    if (names_count(&claims->stems) == 0) return;
     struct stem stem;
     cna_stem_of(name, &stem);
     uint32_t number = names_find(&claims->stems, span_of(stem.text));

@@ -114,7 +114,7 @@ static playlog_result import_file(struct importer *importer, const char *file_na
 
     struct json_document document;
     const struct json *records = NULL;
-    playlog_result result = importer_read(importer, "achievements", &document, &records);
+    playlog_result result = importer_read(importer, "achievements", 0, &document, &records);
     if (records) result = import_records(importer, gamertag, records);
     json_document_free(&document);
     return result;

@@ -7,7 +7,8 @@
 #include <inttypes.h>
 
 enum {
-    RECENT_POLICY_VERSION = 1
+    RECENT_POLICY_VERSION = 1,
+    ROWS_DEPTH = 2 /* The array of rows is a member of the file's object. */
 };
 
 #define STAMP_SECONDS_MAX \
@@ -45,9 +46,9 @@ static bool read_stamping(struct importer *importer, const struct json *root,
 static bool read_time(struct importer *importer, const struct board_file *file,
                       const struct json *row, playlog_ticks *written)
 {
-    const struct json *stamp = json_member(row, "writtenUtcSeconds");
     *written = file->modified;
     if (file->stamping == STAMPS_IGNORED) return true;
+    const struct json *stamp = json_member(row, "writtenUtcSeconds");
     if (file->stamping == STAMPS_OPTIONAL && !stamp) return true;
 
     int64_t seconds = 0;
@@ -122,13 +123,15 @@ static playlog_result import_row(struct importer *importer, const struct board_f
 
 /* Rows are imported in the file's order, which therefore settles ties. */
 static playlog_result import_rows(struct importer *importer, const struct board_file *file,
-                                  const struct json *rows)
+                                  struct json_document *document, const struct json *rows)
 {
     importer->report.totals.files_read++;
     TRY(importer_begin_subject(importer, file->key, file->mode));
     if (!names_expect(&importer->seen, json_count(rows)))
         return fail_no_memory(importer_error(importer));
-    for (const struct json *row = json_first(rows); row; row = json_next(row)) {
+    for (const struct json *item = json_first(rows); item; item = json_next(item)) {
+        const struct json *row = json_load(document, item);
+        if (!row) return fail_no_memory(importer_error(importer));
         importer->entry++;
         TRY(import_row(importer, file, row));
     }
@@ -151,9 +154,9 @@ static playlog_result import_file(struct importer *importer, const char *file_na
 
     struct json_document document;
     const struct json *rows = NULL;
-    playlog_result result = importer_read(importer, "entries", &document, &rows);
+    playlog_result result = importer_read(importer, "entries", ROWS_DEPTH, &document, &rows);
     if (rows && read_stamping(importer, document.root, &file))
-        result = import_rows(importer, &file, rows);
+        result = import_rows(importer, &file, &document, rows);
     json_document_free(&document);
     return result;
 }

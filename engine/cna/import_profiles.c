@@ -52,7 +52,7 @@ static playlog_result merge(struct importer *importer, const struct roster *sour
 
     struct json_document document;
     const struct json *entries = NULL;
-    result = importer_read(importer, "profiles", &document, &entries);
+    result = importer_read(importer, "profiles", 0, &document, &entries);
     if (entries) {
         importer->report.totals.files_read++;
         list_left_out(importer, entries, source);

@@ -104,11 +104,12 @@ bool importer_recover_name(struct importer *importer, const struct claims *claim
     return false;
 }
 
-playlog_result importer_read(struct importer *importer, const char *member,
+playlog_result importer_read(struct importer *importer, const char *member, uint32_t deferred_depth,
                              struct json_document *document, const struct json **records)
 {
     const struct json_options options = {
         .size_max = PLAYLOG_CNA_FILE_MAX,
+        .deferred_depth = deferred_depth,
         .non_finite_as_null = true,
         .allow_invalid_utf8 = true,
     };

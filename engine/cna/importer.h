@@ -74,7 +74,7 @@ bool importer_recover_name(struct importer *importer, const struct claims *claim
                            struct span *name);
 
 /* Reads the current file. `*records` is its array `member`, or NULL if the file is skipped. */
-playlog_result importer_read(struct importer *importer, const char *member,
+playlog_result importer_read(struct importer *importer, const char *member, uint32_t deferred_depth,
                              struct json_document *document, const struct json **records);
 
 /* Each reads a member of the current record, and returns false if the record must be skipped. */

@@ -71,9 +71,20 @@ bool is_lower_hex(struct span text)
     return true;
 }
 
+static bool is_ascii(const uint8_t *bytes, size_t size)
+{
+    uint64_t bits = 0;
+    for (; size >= sizeof bits; size -= sizeof bits)
+        bits |= load_eight(bytes + size - sizeof bits);
+    while (size > 0)
+        bits |= bytes[--size];
+    return !(bits & UINT64_C(0x8080808080808080));
+}
+
 bool span_is_utf8(struct span text)
 {
     const uint8_t *bytes = (const uint8_t *)text.data;
+    if (is_ascii(bytes, text.size)) return true;
     for (size_t at = 0; at < text.size;) {
         size_t size = bytes[at] < 0x80 ? 1 : utf8_sequence_size(bytes + at, text.size - at);
         if (size == 0) return false;

@@ -35,10 +35,11 @@ static playlog_result find_child(const char *directory, const char *name, struct
     return result;
 }
 
-static playlog_result read_entries(const char *path, const struct json *list,
+static playlog_result read_entries(const char *path, struct json_document *document,
                                    const struct title_format *format, struct encoder *parts,
                                    playlog_error *error)
 {
+    const struct json *list = document->root;
     if (json_kind(list) != JSON_ARRAY)
         return fail(error, PLAYLOG_INVALID_TITLE,
                     "%s, line %" PRIu32 ": the top level must be an array, [{...}, {...}]", path,
@@ -51,26 +52,29 @@ static playlog_result read_entries(const char *path, const struct json *list,
     struct names keys = {0};
     struct title_entry entry = {
         .path = path, .earlier_keys = &keys, .parts = parts, .error = error};
-    playlog_result result = PLAYLOG_OK;
+    playlog_result result =
+        names_expect(&keys, json_count(list)) ? PLAYLOG_OK : fail_no_memory(error);
     for (const struct json *item = json_first(list); item && result == PLAYLOG_OK;
          item = json_next(item)) {
         entry.number++;
         entry.key = (struct span){0};
-        entry.object = item;
-        result = format->read_entry(&entry);
+        entry.object = json_load(document, item);
+        result = entry.object ? format->read_entry(&entry) : fail_no_memory(error);
     }
     names_free(&keys);
     return result;
 }
 
-static playlog_result read_document(const char *folder, const char *name, struct path *path,
-                                    struct json_document *document, playlog_error *error)
+static playlog_result read_document(const char *folder, const char *name, uint32_t deferred_depth,
+                                    struct path *path, struct json_document *document,
+                                    playlog_error *error)
 {
     bool found = false;
     *document = (struct json_document){0};
     TRY(find_child(folder, name, path, &found, error));
     if (!found) return PLAYLOG_OK;
-    struct json_options options = {.size_max = TITLE_FILE_SIZE_MAX};
+    struct json_options options = {.size_max = TITLE_FILE_SIZE_MAX,
+                                   .deferred_depth = deferred_depth};
     playlog_result result = json_read_file(path->text, options, document, error);
     if (result == PLAYLOG_MALFORMED_MESSAGE || result == PLAYLOG_LIMIT_EXCEEDED)
         return fail(error, PLAYLOG_INVALID_TITLE, "%s", error->message);
@@ -82,9 +86,9 @@ static playlog_result read_title_file(const char *folder, const struct title_for
 {
     struct path path;
     struct json_document document;
-    playlog_result result = read_document(folder, format->file_name, &path, &document, error);
+    playlog_result result = read_document(folder, format->file_name, 1, &path, &document, error);
     *found = document.root != NULL;
-    if (*found) result = read_entries(path.text, document.root, format, parts, error);
+    if (*found) result = read_entries(path.text, &document, format, parts, error);
     json_document_free(&document);
     return result;
 }
@@ -96,7 +100,7 @@ playlog_result title_read_document(const char *directory, const char *name, stru
     *document = (struct json_document){0};
     TRY(path_format(&folder, error, "%s/GamerServices", directory));
     if (file_status(folder.text).kind != FILE_DIRECTORY) return PLAYLOG_OK;
-    return read_document(folder.text, name, path, document, error);
+    return read_document(folder.text, name, 0, path, document, error);
 }
 
 /* Refuses a misplaced file. It may be another library's, so it counts only if it is valid. */
@@ -111,7 +115,7 @@ static playlog_result refuse_stray(const char *directory, const char *place,
     TRY(path_format(&path, error, "%s/%s%s%s", directory, place, format->file_name, ending));
     struct json_options options = {.size_max = TITLE_FILE_SIZE_MAX};
     bool is_ours = json_read_file(path.text, options, &document, &ignored) == PLAYLOG_OK &&
-                   read_entries(path.text, document.root, format, &parts, &ignored) == PLAYLOG_OK &&
+                   read_entries(path.text, &document, format, &parts, &ignored) == PLAYLOG_OK &&
                    parts.count > 0;
     json_document_free(&document);
     buffer_free(&parts.bytes);

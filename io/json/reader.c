@@ -117,8 +117,9 @@ bool json_sort_members(const struct json *object, json_members *members)
 
 /* A walk visits the nodes of a document in the order of the text, as their tokens are. */
 struct json_walk {
-    const struct json_token *token; /* of the next node */
-    const char *text;               /* in which tokens have their offsets */
+    const char *token;    /* of the next node; a deferred object's tokens are not aligned */
+    const char *text;     /* in which tokens have their offsets */
+    const char *deferred; /* the next deferred object */
 };
 
 /* Copies the tokens into a node, those after it, and all below them. Returns the list's length. */
@@ -126,14 +127,19 @@ static int annotate(struct json_walk *walk, cJSON *node)
 {
     int count = 0;
     for (; node; node = node->next, count++) {
-        struct json_token token = *walk->token++;
+        struct json_token token;
+        memcpy(&token, walk->token, sizeof token);
+        walk->token += sizeof token;
         struct json_origin origin = {token.line, token.name_size};
         memcpy(&node->valuedouble, &origin, sizeof origin);
         node->valueint = node->child ? annotate(walk, node->child) : (int)token.text_size;
         if (node->type == cJSON_String || token.text_size == 0) continue;
 
         node->valuestring = (char *)walk->text + token.text_offset;
-        if (node->valuestring[0] == '"') {
+        if (node->type == cJSON_Object) {
+            node->valuestring = (char *)walk->deferred;
+            walk->deferred += token.text_size;
+        } else if (node->valuestring[0] == '"') {
             node->type = cJSON_String;
             node->valuestring++;
             node->valuestring[token.text_size] = '\0'; /* in place of the closing quote */
@@ -198,15 +204,24 @@ static playlog_result build_tree(struct json_scan *scan, struct json_document *d
     if (!root) return fail_no_memory(scan->error); /* The scan has left it no other reason. */
     document->root = (const struct json *)root;
 
-    struct json_walk walk = {scan->tokens.items, scan->text.data};
+    struct json_walk walk = {(const char *)scan->tokens.items, scan->text.data,
+                             scan->deferred->data};
     annotate(&walk, root);
-    assert(walk.token == scan->tokens.items + scan->tokens.count);
+    assert(walk.token == (const char *)(scan->tokens.items + scan->tokens.count));
     if (!scan->may_repeat) return scanned;
 
     struct repeat_search search = {.scan = scan, .token = scan->tokens.items};
     playlog_result result = refuse_repeats(&search, document->root);
     free(search.sorted.items);
     return result == PLAYLOG_OK ? scanned : result;
+}
+
+/* Returns the source without its byte-order mark. */
+static struct span text_of(const struct json_document *document)
+{
+    const struct buffer *source = &document->source;
+    size_t skipped = memcmp(source->data, u8"\ufeff", 3) == 0 ? 3 : 0;
+    return (struct span){source->data + skipped, source->size - skipped};
 }
 
 /* Parses `document->source`. */
@@ -217,13 +232,12 @@ static playlog_result parse_source(const char *source_name, struct json_options 
     if (source->failed || !buffer_reserve(source, JSON_PADDING)) return fail_no_memory(error);
     memset(source->data + source->size, 0, JSON_PADDING);
 
-    struct span mark = span_of(u8"\ufeff");
-    size_t skipped = memcmp(source->data, mark.data, mark.size) == 0 ? mark.size : 0;
     struct json_scan scan = {
         .source_name = source_name,
         .options = options,
-        .text = {source->data + skipped, source->size - skipped},
+        .text = text_of(document),
         .error = error,
+        .deferred = &document->deferred,
     };
     /* These never have to grow, as a text has at most one token for each byte. */
     struct json_token tokens[JSON_SHORT_MAX + 1];
@@ -277,11 +291,26 @@ playlog_result json_read_file(const char *path, struct json_options options,
     return result;
 }
 
+const struct json *json_load(struct json_document *document, const struct json *item)
+{
+    if (node_of(item)->type != (cJSON_Object | cJSON_IsReference)) return item;
+    cJSON_Delete(node_of(document->loaded));
+    struct span deferred = json_text(item);
+    struct json_walk walk = {.text = text_of(document).data};
+    /* The tokens start where cJSON stops reading. */
+    cJSON *object = cJSON_ParseWithLengthOpts(deferred.data, deferred.size, &walk.token, false);
+    annotate(&walk, object);
+    document->loaded = (const struct json *)object;
+    return document->loaded;
+}
+
 void json_document_free(struct json_document *document)
 {
     cJSON_Delete(node_of(document->root));
-    buffer_free(&document->source);
-    document->root = NULL;
+    cJSON_Delete(node_of(document->loaded));
+    free(document->source.data);
+    free(document->deferred.data);
+    *document = (struct json_document){0};
 }
 
 /* Zeroes the names and texts of a value, of those after it, and of all below them. */

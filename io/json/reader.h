@@ -33,6 +33,12 @@ struct json_options {
     bool empty_is_free;   /* A container with nothing in it may lie one past `depth_max`. */
     uint32_t first_line;  /* for a text that is one line of a file; 1 by default */
 
+    /*
+     * The objects in arrays at this depth are checked, but look empty until json_load parses them.
+     * A long list then takes far less memory and time. They are not wiped, so must hold no secret.
+     */
+    uint32_t deferred_depth;
+
     /* These two are for the files that CNA's early builds wrote. */
     bool non_finite_as_null; /* a bare nan, -nan, inf or -inf */
     bool allow_invalid_utf8; /* inside strings, which the caller must then check */
@@ -40,7 +46,9 @@ struct json_options {
 
 struct json_document {
     const struct json *root;
-    struct buffer source; /* Numbers, booleans and most strings point into it. */
+    struct buffer source;      /* Numbers, booleans and most strings point into it. */
+    struct buffer deferred;    /* the objects that wait for json_load */
+    const struct json *loaded; /* the last that it parsed */
 };
 
 /*
@@ -54,6 +62,9 @@ playlog_result json_parse(struct span text, const char *source_name, struct json
 /* Parses a file in the same way. Further errors: PLAYLOG_NOT_FOUND, PLAYLOG_STORAGE. */
 playlog_result json_read_file(const char *path, struct json_options options,
                               struct json_document *document, playlog_error *error);
+
+/* Returns an array's item with its content, valid until the next call. NULL means no memory. */
+const struct json *json_load(struct json_document *document, const struct json *item);
 
 /* Both free a document. The second zeroes it first, for one that holds a password or a token. */
 void json_document_free(struct json_document *document);

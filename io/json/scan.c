@@ -198,19 +198,27 @@ static inline const char *skip_plain(const char *at)
     }
 }
 
+/* Moves past the rest of a string, from a character that is not plain, and adds to `size`. */
+static playlog_result scan_string_rest(struct json_scan *scan, uint32_t *size)
+{
+    while (*scan->at != '"') {
+        TRY(scan_special(scan, size));
+        const char *end = skip_plain(scan->at);
+        *size += (uint32_t)(end - scan->at);
+        scan->at = end;
+    }
+    scan->at++;
+    return PLAYLOG_OK;
+}
+
 /* Moves past a string, and sets `size` to its decoded size. */
 static inline playlog_result scan_string(struct json_scan *scan, uint32_t *size)
 {
     const char *start = scan->at + 1;
-    const char *end = skip_plain(start);
-    *size = (uint32_t)(end - start);
-    while (*end != '"') {
-        scan->at = end;
-        TRY(scan_special(scan, size));
-        end = skip_plain(scan->at);
-        *size += (uint32_t)(end - scan->at);
-    }
-    scan->at = end + 1;
+    scan->at = skip_plain(start);
+    *size = (uint32_t)(scan->at - start);
+    if (*scan->at != '"') return scan_string_rest(scan, size);
+    scan->at++;
     return PLAYLOG_OK;
 }
 
@@ -302,6 +310,27 @@ static inline playlog_result scan_value(struct json_scan *scan, uint64_t *names,
     return result;
 }
 
+/* Moves past an object, and defers it unless the tree must be searched for a repeated key. */
+static playlog_result scan_deferred(struct json_scan *scan, uint32_t depth)
+{
+    copy_up_to(scan, scan->at);
+    size_t start = scan->masked.size;
+    uint32_t first = scan->tokens.count;
+    TRY(scan_value(scan, NULL, depth));
+    copy_up_to(scan, scan->at);
+    size_t text_size = scan->masked.size - start;
+    size_t tokens_size = (scan->tokens.count - first) * sizeof(struct json_token);
+    if (scan->may_repeat || text_size + tokens_size > JSON_SIZE_MAX) return PLAYLOG_OK;
+
+    put_bytes(scan->deferred, scan->masked.data + start, text_size);
+    put_bytes(scan->deferred, &scan->tokens.items[first], tokens_size);
+    scan->tokens.items[first].text_size = (uint32_t)(text_size + tokens_size);
+    scan->tokens.count = first + 1;
+    scan->masked.size = start;
+    put_text(&scan->masked, "{}");
+    return scan->deferred->failed ? fail_no_memory(scan->error) : PLAYLOG_OK;
+}
+
 static playlog_result scan_container(struct json_scan *scan, uint32_t depth)
 {
     const struct json_options *limits = &scan->options;
@@ -316,7 +345,10 @@ static playlog_result scan_container(struct json_scan *scan, uint32_t depth)
 
     uint64_t names[4] = {0};
     for (uint32_t count = 1; *scan->at != closer; count++) {
-        TRY(scan_value(scan, is_object ? names : NULL, depth));
+        if (!is_object && depth == limits->deferred_depth && *scan->at == '{')
+            TRY(scan_deferred(scan, depth));
+        else
+            TRY(scan_value(scan, is_object ? names : NULL, depth));
         if (skip_space(scan) == closer) break;
         if (*scan->at != ',')
             return fail_unexpected(scan, is_object ? "a comma or }" : "a comma or ]");

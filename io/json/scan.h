@@ -22,7 +22,7 @@ struct json_token {
     uint32_t offset; /* A member starts at its name. */
     uint32_t line;
     uint32_t name_size;   /* once decoded */
-    uint32_t text_size;   /* of a decoded string, a number, `true` or `false`; otherwise 0 */
+    uint32_t text_size;   /* of a decoded string, a number, a boolean or a deferred object, or 0 */
     uint32_t text_offset; /* after the name */
 };
 
@@ -42,7 +42,9 @@ struct json_scan {
      */
     struct buffer masked;
     const char *copied; /* `masked` covers the text up to here. */
-    bool may_repeat;    /* Some object may have a key twice. */
+    /* A deferred object is `{}` in `masked`. Its own masked text, then its tokens, are here. */
+    struct buffer *deferred;
+    bool may_repeat; /* Some object may have a key twice. */
 };
 
 /*

@@ -1,6 +1,7 @@
 #include "io/files/title/entry.h"
 
 #include "events/util/near_miss.h"
+#include "io/files/characters.h"
 
 #include <inttypes.h>
 #include <stdarg.h>
@@ -72,14 +73,19 @@ static playlog_result refuse_bare(const struct title_entry *entry, const struct 
                       json_quote(json_name(member)).text, describe(member).text, wanted);
 }
 
+static bool is_known(const struct vocabulary *known, struct span name)
+{
+    for (uint32_t i = 0; i < known->count; i++) {
+        if (known->words[i][0] == name.data[0] && is_word(name, known->words[i])) return true;
+    }
+    return false;
+}
+
 /* Returns the known name that `name` is, in any case of letters, or NULL. */
 static const char *find_in_any_case(const struct vocabulary *known, struct span name)
 {
-    char initial = ascii_lower(name.data[0]); /* Every known name starts in lower case. */
     for (uint32_t i = 0; i < known->count; i++) {
-        if (known->words[i][0] != initial) continue;
-        struct span word = span_of(known->words[i]);
-        if (span_equal(name, word) || span_equal_ignoring_case(name, word)) return word.data;
+        if (span_equal_ignoring_case(name, span_of(known->words[i]))) return known->words[i];
     }
     return NULL;
 }
@@ -106,8 +112,8 @@ playlog_result entry_check_members(const struct title_entry *entry, struct vocab
 
     for (const struct json *member = json_first(object); member; member = json_next(member)) {
         struct span name = json_name(member);
+        if (is_known(&known, name)) continue;
         const char *meant = find_in_any_case(&known, name);
-        if (meant && strcmp(name.data, meant) == 0) continue;
         if (meant)
             return entry_fail(entry, member, "%s differs from \"%s\" only in case; write \"%s\"",
                               json_quote(name).text, meant, meant);

@@ -12,6 +12,7 @@ static bool is_relative_path(struct span path)
     if (path.size == 0 || path.size > PICTURE_PATH_MAX || is_one_of(path.data[0], "/\\"))
         return false;
     if (memchr(path.data, ':', path.size) || memchr(path.data, '\0', path.size)) return false;
+    if (span_find(path, span_of("..")) == SIZE_MAX) return true;
 
     struct splitter segments = splitter_of(path, "/\\");
     for (struct span segment; split_next(&segments, &segment);) {

@@ -131,6 +131,34 @@ Test(json_reader, a_key_given_twice_before_a_limit_is_the_fault_that_is_reported
     expect_refused(BYTES("{\"a\":[[1]],\"a\":2}"), limits, PLAYLOG_LIMIT_EXCEEDED, "levels");
 }
 
+Test(json_reader, a_deferred_object_is_parsed_when_it_is_loaded_and_can_be_loaded_again)
+{
+    struct json_document document =
+        parsed_with(BYTES("\xef\xbb\xbf[{\"a\": \"x\", \"b\": [{\"c\": 1.50}]}, 7,\n{}]"),
+                    (struct json_options){.deferred_depth = 1});
+    const struct json *first = json_first(document.root);
+    cr_assert_eq(json_count(document.root), 3);
+    cr_expect_null(json_first(first));
+    for (int round = 0; round < 2; round++) {
+        const struct json *object = json_load(&document, first);
+        cr_expect_str_eq(json_text(json_member(object, "a")).data, "x");
+        const struct json *number = json_member(json_first(json_member(object, "b")), "c");
+        cr_expect(span_equal(json_text(number), span_of("1.50")));
+    }
+    cr_expect_eq(json_load(&document, json_next(first)), json_next(first));
+    cr_expect_eq(json_source_line(json_load(&document, json_next(json_next(first)))), 2);
+    json_document_free(&document);
+}
+
+Test(json_reader, a_fault_in_an_object_that_would_be_deferred_refuses_the_whole_text)
+{
+    struct json_options options = {.deferred_depth = 1, .depth_max = 2};
+    expect_refused(BYTES("[{\"a\":\"x\"},{\"a\":1,\"\\u0061\":2}]"), options,
+                   PLAYLOG_MALFORMED_MESSAGE, "column 19: the key \"a\" is given twice");
+    expect_refused(BYTES("[{},{\"a\":?}]"), options, PLAYLOG_MALFORMED_MESSAGE, "a value");
+    expect_refused(BYTES("[{},{\"a\":[1]}]"), options, PLAYLOG_LIMIT_EXCEEDED, "levels");
+}
+
 static size_t freed_secrets;
 
 /* Each block starts with its size. */
