@@ -50,6 +50,13 @@ gamer_id session_gamer(const struct session *session, struct span gamertag)
     return gamer ? gamer : GAMER_PROVISIONAL;
 }
 
+bool session_is_since(const struct session *session, const char *version)
+{
+    struct title_version since;
+    title_version_parse(span_of(version), &since);
+    return title_version_compare(&session->library_version, &since) >= 0;
+}
+
 bool session_is_trial(const struct session *session)
 {
     if (session->update == 0) return true;
@@ -95,6 +102,7 @@ static playlog_result prepare(struct session *session, const struct input *made)
         event_family(&made->event) != FAMILY_GUIDE || array_reserve(&session->notices, 1);
     switch (made->event.type) {
     case EVENT_session_start:
+        title_version_parse(made->event.session_start.library_version, &session->library_version);
         return adopt_stored_title(session);
     case EVENT_catalog:
         return catalog_set(&session->catalog, &made->event.catalog);

@@ -106,9 +106,10 @@ struct session {
     uint64_t update;
     uint64_t turn;
 
-    uint64_t sequence; /* of the last event */
-    uint32_t today;    /* the day of the last event */
-    bool has_seasons;  /* A board has seasons, in the session's rules or in stored ones. */
+    struct title_version library_version; /* This version of playlog began the session. */
+    uint64_t sequence;                    /* of the last event */
+    uint32_t today;                       /* the day of the last event */
+    bool has_seasons; /* A board has seasons, in the session's rules or in stored ones. */
 
     /* The session keeps its own copy of the title, as another process may record another. */
     struct catalog catalog;
@@ -212,6 +213,12 @@ gamer_id session_gamer(const struct session *session, struct span gamertag);
 
 /* If a board of these rules has seasons, makes each new day a timer input from now on. */
 void session_note_seasons(struct session *session, const struct rules *rules);
+
+/*
+ * Returns whether this version of playlog, or a later one, began the session. NULL is any version.
+ * A recording replays only by the rules that it was made with, so a changed rule asks this.
+ */
+bool session_is_since(const struct session *session, const char *version);
 
 /* Returns whether the game counts as a trial. As in XNA, it does until its first update. */
 bool session_is_trial(const struct session *session);

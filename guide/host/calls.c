@@ -55,6 +55,7 @@ static playlog_result finish(playlog_client *client, const struct event *call,
 
 playlog_result host_submit(playlog_client *client, struct input *call)
 {
+    if (!client) return PLAYLOG_INVALID_ARGUMENT;
     TRY(host_require(client));
     uint64_t sequence = client->session.sequence;
     return finish(client, &call->event, client_submit(client, call).result, sequence);

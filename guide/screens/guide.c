@@ -15,13 +15,6 @@ struct guide *overlay_create(void)
     return guide;
 }
 
-bool guide_is_since(const struct guide *guide, const char *version)
-{
-    struct title_version since;
-    title_version_parse(span_of(version), &since);
-    return title_version_compare(&guide->library_version, &since) >= 0;
-}
-
 struct viewer guide_viewer(struct session *session)
 {
     return (struct viewer){
@@ -216,7 +209,6 @@ void overlay_fold(struct session *session, const struct input *made)
     if (session->remote) follow_server(session, event);
     switch (event->type) {
     case EVENT_session_start:
-        title_version_parse(event->session_start.library_version, &guide->library_version);
         guide->game_version = text_if_valid(event->session_start.game_version);
         guide->language = text_if_valid(event->session_start.language);
         break;

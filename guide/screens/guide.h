@@ -210,7 +210,6 @@ struct guide {
     uint32_t openings;        /* how many screens have been opened */
     struct toasts toasts;
     struct prompt_due prompt;
-    struct title_version library_version; /* This version of playlog began the session. */
     struct dialog_text game_version;
     struct dialog_text language;
 };
@@ -222,12 +221,6 @@ struct action_context {
     const struct guide_action_event *action;
     struct reaction reaction;
 };
-
-/*
- * Returns whether the session was begun by this version of playlog or a later one; NULL means any.
- * Keys are recorded as moves, so a recording replays only among the pages and rows that it had.
- */
-bool guide_is_since(const struct guide *guide, const char *version);
 
 /* Returns what the views need to read the session in the Guide's language. */
 struct viewer guide_viewer(struct session *session);

@@ -21,7 +21,7 @@ struct sidebar system_sidebar(struct owner owner)
         const struct page_descriptor *page = &guide_pages[id];
         assert(page->sidebar == 0 || (page->sidebar <= PAGE_COUNT && !by_place[page->sidebar]));
         bool is_allowed = !page->needs_account || seat_is_account(owner.seat);
-        if (is_allowed && guide_is_since(owner.viewer->session->guide, page->since))
+        if (is_allowed && session_is_since(owner.viewer->session, page->since))
             by_place[page->sidebar] = page;
     }
     const struct system_guide *system = owner.system;

@@ -18,10 +18,10 @@ static const struct system_guide *system_guide(void)
 Test(system_guide, a_session_has_only_what_its_version_of_playlog_had)
 {
     game_start(&game);
-    struct guide *guide = game.client->session.guide;
-    cr_expect(guide_is_since(guide, NULL) && guide_is_since(guide, "0.1.0"));
-    cr_expect(guide_is_since(guide, PLAYLOG_VERSION));
-    cr_expect(!guide_is_since(guide, "1000.0.0"));
+    const struct session *session = &game.client->session;
+    cr_expect(session_is_since(session, NULL) && session_is_since(session, "0.1.0"));
+    cr_expect(session_is_since(session, PLAYLOG_VERSION));
+    cr_expect(!session_is_since(session, "1000.0.0"));
     game_close(&game);
 }
 

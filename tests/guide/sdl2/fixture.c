@@ -14,7 +14,7 @@ void fixture_open_with_audio(const char *driver)
     /* A developer's real controller must not take a player's place. */
     SDL_SetHint(SDL_HINT_GAMECONTROLLER_IGNORE_DEVICES_EXCEPT, "0x0000/0x0000");
     cr_assert_eq(SDL_Init(SDL_INIT_VIDEO), 0, "%s", SDL_GetError());
-    fixture.window = SDL_CreateWindow("desk", 0, 0, FIXTURE_WIDTH, FIXTURE_HEIGHT, 0);
+    fixture.window = SDL_CreateWindow("fixture", 0, 0, FIXTURE_WIDTH, FIXTURE_HEIGHT, 0);
     fixture.renderer = SDL_CreateRenderer(fixture.window, -1, SDL_RENDERER_SOFTWARE);
     cr_assert(fixture.renderer, "%s", SDL_GetError());
     game_start(&fixture.game);
