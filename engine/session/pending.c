@@ -196,7 +196,7 @@ playlog_result session_fold_stored(struct session *session, const struct event *
         settle_by_receipt(session, &event->receipt, outcome.rating);
     /* Reads go by the stored rules, which another process may have changed. */
     if (event->type == EVENT_board_rules)
-        session_note_seasons(session, &session->stored.boards.rules);
+        session_note_seasons(session, boards_latest_rules(&session->stored.boards));
     if (event->type == EVENT_progress_reset && outcome.changed)
         allow_awards_again(session, event->progress_reset.gamer);
     if (event->type == EVENT_award_revocation && session->remote && !event->award_revocation.undoes)

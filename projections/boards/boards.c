@@ -17,6 +17,7 @@ void boards_free(struct boards *boards)
     index_free(&boards->index);
     names_free(&boards->keys);
     rules_free(&boards->rules);
+    rules_free(&boards->next_rules);
     keyed_index_free(&boards->modes);
     free(boards->mode_rules.items);
     names_free(&boards->revocations);
@@ -115,7 +116,6 @@ static bool rank_if_large(struct board *board)
 struct outcome boards_submit(struct boards *boards, struct span key, int32_t mode,
                              playlog_ticks time, const struct submission *submission)
 {
-    if (boards->needs_history) return (struct outcome){0};
     struct board *board = board_for(boards, key, mode, time);
     if (!board || (boards->keeps_ranks && !rank_if_large(board)))
         return (struct outcome){.result = PLAYLOG_NO_MEMORY};
@@ -141,13 +141,20 @@ static bool same_rule(struct board_rule a, struct board_rule b)
 playlog_result boards_set_rules(struct boards *boards, struct span definitions)
 {
     if (boards->has_hindsight) return PLAYLOG_OK;
-    playlog_result result = rules_set(&boards->rules, definitions);
+    struct rules *next = &boards->next_rules;
+    playlog_result result = rules_set(next, definitions);
+    if (result != PLAYLOG_OK) return result;
     for (uint32_t i = 0; i < boards->all.count; i++) {
         const struct board *board = &boards->all.items[i];
-        struct board_rule rule = rules_rule(&boards->rules, names_get(&boards->keys, board->key));
+        struct board_rule rule = rules_rule(next, names_get(&boards->keys, board->key));
         if (!same_rule(rule, board->rule)) boards->needs_history = true;
     }
-    return result;
+    boards->has_next_rules = boards->needs_history;
+    if (boards->has_next_rules) return PLAYLOG_OK;
+    rules_free(&boards->rules);
+    boards->rules = *next;
+    *next = (struct rules){0};
+    return PLAYLOG_OK;
 }
 
 static bool tighten(struct board *board, struct board_rule rule)
@@ -208,5 +215,6 @@ bool boards_take_hindsight(struct boards *boards, const struct boards *final)
         struct span key = names_get(&final->revocations, i + 1);
         if (!boards_restore_revocation(boards, key, final->is_revoked.items[i])) return false;
     }
-    return rules_set(&boards->rules, buffer_span(&final->rules.encoded)) == PLAYLOG_OK;
+    struct span definitions = buffer_span(&boards_latest_rules(final)->encoded);
+    return rules_set(&boards->rules, definitions) == PLAYLOG_OK;
 }

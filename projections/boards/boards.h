@@ -17,8 +17,13 @@ struct boards {
     struct names revocations; /* each rating that was ever revoked, as an encoded key */
     ARRAY(bool) is_revoked;   /* It follows those numbers, from 0, and is false once undone. */
 
-    /* Earlier ratings have changed their meaning, so the boards are invalid until refolded. */
+    /*
+     * Earlier ratings have changed their meaning. Until a refold replaces the boards, they go on by
+     * the old rules, and new ones wait in `next_rules`.
+     */
     bool needs_history;
+    bool has_next_rules;
+    struct rules next_rules;
     /* During a refold the rules and revocations are final, and events about them do nothing. */
     bool has_hindsight;
     /* A running game sets this, as none of its reads may stop to sort a large board. */
@@ -52,7 +57,13 @@ struct outcome boards_submit(struct boards *boards, struct span key, int32_t mod
 struct outcome boards_consider(struct boards *boards, struct span key, int32_t mode,
                                playlog_ticks time, const struct submission *submission);
 
-/* Replaces the rules, and sets `needs_history` if earlier ratings change their meaning. */
+/* Returns the rules that were set last, even if they still wait for a refold. */
+static inline const struct rules *boards_latest_rules(const struct boards *boards)
+{
+    return boards->has_next_rules ? &boards->next_rules : &boards->rules;
+}
+
+/* Replaces the rules, or sets `needs_history` if earlier ratings would change their meaning. */
 playlog_result boards_set_rules(struct boards *boards, struct span definitions);
 
 /* Each function below returns false if memory ran out. */
