@@ -15,6 +15,7 @@ rule_sources = files(
   'operator/titles.c',
   'progress/achievements.c',
   'progress/arbitration.c',
+  'progress/board_reads.c',
   'progress/boards.c',
   'progress/epochs.c',
   'social/friends.c',
