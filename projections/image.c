@@ -163,7 +163,7 @@ bool image_encode(struct state *state, struct buffer *out)
     (void)sizeof((struct state){state->position, state->gamers, state->roster, state->preferences,
                                 state->catalog, state->awards, state->stats, state->boards,
                                 state->outbox, state->service, state->chosen_title, state->erased,
-                                state->merged_through, state->is_reordered});
+                                state->merged_through, state->is_reordered, state->is_refolded});
     assert(!state_needs_history(state));
     put_gamers(out, &state->gamers);
     put_progress(out, state);

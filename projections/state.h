@@ -27,6 +27,7 @@ struct state {
     ARRAY(gamer_id) erased;  /* They are in rising order, and their names are empty. */
     uint64_t merged_through; /* the position of the last `merge`; 0 if there is none */
     bool is_reordered;       /* The events are being folded in order of stamps, for a merge. */
+    bool is_refolded;        /* A refold made it, and no snapshot has saved that work yet. */
 };
 
 void state_free(struct state *state);

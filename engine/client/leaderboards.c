@@ -141,7 +141,7 @@ playlog_result playlog_read_board(playlog_client *client, const playlog_query *q
     playlog_error *error = &client->error;
     playlog_query whole;
     TRY(take_query(query, &whole, error));
-    TRY(history_settle_boards(client->reader.log, &client->session.stored, error));
+    TRY(log_reader_settle(&client->reader, &client->session, error));
 
     if (client->session.has_seasons) {
         client->session.turn++;

@@ -123,14 +123,10 @@ static playlog_result load_store(playlog_client *client, struct opening *opening
 static playlog_result open_store(playlog_client *client, struct opening *opening)
 {
     struct session *session = &client->session;
-    playlog_error *error = &client->error;
     struct history history = {0};
     TRY(load_store(client, opening, &history));
-    if (!boards_keep_ranks(&session->stored.boards)) return fail_no_memory(error);
-    maintenance_init(&client->live.maintenance, history, session->stored.position);
-
     random_bytes(&session->id, sizeof session->id);
-    return live_open_writer(client);
+    return live_start(client, history);
 }
 
 static void choose_auto_sign_ins(playlog_client *client)

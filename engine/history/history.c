@@ -7,14 +7,29 @@
 
 #include <inttypes.h>
 
-static playlog_result fold_log(struct log *log, uint64_t through, struct state *state,
-                               playlog_error *error)
+enum {
+    SNAPSHOT_EVENTS_MIN = 256,
+    IMAGE_BYTES_PER_EVENT = 16
+};
+
+playlog_result history_next_commit(const struct history *history, struct scan *scan,
+                                   const struct commit **commit, playlog_error *error)
 {
+    *commit = NULL;
+    if (history->is_cancelled && atomic_load_explicit(history->is_cancelled, memory_order_relaxed))
+        return fail(error, PLAYLOG_NOT_AVAILABLE, "the fold was cancelled");
+    return scan_next(scan, commit, error);
+}
+
+playlog_result history_fold(const struct history *history, uint64_t through, struct state *state,
+                            playlog_error *error)
+{
+    struct log *log = history->log;
     struct scan scan = scan_after(log, state->position);
     playlog_result result = PLAYLOG_OK;
     while (result == PLAYLOG_OK && state->position < through) {
         const struct commit *commit = NULL;
-        result = scan_next(&scan, &commit, error);
+        result = history_next_commit(history, &scan, &commit, error);
         if (!commit) break;
         result = state_fold_commit(state, commit, through);
         if (result != PLAYLOG_OK) result = fail_at_event(log, result, state->position + 1, error);
@@ -42,35 +57,44 @@ static playlog_result load_from_keyframe(struct log *log, uint64_t through, stru
     if (through < log_base(log))
         return fail(error, PLAYLOG_OUT_OF_RANGE, "%s holds no state before position %" PRIu64,
                     log_directory(log), log_base(log));
-    load_snapshot(&(struct history){.log = log}, through, state);
+    struct history history = {.log = log};
+    load_snapshot(&history, through, state);
     if (state->position < log_base(log))
         return fail(error, PLAYLOG_DAMAGED, "the starting state in %s cannot be read",
                     log_directory(log));
-    TRY(fold_log(log, through, state, error));
+    TRY(history_fold(&history, through, state, error));
     if (!state_needs_history(state)) return PLAYLOG_OK;
     return fail(error, PLAYLOG_DAMAGED, "%s lacks the state after a changed rule",
                 log_directory(log));
 }
 
-playlog_result history_settle_boards(struct log *log, struct state *state, playlog_error *error)
+static playlog_result settle(const struct history *history, struct state *state,
+                             playlog_error *error)
 {
+    struct log *log = history->log;
     if (!state_needs_history(state)) return PLAYLOG_OK;
     struct state again = {0};
     playlog_result result = log_base(log) > 0
                                 ? load_from_keyframe(log, state->position, &again, error)
-                                : history_refold(log, state, &again, error);
+                                : history_refold(history, state, &again, error);
     if (result == PLAYLOG_OK && state->boards.keeps_ranks && !boards_keep_ranks(&again.boards))
         result = fail_no_memory(error);
+    again.is_refolded = true;
     state_free(result == PLAYLOG_OK ? state : &again);
     if (result == PLAYLOG_OK) *state = again;
     return result;
 }
 
+playlog_result history_settle(struct log *log, struct state *state, playlog_error *error)
+{
+    return settle(&(struct history){.log = log}, state, error);
+}
+
 playlog_result history_advance(struct log *log, uint64_t through, struct state *state,
                                playlog_error *error)
 {
-    TRY(fold_log(log, through, state, error));
-    return history_settle_boards(log, state, error);
+    TRY(history_fold(&(struct history){.log = log}, through, state, error));
+    return history_settle(log, state, error);
 }
 
 playlog_result history_load(struct history *history, uint64_t through, struct state *state,
@@ -78,13 +102,16 @@ playlog_result history_load(struct history *history, uint64_t through, struct st
 {
     if (log_base(history->log) > 0) return load_from_keyframe(history->log, through, state, error);
     if (history->uses_snapshots) load_snapshot(history, through, state);
-    return history_advance(history->log, through, state, error);
+    TRY(history_fold(history, through, state, error));
+    return settle(history, state, error);
 }
 
 playlog_result history_is_served(struct log *log, bool *is_served, playlog_error *error)
 {
     struct state first = {0};
-    playlog_result result = log_excerpt(log) ? PLAYLOG_OK : fold_log(log, 1, &first, error);
+    playlog_result result = log_excerpt(log)
+                                ? PLAYLOG_OK
+                                : history_fold(&(struct history){.log = log}, 1, &first, error);
     *is_served = first.service != NULL;
     state_free(&first);
     return result;
@@ -92,12 +119,8 @@ playlog_result history_is_served(struct log *log, bool *is_served, playlog_error
 
 bool history_wants_snapshot(const struct history *history, uint64_t position)
 {
-    enum {
-        EVENTS_MIN = 256,
-        IMAGE_BYTES_PER_EVENT = 16
-    };
     return history->uses_snapshots &&
-           position >= history->snapshot_position + EVENTS_MIN +
+           position >= history->snapshot_position + SNAPSHOT_EVENTS_MIN +
                            history->snapshot_size / IMAGE_BYTES_PER_EVENT;
 }
 
@@ -112,9 +135,19 @@ playlog_result history_save_snapshot(struct history *history, struct state *stat
     if (result == PLAYLOG_OK) {
         history->snapshot_position = state->position;
         history->snapshot_size = image.size;
+        state->is_refolded = false;
     }
     buffer_free(&image);
     return result;
+}
+
+void history_keep_snapshot(struct history *history, struct state *state)
+{
+    if (!history->uses_snapshots || state_needs_history(state)) return;
+    bool saves_refold = state->is_refolded && state->position >= SNAPSHOT_EVENTS_MIN;
+    playlog_error error;
+    if (saves_refold || history_wants_snapshot(history, state->position))
+        history_save_snapshot(history, state, &error);
 }
 
 playlog_result state_hash(struct state *state, struct digest *hash, playlog_error *error)

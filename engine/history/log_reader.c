@@ -11,6 +11,18 @@ static bool is_adding_gamers(const struct log_reader *reader)
     return reader->introduction.done > 0;
 }
 
+/*
+ * An outdated state serves until a `change_over`, which 0.1.0 did not have. A session's own
+ * corrections hold at once: it makes them only while it opens, or for a command of the tool.
+ */
+static bool settles_at_once(const struct session *session, const struct event *event,
+                            const struct commit *commit)
+{
+    bool is_correction = event->type == EVENT_board_rules || event->type == EVENT_rating_revocation;
+    if (is_correction && session_id_equal(&commit->session, &session->id)) return true;
+    return !session_is_since(session, "0.2.0");
+}
+
 static playlog_result fold_commit(struct log_reader *reader, struct session *session,
                                   uint64_t through, playlog_error *error)
 {
@@ -28,15 +40,15 @@ static playlog_result fold_commit(struct log_reader *reader, struct session *ses
 
     if (through > commit_last_position(commit)) through = commit_last_position(commit);
 
-    while (result == PLAYLOG_OK && reader->decoded < through) {
+    while (result == PLAYLOG_OK && reader->decoded < through && !reader->must_settle) {
         struct event event;
         struct origin origin = {commit, ++reader->decoded};
         if (!decoder_next(&reader->decoder, &event))
             result = PLAYLOG_DAMAGED;
         else if (reader->decoded > stored->position)
             result = session_fold_stored(session, &event, origin);
-        /* The outcome of the next rating depends on the new order, so the refold cannot wait. */
-        if (state_needs_history(stored)) break;
+        if (result == PLAYLOG_OK && state_needs_history(stored) && event_rewrites_history(&event))
+            reader->must_settle = settles_at_once(session, &event, commit);
     }
     if (result != PLAYLOG_OK) {
         reader->decoded = 0;
@@ -49,11 +61,19 @@ static playlog_result fold_commit(struct log_reader *reader, struct session *ses
     return PLAYLOG_OK;
 }
 
+playlog_result log_reader_settle(struct log_reader *reader, struct session *session,
+                                 playlog_error *error)
+{
+    if (reader->must_settle) TRY(history_settle(reader->log, &session->stored, error));
+    reader->must_settle = false;
+    return PLAYLOG_OK;
+}
+
 playlog_result log_reader_fold_briefly(struct log_reader *reader, struct session *session,
                                        uint64_t through, playlog_error *error)
 {
     for (;;) {
-        TRY(history_settle_boards(reader->log, &session->stored, error));
+        TRY(log_reader_settle(reader, session, error));
         if (session->stored.position >= through) return PLAYLOG_OK;
         if (!log_reader_has_more(reader)) {
             reader->commit = 0;

@@ -57,7 +57,5 @@ void maintenance_finish(struct maintenance *maintenance, struct state *state)
     if (!state) return;
     playlog_error error;
     log_pack(maintenance->history.log, false, &error);
-    if (history_wants_snapshot(&maintenance->history, state->position) &&
-        !state_needs_history(state))
-        history_save_snapshot(&maintenance->history, state, &error);
+    history_keep_snapshot(&maintenance->history, state);
 }

@@ -5,8 +5,6 @@
 #include "engine/history/history.h"
 #include "io/thread.h"
 
-#include <stdatomic.h>
-
 /* Maintenance only saves time and space, so a failure is ignored, and the next round retries. */
 struct maintenance {
     struct history history; /* Only the thread uses this while it runs. */

@@ -3,6 +3,7 @@ impure_sources += files(
   'log_reader.c',
   'maintenance.c',
   'refold.c',
+  'refolder.c',
   'sessions.c',
   'walk.c',
 )

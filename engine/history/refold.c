@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 struct refold_job {
-    struct log *log;
+    const struct history *history;
     const struct state *outdated;
     playlog_error *error;
     ARRAY(struct commit) merged; /* They are sorted, and each owns its events. */
@@ -43,7 +43,7 @@ static playlog_result gather_merged(struct refold_job *job, struct scan *scan)
 {
     for (uint64_t position = 0; position < job->outdated->merged_through;) {
         const struct commit *commit = NULL;
-        TRY(scan_next(scan, &commit, job->error));
+        TRY(history_next_commit(job->history, scan, &commit, job->error));
         if (!commit) break;
         if (counts_as_merged(job, commit)) TRY(keep_merged(job, commit));
         position = commit_last_position(commit);
@@ -60,7 +60,7 @@ static playlog_result fold_events(const struct refold_job *job, const struct com
     playlog_result result =
         state_fold_events(state, commit, commit->position, job->outdated->position, &stopped_at);
     if (result == PLAYLOG_OK) return PLAYLOG_OK;
-    return fail_at_event(job->log, result, stopped_at, job->error);
+    return fail_at_event(job->history->log, result, stopped_at, job->error);
 }
 
 /* The log's own commits are in order already, and the merged ones are interleaved with them. */
@@ -71,7 +71,7 @@ static playlog_result fold_in_order(const struct refold_job *job, struct scan *s
     uint32_t merged_done = 0;
     for (uint64_t position = 0; position < job->outdated->position;) {
         const struct commit *commit = NULL;
-        TRY(scan_next(scan, &commit, job->error));
+        TRY(history_next_commit(job->history, scan, &commit, job->error));
         if (!commit) break;
         position = commit_last_position(commit);
         if (counts_as_merged(job, commit)) continue;
@@ -92,7 +92,7 @@ static playlog_result fold_all(const struct refold_job *job, const struct boards
         (hindsight && !boards_take_hindsight(&state->boards, hindsight)))
         return fail_no_memory(job->error);
     state->is_reordered = true;
-    struct scan scan = scan_after(job->log, 0);
+    struct scan scan = scan_after(job->history->log, 0);
     playlog_result result = fold_in_order(job, &scan, state);
     scan_free(&scan);
     state->is_reordered = false;
@@ -104,7 +104,7 @@ static playlog_result fold_all(const struct refold_job *job, const struct boards
 /* This may fold twice, as only the merged order shows which rules and revocations are last. */
 static playlog_result fold_merged(struct refold_job *job, struct state *again)
 {
-    struct scan scan = scan_after(job->log, 0);
+    struct scan scan = scan_after(job->history->log, 0);
     playlog_result result = gather_merged(job, &scan);
     scan_free(&scan);
     TRY(result);
@@ -118,10 +118,10 @@ static playlog_result fold_merged(struct refold_job *job, struct state *again)
     return result;
 }
 
-playlog_result history_refold(struct log *log, const struct state *outdated, struct state *again,
-                              playlog_error *error)
+playlog_result history_refold(const struct history *history, const struct state *outdated,
+                              struct state *again, playlog_error *error)
 {
-    struct refold_job job = {.log = log, .outdated = outdated, .error = error};
+    struct refold_job job = {.history = history, .outdated = outdated, .error = error};
     playlog_result result = outdated->merged_through > 0 ? fold_merged(&job, again)
                                                          : fold_all(&job, &outdated->boards, again);
     for (uint32_t i = 0; i < job.merged.count; i++)

@@ -65,7 +65,7 @@ static playlog_result check_snapshot(struct verify_job *job, const struct commit
     if (position < commit->position || position > commit_last_position(commit)) return PLAYLOG_OK;
     struct digest hash;
     TRY(fold_through(job, commit, position));
-    TRY(history_settle_boards(job->log, &job->state, job->error));
+    TRY(history_settle(job->log, &job->state, job->error));
     TRY(state_hash(&job->state, &hash, job->error));
     job->report->has_bad_snapshot = !digest_equal(&hash, &job->snapshot_hash);
     return PLAYLOG_OK;
@@ -108,7 +108,7 @@ static playlog_result check_commit(struct verify_job *job, const struct commit *
 static playlog_result check_erasures(struct verify_job *job)
 {
     if (job->blank_names == 0) return PLAYLOG_OK;
-    TRY(history_settle_boards(job->log, &job->state, job->error));
+    TRY(history_settle(job->log, &job->state, job->error));
     if (job->blank_names <= job->state.erased.count) return PLAYLOG_OK;
     return fail_damaged(job->log, job->error, "%s", "a name was removed with no erasure");
 }

@@ -79,6 +79,8 @@ static playlog_result find_extent(struct excerpt_builder *builder)
         const struct event *event = &recorded.input.event;
         if (event->type == EVENT_delivery && event->delivery.through > builder->end)
             builder->end = event->delivery.through;
+        if (event->type == EVENT_change_over && event->change_over.through > builder->end)
+            builder->end = event->change_over.through;
         struct event_buffer_entry entry = {recorded.sequence, recorded.input.gamertag, *event};
         if (recorded.position == 0 && !event_buffer_add(&builder->unlogged, &entry))
             return fail_no_memory(builder->error);

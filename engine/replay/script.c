@@ -125,9 +125,22 @@ void script_set_time(struct session *session, const struct event *recorded)
     session->now = recorded->time;
     session->update = recorded->update;
     if (recorded->type == EVENT_delivery) session->turn = recorded->delivery.turn;
+    if (recorded->type == EVENT_change_over) session->turn = recorded->change_over.turn;
     if (recorded->type == EVENT_timer) session->turn = recorded->timer.turn;
     if (recorded->type == EVENT_arrival) session->turn = recorded->arrival.turn;
     if (recorded->type == EVENT_guide_action) session->turn = recorded->guide_action.turn;
+}
+
+/* Brings stored state to where the recorded session had it at this event. */
+static playlog_result fold_for(struct script *script, const struct event *event)
+{
+    struct log_reader *reader = script->reader;
+    struct session *session = script->session;
+    if (event->type == EVENT_delivery)
+        return log_reader_fold(reader, session, event->delivery.through, &script->error);
+    if (event->type != EVENT_change_over) return PLAYLOG_OK;
+    TRY(log_reader_fold(reader, session, event->change_over.through, &script->error));
+    return history_settle(reader->log, &session->stored, &script->error);
 }
 
 void script_supply(struct script *script)
@@ -137,9 +150,7 @@ void script_supply(struct script *script)
     uint64_t sequence = session->sequence;
     enum event_origin origin = event_infos[input.event.type].origin;
     script_set_time(session, &input.event);
-    if (input.event.type == EVENT_delivery &&
-        log_reader_fold(script->reader, session, input.event.delivery.through, &script->error) !=
-            PLAYLOG_OK) {
+    if (fold_for(script, &input.event) != PLAYLOG_OK) {
         script->is_over = true;
         return;
     }

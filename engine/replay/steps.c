@@ -104,6 +104,8 @@ static playlog_result add_own(struct step_reader *reader, const struct recorded 
     /* A fresh run derives its own events, and in memory no write fails. */
     if (event_infos[event->type].origin == ORIGIN_DERIVED || event->type == EVENT_commit_failure)
         return PLAYLOG_OK;
+    /* Its cause either ends the split or lies before the base, where a fresh run is settled. */
+    if (event->type == EVENT_change_over) return PLAYLOG_OK;
     if (event->type == EVENT_board_rules && recorded->position != 0)
         steps->base =
             recorded->position; /* A fresh run starts with the boards in their new order. */

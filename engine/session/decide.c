@@ -161,6 +161,9 @@ static void decide_delivery(const struct session *session, struct delivery_event
 static playlog_result decide_by_family(const struct session *session, struct input *call)
 {
     if (call->event.type == EVENT_delivery) decide_delivery(session, &call->event.delivery);
+    if (call->event.type == EVENT_change_over)
+        call->event.change_over =
+            (struct change_over_event){session->turn, session->stored.position};
     if (event_family(&call->event) == FAMILY_MATCH) return match_decide(session, call);
     if (event_family(&call->event) == FAMILY_GUIDE) return overlay_decide(session, call);
     return is_remote_event(&call->event) ? remote_decide(session, &call->event) : PLAYLOG_OK;

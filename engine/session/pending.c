@@ -208,6 +208,30 @@ playlog_result session_fold_stored(struct session *session, const struct event *
     return PLAYLOG_OK;
 }
 
+/* A merge may bring a reset, after which asking for the same award again is no repeat. */
+static void allow_lost_awards_again(struct session *session)
+{
+    const struct keyed_index *keys = &session->asked_award_keys;
+    for (uint32_t entry = 0; entry < session->asked_awards.count; entry++) {
+        struct asked_award *asked = &session->asked_awards.items[entry];
+        struct span gamertag = names_get(&session->gamertags, keyed_index_owner(keys, entry));
+        gamer_id gamer = session_gamer(session, gamertag);
+        if (asked->is_settled &&
+            !awards_find(&session->stored.awards, gamer, keyed_index_key(keys, entry)))
+            asked->sequence = 0;
+    }
+}
+
+/* Awards that a merge brings get no notice: they were announced where they were earned. */
+void pending_change_over(struct session *session)
+{
+    session->has_folded_facts = true;
+    session_note_seasons(session, &session->stored.boards.rules);
+    allow_lost_awards_again(session);
+    stat_buffers_recount(session);
+    stat_buffers_find_thresholds(session);
+}
+
 void pending_fail(struct session *session, const struct commit_failure_event *failure)
 {
     if (!session->is_failing)

@@ -23,6 +23,9 @@ static inline bool pending_is_lost(const struct pending *pending,
 /* Completes, as queued, the calls that wait for a receipt. */
 void pending_postpone(struct session *session);
 
+/* Brings what the session has derived from stored state in line with a refolded one. */
+void pending_change_over(struct session *session);
+
 /* Fails the calls whose events could not be written, and takes back their stat reports. */
 void pending_fail(struct session *session, const struct commit_failure_event *failure);
 

@@ -245,6 +245,9 @@ static void fold(struct session *session, const struct input *made)
         learn_gamer_ids(session);
         if (session->has_stale_stats) stat_buffers_recount(session);
         break;
+    case EVENT_change_over:
+        pending_change_over(session);
+        break;
     case EVENT_commit_failure:
         pending_fail(session, &event->commit_failure);
         break;
@@ -278,7 +281,8 @@ static playlog_result record(struct session *session, struct input *made)
     if (result != PLAYLOG_OK) return result;
     session->sequence++;
     session->today = day_of(session->now);
-    if (made->event.type != EVENT_delivery) session->has_unflushed = true;
+    if (made->event.type != EVENT_delivery && made->event.type != EVENT_change_over)
+        session->has_unflushed = true;
     return PLAYLOG_OK;
 }
 

@@ -45,6 +45,14 @@ static void check_gamer(struct session *session, gamer_id gamer)
     }
 }
 
+static void check_players(struct session *session)
+{
+    for (uint32_t player = 0; player < PLAYLOG_PLAYERS_MAX; player++) {
+        const struct seat *seat = session_seat(session, session->players[player]);
+        if (seat) check_gamer(session, seat->gamer);
+    }
+}
+
 static void check_everyone(struct session *session)
 {
     const struct stats *stats = &session->stored.stats;
@@ -73,6 +81,8 @@ void unlock_after(struct session *session, enum event_type type)
         check_gamer(session, session_seat(session, session->seats.count)->gamer);
     } else if (type == EVENT_catalog) {
         check_everyone(session);
+    } else if (type == EVENT_change_over) {
+        check_players(session);
     } else if (type == EVENT_delivery) {
         check_settled_stats(session);
         if (!session->has_lost_unlocks || session->is_failing) return;

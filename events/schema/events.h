@@ -43,6 +43,8 @@
     /* The log was folded through this position, and so many callbacks fell due. */                \
     EVENT(3, delivery, CORE, INPUT, SESSION,                                                       \
           FIELD(u64, turn) FIELD(u64, through) FIELD(u32, callbacks) FIELD(u32, checksum))         \
+    /* The log was folded through this position, and a refold of it replaced the outdated state. */\
+    EVENT(140, change_over, CORE, INPUT, SESSION, FIELD(u64, turn) FIELD(u64, through))            \
     /* The session's events in this range of sequence numbers could not be written. */             \
     EVENT(4, commit_failure, CORE, INPUT, SESSION,                                                 \
           FIELD(u64, first_sequence) FIELD(u64, last_sequence) FIELD(result, cause))               \

@@ -11,6 +11,8 @@
     COUNT(SESSIONS, "sessions replayed")                 \
     COUNT(CRASHES, "crashes")                            \
     COUNT(TITLES, "changes of board rules")              \
+    COUNT(CHANGE_OVERS, "change-overs after a refold")   \
+    COUNT(OUTDATED_READS, "reads of an outdated board")  \
     COUNT(COMMITS, "commits")                            \
     COUNT(SLOW_COMMITS, "slow commits")                  \
     COUNT(FAILED_COMMITS, "failed commits")              \

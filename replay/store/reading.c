@@ -155,7 +155,7 @@ static playlog_result use_title(const char *directory, struct store *store, play
     struct catalog wanted = state->catalog;
     state->catalog = (struct catalog){0};
     playlog_result result =
-        WITH_PROGRESS("Ranking", history_settle_boards(store->history.log, state, error));
+        WITH_PROGRESS("Ranking", history_settle(store->history.log, state, error));
     catalog_free(&state->catalog);
     state->catalog = wanted;
     return result;

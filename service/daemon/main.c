@@ -119,6 +119,11 @@ static playlog_result listen_and_serve(struct daemon *daemon)
     return http_server_run(server, &daemon->error);
 }
 
+static void report_refold_failure(void *settings, const playlog_error *problem)
+{
+    print_refold_failure(settings, problem->message);
+}
+
 static const char *run_with_server(struct daemon *daemon)
 {
     if (!set_triggers(daemon)) return fail_start(daemon, OTHER_START_FAILURE, "out of memory");
@@ -127,10 +132,12 @@ static const char *run_with_server(struct daemon *daemon)
     if (failure) return failure;
 
     struct http_server *server = &daemon->server;
-    struct request_queue_options options = {.store = daemon->settings.database,
-                                            .limits = daemon->settings.rules,
-                                            .wake = http_server_wake,
-                                            .context = server};
+    struct request_queue_options options = {
+        .store = daemon->settings.database,
+        .limits = daemon->settings.rules,
+        .wake = http_server_wake,
+        .context = server,
+        .refold_reporter = {report_refold_failure, &daemon->settings}};
     playlog_result result = request_queue_open(&options, &server->queue, &daemon->error);
     if (result == PLAYLOG_NEWER_FORMAT) return "UNSUPPORTED_DATABASE_VERSION";
     if (result != PLAYLOG_OK) return "INTERNAL_ERROR";

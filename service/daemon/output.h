@@ -24,4 +24,7 @@ void print_statistics(const struct daemon_settings *settings, const struct serve
 void print_reload(const struct daemon_settings *settings);
 void print_reload_failure(const struct daemon_settings *settings, const char *cause);
 
+/* Reports that a correction does not show yet. Any thread may call it. */
+void print_refold_failure(const struct daemon_settings *settings, const char *cause);
+
 #endif

@@ -6,8 +6,26 @@
 #include <stdlib.h>
 
 enum {
-    WRITE_BATCH_SIZE_ENOUGH = 1 << 20
+    WRITE_BATCH_SIZE_ENOUGH = 1 << 20,
+    /* A log of this length folds again in a millisecond or two. */
+    SHORT_LOG_EVENTS = 8192,
 };
+
+static void reseed(struct state *state)
+{
+    uint64_t seed = 0;
+    random_bytes(&seed, sizeof seed);
+    tables_reseed(state->service->tables, seed);
+}
+
+static bool prepare_to_serve(struct state *state)
+{
+    reseed(state);
+    for (uint32_t i = 0; i < state->service->titles.count; i++) {
+        if (!boards_keep_ranks(&state->service->titles.items[i].boards)) return false;
+    }
+    return true;
+}
 
 static playlog_result load(struct executor *executor, struct history *history, playlog_error *error)
 {
@@ -20,10 +38,7 @@ static playlog_result load(struct executor *executor, struct history *history, p
                     log_directory(executor->log));
     if (!state->service) state->service = service_create();
     if (!state->service) return fail_no_memory(error);
-
-    uint64_t seed = 0;
-    random_bytes(&seed, sizeof seed);
-    tables_reseed(executor_tables(executor), seed);
+    reseed(state);
     executor->is_stale = false;
     return PLAYLOG_OK;
 }
@@ -45,6 +60,7 @@ playlog_result executor_open(struct executor *executor, struct log *log, struct 
     struct history history = {.log = log, .uses_snapshots = true};
     TRY(load(executor, &history, error));
     maintenance_init(&executor->maintenance, history, executor->state.position);
+    refolder_init(&executor->refolder, history, prepare_to_serve);
     return PLAYLOG_OK;
 }
 
@@ -61,6 +77,7 @@ void executor_close(struct executor *executor)
     assert(!executor->transaction);
     playlog_error error; /* A failure loses only the mark of a clean end. */
     if (executor->written > 0) executor_transact(executor, end_session, NULL, &error);
+    refolder_stop(&executor->refolder);
     maintenance_finish(&executor->maintenance, executor->is_stale ? NULL : &executor->state);
     state_free(&executor->state);
     appender_free(&executor->appender);
@@ -77,7 +94,35 @@ struct pending_work {
     executor_work *work;
     void *context;
     playlog_error *error;
+    bool may_postpone;
+    bool is_postponed; /* The work has not run, as the state must be settled first. */
 };
+
+static bool must_settle(const struct executor *executor)
+{
+    const struct state *state = &executor->state;
+    bool can_wait = !executor->refold_reporter.report || state->position <= SHORT_LOG_EVENTS;
+    return can_wait && state_needs_history(state);
+}
+
+static playlog_result settle(struct executor *executor, playlog_error *error)
+{
+    TRY(history_settle(executor->log, &executor->state, error));
+    reseed(&executor->state);
+    return PLAYLOG_OK;
+}
+
+/* Takes the next step of a refold on the thread, and returns whether its state is ready. */
+static bool poll_refolder(struct executor *executor)
+{
+    const struct problem_reporter *reporter = &executor->refold_reporter;
+    if (must_settle(executor)) return false;
+    playlog_error problem;
+    bool is_ready = false;
+    if (refolder_poll(&executor->refolder, &executor->state, &is_ready, &problem) != PLAYLOG_OK)
+        reporter->report(reporter->context, &problem);
+    return is_ready;
+}
 
 /* Folds what other executors have written. */
 static playlog_result catch_up(struct executor *executor, struct transaction *transaction,
@@ -101,9 +146,12 @@ static playlog_result catch_up(struct executor *executor, struct transaction *tr
 
 static playlog_result catch_up_and_work(struct transaction *transaction, void *context)
 {
-    const struct pending_work *pending = context;
+    struct pending_work *pending = context;
     struct executor *executor = pending->executor;
     TRY(catch_up(executor, transaction, pending->error));
+    pending->is_postponed = pending->may_postpone && must_settle(executor);
+    if (pending->is_postponed) return PLAYLOG_OK;
+
     executor->transaction = transaction;
     executor->time = clock_now_shifted();
     executor->now = unix_seconds(executor->time);
@@ -121,18 +169,44 @@ static playlog_result catch_up_and_work(struct transaction *transaction, void *c
     return executor->has_failed ? fail_no_memory(pending->error) : PLAYLOG_OK;
 }
 
+/* A refold never runs inside a transaction, where every other writer would wait for it. */
+static playlog_result settle_and_work(struct pending_work *pending)
+{
+    struct executor *executor = pending->executor;
+    struct appender *appender = &executor->appender;
+    TRY(log_transact(appender, &executor->write_batch, catch_up_and_work, pending, pending->error));
+    if (!pending->is_postponed) return PLAYLOG_OK;
+    TRY(settle(executor, pending->error));
+    pending->may_postpone = false;
+    return log_transact(appender, &executor->write_batch, catch_up_and_work, pending,
+                        pending->error);
+}
+
+/* Begins the refold that a transaction has made necessary. The next one retries a failure. */
+static void refold_if_outdated(struct executor *executor)
+{
+    playlog_error error;
+    if (must_settle(executor)) settle(executor, &error);
+    poll_refolder(executor);
+}
+
 playlog_result executor_transact(struct executor *executor, executor_work *work, void *context,
                                  playlog_error *error)
 {
     assert(!executor->transaction && !executor_has_written(executor));
     if (executor->is_stale)
         TRY(load(executor, &(struct history){.log = executor->log, .uses_snapshots = true}, error));
-    struct pending_work pending = {executor, work, context, error};
-    playlog_result result = log_transact(&executor->appender, &executor->write_batch,
-                                         catch_up_and_work, &pending, error);
+    if (poll_refolder(executor)) {
+        /* The transaction folds the few events that the new state lacks. */
+        refolder_swap(&executor->refolder, &executor->state);
+        refolder_discard(&executor->refolder);
+    }
+    struct pending_work pending = {executor, work, context, error, .may_postpone = true};
+    playlog_result result = settle_and_work(&pending);
     if (result == PLAYLOG_OK) {
         executor->written += executor->write_batch.events.count;
         maintenance_consider(&executor->maintenance, executor->state.position);
+        refold_if_outdated(executor);
     } else {
         /* A failed commit may still be in the log, so its session's numbers cannot be reused. */
         random_bytes(&executor->appender.session, sizeof executor->appender.session);

@@ -6,6 +6,7 @@
 #define SERVICE_EXECUTOR_EXECUTOR_H
 
 #include "engine/history/maintenance.h"
+#include "engine/history/refolder.h"
 #include "io/log/head_transaction.h"
 #include "service/executor/ephemeral.h"
 #include "service/wire/argument_reader.h"
@@ -16,6 +17,9 @@ struct executor {
     struct state state;
     bool is_stale; /* The state is not the fold of the log, and must be loaded. */
     struct maintenance maintenance;
+    struct refolder refolder;
+    /* A server sets this, and then serves on while a thread refolds. Others refold at once. */
+    struct problem_reporter refold_reporter;
     struct appender appender;
     uint64_t written; /* Its session has written this many events. */
     struct write_batch write_batch;

@@ -99,6 +99,7 @@ static void stop_thread(struct request_queue *queue, struct thread *thread, bool
 static playlog_result start(struct request_queue *queue, struct log *log, playlog_error *error)
 {
     TRY(executor_open(&queue->dispatcher.executor, log, queue->options.limits, error));
+    queue->dispatcher.executor.refold_reporter = queue->options.refold_reporter;
     show_session(queue);
     /* Otherwise a server that keeps being killed early would never pack its log or snapshot it. */
     queue->dispatcher.executor.maintenance.due_at = queue->dispatcher.executor.state.position;

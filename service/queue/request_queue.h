@@ -104,6 +104,8 @@ struct request_queue_options {
     /* The queue's thread calls it when the list of finished requests stops being empty. */
     void (*wake)(void *context);
     void *context;
+    /* That thread also reports each failure to fold the log again. It is required. */
+    struct problem_reporter refold_reporter;
 };
 
 /*

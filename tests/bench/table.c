@@ -63,6 +63,7 @@ const struct benchmark benchmarks[] = {
     ROW("worst-update-ratings",   US, IN_A_FRAME, arrivals, MANY, .count = 1000000),
     ROW("worst-update-newcomers", US, IN_A_FRAME, arrivals, MILLION, .count = 1000000),
     ROW("worst-update-snapshot",  US, IN_A_FRAME, snapshot, MILLION),
+    ROW("worst-update-refold",    US, IN_A_FRAME, refold, LONG_LOG),
 
     /* Durable writes */
     ROW("blocking-write", US, WITHIN(1.15, "bare LMDB"), blocking_write, RATINGS),

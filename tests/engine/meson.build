@@ -10,6 +10,7 @@ test_sources += files(
   'opening_test.c',
   'operations_test.c',
   'paging_test.c',
+  'refold_test.c',
   'replay_test.c',
   'sharing_test.c',
   'stats_test.c',

@@ -39,6 +39,22 @@ static void play_frames(playlog_client *client, playlog_gamer gamer)
     }
 }
 
+/* Another handle revokes a rating that was never given, which makes every game refold. */
+static void play_through_refold(playlog_client *client, playlog_gamer gamer)
+{
+    playlog_client *other = game_open(STORE);
+    struct input input = {.event.type = EVENT_rating_revocation};
+    input.gamertag = seat_name(&client->session, session_seat(&client->session, gamer));
+    input.event.rating_revocation.gamer = session_gamer(&other->session, input.gamertag);
+    input.event.rating_revocation.board = span_of("sum");
+    require_call(other, client_submit(other, &input).result);
+    game_close(other);
+
+    do
+        require_call(client, playlog_rate(client, gamer, &(playlog_rating){.board = "other"}));
+    while (state_needs_history(&client->session.stored));
+}
+
 static void play_session(struct player *player, uint32_t session)
 {
     playlog_client *client = game_open(STORE);
@@ -49,6 +65,7 @@ static void play_session(struct player *player, uint32_t session)
 
     playlog_gamer gamer = game_sign_in(client, player->gamertag.text);
     play_frames(client, gamer);
+    if (session == 0) play_through_refold(client, gamer);
 
     /* However the rounds so far have fallen, this award starts one more. */
     maintenance_finish(maintenance, NULL);

@@ -50,9 +50,18 @@ static playlog_result take_batch(void *writer, struct batch *batch, playlog_erro
     return PLAYLOG_OK;
 }
 
-playlog_result live_open_writer(playlog_client *client)
+static bool keep_ranks(struct state *state)
 {
-    const struct state *stored = &client->session.stored;
+    return boards_keep_ranks(&state->boards);
+}
+
+playlog_result live_start(playlog_client *client, struct history history)
+{
+    struct state *stored = &client->session.stored;
+    if (!keep_ranks(stored)) return fail_no_memory(&client->error);
+    maintenance_init(&client->live.maintenance, history, stored->position);
+    refolder_init(&client->live.refolder, history, keep_ranks);
+
     struct appender appender = {client->reader.log, client->session.id,
                                 .known_gamers = names_count(&stored->gamers)};
     const char *roster = client->info.is_saving ? client->locations.roster.text : "";
@@ -93,7 +102,28 @@ static bool is_log_unread(void *context)
 static bool has_work(playlog_client *client)
 {
     return is_log_unread(client) || session_has_delivery(&client->session) ||
-           client->live.failures.write.result != PLAYLOG_OK;
+           client->live.failures.write.result != PLAYLOG_OK ||
+           refolder_is_due(&client->live.refolder, &client->session.stored);
+}
+
+/* Takes a refold's next step, the last of which is to change over to the new state. */
+static void advance_refold(playlog_client *client)
+{
+    struct refolder *refolder = &client->live.refolder;
+    struct session *session = &client->session;
+    playlog_error problem;
+    bool is_ready = false;
+    if (refolder_poll_exactly(refolder, &session->stored, &is_ready, &problem) != PLAYLOG_OK)
+        client_report_problem(client, &problem);
+    if (!is_ready) return;
+
+    struct input change_over = {.event.type = EVENT_change_over};
+    refolder_swap(refolder, &session->stored);
+    if (session_submit(session, &change_over).result == PLAYLOG_OK)
+        log_reader_change_over(&client->reader);
+    else /* Replay would not see the change, so it waits for another refold. */
+        refolder_swap(refolder, &session->stored);
+    refolder_discard(refolder);
 }
 
 static void fold_log(playlog_client *client, struct fold_budget budget)
@@ -120,7 +150,8 @@ static playlog_result fold_and_deliver(playlog_client *client, struct fold_budge
     submit_failures(client);
     if (live->failures.write.result != PLAYLOG_OK) return fail_no_memory(&live->read_error);
 
-    fold_log(client, budget);
+    advance_refold(client);
+    if (!refolder_is_finishing(&live->refolder)) fold_log(client, budget);
     session_deliver(&client->session);
     maintenance_consider(&live->maintenance, client->session.stored.position);
     if (session_has_delivery(&client->session)) return fail_no_memory(&live->read_error);
@@ -172,6 +203,7 @@ static playlog_result wait_for_inputs(playlog_client *client)
 {
     struct live *live = &client->live;
     log_writer_retry_read(live->writer);
+    if (refolder_is_finishing(&live->refolder)) refolder_wait(&live->refolder);
     if (has_work(client)) {
         /* The next commit goes to the disk while this one is folded. */
         if (log_writer_has_results(live->writer)) wake_writer(live);
@@ -225,6 +257,7 @@ static void finish(playlog_client *client)
 static playlog_result close_store(playlog_client *client, bool has_ended)
 {
     struct live *live = &client->live;
+    refolder_stop(&live->refolder);
     playlog_error error;
     playlog_result written = live->writer ? log_writer_close(live->writer, &error) : PLAYLOG_OK;
     bool lost_events =

@@ -4,6 +4,7 @@
 
 #include "engine/client/drivers/driver.h"
 #include "engine/history/maintenance.h"
+#include "engine/history/refolder.h"
 #include "engine/online/online.h"
 #include "io/log/files/tape.h"
 #include "io/log/writer.h"
@@ -21,13 +22,17 @@ struct live {
     uint64_t data_count;
     bool is_data_tape_full;
     struct maintenance maintenance;
+    struct refolder refolder;
     struct roster auto_sign_in; /* The first update signs these in. */
 };
 
 extern const struct driver live_driver;
 
-/* Starts the log writer, and has the client's reader take the batches that it brings back. */
-playlog_result live_open_writer(playlog_client *client);
+/*
+ * Takes up the store whose state the session has loaded. It starts the log writer, and has the
+ * client's reader take the batches that the writer brings back.
+ */
+playlog_result live_start(playlog_client *client, struct history history);
 
 /* Returns what the online engine needs of this client. */
 struct online_setup live_online_setup(playlog_client *client);

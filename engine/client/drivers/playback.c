@@ -129,6 +129,7 @@ static bool is_of_this_turn(const struct session *session, const struct event *e
     if (session->remote && session->remote->is_arriving) return true;
     if (event->type == EVENT_arrival) return event->arrival.turn == session->turn;
     if (event->type == EVENT_delivery) return event->delivery.turn == session->turn;
+    if (event->type == EVENT_change_over) return event->change_over.turn == session->turn;
     return event->type == EVENT_problem || event->type == EVENT_commit_failure;
 }
 
@@ -137,7 +138,7 @@ static bool is_opening(const struct session *session, const struct event *event)
     return event->type == EVENT_session_start || event->type == EVENT_going_online ||
            event->type == EVENT_catalog || event->type == EVENT_board_rules ||
            is_roster_event(event) || event->type == EVENT_delivery ||
-           is_of_this_turn(session, event);
+           event->type == EVENT_change_over || is_of_this_turn(session, event);
 }
 
 static bool is_automatic(const struct session *session, const struct event *event)

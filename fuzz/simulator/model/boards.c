@@ -37,6 +37,19 @@ const struct ladder *model_ladder(const struct model *model, uint32_t facts, uin
     return &default_ladder;
 }
 
+bool model_rewrites(const struct model *model, uint32_t number)
+{
+    const struct fact *fact = &model->facts.items[number];
+    if (fact->kind != FACT_RULES) return fact->kind == FACT_RATING_REVOCATION;
+    for (const struct fact *earlier = model->facts.items; earlier < fact; earlier++) {
+        if (earlier->kind == FACT_RATING &&
+            !ladder_equal(model_ladder(model, number, earlier->subject),
+                          &fact->rules->ladders[earlier->subject]))
+            return true;
+    }
+    return false;
+}
+
 static bool is_better(const struct ladder *ladder, int64_t rating, int64_t other)
 {
     return ladder->direction == BOARD_ASCENDING ? rating < other : rating > other;
@@ -70,18 +83,18 @@ static struct verdict enter(struct sheet *sheet, const struct fact *fact, uint32
     return (struct verdict){PLAYLOG_OK, true, rating};
 }
 
-static struct sheet fill_sheet(const struct model *model, uint32_t facts, uint32_t board,
+static struct sheet fill_sheet(const struct model *model, struct horizon horizon, uint32_t board,
                                int32_t mode, playlog_ticks time)
 {
-    bool *is_revoked = must_allocate(facts, sizeof *is_revoked);
-    for (uint32_t number = 0; number < facts; number++) {
+    bool *is_revoked = must_allocate(horizon.facts, sizeof *is_revoked);
+    for (uint32_t number = 0; number < horizon.settled; number++) {
         const struct fact *fact = &model->facts.items[number];
         if (fact->kind == FACT_RATING_REVOCATION) is_revoked[fact->subject] = !fact->undoes;
     }
 
-    struct sheet sheet = {.ladder = model_ladder(model, facts, board)};
+    struct sheet sheet = {.ladder = model_ladder(model, horizon.settled, board)};
     struct season season = season_around(sheet.ladder->season, time);
-    for (uint32_t number = 0; number < facts; number++) {
+    for (uint32_t number = 0; number < horizon.facts; number++) {
         const struct fact *fact = &model->facts.items[number];
         if (fact->kind == FACT_RESET) sheet.has_place[fact->person] = false;
         if (fact->kind != FACT_RATING || fact->subject != board || fact->mode != mode) continue;
@@ -99,10 +112,10 @@ static bool ranks_above(const struct ladder *ladder, const struct place *a, cons
     return is_better(ladder, a->rating, b->rating);
 }
 
-struct table model_table(const struct model *model, uint32_t facts, uint32_t board, int32_t mode,
-                         playlog_ticks time)
+struct table model_table(const struct model *model, struct horizon horizon, uint32_t board,
+                         int32_t mode, playlog_ticks time)
 {
-    struct sheet sheet = fill_sheet(model, facts, board, mode, time);
+    struct sheet sheet = fill_sheet(model, horizon, board, mode, time);
     struct table table = {0};
     for (uint32_t person = 0; person < PEOPLE; person++) {
         if (!sheet.has_place[person]) continue;
@@ -117,9 +130,9 @@ struct table model_table(const struct model *model, uint32_t facts, uint32_t boa
     return table;
 }
 
-struct verdict model_rating_verdict(const struct model *model, const struct fact *rating)
+struct verdict model_rating_verdict(const struct model *model, struct horizon horizon)
 {
-    uint32_t facts = model->facts.count;
-    struct sheet sheet = fill_sheet(model, facts, rating->subject, rating->mode, rating->time);
-    return enter(&sheet, rating, facts);
+    const struct fact *rating = &model->facts.items[horizon.facts];
+    struct sheet sheet = fill_sheet(model, horizon, rating->subject, rating->mode, rating->time);
+    return enter(&sheet, rating, horizon.facts);
 }

@@ -88,10 +88,8 @@ void model_free(struct model *model)
 
 uint32_t model_append(struct model *model, struct fact fact)
 {
-    if (fact.kind == FACT_RATING) fact.verdict = model_rating_verdict(model, &fact);
     uint32_t number = model->facts.count;
     must_append(&model->facts, fact);
-    struct verdict verdict = progress_advance(&model->latest, model);
-    if (fact.kind != FACT_RATING) model->facts.items[number].verdict = verdict;
+    model->facts.items[number].verdict = progress_advance(&model->latest, model);
     return number;
 }

@@ -54,7 +54,7 @@ struct fact {
 
     /* Once it is durable. */
     uint64_t position;
-    struct verdict verdict;
+    struct verdict verdict; /* A rating has none, as that depends on a game's horizon. */
 };
 
 struct holding {
@@ -99,6 +99,15 @@ struct season {
 
 struct season season_around(enum board_season length, playlog_ticks time);
 
+/* A game has folded so many facts. Rules and revocations count only among the first `settled`. */
+struct horizon {
+    uint32_t facts;
+    uint32_t settled;
+};
+
+/* Whether this fact changes what earlier ratings mean, given that all before it are settled. */
+bool model_rewrites(const struct model *model, uint32_t number);
+
 /* The board's rule after so many facts. */
 const struct ladder *model_ladder(const struct model *model, uint32_t facts, uint32_t board);
 
@@ -114,11 +123,11 @@ struct table {
     uint32_t count;
 };
 
-/* A board after so many facts, in the season around `time`. */
-struct table model_table(const struct model *model, uint32_t facts, uint32_t board, int32_t mode,
-                         playlog_ticks time);
+/* A board at a horizon, in the season around `time`. */
+struct table model_table(const struct model *model, struct horizon horizon, uint32_t board,
+                         int32_t mode, playlog_ticks time);
 
-/* What becomes of a rating that follows all facts so far. */
-struct verdict model_rating_verdict(const struct model *model, const struct fact *rating);
+/* What becomes of a rating that is the next fact after a horizon. */
+struct verdict model_rating_verdict(const struct model *model, struct horizon horizon);
 
 #endif

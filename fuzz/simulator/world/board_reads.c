@@ -54,7 +54,7 @@ playlog_query question_ask(struct question *question, const struct game *game)
         .seasons_ago = question->seasons_ago,
         .season_of = question->season_of,
     };
-    question->facts = game->view.facts;
+    question->horizon = horizon_of(game);
     question->now = world.now;
     for (uint32_t person = 0; person < PEOPLE; person++) {
         question->gamers[person] = game_find_gamer(game, person);
@@ -66,7 +66,7 @@ playlog_query question_ask(struct question *question, const struct game *game)
 
 static enum board_season season_length(const struct question *question)
 {
-    return model_ladder(&world.model, question->facts, question->board)->season;
+    return model_ladder(&world.model, question->horizon.settled, question->board)->season;
 }
 
 playlog_result question_result(const struct question *question)
@@ -101,7 +101,7 @@ struct selection {
 static struct selection select_places(const struct question *question, struct season season)
 {
     struct table whole =
-        model_table(&world.model, question->facts, question->board, question->mode, season.start);
+        model_table(&world.model, question->horizon, question->board, question->mode, season.start);
     struct selection selection = {.start = question->pivot == NONE ? question->start : 0};
     for (uint32_t i = 0; i < whole.count; i++) {
         if (!is_in_scope(question, whole.places[i].person)) continue;
@@ -131,6 +131,7 @@ static void check_entry(const struct question *question, const playlog_entry *en
 void check_page(const struct question *question, const playlog_page *page)
 {
     count(COUNT_READS);
+    if (question->horizon.settled < question->horizon.facts) count(COUNT_OUTDATED_READS);
     const char *board = board_name(question->board);
     struct season season = season_asked(question);
     require(page->season_start == season.start && page->season_end == season.end,

@@ -20,7 +20,7 @@ static struct verdict expected_verdict(const struct game *game, const struct cal
     if (parcel->fate == FATE_LOST || (parcel->fact.kind == FACT_FLUSH && parcel->follows_loss))
         return (struct verdict){.result = PLAYLOG_STORAGE};
 
-    struct verdict verdict = world.model.facts.items[parcel->number].verdict;
+    struct verdict verdict = parcel->verdict;
     if (call->is_repeat) verdict.changed = false;
     if (verdict.result == PLAYLOG_OVERFLOW) count(COUNT_OVERFLOWS);
     return verdict;

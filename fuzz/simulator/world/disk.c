@@ -1,4 +1,5 @@
 /* The disk: it slows and fails commits, and tells the model the order of those that it takes. */
+#include "engine/history/history.h"
 #include "fuzz/simulator/world/lockstep.h"
 #include "fuzz/simulator/world/world.h"
 #include "fuzz/simulator/world/wrap.h"
@@ -7,6 +8,7 @@
 #include <errno.h>
 #include <unistd.h>
 
+WRAP(history_load);
 WRAP(log_append);
 
 static bool refuses_flush;
@@ -27,6 +29,15 @@ int fdatasync(int fildes)
 int fsync(int fd)
 {
     return fdatasync(fd);
+}
+
+/* A refold on its thread takes some turns, so that games go on with an outdated state. */
+playlog_result simulated_history_load(struct history *history, uint64_t through,
+                                      struct state *state, playlog_error *error)
+{
+    while (!lockstep_is_main_thread() && !one_in(&world.dice, 3))
+        lockstep_pause();
+    return real_history_load(history, through, state, error);
 }
 
 static struct game *author_of(const struct appender *appender)

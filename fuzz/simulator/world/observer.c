@@ -90,17 +90,29 @@ static void note_problem(struct game *game)
     game->may_hear_problem = true;
 }
 
-static void fold_own(struct game *game, const struct fact *fact)
+static void fold_own(struct game *game, const struct fact *fact, struct horizon before)
 {
+    struct verdict verdict =
+        fact->kind == FACT_RATING ? model_rating_verdict(&world.model, before) : fact->verdict;
     for (uint32_t i = game->first_unsettled; i < game->parcels.count; i++) {
-        if (game->parcels.items[i].fact.sequence == fact->sequence)
-            settle(game, &game->parcels.items[i]);
+        if (game->parcels.items[i].fact.sequence != fact->sequence) continue;
+        game->parcels.items[i].verdict = verdict;
+        settle(game, &game->parcels.items[i]);
     }
     if (fact->kind != FACT_AWARD_REVOCATION && fact->kind != FACT_RATING_REVOCATION)
         game->is_failing = false;
     if (fact->kind != FACT_STAT) return;
     if (fact->verdict.result == PLAYLOG_OVERFLOW) note_problem(game);
     expect_unlocks(game, fact->person, fact->subject);
+}
+
+/* A game's own correction holds at once. Another's leaves it outdated until its change-over. */
+static bool is_settled_after(const struct game *game, uint32_t number)
+{
+    const struct fact *fact = &world.model.facts.items[number];
+    bool is_correction = fact->kind == FACT_RULES || fact->kind == FACT_RATING_REVOCATION;
+    if (is_correction && fact->session == game->session) return true;
+    return game->settled_facts == number && !model_rewrites(&world.model, number);
 }
 
 static void fold_through(struct game *game, uint64_t position, bool is_announced)
@@ -110,11 +122,13 @@ static void fold_through(struct game *game, uint64_t position, bool is_announced
         uint32_t number = game->view.facts;
         const struct fact *fact = &model->facts.items[number];
         if (fact->position > position) return;
+        struct horizon before = horizon_of(game);
         progress_advance(&game->view, model);
+        if (is_settled_after(game, number)) game->settled_facts = game->view.facts;
         if (is_announced && fact->kind == FACT_AWARD && fact->verdict.changed)
             must_append(&game->notices,
                         (struct expected_notice){.kind = PLAYLOG_NOTICE_AWARDED, .fact = number});
-        if (fact->session == game->session) fold_own(game, fact);
+        if (fact->session == game->session) fold_own(game, fact, before);
     }
 }
 
@@ -124,6 +138,18 @@ static void take_delivery(struct game *game, uint64_t position)
     if (!game->has_lost_unlock || game->is_failing) return;
     game->has_lost_unlock = false;
     expect_all_unlocks(game);
+}
+
+static void change_over(struct game *game, uint64_t position)
+{
+    fold_through(game, position, true);
+    require(game->settled_facts < game->view.facts, "a game that was not outdated changed over");
+    count(COUNT_CHANGE_OVERS);
+    game->settled_facts = game->view.facts;
+    for (uint32_t i = 0; i < game->sittings.count; i++) {
+        const struct sitting *sitting = &game->sittings.items[i];
+        if (sitting->is_signed_in) expect_unlocks(game, sitting->person, NONE);
+    }
 }
 
 static void hear_of_loss(struct game *game, const struct commit_failure_event *loss)
@@ -154,6 +180,7 @@ static void start_session(struct game *game, const playlog_client *client, uint6
     must_append(&world.sessions, (struct session_note){.id = client->session.id});
     blame_session(game->session);
     fold_through(game, base, false);
+    game->settled_facts = game->view.facts;
     require(game->view.facts == world.model.facts.count, "a session starts without durable facts");
 }
 
@@ -194,6 +221,9 @@ static void observe(struct game *game, const playlog_client *client, const struc
         break;
     case EVENT_delivery:
         take_delivery(game, event->delivery.through);
+        break;
+    case EVENT_change_over:
+        change_over(game, event->change_over.through);
         break;
     case EVENT_commit_failure:
         hear_of_loss(game, &event->commit_failure);
@@ -259,7 +289,7 @@ playlog_result simulated_client_record(void *context, uint64_t sequence, const s
     game->recorded_through = sequence;
     /* Awards that a rule unlocks follow their cause at once. */
     if (made->event.type != EVENT_rule_award) require_unlocks_made(game);
-    if (made->event.type != EVENT_delivery)
+    if (made->event.type != EVENT_delivery && made->event.type != EVENT_change_over)
         game->has_unflushed_call = made->event.type != EVENT_flush;
     bool meets_loss = game->has_unreported_loss || made->event.type == EVENT_commit_failure;
     if (meets_loss && game->is_closing && game->depth == 0) game->close_has_met_loss = true;

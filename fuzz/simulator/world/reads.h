@@ -35,7 +35,7 @@ struct question {
     playlog_ticks season_of;
 
     /* Set by question_ask. */
-    uint32_t facts;
+    struct horizon horizon;
     playlog_ticks now;
     playlog_gamer gamers[PEOPLE];
     const char *list[PEOPLE];

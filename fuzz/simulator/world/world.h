@@ -23,9 +23,10 @@ enum fate {
 struct parcel {
     struct fact fact;
     enum fate fate;
-    uint32_t number;   /* among the model's facts, once it is durable */
-    bool is_settled;   /* The game has folded it, or has heard that it is lost. */
-    bool follows_loss; /* for a flush: it has a failed write to report */
+    uint32_t number;        /* among the model's facts, once it is durable */
+    struct verdict verdict; /* once the game has folded it */
+    bool is_settled;        /* The game has folded it, or has heard that it is lost. */
+    bool follows_loss;      /* for a flush: it has a failed write to report */
 };
 
 struct sitting {
@@ -63,6 +64,7 @@ struct game {
     uint32_t depth; /* of callbacks */
 
     struct progress view;           /* as far as it has folded the log */
+    uint32_t settled_facts;         /* These came before the first that its state is outdated by. */
     ARRAY(struct sitting) sittings; /* by playlog_gamer, less one */
     ARRAY(struct parcel) parcels;   /* in order of sequence numbers */
     uint32_t first_unsettled;
@@ -124,6 +126,11 @@ extern struct world world;
 static inline void count(enum count what)
 {
     world.report->counts[what]++;
+}
+
+static inline struct horizon horizon_of(const struct game *game)
+{
+    return (struct horizon){game->view.facts, game->settled_facts};
 }
 
 static inline const char *key_name(uint32_t key)

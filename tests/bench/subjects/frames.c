@@ -117,3 +117,55 @@ void measure_snapshot(struct trial *trial)
     }
     MUST(playlog_close(game.client));
 }
+
+/* It writes no snapshot, which would spare the game its refold. */
+static pid_t start_rule_changer(const char *keep)
+{
+    pid_t changer = process_fork();
+    if (changer > 0) return changer;
+    while (file_status("game is open").kind == FILE_MISSING)
+        sleep_us(FRAME_PAUSE_US);
+    title_write_board(keep);
+    playlog_options options = game_options();
+    options.flags |= PLAYLOG_NO_SNAPSHOTS;
+    MUST(playlog_close(game_open_with(&options).client));
+    _Exit(EXIT_SUCCESS);
+}
+
+/* The frames go on until the game has changed over, and has freed its old state. */
+static double worst_during_refold(const struct work *work, enum board_keep keep)
+{
+    pid_t changer = start_rule_changer(keep_words.words[keep]);
+    struct game game = game_open();
+    struct state *stored = &game.client->session.stored;
+    game_sign_in(&game, PLAYER);
+    text_close(text_create("game is open"));
+
+    struct frames frames = {.start_ns = clock_steady_ns()};
+    for (uint32_t frame = 0; rules_rule(&stored->boards.rules, span_of(BOARD_KEY)).keep != keep ||
+                             game.client->live.refolder.step != REFOLD_IDLE;
+         frame++) {
+        if (process_has_failed(changer)) break;
+        struct action action = work_action(work, ACTION_RATING, frame);
+        game_begin(&game, &action);
+        run_frame(&frames, &game);
+    }
+    if (!process_wait(changer).succeeded) die("the rule was not changed");
+    file_remove("game is open");
+
+    MUST(playlog_flush(game.client));
+    struct game later = game_open();
+    must_agree("the board", stored_boards(stored, work),
+               stored_boards(&later.client->session.stored, work));
+    MUST(playlog_close(later.client));
+    MUST(playlog_close(game.client));
+    return frames.worst_ns;
+}
+
+void measure_refold(struct trial *trial)
+{
+    game_create_store(&trial->work, trial->work.count);
+    for (bool keeps_best = false; trial_wants_sample(trial); keeps_best = !keeps_best)
+        trial_record(trial, worst_during_refold(&trial->work, keeps_best ? KEEP_BEST : KEEP_LATEST),
+                     0);
+}

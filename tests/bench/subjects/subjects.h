@@ -25,6 +25,7 @@ measurement measure_guide_image;       /* a changed frame as one picture, at 108
 /* frames.c: the longest playlog_update, by the wall clock */
 measurement measure_arrivals;
 measurement measure_snapshot;
+measurement measure_refold;
 
 /* history.c */
 measurement measure_rebuild;
