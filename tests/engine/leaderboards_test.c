@@ -1,4 +1,5 @@
 #include "tests/engine/game.h"
+#include "tests/history/store.h"
 
 SANDBOXED_SUITE(leaderboards);
 
@@ -164,6 +165,7 @@ Test(leaderboards, a_changed_rule_ranks_anew_from_history_in_every_handle)
     game_open(&newer);
     assert_text(game_board(&newer, "lap"), "1 Pell 30;2 Ivo 50;");
     rate("Ivo", "lap", 70);
+    await_change_over(game.client);
     assert_text(game_board(&game, "lap"), "1 Pell 30;2 Ivo 50;");
     game_close(&newer);
     game_close(&game);

@@ -65,6 +65,7 @@ static void rate_many(struct game *rater, const char *board, int count)
  */
 static void given_game_that_holds_refolds(void)
 {
+    game_write(GAME_BOARDS, "[{'key':'b','keep':'best'}]");
     game_start(&game);
     rate_many(&game, "other", 300);
     assert_ok(game_rate(&game, "Pell", "b", 5));

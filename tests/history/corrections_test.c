@@ -44,8 +44,7 @@ static uint64_t merge(const char *into, const char *from)
     struct history ours = {.log = log, .uses_snapshots = true};
     cr_assert_eq(merge_store(ours, other, NULL, &counts, &error), PLAYLOG_OK, "%s", error.message);
     assert_ok(playlog_flush(client));
-    while (state_needs_history(&client->session.stored))
-        playlog_update(client);
+    await_change_over(client);
 
     /* What a running game has folded step by step is what a later one loads. */
     struct state loaded = {0};

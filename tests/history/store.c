@@ -26,6 +26,18 @@ playlog_gamer sign_in(playlog_client *client, const char *gamertag)
     return gamer;
 }
 
+void await_change_over(playlog_client *client)
+{
+    enum {
+        TRIES_MAX = 30000
+    };
+    for (int tries = 0; state_needs_history(&client->session.stored); tries++) {
+        cr_assert_lt(tries, TRIES_MAX, "the refold never ended");
+        thread_pause(MILLISECOND_NS);
+        playlog_update(client);
+    }
+}
+
 void play_award(const char *store, const char *gamertag, const char *key)
 {
     playlog_client *client = open_store(store);

@@ -11,6 +11,9 @@ playlog_client *open_store(const char *store);
 
 playlog_gamer sign_in(playlog_client *client, const char *gamertag);
 
+/* Updates for as long as the state is outdated. */
+void await_change_over(playlog_client *client);
+
 /* Each of these is a whole session. */
 void play_award(const char *store, const char *gamertag, const char *key);
 void play_rating(const char *store, const char *gamertag, const char *board, int64_t rating);
