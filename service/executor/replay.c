@@ -151,5 +151,5 @@ playlog_result replay_requests(struct history *history, uint64_t first, uint64_t
     }
     scan_free(&scan);
     context_free(&replay.context);
-    return result;
+    return result == PLAYLOG_OK ? history_settle(history->log, state, error) : result;
 }
