@@ -52,3 +52,12 @@ bool name_entry_next(struct reader *row, struct name_entry *entry)
     entry->name = get_span(row);
     return !row->failed && is_storable_key(entry->name);
 }
+
+struct session_id session_id_of_hex(struct span digits)
+{
+    struct session_id id = {{0}};
+    if (digits.size != 2 * sizeof id.bytes || !is_lower_hex(digits)) return id;
+    for (size_t i = 0; i < sizeof id.bytes; i++)
+        id.bytes[i] = (uint8_t)number_of_hex((struct span){digits.data + 2 * i, 2});
+    return id;
+}

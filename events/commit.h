@@ -20,6 +20,14 @@ static inline bool session_id_equal(const struct session_id *a, const struct ses
     return memcmp(a->bytes, b->bytes, SESSION_ID_SIZE) == 0;
 }
 
+static inline struct span session_id_span(const struct session_id *id)
+{
+    return (struct span){(const char *)id->bytes, SESSION_ID_SIZE};
+}
+
+/* Decodes a session's id from 32 lower-case hex digits. Any other text gives zeros. */
+struct session_id session_id_of_hex(struct span digits);
+
 struct commit {
     uint64_t position; /* Its first event has this position in the log, counted from 1. */
     uint32_t count;
@@ -51,6 +59,12 @@ struct origin {
 static inline uint64_t origin_sequence(struct origin origin)
 {
     return origin.commit->sequence + (origin.position - origin.commit->position);
+}
+
+/* Returns whether release one wrote the event. A rule that has changed since then asks this. */
+static inline bool is_of_release_one(struct origin origin)
+{
+    return origin.commit && commit_format(origin.commit) == 1;
 }
 
 /* A filler belongs to no session. It holds the place of events that were left out or lost. */

@@ -8,6 +8,7 @@ pure_sources += files(
   'protocol.c',
   'remote_names.c',
   'roster.c',
+  'sync.c',
   'util/bytes.c',
   'util/calendar.c',
   'util/chunked.c',

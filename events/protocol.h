@@ -53,6 +53,10 @@ enum {
     PROTOCOL_COLUMNS_MAX = 32,
     PROTOCOL_COLUMNS_SIZE_MAX = 2048, /* This bounds a row's columns as JSON. */
 
+    /* Syncing */
+    PROTOCOL_LIST_ITEMS_MAX = 256, /* No array in a request is longer. */
+    PROTOCOL_FACTS_MAX = 1024,     /* One `playlog.sync` holds this many facts. */
+
     /* Matches and the relay */
     PROTOCOL_PARTICIPANTS_MAX = 4, /* This many gamers can play on one machine. */
     PROTOCOL_MATCH_GAMERS_MAX = 31,
@@ -100,7 +104,8 @@ enum {
     CAPABILITY(parties, "parties")                                                                 \
     CAPABILITY(events, "events")                                                                   \
     CAPABILITY(relay_tickets, "relay-tickets")                                                     \
-    CAPABILITY(relay, "relay")
+    CAPABILITY(relay, "relay")                                                                     \
+    CAPABILITY(playlog_sync, "playlog-sync")
 
 /*
  * OPERATION(id, name, capability, access, flags, topic, parameters...) declares an operation. The
@@ -217,11 +222,20 @@ enum {
         FOR_ACCOUNTS, RECORDED, NO_TOPIC,                                                          \
         ARG(kind, ANY_WORD("local"), REQUIRES(local_game)), ARG(participants, PARTICIPANTS))       \
     OPERATION(leaderboards_game_commit, "leaderboards.game.commit", local_leaderboard_commit,      \
-        FOR_ACCOUNTS, RECORDED, NO_TOPIC,                                                          \
+        FOR_ACCOUNTS, RECORDED | REVISED, NO_TOPIC,                                                \
         ARG(entries, LIST(ENTRY, 0, PROTOCOL_ENTRIES_MAX), LIMITED), ARG(gameplay, ANY_ID),        \
         ARG(arbitration, ARBITRATION, OPTIONAL, CHECKED_BY_HANDLER))                               \
     OPERATION(leaderboards_game_abort, "leaderboards.game.abort", leaderboard_epoch_abort,         \
         FOR_ACCOUNTS, RECORDED, NO_TOPIC, ARG(gameplay, ID))                                       \
+                                                                                                   \
+    /* An account's progress as facts, which only playlogd has */                                  \
+    OPERATION(playlog_sync, "playlog.sync", playlog_sync,                                          \
+        FOR_ACCOUNTS, WRITES, NO_TOPIC,                                                            \
+        ARG(after, IDENTITY, OPTIONAL), ARG(clockTicks, TICKS), ARG(lastTicks, TICKS, OPTIONAL),   \
+        ARG(lastOffset, INT(-PLAYLOG_TICKS_MAX, PLAYLOG_TICKS_MAX), OPTIONAL),                     \
+        ARG(revision, INT(0, INT64_MAX), OPTIONAL), ARG(runs, FACT_RUNS))                          \
+    OPERATION(playlog_progress, "playlog.progress", playlog_sync,                                  \
+        FOR_ACCOUNTS, READ_ONLY, NO_TOPIC, ARG(start, INT(0, INT32_MAX)))                          \
                                                                                                    \
     /* Matches, which the wire calls sessions */                                                   \
     OPERATION(sessions_find, "sessions.find", session_directory,                                   \
@@ -288,7 +302,8 @@ enum {
     NAME(maxCatalogBytes) NAME(maxGamers) NAME(message) NAME(mode) NAME(offset) NAME(participants) \
     NAME(party) NAME(password) NAME(pivot) NAME(privateSlots) NAME(properties) NAME(rating)        \
     NAME(reader) NAME(refreshToken) NAME(revision) NAME(session) NAME(size) NAME(start)            \
-    NAME(state) NAME(status) NAME(text) NAME(userIds) NAME(username) NAME(version) NAME(voice)
+    NAME(state) NAME(status) NAME(text) NAME(userIds) NAME(username) NAME(version) NAME(voice)     \
+    NAME(after) NAME(clockTicks) NAME(lastOffset) NAME(lastTicks) NAME(runs)
 /* clang-format on */
 
 #define DECLARE_CAPABILITY(id, name) CAPABILITY_##id,
@@ -319,11 +334,13 @@ enum access {
 };
 
 enum operation_flag {
-    READ_ONLY = 0,        /* The operation stores nothing. */
-    RECORDED = 1 << 0,    /* The server keeps the outcome, and repeats it for a retry. */
-    WRITES = 1 << 1,      /* The operation may change something, but its outcome is not kept. */
-    EXACT = 1 << 2,       /* The server refuses an argument that is not listed. */
-    GIVES_SECRET = 1 << 3 /* The result holds a secret, so the server never keeps it. */
+    READ_ONLY = 0,         /* The operation stores nothing. */
+    RECORDED = 1 << 0,     /* The server keeps the outcome, and repeats it for a retry. */
+    WRITES = 1 << 1,       /* The operation may change something, but its outcome is not kept. */
+    EXACT = 1 << 2,        /* The server refuses an argument that is not listed. */
+    GIVES_SECRET = 1 << 3, /* The result holds a secret, so the server never keeps it. */
+    REVISED =
+        1 << 4, /* Release one decided it otherwise, so a replay takes its facts as recorded. */
 };
 
 #define DECLARE_OPERATION_ID(id, ...) OP_##id,

@@ -13,11 +13,18 @@ void awards_free(struct awards *awards)
 const struct award *awards_find(const struct awards *awards, gamer_id gamer, struct span key)
 {
     uint32_t number = keyed_index_find(&awards->keyed_index, gamer, key);
-    return number == NO_ITEM ? NULL : &awards->all.items[number];
+    return number == NO_ITEM || awards->all.items[number].is_void ? NULL
+                                                                  : &awards->all.items[number];
 }
 
-bool awards_add(struct awards *awards, gamer_id gamer, struct span key, struct award award)
+bool awards_put(struct awards *awards, gamer_id gamer, struct span key, struct award award)
 {
+    uint32_t number = keyed_index_find(&awards->keyed_index, gamer, key);
+    if (number < awards->all.count) {
+        award.earlier = awards->all.items[number].earlier;
+        awards->all.items[number] = award;
+        return true;
+    }
     while (awards->latest.count <= gamer) {
         if (!array_reserve(&awards->latest, 1)) return false;
         array_push(&awards->latest, NO_ITEM);
@@ -33,7 +40,8 @@ bool awards_add(struct awards *awards, gamer_id gamer, struct span key, struct a
 void awards_set_revoked(struct awards *awards, gamer_id gamer, struct span key, bool is_revoked)
 {
     uint32_t number = keyed_index_find(&awards->keyed_index, gamer, key);
-    if (number != NO_ITEM) awards->all.items[number].is_revoked = is_revoked;
+    if (number != NO_ITEM && !awards->all.items[number].is_void)
+        awards->all.items[number].is_revoked = is_revoked;
 }
 
 bool awards_remove_gamer(struct awards *awards, gamer_id gamer)
@@ -43,7 +51,7 @@ bool awards_remove_gamer(struct awards *awards, gamer_id gamer)
     for (uint32_t i = 0; complete && i < awards->all.count; i++) {
         gamer_id owner = keyed_index_owner(&awards->keyed_index, i);
         if (owner == gamer) continue;
-        complete = awards_add(&others, owner, keyed_index_key(&awards->keyed_index, i),
+        complete = awards_put(&others, owner, keyed_index_key(&awards->keyed_index, i),
                               awards->all.items[i]);
     }
     awards_free(complete ? awards : &others);

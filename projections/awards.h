@@ -11,6 +11,7 @@ struct award {
     playlog_award_source source;
     bool local_time;  /* `earned` was read off a wall clock in an unknown zone. */
     bool is_revoked;  /* It is not earned, and cannot be again until that is undone or reset. */
+    bool is_void;     /* It is also revoked, but as if it had never been: it can be earned again. */
     uint32_t earlier; /* the same gamer's award before this one, or NO_ITEM */
 };
 
@@ -23,11 +24,11 @@ struct awards {
 
 void awards_free(struct awards *awards);
 
-/* Returns the gamer's award with this key, which may have been revoked, or NULL. */
+/* Returns the gamer's award with this key, which may be revoked but not void, or NULL. */
 const struct award *awards_find(const struct awards *awards, gamer_id gamer, struct span key);
 
-/* Adds an award that the gamer has never had. Returns false if memory ran out. */
-bool awards_add(struct awards *awards, gamer_id gamer, struct span key, struct award award);
+/* Adds an award, or replaces the gamer's with that key. Returns false if memory ran out. */
+bool awards_put(struct awards *awards, gamer_id gamer, struct span key, struct award award);
 
 /* Revokes an award, or undoes that. */
 void awards_set_revoked(struct awards *awards, gamer_id gamer, struct span key, bool is_revoked);

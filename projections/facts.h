@@ -3,12 +3,12 @@
 #define PROJECTIONS_FACTS_H
 
 #include "projections/awards.h"
-#include "projections/boards/board.h"
+#include "projections/boards/boards.h"
 
 static inline bool is_award(const struct event *event)
 {
     return event->type == EVENT_award || event->type == EVENT_rule_award ||
-           event->type == EVENT_imported_award;
+           event->type == EVENT_imported_award || event->type == EVENT_synced_award;
 }
 
 struct awarded {
@@ -29,6 +29,12 @@ static inline struct awarded awarded_in(const struct event *event, struct origin
         award.source = PLAYLOG_SOURCE_RULE;
         return (struct awarded){event->rule_award.gamer, event->rule_award.key, award};
     }
+    if (event->type == EVENT_synced_award) {
+        const struct synced_award_event *it = &event->synced_award;
+        award.source = it->stat.size > 0 ? PLAYLOG_SOURCE_RULE : PLAYLOG_SOURCE_GAME;
+        award.earned = it->earned;
+        return (struct awarded){it->gamer, it->key, award};
+    }
     award.source = PLAYLOG_SOURCE_IMPORT;
     award.earned = event->imported_award.earned_ticks;
     award.local_time = event->imported_award.local_time;
@@ -37,7 +43,8 @@ static inline struct awarded awarded_in(const struct event *event, struct origin
 
 static inline bool is_rating(const struct event *event)
 {
-    return event->type == EVENT_rating || event->type == EVENT_imported_rating;
+    return event->type == EVENT_rating || event->type == EVENT_imported_rating ||
+           event->type == EVENT_synced_rating;
 }
 
 struct rated {
@@ -52,14 +59,41 @@ static inline struct rated rated_in(const struct event *event, struct origin ori
 {
     if (event->type == EVENT_rating) {
         const struct rating_event *it = &event->rating;
-        struct submission submission = {it->gamer,   false,           it->rating,
-                                        it->columns, origin.position, origin};
+        struct submission submission = {it->gamer, false, it->rating, it->columns,
+                                        .position = origin.position};
+        if (origin.commit) {
+            submission.session = session_id_span(&origin.commit->session);
+            submission.sequence = origin_sequence(origin);
+        }
         return (struct rated){it->board, it->mode, event->time, submission};
     }
+    if (event->type == EVENT_synced_rating) {
+        const struct synced_rating_event *it = &event->synced_rating;
+        struct submission submission = {it->gamer,       false,       it->rating,  it->columns,
+                                        origin.position, it->session, it->sequence};
+        return (struct rated){it->board, it->mode, it->earned, submission};
+    }
     const struct imported_rating_event *it = &event->imported_rating;
-    struct submission submission = {it->gamer,       true,  it->rating, it->columns,
-                                    origin.position, origin};
+    struct submission submission = {it->gamer, true, it->rating, it->columns,
+                                    .position = origin.position};
     return (struct rated){it->board, it->mode, it->written_ticks, submission};
+}
+
+static inline bool is_rating_revoked(const struct boards *boards, const struct rated *rated)
+{
+    struct rating_revocation_event target =
+        revocation_of(rated->board, rated->mode, &rated->submission);
+    return boards_is_revoked(boards, &target);
+}
+
+/* Does as rated_in for a server's log, in which release one revoked ratings by their value. */
+static inline struct rated rated_on_server(const struct boards *boards, const struct event *event,
+                                           struct origin origin)
+{
+    struct rated by_value = rated_in(event, (struct origin){.position = origin.position});
+    return is_of_release_one(origin) && is_rating_revoked(boards, &by_value)
+               ? by_value
+               : rated_in(event, origin);
 }
 
 #endif

@@ -7,6 +7,18 @@
 #include <assert.h>
 #include <stdlib.h>
 
+/* Any of these sections may end an image. That of a game that plays offline has none. */
+enum image_section {
+    SECTION_SERVICE = 1,
+    SECTION_OUTBOX = 2, /* It runs to the end of the image. */
+    SECTION_SYNC_RECORD = 3,
+    SECTION_SYNCED_TITLE = 4,
+};
+
+enum {
+    ENTRY_IS_DATED = 4 /* This is added to the kind of an outbox entry. */
+};
+
 static void put_gamers(struct buffer *out, const struct names *gamers)
 {
     put_varint(out, names_count(gamers));
@@ -56,7 +68,7 @@ static void put_awards(struct buffer *out, const struct awards *awards)
         put_varint(out, award->position);
         put_varint(out, award->source);
         put_varint(out, award->local_time);
-        put_varint(out, award->is_revoked);
+        put_varint(out, (uint64_t)award->is_revoked + award->is_void);
     }
 }
 
@@ -143,34 +155,64 @@ static void put_outbox(struct buffer *out, const struct outbox *outbox)
         put_bytes(out, &entry->session, sizeof entry->session);
         put_varint(out, entry->sequence);
         put_varint(out, (uint64_t)entry->time);
-        put_varint(out, entry->kind);
+        put_varint(out, entry->kind | (entry->is_dated ? ENTRY_IS_DATED : 0));
         put_span(out, entry->key);
-        put_signed(out, entry->kind == OUTBOX_RATING ? entry->rating.mode : 0);
+        put_signed(out, outbox_entry_mode(entry));
         put_signed(out, outbox_entry_number(entry));
-        put_span(out, entry->kind == OUTBOX_REPORT ? entry->report.json : entry->rating.columns);
+        put_span(out, outbox_entry_body(entry));
     }
 }
 
-/* These sections may end an image. The image of a game that plays offline has neither. */
-enum last_section {
-    SECTION_SERVICE = 1,
-    SECTION_OUTBOX = 2,
-};
+static void put_sync_records(struct buffer *out, const struct outbox *outbox)
+{
+    for (uint32_t i = 0; i < outbox->queues.count; i++) {
+        const struct sync_record *sync = &outbox->queues.items[i].sync;
+        if (sync->rewinds == 0) continue;
+        put_varint(out, SECTION_SYNC_RECORD);
+        put_varint(out, outbox->queues.items[i].gamer);
+        put_varint(out, sync->rewinds);
+        put_varint(out, sync->must_rewind);
+        put_bytes(out, &sync->head_session, sizeof sync->head_session);
+        put_varint(out, sync->head_sequence);
+        put_varint(out, (uint64_t)sync->clock.server_time);
+        put_signed(out, sync->clock.offset);
+        put_varint(out, (uint64_t)sync->reset);
+    }
+}
+
+static void put_synced_titles(struct buffer *out, const struct service *service)
+{
+    for (uint32_t number = 1; number <= service->titles.count; number++) {
+        const struct state *title = service_title(service, number);
+        const struct synced *it = &title->synced;
+        if (!it->reset && !it->cursors.count && !it->times.count && !it->revisions.count &&
+            !title->boards.has_unranked)
+            continue;
+        put_varint(out, SECTION_SYNCED_TITLE);
+        put_varint(out, number);
+        put_varint(out, title->boards.has_unranked);
+        synced_put(out, it);
+    }
+}
 
 bool image_encode(struct state *state, struct buffer *out)
 {
     /* This lists every member, so the compiler warns here of a new one. The image may need it. */
     (void)sizeof((struct state){state->position, state->gamers, state->roster, state->preferences,
                                 state->catalog, state->awards, state->stats, state->boards,
-                                state->outbox, state->service, state->chosen_title, state->erased,
-                                state->merged_through, state->is_reordered, state->is_refolded});
+                                state->outbox, state->synced, state->service, state->chosen_title,
+                                state->erased, state->merged_through, state->is_reordered,
+                                state->is_refolded});
     assert(!state_needs_history(state));
     put_gamers(out, &state->gamers);
     put_progress(out, state);
     if (state->service) {
         put_varint(out, SECTION_SERVICE);
         put_service(out, state->service);
-    } else if (outbox_next(&state->outbox, 0, NULL)) {
+        put_synced_titles(out, state->service);
+    }
+    put_sync_records(out, &state->outbox);
+    if (outbox_next(&state->outbox, 0, NULL)) {
         put_varint(out, SECTION_OUTBOX);
         put_outbox(out, &state->outbox);
     }
@@ -254,9 +296,11 @@ static bool get_awards(struct reader *in, gamer_id last_gamer, struct state *sta
         award.position = get_varint(in);
         award.source = (playlog_award_source)get_bounded(in, award_source_words.count - 1);
         award.local_time = get_bounded(in, 1) != 0;
-        award.is_revoked = get_bounded(in, 1) != 0;
+        uint64_t standing = get_bounded(in, 2);
+        award.is_revoked = standing > 0;
+        award.is_void = standing > 1;
         if (awards_find(&state->awards, gamer, key)) reader_fail(in);
-        if (!awards_add(&state->awards, gamer, key, award)) return false;
+        if (!awards_put(&state->awards, gamer, key, award)) return false;
     }
     return true;
 }
@@ -361,12 +405,17 @@ static bool get_outbox(struct reader *in, struct state *state)
         get_copy(in, &entry.session, sizeof entry.session);
         entry.sequence = get_varint(in);
         entry.time = (playlog_ticks)get_bounded(in, PLAYLOG_TICKS_MAX);
-        entry.kind = (enum outbox_kind)get_bounded(in, OUTBOX_REPORT);
+        uint64_t kind = get_bounded(in, OUTBOX_STAT | ENTRY_IS_DATED);
+        entry.kind = (enum outbox_kind)(kind % ENTRY_IS_DATED);
+        entry.is_dated = kind >= ENTRY_IS_DATED;
         entry.key = get_key(in);
         int32_t mode = (int32_t)get_signed(in);
         if (entry.kind == OUTBOX_REPORT) {
             entry.report.revision = (uint32_t)get_signed(in);
             entry.report.json = get_span(in);
+        } else if (entry.kind == OUTBOX_STAT) {
+            entry.stat = (struct tally){true, (playlog_stat_kind)mode, get_signed(in)};
+            if ((uint32_t)mode >= stat_kind_words.count || get_span(in).size > 0) reader_fail(in);
         } else {
             entry.rating.mode = mode;
             entry.rating.value = get_signed(in);
@@ -378,11 +427,40 @@ static bool get_outbox(struct reader *in, struct state *state)
     return true;
 }
 
-static bool get_last_section(struct reader *in, struct state *state)
+static bool get_sync_record(struct reader *in, struct state *state)
 {
-    if (in->left == 0) return true;
+    struct outbox_queue *queue =
+        outbox_open(&state->outbox, get_gamer(in, names_count(&state->gamers)));
+    if (!queue) return false;
+    struct sync_record *sync = &queue->sync;
+    sync->rewinds = (uint32_t)get_bounded(in, UINT32_MAX);
+    sync->must_rewind = get_bounded(in, 1) != 0;
+    get_copy(in, &sync->head_session, sizeof sync->head_session);
+    sync->head_sequence = get_varint(in);
+    sync->clock.server_time = (playlog_ticks)get_bounded(in, PLAYLOG_TICKS_MAX);
+    sync->clock.offset = get_signed(in) % (PLAYLOG_TICKS_MAX + 1);
+    sync->reset = (playlog_ticks)get_bounded(in, PLAYLOG_TICKS_MAX);
+    return true;
+}
+
+static bool get_synced_title(struct reader *in, struct state *state)
+{
+    uint32_t number = (uint32_t)get_bounded(in, UINT32_MAX);
+    struct state *title = state->service ? service_title(state->service, number) : NULL;
+    if (!title) {
+        reader_fail(in);
+        return true;
+    }
+    title->boards.has_unranked = get_bounded(in, 1) != 0;
+    return synced_get(in, names_count(&state->gamers), &title->synced);
+}
+
+static bool get_section(struct reader *in, struct state *state)
+{
     uint64_t section = get_varint(in);
-    if (section == SECTION_SERVICE) return get_service(in, state);
+    if (section == SECTION_SERVICE && !state->service) return get_service(in, state);
+    if (section == SECTION_SYNC_RECORD) return get_sync_record(in, state);
+    if (section == SECTION_SYNCED_TITLE) return get_synced_title(in, state);
     if (section != SECTION_OUTBOX || in->left == 0) reader_fail(in);
     return get_outbox(in, state);
 }
@@ -390,9 +468,10 @@ static bool get_last_section(struct reader *in, struct state *state)
 playlog_result image_decode(struct span image, struct state *state)
 {
     struct reader in = reader_of(image);
-    bool had_memory = get_gamers(&in, state) &&
-                      get_progress(&in, names_count(&state->gamers), state) &&
-                      get_last_section(&in, state);
+    bool had_memory =
+        get_gamers(&in, state) && get_progress(&in, names_count(&state->gamers), state);
+    while (had_memory && in.left > 0)
+        had_memory = get_section(&in, state);
     if (had_memory && !in.failed && in.left == 0) return PLAYLOG_OK;
     state_free(state);
     return had_memory ? PLAYLOG_DAMAGED : PLAYLOG_NO_MEMORY;

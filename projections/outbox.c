@@ -2,63 +2,150 @@
 
 #include <stdlib.h>
 
+static void free_entries(outbox_entries *entries)
+{
+    for (uint32_t i = 0; i < entries->count; i++)
+        free((void *)entries->items[i].key.data);
+    free(entries->items);
+    *entries = (outbox_entries){0};
+}
+
+static void empty_queue(struct outbox_queue *queue)
+{
+    free_entries(&queue->entries);
+    free_entries(&queue->synced);
+    queue->first = 0;
+    queue->gaps = 0;
+}
+
 void outbox_free(struct outbox *outbox)
 {
-    outbox_remove_gamer(outbox, 0);
-    free(outbox->entries.items);
+    for (uint32_t i = 0; i < outbox->queues.count; i++)
+        empty_queue(&outbox->queues.items[i]);
+    free(outbox->queues.items);
     *outbox = (struct outbox){0};
 }
 
-/* Gaps need closing, as one account's entries may stay at the front while others come and go. */
-static void close_gaps(struct outbox *outbox)
+/* A store has few accounts, so their queues need no index. */
+static struct outbox_queue *find_queue(const struct outbox *outbox, gamer_id gamer)
 {
-    if (outbox->gaps <= outbox->entries.count / 2) return;
-    uint32_t count = 0;
-    for (const struct outbox_entry *entry = NULL; (entry = outbox_next(outbox, 0, entry));)
-        outbox->entries.items[count++] = *entry;
-    outbox->entries.count = count;
-    outbox->first = 0;
-    outbox->gaps = 0;
+    for (uint32_t i = 0; i < outbox->queues.count; i++) {
+        if (outbox->queues.items[i].gamer == gamer) return &outbox->queues.items[i];
+    }
+    return NULL;
 }
 
-bool outbox_add(struct outbox *outbox, struct outbox_entry entry)
+struct outbox_queue *outbox_open(struct outbox *outbox, gamer_id gamer)
 {
-    close_gaps(outbox);
-    struct span *body = entry.kind == OUTBOX_REPORT ? &entry.report.json : &entry.rating.columns;
-    struct buffer kept = {0};
-    put_bytes(&kept, entry.key.data, entry.key.size);
-    put_byte(&kept, 0);
-    put_bytes(&kept, body->data, body->size);
-    if (kept.failed || !array_reserve(&outbox->entries, 1)) {
-        buffer_free(&kept);
-        return false;
+    struct outbox_queue *queue = find_queue(outbox, gamer);
+    if (queue || !array_reserve(&outbox->queues, 1)) return queue;
+    queue = &outbox->queues.items[outbox->queues.count++];
+    for (; queue > outbox->queues.items && queue[-1].gamer > gamer; queue--)
+        *queue = queue[-1];
+    *queue = (struct outbox_queue){.gamer = gamer};
+    return queue;
+}
+
+const struct sync_record *outbox_sync(const struct outbox *outbox, gamer_id gamer)
+{
+    static const struct sync_record none;
+    const struct outbox_queue *queue = find_queue(outbox, gamer);
+    return queue ? &queue->sync : &none;
+}
+
+static void close_gaps(struct outbox_queue *queue)
+{
+    uint32_t count = 0;
+    for (uint32_t i = queue->first; i < queue->entries.count; i++) {
+        if (queue->entries.items[i].gamer != 0)
+            queue->entries.items[count++] = queue->entries.items[i];
     }
-    entry.key.data = kept.data;
-    body->data = kept.data + entry.key.size + 1;
-    array_push(&outbox->entries, entry);
-    outbox->changes++;
-    return true;
+    queue->entries.count = count;
+    queue->first = 0;
+    queue->gaps = 0;
+}
+
+const struct outbox_entry *outbox_add(struct outbox *outbox, struct outbox_entry entry)
+{
+    struct outbox_queue *queue = outbox_open(outbox, entry.gamer);
+    if (!queue) return NULL;
+    if (queue->gaps > queue->entries.count / 2) close_gaps(queue);
+    struct span body = outbox_entry_body(&entry);
+    char *kept = array_reserve(&queue->entries, 1) ? malloc(entry.key.size + 1 + body.size) : NULL;
+    if (!kept) return NULL;
+
+    struct buffer copy = {.data = kept, .capacity = entry.key.size + 1 + body.size};
+    put_bytes(&copy, entry.key.data, entry.key.size);
+    put_byte(&copy, 0);
+    put_bytes(&copy, body.data, body.size);
+    entry.key.data = kept;
+    if (entry.kind == OUTBOX_REPORT) entry.report.json.data = kept + entry.key.size + 1;
+    if (entry.kind == OUTBOX_RATING) entry.rating.columns.data = kept + entry.key.size + 1;
+    entry.order = ++outbox->changes;
+    array_push(&queue->entries, entry);
+    return &queue->entries.items[queue->entries.count - 1];
+}
+
+/* Returns the place of the first entry or gap that is later than this order. */
+static uint32_t place_after(const struct outbox_queue *queue, uint64_t order)
+{
+    uint32_t low = queue->first;
+    for (uint32_t high = queue->entries.count; low < high;) {
+        uint32_t middle = low + (high - low) / 2;
+        if (queue->entries.items[middle].order <= order)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static const struct outbox_entry *entry_from(const struct outbox_queue *queue, uint32_t place)
+{
+    for (; place < queue->entries.count; place++) {
+        if (queue->entries.items[place].gamer != 0) return &queue->entries.items[place];
+    }
+    return NULL;
+}
+
+static const struct outbox_entry *next_of_anyone(const struct outbox *outbox, uint64_t order)
+{
+    const struct outbox_entry *oldest = NULL;
+    for (uint32_t i = 0; i < outbox->queues.count; i++) {
+        const struct outbox_queue *queue = &outbox->queues.items[i];
+        const struct outbox_entry *next = entry_from(queue, place_after(queue, order));
+        if (next && (!oldest || next->order < oldest->order)) oldest = next;
+    }
+    return oldest;
 }
 
 const struct outbox_entry *outbox_next(const struct outbox *outbox, gamer_id gamer,
                                        const struct outbox_entry *after)
 {
-    uint32_t place = after ? (uint32_t)(after - outbox->entries.items) + 1 : outbox->first;
-    for (; place < outbox->entries.count; place++) {
-        const struct outbox_entry *entry = &outbox->entries.items[place];
-        if (entry->gamer != 0 && (gamer == 0 || entry->gamer == gamer)) return entry;
-    }
-    return NULL;
+    if (gamer == 0) return next_of_anyone(outbox, after ? after->order : 0);
+    const struct outbox_queue *queue = find_queue(outbox, gamer);
+    if (!queue) return NULL;
+    return entry_from(queue, after ? (uint32_t)(after - queue->entries.items) + 1 : queue->first);
 }
 
-const struct outbox_entry *outbox_find(const struct outbox *outbox, struct span session,
-                                       uint64_t sequence)
+static bool has_identity(const struct outbox_entry *entry, struct span session, uint64_t sequence)
 {
-    const struct outbox_entry *entry = outbox_next(outbox, 0, NULL);
-    while (entry &&
-           (entry->sequence != sequence || !span_equal(outbox_entry_session(entry), session)))
-        entry = outbox_next(outbox, 0, entry);
-    return entry;
+    return entry->gamer != 0 && entry->sequence == sequence &&
+           span_equal(outbox_entry_session(entry), session);
+}
+
+/* This searches from both ends, as stats that no server took may stand before the newest entry. */
+const struct outbox_entry *outbox_find(const struct outbox *outbox, gamer_id gamer,
+                                       struct span session, uint64_t sequence)
+{
+    const struct outbox_queue *queue = find_queue(outbox, gamer);
+    if (!queue) return NULL;
+    const struct outbox_entry *items = queue->entries.items;
+    for (uint32_t low = queue->first, high = queue->entries.count; low < high--; low++) {
+        if (has_identity(&items[low], session, sequence)) return &items[low];
+        if (has_identity(&items[high], session, sequence)) return &items[high];
+    }
+    return NULL;
 }
 
 const struct outbox_entry *outbox_find_award(const struct outbox *outbox, gamer_id gamer,
@@ -70,19 +157,125 @@ const struct outbox_entry *outbox_find_award(const struct outbox *outbox, gamer_
     return entry;
 }
 
+/* The caller frees the entry's bytes, or keeps them. */
+static void leave_gap(struct outbox *outbox, struct outbox_queue *queue, struct outbox_entry *entry)
+{
+    *entry = (struct outbox_entry){.order = entry->order};
+    queue->gaps++;
+    while (queue->first < queue->entries.count && queue->entries.items[queue->first].gamer == 0)
+        queue->first++;
+    outbox->changes++;
+}
+
 void outbox_remove(struct outbox *outbox, const struct outbox_entry *entry)
 {
-    if (!entry) return;
+    struct outbox_queue *queue = entry ? find_queue(outbox, entry->gamer) : NULL;
+    if (!queue) return;
     free((void *)entry->key.data);
-    outbox->entries.items[entry - outbox->entries.items] = (struct outbox_entry){0};
-    outbox->gaps++;
-    while (outbox->first < outbox->entries.count && outbox->entries.items[outbox->first].gamer == 0)
-        outbox->first++;
-    outbox->changes++;
+    leave_gap(outbox, queue, &queue->entries.items[entry - queue->entries.items]);
 }
 
 void outbox_remove_gamer(struct outbox *outbox, gamer_id gamer)
 {
-    for (const struct outbox_entry *entry = NULL; (entry = outbox_next(outbox, gamer, entry));)
-        outbox_remove(outbox, entry);
+    struct outbox_queue *queue = find_queue(outbox, gamer);
+    if (queue) empty_queue(queue);
+    outbox->changes++;
+}
+
+bool outbox_takes_stats(const struct outbox *outbox, gamer_id gamer)
+{
+    const struct outbox_queue *queue = find_queue(outbox, gamer);
+    return queue && (queue->sync.rewinds > 0 || queue->final_rewinds > 0);
+}
+
+struct tally outbox_add_up(const struct outbox *outbox, gamer_id gamer, struct span name,
+                           struct tally total)
+{
+    for (const struct outbox_entry *entry = NULL; (entry = outbox_next(outbox, gamer, entry));) {
+        if (entry->kind == OUTBOX_STAT && span_equal(entry->key, name))
+            tally_apply(&total, entry->stat);
+    }
+    return total;
+}
+
+/* An entry is dated at the first check after it, so it keeps that time however late it is sent. */
+static void date_entries(struct outbox_queue *queue, struct clock_check check)
+{
+    struct dating dating = {queue->sync.clock, check, 0};
+    for (uint32_t i = place_after(queue, queue->dated_through); i < queue->entries.count; i++) {
+        struct outbox_entry *entry = &queue->entries.items[i];
+        if (entry->gamer != 0 && !entry->is_dated) entry->time = dating_next(&dating, entry->time);
+        entry->is_dated = true;
+        queue->dated_through = entry->order;
+    }
+    queue->sync.clock = check;
+}
+
+bool outbox_take_receipt(struct outbox *outbox, const struct sync_receipt_event *receipt)
+{
+    struct outbox_queue *queue = outbox_open(outbox, receipt->gamer);
+    bool keeps_synced = queue && queue->sync.rewinds < queue->final_rewinds;
+    if (!queue || (keeps_synced && !array_reserve(&queue->synced, queue->entries.count)))
+        return false;
+    date_entries(queue, (struct clock_check){receipt->server_time,
+                                             receipt->offset % (PLAYLOG_TICKS_MAX + 1)});
+
+    for (uint32_t i = queue->first; receipt->sequence > 0 && i < queue->entries.count; i++) {
+        struct outbox_entry *entry = &queue->entries.items[i];
+        if (entry->gamer == 0 || !span_equal(outbox_entry_session(entry), receipt->session))
+            continue;
+        if (entry->sequence > receipt->sequence) break;
+        queue->sync.head_session = entry->session;
+        queue->sync.head_sequence = entry->sequence;
+        if (keeps_synced)
+            array_push(&queue->synced, *entry);
+        else
+            free((void *)entry->key.data);
+        leave_gap(outbox, queue, entry);
+        if (queue->sync.head_sequence == receipt->sequence) break;
+    }
+    return true;
+}
+
+static int compare_orders(const void *left, const void *right)
+{
+    const struct outbox_entry *a = left;
+    const struct outbox_entry *b = right;
+    return (a->order > b->order) - (a->order < b->order);
+}
+
+static bool requeue_synced(struct outbox_queue *queue)
+{
+    if (queue->synced.count == 0) return true;
+    close_gaps(queue);
+    if (!array_reserve(&queue->synced, queue->entries.count)) return false;
+    for (uint32_t i = 0; i < queue->entries.count; i++)
+        array_push(&queue->synced, queue->entries.items[i]);
+    free(queue->entries.items);
+    queue->entries = queue->synced;
+    queue->synced = (outbox_entries){0};
+    qsort(queue->entries.items, queue->entries.count, sizeof *queue->entries.items, compare_orders);
+    return true;
+}
+
+bool outbox_rewind(struct outbox *outbox, gamer_id gamer, bool has_stats)
+{
+    struct outbox_queue *queue = outbox_open(outbox, gamer);
+    if (!queue) return false;
+    struct sync_record *sync = &queue->sync;
+    if (sync->rewinds + 1 == queue->final_rewinds && !requeue_synced(queue)) return false;
+    if (sync->rewinds >= queue->final_rewinds && (has_stats || sync->head_sequence > 0))
+        outbox->needs_history = true;
+    *sync = (struct sync_record){sync->rewinds + 1, .clock = sync->clock, .reset = sync->reset};
+    return true;
+}
+
+bool outbox_take_hindsight(struct outbox *outbox, const struct outbox *final)
+{
+    for (uint32_t i = 0; i < final->queues.count; i++) {
+        struct outbox_queue *queue = outbox_open(outbox, final->queues.items[i].gamer);
+        if (!queue) return false;
+        queue->final_rewinds = final->queues.items[i].sync.rewinds;
+    }
+    return true;
 }

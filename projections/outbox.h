@@ -1,23 +1,20 @@
-/* The awards, ratings and reports of accounts that their server has yet to answer, oldest first. */
+/* The facts of accounts that their server has yet to answer, in a queue for each account. */
 #ifndef PROJECTIONS_OUTBOX_H
 #define PROJECTIONS_OUTBOX_H
 
 #include "events/commit.h"
-
-/* The image stores these numbers. */
-enum outbox_kind {
-    OUTBOX_RATING,
-    OUTBOX_AWARD,
-    OUTBOX_REPORT, /* It is this machine's result of a Ranked game. */
-};
+#include "events/sync.h"
+#include "projections/stats.h"
 
 struct outbox_entry {
     gamer_id gamer; /* It is 0 in the gap that a removed entry leaves. */
     enum outbox_kind kind;
-    struct span key;           /* It names the achievement, the board or the match. */
+    struct span key;           /* It names the achievement, the board, the match or the stat. */
     struct session_id session; /* With `sequence`, it is the identity of the entry's event. */
     uint64_t sequence;
     playlog_ticks time;
+    bool is_dated;  /* `time` is by the server's clock, and no longer by this machine's. */
+    uint64_t order; /* outbox_add sets it. It rises across all queues, and is not in the image. */
     union {
         struct {
             int32_t mode;
@@ -28,29 +25,61 @@ struct outbox_entry {
             uint32_t revision;
             struct span json;
         } report;
+        struct tally stat;
     };
+};
+
+/* What a store remembers of an account's syncs with playlogd. */
+struct sync_record {
+    uint32_t rewinds; /* The first sync begins with one. Until then no stat enters the outbox. */
+    bool must_rewind; /* A merge has brought receipts that the head does not vouch for. */
+    /* The head is the last fact that the server took. If it has that, it has all before it. */
+    struct session_id head_session;
+    uint64_t head_sequence;
+    struct clock_check clock;
+    playlog_ticks reset; /* The store has caught up with the server's reset of this time. */
+};
+
+typedef ARRAY(struct outbox_entry) outbox_entries;
+
+struct outbox_queue {
+    gamer_id gamer;
+    struct sync_record sync;
+    outbox_entries entries;
+    uint32_t first; /* All entries before this one are gaps. */
+    uint32_t gaps;
+    uint64_t dated_through; /* No entry up to this order is left to date. */
+
+    /* A refold knows the final count of rewinds, and keeps what was synced before the last. */
+    uint32_t final_rewinds;
+    outbox_entries synced;
 };
 
 /* A zeroed struct is an empty outbox. */
 struct outbox {
-    ARRAY(struct outbox_entry) entries;
-    uint32_t first; /* All entries before this one are gaps. */
-    uint32_t gaps;
-    uint64_t changes; /* It counts additions and removals, and is no part of the image. */
+    ARRAY(struct outbox_queue) queues; /* They are in order of gamer. */
+    uint64_t changes;   /* It counts additions and removals, and is no part of the image. */
+    bool needs_history; /* A rewind has asked for entries that only a refold can bring back. */
 };
 
 void outbox_free(struct outbox *outbox);
 
-/* Appends an entry, with copies of its spans. Returns false if memory ran out. */
-bool outbox_add(struct outbox *outbox, struct outbox_entry entry);
+/* Returns the gamer's queue, which it adds if need be, or NULL if memory ran out. */
+struct outbox_queue *outbox_open(struct outbox *outbox, gamer_id gamer);
+
+/* Returns what is known of the gamer's syncs. It is all zero if there has been none. */
+const struct sync_record *outbox_sync(const struct outbox *outbox, gamer_id gamer);
+
+/* Appends an entry, with copies of its spans. Returns it, or NULL if memory ran out. */
+const struct outbox_entry *outbox_add(struct outbox *outbox, struct outbox_entry entry);
 
 /* Returns the gamer's entry after `after`, or NULL. NULL starts a walk, and gamer 0 is anyone. */
 const struct outbox_entry *outbox_next(const struct outbox *outbox, gamer_id gamer,
                                        const struct outbox_entry *after);
 
-/* These return the entry with this identity, and the gamer's entry for this award, or NULL. */
-const struct outbox_entry *outbox_find(const struct outbox *outbox, struct span session,
-                                       uint64_t sequence);
+/* These return the gamer's entry with this identity, and that for this award, or NULL. */
+const struct outbox_entry *outbox_find(const struct outbox *outbox, gamer_id gamer,
+                                       struct span session, uint64_t sequence);
 const struct outbox_entry *outbox_find_award(const struct outbox *outbox, gamer_id gamer,
                                              struct span key);
 
@@ -58,16 +87,48 @@ const struct outbox_entry *outbox_find_award(const struct outbox *outbox, gamer_
 void outbox_remove(struct outbox *outbox, const struct outbox_entry *entry);
 void outbox_remove_gamer(struct outbox *outbox, gamer_id gamer);
 
+/* Returns whether the gamer's stat reports belong in the outbox. */
+bool outbox_takes_stats(const struct outbox *outbox, gamer_id gamer);
+
+/* Returns a server's total with the gamer's waiting reports for that stat applied. */
+struct tally outbox_add_up(const struct outbox *outbox, gamer_id gamer, struct span name,
+                           struct tally total);
+
+/* Each function below returns false if memory ran out. */
+
+/* Dates the gamer's entries by the receipt's clock, and removes those that it covers. */
+bool outbox_take_receipt(struct outbox *outbox, const struct sync_receipt_event *receipt);
+
+/* Folds a rewind. It needs a refold if the gamer has synced anything, or has stats. */
+bool outbox_rewind(struct outbox *outbox, gamer_id gamer, bool has_stats);
+
+/* Prepares an empty outbox for a refold, with the rewinds of `final`. */
+bool outbox_take_hindsight(struct outbox *outbox, const struct outbox *final);
+
 static inline struct span outbox_entry_session(const struct outbox_entry *entry)
 {
-    return (struct span){(const char *)entry->session.bytes, SESSION_ID_SIZE};
+    return session_id_span(&entry->session);
 }
 
-/* Returns the number that the API and the image give as the entry's rating. */
+/* These return the numbers that the API and the image give as the entry's mode and rating. */
+static inline int32_t outbox_entry_mode(const struct outbox_entry *entry)
+{
+    if (entry->kind == OUTBOX_STAT) return (int32_t)entry->stat.kind;
+    return entry->kind == OUTBOX_RATING ? entry->rating.mode : 0;
+}
+
 static inline int64_t outbox_entry_number(const struct outbox_entry *entry)
 {
     if (entry->kind == OUTBOX_REPORT) return entry->report.revision;
+    if (entry->kind == OUTBOX_STAT) return entry->stat.value;
     return entry->kind == OUTBOX_RATING ? entry->rating.value : 0;
+}
+
+/* Returns a rating's columns, or a report's JSON. */
+static inline struct span outbox_entry_body(const struct outbox_entry *entry)
+{
+    if (entry->kind == OUTBOX_REPORT) return entry->report.json;
+    return entry->kind == OUTBOX_RATING ? entry->rating.columns : (struct span){0};
 }
 
 #endif

@@ -15,6 +15,7 @@ void state_free(struct state *state)
     stats_free(&state->stats);
     boards_free(&state->boards);
     outbox_free(&state->outbox);
+    synced_free(&state->synced);
     service_free(state->service);
     free(state->erased.items);
     *state = (struct state){0};
@@ -58,8 +59,8 @@ static struct outcome add_to_outbox(struct state *state, struct outbox_entry ent
     if (!origin.commit) return damaged;
     entry.session = origin.commit->session;
     entry.sequence = origin_sequence(origin);
-    entry.time = event->time;
-    outcome = changed_if(outbox_add(&state->outbox, entry));
+    if (!entry.is_dated) entry.time = event->time;
+    outcome = changed_if(outbox_add(&state->outbox, entry) != NULL);
     outcome.is_queued = outcome.changed;
     outcome.rating = outbox_entry_number(&entry);
     return outcome;
@@ -79,7 +80,7 @@ static struct outcome fold_award(struct state *state, const struct event *event,
                                 event, origin);
     /* Writers may race to the same award; the first in the log stays. */
     outcome.changed = !held && outcome.result == PLAYLOG_OK;
-    if (!outcome.changed || awards_add(&state->awards, it.gamer, it.key, it.award)) return outcome;
+    if (!outcome.changed || awards_put(&state->awards, it.gamer, it.key, it.award)) return outcome;
     if (is_for_server)
         outbox_remove(&state->outbox, outbox_find_award(&state->outbox, it.gamer, it.key));
     return changed_if(false);
@@ -105,7 +106,8 @@ static struct outcome fold_account_report(struct state *state, const struct even
 
 static struct outcome fold_receipt(struct state *state, const struct receipt_event *it)
 {
-    const struct outbox_entry *entry = outbox_find(&state->outbox, it->session, it->sequence);
+    const struct outbox_entry *entry =
+        outbox_find(&state->outbox, it->gamer, it->session, it->sequence);
     struct outcome outcome = {.changed = entry != NULL,
                               .rating = entry ? outbox_entry_number(entry) : 0};
     outbox_remove(&state->outbox, entry);
@@ -123,12 +125,85 @@ static struct outcome fold_rating(struct state *state, const struct event *event
     return boards_submit(&state->boards, rated.board, rated.mode, rated.time, &rated.submission);
 }
 
-static struct outcome fold_stat(struct state *state, const struct stat_event *it)
+static struct outcome fold_stat(struct state *state, const struct event *event,
+                                struct origin origin)
 {
+    const struct stat_event *it = &event->stat;
     struct outcome outcome;
     if (!counts(state, it->gamer, &outcome)) return outcome;
+    bool is_for_server = outbox_takes_stats(&state->outbox, it->gamer);
+    if (is_for_server) {
+        struct outbox_entry entry = {it->gamer, OUTBOX_STAT, it->name, .stat = tally_of(it)};
+        outcome = add_to_outbox(state, entry, event, origin);
+        if (!outcome.changed) return outcome;
+    }
     playlog_result result = stats_apply(&state->stats, it->gamer, it->name, tally_of(it));
+    if (result != PLAYLOG_OK && is_for_server)
+        outbox_remove(&state->outbox, outbox_find(&state->outbox, it->gamer,
+                                                  session_id_span(&origin.commit->session),
+                                                  origin_sequence(origin)));
     return (struct outcome){.result = result, .changed = result == PLAYLOG_OK};
+}
+
+static bool fold_stat_total(struct state *state, const struct stat_total_event *it)
+{
+    struct tally total = {it->is_set, (playlog_stat_kind)it->kind, it->value};
+    return stats_set(&state->stats, it->gamer, it->name,
+                     outbox_add_up(&state->outbox, it->gamer, it->name, total));
+}
+
+static bool fold_award_correction(struct state *state, const struct award_correction_event *it,
+                                  struct origin origin)
+{
+    const struct award *held = awards_find(&state->awards, it->gamer, it->key);
+    struct award award = {.position = origin.position, .source = PLAYLOG_SOURCE_IMPORT};
+    if (held) award = *held;
+    award.earned = it->earned;
+    award.is_void = it->earned == 0;
+    award.is_revoked = it->is_revoked || award.is_void;
+    return awards_put(&state->awards, it->gamer, it->key, award);
+}
+
+static struct outcome fold_award_claim(struct state *state, const struct event *event,
+                                       struct origin origin)
+{
+    const struct award_claim_event *it = &event->award_claim;
+    const struct award *held = awards_find(&state->awards, it->gamer, it->key);
+    if (!held) return (struct outcome){0};
+    struct outbox_entry entry = {it->gamer, OUTBOX_AWARD, it->key, .time = held->earned,
+                                 .is_dated = true};
+    return add_to_outbox(state, entry, event, origin);
+}
+
+static bool fold_mirror_end(struct state *state, const struct mirror_end_event *it)
+{
+    struct outbox_queue *queue = outbox_open(&state->outbox, it->gamer);
+    if (queue) queue->sync.reset = it->reset;
+    return queue != NULL;
+}
+
+/* Folds what an account's server has said in a sync. */
+static struct outcome fold_sync(struct state *state, const struct event *event,
+                                struct origin origin)
+{
+    struct outcome outcome;
+    gamer_id gamer = event_gamer(event);
+    if (!counts(state, gamer, &outcome)) return outcome;
+    switch (event->type) {
+    case EVENT_sync_receipt:
+        return changed_if(outbox_take_receipt(&state->outbox, &event->sync_receipt));
+    case EVENT_outbox_rewind:
+        return changed_if(
+            outbox_rewind(&state->outbox, gamer, stats_latest(&state->stats, gamer) != NO_ITEM));
+    case EVENT_stat_total:
+        return changed_if(fold_stat_total(state, &event->stat_total));
+    case EVENT_award_correction:
+        return changed_if(fold_award_correction(state, &event->award_correction, origin));
+    case EVENT_award_claim:
+        return fold_award_claim(state, event, origin);
+    default:
+        return changed_if(fold_mirror_end(state, &event->mirror_end));
+    }
 }
 
 static struct outcome fold_preferences(struct state *state,
@@ -166,6 +241,10 @@ static struct outcome fold_erasure(struct state *state, gamer_id gamer)
 
 static void fold_merge(struct state *state, struct origin origin)
 {
+    for (uint32_t i = 0; i < state->outbox.queues.count; i++) {
+        struct sync_record *sync = &state->outbox.queues.items[i].sync;
+        sync->must_rewind = sync->rewinds > 0;
+    }
     if (state->is_reordered) return;
     state->merged_through = origin.position;
     state->boards.needs_history = true;
@@ -174,7 +253,32 @@ static void fold_merge(struct state *state, struct origin origin)
 bool event_rewrites_history(const struct event *event)
 {
     return event->type == EVENT_board_rules || event->type == EVENT_rating_revocation ||
-           event->type == EVENT_merge;
+           event->type == EVENT_merge || event->type == EVENT_outbox_rewind;
+}
+
+bool state_needs_history(const struct state *state)
+{
+    return state->boards.needs_history || state->outbox.needs_history ||
+           (state->service && service_needs_history(state->service));
+}
+
+bool state_take_hindsight(struct state *state, const struct state *final)
+{
+    if (!final->service)
+        return boards_take_hindsight(&state->boards, &final->boards) &&
+               outbox_take_hindsight(&state->outbox, &final->outbox);
+    state->service = service_create();
+    if (state->service) state->service->hindsight = final->service;
+    return state->service != NULL;
+}
+
+void state_end_hindsight(struct state *state)
+{
+    state->boards.has_hindsight = false;
+    if (!state->service) return;
+    state->service->hindsight = NULL;
+    for (uint32_t i = 0; i < state->service->titles.count; i++)
+        state->service->titles.items[i].boards.has_hindsight = false;
 }
 
 static struct outcome fold(struct state *state, const struct event *event, struct origin origin)
@@ -199,7 +303,7 @@ static struct outcome fold(struct state *state, const struct event *event, struc
     case EVENT_imported_rating:
         return fold_rating(state, event, origin);
     case EVENT_stat:
-        return fold_stat(state, &event->stat);
+        return fold_stat(state, event, origin);
     case EVENT_award:
     case EVENT_rule_award:
     case EVENT_imported_award:
@@ -210,6 +314,13 @@ static struct outcome fold(struct state *state, const struct event *event, struc
         return fold_account_report(state, event, origin);
     case EVENT_receipt:
         return fold_receipt(state, &event->receipt);
+    case EVENT_sync_receipt:
+    case EVENT_outbox_rewind:
+    case EVENT_stat_total:
+    case EVENT_award_correction:
+    case EVENT_award_claim:
+    case EVENT_mirror_end:
+        return fold_sync(state, event, origin);
     case EVENT_award_revocation:
         awards_set_revoked(&state->awards, event->award_revocation.gamer,
                            event->award_revocation.key, !event->award_revocation.undoes);

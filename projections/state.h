@@ -9,6 +9,7 @@
 #include "projections/boards/boards.h"
 #include "projections/outbox.h"
 #include "projections/preferences.h"
+#include "projections/service/synced.h"
 #include "projections/stats.h"
 
 /* A zeroed struct is the state of an empty log. */
@@ -22,6 +23,7 @@ struct state {
     struct stats stats;
     struct boards boards;
     struct outbox outbox;
+    struct synced synced;    /* Only a title of a server has anything in it. */
     struct service *service; /* Only a server's store has one, and its titles are in there. */
     uint32_t chosen_title;   /* The state shows this one of those titles, unless it is 0. */
     ARRAY(gamer_id) erased;  /* They are in rising order, and their names are empty. */
@@ -33,10 +35,14 @@ struct state {
 void state_free(struct state *state);
 
 /* Returns whether an event has changed what earlier ones mean, so that a refold is needed. */
-static inline bool state_needs_history(const struct state *state)
-{
-    return state->boards.needs_history;
-}
+bool state_needs_history(const struct state *state);
+
+/*
+ * A refold starts from an empty state, and takes from `final` what the last corrections say. That
+ * must outlast the refold, which state_end_hindsight ends. Returns false if memory ran out.
+ */
+bool state_take_hindsight(struct state *state, const struct state *final);
+void state_end_hindsight(struct state *state);
 
 /* Returns whether folding this event can make a refold necessary. */
 bool event_rewrites_history(const struct event *event);

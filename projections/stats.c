@@ -36,6 +36,8 @@ void stats_free(struct stats *stats)
 {
     keyed_index_free(&stats->keyed_index);
     free(stats->all.items);
+    free(stats->earlier.items);
+    free(stats->latest.items);
     *stats = (struct stats){0};
 }
 
@@ -53,23 +55,62 @@ playlog_result stats_apply(struct stats *stats, gamer_id gamer, struct span name
     if (number < stats->all.count)
         return tally_apply(&stats->all.items[number], report) ? PLAYLOG_OK : PLAYLOG_OVERFLOW;
 
-    if (!array_reserve(&stats->all, 1)) return PLAYLOG_NO_MEMORY;
-    if (keyed_index_add(&stats->keyed_index, gamer, name) == NO_ITEM) return PLAYLOG_NO_MEMORY;
+    while (stats->latest.count <= gamer) {
+        if (!array_reserve(&stats->latest, 1)) return PLAYLOG_NO_MEMORY;
+        array_push(&stats->latest, NO_ITEM);
+    }
+    if (!array_reserve(&stats->all, 1) || !array_reserve(&stats->earlier, 1) ||
+        keyed_index_add(&stats->keyed_index, gamer, name) == NO_ITEM)
+        return PLAYLOG_NO_MEMORY;
+    array_push(&stats->earlier, stats->latest.items[gamer]);
+    stats->latest.items[gamer] = stats->all.count;
     array_push(&stats->all, report);
     return PLAYLOG_OK;
 }
 
-bool stats_remove_gamer(struct stats *stats, gamer_id gamer)
+uint32_t stats_latest(const struct stats *stats, gamer_id gamer)
+{
+    return gamer < stats->latest.count ? stats->latest.items[gamer] : NO_ITEM;
+}
+
+bool stats_remove_if(struct stats *stats, stat_filter *is_unwanted, const void *context)
 {
     struct stats others = {0};
     playlog_result result = PLAYLOG_OK;
     for (uint32_t i = 0; result == PLAYLOG_OK && i < stats->all.count; i++) {
         gamer_id owner = keyed_index_owner(&stats->keyed_index, i);
-        if (owner == gamer) continue;
-        result = stats_apply(&others, owner, keyed_index_key(&stats->keyed_index, i),
-                             stats->all.items[i]);
+        struct span name = keyed_index_key(&stats->keyed_index, i);
+        if (!is_unwanted(context, owner, name))
+            result = stats_apply(&others, owner, name, stats->all.items[i]);
     }
     stats_free(result == PLAYLOG_OK ? stats : &others);
     if (result == PLAYLOG_OK) *stats = others;
     return result == PLAYLOG_OK;
+}
+
+/* It selects one of a gamer's stats, or with no name all of them. */
+struct stat_selection {
+    gamer_id gamer;
+    const struct span *name;
+};
+
+static bool is_selected(const void *context, gamer_id gamer, struct span name)
+{
+    const struct stat_selection *it = context;
+    return gamer == it->gamer && (!it->name || span_equal(name, *it->name));
+}
+
+bool stats_remove_gamer(struct stats *stats, gamer_id gamer)
+{
+    return stats_remove_if(stats, is_selected, &(struct stat_selection){gamer, NULL});
+}
+
+bool stats_set(struct stats *stats, gamer_id gamer, struct span name, struct tally value)
+{
+    if (!value.is_set)
+        return stats_remove_if(stats, is_selected, &(struct stat_selection){gamer, &name});
+    uint32_t number = keyed_index_find(&stats->keyed_index, gamer, name);
+    if (number >= stats->all.count) return stats_apply(stats, gamer, name, value) == PLAYLOG_OK;
+    stats->all.items[number] = value;
+    return true;
 }

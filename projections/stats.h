@@ -27,6 +27,8 @@ bool tally_meets(struct tally tally, int64_t threshold);
 struct stats {
     struct keyed_index keyed_index;
     ARRAY(struct tally) all;
+    ARRAY(uint32_t) earlier; /* For each stat it has the same gamer's one before, or NO_ITEM. */
+    ARRAY(uint32_t) latest;  /* It is indexed by gamer, up to the last who has a stat. */
 };
 
 void stats_free(struct stats *stats);
@@ -38,7 +40,18 @@ struct tally stats_get(const struct stats *stats, gamer_id gamer, struct span na
 playlog_result stats_apply(struct stats *stats, gamer_id gamer, struct span name,
                            struct tally report);
 
-/* Removes a gamer's stats. Without memory, does nothing and returns false. */
+/* Returns the number of the gamer's newest stat, or NO_ITEM. */
+uint32_t stats_latest(const struct stats *stats, gamer_id gamer);
+
+/* Each function below does nothing, and returns false, if memory ran out. */
+
+/* Replaces a stat's value, or removes the stat if `value` is not set. */
+bool stats_set(struct stats *stats, gamer_id gamer, struct span name, struct tally value);
+
+typedef bool stat_filter(const void *context, gamer_id gamer, struct span name);
+
+/* These remove the stats for which the filter holds, and a gamer's stats. */
+bool stats_remove_if(struct stats *stats, stat_filter *is_unwanted, const void *context);
 bool stats_remove_gamer(struct stats *stats, gamer_id gamer);
 
 #endif

@@ -85,18 +85,18 @@ static playlog_result fold_in_order(const struct refold_job *job, struct scan *s
     return PLAYLOG_OK;
 }
 
-static playlog_result fold_all(const struct refold_job *job, const struct boards *hindsight,
+static playlog_result fold_all(const struct refold_job *job, const struct state *hindsight,
                                struct state *state)
 {
     if (!names_extend(&state->gamers, &job->outdated->gamers) ||
-        (hindsight && !boards_take_hindsight(&state->boards, hindsight)))
+        (hindsight && !state_take_hindsight(state, hindsight)))
         return fail_no_memory(job->error);
     state->is_reordered = true;
     struct scan scan = scan_after(job->history->log, 0);
     playlog_result result = fold_in_order(job, &scan, state);
     scan_free(&scan);
     state->is_reordered = false;
-    state->boards.has_hindsight = false;
+    state_end_hindsight(state);
     state->merged_through = job->outdated->merged_through;
     return result;
 }
@@ -113,7 +113,7 @@ static playlog_result fold_merged(struct refold_job *job, struct state *again)
 
     struct state first = *again;
     *again = (struct state){0};
-    result = fold_all(job, &first.boards, again);
+    result = fold_all(job, &first, again);
     state_free(&first);
     return result;
 }
@@ -122,8 +122,8 @@ playlog_result history_refold(const struct history *history, const struct state 
                               struct state *again, playlog_error *error)
 {
     struct refold_job job = {.history = history, .outdated = outdated, .error = error};
-    playlog_result result = outdated->merged_through > 0 ? fold_merged(&job, again)
-                                                         : fold_all(&job, &outdated->boards, again);
+    playlog_result result =
+        outdated->merged_through > 0 ? fold_merged(&job, again) : fold_all(&job, outdated, again);
     for (uint32_t i = 0; i < job.merged.count; i++)
         free((void *)job.merged.items[i].events.data);
     free(job.merged.items);

@@ -18,12 +18,12 @@ static inline struct origin origin_of(const struct logged_event *logged)
     return (struct origin){logged->commit, logged->position};
 }
 
-/* A server revokes a rating by its value, so that it stays refused when a game sends it again. */
+/* Returns a rating of this state's log as a revocation names it. */
 static inline struct rated rated_for_revoking(const struct state *state,
                                               const struct logged_event *logged)
 {
-    return rated_in(&logged->event,
-                    (struct origin){state->chosen_title ? NULL : logged->commit, logged->position});
+    return state->chosen_title ? rated_on_server(&state->boards, &logged->event, origin_of(logged))
+                               : rated_in(&logged->event, origin_of(logged));
 }
 
 struct walk {

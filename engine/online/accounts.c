@@ -7,7 +7,7 @@
 
 void account_free(struct account_state *account)
 {
-    outbox_sender_unlock(&account->sender);
+    outbox_sender_free(&account->sender);
     decoded_free(&(struct decoded){.texts = account->texts});
     for (enum service_call kind = 0; kind < CALL_COUNT; kind++)
         buffer_free(&account->calls[kind].rows);

@@ -32,9 +32,15 @@ static void read_list(struct online *online, uint32_t seat, enum service_call li
     if (request_page(online, request) && account) account->calls[list].is_reading = true;
 }
 
+void list_read_for_call(struct online *online, uint32_t seat, enum service_call list, uint64_t call)
+{
+    read_list(online, seat, list, list, call);
+}
+
 void online_read_list(struct online *online, uint32_t seat, enum service_call list)
 {
-    if (online) read_list(online, seat, list, list, online->session->sequence);
+    if (!online || (list == CALL_GET_ACHIEVEMENTS && outbox_defer_read(online, seat))) return;
+    list_read_for_call(online, seat, list, online->session->sequence);
 }
 
 void list_reread(struct online *online, const struct online_request *change, enum service_call list)
@@ -122,7 +128,7 @@ void lists_resume(struct online *online, struct account_state *account)
 {
     for (enum service_call list = 0; list < CALL_COUNT; list++)
         list_expedite(online, account->seat, list);
-    account->sender.backoff.due_ns = 0;
+    outbox_sender_resume(&account->sender);
     account->presence.resumes_ns = 0;
 }
 

@@ -97,6 +97,7 @@ static void poll_all(struct online *online)
         outbox_send_due(online, account);
         lists_poll(online, account);
     }
+    outbox_release_reads(online);
     match_client_poll(online);
     postpone_if_late(online, false);
 }

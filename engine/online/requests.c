@@ -128,3 +128,14 @@ void requests_fail_awaited(struct online *online)
 {
     fail_each(online, why_abandoned);
 }
+
+void requests_finish_each(struct online *online,
+                          bool (*is_done)(struct online *, const struct online_request *))
+{
+    for (uint32_t place = 0; place < online->requests.all.count;) {
+        if (is_done(online, &online->requests.all.items[place]))
+            finish(online, place, &(struct response){.kind = RESPONSE_REPLY});
+        else
+            place++;
+    }
+}

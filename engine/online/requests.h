@@ -28,6 +28,11 @@ struct online_request {
         } list;
         int32_t wanted_player;
         uint32_t page_start;
+        int64_t deadline_ns;
+        struct {
+            bool is_probe;
+            bool has_head;
+        } sync;
         struct {
             uint64_t serial;
             enum match_step step;
@@ -77,6 +82,10 @@ bool requests_handle(struct online *online, const struct response *response);
 /* These fail the requests that could not be sent, and those that a call still waits for. */
 void requests_fail_unsent(struct online *online);
 void requests_fail_awaited(struct online *online);
+
+/* Runs the handlers of the unsent requests for which `is_done` holds, as if they had succeeded. */
+void requests_finish_each(struct online *online,
+                          bool (*is_done)(struct online *, const struct online_request *));
 
 /* Returns the result code that a response means to a caller. */
 playlog_result outcome_of(const struct response *response);

@@ -4,26 +4,9 @@
 
 #include "engine/online/matches/match_client.h"
 #include "engine/online/online.h"
+#include "engine/online/progress/sender.h"
 #include "engine/online/requests.h"
 #include "io/digest.h"
-#include "io/net/backoff.h"
-
-/* One account's progress in sending its outbox. */
-struct outbox_sender {
-    bool has_lock;
-    struct file_lock lock;
-    bool is_sending;
-    struct outbox_attempt {
-        struct session_id session; /* With `sequence`, it names the entry that is being sent. */
-        uint64_t sequence;
-        uint32_t number;  /* It goes into the request ID of an award, or of an epoch's beginning. */
-        uint32_t commits; /* So many request IDs of commits are used up. */
-        bool has_renewed_epoch;
-    } attempt;
-    struct wire_id epoch;
-    uint64_t receipt; /* the sequence number of the last receipt, until that is folded */
-    struct backoff backoff;
-};
 
 /* What the engine knows of an account's answers to one kind of call. */
 struct call_state {
@@ -142,24 +125,12 @@ void lists_expedite_topics(struct online *online, uint32_t seat, uint32_t topics
 /* Makes all that an account was waiting to send due, for when the server is back. */
 void lists_resume(struct online *online, struct account_state *account);
 
+/* Reads a list for the call with this sequence number. */
+void list_read_for_call(struct online *online, uint32_t seat, enum service_call list,
+                        uint64_t call);
+
 /* Reads the list that a request has changed, and then answers that request's call. */
 void list_reread(struct online *online, const struct online_request *change,
                  enum service_call list);
-
-/* progress/outbox_sender.c */
-
-/* Sends the account's next entry if it is due. */
-void outbox_send_due(struct online *online, struct account_state *account);
-
-/* Returns whether a receipt may come soon. */
-bool outbox_sender_is_working(const struct online *online, const struct account_state *account);
-
-/* Releases the outbox's lock, so that another process may send it. */
-void outbox_sender_unlock(struct outbox_sender *sender);
-
-/* progress/award_mirror.c */
-
-/* Makes the store's awards of an account those that the server has just listed. */
-void mirror_awards(struct online *online, const struct online_request *listing);
 
 #endif

@@ -94,8 +94,9 @@ static playlog_result decide_account_rating(const struct session *session, struc
     struct account_rating_event *it = &call->event.account_rating;
     playlog_result result = identify_earner(session, it->seat, &it->gamer, call);
     if (result != PLAYLOG_OK) return result;
-    return is_identifier(it->board) ? check_bounds(session, it->board, it->rating)
-                                    : PLAYLOG_INVALID_ARGUMENT;
+    bool is_key =
+        is_identifier(it->board) || (it->board.size > 0 && session_is_since(session, "0.2.0"));
+    return is_key ? check_bounds(session, it->board, it->rating) : PLAYLOG_INVALID_ARGUMENT;
 }
 
 static playlog_result decide_stat_report(const struct session *session, struct input *call)

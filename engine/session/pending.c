@@ -20,19 +20,26 @@ static bool is_asked_award(enum event_type type)
     return type == EVENT_award || type == EVENT_rule_award;
 }
 
+/* The outbox's sender waits for these to be folded, and no call does. */
+static bool is_senders(enum event_type type)
+{
+    return type == EVENT_receipt || type == EVENT_sync_receipt || type == EVENT_outbox_rewind ||
+           type == EVENT_mirror_end;
+}
+
 static bool is_awaited(const struct event *event)
 {
     switch (event->type) {
     case EVENT_rule_award:
     case EVENT_stat:
     case EVENT_flush:
-    case EVENT_receipt:
     case EVENT_board_rules:
         return true;
     case EVENT_account_preferences: /* It takes effect at once. */
         return false;
     default: /* A call that makes a fact completes when the fact is durable. */
-        return event_is_fact(event) && event_infos[event->type].origin == ORIGIN_CALL;
+        return is_senders(event->type) ||
+               (event_is_fact(event) && event_infos[event->type].origin == ORIGIN_CALL);
     }
 }
 
@@ -79,7 +86,7 @@ static void complete(struct session *session, const struct pending *pending,
         if (it.result == PLAYLOG_OK) it.result = pending->earlier_failure;
         if (pending->sequence >= session->failed_through) session->unflushed_failure = PLAYLOG_OK;
     }
-    if (pending->type == EVENT_receipt) return;
+    if (is_senders(pending->type)) return;
     /* No caller waits for a stat, so the game hears only of its overflow. */
     if (pending->type != EVENT_stat)
         session_notify(session, (struct notice){NOTICE_COMPLETION, .completion = it});
@@ -111,38 +118,49 @@ static void settle_durable(struct session *session, const struct pending *pendin
         settle(session, pending, it);
 }
 
-static void settle_by_receipt(struct session *session, const struct receipt_event *receipt,
-                              int64_t rating)
+/* Returns the completion of a call whose outcome is not known. */
+static struct completion_notice queued(const struct pending *pending)
+{
+    int64_t rating = pending->type == EVENT_account_rating ? pending->rating : 0;
+    return (struct completion_notice){.is_queued = true, .rating = rating};
+}
+
+static void settle_by_receipt(struct session *session, const struct sync_receipt_event *receipt)
 {
     struct remote *remote = session->remote;
-    if (!remote || !span_equal(receipt->session,
-                               (struct span){(const char *)&session->id, sizeof session->id}))
-        return;
+    if (!remote || !span_equal(receipt->session, session_id_span(&session->id))) return;
+    uint32_t place = remote_find_unanswered(remote, receipt->sequence);
+    if (place == NO_ITEM) return;
+    struct pending *items = remote->unanswered.items;
     struct completion_notice it = {.result = receipt->outcome, .changed = receipt->changed};
     if (it.result == PLAYLOG_OK)
-        it.rating = rating;
+        it.rating = receipt->rating;
     else
         it.code = (enum wire_code)receipt->code;
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < remote->unanswered.count; i++) {
-        struct pending pending = remote->unanswered.items[i];
-        if (pending.sequence == receipt->sequence)
-            settle(session, &pending, it);
-        else
-            remote->unanswered.items[kept++] = pending;
-    }
-    remote->unanswered.count = kept;
+    settle(session, &items[place], receipt->is_queued ? queued(&items[place]) : it);
+
+    /* Receipts mostly come in order, so few calls stand before this one. */
+    uint32_t first = remote->unanswered_first++;
+    memmove(&items[first + 1], &items[first], (place - first) * sizeof *items);
+    queue_compact(&remote->unanswered, &remote->unanswered_first);
+}
+
+/* CNA's operations do not say what a board holds, so the rating is the one that was sent. */
+static void settle_by_cna_receipt(struct session *session, const struct receipt_event *it,
+                                  int64_t rating)
+{
+    settle_by_receipt(session, &(struct sync_receipt_event){it->gamer, it->session, it->sequence,
+                                                            it->outcome, it->code, it->changed,
+                                                            .rating = rating});
 }
 
 void pending_postpone(struct session *session)
 {
     struct remote *remote = session->remote;
-    for (uint32_t i = 0; i < remote->unanswered.count; i++) {
-        const struct pending *pending = &remote->unanswered.items[i];
-        int64_t rating = pending->type == EVENT_account_rating ? pending->rating : 0;
-        settle(session, pending, (struct completion_notice){.is_queued = true, .rating = rating});
-    }
+    for (uint32_t i = remote->unanswered_first; i < remote->unanswered.count; i++)
+        settle(session, &remote->unanswered.items[i], queued(&remote->unanswered.items[i]));
     remote->unanswered.count = 0;
+    remote->unanswered_first = 0;
 }
 
 /* After a reset, or a revocation for an account, asking for the same award again is no repeat. */
@@ -170,7 +188,8 @@ static bool prepare_award_notice(struct session *session, struct awarded awarded
 static bool changes_stats(const struct event *event)
 {
     return event->type == EVENT_stat || event->type == EVENT_progress_reset ||
-           event->type == EVENT_erasure || event->type == EVENT_merge;
+           event->type == EVENT_erasure || event->type == EVENT_merge ||
+           event->type == EVENT_stat_total;
 }
 
 playlog_result session_fold_stored(struct session *session, const struct event *event,
@@ -193,7 +212,11 @@ playlog_result session_fold_stored(struct session *session, const struct event *
     if (changes_stats(event)) session->has_stale_stats = true;
     if (awards && outcome.changed) session_notify(session, awarded);
     if (event->type == EVENT_receipt && outcome.changed)
-        settle_by_receipt(session, &event->receipt, outcome.rating);
+        settle_by_cna_receipt(session, &event->receipt, outcome.rating);
+    if (event->type == EVENT_sync_receipt) settle_by_receipt(session, &event->sync_receipt);
+    if (event->type == EVENT_mirror_end && session->remote) session->remote->has_new_totals = true;
+    if (event->type == EVENT_award_correction && event->award_correction.earned == 0)
+        allow_awards_again(session, event->award_correction.gamer);
     /* Reads go by the stored rules, which another process may have changed. */
     if (event->type == EVENT_board_rules)
         session_note_seasons(session, boards_latest_rules(&session->stored.boards));

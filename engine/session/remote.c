@@ -87,6 +87,20 @@ uint32_t next_to_sign_out(const struct session *session, uint32_t seat)
     return seat;
 }
 
+uint32_t remote_find_unanswered(const struct remote *remote, uint64_t sequence)
+{
+    uint32_t low = remote->unanswered_first;
+    for (uint32_t high = remote->unanswered.count; low < high;) {
+        uint32_t middle = low + (high - low) / 2;
+        if (remote->unanswered.items[middle].sequence == sequence) return middle;
+        if (remote->unanswered.items[middle].sequence < sequence)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return NO_ITEM;
+}
+
 bool remote_is_full(const struct session *session)
 {
     uint32_t waiting = session->remote->signing_in;
@@ -169,7 +183,8 @@ playlog_result remote_decide(const struct session *session, struct event *event)
         return PLAYLOG_INVALID_OPERATION;
     if (event->type == EVENT_arrival) event->arrival.turn = session->turn;
     if (event->type == EVENT_postponement)
-        event->postponement.calls = session->remote->unanswered.count;
+        event->postponement.calls =
+            session->remote->unanswered.count - session->remote->unanswered_first;
     return PLAYLOG_OK;
 }
 

@@ -21,8 +21,10 @@ struct remote {
     bool has_kept_rows;      /* There is a `kept_rows` among them. */
     struct encoder replaced; /* The last answer replaced these rows, if it had any. */
     uint32_t signing_in;     /* So many sign-ins have no answer yet. */
-    ARRAY(struct pending)
-    unanswered; /* These are in the outbox, and their calls wait for receipts. */
+    /* From `unanswered_first` on, these are in the outbox, and their calls wait for receipts. */
+    ARRAY(struct pending) unanswered;
+    uint32_t unanswered_first;
+    bool has_new_totals; /* A server's totals have been folded, and no rule has seen them yet. */
 };
 
 void remote_free(struct remote *remote);
@@ -71,6 +73,9 @@ static inline uint32_t portrait_of_name(struct span gamertag)
         portrait = hash_number((uint64_t)portrait << 8 | (uint8_t)ascii_lower(gamertag.data[i]));
     return portrait ? portrait : 1;
 }
+
+/* Returns the place in `unanswered` of the call with this sequence number, or NO_ITEM. */
+uint32_t remote_find_unanswered(const struct remote *remote, uint64_t sequence);
 
 /* Returns whether so many calls have no answer yet that another must be refused. */
 bool remote_is_full(const struct session *session);

@@ -67,6 +67,7 @@ struct stat_buffer {
     uint32_t in_flight;
     playlog_stat_kind first_kind; /* of the events in flight */
     bool depends_on_order;        /* Those events set the stat, or are of several kinds. */
+    bool was_reported;            /* The session has taken a report for it. */
     bool is_listed;               /* It is in session.unwritten_stats. */
     bool can_rise;                /* A threshold, `next_rise`, lies above the last value written. */
     bool can_fall;                /* A threshold, `next_fall`, lies below it. */

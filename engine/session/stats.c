@@ -213,8 +213,13 @@ playlog_result session_report_stat(struct session *session, struct input *report
     struct tally before = session_stat(session, seat, it->name);
     struct tally after = before;
     tally_apply(&after, reported);
-    if (before.is_set && before.kind == after.kind && before.value == after.value)
-        return PLAYLOG_OK;
+    bool is_same = before.is_set && before.kind == after.kind && before.value == after.value;
+    /* Another machine may have set an account's stat since this one last heard of it. */
+    bool may_differ = reported.kind == PLAYLOG_STAT_LATEST &&
+                      !session->stats.items[entry].was_reported && seat->kind == SEAT_ACCOUNT &&
+                      session_is_since(session, "0.2.0");
+    session->stats.items[entry].was_reported = true;
+    if (is_same && !may_differ) return PLAYLOG_OK;
 
     set_unwritten(session, entry, unwritten);
     /* If this write fails, the report stays in the buffer for the next. */

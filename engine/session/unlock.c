@@ -1,5 +1,8 @@
 #include "engine/session/unlock.h"
 
+#include "engine/session/remote.h"
+#include "engine/session/stats.h"
+
 static bool is_in_flight(const struct session *session, struct span gamertag, struct span key)
 {
     uint32_t name_id = names_find(&session->gamertags, gamertag);
@@ -75,6 +78,17 @@ static void check_settled_stats(struct session *session)
     session->settled_stats.count = 0;
 }
 
+/* Other machines' reports may have met a rule, or moved a stat past the thresholds next to it. */
+static void check_new_totals(struct session *session)
+{
+    session->remote->has_new_totals = false;
+    stat_buffers_find_thresholds(session);
+    for (uint32_t player = 0; player < PLAYLOG_PLAYERS_MAX; player++) {
+        const struct seat *seat = session_seat(session, session->players[player]);
+        if (seat_is_account(seat)) check_gamer(session, seat->gamer);
+    }
+}
+
 void unlock_after(struct session *session, enum event_type type)
 {
     if (type == EVENT_sign_in) {
@@ -85,6 +99,7 @@ void unlock_after(struct session *session, enum event_type type)
         check_players(session);
     } else if (type == EVENT_delivery) {
         check_settled_stats(session);
+        if (session->remote && session->remote->has_new_totals) check_new_totals(session);
         if (!session->has_lost_unlocks || session->is_failing) return;
         session->has_lost_unlocks = false;
         check_everyone(session);

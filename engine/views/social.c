@@ -193,17 +193,19 @@ static void build_outbox(struct block *block, const void *context)
 {
     const struct gamer_outbox *of = context;
     uint32_t count = 0;
+    uint32_t stat_reports = 0;
     for (const struct outbox_entry *entry = NULL;
          (entry = outbox_next(of->outbox, of->gamer, entry));)
-        count++;
+        *(entry->kind == OUTBOX_STAT ? &stat_reports : &count) += 1;
     playlog_outbox *head = block_take(block, 1, sizeof *head);
     const playlog_queued **items = block_take(block, count, sizeof(void *));
-    if (head) *head = (playlog_outbox){count, items};
+    if (head) *head = (playlog_outbox){count, items, stat_reports};
     for (const struct outbox_entry *entry = NULL;
          (entry = outbox_next(of->outbox, of->gamer, entry));) {
+        if (entry->kind == OUTBOX_STAT) continue;
         playlog_queued it = {.is_award = entry->kind == OUTBOX_AWARD,
                              .is_report = entry->kind == OUTBOX_REPORT,
-                             .mode = entry->kind == OUTBOX_RATING ? entry->rating.mode : 0,
+                             .mode = outbox_entry_mode(entry),
                              .rating = outbox_entry_number(entry),
                              .ticks = entry->time};
         it.key = block_text(block, entry->key);

@@ -32,6 +32,7 @@
 #include "events/schema/match.h"
 #include "events/schema/online.h"
 #include "events/schema/service.h"
+#include "events/schema/sync.h"
 
 /* clang-format off */
 #define EVENTS(EVENT, FIELD)                                                                       \
@@ -169,6 +170,7 @@
                                                                                                    \
     SERVICE_EVENTS(EVENT, FIELD)                                                                   \
     ONLINE_EVENTS(EVENT, FIELD)                                                                    \
+    SYNC_EVENTS(EVENT, FIELD)                                                                      \
     MATCH_EVENTS(EVENT, FIELD)
 
 /* Pass this for the kind of entry that a use of such a list does not need. */

@@ -27,7 +27,7 @@
     EVENT(63, reply, SERVER, DERIVED, STORED,                                                      \
           FIELD(key, operation) FIELD(u32, title) FIELD(gamer, gamer) FIELD(text, id)              \
           FIELD(wire_code, code) FIELD(text, result) FIELD(bytes, sensed))                         \
-    /* This puts a gamer's row on a board, or takes it off, whatever the board would keep. */      \
+    /* Only release one corrected a board so, by putting a gamer's row there or taking it off. */  \
     EVENT(64, placing, SERVER, DERIVED, STORED,                                                    \
           FIELD(flag, gone) FIELD(u32, title) FIELD(gamer, gamer) FIELD(key, board)                \
           FIELD(i32, mode) FIELD(u32, season) FIELD(i64, rating) FIELD(columns, columns))          \
@@ -109,7 +109,7 @@
           FIELD(flag, gone) FIELD(text, id) FIELD(u32, title) FIELD(gamer, gamer)                  \
           FIELD(bytes, members) FIELD(i64, created) FIELD(flag, is_committed)                      \
           FIELD(text, digest))                                                                     \
-    /* This keeps the request ID of a sign-in's last commit to a board that sums. */               \
+    /* Release one kept the request ID of a sign-in's last commit to a board that sums. */         \
     EVENT(96, tally, SERVER, DERIVED, STORED, FIELD(u64, family) FIELD(u32, title) FIELD(text, id))\
     /* `roster` has an argument for each gamer, with the machine as its text. `stirred` is when    \
      * the round last changed. */                                                                  \
@@ -123,7 +123,7 @@
     /* The gamer's row on this board is removed a week after the event. */                         \
     EVENT(103, recent_rating, SERVER, DERIVED, STORED,                                             \
           FIELD(u32, title) FIELD(key, board) FIELD(i32, mode) FIELD(gamer, gamer))                \
-    /* This keeps a board's row until its gamer's ban ends. */                                     \
+    /* Release one kept a board's row here until its gamer's ban ended. */                         \
     EVENT(104, benched_rating, SERVER, DERIVED, STORED,                                            \
           FIELD(flag, gone) FIELD(u32, title) FIELD(gamer, gamer) FIELD(key, board)                \
           FIELD(i32, mode) FIELD(u32, season) FIELD(i64, rating) FIELD(columns, columns))

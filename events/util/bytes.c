@@ -190,3 +190,13 @@ bool array_grow(void *items_pointer, uint32_t *capacity, uint64_t needed, size_t
     if (wanted > UINT32_MAX || wanted > SIZE_MAX / item_size) return false;
     return array_resize(items_pointer, capacity, (uint32_t)wanted, item_size);
 }
+
+uint64_t number_of_hex(struct span digits)
+{
+    uint64_t number = 0;
+    for (size_t i = 0; i < digits.size; i++) {
+        char digit = digits.data[i];
+        number = number << 4 | (uint8_t)(digit <= '9' ? digit - '0' : digit - 'a' + 10);
+    }
+    return number;
+}

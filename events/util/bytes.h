@@ -48,6 +48,9 @@ struct span span_trim(struct span text);
 bool span_is_utf8(struct span text);
 bool is_lower_hex(struct span text);
 
+/* Returns the value of up to 16 lower-case hex digits. */
+uint64_t number_of_hex(struct span digits);
+
 static inline char ascii_lower(char c)
 {
     if (c >= 'A' && c <= 'Z') return (char)(c - 'A' + 'a');

@@ -37,7 +37,10 @@ struct submission {
     int64_t rating;
     struct span columns;
     uint64_t position;
-    struct origin origin; /* A revocation names the submission by this. */
+    /* A revocation names it by this identity. An imported rating has none, and goes by its value,
+     * or the next import would bring it back. */
+    struct span session;
+    uint64_t sequence;
 };
 
 /* An outcome says what the fold of a fact did. */

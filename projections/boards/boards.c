@@ -48,11 +48,20 @@ struct board *boards_find(struct boards *boards, struct span key, int32_t mode, 
     return NULL;
 }
 
-static struct board_rule rule_for(const struct boards *boards, struct span key, int32_t mode)
+const struct mode_rule *boards_mode_rule(const struct boards *boards, struct span key, int32_t mode)
 {
-    uint32_t entry =
-        boards->mode_rules.count ? keyed_index_find(&boards->modes, (uint32_t)mode, key) : NO_ITEM;
-    return entry == NO_ITEM ? rules_rule(&boards->rules, key) : boards->mode_rules.items[entry];
+    if (boards->mode_rules.count == 0) return NULL;
+    uint32_t entry = keyed_index_find(&boards->modes, (uint32_t)mode, key);
+    if (entry != NO_ITEM) return &boards->mode_rules.items[entry];
+    entry = keyed_index_find(&boards->modes, 0, key);
+    bool has_template = entry != NO_ITEM && boards->mode_rules.items[entry].is_template;
+    return has_template ? &boards->mode_rules.items[entry] : NULL;
+}
+
+struct board_rule boards_rule(const struct boards *boards, struct span key, int32_t mode)
+{
+    const struct mode_rule *own = boards_mode_rule(boards, key, mode);
+    return own ? own->rule : rules_rule(&boards->rules, key);
 }
 
 struct board *boards_open(struct boards *boards, struct span key, int32_t mode, uint32_t season)
@@ -66,7 +75,7 @@ struct board *boards_open(struct boards *boards, struct span key, int32_t mode, 
         .key = names_intern(&boards->keys, key),
         .mode = mode,
         .season = season,
-        .rule = rule_for(boards, key, mode),
+        .rule = boards_rule(boards, key, mode),
     };
     if (board.key == 0) return NULL;
     array_push(&boards->all, board);
@@ -82,7 +91,7 @@ static uint32_t season_at(enum board_season length, playlog_ticks time)
 struct board *boards_find_at(struct boards *boards, struct span key, int32_t mode,
                              playlog_ticks time)
 {
-    return boards_find(boards, key, mode, season_at(rule_for(boards, key, mode).season, time));
+    return boards_find(boards, key, mode, season_at(boards_rule(boards, key, mode).season, time));
 }
 
 static struct board *board_for(struct boards *boards, struct span key, int32_t mode,
@@ -94,7 +103,7 @@ static struct board *board_for(struct boards *boards, struct span key, int32_t m
             board->season == season_at(board->rule.season, time))
             return board;
     }
-    uint32_t season = season_at(rule_for(boards, key, mode).season, time);
+    uint32_t season = season_at(boards_rule(boards, key, mode).season, time);
     struct board *board = boards_open(boards, key, mode, season);
     if (board) boards->latest = (uint32_t)(board - boards->all.items);
     return board;
@@ -127,7 +136,7 @@ struct outcome boards_consider(struct boards *boards, struct span key, int32_t m
                                playlog_ticks time, const struct submission *submission)
 {
     if (is_withdrawn(boards, key, mode, submission)) return (struct outcome){0};
-    struct board empty = {.rule = rule_for(boards, key, mode)};
+    struct board empty = {.rule = boards_rule(boards, key, mode)};
     const struct board *board = boards_find_at(boards, key, mode, time);
     return board_consider(board ? board : &empty, submission);
 }
@@ -170,25 +179,41 @@ static bool tighten(struct board *board, struct board_rule rule)
     return true;
 }
 
-bool boards_set_mode_rule(struct boards *boards, struct span key, int32_t mode,
-                          struct board_rule rule)
+static bool put_mode_rule(struct boards *boards, struct span key, int32_t mode,
+                          struct mode_rule rule)
 {
     uint32_t entry = keyed_index_find(&boards->modes, (uint32_t)mode, key);
-    if (entry == NO_ITEM) {
-        if (!array_reserve(&boards->mode_rules, 1) ||
-            keyed_index_add(&boards->modes, (uint32_t)mode, key) == NO_ITEM)
-            return false;
-        array_push(&boards->mode_rules, rule);
+    if (entry < boards->mode_rules.count) {
+        boards->mode_rules.items[entry] = rule;
         return true;
     }
-    boards->mode_rules.items[entry].minimum = rule.minimum;
-    boards->mode_rules.items[entry].maximum = rule.maximum;
+    if (!array_reserve(&boards->mode_rules, 1) ||
+        keyed_index_add(&boards->modes, (uint32_t)mode, key) == NO_ITEM)
+        return false;
+    array_push(&boards->mode_rules, rule);
+    return true;
+}
+
+bool boards_set_mode_rule(struct boards *boards, struct span key, int32_t mode,
+                          struct mode_rule rule)
+{
+    const struct mode_rule *old = boards_mode_rule(boards, key, mode);
+    bool is_same =
+        old && same_rule(old->rule, rule.rule) && old->is_arbitrated == rule.is_arbitrated;
+    bool has_ratings = boards->has_unranked || (old && names_find(&boards->keys, key) != 0);
+    if (!is_same && has_ratings) boards->needs_history = true;
+    if (!is_same && has_ratings && old) return true;
+    return put_mode_rule(boards, key, mode, rule);
+}
+
+bool boards_tighten(struct boards *boards, struct span key, int32_t mode, struct mode_rule rule)
+{
     uint32_t number = names_find(&boards->keys, key);
     for (uint32_t i = 0; i < boards->all.count; i++) {
         struct board *board = &boards->all.items[i];
-        if (board->key == number && board->mode == mode && !tighten(board, rule)) return false;
+        if (board->key == number && board->mode == mode && !tighten(board, rule.rule)) return false;
     }
-    return true;
+    return put_mode_rule(boards, key, mode, rule);
 }
 
 bool boards_keep_ranks(struct boards *boards)

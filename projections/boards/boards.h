@@ -5,10 +5,18 @@
 #include "events/util/keyed_index.h"
 #include "projections/boards/rules.h"
 
+/* A server has a rule for each mode of a key. */
+struct mode_rule {
+    struct board_rule rule;
+    bool is_template;   /* It is mode 0's, and holds for every mode that has none of its own. */
+    bool is_arbitrated; /* Only the results of Ranked games count. */
+};
+
 struct boards {
     struct rules rules;
-    struct keyed_index modes; /* A server has a rule for each mode of a key, not `rules`. */
-    ARRAY(struct board_rule) mode_rules;
+    struct keyed_index modes; /* A server has these two in place of `rules`. */
+    ARRAY(struct mode_rule) mode_rules;
+    bool has_unranked; /* A server has kept a rating off the boards that another rule may let in. */
     struct names keys; /* every key that was ever rated, with or without effect */
     ARRAY(struct board) all;
     struct index index;
@@ -45,6 +53,13 @@ struct rating_revocation_event revocation_of(struct span key, int32_t mode,
 /* Returns whether the rating that this revocation names is revoked. */
 bool boards_is_revoked(const struct boards *boards, const struct rating_revocation_event *target);
 
+/* Returns the rule that a server has for this mode, or NULL if it has no such board. */
+const struct mode_rule *boards_mode_rule(const struct boards *boards, struct span key,
+                                         int32_t mode);
+
+/* Returns the rule by which a board now takes and ranks ratings. */
+struct board_rule boards_rule(const struct boards *boards, struct span key, int32_t mode);
+
 /* Does as boards_find, for the season that `time` is in. */
 struct board *boards_find_at(struct boards *boards, struct span key, int32_t mode,
                              playlog_ticks time);
@@ -68,9 +83,12 @@ playlog_result boards_set_rules(struct boards *boards, struct span definitions);
 
 /* Each function below returns false if memory ran out. */
 
-/* Sets a mode's rule. Once it is set only its bounds may change; rows outside them are removed. */
+/* Sets a mode's rule, or `needs_history` if earlier ratings would change their meaning. */
 bool boards_set_mode_rule(struct boards *boards, struct span key, int32_t mode,
-                          struct board_rule rule);
+                          struct mode_rule rule);
+
+/* Sets a mode's rule as release one did: only its bounds change, and rows outside them go. */
+bool boards_tighten(struct boards *boards, struct span key, int32_t mode, struct mode_rule rule);
 
 /* These fold a revocation, and restore one from an image by its encoded key. */
 bool boards_revoke(struct boards *boards, const struct rating_revocation_event *revocation);

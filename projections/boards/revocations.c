@@ -30,20 +30,17 @@ static struct span encode_key(const struct rating_revocation_event *target,
 struct rating_revocation_event revocation_of(struct span key, int32_t mode,
                                              const struct submission *submission)
 {
-    struct rating_revocation_event revocation = {
-        .gamer = submission->gamer, .board = key, .mode = mode, .rating = submission->rating};
-    /* An imported rating is identified by its value, or the next import would bring it back. */
-    const struct commit *commit = submission->origin.commit;
-    if (commit && !submission->imported) {
-        revocation.target_session =
-            (struct span){(const char *)commit->session.bytes, SESSION_ID_SIZE};
-        revocation.target_sequence = origin_sequence(submission->origin);
-    }
-    return revocation;
+    return (struct rating_revocation_event){submission->gamer,
+                                            key,
+                                            mode,
+                                            submission->rating,
+                                            submission->session,
+                                            .target_sequence = submission->sequence};
 }
 
 bool boards_is_revoked(const struct boards *boards, const struct rating_revocation_event *target)
 {
+    if (boards->is_revoked.count == 0) return false;
     struct revocation_key key;
     uint32_t number = names_find(&boards->revocations, encode_key(target, &key));
     return number > 0 && boards->is_revoked.items[number - 1];

@@ -1,6 +1,6 @@
 #include "projections/service/service.h"
 
-#include "projections/facts.h"
+#include "projections/service/progress.h"
 
 #include <stdlib.h>
 
@@ -28,50 +28,22 @@ static playlog_result unless_full(bool had_memory)
     return had_memory ? PLAYLOG_OK : PLAYLOG_NO_MEMORY;
 }
 
-/* Builds the submission for a rating. Among equal ratings, the lower account id ranks first. */
-static struct submission service_submission(const struct service *service, gamer_id gamer,
-                                            int64_t rating, struct span columns)
+static struct mode_rule rule_of_board(const struct board_event *it)
 {
-    const struct account_event *account = FIND_ROW(service->tables, account, .gamer = gamer);
-    struct submission submission = {.gamer = gamer, .rating = rating, .columns = columns};
-    for (size_t i = 0; account && i < account->id.size && i < 2 * sizeof submission.position; i++) {
-        char digit = account->id.data[i];
-        submission.position =
-            submission.position << 4 | (uint8_t)(digit <= '9' ? digit - '0' : digit - 'a' + 10);
+    struct board_rule rule = {(enum board_direction)it->direction, (enum board_keep)it->keep,
+                              (enum board_season)it->season, it->minimum, it->maximum};
+    return (struct mode_rule){rule, it->any_columns, it->arbitrated};
+}
+
+/* A refold knows a title's last rules and revocations from the title's start. */
+static bool take_hindsight(struct boards *boards, const struct service *final, uint32_t title)
+{
+    const struct board_event *it = NULL;
+    FOR_EACH_ROW (it, SOME_ROWS(final->tables, board, of_title, .title = title)) {
+        if (!boards_set_mode_rule(boards, it->key, it->mode, rule_of_board(it))) return false;
     }
-    return submission;
-}
-
-static bool take_off_board(struct state *title, struct span key, int32_t mode, uint32_t season,
-                           gamer_id gamer)
-{
-    struct board *board = boards_find(&title->boards, key, mode, season);
-    return !board || board_remove(board, gamer);
-}
-
-/* On a summing board the bounds limit each rating, so the total may lie outside them. */
-static bool put_on_board(struct board *board, const struct submission *submission)
-{
-    struct board_rule rule = board->rule;
-    if (rule.keep == KEEP_SUM) {
-        board->rule.minimum = INT64_MIN;
-        board->rule.maximum = INT64_MAX;
-    }
-    bool had_memory = board_submit(board, submission).result != PLAYLOG_NO_MEMORY;
-    board->rule = rule;
-    return had_memory;
-}
-
-static playlog_result fold_placing(const struct service *service, const struct placing_event *it)
-{
-    struct state *title = service_title(service, it->title);
-    if (!title) return PLAYLOG_DAMAGED;
-    if (!take_off_board(title, it->board, it->mode, it->season, it->gamer))
-        return PLAYLOG_NO_MEMORY;
-    if (it->gone) return PLAYLOG_OK;
-    struct submission submission = service_submission(service, it->gamer, it->rating, it->columns);
-    struct board *board = boards_open(&title->boards, it->board, it->mode, it->season);
-    return unless_full(board && put_on_board(board, &submission));
+    const struct state *known = service_title(final, title);
+    return !known || boards_take_hindsight(boards, &known->boards);
 }
 
 static playlog_result adopt_title(struct service *service, uint32_t number)
@@ -80,20 +52,51 @@ static playlog_result adopt_title(struct service *service, uint32_t number)
     if (number <= service->titles.count) return PLAYLOG_OK;
     if (!array_reserve(&service->titles, 1)) return PLAYLOG_NO_MEMORY;
     array_push(&service->titles, (struct state){0});
-    return PLAYLOG_OK;
+    return unless_full(
+        !service->hindsight ||
+        take_hindsight(&service_title(service, number)->boards, service->hindsight, number));
 }
 
-struct board_rule rule_of_board(const struct board_event *it)
-{
-    return (struct board_rule){(enum board_direction)it->direction, (enum board_keep)it->keep,
-                               (enum board_season)it->season, it->minimum, it->maximum};
-}
-
-static playlog_result adopt_board(const struct service *service, const struct board_event *it)
+static playlog_result adopt_board(const struct service *service, const struct board_event *it,
+                                  struct origin origin)
 {
     struct state *title = service_title(service, it->title);
     if (!title || it->decimals > BOARD_DECIMALS_MAX) return PLAYLOG_DAMAGED;
-    return unless_full(boards_set_mode_rule(&title->boards, it->key, it->mode, rule_of_board(it)));
+    if (service->hindsight) return PLAYLOG_OK;
+    struct mode_rule rule = rule_of_board(it);
+    return unless_full(is_of_release_one(origin)
+                           ? boards_tighten(&title->boards, it->key, it->mode, rule)
+                           : boards_set_mode_rule(&title->boards, it->key, it->mode, rule));
+}
+
+static bool is_off_boards(const struct service *service, gamer_id gamer)
+{
+    const struct account_event *account = FIND_ROW(service->tables, account, .gamer = gamer);
+    return account && account->is_off_boards;
+}
+
+/* A ban takes the rows away. Its end calls for a refold, in which the ban never happens. */
+static playlog_result follow_ban(struct service *service, const struct account_event *it)
+{
+    if (it->gone || it->is_off_boards == is_off_boards(service, it->gamer)) return PLAYLOG_OK;
+    if (service->hindsight && !(it->is_off_boards && is_off_boards(service->hindsight, it->gamer)))
+        return PLAYLOG_OK;
+    for (uint32_t i = 0; i < service->titles.count; i++) {
+        struct boards *boards = &service->titles.items[i].boards;
+        if (!it->is_off_boards)
+            boards->needs_history = true;
+        else if (!boards_remove_gamer(boards, it->gamer))
+            return PLAYLOG_NO_MEMORY;
+    }
+    return PLAYLOG_OK;
+}
+
+bool service_needs_history(const struct service *service)
+{
+    for (uint32_t i = 0; i < service->titles.count; i++) {
+        if (service->titles.items[i].boards.needs_history) return true;
+    }
+    return false;
 }
 
 static bool names_no_gamer(const struct state *state, const struct event *event)
@@ -101,15 +104,22 @@ static bool names_no_gamer(const struct state *state, const struct event *event)
     return event_gamer(event) > names_count(&state->gamers);
 }
 
-playlog_result service_restore_row(struct state *state, const struct event *event)
+static playlog_result put_row(struct state *state, const struct event *event, struct origin origin)
 {
     struct service *service = state->service;
     if (table_of(event->type) == TABLE_COUNT || names_no_gamer(state, event))
         return PLAYLOG_DAMAGED;
     playlog_result result = PLAYLOG_OK;
     if (event->type == EVENT_title) result = adopt_title(service, event->title.number);
-    if (event->type == EVENT_board) result = adopt_board(service, &event->board);
+    if (event->type == EVENT_board) result = adopt_board(service, &event->board, origin);
+    if (event->type == EVENT_account && !folds_as_release_one(service, origin))
+        result = follow_ban(service, &event->account);
     return result == PLAYLOG_OK ? unless_full(tables_put(service->tables, event)) : result;
+}
+
+playlog_result service_restore_row(struct state *state, const struct event *event)
+{
+    return put_row(state, event, (struct origin){0});
 }
 
 /* Rows expire by the time of each reply, so that every fold drops the same ones. */
@@ -120,16 +130,19 @@ static bool drop_overdue_rows(struct service *service, playlog_ticks now)
             const struct recent_rating_event *recent = row;
             struct state *title =
                 table == TABLE_recent_rating ? service_title(service, recent->title) : NULL;
-            if (title && !take_off_board(title, recent->board, recent->mode, 0, recent->gamer))
-                return false;
+            if (title && !progress_end_week(title, recent)) return false;
             table_remove(service->tables, table, row);
         }
     }
     return true;
 }
 
-static playlog_result fold_reply(struct service *service, const struct event *event)
+static playlog_result fold_reply(struct service *service, const struct event *event,
+                                 struct origin origin)
 {
+    struct state *title = service_title(service, event->reply.title);
+    if (title && !is_of_release_one(origin) && !progress_note_reply(title, &event->reply))
+        return PLAYLOG_NO_MEMORY;
     struct event kept = *event;
     kept.reply.sensed = (struct span){0};
     if (!drop_overdue_rows(service, event->time)) return PLAYLOG_NO_MEMORY;
@@ -139,75 +152,49 @@ static playlog_result fold_reply(struct service *service, const struct event *ev
     return PLAYLOG_OK;
 }
 
-static playlog_result fold_award(struct state *title, struct awarded awarded)
+static playlog_result fold_placing(struct service *service, const struct placing_event *it)
 {
-    if (awards_find(&title->awards, awarded.gamer, awarded.key)) return PLAYLOG_OK;
-    return unless_full(awards_add(&title->awards, awarded.gamer, awarded.key, awarded.award));
+    struct state *title = service_title(service, it->title);
+    if (!title || it->gamer == 0) return PLAYLOG_DAMAGED;
+    return unless_full(service->hindsight || progress_place(service, title, it));
 }
 
-static playlog_result fold_rating(const struct service *service, struct state *title,
-                                  struct rated rated)
-{
-    const struct submission *given = &rated.submission;
-    struct submission submission =
-        service_submission(service, given->gamer, given->rating, given->columns);
-    struct outcome outcome =
-        boards_submit(&title->boards, rated.board, rated.mode, rated.time, &submission);
-    return unless_full(outcome.result != PLAYLOG_NO_MEMORY);
-}
-
-/* A server cannot stop to fold its history again. The request that revokes also places the row. */
-static playlog_result fold_rating_revocation(struct state *title,
-                                             const struct rating_revocation_event *it)
-{
-    bool had_memory = boards_revoke(&title->boards, it);
-    title->boards.needs_history = false;
-    return unless_full(had_memory);
-}
-
-static playlog_result fold_title_fact(struct service *service, const struct event *event,
-                                      struct origin origin)
-{
-    struct state *title = service_title(service, service->title);
-    if (!title || (event->type != EVENT_catalog && event_gamer(event) == 0)) return PLAYLOG_DAMAGED;
-    if (is_award(event)) return fold_award(title, awarded_in(event, origin));
-    if (is_rating(event)) return fold_rating(service, title, rated_in(event, origin));
-    if (event->type == EVENT_catalog) return catalog_set(&title->catalog, &event->catalog);
-    if (event->type == EVENT_rating_revocation)
-        return fold_rating_revocation(title, &event->rating_revocation);
-    if (event->type != EVENT_award_revocation) return PLAYLOG_DAMAGED;
-    const struct award_revocation_event *it = &event->award_revocation;
-    awards_set_revoked(&title->awards, it->gamer, it->key, !it->undoes);
-    return PLAYLOG_OK;
-}
-
-static playlog_result fold(struct state *state, const struct event *event, struct origin origin)
+static playlog_result fold_own_event(struct state *state, const struct event *event,
+                                     struct origin origin)
 {
     struct service *service = state->service;
-    if (names_no_gamer(state, event)) return PLAYLOG_DAMAGED;
+    struct state *title = NULL;
     switch (event->type) {
     case EVENT_request:
         service->title = event->request.title;
         return PLAYLOG_OK;
     case EVENT_reply:
-        return fold_reply(service, event);
+        return fold_reply(service, event, origin);
     case EVENT_placing:
-        return event->placing.gamer ? fold_placing(service, &event->placing) : PLAYLOG_DAMAGED;
+        return fold_placing(service, &event->placing);
+    case EVENT_recent_rating: /* A refold works each week out from the ratings. */
+        return service->hindsight ? PLAYLOG_OK : put_row(state, event, origin);
     case EVENT_awards_reset:
-        if (!service_title(service, event->awards_reset.title)) return PLAYLOG_DAMAGED;
-        awards_free(&service_title(service, event->awards_reset.title)->awards);
-        return PLAYLOG_OK;
+        title = service_title(service, event->awards_reset.title);
+        return title ? unless_full(progress_reset(title, event, origin)) : PLAYLOG_DAMAGED;
     default:
-        return is_service_event(event->type) ? service_restore_row(state, event)
-                                             : fold_title_fact(service, event, origin);
+        return put_row(state, event, origin);
     }
+}
+
+static bool is_progress(const struct event *event)
+{
+    return !is_service_event(event->type) || is_award(event) || is_rating(event) ||
+           event->type == EVENT_synced_stat || event->type == EVENT_sync_cursor;
 }
 
 struct outcome service_fold(struct state *state, const struct event *event, struct origin origin)
 {
     if (!state->service) state->service = service_create();
     if (!state->service) return (struct outcome){.result = PLAYLOG_NO_MEMORY};
-    return (struct outcome){.result = fold(state, event, origin)};
+    if (names_no_gamer(state, event)) return (struct outcome){.result = PLAYLOG_DAMAGED};
+    if (is_progress(event)) return progress_fold(state->service, event, origin);
+    return (struct outcome){.result = fold_own_event(state, event, origin)};
 }
 
 bool service_remove_gamer(struct service *service, gamer_id gamer)
@@ -215,6 +202,7 @@ bool service_remove_gamer(struct service *service, gamer_id gamer)
     for (uint32_t i = 0; i < service->titles.count; i++) {
         struct state *title = &service->titles.items[i];
         if (!awards_remove_gamer(&title->awards, gamer) ||
+            !stats_remove_gamer(&title->stats, gamer) ||
             !boards_remove_gamer(&title->boards, gamer))
             return false;
     }
@@ -251,11 +239,15 @@ bool service_choose_title(struct state *state, uint32_t number)
     struct state chosen = *state;
     chosen.catalog = title->catalog;
     chosen.awards = title->awards;
+    chosen.stats = title->stats;
     chosen.boards = title->boards;
     chosen.service = NULL;
     chosen.chosen_title = number;
-    *title =
-        (struct state){.catalog = state->catalog, .awards = state->awards, .boards = state->boards};
+    *title = (struct state){.catalog = state->catalog,
+                            .awards = state->awards,
+                            .stats = state->stats,
+                            .boards = state->boards,
+                            .synced = title->synced};
     service_free(service);
     *state = chosen;
     return true;

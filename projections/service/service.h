@@ -9,6 +9,7 @@ struct service {
     struct tables *tables;
     ARRAY(struct state) titles; /* Title 1 is first. The gamers' names are in the store's state. */
     uint32_t title; /* The request that is being folded is for this title; else it is 0. */
+    const struct service *hindsight; /* During a refold, this has the final rules and bans. */
 };
 
 /* Returns an empty state, or NULL if memory ran out. */
@@ -33,11 +34,11 @@ struct outcome service_fold(struct state *state, const struct event *event, stru
 /* Folds a row of an image. Errors: PLAYLOG_DAMAGED, PLAYLOG_NO_MEMORY. */
 playlog_result service_restore_row(struct state *state, const struct event *event);
 
-/* Removes a gamer's awards and rows from every title. Returns false if memory ran out. */
+/* Removes a gamer's progress from every title. Returns false if memory ran out. */
 bool service_remove_gamer(struct service *service, gamer_id gamer);
 
-/* Returns the rule by which a board ranks and keeps ratings. */
-struct board_rule rule_of_board(const struct board_event *it);
+/* Returns whether any title's boards wait for a refold. */
+bool service_needs_history(const struct service *service);
 
 /* Turns a server's state into one title's, like a game's. Returns false if memory ran out. */
 bool service_choose_title(struct state *state, uint32_t number);

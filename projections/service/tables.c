@@ -357,6 +357,25 @@ bool tables_put(struct tables *tables, const struct event *event)
     return true;
 }
 
+bool tables_put_by_time(struct tables *tables, const struct event *event)
+{
+    if (!tables_put(tables, event)) return false;
+    struct row_list *list = &tables->tables[table_of(event->type)].list;
+    struct table_row *row = list->last;
+    struct table_row *next = row;
+    while (links_of(next, 0)->previous && links_of(next, 0)->previous->written > row->written)
+        next = links_of(next, 0)->previous;
+    if (next == row) return true;
+
+    unlink_row(row, 0);
+    struct table_row *previous = links_of(next, 0)->previous;
+    *links_of(row, 0) = (struct row_links){previous, next, list};
+    *(previous ? &links_of(previous, 0)->next : &list->first) = row;
+    links_of(next, 0)->previous = row;
+    list->count++;
+    return true;
+}
+
 const void *table_overdue(const struct tables *tables, enum table_id table, playlog_ticks now)
 {
     const struct table_row *row = tables->tables[table].list.first;

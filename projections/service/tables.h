@@ -28,6 +28,7 @@ enum {
     TABLE(note, "number", FOR_EVER)                                                                \
     TABLE(asset, "title hash", FOR_EVER)            INDEX(asset, by_hash, "hash")                  \
     TABLE(board, "title key mode", FOR_EVER)        INDEX(board, of_title, "title")                \
+    TABLE(board_bounds, "title key", FOR_EVER)                                                     \
     TABLE(account, "gamer", FOR_EVER)               INDEX(account, by_id, "id")                    \
                                                     INDEX(account, by_picture, "picture")          \
     TABLE(family, "number", FAMILY_SECONDS)         INDEX(family, by_access, "access")             \
@@ -91,6 +92,9 @@ enum table_id table_of(enum event_type type);
 
 /* Replaces, adds or removes the event's row. Without memory it returns false, changing nothing. */
 bool tables_put(struct tables *tables, const struct event *event);
+
+/* Does the same, but lists the row by its event's time, which may be long past. */
+bool tables_put_by_time(struct tables *tables, const struct event *event);
 
 /* Frees the rows that were replaced or removed, which stay readable until then. */
 void tables_free_removed(struct tables *tables);

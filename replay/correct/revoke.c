@@ -20,10 +20,9 @@ static playlog_result record(const struct options *options, struct input *input,
 }
 
 static playlog_result record_revocation(const struct options *options, const struct store *store,
-                                        struct input *input, playlog_ticks rated,
-                                        playlog_error *error)
+                                        struct input *input, playlog_error *error)
 {
-    return store->state.chosen_title ? revoke_on_server(store, &input->event, rated, error)
+    return store->state.chosen_title ? revoke_on_server(store, &input->event, error)
                                      : record(options, input, error);
 }
 
@@ -58,7 +57,7 @@ static playlog_result revoke_award(const struct options *options, struct store *
                           .gamertag = names_get(&store->state.gamers, gamer.id)};
     input.event.award_revocation =
         (struct award_revocation_event){gamer.id, key, options->undo, span_of(options->reason)};
-    TRY(record_revocation(options, store, &input, 0, error));
+    TRY(record_revocation(options, store, &input, error));
     show_done(options, "revoked", options->undo ? "Restored the award" : "Revoked the award",
               input.gamertag, key);
     return PLAYLOG_OK;
@@ -75,7 +74,7 @@ static playlog_result revoke_rating(const struct options *options, struct store 
     revocation->undoes = options->undo;
     revocation->reason = span_of(options->reason);
     input.gamertag = names_get(&store->state.gamers, revocation->gamer);
-    TRY(record_revocation(options, store, &input, rated.time, error));
+    TRY(record_revocation(options, store, &input, error));
     show_done(options, "revoked",
               options->undo ? "Restored the rating on" : "Revoked the rating on", input.gamertag,
               rated.board);

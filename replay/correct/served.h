@@ -6,7 +6,7 @@
 
 /* Revokes an award or a rating in the store's chosen title. `rated` picks a rating's season. */
 playlog_result revoke_on_server(const struct store *store, const struct event *revocation,
-                                playlog_ticks rated, playlog_error *error);
+                                playlog_error *error);
 
 /* Erases an account, and finishes all erasures. */
 playlog_result forget_on_server(const char *directory, const char *gamertag, bool *was_known,

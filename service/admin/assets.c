@@ -69,7 +69,7 @@ static enum wire_code add_picture(struct admin_plan *plan, const char *directory
     return code;
 }
 
-/* Stats stay with the game, which turns them into awards. A picture is named by its hash. */
+/* On a server, a picture is named by its hash. */
 static enum wire_code add_definitions(struct admin_plan *plan, const char *directory,
                                       const struct encoder *file, struct encoder *parts)
 {
@@ -78,8 +78,6 @@ static enum wire_code add_definitions(struct admin_plan *plan, const char *direc
         struct achievement_definition_event *it = &part.achievement_definition;
         struct hex hash;
         if (part.type == EVENT_achievement_definition) {
-            it->stat = (struct span){0};
-            it->threshold = 0;
             if (it->picture.size > 0) REQUIRE(add_picture(plan, directory, it->picture, &hash));
             if (it->picture.size > 0) it->picture = span_of(hash.text);
         }

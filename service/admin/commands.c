@@ -148,12 +148,8 @@ static enum wire_code provision(struct admin_plan *plan)
 
 static const char *cause_of_provision_refusal(enum wire_code code)
 {
-    if (code == CODE_CONFLICT)
-        return "a board that exists cannot change its direction, keep, season or arbitration; give "
-               "it a new key";
-    if (code == CODE_LIMIT_EXCEEDED) return "a title has at most 128 boards and 128 achievements";
     if (code != CODE_INVALID_ARGUMENT) return NULL;
-    return "a title's id and each board's key must be 1 to 64 of A-Z a-z 0-9 . _ -, and "
+    return "a title's id must be 1 to 64 of A-Z a-z 0-9 . _ -, and "
            "BestScoreRecent and BestTimeRecent must keep the best, in their own direction, "
            "without seasons";
 }

@@ -76,6 +76,7 @@ static playlog_result replay_request(struct request_replay *replay, const struct
     struct request_context *context = &replay->context;
     context_prepare(context, operation_named(request->request.operation), request->request,
                     request->time);
+    context->commit = replay->commit;
     context->replayed_inputs = reader_of(find_recorded_inputs(replay->recorded));
     if (!is_admissible(context) ||
         !arguments_decode(&context->arguments, request->request.arguments) ||
@@ -102,6 +103,24 @@ static playlog_result fold_as_recorded(struct request_replay *replay, const stru
     return state_fold(&replay->report->state, event, origin, &outcome);
 }
 
+static bool is_revised(const struct commit *commit, const struct event *request)
+{
+    const struct server_operation *operation = operation_named(request->request.operation);
+    return commit_format(commit) == 1 && operation && (operation->flags & REVISED);
+}
+
+/* Folds a request, its facts and its reply. */
+static playlog_result fold_request_as_recorded(struct request_replay *replay)
+{
+    struct event event;
+    do {
+        struct decoder ahead = replay->recorded;
+        if (!decoder_next(&ahead, &event)) return PLAYLOG_DAMAGED;
+        TRY(fold_as_recorded(replay, &event));
+    } while (event.type != EVENT_reply);
+    return PLAYLOG_OK;
+}
+
 static playlog_result replay_commit(struct request_replay *replay, const struct commit *commit,
                                     uint64_t last)
 {
@@ -115,7 +134,9 @@ static playlog_result replay_commit(struct request_replay *replay, const struct 
         struct decoder ahead = replay->recorded;
         struct event event;
         if (!decoder_next(&ahead, &event)) return PLAYLOG_DAMAGED;
-        if (event.type == EVENT_request)
+        if (event.type == EVENT_request && is_revised(commit, &event))
+            TRY(fold_request_as_recorded(replay));
+        else if (event.type == EVENT_request)
             TRY(replay_request(replay, &event));
         else if (is_note_lost(commit, &event))
             TRY(fold_as_recorded(replay, &event));

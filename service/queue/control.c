@@ -108,6 +108,16 @@ static enum wire_code spend_request_id(struct dispatcher *dispatcher,
                         1, limits->account_requests);
 }
 
+/* A sync needs no request ID, so this is what bounds the log that one account can write. */
+static enum wire_code spend_facts(struct dispatcher *dispatcher,
+                                  const struct request_context *context)
+{
+    struct number_pair key = {context->caller, context->title};
+    return spend_budget(
+        ttl_cache_open(&dispatcher->facts, pair_key(&key), context->now, context->now + A_DAY),
+        NUMBER_OF(context, runs), dispatcher->executor.limits.account_facts);
+}
+
 /* An unknown username is checked against another account's verifier, so that it takes as long. */
 static enum wire_code queue_password(struct dispatcher *dispatcher, struct password_check *check)
 {
@@ -148,6 +158,7 @@ static enum wire_code decide(struct dispatcher *dispatcher, struct server_reques
     if (dispatcher->refuses_writes && operation_may_write(request->operation))
         return CODE_INTERNAL_ERROR;
     if (event.id.size > 0) REQUIRE(spend_request_id(dispatcher, context));
+    if (NUMBER_OF(context, runs) > 0) REQUIRE(spend_facts(dispatcher, context));
     if (has_password && request->check.stage == PASSWORD_NOT_REACHED)
         return queue_password(dispatcher, &request->check);
     if (request->check.matches) executor->proven_verifier = request->check.note;

@@ -14,6 +14,7 @@ struct dispatcher {
     struct executor executor;
     struct ttl_cache sign_ins;    /* It counts them for each address. */
     struct ttl_cache request_ids; /* It counts them for each account and title. */
+    struct ttl_cache facts;       /* It counts them for each account and title. */
     struct ttl_cache downloads;   /* It counts bytes for each account and title. */
     uint32_t waiting_passwords;
     int64_t writes_resume_ns; /* After a failed commit, writes are refused until then. */

@@ -72,6 +72,7 @@ void apply_expiries(struct dispatcher *dispatcher)
     struct executor *executor = &dispatcher->executor;
     ttl_cache_sweep(&executor->ephemeral.heartbeats, executor->now, SWEEP_SECONDS);
     ttl_cache_sweep(&dispatcher->request_ids, executor->now, SWEEP_SECONDS);
+    ttl_cache_sweep(&dispatcher->facts, executor->now, SWEEP_SECONDS);
     ttl_cache_sweep(&dispatcher->downloads, executor->now, SWEEP_SECONDS);
     ttl_cache_sweep(&dispatcher->sign_ins, executor->now, 1);
     if (dispatcher->refuses_writes) return;

@@ -24,12 +24,15 @@ const struct argument_event *argument_of(const struct request_context *context,
 
 static void fold_and_record(struct request_context *context, struct event *event)
 {
-    struct outcome outcome;
-    struct origin origin = {NULL, context->state->position + 1};
+    /* A new event has no identity yet. It gets one that no revocation can name. */
+    static const struct commit unwritten = {0};
+    struct origin origin = {context->commit ? context->commit : &unwritten,
+                            context->state->position + 1};
     event->time = context->time;
-    context->has_failed = context->has_failed ||
-                          state_fold(context->state, event, origin, &outcome) != PLAYLOG_OK ||
-                          !context->environment->record(context->owner, event);
+    context->has_failed =
+        context->has_failed ||
+        state_fold(context->state, event, origin, &context->outcome) != PLAYLOG_OK ||
+        !context->environment->record(context->owner, event);
 }
 
 static void record_request_once(struct request_context *context)

@@ -85,6 +85,7 @@ struct request_context {
     gamer_id caller;
     uint32_t title;
     struct arguments arguments;
+    const struct commit *commit;   /* A replay sets this to the commit that has the request. */
     struct reader replayed_inputs; /* A replay sets this to the inputs that the reply recorded. */
 
     enum {
@@ -92,8 +93,9 @@ struct request_context {
         RECORDED_REQUEST, /* Facts may follow, and the reply must. */
         RECORDED_REPLY,
     } progress;
-    bool has_refused_late; /* See refuse_late. */
-    bool has_failed;       /* Memory ran out, so the state is no longer the fold of any log. */
+    struct outcome outcome; /* The fold of the last fact had this outcome. */
+    bool has_refused_late;  /* See refuse_late. */
+    bool has_failed;        /* Memory ran out, so the state is no longer the fold of any log. */
     struct encoder encoded_arguments;
     struct buffer inputs;
     struct buffer result;

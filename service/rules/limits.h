@@ -12,6 +12,8 @@
     LIMIT(waiting_passwords, "waiting-passwords", 64, "Sign-ins that may wait for their check")    \
     LIMIT(title_requests, "request-ids-per-title", 1000000, "Request IDs on record for a title")   \
     LIMIT(account_requests, "request-ids-per-account", 20000, "New request IDs in a day")          \
+    LIMIT(account_facts, "facts-per-account", 5000000, "Facts that an account syncs in a day")     \
+    LIMIT(late_hours, "late-rating-hours", 48, "How long a closed season takes late ratings")      \
     LIMIT(download_mib, "download-mib-per-hour", 1024, "Files for one account and title")          \
     LIMIT(title_matches, "sessions-per-title", 1024, "Sessions in a title's directory")            \
     LIMIT(title_invitations, "invitations-per-title", 16384, "Invitations stored for a title")     \

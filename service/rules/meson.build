@@ -18,6 +18,8 @@ rule_sources = files(
   'progress/board_reads.c',
   'progress/boards.c',
   'progress/epochs.c',
+  'progress/sync.c',
+  'progress/totals.c',
   'social/friends.c',
   'social/messages.c',
   'social/parties.c',

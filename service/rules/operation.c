@@ -31,6 +31,9 @@ const struct vocabulary argument_words = VOCABULARY(
 #define TITLE_VERSION           .kind = KIND_VERSION
 #define GAME_DEFAULTS           .kind = KIND_DEFAULTS
 #define ARBITRATION             .kind = KIND_ARBITRATION
+#define IDENTITY                .kind = KIND_IDENTITY
+#define TICKS                   INT(0, PLAYLOG_TICKS_MAX)
+#define FACT_RUNS               .kind = KIND_FACT_RUNS
 #define LIST(item, low, high)   RANGE(KIND_LIST, low, high), .item_kind = ITEM_##item
 #define PARTICIPANTS            LIST(TOKEN, 1, PROTOCOL_PARTICIPANTS_MAX)
 #define PROPERTIES              LIST(PROPERTY, PROTOCOL_MATCH_PROPERTIES, PROTOCOL_MATCH_PROPERTIES)

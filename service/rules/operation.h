@@ -11,7 +11,7 @@
     OPERATION(admin_title, "admin.title", WRITES, ARG(id, IDENTIFIER), ARG(name, TEXT(1, 128)))    \
     OPERATION(admin_title_minimum_version, "admin.title-minimum-version", WRITES,                  \
         ARG(version, TITLE_VERSION))                                                               \
-    OPERATION(admin_provision, "admin.provision", WRITES, ARG(definitions, PARTS))                 \
+    OPERATION(admin_provision, "admin.provision", WRITES | REVISED, ARG(definitions, PARTS))       \
     OPERATION(admin_achievement, "admin.achievement", WRITES, ARG(key, IDENTIFIER),                \
         ARG(name, TEXT(0, 128)), ARG(description, TEXT(0, PROTOCOL_DESCRIPTION_SIZE_MAX)),         \
         ARG(howToEarn, TEXT(0, PROTOCOL_DESCRIPTION_SIZE_MAX)), ARG(score, INT(0, 1000)),          \
@@ -19,9 +19,10 @@
     OPERATION(admin_leaderboard, "admin.leaderboard", WRITES, ARG(key, IDENTIFIER),                \
         ARG(mode, INT32), ARG(ascending, BOOL), ARG(aggregation, WORD("latest", "best")),          \
         ARG(arbitrated, BOOL), ARG(columns, COLUMN_TYPES))                                         \
-    OPERATION(admin_bounds, "admin.bounds", WRITES, ARG(key, IDENTIFIER),                          \
+    OPERATION(admin_bounds, "admin.bounds", WRITES | REVISED, ARG(key, TEXT(1, PLAYLOG_KEY_MAX)),  \
         ARG(minimum, INT(INT64_MIN, INT64_MAX)), ARG(maximum, INT(INT64_MIN, INT64_MAX)))          \
-    OPERATION(admin_seed_leaderboard, "admin.seed-leaderboard", WRITES, ARG(entries, SEED))        \
+    OPERATION(admin_seed_leaderboard, "admin.seed-leaderboard", WRITES | REVISED,                  \
+        ARG(entries, SEED))                                                                        \
     OPERATION(admin_asset, "admin.asset", WRITES, ARG(hash, HASH), ARG(mime, WORD_OF(mime_words)), \
         ARG(bytes, BYTES))                                                                         \
     OPERATION(admin_inspect_online, "admin.inspect-online", READ_ONLY, NO_ARGS)                    \
@@ -40,12 +41,12 @@
     OPERATION(admin_avatar, "admin.avatar", READ_ONLY, ARG(username, USERNAME))                    \
     OPERATION(admin_revoke_user, "admin.revoke-user", WRITES, ARG(username, USERNAME))             \
     OPERATION(admin_expire_access, "admin.expire-access", WRITES, ARG(username, USERNAME))         \
-    OPERATION(admin_ban, "admin.ban", WRITES, ARG(username, USERNAME),                             \
+    OPERATION(admin_ban, "admin.ban", WRITES | REVISED, ARG(username, USERNAME),                   \
         ARG(boardsOnly, BOOL, OPTIONAL))                                                           \
-    OPERATION(admin_unban, "admin.unban", WRITES, ARG(username, USERNAME))                         \
+    OPERATION(admin_unban, "admin.unban", WRITES | REVISED, ARG(username, USERNAME))               \
     OPERATION(admin_inspect, "admin.inspect", READ_ONLY, NO_ARGS)                                  \
     /* The tool's corrections */                                                                   \
-    OPERATION(admin_revoke, "admin.revoke", WRITES, ARG(definitions, PARTS))                       \
+    OPERATION(admin_revoke, "admin.revoke", WRITES | REVISED, ARG(definitions, PARTS))             \
     OPERATION(admin_forget, "admin.forget", WRITES, ARG(gamertag, GAMERTAG))                       \
     /* The requests that the server makes itself */                                                \
     OPERATION(server_lapse, "server.lapse", WRITES, ARG(session, ID, REQUIRES(match)),             \
@@ -87,6 +88,8 @@ enum parameter_kind {
     KIND_USERNAME,     /* As KIND_GAMERTAG. The text is private. */
     KIND_DEFAULTS,     /* Game defaults become their canonical JSON. */
     KIND_ARBITRATION,  /* The match becomes the text, and the revision the number. */
+    KIND_IDENTITY,     /* A fact's session becomes the text, and its sequence the number. */
+    KIND_FACT_RUNS,    /* They become a list of each `fact_run`, its facts and their entries. */
     KIND_LIST,         /* An array becomes its length, and its items follow the argument. */
     KIND_SEED,         /* The whole object of arguments becomes a list of one entry. */
     KIND_COLUMN_TYPES, /* {name: type} becomes a list of one entry that has those columns. */

@@ -79,12 +79,14 @@ static bool are_defaults(const struct json *object)
     return json_kind(object) == JSON_OBJECT;
 }
 
-static bool read_arbitration(const struct json *value, struct argument_event *argument)
+/* Reads an object of a `session` and one positive number. */
+static bool read_numbered(const struct json *value, const char *name, int64_t max,
+                          struct argument_event *argument)
 {
     return json_count(value) == 2 &&
            get_hex(json_member(value, "session"), PROTOCOL_ID_DIGITS, PROTOCOL_ID_DIGITS,
                    &argument->text) &&
-           json_get_int_within(json_member(value, "revision"), 1, INT32_MAX, &argument->number);
+           json_get_int_within(json_member(value, name), 1, max, &argument->number);
 }
 
 static bool read_single(struct argument_reader *reader, const struct operation_parameter *it,
@@ -140,7 +142,9 @@ static bool read_single(struct argument_reader *reader, const struct operation_p
         argument->text = keep_text(reader, canonical_json(reader, value));
         return true;
     case KIND_ARBITRATION:
-        return read_arbitration(value, argument);
+        return read_numbered(value, "revision", INT32_MAX, argument);
+    case KIND_IDENTITY:
+        return read_numbered(value, "sequence", INT64_MAX, argument);
     default:
         return false;
     }
@@ -249,6 +253,9 @@ static void read_parameter(struct argument_reader *reader, const struct operatio
     switch (it->kind) {
     case KIND_LIST:
         read_list(reader, it, value);
+        break;
+    case KIND_FACT_RUNS:
+        read_fact_runs(reader, value);
         break;
     case KIND_SEED:
         add_list_of_one(arguments, it->name, CODE_OK, entry_of_seed(reader, raw->object));

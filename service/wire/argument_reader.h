@@ -48,4 +48,15 @@ struct event entry_of_commit(struct argument_reader *reader, const struct json *
 struct event entry_of_seed(struct argument_reader *reader, const struct json *row);
 struct event entry_of_column_types(struct argument_reader *reader, const struct json *types);
 
+/* Does as entry_of_commit for a synced report, whose keys and columns are any that a game has. */
+struct event entry_of_report(struct argument_reader *reader, const struct json *rows,
+                             const struct json *row);
+
+/* Reads the columns of a synced rating, which may have none, into an entry that has its board. */
+enum wire_code read_synced_columns(struct argument_reader *reader, const struct json *row,
+                                   struct entry_event *entry);
+
+/* Adds the argument `runs` of a sync, and its parts. */
+void read_fact_runs(struct argument_reader *reader, const struct json *runs);
+
 #endif

@@ -14,7 +14,7 @@ Test(outbox_entries, one_that_waits_does_not_keep_the_places_of_those_that_have_
         cr_assert_eq(oldest->sequence, sequence - 2);
         outbox_remove(&outbox, oldest);
     }
-    cr_expect_lt(outbox.entries.count, 10);
+    cr_expect_lt(outbox.queues.items[1].entries.count, 10);
     cr_expect_str_eq(outbox_next(&outbox, 0, NULL)->key.data, "waiting");
     outbox_free(&outbox);
 }

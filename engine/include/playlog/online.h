@@ -205,6 +205,7 @@ typedef struct playlog_queued {
 typedef struct playlog_outbox {
     uint32_t count;
     const playlog_queued *const *items;
+    uint32_t stat_reports; /**< So many reports of stats wait too. They are not among the items. */
 } playlog_outbox;
 
 /** Oldest first; a local profile's is empty. Ownership: free `*outbox` with playlog_free(). */

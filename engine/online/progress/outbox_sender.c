@@ -1,362 +1,246 @@
-/*
- * Sending an account's outbox to its server: one entry at a time, by one process at a time.
- *
- * An award is one request. A rating or a report is two: one begins an epoch, and one commits it.
- * Each request's ID is made from the entry's identity, so whoever tries again, after whatever
- * failure, gets the first outcome and the same epoch.
- */
+/* Decides when an account's outbox is sent, and which way. One process sends it at a time. */
 #include "engine/online/state.h"
-#include "io/json/column_json.h"
 
-#include <inttypes.h>
-#include <stdio.h>
+#include <stdlib.h>
 
 #define PAUSE_NS_MIN SECOND_NS
 #define PAUSE_NS_MAX (60 * SECOND_NS)
+/* Once the pauses have grown this long, the game is told that the outbox is stalled. */
+#define STALLED_NS (4 * SECOND_NS)
+/* A read waits this long for a sync. After that it shows what the store has of the stats. */
+#define REFRESH_TIMEOUT_NS (3 * SECOND_NS)
 
-/* Each is the letter that the step has in a request ID. */
-enum outbox_step {
-    STEP_AWARD = 'a',
-    STEP_BEGIN = 'b',
-    STEP_COMMIT = 'c',
-};
-
-/* Each step works on these. */
-struct sending {
-    struct online *online;
-    struct account_state *account;
-    struct outbox_sender *sender;
-    const struct outbox_entry *entry;
-};
-
-void outbox_sender_unlock(struct outbox_sender *sender)
+static void unlock(struct outbox_sender *sender)
 {
     if (sender->has_lock) file_unlock(&sender->lock);
     sender->has_lock = false;
 }
 
-static const struct outbox_entry *first_entry(const struct online *online,
-                                              const struct account_state *account)
+void outbox_sender_free(struct outbox_sender *sender)
 {
-    const struct seat *seat = session_seat(online->session, account->seat);
-    return seat ? outbox_next(&online->session->stored.outbox, seat->gamer, NULL) : NULL;
+    unlock(sender);
+    free(sender->sync.batch.items);
+    names_free(&sender->sync.keys);
+    keyed_index_free(&sender->sync.told);
+    mirror_free(&sender->mirror);
 }
 
-static bool is_attempt_at(const struct outbox_attempt *attempt, const struct outbox_entry *entry)
+gamer_id account_gamer(const struct online *online, const struct account_state *account)
 {
-    return entry && entry->sequence == attempt->sequence &&
-           session_id_equal(&entry->session, &attempt->session);
+    const struct seat *seat = session_seat(online->session, account->seat);
+    return seat ? seat->gamer : GAMER_PROVISIONAL;
+}
+
+bool is_unfolded(const struct session *session, uint64_t sequence)
+{
+    return session_in_flight(session) > 0 &&
+           session->pending.items[session->pending_first].sequence <= sequence;
+}
+
+bool has_waiting_call(const struct session *session, const struct session_id *id, uint64_t sequence)
+{
+    return session_id_equal(id, &session->id) &&
+           remote_find_unanswered(session->remote, sequence) != NO_ITEM;
+}
+
+static bool has_entries(const struct online *online, const struct account_state *account)
+{
+    if (account->sender.is_cna_only) return cna_first_entry(online, account) != NULL;
+    return outbox_next(&online->session->stored.outbox, account_gamer(online, account), NULL) !=
+           NULL;
+}
+
+static bool can_send(const struct online *online, const struct outbox_sender *sender)
+{
+    bool is_pausing = !sender->is_sending && sender->backoff.pause_ns > 0 &&
+                      sender->backoff.due_ns > online->now_ns;
+    return connection_is_reachable(online->connection) && !is_pausing;
 }
 
 bool outbox_sender_is_working(const struct online *online, const struct account_state *account)
 {
-    const struct outbox_sender *sender = &account->sender;
-    bool is_pausing = !sender->is_sending && sender->backoff.pause_ns > 0 &&
-                      sender->backoff.due_ns > online->now_ns;
-    return first_entry(online, account) && connection_is_reachable(online->connection) &&
-           !is_pausing;
+    if (account->seat == 0 || !can_send(online, &account->sender)) return false;
+    bool is_rewinding =
+        !account->sender.is_cna_only &&
+        (sync_must_rewind(online, account) || online->session->stored.outbox.needs_history);
+    return is_rewinding || has_entries(online, account);
 }
 
-static void back_off(const struct sending *it)
+void outbox_sender_resume(struct outbox_sender *sender)
 {
-    backoff_fail(&it->sender->backoff, it->online->now_ns, PAUSE_NS_MIN, PAUSE_NS_MAX);
-    /* Another process may fare better, as a newer version would. */
-    outbox_sender_unlock(it->sender);
+    sender->backoff.due_ns = 0;
+    sender->sync.polls_ns = 0;
+    if (!sender->is_sending) sender->is_cna_only = false;
 }
 
-/* Returns whether the server has accepted or refused the entry itself. Anything else is retried. */
-static bool is_final(const struct response *response)
-{
-    if (response->failure.result != PLAYLOG_OK)
-        return response->failure.result == PLAYLOG_NOT_AVAILABLE;
-    switch (response->code) {
-    case CODE_OK:
-    case CODE_INVALID_ARGUMENT:
-    case CODE_NOT_AUTHORIZED:
-    case CODE_NOT_FOUND:
-    case CODE_INVALID_STATE:
-    case CODE_NOT_SUPPORTED:
-    case CODE_UNKNOWN_OPERATION:
-        return true;
-    default:
-        return false;
-    }
-}
-
-/* Returns false if the account has signed out, or another process has finished the entry. */
-static bool resume(struct online *online, const struct online_request *request, struct sending *it)
+struct account_state *sender_responded(struct online *online, const struct online_request *request)
 {
     struct account_state *account = online_account(online, request->seat);
-    if (!account) return false;
-    *it = (struct sending){online, account, &account->sender, first_entry(online, account)};
-    it->sender->is_sending = false;
-    return is_attempt_at(&it->sender->attempt, it->entry);
+    if (account) account->sender.is_sending = false;
+    return account;
 }
 
-static void send_step(const struct sending *it, enum outbox_step step, response_handler *handle,
-                      struct connection_request sent)
-{
-    const struct outbox_attempt *attempt = &it->sender->attempt;
-    char id[PROTOCOL_REQUEST_ID_SIZE_MAX + 1];
-    (void)snprintf(id, sizeof id, "%.32s-%" PRIx64 "-%c%" PRIx32,
-                   session_id_hex(&attempt->session).text, attempt->sequence, step,
-                   step == STEP_COMMIT ? attempt->commits : attempt->number);
-    sent.id = span_of(id);
-    struct online_request request = {handle, .seat = it->account->seat};
-    it->sender->is_sending = request_send_as(it->online, request, sent);
-}
-
-static bool has_waiting_call(const struct session *session, const struct outbox_entry *entry)
-{
-    if (!session_id_equal(&entry->session, &session->id)) return false;
-    for (uint32_t i = 0; i < session->remote->unanswered.count; i++) {
-        if (session->remote->unanswered.items[i].sequence == entry->sequence) return true;
-    }
-    return false;
-}
-
-static void record_receipt(const struct sending *it, const struct response *response)
-{
-    struct online *online = it->online;
-    const struct outbox_entry *entry = it->entry;
-    uint32_t seat = it->account->seat;
-    bool is_award = entry->kind == OUTBOX_AWARD;
-    struct receipt_event receipt = {
-        0,          outbox_entry_session(entry), entry->sequence,
-        entry->key, outcome_of(response),        .code = response->code};
-    if (response->failure.result == PLAYLOG_NOT_AVAILABLE) receipt.code = CODE_NOT_SUPPORTED;
-    if (is_award && receipt.code == CODE_NOT_FOUND) receipt.outcome = PLAYLOG_UNKNOWN_ACHIEVEMENT;
-    receipt.changed =
-        receipt.outcome == PLAYLOG_OK && (!is_award || decode_flag(response->result, "awarded"));
-    struct input input = {{.type = EVENT_receipt, .receipt = receipt},
-                          seat_name(online->session, session_seat(online->session, seat))};
-    if (online_submit_input(online, &input) != PLAYLOG_OK) {
-        back_off(it);
-        return;
-    }
-    it->sender->receipt = online->session->sequence;
-    it->sender->backoff.pause_ns = 0;
-    if (online->is_scripted) online->unanswered_since_ns = 0;
-    if (is_award) {
-        list_expedite(online, seat, CALL_GET_ACHIEVEMENTS);
-        list_expedite(online, seat, CALL_GET_PROFILE);
-    }
-    if (entry->kind == OUTBOX_REPORT) {
-        match_client_signal(online, MATCH_REPORTED, 0, receipt.outcome);
-    } else if (receipt.outcome != PLAYLOG_OK && !has_waiting_call(online->session, entry)) {
-        playlog_error problem;
-        error_format(&problem, receipt.outcome,
-                     "the server has refused the queued %s \"%.*s\" with %s",
-                     is_award ? "award" : "rating on", SPAN_PRINT(entry->key),
-                     wire_code_words.words[receipt.code]);
-        online_report(online, &problem);
-    }
-}
-
-/* An award or a `begin` does no harm under a new ID, and the old ID may have been used up. */
-static void retry_later(const struct sending *it, const struct response *response)
-{
-    /* The new number is random, or a restarted game would try each used ID in turn. */
-    if (response_has_code(response, CODE_DUPLICATE_REQUEST) ||
-        response_has_code(response, CODE_LIMIT_EXCEEDED))
-        it->sender->attempt.number = random_number();
-    back_off(it);
-}
-
-static void handle_award(struct online *online, struct online_request *request,
-                         const struct response *response)
-{
-    struct sending it;
-    if (!resume(online, request, &it)) return;
-    if (is_final(response))
-        record_receipt(&it, response);
-    else
-        retry_later(&it, response);
-}
-
-/* A refused commit leaves its epoch open, and an account may have only a few open ones. */
-static void abort_epoch(const struct sending *it)
-{
-    json_put_text(json_key(request_arguments(it->online), "gameplay"), it->sender->epoch.text);
-    request_send(it->online, (struct online_request){.seat = it->account->seat},
-                 OP_leaderboards_game_abort);
-}
-
-static void handle_limit_probe(struct online *online, struct online_request *request,
-                               const struct response *response)
-{
-    struct sending it;
-    if (!resume(online, request, &it)) return;
-    if (response_has_code(response, CODE_DUPLICATE_REQUEST)) {
-        abort_epoch(&it);
-        record_receipt(&it, &(struct response){.code = CODE_LIMIT_EXCEEDED});
-    } else {
-        back_off(&it);
-    }
-}
-
-/*
- * LIMIT_EXCEEDED means that the entry is too large, for good, or that the title has no request IDs
- * left, for now. Only the first uses the ID up. So this sends another operation under the same ID,
- * without the arguments that it would need to do anything, to see whether that is a duplicate.
- */
-static void probe_limit(const struct sending *it)
-{
-    request_arguments(it->online);
-    send_step(it, STEP_COMMIT, handle_limit_probe,
-              (struct connection_request){.operation = OP_leaderboards_game_begin});
-}
-
-static void move_to_next_epoch(const struct sending *it)
-{
-    abort_epoch(it);
-    it->sender->attempt.number++;
-    it->sender->attempt.commits++;
-}
-
-static void handle_commit(struct online *online, struct online_request *request,
+/* An outage has a notice of its own. */
+static void tell_of_stall(struct online *online, struct account_state *account,
                           const struct response *response)
 {
-    struct sending it;
-    if (!resume(online, request, &it)) return;
-    if (response_has_code(response, CODE_LIMIT_EXCEEDED)) {
-        probe_limit(&it);
-    } else if (response_has_code(response, CODE_NOT_FOUND) &&
-               !it.sender->attempt.has_renewed_epoch) {
-        /* An epoch that has expired gets the same code as a board that does not exist. */
-        it.sender->attempt.has_renewed_epoch = true;
-        move_to_next_epoch(&it);
-    } else if (is_final(response)) {
-        if (outcome_of(response) != PLAYLOG_OK) abort_epoch(&it);
-        record_receipt(&it, response);
-    } else {
-        /* Either a probe has used the ID, or the server keeps no outcomes, and so has no sums. */
-        if (response_has_code(response, CODE_DUPLICATE_REQUEST)) move_to_next_epoch(&it);
-        back_off(&it);
-    }
-}
-
-static void send_commit(const struct sending *it)
-{
-    const struct outbox_entry *entry = it->entry;
-    struct connection_request sent = {.operation = OP_leaderboards_game_commit};
-    struct json_writer *json = request_arguments(it->online);
-    json_put_text(json_key(json, "gameplay"), it->sender->epoch.text);
-    if (entry->kind == OUTBOX_REPORT) {
-        sent.capability = CAPABILITY_ranked_arbitration;
-        json_put_raw(json_key(json, "entries"), entry->report.json);
-        json_begin_object(json_key(json, "arbitration"));
-        json_put_string(json_key(json, "session"), entry->key);
-        json_put_int(json_key(json, "revision"), entry->report.revision);
-        json_end_object(json);
-    } else {
-        json_begin_array(json_key(json, "entries"));
-        put_commit_entry(json, it->account->user_id.text, entry->key, entry->rating.mode,
-                         entry->rating.value, entry->rating.columns);
-        json_end_array(json);
-    }
-    send_step(it, STEP_COMMIT, handle_commit, sent);
-}
-
-static void handle_epoch(struct online *online, struct online_request *request,
-                         const struct response *response)
-{
-    struct sending it;
-    if (!resume(online, request, &it)) return;
-    if (response_is_ok(response) && decode_wire_id(response->result, "gameplay", &it.sender->epoch))
-        send_commit(&it);
-    else if (!response_is_ok(response) && is_final(response))
-        record_receipt(&it, response);
-    else
-        retry_later(&it, response);
-}
-
-bool columns_fit_wire(struct span columns)
-{
-    if (columns.size == 0) return true;
-    uint32_t count = 0;
-    playlog_column column;
-    for (struct reader reader = reader_of(columns); columns_next(&reader, &column);)
-        count++;
-    struct buffer text = {0};
-    struct json_writer json = json_writer_of(&text, JSON_COMPACT);
-    json_put_wire_columns(&json, columns);
-    bool fits = count <= PROTOCOL_COLUMNS_MAX && text.size <= PROTOCOL_COLUMNS_SIZE_MAX;
-    buffer_free(&text);
-    return fits;
-}
-
-void put_commit_entry(struct json_writer *json, const char *user_id, struct span board,
-                      int32_t mode, int64_t rating, struct span columns)
-{
-    json_begin_object(json);
-    json_put_text(json_key(json, "userId"), user_id);
-    json_put_string(json_key(json, "key"), board);
-    json_put_int(json_key(json, "mode"), mode);
-    json_put_int(json_key(json, "rating"), rating);
-    json_put_wire_columns(json_key(json, "columns"), columns);
-    json_end_object(json);
-}
-
-static void send_first_step(const struct sending *it)
-{
-    const struct outbox_entry *entry = it->entry;
-    if (!is_attempt_at(&it->sender->attempt, entry))
-        it->sender->attempt = (struct outbox_attempt){entry->session, .sequence = entry->sequence};
-    struct json_writer *json = request_arguments(it->online);
-    if (entry->kind == OUTBOX_AWARD) {
-        json_put_string(json_key(json, "key"), entry->key);
-        send_step(it, STEP_AWARD, handle_award,
-                  (struct connection_request){.operation = OP_achievements_award});
+    struct outbox_sender *sender = &account->sender;
+    if (sender->has_told_of_stall || sender->backoff.pause_ns < STALLED_NS ||
+        !connection_is_reachable(online->connection) || !has_entries(online, account))
         return;
-    }
-    json_put_text(json_key(json, "kind"), "local");
-    struct connection_request sent = {.operation = OP_leaderboards_game_begin,
-                                      .participants = {it->account->handle}};
-    send_step(it, STEP_BEGIN, handle_epoch, sent);
+    sender->has_told_of_stall = true;
+    playlog_error cause;
+    playlog_error problem;
+    playlog_result result = response_is_ok(response) ? PLAYLOG_NETWORK : outcome_of(response);
+    online_explain(online, CALL_COUNT, result, response->code, &cause);
+    error_format(&problem, result, "what %s has earned is safe, but still waits to be sent: %s",
+                 session_seat(online->session, account->seat)->gamertag, cause.message);
+    online_report(online, &problem);
 }
 
-/* The lock is held only while there is something to send. A store in memory needs none. */
-static bool take_lock(const struct sending *it)
+void sender_back_off(struct online *online, struct account_state *account,
+                     const struct response *response)
 {
-    const playlog_info *info = it->online->setup.info;
-    if (it->sender->has_lock || !info->is_saving) return true;
-    const struct session *session = it->online->session;
-    struct span name = seat_name(session, session_seat(session, it->account->seat));
+    struct outbox_sender *sender = &account->sender;
+    backoff_fail(&sender->backoff, online->now_ns, PAUSE_NS_MIN, PAUSE_NS_MAX);
+    sender->mirror.is_due = false;
+    sender->sync.polls_ns = 0;
+    /* Another process may fare better, as a newer version would. */
+    unlock(sender);
+    if (response) tell_of_stall(online, account, response);
+}
+
+void sender_succeed(struct online *online, struct account_state *account)
+{
+    account->sender.backoff.pause_ns = 0;
+    account->sender.has_told_of_stall = false;
+    if (online->is_scripted) online->unanswered_since_ns = 0;
+}
+
+bool sender_record(struct online *online, struct account_state *account, struct event event)
+{
+    struct input input = {event,
+                          seat_name(online->session, session_seat(online->session, account->seat))};
+    if (online_submit_input(online, &input) != PLAYLOG_OK) return false;
+    account->sender.recorded = online->session->sequence;
+    return true;
+}
+
+void sender_report(struct online *online, playlog_result result, enum outbox_kind kind,
+                   struct span key, const char *fate)
+{
+    static const char *const kinds[] = {[OUTBOX_RATING] = "rating on",
+                                        [OUTBOX_AWARD] = "award",
+                                        [OUTBOX_REPORT] = "report of the match",
+                                        [OUTBOX_STAT] = "report of the stat"};
+    playlog_error problem;
+    error_format(&problem, result, "the queued %s \"%.*s\" %s", kinds[kind], SPAN_PRINT(key), fate);
+    online_report(online, &problem);
+}
+
+/* The lock is held only while there is something to do. A store in memory needs none. */
+static bool take_lock(const struct online *online, struct account_state *account)
+{
+    struct outbox_sender *sender = &account->sender;
+    const playlog_info *info = online->setup.info;
+    if (sender->has_lock || !info->is_saving) return true;
+    struct span name = seat_name(online->session, session_seat(online->session, account->seat));
     struct path path;
     playlog_error error;
     if (path_format(&path, &error, "%s/outbox-%s.lock", info->store_directory,
                     strrchr(name.data, '@') + 1) != PLAYLOG_OK)
         return true;
-    playlog_result result = file_try_lock(path.text, &it->sender->lock, &error);
-    it->sender->has_lock = result == PLAYLOG_OK;
-    /* Where there can be no lock, the request IDs still keep two senders from doing harm. */
+    playlog_result result = file_try_lock(path.text, &sender->lock, &error);
+    sender->has_lock = result == PLAYLOG_OK;
+    /* Where there can be no lock, the facts' identities still keep two senders from doing harm. */
     return result != PLAYLOG_INVALID_OPERATION;
+}
+
+static bool has_work(struct online *online, const struct account_state *account)
+{
+    const struct outbox_sender *sender = &account->sender;
+    if (!connection_is_reachable(online->connection)) return false;
+    if (has_entries(online, account)) return true;
+    if (sender->is_cna_only) return false;
+    return sender->mirror.is_due || sender->refresh == REFRESH_WANTED ||
+           sync_must_rewind(online, account) || online_is_due(online, sender->sync.polls_ns);
+}
+
+/* Returns whether stored state is fit to send from. */
+static bool is_ready(struct online *online, const struct outbox_sender *sender)
+{
+    const struct session *session = online->session;
+    /* Batches follow each other at once, since a sync does no harm if it is sent again. */
+    bool needs_receipts = sender->is_cna_only || sender->mirror.is_due;
+    if (is_unfolded(session, needs_receipts ? sender->recorded : sender->barrier)) return false;
+    /* A receipt may be further on in the log, and a server of CNA's may have forgotten its ID. */
+    bool is_behind = state_needs_history(&session->stored) ||
+                     (sender->is_cna_only && online->setup.is_log_unread(online->setup.context));
+    if (is_behind) online_poll_at(online, 0);
+    return !is_behind;
 }
 
 void outbox_send_due(struct online *online, struct account_state *account)
 {
-    const struct session *session = online->session;
     struct outbox_sender *sender = &account->sender;
-    bool is_receipt_pending =
-        session_in_flight(session) > 0 &&
-        session->pending.items[session->pending_first].sequence <= sender->receipt;
-    if (sender->is_sending || is_receipt_pending) return;
-    struct sending it = {online, account, sender, first_entry(online, account)};
-    if (!it.entry || !connection_is_reachable(online->connection)) {
-        outbox_sender_unlock(sender);
+    if (sender->is_sending) return;
+    /* If receipts were lost, the outbox still holds facts that the server's totals include. */
+    if (sender->failed_through != online->session->failed_through) {
+        sender->failed_through = online->session->failed_through;
+        sender->mirror.is_current = false;
+        sender_back_off(online, account, NULL);
+    }
+    if (!has_work(online, account)) {
+        if (!is_unfolded(online->session, sender->recorded)) unlock(sender);
         return;
     }
-    /* The entry's receipt may be further on in the log, and the server may have forgotten its ID.
-     */
-    if (online->setup.is_log_unread(online->setup.context)) {
-        online_poll_at(online, 0);
-        return;
-    }
-
-    if (sender->receipt != 0 && session->failed_through >= sender->receipt) back_off(&it);
-    sender->receipt = 0;
-    if (sender->backoff.due_ns <= online->now_ns && !take_lock(&it))
+    if (!is_ready(online, sender)) return;
+    if (sender->backoff.due_ns <= online->now_ns && !take_lock(online, account))
         sender->backoff.due_ns = online->now_ns + PAUSE_NS_MIN / 4;
-    if (online_is_due(online, sender->backoff.due_ns)) send_first_step(&it);
+    if (!online_is_due(online, sender->backoff.due_ns)) return;
+    if (sender->is_cna_only)
+        cna_send(online, account);
+    else if (sender->mirror.is_due)
+        mirror_read(online, account);
+    else
+        sync_send(online, account);
+}
+
+/* A failure means that the client is closing, and then the store's copy is the answer. */
+static void handle_deferred_read(struct online *online, struct online_request *request,
+                                 const struct response *response)
+{
+    if (response_is_ok(response))
+        list_read_for_call(online, request->seat, request->kind, request->call);
+    else
+        answer_submit(online,
+                      (struct answer_event){request->seat, request->kind, .call = request->call},
+                      NULL);
+}
+
+bool outbox_defer_read(struct online *online, uint32_t seat)
+{
+    struct account_state *account = online_account(online, seat);
+    if (!account || account->sender.is_cna_only || !can_send(online, &account->sender))
+        return false;
+    account->sender.refresh = REFRESH_WANTED;
+    struct online_request read = {handle_deferred_read, seat, CALL_GET_ACHIEVEMENTS,
+                                  online->session->sequence,
+                                  .deadline_ns = clock_steady_ns() + REFRESH_TIMEOUT_NS};
+    return request_add(online, read) != NULL;
+}
+
+static bool is_released(struct online *online, const struct online_request *request)
+{
+    if (request->handle != handle_deferred_read) return false;
+    const struct account_state *account = online_account(online, request->seat);
+    if (!account || account->sender.is_cna_only || !can_send(online, &account->sender)) return true;
+    bool is_fresh = account->sender.refresh == REFRESH_DONE &&
+                    !is_unfolded(online->session, account->sender.barrier);
+    return is_fresh || online_is_due(online, request->deadline_ns);
+}
+
+void outbox_release_reads(struct online *online)
+{
+    requests_finish_each(online, is_released);
 }

@@ -94,22 +94,6 @@ enum wire_code handle_admin_password(struct request_context *context)
     return handle_admin_revoke_user(context);
 }
 
-/* Takes a gamer's rows off the boards, to keep them. A Recent row could not resume its week. */
-static void suspend_rows(struct request_context *context, uint32_t title, gamer_id gamer)
-{
-    const struct boards *boards = &service_title(context->state->service, title)->boards;
-    for (uint32_t i = 0; i < boards->all.count; i++) {
-        const struct board *board = &boards->all.items[i];
-        uint32_t row = board_find(board, gamer);
-        if (row == NO_ITEM) continue;
-        struct span key = names_get(&boards->keys, board->key);
-        if (!is_recent_board(key))
-            PUT(context, benched_rating, false, title, gamer, key, board->mode, board->season,
-                board_rating(board, row), board_columns(board, row));
-        PUT(context, placing, true, title, gamer, key, board->mode, .season = board->season);
-    }
-}
-
 enum wire_code handle_admin_ban(struct request_context *context)
 {
     struct account_event account;
@@ -117,8 +101,6 @@ enum wire_code handle_admin_ban(struct request_context *context)
     account.is_off_boards = true;
     account.is_banned |= !NUMBER_OF(context, boardsOnly);
     PUT_BODY(context, account, account);
-    for (uint32_t title = 1; title <= context->state->service->titles.count; title++)
-        suspend_rows(context, title, account.gamer);
     return account.is_banned ? handle_admin_revoke_user(context) : CODE_OK;
 }
 
@@ -129,13 +111,7 @@ enum wire_code handle_admin_unban(struct request_context *context)
     account.is_off_boards = false;
     account.is_banned = false;
     PUT_BODY(context, account, account);
-    const struct benched_rating_event *it = NULL;
-    FOR_EACH_ROW (it,
-                  SOME_ROWS(context->tables, benched_rating, of_gamer, .gamer = account.gamer)) {
-        PUT(context, placing, false, it->title, it->gamer, it->board, it->mode, it->season,
-            it->rating, it->columns);
-        REMOVE(context, benched_rating, it);
-    }
+    REMOVE_ALL(context, benched_rating, of_gamer, .gamer = account.gamer);
     return CODE_OK;
 }
 

@@ -13,26 +13,7 @@ static enum wire_code revoke_award(struct request_context *context,
     return CODE_OK;
 }
 
-/* Corrects a gamer's row. That of a banned gamer is corrected where it is kept. */
-static void place(struct request_context *context, const struct placing_event *it)
-{
-    const struct account_event *account = account_of(context, it->gamer);
-    bool is_recent = is_recent_board(it->board);
-    if (!account || (account->is_off_boards && is_recent)) return;
-    if (account->is_off_boards) {
-        PUT(context, benched_rating, it->gone, it->title, it->gamer, it->board, it->mode,
-            it->season, it->rating, it->columns);
-        return;
-    }
-    PUT_BODY(context, placing, *it);
-
-    /* If the week of the gamer's last row is over, nothing else would make this one expire. */
-    struct recent_rating_event week = {it->title, it->board, it->mode, it->gamer};
-    if (is_recent && !it->gone && !table_find(context->tables, TABLE_recent_rating, &week))
-        PUT_BODY(context, recent_rating, week);
-}
-
-/* The parts are a revocation and, for a rating, the row that the gamer's other ratings give. */
+/* The one part is the revocation of an award or of a rating. */
 enum wire_code handle_admin_revoke(struct request_context *context)
 {
     const struct event *parts = ITEMS_OF(context, definitions);
@@ -44,7 +25,6 @@ enum wire_code handle_admin_revoke(struct request_context *context)
     const struct rating_revocation_event *it = &parts[0].rating_revocation;
     if (boards_is_revoked(&title_of(context)->boards, it) != it->undoes) return CODE_INVALID_STATE;
     PUT_BODY(context, rating_revocation, *it);
-    if (count > 1 && parts[1].type == EVENT_placing) place(context, &parts[1].placing);
     return CODE_OK;
 }
 

@@ -63,16 +63,14 @@ static uint32_t count_operators_boards(const struct request_context *context)
            count_further_modes(context);
 }
 
-static enum wire_code check_new_board(const struct request_context *context,
-                                      const struct board_event *board)
+/* A Recent board's name fixes its rule. */
+static enum wire_code check_rule(const struct board_event *board)
 {
     bool is_recent_time = span_equal(board->key, span_of("BestTimeRecent"));
-    if (is_recent_board(board->key) && (board->keep != KEEP_BEST || board->season != SEASON_NONE ||
-                                        (board->direction == BOARD_ASCENDING) != is_recent_time))
-        return CODE_INVALID_ARGUMENT;
-    if (count_operators_boards(context) >= TITLE_BOARDS_MAX) return CODE_LIMIT_EXCEEDED;
-    return context->title == 0 || board_of(context, board->key, board->mode) ? CODE_CONFLICT
-                                                                             : CODE_OK;
+    bool is_valid =
+        !is_recent_board(board->key) || (board->keep == KEEP_BEST && board->season == SEASON_NONE &&
+                                         (board->direction == BOARD_ASCENDING) == is_recent_time);
+    return is_valid ? CODE_OK : CODE_INVALID_ARGUMENT;
 }
 
 enum wire_code handle_admin_leaderboard(struct request_context *context)
@@ -88,7 +86,9 @@ enum wire_code handle_admin_leaderboard(struct request_context *context)
         .arbitrated = NUMBER_OF(context, arbitrated),
         .columns = ITEMS_OF(context, columns)[0].entry.columns,
     };
-    REQUIRE(check_new_board(context, &board));
+    REQUIRE(check_rule(&board));
+    if (count_operators_boards(context) >= TITLE_BOARDS_MAX) return CODE_LIMIT_EXCEEDED;
+    if (context->title == 0 || board_of(context, board.key, board.mode)) return CODE_CONFLICT;
     PUT_BODY(context, board, board);
     return CODE_OK;
 }
@@ -103,55 +103,40 @@ static bool is_declared_arbitrated(const struct request_context *context, struct
     return false;
 }
 
-/* Builds mode 0 of a board that a title's file declares. An existing board must rank the same. */
-static enum wire_code declared_board(const struct request_context *context,
-                                     const struct board_definition_event *it,
-                                     struct board_event *board)
+/* Builds mode 0 of a board that a title's file declares. */
+static struct board_event declared_board(const struct request_context *context,
+                                         const struct board_definition_event *it)
 {
     const struct board_event *old = board_of(context, it->key, 0);
-    bool is_arbitrated = is_declared_arbitrated(context, it->key);
-    *board = (struct board_event){
+    const struct board_bounds_event *bounds =
+        FIND_ROW(context->tables, board_bounds, .title = context->title, .key = it->key);
+    return (struct board_event){
         .title = context->title,
         .key = it->key,
         .direction = it->direction,
         .keep = it->keep,
         .season = it->season,
-        .arbitrated = is_arbitrated,
-        .any_columns = true,
+        .minimum = bounds ? bounds->minimum : it->minimum,
+        .maximum = bounds ? bounds->maximum : it->maximum,
+        .arbitrated = is_declared_arbitrated(context, it->key),
+        .any_columns = !old || old->any_columns,
+        .columns = old ? old->columns : (struct span){0},
+        .label = it->title,
+        .format = it->format,
+        .decimals = it->decimals,
     };
-    if (old) *board = *old;
-    board->minimum = it->minimum;
-    board->maximum = it->maximum;
-    board->label = it->title;
-    board->format = it->format;
-    board->decimals = it->decimals;
-    if (!is_identifier(it->key)) return CODE_INVALID_ARGUMENT;
-    if (!old) return check_new_board(context, board);
-    bool ranks_alike =
-        old->direction == it->direction && old->keep == it->keep && old->season == it->season;
-    return ranks_alike && old->arbitrated == is_arbitrated ? CODE_OK : CODE_CONFLICT;
 }
 
 static enum wire_code check_declared_boards(const struct request_context *context)
 {
-    uint32_t count = count_operators_boards(context);
     for (uint32_t i = 0; i < COUNT_IN(context, definitions); i++) {
         const struct event *part = &ITEMS_OF(context, definitions)[i];
-        struct board_event board;
         if (part->type != EVENT_board_definition) continue;
-        REQUIRE(declared_board(context, &part->board_definition, &board));
-        count += !board_of(context, board.key, 0);
+        struct board_event board = declared_board(context, &part->board_definition);
+        REQUIRE(board.key.size > 0 && is_storable_key(board.key) ? check_rule(&board)
+                                                                 : CODE_INVALID_ARGUMENT);
     }
-    return count > TITLE_BOARDS_MAX ? CODE_LIMIT_EXCEEDED : CODE_OK;
-}
-
-/* If a title had more achievements, no game could list any of them. */
-static enum wire_code check_declared_achievements(const struct request_context *context)
-{
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < COUNT_IN(context, definitions); i++)
-        count += ITEMS_OF(context, definitions)[i].type == EVENT_achievement_definition;
-    return count > PROTOCOL_ACHIEVEMENTS_MAX ? CODE_LIMIT_EXCEEDED : CODE_OK;
+    return CODE_OK;
 }
 
 static void put_in_all_modes(struct request_context *context, struct board_event board)
@@ -170,17 +155,14 @@ enum wire_code handle_admin_provision(struct request_context *context)
 {
     if (context->title == 0) return CODE_UNKNOWN_TITLE;
     REQUIRE(check_declared_boards(context));
-    REQUIRE(check_declared_achievements(context));
     struct encoder catalog = {0};
     bool is_whole = true;
     for (uint32_t i = 0; i < COUNT_IN(context, definitions); i++) {
         const struct event *part = &ITEMS_OF(context, definitions)[i];
-        struct board_event board;
-        if (part->type == EVENT_board_arbitration) continue;
-        if (part->type != EVENT_board_definition)
+        if (part->type == EVENT_board_definition)
+            put_in_all_modes(context, declared_board(context, &part->board_definition));
+        else if (part->type != EVENT_board_arbitration)
             is_whole = is_whole && encoder_put(&catalog, part);
-        else if (declared_board(context, &part->board_definition, &board) == CODE_OK)
-            put_in_all_modes(context, board);
     }
     return put_catalog(context, &catalog, is_whole);
 }
@@ -195,7 +177,12 @@ enum wire_code handle_admin_bounds(struct request_context *context)
         board.maximum = NUMBER_OF(context, maximum);
         if (span_equal(board.key, TEXT_OF(context, key))) PUT_BODY(context, board, board);
     }
-    return context->progress == RECORDED_REQUEST ? CODE_OK : CODE_NOT_FOUND;
+    if (context->progress != RECORDED_REQUEST) return CODE_NOT_FOUND;
+    bool lifts =
+        NUMBER_OF(context, minimum) == INT64_MIN && NUMBER_OF(context, maximum) == INT64_MAX;
+    PUT(context, board_bounds, lifts, context->title, TEXT_OF(context, key),
+        NUMBER_OF(context, minimum), NUMBER_OF(context, maximum));
+    return CODE_OK;
 }
 
 enum wire_code handle_admin_seed_leaderboard(struct request_context *context)
@@ -209,12 +196,8 @@ enum wire_code handle_admin_seed_leaderboard(struct request_context *context)
     if (board->mode != entry->mode && count_further_modes(context) >= TITLE_MODES_MAX)
         return CODE_LIMIT_EXCEEDED;
     define_mode(context, entry->board, entry->mode);
-    PUT(context, placing, true, context->title, entry->gamer, entry->board, entry->mode,
-        .season = current_season(context, board));
     PUT(context, imported_rating, entry->gamer, entry->board, entry->mode, entry->rating,
         entry->columns, context->time);
-    if (is_recent_board(entry->board))
-        PUT(context, recent_rating, context->title, entry->board, entry->mode, entry->gamer);
     return CODE_OK;
 }
 

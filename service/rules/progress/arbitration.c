@@ -59,10 +59,10 @@ struct span machine_in_round(const struct round_event *round, gamer_id gamer)
     return (struct span){0};
 }
 
-enum wire_code find_round(const struct request_context *context, const struct round_event **round)
+enum wire_code find_round(const struct request_context *context, struct span match,
+                          int64_t revision, const struct round_event **round)
 {
-    REQUIRE(FAULT_OF(context, arbitration));
-    *round = latest_round(context, TEXT_OF(context, arbitration), NUMBER_OF(context, arbitration));
+    *round = latest_round(context, match, revision);
     if (!*round) return CODE_NOT_FOUND;
     return machine_in_round(*round, context->caller).size > 0 ? CODE_OK : CODE_NOT_AUTHORIZED;
 }
@@ -85,14 +85,15 @@ static int compare_entries(const void *left, const void *right)
 }
 
 /* The entries are sorted, so that two reports of the same rows have the same bytes. */
-static bool encode_report(const struct request_context *context, struct encoder *report)
+static bool encode_report(const struct request_context *context, const struct event *given,
+                          uint32_t given_count, struct encoder *report)
 {
     struct entry_event entries[PROTOCOL_ENTRIES_MAX] = {0};
     uint32_t count = 0;
-    for (uint32_t i = 0; i < COUNT_IN(context, entries) && i < PROTOCOL_ENTRIES_MAX; i++) {
-        const struct entry_event *entry = &ITEMS_OF(context, entries)[i].entry;
-        if (board_or_template(context, entry->board, entry->mode)->arbitrated)
-            entries[count++] = *entry;
+    for (uint32_t i = 0; i < given_count && i < PROTOCOL_ENTRIES_MAX; i++) {
+        const struct entry_event *entry = &given[i].entry;
+        const struct board_event *board = board_or_template(context, entry->board, entry->mode);
+        if (!board || board->arbitrated) entries[count++] = *entry;
     }
     qsort(entries, count, sizeof *entries, compare_entries);
     for (uint32_t i = 0; i < count; i++) {
@@ -117,10 +118,11 @@ static enum wire_code store_report(struct request_context *context, const struct
     return CODE_OK;
 }
 
-enum wire_code file_report(struct request_context *context, const struct round_event *round)
+enum wire_code file_report(struct request_context *context, const struct round_event *round,
+                           const struct event *entries, uint32_t count)
 {
     struct encoder report = {0};
-    enum wire_code code = encode_report(context, &report)
+    enum wire_code code = encode_report(context, entries, count, &report)
                               ? store_report(context, round, buffer_span(&report.bytes))
                               : CODE_INTERNAL_ERROR;
     buffer_free(&report.bytes);

@@ -32,8 +32,9 @@ uint32_t count_further_modes(const struct request_context *context)
 
 void define_mode(struct request_context *context, struct span key, int32_t mode)
 {
-    struct board_event board = *board_or_template(context, key, mode);
-    if (board.mode == mode) return;
+    const struct board_event *known = board_or_template(context, key, mode);
+    if (!known || known->mode == mode) return;
+    struct board_event board = *known;
     board.mode = mode;
     PUT_BODY(context, board, board);
 }
@@ -45,26 +46,11 @@ uint32_t current_season(const struct request_context *context, const struct boar
 
 void submit_entry(struct request_context *context, const struct entry_event *entry)
 {
-    struct boards *boards = &title_of(context)->boards;
     const struct account_event *account = account_of(context, entry->gamer);
-    struct submission submission = {.gamer = entry->gamer, .rating = entry->rating};
-    struct rating_revocation_event withdrawal =
-        revocation_of(entry->board, entry->mode, &submission);
-    if (!account || account->is_off_boards || boards_is_revoked(boards, &withdrawal)) return;
-
+    if (!account || account->is_off_boards) return;
     define_mode(context, entry->board, entry->mode);
-    struct outcome outcome =
-        boards_consider(boards, entry->board, entry->mode, context->time, &submission);
-    bool restarts_week = is_recent_board(entry->board) && outcome.result == PLAYLOG_OK &&
-                         outcome.rating == entry->rating;
-    /* On a Recent board an equal rating replaces the row too. */
-    if (restarts_week && !outcome.changed)
-        PUT(context, placing, .gone = true, .title = context->title, .gamer = entry->gamer,
-            .board = entry->board, .mode = entry->mode);
     PUT(context, rating, .gamer = entry->gamer, .board = entry->board, .mode = entry->mode,
         .rating = entry->rating, .columns = entry->columns);
-    if (restarts_week)
-        PUT(context, recent_rating, context->title, entry->board, entry->mode, entry->gamer);
 }
 
 /* The dispatcher has seen that rows are overdue. Folding this request's reply drops them. */

@@ -1,4 +1,4 @@
-/* Handles `leaderboards.game.*`, the only way in which a client writes ratings. */
+/* Handles `leaderboards.game.*`, by which CNA's clients write ratings. */
 #include "service/rules/progress/progress.h"
 
 enum {
@@ -89,29 +89,31 @@ static enum wire_code check_new_modes(const struct request_context *context)
 }
 
 /*
- * A game that lost a response may retry long after its request ID has expired, and a summing board
- * would then count the commit twice. The game sends nothing else until it has that response, so it
- * is enough to keep the last ID of each sign-in.
+ * A game may send a rating again long after its request ID has expired, or from a copy of its
+ * store. playlog's IDs hold the rating's identity, so such a commit can still be told from a new
+ * one.
  */
-static bool is_summed_already(const struct request_context *context)
+static bool is_counted_already(const struct request_context *context)
 {
-    return SOME_ROWS(context->tables, tally, by_id, .title = context->title,
+    struct session_id session;
+    uint64_t sequence = 0;
+    if (!identity_of_commit_id(context->event.id, &session, &sequence)) return false;
+    struct session_cursor cursor =
+        synced_cursor(&title_of(context)->synced, context->caller, session_id_span(&session));
+    return sequence <= cursor.taken || sequence <= cursor.committed ||
+           SOME_ROWS(context->tables, tally, by_id, .title = context->title,
                      .id = context->event.id)
-               .count > 0;
+                   .count > 0;
 }
 
 static void submit_unarbitrated(struct request_context *context)
 {
     const struct event *entries = ITEMS_OF(context, entries);
-    bool has_summed = false;
     for (uint32_t i = 0; i < COUNT_IN(context, entries); i++) {
         const struct entry_event *entry = &entries[i].entry;
         const struct board_event *board = board_or_template(context, entry->board, entry->mode);
-        if (board->arbitrated) continue;
-        has_summed |= board->keep == KEEP_SUM;
-        submit_entry(context, entry);
+        if (!board->arbitrated) submit_entry(context, entry);
     }
-    if (has_summed) PUT(context, tally, context->event.family, context->title, context->event.id);
 }
 
 enum wire_code handle_leaderboards_game_commit(struct request_context *context)
@@ -122,14 +124,17 @@ enum wire_code handle_leaderboards_game_commit(struct request_context *context)
     if (epoch->is_committed)
         return span_equal(epoch->digest, TEXT_OF(context, entries)) ? CODE_OK : CODE_INVALID_STATE;
     const struct round_event *round = NULL;
-    if (IS_GIVEN(context, arbitration)) REQUIRE(find_round(context, &round));
+    REQUIRE(FAULT_OF(context, arbitration));
+    if (IS_GIVEN(context, arbitration))
+        REQUIRE(find_round(context, TEXT_OF(context, arbitration), NUMBER_OF(context, arbitration),
+                           &round));
     const struct event *entries = ITEMS_OF(context, entries);
     for (uint32_t i = 0; i < COUNT_IN(context, entries); i++)
         REQUIRE(check_entry(context, epoch, round, &entries[i].entry));
     REQUIRE(check_new_modes(context));
-    if (round) REQUIRE(file_report(context, round));
+    if (round) REQUIRE(file_report(context, round, entries, COUNT_IN(context, entries)));
 
-    if (!is_summed_already(context)) submit_unarbitrated(context);
+    if (!is_counted_already(context)) submit_unarbitrated(context);
     struct epoch_event closed = *epoch;
     closed.is_committed = true;
     closed.members = (struct span){0};

@@ -5,8 +5,10 @@
 #include "service/rules/accounts/accounts.h"
 
 enum {
-    TITLE_BOARDS_MAX = 128, /* The operator can define this many boards. */
-    TITLE_MODES_MAX = 1024, /* Games can define this many more, by rating new modes. */
+    TITLE_BOARDS_MAX =
+        128, /* CNA's commands define this many boards, and its list shows as many. */
+    TITLE_MODES_MAX = 1024,   /* CNA's commits define this many more, by rating new modes. */
+    SYNCED_MODES_MAX = 16384, /* Syncs go on to this many. */
 };
 
 extern const struct vocabulary mime_words; /* An asset's `is_model` indexes them. */
@@ -52,7 +54,7 @@ int declared_type(const struct board_event *board, struct span name);
 /* Returns the season that a rating made now belongs to. */
 uint32_t current_season(const struct request_context *context, const struct board_event *board);
 
-/* Offers a rating to its board. A revoked rating, or that of a banned gamer, is dropped. */
+/* Records a rating that was made now. That of a banned gamer is dropped. */
 void submit_entry(struct request_context *context, const struct entry_event *entry);
 
 /*
@@ -74,14 +76,17 @@ handler require_local_game;
 void open_round(struct request_context *context, struct span match, uint32_t revision);
 void end_round(struct request_context *context, struct span match);
 
-/* Finds the round of the argument `arbitration`, in which the caller must have played. */
-enum wire_code find_round(const struct request_context *context, const struct round_event **round);
+/* Finds the match's round at a revision, in which the caller must have played. */
+enum wire_code find_round(const struct request_context *context, struct span match,
+                          int64_t revision, const struct round_event **round);
 
 /* Returns the machine on which the gamer played the round. It is empty if they did not. */
 struct span machine_in_round(const struct round_event *round, gamer_id gamer);
 
-/* Stores the request's entries for arbitrated boards. A machine cannot change its report. */
-enum wire_code file_report(struct request_context *context, const struct round_event *round);
+/* Stores those of the entries that are for arbitrated boards. A machine cannot change its report.
+ */
+enum wire_code file_report(struct request_context *context, const struct round_event *round,
+                           const struct event *entries, uint32_t count);
 
 /*
  * Resolves the overdue rounds, and `named`, which may be NULL, if all its machines have reported.

@@ -1,7 +1,4 @@
-/*
- * The server decides which awards an account has. The store keeps a copy, so that stat rules, the
- * Guide and a start without the server all read stored state, as they do offline.
- */
+/* Copies an account's awards into the store from a server that has only CNA's operations. */
 #include "engine/online/state.h"
 
 static void mirror_award(struct online *online, const struct online_request *listing,
@@ -32,6 +29,7 @@ static void mirror_award(struct online *online, const struct online_request *lis
 
 void mirror_awards(struct online *online, const struct online_request *listing)
 {
+    if (!online_account(online, listing->seat)->sender.is_cna_only) return;
     struct event row;
     for (struct decoder rows = remote_rows(online->session, listing->seat, CALL_GET_ACHIEVEMENTS);
          decoder_next(&rows, &row);)

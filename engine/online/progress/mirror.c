@@ -1,0 +1,219 @@
+/*
+ * Copies an account's awards and stats from playlogd into the store, so that stat rules, the Guide
+ * and a start without the server all read stored state, as they do offline.
+ *
+ * They are read when the server has all that the outbox held, and nothing is sent meanwhile. So no
+ * report is both in a total and in the outbox.
+ */
+#include "engine/online/state.h"
+
+enum {
+    LISTED = 1,        /* The mirror has one account's progress, under this id. */
+    ITEMS_MAX = 65536, /* No server that keeps to its limits lists more. */
+};
+
+void mirror_free(struct progress_mirror *mirror)
+{
+    awards_free(&mirror->awards);
+    stats_free(&mirror->stats);
+}
+
+struct comparison {
+    struct online *online;
+    struct account_state *account;
+    const struct progress_mirror *listed;
+    const struct state *stored;
+    gamer_id gamer;
+    bool is_reset; /* The server's awards have been reset since the store last heard. */
+    bool has_claimed;
+    bool has_failed;
+};
+
+static void record(struct comparison *it, struct event event)
+{
+    it->has_failed = it->has_failed || !sender_record(it->online, it->account, event);
+}
+
+static void correct_award(struct comparison *it, struct span key, playlog_ticks earned,
+                          bool is_revoked)
+{
+    record(it, (struct event){.type = EVENT_award_correction,
+                              .award_correction = {0, key, earned, is_revoked}});
+}
+
+static void copy_award(struct comparison *it, struct span key, const struct award *listed)
+{
+    const struct award *held = awards_find(&it->stored->awards, it->gamer, key);
+    if (!held && !listed->is_revoked)
+        record(it, (struct event){.type = EVENT_imported_award,
+                                  .imported_award = {0, key, listed->earned, false}});
+    else if (!held || held->earned != listed->earned)
+        correct_award(it, key, listed->earned, listed->is_revoked);
+    else if (held->is_revoked != listed->is_revoked)
+        record(it, (struct event){.type = EVENT_award_revocation,
+                                  .award_revocation = {0, key, held->is_revoked,
+                                                       span_of("as on the server")}});
+}
+
+/* Absence takes nothing away, unless an operator has reset the awards. */
+static void settle_unlisted_award(struct comparison *it, struct span key)
+{
+    const struct award *held = awards_find(&it->stored->awards, it->gamer, key);
+    if (!held || awards_find(&it->listed->awards, LISTED, key) ||
+        outbox_find_award(&it->stored->outbox, it->gamer, key))
+        return;
+    if (it->is_reset || held->is_revoked) {
+        correct_award(it, key, 0, false);
+    } else if (!it->listed
+                    ->has_claimed) { /* A server that refuses it is not asked over and over. */
+        record(it, (struct event){.type = EVENT_award_claim, .award_claim.key = key});
+        it->has_claimed = true;
+    }
+}
+
+static void copy_total(struct comparison *it, struct span name)
+{
+    struct tally total = stats_get(&it->listed->stats, LISTED, name);
+    struct tally shown = outbox_add_up(&it->stored->outbox, it->gamer, name, total);
+    struct tally held = stats_get(&it->stored->stats, it->gamer, name);
+    if (shown.is_set != held.is_set || shown.kind != held.kind || shown.value != held.value)
+        record(it, (struct event){.type = EVENT_stat_total,
+                                  .stat_total = {0, name, total.is_set, total.kind, total.value}});
+}
+
+/* Listed awards come first and voided ones last, so that no rule fires on half of the changes. */
+static void compare(struct comparison *it)
+{
+    const struct awards *awards = &it->listed->awards;
+    for (uint32_t i = awards->all.count; i-- > 0;)
+        copy_award(it, keyed_index_key(&awards->keyed_index, i), &awards->all.items[i]);
+    const struct stats *stats = &it->listed->stats;
+    for (uint32_t i = stats->all.count; i-- > 0;)
+        copy_total(it, keyed_index_key(&stats->keyed_index, i));
+
+    stats = &it->stored->stats;
+    for (uint32_t i = stats_latest(stats, it->gamer); it->is_reset && i != NO_ITEM;
+         i = stats->earlier.items[i]) {
+        struct span name = keyed_index_key(&stats->keyed_index, i);
+        if (!stats_get(&it->listed->stats, LISTED, name).is_set) copy_total(it, name);
+    }
+    awards = &it->stored->awards;
+    for (uint32_t i = awards_latest(awards, it->gamer); i != NO_ITEM;
+         i = awards->all.items[i].earlier)
+        settle_unlisted_award(it, keyed_index_key(&awards->keyed_index, i));
+}
+
+static bool bring_store_in_line(struct online *online, struct account_state *account,
+                                playlog_ticks reset)
+{
+    struct outbox_sender *sender = &account->sender;
+    struct comparison it = {online, account, &sender->mirror, &online->session->stored,
+                            .gamer = account_gamer(online, account)};
+    playlog_ticks known_reset = outbox_sync(&it.stored->outbox, it.gamer)->reset;
+    it.is_reset = reset > known_reset;
+    uint64_t recorded = sender->recorded;
+    compare(&it);
+    if (sender->recorded != recorded || reset != known_reset) {
+        record(&it, (struct event){.type = EVENT_mirror_end, .mirror_end.reset = reset});
+        sender->barrier = sender->recorded;
+    }
+    sender->mirror.has_claimed |= it.has_claimed;
+    return !it.has_failed;
+}
+
+static bool get_key(const struct json *item, const char *name, struct span *key)
+{
+    return json_get_string(json_member(item, name), key) && key->size > 0 && is_storable_key(*key);
+}
+
+static bool take_award(const struct json *item, struct progress_mirror *mirror)
+{
+    struct span key;
+    struct award award = {.is_revoked = decode_flag(item, "revoked")};
+    return get_key(item, "key", &key) &&
+           json_get_int_within(json_member(item, "earnedTicks"), 1, PLAYLOG_TICKS_MAX,
+                               &award.earned) &&
+           awards_put(&mirror->awards, LISTED, key, award);
+}
+
+static bool take_stat(const struct json *item, struct progress_mirror *mirror)
+{
+    struct span name;
+    int kind = decode_word(item, "kind", &stat_kind_words);
+    struct tally total = {true, (playlog_stat_kind)kind, 0};
+    return kind >= 0 && get_key(item, "name", &name) &&
+           json_get_plain_int(json_member(item, "value"), &total.value) &&
+           stats_set(&mirror->stats, LISTED, name, total);
+}
+
+static bool take_each(const struct json *list,
+                      bool (*take)(const struct json *, struct progress_mirror *),
+                      struct progress_mirror *mirror)
+{
+    if (!json_is(list, JSON_ARRAY)) return false;
+    for (const struct json *item = json_first(list); item; item = json_next(item)) {
+        if (!take(item, mirror)) return false;
+    }
+    return true;
+}
+
+static response_handler handle_page;
+
+static void read_page(struct online *online, struct account_state *account, uint32_t start)
+{
+    json_put_uint(json_key(request_arguments(online), "start"), start);
+    struct online_request request = {handle_page, account->seat, .page_start = start};
+    account->sender.is_sending = request_send(online, request, OP_playlog_progress);
+}
+
+void mirror_read(struct online *online, struct account_state *account)
+{
+    mirror_free(&account->sender.mirror);
+    read_page(online, account, 0);
+}
+
+/* Returns false if the page is malformed, or what it says could not be recorded. */
+static bool take_page(struct online *online, struct account_state *account, uint32_t start,
+                      const struct json *page)
+{
+    struct outbox_sender *sender = &account->sender;
+    struct progress_mirror *mirror = &sender->mirror;
+    int64_t earlier_revision = mirror->revision;
+    playlog_ticks reset = 0;
+    uint32_t next = 0;
+    if (!json_get_plain_int(json_member(page, "revision"), &mirror->revision) ||
+        !json_get_int_within(json_member(page, "resetTicks"), 0, PLAYLOG_TICKS_MAX, &reset) ||
+        !take_each(json_member(page, "awards"), take_award, mirror) ||
+        !take_each(json_member(page, "stats"), take_stat, mirror))
+        return false;
+    /* The pages of two revisions may not fit together. The next sync brings another try. */
+    if (start > 0 && mirror->revision != earlier_revision) {
+        mirror->is_due = false;
+        sender->sync.polls_ns = 0;
+        return true;
+    }
+    if (decode_count(page, "next", &next)) {
+        if (next > start && next < ITEMS_MAX) read_page(online, account, next);
+        return sender->is_sending;
+    }
+
+    mirror->is_due = false;
+    mirror->is_current = bring_store_in_line(online, account, reset);
+    mirror_free(mirror);
+    if (sender->refresh == REFRESH_UNDER_WAY) sender->refresh = REFRESH_DONE;
+    return mirror->is_current;
+}
+
+static void handle_page(struct online *online, struct online_request *request,
+                        const struct response *response)
+{
+    struct account_state *account = sender_responded(online, request);
+    if (!account) return;
+    uint64_t recorded = account->sender.recorded;
+    if (!response_is_ok(response) ||
+        !take_page(online, account, request->page_start, response->result))
+        sender_back_off(online, account, response);
+    if (account->sender.recorded == recorded) return;
+    list_expedite(online, account->seat, CALL_GET_ACHIEVEMENTS);
+    list_expedite(online, account->seat, CALL_GET_PROFILE);
+}

@@ -1,0 +1,63 @@
+/*
+ * The events by which an account's progress reaches playlogd, and comes back to its other machines.
+ * events/schema/events.h says how they are declared, and docs/protocol.md has the operations.
+ *
+ * A fact's identity is the session that recorded it, as 16 bytes, and its sequence number there.
+ */
+#ifndef EVENTS_SCHEMA_SYNC_H
+#define EVENTS_SCHEMA_SYNC_H
+
+/* clang-format off */
+#define SYNC_EVENTS(EVENT, FIELD)                                                                  \
+    /* The server has the session's facts through this one, whose outcome the next fields give.    \
+     * It said so at `server_time`, when adding `offset` to this machine's time gave its own. */   \
+    EVENT(128, sync_receipt, CORE, INPUT, STORED,                                                  \
+          FIELD(gamer, gamer) FIELD(bytes, session) FIELD(u64, sequence) FIELD(result, outcome)    \
+          FIELD(wire_code, code) FIELD(flag, changed) FIELD(flag, is_queued) FIELD(i64, rating)    \
+          FIELD(ticks, server_time) FIELD(i64, offset))                                            \
+    /* All that the account has synced from this store, or never could, waits in the outbox. */    \
+    EVENT(129, outbox_rewind, CORE, INPUT, STORED, FIELD(gamer, gamer))                            \
+    /* The server has this total, which includes nothing that is still in the outbox. */           \
+    EVENT(130, stat_total, CORE, INPUT, STORED,                                                    \
+          FIELD(gamer, gamer) FIELD(key, name) FIELD(flag, is_set) FIELD(stat_kind, kind)          \
+          FIELD(i64, value))                                                                       \
+    /* The server has the award thus. With no time it is void, and can be earned again. */         \
+    EVENT(131, award_correction, CORE, INPUT, STORED,                                              \
+          FIELD(gamer, gamer) FIELD(key, key) FIELD(ticks, earned) FIELD(flag, is_revoked))        \
+    /* The server lacks an award that nobody took away, so it goes to the outbox again. */         \
+    EVENT(132, award_claim, CORE, INPUT, STORED, FIELD(gamer, gamer) FIELD(key, key))              \
+    /* The store now agrees with the server, where awards were last reset at that time. */         \
+    EVENT(133, mirror_end, CORE, INPUT, STORED, FIELD(gamer, gamer) FIELD(ticks, reset))           \
+                                                                                                   \
+    /* In a request's arguments, one session's facts follow this. */                               \
+    EVENT(134, fact_run, SERVER, PART, STORED, FIELD(bytes, session))                              \
+    /* `kind` is an outbox_kind. `mode` is also a stat's kind, and `value` a report's revision.    \
+     * A report's entries follow it. */                                                            \
+    EVENT(135, offered_fact, SERVER, PART, STORED,                                                 \
+          FIELD(wire_code, fault) FIELD(u32, kind) FIELD(u64, sequence) FIELD(ticks, time)         \
+          FIELD(flag, is_dated) FIELD(key, key) FIELD(i32, mode) FIELD(i64, value)                 \
+          FIELD(columns, columns))                                                                 \
+    /* These are facts as a server took them. The event's own time is when it received them. An    \
+     * award with a `stat` comes from the server's rule, and has the identity of the report. */    \
+    EVENT(136, synced_award, SERVER, DERIVED, STORED,                                              \
+          SYNCED_FACT(FIELD) FIELD(key, key) FIELD(key, stat) FIELD(i64, threshold)                \
+          FIELD(i64, value))                                                                       \
+    /* It ranks if it came within `late_hours` of the end of its season. */                        \
+    EVENT(137, synced_rating, SERVER, DERIVED, STORED,                                             \
+          SYNCED_FACT(FIELD) FIELD(key, board) FIELD(i32, mode) FIELD(i64, rating)                 \
+          FIELD(columns, columns) FIELD(u32, late_hours))                                          \
+    EVENT(138, synced_stat, SERVER, DERIVED, STORED,                                               \
+          SYNCED_FACT(FIELD) FIELD(key, name) FIELD(stat_kind, kind) FIELD(i64, value))            \
+    /* The session's facts through this one are dealt with, although the last left no event. */    \
+    EVENT(139, sync_cursor, SERVER, DERIVED, STORED,                                               \
+          FIELD(gamer, gamer) FIELD(bytes, session) FIELD(u64, sequence))                          \
+    /* An operator has set these bounds, which hold whatever the title's files say. */             \
+    EVENT(170, board_bounds, SERVER, DERIVED, STORED,                                              \
+          FIELD(flag, gone) FIELD(u32, title) FIELD(key, key) FIELD(i64, minimum)                  \
+          FIELD(i64, maximum))
+
+#define SYNCED_FACT(FIELD)                                                                         \
+    FIELD(gamer, gamer) FIELD(bytes, session) FIELD(u64, sequence) FIELD(ticks, earned)
+/* clang-format on */
+
+#endif

@@ -1,0 +1,51 @@
+#include "events/sync.h"
+
+#define CLOCK_TOLERANCE (10 * PLAYLOG_TICKS_PER_SECOND)
+
+const struct vocabulary fact_key_words = VOCABULARY("board", "award", "match", "stat");
+const struct vocabulary sync_status_words =
+    VOCABULARY("ok", "waiting", "late", "outOfRange", "overflow", "forbidden", "notFound",
+               "limitExceeded", "malformed");
+
+static bool is_near(playlog_ticks a, playlog_ticks b)
+{
+    return a - b <= CLOCK_TOLERANCE && b - a <= CLOCK_TOLERANCE;
+}
+
+struct clock_check clock_check_after(struct clock_check previous, playlog_ticks machine_time,
+                                     playlog_ticks server_time)
+{
+    struct clock_check check = {server_time, server_time - machine_time};
+    if (is_near(check.offset, 0))
+        check.offset = 0;
+    else if (is_near(check.offset, previous.offset))
+        check.offset = previous.offset;
+    return check;
+}
+
+static bool is_too_early(const struct dating *dating, playlog_ticks time)
+{
+    return time < dating->before.server_time - CLOCK_TOLERANCE || time < PLAYLOG_TICKS_UNIX_EPOCH;
+}
+
+static bool is_too_late(const struct dating *dating, playlog_ticks time)
+{
+    return time > dating->after.server_time + CLOCK_TOLERANCE;
+}
+
+playlog_ticks dating_next(struct dating *dating, playlog_ticks machine_time)
+{
+    /* If a clock was set meanwhile, only one of the two offsets may put the fact between them. */
+    playlog_ticks time = machine_time + dating->after.offset;
+    playlog_ticks by_old_offset = machine_time + dating->before.offset;
+    if ((is_too_early(dating, time) || is_too_late(dating, time)) &&
+        !is_too_early(dating, by_old_offset) && !is_too_late(dating, by_old_offset))
+        time = by_old_offset;
+
+    if (is_too_early(dating, time))
+        time = dating->before.server_time ? dating->before.server_time : dating->after.server_time;
+    if (is_too_late(dating, time)) time = dating->after.server_time;
+    /* No fact is dated before an earlier one, or a board that keeps the latest would ignore it. */
+    if (time > dating->latest) dating->latest = time;
+    return dating->latest;
+}

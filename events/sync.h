@@ -1,0 +1,53 @@
+/* What a game and playlogd must both know to sync an account's facts. */
+#ifndef EVENTS_SYNC_H
+#define EVENTS_SYNC_H
+
+#include "events/vocabulary.h"
+
+/* The image and the server's log store these numbers. */
+enum outbox_kind {
+    OUTBOX_RATING,
+    OUTBOX_AWARD,
+    OUTBOX_REPORT, /* It is one machine's result of a Ranked game. */
+    OUTBOX_STAT,
+};
+
+/* On the wire, a fact has its key in the member that its kind names. */
+extern const struct vocabulary fact_key_words;
+
+/* What a server did with a fact. Whatever it was, the fact need not be sent again. */
+enum sync_status {
+    SYNC_OK,
+    SYNC_WAITING, /* It counts once its key is provisioned. */
+    SYNC_LATE,    /* Its season has closed, so it stays in the history and does not rank. */
+    SYNC_OUT_OF_RANGE,
+    SYNC_OVERFLOW,
+    SYNC_FORBIDDEN,
+    SYNC_NOT_FOUND,
+    SYNC_LIMIT_EXCEEDED,
+    SYNC_MALFORMED,
+};
+
+extern const struct vocabulary sync_status_words;
+
+/* One comparison of a machine's clock with its server's. It is zero if there has been none. */
+struct clock_check {
+    playlog_ticks server_time;
+    playlog_ticks offset; /* Adding this to the machine's time gave the server's. */
+};
+
+/* Compares the clocks. A difference as small as a request's delay is taken for no change. */
+struct clock_check clock_check_after(struct clock_check previous, playlog_ticks machine_time,
+                                     playlog_ticks server_time);
+
+/* Dates, in order, the facts that a machine recorded between two checks. Start `latest` at 0. */
+struct dating {
+    struct clock_check before;
+    struct clock_check after;
+    playlog_ticks latest;
+};
+
+/* Returns when, by the server's clock, the next fact was earned. */
+playlog_ticks dating_next(struct dating *dating, playlog_ticks machine_time);
+
+#endif
