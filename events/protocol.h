@@ -270,7 +270,7 @@ enum {
     OPERATION(sessions_leave, "sessions.leave", session_directory,                                 \
         FOR_ACCOUNTS, RECORDED | EXACT, NO_TOPIC, ARG(session, ID, REQUIRES(machine_owner)))       \
     OPERATION(sessions_relay_ticket, "sessions.relayTicket", relay,                                \
-        FOR_ACCOUNTS, RECORDED | EXACT | GIVES_SECRET, NO_TOPIC,                                   \
+        FOR_ACCOUNTS, RECORDED | EXACT | GIVES_SECRET | REVISED, NO_TOPIC,                         \
         ARG(session, ID), ARG(participants, PARTICIPANTS))                                         \
                                                                                                    \
     /* Invitations to matches */                                                                   \
@@ -280,7 +280,7 @@ enum {
     OPERATION(invites_send, "invites.send", session_invitations,                                   \
         FOR_ACCOUNTS, RECORDED | EXACT, NO_TOPIC, ARG(session, ID), ARG(gamertag, GAMERTAG))       \
     OPERATION(invites_join_friend, "invites.joinFriend", join_friend,                              \
-        FOR_ACCOUNTS, RECORDED | EXACT, NO_TOPIC, ARG(gamertag, GAMERTAG))                         \
+        FOR_ACCOUNTS, RECORDED | EXACT | REVISED, NO_TOPIC, ARG(gamertag, GAMERTAG))               \
     OPERATION(invites_get, "invites.get", session_invitations,                                     \
         FOR_ACCOUNTS, READ_ONLY | EXACT, NO_TOPIC, ARG(invite, ID, REQUIRES(recipient)))           \
     OPERATION(invites_accept, "invites.accept", session_invitations,                               \

@@ -13,6 +13,7 @@ enum image_section {
     SECTION_OUTBOX = 2, /* It runs to the end of the image. */
     SECTION_SYNC_RECORD = 3,
     SECTION_SYNCED_TITLE = 4,
+    SECTION_LAST_DAY = 5,
 };
 
 enum {
@@ -195,6 +196,14 @@ static void put_synced_titles(struct buffer *out, const struct service *service)
     }
 }
 
+static void put_last_day(struct buffer *out, const struct service *service)
+{
+    if (service->request_ids.count == 0 && service->committed_epochs.count == 0) return;
+    put_varint(out, SECTION_LAST_DAY);
+    expiring_put(out, &service->request_ids);
+    expiring_put(out, &service->committed_epochs);
+}
+
 bool image_encode(struct state *state, struct buffer *out)
 {
     /* This lists every member, so the compiler warns here of a new one. The image may need it. */
@@ -210,6 +219,7 @@ bool image_encode(struct state *state, struct buffer *out)
         put_varint(out, SECTION_SERVICE);
         put_service(out, state->service);
         put_synced_titles(out, state->service);
+        put_last_day(out, state->service);
     }
     put_sync_records(out, &state->outbox);
     if (outbox_next(&state->outbox, 0, NULL)) {
@@ -461,6 +471,9 @@ static bool get_section(struct reader *in, struct state *state)
     if (section == SECTION_SERVICE && !state->service) return get_service(in, state);
     if (section == SECTION_SYNC_RECORD) return get_sync_record(in, state);
     if (section == SECTION_SYNCED_TITLE) return get_synced_title(in, state);
+    if (section == SECTION_LAST_DAY && state->service)
+        return expiring_get(in, &state->service->request_ids) &&
+               expiring_get(in, &state->service->committed_epochs);
     if (section != SECTION_OUTBOX || in->left == 0) reader_fail(in);
     return get_outbox(in, state);
 }

@@ -111,6 +111,9 @@
           FIELD(text, digest))                                                                     \
     /* Release one kept the request ID of a sign-in's last commit to a board that sums. */         \
     EVENT(96, tally, SERVER, DERIVED, STORED, FIELD(u64, family) FIELD(u32, title) FIELD(text, id))\
+    /* The gamer has added this many modes to the title's boards. */                               \
+    EVENT(145, mode_quota, SERVER, DERIVED, STORED,                                                \
+          FIELD(u32, title) FIELD(gamer, gamer) FIELD(u32, count))                                 \
     /* `roster` has an argument for each gamer, with the machine as its text. `stirred` is when    \
      * the round last changed. */                                                                  \
     EVENT(101, round, SERVER, DERIVED, STORED,                                                     \

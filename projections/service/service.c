@@ -1,14 +1,19 @@
 #include "projections/service/service.h"
 
+#include "projections/service/committed_epochs.h"
 #include "projections/service/progress.h"
+#include "projections/service/request_ids.h"
 
 #include <stdlib.h>
 
 struct service *service_create(void)
 {
     struct service *service = calloc(1, sizeof *service);
-    if (service) service->tables = tables_create();
-    if (service && service->tables) return service;
+    if (!service) return NULL;
+    service->request_ids = request_ids_create();
+    service->committed_epochs = committed_epochs_create();
+    service->tables = tables_create();
+    if (service->tables) return service;
     free(service);
     return NULL;
 }
@@ -17,6 +22,8 @@ void service_free(struct service *service)
 {
     if (!service) return;
     tables_free(service->tables);
+    expiring_free(&service->request_ids);
+    expiring_free(&service->committed_epochs);
     for (uint32_t i = 0; i < service->titles.count; i++)
         state_free(&service->titles.items[i]);
     free(service->titles.items);
@@ -137,16 +144,38 @@ static bool drop_overdue_rows(struct service *service, playlog_ticks now)
     return true;
 }
 
+/* Release one's replies and committed epochs stay rows, so that its state hashes still hold. */
+static bool keep_reply(struct service *service, const struct event *event, struct origin origin)
+{
+    if (!is_of_release_one(origin))
+        return request_ids_add(&service->request_ids, &event->reply, origin.position,
+                               unix_seconds(event->time));
+    struct event kept = *event;
+    kept.reply.sensed = (struct span){0};
+    return tables_put(service->tables, &kept);
+}
+
+static playlog_result fold_epoch(struct service *service, const struct event *event,
+                                 struct origin origin)
+{
+    if (is_of_release_one(origin) || !committed_epochs_can_hold(&event->epoch))
+        return unless_full(tables_put(service->tables, event));
+    if (!committed_epochs_add(&service->committed_epochs, &event->epoch)) return PLAYLOG_NO_MEMORY;
+    const void *open = table_find(service->tables, TABLE_epoch, &event->epoch);
+    if (open) table_remove(service->tables, TABLE_epoch, open);
+    return PLAYLOG_OK;
+}
+
 static playlog_result fold_reply(struct service *service, const struct event *event,
                                  struct origin origin)
 {
     struct state *title = service_title(service, event->reply.title);
     if (title && !is_of_release_one(origin) && !progress_note_reply(title, &event->reply))
         return PLAYLOG_NO_MEMORY;
-    struct event kept = *event;
-    kept.reply.sensed = (struct span){0};
+    expiring_drop_some(&service->request_ids, unix_seconds(event->time));
+    expiring_drop_some(&service->committed_epochs, unix_seconds(event->time));
     if (!drop_overdue_rows(service, event->time)) return PLAYLOG_NO_MEMORY;
-    if (kept.reply.id.size > 0 && !tables_put(service->tables, &kept)) return PLAYLOG_NO_MEMORY;
+    if (event->reply.id.size > 0 && !keep_reply(service, event, origin)) return PLAYLOG_NO_MEMORY;
     tables_free_removed(service->tables);
     service->title = 0;
     return PLAYLOG_OK;
@@ -170,6 +199,8 @@ static playlog_result fold_own_event(struct state *state, const struct event *ev
         return PLAYLOG_OK;
     case EVENT_reply:
         return fold_reply(service, event, origin);
+    case EVENT_epoch:
+        return fold_epoch(service, event, origin);
     case EVENT_placing:
         return fold_placing(service, &event->placing);
     case EVENT_recent_rating: /* A refold works each week out from the ratings. */

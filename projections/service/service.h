@@ -2,11 +2,15 @@
 #ifndef PROJECTIONS_SERVICE_SERVICE_H
 #define PROJECTIONS_SERVICE_SERVICE_H
 
+#include "projections/service/expiring.h"
 #include "projections/service/tables.h"
 #include "projections/state.h"
 
 struct service {
     struct tables *tables;
+    /* A row for each of these would take too much memory. */
+    struct expiring_list request_ids;
+    struct expiring_list committed_epochs;
     ARRAY(struct state) titles; /* Title 1 is first. The gamers' names are in the store's state. */
     uint32_t title; /* The request that is being folded is for this title; else it is 0. */
     const struct service *hindsight; /* During a refold, this has the final rules and bans. */
@@ -15,6 +19,11 @@ struct service {
 /* Returns an empty state, or NULL if memory ran out. */
 struct service *service_create(void);
 void service_free(struct service *service);
+
+static inline int64_t unix_seconds(playlog_ticks time)
+{
+    return (time - PLAYLOG_TICKS_UNIX_EPOCH) / PLAYLOG_TICKS_PER_SECOND;
+}
 
 /* Returns whether only a server's store has events of this type. */
 static inline bool is_service_event(enum event_type type)

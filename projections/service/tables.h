@@ -20,6 +20,7 @@ enum {
 /*
  * TABLE(event, key, seconds) declares a table, whose rows may be dropped that long after their last
  * write. That only frees memory: the rules check times themselves.
+ * Replies and committed epochs are rows only if they were written in format 1; see struct service.
  * INDEX(event, name, fields) declares an index, which lists the rows that agree in those fields.
  */
 /* clang-format off */
@@ -61,10 +62,11 @@ enum {
                                                     INDEX(round, of_title, "title is_resolved")    \
     TABLE(round_report, "match revision machine", FOR_EVER)                                        \
                                                     INDEX(round_report, of_round, "match revision")\
+    TABLE(mode_quota, "title gamer", FOR_EVER)                                                     \
     TABLE(recent_rating, "title board mode gamer", A_WEEK)                                         \
     TABLE(benched_rating, "title gamer board mode season", FOR_EVER)                               \
                                                     INDEX(benched_rating, of_gamer, "gamer")       \
-    TABLE(reply, "title id", A_DAY)                 INDEX(reply, of_title, "title")
+    TABLE(reply, "title id", A_DAY)
 /* clang-format on */
 
 #define DECLARE_TABLE(type, key, seconds) TABLE_##type,

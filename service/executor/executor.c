@@ -11,16 +11,17 @@ enum {
     SHORT_LOG_EVENTS = 8192,
 };
 
-static void reseed(struct state *state)
+static bool reseed(struct state *state)
 {
     uint64_t seed = 0;
     random_bytes(&seed, sizeof seed);
     tables_reseed(state->service->tables, seed);
+    return expiring_index(&state->service->request_ids, seed);
 }
 
 static bool prepare_to_serve(struct state *state)
 {
-    reseed(state);
+    if (!reseed(state)) return false;
     for (uint32_t i = 0; i < state->service->titles.count; i++) {
         if (!boards_keep_ranks(&state->service->titles.items[i].boards)) return false;
     }
@@ -38,7 +39,7 @@ static playlog_result load(struct executor *executor, struct history *history, p
                     log_directory(executor->log));
     if (!state->service) state->service = service_create();
     if (!state->service) return fail_no_memory(error);
-    reseed(state);
+    if (!reseed(state)) return fail_no_memory(error);
     executor->is_stale = false;
     return PLAYLOG_OK;
 }
@@ -82,6 +83,7 @@ void executor_close(struct executor *executor)
     state_free(&executor->state);
     appender_free(&executor->appender);
     write_batch_free(&executor->write_batch);
+    batch_free(&executor->earlier_commits);
     names_free(&executor->usernames);
     ephemeral_state_free(&executor->ephemeral);
     context_free(&executor->context);
@@ -108,8 +110,7 @@ static bool must_settle(const struct executor *executor)
 static playlog_result settle(struct executor *executor, playlog_error *error)
 {
     TRY(history_settle(executor->log, &executor->state, error));
-    reseed(&executor->state);
-    return PLAYLOG_OK;
+    return reseed(&executor->state) ? PLAYLOG_OK : fail_no_memory(error);
 }
 
 /* Takes the next step of a refold on the thread, and returns whether its state is ready. */

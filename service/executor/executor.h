@@ -23,7 +23,8 @@ struct executor {
     struct appender appender;
     uint64_t written; /* Its session has written this many events. */
     struct write_batch write_batch;
-    struct names usernames; /* They are numbered by gamer_id, and read when first needed. */
+    struct batch earlier_commits; /* They were last read to find a reply. */
+    struct names usernames;       /* They are numbered by gamer_id, and read when first needed. */
     struct ephemeral_state ephemeral;
     struct request_context context;
     struct argument_reader reader;
@@ -86,7 +87,13 @@ struct request_context *executor_begin_request(struct executor *executor,
                                                const struct server_operation *operation,
                                                struct request_event request);
 
-/* Runs that request, and leaves its result and its hints in the context. */
+/*
+ * Finds the reply that is on record for that request's ID. It lasts until the next call, or until a
+ * request is run. Refusals: NOT_FOUND; INTERNAL_ERROR if the log cannot be read.
+ */
+enum wire_code executor_find_reply(struct executor *executor, struct reply_event *reply);
+
+/* Runs the request, and leaves its result and its hints in the context. */
 enum wire_code executor_run_request(struct executor *executor);
 
 /* Begins a request for an operator's operation, and returns its arguments to fill in. */

@@ -1,6 +1,7 @@
 executor_sources = files(
   'cache.c',
   'conformance.c',
+  'earlier_replies.c',
   'environment.c',
   'ephemeral.c',
   'executor.c',

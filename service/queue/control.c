@@ -74,15 +74,6 @@ static enum wire_code admit(struct dispatcher *dispatcher, struct server_request
     return authenticate(&dispatcher->executor, title, envelope->token, event);
 }
 
-/* Returns the reply that is on record for the request's ID, or NULL. */
-static const struct reply_event *earlier_reply(const struct request_context *context)
-{
-    if (context->event.id.size == 0) return NULL;
-    const struct reply_event *reply =
-        FIND_ROW(context->tables, reply, .title = context->title, .id = context->event.id);
-    return reply && context->now - unix_seconds(row_written(reply)) < A_DAY ? reply : NULL;
-}
-
 static enum wire_code repeat(const struct request_context *context, const struct reply_event *reply,
                              struct span *result)
 {
@@ -94,18 +85,15 @@ static enum wire_code repeat(const struct request_context *context, const struct
     return result->size > 0 ? CODE_OK : CODE_DUPLICATE_REQUEST;
 }
 
+/* A title has no budget, as some accounts could spend it for all. Sign-ins have their throttle. */
 static enum wire_code spend_request_id(struct dispatcher *dispatcher,
                                        const struct request_context *context)
 {
-    const struct rule_limits *limits = &dispatcher->executor.limits;
-    if (SOME_ROWS(context->tables, reply, of_title, .title = context->title).count >=
-        limits->title_requests)
-        return CODE_LIMIT_EXCEEDED;
     if (context->caller == 0) return CODE_OK;
     struct number_pair key = {context->caller, context->title};
     return spend_budget(ttl_cache_open(&dispatcher->request_ids, pair_key(&key), context->now,
                                        context->now + A_DAY),
-                        1, limits->account_requests);
+                        1, dispatcher->executor.limits.account_requests);
 }
 
 /* A sync needs no request ID, so this is what bounds the log that one account can write. */
@@ -153,8 +141,11 @@ static enum wire_code decide(struct dispatcher *dispatcher, struct server_reques
     if (has_password && (FAULT_OF(context, username) || FAULT_OF(context, password)))
         return CODE_INVALID_ARGUMENT;
 
-    const struct reply_event *earlier = earlier_reply(context);
-    if (earlier) return repeat(context, earlier, result);
+    struct reply_event earlier = {0};
+    enum wire_code search =
+        event.id.size > 0 ? executor_find_reply(executor, &earlier) : CODE_NOT_FOUND;
+    if (search == CODE_OK) return repeat(context, &earlier, result);
+    if (search == CODE_INTERNAL_ERROR) return search;
     if (dispatcher->refuses_writes && operation_may_write(request->operation))
         return CODE_INTERNAL_ERROR;
     if (event.id.size > 0) REQUIRE(spend_request_id(dispatcher, context));

@@ -60,13 +60,6 @@ static void check_all_leases(struct executor *executor)
     ttl_cache_sweep(&executor->ephemeral.leases, executor->now, 0);
 }
 
-static bool is_any_title_out_of_ids(const struct executor *executor)
-{
-    const struct tables *tables = executor_tables(executor);
-    return ALL_ROWS(tables, reply).count >= executor->limits.title_requests &&
-           table_overdue(tables, TABLE_reply, executor->time);
-}
-
 void apply_expiries(struct dispatcher *dispatcher)
 {
     struct executor *executor = &dispatcher->executor;
@@ -78,7 +71,6 @@ void apply_expiries(struct dispatcher *dispatcher)
     if (dispatcher->refuses_writes) return;
 
     if (executor->now >= executor->ephemeral.next_lapse) check_all_leases(executor);
-    if (table_overdue(executor_tables(executor), TABLE_recent_rating, executor->time) ||
-        is_any_title_out_of_ids(executor))
+    if (table_overdue(executor_tables(executor), TABLE_recent_rating, executor->time))
         executor_command(executor, "server.expire", span_of(""), &(struct raw_arguments){0});
 }

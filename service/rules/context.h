@@ -112,11 +112,6 @@ void context_prepare(struct request_context *context, const struct server_operat
 /* Checks the arguments and runs the handler. It folds and records all that the request changes. */
 enum wire_code context_run(struct request_context *context);
 
-static inline int64_t unix_seconds(playlog_ticks time)
-{
-    return (time - PLAYLOG_TICKS_UNIX_EPOCH) / PLAYLOG_TICKS_PER_SECOND;
-}
-
 /* Returns an argument, which is zero if it was not given. Handlers use the macros below. */
 const struct argument_event *argument_of(const struct request_context *context,
                                          enum argument_name name);

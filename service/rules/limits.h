@@ -10,7 +10,7 @@
     LIMIT(sign_ins, "sign-ins-per-minute", 10, "Sign-ins and refreshes from one address")          \
     LIMIT(sign_in_addresses, "sign-in-addresses", 4096, "Addresses that may sign in in a minute")  \
     LIMIT(waiting_passwords, "waiting-passwords", 64, "Sign-ins that may wait for their check")    \
-    LIMIT(title_requests, "request-ids-per-title", 1000000, "Request IDs on record for a title")   \
+    LIMIT(ignored, "request-ids-per-title", 0, "Has no effect")                                    \
     LIMIT(account_requests, "request-ids-per-account", 20000, "New request IDs in a day")          \
     LIMIT(account_facts, "facts-per-account", 5000000, "Facts that an account syncs in a day")     \
     LIMIT(late_hours, "late-rating-hours", 48, "How long a closed season takes late ratings")      \

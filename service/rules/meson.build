@@ -18,6 +18,7 @@ rule_sources = files(
   'progress/board_reads.c',
   'progress/boards.c',
   'progress/epochs.c',
+  'progress/mode_quota.c',
   'progress/sync.c',
   'progress/totals.c',
   'social/friends.c',

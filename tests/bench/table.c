@@ -171,6 +171,7 @@ const struct benchmark benchmarks[] = {
     /* The server, over TLS */
     ROW("server-mix",            NS,    WITHIN(1 / 0.6, "a TLS echo"), server_mix, MANY, REQUESTS),
     ROW("server-page",           NS,    WITHIN(2, "1,000 rows"), server_page, MILLION, REQUESTS),
+    ROW("server-score-memory",   BYTES, UNDER(128), score_memory, .gamers = 10000, .count = 100000),
     ROW("server-channel-memory", BYTES, UNDER(65536), channel_memory, MANY, REQUESTS),
     ROW("server-mix-channels",   NS,    WITHIN(1.1, "no channels"), mix_with_channels, MANY, REQUESTS),
 #endif

@@ -1,4 +1,5 @@
 test_sources += files(
   'board_test.c',
+  'expiring_test.c',
   'image_test.c', 'outbox_test.c',
 )

@@ -6,6 +6,7 @@
 
 enum {
     HOURLY_MAX = 32,
+    ASKED_FOR_MAX = 256,
 };
 
 void set_invitation_status(struct request_context *context,
@@ -118,6 +119,19 @@ enum wire_code handle_invites_send(struct request_context *context)
     return issue(context, invitation);
 }
 
+/* Asking has no quota, so without this one account could fill the title with invitations. */
+static void drop_oldest_asked_for(struct request_context *context)
+{
+    uint32_t count = 0;
+    const struct invitation_event *it = NULL;
+    const struct invitation_event *oldest = NULL;
+    FOR_EACH_ROW (it, SOME_ROWS(context->tables, invitation, to, .title = context->title,
+                                .gamer = context->caller)) {
+        if (it->was_asked_for && count++ == 0) oldest = it;
+    }
+    if (count >= ASKED_FOR_MAX) REMOVE(context, invitation, oldest);
+}
+
 enum wire_code handle_invites_join_friend(struct request_context *context)
 {
     struct invitation_event invitation = {.gamer = context->caller, .was_asked_for = true};
@@ -133,6 +147,7 @@ enum wire_code handle_invites_join_friend(struct request_context *context)
     const struct invitation_event *same = find_same(context, &invitation);
     if (same) return result_invitation(context, same);
     REQUIRE(check_title_has_room(context));
+    drop_oldest_asked_for(context);
     return issue(context, invitation);
 }
 

@@ -24,30 +24,34 @@ static bool is_fresh(const struct request_context *context, const struct relay_t
     return context->now - ticket->issued < TICKET_SECONDS;
 }
 
-/* Counts the unexpired tickets of one machine, or of all machines if `machine` is empty. */
-static int64_t count_fresh(const struct request_context *context, struct walker tickets,
-                           struct span machine)
+static bool is_redeemable(const struct request_context *context,
+                          const struct relay_ticket_event *ticket)
 {
-    int64_t count = 0;
-    const struct relay_ticket_event *it = NULL;
-    FOR_EACH_ROW (it, tickets)
-        count += is_fresh(context, it) && (machine.size == 0 || span_equal(it->machine, machine));
-    return count;
+    return is_fresh(context, ticket) && grant_holds(context->tables, ticket, context->now);
 }
 
-static enum wire_code check_caps(struct request_context *context, const struct member_event *own)
+static enum wire_code check_machine_has_room(struct request_context *context,
+                                             const struct member_event *own)
 {
-    int64_t of_machine = count_fresh(
-        context, SOME_ROWS(context->tables, relay_ticket, of_match, .match = own->match),
-        own->machine);
-    if (of_machine + query_input(context, QUERY_MACHINE_GRANTS, 0, own->machine) >=
-        MACHINE_TICKETS_MAX)
-        return CODE_LIMIT_EXCEEDED;
-    int64_t of_title = count_fresh(
-        context, SOME_ROWS(context->tables, relay_ticket, of_title, .title = context->title),
-        (struct span){0});
-    of_title += QUERY(context, TITLE_GRANTS, context->title);
-    return of_title < LIMIT_OF(context, title_tickets) ? CODE_OK : CODE_LIMIT_EXCEEDED;
+    int64_t held = query_input(context, QUERY_MACHINE_GRANTS, 0, own->machine);
+    const struct relay_ticket_event *it = NULL;
+    FOR_EACH_ROW (it, SOME_ROWS(context->tables, relay_ticket, of_match, .match = own->match))
+        held += is_fresh(context, it) && span_equal(it->machine, own->machine);
+    return held < MACHINE_TICKETS_MAX ? CODE_OK : CODE_LIMIT_EXCEEDED;
+}
+
+/* Void tickets do not count, or one account could fill the title by leaving and joining again. */
+static enum wire_code check_title_has_room(struct request_context *context)
+{
+    int64_t held = QUERY(context, TITLE_GRANTS, context->title);
+    uint32_t limit = LIMIT_OF(context, title_tickets);
+    struct walker tickets =
+        SOME_ROWS(context->tables, relay_ticket, of_title, .title = context->title);
+    if (held + tickets.count < limit) return CODE_OK;
+    const struct relay_ticket_event *it = NULL;
+    FOR_EACH_ROW (it, tickets)
+        held += is_redeemable(context, it);
+    return held < limit ? CODE_OK : CODE_LIMIT_EXCEEDED;
 }
 
 enum wire_code handle_sessions_relay_ticket(struct request_context *context)
@@ -57,7 +61,8 @@ enum wire_code handle_sessions_relay_ticket(struct request_context *context)
     const struct match_event *match = named_match(context);
     const struct member_event *own = member_of(context, match, context->caller);
     if (!are_participants_the_machine(context, match, own->machine)) return CODE_NOT_AUTHORIZED;
-    REQUIRE(check_caps(context, own));
+    REQUIRE(check_machine_has_room(context, own));
+    REQUIRE(check_title_has_room(context));
 
     char bytes[TICKET_FAMILIES_SIZE];
     struct buffer families = {.data = bytes, .capacity = sizeof bytes};
@@ -83,8 +88,7 @@ enum wire_code handle_server_redeem(struct request_context *context)
 {
     const struct relay_ticket_event *ticket =
         FIND_ROW(context->tables, relay_ticket, .hash = TEXT_OF(context, ticket));
-    if (!ticket || ticket->title != context->title || !is_fresh(context, ticket) ||
-        !grant_holds(context->tables, ticket, context->now))
+    if (!ticket || ticket->title != context->title || !is_redeemable(context, ticket))
         return CODE_NOT_AUTHORIZED;
     REMOVE(context, relay_ticket, ticket);
     renew_lease(context, ticket->machine);

@@ -1,4 +1,5 @@
 /* Handles `leaderboards.game.*`, by which CNA's clients write ratings. */
+#include "projections/service/committed_epochs.h"
 #include "service/rules/progress/progress.h"
 
 enum {
@@ -35,10 +36,14 @@ enum wire_code handle_leaderboards_game_begin(struct request_context *context)
     return CODE_OK;
 }
 
-static const struct epoch_event *named_epoch(const struct request_context *context)
+static const struct epoch_event *named_epoch(const struct request_context *context,
+                                             struct epoch_copy *copy)
 {
-    const struct epoch_event *epoch =
-        FIND_ROW(context->tables, epoch, .id = TEXT_OF(context, gameplay));
+    struct span id = TEXT_OF(context, gameplay);
+    const struct epoch_event *epoch = FIND_ROW(context->tables, epoch, .id = id);
+    if (!epoch)
+        epoch = committed_epochs_find(&context->state->service->committed_epochs, id, context->now,
+                                      copy);
     return epoch && epoch->title == context->title && is_live(context, epoch) ? epoch : NULL;
 }
 
@@ -76,7 +81,7 @@ static bool repeats_board(const struct event *entries, uint32_t index)
     return false;
 }
 
-static enum wire_code check_new_modes(const struct request_context *context)
+static uint32_t count_new_modes(const struct request_context *context)
 {
     const struct event *entries = ITEMS_OF(context, entries);
     uint32_t added = 0;
@@ -84,8 +89,7 @@ static enum wire_code check_new_modes(const struct request_context *context)
         const struct entry_event *entry = &entries[i].entry;
         added += !board_of(context, entry->board, entry->mode) && !repeats_board(entries, i);
     }
-    bool fits = added == 0 || count_further_modes(context) + added <= TITLE_MODES_MAX;
-    return fits ? CODE_OK : CODE_LIMIT_EXCEEDED;
+    return added;
 }
 
 /*
@@ -118,7 +122,8 @@ static void submit_unarbitrated(struct request_context *context)
 
 enum wire_code handle_leaderboards_game_commit(struct request_context *context)
 {
-    const struct epoch_event *epoch = named_epoch(context);
+    struct epoch_copy copy;
+    const struct epoch_event *epoch = named_epoch(context, &copy);
     if (!epoch) return CODE_NOT_FOUND;
     if (epoch->gamer != context->caller) return CODE_NOT_AUTHORIZED;
     if (epoch->is_committed)
@@ -131,8 +136,10 @@ enum wire_code handle_leaderboards_game_commit(struct request_context *context)
     const struct event *entries = ITEMS_OF(context, entries);
     for (uint32_t i = 0; i < COUNT_IN(context, entries); i++)
         REQUIRE(check_entry(context, epoch, round, &entries[i].entry));
-    REQUIRE(check_new_modes(context));
+    uint32_t new_modes = count_new_modes(context);
+    if (!may_add_modes(context, new_modes, TITLE_MODES_MAX)) return CODE_LIMIT_EXCEEDED;
     if (round) REQUIRE(file_report(context, round, entries, COUNT_IN(context, entries)));
+    spend_mode_quota(context, new_modes);
 
     if (!is_counted_already(context)) submit_unarbitrated(context);
     struct epoch_event closed = *epoch;
@@ -145,7 +152,8 @@ enum wire_code handle_leaderboards_game_commit(struct request_context *context)
 
 enum wire_code handle_leaderboards_game_abort(struct request_context *context)
 {
-    const struct epoch_event *epoch = named_epoch(context);
+    struct epoch_copy copy;
+    const struct epoch_event *epoch = named_epoch(context, &copy);
     if (!epoch) return CODE_OK;
     if (epoch->gamer != context->caller) return CODE_NOT_AUTHORIZED;
     if (epoch->is_committed) return CODE_INVALID_STATE;

@@ -45,6 +45,12 @@ const struct board_event *board_or_template(const struct request_context *contex
 /* Counts the boards that the title's games have defined. */
 uint32_t count_further_modes(const struct request_context *context);
 
+/* Returns whether the caller may add this many modes, in a title that takes `title_max`. */
+bool may_add_modes(const struct request_context *context, uint32_t added, uint32_t title_max);
+
+/* Records that the caller adds this many. */
+void spend_mode_quota(struct request_context *context, uint32_t added);
+
 /* Records the board's definition, if so far it has only a template. */
 void define_mode(struct request_context *context, struct span key, int32_t mode);
 

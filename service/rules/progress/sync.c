@@ -138,14 +138,16 @@ static struct fact_result take_rating(struct sync *sync, struct fact fact, bool 
     const struct board_event *board = board_or_template(context, it->key, it->mode);
     if (board && board->arbitrated) return (struct fact_result){.status = SYNC_FORBIDDEN};
     if (sync->is_off_boards) return (struct fact_result){.status = SYNC_OK};
-    if (board && board->mode != it->mode && count_further_modes(context) >= SYNCED_MODES_MAX)
+    bool adds_mode = board && board->mode != it->mode;
+    if (!may_add_modes(context, adds_mode, SYNCED_MODES_MAX))
         return (struct fact_result){.status = SYNC_LIMIT_EXCEEDED};
 
     struct synced_rating_event rating = {context->caller, sync->session, it->sequence,
                                          fact.earned,     it->key,       it->mode,
                                          it->value,       it->columns,   sync->late_hours};
     if (!is_repeat) {
-        if (board && board->mode != it->mode) define_mode(context, it->key, it->mode);
+        spend_mode_quota(context, adds_mode);
+        if (adds_mode) define_mode(context, it->key, it->mode);
         PUT_BODY(context, synced_rating, rating);
     }
     struct outcome outcome = is_repeat ? outcome_of_repeat(sync, &rating) : context->outcome;
@@ -163,6 +165,7 @@ static enum wire_code take_report(struct request_context *context, struct fact f
 {
     const struct round_event *round = NULL;
     REQUIRE(find_round(context, fact.it->key, fact.it->value, &round));
+    uint32_t new_modes = 0;
     for (uint32_t i = 0; i < fact.entry_count; i++) {
         const struct entry_event *entry = &fact.entries[i].entry;
         REQUIRE((enum wire_code)entry->fault);
@@ -170,10 +173,11 @@ static enum wire_code take_report(struct request_context *context, struct fact f
         if (machine_in_round(round, entry->gamer).size == 0 ||
             (board && !board->arbitrated && entry->gamer != context->caller))
             return CODE_NOT_AUTHORIZED;
-        if (board && board->mode != entry->mode && count_further_modes(context) >= SYNCED_MODES_MAX)
-            return CODE_LIMIT_EXCEEDED;
+        new_modes += board && board->mode != entry->mode;
     }
+    if (!may_add_modes(context, new_modes, SYNCED_MODES_MAX)) return CODE_LIMIT_EXCEEDED;
     REQUIRE(file_report(context, round, fact.entries, fact.entry_count));
+    spend_mode_quota(context, new_modes);
     for (uint32_t i = 0; i < fact.entry_count; i++) {
         const struct entry_event *entry = &fact.entries[i].entry;
         const struct board_event *board = board_or_template(context, entry->board, entry->mode);

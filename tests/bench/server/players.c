@@ -115,6 +115,15 @@ static struct name someone_else(struct players *players, const struct player_slo
     return gamer_name((slot->gamer + 1 + pick(players, gamers - 1)) % gamers);
 }
 
+static void put_gameplay_begin(struct players *players, struct player_slot *slot,
+                               struct buffer *body)
+{
+    begin_request(players, slot, "leaderboards.game.begin", body);
+    put_format(body, "\"kind\":\"local\",\"participants\":[\"%s\"]",
+               players->signed_in[slot->gamer].token);
+    memset(slot->gameplay, '0', ID_DIGITS); /* An echo never replaces it. */
+}
+
 static void put_gameplay_end(struct players *players, struct player_slot *slot, struct buffer *body)
 {
     begin_request(players, slot, "leaderboards.game.commit", body);
@@ -148,10 +157,7 @@ static void put_next_of_mix(struct players *players, struct player_slot *slot, s
         put_format(body, "\"gamertag\":\"%s\",\"rating\":\"prefer\"",
                    someone_else(players, slot).text);
     } else {
-        begin_request(players, slot, "leaderboards.game.begin", body);
-        put_format(body, "\"kind\":\"local\",\"participants\":[\"%s\"]",
-                   players->signed_in[slot->gamer].token);
-        memset(slot->gameplay, '0', ID_DIGITS); /* An echo never replaces it. */
+        put_gameplay_begin(players, slot, body);
     }
 }
 
@@ -181,6 +187,28 @@ struct load players_mix(struct players *players, uint16_t port)
     return (struct load){.port = port,
                          .count = players->work.count,
                          .put_request = put_mix,
+                         .take_response = take_mix,
+                         .context = players};
+}
+
+static void put_scoring(void *context, uint32_t connection, struct buffer *body)
+{
+    struct players *players = context;
+    struct player_slot *slot = &players->slots[connection];
+    if (slot->gameplay[0]) {
+        put_gameplay_end(players, slot, body);
+    } else {
+        slot->gamer = pick(players, players->signed_in_count);
+        put_gameplay_begin(players, slot, body);
+    }
+    end_request(body);
+}
+
+struct load players_scoring(struct players *players, uint16_t port)
+{
+    return (struct load){.port = port,
+                         .count = 2 * players->work.count,
+                         .put_request = put_scoring,
                          .take_response = take_mix,
                          .context = players};
 }

@@ -37,6 +37,9 @@ struct players players_enter(const struct work *work);
 /* Returns a load of 70% reads and 30% durable writes, each by a random player. */
 struct load players_mix(struct players *players, uint16_t port);
 
+/* Returns a load that submits scores as CNA's clients do, each with a begin and a commit. */
+struct load players_scoring(struct players *players, uint16_t port);
+
 /* Returns a load that only reads pages of the board, each around a random gamer. */
 struct load players_paging(struct players *players, uint16_t port);
 

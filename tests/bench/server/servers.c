@@ -40,7 +40,6 @@ struct running playlogd_start(void)
         "--new-connections-per-minute", PLENTY,
         "--requests-per-connection", PLENTY,
         "--sign-ins-per-minute", PLENTY,
-        "--request-ids-per-title", PLENTY,
         "--request-ids-per-account", PLENTY,
         "--event-channels-per-account", PLENTY,
         "--idle-timeout-ms", PLENTY, /* The idle channels answer no pings. */
@@ -121,5 +120,8 @@ uint64_t resident_bytes(pid_t process)
     FILE *pages = fopen(path.text, "r");
     if (!pages || !fgets(line, sizeof line, pages)) die("cannot read %s", path.text);
     (void)fclose(pages);
-    return strtoull(strchr(line, ' '), NULL, 10) * (uint64_t)sysconf(_SC_PAGESIZE);
+    char *rest = strchr(line, ' ');
+    uint64_t resident = strtoull(rest, &rest, 10);
+    uint64_t of_files = strtoull(rest, NULL, 10);
+    return (resident - of_files) * (uint64_t)sysconf(_SC_PAGESIZE);
 }

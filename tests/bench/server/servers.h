@@ -19,6 +19,7 @@ void playlogd_stop(struct running server);
 /* Starts the baseline, libevent's own TLS sending back what it gets. End it with process_kill. */
 struct running echo_start(void);
 
+/* Returns the memory that a process has in use, without the pages of the files that it maps. */
 uint64_t resident_bytes(pid_t process);
 
 #endif

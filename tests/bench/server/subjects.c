@@ -58,6 +58,22 @@ void measure_server_page(struct trial *trial)
         trial_record(trial, on_large[i], on_small[i]);
 }
 
+void measure_score_memory(struct trial *trial)
+{
+    struct players players = players_enter(&trial->work);
+    struct running server = playlogd_start();
+    struct load load = players_scoring(&players, server.port);
+    load_run(&load); /* The first run allocates what does not grow with the scores. */
+    while (trial_wants_sample(trial)) {
+        double before = (double)resident_bytes(server.process);
+        load_run(&load);
+        trial_record(trial, ((double)resident_bytes(server.process) - before) / trial->work.count,
+                     0);
+    }
+    playlogd_stop(server);
+    free(players.signed_in);
+}
+
 struct channels {
     struct raw_connection *raw_connections;
     uint32_t count;

@@ -4,8 +4,9 @@
 
 #include "tests/bench/harness/trial.h"
 
-measurement measure_server_mix;  /* Its baseline is an echo of the same requests. */
-measurement measure_server_page; /* Its baseline is a board of 1,000 rows. */
+measurement measure_server_mix;   /* Its baseline is an echo of the same requests. */
+measurement measure_server_page;  /* Its baseline is a board of 1,000 rows. */
+measurement measure_score_memory; /* It is what a begin and its commit keep for a day. */
 
 /* These run with an idle event channel for every 20 gamers. */
 measurement measure_channel_memory;

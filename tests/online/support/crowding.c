@@ -7,20 +7,23 @@ enum {
     ENTRIES_MAX = 128,
 };
 
-void use_up_modes(const char *board)
+void use_up_modes(const char *gamertag, const char *board)
 {
-    struct player wren = new_player("Wren");
+    struct player account = {.username = text("user-%s", gamertag),
+                             .password = text("open sesame %s", gamertag)};
+    account = signed_in(&account, GAME);
+    account.id = string_at(ok(&account, "profile.get", "{'gamertag':'%s'}", gamertag), "userId");
     for (int mode = 1; mode <= MODES_MAX;) {
         struct buffer entries = {0};
         for (int i = 0; i < ENTRIES_MAX; i++, mode++) {
             const char *entry =
                 text("%s{'userId':'%s','key':'%s','mode':%d,'rating':1,'columns':{}}",
-                     i > 0 ? "," : "", wren.id, board, mode);
+                     i > 0 ? "," : "", account.id, board, mode);
             put_bytes(&entries, entry, strlen(entry));
         }
-        const struct json *begun = ok(&wren, "leaderboards.game.begin",
-                                      "{'kind':'local','participants':['%s']}", wren.token);
-        ok(&wren, "leaderboards.game.commit", "{'gameplay':'%s','entries':[%.*s]}",
+        const struct json *begun = ok(&account, "leaderboards.game.begin",
+                                      "{'kind':'local','participants':['%s']}", account.token);
+        ok(&account, "leaderboards.game.commit", "{'gameplay':'%s','entries':[%.*s]}",
            string_at(begun, "gameplay"), SPAN_PRINT(buffer_span(&entries)));
         buffer_free(&entries);
     }

@@ -1,7 +1,7 @@
 #ifndef TESTS_ONLINE_SUPPORT_CROWDING_H
 #define TESTS_ONLINE_SUPPORT_CROWDING_H
 
-/* Another gamer defines, on this board, all the further modes that a title may have. */
-void use_up_modes(const char *board);
+/* On another machine, the account defines on this board all the further modes that it may. */
+void use_up_modes(const char *gamertag, const char *board);
 
 #endif

@@ -1,5 +1,7 @@
 #include "tests/service/operations/given.h"
 
+#include <stdio.h>
+
 static struct player once; /* This is Pell, with one ID for every request. */
 
 static void enter(void)
@@ -124,19 +126,46 @@ Test(service_request_ids, an_account_has_a_daily_budget_that_a_restart_resets)
     ok(&pell, "parties.leave", "{}");
 }
 
-Test(service_request_ids, a_title_keeps_only_so_many)
+static void expect_repeats(const char *gameplay)
 {
-    /* Three are taken by the sign-ins. */
-    server_start_with("--request-ids-per-title", "4");
-    struct player over = with_request_id(&wren, "over");
-    ok(&once, "parties.leave", "{}");
-    refused("LIMIT_EXCEEDED", &over, "parties.leave", "{}");
-    refused("LIMIT_EXCEEDED", &over, "auth.login", "%s", credentials_of(&wren));
-    ok(&once, "parties.leave", "{}");
-    ok(&over, "parties.get", "{}");
-    in_other_game(&pell);
-    pass_seconds(DAY + 1);
-    ok(&over, "auth.login", "%s", credentials_of(&wren));
+    struct player beginning = with_request_id(&pell, "begin");
+    const char *same = committing(gameplay, row(&pell, "catch", 7));
+    expect_text(begin_game(&beginning), gameplay);
+    ok(&once, "leaderboards.game.commit", "{}");
+    ok(&pell, "leaderboards.game.commit", "%s", same);
+    refused("INVALID_STATE", &pell, "leaderboards.game.commit", "%s", committing(gameplay, ""));
+    refused("NOT_AUTHORIZED", &wren, "leaderboards.game.commit", "%s", same);
+    expect_each(standings(&pell, "catch"), "entries", "rating", "3");
+}
+
+Test(service_request_ids, a_score_can_be_repeated_after_compaction_and_salvage_for_a_day)
+{
+    define_board("catch", "{'aggregation':'latest'}");
+    struct player beginning = with_request_id(&pell, "begin");
+    const char *gameplay = begin_game(&beginning);
+    pass_seconds(MINUTE);
+    const char *same = committing(gameplay, row(&pell, "catch", 7));
+    ok(&once, "leaderboards.game.commit", "%s", same);
+    submit_rating(&pell, "catch", 3);
+    server_tool("compact");
+    expect_repeats(gameplay);
+    server_restart();
+    expect_repeats(gameplay);
+
+    server_stop();
+    cr_assert_eq(rename(DATABASE, "original"), 0);
+    tool_output("salvage", "--store", "original", "-o", DATABASE);
+    server_restart();
+    pass_seconds(DAY - MINUTE - SLACK);
+    sign_in_again(&pell);
+    sign_in_again(&wren);
+    once.token = pell.token;
+    expect_repeats(gameplay);
+
+    /* An epoch's day counts from its beginning, and an ID's from its own request. */
+    pass_seconds(SLACK + 1);
+    refused("NOT_FOUND", &pell, "leaderboards.game.commit", "%s", same);
+    ok(&once, "leaderboards.game.commit", "%s", same);
 }
 
 Test(service_request_ids, one_id_on_many_connections_at_once_applies_once)
