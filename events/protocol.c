@@ -27,5 +27,6 @@ const struct vocabulary service_call_words = VOCABULARY(SERVICE_CALLS(CALL_WORD)
     .poll_seconds_with_hints = (with_hints), .poll_seconds = (without)
 #define REREADS(list) .rereads = (&(const enum service_call){CALL_##list})
 #define EXPEDITES(list) .expedites = (&(const enum service_call){CALL_##list})
+#define PREFERS(operation) .preferred = (&(const enum operation_id){OP_##operation})
 #define DESCRIBE_CALL(name, word, decoder, result, ...) {.operation = __VA_ARGS__},
 const struct service_call_info service_calls[CALL_COUNT] = {SERVICE_CALLS(DESCRIBE_CALL)};

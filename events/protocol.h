@@ -24,6 +24,7 @@ enum {
 
     /* Requests, responses and files */
     PROTOCOL_MESSAGE_SIZE_MAX = 65536,
+    PROTOCOL_RESULT_SIZE_MAX = 65280, /* The rest of a message is left for its envelope. */
     PROTOCOL_JSON_DEPTH_MAX = 16,
     PROTOCOL_HELLO_SIZE_MAX = 1024, /* This bounds the first message on a WebSocket. */
     PROTOCOL_FILE_SIZE_MAX = 16 << 20,
@@ -105,7 +106,8 @@ enum {
     CAPABILITY(events, "events")                                                                   \
     CAPABILITY(relay_tickets, "relay-tickets")                                                     \
     CAPABILITY(relay, "relay")                                                                     \
-    CAPABILITY(playlog_sync, "playlog-sync")
+    CAPABILITY(playlog_sync, "playlog-sync")                                                       \
+    CAPABILITY(playlog_reads, "playlog-reads")
 
 /*
  * OPERATION(id, name, capability, access, flags, topic, parameters...) declares an operation. The
@@ -237,6 +239,20 @@ enum {
     OPERATION(playlog_progress, "playlog.progress", playlog_sync,                                  \
         FOR_ACCOUNTS, READ_ONLY, NO_TOPIC, ARG(start, INT(0, INT32_MAX)))                          \
                                                                                                    \
+    /* playlogd's own reads. docs/protocol.md describes them. */                                   \
+    OPERATION(playlog_achievements, "playlog.achievements", playlog_reads,                         \
+        FOR_ACCOUNTS, READ_ONLY, NO_TOPIC,                                                         \
+        ARG(start, INT(0, INT32_MAX)), ARG(brief, BOOL, OPTIONAL))                                 \
+    OPERATION(playlog_boards, "playlog.boards", playlog_reads,                                     \
+        FOR_ACCOUNTS, READ_ONLY, NO_TOPIC, ARG(start, INT(0, INT32_MAX)))                          \
+    OPERATION(playlog_board, "playlog.board", playlog_reads,                                       \
+        FOR_ACCOUNTS, READ_ONLY, NO_TOPIC,                                                         \
+        ARG(key, TEXT(1, PLAYLOG_KEY_MAX)), ARG(mode, INT32), ARG(start, INT(0, INT32_MAX)),       \
+        ARG(size, INT(1, PROTOCOL_BOARD_PAGE_ROWS_MAX)), ARG(pivot, GAMERTAG, OPTIONAL),           \
+        ARG(gamers, LIST(GAMERTAG, 0, PROTOCOL_BOARD_PAGE_ROWS_MAX), OPTIONAL, LIMITED),           \
+        ARG(friends, BOOL, OPTIONAL), ARG(seasonsAgo, INT(0, UINT32_MAX), OPTIONAL),               \
+        ARG(seasonOfTicks, INT(0, PLAYLOG_TICKS_MAX), OPTIONAL))                                   \
+                                                                                                   \
     /* Matches, which the wire calls sessions */                                                   \
     OPERATION(sessions_find, "sessions.find", session_directory,                                   \
         FOR_ACCOUNTS, READ_ONLY | EXACT, NO_TOPIC,                                                 \
@@ -295,14 +311,15 @@ enum {
 
 /* Every name that an ARG above uses is here once. */
 #define PROTOCOL_ARGUMENT_NAMES(NAME)                                                              \
-    NAME(allowHostMigration) NAME(allowJoinInProgress) NAME(arbitration) NAME(catalogs)            \
-    NAME(catalogUpdates) NAME(entries) NAME(formats) NAME(gameDefaults) NAME(gameplay)             \
-    NAME(gamers) NAME(gamertag) NAME(gamertags) NAME(gamerZone) NAME(hash) NAME(invite) NAME(key)  \
-    NAME(kind) NAME(length) NAME(limit) NAME(localCount) NAME(machine) NAME(manifest)              \
-    NAME(maxCatalogBytes) NAME(maxGamers) NAME(message) NAME(mode) NAME(offset) NAME(participants) \
-    NAME(party) NAME(password) NAME(pivot) NAME(privateSlots) NAME(properties) NAME(rating)        \
-    NAME(reader) NAME(refreshToken) NAME(revision) NAME(session) NAME(size) NAME(start)            \
-    NAME(state) NAME(status) NAME(text) NAME(userIds) NAME(username) NAME(version) NAME(voice)     \
+    NAME(allowHostMigration) NAME(allowJoinInProgress) NAME(arbitration) NAME(brief)               \
+    NAME(catalogs) NAME(catalogUpdates) NAME(entries) NAME(formats) NAME(friends)                  \
+    NAME(gameDefaults) NAME(gameplay) NAME(gamers) NAME(gamertag) NAME(gamertags) NAME(gamerZone)  \
+    NAME(hash) NAME(invite) NAME(key) NAME(kind) NAME(length) NAME(limit) NAME(localCount)         \
+    NAME(machine) NAME(manifest) NAME(maxCatalogBytes) NAME(maxGamers) NAME(message) NAME(mode)    \
+    NAME(offset) NAME(participants) NAME(party) NAME(password) NAME(pivot) NAME(privateSlots)      \
+    NAME(properties) NAME(rating) NAME(reader) NAME(refreshToken) NAME(revision)                   \
+    NAME(seasonOfTicks) NAME(seasonsAgo) NAME(session) NAME(size) NAME(start) NAME(state)          \
+    NAME(status) NAME(text) NAME(userIds) NAME(username) NAME(version) NAME(voice)                 \
     NAME(after) NAME(clockTicks) NAME(lastOffset) NAME(lastTicks) NAME(runs)
 /* clang-format on */
 
@@ -383,9 +400,10 @@ enum operation_id protocol_operation_named(struct span name);
     CALL(GET_PROFILE, "getProfile", profile, profile, OP_profile_get, POLLED(3600, 3600))          \
     CALL(GET_PICTURE, "getPicture", nothing, picture, OP_assets_read)                              \
     CALL(GET_ACHIEVEMENTS, "getAchievements", achievement, achievements, OP_achievements_list,     \
-         .items = "achievements", POLLED(900, 900))                                                \
-    CALL(LIST_BOARDS, "listBoards", board, none, OP_leaderboards_list, .items = "boards")          \
-    CALL(READ_BOARD, "readBoard", page, page, OP_leaderboards_read)                                \
+         .items = "achievements", POLLED(900, 900), PREFERS(playlog_achievements))                 \
+    CALL(LIST_BOARDS, "listBoards", board, none, OP_leaderboards_list, .items = "boards",          \
+         PREFERS(playlog_boards))                                                                  \
+    CALL(READ_BOARD, "readBoard", page, page, OP_leaderboards_read, PREFERS(playlog_board))        \
     CALL(GET_BLOCKED, "getBlocked", bare_gamertag, people, OP_privacy_list, .items = "blocked",    \
          POLLED(3600, 3600), .notice_key = "blocked")                                              \
     CALL(GET_MESSAGES, "getMessages", message, messages, OP_messages_list, .items = "messages",    \
@@ -416,7 +434,7 @@ enum operation_id protocol_operation_named(struct span name);
          EXPEDITES(GET_INVITATIONS), .is_for_match = true)                                         \
     CALL(DISMISS_INVITATION, "dismissInvitation", nothing, none, OP_invites_dismiss,               \
          REREADS(GET_INVITATIONS))                                                                 \
-    CALL(BROWSE_BOARD, "browseBoard", page, none, OP_leaderboards_read)                            \
+    CALL(BROWSE_BOARD, "browseBoard", page, none, OP_leaderboards_read, PREFERS(playlog_board))    \
     CALL(READ_CARD, "readCard", profile, none, OP_profile_get)                                     \
     CALL(CREATE_MATCH, "createMatch", match, none, OP_sessions_create, .is_for_match = true)       \
     CALL(FIND_MATCHES, "findMatches", listings, listings, OP_sessions_find,                        \
@@ -434,6 +452,8 @@ enum service_call {
 
 struct service_call_info {
     enum operation_id operation;
+    /* PREFERS(operation) names one of playlogd's own, for a server that has it. It is paged. */
+    const enum operation_id *preferred;
     bool is_paged;     /* The rows take several requests, each with `start` and `limit`. */
     bool is_for_match; /* The match's fold sees the answer. */
     const char

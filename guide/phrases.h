@@ -44,6 +44,7 @@
     PHRASE(unlocked, "Achievement unlocked")                                                       \
     PHRASE(earned, "Unlocked")                                                                     \
     PHRASE(locked, "Locked")                                                                       \
+    PHRASE(rarity, "{0}% of players")                                                              \
     PHRASE(secret, "Secret achievement")                                                           \
     PHRASE(secret_hint, "Keep playing to find out what it is.")                                    \
     PHRASE(no_achievements, "No achievements yet")                                                 \
@@ -52,11 +53,21 @@
     PHRASE(leaderboards, "Leaderboards")                                                           \
     PHRASE(board_mode, "{0}, mode {1}")                                                            \
     PHRASE(season_ends, "Ends in {0}")                                                             \
+    PHRASE(season_ended, "Ended {0} ago")                                                          \
+    PHRASE(this_season, "This season")                                                             \
+    PHRASE(last_season, "Last season")                                                             \
+    PHRASE(seasons_ago, "{0} seasons ago")                                                         \
+    PHRASE(everyone, "Everyone")                                                                   \
+    PHRASE(win, "Win")                                                                             \
+    PHRASE(loss, "Loss")                                                                           \
+    PHRASE(tie, "Tie")                                                                             \
     PHRASE(find_me, "Find me")                                                                     \
     PHRASE(to_top, "Top")                                                                          \
     PHRASE(no_boards, "No leaderboards yet")                                                       \
     PHRASE(no_scores, "No scores yet")                                                             \
     PHRASE(no_scores_hint, "Play to take the first place.")                                        \
+    PHRASE(no_past_scores, "No scores")                                                            \
+    PHRASE(no_past_scores_hint, "Nobody took a place in that season.")                             \
                                                                                                    \
     PHRASE(game_content, "Game content")                                                           \
     PHRASE(version, "Version {0}")                                                                 \

@@ -4,6 +4,7 @@
 
 #include "events/util/keyed_index.h"
 #include "projections/catalog.h"
+#include "projections/players.h"
 
 struct award {
     playlog_ticks earned;
@@ -19,10 +20,18 @@ struct award {
 struct awards {
     struct keyed_index keyed_index;
     ARRAY(struct award) all;
-    ARRAY(uint32_t) latest; /* It is indexed by gamer, up to the last who has an award. */
+    ARRAY(uint32_t) latest;  /* It is indexed by gamer, up to the last who has an award. */
+    ARRAY(uint32_t) holders; /* By the number of a key, it counts the awards that stand. */
+    struct players players;  /* Each gamer who has an award is among them. */
 };
 
 void awards_free(struct awards *awards);
+
+/* Removes every award. Those who had them are still players. */
+void awards_clear(struct awards *awards);
+
+/* Counts the gamers who hold the achievement. An award that is revoked does not count. */
+uint32_t awards_count_holders(const struct awards *awards, struct span key);
 
 /* Returns the gamer's award with this key, which may be revoked but not void, or NULL. */
 const struct award *awards_find(const struct awards *awards, gamer_id gamer, struct span key);

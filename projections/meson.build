@@ -10,6 +10,7 @@ pure_sources += files(
   'catalog.c',
   'image.c',
   'outbox.c',
+  'players.c',
   'preferences.c',
   'service/buckets.c',
   'service/committed_epochs.c',

@@ -42,6 +42,12 @@ bool state_is_erased(const struct state *state, gamer_id gamer)
            bsearch(&gamer, state->erased.items, state->erased.count, sizeof gamer, compare_gamers);
 }
 
+uint32_t state_count_players(struct state *state)
+{
+    if (!state->chosen_title) players_add_named(&state->awards.players, &state->gamers);
+    return state->awards.players.count;
+}
+
 /* Returns whether a fact about this gamer is to be folded. If not, `outcome` says why. */
 static inline bool counts(const struct state *state, gamer_id gamer, struct outcome *outcome)
 {
@@ -233,6 +239,7 @@ static struct outcome fold_erasure(struct state *state, gamer_id gamer)
     if (state->service && !service_remove_gamer(state->service, gamer)) return changed_if(false);
     roster_drop(&state->roster, names_get(&state->gamers, gamer));
     preferences_remove_gamer(&state->preferences, gamer);
+    players_remove(&state->awards.players, gamer);
     names_blank(&state->gamers, gamer);
     array_push(&state->erased, gamer);
     qsort(state->erased.items, state->erased.count, sizeof gamer, compare_gamers);

@@ -49,6 +49,10 @@ bool event_rewrites_history(const struct event *event);
 
 bool state_is_erased(const struct state *state, gamer_id gamer);
 
+/* Counts a title's players. In a game's store, those are its profiles, accounts and imported
+ * gamers. */
+uint32_t state_count_players(struct state *state);
+
 /*
  * Folds the next event. `outcome` may report a refusal, such as an overflow; that is
  * a fold like any other.

@@ -21,7 +21,7 @@ const struct tool_command commands[] = {
      "Show a gamer's score and totals", .with_state = command_profile},
     {GROUP_STATE, "board", "BOARD",
      READ_OPTIONS | TAKES(MODE) | TAKES(START) | TAKES(SIZE) | TAKES(AROUND) |
-         TAKES(SEASONS_AGO), 0,
+         TAKES(SEASONS_AGO) | TAKES(FRIENDS), 0,
      "Show a page of a leaderboard", .run = command_board},
     {GROUP_STATE, "boards", "", READ_OPTIONS, 0,
      "List the leaderboards", .with_state = command_boards},

@@ -85,7 +85,7 @@ static playlog_result check_query(const playlog_query *query, playlog_error *err
 {
     if (span_of(query->board).size == 0)
         return fail(error, PLAYLOG_INVALID_ARGUMENT, "the query names no board");
-    if ((uint32_t)query->scope > PLAYLOG_SCOPE_LIST)
+    if ((uint32_t)query->scope > PLAYLOG_SCOPE_FRIENDS)
         return fail(error, PLAYLOG_OUT_OF_RANGE, "%d is not a playlog_scope", (int)query->scope);
     if (query->season_of < 0 || query->season_of > PLAYLOG_TICKS_MAX)
         return fail(error, PLAYLOG_OUT_OF_RANGE, "season_of is outside the years 1 to 9999");
@@ -103,8 +103,12 @@ static playlog_result check_query(const playlog_query *query, playlog_error *err
 static playlog_result take_query(const playlog_query *query, playlog_query *whole,
                                  playlog_error *error)
 {
-    if (copy_sized(whole, sizeof *whole, query)) return check_query(whole, error);
-    return fail(error, PLAYLOG_INVALID_ARGUMENT, "set the query's size to sizeof(playlog_query)");
+    if (!copy_sized(whole, sizeof *whole, query))
+        return fail(error, PLAYLOG_INVALID_ARGUMENT,
+                    "set the query's size to sizeof(playlog_query)");
+    /* A game built for 0.1.0 copies a page's query, with its size, into that shorter struct. */
+    if (query->size == offsetof(playlog_query, gamer)) whole->size = query->size;
+    return check_query(whole, error);
 }
 
 static playlog_result begin_remote_read(playlog_client *client, const playlog_query *query,
@@ -118,12 +122,12 @@ static playlog_result begin_remote_read(playlog_client *client, const playlog_qu
         return fail(error, PLAYLOG_OUT_OF_RANGE,
                     "a server's page has at most %d rows, from a list of at most as many gamertags",
                     PROTOCOL_BOARD_PAGE_ROWS_MAX);
-    if (whole.seasons_ago != 0 || whole.season_of != 0)
+    if (names_season(&whole) && !session_is_since(&client->session, "0.2.0"))
         return fail(error, PLAYLOG_NOT_SUPPORTED, "a server shows only a board's current season");
 
     playlog_query *kept = view_query(&whole);
     if (!kept) return fail_no_memory(error);
-    uint32_t seat = remote_first_account(&client->session);
+    uint32_t seat = whole.gamer ? whole.gamer : remote_first_account(&client->session);
     TRY(client_begin_service(client, seat, CALL_READ_BOARD, kept, then));
     online_read_board(client->online, seat, CALL_READ_BOARD, kept);
     return PLAYLOG_OK;
@@ -141,6 +145,7 @@ playlog_result playlog_read_board(playlog_client *client, const playlog_query *q
     playlog_error *error = &client->error;
     playlog_query whole;
     TRY(take_query(query, &whole, error));
+    if (whole.gamer) TRY(client_find_gamer(client, whole.gamer, &(struct span){0}));
     TRY(log_reader_settle(&client->reader, &client->session, error));
 
     if (client->session.has_seasons) {

@@ -45,34 +45,6 @@ void online_send_message(struct online *online, uint32_t seat, const char *const
     send_call(online, seat, CALL_SEND_MESSAGE);
 }
 
-static void put_listed_gamers(struct json_writer *json, const struct session *session,
-                              const playlog_query *query)
-{
-    json_begin_array(json_key(json, "gamers"));
-    for (uint32_t i = 0; i < query->gamertag_count; i++)
-        json_put_text(json, query->gamertags[i]);
-    for (uint32_t player = 0;
-         query->scope == PLAYLOG_SCOPE_SIGNED_IN && player < PLAYLOG_PLAYERS_MAX; player++) {
-        const struct seat *seat = session_seat(session, session->players[player]);
-        if (seat_is_account(seat)) json_put_text(json, seat->gamertag);
-    }
-    json_end_array(json);
-}
-
-void online_read_board(struct online *online, uint32_t seat, enum service_call kind,
-                       const playlog_query *query)
-{
-    if (!online) return;
-    struct json_writer *json = request_arguments(online);
-    json_put_text(json_key(json, "key"), query->board);
-    json_put_int(json_key(json, "mode"), query->mode);
-    json_put_uint(json_key(json, "start"), query->start);
-    json_put_uint(json_key(json, "size"), query->page_size);
-    if (query->around) json_put_text(json_key(json, "pivot"), query->around);
-    if (query->scope != PLAYLOG_SCOPE_EVERYONE) put_listed_gamers(json, online->session, query);
-    send_call(online, seat, kind);
-}
-
 static void handle_picture(struct online *online, struct online_request *request,
                            const struct response *response)
 {

@@ -14,11 +14,13 @@ static bool request_page(struct online *online, struct online_request request)
     if (request.kind == CALL_GET_PROFILE)
         json_put_text(json_key(json, "gamertag"),
                       session_seat(online->session, request.seat)->gamertag);
-    if (info->is_paged) {
+    enum operation_id operation = request_operation(&request);
+    if (info->is_paged || operation != info->operation)
         json_put_uint(json_key(json, "start"), request.rows.next_start);
-        json_put_uint(json_key(json, "limit"), PROTOCOL_PAGE_ROWS_MAX);
-    }
-    return request_send(online, request, info->operation);
+    if (info->is_paged) json_put_uint(json_key(json, "limit"), PROTOCOL_PAGE_ROWS_MAX);
+    if (operation == OP_playlog_achievements)
+        json_put_bool(json_key(json, "brief"), online->session->catalog.present);
+    return request_send(online, request, operation);
 }
 
 static void read_list(struct online *online, uint32_t seat, enum service_call list,
@@ -69,11 +71,36 @@ static void reschedule(struct online *online, struct account_state *account, enu
     state->is_reading = false;
 }
 
+/* Returns the bytes of the next row that is no `rarity_row`. They are empty at the end. */
+static struct span next_lasting_row(const struct buffer *rows, size_t *offset)
+{
+    while (*offset < rows->size) {
+        size_t start = *offset;
+        if (input_next(rows, offset).event.type != EVENT_rarity_row)
+            return (struct span){rows->data + start, *offset - start};
+    }
+    return span_of("");
+}
+
+/* Any player of the title can change a rarity, so a poll that finds no more is not recorded. */
+static bool changes_only_rarity(const struct call_state *known, const struct buffer *rows)
+{
+    size_t known_offset = 0;
+    size_t offset = 0;
+    if (!known->has_rows) return false;
+    for (;;) {
+        struct span row = next_lasting_row(rows, &offset);
+        if (!span_equal(row, next_lasting_row(&known->rows, &known_offset))) return false;
+        if (row.size == 0) return true;
+    }
+}
+
 static void handle_list(struct online *online, struct online_request *request,
                         const struct response *response)
 {
     enum service_call list = request->kind;
     struct account_state *account = online_account(online, request->seat);
+    if (request_falls_back(request, response) && request_page(online, *request)) return;
     playlog_result outcome = answer_decode(online, request, response);
     if (outcome == PLAYLOG_OK && request->rows.next_start > 0 && request_page(online, *request)) {
         request->rows = (struct decoded){0}; /* The next request owns them. */
@@ -95,8 +122,11 @@ static void handle_list(struct online *online, struct online_request *request,
     bool is_called = request->list.called == list;
     struct answer_event answer = {request->seat, list, is_called ? request->call : 0, outcome,
                                   .code = response->code};
-    answer_submit(online, answer, is_newest ? &request->rows : NULL);
-    if (is_newest && list == CALL_GET_ACHIEVEMENTS) mirror_awards(online, request);
+    bool has_achievements = is_newest && list == CALL_GET_ACHIEVEMENTS;
+    bool is_idle = has_achievements && request->call == 0 &&
+                   changes_only_rarity(&account->calls[list], &request->rows.rows);
+    answer_submit(online, answer, is_newest && !is_idle ? &request->rows : NULL);
+    if (has_achievements && request->uses_cna) mirror_awards(online, request);
     answer = (struct answer_event){request->seat, request->list.called, .call = request->call};
     if (!is_called) answer_submit(online, answer, NULL);
 }

@@ -1,5 +1,6 @@
 impure_sources += files(
   'accounts.c',
+  'board_pages.c',
   'calls.c',
   'lists.c',
   'matches/directory.c',

@@ -19,6 +19,7 @@ struct online_request {
     enum service_call kind;
     uint64_t call;       /* The call with this sequence number waits for the answer; or 0. */
     struct decoded rows; /* They add up over the pages of one answer. */
+    bool uses_cna;       /* The server lacks the operation that the call prefers. */
     /* The handler says which of these is in use. */
     union {
         struct {
@@ -26,6 +27,12 @@ struct online_request {
             uint64_t first_tag;
             uint64_t outbox_changes; /* The outbox had changed so often when the read began. */
         } list;
+        struct {
+            bool has_start; /* It is false while the page is still to be found by its pivot. */
+            bool is_split;  /* CNA's operation has refused the whole page as too large. */
+            uint32_t start; /* of the page; for friends, how many have been asked about */
+            playlog_ticks season;
+        } board;
         int32_t wanted_player;
         uint32_t page_start;
         int64_t deadline_ns;
@@ -55,6 +62,23 @@ struct online_requests {
     struct json_writer json;
     playlog_error last_failure;
 };
+
+/* Returns the operation that a request for its kind of call sends. */
+static inline enum operation_id request_operation(const struct online_request *request)
+{
+    const struct service_call_info *info = &service_calls[request->kind];
+    return info->preferred && !request->uses_cna ? *info->preferred : info->operation;
+}
+
+/* Returns whether the server lacks the preferred operation. The request then goes on with CNA's. */
+static inline bool request_falls_back(struct online_request *request,
+                                      const struct response *response)
+{
+    if (!service_calls[request->kind].preferred || request->uses_cna || request->rows.count > 0)
+        return false;
+    request->uses_cna = response->failure.result == PLAYLOG_NOT_AVAILABLE;
+    return request->uses_cna;
+}
 
 /* Starts the arguments of the next request, as an open object. */
 struct json_writer *request_arguments(struct online *online);

@@ -5,12 +5,16 @@
 #include "engine/views/views.h"
 #include "events/remote_names.h"
 
+#include <stdlib.h>
+
 struct viewed_gamer {
     const struct viewer *viewer;
     gamer_id gamer;
     const struct seat *seat; /* It is NULL unless the gamer is signed in. */
     struct span name;
     uint32_t account; /* It is the seat's number for an account, and otherwise 0. */
+    ARRAY(struct served_achievement) served; /* the account's list on its server */
+    struct names served_keys;                /* numbered as that is, from 1 */
 };
 
 static struct viewed_gamer subject_named(const struct viewer *viewer, struct span gamertag)
@@ -56,6 +60,79 @@ struct attainment view_attainment(const struct viewer *viewer, gamer_id gamer,
     return attainment;
 }
 
+struct rarity view_rarity(const struct viewer *viewer, struct span key)
+{
+    return (struct rarity){awards_count_holders(&viewer->stored->awards, key),
+                           viewer->players ? viewer->players : state_count_players(viewer->stored)};
+}
+
+struct percent_text percent_text(double share)
+{
+    if (share > 0 && share < 0.001) return (struct percent_text){"<0.1"};
+    int64_t tenths = (int64_t)(1000 * share + 0.5);
+    if (share < 1 && tenths > 999) tenths = 999;
+    bool is_whole = tenths % 10 == 0 || (tenths > 100 && tenths < 990);
+    char text[RATING_TEXT_SIZE];
+    rating_format(&(struct board_definition_event){.decimals = !is_whole},
+                  is_whole ? (tenths + 5) / 10 : tenths, text);
+    struct percent_text percent = {{0}};
+    memcpy(percent.text, text, strlen(text));
+    return percent;
+}
+
+struct served_cursor served_achievements(const struct session *session, uint32_t seat)
+{
+    return (struct served_cursor){.rows = remote_rows(session, seat, CALL_GET_ACHIEVEMENTS)};
+}
+
+static struct rarity next_rarity(struct served_cursor *cursor)
+{
+    if (cursor->holders.left == 0) return (struct rarity){0};
+    uint32_t holders = (uint32_t)get_bounded(&cursor->holders, cursor->players);
+    return (struct rarity){holders, cursor->players};
+}
+
+bool served_next(struct served_cursor *cursor, struct served_achievement *achievement)
+{
+    struct rule_row_event rule = {0};
+    for (struct event row; decoder_next(&cursor->rows, &row);) {
+        if (row.type == EVENT_rarity_row) {
+            cursor->holders = reader_of(row.rarity_row.holders);
+            cursor->players = row.rarity_row.players;
+        } else if (row.type == EVENT_rule_row) {
+            rule = row.rule_row;
+        } else if (row.type == EVENT_achievement_row) {
+            const struct achievement_row_event *it = &row.achievement_row;
+            achievement->definition = (struct achievement_definition_event){
+                it->key,         it->score,       it->hidden, it->picture,   it->name,
+                it->description, it->how_to_earn, rule.stat,  rule.threshold};
+            achievement->earned = it->earned;
+            achievement->rarity = next_rarity(cursor);
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Returns false if memory ran out. */
+static bool list_served(struct viewed_gamer *subject)
+{
+    struct served_cursor cursor = served_achievements(subject->viewer->session, subject->account);
+    for (struct served_achievement it; served_next(&cursor, &it);) {
+        if (!array_reserve(&subject->served, 1) ||
+            !names_add(&subject->served_keys, it.definition.key))
+            return false;
+        array_push(&subject->served, it);
+    }
+    return true;
+}
+
+static void set_rarity(playlog_achievement *achievement, struct rarity rarity)
+{
+    achievement->has_rarity = rarity.players > 0;
+    achievement->rarity = rarity.players > 0 ? (double)rarity.holders / rarity.players : 0;
+}
+
 /* The server's rows take precedence, since the store's copy of them may not be written yet. */
 static void apply_server_rows(const struct viewed_gamer *subject, struct span key,
                               playlog_achievement *achievement)
@@ -64,15 +141,12 @@ static void apply_server_rows(const struct viewed_gamer *subject, struct span ke
         outbox_find_award(&subject->viewer->stored->outbox, subject->gamer, key) != NULL;
     achievement->earned_online = achievement->earned && !is_queued;
     achievement->earned |= is_queued;
-    struct event row;
-    for (struct decoder rows =
-             remote_rows(subject->viewer->session, subject->account, CALL_GET_ACHIEVEMENTS);
-         decoder_next(&rows, &row);) {
-        if (row.type != EVENT_achievement_row || row.achievement_row.earned == 0 ||
-            !span_equal(row.achievement_row.key, key))
-            continue;
+    uint32_t number = names_find(&subject->served_keys, key);
+    const struct served_achievement *served = number ? &subject->served.items[number - 1] : NULL;
+    if (served) set_rarity(achievement, served->rarity);
+    if (served && served->earned != 0) {
         achievement->earned = achievement->earned_online = true;
-        achievement->earned_ticks = row.achievement_row.earned;
+        achievement->earned_ticks = served->earned;
     }
     if (achievement->earned) achievement->progress = 1;
 }
@@ -103,7 +177,10 @@ static const playlog_achievement *put_achievement(struct block *block,
         achievement.earned_ticks = attainment.award->earned;
         achievement.earned_in_local_time = attainment.award->local_time;
     }
-    if (block->base && subject->account) apply_server_rows(subject, it->key, &achievement);
+    if (block->base && subject->account)
+        apply_server_rows(subject, it->key, &achievement);
+    else if (block->base)
+        set_rarity(&achievement, view_rarity(viewer, it->key));
     return block_copy(block, &achievement, sizeof achievement);
 }
 
@@ -140,23 +217,13 @@ static void build_achievements(struct block *block, const void *context)
 static void build_servers_achievements(struct block *block, const void *context)
 {
     const struct viewed_gamer *subject = context;
-    const struct latest_answer *latest =
-        remote_latest(subject->viewer->session, subject->account, CALL_GET_ACHIEVEMENTS);
+    uint32_t count = subject->served.count;
     playlog_achievements *list = block_take(block, 1, sizeof *list);
-    const playlog_achievement **items = block_take(block, latest->rows.count, sizeof(void *));
-    uint32_t count = 0;
-    struct decoder rows = decoder_of(buffer_span(&latest->rows.bytes));
-    for (struct event row; decoder_next(&rows, &row) && row.type == EVENT_achievement_row;) {
-        const struct achievement_row_event *it = &row.achievement_row;
-        struct achievement_definition_event definition = {it->key,
-                                                          it->score,
-                                                          it->hidden,
-                                                          it->picture,
-                                                          it->name,
-                                                          it->description,
-                                                          .how_to_earn = it->how_to_earn};
-        const playlog_achievement *item = put_achievement(block, subject, &definition);
-        if (items) items[count++] = item;
+    const playlog_achievement **items = block_take(block, count, sizeof(void *));
+    for (uint32_t i = 0; i < count; i++) {
+        const playlog_achievement *item =
+            put_achievement(block, subject, &subject->served.items[i].definition);
+        if (items) items[i] = item;
     }
     if (list) *list = (playlog_achievements){count, items};
 }
@@ -164,10 +231,14 @@ static void build_servers_achievements(struct block *block, const void *context)
 playlog_achievements *view_achievements(const struct viewer *viewer, struct span gamertag)
 {
     struct viewed_gamer subject = subject_named(viewer, gamertag);
-    bool is_servers =
-        subject.account && !viewer->catalog->present &&
-        remote_latest(viewer->session, subject.account, CALL_GET_ACHIEVEMENTS)->rows.count > 0;
-    return block_build(is_servers ? build_servers_achievements : build_achievements, &subject);
+    playlog_achievements *list = NULL;
+    if (!subject.account || list_served(&subject)) {
+        bool is_servers = !viewer->catalog->present && subject.served.count > 0;
+        list = block_build(is_servers ? build_servers_achievements : build_achievements, &subject);
+    }
+    free(subject.served.items);
+    names_free(&subject.served_keys);
+    return list;
 }
 
 static void build_profile(struct block *block, const void *context)

@@ -135,6 +135,9 @@ static void build_remote_page(struct block *block, const void *context)
         if (row.type == EVENT_board_row) {
             page.total = row.board_row.total;
             page.start = row.board_row.start;
+        } else if (row.type == EVENT_board_details_row) {
+            page.season_start = row.board_details_row.season_start;
+            page.season_end = row.board_details_row.season_end;
         } else if (row.type == EVENT_rank_row) {
             const playlog_entry *entry =
                 put_entry(block, chosen, row_gamertag(session, &row), &row.rank_row);
@@ -144,13 +147,29 @@ static void build_remote_page(struct block *block, const void *context)
     finish_page(block, chosen, page, result);
 }
 
+/* A board that the game does not declare has the title and the format that the server gives. */
+static struct board_definition_event remote_definition(const struct session *session,
+                                                       struct decoder rows, struct span key)
+{
+    struct board_definition_event definition = *rules_definition(&session->rules, key);
+    if (names_find(&session->rules.keys, key)) return definition;
+    for (struct event row; decoder_next(&rows, &row) && row.type != EVENT_rank_row;) {
+        const struct board_details_row_event *it = &row.board_details_row;
+        if (row.type != EVENT_board_details_row || it->decimals > BOARD_DECIMALS_MAX) continue;
+        definition.title = it->title;
+        definition.format = it->format;
+        definition.decimals = it->decimals;
+    }
+    return definition;
+}
+
 playlog_page *view_remote_page(const struct viewer *viewer, uint32_t seat,
                                enum service_call request, const playlog_query *query)
 {
-    const struct board_definition_event *definition =
-        rules_definition(&viewer->session->rules, span_of(query->board));
-    return block_build(build_remote_page, &(struct chosen){viewer, *query, definition, .seat = seat,
-                                                           .request = request});
+    struct board_definition_event definition = remote_definition(
+        viewer->session, remote_rows(viewer->session, seat, request), span_of(query->board));
+    return block_build(build_remote_page, &(struct chosen){viewer, *query, &definition,
+                                                           .seat = seat, .request = request});
 }
 
 static gamer_id gamer_named(const struct viewer *viewer, const char *gamertag)
@@ -167,6 +186,13 @@ static bool select_rows(struct chosen *chosen)
         if (!array_reserve(&list, query->gamertag_count)) return false;
         for (uint32_t i = 0; i < query->gamertag_count; i++)
             array_push(&list, gamer_named(chosen->viewer, query->gamertags[i]));
+    } else if (query->scope == PLAYLOG_SCOPE_FRIENDS && session) {
+        /* A local profile has no friends. */
+        if (!array_reserve(&list, 1)) return false;
+        const struct seat *seat = session_seat(session, query->gamer);
+        for (uint32_t player = 0; !seat && player < PLAYLOG_PLAYERS_MAX; player++)
+            seat = session_seat(session, session->players[player]);
+        if (seat) array_push(&list, seat->gamer);
     } else if (query->scope == PLAYLOG_SCOPE_SIGNED_IN && session) {
         if (!array_reserve(&list, PLAYLOG_PLAYERS_MAX)) return false;
         for (uint32_t player = 0; player < PLAYLOG_PLAYERS_MAX; player++) {

@@ -15,6 +15,7 @@ struct viewer {
     struct span language;
     struct span region;
     uint32_t today;
+    uint32_t players; /* With 0, the title's players are counted in the stored state. */
 };
 
 /* An attainment says how far a gamer is with one achievement. */
@@ -31,6 +32,40 @@ struct attainment view_attainment(const struct viewer *viewer, gamer_id gamer,
 
 /* Returns a share from 0 to 1, which is 1 only once the threshold is met. */
 double progress_towards(struct tally tally, int64_t threshold);
+
+/* So many of the title's players hold an achievement. That is unknown if `players` is 0. */
+struct rarity {
+    uint32_t holders;
+    uint32_t players;
+};
+
+/* Returns an achievement's rarity among the gamers of the store. */
+struct rarity view_rarity(const struct viewer *viewer, struct span key);
+
+struct percent_text {
+    char text[8];
+};
+
+/* Writes a share in percent, such as "4.5" or "67". It is "0" or "100" only if that is exact. */
+struct percent_text percent_text(double share);
+
+/* An achievement as an account's server lists it. If the title has a catalog, it has no texts. */
+struct served_achievement {
+    struct achievement_definition_event definition;
+    playlog_ticks earned;
+    struct rarity rarity;
+};
+
+/* It goes through the server's latest list. */
+struct served_cursor {
+    struct decoder rows;
+    struct reader holders;
+    uint32_t players;
+};
+
+/* These begin the list of the account in a seat, and get its next achievement, if there is one. */
+struct served_cursor served_achievements(const struct session *session, uint32_t seat);
+bool served_next(struct served_cursor *cursor, struct served_achievement *achievement);
 
 /* These show a gamer's achievements and profile. */
 playlog_achievements *view_achievements(const struct viewer *viewer, struct span gamertag);
@@ -72,6 +107,12 @@ playlog_messages *view_messages(const struct session *session, uint32_t seat,
 playlog_match *view_match(const struct session *session);
 playlog_outbox *view_outbox(const struct state *stored, gamer_id gamer);
 playlog_picture *view_picture(struct span png);
+
+/* Returns whether a query asks for a season by its time or its age. */
+static inline bool names_season(const playlog_query *query)
+{
+    return query->seasons_ago != 0 || query->season_of != 0;
+}
 
 /* Copies a valid query, and fills in its page size. */
 playlog_query *view_query(const playlog_query *query);

@@ -59,6 +59,14 @@
           FIELD(key, board) FIELD(i32, mode) FIELD(u32, total) FIELD(u32, start))                  \
     EVENT(120, rank_row, ROW, INPUT, SESSION,                                                      \
           FIELD(gamer, gamer) FIELD(u32, rank) FIELD(i64, rating) FIELD(columns, columns))         \
+    /* The achievement of the next row is earned when this stat meets the threshold. */            \
+    EVENT(160, rule_row, ROW, INPUT, SESSION, FIELD(key, stat) FIELD(i64, threshold))              \
+    /* `holders` has a varint for each achievement that follows: so many players hold it. */       \
+    EVENT(161, rarity_row, ROW, INPUT, SESSION, FIELD(u32, players) FIELD(bytes, holders))         \
+    /* It follows the head of a page. Both times are 0 on a board without seasons. */              \
+    EVENT(162, board_details_row, ROW, INPUT, SESSION,                                             \
+          FIELD(text, title) FIELD(format, format) FIELD(u32, decimals)                            \
+          FIELD(ticks, season_start) FIELD(ticks, season_end))                                     \
     /* It stands for the next `count` rows of the previous answer, after `dropped` rows. */        \
     EVENT(127, kept_rows, ROW, INPUT, SESSION, FIELD(u32, dropped) FIELD(u32, count))
 /* clang-format on */

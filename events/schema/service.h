@@ -37,6 +37,10 @@
     EVENT(70, note, SERVER, DERIVED, STORED, FIELD(flag, gone) FIELD(u64, number) FIELD(text, hash))\
     EVENT(71, title, SERVER, DERIVED, STORED,                                                      \
           FIELD(u32, number) FIELD(text, id) FIELD(text, name) FIELD(text, minimum_version))       \
+    /* The title's catalog comes from its files, so CNA's limits do not hold for it. */            \
+    EVENT(163, provisioning, SERVER, DERIVED, STORED, FIELD(u32, title))                           \
+    /* The gamer has signed in to the title. */                                                    \
+    EVENT(164, title_player, SERVER, DERIVED, STORED, FIELD(u32, title) FIELD(gamer, gamer))       \
     /* An asset's bytes are in the notes from `first_note` on. */                                  \
     EVENT(72, asset, SERVER, DERIVED, STORED,                                                      \
           FIELD(u32, title) FIELD(text, hash) FIELD(flag, is_model) FIELD(u32, size)               \

@@ -84,7 +84,10 @@ static void put_reply(struct buffer *out)
         "'presenceMode':0,'presenceText':''}]},",
         "'invitations':[{'party':'" ID "','members':2,'senderGamertag':'Ada','created':3}],",
         "'achievements':[{'key':'k','score':5,'picture':'ab','name':'n','description':'d',",
+        "'holders':1,'stat':'s','threshold':5,",
         "'howToEarn':'h','earnedTicks':7}],'boards':[{'key':'lap','mode':-1,'entries':2}],",
+        "'players':2,'title':'Lap','format':'time','decimals':3,",
+        "'seasonStartTicks':864000000000,'seasonEndTicks':1728000000000,",
         "'entries':[{'gamertag':'Ada','rank':1,'rating':9,'columns':{'a':{'type':'stream','value':'"
         "00ff'}}}]}",
     };

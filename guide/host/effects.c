@@ -178,10 +178,9 @@ static void read_listed_board(playlog_client *client, const playlog_completion *
 
 static void list_boards(playlog_client *client)
 {
-    const char *const none[] = {NULL};
     struct viewer viewer = guide_viewer(&client->session);
-    client_begin_about(client, owner_account(owner_of_screen(host_screen(client), &viewer)),
-                       CALL_LIST_BOARDS, none, (struct continuation){.done = read_listed_board});
+    client_begin_list(client, owner_account(owner_of_screen(host_screen(client), &viewer)),
+                      CALL_LIST_BOARDS, (struct continuation){.done = read_listed_board});
 }
 
 void host_run_effect(playlog_client *client, uint32_t player, const struct effect *effect)
@@ -253,6 +252,9 @@ void host_run_effect(playlog_client *client, uint32_t player, const struct effec
         break;
     case EFFECT_READ_BOARD:
         read_board(client, NULL);
+        break;
+    case EFFECT_READ_ACHIEVEMENTS:
+        client_begin_list(client, gamer, CALL_GET_ACHIEVEMENTS, (struct continuation){0});
         break;
     }
 }

@@ -87,6 +87,32 @@ struct board_choice {
     char key[PLAYLOG_KEY_MAX + 1];
 };
 
+/* The parts of the Leaderboards page that take the focus, from the top. */
+enum board_part {
+    BOARD_SELECTOR,
+    BOARD_FILTERS,
+    BOARD_ROWS,
+};
+
+enum board_filter {
+    FILTER_EVERYONE,
+    FILTER_FRIENDS,
+    FILTER_EARLIER,
+    FILTER_LATER,
+    FILTER_COUNT,
+};
+
+/* What the player has chosen to see of a board. Each visit to the page starts from zero. */
+struct board_view {
+    bool has_left_player; /* The board is shown from `start`, not around the player. */
+    bool shows_friends;
+    uint32_t start;
+    uint32_t seasons_ago;
+    enum board_part part;
+    enum board_filter filter;
+    uint32_t place; /* of the row that has the focus, counted as `start` is */
+};
+
 enum report_state {
     REPORT_NONE,
     REPORT_SAVED,
@@ -105,11 +131,10 @@ struct system_guide {
     struct dialog_text report_name;
 
     struct board_choice board; /* the first, unless it is set */
-    bool has_left_player;      /* The board is shown from `board_start`, not around the player. */
-    uint32_t board_start;
-    bool has_asked_for_boards;
-    bool has_board_rows; /* The server's latest rows are those of `board`. */
-    uint64_t board_call; /* the sequence number of this screen's last read */
+    struct board_view board_view;
+    bool has_asked_for_boards; /* The rows that Home shows have been asked for. */
+    bool has_board_rows;       /* The server's latest rows are those of `board`. */
+    uint64_t board_call;       /* the sequence number of this screen's last read */
 };
 
 enum screen_kind {
@@ -170,6 +195,7 @@ enum effect_kind {
     EFFECT_DISMISS_INVITATION,
     EFFECT_LIST_BOARDS, /* and then read one */
     EFFECT_READ_BOARD,
+    EFFECT_READ_ACHIEVEMENTS,
 };
 
 struct effect {

@@ -158,7 +158,7 @@ void system_go(struct action_context *context, enum page_id page, uint32_t row)
     system->place =
         (struct page_place){page, .list = list_fit((struct list_position){.focus = row}, extent)};
     system_mark_focus(context->screen, &context->viewer);
-    system->has_left_player = false;
+    if (guide_pages[page].sidebar) system->board_view = (struct board_view){0};
     system->report = REPORT_NONE;
     if (extent.rows == 0 && system->depth == 0) system->is_on_sidebar = true;
     context->reaction.sound = SOUND_ACCEPT;

@@ -24,13 +24,7 @@ const struct ui_cache *read_totals(struct ui *ui, struct owner owner)
     cache->has_totals = true;
     cache->totals = awards_total(&viewer->stored->awards, viewer->catalog, owner.seat->gamer);
     cache->possible_score = achievements_possible_score(owner);
-    if (!viewer->catalog->present && achievements_are_listed(owner)) {
-        cache->totals.score = 0;
-        for (uint32_t i = achievements_count(owner); i-- > 0;) {
-            struct shown_achievement achievement = achievements_at(owner, i);
-            if (achievement.attainment.award) cache->totals.score += achievement.definition.score;
-        }
-    }
+    if (!viewer->catalog->present) cache->totals.score = achievements_earned_score(owner);
     playlog_outbox *outbox =
         seat_is_account(owner.seat) ? view_outbox(viewer->stored, owner.seat->gamer) : NULL;
     cache->outbox_count = outbox ? outbox->count : 0;

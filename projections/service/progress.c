@@ -244,7 +244,7 @@ static bool is_counted_by_rule(const void *context, gamer_id gamer, struct span 
 bool progress_reset(struct state *title, const struct event *event, struct origin origin)
 {
     if (!stats_remove_if(&title->stats, is_counted_by_rule, &title->catalog)) return false;
-    awards_free(&title->awards);
+    awards_clear(&title->awards);
     playlog_ticks *reset = &title->synced.reset;
     if (!is_of_release_one(origin)) *reset = event->time > *reset ? event->time : *reset + 1;
     return true;

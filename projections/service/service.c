@@ -106,6 +106,14 @@ bool service_needs_history(const struct service *service)
     return false;
 }
 
+static playlog_result adopt_player(const struct service *service,
+                                   const struct title_player_event *it)
+{
+    struct state *title = service_title(service, it->title);
+    if (!title || it->gamer == 0) return PLAYLOG_DAMAGED;
+    return unless_full(players_add(&title->awards.players, it->gamer));
+}
+
 static bool names_no_gamer(const struct state *state, const struct event *event)
 {
     return event_gamer(event) > names_count(&state->gamers);
@@ -118,6 +126,7 @@ static playlog_result put_row(struct state *state, const struct event *event, st
         return PLAYLOG_DAMAGED;
     playlog_result result = PLAYLOG_OK;
     if (event->type == EVENT_title) result = adopt_title(service, event->title.number);
+    if (event->type == EVENT_title_player) result = adopt_player(service, &event->title_player);
     if (event->type == EVENT_board) result = adopt_board(service, &event->board, origin);
     if (event->type == EVENT_account && !folds_as_release_one(service, origin))
         result = follow_ban(service, &event->account);
@@ -232,6 +241,9 @@ bool service_remove_gamer(struct service *service, gamer_id gamer)
 {
     for (uint32_t i = 0; i < service->titles.count; i++) {
         struct state *title = &service->titles.items[i];
+        const void *player = FIND_ROW(service->tables, title_player, i + 1, gamer);
+        if (player) table_remove(service->tables, TABLE_title_player, player);
+        players_remove(&title->awards.players, gamer);
         if (!awards_remove_gamer(&title->awards, gamer) ||
             !stats_remove_gamer(&title->stats, gamer) ||
             !boards_remove_gamer(&title->boards, gamer))

@@ -30,6 +30,8 @@ enum {
     TABLE(asset, "title hash", FOR_EVER)            INDEX(asset, by_hash, "hash")                  \
     TABLE(board, "title key mode", FOR_EVER)        INDEX(board, of_title, "title")                \
     TABLE(board_bounds, "title key", FOR_EVER)                                                     \
+    TABLE(provisioning, "title", FOR_EVER)                                                         \
+    TABLE(title_player, "title gamer", FOR_EVER)                                                   \
     TABLE(account, "gamer", FOR_EVER)               INDEX(account, by_id, "id")                    \
                                                     INDEX(account, by_picture, "picture")          \
     TABLE(family, "number", FAMILY_SECONDS)         INDEX(family, by_access, "access")             \

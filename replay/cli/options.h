@@ -21,6 +21,7 @@
            "Centre the page on this gamer, in place of --start")                                   \
     OPTION(SEASONS_AGO, seasons_ago, UINT32, "seasons-ago", "N",                                   \
            "An earlier season; 1 is the last")                                                     \
+    OPTION(FRIENDS, friends, TEXT, "friends", "GAMERTAG", "Only this gamer and their friends")     \
     OPTION(GAMER, gamer, TEXT, "gamer", "GAMERTAG", "Only events about this gamer")                \
     OPTION(TYPE, type, TEXT, "type", "TYPE,...", "Only these types, such as award,refused")        \
     OPTION(SESSION, session, TEXT, "session", "ID",                                                \

@@ -78,6 +78,23 @@ static void show_page(const playlog_page *page)
                    page->count, page->total);
 }
 
+/* Limits the query to a gamer and their friends. Free its gamertags. */
+static playlog_result list_friends(struct store *store, const char *gamertag, playlog_query *query,
+                                   playlog_error *error)
+{
+    struct gamer gamer;
+    TRY(store_find_gamer(store, gamertag, &gamer, error));
+    const char **gamertags = calloc(store->friends.count + 1, sizeof(void *));
+    if (!gamertags) return fail_no_memory(error);
+    gamertags[0] = gamer.name;
+    for (uint32_t i = 0; i < store->friends.count; i++)
+        gamertags[i + 1] = names_get(&store->state.gamers, store->friends.items[i]).data;
+    query->scope = PLAYLOG_SCOPE_LIST;
+    query->gamertags = gamertags;
+    query->gamertag_count = store->friends.count + 1;
+    return PLAYLOG_OK;
+}
+
 static playlog_result show_board(const struct invocation *call, struct store *store,
                                  playlog_error *error)
 {
@@ -93,9 +110,13 @@ static playlog_result show_board(const struct invocation *call, struct store *st
         .around = pivot.name,
         .seasons_ago = options->seasons_ago,
     };
+    if (options->friends) TRY(list_friends(store, options->friends, &query, error));
+    /* A name lasts only until the next search. */
+    if (pivot.id) query.around = names_get(&store->state.gamers, pivot.id).data;
     struct viewer viewer = store_viewer(store);
     playlog_page *page = NULL;
     playlog_result result = view_page(&viewer, &query, &page);
+    free((void *)query.gamertags);
     if (result == PLAYLOG_OUT_OF_RANGE)
         return fail(error, result,
                     "the board %s has no season that long ago; \"playlog boards\" shows its rules",

@@ -17,6 +17,7 @@ static void emit_achievement(const playlog_achievement *it)
     emit(uint, "score", it->score);
     emit(bool, "hidden", !it->display_before_earned);
     emit(double, "progress", it->progress);
+    if (it->has_rarity) emit(double, "rarity", it->rarity);
     if (it->stat[0] != '\0') {
         emit(text, "stat", it->stat);
         emit(int, "statValue", it->stat_value);
@@ -26,7 +27,7 @@ static void emit_achievement(const playlog_achievement *it)
 }
 
 static void add_achievement(struct output_table *table, const playlog_achievement *it,
-                            bool has_scores)
+                            bool has_scores, bool shows_rarity)
 {
     table_add(table, it->earned ? GOOD : PLAIN, "%s", it->key);
     table_add(table, PLAIN, "%s", it->name);
@@ -40,6 +41,11 @@ static void add_achievement(struct output_table *table, const playlog_achievemen
     else
         table_add(table, FAINT, "%s", it->display_before_earned ? "no" : "no, hidden");
 
+    if (shows_rarity)
+        table_add(table, PLAIN, "%s%%", percent_text(it->rarity).text);
+    else
+        table_skip(table);
+
     if (it->stat[0] != '\0')
         table_add(table, PLAIN, "%s %" PRId64 " / %" PRId64, it->stat, it->stat_value,
                   it->threshold);
@@ -47,12 +53,13 @@ static void add_achievement(struct output_table *table, const playlog_achievemen
         table_skip(table);
 }
 
-static void show_list(const struct state *state, struct gamer gamer,
+static void show_list(const struct viewer *viewer, struct gamer gamer,
                       const playlog_achievements *list)
 {
+    const struct state *state = viewer->stored;
     static const struct table_column columns[] = {
         {"KEY", ALIGN_LEFT},    {"NAME", ALIGN_LEFT},     {"SCORE", ALIGN_RIGHT},
-        {"EARNED", ALIGN_LEFT}, {"PROGRESS", ALIGN_LEFT},
+        {"EARNED", ALIGN_LEFT}, {"PLAYERS", ALIGN_RIGHT}, {"PROGRESS", ALIGN_LEFT},
     };
     struct award_totals totals = awards_total(&state->awards, &state->catalog, gamer.id);
     print(BOLD, "%s", gamer.name);
@@ -62,7 +69,7 @@ static void show_list(const struct state *state, struct gamer gamer,
     struct output_table table = TABLE_OF(columns);
     begin_array(NULL);
     for (uint32_t i = 0; i < list->count; i++) {
-        add_achievement(&table, list->items[i], state->catalog.present);
+        add_achievement(&table, list->items[i], state->catalog.present, viewer->players > 1);
         emit_achievement(list->items[i]);
     }
     end_array();
@@ -73,11 +80,13 @@ playlog_result command_achievements(const struct invocation *call, struct store 
                                     playlog_error *error)
 {
     struct gamer gamer;
-    TRY(store_find_gamer(store, call->arguments[0], &gamer, error));
     struct viewer viewer = store_viewer(store);
+    /* The search for the gamer adds those who came after the state's position. */
+    viewer.players = state_count_players(&store->state);
+    TRY(store_find_gamer(store, call->arguments[0], &gamer, error));
     playlog_achievements *list = view_achievements(&viewer, span_of(gamer.name));
     if (!list) return fail_no_memory(error);
-    show_list(&store->state, gamer, list);
+    show_list(&viewer, gamer, list);
     playlog_free(list);
     return PLAYLOG_OK;
 }

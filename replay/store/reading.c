@@ -10,8 +10,10 @@
 #include "io/log/read.h"
 #include "io/system.h"
 #include "projections/service/service.h"
+
 #include "replay/output/output.h"
 #include "replay/output/progress.h"
+#include <stdlib.h>
 
 #include <inttypes.h>
 
@@ -46,6 +48,7 @@ playlog_result store_open_bundle(const char *path, struct store *store, playlog_
 
 void store_close(struct store *store)
 {
+    free(store->friends.items);
     state_free(&store->state);
     log_close(store->history.log);
 }
@@ -121,6 +124,21 @@ static playlog_result fail_title(const struct tables *tables, const char *game,
     return result;
 }
 
+/* The state of one title has no friendships, so these are noted before it is chosen. */
+static bool note_friends(struct store *store, const char *gamertag)
+{
+    const struct tables *tables = store->state.service->tables;
+    gamer_id gamer = names_find_any_case(&store->state.gamers, span_of(gamertag));
+    struct walker edges = SOME_ROWS(tables, friend_edge, from, .gamer = gamer);
+    if (!array_reserve(&store->friends, edges.count)) return false;
+    const struct friend_edge_event *edge = NULL;
+    FOR_EACH_ROW (edge, edges) {
+        if (FIND_ROW(tables, friend_edge, .gamer = edge->other, .other = gamer))
+            array_push(&store->friends, edge->other);
+    }
+    return true;
+}
+
 playlog_result store_load(const struct options *options, struct store *store, playlog_error *error)
 {
     TRY(store_fold(options, store, error));
@@ -130,6 +148,7 @@ playlog_result store_load(const struct options *options, struct store *store, pl
                                ? SOME_ROWS(tables, title, by_id, .id = span_of(options->game))
                                : ALL_ROWS(tables, title);
     if (titles.count != 1) return fail_title(tables, options->game, error);
+    if (options->friends && !note_friends(store, options->friends)) return fail_no_memory(error);
     const struct title_event *title = first_row(titles);
     return service_choose_title(&store->state, title->number) ? PLAYLOG_OK : fail_no_memory(error);
 }

@@ -15,6 +15,7 @@ struct store {
     playlog_ticks now;    /* the time of --at, or else the clock's; it picks the season */
     struct roster roster; /* the file's, once a gamer has been looked for there */
     struct host_locale locale;
+    ARRAY(gamer_id) friends; /* of the gamer of --friends, in a server's store */
 };
 
 /* Finds the store that --store, --app or PLAYLOG_STORE names. It need not exist. */

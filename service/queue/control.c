@@ -170,7 +170,7 @@ enum wire_code serve_control(struct dispatcher *dispatcher, struct server_reques
     envelope_begin(out, request->envelope.id, CODE_OK);
     size_t start = out->size;
     executor_put_result(&dispatcher->executor, result, out);
-    if (out->size - start > RESULT_SIZE_MAX) return CODE_LIMIT_EXCEEDED;
+    if (out->size - start > PROTOCOL_RESULT_SIZE_MAX) return CODE_LIMIT_EXCEEDED;
     put_byte(out, '}');
     return out->failed ? CODE_INTERNAL_ERROR : CODE_OK;
 }

@@ -5,10 +5,6 @@
 #include "io/json/writer.h"
 #include "service/rules/operation.h"
 
-enum {
-    RESULT_SIZE_MAX = PROTOCOL_MESSAGE_SIZE_MAX - 256
-};
-
 /* The texts point into the document. */
 struct request_envelope {
     struct json_document document;

@@ -1,4 +1,5 @@
 #include "tests/engine/game.h"
+#include "tests/support/values.h"
 
 #include <stdlib.h>
 #include <unistd.h>
@@ -254,4 +255,39 @@ Test(achievements, after_a_reset_all_can_be_earned_again)
     assert_ok(playlog_award(game.client, game.gamer, "dawn"));
     assert_text(game_heard(&game), "award Pell dawn;award Pell dawn;");
     game_close(&game);
+}
+
+static double rarity_of(const char *key)
+{
+    playlog_achievements *list = NULL;
+    assert_ok(playlog_get_achievements(game.client, game.gamer, &list));
+    const playlog_achievement *it = playlog_find_achievement(list, key);
+    cr_assert(it->has_rarity);
+    double rarity = it->rarity;
+    playlog_free(list);
+    return rarity;
+}
+
+Test(achievements, rarity_is_a_share_of_the_stores_gamers)
+{
+    game_start(&game);
+    playlog_gamer ivo = game_sign_in(&game, "Ivo");
+    assert_ok(playlog_award(game.client, ivo, "first"));
+    assert_ok(playlog_award(game.client, game.gamer, "first"));
+    cr_expect_eq(rarity_of("first"), 1);
+    uint64_t before = game_log_position();
+    game_sign_in(&game, "Ada");
+    game_sign_in(&game, "Bo");
+    assert_ok(playlog_flush(game.client));
+    cr_expect_eq(rarity_of("first"), 0.5);
+    assert_ok(playlog_reset_progress(game.client, ivo));
+    cr_expect_eq(rarity_of("first"), 0.25);
+    game_close(&game);
+
+    assert_contains(tool_output("achievements", "Pell", "--store", GAME_STORE), "25%");
+    assert_contains(tool_output("achievements", "Pell", "--store", GAME_STORE, "--at",
+                                text("%u", (unsigned)before)),
+                    "100%");
+    tool_output("forget", "Ada", "--yes", "--store", GAME_STORE);
+    assert_contains(tool_output("achievements", "Pell", "--store", GAME_STORE), "33%");
 }

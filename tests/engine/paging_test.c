@@ -138,3 +138,26 @@ Test(paging, to_the_end_and_back_skips_and_repeats_nothing)
         check_board(&models[i], &seed);
     game_close(&game);
 }
+
+Test(paging, a_local_profile_is_alone_among_its_friends)
+{
+    game_start(&game);
+    assert_ok(game_rate(&game, "Ivo", "own", 9));
+    assert_ok(game_rate(&game, "Pell", "own", 5));
+    playlog_query query = {.board = "own", .scope = PLAYLOG_SCOPE_FRIENDS};
+    assert_text(game_rows(&game, query), "2 Pell 5;");
+    query.gamer = game_sign_in(&game, "Ivo");
+    assert_text(game_rows(&game, query), "1 Ivo 9;");
+    game_close(&game);
+}
+
+Test(paging, a_game_built_for_the_first_release_gets_its_query_back_at_its_own_size)
+{
+    game_start(&game);
+    playlog_query query = {offsetof(playlog_query, gamer), "own", .gamer = 77};
+    playlog_page *page = NULL;
+    assert_ok(playlog_read_board(game.client, &query, &page));
+    cr_expect_eq(page->query->size, query.size);
+    playlog_free(page);
+    game_close(&game);
+}

@@ -139,8 +139,8 @@ Test(system_guide, a_board_opens_around_the_player_and_pages_both_ways)
         playlog_rate(game.client, game.gamer, &(playlog_rating){.board = "catch", .mode = 2}));
     assert_ok(playlog_show_page(game.client, 0, PLAYLOG_PAGE_LEADERBOARDS));
     const char *const steps[][2] = {
-        {"e", "lap 0: 12 to 20"}, {"v", "lap 0: 21 to 29"}, {"vv", "lap 0: 22 to 30"},
-        {"^^^", "lap 0: 1 to 9"}, {"e", "lap 0: 12 to 20"}, {"e", "lap 0: 1 to 9"},
+        {"e", "lap 0: 12 to 20"}, {"p", "lap 0: 21 to 29"}, {"pp", "lap 0: 22 to 30"},
+        {"TTT", "lap 0: 1 to 9"}, {"e", "lap 0: 12 to 20"}, {"e", "lap 0: 1 to 9"},
         {">", "depth 0: 1 to 0"}, {">", "catch 2: 1 to 1"}, {">", "lap 0: 12 to 20"},
         {"<", "catch 2: 1 to 1"},
     };
@@ -149,6 +149,26 @@ Test(system_guide, a_board_opens_around_the_player_and_pages_both_ways)
         assert_text(board_shown(), steps[i][1]);
     }
     game_close(&game);
+}
+
+Test(system_guide, in_a_session_of_the_first_release_up_and_down_turn_a_boards_page)
+{
+    game_write(GAME_BOARDS, "[{'key': 'lap', 'season': 'daily'}]");
+    game_start(&game);
+    for (int i = 0; i < 20; i++) {
+        const char name[] = {'G', (char)('a' + i), 0};
+        assert_ok(game_rate(&game, i == 0 ? "Pell" : name, "lap", -i));
+    }
+    assert_ok(playlog_show_page(game.client, 0, PLAYLOG_PAGE_LEADERBOARDS));
+    strike(&game, "evvv");
+    assert_text(board_shown(), "lap 0: 1 to 9");
+    strike(&game, "^^^");
+    cr_assert(title_version_parse(span_of("0.1.0"), &game.client->session.library_version));
+    strike(&game, "v");
+    assert_text(board_shown(), "lap 0: 10 to 18");
+    strike(&game, "e");
+    assert_text(board_shown(), "lap 0: 1 to 9");
+    assert_ok(playlog_close(game.client));
 }
 
 Test(system_guide, achievements_open_one_by_one_and_back_returns_to_the_same)

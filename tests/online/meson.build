@@ -6,6 +6,7 @@ test_sources += files(
   'idle_test.c',
   'outbox_test.c',
   'progress_test.c',
+  'reads_test.c',
   'refusals_test.c',
   'samples_test.c',
   'shared_store_test.c',
@@ -18,6 +19,10 @@ test_sources += files(
   'tool_test.c',
 )
 if has_renderer
-  test_sources += files('guide/guide_matches_test.c', 'guide/guide_pictures_test.c')
+  test_sources += files(
+    'guide/guide_boards_test.c',
+    'guide/guide_matches_test.c',
+    'guide/guide_pictures_test.c',
+  )
 endif
 subdir('matches')

@@ -38,6 +38,9 @@ typedef struct playlog_achievement {
     int64_t threshold;
     int64_t stat_value; /**< 0 if the stat was never reported. */
     double progress;    /**< 0 to 1, and 1 once earned or the threshold is met. */
+    bool
+        has_rarity; /**< False until the server has told, and with one that has only CNA's reads. */
+    double rarity;  /**< The share of the title's players who hold it, from 0 to 1. */
 } playlog_achievement;
 
 typedef struct playlog_achievements {

@@ -33,7 +33,8 @@ PLAYLOG_API playlog_result playlog_begin_rate(playlog_client *client, playlog_ga
 typedef enum playlog_scope {
     PLAYLOG_SCOPE_EVERYONE = 0,
     PLAYLOG_SCOPE_SIGNED_IN = 1, /**< Those signed in now, ranked among themselves, as in CNA. */
-    PLAYLOG_SCOPE_LIST = 2       /**< The query's gamertags, with their ranks among everyone. */
+    PLAYLOG_SCOPE_LIST = 2,      /**< The query's gamertags, with their ranks among everyone. */
+    PLAYLOG_SCOPE_FRIENDS = 3    /**< The query's gamer and their friends, ranked among everyone. */
 } playlog_scope;
 
 /** Zero is the default for every member but `size` and `board`. */
@@ -49,6 +50,7 @@ typedef struct playlog_query {
     uint32_t gamertag_count;
     uint32_t seasons_ago;    /**< On a board with seasons: 0 is the current one, 1 the last. */
     playlog_ticks season_of; /**< Counts seasons back from this time. Default: now. */
+    playlog_gamer gamer; /**< Whose friends; online, also who asks. Default: the first player. */
 } playlog_query;
 
 #define PLAYLOG_RATING_TEXT_SIZE 32
@@ -80,7 +82,8 @@ typedef struct playlog_page {
  * Reads a page, with all ratings that have completed. A board that nobody has rated is empty.
  *
  * Ownership: free `*page` with playlog_free().
- * Errors: PLAYLOG_OUT_OF_RANGE (no such season).
+ * Errors: PLAYLOG_OUT_OF_RANGE (no such season), PLAYLOG_NOT_SUPPORTED (a past season, on a server
+ *   that has only CNA's operations).
  */
 PLAYLOG_API playlog_result playlog_read_board(playlog_client *client, const playlog_query *query,
                                               playlog_page **page);

@@ -32,6 +32,7 @@ void mirror_awards(struct online *online, const struct online_request *listing)
     if (!online_account(online, listing->seat)->sender.is_cna_only) return;
     struct event row;
     for (struct decoder rows = remote_rows(online->session, listing->seat, CALL_GET_ACHIEVEMENTS);
-         decoder_next(&rows, &row);)
-        mirror_award(online, listing, &row.achievement_row);
+         decoder_next(&rows, &row);) {
+        if (row.type == EVENT_achievement_row) mirror_award(online, listing, &row.achievement_row);
+    }
 }

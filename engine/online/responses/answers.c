@@ -105,6 +105,6 @@ playlog_result answer_decode(struct online *online, struct online_request *reque
     if (!decode_result(request->kind, response->result, rows))
         return fail(&online->requests.last_failure, PLAYLOG_NETWORK,
                     "the server's answer to %s is malformed",
-                    protocol_operations[service_calls[request->kind].operation].name);
+                    protocol_operations[request_operation(request)].name);
     return rows->rows.failed || rows->texts.pairs.failed ? PLAYLOG_NO_MEMORY : PLAYLOG_OK;
 }

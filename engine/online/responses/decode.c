@@ -5,8 +5,11 @@
 #include "io/json/column_json.h"
 #include "io/system.h"
 
+#include <stdlib.h>
+
 enum {
-    ROWS_MAX = 1024
+    ROWS_MAX = 1024,
+    OWN_ROWS_MAX = 1 << 17, /* playlogd's own lists hold all that a title has. */
 };
 
 void decoded_free(struct decoded *decoded)
@@ -14,6 +17,7 @@ void decoded_free(struct decoded *decoded)
     memory_wipe(decoded->texts.pairs.data, decoded->texts.pairs.size);
     buffer_free(&decoded->texts.pairs);
     buffer_free(&decoded->rows);
+    free(decoded->query);
     *decoded = (struct decoded){0};
 }
 
@@ -144,9 +148,10 @@ static bool decode_items(const struct json *parent, const char *name, row_decode
                          struct decoded *decoded)
 {
     const struct json *list = json_member(parent, name);
-    if (!json_is(list, JSON_ARRAY) || decoded->count + json_count(list) > ROWS_MAX) return false;
+    if (!json_is(list, JSON_ARRAY) || json_count(list) > ROWS_MAX) return false;
     for (const struct json *item = json_first(list); item; item = json_next(item)) {
         if (!decode(item, decoded)) return false;
+        decoded->items++;
     }
     return true;
 }
@@ -226,21 +231,59 @@ static bool decode_invitation(const struct json *item, struct decoded *decoded)
     return true;
 }
 
+static bool decode_definition(const struct json *item, struct achievement_row_event *it)
+{
+    it->hidden = !decode_flag(item, "display");
+    return decode_count(item, "score", &it->score) && decode_picture(item, &it->picture) &&
+           decode_text(item, "name", PROTOCOL_DESCRIPTION_SIZE_MAX, &it->name) &&
+           decode_text(item, "description", PROTOCOL_DESCRIPTION_SIZE_MAX, &it->description) &&
+           decode_text(item, "howToEarn", PROTOCOL_DESCRIPTION_SIZE_MAX, &it->how_to_earn);
+}
+
+static bool decode_rule(const struct json *item, struct decoded *decoded)
+{
+    struct event row = {.type = EVENT_rule_row};
+    if (!json_member(item, "stat")) return true;
+    if (!json_get_identifier(json_member(item, "stat"), &row.rule_row.stat) ||
+        !json_get_plain_int(json_member(item, "threshold"), &row.rule_row.threshold))
+        return false;
+    decoded_add(decoded, row, (struct span){0});
+    return true;
+}
+
 static bool decode_achievement(const struct json *item, struct decoded *decoded)
 {
     struct event row = {.type = EVENT_achievement_row};
     struct achievement_row_event *it = &row.achievement_row;
-    it->hidden = !decode_flag(item, "display");
     if (!json_get_identifier(json_member(item, "key"), &it->key) ||
-        !decode_count(item, "score", &it->score) || !decode_picture(item, &it->picture) ||
-        !decode_text(item, "name", PROTOCOL_DESCRIPTION_SIZE_MAX, &it->name) ||
-        !decode_text(item, "description", PROTOCOL_DESCRIPTION_SIZE_MAX, &it->description) ||
-        !decode_text(item, "howToEarn", PROTOCOL_DESCRIPTION_SIZE_MAX, &it->how_to_earn) ||
         !json_get_int_within(json_member(item, "earnedTicks"), 0, PLAYLOG_TICKS_MAX, &it->earned))
         return false;
-    if (decoded->omits_texts) *it = (struct achievement_row_event){it->key, .earned = it->earned};
+    if (!decoded->omits_texts && !(decode_definition(item, it) && decode_rule(item, decoded)))
+        return false;
     decoded_add(decoded, row, (struct span){0});
     return true;
+}
+
+/* Rarity changes far more often than the rest, so a page of achievements has it in one row. */
+static bool decode_rarity(const struct json *result, struct decoded *decoded)
+{
+    struct event row = {.type = EVENT_rarity_row};
+    const struct json *list = json_member(result, "achievements");
+    if (!json_member(result, "players")) return true;
+    if (!decode_count(result, "players", &row.rarity_row.players) || !json_is(list, JSON_ARRAY))
+        return false;
+    struct buffer holders = {0};
+    bool is_valid = true;
+    for (const struct json *item = json_first(list); is_valid && item; item = json_next(item)) {
+        uint32_t count = 0;
+        is_valid = decode_count(item, "holders", &count) && count <= row.rarity_row.players;
+        put_varint(&holders, count);
+    }
+    row.rarity_row.holders = buffer_span(&holders);
+    decoded_add(decoded, row, (struct span){0});
+    decoded->rows.failed |= holders.failed;
+    buffer_free(&holders);
+    return is_valid;
 }
 
 static bool decode_board(const struct json *item, struct decoded *decoded)
@@ -257,22 +300,25 @@ static bool decode_board(const struct json *item, struct decoded *decoded)
     return true;
 }
 
+static bool decode_column(const struct json *member, struct buffer *encoded)
+{
+    struct stream_bytes stream;
+    int type = decode_word(member, "type", &wire_column_words);
+    if (type < 0 || !is_storable_key(json_name(member))) return false;
+    playlog_column column = {.name = json_name(member).data, .type = (playlog_column_type)type};
+    return !column_value_from_json(json_member(member, "value"), &column, &stream) &&
+           columns_encode(&column, 1, encoded) == PLAYLOG_OK;
+}
+
 static bool decode_columns(const struct json *object, struct buffer *encoded)
 {
-    playlog_column columns[PROTOCOL_COLUMNS_MAX];
-    struct stream_bytes streams[PROTOCOL_COLUMNS_MAX];
-    uint32_t count = 0;
-    if (!json_is(object, JSON_OBJECT) || json_count(object) > PROTOCOL_COLUMNS_MAX) return false;
-    for (const struct json *member = json_first(object); member;
-         member = json_next(member), count++) {
-        int type = decode_word(member, "type", &wire_column_words);
-        if (type < 0 || !is_identifier(json_name(member))) return false;
-        columns[count] =
-            (playlog_column){.name = json_name(member).data, .type = (playlog_column_type)type};
-        if (column_value_from_json(json_member(member, "value"), &columns[count], &streams[count]))
-            return false;
-    }
-    return columns_encode(columns, count, encoded) == PLAYLOG_OK;
+    json_members sorted = {0};
+    if (!json_is(object, JSON_OBJECT)) return false;
+    bool is_valid = json_sort_members(object, &sorted);
+    for (uint32_t i = 0; is_valid && i < sorted.count; i++)
+        is_valid = decode_column(sorted.items[i], encoded);
+    free(sorted.items);
+    return is_valid && columns_are_valid(buffer_span(encoded));
 }
 
 static bool decode_rank(const struct json *item, struct decoded *decoded)
@@ -298,13 +344,36 @@ static bool has_next_page(const struct json *result, uint32_t earlier, uint32_t 
                                (decode_count(result, "total", &total) && count < total));
 }
 
+/* Only playlogd's own operation gives these. */
+static bool decode_details(const struct json *result, struct decoded *decoded)
+{
+    struct event row = {.type = EVENT_board_details_row};
+    struct board_details_row_event *it = &row.board_details_row;
+    const struct json *start = json_member(result, "seasonStartTicks");
+    if (!start) return true;
+    int format = decode_word(result, "format", &format_words);
+    if (!decode_text(result, "title", PROTOCOL_DESCRIPTION_SIZE_MAX, &it->title) ||
+        !decode_count(result, "decimals", &it->decimals) ||
+        !json_get_int_within(start, 0, PLAYLOG_TICKS_MAX, &it->season_start) ||
+        !json_get_int_within(json_member(result, "seasonEndTicks"), 0, INT64_MAX, &it->season_end))
+        return false;
+    it->format = format < 0 ? FORMAT_NUMBER : (uint32_t)format;
+    if (it->season_end > PLAYLOG_TICKS_MAX) it->season_end = PLAYLOG_TICKS_MAX;
+    decoded_add(decoded, row, (struct span){0});
+    return true;
+}
+
+/* A page may come in parts, and has the head of the first. */
 static bool decode_page(const struct json *result, struct decoded *decoded)
 {
     struct event head = {.type = EVENT_board_row};
     if (!decode_count(result, "start", &head.board_row.start) ||
         !decode_count(result, "total", &head.board_row.total))
         return false;
-    decoded_add(decoded, head, (struct span){0});
+    if (decoded->count == 0) {
+        decoded_add(decoded, head, (struct span){0});
+        if (!decode_details(result, decoded)) return false;
+    }
     return decode_items(result, "entries", decode_rank, decoded);
 }
 
@@ -350,10 +419,12 @@ bool decode_result(enum service_call kind, const struct json *result, struct dec
 #define CALL_DECODER(name, word, decoder, ...) decode_##decoder,
     static row_decoder *const decoders[CALL_COUNT] = {SERVICE_CALLS(CALL_DECODER)};
     const struct service_call_info *info = &service_calls[kind];
-    uint32_t earlier = decoded->count;
+    uint32_t earlier = decoded->items;
     if (!info->items) return decoders[kind](result, decoded);
+    if (kind == CALL_GET_ACHIEVEMENTS && !decode_rarity(result, decoded)) return false;
     if (!decode_items(result, info->items, decoders[kind], decoded)) return false;
-    decoded->next_start =
-        info->is_paged && has_next_page(result, earlier, decoded->count) ? decoded->count : 0;
-    return true;
+    bool goes_on =
+        (info->is_paged || info->preferred) && has_next_page(result, earlier, decoded->items);
+    decoded->next_start = goes_on ? decoded->items : 0;
+    return decoded->count <= (info->preferred ? OWN_ROWS_MAX : ROWS_MAX);
 }

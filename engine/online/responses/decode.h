@@ -9,6 +9,8 @@
 struct decoded {
     struct buffer rows; /* each as put_input writes it */
     uint32_t count;
+    uint32_t items; /* So many items of a list or entries of a page have come, in those rows. */
+    playlog_query *query; /* The rows are a page for this query, which they own. */
     struct message_texts texts;
     bool omits_texts;    /* Achievements go without their texts, as the title has its own. */
     uint32_t next_start; /* The next page starts here. It is 0 after the last page. */

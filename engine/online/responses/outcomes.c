@@ -71,6 +71,8 @@ static const char *meaning_of_refusal(enum service_call kind, playlog_result res
         return "it has no title with the configured game id; correct that, or provision the title";
     if (names_board && result == PLAYLOG_NOT_FOUND)
         return "it has no such board; declare it in Leaderboards.json, and provision the title";
+    if (names_board && result == PLAYLOG_OUT_OF_RANGE && code == CODE_INVALID_STATE)
+        return "the board has no season that long ago";
     return meaning_of(result);
 }
 

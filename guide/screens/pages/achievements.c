@@ -3,15 +3,19 @@
 /* This goes through the catalog, or through the server's list if the title has no catalog. */
 struct definition_cursor {
     const struct catalog *catalog;
-    struct decoder rows;
+    struct served_cursor served;
     uint32_t count; /* how many it has returned */
-    struct achievement_definition_event from_server;
+    struct served_achievement from_server;
 };
+
+static struct served_cursor served_to(struct owner owner)
+{
+    return served_achievements(owner.viewer->session, owner_gamer(owner));
+}
 
 static struct definition_cursor definitions_of(struct owner owner)
 {
-    return (struct definition_cursor){owner.viewer->catalog,
-                                      .rows = owner_rows(owner, CALL_GET_ACHIEVEMENTS)};
+    return (struct definition_cursor){owner.viewer->catalog, .served = served_to(owner)};
 }
 
 /* Returns the next definition, which lasts until the next call, or NULL. */
@@ -20,32 +24,20 @@ static const struct achievement_definition_event *next_definition(struct definit
     const struct catalog *catalog = cursor->catalog;
     if (cursor->count < catalog->entries.count)
         return &catalog->entries.items[cursor->count++].definition;
-    struct event row;
-    if (catalog->present || !decoder_next(&cursor->rows, &row) || row.type != EVENT_achievement_row)
-        return NULL;
+    if (catalog->present || !served_next(&cursor->served, &cursor->from_server)) return NULL;
     cursor->count++;
-    cursor->from_server = (struct achievement_definition_event){
-        .key = row.achievement_row.key,
-        .name = row.achievement_row.name,
-        .description = row.achievement_row.description,
-        .how_to_earn = row.achievement_row.how_to_earn,
-        .picture = row.achievement_row.picture,
-        .score = row.achievement_row.score,
-        .hidden = row.achievement_row.hidden,
-    };
-    return &cursor->from_server;
+    return &cursor->from_server.definition;
 }
 
-/* Returns the key's number in the server's list, or NO_ITEM if that is not in use or lacks it. */
+/* Returns the key's number in the server's list, or NO_ITEM. */
 static uint32_t find_on_server(struct owner owner, struct span key,
-                               struct achievement_definition_event *found)
+                               struct served_achievement *found)
 {
-    struct definition_cursor cursor = definitions_of(owner);
-    while (!cursor.catalog->present && next_definition(&cursor)) {
-        if (!span_equal(cursor.from_server.key, key)) continue;
-        if (found) *found = cursor.from_server;
-        return cursor.count - 1;
+    struct served_cursor cursor = served_to(owner);
+    for (uint32_t number = 0; served_next(&cursor, found); number++) {
+        if (span_equal(found->definition.key, key)) return number;
     }
+    *found = (struct served_achievement){.definition.key = key};
     return NO_ITEM;
 }
 
@@ -75,18 +67,37 @@ int64_t achievements_possible_score(struct owner owner)
     return score;
 }
 
+uint32_t achievements_earned_score(struct owner owner)
+{
+    struct definition_cursor cursor = definitions_of(owner);
+    uint32_t score = 0;
+    for (const struct achievement_definition_event *it; (it = next_definition(&cursor));) {
+        if (view_attainment(owner.viewer, owner.seat->gamer, owner.seat, it).award)
+            score += it->score;
+    }
+    return score;
+}
+
 struct shown_achievement achievements_by_key(struct owner owner, struct span key)
 {
     const struct viewer *viewer = owner.viewer;
     const struct catalog_entry *entry = catalog_find(viewer->catalog, key);
-    struct shown_achievement achievement = {.definition.key = key};
+    struct served_achievement served;
+    bool is_served = find_on_server(owner, key, &served) != NO_ITEM;
+    struct shown_achievement achievement = {
+        .definition.key = key,
+        .rarity = viewer->session->remote ? served.rarity : view_rarity(viewer, key),
+        .is_listed = viewer->catalog->present || is_served,
+    };
+    if (!viewer->catalog->present) achievement.definition = served.definition;
     if (entry) achievement.definition = catalog_translate(viewer->catalog, entry, viewer->language);
-    achievement.is_listed =
-        viewer->catalog->present || find_on_server(owner, key, &achievement.definition) != NO_ITEM;
     if (achievement.definition.name.size == 0) achievement.definition.name = key;
     achievement.attainment =
         view_attainment(viewer, owner.seat->gamer, owner.seat, &achievement.definition);
     achievement.is_secret = achievement.definition.hidden && !achievement.attainment.award;
+    /* The server may have counted before it heard of the owner's award. */
+    if (achievement.attainment.award && achievement.rarity.holders == 0)
+        achievement.rarity.holders = 1;
     return achievement;
 }
 
@@ -115,7 +126,8 @@ struct shown_achievement achievements_at(struct owner owner, uint32_t number)
     if (catalog->present)
         return achievements_by_key(owner, catalog->entries.items[number].definition.key);
     for (struct definition_cursor cursor = definitions_of(owner); next_definition(&cursor);) {
-        if (cursor.count > number) return achievements_by_key(owner, cursor.from_server.key);
+        if (cursor.count > number)
+            return achievements_by_key(owner, cursor.from_server.definition.key);
     }
     const struct awards *awards = &owner.viewer->stored->awards;
     uint32_t award = latest_award(owner);
@@ -133,7 +145,9 @@ uint32_t achievements_featured(struct owner owner, uint32_t *numbers, uint32_t w
          award = award_before(awards, award)) {
         struct span key = keyed_index_key(&awards->keyed_index, award);
         const struct catalog_entry *entry = catalog_find(catalog, key);
-        uint32_t number = achievements_are_listed(owner) ? find_on_server(owner, key, NULL) : found;
+        uint32_t number = achievements_are_listed(owner) ? NO_ITEM : found;
+        if (!catalog->present && number == NO_ITEM)
+            number = find_on_server(owner, key, &(struct served_achievement){0});
         if (entry) number = (uint32_t)(entry - catalog->entries.items);
         if (number != NO_ITEM) numbers[found++] = number;
     }
@@ -158,5 +172,14 @@ static void open_row(struct action_context *context, struct owner owner, uint32_
     system_go(context, PAGE_ACHIEVEMENT, row);
 }
 
-const struct page_rules achievements_rules = {count_rows, .accept = open_row};
+/* A poll leaves rarity as it was, so the page asks for it. */
+static void read_rarity(struct action_context *context, struct owner owner)
+{
+    const struct session *session = owner.viewer->session;
+    if (session_is_since(session, "0.2.0") && seat_is_account(owner.seat) &&
+        remote_latest(session, owner_gamer(owner), CALL_GET_ACHIEVEMENTS)->waiting == 0)
+        context->reaction.effect.kind = EFFECT_READ_ACHIEVEMENTS;
+}
+
+const struct page_rules achievements_rules = {count_rows, .open = read_rarity, .accept = open_row};
 const struct page_rules achievement_rules = {.count_rows = count_rows};

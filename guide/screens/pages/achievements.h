@@ -8,6 +8,7 @@
 struct shown_achievement {
     struct achievement_definition_event definition;
     struct attainment attainment;
+    struct rarity rarity;
     bool is_secret;
     bool is_listed; /* It has a score. */
 };
@@ -26,8 +27,9 @@ struct shown_achievement achievements_by_key(struct owner owner, struct span key
 /* Finds the numbers of those earned last, and then of some to earn next. Returns how many. */
 uint32_t achievements_featured(struct owner owner, uint32_t *numbers, uint32_t wanted);
 
-/* Adds up the scores of all listed achievements, earned or not. */
+/* These add up the scores of all listed achievements, and of those that the owner has earned. */
 int64_t achievements_possible_score(struct owner owner);
+uint32_t achievements_earned_score(struct owner owner);
 
 /* The rows of the Home page are two tiles, and then a few featured achievements. */
 enum {

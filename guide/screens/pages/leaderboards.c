@@ -95,13 +95,16 @@ struct board_choice leaderboards_current(struct owner owner)
 
 playlog_query leaderboards_query(struct owner owner, const struct board_choice *board)
 {
-    bool is_centred = !owner.system->has_left_player && owner.seat->kind != SEAT_GUEST;
+    const struct board_view *view = &owner.system->board_view;
+    bool is_centred = !view->has_left_player && owner.seat->kind != SEAT_GUEST;
     return (playlog_query){
         .size = sizeof(playlog_query),
         .board = board->key,
         .mode = board->mode,
         .page_size = BOARD_PAGE_ROWS,
-        .start = owner.system->board_start,
+        .start = view->has_left_player ? view->start : 0,
+        .scope = view->shows_friends ? PLAYLOG_SCOPE_FRIENDS : PLAYLOG_SCOPE_EVERYONE,
+        .seasons_ago = view->seasons_ago,
         .around = is_centred ? owner.seat->gamertag : NULL,
     };
 }
@@ -144,7 +147,7 @@ static uint32_t count_rows(struct owner owner, enum page_id page)
 
 static void list_boards(struct action_context *context, struct owner owner)
 {
-    (void)owner;
+    context->screen->system.has_board_rows &= owner.system->has_asked_for_boards;
     context->screen->system.has_asked_for_boards = true;
     context->reaction.effect.kind = EFFECT_LIST_BOARDS;
 }
@@ -168,57 +171,201 @@ static void change_board(struct action_context *context, struct owner owner, int
     struct board_rank from = listed(boards, span_of(now.key), now.mode);
     system->has_board_rows = false;
     system->board = choose(owner, (struct board_search){.from = &from, .direction = direction});
-    system->has_left_player = false;
+    system->board_view = (struct board_view){.shows_friends = system->board_view.shows_friends};
     context->reaction.sound = SOUND_MOVE;
 }
 
-static void scroll(struct action_context *context, struct owner owner, int64_t rows)
+bool leaderboards_has_filter(struct owner owner, const playlog_page *page, enum board_filter filter)
 {
-    struct system_guide *system = &context->screen->system;
-    playlog_page *page = leaderboards_read(owner);
-    if (page && (rows < 0 ? page->can_page_up : page->can_page_down)) {
-        int64_t start = page->start + rows;
-        if (start + BOARD_PAGE_ROWS > page->total) start = (int64_t)page->total - BOARD_PAGE_ROWS;
-        system->board_start = start < 0 ? 0 : (uint32_t)start;
-        system->has_left_player = true;
-        context->reaction.sound = SOUND_MOVE;
-    }
-    free(page);
+    if (!page || !leaderboards_has_row_focus(owner)) return false;
+    return filter <= FILTER_FRIENDS ? seat_is_account(owner.seat) : page->season_end > 0;
 }
 
-static bool browse(struct action_context *context, struct owner owner)
+static bool has_part(struct owner owner, const playlog_page *page, enum board_part part)
 {
-    struct system_guide *system = &context->screen->system;
-    enum guide_action action = context->action->action;
+    if (part == BOARD_FILTERS)
+        return leaderboards_has_filter(owner, page, FILTER_EVERYONE) ||
+               leaderboards_has_filter(owner, page, FILTER_EARLIER);
+    return part == BOARD_SELECTOR || (page && page->count > 0);
+}
+
+struct board_view leaderboards_view(struct owner owner, const playlog_page *page)
+{
+    struct board_view view = owner.system->board_view;
+    while (!has_part(owner, page, view.part))
+        view.part--;
+    if (!leaderboards_has_filter(owner, page, view.filter))
+        view.filter = seat_is_account(owner.seat) ? FILTER_EVERYONE : FILTER_EARLIER;
+    if (view.part != BOARD_ROWS) return view;
+    if (view.place < page->start) view.place = page->start;
+    if (view.place - page->start >= page->count) view.place = page->start + page->count - 1;
+    return view;
+}
+
+/* An action is about the page that the player sees, which is NULL if there is none. */
+struct board_action {
+    struct action_context *context;
+    struct owner owner;
+    struct board_view *view;
+    const playlog_page *page;
+    bool needs_rows; /* The action has changed which rows are to be shown. */
+};
+
+static void scroll(struct board_action *it, int64_t rows)
+{
+    const playlog_page *page = it->page;
+    if (!page || !(rows < 0 ? page->can_page_up : page->can_page_down)) return;
+    int64_t start = page->start + rows;
+    if (start + BOARD_PAGE_ROWS > page->total) start = (int64_t)page->total - BOARD_PAGE_ROWS;
+    it->view->start = start < 0 ? 0 : (uint32_t)start;
+    it->view->has_left_player = true;
+    it->needs_rows = true;
+    it->context->reaction.sound = SOUND_MOVE;
+}
+
+/* Handles what does not depend on the focus. In a recording of 0.1.0 that is every action. */
+static bool browse(struct board_action *it, enum guide_action action)
+{
     if (action == ACTION_LEFT || action == ACTION_RIGHT) {
-        change_board(context, owner, action == ACTION_LEFT ? -1 : 1);
+        change_board(it->context, it->owner, action == ACTION_LEFT ? -1 : 1);
+        it->needs_rows = true;
     } else if (action == ACTION_UP || action == ACTION_PAGE_UP) {
-        scroll(context, owner, -BOARD_PAGE_ROWS);
+        scroll(it, -BOARD_PAGE_ROWS);
     } else if (action == ACTION_DOWN || action == ACTION_PAGE_DOWN) {
-        scroll(context, owner, BOARD_PAGE_ROWS);
+        scroll(it, BOARD_PAGE_ROWS);
     } else if (action == ACTION_SCROLL_UP || action == ACTION_SCROLL_DOWN) {
-        scroll(context, owner, action == ACTION_SCROLL_UP ? -1 : 1);
+        scroll(it, action == ACTION_SCROLL_UP ? -1 : 1);
     } else if (action == ACTION_ACCEPT) {
-        system->has_left_player = !system->has_left_player;
-        system->board_start = 0;
-        context->reaction.sound = SOUND_ACCEPT;
+        it->view->has_left_player = !it->view->has_left_player;
+        it->view->start = 0;
+        it->view->place = 0;
+        it->view->part = BOARD_SELECTOR;
+        it->needs_rows = true;
+        it->context->reaction.sound = SOUND_ACCEPT;
     } else {
         return false;
     }
     return true;
 }
 
+/* The focus enters the rows at the owner's, if that is in view. */
+static uint32_t first_place(struct owner owner, const playlog_page *page)
+{
+    const playlog_entry *own = leaderboards_own_entry(owner, page);
+    uint32_t number = 0;
+    while (own && page->entries[number] != own)
+        number++;
+    return page->start + number;
+}
+
+static void move_to_next_part(struct board_action *it, bool goes_up)
+{
+    int step = goes_up ? -1 : 1;
+    for (int part = (int)it->view->part + step; part >= 0 && part <= BOARD_ROWS; part += step) {
+        if (!has_part(it->owner, it->page, (enum board_part)part)) continue;
+        it->view->part = (enum board_part)part;
+        it->view->place = first_place(it->owner, it->page);
+        it->context->reaction.sound = SOUND_MOVE;
+        return;
+    }
+}
+
+static void move_down_or_up(struct board_action *it, bool goes_up)
+{
+    struct board_view *view = it->view;
+    if (view->part != BOARD_ROWS || (goes_up && view->place == 0)) {
+        move_to_next_part(it, goes_up);
+    } else if (goes_up || view->place + 1 < it->page->total) {
+        view->place = goes_up ? view->place - 1 : view->place + 1;
+        it->context->reaction.sound = SOUND_MOVE;
+        if (view->place - it->page->start >= it->page->count)
+            scroll(it, goes_up ? -BOARD_PAGE_ROWS : BOARD_PAGE_ROWS);
+    }
+}
+
+static void apply_filter(struct board_action *it)
+{
+    struct board_view *view = it->view;
+    bool is_refused = view->filter == FILTER_LATER && view->seasons_ago == 0;
+    it->context->reaction.sound = is_refused ? SOUND_REFUSE : SOUND_ACCEPT;
+    if (is_refused) return;
+    if (view->filter <= FILTER_FRIENDS) view->shows_friends = view->filter == FILTER_FRIENDS;
+    if (view->filter == FILTER_EARLIER) view->seasons_ago++;
+    if (view->filter == FILTER_LATER) view->seasons_ago--;
+    view->has_left_player = false;
+    it->needs_rows = true;
+}
+
+static bool act_on_filters(struct board_action *it, enum guide_action action)
+{
+    if (action == ACTION_ACCEPT) apply_filter(it);
+    if (action != ACTION_LEFT && action != ACTION_RIGHT) return action == ACTION_ACCEPT;
+    uint32_t next = action == ACTION_LEFT ? it->view->filter - 1U : it->view->filter + 1U;
+    if (next < FILTER_COUNT && leaderboards_has_filter(it->owner, it->page, next)) {
+        it->view->filter = next;
+        it->context->reaction.sound = SOUND_MOVE;
+    }
+    return true;
+}
+
+static bool act_on_rows(struct board_action *it, enum guide_action action)
+{
+    if (action == ACTION_BACK) {
+        move_to_next_part(it, true);
+        it->context->reaction.sound = SOUND_BACK;
+    } else if (action == ACTION_ACCEPT && seat_is_account(it->owner.seat)) {
+        const playlog_entry *entry = it->page->entries[it->view->place - it->page->start];
+        it->context->screen->system.selection = selection_of(span_of(entry->gamertag));
+        system_go(it->context, PAGE_CARD, 0);
+    }
+    return action == ACTION_BACK || action == ACTION_ACCEPT;
+}
+
+static void focus_on_click(struct board_action *it, uint32_t target)
+{
+    if (target == TARGET_ROW) it->view->part = BOARD_SELECTOR;
+    if (target - TARGET_FILTER < FILTER_COUNT) {
+        it->view->part = BOARD_FILTERS;
+        it->view->filter = target - TARGET_FILTER;
+    } else if (target - TARGET_ENTRY < it->page->count) {
+        it->view->part = BOARD_ROWS;
+        it->view->place = it->page->start + target - TARGET_ENTRY;
+    }
+}
+
+static bool act_on_focus(struct board_action *it, enum guide_action action)
+{
+    focus_on_click(it, it->context->action->target);
+    *it->view = leaderboards_view(it->owner, it->page);
+    if (action == ACTION_UP || action == ACTION_DOWN) {
+        move_down_or_up(it, action == ACTION_UP);
+        return true;
+    }
+    if (it->view->part == BOARD_FILTERS) return act_on_filters(it, action);
+    return it->view->part == BOARD_ROWS && act_on_rows(it, action);
+}
+
 static bool act(struct action_context *context, struct owner owner)
 {
-    if (!owner.viewer->session->remote) return browse(context, owner);
+    struct system_guide *system = &context->screen->system;
+    enum guide_action action = context->action->action;
+    bool is_online = owner.viewer->session->remote != NULL;
     /* Only one read is made at a time, so that an answer is always to what the page last asked. */
-    if (leaderboards_are_awaited(owner)) return context->action->action != ACTION_BACK;
-    if (!owner.system->has_board_rows && context->action->action == ACTION_ACCEPT) {
+    if (is_online && leaderboards_are_awaited(owner)) return action != ACTION_BACK;
+    if (is_online && !system->has_board_rows && action == ACTION_ACCEPT) {
         list_boards(context, owner);
         return true;
     }
-    bool is_taken = browse(context, owner);
-    if (context->reaction.sound) context->reaction.effect.kind = EFFECT_READ_BOARD;
+    playlog_page *page = leaderboards_read(owner);
+    struct board_action it = {context, owner, &system->board_view, page, false};
+    bool has_focus = leaderboards_has_row_focus(owner);
+    bool is_taken = (page && has_focus && act_on_focus(&it, action)) || browse(&it, action);
+    free(page);
+    if (is_online && it.needs_rows) {
+        context->reaction.effect.kind = EFFECT_READ_BOARD;
+        /* Home shows the player's rank now, which these rows may not have. */
+        if (has_focus) system->has_asked_for_boards = false;
+    }
     return is_taken;
 }
 

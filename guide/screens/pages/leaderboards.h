@@ -8,6 +8,25 @@ enum {
     BOARD_PAGE_ROWS = 9
 };
 
+/* A click on the selector has TARGET_ROW. These are the targets of the filters and the entries. */
+enum {
+    TARGET_FILTER = TARGET_ROW + 1,
+    TARGET_ENTRY = TARGET_FILTER + FILTER_COUNT,
+};
+
+/* Returns whether the page has this filter. In a recording of 0.1.0 it has none. */
+bool leaderboards_has_filter(struct owner owner, const playlog_page *page,
+                             enum board_filter filter);
+
+/* Returns whether the focus can go to the page's rows. In a recording of 0.1.0 it cannot. */
+static inline bool leaderboards_has_row_focus(struct owner owner)
+{
+    return session_is_since(owner.viewer->session, "0.2.0");
+}
+
+/* Returns the owner's view, with the focus on something that this page has. */
+struct board_view leaderboards_view(struct owner owner, const playlog_page *page);
+
 /* Returns the board that is shown, which is not set if there is no board at all. */
 struct board_choice leaderboards_current(struct owner owner);
 

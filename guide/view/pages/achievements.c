@@ -63,6 +63,31 @@ static struct span say_award_age(struct ui *ui, const struct shown_achievement *
     return say_age(ui, ui->viewer.session->now - achievement->attainment.award->earned);
 }
 
+/* One player alone says nothing of how rare an achievement is. */
+static bool shows_rarity(const struct shown_achievement *achievement)
+{
+    return achievement->rarity.players > 1;
+}
+
+static double share_of_players(const struct shown_achievement *achievement)
+{
+    return (double)achievement->rarity.holders / achievement->rarity.players;
+}
+
+/* Draws the rarity at the right of the box, and cuts that part off. A rare one stands out. */
+static void draw_rarity(struct ui *ui, struct box *box, const struct shown_achievement *achievement,
+                        float size)
+{
+    const double rare = 0.1;
+    if (!shows_rarity(achievement)) return;
+    double share = share_of_players(achievement);
+    struct span text = say_with(ui, PHRASE_rarity, span_of(percent_text(share).text));
+    struct box room = middle(*box, box->width, 0);
+    cut_left(&room, room.width / 2);
+    color tint = share > 0 && share <= rare ? COLOR_ACCENT : COLOR_FAINT;
+    cut_right(box, draw_text(ui, text, room, as_figures(plain(size, tint))).width + 12);
+}
+
 static void draw_score_and_age(struct ui *ui, struct box box,
                                const struct shown_achievement *achievement)
 {
@@ -89,7 +114,9 @@ void draw_achievement_row(struct ui *ui, struct box box,
     struct span text = say_description(ui, achievement);
     bool has_bar = shows_progress(achievement);
     box = middle(box, box.width - 8, 24 + (text.size > 0 ? 21.0F : 0) + (has_bar ? 17.0F : 0));
-    draw_text(ui, say_name(ui, achievement), cut_top(&box, 24),
+    struct box name = cut_top(&box, 24);
+    draw_rarity(ui, &name, achievement, 14);
+    draw_text(ui, say_name(ui, achievement), name,
               unshrunk(bold(18, is_earned ? COLOR_TEXT : COLOR_MUTED)));
     if (text.size > 0)
         draw_text(ui, text, cut_top(&box, 21),
@@ -140,6 +167,16 @@ static void draw_summary(struct ui *ui, struct box box, const struct shown_achie
     draw_text(ui, state, inset(line, 8, 4), plain(17, tint));
 }
 
+static void draw_share_of_players(struct ui *ui, struct box box,
+                                  const struct shown_achievement *achievement)
+{
+    cut_top(&box, 8);
+    canvas_icon(&ui->canvas, cut_left(&box, 22), ICON_PEOPLE, COLOR_FAINT);
+    cut_left(&box, 12);
+    draw_rarity(ui, &box, achievement, 16);
+    draw_bar(ui, middle(box, box.width, 6), share_of_players(achievement));
+}
+
 void draw_achievement(struct ui *ui, struct page_frame *page)
 {
     page->accept = PHRASE_COUNT;
@@ -158,6 +195,7 @@ void draw_achievement(struct ui *ui, struct page_frame *page)
     if (shows_progress(&achievement))
         draw_achievement_progress(ui, cut_top(&box, 24), &achievement);
     cut_top(&box, 8);
+    if (shows_rarity(&achievement)) draw_share_of_players(ui, cut_bottom(&box, 32), &achievement);
     draw_text(ui, say_description(ui, &achievement), box,
               at_top(down_to(plain(20, COLOR_MUTED), 12)));
 }

@@ -41,6 +41,11 @@ static void issue(struct request_context *context, struct family_event family)
     json_put_string(result_key(context, "refreshToken"),
                     (struct span){refresh.digits, PROTOCOL_SECRET_DIGITS});
     json_put_int(result_key(context, "refreshExpires"), family.ends);
+
+    struct title_player_event player = {family.title, family.gamer};
+    if (!table_find(context->tables, TABLE_title_player, &player) &&
+        !is_of_release_one((struct origin){.commit = context->commit}))
+        PUT_BODY(context, title_player, player);
 }
 
 static void make_room_for_family(struct request_context *context, gamer_id gamer)

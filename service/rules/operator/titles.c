@@ -164,6 +164,9 @@ enum wire_code handle_admin_provision(struct request_context *context)
         else if (part->type != EVENT_board_arbitration)
             is_whole = is_whole && encoder_put(&catalog, part);
     }
+    if (!FIND_ROW(context->tables, provisioning, context->title) &&
+        !is_of_release_one((struct origin){.commit = context->commit}))
+        PUT(context, provisioning, context->title);
     return put_catalog(context, &catalog, is_whole);
 }
 

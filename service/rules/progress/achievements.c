@@ -1,5 +1,6 @@
-/* Handles `achievements.*` and `assets.read`. */
+/* Handles `achievements.*`, `playlog.achievements` and `assets.read`. */
 #include "service/rules/progress/progress.h"
+#include "service/rules/progress/result_pages.h"
 
 #include <stdlib.h>
 
@@ -14,34 +15,95 @@ static int compare_keys(const void *left, const void *right)
     return span_compare(a->key, b->key);
 }
 
-static void result_achievement(struct request_context *context,
-                               const struct achievement_definition_event *it)
+static playlog_ticks earned_time(const struct request_context *context, struct span key)
 {
-    const struct award *award = awards_find(&title_of(context)->awards, context->caller, it->key);
-    playlog_ticks earned = award && !award->is_revoked ? award->earned : 0;
-    json_begin_object(&context->json);
-    json_put_string(result_key(context, "key"), it->key);
+    const struct award *award = awards_find(&title_of(context)->awards, context->caller, key);
+    return award && !award->is_revoked ? award->earned : 0;
+}
+
+static void result_definition(struct request_context *context,
+                              const struct achievement_definition_event *it)
+{
     json_put_string(result_key(context, "name"), it->name);
     json_put_string(result_key(context, "description"), it->description);
     json_put_string(result_key(context, "howToEarn"), it->how_to_earn);
     json_put_uint(result_key(context, "score"), it->score);
     json_put_bool(result_key(context, "display"), !it->hidden);
     json_put_string(result_key(context, "picture"), it->picture);
+}
+
+static void result_cna_achievement(struct request_context *context,
+                                   const struct achievement_definition_event *it,
+                                   playlog_ticks earned)
+{
+    json_begin_object(&context->json);
+    json_put_string(result_key(context, "key"), it->key);
+    result_definition(context, it);
     json_put_int(result_key(context, "earnedTicks"), earned - earned % PLAYLOG_TICKS_PER_SECOND);
     json_end_object(&context->json);
+}
+
+/* Counts the catalog's first achievements that CNA's list would hold even if all were earned. */
+static uint32_t count_fitting(struct request_context *context, const struct catalog *catalog)
+{
+    struct result_place start = result_place(context);
+    uint32_t count = 0;
+    for (; count < catalog->entries.count && count < PROTOCOL_ACHIEVEMENTS_MAX; count++) {
+        result_cna_achievement(context, &catalog->entries.items[count].definition,
+                               PLAYLOG_TICKS_MAX);
+        if (context->result.size + strlen("]}") > PROTOCOL_RESULT_SIZE_MAX) break;
+    }
+    result_rewind(context, start);
+    return count;
 }
 
 enum wire_code handle_achievements_list(struct request_context *context)
 {
     const struct catalog *catalog = &title_of(context)->catalog;
     const struct achievement_definition_event *sorted[PROTOCOL_ACHIEVEMENTS_MAX];
-    if (catalog->entries.count > PROTOCOL_ACHIEVEMENTS_MAX) return CODE_LIMIT_EXCEEDED;
-    for (uint32_t i = 0; i < catalog->entries.count; i++)
-        sorted[i] = &catalog->entries.items[i].definition;
-    qsort(sorted, catalog->entries.count, sizeof *sorted, compare_keys);
     json_begin_array(result_key(context, "achievements"));
-    for (uint32_t i = 0; i < catalog->entries.count; i++)
-        result_achievement(context, sorted[i]);
+    bool is_from_files = FIND_ROW(context->tables, provisioning, .title = context->title);
+    uint32_t count = is_from_files ? count_fitting(context, catalog) : catalog->entries.count;
+    if (count > PROTOCOL_ACHIEVEMENTS_MAX) return CODE_LIMIT_EXCEEDED;
+    for (uint32_t i = 0; i < count; i++)
+        sorted[i] = &catalog->entries.items[i].definition;
+    qsort(sorted, count, sizeof *sorted, compare_keys);
+    for (uint32_t i = 0; i < count; i++)
+        result_cna_achievement(context, sorted[i], earned_time(context, sorted[i]->key));
+    json_end_array(&context->json);
+    return CODE_OK;
+}
+
+static void result_achievement(struct request_context *context,
+                               const struct achievement_definition_event *it)
+{
+    bool is_brief = NUMBER_OF(context, brief);
+    json_begin_object(&context->json);
+    json_put_string(result_key(context, "key"), it->key);
+    json_put_int(result_key(context, "earnedTicks"), earned_time(context, it->key));
+    json_put_uint(result_key(context, "holders"),
+                  awards_count_holders(&title_of(context)->awards, it->key));
+    if (!is_brief) result_definition(context, it);
+    if (!is_brief && it->stat.size > 0) {
+        json_put_string(result_key(context, "stat"), it->stat);
+        json_put_int(result_key(context, "threshold"), it->threshold);
+    }
+    json_end_object(&context->json);
+}
+
+enum wire_code handle_playlog_achievements(struct request_context *context)
+{
+    const struct state *title = title_of(context);
+    uint32_t total = title->catalog.entries.count;
+    uint32_t start = COUNT_IN(context, start);
+    json_put_uint(result_key(context, "total"), total);
+    json_put_uint(result_key(context, "players"), title->awards.players.count);
+    json_begin_array(result_key(context, "achievements"));
+    for (uint32_t i = start; i < total && i - start < PAGE_ITEMS_MAX; i++) {
+        struct result_place place = result_place(context);
+        result_achievement(context, &title->catalog.entries.items[i].definition);
+        if (!result_keep_within(context, place, PAGE_SIZE_MAX)) break;
+    }
     json_end_array(&context->json);
     return CODE_OK;
 }

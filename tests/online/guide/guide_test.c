@@ -216,8 +216,8 @@ Test(guide_online, a_board_scrolls_to_its_end_and_back_to_the_player)
         const char *key;
         uint32_t first_rank;
         uint32_t last_rank;
-    } steps[] = {{"", 3, 11},  {"e", 1, 9}, {"^", 1, 9}, {"p", 3, 11},
-                 {"v", 3, 11}, {"^", 1, 9}, {"e", 3, 11}};
+    } steps[] = {{"", 3, 11},  {"e", 1, 9}, {"T", 1, 9}, {"p", 3, 11},
+                 {"p", 3, 11}, {"T", 1, 9}, {"e", 3, 11}};
     for (size_t i = 0; i < COUNT_OF(steps); i++) {
         press(&pell, steps[i].key);
         playlog_page *page = leaderboards_read(owner(&pell));

@@ -42,7 +42,7 @@ Test(service_envelope, hello_needs_no_title_and_advertises_only_what_works)
               "leaderboard-list", "local-leaderboard-commit", "leaderboard-epoch-abort",
               "ranked-arbitration", "session-directory", "session-removal", "session-add-members",
               "host-migration", "session-invitations", "join-friend", "parties", "events",
-              "relay-tickets", "relay");
+              "relay-tickets", "relay", "playlog-reads");
     for (; *working; working++)
         assert_contains(advertised, text(" %s ", *working));
     cr_expect(!strstr(advertised, "qos") && !strstr(advertised, "guests") &&
