@@ -173,7 +173,7 @@ Test(online_reads, a_weekly_board_has_its_end_and_its_past_seasons_by_the_server
     assert_text(game_board(game, "week"), "");
     assert_text(
         game_rows(game, (playlog_query){.board = "week", .season_of = first_start + 8 * DAY}),
-        "1 Pell 7;");
+        "1 Pell 0:00.007;");
 
     playlog_query query = {sizeof query, "lap", .seasons_ago = 1};
     assert_result(playlog_read_board(game->client, &query, &page), PLAYLOG_OUT_OF_RANGE);

@@ -79,7 +79,7 @@ Test(guide_boards, a_board_has_friends_past_seasons_and_a_card_for_each_row)
     player_close(&ivo);
     camera_aim(&pell.game, "boards");
     show(&pell, PLAYLOG_PAGE_LEADERBOARDS);
-    step(">", "4 5 6 7 8 9 10 11 12 ", "everyone");
+    step("", "4 5 6 7 8 9 10 11 12 ", "everyone");
     step("vv^", "4 5 6 7 8 9 10 11 12 Quill", "row");
     step("^^^^^^", "1 2 3 4 5 6 7 8 9 Noor", NULL);
 

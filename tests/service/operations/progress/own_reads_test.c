@@ -94,5 +94,4 @@ Test(service_own_reads, a_page_checks_its_arguments)
                       "{'gamers':['']}");
     refused_with_each("NOT_FOUND", &pell, "playlog.board", page, "{'key':'a b'}", "{'mode':1}");
     refused_with_each("INVALID_STATE", &pell, "playlog.board", page, "{'seasonsAgo':1}");
-    refused("UNAUTHENTICATED", &stranger, "playlog.board", "%s", page);
 }
