@@ -78,6 +78,15 @@ uint32_t achievements_earned_score(struct owner owner)
     return score;
 }
 
+/* Returns the time by the clock that dated an award: the server's, once that has it. */
+static playlog_ticks award_clock(struct owner owner, struct span key)
+{
+    const struct session *session = owner.viewer->session;
+    bool is_sent =
+        session->remote && !outbox_find_award(&session->stored.outbox, owner.seat->gamer, key);
+    return is_sent ? remote_now(session) : session->now;
+}
+
 struct shown_achievement achievements_by_key(struct owner owner, struct span key)
 {
     const struct viewer *viewer = owner.viewer;
@@ -95,9 +104,10 @@ struct shown_achievement achievements_by_key(struct owner owner, struct span key
     achievement.attainment =
         view_attainment(viewer, owner.seat->gamer, owner.seat, &achievement.definition);
     achievement.is_secret = achievement.definition.hidden && !achievement.attainment.award;
+    if (!achievement.attainment.award) return achievement;
+    achievement.age = award_clock(owner, key) - achievement.attainment.award->earned;
     /* The server may have counted before it heard of the owner's award. */
-    if (achievement.attainment.award && achievement.rarity.holders == 0)
-        achievement.rarity.holders = 1;
+    if (achievement.rarity.holders == 0) achievement.rarity.holders = 1;
     return achievement;
 }
 

@@ -9,6 +9,7 @@ struct shown_achievement {
     struct achievement_definition_event definition;
     struct attainment attainment;
     struct rarity rarity;
+    playlog_ticks age; /* of the award */
     bool is_secret;
     bool is_listed; /* It has a score. */
 };

@@ -58,11 +58,6 @@ static struct span say_description(const struct ui *ui, const struct shown_achie
     return tells_how ? it->how_to_earn : it->description;
 }
 
-static struct span say_award_age(struct ui *ui, const struct shown_achievement *achievement)
-{
-    return say_age(ui, ui->viewer.session->now - achievement->attainment.award->earned);
-}
-
 /* One player alone says nothing of how rare an achievement is. */
 static bool shows_rarity(const struct shown_achievement *achievement)
 {
@@ -97,7 +92,7 @@ static void draw_score_and_age(struct ui *ui, struct box box,
     if (achievement->is_listed)
         draw_score(ui, &above, achievement->definition.score, 18,
                    is_earned ? COLOR_TEXT : COLOR_FAINT);
-    draw_text(ui, is_earned ? say_award_age(ui, achievement) : say(ui, PHRASE_locked),
+    draw_text(ui, is_earned ? say_age(ui, achievement->age) : say(ui, PHRASE_locked),
               middle(box, box.width, 0), to_right(plain(14, is_earned ? COLOR_GOOD : COLOR_FAINT)));
 }
 
@@ -163,7 +158,7 @@ static void draw_summary(struct ui *ui, struct box box, const struct shown_achie
     color tint = is_earned ? COLOR_GOOD : COLOR_FAINT;
     canvas_icon(&ui->canvas, cut_left(&line, 18), is_earned ? ICON_CHECK : ICON_LOCK, tint);
     struct span state = say(ui, is_earned ? PHRASE_earned : PHRASE_locked);
-    if (is_earned) state = say_both(ui, state, say_award_age(ui, achievement));
+    if (is_earned) state = say_both(ui, state, say_age(ui, achievement->age));
     draw_text(ui, state, inset(line, 8, 4), plain(17, tint));
 }
 

@@ -262,7 +262,7 @@ static void draw_other_columns(struct ui *ui, struct box box, const struct board
                                const playlog_entry *entry)
 {
     const size_t size_enough = 200;
-    struct span line = {0};
+    struct span line = span_of(entry->gamertag);
     for (uint32_t i = 0; i < entry->column_count && line.size < size_enough; i++) {
         const playlog_column *column = &entry->columns[i];
         if (column->type == PLAYLOG_COLUMN_STREAM ||

@@ -94,10 +94,10 @@ Test(guide_boards, a_board_has_friends_past_seasons_and_a_card_for_each_row)
     step(">e", "1 ", "last-season");
     step("e", "", "empty-season");
     step(">eee", "2 10 ", NULL);
-    click_at(&pell.game, 480, 225);
+    click_at(&pell.game, 340, 218);
     settle(&pell);
     step("", "4 5 6 7 8 9 10 11 12 ", NULL);
-    click_at(&pell.game, 700, 290);
+    click_at(&pell.game, 700, 281);
     settle(&pell);
     assert_text(screen(&pell)->system.selection.gamertag, "Bo");
 
@@ -151,6 +151,8 @@ Test(guide_boards, achievements_show_a_fresh_rarity_and_the_servers_progress_bar
     struct rarity rarity = achievements_at(owner(&pell), 1).rarity;
     cr_expect(rarity.holders == 1 && rarity.players == 2);
     cr_expect_eq(achievements_at(owner(&pell), 2).attainment.progress, 0.4);
+    cr_expect_lt(llabs(achievements_at(owner(&pell), 0).age), HOUR,
+                 "it goes by the server's clock");
     pass_over_toasts();
     shoot("list");
     press(&pell, "ve");

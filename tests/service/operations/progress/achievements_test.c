@@ -79,16 +79,15 @@ Test(service_achievements, resetting_awards_leaves_the_boards)
     expect_each(standings(&pell, "catch"), "entries", "rating", "7");
 }
 
-static void provision_achievements(const char *entry, size_t count)
+static void define_achievements(const char *changes, int count)
 {
-    write_quoted("title/GamerServices/Achievements.json",
-                 text("[%s]", repeated(entry, ",", count)));
-    admin("provision", GAME, "title");
+    for (int i = 0; i < count; i++)
+        define_achievement(text("k%d", i), changes);
 }
 
 Test(service_achievements, a_catalog_of_more_than_128_cannot_be_listed)
 {
-    provision_achievements("{'key':'k#','score':1}", 128);
+    define_achievements("{}", 128);
     cr_expect_eq(json_count(achievements_of(&pell)), 128);
     define_achievement("extra", "{}");
     refused("LIMIT_EXCEEDED", &pell, "achievements.list", "{}");
@@ -97,9 +96,9 @@ Test(service_achievements, a_catalog_of_more_than_128_cannot_be_listed)
 
 Test(service_achievements, a_result_over_65280_bytes_is_refused_and_never_cut)
 {
-    provision_achievements(text("{'key':'k#','score':1,'description':'%s','howToEarn':'%s'}",
-                                filler(1024), filler(960)),
-                           31);
+    define_achievements(text("{'name':'','score':1,'description':'%s','howToEarn':'%s'}",
+                             filler(1024), filler(960)),
+                        31);
     size_t size = strlen(sorted_at(ok(&pell, "achievements.list", "{}"), ""));
     const char *bare = ",{'key':'z','name':'','description':'','howToEarn':'','score':1,"
                        "'display':true,'picture':'','earnedTicks':0}";
