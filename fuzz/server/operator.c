@@ -70,23 +70,7 @@ static void ban(uint32_t number, bool is_whole)
     account->is_off_boards = true;
     account->is_banned |= is_whole;
     if (is_whole) sign_out_everywhere(number);
-    for (uint32_t title = 0; title < TITLES; title++) {
-        for (uint32_t i = 0; i < BOARDS; i++)
-            account->in[title].rows[i].exists &= !model_boards[i].is_recent;
-    }
     coverage.bans++;
-}
-
-/* A row that a ban has put aside meets the bounds when it comes back. */
-static void enforce_bounds(void)
-{
-    for (struct model_account *it = model.accounts; it < model.accounts + ACCOUNTS; it++) {
-        for (uint32_t title = 0; title < TITLES && !it->is_off_boards; title++) {
-            struct model_row *rows = it->in[title].rows;
-            for (uint32_t i = 0; i < BOARDS; i++)
-                rows[i].exists &= rows[i].rating <= model.rating_max[title][i];
-        }
-    }
 }
 
 static void pardon(struct model_account *account)
@@ -95,7 +79,6 @@ static void pardon(struct model_account *account)
     command("admin.privilege", 0, "{'username':'%s','name':'communication','value':'everyone'}",
             account->username);
     account->is_banned = account->is_off_boards = account->is_muted = false;
-    enforce_bounds();
 }
 
 static void revoke_award(uint32_t number, uint32_t title, uint32_t achievement)
@@ -140,6 +123,9 @@ static void forget(uint32_t number)
         if (epoch->owner == number) epoch->owner = NOBODY;
         if (epoch->partner == number) epoch->partner = NOBODY;
     }
+    for (uint32_t i = 0; i < model.ratings.count; i++) {
+        if (model.ratings.items[i].account == number) model.ratings.items[i].account = NOBODY;
+    }
     free(account->party_invitations.items);
     forget_requests(); /* Their responses may have named it. */
     add_account(number);
@@ -167,7 +153,7 @@ void step_operator(void)
         model.rating_max[title][pick] = roll_between(&world.dice, 4, 8);
         command("admin.bounds", title, "{'key':'%s','minimum':0,'maximum':%" PRId64 "}",
                 model_boards[pick].key, model.rating_max[title][pick]);
-        enforce_bounds();
+        rank_anew();
         coverage.bounds++;
         break;
     case 4:

@@ -171,6 +171,7 @@ static void free_world(void)
     forget_requests();
     names_free(&world.secrets);
     free(model.epochs.items);
+    free(model.ratings.items);
     for (uint32_t i = 0; i < ACCOUNTS; i++)
         free(model.accounts[i].party_invitations.items);
 }

@@ -33,7 +33,7 @@ static void leave(void)
 Test(online_refusals, a_rating_past_the_titles_modes_is_refused_and_leaves_no_epoch)
 {
     player_start(&pell, "Pell");
-    use_up_modes("Pell", "lap");
+    use_up_modes("Pell", PLAYER_PASSWORD, "lap");
     for (int i = 0; i < 17; i++)
         assert_result(rate("points", 7, 1), PLAYLOG_LIMIT_EXCEEDED);
     expect_an_award_to_get_through();

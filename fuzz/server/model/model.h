@@ -91,13 +91,25 @@ struct model_epoch {
     bool is_committed;
 };
 
+/* A rating that the server took. Its account is NOBODY once that is forgotten. */
+struct model_rating {
+    uint32_t account;
+    uint32_t title;
+    uint32_t board;
+    struct model_row row;
+};
+
 struct model {
     struct model_account accounts[ACCOUNTS];
     int64_t rating_max[TITLES][BOARDS];
     ARRAY(struct model_epoch) epochs;
+    ARRAY(struct model_rating) ratings;
 };
 
 extern struct model model;
+
+/* Works out every row again from the ratings, under the present bounds. */
+void rank_anew(void);
 
 /* This holds the choices that a request was made from, and then its response. */
 struct request {

@@ -35,9 +35,9 @@ static const struct model_row *row_of(const struct request *request, uint32_t ac
     return model_boards[request->pick].is_recent && world.now >= row->written + A_WEEK ? NULL : row;
 }
 
-static bool is_better(const struct request *request, int64_t rating, int64_t than)
+static bool is_better(uint32_t board, int64_t rating, int64_t than)
 {
-    return model_boards[request->pick].is_ascending ? rating < than : rating > than;
+    return model_boards[board].is_ascending ? rating < than : rating > than;
 }
 
 static int64_t rank_of(const struct request *request, uint32_t account, int64_t rating)
@@ -49,7 +49,7 @@ static int64_t rank_of(const struct request *request, uint32_t account, int64_t 
             rank +=
                 memcmp(&model.accounts[i].id, &model.accounts[account].id, PROTOCOL_ID_DIGITS) < 0;
         else if (row)
-            rank += is_better(request, row->rating, rating);
+            rank += is_better(request->pick, row->rating, rating);
     }
     return rank;
 }
@@ -116,15 +116,33 @@ static struct model_epoch *open_epoch(const struct request *request)
     return epoch->is_committed ? NULL : epoch;
 }
 
+static void apply_rating(const struct model_rating *it)
+{
+    if (it->account == NOBODY || it->row.rating > model.rating_max[it->title][it->board]) return;
+    const struct model_board *board = &model_boards[it->board];
+    struct model_row *old = &model.accounts[it->account].in[it->title].rows[it->board];
+    bool stands = old->exists && !(board->is_recent && it->row.written >= old->written + A_WEEK);
+    if (stands && board->keeps_best && is_better(it->board, old->rating, it->row.rating)) return;
+    *old = it->row;
+}
+
+void rank_anew(void)
+{
+    for (struct model_account *it = model.accounts; it < model.accounts + ACCOUNTS; it++) {
+        for (uint32_t title = 0; title < TITLES; title++)
+            memset(it->in[title].rows, 0, sizeof it->in[title].rows);
+    }
+    for (uint32_t i = 0; i < model.ratings.count; i++)
+        apply_rating(&model.ratings.items[i]);
+}
+
 static void rate(const struct request *request, uint32_t account)
 {
-    const struct model_row *old = row_of(request, account);
     if (model.accounts[account].is_off_boards) return;
-    if (old && model_boards[request->pick].keeps_best &&
-        is_better(request, old->rating, request->rating))
-        return;
-    player_of(request, account)->rows[request->pick] =
-        (struct model_row){true, request->rating, world.now};
+    struct model_rating rating = {
+        account, request->title, request->pick, {true, request->rating, world.now}};
+    must_append(&model.ratings, rating);
+    apply_rating(&rating);
 }
 
 void validate_commit(const struct request *request)

@@ -7,12 +7,13 @@ enum {
     ENTRIES_MAX = 128,
 };
 
-void use_up_modes(const char *gamertag, const char *board)
+void use_up_modes(const char *username, const char *password, const char *board)
 {
-    struct player account = {.username = text("user-%s", gamertag),
-                             .password = text("open sesame %s", gamertag)};
-    account = signed_in(&account, GAME);
-    account.id = string_at(ok(&account, "profile.get", "{'gamertag':'%s'}", gamertag), "userId");
+    struct player account = {.game = GAME};
+    const struct json *credentials =
+        ok(&account, "auth.login", "{'username':'%s','password':'%s'}", username, password);
+    take_credentials(&account, credentials);
+    account.id = string_at(credentials, "identity.userId");
     for (int mode = 1; mode <= MODES_MAX;) {
         struct buffer entries = {0};
         for (int i = 0; i < ENTRIES_MAX; i++, mode++) {

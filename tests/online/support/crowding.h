@@ -2,6 +2,6 @@
 #define TESTS_ONLINE_SUPPORT_CROWDING_H
 
 /* On another machine, the account defines on this board all the further modes that it may. */
-void use_up_modes(const char *gamertag, const char *board);
+void use_up_modes(const char *username, const char *password, const char *board);
 
 #endif
