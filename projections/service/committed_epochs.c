@@ -21,10 +21,7 @@ static bool is_id(struct span text)
 
 static uint64_t word_of(const char *digits)
 {
-    uint64_t word = 0;
-    for (int i = 0; i < WORD_DIGITS; i++)
-        word = word << 4 | (uint8_t)(digits[i] <= '9' ? digits[i] - '0' : digits[i] - 'a' + 10);
-    return word;
+    return number_of_hex((struct span){digits, WORD_DIGITS});
 }
 
 static void write_digits(char *digits, uint64_t word)
