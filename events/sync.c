@@ -42,10 +42,11 @@ playlog_ticks dating_next(struct dating *dating, playlog_ticks machine_time)
         !is_too_early(dating, by_old_offset) && !is_too_late(dating, by_old_offset))
         time = by_old_offset;
 
-    if (is_too_early(dating, time))
-        time = dating->before.server_time ? dating->before.server_time : dating->after.server_time;
-    if (is_too_late(dating, time)) time = dating->after.server_time;
+    bool is_unknown = time < PLAYLOG_TICKS_UNIX_EPOCH && dating->before.server_time == 0;
+    if (is_unknown || is_too_late(dating, time)) time = dating->after.server_time;
     /* No fact is dated before an earlier one, or a board that keeps the latest would ignore it. */
+    bool is_in_order = dating->before.server_time <= dating->after.server_time;
+    if (is_in_order && time < dating->before.server_time) time = dating->before.server_time;
     if (time > dating->latest) dating->latest = time;
     return dating->latest;
 }

@@ -192,6 +192,7 @@ void online_sign_in(struct online *online, int32_t player, struct span username,
                     struct span password)
 {
     if (!online) return;
+    outbox_finish_sign_outs(online, true); /* Later, one would delete the new credential. */
     struct online_request *request = request_add(
         online, (struct online_request){handle_sign_in, .call = online->session->sequence,
                                         .wanted_player = player});
@@ -215,7 +216,10 @@ void accounts_restore(struct online *online)
 static void release(struct online *online, struct account_state *account, bool deletes_credential)
 {
     if (online->match.seat == account->seat) online_leave_match(online);
-    connection_sign_out(online->connection, account->handle, deletes_credential);
+    if (deletes_credential)
+        outbox_sign_out(online, account);
+    else
+        connection_sign_out(online->connection, account->handle, false);
     account_free(account);
 }
 

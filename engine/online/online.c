@@ -34,6 +34,7 @@ void online_serve_script(struct online *online)
 void online_free(struct online *online)
 {
     if (!online) return;
+    outbox_finish_sign_outs(online, true);
     connection_close(online->connection);
     for (uint32_t player = 0; player < PLAYLOG_PLAYERS_MAX; player++)
         account_free(&online->accounts[player]);
@@ -97,6 +98,7 @@ static void poll_all(struct online *online)
         outbox_send_due(online, account);
         lists_poll(online, account);
     }
+    outbox_finish_sign_outs(online, false);
     outbox_release_reads(online);
     match_client_poll(online);
     postpone_if_late(online, false);
@@ -154,6 +156,7 @@ bool online_awaits_answers(struct online *online)
 void online_give_up(struct online *online)
 {
     if (!online) return;
+    outbox_finish_sign_outs(online, true);
     requests_fail_awaited(online);
     postpone_if_late(online, true);
     end_arrival(online);

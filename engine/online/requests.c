@@ -40,10 +40,10 @@ bool request_send_as(struct online *online, struct online_request request,
     const struct account_state *account = online_account(online, request.seat);
     json_end_object(&requests->json);
     sent.tag = added->tag;
-    sent.account = account ? account->handle : 0;
+    if (account) sent.account = account->handle;
     sent.arguments = buffer_span(&requests->arguments);
-    if (!account || requests->arguments.failed || !connection_send(online->connection, &sent))
-        request_withhold(online, added, account ? PLAYLOG_NO_MEMORY : PLAYLOG_SIGNED_OUT);
+    if (!sent.account || requests->arguments.failed || !connection_send(online->connection, &sent))
+        request_withhold(online, added, sent.account ? PLAYLOG_NO_MEMORY : PLAYLOG_SIGNED_OUT);
     return true;
 }
 

@@ -45,6 +45,7 @@ struct online {
     struct buffer scope; /* An account's name in the store depends on this endpoint and title. */
     bool is_scripted;    /* See online_serve_script. */
     struct account_state accounts[PLAYLOG_PLAYERS_MAX];
+    struct leaving_account leaving[PLAYLOG_PLAYERS_MAX];
     struct match_client match;
     struct online_requests requests;
     int64_t now_ns;

@@ -83,7 +83,7 @@ static playlog_result resolve(const struct store *store, struct moment *moment,
                               playlog_error *error)
 {
     if (moment->kind == MOMENT_TIME) return find_position(store->history.log, moment, error);
-    moment->time = clock_now();
+    moment->time = clock_now_shifted();
     if (moment->kind == MOMENT_NONE) {
         moment->position = store->head.position;
         return PLAYLOG_OK;

@@ -26,3 +26,4 @@ if has_renderer
   )
 endif
 subdir('matches')
+subdir('sync')

@@ -44,6 +44,8 @@ Test(outbox, a_player_starts_without_the_server_and_goes_on_earning)
                                  &(playlog_rating){"points", .rating = 5}, NULL, NULL, &rating));
     assert_ok(playlog_wait(game->client, rating, &completion));
     cr_assert(completion.queued && completion.rating == 5);
+    admin("bounds", GAME, "lap", "50", "none");
+    assert_ok(playlog_rate(game->client, game->gamer, &(playlog_rating){.board = "lap"}));
     assert_ok(playlog_rate(game->client, game->gamer, &(playlog_rating){.board = "nowhere"}));
     add_points(game, 7);
     playlog_page *page = NULL;
@@ -57,12 +59,13 @@ Test(outbox, a_player_starts_without_the_server_and_goes_on_earning)
     expect_json(audit_of(&pell, "points"), "ratings.1.delivery", "'queued'");
 
     restore(&pell);
-    cr_assert_eq(game_queued(game, game->gamer), 4);
+    cr_assert_eq(game_queued(game, game->gamer), 5);
     server_come_back();
     player_empty_outbox(&pell);
     assert_contains(game->heard, "connection OK;");
+    assert_contains(game->heard, "problem INVALID_ARGUMENT;");
     assert_contains(game->problem.message,
-                    "refused the queued rating on \"nowhere\" with NOT_FOUND");
+                    "the queued rating on \"nowhere\" is on the server, and counts once");
     assert_text(game_board(game, "points"), "1 Pell 12;");
     player_close(&pell);
     assert_contains(admin("inspect"), "\n2");
@@ -74,9 +77,9 @@ Test(outbox, a_player_starts_without_the_server_and_goes_on_earning)
     assert_contains(tool_error(1, "revoke", "--position", json_text_at(audit, "ratings.1.position"),
                                "--reason", "a test", "--store", player_store(&pell)),
                     "in the server's store");
-    expect_json(audit_of(&pell, "nowhere"), "ratings.0.refusedWith", "'NOT_FOUND'");
-    assert_contains(tool_output("audit", "--board", "nowhere", "--store", player_store(&pell)),
-                    "refused by the server with NOT_FOUND");
+    expect_json(audit_of(&pell, "lap"), "ratings.0.refusedWith", "'INVALID_ARGUMENT'");
+    assert_contains(tool_output("audit", "--board", "lap", "--store", player_store(&pell)),
+                    "refused by the server with INVALID_ARGUMENT");
 }
 
 Test(outbox, a_server_that_is_killed_in_the_middle_counts_each_rating_once)

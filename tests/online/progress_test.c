@@ -75,9 +75,9 @@ Test(online_progress, a_title_without_files_has_the_servers_achievements)
     struct player pell = {.machine = "a"};
     file_remove(GAME_CATALOG);
     player_start(&pell, "Pell");
-    assert_result(playlog_award(pell.game.client, pell.game.gamer, "third"),
-                  PLAYLOG_UNKNOWN_ACHIEVEMENT);
-    assert_message(&pell.game, "NOT_FOUND");
+    assert_ok(playlog_award(pell.game.client, pell.game.gamer, "third"));
+    game_await(&pell.game, "problem UNKNOWN_ACHIEVEMENT;");
+    assert_contains(pell.game.problem.message, "\"third\" is on the server, and counts once");
     playlog_achievements *achievements = NULL;
     assert_ok(playlog_get_achievements(pell.game.client, pell.game.gamer, &achievements));
     cr_assert_eq(achievements->count, 3);
@@ -122,16 +122,18 @@ Test(online_progress, boards_are_paged_on_the_server)
 Test(online_progress, why_does_not_take_a_refused_rating_for_an_award_of_that_key)
 {
     struct player pell = {.machine = "a"};
+    write_quoted("ranked/GamerServices/Leaderboards.json", "[{'key':'first','arbitrated':true}]");
+    admin("provision", GAME, "ranked");
     player_start(&pell, "Pell");
     assert_result(
         playlog_rate(pell.game.client, pell.game.gamer, &(playlog_rating){.board = "first"}),
-        PLAYLOG_NOT_FOUND);
+        PLAYLOG_NO_PRIVILEGE);
     player_close(&pell);
     assert_contains(tool_output("why", "Pell", "first", "--json", "--store", player_store(&pell)),
                     "neverAsked");
 }
 
-Test(online_progress, refused_ratings_leave_no_epoch_open)
+Test(online_progress, ratings_outside_the_servers_bounds_hold_up_nothing)
 {
     struct player pell = {.machine = "a"};
     player_start(&pell, "Pell");

@@ -1,4 +1,5 @@
 /* `playlog run` with accounts. */
+#include "events/protocol.h"
 #include "tests/online/support/proxied.h"
 
 #include <stdlib.h>
@@ -28,12 +29,13 @@ static const struct tool_run *run_lines(int status, const char *lines)
 Test(online_tool, it_runs_an_account)
 {
     configure_tool();
+    admin("bounds", GAME, "points", "2", "none");
     const char *out =
         run_lines(1, SIGN_IN("pell") "{'op':'award','gamertag':'Pell','key':'first'}\n" RATE(
-                         "nowhere") RATE("lap") "{'op':'signOut','gamertag':'Pell'}\n")
+                         "points") RATE("lap") "{'op':'signOut','gamertag':'Pell'}\n")
             ->out;
-    assert_contains(out,
-                    "{\"line\":2,\"ok\":true}\n{\"line\":3,\"ok\":false,\"error\":\"NOT_FOUND\"");
+    assert_contains(
+        out, "{\"line\":2,\"ok\":true}\n{\"line\":3,\"ok\":false,\"error\":\"INVALID_ARGUMENT\"");
     assert_contains(out, "{\"line\":4,\"ok\":true}\n{\"line\":5,\"ok\":true}\n");
     assert_contains(server_tool("board", "lap"), "Pell");
     assert_contains(run_tool_expecting(0, WORDS("replay", "--store", "tool"))->out, "is identical");
@@ -80,10 +82,14 @@ Test(online_tool, a_line_far_down_still_gets_the_servers_answer)
     configure_tool();
     setenv("CNA_GAMER_SERVICES_ENDPOINT", text("http://127.0.0.1:%u/cna/v1", proxy_port(proxy)), 1);
     setenv("CNA_GAMER_SERVICES_INSECURE_LOOPBACK", "1", 1);
-    proxy_inject(proxy, (struct proxy_fault){PROXY_DELAY, "game.commit", 4, .delay_ms = 1300});
-    const char *out = run_lines(1, SIGN_IN("Pell") RATE("lap") RATE("lap") RATE("lap") RATE("lap")
-                                       RATE("nowhere"))
-                          ->out;
-    assert_contains(out, "{\"line\":6,\"ok\":false");
+    admin("bounds", GAME, "points", "2", "none");
+    proxy_inject(proxy, (struct proxy_fault){PROXY_DELAY, "\"facts\"", 4, .delay_ms = 1300});
+    struct buffer lines = {0};
+    put_text(&lines, SIGN_IN("Pell"));
+    for (int i = 0; i < 4 * PROTOCOL_FACTS_MAX; i++)
+        put_text(&lines, RATE("lap"));
+    put_bytes(&lines, RATE("points"), sizeof RATE("points"));
+    assert_contains(run_lines(1, lines.data)->out, "{\"line\":4098,\"ok\":false");
+    buffer_free(&lines);
     proxy_stop(proxy);
 }

@@ -6,6 +6,7 @@
  * report is both in a total and in the outbox.
  */
 #include "engine/online/state.h"
+#include "engine/session/repeats.h"
 
 enum {
     LISTED = 1,        /* The mirror has one account's progress, under this id. */
@@ -63,12 +64,16 @@ static void settle_unlisted_award(struct comparison *it, struct span key)
         outbox_find_award(&it->stored->outbox, it->gamer, key))
         return;
     if (it->is_reset || held->is_revoked) {
-        correct_award(it, key, 0, false);
-    } else if (!it->listed
-                    ->has_claimed) { /* A server that refuses it is not asked over and over. */
-        record(it, (struct event){.type = EVENT_award_claim, .award_claim.key = key});
-        it->has_claimed = true;
+        /* The game may have awarded it anew before it could hear of the reset. */
+        uint64_t awaits = 0;
+        bool is_earned_again = !it->listed->has_compared &&
+                               repeats_award(it->online->session, it->account->seat, key, &awaits);
+        correct_award(it, key, is_earned_again ? remote_now(it->online->session) : 0, false);
+        if (!is_earned_again) return;
     }
+    if (it->listed->has_claimed) return; /* A server that refuses it is not asked over and over. */
+    record(it, (struct event){.type = EVENT_award_claim, .award_claim.key = key});
+    it->has_claimed = true;
 }
 
 static void copy_total(struct comparison *it, struct span name)
@@ -118,6 +123,7 @@ static bool bring_store_in_line(struct online *online, struct account_state *acc
         sender->barrier = sender->recorded;
     }
     sender->mirror.has_claimed |= it.has_claimed;
+    sender->mirror.has_compared = true;
     return !it.has_failed;
 }
 

@@ -206,6 +206,32 @@ void outbox_send_due(struct online *online, struct account_state *account)
         sync_send(online, account);
 }
 
+static void finish_sign_out(struct online *online, struct leaving_account *leaving)
+{
+    if (leaving->seat == 0) return;
+    sync_send_last(online, *leaving);
+    connection_sign_out(online->connection, leaving->handle, true);
+    *leaving = (struct leaving_account){0};
+}
+
+/* The player may never come back to this machine, so what was earned last should go now. */
+void outbox_sign_out(struct online *online, const struct account_state *account)
+{
+    struct leaving_account *leaving = &online->leaving[account - online->accounts];
+    finish_sign_out(online, leaving);
+    *leaving = (struct leaving_account){account->seat, account->handle, online->session->sequence};
+    outbox_finish_sign_outs(online, false);
+}
+
+void outbox_finish_sign_outs(struct online *online, bool cannot_wait)
+{
+    for (uint32_t player = 0; player < PLAYLOG_PLAYERS_MAX; player++) {
+        struct leaving_account *leaving = &online->leaving[player];
+        if (cannot_wait || !is_unfolded(online->session, leaving->sequence))
+            finish_sign_out(online, leaving);
+    }
+}
+
 /* A failure means that the client is closing, and then the store's copy is the answer. */
 static void handle_deferred_read(struct online *online, struct online_request *request,
                                  const struct response *response)

@@ -32,9 +32,11 @@ struct sent_fact {
 struct sync_sender {
     ARRAY(struct sent_fact) batch;
     bool is_draining;      /* The batch runs to the end of the outbox. */
+    bool is_resending;     /* The outbox has been rewound, and not drained since. */
     struct sent_fact last; /* The server has taken this, though its receipt may not be folded. */
     struct names keys;
     struct keyed_index told; /* The game has heard of these statuses, by status and key. */
+    bool has_checked_clock;  /* An answer has come since the sign-in. */
     int64_t polls_ns;
 };
 
@@ -43,6 +45,7 @@ struct progress_mirror {
     bool is_current; /* The store has them as they were at `revision`. */
     bool is_due;     /* The server has all that the outbox held, so its totals can be taken. */
     bool has_claimed;
+    bool has_compared; /* The store has been brought in line since the sign-in. */
     int64_t revision;
     struct awards awards;
     struct stats stats;
@@ -73,6 +76,13 @@ struct outbox_sender {
     struct progress_mirror mirror;
 };
 
+/* An account that has signed out, and keeps its connection until its last facts are durable. */
+struct leaving_account {
+    uint32_t seat; /* It is 0 if there is none. */
+    account_handle handle;
+    uint64_t sequence; /* of the sign-out */
+};
+
 /* outbox_sender.c */
 
 void outbox_sender_free(struct outbox_sender *sender);
@@ -85,6 +95,12 @@ bool outbox_sender_is_working(const struct online *online, const struct account_
 
 /* Makes all that waits due, for when the server is back. It may be another version by now. */
 void outbox_sender_resume(struct outbox_sender *sender);
+
+/* Sends what an account leaves behind, and then ends its sign-in and deletes its credential. */
+void outbox_sign_out(struct online *online, const struct account_state *account);
+
+/* Goes on with those sign-outs whose facts are durable, or with all of them. */
+void outbox_finish_sign_outs(struct online *online, bool cannot_wait);
 
 /* Holds back the session's last call, which reads achievements, until a sync. False if it cannot.
  */
@@ -126,6 +142,9 @@ void sender_report(struct online *online, playlog_result result, enum outbox_kin
 
 /* Sends the next batch, which may be empty. */
 void sync_send(struct online *online, struct account_state *account);
+
+/* Sends one last batch, if there is anything to send. Its receipts come at the next sign-in. */
+void sync_send_last(struct online *online, struct leaving_account leaving);
 
 /* Returns whether the store must first put all of the account's history in the outbox. */
 bool sync_must_rewind(const struct online *online, const struct account_state *account);

@@ -116,7 +116,7 @@ static void take_result(struct answered_batch *it, const struct sent_fact *fact,
         list_expedite(online, it->account->seat, CALL_GET_PROFILE);
     }
 
-    if (fact->kind == OUTBOX_REPORT && session_id_equal(&fact->session, &online->session->id))
+    if (fact->kind == OUTBOX_REPORT && (fact->is_new || !sync->is_resending))
         match_client_signal(online, MATCH_REPORTED, 0, receipt.outcome);
     else if (status != SYNC_OK && !(is_awaited && receipt.code != CODE_OK))
         tell_of(it, fact, status);
@@ -175,16 +175,19 @@ static bool take_answer(struct online *online, struct account_state *account,
         !matches_batch(runs, &sender->sync))
         return false;
     take_runs(&it, runs);
-    /* An idle poll is recorded only if it has found the clocks to differ otherwise than before. */
+    /* Of the polls that find nothing to do, only the first is recorded, if the clocks have moved.
+     */
     struct clock_check known = record_of(online, account)->clock;
-    if (sender->sync.batch.count == 0 &&
-        (known.server_time == 0 || known.offset != it.clock.offset))
+    bool has_moved = known.server_time == 0 || known.offset != it.clock.offset;
+    if (sender->sync.batch.count == 0 && has_moved && !sender->sync.has_checked_clock)
         record_receipt(&it, (struct sync_receipt_event){0});
+    sender->sync.has_checked_clock = true;
 
     struct progress_mirror *mirror = &sender->mirror;
     mirror->is_current = json_get_plain_int(json_member(result, "revision"), &mirror->revision);
     mirror->is_due = !mirror->is_current && sender->sync.is_draining;
     if (mirror->is_current && sender->refresh == REFRESH_UNDER_WAY) sender->refresh = REFRESH_DONE;
+    if (sender->sync.is_draining) sender->sync.is_resending = false;
     sender->sync.polls_ns = sender->sync.is_draining ? online->now_ns + POLL_NS : 0;
     return it.is_recorded;
 }
@@ -195,6 +198,7 @@ static bool rewind_outbox(struct online *online, struct account_state *account)
     sender->mirror.is_current = false;
     sender->mirror.has_claimed = false;
     sender->sync.last = (struct sent_fact){0};
+    sender->sync.is_resending = record_of(online, account)->head_sequence > 0;
     sender->sync.polls_ns = 0;
     if (!sender_record(online, account, (struct event){.type = EVENT_outbox_rewind})) return false;
     sender->barrier = sender->recorded;
@@ -310,43 +314,70 @@ static void put_clocks(struct json_writer *json, struct online *online, struct c
     if (last.offset != 0) json_put_int(json_key(json, "lastOffset"), last.offset);
 }
 
-void sync_send(struct online *online, struct account_state *account)
+/*
+ * Writes the arguments of a batch that begins after `taken`, or at the front of the outbox. Returns
+ * whether they name a head.
+ */
+static bool put_batch(struct online *online, struct account_state *account,
+                      const struct outbox_entry *taken)
 {
     struct outbox_sender *sender = &account->sender;
-    struct sync_sender *sync = &sender->sync;
     const struct outbox *outbox = &online->session->stored.outbox;
     const struct sync_record *record = record_of(online, account);
-    gamer_id gamer = account_gamer(online, account);
-    /* Until the receipts for the last batch are folded, its facts are still in the outbox. */
-    const struct outbox_entry *taken =
-        is_unfolded(online->session, sender->recorded)
-            ? outbox_find(outbox, gamer, session_id_span(&sync->last.session), sync->last.sequence)
-            : NULL;
-
-    /* A rewind is costly, so an empty sync first shows that the server has this operation. */
-    struct online_request request = {handle_sync, .seat = account->seat};
-    request.sync.is_probe = sync_must_rewind(online, account);
-    request.sync.has_head = taken || record->head_sequence > 0;
     struct json_writer *json = request_arguments(online);
-    if (request.sync.has_head)
-        put_head(json, taken ? &taken->session : &record->head_session,
-                 taken ? taken->sequence : record->head_sequence);
+    if (taken)
+        put_head(json, &taken->session, taken->sequence);
+    else if (record->head_sequence > 0)
+        put_head(json, &record->head_session, record->head_sequence);
     put_clocks(json, online, record->clock);
     if (sender->mirror.is_current)
         json_put_int(json_key(json, "revision"), sender->mirror.revision);
 
+    /* A rewind is costly, so an empty sync first shows that the server has this operation. */
+    bool is_probe = sync_must_rewind(online, account);
     const struct outbox_entry *entry =
-        request.sync.is_probe ? NULL : outbox_next(outbox, gamer, taken);
-    /* With nothing new to send, those receipts are all that is left to wait for. */
-    if (taken && !entry) return;
-    sync->batch.count = 0;
+        is_probe ? NULL : outbox_next(outbox, account_gamer(online, account), taken);
+    sender->sync.batch.count = 0;
     json_begin_array(json_key(json, "runs"));
     for (uint32_t runs = 0; entry && runs < PROTOCOL_LIST_ITEMS_MAX; runs++) {
-        if (!put_run(json, sync, outbox, &entry)) break;
+        if (!put_run(json, &sender->sync, outbox, &entry)) break;
     }
     json_end_array(json);
-    sync->is_draining = !entry && !request.sync.is_probe;
+    sender->sync.is_draining = !entry && !is_probe;
+    return taken || record->head_sequence > 0;
+}
+
+void sync_send(struct online *online, struct account_state *account)
+{
+    struct outbox_sender *sender = &account->sender;
+    const struct sync_sender *sync = &sender->sync;
+    const struct outbox *outbox = &online->session->stored.outbox;
+    /* Until the receipts for the last batch are folded, its facts are still in the outbox. */
+    const struct outbox_entry *taken = NULL;
+    if (is_unfolded(online->session, sender->recorded))
+        taken = outbox_find(outbox, account_gamer(online, account),
+                            session_id_span(&sync->last.session), sync->last.sequence);
+    if (taken && !outbox_next(outbox, taken->gamer, taken)) return;
+
+    struct online_request request = {handle_sync, .seat = account->seat};
+    request.sync.is_probe = sync_must_rewind(online, account);
+    request.sync.has_head = put_batch(online, account, taken);
     if (sender->refresh != REFRESH_DONE)
         sender->refresh = sync->is_draining ? REFRESH_UNDER_WAY : REFRESH_WANTED;
     sender->is_sending = request_send(online, request, OP_playlog_sync);
+}
+
+void sync_send_last(struct online *online, struct leaving_account leaving)
+{
+    struct account_state account = {.seat = leaving.seat};
+    const struct state *stored = &online->session->stored;
+    if (!connection_is_reachable(online->connection) || stored->outbox.needs_history ||
+        !outbox_next(&stored->outbox, account_gamer(online, &account), NULL) ||
+        sync_must_rewind(online, &account))
+        return;
+    put_batch(online, &account, NULL);
+    request_send_as(
+        online, (struct online_request){0},
+        (struct connection_request){.account = leaving.handle, .operation = OP_playlog_sync});
+    outbox_sender_free(&account.sender);
 }

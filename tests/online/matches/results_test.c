@@ -134,10 +134,10 @@ Test(match_results, one_who_signs_out_during_a_game_has_its_results_sent_at_the_
 Test(match_results, a_refused_report_is_told_and_holds_up_nothing)
 {
     given_a_ranked_game();
-    playlog_rating stray = {.board = "nowhere"};
+    playlog_rating stray = {.board = "points"};
     assert_ok(playlog_match_report(host->client, match_member(host, "Ivo"), &stray));
     assert_ok(playlog_end_game(host->client));
-    await_heard(host, "reported NOT_FOUND;");
+    await_heard(host, "reported NO_PRIVILEGE;");
     await_board(host, "lap", "1 Pell 85;2 Ivo 92;");
     close_company();
 }

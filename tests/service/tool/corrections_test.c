@@ -67,7 +67,7 @@ Test(served_corrections, a_row_falls_back_to_the_other_ratings_on_each_kind_of_b
 
         revoke_at(position);
         expect_text(ratings_on(&ann, board, 0), cases[i].without);
-        send_rating_ok(&ann, board, 0, 45);
+        server_restart();
         expect_text(ratings_on(&ann, board, 0), cases[i].without);
         restore_at(position);
         expect_text(ratings_on(&ann, board, 0), cases[i].with);

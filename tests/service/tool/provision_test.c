@@ -31,7 +31,7 @@ Test(provisioned, a_board_that_was_added_by_itself_has_only_its_own_mode)
     expect_text(send_rating(&ann, "single", 1, 5), "NOT_FOUND");
 }
 
-Test(provisioned, an_arbitrated_board_takes_no_plain_rating_and_stays_arbitrated)
+Test(provisioned, an_arbitrated_board_takes_no_plain_rating_while_it_is_arbitrated)
 {
     write_quoted("ranked/GamerServices/Leaderboards.json",
                  "[{'key':'duel','arbitrated':true},{'key':'solo','arbitrated':false}]");
@@ -43,9 +43,9 @@ Test(provisioned, an_arbitrated_board_takes_no_plain_rating_and_stays_arbitrated
     send_rating_ok(&ann, "solo", 0, 5);
 
     write_quoted("ranked/GamerServices/Leaderboards.json", "[{'key':'duel'}]");
-    admin_refused("CONFLICT: a board that exists cannot change its direction, keep, season or "
-                  "arbitration; give it a new key",
-                  "", "provision", GAME, "ranked");
+    admin("provision", GAME, "ranked");
+    send_rating_ok(&ann, "duel", 3, 5);
+    expect_text(ratings_on(&ann, "duel", 3), "5");
     write_quoted("ranked/GamerServices/Leaderboards.json", "[{'key':'duel','arbitrated':'yes'}]");
     assert_contains(run_admin("", WORDS("provision", GAME, "ranked"))->err, "\"arbitrated\"");
 }
@@ -90,10 +90,11 @@ Test(provisioned, games_define_a_bounded_number_and_leave_the_operator_room)
     expect_at(list, "boards.127.key", "'zenith'");
 }
 
-Test(provisioned, a_catalog_too_long_to_list_is_refused)
+Test(provisioned, a_catalog_may_be_longer_than_cna_can_list)
 {
     write_quoted("long/GamerServices/Achievements.json",
                  text("[%s]", repeated("{'key':'a#','score':1}", ",", 129)));
-    admin_refused("LIMIT_EXCEEDED: a title has at most 128 boards and 128 achievements", "",
-                  "provision", GAME, "long");
+    admin("provision", GAME, "long");
+    struct player ann = new_player("Ann");
+    expect_has(ok(&ann, "achievements.award", "{'key':'a128'}"), "", "{'awarded':true}");
 }

@@ -231,7 +231,7 @@ Test(service_boards, a_ban_from_the_boards_hides_rows_and_ignores_new_ones)
     expect_each(page("{}"), "entries", "rating", "9 5");
 }
 
-Test(service_boards, a_revoked_rating_has_no_effect_when_it_is_sent_again)
+Test(service_boards, a_revocation_takes_one_rating_and_not_its_value)
 {
     define_board("catch", "{}");
     submit_rating(&pell, "catch", 40);
@@ -242,12 +242,12 @@ Test(service_boards, a_revoked_rating_has_no_effect_when_it_is_sent_again)
     for (int restarts = 0; restarts < 2; restarts++) {
         if (restarts) server_restart();
         expect_each(page("{}"), "entries", "rating", "40");
-        submit_rating(&pell, "catch", 900);
-        expect_each(page("{}"), "entries", "rating", "40");
     }
     submit_rating(&pell, "catch", 41);
     submit_rating(&wren, "catch", 900);
     expect_each(page("{}"), "entries", "rating", "900 41");
+    submit_rating(&pell, "catch", 900);
+    expect_each(page("{}"), "entries", "rating", "900 900");
 }
 
 Test(service_boards, bounds_that_were_set_during_a_ban_hold_after_it)

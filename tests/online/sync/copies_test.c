@@ -1,0 +1,134 @@
+/* Backups and copies, of the server and of a player's store, lose nothing and double nothing. */
+#include "tests/online/sync/machines.h"
+
+#include <stdlib.h>
+
+SYNC_SUITE(sync_copies);
+
+static void queue_while_server_is_away(struct player *player)
+{
+    start(player);
+    player_close(player);
+    server_stop();
+    start_remembered(player);
+    rate(player, "sum", 100);
+    rate(player, "sum", 20);
+    drive(player, 6);
+    cr_assert(rate(player, "sum", 3).queued);
+    player_close(player);
+    server_come_back();
+}
+
+Test(sync_copies, a_restored_server_gets_back_an_award_and_a_best_with_their_times)
+{
+    start(&home);
+    rate(&home, "best", 10);
+    rate(&home, "sum", 1);
+    drive(&home, 2);
+    sync_now(&home);
+    back_up_server("backup");
+    award(&home, "first");
+    rate(&home, "best", 500);
+    rate(&home, "sum", 2);
+    drive(&home, 3);
+    playlog_ticks earned = earned_at(&home, "first");
+    player_close(&home);
+
+    pass_time(3 * DAY);
+    restore_server("backup");
+    expect_text(served_ratings("best", "0"), "10");
+    start(&home);
+    cr_expect_eq(earned_at(&home, "first"), earned);
+    cr_expect_eq(game_stat(&home.game, "laps"), 5);
+    expect_text(served_ratings("best", "0"), "500");
+    expect_text(served_ratings("sum", "0"), "3");
+    player_close(&home);
+    cr_expect_null(strstr(tool_output("log", "--store", player_store(&home)), "awardRevocation"));
+    start(&away);
+    cr_expect_eq(earned_at(&away, "first"), earned);
+    player_close(&away);
+}
+
+Test(sync_copies, a_game_that_runs_through_the_restore_sends_the_lost_facts_before_new_ones)
+{
+    start(&home);
+    back_up_server("backup");
+    rate(&home, "sum", 100);
+    restore_server("backup");
+    rate(&home, "sum", 20);
+    sync_now(&home);
+    expect_text(served_ratings("sum", "0"), "120");
+    player_close(&home);
+}
+
+Test(sync_copies, an_award_survives_a_restore_although_its_own_machine_never_comes_back)
+{
+    back_up_server("backup");
+    start(&home);
+    award(&home, "first");
+    playlog_ticks earned = earned_at(&home, "first");
+    player_close(&home);
+    start(&away);
+    player_close(&away);
+    pass_time(DAY);
+    restore_server("backup");
+    start(&away);
+    cr_expect_eq(earned_at(&away, "first"), earned);
+    assert_contains(server_tool("profile", "Pell", "--json"), "\"gamerScore\":5");
+    player_close(&away);
+}
+
+Test(sync_copies, a_copy_that_runs_two_days_after_the_original_adds_nothing)
+{
+    queue_while_server_is_away(&home);
+    copy_save(&home, &away);
+    start(&home);
+    player_close(&home);
+    expect_text(served_ratings("sum", "0"), "123");
+    pass_time(2 * DAY);
+    server_come_back();
+    start(&away);
+    expect_text(served_ratings("sum", "0"), "123");
+    cr_expect_eq(game_stat(&away.game, "laps"), 6);
+    cr_expect_eq(earned_at(&away, "laps"), 0);
+    cr_expect_eq(rate(&away, "sum", 1000).rating, 1123);
+    player_close(&away);
+}
+
+Test(sync_copies, a_merged_store_brings_back_what_a_restored_server_lost_of_either_copy)
+{
+    start(&home);
+    rate(&home, "sum", 1);
+    player_close(&home);
+    copy_save(&home, &away);
+    back_up_server("backup");
+    start(&away);
+    rate(&away, "sum", 20);
+    drive(&away, 2);
+    player_close(&away);
+    restore_server("backup");
+    start(&home);
+    rate(&home, "sum", 300);
+    drive(&home, 3);
+    player_close(&home);
+
+    tool_output("merge", player_store(&away), "--store", player_store(&home));
+    start(&home);
+    expect_text(served_ratings("sum", "0"), "321");
+    cr_expect_eq(game_stat(&home.game, "laps"), 5);
+    player_close(&home);
+}
+
+Test(sync_copies, an_erased_account_is_not_brought_back_by_its_games)
+{
+    start(&home);
+    rate(&home, "sum", 5);
+    drive(&home, 3);
+    player_close(&home);
+    server_tool("forget", "Pell", "--yes");
+    add_account("Pell");
+    start(&home);
+    expect_text(served_ratings("sum", "0"), "");
+    cr_expect_eq(game_stat(&home.game, "laps"), 0);
+    player_close(&home);
+}

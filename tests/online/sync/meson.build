@@ -1,0 +1,7 @@
+test_sources += files(
+  'boards_test.c',
+  'copies_test.c',
+  'machines.c',
+  'stats_test.c',
+  'times_test.c',
+)

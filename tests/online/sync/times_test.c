@@ -1,0 +1,133 @@
+/* A fact counts by when it was earned, whenever it arrives and whatever the machine's clock says.
+ */
+#include "tests/online/sync/machines.h"
+
+#include <stdlib.h>
+
+SYNC_SUITE(sync_times);
+
+/* Returns when it earned the award "first", and 70 on the board. */
+static playlog_ticks earn_during_outage(struct player *player, const char *board,
+                                        playlog_ticks clock_error)
+{
+    start(player);
+    player_close(player);
+    server_stop();
+    pass_time(HOUR);
+    set_clock_error(player, clock_error);
+    start_remembered(player);
+    playlog_ticks earned = true_time();
+    award(player, "first");
+    cr_assert(rate(player, board, 70).queued);
+    player_close(player);
+    server_come_back();
+    return earned;
+}
+
+static void expect_yesterdays(playlog_ticks earned)
+{
+    pass_time(DAY);
+    start(&home);
+    expect_near(earned_at(&home, "first"), earned);
+    assert_text(game_board(&home.game, "daily"), "");
+    expect_text(served_ratings("daily", "1"), "70");
+    player_close(&home);
+}
+
+Test(sync_times, what_was_earned_in_an_outage_has_its_own_time_and_season)
+{
+    expect_yesterdays(earn_during_outage(&home, "daily", 0));
+}
+
+Test(sync_times, a_clock_that_is_years_behind_is_corrected)
+{
+    expect_yesterdays(earn_during_outage(&home, "daily", -9000 * DAY));
+}
+
+Test(sync_times, a_clock_that_is_ahead_is_corrected)
+{
+    expect_yesterdays(earn_during_outage(&home, "daily", 3 * DAY));
+}
+
+Test(sync_times, a_clock_that_goes_wrong_only_afterwards_changes_nothing)
+{
+    playlog_ticks earned = earn_during_outage(&home, "daily", 0);
+    set_clock_error(&home, 400 * DAY);
+    expect_yesterdays(earned);
+}
+
+Test(sync_times, nothing_is_dated_in_the_future_by_a_clock_that_has_been_put_right_since)
+{
+    earn_during_outage(&home, "daily", 400 * DAY);
+    set_clock_error(&home, 0);
+    start(&home);
+    cr_expect_leq(earned_at(&home, "first"), true_time());
+    assert_text(game_board(&home.game, "daily"), "1 Pell 70;");
+    player_close(&home);
+}
+
+Test(sync_times, a_closed_season_takes_no_rating_after_two_days_but_the_history_does)
+{
+    playlog_ticks earned = earn_during_outage(&home, "daily", 0);
+    pass_time(2 * DAY + 12 * HOUR);
+    start(&home);
+    assert_contains(home.game.problem.message, "too late to rank");
+    expect_near(earned_at(&home, "first"), earned);
+    player_close(&home);
+    for (const char *const *ago = WORDS("0", "1", "2", "3"); *ago; ago++)
+        expect_text(served_ratings("daily", *ago), "");
+
+    game_write(GAME_BOARDS, "[{'key':'daily','keep':'best'}]");
+    admin("provision", GAME, "title");
+    expect_text(served_ratings("daily", "0"), "70");
+}
+
+Test(sync_times, the_operator_sets_how_long_a_closed_season_takes_ratings)
+{
+    earn_during_outage(&home, "daily", 0);
+    server_start_with("--port", text("%u", server.port), "--late-rating-hours", "100");
+    pass_time(4 * DAY);
+    start(&home);
+    player_close(&home);
+    expect_text(served_ratings("daily", "4"), "70");
+}
+
+Test(sync_times,
+     an_older_rating_that_comes_later_replaces_nothing_but_an_award_keeps_its_first_time)
+{
+    playlog_ticks earned = earn_during_outage(&home, "latest", 0);
+    pass_time(HOUR);
+    start(&away);
+    award(&away, "first");
+    rate(&away, "latest", 5);
+    start(&home);
+    assert_text(game_board(&home.game, "latest"), "1 Pell 5;");
+    expect_near(earned_at(&away, "first"), earned);
+    cr_expect(rate(&home, "latest", 6).changed);
+    player_close(&home);
+    player_close(&away);
+}
+
+Test(sync_times, a_clock_that_is_set_back_a_little_does_not_cost_the_next_rating)
+{
+    start(&home);
+    rate(&home, "latest", 1);
+    set_clock_error(&home, -5 * PLAYLOG_TICKS_PER_SECOND);
+    cr_expect_eq(rate(&home, "latest", 2).rating, 2);
+    player_close(&home);
+}
+
+Test(sync_times, a_recent_row_lasts_a_week_from_when_it_was_earned)
+{
+    earn_during_outage(&home, "BestScoreRecent", 0);
+    pass_time(5 * DAY);
+    struct player ivo = {.machine = "ivo"};
+    player_start(&ivo, "Ivo");
+    rate(&ivo, "BestScoreRecent", 1);
+    player_close(&ivo);
+    start(&home);
+    assert_text(game_board(&home.game, "BestScoreRecent"), "1 Pell 70;2 Ivo 1;");
+    pass_time(2 * DAY + HOUR);
+    assert_text(game_board(&home.game, "BestScoreRecent"), "1 Ivo 1;");
+    player_close(&home);
+}
