@@ -200,6 +200,7 @@ static inline struct span get_checked(struct reader *reader, bool (*is_valid)(st
 #define DECODE_page DECODE_WORD(page)
 #define DECODE_action DECODE_WORD(action)
 #define DECODE_match_step DECODE_WORD(match_step)
+#define DECODE_sign_out_reason DECODE_WORD(sign_out_reason)
 #define DECODE_wire_code DECODE_WORD(wire_code)
 
 __attribute__((noinline)) static bool decode_described(struct decoder *decoder, struct event *event)

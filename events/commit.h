@@ -28,6 +28,14 @@ static inline struct span session_id_span(const struct session_id *id)
 /* Decodes a session's id from 32 lower-case hex digits. Any other text gives zeros. */
 struct session_id session_id_of_hex(struct span digits);
 
+/* Copies an id from an event's field. Bytes of another size give zeros. */
+static inline struct session_id session_id_of(struct span bytes)
+{
+    struct session_id id = {{0}};
+    if (bytes.size == SESSION_ID_SIZE) memcpy(id.bytes, bytes.data, SESSION_ID_SIZE);
+    return id;
+}
+
 struct commit {
     uint64_t position; /* Its first event has this position in the log, counted from 1. */
     uint32_t count;

@@ -107,7 +107,8 @@ enum {
     CAPABILITY(relay_tickets, "relay-tickets")                                                     \
     CAPABILITY(relay, "relay")                                                                     \
     CAPABILITY(playlog_sync, "playlog-sync")                                                       \
-    CAPABILITY(playlog_reads, "playlog-reads")
+    CAPABILITY(playlog_reads, "playlog-reads")                                                     \
+    CAPABILITY(sign_out_reasons, "playlog-sign-out-reasons")
 
 /*
  * OPERATION(id, name, capability, access, flags, topic, parameters...) declares an operation. The
@@ -127,7 +128,9 @@ enum {
     OPERATION(auth_ping, "auth.ping", heartbeat,                                                   \
         FOR_ACCOUNTS, READ_ONLY | EXACT, NO_TOPIC, ARG(voice, BOOL, OPTIONAL))                     \
     OPERATION(auth_logout, "auth.logout", authentication,                                          \
-        FOR_ACCOUNTS, RECORDED, NO_TOPIC, NO_ARGS)                                                 \
+        FOR_ACCOUNTS, RECORDED | REVISED, NO_TOPIC, NO_ARGS)                                       \
+    OPERATION(playlog_sign_out_reason, "playlog.signOutReason", sign_out_reasons,                  \
+        FOR_ANYONE, READ_ONLY | EXACT, NO_TOPIC, ARG(refreshToken, SECRET))                        \
                                                                                                    \
     /* Profiles and avatars */                                                                     \
     OPERATION(gamer_lookup, "gamer.lookup", identity,                                              \
@@ -284,7 +287,8 @@ enum {
         FOR_ACCOUNTS, RECORDED | EXACT, NO_TOPIC,                                                  \
         ARG(session, ID, REQUIRES(host)), ARG(machine, ID))                                        \
     OPERATION(sessions_leave, "sessions.leave", session_directory,                                 \
-        FOR_ACCOUNTS, RECORDED | EXACT, NO_TOPIC, ARG(session, ID, REQUIRES(machine_owner)))       \
+        FOR_ACCOUNTS, RECORDED | REVISED | EXACT, NO_TOPIC,                                        \
+        ARG(session, ID, REQUIRES(machine_owner)))                                                 \
     OPERATION(sessions_relay_ticket, "sessions.relayTicket", relay,                                \
         FOR_ACCOUNTS, RECORDED | EXACT | GIVES_SECRET | REVISED, NO_TOPIC,                         \
         ARG(session, ID), ARG(participants, PARTICIPANTS))                                         \

@@ -35,6 +35,9 @@ const struct vocabulary status_words = VOCABULARY("online", "away", "busy");
 const struct vocabulary zone_words =
     VOCABULARY("unknown", "recreation", "pro", "family", "underground");
 const struct vocabulary award_source_words = VOCABULARY("game", "rule", "import");
+const struct vocabulary sign_out_reason_words =
+    VOCABULARY("none", "player", "banned", "newPassword", "outdated", "revoked", "erased",
+               "expired", "unknown");
 
 int vocabulary_find(const struct vocabulary *vocabulary, struct span word)
 {

@@ -151,6 +151,7 @@ extern const struct vocabulary wire_column_words; /* the same, as a server spell
 extern const struct vocabulary status_words;
 extern const struct vocabulary zone_words;
 extern const struct vocabulary award_source_words;
+extern const struct vocabulary sign_out_reason_words;
 
 /* Returns the value that is named `word`, or -1. */
 int vocabulary_find(const struct vocabulary *vocabulary, struct span word);

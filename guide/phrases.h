@@ -27,6 +27,13 @@
     PHRASE(player, "Player {0}")                                                                   \
     PHRASE(signed_in, "Signed in")                                                                 \
     PHRASE(signed_out, "Signed out")                                                               \
+    PHRASE(out_banned, "Signed out: account banned")                                               \
+    PHRASE(out_new_password, "Signed out: password changed")                                       \
+    PHRASE(out_outdated, "Signed out: update the game")                                            \
+    PHRASE(out_revoked, "Signed out by an administrator")                                          \
+    PHRASE(out_erased, "Signed out: account deleted")                                              \
+    PHRASE(out_expired, "Sign-in expired: sign in again")                                          \
+    PHRASE(out_unknown, "Signed out by the server")                                                \
     PHRASE(new_profile, "New profile")                                                             \
     PHRASE(name_rule, "Up to 15 letters, digits and single spaces. Start with a letter.")          \
     PHRASE(name_in_use, "That profile is already signed in.")                                      \

@@ -43,8 +43,9 @@ static inline struct awarded awarded_in(const struct event *event, struct origin
 
 static inline bool is_rating(const struct event *event)
 {
+    if (event->type == EVENT_released_rating) return !event->released_rating.is_for_server;
     return event->type == EVENT_rating || event->type == EVENT_imported_rating ||
-           event->type == EVENT_synced_rating;
+           event->type == EVENT_synced_rating || event->type == EVENT_ranked_rating;
 }
 
 struct rated {
@@ -54,24 +55,39 @@ struct rated {
     struct submission submission;
 };
 
+/* Gives a rating the identity of its event. */
+static inline struct rated rated_at(struct rating_event it, playlog_ticks time,
+                                    struct origin origin)
+{
+    struct submission submission = {it.gamer, false, it.rating, it.columns,
+                                    .position = origin.position};
+    if (origin.commit) {
+        submission.session = session_id_span(&origin.commit->session);
+        submission.sequence = origin_sequence(origin);
+    }
+    return (struct rated){it.board, it.mode, time, submission};
+}
+
 /* Returns the rating in an event for which is_rating holds. */
 static inline struct rated rated_in(const struct event *event, struct origin origin)
 {
-    if (event->type == EVENT_rating) {
-        const struct rating_event *it = &event->rating;
-        struct submission submission = {it->gamer, false, it->rating, it->columns,
-                                        .position = origin.position};
-        if (origin.commit) {
-            submission.session = session_id_span(&origin.commit->session);
-            submission.sequence = origin_sequence(origin);
-        }
-        return (struct rated){it->board, it->mode, event->time, submission};
+    if (event->type == EVENT_rating) return rated_at(event->rating, event->time, origin);
+    if (event->type == EVENT_ranked_rating) {
+        const struct ranked_rating_event *it = &event->ranked_rating;
+        struct rating_event rating = {0, it->gamer, it->board, it->mode, it->rating, it->columns};
+        return rated_at(rating, it->played, origin);
     }
     if (event->type == EVENT_synced_rating) {
         const struct synced_rating_event *it = &event->synced_rating;
         struct submission submission = {it->gamer,       false,       it->rating,  it->columns,
                                         origin.position, it->session, it->sequence};
         return (struct rated){it->board, it->mode, it->earned, submission};
+    }
+    if (event->type == EVENT_released_rating) {
+        const struct released_rating_event *it = &event->released_rating;
+        struct submission submission = {it->gamer,       false,      it->rating, it->columns,
+                                        origin.position, it->holder, it->number};
+        return (struct rated){it->board, it->mode, it->given, submission};
     }
     const struct imported_rating_event *it = &event->imported_rating;
     struct submission submission = {it->gamer, true, it->rating, it->columns,

@@ -27,7 +27,7 @@ static void put_gamers(struct buffer *out, const struct names *gamers)
         put_span(out, names_get(gamers, gamer));
 }
 
-/* Writes the catalog, board rules, roster and preferences as the events that would set them. */
+/* Writes the catalog, board rules, roster, preferences and held ratings as their events. */
 static void put_files(struct buffer *out, const struct state *state)
 {
     struct encoder events = {0};
@@ -48,6 +48,8 @@ static void put_files(struct buffer *out, const struct state *state)
                                .account_preferences = state->preferences.all.items[i]};
         complete = complete && encoder_put(&events, &event);
     }
+    for (struct decoder held = held_all(&state->held); decoder_next(&held, &event);)
+        complete = complete && encoder_put(&events, &event);
     put_span(out, buffer_span(&events.bytes));
     if (!complete) out->failed = true;
     buffer_free(&events.bytes);
@@ -209,9 +211,9 @@ bool image_encode(struct state *state, struct buffer *out)
     /* This lists every member, so the compiler warns here of a new one. The image may need it. */
     (void)sizeof((struct state){state->position, state->gamers, state->roster, state->preferences,
                                 state->catalog, state->awards, state->stats, state->boards,
-                                state->outbox, state->synced, state->service, state->chosen_title,
-                                state->erased, state->merged_through, state->is_reordered,
-                                state->is_refolded});
+                                state->outbox, state->held, state->synced, state->service,
+                                state->chosen_title, state->erased, state->merged_through,
+                                state->is_reordered, state->is_refolded});
     assert(!state_needs_history(state));
     put_gamers(out, &state->gamers);
     put_progress(out, state);
@@ -288,7 +290,8 @@ static bool get_files(struct reader *in, struct state *state)
     for (struct event event; result == PLAYLOG_OK && decoder_next(&decoder, &event);) {
         struct outcome outcome;
         bool is_file = event.type == EVENT_catalog || event.type == EVENT_board_rules ||
-                       is_roster_event(&event) || event.type == EVENT_account_preferences;
+                       is_roster_event(&event) || event.type == EVENT_account_preferences ||
+                       event.type == EVENT_held_rating;
         result = PLAYLOG_DAMAGED;
         if (is_file) result = state_fold(state, &event, (struct origin){0}, &outcome);
     }

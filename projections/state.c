@@ -16,6 +16,7 @@ void state_free(struct state *state)
     boards_free(&state->boards);
     outbox_free(&state->outbox);
     synced_free(&state->synced);
+    buffer_free(&state->held.events.bytes);
     service_free(state->service);
     free(state->erased.items);
     *state = (struct state){0};
@@ -131,6 +132,49 @@ static struct outcome fold_rating(struct state *state, const struct event *event
     return boards_submit(&state->boards, rated.board, rated.mode, rated.time, &rated.submission);
 }
 
+static struct outcome fold_hold(struct state *state, const struct held_rating_event *it)
+{
+    struct outcome outcome;
+    if (!counts(state, it->gamer, &outcome)) return outcome;
+    return changed_if(held_put(&state->held, *it));
+}
+
+static struct outcome queue_held(struct state *state, const struct held_rating_event *it)
+{
+    struct outbox_entry entry = {.gamer = it->gamer,
+                                 .kind = OUTBOX_RATING,
+                                 .key = it->board,
+                                 .session = held_outbox_session(it->holder),
+                                 .sequence = it->number,
+                                 .time = it->given,
+                                 .rating = {it->mode, it->rating, it->columns}};
+    return changed_if(outbox_add(&state->outbox, entry) != NULL);
+}
+
+/* It is the held rating that counts, since whoever released it may have read an earlier one. */
+static struct outcome count_held(struct state *state, struct held_rating_event it,
+                                 bool is_for_server, struct origin origin)
+{
+    /* The rating's spans must last until it has counted, so it leaves a copy of the list. */
+    struct held_ratings rest;
+    if (!held_without(&state->held, &it, &rest)) return changed_if(false);
+    struct event release = held_release(&it, false);
+    struct outcome outcome =
+        is_for_server ? queue_held(state, &it) : fold_rating(state, &release, origin);
+    held_adopt(&state->held, &rest, outcome.result != PLAYLOG_NO_MEMORY);
+    return outcome;
+}
+
+static struct outcome fold_release(struct state *state, const struct released_rating_event *it,
+                                   struct origin origin)
+{
+    struct outcome outcome = {0};
+    struct held_rating_event next;
+    while (outcome.result == PLAYLOG_OK && held_next_released(&state->held, it, &next))
+        outcome = count_held(state, next, it->is_for_server, origin);
+    return outcome;
+}
+
 static struct outcome fold_stat(struct state *state, const struct event *event,
                                 struct origin origin)
 {
@@ -237,6 +281,7 @@ static struct outcome fold_erasure(struct state *state, gamer_id gamer)
     struct outcome outcome = fold_reset(state, gamer);
     if (!outcome.changed) return outcome;
     if (state->service && !service_remove_gamer(state->service, gamer)) return changed_if(false);
+    if (!held_remove_gamer(&state->held, gamer)) return changed_if(false);
     roster_drop(&state->roster, names_get(&state->gamers, gamer));
     preferences_remove_gamer(&state->preferences, gamer);
     players_remove(&state->awards.players, gamer);
@@ -319,6 +364,10 @@ static struct outcome fold(struct state *state, const struct event *event, struc
         return fold_account_rating(state, event, origin);
     case EVENT_account_report:
         return fold_account_report(state, event, origin);
+    case EVENT_held_rating:
+        return fold_hold(state, &event->held_rating);
+    case EVENT_released_rating:
+        return fold_release(state, &event->released_rating, origin);
     case EVENT_receipt:
         return fold_receipt(state, &event->receipt);
     case EVENT_sync_receipt:

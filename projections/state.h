@@ -7,6 +7,7 @@
 #include "events/roster.h"
 #include "projections/awards.h"
 #include "projections/boards/boards.h"
+#include "projections/held.h"
 #include "projections/outbox.h"
 #include "projections/preferences.h"
 #include "projections/service/synced.h"
@@ -23,6 +24,7 @@ struct state {
     struct stats stats;
     struct boards boards;
     struct outbox outbox;
+    struct held_ratings held;
     struct synced synced;    /* Only a title of a server has anything in it. */
     struct service *service; /* Only a server's store has one, and its titles are in there. */
     uint32_t chosen_title;   /* The state shows this one of those titles, unless it is 0. */

@@ -35,8 +35,9 @@ struct audit_scan {
     ARRAY(struct recorded_catalog) catalogs;
     ARRAY(uint32_t) award_places; /* by the state's number of an award: its place in audit.awards */
     ARRAY(struct revoked_rating) revoked;
-    struct keyed_index account_ratings;    /* accounts' ratings, by session and sequence number */
-    ARRAY(uint32_t) account_rating_places; /* by entry of that index: the place in audit.ratings */
+    struct names account_ratings;          /* the identities of accounts' ratings */
+    ARRAY(uint32_t) account_rating_places; /* in that order: their places in audit.ratings */
+    struct names releases;                 /* the identities of local profiles' held ratings */
 };
 
 void audit_free(struct audit *audit)
@@ -220,39 +221,65 @@ static bool read_rating(struct audit_scan *scan, const struct logged_event *logg
     return true;
 }
 
-static struct span sequence_key(const uint64_t *sequence)
+struct rating_identity {
+    struct session_id session;
+    uint64_t sequence;
+};
+
+static struct span identity_key(const struct rating_identity *identity)
 {
-    return (struct span){(const char *)sequence, sizeof *sequence};
+    return (struct span){(const char *)identity, sizeof *identity};
 }
 
 /* Returns the audited rating of an account that has this identity, or NULL. */
 static struct audited_rating *find_account_rating(const struct audit_scan *scan,
                                                   struct span session, uint64_t sequence)
 {
-    uint32_t entry = keyed_index_find(
-        &scan->account_ratings, names_find(&scan->session_ids, session), sequence_key(&sequence));
-    if (entry >= scan->account_rating_places.count) return NULL;
-    return &scan->audit->ratings.items[scan->account_rating_places.items[entry]];
+    struct rating_identity identity = {session_id_of(session), sequence};
+    uint32_t number = names_find(&scan->account_ratings, identity_key(&identity));
+    if (number == 0) return NULL;
+    return &scan->audit->ratings.items[scan->account_rating_places.items[number - 1]];
 }
 
-static bool read_account_rating(struct audit_scan *scan, const struct logged_event *logged)
+static bool read_account_rating(struct audit_scan *scan, const struct logged_event *logged,
+                                struct rating_identity identity, struct rated rated)
 {
     struct audit *audit = scan->audit;
-    const struct account_rating_event *it = &logged->event.account_rating;
-    uint32_t session = scan->session + 1;
-    struct span sequence = sequence_key(&logged->sequence);
-    if (!is_audited_board(audit, it->gamer, it->board) ||
-        keyed_index_find(&scan->account_ratings, session, sequence) != NO_ITEM)
+    const struct submission *it = &rated.submission;
+    if (!is_audited_board(audit, it->gamer, rated.board) ||
+        names_find(&scan->account_ratings, identity_key(&identity)))
         return true;
     if (!array_reserve(&audit->ratings, 1) || !array_reserve(&scan->account_rating_places, 1) ||
-        keyed_index_add(&scan->account_ratings, session, sequence) == NO_ITEM)
+        !names_add(&scan->account_ratings, identity_key(&identity)))
         return false;
 
-    struct provenance from = rating_provenance(scan, logged, it->gamer, it->board);
+    struct provenance from = rating_provenance(scan, logged, it->gamer, rated.board);
+    from.time = rated.time;
     array_push(&scan->account_rating_places, audit->ratings.count);
     array_push(&audit->ratings,
-               (struct audited_rating){from, it->mode, it->rating, .delivery = DELIVERY_UNKNOWN});
+               (struct audited_rating){from, rated.mode, it->rating, .delivery = DELIVERY_UNKNOWN});
     return true;
+}
+
+static bool read_queued_rating(struct audit_scan *scan, const struct logged_event *logged)
+{
+    const struct account_rating_event *it = &logged->event.account_rating;
+    struct rated rated = {it->board, it->mode, logged->event.time,
+                          .submission = {.gamer = it->gamer, .rating = it->rating}};
+    return read_account_rating(
+        scan, logged, (struct rating_identity){logged->commit->session, logged->sequence}, rated);
+}
+
+/* Two games, or two copies of the store, may each release a held rating. The first is listed. */
+static bool read_release(struct audit_scan *scan, const struct logged_event *logged)
+{
+    const struct released_rating_event *it = &logged->event.released_rating;
+    struct rating_identity identity = {held_outbox_session(it->holder), it->number};
+    if (it->is_for_server)
+        return read_account_rating(scan, logged, identity,
+                                   rated_in(&logged->event, origin_of(logged)));
+    if (names_find(&scan->releases, identity_key(&identity))) return true;
+    return names_add(&scan->releases, identity_key(&identity)) && read_rating(scan, logged);
 }
 
 /* Two games on one store may each record a receipt; the first counts, as it does in the outbox. */
@@ -292,8 +319,9 @@ static bool read_fact(struct audit_scan *scan, const struct logged_event *logged
 {
     struct audit *audit = scan->audit;
     const struct event *event = &logged->event;
+    if (event->type == EVENT_released_rating) return read_release(scan, logged);
     if (is_rating(event)) return read_rating(scan, logged);
-    if (event->type == EVENT_account_rating) return read_account_rating(scan, logged);
+    if (event->type == EVENT_account_rating) return read_queued_rating(scan, logged);
     if (event->type == EVENT_receipt) read_receipt(scan, &event->receipt);
     if (is_award(event)) read_award(scan, logged);
     if (event->type == EVENT_stat && concerns(audit, event->stat.gamer))
@@ -378,7 +406,8 @@ playlog_result audit_run(struct audit *audit, playlog_error *error)
     free(scan.catalogs.items);
     free(scan.award_places.items);
     free(scan.revoked.items);
-    keyed_index_free(&scan.account_ratings);
+    names_free(&scan.account_ratings);
+    names_free(&scan.releases);
     free(scan.account_rating_places.items);
     TRY(result);
 

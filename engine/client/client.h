@@ -117,6 +117,7 @@ recorder client_record;
 /* An urgent event is written at once. Any other goes with the next commit, or within a second. */
 static inline bool is_urgent_event(const struct event *event)
 {
+    if (event->type == EVENT_held_rating) return false; /* A game may replace one in every frame. */
     return event_is_fact(event) || event->type == EVENT_flush;
 }
 
@@ -252,6 +253,9 @@ void explain_unknown_achievement(playlog_client *client, struct span key);
 void explain_completion(const playlog_client *client, playlog_result result, playlog_error *error);
 void explain_operation(playlog_client *client, const struct operation *operation);
 
+/* Returns a sentence on why a gamer was signed out. */
+const char *sign_out_message(playlog_sign_out_reason reason);
+
 /* online/ */
 
 /* Checks that a text can be the gamertag of an account. */
@@ -302,6 +306,9 @@ playlog_result client_record_title(playlog_client *client, const struct title_fi
 /* Signs a local profile in. `automatic` says that the game did not ask for it. */
 playlog_result client_sign_in(playlog_client *client, int32_t player, const char *gamertag,
                               bool automatic, playlog_gamer *gamer);
+
+/* Records that automatic sign-in has begun, or is over. */
+playlog_result client_note_auto_sign_in(playlog_client *client, bool is_under_way);
 
 /* Changes a setting at once, and soon also in the roster file or on the server. */
 playlog_result client_change_profile(playlog_client *client, playlog_gamer gamer,

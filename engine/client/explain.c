@@ -6,10 +6,29 @@
 
 #include <inttypes.h>
 
+const char *sign_out_message(playlog_sign_out_reason reason)
+{
+    static const char *const messages[] = {
+        [PLAYLOG_REASON_NONE] = "",
+        [PLAYLOG_REASON_PLAYER] = "the player has signed out",
+        [PLAYLOG_REASON_BANNED] = "the account has been banned",
+        [PLAYLOG_REASON_NEW_PASSWORD] = "the account has a new password; sign in with that",
+        [PLAYLOG_REASON_OUTDATED] = "this version of the game is too old for the server; update it",
+        [PLAYLOG_REASON_REVOKED] = "the server's operator has ended the sign-in; sign in again",
+        [PLAYLOG_REASON_ERASED] = "the account has been erased",
+        [PLAYLOG_REASON_EXPIRED] = "the sign-in has expired; sign in again",
+        [PLAYLOG_REASON_UNKNOWN] = "the server no longer accepts the sign-in; sign in again",
+    };
+    return messages[reason];
+}
+
 void explain_seat(playlog_client *client, playlog_gamer gamer)
 {
     const struct seat *seat = session_seat(&client->session, gamer);
-    if (seat)
+    if (seat && seat->sign_out_reason > PLAYLOG_REASON_PLAYER)
+        error_format(&client->error, PLAYLOG_SIGNED_OUT, "%s was signed out: %s", seat->gamertag,
+                     sign_out_message(seat->sign_out_reason));
+    else if (seat)
         error_format(&client->error, PLAYLOG_SIGNED_OUT,
                      "%s has signed out; use the gamer that the next sign-in gives",
                      seat->gamertag);

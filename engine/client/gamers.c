@@ -43,6 +43,12 @@ playlog_result client_sign_in(playlog_client *client, int32_t player, const char
     return PLAYLOG_OK;
 }
 
+playlog_result client_note_auto_sign_in(playlog_client *client, bool is_under_way)
+{
+    return client_submit_event(
+        client, (struct event){.type = EVENT_auto_sign_in, .auto_sign_in = {is_under_way}});
+}
+
 /* An account is not in the roster, and its server does not keep these settings. */
 static playlog_result change_preference(playlog_client *client, playlog_gamer gamer,
                                         enum profile_setting setting, bool value)
@@ -91,6 +97,11 @@ playlog_result playlog_sign_out(playlog_client *client, playlog_gamer gamer)
     } while (leaving != gamer);
     online_sign_out(client->online, gamer);
     return PLAYLOG_OK;
+}
+
+bool playlog_is_auto_signing_in(const playlog_client *client)
+{
+    return client && client->session.is_auto_signing_in;
 }
 
 playlog_gamer playlog_player_gamer(const playlog_client *client, int32_t player)

@@ -20,12 +20,12 @@ static void fill_in(const struct session *session, playlog_notice *notice, struc
     const struct member *member = session_member(session, notice->member);
     if (member) notice->gamer = member->seat;
     const struct seat *seat = session_seat(session, notice->gamer);
-    notice->player = seat ? (int32_t)seat->player : 0;
+    if (seat) notice->player = (int32_t)seat->player;
     if (!notice->gamertag)
         notice->gamertag = copy_text(name, member ? member_gamertag(session, member)
                                                   : shown_gamertag(seat_name(session, seat)));
     if (!notice->key) notice->key = "";
-    if (!notice->message) notice->message = "";
+    if (!notice->message) notice->message = sign_out_message(notice->reason);
 }
 
 void client_finish_broadcast(playlog_client *client)
@@ -48,6 +48,27 @@ void client_tell_listeners(playlog_client *client, playlog_notice notice)
     client->broadcast.end = client->subscriptions.count;
     client_finish_broadcast(client);
     client->broadcast.notice = NULL;
+}
+
+static void announce_seat(playlog_client *client, const struct notice *notice)
+{
+    const struct seat *seat = session_seat(&client->session, notice->seat);
+    bool is_in = notice->kind == NOTICE_SIGNED_IN;
+    playlog_notice it = {is_in ? PLAYLOG_NOTICE_SIGNED_IN : PLAYLOG_NOTICE_SIGNED_OUT,
+                         .gamer = notice->seat};
+    if (!is_in) it.reason = seat->sign_out_reason;
+    client->announced[seat->player] = is_in ? notice->seat : 0;
+    client_tell_listeners(client, it);
+}
+
+static void announce_refusal(playlog_client *client, const struct notice *notice)
+{
+    struct span stored_name = names_get(&client->session.gamertags, notice->refused.name_id);
+    struct notice_text name;
+    playlog_notice it = {PLAYLOG_NOTICE_SIGN_IN_REFUSED, .player = (int32_t)notice->refused.player,
+                         .gamertag = copy_text(&name, shown_gamertag(stored_name)),
+                         .reason = notice->refused.reason};
+    client_tell_listeners(client, it);
 }
 
 static void announce_award(playlog_client *client, const struct notice *notice)
@@ -88,14 +109,12 @@ void client_announce(playlog_client *client, const struct due_callback *due)
     playlog_notice it = {0};
     switch (notice->kind) {
     case NOTICE_SIGNED_IN:
-    case NOTICE_SIGNED_OUT: {
-        bool is_in = notice->kind == NOTICE_SIGNED_IN;
-        it = (playlog_notice){is_in ? PLAYLOG_NOTICE_SIGNED_IN : PLAYLOG_NOTICE_SIGNED_OUT,
-                              .gamer = notice->seat};
-        client->announced[session_seat(&client->session, notice->seat)->player] =
-            is_in ? notice->seat : 0;
-        break;
-    }
+    case NOTICE_SIGNED_OUT:
+        announce_seat(client, notice);
+        return;
+    case NOTICE_SIGN_IN_REFUSED:
+        announce_refusal(client, notice);
+        return;
     case NOTICE_PROBLEM:
         it = (playlog_notice){PLAYLOG_NOTICE_PROBLEM, .result = notice->problem.result};
         it.message = due->explanation ? due->explanation->message : playlog_result_name(it.result);

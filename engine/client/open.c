@@ -1,6 +1,7 @@
 /* Opening a client. */
 #include "engine/client/client.h"
 #include "engine/client/drivers/playback.h"
+#include "engine/client/matches/matches.h"
 #include "engine/session/decide.h"
 #include "io/files/title.h"
 #include "io/log/memory.h"
@@ -140,6 +141,13 @@ static void choose_auto_sign_ins(playlog_client *client)
     }
 }
 
+static playlog_result begin_auto_sign_in(playlog_client *client)
+{
+    if (!client->online) choose_auto_sign_ins(client);
+    bool may_have_gamers = client->online || client->live.auto_sign_in.count > 0;
+    return may_have_gamers ? client_note_auto_sign_in(client, true) : PLAYLOG_OK;
+}
+
 static playlog_result start_session(playlog_client *client, const struct opening *opening)
 {
     const playlog_options *options = &opening->options;
@@ -167,11 +175,9 @@ static playlog_result start_session(playlog_client *client, const struct opening
     if (result != PLAYLOG_OK) client_report_problem(client, &problem);
     if (!(options->flags & PLAYLOG_RECORDED_TITLE))
         TRY(client_record_title(client, &opening->title));
-    if (client->online) return PLAYLOG_OK;
-    TRY(client_record_roster(client));
-    if (!(options->flags & PLAYLOG_NO_AUTO_SIGN_IN)) choose_auto_sign_ins(client);
-
-    return PLAYLOG_OK;
+    if (!client->online) TRY(client_record_roster(client));
+    TRY(client_release_abandoned(client));
+    return options->flags & PLAYLOG_NO_AUTO_SIGN_IN ? PLAYLOG_OK : begin_auto_sign_in(client);
 }
 
 static void fill_info(playlog_client *client)

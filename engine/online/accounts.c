@@ -205,12 +205,17 @@ void online_sign_in(struct online *online, int32_t player, struct span username,
 
 void accounts_restore(struct online *online)
 {
-    /* Several responses may have this tag, so no pending request stands for it. */
-    if (online->session->update > 0 &&
-        connection_restore(online->connection, ++online->requests.last_tag))
-        online->setup.restores_sign_ins = false;
-    else
-        online_poll_at(online, 0);
+    if (online->is_restored) {
+        struct event end = {.type = EVENT_auto_sign_in, .auto_sign_in.is_under_way = false};
+        online->setup.restores_sign_ins = online_submit(online, end) != PLAYLOG_OK;
+    } else if (online->restoration == 0) {
+        /* Several responses may have this tag, so no pending request stands for it. */
+        if (online->session->update > 0 &&
+            connection_restore(online->connection, ++online->requests.last_tag))
+            online->restoration = online->requests.last_tag;
+        else
+            online_poll_at(online, 0);
+    }
 }
 
 static void release(struct online *online, struct account_state *account, bool deletes_credential)
@@ -229,8 +234,19 @@ void online_sign_out(struct online *online, uint32_t seat)
     if (account) release(online, account, true);
 }
 
-static void handle_forced_sign_out(struct online *online, struct account_state *account)
+static void record_refusal(struct online *online, const struct response *response, uint32_t player)
 {
+    struct remote_name name = account_name(online, response);
+    struct input input = {.event.type = EVENT_sign_in_refusal, .gamertag = span_of(name.text)};
+    input.event.sign_in_refusal = (struct sign_in_refusal_event){
+        0, player, response->kind == RESPONSE_NOT_RESTORED, response->reason};
+    online_submit_input(online, &input);
+}
+
+static void handle_forced_sign_out(struct online *online, struct account_state *account,
+                                   const struct response *response)
+{
+    record_refusal(online, response, session_seat(online->session, account->seat)->player);
     for (uint32_t leaving; (leaving = next_to_sign_out(online->session, account->seat));) {
         struct event event = {.type = EVENT_sign_out, .sign_out.seat = leaving};
         if (online_submit(online, event) != PLAYLOG_OK) break;
@@ -247,9 +263,10 @@ static void handle_reachability(struct online *online)
         lists_resume(online, &online->accounts[player]);
 }
 
-/* The game is told why a kept sign-in was refused, unless that has merely expired. */
+/* A game that the server will not serve at all has a problem, which its developer must hear of. */
 static void handle_end_of_restoring(struct online *online, const struct response *response)
 {
+    online->is_restored = true;
     playlog_error problem;
     playlog_result outcome = outcome_of(response);
     if (outcome != PLAYLOG_UPDATE_REQUIRED && outcome != PLAYLOG_NOT_AVAILABLE) return;
@@ -263,7 +280,9 @@ void accounts_handle_response(struct online *online, const struct response *resp
     if (response->kind == RESPONSE_REACHABILITY) handle_reachability(online);
     if (response->kind == RESPONSE_SIGNED_IN)
         seat_account(online, response, PLAYLOG_ANY_PLAYER, true, &seat);
-    if (response->kind == RESPONSE_REPLY) handle_end_of_restoring(online, response);
+    if (response->kind == RESPONSE_NOT_RESTORED) record_refusal(online, response, response->player);
+    if (response->kind == RESPONSE_REPLY && response->tag == online->restoration)
+        handle_end_of_restoring(online, response);
     if (response->kind == RESPONSE_NOT_KEPT) online_report(online, &response->failure);
     for (uint32_t player = 0; response->account != 0 && player < PLAYLOG_PLAYERS_MAX; player++) {
         struct account_state *account = &online->accounts[player];
@@ -272,6 +291,7 @@ void accounts_handle_response(struct online *online, const struct response *resp
             update_account(online, account, response->result);
         if (response->kind == RESPONSE_HINT)
             lists_expedite_topics(online, account->seat, response->topics);
-        if (response->kind == RESPONSE_SIGNED_OUT) handle_forced_sign_out(online, account);
+        if (response->kind == RESPONSE_SIGNED_OUT)
+            handle_forced_sign_out(online, account, response);
     }
 }

@@ -44,6 +44,9 @@ struct online {
     struct connection *connection;
     struct buffer scope; /* An account's name in the store depends on this endpoint and title. */
     bool is_scripted;    /* See online_serve_script. */
+    uint64_t
+        restoration;  /* It is the tag of the request for the kept sign-ins, once that is made. */
+    bool is_restored; /* That has had its reply. */
     struct account_state accounts[PLAYLOG_PLAYERS_MAX];
     struct leaving_account leaving[PLAYLOG_PLAYERS_MAX];
     struct match_client match;
@@ -102,7 +105,7 @@ playlog_result answer_decode(struct online *online, struct online_request *reque
 
 /* accounts.c */
 
-/* Signs in the accounts whose credentials were kept. */
+/* Takes the next step in signing in the accounts whose credentials were kept. */
 void accounts_restore(struct online *online);
 
 /* Handles a response that answers no pending request. */

@@ -85,6 +85,7 @@ static enum step_kind kind_of(enum event_type type)
     case EVENT_session_start:
     case EVENT_session_end:
     case EVENT_delivery:
+    case EVENT_auto_sign_in:
     case EVENT_going_online:
     case EVENT_arrival:
     case EVENT_catalog:

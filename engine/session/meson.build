@@ -2,6 +2,7 @@ pure_sources += files(
   'decide.c',
   'match/channel.c',
   'match/fold.c',
+  'match/held.c',
   'match/lifecycle.c',
   'match/match.c',
   'match/packet_queues.c',

@@ -36,6 +36,8 @@ static struct checksum_parts parts_of(const struct notice *it)
                        it->match.kind};
     case NOTICE_INVITATION_ACCEPTED:
         return (parts){NOTICE_MATCH, it->seat, .value = PLAYLOG_NOTICE_INVITE_ACCEPTED};
+    case NOTICE_SIGN_IN_REFUSED:
+        return (parts){it->kind, it->refused.player, .value = it->refused.reason};
     case NOTICE_RATINGS_DUE:
         break;
     }

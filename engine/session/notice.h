@@ -19,6 +19,7 @@ enum notice_kind {
     NOTICE_MATCH,
     NOTICE_INVITATION_ACCEPTED,
     NOTICE_RATINGS_DUE, /* The client is to ask the game for its ratings, and then end the game. */
+    NOTICE_SIGN_IN_REFUSED,
 };
 
 struct completion_notice {
@@ -50,6 +51,11 @@ struct notice {
             uint32_t seat;
             enum service_call list;
         } social;
+        struct {
+            uint32_t name_id; /* in session.gamertags */
+            uint32_t player;
+            playlog_sign_out_reason reason;
+        } refused;
         bool is_connected;
         struct {
             playlog_notice_kind kind;

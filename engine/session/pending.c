@@ -34,6 +34,7 @@ static bool is_awaited(const struct event *event)
     case EVENT_stat:
     case EVENT_flush:
     case EVENT_board_rules:
+    case EVENT_released_rating:
         return true;
     case EVENT_account_preferences: /* It takes effect at once. */
         return false;
@@ -87,12 +88,12 @@ static void complete(struct session *session, const struct pending *pending,
         if (pending->sequence >= session->failed_through) session->unflushed_failure = PLAYLOG_OK;
     }
     if (is_senders(pending->type)) return;
-    /* No caller waits for a stat, so the game hears only of its overflow. */
-    if (pending->type != EVENT_stat)
+    /* No caller waits for a stat or a released rating, so the game hears only of its refusal. */
+    if (pending->type != EVENT_stat && pending->type != EVENT_released_rating)
         session_notify(session, (struct notice){NOTICE_COMPLETION, .completion = it});
-    else if (it.result == PLAYLOG_OVERFLOW)
+    else if (it.result == PLAYLOG_OVERFLOW || it.result == PLAYLOG_OUT_OF_RANGE)
         session_notify(session,
-                       (struct notice){NOTICE_PROBLEM, .problem = {it.result, EVENT_stat}});
+                       (struct notice){NOTICE_PROBLEM, .problem = {it.result, pending->type}});
 }
 
 static void settle(struct session *session, const struct pending *pending,

@@ -233,6 +233,9 @@ bool remote_prepare(struct session *session, const struct input *made)
         return session->remote != NULL;
     }
     if (event_family(&made->event) == FAMILY_ROW) return take_row(session, made);
+    if (made->event.type == EVENT_sign_in_refusal &&
+        !names_intern(&session->gamertags, made->gamertag))
+        return false;
     if (made->event.type == EVENT_answer && session->remote->has_kept_rows &&
         !restore_kept_rows(session, &made->event.answer))
         return false;
@@ -286,8 +289,21 @@ static void note_call(struct session *session, const struct service_call_event *
     if (latest) latest->waiting++;
 }
 
-void remote_fold(struct session *session, const struct event *event)
+static void fold_refusal(struct session *session, const struct input *made)
 {
+    const struct sign_in_refusal_event *it = &made->event.sign_in_refusal;
+    playlog_sign_out_reason reason = (playlog_sign_out_reason)it->reason;
+    session->remote->sign_out_reason = reason;
+    if (!it->was_restoring) return;
+    struct notice notice = {NOTICE_SIGN_IN_REFUSED,
+                            .refused = {names_find(&session->gamertags, made->gamertag),
+                                        it->player % PLAYLOG_PLAYERS_MAX, reason}};
+    session_notify(session, notice);
+}
+
+void remote_fold(struct session *session, const struct input *made)
+{
+    const struct event *event = &made->event;
     struct remote *remote = session->remote;
     switch (event->type) {
     case EVENT_sign_out:
@@ -301,6 +317,7 @@ void remote_fold(struct session *session, const struct event *event)
         break;
     case EVENT_arrival:
         remote->is_arriving = true;
+        remote->sign_out_reason = PLAYLOG_REASON_UNKNOWN;
         session->has_folded_facts = true; /* This makes a delivery due, which ends the arrival. */
         break;
     case EVENT_delivery:
@@ -309,6 +326,9 @@ void remote_fold(struct session *session, const struct event *event)
         break;
     case EVENT_answer:
         fold_answer(session, &event->answer);
+        break;
+    case EVENT_sign_in_refusal:
+        fold_refusal(session, made);
         break;
     case EVENT_reach:
         remote->is_reachable = event->reach.is_reachable;

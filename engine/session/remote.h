@@ -16,6 +16,7 @@ struct remote {
     bool is_reachable;
     bool is_arriving; /* An `arrival` has been recorded, and its delivery has not. */
     playlog_ticks clock_error;
+    playlog_sign_out_reason sign_out_reason; /* for the sign-outs of that arrival */
     struct latest_answer latest[PLAYLOG_PLAYERS_MAX][CALL_COUNT];
     struct encoder incoming; /* the rows of the next answer */
     bool has_kept_rows;      /* There is a `kept_rows` among them. */
@@ -50,6 +51,13 @@ static inline struct decoder remote_rows(const struct session *session, uint32_t
 static inline playlog_ticks remote_now(const struct session *session)
 {
     return session->now + session->remote->clock_error;
+}
+
+/* Returns why a gamer who signs out now does so. */
+static inline playlog_sign_out_reason remote_sign_out_reason(const struct session *session)
+{
+    const struct remote *remote = session->remote;
+    return remote && remote->is_arriving ? remote->sign_out_reason : PLAYLOG_REASON_PLAYER;
 }
 
 /* Returns the gamertag that a row names. No NUL follows it. */
@@ -99,6 +107,6 @@ playlog_result remote_decide(const struct session *session, struct event *event)
 bool remote_prepare(struct session *session, const struct input *made);
 
 /* Folds any accepted event, of whatever family. */
-void remote_fold(struct session *session, const struct event *event);
+void remote_fold(struct session *session, const struct input *made);
 
 #endif

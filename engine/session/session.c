@@ -175,6 +175,7 @@ static void fold_sign_out(struct session *session, const struct sign_out_event *
     struct seat *seat = &session->seats.items[it->seat - 1];
     assert(seat->is_signed_in && session->players[seat->player] == it->seat);
     seat->is_signed_in = false;
+    seat->sign_out_reason = remote_sign_out_reason(session);
     session->players[seat->player] = 0;
     session_notify(session, (struct notice){NOTICE_SIGNED_OUT, .seat = it->seat});
     names_free(&session->refusals);
@@ -225,6 +226,9 @@ static void fold(struct session *session, const struct input *made)
         break;
     case EVENT_sign_out:
         fold_sign_out(session, &event->sign_out);
+        break;
+    case EVENT_auto_sign_in:
+        session->is_auto_signing_in = event->auto_sign_in.is_under_way;
         break;
     case EVENT_presence:
         session->seats.items[event->presence.seat - 1].presence_mode = event->presence.mode;
@@ -315,7 +319,7 @@ struct submit_result session_submit(struct session *session, struct input *input
     bool awaits_answer = event->type == EVENT_service_call || event->type == EVENT_account_sign_in;
     submitted.awaits = awaits_answer ? session->sequence : pending.sequence;
     fold(session, input);
-    if (session->remote) remote_fold(session, event);
+    if (session->remote) remote_fold(session, input);
     if (session->matches) match_fold(session, event);
     overlay_fold(session, input);
     unlock_after(session, event->type);

@@ -89,6 +89,8 @@
     EVENT(20, sign_in, CORE, CALL, SESSION,                                                        \
           FIELD(gamer, gamer) FIELD(i32, wanted_player) FIELD(flag, automatic)                     \
           FIELD(u32, player) FIELD(u32, seat))                                                     \
+    /* Automatic sign-in has begun, or is over. */                                                 \
+    EVENT(153, auto_sign_in, CORE, INPUT, SESSION, FIELD(flag, is_under_way))                      \
     EVENT(21, sign_out, CORE, CALL, SESSION, FIELD(u32, seat) FIELD(gamer, gamer))                 \
     EVENT(22, presence, CORE, CALL, SESSION,                                                       \
           FIELD(u32, seat) FIELD(gamer, gamer) FIELD(i32, mode) FIELD(i32, value))                 \
@@ -209,6 +211,7 @@
     WORDS(page, uint32_t)                                                                          \
     WORDS(action, uint32_t)                                                                        \
     WORDS(match_step, uint32_t)                                                                    \
+    WORDS(sign_out_reason, uint32_t)                                                               \
     WORDS(wire_code, uint32_t)
 /* clang-format on */
 

@@ -26,6 +26,12 @@
     EVENT(28, match_rating, MATCH, CALL, SESSION,                                                  \
           FIELD(u32, member) FIELD(flag, is_arbitrated) FIELD(key, board) FIELD(i32, mode)         \
           FIELD(i64, rating) FIELD(columns, columns))                                              \
+    /* The store holds it too, in case the session crashes. It counts once it is released. */      \
+    EVENT(150, held_rating, CORE, INPUT, STORED,                                                   \
+          HELD_RATING(FIELD) FIELD(flag, replaces) FIELD(flag, gone))                              \
+    /* The held rating goes to its board, or to the outbox. Only its first release counts. */      \
+    EVENT(151, released_rating, CORE, INPUT, STORED,                                               \
+          HELD_RATING(FIELD) FIELD(flag, is_for_server))                                           \
     /* Another machine has said something, or the connection has changed. */                       \
     EVENT(123, match_signal, MATCH, INPUT, SESSION,                                                \
           FIELD(match_step, step) FIELD(u32, value) FIELD(result, outcome))                        \
@@ -38,6 +44,11 @@
     EVENT(122, member_row, ROW, INPUT, SESSION,                                                    \
           FIELD(gamer, gamer) FIELD(u32, ordinal) FIELD(flag, is_local) FIELD(flag, is_host)       \
           FIELD(flag, has_private_slot) FIELD(u32, machine) FIELD(key, user))
+
+/* `holder` is the session that gave the rating, and `number` tells it from that session's others. */
+#define HELD_RATING(FIELD)                                                                         \
+    FIELD(gamer, gamer) FIELD(bytes, holder) FIELD(u64, number) FIELD(key, board) FIELD(i32, mode) \
+    FIELD(i64, rating) FIELD(columns, columns) FIELD(ticks, given)
 
 #define MATCH_SETTINGS(FIELD)                                                                      \
     FIELD(u32, max_gamers) FIELD(u32, private_slots) FIELD(flag, joins_in_progress)                \

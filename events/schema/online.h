@@ -31,6 +31,10 @@
     EVENT(112, postponement, ONLINE, INPUT, SESSION, FIELD(u32, calls))                            \
     /* Adding `offset` to this machine's time gives the server's. */                               \
     EVENT(126, clock_error, ONLINE, INPUT, SESSION, FIELD(i64, offset))                            \
+    /* The server has ended this sign-in. A `sign_out` follows, unless it was being restored. */   \
+    EVENT(152, sign_in_refusal, ONLINE, INPUT, SESSION,                                            \
+          FIELD(gamer, gamer) FIELD(u32, player) FIELD(flag, was_restoring)                        \
+          FIELD(sign_out_reason, reason))                                                          \
                                                                                                    \
     EVENT(113, profile_row, ROW, INPUT, SESSION,                                                   \
           FIELD(gamer, gamer) FIELD(u32, score) FIELD(u32, achievements) FIELD(u32, titles)        \

@@ -65,6 +65,9 @@
           FIELD(i64, expires))                                                                     \
     EVENT(77, refresh_token, SERVER, DERIVED, STORED,                                              \
           FIELD(text, hash) FIELD(u64, family) FIELD(u32, rotation))                               \
+    /* This says why a family has gone. It names no gamer, so that it may outlast an erasure. */   \
+    EVENT(154, family_end, SERVER, DERIVED, STORED,                                                \
+          FIELD(u64, family) FIELD(sign_out_reason, reason))                                       \
                                                                                                    \
     /* These rows relate accounts to each other. */                                                \
     EVENT(80, friend_edge, SERVER, DERIVED, STORED, FIELD(flag, gone) FIELD(gamer, gamer) FIELD(u32, other))\
@@ -127,6 +130,10 @@
     EVENT(102, round_report, SERVER, DERIVED, STORED,                                              \
           FIELD(flag, gone) FIELD(text, match) FIELD(u32, revision) FIELD(text, machine)           \
           FIELD(parts, entries))                                                                   \
+    /* This is a result of a round that was settled on a later day than it was `played`. */        \
+    EVENT(155, ranked_rating, SERVER, DERIVED, STORED,                                             \
+          FIELD(gamer, gamer) FIELD(key, board) FIELD(i32, mode) FIELD(i64, rating)                \
+          FIELD(columns, columns) FIELD(ticks, played))                                            \
     /* The gamer's row on this board is removed a week after the event. */                         \
     EVENT(103, recent_rating, SERVER, DERIVED, STORED,                                             \
           FIELD(u32, title) FIELD(key, board) FIELD(i32, mode) FIELD(gamer, gamer))                \

@@ -21,6 +21,10 @@ static void take_notice(struct toasts *toasts, const struct session *session,
         enum toast_kind kind =
             notice->kind == NOTICE_SIGNED_IN ? TOAST_SIGNED_IN : TOAST_SIGNED_OUT;
         toasts_add(toasts, session, (struct toast){kind, .seat = notice->seat});
+    } else if (notice->kind == NOTICE_SIGN_IN_REFUSED) {
+        toasts_add(toasts, session,
+                   (struct toast){TOAST_SIGN_IN_REFUSED,
+                                  .refused = {notice->refused.name_id, notice->refused.reason}});
     } else if (notice->kind == NOTICE_AWARDED && notice->awarded.source != PLAYLOG_SOURCE_IMPORT) {
         struct span gamertag = names_get(&session->stored.gamers, notice->awarded.gamer);
         uint32_t seat = session_find_seat(session, gamertag);

@@ -14,6 +14,7 @@ enum {
 enum toast_kind {
     TOAST_SIGNED_IN,
     TOAST_SIGNED_OUT,
+    TOAST_SIGN_IN_REFUSED,
     TOAST_AWARD,
     TOAST_PROGRESS,
     TOAST_FRIEND_REQUEST,
@@ -29,6 +30,10 @@ struct toast {
         uint32_t award_key;     /* TOAST_AWARD: a number in session.awarded_keys */
         uint32_t catalog_entry; /* TOAST_PROGRESS */
         uint32_t sender; /* a request, message or invitation: a number in session.gamertags */
+        struct {
+            uint32_t name_id; /* in session.gamertags */
+            playlog_sign_out_reason reason;
+        } refused; /* TOAST_SIGN_IN_REFUSED, which has no seat */
     };
     struct tally tally;
     playlog_ticks start; /* if the game draws all the while */

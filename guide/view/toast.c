@@ -40,19 +40,46 @@ static void draw_whose(struct ui *ui, struct box picture, const struct seat *sea
     if (count > 1) draw_seat_face(ui, (struct box){picture.x - 6, picture.y + 42, 28, 28}, seat);
 }
 
+static void draw_sign_out(struct ui *ui, struct box box, playlog_sign_out_reason reason,
+                          struct span gamertag)
+{
+    static const enum phrase phrases[] = {
+        [PLAYLOG_REASON_NONE] = PHRASE_signed_out,
+        [PLAYLOG_REASON_PLAYER] = PHRASE_signed_out,
+        [PLAYLOG_REASON_BANNED] = PHRASE_out_banned,
+        [PLAYLOG_REASON_NEW_PASSWORD] = PHRASE_out_new_password,
+        [PLAYLOG_REASON_OUTDATED] = PHRASE_out_outdated,
+        [PLAYLOG_REASON_REVOKED] = PHRASE_out_revoked,
+        [PLAYLOG_REASON_ERASED] = PHRASE_out_erased,
+        [PLAYLOG_REASON_EXPIRED] = PHRASE_out_expired,
+        [PLAYLOG_REASON_UNKNOWN] = PHRASE_out_unknown,
+    };
+    draw_lines(ui, box, say(ui, phrases[reason]),
+               reason > PLAYLOG_REASON_PLAYER ? COLOR_BAD : COLOR_MUTED, gamertag);
+}
+
 static void draw_content(struct ui *ui, struct box box, const struct toast *toast)
 {
     const struct session *session = ui->viewer.session;
     struct owner owner = {&ui->viewer, session_seat(session, toast->seat), NULL};
-    if (!owner.seat) return;
     struct box picture = cut_left(&box, box.height);
     box = inset(box, 8, 0);
     cut_left(&box, 8);
+    if (toast->kind == TOAST_SIGN_IN_REFUSED) {
+        struct span gamertag =
+            shown_gamertag(names_get(&session->gamertags, toast->refused.name_id));
+        draw_face(ui, picture, 0, gamertag);
+        draw_sign_out(ui, box, toast->refused.reason, gamertag);
+        return;
+    }
+    if (!owner.seat) return;
     if (toast->kind == TOAST_SIGNED_IN || toast->kind == TOAST_SIGNED_OUT) {
-        bool is_in = toast->kind == TOAST_SIGNED_IN;
+        struct span gamertag = span_of(owner.seat->gamertag);
         draw_seat_face(ui, picture, owner.seat);
-        draw_lines(ui, box, say(ui, is_in ? PHRASE_signed_in : PHRASE_signed_out),
-                   is_in ? COLOR_GOOD : COLOR_MUTED, span_of(owner.seat->gamertag));
+        if (toast->kind == TOAST_SIGNED_IN)
+            draw_lines(ui, box, say(ui, PHRASE_signed_in), COLOR_GOOD, gamertag);
+        else
+            draw_sign_out(ui, box, owner.seat->sign_out_reason, gamertag);
         return;
     }
 

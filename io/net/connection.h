@@ -38,8 +38,9 @@ void connection_close(struct connection *connection);
  */
 
 /*
- * Signs in the accounts whose credentials were stored. Each gets a RESPONSE_SIGNED_IN with no tag,
- * and a RESPONSE_REPLY follows. If any has no result, the reply's failure or code says why.
+ * Signs in the accounts whose credentials were stored. Each gets a RESPONSE_SIGNED_IN or a
+ * RESPONSE_NOT_RESTORED, with no tag, and a RESPONSE_REPLY follows. If any is signed in with no
+ * result, or is refused because the game is outdated, the reply's failure or code says why.
  */
 bool connection_restore(struct connection *connection, uint64_t tag);
 
@@ -90,7 +91,8 @@ enum response_kind {
     RESPONSE_REPLY,
     RESPONSE_SIGNED_IN, /* `result` has `identity` and `privileges`, unless the server is away. */
     RESPONSE_ACCOUNT_STATUS, /* `result` has `privileges`, and `identity` or `blocked`. */
-    RESPONSE_SIGNED_OUT,     /* The server has refused the account's credential. */
+    RESPONSE_SIGNED_OUT,     /* The server has refused the account, for `reason`. */
+    RESPONSE_NOT_RESTORED,   /* It has done so before the account was signed in. */
     RESPONSE_NOT_KEPT,       /* The stored credentials cannot be changed. `failure` says why. */
     RESPONSE_HINT,           /* `topics` changed. A new event channel reports all of them. */
     RESPONSE_REACHABILITY,   /* connection_is_reachable has changed. */
@@ -119,6 +121,7 @@ struct response {
     char user_id[PROTOCOL_ID_DIGITS + 1];
     char gamertag[PROTOCOL_GAMERTAG_SIZE_MAX + 1];
     uint32_t player;
+    playlog_sign_out_reason reason;
     uint32_t topics;
     uint8_t machine[PROTOCOL_ID_SIZE]; /* the sender of a datagram */
 };

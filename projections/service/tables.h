@@ -37,6 +37,7 @@ enum {
     TABLE(family, "number", FAMILY_SECONDS)         INDEX(family, by_access, "access")             \
                                                     INDEX(family, of_gamer, "gamer")               \
     TABLE(refresh_token, "hash", FAMILY_SECONDS)                                                   \
+    TABLE(family_end, "family", FAMILY_SECONDS)                                                    \
     TABLE(friend_edge, "gamer other", FOR_EVER)     INDEX(friend_edge, from, "gamer")              \
                                                     INDEX(friend_edge, to, "other")                \
     TABLE(block, "gamer other", FOR_EVER)           INDEX(block, from, "gamer")                    \

@@ -100,7 +100,8 @@ static playlog_result revoke_position(const struct options *options, struct stor
     const struct event *event = &logged->event;
     if (event_is_fact(event) && is_rating(event))
         return revoke_rating(options, store, logged, error);
-    if (event_is_fact(event) && event->type == EVENT_account_rating)
+    if (event_is_fact(event) &&
+        (event->type == EVENT_account_rating || event->type == EVENT_released_rating))
         return fail(error, PLAYLOG_INVALID_OPERATION,
                     "the rating at position %" PRIu64
                     " is an account's; revoke it in the server's store, whose audit lists it",

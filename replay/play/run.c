@@ -40,7 +40,7 @@ struct script_run {
     playlog_client *client;
     struct line_reader input;
     struct column_list columns;
-    playlog_gamer_info players[PLAYLOG_PLAYERS_MAX]; /* who last signed in as each */
+    playlog_gamer gamers[PLAYLOG_PLAYERS_MAX]; /* who last signed in as each player */
 
     struct line_answer answers[CHUNK_LINES_MAX]; /* They must not move while the client is open. */
     uint32_t answer_count;
@@ -84,7 +84,7 @@ static playlog_result sign_in(struct script_run *run, const struct run_request *
     else
         TRY(playlog_sign_in(run->client, request->player, request->gamertag, &gamer));
     TRY(playlog_get_gamer(run->client, gamer, &info));
-    run->players[info.player] = info;
+    run->gamers[info.player] = gamer;
     if (info.is_online) catch_up_with_server(run->client, gamer);
     return PLAYLOG_OK;
 }
@@ -120,10 +120,14 @@ static playlog_result find_gamer(const struct script_run *run, const char *gamer
 {
     struct span wanted = span_of(gamertag);
     for (int32_t player = 0; player < PLAYLOG_PLAYERS_MAX; player++) {
-        if (!span_equal_ignoring_case(wanted, span_of(run->players[player].gamertag))) continue;
-        *gamer = playlog_player_gamer(run->client, player);
-        if (*gamer) return PLAYLOG_OK;
+        const struct seat *seat = session_seat(&run->client->session, run->gamers[player]);
+        if (!seat || !span_equal_ignoring_case(wanted, span_of(seat->gamertag))) continue;
+        if (seat->sign_out_reason == PLAYLOG_REASON_PLAYER) continue;
+        /* If the server has signed the gamer out, the call's refusal will say why. */
+        *gamer = run->gamers[player];
+        if (seat->is_signed_in) break;
     }
+    if (*gamer) return PLAYLOG_OK;
     return fail(error, PLAYLOG_SIGNED_OUT, "%s is not signed in; a signIn line must come first",
                 json_quote(wanted).text);
 }

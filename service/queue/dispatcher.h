@@ -17,6 +17,7 @@ struct dispatcher {
     struct ttl_cache facts;       /* It counts them for each account and title. */
     struct ttl_cache downloads;   /* It counts bytes for each account and title. */
     uint32_t waiting_passwords;
+    int64_t next_settlement;  /* No Ranked round is due before this Unix second. */
     int64_t writes_resume_ns; /* After a failed commit, writes are refused until then. */
     bool refuses_writes;
 };

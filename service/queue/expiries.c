@@ -1,5 +1,6 @@
 /* Applies the passing of time. To change stored state, the server makes a request of its own. */
 #include "service/queue/dispatcher.h"
+#include "service/rules/progress/progress.h"
 
 enum {
     SWEEP_SECONDS = 60
@@ -60,6 +61,35 @@ static void check_all_leases(struct executor *executor)
     ttl_cache_sweep(&executor->ephemeral.leases, executor->now, 0);
 }
 
+/* Settles the title's rounds that are due, and returns when the next one will be. */
+static int64_t settle_title(struct executor *executor, uint32_t title)
+{
+    for (;;) {
+        int64_t due = next_settlement(executor_tables(executor), title);
+        if (due > executor->now || executor_is_full(executor)) return due;
+        executor_begin_command(executor, "server.settle", title);
+        if (executor_run_request(executor) != CODE_OK) return due;
+    }
+}
+
+/*
+ * Nothing makes a round due in less than its grace, so the rounds need no look before that or the
+ * next due one. A start gives them a whole grace too, as machines could not report until then.
+ */
+static void settle_rounds(struct dispatcher *dispatcher)
+{
+    struct executor *executor = &dispatcher->executor;
+    int64_t *next = &dispatcher->next_settlement;
+    int64_t latest = executor->now + ROUND_GRACE_SECONDS;
+    if (*next == 0 || *next > latest) *next = latest;
+    if (executor->now < *next) return;
+    *next = latest;
+    for (uint32_t title = 1; title <= executor->state.service->titles.count; title++) {
+        int64_t due = settle_title(executor, title);
+        if (due < *next) *next = due;
+    }
+}
+
 void apply_expiries(struct dispatcher *dispatcher)
 {
     struct executor *executor = &dispatcher->executor;
@@ -71,6 +101,7 @@ void apply_expiries(struct dispatcher *dispatcher)
     if (dispatcher->refuses_writes) return;
 
     if (executor->now >= executor->ephemeral.next_lapse) check_all_leases(executor);
+    settle_rounds(dispatcher);
     if (table_overdue(executor_tables(executor), TABLE_recent_rating, executor->time))
         executor_command(executor, "server.expire", span_of(""), &(struct raw_arguments){0});
 }

@@ -26,12 +26,12 @@
     OPERATION(admin_asset, "admin.asset", WRITES, ARG(hash, HASH), ARG(mime, WORD_OF(mime_words)), \
         ARG(bytes, BYTES))                                                                         \
     OPERATION(admin_inspect_online, "admin.inspect-online", READ_ONLY, NO_ARGS)                    \
-    OPERATION(admin_reset_online, "admin.reset-online", WRITES, NO_ARGS)                           \
+    OPERATION(admin_reset_online, "admin.reset-online", WRITES | REVISED, NO_ARGS)                 \
     OPERATION(admin_reset_earned, "admin.reset-earned", WRITES, NO_ARGS)                           \
     /* Accounts */                                                                                 \
     OPERATION(admin_user, "admin.user", WRITES, ARG(username, USERNAME, NEW_NAME),                 \
         ARG(gamertag, GAMERTAG, NEW_NAME), ARG(verifier, PRIVATE_TEXT(1, 256)))                    \
-    OPERATION(admin_password, "admin.password", WRITES, ARG(username, USERNAME),                   \
+    OPERATION(admin_password, "admin.password", WRITES | REVISED, ARG(username, USERNAME),         \
         ARG(verifier, PRIVATE_TEXT(1, 256)))                                                       \
     OPERATION(admin_privilege, "admin.privilege", WRITES, ARG(username, USERNAME),                 \
         ARG(name, WORD_OF(privilege_words)), ARG(value, WORD_OF(privilege_level_words)))           \
@@ -39,7 +39,7 @@
         ARG(gameDefaults, GAME_DEFAULTS))                                                          \
     OPERATION(admin_picture, "admin.picture", WRITES, ARG(username, USERNAME), ARG(hash, HASH))    \
     OPERATION(admin_avatar, "admin.avatar", READ_ONLY, ARG(username, USERNAME))                    \
-    OPERATION(admin_revoke_user, "admin.revoke-user", WRITES, ARG(username, USERNAME))             \
+    OPERATION(admin_revoke_user, "admin.revoke-user", WRITES | REVISED, ARG(username, USERNAME))   \
     OPERATION(admin_expire_access, "admin.expire-access", WRITES, ARG(username, USERNAME))         \
     OPERATION(admin_ban, "admin.ban", WRITES | REVISED, ARG(username, USERNAME),                   \
         ARG(boardsOnly, BOOL, OPTIONAL))                                                           \
@@ -47,11 +47,12 @@
     OPERATION(admin_inspect, "admin.inspect", READ_ONLY, NO_ARGS)                                  \
     /* The tool's corrections */                                                                   \
     OPERATION(admin_revoke, "admin.revoke", WRITES | REVISED, ARG(definitions, PARTS))             \
-    OPERATION(admin_forget, "admin.forget", WRITES, ARG(gamertag, GAMERTAG))                       \
+    OPERATION(admin_forget, "admin.forget", WRITES | REVISED, ARG(gamertag, GAMERTAG))             \
     /* The requests that the server makes itself */                                                \
-    OPERATION(server_lapse, "server.lapse", WRITES, ARG(session, ID, REQUIRES(match)),             \
+    OPERATION(server_lapse, "server.lapse", WRITES | REVISED, ARG(session, ID, REQUIRES(match)),   \
         ARG(machine, ANY_ID, OPTIONAL))                                                            \
     OPERATION(server_redeem, "server.redeem", WRITES, ARG(ticket, SECRET))                         \
+    OPERATION(server_settle, "server.settle", WRITES, NO_ARGS)                                     \
     OPERATION(server_expire, "server.expire", WRITES, NO_ARGS)
 
 /* These are the names that only the operations above use. */

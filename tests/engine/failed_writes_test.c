@@ -1,6 +1,6 @@
 /* A store that cannot be written for a while. */
 #include "engine/client/client.h"
-#include "tests/engine/game.h"
+#include "tests/engine/match.h"
 
 #include <signal.h>
 #include <sys/resource.h>
@@ -209,4 +209,24 @@ Test(failed_writes, close_reports_what_it_could_not_save)
     assert_result(playlog_close(game.client), PLAYLOG_STORAGE);
     set_disk_full(false);
     assert_text(game_heard(&game), "problem STORAGE;done STORAGE;");
+}
+
+Test(failed_writes, a_held_rating_that_could_not_be_saved_still_counts_when_its_game_ends)
+{
+    game_start(&game);
+    assert_ok(playlog_create_match(game.client,
+                                   MATCH_OPTIONS(.kind = PLAYLOG_MATCH_LOCAL_WITH_LEADERBOARDS)));
+    assert_ok(playlog_start_game(game.client));
+    assert_ok(playlog_match_rate(game.client, 1, &(playlog_rating){"replaced", .rating = 1}));
+    assert_ok(playlog_flush(game.client));
+    set_disk_full(true);
+    assert_ok(playlog_match_rate(game.client, 1, &(playlog_rating){"replaced", .rating = 2}));
+    assert_ok(playlog_match_rate(game.client, 1, &(playlog_rating){"new", .rating = 3}));
+    assert_result(playlog_flush(game.client), PLAYLOG_STORAGE);
+    recover();
+    assert_ok(playlog_leave_match(game.client));
+    assert_ok(playlog_flush(game.client));
+    assert_text(game_board(&game, "replaced"), "1 Pell 2;");
+    assert_text(game_board(&game, "new"), "1 Pell 3;");
+    game_close(&game);
 }

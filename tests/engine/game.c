@@ -134,6 +134,15 @@ static void note_match(struct game *game, const playlog_notice *notice)
     game_note(game, "%s;", notice->is_leaving ? " leaving" : "");
 }
 
+static const char *reason_of(const playlog_notice *notice)
+{
+    static char text[32];
+    cr_assert_neq(notice->message[0], '\0');
+    if (notice->reason == PLAYLOG_REASON_PLAYER) return "";
+    (void)snprintf(text, sizeof text, " %s", sign_out_reason_words.words[notice->reason]);
+    return text;
+}
+
 void game_listen(playlog_client *client, const playlog_notice *notice, void *user)
 {
     (void)client;
@@ -143,7 +152,10 @@ void game_listen(playlog_client *client, const playlog_notice *notice, void *use
         game_note(game, "in %s;", notice->gamertag);
         break;
     case PLAYLOG_NOTICE_SIGNED_OUT:
-        game_note(game, "out %s;", notice->gamertag);
+        game_note(game, "out %s%s;", notice->gamertag, reason_of(notice));
+        break;
+    case PLAYLOG_NOTICE_SIGN_IN_REFUSED:
+        game_note(game, "refused %s as %d%s;", notice->gamertag, notice->player, reason_of(notice));
         break;
     case PLAYLOG_NOTICE_AWARDED:
         game_note(game, "%s %s %s;", notice->source == PLAYLOG_SOURCE_RULE ? "rule" : "award",

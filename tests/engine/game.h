@@ -55,7 +55,8 @@ playlog_gamer game_sign_in(struct game *game, const char *gamertag);
 
 /*
  * With a game as `user`, these log "in Pell;", "out Pell;", "award Pell KEY;", "rule Pell KEY;",
- * "problem STORAGE;", and "done OK;" or "done OK changed;".
+ * "out Pell banned;", "refused Pell as 0 banned;", "problem STORAGE;", and "done OK;" or "done OK
+ * changed;".
  */
 playlog_listener game_listen;
 playlog_callback game_done;

@@ -142,6 +142,31 @@ Test(gamers, the_first_four_marked_profiles_sign_in_at_the_first_update)
     game_close(&game);
 }
 
+static void expect_one_update_of_auto_sign_in(playlog_options options)
+{
+    game_open_with(&game, options);
+    cr_expect(playlog_is_auto_signing_in(game.client));
+    playlog_update(game.client);
+    cr_expect_not(playlog_is_auto_signing_in(game.client));
+    assert_text(game_heard(&game), "in A;");
+    assert_ok(playlog_save_bundle(game.client, "bug", 0));
+    assert_ok(playlog_close(game.client));
+}
+
+Test(gamers, automatic_sign_in_is_under_way_until_the_first_update_if_it_has_anyone)
+{
+    game_open(&game);
+    cr_expect_not(playlog_is_auto_signing_in(game.client) || playlog_is_auto_signing_in(NULL));
+    game_close(&game);
+
+    game_write(GAME_ROSTER, "{'version':1,'profiles':[{'gamertag':'A','autoSignIn':true}]}");
+    playlog_options options = game_options(&game);
+    expect_one_update_of_auto_sign_in(options);
+    file_remove(GAME_ROSTER);
+    options.replay_file = "bug";
+    expect_one_update_of_auto_sign_in(options);
+}
+
 Test(gamers, the_variable_replaces_the_marks_and_creates_profiles)
 {
     game_write(GAME_ROSTER, "{'version':1,'note':'mine','profiles':"

@@ -132,7 +132,7 @@ Test(local_matches, ratings_reach_the_board_at_the_end_and_the_last_held_wins)
     assert_ok(playlog_flush(game.client));
     assert_text(game_board(&game, "points"), "1 Ivo 200;2 Pell 100;");
     assert_text(game_board(&game, "laps"), "1 Ivo 3;");
-    cr_assert_eq(game_count_events(EVENT_rating), 3);
+    cr_assert_eq(game_count_events(EVENT_released_rating), 3);
     cr_assert_eq(playlog_match_rate(game.client, 1, &(playlog_rating){.board = "points"}),
                  PLAYLOG_INVALID_OPERATION);
     game_close(&game);

@@ -4,6 +4,7 @@ test_sources += files(
   'examples_test.c',
   'game.c',
   'gamers_test.c',
+  'held_ratings_test.c',
   'leaderboards_test.c',
   'match.c',
   'matches_test.c',

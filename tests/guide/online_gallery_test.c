@@ -75,6 +75,20 @@ Test(online_gallery, signing_in)
     game_close(&game);
 }
 
+Test(online_gallery, being_signed_out)
+{
+    open_online("signed-out");
+    for (uint32_t reason = PLAYLOG_REASON_BANNED; reason < sign_out_reason_words.count; reason++) {
+        pass_over_toasts();
+        struct event refusal = {.type = EVENT_sign_in_refusal,
+                                .sign_in_refusal = {.was_restoring = true, .reason = reason}};
+        fake_row(&game, "Pell", refusal);
+        session_deliver(&game.client->session);
+        shoot(sign_out_reason_words.words[reason]);
+    }
+    game_close(&game);
+}
+
 Test(online_gallery, with_nothing_to_list)
 {
     open_online("alone");

@@ -103,7 +103,7 @@ Test(accounts, the_operator_decides_privileges_defaults_and_who_stays)
     playlog_free(profile);
     admin("revoke-user", "Pell");
     assert_result(playlog_get_profile(game->client, game->gamer, &profile), PLAYLOG_SIGNED_OUT);
-    game_await(game, "out Pell;");
+    game_await(game, "out Pell revoked;");
     player_close(&pell);
 }
 

@@ -10,6 +10,7 @@ test_sources += files(
   'refusals_test.c',
   'samples_test.c',
   'shared_store_test.c',
+  'sign_outs_test.c',
   'social_test.c',
   'support/crowding.c',
   'support/guided.c',

@@ -93,3 +93,20 @@ Test(online_tool, a_line_far_down_still_gets_the_servers_answer)
     buffer_free(&lines);
     proxy_stop(proxy);
 }
+
+Test(online_tool, a_line_for_an_account_that_the_server_has_signed_out_says_why)
+{
+    configure_tool();
+    struct conversation run =
+        start_conversation(WORDS("run", "-", "--store", "tool", "--title", "title"));
+    say(&run, "{'op':'signIn','username':'Pell','password':'" PLAYER_PASSWORD "'}");
+    assert_contains(hear(&run), "\"ok\":true");
+    admin("ban", "Pell");
+    const char *answer = NULL;
+    for (int tries = 0; tries < 100 && !(answer && strstr(answer, "SIGNED_OUT")); tries++) {
+        say(&run, "{'op':'rate','gamertag':'Pell','board':'lap','rating':1}");
+        answer = hear(&run);
+    }
+    assert_contains(answer, "Pell was signed out: the account has been banned");
+    cr_assert_eq(end_conversation(&run), 1);
+}

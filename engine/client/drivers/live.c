@@ -180,6 +180,7 @@ static void sign_in_automatically(playlog_client *client)
     for (uint32_t i = 0; i < chosen->count; i++)
         client_sign_in(client, PLAYLOG_ANY_PLAYER, chosen->profiles[i].gamertag, true, NULL);
     chosen->count = 0;
+    client_note_auto_sign_in(client, false);
 }
 
 static void wake_writer(struct live *live)
@@ -190,7 +191,7 @@ static void wake_writer(struct live *live)
 
 static void update(playlog_client *client)
 {
-    if (client->session.update == 1) sign_in_automatically(client);
+    if (client->session.is_auto_signing_in && !client->online) sign_in_automatically(client);
     if (session_has_timers(&client->session)) check_timers(client);
     if (client->host_has_input) overlay_update(client);
     if (has_work(client)) fold_and_deliver(client, update_budget);

@@ -135,16 +135,19 @@ static bool is_of_this_turn(const struct session *session, const struct event *e
 
 static bool is_opening(const struct session *session, const struct event *event)
 {
+    if (event->type == EVENT_auto_sign_in) return event->auto_sign_in.is_under_way;
     return event->type == EVENT_session_start || event->type == EVENT_going_online ||
            event->type == EVENT_catalog || event->type == EVENT_board_rules ||
-           is_roster_event(event) || event->type == EVENT_delivery ||
-           event->type == EVENT_change_over || is_of_this_turn(session, event);
+           is_roster_event(event) || event->type == EVENT_released_rating ||
+           event->type == EVENT_delivery || event->type == EVENT_change_over ||
+           is_of_this_turn(session, event);
 }
 
 static bool is_automatic(const struct session *session, const struct event *event)
 {
     (void)session;
-    return event->type == EVENT_sign_in && event->sign_in.automatic;
+    return event->type == EVENT_auto_sign_in ||
+           (event->type == EVENT_sign_in && event->sign_in.automatic);
 }
 
 static bool is_importing(const struct session *session, const struct event *event)
@@ -241,7 +244,7 @@ static void begin_update(playlog_client *client)
         stop_replay(client);
     else if (next.input.event.update < client->session.update)
         differ(client, &next, NULL);
-    else if (client->session.update == 1)
+    else if (client->session.update == 1 || client->session.is_auto_signing_in)
         supply_while(client, is_automatic);
 }
 

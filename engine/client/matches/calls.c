@@ -244,7 +244,14 @@ static playlog_result hold_rating(playlog_client *client, const char *function,
         !report_has_room(&client->session, &call.event.match_rating))
         return refuse(client, function, PLAYLOG_LIMIT_EXCEEDED,
                       "a game's report holds at most 60,000 bytes of JSON; use smaller columns");
-    return client_submit(client, &call).result;
+    TRY(client_submit(client, &call).result);
+    struct session *session = &client->session;
+    if (!saves_held_ratings(session)) return PLAYLOG_OK;
+    client->driver->read_clock(client);
+    playlog_result result =
+        match_save_held(session, match_find_held(session->matches, &call.event.match_rating));
+    if (result != PLAYLOG_OK) explain_refusal(client, &call, result);
+    return result;
 }
 
 playlog_result playlog_match_rate(playlog_client *client, playlog_member member,

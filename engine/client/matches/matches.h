@@ -4,6 +4,12 @@
 
 #include "engine/client/client.h"
 
+/* Returns whether the session saves held ratings. Those of 0.1.0 had them only in memory. */
+static inline bool saves_held_ratings(const struct session *session)
+{
+    return session_is_since(session, "0.2.0");
+}
+
 /* calls.c */
 
 /* Fails unless a match is open and has not ended, and while the listeners are writing ratings. */
@@ -23,6 +29,9 @@ void client_write_ratings(playlog_client *client, bool is_leaving);
 
 /* Does that for a game that is over, and returns the match to its lobby. */
 void client_end_game(playlog_client *client);
+
+/* Submits the ratings that sessions held when they crashed, as if they had left their games. */
+playlog_result client_release_abandoned(playlog_client *client);
 
 /* Returns whether the Ranked report can hold this row too, and still fit in one request. */
 bool report_has_room(const struct session *session, const struct match_rating_event *row);

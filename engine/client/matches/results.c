@@ -49,6 +49,31 @@ static void submit_rating(playlog_client *client, const struct match_rating_even
         client_announce_problem(client, &client->error);
 }
 
+static void release_rating(playlog_client *client, uint32_t place)
+{
+    client->driver->read_clock(client);
+    playlog_result result = match_release_held(&client->session, place);
+    if (result == PLAYLOG_OK) return;
+    explain_refusal(client, &(struct input){.event.type = EVENT_released_rating}, result);
+    client_announce_problem(client, &client->error);
+}
+
+playlog_result client_release_abandoned(playlog_client *client)
+{
+    struct session *session = &client->session;
+    uint64_t earlier = session->sequence;
+    struct event event;
+    for (struct decoder all = held_all(&session->stored.held); decoder_next(&all, &event);) {
+        struct session_id holder = session_id_of(event.held_rating.holder);
+        if (tape_is_running(client->locations.store.text, &holder)) continue;
+        if (release_stored(session, &event.held_rating) != PLAYLOG_OK)
+            return fail_no_memory(&client->error);
+    }
+    /* The first read must find them on their boards. A failure becomes a problem. */
+    if (session->sequence > earlier) client_await_all(client);
+    return PLAYLOG_OK;
+}
+
 static void put_entry(struct json_writer *json, const struct session *session,
                       const struct match_rating_event *it)
 {
@@ -123,7 +148,10 @@ void client_write_ratings(playlog_client *client, bool is_leaving)
 
     if (is_ranked) submit_report(client); /* It goes first, as other machines' rows wait for it. */
     for (uint32_t i = 0; i < matches->held.count; i++) {
-        if (!matches->held.items[i].it.is_arbitrated)
+        if (matches->held.items[i].it.is_arbitrated) continue;
+        if (saves_held_ratings(&client->session))
+            release_rating(client, i);
+        else
             submit_rating(client, &matches->held.items[i].it);
     }
 }

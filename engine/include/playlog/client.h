@@ -176,9 +176,10 @@ PLAYLOG_API playlog_result playlog_begin_flush(playlog_client *client, playlog_c
 
 typedef enum playlog_notice_kind {
     PLAYLOG_NOTICE_SIGNED_IN = 0,
-    PLAYLOG_NOTICE_SIGNED_OUT = 1, /**< The gamer has already left its player's place. */
-    PLAYLOG_NOTICE_AWARDED = 2,    /**< An award is new and durable, whichever process made it. */
-    PLAYLOG_NOTICE_PROBLEM = 3,    /**< Something could not be read or saved. The game may go on. */
+    /** The gamer has already left its player's place. `reason` and `message` say why. */
+    PLAYLOG_NOTICE_SIGNED_OUT = 1,
+    PLAYLOG_NOTICE_AWARDED = 2, /**< An award is new and durable, whichever process made it. */
+    PLAYLOG_NOTICE_PROBLEM = 3, /**< Something could not be read or saved. The game may go on. */
     /** `key` says what has changed: friends, messages, invitations, party, blocked or privileges.
      */
     PLAYLOG_NOTICE_SOCIAL = 4,
@@ -201,7 +202,11 @@ typedef enum playlog_notice_kind {
     PLAYLOG_NOTICE_WRITE_TRUE_SKILL = 14,   /**< XNA's event. No skill is computed. */
     PLAYLOG_NOTICE_REPORTED = 15, /**< `result` is the server's word on a Ranked report. */
     /** `gamer` has accepted one from the gamertag in `key`. It waits for the first listener. */
-    PLAYLOG_NOTICE_INVITE_ACCEPTED = 16
+    PLAYLOG_NOTICE_INVITE_ACCEPTED = 16,
+
+    /** The remembered account of `player` and `gamertag` was refused. `reason` and `message` say
+     * why. */
+    PLAYLOG_NOTICE_SIGN_IN_REFUSED = 17
 } playlog_notice_kind;
 
 /** Members that do not apply are 0, or empty texts. Ignore kinds that you do not know. */
@@ -217,6 +222,7 @@ typedef struct playlog_notice {
     playlog_member member;
     bool is_leaving;       /**< The write is asked for because the member leaves during a game. */
     bool is_current_match; /**< The invitation is to the match that is open. */
+    playlog_sign_out_reason reason;
 } playlog_notice;
 
 /** Runs when a playlog_callback would, and may call anything. The notice is borrowed. */

@@ -28,6 +28,13 @@ PLAYLOG_API playlog_result playlog_sign_in(playlog_client *client, int32_t playe
 /** Awards and ratings in flight still complete. An account is no longer signed in by later runs. */
 PLAYLOG_API playlog_result playlog_sign_out(playlog_client *client, playlog_gamer gamer);
 
+/**
+ * Whether automatic sign-in is still under way: from playlog_open() until the update in which the
+ * last of its gamers is signed in or refused. Wait for that before asking a player to sign in. It
+ * needs updates, and ends also if no account is remembered or the server is out of reach.
+ */
+PLAYLOG_API bool playlog_is_auto_signing_in(const playlog_client *client);
+
 /** Who is signed in as this player, or 0. */
 PLAYLOG_API playlog_gamer playlog_player_gamer(const playlog_client *client, int32_t player);
 

@@ -189,6 +189,9 @@ PLAYLOG_API playlog_result playlog_eject(playlog_client *client, playlog_member 
  * failure is a PLAYLOG_NOTICE_PROBLEM. It needs a game that is on, in a match that is not
  * PLAYLOG_MATCH_LOCAL.
  *
+ * It is saved within a second, or by playlog_flush(), and after a crash is submitted by the next
+ * playlog_open(). Either way it counts once, with the time at which it was given.
+ *
  * Errors: PLAYLOG_OUT_OF_RANGE, PLAYLOG_LIMIT_EXCEEDED, PLAYLOG_NO_PRIVILEGE (a guest).
  */
 PLAYLOG_API playlog_result playlog_match_rate(playlog_client *client, playlog_member member,

@@ -199,7 +199,8 @@ static void fold_change(struct match *match, const struct match_change_event *it
     if (!match->requested.changes_settings) match->settings = match->requested.settings;
 }
 
-static void fold_rating(struct matches *matches, const struct match_rating_event *it)
+static void fold_rating(struct matches *matches, const struct match_rating_event *it,
+                        playlog_ticks now)
 {
     uint32_t place = match_find_held(matches, it);
     if (place == NO_ITEM) {
@@ -208,7 +209,7 @@ static void fold_rating(struct matches *matches, const struct match_rating_event
     }
     struct held_rating *held = &matches->held.items[place];
     struct buffer spare = held->bytes;
-    *held = (struct held_rating){*it, matches->next_held};
+    *held = (struct held_rating){*it, matches->next_held, now, .first_saved = held->first_saved};
     held->it.board.data = held->bytes.data;
     held->it.columns.data = held->bytes.data + it->board.size;
     matches->next_held = spare;
@@ -253,12 +254,15 @@ static void fold_sign_out(struct session *session, uint32_t seat)
 
 void match_fold(struct session *session, const struct event *event)
 {
+    if (event->type == EVENT_commit_failure)
+        match_note_failure(session->matches, &event->commit_failure);
     if (!concerns_matches(session, event)) return;
     if (event->type == EVENT_match_request) fold_request(session, &event->match_request);
     if (event->type == EVENT_match_call) fold_call(session, &event->match_call);
     if (event->type == EVENT_match_change)
         fold_change(&session->matches->match, &event->match_change);
-    if (event->type == EVENT_match_rating) fold_rating(session->matches, &event->match_rating);
+    if (event->type == EVENT_match_rating)
+        fold_rating(session->matches, &event->match_rating, event->time);
     if (event->type == EVENT_match_signal) fold_signal(session, &event->match_signal);
     if (event->type == EVENT_answer) fold_answer(session, &event->answer);
     if (event->type == EVENT_sign_out) fold_sign_out(session, event->sign_out.seat);

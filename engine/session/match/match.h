@@ -52,6 +52,10 @@ struct member {
 struct held_rating {
     struct match_rating_event it; /* Its spans point into `bytes`. */
     struct buffer bytes;
+    playlog_ticks given;
+    /* These are sequence numbers of `held_rating` events, or 0 if they are not written, or lost. */
+    uint64_t first_saved; /* The store knows the rating by this one. */
+    uint64_t last_saved;  /* This one has the present value. */
 };
 
 /* What the game has asked of an online match, and the server has yet to agree to. */
@@ -175,6 +179,20 @@ static inline uint32_t count_bits(uint32_t bits)
 
 /* Returns the place in matches.held of the rating that this one would replace, or NO_ITEM. */
 uint32_t match_find_held(const struct matches *matches, const struct match_rating_event *rating);
+
+/* held.c */
+
+/* Records the held rating in this place, so that it outlasts a crash, unless the store has it. */
+playlog_result match_save_held(struct session *session, uint32_t place);
+
+/* Has that rating count, now that its game is over. */
+playlog_result match_release_held(struct session *session, uint32_t place);
+
+/* Has a rating count that is held in stored state. */
+playlog_result release_stored(struct session *session, const struct held_rating_event *held);
+
+/* Notes which held ratings could not be written. */
+void match_note_failure(struct matches *matches, const struct commit_failure_event *failure);
 
 /* validate.c */
 

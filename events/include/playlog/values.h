@@ -66,6 +66,20 @@ typedef enum playlog_award_source {
     PLAYLOG_SOURCE_IMPORT = 2
 } playlog_award_source;
 
+/** Why a gamer was signed out. What an account has earned waits for its next sign-in. */
+typedef enum playlog_sign_out_reason {
+    PLAYLOG_REASON_NONE = 0,
+    PLAYLOG_REASON_PLAYER = 1, /**< In this game, or in another that shared the sign-in. */
+    PLAYLOG_REASON_BANNED = 2,
+    PLAYLOG_REASON_NEW_PASSWORD = 3,
+    PLAYLOG_REASON_OUTDATED =
+        4,                      /**< The server wants a newer game, which will sign in by itself. */
+    PLAYLOG_REASON_REVOKED = 5, /**< The server's operator has ended the account's sign-ins. */
+    PLAYLOG_REASON_ERASED = 6,  /**< The account no longer exists. */
+    PLAYLOG_REASON_EXPIRED = 7, /**< A sign-in lasts 30 days. */
+    PLAYLOG_REASON_UNKNOWN = 8  /**< The server has refused the sign-in, and not said why. */
+} playlog_sign_out_reason;
+
 typedef enum playlog_difficulty {
     PLAYLOG_DIFFICULTY_EASY = 0,
     PLAYLOG_DIFFICULTY_NORMAL = 1,

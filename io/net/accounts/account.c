@@ -192,6 +192,10 @@ void accounts_service(struct connection *connection)
     for (size_t i = 0; i < ACCOUNTS_MAX; i++) {
         struct account *account = &connection->accounts[i];
         if (account->handle == 0) continue;
+        /* Its credential stays, for the game that replaces this one, unless the player signs out.
+         */
+        if (account->is_outdated && !account->is_signing_out)
+            account_refuse(connection, account, PLAYLOG_REASON_OUTDATED);
         if (account->is_signing_out || account->is_refused) {
             sign_out_service(connection, account);
         } else if (connection->stage == CONNECTION_OPEN) {

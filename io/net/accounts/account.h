@@ -29,7 +29,7 @@ struct renewal {
     bool is_borrowed;
     bool is_refused;
     struct credentials stored;
-    struct response outcome;
+    struct response outcome; /* After a refusal, its result may say why. */
 };
 
 /* What an account has asked the credential store's worker to do. Only that worker touches it. */
@@ -69,6 +69,7 @@ struct account {
 
     bool is_signing_out;
     bool is_forgotten;
+    bool is_outdated; /* The server wants a newer game, so the account is about to be refused. */
     bool is_refused;
     struct event_subscription events;
 };
@@ -111,6 +112,10 @@ void renewal_start(struct connection *connection, struct account *account);
 /* Ends the account's part in a restoration, if it has one. `outcome` may be NULL. (sign_in.c) */
 void restoration_settle(struct connection *connection, struct account *account,
                         const struct response *outcome);
+
+/* Signs out an account that the server no longer serves, and tells the game why. (sign_out.c) */
+void account_refuse(struct connection *connection, struct account *account,
+                    playlog_sign_out_reason reason);
 
 /* Takes the next step in removing an account that has signed out or was refused. (sign_out.c) */
 void sign_out_service(struct connection *connection, struct account *account);

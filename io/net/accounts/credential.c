@@ -91,8 +91,23 @@ playlog_result grant_read(struct access_grant *grant, const struct json *result,
          !copy_hex(result, "refreshToken", PROTOCOL_SECRET_DIGITS, credential->refresh_token)))
         return fail(error, PLAYLOG_NETWORK, "the credentials that the server sent are malformed");
     plan_renewal(grant, result);
+    get_time(result, credential->refresh_token[0] ? "refreshExpires" : "expires",
+             &credential->ends);
     copy_privileges(grant, json_member(result, "privileges"));
     return PLAYLOG_OK;
+}
+
+playlog_sign_out_reason credential_end_reason(const struct credential *credential,
+                                              const struct json *result)
+{
+    int told = json_find_word(json_member(result, "reason"), &sign_out_reason_words);
+    if (told > 0 && told != PLAYLOG_REASON_UNKNOWN) return (playlog_sign_out_reason)told;
+    int64_t now = 0;
+    if (!get_time(result, "serverTime", &now))
+        now = (clock_now() - PLAYLOG_TICKS_UNIX_EPOCH) / PLAYLOG_TICKS_PER_SECOND;
+    bool has_expired = (credential->ends != 0 && now >= credential->ends) ||
+                       credential->rotations >= PROTOCOL_ROTATIONS_MAX;
+    return has_expired ? PLAYLOG_REASON_EXPIRED : PLAYLOG_REASON_UNKNOWN;
 }
 
 struct credential *credentials_find(struct credentials *credentials, const char *family)
@@ -135,6 +150,7 @@ void credentials_put(struct credentials *credentials, const struct credential *c
 
 static bool read_credential(const struct json *item, struct credential *credential)
 {
+    get_time(item, "ends", &credential->ends); /* 0.1.0 did not store it. */
     return copy_hex(item, "family", PROTOCOL_ID_DIGITS, credential->family) &&
            copy_hex(item, "refreshToken", PROTOCOL_SECRET_DIGITS, credential->refresh_token) &&
            copy_hex(item, "userId", PROTOCOL_ID_DIGITS, credential->user_id) &&
@@ -176,6 +192,7 @@ void credentials_write(const struct credentials *credentials, struct buffer *out
         json_put_uint(json_key(&json, "player"), credential->player);
         json_put_text(json_key(&json, "family"), credential->family);
         json_put_uint(json_key(&json, "rotations"), credential->rotations);
+        json_put_int(json_key(&json, "ends"), credential->ends);
         json_put_text(json_key(&json, "refreshToken"), credential->refresh_token);
         json_end_object(&json);
     }

@@ -17,6 +17,7 @@ struct credential {
     char gamertag[PROTOCOL_GAMERTAG_SIZE_MAX + 1];
     uint32_t player;
     uint32_t rotations; /* Of two credentials in one family, the one with fewer is spent. */
+    int64_t ends;       /* The sign-in expires at this Unix second. It is 0 if that is not known. */
 };
 
 struct credentials {
@@ -42,6 +43,13 @@ playlog_result grant_read(struct access_grant *grant, const struct json *result,
 
 /* Sets `renew_at_ns` from a result that has `serverTime`. */
 void grant_set_clock(struct access_grant *grant, const struct json *result);
+
+/*
+ * Returns why a refused credential is of no more use. `result` is that of `playlog.signOutReason`,
+ * or NULL. Without it only an expiry can be known, and by this machine's clock.
+ */
+playlog_sign_out_reason credential_end_reason(const struct credential *credential,
+                                              const struct json *result);
 
 /* Returns the credential of this token family, or NULL. */
 struct credential *credentials_find(struct credentials *credentials, const char *family);

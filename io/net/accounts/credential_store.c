@@ -51,7 +51,7 @@ static bool try_lock(struct credential_store *store)
         return true;
     playlog_result result = file_try_lock(path.text, &store->lock, error);
     store->is_locked = result == PLAYLOG_OK;
-    if (store->is_locked && !store->shared && locate(store, "memory1", &path))
+    if (store->is_locked && !store->shared && locate(store, "memory2", &path))
         store->shared = shared_memory_join(path.text, SHARED_GRANTS_MAX * sizeof *store->shared,
                                            &store->segment);
     return result != PLAYLOG_INVALID_OPERATION;

@@ -28,13 +28,39 @@ static bool borrow(struct credential_store *store, struct access_grant *own)
     return true;
 }
 
+static void end_wait(struct connection *connection, struct renewal *renewal)
+{
+    renewal->stage = RENEWAL_ANSWERED;
+    worker_wake(&connection->store_worker);
+}
+
+static void handle_reason(struct connection *connection, struct pending_request *request)
+{
+    struct renewal *renewal = request->context;
+    response_move_result(&renewal->outcome, request->response);
+    end_wait(connection, renewal);
+}
+
+/* Asks why a refresh was refused, with the same token. Returns false if that cannot be done. */
+static bool ask_for_reason(struct connection *connection, const struct pending_request *refresh)
+{
+    struct pending_request *request =
+        request_new(ROLE_RENEWAL, OP_playlog_sign_out_reason, 0, handle_reason);
+    if (!request) return false;
+    request->context = refresh->context;
+    put_bytes(&request->arguments, refresh->arguments.data, refresh->arguments.size);
+    request_start(connection, request);
+    return true;
+}
+
 static void handle_refresh(struct connection *connection, struct pending_request *request)
 {
     struct renewal *renewal = request->context;
     response_copy_status(&renewal->outcome, request->response);
     response_move_result(&renewal->outcome, request->response);
-    renewal->stage = RENEWAL_ANSWERED;
-    worker_wake(&connection->store_worker);
+    if (!response_has_code(&renewal->outcome, CODE_UNAUTHENTICATED) ||
+        !ask_for_reason(connection, request))
+        end_wait(connection, renewal);
 }
 
 /* Has the connection's thread send the refresh, while this worker keeps the lock. */
@@ -101,18 +127,6 @@ static bool renew(struct connection *connection, void *account)
     return true;
 }
 
-/* Signs out an account whose credential is of no more use. */
-static void refuse(struct connection *connection, struct account *account)
-{
-    account->is_refused = true;
-    account->has_token = false;
-    connection->needs_service = true;
-    if (account->restoration)
-        restoration_settle(connection, account, NULL);
-    else if (!account->is_signing_out)
-        account_post(connection, account, response_new(RESPONSE_SIGNED_OUT, 0, 0));
-}
-
 /* Requests that wait for the token get this status, and must not mistake it for their own. */
 static void reword_status(struct response *outcome)
 {
@@ -140,14 +154,16 @@ static void finish_renewal(struct connection *connection, void *context)
     struct response *outcome = &renewal->outcome;
     bool is_ok = response_is_ok(outcome);
     if (renewal->is_refused) {
-        refuse(connection, account);
+        account_refuse(connection, account,
+                       credential_end_reason(&account->job.grant.credential, outcome->result));
     } else if (is_ok) {
         account->is_token_borrowed = renewal->is_borrowed;
         account->grant.credential = account->job.grant.credential; /* The gamertag may be new. */
         if (!renewal->is_borrowed) account_report(connection, account, outcome);
     } else {
         backoff_fail(&account->retry, connection->now_ns, RETRY_NS_MIN, RETRY_NS_MAX);
-        account_report(connection, account, outcome);
+        account->is_outdated |= response_has_code(outcome, CODE_UPDATE_REQUIRED);
+        if (!account->is_outdated) account_report(connection, account, outcome);
         reword_status(outcome);
         if (!account->has_token) requests_fail_waiting(connection, account->handle, outcome);
     }
@@ -160,7 +176,7 @@ void renewal_start(struct connection *connection, struct account *account)
     const struct credential *credential = &account->grant.credential;
     if (account->has_job || account->is_refused) return;
     if (!credential->refresh_token[0]) {
-        refuse(connection, account);
+        account_refuse(connection, account, credential_end_reason(credential, NULL));
         return;
     }
     account->job.renewal.may_store =

@@ -21,6 +21,23 @@ void connection_sign_out(struct connection *connection, account_handle account, 
     connection_wake(connection);
 }
 
+void account_refuse(struct connection *connection, struct account *account,
+                    playlog_sign_out_reason reason)
+{
+    if (account->is_refused) return;
+    account->is_refused = true;
+    account->has_token = false;
+    connection->needs_service = true;
+    if (!account->is_signing_out) {
+        struct response *response =
+            response_new(account->restoration ? RESPONSE_NOT_RESTORED : RESPONSE_SIGNED_OUT, 0, 0);
+        if (response) response->reason = reason;
+        account_post(connection, account, response);
+    }
+    enum wire_code code = reason == PLAYLOG_REASON_OUTDATED ? CODE_UPDATE_REQUIRED : CODE_OK;
+    restoration_settle(connection, account, &(struct response){.code = code});
+}
+
 static bool erase_credential(struct connection *connection, void *account)
 {
     const struct store_job *job = &((struct account *)account)->job;

@@ -219,6 +219,8 @@ void attempt_conclude(struct connection *connection, struct pending_request *req
         is_lost = !read_envelope(request);
     }
     attempt_end(connection, request);
+    struct account *account = account_find(connection, request->account);
+    if (account) account->is_outdated |= response_has_code(response, CODE_UPDATE_REQUIRED);
 
     bool will_retry = is_lost && plan_resend(connection, request);
     if (request->role != ROLE_HELLO && !will_retry) {

@@ -65,6 +65,9 @@ enum wire_code may_view(const struct request_context *context, gamer_id other);
 /* Returns the token family with this number if it has not ended, or NULL. */
 const struct family_event *live_family(const struct tables *tables, uint64_t number, int64_t now);
 
+/* Ends all sign-ins of a gamer, and keeps the reason for those who hold their tokens. */
+void end_sign_ins(struct request_context *context, gamer_id gamer, playlog_sign_out_reason reason);
+
 /* Returns the family of the access token with this hash if that is valid for the title, or NULL. */
 const struct family_event *family_of_access(const struct tables *tables, struct span hash,
                                             uint32_t title, int64_t now);

@@ -1,4 +1,4 @@
-/* Handles `hello` and `auth.*`. */
+/* Handles `hello`, `auth.*` and `playlog.signOutReason`. */
 #include "service/rules/accounts/accounts.h"
 
 enum {
@@ -104,8 +104,48 @@ enum wire_code handle_auth_ping(struct request_context *context)
     return CODE_OK;
 }
 
+static void end_family(struct request_context *context, const struct family_event *family,
+                       playlog_sign_out_reason reason)
+{
+    if (!family) return;
+    /* One that has run out keeps that as its reason. */
+    if (context->now >= family->ends) reason = PLAYLOG_REASON_EXPIRED;
+    PUT(context, family_end, family->number, reason);
+    REMOVE(context, family, family);
+}
+
+void end_sign_ins(struct request_context *context, gamer_id gamer, playlog_sign_out_reason reason)
+{
+    const struct family_event *it = NULL;
+    FOR_EACH_ROW (it, SOME_ROWS(context->tables, family, of_gamer, .gamer = gamer))
+        end_family(context, it, reason);
+}
+
 enum wire_code handle_auth_logout(struct request_context *context)
 {
-    REMOVE(context, family, FIND_ROW(context->tables, family, .number = context->event.family));
+    end_family(context, FIND_ROW(context->tables, family, .number = context->event.family),
+               PLAYLOG_REASON_PLAYER);
+    return CODE_OK;
+}
+
+/* The token is the proof. A sign-in that goes on gets the same answer as an unknown token. */
+static uint32_t reason_for_token(const struct request_context *context, struct span hash)
+{
+    const struct refresh_token_event *token =
+        FIND_ROW(context->tables, refresh_token, .hash = hash);
+    if (!token) return PLAYLOG_REASON_UNKNOWN;
+    const struct family_end_event *end =
+        FIND_ROW(context->tables, family_end, .family = token->family);
+    if (end) return end->reason;
+    const struct family_event *family = FIND_ROW(context->tables, family, .number = token->family);
+    return family && context->now >= family->ends ? PLAYLOG_REASON_EXPIRED : PLAYLOG_REASON_UNKNOWN;
+}
+
+/* The time lets a client tell that a sign-in has expired, once its tokens are forgotten here. */
+enum wire_code handle_playlog_sign_out_reason(struct request_context *context)
+{
+    uint32_t reason = reason_for_token(context, TEXT_OF(context, refreshToken));
+    json_put_text(result_key(context, "reason"), sign_out_reason_words.words[reason]);
+    json_put_int(result_key(context, "serverTime"), context->now);
     return CODE_OK;
 }

@@ -1,5 +1,7 @@
 #include "service/rules/matches/matches.h"
 
+#include "service/rules/progress/progress.h"
+
 struct match_roster match_roster_of(const struct request_context *context, struct span match)
 {
     struct match_roster roster = {0};
@@ -106,6 +108,7 @@ void add_participants(struct request_context *context, const struct match_event 
 
 void end_match(struct request_context *context, const struct match_event *match)
 {
+    if (match->is_ranked && match->is_playing) abandon_round(context, match);
     REMOVE_ALL(context, member, of_match, .match = match->id);
     REMOVE_ALL(context, ejection, of_match, .match = match->id);
     REMOVE_ALL(context, invitation, of_match, .match = match->id);

@@ -68,7 +68,7 @@ enum wire_code handle_admin_avatar(struct request_context *context)
 
 enum wire_code handle_admin_revoke_user(struct request_context *context)
 {
-    REMOVE_ALL(context, family, of_gamer, .gamer = (gamer_id)NUMBER_OF(context, username));
+    end_sign_ins(context, (gamer_id)NUMBER_OF(context, username), PLAYLOG_REASON_REVOKED);
     return CODE_OK;
 }
 
@@ -91,7 +91,8 @@ enum wire_code handle_admin_password(struct request_context *context)
     drop_note(context, account.verifier_note);
     account.verifier_note = keep_note(context, ARG_verifier, 0);
     PUT_BODY(context, account, account);
-    return handle_admin_revoke_user(context);
+    end_sign_ins(context, account.gamer, PLAYLOG_REASON_NEW_PASSWORD);
+    return CODE_OK;
 }
 
 enum wire_code handle_admin_ban(struct request_context *context)
@@ -101,7 +102,8 @@ enum wire_code handle_admin_ban(struct request_context *context)
     account.is_off_boards = true;
     account.is_banned |= !NUMBER_OF(context, boardsOnly);
     PUT_BODY(context, account, account);
-    return account.is_banned ? handle_admin_revoke_user(context) : CODE_OK;
+    if (account.is_banned) end_sign_ins(context, account.gamer, PLAYLOG_REASON_BANNED);
+    return CODE_OK;
 }
 
 enum wire_code handle_admin_unban(struct request_context *context)

@@ -62,7 +62,7 @@ static void forget_own(struct request_context *context, gamer_id gamer)
         REMOVE(context, rich_presence, presence);
         drop_gamer(context, title, gamer);
     }
-    REMOVE_ALL(context, family, of_gamer, .gamer = gamer);
+    end_sign_ins(context, gamer, PLAYLOG_REASON_ERASED);
     REMOVE_ALL(context, friend_edge, from, .gamer = gamer);
     REMOVE_ALL(context, review, from, .gamer = gamer);
     REMOVE_ALL(context, benched_rating, of_gamer, .gamer = gamer);

@@ -4,8 +4,8 @@
 #include <stdlib.h>
 
 enum {
-    GRACE_SECONDS = 60,
-    RESOLVED_AT_ONCE = 8,
+    RESOLVED_AT_ONCE = 8,  /* by a commit */
+    SETTLED_AT_ONCE = 128, /* by one request of the server's own */
 };
 
 void open_round(struct request_context *context, struct span match, uint32_t revision)
@@ -48,6 +48,18 @@ void end_round(struct request_context *context, struct span match)
     ended.has_ended = true;
     ended.stirred = context->now;
     PUT_BODY(context, round, ended);
+}
+
+/* The round does not end, since by the protocol a commit may resolve it only after its day. */
+void abandon_round(struct request_context *context, const struct match_event *match)
+{
+    const struct round_event *it = NULL;
+    FOR_EACH_ROW (it, SOME_ROWS(context->tables, round, of_match, .match = match->id)) {
+        if (it->has_ended || it->is_resolved) continue;
+        struct round_event abandoned = *it;
+        abandoned.stirred = context->now;
+        PUT_BODY(context, round, abandoned);
+    }
 }
 
 struct span machine_in_round(const struct round_event *round, gamer_id gamer)
@@ -143,7 +155,7 @@ static bool have_all_reported(const struct request_context *context,
 
 /* The entries are sorted, so a value that more than half have sent is the one in the middle. */
 static void submit_majorities(struct request_context *context, const struct entry_event *entries,
-                              uint32_t count)
+                              uint32_t count, playlog_ticks played)
 {
     for (uint32_t start = 0, end = 0; start < count; start = end) {
         while (end < count && compare_rows(&entries[start], &entries[end]) == 0)
@@ -152,7 +164,7 @@ static void submit_majorities(struct request_context *context, const struct entr
         uint32_t agreeing = 0;
         for (uint32_t i = start; i < end; i++)
             agreeing += compare_entries(&entries[i], middle) == 0;
-        if (2 * agreeing > end - start) submit_entry(context, middle);
+        if (2 * agreeing > end - start) submit_played_entry(context, middle, played);
     }
 }
 
@@ -171,7 +183,8 @@ static enum wire_code resolve(struct request_context *context, const struct roun
     }
     if (entries.count > 1)
         qsort(entries.items, entries.count, sizeof *entries.items, compare_entries);
-    submit_majorities(context, entries.items, entries.count);
+    submit_majorities(context, entries.items, entries.count,
+                      PLAYLOG_TICKS_UNIX_EPOCH + round->opened * PLAYLOG_TICKS_PER_SECOND);
     free(entries.items);
 
     struct round_event resolved = *round;
@@ -202,10 +215,46 @@ enum wire_code resolve_due_rounds(struct request_context *context, const struct 
     }
     const struct round_event *it = NULL;
     FOR_EACH_ROW (it, SOME_ROWS(context->tables, round, of_title, .title = context->title)) {
-        bool is_due = (it->has_ended && context->now - it->stirred > GRACE_SECONDS) ||
+        bool is_due = (it->has_ended && context->now - it->stirred > ROUND_GRACE_SECONDS) ||
                       context->now - it->opened > A_DAY;
         if (is_due && resolved++ < RESOLVED_AT_ONCE) REQUIRE(resolve(context, it));
     }
     forget_old_rounds(context);
+    return CODE_OK;
+}
+
+/* A round with no report keeps its whole day, as its machines may only be out of reach. */
+static int64_t settlement_of(const struct tables *tables, const struct round_event *round)
+{
+    int64_t after_day = round->opened + A_DAY + 1;
+    int64_t after_grace = round->stirred + ROUND_GRACE_SECONDS + 1;
+    bool is_over = round->has_ended || !FIND_ROW(tables, match, .id = round->match);
+    if (!is_over || after_grace > after_day) return after_day;
+    struct walker reports = SOME_ROWS(tables, round_report, of_round, .match = round->match,
+                                      .revision = round->revision);
+    return reports.count > 0 ? after_grace : after_day;
+}
+
+int64_t next_settlement(const struct tables *tables, uint32_t title)
+{
+    int64_t next = INT64_MAX;
+    const struct round_event *it = NULL;
+    FOR_EACH_ROW (it, SOME_ROWS(tables, round, of_title, .title = title)) {
+        int64_t due = settlement_of(tables, it);
+        if (due < next) next = due;
+    }
+    return next;
+}
+
+enum wire_code handle_server_settle(struct request_context *context)
+{
+    uint32_t settled = 0;
+    const struct round_event *it = NULL;
+    FOR_EACH_ROW (it, SOME_ROWS(context->tables, round, of_title, .title = context->title)) {
+        if (settlement_of(context->tables, it) > context->now) continue;
+        REQUIRE(resolve(context, it));
+        forget_old_rounds(context);
+        if (++settled == SETTLED_AT_ONCE) break;
+    }
     return CODE_OK;
 }

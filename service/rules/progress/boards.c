@@ -44,13 +44,24 @@ uint32_t current_season(const struct request_context *context, const struct boar
     return season_of_day((enum board_season)board->season, day_of(context->time));
 }
 
-void submit_entry(struct request_context *context, const struct entry_event *entry)
+void submit_played_entry(struct request_context *context, const struct entry_event *entry,
+                         playlog_ticks played)
 {
     const struct account_event *account = account_of(context, entry->gamer);
     if (!account || account->is_off_boards) return;
     define_mode(context, entry->board, entry->mode);
-    PUT(context, rating, .gamer = entry->gamer, .board = entry->board, .mode = entry->mode,
-        .rating = entry->rating, .columns = entry->columns);
+    /* By the protocol, the week of a Recent row begins when its round is resolved. */
+    if (day_of(played) < day_of(context->time) && !is_recent_board(entry->board))
+        PUT(context, ranked_rating, entry->gamer, entry->board, entry->mode, entry->rating,
+            entry->columns, played);
+    else
+        PUT(context, rating, .gamer = entry->gamer, .board = entry->board, .mode = entry->mode,
+            .rating = entry->rating, .columns = entry->columns);
+}
+
+void submit_entry(struct request_context *context, const struct entry_event *entry)
+{
+    submit_played_entry(context, entry, context->time);
 }
 
 /* The dispatcher has seen that rows are overdue. Folding this request's reply drops them. */

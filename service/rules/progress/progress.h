@@ -63,6 +63,10 @@ uint32_t current_season(const struct request_context *context, const struct boar
 /* Records a rating that was made now. That of a banned gamer is dropped. */
 void submit_entry(struct request_context *context, const struct entry_event *entry);
 
+/* Does the same for a result of a Ranked game, which counts in the season of that time. */
+void submit_played_entry(struct request_context *context, const struct entry_event *entry,
+                         playlog_ticks played);
+
 /*
  * Finds the asset with this hash, if the caller may read it. Refusals: NOT_FOUND, NOT_AUTHORIZED.
  */
@@ -78,9 +82,19 @@ handler require_local_game;
 
 /* A ranked match has rounds, in which a rating counts only if most machines report the same. */
 
+enum {
+    ROUND_GRACE_SECONDS = 60 /* Once a game is over, its round waits this long for each report. */
+};
+
 /* These open a round for the match's present members, and end the match's latest round. */
 void open_round(struct request_context *context, struct span match, uint32_t revision);
 void end_round(struct request_context *context, struct span match);
+
+/* Starts the grace of a round whose match goes in the middle of it. */
+void abandon_round(struct request_context *context, const struct match_event *match);
+
+/* Returns the Unix second from which `server.settle` has work in this title, or INT64_MAX. */
+int64_t next_settlement(const struct tables *tables, uint32_t title);
 
 /* Finds the match's round at a revision, in which the caller must have played. */
 enum wire_code find_round(const struct request_context *context, struct span match,

@@ -151,8 +151,7 @@ Test(connection_accounts, a_refresh_that_fails_for_now_signs_nobody_out)
     given_a_quiet_account();
     const char *token = kept_token();
     pass_seconds(2 * HOUR);
-    const char *const *codes =
-        WORDS("RATE_LIMITED", "INTERNAL_ERROR", "UPDATE_REQUIRED", "LIMIT_EXCEEDED");
+    const char *const *codes = WORDS("RATE_LIMITED", "INTERNAL_ERROR", "LIMIT_EXCEEDED");
     for (; *codes; codes++) {
         inject(PROXY_REFUSE, "auth.refresh", .text = *codes, .times = 100);
         expect_status(ask_op(connection, account, "friends.list", "{}"), *codes);
@@ -164,6 +163,36 @@ Test(connection_accounts, a_refresh_that_fails_for_now_signs_nobody_out)
     proxy_heal(network);
     expect_working(connection, account);
     cr_expect_eq(count_responses(connection, RESPONSE_SIGNED_OUT), 0);
+}
+
+Test(connection_accounts, an_outdated_game_is_signed_out_and_keeps_its_credential)
+{
+    given_a_quiet_account();
+    const char *token = kept_token();
+    pass_seconds(2 * HOUR);
+    inject(PROXY_REFUSE, "auth.refresh", .text = "UPDATE_REQUIRED");
+    expect_status(ask_op(connection, account, "friends.list", "{}"), "UPDATE_REQUIRED");
+    cr_expect_eq(await_response(connection, RESPONSE_SIGNED_OUT)->reason, PLAYLOG_REASON_OUTDATED);
+    expect_text(kept_token(), token);
+}
+
+Test(connection_accounts, without_reasons_from_the_server_only_an_expiry_is_known)
+{
+    given_a_quiet_account();
+    const char *kept = sorted_at(json_first(kept_credentials()), "");
+    admin("ban", owner.username);
+    inject(PROXY_ANSWER, "\"hello\"", .times = 99,
+           .text = "{\"version\":1,\"capabilities\":[\"authentication\",\"session-refresh\"]}");
+    const char *path = credentials_path();
+    for (int has_expired = 0; has_expired <= 1; has_expired++) {
+        start_another_run();
+        const char *credential = has_expired ? changed(kept, "{'ends':1000}") : kept;
+        write_sealed(path, double_quoted(text("{'credentials':[%s]}", credential)));
+        expect_status(restore_kept(connection), "OK");
+        cr_expect_eq(await_response(connection, RESPONSE_NOT_RESTORED)->reason,
+                     has_expired ? PLAYLOG_REASON_EXPIRED : PLAYLOG_REASON_UNKNOWN);
+    }
+    cr_expect_eq(proxy_count(network, "playlog."), 0);
 }
 
 Test(connection_accounts, a_refused_credential_signs_out_and_is_deleted)

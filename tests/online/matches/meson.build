@@ -3,6 +3,7 @@ test_sources += files(
   '../../../docs/examples/glowfly/game.c',
   '../../../docs/examples/glowfly/night.c',
   'company.c',
+  'crashes_test.c',
   'duel_test.c',
   'duelist.c',
   'lobby_test.c',

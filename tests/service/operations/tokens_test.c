@@ -218,3 +218,47 @@ Test(service_tokens, only_so_many_addresses_may_sign_in_in_a_minute)
     pass_seconds(MINUTE + 1);
     expect_text(sign_in_from("127.0.0.4", &pell), "OK");
 }
+
+#define WHY "playlog.signOutReason"
+
+static void expect_told(const struct player *asker, const char *token, const char *reason)
+{
+    expect_at(ok(asker, WHY, "{'refreshToken':'%s'}", token), "reason", "'%s'", reason);
+}
+
+static void expect_reason(const struct player *player, const char *reason)
+{
+    expect_family_dead(player);
+    expect_told(&stranger, player->refresh_token, reason);
+}
+
+Test(service_tokens, why_a_sign_in_ended_is_told_only_for_its_refresh_token)
+{
+    expect_told(&stranger, pell.refresh_token, "unknown");
+    refresh(&pell);
+    struct player first = pell;
+    admin("ban", pell.username);
+    admin("unban", pell.username);
+    sign_in_again(&pell);
+    server_kill();
+    server_restart();
+    expect_reason(&first, "banned");
+    expect_told(&pell, pell.refresh_token, "unknown");
+    expect_told(&pell, first.token, "unknown");
+    expect_told(&stranger, NO_SECRET, "unknown");
+    refused("INVALID_ARGUMENT", &pell, WHY, "{}");
+
+    ok(&pell, "auth.logout", "{}");
+    expect_reason(&pell, "player");
+    expect_reason(&first, "banned");
+}
+
+Test(service_tokens, a_sign_in_that_had_expired_is_not_ended_by_a_later_ban)
+{
+    pass_seconds(20 * (int64_t)DAY);
+    refresh(&pell);
+    pass_seconds(11 * (int64_t)DAY);
+    expect_reason(&pell, "expired");
+    admin("ban", pell.username);
+    expect_reason(&pell, "expired");
+}

@@ -1,5 +1,7 @@
 #include "tests/service/operations/given.h"
 
+#include <unistd.h>
+
 #define COMMIT "leaderboards.game.commit"
 
 static const char *session;
@@ -39,7 +41,6 @@ static const char *duel(const struct player *player, int64_t rating)
     return row(player, "duel", rating);
 }
 
-/* Rounds that are due by time are resolved at any first commit in the title. */
 static void commit_nothing(void)
 {
     ok(&pell, COMMIT, "%s", committing(begin_game(&pell), ""));
@@ -144,7 +145,7 @@ Test(service_arbitration, a_revision_selects_the_latest_round_that_had_begun)
     expect_ratings("2 1");
 }
 
-Test(service_arbitration, an_ended_round_is_resolved_by_a_commit_a_minute_after_its_last_report)
+Test(service_arbitration, an_ended_round_is_settled_a_minute_after_its_last_report)
 {
     update_session(&pell, session, "{'state':'lobby'}");
     pass_seconds(MINUTE - SLACK);
@@ -152,10 +153,9 @@ Test(service_arbitration, an_ended_round_is_resolved_by_a_commit_a_minute_after_
     ok(&pell, COMMIT, "%s", filed);
     pass_seconds(MINUTE - SLACK);
     commit_nothing();
-    pass_seconds(SLACK + 2);
     ok(&pell, COMMIT, "%s", filed);
     expect_ratings("");
-    commit_nothing();
+    pass_seconds(SLACK + 2);
     expect_ratings("7");
 
     report(&wren, first_round, duel(&pell, 8));
@@ -176,14 +176,13 @@ Test(service_arbitration, a_round_that_never_ends_is_resolved_after_a_day_and_st
     commit_nothing();
     expect_ratings("");
     pass_seconds(SLACK + 2);
-    commit_nothing();
     expect_ratings("7");
     pass_seconds(7 * DAY - SLACK);
     sign_in_again(&pell);
     expect_at(standings(&pell, "BestScoreRecent"), "total", "1");
 }
 
-Test(service_arbitration, one_commit_resolves_at_most_eight_rounds)
+static void given_nine_ended_rounds(void)
 {
     const char *round = first_round;
     for (int mode = 1; mode <= 9; mode++) {
@@ -193,15 +192,66 @@ Test(service_arbitration, one_commit_resolves_at_most_eight_rounds)
         report(&pell, round, changed(duel(&pell, 1), in_mode));
         update_session(&pell, session, "{'state':'lobby'}");
     }
+}
+
+static int64_t count_all_rows(void)
+{
+    int64_t rows = 0;
+    const struct json *it = json_first(json_at(ok(&pell, "leaderboards.list", "{}"), "boards"));
+    for (; it; it = json_next(it))
+        rows += int_at(it, "entries");
+    return rows;
+}
+
+/* Only in the minute after a start does the server leave a due round to a commit. */
+Test(service_arbitration, one_commit_resolves_at_most_eight_rounds)
+{
+    given_nine_ended_rounds();
+    server_kill();
     pass_seconds(MINUTE + 2);
+    server_restart();
     for (int64_t resolved = 8; resolved <= 9; resolved++) {
         commit_nothing();
-        int64_t rows = 0;
-        const struct json *it = json_first(json_at(ok(&pell, "leaderboards.list", "{}"), "boards"));
-        for (; it; it = json_next(it))
-            rows += int_at(it, "entries");
-        cr_expect_eq(rows, resolved);
+        cr_expect_eq(count_all_rows(), resolved);
     }
+}
+
+Test(service_arbitration, after_a_restart_machines_have_a_minute_and_then_all_rounds_are_settled)
+{
+    given_nine_ended_rounds();
+    server_kill();
+    pass_seconds(10 * (int64_t)MINUTE);
+    server_restart();
+    cr_expect_eq(count_all_rows(), 0);
+    pass_seconds(MINUTE + 2);
+    cr_expect_eq(count_all_rows(), 9);
+}
+
+Test(service_arbitration, a_round_whose_machines_have_all_gone_is_settled_with_no_request)
+{
+    report(&wren, first_round, duel(&wren, 7));
+    pass_seconds(5 * (int64_t)MINUTE);
+    refused("NOT_FOUND", &pell, "sessions.get", "%s", in_session(session));
+    expect_ratings("");
+    pass_seconds(MINUTE + 2);
+    for (int tries = 0; !strstr(store_tool("board", "duel"), "Wren"); tries++) {
+        cr_assert_lt(tries, 120);
+        usleep(500000);
+    }
+}
+
+Test(service_arbitration, a_round_with_no_report_waits_for_machines_that_were_out_of_reach)
+{
+    for (int i = 0; i < 2; i++) {
+        pass_seconds(10 * (int64_t)MINUTE);
+        commit_nothing();
+    }
+    report(&pell, first_round, duel(&pell, 7));
+    pass_seconds(MINUTE - SLACK);
+    report(&wren, first_round, duel(&wren, 4));
+    expect_ratings("");
+    pass_seconds(MINUTE + 2);
+    expect_ratings("7 4");
 }
 
 Test(service_arbitration, a_winner_is_dropped_if_it_has_been_ruled_out_since_its_report)
