@@ -118,6 +118,14 @@ int64_t query_input(struct request_context *context, enum environment_query quer
     return input;
 }
 
+int64_t board_input(struct request_context *context, int64_t value)
+{
+    if (is_of_release_one((struct origin){.commit = context->commit})) return value;
+    if (is_replay(context)) value = get_signed(&context->replayed_inputs);
+    put_signed(&context->inputs, value);
+    return value;
+}
+
 struct secret draw_secret(struct request_context *context)
 {
     struct secret secret = {{0}, {{0}}};

@@ -157,6 +157,12 @@ int64_t query_input(struct request_context *context, enum environment_query quer
 struct secret draw_secret(struct request_context *context);
 struct id draw_id(struct request_context *context);
 
+/*
+ * Records what a handler has read from the boards as an input too. They may lag behind a correction
+ * while a refold runs, and a replay cannot know for how long they did.
+ */
+int64_t board_input(struct request_context *context, int64_t value);
+
 #define QUERY(context, query, number) \
     query_input((context), QUERY_##query, (number), (struct span){0})
 #define LIMIT_OF(context, member) \

@@ -38,7 +38,7 @@ static void result_totals(struct request_context *context, gamer_id gamer)
     }
     json_put_uint(result_key(context, "gamerScore"), score);
     json_put_uint(result_key(context, "totalAchievements"), achievements);
-    json_put_uint(result_key(context, "titlesPlayed"), titles_played);
+    json_put_int(result_key(context, "titlesPlayed"), board_input(context, titles_played));
 }
 
 static void result_reputation(struct request_context *context, gamer_id gamer)
