@@ -175,10 +175,9 @@ static struct outcome fold_release(struct state *state, const struct released_ra
     return outcome;
 }
 
-static struct outcome fold_stat(struct state *state, const struct event *event,
-                                struct origin origin)
+static struct outcome fold_stat(struct state *state, const struct stat_event *it,
+                                const struct event *event, struct origin origin)
 {
-    const struct stat_event *it = &event->stat;
     struct outcome outcome;
     if (!counts(state, it->gamer, &outcome)) return outcome;
     bool is_for_server = outbox_takes_stats(&state->outbox, it->gamer);
@@ -355,7 +354,7 @@ static struct outcome fold(struct state *state, const struct event *event, struc
     case EVENT_imported_rating:
         return fold_rating(state, event, origin);
     case EVENT_stat:
-        return fold_stat(state, event, origin);
+        return fold_stat(state, &event->stat, event, origin);
     case EVENT_award:
     case EVENT_rule_award:
     case EVENT_imported_award:
