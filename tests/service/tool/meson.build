@@ -3,5 +3,6 @@ test_sources += files(
   'corrections_test.c',
   'operator.c',
   'provision_test.c',
+  'refold_test.c',
   'store_test.c',
 )
