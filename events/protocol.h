@@ -456,8 +456,6 @@ enum service_call {
 
 struct service_call_info {
     enum operation_id operation;
-    /* PREFERS(operation) names one of playlogd's own, for a server that has it. It is paged. */
-    const enum operation_id *preferred;
     bool is_paged;     /* The rows take several requests, each with `start` and `limit`. */
     bool is_for_match; /* The match's fold sees the answer. */
     const char
@@ -472,6 +470,9 @@ struct service_call_info {
     /* A call may change lists. It completes after REREADS(list), but before EXPEDITES(list). */
     const enum service_call *rereads;
     const enum service_call *expedites;
+
+    /* PREFERS(operation) names one of playlogd's own, for a server that has it. It is paged. */
+    const enum operation_id *preferred;
 };
 
 extern const struct service_call_info service_calls[CALL_COUNT];

@@ -85,10 +85,11 @@ static bool add_rated_modes(const struct request_context *context, board_modes *
 static bool list_modes(const struct request_context *context, board_modes *modes)
 {
     struct walker defined = SOME_ROWS(context->tables, board, of_title, .title = context->title);
-    if (!array_reserve(modes, defined.count)) return false;
     const struct board_event *it = NULL;
-    FOR_EACH_ROW (it, defined)
+    FOR_EACH_ROW (it, defined) {
+        if (!array_reserve(modes, 1)) return false;
         array_push(modes, (struct board_mode){it, it->mode});
+    }
     return add_rated_modes(context, modes);
 }
 
@@ -158,7 +159,7 @@ enum wire_code handle_playlog_boards(struct request_context *context)
     sort_modes(&modes, compare_keys);
     json_put_uint(result_key(context, "total"), modes.count);
     json_begin_array(result_key(context, "boards"));
-    for (uint32_t i = start; i < modes.count && i - start < PAGE_ITEMS_MAX; i++) {
+    for (uint32_t i = start; modes.items && i < modes.count && i - start < PAGE_ITEMS_MAX; i++) {
         struct result_place place = result_place(context);
         result_board(context, modes.items[i]);
         if (!result_keep_within(context, place, PAGE_SIZE_MAX)) break;
