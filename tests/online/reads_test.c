@@ -196,6 +196,24 @@ Test(online_reads, a_board_and_its_columns_may_have_any_names)
     player_close(&pell);
 }
 
+Test(online_reads, cnas_operation_leaves_out_the_columns_that_it_cannot_carry)
+{
+    playlog_column columns[] = {{"Car used", PLAYLOG_COLUMN_STRING, .data = "Coupe"},
+                                {"laps", PLAYLOG_COLUMN_INT32, .integer = 3},
+                                {"notes", PLAYLOG_COLUMN_STRING, .data = filler(257)}};
+    player_start(&ivo, "Ivo");
+    assert_ok(playlog_rate(ivo.game.client, ivo.game.gamer,
+                           &(playlog_rating){"lap", 0, 61, columns, COUNT_OF(columns)}));
+    player_close(&ivo);
+    struct proxy *proxy = start_with_only_cna();
+    playlog_page *page = read_page((playlog_query){.board = "lap"});
+    cr_assert(page->count == 1 && page->entries[0]->column_count == 1);
+    assert_text(page->entries[0]->columns[0].name, "laps");
+    playlog_free(page);
+    player_close(&pell);
+    proxy_stop(proxy);
+}
+
 static void seed_friends_and_strangers(void)
 {
     add_account("Ada");
