@@ -79,7 +79,6 @@ static playlog_result settle(const struct history *history, struct state *state,
                                 : history_refold(history, state, &again, error);
     if (result == PLAYLOG_OK && state->boards.keeps_ranks && !boards_keep_ranks(&again.boards))
         result = fail_no_memory(error);
-    again.is_refolded = true;
     state_free(result == PLAYLOG_OK ? state : &again);
     if (result == PLAYLOG_OK) *state = again;
     return result;

@@ -127,5 +127,6 @@ playlog_result history_refold(const struct history *history, const struct state 
     for (uint32_t i = 0; i < job.merged.count; i++)
         free((void *)job.merged.items[i].events.data);
     free(job.merged.items);
+    again->is_refolded = true;
     return result;
 }

@@ -107,10 +107,16 @@ static bool must_settle(const struct executor *executor)
     return can_wait && state_needs_history(state);
 }
 
+/* A failure leaves the outdated state, as one that is not reseeded would miss request IDs. */
 static playlog_result settle(struct executor *executor, playlog_error *error)
 {
-    TRY(history_settle(executor->log, &executor->state, error));
-    return reseed(&executor->state) ? PLAYLOG_OK : fail_no_memory(error);
+    struct state again = {0};
+    struct history history = {.log = executor->log};
+    playlog_result result = history_refold(&history, &executor->state, &again, error);
+    if (result == PLAYLOG_OK && !reseed(&again)) result = fail_no_memory(error);
+    state_free(result == PLAYLOG_OK ? &executor->state : &again);
+    if (result == PLAYLOG_OK) executor->state = again;
+    return result;
 }
 
 /* Takes the next step of a refold on the thread, and returns whether its state is ready. */
