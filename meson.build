@@ -31,11 +31,12 @@ if is_windows
 endif
 
 lmdb = dependency('lmdb')
+sodium = dependency('libsodium')
 libraries = [
   lmdb,
   dependency('libzstd'),
   dependency('libcjson'),
-  dependency('libsodium'),
+  sodium,
 ]
 if not is_windows
   libraries += dependency('threads')
@@ -55,7 +56,7 @@ subdir('engine')
 subdir('guide')
 
 pure = static_library('pure', pure_sources,
-  include_directories: includes, gnu_symbol_visibility: 'hidden')
+  include_directories: includes, dependencies: sodium, gnu_symbol_visibility: 'hidden')
 impure = static_library('impure', impure_sources,
   include_directories: includes, dependencies: libraries, gnu_symbol_visibility: 'hidden')
 program = static_library('program', program_sources, tool_sources,

@@ -148,6 +148,11 @@ static struct outcome queue_held(struct state *state, const struct held_rating_e
                                  .sequence = it->number,
                                  .time = it->given,
                                  .rating = {it->mode, it->rating, it->columns}};
+    /* The clocks may have been compared since it was given, when it was not yet in the outbox. */
+    struct clock_check last = outbox_sync(&state->outbox, it->gamer)->clock;
+    playlog_ticks dated = it->given + last.offset;
+    entry.is_dated = dated >= PLAYLOG_TICKS_UNIX_EPOCH && dated < last.server_time;
+    if (entry.is_dated) entry.time = dated;
     return changed_if(outbox_add(&state->outbox, entry) != NULL);
 }
 

@@ -19,9 +19,21 @@ static struct names symbols(const char *command)
 
 static bool is_harmless(const char *symbol)
 {
-    static const char *const functions[] = {"malloc", "calloc", "realloc", "free",   "memchr",
-                                            "memcmp", "memcpy", "memmove", "memset", "bcmp",
-                                            "strlen", "strcmp", "qsort",   "bsearch"};
+    static const char *const functions[] = {"malloc",
+                                            "calloc",
+                                            "realloc",
+                                            "free",
+                                            "memchr",
+                                            "memcmp",
+                                            "memcpy",
+                                            "memmove",
+                                            "memset",
+                                            "bcmp",
+                                            "crypto_shorthash_siphash24",
+                                            "strlen",
+                                            "strcmp",
+                                            "qsort",
+                                            "bsearch"};
     static const char *const prefixes[] = {"__asan_", "__ubsan_",      "__stack_chk_",
                                            "__mem",   "__assert_fail", "_GLOBAL_OFFSET_TABLE_"};
     for (size_t i = 0; i < COUNT_OF(functions); i++) {
