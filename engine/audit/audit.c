@@ -2,7 +2,7 @@
 #include "engine/audit/findings.h"
 #include "events/remote_names.h"
 #include "io/log/memory.h"
-#include "projections/facts.h"
+#include "projections/service/progress.h"
 
 #include <stdlib.h>
 
@@ -18,10 +18,15 @@ struct recorded_catalog {
     uint32_t hash; /* a text */
 };
 
+struct rating_identity {
+    struct session_id session;
+    uint64_t sequence;
+};
+
 /* A revoked rating, whose reason comes later in the log. */
 struct revoked_rating {
-    uint32_t place; /* in audit.ratings */
-    uint64_t sequence;
+    uint32_t place;                  /* in audit.ratings */
+    struct rating_identity identity; /* It is zero if the rating was revoked by its value. */
 };
 
 struct audit_scan {
@@ -38,6 +43,7 @@ struct audit_scan {
     struct names account_ratings;          /* the identities of accounts' ratings */
     ARRAY(uint32_t) account_rating_places; /* in that order: their places in audit.ratings */
     struct names releases;                 /* the identities of local profiles' held ratings */
+    struct synced receipts; /* Its cursors say how far the receipts cover each session. */
 };
 
 void audit_free(struct audit *audit)
@@ -65,8 +71,9 @@ static bool list_awards(struct audit_scan *scan)
     for (uint32_t number = 0; number < awards->all.count; number++) {
         const struct award *award = &awards->all.items[number];
         gamer_id gamer = keyed_index_owner(&awards->keyed_index, number);
-        array_push(&scan->award_places, concerns(audit, gamer) ? audit->awards.count : NO_ITEM);
-        if (!concerns(audit, gamer)) continue;
+        bool is_listed = concerns(audit, gamer) && !award->is_void;
+        array_push(&scan->award_places, is_listed ? audit->awards.count : NO_ITEM);
+        if (!is_listed) continue;
         if (!array_reserve(&audit->awards, 1)) return false;
         struct provenance from = {
             .gamer = gamer,
@@ -90,17 +97,41 @@ static struct audited_award *find_award(const struct audit_scan *scan, gamer_id 
     return place == NO_ITEM ? NULL : &scan->audit->awards.items[place];
 }
 
-static bool enter_commit(struct audit_scan *scan, const struct commit *commit)
+/* Finds a session's place in audit.sessions, or adds it. Returns false if memory ran out. */
+static bool open_session(struct audit_scan *scan, struct span id, uint32_t *place)
 {
     struct audit *audit = scan->audit;
-    if (!array_reserve(&audit->sessions, 1)) return false;
-    uint32_t number = names_intern(
-        &scan->session_ids, (struct span){(const char *)commit->session.bytes, SESSION_ID_SIZE});
+    uint32_t number = array_reserve(&audit->sessions, 1) ? names_intern(&scan->session_ids, id) : 0;
+    if (number == 0) return false;
     if (number > audit->sessions.count)
-        array_push(&audit->sessions, (struct audited_session){.id = commit->session});
-    scan->session = number - 1;
+        array_push(&audit->sessions, (struct audited_session){.id = session_id_of(id)});
+    *place = number - 1;
+    return true;
+}
+
+static bool enter_commit(struct audit_scan *scan, const struct commit *commit)
+{
     scan->commit_position = commit->position;
-    return number > 0;
+    return open_session(scan, session_id_span(&commit->session), &scan->session);
+}
+
+/* Says where a fact came from. A synced one keeps the identity that it had in its game. */
+static bool trace_fact(struct audit_scan *scan, const struct logged_event *logged,
+                       struct provenance *from)
+{
+    const struct event *event = &logged->event;
+    from->position = logged->position;
+    from->session = scan->session;
+    from->sequence = logged->sequence;
+    if (scan->audit->state->chosen_title) from->received = event->time;
+
+    struct sync_cursor_event identity = {0};
+    if (event->type == EVENT_synced_award) identity = IDENTITY_OF(event->synced_award);
+    if (event->type == EVENT_synced_rating) identity = IDENTITY_OF(event->synced_rating);
+    /* A rule that the server judged at a poll has no report behind it. */
+    if (identity.session.size != SESSION_ID_SIZE) return true;
+    from->sequence = identity.sequence;
+    return open_session(scan, identity.session, &from->session);
 }
 
 static void read_session_start(struct audit_scan *scan, const struct logged_event *logged)
@@ -139,13 +170,12 @@ static bool read_catalog(struct audit_scan *scan, const struct catalog_event *ev
     return true;
 }
 
-static void read_award(struct audit_scan *scan, const struct logged_event *logged)
+static bool read_award(struct audit_scan *scan, const struct logged_event *logged)
 {
     const struct event *event = &logged->event;
     struct awarded awarded = awarded_in(event, origin_of(logged));
     struct audited_award *audited = find_award(scan, awarded.gamer, awarded.key);
-    if (!audited || audited->from.position != logged->position) return;
-    audited->from.session = scan->session;
+    if (!audited || audited->from.position != logged->position) return true;
     audited->is_known = true;
 
     const struct catalog_entry *entry = catalog_find(&scan->catalog, awarded.key);
@@ -154,16 +184,44 @@ static void read_award(struct audit_scan *scan, const struct logged_event *logge
         audited->threshold = event->rule_award.threshold;
         audited->value = event->rule_award.value;
         audited->has_other_stats = logged->commit->is_merged || log_base(scan->audit->log) > 0;
-    } else if (event->type == EVENT_award && entry) {
+    } else if (awarded.award.source == PLAYLOG_SOURCE_RULE) {
+        audited->stat = audit_intern(scan->audit, event->synced_award.stat);
+        audited->threshold = event->synced_award.threshold;
+        audited->value = event->synced_award.value;
+    } else if (awarded.award.source == PLAYLOG_SOURCE_GAME && entry) {
         audited->stat = audit_intern(scan->audit, entry->definition.stat);
         audited->threshold = entry->definition.threshold;
+        /* CNA's operations bring a server no stats. */
+        audited->has_other_stats = event->type == EVENT_award && scan->audit->state->chosen_title;
     }
+    return trace_fact(scan, logged, &audited->from);
+}
+
+static void read_award_reason(struct audit_scan *scan, gamer_id gamer, struct span key,
+                              struct span reason)
+{
+    struct audited_award *audited = find_award(scan, gamer, key);
+    if (audited && audited->from.is_revoked)
+        audited->from.reason = audit_intern(scan->audit, reason);
+}
+
+/* A correction may be all that the store has of an award that the server had revoked. */
+static bool read_award_correction(struct audit_scan *scan, const struct logged_event *logged)
+{
+    const struct award_correction_event *it = &logged->event.award_correction;
+    if (it->is_revoked) read_award_reason(scan, it->gamer, it->key, span_of("as on the server"));
+    struct audited_award *audited = find_award(scan, it->gamer, it->key);
+    if (!audited || audited->from.position != logged->position) return true;
+    audited->is_known = true;
+    return trace_fact(scan, logged, &audited->from);
 }
 
 static bool read_stat(struct audit *audit, gamer_id gamer, struct span name, struct tally report,
                       bool replaces)
 {
+    if (!concerns(audit, gamer)) return true;
     uint32_t entry = keyed_index_find(&audit->stat_names, gamer, name);
+    if (entry == NO_ITEM && !report.is_set) return true;
     if (entry == NO_ITEM) {
         if (!array_reserve(&audit->stats, 1)) return false;
         entry = keyed_index_add(&audit->stat_names, gamer, name);
@@ -175,6 +233,7 @@ static bool read_stat(struct audit *audit, gamer_id gamer, struct span name, str
         range->now = report;
     else
         tally_apply(&range->now, report);
+    if (!range->now.is_set) return true;
     tally_apply(&range->lowest, (struct tally){true, PLAYLOG_STAT_MIN, range->now.value});
     tally_apply(&range->highest, (struct tally){true, PLAYLOG_STAT_MAX, range->now.value});
     return true;
@@ -185,18 +244,26 @@ static bool is_audited_board(const struct audit *audit, gamer_id gamer, struct s
     return audit->board.data && span_equal(board, audit->board) && concerns(audit, gamer);
 }
 
-static struct provenance rating_provenance(struct audit_scan *scan,
-                                           const struct logged_event *logged, gamer_id gamer,
-                                           struct span board)
+static struct provenance rating_provenance(struct audit *audit, gamer_id gamer, playlog_ticks time)
 {
-    return (struct provenance){
-        .gamer = gamer,
-        .key = audit_intern(scan->audit, board),
-        .session = scan->session,
-        .position = logged->position,
-        .time = logged->event.time,
-        .source = PLAYLOG_SOURCE_GAME,
-    };
+    return (struct provenance){.gamer = gamer,
+                               .key = audit_intern(audit, audit->board),
+                               .time = time,
+                               .source = PLAYLOG_SOURCE_GAME};
+}
+
+/* Judges a server's rating by the rules as they now are, as a refold does. */
+static enum sync_status status_of(const struct state *state, const struct logged_event *logged,
+                                  const struct rated *rated)
+{
+    const struct event *event = &logged->event;
+    if (!state->chosen_title || is_of_release_one(origin_of(logged))) return SYNC_OK;
+    enum sync_status status = SYNC_OK;
+    if (event->type == EVENT_synced_rating)
+        status = admission_of(&state->boards, &event->synced_rating, event->time);
+    struct board_rule rule = boards_rule(&state->boards, rated->board, rated->mode);
+    if (status != SYNC_OK || board_rule_allows(&rule, rated->submission.rating)) return status;
+    return SYNC_OUT_OF_RANGE;
 }
 
 static bool read_rating(struct audit_scan *scan, const struct logged_event *logged)
@@ -207,24 +274,19 @@ static bool read_rating(struct audit_scan *scan, const struct logged_event *logg
     if (!is_audited_board(audit, submission->gamer, rated.board)) return true;
     if (!array_reserve(&audit->ratings, 1)) return false;
 
-    struct provenance from = rating_provenance(scan, logged, submission->gamer, rated.board);
-    from.time = rated.time;
+    struct provenance from = rating_provenance(audit, submission->gamer, rated.time);
+    if (!trace_fact(scan, logged, &from)) return false;
     if (submission->imported) from.source = PLAYLOG_SOURCE_IMPORT;
-    struct rating_revocation_event target = revocation_of(rated.board, rated.mode, submission);
-    from.is_revoked = boards_is_revoked(&audit->state->boards, &target);
+    from.is_revoked = is_rating_revoked(&audit->state->boards, &rated);
     if (from.is_revoked && !array_reserve(&scan->revoked, 1)) return false;
+    struct rating_identity identity = {session_id_of(submission->session), submission->sequence};
     if (from.is_revoked)
-        array_push(&scan->revoked,
-                   (struct revoked_rating){audit->ratings.count, target.target_sequence});
+        array_push(&scan->revoked, (struct revoked_rating){audit->ratings.count, identity});
     array_push(&audit->ratings,
-               (struct audited_rating){from, rated.mode, .rating = submission->rating});
+               (struct audited_rating){from, rated.mode, submission->rating,
+                                       .status = status_of(audit->state, logged, &rated)});
     return true;
 }
-
-struct rating_identity {
-    struct session_id session;
-    uint64_t sequence;
-};
 
 static struct span identity_key(const struct rating_identity *identity)
 {
@@ -253,8 +315,8 @@ static bool read_account_rating(struct audit_scan *scan, const struct logged_eve
         !names_add(&scan->account_ratings, identity_key(&identity)))
         return false;
 
-    struct provenance from = rating_provenance(scan, logged, it->gamer, rated.board);
-    from.time = rated.time;
+    struct provenance from = rating_provenance(audit, it->gamer, rated.time);
+    if (!trace_fact(scan, logged, &from)) return false;
     array_push(&scan->account_rating_places, audit->ratings.count);
     array_push(&audit->ratings,
                (struct audited_rating){from, rated.mode, it->rating, .delivery = DELIVERY_UNKNOWN});
@@ -292,6 +354,32 @@ static void read_receipt(struct audit_scan *scan, const struct receipt_event *it
         audited->refusal = audit_intern(scan->audit, span_of(wire_code_words.words[it->code]));
 }
 
+static bool read_sync_receipt(struct audit_scan *scan, const struct sync_receipt_event *it)
+{
+    if (!scan->audit->board.data || it->sequence == 0) return true;
+    read_receipt(scan, &(struct receipt_event){it->gamer, it->session, it->sequence,
+                                               .outcome = it->outcome, .code = it->code});
+    struct session_cursor *cursor = synced_open_cursor(&scan->receipts, it->gamer, it->session);
+    if (cursor && it->sequence > cursor->taken) cursor->taken = it->sequence;
+    return cursor != NULL;
+}
+
+/* A refused fact has a receipt of its own, so one that a later receipt covers was accepted. */
+static void mark_covered(struct audit_scan *scan)
+{
+    struct audit *audit = scan->audit;
+    for (uint32_t i = 0; i < scan->account_rating_places.count; i++) {
+        struct audited_rating *it = &audit->ratings.items[scan->account_rating_places.items[i]];
+        struct rating_identity identity;
+        memcpy(&identity, names_get(&scan->account_ratings, i + 1).data, sizeof identity);
+        struct session_cursor cursor =
+            synced_cursor(&scan->receipts, it->from.gamer, session_id_span(&identity.session));
+        if (it->delivery == DELIVERY_UNKNOWN && identity.sequence <= cursor.taken)
+            it->delivery = DELIVERY_ACCEPTED;
+    }
+}
+
+/* After a rewind, the outbox also holds facts that have had a receipt. */
 static void mark_queued(struct audit_scan *scan)
 {
     const struct outbox *outbox = &scan->audit->state->outbox;
@@ -306,10 +394,13 @@ static void read_rating_reason(struct audit_scan *scan, const struct rating_revo
 {
     struct audit *audit = scan->audit;
     if (it->undoes || !is_audited_board(audit, it->gamer, it->board)) return;
+    struct rating_identity target = {session_id_of(it->target_session), it->target_sequence};
     for (uint32_t i = 0; i < scan->revoked.count; i++) {
         struct audited_rating *audited = &audit->ratings.items[scan->revoked.items[i].place];
-        if (audited->from.gamer == it->gamer && audited->mode == it->mode &&
-            audited->rating == it->rating && scan->revoked.items[i].sequence == it->target_sequence)
+        bool is_named =
+            span_equal(identity_key(&scan->revoked.items[i].identity), identity_key(&target));
+        if (is_named && audited->from.gamer == it->gamer && audited->mode == it->mode &&
+            audited->rating == it->rating)
             audited->from.reason = audit_intern(audit, it->reason);
     }
 }
@@ -321,23 +412,44 @@ static bool read_fact(struct audit_scan *scan, const struct logged_event *logged
     const struct event *event = &logged->event;
     if (event->type == EVENT_released_rating) return read_release(scan, logged);
     if (is_rating(event)) return read_rating(scan, logged);
-    if (event->type == EVENT_account_rating) return read_queued_rating(scan, logged);
-    if (event->type == EVENT_receipt) read_receipt(scan, &event->receipt);
-    if (is_award(event)) read_award(scan, logged);
-    if (event->type == EVENT_stat && concerns(audit, event->stat.gamer))
+    if (is_award(event)) return read_award(scan, logged);
+    switch (event->type) {
+    case EVENT_account_rating:
+        return read_queued_rating(scan, logged);
+    case EVENT_receipt:
+        read_receipt(scan, &event->receipt);
+        return true;
+    case EVENT_sync_receipt:
+        return read_sync_receipt(scan, &event->sync_receipt);
+    case EVENT_stat:
         return read_stat(audit, event->stat.gamer, event->stat.name, tally_of(&event->stat), false);
-    if (event->type == EVENT_rating_revocation) read_rating_reason(scan, &event->rating_revocation);
-    if (event->type == EVENT_award_revocation) {
-        const struct award_revocation_event *it = &event->award_revocation;
-        struct audited_award *audited = find_award(scan, it->gamer, it->key);
-        if (audited && audited->from.is_revoked)
-            audited->from.reason = audit_intern(audit, it->reason);
+    case EVENT_synced_stat: {
+        const struct synced_stat_event *it = &event->synced_stat;
+        struct tally report = {true, (playlog_stat_kind)it->kind, it->value};
+        return read_stat(audit, it->gamer, it->name, report, false);
     }
-    if (event->type != EVENT_catalog) return true;
-    if (!read_catalog(scan, &event->catalog, logged->position)) return false;
-    audit->sessions.items[scan->session].catalog =
-        scan->catalogs.items[scan->catalogs.count - 1].hash;
-    return true;
+    case EVENT_stat_total: {
+        const struct stat_total_event *it = &event->stat_total;
+        struct tally total = {it->is_set, (playlog_stat_kind)it->kind, it->value};
+        return read_stat(audit, it->gamer, it->name, total, true);
+    }
+    case EVENT_rating_revocation:
+        read_rating_reason(scan, &event->rating_revocation);
+        return true;
+    case EVENT_award_revocation:
+        read_award_reason(scan, event->award_revocation.gamer, event->award_revocation.key,
+                          event->award_revocation.reason);
+        return true;
+    case EVENT_award_correction:
+        return read_award_correction(scan, logged);
+    case EVENT_catalog:
+        if (!read_catalog(scan, &event->catalog, logged->position)) return false;
+        audit->sessions.items[scan->session].catalog =
+            scan->catalogs.items[scan->catalogs.count - 1].hash;
+        return true;
+    default:
+        return true;
+    }
 }
 
 static bool read_event(struct audit_scan *scan, const struct logged_event *logged)
@@ -381,6 +493,7 @@ static playlog_result read_log(struct audit_scan *scan, playlog_error *error)
         if (!logged || logged->position > state->position) break;
         if (!read_event(scan, logged)) return fail_no_memory(error);
     }
+    mark_covered(scan);
     mark_queued(scan);
     /*
      * The log may have only some of a stat's events, or in another order; the state has the last
@@ -388,8 +501,7 @@ static playlog_result read_log(struct audit_scan *scan, playlog_error *error)
      */
     for (uint32_t entry = 0; entry < state->stats.all.count; entry++) {
         const struct keyed_index *names = &state->stats.keyed_index;
-        if (concerns(audit, keyed_index_owner(names, entry)) &&
-            !read_stat(audit, keyed_index_owner(names, entry), keyed_index_key(names, entry),
+        if (!read_stat(audit, keyed_index_owner(names, entry), keyed_index_key(names, entry),
                        state->stats.all.items[entry], true))
             return fail_no_memory(error);
     }
@@ -409,6 +521,7 @@ playlog_result audit_run(struct audit *audit, playlog_error *error)
     names_free(&scan.account_ratings);
     names_free(&scan.releases);
     free(scan.account_rating_places.items);
+    synced_free(&scan.receipts);
     TRY(result);
 
     find_in_awards(audit);

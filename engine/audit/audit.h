@@ -9,10 +9,12 @@
 /* Who earned an award or a rating, when, and in which session. */
 struct provenance {
     gamer_id gamer;
-    uint32_t key;     /* a text: the achievement or the board */
-    uint32_t session; /* in audit.sessions */
+    uint32_t key;      /* a text: the achievement or the board */
+    uint32_t session;  /* in audit.sessions; for a synced fact it is the game's */
+    uint64_t sequence; /* in that session */
     uint64_t position;
     playlog_ticks time;
+    playlog_ticks received; /* It is 0 unless the store is a server's. */
     playlog_award_source source;
     bool local_time;
     bool is_revoked;
@@ -32,7 +34,7 @@ struct audited_award {
     int64_t threshold;
     int64_t value;        /* the stat's value when the rule awarded it */
     bool is_known;        /* False in a bundle, for an award from before the events that it has. */
-    bool has_other_stats; /* Its rule saw earlier reports than this log has, or another copy's. */
+    bool has_other_stats; /* Its rule saw reports that this log may lack. */
 };
 
 /* What became of a rating that was for a server. */
@@ -51,7 +53,8 @@ struct audited_rating {
     int32_t mode;
     int64_t rating;
     enum delivery delivery;
-    uint32_t refusal; /* a text: the server's code */
+    uint32_t refusal;        /* a text: the server's code */
+    enum sync_status status; /* In a server's store, any but SYNC_OK says why it does not rank. */
 };
 
 /* Findings at one position are listed in this order. */

@@ -73,7 +73,7 @@ static void find_unsupported(struct audit *audit, const struct audited_award *aw
                 key.data, stat.data, award->threshold, best.value);
 }
 
-static int compare_by_gamer_and_time(const void *left, const void *right)
+int compare_by_gamer_and_time(const void *left, const void *right)
 {
     const struct provenance *a = left;
     const struct provenance *b = right;
@@ -117,7 +117,7 @@ void find_in_awards(struct audit *audit)
         const struct audited_award *award = &audit->awards.items[i];
         struct span key = audit_text(audit, award->from.key);
         if (award->from.is_revoked) continue;
-        if (catalog->present && !catalog_find(catalog, key))
+        if ((catalog->present || audit->state->chosen_title) && !catalog_find(catalog, key))
             add_finding(
                 audit, FINDING_MISSING_KEY, &award->from,
                 "\"%s\" was awarded, but the catalog does not have it, so it counts for nothing.",

@@ -17,6 +17,9 @@ void find_clock_step(struct audit *audit, const struct logged_event *logged, pla
 void find_in_awards(struct audit *audit);
 void find_in_ratings(struct audit *audit);
 
+/* Orders provenances, or structs that begin with one, for qsort. */
+int compare_by_gamer_and_time(const void *left, const void *right);
+
 /* Reports each run in which a gamer has `burst_min` events within a minute. Sorts `events`. */
 void find_bursts(struct audit *audit, struct provenance *events, uint32_t count, uint32_t burst_min,
                  enum finding_kind kind);

@@ -29,7 +29,7 @@ static const struct provenance *submission_of(const struct audit *audit, const s
     for (uint32_t i = 0; i < audit->ratings.count; i++) {
         const struct audited_rating *rating = &audit->ratings.items[i];
         if (rating->from.gamer != board_gamer(board, row) || rating->mode != board->mode ||
-            rating->from.is_revoked)
+            rating->from.is_revoked || rating->status != SYNC_OK)
             continue;
         latest = &rating->from;
         if (rating->rating == board_rating(board, row)) break;
@@ -89,12 +89,13 @@ static bool is_jump(const struct record_so_far *record, int64_t rating)
            step >= larger - larger / JUMP_RATIO;
 }
 
-static void find_jumps(struct audit *audit, bool is_ascending)
+static void find_jumps_in(struct audit *audit, const struct audited_rating *ratings,
+                          bool is_ascending)
 {
     struct keyed_index subjects = {0}; /* a gamer and a mode */
     ARRAY(struct record_so_far) records = {0};
     for (uint32_t i = 0; i < audit->ratings.count && !audit->failed; i++) {
-        const struct audited_rating *it = &audit->ratings.items[i];
+        const struct audited_rating *it = &ratings[i];
         if (it->from.is_revoked) continue;
         struct span mode = {(const char *)&it->mode, sizeof it->mode};
         uint32_t entry = keyed_index_find(&subjects, it->from.gamer, mode);
@@ -119,6 +120,23 @@ static void find_jumps(struct audit *audit, bool is_ascending)
     }
     keyed_index_free(&subjects);
     free(records.items);
+}
+
+/* A server receives the ratings of an account's machines in any order, so it goes by their times.
+ */
+static void find_jumps(struct audit *audit, bool is_ascending)
+{
+    if (!audit->state->chosen_title || audit->ratings.count == 0) {
+        find_jumps_in(audit, audit->ratings.items, is_ascending);
+        return;
+    }
+    struct audited_rating *sorted = calloc(audit->ratings.count, sizeof *sorted);
+    audit->failed |= !sorted;
+    if (!sorted) return;
+    memcpy(sorted, audit->ratings.items, audit->ratings.count * sizeof *sorted);
+    qsort(sorted, audit->ratings.count, sizeof *sorted, compare_by_gamer_and_time);
+    find_jumps_in(audit, sorted, is_ascending);
+    free(sorted);
 }
 
 void find_in_ratings(struct audit *audit)

@@ -7,10 +7,11 @@
 
 #include <inttypes.h>
 
-static const char *const cause_list[] = {
-    "earned",   "queued",    "refusedByServer", "revoked",   "droppedFromCatalog",
-    "notSaved", "reset",     "refused",         "misspelt",  "notInCatalog",
-    "statMet",  "statShort", "otherProfile",    "neverAsked"};
+static const char *const cause_list[] = {"earned",    "queued",         "refusedByServer",
+                                         "revoked",   "notProvisioned", "droppedFromCatalog",
+                                         "notSaved",  "reset",          "refused",
+                                         "misspelt",  "notInCatalog",   "statMet",
+                                         "statShort", "otherProfile",   "neverAsked"};
 const struct vocabulary cause_words = {cause_list, COUNT_OF(cause_list)};
 
 struct award_search {
@@ -22,8 +23,15 @@ struct award_search {
     struct explanation *explanation;
     playlog_error *error;
 
-    uint64_t awarded_at; /* the last award of it in the log */
+    uint64_t awarded_at;             /* the last award of it in the log */
+    struct session_id award_session; /* These two name that award, or a later claim, to a server. */
     uint64_t award_sequence;
+    bool is_delivered;  /* A server has taken it, by a sync. */
+    bool is_sent_again; /* A claim or a rewind has followed that. */
+    bool is_synced;     /* The store is a server's, and got it by a sync. */
+    int64_t threshold;  /* These two are set if a server's rule gave it. */
+    int64_t value;
+    uint64_t total_at; /* The server's total of its rule's stat was last copied here. */
     uint64_t failed_write_at;
     bool has_own_refusal;
     struct names refused_keys; /* this one and its near misses, as the game spelt them */
@@ -77,18 +85,39 @@ static void read_refusal(struct award_search *search, const struct event *event,
                 playlog_result_name(event->refusal));
 }
 
+static void note_identity(struct award_search *search, const struct logged_event *logged)
+{
+    search->award_session = logged->commit->session;
+    search->award_sequence = logged->sequence;
+}
+
 static void read_award(struct award_search *search, const struct logged_event *logged)
 {
     struct awarded awarded = awarded_in(&logged->event, origin_of(logged));
     if (awarded.gamer != search->gamer) return;
     if (span_equal(awarded.key, search->key)) {
         search->awarded_at = logged->position;
-        search->award_sequence = origin_sequence(origin_of(logged));
+        search->is_delivered = false;
+        search->is_sent_again = false;
+        search->is_synced = logged->event.type == EVENT_synced_award;
+        if (search->is_synced) {
+            search->threshold = logged->event.synced_award.threshold;
+            search->value = logged->event.synced_award.value;
+        }
+        note_identity(search, logged);
     } else if (!catalog_find(&search->state->catalog, awarded.key) &&
                is_near_miss(awarded.key, search->key)) {
         because(search, CAUSE_MISSPELT, logged->position,
                 "The game awarded \"%.*s\", which is nearly this key.", SPAN_PRINT(awarded.key));
     }
+}
+
+static void read_answer(struct award_search *search, playlog_result outcome, uint32_t code,
+                        uint64_t position)
+{
+    because(search, CAUSE_REFUSED_BY_SERVER, position,
+            "The game asked for it, and the server refused with %s.", wire_code_words.words[code]);
+    search->explanation->reasons[CAUSE_REFUSED_BY_SERVER].applies = outcome != PLAYLOG_OK;
 }
 
 static void read_receipt(struct award_search *search, const struct receipt_event *it,
@@ -98,10 +127,63 @@ static void read_receipt(struct award_search *search, const struct receipt_event
     bool is_of_award =
         it->sequence == search->award_sequence || it->outcome == PLAYLOG_UNKNOWN_ACHIEVEMENT;
     if (!is_of_award || it->gamer != search->gamer || !span_equal(it->key, search->key)) return;
-    because(search, CAUSE_REFUSED_BY_SERVER, position,
-            "The game asked for it, and the server refused with %s.",
-            wire_code_words.words[it->code]);
-    search->explanation->reasons[CAUSE_REFUSED_BY_SERVER].applies = it->outcome != PLAYLOG_OK;
+    read_answer(search, it->outcome, it->code, position);
+}
+
+/* Only the first receipt that covers the award is its answer. */
+static void read_sync_receipt(struct award_search *search, const struct sync_receipt_event *it,
+                              uint64_t position)
+{
+    if (search->award_sequence == 0 || it->sequence < search->award_sequence ||
+        !span_equal(it->session, session_id_span(&search->award_session)))
+        return;
+    playlog_result outcome = it->sequence == search->award_sequence ? it->outcome : PLAYLOG_OK;
+    read_answer(search, outcome, it->code, position);
+    search->is_delivered = outcome == PLAYLOG_OK;
+    search->award_sequence = 0;
+}
+
+static void read_reset(struct award_search *search, uint64_t position, const char *what)
+{
+    if (search->awarded_at)
+        because(search, CAUSE_RESET, position,
+                "It was awarded at position %" PRIu64 ", and then %s.", search->awarded_at, what);
+}
+
+static void read_correction(struct award_search *search, const struct award_correction_event *it,
+                            uint64_t position)
+{
+    if (!span_equal(it->key, search->key)) return;
+    if (it->earned == 0)
+        because(search, CAUSE_RESET, position,
+                "The server has taken it away, and it can be earned again.");
+    else if (it->is_revoked)
+        because(search, CAUSE_REVOKED, position, "It was revoked on the server.");
+}
+
+static bool is_stat_of_rule(const struct award_search *search, struct span name)
+{
+    const struct catalog_entry *entry = catalog_find(&search->state->catalog, search->key);
+    return entry && span_equal(entry->definition.stat, name);
+}
+
+/* Reads what a game has recorded of its account's syncs. */
+static void read_sync(struct award_search *search, const struct logged_event *logged)
+{
+    const struct event *event = &logged->event;
+    if (event->type == EVENT_sync_receipt) {
+        read_sync_receipt(search, &event->sync_receipt, logged->position);
+    } else if (event->type == EVENT_award_correction) {
+        read_correction(search, &event->award_correction, logged->position);
+    } else if (event->type == EVENT_outbox_rewind) {
+        search->is_sent_again |= search->is_delivered;
+    } else if (event->type == EVENT_award_claim &&
+               span_equal(event->award_claim.key, search->key)) {
+        search->is_sent_again = true;
+        note_identity(search, logged);
+    } else if (event->type == EVENT_stat_total && is_stat_of_rule(search, event->stat_total.name)) {
+        search->total_at = logged->position;
+    }
 }
 
 static void read_event(struct award_search *search, const struct logged_event *logged)
@@ -116,16 +198,17 @@ static void read_event(struct award_search *search, const struct logged_event *l
     } else if (event->type == EVENT_commit_failure) {
         search->failed_write_at = logged->position;
     } else if (event->type == EVENT_progress_reset) {
-        if (event->progress_reset.gamer == search->gamer && search->awarded_at)
-            because(search, CAUSE_RESET, logged->position,
-                    "It was awarded at position %" PRIu64
-                    ", and then the gamer's progress was reset.",
-                    search->awarded_at);
+        if (event->progress_reset.gamer == search->gamer)
+            read_reset(search, logged->position, "the gamer's progress was reset");
+    } else if (event->type == EVENT_awards_reset) {
+        read_reset(search, logged->position, "the title's awards were reset");
     } else if (event->type == EVENT_award_revocation) {
         const struct award_revocation_event *it = &event->award_revocation;
         if (it->gamer == search->gamer && span_equal(it->key, search->key) && !it->undoes)
             because(search, CAUSE_REVOKED, logged->position, "It was revoked: %.*s",
                     SPAN_PRINT(it->reason));
+    } else if (event_gamer(event) == search->gamer) {
+        read_sync(search, logged);
     }
 }
 
@@ -183,35 +266,71 @@ static playlog_result read_tapes(struct award_search *search)
     return PLAYLOG_OK;
 }
 
-static void explain_stored_award(struct award_search *search, const struct award *award)
+static void explain_earned(struct award_search *search, playlog_award_source source,
+                           uint64_t position)
 {
     static const char *const sources[] = {"The game awarded it.",
                                           "Its stat met the catalog's threshold.",
                                           "It was imported from CNA's files."};
+    bool is_with_server =
+        search->is_delivered && !search->explanation->reasons[CAUSE_QUEUED].applies;
+    if (source == PLAYLOG_SOURCE_IMPORT && is_account_name(search->gamertag))
+        because(search, CAUSE_EARNED, position, "%s",
+                search->explanation->reasons[CAUSE_QUEUED].applies ? "It came from the server."
+                                                                   : "The server holds it.");
+    else if (source == PLAYLOG_SOURCE_RULE && search->is_synced)
+        because(search, CAUSE_EARNED, position,
+                "Its stat came to %" PRId64
+                " over all of the account's machines, and the rule asks for %" PRId64 ".",
+                search->value, search->threshold);
+    else
+        because(search, CAUSE_EARNED, position, "%s%s", sources[source],
+                is_with_server ? " The server has received it." : "");
+}
+
+static void explain_queued(struct award_search *search, const struct award *award)
+{
+    because(
+        search, CAUSE_QUEUED, 0,
+        "It waits in the outbox%s, until the account is signed in here with its server in reach.",
+        search->is_sent_again ? " again, as the server may lack it" : "");
+    bool is_asked_again = award->source == PLAYLOG_SOURCE_IMPORT && !search->is_sent_again;
+    explain_earned(search, is_asked_again ? PLAYLOG_SOURCE_GAME : award->source,
+                   search->awarded_at);
+}
+
+/* Sending a revoked award again can bring it back only from a server that has no sync. */
+static bool is_queued(const struct award_search *search, const struct award *award)
+{
+    const struct outbox *outbox = &search->state->outbox;
+    if (award->is_revoked && outbox_sync(outbox, search->gamer)->rewinds > 0) return false;
+    return outbox_find_award(outbox, search->gamer, search->key) != NULL;
+}
+
+static void explain_stored_award(struct award_search *search, const struct award *award)
+{
     const struct catalog *catalog = &search->state->catalog;
     struct reason revoked = search->explanation->reasons[CAUSE_REVOKED];
     struct reason refused = search->explanation->reasons[CAUSE_REFUSED_BY_SERVER];
-    bool is_mirrored = award->source == PLAYLOG_SOURCE_IMPORT && is_account_name(search->gamertag);
     *search->explanation = (struct explanation){0};
-    if (outbox_find_award(&search->state->outbox, search->gamer, search->key)) {
-        because(search, CAUSE_EARNED, search->awarded_at, "%s",
-                sources[is_mirrored ? PLAYLOG_SOURCE_GAME : award->source]);
-        because(search, CAUSE_QUEUED, 0,
-                "It waits in the outbox, until the account is signed in here with its server in "
-                "reach.");
-    } else if (refused.applies)
+    if (is_queued(search, award))
+        explain_queued(search, award);
+    else if (refused.applies)
         search->explanation->reasons[CAUSE_REFUSED_BY_SERVER] = refused;
     else if (award->is_revoked && revoked.applies)
         search->explanation->reasons[CAUSE_REVOKED] = revoked;
     else if (award->is_revoked)
         because(search, CAUSE_REVOKED, 0, "It was revoked.");
+    else if (search->is_synced && !catalog_find(catalog, search->key))
+        because(search, CAUSE_NOT_PROVISIONED, award->position,
+                "The server has received it, and it counts once the title is provisioned with this "
+                "key.");
     else if (catalog->present && !catalog_find(catalog, search->key))
         because(search, CAUSE_DROPPED_FROM_CATALOG, award->position,
                 "It was awarded, but the catalog no longer has this key, so it is not shown or "
                 "counted.");
     else
-        because(search, CAUSE_EARNED, award->position, "%s",
-                is_mirrored ? "The server holds it." : sources[award->source]);
+        explain_earned(search, award->source, award->position);
 }
 
 static bool has_rule_for(const struct catalog *catalog, struct span stat)
@@ -234,6 +353,26 @@ static const char *find_misspelt_stat(const struct award_search *search, struct 
             return reported.data;
     }
     return NULL;
+}
+
+static const char *why_unset(const struct award_search *search)
+{
+    bool is_reset = search->total_at || search->explanation->reasons[CAUSE_RESET].applies;
+    return is_reset ? ": it has not been reported since a reset"
+                    : ": the game has never reported it";
+}
+
+/* A total that came from the server is no sum of the reports that this log shows. */
+static void explain_total(struct award_search *search)
+{
+    const struct reason *reasons = search->explanation->reasons;
+    enum cause cause = reasons[CAUSE_STAT_MET].applies ? CAUSE_STAT_MET : CAUSE_STAT_SHORT;
+    playlog_error sentence = reasons[cause].text;
+    if (search->total_at)
+        because(search, cause, search->total_at,
+                "%s That is the server's total for all of the account's machines, with what was "
+                "reported here since.",
+                sentence.message);
 }
 
 static void explain_by_catalog(struct award_search *search)
@@ -262,8 +401,9 @@ static void explain_by_catalog(struct award_search *search)
     else if (tally_meets(tally, rule->threshold))
         because(search, CAUSE_STAT_MET, 0,
                 "The stat \"%.*s\" is at %" PRId64 " and meets %" PRId64
-                "; it unlocks at the next sign-in.",
-                SPAN_PRINT(rule->stat), tally.value, rule->threshold);
+                "; it unlocks at the next %s.",
+                SPAN_PRINT(rule->stat), tally.value, rule->threshold,
+                search->state->chosen_title ? "sync" : "sign-in");
     else if (tally.kind == PLAYLOG_STAT_MIN)
         because(search, CAUSE_STAT_SHORT, 0,
                 "The stat \"%.*s\" is at %" PRId64 ", and must come down to %" PRId64 ".",
@@ -271,8 +411,8 @@ static void explain_by_catalog(struct award_search *search)
     else
         because(search, CAUSE_STAT_SHORT, 0,
                 "The stat \"%.*s\" is at %" PRId64 " of %" PRId64 "%s.", SPAN_PRINT(rule->stat),
-                tally.value, rule->threshold,
-                tally.is_set ? "" : ": the game has never reported it");
+                tally.value, rule->threshold, tally.is_set ? "" : why_unset(search));
+    if (tally.is_set) explain_total(search);
 }
 
 static void explain_by_other_profiles(struct award_search *search)
@@ -307,10 +447,15 @@ static void explain(struct award_search *search)
 
     const struct excerpt *excerpt = log_excerpt(search->log);
     bool is_partial = excerpt && excerpt->base > 0 && excerpt->history_of != search->gamer;
-    because(search, CAUSE_NEVER_ASKED, search->failed_write_at,
-            "The game never asked for it for this gamer%s%s.",
-            is_partial ? " in the one session that this bundle has" : "",
-            search->failed_write_at ? ", unless in a write that failed" : "");
+    if (search->state->chosen_title)
+        because(
+            search, CAUSE_NEVER_ASKED, 0,
+            "The server never received it for this gamer. It may still wait in a game's outbox.");
+    else
+        because(search, CAUSE_NEVER_ASKED, search->failed_write_at,
+                "The game never asked for it for this gamer%s%s.",
+                is_partial ? " in the one session that this bundle has" : "",
+                search->failed_write_at ? ", unless in a write that failed" : "");
 }
 
 playlog_result explain_award(struct log *log, const struct state *state, struct span gamertag,

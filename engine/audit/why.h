@@ -10,6 +10,7 @@ enum cause {
     CAUSE_QUEUED, /* An account has earned it, and its server has yet to be told. */
     CAUSE_REFUSED_BY_SERVER,
     CAUSE_REVOKED,
+    CAUSE_NOT_PROVISIONED, /* A server has it, and waits for the title to get its key. */
     CAUSE_DROPPED_FROM_CATALOG,
     CAUSE_NOT_SAVED,
     CAUSE_RESET,

@@ -40,6 +40,9 @@ void online_free(struct online *online);
  */
 void online_serve_script(struct online *online);
 
+/* Returns whether an account has progress, stats included, that its server has yet to take. */
+bool online_has_unsent(struct online *online, uint32_t seat);
+
 /* Handles a bounded share of the responses that have come, and sends what is due. */
 void online_update(struct online *online);
 

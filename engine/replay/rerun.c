@@ -93,6 +93,11 @@ static playlog_result deliver(struct rerun *rerun, uint64_t through)
     TRY(write_through(rerun, through > rerun->owed_through ? through : rerun->owed_through));
     rerun->owed_through = 0;
     TRY(log_reader_fold(&rerun->reader, session, LOG_END, rerun->error));
+    if (session->stored.outbox.needs_history)
+        return fail(rerun->error, PLAYLOG_NOT_AVAILABLE,
+                    "an account's progress was queued again during the session in %s, which takes "
+                    "history that a bundle does not have",
+                    log_directory(rerun->steps->log));
     return session_deliver(session) == PLAYLOG_NO_MEMORY ? fail_no_memory(rerun->error)
                                                          : PLAYLOG_OK;
 }

@@ -46,6 +46,12 @@ static playlog_result fail_rewritten(const struct step_reader *reader)
                 log_directory(reader->steps->log));
 }
 
+/* Most rewinds are an account's first, which needs no history. A fresh run finds out which do. */
+static bool ranks_anew(const struct event *event)
+{
+    return event_rewrites_history(event) && event->type != EVENT_outbox_rewind;
+}
+
 static playlog_result add_data_before(struct step_reader *reader, uint64_t sequence)
 {
     for (const struct event_buffer_entry *entry;
@@ -68,8 +74,7 @@ static playlog_result add_others_through(struct step_reader *reader, const struc
         const struct commit *commit = logged->commit;
         if (session_id_equal(&commit->session, &reader->steps->session)) continue;
         if (!event_is_fact(&logged->event) || logged->position <= reader->steps->base) continue;
-        if (event_rewrites_history(&logged->event) || commit->is_merged)
-            return fail_rewritten(reader);
+        if (ranks_anew(&logged->event) || commit->is_merged) return fail_rewritten(reader);
 
         struct step step = {STEP_FOREIGN,     delivery->update, logged->position,
                             logged->sequence, commit->session,  0};
@@ -88,6 +93,7 @@ static enum step_kind kind_of(enum event_type type)
     case EVENT_auto_sign_in:
     case EVENT_going_online:
     case EVENT_arrival:
+    case EVENT_outbox_rewind:
     case EVENT_catalog:
     case EVENT_board_rules:
     case EVENT_roster_entry:
@@ -110,7 +116,7 @@ static playlog_result add_own(struct step_reader *reader, const struct recorded 
     if (event->type == EVENT_board_rules && recorded->position != 0)
         steps->base =
             recorded->position; /* A fresh run starts with the boards in their new order. */
-    else if (event_rewrites_history(event))
+    else if (ranks_anew(event))
         return fail_rewritten(reader);
     if (event->type == EVENT_delivery) TRY(add_others_through(reader, event));
 

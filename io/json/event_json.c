@@ -107,6 +107,17 @@ static void put_field(struct json_writer *json, enum field_type type, const void
     }
 }
 
+/* A line of the log has a `session` and a `sequence` of its own, and a refusal has a `call`. */
+static struct camel_name member_name(const struct event *event, const struct field_info *field,
+                                     bool is_part)
+{
+    if (event->refusal != PLAYLOG_OK && strcmp(field->name, "call") == 0)
+        return camel_case("call_sequence");
+    if (!is_part && strcmp(field->name, "session") == 0) return camel_case("fact_session");
+    if (!is_part && strcmp(field->name, "sequence") == 0) return camel_case("fact_sequence");
+    return camel_case(field->name);
+}
+
 static void put_fields(struct json_writer *json, const struct event *event,
                        struct gamertag_lookup gamertags, bool is_part)
 {
@@ -114,7 +125,7 @@ static void put_fields(struct json_writer *json, const struct event *event,
     for (; field->name; field++) {
         /* Only a damaged log has parts within parts, and it could nest them without end. */
         if (is_part && field->type == FIELD_parts) continue;
-        json_key(json, camel_case(field->name).text);
+        json_key(json, member_name(event, field, is_part).text);
         put_field(json, field->type, event_field_const(event, field), gamertags);
     }
 }

@@ -200,9 +200,6 @@ static struct outcome take(struct state *title, struct sync_cursor_event fact,
     return outcome;
 }
 
-#define IDENTITY_OF(fact) \
-    ((struct sync_cursor_event){(fact).gamer, (fact).session, (fact).sequence})
-
 struct outcome progress_fold(struct service *service, const struct event *event,
                              struct origin origin)
 {

@@ -11,6 +11,10 @@ static inline bool folds_as_release_one(const struct service *service, struct or
     return is_of_release_one(origin) && !service->hindsight;
 }
 
+/* Gives the gamer, the session and the sequence number of any synced fact. */
+#define IDENTITY_OF(fact) \
+    ((struct sync_cursor_event){(fact).gamer, (fact).session, (fact).sequence})
+
 /* Returns whether a synced rating's board takes it, and if not why. `now` is when it came. */
 enum sync_status admission_of(const struct boards *boards, const struct synced_rating_event *it,
                               playlog_ticks now);

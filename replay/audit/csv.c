@@ -24,12 +24,20 @@ static void print_quoted(struct span text)
     print(PLAIN, "\"");
 }
 
+/* A new column goes last, as scripts may read the others by their places. */
+static const enum audit_cell columns[CELL_COUNT] = {
+    CELL_POSITION, CELL_TIME,    CELL_GAMERTAG, CELL_KEY,     CELL_MODE, CELL_RATING,
+    CELL_SOURCE,   CELL_SESSION, CELL_VERSION,  CELL_CATALOG, CELL_NOTE, CELL_RECEIVED,
+};
+
 void print_audit_csv(const struct audit *audit)
 {
     static const char *const records[SECTION_COUNT] = {"award", "rating", "finding"};
     print(PLAIN, "record");
-    for (enum audit_cell cell = 0; cell < CELL_COUNT; cell++)
-        print(PLAIN, ",%s", cell_infos[cell].name);
+    /* A game's store has no times of receipt. */
+    size_t count = audit->state->chosen_title ? CELL_COUNT : CELL_COUNT - 1;
+    for (size_t column = 0; column < count; column++)
+        print(PLAIN, ",%s", cell_infos[columns[column]].name);
     end_line();
 
     for (enum audit_section section = 0; section < SECTION_COUNT; section++) {
@@ -37,7 +45,8 @@ void print_audit_csv(const struct audit *audit)
             struct audit_row row;
             audit_row_at(audit, section, i, &row);
             print(PLAIN, "%s", records[section]);
-            for (enum audit_cell cell = 0; cell < CELL_COUNT; cell++) {
+            for (size_t column = 0; column < count; column++) {
+                enum audit_cell cell = columns[column];
                 print(PLAIN, ",");
                 if (cell_infos[cell].is_number)
                     print_span(PLAIN, row.cells[cell]);

@@ -12,8 +12,9 @@ static playlog_ticks season_start(const struct board *board)
 }
 
 static void show_side(struct output_table *table, const char *member, enum output_style style,
-                      enum change_kind kind, struct change_side side)
+                      const struct state_change *change, struct change_side side)
 {
+    enum change_kind kind = change->kind;
     if (side.is_present)
         emit(int, member, side.value);
     else
@@ -21,6 +22,8 @@ static void show_side(struct output_table *table, const char *member, enum outpu
 
     if (!side.is_present)
         table_add(table, FAINT, "-");
+    else if (kind == CHANGE_AWARD && change->before.is_present && change->after.is_present)
+        table_add(table, style, "%s", time_text(side.value).text);
     else if (kind == CHANGE_AWARD)
         table_add(table, style, "earned");
     else if (kind == CHANGE_CATALOG || kind == CHANGE_BOARD_RULES)
@@ -52,8 +55,8 @@ static void show_change(void *table, const struct state_change *change)
         emit(int, "mode", board->mode);
         emit(int, "seasonStartTicks", season_start(board));
     }
-    show_side(table, "before", BAD, change->kind, change->before);
-    show_side(table, "after", GOOD, change->kind, change->after);
+    show_side(table, "before", BAD, change, change->before);
+    show_side(table, "after", GOOD, change, change->after);
     end_object();
 }
 

@@ -11,8 +11,10 @@ static void emit_provenance(const struct audit *audit, const struct provenance *
     emit(text, "source", award_source_words.words[from->source]);
     if (from->is_revoked) emit(string, "revokedFor", audit_text(audit, from->reason));
     if (!is_known) return;
+    if (from->received) emit(int, "receivedTicks", from->received);
     const struct audited_session *session = &audit->sessions.items[from->session];
     emit(text, "session", session_id_hex(&session->id).text);
+    emit(uint, "sequence", from->sequence);
     emit(string, "gameVersion", audit_text(audit, session->game_version));
     emit(string, "catalog", audit_text(audit, session->catalog));
 }
@@ -51,6 +53,7 @@ static void emit_ratings(const struct audit *audit)
             emit(text, "delivery", delivery_words.words[it->delivery]);
         if (it->delivery == DELIVERY_REFUSED)
             emit(string, "refusedWith", audit_text(audit, it->refusal));
+        if (it->status != SYNC_OK) emit(text, "unranked", sync_status_words.words[it->status]);
         end_object();
     }
     end_array();

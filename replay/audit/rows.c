@@ -8,6 +8,7 @@
 const struct cell_info cell_infos[CELL_COUNT] = {
     [CELL_POSITION] = {"position", "POSITION", true},
     [CELL_TIME] = {"time", "TIME", false},
+    [CELL_RECEIVED] = {"received", "RECEIVED", false},
     [CELL_GAMERTAG] = {"gamertag", "GAMERTAG", false},
     [CELL_KEY] = {"key", "KEY", false},
     [CELL_MODE] = {"mode", "MODE", true},
@@ -58,6 +59,8 @@ static void fill_provenance(const struct audit *audit, const struct provenance *
                             struct audit_row *row)
 {
     fill_subject(audit, from, row);
+    if (from->received)
+        make_cell(row, CELL_RECEIVED, "%s", earned_text(from->received, false).text);
     row->cells[CELL_SOURCE] = span_of(award_source_words.words[from->source]);
     if (is_known) {
         const struct audited_session *session = &audit->sessions.items[from->session];
@@ -82,7 +85,19 @@ static void note_delivery(const struct audit *audit, const struct audited_rating
     };
     if (rating->delivery == DELIVERY_NONE) return;
     make_cell(row, CELL_NOTE, "%s%s", notes[rating->delivery],
-              audit_text(audit, rating->refusal).data);
+              rating->delivery == DELIVERY_REFUSED ? audit_text(audit, rating->refusal).data : "");
+}
+
+static void note_status(const struct audited_rating *rating, struct audit_row *row)
+{
+    static const char *const notes[] = {
+        [SYNC_WAITING] = "it waits for its board to be provisioned",
+        [SYNC_LATE] = "it came too late for its season",
+        [SYNC_OUT_OF_RANGE] = "it is outside the board's bounds",
+        [SYNC_FORBIDDEN] = "the board takes only the results of Ranked games",
+    };
+    if (rating->status != SYNC_OK && !rating->from.is_revoked)
+        make_cell(row, CELL_NOTE, "does not rank: %s", notes[rating->status]);
 }
 
 void audit_row_at(const struct audit *audit, enum audit_section section, uint32_t number,
@@ -103,6 +118,7 @@ void audit_row_at(const struct audit *audit, enum audit_section section, uint32_
         make_cell(row, CELL_RATING, "%" PRId64, it->rating);
         fill_provenance(audit, &it->from, true, row);
         note_delivery(audit, it, row);
+        note_status(it, row);
     } else {
         const struct finding *it = &audit->findings.items[number];
         fill_subject(audit, &it->about, row);

@@ -14,6 +14,7 @@ enum audit_section {
 enum audit_cell {
     CELL_POSITION,
     CELL_TIME,
+    CELL_RECEIVED,
     CELL_GAMERTAG,
     CELL_KEY,
     CELL_MODE,

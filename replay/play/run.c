@@ -89,26 +89,18 @@ static playlog_result sign_in(struct script_run *run, const struct run_request *
     return PLAYLOG_OK;
 }
 
-static uint32_t count_queued(playlog_client *client, playlog_gamer gamer)
-{
-    playlog_outbox *outbox = NULL;
-    uint32_t count = playlog_get_outbox(client, gamer, &outbox) == PLAYLOG_OK ? outbox->count : 0;
-    playlog_free(outbox);
-    return count;
-}
-
 /* Before an account signs out, it sends its outbox for as long as the server keeps taking it. */
 static playlog_result sign_out(playlog_client *client, playlog_gamer gamer)
 {
     const int64_t patience_ns = INT64_C(10000000000);
     if (playlog_has_service(client)) playlog_flush(client);
-    uint32_t fewest = UINT32_MAX;
+    uint64_t changes = UINT64_MAX;
     for (int64_t gives_up_ns = INT64_MAX;
          playlog_is_connected(client) && clock_steady_ns() < gives_up_ns;) {
-        uint32_t count = count_queued(client, gamer);
-        if (count == 0) break;
-        if (count < fewest) gives_up_ns = clock_steady_ns() + patience_ns;
-        fewest = count;
+        if (!online_has_unsent(client->online, gamer)) break;
+        if (client->session.stored.outbox.changes != changes)
+            gives_up_ns = clock_steady_ns() + patience_ns;
+        changes = client->session.stored.outbox.changes;
         output_pause(1);
         playlog_update(client);
     }

@@ -174,6 +174,8 @@ const struct benchmark benchmarks[] = {
     ROW("server-score-memory",   BYTES, UNDER(128), score_memory, .gamers = 10000, .count = 100000),
     ROW("server-channel-memory", BYTES, UNDER(65536), channel_memory, MANY, REQUESTS),
     ROW("server-mix-channels",   NS,    WITHIN(1.1, "no channels"), mix_with_channels, MANY, REQUESTS),
+    ROW("sync-server-memory",    MIB,   WITHIN(1.1, "a hundredth"), sync_memory, .gamers = 10000,
+                                        .count = 10000000),
 #endif
 
 #ifdef HAS_ONLINE
@@ -181,6 +183,12 @@ const struct benchmark benchmarks[] = {
     ROW("online-read",       US, WITHIN(1.3, "bare libcurl"), online_read, FEW, .count = 900),
     ROW("online-write",      US, WITHIN(1.3, "bare libcurl"), online_write, FEW, .count = 900),
     ROW("online-relay-trip", US, UNDER(1000), relay_trip, FEW, .count = 300),
+
+    /* A game's outbox */
+    ROW("sync-requests",       COUNT, WITHIN(1, "one request"), sync_requests, FEW, .count = 300),
+    ROW("sync-backlog",        NS,    UNDER(1e9 / 50000), backlog, FEW, .count = 100000),
+    ROW("sync-backlog-update", US,    IN_A_FRAME, backlog_update, FEW, .count = 100000),
+    ROW("sync-idle-backlog",   US,    WITHIN(1.1, "no backlog"), idle_backlog, FEW, .count = 200000),
 #endif
 };
 /* clang-format on */

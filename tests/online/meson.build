@@ -17,6 +17,7 @@ test_sources += files(
   'support/player.c',
   'support/probe.c',
   'support/proxied.c',
+  'tool_sync_test.c',
   'tool_test.c',
 )
 if has_renderer

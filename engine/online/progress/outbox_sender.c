@@ -66,6 +66,12 @@ bool outbox_sender_is_working(const struct online *online, const struct account_
     return is_rewinding || has_entries(online, account);
 }
 
+bool online_has_unsent(struct online *online, uint32_t seat)
+{
+    const struct account_state *account = online ? online_account(online, seat) : NULL;
+    return account && (has_entries(online, account) || outbox_sender_is_working(online, account));
+}
+
 void outbox_sender_resume(struct outbox_sender *sender)
 {
     sender->backoff.due_ns = 0;

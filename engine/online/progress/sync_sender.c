@@ -109,7 +109,8 @@ static void take_result(struct answered_batch *it, const struct sent_fact *fact,
                           sync->batch.items + sync->batch.count - fact <= OTHERS_CALLS_MAX &&
                           !session_id_equal(&fact->session, &online->session->id);
     struct sync_receipt_event receipt = receipt_of(fact, status, result);
-    if (ends_run || is_awaited || may_be_awaited) record_receipt(it, receipt);
+    bool is_refused = receipt.code != CODE_OK;
+    if (ends_run || is_awaited || may_be_awaited || is_refused) record_receipt(it, receipt);
     if (is_awaited) online->unanswered_since_ns = 0;
     if (fact->kind == OUTBOX_AWARD) {
         list_expedite(online, it->account->seat, CALL_GET_ACHIEVEMENTS);
@@ -118,7 +119,7 @@ static void take_result(struct answered_batch *it, const struct sent_fact *fact,
 
     if (fact->kind == OUTBOX_REPORT && (fact->is_new || !sync->is_resending))
         match_client_signal(online, MATCH_REPORTED, 0, receipt.outcome);
-    else if (status != SYNC_OK && !(is_awaited && receipt.code != CODE_OK))
+    else if (status != SYNC_OK && !(is_awaited && is_refused))
         tell_of(it, fact, status);
 }
 

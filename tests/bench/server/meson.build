@@ -8,6 +8,7 @@ bench_server_sources = files(
   'population.c',
   'servers.c',
   'subjects.c',
+  'sync_memory.c',
 )
 bench_server = declare_dependency(
   sources: bench_server_sources,
@@ -15,5 +16,5 @@ bench_server = declare_dependency(
   dependencies: [wire_parsing, service_core, openssl, dependency('libevent_openssl')])
 if has_online
   bench_server = declare_dependency(
-    sources: files('online.c'), compile_args: '-DHAS_ONLINE', dependencies: bench_server)
+    sources: files('online.c', 'sync.c'), compile_args: '-DHAS_ONLINE', dependencies: bench_server)
 endif

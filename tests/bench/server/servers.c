@@ -32,9 +32,16 @@ static uint16_t await_port(pid_t process)
 
 struct running playlogd_start(void)
 {
+    return playlogd_start_on(0);
+}
+
+struct running playlogd_start_on(uint16_t port)
+{
+    char port_text[sizeof "65535"];
+    (void)snprintf(port_text, sizeof port_text, "%u", port);
     /* clang-format off */
-    static const char *const arguments[] = {
-        SERVER_PATH, "--database", DATABASE, "--port", "0",
+    const char *const arguments[] = {
+        SERVER_PATH, "--database", DATABASE, "--port", port_text,
         "--cert", CERTIFICATE, "--key", PRIVATE_KEY,
         "--connections-per-address", PLENTY,
         "--new-connections-per-minute", PLENTY,

@@ -14,6 +14,7 @@ struct running {
 
 /* Starts the server with its throttles lifted, as all the load comes from one address. */
 struct running playlogd_start(void);
+struct running playlogd_start_on(uint16_t port);
 void playlogd_stop(struct running server);
 
 /* Starts the baseline, libevent's own TLS sending back what it gets. End it with process_kill. */

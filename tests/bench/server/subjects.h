@@ -17,4 +17,13 @@ measurement measure_online_read;
 measurement measure_online_write; /* The write is durable. */
 measurement measure_relay_trip;   /* A packet goes to another game and back. */
 
+/* These are in sync.c. Each plays through the public calls. */
+measurement measure_sync_requests; /* It counts the requests for each blocking rating. */
+measurement measure_backlog;       /* It gives each rating's share of the time to send them all. */
+measurement measure_backlog_update;
+measurement measure_idle_backlog; /* Its baseline is a store in which nothing waits. */
+
+/* This is in sync_memory.c. Its baseline is the memory after a hundredth of the ratings. */
+measurement measure_sync_memory;
+
 #endif

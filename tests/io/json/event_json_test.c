@@ -90,7 +90,10 @@ Test(event_json, every_event_renders_every_field_under_a_name_of_its_own)
         struct json_document document = parsed_with(buffer_span(&out), (struct json_options){0});
         for (const struct field_info *field = info->fields(); field->name; field++) {
             cr_expect_lt(strlen(field->name), sizeof(struct camel_name));
-            cr_expect_not_null(json_member(document.root, camel_case(field->name).text));
+            const char *name = field->name;
+            if (strcmp(name, "session") == 0) name = "fact_session";
+            if (strcmp(name, "sequence") == 0) name = "fact_sequence";
+            cr_expect_not_null(json_member(document.root, camel_case(name).text));
         }
         json_document_free(&document);
         buffer_free(&out);
