@@ -15,6 +15,7 @@ struct history {
     uint64_t snapshot_position; /* The snapshot last read or written is here; 0 is none. */
     size_t snapshot_size;
     const atomic_bool *is_cancelled; /* If there is one, setting it makes a fold fail soon. */
+    void (*release_memory)(void);    /* If set, a thread calls it when it has freed what it used. */
 };
 
 /* Fills an empty state with the fold of the log through a position. Free it in any case. */

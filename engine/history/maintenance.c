@@ -28,6 +28,7 @@ static void *run(void *argument)
             history_save_snapshot(history, &state, &error);
         state_free(&state);
     }
+    if (history->release_memory) history->release_memory();
     atomic_store(&maintenance->is_done, true);
     return NULL;
 }

@@ -44,6 +44,8 @@ static void *run(void *argument)
     playlog_result result = refolder->step == REFOLD_FREE ? PLAYLOG_OK : run_step(refolder);
     refolder->error.result = result;
     if (refolder->step == REFOLD_FREE || result != PLAYLOG_OK) state_free(&refolder->state);
+    if (refolder->step == REFOLD_FREE && refolder->history.release_memory)
+        refolder->history.release_memory();
     atomic_store(&refolder->is_done, true);
     return NULL;
 }

@@ -9,7 +9,7 @@ endif
 # These do to the process what a program may do, and a library must not.
 program_sources = []
 program_libraries = []
-foreach name : ['child', 'local_time', 'terminal']
+foreach name : ['child', 'local_time', 'memory', 'terminal']
   program_sources += files('program' / system_folder / name + '.c')
 endforeach
 if is_windows

@@ -1,6 +1,7 @@
 /* playlogd checks its settings, joins the HTTP server to the request queue, and serves. */
 #include "io/file.h"
 #include "io/system.h"
+#include "io/system/program/memory.h"
 #include "service/daemon/output.h"
 #include "service/transport/net/stream.h"
 #include "service/transport/server.h"
@@ -219,6 +220,7 @@ static const char *run(struct daemon *daemon, char **arguments)
 int main(int count, char **arguments)
 {
     static struct daemon daemon;
+    memory_limit_reserves();
     const char *failure = run(&daemon, count > 0 ? arguments + 1 : arguments);
     if (!failure) return EXIT_SUCCESS;
     print_start_failure(&daemon.settings, failure, daemon.error.message);

@@ -1,6 +1,7 @@
 #include "service/executor/executor.h"
 
 #include "io/system.h"
+#include "io/system/program/memory.h"
 
 #include <assert.h>
 #include <stdlib.h>
@@ -58,7 +59,7 @@ playlog_result executor_open(struct executor *executor, struct log *log, struct 
         .reader = {.find_username = find_username, .owner = executor},
     };
     random_bytes(&executor->appender.session, sizeof executor->appender.session);
-    struct history history = {.log = log, .uses_snapshots = true};
+    struct history history = {.log = log, .uses_snapshots = true, .release_memory = memory_release};
     TRY(load(executor, &history, error));
     maintenance_init(&executor->maintenance, history, executor->state.position);
     refolder_init(&executor->refolder, history, prepare_to_serve);

@@ -80,10 +80,10 @@ static uint64_t sum_in_proc(pid_t process, const char *file, const char *label)
     return sum;
 }
 
-/* Anonymous pages are dirty too. The clean pages of the mapped log are the system's cache. */
+/* The server maps its log only to read it, so every page that it has dirtied is anonymous. */
 static double kept_bytes(pid_t process)
 {
-    uint64_t kib = sum_in_proc(process, "smaps_rollup", "_Dirty:");
+    uint64_t kib = sum_in_proc(process, "smaps_rollup", "Anonymous:");
     return 1024.0 * (double)(kib + sum_in_proc(process, "smaps_rollup", "Swap:"));
 }
 
