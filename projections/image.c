@@ -16,8 +16,10 @@ enum image_section {
     SECTION_LAST_DAY = 5,
 };
 
+/* These are added to the kind of an outbox entry. */
 enum {
-    ENTRY_IS_DATED = 4 /* This is added to the kind of an outbox entry. */
+    ENTRY_IS_DATED = 4,
+    ENTRY_IS_BATCHED = 8,
 };
 
 static void put_gamers(struct buffer *out, const struct names *gamers)
@@ -158,7 +160,12 @@ static void put_outbox(struct buffer *out, const struct outbox *outbox)
         put_bytes(out, &entry->session, sizeof entry->session);
         put_varint(out, entry->sequence);
         put_varint(out, (uint64_t)entry->time);
-        put_varint(out, entry->kind | (entry->is_dated ? ENTRY_IS_DATED : 0));
+        put_varint(out, entry->kind | (entry->is_dated ? ENTRY_IS_DATED : 0) |
+                            (entry->batch_end ? ENTRY_IS_BATCHED : 0));
+        if (entry->batch_end) {
+            put_varint(out, entry->batch_end);
+            put_varint(out, entry->batch_splits);
+        }
         put_span(out, entry->key);
         put_signed(out, outbox_entry_mode(entry));
         put_signed(out, outbox_entry_number(entry));
@@ -418,9 +425,14 @@ static bool get_outbox(struct reader *in, struct state *state)
         get_copy(in, &entry.session, sizeof entry.session);
         entry.sequence = get_varint(in);
         entry.time = (playlog_ticks)get_bounded(in, PLAYLOG_TICKS_MAX);
-        uint64_t kind = get_bounded(in, OUTBOX_STAT | ENTRY_IS_DATED);
+        uint64_t kind = get_bounded(in, OUTBOX_STAT | ENTRY_IS_DATED | ENTRY_IS_BATCHED);
         entry.kind = (enum outbox_kind)(kind % ENTRY_IS_DATED);
-        entry.is_dated = kind >= ENTRY_IS_DATED;
+        entry.is_dated = (kind & ENTRY_IS_DATED) != 0;
+        if (kind & ENTRY_IS_BATCHED) {
+            entry.batch_end = get_varint(in);
+            entry.batch_splits = (uint32_t)get_bounded(in, UINT32_MAX);
+            if (entry.batch_end < entry.sequence) reader_fail(in);
+        }
         entry.key = get_key(in);
         int32_t mode = (int32_t)get_signed(in);
         if (entry.kind == OUTBOX_REPORT) {

@@ -13,6 +13,7 @@ pure_sources += files(
   'outbox.c',
   'players.c',
   'preferences.c',
+  'rating_batches.c',
   'service/buckets.c',
   'service/committed_epochs.c',
   'service/expiring.c',

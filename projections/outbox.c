@@ -10,12 +10,40 @@ static void free_entries(outbox_entries *entries)
     *entries = (outbox_entries){0};
 }
 
+static void link_entry(struct outbox_queue *queue, uint32_t place)
+{
+    struct outbox_entry *entry = &queue->entries.items[place];
+    entry->next_of_kind = 0;
+    if (queue->first_of_kind[entry->kind] == 0)
+        queue->first_of_kind[entry->kind] = place + 1;
+    else
+        queue->entries.items[queue->last_of_kind[entry->kind] - 1].next_of_kind = place + 1;
+    queue->last_of_kind[entry->kind] = place + 1;
+}
+
+/* The queue must have no gaps. */
+static void link_entries(struct outbox_queue *queue)
+{
+    memset(queue->first_of_kind, 0, sizeof queue->first_of_kind);
+    for (uint32_t place = 0; place < queue->entries.count; place++)
+        link_entry(queue, place);
+}
+
+/* Follows a link past any gaps. */
+static uint32_t skip_gaps(const struct outbox_queue *queue, uint32_t link)
+{
+    while (link != 0 && queue->entries.items[link - 1].gamer == 0)
+        link = queue->entries.items[link - 1].next_of_kind;
+    return link;
+}
+
 static void empty_queue(struct outbox_queue *queue)
 {
     free_entries(&queue->entries);
     free_entries(&queue->synced);
     queue->first = 0;
     queue->gaps = 0;
+    link_entries(queue);
 }
 
 void outbox_free(struct outbox *outbox)
@@ -63,6 +91,7 @@ static void close_gaps(struct outbox_queue *queue)
     queue->entries.count = count;
     queue->first = 0;
     queue->gaps = 0;
+    link_entries(queue);
 }
 
 const struct outbox_entry *outbox_add(struct outbox *outbox, struct outbox_entry entry)
@@ -82,7 +111,9 @@ const struct outbox_entry *outbox_add(struct outbox *outbox, struct outbox_entry
     if (entry.kind == OUTBOX_REPORT) entry.report.json.data = kept + entry.key.size + 1;
     if (entry.kind == OUTBOX_RATING) entry.rating.columns.data = kept + entry.key.size + 1;
     entry.order = ++outbox->changes;
+    outbox->award_changes += entry.kind == OUTBOX_AWARD;
     array_push(&queue->entries, entry);
+    link_entry(queue, queue->entries.count - 1);
     return &queue->entries.items[queue->entries.count - 1];
 }
 
@@ -128,6 +159,16 @@ const struct outbox_entry *outbox_next(const struct outbox *outbox, gamer_id gam
     return entry_from(queue, after ? (uint32_t)(after - queue->entries.items) + 1 : queue->first);
 }
 
+const struct outbox_entry *outbox_next_of_kind(const struct outbox *outbox, gamer_id gamer,
+                                               enum outbox_kind kind,
+                                               const struct outbox_entry *after)
+{
+    const struct outbox_queue *queue = find_queue(outbox, gamer);
+    if (!queue) return NULL;
+    uint32_t link = skip_gaps(queue, after ? after->next_of_kind : queue->first_of_kind[kind]);
+    return link == 0 ? NULL : &queue->entries.items[link - 1];
+}
+
 static bool has_identity(const struct outbox_entry *entry, struct span session, uint64_t sequence)
 {
     return entry->gamer != 0 && entry->sequence == sequence &&
@@ -151,16 +192,19 @@ const struct outbox_entry *outbox_find(const struct outbox *outbox, gamer_id gam
 const struct outbox_entry *outbox_find_award(const struct outbox *outbox, gamer_id gamer,
                                              struct span key)
 {
-    const struct outbox_entry *entry = outbox_next(outbox, gamer, NULL);
-    while (entry && (entry->kind != OUTBOX_AWARD || !span_equal(entry->key, key)))
-        entry = outbox_next(outbox, gamer, entry);
+    const struct outbox_entry *entry = outbox_next_of_kind(outbox, gamer, OUTBOX_AWARD, NULL);
+    while (entry && !span_equal(entry->key, key))
+        entry = outbox_next_of_kind(outbox, gamer, OUTBOX_AWARD, entry);
     return entry;
 }
 
 /* The caller frees the entry's bytes, or keeps them. */
 static void leave_gap(struct outbox *outbox, struct outbox_queue *queue, struct outbox_entry *entry)
 {
-    *entry = (struct outbox_entry){.order = entry->order};
+    enum outbox_kind kind = entry->kind;
+    *entry = (struct outbox_entry){.order = entry->order, .next_of_kind = entry->next_of_kind};
+    queue->first_of_kind[kind] = skip_gaps(queue, queue->first_of_kind[kind]);
+    outbox->award_changes += kind == OUTBOX_AWARD;
     queue->gaps++;
     while (queue->first < queue->entries.count && queue->entries.items[queue->first].gamer == 0)
         queue->first++;
@@ -255,6 +299,7 @@ static bool requeue_synced(struct outbox_queue *queue)
     queue->entries = queue->synced;
     queue->synced = (outbox_entries){0};
     qsort(queue->entries.items, queue->entries.count, sizeof *queue->entries.items, compare_orders);
+    link_entries(queue);
     return true;
 }
 

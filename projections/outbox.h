@@ -15,6 +15,11 @@ struct outbox_entry {
     playlog_ticks time;
     bool is_dated;  /* `time` is by the server's clock, and no longer by this machine's. */
     uint64_t order; /* outbox_add sets it. It rises across all queues, and is not in the image. */
+    uint32_t next_of_kind; /* It is 1 more than the place of the next entry of this kind, or 0. */
+    /* A rating that is in a recorded batch has that batch's last sequence number, and its splits.
+     */
+    uint32_t batch_splits;
+    uint64_t batch_end;
     union {
         struct {
             int32_t mode;
@@ -48,6 +53,9 @@ struct outbox_queue {
     outbox_entries entries;
     uint32_t first; /* All entries before this one are gaps. */
     uint32_t gaps;
+    /* Each kind's entries are linked. These are 1 more than places, and 0 if there is none. */
+    uint32_t first_of_kind[OUTBOX_STAT + 1];
+    uint32_t last_of_kind[OUTBOX_STAT + 1];
     uint64_t dated_through; /* No entry up to this order is left to date. */
 
     /* A refold knows the final count of rewinds, and keeps what was synced before the last. */
@@ -58,8 +66,9 @@ struct outbox_queue {
 /* A zeroed struct is an empty outbox. */
 struct outbox {
     ARRAY(struct outbox_queue) queues; /* They are in order of gamer. */
-    uint64_t changes;   /* It counts additions and removals, and is no part of the image. */
-    bool needs_history; /* A rewind has asked for entries that only a refold can bring back. */
+    uint64_t changes;       /* It counts additions and removals, and is no part of the image. */
+    uint64_t award_changes; /* It counts those of awards alone. */
+    bool needs_history;     /* A rewind has asked for entries that only a refold can bring back. */
 };
 
 void outbox_free(struct outbox *outbox);
@@ -76,6 +85,11 @@ const struct outbox_entry *outbox_add(struct outbox *outbox, struct outbox_entry
 /* Returns the gamer's entry after `after`, or NULL. NULL starts a walk, and gamer 0 is anyone. */
 const struct outbox_entry *outbox_next(const struct outbox *outbox, gamer_id gamer,
                                        const struct outbox_entry *after);
+
+/* Does the same for the entries of one kind, at no cost for the others. */
+const struct outbox_entry *outbox_next_of_kind(const struct outbox *outbox, gamer_id gamer,
+                                               enum outbox_kind kind,
+                                               const struct outbox_entry *after);
 
 /* These return the gamer's entry with this identity, and that for this award, or NULL. */
 const struct outbox_entry *outbox_find(const struct outbox *outbox, gamer_id gamer,

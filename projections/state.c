@@ -2,6 +2,7 @@
 
 #include "events/remote_names.h"
 #include "projections/facts.h"
+#include "projections/rating_batches.h"
 #include "projections/service/service.h"
 
 #include <stdlib.h>
@@ -374,6 +375,14 @@ static struct outcome fold(struct state *state, const struct event *event, struc
         return fold_release(state, &event->released_rating, origin);
     case EVENT_receipt:
         return fold_receipt(state, &event->receipt);
+    case EVENT_rating_batch:
+        batch_fix(&state->outbox, &event->rating_batch);
+        break;
+    case EVENT_batch_receipt:
+        batch_take_receipt(&state->outbox, &event->batch_receipt);
+        break;
+    case EVENT_award_delay:
+        break;
     case EVENT_sync_receipt:
     case EVENT_outbox_rewind:
     case EVENT_stat_total:

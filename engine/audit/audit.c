@@ -42,8 +42,9 @@ struct audit_scan {
     ARRAY(struct revoked_rating) revoked;
     struct names account_ratings;          /* the identities of accounts' ratings */
     ARRAY(uint32_t) account_rating_places; /* in that order: their places in audit.ratings */
-    struct names releases;                 /* the identities of local profiles' held ratings */
-    struct synced receipts; /* Its cursors say how far the receipts cover each session. */
+    uint32_t first_unanswered; /* in that order: all before this one have had a receipt */
+    struct names releases;     /* the identities of local profiles' held ratings */
+    struct synced receipts;    /* Its cursors say how far the receipts cover each session. */
 };
 
 void audit_free(struct audit *audit)
@@ -364,6 +365,29 @@ static bool read_sync_receipt(struct audit_scan *scan, const struct sync_receipt
     return cursor != NULL;
 }
 
+/* A batch's receipt answers those of the session's ratings so far that had no answer. */
+static void read_batch_receipt(struct audit_scan *scan, const struct batch_receipt_event *it)
+{
+    struct audit *audit = scan->audit;
+    if (it->board.size > 0 && !is_audited_board(audit, it->gamer, it->board)) return;
+    struct receipt_event receipt = {it->gamer, it->of_session, .outcome = it->outcome,
+                                    .code = it->code};
+    uint64_t synced = synced_cursor(&scan->receipts, it->gamer, it->of_session).taken;
+    for (uint32_t i = scan->first_unanswered; i < scan->account_rating_places.count; i++) {
+        const struct audited_rating *rating =
+            &audit->ratings.items[scan->account_rating_places.items[i]];
+        struct rating_identity identity;
+        memcpy(&identity, names_get(&scan->account_ratings, i + 1).data, sizeof identity);
+        receipt.sequence = identity.sequence;
+        if (span_equal(session_id_span(&identity.session), it->of_session) &&
+            rating->from.gamer == it->gamer && identity.sequence > synced &&
+            identity.sequence <= it->through && (it->board.size == 0 || rating->mode == it->mode))
+            read_receipt(scan, &receipt);
+        if (i == scan->first_unanswered && rating->delivery != DELIVERY_UNKNOWN)
+            scan->first_unanswered++;
+    }
+}
+
 /* A refused fact has a receipt of its own, so one that a later receipt covers was accepted. */
 static void mark_covered(struct audit_scan *scan)
 {
@@ -418,6 +442,9 @@ static bool read_fact(struct audit_scan *scan, const struct logged_event *logged
         return read_queued_rating(scan, logged);
     case EVENT_receipt:
         read_receipt(scan, &event->receipt);
+        return true;
+    case EVENT_batch_receipt:
+        read_batch_receipt(scan, &event->batch_receipt);
         return true;
     case EVENT_sync_receipt:
         return read_sync_receipt(scan, &event->sync_receipt);

@@ -29,7 +29,7 @@ static void read_list(struct online *online, uint32_t seat, enum service_call li
     struct online_request request = {handle_list, seat, list, .call = call};
     request.list.called = called;
     request.list.first_tag = online->requests.last_tag + 1;
-    request.list.outbox_changes = online->session->stored.outbox.changes;
+    request.list.award_changes = online->session->stored.outbox.award_changes;
     struct account_state *account = online_account(online, seat);
     if (request_page(online, request) && account) account->calls[list].is_reading = true;
 }

@@ -9,6 +9,8 @@ impure_sources += files(
   'matches/peers.c',
   'matches/wire.c',
   'online.c',
+  'progress/cna_batch.c',
+  'progress/cna_boards.c',
   'progress/cna_mirror.c',
   'progress/cna_sender.c',
   'progress/mirror.c',

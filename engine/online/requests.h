@@ -25,7 +25,7 @@ struct online_request {
         struct {
             enum service_call called; /* The call is of this kind: the list's own, or a change. */
             uint64_t first_tag;
-            uint64_t outbox_changes; /* The outbox had changed so often when the read began. */
+            uint64_t award_changes; /* This is the outbox's count when the read began. */
         } list;
         struct {
             bool has_start; /* It is false while the page is still to be found by its pivot. */
@@ -35,6 +35,7 @@ struct online_request {
         } board;
         int32_t wanted_player;
         uint32_t page_start;
+        uint32_t served_board;
         int64_t deadline_ns;
         struct {
             bool is_probe;

@@ -3,6 +3,7 @@
 #include "engine/session/remote.h"
 #include "engine/session/stats.h"
 #include "projections/facts.h"
+#include "projections/rating_batches.h"
 
 static uint32_t asked_award_entry(struct session *session, struct span gamertag, struct span key)
 {
@@ -24,7 +25,7 @@ static bool is_asked_award(enum event_type type)
 static bool is_senders(enum event_type type)
 {
     return type == EVENT_receipt || type == EVENT_sync_receipt || type == EVENT_outbox_rewind ||
-           type == EVENT_mirror_end;
+           type == EVENT_mirror_end || type == EVENT_rating_batch || type == EVENT_batch_receipt;
 }
 
 static bool is_awaited(const struct event *event)
@@ -155,6 +156,28 @@ static void settle_by_cna_receipt(struct session *session, const struct receipt_
                                                             .rating = rating});
 }
 
+/* This comes before the fold, which removes the ratings. Returns false if memory ran out. */
+static bool settle_by_batch_receipt(struct session *session, const struct batch_receipt_event *it)
+{
+    const struct remote *remote = session->remote;
+    if (!remote || remote->unanswered.count == 0) return true;
+    if (!array_reserve(&session->notices, remote->unanswered.count + 2)) return false;
+    struct receipt_event receipt = {it->gamer, it->of_session, .outcome = it->outcome,
+                                    .code = it->code, .changed = it->changed};
+    for (const struct outbox_entry *entry = NULL;
+         (entry = batch_next_answered(&session->stored.outbox, it, entry));) {
+        receipt.sequence = entry->sequence;
+        settle_by_cna_receipt(session, &receipt, it->has_rating ? it->rating : entry->rating.value);
+    }
+    return true;
+}
+
+static void settle_as_queued(struct session *session, const struct award_delay_event *it)
+{
+    settle_by_receipt(session, &(struct sync_receipt_event){it->gamer, it->of_session,
+                                                            it->of_sequence, .is_queued = true});
+}
+
 void pending_postpone(struct session *session)
 {
     struct remote *remote = session->remote;
@@ -205,6 +228,9 @@ playlog_result session_fold_stored(struct session *session, const struct event *
     bool awards = is_award(event) && event_is_fact(event);
     if (awards && !prepare_award_notice(session, awarded_in(event, origin), &awarded))
         return PLAYLOG_NO_MEMORY;
+    if (event->type == EVENT_batch_receipt &&
+        !settle_by_batch_receipt(session, &event->batch_receipt))
+        return PLAYLOG_NO_MEMORY;
     struct outcome outcome;
     playlog_result result = state_fold(&session->stored, event, origin, &outcome);
     if (result != PLAYLOG_OK) return result;
@@ -215,6 +241,7 @@ playlog_result session_fold_stored(struct session *session, const struct event *
     if (event->type == EVENT_receipt && outcome.changed)
         settle_by_cna_receipt(session, &event->receipt, outcome.rating);
     if (event->type == EVENT_sync_receipt) settle_by_receipt(session, &event->sync_receipt);
+    if (event->type == EVENT_award_delay) settle_as_queued(session, &event->award_delay);
     if (event->type == EVENT_mirror_end && session->remote) session->remote->has_new_totals = true;
     if (event->type == EVENT_award_correction && event->award_correction.earned == 0)
         allow_awards_again(session, event->award_correction.gamer);

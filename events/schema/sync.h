@@ -29,6 +29,21 @@
     /* The store now agrees with the server, where awards were last reset at that time. */         \
     EVENT(133, mirror_end, CORE, INPUT, STORED, FIELD(gamer, gamer) FIELD(ticks, reset))           \
                                                                                                    \
+    /* The session's waiting ratings through this one go in one commit of CNA's. They are the      \
+     * first part of a refused batch, if `refused_end` is not 0. */                                \
+    EVENT(171, rating_batch, CORE, INPUT, STORED,                                                  \
+          FIELD(gamer, gamer) FIELD(bytes, of_session) FIELD(u64, through)                         \
+          FIELD(u64, refused_end) FIELD(u32, splits))                                              \
+    /* This answers the session's ratings through that one: those of one board, or all.            \
+     * `rating` is what the board now holds, if that is known. */                                  \
+    EVENT(172, batch_receipt, CORE, INPUT, STORED,                                                 \
+          FIELD(gamer, gamer) FIELD(bytes, of_session) FIELD(u64, through) FIELD(key, board)       \
+          FIELD(i32, mode) FIELD(result, outcome) FIELD(wire_code, code) FIELD(flag, changed)      \
+          FIELD(flag, has_rating) FIELD(i64, rating))                                              \
+    /* The server lacks the key of this award, which stays in the outbox. Its call completes. */   \
+    EVENT(173, award_delay, CORE, INPUT, STORED,                                                   \
+          FIELD(gamer, gamer) FIELD(bytes, of_session) FIELD(u64, of_sequence))                    \
+                                                                                                   \
     /* In a request's arguments, one session's facts follow this. */                               \
     EVENT(134, fact_run, SERVER, PART, STORED, FIELD(bytes, session))                              \
     /* `kind` is an outbox_kind. `mode` is also a stat's kind, and `value` a report's revision.    \

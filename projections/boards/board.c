@@ -56,6 +56,20 @@ struct span board_columns(const struct board *board, uint32_t row)
     return columns ? (struct span){columns->data, columns->size} : (struct span){0};
 }
 
+static inline struct outcome combine(const struct board_rule *rule, int64_t held, int64_t rating)
+{
+    bool is_better = rule->direction == BOARD_ASCENDING ? rating < held : rating > held;
+    if (rule->keep == KEEP_BEST && !is_better) return (struct outcome){.rating = held};
+    if (rule->keep == KEEP_SUM && !add_exactly(held, rating, &rating))
+        return (struct outcome){.result = PLAYLOG_OVERFLOW, .rating = held};
+    return (struct outcome){.changed = true, .rating = rating};
+}
+
+struct outcome board_rule_combine(const struct board_rule *rule, int64_t held, int64_t rating)
+{
+    return combine(rule, held, rating);
+}
+
 /* Works out what a submission would do to the gamer's row, which may be NO_ITEM. */
 static inline struct outcome outcome_of_rating(const struct board *board, uint32_t row,
                                                const struct submission *submission)
@@ -67,16 +81,8 @@ static inline struct outcome outcome_of_rating(const struct board *board, uint32
         return unchanged;
     }
     if (row == NO_ITEM) return (struct outcome){.changed = true, .rating = rating};
-
-    if (board->rule.keep == KEEP_BEST) {
-        if (oriented(board, rating) >= oriented(board, unchanged.rating)) return unchanged;
-    } else if (submission->imported) {
-        return unchanged;
-    } else if (board->rule.keep == KEEP_SUM && !add_exactly(unchanged.rating, rating, &rating)) {
-        unchanged.result = PLAYLOG_OVERFLOW;
-        return unchanged;
-    }
-    return (struct outcome){.changed = true, .rating = rating};
+    if (submission->imported && board->rule.keep != KEEP_BEST) return unchanged;
+    return combine(&board->rule, unchanged.rating, rating);
 }
 
 struct outcome board_consider(const struct board *board, const struct submission *submission)

@@ -51,6 +51,9 @@ struct outcome {
     int64_t rating; /* The gamer has this rating afterwards, if the fact was a rating. */
 };
 
+/* Returns what a rating does to a row that holds `held`, whatever the rule's bounds. */
+struct outcome board_rule_combine(const struct board_rule *rule, int64_t held, int64_t rating);
+
 void board_free(struct board *board);
 
 /* Makes room for more rows, of gamers up to `highest`. Returns false if memory ran out. */

@@ -27,5 +27,6 @@ if has_renderer
     'guide/guide_pictures_test.c',
   )
 endif
+subdir('cna')
 subdir('matches')
 subdir('sync')

@@ -36,7 +36,7 @@ static void add_points(struct game *game, int64_t points)
 static void add_points_in_vain(struct game *game, int64_t points)
 {
     proxy_inject(proxy,
-                 (struct proxy_fault){PROXY_REFUSE, "game.begin", 99, .text = "INTERNAL_ERROR"});
+                 (struct proxy_fault){PROXY_REFUSE, SYNC_OF_RATING, 99, .text = "INTERNAL_ERROR"});
     add_points(game, points);
     proxy_heal(proxy);
 }
@@ -51,7 +51,7 @@ Test(online_shared_store, one_that_has_failed_lets_the_other_carry)
     leave();
 }
 
-Test(online_shared_store, one_that_is_days_behind_in_the_log_sends_nothing_again)
+Test(online_shared_store, one_that_is_days_behind_in_the_log_counts_nothing_again)
 {
     given_both();
     add_points_in_vain(&busy.game, 7);
@@ -62,13 +62,11 @@ Test(online_shared_store, one_that_is_days_behind_in_the_log_sends_nothing_again
     player_empty_outbox(&busy);
     pass_seconds(INT64_C(2) * 24 * 3600);
 
-    uint32_t begun = proxy_count(proxy, "game.begin");
     while (slow.game.client->session.stored.position < busy.game.client->session.stored.position) {
         playlog_update(slow.game.client);
         usleep(2000);
     }
     player_empty_outbox(&slow);
-    cr_expect_eq(proxy_count(proxy, "game.begin"), begun);
     assert_text(game_board(&slow.game, "points"), "1 Pell 8;");
     leave();
 }
@@ -76,15 +74,25 @@ Test(online_shared_store, one_that_is_days_behind_in_the_log_sends_nothing_again
 Test(online_shared_store, a_list_from_before_the_others_award_does_not_take_it_away)
 {
     given_both();
-    uint32_t lists = proxy_count(proxy, "achievements.list");
-    proxy_inject(proxy, (struct proxy_fault){PROXY_DELAY, "achievements.list", .delay_ms = 500});
+    /* That changes the account's progress, so the other game reads it again. */
+    assert_ok(playlog_award(busy.game.client, busy.game.gamer, "second"));
+    player_settle(&busy);
+    playlog_update(busy.game.client);
+    uint32_t lists = proxy_count(proxy, "playlog.progress");
+    proxy_inject(proxy, (struct proxy_fault){PROXY_DELAY, "playlog.progress", .delay_ms = 500});
     poll_now(slow.game.client, slow.game.gamer);
-    playlog_update(slow.game.client);
-    while (proxy_count(proxy, "achievements.list") == lists)
+    while (proxy_count(proxy, "playlog.progress") == lists) {
+        playlog_update(slow.game.client);
         usleep(1000);
-    assert_ok(playlog_award(busy.game.client, busy.game.gamer, "first"));
+    }
+    assert_ok(playlog_begin_award(busy.game.client, busy.game.gamer, "first", NULL, NULL, NULL));
+    assert_ok(playlog_flush(busy.game.client));
+    player_settle(&slow);
     player_settle(&busy);
     player_settle(&slow);
+    assert_text(game_earned(&slow.game, slow.game.gamer), "first;second;");
     leave();
-    cr_assert_null(strstr(tool_output("log", "--store", player_store(&slow)), "awardRevocation"));
+    const char *log = tool_output("log", "--store", player_store(&slow));
+    cr_assert_null(strstr(log, "awardRevocation"));
+    cr_assert_null(strstr(log, "awardClaim"));
 }

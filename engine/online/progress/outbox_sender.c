@@ -23,6 +23,7 @@ void outbox_sender_free(struct outbox_sender *sender)
     names_free(&sender->sync.keys);
     keyed_index_free(&sender->sync.told);
     mirror_free(&sender->mirror);
+    cna_sender_free(&sender->cna);
 }
 
 gamer_id account_gamer(const struct online *online, const struct account_state *account)
@@ -43,9 +44,16 @@ bool has_waiting_call(const struct session *session, const struct session_id *id
            remote_find_unanswered(session->remote, sequence) != NO_ITEM;
 }
 
+/* A batch that a server of CNA's may have counted is finished as it began, even after an upgrade.
+ */
+static bool sends_by_cna(const struct online *online, const struct account_state *account)
+{
+    return account->sender.is_cna_only || cna_has_open_batch(online, account);
+}
+
 static bool has_entries(const struct online *online, const struct account_state *account)
 {
-    if (account->sender.is_cna_only) return cna_first_entry(online, account) != NULL;
+    if (sends_by_cna(online, account)) return cna_first_entry(online, account) != NULL;
     return outbox_next(&online->session->stored.outbox, account_gamer(online, account), NULL) !=
            NULL;
 }
@@ -167,21 +175,26 @@ static bool has_work(struct online *online, const struct account_state *account)
     const struct outbox_sender *sender = &account->sender;
     if (!connection_is_reachable(online->connection)) return false;
     if (has_entries(online, account)) return true;
-    if (sender->is_cna_only) return false;
+    if (sends_by_cna(online, account)) {
+        cna_await_allowance(online, &sender->cna);
+        return false;
+    }
     return sender->mirror.is_due || sender->refresh == REFRESH_WANTED ||
            sync_must_rewind(online, account) || online_is_due(online, sender->sync.polls_ns);
 }
 
 /* Returns whether stored state is fit to send from. */
-static bool is_ready(struct online *online, const struct outbox_sender *sender)
+static bool is_ready(struct online *online, const struct account_state *account)
 {
+    const struct outbox_sender *sender = &account->sender;
+    bool is_by_cna = sends_by_cna(online, account);
     const struct session *session = online->session;
     /* Batches follow each other at once, since a sync does no harm if it is sent again. */
-    bool needs_receipts = sender->is_cna_only || sender->mirror.is_due;
+    bool needs_receipts = is_by_cna || sender->mirror.is_due;
     if (is_unfolded(session, needs_receipts ? sender->recorded : sender->barrier)) return false;
     /* A receipt may be further on in the log, and a server of CNA's may have forgotten its ID. */
     bool is_behind = state_needs_history(&session->stored) ||
-                     (sender->is_cna_only && online->setup.is_log_unread(online->setup.context));
+                     (is_by_cna && online->setup.is_log_unread(online->setup.context));
     if (is_behind) online_poll_at(online, 0);
     return !is_behind;
 }
@@ -200,11 +213,11 @@ void outbox_send_due(struct online *online, struct account_state *account)
         if (!is_unfolded(online->session, sender->recorded)) unlock(sender);
         return;
     }
-    if (!is_ready(online, sender)) return;
+    if (!is_ready(online, account)) return;
     if (sender->backoff.due_ns <= online->now_ns && !take_lock(online, account))
         sender->backoff.due_ns = online->now_ns + PAUSE_NS_MIN / 4;
     if (!online_is_due(online, sender->backoff.due_ns)) return;
-    if (sender->is_cna_only)
+    if (sends_by_cna(online, account))
         cna_send(online, account);
     else if (sender->mirror.is_due)
         mirror_read(online, account);

@@ -9,15 +9,98 @@
 
 struct account_state;
 
+/*
+ * An account has 20,000 request IDs a day, and a game that rates in every frame must leave some for
+ * awards and matches. So after a burst of commits, one is allowed in each such period.
+ */
+#define CNA_COMMIT_PERIOD_NS (12 * SECOND_NS)
+#define CNA_COMMIT_BURST 1000
+
+/* It is the identity of an entry, which may have left the outbox. */
+struct entry_identity {
+    struct session_id session;
+    uint64_t sequence;
+};
+
+static inline struct entry_identity identity_of_entry(const struct outbox_entry *entry)
+{
+    return (struct entry_identity){entry->session, entry->sequence};
+}
+
+static inline bool is_same_entry(struct entry_identity a, struct entry_identity b)
+{
+    return a.sequence == b.sequence && session_id_equal(&a.session, &b.session);
+}
+
+/* The oldest waiting ratings, folded into the entries of one commit. */
+struct cna_batch {
+    uint32_t count;
+    struct buffer entries;                 /* as JSON */
+    ARRAY(struct entry_identity) run_ends; /* Each is the last of some ratings of one session. */
+    uint32_t id_number;                    /* Its request IDs count from this. */
+    bool has_several_sessions;
+    bool is_draining; /* No rating waited behind it. */
+    /* Its calls complete with these, if the server takes it. */
+    bool changes_boards;
+    bool has_rating;
+    int64_t rating;
+};
+
+/* What a server has said of a board. */
+struct served_board {
+    enum {
+        BOARD_UNASKED,
+        BOARD_DESCRIBED,
+        BOARD_UNDESCRIBED, /* The server has no operation for that. */
+        BOARD_MISSING,
+    } standing;
+    bool keeps_best;
+    bool is_ascending;
+    bool is_arbitrated;
+};
+
+/* What has passed between this sender and the server about one achievement. */
+struct served_award {
+    bool is_lacked;  /* The server lacks its key, so its award waits. */
+    bool was_earned; /* A list has shown it as earned since the sign-in. */
+    uint32_t number; /* It goes into the request ID. */
+    enum {
+        CLAIM_NONE,
+        CLAIM_QUEUED,
+        CLAIM_ANSWERED,
+        CLAIM_GIVEN_UP,
+    } claim;
+};
+
 struct cna_sender {
+    /* The award, report or batch that is being sent. */
     struct outbox_attempt {
-        struct session_id session; /* With `sequence`, it names the entry that is being sent. */
-        uint64_t sequence;
-        uint32_t number;  /* It goes into the request ID of an award, or of an epoch's beginning. */
+        enum outbox_kind kind;
+        struct entry_identity first;
+        struct entry_identity last; /* With the next two, it makes the request IDs. */
+        uint32_t id_number;
+        uint32_t begins;  /* This is added for the ID of an epoch's beginning. */
         uint32_t commits; /* So many request IDs of commits are used up. */
+        uint32_t count;   /* of ratings */
         bool has_renewed_epoch;
+        bool is_refused; /* The server has refused the batch as a whole, so it is to be split. */
     } attempt;
     struct wire_id epoch;
+    struct cna_batch batch;
+    uint32_t batch_limit; /* After a refusal, a batch has at most so many ratings. 0 is no limit. */
+    int64_t paced_ns;     /* The commits so far are within their allowance at this time. */
+
+    struct keyed_index board_keys; /* by mode and key */
+    ARRAY(struct served_board) boards;
+    /* The account's row, as it was before this rating was first sent. */
+    struct served_row {
+        struct entry_identity before;
+        bool is_known;
+        bool exists;
+        int64_t rating;
+    } row;
+    struct names award_keys;
+    ARRAY(struct served_award) awards;
 };
 
 /* It stands for an entry of a batch, which may have left the outbox when the answer comes. */
@@ -157,16 +240,66 @@ void mirror_free(struct progress_mirror *mirror);
 
 /* cna_sender.c */
 
-/* Returns the oldest entry that CNA's operations can carry, or NULL. */
+void cna_sender_free(struct cna_sender *sender);
+
+/* Returns the oldest entry that can be sent by CNA's operations now, or NULL. */
 const struct outbox_entry *cna_first_entry(const struct online *online,
                                            const struct account_state *account);
 
-/* Sends that entry. */
+/* Takes the next step in sending that entry. */
 void cna_send(struct online *online, struct account_state *account);
+
+/* Has the engine poll when the next commit is allowed. */
+void cna_await_allowance(struct online *online, const struct cna_sender *sender);
+
+/* Returns whether the oldest rating is in a recorded batch, which only a commit can finish. */
+bool cna_has_open_batch(const struct online *online, const struct account_state *account);
+
+/* Returns whether the server has accepted or refused the request itself. Anything else is retried.
+ */
+bool cna_is_final(const struct response *response);
+
+/* Returns what is known of an achievement, until the next call; or NULL if memory ran out. */
+struct served_award *cna_open_award(struct cna_sender *sender, struct span key);
+
+/* Tells the game of a refusal, unless a call waits for this entry and so hears of it. */
+void cna_report_refusal(struct online *online, const struct outbox_entry *entry,
+                        playlog_result outcome, enum wire_code code);
+
+/* cna_boards.c */
+
+/* Returns what the server has said of the rating's board, or NULL if memory ran out. */
+const struct served_board *cna_open_board(struct cna_sender *sender,
+                                          const struct outbox_entry *rating);
+
+/* Has each board asked about again, as its rule may change. */
+void cna_forget_boards(struct cna_sender *sender);
+
+/* These ask the server for the rule of an opened board, and for the account's row there. */
+void cna_ask_rule(struct online *online, struct account_state *account,
+                  const struct outbox_entry *rating);
+void cna_ask_row(struct online *online, struct account_state *account,
+                 const struct outbox_entry *rating);
+
+/* cna_batch.c */
+
+/*
+ * Folds the oldest ratings into the sender's batch, and returns true if that can be sent. If not,
+ * it has asked the server about a board, recorded an event, or backed off.
+ */
+bool cna_batch_prepare(struct online *online, struct account_state *account);
+
+/* Records the server's answer to all of the batch. Returns false if it could not. */
+bool cna_batch_finish(struct online *online, struct account_state *account,
+                      struct receipt_event answer);
 
 /* cna_mirror.c */
 
-/* Makes the store's awards of an account those that a server of CNA's has just listed. */
+/* Returns whether the game has awarded anew what the store held, so that a claim is not enough. */
+bool is_awarded_anew(const struct online *online, const struct account_state *account,
+                     struct span key, const struct served_award *served);
+
+/* Compares the store's awards of an account with those that a server of CNA's has just listed. */
 void mirror_awards(struct online *online, const struct online_request *listing);
 
 #endif

@@ -374,7 +374,7 @@ void sync_send_last(struct online *online, struct leaving_account leaving)
     const struct state *stored = &online->session->stored;
     if (!connection_is_reachable(online->connection) || stored->outbox.needs_history ||
         !outbox_next(&stored->outbox, account_gamer(online, &account), NULL) ||
-        sync_must_rewind(online, &account))
+        sync_must_rewind(online, &account) || cna_has_open_batch(online, &account))
         return;
     put_batch(online, &account, NULL);
     request_send_as(

@@ -47,3 +47,17 @@ size_t bytes_logged(const playlog_client *client)
     buffer_free(&bodies);
     return bytes;
 }
+
+void revoke_as_release_one(playlog_client *client, playlog_gamer gamer, const char *key)
+{
+    struct event revocation = {.type = EVENT_award_revocation,
+                               .award_revocation = {0, span_of(key), false, span_of("not held")}};
+    sender_record(client->online, online_account(client->online, gamer), revocation);
+    session_deliver(&client->session);
+}
+
+void spend_commits(playlog_client *client, playlog_gamer gamer, int64_t commits)
+{
+    online_account(client->online, gamer)->sender.cna.paced_ns =
+        clock_steady_ns() + commits * CNA_COMMIT_PERIOD_NS;
+}

@@ -19,4 +19,10 @@ uint64_t touch_match_now(playlog_client *client);
 /* The size of all commits in its store, with their frames and before any packing. */
 size_t bytes_logged(const playlog_client *client);
 
+/* Records what release one did when its server did not list an award. */
+void revoke_as_release_one(playlog_client *client, playlog_gamer gamer, const char *key);
+
+/* Leaves the account as if it had made so many commits of CNA's just now. */
+void spend_commits(playlog_client *client, playlog_gamer gamer, int64_t commits);
+
 #endif

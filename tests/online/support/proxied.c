@@ -15,11 +15,22 @@ void sign_in_behind(struct proxy *proxy, struct player *player)
                                       &player->game.gamer));
 }
 
-struct proxy *open_behind_proxy(struct player *player, const char *speedup)
+static struct proxy *open_behind(struct player *player, const char *speedup, bool withholds)
 {
     setenv("PLAYLOG_REQUEST_TIMEOUT_MS", "2000", 1);
     setenv("PLAYLOG_ONLINE_SPEEDUP", speedup, 1);
     struct proxy *proxy = proxy_start(server.port, server.trust);
+    proxy_withhold_capabilities(proxy, withholds);
     sign_in_behind(proxy, player);
     return proxy;
+}
+
+struct proxy *open_behind_proxy(struct player *player, const char *speedup)
+{
+    return open_behind(player, speedup, false);
+}
+
+struct proxy *open_behind_cna_proxy(struct player *player, const char *speedup)
+{
+    return open_behind(player, speedup, true);
 }

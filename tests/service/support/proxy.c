@@ -28,6 +28,7 @@ struct proxy {
 
     struct mutex mutex;
     bool is_stopping;
+    bool withholds_capabilities;
     uint16_t server_port;
     ARRAY(struct passage *) passages;
     ARRAY(struct proxy_fault) faults;
@@ -130,6 +131,22 @@ static void spoil_body(struct span sound, struct proxy_fault fault, struct buffe
     if (fault.kind == PROXY_GARBLE && body->size > 0) body->data[body->size / 2] ^= (char)0x80;
 }
 
+static void withhold_capabilities(struct proxy *proxy, const char *request, struct buffer *body)
+{
+    mutex_lock(&proxy->mutex);
+    bool withholds = proxy->withholds_capabilities;
+    mutex_unlock(&proxy->mutex);
+    if (!withholds || !strstr(request, "\"hello\"")) return;
+    struct span start = span_of(",\"playlog-");
+    for (size_t at; (at = span_find(buffer_span(body), start)) != SIZE_MAX;) {
+        size_t end = at + start.size;
+        while (end < body->size && body->data[end++] != '"')
+            continue;
+        memmove(body->data + at, body->data + end, body->size - end);
+        body->size -= end - at;
+    }
+}
+
 /* Sends a response. Returns false if the connection is to end. */
 static bool reply(struct raw_connection *game, int status, struct span body,
                   struct proxy_fault fault)
@@ -173,6 +190,7 @@ static bool pass_request(struct passage *passage, const struct buffer *request)
         }
         if (!raw_read_response(&passage->upstream, &response)) return false;
         spoil_body(response.body, fault, &body);
+        withhold_capabilities(passage->proxy, request->data, &body);
     }
     bool goes_on = reply(&passage->game, response.status, buffer_span(&body), fault);
     buffer_free(&body);
@@ -285,6 +303,13 @@ void proxy_inject(struct proxy *proxy, struct proxy_fault fault)
     mutex_lock(&proxy->mutex);
     require(array_reserve(&proxy->faults, 1));
     array_push(&proxy->faults, fault);
+    mutex_unlock(&proxy->mutex);
+}
+
+void proxy_withhold_capabilities(struct proxy *proxy, bool withholds)
+{
+    mutex_lock(&proxy->mutex);
+    proxy->withholds_capabilities = withholds;
     mutex_unlock(&proxy->mutex);
 }
 

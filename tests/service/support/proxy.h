@@ -50,6 +50,9 @@ uint16_t proxy_port(const struct proxy *proxy);
 /* A request suffers the oldest fault that matches it. */
 void proxy_inject(struct proxy *proxy, struct proxy_fault fault);
 
+/* While this is set, `hello` lists none of playlogd's own capabilities, as a server of CNA's. */
+void proxy_withhold_capabilities(struct proxy *proxy, bool withholds);
+
 /* Forgets the faults that are left. */
 void proxy_heal(struct proxy *proxy);
 
