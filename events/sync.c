@@ -33,15 +33,25 @@ static bool is_too_late(const struct dating *dating, playlog_ticks time)
     return time > dating->after.server_time + CLOCK_TOLERANCE;
 }
 
-playlog_ticks dating_next(struct dating *dating, playlog_ticks machine_time)
+/* If a clock was set meanwhile, only one of the two offsets may put the fact between the checks. */
+static playlog_ticks by_fitting_offset(const struct dating *dating, playlog_ticks machine_time)
 {
-    /* If a clock was set meanwhile, only one of the two offsets may put the fact between them. */
     playlog_ticks time = machine_time + dating->after.offset;
     playlog_ticks by_old_offset = machine_time + dating->before.offset;
     if ((is_too_early(dating, time) || is_too_late(dating, time)) &&
         !is_too_early(dating, by_old_offset) && !is_too_late(dating, by_old_offset))
-        time = by_old_offset;
+        return by_old_offset;
+    return time;
+}
 
+bool dating_is_after(const struct dating *dating, playlog_ticks machine_time)
+{
+    return is_too_late(dating, by_fitting_offset(dating, machine_time));
+}
+
+playlog_ticks dating_next(struct dating *dating, playlog_ticks machine_time)
+{
+    playlog_ticks time = by_fitting_offset(dating, machine_time);
     bool is_unknown = time < PLAYLOG_TICKS_UNIX_EPOCH && dating->before.server_time == 0;
     if (is_unknown || is_too_late(dating, time)) time = dating->after.server_time;
     /* No fact is dated before an earlier one, or a board that keeps the latest would ignore it. */

@@ -4,6 +4,10 @@
 
 #include "events/vocabulary.h"
 
+enum {
+    ACCOUNT_STATS_MAX = 4096 /* A server keeps this many stats of one account. */
+};
+
 /* The image and the server's log store these numbers. */
 enum outbox_kind {
     OUTBOX_RATING,
@@ -46,6 +50,9 @@ struct dating {
     struct clock_check after;
     playlog_ticks latest;
 };
+
+/* Returns whether a fact seems to have been earned after both checks. */
+bool dating_is_after(const struct dating *dating, playlog_ticks machine_time);
 
 /* Returns when, by the server's clock, the next fact was earned. */
 playlog_ticks dating_next(struct dating *dating, playlog_ticks machine_time);

@@ -242,17 +242,21 @@ struct tally outbox_add_up(const struct outbox *outbox, gamer_id gamer, struct s
     return total;
 }
 
-/* An entry is dated at the first check after it, so it keeps that time however late it is sent. */
-static void date_entries(struct outbox_queue *queue, struct clock_check check)
+/*
+ * An entry is dated at the first check after it, so it keeps that time however late it is sent.
+ * One that is later than the order `answered` may be newer than the check, as after a suspension.
+ */
+static void date_entries(struct outbox_queue *queue, struct dating *dating, uint64_t answered)
 {
-    struct dating dating = {queue->sync.clock, check, 0};
     for (uint32_t i = place_after(queue, queue->dated_through); i < queue->entries.count; i++) {
         struct outbox_entry *entry = &queue->entries.items[i];
-        if (entry->gamer != 0 && !entry->is_dated) entry->time = dating_next(&dating, entry->time);
+        if (entry->gamer != 0 && !entry->is_dated) {
+            if (entry->order > answered && dating_is_after(dating, entry->time)) return;
+            entry->time = dating_next(dating, entry->time);
+        }
         entry->is_dated = true;
         queue->dated_through = entry->order;
     }
-    queue->sync.clock = check;
 }
 
 bool outbox_take_receipt(struct outbox *outbox, const struct sync_receipt_event *receipt)
@@ -261,14 +265,17 @@ bool outbox_take_receipt(struct outbox *outbox, const struct sync_receipt_event 
     bool keeps_synced = queue && queue->sync.rewinds < queue->final_rewinds;
     if (!queue || (keeps_synced && !array_reserve(&queue->synced, queue->entries.count)))
         return false;
-    date_entries(queue, (struct clock_check){receipt->server_time,
-                                             receipt->offset % (PLAYLOG_TICKS_MAX + 1)});
+    struct dating dating = {
+        queue->sync.clock, {receipt->server_time, receipt->offset % (PLAYLOG_TICKS_MAX + 1)}, 0};
+    queue->sync.clock = dating.after;
+    date_entries(queue, &dating, 0);
 
     for (uint32_t i = queue->first; receipt->sequence > 0 && i < queue->entries.count; i++) {
         struct outbox_entry *entry = &queue->entries.items[i];
         if (entry->gamer == 0 || !span_equal(outbox_entry_session(entry), receipt->session))
             continue;
         if (entry->sequence > receipt->sequence) break;
+        date_entries(queue, &dating, entry->order);
         queue->sync.head_session = entry->session;
         queue->sync.head_sequence = entry->sequence;
         if (keeps_synced)

@@ -188,14 +188,15 @@ static struct outcome fold_revocation(const struct service *service, struct stat
     return (struct outcome){0};
 }
 
-/* Moves a session's cursor past a fact that had this outcome. */
-static struct outcome take(struct state *title, struct sync_cursor_event fact,
+/* Moves a session's cursor past a fact that had this outcome. `earned` may be 0. */
+static struct outcome take(struct state *title, struct sync_cursor_event fact, playlog_ticks earned,
                            struct outcome outcome)
 {
     if (outcome.result == PLAYLOG_NO_MEMORY || fact.sequence == 0) return outcome;
     struct session_cursor *cursor = synced_open_cursor(&title->synced, fact.gamer, fact.session);
     if (!cursor) return no_memory;
     cursor->taken = fact.sequence;
+    if (earned != 0) cursor->earned = earned;
     if (outcome.changed) cursor->changed = fact.sequence;
     return outcome;
 }
@@ -213,13 +214,14 @@ struct outcome progress_fold(struct service *service, const struct event *event,
     case EVENT_rating_revocation:
         return fold_revocation(service, title, event, origin);
     case EVENT_sync_cursor:
-        return take(title, event->sync_cursor, (struct outcome){0});
+        return take(title, event->sync_cursor, 0, (struct outcome){0});
     case EVENT_synced_stat:
-        return take(title, IDENTITY_OF(event->synced_stat), fold_stat(title, event, origin));
+        return take(title, IDENTITY_OF(event->synced_stat), event->synced_stat.earned,
+                    fold_stat(title, event, origin));
     case EVENT_synced_award:
-        return take(title, IDENTITY_OF(event->synced_award), fold_award(title, event, origin));
+        return take(title, IDENTITY_OF(event->synced_award), 0, fold_award(title, event, origin));
     case EVENT_synced_rating:
-        return take(title, IDENTITY_OF(event->synced_rating),
+        return take(title, IDENTITY_OF(event->synced_rating), event->synced_rating.earned,
                     fold_rating(service, title, event, origin));
     default:
         if (is_award(event)) return fold_award(title, event, origin);

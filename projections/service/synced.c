@@ -94,6 +94,7 @@ void synced_put(struct buffer *out, const struct synced *synced)
         put_varint(out, synced->cursors.items[i].taken);
         put_varint(out, synced->cursors.items[i].committed);
         put_varint(out, synced->cursors.items[i].changed);
+        put_varint(out, (uint64_t)synced->cursors.items[i].earned);
     }
     put_varint(out, synced->times.count);
     for (uint32_t i = 0; i < synced->times.count; i++) {
@@ -121,6 +122,7 @@ bool synced_get(struct reader *in, gamer_id last_gamer, struct synced *synced)
         cursor->taken = get_varint(in);
         cursor->committed = get_varint(in);
         cursor->changed = get_varint(in);
+        cursor->earned = get_ticks(in);
     }
     for (uint64_t count = get_varint(in); count > 0 && !in->failed; count--) {
         gamer_id gamer = (gamer_id)get_bounded(in, last_gamer);

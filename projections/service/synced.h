@@ -5,11 +5,12 @@
 #include "events/commit.h"
 #include "events/util/keyed_index.h"
 
-/* Each member is a sequence number in one session of one gamer. */
+/* The first three members are sequence numbers in one session of one gamer. */
 struct session_cursor {
-    uint64_t taken;     /* All facts through this one have been synced. */
-    uint64_t committed; /* All ratings through this one have come by CNA's operations. */
-    uint64_t changed;   /* This is the last fact that changed an award or a row. */
+    uint64_t taken;       /* All facts through this one have been synced. */
+    uint64_t committed;   /* All ratings through this one have come by CNA's operations. */
+    uint64_t changed;     /* This is the last fact that changed an award or a row. */
+    playlog_ticks earned; /* Its last rating or stat report has this time. */
 };
 
 /* These are the times at which a stat, or a row that keeps the latest, was earned. */

@@ -2,8 +2,8 @@
  * Copies an account's awards and stats from playlogd into the store, so that stat rules, the Guide
  * and a start without the server all read stored state, as they do offline.
  *
- * They are read when the server has all that the outbox held, and nothing is sent meanwhile. So no
- * report is both in a total and in the outbox.
+ * They are read when the server has all that the outbox held, and a sum is copied only if none of
+ * its reports has come to wait since. So no report counts both in a total and in the outbox.
  */
 #include "engine/online/state.h"
 #include "engine/session/repeats.h"
@@ -22,7 +22,7 @@ void mirror_free(struct progress_mirror *mirror)
 struct comparison {
     struct online *online;
     struct account_state *account;
-    const struct progress_mirror *listed;
+    struct progress_mirror *listed;
     const struct state *stored;
     gamer_id gamer;
     bool is_reset; /* The server's awards have been reset since the store last heard. */
@@ -78,6 +78,12 @@ static void settle_unlisted_award(struct comparison *it, struct span key)
 
 static void copy_total(struct comparison *it, struct span name)
 {
+    /* Another process or a copy of the store may have sent what has come to wait since the sync. */
+    struct tally waiting = outbox_add_up(&it->stored->outbox, it->gamer, name, (struct tally){0});
+    if (waiting.is_set && waiting.kind == PLAYLOG_STAT_SUM && !it->is_reset) {
+        it->listed->is_current = false;
+        return;
+    }
     struct tally total = stats_get(&it->listed->stats, LISTED, name);
     struct tally shown = outbox_add_up(&it->stored->outbox, it->gamer, name, total);
     struct tally held = stats_get(&it->stored->stats, it->gamer, name);
@@ -96,8 +102,10 @@ static void compare(struct comparison *it)
     for (uint32_t i = stats->all.count; i-- > 0;)
         copy_total(it, keyed_index_key(&stats->keyed_index, i));
 
+    /* A server with room for a stat lacks it only if it has lost another machine's reports. */
+    bool has_room = stats->all.count < ACCOUNT_STATS_MAX;
     stats = &it->stored->stats;
-    for (uint32_t i = stats_latest(stats, it->gamer); it->is_reset && i != NO_ITEM;
+    for (uint32_t i = stats_latest(stats, it->gamer); (it->is_reset || has_room) && i != NO_ITEM;
          i = stats->earlier.items[i]) {
         struct span name = keyed_index_key(&stats->keyed_index, i);
         if (!stats_get(&it->listed->stats, LISTED, name).is_set) copy_total(it, name);
@@ -204,10 +212,12 @@ static bool take_page(struct online *online, struct account_state *account, uint
     }
 
     mirror->is_due = false;
-    mirror->is_current = bring_store_in_line(online, account, reset);
+    mirror->is_current = true;
+    bool is_recorded = bring_store_in_line(online, account, reset);
+    mirror->is_current &= is_recorded;
     mirror_free(mirror);
     if (sender->refresh == REFRESH_UNDER_WAY) sender->refresh = REFRESH_DONE;
-    return mirror->is_current;
+    return is_recorded;
 }
 
 static void handle_page(struct online *online, struct online_request *request,

@@ -10,9 +10,11 @@
 /* These bound the memory that one account can take with keys that the title does not declare. */
 enum {
     WAITING_AWARDS_MAX = 1024,
-    ACCOUNT_STATS_MAX = 4096,
     RELEASE_ONE_ATTEMPTS = 4, /* Release one seldom used more request IDs for one commit. */
 };
+
+/* A request that has taken longer than this has timed out. */
+#define DELAY_MAX (30 * PLAYLOG_TICKS_PER_SECOND)
 
 struct sync {
     struct request_context *context;
@@ -80,14 +82,14 @@ static void judge_rules(struct sync *sync, const struct offered_fact_event *repo
             &title->catalog.entries.items[i].definition;
         if (rule->stat.size == 0 || (report && !span_equal(rule->stat, report->key))) continue;
         struct tally total = stats_get(&title->stats, context->caller, rule->stat);
-        if (!tally_meets(total, rule->threshold) ||
-            awards_find(&title->awards, context->caller, rule->key))
-            continue;
+        if (!tally_meets(total, rule->threshold)) continue;
         /* The total was reached by the last report to be earned, which need not be the last to
          * come. */
         playlog_ticks earned =
             report ? synced_times(&title->synced, context->caller, rule->stat).latest
                    : context->time;
+        const struct award *held = awards_find(&title->awards, context->caller, rule->key);
+        if (held && (!report || held->is_revoked || held->earned <= earned)) continue;
         PUT(context, synced_award, context->caller, sync->session, report ? report->sequence : 0,
             earned, rule->key, rule->stat, rule->threshold, total.value);
         sync->has_more_progress = true;
@@ -278,6 +280,11 @@ static playlog_ticks time_earned(struct sync *sync, const struct offered_fact_ev
     if (it->fault) return 0;
     playlog_ticks now = sync->context->time;
     playlog_ticks time = it->is_dated ? it->time : dating_next(&sync->dating, it->time);
+    /* Each sync takes its own delay for part of the offset, which must not reorder a session. */
+    struct session_cursor cursor = cursor_of(sync);
+    bool has_order = it->kind != OUTBOX_AWARD && it->sequence > cursor.taken;
+    if (has_order && time < cursor.earned && cursor.earned - time <= DELAY_MAX)
+        time = cursor.earned;
     return time < PLAYLOG_TICKS_UNIX_EPOCH || time > now ? now : time;
 }
 
