@@ -200,11 +200,16 @@ static struct outcome fold_stat(struct state *state, const struct stat_event *it
     return (struct outcome){.result = result, .changed = result == PLAYLOG_OK};
 }
 
-static bool fold_stat_total(struct state *state, const struct stat_total_event *it)
+static bool fold_stat_total(struct state *state, const struct stat_total_event *it,
+                            struct origin origin)
 {
     struct tally total = {it->is_set, (playlog_stat_kind)it->kind, it->value};
-    return stats_set(&state->stats, it->gamer, it->name,
-                     outbox_add_up(&state->outbox, it->gamer, it->name, total));
+    total = outbox_add_up(&state->outbox, it->gamer, it->name, total);
+    /* A sum that one copy of a merged store heard may include the other copy's reports. */
+    if (origin.position < state->merged_through && total.kind == PLAYLOG_STAT_SUM &&
+        total.value > stats_get(&state->stats, it->gamer, it->name).value)
+        return true;
+    return stats_set(&state->stats, it->gamer, it->name, total);
 }
 
 static bool fold_award_correction(struct state *state, const struct award_correction_event *it,
@@ -251,7 +256,7 @@ static struct outcome fold_sync(struct state *state, const struct event *event,
         return changed_if(
             outbox_rewind(&state->outbox, gamer, stats_latest(&state->stats, gamer) != NO_ITEM));
     case EVENT_stat_total:
-        return changed_if(fold_stat_total(state, &event->stat_total));
+        return changed_if(fold_stat_total(state, &event->stat_total, origin));
     case EVENT_award_correction:
         return changed_if(fold_award_correction(state, &event->award_correction, origin));
     case EVENT_award_claim:

@@ -92,12 +92,12 @@ static playlog_result fold_all(const struct refold_job *job, const struct state 
         (hindsight && !state_take_hindsight(state, hindsight)))
         return fail_no_memory(job->error);
     state->is_reordered = true;
+    state->merged_through = job->outdated->merged_through;
     struct scan scan = scan_after(job->history->log, 0);
     playlog_result result = fold_in_order(job, &scan, state);
     scan_free(&scan);
     state->is_reordered = false;
     state_end_hindsight(state);
-    state->merged_through = job->outdated->merged_through;
     return result;
 }
 
