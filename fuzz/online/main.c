@@ -1,12 +1,18 @@
 /*
  * Games and a server under a faulty network: simulate [FIRST_SEED [SEEDS [STEPS]]]. Each seed runs
- * two scenarios, and always runs them in the same way. docs/fuzzing.md lists what is checked.
+ * three scenarios, and always runs them in the same way. docs/fuzzing.md lists what is checked.
  */
 #include "fuzz/online/world.h"
 #include "io/json/number.h"
 
 #include <inttypes.h>
 #include <stdio.h>
+
+static bool is_wanted(const char *scenario)
+{
+    const char *only = environment_get("SIMULATE_ONLY");
+    return !only || strcmp(only, scenario) == 0;
+}
 
 int main(int count, char **words)
 {
@@ -24,8 +30,9 @@ int main(int count, char **words)
         give_up("out of memory");
 
     for (uint64_t i = 0; i < numbers[1]; i++) {
-        simulate_progress(numbers[0] + i, numbers[2]);
-        simulate_matches(numbers[0] + i, numbers[2]);
+        if (is_wanted("progress")) simulate_progress(numbers[0] + i, numbers[2]);
+        if (is_wanted("matches")) simulate_matches(numbers[0] + i, numbers[2]);
+        if (is_wanted("sync")) simulate_sync(numbers[0] + i, numbers[2]);
     }
 
 #define PRINT_COUNT(name) \

@@ -365,6 +365,7 @@ void simulate_matches(uint64_t seed, uint64_t steps)
 {
     static playlog_match_kind kinds[] = {PLAYLOG_MATCH_PLAYER, PLAYLOG_MATCH_RANKED};
     world_begin(seed);
+    world_start_plain_server();
     flows.count = 0;
     must_append(&flows, (struct flow){0});
     report_value = 1;

@@ -12,5 +12,6 @@ endforeach
 online_simulator = executable('simulate',
   box_sources, '../simulator/must.c', '../simulator/world/lockstep.c',
   'main.c', 'matches.c', 'network.c', 'progress.c', 'streams.c', 'world.c',
+  'sync/checks.c', 'sync/model.c', 'sync/operator.c', 'sync/steps.c',
   link_args: online_simulator_link_arguments, dependencies: service_core,
   build_by_default: builds_simulators)

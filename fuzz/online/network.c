@@ -3,6 +3,7 @@
 #include "io/net/realtime/websocket.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 #define CONNECT_TIMEOUT_NS (3 * SECOND_NS)
 #define WAIT_STEP_NS (20 * MILLISECOND_NS)
@@ -15,6 +16,7 @@ struct http_exchange {
     bool is_returning;
     int64_t due_ns;
     int64_t timeout_at_ns;
+    playlog_ticks clock_read; /* A sync read its clock at this true time. It is 0 for the rest. */
 
     enum transfer_state outcome;
     struct buffer response;
@@ -163,8 +165,32 @@ static void check_refresh(const struct http_exchange *exchange)
     }
 }
 
+static playlog_ticks find_clock_read(const struct http_exchange *exchange)
+{
+    struct span opening = span_of("\"clockTicks\":");
+    size_t at = span_find(buffer_span(&exchange->request), opening);
+    if (at == SIZE_MAX) return 0;
+    playlog_ticks shown = strtoll(exchange->request.data + at + opening.size, NULL, 10);
+    return shown - world.clock_errors[exchange->interface->machine];
+}
+
+static void time_sync(const struct http_exchange *exchange)
+{
+    playlog_ticks delay = true_time() - exchange->clock_read;
+    if (exchange->clock_read != 0 && delay > world.longest_sync) world.longest_sync = delay;
+}
+
+bool network_carries_sync(void)
+{
+    for (uint32_t i = 0; i < exchanges.count; i++) {
+        if (exchanges.items[i].clock_read != 0) return true;
+    }
+    return false;
+}
+
 static void serve(struct http_exchange *exchange)
 {
+    time_sync(exchange);
     struct server_request request = {0};
     put_bytes(&request.body, exchange->request.data, exchange->request.size);
     box_serve(&world.box, &request, NULL, NULL);
@@ -177,6 +203,7 @@ static void serve(struct http_exchange *exchange)
         printf("%.3f s\n> %.*s\n< %.*s\n", (double)clock_steady_ns() / SECOND_NS,
                (int)exchange->request.size, exchange->request.data, (int)exchange->response.size,
                exchange->response.data);
+    counts.rewinds += contains(&exchange->response, "\"rewind\":true");
     counts.expired_tokens += contains(&exchange->response, "\"UNAUTHENTICATED\"");
 
     if (!fault_happens(&counts.server_crashes, 150)) return;
@@ -224,6 +251,7 @@ static void arrive_at_game(struct http_exchange *exchange, enum transfer_state o
     transfer->http_status = 200;
     put_bytes(&transfer->body, exchange->response.data, exchange->response.size);
     note_tokens(exchange);
+    time_sync(exchange);
 }
 
 /* Returns false once the exchange is over. */
@@ -271,6 +299,7 @@ static void post(struct network_interface *interface, struct transfer *transfer,
     struct http_exchange exchange = {interface, transfer, .due_ns = network_arrival_ns()};
     exchange.timeout_at_ns = clock_steady_ns() + options->post.timeout_ms * MILLISECOND_NS;
     put_bytes(&exchange.request, body.data, body.size);
+    exchange.clock_read = find_clock_read(&exchange);
     check_refresh(&exchange);
     counts.resends += options->post.needs_new_socket;
     for (size_t i = 0; i < body.size; i++)
@@ -283,6 +312,7 @@ static void post(struct network_interface *interface, struct transfer *transfer,
     } else if (fault_happens(&counts.doubled, 10)) {
         /* The copy may arrive much later, and nobody hears its response. */
         struct http_exchange copy = {.due_ns = exchange.due_ns + pick(5000) * MILLISECOND_NS};
+        copy.clock_read = exchange.clock_read;
         put_bytes(&copy.request, body.data, body.size);
         must_append(&exchanges, copy);
     }

@@ -27,6 +27,9 @@ void network_note_sign_out(const struct network_interface *interface, uint32_t p
 /* Returns when something that is sent now arrives. */
 int64_t network_arrival_ns(void);
 
+/* Returns whether a `playlog.sync`, or its response, is on its way. */
+bool network_carries_sync(void);
+
 /* Delivers whatever is due. */
 void network_advance(void);
 

@@ -106,6 +106,7 @@ static void take_step(void)
 void simulate_progress(uint64_t seed, uint64_t steps)
 {
     world_begin(seed);
+    world_start_plain_server();
     for (uint32_t i = 0; i < GAMES; i++) {
         games[i] = (struct game){.interface.machine = i / 2};
         game_open(&games[i]);

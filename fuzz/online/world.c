@@ -34,9 +34,20 @@ WRAP(random_number);
 static struct dice entropy;
 static bool is_seeded;
 
-playlog_ticks simulated_clock_now(void)
+playlog_ticks true_time(void)
 {
     return ticks_of_unix_time(FIRST_UNIX_TIME) + (clock_steady_ns() - began_ns) / 100;
+}
+
+/* Each game is given a clock of its own, so this one is the server's. */
+playlog_ticks simulated_clock_now(void)
+{
+    return true_time() + world.server_clock_error;
+}
+
+static playlog_ticks read_machine_clock(void *game)
+{
+    return true_time() + world.clock_errors[((const struct game *)game)->interface.machine];
 }
 
 void simulated_random_bytes(void *out, size_t size)
@@ -80,7 +91,7 @@ void world_pass_time(int64_t ns)
     if (pick(4) == 0) lockstep_run_all(NULL);
 }
 
-static struct path folder_of(uint32_t machine, const char *name)
+struct path folder_of(uint32_t machine, const char *name)
 {
     struct path folder;
     expect(path_format(&folder, &error, "%s/%" PRIu32 "/%s", world.directory.text, machine, name) ==
@@ -110,7 +121,11 @@ static void open_with_flags(struct game *game, uint32_t flags)
     playlog_options options = PLAYLOG_OPTIONS(NULL);
     options.store_directory = store.text;
     options.configuration = &service;
-    options.flags = flags | PLAYLOG_RECORDED_TITLE | PLAYLOG_NO_REPLAY_VARIABLE;
+    options.title_directory = game->title_directory;
+    options.clock = read_machine_clock;
+    options.clock_user = game;
+    options.flags = flags | PLAYLOG_NO_REPLAY_VARIABLE;
+    if (!game->title_directory) options.flags |= PLAYLOG_RECORDED_TITLE;
     game->interface.transport = simulated_transport;
     game->has_asked_to_sign_in = false;
     if (client_open(&options, &game->interface.transport, &game->client, &error) != PLAYLOG_OK)
@@ -167,8 +182,32 @@ void world_expire_tokens(uint32_t person)
     expect(box_command(&world.box, command) == CODE_OK);
 }
 
-static void provision(void)
+void world_provision(struct encoder *parts)
 {
+    struct box_command command = {"admin.provision", SIMULATED_TITLE,
+                                  .parts = buffer_span(&parts->bytes)};
+    expect(box_command(&world.box, command) == CODE_OK);
+    buffer_free(&parts->bytes);
+}
+
+void world_start_server(struct log *log)
+{
+    if (box_open(&world.box, log) != PLAYLOG_OK) give_up(world.box.error.message);
+    struct box_command title = {"admin.title", .arguments = "{\"id\":\"" SIMULATED_TITLE
+                                                            "\",\"name\":\"Regatta\"}"};
+    expect(box_command(&world.box, title) == CODE_OK);
+    struct id id;
+    for (uint32_t person = 0; person < PEOPLE; person++)
+        expect(box_add_account(&world.box, gamertags[person], gamertags[person], PASSWORD, &id) ==
+               CODE_OK);
+}
+
+void world_start_plain_server(void)
+{
+    struct log *log = NULL;
+    if (log_open_memory("the server", 0, &log, &error) != PLAYLOG_OK) give_up(error.message);
+    world_start_server(log);
+
     struct encoder parts = {0};
     static const char *const boards[] = {"points", "duel"};
     for (size_t i = 0; i < COUNT_OF(boards); i++) {
@@ -184,14 +223,7 @@ static void provision(void)
         part.achievement_definition.key = span_of(award_keys[award]);
         expect(encoder_put(&parts, &part));
     }
-
-    struct box_command title = {"admin.title", .arguments = "{\"id\":\"" SIMULATED_TITLE
-                                                            "\",\"name\":\"Regatta\"}"};
-    struct box_command definitions = {"admin.provision", SIMULATED_TITLE,
-                                      .parts = buffer_span(&parts.bytes)};
-    expect(box_command(&world.box, title) == CODE_OK &&
-           box_command(&world.box, definitions) == CODE_OK);
-    buffer_free(&parts.bytes);
+    world_provision(&parts);
 }
 
 void world_begin(uint64_t seed)
@@ -203,16 +235,6 @@ void world_begin(uint64_t seed)
     entropy.state = ~seed;
     began_ns = clock_steady_ns();
     messages_sent = 0;
-
-    struct log *log = NULL;
-    if (log_open_memory("the server", 0, &log, &error) != PLAYLOG_OK ||
-        box_open(&world.box, log) != PLAYLOG_OK)
-        give_up("the server cannot start");
-    provision();
-    struct id id;
-    for (uint32_t person = 0; person < PEOPLE; person++)
-        expect(box_add_account(&world.box, gamertags[person], gamertags[person], PASSWORD, &id) ==
-               CODE_OK);
 }
 
 static void empty_outbox(playlog_client *client, playlog_gamer gamer)
@@ -256,7 +278,7 @@ static void empty_outboxes(uint32_t machine)
     game_close(&game);
 }
 
-static void check_replays(uint32_t machine)
+void check_replays(uint32_t machine)
 {
     struct history history = {0};
     struct session_list sessions;
@@ -264,6 +286,7 @@ static void check_replays(uint32_t machine)
            PLAYLOG_OK);
     expect(sessions_list(history.log, &sessions, &error) == PLAYLOG_OK);
     for (uint32_t i = 0; i < sessions.all.count; i++) {
+        if (sessions.all.items[i].is_merged) continue; /* It replays only where it ran. */
         struct replay_report report;
         expect(replay_session(&history, &sessions.all.items[i], LOG_END, decide, &report, &error) ==
                PLAYLOG_OK);
@@ -274,20 +297,20 @@ static void check_replays(uint32_t machine)
     log_close(history.log);
 }
 
-static struct state *title_state(void)
+struct state *server_title(void)
 {
     return service_title(world.box.dispatcher.executor.state.service, 1);
 }
 
-static gamer_id gamer_of(uint32_t person)
+gamer_id server_gamer(uint32_t person)
 {
     return names_find(&world.box.dispatcher.executor.state.gamers, span_of(gamertags[person]));
 }
 
 int64_t world_rating(const char *board, uint32_t person)
 {
-    const struct board *found = boards_find(&title_state()->boards, span_of(board), 0, 0);
-    uint32_t row = found ? board_find(found, gamer_of(person)) : NO_ITEM;
+    const struct board *found = boards_find(&server_title()->boards, span_of(board), 0, 0);
+    uint32_t row = found ? board_find(found, server_gamer(person)) : NO_ITEM;
     return row == NO_ITEM ? 0 : board_rating(found, row);
 }
 
@@ -306,7 +329,7 @@ void world_check(uint32_t machines)
         expect(world.points[person] == world_rating("points", person));
         for (uint32_t award = 0; award < AWARDS; award++)
             expect(world.has_earned[person][award] ==
-                   (awards_find(&title_state()->awards, gamer_of(person),
+                   (awards_find(&server_title()->awards, server_gamer(person),
                                 span_of(award_keys[award])) != NULL));
     }
 }

@@ -29,7 +29,14 @@ enum {
     COUNT(requests) COUNT(resends) COUNT(expired_tokens) COUNT(renewals) COUNT(restored_sign_ins)  \
     COUNT(queued_calls) COUNT(hints) COUNT(relay_frames) COUNT(relay_reconnections)                \
     COUNT(joins) COUNT(packets) COUNT(player_games) COUNT(ranked_games) COUNT(host_changes)        \
-    COUNT(ended_matches)
+    COUNT(ended_matches)                                                                           \
+    COUNT(facts) COUNT(repeated_awards) COUNT(store_copies) COUNT(copies_with_backlog)             \
+    COUNT(store_restores) COUNT(store_merges) COUNT(server_restores) COUNT(rewinds)                \
+    COUNT(late_provisions) COUNT(rule_changes) COUNT(award_revocations) COUNT(rating_revocations)  \
+    COUNT(machine_clock_sets) COUNT(server_clock_sets) COUNT(exact_times)                          \
+    COUNT(corrected_times) COUNT(doubtful_times) COUNT(lost_facts) COUNT(outlived_stores)          \
+    COUNT(overtaken_facts) COUNT(late_ratings) COUNT(checked_awards) COUNT(checked_rule_awards)    \
+    COUNT(checked_stats) COUNT(checked_rows)
 /* clang-format on */
 
 #define DECLARE_COUNT(name) uint64_t name;
@@ -40,6 +47,7 @@ extern struct counts {
 struct game {
     playlog_client *client;
     struct network_interface interface;
+    const char *title_directory; /* It may be NULL. */
     bool has_asked_to_sign_in;
 };
 
@@ -50,6 +58,11 @@ extern struct world {
     struct box box;
     struct path directory;
     bool is_faulty;
+
+    /* These clocks are ahead of the true time by so much. */
+    playlog_ticks server_clock_error;
+    playlog_ticks clock_errors[MACHINES_MAX];
+    playlog_ticks longest_sync; /* No sync took longer to reach the server, or to be answered. */
 
     int64_t points[PEOPLE];
     bool has_earned[PEOPLE][AWARDS];
@@ -70,8 +83,26 @@ uint32_t pick(uint32_t count);
 /* Decides whether a fault with these odds happens now, and counts it. */
 bool fault_happens(uint64_t *count, uint32_t odds);
 
-/* Starts a server with a title and accounts, and turns the faults on. */
+playlog_ticks true_time(void);
+
+/* Returns the path of one of a machine's folders. */
+struct path folder_of(uint32_t machine, const char *name);
+
+/* Makes a new world, with the faults on. */
 void world_begin(uint64_t seed);
+
+/* Starts a server on an empty log, which it takes, and gives it a title and accounts. */
+void world_start_server(struct log *log);
+
+/* Starts a server in memory, with the awards and the boards "points" and "duel". */
+void world_start_plain_server(void);
+
+/* Has the operator provision the title with these parts, and frees them. */
+void world_provision(struct encoder *parts);
+
+/* These return the title's state on the server, and a person's id there. */
+struct state *server_title(void);
+gamer_id server_gamer(uint32_t person);
 
 /* Lets time pass for the network and the games' threads. It updates no game. */
 void world_pass_time(int64_t ns);
@@ -81,6 +112,9 @@ void world_expire_tokens(uint32_t person);
 
 /* Once every game is closed, this empties the machines' outboxes and checks logs and server. */
 void world_check(uint32_t machines);
+
+/* Checks that every session in a machine's store replays. Its games must be closed. */
+void check_replays(uint32_t machine);
 
 /* Returns a person's rating on one of the server's boards, or 0. */
 int64_t world_rating(const char *board, uint32_t person);
@@ -99,8 +133,9 @@ void call_completed(playlog_client *client, const playlog_completion *completion
 /* Begins to send a message whose text no other has. */
 void send_message(playlog_client *client, playlog_gamer from, uint32_t to);
 
-/* The scenarios, in progress.c and matches.c. */
+/* The scenarios, in progress.c, matches.c and sync/steps.c. */
 void simulate_progress(uint64_t seed, uint64_t steps);
 void simulate_matches(uint64_t seed, uint64_t steps);
+void simulate_sync(uint64_t seed, uint64_t steps);
 
 #endif

@@ -23,10 +23,23 @@ playlog_result box_open(struct box *box, struct log *log)
     return result;
 }
 
-/* A log in memory cannot be opened again, so no executor may close it. */
+static void do_nothing(struct executor *executor, void *context)
+{
+    (void)executor;
+    (void)context;
+}
+
+/* A log in memory cannot be opened again, so no executor may close it, or need it for a refold. */
+static void take_log_from(struct executor *executor)
+{
+    playlog_error error;
+    if (executor->written > 0) executor_transact(executor, do_nothing, NULL, &error);
+    executor->log = NULL;
+}
+
 static void stop_server(struct box *box)
 {
-    box->dispatcher.executor.log = NULL;
+    take_log_from(&box->dispatcher.executor);
     dispatcher_close(&box->dispatcher);
     box->dispatcher = (struct dispatcher){0};
 }
@@ -34,7 +47,7 @@ static void stop_server(struct box *box)
 void box_close(struct box *box)
 {
     stop_server(box);
-    box->operator_executor.log = NULL;
+    take_log_from(&box->operator_executor);
     executor_close(&box->operator_executor);
     log_close(box->log);
 }
