@@ -70,6 +70,9 @@ static void settle_unlisted_award(struct comparison *it, struct span key)
                                repeats_award(it->online->session, it->account->seat, key, &awaits);
         correct_award(it, key, is_earned_again ? remote_now(it->online->session) : 0, false);
         if (!is_earned_again) return;
+    } else if (held->source != PLAYLOG_SOURCE_IMPORT) {
+        /* A rewind sends the store's own award. Here its time may be by this machine's clock. */
+        return;
     }
     if (it->listed->has_claimed) return; /* A server that refuses it is not asked over and over. */
     record(it, (struct event){.type = EVENT_award_claim, .award_claim.key = key});
