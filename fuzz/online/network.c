@@ -188,6 +188,12 @@ bool network_carries_sync(void)
     return false;
 }
 
+static void withhold_sync(struct buffer *response)
+{
+    size_t at = span_find(buffer_span(response), span_of("\"playlog-sync\""));
+    if (at != SIZE_MAX) response->data[at + 1] = 'x';
+}
+
 static void serve(struct http_exchange *exchange)
 {
     time_sync(exchange);
@@ -198,7 +204,9 @@ static void serve(struct http_exchange *exchange)
     for (uint32_t i = 0; i < request.hints.count; i++)
         streams_hint(request.hints.items[i].account, request.hints.items[i].topics);
     server_request_free(&request);
+    if (world.withholds_sync) withhold_sync(&exchange->response);
     counts.requests++;
+    counts.cna_commits += contains(&exchange->request, "leaderboards.game.commit");
     if (environment_get("SIMULATE_TRACE"))
         printf("%.3f s\n> %.*s\n< %.*s\n", (double)clock_steady_ns() / SECOND_NS,
                (int)exchange->request.size, exchange->request.data, (int)exchange->response.size,

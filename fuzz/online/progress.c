@@ -106,7 +106,12 @@ static void take_step(void)
 void simulate_progress(uint64_t seed, uint64_t steps)
 {
     world_begin(seed);
+    world.withholds_sync = seed % 2 == 0;
     world_start_plain_server();
+    /* CNA's operations cannot say that a board sums, so a game must declare that. */
+    for (uint32_t machine = 0; machine < MACHINES; machine++)
+        write_title_file(machine, "Leaderboards.json",
+                         span_of("[{\"key\":\"points\",\"keep\":\"sum\"}]"));
     for (uint32_t i = 0; i < GAMES; i++) {
         games[i] = (struct game){.interface.machine = i / 2};
         game_open(&games[i]);

@@ -99,6 +99,15 @@ struct path folder_of(uint32_t machine, const char *name)
     return folder;
 }
 
+void write_title_file(uint32_t machine, const char *name, struct span content)
+{
+    struct path folder = folder_of(machine, "title/GamerServices");
+    struct path file;
+    expect(directory_create(folder.text, &error) == PLAYLOG_OK &&
+           path_format(&file, &error, "%s/%s", folder.text, name) == PLAYLOG_OK &&
+           file_replace(file.text, content, UNSYNCED, &error) == PLAYLOG_OK);
+}
+
 static void count_restoration(playlog_client *client, const playlog_notice *notice, void *game)
 {
     (void)client;
@@ -112,6 +121,8 @@ static void open_with_flags(struct game *game, uint32_t flags)
         sizeof service, "https://simulated.invalid/cna/v1", .game_id = SIMULATED_TITLE};
     struct path store = folder_of(game->interface.machine, "store");
     struct path home = folder_of(game->interface.machine, "home");
+    struct path title = folder_of(game->interface.machine, "title");
+    expect(directory_create(title.text, &error) == PLAYLOG_OK);
     static const char *const variables[] = {"HOME", "XDG_DATA_HOME",
                                             "CNA_GAMER_SERVICES_CREDENTIALS_DIR",
                                             "CNA_GAMER_SERVICES_CACHE_DIR"};
@@ -121,11 +132,10 @@ static void open_with_flags(struct game *game, uint32_t flags)
     playlog_options options = PLAYLOG_OPTIONS(NULL);
     options.store_directory = store.text;
     options.configuration = &service;
-    options.title_directory = game->title_directory;
+    options.title_directory = title.text;
     options.clock = read_machine_clock;
     options.clock_user = game;
     options.flags = flags | PLAYLOG_NO_REPLAY_VARIABLE;
-    if (!game->title_directory) options.flags |= PLAYLOG_RECORDED_TITLE;
     game->interface.transport = simulated_transport;
     game->has_asked_to_sign_in = false;
     if (client_open(&options, &game->interface.transport, &game->client, &error) != PLAYLOG_OK)

@@ -29,7 +29,7 @@ enum {
     COUNT(requests) COUNT(resends) COUNT(expired_tokens) COUNT(renewals) COUNT(restored_sign_ins)  \
     COUNT(queued_calls) COUNT(hints) COUNT(relay_frames) COUNT(relay_reconnections)                \
     COUNT(joins) COUNT(packets) COUNT(player_games) COUNT(ranked_games) COUNT(host_changes)        \
-    COUNT(ended_matches)                                                                           \
+    COUNT(ended_matches) COUNT(cna_commits)                                                                           \
     COUNT(facts) COUNT(repeated_awards) COUNT(store_copies) COUNT(copies_with_backlog)             \
     COUNT(store_restores) COUNT(store_merges) COUNT(server_restores) COUNT(rewinds)                \
     COUNT(late_provisions) COUNT(rule_changes) COUNT(award_revocations) COUNT(rating_revocations)  \
@@ -47,7 +47,6 @@ extern struct counts {
 struct game {
     playlog_client *client;
     struct network_interface interface;
-    const char *title_directory; /* It may be NULL. */
     bool has_asked_to_sign_in;
 };
 
@@ -58,6 +57,7 @@ extern struct world {
     struct box box;
     struct path directory;
     bool is_faulty;
+    bool withholds_sync; /* Games must then send their outboxes by CNA's operations. */
 
     /* These clocks are ahead of the true time by so much. */
     playlog_ticks server_clock_error;
@@ -87,6 +87,9 @@ playlog_ticks true_time(void);
 
 /* Returns the path of one of a machine's folders. */
 struct path folder_of(uint32_t machine, const char *name);
+
+/* Writes a file into the title folder of a machine. */
+void write_title_file(uint32_t machine, const char *name, struct span content);
 
 /* Makes a new world, with the faults on. */
 void world_begin(uint64_t seed);

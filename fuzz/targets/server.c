@@ -145,6 +145,8 @@ static void run_requests(struct span input)
 #define SETTINGS                                                  \
     "'maxGamers':4,'privateSlots':1,'allowJoinInProgress':false," \
     "'properties':[1,null,null,null,null,null,null,null]"
+#define SESSION "00112233445566778899aabbccddeeff"
+#define TICKS "639355968000000000"
 
 /* Every kind of argument that the wire has is in one of these. */
 /* clang-format off */
@@ -178,7 +180,22 @@ static const char *const sample_lines[] = {
     ASK(22, a, "sessions.remove", "'session':'$s','machine':'$m'"),
     ASK(23, a, "reviews.submit", "'gamertag':'Bob','rating':'avoid'"),
     ASK(24, a, "privacy.block", "'gamertag':'Bob'"),
-    ASK(25, b, "auth.refresh", "'refreshToken':'$r'"),
+    ASK(25, a, "playlog.sync",
+        "'clockTicks':" TICKS ",'runs':[{'session':'" SESSION "','facts':["
+        "{'sequence':1,'ticks':" TICKS ",'award':'k'},"
+        "{'sequence':2,'ticks':" TICKS ",'dated':true,'stat':'laps','kind':'sum','value':3},"
+        "{'sequence':3,'ticks':" TICKS ",'board':'k','mode':0,'rating':5,"
+        "'columns':{'a':{'type':'int32','value':1}}},"
+        "{'sequence':4,'ticks':" TICKS ",'match':'$s','revision':3,'entries':["
+        "{'userId':'$u','key':'k','mode':1,'rating':-1,'columns':{}}]}]}]"),
+    ASK(26, a, "playlog.sync",
+        "'after':{'session':'" SESSION "','sequence':4},'clockTicks':" TICKS ","
+        "'lastTicks':" TICKS ",'lastOffset':-5,'revision':1,'runs':[]"),
+    ASK(27, a, "playlog.progress", "'start':0"),
+    ASK(28, a, "playlog.achievements", "'start':0"),
+    ASK(29, a, "playlog.boards", "'start':0"),
+    ASK(30, a, "playlog.board", "'key':'k','mode':0,'start':0,'size':5,'friends':true,'seasonsAgo':0"),
+    ASK(31, b, "auth.refresh", "'refreshToken':'$r'"),
 };
 /* clang-format on */
 

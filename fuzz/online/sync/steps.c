@@ -24,7 +24,6 @@ static bool has_store[STORES];
 static uint64_t positions[MACHINES]; /* Each store's newest fact is no later than this. */
 static bool sets_clocks;
 static bool merges_stores;
-static struct path titles[2];
 static playlog_error error;
 
 void trace(const char *format, ...)
@@ -363,12 +362,8 @@ static void write_titles(void)
         json_end_object(&json);
     }
     json_end_array(&json);
-    titles[0] = folder_of(0, "title");
-    titles[1] = folder_of(MACHINES - 1, "title");
-    expect(directory_create(folder_of(0, "title/GamerServices").text, &error) == PLAYLOG_OK &&
-           directory_create(titles[1].text, &error) == PLAYLOG_OK &&
-           file_replace(folder_of(0, "title/GamerServices/Achievements.json").text,
-                        buffer_span(&text), UNSYNCED, &error) == PLAYLOG_OK);
+    for (uint32_t machine = 0; machine < MACHINES - 1; machine++)
+        write_title_file(machine, "Achievements.json", buffer_span(&text));
     buffer_free(&text);
 }
 
@@ -384,10 +379,8 @@ static void begin(uint64_t seed)
     model_begin();
     operator_begin();
     write_titles();
-    for (uint32_t i = 0; i < GAMES; i++) {
-        games[i] = (struct game){.interface.machine = i % MACHINES,
-                                 .title_directory = titles[i == MACHINES - 1].text};
-    }
+    for (uint32_t i = 0; i < GAMES; i++)
+        games[i] = (struct game){.interface.machine = i % MACHINES};
     for (uint32_t store = 0; store < STORES; store++) {
         has_store[store] = store < MACHINES;
         if (has_store[store]) open_machine(store);
