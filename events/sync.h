@@ -13,7 +13,7 @@ enum outbox_kind {
     OUTBOX_RATING,
     OUTBOX_AWARD,
     OUTBOX_REPORT, /* It is one machine's result of a Ranked game. */
-    OUTBOX_STAT,
+    OUTBOX_STAT,   /* With no name it is a mark, which only moves the server's cursor. */
 };
 
 /* On the wire, a fact has its key in the member that its kind names. */

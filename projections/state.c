@@ -242,6 +242,22 @@ static bool fold_mirror_end(struct state *state, const struct mirror_end_event *
     return queue != NULL;
 }
 
+/*
+ * Another copy may bring a merged store's last fact to a restored server, without the facts before
+ * it. So a rewind after a merge ends with a mark, which only this store has, to be the head.
+ */
+static struct outcome fold_rewind(struct state *state, const struct event *event,
+                                  struct origin origin)
+{
+    gamer_id gamer = event_gamer(event);
+    if (!outbox_rewind(&state->outbox, gamer, stats_latest(&state->stats, gamer) != NO_ITEM))
+        return changed_if(false);
+    if (state->merged_through == 0 || origin.position < state->merged_through)
+        return changed_if(true);
+    struct outbox_entry mark = {gamer, OUTBOX_STAT, span_of(""), .stat.is_set = true};
+    return changed_if(add_to_outbox(state, mark, event, origin).changed);
+}
+
 /* Folds what an account's server has said in a sync. */
 static struct outcome fold_sync(struct state *state, const struct event *event,
                                 struct origin origin)
@@ -253,8 +269,7 @@ static struct outcome fold_sync(struct state *state, const struct event *event,
     case EVENT_sync_receipt:
         return changed_if(outbox_take_receipt(&state->outbox, &event->sync_receipt));
     case EVENT_outbox_rewind:
-        return changed_if(
-            outbox_rewind(&state->outbox, gamer, stats_latest(&state->stats, gamer) != NO_ITEM));
+        return fold_rewind(state, event, origin);
     case EVENT_stat_total:
         return changed_if(fold_stat_total(state, &event->stat_total, origin));
     case EVENT_award_correction:

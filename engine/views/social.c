@@ -196,7 +196,7 @@ static void build_outbox(struct block *block, const void *context)
     uint32_t stat_reports = 0;
     for (const struct outbox_entry *entry = NULL;
          (entry = outbox_next(of->outbox, of->gamer, entry));)
-        *(entry->kind == OUTBOX_STAT ? &stat_reports : &count) += 1;
+        *(entry->kind == OUTBOX_STAT ? &stat_reports : &count) += entry->key.size > 0;
     playlog_outbox *head = block_take(block, 1, sizeof *head);
     const playlog_queued **items = block_take(block, count, sizeof(void *));
     if (head) *head = (playlog_outbox){count, items, stat_reports};

@@ -151,7 +151,8 @@ static struct outcome fold_award(struct state *title, const struct event *event,
     struct awarded it = awarded_in(event, origin);
     const struct award *held = awards_find(&title->awards, it.gamer, it.key);
     bool is_new = !held;
-    if (held && (held->is_revoked || held->earned <= it.award.earned)) return (struct outcome){0};
+    if (held && held->earned <= it.award.earned) return (struct outcome){0};
+    it.award.is_revoked = held && held->is_revoked;
     if (!awards_put(&title->awards, it.gamer, it.key, it.award)) return no_memory;
     struct outcome outcome = revise(title, event, origin);
     outcome.changed = is_new;

@@ -70,6 +70,7 @@ static void tell_of(const struct answered_batch *it, const struct sent_fact *fac
     struct sync_sender *sync = &it->account->sender.sync;
     struct span key = names_get(&sync->keys, fact->key);
     const struct fate *fate = &fates[status];
+    if (fact->kind == OUTBOX_STAT && key.size == 0) return;
     if (fate->code == CODE_OK) {
         if (keyed_index_find(&sync->told, status, key) != NO_ITEM) return;
         keyed_index_add(&sync->told, status, key);

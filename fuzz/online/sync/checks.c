@@ -5,6 +5,8 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+#define ORDER_SHIFT_MAX (30 * PLAYLOG_TICKS_PER_SECOND)
+
 PRINTF_LIKE(2, 3)
 static void require(bool holds, const char *format, ...)
 {
@@ -68,12 +70,23 @@ static void check_order(const struct model_fact *fact)
     }
 }
 
+/* To keep a session's order, the server may put a fact a little later, beside one in doubt. */
+static bool follows_closely(const struct model_fact *fact, playlog_ticks last_allowed)
+{
+    if (!model.has_changed_clocks || fact->earned > last_allowed + ORDER_SHIFT_MAX) return false;
+    for (const struct model_fact *it = model.facts.items; it < fact; it++) {
+        if (it->session == fact->session && it->earned == fact->earned) return true;
+    }
+    return false;
+}
+
 static void check_fact(const struct model_fact *fact)
 {
     require(fact->received != 0 || !is_kept(fact), "the server lacks fact %u", number_of(fact));
     counts.lost_facts += fact->received == 0;
     if (fact->received == 0) return;
     struct period allowed = allowed_times(fact);
+    if (follows_closely(fact, allowed.last)) allowed.last = fact->earned;
     playlog_ticks error = fact->earned - fact->time - fact->server_clock_error;
     require(fact->earned >= allowed.first && fact->earned <= allowed.last &&
                 fact->earned <= fact->received,

@@ -46,7 +46,7 @@ void model_earn(uint32_t machine, struct model_fact fact)
     fact.clock_error = world.clock_errors[machine];
     fact.server_clock_error = world.server_clock_error;
     fact.held_by = 1U << machine;
-    fact.waits_in = fact.kind == A_REPEATED_AWARD ? 0 : fact.held_by;
+    fact.waits_in = fact.held_by;
     fact.is_in_doubt = store->has_doubt;
     fact.between = (struct period){store->synced, fact.time};
     must_append(&model.facts, fact);

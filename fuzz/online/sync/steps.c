@@ -127,14 +127,25 @@ static void open_machine(uint32_t machine)
 static void award(struct game *game, struct model_fact fact)
 {
     const char *key = award_keys[fact.subject];
-    const struct award *held =
-        awards_find(&stored_by(game)->awards, id_in_store(game, fact.person), span_of(key));
-    bool is_held = held && !held->is_revoked;
-    fact.kind = is_held ? A_REPEATED_AWARD : AN_AWARD;
-    counts.repeated_awards += is_held;
-    model_earn(game->interface.machine, fact);
+    const struct awards *awards = &stored_by(game)->awards;
+    const struct award *held = awards_find(awards, id_in_store(game, fact.person), span_of(key));
+    bool was_held = held && !held->is_revoked;
     expect(call_has_begun(playlog_begin_award(game->client, gamer_of(game, fact.person), key,
                                               call_completed, NULL, NULL)));
+    model_earn(game->interface.machine, fact);
+
+    /* The server's copy of the award may have been on its way into the store. */
+    expect(playlog_flush(game->client) == PLAYLOG_OK);
+    if (gamer_of(game, fact.person))
+        held = awards_find(awards, id_in_store(game, fact.person), span_of(key));
+    else
+        held = NULL;
+    if (was_held || (held && !held->is_revoked && held->source == PLAYLOG_SOURCE_IMPORT)) {
+        struct model_fact *repeat = &model.facts.items[model.facts.count - 1];
+        repeat->kind = A_REPEATED_AWARD;
+        repeat->waits_in = 0;
+        counts.repeated_awards++;
+    }
 }
 
 static void rate(struct game *game, struct model_fact fact)

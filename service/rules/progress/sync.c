@@ -63,7 +63,7 @@ static struct fact_result take_award(struct sync *sync, struct fact fact, bool i
                                  is_repeat && cursor_of(sync).changed == fact.it->sequence};
     const struct award *held = awards_find(&sync->title->awards, context->caller, key);
     sync->has_more_progress = true;
-    if (is_repeat || (held && (held->is_revoked || held->earned <= fact.earned))) return result;
+    if (is_repeat || (held && held->earned <= fact.earned)) return result;
     if (!held && result.status == SYNC_WAITING && count_waiting_awards(sync) >= WAITING_AWARDS_MAX)
         return (struct fact_result){.status = SYNC_LIMIT_EXCEEDED};
     PUT(context, synced_award, context->caller, sync->session, fact.it->sequence, fact.earned,
@@ -89,7 +89,7 @@ static void judge_rules(struct sync *sync, const struct offered_fact_event *repo
             report ? synced_times(&title->synced, context->caller, rule->stat).latest
                    : context->time;
         const struct award *held = awards_find(&title->awards, context->caller, rule->key);
-        if (held && (!report || held->is_revoked || held->earned <= earned)) continue;
+        if (held && (!report || held->earned <= earned)) continue;
         PUT(context, synced_award, context->caller, sync->session, report ? report->sequence : 0,
             earned, rule->key, rule->stat, rule->threshold, total.value);
         sync->has_more_progress = true;

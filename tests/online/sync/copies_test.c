@@ -119,6 +119,50 @@ Test(sync_copies, a_merged_store_brings_back_what_a_restored_server_lost_of_eith
     player_close(&home);
 }
 
+Test(sync_copies, a_merged_store_notices_a_restore_although_the_other_copy_has_synced_first)
+{
+    start(&home);
+    player_close(&home);
+    copy_save(&home, &away);
+    back_up_server("backup");
+    start(&home);
+    rate(&home, "sum", 1);
+    player_close(&home);
+    start(&away);
+    rate(&away, "sum", 20);
+    player_close(&away);
+    tool_output("merge", player_store(&away), "--store", player_store(&home));
+    start(&home);
+    player_close(&home);
+
+    restore_server("backup");
+    start(&away);
+    player_close(&away);
+    start(&home);
+    expect_text(served_ratings("sum", "0"), "21");
+    player_close(&home);
+}
+
+Test(sync_copies, a_total_that_no_store_can_bring_back_starts_again_on_every_machine)
+{
+    back_up_server("backup");
+    start(&home);
+    drive(&home, 6);
+    player_close(&home);
+    start(&away);
+    cr_expect_eq(game_stat(&away.game, "laps"), 6);
+    player_close(&away);
+    restore_server("backup");
+    start(&away);
+    drive(&away, 1);
+    sync_now(&away);
+    cr_expect_eq(game_stat(&away.game, "laps"), 1);
+    player_close(&away);
+    start(&home);
+    cr_expect_eq(game_stat(&home.game, "laps"), 7);
+    player_close(&home);
+}
+
 Test(sync_copies, an_erased_account_is_not_brought_back_by_its_games)
 {
     start(&home);
