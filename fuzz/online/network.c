@@ -70,7 +70,7 @@ static uint32_t count_descendants(const struct json *value)
     return count;
 }
 
-/* Copies a value, with `false` in place of the descendant at which `countdown` reaches zero. */
+/* Copies a value, with another type for the descendant at which `countdown` reaches zero. */
 static void copy_garbled(struct json_writer *json, const struct json *value, int64_t *countdown)
 {
     bool is_object = json_is(value, JSON_OBJECT);
@@ -81,10 +81,13 @@ static void copy_garbled(struct json_writer *json, const struct json *value, int
     (is_object ? json_begin_object : json_begin_array)(json);
     for (const struct json *item = json_first(value); item; item = json_next(item)) {
         if (is_object) json_key_span(json, json_name(item));
-        if ((*countdown)-- == 0)
-            json_put_bool(json, false);
-        else
+        bool flag = false;
+        if ((*countdown)-- != 0)
             copy_garbled(json, item, countdown);
+        else if (json_get_bool(item, &flag))
+            json_put_int(json, 0);
+        else
+            json_put_bool(json, false);
     }
     (is_object ? json_end_object : json_end_array)(json);
 }

@@ -146,8 +146,9 @@ static bool get_key(const struct json *item, const char *name, struct span *key)
 static bool take_award(const struct json *item, struct progress_mirror *mirror)
 {
     struct span key;
-    struct award award = {.is_revoked = decode_flag(item, "revoked")};
-    return get_key(item, "key", &key) &&
+    struct award award = {0};
+    const struct json *revoked = json_member(item, "revoked");
+    return get_key(item, "key", &key) && (!revoked || json_get_bool(revoked, &award.is_revoked)) &&
            json_get_int_within(json_member(item, "earnedTicks"), 1, PLAYLOG_TICKS_MAX,
                                &award.earned) &&
            awards_put(&mirror->awards, LISTED, key, award);
@@ -209,8 +210,9 @@ static bool take_page(struct online *online, struct account_state *account, uint
         sender->sync.polls_ns = 0;
         return true;
     }
-    if (decode_count(page, "next", &next)) {
-        if (next > start && next < ITEMS_MAX) read_page(online, account, next);
+    if (json_member(page, "next")) {
+        if (decode_count(page, "next", &next) && next > start && next < ITEMS_MAX)
+            read_page(online, account, next);
         return sender->is_sending;
     }
 
