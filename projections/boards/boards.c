@@ -183,7 +183,7 @@ static bool put_mode_rule(struct boards *boards, struct span key, int32_t mode,
                           struct mode_rule rule)
 {
     uint32_t entry = keyed_index_find(&boards->modes, (uint32_t)mode, key);
-    if (entry < boards->mode_rules.count) {
+    if (boards->mode_rules.items && entry != NO_ITEM) {
         boards->mode_rules.items[entry] = rule;
         return true;
     }

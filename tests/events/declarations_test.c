@@ -41,11 +41,10 @@ Test(declarations, a_call_takes_its_seat_as_its_first_field)
 
 Test(declarations, no_field_has_a_name_that_the_json_of_every_event_uses)
 {
-    static const char *const taken[] = {"type",     "ticks",   "update",   "gamertag",
-                                        "position", "session", "sequence", "stamp_ticks"};
+    /* A `session` and a `sequence` are rendered under other names. */
+    static const char *const taken[] = {"type",     "ticks",       "update",       "gamertag",
+                                        "position", "stamp_ticks", "fact_session", "fact_sequence"};
     for (const struct event_info *info = NULL; next_event(&info);) {
-        /* This one was released with a `session` and a `sequence`. */
-        if (info == &event_infos[EVENT_receipt]) continue;
         for (const struct field_info *field = info->fields(); field->name; field++) {
             for (size_t i = 0; i < COUNT_OF(taken); i++)
                 cr_expect_str_neq(field->name, taken[i], "%s.%s", info->name, field->name);

@@ -178,7 +178,7 @@ static const struct recipe_step {
 } recipe_steps[] = {
     {"events/schema/events.h", "#define EVENTS(", true},
     {"engine/session/decide.c", "    switch (event->type) {", false},
-    {"projections/state.c", "    switch (event->type) {", false},
+    {"projections/state.c", "    switch (event->type) {\n    case EVENT_rating:", false},
     {"engine/include/playlog/gamers.h", NULL, false},
     {"engine/client/gamers.c", NULL, false},
     {"events/protocol.h", "#define PROTOCOL_CAPABILITIES(", true},

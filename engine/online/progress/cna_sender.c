@@ -8,6 +8,7 @@
 #include "engine/online/state.h"
 #include "io/json/column_json.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -415,6 +416,7 @@ static void begin_attempt(struct cna_sender *sender, const struct outbox_entry *
 void cna_send(struct online *online, struct account_state *account)
 {
     struct sending it = {online, account, &account->sender.cna, cna_first_entry(online, account)};
+    assert(it.entry);
     if (it.entry->kind == OUTBOX_RATING && !cna_batch_prepare(online, account)) return;
     begin_attempt(it.sender, it.entry);
     if (it.entry->kind == OUTBOX_AWARD) {

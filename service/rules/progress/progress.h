@@ -4,6 +4,8 @@
 
 #include "service/rules/accounts/accounts.h"
 
+#include <assert.h>
+
 enum {
     TITLE_BOARDS_MAX =
         128, /* CNA's commands define this many boards, and its list shows as many. */
@@ -16,7 +18,9 @@ extern const struct vocabulary mime_words; /* An asset's `is_model` indexes them
 /* Returns the state of the request's title. */
 static inline struct state *title_of(const struct request_context *context)
 {
-    return service_title(context->state->service, context->title);
+    struct state *title = service_title(context->state->service, context->title);
+    assert(title);
+    return title;
 }
 
 /* Returns the title's board with this key and mode, or NULL. */
