@@ -238,6 +238,8 @@ enum {
         FOR_ACCOUNTS, WRITES, NO_TOPIC,                                                            \
         ARG(after, IDENTITY, OPTIONAL), ARG(clockTicks, TICKS), ARG(lastTicks, TICKS, OPTIONAL),   \
         ARG(lastOffset, INT(-PLAYLOG_TICKS_MAX, PLAYLOG_TICKS_MAX), OPTIONAL),                     \
+        ARG(lost, IDENTITY, OPTIONAL), ARG(lostTicks, TICKS, OPTIONAL),                            \
+        ARG(lostSeal, INT(1, INT64_MAX), OPTIONAL),                                                \
         ARG(revision, INT(0, INT64_MAX), OPTIONAL), ARG(runs, FACT_RUNS))                          \
     OPERATION(playlog_progress, "playlog.progress", playlog_sync,                                  \
         FOR_ACCOUNTS, READ_ONLY, NO_TOPIC, ARG(start, INT(0, INT32_MAX)))                          \
@@ -324,7 +326,8 @@ enum {
     NAME(properties) NAME(rating) NAME(reader) NAME(refreshToken) NAME(revision)                   \
     NAME(seasonOfTicks) NAME(seasonsAgo) NAME(session) NAME(size) NAME(start) NAME(state)          \
     NAME(status) NAME(text) NAME(userIds) NAME(username) NAME(version) NAME(voice)                 \
-    NAME(after) NAME(clockTicks) NAME(lastOffset) NAME(lastTicks) NAME(runs)
+    NAME(after) NAME(clockTicks) NAME(lastOffset) NAME(lastTicks)                                  \
+    NAME(lost) NAME(lostSeal) NAME(lostTicks) NAME(runs)
 /* clang-format on */
 
 #define DECLARE_CAPABILITY(id, name) CAPABILITY_##id,

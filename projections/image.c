@@ -173,6 +173,14 @@ static void put_outbox(struct buffer *out, const struct outbox *outbox)
     }
 }
 
+static void put_sealed(struct buffer *out, const struct sealed_fact *it)
+{
+    put_bytes(out, &it->session, sizeof it->session);
+    put_varint(out, it->sequence);
+    put_varint(out, (uint64_t)it->server_time);
+    put_varint(out, it->seal);
+}
+
 static void put_sync_records(struct buffer *out, const struct outbox *outbox)
 {
     for (uint32_t i = 0; i < outbox->queues.count; i++) {
@@ -184,6 +192,8 @@ static void put_sync_records(struct buffer *out, const struct outbox *outbox)
         put_varint(out, sync->must_rewind);
         put_bytes(out, &sync->head_session, sizeof sync->head_session);
         put_varint(out, sync->head_sequence);
+        put_sealed(out, &sync->sealed);
+        put_sealed(out, &sync->lost);
         put_varint(out, (uint64_t)sync->clock.server_time);
         put_signed(out, sync->clock.offset);
         put_varint(out, (uint64_t)sync->reset);
@@ -452,6 +462,14 @@ static bool get_outbox(struct reader *in, struct state *state)
     return true;
 }
 
+static void get_sealed(struct reader *in, struct sealed_fact *it)
+{
+    get_copy(in, &it->session, sizeof it->session);
+    it->sequence = get_varint(in);
+    it->server_time = (playlog_ticks)get_bounded(in, PLAYLOG_TICKS_MAX);
+    it->seal = get_varint(in);
+}
+
 static bool get_sync_record(struct reader *in, struct state *state)
 {
     struct outbox_queue *queue =
@@ -462,6 +480,8 @@ static bool get_sync_record(struct reader *in, struct state *state)
     sync->must_rewind = get_bounded(in, 1) != 0;
     get_copy(in, &sync->head_session, sizeof sync->head_session);
     sync->head_sequence = get_varint(in);
+    get_sealed(in, &sync->sealed);
+    get_sealed(in, &sync->lost);
     sync->clock.server_time = (playlog_ticks)get_bounded(in, PLAYLOG_TICKS_MAX);
     sync->clock.offset = get_signed(in) % (PLAYLOG_TICKS_MAX + 1);
     sync->reset = (playlog_ticks)get_bounded(in, PLAYLOG_TICKS_MAX);

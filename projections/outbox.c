@@ -259,6 +259,16 @@ static void date_entries(struct outbox_queue *queue, struct dating *dating, uint
     }
 }
 
+static void keep_seal(struct sync_record *sync, const struct sync_receipt_event *receipt)
+{
+    if (receipt->seal != 0)
+        sync->sealed = (struct sealed_fact){session_id_of(receipt->session), receipt->sequence,
+                                            receipt->server_time, receipt->seal};
+    if (receipt->sequence >= sync->lost.sequence &&
+        span_equal(receipt->session, session_id_span(&sync->lost.session)))
+        sync->lost = (struct sealed_fact){0};
+}
+
 bool outbox_take_receipt(struct outbox *outbox, const struct sync_receipt_event *receipt)
 {
     struct outbox_queue *queue = outbox_open(outbox, receipt->gamer);
@@ -269,6 +279,7 @@ bool outbox_take_receipt(struct outbox *outbox, const struct sync_receipt_event 
         queue->sync.clock, {receipt->server_time, receipt->offset % (PLAYLOG_TICKS_MAX + 1)}, 0};
     queue->sync.clock = dating.after;
     date_entries(queue, &dating, 0);
+    keep_seal(&queue->sync, receipt);
 
     for (uint32_t i = queue->first; receipt->sequence > 0 && i < queue->entries.count; i++) {
         struct outbox_entry *entry = &queue->entries.items[i];
@@ -318,7 +329,9 @@ bool outbox_rewind(struct outbox *outbox, gamer_id gamer, bool has_stats)
     if (sync->rewinds + 1 == queue->final_rewinds && !requeue_synced(queue)) return false;
     if (sync->rewinds >= queue->final_rewinds && (has_stats || sync->head_sequence > 0))
         outbox->needs_history = true;
-    *sync = (struct sync_record){sync->rewinds + 1, .clock = sync->clock, .reset = sync->reset};
+    *sync =
+        (struct sync_record){sync->rewinds + 1, .lost = sync->lost.seal ? sync->lost : sync->sealed,
+                             .clock = sync->clock, .reset = sync->reset};
     return true;
 }
 

@@ -34,6 +34,14 @@ struct outbox_entry {
     };
 };
 
+/* A server's proof that it had this fact at that time. It is zero if there is none. */
+struct sealed_fact {
+    struct session_id session;
+    uint64_t sequence;
+    playlog_ticks server_time;
+    uint64_t seal;
+};
+
 /* What a store remembers of an account's syncs with playlogd. */
 struct sync_record {
     uint32_t rewinds; /* The first sync begins with one. Until then no stat enters the outbox. */
@@ -41,6 +49,8 @@ struct sync_record {
     /* The head is the last fact that the server took. If it has that, it has all before it. */
     struct session_id head_session;
     uint64_t head_sequence;
+    struct sealed_fact sealed; /* the last that the server gave */
+    struct sealed_fact lost;   /* the last before a rewind, until the server has that fact again */
     struct clock_check clock;
     playlog_ticks reset; /* The store has caught up with the server's reset of this time. */
 };

@@ -10,11 +10,12 @@
 /* clang-format off */
 #define SYNC_EVENTS(EVENT, FIELD)                                                                  \
     /* The server has the session's facts through this one, whose outcome the next fields give.    \
-     * It said so at `server_time`, when adding `offset` to this machine's time gave its own. */   \
+     * It said so at `server_time`, when adding `offset` to this machine's time gave its own.      \
+     * The receipt for a batch's last fact has the server's seal. */                               \
     EVENT(128, sync_receipt, CORE, INPUT, STORED,                                                  \
           FIELD(gamer, gamer) FIELD(bytes, session) FIELD(u64, sequence) FIELD(result, outcome)    \
           FIELD(wire_code, code) FIELD(flag, changed) FIELD(flag, is_queued) FIELD(i64, rating)    \
-          FIELD(ticks, server_time) FIELD(i64, offset))                                            \
+          FIELD(ticks, server_time) FIELD(i64, offset) FIELD(u64, seal))                           \
     /* All that the account has synced from this store, or never could, waits in the outbox. */    \
     EVENT(129, outbox_rewind, CORE, INPUT, STORED, FIELD(gamer, gamer))                            \
     /* The server has this total, which includes nothing that is still in the outbox. */           \

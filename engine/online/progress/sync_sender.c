@@ -51,6 +51,7 @@ struct answered_batch {
     struct online *online;
     struct account_state *account;
     struct clock_check clock;
+    uint64_t seal;
     bool is_recorded; /* No receipt has failed to be recorded. */
 };
 
@@ -110,6 +111,7 @@ static void take_result(struct answered_batch *it, const struct sent_fact *fact,
                           sync->batch.items + sync->batch.count - fact <= OTHERS_CALLS_MAX &&
                           !session_id_equal(&fact->session, &online->session->id);
     struct sync_receipt_event receipt = receipt_of(fact, status, result);
+    if (fact == &sync->batch.items[sync->batch.count - 1]) receipt.seal = it->seal;
     bool is_refused = receipt.code != CODE_OK;
     if (ends_run || is_awaited || may_be_awaited || is_refused) record_receipt(it, receipt);
     if (is_awaited) online->unanswered_since_ns = 0;
@@ -176,6 +178,7 @@ static bool take_answer(struct online *online, struct account_state *account,
                              &it.clock.offset) ||
         !matches_batch(runs, &sender->sync))
         return false;
+    json_get_plain_uint(json_member(result, "seal"), &it.seal);
     take_runs(&it, runs);
     /* Of the polls that find nothing to do, only the first is recorded, if the clocks have moved.
      */
@@ -299,12 +302,21 @@ static bool put_run(struct json_writer *json, struct sync_sender *sync, const st
     return has_room;
 }
 
-static void put_head(struct json_writer *json, const struct session_id *session, uint64_t sequence)
+static void put_identity(struct json_writer *json, const char *name,
+                         const struct session_id *session, uint64_t sequence)
 {
-    json_begin_object(json_key(json, "after"));
+    json_begin_object(json_key(json, name));
     json_put_hex(json_key(json, "session"), session_id_span(session));
     json_put_uint(json_key(json, "sequence"), sequence);
     json_end_object(json);
+}
+
+static void put_lost(struct json_writer *json, const struct sealed_fact *lost)
+{
+    if (lost->seal == 0 || lost->seal > INT64_MAX) return;
+    put_identity(json, "lost", &lost->session, lost->sequence);
+    json_put_int(json_key(json, "lostTicks"), lost->server_time);
+    json_put_uint(json_key(json, "lostSeal"), lost->seal);
 }
 
 static void put_clocks(struct json_writer *json, struct online *online, struct clock_check last)
@@ -328,9 +340,10 @@ static bool put_batch(struct online *online, struct account_state *account,
     const struct sync_record *record = record_of(online, account);
     struct json_writer *json = request_arguments(online);
     if (taken)
-        put_head(json, &taken->session, taken->sequence);
+        put_identity(json, "after", &taken->session, taken->sequence);
     else if (record->head_sequence > 0)
-        put_head(json, &record->head_session, record->head_sequence);
+        put_identity(json, "after", &record->head_session, record->head_sequence);
+    put_lost(json, &record->lost);
     put_clocks(json, online, record->clock);
     if (sender->mirror.is_current)
         json_put_int(json_key(json, "revision"), sender->mirror.revision);

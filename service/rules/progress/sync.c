@@ -5,6 +5,7 @@
  * a correction while a refold runs. Only the answer does.
  */
 #include "projections/service/progress.h"
+#include "projections/service/siphash.h"
 #include "service/rules/progress/progress.h"
 
 #include <assert.h>
@@ -24,8 +25,10 @@ struct sync {
     struct dating dating;
     uint32_t late_hours;
     bool is_off_boards;
-    bool has_more_progress; /* The game cannot work out the account's progress by itself. */
+    bool has_more_progress;   /* The game cannot work out the account's progress by itself. */
+    playlog_ticks lost_until; /* The game has proven that a restore lost what it sent until then. */
     struct span session;
+    uint64_t last; /* The request's last fact so far has this sequence number, in that session. */
     uint64_t committed; /* The session's ratings through this one came by CNA's operations. */
 };
 
@@ -45,6 +48,53 @@ struct fact_result {
 static struct session_cursor cursor_of(const struct sync *sync)
 {
     return synced_cursor(&sync->title->synced, sync->context->caller, sync->session);
+}
+
+/* Returns whether the server lacks the fact that an argument names. */
+static bool lacks_fact(const struct request_context *context, const struct argument_event *identity)
+{
+    struct session_id session = session_id_of_hex(identity->text);
+    struct session_cursor cursor =
+        synced_cursor(&title_of(context)->synced, context->caller, session_id_span(&session));
+    return (uint64_t)identity->number > cursor.taken;
+}
+
+/*
+ * Returns a number that proves that the server had a fact at a time, or 0. Its key is the salted
+ * hash of the account's username, which no client sees and which every backup of the account has.
+ */
+static int64_t seal_of(const struct request_context *context, struct session_id session,
+                       uint64_t sequence, playlog_ticks time)
+{
+    const struct note_event *note = FIND_ROW(
+        context->tables, note, .number = account_of(context, context->caller)->username_note);
+    if (!note) return 0;
+    struct session_id key = session_id_of_hex(note->hash);
+    char bytes[4 + SESSION_ID_SIZE + 8 + 8];
+    struct buffer text = {.data = bytes, .capacity = sizeof bytes};
+    put_fixed(&text, context->title, 4);
+    put_bytes(&text, &session, sizeof session);
+    put_fixed(&text, sequence, 8);
+    put_fixed(&text, (uint64_t)time, 8);
+    return (
+        int64_t)(siphash(load_eight(key.bytes), load_eight(key.bytes + 8), buffer_span(&text)) >>
+                 1);
+}
+
+static playlog_ticks proven_loss(const struct request_context *context)
+{
+    if (!IS_GIVEN(context, lostSeal)) return 0;
+    int64_t seal = seal_of(context, session_id_of_hex(TEXT_OF(context, lost)),
+                           (uint64_t)NUMBER_OF(context, lost), NUMBER_OF(context, lostTicks));
+    return seal == NUMBER_OF(context, lostSeal) ? NUMBER_OF(context, lostTicks) : 0;
+}
+
+/* A rating is not late through the server's own fault, however long ago its season closed. */
+static uint32_t late_hours_for(const struct sync *sync, struct fact fact)
+{
+    bool was_lost = fact.earned <= sync->lost_until &&
+                    lacks_fact(sync->context, argument_of(sync->context, ARG_lost));
+    return was_lost ? UINT32_MAX : sync->late_hours;
 }
 
 static uint32_t count_waiting_awards(const struct sync *sync)
@@ -146,9 +196,10 @@ static struct fact_result take_rating(struct sync *sync, struct fact fact, bool 
     if (!may_add_modes(context, adds_mode, SYNCED_MODES_MAX))
         return (struct fact_result){.status = SYNC_LIMIT_EXCEEDED};
 
-    struct synced_rating_event rating = {context->caller, sync->session, it->sequence,
-                                         fact.earned,     it->key,       it->mode,
-                                         it->value,       it->columns,   sync->late_hours};
+    struct synced_rating_event rating = {
+        context->caller, sync->session, it->sequence,
+        fact.earned,     it->key,       it->mode,
+        it->value,       it->columns,   late_hours_for(sync, fact)};
     if (!is_repeat) {
         spend_mode_quota(context, adds_mode);
         if (adds_mode) define_mode(context, it->key, it->mode);
@@ -294,7 +345,7 @@ static playlog_ticks time_earned(struct sync *sync, const struct offered_fact_ev
 static void take_run(struct sync *sync, const struct event *parts, const struct event *end)
 {
     struct request_context *context = sync->context;
-    uint64_t last = 0;
+    sync->last = 0;
     sync->committed = find_committed(sync, parts, end);
     json_begin_object(&context->json);
     json_begin_array(result_key(context, "results"));
@@ -305,28 +356,19 @@ static void take_run(struct sync *sync, const struct event *parts, const struct 
             fact.entry_count++;
         fact.earned = time_earned(sync, fact.it);
         put_result(sync, fact, take_fact(sync, fact));
-        last = fact.it->sequence;
+        sync->last = fact.it->sequence;
     }
     json_end_array(&context->json);
-    if (last > cursor_of(sync).taken)
-        PUT(context, sync_cursor, context->caller, sync->session, last);
+    if (sync->last > cursor_of(sync).taken)
+        PUT(context, sync_cursor, context->caller, sync->session, sync->last);
     json_put_uint(result_key(context, "through"), cursor_of(sync).taken);
     json_end_object(&context->json);
-}
-
-/* Returns whether the server lacks the fact that the game last had a receipt for. */
-static bool has_gone_back(const struct request_context *context)
-{
-    struct session_id session = session_id_of_hex(TEXT_OF(context, after));
-    struct session_cursor cursor =
-        synced_cursor(&title_of(context)->synced, context->caller, session_id_span(&session));
-    return (uint64_t)NUMBER_OF(context, after) > cursor.taken;
 }
 
 enum wire_code handle_playlog_sync(struct request_context *context)
 {
     /* Taking later facts would move the cursors past the lost ones for good. */
-    if (IS_GIVEN(context, after) && has_gone_back(context)) {
+    if (IS_GIVEN(context, after) && lacks_fact(context, argument_of(context, ARG_after))) {
         json_put_bool(result_key(context, "rewind"), true);
         return CODE_OK;
     }
@@ -337,6 +379,7 @@ enum wire_code handle_playlog_sync(struct request_context *context)
         .dating = {before, .after = clock_check_after(before, NUMBER_OF(context, clockTicks),
                                                       context->time)},
         .late_hours = LIMIT_OF(context, late_hours),
+        .lost_until = proven_loss(context),
         .is_off_boards = account_of(context, context->caller)->is_off_boards,
     };
     assert(sync.title);
@@ -357,6 +400,9 @@ enum wire_code handle_playlog_sync(struct request_context *context)
         take_run(&sync, first, part);
     }
     json_end_array(&context->json);
+    if (sync.last > 0)
+        json_put_int(result_key(context, "seal"),
+                     seal_of(context, session_id_of(sync.session), sync.last, context->time));
     json_put_int(result_key(context, "serverTicks"), context->time);
     json_put_int(result_key(context, "offset"), sync.dating.after.offset);
     if (!sync.has_more_progress)

@@ -49,6 +49,30 @@ Test(sync_copies, a_restored_server_gets_back_an_award_and_a_best_with_their_tim
     player_close(&away);
 }
 
+Test(sync_copies, a_rating_that_a_restore_lost_ranks_in_its_season_however_late_it_comes_back)
+{
+    start(&home);
+    rate(&home, "daily", 5);
+    back_up_server("backup");
+    pass_time(DAY);
+    rate(&home, "daily", 70);
+    player_close(&home);
+    server_stop();
+    pass_time(DAY);
+    start_remembered(&home);
+    cr_assert(rate(&home, "daily", 900).queued);
+    player_close(&home);
+
+    pass_time(20 * DAY);
+    server_come_back();
+    restore_server("backup");
+    start(&home);
+    player_close(&home);
+    expect_text(served_ratings("daily", "22"), "5");
+    expect_text(served_ratings("daily", "21"), "70");
+    expect_text(served_ratings("daily", "20"), "");
+}
+
 Test(sync_copies, a_game_that_runs_through_the_restore_sends_the_lost_facts_before_new_ones)
 {
     start(&home);

@@ -17,6 +17,7 @@ test_sources += files(
   'progress/boards_test.c',
   'progress/commits_test.c',
   'progress/own_reads_test.c',
+  'progress/sync_test.c',
   'request_ids_test.c',
   'social/friends_test.c',
   'social/hints_test.c',
