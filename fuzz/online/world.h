@@ -29,9 +29,10 @@ enum {
     COUNT(requests) COUNT(resends) COUNT(expired_tokens) COUNT(renewals) COUNT(restored_sign_ins)  \
     COUNT(queued_calls) COUNT(hints) COUNT(relay_frames) COUNT(relay_reconnections)                \
     COUNT(joins) COUNT(packets) COUNT(player_games) COUNT(ranked_games) COUNT(host_changes)        \
-    COUNT(ended_matches) COUNT(cna_commits)                                                                           \
+    COUNT(ended_matches) COUNT(cna_commits)                                                        \
     COUNT(facts) COUNT(repeated_awards) COUNT(store_copies) COUNT(copies_with_backlog)             \
     COUNT(store_restores) COUNT(store_merges) COUNT(server_restores) COUNT(rewinds)                \
+    COUNT(excused_ratings)                                                                         \
     COUNT(late_provisions) COUNT(rule_changes) COUNT(award_revocations) COUNT(rating_revocations)  \
     COUNT(machine_clock_sets) COUNT(server_clock_sets) COUNT(exact_times)                          \
     COUNT(corrected_times) COUNT(doubtful_times) COUNT(lost_facts) COUNT(outlived_stores)          \

@@ -52,6 +52,11 @@ static void note_arrival(struct model_fact *fact, const struct event *event)
     require(fact->received == 0, "the server has fact %u twice", number_of(fact));
     fact->received = event->time;
     fact->earned = fact->kind == A_RATING ? event->synced_rating.earned : event->synced_stat.earned;
+    fact->is_excused = fact->kind == A_RATING && event->synced_rating.late_hours == UINT32_MAX;
+    require(!fact->is_excused || (model.restored != 0 &&
+                                  fact->earned <= model.restored + model.server_clock_errors.last),
+            "fact %u may be late, although no restore can have lost it", number_of(fact));
+    counts.excused_ratings += fact->is_excused;
     counts.overtaken_facts += model.arrivals.count > 0 &&
                               model.arrivals.items[model.arrivals.count - 1] > number_of(fact);
     must_append(&model.arrivals, number_of(fact));

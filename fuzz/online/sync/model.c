@@ -224,8 +224,8 @@ static int64_t season_of(uint32_t board, playlog_ticks time)
 
 bool is_late(const struct model_fact *rating)
 {
-    return season_of(rating->subject, rating->received - LATE_PERIOD) >
-           season_of(rating->subject, rating->earned);
+    return !rating->is_excused && season_of(rating->subject, rating->received - LATE_PERIOD) >
+                                      season_of(rating->subject, rating->earned);
 }
 
 static bool ranks(const struct model_fact *rating)

@@ -81,6 +81,7 @@ static void restore(uint32_t number)
     if (box_open(&world.box, open_live_log()) != PLAYLOG_OK) give_up(world.box.error.message);
     streams_note_crash();
     model.settings = backups[number].settings;
+    model.restored = true_time();
     counts.server_restores++;
 }
 

@@ -8,8 +8,6 @@
 #include "projections/service/siphash.h"
 #include "service/rules/progress/progress.h"
 
-#include <assert.h>
-
 /* These bound the memory that one account can take with keys that the title does not declare. */
 enum {
     WAITING_AWARDS_MAX = 1024,
@@ -382,7 +380,6 @@ enum wire_code handle_playlog_sync(struct request_context *context)
         .lost_until = proven_loss(context),
         .is_off_boards = account_of(context, context->caller)->is_off_boards,
     };
-    assert(sync.title);
     sync.has_more_progress =
         !IS_GIVEN(context, revision) ||
         NUMBER_OF(context, revision) != synced_revision(&sync.title->synced, context->caller);
