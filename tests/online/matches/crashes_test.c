@@ -67,6 +67,7 @@ Test(match_crashes, a_flushed_rating_counts_once_from_the_store_and_its_copy)
     const struct json *audit = tool_json("audit", "--board", "points", "--store", "pell/store");
     cr_expect_eq(json_count(json_at(audit, "ratings")), 1);
     expect_json(audit, "ratings.0.rating", "7");
+    expect_json(audit, "ratings.0.delivery", "'accepted'");
 }
 
 Test(match_crashes, a_backup_from_the_middle_of_a_game_that_went_on_adds_nothing)
