@@ -234,7 +234,10 @@ static bool handle_message(struct online *online, struct peer *peer, struct span
 
     if (kind == MESSAGE_RESET_READY) return signal_within_rate(online, MATCH_RESET_READY, 0);
     if (kind != MESSAGE_STARTED && kind != MESSAGE_ENDED) return true;
-    return handle_toggle(online, kind == MESSAGE_STARTED, value);
+    if (!handle_toggle(online, kind == MESSAGE_STARTED, value)) return false;
+    /* The host has forgotten who is ready, even if this machine has missed so short a game. */
+    if (kind == MESSAGE_ENDED) peer->told_ready = NOTHING_TOLD;
+    return true;
 }
 
 static void handle_messages(struct online *online, struct peer *peer)
