@@ -1,6 +1,12 @@
 #include "events/sync.h"
 
+#include "events/util/calendar.h"
+
 #define CLOCK_TOLERANCE (10 * PLAYLOG_TICKS_PER_SECOND)
+
+/* A merged store may bring facts from before the last check, but a clock this far behind is wrong.
+ */
+#define EARLY_MAX (365 * TICKS_PER_DAY)
 
 const struct vocabulary fact_key_words = VOCABULARY("board", "award", "match", "stat");
 const struct vocabulary sync_status_words =
@@ -44,16 +50,19 @@ static playlog_ticks by_fitting_offset(const struct dating *dating, playlog_tick
     return time;
 }
 
-bool dating_is_after(const struct dating *dating, playlog_ticks machine_time)
+bool dating_is_possible(const struct dating *dating, playlog_ticks machine_time)
 {
-    return is_too_late(dating, by_fitting_offset(dating, machine_time));
+    playlog_ticks time = by_fitting_offset(dating, machine_time);
+    bool is_in_order = dating->before.server_time <= dating->after.server_time;
+    return time >= PLAYLOG_TICKS_UNIX_EPOCH && !is_too_late(dating, time) &&
+           (!is_in_order || time >= dating->before.server_time - EARLY_MAX);
 }
 
 playlog_ticks dating_next(struct dating *dating, playlog_ticks machine_time)
 {
-    playlog_ticks time = by_fitting_offset(dating, machine_time);
-    bool is_unknown = time < PLAYLOG_TICKS_UNIX_EPOCH && dating->before.server_time == 0;
-    if (is_unknown || is_too_late(dating, time)) time = dating->after.server_time;
+    playlog_ticks time = dating_is_possible(dating, machine_time)
+                             ? by_fitting_offset(dating, machine_time)
+                             : dating->after.server_time;
     /* No fact is dated before an earlier one, or a board that keeps the latest would ignore it. */
     bool is_in_order = dating->before.server_time <= dating->after.server_time;
     if (is_in_order && time < dating->before.server_time) time = dating->before.server_time;

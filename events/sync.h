@@ -5,7 +5,8 @@
 #include "events/vocabulary.h"
 
 enum {
-    ACCOUNT_STATS_MAX = 4096 /* A server keeps this many stats of one account. */
+    ACCOUNT_STATS_MAX = 4096, /* A server keeps this many stats of one account. */
+    AWARD_BY_RULE = 1,        /* An offered award has this mode if the game's rule gave it. */
 };
 
 /* The image and the server's log store these numbers. */
@@ -51,10 +52,14 @@ struct dating {
     playlog_ticks latest;
 };
 
-/* Returns whether a fact seems to have been earned after both checks. */
-bool dating_is_after(const struct dating *dating, playlog_ticks machine_time);
+/* Returns false if no fact from between the checks can have had this time by a working clock. */
+bool dating_is_possible(const struct dating *dating, playlog_ticks machine_time);
 
-/* Returns when, by the server's clock, the next fact was earned. */
+/*
+ * Returns when, by the server's clock, the next fact was earned. For a fact with an impossible
+ * time, pass that of the next one that has a possible time, if any, or all after it would be dated
+ * now.
+ */
 playlog_ticks dating_next(struct dating *dating, playlog_ticks machine_time);
 
 #endif

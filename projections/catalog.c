@@ -84,3 +84,11 @@ struct achievement_definition_event catalog_translate(const struct catalog *cata
     }
     return definition;
 }
+
+bool catalog_counts_stat(const struct catalog *catalog, struct span name)
+{
+    for (uint32_t i = 0; i < catalog->entries.count; i++) {
+        if (span_equal(catalog->entries.items[i].definition.stat, name)) return true;
+    }
+    return false;
+}

@@ -29,6 +29,9 @@ struct catalog_event catalog_as_event(const struct catalog *catalog);
 /* Returns the achievement with this key, or NULL. */
 const struct catalog_entry *catalog_find(const struct catalog *catalog, struct span key);
 
+/* Returns whether any achievement's rule counts this stat. */
+bool catalog_counts_stat(const struct catalog *catalog, struct span name);
+
 /* Returns a definition in `language`. "pt-BR" falls back to "pt", and then to the default. */
 struct achievement_definition_event catalog_translate(const struct catalog *catalog,
                                                       const struct catalog_entry *entry,

@@ -242,17 +242,32 @@ struct tally outbox_add_up(const struct outbox *outbox, gamer_id gamer, struct s
     return total;
 }
 
+/* Returns the place of the first entry from this one on that is to be dated by its own time. */
+static uint32_t find_possible_time(const struct outbox_queue *queue, const struct dating *dating,
+                                   uint32_t place)
+{
+    for (; place < queue->entries.count; place++) {
+        const struct outbox_entry *entry = &queue->entries.items[place];
+        if (entry->gamer != 0 && !entry->is_dated && dating_is_possible(dating, entry->time)) break;
+    }
+    return place;
+}
+
 /*
  * An entry is dated at the first check after it, so it keeps that time however late it is sent.
  * One that is later than the order `answered` may be newer than the check, as after a suspension.
  */
 static void date_entries(struct outbox_queue *queue, struct dating *dating, uint64_t answered)
 {
+    uint32_t possible = 0;
     for (uint32_t i = place_after(queue, queue->dated_through); i < queue->entries.count; i++) {
         struct outbox_entry *entry = &queue->entries.items[i];
         if (entry->gamer != 0 && !entry->is_dated) {
-            if (entry->order > answered && dating_is_after(dating, entry->time)) return;
-            entry->time = dating_next(dating, entry->time);
+            if (entry->order > answered && !dating_is_possible(dating, entry->time)) return;
+            if (possible <= i) possible = find_possible_time(queue, dating, i);
+            bool has_possible = possible < queue->entries.count;
+            entry->time =
+                dating_next(dating, queue->entries.items[has_possible ? possible : i].time);
         }
         entry->is_dated = true;
         queue->dated_through = entry->order;

@@ -15,7 +15,7 @@ static playlog_result make_award(playlog_client *client, playlog_gamer gamer, co
 }
 
 /* Games send an award every frame, so this comes before the key is checked or the clock is read. */
-static bool is_repeat_award(const playlog_client *client, playlog_gamer gamer, const char *key,
+static bool is_repeat_award(playlog_client *client, playlog_gamer gamer, const char *key,
                             uint64_t *awaits)
 {
     return client && key && repeats_award(&client->session, gamer, span_of(key), awaits);

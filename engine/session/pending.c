@@ -74,7 +74,7 @@ void pending_add(struct session *session, struct pending pending)
     assert(pending.sequence == session->sequence);
     if (is_asked_award(pending.type))
         session->asked_awards.items[pending.asked_award] =
-            (struct asked_award){pending.sequence, false};
+            (struct asked_award){.sequence = pending.sequence};
     if (pending.type == EVENT_stat)
         stat_buffer_send(session, pending.stat.entry, pending.stat.report);
     array_push(&session->pending, pending);
@@ -113,6 +113,8 @@ static void settle_durable(struct session *session, const struct pending *pendin
     session->is_failing = false;
     struct completion_notice it = {0, outcome.result, outcome.changed, outcome.is_queued,
                                    .rating = outcome.rating};
+    if (pending->type == EVENT_award && !outcome.changed)
+        session->asked_awards.items[pending->asked_award].repeated = session->now;
     bool has_caller = pending->type != EVENT_rule_award && pending->type != EVENT_stat;
     if (outcome.is_queued && session->remote && has_caller)
         array_push(&session->remote->unanswered, *pending);

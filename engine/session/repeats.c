@@ -31,15 +31,45 @@ void remember_refusal(struct session *session, const struct input *call)
     if (key.size > 0) names_add(&session->refusals, key);
 }
 
-bool repeats_award(const struct session *session, uint32_t seat, struct span key, uint64_t *awaits)
+/* Returns the award if this session has asked for it, and that still counts. */
+static struct asked_award *find_asked(const struct session *session, uint32_t seat, struct span key)
 {
     const struct seat *taken = session_seat(session, seat);
-    if (!taken || !taken->is_signed_in) return false;
+    if (!taken || !taken->is_signed_in) return NULL;
     uint32_t entry = keyed_index_find(&session->asked_award_keys, taken->name_id, key);
-    if (entry == NO_ITEM) return false;
-    const struct asked_award *asked = &session->asked_awards.items[entry];
+    if (entry == NO_ITEM || session->asked_awards.items[entry].sequence == 0) return NULL;
+    return &session->asked_awards.items[entry];
+}
+
+bool has_asked_for_award(const struct session *session, uint32_t seat, struct span key)
+{
+    return find_asked(session, seat, key) != NULL;
+}
+
+bool repeats_award(struct session *session, uint32_t seat, struct span key, uint64_t *awaits)
+{
+    struct asked_award *asked = find_asked(session, seat, key);
+    if (!asked) return false;
     *awaits = asked->is_settled ? 0 : asked->sequence;
-    return asked->sequence != 0;
+    asked->repeated = session->now;
+    return true;
+}
+
+bool has_unsettled_award(const struct session *session)
+{
+    for (uint32_t i = 0; i < session->asked_awards.count; i++) {
+        const struct asked_award *asked = &session->asked_awards.items[i];
+        if (asked->sequence != 0 && !asked->is_settled) return true;
+    }
+    return false;
+}
+
+playlog_ticks award_repeated_at(const struct session *session, uint32_t seat, struct span key)
+{
+    const struct asked_award *asked = find_asked(session, seat, key);
+    if (!asked) return 0;
+    /* It may yet prove to be earned already. */
+    return asked->is_settled ? asked->repeated : session->now;
 }
 
 bool is_repeat(struct session *session, const struct input *call, uint64_t *awaits)

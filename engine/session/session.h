@@ -58,6 +58,8 @@ struct pending {
 struct asked_award {
     uint64_t sequence; /* It is 0 if the write failed, so that the game may ask again. */
     bool is_settled;
+    playlog_ticks
+        repeated; /* The game last asked for it then although it was earned, or it is 0. */
 };
 
 /* It holds what this session has reported for one stat and not yet seen stored. */

@@ -47,8 +47,8 @@
                                                                                                    \
     /* In a request's arguments, one session's facts follow this. */                               \
     EVENT(134, fact_run, SERVER, PART, STORED, FIELD(bytes, session))                              \
-    /* `kind` is an outbox_kind. `mode` is also a stat's kind, and `value` a report's revision.    \
-     * A report's entries follow it. */                                                            \
+    /* `kind` is an outbox_kind. `mode` is also a stat's kind or AWARD_BY_RULE, and `value` a      \
+     * report's revision. A report's entries follow it. */                                         \
     EVENT(135, offered_fact, SERVER, PART, STORED,                                                 \
           FIELD(wire_code, fault) FIELD(u32, kind) FIELD(u64, sequence) FIELD(ticks, time)         \
           FIELD(flag, is_dated) FIELD(key, key) FIELD(i32, mode) FIELD(i64, value)                 \

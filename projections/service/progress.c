@@ -230,14 +230,10 @@ struct outcome progress_fold(struct service *service, const struct event *event,
     }
 }
 
-static bool is_counted_by_rule(const void *context, gamer_id gamer, struct span name)
+static bool is_counted_by_rule(const void *catalog, gamer_id gamer, struct span name)
 {
     (void)gamer;
-    const struct catalog *catalog = context;
-    for (uint32_t i = 0; i < catalog->entries.count; i++) {
-        if (span_equal(catalog->entries.items[i].definition.stat, name)) return true;
-    }
-    return false;
+    return catalog_counts_stat(catalog, name);
 }
 
 /* The stats that rules count go too, or those rules would give their awards back at once. */

@@ -34,6 +34,15 @@ static bool read_stat(const struct json *object, struct offered_fact_event *it)
     return it->mode >= 0 && json_get_plain_int(json_member(object, "value"), &it->value);
 }
 
+static bool read_award(const struct json *object, struct offered_fact_event *it)
+{
+    bool is_by_rule = false;
+    const struct json *given = json_member(object, "byRule");
+    if (given && !json_get_bool(given, &is_by_rule)) return false;
+    it->mode = is_by_rule ? AWARD_BY_RULE : 0;
+    return true;
+}
+
 static bool read_content(struct argument_reader *reader, const struct json *object,
                          struct offered_fact_event *it)
 {
@@ -43,7 +52,7 @@ static bool read_content(struct argument_reader *reader, const struct json *obje
     json_get_bool(json_member(object, "dated"), &it->is_dated);
     if (it->kind == OUTBOX_RATING) return read_rating(reader, object, it);
     if (it->kind == OUTBOX_STAT) return read_stat(object, it);
-    if (it->kind == OUTBOX_AWARD) return true;
+    if (it->kind == OUTBOX_AWARD) return read_award(object, it);
     const struct json *entries = json_member(object, "entries");
     return json_get_int_within(json_member(object, "revision"), 1, INT32_MAX, &it->value) &&
            json_is(entries, JSON_ARRAY) && json_count(entries) <= PROTOCOL_ENTRIES_MAX;

@@ -39,9 +39,8 @@ static void copy_award(struct list_check *it, const struct achievement_row_event
 bool is_awarded_anew(const struct online *online, const struct account_state *account,
                      struct span key, const struct served_award *served)
 {
-    uint64_t awaits = 0;
     return served->number == 0 && !served->was_earned &&
-           repeats_award(online->session, account->seat, key, &awaits);
+           has_asked_for_award(online->session, account->seat, key);
 }
 
 /* A void award can be earned again, and its rule fires again. */

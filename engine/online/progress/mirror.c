@@ -25,6 +25,7 @@ struct comparison {
     struct progress_mirror *listed;
     const struct state *stored;
     gamer_id gamer;
+    playlog_ticks reset;
     bool is_reset; /* The server's awards have been reset since the store last heard. */
     bool has_claimed;
     bool has_failed;
@@ -56,6 +57,18 @@ static void copy_award(struct comparison *it, struct span key, const struct awar
                                                        span_of("as on the server")}});
 }
 
+/* Returns whether the game has awarded it anew, before it could hear that it was taken away. */
+static bool is_earned_again(const struct comparison *it, struct span key)
+{
+    const struct session *session = it->online->session;
+    playlog_ticks repeated = award_repeated_at(session, it->account->seat, key);
+    if (repeated == 0) return false;
+    if (!it->is_reset) return !it->listed->has_compared;
+    /* A repeat reads no clock, so its time may be as old as the last poll. */
+    return repeated + it->account->sender.sync.clock.offset >=
+           it->reset - SYNC_POLL_SECONDS * PLAYLOG_TICKS_PER_SECOND;
+}
+
 /* Absence takes nothing away, unless an operator has reset the awards. */
 static void settle_unlisted_award(struct comparison *it, struct span key)
 {
@@ -64,12 +77,10 @@ static void settle_unlisted_award(struct comparison *it, struct span key)
         outbox_find_award(&it->stored->outbox, it->gamer, key))
         return;
     if (it->is_reset || held->is_revoked) {
-        /* The game may have awarded it anew before it could hear of the reset. */
-        uint64_t awaits = 0;
-        bool is_earned_again = !it->listed->has_compared &&
-                               repeats_award(it->online->session, it->account->seat, key, &awaits);
-        correct_award(it, key, is_earned_again ? remote_now(it->online->session) : 0, false);
-        if (!is_earned_again) return;
+        bool is_kept = is_earned_again(it, key);
+        playlog_ticks heard = it->account->sender.sync.clock.server_time;
+        correct_award(it, key, is_kept ? heard : 0, false);
+        if (!is_kept) return;
     } else if (held->source != PLAYLOG_SOURCE_IMPORT) {
         /* A rewind sends the store's own award. Here its time may be by this machine's clock. */
         return;
@@ -123,11 +134,27 @@ static bool bring_store_in_line(struct online *online, struct account_state *acc
                                 playlog_ticks reset)
 {
     struct outbox_sender *sender = &account->sender;
-    struct comparison it = {online, account, &sender->mirror, &online->session->stored,
-                            .gamer = account_gamer(online, account)};
+    struct comparison it = {online,
+                            account,
+                            &sender->mirror,
+                            &online->session->stored,
+                            .gamer = account_gamer(online, account),
+                            .reset = reset};
     playlog_ticks known_reset = outbox_sync(&it.stored->outbox, it.gamer)->reset;
     it.is_reset = reset > known_reset;
+    /* The server has yet to say whether such an award comes before the reset or after it. */
+    if (it.is_reset && (has_unsettled_award(online->session) ||
+                        outbox_next_of_kind(&it.stored->outbox, it.gamer, OUTBOX_AWARD, NULL))) {
+        sender->mirror.is_current = false;
+        sender->sync.polls_ns = 0;
+        return true;
+    }
     uint64_t recorded = sender->recorded;
+    /* Nothing that the game earns from now on may be dated before the reset. */
+    if (it.is_reset)
+        record(&it, (struct event){.type = EVENT_sync_receipt,
+                                   .sync_receipt = {.server_time = sender->sync.clock.server_time,
+                                                    .offset = sender->sync.clock.offset}});
     compare(&it);
     if (sender->recorded != recorded || reset != known_reset) {
         record(&it, (struct event){.type = EVENT_mirror_end, .mirror_end.reset = reset});

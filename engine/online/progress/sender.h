@@ -112,7 +112,13 @@ struct sent_fact {
     bool is_new;  /* It had not been dated, so a call may still wait for it. */
 };
 
+/* An idle game syncs this often, to hear of the account's other machines and of a restore. */
+enum {
+    SYNC_POLL_SECONDS = 30
+};
+
 struct sync_sender {
+    struct clock_check clock; /* The last answer gave this. */
     ARRAY(struct sent_fact) batch;
     bool is_draining;      /* The batch runs to the end of the outbox. */
     bool is_resending;     /* The outbox has been rewound, and not drained since. */

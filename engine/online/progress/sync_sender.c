@@ -2,9 +2,6 @@
 #include "engine/online/state.h"
 #include "io/json/column_json.h"
 
-/* An idle game syncs this often, to hear of the account's other machines and of a restore. */
-#define POLL_NS (30 * SECOND_NS)
-
 enum {
     ARGUMENTS_SIZE_MAX = PROTOCOL_MESSAGE_SIZE_MAX - 1024, /* The rest is for the envelope. */
     OTHERS_CALLS_MAX = 64, /* So many calls of other processes get their outcomes from one batch. */
@@ -187,13 +184,15 @@ static bool take_answer(struct online *online, struct account_state *account,
     if (sender->sync.batch.count == 0 && has_moved && !sender->sync.has_checked_clock)
         record_receipt(&it, (struct sync_receipt_event){0});
     sender->sync.has_checked_clock = true;
+    sender->sync.clock = it.clock;
 
     struct progress_mirror *mirror = &sender->mirror;
     mirror->is_current = json_get_plain_int(json_member(result, "revision"), &mirror->revision);
     mirror->is_due = !mirror->is_current && sender->sync.is_draining;
     if (mirror->is_current && sender->refresh == REFRESH_UNDER_WAY) sender->refresh = REFRESH_DONE;
     if (sender->sync.is_draining) sender->sync.is_resending = false;
-    sender->sync.polls_ns = sender->sync.is_draining ? online->now_ns + POLL_NS : 0;
+    sender->sync.polls_ns =
+        sender->sync.is_draining ? online->now_ns + SYNC_POLL_SECONDS * SECOND_NS : 0;
     return it.is_recorded;
 }
 
@@ -233,7 +232,16 @@ static void handle_sync(struct online *online, struct online_request *request,
         sender_back_off(online, account, response);
 }
 
-static void put_fact(struct json_writer *json, const struct outbox_entry *entry)
+/* An award that is sent again has been accepted once, unless it has since been taken away. */
+static bool rests_on_rule(const struct sync_sender *sync, const struct state *stored,
+                          const struct outbox_entry *entry)
+{
+    if (entry->kind != OUTBOX_AWARD) return false;
+    const struct award *held = awards_find(&stored->awards, entry->gamer, entry->key);
+    return held && held->source == PLAYLOG_SOURCE_RULE && (held->is_void || !sync->is_resending);
+}
+
+static void put_fact(struct json_writer *json, const struct outbox_entry *entry, bool is_by_rule)
 {
     json_begin_object(json);
     json_put_uint(json_key(json, "sequence"), entry->sequence);
@@ -251,18 +259,20 @@ static void put_fact(struct json_writer *json, const struct outbox_entry *entry)
     } else if (entry->kind == OUTBOX_REPORT) {
         json_put_int(json_key(json, "revision"), entry->report.revision);
         json_put_raw(json_key(json, "entries"), entry->report.json);
+    } else if (is_by_rule) {
+        json_put_bool(json_key(json, "byRule"), true);
     }
     json_end_object(json);
 }
 
 /* Adds an entry to the batch, unless that is full. */
-static bool add_fact(struct json_writer *json, struct sync_sender *sync,
+static bool add_fact(struct json_writer *json, struct sync_sender *sync, const struct state *stored,
                      const struct outbox_entry *entry)
 {
     if (sync->batch.count == PROTOCOL_FACTS_MAX) return false;
     struct json_writer before = *json;
     size_t size = json->out->size;
-    put_fact(json, entry);
+    put_fact(json, entry, rests_on_rule(sync, stored, entry));
     uint32_t key = names_intern(&sync->keys, entry->key);
     json->out->failed |= key == 0 || !array_reserve(&sync->batch, 1);
     if (json->out->failed) return false;
@@ -278,7 +288,7 @@ static bool add_fact(struct json_writer *json, struct sync_sender *sync,
 
 /* Writes a run that begins with `*entry`, and moves that past it. Returns false if the batch is
  * full. */
-static bool put_run(struct json_writer *json, struct sync_sender *sync, const struct outbox *outbox,
+static bool put_run(struct json_writer *json, struct sync_sender *sync, const struct state *stored,
                     const struct outbox_entry **entry)
 {
     struct json_writer before = *json;
@@ -290,9 +300,9 @@ static bool put_run(struct json_writer *json, struct sync_sender *sync, const st
     bool has_room = true;
     for (uint32_t count = 0; count < PROTOCOL_LIST_ITEMS_MAX && *entry &&
                              session_id_equal(&(*entry)->session, &first->session) &&
-                             (has_room = add_fact(json, sync, *entry));
+                             (has_room = add_fact(json, sync, stored, *entry));
          count++)
-        *entry = outbox_next(outbox, first->gamer, *entry);
+        *entry = outbox_next(&stored->outbox, first->gamer, *entry);
     json_end_array(json);
     json_end_object(json);
     if (*entry == first && !json->out->failed) {
@@ -355,7 +365,7 @@ static bool put_batch(struct online *online, struct account_state *account,
     sender->sync.batch.count = 0;
     json_begin_array(json_key(json, "runs"));
     for (uint32_t runs = 0; entry && runs < PROTOCOL_LIST_ITEMS_MAX; runs++) {
-        if (!put_run(json, &sender->sync, outbox, &entry)) break;
+        if (!put_run(json, &sender->sync, &online->session->stored, &entry)) break;
     }
     json_end_array(json);
     sender->sync.is_draining = !entry && !is_probe;

@@ -21,6 +21,8 @@ struct sync {
     struct request_context *context;
     struct state *title;
     struct dating dating;
+    const struct event *possible; /* Dating has looked ahead to this part of the request. */
+    const struct event *end;
     uint32_t late_hours;
     bool is_off_boards;
     bool has_more_progress;   /* The game cannot work out the account's progress by itself. */
@@ -105,6 +107,25 @@ static uint32_t count_waiting_awards(const struct sync *sync)
     return count;
 }
 
+/* A reset takes what was earned before it, whenever that comes. */
+static bool is_before_reset(const struct sync *sync, struct fact fact)
+{
+    playlog_ticks reset = sync->title->synced.reset;
+    return fact.earned < reset && reset <= sync->context->time;
+}
+
+/* A game that had not heard of a reset may have judged a rule on reports that are gone. */
+static bool rests_on_reset_stat(const struct sync *sync, struct fact fact)
+{
+    const struct state *title = sync->title;
+    const struct catalog_entry *entry = catalog_find(&title->catalog, fact.it->key);
+    if (fact.it->mode != AWARD_BY_RULE || title->synced.reset == 0 || !entry) return false;
+    const struct achievement_definition_event *rule = &entry->definition;
+    return rule->stat.size > 0 &&
+           !tally_meets(stats_get(&title->stats, sync->context->caller, rule->stat),
+                        rule->threshold);
+}
+
 static struct fact_result take_award(struct sync *sync, struct fact fact, bool is_repeat)
 {
     struct request_context *context = sync->context;
@@ -114,6 +135,7 @@ static struct fact_result take_award(struct sync *sync, struct fact fact, bool i
     const struct award *held = awards_find(&sync->title->awards, context->caller, key);
     sync->has_more_progress = true;
     if (is_repeat || (held && held->earned <= fact.earned)) return result;
+    if (is_before_reset(sync, fact) || rests_on_reset_stat(sync, fact)) return result;
     if (!held && result.status == SYNC_WAITING && count_waiting_awards(sync) >= WAITING_AWARDS_MAX)
         return (struct fact_result){.status = SYNC_LIMIT_EXCEEDED};
     PUT(context, synced_award, context->caller, sync->session, fact.it->sequence, fact.earned,
@@ -160,6 +182,10 @@ static enum sync_status take_stat(struct sync *sync, struct fact fact)
 {
     struct request_context *context = sync->context;
     const struct offered_fact_event *it = fact.it;
+    if (is_before_reset(sync, fact) && catalog_counts_stat(&sync->title->catalog, it->key)) {
+        sync->has_more_progress = true;
+        return SYNC_OK;
+    }
     if (!has_room_for_stat(&sync->title->stats, context->caller, it->key))
         return SYNC_LIMIT_EXCEEDED;
     PUT(context, synced_stat, context->caller, sync->session, it->sequence, fact.earned, it->key,
@@ -326,11 +352,26 @@ static uint64_t find_committed(const struct sync *sync, const struct event *part
     return committed;
 }
 
-static playlog_ticks time_earned(struct sync *sync, const struct offered_fact_event *it)
+/* Returns the first possible time of this fact or a later one, or else its own. */
+static playlog_ticks possible_time(struct sync *sync, const struct event *fact)
 {
+    if (sync->possible < fact) sync->possible = fact;
+    for (; sync->possible < sync->end; sync->possible++) {
+        const struct offered_fact_event *it = &sync->possible->offered_fact;
+        if (sync->possible->type == EVENT_offered_fact && !it->fault && !it->is_dated &&
+            dating_is_possible(&sync->dating, it->time))
+            return it->time;
+    }
+    return fact->offered_fact.time;
+}
+
+static playlog_ticks time_earned(struct sync *sync, const struct event *fact)
+{
+    const struct offered_fact_event *it = &fact->offered_fact;
     if (it->fault) return 0;
     playlog_ticks now = sync->context->time;
-    playlog_ticks time = it->is_dated ? it->time : dating_next(&sync->dating, it->time);
+    playlog_ticks time =
+        it->is_dated ? it->time : dating_next(&sync->dating, possible_time(sync, fact));
     /* Each sync takes its own delay for part of the offset, which must not reorder a session. */
     struct session_cursor cursor = cursor_of(sync);
     bool has_order = it->kind != OUTBOX_AWARD && it->sequence > cursor.taken;
@@ -352,7 +393,7 @@ static void take_run(struct sync *sync, const struct event *parts, const struct 
         struct fact fact = {&parts[-1].offered_fact, .entries = parts};
         while (parts + fact.entry_count < end && parts[fact.entry_count].type == EVENT_entry)
             fact.entry_count++;
-        fact.earned = time_earned(sync, fact.it);
+        fact.earned = time_earned(sync, parts - 1);
         put_result(sync, fact, take_fact(sync, fact));
         sync->last = fact.it->sequence;
     }
@@ -386,6 +427,8 @@ enum wire_code handle_playlog_sync(struct request_context *context)
 
     const struct event *part = ITEMS_OF(context, runs);
     const struct event *end = part + COUNT_IN(context, runs);
+    sync.possible = part;
+    sync.end = end;
     /* A rule that was provisioned after its stat was reported is judged at a game's next poll. */
     if (part == end) judge_rules(&sync, NULL);
     json_begin_array(result_key(context, "runs"));

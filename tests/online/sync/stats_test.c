@@ -132,6 +132,45 @@ Test(sync_stats, an_award_made_before_the_game_has_heard_of_a_reset_counts)
     player_close(&home);
 }
 
+Test(sync_stats, a_game_that_plays_on_through_a_reset_keeps_only_what_it_earns_after_it)
+{
+    start(&home);
+    award(&home, "first");
+    award(&home, "second");
+    drive(&home, 9);
+    sync_now(&home);
+    admin("reset-earned", GAME);
+    award(&home, "first");
+    drive(&home, 1);
+    sync_now(&home);
+    sync_now(&home);
+    assert_text(game_earned(&home.game, home.game.gamer), "first;");
+    cr_expect_eq(game_stat(&home.game, "laps"), 1);
+    cr_expect_eq(served_score(), 5);
+    player_close(&home);
+}
+
+Test(sync_stats, a_reset_takes_what_was_earned_before_it_however_late_that_arrives)
+{
+    start(&home);
+    player_close(&home);
+    server_stop();
+    start_remembered(&home);
+    award(&home, "first");
+    drive(&home, 10);
+    report(&home, PLAYLOG_STAT_MAX, 4);
+    player_close(&home);
+    server_come_back();
+    pass_time(HOUR);
+    admin("reset-earned", GAME);
+    start(&home);
+    sync_now(&home);
+    assert_text(game_earned(&home.game, home.game.gamer), "");
+    cr_expect(game_stat(&home.game, "laps") == 0 && game_stat(&home.game, "level") == 4);
+    cr_expect_eq(served_score(), 0);
+    player_close(&home);
+}
+
 Test(sync_stats, a_revoked_award_stays_revoked_although_its_rule_is_met)
 {
     start(&home);

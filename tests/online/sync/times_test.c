@@ -66,6 +66,43 @@ Test(sync_times, nothing_is_dated_in_the_future_by_a_clock_that_has_been_put_rig
     player_close(&home);
 }
 
+Test(sync_times, a_fact_with_an_impossible_time_misdates_none_after_it)
+{
+    start(&home);
+    player_close(&home);
+    server_stop();
+    set_clock_error(&home, 400 * DAY);
+    start_remembered(&home);
+    drive(&home, 1);
+    player_close(&home);
+    pass_time(HOUR);
+    set_clock_error(&home, 0);
+    start_remembered(&home);
+    playlog_ticks earned = true_time();
+    award(&home, "first");
+    rate(&home, "daily", 70);
+    player_close(&home);
+    server_come_back();
+    expect_yesterdays(earned);
+}
+
+Test(sync_times, a_rating_ranks_although_a_clock_that_had_lost_its_time_was_set_before_it_went)
+{
+    start(&home);
+    player_close(&home);
+    server_stop();
+    pass_time(5 * DAY);
+    set_clock_error(&home, -9000 * DAY);
+    start_remembered(&home);
+    rate(&home, "daily", 70);
+    player_close(&home);
+    set_clock_error(&home, 0);
+    server_come_back();
+    start(&home);
+    assert_text(game_board(&home.game, "daily"), "1 Pell 70;");
+    player_close(&home);
+}
+
 Test(sync_times, a_closed_season_takes_no_rating_after_two_days_but_the_history_does)
 {
     playlog_ticks earned = earn_during_outage(&home, "daily", 0);
