@@ -5,6 +5,7 @@
 #include <ftw.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 struct world world;
 struct model model;
@@ -178,13 +179,15 @@ static void free_world(void)
 
 struct digest run_seed(uint64_t seed, uint32_t steps, bool is_traced)
 {
-    world = (struct world){seed, 0, is_traced, {seed}, {~seed}, .now = 1800000000};
-    model = (struct model){0};
     bool is_on_disk = seed % 3 == 0;
     struct path scratch;
+    /* Two runs of one seed at once must not draw the same directory. */
+    world.entropy.state = (uint64_t)getpid();
+    if (is_on_disk) must(directory_create_scratch(&scratch, &world.box.error));
+    world = (struct world){seed, 0, is_traced, {seed}, {~seed}, .now = 1800000000};
+    model = (struct model){0};
     struct log *log = NULL;
     if (is_on_disk) {
-        must(directory_create_scratch(&scratch, &world.box.error));
         must(log_open(scratch.text, LOG_CREATE, &log, &world.box.error));
     } else {
         must(log_open_memory("simulated", 0, &log, &world.box.error));
