@@ -5,6 +5,7 @@ enum {
     FLAG_MERGED = 1,
     FLAG_LAST = 2,
     FLAG_FORMAT_UNIT = 4,
+    FLAG_REDACTED = 64,
 };
 
 void commit_put_body(struct buffer *out, const struct commit *commit)
@@ -12,10 +13,12 @@ void commit_put_body(struct buffer *out, const struct commit *commit)
     unsigned flags = (commit_format(commit) - 1) * FLAG_FORMAT_UNIT;
     if (commit->is_merged) flags |= FLAG_MERGED;
     if (commit->is_last) flags |= FLAG_LAST;
+    if (commit->is_redacted) flags |= FLAG_REDACTED;
     put_bytes(out, commit->session.bytes, SESSION_ID_SIZE);
     put_varint(out, commit->sequence);
     put_varint(out, (uint64_t)commit->stamp);
     put_varint(out, flags);
+    if (commit->is_redacted) put_bytes(out, &commit->original, sizeof commit->original);
     put_varint(out, commit->count);
     put_varint(out, commit->first_gamer);
     put_span(out, commit->name_hashes);
@@ -28,7 +31,11 @@ bool commit_get_body(struct span body, struct commit *commit)
     get_copy(&reader, commit->session.bytes, SESSION_ID_SIZE);
     commit->sequence = get_bounded(&reader, INT64_MAX);
     commit->stamp = (playlog_ticks)get_bounded(&reader, INT64_MAX - 1);
-    uint64_t flags = get_bounded(&reader, FORMAT_VERSION * FLAG_FORMAT_UNIT - 1);
+    uint64_t flags = get_varint(&reader);
+    commit->is_redacted = flags & FLAG_REDACTED;
+    flags &= ~(uint64_t)FLAG_REDACTED;
+    if (flags >= (uint64_t)FORMAT_VERSION * FLAG_FORMAT_UNIT) return false;
+    if (commit->is_redacted) get_copy(&reader, &commit->original, sizeof commit->original);
     commit->format = (uint8_t)(flags / FLAG_FORMAT_UNIT + 1);
     commit->is_merged = flags & FLAG_MERGED;
     commit->is_last = flags & FLAG_LAST;

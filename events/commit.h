@@ -8,7 +8,8 @@ enum {
     FORMAT_VERSION = 2, /* playlog writes this format, and reads every earlier one too. */
     SESSION_ID_SIZE = 16,
     NAME_SALT_SIZE = 16,
-    NAME_HASH_SIZE = 16
+    NAME_HASH_SIZE = 16,
+    COMMIT_HASH_SIZE = 32,
 };
 
 struct session_id {
@@ -36,6 +37,12 @@ static inline struct session_id session_id_of(struct span bytes)
     return id;
 }
 
+/* A redacted commit keeps the place in the chain that it had. */
+struct chain_link {
+    uint8_t previous[COMMIT_HASH_SIZE];
+    uint8_t hash[COMMIT_HASH_SIZE];
+};
+
 struct commit {
     uint64_t position; /* Its first event has this position in the log, counted from 1. */
     uint32_t count;
@@ -49,6 +56,8 @@ struct commit {
     struct span name_hashes; /* This has NAME_HASH_SIZE bytes for each of those gamers. */
     struct span events;
     struct span names; /* Their row of the side table is read with the commit, but is not in it. */
+    bool is_redacted;  /* The text of an erased gamer has been taken out of its events. */
+    struct chain_link original; /* Only a redacted commit has this. */
 };
 
 /* Returns the format that the commit was first written in, or will be. */

@@ -330,7 +330,8 @@ static void fold_merge(struct state *state, struct origin origin)
 bool event_rewrites_history(const struct event *event)
 {
     return event->type == EVENT_board_rules || event->type == EVENT_rating_revocation ||
-           event->type == EVENT_merge || event->type == EVENT_outbox_rewind;
+           event->type == EVENT_merge || event->type == EVENT_outbox_rewind ||
+           event->type == EVENT_redaction;
 }
 
 bool state_needs_history(const struct state *state)
@@ -365,8 +366,8 @@ static struct outcome fold(struct state *state, const struct event *event, struc
     if (origin.commit && origin.commit->is_merged) return (struct outcome){0};
 
     const struct event_info *info = &event_infos[event->type];
-    if (info->family == FAMILY_SERVER ||
-        (state->service && event_is_fact(event) && event->type != EVENT_erasure))
+    bool is_erasing = event->type == EVENT_erasure || event->type == EVENT_redaction;
+    if (info->family == FAMILY_SERVER || (state->service && event_is_fact(event) && !is_erasing))
         return service_fold(state, event, origin);
 
         /* Each fact of a game needs a case. */
@@ -422,6 +423,10 @@ static struct outcome fold(struct state *state, const struct event *event, struc
         return fold_erasure(state, event->erasure.gamer);
     case EVENT_merge:
         fold_merge(state, origin);
+        break;
+    case EVENT_redaction:
+        /* Others' reports and replies in this state may still have the text. */
+        state->boards.needs_history |= !state->is_reordered;
         break;
     case EVENT_catalog:
         return (struct outcome){.result = catalog_set(&state->catalog, &event->catalog)};

@@ -63,7 +63,7 @@ const struct tool_command commands[] = {
     {GROUP_CORRECT, "merge", "DIR", WRITE_OPTIONS, 0,
      "Add all that another copy of the store has and this one lacks", .run = command_merge},
     {GROUP_CORRECT, "forget", "GAMERTAG", STORE_OPTIONS | TAKES(YES), TAKES(YES),
-     "Erase a person's progress, and their name from every file of the store",
+     "Erase a person's progress, and their text from every file of the store",
      .run = command_forget},
     {GROUP_CORRECT, "backup", "", STORE_OPTIONS | TAKES(OUTPUT), TAKES(OUTPUT),
      "Copy the store to a new directory, even while a game runs", .run = command_backup},

@@ -1,15 +1,16 @@
 #include "engine/corrections/forget.h"
 
 #include "engine/corrections/correction.h"
-#include "engine/history/walk.h"
 #include "events/remote_names.h"
 #include "io/files/roster.h"
 #include "io/log/disk/purge.h"
+#include "io/log/erasure/redact_log.h"
+#include "io/log/read.h"
+#include "io/net/accounts/forget_credentials.h"
+#include "io/thread.h"
 
-struct erased_gamer {
-    gamer_id gamer; /* 0 if the log does not know them */
-    struct span name;
-};
+/* A running game writes a sign-in within a second. */
+#define SIGN_IN_DELAY_NS INT64_C(1200000000)
 
 /* What must be known of a store to erase someone from it. */
 struct erasure_scan {
@@ -19,6 +20,7 @@ struct erasure_scan {
     struct names side_table; /* Unlike the state, it keeps a name until its erasure is finished. */
     struct buffer taped_sessions;
     bool has_running_session;
+    struct redactor redactor;
 };
 
 static void erasure_scan_free(struct erasure_scan *scan)
@@ -26,6 +28,8 @@ static void erasure_scan_free(struct erasure_scan *scan)
     state_free(&scan->state);
     names_free(&scan->side_table);
     buffer_free(&scan->taped_sessions);
+    redactor_free(&scan->redactor);
+    *scan = (struct erasure_scan){.log = scan->log, .error = scan->error};
 }
 
 static bool next_session(struct reader *ids, struct session_id *id)
@@ -68,90 +72,82 @@ static gamer_id next_named(const struct names *gamers, struct span name, gamer_i
     return 0;
 }
 
-static bool signs_in(const struct event *event, struct span new_name, struct erased_gamer target)
-{
-    if (event->type != EVENT_sign_in) return false;
-    return (target.gamer != 0 && event->sign_in.gamer == target.gamer) ||
-           has_name(new_name, target.name);
-}
-
-static playlog_result add_session(struct names *sessions, const struct session_id *id,
-                                  playlog_error *error)
-{
-    bool is_added = names_intern(sessions, (struct span){(const char *)id, sizeof *id}) != 0;
-    return is_added ? PLAYLOG_OK : fail_no_memory(error);
-}
-
-static playlog_result find_logged_sessions(const struct erasure_scan *scan,
-                                           struct erased_gamer target, struct names *sessions)
-{
-    struct walk walk;
-    const struct logged_event *logged = NULL;
-    playlog_result result = walk_start(&walk, scan->log, 0, scan->error);
-    while (result == PLAYLOG_OK) {
-        result = walk_next(&walk, &logged, scan->error);
-        if (result != PLAYLOG_OK || !logged) break;
-        if (signs_in(&logged->event, (struct span){0}, target))
-            result = add_session(sessions, &logged->commit->session, scan->error);
-    }
-    walk_free(&walk);
-    return result;
-}
-
-static bool tape_signs_in(const struct event_buffer *buffer, struct erased_gamer target)
+static bool tape_shows(const struct erasure_scan *scan, const struct event_buffer *buffer,
+                       struct span name)
 {
     struct event_buffer_reader reader = event_buffer_reader_of(buffer);
-    const struct event_buffer_entry *entry = event_buffer_seek(&reader, 0);
-    while (entry && !signs_in(&entry->event, entry->gamertag, target))
-        entry = event_buffer_seek(&reader, entry->number + 1);
-    return entry != NULL;
+    for (const struct event_buffer_entry *entry = event_buffer_seek(&reader, 0); entry;
+         entry = event_buffer_seek(&reader, entry->number + 1)) {
+        bool signs_in =
+            entry->event.type == EVENT_sign_in && name.size > 0 && has_name(entry->gamertag, name);
+        if (signs_in || redactor_finds(&scan->redactor, &entry->event)) return true;
+    }
+    return false;
 }
 
-/* A session may have crashed before its sign-in reached the log. */
-static playlog_result find_taped_sessions(const struct erasure_scan *scan,
-                                          struct erased_gamer target, struct names *sessions)
+/* A session may have crashed before its events reached the log. */
+static playlog_result find_taped_sessions(struct erasure_scan *scan, struct span name)
 {
     struct reader ids = reader_of(buffer_span(&scan->taped_sessions));
     for (struct session_id id; next_session(&ids, &id);) {
         struct event_buffer buffer = {0};
         playlog_result result = tape_load(scan->log, &id, TAPE_EVENTS, &buffer, scan->error);
-        if (result == PLAYLOG_OK && tape_signs_in(&buffer, target))
-            result = add_session(sessions, &id, scan->error);
+        if (result == PLAYLOG_OK && tape_shows(scan, &buffer, name) &&
+            !names_intern(&scan->redactor.sessions, session_id_span(&id)))
+            result = fail_no_memory(scan->error);
         event_buffer_free(&buffer);
         TRY(result);
     }
     return PLAYLOG_OK;
 }
 
-static playlog_result purge_files(const struct erasure_scan *scan, struct erased_gamer target,
-                                  struct names *sessions)
+static playlog_result purge_files(struct erasure_scan *scan, struct span name)
 {
-    bool may_have_played = target.gamer != 0 && !scan->state.service;
-    if (may_have_played) TRY(find_logged_sessions(scan, target, sessions));
+    TRY(find_taped_sessions(scan, name));
     TRY(purge_caches(scan->log, scan->error));
-    return purge_tapes(scan->log, sessions, target.name, scan->error);
+    return purge_tapes(scan->log, &scan->redactor.sessions, name, scan->error);
 }
 
-/*
- * Removes the name from every file but the data file. For a name that the store does not know, such
- * as a mistyped one, it deletes nothing.
- */
-static playlog_result remove_from_files(const struct erasure_scan *scan, struct erased_gamer target,
-                                        bool *was_known)
+static playlog_result remove_profile(const struct erasure_scan *scan, struct span name,
+                                     bool *had_profile)
 {
     struct path roster;
-    bool had_profile = false;
     TRY(roster_path_in_store(log_directory(scan->log), &roster, scan->error));
-    /* If the name has been taken again since its erasure, the profile is the newcomer's. */
-    if (!next_named(&scan->state.gamers, target.name, 0))
-        TRY(roster_remove(roster.text, target.name, &had_profile, scan->error));
+    return roster_remove(roster.text, name, had_profile, scan->error);
+}
 
-    struct names sessions = {0};
-    playlog_result result = find_taped_sessions(scan, target, &sessions);
-    *was_known = target.gamer != 0 || had_profile || names_count(&sessions) > 0;
-    if (result == PLAYLOG_OK && *was_known) result = purge_files(scan, target, &sessions);
-    names_free(&sessions);
-    return result;
+/* Removes the name from every file, and from the side table last. */
+static playlog_result remove_name(struct erasure_scan *scan, gamer_id gamer, struct span name)
+{
+    /* If the name has been taken again since its erasure, these are the newcomer's. */
+    if (!next_named(&scan->state.gamers, name, 0)) {
+        bool had_profile = false;
+        TRY(remove_profile(scan, name, &had_profile));
+        if (is_account_name(name)) TRY(forget_credentials(shown_gamertag(name), scan->error));
+    }
+    TRY(purge_files(scan, name));
+    return log_erase_gamer(scan->log, gamer, scan->error);
+}
+
+static playlog_result remove_text(struct erasure_scan *scan, struct erasures *erasures)
+{
+    bool has_redacted = false;
+    bool has_name_left = names_count(&scan->redactor.gamertags) > 0;
+    if (has_name_left || (erasures->includes_finished && scan->state.erased.count > 0))
+        TRY(log_redact(scan->log, &scan->redactor, &has_redacted, scan->error));
+    /* An earlier version may have finished an erasure, and left its text. */
+    if (has_redacted) TRY(purge_files(scan, span_of("")));
+    erasures->has_deleted_snapshots |= has_redacted;
+    for (uint32_t i = 0; i < scan->state.erased.count; i++) {
+        gamer_id gamer = scan->state.erased.items[i];
+        struct span name = names_get(&scan->side_table, gamer);
+        if (name.size == 0) continue;
+        TRY(remove_name(scan, gamer, name));
+        erasures->has_removed_name = true;
+        erasures->has_deleted_snapshots = true;
+    }
+    /* The scrub runs even with nothing to finish, as an earlier run may have stopped just here. */
+    return log_scrub(scan->log, scan->error);
 }
 
 static playlog_result finish_all(struct erasure_scan *scan, struct erasures *erasures)
@@ -159,24 +155,17 @@ static playlog_result finish_all(struct erasure_scan *scan, struct erasures *era
     TRY(scan_store(scan));
     for (uint32_t i = 0; i < scan->state.erased.count; i++) {
         gamer_id gamer = scan->state.erased.items[i];
-        struct erased_gamer target = {gamer, names_get(&scan->side_table, gamer)};
-        if (target.name.size == 0) continue;
-        if (scan->has_running_session) {
-            erasures->waiting++;
-            continue;
-        }
-        bool was_known = false;
-        TRY(remove_from_files(scan, target, &was_known));
-        TRY(log_erase_gamer(scan->log, gamer, scan->error));
-        erasures->finished++;
+        if (!redactor_add(&scan->redactor, gamer, names_get(&scan->side_table, gamer)))
+            return fail_no_memory(scan->error);
     }
-    /* The scrub runs even with nothing to finish, as an earlier run may have stopped just here. */
-    return log_scrub(scan->log, scan->error);
+    TRY(remove_text(scan, erasures));
+    /* From that scrub on, writers leave the text out. Until then a game may have added more. */
+    if (!scan->has_running_session || !erasures->has_removed_name) return PLAYLOG_OK;
+    return remove_text(scan, erasures);
 }
 
 playlog_result finish_erasures(struct log *log, struct erasures *erasures, playlog_error *error)
 {
-    *erasures = (struct erasures){0};
     struct erasure_scan scan = {.log = log, .error = error};
     playlog_result result = finish_all(&scan, erasures);
     erasure_scan_free(&scan);
@@ -197,22 +186,28 @@ static playlog_result write_tombstones(struct log *log, struct span name, playlo
     return correction_end(&session, result);
 }
 
-static playlog_result fail_running(const struct log *log, playlog_error *error)
+/*
+ * A name that is only in the roster or on a tape gets no tombstone. For one that is nowhere, such
+ * as a mistyped one, nothing is deleted.
+ */
+static playlog_result remove_unlogged(struct erasure_scan *scan, struct span name, bool *was_known)
 {
-    return fail(error, PLAYLOG_INVALID_OPERATION,
-                "a session is running on the store %s, and could write the name again; "
-                "close the game, then run this again",
-                log_directory(log));
+    TRY(remove_profile(scan, name, was_known));
+    TRY(find_taped_sessions(scan, name));
+    *was_known |= names_count(&scan->redactor.sessions) > 0;
+    return *was_known ? purge_files(scan, name) : PLAYLOG_OK;
 }
 
 static playlog_result begin_erasure(struct erasure_scan *scan, struct span name, bool *was_known)
 {
     TRY(scan_store(scan));
-    if (scan->has_running_session) return fail_running(scan->log, scan->error);
-
-    /* A name that is only in the roster or on a tape gets no tombstone, so it is removed now. */
+    if (scan->has_running_session && !next_named(&scan->side_table, name, 0)) {
+        thread_pause(SIGN_IN_DELAY_NS);
+        erasure_scan_free(scan);
+        TRY(scan_store(scan));
+    }
     *was_known = next_named(&scan->side_table, name, 0) != 0;
-    if (!*was_known) return remove_from_files(scan, (struct erased_gamer){.name = name}, was_known);
+    if (!*was_known) return remove_unlogged(scan, name, was_known);
     if (!next_named(&scan->state.gamers, name, 0)) return PLAYLOG_OK;
     return write_tombstones(scan->log, name, scan->error);
 }
@@ -225,17 +220,8 @@ static playlog_result erase(struct log *log, struct span name, bool *was_known,
     erasure_scan_free(&scan);
     TRY(result);
 
-    struct erasures erasures;
-    TRY(finish_erasures(log, &erasures, error));
-    return erasures.waiting > 0 ? fail_running(log, error) : PLAYLOG_OK;
-}
-
-static bool roster_has(const char *path, struct span name)
-{
-    struct roster roster;
-    playlog_error unreadable;
-    return path[0] != '\0' && roster_read(path, &roster, &unreadable) == PLAYLOG_OK &&
-           roster_find(&roster, name);
+    struct erasures erasures = {.includes_finished = true};
+    return finish_erasures(log, &erasures, error);
 }
 
 playlog_result forget_gamer(const struct locations *locations, const char *gamertag,
@@ -247,8 +233,16 @@ playlog_result forget_gamer(const struct locations *locations, const char *gamer
 
     struct log *log = NULL;
     TRY(log_open(locations->store.text, LOG_EXISTING, &log, error));
-    playlog_result result = erase(log, name, &forgotten->was_known, error);
+    /* While the shared roster has the profile, the next session would record the name again. */
+    const char *roster = locations->roster.text;
+    bool had_profile = false;
+    struct path own_roster;
+    playlog_result result = roster_path_in_store(locations->store.text, &own_roster, error);
+    if (result == PLAYLOG_OK && roster[0] && strcmp(roster, own_roster.text) != 0)
+        result = roster_remove(roster, name, &had_profile, error);
+    if (result == PLAYLOG_OK) result = erase(log, name, &forgotten->was_known, error);
     log_close(log);
-    forgotten->is_in_shared_roster = roster_has(locations->roster.text, name);
+    forgotten->was_in_shared_roster = had_profile;
+    forgotten->was_known |= had_profile;
     return result;
 }

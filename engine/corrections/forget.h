@@ -1,7 +1,7 @@
 /*
- * Erasing a person from a store. A tombstone in the log takes away their progress; then their name
- * is removed from every file. It leaves the side table last, so that if a run is cut off, the next
- * one still knows which name to remove.
+ * Erasing a person from a store, on which games may be running. A tombstone in the log takes away
+ * their progress; then their text is removed from every file. The name leaves the side table last,
+ * so that if a run is cut off, the next one still knows which name to remove.
  */
 #ifndef ENGINE_CORRECTIONS_FORGET_H
 #define ENGINE_CORRECTIONS_FORGET_H
@@ -10,24 +10,26 @@
 #include "io/log/log.h"
 
 struct forgotten {
-    bool was_known; /* to the log, a tape or the roster in the store */
-    bool is_in_shared_roster;
+    bool was_known; /* to the log, a tape or a roster */
+    bool was_in_shared_roster;
 };
 
 /*
  * Erases every gamer of this name, in any case of letters, and finishes all erasures. Blocks.
- * Errors: PLAYLOG_INVALID_OPERATION (a session is running), and those of opening and writing.
+ * Errors: those of opening, writing and scrubbing.
  */
 playlog_result forget_gamer(const struct locations *locations, const char *gamertag,
                             struct forgotten *forgotten, playlog_error *error);
 
+/* Set the first member, and leave the others zero. */
 struct erasures {
-    uint32_t finished;
-    uint32_t waiting; /* for a running session to end, as it may write the name again */
+    bool includes_finished; /* Set this to look again for text of those whose names have gone. */
+    bool has_removed_name;
+    bool has_deleted_snapshots;
 };
 
 /*
- * Removes the name of each gamer who has a tombstone, as a merge may have brought one over, and
+ * Removes the text of each gamer who has a tombstone, as a merge may have brought one over, and
  * scrubs the data file. The caller must have closed its own session.
  */
 playlog_result finish_erasures(struct log *log, struct erasures *erasures, playlog_error *error);

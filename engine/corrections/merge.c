@@ -234,7 +234,8 @@ static playlog_result merge(struct merging *merging)
     TRY(history_load(&their_history, LOG_END, &merging->their_state, merging->error));
     if (merging->their_state.service)
         return fail_served(merging->theirs, merging->error, "it cannot be merged");
-    merging->counts->has_erasures = merging->their_state.erased.count > 0;
+    merging->counts->has_erasures =
+        merging->their_state.erased.count > 0 || merging->session.state.erased.count > 0;
     merging->our_ids =
         calloc((size_t)names_count(&merging->their_state.gamers) + 1, sizeof(gamer_id));
     if (!merging->our_ids) return fail_no_memory(merging->error);

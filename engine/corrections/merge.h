@@ -7,13 +7,13 @@
 struct merge_counts {
     uint64_t commits;
     uint64_t events;
-    bool has_erasures; /* in the other log */
+    bool has_erasures; /* in either log */
 };
 
 /*
  * Appends the commits of `theirs` that our log lacks, and makes them count, in a session with this
  * game version. It blocks, and may be run again after any failure. If the other log has erased
- * someone, so has ours afterwards, and the caller must then call finish_erasures.
+ * someone, so has ours afterwards. If either has, the caller must then call finish_erasures.
  */
 playlog_result merge_store(struct history ours, struct log *theirs, const char *game_version,
                            struct merge_counts *counts, playlog_error *error);

@@ -1,6 +1,7 @@
 #include "engine/history/verify.h"
 
 #include "engine/history/history.h"
+#include "io/log/erasure/redact_log.h"
 #include "io/log/files/snapshot.h"
 #include "io/log/frame.h"
 #include "io/log/memory.h"
@@ -20,6 +21,8 @@ struct verify_job {
     struct buffer frame;
     playlog_ticks stamp;
     uint32_t blank_names;
+    struct buffer redacted; /* Each redacted commit has its hash here, and then its position. */
+    struct names vouched;   /* `redaction` events have these hashes. */
     uint64_t snapshot_position;
     struct digest snapshot_hash;
 };
@@ -79,6 +82,50 @@ static void match_wanted_head(struct verify_job *job)
     report->wanted_position = report->events;
 }
 
+static void report_redacted(struct verification *report, const struct commit *commit)
+{
+    uint32_t runs = report->redacted_runs;
+    bool continues = runs > 0 && report->redacted[runs - 1].last + 1 == commit->position;
+    if (!continues && runs < REDACTED_RUNS_MAX)
+        report->redacted[report->redacted_runs++].first = commit->position;
+    report->redacted[report->redacted_runs - 1].last = commit_last_position(commit);
+    report->redacted_commits++;
+}
+
+static bool note_redactions(struct verify_job *job, const struct commit *commit)
+{
+    if (commit->is_redacted) {
+        put_redacted_hash(&job->redacted, commit);
+        put_varint(&job->redacted, commit->position);
+        report_redacted(job->report, commit);
+        return !job->redacted.failed;
+    }
+    if (!commit_is_filler(commit)) return true;
+    struct decoder decoder = decoder_of(commit->events);
+    for (struct event event; decoder_next(&decoder, &event);) {
+        if (event.type != EVENT_redaction) continue;
+        for (struct reader all = reader_of(event.redaction.hashes); all.left >= DIGEST_SIZE;) {
+            if (!names_intern(&job->vouched, get_bytes(&all, DIGEST_SIZE))) return false;
+        }
+    }
+    return true;
+}
+
+/* A redacted commit's own hash proves nothing, so a `redaction` event must vouch for it. */
+static playlog_result check_redactions(struct verify_job *job)
+{
+    for (struct reader all = reader_of(buffer_span(&job->redacted)); all.left > 0;) {
+        struct span hash = get_bytes(&all, DIGEST_SIZE);
+        uint64_t position = get_varint(&all);
+        if (!names_find(&job->vouched, hash))
+            return fail_damaged(job->log, job->error,
+                                "the commit at position %" PRIu64
+                                " has been altered, and no redaction accounts for that",
+                                position);
+    }
+    return PLAYLOG_OK;
+}
+
 static playlog_result check_commit(struct verify_job *job, const struct commit *commit)
 {
     /* A segment stores only its last hash, so the chain is computed afresh from the content. */
@@ -93,6 +140,7 @@ static playlog_result check_commit(struct verify_job *job, const struct commit *
     if (was_stamped_here && commit->stamp <= job->stamp)
         return fail_commit(job, commit, "is out of order");
     if (!names_match(job, commit)) return fail_commit(job, commit, "has a name that was altered");
+    if (!note_redactions(job, commit)) return fail_no_memory(job->error);
     TRY(check_snapshot(job, commit));
     TRY(fold_through(job, commit, LOG_END));
 
@@ -165,6 +213,9 @@ playlog_result verify_log(struct log *log, const struct digest *wanted,
     playlog_result result = check_commits(&job);
     if (result == PLAYLOG_OK && job.state.service) result = check_notes(&job);
     if (result == PLAYLOG_OK) result = check_erasures(&job);
+    if (result == PLAYLOG_OK) result = check_redactions(&job);
+    buffer_free(&job.redacted);
+    names_free(&job.vouched);
     scan_free(&job.scan);
     state_free(&job.state);
     buffer_free(&job.frame);

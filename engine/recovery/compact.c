@@ -34,10 +34,8 @@ playlog_result compact_store(struct log *log, struct compaction *compaction, pla
     TRY(renew_snapshot(log, &compaction->snapshot_position, error));
     TRY(pack_all(log, &compaction->packed_events, error));
 
-    struct erasures erasures;
+    struct erasures erasures = {0};
     TRY(finish_erasures(log, &erasures, error));
-    compaction->is_erasure_waiting = erasures.waiting > 0;
-    /* Finishing an erasure deletes the snapshots. */
-    if (erasures.finished == 0) return PLAYLOG_OK;
+    if (!erasures.has_deleted_snapshots) return PLAYLOG_OK;
     return renew_snapshot(log, &compaction->snapshot_position, error);
 }

@@ -6,6 +6,7 @@
 #include "engine/replay/excerpt.h"
 #include "io/files/roster.h"
 #include "io/log/append.h"
+#include "io/log/erasure/redact_log.h"
 
 #include <stdlib.h>
 
@@ -20,7 +21,8 @@ struct salvage_job {
     struct log *log;
     struct batch batch;
     struct encoder events;
-    uint64_t last_merged; /* The last commit that came from another copy is at this position. */
+    uint64_t last_merged;   /* The last commit that came from another copy is at this position. */
+    struct buffer redacted; /* the hashes of the redacted commits */
     struct state state;
 };
 
@@ -68,6 +70,7 @@ static playlog_result copy_fragment(struct salvage_job *job, struct fragment *fr
 
     for (uint32_t i = 0, written = 0; i < count; i++) {
         uint32_t new_gamers = commit_new_gamers(&commits[i]);
+        if (commits[i].is_redacted) put_redacted_hash(&job->redacted, &commits[i]);
         if (commits[i].is_merged) job->last_merged = commits[i].position;
         if (new_gamers > 0 && !recovered_names_introduce(&job->names, &commits[i], new_gamers))
             return fail_no_memory(error);
@@ -127,6 +130,23 @@ static playlog_result repeat_lost_corrections(struct salvage_job *job)
     return events->count > 0 ? append_filler(job, 0) : PLAYLOG_OK;
 }
 
+/* The events that vouched for redacted commits may be among those that were lost. */
+static playlog_result vouch_for_redacted(struct salvage_job *job)
+{
+    const struct salvage_report *report = job->report;
+    if (job->redacted.failed) return fail_no_memory(job->error);
+    if (report->lost_events == 0 && report->is_end_certain) return PLAYLOG_OK;
+    for (struct reader hashes = reader_of(buffer_span(&job->redacted)); hashes.left > 0;) {
+        struct span some =
+            get_bytes(&hashes, hashes.left < BATCH_BYTES ? hashes.left : BATCH_BYTES);
+        struct event event = {.type = EVENT_redaction, .redaction = {1, job->chain.end, some}};
+        encoder_reset(&job->events);
+        if (!encoder_put(&job->events, &event)) return fail_no_memory(job->error);
+        TRY(append_filler(job, 0));
+    }
+    return PLAYLOG_OK;
+}
+
 static playlog_result rebuild(struct log *log, void *context, playlog_error *error)
 {
     struct salvage_job *job = context;
@@ -139,6 +159,7 @@ static playlog_result rebuild(struct log *log, void *context, playlog_error *err
     }
     TRY(bridge_gap(job, chain->end, chain->gamers));
     TRY(repeat_lost_corrections(job));
+    TRY(vouch_for_redacted(job));
     TRY(verify_log(log, NULL, &job->report->result, error));
     return roster_copy_between_stores(job->source, log_directory(log), error);
 }
@@ -147,7 +168,7 @@ static playlog_result rebuild(struct log *log, void *context, playlog_error *err
 static playlog_result finish(const char *directory, playlog_error *error)
 {
     struct log *log = NULL;
-    struct erasures erasures;
+    struct erasures erasures = {0};
     TRY(log_open(directory, LOG_EXISTING, &log, error));
     playlog_result result = finish_erasures(log, &erasures, error);
     log_close(log);
@@ -202,6 +223,7 @@ playlog_result salvage_store(const char *source, const char *directory,
     recovered_names_free(&job.names);
     batch_free(&job.batch);
     buffer_free(&job.events.bytes);
+    buffer_free(&job.redacted);
     state_free(&job.state);
     return result;
 }

@@ -1,5 +1,6 @@
 pure_sources += files(
   'decide.c',
+  'erasure.c',
   'match/channel.c',
   'match/fold.c',
   'match/held.c',

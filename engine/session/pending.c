@@ -1,5 +1,6 @@
 #include "engine/session/pending.h"
 
+#include "engine/session/erasure.h"
 #include "engine/session/remote.h"
 #include "engine/session/stats.h"
 #include "projections/facts.h"
@@ -231,6 +232,10 @@ playlog_result session_fold_stored(struct session *session, const struct event *
     if (event->type == EVENT_batch_receipt &&
         !settle_by_batch_receipt(session, &event->batch_receipt))
         return PLAYLOG_NO_MEMORY;
+    if (event->type == EVENT_erasure) {
+        allow_awards_again(session, event->erasure.gamer);
+        session_note_erasure(session, event->erasure.gamer);
+    }
     struct outcome outcome;
     playlog_result result = state_fold(&session->stored, event, origin, &outcome);
     if (result != PLAYLOG_OK) return result;

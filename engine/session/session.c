@@ -175,7 +175,8 @@ static void fold_sign_out(struct session *session, const struct sign_out_event *
     struct seat *seat = &session->seats.items[it->seat - 1];
     assert(seat->is_signed_in && session->players[seat->player] == it->seat);
     seat->is_signed_in = false;
-    seat->sign_out_reason = remote_sign_out_reason(session);
+    seat->sign_out_reason =
+        seat->is_erased ? PLAYLOG_REASON_ERASED : remote_sign_out_reason(session);
     session->players[seat->player] = 0;
     session_notify(session, (struct notice){NOTICE_SIGNED_OUT, .seat = it->seat});
     names_free(&session->refusals);

@@ -32,6 +32,7 @@ struct seat {
     gamer_id gamer; /* It is GAMER_PROVISIONAL until the store has given the name an id. */
     uint32_t player;
     bool is_signed_in;
+    bool is_erased; /* The store has erased its gamer while the session ran. */
     playlog_sign_out_reason sign_out_reason;
     int32_t presence_mode;
     int32_t presence_value;
@@ -125,6 +126,7 @@ struct session {
     struct remote *remote;                 /* It is NULL without a service. */
     struct matches *matches;               /* It is NULL until there is a match or an invitation. */
 
+    bool has_erased_seat; /* The driver has yet to sign out a gamer who has been erased. */
     bool is_auto_signing_in;
     bool simulates_trial;
     bool simulated_trial_before; /* This value holds until the update after `trial_changed_in`. */

@@ -142,6 +142,9 @@
     EVENT(45, merge, CORE, INPUT, STORED, FIELD(u64, commits))                                     \
     /* It holds the position of an event that was left out or lost. */                             \
     EVENT(46, omitted, CORE, INPUT, SESSION, FIELD(flag, lost))                                    \
+    /* Text of erased gamers has left commits between these positions. Each has its new hash. */   \
+    EVENT(180, redaction, CORE, INPUT, STORED,                                                     \
+          FIELD(u64, first) FIELD(u64, last) FIELD(bytes, hashes))                                 \
                                                                                                    \
     /* An account has chosen these here, and its server does not give them back. */                \
     EVENT(49, account_preferences, CORE, CALL, STORED,                                             \

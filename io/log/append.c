@@ -10,6 +10,7 @@ bool write_batch_add(struct write_batch *batch, uint64_t sequence, const struct 
 {
     if (batch->events.count == 0) batch->sequence = sequence;
     batch->has_end = event->type == EVENT_session_end;
+    batch->has_appearance |= is_appearance(event);
     if (!gamertag) return encoder_put(&batch->events, event);
 
     uint32_t number = names_intern(&batch->new_gamertags, *gamertag);
@@ -21,6 +22,7 @@ bool write_batch_add(struct write_batch *batch, uint64_t sequence, const struct 
 void write_batch_clear(struct write_batch *batch)
 {
     encoder_reset(&batch->events);
+    batch->has_appearance = false;
     buffer_rewind(&batch->notes.list, 0);
     names_free(&batch->new_gamertags);
 }
@@ -35,6 +37,7 @@ void write_batch_free(struct write_batch *batch)
 void appender_free(struct appender *appender)
 {
     names_free(&appender->later_gamers);
+    late_text_filter_free(&appender->late_text);
 }
 
 struct append_job {
@@ -100,8 +103,7 @@ static bool renumber(struct append_job *job)
     return true;
 }
 
-/* Puts the commit at the end of the log, whatever position it came with. */
-static playlog_result put_commit(struct transaction *transaction, struct commit commit)
+playlog_result put_commit(struct transaction *transaction, struct commit commit)
 {
     struct log_head *head = &transaction->head;
     commit.position = head->position + 1;
@@ -113,6 +115,20 @@ static playlog_result put_commit(struct transaction *transaction, struct commit 
     if (commit.stamp > head->stamp) head->stamp = commit.stamp;
     head->loose_bytes += transaction->frame.size;
     return PLAYLOG_OK;
+}
+
+/* Whoever signs in under an erased gamer's name is someone new. Other events keep the old id. */
+static void free_erased_names(struct appender *appender, const struct write_batch *batch)
+{
+    struct decoder decoder = decoder_of(buffer_span(&batch->events.bytes));
+    for (struct event event; decoder_next(&decoder, &event);) {
+        if (event.type != EVENT_sign_in || !(event.sign_in.gamer & GAMER_PROVISIONAL)) continue;
+        struct span name =
+            names_get(&batch->new_gamertags, event.sign_in.gamer - GAMER_PROVISIONAL);
+        uint32_t later = names_find(&appender->later_gamers, name);
+        if (later && late_text_is_erased(&appender->late_text, appender->known_gamers + later))
+            names_blank(&appender->later_gamers, later);
+    }
 }
 
 static playlog_result append_commit(struct transaction *transaction, void *context)
@@ -128,6 +144,10 @@ static playlog_result append_commit(struct transaction *transaction, void *conte
         .stamp = batch->events.time > head->stamp ? batch->events.time : head->stamp + 1,
         .events = buffer_span(&batch->events.bytes),
     };
+    /* Whoever decides at the head has seen every erasure. */
+    struct late_text_filter *filter = job->decide ? NULL : &job->appender->late_text;
+    if (filter) TRY(late_text_notice(filter, transaction));
+    if (filter && filter->is_needed) free_erased_names(job->appender, batch);
     if (names_count(&batch->new_gamertags) > 0) {
         TRY(assign_ids(transaction, job));
         if (!renumber(job)) return fail_no_memory(transaction->error);
@@ -137,6 +157,7 @@ static playlog_result append_commit(struct transaction *transaction, void *conte
             commit.first_gamer = head->gamers - commit_new_gamers(&commit) + 1;
     }
 
+    if (filter) TRY(late_text_remove(filter, &commit, batch->has_appearance, transaction->error));
     TRY(put_commit(transaction, commit));
     return notes_write(transaction, &batch->notes);
 }
@@ -174,7 +195,12 @@ static playlog_result run_append(struct append_job *job, playlog_error *error)
 playlog_result log_append(struct appender *appender, const struct write_batch *batch,
                           playlog_error *error)
 {
-    return run_append(&(struct append_job){.appender = appender, .batch = batch}, error);
+    TRY(run_append(&(struct append_job){.appender = appender, .batch = batch}, error));
+    /* If a new name were erased before it is read, the session's next event would bring it back. */
+    playlog_error ignored;
+    if (batch->has_appearance && names_count(&batch->new_gamertags) > 0)
+        log_read_gamers(appender->log, appender->known_gamers, &appender->later_gamers, &ignored);
+    return PLAYLOG_OK;
 }
 
 playlog_result log_transact(struct appender *appender, const struct write_batch *batch,

@@ -4,12 +4,14 @@
 
 #include "events/codec.h"
 #include "events/util/names.h"
+#include "io/log/erasure/late_text.h"
 #include "io/log/notes.h"
 
 /* A write batch holds consecutive events that are not yet written. A zeroed one is empty. */
 struct write_batch {
-    uint64_t sequence; /* Its first event has this number in the session. */
-    bool has_end;      /* Its last event is the session's end. */
+    uint64_t sequence;   /* Its first event has this number in the session. */
+    bool has_end;        /* Its last event is the session's end. */
+    bool has_appearance; /* See is_appearance. */
     struct encoder events;
     /* These are new gamertags. The events name the nth as GAMER_PROVISIONAL + n. */
     struct names new_gamertags;
@@ -29,6 +31,7 @@ struct appender {
     struct session_id session;
     gamer_id known_gamers;     /* The session never sends a gamer up to this id as provisional. */
     struct names later_gamers; /* These are the gamers after it, as far as they have been read. */
+    struct late_text_filter late_text;
 };
 
 /* Commits the batch durably. Errors: PLAYLOG_STORAGE, PLAYLOG_DAMAGED, PLAYLOG_NO_MEMORY. */

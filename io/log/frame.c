@@ -37,13 +37,23 @@ void frame_of_body(struct buffer *out, enum frame_kind kind, uint64_t first, str
     frame_end(out);
 }
 
+struct digest hash_in_chain(const struct commit *commit, const struct digest *previous,
+                            const struct digest *of_frame)
+{
+    struct digest hash = *of_frame;
+    if (commit->is_redacted && memcmp(commit->original.previous, previous->bytes, DIGEST_SIZE) == 0)
+        memcpy(hash.bytes, commit->original.hash, DIGEST_SIZE);
+    return hash;
+}
+
 struct digest frame_of_commit(struct buffer *out, const struct commit *commit,
                               const struct digest *previous)
 {
     frame_begin(out, FRAME_COMMIT, commit->position, previous);
     commit_put_body(out, commit);
     if (!out->failed) store_fixed(out->data + VERSION_OFFSET, commit_format(commit), 2);
-    return frame_end(out);
+    struct digest digest = frame_end(out);
+    return hash_in_chain(commit, previous, &digest);
 }
 
 struct span frame_at_start(struct span bytes)

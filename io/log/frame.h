@@ -43,6 +43,10 @@ struct digest frame_end(struct buffer *out);
 /* Replaces `out` with a whole frame that has this body and no `previous`. */
 void frame_of_body(struct buffer *out, enum frame_kind kind, uint64_t first, struct span body);
 
+/* Returns a commit's hash. A redacted one keeps its first, as long as the one before it does. */
+struct digest hash_in_chain(const struct commit *commit, const struct digest *previous,
+                            const struct digest *of_frame);
+
 /* Replaces `out` with a commit's frame, in the commit's own format, and returns its hash. */
 struct digest frame_of_commit(struct buffer *out, const struct commit *commit,
                               const struct digest *previous);

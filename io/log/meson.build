@@ -3,6 +3,8 @@ impure_sources += files(
   'disk/check.c',
   'disk/environment.c',
   'disk/open.c',
+  'erasure/late_text.c',
+  'erasure/redactor.c',
   'files/bundle.c',
   'files/snapshot.c',
   'files/tape.c',
@@ -21,5 +23,6 @@ tool_sources += files(
   'disk/purge.c',
   'disk/salvage_scan.c',
   'disk/scrub.c',
+  'erasure/redact_log.c',
   'serving.c',
 )

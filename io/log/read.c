@@ -43,7 +43,9 @@ playlog_result put_commit_bodies(struct buffer *bodies, const struct frame *fram
                                  struct digest *last)
 {
     if (frame->kind == FRAME_COMMIT) {
-        *last = frame->digest;
+        struct commit commit = {0};
+        if (!commit_get_body(frame->body, &commit)) return PLAYLOG_DAMAGED;
+        *last = hash_in_chain(&commit, &frame->previous, &frame->digest);
         put_span(bodies, frame->body);
         return bodies->failed ? PLAYLOG_NO_MEMORY : PLAYLOG_OK;
     }

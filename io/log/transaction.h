@@ -101,6 +101,9 @@ playlog_result record_put(struct transaction *transaction, enum record_kind kind
 /* Deletes the record that was found last. */
 playlog_result record_delete(struct transaction *transaction);
 
+/* Puts the commit at the end of the log, whatever position it came with. */
+playlog_result put_commit(struct transaction *transaction, struct commit commit);
+
 /* Finds and checks the side table's row that starts with this gamer. */
 playlog_result names_row_read(struct transaction *transaction, gamer_id first, struct span *row);
 

@@ -23,6 +23,7 @@ impure_sources += files(
   'system' / system_folder / 'seal.c',
   'system' / system_folder / 'segment.c',
 )
+tool_sources += files('accounts/forget_credentials.c')
 if is_windows
   libraries += compiler.find_library('crypt32')
 endif

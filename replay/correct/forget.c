@@ -3,16 +3,6 @@
 #include "replay/commands.h"
 #include "replay/correct/served.h"
 
-static void warn_of_shared_roster(const char *path)
-{
-    playlog_error warning;
-    error_format(&warning, PLAYLOG_OK,
-                 "the profile is still in %s, which other games share; remove it there, or the "
-                 "next session will record the name again",
-                 path);
-    report_warning(warning.message);
-}
-
 static playlog_result forget(const struct options *options, const struct locations *locations,
                              const char *gamertag, struct forgotten *forgotten,
                              playlog_error *error)
@@ -39,16 +29,18 @@ playlog_result command_forget(const struct invocation *call, playlog_error *erro
                           json_quote(span_of(gamertag)).text);
 
     TRY(WITH_PROGRESS("Erasing", forget(&call->options, &locations, gamertag, &forgotten, error)));
-    if (forgotten.is_in_shared_roster) warn_of_shared_roster(locations.roster.text);
     if (!forgotten.was_known)
         return fail(
             error, PLAYLOG_NOT_FOUND,
             "there is no gamer %s in the store; if they were erased before, that is complete",
             json_quote(span_of(gamertag)).text);
     print_line(GOOD, "Erased %s from the store", gamertag);
+    if (forgotten.was_in_shared_roster)
+        print_fact("Roster", "the profile has also left %s, which other games share",
+                   locations.roster.text);
     begin_object(NULL);
     emit(bool, "erased", true);
-    emit(bool, "inSharedRoster", forgotten.is_in_shared_roster);
+    emit(bool, "inSharedRoster", forgotten.was_in_shared_roster);
     end_object();
     return PLAYLOG_OK;
 }

@@ -19,7 +19,7 @@ static playlog_result merge_from(const struct invocation *call, struct log *othe
     struct locations locations;
     struct history ours = {.uses_snapshots = !options->no_snapshots};
     struct merge_counts counts;
-    struct erasures erasures = {0};
+    struct erasures erasures = {.includes_finished = true};
     TRY(store_locate(options, &locations, error));
     struct configuration configuration = {0};
     if (!options->offline)
@@ -33,7 +33,6 @@ static playlog_result merge_from(const struct invocation *call, struct log *othe
     if (result == PLAYLOG_OK && counts.has_erasures)
         result = finish_erasures(ours.log, &erasures, error);
     log_close(ours.log);
-    if (erasures.waiting > 0) report_warning(WAITING_ERASURE_WARNING);
     TRY(result);
 
     print_line(GOOD, "Merged %s from %s", counted(counts.events, "event").text, call->arguments[0]);

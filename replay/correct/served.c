@@ -61,17 +61,17 @@ playlog_result forget_on_server(const char *directory, const char *gamertag, boo
                                 playlog_error *error)
 {
     struct executor executor;
-    struct erasures erasures = {0};
+    struct erasures erasures = {.includes_finished = true};
     struct forgetting forgetting = {span_of(gamertag), false};
     playlog_result result = open_executor(&executor, directory, error);
     if (result == PLAYLOG_OK)
         result = executor_transact_retrying(&executor, forget_in_transaction, &forgetting, error);
     if (result == PLAYLOG_OK) result = finish_erasures(executor.log, &erasures, error);
     /* An erasure deletes the snapshots, and without one the server would be slow to start. */
-    if (erasures.finished > 0)
+    if (erasures.has_deleted_snapshots)
         executor.maintenance.history =
             (struct history){.log = executor.log, .uses_snapshots = true};
-    *was_known = forgetting.was_known || erasures.finished > 0;
+    *was_known = forgetting.was_known || erasures.has_removed_name;
     executor_close(&executor);
     return result;
 }

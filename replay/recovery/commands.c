@@ -26,6 +26,23 @@ static void show_lost_events(const struct salvage_report *report)
 }
 
 /* `fault` is NULL if all is well. `damage` is NULL unless the data file was searched for it. */
+static void show_redacted(const struct verification *found)
+{
+    print_fact("Redacted", "%s, from which the text of erased gamers was taken",
+               counted(found->redacted_commits, "commit").text);
+    emit(uint, "redactedCommits", found->redacted_commits);
+    begin_array("redacted");
+    for (uint32_t i = 0; i < found->redacted_runs; i++) {
+        struct redacted_run run = found->redacted[i];
+        print_fact("Redacted", "within positions %" PRIu64 " to %" PRIu64, run.first, run.last);
+        begin_object(NULL);
+        emit(uint, "first", run.first);
+        emit(uint, "last", run.last);
+        end_object();
+    }
+    end_array();
+}
+
 static void show_verification(const struct verification *found, const playlog_error *fault,
                               const struct salvage_report *damage)
 {
@@ -42,6 +59,7 @@ static void show_verification(const struct verification *found, const playlog_er
     emit(uint, "events", found->events);
     emit(uint, "commits", found->commits);
     if (found->found_wanted) emit(uint, "headPosition", found->wanted_position);
+    if (found->redacted_commits > 0) show_redacted(found);
     if (fault) emit(text, "message", fault->message);
     if (damage) {
         show_lost_events(damage);
@@ -193,7 +211,6 @@ playlog_result command_compact(const struct invocation *call, playlog_error *err
     log_close(log);
     TRY(result);
 
-    if (done.is_erasure_waiting) report_warning(WAITING_ERASURE_WARNING);
     print_line(GOOD, "Packed %s, and wiped the free space",
                counted(done.packed_events, "event").text);
     if (done.snapshot_position > 0)
@@ -201,7 +218,7 @@ playlog_result command_compact(const struct invocation *call, playlog_error *err
     begin_object(NULL);
     emit(uint, "packed", done.packed_events);
     emit(uint, "snapshotPosition", done.snapshot_position);
-    emit(bool, "erasureWaiting", done.is_erasure_waiting);
+    emit(bool, "erasureWaiting", false); /* Scripts for 0.1.0 read this. No erasure waits now. */
     end_object();
     return PLAYLOG_OK;
 }

@@ -17,8 +17,4 @@ playlog_result writing_explain(const playlog_client *client, playlog_result resu
 /* Closes the client. Returns `result`, or if that is a success, the result of closing. */
 playlog_result writing_close(playlog_client *client, playlog_result result, playlog_error *error);
 
-#define WAITING_ERASURE_WARNING                                                   \
-    "the name of an erased gamer stays in the store while a session is running; " \
-    "run compact once that has ended"
-
 #endif

@@ -89,10 +89,11 @@ static playlog_result replay_request(struct request_replay *replay, const struct
     return PLAYLOG_OK;
 }
 
-/* Salvage records that a note is lost. That is the only fact that no request decides. */
-static bool is_note_lost(const struct commit *commit, const struct event *event)
+/* No request decides a redaction, or the loss of a note, which salvage records. */
+static bool needs_no_request(const struct commit *commit, const struct event *event)
 {
-    return commit_is_filler(commit) && event->type == EVENT_note && event->note.gone;
+    return commit_is_filler(commit) &&
+           (event->type == EVENT_redaction || (event->type == EVENT_note && event->note.gone));
 }
 
 static playlog_result fold_as_recorded(struct request_replay *replay, const struct event *event)
@@ -134,11 +135,11 @@ static playlog_result replay_commit(struct request_replay *replay, const struct 
         struct decoder ahead = replay->recorded;
         struct event event;
         if (!decoder_next(&ahead, &event)) return PLAYLOG_DAMAGED;
-        if (event.type == EVENT_request && is_revised(commit, &event))
+        if (event.type == EVENT_request && (commit->is_redacted || is_revised(commit, &event)))
             TRY(fold_request_as_recorded(replay));
         else if (event.type == EVENT_request)
             TRY(replay_request(replay, &event));
-        else if (is_note_lost(commit, &event))
+        else if (needs_no_request(commit, &event))
             TRY(fold_as_recorded(replay, &event));
         else if (event_is_fact(&event))
             differ(replay, &event, NULL);

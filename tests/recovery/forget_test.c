@@ -86,7 +86,7 @@ Test(forget, the_name_is_in_no_byte_of_the_store_and_all_else_is_whole)
     cr_assert(file_holding("store/snapshots", "Quillon") && file_holding("store/tapes", "Quillon"));
 
     assert_done(forget("quillon"));
-    cr_assert(forgotten.was_known && !forgotten.is_in_shared_roster);
+    cr_assert(forgotten.was_known && !forgotten.was_in_shared_roster);
     assert_gone("store", "Quillon");
     cr_assert_str_eq(visible_state("store"), "award Ada gold\nrow score 1 Ada 5\n");
     cr_assert_eq(count_tapes(), 1);
@@ -145,16 +145,6 @@ Test(forget, their_sessions_say_why_they_do_not_replay_and_others_still_do)
     log_close(log);
 }
 
-Test(forget, it_is_refused_while_a_session_runs)
-{
-    play_award("store", "Quillon", "gold");
-    playlog_client *client = open_store("store");
-    assert_result(forget("Quillon"), PLAYLOG_INVALID_OPERATION);
-    assert_ok(playlog_close(client));
-    cr_assert_str_eq(visible_state("store"), "award Quillon gold\n");
-    assert_done(forget("Quillon"));
-}
-
 Test(forget, a_name_that_is_nobodys_deletes_nothing)
 {
     crash_while_playing("Quillon");
@@ -182,18 +172,18 @@ Test(forget, the_roster_keeps_all_but_that_profile)
     free(text);
 }
 
-Test(forget, a_shared_roster_is_left_alone_and_pointed_out)
+Test(forget, the_profile_leaves_a_shared_roster_too)
 {
     cr_assert_eq(setenv("CNA_GAMER_SERVICES_PROFILES_DIR", "shared", 1), 0);
     play_award("store", "Quillon", "gold");
-    for (int run = 0; run < 2; run++) {
-        assert_done(forget("Quillon"));
-        cr_assert(forgotten.is_in_shared_roster && file_holding("shared", "Quillon"));
-        assert_gone("store", "Quillon");
-    }
+    play_award("store", "Ada", "gold");
+    assert_done(forget("Quillon"));
+    cr_assert(forgotten.was_in_shared_roster && file_holding("shared", "Ada"));
+    play_award("store", "Ada", "silver");
+    assert_gone(".", "Quillon");
 }
 
-Test(forget, compact_finishes_an_erasure_once_no_session_runs)
+Test(forget, compact_finishes_an_erasure_while_a_session_runs)
 {
     struct compaction compaction;
     play_award("store", "Quillon", "gold");
@@ -201,13 +191,9 @@ Test(forget, compact_finishes_an_erasure_once_no_session_runs)
     play_input("store",
                (struct input){.event.type = EVENT_erasure, .gamertag = span_of("Quillon")});
     compact(&compaction);
-    cr_assert(compaction.is_erasure_waiting);
-    assert_ok(playlog_close(client));
-
-    compact(&compaction);
-    cr_assert(!compaction.is_erasure_waiting);
     assert_gone("store", "Quillon");
-    cr_assert_eq(compaction.snapshot_position, head_of("store").position);
+    assert_ok(playlog_close(client));
+    assert_gone("store", "Quillon");
 }
 
 Test(forget, the_name_can_be_taken_again_by_someone_new)

@@ -3,6 +3,7 @@ test_sources += files(
   'damage_test.c',
   'forget_test.c',
   'maintenance_test.c',
+  'redaction_test.c',
   'salvage_test.c',
   'search.c',
   'specimen.c',

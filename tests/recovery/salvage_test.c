@@ -39,7 +39,7 @@ static void spoil_first_meta(void)
     buffer_free(&content);
 }
 
-/* Spoils every copy of the commit that holds an event. */
+/* Spoils every copy of the commit that holds an event, and of a segment that starts with it. */
 static void spoil_commit_at(uint64_t position)
 {
     struct buffer content = read_data("store");
@@ -48,8 +48,10 @@ static void spoil_commit_at(uint64_t position)
         struct frame frame;
         struct commit commit;
         struct span rest = {content.data + at, content.size - at};
-        if (frame_open(frame_at_start(rest), &frame) == PLAYLOG_OK && frame.kind == FRAME_COMMIT &&
-            commit_get_body(frame.body, &commit) && position - frame.first < commit.count)
+        if (frame_open(frame_at_start(rest), &frame) != PLAYLOG_OK) continue;
+        bool holds_it = frame.kind == FRAME_COMMIT && commit_get_body(frame.body, &commit) &&
+                        position - frame.first < commit.count;
+        if (holds_it || (frame.kind == FRAME_SEGMENT && frame.first == position))
             content.data[at + FRAME_HEADER_SIZE] ^= 1;
     }
     write_data("store", buffer_span(&content));
@@ -206,10 +208,34 @@ Test(salvage, a_row_from_before_an_erasure_does_not_bring_the_name_back)
     buffer_free(&before);
 }
 
+/* An erasure packs the log. After this, what it adds is not in one segment with the rest. */
+static void pack_all(void)
+{
+    struct log *log = NULL;
+    assert_done(log_open("store", LOG_EXISTING, &log, &error));
+    assert_done(log_pack(log, true, &error));
+    log_close(log);
+}
+
+Test(salvage, a_redacted_commit_is_saved_when_its_redaction_is_lost)
+{
+    play_award("store", "Quillon", "one");
+    struct event revocation = {
+        .type = EVENT_award_revocation,
+        .award_revocation = {.key = span_of("one"), .reason = span_of("rude")}};
+    play_input("store", (struct input){revocation, span_of("Quillon")});
+    forget_quillon();
+    spoil_commit_at(head_of("store").position);
+    assert_done(try_salvage());
+    cr_assert_eq(report.lost_events, 1);
+    cr_assert_eq(report.result.redacted_commits, 1);
+}
+
 Test(salvage, a_gamer_stays_erased_when_the_tombstone_is_lost)
 {
     append_to("store", "Quillon", "one");
     append_to("store", "Ada", "two");
+    pack_all();
     forget_quillon();
     for (uint64_t position = head_of("store").position; position > 2; position--)
         spoil_commit_at(position);

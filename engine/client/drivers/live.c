@@ -1,4 +1,5 @@
 #include "engine/client/client.h"
+#include "engine/session/erasure.h"
 #include "engine/session/overlay.h"
 #include "engine/session/stats.h"
 #include "events/util/calendar.h"
@@ -37,6 +38,17 @@ static playlog_result record(playlog_client *client, uint64_t sequence, const st
     bool is_urgent = is_urgent_event(event);
     size_t size_max = QUEUE_BYTES_MAX + (client_limits(client, event) ? 0 : QUEUE_RESERVE_BYTES);
     const struct span *gamertag = event_gamer(event) == GAMER_PROVISIONAL ? &made->gamertag : NULL;
+    /* What an erased gamer left unwritten, such as a stat, must not bring their name back. */
+    gamer_id erased = gamertag && event->type != EVENT_sign_in
+                          ? session_erased_gamer(&client->session, *gamertag)
+                          : 0;
+    struct event renumbered;
+    if (erased) {
+        renumbered = *event;
+        event_set_gamer(&renumbered, erased);
+        event = &renumbered;
+        gamertag = NULL;
+    }
     TRY(log_writer_push(live->writer, sequence, event, gamertag, is_urgent, size_max));
     tape_record(&live->tape, sequence, event, gamertag);
     if (is_urgent) live->must_wake_writer = true;
@@ -63,7 +75,8 @@ playlog_result live_start(playlog_client *client, struct history history)
     refolder_init(&client->live.refolder, history, keep_ranks);
 
     struct appender appender = {client->reader.log, client->session.id,
-                                .known_gamers = names_count(&stored->gamers)};
+                                .known_gamers = names_count(&stored->gamers),
+                                .late_text.known_erasures = stored->erased.count};
     const char *roster = client->info.is_saving ? client->locations.roster.text : "";
     TRY(log_writer_open(appender, stored->position, roster, &client->live.writer, &client->error));
     client->live.base = stored->position;
@@ -142,6 +155,26 @@ static void fold_log(playlog_client *client, struct fold_budget budget)
     }
 }
 
+/* The session can no longer be replayed, so its tapes are of no use. */
+static void sign_out_erased(playlog_client *client)
+{
+    struct session *session = &client->session;
+    struct live *live = &client->live;
+    tape_wipe(&live->tape);
+    tape_close(&live->data_tape, false);
+    live->data_tape = (struct tape){0};
+    live->is_data_tape_full = true;
+
+    session->has_erased_seat = false;
+    for (uint32_t player = 0; player < PLAYLOG_PLAYERS_MAX; player++) {
+        const struct seat *seat = session_seat(session, session->players[player]);
+        if (seat && seat->is_erased &&
+            playlog_sign_out(client, session->players[player]) != PLAYLOG_OK)
+            session->has_erased_seat = true;
+    }
+    session_deliver(session);
+}
+
 static playlog_result fold_and_deliver(playlog_client *client, struct fold_budget budget)
 {
     struct live *live = &client->live;
@@ -153,6 +186,7 @@ static playlog_result fold_and_deliver(playlog_client *client, struct fold_budge
     advance_refold(client);
     if (!refolder_is_finishing(&live->refolder)) fold_log(client, budget);
     session_deliver(&client->session);
+    if (client->session.has_erased_seat) sign_out_erased(client);
     maintenance_consider(&live->maintenance, client->session.stored.position);
     if (session_has_delivery(&client->session)) return fail_no_memory(&live->read_error);
     if (live->read_error.result != PLAYLOG_OK) client_report_problem(client, &live->read_error);

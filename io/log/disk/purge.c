@@ -2,6 +2,7 @@
 
 #include "io/files/roster.h"
 #include "io/log/disk/environment.h"
+#include "io/system/handle.h"
 
 /* This selects the files of a folder that are deleted. With only `error` set, it selects all. */
 struct purge {
@@ -24,13 +25,29 @@ static playlog_result select_tape(const struct purge *purge, const char *name, c
     struct session_id id;
     *is_selected = session_id_parse((struct span){name, strcspn(name, ".")}, &id) &&
                    names_find(purge->sessions, (struct span){(const char *)&id, sizeof id});
-    if (*is_selected) return PLAYLOG_OK;
+    if (*is_selected || purge->text.size == 0) return PLAYLOG_OK;
 
     struct buffer content = {0};
     playlog_result result = file_read(path, SIZE_MAX, &content, purge->error);
     *is_selected = span_find(buffer_span(&content), purge->text) != SIZE_MAX;
     buffer_free(&content);
-    return result;
+    return result == PLAYLOG_NOT_FOUND ? PLAYLOG_OK : result; /* Its game has just closed. */
+}
+
+/* A running session's tape must stay, as its lock shows that the session runs. */
+static playlog_result zero_file(const char *path, playlog_error *error)
+{
+    static const char zeros[4096];
+    file_handle handle;
+    int failure = handle_open(path, OPEN_TO_WRITE, &handle);
+    if (failure && file_status(path).kind == FILE_MISSING) return PLAYLOG_OK;
+    if (failure) return fail_system(error, failure, "wipe", path);
+    uint64_t size = file_status(path).size;
+    for (uint64_t done = 0; !failure && done < size; done += sizeof zeros)
+        failure = handle_write_at(handle, done, (struct span){zeros, sizeof zeros});
+    if (!failure) failure = handle_flush(handle);
+    handle_close(handle);
+    return failure ? fail_system(error, failure, "wipe", path) : PLAYLOG_OK;
 }
 
 static playlog_result purge_file(const struct purge *purge, const char *directory, const char *name)
@@ -42,6 +59,8 @@ static playlog_result purge_file(const struct purge *purge, const char *director
                        is_temporary_of(name, ROSTER_FILE);
     if (purge->sessions) TRY(select_tape(purge, name, path.text, &is_selected));
     if (!is_selected) return PLAYLOG_OK;
+    if (strstr(name, ".tape") && file_is_locked(path.text))
+        return zero_file(path.text, purge->error);
     file_remove(path.text);
     if (file_status(path.text).kind == FILE_MISSING) return PLAYLOG_OK;
     return fail(purge->error, PLAYLOG_STORAGE, "cannot delete %s", path.text);

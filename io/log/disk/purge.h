@@ -15,7 +15,10 @@ playlog_result log_scrub(struct log *log, playlog_error *error);
 /* Deletes all snapshots, and the files that crashes have left half written. */
 playlog_result purge_caches(struct log *log, playlog_error *error);
 
-/* Deletes the tapes of these sessions, listed as raw ids, and any tape that holds `text`. */
+/*
+ * Deletes the tapes of these sessions, listed as raw ids, and any tape that holds `text`, which may
+ * be empty. That of a running session is zeroed instead.
+ */
 playlog_result purge_tapes(struct log *log, const struct names *sessions, struct span text,
                            playlog_error *error);
 

@@ -78,7 +78,8 @@ static bool finds_erasure(struct scan *later, uint64_t position)
         struct decoder decoder = decoder_of(commit->events);
         uint64_t at = commit->position;
         for (struct event event; decoder_next(&decoder, &event); at++) {
-            if (event.type == EVENT_erasure && at > position) return true;
+            bool erases = event.type == EVENT_erasure || event.type == EVENT_redaction;
+            if (erases && at > position) return true;
         }
     }
     return true;

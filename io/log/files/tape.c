@@ -117,11 +117,17 @@ static bool record_in_block(struct tape *tape, uint64_t sequence, const struct e
 bool tape_record(struct tape *tape, uint64_t sequence, const struct event *event,
                  const struct span *gamertag)
 {
-    if (!tape->file.data) return false;
+    if (!tape->file.data || tape->is_wiped) return false;
     struct span name = gamertag ? *gamertag : (struct span){0};
     /* The second try has a fresh block. An event larger than that is left to the log. */
     if (record_in_block(tape, sequence, event, name)) return true;
     return record_in_block(tape, sequence, event, name);
+}
+
+void tape_wipe(struct tape *tape)
+{
+    if (tape->file.data) memset(tape->file.data, 0, tape->file.size);
+    tape->is_wiped = true;
 }
 
 void tape_close(struct tape *tape, bool keep)

@@ -25,6 +25,7 @@ struct tape {
     struct path path;
     struct file_mapping file;
     uint32_t block;
+    bool is_wiped;
     struct encoder events; /* This holds a copy of the current block's records. */
 };
 
@@ -35,6 +36,9 @@ playlog_result tape_create(struct tape *tape, enum tape_kind kind, const char *s
 /* Records an event, or returns false. Pass `gamertag` if its gamer is provisional, else NULL. */
 bool tape_record(struct tape *tape, uint64_t sequence, const struct event *event,
                  const struct span *gamertag);
+
+/* Zeroes a tape of events and records no more. Its lock still shows that the session runs. */
+void tape_wipe(struct tape *tape);
 
 /* Closes the tape, and deletes its file unless `keep` says that the log lacks some of it. */
 void tape_close(struct tape *tape, bool keep);

@@ -53,17 +53,29 @@ bool job_lock_store(struct connection *connection)
     return credential_store_lock(&connection->store, connection->stage != CONNECTION_ENDING);
 }
 
-void job_write_store(struct connection *connection, const struct credentials *credentials)
+static void report_not_kept(struct connection *connection, const playlog_error *cause)
 {
-    playlog_error cause;
-    if (!connection->options.keeps_credentials ||
-        credential_store_write(&connection->store, credentials, &cause) == PLAYLOG_OK)
-        return;
     struct response *response = response_new(RESPONSE_NOT_KEPT, 0, 0);
     if (response)
         error_format(&response->failure, PLAYLOG_STORAGE,
-                     "who is signed in cannot be saved for the next run: %s", cause.message);
+                     "who is signed in cannot be saved for the next run: %s", cause->message);
     response_post(connection, response);
+}
+
+void job_write_store(struct connection *connection, const struct credentials *credentials)
+{
+    playlog_error cause;
+    if (connection->options.keeps_credentials &&
+        credential_store_write(&connection->store, credentials, &cause) != PLAYLOG_OK)
+        report_not_kept(connection, &cause);
+}
+
+void job_end_sign_in(struct connection *connection, struct span name)
+{
+    playlog_error cause;
+    if (connection->options.keeps_credentials &&
+        credential_store_end(&connection->store, name, &cause) != PLAYLOG_OK)
+        report_not_kept(connection, &cause);
 }
 
 void account_post(struct connection *connection, const struct account *account,

@@ -129,5 +129,6 @@ bool job_lock_store(struct connection *connection);
 
 /* Writes the store, and tells the game if that fails, as it does without the lock. */
 void job_write_store(struct connection *connection, const struct credentials *credentials);
+void job_end_sign_in(struct connection *connection, struct span name);
 
 #endif

@@ -8,6 +8,7 @@
 enum {
     SHARED_GRANTS_MAX = 32,
     LOCK_WAIT_SECONDS = 10,
+    ENDED_MARK_SIZE = 4,
 };
 
 void credential_store_init(struct credential_store *store,
@@ -93,6 +94,63 @@ static playlog_result write_sealed(const char *path, struct span text, playlog_e
     return result;
 }
 
+/* A mark is a short hash, so that the file of ended sign-ins holds no name and no id. */
+static struct digest ended_mark(const struct credential_store *store, struct span name)
+{
+    char text[sizeof store->key.text + PROTOCOL_SECRET_DIGITS] = {0};
+    memcpy(text, store->key.text, sizeof store->key.text);
+    for (size_t i = 0; i < name.size && i < PROTOCOL_SECRET_DIGITS; i++)
+        text[sizeof store->key.text + i] = ascii_lower(name.data[i]);
+    return digest_of((struct span){text, sizeof text});
+}
+
+static bool has_ended(const struct credential_store *store, struct span marks, struct span name)
+{
+    struct digest mark = ended_mark(store, name);
+    for (size_t at = 0; at + ENDED_MARK_SIZE <= marks.size; at += ENDED_MARK_SIZE) {
+        if (memcmp(marks.data + at, mark.bytes, ENDED_MARK_SIZE) == 0) return true;
+    }
+    return false;
+}
+
+static playlog_result read_ended(const struct credential_store *store, struct buffer *marks,
+                                 playlog_error *error)
+{
+    struct path path;
+    if (!locate(store, "ended", &path)) return PLAYLOG_OK;
+    playlog_result result = file_read(path.text, INT32_MAX, marks, error);
+    return result == PLAYLOG_NOT_FOUND ? PLAYLOG_OK : result;
+}
+
+playlog_result credential_store_end(struct credential_store *store, struct span name,
+                                    playlog_error *error)
+{
+    struct path path;
+    struct buffer marks = {0};
+    if (!store->is_locked || !locate(store, "ended", &path))
+        return fail(error, PLAYLOG_STORAGE, "%s", store->lock_failure.message);
+    playlog_result result = read_ended(store, &marks, error);
+    if (result == PLAYLOG_OK && !has_ended(store, buffer_span(&marks), name)) {
+        put_bytes(&marks, ended_mark(store, name).bytes, ENDED_MARK_SIZE);
+        result = marks.failed ? fail_no_memory(error)
+                              : file_replace(path.text, buffer_span(&marks), SYNCED, error);
+    }
+    buffer_free(&marks);
+    return result;
+}
+
+static void remove_ended(const struct credential_store *store, struct span marks,
+                         struct credentials *credentials)
+{
+    for (uint32_t i = credentials->count; i-- > 0;) {
+        const struct credential *it = &credentials->items[i];
+        if (has_ended(store, marks, span_of(it->family)) ||
+            has_ended(store, marks, span_of(it->user_id)) ||
+            has_ended(store, marks, span_of(it->gamertag)))
+            credentials_remove(credentials, i);
+    }
+}
+
 void credential_store_read(struct credential_store *store, struct credentials *credentials)
 {
     struct path path;
@@ -103,9 +161,15 @@ void credential_store_read(struct credential_store *store, struct credentials *c
 
     /* The file is read first, so a credential on its way to the keyring is not missed. */
     read_sealed(path.text, &in_file);
-    store->has_keyring = store->uses_keyring && keyring_read(keyring_key(store).text, &in_keyring);
+    struct buffer ended = {0};
+    playlog_error ignored;
+    store->has_keyring = store->uses_keyring && read_ended(store, &ended, &ignored) == PLAYLOG_OK &&
+                         keyring_read(keyring_key(store).text, &in_keyring);
     /* The file wins, because it is only written while the keyring is unavailable. */
     credentials_merge_text(credentials, buffer_span(&in_keyring));
+    remove_ended(store, buffer_span(&ended), credentials);
+    store->is_keyring_behind = store->has_keyring && ended.size > 0;
+    buffer_free(&ended);
     credentials_merge_text(credentials, buffer_span(&in_file));
     secret_buffer_free(&in_keyring);
     secret_buffer_free(&in_file);
@@ -128,6 +192,15 @@ static playlog_result remove_durably(const struct credential_store *store, const
     return file_sync(store->folder, error);
 }
 
+/* The keyring is up to date, so neither file is needed. */
+static playlog_result remove_files(const struct credential_store *store, const char *sealed,
+                                   playlog_error *error)
+{
+    struct path ended;
+    if (locate(store, "ended", &ended)) TRY(remove_durably(store, ended.text, error));
+    return remove_durably(store, sealed, error);
+}
+
 playlog_result credential_store_write(struct credential_store *store,
                                       const struct credentials *credentials, playlog_error *error)
 {
@@ -140,12 +213,26 @@ playlog_result credential_store_write(struct credential_store *store,
     playlog_result result = PLAYLOG_OK;
     if (text.failed)
         result = fail_no_memory(error);
-    else if (write_to_keyring(store, is_empty ? NULL : text.data) || is_empty)
+    else if (write_to_keyring(store, is_empty ? NULL : text.data))
+        result = remove_files(store, path.text, error);
+    else if (is_empty)
         result = remove_durably(store, path.text, error);
     else
         result = write_sealed(path.text, buffer_span(&text), error);
     secret_buffer_free(&text);
     return result;
+}
+
+void credential_store_tidy(struct credential_store *store)
+{
+    if (!store->is_keyring_behind || store->is_locked) return;
+    credential_store_lock(store, false);
+    struct credentials stored;
+    playlog_error ignored;
+    credential_store_read(store, &stored);
+    (void)credential_store_write(store, &stored, &ignored);
+    credential_store_unlock(store);
+    memory_wipe(&stored, sizeof stored);
 }
 
 struct access_grant *credential_store_find_grant(const struct credential_store *store,

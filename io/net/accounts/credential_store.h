@@ -15,7 +15,8 @@ struct credential_store {
     const char *game_id;
     struct hex key;
     bool uses_keyring;
-    bool has_keyring; /* The keyring answered the last read. */
+    bool has_keyring;       /* The keyring answered the last read. */
+    bool is_keyring_behind; /* At that read, sign-ins had ended that it may still have. */
 
     bool is_locked;
     bool is_contended; /* Another game held the lock at the last try. */
@@ -45,6 +46,16 @@ void credential_store_read(struct credential_store *store, struct credentials *c
 /* Replaces the credentials. This fails without the lock. */
 playlog_result credential_store_write(struct credential_store *store,
                                       const struct credentials *credentials, playlog_error *error);
+
+/*
+ * Voids what the keyring now has for a family, a user id or a gamertag, even if it is locked. This
+ * fails without the lock.
+ */
+playlog_result credential_store_end(struct credential_store *store, struct span name,
+                                    playlog_error *error);
+
+/* After a read, takes the voided credentials out of the keyring, if that can be done at once. */
+void credential_store_tidy(struct credential_store *store);
 
 /* These read and write the latest grant that any running game has in a family, under the lock. */
 struct access_grant *credential_store_find_grant(const struct credential_store *store,

@@ -133,6 +133,7 @@ static bool read_stored(struct connection *connection, void *restoration)
 {
     struct credentials *stored = &((struct restoration *)restoration)->stored;
     credential_store_read(&connection->store, stored);
+    credential_store_tidy(&connection->store);
     qsort(stored->items, stored->count, sizeof *stored->items, by_player);
     return true;
 }

@@ -51,6 +51,9 @@ static bool erase_credential(struct connection *connection, void *account)
             (job->erases_user && strcmp(stored.items[i].user_id, own->user_id) == 0))
             credentials_remove(&stored, i);
     }
+    /* The keyring may be locked now, or by the time that it is written. */
+    if (connection->store.uses_keyring && own->player != PLAYER_NOT_KEPT)
+        job_end_sign_in(connection, span_of(job->erases_user ? own->user_id : own->family));
     if (stored.count < count) job_write_store(connection, &stored);
     credential_store_unlock(&connection->store);
     memory_wipe(&stored, sizeof stored);

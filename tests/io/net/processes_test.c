@@ -102,15 +102,31 @@ Test(connection_processes, the_keyring_takes_over_from_the_file_when_one_answers
     cr_expect_eq(proxy_count(network, "auth.refresh"), 3);
 }
 
+#define LOCK_KEYRING                                                    \
+    "ask /org/freedesktop/secrets org.freedesktop.Secret.Service.Lock " \
+    "array:objpath:/org/freedesktop/secrets/collection/login\n"
+#define UNLOCK_KEYRING "kill -9 $daemon; wait $daemon || true; keyring\n"
+
 Test(connection_processes, a_locked_keyring_is_passed_over)
 {
     configure_callers();
     struct player pell = new_account("Pell");
-    run_on_private_bus(text("keyring\n"
-                            "ask /org/freedesktop/secrets org.freedesktop.Secret.Service.Lock "
-                            "array:objpath:/org/freedesktop/secrets/collection/login\n"
-                            "$caller sign-in '%s' '%s'; $caller restore",
+    run_on_private_bus(text("keyring\n" LOCK_KEYRING "$caller sign-in '%s' '%s'; $caller restore",
                             pell.username, pell.password));
     cr_expect(credentials_path());
+}
+
+/* The server hears only that the second sign-in has ended. The keyring has the first. */
+Test(connection_processes, a_sign_out_holds_although_the_keyring_is_locked)
+{
+    configure_callers();
+    struct player pell = new_account("Pell");
+    const char *sign_in = text("$caller sign-in '%s' '%s'", pell.username, pell.password);
+    run_on_private_bus(text("keyring; %s; in_file && exit 1\n" LOCK_KEYRING
+                            "%s forget\n" UNLOCK_KEYRING "$caller restore && exit 1\n"
+                            "ls .local/share/playlog/credentials/*.ended && exit 1\n"
+                            "$caller restore && exit 1\n"
+                            "%s; $caller restore",
+                            sign_in, sign_in, sign_in));
 }
 #endif

@@ -1,0 +1,280 @@
+#include "io/log/erasure/redactor.h"
+
+#include "events/columns.h"
+#include "events/remote_names.h"
+#include "io/json/reader.h"
+#include "io/json/writer.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+void redactor_free(struct redactor *redactor)
+{
+    names_free(&redactor->gamers);
+    names_free(&redactor->gamertags);
+    names_free(&redactor->sessions);
+    names_free(&redactor->account_ids);
+    free(redactor->accounts.items);
+    buffer_free(&redactor->events.bytes);
+    *redactor = (struct redactor){0};
+}
+
+bool redactor_has(const struct redactor *redactor, gamer_id gamer)
+{
+    return names_find(&redactor->gamers, (struct span){(const char *)&gamer, sizeof gamer}) != 0;
+}
+
+bool redactor_add(struct redactor *redactor, gamer_id gamer, struct span name)
+{
+    if (name.size > 0 && !names_intern(&redactor->gamertags, shown_gamertag(name))) return false;
+    return names_intern(&redactor->gamers, (struct span){(const char *)&gamer, sizeof gamer}) != 0;
+}
+
+struct substitute {
+    char text[PROTOCOL_ID_DIGITS + 1];
+};
+
+/* A server's accounts need ids that differ, so the gamer's number takes the id's place. */
+static struct substitute substitute_for(gamer_id gamer)
+{
+    struct substitute id;
+    (void)snprintf(id.text, sizeof id.text, "%0*" PRIx32, PROTOCOL_ID_DIGITS, gamer);
+    return id;
+}
+
+static bool learn_account_id(struct redactor *redactor, gamer_id gamer, struct span id)
+{
+    if (id.size != PROTOCOL_ID_DIGITS || names_find(&redactor->account_ids, id) ||
+        span_equal(id, span_of(substitute_for(gamer).text)))
+        return true;
+    if (!array_reserve(&redactor->accounts, 1) || !names_add(&redactor->account_ids, id))
+        return false;
+    array_push(&redactor->accounts, gamer);
+    return true;
+}
+
+bool redactor_learn(struct redactor *redactor, const struct commit *commit,
+                    const struct event *event)
+{
+    gamer_id gamer = event_gamer(event);
+    /* A merge leaves out the events of an erased gamer, and so their sign-in too. */
+    bool is_left_out = event->type == EVENT_omitted && commit->is_merged;
+    if (!is_left_out && !(is_appearance(event) && redactor_has(redactor, gamer))) return true;
+    if (event->type == EVENT_account) return learn_account_id(redactor, gamer, event->account.id);
+    if (event->type == EVENT_member_row &&
+        !learn_account_id(redactor, gamer, event->member_row.user))
+        return false;
+    return names_intern(&redactor->sessions, session_id_span(&commit->session)) != 0;
+}
+
+static bool is_in_word(char c)
+{
+    char lower = ascii_lower(c);
+    return (lower >= 'a' && lower <= 'z') || (c >= '0' && c <= '9');
+}
+
+static bool has_word(struct span text, struct span word)
+{
+    for (size_t at = 0, end = word.size; end <= text.size; at++, end++) {
+        if ((at == 0 || !is_in_word(text.data[at - 1])) &&
+            (end == text.size || !is_in_word(text.data[end])) &&
+            span_equal_ignoring_case((struct span){text.data + at, word.size}, word))
+            return true;
+    }
+    return false;
+}
+
+static bool mentions_gamertag(const struct redactor *redactor, const struct event *event)
+{
+    for (const struct field_info *field = event_infos[event->type].fields(); field->name; field++) {
+        if (field->type != FIELD_text && field->type != FIELD_key) continue;
+        const struct span *text = event_field_const(event, field);
+        for (uint32_t i = 1; i <= names_count(&redactor->gamertags); i++) {
+            if (has_word(*text, names_get(&redactor->gamertags, i))) return true;
+        }
+    }
+    return false;
+}
+
+/*
+ * These name no gamer, and serve only a replay. An action goes whole, because the moves on the
+ * on-screen keyboard spell the text too.
+ */
+static bool is_session_text(const struct event *event)
+{
+    return event->type == EVENT_guide_message_box || event->type == EVENT_guide_keyboard ||
+           event->type == EVENT_guide_action || event->type == EVENT_mark ||
+           event->type == EVENT_match_rating;
+}
+
+static void drop_text_columns(struct span *columns, struct buffer *kept)
+{
+    struct reader reader = reader_of(*columns);
+    struct span rest = *columns;
+    for (playlog_column column; columns_next(&reader, &column); rest = reader_rest(&reader)) {
+        if (column.type != PLAYLOG_COLUMN_STRING && column.type != PLAYLOG_COLUMN_STREAM)
+            put_bytes(kept, rest.data, rest.size - reader.left);
+    }
+    *columns = buffer_span(kept);
+}
+
+static void drop_own_text(struct event *event, struct buffer *scratch)
+{
+    static const struct span none = {"", 0};
+    for (const struct field_info *field = event_infos[event->type].fields(); field->name; field++) {
+        if (field->type == FIELD_columns) drop_text_columns(event_field(event, field), scratch);
+    }
+    switch (event->type) {
+    case EVENT_award_revocation:
+        event->award_revocation.reason = none;
+        break;
+    case EVENT_rating_revocation:
+        event->rating_revocation.reason = none;
+        break;
+    case EVENT_account_report:
+        event->account_report.entries = span_of("[]");
+        break;
+    case EVENT_profile_row:
+        event->profile_row.picture = none;
+        event->profile_row.motto = none;
+        event->profile_row.region = none;
+        break;
+    case EVENT_friend_row:
+        event->friend_row.presence = none;
+        break;
+    case EVENT_account:
+        event->account.defaults = none;
+        break;
+    case EVENT_argument:
+        if (span_equal(event->argument.name, span_of("gameDefaults"))) event->argument.text = none;
+        break;
+    default:
+        break;
+    }
+}
+
+static bool has_account_id(const struct redactor *redactor, struct span text)
+{
+    for (uint32_t i = 1; i <= names_count(&redactor->account_ids); i++) {
+        if (span_find(text, names_get(&redactor->account_ids, i)) != SIZE_MAX) return true;
+    }
+    return false;
+}
+
+/* A Ranked game's report has rows for all who played. */
+static void drop_reported_rows(const struct redactor *redactor, struct span *entries,
+                               struct buffer *kept)
+{
+    if (!has_account_id(redactor, *entries)) return;
+    struct json_document document;
+    playlog_error error;
+    if (json_parse(*entries, "a report", (struct json_options){0}, &document, &error) !=
+        PLAYLOG_OK) {
+        kept->failed = error.result == PLAYLOG_NO_MEMORY;
+        *entries = span_of("[]");
+        return;
+    }
+    struct json_writer json = json_writer_of(kept, JSON_COMPACT);
+    json_begin_array(&json);
+    for (const struct json *row = json_first(document.root); row; row = json_next(row)) {
+        struct span id = {0};
+        json_get_string(json_member(row, "userId"), &id);
+        if (!has_account_id(redactor, id)) json_put_value(&json, row);
+    }
+    json_end_array(&json);
+    json_document_free(&document);
+    *entries = buffer_span(kept);
+}
+
+/* A part that names no gamer belongs to the caller, or to the user whom an operator has named. */
+static void redact_parts(const struct redactor *redactor, gamer_id owner, struct span *parts,
+                         struct buffer *out)
+{
+    struct encoder kept = {.bytes = *out};
+    struct buffer scratch = {0};
+    bool has_memory = true;
+    struct decoder decoder = decoder_of(*parts);
+    for (struct event part; has_memory && decoder_next(&decoder, &part);) {
+        if (part.type == EVENT_argument && span_equal(part.argument.name, span_of("username")))
+            owner = (gamer_id)part.argument.number;
+        gamer_id gamer = event_gamer(&part);
+        buffer_rewind(&scratch, 0);
+        if (redactor_has(redactor, gamer ? gamer : owner)) drop_own_text(&part, &scratch);
+        has_memory = !scratch.failed && encoder_put(&kept, &part);
+    }
+    buffer_free(&scratch);
+    *out = kept.bytes;
+    out->failed = !has_memory;
+    if (!decoder.reader.failed) *parts = buffer_span(out);
+}
+
+/* The event may point into `scratch` afterwards. */
+static void redact_event(const struct redactor *redactor, bool is_their_session,
+                         struct event *event, struct buffer *scratch)
+{
+    buffer_rewind(scratch, 0);
+    if (is_session_text(event) && (is_their_session || mentions_gamertag(redactor, event)))
+        *event =
+            (struct event){.type = EVENT_omitted, .time = event->time, .update = event->update};
+    else if (event->type == EVENT_request)
+        redact_parts(redactor, event->request.gamer, &event->request.arguments, scratch);
+    else if (event->type == EVENT_round_report)
+        redact_parts(redactor, 0, &event->round_report.entries, scratch);
+    else if (redactor_has(redactor, event_gamer(event)))
+        drop_own_text(event, scratch);
+    else if (event->type == EVENT_account_report)
+        drop_reported_rows(redactor, &event->account_report.entries, scratch);
+}
+
+bool redactor_finds(const struct redactor *redactor, const struct event *event)
+{
+    if (is_appearance(event) && redactor_has(redactor, event_gamer(event))) return true;
+    struct buffer scratch = {0};
+    struct event redacted = *event;
+    redact_event(redactor, false, &redacted, &scratch);
+    bool is_found = scratch.failed || !event_equal(event, &redacted);
+    buffer_free(&scratch);
+    return is_found;
+}
+
+/* An id may stand in any reply or argument. Its substitute is as long, so no size changes. */
+static bool replace_account_ids(const struct redactor *redactor, struct buffer *events)
+{
+    bool is_changed = false;
+    for (uint32_t i = 0; i < redactor->accounts.count; i++) {
+        struct span id = names_get(&redactor->account_ids, i + 1);
+        size_t done = 0;
+        for (size_t found;
+             (found = span_find((struct span){events->data + done, events->size - done}, id)) !=
+             SIZE_MAX;) {
+            memcpy(events->data + done + found, substitute_for(redactor->accounts.items[i]).text,
+                   id.size);
+            done += found + id.size;
+            is_changed = true;
+        }
+    }
+    return is_changed;
+}
+
+playlog_result redactor_apply(struct redactor *redactor, struct commit *commit, bool *is_changed)
+{
+    bool is_their_session = names_find(&redactor->sessions, session_id_span(&commit->session)) != 0;
+    struct buffer scratch = {0};
+    bool has_memory = true;
+    *is_changed = false;
+    encoder_reset(&redactor->events);
+    struct decoder decoder = decoder_of(commit->events);
+    for (struct event event; has_memory && decoder_next(&decoder, &event);) {
+        struct event redacted = event;
+        redact_event(redactor, is_their_session, &redacted, &scratch);
+        has_memory = !scratch.failed && encoder_put(&redactor->events, &redacted);
+        *is_changed |= !event_equal(&event, &redacted);
+    }
+    buffer_free(&scratch);
+    if (!has_memory) return PLAYLOG_NO_MEMORY;
+    if (redactor->events.count != commit->count) return PLAYLOG_DAMAGED;
+    *is_changed |= replace_account_ids(redactor, &redactor->events.bytes);
+    if (*is_changed) commit->events = buffer_span(&redactor->events.bytes);
+    return PLAYLOG_OK;
+}

@@ -1,0 +1,148 @@
+/* A person who has used every feature is forgotten, on each machine and on the server. */
+#include "tests/online/matches/company.h"
+#include "tests/online/support/guided.h"
+#include "tests/recovery/search.h"
+
+static void enter(void)
+{
+    online_enter();
+    game_write(GAME_BOARDS, "[{'key':'duel','arbitrated':true},{'key':'lap'}]");
+    admin("provision", GAME, "title");
+}
+
+SERVICE_SUITE_FROM(erasure, enter);
+
+static void write_results(playlog_client *client, const playlog_notice *notice, void *user)
+{
+    (void)user;
+    bool is_theirs = notice->gamertag && strcmp(notice->gamertag, "Pell") == 0;
+    playlog_column boast = {"boast", PLAYLOG_COLUMN_STRING,
+                            .data = is_theirs ? "secret-boast" : "open-boast"};
+    playlog_rating rating = {"lap", .rating = 9, .columns = &boast, .column_count = 1};
+    if (notice->kind == PLAYLOG_NOTICE_WRITE_UNARBITRATED)
+        assert_ok(playlog_match_rate(client, notice->member, &rating));
+    rating.board = "duel";
+    if (notice->kind == PLAYLOG_NOTICE_WRITE_ARBITRATED)
+        assert_ok(playlog_match_report(client, notice->member, &rating));
+}
+
+static void play_ranked_game(void)
+{
+    given_a_match(MATCH_OPTIONS(.kind = PLAYLOG_MATCH_RANKED));
+    assert_ok(playlog_subscribe(host->client, write_results, NULL));
+    assert_ok(playlog_subscribe(guest->client, write_results, NULL));
+    start_game();
+    assert_ok(playlog_end_game(host->client));
+    await_heard(host, "reported;");
+    await_heard(guest, "reported;");
+    await_that(strstr(game_board(guest, "duel"), "Pell"));
+    assert_ok(playlog_leave_match(guest->client));
+    assert_ok(playlog_leave_match(host->client));
+}
+
+static void use_the_rest(void)
+{
+    playlog_column ghost = {"ghost", PLAYLOG_COLUMN_STREAM, .data = "secret-ghost", .size = 12};
+    playlog_rating lap = {"lap", .rating = 99, .columns = &ghost, .column_count = 1};
+    assert_ok(playlog_rate(host->client, host->gamer, &lap));
+    assert_ok(playlog_award(host->client, host->gamer, "first"));
+    assert_ok(playlog_report_stat(host->client, host->gamer, "miles", PLAYLOG_STAT_SUM, 5));
+    begin_field(host, "secret-offer", false);
+    enter_text(&company.pell, "secret-typed");
+    make_friends(&company.pell, &company.ivo);
+    assert_ok(playlog_send_message(host->client, host->gamer, (const char *[]){"Ivo"}, 1,
+                                   "secret-message"));
+    assert_ok(playlog_sign_in_guest(host->client, PLAYLOG_ANY_PLAYER, NULL));
+    assert_contains(game_board(guest, "lap"), "Pell 99");
+    admin_fed("{'gameDifficulty':'Hard'}", "game-defaults", "Pell");
+    server_tool("revoke", "Pell", "first", "--reason", "secret-reason", "--game", GAME);
+    assert_ok(playlog_flush(host->client));
+    assert_ok(playlog_flush(guest->client));
+}
+
+static const char *account_id(void)
+{
+    playlog_error error;
+    struct listing files;
+    const char *folder = text("%s/data/playlog/credentials", company.pell.machine);
+    assert_ok(directory_list(folder, &files, &error));
+    const char *path = text("%s/%.64s.json", folder, files.names.items[0]);
+    listing_free(&files);
+    struct buffer content = {0};
+    assert_ok(file_read(path, SIZE_MAX, &content, &error));
+    const char *id = string_at(json_of(buffer_span(&content)), "credentials.0.userId");
+    buffer_free(&content);
+    return id;
+}
+
+static void forget_on(struct player *player)
+{
+    player_options(player);
+    tool_output("forget", "Pell", "--yes", "--store", player_store(player));
+}
+
+static void expect_nothing_of(const char *id)
+{
+    const char *const *folders = WORDS(company.pell.machine, company.ivo.machine, DATABASE);
+    for (; *folders; folders++) {
+        for (const char *const *trace = WORDS("secret-", "Pell", id); *trace; trace++) {
+            const char *holder = file_holding(*folders, *trace);
+            cr_expect_null(holder, "%s holds %s", holder, *trace);
+        }
+    }
+}
+
+Test(erasure, no_file_has_anything_of_them_while_the_games_and_the_server_run)
+{
+    play_ranked_game();
+    use_the_rest();
+    const char *id = account_id();
+    const char *const *stores =
+        WORDS(player_store(&company.pell), player_store(&company.ivo), DATABASE);
+    const char *heads[3];
+    for (int i = 0; i < 3; i++) {
+        for (const char *const *trace = WORDS("secret-boast", "secret-ghost", id); *trace; trace++)
+            cr_expect(file_holding(stores[i], *trace), "%s never had %s", stores[i], *trace);
+        heads[i] = text("%s", string_at(tool_json("verify", "--store", stores[i]), "head"));
+    }
+    cr_expect(file_holding(DATABASE, "secret-reason") && file_holding(DATABASE, "secret-message"));
+
+    server_tool("forget", "Pell", "--yes");
+    catch_up(&company.ivo);
+    assert_ok(playlog_flush(guest->client));
+    forget_on(&company.pell);
+    forget_on(&company.ivo);
+    expect_nothing_of(id);
+
+    await_heard(host, "out Pell erased;");
+    assert_ok(playlog_award(guest->client, guest->gamer, "second"));
+    assert_text(game_board(guest, "duel"), "1 Ivo 9;");
+    assert_ok(playlog_close(host->client));
+    assert_ok(playlog_close(guest->client));
+    server_stop();
+    expect_nothing_of(id);
+    for (int i = 0; i < 3; i++) {
+        const struct json *report = tool_json("verify", "--head", heads[i], "--store", stores[i]);
+        cr_expect_gt(int_at(report, "redactedCommits"), 0);
+        cr_expect(file_holding(stores[i], "open-boast") || i == 0);
+    }
+    expect_has(tool_json("replay", "--store", DATABASE), "", "{'identical':true}");
+}
+
+Test(erasure, the_next_start_signs_in_only_the_others)
+{
+    struct player both = {.machine = "a"};
+    player_start(&both, "Pell");
+    assert_ok(playlog_sign_in_account(both.game.client, PLAYLOG_ANY_PLAYER, "Ivo", PLAYER_PASSWORD,
+                                      NULL));
+    player_close(&both);
+    forget_on(&both);
+    cr_expect_null(file_holding("a", "Pell"));
+
+    player_open(&both);
+    while (playlog_is_auto_signing_in(both.game.client))
+        settle(&both);
+    assert_contains(game_heard(&both.game), "in Ivo;");
+    player_close(&both);
+    cr_expect_null(file_holding("a", "Pell"));
+}

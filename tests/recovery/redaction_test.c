@@ -1,0 +1,214 @@
+/* After forget, none of a person's text is left in a game's store. */
+#include "engine/history/verify.h"
+#include "io/log/append.h"
+#include "io/log/read.h"
+#include "tests/compatibility/fixtures.h"
+#include "tests/guide/player.h"
+#include "tests/recovery/search.h"
+#include "tests/recovery/specimen.h"
+
+FIXTURE_SUITE(redaction);
+
+static struct game game;
+static playlog_error error;
+
+#define ON_STORE "--store", GAME_STORE
+
+static void rate_with(playlog_gamer gamer, const char *motto, const char *ghost)
+{
+    const playlog_column columns[] = {
+        {"motto", PLAYLOG_COLUMN_STRING, .data = motto},
+        {"laps", PLAYLOG_COLUMN_INT32, .integer = 3},
+        {"ghost", PLAYLOG_COLUMN_STREAM, .data = ghost, .size = strlen(ghost)},
+    };
+    playlog_rating rating = {"score", .rating = 5, .columns = columns, .column_count = 3};
+    assert_ok(playlog_rate(game.client, gamer, &rating));
+}
+
+static void answer_dialog(const char *offered, const char *typed)
+{
+    begin_field(&game, offered, false);
+    type_text(&game, typed);
+    strike(&game, "e");
+}
+
+static void leave_traces(playlog_gamer gamer)
+{
+    char data[] = "secret-frame";
+    rate_with(gamer, "secret-motto", "secret-ghost");
+    answer_dialog("secret-offer", "secret-typed");
+    assert_ok(playlog_mark(game.client, "secret-mark"));
+    assert_ok(playlog_replayable(game.client, "input", data, sizeof data));
+    assert_ok(playlog_award(game.client, gamer, "gold"));
+}
+
+static void expect_nowhere(const char *folder, const char *const *traces)
+{
+    for (; *traces; traces++) {
+        const char *holder = file_holding(folder, *traces);
+        cr_expect_null(holder, "%s holds %s", holder, *traces);
+    }
+}
+
+static void expect_somewhere(const char *folder, const char *const *traces)
+{
+    for (; *traces; traces++)
+        cr_expect(file_holding(folder, *traces), "%s was never stored", *traces);
+}
+
+static void given_two_players(void)
+{
+    game_open(&game);
+    rate_with(game_sign_in(&game, "Ada"), "open-motto", "open-ghost");
+    answer_dialog("", "open-typed");
+    game_close(&game);
+    game_open(&game);
+    leave_traces(game_sign_in(&game, "Quillon"));
+    game_close(&game);
+    tool_output("revoke", "Quillon", "gold", "--reason", "secret-reason", ON_STORE);
+}
+
+Test(redaction, their_text_goes_and_that_of_others_stays_and_earlier_heads_verify)
+{
+    given_two_players();
+    game_open(&game);
+    answer_dialog("Well done, QUILLON!", "");
+    game_close(&game);
+    expect_somewhere(GAME_STORE,
+                     WORDS("secret-motto", "secret-ghost", "secret-offer", "secret-typed",
+                           "secret-mark", "secret-frame", "secret-reason", "QUILLON"));
+    struct log_head earlier = head_of(GAME_STORE);
+
+    tool_output("forget", "Quillon", "--yes", ON_STORE);
+    expect_nowhere(".", WORDS("secret-", "QUILLON"));
+    expect_nowhere(GAME_STORE, WORDS("Quillon"));
+    expect_somewhere(GAME_STORE, WORDS("open-motto", "open-ghost", "open-typed"));
+    tool_output("backup", ON_STORE, "-o", "copy");
+    tool_output("salvage", ON_STORE, "-o", "saved");
+    for (const char *const *store = WORDS(GAME_STORE, "copy", "saved"); *store; store++) {
+        const struct json *report =
+            tool_json("verify", "--head", digest_hex(&earlier.hash).text, "--store", *store);
+        cr_expect_geq(int_at(report, "redactedCommits"), 3);
+        cr_expect_leq(int_at(report, "redacted.0.first"), (int64_t)earlier.position);
+    }
+    uint64_t position = head_of(GAME_STORE).position;
+    tool_output("compact", ON_STORE);
+    cr_expect_eq(head_of(GAME_STORE).position, position, "it has redacted again");
+}
+
+Test(redaction, a_running_game_signs_them_out_and_writes_nothing_more_of_theirs)
+{
+    for (int is_new = 1; is_new >= 0; is_new--) {
+        game_open(&game);
+        playlog_gamer ada = game_sign_in(&game, "Ada");
+        playlog_gamer gamer = game_sign_in(&game, "Quillon");
+        leave_traces(gamer);
+        if (!is_new) {
+            game_close(&game);
+            game_open(&game);
+            ada = game_sign_in(&game, "Ada");
+            gamer = game_sign_in(&game, "Quillon");
+        }
+        assert_ok(playlog_report_stat(game.client, gamer, "coins", PLAYLOG_STAT_SUM, 3));
+        tool_output("forget", "Quillon", "--yes", ON_STORE);
+        expect_nowhere(GAME_STORE, WORDS("secret-", "Quillon"));
+
+        /* The game has not updated yet, and so does not know. */
+        const playlog_column late = {"motto", PLAYLOG_COLUMN_STRING, .data = "secret-late"};
+        playlog_rating rating = {"score", .columns = &late, .column_count = 1};
+        assert_ok(playlog_begin_rate(game.client, gamer, &rating, game_done, &game, NULL));
+        game_await(&game, "out Quillon erased;");
+        answer_dialog("", "secret-later");
+        rate_with(ada, "open-motto", "open-ghost");
+        expect_nowhere(GAME_STORE, WORDS("secret-", "Quillon"));
+        assert_ok(playlog_close(game.client));
+        expect_nowhere(GAME_STORE, WORDS("secret-", "Quillon"));
+        expect_somewhere(GAME_STORE, WORDS("open-motto"));
+        tool_output("verify", ON_STORE);
+        game_heard(&game);
+    }
+}
+
+Test(redaction, someone_new_can_take_the_name_in_the_same_run)
+{
+    game_open(&game);
+    leave_traces(game_sign_in(&game, "Quillon"));
+    tool_output("forget", "Quillon", "--yes", ON_STORE);
+    game_await(&game, "out Quillon erased;");
+    playlog_gamer newcomer = game_sign_in(&game, "Quillon");
+    assert_text(game_earned(&game, newcomer), "");
+    assert_ok(playlog_award(game.client, newcomer, "gold"));
+    assert_ok(playlog_close(game.client));
+    cr_assert_str_eq(visible_state(GAME_STORE), "award Quillon gold\n");
+}
+
+Test(redaction, a_game_in_which_they_took_no_part_goes_on_and_replays)
+{
+    given_two_players();
+    game_open(&game);
+    playlog_gamer ada = game_sign_in(&game, "Ada");
+    assert_ok(playlog_flush(game.client));
+    tool_output("forget", "Quillon", "--yes", ON_STORE);
+    rate_with(ada, "open-later", "open-ghost");
+    answer_dialog("", "open-answer");
+    game_close(&game);
+    expect_nowhere(GAME_STORE, WORDS("secret-", "Quillon"));
+    expect_somewhere(GAME_STORE, WORDS("open-later", "open-answer"));
+}
+
+Test(redaction, a_merge_with_an_older_copy_brings_no_text_back)
+{
+    game_open(&game);
+    leave_traces(game_sign_in(&game, "Quillon"));
+    game_close(&game);
+    tool_output("backup", ON_STORE, "-o", "home");
+    given_two_players();
+    tool_output("forget", "Quillon", "--yes", "--store", "home");
+    tool_output("merge", GAME_STORE, "--store", "home");
+    expect_nowhere("home", WORDS("secret-", "Quillon"));
+    expect_somewhere("home", WORDS("open-motto"));
+    tool_output("merge", "home", ON_STORE);
+    expect_nowhere(GAME_STORE, WORDS("secret-", "Quillon"));
+}
+
+Test(redaction, a_redacted_commit_cannot_be_altered_unnoticed)
+{
+    given_two_players();
+    tool_output("forget", "Quillon", "--yes", ON_STORE);
+    struct log *logs[2] = {0};
+    struct batch batch = {0};
+    assert_done(log_open(GAME_STORE, LOG_EXISTING, &logs[0], &error));
+    assert_done(log_open("forged", LOG_CREATE, &logs[1], &error));
+    assert_done(log_read(logs[0], &(struct log_cursor){0}, &batch, &error));
+    for (uint32_t i = 0; i < batch.commits.count; i++)
+        batch.commits.items[i].session.bytes[0] ^= batch.commits.items[i].is_redacted;
+    assert_done(log_copy(logs[1], batch.commits.items, batch.commits.count, &error));
+    struct verification verification;
+    assert_result(verify_log(logs[1], NULL, &verification, &error), PLAYLOG_DAMAGED);
+    assert_contains(error.message, "no redaction accounts");
+    batch_free(&batch);
+    log_close(logs[0]);
+    log_close(logs[1]);
+}
+
+static void forget_in_fixture(const char *store, const char *gamertag, const char *const *traces)
+{
+    fixture_unpack(store);
+    expect_somewhere(store, traces);
+    tool_output("forget", gamertag, "--yes", "--store", store);
+    expect_nowhere(store, traces);
+    expect_descends_from(store, store);
+    assert_contains(tool_output("verify", "--store", store), "within positions");
+}
+
+Test(redaction, text_leaves_the_commits_of_release_one)
+{
+    forget_in_fixture("game", "Bo", WORDS("a bug gave it", "impossible"));
+    expect_somewhere("game", WORDS("a mistake", "Tern"));
+    forget_in_fixture("player", "Pell", WORDS("Tern", "b458561de8d61eade54179edc7100226"));
+    /* Release one erased the owner of the second id, and left that. */
+    forget_in_fixture(
+        "server", "Pell",
+        WORDS("b458561de8d61eade54179edc7100226", "c34a4c91e674203635d5697bebd05141"));
+    expect_has(tool_json("replay", "--store", "server"), "", "{'identical':true}");
+}
