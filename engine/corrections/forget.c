@@ -172,6 +172,27 @@ playlog_result finish_erasures(struct log *log, struct erasures *erasures, playl
     return result;
 }
 
+static struct span account_key(struct span name)
+{
+    if (!is_account_name(name)) return (struct span){0};
+    return (struct span){name.data + name.size - ACCOUNT_KEY_DIGITS, ACCOUNT_KEY_DIGITS};
+}
+
+/* An account whose gamertag has changed is in the store under each one, with the same key. */
+static playlog_result erase_other_gamertags(struct correction *session, gamer_id gamer,
+                                            struct span name)
+{
+    const struct names *gamers = &session->state.gamers;
+    struct span key = account_key(names_get(gamers, gamer));
+    for (gamer_id other = 1; key.size > 0 && other <= names_count(gamers); other++) {
+        struct span stored = names_get(gamers, other);
+        if (has_name(stored, name) || !span_equal(account_key(stored), key)) continue;
+        TRY(correction_add(session, (struct event){.type = EVENT_erasure, .erasure = {other}},
+                           NULL));
+    }
+    return PLAYLOG_OK;
+}
+
 static playlog_result write_tombstones(struct log *log, struct span name, playlog_error *error)
 {
     struct correction session;
@@ -181,6 +202,7 @@ static playlog_result write_tombstones(struct log *log, struct span name, playlo
     while (gamer != 0 && result == PLAYLOG_OK) {
         struct event erasure = {.type = EVENT_erasure, .erasure = {gamer}};
         result = correction_add(&session, erasure, NULL);
+        if (result == PLAYLOG_OK) result = erase_other_gamertags(&session, gamer, name);
         gamer = next_named(&session.state.gamers, name, gamer);
     }
     return correction_end(&session, result);

@@ -41,7 +41,8 @@ struct digest hash_in_chain(const struct commit *commit, const struct digest *pr
                             const struct digest *of_frame)
 {
     struct digest hash = *of_frame;
-    if (commit->is_redacted && memcmp(commit->original.previous, previous->bytes, DIGEST_SIZE) == 0)
+    if (commit->is_redacted && previous &&
+        memcmp(commit->original.previous, previous->bytes, DIGEST_SIZE) == 0)
         memcpy(hash.bytes, commit->original.hash, DIGEST_SIZE);
     return hash;
 }

@@ -96,6 +96,7 @@ static void tidy(void)
     playlog_client *client = game_open(STORE);
     award(client, "Pell", "first");
     award(client, "Zebediah", "first");
+    require(playlog_mark(client, "Zebediah") == PLAYLOG_OK, "cannot mark"); /* It is redacted. */
     require_ok(log_open(STORE, LOG_EXISTING, &log, &error));
     require_ok(compact_store(log, &compaction, &error));
     require(compaction.packed_events > 0 && compaction.snapshot_position > 0, "compact was idle");

@@ -6,6 +6,9 @@
 #include "tests/guide/player.h"
 #include "tests/recovery/search.h"
 #include "tests/recovery/specimen.h"
+#include "tests/support/process.h"
+
+#include <unistd.h>
 
 FIXTURE_SUITE(redaction);
 
@@ -127,6 +130,48 @@ Test(redaction, a_running_game_signs_them_out_and_writes_nothing_more_of_theirs)
         tool_output("verify", ON_STORE);
         game_heard(&game);
     }
+}
+
+/* Rates without a pause until it is signed out. It updates only now and then. */
+static int rate_until_signed_out(int unused)
+{
+    (void)unused;
+    playlog_client *client = open_store(GAME_STORE);
+    playlog_gamer gamer = sign_in(client, "Quillon");
+    const playlog_column motto = {"motto", PLAYLOG_COLUMN_STRING, .data = "secret-motto"};
+    const playlog_rating rating = {"score", .columns = &motto, .column_count = 1};
+    assert_ok(playlog_rate(client, gamer, &rating));
+    write_text("started", "");
+    for (int i = 1; i < 60000; i++, usleep(200)) {
+        if (playlog_begin_rate(client, gamer, &rating, NULL, NULL, NULL) == PLAYLOG_SIGNED_OUT)
+            return playlog_close(client) != PLAYLOG_OK;
+        if (i % 1000 == 0) playlog_update(client);
+    }
+    return 1;
+}
+
+Test(redaction, a_game_that_writes_all_the_while_leaves_nothing)
+{
+    pid_t busy = spawn_function(rate_until_signed_out, 0);
+    while (file_status("started").kind == FILE_MISSING)
+        usleep(1000);
+    tool_output("forget", "Quillon", "--yes", ON_STORE);
+    cr_assert_eq(wait_for_process(busy), 0);
+    expect_nowhere(GAME_STORE, WORDS("secret-", "Quillon"));
+    tool_output("verify", ON_STORE);
+}
+
+Test(redaction, an_account_goes_under_its_earlier_gamertags_too)
+{
+    struct log *log = NULL;
+    assert_done(log_open(GAME_STORE, LOG_CREATE, &log, &error));
+    append_award(log, "Quillfeather@0123456789ab", "gold", 0);
+    append_award(log, "Quillon@0123456789ab", "gold", 0);
+    append_award(log, "Ada@ba9876543210", "gold", 0);
+    log_close(log);
+    tool_output("forget", "Quillon", "--yes", ON_STORE);
+    expect_nowhere(GAME_STORE, WORDS("Quill", "0123456789ab"));
+    expect_somewhere(GAME_STORE, WORDS("Ada@"));
 }
 
 Test(redaction, someone_new_can_take_the_name_in_the_same_run)
