@@ -1,4 +1,5 @@
 /* The commands of playlog-admin. */
+#include "events/util/near_miss.h"
 #include "io/json/number.h"
 #include "io/system.h"
 #include "io/system/program/terminal.h"
@@ -15,29 +16,42 @@ static struct span read_input(void)
     return (struct span){input, fread(input, 1, sizeof input, stdin)};
 }
 
-static enum wire_code explain_bad_input(struct admin_plan *plan, enum wire_code code)
+/* The code is the protocol's, which has no room for a line and a cause. */
+static enum wire_code explain_bad_input(struct admin_plan *plan, struct span input,
+                                        enum wire_code code)
 {
-    if (code == CODE_MALFORMED_MESSAGE || code == CODE_LIMIT_EXCEEDED)
-        EXPLAIN(plan, "standard input must be one valid JSON object, of at most %d bytes",
-                PROTOCOL_MESSAGE_SIZE_MAX);
-    return code;
+    if (code != CODE_MALFORMED_MESSAGE && code != CODE_LIMIT_EXCEEDED) return code;
+    struct json_document document;
+    struct json_options options = {.size_max = PROTOCOL_MESSAGE_SIZE_MAX};
+    if (json_parse(input, "standard input", options, &document, &plan->explanation) != PLAYLOG_OK)
+        return code;
+    json_document_free(&document);
+    return PLAN_REFUSE(plan, code, "standard input nests too deeply, or has too many members");
 }
 
-/* Only one line is read, so that a password can be typed. */
+/* Only one line is read, so that a password can be typed. Editors may put a mark before it. */
+static struct span read_password(char *room, size_t room_size)
+{
+    size_t size = 0;
+    for (int next; size < room_size && (next = getchar()) != EOF && next != '\n' && next != '\r';)
+        room[size++] = (char)next;
+    struct span mark = span_of(u8"\ufeff");
+    size_t skipped = span_find((struct span){room, size}, mark) == 0 ? mark.size : 0;
+    return (struct span){room + skipped, size - skipped};
+}
+
 static enum wire_code read_verifier(struct admin_plan *plan, struct password_verifier *verifier)
 {
-    char password[PROTOCOL_PASSWORD_SIZE_MAX + 2];
-    size_t size = 0;
-    for (int next; size < sizeof password && (next = getchar()) != EOF && next != '\n';)
-        password[size++] = (char)next;
-    if (size > 0 && password[size - 1] == '\r') size--;
+    char room[sizeof u8"\ufeff" + PROTOCOL_PASSWORD_SIZE_MAX];
+    struct span password = read_password(room, sizeof room);
+    if (span_trim(password).size < password.size)
+        plan->warning = "the password begins or ends with a space, which must be typed too";
 
     /* A password that JSON cannot carry could never be used to sign in. */
-    struct span text = {password, size};
-    bool is_valid =
-        size >= PASSWORD_SIZE_MIN && size <= PROTOCOL_PASSWORD_SIZE_MAX && is_storable_key(text);
-    bool is_made = is_valid && verifier_make(text, verifier);
-    memory_wipe(password, sizeof password);
+    bool is_valid = password.size >= PASSWORD_SIZE_MIN &&
+                    password.size <= PROTOCOL_PASSWORD_SIZE_MAX && is_storable_key(password);
+    bool is_made = is_valid && verifier_make(password, verifier);
+    memory_wipe(room, sizeof room);
     if (!is_valid)
         return PLAN_REFUSE(plan, CODE_INVALID_ARGUMENT,
                            "the password, which is the first line of standard input, must be %d "
@@ -48,7 +62,27 @@ static enum wire_code read_verifier(struct admin_plan *plan, struct password_ver
 
 static enum wire_code with_input(struct admin_plan *plan)
 {
-    return explain_bad_input(plan, plan_add(plan, plan->command->operation, read_input()));
+    struct span input = read_input();
+    return explain_bad_input(plan, input, plan_add(plan, plan->command->operation, input));
+}
+
+/* Unknown members are ignored, so a misspelt "display" would show a secret achievement. */
+static enum wire_code achievement(struct admin_plan *plan)
+{
+    static const char *const optional[] = {"display", "picture"};
+    REQUIRE(with_input(plan));
+    const struct json *root = plan_last(plan)->arguments.root;
+    if (!json_is(root, JSON_OBJECT)) return CODE_OK;
+    for (const struct json *it = json_first(root); it; it = json_next(it)) {
+        for (size_t i = 0; i < COUNT_OF(optional); i++) {
+            if (!json_member(root, optional[i]) &&
+                is_near_miss(json_name(it), span_of(optional[i])))
+                return PLAN_REFUSE(plan, CODE_INVALID_ARGUMENT,
+                                   "%s is not a known member; did you mean \"%s\"?",
+                                   json_quote(json_name(it)).text, optional[i]);
+        }
+    }
+    return CODE_OK;
 }
 
 static enum wire_code user(struct admin_plan *plan)
@@ -82,7 +116,8 @@ static enum wire_code add_written(struct admin_plan *plan, struct json_writer *j
 static enum wire_code game_defaults(struct admin_plan *plan)
 {
     struct json_document defaults;
-    REQUIRE(explain_bad_input(plan, wire_parse(read_input(), &defaults)));
+    struct span input = read_input();
+    REQUIRE(explain_bad_input(plan, input, wire_parse(input, &defaults)));
     struct buffer text = {0};
     struct json_writer json = begin_arguments(&text, "username", plan->words[0]);
     json_put_value(json_key(&json, "gameDefaults"), defaults.root);
@@ -205,7 +240,7 @@ const struct admin_command commands[] = {
     {"title-minimum-version", "TITLE VERSION", "Refuses older games; an empty version clears it",
      .operation = "admin.title-minimum-version", .arguments = {NULL, "version"}},
     {"achievement", "TITLE", "Adds the achievement on standard input",
-     .operation = "admin.achievement", .prepare = with_input},
+     .operation = "admin.achievement", .prepare = achievement},
     {"leaderboard", "TITLE", "Adds the board on standard input",
      .operation = "admin.leaderboard", .prepare = with_input},
     {"seed-leaderboard", "TITLE", "Overwrites a row with the one on standard input",

@@ -23,8 +23,8 @@ static const struct {
     {"admin.leaderboard", CODE_INVALID_ARGUMENT,
      "BestScoreRecent must keep the best and descend, and BestTimeRecent keep the best and ascend"},
     {"admin.seed-leaderboard", CODE_INVALID_ARGUMENT,
-     "a row needs key, mode, gamertag, a rating within the board's bounds, and columns such as "
-     "{} or {\"Car\":{\"type\":\"string\",\"value\":\"Coupe\"}}"},
+     "a row needs key, gamertag, whole numbers for mode and for a rating within the board's "
+     "bounds, and columns such as {} or {\"Car\":{\"type\":\"string\",\"value\":\"Coupe\"}}"},
     {"admin.seed-leaderboard", CODE_LIMIT_EXCEEDED,
      "the row's columns are too large, or the title has no room for a further mode"},
     {"admin.bounds", CODE_INVALID_ARGUMENT, "MINIMUM must not be above MAXIMUM"},

@@ -149,6 +149,7 @@ static enum wire_code carry_out(struct admin_plan *plan, const char *store)
 
 static bool report(const struct admin_plan *plan, enum wire_code code)
 {
+    if (code == CODE_OK && plan->warning) tell_terminal(plan->warning);
     if (code == CODE_OK)
         return printf("%.*s", SPAN_PRINT(buffer_span(&plan->output))) >= 0 && fflush(stdout) == 0;
     const char *cause = plan->cause.message;

@@ -41,6 +41,7 @@ struct admin_plan {
     struct buffer output;
     playlog_error cause;       /* If it has a message, that is printed after the code. */
     playlog_error explanation; /* Otherwise this is printed, but only on a terminal. */
+    const char *warning;       /* A terminal is told this after a success, unless it is NULL. */
     bool is_unexplained;       /* The command failed in a way that has no code. */
 };
 

@@ -21,6 +21,19 @@ Test(service_admin_alone, it_creates_the_store_for_a_server_that_starts_later)
     refused("UNAUTHENTICATED", &early, "auth.ping", "{}");
 }
 
+Test(service_admin_alone, a_password_is_the_same_however_an_editor_saved_it)
+{
+    admin("title", GAME, "Regatta");
+    server_start(NULL);
+    struct player ann = new_account("Ann");
+    ann.password = filler(256);
+    for (const char *const *end = WORDS("", "\n", "\r\n", "\rnote\r"); *end; end++) {
+        admin_fed(text(u8"\ufeff%s%s", ann.password, *end), "password", ann.username);
+        sign_in_again(&ann);
+    }
+    admin_refused("INVALID_ARGUMENT", text(u8"\ufeff%s", filler(257)), "password", ann.username);
+}
+
 Test(service_admin_alone, it_fills_a_store_that_a_running_server_created)
 {
     server_start(NULL);

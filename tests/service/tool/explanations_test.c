@@ -89,9 +89,31 @@ Test(admin_explanations, a_mistyped_title_or_board_is_told_the_near_one)
     expect_explanation("NOT_FOUND", "no account has the row's gamertag",
                        "{'key':'haul','mode':0,'gamertag':'Bo','rating':1,'columns':{}}", DATABASE,
                        "seed-leaderboard", "coins");
-    expect_explanation("MALFORMED_MESSAGE", "standard input must be", "{", DATABASE, "achievement",
+    expect_explanation("MALFORMED_MESSAGE", "standard input, line 1", "{", DATABASE, "achievement",
                        "coins");
     expect_explanation("INVALID_ARGUMENT", "name must be a text", "{'key':'first'}", DATABASE,
                        "achievement", "coins");
+}
+
+Test(admin_explanations, a_fault_in_standard_input_is_given_its_place_and_cause)
+{
+    admin("title", GAME, "Regatta");
+    expect_explanation("MALFORMED_MESSAGE",
+                       "standard input, line 2, column 14: JSON allows no trailing",
+                       "{\r\n 'key':'haul',}", DATABASE, "leaderboard", GAME);
+    expect_explanation("LIMIT_EXCEEDED", "standard input, line 1, column 1: it is empty", "",
+                       DATABASE, "game-defaults", "ann");
+    expect_explanation(
+        "INVALID_ARGUMENT", "\"Display\" is not a known member; did you mean",
+        "{'key':'a','name':'','description':'','howToEarn':'','score':1,'Display':false}", DATABASE,
+        "achievement", GAME);
+}
+
+Test(admin_explanations, a_space_at_the_end_of_a_password_is_pointed_out)
+{
+    admin_fed("12345678\n", "user", "ann", "Ann");
+    expect_text(on_terminal(0, "1234 5678\r\n", WORDS(DATABASE, "password", "ann")), "");
+    assert_contains(on_terminal(0, "12345678 \n", WORDS(DATABASE, "password", "ann")),
+                    "ends with a space");
 }
 #endif
