@@ -283,7 +283,8 @@ void accounts_handle_response(struct online *online, const struct response *resp
     if (response->kind == RESPONSE_NOT_RESTORED) record_refusal(online, response, response->player);
     if (response->kind == RESPONSE_REPLY && response->tag == online->restoration)
         handle_end_of_restoring(online, response);
-    if (response->kind == RESPONSE_NOT_KEPT) online_report(online, &response->failure);
+    if (response->kind == RESPONSE_NOT_KEPT || response->kind == RESPONSE_NOT_UPGRADED)
+        online_report(online, &response->failure);
     for (uint32_t player = 0; response->account != 0 && player < PLAYLOG_PLAYERS_MAX; player++) {
         struct account_state *account = &online->accounts[player];
         if (account->handle != response->account) continue;

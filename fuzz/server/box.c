@@ -10,6 +10,7 @@ static playlog_result open_executor(struct box *box, struct executor *executor)
 {
     struct rule_limits limits = DEFAULT_RULE_LIMITS;
     limits.sign_ins = 1000; /* All come from one address. */
+    limits.wrong_passwords = 1000;
     return executor_open(executor, box->log, limits, &box->error);
 }
 

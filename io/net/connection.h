@@ -100,6 +100,8 @@ enum response_kind {
     RESPONSE_RELAY_DOWN, /* The connection is trying to reach the relay again. */
     RESPONSE_RELAY_LOST, /* It has given up, after 15 seconds or a refusal. */
     RESPONSE_DATAGRAM,
+    RESPONSE_NOT_UPGRADED, /* WebSockets do not get through, and `failure` says why. It comes once.
+                            */
 };
 
 struct response {

@@ -9,7 +9,9 @@
 #include "io/files/settings.h"
 
 enum {
-    TRANSPORT_STREAMS_MAX = 17 /* A connection never has more streams open than this. */
+    /* A server limits the sockets of an address, which many players may share. */
+    TRANSPORT_SOCKETS_MAX = 3,
+    TRANSPORT_STREAMS_MAX = TRANSPORT_SOCKETS_MAX - 1, /* One is always left for requests. */
 };
 
 /* What a transfer is to do at the configured endpoint. */

@@ -32,6 +32,8 @@ static const struct daemon_flag general_flags[] = {
     {"--key", "PATH", "Its private key, as PEM", TEXT(key)},
     {"--insecure-loopback", NULL, "Serve plain HTTP, on a loopback address only",
      SWITCH(is_insecure)},
+    {"--trusted-proxies", "LIST", "Addresses and ranges whose X-Forwarded-For is believed",
+     TEXT(proxy_list)},
     {"--diagnostics-port", "N", "Serve /healthz, /readyz and /metrics there",
      NUMBER(diagnostics_port, 0, UINT16_MAX)},
     {"--diagnostics-listen", "ADDRESS", "A loopback address for them (" LOOPBACK ")",
@@ -125,6 +127,11 @@ static playlog_result check_settings(struct daemon_settings *settings, playlog_e
     if (settings->diagnostics_listen && settings->diagnostics_port == NO_PORT)
         return fail(error, PLAYLOG_INVALID_ARGUMENT,
                     "--diagnostics-listen needs --diagnostics-port");
+    if (!proxies_parse(span_of(settings->proxy_list), &settings->proxies))
+        return fail(error, PLAYLOG_INVALID_ARGUMENT,
+                    "--trusted-proxies takes up to %d numeric addresses or ranges, as in "
+                    "127.0.0.1,10.0.0.0/8",
+                    PROXY_RANGES_MAX);
     if (!settings->diagnostics_listen) settings->diagnostics_listen = LOOPBACK;
     return PLAYLOG_OK;
 }

@@ -4,6 +4,7 @@
 
 #include "io/error.h"
 #include "service/transport/limits.h"
+#include "service/transport/net/proxies.h"
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -18,6 +19,8 @@ struct daemon_settings {
     const char *certificate;
     const char *key;
     bool is_insecure;
+    const char *proxy_list;
+    struct trusted_proxies proxies;
     uint32_t diagnostics_port; /* It is NO_PORT if the flag was not given. */
     const char *diagnostics_listen;
     const char *log_format;

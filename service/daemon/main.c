@@ -133,6 +133,7 @@ static const char *run_with_server(struct daemon *daemon)
     if (failure) return failure;
 
     struct http_server *server = &daemon->server;
+    server->proxies = daemon->settings.proxies;
     struct request_queue_options options = {
         .store = daemon->settings.database,
         .limits = daemon->settings.rules,

@@ -1,6 +1,8 @@
 /* Takes a control request from its envelope to its handler, in the protocol's order of checks. */
 #include "service/queue/dispatcher.h"
 
+#include <sodium.h>
+
 enum {
     SIGN_IN_WINDOW_SECONDS = 60
 };
@@ -54,6 +56,29 @@ static enum wire_code throttle(struct dispatcher *dispatcher, struct server_requ
                                         executor->now + SIGN_IN_WINDOW_SECONDS),
                          1, executor->limits.sign_ins));
     request->has_passed_throttle = true;
+    return CODE_OK;
+}
+
+/*
+ * Counts by the username's letters, so that an unknown one behaves like any other. This runs
+ * after the password's check as well as before, so sending many guesses at once gains nothing.
+ */
+static enum wire_code throttle_guesses(struct dispatcher *dispatcher,
+                                       const struct server_request *request)
+{
+    const struct executor *executor = &dispatcher->executor;
+    struct span username = json_text(json_member(request->envelope.arguments, "username"));
+    uint8_t lower[PROTOCOL_IDENTIFIER_SIZE_MAX] = {0};
+    for (size_t i = 0; i < username.size && i < sizeof lower; i++)
+        lower[i] = (uint8_t)ascii_lower(username.data[i]);
+    uint8_t key[TTL_KEY_SIZE];
+    crypto_generichash(key, sizeof key, lower, sizeof lower, request->address, ADDRESS_SIZE);
+    struct ttl_entry *guesses =
+        ttl_cache_open(&dispatcher->guesses, (struct span){(const char *)key, sizeof key},
+                       executor->now, executor->now + SIGN_IN_WINDOW_SECONDS);
+    if (!guesses) return CODE_INTERNAL_ERROR;
+    if (guesses->spent >= executor->limits.wrong_passwords) return CODE_RATE_LIMITED;
+    if (request->check.stage == PASSWORD_CHECKED && !request->check.matches) guesses->spent++;
     return CODE_OK;
 }
 
@@ -150,6 +175,7 @@ static enum wire_code decide(struct dispatcher *dispatcher, struct server_reques
         return CODE_INTERNAL_ERROR;
     if (event.id.size > 0) REQUIRE(spend_request_id(dispatcher, context));
     if (NUMBER_OF(context, runs) > 0) REQUIRE(spend_facts(dispatcher, context));
+    if (has_password) REQUIRE(throttle_guesses(dispatcher, request));
     if (has_password && request->check.stage == PASSWORD_NOT_REACHED)
         return queue_password(dispatcher, &request->check);
     if (request->check.matches) executor->proven_verifier = request->check.note;

@@ -13,6 +13,7 @@ typedef void response_sink(void *context, struct server_request_list requests);
 struct dispatcher {
     struct executor executor;
     struct ttl_cache sign_ins;    /* It counts them for each address. */
+    struct ttl_cache guesses;     /* It counts wrong passwords for each address and username. */
     struct ttl_cache request_ids; /* It counts them for each account and title. */
     struct ttl_cache facts;       /* It counts them for each account and title. */
     struct ttl_cache downloads;   /* It counts bytes for each account and title. */

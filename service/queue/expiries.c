@@ -98,6 +98,7 @@ void apply_expiries(struct dispatcher *dispatcher)
     ttl_cache_sweep(&dispatcher->facts, executor->now, SWEEP_SECONDS);
     ttl_cache_sweep(&dispatcher->downloads, executor->now, SWEEP_SECONDS);
     ttl_cache_sweep(&dispatcher->sign_ins, executor->now, 1);
+    ttl_cache_sweep(&dispatcher->guesses, executor->now, 1);
     if (dispatcher->refuses_writes) return;
 
     if (executor->now >= executor->ephemeral.next_lapse) check_all_leases(executor);

@@ -7,9 +7,10 @@
 /* Each row is LIMIT(member, flag, default, help). */
 /* clang-format off */
 #define RULE_LIMITS(LIMIT)                                                                         \
-    LIMIT(sign_ins, "sign-ins-per-minute", 10, "Sign-ins and refreshes from one address")          \
+    LIMIT(sign_ins, "sign-ins-per-minute", 256, "Sign-ins and refreshes from one address")         \
+    LIMIT(wrong_passwords, "wrong-passwords-per-minute", 10, "For one username and address")       \
     LIMIT(sign_in_addresses, "sign-in-addresses", 4096, "Addresses that may sign in in a minute")  \
-    LIMIT(waiting_passwords, "waiting-passwords", 64, "Sign-ins that may wait for their check")    \
+    LIMIT(waiting_passwords, "waiting-passwords", 256, "Sign-ins that may wait for their check")   \
     LIMIT(ignored, "request-ids-per-title", 0, "Has no effect")                                    \
     LIMIT(account_requests, "request-ids-per-account", 20000, "New request IDs in a day")          \
     LIMIT(account_facts, "facts-per-account", 5000000, "Facts that an account syncs in a day")     \

@@ -290,7 +290,6 @@ struct server_request *client_connection_submit(struct client_connection *connec
     assert(!connection->has_queued_request);
     struct server_request *request = &connection->request;
     *request = (struct server_request){.owner = connection, .kind = kind};
-    memcpy(request->address, &connection->host, ADDRESS_SIZE);
     connection->has_queued_request = true;
     requests_add(&connection->server->requests, request);
     return request;

@@ -8,8 +8,8 @@
 /* clang-format off */
 #define TRANSPORT_LIMITS(LIMIT)                                                                    \
     LIMIT(connections, "connections", 10000, "Connections, apart from welcomed WebSockets")        \
-    LIMIT(address_connections, "connections-per-address", 32, "Those from one address")            \
-    LIMIT(address_accepts, "new-connections-per-minute", 600, "New ones from one address")         \
+    LIMIT(address_connections, "connections-per-address", 256, "Those from one address")           \
+    LIMIT(address_accepts, "new-connections-per-minute", 4096, "New ones from one address")        \
     LIMIT(connection_requests, "requests-per-connection", 1000, "Requests on one connection")      \
     LIMIT(download_buffer_mib, "download-buffer-mib", 256, "Large files being sent at one time")   \
     LIMIT(channels, "event-channels", 10000, "Event channels in all")                              \

@@ -1,5 +1,6 @@
 # These need no network library, so they are fuzzed even where the server is not built.
-wire_parsers = static_library('wire_parsers', 'http/request.c', 'realtime/hello.c', 'text.c',
+wire_parsers = static_library('wire_parsers',
+  'http/request.c', 'net/address.c', 'net/proxies.c', 'realtime/hello.c', 'text.c',
   dependencies: internals, build_by_default: false)
 wire_parsing = declare_dependency(link_with: wire_parsers)
 
@@ -10,7 +11,6 @@ transport_sources = files(
   'http/downloads.c',
   'http/http.c',
   'metrics.c',
-  'net/address.c',
   'net/listener.c',
   'net/sources.c',
   'net/stream.c',

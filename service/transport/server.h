@@ -5,7 +5,7 @@
 #define SERVICE_TRANSPORT_SERVER_H
 
 #include "service/transport/metrics.h"
-#include "service/transport/net/address.h"
+#include "service/transport/net/proxies.h"
 #include "service/transport/net/sources.h"
 
 #include <event2/event.h>
@@ -34,6 +34,7 @@ struct http_server {
     bool is_stopping;
 
     struct listener *listeners;
+    struct trusted_proxies proxies;
     struct sources sources;
     struct client_connection_list connections;
     struct client_connection_list closed; /* These are freed when the loop's iteration ends. */

@@ -44,6 +44,7 @@ struct connection {
     struct account accounts[ACCOUNTS_MAX];
     account_handle last_handle;
     struct relay_client relay;
+    bool has_reported_upgrade;
 
     struct connection_worker store_worker;
     struct credential_store store; /* Only that worker uses this. */

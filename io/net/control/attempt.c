@@ -91,7 +91,6 @@ void attempt_begin(struct connection *connection, struct pending_request *reques
     } else {
         request->was_sent = true;
         connection->requests.in_flight++;
-        if (request->role == ROLE_FILE) connection->requests.files_in_flight++;
     }
 }
 
@@ -99,7 +98,6 @@ void attempt_end(struct connection *connection, struct pending_request *request)
 {
     if (!request->transfer.handle) return;
     connection->requests.in_flight--;
-    if (request->role == ROLE_FILE) connection->requests.files_in_flight--;
     transfer_clear(connection, &request->transfer);
     secret_buffer_free(&request->body);
 }

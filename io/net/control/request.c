@@ -5,12 +5,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-/* A server allows an address 32 sockets, which several games may share. */
-enum {
-    IN_FLIGHT_MAX = 6,
-    FILES_IN_FLIGHT_MAX = 2,
-};
-
 void requests_next_id(struct request_list *requests, char id[PROTOCOL_REQUEST_ID_SIZE_MAX + 1])
 {
     (void)snprintf(id, PROTOCOL_REQUEST_ID_SIZE_MAX + 1, "%s-%" PRIx64, requests->id_prefix,
@@ -159,12 +153,13 @@ static bool gather_tokens(struct connection *connection, const struct pending_re
     return has_all;
 }
 
-static bool has_room(const struct request_list *requests, const struct pending_request *request)
+static bool has_free_socket(const struct connection *connection)
 {
-    if (request->role == ROLE_HELLO || request->role == ROLE_RENEWAL) return true;
-    if (request->role == ROLE_FILE && requests->files_in_flight >= FILES_IN_FLIGHT_MAX)
-        return false;
-    return requests->in_flight < IN_FLIGHT_MAX;
+    uint32_t taken = connection->requests.in_flight;
+    taken += connection->relay.channel.stage != CHANNEL_CLOSED;
+    for (size_t i = 0; i < ACCOUNTS_MAX; i++)
+        taken += connection->accounts[i].events.channel.stage != CHANNEL_CLOSED;
+    return taken < TRANSPORT_SOCKETS_MAX;
 }
 
 /* Reads wait for earlier writes too, so that they see them. Files and heartbeats do not wait. */
@@ -193,7 +188,7 @@ static void service_waiting(struct connection *connection, struct pending_reques
     } else if (needs_hello(request) && !connection->hello.is_current) {
         hello_send(connection);
     } else if (!is_behind_a_write(connection, request) && gather_tokens(connection, request) &&
-               has_room(&connection->requests, request) &&
+               has_free_socket(connection) &&
                connection_is_due(connection, request->resend_at_ns)) {
         attempt_begin(connection, request);
     }
@@ -209,6 +204,16 @@ static bool is_unwanted(const struct connection *connection, const struct pendin
     return is_alone && (request->role == ROLE_HELLO || request->role == ROLE_HEARTBEAT);
 }
 
+/* Files get the sockets that are left over, so that a page of pictures delays no other request. */
+static void service_waiting_files(struct connection *connection)
+{
+    for (struct pending_request *it = connection->requests.queue.first; it; it = it->next) {
+        if (it->role != ROLE_FILE || !is_waiting(it)) continue;
+        service_waiting(connection, it);
+        if (it->is_complete) connection->needs_service = true;
+    }
+}
+
 void requests_service(struct connection *connection)
 {
     struct request_list *requests = &connection->requests;
@@ -221,7 +226,7 @@ void requests_service(struct connection *connection)
         if (request->transfer.state != TRANSFER_PENDING) attempt_conclude(connection, request);
         if (!request->is_complete && is_unwanted(connection, request))
             give_up(connection, request, "the game is closing");
-        if (is_waiting(request)) service_waiting(connection, request);
+        if (is_waiting(request) && request->role != ROLE_FILE) service_waiting(connection, request);
         if (!request->is_complete) {
             struct account *account = account_find(connection, request->account);
             if (account && request->operation->flags & (RECORDED | WRITES))
@@ -236,6 +241,7 @@ void requests_service(struct connection *connection)
         free_request(request);
         connection->needs_service = true;
     }
+    if (!connection->needs_service) service_waiting_files(connection);
 }
 
 static void forward_to_game(struct connection *connection, struct pending_request *request)

@@ -58,7 +58,6 @@ struct pending_request {
 struct request_list {
     QUEUE(struct pending_request) queue;
     uint32_t in_flight;
-    uint32_t files_in_flight;
     char id_prefix[PROTOCOL_ID_DIGITS + 1];
     uint64_t id_count;
 };

@@ -13,8 +13,10 @@ enum {
     FILE_TIMEOUT_MS = 60000,
     /* The server closes a socket after five idle seconds, and a request must not race with that. */
     IDLE_SECONDS_MAX = 3,
-    SOCKETS_MAX = 32,
-    SPARE_HANDLES_MAX = 8,
+    SPARE_HANDLES_MAX = TRANSPORT_SOCKETS_MAX,
+    /* A resolver waits five seconds for each name server that is dead. This allows for two. */
+    SLOW_LOOKUP_MS = 1000,
+    LOOKUP_MS_MAX = 12000,
     /* A response with credentials fits in this, so a growing buffer leaves no copy of them. */
     FIRST_BODY_SIZE = 4096,
 };
@@ -26,6 +28,8 @@ struct curl_transfer {
     CURL *easy;
     struct curl_slist *headers;
     struct certificate_check check;
+    int64_t timeout_ms; /* A stream has 0, for none. */
+    int64_t lookup_ms;  /* This is added to the timeouts, for looking up the host's name. */
     size_t size_max;
     bool is_too_long;
     bool is_write_blocked;
@@ -36,6 +40,8 @@ struct curl_transfer {
 struct curl_state {
     const struct configuration *configuration;
     struct trust *trust;
+    bool needs_all_authorities;
+    int64_t lookup_ms; /* The slowest lookup so far took this long, if any was slow. */
     CURLM *multi;
     struct curl_slist *post_headers;
     CURL *spare[SPARE_HANDLES_MAX]; /* These have made a POST, and are used again. */
@@ -96,7 +102,6 @@ static playlog_result set_common_options(CURL *easy, playlog_error *error)
     TRY(LIBCURL_SET(easy, CURLOPT_SSL_VERIFYPEER, 1L, error));
     TRY(LIBCURL_SET(easy, CURLOPT_SSL_VERIFYHOST, 2L, error));
     TRY(LIBCURL_SET(easy, CURLOPT_FOLLOWLOCATION, 0L, error));
-    TRY(LIBCURL_SET(easy, CURLOPT_CONNECTTIMEOUT_MS, (long)CONNECT_TIMEOUT_MS, error));
     TRY(LIBCURL_SET(easy, CURLOPT_MAXAGE_CONN, (long)IDLE_SECONDS_MAX, error));
 #if LIBCURL_VERSION_NUM >= 0x075700
     /* Without this, cancelling waits for a name lookup that hangs. An older libcurl refuses it. */
@@ -140,7 +145,8 @@ static playlog_result set_up(struct curl_state *curl, struct buffer *bundle, pla
     if (!curl->multi || !add_header(&curl->post_headers, "Content-Type: application/json") ||
         !add_header(&curl->post_headers, "Expect:"))
         return fail_no_memory(error);
-    libcurl.multi_setopt(curl->multi, CURLMOPT_MAXCONNECTS, (long)SOCKETS_MAX);
+    /* This closes an idle socket before another is opened, and holds a stream back if none is. */
+    libcurl.multi_setopt(curl->multi, CURLMOPT_MAX_TOTAL_CONNECTIONS, (long)TRANSPORT_SOCKETS_MAX);
     return PLAYLOG_OK;
 }
 
@@ -195,7 +201,7 @@ static void prepare_post(struct curl_state *curl, struct curl_transfer *it,
     libcurl.easy_setopt(it->easy, CURLOPT_POSTFIELDSIZE, (long)options->post.body.size);
     libcurl.easy_setopt(it->easy, CURLOPT_POSTFIELDS, options->post.body.data);
     libcurl.easy_setopt(it->easy, CURLOPT_FRESH_CONNECT, (long)options->post.needs_new_socket);
-    libcurl.easy_setopt(it->easy, CURLOPT_TIMEOUT_MS, (long)options->post.timeout_ms);
+    it->timeout_ms = options->post.timeout_ms;
 }
 
 static void prepare_download(const struct configuration *configuration, struct curl_transfer *it,
@@ -213,7 +219,7 @@ static void prepare_download(const struct configuration *configuration, struct c
     memory_wipe(bearer, sizeof bearer);
     if (!it->easy) return;
     libcurl.easy_setopt(it->easy, CURLOPT_HTTPHEADER, it->headers);
-    libcurl.easy_setopt(it->easy, CURLOPT_TIMEOUT_MS, (long)FILE_TIMEOUT_MS);
+    it->timeout_ms = FILE_TIMEOUT_MS;
 }
 
 static void end_transfer(void *state, struct transfer *transfer)
@@ -238,13 +244,26 @@ static void end_transfer(void *state, struct transfer *transfer)
     transfer->handle = NULL;
 }
 
+/* Hands a prepared transfer to libcurl. Returns false if memory ran out. */
+static bool launch(struct curl_state *curl, struct curl_transfer *it)
+{
+    libcurl.easy_setopt(it->easy, CURLOPT_CONNECTTIMEOUT_MS,
+                        (long)(CONNECT_TIMEOUT_MS + it->lookup_ms));
+    if (it->timeout_ms > 0)
+        libcurl.easy_setopt(it->easy, CURLOPT_TIMEOUT_MS, (long)(it->timeout_ms + it->lookup_ms));
+    playlog_error ignored;
+    return trust_apply(&it->check, &ignored) == PLAYLOG_OK &&
+           libcurl.multi_add_handle(curl->multi, it->easy) == CURLM_OK;
+}
+
 static bool start_transfer(void *state, struct transfer *transfer,
                            const struct transfer_options *options)
 {
     struct curl_state *curl = state;
     struct curl_transfer *it = transfer->handle = malloc(sizeof *it);
     if (!it) return false;
-    *it = (struct curl_transfer){.owner = transfer, .kind = options->kind};
+    *it = (struct curl_transfer){
+        .owner = transfer, .kind = options->kind, .lookup_ms = curl->lookup_ms};
     if (options->kind == TRANSFER_POST)
         prepare_post(curl, it, options);
     else if (options->kind == TRANSFER_DOWNLOAD)
@@ -256,11 +275,11 @@ static bool start_transfer(void *state, struct transfer *transfer,
         libcurl.easy_setopt(it->easy, CURLOPT_PRIVATE, it);
         libcurl.easy_setopt(it->easy, CURLOPT_WRITEDATA, it);
         libcurl.easy_setopt(it->easy, CURLOPT_ERRORBUFFER, it->detail);
-        it->check = (struct certificate_check){.trust = curl->trust, .handle = it->easy};
-        playlog_error ignored;
-        if (trust_apply(&it->check, &ignored) == PLAYLOG_OK &&
-            libcurl.multi_add_handle(curl->multi, it->easy) == CURLM_OK)
-            return true;
+        it->check =
+            (struct certificate_check){.trust = curl->trust,
+                                       .handle = it->easy,
+                                       .needs_all_authorities = curl->needs_all_authorities};
+        if (launch(curl, it)) return true;
     }
     end_transfer(curl, transfer);
     return false;
@@ -305,8 +324,48 @@ static void explain(const char *endpoint, const struct curl_transfer *it, CURLco
         error_format(error, PLAYLOG_NETWORK, "no answer from %s: %s", endpoint, cause);
 }
 
+/* Returns how long the lookup of the host's name took, or LOOKUP_MS_MAX if it has not ended. */
+static int64_t lookup_ms_of(CURL *easy)
+{
+    curl_off_t microseconds = 0;
+    libcurl.easy_getinfo(easy, CURLINFO_NAMELOOKUP_TIME_T, &microseconds);
+    return microseconds > 0 ? microseconds / 1000 : LOOKUP_MS_MAX;
+}
+
+/*
+ * A transfer starts with short timeouts, so that an outage shows soon, and with the authorities
+ * that are quick to read. If either has stopped it before it sent anything, this gives it more.
+ */
+static bool allow_more(struct curl_transfer *it, CURLcode code)
+{
+    bool is_untrusted = code == CURLE_PEER_FAILED_VERIFICATION || code == CURLE_SSL_CACERT_BADFILE;
+    if (is_untrusted && it->check.has_left_some_out) {
+        it->check.needs_all_authorities = true;
+        return true;
+    }
+    if (code != CURLE_OPERATION_TIMEDOUT || state_after(it->easy, code) != TRANSFER_FAILED ||
+        lookup_ms_of(it->easy) < it->lookup_ms + SLOW_LOOKUP_MS)
+        return false;
+    it->lookup_ms = LOOKUP_MS_MAX;
+    return true;
+}
+
+/* Later transfers start with what this one has needed to succeed. */
+static void remember_needs(struct curl_state *curl, const struct curl_transfer *it)
+{
+    curl->needs_all_authorities |= it->check.needs_all_authorities;
+    int64_t lookup_ms = lookup_ms_of(it->easy);
+    if (lookup_ms >= SLOW_LOOKUP_MS && lookup_ms < LOOKUP_MS_MAX && lookup_ms > curl->lookup_ms)
+        curl->lookup_ms = lookup_ms;
+}
+
 static void conclude(struct curl_state *curl, struct curl_transfer *it, CURLcode code)
 {
+    if (allow_more(it, code)) {
+        libcurl.multi_remove_handle(curl->multi, it->easy);
+        if (launch(curl, it)) return;
+    }
+    if (code == CURLE_OK) remember_needs(curl, it);
     if (it->check.refusal[0]) code = CURLE_PEER_FAILED_VERIFICATION;
     if (it->kind == TRANSFER_STREAM && code == CURLE_OK) {
         code = libcurl.easy_getinfo(it->easy, CURLINFO_ACTIVESOCKET, &it->socket);

@@ -22,6 +22,9 @@ void trust_free(struct trust *trust);
 struct certificate_check {
     const struct trust *trust;
     CURL *handle;
+    /* Unless the first is set, trust_apply may leave out slow sources. It then sets the second. */
+    bool needs_all_authorities;
+    bool has_left_some_out;
     char refusal[CURL_ERROR_SIZE]; /* says why, if playlog itself has refused the certificate */
 };
 

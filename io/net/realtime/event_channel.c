@@ -4,9 +4,6 @@
 #define RETRY_NS_MIN (4 * SECOND_NS)
 #define RETRY_NS_MAX (60 * SECOND_NS)
 
-_Static_assert(ACCOUNTS_MAX + 1 <= TRANSPORT_STREAMS_MAX,
-               "each account and the relay has a stream");
-
 bool connection_has_event_channel(const struct connection *connection, account_handle account)
 {
     struct connection *lockable = (struct connection *)connection;
@@ -24,13 +21,18 @@ static void post_hint(struct connection *connection, const struct account *accou
     response_post(connection, response);
 }
 
+static void hint_at_everything(struct connection *connection, const struct account *account)
+{
+    post_hint(connection, account, (UINT32_C(1) << topic_words.count) - 1);
+}
+
 static void on_welcome(struct connection *connection, void *owner)
 {
     struct account *account = owner;
     account->events.stable_at_ns = connection->now_ns + RETRY_NS_MIN;
     account->events.is_up = true;
     /* The server stores no hints, so any topic may have changed while there was no channel. */
-    post_hint(connection, account, (UINT32_C(1) << topic_words.count) - 1);
+    hint_at_everything(connection, account);
 }
 
 static bool on_message(struct connection *connection, void *owner, struct span message)
@@ -65,10 +67,27 @@ void event_channel_close(struct account *account)
     account->events.is_up = false;
 }
 
+/* The relay comes first, and then the accounts in their order. The others poll. */
+static bool may_have_stream(const struct connection *connection, const struct account *account)
+{
+    uint32_t taken = connection->relay.loss != NULL;
+    for (const struct account *it = connection->accounts; it < account; it++)
+        taken += it->events.channel.stage != CHANNEL_CLOSED;
+    return taken < TRANSPORT_STREAMS_MAX;
+}
+
 void event_channel_service(struct connection *connection, struct account *account)
 {
     struct event_subscription *events = &account->events;
     if (!connection->options.uses_event_channel) return;
+    if (!may_have_stream(connection, account)) {
+        bool was_up = events->is_up;
+        connection->needs_service |= events->channel.stage != CHANNEL_CLOSED;
+        event_channel_close(account);
+        /* Reading the lists now puts them on the shorter periods of an account without hints. */
+        if (was_up) hint_at_everything(connection, account);
+        return;
+    }
     /* The server would soon drop a channel whose token has been replaced. */
     if (events->token_serial != account->token_serial) {
         event_channel_close(account);

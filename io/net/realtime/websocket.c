@@ -5,6 +5,7 @@
 
 enum {
     HANDSHAKE_SIZE_MAX = 8192,
+    STATUS_DIGITS = 3,
     READ_ALLOWANCE = 256 << 10, /* A flood must leave time for the rest of the connection. */
     OUTPUT_SIZE_MAX = 512 << 10,
 };
@@ -135,6 +136,24 @@ static void send_handshake(struct realtime_channel *channel)
     channel->websocket.has_sent_handshake = true;
 }
 
+/* A server that is away or busy, behind a proxy, gives 5xx or 429. Those pass by themselves. */
+static void report_refused_upgrade(struct connection *connection, struct span head)
+{
+    size_t start = strlen("HTTP/1.1 ");
+    if (connection->has_reported_upgrade || head.size < start + STATUS_DIGITS) return;
+    struct span status = {head.data + start, STATUS_DIGITS};
+    if (!span_is_utf8(status) || status.data[0] == '5' || span_equal(status, span_of("429")))
+        return;
+    struct response *response = response_new(RESPONSE_NOT_UPGRADED, 0, 0);
+    if (!response) return;
+    error_format(&response->failure, PLAYLOG_NETWORK,
+                 "online matches cannot work: a WebSocket request got HTTP status %.*s; a proxy in "
+                 "front of %s must pass on the Upgrade and Connection headers",
+                 SPAN_PRINT(status), connection->configuration.endpoint);
+    connection->has_reported_upgrade = true;
+    response_post(connection, response);
+}
+
 /* No frame can follow the response, because the server waits for the channel's hello. */
 static void read_handshake(struct realtime_channel *channel)
 {
@@ -151,9 +170,11 @@ static void read_handshake(struct realtime_channel *channel)
         if (input->failed || input->size > HANDSHAKE_SIZE_MAX) channel->has_failed = true;
     }
     struct span head = buffer_span(input);
-    if (channel->has_failed || span_find(head, span_of("\r\n\r\n")) == SIZE_MAX) return;
+    if (span_find(head, span_of("\r\n\r\n")) == SIZE_MAX) return;
+    bool is_accepted = handshake_is_accepted(head);
+    if (!is_accepted) report_refused_upgrade(channel->connection, head);
     wslay_event_context_ptr wslay = NULL;
-    channel->has_failed = !handshake_is_accepted(head) ||
+    channel->has_failed = channel->has_failed || !is_accepted ||
                           wslay_event_context_client_init(&wslay, &callbacks, channel) != 0;
     if (channel->has_failed) return;
     channel->websocket.wslay = wslay;

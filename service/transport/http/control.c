@@ -56,13 +56,23 @@ static void upgrade(struct http_connection *http, const struct websocket_endpoin
         http_free(http);
 }
 
+static void submit_control(struct http_connection *http)
+{
+    struct client_connection *connection = http->connection;
+    struct server_request *submitted = client_connection_submit(connection, REQUEST_CONTROL);
+    struct in6_addr client = host_for_limits(proxies_find_client(
+        &connection->server->proxies, connection->host, buffer_span(&http->request.forwarded_for)));
+    memcpy(submitted->address, &client, ADDRESS_SIZE);
+    submitted->body = http->request.body;
+    http->request.body = (struct buffer){0};
+}
+
 static void route(struct http_connection *http)
 {
-    struct http_request *request = &http->request;
+    const struct http_request *request = &http->request;
     const struct http_server_limits *limits = &http->connection->server->limits;
     if (request->method == METHOD_POST && http_targets(http, PROTOCOL_CONTROL_PATH)) {
-        client_connection_submit(http->connection, REQUEST_CONTROL)->body = request->body;
-        request->body = (struct buffer){0};
+        submit_control(http);
     } else if (is_download(request)) {
         download_start(http);
     } else if (is_upgrade_to(http, PROTOCOL_EVENTS_PATH)) {

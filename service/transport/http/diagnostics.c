@@ -15,7 +15,9 @@ static void respond_with(struct http_connection *http, enum http_status status, 
 static void route(struct http_connection *http)
 {
     http->is_last = true;
-    if (http->request.method != METHOD_GET)
+    char *target = http->request.target;
+    target[strcspn(target, "?")] = '\0'; /* No page takes a query, but monitors may add one. */
+    if (http->request.method != METHOD_GET && http->request.method != METHOD_HEAD)
         respond_with(http, HTTP_METHOD_NOT_ALLOWED, "{\"error\":\"METHOD_NOT_ALLOWED\"}");
     else if (http_targets(http, "/healthz"))
         respond_with(http, HTTP_OK, "{\"status\":\"ok\"}");

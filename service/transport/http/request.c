@@ -89,6 +89,9 @@ static void note_header(struct http_request *request, struct span name, struct s
         request->has_websocket_version = is_word(value, "13");
     } else if (is_word(name, "Sec-WebSocket-Key")) {
         copy_if_it_fits(request->websocket_key, sizeof request->websocket_key, value);
+    } else if (is_word(name, "X-Forwarded-For")) {
+        put_byte(&request->forwarded_for, ',');
+        put_bytes(&request->forwarded_for, value.data, value.size);
     } else if (is_word(name, "X-CNA-Game")) {
         copy_if_it_fits(request->game, sizeof request->game, value);
     } else if (is_word(name, "Authorization") && is_word(take_until(&value, ' '), "Bearer")) {
@@ -115,7 +118,7 @@ static bool read_header(struct http_request *request, struct span line)
         return !is_framed && !request->is_version_1_0 && is_word(value, "chunked");
     }
     note_header(request, name, value);
-    return true;
+    return !request->forwarded_for.failed;
 }
 
 static enum http_stage end_head(struct http_request *request)
@@ -197,6 +200,7 @@ size_t http_request_read(struct http_request *request, struct span input)
 
 void http_request_clear(struct http_request *request)
 {
+    buffer_free(&request->forwarded_for);
     secret_buffer_free(&request->body);
     sodium_memzero(request, sizeof *request);
 }

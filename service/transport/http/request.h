@@ -60,6 +60,7 @@ struct http_request {
     char game[PROTOCOL_IDENTIFIER_SIZE_MAX + 1];
     char token[PROTOCOL_IDENTIFIER_SIZE_MAX + 1];
 
+    struct buffer forwarded_for; /* It has every such header's value, each after a comma. */
     struct buffer body;
 };
 

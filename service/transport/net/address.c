@@ -4,7 +4,8 @@
 #include <string.h>
 
 enum {
-    MAPPED_V4_AT = 12
+    MAPPED_V4_AT = 12,
+    NETWORK_PREFIX_SIZE = 8,
 };
 
 bool address_parse(const char *text, uint16_t port, union socket_address *address)
@@ -46,5 +47,12 @@ struct in6_addr address_host(const union socket_address *address)
     host.s6_addr[MAPPED_V4_AT - 2] = 0xff;
     host.s6_addr[MAPPED_V4_AT - 1] = 0xff;
     memcpy(host.s6_addr + MAPPED_V4_AT, &address->v4.sin_addr, sizeof address->v4.sin_addr);
+    return host;
+}
+
+struct in6_addr host_for_limits(struct in6_addr host)
+{
+    if (!IN6_IS_ADDR_V4MAPPED(&host))
+        memset(host.s6_addr + NETWORK_PREFIX_SIZE, 0, sizeof host - NETWORK_PREFIX_SIZE);
     return host;
 }

@@ -22,4 +22,7 @@ bool address_is_loopback(const union socket_address *address);
 /* Returns the address without its port. IPv4 is mapped into IPv6. */
 struct in6_addr address_host(const union socket_address *address);
 
+/* Returns what limits by address count: an IPv4 address, or the /64 of an IPv6 address. */
+struct in6_addr host_for_limits(struct in6_addr host);
+
 #endif

@@ -37,6 +37,8 @@ static bool admit(struct http_server *server, struct accepted_socket *arrival)
     uint32_t open = server->metrics.open[arrival->surface];
     if (arrival->surface == SURFACE_DIAGNOSTICS) return open < DIAGNOSTICS_CONNECTIONS_MAX;
     if (open >= server->limits.connections || is_spare_descriptor(arrival->socket)) return false;
+    /* A proxy's connections are those of all its clients, which only it can tell apart in time. */
+    if (proxies_include(&server->proxies, arrival->host)) return true;
     arrival->source = sources_admit(&server->sources, arrival->host, &server->limits);
     return arrival->source != NULL;
 }
@@ -79,6 +81,27 @@ static void resume_accepting(evutil_socket_t none, short what, void *context)
     evconnlistener_enable(listener->socket);
 }
 
+/* Returns a bound socket, or -1 with errno set. `address` gets the port that was bound. */
+static int bind_socket(union socket_address *address)
+{
+    int family = address->any.sa_family;
+    int bound = socket(family, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
+    if (bound < 0) return -1;
+    const int on = 1;
+    const int off = 0;
+    /* Otherwise the system's setting bindv6only would decide whether `::` takes IPv4. */
+    if (family == AF_INET6) (void)setsockopt(bound, IPPROTO_IPV6, IPV6_V6ONLY, &off, sizeof off);
+    socklen_t size = address_size(address);
+    if (setsockopt(bound, SOL_SOCKET, SO_REUSEADDR, &on, sizeof on) == 0 &&
+        bind(bound, &address->any, size) == 0 && listen(bound, SOMAXCONN) == 0 &&
+        getsockname(bound, &address->any, &size) == 0)
+        return bound;
+    int failure = errno;
+    close(bound);
+    errno = failure;
+    return -1;
+}
+
 playlog_result listener_open(struct http_server *server, enum surface surface,
                              union socket_address *address, playlog_error *error)
 {
@@ -92,14 +115,16 @@ playlog_result listener_open(struct http_server *server, enum surface surface,
     server->listeners = listener;
     if (!listener->pause_timer) return fail_no_memory(error);
 
-    socklen_t size = address_size(address);
-    unsigned options = LEV_OPT_CLOSE_ON_FREE | LEV_OPT_CLOSE_ON_EXEC | LEV_OPT_REUSEABLE;
-    listener->socket = evconnlistener_new_bind(server->loop, on_accept, listener, options,
-                                               SOMAXCONN, &address->any, (int)size);
-    if (!listener->socket ||
-        getsockname(evconnlistener_get_fd(listener->socket), &address->any, &size) != 0)
+    int bound = bind_socket(address);
+    if (bound < 0)
         return fail(error, PLAYLOG_STORAGE, "cannot listen on port %u: %s", address_port(address),
                     strerror(errno));
+    unsigned options = LEV_OPT_CLOSE_ON_FREE | LEV_OPT_CLOSE_ON_EXEC;
+    listener->socket = evconnlistener_new(server->loop, on_accept, listener, options, 0, bound);
+    if (!listener->socket) {
+        close(bound);
+        return fail_no_memory(error);
+    }
     evconnlistener_set_error_cb(listener->socket, pause_accepting);
     return PLAYLOG_OK;
 }

@@ -9,7 +9,6 @@
 
 enum {
     IDLE_SOURCES_MAX = 65536, /* Beyond this the oldest is forgotten, and nobody is refused. */
-    NETWORK_PREFIX_SIZE = 8,
 };
 
 struct source {
@@ -70,8 +69,7 @@ struct source *sources_admit(struct sources *sources, struct in6_addr host,
 {
     int64_t now_ns = clock_steady_ns();
     forget_stale(sources, now_ns);
-    if (!IN6_IS_ADDR_V4MAPPED(&host))
-        memset(host.s6_addr + NETWORK_PREFIX_SIZE, 0, sizeof host - NETWORK_PREFIX_SIZE);
+    host = host_for_limits(host);
 
     struct source *source = tree_find(&host, &sources->tree, compare_hosts);
     if (!source) return add_source(sources, host, now_ns);

@@ -5,7 +5,12 @@
 #include "tests/io/net/fast_clock.h"
 #include "tests/io/net/sealed_files.h"
 
+#include <sodium.h>
 #include <stdlib.h>
+
+#define SETTINGS                                                                                \
+    "{'kind':'player','maxGamers':4,'privateSlots':0,'allowJoinInProgress':true,'properties':[" \
+    "null,null,null,null,null,null,null,null]}"
 
 #define PATIENCE_NS INT64_C(60000000000)
 
@@ -15,7 +20,7 @@ struct arrival {
 };
 
 static ARRAY(struct arrival) arrivals;
-static struct connection *connections[16];
+static struct connection *connections[80];
 struct proxy *network;
 const struct transport *chosen_transport;
 
@@ -221,4 +226,45 @@ const char *credentials_path(void)
 const struct json *kept_credentials(void)
 {
     return json_member(json_of(span_of(read_sealed(credentials_path()))), "credentials");
+}
+
+void enter_match(struct peer *peer, const char *match)
+{
+    struct connection_request request = {
+        .account = peer->accounts[0],
+        .operation = match ? OP_sessions_join : OP_sessions_create,
+        .participants = {peer->accounts[0]},
+    };
+    const char *arguments = match ? text("{'session':'%s'}", match) : SETTINGS;
+    const struct response *entered =
+        await_tag(peer->connection, submit(peer->connection, request, arguments));
+    cr_assert_str_eq(status_of(entered), "OK");
+    peer->match = string_at(entered->result, "session");
+    const char *digits = string_at(entered->result, "machine");
+    cr_assert_eq(sodium_hex2bin(peer->machine, PROTOCOL_ID_SIZE, digits, 32, NULL, NULL, NULL), 0);
+
+    uint64_t tag = new_tag();
+    cr_assert(connection_relay_open(peer->connection, tag, span_of(peer->match), peer->accounts));
+    cr_assert_eq(await_tag(peer->connection, tag)->kind, RESPONSE_RELAY_UP);
+}
+
+struct peer peer_on(struct connection *connection, const char *gamertag, const char *match)
+{
+    struct player who = new_account(gamertag);
+    struct peer peer = {.connection = connection, .accounts = {sign_in_as(connection, &who, 0)}};
+    enter_match(&peer, match);
+    return peer;
+}
+
+void expect_datagram(const struct peer *to, const struct peer *from, const char *content)
+{
+    const struct response *response = await_response(to->connection, RESPONSE_DATAGRAM);
+    cr_expect(span_equal(buffer_span(&response->bytes), span_of(content)));
+    cr_expect_arr_eq(response->machine, from->machine, PROTOCOL_ID_SIZE);
+}
+
+void expect_passage(const struct peer *from, const struct peer *to, const char *content)
+{
+    cr_assert(connection_relay_send(from->connection, to->machine, span_of(content)));
+    expect_datagram(to, from, content);
 }

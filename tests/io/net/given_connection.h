@@ -81,4 +81,22 @@ const struct response *ask_op(struct connection *connection, account_handle acco
 const char *credentials_path(void);
 const struct json *kept_credentials(void);
 
+/* A machine in a match. */
+struct peer {
+    struct connection *connection;
+    account_handle accounts[PLAYLOG_PLAYERS_MAX];
+    uint8_t machine[PROTOCOL_ID_SIZE];
+    const char *match;
+};
+
+/* Joins a match, or creates one if `match` is NULL, and waits for the relay. */
+void enter_match(struct peer *peer, const char *match);
+
+/* Signs a new account in, and enters a match. */
+struct peer peer_on(struct connection *connection, const char *gamertag, const char *match);
+
+/* Both wait for a datagram, and the second sends it first. */
+void expect_datagram(const struct peer *to, const struct peer *from, const char *content);
+void expect_passage(const struct peer *from, const struct peer *to, const char *content);
+
 #endif

@@ -20,7 +20,12 @@ test_arguments += '-DCALLER_PATH="@0@"'.format(caller.full_path())
 if is_windows
   subdir_done()
 endif
-test_sources += files('trust_test.c')
+test_sources += files('crowd_test.c', 'lookup_test.c', 'trust_test.c')
+nginx = find_program('nginx', '/usr/sbin/nginx', required: false)
+if nginx.found()
+  test_sources += files('nginx_test.c')
+  test_arguments += '-DNGINX_PATH="@0@"'.format(nginx.full_path())
+endif
 keyring_daemon = find_program('gnome-keyring-daemon', required: false)
 bus_runner = find_program('dbus-run-session', required: false)
 if secret.found() and keyring_daemon.found() and bus_runner.found()

@@ -1,58 +1,12 @@
 #include "tests/io/net/given_connection.h"
 
-#include <sodium.h>
-
-#define SETTINGS                                                                                \
-    "{'kind':'player','maxGamers':4,'privateSlots':0,'allowJoinInProgress':true,'properties':[" \
-    "null,null,null,null,null,null,null,null]}"
-
 #include <stdlib.h>
 
 CONNECTION_SUITE(connection_realtime);
 
-struct peer {
-    struct connection *connection;
-    account_handle accounts[PLAYLOG_PLAYERS_MAX];
-    uint8_t machine[PROTOCOL_ID_SIZE];
-    const char *match;
-};
-
-/* Signs a new account in and joins a match, or creates one if `match` is NULL. */
 static struct peer peer_in(const char *gamertag, const char *match)
 {
-    struct player who = new_account(gamertag);
-    struct peer peer = {.connection = direct_connection()};
-    peer.accounts[0] = sign_in_as(peer.connection, &who, 0);
-    struct connection_request request = {
-        .account = peer.accounts[0],
-        .operation = match ? OP_sessions_join : OP_sessions_create,
-        .participants = {peer.accounts[0]},
-    };
-    const char *arguments = match ? text("{'session':'%s'}", match) : SETTINGS;
-    const struct response *entered =
-        await_tag(peer.connection, submit(peer.connection, request, arguments));
-    cr_assert_str_eq(status_of(entered), "OK");
-    peer.match = string_at(entered->result, "session");
-    const char *digits = string_at(entered->result, "machine");
-    cr_assert_eq(sodium_hex2bin(peer.machine, PROTOCOL_ID_SIZE, digits, 32, NULL, NULL, NULL), 0);
-
-    uint64_t tag = new_tag();
-    cr_assert(connection_relay_open(peer.connection, tag, span_of(peer.match), peer.accounts));
-    cr_assert_eq(await_tag(peer.connection, tag)->kind, RESPONSE_RELAY_UP);
-    return peer;
-}
-
-static void expect_datagram(const struct peer *to, const struct peer *from, const char *content)
-{
-    const struct response *response = await_response(to->connection, RESPONSE_DATAGRAM);
-    cr_expect(span_equal(buffer_span(&response->bytes), span_of(content)));
-    cr_expect_arr_eq(response->machine, from->machine, PROTOCOL_ID_SIZE);
-}
-
-static void expect_passage(const struct peer *from, const struct peer *to, const char *content)
-{
-    cr_assert(connection_relay_send(from->connection, to->machine, span_of(content)));
-    expect_datagram(to, from, content);
+    return peer_on(direct_connection(), gamertag, match);
 }
 
 Test(connection_realtime, hints_come_for_everything_at_first_and_then_by_topic)

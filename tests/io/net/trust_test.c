@@ -61,7 +61,7 @@ static struct connection *connection_with_other_bundle(void)
     return connection_at(endpoint(), "bundle.pem");
 }
 
-static void expect_system_trusted_beside_bundle(const char *file, const char *folder)
+static void given_system(const char *file, const char *folder)
 {
     playlog_error error;
     assert_ok(libcurl_load(&error));
@@ -70,7 +70,11 @@ static void expect_system_trusted_beside_bundle(const char *file, const char *fo
     libcurl.easy_getinfo = get_info;
     system_file = file;
     system_folder = folder;
+}
 
+static void expect_system_trusted_beside_bundle(const char *file, const char *folder)
+{
+    given_system(file, folder);
     struct player pell = new_account("Pell");
     sign_in_as(connection_with_other_bundle(), &pell, 0);
 }
@@ -91,6 +95,30 @@ static const char *given_folder_of_authorities(void)
 Test(connection_trust, a_system_with_a_folder_of_authorities_keeps_them)
 {
     expect_system_trusted_beside_bundle(CERTIFICATE, given_folder_of_authorities());
+}
+
+static void expect_file_trusted_despite_folder(void)
+{
+    write_text("authorities/0123abcd.0", BUNDLE);
+    expect_system_trusted_beside_bundle(CERTIFICATE, "authorities");
+    struct player wren = new_account("Wren");
+    struct connection *connection = connection_at(endpoint(), NULL);
+    expect_working(connection, sign_in_as(connection, &wren, 0));
+    await_response(connection, RESPONSE_HINT);
+}
+
+Test(connection_trust, a_hashed_name_in_the_folder_does_not_hide_the_file)
+{
+    expect_file_trusted_despite_folder();
+}
+
+Test(connection_trust, a_server_in_neither_the_folder_nor_the_file_is_refused)
+{
+    write_text("authorities/0123abcd.0", BUNDLE);
+    given_system("authorities/0123abcd.0", "authorities");
+    struct player pell = new_account("Pell");
+    const struct response *response = try_sign_in(connection_at(endpoint(), NULL), &pell, 0);
+    assert_contains(response->failure.message, "is not trusted");
 }
 
 #define IMPORT(name) {"curl_" #name, &libcurl.name},
@@ -122,6 +150,12 @@ Test(connection_trust, gnutls_keeps_a_folder_of_authorities)
 {
     given_gnutls();
     expect_system_trusted_beside_bundle(NULL, given_folder_of_authorities());
+}
+
+Test(connection_trust, gnutls_keeps_the_file_beside_a_folder)
+{
+    given_gnutls();
+    expect_file_trusted_despite_folder();
 }
 
 Test(connection_trust, gnutls_refuses_a_server_that_nobody_vouches_for)

@@ -187,10 +187,9 @@ static const char *sign_in_from(const char *source, const struct player *player)
     return reply.code;
 }
 
-Test(service_tokens, an_address_gets_ten_sign_ins_a_minute_by_default)
+Test(service_tokens, an_address_gets_only_so_many_sign_ins_a_minute)
 {
-    server_launch(
-        WORDS("--database", DATABASE, "--port", "0", "--cert", CERTIFICATE, "--key", PRIVATE_KEY));
+    server_start_with("--sign-ins-per-minute", "10");
     for (int i = 0; i < 3; i++) {
         sign_in_again(&pell);
         refresh(&pell);
@@ -206,6 +205,21 @@ Test(service_tokens, an_address_gets_ten_sign_ins_a_minute_by_default)
     expect_text(sign_in_from("127.0.0.2", &wren), "OK");
     pass_seconds(MINUTE + 1);
     ok(&late, "auth.login", "%s", credentials_of(&pell));
+}
+
+Test(service_tokens, ten_wrong_passwords_hold_up_only_that_username_at_that_address)
+{
+    static const char *const spellings[][2] = {{"user-Pell", "USER-pell"}, {"nobody", "NOBODY"}};
+    for (size_t i = 0; i < COUNT_OF(spellings); i++) {
+        for (int guess = 0; guess <= 10; guess++)
+            refused(guess < 10 ? "AUTHENTICATION_FAILED" : "RATE_LIMITED", &stranger, "auth.login",
+                    "{'username':'%s','password':'a wrong guess'}", spellings[i][guess % 2]);
+    }
+    expect_text(sign_in_from(NULL, &pell), "RATE_LIMITED");
+    expect_text(sign_in_from(NULL, &wren), "OK");
+    expect_text(sign_in_from("127.0.0.2", &pell), "OK");
+    pass_seconds(MINUTE + 1);
+    expect_text(sign_in_from(NULL, &pell), "OK");
 }
 
 Test(service_tokens, only_so_many_addresses_may_sign_in_in_a_minute)

@@ -25,17 +25,17 @@ Test(capacity, a_full_server_refuses_until_someone_leaves)
     raw_close(&first);
 }
 
-Test(capacity, one_address_holds_32_connections)
+Test(capacity, one_address_holds_256_connections)
 {
     start_patient_server(NULL);
-    struct raw_connection connections[32];
+    struct raw_connection connections[256];
     for (size_t i = 0; i < COUNT_OF(connections); i++)
         connections[i] = connect_plainly(server.port);
     cr_expect(is_refused(NULL));
     expect_others_served();
 
     raw_close(&connections[0]);
-    await_metric(OPEN_CONTROL, 31);
+    await_metric(OPEN_CONTROL, 255);
     cr_expect_not(is_refused(NULL));
     for (size_t i = 0; i < COUNT_OF(connections); i++)
         raw_close(&connections[i]);

@@ -60,6 +60,9 @@ Test(daemon, a_bad_command_line_is_an_invalid_argument_and_creates_nothing)
     fails("INVALID_ARGUMENT", PLAIN, "--diagnostics-listen", "127.0.0.1");
     fails("INVALID_ARGUMENT", PLAIN, "--connections", "0");
     fails("INVALID_ARGUMENT", PLAIN, "--sign-ins-per-minute", "4294967296");
+    fails("INVALID_ARGUMENT", PLAIN, "--trusted-proxies", "localhost");
+    fails("INVALID_ARGUMENT", PLAIN, "--trusted-proxies", "127.0.0.1,10.0.0.0/33");
+    fails("INVALID_ARGUMENT", PLAIN, "--trusted-proxies", "10.0.0.0/");
     cr_expect_eq(file_status(DATABASE ".lock").kind, FILE_MISSING);
 }
 

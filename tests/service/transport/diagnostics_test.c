@@ -25,6 +25,23 @@ Test(diagnostics, health_and_readiness)
               "{'status':'ready','schemaVersion':%d,'expectedSchemaVersion':%d}", format, format);
 }
 
+Test(diagnostics, a_monitor_may_use_head_or_add_a_query)
+{
+    assert_contains(ask_diagnostics("/metrics?x=1").body.data, "cna_up 1");
+    assert_contains(ask_diagnostics(text("/readyz?%s", filler(500))).body.data, "\"ready\"");
+    cr_expect_eq(ask_diagnostics("/metricsx?").status, 404);
+    for (const char *const *page = WORDS("/healthz", "/readyz", "/metrics?x=1"); *page; page++) {
+        struct raw_connection connection = connect_plainly(diagnostics_port);
+        send_text(&connection, text("HEAD %s HTTP/1.1\r\n\r\n", *page));
+        const char *answer = "";
+        for (struct span byte; raw_read(&connection, 1, &byte);)
+            answer = text("%s%c", answer, byte.data[0]);
+        assert_contains(answer, "HTTP/1.1 200 OK\r\n");
+        expect_text(strstr(answer, "\r\n\r\n"), "\r\n\r\n");
+        raw_close(&connection);
+    }
+}
+
 Test(diagnostics, it_is_healthy_but_not_ready_while_it_cannot_write)
 {
     struct player ada = new_player("Ada");

@@ -1,4 +1,5 @@
 test_sources += files(
+  'addresses_test.c',
   'capacity_test.c',
   'channel_test.c',
   'daemon_test.c',

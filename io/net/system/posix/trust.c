@@ -11,34 +11,19 @@
 #include <sys/mman.h>
 
 struct trust {
-    struct buffer certificates; /* This is empty without a bundle. */
+    /* A bundle replaces libcurl's file, so that file is appended. Without one this is empty. */
+    struct buffer certificates;
+    size_t bundle_size;
+    const char *system_file; /* It is libcurl's own text, or NULL if there is no such file. */
     bool has_system_folder;
     /* This names a copy of them if libcurl needs a file, as with GnuTLS. Otherwise it is empty. */
     char file_name[32];
     file_handle file;
 };
 
-/*
- * OpenSSL parses the whole of the system's bundle for each connection, which would stall the relay
- * for a tenth of a second. In a folder of hashed names it reads only the certificate that it needs.
- */
-static bool is_hashed_folder(const char *folder)
+static struct curl_blob blob_of(const struct trust *trust, size_t size)
 {
-    struct listing listing;
-    playlog_error ignored;
-    if (!folder || directory_list(folder, &listing, &ignored) != PLAYLOG_OK) return false;
-    bool is_hashed = false;
-    for (uint32_t i = 0; i < listing.names.count && !is_hashed; i++) {
-        const char *name = listing.names.items[i];
-        is_hashed = strspn(name, "0123456789abcdef") == 8 && strcmp(name + 8, ".0") == 0;
-    }
-    listing_free(&listing);
-    return is_hashed;
-}
-
-static struct curl_blob blob_of(const struct trust *trust)
-{
-    return (struct curl_blob){trust->certificates.data, trust->certificates.size, CURL_BLOB_NOCOPY};
+    return (struct curl_blob){trust->certificates.data, size, CURL_BLOB_NOCOPY};
 }
 
 /* The file is in memory, so that no other user can change it, and a crash leaves nothing behind. */
@@ -67,18 +52,19 @@ playlog_result trust_create(const struct configuration *configuration, struct bu
     char *system_folder = NULL;
     libcurl.easy_getinfo(handle, CURLINFO_CAINFO, &system_file);
     libcurl.easy_getinfo(handle, CURLINFO_CAPATH, &system_folder);
+    if (system_file && file_status(system_file).kind != FILE_MISSING)
+        made->system_file = system_file;
     made->has_system_folder =
-        is_hashed_folder(system_folder) &&
-        libcurl.easy_setopt(handle, CURLOPT_CAPATH, system_folder) == CURLE_OK;
+        system_folder && libcurl.easy_setopt(handle, CURLOPT_CAPATH, system_folder) == CURLE_OK;
 
-    /* Certificates that are given replace the system's file, though not its folder. */
-    if (made->certificates.size > 0 && system_file && !made->has_system_folder) {
+    made->bundle_size = made->certificates.size;
+    if (made->bundle_size > 0 && made->system_file) {
         playlog_error ignored;
         put_byte(&made->certificates, '\n');
         file_read(system_file, BUNDLE_SIZE_MAX, &made->certificates, &ignored);
     }
 
-    struct curl_blob blob = blob_of(made);
+    struct curl_blob blob = blob_of(made, made->certificates.size);
     bool takes_blob = libcurl.easy_setopt(handle, CURLOPT_CAINFO_BLOB, &blob) == CURLE_OK;
     libcurl.easy_cleanup(handle);
     if (made->certificates.failed) return fail_no_memory(error);
@@ -92,12 +78,21 @@ void trust_free(struct trust *trust)
     free(trust);
 }
 
+/*
+ * OpenSSL parses the whole of the system's file for each connection, which would stall the relay
+ * for a tenth of a second. In the folder it reads only the certificate that it needs. So the folder
+ * is tried alone first, and then all that libcurl would use by itself.
+ */
 playlog_result trust_apply(struct certificate_check *check, playlog_error *error)
 {
     const struct trust *trust = check->trust;
     CURL *handle = check->handle;
     if (trust->file_name[0]) return LIBCURL_SET(handle, CURLOPT_CAINFO, trust->file_name, error);
-    if (trust->has_system_folder) TRY(LIBCURL_SET(handle, CURLOPT_CAINFO, (char *)NULL, error));
-    struct curl_blob blob = blob_of(trust);
+    bool is_quick = trust->has_system_folder && !check->needs_all_authorities;
+    check->has_left_some_out = is_quick && trust->system_file;
+    if (trust->has_system_folder)
+        TRY(LIBCURL_SET(handle, CURLOPT_CAINFO, is_quick ? NULL : trust->system_file, error));
+    struct curl_blob blob =
+        blob_of(trust, is_quick ? trust->bundle_size : trust->certificates.size);
     return blob.len == 0 ? PLAYLOG_OK : LIBCURL_SET(handle, CURLOPT_CAINFO_BLOB, &blob, error);
 }
