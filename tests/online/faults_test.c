@@ -82,6 +82,18 @@ Test(online_faults, no_access_token_reaches_the_store_or_a_bundle)
     proxy_stop(proxy);
 }
 
+Test(online_faults, a_proxy_that_lets_no_websocket_through_is_a_problem)
+{
+    struct player pell = {.machine = "a"};
+    struct proxy *proxy = open_behind_proxy(&pell, "20");
+    proxy_inject(proxy, (struct proxy_fault){PROXY_REFUSE, PROTOCOL_EVENTS_PATH, UINT32_MAX,
+                                             .text = "NOT_FOUND"});
+    proxy_cut_all(proxy);
+    game_await(&pell.game, "problem NETWORK;");
+    player_close(&pell);
+    proxy_stop(proxy);
+}
+
 Test(online_faults, defaults_that_could_not_be_read_are_not_overwritten_and_are_read_later)
 {
     struct player pell = {.machine = "a"};
