@@ -159,3 +159,9 @@ void roster_fold(struct roster *roster, const struct event *event, struct span n
     profile->is_silent = event->roster_preferences.silent;
     profile->reduces_motion = event->roster_preferences.reduced_motion;
 }
+
+uint32_t gamers_find(const struct names *gamers, struct span name)
+{
+    uint32_t exact = names_find(gamers, name);
+    return exact || !is_profile_name(name) ? exact : names_find_any_case(gamers, name);
+}

@@ -3,6 +3,7 @@
 #define EVENTS_ROSTER_H
 
 #include "events/event.h"
+#include "events/util/names.h"
 
 enum {
     SETTING_CHOICES = 3 /* The difficulty, the sensitivity and the camera each have this many. */
@@ -61,5 +62,8 @@ static inline bool is_roster_event(const struct event *event)
 {
     return event->type == EVENT_roster_entry || event->type == EVENT_roster_preferences;
 }
+
+/* Finds a name among gamers' names, or returns 0. A profile's is the same name in any case. */
+uint32_t gamers_find(const struct names *gamers, struct span name);
 
 #endif

@@ -184,11 +184,13 @@ static bool read_award(struct audit_scan *scan, const struct logged_event *logge
         audited->stat = audit_intern(scan->audit, event->rule_award.stat);
         audited->threshold = event->rule_award.threshold;
         audited->value = event->rule_award.value;
+        audited->is_by_new_rule = !scan->audit->sessions.items[scan->session].has_stats;
         audited->has_other_stats = logged->commit->is_merged || log_base(scan->audit->log) > 0;
     } else if (awarded.award.source == PLAYLOG_SOURCE_RULE) {
         audited->stat = audit_intern(scan->audit, event->synced_award.stat);
         audited->threshold = event->synced_award.threshold;
         audited->value = event->synced_award.value;
+        audited->is_by_new_rule = event->synced_award.session.size != SESSION_ID_SIZE;
     } else if (awarded.award.source == PLAYLOG_SOURCE_GAME && entry) {
         audited->stat = audit_intern(scan->audit, entry->definition.stat);
         audited->threshold = entry->definition.threshold;
@@ -242,14 +244,14 @@ static bool read_stat(struct audit *audit, gamer_id gamer, struct span name, str
 
 static bool is_audited_board(const struct audit *audit, gamer_id gamer, struct span board)
 {
-    return audit->board.data && span_equal(board, audit->board) && concerns(audit, gamer);
+    return (!audit->board.data || span_equal(board, audit->board)) && concerns(audit, gamer);
 }
 
-static struct provenance rating_provenance(struct audit *audit, gamer_id gamer, playlog_ticks time)
+static struct provenance rating_provenance(struct audit *audit, const struct rated *rated)
 {
-    return (struct provenance){.gamer = gamer,
-                               .key = audit_intern(audit, audit->board),
-                               .time = time,
+    return (struct provenance){.gamer = rated->submission.gamer,
+                               .key = audit_intern(audit, rated->board),
+                               .time = rated->time,
                                .source = PLAYLOG_SOURCE_GAME};
 }
 
@@ -275,7 +277,7 @@ static bool read_rating(struct audit_scan *scan, const struct logged_event *logg
     if (!is_audited_board(audit, submission->gamer, rated.board)) return true;
     if (!array_reserve(&audit->ratings, 1)) return false;
 
-    struct provenance from = rating_provenance(audit, submission->gamer, rated.time);
+    struct provenance from = rating_provenance(audit, &rated);
     if (!trace_fact(scan, logged, &from)) return false;
     if (submission->imported) from.source = PLAYLOG_SOURCE_IMPORT;
     from.is_revoked = is_rating_revoked(&audit->state->boards, &rated);
@@ -316,7 +318,7 @@ static bool read_account_rating(struct audit_scan *scan, const struct logged_eve
         !names_add(&scan->account_ratings, identity_key(&identity)))
         return false;
 
-    struct provenance from = rating_provenance(audit, it->gamer, rated.time);
+    struct provenance from = rating_provenance(audit, &rated);
     if (!trace_fact(scan, logged, &from)) return false;
     array_push(&scan->account_rating_places, audit->ratings.count);
     array_push(&audit->ratings,
@@ -369,6 +371,7 @@ static bool read_sync_receipt(struct audit_scan *scan, const struct sync_receipt
 static void read_batch_receipt(struct audit_scan *scan, const struct batch_receipt_event *it)
 {
     struct audit *audit = scan->audit;
+    if (!audit->board.data) return;
     if (it->board.size > 0 && !is_audited_board(audit, it->gamer, it->board)) return;
     struct receipt_event receipt = {it->gamer, it->of_session, .outcome = it->outcome,
                                     .code = it->code};
@@ -417,7 +420,7 @@ static void mark_queued(struct audit_scan *scan)
 static void read_rating_reason(struct audit_scan *scan, const struct rating_revocation_event *it)
 {
     struct audit *audit = scan->audit;
-    if (it->undoes || !is_audited_board(audit, it->gamer, it->board)) return;
+    if (it->undoes || !audit->board.data || !is_audited_board(audit, it->gamer, it->board)) return;
     struct rating_identity target = {session_id_of(it->target_session), it->target_sequence};
     for (uint32_t i = 0; i < scan->revoked.count; i++) {
         struct audited_rating *audited = &audit->ratings.items[scan->revoked.items[i].place];
@@ -449,6 +452,7 @@ static bool read_fact(struct audit_scan *scan, const struct logged_event *logged
     case EVENT_sync_receipt:
         return read_sync_receipt(scan, &event->sync_receipt);
     case EVENT_stat:
+        audit->sessions.items[scan->session].has_stats = true;
         return read_stat(audit, event->stat.gamer, event->stat.name, tally_of(&event->stat), false);
     case EVENT_synced_stat: {
         const struct synced_stat_event *it = &event->synced_stat;
@@ -552,7 +556,9 @@ playlog_result audit_run(struct audit *audit, playlog_error *error)
     TRY(result);
 
     find_in_awards(audit);
-    if (audit->board.data) find_in_ratings(audit);
+    find_in_ratings(audit);
+    audit->ratings_checked = audit->ratings.count;
+    if (!audit->board.data) audit->ratings.count = 0;
     if (audit->findings.count > 1)
         qsort(audit->findings.items, audit->findings.count, sizeof(struct finding),
               compare_findings);

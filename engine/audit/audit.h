@@ -1,4 +1,4 @@
-/* Where each award, or each rating of one board, came from, and what about them deserves a look. */
+/* Where each award, or each rating, came from, and what about them deserves a look. */
 #ifndef ENGINE_AUDIT_AUDIT_H
 #define ENGINE_AUDIT_AUDIT_H
 
@@ -25,6 +25,7 @@ struct audited_session {
     struct session_id id;
     uint32_t game_version; /* a text */
     uint32_t catalog;      /* a text: the start of its catalog's hash */
+    bool has_stats;        /* It has reported a stat so far. */
     playlog_ticks latest;  /* the time of its last event so far */
 };
 
@@ -34,6 +35,7 @@ struct audited_award {
     int64_t threshold;
     int64_t value;        /* the stat's value when the rule awarded it */
     bool is_known;        /* False in a bundle, for an award from before the events that it has. */
+    bool is_by_new_rule;  /* No report of its session led to it. */
     bool has_other_stats; /* Its rule saw reports that this log may lack. */
 };
 
@@ -88,13 +90,14 @@ struct audit {
     struct log *log;
     struct state *state; /* Events past its position are left out. */
     gamer_id gamer;      /* 0 for everyone */
-    struct span board;   /* If its data is not NULL, that board's ratings are audited too. */
+    struct span board;   /* If its data is not NULL, only that board's ratings are audited. */
 
     struct names texts;
     ARRAY(struct audited_session) sessions;
     ARRAY(struct audited_award) awards;   /* in the order in which they count */
-    ARRAY(struct audited_rating) ratings; /* in log order */
+    ARRAY(struct audited_rating) ratings; /* in log order; they are kept only for one board */
     ARRAY(struct finding) findings;       /* by position */
+    uint32_t ratings_checked;
     struct keyed_index stat_names;
     ARRAY(struct stat_range) stats;
     bool failed; /* Memory ran out. */

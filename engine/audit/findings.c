@@ -10,7 +10,8 @@
 #define BURST_WINDOW (60 * PLAYLOG_TICKS_PER_SECOND)
 
 enum {
-    BURST_AWARDS = 10
+    BURST_AWARDS = 10,
+    BURST_AWARDS_MIN = 5, /* It holds for a small catalog, of which they are most. */
 };
 
 static const char *const finding_list[] = {"clockWentBack",   "awardBurst", "unsupportedAward",
@@ -108,9 +109,32 @@ void find_bursts(struct audit *audit, struct provenance *events, uint32_t count,
     }
 }
 
+/* Returns how many awards within a minute are a burst: ten, or three quarters of the catalog. */
+static uint32_t award_burst_size(const struct catalog *catalog)
+{
+    uint32_t most = catalog->entries.count - catalog->entries.count / 4;
+    if (most == 0 || most > BURST_AWARDS) return BURST_AWARDS;
+    return most > BURST_AWARDS_MIN ? most : BURST_AWARDS_MIN;
+}
+
+/*
+ * An import or a new rule rightly brings many awards at once, so those are left out. A rule's award
+ * does count if the catalog is so small that the game's own could never make a burst.
+ */
+static bool counts_for_burst(const struct audited_award *award, uint32_t without_rule,
+                             uint32_t burst_size)
+{
+    if (award->from.source != PLAYLOG_SOURCE_RULE) return award->from.source == PLAYLOG_SOURCE_GAME;
+    return without_rule < burst_size && !award->is_by_new_rule;
+}
+
 void find_in_awards(struct audit *audit)
 {
     const struct catalog *catalog = &audit->state->catalog;
+    uint32_t burst_size = award_burst_size(catalog);
+    uint32_t without_rule = 0;
+    for (uint32_t i = 0; i < catalog->entries.count; i++)
+        without_rule += catalog->entries.items[i].definition.stat.size == 0;
     ARRAY(struct provenance) played = {0};
     audit->failed |= !array_reserve(&played, audit->awards.count);
     for (uint32_t i = 0; i < audit->awards.count && !audit->failed; i++) {
@@ -123,9 +147,8 @@ void find_in_awards(struct audit *audit)
                 "\"%s\" was awarded, but the catalog does not have it, so it counts for nothing.",
                 key.data);
         if (award->stat && !award->has_other_stats) find_unsupported(audit, award);
-        /* An import or a new rule rightly brings many awards at once, so those are left out. */
-        if (award->from.source == PLAYLOG_SOURCE_GAME) array_push(&played, award->from);
+        if (counts_for_burst(award, without_rule, burst_size)) array_push(&played, award->from);
     }
-    find_bursts(audit, played.items, played.count, BURST_AWARDS, FINDING_AWARD_BURST);
+    find_bursts(audit, played.items, played.count, burst_size, FINDING_AWARD_BURST);
     free(played.items);
 }

@@ -13,7 +13,7 @@ uint32_t audit_intern(struct audit *audit, struct span text);
 /* Adds a finding if the event's time is well before `before`, which the clock showed earlier. */
 void find_clock_step(struct audit *audit, const struct logged_event *logged, playlog_ticks before);
 
-/* These check the awards, and the audited board, once the whole log has been read. */
+/* These check the awards, and the ratings, once the whole log has been read. */
 void find_in_awards(struct audit *audit);
 void find_in_ratings(struct audit *audit);
 

@@ -1,12 +1,17 @@
 #include "engine/corrections/merge.h"
 
 #include "engine/corrections/correction.h"
+#include "engine/history/timeline.h"
 #include "engine/history/walk.h"
+#include "io/system.h"
 
 #include <stdlib.h>
 
+/* Clocks differ by seconds, so only a stamp that is further ahead shows a jump. */
+#define STAMP_LEAD_MAX (60 * PLAYLOG_TICKS_PER_SECOND)
+
 enum {
-    NAMES_PER_COMMIT = 2048
+    EVENTS_PER_COMMIT = 2048
 };
 
 struct merging {
@@ -20,6 +25,7 @@ struct merging {
     struct merge_counts *counts;
     playlog_error *error;
 
+    struct timeline timelines[2]; /* of the two logs before the merge */
     struct scan scan;
     struct walk walk;
     struct encoder events;
@@ -109,7 +115,7 @@ static playlog_result free_retaken_names(struct merging *merging)
     for (uint32_t i = 0; i < theirs->erased.count; i++) {
         gamer_id ours = merging->our_ids[theirs->erased.items[i]];
         struct span name = names_get(&merging->session.state.gamers, ours);
-        if (name.size == 0 || !names_find(&theirs->gamers, name)) continue;
+        if (name.size == 0 || !gamers_find(&theirs->gamers, name)) continue;
         struct event erasure = {.type = EVENT_erasure, .erasure = {ours}};
         TRY(correction_add(&merging->session, erasure, NULL));
         TRY(correction_commit(&merging->session));
@@ -131,14 +137,14 @@ static playlog_result match_names(struct merging *merging)
     uint32_t added = 0;
     for (gamer_id theirs = 1; theirs <= names_count(names); theirs++) {
         struct span name = names_get(names, theirs);
-        if (!is_matched_by_name(merging, theirs) || names_find(our_names, name)) continue;
+        if (!is_matched_by_name(merging, theirs) || gamers_find(our_names, name)) continue;
         TRY(correction_add(&merging->session, newcomer, &name));
-        if (++added % NAMES_PER_COMMIT == 0) TRY(correction_commit(&merging->session));
+        if (++added % EVENTS_PER_COMMIT == 0) TRY(correction_commit(&merging->session));
     }
     TRY(correction_commit(&merging->session));
     for (gamer_id theirs = 1; theirs <= names_count(names); theirs++) {
         if (is_matched_by_name(merging, theirs))
-            merging->our_ids[theirs] = names_find(our_names, names_get(names, theirs));
+            merging->our_ids[theirs] = gamers_find(our_names, names_get(names, theirs));
     }
     return PLAYLOG_OK;
 }
@@ -228,8 +234,65 @@ static playlog_result copy_their_commits(struct merging *merging)
     }
 }
 
+static bool has_trusted_time(const struct timeline *timeline)
+{
+    for (uint32_t i = 0; i < timeline->commits.count; i++) {
+        if (timeline->commits.items[i].is_trusted) return true;
+    }
+    return false;
+}
+
+/*
+ * Gives each commit the last trusted time up to it, which keeps the commits' order. Returns whether
+ * one of them counts as of a much later time.
+ */
+static bool date_by_trusted_times(struct timeline *timeline)
+{
+    bool is_ahead = false;
+    playlog_ticks trusted = 0;
+    for (uint32_t i = 0; i < timeline->commits.count; i++) {
+        struct timed_commit *it = &timeline->commits.items[i];
+        if (it->is_trusted) trusted = it->time;
+        it->time = trusted;
+        is_ahead |= it->place.date - trusted > STAMP_LEAD_MAX;
+    }
+    return is_ahead;
+}
+
+static playlog_result record_dates(struct merging *merging, struct timeline *timeline)
+{
+    if (!date_by_trusted_times(timeline)) return PLAYLOG_OK;
+    TRY(correction_commit(&merging->session));
+    uint32_t added = 0;
+    for (uint32_t i = 0; i < timeline->commits.count; i++) {
+        const struct timed_commit *it = &timeline->commits.items[i];
+        if (it->time >= it->place.date) continue;
+        struct event dated = {.type = EVENT_commit_date};
+        dated.commit_date = (struct commit_date_event){session_id_span(&it->place.session),
+                                                       it->place.sequence, it->time};
+        TRY(correction_add(&merging->session, dated, NULL));
+        if (++added % EVENTS_PER_COMMIT == 0) TRY(correction_commit(&merging->session));
+    }
+    return correction_commit(&merging->session);
+}
+
+/* The dates are events, so that every copy that gets them orders the commits alike. */
+static playlog_result date_commits(struct merging *merging, uint64_t our_end)
+{
+    struct timeline *ours = &merging->timelines[0];
+    struct timeline *theirs = &merging->timelines[1];
+    playlog_ticks now = clock_now() + STAMP_LEAD_MAX;
+    TRY(timeline_read(merging->ours, our_end, now, ours, merging->error));
+    TRY(timeline_read(merging->theirs, merging->their_state.position, now, theirs, merging->error));
+    /* If all of history lies in the future, it is this machine's clock that is wrong. */
+    if (!has_trusted_time(ours) && !has_trusted_time(theirs)) return PLAYLOG_OK;
+    TRY(record_dates(merging, ours));
+    return record_dates(merging, theirs);
+}
+
 static playlog_result merge(struct merging *merging)
 {
+    uint64_t our_end = merging->session.state.position;
     struct history their_history = {.log = merging->theirs, .uses_snapshots = true};
     TRY(history_load(&their_history, LOG_END, &merging->their_state, merging->error));
     if (merging->their_state.service)
@@ -247,6 +310,7 @@ static playlog_result merge(struct merging *merging)
     TRY(list_our_commits(merging));
     TRY(copy_their_commits(merging));
     if (!merging->has_uncounted) return PLAYLOG_OK;
+    TRY(date_commits(merging, our_end));
     struct event merged = {.type = EVENT_merge, .merge = {merging->counts->commits}};
     return correction_add(&merging->session, merged, NULL);
 }
@@ -271,6 +335,8 @@ playlog_result merge_store(struct history ours, struct log *theirs, const char *
     state_free(&merging.their_state);
     free(merging.our_ids);
     names_free(&merging.our_commits);
+    free(merging.timelines[0].commits.items);
+    free(merging.timelines[1].commits.items);
     scan_free(&merging.scan);
     walk_free(&merging.walk);
     buffer_free(&merging.events.bytes);

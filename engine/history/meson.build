@@ -1,4 +1,5 @@
 impure_sources += files(
+  'dates.c',
   'history.c',
   'log_reader.c',
   'maintenance.c',
@@ -8,5 +9,6 @@ impure_sources += files(
   'walk.c',
 )
 tool_sources += files(
+  'timeline.c',
   'verify.c',
 )

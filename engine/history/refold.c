@@ -1,25 +1,22 @@
 /* Folds a log again, after an event that changes what earlier ones mean. */
+#include "engine/history/dates.h"
 #include "engine/history/history.h"
 #include "io/log/read.h"
 
 #include <stdlib.h>
 
+struct merged_commit {
+    struct commit_place place;
+    struct commit commit; /* It owns its events. */
+};
+
 struct refold_job {
     const struct history *history;
     const struct state *outdated;
     playlog_error *error;
-    ARRAY(struct commit) merged; /* They are sorted, and each owns its events. */
+    struct commit_dates dates;
+    ARRAY(struct merged_commit) merged; /* They are sorted. */
 };
-
-/* Commits count in order of stamp, then of identity. Within one store that is the log's order. */
-static int compare_commits(const void *left, const void *right)
-{
-    const struct commit *a = left;
-    const struct commit *b = right;
-    if (a->stamp != b->stamp) return a->stamp < b->stamp ? -1 : 1;
-    int order = memcmp(&a->session, &b->session, sizeof a->session);
-    return order != 0 ? order : (a->sequence > b->sequence) - (a->sequence < b->sequence);
-}
 
 /* A merged commit with no `merge` event after it is from a merge that was cut off. */
 static bool counts_as_merged(const struct refold_job *job, const struct commit *commit)
@@ -35,7 +32,7 @@ static playlog_result keep_merged(struct refold_job *job, const struct commit *c
     kept.is_merged = false;
     if (kept.events.size > 0) memcpy(events, kept.events.data, kept.events.size);
     kept.events.data = events;
-    array_push(&job->merged, kept);
+    array_push(&job->merged, (struct merged_commit){.commit = kept});
     return PLAYLOG_OK;
 }
 
@@ -46,10 +43,14 @@ static playlog_result gather_merged(struct refold_job *job, struct scan *scan)
         TRY(history_next_commit(job->history, scan, &commit, job->error));
         if (!commit) break;
         if (counts_as_merged(job, commit)) TRY(keep_merged(job, commit));
+        if (!commit_dates_read(&job->dates, commit)) return fail_no_memory(job->error);
         position = commit_last_position(commit);
     }
+    struct merged_commit *merged = job->merged.items;
+    for (uint32_t i = 0; i < job->merged.count; i++)
+        merged[i].place = commit_place_of(&job->dates, &merged[i].commit);
     if (job->merged.count > 1)
-        qsort(job->merged.items, job->merged.count, sizeof(struct commit), compare_commits);
+        qsort(merged, job->merged.count, sizeof *merged, compare_commit_places);
     return PLAYLOG_OK;
 }
 
@@ -67,7 +68,7 @@ static playlog_result fold_events(const struct refold_job *job, const struct com
 static playlog_result fold_in_order(const struct refold_job *job, struct scan *scan,
                                     struct state *state)
 {
-    const struct commit *merged = job->merged.items;
+    const struct merged_commit *merged = job->merged.items;
     uint32_t merged_done = 0;
     for (uint64_t position = 0; position < job->outdated->position;) {
         const struct commit *commit = NULL;
@@ -75,13 +76,14 @@ static playlog_result fold_in_order(const struct refold_job *job, struct scan *s
         if (!commit) break;
         position = commit_last_position(commit);
         if (counts_as_merged(job, commit)) continue;
+        struct commit_place place = commit_place_of(&job->dates, commit);
         while (!commit->is_merged && merged_done < job->merged.count &&
-               compare_commits(&merged[merged_done], commit) < 0)
-            TRY(fold_events(job, &merged[merged_done++], state));
+               compare_commit_places(&merged[merged_done], &place) < 0)
+            TRY(fold_events(job, &merged[merged_done++].commit, state));
         TRY(fold_events(job, commit, state));
     }
     while (merged_done < job->merged.count)
-        TRY(fold_events(job, &merged[merged_done++], state));
+        TRY(fold_events(job, &merged[merged_done++].commit, state));
     return PLAYLOG_OK;
 }
 
@@ -125,7 +127,8 @@ playlog_result history_refold(const struct history *history, const struct state 
     playlog_result result =
         outdated->merged_through > 0 ? fold_merged(&job, again) : fold_all(&job, outdated, again);
     for (uint32_t i = 0; i < job.merged.count; i++)
-        free((void *)job.merged.items[i].events.data);
+        free((void *)job.merged.items[i].commit.events.data);
+    commit_dates_free(&job.dates);
     free(job.merged.items);
     again->is_refolded = true;
     return result;

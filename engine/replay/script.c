@@ -97,7 +97,11 @@ const struct recorded *script_peek(struct script *script)
 
 static bool is_same(const struct input *recorded, const struct input *made)
 {
-    if (!span_equal(recorded->gamertag, made->gamertag)) return false;
+    /* The writer may have found a new profile's name stored in another case. */
+    bool is_same_name = is_profile_name(made->gamertag)
+                            ? span_equal_ignoring_case(recorded->gamertag, made->gamertag)
+                            : span_equal(recorded->gamertag, made->gamertag);
+    if (!is_same_name) return false;
     if (event_equal(&recorded->event, &made->event)) return true;
     /* The writer gave the name its id after the event was decided. */
     struct event renumbered = made->event;

@@ -8,7 +8,7 @@
 
 static uint32_t asked_award_entry(struct session *session, struct span gamertag, struct span key)
 {
-    uint32_t name_id = names_intern(&session->gamertags, gamertag);
+    uint32_t name_id = session_intern_name(session, gamertag);
     if (name_id == 0 || !array_reserve(&session->asked_awards, 1)) return NO_ITEM;
     uint32_t entry = keyed_index_find(&session->asked_award_keys, name_id, key);
     if (entry != NO_ITEM) return entry;
@@ -191,7 +191,7 @@ void pending_postpone(struct session *session)
 /* After a reset, or a revocation for an account, asking for the same award again is no repeat. */
 static void allow_awards_again(struct session *session, gamer_id gamer)
 {
-    uint32_t name_id = names_find(&session->gamertags, names_get(&session->stored.gamers, gamer));
+    uint32_t name_id = session_find_name(session, names_get(&session->stored.gamers, gamer));
     for (uint32_t entry = 0; entry < session->asked_awards.count; entry++) {
         struct asked_award *asked = &session->asked_awards.items[entry];
         if (asked->is_settled && keyed_index_owner(&session->asked_award_keys, entry) == name_id)

@@ -37,17 +37,42 @@ void session_free(struct session *session)
 
 uint32_t session_find_seat(const struct session *session, struct span gamertag)
 {
+    uint32_t name_id = session_find_name(session, gamertag);
     for (uint32_t player = 0; player < PLAYLOG_PLAYERS_MAX; player++) {
         const struct seat *seat = session_seat(session, session->players[player]);
-        if (seat && span_equal(seat_name(session, seat), gamertag)) return session->players[player];
+        if (seat && seat->name_id == name_id) return session->players[player];
     }
     return 0;
 }
 
+/* To release one, a name in another case was another gamer's. */
+static uint32_t find_among(const struct session *session, const struct names *names,
+                           struct span gamertag)
+{
+    uint32_t number = gamers_find(names, gamertag);
+    if (number == 0 || span_equal(names_get(names, number), gamertag)) return number;
+    return session_is_since(session, "0.2.0") ? number : 0;
+}
+
 gamer_id session_gamer(const struct session *session, struct span gamertag)
 {
-    gamer_id gamer = names_find(&session->stored.gamers, gamertag);
+    gamer_id gamer = find_among(session, &session->stored.gamers, gamertag);
     return gamer ? gamer : GAMER_PROVISIONAL;
+}
+
+uint32_t session_find_name(const struct session *session, struct span gamertag)
+{
+    uint32_t name_id = find_among(session, &session->gamertags, gamertag);
+    struct span found = names_get(&session->gamertags, name_id);
+    if (name_id == 0 || span_equal(found, gamertag)) return name_id;
+    /* Release one may have stored a gamer under each of the two spellings. */
+    return session_gamer(session, found) == session_gamer(session, gamertag) ? name_id : 0;
+}
+
+uint32_t session_intern_name(struct session *session, struct span gamertag)
+{
+    uint32_t name_id = session_find_name(session, gamertag);
+    return name_id ? name_id : names_add(&session->gamertags, gamertag);
 }
 
 bool session_is_since(const struct session *session, const char *version)
@@ -110,7 +135,7 @@ static playlog_result prepare(struct session *session, const struct input *made)
         return adopt_rules(session, made->event.board_rules.definitions);
     case EVENT_sign_in:
         has_room = array_reserve(&session->seats, 1) && array_reserve(&session->notices, 1) &&
-                   names_intern(&session->gamertags, made->gamertag);
+                   session_intern_name(session, made->gamertag);
         break;
     case EVENT_sign_out:
     case EVENT_problem:
@@ -145,7 +170,7 @@ static void fold_sign_in(struct session *session, const struct sign_in_event *it
     struct roster *roster = &session->roster;
     const struct profile *profile = roster_find(roster, gamertag);
     struct seat seat = {
-        .name_id = names_find(&session->gamertags, gamertag),
+        .name_id = session_find_name(session, gamertag),
         .gamer = session_gamer(session, gamertag),
         .player = it->player,
         .is_signed_in = true,
@@ -271,6 +296,7 @@ static void fold(struct session *session, const struct input *made)
     case EVENT_stat_report:
     case EVENT_import_end:
     case EVENT_merged_gamer:
+    case EVENT_commit_date:
     case EVENT_omitted:
         break;
         EVENTS(NOT_FOLDED, NOT_LISTED)

@@ -61,18 +61,27 @@ struct asked_award {
     bool is_settled;
 };
 
+enum {
+    STAT_REPORTS_MAX = 8
+};
+
+/* A stat's reports, oldest first. Only a failed write leaves more than one. */
+struct stat_reports {
+    uint32_t count;
+    struct tally items[STAT_REPORTS_MAX];
+};
+
 /* It holds what this session has reported for one stat and not yet seen stored. */
 struct stat_buffer {
-    struct tally unwritten;
+    struct stat_reports unwritten;
     struct tally settled;  /* the stored value as the session last saw it */
     struct tally expected; /* The stored value will be this once the events in flight are folded. */
     uint32_t in_flight;
-    playlog_stat_kind first_kind; /* of the events in flight */
-    bool depends_on_order;        /* Those events set the stat, or are of several kinds. */
-    bool was_reported;            /* The session has taken a report for it. */
-    bool is_listed;               /* It is in session.unwritten_stats. */
-    bool can_rise;                /* A threshold, `next_rise`, lies above the last value written. */
-    bool can_fall;                /* A threshold, `next_fall`, lies below it. */
+    uint32_t kinds_in_flight; /* It has a bit for the kind of each of those events. */
+    bool was_reported;        /* The session has taken a report for it. */
+    bool is_listed;           /* It is in session.unwritten_stats. */
+    bool can_rise;            /* A threshold, `next_rise`, lies above the last value written. */
+    bool can_fall;            /* A threshold, `next_fall`, lies below it. */
     int64_t next_rise;
     int64_t next_fall;
 };
@@ -210,11 +219,18 @@ static inline struct span seat_name(const struct session *session, const struct 
     return names_get(&session->gamertags, seat ? seat->name_id : 0);
 }
 
-/* Returns the seat of whoever is signed in under exactly this name, or 0. */
+/* Returns the seat of whoever is signed in under this name, or 0. */
 uint32_t session_find_seat(const struct session *session, struct span gamertag);
 
 /* Returns the stored id of a name, or GAMER_PROVISIONAL, under which the store holds nothing. */
 gamer_id session_gamer(const struct session *session, struct span gamertag);
+
+/*
+ * These return a name's number in session.gamertags, or 0; the second adds it if need be. Another
+ * process may have stored a profile's name in another case, and both spellings have one number.
+ */
+uint32_t session_find_name(const struct session *session, struct span gamertag);
+uint32_t session_intern_name(struct session *session, struct span gamertag);
 
 /* If a board of these rules has seasons, makes each new day a timer input from now on. */
 void session_note_seasons(struct session *session, const struct rules *rules);

@@ -18,7 +18,7 @@ struct tally session_stat(const struct session *session, const struct seat *seat
 /* Finds or adds a stat's buffer, and returns its entry, or NO_ITEM if memory ran out. */
 uint32_t stat_buffer_open(struct session *session, struct span gamertag, struct span name);
 
-/* Notes that the unwritten reports have been recorded as one event. */
+/* Notes that a report has been recorded, and empties the unwritten ones. */
 void stat_buffer_send(struct session *session, uint32_t entry, struct tally report);
 
 /* Notes that the stat's oldest event in flight has been folded. `settled_stats` must have room. */

@@ -5,7 +5,7 @@
 
 static bool is_in_flight(const struct session *session, struct span gamertag, struct span key)
 {
-    uint32_t name_id = names_find(&session->gamertags, gamertag);
+    uint32_t name_id = session_find_name(session, gamertag);
     uint32_t entry = keyed_index_find(&session->asked_award_keys, name_id, key);
     if (entry == NO_ITEM) return false;
     const struct asked_award *asked = &session->asked_awards.items[entry];

@@ -138,6 +138,9 @@
     EVENT(43, erasure, CORE, INPUT, STORED, FIELD(gamer, gamer))                                   \
     /* It gives an id to a gamer of another copy, whose commits come next. */                      \
     EVENT(44, merged_gamer, CORE, INPUT, SESSION, FIELD(gamer, gamer))                             \
+    /* After the next merge, that commit counts at this time, if its stamp is later. */            \
+    EVENT(190, commit_date, CORE, INPUT, SESSION,                                                  \
+          FIELD(bytes, of_session) FIELD(u64, of_sequence) FIELD(ticks, date))                     \
     /* The merged commits before it now count, each at its own stamp. */                           \
     EVENT(45, merge, CORE, INPUT, STORED, FIELD(u64, commits))                                     \
     /* It holds the position of an event that was left out or lost. */                             \

@@ -1,5 +1,6 @@
 #include "io/log/append.h"
 
+#include "events/roster.h"
 #include "io/log/transaction.h"
 #include "io/system.h"
 
@@ -13,7 +14,8 @@ bool write_batch_add(struct write_batch *batch, uint64_t sequence, const struct 
     batch->has_appearance |= is_appearance(event);
     if (!gamertag) return encoder_put(&batch->events, event);
 
-    uint32_t number = names_intern(&batch->new_gamertags, *gamertag);
+    uint32_t number = gamers_find(&batch->new_gamertags, *gamertag);
+    if (number == 0) number = names_add(&batch->new_gamertags, *gamertag);
     struct event numbered = *event;
     event_set_gamer(&numbered, GAMER_PROVISIONAL + number);
     return number != 0 && encoder_put(&batch->events, &numbered);
@@ -77,7 +79,7 @@ static playlog_result assign_ids(struct transaction *transaction, struct append_
     buffer_rewind(&job->name_hashes, 0);
     for (uint32_t number = 1; number <= count; number++) {
         struct name_entry entry = {get_bytes(&salts, NAME_SALT_SIZE), names_get(gamertags, number)};
-        uint32_t later = names_find(&appender->later_gamers, entry.name);
+        uint32_t later = gamers_find(&appender->later_gamers, entry.name);
         job->real_ids.items[number] = later ? appender->known_gamers + later : ++last;
         if (later) continue;
 

@@ -112,7 +112,8 @@ static void print_section(const struct audit *audit, enum audit_section section)
 static void print_summary(const struct audit *audit)
 {
     print(BOLD, "%s, ", counted(awards_in_effect(audit), "award").text);
-    if (audit->board.data) print(BOLD, "%s, ", counted(audit->ratings.count, "rating").text);
+    if (audit->board.data || audit->ratings_checked > 0)
+        print(BOLD, "%s, ", counted(audit->ratings_checked, "rating").text);
     print_line(BOLD, "%s", counted(audit->findings.count, "finding").text);
 }
 

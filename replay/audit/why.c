@@ -11,6 +11,7 @@ static void show_explanation(const char *gamertag, const char *key,
     print_line(is_earned ? GOOD : NOTABLE, "%s has %searned %s", gamertag, is_earned ? "" : "not ",
                key);
     begin_object(NULL);
+    emit(text, "gamertag", gamertag);
     emit(bool, "earned", is_earned);
     emit(text, "cause", cause_words.words[explanation->cause]);
     begin_array("reasons");

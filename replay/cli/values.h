@@ -20,7 +20,7 @@ enum moment_kind {
     MOMENT_TIME,
 };
 
-/* A place in the log. A time is compared with the stamps of commits. */
+/* A place in the log. It is a position or a time. */
 struct moment {
     enum moment_kind kind;
     uint64_t position;

@@ -83,13 +83,13 @@ static bool is_wanted_gamer(const struct event_listing *listing, const struct ev
 /* A --from that is a position needs no test: the walk starts there. */
 static bool is_too_early(const struct moment *from, const struct logged_event *logged)
 {
-    return from->kind == MOMENT_TIME && logged->commit->stamp < from->time;
+    return from->kind == MOMENT_TIME && logged->event.time < from->time;
 }
 
 static bool is_too_late(const struct moment *to, const struct logged_event *logged)
 {
     if (to->kind == MOMENT_POSITION) return logged->position > to->position;
-    return to->kind == MOMENT_TIME && logged->commit->stamp > to->time;
+    return to->kind == MOMENT_TIME && logged->event.time > to->time;
 }
 
 /* Whether, at the end of the log, an event that is not too late may still be written. */
@@ -124,8 +124,8 @@ static playlog_result list_events(struct event_listing *listing, playlog_error *
         } else if (!is_too_late(&listing->options->to, logged)) {
             progress_set(logged->position);
             show_if_wanted(listing, logged);
-        } else if (!logged->commit->is_merged) {
-            break; /* The store's own stamps only rise, so all that follows is too late. */
+        } else if (listing->options->to.kind == MOMENT_POSITION) {
+            break; /* A time ends nothing, as the clock may have been set back afterwards. */
         }
     }
     return PLAYLOG_OK;

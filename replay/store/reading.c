@@ -1,5 +1,6 @@
 #include "replay/store/reading.h"
 
+#include "engine/history/timeline.h"
 #include "events/remote_names.h"
 #include "events/util/calendar.h"
 #include "io/files/roster.h"
@@ -53,18 +54,22 @@ void store_close(struct store *store)
     log_close(store->history.log);
 }
 
-/* Merged commits keep the stamps of another store, so only this store's own mark its time. */
+/*
+ * A commit had been written by a time if its stamp says so, or a clock that can be trusted. Merged
+ * commits have the times of another store, so only this store's own mark its time.
+ */
 static playlog_result find_position(struct log *log, struct moment *moment, playlog_error *error)
 {
-    struct scan scan = scan_after(log, 0);
-    const struct commit *commit = NULL;
-    playlog_result result = PLAYLOG_OK;
-    while ((result = scan_next(&scan, &commit, error)) == PLAYLOG_OK && commit) {
-        if (commit->is_merged || commit_is_filler(commit)) continue;
-        if (commit->stamp > moment->time) break;
-        moment->position = commit_last_position(commit);
+    playlog_ticks now = clock_now_shifted();
+    struct timeline timeline;
+    playlog_result result =
+        timeline_read(log, LOG_END, now > moment->time ? now : moment->time, &timeline, error);
+    for (uint32_t i = 0; result == PLAYLOG_OK && i < timeline.commits.count; i++) {
+        const struct timed_commit *it = &timeline.commits.items[i];
+        playlog_ticks written = it->is_trusted ? it->time : it->place.stamp;
+        if (!it->is_merged && written <= moment->time) moment->position = it->last_position;
     }
-    scan_free(&scan);
+    free(timeline.commits.items);
     return result;
 }
 
@@ -73,7 +78,7 @@ static playlog_result find_time(struct log *log, struct moment *moment, playlog_
     struct scan scan = scan_after(log, moment->position > 0 ? moment->position - 1 : 0);
     const struct commit *commit = NULL;
     playlog_result result = scan_next(&scan, &commit, error);
-    if (result == PLAYLOG_OK && commit) moment->time = commit->stamp;
+    if (result == PLAYLOG_OK && commit) moment->time = commit_time(commit);
     scan_free(&scan);
     return result;
 }
@@ -227,6 +232,24 @@ static gamer_id find_account(const struct names *gamers, struct span gamertag)
     return 0;
 }
 
+/* Local profiles and accounts may share a gamertag, so this says which of them is meant. */
+static void warn_of_namesakes(const struct names *gamers, gamer_id chosen, struct span wanted)
+{
+    for (gamer_id gamer = 1; gamer <= names_count(gamers); gamer++) {
+        struct span name = names_get(gamers, gamer);
+        if (gamer == chosen || is_stranger_name(name) ||
+            !span_equal_ignoring_case(shown_gamertag(name), wanted))
+            continue;
+        struct span taken = names_get(gamers, chosen);
+        playlog_error warning;
+        error_format(&warning, PLAYLOG_OK, "this is about the %s %s; for the %s, give the name %s",
+                     is_account_name(taken) ? "account" : "local profile", json_quote(taken).text,
+                     is_account_name(name) ? "account of that gamertag" : "other profile",
+                     json_quote(name).text);
+        report_warning(warning.message);
+    }
+}
+
 playlog_result store_find_gamer(struct store *store, const char *gamertag, struct gamer *gamer,
                                 playlog_error *error)
 {
@@ -237,7 +260,10 @@ playlog_result store_find_gamer(struct store *store, const char *gamertag, struc
     gamer->id = wanted.size > 0 ? names_find_any_case(gamers, wanted) : 0;
     if (gamer->id == 0) gamer->id = find_account(gamers, wanted);
     gamer->name = names_get(gamers, gamer->id).data;
-    if (gamer->id != 0) return PLAYLOG_OK;
+    if (gamer->id != 0) {
+        warn_of_namesakes(gamers, gamer->id, wanted);
+        return PLAYLOG_OK;
+    }
 
     const char *roster_file = store->locations.roster.text;
     if (roster_file[0] != '\0') TRY(roster_read(roster_file, &store->roster, error));

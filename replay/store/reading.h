@@ -50,7 +50,8 @@ struct gamer {
 
 /*
  * Finds a gamer by exact name, or else ignoring case. It adds to the state the names of those who
- * came after its position, and who therefore have no progress in it. Errors: PLAYLOG_NOT_FOUND.
+ * came after its position, and who therefore have no progress in it. It warns of others who have
+ * the same gamertag. Errors: PLAYLOG_NOT_FOUND.
  */
 playlog_result store_find_gamer(struct store *store, const char *gamertag, struct gamer *gamer,
                                 playlog_error *error);

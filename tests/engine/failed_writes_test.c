@@ -187,6 +187,73 @@ Test(failed_writes, a_lost_value_does_not_replace_a_later_one)
     game_close(&game);
 }
 
+static void report_elsewhere(playlog_stat_kind kind, int64_t value)
+{
+    static struct game other;
+    game_start(&other);
+    assert_ok(playlog_report_stat(other.client, other.gamer, "laps", kind, value));
+    game_close(&other);
+}
+
+/* Makes a stat of 100, and then loses reports that are additions of 10 and low maxima in turn. */
+static void lose_mixed_reports(int pairs)
+{
+    game_start(&game);
+    report(PLAYLOG_STAT_SUM, 100);
+    assert_ok(playlog_flush(game.client));
+    set_disk_full(true);
+    for (int i = 0; i < pairs; i++) {
+        report(PLAYLOG_STAT_SUM, 10);
+        report(PLAYLOG_STAT_MAX, 50);
+    }
+    assert_result(playlog_flush(game.client), PLAYLOG_STORAGE);
+    set_disk_full(false);
+}
+
+static void expect_laps_and_close(int64_t laps)
+{
+    recover();
+    cr_expect_eq(game_stat(&game, "laps"), laps);
+    game_close(&game);
+}
+
+Test(failed_writes, lost_reports_of_two_kinds_keep_what_another_has_added)
+{
+    lose_mixed_reports(1);
+    report_elsewhere(PLAYLOG_STAT_SUM, 1000);
+    expect_laps_and_close(1110);
+}
+
+Test(failed_writes, so_do_more_lost_reports_than_a_stat_keeps_apart)
+{
+    lose_mixed_reports(20);
+    report_elsewhere(PLAYLOG_STAT_SUM, 1000);
+    expect_laps_and_close(1300);
+}
+
+Test(failed_writes, so_does_a_lost_report_that_one_of_another_kind_has_overtaken)
+{
+    game_start(&game);
+    report(PLAYLOG_STAT_SUM, 100);
+    fail_unnoticed();
+    report(PLAYLOG_STAT_MAX, 110);
+    assert_result(playlog_flush(game.client), PLAYLOG_STORAGE);
+    report_elsewhere(PLAYLOG_STAT_SUM, 1000);
+    expect_laps_and_close(1110);
+}
+
+Test(failed_writes, a_lost_maximum_is_not_added_to_anothers)
+{
+    game_start(&game);
+    set_disk_full(true);
+    report(PLAYLOG_STAT_MIN, 20);
+    report(PLAYLOG_STAT_MAX, 100);
+    assert_result(playlog_flush(game.client), PLAYLOG_STORAGE);
+    set_disk_full(false);
+    report_elsewhere(PLAYLOG_STAT_MAX, 70);
+    expect_laps_and_close(100);
+}
+
 Test(failed_writes, a_lost_unlock_is_made_again)
 {
     game_write(GAME_CATALOG, "[{'key':'ten','score':1,'stat':'laps','threshold':10}]");

@@ -156,3 +156,45 @@ Test(sharing, an_update_takes_in_what_another_process_saves)
     cr_assert_eq(wait_for_process(child), RACER_WON);
     game_close(&one);
 }
+
+static void earn(struct game *game, const char *key, int64_t laps)
+{
+    assert_ok(playlog_report_stat(game->client, game->gamer, "laps", PLAYLOG_STAT_SUM, laps));
+    assert_ok(playlog_award(game->client, game->gamer, key));
+    assert_ok(playlog_rate(game->client, game->gamer, &(playlog_rating){"b", .rating = laps}));
+    assert_ok(playlog_flush(game->client));
+}
+
+Test(sharing, two_clients_that_create_one_name_in_two_cases_get_one_gamer)
+{
+    game_write(GAME_CATALOG, "[{'key':'dawn','score':1},{'key':'dusk','score':1},"
+                             "{'key':'ten','score':1,'stat':'laps','threshold':10}]");
+    game_open(&one);
+    game_open(&two);
+    one.gamer = game_sign_in(&one, "Pell");
+    two.gamer = game_sign_in(&two, "pell");
+    earn(&one, "dawn", 4);
+    earn(&two, "dusk", 7);
+    assert_ok(playlog_flush(two.client));
+    assert_text(game_earned(&two, two.gamer), "dawn;dusk;ten;");
+    assert_text(game_board(&two, "b"), "1 Pell 7;");
+    cr_expect_eq(game_stat(&two, "laps"), 11);
+    cr_expect_eq(game_sign_in(&two, "PELL"), two.gamer);
+    game_close(&one);
+    game_close(&two);
+
+    game_start(&one);
+    assert_text(game_earned(&one, one.gamer), "dawn;dusk;ten;");
+    game_close(&one);
+}
+
+Test(sharing, a_name_whose_case_is_changed_in_the_roster_keeps_its_progress)
+{
+    game_start(&one);
+    earn(&one, "dawn", 4);
+    game_close(&one);
+    game_write(GAME_ROSTER, "{'profiles':[{'gamertag':'PELL'}]}");
+    game_start(&one);
+    assert_text(game_earned(&one, one.gamer), "dawn;");
+    game_close(&one);
+}

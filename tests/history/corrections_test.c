@@ -150,6 +150,14 @@ Test(corrections, a_merge_counts_each_thing_once_and_in_order_of_time)
     cr_assert_eq(merge("home", "away"), 0);
 }
 
+Test(corrections, a_merge_takes_a_name_in_two_cases_for_one_gamer)
+{
+    play_stat("home", "Ada", "coins", 20);
+    play_stat("away", "ada", "coins", 3);
+    merge("home", "away");
+    cr_assert_str_eq(visible_state("home"), "stat Ada coins 23\n");
+}
+
 Test(corrections, random_histories_merge_to_one_state_from_any_side)
 {
     static const char *const stores[] = {"a", "b", "c"};

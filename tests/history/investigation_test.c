@@ -71,10 +71,14 @@ static void play_ordinary_history(void)
 
 static void expect_one_finding(const char *kind, const char *evidence)
 {
-    const struct json *audit = tool_json("audit", "--board", "score", STORE);
-    cr_assert_eq(json_count(json_at(audit, "findings")), 1, "%s", json_text_at(audit, "findings"));
-    expect_json(audit, "findings.0.kind", kind);
-    assert_contains(json_text_at(audit, "findings.0.message"), evidence);
+    for (int has_board = 0; has_board < 2; has_board++) {
+        const struct json *audit =
+            has_board ? tool_json("audit", "--board", "score", STORE) : tool_json("audit", STORE);
+        cr_assert_eq(json_count(json_at(audit, "findings")), 1, "%s",
+                     json_text_at(audit, "findings"));
+        expect_json(audit, "findings.0.kind", kind);
+        assert_contains(json_text_at(audit, "findings.0.message"), evidence);
+    }
 }
 
 Test(investigation, an_ordinary_history_has_full_provenance_and_no_findings)
@@ -164,6 +168,58 @@ Test(investigation, an_outlier_is_found_until_it_is_revoked)
                 "revoked", "false");
     expect_json(tool_json("board", "score", STORE), "entries.0.rating", "999999");
     free(position);
+}
+
+Test(investigation, an_impossible_lap_is_found_among_a_few_honest_ones)
+{
+    static const int64_t laps[] = {126000, 60000, 84000, 71000, 900000};
+    write_quoted("GamerServices/Leaderboards.json", "[{'key':'score','direction':'ascending'}]");
+    playlog_client *client = open_game();
+    for (size_t i = 0; i < COUNT_OF(laps); i++) {
+        char gamertag[] = {'P', (char)('a' + i % 3), '\0'};
+        rate_after(client, sign_in(client, gamertag), MINUTE, laps[i]);
+    }
+    assert_ok(playlog_flush(client));
+    assert_contains(tool_output("audit", STORE), "5 ratings, 0 findings");
+    rate_after(client, sign_in(client, "Cheat"), MINUTE, 1);
+    assert_ok(playlog_close(client));
+    expect_one_finding("'outlier'", "1 stands far apart");
+    expect_json(tool_json("audit", "Cheat", STORE), "findings.0.kind", "'outlier'");
+}
+
+Test(investigation, a_round_without_mistakes_is_no_finding)
+{
+    static const int64_t mistakes[] = {14, 22, 12, 31, 0};
+    write_quoted("GamerServices/Leaderboards.json", "[{'key':'score','direction':'ascending'}]");
+    playlog_client *client = open_game();
+    for (size_t i = 0; i < COUNT_OF(mistakes); i++)
+        rate_after(client, sign_in(client, "Ada"), MINUTE, mistakes[i]);
+    assert_ok(playlog_close(client));
+    expect_json(tool_json("audit", STORE), "findings", "[]");
+}
+
+static void earn_whole_catalog(const char *gamertag, playlog_ticks pause)
+{
+    write_quoted("GamerServices/Achievements.json",
+                 "[{'key':'a','score':1},{'key':'b','score':1},{'key':'c','score':1},"
+                 "{'key':'d','score':1},{'key':'e','score':1,'stat':'fish','threshold':1},"
+                 "{'key':'f','score':1,'stat':'fish','threshold':2},"
+                 "{'key':'g','score':1,'stat':'fish','threshold':3}]");
+    playlog_client *client = open_game();
+    playlog_gamer gamer = sign_in(client, gamertag);
+    assert_ok(playlog_report_stat(client, gamer, "fish", PLAYLOG_STAT_SUM, 3));
+    for (char key[] = "a"; key[0] <= 'd'; key[0]++) {
+        assert_ok(playlog_award(client, gamer, key));
+        now += pause;
+    }
+    assert_ok(playlog_close(client));
+}
+
+Test(investigation, a_small_catalog_that_is_earned_at_once_is_found)
+{
+    earn_whole_catalog("Ada", 5 * MINUTE);
+    earn_whole_catalog("Cheat", 0);
+    expect_one_finding("'awardBurst'", "7 awards came within 1 s");
 }
 
 Test(investigation, a_sudden_jump_is_found)

@@ -1,5 +1,6 @@
 test_sources += files(
   'bundle_test.c',
+  'clocks_test.c',
   'corrections_test.c',
   'format_test.c',
   'investigation_test.c',

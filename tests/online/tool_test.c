@@ -43,6 +43,22 @@ Test(online_tool, it_runs_an_account)
     assert_contains(tool_error(1, "award", "Pell", "first", "--store", "tool"), "--offline");
 }
 
+Test(online_tool, a_name_that_a_profile_and_an_account_share_is_pointed_out)
+{
+    tool_output("award", "Pell", "first", "--store", "tool", "--title", "title");
+    configure_tool();
+    run_lines(0, SIGN_IN("Pell"));
+    const char *warning = tool_error(0, "why", "Pell", "first", "--store", "tool");
+    assert_contains(warning, "the local profile \"Pell\"");
+    assert_contains(warning, "\"Pell@");
+
+    char account[] = "Pell@0123456789ab";
+    memcpy(account, strstr(warning, "Pell@"), strlen(account));
+    const struct tool_run *run = tool("why", account, "first", "--store", "tool");
+    assert_contains(run->out, "has not earned");
+    cr_expect_str_empty(run->err);
+}
+
 Test(online_tool, an_award_that_the_server_has_lost_is_sent_again)
 {
     const char *lines = SIGN_IN("Pell") "{'op':'award','gamertag':'Pell','key':'first'}\n";

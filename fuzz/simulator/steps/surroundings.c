@@ -29,7 +29,10 @@ void step_jump_clock(struct game *game)
 {
     (void)game;
     struct dice *dice = &world.dice;
-    if (one_in(dice, 2)) {
+    if (one_in(dice, 8)) {
+        /* To any hour from 1971 to 2100. */
+        world.now = EARLIEST_TIME + roll_between(dice, 0, 24 * 365 * 130) * TICKS_PER_HOUR;
+    } else if (one_in(dice, 2)) {
         int32_t hours_max = one_in(dice, 8) ? 24 * 400 : 30;
         world.now += roll_between(dice, -hours_max, hours_max) * TICKS_PER_HOUR;
     } else {

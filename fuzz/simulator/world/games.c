@@ -29,7 +29,7 @@ void game_open(struct game *game, uint64_t flags)
     *game = (struct game){.title = world.title};
     progress_init(&game->view, cast);
     for (uint32_t person = 0; person < PEOPLE; person++)
-        game->unwritten[person] = must_allocate(cast->stats.all.count, sizeof(struct amount));
+        game->unwritten[person] = must_allocate(cast->stats.all.count, sizeof(struct reports));
 
     playlog_configuration offline = {.size = sizeof offline};
     playlog_options options = {

@@ -17,7 +17,9 @@ struct amount expected_stat(const struct game *game, uint32_t person, uint32_t s
         const struct parcel *parcel = &game->parcels.items[i];
         if (is_stat_in_flight(parcel, person, stat)) amount_add(&amount, parcel->fact.report);
     }
-    amount_add(&amount, game->unwritten[person][stat]);
+    const struct reports *unwritten = &game->unwritten[person][stat];
+    for (uint32_t i = 0; i < unwritten->count; i++)
+        amount_add(&amount, unwritten->items[i]);
     return amount;
 }
 
@@ -33,6 +35,20 @@ static bool merge_reports(struct amount *earlier, struct amount later)
     return amount_add(earlier, later);
 }
 
+static bool merge_into_last(struct reports *reports, struct amount report)
+{
+    return reports->count > 0 && merge_reports(&reports->items[reports->count - 1], report);
+}
+
+/* False if there is no room. */
+static bool append_report(struct reports *reports, struct amount report)
+{
+    if (merge_into_last(reports, report)) return true;
+    if (reports->count == STAT_REPORTS_MAX) return false;
+    reports->items[reports->count++] = report;
+    return true;
+}
+
 playlog_result expect_report(struct game *game, uint32_t person, uint32_t stat,
                              struct amount report)
 {
@@ -40,12 +56,12 @@ playlog_result expect_report(struct game *game, uint32_t person, uint32_t stat,
     struct amount after = before;
     if (!amount_add(&after, report)) return PLAYLOG_OVERFLOW;
 
-    struct amount *unwritten = &game->unwritten[person][stat];
-    struct amount merged = *unwritten;
-    if (!merge_reports(&merged, report)) {
+    struct reports *unwritten = &game->unwritten[person][stat];
+    struct reports merged = *unwritten;
+    if (!merge_into_last(&merged, report)) {
         game->spilled = *unwritten;
-        *unwritten = (struct amount){0};
-        merged = report;
+        unwritten->count = 0;
+        merged = (struct reports){1, {report}};
     }
     if (!amount_equal(before, after)) *unwritten = merged;
     return PLAYLOG_OK;
@@ -55,40 +71,66 @@ void observe_stat(struct game *game, const struct fact *written)
 {
     const char *name = stat_name(written->subject);
     const char *gamertag = gamertags[written->person];
-    struct amount *due =
-        game->spilled.is_set ? &game->spilled : &game->unwritten[written->person][written->subject];
-    require(due->is_set, "%s of %s is written, though no report is waiting", name, gamertag);
+    struct reports *waiting = game->spilled.count > 0
+                                  ? &game->spilled
+                                  : &game->unwritten[written->person][written->subject];
+    const struct amount *due = waiting->items;
+    require(waiting->count > 0, "%s of %s is written, though no report is waiting", name, gamertag);
     require(amount_equal(*due, written->report),
             "%s of %s is written as %s %" PRId64 ", but its reports make %s %" PRId64, name,
             gamertag, stat_kind_words.words[written->report.kind], written->report.value,
             stat_kind_words.words[due->kind], due->value);
-    *due = (struct amount){0};
+    waiting->count--;
+    memmove(waiting->items, waiting->items + 1, waiting->count * sizeof *due);
+}
+
+/* The reports that take a stat from one amount to another, by an addition if none of them set it.
+ */
+static struct reports net_change(struct amount from, struct amount to, bool was_set)
+{
+    struct amount difference = {true, PLAYLOG_STAT_SUM, to.value};
+    if (was_set || from.value == INT64_MIN ||
+        !amount_add(&difference, (struct amount){true, PLAYLOG_STAT_SUM, -from.value}))
+        difference = (struct amount){true, PLAYLOG_STAT_LATEST, to.value};
+    struct amount stays_minimum = {true, PLAYLOG_STAT_MIN, INT64_MAX};
+    return (struct reports){to.kind == PLAYLOG_STAT_MIN ? 2 : 1, {difference, stays_minimum}};
 }
 
 /*
- * Lost reports are written again behind those that followed them. Where that order would change
- * the stat, the value that the game reads is written in their place.
+ * Lost reports are written again as they were. If others have overtaken them, and the order
+ * matters, their net change is written. A later report that sets the stat makes them needless.
  */
 static void take_back_stat(struct game *game, const struct fact *newest_lost, uint64_t first_lost)
 {
     uint32_t person = newest_lost->person;
     uint32_t stat = newest_lost->subject;
-    struct amount again = game->unwritten[person][stat];
-    bool can_merge = newest_lost->report.kind != PLAYLOG_STAT_LATEST;
-    for (uint32_t i = game->parcels.count; i-- > game->first_unsettled;) {
+    struct amount without = game->view.amounts[person][stat];
+    struct reports again = {0};
+    uint32_t lost_kinds = 0;
+    uint32_t later_kinds = 0;
+    bool fits = true;
+    for (uint32_t i = game->first_unsettled; i < game->parcels.count; i++) {
         const struct fact *fact = &game->parcels.items[i].fact;
         if (!is_stat_in_flight(&game->parcels.items[i], person, stat)) continue;
-        can_merge &= fact->report.kind == newest_lost->report.kind;
-        if (fact->sequence < first_lost || fact->sequence > newest_lost->sequence) continue;
-        struct amount earlier = fact->report;
-        can_merge &= merge_reports(&earlier, again);
-        again = earlier;
+        if (fact->sequence >= first_lost && fact->sequence <= newest_lost->sequence) {
+            fits &= append_report(&again, fact->report);
+            lost_kinds |= 1U << fact->report.kind;
+            continue;
+        }
+        amount_add(&without, fact->report);
+        if (lost_kinds) later_kinds |= 1U << fact->report.kind;
     }
-    if (!can_merge) {
-        again = expected_stat(game, person, stat);
-        if (again.kind != PLAYLOG_STAT_MIN) again.kind = PLAYLOG_STAT_LATEST;
+    if (later_kinds & 1U << PLAYLOG_STAT_LATEST) return;
+    bool is_one_kind = later_kinds == lost_kinds && (lost_kinds & (lost_kinds - 1)) == 0;
+    struct reports *unwritten = &game->unwritten[person][stat];
+    for (uint32_t i = 0; i < unwritten->count; i++) {
+        fits &= append_report(&again, unwritten->items[i]);
+        lost_kinds |= 1U << unwritten->items[i].kind;
     }
-    game->unwritten[person][stat] = again;
+    if (!fits || (later_kinds && !is_one_kind))
+        again = net_change(without, expected_stat(game, person, stat),
+                           lost_kinds & 1U << PLAYLOG_STAT_LATEST);
+    *unwritten = again;
 }
 
 void take_back_stats(struct game *game, uint64_t first_lost, uint64_t last_lost)
@@ -110,7 +152,7 @@ void require_stats_written(const struct game *game, const char *when)
 {
     for (uint32_t person = 0; person < PEOPLE; person++) {
         for (uint32_t stat = 0; stat < world.model.cast->stats.all.count; stat++)
-            require(!game->unwritten[person][stat].is_set, "%s of %s stays unwritten %s",
+            require(game->unwritten[person][stat].count == 0, "%s of %s stays unwritten %s",
                     stat_name(stat), gamertags[person], when);
     }
 }

@@ -2,6 +2,7 @@
 #ifndef FUZZ_SIMULATOR_WORLD_WORLD_H
 #define FUZZ_SIMULATOR_WORLD_WORLD_H
 
+#include "engine/session/session.h"
 #include "fuzz/simulator/model/model.h"
 #include "fuzz/simulator/report.h"
 #include "fuzz/simulator/run.h"
@@ -50,6 +51,12 @@ struct unlock {
 
 struct call;
 
+/* A stat's reports that wait to be written, oldest first. */
+struct reports {
+    uint32_t count;
+    struct amount items[STAT_REPORTS_MAX];
+};
+
 /* One handle on the store. All of it starts from zero with each session. */
 struct game {
     playlog_client *client;
@@ -74,8 +81,8 @@ struct game {
     uint32_t notices_heard;
     ARRAY(struct unlock) unlocks_due;
 
-    struct amount *unwritten[PEOPLE]; /* by stat */
-    struct amount spilled;            /* unwritten, but too large to take in the latest report */
+    struct reports *unwritten[PEOPLE]; /* by stat */
+    struct reports spilled;            /* unwritten, but unable to take in the latest report */
 
     uint64_t recorded_through; /* These three are sequence numbers. */
     uint64_t written_through;

@@ -1,0 +1,111 @@
+/* These test that a game's clock which jumps, either way, does no lasting harm. */
+#include "events/util/calendar.h"
+#include "tests/history/store.h"
+#include "tests/replay/tool.h"
+
+SANDBOXED_SUITE(game_clocks);
+
+#define JANUARY_2020 (PLAYLOG_TICKS_UNIX_EPOCH + 18262 * TICKS_PER_DAY)
+
+enum {
+    YEAR = 365,
+    FAR_AHEAD = 200 * YEAR,
+    FAR_BACK = -49 * YEAR,
+};
+
+static playlog_ticks read_clock(void *now)
+{
+    return *(playlog_ticks *)now += PLAYLOG_TICKS_PER_SECOND;
+}
+
+/* Plays a session that sets Ada's level, on a day that counts from 1 January 2020. */
+static void set_level(const char *store, int64_t day, int64_t level)
+{
+    playlog_ticks now = JANUARY_2020 + day * TICKS_PER_DAY;
+    playlog_options options = {.size = sizeof options,
+                               .store_directory = store,
+                               .title_directory = ".",
+                               .clock = read_clock,
+                               .clock_user = &now};
+    playlog_client *client = NULL;
+    assert_ok(playlog_open(&options, &client, NULL));
+    assert_ok(
+        playlog_report_stat(client, sign_in(client, "Ada"), "level", PLAYLOG_STAT_LATEST, level));
+    assert_ok(playlog_close(client));
+}
+
+static void merge_both_ways(const char *expected)
+{
+    tool_output("merge", "away", "--store", "home");
+    cr_assert_str_eq(visible_state("home"), expected);
+    tool_output("merge", "home", "--store", "away");
+    cr_assert_str_eq(visible_state("away"), expected);
+}
+
+static void play_on_two_copies(int64_t wrong_day)
+{
+    set_level("home", 0, 1);
+    copy_store("home", "away");
+    set_level("home", wrong_day, 2);
+    set_level("home", 2, 3);
+    set_level("home", 3, 4);
+    set_level("away", 4, 5);
+    merge_both_ways("stat Ada level 5\n");
+    tool_output("verify", "--store", "home");
+    tool_output("replay", "--store", "home");
+}
+
+Test(game_clocks, a_copy_whose_clock_was_far_ahead_does_not_win_the_merge)
+{
+    play_on_two_copies(FAR_AHEAD);
+}
+
+Test(game_clocks, nor_does_it_once_the_wrong_time_has_passed)
+{
+    play_on_two_copies(YEAR);
+}
+
+Test(game_clocks, nor_does_the_busier_copy_win_later_merges)
+{
+    set_level("home", FAR_AHEAD, 1);
+    set_level("away", 1, 2);
+    merge_both_ways("stat Ada level 2\n");
+    for (int64_t level = 3; level < 6; level++)
+        set_level("home", 1, level);
+    set_level("away", 5, 6);
+    merge_both_ways("stat Ada level 6\n");
+}
+
+Test(game_clocks, a_clock_that_was_far_back_keeps_the_order_of_its_own_copy)
+{
+    set_level("away", 0, 1);
+    copy_store("away", "home");
+    set_level("away", 1, 2);
+    set_level("home", 2, 3);
+    for (int64_t level = 4; level < 8; level++)
+        set_level("home", FAR_BACK + level, level);
+    merge_both_ways("stat Ada level 7\n");
+}
+
+static void expect_level_at(const char *date, const char *level)
+{
+    expect_json(tool_json("stats", "Ada", "--at", date, "--store", "home"), "0.value", level);
+}
+
+Test(game_clocks, time_travel_passes_over_wrong_times)
+{
+    set_level("home", 0, 1);
+    set_level("home", FAR_AHEAD, 2);
+    set_level("home", 10, 3);
+    set_level("home", FAR_BACK, 4);
+    set_level("home", YEAR, 5);
+    set_level("home", 20, 6);
+    set_level("home", 30, 7);
+    expect_level_at("2020-01-05", "1");
+    expect_level_at("2020-01-15", "3");
+    expect_level_at("2020-01-25", "6");
+    expect_level_at("2020-06-01", "7");
+    const char *events = tool_output("log", "--from", "2020-01-15", "--to", "2020-01-25", "--type",
+                                     "stat", "--json", "--store", "home");
+    expect_json(parse_json(events), "value", "6");
+}
