@@ -14,8 +14,7 @@ bool write_batch_add(struct write_batch *batch, uint64_t sequence, const struct 
     batch->has_appearance |= is_appearance(event);
     if (!gamertag) return encoder_put(&batch->events, event);
 
-    uint32_t number = gamers_find(&batch->new_gamertags, *gamertag);
-    if (number == 0) number = names_add(&batch->new_gamertags, *gamertag);
+    uint32_t number = names_intern(&batch->new_gamertags, *gamertag);
     struct event numbered = *event;
     event_set_gamer(&numbered, GAMER_PROVISIONAL + number);
     return number != 0 && encoder_put(&batch->events, &numbered);

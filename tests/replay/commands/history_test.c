@@ -216,7 +216,7 @@ Test(tool_history, demo_plays_replays_and_audits_and_leaves_nothing_behind)
     const char *story = tool_output("demo");
     assert_contains(story, "Refused: ");
     assert_contains(story, " is identical\n");
-    assert_contains(story, "4 awards, 0 findings\n");
+    assert_contains(story, "4 awards, 5 ratings, 0 findings\n");
     cr_expect_eq(rmdir("scratch"), 0);
     cr_expect_eq(file_status("store").kind, FILE_MISSING);
 }
