@@ -80,6 +80,9 @@ static playlog_result import_award(struct importer *importer, struct span gamert
     award->gamer = session_gamer(session, gamertag);
     const struct award *stored = awards_find(&session->stored.awards, award->gamer, award->key);
     if (!stored) {
+        bool is_allowed = false;
+        TRY(importer_check_erasure(importer, PLAYLOG_CNA_RECORD, &is_allowed));
+        if (!is_allowed) return PLAYLOG_OK;
         counts->added++;
         return importer_submit(importer, &input, award->key.size);
     }

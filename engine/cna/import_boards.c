@@ -89,6 +89,9 @@ static playlog_result submit_if_new(struct importer *importer, struct input *inp
 
     playlog_cna_counts *counts = &importer->report.totals.ratings;
     if (outcome.changed) {
+        bool is_allowed = false;
+        TRY(importer_check_erasure(importer, PLAYLOG_CNA_RECORD, &is_allowed));
+        if (!is_allowed) return PLAYLOG_OK;
         counts->added++;
         return importer_submit(importer, input, it->board.size + it->columns.size);
     }

@@ -70,7 +70,13 @@ playlog_result import_profiles(struct importer *importer)
     playlog_error error;
     if (roster_read(importer->file.text, &source, &error) != PLAYLOG_OK)
         return importer_skip_file(importer, &error);
-    for (uint32_t i = 0; i < source.count; i++)
-        claims_offer(&importer->awards.claims, span_of(source.profiles[i].gamertag));
-    return merge(importer, &source);
+    bool has_new = false;
+    for (uint32_t i = 0; i < source.count; i++) {
+        struct span gamertag = span_of(source.profiles[i].gamertag);
+        claims_offer(&importer->awards.claims, gamertag);
+        has_new |= !roster_find(&importer_session(importer)->roster, gamertag);
+    }
+    bool is_allowed = true;
+    if (has_new) TRY(importer_check_erasure(importer, PLAYLOG_CNA_RECORD, &is_allowed));
+    return is_allowed ? merge(importer, &source) : PLAYLOG_OK;
 }

@@ -1,6 +1,7 @@
 /* What the parts of an import share: reading, listing problems, and writing in batches. */
 #include "engine/cna/importer.h"
 
+#include "engine/history/walk.h"
 #include "io/json/writer.h"
 
 #include <inttypes.h>
@@ -191,6 +192,49 @@ playlog_result importer_begin_subject(struct importer *importer, struct span nam
         return importer_settle(importer);
     if (keyed_index_add(&importer->subjects, (uint32_t)mode, name) != NO_ITEM) return PLAYLOG_OK;
     return fail_no_memory(importer_error(importer));
+}
+
+static playlog_result find_erasure(struct importer *importer, struct walk *walk,
+                                   struct names *imported)
+{
+    const struct state *stored = &importer_session(importer)->stored;
+    TRY(walk_start(walk, importer->client->reader.log, 0, importer_error(importer)));
+    for (;;) {
+        const struct logged_event *logged = NULL;
+        TRY(walk_next(walk, &logged, importer_error(importer)));
+        if (!logged) return PLAYLOG_OK;
+        const struct event *event = &logged->event;
+        gamer_id gamer = event_gamer(event);
+        if (!state_is_erased(stored, gamer)) continue;
+        struct span id = {(const char *)&gamer, sizeof gamer};
+        bool is_import =
+            event->type == EVENT_imported_award || event->type == EVENT_imported_rating;
+        if (is_import && !names_intern(imported, id))
+            return fail_no_memory(importer_error(importer));
+        if (event->type == EVENT_erasure && names_find(imported, id))
+            importer->erased_at = event->time;
+    }
+}
+
+playlog_result importer_check_erasure(struct importer *importer, playlog_cna_loss loss,
+                                      bool *is_allowed)
+{
+    if (!importer->has_sought_erasure && importer_session(importer)->stored.erased.count > 0) {
+        struct walk walk = {0};
+        struct names imported = {0};
+        playlog_result result = find_erasure(importer, &walk, &imported);
+        names_free(&imported);
+        walk_free(&walk);
+        TRY(result);
+        importer->has_sought_erasure = true;
+    }
+    *is_allowed =
+        importer->erased_at == 0 || file_status(importer->file.text).modified > importer->erased_at;
+    if (!*is_allowed)
+        importer_skip(importer, loss,
+                      "it may bring back someone who was forgotten after the file was last "
+                      "changed; if it has nothing of theirs, save the file again");
+    return PLAYLOG_OK;
 }
 
 playlog_result importer_submit(struct importer *importer, struct input *input, size_t text_size)

@@ -26,6 +26,9 @@ struct importer {
     struct source_folder boards;
     struct keyed_index subjects; /* of the files so far: gamertags, and boards' keys by mode */
 
+    bool has_sought_erasure;
+    playlog_ticks erased_at; /* An imported gamer was last erased then. It is 0 if none was. */
+
     /* The place that is being read. */
     struct path file;
     uint32_t entry;    /* counted from 1 */
@@ -91,6 +94,13 @@ playlog_result importer_check_first(struct importer *importer, struct span name,
  * stored state has what that file said.
  */
 playlog_result importer_begin_subject(struct importer *importer, struct span name, int32_t mode);
+
+/*
+ * Sets `is_allowed` unless the current file is older than the erasure of an imported gamer. Their
+ * name is gone, so whatever such a file has and the store lacks may be theirs; it is skipped.
+ */
+playlog_result importer_check_erasure(struct importer *importer, playlog_cna_loss loss,
+                                      bool *is_allowed);
 
 /* Submits an event, and settles a full batch. `text_size` counts its keys and columns. */
 playlog_result importer_submit(struct importer *importer, struct input *input, size_t text_size);

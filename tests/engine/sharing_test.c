@@ -193,7 +193,7 @@ Test(sharing, a_name_whose_case_is_changed_in_the_roster_keeps_its_progress)
     game_start(&one);
     earn(&one, "dawn", 4);
     game_close(&one);
-    game_write(GAME_ROSTER, "{'profiles':[{'gamertag':'PELL'}]}");
+    game_write(GAME_ROSTER, "{'version':1,'profiles':[{'gamertag':'PELL'}]}");
     game_start(&one);
     assert_text(game_earned(&one, one.gamer), "dawn;");
     game_close(&one);

@@ -1,4 +1,6 @@
 /* The commands around the import and the export: zones, output and failures. */
+#include "io/system.h"
+#include "io/thread.h"
 #include "tests/replay/cna_fixture.h"
 #include "tests/replay/tool.h"
 
@@ -32,6 +34,21 @@ Test(cna_command, a_wrong_directory_or_zone_creates_no_store)
         cr_expect_eq(tool(IMPORT, "--zone", zones[i])->status, 2);
     cr_expect_eq(tool(EXPORT, "out")->status, 1);
     cr_expect_eq(file_status("store").kind, FILE_MISSING);
+}
+
+Test(cna_command, it_does_not_bring_back_someone_who_was_forgotten)
+{
+    write_json("cna/profiles.json", "{'version':1,'profiles':[{'gamertag':'Ash'}]}");
+    write_json(AWARDS "Ash.json", ONE_AWARD);
+    write_json(BOARDS "tide_0.json", ONE_ROW);
+    tool_output(IMPORT);
+    tool_output("forget", "Ash", "--yes", "--store", "store");
+    for (int i = 0; i < 11; i++) /* A file's time is in whole seconds. */
+        thread_pause(100 * MILLISECOND_NS);
+    write_json(AWARDS "Yew.json", ONE_AWARD);
+    assert_contains(tool_output(IMPORT), "someone who was forgotten");
+    expect_stored_awards("Yew/moored@7 ");
+    assert_contains(tool_error(1, "profile", "Ash", "--store", "store"), "there is no gamer");
 }
 
 Test(cna_command, an_unreadable_file_fails_it_after_the_rest_is_imported)
