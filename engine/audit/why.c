@@ -440,7 +440,8 @@ static void explain(struct award_search *search)
     }
     reasons[CAUSE_REVOKED].applies = false; /* A reset has wiped that out too. */
     explain_by_catalog(search);
-    explain_by_other_profiles(search);
+    /* A server's other accounts are other people, and not one player's second profile. */
+    if (!search->state->chosen_title) explain_by_other_profiles(search);
     for (enum cause cause = 0; cause < CAUSE_OTHER_PROFILE; cause++) {
         if (reasons[cause].applies) return;
     }

@@ -82,6 +82,18 @@ static void show_changes(struct state *before, struct state *after)
                before->position, after->position);
 }
 
+/* A server's title has nothing before it is created. If it never was, the later state says so. */
+static playlog_result load_start(const struct options *from, struct store *store,
+                                 playlog_error *error)
+{
+    playlog_result result = store_load(from, store, error);
+    if (result != PLAYLOG_NOT_FOUND || !store->state.service) return result;
+    uint64_t position = store->state.position;
+    state_free(&store->state);
+    store->state.position = position;
+    return PLAYLOG_OK;
+}
+
 playlog_result command_diff(const struct invocation *call, struct store *store,
                             playlog_error *error)
 {
@@ -90,7 +102,7 @@ playlog_result command_diff(const struct invocation *call, struct store *store,
     TRY(parse_moment("FROM", call->arguments[0], &from.at, error));
     if (call->arguments[1]) TRY(parse_moment("TO", call->arguments[1], &to.at, error));
 
-    TRY(store_load(&from, store, error));
+    TRY(load_start(&from, store, error));
     struct state before = store->state;
     store->state = (struct state){0};
     playlog_result result = store_load(&to, store, error);

@@ -111,9 +111,9 @@ playlog_result store_fold(const struct options *options, struct store *store, pl
     return progress_stop(result);
 }
 
-static playlog_result fail_title(const struct tables *tables, const char *game,
-                                 playlog_error *error)
+static playlog_result fail_title(const struct state *state, const char *game, playlog_error *error)
 {
+    const struct tables *tables = state->service->tables;
     struct buffer ids = {0};
     const struct title_event *title = NULL;
     FOR_EACH_ROW (title, ALL_ROWS(tables, title)) {
@@ -121,10 +121,15 @@ static playlog_result fail_title(const struct tables *tables, const char *game,
         put_bytes(&ids, title->id.data, title->id.size);
     }
     struct span known = ids.size > 0 ? buffer_span(&ids) : span_of(" none");
-    playlog_result result =
-        game ? fail(error, PLAYLOG_NOT_FOUND, "there is no title %s; the store has:%.*s",
-                    json_quote(span_of(game)).text, SPAN_PRINT(known))
-             : fail_usage(error, "name a title with --game; the store has:%.*s", SPAN_PRINT(known));
+    playlog_result result = PLAYLOG_OK;
+    if (game || ids.size == 0)
+        result = fail(error, PLAYLOG_NOT_FOUND,
+                      "there is no title%s%s at position %" PRIu64 "; the store has:%.*s",
+                      game ? " " : "", game ? json_quote(span_of(game)).text : "", state->position,
+                      SPAN_PRINT(known));
+    else
+        result =
+            fail_usage(error, "name a title with --game; the store has:%.*s", SPAN_PRINT(known));
     buffer_free(&ids);
     return result;
 }
@@ -152,7 +157,7 @@ playlog_result store_load(const struct options *options, struct store *store, pl
     struct walker titles = options->game
                                ? SOME_ROWS(tables, title, by_id, .id = span_of(options->game))
                                : ALL_ROWS(tables, title);
-    if (titles.count != 1) return fail_title(tables, options->game, error);
+    if (titles.count != 1) return fail_title(&store->state, options->game, error);
     if (options->friends && !note_friends(store, options->friends)) return fail_no_memory(error);
     const struct title_event *title = first_row(titles);
     return service_choose_title(&store->state, title->number) ? PLAYLOG_OK : fail_no_memory(error);

@@ -59,6 +59,15 @@ Test(online_tool, a_name_that_a_profile_and_an_account_share_is_pointed_out)
     cr_expect_str_empty(run->err);
 }
 
+Test(online_tool, a_servers_listings_show_what_has_synced)
+{
+    configure_tool();
+    run_lines(0, SIGN_IN("Pell") "{'op':'award','gamertag':'Pell','key':'first'}\n");
+    assert_contains(server_tool("log", "--type", "award"), "first");
+    assert_contains(server_tool("diff", "1"), "first");
+    assert_contains(server_tool("why", "Ivo", "first", "--json"), "\"cause\":\"neverAsked\"");
+}
+
 Test(online_tool, an_award_that_the_server_has_lost_is_sent_again)
 {
     const char *lines = SIGN_IN("Pell") "{'op':'award','gamertag':'Pell','key':'first'}\n";
