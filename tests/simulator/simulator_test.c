@@ -36,8 +36,8 @@ Test(simulator, the_server_agrees_with_its_model_and_every_operation_succeeds)
 #ifdef ONLINE_SIMULATOR
 Test(simulator, games_lose_nothing_and_count_nothing_twice_on_a_faulty_network)
 {
-    const char *output = run(ONLINE_SIMULATOR, "4 3 500", 0);
-    assert_contains(output, " 3 seeds passed\n");
+    const char *output = run(ONLINE_SIMULATOR, "4 4 500", 0);
+    assert_contains(output, " 4 seeds passed\n");
     cr_assert_null(strstr(output, "never"), "something never happened:\n%s", output);
 }
 
