@@ -32,6 +32,7 @@ struct seat {
     gamer_id gamer; /* It is GAMER_PROVISIONAL until the store has given the name an id. */
     uint32_t player;
     bool is_signed_in;
+    bool is_erased; /* The store has erased its gamer while the session ran. */
     playlog_sign_out_reason sign_out_reason;
     int32_t presence_mode;
     int32_t presence_value;
@@ -62,18 +63,27 @@ struct asked_award {
         repeated; /* The game last asked for it then although it was earned, or it is 0. */
 };
 
+enum {
+    STAT_REPORTS_MAX = 8
+};
+
+/* A stat's reports, oldest first. Only a failed write leaves more than one. */
+struct stat_reports {
+    uint32_t count;
+    struct tally items[STAT_REPORTS_MAX];
+};
+
 /* It holds what this session has reported for one stat and not yet seen stored. */
 struct stat_buffer {
-    struct tally unwritten;
+    struct stat_reports unwritten;
     struct tally settled;  /* the stored value as the session last saw it */
     struct tally expected; /* The stored value will be this once the events in flight are folded. */
     uint32_t in_flight;
-    playlog_stat_kind first_kind; /* of the events in flight */
-    bool depends_on_order;        /* Those events set the stat, or are of several kinds. */
-    bool was_reported;            /* The session has taken a report for it. */
-    bool is_listed;               /* It is in session.unwritten_stats. */
-    bool can_rise;                /* A threshold, `next_rise`, lies above the last value written. */
-    bool can_fall;                /* A threshold, `next_fall`, lies below it. */
+    uint32_t kinds_in_flight; /* It has a bit for the kind of each of those events. */
+    bool was_reported;        /* The session has taken a report for it. */
+    bool is_listed;           /* It is in session.unwritten_stats. */
+    bool can_rise;            /* A threshold, `next_rise`, lies above the last value written. */
+    bool can_fall;            /* A threshold, `next_fall`, lies below it. */
     int64_t next_rise;
     int64_t next_fall;
 };
@@ -127,6 +137,7 @@ struct session {
     struct remote *remote;                 /* It is NULL without a service. */
     struct matches *matches;               /* It is NULL until there is a match or an invitation. */
 
+    bool has_erased_seat; /* The driver has yet to sign out a gamer who has been erased. */
     bool is_auto_signing_in;
     bool simulates_trial;
     bool simulated_trial_before; /* This value holds until the update after `trial_changed_in`. */
@@ -210,11 +221,18 @@ static inline struct span seat_name(const struct session *session, const struct 
     return names_get(&session->gamertags, seat ? seat->name_id : 0);
 }
 
-/* Returns the seat of whoever is signed in under exactly this name, or 0. */
+/* Returns the seat of whoever is signed in under this name, or 0. */
 uint32_t session_find_seat(const struct session *session, struct span gamertag);
 
 /* Returns the stored id of a name, or GAMER_PROVISIONAL, under which the store holds nothing. */
 gamer_id session_gamer(const struct session *session, struct span gamertag);
+
+/*
+ * These return a name's number in session.gamertags, or 0; the second adds it if need be. Another
+ * process may have stored a profile's name in another case, and both spellings have one number.
+ */
+uint32_t session_find_name(const struct session *session, struct span gamertag);
+uint32_t session_intern_name(struct session *session, struct span gamertag);
 
 /* If a board of these rules has seasons, makes each new day a timer input from now on. */
 void session_note_seasons(struct session *session, const struct rules *rules);
