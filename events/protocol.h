@@ -108,6 +108,7 @@ enum {
     CAPABILITY(relay, "relay")                                                                     \
     CAPABILITY(playlog_sync, "playlog-sync")                                                       \
     CAPABILITY(playlog_reads, "playlog-reads")                                                     \
+    CAPABILITY(playlog_refresh, "playlog-refresh")                                                 \
     CAPABILITY(sign_out_reasons, "playlog-sign-out-reasons")
 
 /*
@@ -129,6 +130,9 @@ enum {
         FOR_ACCOUNTS, READ_ONLY | EXACT, NO_TOPIC, ARG(voice, BOOL, OPTIONAL))                     \
     OPERATION(auth_logout, "auth.logout", authentication,                                          \
         FOR_ACCOUNTS, RECORDED | REVISED, NO_TOPIC, NO_ARGS)                                       \
+    OPERATION(playlog_refresh, "playlog.refresh", playlog_refresh,                                 \
+        FOR_SIGNING_IN, RECORDED | GIVES_SECRET, NO_TOPIC,                                         \
+        ARG(refreshToken, SECRET), ARG(attempt, SECRET))                                           \
     OPERATION(playlog_sign_out_reason, "playlog.signOutReason", sign_out_reasons,                  \
         FOR_ANYONE, READ_ONLY | EXACT, NO_TOPIC, ARG(refreshToken, SECRET))                        \
                                                                                                    \
@@ -326,7 +330,7 @@ enum {
     NAME(properties) NAME(rating) NAME(reader) NAME(refreshToken) NAME(revision)                   \
     NAME(seasonOfTicks) NAME(seasonsAgo) NAME(session) NAME(size) NAME(start) NAME(state)          \
     NAME(status) NAME(text) NAME(userIds) NAME(username) NAME(version) NAME(voice)                 \
-    NAME(after) NAME(clockTicks) NAME(lastOffset) NAME(lastTicks)                                  \
+    NAME(after) NAME(attempt) NAME(clockTicks) NAME(lastOffset) NAME(lastTicks)                    \
     NAME(lost) NAME(lostSeal) NAME(lostTicks) NAME(runs)
 /* clang-format on */
 

@@ -14,6 +14,7 @@ enum image_section {
     SECTION_SYNC_RECORD = 3,
     SECTION_SYNCED_TITLE = 4,
     SECTION_LAST_DAY = 5,
+    SECTION_SERVER_CLOCK = 9,
 };
 
 /* These are added to the kind of an outbox entry. */
@@ -223,6 +224,13 @@ static void put_last_day(struct buffer *out, const struct service *service)
     expiring_put(out, &service->committed_epochs);
 }
 
+static void put_server_clock(struct buffer *out, const struct server_clock *clock)
+{
+    if (clock->wall == 0) return;
+    put_varint(out, SECTION_SERVER_CLOCK);
+    server_clock_put(out, clock);
+}
+
 bool image_encode(struct state *state, struct buffer *out)
 {
     /* This lists every member, so the compiler warns here of a new one. The image may need it. */
@@ -239,6 +247,7 @@ bool image_encode(struct state *state, struct buffer *out)
         put_service(out, state->service);
         put_synced_titles(out, state->service);
         put_last_day(out, state->service);
+        put_server_clock(out, tables_clock(state->service->tables));
     }
     put_sync_records(out, &state->outbox);
     if (outbox_next(&state->outbox, 0, NULL)) {
@@ -506,6 +515,8 @@ static bool get_section(struct reader *in, struct state *state)
     if (section == SECTION_SERVICE && !state->service) return get_service(in, state);
     if (section == SECTION_SYNC_RECORD) return get_sync_record(in, state);
     if (section == SECTION_SYNCED_TITLE) return get_synced_title(in, state);
+    if (section == SECTION_SERVER_CLOCK && state->service)
+        return server_clock_get(in, tables_clock(state->service->tables));
     if (section == SECTION_LAST_DAY && state->service)
         return expiring_get(in, &state->service->request_ids) &&
                expiring_get(in, &state->service->committed_epochs);

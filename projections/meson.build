@@ -15,6 +15,7 @@ pure_sources += files(
   'preferences.c',
   'rating_batches.c',
   'service/buckets.c',
+  'service/clock.c',
   'service/committed_epochs.c',
   'service/expiring.c',
   'service/progress.c',

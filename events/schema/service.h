@@ -65,6 +65,9 @@
           FIELD(i64, expires))                                                                     \
     EVENT(77, refresh_token, SERVER, DERIVED, STORED,                                              \
           FIELD(text, hash) FIELD(u64, family) FIELD(u32, rotation))                               \
+    /* The family last spent this token with this secret, so the two may come again. */            \
+    EVENT(195, refresh_attempt, SERVER, DERIVED, STORED,                                           \
+          FIELD(u64, family) FIELD(text, token) FIELD(text, secret) FIELD(u32, rotation))          \
     /* This says why a family has gone. It names no gamer, so that it may outlast an erasure. */   \
     EVENT(154, family_end, SERVER, DERIVED, STORED,                                                \
           FIELD(u64, family) FIELD(sign_out_reason, reason))                                       \

@@ -68,11 +68,21 @@ static void choose_people(struct request *request)
     choose_ids(request);
 }
 
+/* What these do under a wrong clock must be as the model has it once the clock is right. */
+static bool suits_wrong_clock(const struct move *move)
+{
+    return move->validator == validate_award || move->validator == validate_begin ||
+           move->validator == validate_commit || move->validator == validate_send ||
+           move->validator == validate_befriend;
+}
+
 struct request choose_request(void)
 {
     struct dice *dice = &world.dice;
     struct request request = {.serial = ++world.serial, .first_sent = world.now};
-    request.move = choose_move();
+    do
+        request.move = choose_move();
+    while (world.clock_error != 0 && !suits_wrong_clock(request.move));
     request.pick = roll_below(dice, BOARDS);
     request.rating = roll_below(dice, 8); /* Few values make for ties. */
     do

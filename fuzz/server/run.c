@@ -47,9 +47,11 @@ static void step_clock(void)
     static const int64_t leaps[] = {LEASE_LENGTH + 1, 900, AN_HOUR, A_DAY, A_WEEK, FAMILY_SECONDS};
     int64_t seconds = roll_between(&world.dice, 1, 20);
     if (one_in(&world.dice, 12)) seconds = leaps[roll_below(&world.dice, COUNT_OF(leaps))];
-    world.now += seconds;
     if (world.is_traced) printf("%u: %" PRId64 " s pass\n", world.step, seconds);
-    settle();
+    for (int64_t left = seconds; left > 0; left -= A_DAY) {
+        world.now += left < A_DAY ? left : A_DAY;
+        settle();
+    }
     require(seconds <= LEASE_LENGTH ||
                 ALL_ROWS(executor_tables(&world.box.dispatcher.executor), match).count == 0,
             "a match has outlived its leases");
@@ -79,6 +81,41 @@ static void step_restart(void)
     coverage.crashes += has_crashed;
     coverage.restarts += !has_crashed;
     world.grant = 0;
+}
+
+static void lose_token(struct player *player)
+{
+    memset(player->token, '0', PROTOCOL_HASH_DIGITS);
+    player->token_ends = 0;
+}
+
+/* Access tokens expire by the clock. Those that it ended while it was ahead must work again. */
+static void step_wrong_clock(void)
+{
+    int64_t error = roll_between(&world.dice, 1, 30) * A_YEAR;
+    world.clock_error = one_in(&world.dice, 2) ? error : -error;
+    if (world.is_traced) printf("%u: %" PRId64 " s wrong\n", world.step, world.clock_error);
+    struct player before[ACCOUNTS * TITLES];
+    for (uint32_t i = 0; i < COUNT_OF(before); i++) {
+        struct player *player = &model.accounts[i / TITLES].in[i % TITLES];
+        before[i] = *player;
+        if (world.clock_error > 0) lose_token(player);
+    }
+    for (int64_t left = roll_between(&world.dice, 1, 6); left > 0; left--) {
+        if (one_in(&world.dice, 8)) step_restart();
+        step_batch(4);
+    }
+    for (uint32_t i = 0; i < COUNT_OF(before); i++) {
+        struct player *player = &model.accounts[i / TITLES].in[i % TITLES];
+        if (world.clock_error > 0 && player->token_ends == 0) {
+            memcpy(player->token, before[i].token, sizeof player->token);
+            player->token_ends = before[i].token_ends;
+        } else if (world.clock_error < 0 && strcmp(player->token, before[i].token) != 0) {
+            lose_token(player);
+        }
+    }
+    world.clock_error = 0;
+    coverage.wrong_clocks++;
 }
 
 static void step_relay(void)
@@ -153,6 +190,8 @@ static void step(void)
         step_clock();
     else if (chance < 48)
         step_retry();
+    else if (chance < 50)
+        step_wrong_clock();
     else
         step_batch((uint32_t)roll_between(&world.dice, 1, 8));
     settle();

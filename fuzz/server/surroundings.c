@@ -13,7 +13,7 @@ WRAP(log_transact);
 
 playlog_ticks simulated_clock_now_shifted(void)
 {
-    return PLAYLOG_TICKS_UNIX_EPOCH + world.now * PLAYLOG_TICKS_PER_SECOND;
+    return PLAYLOG_TICKS_UNIX_EPOCH + (world.now + world.clock_error) * PLAYLOG_TICKS_PER_SECOND;
 }
 
 int64_t simulated_clock_steady_ns(void)

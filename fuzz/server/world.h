@@ -33,6 +33,7 @@ struct world {
     struct dice dice;
     struct dice entropy; /* The server draws from these dice. */
     int64_t now;
+    int64_t clock_error; /* The server's clock is so many seconds ahead. */
     int64_t steady_ns;
     enum fault fault;
     bool is_troubled; /* A commit has failed, and the server may still refuse to write. */
@@ -73,7 +74,8 @@ extern const struct move moves[];
 /* clang-format off */
 #define TROUBLES(IT)                                                                               \
     IT(retries) IT(lost_commits) IT(unsure_commits) IT(crashes) IT(restarts) IT(snapshots)         \
-    IT(lapses) IT(redemptions) IT(bans) IT(bounds) IT(revocations) IT(erasures) IT(audits)
+    IT(lapses) IT(redemptions) IT(bans) IT(bounds) IT(revocations) IT(erasures) IT(audits)     \
+    IT(wrong_clocks)
 /* clang-format on */
 
 /* These counts cover all runs. */

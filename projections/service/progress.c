@@ -110,9 +110,22 @@ static struct outcome submit_recent(const struct service *service, struct state 
     return outcome;
 }
 
-static struct outcome fold_rating(const struct service *service, struct state *title,
-                                  const struct event *event, struct origin origin)
+static struct event shift_rating(struct event event, playlog_ticks shift)
 {
+    playlog_ticks *earned = NULL;
+    if (event.type == EVENT_synced_rating) earned = &event.synced_rating.earned;
+    if (event.type == EVENT_ranked_rating) earned = &event.ranked_rating.played;
+    if (event.type == EVENT_imported_rating) earned = &event.imported_rating.written_ticks;
+    event.time += shift;
+    if (earned) *earned = shift_earned(*earned, shift, event.time);
+    return event;
+}
+
+static struct outcome fold_rating(const struct service *service, struct state *title,
+                                  const struct event *recorded, struct origin origin)
+{
+    struct event corrected = shift_rating(*recorded, shift_in_hindsight(service, origin.position));
+    const struct event *event = &corrected;
     struct boards *boards = &title->boards;
     struct rated rated = rated_on_server(boards, event, origin);
     rated.submission.position = place_among_ties(service, rated.submission.gamer);

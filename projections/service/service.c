@@ -119,6 +119,15 @@ static bool names_no_gamer(const struct state *state, const struct event *event)
     return event_gamer(event) > names_count(&state->gamers);
 }
 
+/* Release one's rows keep their events' times, and so do an image's, which precede its clock. */
+static bool put_at_running_time(struct tables *tables, const struct event *event)
+{
+    const struct server_clock *clock = tables_clock(tables);
+    struct event row = *event;
+    if (clock->wall != 0 && event->type != EVENT_recent_rating) row.time = clock->running;
+    return tables_put(tables, &row);
+}
+
 static playlog_result put_row(struct state *state, const struct event *event, struct origin origin)
 {
     struct service *service = state->service;
@@ -130,7 +139,7 @@ static playlog_result put_row(struct state *state, const struct event *event, st
     if (event->type == EVENT_board) result = adopt_board(service, &event->board, origin);
     if (event->type == EVENT_account && !folds_as_release_one(service, origin))
         result = follow_ban(service, &event->account);
-    return result == PLAYLOG_OK ? unless_full(tables_put(service->tables, event)) : result;
+    return result == PLAYLOG_OK ? unless_full(put_at_running_time(service->tables, event)) : result;
 }
 
 playlog_result service_restore_row(struct state *state, const struct event *event)
@@ -139,9 +148,12 @@ playlog_result service_restore_row(struct state *state, const struct event *even
 }
 
 /* Rows expire by the time of each reply, so that every fold drops the same ones. */
-static bool drop_overdue_rows(struct service *service, playlog_ticks now)
+static bool drop_overdue_rows(struct service *service, playlog_ticks wall, uint64_t position)
 {
+    playlog_ticks running = server_clock_running(tables_clock(service->tables), wall);
     for (enum table_id table = 0; table < TABLE_COUNT; table++) {
+        playlog_ticks now =
+            table == TABLE_recent_rating ? wall + shift_in_hindsight(service, position) : running;
         for (const void *row; (row = table_overdue(service->tables, table, now));) {
             const struct recent_rating_event *recent = row;
             struct state *title =
@@ -158,7 +170,7 @@ static bool keep_reply(struct service *service, const struct event *event, struc
 {
     if (!is_of_release_one(origin))
         return request_ids_add(&service->request_ids, &event->reply, origin.position,
-                               unix_seconds(event->time));
+                               running_seconds(service, event->time));
     struct event kept = *event;
     kept.reply.sensed = (struct span){0};
     return tables_put(service->tables, &kept);
@@ -168,8 +180,10 @@ static playlog_result fold_epoch(struct service *service, const struct event *ev
                                  struct origin origin)
 {
     if (is_of_release_one(origin) || !committed_epochs_can_hold(&event->epoch))
-        return unless_full(tables_put(service->tables, event));
-    if (!committed_epochs_add(&service->committed_epochs, &event->epoch)) return PLAYLOG_NO_MEMORY;
+        return unless_full(put_at_running_time(service->tables, event));
+    struct epoch_event committed = event->epoch;
+    committed.created += running_seconds(service, event->time) - unix_seconds(event->time);
+    if (!committed_epochs_add(&service->committed_epochs, &committed)) return PLAYLOG_NO_MEMORY;
     const void *open = table_find(service->tables, TABLE_epoch, &event->epoch);
     if (open) table_remove(service->tables, TABLE_epoch, open);
     return PLAYLOG_OK;
@@ -181,13 +195,47 @@ static playlog_result fold_reply(struct service *service, const struct event *ev
     struct state *title = service_title(service, event->reply.title);
     if (title && !is_of_release_one(origin) && !progress_note_reply(title, &event->reply))
         return PLAYLOG_NO_MEMORY;
-    expiring_drop_some(&service->request_ids, unix_seconds(event->time));
-    expiring_drop_some(&service->committed_epochs, unix_seconds(event->time));
-    if (!drop_overdue_rows(service, event->time)) return PLAYLOG_NO_MEMORY;
+    expiring_drop_some(&service->request_ids, running_seconds(service, event->time));
+    expiring_drop_some(&service->committed_epochs, running_seconds(service, event->time));
+    if (!drop_overdue_rows(service, event->time, origin.position)) return PLAYLOG_NO_MEMORY;
     if (event->reply.id.size > 0 && !keep_reply(service, event, origin)) return PLAYLOG_NO_MEMORY;
     tables_free_removed(service->tables);
     service->title = 0;
     return PLAYLOG_OK;
+}
+
+/* Requests depend on the awards' times, so every fold corrects those at the same position. */
+static bool correct_awards(struct state *title, const struct server_clock *clock,
+                           const struct clock_jump *error)
+{
+    struct awards *awards = &title->awards;
+    for (gamer_id gamer = 1; gamer < awards->latest.count; gamer++) {
+        for (uint32_t number = awards_latest(awards, gamer); number != NO_ITEM;) {
+            struct award *award = &awards->all.items[number];
+            playlog_ticks shift = server_clock_correction(clock, error, award->position);
+            award->earned = shift_earned(award->earned, shift, clock->wall);
+            if (shift != 0 && !synced_revise(&title->synced, gamer, clock->wall)) return false;
+            number = award->earlier;
+        }
+    }
+    return true;
+}
+
+/* The end of a clock's error calls for a refold, in which the ratings have their right times. */
+static bool follow_clock(struct service *service, playlog_ticks now, uint64_t position)
+{
+    struct server_clock *clock = tables_clock(service->tables);
+    if (clock->wall == 0) tables_start_clock(service->tables, now);
+    if (!server_clock_advance(clock, now, position)) return false;
+    struct clock_jump *error = server_clock_find_error(clock, position);
+    if (!error) return true;
+    for (uint32_t i = 0; i < service->titles.count; i++) {
+        struct state *title = &service->titles.items[i];
+        if (!correct_awards(title, clock, error)) return false;
+        if (!service->hindsight) title->boards.needs_history = true;
+    }
+    server_clock_correct(clock, error);
+    return true;
 }
 
 static playlog_result fold_placing(struct service *service, const struct placing_event *it)
@@ -205,7 +253,8 @@ static playlog_result fold_own_event(struct state *state, const struct event *ev
     switch (event->type) {
     case EVENT_request:
         service->title = event->request.title;
-        return PLAYLOG_OK;
+        return unless_full(is_of_release_one(origin) ||
+                           follow_clock(service, event->time, origin.position));
     case EVENT_reply:
         return fold_reply(service, event, origin);
     case EVENT_epoch:

@@ -25,6 +25,19 @@ static inline int64_t unix_seconds(playlog_ticks time)
     return (time - PLAYLOG_TICKS_UNIX_EPOCH) / PLAYLOG_TICKS_PER_SECOND;
 }
 
+/* Returns the running time, in seconds, for a request at this time. Request IDs expire by it. */
+static inline int64_t running_seconds(const struct service *service, playlog_ticks wall)
+{
+    return unix_seconds(server_clock_running(tables_clock(service->tables), wall));
+}
+
+/* Returns the ticks that correct the time of an event, which only a refold knows. */
+static inline playlog_ticks shift_in_hindsight(const struct service *service, uint64_t position)
+{
+    if (!service->hindsight) return 0;
+    return server_clock_shift(tables_clock(service->hindsight->tables), position);
+}
+
 /* Returns whether only a server's store has events of this type. */
 static inline bool is_service_event(enum event_type type)
 {

@@ -69,6 +69,13 @@ struct tables {
     struct row_lookup indexes[INDEX_COUNT];
     uint64_t seed;
     uint64_t serial;
+    struct server_clock clock;
+    struct {
+        bool is_set;
+        uint64_t serial;
+        playlog_ticks wall;
+        playlog_ticks running;
+    } checkpoint;
 };
 
 static struct row_links *links_of(const struct table_row *row, uint32_t list)
@@ -149,6 +156,7 @@ struct tables *tables_create(void)
 
 void tables_free_removed(struct tables *tables)
 {
+    if (tables->checkpoint.is_set) return;
     for (struct row_table *table = tables->tables; table < tables->tables + TABLE_COUNT; table++) {
         while (table->removed) {
             struct table_row *row = (struct table_row *)table->removed;
@@ -167,7 +175,8 @@ void tables_free(struct tables *tables)
             table_remove(tables, id, body_of(table->list.first));
         buckets_free(&table->by_key.buckets);
     }
-    tables_free_removed(tables);
+    tables_end_checkpoint(tables);
+    free(tables->clock.jumps.items);
     for (enum index_id id = 0; id < INDEX_COUNT; id++)
         buckets_free(&tables->indexes[id].buckets);
     free(tables);
@@ -199,6 +208,60 @@ void tables_reseed(struct tables *tables, uint64_t seed)
             }
         }
     }
+}
+
+struct server_clock *tables_clock(struct tables *tables)
+{
+    return &tables->clock;
+}
+
+void tables_start_clock(struct tables *tables, playlog_ticks now)
+{
+    playlog_ticks latest = 0;
+    for (enum table_id id = 0; id < TABLE_COUNT; id++) {
+        if (id == TABLE_recent_rating) continue;
+        struct table_row *row = tables->tables[id].list.first;
+        for (; row; row = links_of(row, 0)->next) {
+            if (row->written > now) row->written = now;
+            if (row->written > latest) latest = row->written;
+        }
+    }
+    tables->clock.wall = tables->clock.running = latest;
+}
+
+void tables_checkpoint(struct tables *tables)
+{
+    tables_end_checkpoint(tables);
+    tables->checkpoint.is_set = true;
+    tables->checkpoint.serial = tables->serial;
+    tables->checkpoint.wall = tables->clock.wall;
+    tables->checkpoint.running = tables->clock.running;
+}
+
+void tables_end_checkpoint(struct tables *tables)
+{
+    tables->checkpoint.is_set = false;
+    tables_free_removed(tables);
+}
+
+bool tables_roll_back(struct tables *tables)
+{
+    bool had_memory = true;
+    for (enum table_id id = 0; id < TABLE_COUNT; id++) {
+        struct row_table *table = &tables->tables[id];
+        while (table->list.last && table->list.last->serial > tables->checkpoint.serial)
+            table_remove(tables, id, body_of(table->list.last));
+        for (const struct chained *it = table->removed; it; it = it->next) {
+            const struct table_row *row = (const struct table_row *)it;
+            if (row->serial > tables->checkpoint.serial) continue;
+            struct event event = row_as_event(id, body_of(row));
+            had_memory = had_memory && tables_put(tables, &event);
+        }
+    }
+    tables->clock.wall = tables->checkpoint.wall;
+    tables->clock.running = tables->checkpoint.running;
+    tables_end_checkpoint(tables);
+    return had_memory;
 }
 
 enum table_id table_of(enum event_type type)
@@ -389,6 +452,18 @@ const void *table_overdue(const struct tables *tables, enum table_id table, play
 playlog_ticks row_written(const void *row)
 {
     return row_of(row)->written;
+}
+
+int64_t row_time(const struct tables *tables, const void *row)
+{
+    playlog_ticks time = row_written(row) - tables->clock.running + tables->clock.wall;
+    return time / PLAYLOG_TICKS_PER_SECOND - PLAYLOG_TICKS_UNIX_EPOCH / PLAYLOG_TICKS_PER_SECOND;
+}
+
+int64_t row_age(const struct tables *tables, const void *row, int64_t since, int64_t now)
+{
+    int64_t written = tables->clock.wall != 0 ? row_time(tables, row) : since;
+    return now - (written < since ? written : since);
 }
 
 struct event row_as_event(enum table_id table, const void *row)

@@ -5,7 +5,7 @@
 #ifndef PROJECTIONS_SERVICE_TABLES_H
 #define PROJECTIONS_SERVICE_TABLES_H
 
-#include "events/event.h"
+#include "projections/service/clock.h"
 
 enum {
     FOR_EVER = 0,
@@ -19,7 +19,8 @@ enum {
 
 /*
  * TABLE(event, key, seconds) declares a table, whose rows may be dropped that long after their last
- * write. That only frees memory: the rules check times themselves.
+ * write. That only frees memory: the rules check times themselves. A row's time is the clock's
+ * running time, except for a `recent_rating`, which has the time at which it was earned.
  * Replies and committed epochs are rows only if they were written in format 1; see struct service.
  * INDEX(event, name, fields) declares an index, which lists the rows that agree in those fields.
  */
@@ -37,6 +38,7 @@ enum {
     TABLE(family, "number", FAMILY_SECONDS)         INDEX(family, by_access, "access")             \
                                                     INDEX(family, of_gamer, "gamer")               \
     TABLE(refresh_token, "hash", FAMILY_SECONDS)                                                   \
+    TABLE(refresh_attempt, "family", FAMILY_SECONDS)                                               \
     TABLE(family_end, "family", FAMILY_SECONDS)                                                    \
     TABLE(friend_edge, "gamer other", FOR_EVER)     INDEX(friend_edge, from, "gamer")              \
                                                     INDEX(friend_edge, to, "other")                \
@@ -92,6 +94,19 @@ void tables_free(struct tables *tables);
 /* Rehashes, so that a client cannot choose ids that collide. Nothing else depends on the seed. */
 void tables_reseed(struct tables *tables, uint64_t seed);
 
+struct server_clock *tables_clock(struct tables *tables);
+
+/* Sets the clock of tables that release one wrote, and moves rows from after `now` back to it. */
+void tables_start_clock(struct tables *tables, playlog_ticks now);
+
+/*
+ * From a checkpoint on, rows that are replaced or removed are kept. Rolling back restores them,
+ * though not their order, and returns false if memory ran out. Either of the last two ends it.
+ */
+void tables_checkpoint(struct tables *tables);
+bool tables_roll_back(struct tables *tables);
+void tables_end_checkpoint(struct tables *tables);
+
 /* Returns the table that holds events of this type, or TABLE_COUNT. */
 enum table_id table_of(enum event_type type);
 
@@ -114,6 +129,12 @@ void table_remove(struct tables *tables, enum table_id table, const void *row);
 /* These return when a row was last written, and the event that wrote it. */
 playlog_ticks row_written(const void *row);
 struct event row_as_event(enum table_id table, const void *row);
+
+/* Returns the Unix second of the row's last write, had the wall clock always been as it is now. */
+int64_t row_time(const struct tables *tables, const void *row);
+
+/* Returns the seconds since a time in the row, which a clock that was set back does not shorten. */
+int64_t row_age(const struct tables *tables, const void *row, int64_t since, int64_t now);
 
 /* Returns the event that removes a row. The table's first field must be `gone`. */
 struct event row_as_gone(enum table_id table, const void *row);

@@ -42,7 +42,8 @@ enum wire_code executor_find_reply(struct executor *executor, struct reply_event
     const struct request_event *request = &executor->context.event;
     const struct expiring_list *ids = &executor->state.service->request_ids;
     uint64_t position = LOG_END;
-    while ((position = request_ids_find(ids, request, position, executor->now))) {
+    int64_t now = running_seconds(executor->state.service, executor->time);
+    while ((position = request_ids_find(ids, request, position, now))) {
         struct event event;
         if (!read_event(executor, position, &event) || event.type != EVENT_reply)
             return CODE_INTERNAL_ERROR;
@@ -53,7 +54,7 @@ enum wire_code executor_find_reply(struct executor *executor, struct reply_event
     /* A reply that was written in format 1 is a row. */
     const struct reply_event *row =
         FIND_ROW(executor_tables(executor), reply, .title = request->title, .id = request->id);
-    if (!row || executor->now - unix_seconds(row_written(row)) >= A_DAY) return CODE_NOT_FOUND;
+    if (!row || now - unix_seconds(row_written(row)) >= A_DAY) return CODE_NOT_FOUND;
     *reply = *row;
     return CODE_OK;
 }

@@ -35,7 +35,9 @@ uint32_t activity_of(const struct ephemeral_state *ephemeral, const struct table
         struct number_pair token = {family->number, family->rotations};
         const struct ttl_entry *heartbeat =
             ttl_cache_find(&ephemeral->heartbeats, pair_key(&token));
-        if (now - (heartbeat ? heartbeat->last_seen : family->issued) > ONLINE_SECONDS) continue;
+        int64_t silence =
+            heartbeat ? now - heartbeat->last_seen : row_age(tables, family, family->issued, now);
+        if (silence > ONLINE_SECONDS) continue;
         activity |= ACTIVE_ONLINE;
         if (heartbeat && heartbeat->has_voice) activity |= ACTIVE_WITH_VOICE;
     }

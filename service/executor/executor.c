@@ -2,6 +2,7 @@
 
 #include "io/system.h"
 #include "io/system/program/memory.h"
+#include "projections/facts.h"
 
 #include <assert.h>
 #include <stdlib.h>
@@ -41,7 +42,7 @@ static playlog_result load(struct executor *executor, struct history *history, p
     if (!state->service) state->service = service_create();
     if (!state->service) return fail_no_memory(error);
     if (!reseed(state)) return fail_no_memory(error);
-    executor->is_stale = false;
+    executor->is_stale = executor->is_provisional = false;
     return PLAYLOG_OK;
 }
 
@@ -80,7 +81,9 @@ void executor_close(struct executor *executor)
     playlog_error error; /* A failure loses only the mark of a clean end. */
     if (executor->written > 0) executor_transact(executor, end_session, NULL, &error);
     refolder_stop(&executor->refolder);
-    maintenance_finish(&executor->maintenance, executor->is_stale ? NULL : &executor->state);
+    bool is_exact = !executor->is_stale && !executor->is_provisional;
+    maintenance_finish(&executor->maintenance, is_exact ? &executor->state : NULL);
+    buffer_free(&executor->unsaved.bytes);
     state_free(&executor->state);
     appender_free(&executor->appender);
     write_batch_free(&executor->write_batch);
@@ -99,9 +102,10 @@ struct pending_work {
     playlog_error *error;
     bool may_postpone;
     bool is_postponed; /* The work has not run, as the state must be settled first. */
+    bool has_worked;   /* The state is the fold of the log and of the batch. */
 };
 
-static bool must_settle(const struct executor *executor)
+bool executor_must_settle(const struct executor *executor)
 {
     const struct state *state = &executor->state;
     bool can_wait = !executor->refold_reporter.report || state->position <= SHORT_LOG_EVENTS;
@@ -124,7 +128,7 @@ static playlog_result settle(struct executor *executor, playlog_error *error)
 static bool poll_refolder(struct executor *executor)
 {
     const struct problem_reporter *reporter = &executor->refold_reporter;
-    if (must_settle(executor)) return false;
+    if (executor_must_settle(executor)) return false;
     playlog_error problem;
     bool is_ready = false;
     if (refolder_poll(&executor->refolder, &executor->state, &is_ready, &problem) != PLAYLOG_OK)
@@ -157,7 +161,7 @@ static playlog_result catch_up_and_work(struct transaction *transaction, void *c
     struct pending_work *pending = context;
     struct executor *executor = pending->executor;
     TRY(catch_up(executor, transaction, pending->error));
-    pending->is_postponed = pending->may_postpone && must_settle(executor);
+    pending->is_postponed = pending->may_postpone && executor_must_settle(executor);
     if (pending->is_postponed) return PLAYLOG_OK;
 
     executor->transaction = transaction;
@@ -167,7 +171,9 @@ static playlog_result catch_up_and_work(struct transaction *transaction, void *c
     uint64_t head = executor->state.position;
     /* The work sees all that is in the log. */
     assert(head >= head_transaction_position(transaction));
+    tables_checkpoint(executor_tables(executor));
     pending->work(executor, pending->context);
+    pending->has_worked = !executor->has_failed;
     /* Each event that was folded is in the batch, and the last request there has its reply. */
     assert(executor->has_failed ||
            executor->state.position == head + executor->write_batch.events.count);
@@ -194,8 +200,50 @@ static playlog_result settle_and_work(struct pending_work *pending)
 static void refold_if_outdated(struct executor *executor)
 {
     playlog_error error;
-    if (must_settle(executor)) settle(executor, &error);
+    if (executor_must_settle(executor)) settle(executor, &error);
     poll_refolder(executor);
+}
+
+/* Lets a server with a long log read on after a failed commit. Returns false if it cannot. */
+static bool roll_back(struct executor *executor)
+{
+    struct state *state = &executor->state;
+    struct encoder batch = executor->write_batch.events;
+    state->position -= batch.count;
+    if (executor->is_provisional || !executor->refold_reporter.report ||
+        state->position <= SHORT_LOG_EVENTS || state->service->titles.count == 0 ||
+        !tables_roll_back(state->service->tables))
+        return false;
+    executor->write_batch.events = executor->unsaved;
+    executor->unsaved = batch;
+    executor->is_provisional = true;
+    state->service->titles.items[0].boards.needs_history = true;
+    poll_refolder(executor);
+    return true;
+}
+
+static bool reads_own_progress(const struct server_operation *operation)
+{
+    enum operation_id id = protocol_operation_named(span_of(operation->name));
+    return id == OP_achievements_list || id == OP_playlog_achievements || id == OP_playlog_progress;
+}
+
+bool executor_would_read_unsaved(const struct executor *executor)
+{
+    if (!executor->is_provisional) return false;
+    const struct request_context *context = &executor->context;
+    struct span board = TEXT_OF(context, key);
+    int64_t gamer =
+        reads_own_progress(context->operation) ? context->caller : NUMBER_OF(context, gamertag);
+    if (gamer <= 0 && board.size == 0) return false;
+    struct decoder unsaved = decoder_of(buffer_span(&executor->unsaved.bytes));
+    for (struct event event; decoder_next(&unsaved, &event);) {
+        if (is_rating(&event) && span_equal(rated_in(&event, (struct origin){0}).board, board))
+            return true;
+        if ((is_award(&event) || event.type == EVENT_synced_stat) && event_gamer(&event) == gamer)
+            return true;
+    }
+    return false;
 }
 
 playlog_result executor_transact(struct executor *executor, executor_work *work, void *context,
@@ -208,10 +256,12 @@ playlog_result executor_transact(struct executor *executor, executor_work *work,
         /* The transaction folds the few events that the new state lacks. */
         refolder_swap(&executor->refolder, &executor->state);
         refolder_discard(&executor->refolder);
+        executor->is_provisional = false;
     }
     struct pending_work pending = {executor, work, context, error, .may_postpone = true};
     playlog_result result = settle_and_work(&pending);
     if (result == PLAYLOG_OK) {
+        tables_end_checkpoint(executor_tables(executor));
         executor->written += executor->write_batch.events.count;
         maintenance_consider(&executor->maintenance, executor->state.position);
         refold_if_outdated(executor);
@@ -219,7 +269,8 @@ playlog_result executor_transact(struct executor *executor, executor_work *work,
         /* A failed commit may still be in the log, so its session's numbers cannot be reused. */
         random_bytes(&executor->appender.session, sizeof executor->appender.session);
         executor->written = 0;
-        executor->is_stale = true;
+        executor->is_stale =
+            !pending.has_worked || result == PLAYLOG_QUEUE_FULL || !roll_back(executor);
     }
     write_batch_clear(&executor->write_batch);
     return result;

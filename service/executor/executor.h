@@ -16,6 +16,10 @@ struct executor {
     struct rule_limits limits;
     struct state state;
     bool is_stale; /* The state is not the fold of the log, and must be loaded. */
+    /* A failed commit's rows are undone, and a thread loads a state without its `unsaved` events.
+     */
+    bool is_provisional;
+    struct encoder unsaved;
     struct maintenance maintenance;
     struct refolder refolder;
     /* A server sets this, and then serves on while a thread refolds. Others refold at once. */
@@ -79,6 +83,9 @@ static inline bool executor_has_written(const struct executor *executor)
 /* Returns whether further requests should wait for the next transaction. */
 bool executor_is_full(const struct executor *executor);
 
+/* Returns whether the state is outdated, and will be refolded before the next transaction. */
+bool executor_must_settle(const struct executor *executor);
+
 /* Returns the title with this id, or NULL. */
 const struct title_event *executor_find_title(const struct executor *executor, struct span id);
 
@@ -92,6 +99,9 @@ struct request_context *executor_begin_request(struct executor *executor,
  * request is run. Refusals: NOT_FOUND; INTERNAL_ERROR if the log cannot be read.
  */
 enum wire_code executor_find_reply(struct executor *executor, struct reply_event *reply);
+
+/* Returns whether the request reads an award, a stat or a board that a failed commit changed. */
+bool executor_would_read_unsaved(const struct executor *executor);
 
 /* Runs the request, and leaves its result and its hints in the context. */
 enum wire_code executor_run_request(struct executor *executor);

@@ -16,6 +16,14 @@ struct password_verifier {
 
 /* Hashes a password. Returns false if memory ran out. */
 bool verifier_make(struct span password, struct password_verifier *verifier);
-bool verifier_matches(const struct password_verifier *verifier, struct span password);
+
+enum password_verdict {
+    PASSWORD_WRONG,
+    PASSWORD_RIGHT,
+    PASSWORD_NO_MEMORY,
+};
+
+enum password_verdict verifier_check(const struct password_verifier *verifier,
+                                     struct span password);
 
 #endif

@@ -78,7 +78,8 @@ static enum wire_code throttle_guesses(struct dispatcher *dispatcher,
                        executor->now, executor->now + SIGN_IN_WINDOW_SECONDS);
     if (!guesses) return CODE_INTERNAL_ERROR;
     if (guesses->spent >= executor->limits.wrong_passwords) return CODE_RATE_LIMITED;
-    if (request->check.stage == PASSWORD_CHECKED && !request->check.matches) guesses->spent++;
+    if (request->check.stage == PASSWORD_CHECKED && request->check.verdict == PASSWORD_WRONG)
+        guesses->spent++;
     return CODE_OK;
 }
 
@@ -173,12 +174,15 @@ static enum wire_code decide(struct dispatcher *dispatcher, struct server_reques
     if (search == CODE_INTERNAL_ERROR) return search;
     if (dispatcher->refuses_writes && operation_may_write(request->operation))
         return CODE_INTERNAL_ERROR;
+    request->needs_reload = executor_would_read_unsaved(executor);
+    if (request->needs_reload) return CODE_INTERNAL_ERROR;
     if (event.id.size > 0) REQUIRE(spend_request_id(dispatcher, context));
     if (NUMBER_OF(context, runs) > 0) REQUIRE(spend_facts(dispatcher, context));
     if (has_password) REQUIRE(throttle_guesses(dispatcher, request));
     if (has_password && request->check.stage == PASSWORD_NOT_REACHED)
         return queue_password(dispatcher, &request->check);
-    if (request->check.matches) executor->proven_verifier = request->check.note;
+    if (request->check.verdict == PASSWORD_NO_MEMORY) return CODE_INTERNAL_ERROR;
+    if (request->check.verdict == PASSWORD_RIGHT) executor->proven_verifier = request->check.note;
 
     REQUIRE(executor_run_request(executor));
     *result = buffer_span(&context->result);

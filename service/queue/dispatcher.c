@@ -54,6 +54,11 @@ static void release(struct dispatch *dispatch)
     struct server_request_list finished = {0};
     for (struct server_request *request; (request = requests_take(&dispatch->served));) {
         assert(!executor->is_stale || request->code == CODE_INTERNAL_ERROR);
+        if (request->needs_reload && executor->is_provisional &&
+            executor->refolder.step != REFOLD_IDLE) {
+            requests_add(&dispatch->dispatcher->held, request);
+            continue;
+        }
         bool is_finished = request->check.stage != PASSWORD_WAITS;
         if (is_finished) server_request_finish(request);
         requests_add(is_finished ? &finished : &dispatch->unchecked, request);
@@ -76,6 +81,8 @@ static void serve_in_transaction(struct executor *executor, void *context)
     struct dispatch *dispatch = context;
     keep_ranks(executor);
     apply_expiries(dispatch->dispatcher);
+    /* The end of a clock's error ranks the boards anew. */
+    if (executor_has_written(executor) && executor_must_settle(executor)) return;
     serve_all(dispatch, &dispatch->readers);
     if (!executor_has_written(executor) && !executor->has_failed) release(dispatch);
     serve_all(dispatch, &dispatch->writers);
@@ -118,7 +125,8 @@ static void run_transaction(struct dispatch *dispatch)
 {
     struct dispatcher *dispatcher = dispatch->dispatcher;
     int64_t began = clock_steady_ns();
-    bool is_recovering = dispatcher->refuses_writes && dispatcher->executor.is_stale;
+    bool is_recovering = dispatcher->refuses_writes &&
+                         (dispatcher->executor.is_stale || dispatcher->executor.is_provisional);
     if (!is_recovering) dispatcher->refuses_writes = began < dispatcher->writes_resume_ns;
 
     playlog_error error;
@@ -147,6 +155,8 @@ struct server_request_list dispatcher_serve(struct dispatcher *dispatcher,
                                             response_sink *sink, void *context)
 {
     struct dispatch dispatch = {.dispatcher = dispatcher, .sink = sink, .context = context};
+    dispatch.readers = dispatcher->held;
+    dispatcher->held = (struct server_request_list){0};
     for (struct server_request *request; (request = requests_take(&requests));) {
         if (request->check.stage == PASSWORD_CHECKED)
             dispatcher->waiting_passwords--;

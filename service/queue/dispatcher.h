@@ -12,12 +12,14 @@ typedef void response_sink(void *context, struct server_request_list requests);
 /* Start from zero, and open the executor. */
 struct dispatcher {
     struct executor executor;
-    struct ttl_cache sign_ins;    /* It counts them for each address. */
-    struct ttl_cache guesses;     /* It counts wrong passwords for each address and username. */
-    struct ttl_cache request_ids; /* It counts them for each account and title. */
-    struct ttl_cache facts;       /* It counts them for each account and title. */
-    struct ttl_cache downloads;   /* It counts bytes for each account and title. */
+    struct ttl_cache sign_ins;       /* It counts them for each address. */
+    struct ttl_cache guesses;        /* It counts wrong passwords for each address and username. */
+    struct ttl_cache request_ids;    /* It counts them for each account and title. */
+    struct ttl_cache facts;          /* It counts them for each account and title. */
+    struct ttl_cache downloads;      /* It counts bytes for each account and title. */
+    struct server_request_list held; /* These reads wait until the state has been loaded again. */
     uint32_t waiting_passwords;
+    playlog_ticks last_time;  /* The last transaction had this time. */
     int64_t next_settlement;  /* No Ranked round is due before this Unix second. */
     int64_t writes_resume_ns; /* After a failed commit, writes are refused until then. */
     bool refuses_writes;
@@ -28,6 +30,7 @@ void dispatcher_close(struct dispatcher *dispatcher);
 /*
  * Serves the requests, and gives each to the sink once all that it saw or changed is durable. It
  * returns the sign-ins that are not finished: check the password of each, and serve it again.
+ * While it holds requests, call it again soon.
  */
 struct server_request_list dispatcher_serve(struct dispatcher *dispatcher,
                                             struct server_request_list requests,

@@ -90,9 +90,32 @@ static void settle_rounds(struct dispatcher *dispatcher)
     }
 }
 
+/* After a jump of the clock, leases and throttles start afresh, as they do at a restart. */
+static void forget_deadlines_after_jump(struct dispatcher *dispatcher)
+{
+    struct executor *executor = &dispatcher->executor;
+    playlog_ticks step = executor->time - dispatcher->last_time;
+    dispatcher->last_time = executor->time;
+    if (!server_clock_disbelieves(step)) return;
+    struct ttl_cache *caches[] = {&executor->ephemeral.heartbeats,
+                                  &executor->ephemeral.leases,
+                                  &dispatcher->request_ids,
+                                  &dispatcher->facts,
+                                  &dispatcher->downloads,
+                                  &dispatcher->sign_ins,
+                                  &dispatcher->guesses};
+    for (size_t i = 0; i < COUNT_OF(caches); i++) {
+        ttl_cache_free(caches[i]);
+        *caches[i] = (struct ttl_cache){0};
+    }
+    executor->ephemeral.next_lapse = 0;
+}
+
 void apply_expiries(struct dispatcher *dispatcher)
 {
     struct executor *executor = &dispatcher->executor;
+    struct tables *tables = executor_tables(executor);
+    forget_deadlines_after_jump(dispatcher);
     ttl_cache_sweep(&executor->ephemeral.heartbeats, executor->now, SWEEP_SECONDS);
     ttl_cache_sweep(&dispatcher->request_ids, executor->now, SWEEP_SECONDS);
     ttl_cache_sweep(&dispatcher->facts, executor->now, SWEEP_SECONDS);
@@ -101,8 +124,10 @@ void apply_expiries(struct dispatcher *dispatcher)
     ttl_cache_sweep(&dispatcher->guesses, executor->now, 1);
     if (dispatcher->refuses_writes) return;
 
+    /* This comes first, as all that follows needs to know of a jump. */
+    if (server_clock_is_outdated(tables_clock(tables), executor->time) ||
+        table_overdue(tables, TABLE_recent_rating, executor->time))
+        executor_command(executor, "server.expire", span_of(""), &(struct raw_arguments){0});
     if (executor->now >= executor->ephemeral.next_lapse) check_all_leases(executor);
     settle_rounds(dispatcher);
-    if (table_overdue(executor_tables(executor), TABLE_recent_rating, executor->time))
-        executor_command(executor, "server.expire", span_of(""), &(struct raw_arguments){0});
 }

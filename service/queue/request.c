@@ -45,7 +45,7 @@ void server_request_refuse(struct server_request *request, enum wire_code code)
 
 void server_request_check_password(struct server_request *request)
 {
-    request->check.matches = verifier_matches(&request->check.verifier, request->check.password);
+    request->check.verdict = verifier_check(&request->check.verifier, request->check.password);
     request->check.stage = PASSWORD_CHECKED;
 }
 

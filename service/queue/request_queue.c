@@ -6,6 +6,8 @@
 
 /* The dispatcher runs this often even without requests, as leases and rows still expire. */
 #define IDLE_NS INT64_C(5000000000)
+/* It looks this often whether the state has been loaded after a failed commit. */
+#define RELOADING_NS INT64_C(20000000)
 
 struct request_queue {
     struct request_queue_options options;
@@ -42,7 +44,8 @@ static void show_session(struct request_queue *queue)
 
 static bool is_done(const struct request_queue *queue)
 {
-    return queue->is_closing && !queue->submitted.first && queue->dispatcher.waiting_passwords == 0;
+    return queue->is_closing && !queue->submitted.first &&
+           queue->dispatcher.waiting_passwords == 0 && !queue->dispatcher.held.first;
 }
 
 static void *run_server(void *argument)
@@ -59,8 +62,9 @@ static void *run_server(void *argument)
         mutex_lock(&queue->mutex);
         requests_add_all(&queue->unchecked, sign_ins);
         if (sign_ins.first) condition_signal(&queue->has_passwords);
+        int64_t pause = queue->dispatcher.executor.is_provisional ? RELOADING_NS : IDLE_NS;
         if (!queue->submitted.first && !is_done(queue))
-            condition_wait(&queue->has_work, &queue->mutex, IDLE_NS);
+            condition_wait(&queue->has_work, &queue->mutex, pause);
     }
     mutex_unlock(&queue->mutex);
     return NULL;

@@ -46,7 +46,7 @@ struct password_check {
     struct span password;
     struct password_verifier verifier;
     uint64_t note; /* The verifier is in this note, or it is 0 if the username is unknown. */
-    bool matches;
+    enum password_verdict verdict;
 };
 
 /* Start from zero. Between request_queue_submit and request_queue_take only the queue uses it. */
@@ -77,6 +77,7 @@ struct server_request {
     struct request_envelope envelope;
     enum wire_code envelope_fault;
     bool has_passed_throttle;
+    bool needs_reload; /* It would read what a failed commit has left in the state. */
     struct password_check check;
 };
 

@@ -131,6 +131,7 @@ void serve_request(struct dispatcher *dispatcher, struct server_request *request
 {
     buffer_rewind(&request->response, 0);
     request->hints.count = 0;
+    request->needs_reload = false;
     request->code = run(dispatcher, request);
     if (request->code != CODE_OK) server_request_refuse(request, request->code);
 }

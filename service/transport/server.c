@@ -59,6 +59,7 @@ playlog_result http_server_open(struct http_server *server, const struct http_se
     };
     sources_init(&server->sources);
     TAILQ_INIT(&server->downloads.waiting);
+    TAILQ_INIT(&server->downloads.sending);
     if (!server->loop) return fail_system(error, errno, "create", "the event loop");
     return open_wake_pipe(server, error);
 }

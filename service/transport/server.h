@@ -20,6 +20,7 @@ LIST_HEAD(client_connection_list, client_connection);
 
 struct downloads {
     TAILQ_HEAD(http_queue, http_connection) waiting;
+    struct http_queue sending; /* Each of these holds a large file. */
     uint32_t queued_count;
     uint64_t held_bytes;
 };

@@ -44,8 +44,8 @@ Test(online_refusals, the_refusal_of_a_renewal_is_not_that_of_the_entry)
 {
     proxy = open_behind_proxy(&pell, "20");
     player_settle(&pell);
-    proxy_inject(
-        proxy, (struct proxy_fault){PROXY_REFUSE, "auth.refresh", 999, .text = "INVALID_ARGUMENT"});
+    proxy_inject(proxy, (struct proxy_fault){PROXY_REFUSE, "playlog.refresh", 999,
+                                             .text = "INVALID_ARGUMENT"});
     admin("expire-access", "Pell");
     assert_ok(rate("points", 0, 7));
     proxy_heal(proxy);

@@ -41,7 +41,8 @@ static void accept_any_version(void)
 
 static void let_a_month_pass(void)
 {
-    pass_seconds(30 * 86400 + 60);
+    pass_days(30);
+    pass_seconds(60);
 }
 
 static const struct cause {

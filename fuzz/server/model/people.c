@@ -36,7 +36,7 @@ void validate_sign_in(const struct request *request)
             "a sign-in is another account's");
     keep_secret(player->token, field(request->result, "token"));
     keep_secret(player->refresh_token, field(request->result, "refreshToken"));
-    player->token_ends = number_field(request->result, "expires");
+    player->token_ends = number_field(request->result, "expires") - world.clock_error;
     require(player->token_ends <= world.now + AN_HOUR, "a token lasts too long");
 }
 

@@ -83,13 +83,15 @@ playlog_result grant_read(struct access_grant *grant, const struct json *result,
 {
     struct credential *credential = &grant->credential;
     const struct json *identity = json_member(result, "identity");
-    memory_wipe(credential->refresh_token, sizeof credential->refresh_token);
     if (!copy_hex(result, "token", PROTOCOL_SECRET_DIGITS, grant->token) ||
         !copy_hex(identity, "userId", PROTOCOL_ID_DIGITS, credential->user_id) ||
         !copy_gamertag(identity, credential->gamertag) ||
         (json_member(result, "refreshToken") &&
          !copy_hex(result, "refreshToken", PROTOCOL_SECRET_DIGITS, credential->refresh_token)))
         return fail(error, PLAYLOG_NETWORK, "the credentials that the server sent are malformed");
+    if (!json_member(result, "refreshToken"))
+        memory_wipe(credential->refresh_token, sizeof credential->refresh_token);
+    memory_wipe(credential->attempt, sizeof credential->attempt);
     plan_renewal(grant, result);
     get_time(result, credential->refresh_token[0] ? "refreshExpires" : "expires",
              &credential->ends);
@@ -106,8 +108,14 @@ playlog_sign_out_reason credential_end_reason(const struct credential *credentia
     if (!get_time(result, "serverTime", &now))
         now = (clock_now() - PLAYLOG_TICKS_UNIX_EPOCH) / PLAYLOG_TICKS_PER_SECOND;
     bool has_expired = (credential->ends != 0 && now >= credential->ends) ||
-                       credential->rotations >= PROTOCOL_ROTATIONS_MAX;
+                       (!result && credential->rotations >= PROTOCOL_ROTATIONS_MAX);
     return has_expired ? PLAYLOG_REASON_EXPIRED : PLAYLOG_REASON_UNKNOWN;
+}
+
+bool credential_is_later(const struct credential *credential, const struct credential *other)
+{
+    if (credential->rotations != other->rotations) return credential->rotations > other->rotations;
+    return credential->attempt[0] && !other->attempt[0];
 }
 
 struct credential *credentials_find(struct credentials *credentials, const char *family)
@@ -151,6 +159,7 @@ void credentials_put(struct credentials *credentials, const struct credential *c
 static bool read_credential(const struct json *item, struct credential *credential)
 {
     get_time(item, "ends", &credential->ends); /* 0.1.0 did not store it. */
+    copy_hex(item, "attempt", PROTOCOL_SECRET_DIGITS, credential->attempt);
     return copy_hex(item, "family", PROTOCOL_ID_DIGITS, credential->family) &&
            copy_hex(item, "refreshToken", PROTOCOL_SECRET_DIGITS, credential->refresh_token) &&
            copy_hex(item, "userId", PROTOCOL_ID_DIGITS, credential->user_id) &&
@@ -170,7 +179,7 @@ void credentials_merge_text(struct credentials *credentials, struct span text)
         struct credential credential = {0};
         if (read_credential(item, &credential)) {
             const struct credential *known = credentials_find(credentials, credential.family);
-            if (!known || known->rotations < credential.rotations)
+            if (!known || credential_is_later(&credential, known))
                 credentials_put(credentials, &credential);
         }
         memory_wipe(&credential, sizeof credential);
@@ -194,6 +203,7 @@ void credentials_write(const struct credentials *credentials, struct buffer *out
         json_put_uint(json_key(&json, "rotations"), credential->rotations);
         json_put_int(json_key(&json, "ends"), credential->ends);
         json_put_text(json_key(&json, "refreshToken"), credential->refresh_token);
+        if (credential->attempt[0]) json_put_text(json_key(&json, "attempt"), credential->attempt);
         json_end_object(&json);
     }
     json_end_array(&json);

@@ -13,6 +13,8 @@ enum {
 struct credential {
     char family[PROTOCOL_ID_DIGITS + 1]; /* names all the tokens that stem from one sign-in */
     char refresh_token[PROTOCOL_SECRET_DIGITS + 1]; /* This is empty if the server gives none. */
+    /* This secret was sent with the refresh token, and lets it be sent again. It may be empty. */
+    char attempt[PROTOCOL_SECRET_DIGITS + 1];
     char user_id[PROTOCOL_ID_DIGITS + 1];
     char gamertag[PROTOCOL_GAMERTAG_SIZE_MAX + 1];
     uint32_t player;
@@ -50,6 +52,9 @@ void grant_set_clock(struct access_grant *grant, const struct json *result);
  */
 playlog_sign_out_reason credential_end_reason(const struct credential *credential,
                                               const struct json *result);
+
+/* Returns whether the first of two credentials in one family supersedes the second. */
+bool credential_is_later(const struct credential *credential, const struct credential *other);
 
 /* Returns the credential of this token family, or NULL. */
 struct credential *credentials_find(struct credentials *credentials, const char *family);

@@ -11,9 +11,10 @@
 /* Takes the refresh token of `other`, if that is a later one. */
 static void catch_up(struct credential *own, const struct credential *other)
 {
-    if (!other || other->rotations <= own->rotations) return;
+    if (!other || !credential_is_later(other, own)) return;
     own->rotations = other->rotations;
     memcpy(own->refresh_token, other->refresh_token, sizeof own->refresh_token);
+    memcpy(own->attempt, other->attempt, sizeof own->attempt);
 }
 
 /* Takes over another game's live access token, and returns whether there was one. */
@@ -36,47 +37,79 @@ static void end_wait(struct connection *connection, struct renewal *renewal)
 
 static void handle_reason(struct connection *connection, struct pending_request *request)
 {
-    struct renewal *renewal = request->context;
+    struct renewal *renewal = &((struct store_job *)request->context)->renewal;
     response_move_result(&renewal->outcome, request->response);
     end_wait(connection, renewal);
 }
 
-/* Asks why a refresh was refused, with the same token. Returns false if that cannot be done. */
-static bool ask_for_reason(struct connection *connection, const struct pending_request *refresh)
+/* Sends the job's refresh token with another operation. Returns false if that cannot be done. */
+static bool follow_up(struct connection *connection, struct store_job *job,
+                      enum operation_id operation, request_handler *handler)
 {
-    struct pending_request *request =
-        request_new(ROLE_RENEWAL, OP_playlog_sign_out_reason, 0, handle_reason);
+    struct pending_request *request = request_new(ROLE_RENEWAL, operation, 0, handler);
     if (!request) return false;
-    request->context = refresh->context;
-    put_bytes(&request->arguments, refresh->arguments.data, refresh->arguments.size);
+    request->context = job;
+    request_set_argument(request, "refreshToken", job->grant.credential.refresh_token);
     request_start(connection, request);
     return true;
 }
 
 static void handle_refresh(struct connection *connection, struct pending_request *request)
 {
-    struct renewal *renewal = request->context;
+    struct store_job *job = request->context;
+    struct renewal *renewal = &job->renewal;
+    bool is_unknown = request->response->failure.result == PLAYLOG_NOT_AVAILABLE ||
+                      response_has_code(request->response, CODE_UNKNOWN_OPERATION);
+    if (is_unknown && request->operation == &protocol_operations[OP_playlog_refresh] &&
+        follow_up(connection, job, OP_auth_refresh, handle_refresh))
+        return;
     response_copy_status(&renewal->outcome, request->response);
     response_move_result(&renewal->outcome, request->response);
     if (!response_has_code(&renewal->outcome, CODE_UNAUTHENTICATED) ||
-        !ask_for_reason(connection, request))
+        !follow_up(connection, job, OP_playlog_sign_out_reason, handle_reason))
         end_wait(connection, renewal);
+}
+
+/* The secret is stored before it is sent, as the game may end before the answer comes. */
+static void begin_attempt(struct connection *connection, struct store_job *job)
+{
+    struct credential *own = &job->grant.credential;
+    struct credential *stored = credentials_find(&job->renewal.stored, own->family);
+    catch_up(own, stored);
+    if (own->attempt[0]) return;
+    random_id(own->attempt);
+    random_id(own->attempt + PROTOCOL_ID_DIGITS);
+    if (!stored) return;
+    catch_up(stored, own);
+    playlog_error ignored; /* The write of the answer reports it. */
+    credential_store_write(&connection->store, &job->renewal.stored, &ignored);
+}
+
+static void put_attempt(struct buffer *arguments, const struct credential *credential)
+{
+    /* A growing buffer would leave copies of the secrets behind. */
+    buffer_reserve(arguments, 4 * (size_t)PROTOCOL_SECRET_DIGITS);
+    struct json_writer json = json_writer_of(arguments, JSON_COMPACT);
+    json_begin_object(&json);
+    json_put_text(json_key(&json, "refreshToken"), credential->refresh_token);
+    json_put_text(json_key(&json, "attempt"), credential->attempt);
+    json_end_object(&json);
 }
 
 /* Has the connection's thread send the refresh, while this worker keeps the lock. */
 static void post_refresh(struct connection *connection, struct store_job *job)
 {
     struct renewal *renewal = &job->renewal;
-    struct credential *own = &job->grant.credential;
     credential_store_read(&connection->store, &renewal->stored);
-    catch_up(own, credentials_find(&renewal->stored, own->family));
-    struct pending_request *request = request_new(ROLE_RENEWAL, OP_auth_refresh, 0, handle_refresh);
+    begin_attempt(connection, job);
+    struct pending_request *request =
+        request_new(ROLE_RENEWAL, OP_playlog_refresh, 0, handle_refresh);
     if (!request) {
         (void)fail_no_memory(&renewal->outcome.failure);
         return;
     }
-    request->context = renewal;
-    request_set_argument(request, "refreshToken", own->refresh_token);
+    request->context = job;
+    put_attempt(&request->arguments, &job->grant.credential);
     renewal->stage = RENEWAL_AWAITING_SERVER;
     request_post(connection, request);
 }
@@ -161,6 +194,8 @@ static void finish_renewal(struct connection *connection, void *context)
         account->grant.credential = account->job.grant.credential; /* The gamertag may be new. */
         if (!renewal->is_borrowed) account_report(connection, account, outcome);
     } else {
+        /* The next try needs the same secret, also where no store keeps it. */
+        catch_up(&account->grant.credential, &account->job.grant.credential);
         backoff_fail(&account->retry, connection->now_ns, RETRY_NS_MIN, RETRY_NS_MAX);
         account->is_outdated |= response_has_code(outcome, CODE_UPDATE_REQUIRED);
         if (!account->is_outdated) account_report(connection, account, outcome);

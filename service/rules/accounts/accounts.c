@@ -83,7 +83,8 @@ const struct family_event *family_of_access(const struct tables *tables, struct 
 {
     const struct family_event *family =
         first_row(SOME_ROWS(tables, family, by_access, .access = hash));
-    return family && family->title == title && now < family->expires ? family : NULL;
+    if (!family || family->title != title || now >= family->expires) return NULL;
+    return row_age(tables, family, family->issued, now) < PROTOCOL_ACCESS_SECONDS ? family : NULL;
 }
 
 gamer_id participant(const struct request_context *context, uint32_t number)

@@ -1,4 +1,4 @@
-/* Handles `hello`, `auth.*` and `playlog.signOutReason`. */
+/* Handles `hello`, `auth.*`, `playlog.refresh` and `playlog.signOutReason`. */
 #include "service/rules/accounts/accounts.h"
 
 enum {
@@ -76,6 +76,14 @@ enum wire_code handle_auth_login(struct request_context *context)
     return CODE_OK;
 }
 
+/* The token was used twice, and either user may be a thief, so both are signed out. */
+static enum wire_code refuse_reuse(struct request_context *context,
+                                   const struct family_event *family)
+{
+    REMOVE(context, family, family);
+    return refuse_late(context, CODE_UNAUTHENTICATED);
+}
+
 enum wire_code handle_auth_refresh(struct request_context *context)
 {
     const struct refresh_token_event *token =
@@ -83,15 +91,47 @@ enum wire_code handle_auth_refresh(struct request_context *context)
     const struct family_event *family =
         token ? live_family(context->tables, token->family, context->now) : NULL;
     if (!family || family->title != context->title) return CODE_UNAUTHENTICATED;
-    if (token->rotation != family->rotations) {
-        /* The token was used twice, and either user may be a thief, so both are signed out. */
-        REMOVE(context, family, family);
-        return refuse_late(context, CODE_UNAUTHENTICATED);
-    }
-    if (family->rotations == PROTOCOL_ROTATIONS_MAX) return CODE_LIMIT_EXCEEDED;
+    if (token->rotation != family->rotations) return refuse_reuse(context, family);
+    if (family->rotations >= PROTOCOL_ROTATIONS_MAX) return CODE_LIMIT_EXCEEDED;
     struct family_event rotated = *family;
     rotated.rotations++;
     issue(context, rotated);
+    return CODE_OK;
+}
+
+/* Only the game that spent the token has the attempt's secret, so this is no thief. */
+static bool repeats_last_attempt(const struct request_context *context,
+                                 const struct family_event *family)
+{
+    const struct refresh_attempt_event *last =
+        FIND_ROW(context->tables, refresh_attempt, .family = family->number);
+    return last && last->rotation == family->rotations &&
+           span_equal(last->token, TEXT_OF(context, refreshToken)) &&
+           span_equal(last->secret, TEXT_OF(context, attempt));
+}
+
+/* A family lasts while it is used. Its `ends` is not asked, as the clock may have jumped. */
+enum wire_code handle_playlog_refresh(struct request_context *context)
+{
+    if (TEXT_OF(context, attempt).size == 0) return CODE_INVALID_ARGUMENT;
+    const struct refresh_token_event *token =
+        FIND_ROW(context->tables, refresh_token, .hash = TEXT_OF(context, refreshToken));
+    const struct family_event *family =
+        token ? FIND_ROW(context->tables, family, .number = token->family) : NULL;
+    if (!family || family->title != context->title ||
+        context->now - row_time(context->tables, family) >= FAMILY_SECONDS)
+        return CODE_UNAUTHENTICATED;
+
+    struct family_event renewed = *family;
+    /* A repeat keeps the rotation, so the game may go on from whichever answer reaches it. */
+    if (token->rotation == family->rotations)
+        renewed.rotations++;
+    else if (!repeats_last_attempt(context, family))
+        return refuse_reuse(context, family);
+    renewed.ends = context->now + FAMILY_SECONDS;
+    PUT(context, refresh_attempt, renewed.number, TEXT_OF(context, refreshToken),
+        TEXT_OF(context, attempt), renewed.rotations);
+    issue(context, renewed);
     return CODE_OK;
 }
 

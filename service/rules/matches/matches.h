@@ -101,7 +101,8 @@ enum wire_code result_snapshot(struct request_context *context, struct span id);
 static inline bool is_expired(const struct request_context *context,
                               const struct invitation_event *invitation)
 {
-    return context->now - invitation->created >= INVITATION_SECONDS;
+    return row_age(context->tables, invitation, invitation->created, context->now) >=
+           INVITATION_SECONDS;
 }
 
 /* Records the invitation with this status, unless it has that already. */

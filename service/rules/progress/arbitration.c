@@ -22,9 +22,23 @@ void open_round(struct request_context *context, struct span match, uint32_t rev
     buffer_free(&roster.bytes);
 }
 
+/* These two leave the clock's jumps out, so that one neither ends a round nor keeps it open. */
+static int64_t stirred_at(struct tables *tables, const struct round_event *round)
+{
+    return tables_clock(tables)->wall != 0 ? row_time(tables, round) : round->stirred;
+}
+
+static int64_t opened_at(struct tables *tables, const struct round_event *round)
+{
+    if (tables_clock(tables)->wall == 0) return round->opened;
+    int64_t open_for = round->stirred - round->opened;
+    bool is_known = open_for >= 0 && open_for <= A_WEEK;
+    return row_time(tables, round) - (is_known ? open_for : 0);
+}
+
 static bool is_forgotten(const struct request_context *context, const struct round_event *round)
 {
-    return round->is_resolved && context->now - round->stirred >= A_DAY;
+    return round->is_resolved && context->now - stirred_at(context->tables, round) >= A_DAY;
 }
 
 static const struct round_event *latest_round(const struct request_context *context,
@@ -215,8 +229,9 @@ enum wire_code resolve_due_rounds(struct request_context *context, const struct 
     }
     const struct round_event *it = NULL;
     FOR_EACH_ROW (it, SOME_ROWS(context->tables, round, of_title, .title = context->title)) {
-        bool is_due = (it->has_ended && context->now - it->stirred > ROUND_GRACE_SECONDS) ||
-                      context->now - it->opened > A_DAY;
+        bool is_due = (it->has_ended &&
+                       context->now - stirred_at(context->tables, it) > ROUND_GRACE_SECONDS) ||
+                      context->now - opened_at(context->tables, it) > A_DAY;
         if (is_due && resolved++ < RESOLVED_AT_ONCE) REQUIRE(resolve(context, it));
     }
     forget_old_rounds(context);
@@ -224,10 +239,10 @@ enum wire_code resolve_due_rounds(struct request_context *context, const struct 
 }
 
 /* A round with no report keeps its whole day, as its machines may only be out of reach. */
-static int64_t settlement_of(const struct tables *tables, const struct round_event *round)
+static int64_t settlement_of(struct tables *tables, const struct round_event *round)
 {
-    int64_t after_day = round->opened + A_DAY + 1;
-    int64_t after_grace = round->stirred + ROUND_GRACE_SECONDS + 1;
+    int64_t after_day = opened_at(tables, round) + A_DAY + 1;
+    int64_t after_grace = stirred_at(tables, round) + ROUND_GRACE_SECONDS + 1;
     bool is_over = round->has_ended || !FIND_ROW(tables, match, .id = round->match);
     if (!is_over || after_grace > after_day) return after_day;
     struct walker reports = SOME_ROWS(tables, round_report, of_round, .match = round->match,
@@ -235,7 +250,7 @@ static int64_t settlement_of(const struct tables *tables, const struct round_eve
     return reports.count > 0 ? after_grace : after_day;
 }
 
-int64_t next_settlement(const struct tables *tables, uint32_t title)
+int64_t next_settlement(struct tables *tables, uint32_t title)
 {
     int64_t next = INT64_MAX;
     const struct round_event *it = NULL;

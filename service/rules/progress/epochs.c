@@ -6,9 +6,16 @@ enum {
     OPEN_EPOCHS_MAX = 16
 };
 
-static bool is_live(const struct request_context *context, const struct epoch_event *epoch)
+/* A jump of the clock must not end a game that is being played. */
+static int64_t created_at(const struct request_context *context, const struct epoch_event *row)
 {
-    return context->now - epoch->created < A_DAY;
+    bool has_own_time = row->is_committed || tables_clock(context->tables)->wall == 0;
+    return has_own_time ? row->created : row_time(context->tables, row);
+}
+
+static bool is_live(const struct request_context *context, const struct epoch_event *row)
+{
+    return context->now - created_at(context, row) < A_DAY;
 }
 
 enum wire_code require_local_game(struct request_context *context)
@@ -41,10 +48,12 @@ static const struct epoch_event *named_epoch(const struct request_context *conte
 {
     struct span id = TEXT_OF(context, gameplay);
     const struct epoch_event *epoch = FIND_ROW(context->tables, epoch, .id = id);
+    const struct service *service = context->state->service;
+    if (epoch && !is_live(context, epoch)) return NULL;
     if (!epoch)
-        epoch = committed_epochs_find(&context->state->service->committed_epochs, id, context->now,
-                                      copy);
-    return epoch && epoch->title == context->title && is_live(context, epoch) ? epoch : NULL;
+        epoch = committed_epochs_find(&service->committed_epochs, id,
+                                      running_seconds(service, context->time), copy);
+    return epoch && epoch->title == context->title ? epoch : NULL;
 }
 
 static bool is_member(const struct epoch_event *epoch, gamer_id gamer)
@@ -143,6 +152,7 @@ enum wire_code handle_leaderboards_game_commit(struct request_context *context)
 
     if (!is_counted_already(context)) submit_unarbitrated(context);
     struct epoch_event closed = *epoch;
+    closed.created = created_at(context, epoch);
     closed.is_committed = true;
     closed.members = (struct span){0};
     closed.digest = TEXT_OF(context, entries);

@@ -98,7 +98,7 @@ void end_round(struct request_context *context, struct span match);
 void abandon_round(struct request_context *context, const struct match_event *match);
 
 /* Returns the Unix second from which `server.settle` has work in this title, or INT64_MAX. */
-int64_t next_settlement(const struct tables *tables, uint32_t title);
+int64_t next_settlement(struct tables *tables, uint32_t title);
 
 /* Finds the match's round at a revision, in which the caller must have played. */
 enum wire_code find_round(const struct request_context *context, struct span match,

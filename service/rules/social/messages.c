@@ -12,7 +12,7 @@ static uint32_t count_sent_lately(const struct request_context *context)
     uint32_t count = 0;
     const struct message_event *it = NULL;
     FOR_EACH_ROW (it, SOME_ROWS(context->tables, message, from, .sender = context->caller))
-        count += context->now - it->created < AN_HOUR;
+        count += row_age(context->tables, it, it->created, context->now) < AN_HOUR;
     return count;
 }
 
@@ -51,8 +51,8 @@ enum wire_code handle_messages_send(struct request_context *context)
 
 static int compare_messages(const void *left, const void *right)
 {
-    const struct message_event *a = *(const struct message_event *const *)left;
-    const struct message_event *b = *(const struct message_event *const *)right;
+    const struct message_event *a = left;
+    const struct message_event *b = right;
     if (a->created != b->created) return a->created > b->created ? -1 : 1;
     return span_compare(a->id, b->id);
 }
@@ -68,14 +68,22 @@ static void result_message(struct request_context *context, const struct message
     json_end_object(&context->json);
 }
 
+/* The number of a message's note is the position at which it was sent. */
+static struct message_event dated(const struct request_context *context, struct message_event it)
+{
+    it.created +=
+        server_clock_shift(tables_clock(context->tables), it.note) / PLAYLOG_TICKS_PER_SECOND;
+    return it;
+}
+
 enum wire_code handle_messages_list(struct request_context *context)
 {
-    const struct message_event *inbox[PROTOCOL_INBOX_MAX] = {0};
+    struct message_event inbox[PROTOCOL_INBOX_MAX] = {0};
     const struct message_event *it = NULL;
     uint32_t total = 0;
     uint32_t unread = 0;
     FOR_EACH_ROW (it, SOME_ROWS(context->tables, message, to, .gamer = context->caller)) {
-        if (total < PROTOCOL_INBOX_MAX) inbox[total++] = it;
+        if (total < PROTOCOL_INBOX_MAX) inbox[total++] = dated(context, *it);
         unread += !it->is_read;
     }
     qsort(inbox, total, sizeof *inbox, compare_messages);
@@ -86,7 +94,7 @@ enum wire_code handle_messages_list(struct request_context *context)
     json_put_uint(result_key(context, "unread"), unread);
     json_begin_array(result_key(context, "messages"));
     for (uint32_t i = start; i < total && i - start < COUNT_IN(context, limit); i++)
-        result_message(context, inbox[i]);
+        result_message(context, &inbox[i]);
     json_end_array(&context->json);
     return CODE_OK;
 }

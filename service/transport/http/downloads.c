@@ -8,6 +8,7 @@
 enum {
     ROUTE_SIZE = sizeof PROTOCOL_FILES_PATH - 1,
     QUEUED_MAX = 4,
+    SHARES = 8,                                 /* One account gets one such part of the budget. */
     SMALL_FILE_MAX = PROTOCOL_MESSAGE_SIZE_MAX, /* Any response may be this large. */
 };
 
@@ -50,6 +51,15 @@ void download_start(struct http_connection *http)
     submit_next(downloads);
 }
 
+static uint64_t bytes_held_for(const struct downloads *downloads, uint32_t account)
+{
+    uint64_t bytes = 0;
+    for (const struct http_connection *it = TAILQ_FIRST(&downloads->sending); it;
+         it = TAILQ_NEXT(it, downloads))
+        bytes += it->download_account == account ? it->download_bytes : 0;
+    return bytes;
+}
+
 enum wire_code download_accept(struct http_connection *http, const struct server_request *request)
 {
     const struct client_connection *connection = http->connection;
@@ -63,7 +73,11 @@ enum wire_code download_accept(struct http_connection *http, const struct server
         return request->code;
     /* The last file may overdraw the budget, so that no file is too large for an idle server. */
     uint64_t budget = (uint64_t)connection->server->limits.download_buffer_mib << 20;
-    if (downloads->held_bytes >= budget) return CODE_RATE_LIMITED;
+    if (downloads->held_bytes >= budget ||
+        bytes_held_for(downloads, request->account) >= budget / SHARES)
+        return CODE_RATE_LIMITED;
+    TAILQ_INSERT_TAIL(&downloads->sending, http, downloads);
+    http->download_account = request->account;
     downloads->held_bytes += size;
     http->download_bytes = size;
     return CODE_OK;
@@ -72,6 +86,7 @@ enum wire_code download_accept(struct http_connection *http, const struct server
 void download_end(struct http_connection *http)
 {
     if (http->awaits_download) stop_waiting(http);
+    if (http->download_bytes > 0) TAILQ_REMOVE(&downloads_of(http)->sending, http, downloads);
     downloads_of(http)->held_bytes -= http->download_bytes;
     http->download_bytes = 0;
 }

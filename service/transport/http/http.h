@@ -30,6 +30,7 @@ struct http_connection {
     TAILQ_ENTRY(http_connection) downloads;
     bool awaits_download;
     size_t download_bytes;
+    uint32_t download_account;
 };
 
 /* Makes a new connection speak HTTP. */

@@ -88,7 +88,7 @@ Test(connection_accounts, the_next_run_restores_the_latest_for_each_player)
         expect_working(connection, response->account);
     }
     /* No access token has outlived the first run. */
-    cr_expect_eq(proxy_count(network, "auth.refresh"), 4);
+    cr_expect_eq(proxy_count(network, "playlog.refresh"), 4);
     restore_kept(connection);
     cr_expect_eq(count_responses(connection, RESPONSE_SIGNED_IN), 0);
 
@@ -125,11 +125,11 @@ Test(connection_accounts, eight_requests_on_an_expired_token_cause_one_refresh)
         tags[i] = send_op(connection, account, "friends.list", "{}");
     for (size_t i = 0; i < COUNT_OF(tags); i++)
         expect_status(await_tag(connection, tags[i]), "OK");
-    cr_expect_eq(proxy_count(network, "auth.refresh"), 1);
+    cr_expect_eq(proxy_count(network, "playlog.refresh"), 1);
 
     inject(PROXY_REFUSE, "friends.list", .text = "UNAUTHENTICATED", .times = 100);
     expect_status(ask_op(connection, account, "friends.list", "{}"), "UNAUTHENTICATED");
-    cr_expect_eq(proxy_count(network, "auth.refresh"), 2);
+    cr_expect_eq(proxy_count(network, "playlog.refresh"), 2);
 }
 
 Test(connection_accounts, renewal_goes_by_the_servers_clock_whatever_the_date)
@@ -139,11 +139,11 @@ Test(connection_accounts, renewal_goes_by_the_servers_clock_whatever_the_date)
     given_a_quiet_account();
     pass_seconds(HOUR - 300 - MINUTE);
     await_requests("auth.ping", proxy_count(network, "auth.ping") + 3);
-    cr_expect_eq(proxy_count(network, "auth.refresh"), 0);
+    cr_expect_eq(proxy_count(network, "playlog.refresh"), 0);
     pass_seconds(MINUTE + 1);
-    await_requests("auth.refresh", 1);
+    await_requests("playlog.refresh", 1);
     await_requests("auth.ping", proxy_count(network, "auth.ping") + 3);
-    cr_expect_eq(proxy_count(network, "auth.refresh"), 1);
+    cr_expect_eq(proxy_count(network, "playlog.refresh"), 1);
 }
 
 Test(connection_accounts, a_refresh_that_fails_for_now_signs_nobody_out)
@@ -153,11 +153,11 @@ Test(connection_accounts, a_refresh_that_fails_for_now_signs_nobody_out)
     pass_seconds(2 * HOUR);
     const char *const *codes = WORDS("RATE_LIMITED", "INTERNAL_ERROR", "LIMIT_EXCEEDED");
     for (; *codes; codes++) {
-        inject(PROXY_REFUSE, "auth.refresh", .text = *codes, .times = 100);
+        inject(PROXY_REFUSE, "playlog.refresh", .text = *codes, .times = 100);
         expect_status(ask_op(connection, account, "friends.list", "{}"), *codes);
         proxy_heal(network);
     }
-    inject(PROXY_DROP_REQUEST, "auth.refresh", .times = 100);
+    inject(PROXY_DROP_REQUEST, "playlog.refresh", .times = 100);
     expect_status(ask_op(connection, account, "friends.list", "{}"), "NETWORK");
     expect_text(kept_token(), token);
     proxy_heal(network);
@@ -170,7 +170,7 @@ Test(connection_accounts, an_outdated_game_is_signed_out_and_keeps_its_credentia
     given_a_quiet_account();
     const char *token = kept_token();
     pass_seconds(2 * HOUR);
-    inject(PROXY_REFUSE, "auth.refresh", .text = "UPDATE_REQUIRED");
+    inject(PROXY_REFUSE, "playlog.refresh", .text = "UPDATE_REQUIRED");
     expect_status(ask_op(connection, account, "friends.list", "{}"), "UPDATE_REQUIRED");
     cr_expect_eq(await_response(connection, RESPONSE_SIGNED_OUT)->reason, PLAYLOG_REASON_OUTDATED);
     expect_text(kept_token(), token);
@@ -198,7 +198,7 @@ Test(connection_accounts, without_reasons_from_the_server_only_an_expiry_is_know
 Test(connection_accounts, a_refused_credential_signs_out_and_is_deleted)
 {
     given_a_quiet_account();
-    pass_seconds(31 * DAY);
+    pass_days(31);
     expect_status(ask_op(connection, account, "friends.list", "{}"), "SIGNED_OUT");
     cr_expect_eq(await_response(connection, RESPONSE_SIGNED_OUT)->account, account);
     cr_expect_null(credentials_path());
@@ -210,7 +210,7 @@ Test(connection_accounts, a_family_out_of_rotations_is_not_restored)
     start_another_run();
     const char *worn = changed(sorted_at(json_first(kept_credentials()), ""), "{'rotations':1024}");
     write_sealed(credentials_path(), double_quoted(text("{'credentials':[%s]}", worn)));
-    inject(PROXY_REFUSE, "auth.refresh", .text = "LIMIT_EXCEEDED");
+    inject(PROXY_REFUSE, "playlog.refresh", .text = "LIMIT_EXCEEDED");
     expect_status(restore_kept(connection), "OK");
     cr_expect_eq(count_responses(connection, RESPONSE_SIGNED_IN) +
                      count_responses(connection, RESPONSE_SIGNED_OUT),
@@ -264,9 +264,9 @@ Test(connection_accounts, closing_sees_a_renewal_through)
 {
     given_a_quiet_account();
     pass_seconds(2 * HOUR);
-    inject(PROXY_DELAY, "auth.refresh", .delay_ms = 1200);
+    inject(PROXY_DELAY, "playlog.refresh", .delay_ms = 1200);
     send_op(connection, account, "friends.list", "{}");
-    await_requests("auth.refresh", 1);
+    await_requests("playlog.refresh", 1);
     start_another_run();
     expect_working(connection, restore_one(connection));
 }
@@ -280,13 +280,42 @@ Test(connection_accounts, a_sign_in_whose_answer_is_lost_is_made_anew)
     cr_expect_eq(proxy_count(network, "auth.login"), 3);
 }
 
-Test(connection_accounts, a_refresh_whose_answer_is_lost_ends_the_sign_in)
+Test(connection_accounts, a_refresh_whose_answer_is_lost_is_made_again)
 {
     given_a_quiet_account();
     pass_seconds(2 * HOUR);
-    inject(PROXY_CUT_SHORT, "auth.refresh");
-    expect_status(ask_op(connection, account, "friends.list", "{}"), "SIGNED_OUT");
-    cr_expect_null(credentials_path());
+    inject(PROXY_CUT_SHORT, "playlog.refresh");
+    expect_working(connection, account);
+    start_another_run();
+    expect_working(connection, restore_one(connection));
+}
+
+Test(connection_accounts, a_refresh_whose_answers_are_all_lost_is_made_again_by_the_next_run)
+{
+    given_a_quiet_account();
+    const char *spent = kept_token();
+    pass_seconds(2 * HOUR);
+    inject(PROXY_CUT_SHORT, "playlog.refresh", .times = 100);
+    expect_status(ask_op(connection, account, "friends.list", "{}"), "NETWORK");
+    close_connection(connection);
+    cr_expect_str_eq(kept_token(), spent);
+    proxy_heal(network);
+    connection = proxied_connection();
+    expect_working(connection, restore_one(connection));
+    cr_expect_str_neq(kept_token(), spent);
+}
+
+Test(connection_accounts, daily_play_outlasts_thirty_days_and_a_clock_that_is_years_off)
+{
+    given_a_quiet_account();
+    for (int day = 0; day < 32; day++) {
+        pass_days(1);
+        expect_working(connection, account);
+    }
+    for (int i = 0; i < 4; i++) {
+        pass_seconds((i % 3 == 0 ? 730 : -730) * (int64_t)DAY);
+        expect_working(connection, account);
+    }
 }
 
 Test(connection_accounts, a_participant_whose_token_has_expired_is_renewed)
@@ -302,7 +331,7 @@ Test(connection_accounts, a_participant_whose_token_has_expired_is_renewed)
     const struct response *created = await_tag(connection, submit(connection, request, settings));
     cr_assert_str_eq(status_of(created), "OK");
     cr_expect_eq(count_at(created->result, "members"), 2);
-    cr_expect_eq(proxy_count(network, "auth.refresh"), 1);
+    cr_expect_eq(proxy_count(network, "playlog.refresh"), 1);
     cr_expect_str_neq(sent_member("sessions.create", 0, "id"),
                       sent_member("sessions.create", 1, "id"));
 }
@@ -321,7 +350,7 @@ Test(connection_accounts, connections_that_share_a_credential_refresh_once_betwe
         uint64_t tag = send_op(other, restored->account, "friends.list", "{}");
         expect_working(connection, account);
         expect_status(await_tag(other, tag), "OK");
-        cr_expect_eq(proxy_count(network, "auth.refresh"), round);
+        cr_expect_eq(proxy_count(network, "playlog.refresh"), round);
     }
     connection_sign_out(other, restored->account, true);
     close_connection(other);

@@ -34,14 +34,14 @@ Test(connection_processes, two_that_share_a_credential_both_stay_signed_in)
     struct connection *connection = proxied_connection();
     account_handle account = sign_in_as(connection, &pell, 0);
     run_caller(WORDS("restore", "work", "relay"));
-    cr_expect_eq(proxy_count(network, "auth.refresh"), 0);
+    cr_expect_eq(proxy_count(network, "playlog.refresh"), 0);
 
     /* This one's heartbeats go on meanwhile, so that either may be first to refresh. */
     for (uint32_t round = 1; round <= 3; round++) {
         pass_seconds(4000);
         run_caller(WORDS("restore", "work"));
         expect_working(connection, account);
-        cr_expect_eq(proxy_count(network, "auth.refresh"), round);
+        cr_expect_eq(proxy_count(network, "playlog.refresh"), round);
     }
 }
 
@@ -52,7 +52,7 @@ Test(connection_processes, one_that_is_killed_leaves_its_credential_and_no_acces
     const char *const *words = WORDS("sign-in", pell.username, pell.password, "die");
     cr_assert_eq(run_program(caller_path(), "", words)->status, 128 + 9);
     run_caller(WORDS("restore", "work", "forget"));
-    cr_expect_eq(proxy_count(network, "auth.refresh"), 1);
+    cr_expect_eq(proxy_count(network, "playlog.refresh"), 1);
     cr_expect_null(credentials_path());
 }
 
@@ -99,7 +99,7 @@ Test(connection_processes, the_keyring_takes_over_from_the_file_when_one_answers
                             "$caller restore forget\n"
                             "$caller restore && exit 1; true",
                             pell.username, pell.password));
-    cr_expect_eq(proxy_count(network, "auth.refresh"), 3);
+    cr_expect_eq(proxy_count(network, "playlog.refresh"), 3);
 }
 
 #define LOCK_KEYRING                                                    \

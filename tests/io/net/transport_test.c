@@ -116,7 +116,7 @@ Test(connection_transport, without_threads_the_games_calls_do_all_the_work)
     cr_expect(credentials_path());
     pass_seconds(2 * 3600);
     expect_working(connection, account);
-    cr_expect_eq(proxy_count(network, "auth.refresh"), 1);
+    cr_expect_eq(proxy_count(network, "playlog.refresh"), 1);
 
     send_op(connection, account, "presence.status", "{'status':'away'}");
     thread_pause(50 * MILLISECOND_NS);

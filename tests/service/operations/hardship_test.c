@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <sys/resource.h>
 #include <time.h>
+#include <unistd.h>
 
 COMPANY_SUITE(service_hardship);
 
@@ -108,6 +109,22 @@ Test(service_hardship, a_full_disk_refuses_changes_keeps_none_of_them_and_recove
     expect_each(inbox_of(&wren), "messages", "text", "after");
     expect_at(friends_of(&wren), "", "[]");
 }
+
+/* A sanitizer cannot run under a limit on memory. */
+#if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
+Test(service_hardship, a_password_that_cannot_be_checked_for_lack_of_memory_is_not_wrong)
+{
+    cr_assert_eq(unsetenv("PLAYLOG_PASSWORD_COST"), 0);
+    struct player costly = new_account("Costly");
+    sign_in_again(&costly);
+    struct player retrying = with_request_id(&stranger, "retrying");
+    long pages = strtol(read_text(text("/proc/%d/statm", (int)server.process)), NULL, 10);
+    server_limit(RLIMIT_AS, (uint64_t)(pages * sysconf(_SC_PAGESIZE)) + (16 << 20));
+    refused("INTERNAL_ERROR", &retrying, "auth.login", "%s", credentials_of(&costly));
+    server_limit(RLIMIT_AS, RLIM_INFINITY);
+    ok(&retrying, "auth.login", "%s", credentials_of(&costly));
+}
+#endif
 
 Test(service_hardship, a_storm_of_sign_ins_is_refused_while_others_are_served)
 {

@@ -233,6 +233,47 @@ Test(service_tokens, only_so_many_addresses_may_sign_in_in_a_minute)
     expect_text(sign_in_from("127.0.0.4", &pell), "OK");
 }
 
+static const char *attempt(const struct player *player, char digit)
+{
+    char secret[65] = {0};
+    memset(secret, digit, 64);
+    return changed(refresh_token_of(player), text("{'attempt':'%s'}", secret));
+}
+
+Test(service_tokens, an_attempt_may_be_repeated_and_either_answer_goes_on)
+{
+    struct player first = pell;
+    take_credentials(&first, ok(&stranger, "playlog.refresh", "%s", attempt(&pell, 'a')));
+    server_kill();
+    server_restart();
+    take_credentials(&pell, ok(&stranger, "playlog.refresh", "%s", attempt(&pell, 'a')));
+    ok(&pell, "auth.ping", "{}");
+    take_credentials(&first, ok(&stranger, "playlog.refresh", "%s", attempt(&first, 'b')));
+    refused("UNAUTHENTICATED", &stranger, "playlog.refresh", "%s", attempt(&pell, 'b'));
+    expect_family_dead(&first);
+    refused("INVALID_ARGUMENT", &stranger, "playlog.refresh", "%s", refresh_token_of(&wren));
+}
+
+Test(service_tokens, a_spent_token_without_its_attempt_ends_the_family)
+{
+    struct player thief = pell;
+    take_credentials(&pell, ok(&stranger, "playlog.refresh", "%s", attempt(&pell, 'a')));
+    refused("UNAUTHENTICATED", &stranger, "playlog.refresh", "%s", attempt(&thief, 'b'));
+    expect_family_dead(&pell);
+
+    thief = wren;
+    take_credentials(&wren, ok(&stranger, "playlog.refresh", "%s", attempt(&wren, 'a')));
+    refused("UNAUTHENTICATED", &stranger, "auth.refresh", "%s", refresh_token_of(&thief));
+    expect_family_dead(&wren);
+}
+
+Test(service_tokens, playlogs_refresh_has_no_last_rotation)
+{
+    for (int i = 0; i < 1026; i++)
+        take_credentials(&pell, ok(&stranger, "playlog.refresh", "%s", attempt(&pell, 'a')));
+    refused("LIMIT_EXCEEDED", &stranger, "auth.refresh", "%s", refresh_token_of(&pell));
+}
+
 #define WHY "playlog.signOutReason"
 
 static void expect_told(const struct player *asker, const char *token, const char *reason)

@@ -1,5 +1,7 @@
 #include "tests/service/support/server.h"
 
+#include "tests/service/support/calls.h"
+
 #include "io/thread.h"
 #include "tests/service/support/certificate.h"
 
@@ -178,6 +180,14 @@ void pass_seconds(int64_t seconds)
     static int64_t offset;
     offset += seconds;
     write_text(CLOCK_FILE, text("%" PRId64 "\n", offset));
+}
+
+void pass_days(int days)
+{
+    for (; days > 0; days--) {
+        pass_seconds(86400);
+        ok(&stranger, "hello", "{}");
+    }
 }
 
 const char *run_tool_beside_server(const char *const *words)

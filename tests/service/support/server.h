@@ -64,6 +64,9 @@ struct raw_connection server_connect(const char *source);
 /* Moves the clock of the server's rules, and of the tools, ahead. */
 void pass_seconds(int64_t seconds);
 
+/* Lets the running server see each day go by, as it takes one long step for a jump of its clock. */
+void pass_days(int days);
+
 /*
  * As tool_output, on the store of the running server. That takes the tool of the server's own
  * system, as no other sees its locks.

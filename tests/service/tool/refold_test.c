@@ -3,6 +3,9 @@
 #include "service/executor/executor.h"
 #include "tests/service/tool/operator.h"
 
+#include <signal.h>
+#include <sys/resource.h>
+
 OPERATED_SUITE(served_refold);
 
 enum {
@@ -117,6 +120,63 @@ Test(served_refold, playlogd_takes_ratings_meanwhile_and_then_shows_the_correcti
     repeat_until(strcmp(ratings_on(&ann, "best", 0), "900 8") == 0,
                  send_rating_ok(&bo, "best", 0, 8));
     expect_text(server_errors(), "");
+}
+
+static const char *anns_commit(const char *game, int rating)
+{
+    return text("{'gameplay':'%s','entries':[{'userId':'%s','key':'best','mode':0,'rating':%d,"
+                "'columns':{}}]}",
+                game, ann.id, rating);
+}
+
+Test(served_refold, after_a_failed_write_playlogd_shows_none_of_it_and_writes_again)
+{
+    given_long_log_with_100_and_900();
+    struct player bo = new_player("Bo");
+    const char *game = string_at(
+        ok(&ann, "leaderboards.game.begin", "{'kind':'local','participants':['%s']}", ann.token),
+        "gameplay");
+    server_limit(RLIMIT_FSIZE, 4096);
+    refused("INTERNAL_ERROR", &ann, "leaderboards.game.commit", "%s", anns_commit(game, 950));
+    expect_text(ratings_on(&bo, "best", 0), "900");
+    server_limit(RLIMIT_FSIZE, RLIM_INFINITY);
+    repeat_until(strcmp(call(&bo, "parties.leave", "{}").code, "OK") == 0, (void)0);
+    ok(&ann, "leaderboards.game.commit", "%s", anns_commit(game, 920));
+    expect_text(ratings_on(&bo, "best", 0), "920");
+}
+
+static void end_anns_sign_ins(struct executor *writer, void *context)
+{
+    (void)context;
+    gamer_id gamer = names_find(&writer->state.gamers, span_of("Ann"));
+    arguments_add(executor_begin_command(writer, "admin.revoke-user", 0), ARG_username,
+                  (struct argument_event){.number = gamer});
+    cr_assert_eq(executor_run_request(writer), CODE_OK);
+    cr_assert_eq(ALL_ROWS(executor_tables(writer), family).count, 0);
+}
+
+Test(served_refold, after_a_failed_write_reads_go_on_while_the_state_is_loaded)
+{
+    given_long_log_with_100_and_900();
+    open_executor();
+    executor.refold_reporter.report = count_problem;
+    real_prepare = executor.refolder.prepare;
+    executor.refolder.prepare = prepare_when_released;
+    is_held = true;
+
+    struct rlimit limit;
+    cr_assert(signal(SIGXFSZ, SIG_IGN) != SIG_ERR && getrlimit(RLIMIT_FSIZE, &limit) == 0);
+    cr_assert_eq(setrlimit(RLIMIT_FSIZE, &(struct rlimit){4096, limit.rlim_max}), 0);
+    playlog_result result = executor_transact(&executor, end_anns_sign_ins, NULL, &error);
+    cr_assert_eq(setrlimit(RLIMIT_FSIZE, &limit), 0);
+    cr_assert_neq(result, PLAYLOG_OK);
+
+    repeat_until(loads == 1, cr_assert_eq(transact(), 900));
+    cr_expect_eq(ALL_ROWS(executor_tables(&executor), family).count, 1);
+    cr_expect_eq(ALL_ROWS(executor_tables(&executor), family_end).count, 0);
+    finish_refold();
+    cr_expect_not(executor.is_provisional);
+    executor_close(&executor);
 }
 
 Test(served_refold, transactions_go_on_with_the_outdated_state_and_none_is_missed)

@@ -123,8 +123,9 @@ Test(downloads, large_files_share_a_budget_and_small_ones_do_not)
     const char *small = import_model(SMALL_SIZE);
     struct raw_connection slow = stall_download(large);
 
+    struct player bo = new_player("Bo");
     struct raw_connection other = server_connect(NULL);
-    ask_for(&other, large, credentials(ada.token));
+    ask_for(&other, large, credentials(bo.token));
     expect_refusal(&other, 429, "RATE_LIMITED");
     ask_for(&other, small, credentials(ada.token));
     expect_model(&other, SMALL_SIZE);
@@ -134,6 +135,22 @@ Test(downloads, large_files_share_a_budget_and_small_ones_do_not)
     ask_for(&other, large, credentials(ada.token));
     expect_model(&other, LARGE_SIZE);
     expect_hello_answered(&other);
+    raw_close(&other);
+}
+
+Test(downloads, one_account_cannot_take_the_whole_budget)
+{
+    start_with("--download-buffer-mib", "16");
+    ada = new_player("Ada");
+    struct player bo = new_player("Bo");
+    const char *large = import_model(LARGE_SIZE);
+    struct raw_connection slow = stall_download(large);
+    struct raw_connection other = server_connect(NULL);
+    ask_for(&other, large, credentials(ada.token));
+    expect_refusal(&other, 429, "RATE_LIMITED");
+    ask_for(&other, large, credentials(bo.token));
+    expect_model(&other, LARGE_SIZE);
+    raw_close(&slow);
     raw_close(&other);
 }
 
