@@ -30,7 +30,8 @@ if is_windows
   add_project_link_arguments('-static-libgcc', language: 'c')
 endif
 
-lmdb = dependency('lmdb')
+# From 0.9.90 on, LMDB has the file format of its 1.0 line. See io/lmdb/layout.h.
+lmdb = dependency('lmdb', version: ['>=0.9.19', '<0.9.90'])
 sodium = dependency('libsodium')
 libraries = [
   lmdb,

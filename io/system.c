@@ -1,12 +1,14 @@
 #include "io/system.h"
 
 #include "io/system/entry.h"
+#include "io/system/handle.h"
 
 #include <sodium.h>
 #include <stdlib.h>
 
 playlog_result system_start(playlog_error *error)
 {
+    standard_handles_reserve();
     if (sodium_init() >= 0) return PLAYLOG_OK;
     return fail(error, PLAYLOG_NOT_AVAILABLE, "libsodium cannot start: no source of randomness");
 }

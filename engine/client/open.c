@@ -102,6 +102,7 @@ static playlog_result load_store(playlog_client *client, struct opening *opening
     playlog_result result = log_open(client->locations.store.text, LOG_CREATE, log, &client->error);
     history->log = *log;
     history->uses_snapshots = !(opening->options.flags & PLAYLOG_NO_SNAPSHOTS);
+    if (result == PLAYLOG_OK) joiner_start(&client->live.joiner, *history);
     if (result == PLAYLOG_OK) result = history_load(history, LOG_END, stored, &client->error);
     if (stored->service)
         return fail_served(
@@ -114,6 +115,7 @@ static playlog_result load_store(playlog_client *client, struct opening *opening
 
     error_format(&opening->store_failure, result, "progress is not being saved: %s",
                  client->error.message);
+    client->live.joiner = (struct joiner){0};
     log_close(*log);
     state_free(stored);
     TRY(log_open_memory("the unsaved session", 0, log, &client->error));

@@ -1,5 +1,6 @@
-tool_sources += files(
+impure_sources += files(
   'correction.c',
-  'forget.c',
+  'joiner.c',
   'merge.c',
 )
+tool_sources += files('forget.c')

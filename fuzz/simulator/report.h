@@ -16,6 +16,7 @@
     COUNT(COMMITS, "commits")                            \
     COUNT(SLOW_COMMITS, "slow commits")                  \
     COUNT(FAILED_COMMITS, "failed commits")              \
+    COUNT(CHANGED_FILES, "files swapped or deleted")     \
     COUNT(COMPLETIONS, "completions checked")            \
     COUNT(OVERFLOWS, "overflows refused")                \
     COUNT(NOTICES, "notices checked")                    \

@@ -3,6 +3,28 @@
 #include <inttypes.h>
 #include <lmdb.h>
 
+enum {
+    FIRST_VERSION = MDB_VERINT(0, 9, 19),
+    FIRST_VERSION_OF_NEXT_LAYOUT = MDB_VERINT(0, 9, 90),
+};
+
+_Static_assert(MDB_VERSION_FULL >= FIRST_VERSION && MDB_VERSION_FULL < FIRST_VERSION_OF_NEXT_LAYOUT,
+               "playlog needs LMDB 0.9, from 0.9.19 on");
+
+playlog_result lmdb_check_version(playlog_error *error)
+{
+    int major = 0;
+    int minor = 0;
+    int patch = 0;
+    mdb_version(&major, &minor, &patch);
+    int version = MDB_VERINT(major, minor, patch);
+    if (version >= FIRST_VERSION && version < FIRST_VERSION_OF_NEXT_LAYOUT) return PLAYLOG_OK;
+    return fail(error, PLAYLOG_STORAGE,
+                "this program has loaded LMDB %d.%d.%d, which playlog cannot use; install LMDB "
+                "0.9, from 0.9.19 to 0.9.89. No store was touched",
+                major, minor, patch);
+}
+
 static playlog_result measure(struct data_file *file, playlog_error *error)
 {
     struct file_status status;
@@ -74,6 +96,23 @@ static bool can_be_mapped(const struct data_file *file, const struct lmdb_meta *
     return meta->last_page < 2 * (file->size / file->page_size) + UNWRITTEN_PAGES_MAX;
 }
 
+/* Tells a sound file of another layout by where its magic number is, and in which byte order. */
+static playlog_result fail_meta(const struct data_file *file, const struct lmdb_meta *meta,
+                                page_number page, playlog_error *error)
+{
+    uint32_t words[7];
+    memcpy(words, meta, sizeof words);
+    bool is_foreign = false;
+    for (size_t i = 3; page == 0 && meta->magic != LMDB_MAGIC && i < COUNT_OF(words); i++)
+        is_foreign |= words[i] == LMDB_MAGIC || words[i] == LMDB_MAGIC_REVERSED;
+    if (!is_foreign) return fail_page(error, page, "is not a meta page");
+    return fail(
+        error, PLAYLOG_STORAGE,
+        "%s was written with another word size, byte order or version of LMDB, and was left "
+        "as it is; open it with the kind of program that wrote it",
+        file->path);
+}
+
 playlog_result data_file_read_metas(struct data_file *file, playlog_error *error)
 {
     struct lmdb_meta metas[LMDB_META_PAGES];
@@ -82,7 +121,7 @@ playlog_result data_file_read_metas(struct data_file *file, playlog_error *error
         TRY(data_file_read(file, page_offset(file, page), meta, sizeof *meta, error));
         if (page == 0) file->page_size = meta->free_list.page_size;
         if (!is_meta(meta, page) || meta->free_list.page_size != file->page_size)
-            return fail_page(error, page, "is not a meta page");
+            return fail_meta(file, meta, page, error);
     }
 
     /* The file is measured last, because a commit lengthens it before writing its meta page. */

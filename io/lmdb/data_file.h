@@ -9,6 +9,9 @@
 #include "io/lmdb/layout.h"
 #include "io/system/handle.h"
 
+/* Checks that the LMDB in this process has the layout that these functions know. */
+playlog_result lmdb_check_version(playlog_error *error);
+
 struct data_file {
     const char *path;
     file_handle handle;

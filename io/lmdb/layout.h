@@ -11,6 +11,7 @@
 typedef size_t page_number;
 
 #define LMDB_MAGIC UINT32_C(0xbeefc0de)
+#define LMDB_MAGIC_REVERSED UINT32_C(0xdec0efbe)
 #define LMDB_NO_PAGE SIZE_MAX
 
 enum {

@@ -3,6 +3,8 @@ impure_sources += files(
   'disk/check.c',
   'disk/environment.c',
   'disk/open.c',
+  'disk/recover.c',
+  'disk/watch.c',
   'erasure/late_text.c',
   'erasure/redactor.c',
   'files/bundle.c',

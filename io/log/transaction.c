@@ -67,8 +67,11 @@ static playlog_result read_head(struct transaction *transaction)
     struct frame frame;
     TRY(record_seek(transaction, RECORD_HEAD, 0, &record));
     TRY(record_open(transaction, &record, &frame));
-    if (head_decode(&frame, &transaction->head)) return PLAYLOG_OK;
-    return fail_damaged(transaction->log, transaction->error, "%s", "its head record is malformed");
+    if (!head_decode(&frame, &transaction->head))
+        return fail_damaged(transaction->log, transaction->error, "%s",
+                            "its head record is malformed");
+    const struct backend *backend = transaction->log->backend;
+    return backend->accept_head ? backend->accept_head(transaction) : PLAYLOG_OK;
 }
 
 static playlog_result commit_with_head(struct transaction *transaction)
@@ -135,6 +138,8 @@ playlog_result log_preparing_and_writing(struct log *log, transaction_work *prep
             TRY(log->backend->reopen(log, transaction.head.scrubs, error));
         else if (transaction.is_out_of_room)
             TRY(log->backend->grow(log, error));
+        else if (result == PLAYLOG_OK && !transaction.is_needless && log->backend->confirm)
+            return log->backend->confirm(log, error);
         else
             return result;
     }

@@ -1,6 +1,7 @@
 #include "io/log/writer.h"
 
 #include "io/files/roster.h"
+#include "io/log/changes.h"
 #include "io/system.h"
 #include "io/thread.h"
 
@@ -39,6 +40,7 @@ struct log_writer {
     uint32_t inbox_count;
     struct log_failures failures;
     playlog_error damage;
+    uint32_t changes_seen;
     bool is_behind; /* The last read stopped before the end of the log. */
     bool is_urgent;
     bool is_writing;
@@ -59,7 +61,7 @@ static bool has_failures(const struct log_writer *writer)
 {
     const struct log_failures *failures = &writer->failures;
     return failures->write.result != PLAYLOG_OK || failures->roster.result != PLAYLOG_OK ||
-           failures->read.result != PLAYLOG_OK;
+           failures->read.result != PLAYLOG_OK || failures->change.result != PLAYLOG_OK;
 }
 
 static void publish_results(struct log_writer *writer)
@@ -158,6 +160,7 @@ static void read_commits(struct log_writer *writer)
         read_into(writer,
                   &writer->inbox[(writer->inbox_first + writer->inbox_count) % INBOX_BATCHES]);
     mutex_unlock(&writer->reading);
+    log_take_change(writer->appender.log, &writer->changes_seen, &writer->failures.change);
     publish_results(writer);
 }
 
@@ -267,6 +270,8 @@ playlog_result log_writer_open(struct appender appender, uint64_t position, cons
     if (!writer) return fail_no_memory(error);
     writer->appender = appender;
     writer->cursor.position = position;
+    playlog_error earlier;
+    log_take_change(appender.log, &writer->changes_seen, &earlier);
     atomic_init(&writer->has_results, false);
     mutex_init(&writer->mutex);
     mutex_init(&writer->reading);

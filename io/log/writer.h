@@ -50,7 +50,8 @@ struct log_failures {
     uint64_t first_sequence;
     uint64_t last_sequence;
     playlog_error roster;
-    playlog_error read; /* Reading is tried again; after damage, writing stops. */
+    playlog_error change; /* The store's files have changed, and the log has mended that. */
+    playlog_error read;   /* Reading is tried again; after damage, writing stops. */
 };
 
 /* Takes the failures since the last call. Returns false if there were none. */

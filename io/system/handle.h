@@ -12,6 +12,12 @@ enum open_mode {
     OPEN_STREAM,   /* It is for reading what may be a pipe. */
 };
 
+/*
+ * Points each closed standard stream at the null device. Otherwise the next file would take its
+ * number, and what the game prints would overwrite that file.
+ */
+void standard_handles_reserve(void);
+
 /* Opens a file. No child process inherits the handle. */
 int handle_open(const char *path, enum open_mode mode, file_handle *handle);
 int handle_close(file_handle handle);

@@ -2,8 +2,17 @@
 #ifndef IO_SYSTEM_LMDB_PORT_H
 #define IO_SYSTEM_LMDB_PORT_H
 
+#include "io/system/native.h"
+
 #include <lmdb.h>
 #include <stdbool.h>
+#include <stdint.h>
+
+#define LOCK_FILE "lock.mdb"
+
+enum {
+    READERS_MAX = 510
+};
 
 /* A map starts at `first_size`, and doubles, but by no more than `step_max`. */
 extern const struct map_rules {
@@ -20,5 +29,23 @@ int lmdb_failure(int code);
  * with MDB_NOSUBDIR that file itself.
  */
 int lmdb_open(MDB_env *handle, const char *path, const char *data_file, unsigned flags);
+
+/*
+ * An identity tells a file from another that has taken its name. It is zero for a missing file, and
+ * for every file on Windows, where one that LMDB has open cannot be deleted, replaced or cut short.
+ */
+struct file_identity {
+    uint64_t device;
+    uint64_t number;
+    uint64_t size;
+};
+
+struct file_identity file_identify(const char *path);
+struct file_identity handle_identify(file_handle handle);
+
+static inline bool is_same_file(struct file_identity a, struct file_identity b)
+{
+    return a.device == b.device && a.number == b.number;
+}
 
 #endif

@@ -122,7 +122,12 @@ static playlog_result listen_and_serve(struct daemon *daemon)
 
 static void report_refold_failure(void *settings, const playlog_error *problem)
 {
-    print_refold_failure(settings, problem->message);
+    print_problem(settings, "refold_failed", problem->message);
+}
+
+static void report_store_problem(void *settings, const playlog_error *problem)
+{
+    print_problem(settings, "store_problem", problem->message);
 }
 
 static const char *run_with_server(struct daemon *daemon)
@@ -139,6 +144,7 @@ static const char *run_with_server(struct daemon *daemon)
         .limits = daemon->settings.rules,
         .wake = http_server_wake,
         .context = server,
+        .store_reporter = {report_store_problem, &daemon->settings},
         .refold_reporter = {report_refold_failure, &daemon->settings}};
     playlog_result result = request_queue_open(&options, &server->queue, &daemon->error);
     if (result == PLAYLOG_NEWER_FORMAT) return "UNSUPPORTED_DATABASE_VERSION";

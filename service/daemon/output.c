@@ -144,10 +144,10 @@ void print_reload_failure(const struct daemon_settings *settings, const char *ca
     print_line(settings, stderr, &json, "old certificate kept: %s", cause);
 }
 
-void print_refold_failure(const struct daemon_settings *settings, const char *cause)
+void print_problem(const struct daemon_settings *settings, const char *event, const char *cause)
 {
     struct buffer line = {0};
-    struct json_writer json = begin_record(&line, "error", "refold_failed");
+    struct json_writer json = begin_record(&line, "error", event);
     json_put_text(json_key(&json, "cause"), cause);
     print_line(settings, stderr, &json, "%s", cause);
 }

@@ -25,6 +25,6 @@ void print_reload(const struct daemon_settings *settings);
 void print_reload_failure(const struct daemon_settings *settings, const char *cause);
 
 /* Reports that a correction does not show yet. Any thread may call it. */
-void print_refold_failure(const struct daemon_settings *settings, const char *cause);
+void print_problem(const struct daemon_settings *settings, const char *event, const char *cause);
 
 #endif

@@ -1,5 +1,6 @@
 #include "service/queue/dispatcher.h"
 
+#include "io/log/changes.h"
 #include "io/system.h"
 
 #include <assert.h>
@@ -121,6 +122,21 @@ static void refuse_all(struct dispatch *dispatch)
     release(dispatch);
 }
 
+/* Tells the operator of changed files, and of a failure unless it is the same as the last. */
+static void report_store(struct dispatcher *dispatcher, playlog_result result,
+                         const playlog_error *error)
+{
+    const struct problem_reporter *reporter = &dispatcher->store_reporter;
+    playlog_error *problem = &dispatcher->store_problem;
+    if (!reporter->report) return;
+    if (log_take_change(dispatcher->executor.log, &dispatcher->changes_seen, problem))
+        reporter->report(reporter->context, problem);
+    if (result != PLAYLOG_STORAGE && result != PLAYLOG_DAMAGED) return;
+    if (strcmp(problem->message, error->message) == 0) return;
+    *problem = *error;
+    reporter->report(reporter->context, problem);
+}
+
 static void run_transaction(struct dispatch *dispatch)
 {
     struct dispatcher *dispatcher = dispatch->dispatcher;
@@ -132,6 +148,7 @@ static void run_transaction(struct dispatch *dispatch)
     playlog_error error;
     playlog_result result =
         executor_transact(&dispatcher->executor, serve_in_transaction, dispatch, &error);
+    report_store(dispatcher, result, &error);
     if (is_recovering) {
         int64_t ended = clock_steady_ns();
         dispatcher->writes_resume_ns = ended + PAUSE_NS_MIN + PAUSE_PER_RELOAD * (ended - began);

@@ -12,6 +12,9 @@ typedef void response_sink(void *context, struct server_request_list requests);
 /* Start from zero, and open the executor. */
 struct dispatcher {
     struct executor executor;
+    struct problem_reporter store_reporter;
+    playlog_error store_problem; /* This was reported last. */
+    uint32_t changes_seen;
     struct ttl_cache sign_ins;       /* It counts them for each address. */
     struct ttl_cache guesses;        /* It counts wrong passwords for each address and username. */
     struct ttl_cache request_ids;    /* It counts them for each account and title. */

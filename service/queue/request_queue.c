@@ -104,6 +104,7 @@ static playlog_result start(struct request_queue *queue, struct log *log, playlo
 {
     TRY(executor_open(&queue->dispatcher.executor, log, queue->options.limits, error));
     queue->dispatcher.executor.refold_reporter = queue->options.refold_reporter;
+    queue->dispatcher.store_reporter = queue->options.store_reporter;
     show_session(queue);
     /* Otherwise a server that keeps being killed early would never pack its log or snapshot it. */
     queue->dispatcher.executor.maintenance.due_at = queue->dispatcher.executor.state.position;

@@ -107,6 +107,8 @@ struct request_queue_options {
     void *context;
     /* That thread also reports each failure to fold the log again. It is required. */
     struct problem_reporter refold_reporter;
+    /* If this is set, it hears why writes fail, and of files that changed under the server. */
+    struct problem_reporter store_reporter;
 };
 
 /*

@@ -21,7 +21,7 @@ enum {
 static const char *const orders[][LAYERS_MAX + 1] = {
     {"events", "projections io", "engine", "guide service", "replay", "tests fuzz docs"},
     {"engine/session", "engine/views", "engine/history", "engine/replay", "engine/online",
-     "engine/client", "engine/cna", "engine/audit", "engine/corrections", "engine/recovery"},
+     "engine/corrections", "engine/client", "engine/cna", "engine/audit", "engine/recovery"},
     {"guide/screens", "guide/paint", "guide/view", "guide/host", "guide/sdl2"},
 };
 

@@ -102,6 +102,11 @@ static void submit_failures(playlog_client *client)
     }
     if (failures->roster.result != PLAYLOG_OK) client_report_problem(client, &failures->roster);
     if (failures->read.result != PLAYLOG_OK) live->read_error = failures->read;
+    if (failures->change.result != PLAYLOG_OK) {
+        client_report_problem(client, &failures->change);
+        live->joiner.is_due = true;
+    }
+    failures->change.result = PLAYLOG_OK;
     failures->roster.result = PLAYLOG_OK;
     failures->read.result = PLAYLOG_OK;
 }
@@ -116,6 +121,7 @@ static bool has_work(playlog_client *client)
 {
     return is_log_unread(client) || session_has_delivery(&client->session) ||
            client->live.failures.write.result != PLAYLOG_OK ||
+           joiner_has_work(&client->live.joiner) ||
            refolder_is_due(&client->live.refolder, &client->session.stored);
 }
 
@@ -183,6 +189,9 @@ static playlog_result fold_and_deliver(playlog_client *client, struct fold_budge
     submit_failures(client);
     if (live->failures.write.result != PLAYLOG_OK) return fail_no_memory(&live->read_error);
 
+    playlog_error unjoined;
+    if (joiner_poll(&live->joiner, &unjoined) != PLAYLOG_OK)
+        client_report_problem(client, &unjoined);
     advance_refold(client);
     if (!refolder_is_finishing(&live->refolder)) fold_log(client, budget);
     session_deliver(&client->session);
@@ -295,6 +304,7 @@ static playlog_result close_store(playlog_client *client, bool has_ended)
     refolder_stop(&live->refolder);
     playlog_error error;
     playlog_result written = live->writer ? log_writer_close(live->writer, &error) : PLAYLOG_OK;
+    joiner_finish(&live->joiner);
     bool lost_events =
         client->session.failed_through > 0 || live->failures.write.result != PLAYLOG_OK;
     tape_close(&live->tape, has_ended && (written != PLAYLOG_OK || lost_events));

@@ -3,6 +3,7 @@
 #define ENGINE_CLIENT_DRIVERS_LIVE_H
 
 #include "engine/client/drivers/driver.h"
+#include "engine/corrections/joiner.h"
 #include "engine/history/maintenance.h"
 #include "engine/history/refolder.h"
 #include "engine/online/online.h"
@@ -23,6 +24,7 @@ struct live {
     bool is_data_tape_full;
     struct maintenance maintenance;
     struct refolder refolder;
+    struct joiner joiner;
     struct roster auto_sign_in; /* The first update signs these in. */
 };
 

@@ -40,6 +40,8 @@ enum step_place {
     STEP(fail_commits, 12, ANYWHERE)            \
     STEP(pass_time, 30, OUTSIDE_CALLBACKS)      \
     STEP(jump_clock, 8, OUTSIDE_CALLBACKS)      \
+    STEP(copy_store, 4, OUTSIDE_CALLBACKS)      \
+    STEP(change_files, 5, OUTSIDE_CALLBACKS)    \
     STEP(change_title, 3, OUTSIDE_CALLBACKS)
 /* clang-format on */
 

@@ -1,6 +1,10 @@
 /* Steps in which something happens to a game: its disk, its clock, its files. */
 #include "fuzz/simulator/steps/steps.h"
 #include "fuzz/simulator/world/lockstep.h"
+#include "io/file.h"
+
+#define DATA_FILE STORE_DIRECTORY "/data.mdb"
+#define OLDER_COPY "older.mdb"
 
 #define TICKS_PER_HOUR (3600 * PLAYLOG_TICKS_PER_SECOND)
 
@@ -50,4 +54,35 @@ void step_change_title(struct game *game)
 {
     (void)game;
     change_title();
+}
+
+/* Returns false if there is no such file. The copy is a new file, which takes the name. */
+static bool copy_file(const char *from, const char *to)
+{
+    struct buffer bytes = {0};
+    playlog_error error;
+    bool is_copied = file_read(from, SIZE_MAX, &bytes, &error) == PLAYLOG_OK &&
+                     file_replace(to, buffer_span(&bytes), UNSYNCED, &error) == PLAYLOG_OK;
+    buffer_free(&bytes);
+    return is_copied;
+}
+
+void step_copy_store(struct game *game)
+{
+    (void)game;
+    copy_file(DATA_FILE, OLDER_COPY);
+}
+
+/* The model stays as it is, since none of this may lose anything. */
+void step_change_files(struct game *game)
+{
+    (void)game;
+    count(COUNT_CHANGED_FILES);
+    if (one_in(&world.dice, 3)) file_remove(STORE_DIRECTORY "/lock.mdb");
+    if (one_in(&world.dice, 4)) return;
+    const char *source = one_in(&world.dice, 2) ? DATA_FILE : OLDER_COPY;
+    if (one_in(&world.dice, 3) || !copy_file(source, DATA_FILE)) file_remove(DATA_FILE);
+    world.has_unnoticed_change = true;
+    for (uint32_t i = 0; i < world.game_count; i++)
+        world.games[i].may_hear_of_files = true;
 }

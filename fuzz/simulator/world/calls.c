@@ -187,6 +187,8 @@ void hear_notice(playlog_client *client, const playlog_notice *notice, void *use
     if (notice->kind == PLAYLOG_NOTICE_PROBLEM && notice->result == PLAYLOG_NOT_FOUND) {
         require(!game->title->has_catalog, "a catalog that is there was missed: %s",
                 notice->message);
+    } else if (notice->kind == PLAYLOG_NOTICE_PROBLEM && strstr(notice->message, "while in use")) {
+        require(game->may_hear_of_files, "no file has changed: %s", notice->message);
     } else if (notice->kind == PLAYLOG_NOTICE_PROBLEM) {
         require(game->may_hear_problem, "a problem has no cause: %s", notice->message);
         game->must_hear_problem = false;

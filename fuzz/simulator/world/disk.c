@@ -1,9 +1,12 @@
 /* The disk: it slows and fails commits, and tells the model the order of those that it takes. */
+#include "engine/client/client.h"
 #include "engine/history/history.h"
 #include "fuzz/simulator/world/lockstep.h"
 #include "fuzz/simulator/world/world.h"
 #include "fuzz/simulator/world/wrap.h"
 #include "io/log/append.h"
+#include "io/log/changes.h"
+#include "io/log/transaction.h"
 
 #include <errno.h>
 #include <unistd.h>
@@ -40,6 +43,7 @@ playlog_result simulated_history_load(struct history *history, uint64_t through,
     return real_history_load(history, through, state, error);
 }
 
+/* Returns NULL for the session that merges a copy which was set aside. */
 static struct game *author_of(const struct appender *appender)
 {
     for (uint32_t i = 0; i < GAMES_MAX; i++) {
@@ -48,7 +52,9 @@ static struct game *author_of(const struct appender *appender)
             session_id_equal(&world.sessions.items[game->session].id, &appender->session))
             return game;
     }
-    violation(__FILE__, __LINE__, "a commit comes from no running session");
+    require(file_status(STORE_DIRECTORY "/" UNMERGED_FOLDER).kind == FILE_DIRECTORY,
+            "a commit comes from no running session");
+    return NULL;
 }
 
 /* Lets something else happen just before or after a commit. */
@@ -92,15 +98,27 @@ static void seal_fates(struct game *game, const struct write_batch *write_batch,
     }
 }
 
+void settle_files(struct game *game)
+{
+    if (!world.has_unnoticed_change) return;
+    struct log *log = game->client->reader.log;
+    playlog_error error;
+    require(log->backend->confirm(log, &error) == PLAYLOG_OK, "%s", error.message);
+    world.has_unnoticed_change = false;
+}
+
 playlog_result simulated_log_append(struct appender *appender,
                                     const struct write_batch *write_batch, playlog_error *error)
 {
     struct game *game = author_of(appender);
+    if (!game) return real_log_append(appender, write_batch, error);
     game->is_committing = true;
     maybe_linger(game);
     if (game->has_crashed) return fail(error, PLAYLOG_STORAGE, "the game has crashed");
 
     bool must_fail = world.commits_to_fail > 0;
+    if (must_fail) settle_files(game);
+    world.has_unnoticed_change = false;
     uint64_t position = last_position(appender->log);
     uint64_t flushes_before = flushes;
     refuses_flush = must_fail;

@@ -26,7 +26,7 @@ static void check_rules_adopted(const struct game *game, uint32_t facts_at_start
 void game_open(struct game *game, uint64_t flags)
 {
     const struct cast *cast = world.model.cast;
-    *game = (struct game){.title = world.title};
+    *game = (struct game){.title = world.title, .may_hear_of_files = world.has_unnoticed_change};
     progress_init(&game->view, cast);
     for (uint32_t person = 0; person < PEOPLE; person++)
         game->unwritten[person] = must_allocate(cast->stats.all.count, sizeof(struct reports));
@@ -68,6 +68,7 @@ void game_close(struct game *game)
 void game_crash(struct game *game)
 {
     count(COUNT_CRASHES);
+    settle_files(game);
     game->has_crashed = true; /* From now on the disk takes nothing from it. */
     game->has_ended = true;
     tape_close(&game->client->live.tape, true);

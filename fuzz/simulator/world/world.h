@@ -95,6 +95,7 @@ struct game {
     bool has_lost_unlock;
     bool may_hear_problem;
     bool must_hear_problem;
+    bool may_hear_of_files;
 
     bool is_guide_acting;  /* The last event was a player's action. */
     uint32_t open_dialogs; /* whose callback has not run */
@@ -118,6 +119,8 @@ struct world {
     playlog_ticks now;
 
     uint32_t commits_to_fail;
+    bool
+        has_unnoticed_change; /* The data file has been swapped or deleted since the last commit. */
     uint32_t nested_steps_left;
 
     const struct title *title; /* what the files now say */
@@ -234,6 +237,11 @@ void observe_unlock(struct game *game, uint32_t person, uint32_t key);
 void require_unlocks_made(struct game *game);
 
 void require_stats_written(const struct game *game, const char *when);
+
+/* disk.c */
+
+/* Has the log notice changed files now, as its last user may be about to go without a commit. */
+void settle_files(struct game *game);
 
 /* audit.c */
 

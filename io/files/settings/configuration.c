@@ -2,6 +2,7 @@
 #include "io/files/characters.h"
 #include "io/files/settings.h"
 #include "io/files/settings/endpoint.h"
+#include "io/files/variables.h"
 #include "io/json/writer.h"
 #include "io/system.h"
 
@@ -142,7 +143,7 @@ static playlog_result merge_file(struct settings_file *file, struct merged_setti
 static playlog_result merge_user_file(struct settings_file *file, struct merged_settings *settings,
                                       playlog_error *error)
 {
-    const char *config_home = environment_get("XDG_CONFIG_HOME");
+    const char *config_home = directory_variable_get("XDG_CONFIG_HOME");
     const char *base = config_home ? config_home : environment_get("HOME");
     if (!base) return PLAYLOG_OK;
     TRY(path_format(&file->path, error, "%s%s/cna/gamer-services.json", base,

@@ -1,6 +1,7 @@
 /* Finds where the store and the roster are. */
 #include "io/files/roster.h"
 #include "io/files/settings.h"
+#include "io/files/variables.h"
 #include "io/json/writer.h"
 #include "io/system.h"
 
@@ -39,11 +40,11 @@ static playlog_result locate(const struct place *place, struct path *directory,
                              playlog_error *error)
 {
     directory->text[0] = '\0';
-    while (place->variable && !environment_get(place->variable))
+    while (place->variable && !directory_variable_get(place->variable))
         place++;
     if (!place->variable) return PLAYLOG_OK;
     struct path named;
-    TRY(path_format(&named, error, "%s%s", environment_get(place->variable), place->below));
+    TRY(path_format(&named, error, "%s%s", directory_variable_get(place->variable), place->below));
     return path_make_absolute(named.text, directory, error);
 }
 

@@ -57,8 +57,30 @@ playlog_result find_newest_head(struct data_file *file, struct log_head *head, p
     return result == PLAYLOG_DAMAGED ? PLAYLOG_OK : result;
 }
 
-static playlog_result check_trees(struct data_file *file, uint64_t visible_transaction,
-                                  playlog_error *error)
+bool file_has_history(const struct data_file *file, const struct log_head *head,
+                      const struct log_head *earlier)
+{
+    if (earlier->position == 0) return true;
+    if (earlier->position == head->position) return digest_equal(&earlier->hash, &head->hash);
+
+    struct record_key key = record_key_of(RECORD_COMMITS, earlier->position);
+    struct buffer value = {0};
+    struct buffer bodies = {0};
+    struct frame frame;
+    struct digest last;
+    playlog_error error;
+    bool has_it =
+        lmdb_record_read(file, &file->newer, record_key_span(&key), &value, &error) == PLAYLOG_OK &&
+        frame_open(buffer_span(&value), &frame) == PLAYLOG_OK &&
+        put_commit_bodies(&bodies, &frame, &last) == PLAYLOG_OK &&
+        digest_equal(&last, &earlier->hash);
+    buffer_free(&value);
+    buffer_free(&bodies);
+    return has_it;
+}
+
+playlog_result check_trees(struct data_file *file, uint64_t visible_transaction,
+                           playlog_error *error)
 {
     struct log_head head;
     TRY(find_newest_head(file, &head, error));

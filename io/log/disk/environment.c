@@ -5,7 +5,7 @@
 #include "io/system/failure.h"
 
 enum {
-    READERS_MAX = 510,
+    FILES_CHANGED = MDB_LAST_ERRCODE + 1, /* This code is ours, among those of LMDB. */
     OPENINGS_MAX = 8,
     RECONNECTIONS_MAX = 8, /* Other threads may break the handle again within one transaction. */
 };
@@ -29,6 +29,15 @@ playlog_result fail_lmdb(const struct log *log, int code, const char *action, pl
     case MDB_INVALID:
     case MDB_VERSION_MISMATCH:
         return fail_damaged(log, error, "%s", mdb_strerror(code));
+    case FILES_CHANGED:
+        return fail(error, PLAYLOG_STORAGE, "cannot %s the store %s: its files keep changing",
+                    action, log->directory.text);
+    case EAGAIN: /* LMDB locks the byte of its lock file whose offset is the process id. */
+        return fail(error, PLAYLOG_STORAGE,
+                    "cannot %s the store %s: a process with the same id has it open, as happens in "
+                    "two containers; run both in one PID namespace (docker run "
+                    "--pid=container:NAME), or give each its own store",
+                    action, log->directory.text);
     default:
         return fail(error, code == ENOMEM ? PLAYLOG_NO_MEMORY : PLAYLOG_STORAGE,
                     "cannot %s the store %s: %s", action, log->directory.text,
@@ -119,7 +128,16 @@ int environment_connect(struct environment *environment, unsigned flags)
     int code = ENOENT;
     for (int tries = 0; code == ENOENT && tries < OPENINGS_MAX; tries++)
         code = connect_once(environment);
+    if (environment->watch.is_on)
+        environment->watch.lock = file_identify(environment->watch.lock_path.text);
     return code;
+}
+
+uint64_t environment_newest_transaction(const struct environment *environment)
+{
+    MDB_envinfo info;
+    mdb_env_info(environment->handle, &info);
+    return info.me_last_txnid;
 }
 
 void environment_disconnect(struct environment *environment)
@@ -139,9 +157,10 @@ static playlog_result reopen(struct log *log, uint64_t scrubs, playlog_error *er
     struct environment *environment = environment_of(log);
     shared_lock_own(&environment->map);
     environment_disconnect(environment);
-    /* In place of a file that has gone, LMDB would make one that has no head. */
-    bool is_there = file_status(environment->data_path.text).size > 0;
-    int code = is_there ? environment_connect(environment, environment->flags) : ENOENT;
+    /* If the file has gone, the next transaction recovers. LMDB would make one with no head. */
+    int code = watch_finds_moved(environment)
+                   ? MDB_SUCCESS
+                   : environment_connect(environment, environment->flags);
     log->scrubs = scrubs;
     shared_lock_release(&environment->map);
     return code == MDB_SUCCESS ? PLAYLOG_OK : fail_lmdb(log, code, "open", error);
@@ -186,8 +205,10 @@ static void end(struct transaction *transaction)
 
 static int open_cursor(struct transaction *transaction)
 {
+    if (!watch_allows(environment_of(transaction->log), transaction->writes)) return FILES_CHANGED;
     MDB_env *environment = environment_of(transaction->log)->handle;
     if (!environment) return MDB_PANIC;
+    uint64_t newest = environment_newest_transaction(environment_of(transaction->log));
     /* A reader that was killed would otherwise keep every later page from being reused. */
     if (transaction->writes) mdb_reader_check(environment, NULL);
     MDB_txn *handle = NULL;
@@ -195,6 +216,7 @@ static int open_cursor(struct transaction *transaction)
     if (code != MDB_SUCCESS) return code;
     transaction->handle = handle;
     transaction->id = mdb_txn_id(handle);
+    if (!watch_allows_transaction(transaction, newest)) return FILES_CHANGED;
 
     MDB_dbi table = 0;
     MDB_cursor *cursor = NULL;
@@ -220,6 +242,8 @@ static playlog_result begin(struct transaction *transaction, bool writes)
             TRY(grow(transaction->log, transaction->error));
         else if (code == MDB_PANIC && reconnections++ < RECONNECTIONS_MAX)
             TRY(reopen(transaction->log, scrubs, transaction->error));
+        else if (code == FILES_CHANGED && reconnections++ < RECONNECTIONS_MAX)
+            TRY(watch_recover(environment_of(transaction->log), writes, transaction->error));
         else
             return check(transaction, code, writes ? "write to" : "read");
     }
@@ -268,13 +292,17 @@ static playlog_result commit(struct transaction *transaction)
     transaction->cursor = NULL;
     transaction->handle = NULL;
     if (code != MDB_SUCCESS) restore_meta(&saved);
-    return check(transaction, code, "write to");
+    TRY(check(transaction, code, "write to"));
+    transaction->head.transaction = transaction->id;
+    return watch_accept_head(transaction);
 }
 
 const struct backend lmdb_backend = {
     .begin = begin,
     .commit = commit,
     .end = end,
+    .accept_head = watch_accept_head,
+    .confirm = watch_confirm,
     .grow = grow,
     .reopen = reopen,
     .seek = seek,

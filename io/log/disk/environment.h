@@ -3,6 +3,7 @@
 #define IO_LOG_DISK_ENVIRONMENT_H
 
 #include "io/lmdb/data_file.h"
+#include "io/log/disk/watch.h"
 #include "io/log/transaction.h"
 #include "io/thread.h"
 
@@ -22,7 +23,8 @@ struct environment {
 
     /* Writers queue here, without the map, so that a stalled process holds up no reader. */
     struct mutex writers;
-    struct byte_lock write_lock;
+    struct byte_lock write_lock; /* Its handle keeps the data file, even if that is deleted. */
+    struct watch watch;
 };
 
 #define DATA_FILE "data.mdb"
@@ -46,6 +48,9 @@ static inline struct span record_key_span(const struct record_key *key)
 /* These open and close LMDB's handle. Opening returns an LMDB code, or a failure of io/system/. */
 int environment_connect(struct environment *environment, unsigned flags);
 void environment_disconnect(struct environment *environment);
+
+/* Returns the number in the newer meta page. The handle must be open. */
+uint64_t environment_newest_transaction(const struct environment *environment);
 
 static inline struct environment *environment_of(struct log *log)
 {
@@ -72,6 +77,21 @@ playlog_result check_pages(struct environment *environment, struct data_file *fi
 /* Reads the newer meta page's head, if both pages agree with their heads on which is newer. */
 playlog_result find_newest_head(struct data_file *file, struct log_head *head,
                                 playlog_error *error);
+
+/* Checks all pages that LMDB may follow. No writer may reuse them meanwhile. */
+playlog_result check_trees(struct data_file *file, uint64_t visible_transaction,
+                           playlog_error *error);
+
+/* Returns whether a file, whose newest head is `head`, is known to have had `earlier` as its head.
+ */
+bool file_has_history(const struct data_file *file, const struct log_head *head,
+                      const struct log_head *earlier);
+
+#define fail_overwritten(log, error)                                                              \
+    fail((error), PLAYLOG_STORAGE,                                                                \
+         "the data file of the store %s was overwritten while in use, so nothing more is saved; " \
+         "start again to use what it now holds",                                                  \
+         log_directory(log))
 
 /* Rewords an error of io/lmdb/ so that it names the store. */
 playlog_result add_store_to_error(const struct log *log, playlog_result result,

@@ -16,6 +16,7 @@ static void destroy(struct environment *environment)
     environment_disconnect(environment);
     byte_lock_close(&environment->write_lock);
     mutex_destroy(&environment->writers);
+    mutex_destroy(&environment->watch.mutex);
     shared_lock_destroy(&environment->map);
     free(environment);
 }
@@ -29,6 +30,7 @@ static struct environment *allocate(const struct path *directory, const struct p
     shared_lock_init(&environment->map);
     atomic_init(&environment->last_evicted, NULL);
     mutex_init(&environment->writers);
+    mutex_init(&environment->watch.mutex);
     environment->write_lock.number = WRITERS_LOCK;
     return environment;
 }
@@ -77,6 +79,7 @@ playlog_result log_create(const char *directory, log_filler *fill, void *context
     struct path resolved;
     struct path data;
     TRY(system_start(error));
+    TRY(lmdb_check_version(error));
     TRY(directory_create(directory, error));
     TRY(path_resolve(directory, &resolved, error));
     TRY(path_format(&data, error, "%s/" DATA_FILE, resolved.text));
@@ -111,7 +114,8 @@ static bool stops_only_writers(int code)
 {
     bool is_forbidden = code == EACCES || code == EPERM || code == EROFS;
     bool has_no_locks = code == ENOLCK || code == ENOTSUP || code == ENOSYS;
-    return is_forbidden || has_no_locks;
+    bool has_no_room_for_locks = code == ENOSPC || code == EDQUOT;
+    return is_forbidden || has_no_locks || has_no_room_for_locks;
 }
 
 static playlog_result open_checked(struct environment *environment, struct data_file *file,
@@ -139,6 +143,8 @@ static playlog_result open_files(struct environment *environment, enum log_openi
     struct log *log = &environment->log;
     struct data_file file;
     TRY(provide_data_file(log, &environment->data_path, opening, error));
+    TRY(path_format(&environment->watch.lock_path, error, "%s/" LOCK_FILE, log_directory(log)));
+    watch_data_file(environment);
     TRY(data_file_open(&file, environment->data_path.text, OPEN_TO_READ, error));
     playlog_result result = open_checked(environment, &file, opening, error);
     data_file_close(&file);
@@ -169,6 +175,7 @@ playlog_result log_open(const char *directory, enum log_opening opening, struct 
 {
     *log = NULL;
     TRY(system_start(error));
+    TRY(lmdb_check_version(error));
     if (opening == LOG_CREATE) TRY(directory_create(directory, error));
     struct path resolved;
     playlog_result result = path_resolve(directory, &resolved, error);

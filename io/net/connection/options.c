@@ -1,5 +1,6 @@
 #include "io/net/connection/options.h"
 
+#include "io/files/variables.h"
 #include "io/system.h"
 
 #include <stdlib.h>
@@ -22,7 +23,7 @@ static int64_t read_timeout_ms(void)
 static bool find_below(const char *variable, const char *middle, const char *name,
                        struct path *folder)
 {
-    const char *root = environment_get(variable);
+    const char *root = directory_variable_get(variable);
     if (!root) return false;
     /* The path is made absolute, so that a later chdir does not move it. */
     playlog_error ignored;
@@ -45,7 +46,7 @@ static void find_folder(const char *variable, const char *xdg_variable, const ch
 static bool has_session_bus(void)
 {
     if (environment_get("DBUS_SESSION_BUS_ADDRESS")) return true;
-    const char *runtime = environment_get("XDG_RUNTIME_DIR");
+    const char *runtime = directory_variable_get("XDG_RUNTIME_DIR");
     struct path bus;
     playlog_error ignored;
     if (!runtime || path_format(&bus, &ignored, "%s/bus", runtime) != PLAYLOG_OK) return false;

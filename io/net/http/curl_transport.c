@@ -108,6 +108,7 @@ static playlog_result set_common_options(CURL *easy, playlog_error *error)
     libcurl.easy_setopt(easy, CURLOPT_QUICK_EXIT, 1L);
 #endif
     TRY(LIBCURL_SET(easy, CURLOPT_WRITEFUNCTION, receive, error));
+    TRY(LIBCURL_SET(easy, CURLOPT_OPENSOCKETFUNCTION, libcurl_open_socket, error));
     TRY(LIBCURL_SET(easy, CURLOPT_PROXY, "", error));
     return LIBCURL_SET(easy, CURLOPT_NOPROXY, "*", error);
 }
@@ -141,7 +142,7 @@ static playlog_result set_up(struct curl_state *curl, struct buffer *bundle, pla
     if (path[0]) TRY(read_bundle(path, bundle, error));
     TRY(trust_create(curl->configuration, bundle, &curl->trust, error));
     TRY(try_options(curl->trust, error));
-    curl->multi = libcurl.multi_init();
+    curl->multi = libcurl_create_multi();
     if (!curl->multi || !add_header(&curl->post_headers, "Content-Type: application/json") ||
         !add_header(&curl->post_headers, "Expect:"))
         return fail_no_memory(error);

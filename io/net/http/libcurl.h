@@ -48,4 +48,9 @@ playlog_result libcurl_check_option(CURLcode code, const char *option, playlog_e
 bool libcurl_bind(void);
 extern const char libcurl_advice[];
 
+/* Each system has a multi_init and a CURLOPT_OPENSOCKETFUNCTION whose sockets no child inherits. */
+CURLM *libcurl_create_multi(void);
+curl_socket_t libcurl_open_socket(void *unused, curlsocktype purpose,
+                                  struct curl_sockaddr *address);
+
 #endif

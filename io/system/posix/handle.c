@@ -12,6 +12,16 @@ enum {
     PRIVATE_FILE = 0600
 };
 
+void standard_handles_reserve(void)
+{
+    for (int number = STDIN_FILENO; number <= STDERR_FILENO; number++) {
+        if (fcntl(number, F_GETFD) >= 0) continue;
+        int filler = open("/dev/null", O_RDWR);
+        if (filler < 0) filler = open("/", O_RDONLY);
+        if (filler > STDERR_FILENO) close(filler); /* Another thread has filled it. */
+    }
+}
+
 int handle_open(const char *path, enum open_mode mode, file_handle *handle)
 {
     static const int flags[] = {
@@ -20,6 +30,7 @@ int handle_open(const char *path, enum open_mode mode, file_handle *handle)
         [OPEN_NEW] = O_RDWR | O_CREAT | O_EXCL,
         [OPEN_STREAM] = O_RDONLY,
     };
+    standard_handles_reserve();
     *handle = open(path, flags[mode] | O_CLOEXEC, PRIVATE_FILE);
     if (*handle < 0) return errno;
     /* The umask may have taken the owner's own rights. Some file systems have no modes to set. */

@@ -2,6 +2,14 @@
 
 #include "io/system/handle.h"
 
+#include <fcntl.h>
+#include <sys/stat.h>
+
+enum {
+    LOCK_FILE_SIZE = 64 * (READERS_MAX + 2), /* A header, and a cache line for each reader. */
+    STAT_BLOCK_SIZE = 512,
+};
+
 const struct map_rules map_rules = {.first_size = 4 << 20, .step_max = SIZE_MAX};
 
 int lmdb_failure(int code)
@@ -9,14 +17,51 @@ int lmdb_failure(int code)
     return code;
 }
 
+/* LMDB maps its lock file with holes, and on a full disk a store into one would be a SIGBUS. */
+static int reserve_lock_file(const char *directory)
+{
+    struct path path;
+    playlog_error ignored;
+    if (path_format(&path, &ignored, "%s/" LOCK_FILE, directory) != PLAYLOG_OK) return ENAMETOOLONG;
+    file_handle handle;
+    int failure = handle_open(path.text, OPEN_NEW, &handle);
+    if (failure == EEXIST) failure = handle_open(path.text, OPEN_TO_WRITE, &handle);
+    if (failure) return failure;
+    struct stat status;
+    if (fstat(handle, &status) == 0 && status.st_blocks < LOCK_FILE_SIZE / STAT_BLOCK_SIZE)
+        failure = posix_fallocate(handle, 0, LOCK_FILE_SIZE);
+    handle_close(handle);
+    return failure == EINVAL || failure == EOPNOTSUPP ? 0 : failure;
+}
+
 int lmdb_open(MDB_env *handle, const char *path, const char *data_file, unsigned flags)
 {
-    /* The file that LMDB would create is made here, so that the umask has no say in its mode. */
-    struct path lock_file;
-    playlog_error ignored;
-    if (path_format(&lock_file, &ignored, "%s/lock.mdb", path) != PLAYLOG_OK) return ENAMETOOLONG;
-    file_handle created;
-    if (handle_open(flags & MDB_NOSUBDIR ? data_file : lock_file.text, OPEN_NEW, &created) == 0)
-        handle_close(created);
-    return mdb_env_open(handle, path, flags, 0600);
+    /* The files that LMDB would create are made here, so that the umask has no say in their mode.
+     */
+    file_handle file;
+    if ((flags & MDB_NOSUBDIR) && handle_open(data_file, OPEN_NEW, &file) == 0) handle_close(file);
+    int code = flags & MDB_NOLOCK ? 0 : reserve_lock_file(path);
+    standard_handles_reserve();
+    if (code == MDB_SUCCESS) code = mdb_env_open(handle, path, flags, 0600);
+    /* LMDB leaves this one descriptor to child processes. */
+    if (code == MDB_SUCCESS && mdb_env_get_fd(handle, &file) == MDB_SUCCESS)
+        (void)fcntl(file, F_SETFD, FD_CLOEXEC);
+    return code;
+}
+
+static struct file_identity identity_of(const struct stat *status)
+{
+    return (struct file_identity){status->st_dev, status->st_ino, (uint64_t)status->st_size};
+}
+
+struct file_identity file_identify(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 ? identity_of(&status) : (struct file_identity){0};
+}
+
+struct file_identity handle_identify(file_handle handle)
+{
+    struct stat status;
+    return fstat(handle, &status) == 0 ? identity_of(&status) : (struct file_identity){0};
 }

@@ -10,6 +10,11 @@ enum {
 #define LOCKED_BYTE ((uint64_t)INT64_MAX - 1024)
 #define FIRST_NUMBERED_BYTE (LOCKED_BYTE + 1)
 
+/* Files are opened as handles here, and those never take the number of a standard stream. */
+void standard_handles_reserve(void)
+{
+}
+
 int handle_open(const char *path, enum open_mode mode, file_handle *handle)
 {
     bool writes = mode == OPEN_TO_WRITE || mode == OPEN_NEW;

@@ -35,3 +35,15 @@ int lmdb_open(MDB_env *handle, const char *path, const char *data_file, unsigned
     free(verbatim);
     return lmdb_failure(code);
 }
+
+struct file_identity file_identify(const char *path)
+{
+    (void)path;
+    return (struct file_identity){0};
+}
+
+struct file_identity handle_identify(file_handle handle)
+{
+    (void)handle;
+    return (struct file_identity){0};
+}

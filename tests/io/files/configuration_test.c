@@ -84,7 +84,9 @@ Test(configuration, variables_move_the_two_files)
     write_text(USER_FILE, "broken");
     write_text(MANIFEST, "broken");
     write_text("xdg/cna/gamer-services.json", "{\"gameId\": \"moved\"}");
-    setenv("XDG_CONFIG_HOME", "xdg", 1);
+    struct path absolute;
+    assert_ok(path_make_absolute("xdg", &absolute, &error));
+    setenv("XDG_CONFIG_HOME", absolute.text, 1);
     setenv("CNA_GAMER_SERVICES_MANIFEST", "named.json", 1);
     expect_refused(PLAYLOG_CONFIGURATION_NOT_FOUND, "CNA_GAMER_SERVICES_MANIFEST names named.json");
 

@@ -35,7 +35,11 @@ Test(environment, the_store_and_the_roster_each_follow_their_own_order)
     setenv("LOCALAPPDATA", "local", 1);
     unsetenv("HOME");
     expect_locations(NULL, "local/Závody/playlog", "local/CNA/gamer-services/profiles.json");
-    setenv("XDG_DATA_HOME", "xdg", 1);
+    setenv("XDG_DATA_HOME", "xdg", 1); /* XDG's specification says to ignore a relative path. */
+    expect_locations(NULL, "local/Závody/playlog", "local/CNA/gamer-services/profiles.json");
+    struct path absolute;
+    assert_ok(path_make_absolute("xdg", &absolute, &error));
+    setenv("XDG_DATA_HOME", absolute.text, 1);
     expect_locations(NULL, "xdg/Závody/playlog", "xdg/cna/gamer-services/profiles.json");
     setenv("CNA_GAMER_SERVICES_PROFILES_DIR", "people", 1);
     expect_locations(NULL, "xdg/Závody/playlog", "people/profiles.json");

@@ -226,7 +226,7 @@ Test(connection_accounts, a_damaged_file_or_no_folder_costs_only_the_remembering
     expect_status(restore_kept(connection), "OK");
     cr_expect_eq(count_responses(connection, RESPONSE_SIGNED_IN), 0);
 
-    cr_assert_eq(setenv("XDG_DATA_HOME", CERTIFICATE, 1), 0);
+    cr_assert_eq(setenv("XDG_DATA_HOME", text("%s/" CERTIFICATE, sandbox_path()), 1), 0);
     start_another_run();
     account = sign_in_as(connection, &owner, 0);
     pass_seconds(2 * HOUR);

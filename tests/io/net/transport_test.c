@@ -4,6 +4,7 @@
 #include "tests/io/net/given_connection.h"
 #include "tests/service/support/certificate.h"
 
+#include <fcntl.h>
 #include <signal.h>
 #include <stdlib.h>
 
@@ -281,3 +282,22 @@ Test(connection_transport, responses_that_are_not_taken_are_bounded)
     cr_expect_lt(count_responses(connection, RESPONSE_ACCOUNT_STATUS), 10);
     expect_working(connection, account);
 }
+
+#ifndef _WIN32
+static int count_inheritable(void)
+{
+    int count = 0;
+    for (int descriptor = 0; descriptor < 256; descriptor++)
+        count += fcntl(descriptor, F_GETFD) == 0;
+    return count;
+}
+
+Test(connection_transport, a_child_would_inherit_no_socket)
+{
+    struct player pell = new_account("Pell");
+    int before = count_inheritable();
+    connection = direct_connection();
+    expect_working(connection, sign_in_as(connection, &pell, 0));
+    cr_expect_eq(count_inheritable(), before);
+}
+#endif

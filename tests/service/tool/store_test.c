@@ -2,6 +2,7 @@
 #include "io/thread.h"
 #include "tests/service/tool/operator.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/resource.h>
 
@@ -215,3 +216,30 @@ Test(served_tool, a_full_disk_refuses_writes_serves_reads_and_loses_nothing)
     expect_each(tool_json("audit", ON_GAME), "awards", "key", "finish");
     expect_text(statuses(), "ended ended ended crashed running");
 }
+
+#ifndef _WIN32 /* There the files cannot change while they are open. */
+Test(served_tool, a_server_writes_a_deleted_store_again_and_says_so)
+{
+    struct player ann = new_player("Ann");
+    directory_remove_tree(DATABASE);
+    ok(&ann, "achievements.award", "{'key':'win'}");
+    assert_contains(server_errors(), "was deleted while in use");
+    server_restart();
+    expect_at(tool_json("profile", ON_GAME, "Ann"), "gamerScore", "20");
+}
+
+Test(served_tool, a_server_acknowledges_nothing_once_a_backup_has_taken_its_files_place)
+{
+    struct player ann = new_player("Ann");
+    tool_output("backup", ON_STORE, "-o", "backup");
+    ok(&ann, "achievements.award", "{'key':'win'}");
+    cr_assert_eq(rename("backup/data.mdb", DATABASE "/data.mdb"), 0);
+    refused("INTERNAL_ERROR", &ann, "achievements.award", "{'key':'finish'}");
+    const char *kept = strstr(server_errors(), DATABASE "/unmerged/");
+    cr_assert(kept, "%s", server_errors());
+    kept = text("%.*s", (int)strcspn(kept, "\n"), kept);
+    server_restart();
+    expect_at(tool_json("profile", ON_GAME, "Ann"), "gamerScore", "0");
+    expect_at(tool_json("profile", "--store", kept, "--game", GAME, "Ann"), "gamerScore", "20");
+}
+#endif

@@ -2,6 +2,10 @@
 
 #include "events/util/bytes.h"
 #include "io/net/system/posix/library.h"
+#include "io/system/handle.h"
+
+#include <fcntl.h>
+#include <unistd.h>
 
 #define IMPORT(name) {"curl_" #name, &libcurl.name},
 
@@ -26,4 +30,37 @@ bool libcurl_bind(void)
             return true;
     }
     return false;
+}
+
+static bool is_unnamed_socket(int descriptor)
+{
+    struct sockaddr address = {0};
+    socklen_t size = sizeof address;
+    return getsockname(descriptor, &address, &size) == 0 && address.sa_family == AF_UNIX &&
+           size == sizeof address.sa_family;
+}
+
+/*
+ * An older libcurl makes an inheritable pair of sockets to wake itself, and does not say which.
+ * They take the lowest free numbers, which a pair that has just been closed shows.
+ */
+CURLM *libcurl_create_multi(void)
+{
+    int pair[2];
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, pair) != 0) return libcurl.multi_init();
+    close(pair[0]);
+    close(pair[1]);
+    CURLM *multi = libcurl.multi_init();
+    for (size_t i = 0; i < COUNT_OF(pair); i++) {
+        if (is_unnamed_socket(pair[i])) (void)fcntl(pair[i], F_SETFD, FD_CLOEXEC);
+    }
+    return multi;
+}
+
+curl_socket_t libcurl_open_socket(void *unused, curlsocktype purpose, struct curl_sockaddr *address)
+{
+    (void)unused;
+    (void)purpose;
+    standard_handles_reserve();
+    return socket(address->family, address->socktype | SOCK_CLOEXEC, address->protocol);
 }

@@ -10,3 +10,16 @@ bool libcurl_bind(void)
     libcurl = (struct libcurl){LIBCURL_FUNCTIONS(LINKED)};
     return true;
 }
+
+CURLM *libcurl_create_multi(void)
+{
+    return libcurl.multi_init();
+}
+
+curl_socket_t libcurl_open_socket(void *unused, curlsocktype purpose, struct curl_sockaddr *address)
+{
+    (void)unused;
+    (void)purpose;
+    return WSASocketW(address->family, address->socktype, address->protocol, NULL, 0,
+                      WSA_FLAG_OVERLAPPED | WSA_FLAG_NO_HANDLE_INHERIT);
+}

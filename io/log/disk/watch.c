@@ -1,0 +1,146 @@
+/* These checks surround every transaction. A read costs one system call, and a commit three. */
+#include "io/log/changes.h"
+#include "io/log/disk/environment.h"
+#include "io/system.h"
+
+/* A game that only reads waits this long, so that a program that is moving files can finish. */
+#define PATIENCE_NS (500 * MILLISECOND_NS)
+
+/* Other games can tell from this lock that the file is in use, and leave it its name. */
+static void mark_in_use(struct environment *environment)
+{
+    if (environment->watch.merges && environment->write_lock.is_open)
+        handle_lock(environment->write_lock.handle, LOCK_PROBE);
+}
+
+void watch_data_file(struct environment *environment)
+{
+    struct watch *watch = &environment->watch;
+    struct byte_lock *held = &environment->write_lock;
+    const char *path = environment->data_path.text;
+    byte_lock_close(held);
+    held->is_open = handle_open(path, OPEN_TO_WRITE, &held->handle) == 0;
+    mark_in_use(environment);
+    watch->is_on = true;
+    watch->data = held->is_open ? handle_identify(held->handle) : file_identify(path);
+    watch->set_aside.text[0] = '\0';
+    atomic_store(&watch->size, watch->data.size);
+    atomic_store(&watch->is_suspect, false);
+    atomic_store(&watch->moved_since_ns, 0);
+}
+
+void log_promise_merging(struct log *log)
+{
+    if (log_excerpt(log)) return;
+    struct environment *environment = environment_of(log);
+    shared_lock_own(&environment->map);
+    environment->watch.merges = true;
+    mark_in_use(environment);
+    shared_lock_release(&environment->map);
+}
+
+bool log_take_change(struct log *log, uint32_t *seen, playlog_error *change)
+{
+    if (log_excerpt(log)) return false;
+    struct watch *watch = &environment_of(log)->watch;
+    if (atomic_load(&watch->changes) == *seen) return false;
+    mutex_lock(&watch->mutex);
+    *seen = atomic_load(&watch->changes);
+    *change = watch->change;
+    mutex_unlock(&watch->mutex);
+    return true;
+}
+
+bool watch_finds_moved(const struct environment *environment)
+{
+    const struct watch *watch = &environment->watch;
+    return watch->is_on && !is_same_file(file_identify(environment->data_path.text), watch->data);
+}
+
+/* Returns whether the data file has its name. If it has been cut short, it becomes suspect. */
+static bool examine_data_file(struct environment *environment)
+{
+    struct watch *watch = &environment->watch;
+    uint64_t size = atomic_load(&watch->size);
+    struct file_identity found = file_identify(environment->data_path.text);
+    bool is_in_place = is_same_file(found, watch->data);
+    if (!is_in_place && !environment->write_lock.is_open) return false;
+    if (!is_in_place) found = handle_identify(environment->write_lock.handle);
+    if (found.size < size) atomic_store(&watch->is_suspect, true);
+    if (found.size > size) atomic_store(&watch->size, found.size);
+    return is_in_place;
+}
+
+static void examine_lock_file(struct watch *watch)
+{
+    if (!is_same_file(file_identify(watch->lock_path.text), watch->lock))
+        atomic_store(&watch->is_suspect, true);
+}
+
+/* A file that has lost its name can still be read. A game recovers anyway, in case it crashes. */
+static bool may_read_moved(struct environment *environment)
+{
+    struct watch *watch = &environment->watch;
+    if (!environment->handle) return false;
+    if (!watch->merges) return true;
+    int64_t now_ns = clock_steady_ns();
+    int64_t since_ns = atomic_load(&watch->moved_since_ns);
+    bool is_due = since_ns != 0 && now_ns - since_ns >= PATIENCE_NS;
+    if (since_ns == 0 || is_due) atomic_store(&watch->moved_since_ns, now_ns);
+    return !is_due;
+}
+
+bool watch_allows(struct environment *environment, bool writes)
+{
+    struct watch *watch = &environment->watch;
+    if (!watch->is_on) return true;
+    bool is_in_place = examine_data_file(environment);
+    if (writes && is_in_place) examine_lock_file(watch);
+    if (atomic_load(&watch->is_suspect)) return false;
+    return is_in_place || (!writes && may_read_moved(environment));
+}
+
+/*
+ * LMDB takes a transaction's number from the lock file, and picks a meta page by it. A commit that
+ * is under way has its meta page a moment before the lock file has its number.
+ */
+bool watch_allows_transaction(const struct transaction *transaction, uint64_t newest_before)
+{
+    struct environment *environment = environment_of(transaction->log);
+    struct watch *watch = &environment->watch;
+    uint64_t newest = environment_newest_transaction(environment);
+    uint64_t seen = transaction->id - transaction->writes;
+    if (!watch->is_on || seen == newest) return true;
+    if (transaction->writes || seen > newest || seen + 1 < newest_before)
+        atomic_store(&watch->is_suspect, true);
+    else if (!(environment->flags & MDB_NOLOCK))
+        examine_lock_file(watch);
+    return !atomic_load(&watch->is_suspect);
+}
+
+playlog_result watch_accept_head(struct transaction *transaction)
+{
+    struct watch *watch = &environment_of(transaction->log)->watch;
+    const struct log_head *head = &transaction->head;
+    mutex_lock(&watch->mutex);
+    bool is_foreign =
+        head->transaction == watch->head.transaction
+            ? !digest_equal(&head->hash, &watch->head.hash)
+            : head->transaction > watch->head.transaction && head->position < watch->head.position;
+    if (!is_foreign && head->transaction > watch->head.transaction) watch->head = *head;
+    mutex_unlock(&watch->mutex);
+    if (!is_foreign || !watch->is_on) return PLAYLOG_OK;
+    atomic_store(&watch->is_suspect, true);
+    return fail_overwritten(transaction->log, transaction->error);
+}
+
+playlog_result watch_confirm(struct log *log, playlog_error *error)
+{
+    struct environment *environment = environment_of(log);
+    struct watch *watch = &environment->watch;
+    shared_lock_share(&environment->map);
+    bool is_kept =
+        !watch->is_on || (examine_data_file(environment) && !atomic_load(&watch->is_suspect));
+    shared_lock_release(&environment->map);
+    return is_kept ? PLAYLOG_OK : watch_recover(environment, true, error);
+}

@@ -1,0 +1,50 @@
+/* The watch notices that an environment's files have changed under it. See io/log/changes.h. */
+#ifndef IO_LOG_DISK_WATCH_H
+#define IO_LOG_DISK_WATCH_H
+
+#include "io/log/transaction.h"
+#include "io/system/lmdb_port.h"
+#include "io/thread.h"
+
+#include <stdatomic.h>
+
+struct watch {
+    /* The environment's `map` guards this group. */
+    bool is_on; /* It is off for a store that is being created. */
+    bool merges;
+    struct path lock_path;
+    struct file_identity data;
+    struct file_identity lock;
+    struct path set_aside; /* A copy of the data file is in this folder, unless it is empty. */
+
+    atomic_bool is_suspect; /* The data file and the lock file may not belong together. */
+    _Atomic uint64_t size;  /* The data file has been this long, and never shrinks. */
+    _Atomic int64_t
+        moved_since_ns; /* Reads have found the data file gone since then, or it is 0. */
+    atomic_uint changes;
+
+    struct mutex mutex;   /* It guards the rest. */
+    struct log_head head; /* This is the newest that has been seen. Its transaction is 0 before. */
+    playlog_error change;
+};
+
+struct environment;
+
+/* Begins to watch the file that now has the data file's name. LMDB must open it afterwards. */
+void watch_data_file(struct environment *environment);
+
+/* These return false if `watch_recover` must come first. The caller holds the map. */
+bool watch_allows(struct environment *environment, bool writes);
+bool watch_allows_transaction(const struct transaction *transaction, uint64_t newest_before);
+
+/* Returns whether the data file has lost its name. */
+bool watch_finds_moved(const struct environment *environment);
+
+/* Does what io/log/changes.h describes. The caller holds no lock. Errors: PLAYLOG_STORAGE. */
+playlog_result watch_recover(struct environment *environment, bool writes, playlog_error *error);
+
+/* These are the backend's `accept_head` and `confirm`. */
+playlog_result watch_accept_head(struct transaction *transaction);
+playlog_result watch_confirm(struct log *log, playlog_error *error);
+
+#endif
