@@ -15,14 +15,18 @@
 
 SANDBOXED_SUITE(changed_files);
 
+enum {
+    CHILD_SECONDS_MAX = 60 /* A child whose test has failed ends by itself. */
+};
+
 static struct game game;
 static struct game other;
 static playlog_error error;
 
 static void shell(const char *command)
 {
-    pid_t child = spawn_program("/bin/sh", WORDS("sh", "-c", command), STDIN_FILENO, STDOUT_FILENO,
-                                STDERR_FILENO);
+    pid_t child =
+        spawn_program("/bin/sh", WORDS("-c", command), STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO);
     cr_assert_eq(wait_for_process(child), 0, "%s", command);
 }
 
@@ -175,6 +179,7 @@ Test(changed_files, a_file_that_another_game_uses_keeps_its_name_and_both_are_jo
 /* The game's threads are stopped meanwhile, as a check cannot guard a read that is under way. */
 static int play_while_overwritten(int is_saved)
 {
+    alarm(CHILD_SECONDS_MAX);
     game_start(&game);
     earn(&game, "a");
     shell("cp " DATA " older");
@@ -217,6 +222,7 @@ Test(changed_files, after_emptying_the_data_file_no_write_reports_success)
 
 static int earn_when_told(int told)
 {
+    alarm(CHILD_SECONDS_MAX);
     game_start(&other);
     for (char key[2] = ""; read(told, key, 1) == 1 && key[0] != '.'; (void)raise(SIGSTOP))
         earn(&other, key);
