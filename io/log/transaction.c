@@ -61,6 +61,12 @@ bool head_decode(const struct frame *frame, struct log_head *head)
     return frame->kind == FRAME_HEAD && !body.failed;
 }
 
+static playlog_result accept_head(struct transaction *transaction)
+{
+    const struct backend *backend = transaction->log->backend;
+    return backend->accept_head ? backend->accept_head(transaction) : PLAYLOG_OK;
+}
+
 static playlog_result read_head(struct transaction *transaction)
 {
     struct record record;
@@ -70,8 +76,7 @@ static playlog_result read_head(struct transaction *transaction)
     if (!head_decode(&frame, &transaction->head))
         return fail_damaged(transaction->log, transaction->error, "%s",
                             "its head record is malformed");
-    const struct backend *backend = transaction->log->backend;
-    return backend->accept_head ? backend->accept_head(transaction) : PLAYLOG_OK;
+    return accept_head(transaction);
 }
 
 static playlog_result commit_with_head(struct transaction *transaction)
@@ -87,7 +92,9 @@ static playlog_result commit_with_head(struct transaction *transaction)
     if (head->scrubs > 0) put_varint(frame, head->scrubs);
     frame_end(frame);
     TRY(record_put(transaction, RECORD_HEAD, 0));
-    return transaction->log->backend->commit(transaction);
+    TRY(transaction->log->backend->commit(transaction));
+    transaction->head.transaction = transaction->id;
+    return accept_head(transaction);
 }
 
 playlog_result log_inspect(struct log *log, transaction_work *work, void *context,

@@ -42,7 +42,7 @@ struct backend {
     playlog_result (*begin)(struct transaction *transaction, bool writes);
     playlog_result (*commit)(struct transaction *transaction);
     void (*end)(struct transaction *transaction);
-    /* These may be NULL. One follows the reading of the head, and one the end of a commit. */
+    /* These may be NULL. One sees each head that is read or written, and one follows a commit. */
     playlog_result (*accept_head)(struct transaction *transaction);
     playlog_result (*confirm)(struct log *log, playlog_error *error);
     /* This makes room after a transaction has ended with `is_out_of_room`. */

@@ -292,9 +292,7 @@ static playlog_result commit(struct transaction *transaction)
     transaction->cursor = NULL;
     transaction->handle = NULL;
     if (code != MDB_SUCCESS) restore_meta(&saved);
-    TRY(check(transaction, code, "write to"));
-    transaction->head.transaction = transaction->id;
-    return watch_accept_head(transaction);
+    return check(transaction, code, "write to");
 }
 
 const struct backend lmdb_backend = {

@@ -27,11 +27,14 @@ static int reserve_lock_file(const char *directory)
     int failure = handle_open(path.text, OPEN_NEW, &handle);
     if (failure == EEXIST) failure = handle_open(path.text, OPEN_TO_WRITE, &handle);
     if (failure) return failure;
-    struct stat status;
-    if (fstat(handle, &status) == 0 && status.st_blocks < LOCK_FILE_SIZE / STAT_BLOCK_SIZE)
+    struct stat status = {0};
+    (void)fstat(handle, &status);
+    if (status.st_blocks < LOCK_FILE_SIZE / STAT_BLOCK_SIZE)
         failure = posix_fallocate(handle, 0, LOCK_FILE_SIZE);
     handle_close(handle);
-    return failure == EINVAL || failure == EOPNOTSUPP ? 0 : failure;
+    /* A file that LMDB has used has its first page, which is enough for 62 readers. */
+    bool was_used = status.st_size >= LOCK_FILE_SIZE && status.st_blocks > 0;
+    return was_used || failure == EINVAL || failure == EOPNOTSUPP ? 0 : failure;
 }
 
 int lmdb_open(MDB_env *handle, const char *path, const char *data_file, unsigned flags)
