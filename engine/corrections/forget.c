@@ -1,6 +1,7 @@
 #include "engine/corrections/forget.h"
 
 #include "engine/corrections/correction.h"
+#include "engine/corrections/joiner.h"
 #include "events/remote_names.h"
 #include "io/files/roster.h"
 #include "io/log/disk/purge.h"
@@ -262,6 +263,8 @@ playlog_result forget_gamer(const struct locations *locations, const char *gamer
     playlog_result result = roster_path_in_store(locations->store.text, &own_roster, error);
     if (result == PLAYLOG_OK && roster[0] && strcmp(roster, own_roster.text) != 0)
         result = roster_remove(roster, name, &had_profile, error);
+    /* A copy that waits to be merged may have the person too. */
+    joiner_finish(&(struct joiner){.history = {.log = log, .uses_snapshots = true}});
     if (result == PLAYLOG_OK) result = erase(log, name, &forgotten->was_known, error);
     log_close(log);
     forgotten->was_in_shared_roster = had_profile;

@@ -1,18 +1,21 @@
 #include "engine/corrections/joiner.h"
 
+#include "engine/corrections/forget.h"
 #include "engine/corrections/merge.h"
 #include "io/log/changes.h"
 
 static playlog_result join_copy(struct history ours, const char *folder, playlog_error *error)
 {
     struct log *copy = NULL;
-    struct merge_counts counts;
+    struct merge_counts counts = {0};
     playlog_result result = log_open(folder, LOG_EXISTING, &copy, error);
     if (result == PLAYLOG_NOT_FOUND) return PLAYLOG_OK; /* Its data file may be on the way. */
     if (result == PLAYLOG_OK) result = merge_store(ours, copy, NULL, &counts, error);
     log_close(copy);
-    if (result == PLAYLOG_OK) directory_remove_tree(folder);
-    return result;
+    TRY(result);
+    if (counts.has_erasures) TRY(finish_erasures(ours.log, &(struct erasures){0}, error));
+    directory_remove_tree(folder);
+    return PLAYLOG_OK;
 }
 
 static void join_listed(struct joiner *joiner, const char *folder, const struct listing *copies)

@@ -1,6 +1,6 @@
 impure_sources += files(
   'correction.c',
+  'forget.c',
   'joiner.c',
   'merge.c',
 )
-tool_sources += files('forget.c')

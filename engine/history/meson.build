@@ -6,9 +6,9 @@ impure_sources += files(
   'refold.c',
   'refolder.c',
   'sessions.c',
+  'timeline.c',
   'walk.c',
 )
 tool_sources += files(
-  'timeline.c',
   'verify.c',
 )

@@ -2,8 +2,6 @@ impure_sources += files(
   'data_file.c',
   'map.c',
   'page.c',
-  'tree_check.c',
-)
-tool_sources += files(
   'scrub.c',
+  'tree_check.c',
 )

@@ -3,9 +3,12 @@ impure_sources += files(
   'disk/check.c',
   'disk/environment.c',
   'disk/open.c',
+  'disk/purge.c',
   'disk/recover.c',
+  'disk/scrub.c',
   'disk/watch.c',
   'erasure/late_text.c',
+  'erasure/redact_log.c',
   'erasure/redactor.c',
   'files/bundle.c',
   'files/snapshot.c',
@@ -22,9 +25,6 @@ impure_sources += files(
 )
 tool_sources += files(
   'disk/backup.c',
-  'disk/purge.c',
   'disk/salvage_scan.c',
-  'disk/scrub.c',
-  'erasure/redact_log.c',
   'serving.c',
 )

@@ -105,6 +105,10 @@ playlog_result log_inspect(struct log *log, transaction_work *work, void *contex
     playlog_result result = read_head(&transaction);
     if (result == PLAYLOG_OK) result = work(&transaction, context);
     log->backend->end(&transaction);
+    /* A writer with a new lock file does not see this reader, and may have reused its pages. */
+    if (result == PLAYLOG_DAMAGED && log->backend->has_changed && log->backend->has_changed(log))
+        return fail(error, PLAYLOG_STORAGE, "the files of the store %s changed while being read",
+                    log_directory(log));
     return result;
 }
 

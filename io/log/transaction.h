@@ -45,6 +45,8 @@ struct backend {
     /* These may be NULL. One sees each head that is read or written, and one follows a commit. */
     playlog_result (*accept_head)(struct transaction *transaction);
     playlog_result (*confirm)(struct log *log, playlog_error *error);
+    /* This may be NULL too. It tells whether the files have changed since the last transaction. */
+    bool (*has_changed)(struct log *log);
     /* This makes room after a transaction has ended with `is_out_of_room`. */
     playlog_result (*grow)(struct log *log, playlog_error *error);
     /* This drops every cached page and sets `scrubs`. It answers `has_missed_scrub`. */

@@ -2,6 +2,7 @@ impure_sources += files(
   'accounts/account.c',
   'accounts/credential.c',
   'accounts/credential_store.c',
+  'accounts/forget_credentials.c',
   'accounts/renewal.c',
   'accounts/sign_in.c',
   'accounts/sign_out.c',
@@ -23,7 +24,6 @@ impure_sources += files(
   'system' / system_folder / 'seal.c',
   'system' / system_folder / 'segment.c',
 )
-tool_sources += files('accounts/forget_credentials.c')
 if is_windows
   libraries += compiler.find_library('crypt32')
 endif

@@ -1,4 +1,5 @@
 /* Files that change under a running game, and descriptors that it shares with others. */
+#include "engine/corrections/forget.h"
 #include "io/lmdb/layout.h"
 #include "io/log/changes.h"
 #include "tests/engine/game.h"
@@ -149,6 +150,21 @@ Test(changed_files, another_history_is_joined_at_the_close)
     shell("rm -r store && mv cloud store");
     game_close(&game);
     expect_next_run("a;b;c;", 3);
+}
+
+Test(changed_files, whoever_was_forgotten_in_the_other_history_is_erased_here_too)
+{
+    game_start(&game);
+    assert_ok(game_rate(&game, "Quillon", "best", 7));
+    game_close(&game);
+    shell("cp -r store cloud");
+    struct locations cloud;
+    assert_ok(locations_find(NULL, "cloud", false, &cloud, &error));
+    assert_ok(forget_gamer(&cloud, "Quillon", &(struct forgotten){0}, &error));
+    game_start(&game);
+    shell("mv cloud/data.mdb " DATA);
+    assert_ok(playlog_close(game.client));
+    shell("! grep -r Quillon store");
 }
 
 Test(changed_files, a_file_that_is_no_store_is_kept_and_named)

@@ -301,6 +301,7 @@ const struct backend lmdb_backend = {
     .end = end,
     .accept_head = watch_accept_head,
     .confirm = watch_confirm,
+    .has_changed = watch_has_changed,
     .grow = grow,
     .reopen = reopen,
     .seek = seek,

@@ -71,8 +71,10 @@ static bool examine_data_file(struct environment *environment)
     return is_in_place;
 }
 
-static void examine_lock_file(struct watch *watch)
+static void examine_lock_file(struct environment *environment)
 {
+    struct watch *watch = &environment->watch;
+    if (environment->flags & MDB_NOLOCK) return;
     if (!is_same_file(file_identify(watch->lock_path.text), watch->lock))
         atomic_store(&watch->is_suspect, true);
 }
@@ -95,7 +97,7 @@ bool watch_allows(struct environment *environment, bool writes)
     struct watch *watch = &environment->watch;
     if (!watch->is_on) return true;
     bool is_in_place = examine_data_file(environment);
-    if (writes && is_in_place) examine_lock_file(watch);
+    if (writes && is_in_place) examine_lock_file(environment);
     if (atomic_load(&watch->is_suspect)) return false;
     return is_in_place || (!writes && may_read_moved(environment));
 }
@@ -113,8 +115,8 @@ bool watch_allows_transaction(const struct transaction *transaction, uint64_t ne
     if (!watch->is_on || seen == newest) return true;
     if (transaction->writes || seen > newest || seen + 1 < newest_before)
         atomic_store(&watch->is_suspect, true);
-    else if (!(environment->flags & MDB_NOLOCK))
-        examine_lock_file(watch);
+    else
+        examine_lock_file(environment);
     return !atomic_load(&watch->is_suspect);
 }
 
@@ -143,4 +145,13 @@ playlog_result watch_confirm(struct log *log, playlog_error *error)
         !watch->is_on || (examine_data_file(environment) && !atomic_load(&watch->is_suspect));
     shared_lock_release(&environment->map);
     return is_kept ? PLAYLOG_OK : watch_recover(environment, true, error);
+}
+
+bool watch_has_changed(struct log *log)
+{
+    struct environment *environment = environment_of(log);
+    shared_lock_share(&environment->map);
+    bool has_changed = !watch_allows(environment, true);
+    shared_lock_release(&environment->map);
+    return has_changed;
 }

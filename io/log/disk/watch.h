@@ -43,8 +43,9 @@ bool watch_finds_moved(const struct environment *environment);
 /* Does what io/log/changes.h describes. The caller holds no lock. Errors: PLAYLOG_STORAGE. */
 playlog_result watch_recover(struct environment *environment, bool writes, playlog_error *error);
 
-/* These are the backend's `accept_head` and `confirm`. */
+/* These are the backend's `accept_head`, `confirm` and `has_changed`. */
 playlog_result watch_accept_head(struct transaction *transaction);
 playlog_result watch_confirm(struct log *log, playlog_error *error);
+bool watch_has_changed(struct log *log);
 
 #endif
