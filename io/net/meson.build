@@ -45,7 +45,7 @@ impure_sources += files(
   'system' / system_folder / 'trust.c',
 )
 if is_windows
-  libraries += [curl, compiler.find_library('secur32')]
+  libraries += [curl, compiler.find_library('secur32'), compiler.find_library('ws2_32')]
 else
   # libcurl and libsecret are loaded when first needed, so only their headers are used here.
   libraries += compiler.find_library('dl', required: false)

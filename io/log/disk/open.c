@@ -114,7 +114,7 @@ static bool stops_only_writers(int code)
 {
     bool is_forbidden = code == EACCES || code == EPERM || code == EROFS;
     bool has_no_locks = code == ENOLCK || code == ENOTSUP || code == ENOSYS;
-    bool has_no_room_for_locks = code == ENOSPC || code == EDQUOT;
+    bool has_no_room_for_locks = code == ENOSPC;
     return is_forbidden || has_no_locks || has_no_room_for_locks;
 }
 

@@ -34,7 +34,8 @@ static int reserve_lock_file(const char *directory)
     handle_close(handle);
     /* A file that LMDB has used has its first page, which is enough for 62 readers. */
     bool was_used = status.st_size >= LOCK_FILE_SIZE && status.st_blocks > 0;
-    return was_used || failure == EINVAL || failure == EOPNOTSUPP ? 0 : failure;
+    if (was_used || failure == EINVAL || failure == EOPNOTSUPP) return 0;
+    return failure == EDQUOT ? ENOSPC : failure;
 }
 
 int lmdb_open(MDB_env *handle, const char *path, const char *data_file, unsigned flags)
