@@ -49,41 +49,48 @@ enum wire_code handle_messages_send(struct request_context *context)
     return CODE_OK;
 }
 
-static int compare_messages(const void *left, const void *right)
+/* `created` is corrected for an error of the server's clock. */
+struct dated_message {
+    const struct message_event *row;
+    int64_t created;
+};
+
+/* The number of a message's note is the position at which it was sent. */
+static struct dated_message dated(const struct request_context *context,
+                                  const struct message_event *row)
 {
-    const struct message_event *a = left;
-    const struct message_event *b = right;
-    if (a->created != b->created) return a->created > b->created ? -1 : 1;
-    return span_compare(a->id, b->id);
+    playlog_ticks shift = server_clock_shift(tables_clock(context->tables), row->note);
+    return (struct dated_message){row, row->created + shift / PLAYLOG_TICKS_PER_SECOND};
 }
 
-static void result_message(struct request_context *context, const struct message_event *message)
+static int compare_messages(const void *left, const void *right)
 {
+    const struct dated_message *a = left;
+    const struct dated_message *b = right;
+    if (a->created != b->created) return a->created > b->created ? -1 : 1;
+    return span_compare(a->row->id, b->row->id);
+}
+
+static void result_message(struct request_context *context, struct dated_message it)
+{
+    const struct message_event *message = it.row;
     json_begin_object(&context->json);
     json_put_string(result_key(context, "message"), message->id);
     result_gamertag(context, "sender", message->sender);
     result_note(context, "text", message->note);
-    json_put_int(result_key(context, "created"), message->created);
+    json_put_int(result_key(context, "created"), it.created);
     json_put_bool(result_key(context, "read"), message->is_read);
     json_end_object(&context->json);
 }
 
-/* The number of a message's note is the position at which it was sent. */
-static struct message_event dated(const struct request_context *context, struct message_event it)
-{
-    it.created +=
-        server_clock_shift(tables_clock(context->tables), it.note) / PLAYLOG_TICKS_PER_SECOND;
-    return it;
-}
-
 enum wire_code handle_messages_list(struct request_context *context)
 {
-    struct message_event inbox[PROTOCOL_INBOX_MAX] = {0};
+    struct dated_message inbox[PROTOCOL_INBOX_MAX] = {0};
     const struct message_event *it = NULL;
     uint32_t total = 0;
     uint32_t unread = 0;
     FOR_EACH_ROW (it, SOME_ROWS(context->tables, message, to, .gamer = context->caller)) {
-        if (total < PROTOCOL_INBOX_MAX) inbox[total++] = dated(context, *it);
+        if (total < PROTOCOL_INBOX_MAX) inbox[total++] = dated(context, it);
         unread += !it->is_read;
     }
     qsort(inbox, total, sizeof *inbox, compare_messages);
@@ -94,7 +101,7 @@ enum wire_code handle_messages_list(struct request_context *context)
     json_put_uint(result_key(context, "unread"), unread);
     json_begin_array(result_key(context, "messages"));
     for (uint32_t i = start; i < total && i - start < COUNT_IN(context, limit); i++)
-        result_message(context, &inbox[i]);
+        result_message(context, inbox[i]);
     json_end_array(&context->json);
     return CODE_OK;
 }
