@@ -9,13 +9,13 @@
 #define PRINTF_LIKE(text, first) __attribute__((format(gnu_printf, text, first)))
 #else
 #define PRINTF_LIKE(text, first) __attribute__((format(printf, text, first)))
+#endif
+
 /* A reporter takes the failures of work that no caller waits for. */
 struct problem_reporter {
     void (*report)(void *context, const playlog_error *problem);
     void *context;
 };
-
-#endif
 
 /* Returns from the calling function unless `call` gives PLAYLOG_OK. */
 #define TRY(call)                              \

@@ -110,8 +110,11 @@ static uint32_t count_waiting_awards(const struct sync *sync)
 /* A reset takes what was earned before it, whenever that comes. */
 static bool is_before_reset(const struct sync *sync, struct fact fact)
 {
+    const struct request_context *context = sync->context;
     playlog_ticks reset = sync->title->synced.reset;
-    return fact.earned < reset && reset <= sync->context->time;
+    /* Dating leaves a lag of seconds uncorrected, which must not cost what follows the reset. */
+    playlog_ticks lag = context->time - NUMBER_OF(context, clockTicks) - sync->dating.after.offset;
+    return fact.earned + (lag > 0 ? lag : 0) < reset && reset <= context->time;
 }
 
 /* A game that had not heard of a reset may have judged a rule on reports that are gone. */
