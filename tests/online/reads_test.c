@@ -5,7 +5,6 @@
 #include "tests/online/support/guided.h"
 #include "tests/online/support/probe.h"
 #include "tests/online/support/proxied.h"
-#include "tests/service/operations/crowd.h"
 
 #include <stdlib.h>
 
@@ -280,11 +279,12 @@ enum {
 static void seed_crowd(void)
 {
     server_stop();
-    add_crowd(DATABASE, "Crowd", CROWD);
     const char *columns =
         repeated(text("'c#':{'type':'string','value':'%s'}", filler(250)), ",", 7);
-    for (int i = 0; i < CROWD; i++)
+    for (int i = 0; i < CROWD; i++) {
+        add_account(text("Crowd%d", i));
         seed("lap", text("Crowd%d", i), i, columns);
+    }
     server_start(NULL);
 }
 
