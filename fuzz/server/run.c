@@ -233,6 +233,7 @@ struct digest run_seed(uint64_t seed, uint32_t steps, bool is_traced)
     }
     must(box_open(&world.box, log));
     provision();
+    settle();
     for (world.step = 1; world.step <= steps; world.step++) {
         step();
         if (world.step % 250 == 0 || world.step == steps) audit();
