@@ -3,7 +3,6 @@
 #include "fuzz/simulator/world/lockstep.h"
 #include "io/file.h"
 
-#define DATA_FILE STORE_DIRECTORY "/data.mdb"
 #define OLDER_COPY "older.mdb"
 
 #define TICKS_PER_HOUR (3600 * PLAYLOG_TICKS_PER_SECOND)
@@ -70,7 +69,7 @@ static bool copy_file(const char *from, const char *to)
 void step_copy_store(struct game *game)
 {
     (void)game;
-    copy_file(DATA_FILE, OLDER_COPY);
+    copy_file(STORE_DATA_FILE, OLDER_COPY);
 }
 
 /* The model stays as it is, since none of this may lose anything. */
@@ -80,9 +79,7 @@ void step_change_files(struct game *game)
     count(COUNT_CHANGED_FILES);
     if (one_in(&world.dice, 3)) file_remove(STORE_DIRECTORY "/lock.mdb");
     if (one_in(&world.dice, 4)) return;
-    const char *source = one_in(&world.dice, 2) ? DATA_FILE : OLDER_COPY;
-    if (one_in(&world.dice, 3) || !copy_file(source, DATA_FILE)) file_remove(DATA_FILE);
-    world.has_unnoticed_change = true;
-    for (uint32_t i = 0; i < world.game_count; i++)
-        world.games[i].may_hear_of_files = true;
+    const char *source = one_in(&world.dice, 2) ? STORE_DATA_FILE : OLDER_COPY;
+    if (one_in(&world.dice, 3) || !copy_file(source, STORE_DATA_FILE)) file_remove(STORE_DATA_FILE);
+    note_changed_file();
 }

@@ -15,6 +15,7 @@ WRAP(history_load);
 WRAP(log_append);
 
 static bool refuses_flush;
+static bool deletes_at_flush;
 static uint64_t flushes;
 
 /* These two replace the C library's, for LMDB as well. Nothing here has to outlast a power cut. */
@@ -25,6 +26,8 @@ int fdatasync(int fildes)
         errno = EIO;
         return -1;
     }
+    if (deletes_at_flush) file_remove(STORE_DATA_FILE);
+    deletes_at_flush = false;
     flushes++;
     return 0;
 }
@@ -98,6 +101,13 @@ static void seal_fates(struct game *game, const struct write_batch *write_batch,
     }
 }
 
+void note_changed_file(void)
+{
+    world.has_unnoticed_change = true;
+    for (uint32_t i = 0; i < world.game_count; i++)
+        world.games[i].may_hear_of_files = true;
+}
+
 void settle_files(struct game *game)
 {
     if (!world.has_unnoticed_change) return;
@@ -118,12 +128,15 @@ playlog_result simulated_log_append(struct appender *appender,
 
     bool must_fail = world.commits_to_fail > 0;
     if (must_fail) settle_files(game);
-    world.has_unnoticed_change = false;
     uint64_t position = last_position(appender->log);
     uint64_t flushes_before = flushes;
     refuses_flush = must_fail;
+    deletes_at_flush = !must_fail && !world.has_unnoticed_change && one_in(&world.dice, 100);
+    if (deletes_at_flush) note_changed_file();
     playlog_result result = real_log_append(appender, write_batch, error);
     refuses_flush = false;
+    world.has_unnoticed_change = false;
+    require(file_status(STORE_DATA_FILE).kind == FILE_REGULAR, "a commit went to a deleted file");
 
     require(result != PLAYLOG_OK || flushes > flushes_before, "a commit succeeded with no flush");
     require_result("a commit", result, must_fail ? PLAYLOG_STORAGE : PLAYLOG_OK);

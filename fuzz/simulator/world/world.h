@@ -240,6 +240,11 @@ void require_stats_written(const struct game *game, const char *when);
 
 /* disk.c */
 
+#define STORE_DATA_FILE STORE_DIRECTORY "/data.mdb"
+
+/* The data file has been swapped or deleted, or is about to be. */
+void note_changed_file(void);
+
 /* Has the log notice changed files now, as its last user may be about to go without a commit. */
 void settle_files(struct game *game);
 
