@@ -6,14 +6,15 @@
 #include <unistd.h>
 
 ONLINE_SUITE(online_shared_store);
+ONLINE_SUITE(cna_shared_store);
 
 static struct player busy = {.machine = "a"};
 static struct player slow = {.machine = "a"};
 static struct proxy *proxy;
 
-static void given_both(void)
+static void given_both(struct proxy *(*open_behind)(struct player *, const char *))
 {
-    proxy = open_behind_proxy(&busy, "20");
+    proxy = open_behind(&busy, "20");
     sign_in_behind(proxy, &slow);
     player_settle(&busy);
     player_settle(&slow);
@@ -33,18 +34,17 @@ static void add_points(struct game *game, int64_t points)
 }
 
 /* It stays in the outbox. */
-static void add_points_in_vain(struct game *game, int64_t points)
+static void add_points_in_vain(struct game *game, int64_t points, const char *request)
 {
-    proxy_inject(proxy,
-                 (struct proxy_fault){PROXY_REFUSE, SYNC_OF_RATING, 99, .text = "INTERNAL_ERROR"});
+    proxy_inject(proxy, (struct proxy_fault){PROXY_REFUSE, request, 99, .text = "INTERNAL_ERROR"});
     add_points(game, points);
     proxy_heal(proxy);
 }
 
 Test(online_shared_store, one_that_has_failed_lets_the_other_carry)
 {
-    given_both();
-    add_points_in_vain(&slow.game, 7);
+    given_both(open_behind_proxy);
+    add_points_in_vain(&slow.game, 7, SYNC_OF_RATING);
     add_points(&busy.game, 1);
     player_empty_outbox(&busy);
     assert_text(game_board(&busy.game, "points"), "1 Pell 8;");
@@ -53,8 +53,8 @@ Test(online_shared_store, one_that_has_failed_lets_the_other_carry)
 
 Test(online_shared_store, one_that_is_days_behind_in_the_log_counts_nothing_again)
 {
-    given_both();
-    add_points_in_vain(&busy.game, 7);
+    given_both(open_behind_proxy);
+    add_points_in_vain(&busy.game, 7, SYNC_OF_RATING);
     for (int32_t level = 0; level < 10000; level++)
         assert_ok(
             playlog_set_presence(busy.game.client, busy.game.gamer, PLAYLOG_PRESENCE_LEVEL, level));
@@ -73,7 +73,7 @@ Test(online_shared_store, one_that_is_days_behind_in_the_log_counts_nothing_agai
 
 Test(online_shared_store, a_list_from_before_the_others_award_does_not_take_it_away)
 {
-    given_both();
+    given_both(open_behind_proxy);
     /* That changes the account's progress, so the other game reads it again. */
     assert_ok(playlog_award(busy.game.client, busy.game.gamer, "second"));
     player_settle(&busy);
@@ -94,5 +94,58 @@ Test(online_shared_store, a_list_from_before_the_others_award_does_not_take_it_a
     leave();
     const char *log = tool_output("log", "--store", player_store(&slow));
     cr_assert_null(strstr(log, "awardRevocation"));
+    cr_assert_null(strstr(log, "awardClaim"));
+}
+
+Test(cna_shared_store, one_that_has_failed_lets_the_other_carry)
+{
+    given_both(open_behind_cna_proxy);
+    add_points_in_vain(&slow.game, 7, CNA_BEGIN);
+    add_points(&busy.game, 1);
+    player_empty_outbox(&busy);
+    assert_text(game_board(&busy.game, "points"), "1 Pell 8;");
+    leave();
+}
+
+Test(cna_shared_store, one_that_is_days_behind_in_the_log_sends_nothing_again)
+{
+    given_both(open_behind_cna_proxy);
+    add_points_in_vain(&busy.game, 7, CNA_BEGIN);
+    for (int32_t level = 0; level < 10000; level++)
+        assert_ok(
+            playlog_set_presence(busy.game.client, busy.game.gamer, PLAYLOG_PRESENCE_LEVEL, level));
+    add_points(&busy.game, 1);
+    player_empty_outbox(&busy);
+    pass_seconds(INT64_C(2) * 24 * 3600);
+
+    uint32_t begun = proxy_count(proxy, CNA_BEGIN);
+    while (slow.game.client->session.stored.position < busy.game.client->session.stored.position) {
+        playlog_update(slow.game.client);
+        usleep(2000);
+    }
+    player_empty_outbox(&slow);
+    cr_expect_eq(proxy_count(proxy, CNA_BEGIN), begun);
+    assert_text(game_board(&slow.game, "points"), "1 Pell 8;");
+    leave();
+}
+
+Test(cna_shared_store, a_list_from_before_the_others_award_does_not_take_it_away)
+{
+    given_both(open_behind_cna_proxy);
+    uint32_t lists = proxy_count(proxy, "achievements.list");
+    proxy_inject(proxy, (struct proxy_fault){PROXY_DELAY, "achievements.list", .delay_ms = 500});
+    poll_now(slow.game.client, slow.game.gamer);
+    while (proxy_count(proxy, "achievements.list") == lists) {
+        playlog_update(slow.game.client);
+        usleep(1000);
+    }
+    assert_ok(playlog_award(busy.game.client, busy.game.gamer, "first"));
+    player_settle(&busy);
+    player_settle(&slow);
+    assert_text(game_earned(&slow.game, slow.game.gamer), "first;");
+    leave();
+    const char *log = tool_output("log", "--store", player_store(&slow));
+    cr_assert_null(strstr(log, "awardRevocation"));
+    cr_assert_null(strstr(log, "awardCorrection"));
     cr_assert_null(strstr(log, "awardClaim"));
 }

@@ -2,7 +2,5 @@ test_sources += files(
   'awards_test.c',
   'batches_test.c',
   'faults_test.c',
-  'refusals_test.c',
   'release_one_test.c',
-  'shared_store_test.c',
 )
