@@ -87,6 +87,7 @@ void awards_set_revoked(struct awards *awards, gamer_id gamer, struct span key, 
     if (number == NO_ITEM || awards->all.items[number].is_void) return;
     struct award award = awards->all.items[number];
     award.is_revoked = is_revoked;
+    award.repeated = 0;
     set_award(awards, number, award);
 }
 

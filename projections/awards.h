@@ -8,6 +8,7 @@
 
 struct award {
     playlog_ticks earned;
+    playlog_ticks repeated; /* An account's game last awarded it again then, or it is 0. */
     uint64_t position;
     playlog_award_source source;
     bool local_time;  /* `earned` was read off a wall clock in an unknown zone. */

@@ -74,7 +74,9 @@ static void put_awards(struct buffer *out, const struct awards *awards)
         put_varint(out, award->position);
         put_varint(out, award->source);
         put_varint(out, award->local_time);
-        put_varint(out, (uint64_t)award->is_revoked + award->is_void);
+        bool is_repeated = award->repeated != 0;
+        put_varint(out, is_repeated ? 3 : (uint64_t)award->is_revoked + award->is_void);
+        if (is_repeated) put_varint(out, (uint64_t)award->repeated);
     }
 }
 
@@ -335,9 +337,10 @@ static bool get_awards(struct reader *in, gamer_id last_gamer, struct state *sta
         award.position = get_varint(in);
         award.source = (playlog_award_source)get_bounded(in, award_source_words.count - 1);
         award.local_time = get_bounded(in, 1) != 0;
-        uint64_t standing = get_bounded(in, 2);
-        award.is_revoked = standing > 0;
-        award.is_void = standing > 1;
+        uint64_t standing = get_bounded(in, 3);
+        award.is_revoked = standing == 1 || standing == 2;
+        award.is_void = standing == 2;
+        if (standing == 3) award.repeated = (playlog_ticks)get_bounded(in, PLAYLOG_TICKS_MAX);
         if (awards_find(&state->awards, gamer, key)) reader_fail(in);
         if (!awards_put(&state->awards, gamer, key, award)) return false;
     }

@@ -81,8 +81,13 @@ static struct outcome fold_award(struct state *state, const struct event *event,
     struct awarded it = awarded_in(event, origin);
     if (!counts(state, it.gamer, &outcome)) return outcome;
     const struct award *held = awards_find(&state->awards, it.gamer, it.key);
-    bool is_for_server = event->type != EVENT_imported_award && (!held || held->is_revoked) &&
-                         is_account_name(names_get(&state->gamers, it.gamer));
+    bool is_account = is_account_name(names_get(&state->gamers, it.gamer));
+    bool is_for_server =
+        is_account && event->type != EVENT_imported_award && (!held || held->is_revoked);
+    /* The server may have been reset, and then this earns it anew. */
+    if (held && is_account && !is_for_server && event->type == EVENT_award &&
+        !is_of_release_one(origin))
+        state->awards.all.items[held - state->awards.all.items].repeated = event->time;
     if (is_for_server)
         outcome = add_to_outbox(state, (struct outbox_entry){it.gamer, OUTBOX_AWARD, .key = it.key},
                                 event, origin);
@@ -219,6 +224,7 @@ static bool fold_award_correction(struct state *state, const struct award_correc
     struct award award = {.position = origin.position, .source = PLAYLOG_SOURCE_IMPORT};
     if (held) award = *held;
     award.earned = it->earned;
+    award.repeated = 0;
     award.is_void = it->earned == 0;
     award.is_revoked = it->is_revoked || award.is_void;
     return awards_put(&state->awards, it->gamer, it->key, award);

@@ -114,8 +114,6 @@ static void settle_durable(struct session *session, const struct pending *pendin
     session->is_failing = false;
     struct completion_notice it = {0, outcome.result, outcome.changed, outcome.is_queued,
                                    .rating = outcome.rating};
-    if (pending->type == EVENT_award && !outcome.changed)
-        session->asked_awards.items[pending->asked_award].repeated = session->now;
     bool has_caller = pending->type != EVENT_rule_award && pending->type != EVENT_stat;
     if (outcome.is_queued && session->remote && has_caller)
         array_push(&session->remote->unanswered, *pending);

@@ -67,9 +67,7 @@ bool has_unsettled_award(const struct session *session)
 playlog_ticks award_repeated_at(const struct session *session, uint32_t seat, struct span key)
 {
     const struct asked_award *asked = find_asked(session, seat, key);
-    if (!asked) return 0;
-    /* It may yet prove to be earned already. */
-    return asked->is_settled ? asked->repeated : session->now;
+    return asked ? asked->repeated : 0;
 }
 
 bool is_repeat(struct session *session, const struct input *call, uint64_t *awaits)

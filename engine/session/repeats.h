@@ -13,7 +13,7 @@ bool repeats_award(struct session *session, uint32_t seat, struct span key, uint
 bool has_asked_for_award(const struct session *session, uint32_t seat, struct span key);
 bool has_unsettled_award(const struct session *session);
 
-/* Returns when the game last asked for an award that it had earned already, or 0. */
+/* Returns when the game last repeated an award in this session, or 0. */
 playlog_ticks award_repeated_at(const struct session *session, uint32_t seat, struct span key);
 
 /* Makes a refusal that has been recorded a repeat from now on. */

@@ -59,8 +59,7 @@ struct pending {
 struct asked_award {
     uint64_t sequence; /* It is 0 if the write failed, so that the game may ask again. */
     bool is_settled;
-    playlog_ticks
-        repeated; /* The game last asked for it then although it was earned, or it is 0. */
+    playlog_ticks repeated; /* The last repeat came then or a little later, or it is 0. */
 };
 
 enum {

@@ -58,12 +58,14 @@ static void copy_award(struct comparison *it, struct span key, const struct awar
 }
 
 /* Returns whether the game has awarded it anew, before it could hear that it was taken away. */
-static bool is_earned_again(const struct comparison *it, struct span key)
+static bool is_earned_again(const struct comparison *it, struct span key, const struct award *held)
 {
     const struct session *session = it->online->session;
+    if (!it->is_reset)
+        return !it->listed->has_compared && has_asked_for_award(session, it->account->seat, key);
     playlog_ticks repeated = award_repeated_at(session, it->account->seat, key);
+    if (held->repeated > repeated) repeated = held->repeated;
     if (repeated == 0) return false;
-    if (!it->is_reset) return !it->listed->has_compared;
     /* A repeat reads no clock, so its time may be as old as the last poll. */
     return repeated + it->account->sender.sync.clock.offset >=
            it->reset - SYNC_POLL_SECONDS * PLAYLOG_TICKS_PER_SECOND;
@@ -77,7 +79,7 @@ static void settle_unlisted_award(struct comparison *it, struct span key)
         outbox_find_award(&it->stored->outbox, it->gamer, key))
         return;
     if (it->is_reset || held->is_revoked) {
-        bool is_kept = is_earned_again(it, key);
+        bool is_kept = is_earned_again(it, key, held);
         playlog_ticks heard = it->account->sender.sync.clock.server_time;
         correct_award(it, key, is_kept ? heard : 0, false);
         if (!is_kept) return;

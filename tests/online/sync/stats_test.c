@@ -124,8 +124,9 @@ Test(sync_stats, an_award_made_before_the_game_has_heard_of_a_reset_counts)
     server_stop();
     start_remembered(&home);
     award(&home, "first");
+    player_close(&home);
     server_come_back();
-    game_await(&home.game, "connection OK;");
+    start(&home);
     sync_now(&home);
     assert_text(game_earned(&home.game, home.game.gamer), "first;");
     cr_expect_eq(served_score(), 5);
