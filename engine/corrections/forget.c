@@ -2,6 +2,7 @@
 
 #include "engine/corrections/correction.h"
 #include "engine/corrections/joiner.h"
+#include "engine/corrections/person.h"
 #include "events/remote_names.h"
 #include "io/files/roster.h"
 #include "io/log/disk/purge.h"
@@ -19,6 +20,7 @@ struct erasure_scan {
     playlog_error *error;
     struct state state;
     struct names side_table; /* Unlike the state, it keeps a name until its erasure is finished. */
+    struct names returned_names; /* These were erased, and a restored copy still has them. */
     struct buffer taped_sessions;
     bool has_running_session;
     struct redactor redactor;
@@ -28,6 +30,7 @@ static void erasure_scan_free(struct erasure_scan *scan)
 {
     state_free(&scan->state);
     names_free(&scan->side_table);
+    names_free(&scan->returned_names);
     buffer_free(&scan->taped_sessions);
     redactor_free(&scan->redactor);
     *scan = (struct erasure_scan){.log = scan->log, .error = scan->error};
@@ -52,25 +55,12 @@ static playlog_result scan_store(struct erasure_scan *scan)
     return PLAYLOG_OK;
 }
 
-/*
- * Whether a stored name is this one, ignoring case. It may be a local profile's, an account's on
- * any server, or that of such an account's guest.
- */
-static bool has_name(struct span stored, struct span name)
+static bool has_named(const struct names *gamers, struct span name)
 {
-    struct span shown = shown_gamertag(stored);
-    size_t space = is_stranger_name(stored) ? span_find(shown, span_of(" (")) : SIZE_MAX;
-    if (space != SIZE_MAX) shown.size = space;
-    return span_equal_ignoring_case(stored, name) || span_equal_ignoring_case(shown, name);
-}
-
-/* Returns the first gamer after `after` who has this name, or 0. */
-static gamer_id next_named(const struct names *gamers, struct span name, gamer_id after)
-{
-    for (gamer_id gamer = after + 1; gamer <= names_count(gamers); gamer++) {
-        if (has_name(names_get(gamers, gamer), name)) return gamer;
+    for (gamer_id gamer = 1; gamer <= names_count(gamers); gamer++) {
+        if (person_has_name(names_get(gamers, gamer), name)) return true;
     }
-    return 0;
+    return false;
 }
 
 static bool tape_shows(const struct erasure_scan *scan, const struct event_buffer *buffer,
@@ -79,8 +69,8 @@ static bool tape_shows(const struct erasure_scan *scan, const struct event_buffe
     struct event_buffer_reader reader = event_buffer_reader_of(buffer);
     for (const struct event_buffer_entry *entry = event_buffer_seek(&reader, 0); entry;
          entry = event_buffer_seek(&reader, entry->number + 1)) {
-        bool signs_in =
-            entry->event.type == EVENT_sign_in && name.size > 0 && has_name(entry->gamertag, name);
+        bool signs_in = entry->event.type == EVENT_sign_in && name.size > 0 &&
+                        person_has_name(entry->gamertag, name);
         if (signs_in || redactor_finds(&scan->redactor, &entry->event)) return true;
     }
     return false;
@@ -121,13 +111,42 @@ static playlog_result remove_profile(const struct erasure_scan *scan, struct spa
 static playlog_result remove_name(struct erasure_scan *scan, gamer_id gamer, struct span name)
 {
     /* If the name has been taken again since its erasure, these are the newcomer's. */
-    if (!next_named(&scan->state.gamers, name, 0)) {
+    if (!names_find_any_case(&scan->state.gamers, name)) {
         bool had_profile = false;
         TRY(remove_profile(scan, name, &had_profile));
         if (is_account_name(name)) TRY(forget_credentials(shown_gamertag(name), scan->error));
     }
     TRY(purge_files(scan, name));
     return log_erase_gamer(scan->log, gamer, scan->error);
+}
+
+/* Whoever a merged copy names and the store does not has been erased here. */
+static playlog_result list_returned_names(struct erasure_scan *scan, struct log *copy)
+{
+    struct names theirs = {0};
+    playlog_result result = log_read_gamers(copy, 0, &theirs, scan->error);
+    for (gamer_id gamer = 1; result == PLAYLOG_OK && gamer <= names_count(&theirs); gamer++) {
+        struct span name = names_get(&theirs, gamer);
+        if (name.size == 0 || names_find_any_case(&scan->state.gamers, name)) continue;
+        if (!names_intern(&scan->returned_names, name) ||
+            !names_intern(&scan->redactor.gamertags, shown_gamertag(name)))
+            result = fail_no_memory(scan->error);
+    }
+    names_free(&theirs);
+    return result;
+}
+
+/* A restored folder brings back the roster, tapes and snapshots from before an erasure. */
+static playlog_result purge_restored_files(struct erasure_scan *scan)
+{
+    for (uint32_t i = 1; i <= names_count(&scan->returned_names); i++) {
+        struct span name = names_get(&scan->returned_names, i);
+        bool had_profile = false;
+        TRY(remove_profile(scan, name, &had_profile));
+        TRY(purge_files(scan, name));
+    }
+    /* Someone whose name has been taken again is found only by their sessions. */
+    return purge_files(scan, span_of(""));
 }
 
 static playlog_result remove_text(struct erasure_scan *scan, struct erasures *erasures)
@@ -159,7 +178,9 @@ static playlog_result finish_all(struct erasure_scan *scan, struct erasures *era
         if (!redactor_add(&scan->redactor, gamer, names_get(&scan->side_table, gamer)))
             return fail_no_memory(scan->error);
     }
+    if (erasures->restored) TRY(list_returned_names(scan, erasures->restored));
     TRY(remove_text(scan, erasures));
+    if (erasures->restored) TRY(purge_restored_files(scan));
     /* From that scrub on, writers leave the text out. Until then a game may have added more. */
     if (!scan->has_running_session || !erasures->has_removed_name) return PLAYLOG_OK;
     return remove_text(scan, erasures);
@@ -173,38 +194,16 @@ playlog_result finish_erasures(struct log *log, struct erasures *erasures, playl
     return result;
 }
 
-static struct span account_key(struct span name)
-{
-    if (!is_account_name(name)) return (struct span){0};
-    return (struct span){name.data + name.size - ACCOUNT_KEY_DIGITS, ACCOUNT_KEY_DIGITS};
-}
-
-/* An account whose gamertag has changed is in the store under each one, with the same key. */
-static playlog_result erase_other_gamertags(struct correction *session, gamer_id gamer,
-                                            struct span name)
-{
-    const struct names *gamers = &session->state.gamers;
-    struct span key = account_key(names_get(gamers, gamer));
-    for (gamer_id other = 1; key.size > 0 && other <= names_count(gamers); other++) {
-        struct span stored = names_get(gamers, other);
-        if (has_name(stored, name) || !span_equal(account_key(stored), key)) continue;
-        TRY(correction_add(session, (struct event){.type = EVENT_erasure, .erasure = {other}},
-                           NULL));
-    }
-    return PLAYLOG_OK;
-}
-
 static playlog_result write_tombstones(struct log *log, struct span name, playlog_error *error)
 {
     struct correction session;
     struct history history = {.log = log, .uses_snapshots = true};
     playlog_result result = correction_begin(&session, history, NULL, error);
-    gamer_id gamer = next_named(&session.state.gamers, name, 0);
-    while (gamer != 0 && result == PLAYLOG_OK) {
+    const struct names *gamers = &session.state.gamers;
+    for (gamer_id gamer = 1; result == PLAYLOG_OK && gamer <= names_count(gamers); gamer++) {
         struct event erasure = {.type = EVENT_erasure, .erasure = {gamer}};
-        result = correction_add(&session, erasure, NULL);
-        if (result == PLAYLOG_OK) result = erase_other_gamertags(&session, gamer, name);
-        gamer = next_named(&session.state.gamers, name, gamer);
+        if (person_includes(gamers, name, names_get(gamers, gamer)))
+            result = correction_add(&session, erasure, NULL);
     }
     return correction_end(&session, result);
 }
@@ -215,31 +214,51 @@ static playlog_result write_tombstones(struct log *log, struct span name, playlo
  */
 static playlog_result remove_unlogged(struct erasure_scan *scan, struct span name, bool *was_known)
 {
-    TRY(remove_profile(scan, name, was_known));
+    TRY(remove_profile(scan, person_profile_name(name), was_known));
     TRY(find_taped_sessions(scan, name));
     *was_known |= names_count(&scan->redactor.sessions) > 0;
-    return *was_known ? purge_files(scan, name) : PLAYLOG_OK;
+    return *was_known ? purge_files(scan, person_profile_name(name)) : PLAYLOG_OK;
 }
 
-static playlog_result begin_erasure(struct erasure_scan *scan, struct span name, bool *was_known)
+/* A roster that cannot be read is reported when the profile is removed from it. */
+static bool is_in_roster(const char *path, struct span name)
+{
+    struct roster roster = {0};
+    playlog_error unread;
+    return path[0] && roster_read(path, &roster, &unread) == PLAYLOG_OK &&
+           roster_find(&roster, name) != NULL;
+}
+
+static playlog_result begin_erasure(struct erasure_scan *scan, const struct locations *locations,
+                                    struct span name, struct forgotten *forgotten)
 {
     TRY(scan_store(scan));
-    if (scan->has_running_session && !next_named(&scan->side_table, name, 0)) {
+    if (scan->has_running_session && !has_named(&scan->side_table, name)) {
         thread_pause(SIGN_IN_DELAY_NS);
         erasure_scan_free(scan);
         TRY(scan_store(scan));
     }
-    *was_known = next_named(&scan->side_table, name, 0) != 0;
-    if (!*was_known) return remove_unlogged(scan, name, was_known);
-    if (!next_named(&scan->state.gamers, name, 0)) return PLAYLOG_OK;
+    const char *roster = locations->roster.text;
+    struct path own_roster;
+    TRY(roster_path_in_store(locations->store.text, &own_roster, scan->error));
+    bool has_profile = is_in_roster(roster, name) || is_in_roster(own_roster.text, name);
+    TRY(person_check_unique(&scan->state.gamers, name, has_profile, scan->error));
+
+    /* While the shared roster has the profile, the next session would record the name again. */
+    if (roster[0] && strcmp(roster, own_roster.text) != 0)
+        TRY(roster_remove(roster, person_profile_name(name), &forgotten->was_in_shared_roster,
+                          scan->error));
+    forgotten->was_known = has_named(&scan->side_table, name);
+    if (!forgotten->was_known) return remove_unlogged(scan, name, &forgotten->was_known);
+    if (!has_named(&scan->state.gamers, name)) return PLAYLOG_OK;
     return write_tombstones(scan->log, name, scan->error);
 }
 
-static playlog_result erase(struct log *log, struct span name, bool *was_known,
-                            playlog_error *error)
+static playlog_result erase(struct log *log, const struct locations *locations, struct span name,
+                            struct forgotten *forgotten, playlog_error *error)
 {
     struct erasure_scan scan = {.log = log, .error = error};
-    playlog_result result = begin_erasure(&scan, name, was_known);
+    playlog_result result = begin_erasure(&scan, locations, name, forgotten);
     erasure_scan_free(&scan);
     TRY(result);
 
@@ -256,18 +275,10 @@ playlog_result forget_gamer(const struct locations *locations, const char *gamer
 
     struct log *log = NULL;
     TRY(log_open(locations->store.text, LOG_EXISTING, &log, error));
-    /* While the shared roster has the profile, the next session would record the name again. */
-    const char *roster = locations->roster.text;
-    bool had_profile = false;
-    struct path own_roster;
-    playlog_result result = roster_path_in_store(locations->store.text, &own_roster, error);
-    if (result == PLAYLOG_OK && roster[0] && strcmp(roster, own_roster.text) != 0)
-        result = roster_remove(roster, name, &had_profile, error);
     /* A copy that waits to be merged may have the person too. */
     joiner_finish(&(struct joiner){.history = {.log = log, .uses_snapshots = true}});
-    if (result == PLAYLOG_OK) result = erase(log, name, &forgotten->was_known, error);
+    playlog_result result = erase(log, locations, name, forgotten, error);
     log_close(log);
-    forgotten->was_in_shared_roster = had_profile;
-    forgotten->was_known |= had_profile;
+    forgotten->was_known |= forgotten->was_in_shared_roster;
     return result;
 }

@@ -15,15 +15,16 @@ struct forgotten {
 };
 
 /*
- * Erases every gamer of this name, in any case of letters, and finishes all erasures. Blocks.
- * Errors: those of opening, writing and scrubbing.
+ * Erases the person of this name, as person.h reads it, and finishes all erasures. Blocks.
+ * Errors: PLAYLOG_INVALID_ARGUMENT (several have it), and those of opening, writing and scrubbing.
  */
 playlog_result forget_gamer(const struct locations *locations, const char *gamertag,
                             struct forgotten *forgotten, playlog_error *error);
 
-/* Set the first member, and leave the others zero. */
+/* Set the first two members, and leave the others zero. */
 struct erasures {
     bool includes_finished; /* Set this to look again for text of those whose names have gone. */
+    struct log *restored;   /* If set, this merged copy may have come with its whole folder. */
     bool has_removed_name;
     bool has_deleted_snapshots;
 };

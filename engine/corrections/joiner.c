@@ -11,9 +11,11 @@ static playlog_result join_copy(struct history ours, const char *folder, playlog
     playlog_result result = log_open(folder, LOG_EXISTING, &copy, error);
     if (result == PLAYLOG_NOT_FOUND) return PLAYLOG_OK; /* Its data file may be on the way. */
     if (result == PLAYLOG_OK) result = merge_store(ours, copy, NULL, &counts, error);
+    struct erasures erasures = {.includes_finished = true, .restored = copy};
+    if (result == PLAYLOG_OK && counts.has_erasures)
+        result = finish_erasures(ours.log, &erasures, error);
     log_close(copy);
     TRY(result);
-    if (counts.has_erasures) TRY(finish_erasures(ours.log, &(struct erasures){0}, error));
     directory_remove_tree(folder);
     return PLAYLOG_OK;
 }

@@ -3,4 +3,5 @@ impure_sources += files(
   'forget.c',
   'joiner.c',
   'merge.c',
+  'person.c',
 )

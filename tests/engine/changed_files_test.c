@@ -167,6 +167,25 @@ Test(changed_files, whoever_was_forgotten_in_the_other_history_is_erased_here_to
     shell("! grep -r Quillon store");
 }
 
+Test(changed_files, a_restored_folder_does_not_bring_back_whoever_was_forgotten)
+{
+    game_start(&game);
+    assert_ok(game_rate(&game, "Quillon", "best", 7));
+    assert_ok(playlog_flush(game.client));
+    shell("cp -r store older && for t in older/tapes/*.tape; do echo secret >${t%.*}.data; done");
+    game_close(&game);
+    struct locations store;
+    assert_ok(locations_find(NULL, GAME_STORE, false, &store, &error));
+    assert_ok(forget_gamer(&store, "Quillon", &(struct forgotten){0}, &error));
+    game_start(&game);
+    shell("cp -r older/tapes older/profiles.json store && mv older/data.mdb store");
+    assert_ok(playlog_close(game.client));
+    shell("! grep -rE 'Quillon|secret' store");
+    game_start(&game);
+    assert_ok(playlog_close(game.client));
+    shell("! grep -r Quillon store");
+}
+
 Test(changed_files, a_file_that_is_no_store_is_kept_and_named)
 {
     game_start(&game);

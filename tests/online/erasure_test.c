@@ -129,6 +129,31 @@ Test(erasure, no_file_has_anything_of_them_while_the_games_and_the_server_run)
     expect_has(tool_json("replay", "--store", DATABASE), "", "{'identical':true}");
 }
 
+static const char *full_name(struct player *player)
+{
+    const char *log = tool_output("log", "--store", player_store(player));
+    for (const char *name = log; (name = strstr(name, "Pell@")); name++) {
+        if (strspn(name + 5, "0123456789abcdef") == 12) return text("%.17s", name);
+    }
+    cr_assert_fail("%s", log);
+    return NULL;
+}
+
+Test(erasure, an_accounts_full_name_takes_the_rows_that_the_server_listed_too)
+{
+    struct player pell = {.machine = "a"};
+    player_start(&pell, "Pell");
+    playlog_column boast = {"boast", PLAYLOG_COLUMN_STRING, .data = "secret-boast"};
+    playlog_rating lap = {"lap", .rating = 9, .columns = &boast, .column_count = 1};
+    assert_ok(playlog_rate(pell.game.client, pell.game.gamer, &lap));
+    assert_contains(game_board(&pell.game, "lap"), "Pell 9");
+    player_close(&pell);
+    const char *store = player_store(&pell);
+    assert_contains(tool_output("forget", full_name(&pell), "--yes", "--store", store), "unsent");
+    cr_expect_null(file_holding("a", "Pell"));
+    cr_expect_null(file_holding("a", "secret-"));
+}
+
 Test(erasure, the_next_start_signs_in_only_the_others)
 {
     struct player both = {.machine = "a"};

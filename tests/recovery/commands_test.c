@@ -49,6 +49,7 @@ Test(recovery_commands, an_erasure_needs_yes_outlasts_a_merge_and_spreads_by_one
     tool_output("backup", "--store", "home", "-o", "away");
     play_rating("away", "Quillon", "score", 5);
     assert_contains(tool_error(2, "forget", "Quillon", "--store", "home"), "--yes");
+    assert_contains(tool_error(2, "forget", "Quillon", "--store", "home"), "outbox");
     assert_contains(tool_error(1, "forget", "Quilon", "--yes", "--store", "home"), "no gamer");
     expect_json(tool_json("forget", "Quillon", "--yes", "--store", "home"), "erased", "true");
 

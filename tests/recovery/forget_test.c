@@ -1,3 +1,4 @@
+#include "engine/corrections/correction.h"
 #include "engine/corrections/forget.h"
 #include "engine/recovery/compact.h"
 #include "engine/recovery/salvage.h"
@@ -204,4 +205,54 @@ Test(forget, the_name_can_be_taken_again_by_someone_new)
     cr_assert_str_eq(visible_state("store"), "award Quillon silver\n");
     assert_done(forget("Quillon"));
     assert_gone("store", "Quillon");
+}
+
+static void store_name(const char *name)
+{
+    struct correction session;
+    struct history history = {0};
+    struct span stored = span_of(name);
+    struct event event = {.type = EVENT_merged_gamer, .merged_gamer = {GAMER_PROVISIONAL}};
+    assert_done(log_open("store", LOG_EXISTING, &history.log, &error));
+    assert_done(correction_begin(&session, history, NULL, &error));
+    assert_done(correction_end(&session, correction_add(&session, event, &stored)));
+    log_close(history.log);
+}
+
+Test(forget, a_gamertag_that_several_have_is_refused_and_each_can_be_named)
+{
+    play_award("store", "Quillon", "gold");
+    store_name("Quillon@0123456789ab");
+    store_name("Quillon@ba9876543210");
+    store_name("Quillon@");
+    uint64_t before = head_of("store").position;
+    assert_result(forget("Quillon"), PLAYLOG_INVALID_ARGUMENT);
+    assert_contains(error.message, "Quillon@0123456789ab");
+    assert_contains(error.message, "Quillon@ba9876543210");
+    assert_contains(error.message, "Quillon@local");
+    assert_done(forget("Quillon@ffffffffffff"));
+    cr_assert_eq(head_of("store").position, before);
+
+    assert_done(forget("Quillon@0123456789ab"));
+    assert_gone("store", "0123456789ab");
+    cr_assert_str_eq(visible_state("store"), "award Quillon gold\n");
+    assert_done(forget("Quillon@local"));
+    cr_assert_str_eq(visible_state("store"), "");
+    cr_assert(file_holding("store", "Quillon@ba9876543210"));
+    assert_done(forget("Quillon"));
+    assert_gone("store", "Quillon");
+}
+
+Test(forget, a_profile_in_a_shared_roster_is_not_taken_for_another_player)
+{
+    cr_assert_eq(setenv("CNA_GAMER_SERVICES_PROFILES_DIR", "shared", 1), 0);
+    play_award("store", "Ada", "gold");
+    play_award("other", "Quillon", "gold");
+    store_name("Quillon@");
+    assert_result(forget("Quillon"), PLAYLOG_INVALID_ARGUMENT);
+    assert_done(forget("Quillon@"));
+    assert_gone("store", "Quillon");
+    cr_assert(file_holding("shared", "Quillon"));
+    assert_done(forget("Quillon@local"));
+    assert_gone("shared", "Quillon");
 }

@@ -1,5 +1,6 @@
 /* Reading and keeping a server's store with the tool. */
 #include "io/thread.h"
+#include "tests/recovery/search.h"
 #include "tests/service/tool/operator.h"
 
 #include <stdio.h>
@@ -243,3 +244,17 @@ Test(served_tool, a_server_acknowledges_nothing_once_a_backup_has_taken_its_file
     expect_at(tool_json("profile", "--store", kept, "--game", GAME, "Ann"), "gamerScore", "20");
 }
 #endif
+
+Test(served_tool, forget_cleans_each_unmerged_copy_and_names_one_that_it_cannot)
+{
+    new_player("Quillfeather");
+    tool_output("backup", ON_STORE, "-o", "sound");
+    playlog_error error;
+    assert_ok(directory_create(DATABASE "/unmerged/broken", &error));
+    write_text(DATABASE "/unmerged/broken/data.mdb", "no store");
+    cr_assert_eq(rename("sound", DATABASE "/unmerged/sound"), 0);
+    cr_assert(file_holding(DATABASE "/unmerged", "Quillfeather"));
+    assert_contains(tool_error(1, "forget", ON_STORE, "Quillfeather", "--yes"), "unmerged/broken");
+    cr_expect_null(file_holding(DATABASE, "Quillfeather"));
+    tool_output("verify", "--store", DATABASE "/unmerged/sound");
+}
