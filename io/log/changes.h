@@ -7,6 +7,8 @@
 
 #include "io/log/log.h"
 
+#define DATA_FILE "data.mdb"
+
 /* Each folder in this one is a copy of the store, with commits that the store may lack. */
 #define UNMERGED_FOLDER "unmerged"
 
@@ -15,6 +17,9 @@
  * file moved there, to make way for this log's own.
  */
 void log_promise_merging(struct log *log);
+
+/* Deals with changed files now, for a caller that is idle. Errors: PLAYLOG_STORAGE. */
+playlog_result log_check_files(struct log *log, playlog_error *error);
 
 /* Describes the latest change that was mended, if there has been one since `*seen`, and sets that.
  */

@@ -1,5 +1,6 @@
 #include "service/queue/dispatcher.h"
 
+#include "io/file.h"
 #include "io/log/changes.h"
 #include "io/system.h"
 
@@ -135,6 +136,38 @@ static void report_store(struct dispatcher *dispatcher, playlog_result result,
     if (strcmp(problem->message, error->message) == 0) return;
     *problem = *error;
     reporter->report(reporter->context, problem);
+}
+
+void dispatcher_check_files(struct dispatcher *dispatcher)
+{
+    playlog_error error;
+    playlog_result result = log_check_files(dispatcher->executor.log, &error);
+    report_store(dispatcher, result, &error);
+}
+
+void dispatcher_report_unmerged(const struct dispatcher *dispatcher)
+{
+    const struct problem_reporter *reporter = &dispatcher->store_reporter;
+    const char *store = log_directory(dispatcher->executor.log);
+    struct path folder;
+    struct listing copies = {0};
+    playlog_error problem;
+    if (!reporter->report) return;
+    if (path_format(&folder, &problem, "%s/" UNMERGED_FOLDER, store) != PLAYLOG_OK) return;
+    directory_list(folder.text, &copies, &problem);
+    for (uint32_t i = 0; i < copies.names.count; i++) {
+        const char *name = copies.names.items[i];
+        struct path copy;
+        if (path_format(&copy, &problem, "%s/%s/" DATA_FILE, folder.text, name) != PLAYLOG_OK ||
+            file_status(copy.text).kind != FILE_REGULAR)
+            continue;
+        error_format(&problem, PLAYLOG_STORAGE,
+                     "the store may lack what was saved before its data file was replaced; restore "
+                     "the earlier log as you would a backup, or move it away. It is in %s/%s",
+                     folder.text, name);
+        reporter->report(reporter->context, &problem);
+    }
+    listing_free(&copies);
 }
 
 static void run_transaction(struct dispatch *dispatch)

@@ -39,6 +39,12 @@ struct server_request_list dispatcher_serve(struct dispatcher *dispatcher,
                                             struct server_request_list requests,
                                             response_sink *sink, void *context);
 
+/* Deals with a store whose files have changed, and reports that. Serving does so too. */
+void dispatcher_check_files(struct dispatcher *dispatcher);
+
+/* Reports each log that an earlier run has set aside. */
+void dispatcher_report_unmerged(const struct dispatcher *dispatcher);
+
 /* Checks a sign-in's password. It is slow, and may run on any thread. */
 void server_request_check_password(struct server_request *request);
 

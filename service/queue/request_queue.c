@@ -6,6 +6,8 @@
 
 /* The dispatcher runs this often even without requests, as leases and rows still expire. */
 #define IDLE_NS INT64_C(5000000000)
+/* Meanwhile it checks the store's files this often, as a kill would lose a deleted one. */
+#define CHECK_NS INT64_C(1000000000)
 /* It looks this often whether the state has been loaded after a failed commit. */
 #define RELOADING_NS INT64_C(20000000)
 
@@ -48,6 +50,25 @@ static bool is_done(const struct request_queue *queue)
            queue->dispatcher.waiting_passwords == 0 && !queue->dispatcher.held.first;
 }
 
+static bool is_idle(const struct request_queue *queue)
+{
+    return !queue->submitted.first && !is_done(queue);
+}
+
+/* The caller holds the mutex. */
+static void wait_for_work(struct request_queue *queue)
+{
+    int64_t pause = queue->dispatcher.executor.is_provisional ? RELOADING_NS : IDLE_NS;
+    for (; pause > CHECK_NS && is_idle(queue); pause -= CHECK_NS) {
+        condition_wait(&queue->has_work, &queue->mutex, CHECK_NS);
+        if (!is_idle(queue)) return;
+        mutex_unlock(&queue->mutex);
+        dispatcher_check_files(&queue->dispatcher);
+        mutex_lock(&queue->mutex);
+    }
+    if (is_idle(queue)) condition_wait(&queue->has_work, &queue->mutex, pause);
+}
+
 static void *run_server(void *argument)
 {
     struct request_queue *queue = argument;
@@ -62,11 +83,10 @@ static void *run_server(void *argument)
         mutex_lock(&queue->mutex);
         requests_add_all(&queue->unchecked, sign_ins);
         if (sign_ins.first) condition_signal(&queue->has_passwords);
-        int64_t pause = queue->dispatcher.executor.is_provisional ? RELOADING_NS : IDLE_NS;
-        if (!queue->submitted.first && !is_done(queue))
-            condition_wait(&queue->has_work, &queue->mutex, pause);
+        wait_for_work(queue);
     }
     mutex_unlock(&queue->mutex);
+    dispatcher_check_files(&queue->dispatcher);
     return NULL;
 }
 
@@ -105,6 +125,7 @@ static playlog_result start(struct request_queue *queue, struct log *log, playlo
     TRY(executor_open(&queue->dispatcher.executor, log, queue->options.limits, error));
     queue->dispatcher.executor.refold_reporter = queue->options.refold_reporter;
     queue->dispatcher.store_reporter = queue->options.store_reporter;
+    dispatcher_report_unmerged(&queue->dispatcher);
     show_session(queue);
     /* Otherwise a server that keeps being killed early would never pack its log or snapshot it. */
     queue->dispatcher.executor.maintenance.due_at = queue->dispatcher.executor.state.position;

@@ -217,7 +217,7 @@ static int play_while_overwritten(int is_saved)
     alarm(CHILD_SECONDS_MAX);
     game_start(&game);
     earn(&game, "a");
-    shell("cp " DATA " older");
+    shell("cp " DATA " older && cp " LOCK " older-lock");
     for (int i = 0; i < 40; i++)
         assert_ok(game_rate(&game, "Pell", "best", i));
     shell("cp " DATA " same");
@@ -247,6 +247,12 @@ Test(changed_files, a_data_file_is_overwritten_with_its_copy)
 Test(changed_files, after_overwriting_with_an_older_copy_no_write_reports_success)
 {
     overwrite("cp older " DATA, false);
+    expect_next_run("a;", 1);
+}
+
+Test(changed_files, an_older_copy_of_the_same_size_with_its_lock_file_is_not_called_damaged)
+{
+    overwrite("truncate -r " DATA " older && cp older " DATA " && cp older-lock " LOCK, false);
     expect_next_run("a;", 1);
 }
 

@@ -3,6 +3,7 @@
 #define IO_LOG_DISK_ENVIRONMENT_H
 
 #include "io/lmdb/data_file.h"
+#include "io/log/changes.h"
 #include "io/log/disk/watch.h"
 #include "io/log/transaction.h"
 #include "io/thread.h"
@@ -26,8 +27,6 @@ struct environment {
     struct byte_lock write_lock; /* Its handle keeps the data file, even if that is deleted. */
     struct watch watch;
 };
-
-#define DATA_FILE "data.mdb"
 
 /* A key is the kind's letter, then the number in big-endian, so that keys sort as records do. */
 enum {

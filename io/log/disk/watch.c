@@ -39,6 +39,12 @@ void log_promise_merging(struct log *log)
     shared_lock_release(&environment->map);
 }
 
+playlog_result log_check_files(struct log *log, playlog_error *error)
+{
+    if (log_excerpt(log) || !watch_has_changed(log)) return PLAYLOG_OK;
+    return watch_recover(environment_of(log), true, error);
+}
+
 bool log_take_change(struct log *log, uint32_t *seen, playlog_error *change)
 {
     if (log_excerpt(log)) return false;
@@ -79,6 +85,18 @@ static void examine_lock_file(struct environment *environment)
         atomic_store(&watch->is_suspect, true);
 }
 
+/* An older copy may be as long as the file that it overwrote, and bring a lock file that fits it.
+ */
+static void examine_newest_transaction(struct environment *environment)
+{
+    struct watch *watch = &environment->watch;
+    if (!environment->handle || atomic_load(&watch->is_suspect)) return;
+    mutex_lock(&watch->mutex);
+    uint64_t known = watch->head.transaction;
+    mutex_unlock(&watch->mutex);
+    if (environment_newest_transaction(environment) < known) atomic_store(&watch->is_suspect, true);
+}
+
 /* A file that has lost its name can still be read. A game recovers anyway, in case it crashes. */
 static bool may_read_moved(struct environment *environment)
 {
@@ -98,6 +116,7 @@ bool watch_allows(struct environment *environment, bool writes)
     if (!watch->is_on) return true;
     bool is_in_place = examine_data_file(environment);
     if (writes && is_in_place) examine_lock_file(environment);
+    examine_newest_transaction(environment);
     if (atomic_load(&watch->is_suspect)) return false;
     return is_in_place || (!writes && may_read_moved(environment));
 }

@@ -243,6 +243,38 @@ Test(served_tool, a_server_acknowledges_nothing_once_a_backup_has_taken_its_file
     expect_at(tool_json("profile", ON_GAME, "Ann"), "gamerScore", "0");
     expect_at(tool_json("profile", "--store", kept, "--game", GAME, "Ann"), "gamerScore", "20");
 }
+
+Test(served_tool, an_idle_server_writes_a_deleted_store_again)
+{
+    new_player("Ann");
+    cr_assert_eq(remove(DATABASE "/data.mdb"), 0);
+    for (int tenths = 0; tenths < 40 && !strstr(server_errors(), "was deleted"); tenths++)
+        thread_pause(100 * 1000 * 1000);
+    assert_contains(server_errors(), "was deleted while in use");
+    expect_at(tool_json("profile", ON_GAME, "Ann"), "gamerScore", "0");
+}
+
+Test(served_tool, a_log_that_is_set_aside_is_named_at_the_stop_and_at_each_start)
+{
+    struct player ann = new_player("Ann");
+    tool_output("backup", ON_STORE, "-o", "backup");
+    ok(&ann, "achievements.award", "{'key':'win'}");
+    server_restart();
+    cr_assert_eq(rename("backup/data.mdb", DATABASE "/data.mdb"), 0);
+    server_stop();
+    const char *kept = strstr(server_errors(), DATABASE "/unmerged/");
+    cr_assert(kept, "%s", server_errors());
+    kept = text("%.*s", (int)strcspn(kept, "\n"), kept);
+
+    server_restart();
+    assert_contains(server_errors(), "the store may lack");
+    assert_contains(server_errors(), kept);
+
+    server_stop();
+    cr_assert_eq(rename(kept, "earlier"), 0);
+    serve_instead("earlier");
+    expect_at(tool_json("profile", ON_GAME, "Ann"), "gamerScore", "20");
+}
 #endif
 
 Test(served_tool, forget_cleans_each_unmerged_copy_and_names_one_that_it_cannot)
