@@ -40,6 +40,12 @@ static void expect_same_files(const char *store, const char *copy)
     struct buffer files[2] = {{0}};
     assert_ok(file_read(text("%s/data.mdb", store), SIZE_MAX, &files[0], &error));
     assert_ok(file_read(text("%s/data.mdb", copy), SIZE_MAX, &files[1], &error));
+#ifdef _WIN32 /* Opening a store there pads it with zeros. */
+    for (size_t i = 0; i < 2; i++) {
+        while (files[i].size < files[1 - i].size && !files[i].failed)
+            put_byte(&files[i], 0);
+    }
+#endif
     cr_expect(span_equal(buffer_span(&files[0]), buffer_span(&files[1])), "%s changed", store);
     buffer_free(&files[0]);
     buffer_free(&files[1]);

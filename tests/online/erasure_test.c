@@ -62,16 +62,10 @@ static void use_the_rest(void)
 
 static const char *account_id(void)
 {
-    playlog_error error;
-    struct listing files;
-    const char *folder = text("%s/data/playlog/credentials", company.pell.machine);
-    assert_ok(directory_list(folder, &files, &error));
-    const char *path = text("%s/%.64s.json", folder, files.names.items[0]);
-    listing_free(&files);
-    struct buffer content = {0};
-    assert_ok(file_read(path, SIZE_MAX, &content, &error));
-    const char *id = string_at(json_of(buffer_span(&content)), "credentials.0.userId");
-    buffer_free(&content);
+    const char *lines =
+        tool_output("log", "--type", "account", "--gamer", "Pell", "--json", "--store", DATABASE);
+    const char *id = string_at(json_of((struct span){lines, strcspn(lines, "\n")}), "id");
+    cr_assert_eq(strlen(id), PROTOCOL_ID_DIGITS);
     return id;
 }
 

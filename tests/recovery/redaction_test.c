@@ -114,7 +114,9 @@ Test(redaction, a_running_game_signs_them_out_and_writes_nothing_more_of_theirs)
         }
         assert_ok(playlog_report_stat(game.client, gamer, "coins", PLAYLOG_STAT_SUM, 3));
         tool_output("forget", "Quillon", "--yes", ON_STORE);
+#ifndef _WIN32 /* There only the game can get rid of a tape that it has open. */
         expect_nowhere(GAME_STORE, WORDS("secret-", "Quillon"));
+#endif
 
         /* The game has not updated yet, and so does not know. */
         const playlog_column late = {"motto", PLAYLOG_COLUMN_STRING, .data = "secret-late"};

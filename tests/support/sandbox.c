@@ -62,6 +62,9 @@ void sandbox_leave(void)
 
 const char *sandbox_path(void)
 {
+    /* On Windows a spawned function starts afresh, in the sandbox. */
+    playlog_error error;
+    if (!sandbox.text[0]) assert_ok(path_resolve(".", &sandbox, &error));
     return sandbox.text;
 }
 
