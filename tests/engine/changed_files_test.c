@@ -256,6 +256,19 @@ Test(changed_files, an_older_copy_of_the_same_size_with_its_lock_file_is_not_cal
     expect_next_run("a;", 1);
 }
 
+Test(changed_files, a_longer_history_with_its_lock_file_is_not_called_damaged)
+{
+    game_start(&game);
+    for (int i = 0; i < 80; i++)
+        assert_ok(game_rate(&game, "Wren", "best", i));
+    game_close(&game);
+    shell("mv store longer");
+    overwrite("truncate -s '>1M' longer/data.mdb && cp longer/*.mdb store", false);
+    game_start(&game);
+    assert_text(game_board(&game, "best"), "1 Wren 79;");
+    game_close(&game);
+}
+
 Test(changed_files, after_emptying_the_data_file_no_write_reports_success)
 {
     overwrite(": > " DATA, false);

@@ -139,15 +139,38 @@ bool watch_allows_transaction(const struct transaction *transaction, uint64_t ne
     return !atomic_load(&watch->is_suspect);
 }
 
+/* Returns whether the commits after a known head belong to another history. Damage says nothing. */
+static bool has_diverged(struct transaction *transaction, const struct log_head *known)
+{
+    struct record record;
+    struct frame frame;
+    if (record_seek(transaction, RECORD_COMMITS, known->position + 1, &record) != PLAYLOG_OK ||
+        frame_open(record.value, &frame) != PLAYLOG_OK)
+        return false;
+    if (frame.first == known->position + 1) return !digest_equal(&frame.previous, &known->hash);
+    return frame.kind == FRAME_COMMIT && frame.first <= known->position;
+}
+
 playlog_result watch_accept_head(struct transaction *transaction)
 {
     struct watch *watch = &environment_of(transaction->log)->watch;
     const struct log_head *head = &transaction->head;
     mutex_lock(&watch->mutex);
-    bool is_foreign =
-        head->transaction == watch->head.transaction
-            ? !digest_equal(&head->hash, &watch->head.hash)
-            : head->transaction > watch->head.transaction && head->position < watch->head.position;
+    struct log_head known = watch->head;
+    mutex_unlock(&watch->mutex);
+
+    bool is_newer = head->transaction > known.transaction;
+    bool is_foreign = head->transaction == known.transaction
+                          ? !digest_equal(&head->hash, &known.hash)
+                          : is_newer && head->position < known.position;
+    /* A transaction that has no cursor any more has written this head itself. */
+    if (is_newer && !is_foreign && known.position > 0 && transaction->cursor) {
+        struct record record;
+        is_foreign = has_diverged(transaction, &known);
+        TRY(record_seek(transaction, RECORD_HEAD, 0, &record)); /* A writer deletes it next. */
+    }
+
+    mutex_lock(&watch->mutex);
     if (!is_foreign && head->transaction > watch->head.transaction) watch->head = *head;
     mutex_unlock(&watch->mutex);
     if (!is_foreign || !watch->is_on) return PLAYLOG_OK;
