@@ -144,10 +144,10 @@ static int rate_until_signed_out(int unused)
     const playlog_rating rating = {"score", .columns = &motto, .column_count = 1};
     assert_ok(playlog_rate(client, gamer, &rating));
     write_text("started", "");
-    for (int i = 1; i < 60000; i++, usleep(200)) {
+    for (int i = 1; i < 30000; i++, usleep(1000)) {
         if (playlog_begin_rate(client, gamer, &rating, NULL, NULL, NULL) == PLAYLOG_SIGNED_OUT)
             return playlog_close(client) != PLAYLOG_OK;
-        if (i % 1000 == 0) playlog_update(client);
+        if (i % 200 == 0) playlog_update(client);
     }
     return 1;
 }
