@@ -152,8 +152,8 @@ enum {
         ARG(gamertag, GAMERTAG), ARG(rating, WORD("prefer", "avoid", "clear")))                    \
     OPERATION(avatars_get, "avatars.get", none,                                                    \
         FOR_ACCOUNTS, READ_ONLY, NO_TOPIC,                                                         \
-        ARG(userIds, LIST(ID, 1, 16)), ARG(formats, LIST(INT, 0, 8), OPTIONAL),                    \
-        ARG(reader, INT(1, 1000), OPTIONAL), ARG(catalogs, LIST(INT, 1, 64), OPTIONAL),            \
+        ARG(userIds, LIST(ITEM_ID, 1, 16)), ARG(formats, LIST(ITEM_INT, 0, 8), OPTIONAL),          \
+        ARG(reader, INT(1, 1000), OPTIONAL), ARG(catalogs, LIST(ITEM_INT, 1, 64), OPTIONAL),       \
         ARG(catalogUpdates, BOOL, OPTIONAL),                                                       \
         ARG(maxCatalogBytes, INT(0, INT64_C(1) << 40), OPTIONAL))                                  \
     OPERATION(avatars_set, "avatars.set", none,                                                    \
@@ -192,7 +192,7 @@ enum {
         ARG(start, INT(0, PROTOCOL_INBOX_MAX)), ARG(limit, INT(1, PROTOCOL_PAGE_ROWS_MAX)))        \
     OPERATION(messages_send, "messages.send", messages,                                            \
         FOR_ACCOUNTS, RECORDED, NO_TOPIC,                                                          \
-        ARG(gamertags, LIST(GAMERTAG, 1, PROTOCOL_RECIPIENTS_MAX)),                                \
+        ARG(gamertags, LIST(ITEM_GAMERTAG, 1, PROTOCOL_RECIPIENTS_MAX)),                           \
         ARG(text, PRIVATE_TEXT(0, PROTOCOL_MESSAGE_TEXT_SIZE_MAX)))                                \
     OPERATION(messages_read, "messages.read", messages,                                            \
         FOR_ACCOUNTS, RECORDED, NO_TOPIC, ARG(message, ID))                                        \
@@ -226,13 +226,13 @@ enum {
         FOR_ACCOUNTS, READ_ONLY, NO_TOPIC,                                                         \
         ARG(key, IDENTIFIER), ARG(mode, INT32), ARG(start, INT(0, INT32_MAX)),                     \
         ARG(size, INT(1, PROTOCOL_BOARD_PAGE_ROWS_MAX)), ARG(pivot, GAMERTAG, OPTIONAL),           \
-        ARG(gamers, LIST(GAMERTAG, 0, PROTOCOL_BOARD_PAGE_ROWS_MAX), OPTIONAL, LIMITED))           \
+        ARG(gamers, LIST(ITEM_GAMERTAG, 0, PROTOCOL_BOARD_PAGE_ROWS_MAX), OPTIONAL, LIMITED))      \
     OPERATION(leaderboards_game_begin, "leaderboards.game.begin", local_leaderboard_commit,        \
         FOR_ACCOUNTS, RECORDED, NO_TOPIC,                                                          \
         ARG(kind, ANY_WORD("local"), REQUIRES(local_game)), ARG(participants, PARTICIPANTS))       \
     OPERATION(leaderboards_game_commit, "leaderboards.game.commit", local_leaderboard_commit,      \
         FOR_ACCOUNTS, RECORDED | REVISED, NO_TOPIC,                                                \
-        ARG(entries, LIST(ENTRY, 0, PROTOCOL_ENTRIES_MAX), LIMITED), ARG(gameplay, ANY_ID),        \
+        ARG(entries, LIST(ITEM_ENTRY, 0, PROTOCOL_ENTRIES_MAX), LIMITED), ARG(gameplay, ANY_ID),   \
         ARG(arbitration, ARBITRATION, OPTIONAL, CHECKED_BY_HANDLER))                               \
     OPERATION(leaderboards_game_abort, "leaderboards.game.abort", leaderboard_epoch_abort,         \
         FOR_ACCOUNTS, RECORDED, NO_TOPIC, ARG(gameplay, ID))                                       \
@@ -258,7 +258,7 @@ enum {
         FOR_ACCOUNTS, READ_ONLY, NO_TOPIC,                                                         \
         ARG(key, TEXT(1, PLAYLOG_KEY_MAX)), ARG(mode, INT32), ARG(start, INT(0, INT32_MAX)),       \
         ARG(size, INT(1, PROTOCOL_BOARD_PAGE_ROWS_MAX)), ARG(pivot, GAMERTAG, OPTIONAL),           \
-        ARG(gamers, LIST(GAMERTAG, 0, PROTOCOL_BOARD_PAGE_ROWS_MAX), OPTIONAL, LIMITED),           \
+        ARG(gamers, LIST(ITEM_GAMERTAG, 0, PROTOCOL_BOARD_PAGE_ROWS_MAX), OPTIONAL, LIMITED),      \
         ARG(friends, BOOL, OPTIONAL), ARG(seasonsAgo, INT(0, UINT32_MAX), OPTIONAL),               \
         ARG(seasonOfTicks, INT(0, PLAYLOG_TICKS_MAX), OPTIONAL))                                   \
                                                                                                    \

@@ -381,7 +381,7 @@ static struct outcome fold(struct state *state, const struct event *event, struc
 #define FOLDED_CORE_STORED_INPUT ,
 #define FOLDED_CORE_STORED_DERIVED ,
 #define NOT_FOLDED(tag, name, family, origin, scope, fields) \
-    CASE_UNLESS(FOLDED_##family##_##scope##_##origin, name)
+    CASE_UNLESS(name, FOLDED_##family##_##scope##_##origin)
     switch (event->type) {
     case EVENT_rating:
     case EVENT_imported_rating:

@@ -41,10 +41,10 @@ static void queue_completions(playlog_client *client, const struct completion_no
 
 static void queue_problem(playlog_client *client, const playlog_error *problem)
 {
-    struct due_callback due = {.notice = {NOTICE_PROBLEM, .problem.result = problem->result}};
-    due.explanation = malloc(sizeof *problem);
-    if (due.explanation) *due.explanation = *problem;
-    array_push(&client->due, due);
+    playlog_error *explanation = malloc(sizeof *problem);
+    if (explanation) *explanation = *problem;
+    struct notice notice = {NOTICE_PROBLEM, .problem.result = problem->result};
+    array_push(&client->due, (struct due_callback){.notice = notice, .explanation = explanation});
 }
 
 void client_queue_notice(void *context, const struct notice *notice)

@@ -77,6 +77,7 @@ static playlog_result write_end(struct correction *correction)
 playlog_result correction_end(struct correction *correction, playlog_result result)
 {
     playlog_error later_failure;
+    /* cppcheck-suppress autoVariables ; the correction is zeroed before this returns */
     if (result != PLAYLOG_OK) correction->error = &later_failure;
     playlog_result ended = correction->can_write ? write_end(correction) : PLAYLOG_OK;
     tape_close(&correction->tape, correction->unwritten.events.count > 0);

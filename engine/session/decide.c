@@ -175,7 +175,7 @@ playlog_result decide(const struct session *session, struct input *call)
     /* Each CORE event that is a CALL needs a case. */
 #define DECIDED_CORE_CALL ,
 #define NOT_DECIDED(tag, name, family, origin, scope, fields) \
-    CASE_UNLESS(DECIDED_##family##_##origin, name)
+    CASE_UNLESS(name, DECIDED_##family##_##origin)
     struct event *event = &call->event;
     switch (event->type) {
     case EVENT_sign_in:

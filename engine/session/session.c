@@ -241,7 +241,7 @@ static void fold(struct session *session, const struct input *made)
     /* Each CORE event with the scope SESSION needs a case. */
 #define FOLDED_CORE_SESSION ,
 #define NOT_FOLDED(tag, name, family, origin, scope, fields) \
-    CASE_UNLESS(FOLDED_##family##_##scope, name)
+    CASE_UNLESS(name, FOLDED_##family##_##scope)
     const struct event *event = &made->event;
     switch (event->type) {
     case EVENT_profile_change:

@@ -185,11 +185,11 @@
 #define NOT_LISTED(...)
 
 /*
- * Expands to the event's `case` label, unless `marker` is a macro for a comma. A switch uses it to
+ * Expands to the event's `case` label, unless a macro for a comma follows. A switch uses it to
  * pass over the events that are not its concern. It then needs no `default`, so the compiler names
  * each event that is its concern and has no case. See decide() for an example.
  */
-#define CASE_UNLESS(marker, name) SECOND_ARGUMENT(marker, case EVENT_##name:, )
+#define CASE_UNLESS(name, ...) SECOND_ARGUMENT(__VA_ARGS__, case EVENT_##name:, )
 #define SECOND_ARGUMENT(first, second, ...) second
 
 /* Field types: TYPE(name, C type), and WORDS(name, C type) for those with a name_words list. */

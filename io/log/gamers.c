@@ -111,8 +111,10 @@ static playlog_result erase_gamer(struct transaction *transaction, void *context
     frame_begin(&transaction->frame, FRAME_NAMES, first, NULL);
     struct reader row = reader_of(bytes);
     struct name_entry entry;
-    for (gamer_id gamer = first; name_entry_next(&row, &entry); gamer++)
-        name_entry_put(&transaction->frame, gamer == erased ? (struct name_entry){0} : entry);
+    for (gamer_id gamer = first; name_entry_next(&row, &entry); gamer++) {
+        if (gamer == erased) entry = (struct name_entry){0};
+        name_entry_put(&transaction->frame, entry);
+    }
     frame_end(&transaction->frame);
     TRY(record_delete(transaction));
     return record_put(transaction, RECORD_NAMES, first);

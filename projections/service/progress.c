@@ -152,9 +152,10 @@ static struct outcome fold_rating(const struct service *service, struct state *t
 
 static struct outcome revise(struct state *title, const struct event *event, struct origin origin)
 {
-    bool had_memory =
-        is_of_release_one(origin) || synced_revise(&title->synced, event_gamer(event), event->time);
-    return had_memory ? (struct outcome){.changed = true} : no_memory;
+    if (!is_of_release_one(origin) &&
+        !synced_revise(&title->synced, event_gamer(event), event->time))
+        return no_memory;
+    return (struct outcome){.changed = true};
 }
 
 /* Of the machines that have earned an award, the one that did so first gives it its time. */

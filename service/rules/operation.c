@@ -34,9 +34,10 @@ const struct vocabulary argument_words = VOCABULARY(
 #define IDENTITY                .kind = KIND_IDENTITY
 #define TICKS                   INT(0, PLAYLOG_TICKS_MAX)
 #define FACT_RUNS               .kind = KIND_FACT_RUNS
-#define LIST(item, low, high)   RANGE(KIND_LIST, low, high), .item_kind = ITEM_##item
-#define PARTICIPANTS            LIST(TOKEN, 1, PROTOCOL_PARTICIPANTS_MAX)
-#define PROPERTIES              LIST(PROPERTY, PROTOCOL_MATCH_PROPERTIES, PROTOCOL_MATCH_PROPERTIES)
+#define LIST(item, low, high)   RANGE(KIND_LIST, low, high), .item_kind = (item)
+#define PARTICIPANTS            LIST(ITEM_TOKEN, 1, PROTOCOL_PARTICIPANTS_MAX)
+#define PROPERTIES                                                                                 \
+    LIST(ITEM_PROPERTY, PROTOCOL_MATCH_PROPERTIES, PROTOCOL_MATCH_PROPERTIES)
 #define SEED                    .kind = KIND_SEED
 #define COLUMN_TYPES            .kind = KIND_COLUMN_TYPES
 #define PARTS                   .kind = KIND_PARTS

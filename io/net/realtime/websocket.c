@@ -166,7 +166,8 @@ static void read_handshake(struct realtime_channel *channel)
     struct buffer *input = &channel->websocket.input;
     while (channel->stream.is_readable && !channel->has_failed) {
         char piece[1024];
-        put_bytes(input, piece, read_some(channel, piece, sizeof piece));
+        size_t size = read_some(channel, piece, sizeof piece);
+        put_bytes(input, piece, size);
         if (input->failed || input->size > HANDSHAKE_SIZE_MAX) channel->has_failed = true;
     }
     struct span head = buffer_span(input);
