@@ -14,6 +14,7 @@ enum image_section {
     SECTION_SYNC_RECORD = 3,
     SECTION_SYNCED_TITLE = 4,
     SECTION_LAST_DAY = 5,
+    SECTION_SERVER_CLOCK = 9,
 };
 
 /* These are added to the kind of an outbox entry. */
@@ -73,7 +74,9 @@ static void put_awards(struct buffer *out, const struct awards *awards)
         put_varint(out, award->position);
         put_varint(out, award->source);
         put_varint(out, award->local_time);
-        put_varint(out, (uint64_t)award->is_revoked + award->is_void);
+        bool is_repeated = award->repeated != 0;
+        put_varint(out, is_repeated ? 3 : (uint64_t)award->is_revoked + award->is_void);
+        if (is_repeated) put_varint(out, (uint64_t)award->repeated);
     }
 }
 
@@ -223,6 +226,13 @@ static void put_last_day(struct buffer *out, const struct service *service)
     expiring_put(out, &service->committed_epochs);
 }
 
+static void put_server_clock(struct buffer *out, const struct server_clock *clock)
+{
+    if (clock->wall == 0) return;
+    put_varint(out, SECTION_SERVER_CLOCK);
+    server_clock_put(out, clock);
+}
+
 bool image_encode(struct state *state, struct buffer *out)
 {
     /* This lists every member, so the compiler warns here of a new one. The image may need it. */
@@ -239,6 +249,7 @@ bool image_encode(struct state *state, struct buffer *out)
         put_service(out, state->service);
         put_synced_titles(out, state->service);
         put_last_day(out, state->service);
+        put_server_clock(out, tables_clock(state->service->tables));
     }
     put_sync_records(out, &state->outbox);
     if (outbox_next(&state->outbox, 0, NULL)) {
@@ -326,9 +337,10 @@ static bool get_awards(struct reader *in, gamer_id last_gamer, struct state *sta
         award.position = get_varint(in);
         award.source = (playlog_award_source)get_bounded(in, award_source_words.count - 1);
         award.local_time = get_bounded(in, 1) != 0;
-        uint64_t standing = get_bounded(in, 2);
-        award.is_revoked = standing > 0;
-        award.is_void = standing > 1;
+        uint64_t standing = get_bounded(in, 3);
+        award.is_revoked = standing == 1 || standing == 2;
+        award.is_void = standing == 2;
+        if (standing == 3) award.repeated = (playlog_ticks)get_bounded(in, PLAYLOG_TICKS_MAX);
         if (awards_find(&state->awards, gamer, key)) reader_fail(in);
         if (!awards_put(&state->awards, gamer, key, award)) return false;
     }
@@ -506,6 +518,8 @@ static bool get_section(struct reader *in, struct state *state)
     if (section == SECTION_SERVICE && !state->service) return get_service(in, state);
     if (section == SECTION_SYNC_RECORD) return get_sync_record(in, state);
     if (section == SECTION_SYNCED_TITLE) return get_synced_title(in, state);
+    if (section == SECTION_SERVER_CLOCK && state->service)
+        return server_clock_get(in, tables_clock(state->service->tables));
     if (section == SECTION_LAST_DAY && state->service)
         return expiring_get(in, &state->service->request_ids) &&
                expiring_get(in, &state->service->committed_epochs);

@@ -81,8 +81,13 @@ static struct outcome fold_award(struct state *state, const struct event *event,
     struct awarded it = awarded_in(event, origin);
     if (!counts(state, it.gamer, &outcome)) return outcome;
     const struct award *held = awards_find(&state->awards, it.gamer, it.key);
-    bool is_for_server = event->type != EVENT_imported_award && (!held || held->is_revoked) &&
-                         is_account_name(names_get(&state->gamers, it.gamer));
+    bool is_account = is_account_name(names_get(&state->gamers, it.gamer));
+    bool is_for_server =
+        is_account && event->type != EVENT_imported_award && (!held || held->is_revoked);
+    /* The server may have been reset, and then this earns it anew. */
+    if (held && is_account && !is_for_server && event->type == EVENT_award &&
+        !is_of_release_one(origin))
+        state->awards.all.items[held - state->awards.all.items].repeated = event->time;
     if (is_for_server)
         outcome = add_to_outbox(state, (struct outbox_entry){it.gamer, OUTBOX_AWARD, .key = it.key},
                                 event, origin);
@@ -219,6 +224,7 @@ static bool fold_award_correction(struct state *state, const struct award_correc
     struct award award = {.position = origin.position, .source = PLAYLOG_SOURCE_IMPORT};
     if (held) award = *held;
     award.earned = it->earned;
+    award.repeated = 0;
     award.is_void = it->earned == 0;
     award.is_revoked = it->is_revoked || award.is_void;
     return awards_put(&state->awards, it->gamer, it->key, award);
@@ -330,7 +336,8 @@ static void fold_merge(struct state *state, struct origin origin)
 bool event_rewrites_history(const struct event *event)
 {
     return event->type == EVENT_board_rules || event->type == EVENT_rating_revocation ||
-           event->type == EVENT_merge || event->type == EVENT_outbox_rewind;
+           event->type == EVENT_merge || event->type == EVENT_outbox_rewind ||
+           event->type == EVENT_redaction;
 }
 
 bool state_needs_history(const struct state *state)
@@ -365,8 +372,8 @@ static struct outcome fold(struct state *state, const struct event *event, struc
     if (origin.commit && origin.commit->is_merged) return (struct outcome){0};
 
     const struct event_info *info = &event_infos[event->type];
-    if (info->family == FAMILY_SERVER ||
-        (state->service && event_is_fact(event) && event->type != EVENT_erasure))
+    bool is_erasing = event->type == EVENT_erasure || event->type == EVENT_redaction;
+    if (info->family == FAMILY_SERVER || (state->service && event_is_fact(event) && !is_erasing))
         return service_fold(state, event, origin);
 
         /* Each fact of a game needs a case. */
@@ -374,7 +381,7 @@ static struct outcome fold(struct state *state, const struct event *event, struc
 #define FOLDED_CORE_STORED_INPUT ,
 #define FOLDED_CORE_STORED_DERIVED ,
 #define NOT_FOLDED(tag, name, family, origin, scope, fields) \
-    CASE_UNLESS(FOLDED_##family##_##scope##_##origin, name)
+    CASE_UNLESS(name, FOLDED_##family##_##scope##_##origin)
     switch (event->type) {
     case EVENT_rating:
     case EVENT_imported_rating:
@@ -422,6 +429,10 @@ static struct outcome fold(struct state *state, const struct event *event, struc
         return fold_erasure(state, event->erasure.gamer);
     case EVENT_merge:
         fold_merge(state, origin);
+        break;
+    case EVENT_redaction:
+        /* Others' reports and replies in this state may still have the text. */
+        state->boards.needs_history |= !state->is_reordered;
         break;
     case EVENT_catalog:
         return (struct outcome){.result = catalog_set(&state->catalog, &event->catalog)};

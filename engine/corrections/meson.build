@@ -1,5 +1,7 @@
-tool_sources += files(
+impure_sources += files(
   'correction.c',
   'forget.c',
+  'joiner.c',
   'merge.c',
+  'person.c',
 )

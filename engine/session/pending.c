@@ -1,5 +1,6 @@
 #include "engine/session/pending.h"
 
+#include "engine/session/erasure.h"
 #include "engine/session/remote.h"
 #include "engine/session/stats.h"
 #include "projections/facts.h"
@@ -7,7 +8,7 @@
 
 static uint32_t asked_award_entry(struct session *session, struct span gamertag, struct span key)
 {
-    uint32_t name_id = names_intern(&session->gamertags, gamertag);
+    uint32_t name_id = session_intern_name(session, gamertag);
     if (name_id == 0 || !array_reserve(&session->asked_awards, 1)) return NO_ITEM;
     uint32_t entry = keyed_index_find(&session->asked_award_keys, name_id, key);
     if (entry != NO_ITEM) return entry;
@@ -113,8 +114,6 @@ static void settle_durable(struct session *session, const struct pending *pendin
     session->is_failing = false;
     struct completion_notice it = {0, outcome.result, outcome.changed, outcome.is_queued,
                                    .rating = outcome.rating};
-    if (pending->type == EVENT_award && !outcome.changed)
-        session->asked_awards.items[pending->asked_award].repeated = session->now;
     bool has_caller = pending->type != EVENT_rule_award && pending->type != EVENT_stat;
     if (outcome.is_queued && session->remote && has_caller)
         array_push(&session->remote->unanswered, *pending);
@@ -192,7 +191,7 @@ void pending_postpone(struct session *session)
 /* After a reset, or a revocation for an account, asking for the same award again is no repeat. */
 static void allow_awards_again(struct session *session, gamer_id gamer)
 {
-    uint32_t name_id = names_find(&session->gamertags, names_get(&session->stored.gamers, gamer));
+    uint32_t name_id = session_find_name(session, names_get(&session->stored.gamers, gamer));
     for (uint32_t entry = 0; entry < session->asked_awards.count; entry++) {
         struct asked_award *asked = &session->asked_awards.items[entry];
         if (asked->is_settled && keyed_index_owner(&session->asked_award_keys, entry) == name_id)
@@ -233,6 +232,10 @@ playlog_result session_fold_stored(struct session *session, const struct event *
     if (event->type == EVENT_batch_receipt &&
         !settle_by_batch_receipt(session, &event->batch_receipt))
         return PLAYLOG_NO_MEMORY;
+    if (event->type == EVENT_erasure) {
+        allow_awards_again(session, event->erasure.gamer);
+        session_note_erasure(session, event->erasure.gamer);
+    }
     struct outcome outcome;
     playlog_result result = state_fold(&session->stored, event, origin, &outcome);
     if (result != PLAYLOG_OK) return result;

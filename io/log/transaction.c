@@ -61,14 +61,22 @@ bool head_decode(const struct frame *frame, struct log_head *head)
     return frame->kind == FRAME_HEAD && !body.failed;
 }
 
+static playlog_result accept_head(struct transaction *transaction)
+{
+    const struct backend *backend = transaction->log->backend;
+    return backend->accept_head ? backend->accept_head(transaction) : PLAYLOG_OK;
+}
+
 static playlog_result read_head(struct transaction *transaction)
 {
     struct record record;
     struct frame frame;
     TRY(record_seek(transaction, RECORD_HEAD, 0, &record));
     TRY(record_open(transaction, &record, &frame));
-    if (head_decode(&frame, &transaction->head)) return PLAYLOG_OK;
-    return fail_damaged(transaction->log, transaction->error, "%s", "its head record is malformed");
+    if (!head_decode(&frame, &transaction->head))
+        return fail_damaged(transaction->log, transaction->error, "%s",
+                            "its head record is malformed");
+    return accept_head(transaction);
 }
 
 static playlog_result commit_with_head(struct transaction *transaction)
@@ -84,7 +92,9 @@ static playlog_result commit_with_head(struct transaction *transaction)
     if (head->scrubs > 0) put_varint(frame, head->scrubs);
     frame_end(frame);
     TRY(record_put(transaction, RECORD_HEAD, 0));
-    return transaction->log->backend->commit(transaction);
+    TRY(transaction->log->backend->commit(transaction));
+    transaction->head.transaction = transaction->id;
+    return accept_head(transaction);
 }
 
 playlog_result log_inspect(struct log *log, transaction_work *work, void *context,
@@ -95,6 +105,10 @@ playlog_result log_inspect(struct log *log, transaction_work *work, void *contex
     playlog_result result = read_head(&transaction);
     if (result == PLAYLOG_OK) result = work(&transaction, context);
     log->backend->end(&transaction);
+    /* A writer with a new lock file does not see this reader, and may have reused its pages. */
+    if (result == PLAYLOG_DAMAGED && log->backend->has_changed && log->backend->has_changed(log))
+        return fail(error, PLAYLOG_STORAGE, "the files of the store %s changed while being read",
+                    log_directory(log));
     return result;
 }
 
@@ -135,6 +149,8 @@ playlog_result log_preparing_and_writing(struct log *log, transaction_work *prep
             TRY(log->backend->reopen(log, transaction.head.scrubs, error));
         else if (transaction.is_out_of_room)
             TRY(log->backend->grow(log, error));
+        else if (result == PLAYLOG_OK && !transaction.is_needless && log->backend->confirm)
+            return log->backend->confirm(log, error);
         else
             return result;
     }

@@ -42,6 +42,11 @@ struct backend {
     playlog_result (*begin)(struct transaction *transaction, bool writes);
     playlog_result (*commit)(struct transaction *transaction);
     void (*end)(struct transaction *transaction);
+    /* These may be NULL. One sees each head that is read or written, and one follows a commit. */
+    playlog_result (*accept_head)(struct transaction *transaction);
+    playlog_result (*confirm)(struct log *log, playlog_error *error);
+    /* This may be NULL too. It tells whether the files have changed since the last transaction. */
+    bool (*has_changed)(struct log *log);
     /* This makes room after a transaction has ended with `is_out_of_room`. */
     playlog_result (*grow)(struct log *log, playlog_error *error);
     /* This drops every cached page and sets `scrubs`. It answers `has_missed_scrub`. */
@@ -100,6 +105,9 @@ playlog_result record_put(struct transaction *transaction, enum record_kind kind
 
 /* Deletes the record that was found last. */
 playlog_result record_delete(struct transaction *transaction);
+
+/* Puts the commit at the end of the log, whatever position it came with. */
+playlog_result put_commit(struct transaction *transaction, struct commit commit);
 
 /* Finds and checks the side table's row that starts with this gamer. */
 playlog_result names_row_read(struct transaction *transaction, gamer_id first, struct span *row);

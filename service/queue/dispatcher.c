@@ -1,5 +1,7 @@
 #include "service/queue/dispatcher.h"
 
+#include "io/file.h"
+#include "io/log/changes.h"
 #include "io/system.h"
 
 #include <assert.h>
@@ -14,6 +16,7 @@ void dispatcher_close(struct dispatcher *dispatcher)
 {
     executor_close(&dispatcher->executor);
     ttl_cache_free(&dispatcher->sign_ins);
+    ttl_cache_free(&dispatcher->guesses);
     ttl_cache_free(&dispatcher->request_ids);
     ttl_cache_free(&dispatcher->facts);
     ttl_cache_free(&dispatcher->downloads);
@@ -53,6 +56,11 @@ static void release(struct dispatch *dispatch)
     struct server_request_list finished = {0};
     for (struct server_request *request; (request = requests_take(&dispatch->served));) {
         assert(!executor->is_stale || request->code == CODE_INTERNAL_ERROR);
+        if (request->needs_reload && executor->is_provisional &&
+            executor->refolder.step != REFOLD_IDLE) {
+            requests_add(&dispatch->dispatcher->held, request);
+            continue;
+        }
         bool is_finished = request->check.stage != PASSWORD_WAITS;
         if (is_finished) server_request_finish(request);
         requests_add(is_finished ? &finished : &dispatch->unchecked, request);
@@ -75,6 +83,8 @@ static void serve_in_transaction(struct executor *executor, void *context)
     struct dispatch *dispatch = context;
     keep_ranks(executor);
     apply_expiries(dispatch->dispatcher);
+    /* The end of a clock's error ranks the boards anew. */
+    if (executor_has_written(executor) && executor_must_settle(executor)) return;
     serve_all(dispatch, &dispatch->readers);
     if (!executor_has_written(executor) && !executor->has_failed) release(dispatch);
     serve_all(dispatch, &dispatch->writers);
@@ -113,16 +123,65 @@ static void refuse_all(struct dispatch *dispatch)
     release(dispatch);
 }
 
+/* Tells the operator of changed files, and of a failure unless it is the same as the last. */
+static void report_store(struct dispatcher *dispatcher, playlog_result result,
+                         const playlog_error *error)
+{
+    const struct problem_reporter *reporter = &dispatcher->store_reporter;
+    playlog_error *problem = &dispatcher->store_problem;
+    if (!reporter->report) return;
+    if (log_take_change(dispatcher->executor.log, &dispatcher->changes_seen, problem))
+        reporter->report(reporter->context, problem);
+    if (result != PLAYLOG_STORAGE && result != PLAYLOG_DAMAGED) return;
+    if (strcmp(problem->message, error->message) == 0) return;
+    *problem = *error;
+    reporter->report(reporter->context, problem);
+}
+
+void dispatcher_check_files(struct dispatcher *dispatcher)
+{
+    playlog_error error;
+    playlog_result result = log_check_files(dispatcher->executor.log, &error);
+    report_store(dispatcher, result, &error);
+}
+
+void dispatcher_report_unmerged(const struct dispatcher *dispatcher)
+{
+    const struct problem_reporter *reporter = &dispatcher->store_reporter;
+    const char *store = log_directory(dispatcher->executor.log);
+    struct path folder;
+    struct listing copies = {0};
+    playlog_error problem;
+    if (!reporter->report) return;
+    if (path_format(&folder, &problem, "%s/" UNMERGED_FOLDER, store) != PLAYLOG_OK) return;
+    directory_list(folder.text, &copies, &problem);
+    for (uint32_t i = 0; i < copies.names.count; i++) {
+        const char *name = copies.names.items[i];
+        struct path copy;
+        if (path_format(&copy, &problem, "%s/%s/" DATA_FILE, folder.text, name) != PLAYLOG_OK ||
+            file_status(copy.text).kind != FILE_REGULAR)
+            continue;
+        error_format(&problem, PLAYLOG_STORAGE,
+                     "the store may lack what was saved before its data file was replaced; restore "
+                     "the earlier log as you would a backup, or move it away. It is in %s/%s",
+                     folder.text, name);
+        reporter->report(reporter->context, &problem);
+    }
+    listing_free(&copies);
+}
+
 static void run_transaction(struct dispatch *dispatch)
 {
     struct dispatcher *dispatcher = dispatch->dispatcher;
     int64_t began = clock_steady_ns();
-    bool is_recovering = dispatcher->refuses_writes && dispatcher->executor.is_stale;
+    bool is_recovering = dispatcher->refuses_writes &&
+                         (dispatcher->executor.is_stale || dispatcher->executor.is_provisional);
     if (!is_recovering) dispatcher->refuses_writes = began < dispatcher->writes_resume_ns;
 
     playlog_error error;
     playlog_result result =
         executor_transact(&dispatcher->executor, serve_in_transaction, dispatch, &error);
+    report_store(dispatcher, result, &error);
     if (is_recovering) {
         int64_t ended = clock_steady_ns();
         dispatcher->writes_resume_ns = ended + PAUSE_NS_MIN + PAUSE_PER_RELOAD * (ended - began);
@@ -146,6 +205,8 @@ struct server_request_list dispatcher_serve(struct dispatcher *dispatcher,
                                             response_sink *sink, void *context)
 {
     struct dispatch dispatch = {.dispatcher = dispatcher, .sink = sink, .context = context};
+    dispatch.readers = dispatcher->held;
+    dispatcher->held = (struct server_request_list){0};
     for (struct server_request *request; (request = requests_take(&requests));) {
         if (request->check.stage == PASSWORD_CHECKED)
             dispatcher->waiting_passwords--;

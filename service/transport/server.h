@@ -5,7 +5,7 @@
 #define SERVICE_TRANSPORT_SERVER_H
 
 #include "service/transport/metrics.h"
-#include "service/transport/net/address.h"
+#include "service/transport/net/proxies.h"
 #include "service/transport/net/sources.h"
 
 #include <event2/event.h>
@@ -20,6 +20,7 @@ LIST_HEAD(client_connection_list, client_connection);
 
 struct downloads {
     TAILQ_HEAD(http_queue, http_connection) waiting;
+    struct http_queue sending; /* Each of these holds a large file. */
     uint32_t queued_count;
     uint64_t held_bytes;
 };
@@ -34,6 +35,7 @@ struct http_server {
     bool is_stopping;
 
     struct listener *listeners;
+    struct trusted_proxies proxies;
     struct sources sources;
     struct client_connection_list connections;
     struct client_connection_list closed; /* These are freed when the loop's iteration ends. */

@@ -1,4 +1,5 @@
 #include "engine/client/client.h"
+#include "engine/session/erasure.h"
 #include "engine/session/overlay.h"
 #include "engine/session/stats.h"
 #include "events/util/calendar.h"
@@ -37,6 +38,17 @@ static playlog_result record(playlog_client *client, uint64_t sequence, const st
     bool is_urgent = is_urgent_event(event);
     size_t size_max = QUEUE_BYTES_MAX + (client_limits(client, event) ? 0 : QUEUE_RESERVE_BYTES);
     const struct span *gamertag = event_gamer(event) == GAMER_PROVISIONAL ? &made->gamertag : NULL;
+    /* What an erased gamer left unwritten, such as a stat, must not bring their name back. */
+    gamer_id erased = gamertag && event->type != EVENT_sign_in
+                          ? session_erased_gamer(&client->session, *gamertag)
+                          : 0;
+    struct event renumbered;
+    if (erased) {
+        renumbered = *event;
+        event_set_gamer(&renumbered, erased);
+        event = &renumbered;
+        gamertag = NULL;
+    }
     TRY(log_writer_push(live->writer, sequence, event, gamertag, is_urgent, size_max));
     tape_record(&live->tape, sequence, event, gamertag);
     if (is_urgent) live->must_wake_writer = true;
@@ -63,7 +75,8 @@ playlog_result live_start(playlog_client *client, struct history history)
     refolder_init(&client->live.refolder, history, keep_ranks);
 
     struct appender appender = {client->reader.log, client->session.id,
-                                .known_gamers = names_count(&stored->gamers)};
+                                .known_gamers = names_count(&stored->gamers),
+                                .late_text.known_erasures = stored->erased.count};
     const char *roster = client->info.is_saving ? client->locations.roster.text : "";
     TRY(log_writer_open(appender, stored->position, roster, &client->live.writer, &client->error));
     client->live.base = stored->position;
@@ -89,6 +102,11 @@ static void submit_failures(playlog_client *client)
     }
     if (failures->roster.result != PLAYLOG_OK) client_report_problem(client, &failures->roster);
     if (failures->read.result != PLAYLOG_OK) live->read_error = failures->read;
+    if (failures->change.result != PLAYLOG_OK) {
+        client_report_problem(client, &failures->change);
+        live->joiner.is_due = true;
+    }
+    failures->change.result = PLAYLOG_OK;
     failures->roster.result = PLAYLOG_OK;
     failures->read.result = PLAYLOG_OK;
 }
@@ -103,6 +121,7 @@ static bool has_work(playlog_client *client)
 {
     return is_log_unread(client) || session_has_delivery(&client->session) ||
            client->live.failures.write.result != PLAYLOG_OK ||
+           joiner_has_work(&client->live.joiner) ||
            refolder_is_due(&client->live.refolder, &client->session.stored);
 }
 
@@ -142,6 +161,26 @@ static void fold_log(playlog_client *client, struct fold_budget budget)
     }
 }
 
+/* The session can no longer be replayed, so its tapes are of no use. */
+static void sign_out_erased(playlog_client *client)
+{
+    struct session *session = &client->session;
+    struct live *live = &client->live;
+    tape_wipe(&live->tape);
+    tape_close(&live->data_tape, false);
+    live->data_tape = (struct tape){0};
+    live->is_data_tape_full = true;
+
+    session->has_erased_seat = false;
+    for (uint32_t player = 0; player < PLAYLOG_PLAYERS_MAX; player++) {
+        const struct seat *seat = session_seat(session, session->players[player]);
+        if (seat && seat->is_erased &&
+            playlog_sign_out(client, session->players[player]) != PLAYLOG_OK)
+            session->has_erased_seat = true;
+    }
+    session_deliver(session);
+}
+
 static playlog_result fold_and_deliver(playlog_client *client, struct fold_budget budget)
 {
     struct live *live = &client->live;
@@ -150,9 +189,13 @@ static playlog_result fold_and_deliver(playlog_client *client, struct fold_budge
     submit_failures(client);
     if (live->failures.write.result != PLAYLOG_OK) return fail_no_memory(&live->read_error);
 
+    playlog_error unjoined;
+    if (joiner_poll(&live->joiner, &unjoined) != PLAYLOG_OK)
+        client_report_problem(client, &unjoined);
     advance_refold(client);
     if (!refolder_is_finishing(&live->refolder)) fold_log(client, budget);
     session_deliver(&client->session);
+    if (client->session.has_erased_seat) sign_out_erased(client);
     maintenance_consider(&live->maintenance, client->session.stored.position);
     if (session_has_delivery(&client->session)) return fail_no_memory(&live->read_error);
     if (live->read_error.result != PLAYLOG_OK) client_report_problem(client, &live->read_error);
@@ -261,6 +304,7 @@ static playlog_result close_store(playlog_client *client, bool has_ended)
     refolder_stop(&live->refolder);
     playlog_error error;
     playlog_result written = live->writer ? log_writer_close(live->writer, &error) : PLAYLOG_OK;
+    joiner_finish(&live->joiner);
     bool lost_events =
         client->session.failed_through > 0 || live->failures.write.result != PLAYLOG_OK;
     tape_close(&live->tape, has_ended && (written != PLAYLOG_OK || lost_events));

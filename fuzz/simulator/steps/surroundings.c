@@ -1,6 +1,9 @@
 /* Steps in which something happens to a game: its disk, its clock, its files. */
 #include "fuzz/simulator/steps/steps.h"
 #include "fuzz/simulator/world/lockstep.h"
+#include "io/file.h"
+
+#define OLDER_COPY "older.mdb"
 
 #define TICKS_PER_HOUR (3600 * PLAYLOG_TICKS_PER_SECOND)
 
@@ -29,7 +32,10 @@ void step_jump_clock(struct game *game)
 {
     (void)game;
     struct dice *dice = &world.dice;
-    if (one_in(dice, 2)) {
+    if (one_in(dice, 8)) {
+        /* To any hour from 1971 to 2100. */
+        world.now = EARLIEST_TIME + roll_between(dice, 0, 24 * 365 * 130) * TICKS_PER_HOUR;
+    } else if (one_in(dice, 2)) {
         int32_t hours_max = one_in(dice, 8) ? 24 * 400 : 30;
         world.now += roll_between(dice, -hours_max, hours_max) * TICKS_PER_HOUR;
     } else {
@@ -47,4 +53,33 @@ void step_change_title(struct game *game)
 {
     (void)game;
     change_title();
+}
+
+/* Returns false if there is no such file. The copy is a new file, which takes the name. */
+static bool copy_file(const char *from, const char *to)
+{
+    struct buffer bytes = {0};
+    playlog_error error;
+    bool is_copied = file_read(from, SIZE_MAX, &bytes, &error) == PLAYLOG_OK &&
+                     file_replace(to, buffer_span(&bytes), UNSYNCED, &error) == PLAYLOG_OK;
+    buffer_free(&bytes);
+    return is_copied;
+}
+
+void step_copy_store(struct game *game)
+{
+    (void)game;
+    copy_file(STORE_DATA_FILE, OLDER_COPY);
+}
+
+/* The model stays as it is, since none of this may lose anything. */
+void step_change_files(struct game *game)
+{
+    (void)game;
+    count(COUNT_CHANGED_FILES);
+    if (one_in(&world.dice, 3)) file_remove(STORE_DIRECTORY "/lock.mdb");
+    if (one_in(&world.dice, 4)) return;
+    const char *source = one_in(&world.dice, 2) ? STORE_DATA_FILE : OLDER_COPY;
+    if (one_in(&world.dice, 3) || !copy_file(source, STORE_DATA_FILE)) file_remove(STORE_DATA_FILE);
+    note_changed_file();
 }

@@ -1,9 +1,12 @@
 /* The disk: it slows and fails commits, and tells the model the order of those that it takes. */
+#include "engine/client/client.h"
 #include "engine/history/history.h"
 #include "fuzz/simulator/world/lockstep.h"
 #include "fuzz/simulator/world/world.h"
 #include "fuzz/simulator/world/wrap.h"
 #include "io/log/append.h"
+#include "io/log/changes.h"
+#include "io/log/transaction.h"
 
 #include <errno.h>
 #include <unistd.h>
@@ -12,6 +15,7 @@ WRAP(history_load);
 WRAP(log_append);
 
 static bool refuses_flush;
+static bool deletes_at_flush;
 static uint64_t flushes;
 
 /* These two replace the C library's, for LMDB as well. Nothing here has to outlast a power cut. */
@@ -22,6 +26,8 @@ int fdatasync(int fildes)
         errno = EIO;
         return -1;
     }
+    if (deletes_at_flush) file_remove(STORE_DATA_FILE);
+    deletes_at_flush = false;
     flushes++;
     return 0;
 }
@@ -40,6 +46,7 @@ playlog_result simulated_history_load(struct history *history, uint64_t through,
     return real_history_load(history, through, state, error);
 }
 
+/* Returns NULL for the session that merges a copy which was set aside. */
 static struct game *author_of(const struct appender *appender)
 {
     for (uint32_t i = 0; i < GAMES_MAX; i++) {
@@ -48,7 +55,9 @@ static struct game *author_of(const struct appender *appender)
             session_id_equal(&world.sessions.items[game->session].id, &appender->session))
             return game;
     }
-    violation(__FILE__, __LINE__, "a commit comes from no running session");
+    require(file_status(STORE_DIRECTORY "/" UNMERGED_FOLDER).kind == FILE_DIRECTORY,
+            "a commit comes from no running session");
+    return NULL;
 }
 
 /* Lets something else happen just before or after a commit. */
@@ -92,20 +101,42 @@ static void seal_fates(struct game *game, const struct write_batch *write_batch,
     }
 }
 
+void note_changed_file(void)
+{
+    world.has_unnoticed_change = true;
+    for (uint32_t i = 0; i < world.game_count; i++)
+        world.games[i].may_hear_of_files = true;
+}
+
+void settle_files(struct game *game)
+{
+    if (!world.has_unnoticed_change) return;
+    struct log *log = game->client->reader.log;
+    playlog_error error;
+    require(log->backend->confirm(log, &error) == PLAYLOG_OK, "%s", error.message);
+    world.has_unnoticed_change = false;
+}
+
 playlog_result simulated_log_append(struct appender *appender,
                                     const struct write_batch *write_batch, playlog_error *error)
 {
     struct game *game = author_of(appender);
+    if (!game) return real_log_append(appender, write_batch, error);
     game->is_committing = true;
     maybe_linger(game);
     if (game->has_crashed) return fail(error, PLAYLOG_STORAGE, "the game has crashed");
 
     bool must_fail = world.commits_to_fail > 0;
+    if (must_fail) settle_files(game);
     uint64_t position = last_position(appender->log);
     uint64_t flushes_before = flushes;
     refuses_flush = must_fail;
+    deletes_at_flush = !must_fail && !world.has_unnoticed_change && one_in(&world.dice, 100);
+    if (deletes_at_flush) note_changed_file();
     playlog_result result = real_log_append(appender, write_batch, error);
     refuses_flush = false;
+    world.has_unnoticed_change = false;
+    require(file_status(STORE_DATA_FILE).kind == FILE_REGULAR, "a commit went to a deleted file");
 
     require(result != PLAYLOG_OK || flushes > flushes_before, "a commit succeeded with no flush");
     require_result("a commit", result, must_fail ? PLAYLOG_STORAGE : PLAYLOG_OK);

@@ -2,6 +2,7 @@
 #ifndef FUZZ_SIMULATOR_WORLD_WORLD_H
 #define FUZZ_SIMULATOR_WORLD_WORLD_H
 
+#include "engine/session/session.h"
 #include "fuzz/simulator/model/model.h"
 #include "fuzz/simulator/report.h"
 #include "fuzz/simulator/run.h"
@@ -50,6 +51,12 @@ struct unlock {
 
 struct call;
 
+/* A stat's reports that wait to be written, oldest first. */
+struct reports {
+    uint32_t count;
+    struct amount items[STAT_REPORTS_MAX];
+};
+
 /* One handle on the store. All of it starts from zero with each session. */
 struct game {
     playlog_client *client;
@@ -74,8 +81,8 @@ struct game {
     uint32_t notices_heard;
     ARRAY(struct unlock) unlocks_due;
 
-    struct amount *unwritten[PEOPLE]; /* by stat */
-    struct amount spilled;            /* unwritten, but too large to take in the latest report */
+    struct reports *unwritten[PEOPLE]; /* by stat */
+    struct reports spilled;            /* unwritten, but unable to take in the latest report */
 
     uint64_t recorded_through; /* These three are sequence numbers. */
     uint64_t written_through;
@@ -88,6 +95,7 @@ struct game {
     bool has_lost_unlock;
     bool may_hear_problem;
     bool must_hear_problem;
+    bool may_hear_of_files;
 
     bool is_guide_acting;  /* The last event was a player's action. */
     uint32_t open_dialogs; /* whose callback has not run */
@@ -111,6 +119,8 @@ struct world {
     playlog_ticks now;
 
     uint32_t commits_to_fail;
+    bool
+        has_unnoticed_change; /* The data file has been swapped or deleted since the last commit. */
     uint32_t nested_steps_left;
 
     const struct title *title; /* what the files now say */
@@ -227,6 +237,16 @@ void observe_unlock(struct game *game, uint32_t person, uint32_t key);
 void require_unlocks_made(struct game *game);
 
 void require_stats_written(const struct game *game, const char *when);
+
+/* disk.c */
+
+#define STORE_DATA_FILE STORE_DIRECTORY "/data.mdb"
+
+/* The data file has been swapped or deleted, or is about to be. */
+void note_changed_file(void);
+
+/* Has the log notice changed files now, as its last user may be about to go without a commit. */
+void settle_files(struct game *game);
 
 /* audit.c */
 

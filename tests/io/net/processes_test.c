@@ -34,14 +34,14 @@ Test(connection_processes, two_that_share_a_credential_both_stay_signed_in)
     struct connection *connection = proxied_connection();
     account_handle account = sign_in_as(connection, &pell, 0);
     run_caller(WORDS("restore", "work", "relay"));
-    cr_expect_eq(proxy_count(network, "auth.refresh"), 0);
+    cr_expect_eq(proxy_count(network, "playlog.refresh"), 0);
 
     /* This one's heartbeats go on meanwhile, so that either may be first to refresh. */
     for (uint32_t round = 1; round <= 3; round++) {
         pass_seconds(4000);
         run_caller(WORDS("restore", "work"));
         expect_working(connection, account);
-        cr_expect_eq(proxy_count(network, "auth.refresh"), round);
+        cr_expect_eq(proxy_count(network, "playlog.refresh"), round);
     }
 }
 
@@ -52,7 +52,7 @@ Test(connection_processes, one_that_is_killed_leaves_its_credential_and_no_acces
     const char *const *words = WORDS("sign-in", pell.username, pell.password, "die");
     cr_assert_eq(run_program(caller_path(), "", words)->status, 128 + 9);
     run_caller(WORDS("restore", "work", "forget"));
-    cr_expect_eq(proxy_count(network, "auth.refresh"), 1);
+    cr_expect_eq(proxy_count(network, "playlog.refresh"), 1);
     cr_expect_null(credentials_path());
 }
 
@@ -99,18 +99,34 @@ Test(connection_processes, the_keyring_takes_over_from_the_file_when_one_answers
                             "$caller restore forget\n"
                             "$caller restore && exit 1; true",
                             pell.username, pell.password));
-    cr_expect_eq(proxy_count(network, "auth.refresh"), 3);
+    cr_expect_eq(proxy_count(network, "playlog.refresh"), 3);
 }
+
+#define LOCK_KEYRING                                                    \
+    "ask /org/freedesktop/secrets org.freedesktop.Secret.Service.Lock " \
+    "array:objpath:/org/freedesktop/secrets/collection/login\n"
+#define UNLOCK_KEYRING "kill -9 $daemon; wait $daemon || true; keyring\n"
 
 Test(connection_processes, a_locked_keyring_is_passed_over)
 {
     configure_callers();
     struct player pell = new_account("Pell");
-    run_on_private_bus(text("keyring\n"
-                            "ask /org/freedesktop/secrets org.freedesktop.Secret.Service.Lock "
-                            "array:objpath:/org/freedesktop/secrets/collection/login\n"
-                            "$caller sign-in '%s' '%s'; $caller restore",
+    run_on_private_bus(text("keyring\n" LOCK_KEYRING "$caller sign-in '%s' '%s'; $caller restore",
                             pell.username, pell.password));
     cr_expect(credentials_path());
+}
+
+/* The server hears only that the second sign-in has ended. The keyring has the first. */
+Test(connection_processes, a_sign_out_holds_although_the_keyring_is_locked)
+{
+    configure_callers();
+    struct player pell = new_account("Pell");
+    const char *sign_in = text("$caller sign-in '%s' '%s'", pell.username, pell.password);
+    run_on_private_bus(text("keyring; %s; in_file && exit 1\n" LOCK_KEYRING
+                            "%s forget\n" UNLOCK_KEYRING "$caller restore && exit 1\n"
+                            "ls .local/share/playlog/credentials/*.ended && exit 1\n"
+                            "$caller restore && exit 1\n"
+                            "%s; $caller restore",
+                            sign_in, sign_in, sign_in));
 }
 #endif

@@ -187,10 +187,9 @@ static const char *sign_in_from(const char *source, const struct player *player)
     return reply.code;
 }
 
-Test(service_tokens, an_address_gets_ten_sign_ins_a_minute_by_default)
+Test(service_tokens, an_address_gets_only_so_many_sign_ins_a_minute)
 {
-    server_launch(
-        WORDS("--database", DATABASE, "--port", "0", "--cert", CERTIFICATE, "--key", PRIVATE_KEY));
+    server_start_with("--sign-ins-per-minute", "10");
     for (int i = 0; i < 3; i++) {
         sign_in_again(&pell);
         refresh(&pell);
@@ -208,6 +207,21 @@ Test(service_tokens, an_address_gets_ten_sign_ins_a_minute_by_default)
     ok(&late, "auth.login", "%s", credentials_of(&pell));
 }
 
+Test(service_tokens, ten_wrong_passwords_hold_up_only_that_username_at_that_address)
+{
+    static const char *const spellings[][2] = {{"user-Pell", "USER-pell"}, {"nobody", "NOBODY"}};
+    for (size_t i = 0; i < COUNT_OF(spellings); i++) {
+        for (int guess = 0; guess <= 10; guess++)
+            refused(guess < 10 ? "AUTHENTICATION_FAILED" : "RATE_LIMITED", &stranger, "auth.login",
+                    "{'username':'%s','password':'a wrong guess'}", spellings[i][guess % 2]);
+    }
+    expect_text(sign_in_from(NULL, &pell), "RATE_LIMITED");
+    expect_text(sign_in_from(NULL, &wren), "OK");
+    expect_text(sign_in_from("127.0.0.2", &pell), "OK");
+    pass_seconds(MINUTE + 1);
+    expect_text(sign_in_from(NULL, &pell), "OK");
+}
+
 Test(service_tokens, only_so_many_addresses_may_sign_in_in_a_minute)
 {
     server_start_with("--sign-in-addresses", "2");
@@ -217,6 +231,47 @@ Test(service_tokens, only_so_many_addresses_may_sign_in_in_a_minute)
     expect_text(sign_in_from("127.0.0.2", &pell), "OK");
     pass_seconds(MINUTE + 1);
     expect_text(sign_in_from("127.0.0.4", &pell), "OK");
+}
+
+static const char *attempt(const struct player *player, char digit)
+{
+    char secret[65] = {0};
+    memset(secret, digit, 64);
+    return changed(refresh_token_of(player), text("{'attempt':'%s'}", secret));
+}
+
+Test(service_tokens, an_attempt_may_be_repeated_and_either_answer_goes_on)
+{
+    struct player first = pell;
+    take_credentials(&first, ok(&stranger, "playlog.refresh", "%s", attempt(&pell, 'a')));
+    server_kill();
+    server_restart();
+    take_credentials(&pell, ok(&stranger, "playlog.refresh", "%s", attempt(&pell, 'a')));
+    ok(&pell, "auth.ping", "{}");
+    take_credentials(&first, ok(&stranger, "playlog.refresh", "%s", attempt(&first, 'b')));
+    refused("UNAUTHENTICATED", &stranger, "playlog.refresh", "%s", attempt(&pell, 'b'));
+    expect_family_dead(&first);
+    refused("INVALID_ARGUMENT", &stranger, "playlog.refresh", "%s", refresh_token_of(&wren));
+}
+
+Test(service_tokens, a_spent_token_without_its_attempt_ends_the_family)
+{
+    struct player thief = pell;
+    take_credentials(&pell, ok(&stranger, "playlog.refresh", "%s", attempt(&pell, 'a')));
+    refused("UNAUTHENTICATED", &stranger, "playlog.refresh", "%s", attempt(&thief, 'b'));
+    expect_family_dead(&pell);
+
+    thief = wren;
+    take_credentials(&wren, ok(&stranger, "playlog.refresh", "%s", attempt(&wren, 'a')));
+    refused("UNAUTHENTICATED", &stranger, "auth.refresh", "%s", refresh_token_of(&thief));
+    expect_family_dead(&wren);
+}
+
+Test(service_tokens, playlogs_refresh_has_no_last_rotation)
+{
+    for (int i = 0; i < 1026; i++)
+        take_credentials(&pell, ok(&stranger, "playlog.refresh", "%s", attempt(&pell, 'a')));
+    refused("LIMIT_EXCEEDED", &stranger, "auth.refresh", "%s", refresh_token_of(&pell));
 }
 
 #define WHY "playlog.signOutReason"

@@ -1,7 +1,9 @@
 /* Reading and keeping a server's store with the tool. */
 #include "io/thread.h"
+#include "tests/recovery/search.h"
 #include "tests/service/tool/operator.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/resource.h>
 
@@ -214,4 +216,77 @@ Test(served_tool, a_full_disk_refuses_writes_serves_reads_and_loses_nothing)
         thread_pause(50 * 1000 * 1000);
     expect_each(tool_json("audit", ON_GAME), "awards", "key", "finish");
     expect_text(statuses(), "ended ended ended crashed running");
+}
+
+#ifndef _WIN32 /* There the files cannot change while they are open. */
+Test(served_tool, a_server_writes_a_deleted_store_again_and_says_so)
+{
+    struct player ann = new_player("Ann");
+    directory_remove_tree(DATABASE);
+    ok(&ann, "achievements.award", "{'key':'win'}");
+    assert_contains(server_errors(), "was deleted while in use");
+    server_restart();
+    expect_at(tool_json("profile", ON_GAME, "Ann"), "gamerScore", "20");
+}
+
+Test(served_tool, a_server_acknowledges_nothing_once_a_backup_has_taken_its_files_place)
+{
+    struct player ann = new_player("Ann");
+    tool_output("backup", ON_STORE, "-o", "backup");
+    ok(&ann, "achievements.award", "{'key':'win'}");
+    cr_assert_eq(rename("backup/data.mdb", DATABASE "/data.mdb"), 0);
+    refused("INTERNAL_ERROR", &ann, "achievements.award", "{'key':'finish'}");
+    const char *kept = strstr(server_errors(), DATABASE "/unmerged/");
+    cr_assert(kept, "%s", server_errors());
+    kept = text("%.*s", (int)strcspn(kept, "\n"), kept);
+    server_restart();
+    expect_at(tool_json("profile", ON_GAME, "Ann"), "gamerScore", "0");
+    expect_at(tool_json("profile", "--store", kept, "--game", GAME, "Ann"), "gamerScore", "20");
+}
+
+Test(served_tool, an_idle_server_writes_a_deleted_store_again)
+{
+    new_player("Ann");
+    cr_assert_eq(remove(DATABASE "/data.mdb"), 0);
+    for (int tenths = 0; tenths < 40 && !strstr(server_errors(), "was deleted"); tenths++)
+        thread_pause(100 * 1000 * 1000);
+    assert_contains(server_errors(), "was deleted while in use");
+    expect_at(tool_json("profile", ON_GAME, "Ann"), "gamerScore", "0");
+}
+
+Test(served_tool, a_log_that_is_set_aside_is_named_at_the_stop_and_at_each_start)
+{
+    struct player ann = new_player("Ann");
+    tool_output("backup", ON_STORE, "-o", "backup");
+    ok(&ann, "achievements.award", "{'key':'win'}");
+    server_restart();
+    cr_assert_eq(rename("backup/data.mdb", DATABASE "/data.mdb"), 0);
+    server_stop();
+    const char *kept = strstr(server_errors(), DATABASE "/unmerged/");
+    cr_assert(kept, "%s", server_errors());
+    kept = text("%.*s", (int)strcspn(kept, "\n"), kept);
+
+    server_restart();
+    assert_contains(server_errors(), "the store may lack");
+    assert_contains(server_errors(), kept);
+
+    server_stop();
+    cr_assert_eq(rename(kept, "earlier"), 0);
+    serve_instead("earlier");
+    expect_at(tool_json("profile", ON_GAME, "Ann"), "gamerScore", "20");
+}
+#endif
+
+Test(served_tool, forget_cleans_each_unmerged_copy_and_names_one_that_it_cannot)
+{
+    new_player("Quillfeather");
+    tool_output("backup", ON_STORE, "-o", "sound");
+    playlog_error error;
+    assert_ok(directory_create(DATABASE "/unmerged/broken", &error));
+    write_text(DATABASE "/unmerged/broken/data.mdb", "no store");
+    cr_assert_eq(rename("sound", DATABASE "/unmerged/sound"), 0);
+    cr_assert(file_holding(DATABASE "/unmerged", "Quillfeather"));
+    assert_contains(tool_error(1, "forget", ON_STORE, "Quillfeather", "--yes"), "unmerged/broken");
+    cr_expect_null(file_holding(DATABASE, "Quillfeather"));
+    tool_output("verify", "--store", DATABASE "/unmerged/sound");
 }
