@@ -24,7 +24,7 @@ static uint32_t number_of(const struct model_fact *fact)
     return (uint32_t)(fact - model.facts.items);
 }
 
-static void visit_event(const struct event *event, fact_visitor *visit)
+static void visit_event(const struct event *event, uint64_t position, fact_visitor *visit)
 {
     bool is_rating = event->type == EVENT_synced_rating;
     if (!is_rating && event->type != EVENT_synced_stat) return;
@@ -32,6 +32,7 @@ static void visit_event(const struct event *event, fact_visitor *visit)
     uint32_t number = (uint32_t)(value % VALUE_UNIT);
     require(number < model.facts.count && model.facts.items[number].value == value,
             "the server has %" PRId64 ", which nobody earned", value);
+    model.facts.items[number].position = position;
     visit(&model.facts.items[number], event);
 }
 
@@ -41,8 +42,9 @@ void visit_server_log(fact_visitor *visit)
     struct scan scan = scan_after(world.box.log, 0);
     for (const struct commit *commit; scan_next(&scan, &commit, &error) == PLAYLOG_OK && commit;) {
         struct decoder decoder = decoder_of(commit->events);
+        uint64_t position = commit->position;
         for (struct event event; decoder_next(&decoder, &event);)
-            visit_event(&event, visit);
+            visit_event(&event, position++, visit);
     }
     scan_free(&scan);
 }
@@ -138,6 +140,26 @@ static void check_server_row(uint32_t person, uint32_t board, playlog_ticks time
     compare("the server", board_keys[board], person, actual, expected_row(person, board, time));
 }
 
+/* The log keeps the times that a wrong clock gave, while boards and awards go by corrected ones. */
+static void take_corrections(void)
+{
+    const struct server_clock *clock =
+        tables_clock(world.box.dispatcher.executor.state.service->tables);
+    for (uint32_t i = 0; i < clock->jumps.count; i++) {
+        playlog_ticks shift = clock->jumps.items[i].shift;
+        require(shift == 0 || model.server_clock_errors.first < model.server_clock_errors.last,
+                "the server has corrected a clock that was never set");
+        if (shift < model.corrections.first) model.corrections.first = shift;
+        if (shift > model.corrections.last) model.corrections.last = shift;
+    }
+    FOR_EACH_FACT (fact) {
+        if (fact->kind != A_RATING || fact->received == 0) continue;
+        playlog_ticks shift = server_clock_shift(clock, fact->position);
+        fact->received += shift;
+        fact->earned = shift_earned(fact->earned, shift, fact->received);
+    }
+}
+
 void check_server(void)
 {
     const char *fault = box_audit(&world.box);
@@ -146,6 +168,7 @@ void check_server(void)
     FOR_EACH_FACT (fact) {
         if (fact->kind == A_RATING || fact->kind == A_STAT) check_fact(fact);
     }
+    take_corrections();
     FOR_EACH_FACT (fact) {
         if (fact->kind == A_RATING && fact->received != 0)
             check_server_row(fact->person, fact->subject, fact->earned);

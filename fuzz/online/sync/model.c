@@ -169,7 +169,8 @@ struct period allowed_times(const struct model_fact *fact)
     if (fact->is_in_doubt && model.has_set_server_back) allowed.first = 0;
     /* Nothing is earned in the future, even if it comes to a server whose clock has gone back. */
     allowed.first = least(allowed.first, fact->time + model.server_clock_errors.first);
-    return (struct period){allowed.first - world.longest_sync, allowed.last + world.longest_sync};
+    return (struct period){allowed.first - world.longest_sync + model.corrections.first,
+                           allowed.last + world.longest_sync + model.corrections.last};
 }
 
 static bool is_about(const struct model_fact *fact, uint32_t kind, uint32_t person,
@@ -304,7 +305,8 @@ static bool allows_rule_award(uint32_t person, int64_t threshold, playlog_ticks 
     if (earned == 0) return known == 0;
     if (!reaching) return false;
     if (!model.has_changed_clocks && earned < allowed_times(reaching).first) return false;
-    return known == 0 || !model.settings.has_had_awards_from_start || earned <= known;
+    return known == 0 || !model.settings.has_had_awards_from_start ||
+           earned <= known + model.corrections.last;
 }
 
 bool allows_award(uint32_t person, uint32_t award, playlog_ticks earned)

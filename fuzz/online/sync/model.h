@@ -63,6 +63,7 @@ struct model_fact {
     /* The final check copies these from the server's log. `received` is 0 if that lacks it. */
     playlog_ticks earned;
     playlog_ticks received;
+    uint64_t position;
     bool is_excused; /* Its game proved that a restore had lost what it sent. */
 };
 
@@ -95,7 +96,8 @@ extern struct model {
     struct period server_clock_errors; /* The error has always been within this. */
     bool has_changed_clocks;           /* One was set, or a store has moved to another. */
     bool has_set_server_back;
-    playlog_ticks restored; /* The server was last restored at this true time, or it is 0. */
+    struct period corrections; /* The server has made up for its clock's errors by this much. */
+    playlog_ticks restored;    /* The server was last restored at this true time, or it is 0. */
     bool was_ever_revoked[PLAYERS][AWARDS + RULES];
 } model;
 

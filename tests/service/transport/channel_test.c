@@ -46,11 +46,28 @@ Test(event_channel, a_hint_reaches_every_channel_of_its_account_and_no_other)
     raw_close(&own);
 }
 
+enum {
+    CAUSES = 600
+};
+
+/* Returns the hint that has the message, after many that the peer has not read. */
+static const struct json *overfill(const struct player *ada, struct raw_connection *channel)
+{
+    for (int i = 0; i < CAUSES; i++)
+        ok(ada, "friends.remove", "{'gamertag':'Bob'}");
+    ok(ada, "messages.send", "{'gamertags':['Bob'],'text':''}");
+    ok(ada, "friends.remove", "{'gamertag':'Bob'}");
+
+    int count = 1;
+    const struct json *hint = read_json_message(channel);
+    for (; !strstr(sorted_at(hint, "topics"), "messages"); count++)
+        hint = read_json_message(channel);
+    cr_expect_lt(count, CAUSES);
+    return hint;
+}
+
 Test(event_channel, topics_merge_while_the_peer_does_not_read)
 {
-    enum {
-        CAUSES = 600
-    };
     start_patient_server(NULL);
     struct player ada = new_player("Ada");
     struct player bob = new_player("Bob");
@@ -59,17 +76,11 @@ Test(event_channel, topics_merge_while_the_peer_does_not_read)
     send_message(&channel, FRAME_TEXT, span_of(hello_of(&bob)));
     read_json_message(&channel);
 
-    for (int i = 0; i < CAUSES; i++)
-        ok(&ada, "friends.remove", "{'gamertag':'Bob'}");
-    ok(&ada, "messages.send", "{'gamertags':['Bob'],'text':''}");
-    ok(&ada, "friends.remove", "{'gamertag':'Bob'}");
-
-    int count = 1;
-    const struct json *hint = read_json_message(&channel);
-    for (; !strstr(sorted_at(hint, "topics"), "messages"); count++)
-        hint = read_json_message(&channel);
+    /* Now and then the kernel makes room in a full socket, and the message's hint goes alone. */
+    const struct json *hint = overfill(&ada, &channel);
+    for (int tries = 1; tries < 3 && json_count(json_at(hint, "topics")) == 1; tries++)
+        hint = overfill(&ada, &channel);
     expect_at(hint, "", "{'v':1,'topics':['friends','messages']}");
-    cr_expect_lt(count, CAUSES);
     expect_alive_and_quiet(&channel);
     raw_close(&channel);
 }
