@@ -43,6 +43,7 @@ static bool is_too_late(const struct dating *dating, playlog_ticks time)
 static playlog_ticks by_fitting_offset(const struct dating *dating, playlog_ticks machine_time)
 {
     playlog_ticks time = machine_time + dating->after.offset;
+    if (dating->before.server_time == 0) return time;
     playlog_ticks by_old_offset = machine_time + dating->before.offset;
     if ((is_too_early(dating, time) || is_too_late(dating, time)) &&
         !is_too_early(dating, by_old_offset) && !is_too_late(dating, by_old_offset))
