@@ -36,3 +36,18 @@ Test(outbox_entries, an_answer_from_before_a_suspension_does_not_date_what_was_e
     cr_expect_eq(outbox_next(&outbox, 1, NULL)->time, noon + hour);
     outbox_free(&outbox);
 }
+
+Test(outbox_entries, a_first_answer_that_comes_late_does_not_make_a_slow_clock_believed)
+{
+    const playlog_ticks noon = 639355968000000000;
+    const playlog_ticks hour = 3600 * PLAYLOG_TICKS_PER_SECOND;
+    struct outbox outbox = {0};
+    struct outbox_entry entry = {.gamer = 1, .key = span_of("lap"), .time = noon - 4 * hour};
+    cr_assert(outbox_add(&outbox, entry));
+    struct sync_receipt_event receipt = {.gamer = 1, .server_time = noon, .offset = 5 * hour};
+    cr_assert(outbox_take_receipt(&outbox, &receipt));
+    receipt.server_time = noon + 2 * hour;
+    cr_assert(outbox_take_receipt(&outbox, &receipt));
+    cr_expect_eq(outbox_next(&outbox, 1, NULL)->time, noon + hour);
+    outbox_free(&outbox);
+}
