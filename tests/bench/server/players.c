@@ -161,17 +161,23 @@ static void put_next_of_mix(struct players *players, struct player_slot *slot, s
     }
 }
 
-static void put_mix(void *context, uint32_t connection, struct buffer *body)
+/* Ends the connection's open game, or else makes a request as a new player. */
+static void put_next(struct players *players, uint32_t connection, struct buffer *body,
+                     void (*put_new)(struct players *, struct player_slot *, struct buffer *))
 {
-    struct players *players = context;
     struct player_slot *slot = &players->slots[connection];
     if (slot->gameplay[0]) {
         put_gameplay_end(players, slot, body);
     } else {
         slot->gamer = pick(players, players->signed_in_count);
-        put_next_of_mix(players, slot, body);
+        put_new(players, slot, body);
     }
     end_request(body);
+}
+
+static void put_mix(void *context, uint32_t connection, struct buffer *body)
+{
+    put_next(context, connection, body, put_next_of_mix);
 }
 
 static void take_mix(void *context, uint32_t connection, struct span body)
@@ -193,15 +199,7 @@ struct load players_mix(struct players *players, uint16_t port)
 
 static void put_scoring(void *context, uint32_t connection, struct buffer *body)
 {
-    struct players *players = context;
-    struct player_slot *slot = &players->slots[connection];
-    if (slot->gameplay[0]) {
-        put_gameplay_end(players, slot, body);
-    } else {
-        slot->gamer = pick(players, players->signed_in_count);
-        put_gameplay_begin(players, slot, body);
-    }
-    end_request(body);
+    put_next(context, connection, body, put_gameplay_begin);
 }
 
 struct load players_scoring(struct players *players, uint16_t port)

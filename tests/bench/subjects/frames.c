@@ -49,6 +49,16 @@ static pid_t start_writer(const struct work *work)
     _Exit(EXIT_SUCCESS);
 }
 
+/* What the game has folded on the way must equal what a new one reads from the store. */
+static void close_if_agreed(const struct game *game, const struct work *work)
+{
+    struct game later = game_open();
+    must_agree("the board", stored_boards(&game->client->session.stored, work),
+               stored_boards(&later.client->session.stored, work));
+    MUST(playlog_close(later.client));
+    MUST(playlog_close(game->client));
+}
+
 static double worst_during_arrivals(const struct work *work)
 {
     game_create_store(work, 0);
@@ -62,11 +72,7 @@ static double worst_during_arrivals(const struct work *work)
         run_frame(&frames, &game);
     if (!process_wait(writer).succeeded) die("the writer failed");
 
-    struct game later = game_open();
-    must_agree("the board", stored_boards(stored, work),
-               stored_boards(&later.client->session.stored, work));
-    MUST(playlog_close(later.client));
-    MUST(playlog_close(game.client));
+    close_if_agreed(&game, work);
     return frames.worst_ns;
 }
 
@@ -154,11 +160,7 @@ static double worst_during_refold(const struct work *work, enum board_keep keep)
     file_remove("game is open");
 
     MUST(playlog_flush(game.client));
-    struct game later = game_open();
-    must_agree("the board", stored_boards(stored, work),
-               stored_boards(&later.client->session.stored, work));
-    MUST(playlog_close(later.client));
-    MUST(playlog_close(game.client));
+    close_if_agreed(&game, work);
     return frames.worst_ns;
 }
 
