@@ -13,7 +13,7 @@ const struct vocabulary sync_status_words =
     VOCABULARY("ok", "waiting", "late", "outOfRange", "overflow", "forbidden", "notFound",
                "limitExceeded", "malformed");
 
-static bool is_near(playlog_ticks a, playlog_ticks b)
+bool times_agree(playlog_ticks a, playlog_ticks b)
 {
     return a - b <= CLOCK_TOLERANCE && b - a <= CLOCK_TOLERANCE;
 }
@@ -22,9 +22,9 @@ struct clock_check clock_check_after(struct clock_check previous, playlog_ticks 
                                      playlog_ticks server_time)
 {
     struct clock_check check = {server_time, server_time - machine_time};
-    if (is_near(check.offset, 0))
+    if (times_agree(check.offset, 0))
         check.offset = 0;
-    else if (is_near(check.offset, previous.offset))
+    else if (times_agree(check.offset, previous.offset))
         check.offset = previous.offset;
     return check;
 }

@@ -35,6 +35,9 @@ enum sync_status {
 
 extern const struct vocabulary sync_status_words;
 
+/* Returns whether two times or offsets differ by no more than a request's delay might. */
+bool times_agree(playlog_ticks a, playlog_ticks b);
+
 /* One comparison of a machine's clock with its server's. It is zero if there has been none. */
 struct clock_check {
     playlog_ticks server_time;

@@ -20,6 +20,13 @@ playlog_ticks clock_now_shifted(void);
 /* Returns nanoseconds on a clock that only goes forward. */
 int64_t clock_steady_ns(void);
 
+/* Returns the time since the machine booted, which goes on while it sleeps and cannot be set. */
+playlog_ticks clock_uptime(void);
+
+/* Appends what tells this machine from others, and this boot. Returns false if the second is
+ * unknown. */
+bool machine_identify(struct buffer *machine, struct buffer *boot);
+
 /* Converts a Unix time, and clamps it to the range of ticks. */
 playlog_ticks ticks_of_unix_time(int64_t seconds);
 

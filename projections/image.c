@@ -14,6 +14,7 @@ enum image_section {
     SECTION_SYNC_RECORD = 3,
     SECTION_SYNCED_TITLE = 4,
     SECTION_LAST_DAY = 5,
+    SECTION_SESSION_CLOCK = 6,
     SECTION_SERVER_CLOCK = 9,
 };
 
@@ -21,6 +22,7 @@ enum image_section {
 enum {
     ENTRY_IS_DATED = 4,
     ENTRY_IS_BATCHED = 8,
+    ENTRY_HAS_SOURCE = 16,
 };
 
 static void put_gamers(struct buffer *out, const struct names *gamers)
@@ -156,6 +158,22 @@ static void put_service(struct buffer *out, const struct service *service)
         put_progress(out, &service->titles.items[i]);
 }
 
+static void put_source(struct buffer *out, struct clock_source source)
+{
+    put_varint(out, source.machine);
+    put_varint(out, source.boot);
+    put_signed(out, source.start);
+}
+
+static void put_session_clocks(struct buffer *out, const struct session_clocks *clocks)
+{
+    for (uint32_t i = 0; i < clocks->count; i++) {
+        put_varint(out, SECTION_SESSION_CLOCK);
+        put_bytes(out, &clocks->items[i].session, sizeof clocks->items[i].session);
+        put_source(out, clocks->items[i].source);
+    }
+}
+
 static void put_outbox(struct buffer *out, const struct outbox *outbox)
 {
     for (const struct outbox_entry *entry = NULL; (entry = outbox_next(outbox, 0, entry));) {
@@ -163,8 +181,11 @@ static void put_outbox(struct buffer *out, const struct outbox *outbox)
         put_bytes(out, &entry->session, sizeof entry->session);
         put_varint(out, entry->sequence);
         put_varint(out, (uint64_t)entry->time);
+        bool has_source = !entry->is_dated && entry->source.machine != 0;
         put_varint(out, entry->kind | (entry->is_dated ? ENTRY_IS_DATED : 0) |
-                            (entry->batch_end ? ENTRY_IS_BATCHED : 0));
+                            (entry->batch_end ? ENTRY_IS_BATCHED : 0) |
+                            (has_source ? ENTRY_HAS_SOURCE : 0));
+        if (has_source) put_source(out, entry->source);
         if (entry->batch_end) {
             put_varint(out, entry->batch_end);
             put_varint(out, entry->batch_splits);
@@ -197,8 +218,12 @@ static void put_sync_records(struct buffer *out, const struct outbox *outbox)
         put_varint(out, sync->head_sequence);
         put_sealed(out, &sync->sealed);
         put_sealed(out, &sync->lost);
-        put_varint(out, (uint64_t)sync->clock.server_time);
-        put_signed(out, sync->clock.offset);
+        for (const struct source_check *it = sync->checks.items;
+             it < sync->checks.items + CLOCK_CHECKS_MAX; it++) {
+            put_source(out, it->source);
+            put_varint(out, (uint64_t)it->check.server_time);
+            put_signed(out, it->check.offset);
+        }
         put_varint(out, (uint64_t)sync->reset);
     }
 }
@@ -251,6 +276,7 @@ bool image_encode(struct state *state, struct buffer *out)
         put_last_day(out, state->service);
         put_server_clock(out, tables_clock(state->service->tables));
     }
+    put_session_clocks(out, &state->outbox.clocks);
     put_sync_records(out, &state->outbox);
     if (outbox_next(&state->outbox, 0, NULL)) {
         put_varint(out, SECTION_OUTBOX);
@@ -440,6 +466,23 @@ static bool get_service(struct reader *in, struct state *state)
     return result != PLAYLOG_NO_MEMORY;
 }
 
+static struct clock_source get_source(struct reader *in)
+{
+    struct clock_source source = {.machine = get_varint(in)};
+    source.boot = get_varint(in);
+    source.start = get_signed(in) % (PLAYLOG_TICKS_MAX + 1);
+    return source;
+}
+
+static bool get_session_clock(struct reader *in, struct state *state)
+{
+    struct session_clock clock;
+    get_copy(in, &clock.session, sizeof clock.session);
+    clock.source = get_source(in);
+    if (!in->failed) session_clocks_set(&state->outbox.clocks, clock);
+    return true;
+}
+
 static bool get_outbox(struct reader *in, struct state *state)
 {
     while (in->left > 0) {
@@ -447,9 +490,11 @@ static bool get_outbox(struct reader *in, struct state *state)
         get_copy(in, &entry.session, sizeof entry.session);
         entry.sequence = get_varint(in);
         entry.time = (playlog_ticks)get_bounded(in, PLAYLOG_TICKS_MAX);
-        uint64_t kind = get_bounded(in, OUTBOX_STAT | ENTRY_IS_DATED | ENTRY_IS_BATCHED);
+        uint64_t kind =
+            get_bounded(in, OUTBOX_STAT | ENTRY_IS_DATED | ENTRY_IS_BATCHED | ENTRY_HAS_SOURCE);
         entry.kind = (enum outbox_kind)(kind % ENTRY_IS_DATED);
         entry.is_dated = (kind & ENTRY_IS_DATED) != 0;
+        if (kind & ENTRY_HAS_SOURCE) entry.source = get_source(in);
         if (kind & ENTRY_IS_BATCHED) {
             entry.batch_end = get_varint(in);
             entry.batch_splits = (uint32_t)get_bounded(in, UINT32_MAX);
@@ -494,8 +539,12 @@ static bool get_sync_record(struct reader *in, struct state *state)
     sync->head_sequence = get_varint(in);
     get_sealed(in, &sync->sealed);
     get_sealed(in, &sync->lost);
-    sync->clock.server_time = (playlog_ticks)get_bounded(in, PLAYLOG_TICKS_MAX);
-    sync->clock.offset = get_signed(in) % (PLAYLOG_TICKS_MAX + 1);
+    for (struct source_check *it = sync->checks.items; it < sync->checks.items + CLOCK_CHECKS_MAX;
+         it++) {
+        it->source = get_source(in);
+        it->check.server_time = (playlog_ticks)get_bounded(in, PLAYLOG_TICKS_MAX);
+        it->check.offset = get_signed(in) % (PLAYLOG_TICKS_MAX + 1);
+    }
     sync->reset = (playlog_ticks)get_bounded(in, PLAYLOG_TICKS_MAX);
     return true;
 }
@@ -516,6 +565,7 @@ static bool get_section(struct reader *in, struct state *state)
 {
     uint64_t section = get_varint(in);
     if (section == SECTION_SERVICE && !state->service) return get_service(in, state);
+    if (section == SECTION_SESSION_CLOCK) return get_session_clock(in, state);
     if (section == SECTION_SYNC_RECORD) return get_sync_record(in, state);
     if (section == SECTION_SYNCED_TITLE) return get_synced_title(in, state);
     if (section == SECTION_SERVER_CLOCK && state->service)

@@ -8,6 +8,7 @@ pure_sources += files(
   'boards/row_map.c',
   'boards/rules.c',
   'catalog.c',
+  'clocks.c',
   'held.c',
   'image.c',
   'outbox.c',

@@ -242,36 +242,44 @@ struct tally outbox_add_up(const struct outbox *outbox, gamer_id gamer, struct s
     return total;
 }
 
-/* Returns the place of the first entry from this one on that is to be dated by its own time. */
-static uint32_t find_possible_time(const struct outbox_queue *queue, const struct dating *dating,
-                                   uint32_t place)
+static bool covers(const struct sync_receipt_event *receipt, const struct outbox_entry *entry)
 {
-    for (; place < queue->entries.count; place++) {
-        const struct outbox_entry *entry = &queue->entries.items[place];
-        if (entry->gamer != 0 && !entry->is_dated && dating_is_possible(dating, entry->time)) break;
-    }
-    return place;
+    return entry->sequence <= receipt->sequence &&
+           span_equal(outbox_entry_session(entry), receipt->session);
 }
 
 /*
  * An entry is dated at the first check after it, so it keeps that time however late it is sent.
- * One that is later than the order `answered` may be newer than the check, as after a suspension.
+ * The newest goes first, since a time that is not exact must not come after the next entry's.
  */
-static void date_entries(struct outbox_queue *queue, struct dating *dating, uint64_t answered)
+static void date_entries(struct outbox_queue *queue, const struct sync_receipt_event *receipt,
+                         struct source_check now, bool is_merged)
 {
-    uint32_t possible = 0;
-    for (uint32_t i = place_after(queue, queue->dated_through); i < queue->entries.count; i++) {
+    const struct clock_checks *earlier = &queue->sync.checks;
+    bool is_in_order = !is_merged && earlier->items[0].check.server_time > PLAYLOG_TICKS_UNIX_EPOCH;
+    uint32_t first = place_after(queue, queue->dated_through);
+    uint32_t end = queue->entries.count; /* No entry before this is left to date. */
+    const struct outbox_entry *next = NULL;
+    for (uint32_t i = end; i-- > first;) {
         struct outbox_entry *entry = &queue->entries.items[i];
-        if (entry->gamer != 0 && !entry->is_dated) {
-            if (entry->order > answered && !dating_is_possible(dating, entry->time)) return;
-            if (possible <= i) possible = find_possible_time(queue, dating, i);
-            bool has_possible = possible < queue->entries.count;
-            entry->time =
-                dating_next(dating, queue->entries.items[has_possible ? possible : i].time);
+        if (entry->gamer == 0 || entry->is_dated) continue;
+        struct estimate it = clock_checks_date(earlier, now, entry->source, entry->time);
+        /* A suspended game can take an answer that is older than the entry. */
+        bool may_be_newer = it.time == 0 && !next && is_same_source(entry->source, now.source);
+        /* The entry's own copy of the store may have a better check further on. */
+        bool may_be_checked = is_merged && !it.is_exact && entry->source.machine != 0;
+        if ((may_be_newer || may_be_checked) && !covers(receipt, entry)) {
+            end = i;
+            continue;
         }
+        entry->time = it.time != 0 ? it.time : now.check.server_time;
+        if (!it.is_exact && next && next->time < entry->time &&
+            (is_in_order || is_same_source(entry->source, next->source)))
+            entry->time = next->time;
         entry->is_dated = true;
-        queue->dated_through = entry->order;
+        next = entry;
     }
+    if (end > first) queue->dated_through = queue->entries.items[end - 1].order;
 }
 
 static void keep_seal(struct sync_record *sync, const struct sync_receipt_event *receipt)
@@ -284,16 +292,19 @@ static void keep_seal(struct sync_record *sync, const struct sync_receipt_event 
         sync->lost = (struct sealed_fact){0};
 }
 
-bool outbox_take_receipt(struct outbox *outbox, const struct sync_receipt_event *receipt)
+bool outbox_take_receipt(struct outbox *outbox, const struct sync_receipt_event *receipt,
+                         struct clock_source source, bool is_merged)
 {
     struct outbox_queue *queue = outbox_open(outbox, receipt->gamer);
     bool keeps_synced = queue && queue->sync.rewinds < queue->final_rewinds;
     if (!queue || (keeps_synced && !array_reserve(&queue->synced, queue->entries.count)))
         return false;
-    struct dating dating = {
-        queue->sync.clock, {receipt->server_time, receipt->offset % (PLAYLOG_TICKS_MAX + 1)}, 0};
-    queue->sync.clock = dating.after;
-    date_entries(queue, &dating, 0);
+    struct source_check now = {source,
+                               {receipt->server_time, receipt->offset % (PLAYLOG_TICKS_MAX + 1)}};
+    date_entries(queue, receipt, now, is_merged);
+    /* What follows in a merged log may be from the other copy, and so earlier than this check. */
+    if (is_merged) now.check.server_time = PLAYLOG_TICKS_UNIX_EPOCH;
+    if (now.check.server_time != 0) clock_checks_add(&queue->sync.checks, now);
     keep_seal(&queue->sync, receipt);
 
     for (uint32_t i = queue->first; receipt->sequence > 0 && i < queue->entries.count; i++) {
@@ -301,7 +312,6 @@ bool outbox_take_receipt(struct outbox *outbox, const struct sync_receipt_event 
         if (entry->gamer == 0 || !span_equal(outbox_entry_session(entry), receipt->session))
             continue;
         if (entry->sequence > receipt->sequence) break;
-        date_entries(queue, &dating, entry->order);
         queue->sync.head_session = entry->session;
         queue->sync.head_sequence = entry->sequence;
         if (keeps_synced)
@@ -346,7 +356,7 @@ bool outbox_rewind(struct outbox *outbox, gamer_id gamer, bool has_stats)
         outbox->needs_history = true;
     *sync =
         (struct sync_record){sync->rewinds + 1, .lost = sync->lost.seal ? sync->lost : sync->sealed,
-                             .clock = sync->clock, .reset = sync->reset};
+                             .checks = sync->checks, .reset = sync->reset};
     return true;
 }
 

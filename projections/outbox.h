@@ -2,8 +2,7 @@
 #ifndef PROJECTIONS_OUTBOX_H
 #define PROJECTIONS_OUTBOX_H
 
-#include "events/commit.h"
-#include "events/sync.h"
+#include "projections/clocks.h"
 #include "projections/stats.h"
 
 struct outbox_entry {
@@ -13,7 +12,8 @@ struct outbox_entry {
     struct session_id session; /* With `sequence`, it is the identity of the entry's event. */
     uint64_t sequence;
     playlog_ticks time;
-    bool is_dated;  /* `time` is by the server's clock, and no longer by this machine's. */
+    struct clock_source source;
+    bool is_dated;  /* `time` is by the server's clock, and no longer by `source`. */
     uint64_t order; /* outbox_add sets it. It rises across all queues, and is not in the image. */
     uint32_t next_of_kind; /* It is 1 more than the place of the next entry of this kind, or 0. */
     /* A rating that is in a recorded batch has that batch's last sequence number, and its splits.
@@ -51,7 +51,7 @@ struct sync_record {
     uint64_t head_sequence;
     struct sealed_fact sealed; /* the last that the server gave */
     struct sealed_fact lost;   /* the last before a rewind, until the server has that fact again */
-    struct clock_check clock;
+    struct clock_checks checks;
     playlog_ticks reset; /* The store has caught up with the server's reset of this time. */
 };
 
@@ -76,6 +76,7 @@ struct outbox_queue {
 /* A zeroed struct is an empty outbox. */
 struct outbox {
     ARRAY(struct outbox_queue) queues; /* They are in order of gamer. */
+    struct session_clocks clocks;
     uint64_t changes;       /* It counts additions and removals, and is no part of the image. */
     uint64_t award_changes; /* It counts those of awards alone. */
     bool needs_history;     /* A rewind has asked for entries that only a refold can bring back. */
@@ -120,8 +121,12 @@ struct tally outbox_add_up(const struct outbox *outbox, gamer_id gamer, struct s
 
 /* Each function below returns false if memory ran out. */
 
-/* Dates the gamer's entries by the receipt's clock, and removes those that it covers. */
-bool outbox_take_receipt(struct outbox *outbox, const struct sync_receipt_event *receipt);
+/*
+ * Dates the gamer's entries by the receipt, which compared `source` with the server's clock, and
+ * removes those that it covers. `is_merged` says that a merge follows it in the log.
+ */
+bool outbox_take_receipt(struct outbox *outbox, const struct sync_receipt_event *receipt,
+                         struct clock_source source, bool is_merged);
 
 /* Folds a rewind. It needs a refold if the gamer has synced anything, or has stats. */
 bool outbox_rewind(struct outbox *outbox, gamer_id gamer, bool has_stats);

@@ -59,6 +59,23 @@ static inline bool counts(const struct state *state, gamer_id gamer, struct outc
     return false;
 }
 
+/* Returns the clock that an event's time was read from. */
+static struct clock_source source_of(const struct state *state, struct origin origin)
+{
+    if (!origin.commit) return (struct clock_source){0};
+    return session_clocks_get(&state->outbox.clocks, &origin.commit->session);
+}
+
+static struct outcome fold_clock_source(struct state *state, const struct clock_source_event *it,
+                                        struct origin origin)
+{
+    if (!origin.commit) return damaged;
+    struct clock_source source = {it->machine, it->boot, it->start % (PLAYLOG_TICKS_MAX + 1)};
+    session_clocks_set(&state->outbox.clocks,
+                       (struct session_clock){origin.commit->session, source});
+    return changed_if(true);
+}
+
 static struct outcome add_to_outbox(struct state *state, struct outbox_entry entry,
                                     const struct event *event, struct origin origin)
 {
@@ -67,6 +84,7 @@ static struct outcome add_to_outbox(struct state *state, struct outbox_entry ent
     if (!origin.commit) return damaged;
     entry.session = origin.commit->session;
     entry.sequence = origin_sequence(origin);
+    entry.source = source_of(state, origin);
     if (!entry.is_dated) entry.time = event->time;
     outcome = changed_if(outbox_add(&state->outbox, entry) != NULL);
     outcome.is_queued = outcome.changed;
@@ -154,8 +172,11 @@ static struct outcome queue_held(struct state *state, const struct held_rating_e
                                  .sequence = it->number,
                                  .time = it->given,
                                  .rating = {it->mode, it->rating, it->columns}};
+    struct session_id holder = session_id_of(it->holder);
+    entry.source = session_clocks_get(&state->outbox.clocks, &holder);
     /* The clocks may have been compared since it was given, when it was not yet in the outbox. */
-    struct clock_check last = outbox_sync(&state->outbox, it->gamer)->clock;
+    struct clock_check last =
+        clock_checks_last(&outbox_sync(&state->outbox, it->gamer)->checks, entry.source);
     playlog_ticks dated = it->given + last.offset;
     entry.is_dated = dated >= PLAYLOG_TICKS_UNIX_EPOCH && dated < last.server_time;
     if (entry.is_dated) entry.time = dated;
@@ -273,7 +294,9 @@ static struct outcome fold_sync(struct state *state, const struct event *event,
     if (!counts(state, gamer, &outcome)) return outcome;
     switch (event->type) {
     case EVENT_sync_receipt:
-        return changed_if(outbox_take_receipt(&state->outbox, &event->sync_receipt));
+        return changed_if(outbox_take_receipt(&state->outbox, &event->sync_receipt,
+                                              source_of(state, origin),
+                                              origin.position < state->merged_through));
     case EVENT_outbox_rewind:
         return fold_rewind(state, event, origin);
     case EVENT_stat_total:
@@ -410,6 +433,8 @@ static struct outcome fold(struct state *state, const struct event *event, struc
         break;
     case EVENT_award_delay:
         break;
+    case EVENT_clock_source:
+        return fold_clock_source(state, &event->clock_source, origin);
     case EVENT_sync_receipt:
     case EVENT_outbox_rewind:
     case EVENT_stat_total:

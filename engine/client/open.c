@@ -40,6 +40,7 @@ static playlog_result read_configuration(playlog_client *client, struct opening 
         memcpy(configuration->title_version, version.data, version.size + 1);
     struct online_setup setup = live_online_setup(client);
     setup.transport = opening->transport;
+    setup.reads_system_clock = !opening->options.clock;
     setup.restores_sign_ins = !(opening->options.flags & PLAYLOG_NO_AUTO_SIGN_IN);
     return online_open(setup, configuration, &client->online, error);
 }

@@ -13,6 +13,7 @@ impure_sources += files(
   'progress/cna_boards.c',
   'progress/cna_mirror.c',
   'progress/cna_sender.c',
+  'progress/machine_clock.c',
   'progress/mirror.c',
   'progress/outbox_sender.c',
   'progress/sync_sender.c',

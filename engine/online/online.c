@@ -23,6 +23,7 @@ playlog_result online_open(struct online_setup setup, const struct configuration
     put_span(&online->scope, span_of(configuration->endpoint));
     put_span(&online->scope, span_of(configuration->game_id));
     if (online->scope.failed) return fail_no_memory(error);
+    if (setup.reads_system_clock) machine_clock_open(online);
     return connection_open(configuration, setup.transport, &online->connection, error);
 }
 
@@ -95,6 +96,7 @@ static void poll_all(struct online *online)
     for (uint32_t player = 0; player < PLAYLOG_PLAYERS_MAX; player++) {
         struct account_state *account = &online->accounts[player];
         if (account->seat == 0) continue;
+        machine_clock_record(online);
         outbox_send_due(online, account);
         lists_poll(online, account);
     }

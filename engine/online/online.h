@@ -24,6 +24,7 @@ struct online_setup {
     struct packet_queues *packets;     /* Packets from other machines go here. */
     const playlog_info *info;          /* It says where the store is, for the outbox's lock. */
     bool restores_sign_ins;
+    bool reads_system_clock;
 
     void *context;
     void (*read_clock)(void *context); /* It sets the session's time. */
@@ -42,6 +43,12 @@ void online_serve_script(struct online *online);
 
 /* Returns whether an account has progress, stats included, that its server has yet to take. */
 bool online_has_unsent(struct online *online, uint32_t seat);
+
+/*
+ * Returns the session's time, given the machine's. They differ from when the clock is set until an
+ * update has recorded that.
+ */
+playlog_ticks online_keep_time(struct online *online, playlog_ticks now);
 
 /* Handles a bounded share of the responses that have come, and sends what is due. */
 void online_update(struct online *online);

@@ -26,7 +26,8 @@ static bool is_asked_award(enum event_type type)
 static bool is_senders(enum event_type type)
 {
     return type == EVENT_receipt || type == EVENT_sync_receipt || type == EVENT_outbox_rewind ||
-           type == EVENT_mirror_end || type == EVENT_rating_batch || type == EVENT_batch_receipt;
+           type == EVENT_mirror_end || type == EVENT_rating_batch || type == EVENT_batch_receipt ||
+           type == EVENT_clock_source;
 }
 
 static bool is_awaited(const struct event *event)

@@ -29,6 +29,10 @@
     EVENT(132, award_claim, CORE, INPUT, STORED, FIELD(gamer, gamer) FIELD(key, key))              \
     /* The store now agrees with the server, where awards were last reset at that time. */         \
     EVENT(133, mirror_end, CORE, INPUT, STORED, FIELD(gamer, gamer) FIELD(ticks, reset))           \
+    /* From here on, the session's times are by this clock, which says that the machine booted     \
+     * at `start`. The ids of the machine and the boot are hashes. */                              \
+    EVENT(174, clock_source, CORE, INPUT, STORED,                                                  \
+          FIELD(u64, machine) FIELD(u64, boot) FIELD(i64, start))                                  \
                                                                                                    \
     /* The session's waiting ratings through this one go in one commit of CNA's. They are the      \
      * first part of a refused batch, if `refused_end` is not 0. */                                \

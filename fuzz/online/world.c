@@ -1,6 +1,7 @@
 #include "fuzz/online/world.h"
 
 #include "engine/client/client.h"
+#include "engine/online/state.h"
 #include "engine/replay/replay.h"
 #include "engine/session/decide.h"
 #include "fuzz/simulator/world/lockstep.h"
@@ -48,6 +49,16 @@ playlog_ticks simulated_clock_now(void)
 static playlog_ticks read_machine_clock(void *game)
 {
     return true_time() + world.clock_errors[((const struct game *)game)->interface.machine];
+}
+
+static playlog_ticks read_uptime(void *game)
+{
+    return true_time() - world.booted[((const struct game *)game)->interface.machine];
+}
+
+struct clock_source source_of_machine(uint32_t machine)
+{
+    return (struct clock_source){.machine = machine + 1, .boot = (uint64_t)world.booted[machine]};
 }
 
 void simulated_random_bytes(void *out, size_t size)
@@ -140,6 +151,8 @@ static void open_with_flags(struct game *game, uint32_t flags)
     game->has_asked_to_sign_in = false;
     if (client_open(&options, &game->interface.transport, &game->client, &error) != PLAYLOG_OK)
         give_up(error.message);
+    game->client->online->clock = (struct machine_clock){source_of_machine(game->interface.machine),
+                                                         .read_uptime = read_uptime, .user = game};
     expect(playlog_subscribe(game->client, count_restoration, game) == PLAYLOG_OK);
 }
 

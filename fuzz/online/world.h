@@ -32,7 +32,7 @@ enum {
     COUNT(ended_matches) COUNT(cna_commits)                                                        \
     COUNT(facts) COUNT(repeated_awards) COUNT(store_copies) COUNT(copies_with_backlog)             \
     COUNT(store_restores) COUNT(store_merges) COUNT(server_restores) COUNT(rewinds)                \
-    COUNT(excused_ratings)                                                                         \
+    COUNT(excused_ratings) COUNT(reboots) COUNT(times_across_sets) COUNT(times_across_machines)    \
     COUNT(late_provisions) COUNT(rule_changes) COUNT(award_revocations) COUNT(rating_revocations)  \
     COUNT(machine_clock_sets) COUNT(server_clock_sets) COUNT(exact_times)                          \
     COUNT(corrected_times) COUNT(doubtful_times) COUNT(lost_facts) COUNT(outlived_stores)          \
@@ -63,6 +63,7 @@ extern struct world {
     /* These clocks are ahead of the true time by so much. */
     playlog_ticks server_clock_error;
     playlog_ticks clock_errors[MACHINES_MAX];
+    playlog_ticks booted[MACHINES_MAX]; /* Each machine last booted at this true time. */
     playlog_ticks longest_sync; /* No sync took longer to reach the server, or to be answered. */
 
     int64_t points[PEOPLE];
@@ -85,6 +86,9 @@ uint32_t pick(uint32_t count);
 bool fault_happens(uint64_t *count, uint32_t odds);
 
 playlog_ticks true_time(void);
+
+/* Returns the ids that a machine and its present boot give to games. */
+struct clock_source source_of_machine(uint32_t machine);
 
 /* Returns the path of one of a machine's folders. */
 struct path folder_of(uint32_t machine, const char *name);

@@ -3,7 +3,7 @@ foreach name : ['entry', 'handle', 'lmdb_port', 'system', 'thread']
 endforeach
 if is_windows
   impure_sources += files('windows/failure.c', 'windows/path.c', 'windows/text.c', 'windows/tree.c')
-  libraries += compiler.find_library('ws2_32')
+  libraries += [compiler.find_library('advapi32'), compiler.find_library('ws2_32')]
 endif
 
 # These do to the process what a program may do, and a library must not.

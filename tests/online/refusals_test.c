@@ -122,11 +122,11 @@ Test(cna_refusals, a_server_with_the_fewest_capabilities_takes_awards_and_says_n
     assert_result(rate("points", 0, 7), PLAYLOG_NOT_AVAILABLE);
     assert_message(game, "this feature");
     expect_an_award_to_get_through();
-    uint32_t offered = 0;
-    for (const char *const *it = WORDS("\"hello\"", "auth.login", "profile.get", "\"achievements.");
-         *it; it++)
-        offered += proxy_count(proxy, *it);
-    cr_assert_eq(proxy_count(proxy, ""), offered);
+    const char *request;
+    for (uint32_t i = 0; (request = proxy_request(proxy, "", i)); i++)
+        cr_expect(strstr(request, "\"hello\"") || strstr(request, "auth.login") ||
+                      strstr(request, "profile.get") || strstr(request, "\"achievements."),
+                  "%s", request);
     leave();
 }
 

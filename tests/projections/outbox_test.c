@@ -27,11 +27,11 @@ Test(outbox_entries, an_answer_from_before_a_suspension_does_not_date_what_was_e
     struct outbox_entry entry = {.gamer = 1, .key = span_of("lap"), .time = noon + hour};
     cr_assert(outbox_add(&outbox, entry));
     struct sync_receipt_event receipt = {.gamer = 1, .server_time = noon};
-    cr_assert(outbox_take_receipt(&outbox, &receipt));
+    cr_assert(outbox_take_receipt(&outbox, &receipt, (struct clock_source){0}, false));
     cr_expect_not(outbox_next(&outbox, 1, NULL)->is_dated);
 
     receipt.server_time = noon + 2 * hour;
-    cr_assert(outbox_take_receipt(&outbox, &receipt));
+    cr_assert(outbox_take_receipt(&outbox, &receipt, (struct clock_source){0}, false));
     cr_expect(outbox_next(&outbox, 1, NULL)->is_dated);
     cr_expect_eq(outbox_next(&outbox, 1, NULL)->time, noon + hour);
     outbox_free(&outbox);
@@ -45,9 +45,9 @@ Test(outbox_entries, a_first_answer_that_comes_late_does_not_make_a_slow_clock_b
     struct outbox_entry entry = {.gamer = 1, .key = span_of("lap"), .time = noon - 4 * hour};
     cr_assert(outbox_add(&outbox, entry));
     struct sync_receipt_event receipt = {.gamer = 1, .server_time = noon, .offset = 5 * hour};
-    cr_assert(outbox_take_receipt(&outbox, &receipt));
+    cr_assert(outbox_take_receipt(&outbox, &receipt, (struct clock_source){0}, false));
     receipt.server_time = noon + 2 * hour;
-    cr_assert(outbox_take_receipt(&outbox, &receipt));
+    cr_assert(outbox_take_receipt(&outbox, &receipt, (struct clock_source){0}, false));
     cr_expect_eq(outbox_next(&outbox, 1, NULL)->time, noon + hour);
     outbox_free(&outbox);
 }

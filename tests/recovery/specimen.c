@@ -32,7 +32,7 @@ static void append_awards(struct log *log, uint32_t count, uint32_t padding_max,
     for (uint32_t i = 0; i < count; i++) {
         char gamertag[16];
         char key[16];
-        (void)snprintf(gamertag, sizeof gamertag, "Gamer %u", random_below(seed, 60));
+        (void)snprintf(gamertag, sizeof gamertag, "Gamer %02u", random_below(seed, 60));
         (void)snprintf(key, sizeof key, "key-%u", random_below(seed, 3));
         append_award(log, gamertag, key, i % 4 == 0 ? random_below(seed, padding_max) : 0);
     }

@@ -27,6 +27,7 @@ static void read_clock(playlog_client *client)
 {
     const struct live *live = &client->live;
     playlog_ticks now = live->clock ? live->clock(live->clock_user) : clock_now();
+    if (client->online) now = online_keep_time(client->online, now);
     if (now < 0) now = 0;
     client->session.now = now < PLAYLOG_TICKS_MAX ? now : PLAYLOG_TICKS_MAX;
 }

@@ -191,7 +191,9 @@ static bool is_ready(struct online *online, const struct account_state *account)
     const struct session *session = online->session;
     /* Batches follow each other at once, since a sync does no harm if it is sent again. */
     bool needs_receipts = is_by_cna || sender->mirror.is_due;
-    if (is_unfolded(session, needs_receipts ? sender->recorded : sender->barrier)) return false;
+    if (is_unfolded(session, needs_receipts ? sender->recorded : sender->barrier) ||
+        is_unfolded(session, online->clock.recorded))
+        return false;
     /* A receipt may be further on in the log, and a server of CNA's may have forgotten its ID. */
     bool is_behind = state_needs_history(&session->stored) ||
                      (is_by_cna && online->setup.is_log_unread(online->setup.context));

@@ -120,12 +120,14 @@ enum {
 struct sync_sender {
     struct clock_check clock; /* The last answer gave this. */
     ARRAY(struct sent_fact) batch;
-    bool is_draining;      /* The batch runs to the end of the outbox. */
-    bool is_resending;     /* The outbox has been rewound, and not drained since. */
+    struct clock_source source; /* The server dates the batch by this clock. */
+    bool is_draining;           /* The batch runs to the end of the outbox. */
+    bool is_resending;          /* The outbox has been rewound, and not drained since. */
     struct sent_fact last; /* The server has taken this, though its receipt may not be folded. */
     struct names keys;
     struct keyed_index told; /* The game has heard of these statuses, by status and key. */
     bool has_checked_clock;  /* An answer has come since the sign-in. */
+    bool awaits_dates;       /* The batch ends at an entry that only a receipt can date. */
     int64_t polls_ns;
 };
 
@@ -171,6 +173,23 @@ struct leaving_account {
     account_handle handle;
     uint64_t sequence; /* of the sign-out */
 };
+
+/* The machine's clock. It is all zero if the game supplies the time. */
+struct machine_clock {
+    struct clock_source source; /* as last recorded */
+    uint64_t recorded;          /* That event has this sequence number. */
+    playlog_ticks start;        /* The last reading put the boot at this time. */
+    playlog_ticks (*read_uptime)(void *user);
+    void *user;
+};
+
+/* machine_clock.c */
+
+/* Identifies this machine and its boot. */
+void machine_clock_open(struct online *online);
+
+/* Records the clock's source at first, and again whenever the clock has been set. */
+void machine_clock_record(struct online *online);
 
 /* outbox_sender.c */
 

@@ -13,6 +13,12 @@ static const struct sync_record *record_of(const struct online *online,
     return outbox_sync(&online->session->stored.outbox, account_gamer(online, account));
 }
 
+/* This goes by the log, as the dating of the outbox does. */
+static struct clock_source own_source(const struct online *online)
+{
+    return session_clocks_get(&online->session->stored.outbox.clocks, &online->session->id);
+}
+
 /* The first sync needs that too, as no stat entered the outbox before it. */
 bool sync_must_rewind(const struct online *online, const struct account_state *account)
 {
@@ -163,6 +169,17 @@ static void take_runs(struct answered_batch *it, const struct json *runs)
     }
 }
 
+/* Of the polls that find nothing to do, only the first is recorded, if the clocks have moved. */
+static void record_clock_check(struct answered_batch *it)
+{
+    struct outbox_sender *sender = &it->account->sender;
+    const struct source_check *known = &record_of(it->online, it->account)->checks.items[0];
+    bool has_moved = known->check.server_time == 0 || known->check.offset != it->clock.offset;
+    if (sender->sync.awaits_dates || !is_same_source(known->source, sender->sync.source) ||
+        (has_moved && !sender->sync.has_checked_clock))
+        record_receipt(it, (struct sync_receipt_event){0});
+}
+
 static bool take_answer(struct online *online, struct account_state *account,
                         const struct json *result)
 {
@@ -177,12 +194,8 @@ static bool take_answer(struct online *online, struct account_state *account,
         return false;
     json_get_plain_uint(json_member(result, "seal"), &it.seal);
     take_runs(&it, runs);
-    /* Of the polls that find nothing to do, only the first is recorded, if the clocks have moved.
-     */
-    struct clock_check known = record_of(online, account)->clock;
-    bool has_moved = known.server_time == 0 || known.offset != it.clock.offset;
-    if (sender->sync.batch.count == 0 && has_moved && !sender->sync.has_checked_clock)
-        record_receipt(&it, (struct sync_receipt_event){0});
+    if (sender->sync.batch.count == 0) record_clock_check(&it);
+    if (sender->sync.awaits_dates) sender->barrier = sender->recorded;
     sender->sync.has_checked_clock = true;
     sender->sync.clock = it.clock;
 
@@ -265,11 +278,12 @@ static void put_fact(struct json_writer *json, const struct outbox_entry *entry,
     json_end_object(json);
 }
 
-/* Adds an entry to the batch, unless that is full. */
+/* Adds an entry to the batch, unless that is full, or the server would date it by another clock. */
 static bool add_fact(struct json_writer *json, struct sync_sender *sync, const struct state *stored,
                      const struct outbox_entry *entry)
 {
-    if (sync->batch.count == PROTOCOL_FACTS_MAX) return false;
+    sync->awaits_dates = !entry->is_dated && !is_same_source(entry->source, sync->source);
+    if (sync->awaits_dates || sync->batch.count == PROTOCOL_FACTS_MAX) return false;
     struct json_writer before = *json;
     size_t size = json->out->size;
     put_fact(json, entry, rests_on_rule(sync, stored, entry));
@@ -329,13 +343,17 @@ static void put_lost(struct json_writer *json, const struct sealed_fact *lost)
     json_put_uint(json_key(json, "lostSeal"), lost->seal);
 }
 
-static void put_clocks(struct json_writer *json, struct online *online, struct clock_check last)
+/* Only a clock of unknown source can have been set unnoticed, which `lastTicks` helps to find. */
+static void put_clocks(struct json_writer *json, struct online *online,
+                       const struct clock_checks *checks, struct clock_source source)
 {
     online->setup.read_clock(online->setup.context);
     json_put_int(json_key(json, "clockTicks"), online->session->now);
-    if (last.server_time == 0) return;
-    json_put_int(json_key(json, "lastTicks"), last.server_time);
-    if (last.offset != 0) json_put_int(json_key(json, "lastOffset"), last.offset);
+    struct clock_check last = clock_checks_last(checks, source);
+    if (last.server_time != 0 && source.machine == 0)
+        json_put_int(json_key(json, "lastTicks"), last.server_time);
+    if (last.offset != 0)
+        json_put_int(json_key(json, "lastOffset"), last.offset % PLAYLOG_TICKS_MAX);
 }
 
 /*
@@ -354,7 +372,8 @@ static bool put_batch(struct online *online, struct account_state *account,
     else if (record->head_sequence > 0)
         put_identity(json, "after", &record->head_session, record->head_sequence);
     put_lost(json, &record->lost);
-    put_clocks(json, online, record->clock);
+    sender->sync.source = own_source(online);
+    put_clocks(json, online, &record->checks, sender->sync.source);
     if (sender->mirror.is_current)
         json_put_int(json_key(json, "revision"), sender->mirror.revision);
 
@@ -363,6 +382,7 @@ static bool put_batch(struct online *online, struct account_state *account,
     const struct outbox_entry *entry =
         is_probe ? NULL : outbox_next(outbox, account_gamer(online, account), taken);
     sender->sync.batch.count = 0;
+    sender->sync.awaits_dates = false;
     json_begin_array(json_key(json, "runs"));
     for (uint32_t runs = 0; entry && runs < PROTOCOL_LIST_ITEMS_MAX; runs++) {
         if (!put_run(json, &sender->sync, &online->session->stored, &entry)) break;

@@ -104,6 +104,8 @@ static void check_fact(const struct model_fact *fact)
     counts.doubtful_times += fact->is_in_doubt;
     counts.exact_times += !fact->is_in_doubt;
     counts.corrected_times += !fact->is_in_doubt && fact->clock_error != fact->server_clock_error;
+    counts.times_across_sets += !fact->is_in_doubt && fact->has_waited_through_set;
+    counts.times_across_machines += !fact->is_in_doubt && fact->has_waited_elsewhere;
     counts.late_ratings += fact->kind == A_RATING && is_late(fact);
 }
 

@@ -45,6 +45,8 @@ void model_earn(uint32_t machine, struct model_fact fact)
     fact.time = true_time();
     fact.clock_error = world.clock_errors[machine];
     fact.server_clock_error = world.server_clock_error;
+    fact.machine = machine;
+    fact.booted = world.booted[machine];
     fact.held_by = 1U << machine;
     fact.waits_in = fact.held_by;
     fact.is_in_doubt = store->has_doubt;
@@ -68,7 +70,6 @@ void model_note_sync(uint32_t store, uint32_t person)
     }
 }
 
-/* A fact is dated no earlier than those before it, so one doubt spreads to all that wait. */
 static void doubt_store(uint32_t store, uint32_t person)
 {
     model.stores[store][person].has_doubt = true;
@@ -76,19 +77,57 @@ static void doubt_store(uint32_t store, uint32_t person)
         fact->is_in_doubt |= fact->person == person && includes(fact->waits_in, store);
 }
 
-static void doubt_what_waits_by_another_clock(uint32_t machine)
+static bool has_set_server(void)
 {
+    return model.server_clock_errors.first != model.server_clock_errors.last;
+}
+
+/* Returns whether the clocks are compared in the fact's own boot, before it or after. */
+static bool is_certain(const struct model_fact *fact, uint32_t machine)
+{
+    bool is_in_its_boot = fact->machine == machine && fact->booted == world.booted[machine];
+    if (has_set_server()) return is_in_its_boot && fact->clock_error == world.clock_errors[machine];
+    return is_in_its_boot || fact->has_boot_check;
+}
+
+/* Returns whether the machine's clock has always had one error, which the store can learn. */
+static bool is_inferable(const struct model_fact *fact, uint32_t machine)
+{
+    return !has_set_server() && !model.has_set_machine[fact->machine] &&
+           (fact->machine == machine || fact->has_machine_check ||
+            fact->clock_error == fact->server_clock_error);
+}
+
+/* An uncertain fact is dated no later than the next, so one doubt spreads to all that are so. */
+static void review_waiting_facts(uint32_t machine)
+{
+    bool has_doubt[PLAYERS] = {false};
     FOR_EACH_FACT (fact) {
-        if (fact->clock_error == world.clock_errors[machine]) continue;
-        model.has_changed_clocks |= includes(fact->held_by, machine);
-        if (includes(fact->waits_in, machine)) doubt_store(machine, fact->person);
+        if (!includes(fact->waits_in, machine)) continue;
+        fact->has_waited_elsewhere |= fact->machine != machine;
+        has_doubt[fact->person] |= !is_certain(fact, machine) && !is_inferable(fact, machine);
+    }
+    FOR_EACH_FACT (fact) {
+        if (includes(fact->waits_in, machine) && has_doubt[fact->person] &&
+            !is_certain(fact, machine))
+            fact->is_in_doubt = true;
+        model.has_changed_clocks |= fact->is_in_doubt;
     }
 }
 
 void model_note_machine_clock(uint32_t machine)
 {
-    model.has_changed_clocks = true;
-    doubt_what_waits_by_another_clock(machine);
+    model.has_set_machine[machine] = true;
+    FOR_EACH_FACT (fact)
+        fact->has_waited_through_set |=
+            fact->machine == machine && includes(fact->waits_in, machine);
+    for (uint32_t it = 0; it < MACHINES; it++)
+        review_waiting_facts(it);
+}
+
+void model_note_reboot(uint32_t machine)
+{
+    review_waiting_facts(machine);
 }
 
 void model_note_server_clock(playlog_ticks earlier_error)
@@ -108,7 +147,7 @@ static void add_facts(uint32_t from, uint32_t to)
         if (includes(fact->waits_in, from)) fact->waits_in |= 1U << to;
         if (includes(fact->held_by, from)) fact->held_by |= 1U << to;
     }
-    if (to < MACHINES) doubt_what_waits_by_another_clock(to);
+    if (to < MACHINES) review_waiting_facts(to);
 }
 
 void model_copy_store(uint32_t from, uint32_t to)
@@ -121,30 +160,19 @@ void model_copy_store(uint32_t from, uint32_t to)
     add_facts(from, to);
 }
 
-static bool have_clocks_differed(void)
-{
-    for (uint32_t machine = 1; machine < MACHINES; machine++) {
-        if (world.clock_errors[machine] != world.clock_errors[0]) return true;
-    }
-    return model.has_changed_clocks;
-}
-
-/* A merged log does not say which copy's clock a fact was read from, even after it has synced. */
-static void forget_times(uint32_t store)
-{
-    model.has_changed_clocks = true;
-    FOR_EACH_FACT (fact) {
-        if (!includes(fact->held_by, store)) continue;
-        fact->between.first = 0;
-        fact->waits_in |= 1U << store;
-        doubt_store(store, fact->person);
-    }
-}
-
+/* A merge dates all facts again, and its log does not say which syncs came before which. */
 void model_merge_store(uint32_t from, uint32_t to)
 {
+    FOR_EACH_FACT (fact) {
+        if (!includes(fact->held_by, from) && !includes(fact->held_by, to)) continue;
+        fact->between.first = 0;
+        fact->waits_in |= 1U << to;
+    }
     add_facts(from, to);
-    if (have_clocks_differed()) forget_times(to);
+    if (has_set_server()) {
+        for (uint32_t person = 0; person < PLAYERS; person++)
+            doubt_store(to, person);
+    }
     for (uint32_t person = 0; person < PLAYERS; person++) {
         const struct model_store *theirs = &model.stores[from][person];
         struct model_store *ours = &model.stores[to][person];

@@ -51,11 +51,19 @@ struct model_fact {
     playlog_ticks clock_error; /* These are the errors of the two clocks at that time. */
     playlog_ticks server_clock_error;
 
+    uint32_t machine;
+    playlog_ticks booted;
+    /* Its store had compared the server's clock with its machine's, and done so in that boot. */
+    bool has_machine_check;
+    bool has_boot_check;
+    bool has_waited_through_set; /* Its machine's clock was set while it waited there. */
+    bool has_waited_elsewhere;
+
     uint32_t held_by;  /* This has a bit for each store. */
     uint32_t waits_in; /* These stores have not heard from the server since. */
     /*
-     * A clock changed while the fact waited. A program can then know only that it was earned
-     * between two syncs, which are within this period of true time.
+     * Nothing shows how its machine's clock differed from the server's. A program can then know
+     * only that it was earned between two syncs, which are within this period of true time.
      */
     bool is_in_doubt;
     struct period between;
@@ -70,7 +78,7 @@ struct model_fact {
 /* What a store knows of one person. */
 struct model_store {
     playlog_ticks synced; /* It has synced since this true time. */
-    bool has_doubt;       /* A clock has changed since. */
+    bool has_doubt;       /* The server's clock has changed since. */
 };
 
 /* What the operator has set. A backup has its own. */
@@ -96,6 +104,7 @@ extern struct model {
     struct period server_clock_errors; /* The error has always been within this. */
     bool has_changed_clocks;           /* One was set, or a store has moved to another. */
     bool has_set_server_back;
+    bool has_set_machine[MACHINES];
     struct period corrections; /* The server has made up for its clock's errors by this much. */
     playlog_ticks restored;    /* The server was last restored at this true time, or it is 0. */
     bool was_ever_revoked[PLAYERS][AWARDS + RULES];
@@ -126,6 +135,7 @@ void model_merge_store(uint32_t from, uint32_t to);
 /* Call these once the error of the clock has changed. */
 void model_note_machine_clock(uint32_t machine);
 void model_note_server_clock(playlog_ticks earlier_error);
+void model_note_reboot(uint32_t machine);
 
 /* These say what must follow. */
 

@@ -23,6 +23,7 @@ static uint32_t sessions_opened;
 static bool has_store[STORES];
 static uint64_t positions[MACHINES]; /* Each store's newest fact is no later than this. */
 static bool sets_clocks;
+static bool sets_server_clock;
 static bool merges_stores;
 static playlog_error error;
 
@@ -169,6 +170,18 @@ static void report(struct game *game, struct model_fact fact)
            PLAYLOG_OK);
 }
 
+static void note_checks(const struct game *game, struct model_fact *fact)
+{
+    struct clock_source own = source_of_machine(game->interface.machine);
+    const struct sync_record *record =
+        outbox_sync(&stored_by(game)->outbox, id_in_store(game, fact->person));
+    for (uint32_t i = 0; i < CLOCK_CHECKS_MAX; i++) {
+        struct clock_source checked = record->checks.items[i].source;
+        fact->has_machine_check |= checked.machine == own.machine;
+        fact->has_boot_check |= checked.machine == own.machine && checked.boot == own.boot;
+    }
+}
+
 /* Each fact is flushed, so that reports are not combined, and a copy of the store has it. */
 static void earn(struct game *game, uint32_t person)
 {
@@ -178,6 +191,7 @@ static void earn(struct game *game, uint32_t person)
                                            : A_STAT,
                               person, .session = sessions[game - games]};
     fact.value = (1 + pick(1000)) * VALUE_UNIT + model.facts.count;
+    note_checks(game, &fact);
     if (fact.kind == A_STAT)
         fact.subject = pick(2) == 0 ? 0 : pick(STATS);
     else
@@ -258,7 +272,7 @@ static playlog_ticks pick_clock_error(void)
 static void set_clock(void)
 {
     finish_syncs();
-    uint32_t machine = pick(MACHINES + 1);
+    uint32_t machine = pick(MACHINES + sets_server_clock);
     playlog_ticks *clock =
         machine < MACHINES ? &world.clock_errors[machine] : &world.server_clock_error;
     playlog_ticks earlier = *clock;
@@ -273,9 +287,20 @@ static void set_clock(void)
     counts.server_clock_sets += machine == MACHINES;
 }
 
+static void reboot(uint32_t machine)
+{
+    trace("machine %u boots", machine);
+    close_machine(machine);
+    world_pass_time(SECOND_NS);
+    world.booted[machine] = true_time();
+    model_note_reboot(machine);
+    open_machine(machine);
+    counts.reboots++;
+}
+
 static void disturb(uint32_t number)
 {
-    uint32_t choice = pick(20);
+    uint32_t choice = pick(22);
     if (choice < 2) {
         game_close(&games[number]);
         open_game(number);
@@ -292,8 +317,12 @@ static void disturb(uint32_t number)
         if (sets_clocks) set_clock();
     } else if (choice < 13) {
         move_store();
-    } else {
+    } else if (choice < 20) {
         operator_step();
+    } else if (choice < 21) {
+        reboot(number % MACHINES);
+    } else if (sets_clocks) {
+        set_clock();
     }
 }
 
@@ -383,6 +412,7 @@ static void begin(uint64_t seed)
 {
     world_begin(seed);
     sets_clocks = seed % 3 == 2;
+    sets_server_clock = seed % 6 == 2;
     merges_stores = seed % 3 == 0 || seed % 4 == 1;
     if (seed % 3 > 0) world.server_clock_error = pick_clock_error();
     for (uint32_t machine = 0; seed % 3 > 0 && machine < MACHINES; machine++)

@@ -25,6 +25,30 @@ int64_t clock_steady_ns(void)
     return seconds * SECOND_NS + rest * SECOND_NS / rate.QuadPart;
 }
 
+playlog_ticks clock_uptime(void)
+{
+    return (playlog_ticks)GetTickCount64() * (PLAYLOG_TICKS_PER_SECOND / 1000);
+}
+
+static bool read_id(const wchar_t *key, const wchar_t *name, struct buffer *id)
+{
+    char value[128];
+    DWORD size = sizeof value;
+    if (RegGetValueW(HKEY_LOCAL_MACHINE, key, name, RRF_RT_ANY, NULL, value, &size) !=
+        ERROR_SUCCESS)
+        return false;
+    put_bytes(id, value, size);
+    return true;
+}
+
+bool machine_identify(struct buffer *machine, struct buffer *boot)
+{
+    read_id(L"SOFTWARE\\Microsoft\\Cryptography", L"MachineGuid", machine);
+    return read_id(L"SYSTEM\\CurrentControlSet\\Control\\Session Manager\\Memory Management\\"
+                   L"PrefetchParameters",
+                   L"BootId", boot);
+}
+
 /* Callers hold on to a variable's value, as with getenv, so each different one is kept for good. */
 static struct mutex values_mutex = MUTEX_INITIALIZER;
 static ARRAY(char *) values;

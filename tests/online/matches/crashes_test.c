@@ -59,7 +59,8 @@ Test(match_crashes, a_flushed_rating_counts_once_from_the_store_and_its_copy)
     const struct outbox *outbox = &host->client->session.stored.outbox;
     const struct outbox_entry *entry = outbox_next(outbox, 0, NULL);
     cr_assert(entry && entry->kind == OUTBOX_RATING && entry->is_dated);
-    cr_assert_eq(entry->time, GAME_NOON + outbox_sync(outbox, entry->gamer)->clock.offset);
+    cr_assert_eq(entry->time,
+                 GAME_NOON + outbox_sync(outbox, entry->gamer)->checks.items[0].check.offset);
     player_close(&company.pell);
     expect_points(&company.pell, "1 Pell 7;");
     expect_points(&company.ivo, "1 Pell 7;");

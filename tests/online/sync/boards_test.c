@@ -53,10 +53,11 @@ Test(sync_boards, a_rating_is_one_request_and_a_backlog_is_few)
     };
     struct proxy *proxy = open_behind_proxy(&home, "1");
     player_settle(&home);
-    uint32_t before = proxy_count(proxy, "");
+    uint32_t before = proxy_count(proxy, "playlog.sync");
     rate(&home, "sum", 1);
     player_settle(&home);
-    cr_expect_eq(proxy_count(proxy, ""), before + 1);
+    cr_expect_eq(proxy_count(proxy, "playlog.sync"), before + 1);
+    cr_expect_eq(proxy_count(proxy, CNA_BEGIN), 0);
 
     for (int i = 0; i < BACKLOG; i++)
         assert_ok(playlog_begin_rate(home.game.client, home.game.gamer,

@@ -1,5 +1,7 @@
 #include "tests/online/sync/machines.h"
 
+#include "engine/client/client.h"
+#include "engine/online/state.h"
 #include "io/system.h"
 #include "tests/online/support/probe.h"
 
@@ -7,7 +9,10 @@ struct player home = {.machine = "home"};
 struct player away = {.machine = "away"};
 
 static playlog_ticks passed;
-static playlog_ticks clock_errors[2];
+static struct machine {
+    playlog_ticks clock_error;
+    playlog_ticks booted;
+} machines[2];
 
 playlog_ticks true_time(void)
 {
@@ -36,21 +41,36 @@ void sync_enter(void)
 
 void set_clock_error(const struct player *player, playlog_ticks error)
 {
-    clock_errors[player == &away] = error;
+    machines[player == &away].clock_error = error;
 }
 
-static playlog_ticks read_clock(void *error)
+void reboot(const struct player *player)
 {
-    return true_time() + *(const playlog_ticks *)error;
+    machines[player == &away].booted = true_time();
+}
+
+static playlog_ticks read_clock(void *machine)
+{
+    return true_time() + ((const struct machine *)machine)->clock_error;
+}
+
+static playlog_ticks read_uptime(void *machine)
+{
+    return true_time() - ((const struct machine *)machine)->booted;
 }
 
 static void open_game(struct player *player, uint32_t flags)
 {
+    struct machine *machine = &machines[player == &away];
     playlog_options options = player_options(player);
     options.clock = read_clock;
-    options.clock_user = &clock_errors[player == &away];
+    options.clock_user = machine;
     options.flags |= flags;
     game_open_with(&player->game, options);
+    struct clock_source source = {.machine = 1 + (player == &away),
+                                  .boot = (uint64_t)machine->booted};
+    player->game.client->online->clock =
+        (struct machine_clock){source, .read_uptime = read_uptime, .user = machine};
 }
 
 void start(struct player *player)

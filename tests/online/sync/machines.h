@@ -28,6 +28,10 @@ void pass_time(playlog_ticks ticks);
 /* The machine's clock is off by this much from now on. */
 void set_clock_error(const struct player *player, playlog_ticks error);
 
+/* The machine boots again, so that nothing shows how its clock has been set. Close its game first.
+ */
+void reboot(const struct player *player);
+
 /* Opens the game and signs Pell in, by password or else by the kept credential. */
 void start(struct player *player);
 void start_remembered(struct player *player);

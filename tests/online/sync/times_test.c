@@ -1,12 +1,14 @@
 /* A fact counts by when it was earned, whenever it arrives and whatever the machine's clock says.
  */
+#include "engine/client/client.h"
+#include "io/system.h"
 #include "tests/online/sync/machines.h"
 
 #include <stdlib.h>
 
 SYNC_SUITE(sync_times);
 
-/* Returns when it earned the award "first", and 70 on the board. */
+/* Returns when it earned the award "first", and 70 on the board, in a boot of their own. */
 static playlog_ticks earn_during_outage(struct player *player, const char *board,
                                         playlog_ticks clock_error)
 {
@@ -14,12 +16,14 @@ static playlog_ticks earn_during_outage(struct player *player, const char *board
     player_close(player);
     server_stop();
     pass_time(HOUR);
+    reboot(player);
     set_clock_error(player, clock_error);
     start_remembered(player);
     playlog_ticks earned = true_time();
     award(player, "first");
     cr_assert(rate(player, board, 70).queued);
     player_close(player);
+    reboot(player);
     server_come_back();
     return earned;
 }
@@ -71,17 +75,20 @@ Test(sync_times, a_fact_with_an_impossible_time_misdates_none_after_it)
     start(&home);
     player_close(&home);
     server_stop();
+    reboot(&home);
     set_clock_error(&home, 400 * DAY);
     start_remembered(&home);
     drive(&home, 1);
     player_close(&home);
     pass_time(HOUR);
+    reboot(&home);
     set_clock_error(&home, 0);
     start_remembered(&home);
     playlog_ticks earned = true_time();
     award(&home, "first");
     rate(&home, "daily", 70);
     player_close(&home);
+    reboot(&home);
     server_come_back();
     expect_yesterdays(earned);
 }
@@ -92,15 +99,104 @@ Test(sync_times, a_rating_ranks_although_a_clock_that_had_lost_its_time_was_set_
     player_close(&home);
     server_stop();
     pass_time(5 * DAY);
+    reboot(&home);
     set_clock_error(&home, -9000 * DAY);
     start_remembered(&home);
     rate(&home, "daily", 70);
     player_close(&home);
+    reboot(&home);
     set_clock_error(&home, 0);
     server_come_back();
     start(&home);
     assert_text(game_board(&home.game, "daily"), "1 Pell 70;");
     player_close(&home);
+}
+
+/* Either clock puts the facts between the two syncs, so only the time since the boot can tell. */
+Test(sync_times, a_clock_that_is_set_while_facts_wait_misdates_none_before_or_after)
+{
+    start(&home);
+    server_stop();
+    pass_time(5 * HOUR);
+    playlog_ticks first = true_time();
+    award(&home, "first");
+    set_clock_error(&home, 3 * HOUR);
+    pass_time(HOUR);
+    playlog_ticks second = true_time();
+    award(&home, "second");
+    set_clock_error(&home, -2 * HOUR);
+    rate(&home, "daily", 70);
+    player_close(&home);
+    set_clock_error(&home, HOUR);
+    server_come_back();
+    expect_yesterdays(first);
+    start(&away);
+    expect_near(earned_at(&away, "second"), second);
+    player_close(&away);
+}
+
+Test(sync_times, a_clock_that_is_put_right_in_a_boot_that_began_offline_misdates_nothing)
+{
+    start(&home);
+    player_close(&home);
+    server_stop();
+    pass_time(HOUR);
+    reboot(&home);
+    set_clock_error(&home, -9000 * DAY);
+    start_remembered(&home);
+    playlog_ticks earned = true_time();
+    award(&home, "first");
+    rate(&home, "daily", 70);
+    player_close(&home);
+    set_clock_error(&home, 0);
+    server_come_back();
+    expect_yesterdays(earned);
+}
+
+static playlog_ticks earn_away_by_a_slow_clock(void)
+{
+    set_clock_error(&away, -3 * HOUR);
+    return earn_during_outage(&away, "daily", -3 * HOUR);
+}
+
+Test(sync_times, facts_that_move_to_a_machine_with_another_clock_keep_their_times)
+{
+    playlog_ticks earned = earn_away_by_a_slow_clock();
+    set_clock_error(&home, -5 * HOUR);
+    copy_save(&away, &home);
+    expect_yesterdays(earned);
+}
+
+Test(sync_times, a_merge_of_stores_whose_clocks_differed_shifts_no_time)
+{
+    playlog_ticks earned = earn_away_by_a_slow_clock();
+    pass_time(HOUR);
+    set_clock_error(&home, -6 * HOUR);
+    start(&home);
+    rate(&home, "best", 1);
+    player_close(&home);
+    tool_output("merge", player_store(&away), "--store", player_store(&home));
+    expect_yesterdays(earned);
+}
+
+Test(sync_times, the_systems_own_clock_is_recorded_with_its_boot)
+{
+    playlog_options options = player_options(&home);
+    options.clock = NULL;
+    options.flags |= PLAYLOG_NO_AUTO_SIGN_IN;
+    struct clock_source sources[2];
+    for (int run = 0; run < 2; run++) {
+        struct game *game = &home.game;
+        game_open_with(game, options);
+        assert_ok(playlog_sign_in_account(game->client, 0, "Pell", PLAYER_PASSWORD, &game->gamer));
+        player_settle(&home);
+        const struct session *session = &game->client->session;
+        sources[run] = session_clocks_get(&session->stored.outbox.clocks, &session->id);
+        player_close(&home);
+    }
+    cr_expect_neq(sources[0].machine, 0);
+    cr_expect(is_same_source(sources[0], sources[1]));
+    expect_near(sources[0].start + clock_uptime(), clock_now());
 }
 
 Test(sync_times, a_closed_season_takes_no_rating_after_two_days_but_the_history_does)
