@@ -165,6 +165,7 @@ void model_merge_store(uint32_t from, uint32_t to)
 {
     FOR_EACH_FACT (fact) {
         if (!includes(fact->held_by, from) && !includes(fact->held_by, to)) continue;
+        fact->was_merged = true;
         fact->between.first = 0;
         fact->waits_in |= 1U << to;
     }
@@ -296,7 +297,10 @@ static bool allows_plain_award(uint32_t person, uint32_t award, playlog_ticks ea
             return false;
         if (!is_about(fact, AN_AWARD, person, award)) continue;
         struct period allowed = allowed_times(fact);
-        if (is_kept(fact) && (earned == 0 || earned > allowed.last)) return false;
+        /* A merge may put the server's copy first, and then it is that which was revoked. */
+        bool may_stay_revoked = fact->was_merged && model.was_ever_revoked[person][award];
+        if (is_kept(fact) && !may_stay_revoked && (earned == 0 || earned > allowed.last))
+            return false;
         is_explained |= earned >= allowed.first && earned <= allowed.last;
     }
     return is_explained;

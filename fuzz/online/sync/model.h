@@ -58,6 +58,7 @@ struct model_fact {
     bool has_boot_check;
     bool has_waited_through_set; /* Its machine's clock was set while it waited there. */
     bool has_waited_elsewhere;
+    bool was_merged;
 
     uint32_t held_by;  /* This has a bit for each store. */
     uint32_t waits_in; /* These stores have not heard from the server since. */
