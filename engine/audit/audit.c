@@ -1,5 +1,5 @@
 /* Reading the log for an audit. */
-#include "engine/audit/findings.h"
+#include "engine/audit/rating_findings.h"
 #include "events/remote_names.h"
 #include "io/log/memory.h"
 #include "projections/service/progress.h"
@@ -43,8 +43,11 @@ struct audit_scan {
     struct names account_ratings;          /* the identities of accounts' ratings */
     ARRAY(uint32_t) account_rating_places; /* in that order: their places in audit.ratings */
     uint32_t first_unanswered; /* in that order: all before this one have had a receipt */
-    struct names releases;     /* the identities of local profiles' held ratings */
+    struct names releases;     /* the identities of held ratings */
     struct synced receipts;    /* Its cursors say how far the receipts cover each session. */
+    struct rating_checks checks;
+    uint32_t latest_board; /* a text */
+    bool is_second_reading;
 };
 
 void audit_free(struct audit *audit)
@@ -247,12 +250,26 @@ static bool is_audited_board(const struct audit *audit, gamer_id gamer, struct s
     return (!audit->board.data || span_equal(board, audit->board)) && concerns(audit, gamer);
 }
 
-static struct provenance rating_provenance(struct audit *audit, const struct rated *rated)
+static struct provenance rating_provenance(struct audit_scan *scan, const struct rated *rated)
 {
+    if (!span_equal(audit_text(scan->audit, scan->latest_board), rated->board))
+        scan->latest_board = audit_intern(scan->audit, rated->board);
     return (struct provenance){.gamer = rated->submission.gamer,
-                               .key = audit_intern(audit, rated->board),
+                               .key = scan->latest_board,
                                .time = rated->time,
                                .source = PLAYLOG_SOURCE_GAME};
+}
+
+/* Hands a rating to the checks. Returns whether it is to be listed too. */
+static bool check_rating(struct audit_scan *scan, const struct audited_rating *rating)
+{
+    if (scan->is_second_reading) {
+        rating_checks_name(&scan->checks, rating);
+        return false;
+    }
+    rating_checks_add(&scan->checks, rating);
+    scan->audit->ratings_checked++;
+    return scan->audit->board.data != NULL;
 }
 
 /* Judges a server's rating by the rules as they now are, as a refold does. */
@@ -275,19 +292,19 @@ static bool read_rating(struct audit_scan *scan, const struct logged_event *logg
     struct rated rated = rated_for_revoking(audit->state, logged);
     const struct submission *submission = &rated.submission;
     if (!is_audited_board(audit, submission->gamer, rated.board)) return true;
-    if (!array_reserve(&audit->ratings, 1)) return false;
 
-    struct provenance from = rating_provenance(audit, &rated);
-    if (!trace_fact(scan, logged, &from)) return false;
-    if (submission->imported) from.source = PLAYLOG_SOURCE_IMPORT;
-    from.is_revoked = is_rating_revoked(&audit->state->boards, &rated);
-    if (from.is_revoked && !array_reserve(&scan->revoked, 1)) return false;
+    struct audited_rating it = {rating_provenance(scan, &rated), rated.mode, submission->rating,
+                                .status = status_of(audit->state, logged, &rated)};
+    if (!trace_fact(scan, logged, &it.from)) return false;
+    if (submission->imported) it.from.source = PLAYLOG_SOURCE_IMPORT;
+    it.from.is_revoked = is_rating_revoked(&audit->state->boards, &rated);
+    if (!check_rating(scan, &it)) return true;
+
+    if (!array_reserve(&audit->ratings, 1) || !array_reserve(&scan->revoked, 1)) return false;
     struct rating_identity identity = {session_id_of(submission->session), submission->sequence};
-    if (from.is_revoked)
+    if (it.from.is_revoked)
         array_push(&scan->revoked, (struct revoked_rating){audit->ratings.count, identity});
-    array_push(&audit->ratings,
-               (struct audited_rating){from, rated.mode, submission->rating,
-                                       .status = status_of(audit->state, logged, &rated)});
+    array_push(&audit->ratings, it);
     return true;
 }
 
@@ -310,19 +327,17 @@ static bool read_account_rating(struct audit_scan *scan, const struct logged_eve
                                 struct rating_identity identity, struct rated rated)
 {
     struct audit *audit = scan->audit;
-    const struct submission *it = &rated.submission;
-    if (!is_audited_board(audit, it->gamer, rated.board) ||
-        names_find(&scan->account_ratings, identity_key(&identity)))
-        return true;
+    if (!is_audited_board(audit, rated.submission.gamer, rated.board)) return true;
+    struct audited_rating it = {rating_provenance(scan, &rated), rated.mode,
+                                rated.submission.rating, .delivery = DELIVERY_UNKNOWN};
+    if (!trace_fact(scan, logged, &it.from)) return false;
+    if (!check_rating(scan, &it)) return true;
+
     if (!array_reserve(&audit->ratings, 1) || !array_reserve(&scan->account_rating_places, 1) ||
         !names_add(&scan->account_ratings, identity_key(&identity)))
         return false;
-
-    struct provenance from = rating_provenance(audit, &rated);
-    if (!trace_fact(scan, logged, &from)) return false;
     array_push(&scan->account_rating_places, audit->ratings.count);
-    array_push(&audit->ratings,
-               (struct audited_rating){from, rated.mode, it->rating, .delivery = DELIVERY_UNKNOWN});
+    array_push(&audit->ratings, it);
     return true;
 }
 
@@ -340,11 +355,10 @@ static bool read_release(struct audit_scan *scan, const struct logged_event *log
 {
     const struct released_rating_event *it = &logged->event.released_rating;
     struct rating_identity identity = {held_outbox_session(it->holder), it->number};
-    if (it->is_for_server)
-        return read_account_rating(scan, logged, identity,
-                                   rated_in(&logged->event, origin_of(logged)));
     if (names_find(&scan->releases, identity_key(&identity))) return true;
-    return names_add(&scan->releases, identity_key(&identity)) && read_rating(scan, logged);
+    if (!names_add(&scan->releases, identity_key(&identity))) return false;
+    if (!it->is_for_server) return read_rating(scan, logged);
+    return read_account_rating(scan, logged, identity, rated_in(&logged->event, origin_of(logged)));
 }
 
 /* Two games on one store may each record a receipt; the first counts, as it does in the outbox. */
@@ -439,10 +453,10 @@ static bool read_fact(struct audit_scan *scan, const struct logged_event *logged
     const struct event *event = &logged->event;
     if (event->type == EVENT_released_rating) return read_release(scan, logged);
     if (is_rating(event)) return read_rating(scan, logged);
+    if (event->type == EVENT_account_rating) return read_queued_rating(scan, logged);
+    if (scan->is_second_reading) return true;
     if (is_award(event)) return read_award(scan, logged);
     switch (event->type) {
-    case EVENT_account_rating:
-        return read_queued_rating(scan, logged);
     case EVENT_receipt:
         read_receipt(scan, &event->receipt);
         return true;
@@ -483,19 +497,39 @@ static bool read_fact(struct audit_scan *scan, const struct logged_event *logged
     }
 }
 
+static void follow_session(struct audit_scan *scan, const struct logged_event *logged)
+{
+    const struct event *event = &logged->event;
+    struct audited_session *session = &scan->audit->sessions.items[scan->session];
+    if (event->type == EVENT_session_start) read_session_start(scan, logged);
+    if (event->time < session->latest) find_clock_step(scan->audit, logged, session->latest);
+    session->latest = event->time;
+    if (!logged->commit->is_merged) scan->latest = event->time;
+}
+
 static bool read_event(struct audit_scan *scan, const struct logged_event *logged)
 {
     const struct event *event = &logged->event;
     if (event->type == EVENT_omitted) return true;
     if (logged->commit->position != scan->commit_position && !enter_commit(scan, logged->commit))
         return false;
-
-    struct audited_session *session = &scan->audit->sessions.items[scan->session];
-    if (event->type == EVENT_session_start) read_session_start(scan, logged);
-    if (event->time < session->latest) find_clock_step(scan->audit, logged, session->latest);
-    session->latest = event->time;
-    if (!logged->commit->is_merged) scan->latest = event->time;
+    if (!scan->is_second_reading) follow_session(scan, logged);
     return !event_is_fact(event) || read_fact(scan, logged);
+}
+
+static playlog_result read_events(struct audit_scan *scan, playlog_error *error)
+{
+    const struct state *state = scan->audit->state;
+    walk_free(&scan->walk);
+    names_free(&scan->releases);
+    TRY(walk_start(&scan->walk, scan->audit->log, 0, error));
+    scan->walk.only_title = state->chosen_title;
+    for (;;) {
+        const struct logged_event *logged = NULL;
+        TRY(walk_next(&scan->walk, &logged, error));
+        if (!logged || logged->position > state->position) return PLAYLOG_OK;
+        if (!read_event(scan, logged)) return fail_no_memory(error);
+    }
 }
 
 static int compare_findings(const void *left, const void *right)
@@ -516,14 +550,7 @@ static playlog_result read_log(struct audit_scan *scan, playlog_error *error)
     struct catalog_event catalog = catalog_as_event(&state->catalog);
     if (log_excerpt(audit->log) && !read_catalog(scan, &catalog, 0)) return fail_no_memory(error);
 
-    TRY(walk_start(&scan->walk, audit->log, 0, error));
-    scan->walk.only_title = state->chosen_title;
-    for (;;) {
-        const struct logged_event *logged = NULL;
-        TRY(walk_next(&scan->walk, &logged, error));
-        if (!logged || logged->position > state->position) break;
-        if (!read_event(scan, logged)) return fail_no_memory(error);
-    }
+    TRY(read_events(scan, error));
     mark_covered(scan);
     mark_queued(scan);
     /*
@@ -536,13 +563,15 @@ static playlog_result read_log(struct audit_scan *scan, playlog_error *error)
                        state->stats.all.items[entry], true))
             return fail_no_memory(error);
     }
-    return PLAYLOG_OK;
+    scan->is_second_reading = rating_checks_find_outliers(&scan->checks);
+    return scan->is_second_reading ? read_events(scan, error) : PLAYLOG_OK;
 }
 
 playlog_result audit_run(struct audit *audit, playlog_error *error)
 {
-    struct audit_scan scan = {.audit = audit};
+    struct audit_scan scan = {.audit = audit, .checks.audit = audit};
     playlog_result result = read_log(&scan, error);
+    rating_checks_end(&scan.checks);
     walk_free(&scan.walk);
     names_free(&scan.session_ids);
     catalog_free(&scan.catalog);
@@ -556,9 +585,6 @@ playlog_result audit_run(struct audit *audit, playlog_error *error)
     TRY(result);
 
     find_in_awards(audit);
-    find_in_ratings(audit);
-    audit->ratings_checked = audit->ratings.count;
-    if (!audit->board.data) audit->ratings.count = 0;
     if (audit->findings.count > 1)
         qsort(audit->findings.items, audit->findings.count, sizeof(struct finding),
               compare_findings);

@@ -74,7 +74,7 @@ static void find_unsupported(struct audit *audit, const struct audited_award *aw
                 key.data, stat.data, award->threshold, best.value);
 }
 
-int compare_by_gamer_and_time(const void *left, const void *right)
+static int compare_by_gamer_and_time(const void *left, const void *right)
 {
     const struct provenance *a = left;
     const struct provenance *b = right;
@@ -83,29 +83,58 @@ int compare_by_gamer_and_time(const void *left, const void *right)
     return (a->position > b->position) - (a->position < b->position);
 }
 
-void find_bursts(struct audit *audit, struct provenance *events, uint32_t count, uint32_t burst_min,
-                 enum finding_kind kind)
+static void report_burst(struct audit *audit, struct burst_watch *watch)
 {
-    if (count > 1) qsort(events, count, sizeof *events, compare_by_gamer_and_time);
-    for (uint32_t first = 0; first < count; first++) {
-        uint32_t end = first;
-        /* A burst goes on for as long as each window of it is that crowded. */
-        for (uint32_t start = first; start + burst_min <= count; start++) {
-            const struct provenance *last = &events[start + burst_min - 1];
-            if (last->gamer != events[first].gamer ||
-                last->time - events[start].time > BURST_WINDOW)
-                break;
-            end = start + burst_min;
-        }
-        if (end == first) continue;
-        int64_t seconds =
-            (events[end - 1].time - events[first].time) / PLAYLOG_TICKS_PER_SECOND + 1;
-        add_finding(audit, kind, &events[first],
-                    "%" PRIu32 " %s came within %" PRId64 " s, at positions %" PRIu64 " to %" PRIu64
-                    ".",
-                    end - first, kind == FINDING_AWARD_BURST ? "awards" : "ratings", seconds,
-                    events[first].position, events[end - 1].position);
-        first = end - 1;
+    struct watched_event first = watch->first;
+    struct provenance from = {first.gamer, first.key, .position = first.position,
+                              .time = first.time};
+    int64_t seconds = llabs(watch->last.time - first.time) / PLAYLOG_TICKS_PER_SECOND + 1;
+    add_finding(audit, watch->kind, &from,
+                "%" PRIu32 " %s came within %" PRId64 " s, at positions %" PRIu64 " to %" PRIu64 ".",
+                watch->size, watch->kind == FINDING_AWARD_BURST ? "awards" : "ratings", seconds,
+                first.position, watch->last.position);
+    watch->size = 0;
+    watch->oldest = watch->recent.count;
+}
+
+void burst_watch_add(struct audit *audit, struct burst_watch *watch, const struct provenance *from)
+{
+    /* A time may also fall, as when a server gets the backlog of another machine. */
+    while (watch->oldest < watch->recent.count &&
+           llabs(from->time - watch->recent.items[watch->oldest].time) > BURST_WINDOW)
+        watch->oldest++;
+    /* A burst goes on for as long as each window of it is that crowded. */
+    bool is_crowded = watch->recent.count - watch->oldest + 1 >= watch->size_min;
+    if (!is_crowded && watch->size > 0) report_burst(audit, watch);
+
+    queue_compact(&watch->recent, &watch->oldest);
+    if (!array_reserve(&watch->recent, 1)) {
+        audit->failed = true;
+        return;
+    }
+    watch->last = (struct watched_event){from->time, from->position, from->gamer, from->key};
+    array_push(&watch->recent, watch->last);
+    if (!is_crowded) return;
+    if (watch->size == 0) watch->first = watch->recent.items[watch->oldest];
+    watch->size = watch->size == 0 ? watch->size_min : watch->size + 1;
+    watch->oldest++;
+}
+
+void burst_watch_end(struct audit *audit, struct burst_watch *watch)
+{
+    if (watch->size > 0) report_burst(audit, watch);
+    free(watch->recent.items);
+    *watch = (struct burst_watch){.kind = watch->kind, .size_min = watch->size_min};
+}
+
+static void find_award_bursts(struct audit *audit, struct provenance *awards, uint32_t count,
+                              uint32_t size_min)
+{
+    struct burst_watch watch = {.kind = FINDING_AWARD_BURST, .size_min = size_min};
+    if (count > 1) qsort(awards, count, sizeof *awards, compare_by_gamer_and_time);
+    for (uint32_t i = 0; i < count; i++) {
+        burst_watch_add(audit, &watch, &awards[i]);
+        if (i + 1 == count || awards[i + 1].gamer != awards[i].gamer) burst_watch_end(audit, &watch);
     }
 }
 
@@ -149,6 +178,6 @@ void find_in_awards(struct audit *audit)
         if (award->stat && !award->has_other_stats) find_unsupported(audit, award);
         if (counts_for_burst(award, without_rule, burst_size)) array_push(&played, award->from);
     }
-    find_bursts(audit, played.items, played.count, burst_size, FINDING_AWARD_BURST);
+    find_award_bursts(audit, played.items, played.count, burst_size);
     free(played.items);
 }

@@ -13,16 +13,31 @@ uint32_t audit_intern(struct audit *audit, struct span text);
 /* Adds a finding if the event's time is well before `before`, which the clock showed earlier. */
 void find_clock_step(struct audit *audit, const struct logged_event *logged, playlog_ticks before);
 
-/* These check the awards, and the ratings, once the whole log has been read. */
+/* Checks the awards, once the whole log has been read. */
 void find_in_awards(struct audit *audit);
-void find_in_ratings(struct audit *audit);
 
-/* Orders provenances, or structs that begin with one, for qsort. */
-int compare_by_gamer_and_time(const void *left, const void *right);
+struct watched_event {
+    playlog_ticks time;
+    uint64_t position;
+    gamer_id gamer;
+    uint32_t key;
+};
 
-/* Reports each run in which a gamer has `burst_min` events within a minute. Sorts `events`. */
-void find_bursts(struct audit *audit, struct provenance *events, uint32_t count, uint32_t burst_min,
-                 enum finding_kind kind);
+/* Watches one gamer's events for runs in which `size_min` come within a minute. */
+struct burst_watch {
+    enum finding_kind kind;
+    uint32_t size_min;
+    ARRAY(struct watched_event) recent; /* Those from `oldest` on are of the last minute. */
+    uint32_t oldest;
+    uint32_t size; /* of the burst that is under way, or 0 */
+    struct watched_event first;
+    struct watched_event last;
+};
+
+void burst_watch_add(struct audit *audit, struct burst_watch *watch, const struct provenance *from);
+
+/* Reports the burst that is under way, if any, and leaves the watch with no memory to free. */
+void burst_watch_end(struct audit *audit, struct burst_watch *watch);
 
 /* Adds a finding, whose evidence is the formatted sentence. */
 PRINTF_LIKE(4, 5)

@@ -1,5 +1,5 @@
-/* The findings about boards. */
-#include "engine/audit/findings.h"
+#include "engine/audit/rating_findings.h"
+
 #include "projections/boards/page.h"
 
 #include <inttypes.h>
@@ -16,12 +16,51 @@ enum {
     SHORT_RATIO = 10,      /* times as short as the next time */
     SHORT_OTHERS_MIN = 3,  /* longer times to compare with */
     SHORT_NEXT_MIN = 1000, /* A smaller number may be a count, such as of mistakes. */
+    BUCKETS = 64,          /* one for each length of a rating in bits */
 };
 
-/* Some of one board's ratings, which stand together. */
-struct board_ratings {
-    struct audited_rating *items;
+struct time_range {
     uint32_t count;
+    int64_t lowest;
+    int64_t highest;
+};
+
+/* A row that stands apart from the rest of its board. */
+struct outlier {
+    gamer_id gamer;
+    int64_t rating;
+    int64_t next_best;
+    int64_t median;
+    uint32_t rows;
+    struct provenance from; /* the rating that set the row, or else the gamer's latest in its mode */
+    bool is_exact;
+};
+
+struct mode_summary {
+    uint32_t key; /* a text */
+    int32_t mode;
+    bool is_ascending;
+    bool shows_times;
+    struct time_range *buckets; /* It is NULL unless the ratings may be times. */
+    struct time_range honest;   /* If its count is not 0, each rating below it is far too short. */
+    ARRAY(struct outlier) outliers;
+};
+
+struct rating_owner {
+    uint32_t key; /* a text */
+    int32_t mode;
+    gamer_id gamer;
+};
+
+/* One gamer's ratings so far, in one mode. */
+struct gamer_record {
+    struct rating_owner owner;
+    uint32_t summary; /* in the checks' modes */
+    uint32_t watch;   /* in the checks' watches */
+    uint32_t count;
+    int64_t best;
+    int64_t worst;
+    playlog_ticks judged_from; /* By this time they had earned enough ratings to compare with. */
 };
 
 /* Doubles are exact enough to compare sizes, and cannot overflow. */
@@ -30,89 +69,146 @@ static double distance(int64_t a, int64_t b)
     return a > b ? (double)a - (double)b : (double)b - (double)a;
 }
 
-/* Returns the rating that set this row, or else the gamer's latest in its mode, or NULL. */
-static const struct provenance *submission_of(struct board_ratings ratings,
-                                              const struct board *board, uint32_t row)
+static struct span id_of(const struct rating_owner *owner)
 {
-    const struct provenance *latest = NULL;
-    for (uint32_t i = 0; i < ratings.count; i++) {
-        const struct audited_rating *rating = &ratings.items[i];
-        if (rating->from.gamer != board_gamer(board, row) || rating->mode != board->mode ||
-            rating->from.is_revoked || rating->status != SYNC_OK)
-            continue;
-        latest = &rating->from;
-        if (rating->rating == board_rating(board, row)) break;
-    }
-    return latest;
+    return (struct span){(const char *)owner, sizeof *owner};
 }
 
-static bool is_known_outlier(const struct audit *audit, const struct provenance *from)
+/* Each of the next three returns a number from 1, or 0 if memory ran out. */
+static uint32_t open_mode(struct rating_checks *checks, struct rating_owner owner)
 {
-    for (uint32_t i = 0; i < audit->findings.count; i++) {
-        const struct finding *it = &audit->findings.items[i];
-        if (it->kind == FINDING_OUTLIER && it->about.position == from->position) return true;
-    }
-    return false;
+    owner.gamer = 0;
+    if (!array_reserve(&checks->modes, 1)) return 0;
+    uint32_t number = names_intern(&checks->mode_ids, id_of(&owner));
+    if (number <= checks->modes.count) return number;
+
+    const struct boards *boards = &checks->audit->state->boards;
+    struct span name = audit_text(checks->audit, owner.key);
+    struct board_rule rule = boards_rule(boards, name, owner.mode);
+    struct mode_summary summary = {
+        .key = owner.key,
+        .mode = owner.mode,
+        .is_ascending = rule.direction == BOARD_ASCENDING,
+        .shows_times = rules_definition(&boards->rules, name)->format == FORMAT_TIME,
+    };
+    bool may_be_times = summary.is_ascending && rule.keep != KEEP_SUM;
+    if (may_be_times) summary.buckets = calloc(BUCKETS, sizeof *summary.buckets);
+    array_push(&checks->modes, summary);
+    return may_be_times && !summary.buckets ? 0 : number;
 }
 
-static int compare_numbers(const void *left, const void *right)
+static uint32_t open_watch(struct rating_checks *checks, struct rating_owner owner)
 {
-    int64_t a = *(const int64_t *)left;
-    int64_t b = *(const int64_t *)right;
-    return (a > b) - (a < b);
+    owner.mode = 0;
+    if (!array_reserve(&checks->watches, 1)) return 0;
+    uint32_t number = names_intern(&checks->watch_ids, id_of(&owner));
+    struct burst_watch watch = {.kind = FINDING_SUBMISSION_RATE, .size_min = BURST_RATINGS};
+    if (number > checks->watches.count) array_push(&checks->watches, watch);
+    return number;
 }
 
-/* Returns how many of the sorted times are far shorter than all the others, which are the most. */
-static uint32_t count_short_times(const int64_t *times, uint32_t count, int64_t next_min)
+static uint32_t open_record(struct rating_checks *checks, struct rating_owner owner)
 {
-    for (uint32_t few = count / 2; few > 0; few--) {
-        if (count - few >= SHORT_OTHERS_MIN && times[few] >= next_min &&
-            times[few - 1] < times[few] / SHORT_RATIO)
-            return few;
-    }
-    return 0;
+    uint32_t number = names_find(&checks->record_ids, id_of(&owner));
+    if (number > 0) return number;
+    uint32_t mode = open_mode(checks, owner);
+    uint32_t watch = open_watch(checks, owner);
+    if (mode == 0 || watch == 0 || !array_reserve(&checks->records, 1)) return 0;
+    array_push(&checks->records, (struct gamer_record){owner, mode - 1, .watch = watch - 1});
+    return names_add(&checks->record_ids, id_of(&owner));
 }
 
-static bool is_live(const struct audited_rating *rating)
+/* Returns NULL for a revoked rating, which no check looks at, and once memory has run out. */
+static struct gamer_record *record_of(struct rating_checks *checks, const struct audited_rating *it)
 {
-    return !rating->from.is_revoked && rating->delivery != DELIVERY_REFUSED &&
-           rating->status != SYNC_OUT_OF_RANGE;
+    if (it->from.is_revoked || checks->audit->failed) return NULL;
+    struct rating_owner owner = {it->from.key, it->mode, it->from.gamer};
+    uint32_t number = checks->latest_record;
+    if (number == 0 || memcmp(&checks->records.items[number - 1].owner, &owner, sizeof owner) != 0)
+        number = open_record(checks, owner);
+    checks->latest_record = number;
+    checks->audit->failed |= number == 0;
+    return number == 0 ? NULL : &checks->records.items[number - 1];
+}
+
+static void range_join(struct time_range *range, struct time_range other)
+{
+    if (range->count == 0 || other.lowest < range->lowest) range->lowest = other.lowest;
+    if (range->count == 0 || other.highest > range->highest) range->highest = other.highest;
+    range->count += other.count;
+}
+
+/* Times in one bucket differ less than twofold, so the buckets show every larger gap. */
+static void add_time(struct time_range *buckets, int64_t time)
+{
+    int bits = time > 0 ? BUCKETS - __builtin_clzll((uint64_t)time) : 0;
+    range_join(&buckets[bits], (struct time_range){1, time, time});
+}
+
+static bool is_jump(const struct gamer_record *record, const struct audited_rating *it)
+{
+    /* A server gets the ratings of an account's machines in any order. */
+    if (record->count < JUMP_RATINGS_MIN) return false;
+    if (it->from.received && it->from.time < record->judged_from) return false;
+    double step = distance(it->rating, record->best);
+    double larger = distance(it->rating, 0);
+    if (larger < distance(record->best, 0)) larger = distance(record->best, 0);
+    return step > JUMP_SPREAD * (distance(record->best, record->worst) + 1) &&
+           step >= larger - larger / JUMP_RATIO;
+}
+
+static void add_to_record(struct audit *audit, struct gamer_record *record,
+                          const struct audited_rating *it, bool is_ascending)
+{
+    if (record->count == 0) record->best = record->worst = it->rating;
+    bool is_best = is_ascending ? it->rating < record->best : it->rating > record->best;
+    bool is_worst = is_ascending ? it->rating > record->worst : it->rating < record->worst;
+    if (is_best && is_jump(record, it))
+        add_finding(audit, FINDING_SUDDEN_JUMP, &it->from,
+                    "%" PRId64 " follows %" PRIu32 " ratings that all lay between %" PRId64
+                    " and %" PRId64 ".",
+                    it->rating, record->count, record->worst, record->best);
+    if (is_best) record->best = it->rating;
+    if (is_worst) record->worst = it->rating;
+    if (++record->count == JUMP_RATINGS_MIN) record->judged_from = it->from.time;
+}
+
+void rating_checks_add(struct rating_checks *checks, const struct audited_rating *rating)
+{
+    struct gamer_record *record = record_of(checks, rating);
+    if (!record) return;
+    struct mode_summary *summary = &checks->modes.items[record->summary];
+    if (summary->buckets && rating->status != SYNC_OUT_OF_RANGE)
+        add_time(summary->buckets, rating->rating);
+    add_to_record(checks->audit, record, rating, summary->is_ascending);
+    if (rating->from.source == PLAYLOG_SOURCE_GAME)
+        burst_watch_add(checks->audit, &checks->watches.items[record->watch], &rating->from);
 }
 
 /*
  * No time is much below zero, so one that is impossible need not be far from the median. It is
- * found by its ratio to the others. The ratings are of one mode, and `board` may be NULL.
+ * found by its ratio to the others, which are the most. Returns those, or an empty range.
  */
-static void find_short_times(struct audit *audit, struct board_ratings ratings,
-                             const struct board *board, int64_t next_min)
+static struct time_range find_honest_times(const struct mode_summary *summary)
 {
-    /* An audit of one gamer has only their ratings, so it compares with the others' rows too. */
-    uint32_t rows = board && audit->gamer ? board->rows.count : 0;
-    int64_t *times = calloc((size_t)ratings.count + rows, sizeof *times);
-    audit->failed |= !times;
-    if (!times) return;
+    int64_t next_min = summary->shows_times ? SHORT_RATIO : SHORT_NEXT_MIN;
     uint32_t count = 0;
-    for (uint32_t i = 0; i < ratings.count; i++) {
-        if (is_live(&ratings.items[i])) times[count++] = ratings.items[i].rating;
+    for (uint32_t bits = 0; bits < BUCKETS; bits++)
+        count += summary->buckets[bits].count;
+    struct time_range longer = {0};
+    for (uint32_t bits = BUCKETS; bits-- > 0;) {
+        struct time_range bucket = summary->buckets[bits];
+        if (bucket.count == 0) continue;
+        if (longer.count >= SHORT_OTHERS_MIN && longer.count >= count - longer.count &&
+            longer.lowest >= next_min && bucket.highest < longer.lowest / SHORT_RATIO)
+            return longer;
+        range_join(&longer, bucket);
     }
-    for (uint32_t row = 0; row < rows; row++) {
-        if (board_gamer(board, row) != audit->gamer) times[count++] = board_rating(board, row);
-    }
-    qsort(times, count, sizeof *times, compare_numbers);
-    uint32_t few = count_short_times(times, count, next_min);
-    for (uint32_t i = 0; few > 0 && i < ratings.count; i++) {
-        const struct audited_rating *it = &ratings.items[i];
-        if (!is_live(it) || it->rating >= times[few]) continue;
-        add_finding(audit, FINDING_OUTLIER, &it->from,
-                    "%" PRId64 " stands far apart in mode %" PRId32 ": the other %" PRIu32
-                    " ratings lie between %" PRId64 " and %" PRId64 ".",
-                    it->rating, it->mode, count - few, times[few], times[count - 1]);
-    }
-    free(times);
+    return (struct time_range){0};
 }
 
 /* A long tail is normal on a board, so an outlier must also stand apart from the next best. */
-static void find_outliers(struct audit *audit, struct board_ratings ratings, struct board *board)
+static void find_outliers(struct audit *audit, struct mode_summary *summary, struct board *board)
 {
     enum {
         OUTLIERS_MAX = 20
@@ -134,124 +230,102 @@ static void find_outliers(struct audit *audit, struct board_ratings ratings, str
         if (lead > OUTLIER_GAP * (next + 1) && lead > OUTLIER_SPREAD * (spread + 1))
             outliers = count;
     }
-    for (uint32_t i = 0; i < outliers; i++) {
-        const struct provenance *from = submission_of(ratings, board, rows[i].row);
-        if (!from || is_known_outlier(audit, from)) continue;
-        add_finding(audit, FINDING_OUTLIER, from,
-                    "%" PRId64 " stands far apart in mode %" PRId32
-                    ": the best of the rest is %" PRId64 ", and the median of %" PRIu32
-                    " rows is %" PRId64 ".",
-                    board_rating(board, rows[i].row), board->mode,
-                    board_rating(board, rows[outliers].row), board->rows.count, median);
+    audit->failed |= !array_reserve(&summary->outliers, outliers);
+    for (uint32_t i = 0; i < outliers && !audit->failed; i++) {
+        struct outlier outlier = {.gamer = board_gamer(board, rows[i].row),
+                                  .rating = board_rating(board, rows[i].row),
+                                  .next_best = board_rating(board, rows[outliers].row),
+                                  .median = median,
+                                  .rows = board->rows.count};
+        array_push(&summary->outliers, outlier);
     }
     free(page.rows.items);
 }
 
-struct record_so_far {
-    uint32_t count;
-    int64_t best;
-    int64_t worst;
-};
-
-static bool is_jump(const struct record_so_far *record, int64_t rating)
-{
-    double larger = distance(rating, 0) > distance(record->best, 0) ? distance(rating, 0)
-                                                                    : distance(record->best, 0);
-    double step = distance(rating, record->best);
-    return record->count >= JUMP_RATINGS_MIN &&
-           step > JUMP_SPREAD * (distance(record->best, record->worst) + 1) &&
-           step >= larger - larger / JUMP_RATIO;
-}
-
-/* The ratings are of one mode, and each gamer's stand together, in the order they were earned. */
-static void find_jumps(struct audit *audit, struct board_ratings ratings, bool is_ascending)
-{
-    struct record_so_far record = {0};
-    for (uint32_t i = 0; i < ratings.count; i++) {
-        const struct audited_rating *it = &ratings.items[i];
-        if (i > 0 && it->from.gamer != ratings.items[i - 1].from.gamer) record.count = 0;
-        if (it->from.is_revoked) continue;
-        if (record.count == 0) record.best = record.worst = it->rating;
-        bool is_best = is_ascending ? it->rating < record.best : it->rating > record.best;
-        bool is_worst = is_ascending ? it->rating > record.worst : it->rating < record.worst;
-        if (is_best && is_jump(&record, it->rating))
-            add_finding(audit, FINDING_SUDDEN_JUMP, &it->from,
-                        "%" PRId64 " follows %" PRIu32 " ratings that all lay between %" PRId64
-                        " and %" PRId64 ".",
-                        it->rating, record.count, record.worst, record.best);
-        if (is_best) record.best = it->rating;
-        if (is_worst) record.worst = it->rating;
-        record.count++;
-    }
-}
-
-static void find_in_mode(struct audit *audit, struct board_ratings ratings)
+static void find_in_mode(struct audit *audit, struct mode_summary *summary)
 {
     struct boards *boards = &audit->state->boards;
-    int32_t mode = ratings.items[0].mode;
-    /* A finding may move the texts, so the board's name is used up first. */
-    struct span name = audit_text(audit, ratings.items[0].from.key);
-    uint32_t key = names_find(&boards->keys, name);
-    struct board_rule rule = boards_rule(boards, name, mode);
-    bool is_time = rules_definition(&boards->rules, name)->format == FORMAT_TIME;
-    bool is_ascending = rule.direction == BOARD_ASCENDING;
-
+    uint32_t key = names_find(&boards->keys, audit_text(audit, summary->key));
     const struct board *latest = NULL;
     for (uint32_t i = 0; i < boards->all.count; i++) {
-        const struct board *board = &boards->all.items[i];
-        if (board->key == key && board->mode == mode) latest = board;
-    }
-    if (is_ascending && rule.keep != KEEP_SUM)
-        find_short_times(audit, ratings, latest, is_time ? SHORT_RATIO : SHORT_NEXT_MIN);
-    for (uint32_t i = 0; i < boards->all.count; i++) {
         struct board *board = &boards->all.items[i];
-        if (board->key == key && board->mode == mode) find_outliers(audit, ratings, board);
+        if (board->key != key || board->mode != summary->mode) continue;
+        find_outliers(audit, summary, board);
+        latest = board;
     }
-    find_jumps(audit, ratings, is_ascending);
+    if (!summary->buckets) return;
+    /* An audit of one gamer has only their ratings, so it compares with the others' rows too. */
+    for (uint32_t row = 0; latest && audit->gamer && row < latest->rows.count; row++) {
+        if (board_gamer(latest, row) != audit->gamer)
+            add_time(summary->buckets, board_rating(latest, row));
+    }
+    summary->honest = find_honest_times(summary);
 }
 
-static void find_in_board(struct audit *audit, struct board_ratings ratings)
+bool rating_checks_find_outliers(struct rating_checks *checks)
 {
-    ARRAY(struct provenance) played = {0};
-    audit->failed |= !array_reserve(&played, ratings.count);
-    for (uint32_t i = 0, first = 0; i < ratings.count && !audit->failed; i++) {
-        const struct audited_rating *it = &ratings.items[i];
-        if (it->from.source == PLAYLOG_SOURCE_GAME && !it->from.is_revoked)
-            array_push(&played, it->from);
-        if (i + 1 < ratings.count && ratings.items[i + 1].mode == it->mode) continue;
-        find_in_mode(audit, (struct board_ratings){ratings.items + first, i + 1 - first});
-        first = i + 1;
+    bool has_found = false;
+    for (uint32_t i = 0; i < checks->modes.count; i++) {
+        struct mode_summary *summary = &checks->modes.items[i];
+        find_in_mode(checks->audit, summary);
+        has_found |= summary->honest.count > 0 || summary->outliers.count > 0;
     }
-    find_bursts(audit, played.items, played.count, BURST_RATINGS, FINDING_SUBMISSION_RATE);
-    free(played.items);
+    return has_found;
 }
 
-/* A server receives the ratings of an account's machines in any order, so it goes by their times.
- */
-static int compare_ratings(const void *left, const void *right)
+void rating_checks_name(struct rating_checks *checks, const struct audited_rating *rating)
 {
-    const struct audited_rating *a = left;
-    const struct audited_rating *b = right;
-    if (a->from.key != b->from.key) return a->from.key < b->from.key ? -1 : 1;
-    if (a->mode != b->mode) return a->mode < b->mode ? -1 : 1;
-    if (a->from.gamer != b->from.gamer || a->from.received)
-        return compare_by_gamer_and_time(left, right);
-    return (a->from.position > b->from.position) - (a->from.position < b->from.position);
+    const struct gamer_record *record = record_of(checks, rating);
+    if (!record || rating->status == SYNC_OUT_OF_RANGE) return;
+    struct mode_summary *summary = &checks->modes.items[record->summary];
+    struct time_range honest = summary->honest;
+    if (honest.count > 0 && rating->rating < honest.lowest)
+        add_finding(checks->audit, FINDING_OUTLIER, &rating->from,
+                    "%" PRId64 " stands far apart in mode %" PRId32 ": the other %" PRIu32
+                    " ratings lie between %" PRId64 " and %" PRId64 ".",
+                    rating->rating, rating->mode, honest.count, honest.lowest, honest.highest);
+    for (uint32_t i = 0; rating->status == SYNC_OK && i < summary->outliers.count; i++) {
+        struct outlier *it = &summary->outliers.items[i];
+        if (it->gamer != rating->from.gamer || it->is_exact) continue;
+        it->from = rating->from;
+        it->is_exact = it->rating == rating->rating;
+    }
 }
 
-void find_in_ratings(struct audit *audit)
+static bool is_known_outlier(const struct audit *audit, const struct provenance *from)
 {
-    uint32_t count = audit->ratings.count;
-    if (count == 0) return;
-    struct audited_rating *sorted = calloc(count, sizeof *sorted);
-    audit->failed |= !sorted;
-    if (!sorted) return;
-    memcpy(sorted, audit->ratings.items, count * sizeof *sorted);
-    qsort(sorted, count, sizeof *sorted, compare_ratings);
-    for (uint32_t i = 0, first = 0; i < count && !audit->failed; i++) {
-        if (i + 1 < count && sorted[i + 1].from.key == sorted[i].from.key) continue;
-        find_in_board(audit, (struct board_ratings){sorted + first, i + 1 - first});
-        first = i + 1;
+    for (uint32_t i = 0; i < audit->findings.count; i++) {
+        const struct finding *it = &audit->findings.items[i];
+        if (it->kind == FINDING_OUTLIER && it->about.position == from->position) return true;
     }
-    free(sorted);
+    return false;
+}
+
+static void end_mode(struct audit *audit, struct mode_summary *summary)
+{
+    for (uint32_t i = 0; i < summary->outliers.count; i++) {
+        const struct outlier *it = &summary->outliers.items[i];
+        if (it->from.position == 0 || is_known_outlier(audit, &it->from)) continue;
+        add_finding(audit, FINDING_OUTLIER, &it->from,
+                    "%" PRId64 " stands far apart in mode %" PRId32
+                    ": the best of the rest is %" PRId64 ", and the median of %" PRIu32
+                    " rows is %" PRId64 ".",
+                    it->rating, summary->mode, it->next_best, it->rows, it->median);
+    }
+    free(summary->outliers.items);
+    free(summary->buckets);
+}
+
+void rating_checks_end(struct rating_checks *checks)
+{
+    for (uint32_t i = 0; i < checks->modes.count; i++)
+        end_mode(checks->audit, &checks->modes.items[i]);
+    for (uint32_t i = 0; i < checks->watches.count; i++)
+        burst_watch_end(checks->audit, &checks->watches.items[i]);
+    names_free(&checks->mode_ids);
+    names_free(&checks->record_ids);
+    names_free(&checks->watch_ids);
+    free(checks->modes.items);
+    free(checks->records.items);
+    free(checks->watches.items);
 }

@@ -20,9 +20,10 @@ static void count_progress(const struct state *state, struct state_totals *total
         totals->rows += state->boards.all.items[i].rows.count;
 }
 
-static struct state_totals totals_of(const struct state *state)
+static struct state_totals totals_of(struct state *state)
 {
     struct state_totals totals = {.gamers = names_count(&state->gamers) - state->erased.count};
+    if (state->chosen_title) totals.gamers = state_count_players(state);
     count_progress(state, &totals);
     for (uint32_t i = 0; state->service && i < state->service->titles.count; i++)
         count_progress(&state->service->titles.items[i], &totals);

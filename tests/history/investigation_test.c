@@ -187,6 +187,22 @@ Test(investigation, an_impossible_lap_is_found_among_a_few_honest_ones)
     expect_json(tool_json("audit", "Cheat", STORE), "findings.0.kind", "'outlier'");
 }
 
+Test(investigation, each_of_many_impossible_laps_is_found_and_listed_once)
+{
+    write_quoted("GamerServices/Leaderboards.json", "[{'key':'score','direction':'ascending'}]");
+    playlog_client *client = open_game();
+    for (int64_t lap = 0; lap < 100; lap++)
+        rate_after(client, sign_in(client, "Cheat"), MINUTE, lap - 10);
+    for (int64_t lap = 0; lap < 100; lap++)
+        rate_after(client, sign_in(client, "Ada"), MINUTE, 1000 + lap * lap);
+    assert_ok(playlog_close(client));
+    assert_contains(tool_output("audit", STORE), "200 ratings, 100 findings");
+    const struct json *audit = tool_json("audit", "--board", "score", STORE);
+    cr_expect_eq(json_count(json_at(audit, "ratings")), 200);
+    assert_contains(json_text_at(audit, "findings.99.message"),
+                    "89 stands far apart in mode 0: the other 100 ratings lie between 1000 and 10801");
+}
+
 Test(investigation, a_round_without_mistakes_is_no_finding)
 {
     static const int64_t mistakes[] = {14, 22, 12, 31, 0};
@@ -241,6 +257,23 @@ Test(investigation, a_flood_of_ratings_is_found)
         rate_after(client, gamer, MINUTE / 600, round);
     assert_ok(playlog_close(client));
     expect_one_finding("'submissionRate'", "200 ratings");
+}
+
+Test(investigation, floods_are_told_apart_by_gamer_and_by_pause)
+{
+    playlog_client *client = open_game();
+    for (int64_t size = 59; size <= 61; size++) {
+        now += 5 * MINUTE;
+        for (int64_t round = 0; round < size; round++) {
+            rate_after(client, sign_in(client, "Ada"), MINUTE / 600, 1);
+            if (round % 2) rate_after(client, sign_in(client, "Bo"), 0, 1);
+        }
+    }
+    assert_ok(playlog_close(client));
+    const struct json *audit = tool_json("audit", STORE);
+    cr_assert_eq(json_count(json_at(audit, "findings")), 2);
+    assert_contains(json_text_at(audit, "findings.0.message"), "60 ratings came within 6 s");
+    assert_contains(json_text_at(audit, "findings.1.message"), "61 ratings came within 7 s");
 }
 
 Test(investigation, players_text_stays_text_in_every_form)
