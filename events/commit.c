@@ -6,6 +6,7 @@ enum {
     FLAG_LAST = 2,
     FLAG_FORMAT_UNIT = 4,
     FLAG_REDACTED = 64,
+    FLAG_SALTED = 128,
 };
 
 void commit_put_body(struct buffer *out, const struct commit *commit)
@@ -14,11 +15,13 @@ void commit_put_body(struct buffer *out, const struct commit *commit)
     if (commit->is_merged) flags |= FLAG_MERGED;
     if (commit->is_last) flags |= FLAG_LAST;
     if (commit->is_redacted) flags |= FLAG_REDACTED;
+    if (commit->is_salted) flags |= FLAG_SALTED;
     put_bytes(out, commit->session.bytes, SESSION_ID_SIZE);
     put_varint(out, commit->sequence);
     put_varint(out, (uint64_t)commit->stamp);
     put_varint(out, flags);
     if (commit->is_redacted) put_bytes(out, &commit->original, sizeof commit->original);
+    if (commit->is_salted) put_bytes(out, commit->salt, sizeof commit->salt);
     put_varint(out, commit->count);
     put_varint(out, commit->first_gamer);
     put_span(out, commit->name_hashes);
@@ -33,9 +36,11 @@ bool commit_get_body(struct span body, struct commit *commit)
     commit->stamp = (playlog_ticks)get_bounded(&reader, INT64_MAX - 1);
     uint64_t flags = get_varint(&reader);
     commit->is_redacted = flags & FLAG_REDACTED;
-    flags &= ~(uint64_t)FLAG_REDACTED;
+    commit->is_salted = flags & FLAG_SALTED;
+    flags &= ~(uint64_t)(FLAG_REDACTED | FLAG_SALTED);
     if (flags >= (uint64_t)FORMAT_VERSION * FLAG_FORMAT_UNIT) return false;
     if (commit->is_redacted) get_copy(&reader, &commit->original, sizeof commit->original);
+    if (commit->is_salted) get_copy(&reader, commit->salt, sizeof commit->salt);
     commit->format = (uint8_t)(flags / FLAG_FORMAT_UNIT + 1);
     commit->is_merged = flags & FLAG_MERGED;
     commit->is_last = flags & FLAG_LAST;

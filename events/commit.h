@@ -10,6 +10,7 @@ enum {
     NAME_SALT_SIZE = 16,
     NAME_HASH_SIZE = 16,
     COMMIT_HASH_SIZE = 32,
+    COMMIT_SALT_SIZE = 16,
 };
 
 struct session_id {
@@ -58,6 +59,10 @@ struct commit {
     struct span names; /* Their row of the side table is read with the commit, but is not in it. */
     bool is_redacted;  /* The text of an erased gamer has been taken out of its events. */
     struct chain_link original; /* Only a redacted commit has this. */
+    /* A redaction replaces the salt, so the hash that remains cannot confirm a guess of the text.
+     */
+    bool is_salted;
+    uint8_t salt[COMMIT_SALT_SIZE];
 };
 
 /* Returns the format that the commit was first written in, or will be. */

@@ -14,6 +14,7 @@ struct award {
     bool local_time;  /* `earned` was read off a wall clock in an unknown zone. */
     bool is_revoked;  /* It is not earned, and cannot be again until that is undone or reset. */
     bool is_void;     /* It is also revoked, but as if it had never been: it can be earned again. */
+    bool is_doubtful; /* A merge found its clock wrong. Only the refold that sets this reads it. */
     uint32_t earlier; /* the same gamer's award before this one, or NO_ITEM */
 };
 

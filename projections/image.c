@@ -32,7 +32,8 @@ static void put_gamers(struct buffer *out, const struct names *gamers)
         put_span(out, names_get(gamers, gamer));
 }
 
-/* Writes the catalog, board rules, roster, preferences and held ratings as their events. */
+/* Writes the catalog, board rules, namesakes, roster, preferences and held ratings as their events.
+ */
 static void put_files(struct buffer *out, const struct state *state)
 {
     struct encoder events = {0};
@@ -43,6 +44,11 @@ static void put_files(struct buffer *out, const struct state *state)
     event.board_rules.definitions = buffer_span(&state->boards.rules.encoded);
     complete = complete && encoder_put(&events, &event);
 
+    for (uint32_t i = 0; i < state->namesakes.all.count; i++) {
+        event = (struct event){.type = EVENT_namesake,
+                               .namesake = {state->namesakes.all.items[i].gamer}};
+        complete = complete && encoder_put(&events, &event);
+    }
     const struct profile *profile = NULL;
     for (uint32_t step = 0; roster_next_event(&state->roster, &step, &event, &profile);) {
         event_set_gamer(&event, names_find(&state->gamers, span_of(profile->gamertag)));
@@ -261,11 +267,11 @@ static void put_server_clock(struct buffer *out, const struct server_clock *cloc
 bool image_encode(struct state *state, struct buffer *out)
 {
     /* This lists every member, so the compiler warns here of a new one. The image may need it. */
-    (void)sizeof((struct state){state->position, state->gamers, state->roster, state->preferences,
-                                state->catalog, state->awards, state->stats, state->boards,
-                                state->outbox, state->held, state->synced, state->service,
-                                state->chosen_title, state->erased, state->merged_through,
-                                state->is_reordered, state->is_refolded});
+    (void)sizeof((struct state){
+        state->position, state->gamers, state->namesakes, state->roster, state->preferences,
+        state->catalog, state->awards, state->stats, state->boards, state->outbox, state->held,
+        state->synced, state->service, state->chosen_title, state->erased, state->merged_through,
+        state->is_reordered, state->commit_date, state->is_refolded});
     assert(!state_needs_history(state));
     put_gamers(out, &state->gamers);
     put_progress(out, state);
@@ -345,7 +351,7 @@ static bool get_files(struct reader *in, struct state *state)
         struct outcome outcome;
         bool is_file = event.type == EVENT_catalog || event.type == EVENT_board_rules ||
                        is_roster_event(&event) || event.type == EVENT_account_preferences ||
-                       event.type == EVENT_held_rating;
+                       event.type == EVENT_held_rating || event.type == EVENT_namesake;
         result = PLAYLOG_DAMAGED;
         if (is_file) result = state_fold(state, &event, (struct origin){0}, &outcome);
     }

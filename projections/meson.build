@@ -11,6 +11,7 @@ pure_sources += files(
   'clocks.c',
   'held.c',
   'image.c',
+  'namesakes.c',
   'outbox.c',
   'players.c',
   'preferences.c',

@@ -1,6 +1,7 @@
 #include "projections/state.h"
 
 #include "events/remote_names.h"
+#include "events/util/calendar.h"
 #include "projections/facts.h"
 #include "projections/rating_batches.h"
 #include "projections/service/service.h"
@@ -10,6 +11,7 @@
 void state_free(struct state *state)
 {
     names_free(&state->gamers);
+    free(state->namesakes.all.items);
     free(state->preferences.all.items);
     catalog_free(&state->catalog);
     awards_free(&state->awards);
@@ -47,7 +49,7 @@ bool state_is_erased(const struct state *state, gamer_id gamer)
 uint32_t state_count_players(struct state *state)
 {
     if (!state->chosen_title) players_add_named(&state->awards.players, &state->gamers);
-    return state->awards.players.count;
+    return state->awards.players.count - state->namesakes.all.count;
 }
 
 /* Returns whether a fact about this gamer is to be folded. If not, `outcome` says why. */
@@ -92,6 +94,17 @@ static struct outcome add_to_outbox(struct state *state, struct outbox_entry ent
     return outcome;
 }
 
+/*
+ * In a merged history, an award's time is in doubt if it is a day or more from its commit's date.
+ * One that is ahead gets that date. A clock that is behind may be the right one, so its time stays.
+ */
+static void date_merged_award(struct award *award, playlog_ticks date)
+{
+    if (date == 0 || award->source == PLAYLOG_SOURCE_IMPORT) return;
+    award->is_doubtful = llabs(award->earned - date) >= TICKS_PER_DAY;
+    if (award->is_doubtful && award->earned > date) award->earned = date;
+}
+
 static struct outcome fold_award(struct state *state, const struct event *event,
                                  struct origin origin)
 {
@@ -100,6 +113,11 @@ static struct outcome fold_award(struct state *state, const struct event *event,
     if (!counts(state, it.gamer, &outcome)) return outcome;
     const struct award *held = awards_find(&state->awards, it.gamer, it.key);
     bool is_account = is_account_name(names_get(&state->gamers, it.gamer));
+    if (!is_account) date_merged_award(&it.award, state->commit_date);
+    if (held && state->commit_date && held->is_doubtful && !it.award.is_doubtful) {
+        it.award.is_revoked = held->is_revoked;
+        return changed_if(awards_put(&state->awards, it.gamer, it.key, it.award));
+    }
     bool is_for_server =
         is_account && event->type != EVENT_imported_award && (!held || held->is_revoked);
     /* The server may have been reset, and then this earns it anew. */
@@ -338,11 +356,23 @@ static struct outcome fold_erasure(struct state *state, gamer_id gamer)
     if (!held_remove_gamer(&state->held, gamer)) return changed_if(false);
     roster_drop(&state->roster, names_get(&state->gamers, gamer));
     preferences_remove_gamer(&state->preferences, gamer);
+    namesakes_remove_gamer(&state->namesakes, gamer);
     players_remove(&state->awards.players, gamer);
     names_blank(&state->gamers, gamer);
     array_push(&state->erased, gamer);
     qsort(state->erased.items, state->erased.count, sizeof gamer, compare_gamers);
     return outcome;
+}
+
+static struct outcome fold_namesake(struct state *state, gamer_id gamer, struct origin origin)
+{
+    gamer_id owner = namesakes_find_unjoined(&state->namesakes, &state->gamers, gamer);
+    if (owner == 0) return (struct outcome){0};
+    if (!namesakes_join(&state->namesakes, (struct namesake){gamer, owner}))
+        return changed_if(false);
+    /* An image has the event too, with progress that is joined already. */
+    state->boards.needs_history |= origin.commit != NULL;
+    return changed_if(true);
 }
 
 static void fold_merge(struct state *state, struct origin origin)
@@ -360,7 +390,7 @@ bool event_rewrites_history(const struct event *event)
 {
     return event->type == EVENT_board_rules || event->type == EVENT_rating_revocation ||
            event->type == EVENT_merge || event->type == EVENT_outbox_rewind ||
-           event->type == EVENT_redaction;
+           event->type == EVENT_redaction || event->type == EVENT_namesake;
 }
 
 bool state_needs_history(const struct state *state)
@@ -452,6 +482,8 @@ static struct outcome fold(struct state *state, const struct event *event, struc
         return fold_reset(state, event->progress_reset.gamer);
     case EVENT_erasure:
         return fold_erasure(state, event->erasure.gamer);
+    case EVENT_namesake:
+        return fold_namesake(state, event->namesake.gamer, origin);
     case EVENT_merge:
         fold_merge(state, origin);
         break;
@@ -479,6 +511,12 @@ static struct outcome fold(struct state *state, const struct event *event, struc
 playlog_result state_fold(struct state *state, const struct event *event, struct origin origin,
                           struct outcome *outcome)
 {
+    struct event resolved;
+    if (state->namesakes.all.count > 0) {
+        resolved = *event;
+        namesakes_resolve(&state->namesakes, &resolved);
+        event = &resolved;
+    }
     *outcome = fold(state, event, origin);
     if (outcome->result == PLAYLOG_DAMAGED || outcome->result == PLAYLOG_NO_MEMORY)
         return outcome->result;

@@ -8,6 +8,7 @@
 #include "projections/awards.h"
 #include "projections/boards/boards.h"
 #include "projections/held.h"
+#include "projections/namesakes.h"
 #include "projections/outbox.h"
 #include "projections/preferences.h"
 #include "projections/service/synced.h"
@@ -17,6 +18,7 @@
 struct state {
     uint64_t position;
     struct names gamers; /* numbered by gamer_id */
+    struct namesakes namesakes;
     struct roster roster;
     struct preferences preferences;
     struct catalog catalog;
@@ -25,13 +27,14 @@ struct state {
     struct boards boards;
     struct outbox outbox;
     struct held_ratings held;
-    struct synced synced;    /* Only a title of a server has anything in it. */
-    struct service *service; /* Only a server's store has one, and its titles are in there. */
-    uint32_t chosen_title;   /* The state shows this one of those titles, unless it is 0. */
-    ARRAY(gamer_id) erased;  /* They are in rising order, and their names are empty. */
-    uint64_t merged_through; /* the position of the last `merge`; 0 if there is none */
-    bool is_reordered;       /* The events are being folded in order of stamps, for a merge. */
-    bool is_refolded;        /* A refold made it, and no snapshot has saved that work yet. */
+    struct synced synced;      /* Only a title of a server has anything in it. */
+    struct service *service;   /* Only a server's store has one, and its titles are in there. */
+    uint32_t chosen_title;     /* The state shows this one of those titles, unless it is 0. */
+    ARRAY(gamer_id) erased;    /* They are in rising order, and their names are empty. */
+    uint64_t merged_through;   /* the position of the last `merge`; 0 if there is none */
+    bool is_reordered;         /* The events are being folded in order of stamps, for a merge. */
+    playlog_ticks commit_date; /* That of the commit being refolded for a merge, or else 0. */
+    bool is_refolded;          /* A refold made it, and no snapshot has saved that work yet. */
 };
 
 void state_free(struct state *state);
@@ -48,6 +51,12 @@ void state_end_hindsight(struct state *state);
 
 /* Returns whether folding this event can make a refold necessary. */
 bool event_rewrites_history(const struct event *event);
+
+/* Returns the gamer for whom progress under this name counts, or 0. See gamers_find. */
+static inline gamer_id state_find_gamer(const struct state *state, struct span name)
+{
+    return namesakes_owner(&state->namesakes, gamers_find(&state->gamers, name));
+}
 
 bool state_is_erased(const struct state *state, gamer_id gamer);
 

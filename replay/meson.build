@@ -13,6 +13,7 @@ command_sources = files(
   'cna/commands.c',
   'cna/zone.c',
   'commands.c',
+  'correct/copies.c',
   'correct/forget.c',
   'correct/merge.c',
   'correct/revoke.c',

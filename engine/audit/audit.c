@@ -524,6 +524,7 @@ static playlog_result read_events(struct audit_scan *scan, playlog_error *error)
     names_free(&scan->releases);
     TRY(walk_start(&scan->walk, scan->audit->log, 0, error));
     scan->walk.only_title = state->chosen_title;
+    scan->walk.namesakes = &state->namesakes;
     for (;;) {
         const struct logged_event *logged = NULL;
         TRY(walk_next(&scan->walk, &logged, error));

@@ -90,7 +90,8 @@ static void report_burst(struct audit *audit, struct burst_watch *watch)
                               .time = first.time};
     int64_t seconds = llabs(watch->last.time - first.time) / PLAYLOG_TICKS_PER_SECOND + 1;
     add_finding(audit, watch->kind, &from,
-                "%" PRIu32 " %s came within %" PRId64 " s, at positions %" PRIu64 " to %" PRIu64 ".",
+                "%" PRIu32 " %s came within %" PRId64 " s, at positions %" PRIu64 " to %" PRIu64
+                ".",
                 watch->size, watch->kind == FINDING_AWARD_BURST ? "awards" : "ratings", seconds,
                 first.position, watch->last.position);
     watch->size = 0;
@@ -134,7 +135,8 @@ static void find_award_bursts(struct audit *audit, struct provenance *awards, ui
     if (count > 1) qsort(awards, count, sizeof *awards, compare_by_gamer_and_time);
     for (uint32_t i = 0; i < count; i++) {
         burst_watch_add(audit, &watch, &awards[i]);
-        if (i + 1 == count || awards[i + 1].gamer != awards[i].gamer) burst_watch_end(audit, &watch);
+        if (i + 1 == count || awards[i + 1].gamer != awards[i].gamer)
+            burst_watch_end(audit, &watch);
     }
 }
 

@@ -32,7 +32,8 @@ struct outlier {
     int64_t next_best;
     int64_t median;
     uint32_t rows;
-    struct provenance from; /* the rating that set the row, or else the gamer's latest in its mode */
+    struct provenance
+        from; /* the rating that set the row, or else the gamer's latest in its mode */
     bool is_exact;
 };
 

@@ -216,6 +216,7 @@ static playlog_result read_log(struct award_search *search)
 {
     TRY(walk_start(&search->walk, search->log, 0, search->error));
     search->walk.only_title = search->state->chosen_title;
+    search->walk.namesakes = &search->state->namesakes;
     for (;;) {
         const struct logged_event *logged = NULL;
         TRY(walk_next(&search->walk, &logged, search->error));

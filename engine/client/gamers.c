@@ -6,12 +6,10 @@ static struct span known_spelling(const struct session *session, struct span nam
 {
     const struct profile *profile = roster_find(&session->roster, name);
     if (profile) return span_of(profile->gamertag);
-    const struct names *places[] = {&session->stored.gamers, &session->gamertags};
-    for (size_t i = 0; i < COUNT_OF(places); i++) {
-        uint32_t number = names_find_any_case(places[i], name);
-        if (number) return names_get(places[i], number);
-    }
-    return name;
+    gamer_id stored = state_find_gamer(&session->stored, name);
+    if (stored) return names_get(&session->stored.gamers, stored);
+    uint32_t name_id = names_find_any_case(&session->gamertags, name);
+    return name_id ? names_get(&session->gamertags, name_id) : name;
 }
 
 /* A replay has no roster file, and a game that plays online does not use it. */

@@ -2,6 +2,7 @@
 #include "engine/client/client.h"
 #include "engine/client/drivers/playback.h"
 #include "engine/client/matches/matches.h"
+#include "engine/corrections/repair.h"
 #include "engine/session/decide.h"
 #include "io/files/title.h"
 #include "io/log/memory.h"
@@ -109,6 +110,8 @@ static playlog_result load_store(playlog_client *client, struct opening *opening
         return fail_served(
             *log, &client->error,
             "a game reaches it through playlogd, and an operator through playlog-admin");
+    if (result == PLAYLOG_OK)
+        result = repair_store(*history, client->locations.roster.text, stored, &client->error);
     client->info.is_saving = result == PLAYLOG_OK;
     if (result == PLAYLOG_OK || result == PLAYLOG_NO_MEMORY ||
         !(opening->options.flags & PLAYLOG_PLAY_ON_UNSAVED))

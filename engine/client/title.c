@@ -40,11 +40,11 @@ playlog_result client_record_title(playlog_client *client, const struct title_fi
 }
 
 /* The file may have a name in another case than the store, whose spelling counts. */
-static void spell_as_stored(struct roster *roster, const struct names *gamers)
+static void spell_as_stored(struct roster *roster, const struct state *state)
 {
     for (uint32_t i = 0; i < roster->count; i++) {
         char *gamertag = roster->profiles[i].gamertag;
-        struct span stored = names_get(gamers, gamers_find(gamers, span_of(gamertag)));
+        struct span stored = names_get(&state->gamers, state_find_gamer(state, span_of(gamertag)));
         memcpy(gamertag, stored.data, stored.size);
     }
 }
@@ -56,7 +56,7 @@ playlog_result client_record_roster(playlog_client *client)
     playlog_error problem;
     if (path[0] != '\0' && roster_read(path, &roster, &problem) != PLAYLOG_OK)
         client_report_problem(client, &problem);
-    spell_as_stored(&roster, &client->session.stored.gamers);
+    spell_as_stored(&roster, &client->session.stored);
     if (roster_equal(&roster, &client->session.roster)) return PLAYLOG_OK;
 
     struct input input = {.event.type = EVENT_roster_entry};

@@ -1,6 +1,7 @@
 #include "engine/corrections/forget.h"
 
 #include "engine/corrections/correction.h"
+#include "engine/corrections/erased_profiles.h"
 #include "engine/corrections/joiner.h"
 #include "engine/corrections/person.h"
 #include "events/remote_names.h"
@@ -18,6 +19,7 @@
 struct erasure_scan {
     struct log *log;
     playlog_error *error;
+    const char *shared_roster; /* It may be NULL. */
     struct state state;
     struct names side_table; /* Unlike the state, it keeps a name until its erasure is finished. */
     struct names returned_names; /* These were erased, and a restored copy still has them. */
@@ -33,7 +35,7 @@ static void erasure_scan_free(struct erasure_scan *scan)
     names_free(&scan->returned_names);
     buffer_free(&scan->taped_sessions);
     redactor_free(&scan->redactor);
-    *scan = (struct erasure_scan){.log = scan->log, .error = scan->error};
+    *scan = (struct erasure_scan){scan->log, scan->error, .shared_roster = scan->shared_roster};
 }
 
 static bool next_session(struct reader *ids, struct session_id *id)
@@ -66,14 +68,18 @@ static bool has_named(const struct names *gamers, struct span name)
 static bool tape_shows(const struct erasure_scan *scan, const struct event_buffer *buffer,
                        struct span name)
 {
+    bool has_keyboard = false;
+    bool has_sign_in = false;
     struct event_buffer_reader reader = event_buffer_reader_of(buffer);
     for (const struct event_buffer_entry *entry = event_buffer_seek(&reader, 0); entry;
          entry = event_buffer_seek(&reader, entry->number + 1)) {
         bool signs_in = entry->event.type == EVENT_sign_in && name.size > 0 &&
                         person_has_name(entry->gamertag, name);
         if (signs_in || redactor_finds(&scan->redactor, &entry->event)) return true;
+        has_keyboard |= entry->event.type == EVENT_guide_keyboard;
+        has_sign_in |= entry->event.type == EVENT_sign_in;
     }
-    return false;
+    return has_keyboard && !has_sign_in && names_count(&scan->redactor.gamers) > 0;
 }
 
 /* A session may have crashed before its events reached the log. */
@@ -107,6 +113,13 @@ static playlog_result remove_profile(const struct erasure_scan *scan, struct spa
     return roster_remove(roster.text, name, had_profile, scan->error);
 }
 
+/* Keeps a profile from coming back with an older roster. */
+static playlog_result bar_profile(const struct erasure_scan *scan, struct span name)
+{
+    if (scan->state.service || !is_profile_name(name)) return PLAYLOG_OK;
+    return erased_profiles_add(log_directory(scan->log), scan->shared_roster, name, scan->error);
+}
+
 /* Removes the name from every file, and from the side table last. */
 static playlog_result remove_name(struct erasure_scan *scan, gamer_id gamer, struct span name)
 {
@@ -114,7 +127,8 @@ static playlog_result remove_name(struct erasure_scan *scan, gamer_id gamer, str
     if (!names_find_any_case(&scan->state.gamers, name)) {
         bool had_profile = false;
         TRY(remove_profile(scan, name, &had_profile));
-        if (is_account_name(name)) TRY(forget_credentials(shown_gamertag(name), scan->error));
+        TRY(bar_profile(scan, name));
+        if (is_account_name(name)) TRY(forget_credentials(name, scan->error));
     }
     TRY(purge_files(scan, name));
     return log_erase_gamer(scan->log, gamer, scan->error);
@@ -143,6 +157,7 @@ static playlog_result purge_restored_files(struct erasure_scan *scan)
         struct span name = names_get(&scan->returned_names, i);
         bool had_profile = false;
         TRY(remove_profile(scan, name, &had_profile));
+        if (had_profile) TRY(bar_profile(scan, name));
         TRY(purge_files(scan, name));
     }
     /* Someone whose name has been taken again is found only by their sessions. */
@@ -188,13 +203,15 @@ static playlog_result finish_all(struct erasure_scan *scan, struct erasures *era
 
 playlog_result finish_erasures(struct log *log, struct erasures *erasures, playlog_error *error)
 {
-    struct erasure_scan scan = {.log = log, .error = error};
+    struct erasure_scan scan = {log, error, .shared_roster = erasures->shared_roster};
     playlog_result result = finish_all(&scan, erasures);
     erasure_scan_free(&scan);
     return result;
 }
 
-static playlog_result write_tombstones(struct log *log, struct span name, playlog_error *error)
+/* The side table still has the names of those whose erasure has only begun. */
+static playlog_result write_tombstones(struct log *log, const struct names *side_table,
+                                       struct span name, playlog_error *error)
 {
     struct correction session;
     struct history history = {.log = log, .uses_snapshots = true};
@@ -202,19 +219,41 @@ static playlog_result write_tombstones(struct log *log, struct span name, playlo
     const struct names *gamers = &session.state.gamers;
     for (gamer_id gamer = 1; result == PLAYLOG_OK && gamer <= names_count(gamers); gamer++) {
         struct event erasure = {.type = EVENT_erasure, .erasure = {gamer}};
-        if (person_includes(gamers, name, names_get(gamers, gamer)))
+        if (person_includes(side_table, name, names_get(gamers, gamer)))
             result = correction_add(&session, erasure, NULL);
     }
     return correction_end(&session, result);
+}
+
+playlog_result finish_account_erasures(struct log *log, const struct state *state,
+                                       playlog_error *error)
+{
+    if (state->erased.count == 0) return PLAYLOG_OK;
+    struct names side_table = {0};
+    bool is_unfinished = false;
+    playlog_result result = log_read_gamers(log, 0, &side_table, error);
+    for (uint32_t i = 0; result == PLAYLOG_OK && i < state->erased.count; i++) {
+        struct span name = names_get(&side_table, state->erased.items[i]);
+        if (!is_account_name(name)) continue;
+        is_unfinished = true;
+        result = write_tombstones(log, &side_table, name, error);
+    }
+    names_free(&side_table);
+    if (result != PLAYLOG_OK || !is_unfinished) return result;
+    return finish_erasures(log, &(struct erasures){0}, error);
 }
 
 /*
  * A name that is only in the roster or on a tape gets no tombstone. For one that is nowhere, such
  * as a mistyped one, nothing is deleted.
  */
-static playlog_result remove_unlogged(struct erasure_scan *scan, struct span name, bool *was_known)
+static playlog_result remove_unlogged(struct erasure_scan *scan, struct span name,
+                                      struct forgotten *forgotten)
 {
+    bool *was_known = &forgotten->was_known;
     TRY(remove_profile(scan, person_profile_name(name), was_known));
+    if (*was_known || forgotten->was_in_shared_roster)
+        TRY(bar_profile(scan, person_profile_name(name)));
     TRY(find_taped_sessions(scan, name));
     *was_known |= names_count(&scan->redactor.sessions) > 0;
     return *was_known ? purge_files(scan, person_profile_name(name)) : PLAYLOG_OK;
@@ -249,20 +288,21 @@ static playlog_result begin_erasure(struct erasure_scan *scan, const struct loca
         TRY(roster_remove(roster, person_profile_name(name), &forgotten->was_in_shared_roster,
                           scan->error));
     forgotten->was_known = has_named(&scan->side_table, name);
-    if (!forgotten->was_known) return remove_unlogged(scan, name, &forgotten->was_known);
+    if (!forgotten->was_known) return remove_unlogged(scan, name, forgotten);
     if (!has_named(&scan->state.gamers, name)) return PLAYLOG_OK;
-    return write_tombstones(scan->log, name, scan->error);
+    return write_tombstones(scan->log, &scan->side_table, name, scan->error);
 }
 
 static playlog_result erase(struct log *log, const struct locations *locations, struct span name,
                             struct forgotten *forgotten, playlog_error *error)
 {
-    struct erasure_scan scan = {.log = log, .error = error};
+    const char *roster = locations->roster.text[0] ? locations->roster.text : NULL;
+    struct erasure_scan scan = {log, error, .shared_roster = roster};
     playlog_result result = begin_erasure(&scan, locations, name, forgotten);
     erasure_scan_free(&scan);
     TRY(result);
 
-    struct erasures erasures = {.includes_finished = true};
+    struct erasures erasures = {.includes_finished = true, .shared_roster = roster};
     return finish_erasures(log, &erasures, error);
 }
 

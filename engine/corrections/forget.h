@@ -8,6 +8,7 @@
 
 #include "io/files/settings.h"
 #include "io/log/log.h"
+#include "projections/state.h"
 
 struct forgotten {
     bool was_known; /* to the log, a tape or a roster */
@@ -21,10 +22,11 @@ struct forgotten {
 playlog_result forget_gamer(const struct locations *locations, const char *gamertag,
                             struct forgotten *forgotten, playlog_error *error);
 
-/* Set the first two members, and leave the others zero. */
+/* Set the first three members, and leave the others zero. */
 struct erasures {
-    bool includes_finished; /* Set this to look again for text of those whose names have gone. */
-    struct log *restored;   /* If set, this merged copy may have come with its whole folder. */
+    bool includes_finished;    /* Set this to look again for text of those whose names have gone. */
+    struct log *restored;      /* If set, this merged copy may have come with its whole folder. */
+    const char *shared_roster; /* If set, the erased profiles have just left this roster too. */
     bool has_removed_name;
     bool has_deleted_snapshots;
 };
@@ -34,5 +36,12 @@ struct erasures {
  * scrubs the data file. The caller must have closed its own session.
  */
 playlog_result finish_erasures(struct log *log, struct erasures *erasures, playlog_error *error);
+
+/*
+ * A game records only the tombstone of an account that its server has erased. If the state shows
+ * one whose name is still stored, this does the rest as forget_gamer would.
+ */
+playlog_result finish_account_erasures(struct log *log, const struct state *state,
+                                       playlog_error *error);
 
 #endif

@@ -193,12 +193,14 @@ static playlog_result add_lacking(struct merging *merging, const struct commit *
     put_span(&merging->renumbered, buffer_span(&merging->events.bytes));
     if (merging->renumbered.failed || !array_reserve(&merging->lacking, 1))
         return fail_no_memory(merging->error);
-    array_push(&merging->lacking, (struct commit){.count = commit->count,
-                                                  .session = commit->session,
-                                                  .sequence = commit->sequence,
-                                                  .stamp = commit->stamp,
-                                                  .is_merged = true,
-                                                  .is_last = commit->is_last});
+    struct commit merged = {.count = commit->count,
+                            .session = commit->session,
+                            .sequence = commit->sequence,
+                            .stamp = commit->stamp,
+                            .is_merged = true,
+                            .is_last = commit->is_last};
+    if (commit->is_salted || commit_format(commit) == 1) commit_add_salt(&merged);
+    array_push(&merging->lacking, merged);
     merging->counts->commits++;
     merging->counts->events += commit->count;
     return PLAYLOG_OK;
@@ -234,22 +236,24 @@ static playlog_result copy_their_commits(struct merging *merging)
     }
 }
 
-static bool has_trusted_time(const struct timeline *timeline)
+/* Returns the first trusted time, if that is before `limit`, and otherwise the limit. */
+static playlog_ticks first_trusted_time(const struct timeline *timeline, playlog_ticks limit)
 {
     for (uint32_t i = 0; i < timeline->commits.count; i++) {
-        if (timeline->commits.items[i].is_trusted) return true;
+        const struct timed_commit *it = &timeline->commits.items[i];
+        if (it->is_trusted) return it->time < limit ? it->time : limit;
     }
-    return false;
+    return limit;
 }
 
 /*
- * Gives each commit the last trusted time up to it, which keeps the commits' order. Returns whether
- * one of them counts as of a much later time.
+ * Gives each commit the last trusted time up to it, or else `start`, which keeps the commits'
+ * order. Returns whether one of them counts as of a much later time.
  */
-static bool date_by_trusted_times(struct timeline *timeline)
+static bool date_by_trusted_times(struct timeline *timeline, playlog_ticks start)
 {
     bool is_ahead = false;
-    playlog_ticks trusted = 0;
+    playlog_ticks trusted = start;
     for (uint32_t i = 0; i < timeline->commits.count; i++) {
         struct timed_commit *it = &timeline->commits.items[i];
         if (it->is_trusted) trusted = it->time;
@@ -259,9 +263,10 @@ static bool date_by_trusted_times(struct timeline *timeline)
     return is_ahead;
 }
 
-static playlog_result record_dates(struct merging *merging, struct timeline *timeline)
+static playlog_result record_dates(struct merging *merging, struct timeline *timeline,
+                                   playlog_ticks start)
 {
-    if (!date_by_trusted_times(timeline)) return PLAYLOG_OK;
+    if (!date_by_trusted_times(timeline, start)) return PLAYLOG_OK;
     TRY(correction_commit(&merging->session));
     uint32_t added = 0;
     for (uint32_t i = 0; i < timeline->commits.count; i++) {
@@ -285,9 +290,11 @@ static playlog_result date_commits(struct merging *merging, uint64_t our_end)
     TRY(timeline_read(merging->ours, our_end, now, ours, merging->error));
     TRY(timeline_read(merging->theirs, merging->their_state.position, now, theirs, merging->error));
     /* If all of history lies in the future, it is this machine's clock that is wrong. */
-    if (!has_trusted_time(ours) && !has_trusted_time(theirs)) return PLAYLOG_OK;
-    TRY(record_dates(merging, ours));
-    return record_dates(merging, theirs);
+    playlog_ticks first = first_trusted_time(theirs, first_trusted_time(ours, INT64_MAX));
+    if (first == INT64_MAX) return PLAYLOG_OK;
+    playlog_ticks start = first > 0 ? first - 1 : 0;
+    TRY(record_dates(merging, ours, start));
+    return record_dates(merging, theirs, start);
 }
 
 static playlog_result merge(struct merging *merging)

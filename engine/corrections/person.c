@@ -65,12 +65,12 @@ bool person_includes(const struct names *gamers, struct span name, struct span s
     return false;
 }
 
-struct namesakes {
+struct candidates {
     uint32_t count;
     struct buffer text;
 };
 
-static void add_namesake(struct namesakes *all, struct span name, const char *rest)
+static void add_candidate(struct candidates *all, struct span name, const char *rest)
 {
     if (all->count++ > 0) put_bytes(&all->text, ", ", 2);
     put_byte(&all->text, '"');
@@ -78,31 +78,31 @@ static void add_namesake(struct namesakes *all, struct span name, const char *re
     put_bytes(&all->text, rest, strlen(rest));
 }
 
-static void list_namesakes(const struct names *gamers, struct span name, bool has_profile,
-                           struct namesakes *all)
+static void list_candidates(const struct names *gamers, struct span name, bool has_profile,
+                            struct candidates *all)
 {
     bool has_stranger = false;
     for (uint32_t i = 1; i <= names_count(gamers); i++) {
         struct span stored = names_get(gamers, i);
         if (!person_has_name(stored, name)) continue;
         if (is_account_name(stored))
-            add_namesake(all, stored, "\" (an account)");
+            add_candidate(all, stored, "\" (an account)");
         else if (is_stranger_name(stored))
             has_stranger = true;
         else
             has_profile = true;
     }
     /* Beside an account, the stranger is that account as the server lists it. */
-    if (has_stranger && all->count == 0) add_namesake(all, name, "@\" (another player)");
-    if (has_profile) add_namesake(all, name, LOCAL_SUFFIX "\" (the local profile)");
+    if (has_stranger && all->count == 0) add_candidate(all, name, "@\" (another player)");
+    if (has_profile) add_candidate(all, name, LOCAL_SUFFIX "\" (the local profile)");
 }
 
 playlog_result person_check_unique(const struct names *gamers, struct span name, bool has_profile,
                                    playlog_error *error)
 {
-    struct namesakes all = {0};
+    struct candidates all = {0};
     playlog_result result = PLAYLOG_OK;
-    list_namesakes(gamers, name, has_profile, &all);
+    list_candidates(gamers, name, has_profile, &all);
     if (all.text.failed)
         result = fail_no_memory(error);
     else if (all.count > 1)

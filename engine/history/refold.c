@@ -16,6 +16,7 @@ struct refold_job {
     playlog_error *error;
     struct commit_dates dates;
     ARRAY(struct merged_commit) merged; /* They are sorted. */
+    bool checks_clocks;                 /* The merges of release one did not. */
 };
 
 /* A merged commit with no `merge` event after it is from a merge that was cut off. */
@@ -45,6 +46,7 @@ static playlog_result gather_merged(struct refold_job *job, struct scan *scan)
         if (counts_as_merged(job, commit)) TRY(keep_merged(job, commit));
         if (!commit_dates_read(&job->dates, commit)) return fail_no_memory(job->error);
         position = commit_last_position(commit);
+        job->checks_clocks = commit_format(commit) > 1;
     }
     struct merged_commit *merged = job->merged.items;
     for (uint32_t i = 0; i < job->merged.count; i++)
@@ -58,8 +60,11 @@ static playlog_result fold_events(const struct refold_job *job, const struct com
                                   struct state *state)
 {
     uint64_t stopped_at = 0;
+    if (job->checks_clocks && commit->position < job->outdated->merged_through)
+        state->commit_date = commit_place_of(&job->dates, commit).date;
     playlog_result result =
         state_fold_events(state, commit, commit->position, job->outdated->position, &stopped_at);
+    state->commit_date = 0;
     if (result == PLAYLOG_OK) return PLAYLOG_OK;
     return fail_at_event(job->history->log, result, stopped_at, job->error);
 }
@@ -91,6 +96,7 @@ static playlog_result fold_all(const struct refold_job *job, const struct state 
                                struct state *state)
 {
     if (!names_extend(&state->gamers, &job->outdated->gamers) ||
+        !namesakes_copy(&state->namesakes, &(hindsight ? hindsight : job->outdated)->namesakes) ||
         (hindsight && !state_take_hindsight(state, hindsight)))
         return fail_no_memory(job->error);
     state->is_reordered = true;
@@ -124,8 +130,9 @@ playlog_result history_refold(const struct history *history, const struct state 
                               struct state *again, playlog_error *error)
 {
     struct refold_job job = {.history = history, .outdated = outdated, .error = error};
-    playlog_result result =
-        outdated->merged_through > 0 ? fold_merged(&job, again) : fold_all(&job, outdated, again);
+    /* A namesake's revocations change their gamer, so those of the outdated state will not do. */
+    bool is_merged = outdated->merged_through > 0 || outdated->namesakes.all.count > 0;
+    playlog_result result = is_merged ? fold_merged(&job, again) : fold_all(&job, outdated, again);
     for (uint32_t i = 0; i < job.merged.count; i++)
         free((void *)job.merged.items[i].commit.events.data);
     commit_dates_free(&job.dates);

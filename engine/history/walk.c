@@ -42,6 +42,7 @@ playlog_result walk_next(struct walk *walk, const struct logged_event **logged,
         if (current->event.type == EVENT_request) walk->title = current->event.request.title;
     } while (current->position <= walk->after ||
              (walk->only_title != 0 && walk->title != walk->only_title));
+    if (walk->namesakes) namesakes_resolve(walk->namesakes, &current->event);
     *logged = current;
     return PLAYLOG_OK;
 }

@@ -32,7 +32,8 @@ struct walk {
     const struct session_id *only; /* If set, other sessions' commits are not decoded. */
     uint32_t only_title;           /* If set, a server's requests in other titles are skipped. */
     uint32_t title;                /* The latest request was in this title. */
-    struct names gamers;           /* This holds every gamer introduced so far. */
+    const struct namesakes *namesakes; /* If set, each event has the gamer for whom it counts. */
+    struct names gamers;               /* This holds every gamer introduced so far. */
     struct decoder decoder;
     struct logged_event current;
 };

@@ -117,13 +117,9 @@ static void update_account(struct online *online, struct account_state *account,
     read_defaults(online, account);
 }
 
-static struct remote_name account_name(struct online *online, const struct response *response)
+static struct remote_name account_name(const struct response *response)
 {
-    size_t scope_size = online->scope.size;
-    put_bytes(&online->scope, response->user_id, PROTOCOL_ID_DIGITS);
-    struct digest key = digest_of(buffer_span(&online->scope));
-    buffer_rewind(&online->scope, scope_size);
-    return remote_name_of(span_of(response->gamertag), span_of(digest_hex(&key).text));
+    return remote_name_of(span_of(response->gamertag), span_of(response->account_key));
 }
 
 /* Returns the player that is kept with the credential, if that place is still free. */
@@ -139,7 +135,7 @@ static playlog_result seat_account(struct online *online, const struct response 
                                    int32_t player, bool automatic, uint32_t *seat)
 {
     if (player == PLAYLOG_ANY_PLAYER) player = usual_player(online->session, response);
-    struct remote_name name = account_name(online, response);
+    struct remote_name name = account_name(response);
     struct input input = {{.type = EVENT_sign_in, .sign_in = {0, player, .automatic = automatic}},
                           span_of(name.text)};
     playlog_result result = online_submit_input(online, &input);
@@ -236,11 +232,25 @@ void online_sign_out(struct online *online, uint32_t seat)
 
 static void record_refusal(struct online *online, const struct response *response, uint32_t player)
 {
-    struct remote_name name = account_name(online, response);
+    struct remote_name name = account_name(response);
     struct input input = {.event.type = EVENT_sign_in_refusal, .gamertag = span_of(name.text)};
     input.event.sign_in_refusal = (struct sign_in_refusal_event){
         0, player, response->kind == RESPONSE_NOT_RESTORED, response->reason};
     online_submit_input(online, &input);
+}
+
+/* The tombstone takes their progress at once, and closing the store takes their text. */
+static void follow_erasure(struct online *online, const struct response *response)
+{
+    if (response->reason != PLAYLOG_REASON_ERASED) return;
+    struct remote_name name = account_name(response);
+    online_submit_input(online, &(struct input){{.type = EVENT_erasure}, span_of(name.text)});
+    online->has_erased = true;
+}
+
+bool online_has_erased(const struct online *online)
+{
+    return online && online->has_erased;
 }
 
 static void handle_forced_sign_out(struct online *online, struct account_state *account,
@@ -295,4 +305,5 @@ void accounts_handle_response(struct online *online, const struct response *resp
         if (response->kind == RESPONSE_SIGNED_OUT)
             handle_forced_sign_out(online, account, response);
     }
+    follow_erasure(online, response);
 }

@@ -20,10 +20,7 @@ playlog_result online_open(struct online_setup setup, const struct configuration
     if (!online) return fail_no_memory(error);
     online->setup = setup;
     online->session = setup.session;
-    put_span(&online->scope, span_of(configuration->endpoint));
-    put_span(&online->scope, span_of(configuration->game_id));
-    if (online->scope.failed) return fail_no_memory(error);
-    if (setup.reads_system_clock) machine_clock_open(online);
+    if (setup.reads_system_clock) machine_clock_open(online, configuration);
     return connection_open(configuration, setup.transport, &online->connection, error);
 }
 
@@ -45,7 +42,6 @@ void online_free(struct online *online)
     buffer_free(&online->requests.arguments);
     peers_clear(&online->match);
     free(online->match.peers.items);
-    buffer_free(&online->scope);
     free(online);
 }
 

@@ -37,6 +37,9 @@ playlog_result online_open(struct online_setup setup, const struct configuration
                            struct online **opened, playlog_error *error);
 void online_free(struct online *online);
 
+/* Returns whether the session has recorded the erasure of an account, as its server told it to. */
+bool online_has_erased(const struct online *online);
+
 /* Suits the engine to the tool: sign-ins are not kept, and calls wait while receipts keep coming.
  */
 void online_serve_script(struct online *online);

@@ -42,10 +42,10 @@ struct online {
     struct online_setup setup;
     struct session *session;
     struct connection *connection;
-    struct buffer scope; /* An account's name in the store depends on this endpoint and title. */
-    bool is_scripted;    /* See online_serve_script. */
+    bool is_scripted; /* See online_serve_script. */
     uint64_t
         restoration;  /* It is the tag of the request for the kept sign-ins, once that is made. */
+    bool has_erased;  /* See online_has_erased. */
     bool is_restored; /* That has had its reply. */
     struct account_state accounts[PLAYLOG_PLAYERS_MAX];
     struct leaving_account leaving[PLAYLOG_PLAYERS_MAX];

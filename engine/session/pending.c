@@ -37,6 +37,7 @@ static bool is_awaited(const struct event *event)
     case EVENT_stat:
     case EVENT_flush:
     case EVENT_board_rules:
+    case EVENT_erasure:
     case EVENT_released_rating:
         return true;
     case EVENT_account_preferences: /* It takes effect at once. */
@@ -90,7 +91,7 @@ static void complete(struct session *session, const struct pending *pending,
         if (it.result == PLAYLOG_OK) it.result = pending->earlier_failure;
         if (pending->sequence >= session->failed_through) session->unflushed_failure = PLAYLOG_OK;
     }
-    if (is_senders(pending->type)) return;
+    if (is_senders(pending->type) || pending->type == EVENT_erasure) return;
     /* No caller waits for a stat or a released rating, so the game hears only of its refusal. */
     if (pending->type != EVENT_stat && pending->type != EVENT_released_rating)
         session_notify(session, (struct notice){NOTICE_COMPLETION, .completion = it});

@@ -57,7 +57,7 @@ static uint32_t find_among(const struct session *session, const struct names *na
 gamer_id session_gamer(const struct session *session, struct span gamertag)
 {
     gamer_id gamer = find_among(session, &session->stored.gamers, gamertag);
-    return gamer ? gamer : GAMER_PROVISIONAL;
+    return gamer ? namesakes_owner(&session->stored.namesakes, gamer) : GAMER_PROVISIONAL;
 }
 
 uint32_t session_find_name(const struct session *session, struct span gamertag)

@@ -23,7 +23,7 @@ static struct viewed_gamer subject_named(const struct viewer *viewer, struct spa
     uint32_t seat = session ? session_find_seat(session, gamertag) : 0;
     return (struct viewed_gamer){
         .viewer = viewer,
-        .gamer = gamers_find(&viewer->stored->gamers, gamertag),
+        .gamer = state_find_gamer(viewer->stored, gamertag),
         .seat = seat ? session_seat(session, seat) : NULL,
         .name = gamertag,
         .account = seat && seat_is_account(session_seat(session, seat)) ? seat : 0,

@@ -174,7 +174,8 @@ playlog_page *view_remote_page(const struct viewer *viewer, uint32_t seat,
 
 static gamer_id gamer_named(const struct viewer *viewer, const char *gamertag)
 {
-    return names_find_any_case(&viewer->stored->gamers, span_of(gamertag));
+    return namesakes_owner(&viewer->stored->namesakes,
+                           names_find_any_case(&viewer->stored->gamers, span_of(gamertag)));
 }
 
 static bool select_rows(struct chosen *chosen)

@@ -136,6 +136,8 @@
           FIELD(text, reason))                                                                     \
     EVENT(42, progress_reset, CORE, CALL, STORED, FIELD(u32, seat) FIELD(gamer, gamer))            \
     EVENT(43, erasure, CORE, INPUT, STORED, FIELD(gamer, gamer))                                   \
+    /* All of this gamer's progress counts for the first with that name in any case. */ \
+    EVENT(205, namesake, CORE, INPUT, STORED, FIELD(gamer, gamer))               \
     /* It gives an id to a gamer of another copy, whose commits come next. */                      \
     EVENT(44, merged_gamer, CORE, INPUT, SESSION, FIELD(gamer, gamer))                             \
     /* After the next merge, that commit counts at this time, if its stamp is later. */            \

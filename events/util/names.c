@@ -38,12 +38,16 @@ uint32_t names_find(const struct names *names, struct span name)
 uint32_t names_find_any_case(const struct names *names, struct span name)
 {
     uint32_t found = names_find(names, name);
-    if (found) return found;
+    return found ? found : names_next_any_case(names, name, 0);
+}
 
+uint32_t names_next_any_case(const struct names *names, struct span name, uint32_t after)
+{
     /* Names with one hash are probed in the order they were added. */
     uint32_t cursor = hash_text(name);
     for (uint32_t item; (item = index_next(&names->index, &cursor)) != NO_ITEM;) {
-        if (item < names->count && span_equal_ignoring_case(names_item(names, item), name))
+        if (item >= after && item < names->count &&
+            span_equal_ignoring_case(names_item(names, item), name))
             return item + 1;
     }
     return 0;

@@ -55,6 +55,9 @@ static inline void names_prefetch(const struct names *names, struct span name)
 /* Finds the exact name if it is there, and otherwise the first that differs only in case. */
 uint32_t names_find_any_case(const struct names *names, struct span name);
 
+/* Finds the first after number `after` that has the name in any case. */
+uint32_t names_next_any_case(const struct names *names, struct span name, uint32_t after);
+
 /* Spares the index from growing step by step while `count` more names are added. */
 bool names_expect(struct names *names, uint32_t count);
 

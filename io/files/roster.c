@@ -12,6 +12,7 @@ enum {
     ROSTER_INDENT = 1
 };
 
+#define ERASURES "erasures"
 #define REPAIR_ADVICE ". The file is left as it is; repair it, or move it away"
 
 /* This is a loaded profiles.json, and the edits that `save` is to make to it. */
@@ -23,7 +24,10 @@ struct roster_file {
     struct roster roster;                             /* the valid profiles, then any added ones */
     const struct json *objects[PLAYLOG_PROFILES_MAX]; /* the object that each came from */
     uint32_t added_count;
-    struct span removed;        /* a gamertag to leave out */
+    struct span removed;      /* a gamertag to leave out */
+    const char *erasure;      /* an id to add to "erasures" */
+    roster_filter *is_erased; /* With that id, it selects more gamertags to leave out. */
+    const void *context;
     const struct json *patched; /* an object to write with `patch` applied */
     const struct json *patch;
 };
@@ -110,8 +114,9 @@ playlog_result roster_read(const char *path, struct roster *roster, playlog_erro
 static bool is_removed(const struct roster_file *file, const struct json *object)
 {
     struct span gamertag;
-    return file->removed.size > 0 && json_get_string(json_member(object, "gamertag"), &gamertag) &&
-           span_equal_ignoring_case(gamertag, file->removed);
+    if (!json_get_string(json_member(object, "gamertag"), &gamertag)) return false;
+    if (file->is_erased) return file->is_erased(gamertag, file->context);
+    return file->removed.size > 0 && span_equal_ignoring_case(gamertag, file->removed);
 }
 
 /* Writes all the objects that the file had, valid or not, and then the added profiles. */
@@ -130,6 +135,21 @@ static void put_profiles(struct json_writer *json, const struct json *old_profil
     json_end_array(json);
 }
 
+static const struct json *first_erasure(const struct roster_file *file)
+{
+    const struct json *ids = json_member(file->document.root, ERASURES);
+    return json_is(ids, JSON_ARRAY) ? json_first(ids) : NULL;
+}
+
+static void put_erasures(struct json_writer *json, const struct roster_file *file)
+{
+    json_begin_array(json_key(json, ERASURES));
+    for (const struct json *id = first_erasure(file); id; id = json_next(id))
+        json_put_sorted(json, id);
+    json_put_text(json, file->erasure);
+    json_end_array(json);
+}
+
 static void render(const struct roster_file *file, struct buffer *text)
 {
     json_members members = {0};
@@ -137,8 +157,10 @@ static void render(const struct roster_file *file, struct buffer *text)
 
     struct json_writer json = json_writer_of(text, ROSTER_INDENT);
     json_begin_object(&json);
+    if (file->erasure) put_erasures(&json, file);
     for (uint32_t i = 0; i < members.count; i++) {
         const struct json *member = members.items[i];
+        if (file->erasure && span_equal(json_name(member), span_of(ERASURES))) continue;
         json_key_span(&json, json_name(member));
         if (span_equal(json_name(member), span_of("profiles")))
             put_profiles(&json, member, file);
@@ -292,6 +314,33 @@ playlog_result roster_remove(const char *path, struct span gamertag, bool *remov
             *removed |= is_removed(&file, object);
     }
     if (*removed) result = save(&file, error);
+    unload(&file);
+    return result;
+}
+
+static bool lacks_erasure(const struct roster_file *file)
+{
+    for (const struct json *id = first_erasure(file); id; id = json_next(id)) {
+        struct span text;
+        if (json_get_string(id, &text) && span_equal(text, span_of(file->erasure))) return false;
+    }
+    return true;
+}
+
+playlog_result roster_note_erasure(const char *path, const char *id, roster_filter *is_erased,
+                                   const void *context, playlog_error *error)
+{
+    if (file_status(path).kind == FILE_MISSING) return PLAYLOG_OK;
+    /* It first reads without the lock, since there is nearly always nothing to do. */
+    struct roster_file seen = {.path = path, .erasure = id};
+    playlog_result result = load(&seen, error);
+    bool is_due = result == PLAYLOG_OK && lacks_erasure(&seen);
+    unload(&seen);
+    if (!is_due) return result;
+
+    struct roster_file file = {path, .erasure = id, .is_erased = is_erased, .context = context};
+    result = lock_and_load(&file, error);
+    if (result == PLAYLOG_OK && lacks_erasure(&file)) result = save(&file, error);
     unload(&file);
     return result;
 }

@@ -38,6 +38,15 @@ playlog_result roster_merge(const char *path, const char *source_path, uint32_t 
 playlog_result roster_remove(const char *path, struct span gamertag, bool *removed,
                              playlog_error *error);
 
+typedef bool roster_filter(struct span gamertag, const void *context);
+
+/*
+ * Durably lists an erasure's id in the roster. If that was not there yet, it also removes the
+ * profiles that `is_erased` selects, which may be NULL. Errors: as roster_remove.
+ */
+playlog_result roster_note_erasure(const char *path, const char *id, roster_filter *is_erased,
+                                   const void *context, playlog_error *error);
+
 /* Gives the path that the roster has if it sits in this directory. */
 playlog_result roster_path_in_store(const char *store, struct path *path, playlog_error *error);
 

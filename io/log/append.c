@@ -12,6 +12,8 @@ bool write_batch_add(struct write_batch *batch, uint64_t sequence, const struct 
     if (batch->events.count == 0) batch->sequence = sequence;
     batch->has_end = event->type == EVENT_session_end;
     batch->has_appearance |= is_appearance(event);
+    batch->has_text |= may_have_text(event);
+    batch->has_keyboard |= event->type == EVENT_guide_keyboard;
     if (!gamertag) return encoder_put(&batch->events, event);
 
     uint32_t number = names_intern(&batch->new_gamertags, *gamertag);
@@ -24,6 +26,8 @@ void write_batch_clear(struct write_batch *batch)
 {
     encoder_reset(&batch->events);
     batch->has_appearance = false;
+    batch->has_text = false;
+    batch->has_keyboard = false;
     buffer_rewind(&batch->notes.list, 0);
     names_free(&batch->new_gamertags);
 }
@@ -104,6 +108,12 @@ static bool renumber(struct append_job *job)
     return true;
 }
 
+void commit_add_salt(struct commit *commit)
+{
+    commit->is_salted = true;
+    random_bytes(commit->salt, sizeof commit->salt);
+}
+
 playlog_result put_commit(struct transaction *transaction, struct commit commit)
 {
     struct log_head *head = &transaction->head;
@@ -145,6 +155,10 @@ static playlog_result append_commit(struct transaction *transaction, void *conte
         .stamp = batch->events.time > head->stamp ? batch->events.time : head->stamp + 1,
         .events = buffer_span(&batch->events.bytes),
     };
+    /* A later delivery has a checksum of what was typed. */
+    job->appender->late_text.has_keyboard |= batch->has_keyboard;
+    if (batch->has_text || job->appender->late_text.has_keyboard) commit_add_salt(&commit);
+
     /* Whoever decides at the head has seen every erasure. */
     struct late_text_filter *filter = job->decide ? NULL : &job->appender->late_text;
     if (filter) TRY(late_text_notice(filter, transaction));

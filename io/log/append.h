@@ -12,6 +12,8 @@ struct write_batch {
     uint64_t sequence;   /* Its first event has this number in the session. */
     bool has_end;        /* Its last event is the session's end. */
     bool has_appearance; /* See is_appearance. */
+    bool has_text;       /* See may_have_text. */
+    bool has_keyboard;   /* It opens the Guide's keyboard. */
     struct encoder events;
     /* These are new gamertags. The events name the nth as GAMER_PROVISIONAL + n. */
     struct names new_gamertags;
@@ -33,6 +35,9 @@ struct appender {
     struct names later_gamers; /* These are the gamers after it, as far as they have been read. */
     struct late_text_filter late_text;
 };
+
+/* Gives the commit a new salt. */
+void commit_add_salt(struct commit *commit);
 
 /* Commits the batch durably. Errors: PLAYLOG_STORAGE, PLAYLOG_DAMAGED, PLAYLOG_NO_MEMORY. */
 playlog_result log_append(struct appender *appender, const struct write_batch *batch,

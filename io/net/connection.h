@@ -10,6 +10,7 @@
 #define IO_NET_CONNECTION_H
 
 #include "events/protocol.h"
+#include "events/remote_names.h"
 #include "io/files/settings.h"
 #include "io/json/reader.h"
 
@@ -122,6 +123,7 @@ struct response {
 
     char user_id[PROTOCOL_ID_DIGITS + 1];
     char gamertag[PROTOCOL_GAMERTAG_SIZE_MAX + 1];
+    char account_key[ACCOUNT_KEY_DIGITS + 1];
     uint32_t player;
     playlog_sign_out_reason reason;
     uint32_t topics;

@@ -87,6 +87,7 @@ static playlog_result revoke_position(const struct options *options, struct stor
     uint64_t position = options->position;
     const struct logged_event *logged = NULL;
     TRY(walk_start(walk, store->history.log, position - 1, error));
+    walk->namesakes = &store->state.namesakes;
     TRY(walk_next(walk, &logged, error));
     if (!logged)
         return fail(error, PLAYLOG_OUT_OF_RANGE,

@@ -23,6 +23,7 @@ static void count_progress(const struct state *state, struct state_totals *total
 static struct state_totals totals_of(struct state *state)
 {
     struct state_totals totals = {.gamers = names_count(&state->gamers) - state->erased.count};
+    totals.gamers -= state->namesakes.all.count;
     if (state->chosen_title) totals.gamers = state_count_players(state);
     count_progress(state, &totals);
     for (uint32_t i = 0; state->service && i < state->service->titles.count; i++)

@@ -238,11 +238,12 @@ static gamer_id find_account(const struct names *gamers, struct span gamertag)
 }
 
 /* Local profiles and accounts may share a gamertag, so this says which of them is meant. */
-static void warn_of_namesakes(const struct names *gamers, gamer_id chosen, struct span wanted)
+static void warn_of_namesakes(const struct state *state, gamer_id chosen, struct span wanted)
 {
+    const struct names *gamers = &state->gamers;
     for (gamer_id gamer = 1; gamer <= names_count(gamers); gamer++) {
         struct span name = names_get(gamers, gamer);
-        if (gamer == chosen || is_stranger_name(name) ||
+        if (namesakes_owner(&state->namesakes, gamer) == chosen || is_stranger_name(name) ||
             !span_equal_ignoring_case(shown_gamertag(name), wanted))
             continue;
         struct span taken = names_get(gamers, chosen);
@@ -263,10 +264,11 @@ playlog_result store_find_gamer(struct store *store, const char *gamertag, struc
     TRY(log_read_gamers(store->history.log, 0, gamers, error));
     /* An erased gamer's name is empty, and must not be found by that. */
     gamer->id = wanted.size > 0 ? names_find_any_case(gamers, wanted) : 0;
+    gamer->id = namesakes_owner(&store->state.namesakes, gamer->id);
     if (gamer->id == 0) gamer->id = find_account(gamers, wanted);
     gamer->name = names_get(gamers, gamer->id).data;
     if (gamer->id != 0) {
-        warn_of_namesakes(gamers, gamer->id, wanted);
+        warn_of_namesakes(&store->state, gamer->id, wanted);
         return PLAYLOG_OK;
     }
 

@@ -18,10 +18,11 @@ static playlog_ticks read_clock(void *now)
     return *(playlog_ticks *)now += PLAYLOG_TICKS_PER_SECOND;
 }
 
-/* Plays a session that sets Ada's level, on a day that counts from 1 January 2020. */
-static void set_level(const char *store, int64_t day, int64_t level)
+/* Opens a game on a day that counts from 1 January 2020. */
+static playlog_client *open_on(const char *store, int64_t day)
 {
-    playlog_ticks now = JANUARY_2020 + day * TICKS_PER_DAY;
+    static playlog_ticks now;
+    now = JANUARY_2020 + day * TICKS_PER_DAY;
     playlog_options options = {.size = sizeof options,
                                .store_directory = store,
                                .title_directory = ".",
@@ -29,6 +30,12 @@ static void set_level(const char *store, int64_t day, int64_t level)
                                .clock_user = &now};
     playlog_client *client = NULL;
     assert_ok(playlog_open(&options, &client, NULL));
+    return client;
+}
+
+static void set_level(const char *store, int64_t day, int64_t level)
+{
+    playlog_client *client = open_on(store, day);
     assert_ok(
         playlog_report_stat(client, sign_in(client, "Ada"), "level", PLAYLOG_STAT_LATEST, level));
     assert_ok(playlog_close(client));
@@ -85,6 +92,55 @@ Test(game_clocks, a_clock_that_was_far_back_keeps_the_order_of_its_own_copy)
     for (int64_t level = 4; level < 8; level++)
         set_level("home", FAR_BACK + level, level);
     merge_both_ways("stat Ada level 7\n");
+}
+
+static void award_on(const char *store, int64_t day, const char *key)
+{
+    playlog_client *client = open_on(store, day);
+    assert_ok(playlog_award(client, sign_in(client, "Ada"), key));
+    assert_ok(playlog_close(client));
+}
+
+/* Expects that day for Ada's only award, in both copies. */
+static void expect_earned_on(int64_t day)
+{
+    for (const char *const *store = WORDS("home", "away"); *store; store++) {
+        int64_t earned = 0;
+        const struct json *list = tool_json("achievements", "Ada", "--store", *store);
+        cr_assert(json_get_int(json_at(list, "0.earnedTicks"), &earned));
+        cr_expect_eq(day_of(earned), day_of(JANUARY_2020) + day, "in %s", *store);
+    }
+}
+
+static void award_on_two_copies(int64_t wrong_day)
+{
+    set_level("home", 0, 1);
+    copy_store("home", "away");
+    award_on("home", wrong_day, "gold");
+    award_on("away", 4, "gold");
+    merge_both_ways("award Ada gold\nstat Ada level 1\n");
+    expect_earned_on(4);
+}
+
+Test(game_clocks, an_award_from_the_future_yields_to_the_other_copys)
+{
+    award_on_two_copies(FAR_AHEAD);
+}
+
+Test(game_clocks, so_does_one_from_before_the_store_began)
+{
+    award_on_two_copies(FAR_BACK);
+}
+
+Test(game_clocks, an_award_from_the_future_that_has_no_rival_gets_the_last_trusted_time)
+{
+    set_level("home", 0, 1);
+    copy_store("home", "away");
+    set_level("home", 3, 2);
+    award_on("home", FAR_AHEAD, "gold");
+    set_level("away", 5, 3);
+    merge_both_ways("award Ada gold\nstat Ada level 3\n");
+    expect_earned_on(3);
 }
 
 static void expect_level_at(const char *date, const char *level)

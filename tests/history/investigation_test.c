@@ -199,8 +199,9 @@ Test(investigation, each_of_many_impossible_laps_is_found_and_listed_once)
     assert_contains(tool_output("audit", STORE), "200 ratings, 100 findings");
     const struct json *audit = tool_json("audit", "--board", "score", STORE);
     cr_expect_eq(json_count(json_at(audit, "ratings")), 200);
-    assert_contains(json_text_at(audit, "findings.99.message"),
-                    "89 stands far apart in mode 0: the other 100 ratings lie between 1000 and 10801");
+    assert_contains(
+        json_text_at(audit, "findings.99.message"),
+        "89 stands far apart in mode 0: the other 100 ratings lie between 1000 and 10801");
 }
 
 Test(investigation, a_round_without_mistakes_is_no_finding)

@@ -4,6 +4,7 @@ test_sources += files(
   'corrections_test.c',
   'format_test.c',
   'investigation_test.c',
+  'namesakes_test.c',
   'random_game.c',
   'store.c',
 )

@@ -60,6 +60,25 @@ Test(accounts, a_sign_in_needs_the_password_and_lasts_until_a_sign_out)
     player_close(&pell);
 }
 
+Test(accounts, one_who_signs_in_twice_comes_back_as_the_same_player)
+{
+    struct player pell = {.machine = "a"};
+    struct game *game = &pell.game;
+    player_start(&pell, "Pell");
+    assert_ok(playlog_sign_in_account(game->client, PLAYLOG_ANY_PLAYER, "Pell", PLAYER_PASSWORD,
+                                      &game->gamer));
+    cr_assert_eq(info_of(game, game->gamer).player, 0);
+    assert_result(playlog_sign_in_account(game->client, 3, "Pell", PLAYER_PASSWORD, NULL),
+                  PLAYLOG_ALREADY_SIGNED_IN);
+    player_close(&pell);
+
+    game_heard(game);
+    player_open(&pell);
+    game_await(game, "in Pell;");
+    cr_assert_neq(playlog_player_gamer(game->client, 0), 0);
+    player_close(&pell);
+}
+
 Test(accounts, a_guest_earns_nothing_and_leaves_with_its_account)
 {
     struct player pell = {.machine = "a"};

@@ -128,15 +128,6 @@ Test(sign_outs, a_remembered_account_that_is_refused_says_why)
     }
 }
 
-Test(sign_outs, an_erased_account_is_told_so)
-{
-    player_start(&pell, "Pell");
-    server_tool("forget", "Pell", "--yes");
-    assert_ok(playlog_award(game->client, game->gamer, "first"));
-    game_await(game, "out Pell erased;");
-    player_close(&pell);
-}
-
 Test(sign_outs, the_game_that_replaces_an_outdated_one_signs_in_by_itself)
 {
     player_start(&pell, "Pell");

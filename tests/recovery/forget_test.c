@@ -184,6 +184,43 @@ Test(forget, the_profile_leaves_a_shared_roster_too)
     assert_gone(".", "Quillon");
 }
 
+#define OLD_ROSTER                                                                 \
+    "{\"version\":1,\"profiles\":[{\"gamertag\":\"Quillon\",\"autoSignIn\":true}," \
+    "{\"gamertag\":\"Ada\"}]}"
+
+static void restore_and_start(const char *roster)
+{
+    write_text(roster, OLD_ROSTER);
+    playlog_client *client = open_store("store");
+    playlog_update(client);
+    cr_expect_eq(playlog_player_gamer(client, 0), 0);
+    cr_expect_str_eq(playlog_profile_name(client, 0), "Ada");
+    assert_ok(playlog_close(client));
+    assert_gone(".", "Quillon");
+}
+
+Test(forget, a_restored_roster_does_not_bring_them_back)
+{
+    play_award("store", "Quillon", "gold");
+    play_award("store", "Ada", "gold");
+    assert_done(forget("Quillon"));
+    restore_and_start("store/profiles.json");
+    restore_and_start("store/profiles.json");
+}
+
+Test(forget, nor_does_a_shared_one_but_another_game_may_give_the_name_to_someone_new)
+{
+    cr_assert_eq(setenv("CNA_GAMER_SERVICES_PROFILES_DIR", "shared", 1), 0);
+    play_award("store", "Quillon", "gold");
+    play_award("store", "Ada", "gold");
+    assert_done(forget("Quillon"));
+    restore_and_start("shared/profiles.json");
+
+    play_award("other", "Quillon", "gold");
+    play_award("store", "Ada", "silver");
+    cr_expect(file_holding("shared", "Quillon"));
+}
+
 Test(forget, compact_finishes_an_erasure_while_a_session_runs)
 {
     struct compaction compaction;

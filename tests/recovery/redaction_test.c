@@ -1,13 +1,16 @@
 /* After forget, none of a person's text is left in a game's store. */
 #include "engine/history/verify.h"
 #include "io/log/append.h"
+#include "io/log/frame.h"
 #include "io/log/read.h"
 #include "tests/compatibility/fixtures.h"
+#include "tests/engine/match.h"
 #include "tests/guide/player.h"
 #include "tests/recovery/search.h"
 #include "tests/recovery/specimen.h"
 #include "tests/support/process.h"
 
+#include <stdlib.h>
 #include <unistd.h>
 
 FIXTURE_SUITE(redaction);
@@ -216,6 +219,161 @@ Test(redaction, a_merge_with_an_older_copy_brings_no_text_back)
     expect_somewhere("home", WORDS("open-motto"));
     tool_output("merge", "home", ON_STORE);
     expect_nowhere(GAME_STORE, WORDS("secret-", "Quillon"));
+}
+
+Test(redaction, what_they_typed_before_they_signed_in_goes_too)
+{
+    game_open(&game);
+    answer_dialog("", "secret-alone");
+    game_close(&game);
+    game_open(&game);
+    game_sign_in(&game, "Ada");
+    begin_field(&game, "", false);
+    for (const char *const *part = WORDS("secret-beside ", "Quil", "lon"); *part; part++)
+        type_text(&game, *part);
+    strike(&game, "e");
+    game_close(&game);
+    game_open(&game);
+    answer_dialog("", "secret-before");
+    game_sign_in(&game, "Quillon");
+    game_close(&game);
+    expect_somewhere(GAME_STORE, WORDS("secret-alone", "secret-beside", "secret-before"));
+    tool_output("forget", "Quillon", "--yes", ON_STORE);
+    expect_nowhere(GAME_STORE, WORDS("secret-"));
+
+    game_open(&game);
+    answer_dialog("", "open-afterwards");
+    game_close(&game);
+    tool_output("merge", GAME_STORE, "--store", "other");
+    tool_output("compact", ON_STORE);
+    expect_somewhere(GAME_STORE, WORDS("open-afterwards"));
+}
+
+static void read_commits(struct batch *batch)
+{
+    struct log *log = NULL;
+    assert_done(log_open(GAME_STORE, LOG_EXISTING, &log, &error));
+    assert_done(log_pack(log, true, &error));
+    assert_done(log_read(log, &(struct log_cursor){0}, batch, &error));
+    log_close(log);
+}
+
+static bool confirms(struct commit guess, const struct commit *redacted)
+{
+    struct buffer frame = {0};
+    struct digest previous;
+    memcpy(previous.bytes, redacted->original.previous, DIGEST_SIZE);
+    struct digest hash = frame_of_commit(&frame, &guess, &previous);
+    buffer_free(&frame);
+    return memcmp(hash.bytes, redacted->original.hash, DIGEST_SIZE) == 0;
+}
+
+Test(redaction, nothing_that_remains_confirms_a_guess_of_the_text)
+{
+    struct batch before = {0};
+    struct batch after = {0};
+    given_two_players();
+    read_commits(&before);
+    tool_output("forget", "Quillon", "--yes", ON_STORE);
+    read_commits(&after);
+    uint32_t redacted = 0;
+    for (uint32_t i = 0; i < before.commits.count; i++) {
+        const struct commit *left = &after.commits.items[i];
+        if (!left->is_redacted) continue;
+        redacted++;
+        struct commit guess = before.commits.items[i];
+        cr_expect(confirms(guess, left));
+        memcpy(guess.salt, left->salt, sizeof guess.salt);
+        cr_expect_not(confirms(guess, left));
+        cr_expect_null(
+            file_holding_bytes(GAME_STORE, (struct span){(const char *)before.commits.items[i].salt,
+                                                         sizeof guess.salt}));
+
+        struct decoder decoder = decoder_of(left->events);
+        for (struct event event; decoder_next(&decoder, &event);)
+            cr_expect(event.type != EVENT_delivery || event.delivery.checksum == 0);
+    }
+    cr_expect_geq(redacted, 3);
+    batch_free(&before);
+    batch_free(&after);
+}
+
+Test(redaction, each_event_with_columns_gets_a_salt)
+{
+    for (uint32_t type = 0; type < COUNT_OF(event_infos); type++) {
+        const struct event_info *info = &event_infos[type];
+        if (!info->fields || info->family == FAMILY_SERVER) continue;
+        for (const struct field_info *field = info->fields(); field->name; field++) {
+            if (field->type != FIELD_columns) continue;
+            struct event event = {.type = (enum event_type)type};
+            *(struct span *)event_field(&event, field) = span_of("columns");
+            cr_expect(may_have_text(&event), "%s", info->name);
+        }
+    }
+}
+
+Test(redaction, conflicted_copies_are_cleaned_and_keep_the_progress_of_others)
+{
+    given_two_players();
+    struct buffer data = read_data(GAME_STORE);
+    char *roster = read_text(GAME_ROSTER);
+    write_file(GAME_STORE "/data (conflicted copy 2031-05-17).mdb", buffer_span(&data));
+    write_file(GAME_STORE "/data.mdb.sync-conflict", buffer_span(&data));
+    write_text(GAME_STORE "/profiles-LAPTOP.json", roster);
+    buffer_free(&data);
+    free(roster);
+    tool_output("forget", "Quillon", "--yes", ON_STORE);
+    expect_nowhere(GAME_STORE, WORDS("secret-", "Quillon"));
+
+    cr_assert(directory_create("copy", &error) == PLAYLOG_OK &&
+              rename(GAME_STORE "/data.mdb.sync-conflict", "copy/data.mdb") == 0);
+    cr_expect_str_eq(visible_state("copy"), "row score 1 Ada 5\n");
+    write_text(GAME_STORE "/data (2).mdb", "Quillon");
+    assert_contains(tool_error(1, "forget", "Quillon", "--yes", ON_STORE), "data (2).mdb");
+    cr_expect(file_holding(GAME_STORE, "Quillon"), "a damaged copy is not deleted");
+}
+
+Test(redaction, a_local_profile_that_used_every_feature_leaves_nothing)
+{
+    static const char *const traces[] = {"secret-", "Quillon", NULL};
+    const playlog_column boast = {"boast", PLAYLOG_COLUMN_STRING, .data = "secret-boast"};
+    given_two_players();
+    game_open(&game);
+    playlog_gamer gamer = game_sign_in(&game, "Quillon");
+    leave_traces(gamer);
+    assert_ok(playlog_set_presence(game.client, gamer, PLAYLOG_PRESENCE_LEVEL, 3));
+    assert_ok(playlog_report_stat(game.client, gamer, "coins", PLAYLOG_STAT_SUM, 3));
+    begin_box(&game, "secret-button", NULL, NULL);
+    strike(&game, "e");
+    assert_ok(playlog_create_match(game.client,
+                                   MATCH_OPTIONS(.kind = PLAYLOG_MATCH_LOCAL_WITH_LEADERBOARDS)));
+    assert_ok(playlog_start_game(game.client));
+    playlog_update(game.client);
+    playlog_rating held = {"duel", .rating = 1, .columns = &boast, .column_count = 1};
+    assert_ok(playlog_match_rate(game.client, match_member(&game, "Quillon"), &held));
+    assert_ok(playlog_leave_match(game.client));
+    assert_done(directory_create(GAME_STORE "/reports", &error));
+    assert_ok(playlog_save_bundle(game.client, GAME_STORE "/reports/bug.playlog", gamer));
+    game_close(&game);
+
+    tool_output("reset", "Quillon", "--yes", ON_STORE);
+    tool_output("backup", ON_STORE, "-o", "away");
+    tool_output("rate", "Quillon", "score", "8", "--column", "ship=secret-ship", "--store", "away");
+    tool_output("merge", "away", ON_STORE);
+    tool_output("compact", ON_STORE);
+    cr_assert(directory_create(GAME_STORE "/unmerged", &error) == PLAYLOG_OK &&
+              rename("away", GAME_STORE "/unmerged/away") == 0);
+    expect_somewhere(GAME_STORE, WORDS("secret-boast", "secret-button", "secret-ship"));
+    for (const char *const *part = WORDS("snapshots", "tapes", "reports", "unmerged"); *part;
+         part++)
+        cr_expect(file_holding(text(GAME_STORE "/%s", *part), "secret-"), "%s", *part);
+
+    tool_output("forget", "Quillon", "--yes", ON_STORE);
+    expect_nowhere(GAME_STORE, traces);
+    game_open(&game);
+    game_close(&game);
+    expect_nowhere(GAME_STORE, traces);
+    cr_expect_str_eq(visible_state(GAME_STORE), "row score 1 Ada 5\n");
 }
 
 Test(redaction, a_redacted_commit_cannot_be_altered_unnoticed)

@@ -23,17 +23,17 @@ static bool holds(struct span bytes, struct span text)
     return is_found;
 }
 
-static bool file_holds(const char *path, const char *text)
+static bool file_holds(const char *path, struct span bytes)
 {
     playlog_error error;
     struct buffer content = {0};
     if (file_read(path, SIZE_MAX, &content, &error) != PLAYLOG_OK) abort();
-    bool is_found = holds(buffer_span(&content), span_of(text));
+    bool is_found = holds(buffer_span(&content), bytes);
     buffer_free(&content);
     return is_found;
 }
 
-const char *file_holding(const char *directory, const char *text)
+const char *file_holding_bytes(const char *directory, struct span bytes)
 {
     static struct path holder;
     playlog_error error;
@@ -44,12 +44,17 @@ const char *file_holding(const char *directory, const char *text)
         struct path path;
         path_format(&path, &error, "%s/%s", directory, files.names.items[i]);
         if (file_status(path.text).kind == FILE_DIRECTORY) {
-            found = file_holding(path.text, text);
-        } else if (file_holds(path.text, text)) {
+            found = file_holding_bytes(path.text, bytes);
+        } else if (file_holds(path.text, bytes)) {
             holder = path;
             found = holder.text;
         }
     }
     listing_free(&files);
     return found;
+}
+
+const char *file_holding(const char *directory, const char *text)
+{
+    return file_holding_bytes(directory, span_of(text));
 }

@@ -6,5 +6,6 @@
 
 /* Returns a file under `directory` that holds the text, raw or in a zstd frame, or NULL. */
 const char *file_holding(const char *directory, const char *text);
+const char *file_holding_bytes(const char *directory, struct span bytes);
 
 #endif

@@ -1,4 +1,5 @@
 #include "engine/client/client.h"
+#include "engine/corrections/forget.h"
 #include "engine/session/erasure.h"
 #include "engine/session/overlay.h"
 #include "engine/session/stats.h"
@@ -312,6 +313,9 @@ static playlog_result close_store(playlog_client *client, bool has_ended)
     tape_close(&live->data_tape, true);
     bool is_sound = has_ended && written == PLAYLOG_OK && live->read_error.result == PLAYLOG_OK;
     maintenance_finish(&live->maintenance, is_sound ? &client->session.stored : NULL);
+    /* If this fails, the next opening tries again. */
+    if (is_sound && client->info.is_saving && online_has_erased(client->online))
+        (void)finish_account_erasures(client->reader.log, &client->session.stored, &error);
     return written;
 }
 

@@ -3,9 +3,10 @@
 #include "io/system.h"
 
 /* The title is hashed in, so that no two games' logs can be traced to one machine. */
-static uint64_t hash_id(const struct online *online, struct buffer *id)
+static uint64_t hash_id(const struct configuration *configuration, struct buffer *id)
 {
-    put_span(id, buffer_span(&online->scope));
+    put_span(id, span_of(configuration->endpoint));
+    put_span(id, span_of(configuration->game_id));
     struct digest digest = digest_of(buffer_span(id));
     struct reader in = reader_of((struct span){(const char *)digest.bytes, sizeof digest.bytes});
     return get_fixed(&in, sizeof(uint64_t));
@@ -17,14 +18,14 @@ static playlog_ticks read_system_uptime(void *user)
     return clock_uptime();
 }
 
-void machine_clock_open(struct online *online)
+void machine_clock_open(struct online *online, const struct configuration *configuration)
 {
     struct buffer machine = {0};
     struct buffer boot = {0};
     if (machine_identify(&machine, &boot))
-        online->clock =
-            (struct machine_clock){{hash_id(online, &machine), hash_id(online, &boot), 0},
-                                   .read_uptime = read_system_uptime};
+        online->clock = (struct machine_clock){
+            {hash_id(configuration, &machine), hash_id(configuration, &boot), 0},
+            .read_uptime = read_system_uptime};
     buffer_free(&machine);
     buffer_free(&boot);
 }

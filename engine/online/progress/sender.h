@@ -186,7 +186,7 @@ struct machine_clock {
 /* machine_clock.c */
 
 /* Identifies this machine and its boot. */
-void machine_clock_open(struct online *online);
+void machine_clock_open(struct online *online, const struct configuration *configuration);
 
 /* Records the clock's source at first, and again whenever the clock has been set. */
 void machine_clock_record(struct online *online);

@@ -23,7 +23,7 @@ static playlog_result select_tape(const struct purge *purge, const char *name, c
                                   bool *is_selected)
 {
     struct session_id id;
-    *is_selected = session_id_parse((struct span){name, strcspn(name, ".")}, &id) &&
+    *is_selected = session_id_parse((struct span){name, strspn(name, "0123456789abcdef")}, &id) &&
                    names_find(purge->sessions, (struct span){(const char *)&id, sizeof id});
     if (*is_selected || purge->text.size == 0) return PLAYLOG_OK;
 

@@ -66,6 +66,9 @@ playlog_result late_text_remove(struct late_text_filter *filter, struct commit *
         if (decoder_next(&decoder, &event) && !redactor_learn(&filter->redactor, commit, &event))
             return fail_no_memory(error);
     }
+    if (filter->has_keyboard &&
+        !names_intern(&filter->redactor.with_keyboard, session_id_span(&commit->session)))
+        return fail_no_memory(error);
     bool is_changed = false;
     if (redactor_apply(&filter->redactor, commit, &is_changed) == PLAYLOG_OK) return PLAYLOG_OK;
     return fail_no_memory(error);

@@ -14,6 +14,7 @@ struct late_text_filter {
     uint32_t known_erasures; /* The session started after so many. */
     uint64_t scrubs;         /* Every erasure ends with a scrub. This many have been looked into. */
     bool is_needed;
+    bool has_keyboard;        /* The session has opened the Guide's keyboard. */
     struct names appearances; /* Each is one of the session's, encoded alone. */
     struct redactor redactor;
 };

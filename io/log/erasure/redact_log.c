@@ -1,6 +1,7 @@
 #include "io/log/erasure/redact_log.h"
 
 #include "io/compress.h"
+#include "io/log/append.h"
 #include "io/log/transaction.h"
 #include "io/system.h"
 
@@ -77,6 +78,7 @@ static playlog_result redact_commit(struct segment_job *job, struct commit *comm
     TRY(redactor_apply(job->redactor, commit, &is_changed));
     if (is_changed) {
         commit->is_redacted = true;
+        commit_add_salt(commit); /* It may have someone else's text, for a later redaction. */
         memcpy(commit->original.previous, previous.bytes, DIGEST_SIZE);
         memcpy(commit->original.hash, link->bytes, DIGEST_SIZE);
         put_redacted_hash(&job->hashes, commit);

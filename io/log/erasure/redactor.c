@@ -14,6 +14,9 @@ void redactor_free(struct redactor *redactor)
     names_free(&redactor->gamers);
     names_free(&redactor->gamertags);
     names_free(&redactor->sessions);
+    names_free(&redactor->with_keyboard);
+    names_free(&redactor->with_sign_in);
+    buffer_free(&redactor->typed);
     names_free(&redactor->account_ids);
     free(redactor->accounts.items);
     buffer_free(&redactor->events.bytes);
@@ -54,20 +57,6 @@ static bool learn_account_id(struct redactor *redactor, gamer_id gamer, struct s
     return true;
 }
 
-bool redactor_learn(struct redactor *redactor, const struct commit *commit,
-                    const struct event *event)
-{
-    gamer_id gamer = event_gamer(event);
-    /* A merge leaves out the events of an erased gamer, and so their sign-in too. */
-    bool is_left_out = event->type == EVENT_omitted && commit->is_merged;
-    if (!is_left_out && !(is_appearance(event) && redactor_has(redactor, gamer))) return true;
-    if (event->type == EVENT_account) return learn_account_id(redactor, gamer, event->account.id);
-    if (event->type == EVENT_member_row &&
-        !learn_account_id(redactor, gamer, event->member_row.user))
-        return false;
-    return names_intern(&redactor->sessions, session_id_span(&commit->session)) != 0;
-}
-
 static bool is_in_word(char c)
 {
     char lower = ascii_lower(c);
@@ -85,16 +74,78 @@ static bool has_word(struct span text, struct span word)
     return false;
 }
 
+static bool has_gamertag(const struct redactor *redactor, struct span text)
+{
+    for (uint32_t i = 1; i <= names_count(&redactor->gamertags); i++) {
+        if (has_word(text, names_get(&redactor->gamertags, i))) return true;
+    }
+    return false;
+}
+
 static bool mentions_gamertag(const struct redactor *redactor, const struct event *event)
 {
     for (const struct field_info *field = event_infos[event->type].fields(); field->name; field++) {
         if (field->type != FIELD_text && field->type != FIELD_key) continue;
         const struct span *text = event_field_const(event, field);
-        for (uint32_t i = 1; i <= names_count(&redactor->gamertags); i++) {
-            if (has_word(*text, names_get(&redactor->gamertags, i))) return true;
-        }
+        if (has_gamertag(redactor, *text)) return true;
     }
     return false;
+}
+
+/* Nothing shows who typed while nobody had signed in, so it may have been the erased gamer. */
+static bool learn_anonymous_sessions(struct redactor *redactor)
+{
+    for (uint32_t i = 1; i <= names_count(&redactor->with_keyboard); i++) {
+        struct span session = names_get(&redactor->with_keyboard, i);
+        if (!names_find(&redactor->with_sign_in, session) &&
+            !names_intern(&redactor->sessions, session))
+            return false;
+    }
+    return true;
+}
+
+/* A gamertag is typed a letter at a time, so no single action has it. */
+static bool learn_typing(struct redactor *redactor, struct span session, struct span text)
+{
+    put_bytes(&redactor->typed, text.data, text.size);
+    if (text.size > 0) return !redactor->typed.failed;
+    bool is_theirs = has_gamertag(redactor, buffer_span(&redactor->typed));
+    buffer_rewind(&redactor->typed, 0);
+    return !is_theirs || names_intern(&redactor->sessions, session);
+}
+
+bool redactor_learn(struct redactor *redactor, const struct commit *commit,
+                    const struct event *event)
+{
+    struct span session = session_id_span(&commit->session);
+    bool is_theirs = is_appearance(event) && redactor_has(redactor, event_gamer(event));
+    switch (event->type) {
+    case EVENT_sign_in:
+        if (event->refusal == PLAYLOG_OK && !names_intern(&redactor->with_sign_in, session))
+            return false;
+        break;
+    case EVENT_account:
+        return !is_theirs || learn_account_id(redactor, event->account.gamer, event->account.id);
+    case EVENT_member_row:
+        if (is_theirs &&
+            !learn_account_id(redactor, event->member_row.gamer, event->member_row.user))
+            return false;
+        break;
+    case EVENT_omitted: /* A merge leaves out an erased gamer's events, and so their sign-in too. */
+        is_theirs = commit->is_merged;
+        break;
+    case EVENT_guide_keyboard:
+        if (!names_intern(&redactor->with_keyboard, session)) return false;
+        is_theirs = mentions_gamertag(redactor, event);
+        break;
+    case EVENT_guide_action:
+        return learn_typing(redactor, session, event->guide_action.text);
+    case EVENT_erasure:
+        return learn_anonymous_sessions(redactor);
+    default:
+        break;
+    }
+    return !is_theirs || names_intern(&redactor->sessions, session);
 }
 
 /*
@@ -106,6 +157,33 @@ static bool is_session_text(const struct event *event)
     return event->type == EVENT_guide_message_box || event->type == EVENT_guide_keyboard ||
            event->type == EVENT_guide_action || event->type == EVENT_mark ||
            event->type == EVENT_match_rating;
+}
+
+bool may_have_text(const struct event *event)
+{
+    switch (event->type) {
+    case EVENT_rating:
+        return event->rating.columns.size > 0;
+    case EVENT_imported_rating:
+        return event->imported_rating.columns.size > 0;
+    case EVENT_account_rating:
+        return event->account_rating.columns.size > 0;
+    case EVENT_rank_row:
+        return event->rank_row.columns.size > 0;
+    case EVENT_friend_row:
+        return event->friend_row.presence.size > 0;
+    case EVENT_held_rating:
+    case EVENT_released_rating:
+    case EVENT_award_revocation:
+    case EVENT_rating_revocation:
+    case EVENT_account_report:
+    case EVENT_profile_row:
+    case EVENT_member_row:
+    case EVENT_request: /* Each of a server's facts is in a commit with its request. */
+        return true;
+    default:
+        return is_session_text(event);
+    }
 }
 
 static void drop_text_columns(struct span *columns, struct buffer *kept)
@@ -259,7 +337,9 @@ static bool replace_account_ids(const struct redactor *redactor, struct buffer *
 
 playlog_result redactor_apply(struct redactor *redactor, struct commit *commit, bool *is_changed)
 {
-    bool is_their_session = names_find(&redactor->sessions, session_id_span(&commit->session)) != 0;
+    struct span session = session_id_span(&commit->session);
+    bool is_their_session = names_find(&redactor->sessions, session) != 0;
+    bool has_typed = is_their_session && names_find(&redactor->with_keyboard, session);
     struct buffer scratch = {0};
     bool has_memory = true;
     *is_changed = false;
@@ -268,6 +348,8 @@ playlog_result redactor_apply(struct redactor *redactor, struct commit *commit, 
     for (struct event event; has_memory && decoder_next(&decoder, &event);) {
         struct event redacted = event;
         redact_event(redactor, is_their_session, &redacted, &scratch);
+        /* The checksum covers a dialog's answer, and would confirm a guess of it. */
+        if (has_typed && event.type == EVENT_delivery) redacted.delivery.checksum = 0;
         has_memory = !scratch.failed && encoder_put(&redactor->events, &redacted);
         *is_changed |= !event_equal(&event, &redacted);
     }

@@ -8,9 +8,12 @@
 
 /* A zeroed redactor knows of nobody. Adding and learning fail only for lack of memory. */
 struct redactor {
-    struct names gamers;    /* as raw ids */
-    struct names gamertags; /* of those whose names are still known */
-    struct names sessions;  /* in which one of them took part, as raw ids */
+    struct names gamers;        /* as raw ids */
+    struct names gamertags;     /* of those whose names are still known */
+    struct names sessions;      /* in which one of them took part, as raw ids */
+    struct names with_keyboard; /* sessions that opened the Guide's keyboard */
+    struct names with_sign_in;  /* those in which anyone signed in */
+    struct buffer typed;        /* This was typed since the Guide's last other action. */
     struct names account_ids;
     ARRAY(gamer_id) accounts; /* These own the ids, in the same order. */
     struct encoder events;
@@ -28,6 +31,9 @@ static inline bool is_appearance(const struct event *event)
     return event->type == EVENT_sign_in || event->type == EVENT_member_row ||
            event->type == EVENT_account;
 }
+
+/* Returns whether a redaction might change the event, whose commit then needs a salt. */
+bool may_have_text(const struct event *event);
 
 /* Learns from an event whether its session is an erased gamer's, and what their account id is. */
 bool redactor_learn(struct redactor *redactor, const struct commit *commit,

@@ -87,6 +87,7 @@ void account_post(struct connection *connection, const struct account *account,
     response->player = credential->player;
     memcpy(response->user_id, credential->user_id, sizeof response->user_id);
     memcpy(response->gamertag, credential->gamertag, sizeof response->gamertag);
+    memcpy(response->account_key, credential->account_key, sizeof response->account_key);
     response_post(connection, response);
 }
 

@@ -15,6 +15,19 @@ void random_id(char id[PROTOCOL_ID_DIGITS + 1])
     id[PROTOCOL_ID_DIGITS] = '\0';
 }
 
+void credential_set_account_key(struct credential *credential,
+                                const struct configuration *configuration)
+{
+    char bytes[ENDPOINT_MAX + GAME_ID_MAX + PROTOCOL_ID_DIGITS + 64]; /* It never has to grow. */
+    struct buffer scope = {.data = bytes, .capacity = sizeof bytes};
+    put_span(&scope, span_of(configuration->endpoint));
+    put_span(&scope, span_of(configuration->game_id));
+    put_bytes(&scope, credential->user_id, PROTOCOL_ID_DIGITS);
+    struct digest key = digest_of(buffer_span(&scope));
+    memcpy(credential->account_key, digest_hex(&key).text, ACCOUNT_KEY_DIGITS);
+    credential->account_key[ACCOUNT_KEY_DIGITS] = '\0';
+}
+
 /* Copies a member that has exactly `count` lower-case hex digits, and a NUL. */
 static bool copy_hex(const struct json *object, const char *name, size_t count, char *out)
 {
@@ -158,7 +171,8 @@ void credentials_put(struct credentials *credentials, const struct credential *c
 
 static bool read_credential(const struct json *item, struct credential *credential)
 {
-    get_time(item, "ends", &credential->ends); /* 0.1.0 did not store it. */
+    get_time(item, "ends", &credential->ends); /* 0.1.0 did not store these three. */
+    copy_hex(item, "accountKey", ACCOUNT_KEY_DIGITS, credential->account_key);
     copy_hex(item, "attempt", PROTOCOL_SECRET_DIGITS, credential->attempt);
     return copy_hex(item, "family", PROTOCOL_ID_DIGITS, credential->family) &&
            copy_hex(item, "refreshToken", PROTOCOL_SECRET_DIGITS, credential->refresh_token) &&
@@ -198,6 +212,7 @@ void credentials_write(const struct credentials *credentials, struct buffer *out
         json_begin_object(&json);
         json_put_text(json_key(&json, "userId"), credential->user_id);
         json_put_text(json_key(&json, "gamertag"), credential->gamertag);
+        json_put_text(json_key(&json, "accountKey"), credential->account_key);
         json_put_uint(json_key(&json, "player"), credential->player);
         json_put_text(json_key(&json, "family"), credential->family);
         json_put_uint(json_key(&json, "rotations"), credential->rotations);

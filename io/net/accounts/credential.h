@@ -2,6 +2,7 @@
 #ifndef IO_NET_ACCOUNTS_CREDENTIAL_H
 #define IO_NET_ACCOUNTS_CREDENTIAL_H
 
+#include "events/remote_names.h"
 #include "io/net/connection.h"
 #include "io/net/http/envelope.h"
 
@@ -17,6 +18,7 @@ struct credential {
     char attempt[PROTOCOL_SECRET_DIGITS + 1];
     char user_id[PROTOCOL_ID_DIGITS + 1];
     char gamertag[PROTOCOL_GAMERTAG_SIZE_MAX + 1];
+    char account_key[ACCOUNT_KEY_DIGITS + 1]; /* It ends the account's name in a game's store. */
     uint32_t player;
     uint32_t rotations; /* Of two credentials in one family, the one with fewer is spent. */
     int64_t ends;       /* The sign-in expires at this Unix second. It is 0 if that is not known. */
@@ -38,6 +40,10 @@ struct access_grant {
 
 /* Writes a random id in hex, and a NUL. */
 void random_id(char id[PROTOCOL_ID_DIGITS + 1]);
+
+/* Sets `account_key` from the user id. */
+void credential_set_account_key(struct credential *credential,
+                                const struct configuration *configuration);
 
 /* Reads the result of a login or a refresh that has just arrived. Errors: PLAYLOG_NETWORK. */
 playlog_result grant_read(struct access_grant *grant, const struct json *result,

@@ -20,7 +20,7 @@ void credential_store_init(struct credential_store *store,
     struct digest digest = digest_of(span_of(name));
     *store = (struct credential_store){
         .folder = options->credentials.text,
-        .game_id = configuration->game_id,
+        .configuration = configuration,
         .key = digest_hex(&digest),
         .uses_keyring = options->uses_keyring,
     };
@@ -100,7 +100,7 @@ static struct digest ended_mark(const struct credential_store *store, struct spa
     char text[sizeof store->key.text + PROTOCOL_SECRET_DIGITS] = {0};
     memcpy(text, store->key.text, sizeof store->key.text);
     for (size_t i = 0; i < name.size && i < PROTOCOL_SECRET_DIGITS; i++)
-        text[sizeof store->key.text + i] = ascii_lower(name.data[i]);
+        text[sizeof store->key.text + i] = name.data[i];
     return digest_of((struct span){text, sizeof text});
 }
 
@@ -146,9 +146,18 @@ static void remove_ended(const struct credential_store *store, struct span marks
         const struct credential *it = &credentials->items[i];
         if (has_ended(store, marks, span_of(it->family)) ||
             has_ended(store, marks, span_of(it->user_id)) ||
-            has_ended(store, marks, span_of(it->gamertag)))
+            has_ended(store, marks, span_of(it->account_key)))
             credentials_remove(credentials, i);
     }
+}
+
+/* Release one stored no account key. */
+static void add_credentials(const struct credential_store *store, struct span text,
+                            struct credentials *credentials)
+{
+    credentials_merge_text(credentials, text);
+    for (uint32_t i = 0; store->configuration && i < credentials->count; i++)
+        credential_set_account_key(&credentials->items[i], store->configuration);
 }
 
 void credential_store_read(struct credential_store *store, struct credentials *credentials)
@@ -166,11 +175,11 @@ void credential_store_read(struct credential_store *store, struct credentials *c
     store->has_keyring = store->uses_keyring && read_ended(store, &ended, &ignored) == PLAYLOG_OK &&
                          keyring_read(keyring_key(store).text, &in_keyring);
     /* The file wins, because it is only written while the keyring is unavailable. */
-    credentials_merge_text(credentials, buffer_span(&in_keyring));
+    add_credentials(store, buffer_span(&in_keyring), credentials);
     remove_ended(store, buffer_span(&ended), credentials);
     store->is_keyring_behind = store->has_keyring && ended.size > 0;
     buffer_free(&ended);
-    credentials_merge_text(credentials, buffer_span(&in_file));
+    add_credentials(store, buffer_span(&in_file), credentials);
     secret_buffer_free(&in_keyring);
     secret_buffer_free(&in_file);
 }
@@ -178,7 +187,8 @@ void credential_store_read(struct credential_store *store, struct credentials *c
 static bool write_to_keyring(const struct credential_store *store, const char *text)
 {
     char label[GAME_ID_MAX + 32];
-    (void)snprintf(label, sizeof label, "Sign-ins for %s", store->game_id);
+    (void)snprintf(label, sizeof label, "Sign-ins for %s",
+                   store->configuration ? store->configuration->game_id : "a game");
     return store->has_keyring && keyring_write(keyring_key(store).text, label, text);
 }
 

@@ -11,8 +11,8 @@
 #include "io/net/system/shared_memory.h"
 
 struct credential_store {
-    const char *folder; /* This is empty if nothing can be stored. */
-    const char *game_id;
+    const char *folder;                        /* This is empty if nothing can be stored. */
+    const struct configuration *configuration; /* It is NULL for a tool that has only the key. */
     struct hex key;
     bool uses_keyring;
     bool has_keyring;       /* The keyring answered the last read. */
@@ -48,8 +48,8 @@ playlog_result credential_store_write(struct credential_store *store,
                                       const struct credentials *credentials, playlog_error *error);
 
 /*
- * Voids what the keyring now has for a family, a user id or a gamertag, even if it is locked. This
- * fails without the lock.
+ * Voids what the keyring now has for a family, a user id or an account key, even if it is locked.
+ * This fails without the lock.
  */
 playlog_result credential_store_end(struct credential_store *store, struct span name,
                                     playlog_error *error);

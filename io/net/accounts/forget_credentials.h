@@ -5,7 +5,10 @@
 #include "events/util/bytes.h"
 #include "io/error.h"
 
-/* Ends each of the user's stored sign-ins that has this gamertag. Errors: PLAYLOG_STORAGE. */
-playlog_result forget_credentials(struct span gamertag, playlog_error *error);
+/*
+ * Ends the stored sign-ins, for any title, of the account that has this name in a game's store.
+ * Errors: PLAYLOG_STORAGE.
+ */
+playlog_result forget_credentials(struct span account_name, playlog_error *error);
 
 #endif

@@ -39,6 +39,20 @@ static void finish_sign_in(struct connection *connection, void *context)
     account_post(connection, account, response);
 }
 
+/* An account that signs in a second time stays the player that it is. */
+static uint32_t player_to_keep(const struct connection *connection, const char *user_id,
+                               uint32_t wanted)
+{
+    for (size_t i = 0; wanted != PLAYER_NOT_KEPT && i < ACCOUNTS_MAX; i++) {
+        const struct account *account = &connection->accounts[i];
+        const struct credential *credential = &account->grant.credential;
+        if (strcmp(credential->user_id, user_id) == 0 && !account->is_signing_out &&
+            !account->is_refused && credential->player != PLAYER_NOT_KEPT)
+            return credential->player;
+    }
+    return wanted;
+}
+
 /* Adds the account that a login's response describes. Its job then owns the response. */
 static playlog_result add_account(struct connection *connection, struct response *response,
                                   struct access_grant *grant)
@@ -48,7 +62,8 @@ static playlog_result add_account(struct connection *connection, struct response
     if (!connection->hello.offers[CAPABILITY_session_refresh])
         memory_wipe(credential->refresh_token, sizeof credential->refresh_token);
     random_id(credential->family);
-    credential->player = response->player;
+    credential_set_account_key(credential, &connection->configuration);
+    credential->player = player_to_keep(connection, credential->user_id, response->player);
 
     struct account *account = account_add(connection, credential);
     if (!account)

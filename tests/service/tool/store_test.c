@@ -26,6 +26,10 @@ Test(served_tool, reads_show_one_title_at_a_time)
     expect_at(tool_json("profile", ON_GAME, "Ann"), "gamerScore", "20");
     expect_at(tool_json("why", ON_GAME, "Ann", "finish"), "cause", "'neverAsked'");
 
+    new_account("Bo");
+    expect_has(tool_json("state", ON_GAME), "", "{'gamers':1,'awards':1,'rows':1}");
+    expect_has(tool_json("state", ON_STORE), "", "{'gamers':2,'awards':2,'rows':2}");
+
     const struct json *audit = tool_json("audit", ON_GAME, "--board", "best");
     expect_each(audit, "awards", "key", "win");
     expect_each(audit, "ratings", "rating", "40");

@@ -1,0 +1,138 @@
+#include "replay/correct/copies.h"
+
+#include "engine/corrections/person.h"
+#include "engine/history/history.h"
+#include "io/files/roster.h"
+#include "io/log/changes.h"
+#include "io/system/entry.h"
+#include "replay/correct/served.h"
+#include "replay/output/output.h"
+
+struct cleaning {
+    const char *store;
+    const char *gamertag;
+    bool was_known;
+    playlog_error failure; /* the latest */
+};
+
+/* Cleans one entry of a folder, or passes over it. */
+typedef playlog_result entry_cleaner(struct cleaning *job, const char *name, const char *path,
+                                     playlog_error *error);
+
+playlog_result forget_in_store(const struct locations *locations, bool is_served,
+                               const char *gamertag, struct forgotten *forgotten,
+                               playlog_error *error)
+{
+    if (!is_served) return forget_gamer(locations, gamertag, forgotten, error);
+    return forget_on_server(locations->store.text, gamertag, &forgotten->was_known, error);
+}
+
+static playlog_result clean_store(struct cleaning *job, const char *name, const char *path,
+                                  playlog_error *error)
+{
+    (void)name;
+    if (file_status(path).kind != FILE_DIRECTORY) return PLAYLOG_OK;
+    struct log *log = NULL;
+    bool is_served = false;
+    playlog_result result = log_open(path, LOG_EXISTING, &log, error);
+    if (result == PLAYLOG_NOT_FOUND) return PLAYLOG_OK; /* The folder has no data file. */
+    if (result == PLAYLOG_OK) result = history_is_served(log, &is_served, error);
+    log_close(log);
+    TRY(result);
+
+    struct locations copy = {0};
+    struct forgotten forgotten = {0};
+    TRY(path_format(&copy.store, error, "%s", path));
+    result = forget_in_store(&copy, is_served, job->gamertag, &forgotten, error);
+    job->was_known |= forgotten.was_known;
+    return result;
+}
+
+/* Sync tools put their mark before the extension or after it. */
+static bool is_copy_of(const char *name, const char *path, const char *original)
+{
+    const char *extension = strchr(original, '.');
+    return strncmp(name, original, (size_t)(extension - original)) == 0 &&
+           strstr(name, extension) && strcmp(name, original) != 0 && !strstr(name, ".tmp") &&
+           !strstr(name, ".lock") && !strstr(name, "-lock") &&
+           file_status(path).kind == FILE_REGULAR;
+}
+
+static playlog_result move_file(const char *from, const char *to, playlog_error *error)
+{
+    int failure = entry_replace(from, to);
+    return failure ? fail_system(error, failure, "move", from) : PLAYLOG_OK;
+}
+
+/* It must be a store's data file meanwhile. If this is cut off, it waits there to be merged. */
+static playlog_result clean_data_file(struct cleaning *job, const char *name, const char *path,
+                                      playlog_error *error)
+{
+    if (!is_copy_of(name, path, DATA_FILE)) return PLAYLOG_OK;
+    struct path folder;
+    struct path data;
+    TRY(path_format(&folder, error, "%s/" UNMERGED_FOLDER "/%s", job->store, name));
+    TRY(path_format(&data, error, "%s/" DATA_FILE, folder.text));
+    if (file_status(data.text).kind != FILE_MISSING)
+        return fail(error, PLAYLOG_STORAGE, "%s is in the way", folder.text);
+    TRY(directory_create(folder.text, error));
+    TRY(move_file(path, data.text, error));
+    playlog_result result = clean_store(job, name, folder.text, error);
+    TRY(move_file(data.text, path, error));
+    TRY(file_sync(job->store, error));
+    directory_remove_tree(folder.text);
+    return result;
+}
+
+static playlog_result clean_roster(struct cleaning *job, const char *name, const char *path,
+                                   playlog_error *error)
+{
+    if (!is_copy_of(name, path, ROSTER_FILE)) return PLAYLOG_OK;
+    bool had_profile = false;
+    struct path lock;
+    TRY(path_format(&lock, error, "%s.lock", path));
+    playlog_result result =
+        roster_remove(path, person_profile_name(span_of(job->gamertag)), &had_profile, error);
+    file_remove(lock.text);
+    job->was_known |= had_profile;
+    return result;
+}
+
+static playlog_result clean_each(struct cleaning *job, const char *folder, entry_cleaner *clean,
+                                 playlog_error *error)
+{
+    struct listing entries;
+    playlog_result result = directory_list(folder, &entries, error);
+    for (uint32_t i = 0; i < entries.names.count; i++) {
+        const char *name = entries.names.items[i];
+        struct path path;
+        playlog_error cause;
+        playlog_result cleaned = path_format(&path, &cause, "%s/%s", folder, name);
+        if (cleaned == PLAYLOG_OK) cleaned = clean(job, name, path.text, &cause);
+        if (cleaned == PLAYLOG_OK) continue;
+        if (job->failure.result != PLAYLOG_OK) report_warning(job->failure.message);
+        error_format(&job->failure, cleaned,
+                     "the store itself is clean, but they may still be in the copy %s/%s, which "
+                     "cannot be cleaned; delete it: %s",
+                     folder, name, cause.message);
+    }
+    listing_free(&entries);
+    return result == PLAYLOG_NOT_FOUND ? PLAYLOG_OK : result;
+}
+
+playlog_result forget_in_copies(const struct locations *locations, const char *gamertag,
+                                bool *was_known, playlog_error *error)
+{
+    struct cleaning job = {locations->store.text, .gamertag = gamertag};
+    struct path folder;
+    TRY(path_format(&folder, error, "%s/" UNMERGED_FOLDER, job.store));
+    TRY(clean_each(&job, folder.text, clean_store, error));
+    TRY(clean_each(&job, job.store, clean_data_file, error));
+    TRY(clean_each(&job, job.store, clean_roster, error));
+    folder = locations->roster;
+    if (folder.text[0] && path_go_up(&folder) && strcmp(folder.text, job.store) != 0)
+        TRY(clean_each(&job, folder.text, clean_roster, error));
+    *was_known |= job.was_known;
+    if (job.failure.result != PLAYLOG_OK) *error = job.failure;
+    return job.failure.result;
+}

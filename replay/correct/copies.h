@@ -1,0 +1,18 @@
+/* Erasing a person from a store of either kind, and from the copies that lie beside it. */
+#ifndef REPLAY_CORRECT_COPIES_H
+#define REPLAY_CORRECT_COPIES_H
+
+#include "engine/corrections/forget.h"
+
+playlog_result forget_in_store(const struct locations *locations, bool is_served,
+                               const char *gamertag, struct forgotten *forgotten,
+                               playlog_error *error);
+
+/*
+ * Cleans the stores in `unmerged/`, and the copies of the data file and the roster that cloud sync
+ * has left under other names. One that fails does not stop the others, and each failure is told.
+ */
+playlog_result forget_in_copies(const struct locations *locations, const char *gamertag,
+                                bool *was_known, playlog_error *error);
+
+#endif
