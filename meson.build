@@ -50,11 +50,16 @@ includes = [include_directories('.'), public_includes]
 pure_sources = []
 impure_sources = []
 tool_sources = [] # Only the tools call these, so no game links them.
+loads_libraries = false # Whether any is loaded at run time.
 subdir('events')
 subdir('projections')
 subdir('io')
 subdir('engine')
 subdir('guide')
+if loads_libraries
+  libraries += compiler.find_library('dl', required: false)
+  impure_sources += files('io/system/posix/library.c')
+endif
 
 pure = static_library('pure', pure_sources,
   include_directories: includes, dependencies: sodium, gnu_symbol_visibility: 'hidden')

@@ -45,8 +45,15 @@ wanted = get_option('renderer')
 renderer_libraries = [
   dependency('freetype2', required: wanted, include_type: 'system'),
   dependency('harfbuzz', required: wanted, include_type: 'system'),
+  dependency('icu-uc', required: wanted, include_type: 'system'),
+  dependency('libunibreak', required: wanted, include_type: 'system'),
   dependency('libpng', required: wanted, include_type: 'system'),
 ]
+if not is_windows
+  # It is loaded when first needed, so only its headers are used here.
+  fontconfig = dependency('fontconfig', required: wanted, include_type: 'system')
+  renderer_libraries += fontconfig.partial_dependency(compile_args: true, includes: true)
+endif
 fonts = {
   'inter_regular': get_option('font_directory') / 'Inter-Regular.otf',
   'inter_semibold': get_option('font_directory') / 'Inter-SemiBold.otf',
@@ -69,6 +76,8 @@ if not has_renderer
 endif
 
 libraries += renderer_libraries
+loads_libraries = not is_windows
+impure_sources += files('../io/system' / system_folder / 'fonts.c')
 embed = executable('embed', 'embed.c', native: true, override_options: ['b_sanitize=none'])
 foreach name, file : fonts
   impure_sources += custom_target(name,
@@ -83,8 +92,10 @@ impure_sources += files(
   'paint/portrait.c',
   'paint/raster.c',
   'paint/text/fonts.c',
+  'paint/text/glyphs.c',
   'paint/text/shaping.c',
   'paint/text/text.c',
+  'view/field.c',
   'view/keyboard.c',
   'view/message_box.c',
   'view/online.c',

@@ -1,14 +1,14 @@
 # shellcheck shell=bash
 # Fetches Debian source packages from wherever the system gets its binary ones.
 
-# list_sources DIRECTORY
+# list_sources DIRECTORY [SED_COMMAND]
 # Gives apt a list and a state of its own there, so that nothing of the system's is changed.
 list_sources() {
     local file
     mkdir -p "$1/apt/sources" "$1/apt/lists/partial"
     for file in /etc/apt/sources.list /etc/apt/sources.list.d/*.{list,sources}; do
         [[ -f $file ]] || continue
-        sed -E '/^deb-src/d; s/^deb /deb-src /; s/^Types:.*/Types: deb-src/' "$file" \
+        sed -E '/^deb-src/d; s/^deb /deb-src /; s/^Types:.*/Types: deb-src/; '"${2:-}" "$file" \
             >"$1/apt/sources/${file##*/}"
     done
     apt_in "$1" update

@@ -32,8 +32,9 @@ playlog = declare_dependency(link_with: shared, include_directories: public_incl
 linked_libraries = []
 if is_elf
   # A game does not link those that are loaded at run time.
+  loaded_libraries = ['libcurl', 'libsecret-1', 'fontconfig']
   foreach library : libraries
-    if library.type_name() != 'pkgconfig' or library.name() not in ['libcurl', 'libsecret-1']
+    if library.type_name() != 'pkgconfig' or library.name() not in loaded_libraries
       linked_libraries += library
     endif
   endforeach

@@ -30,6 +30,17 @@ struct editor *host_private_field(playlog_client *client)
     return is_hidden ? &host->private_field : NULL;
 }
 
+const struct composition *host_composition(playlog_client *client)
+{
+    struct guide_host *host = client->host;
+    if (host->composition.text.size == 0) return NULL;
+    if (screen_has_field(host_screen(client)) &&
+        host->composition_layout_id == guide_layout_id(client->session.guide))
+        return &host->composition;
+    memory_wipe(&host->composition, sizeof host->composition);
+    return NULL;
+}
+
 void host_submit_action(playlog_client *client, struct guide_action_event action)
 {
     struct input input = {.event = {.type = EVENT_guide_action, .guide_action = action}};
@@ -70,6 +81,7 @@ void host_react(playlog_client *client)
     host_run_effect(client, reaction.player, &reaction.effect);
     host_play(client, reaction.sound);
     host_private_field(client);
+    host_composition(client);
 }
 
 /* Only the end of a private edit is recorded, and not which device ended it. */

@@ -56,6 +56,7 @@ static playlog_result draw_scene(playlog_client *client, uint32_t width, uint32_
         .width = width,
         .height = height,
         .private_field = host_private_field(client),
+        .composition = host_composition(client),
         .is_texture_lost = host->is_texture_lost,
         .shows_password = host->shows_password,
         .pictures = host_pictures(client),
@@ -102,6 +103,12 @@ static playlog_result draw_frame(playlog_client *client, uint32_t width, uint32_
     TRY(draw_scene(client, width, height));
     *frame = &host->frame;
     return PLAYLOG_OK;
+}
+
+bool playlog_guide_caret(const playlog_client *client, playlog_rect *caret)
+{
+    return client && caret && client->host &&
+           view_caret(client->host->view, client->session.guide, caret);
 }
 
 void playlog_guide_forget_texture(playlog_client *client)

@@ -47,6 +47,9 @@ struct guide_host {
     float pointer_x;
     float pointer_y;
 
+    uint32_t composition_layout_id; /* of the screen that it is for */
+    struct composition composition;
+
     /* These are used while the screen hides typing. */
     uint32_t private_layout_id; /* of the screen that the field is for; 0 if there is none */
     bool private_uses_pad;
@@ -106,6 +109,9 @@ static inline const struct screen *host_screen(const playlog_client *client)
 /* Returns the field of a screen that hides typing. Otherwise it wipes the field and returns NULL.
  */
 struct editor *host_private_field(playlog_client *client);
+
+/* Returns what an input method is composing for the screen that is up, or NULL. */
+const struct composition *host_composition(playlog_client *client);
 
 /* Carries out the reaction to the event that has just been accepted. */
 void host_react(playlog_client *client);

@@ -1,6 +1,7 @@
 /* Decides who gets raw input, and what it means to the screen that is up. */
 #include "engine/session/overlay.h"
 #include "guide/host/host.h"
+#include "guide/screens/characters.h"
 #include "io/json/utf8.h"
 #include "io/system.h"
 
@@ -64,11 +65,16 @@ static struct span clipped(struct span text, size_t room)
     return (struct span){text.data, room};
 }
 
+static bool has_text(const playlog_input *input)
+{
+    return input->kind == PLAYLOG_INPUT_TEXT || input->kind == PLAYLOG_INPUT_COMPOSITION;
+}
+
 static void keep_for_update(playlog_client *client, const playlog_input *input)
 {
     struct guide_host *host = client->host;
     if (playlog_is_replaying(client) || host->waiting.count == WAITING_INPUTS_MAX) return;
-    struct span text = span_of(input->kind == PLAYLOG_INPUT_TEXT ? input->text : NULL);
+    struct span text = span_of(has_text(input) ? input->text : NULL);
     text = clipped(text, sizeof host->typed - host->typed_size);
     if (!span_is_utf8(text) || !array_reserve(&host->waiting, 1)) return;
     if (text.size > 0) memcpy(host->typed + host->typed_size, text.data, text.size);
@@ -120,7 +126,7 @@ bool playlog_guide_input(playlog_client *client, const playlog_input *input)
     if (!host) return true;
     bool is_visible = playlog_guide_is_visible(client);
     controls_follow(&host->controls, client->session.guide->openings);
-    if (input->kind == PLAYLOG_INPUT_TEXT && is_text_left_over(client, is_visible)) return false;
+    if (has_text(input) && is_text_left_over(client, is_visible)) return false;
     switch (input->kind) {
     case PLAYLOG_INPUT_PRESS:
         return take_press(client, input, is_visible);
@@ -153,12 +159,35 @@ bool playlog_guide_wants_text(const playlog_client *client)
 
 static void act_on_key(playlog_client *client, const playlog_input *input)
 {
+    /* While an input method composes, Enter, Escape and the arrows are its own. */
+    if (input->device == PLAYLOG_DEVICE_KEYBOARD && host_composition(client)) {
+        client->host->repeat_at_ns = 0;
+        return;
+    }
     struct key_meaning meaning = meaning_of(input->key);
     struct guide_action_event action = {.pad = -1};
-    action.action = screen_has_field(host_screen(client)) ? meaning.in_field : meaning.plain;
+    action.action =
+        view_orient(client->host->view, client->session.guide,
+                    screen_has_field(host_screen(client)) ? meaning.in_field : meaning.plain);
     if (input->device == PLAYLOG_DEVICE_PAD)
         action.pad = input->player > 0 && input->player < PLAYLOG_PLAYERS_MAX ? input->player : 0;
     host_act(client, action);
+}
+
+static void act_on_text(playlog_client *client, const playlog_input *input, struct span text)
+{
+    struct guide_host *host = client->host;
+    memory_wipe(&host->composition, sizeof host->composition);
+    if (input->kind == PLAYLOG_INPUT_TEXT) {
+        host_act(client,
+                 (struct guide_action_event){.pad = -1, .action = ACTION_TYPE, .text = text});
+        return;
+    }
+    size_t caret = 0;
+    for (uint64_t points = 0; points < input->control && caret < text.size; points++)
+        code_point_next(text, &caret);
+    host->composition = (struct composition){dialog_text_of(text), (uint32_t)caret};
+    host->composition_layout_id = guide_layout_id(client->session.guide);
 }
 
 static void act_on_wheel(playlog_client *client, float notches)
@@ -192,10 +221,9 @@ static void act_on(playlog_client *client, const struct waiting_input *waiting, 
     if (waiting->layout_id / LAYOUTS_PER_OPENING != layout_id / LAYOUTS_PER_OPENING) return;
     if (is_meant_for_game(client, input)) return;
 
-    if (input->kind == PLAYLOG_INPUT_TEXT) {
+    if (has_text(input)) {
         if (waiting->layout_id == layout_id && screen_has_field(&guide->screen))
-            host_act(client,
-                     (struct guide_action_event){.pad = -1, .action = ACTION_TYPE, .text = text});
+            act_on_text(client, input, text);
     } else if (input->kind == PLAYLOG_INPUT_SCROLL) {
         act_on_wheel(client, input->y);
     } else if (input->key == PLAYLOG_POINTER_PRIMARY) {

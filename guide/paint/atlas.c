@@ -91,8 +91,8 @@ struct sprite *atlas_add(struct atlas *atlas, uint64_t key, uint32_t width, uint
     extend(&atlas->stale.x, &atlas->stale.width, outer.x, outer.width);
     extend(&atlas->stale.y, &atlas->stale.height, outer.y, outer.height);
 
-    struct sprite inner = {
-        outer.x + GUTTER, outer.y + GUTTER, (uint16_t)width, (uint16_t)height, 0, 0};
+    struct sprite inner = {outer.x + GUTTER, outer.y + GUTTER, (uint16_t)width,
+                           .height = (uint16_t)height};
     array_push(&atlas->entries, (struct atlas_entry){key, inner});
     index_add(&atlas->index, hash_number(key));
     return &atlas->entries.items[atlas->entries.count - 1].sprite;

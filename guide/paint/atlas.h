@@ -27,6 +27,7 @@ static inline uint64_t sprite_key(enum sprite_kind kind, uint32_t size, uint64_t
 struct sprite {
     uint16_t x, y, width, height;
     int16_t left, top; /* of a glyph, from its origin */
+    bool is_colored;   /* It is a glyph that keeps its own colours. */
 };
 
 struct atlas_entry {

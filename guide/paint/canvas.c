@@ -58,6 +58,7 @@ struct edges canvas_edges(const struct canvas *canvas, struct box box)
     int32_t x = snap(canvas->origin_x);
     int32_t y = snap(canvas->origin_y);
     float scale = canvas->scale;
+    if (canvas->is_mirrored) box.x = LAYOUT_WIDTH - box.x - box.width;
     return (struct edges){x + snap(box.x * scale), y + snap(box.y * scale),
                           x + snap((box.x + box.width) * scale),
                           y + snap((box.y + box.height) * scale)};

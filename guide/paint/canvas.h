@@ -29,6 +29,7 @@ struct canvas {
     float origin_y;
     struct edges clip;
     float opacity;
+    bool is_mirrored; /* Boxes are placed from the right. What is in them is not reversed. */
 
     /* A quad has four: top left, top right, bottom left and bottom right. */
     ARRAY(playlog_vertex) vertices;

@@ -72,6 +72,8 @@ static bool make_icon(struct bitmap bitmap, uint64_t icon, const void *context)
 
 void canvas_icon(struct canvas *canvas, struct box box, enum icon icon, color tint)
 {
+    if (canvas->is_mirrored && (icon == ICON_LEFT || icon == ICON_RIGHT))
+        icon = icon == ICON_LEFT ? ICON_RIGHT : ICON_LEFT;
     canvas_square(canvas, box, SPRITE_ICON, icon, make_icon, NULL, tint);
 }
 

@@ -51,7 +51,7 @@ static struct pixel sample(struct bitmap source, struct tent across, struct tent
                           (uint8_t)lrintf(b / alpha), (uint8_t)lrintf(alpha / total)};
 }
 
-static void fit(struct bitmap source, struct bitmap square)
+void bitmap_fit(struct bitmap source, struct bitmap square)
 {
     uint32_t longer = source.width > source.height ? source.width : source.height;
     float ratio = (float)longer / (float)square.width;
@@ -77,7 +77,7 @@ bool picture_decode(struct span png, struct bitmap square)
     if (image.width <= PICTURE_SIDE_MAX && image.height <= PICTURE_SIDE_MAX)
         source.pixels = calloc((size_t)image.width * image.height, sizeof *source.pixels);
     bool is_read = source.pixels && png_image_finish_read(&image, NULL, source.pixels, 0, NULL);
-    if (is_read) fit(source, square);
+    if (is_read) bitmap_fit(source, square);
     png_image_free(&image);
     free(source.pixels);
     return is_read;

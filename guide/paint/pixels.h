@@ -57,6 +57,9 @@ static inline struct pixel *bitmap_row(struct bitmap bitmap, uint32_t y)
     return bitmap.pixels + (size_t)y * bitmap.stride;
 }
 
+/* Scales a bitmap into the middle of a square. */
+void bitmap_fit(struct bitmap source, struct bitmap square);
+
 /* Decodes a PNG file into the middle of a square. Returns false if it is invalid or too large. */
 bool picture_decode(struct span png, struct bitmap square);
 

@@ -47,8 +47,7 @@ static bool extends_character(uint32_t point)
     return is_indic_mark(point);
 }
 
-/* Two of these make a flag. */
-static bool is_regional_letter(uint32_t point)
+bool is_regional_letter(uint32_t point)
 {
     return point >= 0x1f1e6 && point <= 0x1f1ff;
 }

@@ -7,6 +7,9 @@
 /* Reads the code point at `*at`, which is before the end, and moves past it. */
 uint32_t code_point_next(struct span text, size_t *at);
 
+/* Two of these make a flag. */
+bool is_regional_letter(uint32_t point);
+
 /* Returns the end of the character that starts at `at`, with its accents or its joined emoji. */
 size_t character_end(struct span text, size_t at);
 

@@ -7,6 +7,9 @@
 
 #include <playlog/sdl2.h>
 
+/* From this version on, SDL can report a composition of more than 31 bytes in one event. */
+#define HAS_LONG_COMPOSITIONS SDL_VERSION_ATLEAST(2, 0, 22)
+
 enum {
     HELD_MAX = 128,
     QUEUE_MAX = 65536, /* the same as SDL's own limit */
@@ -47,6 +50,7 @@ struct pointer_space {
 struct saved_settings {
     bool is_open;
     bool had_text_input;
+    bool had_long_compositions;
     SDL_bool had_relative_mouse;
     int cursor_visibility;
 };
@@ -68,6 +72,7 @@ struct playlog_sdl2 {
     SDL_Texture *texture;
     uint32_t texture_size;
     struct pointer_space pointers;
+    SDL_Rect caret; /* as the input method was last told */
     playlog_sdl2_backdrop *backdrop;
     void *backdrop_user;
 

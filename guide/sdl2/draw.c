@@ -124,6 +124,23 @@ static bool update_texture(playlog_sdl2 *adapter, const playlog_frame *frame)
     return false;
 }
 
+/* Tells the input method where to list its candidates, in the window's units. */
+static void place_candidates(playlog_sdl2 *adapter, SDL_Point output)
+{
+    SDL_Window *window = SDL_RenderGetWindow(adapter->renderer);
+    playlog_rect caret;
+    if (!window || !playlog_guide_caret(adapter->client, &caret)) {
+        adapter->caret = (SDL_Rect){0};
+        return;
+    }
+    SDL_Point size;
+    SDL_GetWindowSize(window, &size.x, &size.y);
+    SDL_Rect place = {caret.x * size.x / output.x, caret.y * size.y / output.y, caret.width,
+                      caret.height * size.y / output.y};
+    if (!SDL_RectEquals(&place, &adapter->caret)) SDL_SetTextInputRect(&place);
+    adapter->caret = place;
+}
+
 static playlog_result draw_in_window(playlog_sdl2 *adapter)
 {
     SDL_Renderer *renderer = adapter->renderer;
@@ -135,6 +152,7 @@ static playlog_result draw_in_window(playlog_sdl2 *adapter)
     const playlog_frame *frame = NULL;
     playlog_result result =
         playlog_guide_draw(adapter->client, (uint32_t)output.x, (uint32_t)output.y, &frame);
+    place_candidates(adapter, output);
     if (result != PLAYLOG_OK || frame->index_count == 0) return result;
     if (!update_texture(adapter, frame)) return PLAYLOG_NOT_AVAILABLE;
 

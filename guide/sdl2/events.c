@@ -43,7 +43,10 @@ static void paste_if_asked(playlog_sdl2 *adapter, SDL_Keysym key)
 {
     /* Some systems report AltGr, which types characters, as Ctrl and Alt. */
     bool is_shortcut = (key.mod & (KMOD_CTRL | KMOD_GUI)) && !(key.mod & KMOD_ALT);
-    bool is_paste = (key.sym == SDLK_v && is_shortcut) || key.sym == SDLK_PASTE ||
+    /* A layout without Latin letters has its shortcuts where the American one does. */
+    bool is_ascii = key.sym > ' ' && key.sym <= '~';
+    bool is_v = is_ascii ? key.sym == SDLK_v : key.scancode == SDL_SCANCODE_V;
+    bool is_paste = (is_v && is_shortcut) || key.sym == SDLK_PASTE ||
                     (key.sym == SDLK_INSERT && (key.mod & KMOD_SHIFT));
     if (!is_paste || !playlog_guide_wants_text(adapter->client)) return;
     char *text = SDL_GetClipboardText();
@@ -56,7 +59,6 @@ static void paste_if_asked(playlog_sdl2 *adapter, SDL_Keysym key)
 static bool is_stray_input(Uint32 type)
 {
     switch (type) {
-    case SDL_TEXTEDITING:
     case SDL_JOYBALLMOTION:
     case SDL_CONTROLLERTOUCHPADDOWN:
     case SDL_CONTROLLERTOUCHPADMOTION:
@@ -119,12 +121,22 @@ static void set_text_input(bool is_on)
     if (!is_on && SDL_IsTextInputActive()) SDL_StopTextInput();
 }
 
+/* Sets whether SDL reports long compositions whole, and returns whether it did. */
+static bool set_long_compositions(bool is_on)
+{
+    const char *hint = "SDL_IME_SUPPORT_EXTENDED_TEXT";
+    bool was_on = SDL_GetHintBoolean(hint, SDL_FALSE);
+    if (HAS_LONG_COMPOSITIONS && was_on != is_on) SDL_SetHint(hint, is_on ? "1" : "0");
+    return was_on;
+}
+
 static void save_settings(playlog_sdl2 *adapter)
 {
     if (adapter->saved.is_open) return;
     adapter->saved = (struct saved_settings){
         .is_open = true,
         .had_text_input = SDL_IsTextInputActive(),
+        .had_long_compositions = set_long_compositions(true),
         .had_relative_mouse = SDL_GetRelativeMouseMode(),
         .cursor_visibility = SDL_ShowCursor(SDL_QUERY),
     };
@@ -138,6 +150,7 @@ void playlog_sdl2_restore_settings(playlog_sdl2 *adapter)
     if (!saved->is_open) return;
     saved->is_open = false;
     set_text_input(saved->had_text_input);
+    set_long_compositions(saved->had_long_compositions);
     if (saved->had_relative_mouse) SDL_SetRelativeMouseMode(SDL_TRUE);
     if (saved->cursor_visibility == SDL_DISABLE) SDL_ShowCursor(SDL_DISABLE);
 }
@@ -159,6 +172,14 @@ static void follow_guide(playlog_sdl2 *adapter)
         centre_axes(adapter, &adapter->controllers[player]);
 }
 
+static void discard(const SDL_Event *event)
+{
+#if HAS_LONG_COMPOSITIONS
+    if (event->type == SDL_TEXTEDITING_EXT) SDL_free(event->editExt.text);
+#endif
+    (void)event;
+}
+
 /* Passes one event through the Guide. Returns false if SDL has no more. */
 static bool take_event(playlog_sdl2 *adapter, SDL_Event *event)
 {
@@ -169,7 +190,10 @@ static bool take_event(playlog_sdl2 *adapter, SDL_Event *event)
     if (event->type == SDL_CONTROLLERDEVICEREMOVED) unplug(adapter, event->cdevice.which);
     if (event->type == SDL_CONTROLLERDEVICEADDED || event->type == SDL_CONTROLLERDEVICEREMOVED)
         playlog_sdl2_assign_controllers(adapter);
-    if (offer(adapter, event)) give_to_game(adapter, *event);
+    if (offer(adapter, event))
+        give_to_game(adapter, *event);
+    else
+        discard(event);
     return true;
 }
 

@@ -110,6 +110,13 @@ static void translate_key(const SDL_KeyboardEvent *event, struct translation *to
     to->release.key.repeat = 0;
 }
 
+static playlog_input composition_input(const char *text, Sint32 caret)
+{
+    return (playlog_input){.kind = PLAYLOG_INPUT_COMPOSITION,
+                           .control = caret < 0 ? UINT64_MAX : (uint64_t)caret,
+                           .text = text};
+}
+
 /* A logical unit can be many pixels wide, so this aims at its middle. */
 static void place_mouse(const struct pointer_space *space, Sint32 x, Sint32 y, playlog_input *input)
 {
@@ -195,6 +202,14 @@ bool playlog_sdl2_translate(const playlog_sdl2 *adapter, const SDL_Event *event,
     case SDL_TEXTINPUT:
         *input = (playlog_input){.kind = PLAYLOG_INPUT_TEXT, .text = event->text.text};
         return true;
+    case SDL_TEXTEDITING:
+        *input = composition_input(event->edit.text, event->edit.start);
+        return true;
+#if HAS_LONG_COMPOSITIONS
+    case SDL_TEXTEDITING_EXT:
+        *input = composition_input(event->editExt.text, event->editExt.start);
+        return true;
+#endif
     case SDL_MOUSEBUTTONDOWN:
     case SDL_MOUSEBUTTONUP:
         translate_click(adapter, &event->button, translation);

@@ -33,6 +33,22 @@ struct guide_action_event view_click(const struct view *view, const struct guide
     return (struct guide_action_event){0};
 }
 
+enum guide_action view_orient(const struct view *view, const struct guide *guide,
+                              enum guide_action action)
+{
+    (void)view;
+    (void)guide;
+    return action;
+}
+
+bool view_caret(const struct view *view, const struct guide *guide, playlog_rect *caret)
+{
+    (void)view;
+    (void)guide;
+    (void)caret;
+    return false;
+}
+
 bool view_draw(struct view *view, const struct scene *scene, playlog_frame *frame)
 {
     (void)view;

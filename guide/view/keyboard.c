@@ -1,16 +1,12 @@
 /* A text field over the on-screen keyboard. */
-#include "guide/screens/characters.h"
 #include "guide/screens/sign_in.h"
 #include "guide/view/widgets.h"
-
-#include <math.h>
 
 #define WIDTH 800.0F
 #define MARGIN 32.0F
 #define KEY_SPACING 58.0F
 #define FIELD_HEIGHT 60.0F
 #define FOOTER 60.0F
-#define ENDLESS 20000.0F
 
 struct prompt {
     struct span title;
@@ -19,48 +15,6 @@ struct prompt {
     const struct editor *editor;
     bool is_masked;
 };
-
-static struct span shown_text(const struct prompt *prompt, size_t size)
-{
-    static const char stars[] = "****************************************************************"
-                                "****************************************************************"
-                                "****************************************************************"
-                                "***************************************************************";
-    _Static_assert(sizeof stars == PLAYLOG_DIALOG_TEXT_MAX + 1, "a star for each code unit");
-    struct span text = {prompt->editor->text.data, size};
-    return prompt->is_masked ? (struct span){stars, utf16_units(text)} : text;
-}
-
-static bool is_caret_lit(struct ui *ui, const struct editor *editor)
-{
-    struct motion *motion = &ui->motion;
-    motion->blink = motion->caret == editor->caret ? motion->blink + ui->scene->elapsed : 0;
-    motion->caret = editor->caret;
-    return !ui->scene->is_animated || fmodf(motion->blink, 1) < 0.6F;
-}
-
-static void draw_field(struct ui *ui, struct box box, const struct prompt *prompt)
-{
-    struct canvas *canvas = &ui->canvas;
-    const struct editor *editor = prompt->editor;
-    canvas_fill(canvas, box, CARD_RADIUS, COLOR_PAGE);
-    canvas_outline(canvas, box, CARD_RADIUS, 2, COLOR_FAINT);
-    box = inset(box, 18, 4);
-
-    /* It scrolls so that the caret, and a little of what follows it, is in view. */
-    struct text_style style = unshrunk(plain(24, COLOR_TEXT));
-    struct box line = {box.x, box.y + box.height / 2, ENDLESS, 0};
-    struct span text = shown_text(prompt, editor->text.size);
-    float caret = measure_text(ui, shown_text(prompt, editor->caret), line, style).width;
-    float whole = measure_text(ui, text, line, style).width;
-    line.x -= fmaxf(fminf(caret + 60, whole + 4) - box.width, 0);
-
-    struct edges outer = canvas_clip(canvas, box);
-    draw_text(ui, text, line, style);
-    if (is_caret_lit(ui, editor))
-        canvas_fill(canvas, (struct box){line.x + caret + 1, line.y - 15, 2, 30}, 0, COLOR_ACCENT);
-    canvas->clip = outer;
-}
 
 static void draw_key(struct ui *ui, struct box box, const struct editor *editor, uint32_t key)
 {
@@ -88,6 +42,7 @@ static void draw_key(struct ui *ui, struct box box, const struct editor *editor,
 static void draw_keys(struct ui *ui, struct box box, const struct editor *editor)
 {
     const float gap = 3;
+    ui->canvas.is_mirrored = false; /* A keyboard has one order in every language. */
     box = inset(box, -gap, 0);
     float unit = box.width / KEY_COLUMNS;
     for (uint32_t key = 0; key < KEY_COUNT; key += key < KEY_SHIFT ? 1 : 2) {
@@ -97,6 +52,7 @@ static void draw_keys(struct ui *ui, struct box box, const struct editor *editor
                             KEY_SPACING};
         draw_key(ui, inset(place, gap, gap), editor, key);
     }
+    ui->canvas.is_mirrored = ui->is_mirrored;
 }
 
 /* Returns the height that the text takes, and draws it only if `box` is given. */
@@ -129,7 +85,7 @@ static void draw_prompt(struct ui *ui, const struct prompt *prompt)
     cut_top(&box, MARGIN - 4);
     put_heading(ui, prompt, &box);
     cut_top(&box, below_heading);
-    draw_field(ui, cut_top(&box, FIELD_HEIGHT), prompt);
+    draw_field(ui, cut_top(&box, FIELD_HEIGHT), prompt->editor, prompt->is_masked);
     cut_top(&box, below_field);
     draw_keys(ui, cut_top(&box, KEY_ROWS * KEY_SPACING), prompt->editor);
 

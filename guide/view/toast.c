@@ -15,9 +15,11 @@ static struct box place_of(const struct ui *ui, float offset)
         guide->screen.kind != SCREEN_NONE && guide->toasts.position >= PLAYLOG_BOTTOM_LEFT;
     uint32_t position = gives_way ? PLAYLOG_TOP_CENTER : guide->toasts.position;
     uint32_t row = position / 3;
+    /* The game has chosen a place that is free of its own display, so that is not mirrored. */
+    uint32_t column = ui->is_mirrored ? 2 - position % 3 : position % 3;
     struct box screen = canvas_screen(&ui->canvas);
     struct box safe = inset(screen, screen.width * 0.04F, screen.height * 0.05F);
-    return (struct box){safe.x + (safe.width - TOAST_WIDTH) * (float)(position % 3) / 2,
+    return (struct box){safe.x + (safe.width - TOAST_WIDTH) * (float)column / 2,
                         safe.y + (safe.height - TOAST_HEIGHT) * (float)row / 2 +
                             (row == 0 ? -offset : offset),
                         TOAST_WIDTH, TOAST_HEIGHT};

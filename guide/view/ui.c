@@ -4,6 +4,10 @@
 #include <math.h>
 #include <stdio.h>
 
+/* Between these, a name in another script keeps its direction and leaves the phrase's alone. */
+#define ISOLATE_START "\xe2\x81\xa8" /* U+2068 */
+#define ISOLATE_END "\xe2\x81\xa9"   /* U+2069 */
+
 /* A piece that does not fit is left out whole, so that no character is split. */
 static void arena_add(struct ui *ui, struct span piece)
 {
@@ -25,7 +29,9 @@ struct span say_filled(struct ui *ui, struct span pattern, const struct span *va
         size_t number = (size_t)(pattern.data[at + 1] - '0');
         if (pattern.data[at] != '{' || number >= count || pattern.data[at + 2] != '}') continue;
         arena_add(ui, (struct span){pattern.data + done, at - done});
+        arena_add(ui, span_of(ISOLATE_START));
         arena_add(ui, values[number]);
+        arena_add(ui, span_of(ISOLATE_END));
         done = at + strlen("{0}");
     }
     arena_add(ui, (struct span){pattern.data + done, pattern.size - done});

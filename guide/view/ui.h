@@ -52,6 +52,7 @@ struct ui {
     struct path title_directory;
     struct motion motion;
     struct ui_cache cache;
+    bool is_mirrored;
 
     /* These last for one frame. */
     const struct scene *scene;
@@ -59,6 +60,8 @@ struct ui {
     struct viewer viewer;
     struct hotspot hotspots[HOTSPOTS_MAX];
     uint32_t hotspot_count;
+    struct edges caret; /* of the field that was last drawn */
+    bool is_field_right_to_left;
     char arena[ARENA_SIZE];
     size_t arena_size;
 };

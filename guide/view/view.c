@@ -20,11 +20,20 @@ static void add_fonts(struct ui *ui, playlog_error *problem)
     const struct wording *wording = &ui->wording;
     for (uint32_t i = 0; i < wording->font_count; i++) {
         if (!fonts_add(&ui->typesetter.shaper.fonts, buffer_span(&wording->fonts[i])))
-            error_format(
-                problem, PLAYLOG_INVALID_TITLE,
-                "the font %s of Guide.json is not a TrueType or OpenType font with outlines",
-                json_quote(wording->font_paths[i]).text);
+            error_format(problem, PLAYLOG_INVALID_TITLE,
+                         "the font %s of Guide.json is not a TrueType or OpenType font",
+                         json_quote(wording->font_paths[i]).text);
     }
+}
+
+/* The words decide, as a language that has no translation is shown in English. */
+static bool has_words_from_the_right(const struct ui *ui)
+{
+    for (enum phrase phrase = 0; phrase < PHRASE_COUNT; phrase++) {
+        if (phrase != PHRASE_this_game && direction_of(say(ui, phrase)) == TEXT_RIGHT_TO_LEFT)
+            return true;
+    }
+    return false;
 }
 
 playlog_result view_open(const char *title_directory, struct span language, struct view **opened,
@@ -33,13 +42,14 @@ playlog_result view_open(const char *title_directory, struct span language, stru
     struct view *view = calloc(1, sizeof *view);
     if (!view) return fail_no_memory(error);
     struct ui *ui = &view->ui;
-    if (!shaper_open(&ui->typesetter.shaper)) {
+    if (!shaper_open(&ui->typesetter.shaper, language)) {
         view_close(view);
         return fail_no_memory(error);
     }
     path_format(&ui->title_directory, problem, "%s", title_directory);
     wording_read(title_directory, language, &ui->wording, problem);
     add_fonts(ui, problem);
+    ui->is_mirrored = ui->canvas.is_mirrored = has_words_from_the_right(ui);
     *opened = view;
     return PLAYLOG_OK;
 }
@@ -78,6 +88,30 @@ struct guide_action_event view_click(const struct view *view, const struct guide
     const struct hotspot *hotspot = is_current ? hotspot_at(&view->ui, x, y) : NULL;
     if (!hotspot) return (struct guide_action_event){0};
     return (struct guide_action_event){.action = hotspot->action, .target = hotspot->target};
+}
+
+enum guide_action view_orient(const struct view *view, const struct guide *guide,
+                              enum guide_action action)
+{
+    if (!view) return action;
+    if (screen_has_field(&guide->screen)) {
+        if (!view->ui.is_field_right_to_left) return action;
+        if (action == ACTION_CARET_LEFT) return ACTION_CARET_RIGHT;
+        if (action == ACTION_CARET_RIGHT) return ACTION_CARET_LEFT;
+    } else if (view->ui.is_mirrored) {
+        if (action == ACTION_LEFT) return ACTION_RIGHT;
+        if (action == ACTION_RIGHT) return ACTION_LEFT;
+    }
+    return action;
+}
+
+bool view_caret(const struct view *view, const struct guide *guide, playlog_rect *caret)
+{
+    if (!view || !screen_has_field(&guide->screen) || view->layout_id != guide_layout_id(guide))
+        return false;
+    struct edges it = view->ui.caret;
+    *caret = (playlog_rect){it.left, it.top, it.right - it.left, it.bottom - it.top};
+    return true;
 }
 
 static void draw_hover(struct ui *ui)

@@ -22,6 +22,12 @@ struct picture_source {
     struct served_picture (*of_gamer)(playlog_client *client, uint32_t seat, struct span gamertag);
 };
 
+/* An input method is putting this text together. It is not yet part of the field. */
+struct composition {
+    struct dialog_text text;
+    uint32_t caret; /* in bytes */
+};
+
 /* A scene says what to draw. All but the first three members may be zero. */
 struct scene {
     struct session *session;
@@ -30,9 +36,10 @@ struct scene {
 
     const struct toast *toast;
     const struct editor *private_field; /* while the screen hides typing */
-    const struct message_texts *texts;  /* of the inbox; NULL shows placeholders */
-    const char *recipient;              /* the first of the message that is being written */
-    const char *store;                  /* where bug reports go */
+    const struct composition *composition;
+    const struct message_texts *texts; /* of the inbox; NULL shows placeholders */
+    const char *recipient;             /* the first of the message that is being written */
+    const char *store;                 /* where bug reports go */
     struct picture_source pictures;
     bool is_texture_lost; /* The game needs the whole texture again. */
     bool shows_password;
@@ -54,7 +61,7 @@ struct view;
 playlog_result view_open(const char *title_directory, struct span language, struct view **opened,
                          playlog_error *problem, playlog_error *error);
 
-/* Frees the view. This and the next two accept NULL. */
+/* Frees the view. This and the next four accept NULL. */
 void view_close(struct view *view);
 
 /* Returns whether a screen that has closed is still fading out. */
@@ -63,6 +70,14 @@ bool view_is_fading(const struct view *view);
 /* Returns the action for a click. There is none if the screen has changed since it was drawn. */
 struct guide_action_event view_click(const struct view *view, const struct guide *guide, float x,
                                      float y);
+
+/* Returns what a move to the left or right means in what was last drawn, which may be mirrored.
+ * Actions are recorded by that meaning, so they replay alike in every language. */
+enum guide_action view_orient(const struct view *view, const struct guide *guide,
+                              enum guide_action action);
+
+/* Gives the place of the caret, if the screen that is up has been drawn and has a field. */
+bool view_caret(const struct view *view, const struct guide *guide, playlog_rect *caret);
 
 /* These turn a scene into triangles, those into pixels, and those into a PNG file, which is
  * appended. A frame or image lasts until the next call. They return false if memory ran out. */

@@ -16,6 +16,9 @@ color draw_button(struct ui *ui, struct box box, bool has_focus, uint32_t target
 /* Draws an icon in an outline, for a row that has no gamer's picture. */
 void draw_framed_icon(struct ui *ui, struct box box, float margin, enum icon icon);
 
+/* Draws a text field that is centred across the layout. */
+void draw_field(struct ui *ui, struct box box, const struct editor *editor, bool is_masked);
+
 /* Draws a progress bar, for a share of 0 to 1. */
 void draw_bar(struct ui *ui, struct box box, double share);
 

@@ -48,9 +48,8 @@ if is_windows
   libraries += [curl, compiler.find_library('secur32'), compiler.find_library('ws2_32')]
 else
   # libcurl and libsecret are loaded when first needed, so only their headers are used here.
-  libraries += compiler.find_library('dl', required: false)
   libraries += curl.partial_dependency(compile_args: true, includes: true)
-  impure_sources += files('system/posix/library.c')
+  loads_libraries = true
 endif
 
 secret = dependency('libsecret-1', include_type: 'system',

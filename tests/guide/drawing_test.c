@@ -10,9 +10,6 @@
 
 SANDBOXED_SUITE(drawing);
 
-#define DEJAVU "/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf"
-#define HEBREW "\xd7\xa9\xd7\x9c\xd7\x95\xd7\x9d"
-
 static struct game game;
 static playlog_error error;
 
@@ -254,40 +251,6 @@ Test(drawing, a_faulty_guide_file_is_named_and_the_guide_still_draws)
         assert_contains(game.problem.message, cases[i][1]);
         game_close(&game);
     }
-}
-
-Test(drawing, text_wraps_at_words_and_falls_back_and_runs_from_the_right)
-{
-    static struct typesetter typesetter;
-    static struct canvas canvas;
-    struct buffer font = {0};
-    assert_ok(file_read(DEJAVU, SIZE_MAX, &font, &error));
-    cr_assert(shaper_open(&typesetter.shaper) &&
-              fonts_add(&typesetter.shaper.fonts, buffer_span(&font)));
-    cr_assert(atlas_clear(&canvas.atlas, canvas_begin(&canvas, 1000, 700)));
-    struct text_style style = {.size = 20, .is_at_top = true};
-
-    struct box word = text_measure(&typesetter, &canvas, span_of("harbour"), layout_box(), style);
-    struct box narrow = {0, 0, 1.5F * word.width, 700};
-    struct box wrapped =
-        text_measure(&typesetter, &canvas, span_of("harbour harbour\n\nharbour"), narrow, style);
-    cr_expect(wrapped.width == word.width && wrapped.height == 4 * word.height);
-    narrow.height = 0;
-    struct box cut = text_measure(&typesetter, &canvas, span_of("harbour harbour"), narrow, style);
-    cr_expect(cut.width <= narrow.width && cut.height == word.height);
-
-    typesetter_forget(&typesetter);
-    text_measure(&typesetter, &canvas, span_of(HEBREW " 12"), layout_box(), style);
-    const struct placed_glyph *glyphs = typesetter.glyphs.items;
-    hb_codepoint_t first_letter = 0;
-    hb_font_get_nominal_glyph(typesetter.shaper.fonts.all[FONT_FIRST_FALLBACK].shaper, 0x5e9,
-                              &first_letter);
-    cr_assert_eq(typesetter.glyphs.count, 7);
-    cr_expect(glyphs[0].id.font == FONT_REGULAR && glyphs[6].id.font == FONT_FIRST_FALLBACK);
-    cr_expect(first_letter != 0 && glyphs[6].id.number == first_letter);
-    typesetter_free(&typesetter);
-    canvas_free(&canvas);
-    buffer_free(&font);
 }
 
 Test(drawing, a_picture_keeps_its_shape_and_a_broken_one_is_refused)

@@ -14,5 +14,11 @@ if has_renderer
     'fake_service.c',
     'gallery_test.c',
     'online_gallery_test.c',
+    'text_test.c',
+    'typesetting.c',
+    'writing_test.c',
   )
+  if not is_windows
+    test_sources += files('fonts_test.c')
+  endif
 endif

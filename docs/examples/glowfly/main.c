@@ -102,6 +102,7 @@ static void play(struct game *game, SDL_Renderer *renderer, playlog_sdl2 *guide,
 static SDL_Renderer *open_window(void)
 {
     SDL_Rect desktop = {0};
+    SDL_SetHint("SDL_IME_SHOW_UI", "1"); /* Windows then lists an input method's candidates. */
     if (SDL_Init(SDL_INIT_VIDEO) != 0 || SDL_GetDisplayUsableBounds(0, &desktop) != 0) return NULL;
     int width = SDL_min(1280, desktop.w);
     SDL_Window *window = SDL_CreateWindow("Glowfly", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED,

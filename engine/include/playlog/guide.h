@@ -239,8 +239,13 @@ typedef enum playlog_input_kind {
     PLAYLOG_INPUT_RELEASE = 1,
     PLAYLOG_INPUT_TEXT = 2, /**< `text` was typed or pasted. */
     PLAYLOG_INPUT_MOVE = 3, /**< The mouse is at `x`, `y`. */
-    PLAYLOG_INPUT_SCROLL =
-        4 /**< The wheel turned by `y` notches; positive is away from the user. */
+    /** The wheel turned by `y` notches; positive is away from the user. */
+    PLAYLOG_INPUT_SCROLL = 4,
+    /**
+     * An input method is composing `text`, with its caret after `control` code points. The field
+     * shows that until the next composition, which may be empty, or the next text.
+     */
+    PLAYLOG_INPUT_COMPOSITION = 5
 } playlog_input_kind;
 
 typedef struct playlog_input {
@@ -312,6 +317,12 @@ typedef struct playlog_frame {
  */
 PLAYLOG_API playlog_result playlog_guide_draw(playlog_client *client, uint32_t width,
                                               uint32_t height, const playlog_frame **frame);
+
+/**
+ * Gives where a field's caret was last drawn, in pixels, so that an input method can list its
+ * candidates beside it. Returns false if no field is shown.
+ */
+PLAYLOG_API bool playlog_guide_caret(const playlog_client *client, playlog_rect *caret);
 
 /** Makes all of the texture stale in the next frame, as after a lost device. */
 PLAYLOG_API void playlog_guide_forget_texture(playlog_client *client);

@@ -1,7 +1,14 @@
 #include "guide/paint/text/fonts.h"
 
+#include "guide/screens/characters.h"
+#include "io/system/fonts.h"
+#include "io/system/handle.h"
+
 #include <ft2build.h>
+#include FT_COLOR_H
 #include FT_FREETYPE_H
+#include FT_TRUETYPE_TABLES_H
+#include <hb-ot.h>
 
 /* The build makes these of Inter's files. */
 extern const unsigned char inter_regular[];
@@ -9,27 +16,38 @@ extern const unsigned char inter_semibold[];
 extern const size_t inter_regular_size;
 extern const size_t inter_semibold_size;
 
+#define AS_TEXT "\xef\xb8\x8e"  /* U+FE0E */
+#define AS_EMOJI "\xef\xb8\x8f" /* U+FE0F */
+
 enum {
-    GLYPH_SIZES_MAX = 4 /* No glyph is taller or wider than so many times the font's size. */
+    NO_FONT = FONTS_MAX
 };
 
-bool fonts_add(struct fonts *fonts, struct span file)
+static bool load_font(FT_Library library, struct span file, uint32_t index, struct font *font)
 {
-    struct font *font = &fonts->all[fonts->count];
-    if (fonts->count == FONTS_MAX || FT_New_Memory_Face(fonts->library, (const FT_Byte *)file.data,
-                                                        (FT_Long)file.size, 0, &font->outlines))
+    FT_Face face = NULL;
+    if (FT_New_Memory_Face(library, (const FT_Byte *)file.data, (FT_Long)file.size, (FT_Long)index,
+                           &face))
         return false;
-    if (!FT_IS_SCALABLE(font->outlines) || !FT_IS_SFNT(font->outlines)) {
-        FT_Done_Face(font->outlines);
+    if (!FT_IS_SFNT(face) || !(FT_IS_SCALABLE(face) || FT_HAS_COLOR(face))) {
+        FT_Done_Face(face);
         return false;
     }
     hb_blob_t *blob =
         hb_blob_create(file.data, (unsigned)file.size, HB_MEMORY_MODE_READONLY, NULL, NULL);
-    hb_face_t *face = hb_face_create(blob, 0);
-    font->shaper = hb_font_create(face);
-    hb_face_destroy(face);
+    hb_face_t *tables = hb_face_create(blob, index);
+    font->face = face;
+    font->shaper = hb_font_create(tables);
+    hb_face_destroy(tables);
     hb_blob_destroy(blob);
-    fonts->count++;
+    return true;
+}
+
+bool fonts_add(struct fonts *fonts, struct span file)
+{
+    if (fonts->count == FONTS_MAX || !load_font(fonts->library, file, 0, &fonts->all[fonts->count]))
+        return false;
+    fonts->own_count = ++fonts->count;
     return true;
 }
 
@@ -43,60 +61,195 @@ bool fonts_open(struct fonts *fonts)
 
 void fonts_close(struct fonts *fonts)
 {
-    for (uint32_t i = 0; i < fonts->count; i++)
-        hb_font_destroy(fonts->all[i].shaper);
     if (fonts->library) FT_Done_FreeType(fonts->library);
-}
-
-static bool has_point(const struct font *font, uint32_t point)
-{
-    hb_codepoint_t glyph = 0;
-    return hb_font_get_nominal_glyph(font->shaper, point, &glyph);
-}
-
-uint32_t fonts_choose(const struct fonts *fonts, uint32_t preferred, uint32_t point)
-{
-    if (has_point(&fonts->all[preferred], point)) return preferred;
-    for (uint32_t i = FONT_FIRST_FALLBACK; i < fonts->count; i++) {
-        if (has_point(&fonts->all[i], point)) return i;
+    for (struct font *font = fonts->all; font < fonts->all + fonts->count; font++) {
+        hb_font_destroy(font->shaper);
+        if (font->mapping) handle_unmap(font->mapping, font->mapping_size);
     }
-    return preferred;
+    system_fonts_close(fonts->system);
+    names_free(&fonts->system_files);
 }
 
-/* Renders a glyph, or returns NULL if it cannot be drawn. */
-static FT_GlyphSlot render(FT_Face face, struct glyph_id glyph, uint32_t size)
+struct font_language font_language_of(struct span tag)
 {
-    FT_Vector shift = {glyph.subpixel * 64 / SUBPIXELS, 0};
-    FT_Set_Transform(face, NULL, &shift);
-    if (FT_Set_Pixel_Sizes(face, 0, size) ||
-        FT_Load_Glyph(face, glyph.number,
-                      FT_LOAD_RENDER | FT_LOAD_TARGET_LIGHT | FT_LOAD_NO_BITMAP))
-        return NULL;
-    const FT_Bitmap *bitmap = &face->glyph->bitmap;
-    bool is_usable = bitmap->pixel_mode == FT_PIXEL_MODE_GRAY && bitmap->pitch >= 0 &&
-                     bitmap->width <= GLYPH_SIZES_MAX * size &&
-                     bitmap->rows <= GLYPH_SIZES_MAX * size;
-    return is_usable ? face->glyph : NULL;
-}
-
-struct sprite fonts_glyph(struct fonts *fonts, struct atlas *atlas, struct glyph_id glyph,
-                          uint32_t size)
-{
-    uint64_t id = (uint64_t)glyph.font << 24 | (uint64_t)glyph.subpixel << 16 | glyph.number;
-    uint64_t key = sprite_key(SPRITE_GLYPH, size, id);
-    const struct sprite *known = atlas_find(atlas, key);
-    if (known) return *known;
-
-    FT_GlyphSlot slot = render(fonts->all[glyph.font].outlines, glyph, size);
-    struct sprite *sprite =
-        atlas_add(atlas, key, slot ? slot->bitmap.width : 0, slot ? slot->bitmap.rows : 0);
-    if (!sprite || !slot) return (struct sprite){0};
-    sprite->left = (int16_t)slot->bitmap_left;
-    sprite->top = (int16_t)-slot->bitmap_top;
-    struct bitmap place = atlas_bitmap(atlas, sprite);
-    for (uint32_t y = 0; y < place.height; y++) {
-        for (uint32_t x = 0; x < place.width; x++)
-            bitmap_row(place, y)[x].a = slot->bitmap.buffer[y * (size_t)slot->bitmap.pitch + x];
+    /* The bits are those of the code pages in a font's table OS/2. */
+    static const struct {
+        hb_tag_t opentype_tag;
+        const char *system_name;
+        uint32_t code_pages;
+    } han_languages[] = {
+        {HB_TAG('J', 'A', 'N', ' '), "ja", 1U << 17},
+        {HB_TAG('Z', 'H', 'S', ' '), "zh-cn", 1U << 18},
+        {HB_TAG('K', 'O', 'R', ' '), "ko", 1U << 19 | 1U << 21},
+        {HB_TAG('Z', 'H', 'T', ' '), "zh-tw", 1U << 20},
+        {HB_TAG('Z', 'H', 'H', ' '), "zh-hk", 1U << 20},
+        {HB_TAG('Z', 'H', 'T', 'M'), "zh-hk", 1U << 20},
+    };
+    struct font_language language = {hb_language_from_string(tag.data, (int)tag.size), "en", 0};
+    if (!language.tag) return language;
+    language.system_name = hb_language_to_string(language.tag);
+    hb_tag_t opentype_tag = HB_TAG_NONE;
+    unsigned count = 1;
+    hb_ot_tags_from_script_and_language(HB_SCRIPT_HAN, language.tag, NULL, NULL, &count,
+                                        &opentype_tag);
+    for (size_t i = 0; i < COUNT_OF(han_languages); i++) {
+        if (han_languages[i].opentype_tag != opentype_tag) continue;
+        language.system_name = han_languages[i].system_name;
+        language.code_pages = han_languages[i].code_pages;
     }
-    return *sprite;
+    return language;
+}
+
+static hb_unicode_general_category_t category_of(uint32_t point)
+{
+    return hb_unicode_general_category(hb_unicode_funcs_get_default(), point);
+}
+
+/* Controls, joiners and variation selectors need no glyph. */
+static bool is_invisible(uint32_t point)
+{
+    hb_unicode_general_category_t category = category_of(point);
+    return category == HB_UNICODE_GENERAL_CATEGORY_CONTROL ||
+           category == HB_UNICODE_GENERAL_CATEGORY_FORMAT || (point >= 0xfe00 && point <= 0xfe0f) ||
+           (point >= 0xe0100 && point <= 0xe01ef);
+}
+
+/* FreeType draws colour from bitmaps and from plain layers. A glyph that has only gradients or SVG
+ * would be blank. */
+static bool can_draw(FT_Face face, hb_codepoint_t glyph)
+{
+    if (!FT_HAS_COLOR(face) || !FT_IS_SCALABLE(face)) return true;
+    FT_LayerIterator layers = {0};
+    FT_UInt layer = 0;
+    FT_UInt ink = 0;
+    return FT_Get_Color_Glyph_Layer(face, glyph, &layer, &ink, &layers) ||
+           (FT_Load_Glyph(face, glyph, FT_LOAD_NO_SCALE) == 0 && face->glyph->outline.n_points > 0);
+}
+
+static bool has_character(const struct font *font, struct span character)
+{
+    if (!font->face) return false;
+    for (size_t at = 0; at < character.size;) {
+        uint32_t point = code_point_next(character, &at);
+        hb_codepoint_t glyph = 0;
+        bool has_glyph =
+            hb_font_get_nominal_glyph(font->shaper, point, &glyph) && can_draw(font->face, glyph);
+        if (!has_glyph && !is_invisible(point)) return false;
+    }
+    return true;
+}
+
+bool fonts_have_own(const struct fonts *fonts, struct span character)
+{
+    for (uint32_t i = 0; i < fonts->own_count; i++) {
+        if (has_character(&fonts->all[i], character)) return true;
+    }
+    return false;
+}
+
+struct font_wish {
+    struct span character;
+    const struct font_language *language;
+    bool is_bold;
+};
+
+static bool is_made_for(const struct font *font, const struct font_language *language)
+{
+    const TT_OS2 *table = FT_Get_Sfnt_Table(font->face, FT_SFNT_OS2);
+    return table && (table->ulCodePageRange1 & language->code_pages);
+}
+
+static uint32_t find_in_title(const struct fonts *fonts, struct font_wish wish, bool is_colored)
+{
+    uint32_t first = NO_FONT;
+    for (uint32_t i = FONT_FIRST_FALLBACK; i < fonts->own_count; i++) {
+        const struct font *font = &fonts->all[i];
+        if ((bool)FT_HAS_COLOR(font->face) != is_colored || !has_character(font, wish.character))
+            continue;
+        if (is_made_for(font, wish.language)) return i;
+        if (first == NO_FONT) first = i;
+    }
+    return first;
+}
+
+/* A font can have tens of megabytes, of which a screen needs a few pages. */
+static void map_font(FT_Library library, const struct font_file *file, struct font *font)
+{
+    file_handle handle = NO_FILE_HANDLE;
+    if (handle_open(file->path.text, OPEN_TO_READ, &handle) != 0) return;
+    struct file_status status;
+    if (handle_status(handle, &status) == 0 && status.size <= INT32_MAX &&
+        handle_map_to_read(handle, (size_t)status.size, &font->mapping) == 0) {
+        font->mapping_size = (size_t)status.size;
+        load_font(library, (struct span){font->mapping, font->mapping_size}, file->index, font);
+    }
+    handle_close(handle);
+}
+
+static uint32_t open_system_font(struct fonts *fonts, const struct font_file *file)
+{
+    struct buffer key = {0};
+    put_bytes(&key, &file->index, sizeof file->index);
+    put_bytes(&key, file->path.text, strlen(file->path.text));
+    uint32_t number = key.failed ? 0 : names_find(&fonts->system_files, buffer_span(&key));
+    if (number == 0 && !key.failed && fonts->count < FONTS_MAX) {
+        number = names_add(&fonts->system_files, buffer_span(&key));
+        if (number > 0) map_font(fonts->library, file, &fonts->all[fonts->count++]);
+    }
+    buffer_free(&key);
+    return number > 0 ? fonts->own_count + number - 1 : NO_FONT;
+}
+
+static uint32_t find_in_system(struct fonts *fonts, struct font_wish wish, bool is_colored)
+{
+    if (!fonts->has_opened_system) fonts->system = system_fonts_open();
+    fonts->has_opened_system = true;
+    for (size_t at = 0; fonts->system && at < wish.character.size;) {
+        struct font_query query = {code_point_next(wish.character, &at), wish.language->system_name,
+                                   wish.is_bold, is_colored};
+        struct font_file file;
+        if (is_invisible(query.point) || !system_fonts_find(fonts->system, query, &file)) continue;
+        uint32_t font = open_system_font(fonts, &file);
+        if (font != NO_FONT && has_character(&fonts->all[font], wish.character)) return font;
+    }
+    return NO_FONT;
+}
+
+static bool has_selector(struct span character, const char *selector)
+{
+    return character.size > strlen(selector) && span_find(character, span_of(selector)) != SIZE_MAX;
+}
+
+static uint32_t find_font(struct fonts *fonts, struct font_wish wish)
+{
+    uint32_t font = NO_FONT;
+    if (has_selector(wish.character, AS_EMOJI)) {
+        font = find_in_title(fonts, wish, true);
+        if (font == NO_FONT) font = find_in_system(fonts, wish, true);
+        if (font != NO_FONT) return font;
+    }
+    uint32_t built_in = wish.is_bold ? FONT_BOLD : FONT_REGULAR;
+    if (has_character(&fonts->all[built_in], wish.character)) return built_in;
+
+    uint32_t point = code_point_next(wish.character, &(size_t){0});
+    bool prefers_color = category_of(point) == HB_UNICODE_GENERAL_CATEGORY_OTHER_SYMBOL &&
+                         !has_selector(wish.character, AS_TEXT);
+    font = find_in_title(fonts, wish, prefers_color);
+    if (font == NO_FONT) font = find_in_title(fonts, wish, !prefers_color);
+    if (font == NO_FONT) font = find_in_system(fonts, wish, prefers_color);
+    if (font == NO_FONT) font = find_in_system(fonts, wish, !prefers_color);
+    return font;
+}
+
+uint32_t fonts_choose(struct fonts *fonts, struct span character,
+                      const struct font_language *language, bool is_bold)
+{
+    uint32_t font = find_font(fonts, (struct font_wish){character, language, is_bold});
+    if (font != NO_FONT) return font;
+
+    /* A letter can still be read if its marks are missing. */
+    struct span letter = {character.data, 0};
+    code_point_next(character, &letter.size);
+    if (letter.size < character.size) return fonts_choose(fonts, letter, language, is_bold);
+    return is_bold ? FONT_BOLD : FONT_REGULAR;
 }

@@ -1,8 +1,8 @@
-/* The built-in font in two weights, and the title's fallbacks. */
+/* The built-in font in two weights, then the title's fonts, then the system's that were needed. */
 #ifndef GUIDE_PAINT_TEXT_FONTS_H
 #define GUIDE_PAINT_TEXT_FONTS_H
 
-#include "guide/paint/atlas.h"
+#include "events/util/names.h"
 
 #include <hb.h>
 
@@ -10,39 +10,49 @@ enum {
     FONT_REGULAR,
     FONT_BOLD,
     FONT_FIRST_FALLBACK,
-    FONTS_MAX = FONT_FIRST_FALLBACK + 8,
-    SUBPIXELS = 4,
+    FONTS_MAX = 128,
 };
 
 struct font {
-    struct FT_FaceRec_ *outlines;
+    struct FT_FaceRec_ *face; /* NULL for a file of the system's that cannot be used */
     hb_font_t *shaper;
+    char *mapping; /* of a file of the system's */
+    size_t mapping_size;
 };
 
 struct fonts {
     struct FT_LibraryRec_ *library;
     struct font all[FONTS_MAX];
     uint32_t count;
+    uint32_t own_count; /* Those after the built-in ones and the title's are the system's. */
+
+    struct system_fonts *system;
+    bool has_opened_system;
+    struct names system_files; /* by font, from `own_count` */
 };
 
 /* Loads the built-in fonts. Returns false if memory ran out. Close them in any case. */
 bool fonts_open(struct fonts *fonts);
 void fonts_close(struct fonts *fonts);
 
-/* Adds a font, whose file must outlast it. It must be TrueType or OpenType with outlines. */
+/* Adds a font of the title's, before any is chosen. Its file must outlast it, and must be TrueType
+ * or OpenType with outlines or in colour. */
 bool fonts_add(struct fonts *fonts, struct span file);
 
-/* Returns the font for a code point: `preferred`, unless only a fallback has it. */
-uint32_t fonts_choose(const struct fonts *fonts, uint32_t preferred, uint32_t point);
+/* Returns whether a built-in font or one of the title's draws this character. */
+bool fonts_have_own(const struct fonts *fonts, struct span character);
 
-struct glyph_id {
-    uint16_t number;
-    uint8_t font;
-    uint8_t subpixel; /* how far right of a whole pixel it stands */
+/* This is what fonts need to know of a language, to give it its own forms of shared letters. */
+struct font_language {
+    hb_language_t tag;
+    const char *system_name;
+    uint32_t code_pages; /* of which a font that is made for it has one; 0 if any font will do */
 };
 
-/* Returns a glyph's sprite, which it draws into the atlas if it is new. */
-struct sprite fonts_glyph(struct fonts *fonts, struct atlas *atlas, struct glyph_id glyph,
-                          uint32_t size);
+struct font_language font_language_of(struct span tag);
+
+/* Returns the font for a character with its marks. If none has it, that is the built-in one. */
+uint32_t fonts_choose(struct fonts *fonts, struct span character,
+                      const struct font_language *language, bool is_bold);
 
 #endif

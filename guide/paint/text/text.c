@@ -1,5 +1,7 @@
 #include "guide/paint/text/text.h"
 
+#include "guide/screens/characters.h"
+
 #include <stdlib.h>
 
 #define LINE_SPACING 1.3F
@@ -27,25 +29,12 @@ void typesetter_forget(struct typesetter *typesetter)
 
 /* This and the text decide a paragraph's layout. Lengths are in pixels. */
 struct text_layout {
-    uint32_t size, width, lines, align, is_bold, is_tabular;
+    uint32_t size, width, lines, align, is_bold, is_tabular, is_mirrored;
 };
 
 static uint32_t line_height(uint32_t size)
 {
     return (uint32_t)((float)size * LINE_SPACING);
-}
-
-/* Chinese and Japanese break anywhere, but not in front of their closing marks. */
-static bool is_ideograph(uint32_t point)
-{
-    return (point >= 0x3040 && point <= 0x9fff) || (point >= 0x20000 && point <= 0x3ffff);
-}
-
-static bool can_break_before(const struct shaper *shaper, uint32_t at)
-{
-    uint32_t before = shaper->points.items[at - 1];
-    uint32_t point = shaper->points.items[at];
-    return point != ' ' && (before == ' ' || before == '-' || before == '/' || is_ideograph(point));
 }
 
 /* Returns where the line that starts here ends. It has at least one character, or is empty. */
@@ -55,28 +44,33 @@ static uint32_t line_end(const struct shaper *shaper, uint32_t start, int32_t wi
     const struct letter *letters = shaper->letters.items;
     uint32_t word = start;
     uint32_t character = start;
-    for (uint32_t at = start; at < shaper->points.count; at++) {
-        uint32_t point = shaper->points.items[at];
-        if (point == '\n') return at;
+    for (uint32_t at = start; at < shaper->units.count; at++) {
+        uint16_t unit = shaper->units.items[at];
+        if (unit == '\n') return at;
         if (letters[at].starts_character) character = at;
-        if (keeps_words && at == character && at > start && can_break_before(shaper, at)) word = at;
+        if (keeps_words && at > start && shaper_can_break_before(shaper, at)) word = at;
         width -= letters[at].advance;
-        if (width < 0 && character > start && (point != ' ' || !keeps_words))
+        if (width < 0 && character > start && (unit != ' ' || !keeps_words))
             return word > start ? word : character;
     }
-    return shaper->points.count;
+    return shaper->units.count;
 }
 
 static uint32_t without_last_spaces(const struct shaper *shaper, uint32_t start, uint32_t end)
 {
-    while (end > start && shaper->points.items[end - 1] == ' ')
+    while (end > start && shaper->units.items[end - 1] == ' ')
         end--;
     return end;
 }
 
-/* Each line's glyphs stand relative to the box's left edge, middle or right edge. */
-static bool put_line(struct typesetter *typesetter, struct paragraph *paragraph, enum align align,
-                     uint32_t start, uint32_t end)
+static enum align on_screen(enum align align, bool is_mirrored)
+{
+    return is_mirrored ? (enum align)(ALIGN_RIGHT - align) : align;
+}
+
+/* Each line's glyphs stand relative to the paragraph's left edge, middle or right edge. */
+static bool put_line(struct typesetter *typesetter, struct paragraph *paragraph, uint32_t start,
+                     uint32_t end)
 {
     struct shaper *shaper = &typesetter->shaper;
     int32_t width = shaper_shape_line(shaper, start, end);
@@ -92,8 +86,9 @@ static bool put_line(struct typesetter *typesetter, struct paragraph *paragraph,
         int32_t x = glyph.x < 0 ? 0 : (glyph.x + step / 2) / step * step;
         glyph.id.subpixel = (uint8_t)(x % PIXEL * SUBPIXELS / PIXEL);
         struct placed_glyph placed = {.id = glyph.id,
-                                      .x = x / PIXEL - pixels * (int32_t)align / 2,
-                                      .y = baseline + glyph.y / PIXEL};
+                                      .x = x / PIXEL - pixels * (int32_t)paragraph->align / 2,
+                                      .y = baseline + glyph.y / PIXEL,
+                                      .cell = glyph.cell};
         array_push(&typesetter->glyphs, placed);
     }
     paragraph->end_glyph = typesetter->glyphs.count;
@@ -109,19 +104,23 @@ static bool lay_out(struct typesetter *typesetter, struct span text, struct text
     if (!shaper_take(shaper, text,
                      (struct face_choice){layout.size, layout.is_bold, layout.is_tabular}))
         return false;
+    /* Plain lines start on the side that their text is read from, wherever the paragraph stands. */
+    enum align align = (enum align)layout.align;
+    paragraph->align =
+        on_screen(align, align == ALIGN_LEFT ? shaper->is_right_to_left : layout.is_mirrored);
     int32_t width = (int32_t)layout.width * PIXEL;
-    for (uint32_t line = 1, start = 0; start < shaper->points.count; line++) {
+    for (uint32_t line = 1, start = 0; start < shaper->units.count; line++) {
         uint32_t end = line_end(shaper, start, width, true);
-        uint32_t next = end + (end < shaper->points.count && shaper->points.items[end] == '\n');
-        if (line == layout.lines && next < shaper->points.count) {
+        uint32_t next = end + (end < shaper->units.count && shaper->units.items[end] == '\n');
+        if (line == layout.lines && next < shaper->units.count) {
             end = line_end(shaper, start, width - (int32_t)layout.size * PIXEL, false);
             shaper_put_ellipsis(shaper, without_last_spaces(shaper, start, end));
             paragraph->is_cut = true;
-            end = next = shaper->points.count;
-        } else if (next < shaper->points.count) {
+            end = next = shaper->units.count;
+        } else if (next < shaper->units.count) {
             end = without_last_spaces(shaper, start, end);
         }
-        if (!put_line(typesetter, paragraph, (enum align)layout.align, start, end)) return false;
+        if (!put_line(typesetter, paragraph, start, end)) return false;
         start = next;
     }
     return true;
@@ -163,7 +162,8 @@ static struct paragraph *fit(struct typesetter *typesetter, struct canvas *canva
                                      lines > 0 ? lines : 1,
                                      style.align,
                                      style.is_bold,
-                                     style.is_tabular};
+                                     style.is_tabular,
+                                     canvas->is_mirrored};
         struct paragraph *paragraph = find_paragraph(typesetter, text, layout);
         if (!paragraph) canvas->has_failed = true;
         if (!paragraph || !paragraph->is_cut || style.smallest <= 0 ||
@@ -196,14 +196,67 @@ struct box text_draw(struct typesetter *typesetter, struct canvas *canvas, struc
 
     struct box anchor = {box.x + box.width * (float)style.align / 2, extent.y, 0, 0};
     struct edges origin = canvas_edges(canvas, anchor);
+    int32_t width = (int32_t)paragraph->width;
+    origin.left += width * (int32_t)paragraph->align / 2 -
+                   width * (int32_t)on_screen(style.align, canvas->is_mirrored) / 2;
+    color untinted = with_alpha(WHITE, pixel_of(style.tint).a);
     for (uint32_t i = paragraph->first_glyph; i < paragraph->end_glyph; i++) {
         struct placed_glyph *glyph = &typesetter->glyphs.items[i];
         if (!paragraph->has_sprites)
             glyph->sprite =
-                fonts_glyph(&typesetter->shaper.fonts, &canvas->atlas, glyph->id, paragraph->size);
+                glyph_sprite(&typesetter->shaper.fonts, &canvas->atlas, glyph->id, paragraph->size);
         canvas_sprite(canvas, glyph->sprite, origin.left + glyph->x + glyph->sprite.left,
-                      origin.top + glyph->y + glyph->sprite.top, style.tint);
+                      origin.top + glyph->y + glyph->sprite.top,
+                      glyph->sprite.is_colored ? untinted : style.tint);
     }
     paragraph->has_sprites = true;
     return extent;
+}
+
+/* Returns the unit at which the glyphs start that come last before `end`. */
+static uint32_t last_cell_before(const struct placed_glyph *glyphs, uint32_t count, size_t end)
+{
+    uint32_t last = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        if (glyphs[i].cell.unit < end && glyphs[i].cell.unit > last) last = glyphs[i].cell.unit;
+    }
+    return last;
+}
+
+/* Joins the cells of the glyphs from the unit `first` to the unit `last`. */
+static struct glyph_cell join_cells(const struct placed_glyph *glyphs, uint32_t count, size_t first,
+                                    size_t last)
+{
+    struct glyph_cell joined = {0};
+    bool is_empty = true;
+    for (uint32_t i = 0; i < count; i++) {
+        struct glyph_cell cell = glyphs[i].cell;
+        if (cell.unit < first || cell.unit > last) continue;
+        if (is_empty) joined = cell;
+        joined.right = cell.right;
+        is_empty = false;
+    }
+    return joined;
+}
+
+struct text_part text_find_part(struct typesetter *typesetter, struct canvas *canvas,
+                                struct span text, struct box box, struct text_style style,
+                                size_t start, size_t end)
+{
+    const struct paragraph *paragraph = fit(typesetter, canvas, text, box, style);
+    if (!paragraph || paragraph->end_glyph == paragraph->first_glyph) return (struct text_part){0};
+    const struct placed_glyph *glyphs = typesetter->glyphs.items + paragraph->first_glyph;
+    uint32_t count = paragraph->end_glyph - paragraph->first_glyph;
+    uint32_t last = last_cell_before(glyphs, count, utf16_units((struct span){text.data, end}));
+    struct glyph_cell whole =
+        join_cells(glyphs, count, utf16_units((struct span){text.data, start}), last);
+    struct glyph_cell ending = join_cells(glyphs, count, last, last);
+    bool is_caret_at_left = ending.is_right_to_left == (end > 0);
+
+    float unit = PIXEL * canvas->scale;
+    struct text_part part = {(float)whole.left / unit, (float)whole.right / unit,
+                             (float)(is_caret_at_left ? ending.left : ending.right) / unit};
+    if (!canvas->is_mirrored) return part;
+    float width = (float)paragraph->width / canvas->scale;
+    return (struct text_part){width - part.right, width - part.left, width - part.caret};
 }

@@ -6,6 +6,7 @@
 #include "guide/paint/canvas.h"
 #include "guide/paint/text/shaping.h"
 
+/* As with boxes, left and right change places on a mirrored canvas. */
 enum align {
     ALIGN_LEFT,
     ALIGN_CENTER,
@@ -26,11 +27,13 @@ struct placed_glyph {
     struct glyph_id id;
     int32_t x, y;
     struct sprite sprite; /* once its paragraph has been drawn */
+    struct glyph_cell cell;
 };
 
 struct paragraph {
     uint32_t first_glyph, end_glyph;
     uint32_t size, width, height; /* in pixels */
+    enum align align;             /* of its lines, on the screen */
     bool is_cut;
     bool has_sprites;
 };
@@ -56,5 +59,16 @@ struct box text_measure(struct typesetter *typesetter, struct canvas *canvas, st
 /* Draws the text, and returns the part of the box that it takes. */
 struct box text_draw(struct typesetter *typesetter, struct canvas *canvas, struct span text,
                      struct box box, struct text_style style);
+
+/* These are in units from the left of the text's box. */
+struct text_part {
+    float left, right;
+    float caret; /* It stands after the part, which is at its left in text from the right. */
+};
+
+/* Finds where the bytes from `start` to `end` are, in a text of one line that is aligned left. */
+struct text_part text_find_part(struct typesetter *typesetter, struct canvas *canvas,
+                                struct span text, struct box box, struct text_style style,
+                                size_t start, size_t end);
 
 #endif

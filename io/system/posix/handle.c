@@ -138,6 +138,14 @@ int handle_map(file_handle handle, uint64_t offset, size_t size, char **data)
     return 0;
 }
 
+int handle_map_to_read(file_handle handle, size_t size, char **data)
+{
+    void *mapped = mmap(NULL, size, PROT_READ, MAP_PRIVATE, handle, 0);
+    if (mapped == MAP_FAILED) return errno;
+    *data = mapped;
+    return 0;
+}
+
 void handle_unmap(char *data, size_t size)
 {
     munmap(data, size);

@@ -1,6 +1,6 @@
 #include "io/net/connection.h"
 #include "io/net/http/libcurl.h"
-#include "io/net/system/posix/library.h"
+#include "io/system/posix/library.h"
 #include "tests/bench/harness/process.h"
 #include "tests/bench/server/players.h"
 #include "tests/bench/server/population.h"

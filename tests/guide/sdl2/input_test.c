@@ -212,6 +212,59 @@ Test(sdl2_input, a_field_takes_typed_and_pasted_text_and_gives_text_input_back)
     cr_assert(!SDL_IsTextInputActive());
 }
 
+Test(sdl2_input, pasting_goes_by_the_keys_place_only_on_a_layout_without_latin_letters)
+{
+    const struct {
+        SDL_Scancode place;
+        SDL_Keycode letter;
+        const char *clipboard;
+    } presses[] = {
+        {SDL_SCANCODE_V, 0x43c, "Russian "},    {SDL_SCANCODE_V, 0x3c9, "Greek "},
+        {SDL_SCANCODE_PERIOD, 'v', "Dvorak"},   {SDL_SCANCODE_V, 'k', "Dvorak's K"},
+        {SDL_SCANCODE_C, 0x441, "Russian's C"},
+    };
+    fixture_open();
+    fixture_ask_for_text();
+    for (size_t i = 0; i < COUNT_OF(presses); i++) {
+        SDL_SetClipboardText(presses[i].clipboard);
+        SDL_Keysym key = {presses[i].place, presses[i].letter, .mod = KMOD_LCTRL};
+        push((SDL_Event){.key = {.type = SDL_KEYDOWN, .keysym = key}});
+        push((SDL_Event){.key = {.type = SDL_KEYUP, .keysym = key}});
+        fixture_frame();
+    }
+    strike(SDL_SCANCODE_RETURN);
+    assert_text(fixture_frame(), "answer Russian Greek Dvorak;");
+}
+
+static int32_t caret_x(void)
+{
+    playlog_rect caret;
+    fixture_frame();
+    assert_ok(playlog_sdl2_draw(fixture.adapter));
+    cr_assert(playlog_guide_caret(fixture.game.client, &caret));
+    return caret.x;
+}
+
+Test(sdl2_input, an_input_methods_composition_reaches_the_field)
+{
+    fixture_open();
+    fixture_ask_for_text();
+    int32_t empty = caret_x();
+    push((SDL_Event){.edit = {.type = SDL_TEXTEDITING, .text = "umi", .start = 3}});
+    int32_t short_one = caret_x();
+    cr_expect_gt(short_one, empty);
+#if SDL_VERSION_ATLEAST(2, 0, 22)
+    cr_expect(SDL_GetHintBoolean(SDL_HINT_IME_SUPPORT_EXTENDED_TEXT, SDL_FALSE));
+    char *text = SDL_strdup("longer than the 31 bytes of an event");
+    push((SDL_Event){.editExt = {.type = SDL_TEXTEDITING_EXT, .text = text, .start = -1}});
+    cr_expect_gt(caret_x(), short_one);
+#endif
+    push_text("海");
+    strike(SDL_SCANCODE_RETURN);
+    assert_text(fixture_frame(), "answer 海;");
+    cr_expect(!SDL_GetHintBoolean("SDL_IME_SUPPORT_EXTENDED_TEXT", SDL_FALSE));
+}
+
 Test(sdl2_input, the_guide_borrows_the_cursor_and_text_input)
 {
     fixture_open();

@@ -3,7 +3,7 @@
  * tests move its defaults into the sandbox, and put the server's certificate there.
  */
 #include "io/net/http/libcurl.h"
-#include "io/net/system/posix/library.h"
+#include "io/system/posix/library.h"
 #include "tests/io/net/given_connection.h"
 
 #include <stdarg.h>

@@ -1,8 +1,8 @@
 /* The Secret Service, through libsecret. Its simple calls would prompt, so they are not used. */
 #include "io/net/system/secrets.h"
 
-#include "io/net/system/posix/library.h"
 #include "io/system.h"
+#include "io/system/posix/library.h"
 #include "io/thread.h"
 
 #include <libsecret/secret.h>

@@ -1,8 +1,8 @@
 #include "io/net/http/libcurl.h"
 
 #include "events/util/bytes.h"
-#include "io/net/system/posix/library.h"
 #include "io/system/handle.h"
+#include "io/system/posix/library.h"
 
 #include <fcntl.h>
 #include <unistd.h>

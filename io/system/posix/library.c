@@ -1,4 +1,4 @@
-#include "io/net/system/posix/library.h"
+#include "io/system/posix/library.h"
 
 #include <dlfcn.h>
 #include <string.h>

@@ -2,8 +2,8 @@
  * Libraries that are loaded when first needed. Linking libcurl and libsecret would make every
  * game load some forty libraries at start-up, offline or not.
  */
-#ifndef IO_NET_SYSTEM_POSIX_LIBRARY_H
-#define IO_NET_SYSTEM_POSIX_LIBRARY_H
+#ifndef IO_SYSTEM_POSIX_LIBRARY_H
+#define IO_SYSTEM_POSIX_LIBRARY_H
 
 #include <stdbool.h>
 #include <stddef.h>

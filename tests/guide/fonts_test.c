@@ -1,0 +1,134 @@
+/* Which of the title's fonts and the system's draws a character. fontconfig sees only these. */
+#include "tests/engine/game.h"
+#include "tests/guide/typesetting.h"
+
+#include <ft2build.h>
+#include FT_FREETYPE_H
+#include <stdlib.h>
+#include <unicode/utf8.h>
+
+#define JAPANESE FONT_FOLDER "/vlgothic/VL-Gothic-Regular.ttf"
+#define CHINESE FONT_FOLDER "/wqy/wqy-microhei.ttc"
+#define EMOJI FONT_FOLDER "/noto/NotoColorEmoji.ttf"
+#define NO_FONTS ((const char *const[]){NULL})
+
+#define AS_EMOJI "\ufe0f"
+#define AS_TEXT "\ufe0e"
+
+SANDBOXED_SUITE(fonts);
+
+static void install(const char *const *fonts)
+{
+    write_text("fonts.conf", "<fontconfig><dir prefix='cwd'>installed</dir>"
+                             "<cachedir>~/cache</cachedir><alias><family>sans-serif</family>"
+                             "<prefer><family>VL Gothic</family></prefer></alias></fontconfig>");
+    playlog_error error;
+    struct path path;
+    for (size_t i = 0; fonts[i]; i++) {
+        struct buffer font = {0};
+        assert_ok(file_read(fonts[i], SIZE_MAX, &font, &error));
+        assert_ok(path_format(&path, &error, "installed/%zu.ttf", i));
+        write_file(path.text, buffer_span(&font));
+        buffer_free(&font);
+    }
+    assert_ok(path_resolve("fonts.conf", &path, &error));
+    setenv("FONTCONFIG_FILE", path.text, 1);
+}
+
+/* Draws a text, and returns the name of the font of its first glyph. */
+static const char *font_of(const char *text)
+{
+    set_text(text, 1000);
+    struct glyph_id glyph = typesetter.glyphs.items[0].id;
+    if (glyph.number == 0) return "none";
+    cr_assert_gt(canvas.vertices.count, 0);
+    return typesetter.shaper.fonts.all[glyph.font].face->family_name;
+}
+
+static void expect_forms_of_each_language(const char *const *title_fonts)
+{
+    typesetting_open("ja-JP", title_fonts);
+    assert_text(font_of("直"), "VL Gothic");
+    assert_text(font_of("这"), "WenQuanYi Micro Hei");
+    typesetting_close();
+    typesetting_open("zh-Hans", title_fonts);
+    assert_text(font_of("直"), "WenQuanYi Micro Hei");
+    assert_text(font_of("直す"), "VL Gothic");
+    assert_text(font_of("a"), "Inter");
+    typesetting_close();
+}
+
+Test(fonts, the_systems_are_chosen_by_language)
+{
+    install((const char *const[]){JAPANESE, CHINESE, NULL});
+    expect_forms_of_each_language(NO_FONTS);
+}
+
+Test(fonts, the_titles_are_chosen_by_language)
+{
+    install(NO_FONTS);
+    expect_forms_of_each_language((const char *const[]){JAPANESE, CHINESE, NULL});
+}
+
+Test(fonts, the_titles_come_before_the_systems_and_what_none_has_is_a_box)
+{
+    install((const char *const[]){CHINESE, NULL});
+    typesetting_open("zh-CN", (const char *const[]){JAPANESE, NULL});
+    assert_text(font_of("直"), "VL Gothic");
+    assert_text(font_of("这"), "WenQuanYi Micro Hei");
+    assert_text(font_of("ก"), "none");
+    assert_text(font_of("直\u0e31"), "VL Gothic");
+    typesetting_close();
+}
+
+Test(fonts, an_emoji_is_one_glyph_in_its_own_colours_and_of_the_texts_size)
+{
+    install((const char *const[]){DEJAVU, EMOJI, NULL});
+    typesetting_open("en", NO_FONTS);
+    const char *const emoji[] = {"😀",        "🇳🇴",         "👩\u200d🚀",
+                                 "👍🏽", "♥" AS_EMOJI, "1" AS_EMOJI "\u20e3"};
+    for (size_t i = 0; i < COUNT_OF(emoji); i++) {
+        assert_text(font_of(emoji[i]), "Noto Color Emoji");
+        cr_expect_eq(canvas.vertices.count, 4, "%s", emoji[i]);
+    }
+    assert_text(font_of("♥"), "Inter");
+    assert_text(font_of("😀" AS_TEXT), "DejaVu Sans");
+
+    set_text("🟥", 1000);
+    struct sprite sprite = typesetter.glyphs.items[0].sprite;
+    struct pixel middle = bitmap_row(atlas_bitmap(&canvas.atlas, &sprite), 12)[12];
+    cr_expect(sprite.width >= 20 && sprite.width <= 26);
+    cr_expect(middle.r > 200 && middle.b < 100 && middle.a == 255);
+    cr_expect_arr_eq(canvas.vertices.items[0].color, "\xff\xff\xff\xff", 4);
+    typesetting_close();
+}
+
+Test(fonts, japanese_lines_neither_start_with_a_closing_mark_nor_end_with_an_opening_one)
+{
+    install(NO_FONTS);
+    typesetting_open("ja", (const char *const[]){JAPANESE, NULL});
+    assert_text(as_drawn("灯台を守る。", 101), "灯台を守|る。");
+    assert_text(as_drawn("灯台を守「海」", 101), "灯台を守|「海」");
+    assert_text(as_drawn("あのスカイダイビング", 101), "あのスカイ|ダイビング");
+    typesetting_close();
+}
+
+/* Another player can send any of them. */
+Test(fonts, each_code_point_of_the_first_two_planes_can_be_shaped)
+{
+    install(NO_FONTS);
+    typesetting_open("en", NO_FONTS);
+    for (uint32_t block = 0; block < 0x20000; block += 256) {
+        uint8_t text[4 * 256];
+        size_t size = 0;
+        if (U_IS_SURROGATE(block)) continue;
+        for (uint32_t point = block; point < block + 256; point++)
+            U8_APPEND_UNSAFE(text, size, point);
+        struct shaper *shaper = &typesetter.shaper;
+        cr_assert(shaper_take(shaper, (struct span){(char *)text, size},
+                              (struct face_choice){.size = 20}));
+        cr_assert_eq(shaper->units.count, block <= UINT16_MAX ? 256 : 512);
+        cr_assert_geq(shaper_shape_line(shaper, 0, shaper->units.count), 0);
+    }
+    typesetting_close();
+}
