@@ -98,23 +98,33 @@ static void report_burst(struct audit *audit, struct burst_watch *watch)
     watch->oldest = watch->recent.count;
 }
 
-void burst_watch_add(struct audit *audit, struct burst_watch *watch, const struct provenance *from)
+static bool is_within_window(const struct watched_event *event, playlog_ticks time)
 {
     /* A time may also fall, as when a server gets the backlog of another machine. */
+    return event->position != 0 && llabs(time - event->time) <= BURST_WINDOW;
+}
+
+/* Leaves in `recent` the events within a minute of this time. Most gamers never have any. */
+static bool keep_recent(struct burst_watch *watch, playlog_ticks time)
+{
     while (watch->oldest < watch->recent.count &&
-           llabs(from->time - watch->recent.items[watch->oldest].time) > BURST_WINDOW)
+           !is_within_window(&watch->recent.items[watch->oldest], time))
         watch->oldest++;
+    queue_compact(&watch->recent, &watch->oldest);
+    if (!is_within_window(&watch->last, time)) return true;
+    if (!array_reserve(&watch->recent, 1)) return false;
+    array_push(&watch->recent, watch->last);
+    return true;
+}
+
+void burst_watch_add(struct audit *audit, struct burst_watch *watch, const struct provenance *from)
+{
+    audit->failed |= !keep_recent(watch, from->time);
     /* A burst goes on for as long as each window of it is that crowded. */
     bool is_crowded = watch->recent.count - watch->oldest + 1 >= watch->size_min;
     if (!is_crowded && watch->size > 0) report_burst(audit, watch);
 
-    queue_compact(&watch->recent, &watch->oldest);
-    if (!array_reserve(&watch->recent, 1)) {
-        audit->failed = true;
-        return;
-    }
     watch->last = (struct watched_event){from->time, from->position, from->gamer, from->key};
-    array_push(&watch->recent, watch->last);
     if (!is_crowded) return;
     if (watch->size == 0) watch->first = watch->recent.items[watch->oldest];
     watch->size = watch->size == 0 ? watch->size_min : watch->size + 1;

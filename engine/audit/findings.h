@@ -27,7 +27,7 @@ struct watched_event {
 struct burst_watch {
     enum finding_kind kind;
     uint32_t size_min;
-    ARRAY(struct watched_event) recent; /* Those from `oldest` on are of the last minute. */
+    ARRAY(struct watched_event) recent; /* From `oldest` on, they came just before `last`. */
     uint32_t oldest;
     uint32_t size; /* of the burst that is under way, or 0 */
     struct watched_event first;

@@ -92,10 +92,11 @@ static uint32_t open_mode(struct rating_checks *checks, struct rating_owner owne
         .is_ascending = rule.direction == BOARD_ASCENDING,
         .shows_times = rules_definition(&boards->rules, name)->format == FORMAT_TIME,
     };
-    bool may_be_times = summary.is_ascending && rule.keep != KEEP_SUM;
-    if (may_be_times) summary.buckets = calloc(BUCKETS, sizeof *summary.buckets);
     array_push(&checks->modes, summary);
-    return may_be_times && !summary.buckets ? 0 : number;
+    if (!summary.is_ascending || rule.keep == KEEP_SUM) return number;
+    struct mode_summary *added = &checks->modes.items[number - 1];
+    added->buckets = calloc(BUCKETS, sizeof *added->buckets);
+    return added->buckets ? number : 0;
 }
 
 static uint32_t open_watch(struct rating_checks *checks, struct rating_owner owner)
