@@ -191,7 +191,7 @@ enum {
         FOR_ACCOUNTS, READ_ONLY, TOPIC_MESSAGES,                                                   \
         ARG(start, INT(0, PROTOCOL_INBOX_MAX)), ARG(limit, INT(1, PROTOCOL_PAGE_ROWS_MAX)))        \
     OPERATION(messages_send, "messages.send", messages,                                            \
-        FOR_ACCOUNTS, RECORDED, NO_TOPIC,                                                          \
+        FOR_ACCOUNTS, RECORDED | REVISED, NO_TOPIC,                                                \
         ARG(gamertags, LIST(ITEM_GAMERTAG, 1, PROTOCOL_RECIPIENTS_MAX)),                           \
         ARG(text, PRIVATE_TEXT(0, PROTOCOL_MESSAGE_TEXT_SIZE_MAX)))                                \
     OPERATION(messages_read, "messages.read", messages,                                            \
@@ -304,7 +304,8 @@ enum {
         FOR_ACCOUNTS, READ_ONLY | EXACT, TOPIC_INVITATIONS,                                        \
         ARG(start, INT(0, PROTOCOL_INVITATIONS_MAX)), ARG(limit, INT(1, PROTOCOL_PAGE_ROWS_MAX)))  \
     OPERATION(invites_send, "invites.send", session_invitations,                                   \
-        FOR_ACCOUNTS, RECORDED | EXACT, NO_TOPIC, ARG(session, ID), ARG(gamertag, GAMERTAG))       \
+        FOR_ACCOUNTS, RECORDED | EXACT | REVISED, NO_TOPIC,                                        \
+        ARG(session, ID), ARG(gamertag, GAMERTAG))                                                 \
     OPERATION(invites_join_friend, "invites.joinFriend", join_friend,                              \
         FOR_ACCOUNTS, RECORDED | EXACT | REVISED, NO_TOPIC, ARG(gamertag, GAMERTAG))               \
     OPERATION(invites_get, "invites.get", session_invitations,                                     \
@@ -369,6 +370,7 @@ enum operation_flag {
     GIVES_SECRET = 1 << 3, /* The result holds a secret, so the server never keeps it. */
     REVISED =
         1 << 4, /* Release one decided it otherwise, so a replay takes its facts as recorded. */
+    COPIED = 1 << 5, /* Its facts come from another store, so a replay always does that. */
 };
 
 #define DECLARE_OPERATION_ID(id, ...) OP_##id,

@@ -164,6 +164,12 @@ playlog_result file_publish(const char *from, const char *to, playlog_error *err
     return result == PLAYLOG_OK ? sync_parent(to, error) : result;
 }
 
+playlog_result directory_rename(const char *from, const char *to, playlog_error *error)
+{
+    TRY(check(entry_replace(from, to), "rename", from, error));
+    return sync_parent(to, error);
+}
+
 static playlog_result take_lock(const char *path, enum lock_mode mode, struct file_lock *lock,
                                 playlog_error *error)
 {

@@ -140,6 +140,9 @@ struct listing {
 playlog_result directory_list(const char *path, struct listing *listing, playlog_error *error);
 void listing_free(struct listing *listing);
 
+/* Durably gives a directory a name that is free, on the same file system. */
+playlog_result directory_rename(const char *from, const char *to, playlog_error *error);
+
 /* Creates a new directory under the system's place for temporary files. */
 playlog_result directory_create_scratch(struct path *path, playlog_error *error);
 

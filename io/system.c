@@ -22,18 +22,24 @@ playlog_ticks ticks_of_unix_time(int64_t seconds)
     return PLAYLOG_TICKS_UNIX_EPOCH + seconds * PLAYLOG_TICKS_PER_SECOND;
 }
 
-playlog_ticks clock_now_shifted(void)
+struct clock_reading clock_read_shifted(void)
 {
     const char *path = environment_get("PLAYLOG_CLOCK_OFFSET_FILE");
-    playlog_ticks now = clock_now();
+    struct clock_reading now = {clock_now(),
+                                clock_steady_ns() / (SECOND_NS / PLAYLOG_TICKS_PER_SECOND)};
     if (!path) return now;
     struct buffer text = {0};
     playlog_error absent;
     file_read(path, 32, &text, &absent);
     put_byte(&text, 0);
-    int32_t seconds = text.failed ? 0 : (int32_t)strtol(text.data, NULL, 10);
+    if (!text.failed) {
+        char *rest = NULL;
+        playlog_ticks passed = (int32_t)strtol(text.data, &rest, 10) * PLAYLOG_TICKS_PER_SECOND;
+        now.steady += passed;
+        now.wall += passed + (int32_t)strtol(rest, NULL, 10) * PLAYLOG_TICKS_PER_SECOND;
+    }
     buffer_free(&text);
-    return now + seconds * PLAYLOG_TICKS_PER_SECOND;
+    return now;
 }
 
 void random_bytes(void *out, size_t size)

@@ -7,12 +7,19 @@
 /* Starts libsodium, which randomness and digests need. It may be called again. */
 playlog_result system_start(playlog_error *error);
 
-/*
- * Both return the time in UTC. The second, which only a server's rules use, adds the seconds in the
- * file that PLAYLOG_CLOCK_OFFSET_FILE names.
- */
+/* Returns the time in UTC. */
 playlog_ticks clock_now(void);
-playlog_ticks clock_now_shifted(void);
+
+struct clock_reading {
+    playlog_ticks wall;
+    playlog_ticks steady; /* Setting the clock does not move this. */
+};
+
+/*
+ * Reads both clocks for a server's rules. PLAYLOG_CLOCK_OFFSET_FILE may name a file with seconds to
+ * add to both, and then seconds to add to the wall clock alone.
+ */
+struct clock_reading clock_read_shifted(void);
 
 #define MILLISECOND_NS INT64_C(1000000)
 #define SECOND_NS INT64_C(1000000000)

@@ -49,6 +49,7 @@ command_handler command_reset;
 command_handler command_merge;
 command_handler command_forget;
 command_handler command_backup;
+command_handler command_restore;
 command_handler command_compact;
 command_handler command_salvage;
 

@@ -2,6 +2,7 @@ subdir('rules')
 subdir('wire')
 subdir('executor')
 subdir('queue')
+subdir('restore')
 subdir('admin')
 subdir('transport')
 subdir('daemon')
@@ -10,7 +11,7 @@ subdir('daemon')
 # that a test can check what they import.
 rules = static_library('rules', rule_sources, dependencies: internals)
 executor = static_library('executor', wire_sources, executor_sources, queue_sources,
-  dependencies: internals)
+  restore_sources, dependencies: internals)
 service_core = declare_dependency(link_with: [executor, rules], dependencies: internals)
 
 server = get_option('server').disable_auto_if(

@@ -105,8 +105,28 @@ static playlog_result repair_server(struct salvage_job *job)
 {
     struct server_repair repair = {&job->scan, &job->state, &job->events, &job->report->lost_notes};
     TRY(server_repair_notes(&repair, job->log, job->error));
-    if (job->report->lost_events == 0 || server_repair_rows(&repair)) return PLAYLOG_OK;
-    return fail_no_memory(job->error);
+    if (job->report->lost_events == 0) return PLAYLOG_OK;
+    if (!server_repair_rows(&repair)) return fail_no_memory(job->error);
+    return server_repair_cursors(&repair, job->log, job->error);
+}
+
+/* A server's repair may be too large for one commit. */
+static playlog_result append_in_pieces(struct salvage_job *job)
+{
+    struct buffer whole = job->events.bytes;
+    job->events = (struct encoder){0};
+    playlog_result result = PLAYLOG_OK;
+    struct decoder decoder = decoder_of(buffer_span(&whole));
+    for (struct event event; result == PLAYLOG_OK && decoder_next(&decoder, &event);) {
+        if (!encoder_put(&job->events, &event)) {
+            result = fail_no_memory(job->error);
+        } else if (job->events.bytes.size >= BATCH_BYTES || decoder.reader.left == 0) {
+            result = append_filler(job, 0);
+            encoder_reset(&job->events);
+        }
+    }
+    buffer_free(&whole);
+    return result;
 }
 
 /* Records again a lost merge, whose commits remain, or a lost erasure, whose name is blank. */
@@ -127,7 +147,7 @@ static playlog_result repeat_lost_corrections(struct salvage_job *job)
     }
     state_free(&job->state);
     if (!has_memory) return fail_no_memory(error);
-    return events->count > 0 ? append_filler(job, 0) : PLAYLOG_OK;
+    return append_in_pieces(job);
 }
 
 /* The events that vouched for redacted commits may be among those that were lost. */

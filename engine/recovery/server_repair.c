@@ -71,7 +71,7 @@ playlog_result server_repair_notes(const struct server_repair *repair, struct lo
     return result;
 }
 
-/* A lost event may have revoked a token. Each event has only its key, so a million fit a commit. */
+/* A lost event may have revoked a token. */
 static bool sign_everyone_out(const struct tables *tables, struct encoder *events)
 {
     const struct family_event *it = NULL;

@@ -30,4 +30,11 @@ playlog_result server_repair_notes(const struct server_repair *repair, struct lo
  */
 bool server_repair_rows(const struct server_repair *repair);
 
+/*
+ * Makes games send what was lost: moves each cursor back to where it was at the first lost event
+ * of `log`, and lists the facts that came after that, so that none counts twice.
+ */
+playlog_result server_repair_cursors(const struct server_repair *repair, struct log *log,
+                                     playlog_error *error);
+
 #endif

@@ -58,6 +58,9 @@
           FIELD(u64, verifier_note) FIELD(u32, privileges) FIELD(u32, zone) FIELD(u32, status)     \
           FIELD(text, defaults) FIELD(text, picture) FIELD(flag, is_banned)                        \
           FIELD(flag, is_off_boards))                                                              \
+    /* The fold adds this row when an account is taken off the boards at this position. */         \
+    EVENT(210, board_ban, SERVER, DERIVED, STORED,                                                 \
+          FIELD(flag, gone) FIELD(gamer, gamer) FIELD(u64, since))                                 \
     /* A family is the tokens of one sign-in. Only their hashes are stored. */                     \
     EVENT(76, family, SERVER, DERIVED, STORED,                                                     \
           FIELD(flag, gone) FIELD(u64, number) FIELD(gamer, gamer) FIELD(u32, title)               \

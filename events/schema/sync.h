@@ -71,6 +71,14 @@
     /* The session's facts through this one are dealt with, although the last left no event. */    \
     EVENT(139, sync_cursor, SERVER, DERIVED, STORED,                                               \
           FIELD(gamer, gamer) FIELD(bytes, session) FIELD(u64, sequence))                          \
+    /* A salvage moves a session's cursor back to where it was before the first lost commit. */    \
+    EVENT(211, cursor_rollback, SERVER, DERIVED, STORED,                                           \
+          FIELD(u32, title) FIELD(gamer, gamer) FIELD(bytes, session) FIELD(u64, sequence))        \
+    /* These facts came after that commit, and count already. A bit stands for each sequence       \
+     * number of the block. */                                                                     \
+    EVENT(212, salvaged_facts, SERVER, DERIVED, STORED,                                            \
+          FIELD(flag, gone) FIELD(u32, title) FIELD(gamer, gamer) FIELD(bytes, session)            \
+          FIELD(u64, block) FIELD(bytes, bits))                                                    \
     /* An operator has set these bounds, which hold whatever the title's files say. */             \
     EVENT(170, board_bounds, SERVER, DERIVED, STORED,                                              \
           FIELD(flag, gone) FIELD(u32, title) FIELD(key, key) FIELD(i64, minimum)                  \

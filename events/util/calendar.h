@@ -4,7 +4,9 @@
 
 #include "events/vocabulary.h"
 
-#define TICKS_PER_DAY (86400 * PLAYLOG_TICKS_PER_SECOND)
+#define TICKS_PER_MINUTE (60 * PLAYLOG_TICKS_PER_SECOND)
+#define TICKS_PER_HOUR (60 * TICKS_PER_MINUTE)
+#define TICKS_PER_DAY (24 * TICKS_PER_HOUR)
 
 struct date {
     int32_t year;

@@ -2,7 +2,7 @@ box_sources = files('box.c')
 
 # surroundings.c stands in for these at link time.
 server_simulator_link_arguments = []
-foreach name : ['clock_now_shifted', 'clock_steady_ns', 'log_transact', 'random_bytes']
+foreach name : ['clock_read_shifted', 'clock_steady_ns', 'log_transact', 'random_bytes']
   server_simulator_link_arguments += '-Wl,--wrap=' + name
 endforeach
 

@@ -48,8 +48,10 @@ static void step_clock(void)
     int64_t seconds = roll_between(&world.dice, 1, 20);
     if (one_in(&world.dice, 12)) seconds = leaps[roll_below(&world.dice, COUNT_OF(leaps))];
     if (world.is_traced) printf("%u: %" PRId64 " s pass\n", world.step, seconds);
-    for (int64_t left = seconds; left > 0; left -= A_DAY) {
-        world.now += left < A_DAY ? left : A_DAY;
+    /* A running server looks at its clock often, so that it takes no silence for downtime. */
+    const int64_t stride = 7 * (int64_t)AN_HOUR;
+    for (int64_t left = seconds; left > 0; left -= stride) {
+        world.now += left < stride ? left : stride;
         settle();
     }
     require(seconds <= LEASE_LENGTH ||
@@ -92,7 +94,10 @@ static void lose_token(struct player *player)
 /* Access tokens expire by the clock. Those that it ended while it was ahead must work again. */
 static void step_wrong_clock(void)
 {
-    int64_t error = roll_between(&world.dice, 1, 30) * A_YEAR;
+    /* A short jump cannot be told from downtime, if a restart is in it or has had as much. */
+    bool is_short = one_in(&world.dice, 2) && world.box.dispatcher.clock.downtime < CLOCK_JUMP_MIN;
+    int64_t error = is_short ? roll_between(&world.dice, 1, 30) << roll_between(&world.dice, 7, 16)
+                             : roll_between(&world.dice, 1, 30) * A_YEAR;
     world.clock_error = one_in(&world.dice, 2) ? error : -error;
     if (world.is_traced) printf("%u: %" PRId64 " s wrong\n", world.step, world.clock_error);
     struct player before[ACCOUNTS * TITLES];
@@ -102,7 +107,7 @@ static void step_wrong_clock(void)
         if (world.clock_error > 0) lose_token(player);
     }
     for (int64_t left = roll_between(&world.dice, 1, 6); left > 0; left--) {
-        if (one_in(&world.dice, 8)) step_restart();
+        if (!is_short && one_in(&world.dice, 8)) step_restart();
         step_batch(4);
     }
     for (uint32_t i = 0; i < COUNT_OF(before); i++) {

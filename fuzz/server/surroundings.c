@@ -6,14 +6,15 @@
 #include <sodium.h>
 #include <unistd.h>
 
-WRAP(clock_now_shifted);
+WRAP(clock_read_shifted);
 WRAP(clock_steady_ns);
 WRAP(random_bytes);
 WRAP(log_transact);
 
-playlog_ticks simulated_clock_now_shifted(void)
+struct clock_reading simulated_clock_read_shifted(void)
 {
-    return PLAYLOG_TICKS_UNIX_EPOCH + (world.now + world.clock_error) * PLAYLOG_TICKS_PER_SECOND;
+    playlog_ticks now = PLAYLOG_TICKS_UNIX_EPOCH + world.now * PLAYLOG_TICKS_PER_SECOND;
+    return (struct clock_reading){now + world.clock_error * PLAYLOG_TICKS_PER_SECOND, now};
 }
 
 int64_t simulated_clock_steady_ns(void)

@@ -130,6 +130,26 @@ playlog_result note_read(struct transaction *transaction, const struct note_chan
     return PLAYLOG_OK;
 }
 
+struct wanted_note {
+    uint64_t number;
+    struct buffer *body;
+};
+
+static playlog_result copy_body(struct transaction *transaction, void *context)
+{
+    const struct wanted_note *wanted = context;
+    struct span body;
+    TRY(read_body(transaction, wanted->number, &body));
+    put_bytes(wanted->body, body.data, body.size);
+    return wanted->body->failed ? fail_no_memory(transaction->error) : PLAYLOG_OK;
+}
+
+playlog_result log_read_note(struct log *log, uint64_t number, struct buffer *body,
+                             playlog_error *error)
+{
+    return log_inspect(log, copy_body, &(struct wanted_note){number, body}, error);
+}
+
 struct expected_note {
     uint64_t number;
     struct span hash;

@@ -40,6 +40,10 @@ playlog_result notes_write(struct transaction *transaction, const struct note_ch
 playlog_result note_read(struct transaction *transaction, const struct note_changes *unwritten,
                          uint64_t number, struct span *text);
 
+/* Appends a note's body, which is its salt and its text. Errors: as note_read. */
+playlog_result log_read_note(struct log *log, uint64_t number, struct buffer *body,
+                             playlog_error *error);
+
 /* Checks that a note has this hash. Errors: PLAYLOG_NOT_FOUND, PLAYLOG_DAMAGED. */
 playlog_result log_check_note(struct log *log, uint64_t number, struct span hash,
                               playlog_error *error);

@@ -52,3 +52,16 @@ bool session_is_serving(const struct log *log, const struct session_id *session)
     struct path path;
     return lock_path(log, session, &path) && file_is_locked(path.text);
 }
+
+/* Every spelling of a store's path must lead to the same lock. */
+playlog_result lock_served_store(const char *store, struct file_lock *lock, playlog_error *error)
+{
+    struct path resolved;
+    struct path lock_path;
+    if (path_resolve(store, &resolved, error) == PLAYLOG_OK) store = resolved.text;
+    struct span name = span_of(store);
+    while (name.size > 1 && name.data[name.size - 1] == '/')
+        name.size--;
+    TRY(path_format(&lock_path, error, "%.*s.lock", SPAN_PRINT(name)));
+    return file_try_lock(lock_path.text, lock, error);
+}

@@ -1,4 +1,4 @@
-/* A lock file lets other processes tell a server's running session from one that has crashed. */
+/* Lock files tell other processes that a server runs, and its session from one that has crashed. */
 #ifndef IO_LOG_SERVING_H
 #define IO_LOG_SERVING_H
 
@@ -18,5 +18,8 @@ void serving_lock_release(struct serving_lock *serving, const struct log *log);
 
 /* Returns whether a server holds the lock of this session. */
 bool session_is_serving(const struct log *log, const struct session_id *session);
+
+/* Takes the lock that keeps a second server off a store. Errors: as file_try_lock. */
+playlog_result lock_served_store(const char *store, struct file_lock *lock, playlog_error *error);
 
 #endif

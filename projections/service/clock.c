@@ -1,13 +1,12 @@
 #include "projections/service/clock.h"
 
-#define MINUTE (60 * PLAYLOG_TICKS_PER_SECOND)
-#define HOUR (60 * MINUTE)
-#define DAY (24 * HOUR)
+#define SILENCE_MAX (12 * TICKS_PER_HOUR)
+#define LONG_JUMP (20 * TICKS_PER_HOUR)
+#define PAUSE_MAX (3 * TICKS_PER_DAY) /* A server may well be down for this long. */
 
-#define SILENCE_MAX (12 * HOUR)
-#define JUMP_MIN (20 * HOUR)
-#define PAUSE_MAX (3 * DAY)      /* A server may well be down for this long. */
-#define ERROR_AGE_MAX (30 * DAY) /* A clock that has run for this long is taken to be right. */
+/* Jumps this far apart may cancel by chance, if they are as small as a clock's drift. */
+#define LONG_AGO (30 * TICKS_PER_DAY)
+#define DRIFT_MAX (25 * TICKS_PER_MINUTE)
 
 static playlog_ticks magnitude(playlog_ticks step)
 {
@@ -16,17 +15,17 @@ static playlog_ticks magnitude(playlog_ticks step)
 
 bool server_clock_disbelieves(playlog_ticks step)
 {
-    return step < -MINUTE || step > PAUSE_MAX;
+    return step < -CLOCK_JUMP_MIN || step > PAUSE_MAX;
 }
 
 /* The clock's return from being set back is no time that has passed. */
 static playlog_ticks without_return(const struct server_clock *clock, playlog_ticks step)
 {
-    if (clock->jumps.count == 0 || step < JUMP_MIN) return step;
+    if (clock->jumps.count == 0 || step < LONG_JUMP) return step;
     const struct clock_jump *last = &clock->jumps.items[clock->jumps.count - 1];
     playlog_ticks rest = step + last->step;
-    bool is_return = !last->is_undone && last->step < 0 && rest >= -HOUR && rest <= DAY &&
-                     clock->running - last->running <= ERROR_AGE_MAX;
+    bool is_return =
+        !last->is_undone && last->step < 0 && rest >= -TICKS_PER_HOUR && rest <= TICKS_PER_DAY;
     return is_return ? rest : step;
 }
 
@@ -44,33 +43,89 @@ bool server_clock_is_outdated(const struct server_clock *clock, playlog_ticks wa
     return clock->wall != 0 && (step > SILENCE_MAX || server_clock_disbelieves(step));
 }
 
+static bool is_time(playlog_ticks wall)
+{
+    return wall > 0 && wall <= PLAYLOG_TICKS_MAX;
+}
+
+static bool add_jump(struct server_clock *clock, struct clock_jump jump)
+{
+    if (!array_reserve(&clock->jumps, 1)) return false;
+    array_push(&clock->jumps, jump);
+    return true;
+}
+
 bool server_clock_advance(struct server_clock *clock, playlog_ticks wall, uint64_t position)
 {
-    if (wall <= 0 || wall > PLAYLOG_TICKS_MAX) return true;
-    struct clock_jump jump = {position, server_clock_running(clock, wall),
+    if (!is_time(wall)) return true;
+    struct clock_jump jump = {position, server_clock_running(clock, wall), wall,
                               .step = wall - clock->wall};
-    if (clock->wall != 0 && magnitude(jump.step) >= JUMP_MIN) {
-        if (!array_reserve(&clock->jumps, 1)) return false;
-        array_push(&clock->jumps, jump);
-    }
+    bool is_jump = clock->wall != 0 && (jump.step < -CLOCK_JUMP_MIN || jump.step >= LONG_JUMP);
+    if (is_jump && !add_jump(clock, jump)) return false;
     clock->wall = wall;
     clock->running = jump.running;
     return true;
 }
 
-/* The steps of an error and of its end add up to the time that passed while they were made. */
+/* The step at the start had the error and the downtime in one. Only now is the error known. */
+static bool add_error_at_start(struct server_clock *clock, struct measured_jump end)
+{
+    for (; clock->jumps.count > 0; clock->jumps.count--) {
+        const struct clock_jump *last = &clock->jumps.items[clock->jumps.count - 1];
+        if (last->position < end.start_position) break;
+        if (last->is_undone) return true;
+    }
+    return add_jump(clock, (struct clock_jump){end.start_position, clock->running, end.start_time,
+                                               -end.step, .is_measured = true});
+}
+
+bool server_clock_measure(struct server_clock *clock, struct measured_jump measured,
+                          playlog_ticks wall, uint64_t position)
+{
+    if (!is_time(wall) || measured.step >= wall || measured.step < wall - PLAYLOG_TICKS_MAX)
+        return true;
+    if (!server_clock_advance(clock, wall - measured.step, position)) return false;
+    bool has_start = is_time(measured.start_time) && measured.start_position <= position;
+    if (has_start && !add_error_at_start(clock, measured)) return false;
+    clock->wall = wall;
+    return add_jump(clock, (struct clock_jump){position, clock->running, wall, measured.step,
+                                               .is_measured = true});
+}
+
+static bool may_be_downtime(const struct clock_jump *jump)
+{
+    return !jump->is_measured && jump->step > 0 && jump->step <= DOWNTIME_MAX;
+}
+
+/* Between an error and its end, such a jump is time that has passed. */
+static bool is_pause(const struct clock_jump *jump)
+{
+    return may_be_downtime(jump) && jump->step <= PAUSE_MAX;
+}
+
+/* The steps of an error and of its end add up to nothing, or to the time that passed in them. */
+static bool undoes(const struct clock_jump *last, const struct clock_jump *first, playlog_ticks sum)
+{
+    playlog_ticks size = magnitude(last->step);
+    if (last->running - first->running > LONG_AGO &&
+        (size <= DRIFT_MAX || may_be_downtime(first) || may_be_downtime(last)))
+        return false;
+    if (first->is_measured && last->is_measured) return magnitude(sum) <= size / 16;
+    bool are_long = size >= LONG_JUMP && magnitude(first->step) >= LONG_JUMP;
+    return sum >= -size / 16 && (sum <= size / 4 || (are_long && sum <= TICKS_PER_DAY));
+}
+
 struct clock_jump *server_clock_find_error(struct server_clock *clock, uint64_t position)
 {
     uint32_t count = clock->jumps.count;
     if (count == 0 || clock->jumps.items[count - 1].position != position) return NULL;
-    playlog_ticks sum = clock->jumps.items[count - 1].step;
-    playlog_ticks slack = magnitude(sum) / 4 > DAY ? magnitude(sum) / 4 : DAY;
+    const struct clock_jump *last = &clock->jumps.items[count - 1];
+    playlog_ticks sum = last->step;
     for (uint32_t i = count - 1; i-- > 0 && magnitude(sum) <= PLAYLOG_TICKS_MAX;) {
         struct clock_jump *jump = &clock->jumps.items[i];
-        if (clock->running - jump->running > ERROR_AGE_MAX) break;
         if (jump->is_undone) continue;
-        sum += jump->step;
-        if (sum >= -HOUR && sum <= slack) return jump;
+        if (undoes(last, jump, sum + jump->step)) return jump;
+        if (!is_pause(jump)) sum += jump->step;
     }
     return NULL;
 }
@@ -80,9 +135,10 @@ playlog_ticks server_clock_correction(const struct server_clock *clock,
 {
     if (position < error->position) return 0;
     playlog_ticks sum = 0;
-    const struct clock_jump *jump = &clock->jumps.items[clock->jumps.count - 1];
-    for (; jump > error && jump->position > position; jump--)
-        sum += jump->is_undone ? 0 : jump->step;
+    const struct clock_jump *last = &clock->jumps.items[clock->jumps.count - 1];
+    for (const struct clock_jump *jump = last; jump > error && jump->position > position; jump--) {
+        if (!jump->is_undone && (jump == last || !is_pause(jump))) sum += jump->step;
+    }
     return sum;
 }
 
@@ -94,18 +150,35 @@ void server_clock_correct(struct server_clock *clock, struct clock_jump *error)
     }
 }
 
-playlog_ticks server_clock_shift(const struct server_clock *clock, uint64_t position)
+struct clock_jump server_clock_jump_at(const struct server_clock *clock, uint64_t position)
 {
-    for (uint32_t i = clock->jumps.count; i-- > 0;) {
-        if (clock->jumps.items[i].position <= position) return clock->jumps.items[i].shift;
+    uint32_t low = 0;
+    for (uint32_t high = clock->jumps.count; low < high;) {
+        uint32_t middle = low + (high - low) / 2;
+        if (clock->jumps.items[middle].position <= position)
+            low = middle + 1;
+        else
+            high = middle;
     }
-    return 0;
+    return low > 0 ? clock->jumps.items[low - 1] : (struct clock_jump){0};
+}
+
+playlog_ticks server_clock_jumped_since(const struct server_clock *clock, uint64_t position)
+{
+    playlog_ticks sum = 0;
+    for (uint32_t i = clock->jumps.count; i-- > 0 && magnitude(sum) <= PLAYLOG_TICKS_MAX;) {
+        const struct clock_jump *jump = &clock->jumps.items[i];
+        if (jump->position <= position) break;
+        if (jump->is_measured || jump->is_undone || jump->step < 0) sum += jump->step;
+    }
+    return sum;
 }
 
 /* A clock that was ahead left the times alone that a game had dated before. */
-playlog_ticks shift_earned(playlog_ticks earned, playlog_ticks shift, playlog_ticks latest)
+playlog_ticks shift_earned(playlog_ticks earned, struct clock_jump jump, playlog_ticks latest)
 {
-    if (shift == 0 || (shift < 0 && earned <= latest)) return earned;
+    playlog_ticks shift = jump.shift;
+    if (shift == 0 || (shift < 0 && earned <= latest && earned < jump.wall)) return earned;
     if (earned > latest - shift) return latest;
     return earned > -shift ? earned + shift : latest;
 }
@@ -119,8 +192,10 @@ void server_clock_put(struct buffer *out, const struct server_clock *clock)
         const struct clock_jump *jump = &clock->jumps.items[i];
         put_varint(out, jump->position);
         put_signed(out, jump->running);
+        put_signed(out, jump->wall);
         put_signed(out, jump->step);
         put_signed(out, jump->shift);
+        put_varint(out, jump->is_measured);
         put_varint(out, jump->is_undone);
     }
 }
@@ -140,11 +215,12 @@ bool server_clock_get(struct reader *in, struct server_clock *clock)
     for (uint64_t count = get_varint(in); count > 0 && !in->failed; count--) {
         struct clock_jump jump = {.position = get_varint(in)};
         jump.running = get_ticks(in, 0);
+        jump.wall = get_ticks(in, 1);
         jump.step = get_ticks(in, -PLAYLOG_TICKS_MAX);
         jump.shift = get_ticks(in, -PLAYLOG_TICKS_MAX);
+        jump.is_measured = get_bounded(in, 1);
         jump.is_undone = get_bounded(in, 1);
-        if (!array_reserve(&clock->jumps, 1)) return false;
-        array_push(&clock->jumps, jump);
+        if (!add_jump(clock, jump)) return false;
     }
     return true;
 }

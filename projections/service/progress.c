@@ -5,9 +5,8 @@
 static const struct outcome no_memory = {.result = PLAYLOG_NO_MEMORY};
 
 /* Among equal ratings on a server, the lower account id ranks first. */
-static uint64_t place_among_ties(const struct service *service, gamer_id gamer)
+static uint64_t place_among_ties(const struct account_event *account)
 {
-    const struct account_event *account = FIND_ROW(service->tables, account, .gamer = gamer);
     if (!account) return 0;
     size_t digits = 2 * sizeof(uint64_t);
     return number_of_hex(
@@ -39,8 +38,9 @@ bool progress_place(const struct service *service, struct state *title,
         board->rule.minimum = INT64_MIN;
         board->rule.maximum = INT64_MAX;
     }
+    const struct account_event *account = FIND_ROW(service->tables, account, .gamer = it->gamer);
     struct submission submission = {it->gamer, false, it->rating, it->columns,
-                                    .position = place_among_ties(service, it->gamer)};
+                                    .position = place_among_ties(account)};
     bool had_memory = board_submit(board, &submission).result != PLAYLOG_NO_MEMORY;
     board->rule = rule;
     return had_memory;
@@ -110,28 +110,32 @@ static struct outcome submit_recent(const struct service *service, struct state 
     return outcome;
 }
 
-static struct event shift_rating(struct event event, playlog_ticks shift)
+static struct event shift_rating(struct event event, struct clock_jump jump)
 {
     playlog_ticks *earned = NULL;
     if (event.type == EVENT_synced_rating) earned = &event.synced_rating.earned;
     if (event.type == EVENT_ranked_rating) earned = &event.ranked_rating.played;
     if (event.type == EVENT_imported_rating) earned = &event.imported_rating.written_ticks;
-    event.time += shift;
-    if (earned) *earned = shift_earned(*earned, shift, event.time);
+    event.time += jump.shift;
+    if (earned) *earned = shift_earned(*earned, jump, event.time);
     return event;
 }
 
 static struct outcome fold_rating(const struct service *service, struct state *title,
                                   const struct event *recorded, struct origin origin)
 {
-    struct event corrected = shift_rating(*recorded, shift_in_hindsight(service, origin.position));
+    struct event corrected = shift_rating(*recorded, jump_in_hindsight(service, origin.position));
     const struct event *event = &corrected;
     struct boards *boards = &title->boards;
     struct rated rated = rated_on_server(boards, event, origin);
-    rated.submission.position = place_among_ties(service, rated.submission.gamer);
+    gamer_id gamer = rated.submission.gamer;
+    const struct account_event *account = FIND_ROW(service->tables, account, .gamer = gamer);
+    rated.submission.position = place_among_ties(account);
     if (folds_as_release_one(service, origin))
         return boards_submit(boards, rated.board, rated.mode, rated.time, &rated.submission);
-    if (is_rating_revoked(boards, &rated)) return (struct outcome){0};
+    bool is_banned =
+        account && account->is_off_boards && service_ban_holds(service, gamer, origin.position);
+    if (is_banned || is_rating_revoked(boards, &rated)) return (struct outcome){0};
     if (event->type == EVENT_synced_rating
             ? admission_of(boards, &event->synced_rating, event->time) != SYNC_OK
             : !boards_mode_rule(boards, rated.board, rated.mode)) {
@@ -141,8 +145,7 @@ static struct outcome fold_rating(const struct service *service, struct state *t
 
     /* An operator's seed replaces whatever was there. */
     if (rated.submission.imported &&
-        !take_off(boards_find_at(boards, rated.board, rated.mode, rated.time),
-                  rated.submission.gamer))
+        !take_off(boards_find_at(boards, rated.board, rated.mode, rated.time), gamer))
         return no_memory;
     if (is_recent_board(rated.board)) return submit_recent(service, title, &rated);
     struct board_rule rule = boards_rule(boards, rated.board, rated.mode);
@@ -256,7 +259,9 @@ bool progress_reset(struct state *title, const struct event *event, struct origi
     if (!stats_remove_if(&title->stats, is_counted_by_rule, &title->catalog)) return false;
     awards_clear(&title->awards);
     playlog_ticks *reset = &title->synced.reset;
-    if (!is_of_release_one(origin)) *reset = event->time > *reset ? event->time : *reset + 1;
+    if (is_of_release_one(origin)) return true;
+    *reset = event->time > *reset ? event->time : *reset + 1;
+    title->synced.reset_position = origin.position;
     return true;
 }
 

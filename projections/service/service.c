@@ -82,11 +82,32 @@ static bool is_off_boards(const struct service *service, gamer_id gamer)
     return account && account->is_off_boards;
 }
 
-/* A ban takes the rows away. Its end calls for a refold, in which the ban never happens. */
-static playlog_result follow_ban(struct service *service, const struct account_event *it)
+bool service_ban_holds(const struct service *service, gamer_id gamer, uint64_t position)
 {
+    const struct service *final = service->hindsight;
+    if (!final) return true;
+    const struct board_ban_event *last = FIND_ROW(final->tables, board_ban, .gamer = gamer);
+    return last ? position >= last->since : is_off_boards(final, gamer);
+}
+
+/* An image has this row already, and release one's states never had it. */
+static bool note_ban(struct service *service, const struct event *event, struct origin origin)
+{
+    struct event ban = {.type = EVENT_board_ban, .time = event->time};
+    ban.board_ban = (struct board_ban_event){!event->account.is_off_boards, event->account.gamer,
+                                             origin.position};
+    return !origin.commit || is_of_release_one(origin) || tables_put(service->tables, &ban);
+}
+
+/* A ban takes the rows away. Its end calls for a refold, in which the ban never happens. */
+static playlog_result follow_ban(struct service *service, const struct event *event,
+                                 struct origin origin)
+{
+    const struct account_event *it = &event->account;
     if (it->gone || it->is_off_boards == is_off_boards(service, it->gamer)) return PLAYLOG_OK;
-    if (service->hindsight && !(it->is_off_boards && is_off_boards(service->hindsight, it->gamer)))
+    if (!note_ban(service, event, origin)) return PLAYLOG_NO_MEMORY;
+    if (service->hindsight &&
+        !(it->is_off_boards && service_ban_holds(service, it->gamer, origin.position)))
         return PLAYLOG_OK;
     for (uint32_t i = 0; i < service->titles.count; i++) {
         struct boards *boards = &service->titles.items[i].boards;
@@ -138,7 +159,7 @@ static playlog_result put_row(struct state *state, const struct event *event, st
     if (event->type == EVENT_title_player) result = adopt_player(service, &event->title_player);
     if (event->type == EVENT_board) result = adopt_board(service, &event->board, origin);
     if (event->type == EVENT_account && !folds_as_release_one(service, origin))
-        result = follow_ban(service, &event->account);
+        result = follow_ban(service, event, origin);
     return result == PLAYLOG_OK ? unless_full(put_at_running_time(service->tables, event)) : result;
 }
 
@@ -150,10 +171,13 @@ playlog_result service_restore_row(struct state *state, const struct event *even
 /* Rows expire by the time of each reply, so that every fold drops the same ones. */
 static bool drop_overdue_rows(struct service *service, playlog_ticks wall, uint64_t position)
 {
-    playlog_ticks running = server_clock_running(tables_clock(service->tables), wall);
+    const struct server_clock *clock = tables_clock(service->tables);
+    playlog_ticks running = server_clock_running(clock, wall);
+    playlog_ticks corrected = wall + jump_in_hindsight(service, position).shift;
+    /* A row from a clock that has been set back since must not outlast its week. */
+    if (clock->wall != 0) table_clamp_times(service->tables, TABLE_recent_rating, corrected);
     for (enum table_id table = 0; table < TABLE_COUNT; table++) {
-        playlog_ticks now =
-            table == TABLE_recent_rating ? wall + shift_in_hindsight(service, position) : running;
+        playlog_ticks now = table == TABLE_recent_rating ? corrected : running;
         for (const void *row; (row = table_overdue(service->tables, table, now));) {
             const struct recent_rating_event *recent = row;
             struct state *title =
@@ -212,21 +236,35 @@ static bool correct_awards(struct state *title, const struct server_clock *clock
     for (gamer_id gamer = 1; gamer < awards->latest.count; gamer++) {
         for (uint32_t number = awards_latest(awards, gamer); number != NO_ITEM;) {
             struct award *award = &awards->all.items[number];
-            playlog_ticks shift = server_clock_correction(clock, error, award->position);
-            award->earned = shift_earned(award->earned, shift, clock->wall);
-            if (shift != 0 && !synced_revise(&title->synced, gamer, clock->wall)) return false;
+            struct clock_jump jump = server_clock_jump_at(clock, award->position);
+            jump.shift = server_clock_correction(clock, error, award->position);
+            award->earned = shift_earned(award->earned, jump, clock->wall);
+            if (jump.shift != 0 && !synced_revise(&title->synced, gamer, clock->wall)) return false;
             number = award->earlier;
         }
     }
     return true;
 }
 
+static bool advance_clock(struct server_clock *clock, const struct event *event, uint64_t position)
+{
+    if (!span_equal(event->request.operation, span_of("server.jump")))
+        return server_clock_advance(clock, event->time, position);
+    int64_t numbers[3] = {0};
+    struct decoder arguments = decoder_of(event->request.arguments);
+    struct event part;
+    for (size_t i = 0; i < COUNT_OF(numbers) && decoder_next(&arguments, &part); i++)
+        numbers[i] = part.type == EVENT_argument ? part.argument.number : 0;
+    struct measured_jump jump = {numbers[0], (uint64_t)numbers[1], numbers[2]};
+    return server_clock_measure(clock, jump, event->time, position);
+}
+
 /* The end of a clock's error calls for a refold, in which the ratings have their right times. */
-static bool follow_clock(struct service *service, playlog_ticks now, uint64_t position)
+static bool follow_clock(struct service *service, const struct event *request, uint64_t position)
 {
     struct server_clock *clock = tables_clock(service->tables);
-    if (clock->wall == 0) tables_start_clock(service->tables, now);
-    if (!server_clock_advance(clock, now, position)) return false;
+    if (clock->wall == 0) tables_start_clock(service->tables, request->time);
+    if (!advance_clock(clock, request, position)) return false;
     struct clock_jump *error = server_clock_find_error(clock, position);
     if (!error) return true;
     for (uint32_t i = 0; i < service->titles.count; i++) {
@@ -245,6 +283,17 @@ static playlog_result fold_placing(struct service *service, const struct placing
     return unless_full(service->hindsight || progress_place(service, title, it));
 }
 
+static playlog_result fold_rollback(struct service *service, const struct cursor_rollback_event *it)
+{
+    struct state *title = service_title(service, it->title);
+    if (!title || it->gamer == 0) return PLAYLOG_DAMAGED;
+    struct session_cursor *cursor = synced_open_cursor(&title->synced, it->gamer, it->session);
+    if (!cursor) return PLAYLOG_NO_MEMORY;
+    cursor->taken = it->sequence;
+    cursor->earned = 0;
+    return PLAYLOG_OK;
+}
+
 static playlog_result fold_own_event(struct state *state, const struct event *event,
                                      struct origin origin)
 {
@@ -254,13 +303,15 @@ static playlog_result fold_own_event(struct state *state, const struct event *ev
     case EVENT_request:
         service->title = event->request.title;
         return unless_full(is_of_release_one(origin) ||
-                           follow_clock(service, event->time, origin.position));
+                           follow_clock(service, event, origin.position));
     case EVENT_reply:
         return fold_reply(service, event, origin);
     case EVENT_epoch:
         return fold_epoch(service, event, origin);
     case EVENT_placing:
         return fold_placing(service, &event->placing);
+    case EVENT_cursor_rollback:
+        return fold_rollback(service, &event->cursor_rollback);
     case EVENT_recent_rating: /* A refold works each week out from the ratings. */
         return service->hindsight ? PLAYLOG_OK : put_row(state, event, origin);
     case EVENT_awards_reset:

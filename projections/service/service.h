@@ -31,11 +31,11 @@ static inline int64_t running_seconds(const struct service *service, playlog_tic
     return unix_seconds(server_clock_running(tables_clock(service->tables), wall));
 }
 
-/* Returns the ticks that correct the time of an event, which only a refold knows. */
-static inline playlog_ticks shift_in_hindsight(const struct service *service, uint64_t position)
+/* Returns the jump whose shift corrects the time of an event, which only a refold knows. */
+static inline struct clock_jump jump_in_hindsight(const struct service *service, uint64_t position)
 {
-    if (!service->hindsight) return 0;
-    return server_clock_shift(tables_clock(service->hindsight->tables), position);
+    if (!service->hindsight) return (struct clock_jump){0};
+    return server_clock_jump_at(tables_clock(service->hindsight->tables), position);
 }
 
 /* Returns whether only a server's store has events of this type. */
@@ -58,6 +58,9 @@ playlog_result service_restore_row(struct state *state, const struct event *even
 
 /* Removes a gamer's progress from every title. Returns false if memory ran out. */
 bool service_remove_gamer(struct service *service, gamer_id gamer);
+
+/* Returns whether the gamer's ban at this position counts. In a refold, one that ends does not. */
+bool service_ban_holds(const struct service *service, gamer_id gamer, uint64_t position);
 
 /* Returns whether any title's boards wait for a refold. */
 bool service_needs_history(const struct service *service);

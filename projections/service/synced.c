@@ -88,6 +88,7 @@ static void put_subject(struct buffer *out, const struct keyed_index *index, uin
 void synced_put(struct buffer *out, const struct synced *synced)
 {
     put_varint(out, (uint64_t)synced->reset);
+    put_varint(out, synced->reset_position);
     put_varint(out, synced->cursors.count);
     for (uint32_t i = 0; i < synced->cursors.count; i++) {
         put_subject(out, &synced->sessions, i);
@@ -115,6 +116,7 @@ static playlog_ticks get_ticks(struct reader *in)
 bool synced_get(struct reader *in, gamer_id last_gamer, struct synced *synced)
 {
     synced->reset = get_ticks(in);
+    synced->reset_position = get_varint(in);
     for (uint64_t count = get_varint(in); count > 0 && !in->failed; count--) {
         gamer_id gamer = (gamer_id)get_bounded(in, last_gamer);
         struct session_cursor *cursor = synced_open_cursor(synced, gamer, get_span(in));

@@ -28,6 +28,7 @@ struct synced {
     /* By gamer, this has a number that moves on whenever their awards or stats change. */
     ARRAY(playlog_ticks) revisions;
     playlog_ticks reset; /* The title's awards were last reset then. */
+    uint64_t reset_position;
 };
 
 void synced_free(struct synced *synced);

@@ -210,9 +210,9 @@ void tables_reseed(struct tables *tables, uint64_t seed)
     }
 }
 
-struct server_clock *tables_clock(struct tables *tables)
+struct server_clock *tables_clock(const struct tables *tables)
 {
-    return &tables->clock;
+    return (struct server_clock *)&tables->clock;
 }
 
 void tables_start_clock(struct tables *tables, playlog_ticks now)
@@ -437,6 +437,13 @@ bool tables_put_by_time(struct tables *tables, const struct event *event)
     links_of(next, 0)->previous = row;
     list->count++;
     return true;
+}
+
+void table_clamp_times(struct tables *tables, enum table_id table, playlog_ticks now)
+{
+    struct table_row *row = tables->tables[table].list.last;
+    for (; row && row->written > now; row = links_of(row, 0)->previous)
+        row->written = now;
 }
 
 const void *table_overdue(const struct tables *tables, enum table_id table, playlog_ticks now)

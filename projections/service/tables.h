@@ -35,6 +35,7 @@ enum {
     TABLE(title_player, "title gamer", FOR_EVER)                                                   \
     TABLE(account, "gamer", FOR_EVER)               INDEX(account, by_id, "id")                    \
                                                     INDEX(account, by_picture, "picture")          \
+    TABLE(board_ban, "gamer", FOR_EVER)                                                            \
     TABLE(family, "number", FAMILY_SECONDS)         INDEX(family, by_access, "access")             \
                                                     INDEX(family, of_gamer, "gamer")               \
     TABLE(refresh_token, "hash", FAMILY_SECONDS)                                                   \
@@ -67,6 +68,7 @@ enum {
                                                     INDEX(round, of_title, "title is_resolved")    \
     TABLE(round_report, "match revision machine", FOR_EVER)                                        \
                                                     INDEX(round_report, of_round, "match revision")\
+    TABLE(salvaged_facts, "title gamer session block", FOR_EVER)                                   \
     TABLE(mode_quota, "title gamer", FOR_EVER)                                                     \
     TABLE(recent_rating, "title board mode gamer", A_WEEK)                                         \
     TABLE(benched_rating, "title gamer board mode season", FOR_EVER)                               \
@@ -94,7 +96,7 @@ void tables_free(struct tables *tables);
 /* Rehashes, so that a client cannot choose ids that collide. Nothing else depends on the seed. */
 void tables_reseed(struct tables *tables, uint64_t seed);
 
-struct server_clock *tables_clock(struct tables *tables);
+struct server_clock *tables_clock(const struct tables *tables);
 
 /* Sets the clock of tables that release one wrote, and moves rows from after `now` back to it. */
 void tables_start_clock(struct tables *tables, playlog_ticks now);
@@ -115,6 +117,9 @@ bool tables_put(struct tables *tables, const struct event *event);
 
 /* Does the same, but lists the row by its event's time, which may be long past. */
 bool tables_put_by_time(struct tables *tables, const struct event *event);
+
+/* Moves the rows of such a table that are listed later than `now` back to it. */
+void table_clamp_times(struct tables *tables, enum table_id table, playlog_ticks now);
 
 /* Frees the rows that were replaced or removed, which stay readable until then. */
 void tables_free_removed(struct tables *tables);

@@ -1,4 +1,4 @@
-/* The commands that check and keep a store: verify, salvage, backup and compact. */
+/* The commands that check and keep a store: verify, salvage, backup, restore and compact. */
 #include "replay/commands.h"
 
 #include "engine/history/verify.h"
@@ -6,6 +6,7 @@
 #include "engine/recovery/compact.h"
 #include "engine/recovery/salvage.h"
 #include "replay/store/writing.h"
+#include "service/restore/restore.h"
 
 #include <inttypes.h>
 
@@ -198,6 +199,46 @@ playlog_result command_backup(const struct invocation *call, playlog_error *erro
     emit(text, "head", digest_hex(&copied.head).text);
     end_object();
     return PLAYLOG_OK;
+}
+
+static void show_restore(const struct restore_report *report, const char *backup)
+{
+    const struct carried_over *carried = &report->carried;
+    bool is_whole = report->has_carried_over && !report->has_gaps;
+    print_line(is_whole ? GOOD : NOTABLE, "Restored %s from %s",
+               counted(report->backup.events, "event").text, backup);
+    if (report->has_carried_over)
+        print_fact("Carried over", "%s, %s, and all changes to bans, passwords and sign-ins",
+                   counted(carried->erasures, "erasure").text,
+                   counted(carried->new_accounts, "new account").text);
+    if (!is_whole)
+        print_fact("Not known", "%s; repeat any later forget, ban, revocation or new password",
+                   report->has_gaps ? "what damage has taken from the old store"
+                                    : "what came after the backup, as there was no store");
+    if (report->replaced.text[0])
+        print_fact("Old store", "%s; delete it when all is well", report->replaced.text);
+
+    begin_object(NULL);
+    emit(uint, "events", report->backup.events);
+    emit(bool, "knowsAllChanges", is_whole);
+    emit(uint, "erasures", carried->erasures);
+    emit(uint, "newAccounts", carried->new_accounts);
+    show_lost_credentials("lostAccounts", "account", &carried->left_out);
+    if (report->replaced.text[0]) emit(text, "oldStore", report->replaced.text);
+    end_object();
+}
+
+playlog_result command_restore(const struct invocation *call, playlog_error *error)
+{
+    const char *backup = call->arguments[0];
+    struct locations locations;
+    struct restore_report report;
+    TRY(store_locate(&call->options, &locations, error));
+    playlog_result result =
+        WITH_PROGRESS("Restoring", restore_store(backup, locations.store.text, &report, error));
+    if (result == PLAYLOG_OK) show_restore(&report, backup);
+    names_free(&report.carried.left_out);
+    return result;
 }
 
 playlog_result command_compact(const struct invocation *call, playlog_error *error)

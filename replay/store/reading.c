@@ -60,7 +60,7 @@ void store_close(struct store *store)
  */
 static playlog_result find_position(struct log *log, struct moment *moment, playlog_error *error)
 {
-    playlog_ticks now = clock_now_shifted();
+    playlog_ticks now = clock_read_shifted().wall;
     struct timeline timeline;
     playlog_result result =
         timeline_read(log, LOG_END, now > moment->time ? now : moment->time, &timeline, error);
@@ -88,7 +88,7 @@ static playlog_result resolve(const struct store *store, struct moment *moment,
                               playlog_error *error)
 {
     if (moment->kind == MOMENT_TIME) return find_position(store->history.log, moment, error);
-    moment->time = clock_now_shifted();
+    moment->time = clock_read_shifted().wall;
     if (moment->kind == MOMENT_NONE) {
         moment->position = store->head.position;
         return PLAYLOG_OK;

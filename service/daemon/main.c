@@ -1,5 +1,5 @@
 /* playlogd checks its settings, joins the HTTP server to the request queue, and serves. */
-#include "io/file.h"
+#include "io/log/serving.h"
 #include "io/system.h"
 #include "io/system/program/memory.h"
 #include "service/daemon/output.h"
@@ -167,19 +167,6 @@ static const char *run_with_lock(struct daemon *daemon)
     return failure;
 }
 
-/* Every spelling of a store's path must lead to the same lock. */
-static playlog_result lock_store(const char *store, struct file_lock *lock, playlog_error *error)
-{
-    struct path resolved;
-    struct path lock_path;
-    if (path_resolve(store, &resolved, error) == PLAYLOG_OK) store = resolved.text;
-    struct span name = span_of(store);
-    while (name.size > 1 && name.data[name.size - 1] == '/')
-        name.size--;
-    TRY(path_format(&lock_path, error, "%.*s.lock", SPAN_PRINT(name)));
-    return file_try_lock(lock_path.text, lock, error);
-}
-
 static void ignore_library_message(int severity, const char *message)
 {
     (void)severity;
@@ -216,7 +203,7 @@ static const char *run(struct daemon *daemon, char **arguments)
     prepare_process();
     if (system_start(&daemon->error) != PLAYLOG_OK) return OTHER_START_FAILURE;
     struct file_lock lock;
-    playlog_result result = lock_store(settings->database, &lock, &daemon->error);
+    playlog_result result = lock_served_store(settings->database, &lock, &daemon->error);
     if (result == PLAYLOG_INVALID_OPERATION) return "DATABASE_IN_USE";
     if (result != PLAYLOG_OK) return "DATABASE_LOCK_FAILED";
     const char *failure = run_with_lock(daemon);

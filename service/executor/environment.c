@@ -2,6 +2,19 @@
 #include "io/system.h"
 #include "service/executor/executor.h"
 
+#include <stdio.h>
+
+/* An account whose username a salvage has lost goes by "lost-" and its gamertag. */
+static bool add_username(struct executor *executor, const struct account_event *account)
+{
+    struct span username = executor_read_note(executor, account->username_note);
+    if (username.size > 0) return names_add(&executor->usernames, username);
+    char substitute[PROTOCOL_IDENTIFIER_SIZE_MAX + 1];
+    (void)snprintf(substitute, sizeof substitute, "lost-%.*s",
+                   SPAN_PRINT(names_get(&executor->state.gamers, account->gamer)));
+    return names_add(&executor->usernames, span_of(substitute));
+}
+
 /* Usernames are notes, which no snapshot holds, so they are read when one is first needed. */
 static bool read_new_usernames(struct executor *executor)
 {
@@ -9,9 +22,9 @@ static bool read_new_usernames(struct executor *executor)
          gamer <= names_count(&executor->state.gamers); gamer++) {
         const struct account_event *account =
             FIND_ROW(executor_tables(executor), account, .gamer = gamer);
-        struct span username =
-            account ? executor_read_note(executor, account->username_note) : span_of("");
-        if (!names_add(&executor->usernames, username)) return false;
+        if (account ? !add_username(executor, account)
+                    : !names_add(&executor->usernames, span_of("")))
+            return false;
     }
     return true;
 }
@@ -72,7 +85,7 @@ static int64_t answer_query(void *owner, enum environment_query query, uint64_t 
         return activity_of(&executor->ephemeral, executor_tables(executor), (gamer_id)number,
                            executor->now);
     case QUERY_PASSWORD:
-        return number == executor->proven_verifier;
+        return number != 0 && number == executor->proven_verifier; /* A lost account has none. */
     case QUERY_SAME_TEXT:
         return span_equal(executor_read_note(executor, number),
                           executor->reader.private_texts[ARG_text]);

@@ -165,7 +165,9 @@ static playlog_result catch_up_and_work(struct transaction *transaction, void *c
     if (pending->is_postponed) return PLAYLOG_OK;
 
     executor->transaction = transaction;
-    executor->time = clock_now_shifted();
+    struct clock_reading clock = clock_read_shifted();
+    executor->time = clock.wall;
+    executor->steady_time = clock.steady;
     executor->now = unix_seconds(executor->time);
     executor->has_failed = false;
     uint64_t head = executor->state.position;

@@ -36,6 +36,7 @@ struct executor {
     /* These are valid during a transaction. Outside one, `transaction` is NULL. */
     struct transaction *transaction;
     playlog_ticks time;
+    playlog_ticks steady_time;
     int64_t now;
     /* The request's password matches the verifier in this note, if any. */
     uint64_t proven_verifier;

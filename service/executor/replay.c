@@ -104,10 +104,11 @@ static playlog_result fold_as_recorded(struct request_replay *replay, const stru
     return state_fold(&replay->report->state, event, origin, &outcome);
 }
 
-static bool is_revised(const struct commit *commit, const struct event *request)
+static bool is_taken_as_recorded(const struct commit *commit, const struct event *request)
 {
     const struct server_operation *operation = operation_named(request->request.operation);
-    return commit_format(commit) == 1 && operation && (operation->flags & REVISED);
+    uint32_t flags = commit_format(commit) == 1 ? COPIED | REVISED : COPIED;
+    return commit->is_redacted || (operation && (operation->flags & flags));
 }
 
 /* Folds a request, its facts and its reply. */
@@ -135,7 +136,7 @@ static playlog_result replay_commit(struct request_replay *replay, const struct 
         struct decoder ahead = replay->recorded;
         struct event event;
         if (!decoder_next(&ahead, &event)) return PLAYLOG_DAMAGED;
-        if (event.type == EVENT_request && (commit->is_redacted || is_revised(commit, &event)))
+        if (event.type == EVENT_request && is_taken_as_recorded(commit, &event))
             TRY(fold_request_as_recorded(replay));
         else if (event.type == EVENT_request)
             TRY(replay_request(replay, &event));

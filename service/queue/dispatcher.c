@@ -161,10 +161,11 @@ void dispatcher_report_unmerged(const struct dispatcher *dispatcher)
         if (path_format(&copy, &problem, "%s/%s/" DATA_FILE, folder.text, name) != PLAYLOG_OK ||
             file_status(copy.text).kind != FILE_REGULAR)
             continue;
-        error_format(&problem, PLAYLOG_STORAGE,
-                     "the store may lack what was saved before its data file was replaced; restore "
-                     "the earlier log as you would a backup, or move it away. It is in %s/%s",
-                     folder.text, name);
+        error_format(
+            &problem, PLAYLOG_STORAGE,
+            "the store may lack what was saved before its data file was replaced; go "
+            "back to the earlier log with playlog restore, or move it away. It is in %s/%s",
+            folder.text, name);
         reporter->report(reporter->context, &problem);
     }
     listing_free(&copies);

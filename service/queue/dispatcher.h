@@ -4,6 +4,7 @@
 
 #include "service/executor/executor.h"
 
+#include "service/queue/clock_watch.h"
 #include "service/queue/request_queue.h"
 
 /* Takes requests that have their responses. */
@@ -22,7 +23,7 @@ struct dispatcher {
     struct ttl_cache downloads;      /* It counts bytes for each account and title. */
     struct server_request_list held; /* These reads wait until the state has been loaded again. */
     uint32_t waiting_passwords;
-    playlog_ticks last_time;  /* The last transaction had this time. */
+    struct clock_watch clock;
     int64_t next_settlement;  /* No Ranked round is due before this Unix second. */
     int64_t writes_resume_ns; /* After a failed commit, writes are refused until then. */
     bool refuses_writes;

@@ -91,12 +91,9 @@ static void settle_rounds(struct dispatcher *dispatcher)
 }
 
 /* After a jump of the clock, leases and throttles start afresh, as they do at a restart. */
-static void forget_deadlines_after_jump(struct dispatcher *dispatcher)
+static void forget_deadlines(struct dispatcher *dispatcher)
 {
     struct executor *executor = &dispatcher->executor;
-    playlog_ticks step = executor->time - dispatcher->last_time;
-    dispatcher->last_time = executor->time;
-    if (!server_clock_disbelieves(step)) return;
     struct ttl_cache *caches[] = {&executor->ephemeral.heartbeats,
                                   &executor->ephemeral.leases,
                                   &dispatcher->request_ids,
@@ -115,7 +112,8 @@ void apply_expiries(struct dispatcher *dispatcher)
 {
     struct executor *executor = &dispatcher->executor;
     struct tables *tables = executor_tables(executor);
-    forget_deadlines_after_jump(dispatcher);
+    if (clock_watch_check(&dispatcher->clock, executor, !dispatcher->refuses_writes))
+        forget_deadlines(dispatcher);
     ttl_cache_sweep(&executor->ephemeral.heartbeats, executor->now, SWEEP_SECONDS);
     ttl_cache_sweep(&dispatcher->request_ids, executor->now, SWEEP_SECONDS);
     ttl_cache_sweep(&dispatcher->facts, executor->now, SWEEP_SECONDS);

@@ -1,4 +1,5 @@
 queue_sources = files(
+  'clock_watch.c',
   'control.c',
   'dispatcher.c',
   'expiries.c',

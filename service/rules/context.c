@@ -236,7 +236,7 @@ void context_prepare(struct request_context *context, const struct server_operat
 
 enum wire_code context_run(struct request_context *context)
 {
-    assert(context->progress == RECORDED_NOTHING);
+    assert(context->progress == RECORDED_NOTHING || (context->operation->flags & COPIED));
     if (context->arguments.failed) return CODE_INTERNAL_ERROR;
 
     context->json = json_writer_of(&context->result, JSON_COMPACT);

@@ -4,6 +4,7 @@ rule_sources = files(
   'accounts/profiles.c',
   'accounts/sign_in.c',
   'arguments.c',
+  'clock.c',
   'context.c',
   'matches/directory.c',
   'matches/invitations.c',

@@ -48,11 +48,15 @@
     /* The tool's corrections */                                                                   \
     OPERATION(admin_revoke, "admin.revoke", WRITES | REVISED, ARG(definitions, PARTS))             \
     OPERATION(admin_forget, "admin.forget", WRITES | REVISED, ARG(gamertag, GAMERTAG))             \
+    OPERATION(admin_restore, "admin.restore", WRITES | COPIED, NO_ARGS)                            \
     /* The requests that the server makes itself */                                                \
     OPERATION(server_lapse, "server.lapse", WRITES | REVISED, ARG(session, ID, REQUIRES(match)),   \
         ARG(machine, ANY_ID, OPTIONAL))                                                            \
     OPERATION(server_redeem, "server.redeem", WRITES, ARG(ticket, SECRET))                         \
     OPERATION(server_settle, "server.settle", WRITES, NO_ARGS)                                     \
+    OPERATION(server_jump, "server.jump", WRITES,                                                  \
+        ARG(value, INT(-PLAYLOG_TICKS_MAX, PLAYLOG_TICKS_MAX)),                                    \
+        ARG(start, INT(1, INT64_MAX), OPTIONAL), ARG(lastTicks, TICKS, OPTIONAL))                  \
     OPERATION(server_expire, "server.expire", WRITES, NO_ARGS)
 
 /* These are the names that only the operations above use. */

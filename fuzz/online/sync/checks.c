@@ -156,9 +156,9 @@ static void take_corrections(void)
     }
     FOR_EACH_FACT (fact) {
         if (fact->kind != A_RATING || fact->received == 0) continue;
-        playlog_ticks shift = server_clock_shift(clock, fact->position);
-        fact->received += shift;
-        fact->earned = shift_earned(fact->earned, shift, fact->received);
+        struct clock_jump jump = server_clock_jump_at(clock, fact->position);
+        fact->received += jump.shift;
+        fact->earned = shift_earned(fact->earned, jump, fact->received);
     }
 }
 

@@ -5,10 +5,8 @@
 #ifndef FUZZ_ONLINE_SYNC_MODEL_H
 #define FUZZ_ONLINE_SYNC_MODEL_H
 
+#include "events/util/calendar.h"
 #include "fuzz/online/world.h"
-
-#define TICKS_PER_HOUR (3600 * PLAYLOG_TICKS_PER_SECOND)
-#define TICKS_PER_DAY (24 * TICKS_PER_HOUR)
 
 /* A value is a multiple of this plus its fact's number, so that no two facts have the same. */
 #define VALUE_UNIT (INT64_C(1) << 20)

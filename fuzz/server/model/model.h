@@ -11,6 +11,7 @@ enum {
     ACHIEVEMENTS = 4,
     BOARDS = 4,
     INBOX_SIZE = 100,
+    INBOX_SHARE = 10,
     LEASE_LENGTH = 90,
     NOBODY = ACCOUNTS,
 };
@@ -75,7 +76,7 @@ struct model_account {
     bool is_muted;
     bool befriends[ACCOUNTS];
     bool blocks[ACCOUNTS];
-    struct model_message inbox[INBOX_SIZE];
+    struct model_message inbox[INBOX_SIZE + ACCOUNTS * INBOX_SHARE];
     uint32_t inbox_count;
     struct id party;
     ARRAY(struct model_party_invitation) party_invitations;

@@ -148,7 +148,11 @@ void validate_send(const struct request *request)
 {
     struct model_account *recipient = &model.accounts[request->other];
     enum wire_code code = contact(request);
-    if (code == CODE_OK && recipient->inbox_count == INBOX_SIZE) code = CODE_LIMIT_EXCEEDED;
+    uint32_t own = 0;
+    for (uint32_t i = 0; i < recipient->inbox_count; i++)
+        own += recipient->inbox[i].sender == request->caller;
+    if (code == CODE_OK && recipient->inbox_count >= INBOX_SIZE && own >= INBOX_SHARE)
+        code = CODE_LIMIT_EXCEEDED;
     if (!expect(request, code)) return;
     recipient->inbox[recipient->inbox_count++] =
         (struct model_message){.serial = request->serial, .sender = request->caller};
@@ -172,8 +176,10 @@ void validate_inbox(const struct request *request)
     int64_t unread = 0;
     for (uint32_t i = 0; i < account->inbox_count; i++)
         unread += !account->inbox[i].is_read;
-    require(number_field(request->result, "total") == account->inbox_count &&
-                number_field(request->result, "unread") == unread,
+    int64_t hidden = account->inbox_count > INBOX_SIZE ? account->inbox_count - INBOX_SIZE : 0;
+    int64_t hidden_unread = unread - number_field(request->result, "unread");
+    require(number_field(request->result, "total") == account->inbox_count - hidden &&
+                hidden_unread >= 0 && hidden_unread <= hidden,
             "an inbox is miscounted");
     FOR_EACH_ITEM (row, field(request->result, "messages")) {
         struct model_message *message = message_in(account, row);

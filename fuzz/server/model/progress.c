@@ -138,7 +138,6 @@ void rank_anew(void)
 
 static void rate(const struct request *request, uint32_t account)
 {
-    if (model.accounts[account].is_off_boards) return;
     struct model_rating rating = {
         account, request->title, request->pick, {true, request->rating, world.now}};
     must_append(&model.ratings, rating);

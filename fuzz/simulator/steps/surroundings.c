@@ -1,11 +1,10 @@
 /* Steps in which something happens to a game: its disk, its clock, its files. */
+#include "events/util/calendar.h"
 #include "fuzz/simulator/steps/steps.h"
 #include "fuzz/simulator/world/lockstep.h"
 #include "io/file.h"
 
 #define OLDER_COPY "older.mdb"
-
-#define TICKS_PER_HOUR (3600 * PLAYLOG_TICKS_PER_SECOND)
 
 /* The model's calendar starts in 1970, so a long walk of the clock is turned back before that. */
 #define EARLIEST_TIME (PLAYLOG_TICKS_UNIX_EPOCH + 24 * 365 * TICKS_PER_HOUR)

@@ -72,10 +72,17 @@ enum wire_code may_view(const struct request_context *context, gamer_id other)
     return is_barred ? CODE_NOT_AUTHORIZED : CODE_OK;
 }
 
+/* A family's number is the position at which it began. */
+int64_t family_ends(const struct tables *tables, const struct family_event *family)
+{
+    playlog_ticks jumped = server_clock_jumped_since(tables_clock(tables), family->number);
+    return family->ends + jumped / PLAYLOG_TICKS_PER_SECOND;
+}
+
 const struct family_event *live_family(const struct tables *tables, uint64_t number, int64_t now)
 {
     const struct family_event *family = FIND_ROW(tables, family, .number = number);
-    return family && now < family->ends ? family : NULL;
+    return family && now < family_ends(tables, family) ? family : NULL;
 }
 
 const struct family_event *family_of_access(const struct tables *tables, struct span hash,

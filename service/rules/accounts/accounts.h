@@ -62,6 +62,9 @@ enum wire_code may_befriend(const struct request_context *context, gamer_id othe
 enum wire_code may_contact(const struct request_context *context, gamer_id other);
 enum wire_code may_view(const struct request_context *context, gamer_id other);
 
+/* Returns the Unix second at which the family ends, by the clock as it is now. */
+int64_t family_ends(const struct tables *tables, const struct family_event *family);
+
 /* Returns the token family with this number if it has not ended, or NULL. */
 const struct family_event *live_family(const struct tables *tables, uint64_t number, int64_t now);
 

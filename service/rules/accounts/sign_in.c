@@ -24,7 +24,8 @@ static void issue(struct request_context *context, struct family_event family)
     family.access = id_span(&access.hash);
     family.issued = context->now;
     family.expires = context->now + PROTOCOL_ACCESS_SECONDS;
-    if (family.expires > family.ends) family.expires = family.ends;
+    int64_t ends = family_ends(context->tables, &family);
+    if (family.expires > ends) family.expires = ends;
     PUT_BODY(context, family, family);
     PUT(context, refresh_token, .hash = id_span(&refresh.hash), .family = family.number,
         .rotation = family.rotations);
@@ -40,7 +41,7 @@ static void issue(struct request_context *context, struct family_event family)
     json_put_int(result_key(context, "expires"), family.expires);
     json_put_string(result_key(context, "refreshToken"),
                     (struct span){refresh.digits, PROTOCOL_SECRET_DIGITS});
-    json_put_int(result_key(context, "refreshExpires"), family.ends);
+    json_put_int(result_key(context, "refreshExpires"), ends);
 
     struct title_player_event player = {family.title, family.gamer};
     if (!table_find(context->tables, TABLE_title_player, &player) &&
@@ -110,7 +111,7 @@ static bool repeats_last_attempt(const struct request_context *context,
            span_equal(last->secret, TEXT_OF(context, attempt));
 }
 
-/* A family lasts while it is used. Its `ends` is not asked, as the clock may have jumped. */
+/* A family lasts while it is used. Its `ends` is not asked, as a long step may be a jump. */
 enum wire_code handle_playlog_refresh(struct request_context *context)
 {
     if (TEXT_OF(context, attempt).size == 0) return CODE_INVALID_ARGUMENT;
@@ -128,7 +129,7 @@ enum wire_code handle_playlog_refresh(struct request_context *context)
         renewed.rotations++;
     else if (!repeats_last_attempt(context, family))
         return refuse_reuse(context, family);
-    renewed.ends = context->now + FAMILY_SECONDS;
+    renewed.ends += context->now + FAMILY_SECONDS - family_ends(context->tables, family);
     PUT(context, refresh_attempt, renewed.number, TEXT_OF(context, refreshToken),
         TEXT_OF(context, attempt), renewed.rotations);
     issue(context, renewed);
@@ -149,7 +150,7 @@ static void end_family(struct request_context *context, const struct family_even
 {
     if (!family) return;
     /* One that has run out keeps that as its reason. */
-    if (context->now >= family->ends) reason = PLAYLOG_REASON_EXPIRED;
+    if (context->now >= family_ends(context->tables, family)) reason = PLAYLOG_REASON_EXPIRED;
     PUT(context, family_end, family->number, reason);
     REMOVE(context, family, family);
 }
@@ -178,7 +179,8 @@ static uint32_t reason_for_token(const struct request_context *context, struct s
         FIND_ROW(context->tables, family_end, .family = token->family);
     if (end) return end->reason;
     const struct family_event *family = FIND_ROW(context->tables, family, .number = token->family);
-    return family && context->now >= family->ends ? PLAYLOG_REASON_EXPIRED : PLAYLOG_REASON_UNKNOWN;
+    bool has_expired = family && context->now >= family_ends(context->tables, family);
+    return has_expired ? PLAYLOG_REASON_EXPIRED : PLAYLOG_REASON_UNKNOWN;
 }
 
 /* The time lets a client tell that a sign-in has expired, once its tokens are forgotten here. */

@@ -56,18 +56,37 @@ static const struct invitation_event *find_same(const struct request_context *co
     return NULL;
 }
 
-/* Lists the invitations that a gamer is shown, up to the limit, and returns how many. */
-static uint32_t list_received(const struct request_context *context, gamer_id gamer,
+static bool is_listed(const struct request_context *context, const struct invitation_event *it)
+{
+    return is_open(context, it) && !it->was_asked_for;
+}
+
+/* Whoever has no open invitation to a gamer may send one, however many others have. */
+static bool has_room_for_caller(const struct request_context *context, gamer_id recipient)
+{
+    uint32_t count = 0;
+    bool has_own = false;
+    const struct invitation_event *it = NULL;
+    FOR_EACH_ROW (it, SOME_ROWS(context->tables, invitation, to, .title = context->title,
+                                .gamer = recipient)) {
+        if (!is_listed(context, it)) continue;
+        count++;
+        has_own |= it->sender == context->caller;
+    }
+    return count < PROTOCOL_INVITATIONS_MAX || !has_own;
+}
+
+/* Lists the caller's newest invitations, up to the limit and in no order. Returns how many. */
+static uint32_t list_received(const struct request_context *context,
                               const struct invitation_event **listed)
 {
     uint32_t count = 0;
     const struct invitation_event *it = NULL;
-    FOR_EACH_ROW (
-        it, SOME_ROWS(context->tables, invitation, to, .title = context->title, .gamer = gamer)) {
-        if (is_open(context, it) && !it->was_asked_for && count < PROTOCOL_INVITATIONS_MAX)
-            listed[count++] = it;
+    FOR_EACH_ROW (it, SOME_ROWS(context->tables, invitation, to, .title = context->title,
+                                .gamer = context->caller)) {
+        if (is_listed(context, it)) listed[count++ % PROTOCOL_INVITATIONS_MAX] = it;
     }
-    return count;
+    return count < PROTOCOL_INVITATIONS_MAX ? count : PROTOCOL_INVITATIONS_MAX;
 }
 
 static enum wire_code check_title_has_room(struct request_context *context)
@@ -110,10 +129,8 @@ enum wire_code handle_invites_send(struct request_context *context)
     const struct invitation_event *same = find_same(context, &invitation);
     if (same) return result_invitation(context, same);
 
-    const struct invitation_event *received[PROTOCOL_INVITATIONS_MAX];
     REQUIRE(check_title_has_room(context));
-    if (list_received(context, invitation.gamer, received) == PROTOCOL_INVITATIONS_MAX)
-        return CODE_LIMIT_EXCEEDED;
+    if (!has_room_for_caller(context, invitation.gamer)) return CODE_LIMIT_EXCEEDED;
     REQUIRE(spend_quota(context));
     send_hint(context, invitation.gamer, TOPIC_INVITATIONS);
     return issue(context, invitation);
@@ -162,7 +179,7 @@ static int compare_invitations(const void *left, const void *right)
 enum wire_code handle_invites_list(struct request_context *context)
 {
     const struct invitation_event *received[PROTOCOL_INVITATIONS_MAX];
-    uint32_t count = list_received(context, context->caller, received);
+    uint32_t count = list_received(context, received);
     qsort(received, count, sizeof *received, compare_invitations);
     uint32_t start = COUNT_IN(context, start);
     uint32_t end = start + COUNT_IN(context, limit);

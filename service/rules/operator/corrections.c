@@ -1,4 +1,4 @@
-/* Handles `playlog revoke` and `playlog forget` on a server's store. */
+/* Handles `playlog revoke`, `playlog forget` and `playlog restore` on a server's store. */
 #include "service/rules/matches/matches.h"
 #include "service/rules/progress/progress.h"
 #include "service/rules/social/social.h"
@@ -81,5 +81,12 @@ enum wire_code handle_admin_forget(struct request_context *context)
     drop_note(context, account->verifier_note);
     REMOVE(context, account, account);
     PUT(context, erasure, account->gamer);
+    return CODE_OK;
+}
+
+/* The restore has recorded the request's facts itself. */
+enum wire_code handle_admin_restore(struct request_context *context)
+{
+    (void)context;
     return CODE_OK;
 }

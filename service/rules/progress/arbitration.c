@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 enum {
-    RESOLVED_AT_ONCE = 8,  /* by a commit */
+    FORGOTTEN_AT_ONCE = 8,
     SETTLED_AT_ONCE = 128, /* by one request of the server's own */
 };
 
@@ -64,7 +64,6 @@ void end_round(struct request_context *context, struct span match)
     PUT_BODY(context, round, ended);
 }
 
-/* The round does not end, since by the protocol a commit may resolve it only after its day. */
 void abandon_round(struct request_context *context, const struct match_event *match)
 {
     const struct round_event *it = NULL;
@@ -182,6 +181,16 @@ static void submit_majorities(struct request_context *context, const struct entr
     }
 }
 
+/* The clock may have been behind when the round opened, and set right since. */
+static playlog_ticks played_at(const struct request_context *context,
+                               const struct round_event *round)
+{
+    playlog_ticks opened = PLAYLOG_TICKS_UNIX_EPOCH + round->opened * PLAYLOG_TICKS_PER_SECOND;
+    struct clock_jump last = server_clock_jump_at(tables_clock(context->tables), UINT64_MAX);
+    bool was_behind = last.is_undone && last.step > 0 && opened + last.step <= last.wall;
+    return was_behind ? opened + last.step : opened;
+}
+
 static enum wire_code resolve(struct request_context *context, const struct round_event *round)
 {
     struct walker reports = SOME_ROWS(context->tables, round_report, of_round,
@@ -197,8 +206,7 @@ static enum wire_code resolve(struct request_context *context, const struct roun
     }
     if (entries.count > 1)
         qsort(entries.items, entries.count, sizeof *entries.items, compare_entries);
-    submit_majorities(context, entries.items, entries.count,
-                      PLAYLOG_TICKS_UNIX_EPOCH + round->opened * PLAYLOG_TICKS_PER_SECOND);
+    submit_majorities(context, entries.items, entries.count, played_at(context, round));
     free(entries.items);
 
     struct round_event resolved = *round;
@@ -214,26 +222,16 @@ static void forget_old_rounds(struct request_context *context)
     const struct round_event *it = NULL;
     FOR_EACH_ROW (it, SOME_ROWS(context->tables, round, of_title, .title = context->title,
                                 .is_resolved = true)) {
-        if (!is_forgotten(context, it) || forgotten++ == RESOLVED_AT_ONCE) return;
+        if (!is_forgotten(context, it) || forgotten++ == FORGOTTEN_AT_ONCE) return;
         REMOVE_ALL(context, round_report, of_round, .match = it->match, .revision = it->revision);
         REMOVE(context, round, it);
     }
 }
 
-enum wire_code resolve_due_rounds(struct request_context *context, const struct round_event *named)
+enum wire_code resolve_if_complete(struct request_context *context, const struct round_event *round)
 {
-    uint32_t resolved = 0;
-    if (named && !named->is_resolved && have_all_reported(context, named)) {
-        REQUIRE(resolve(context, named));
-        resolved++;
-    }
-    const struct round_event *it = NULL;
-    FOR_EACH_ROW (it, SOME_ROWS(context->tables, round, of_title, .title = context->title)) {
-        bool is_due = (it->has_ended &&
-                       context->now - stirred_at(context->tables, it) > ROUND_GRACE_SECONDS) ||
-                      context->now - opened_at(context->tables, it) > A_DAY;
-        if (is_due && resolved++ < RESOLVED_AT_ONCE) REQUIRE(resolve(context, it));
-    }
+    if (round && !round->is_resolved && have_all_reported(context, round))
+        REQUIRE(resolve(context, round));
     forget_old_rounds(context);
     return CODE_OK;
 }

@@ -47,8 +47,7 @@ uint32_t current_season(const struct request_context *context, const struct boar
 void submit_played_entry(struct request_context *context, const struct entry_event *entry,
                          playlog_ticks played)
 {
-    const struct account_event *account = account_of(context, entry->gamer);
-    if (!account || account->is_off_boards) return;
+    if (!account_of(context, entry->gamer)) return;
     define_mode(context, entry->board, entry->mode);
     /* By the protocol, the week of a Recent row begins when its round is resolved. */
     if (day_of(played) < day_of(context->time) && !is_recent_board(entry->board))
@@ -62,11 +61,4 @@ void submit_played_entry(struct request_context *context, const struct entry_eve
 void submit_entry(struct request_context *context, const struct entry_event *entry)
 {
     submit_played_entry(context, entry, context->time);
-}
-
-/* The dispatcher has seen that rows are overdue. Folding this request's reply drops them. */
-enum wire_code handle_server_expire(struct request_context *context)
-{
-    next_position(context);
-    return CODE_OK;
 }

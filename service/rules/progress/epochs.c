@@ -157,7 +157,7 @@ enum wire_code handle_leaderboards_game_commit(struct request_context *context)
     closed.members = (struct span){0};
     closed.digest = TEXT_OF(context, entries);
     PUT_BODY(context, epoch, closed);
-    return resolve_due_rounds(context, round);
+    return resolve_if_complete(context, round);
 }
 
 enum wire_code handle_leaderboards_game_abort(struct request_context *context)

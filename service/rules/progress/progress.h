@@ -64,7 +64,7 @@ int declared_type(const struct board_event *board, struct span name);
 /* Returns the season that a rating made now belongs to. */
 uint32_t current_season(const struct request_context *context, const struct board_event *board);
 
-/* Records a rating that was made now. That of a banned gamer is dropped. */
+/* Records a rating that was made now. */
 void submit_entry(struct request_context *context, const struct entry_event *entry);
 
 /* Does the same for a result of a Ranked game, which counts in the season of that time. */
@@ -112,9 +112,8 @@ struct span machine_in_round(const struct round_event *round, gamer_id gamer);
 enum wire_code file_report(struct request_context *context, const struct round_event *round,
                            const struct event *entries, uint32_t count);
 
-/*
- * Resolves the overdue rounds, and `named`, which may be NULL, if all its machines have reported.
- */
-enum wire_code resolve_due_rounds(struct request_context *context, const struct round_event *named);
+/* Resolves the round, which may be NULL, if all have reported. `server.settle` does the others. */
+enum wire_code resolve_if_complete(struct request_context *context,
+                                   const struct round_event *round);
 
 #endif

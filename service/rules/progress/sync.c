@@ -5,6 +5,7 @@
  * a correction while a refold runs. Only the answer does.
  */
 #include "projections/service/progress.h"
+#include "projections/service/salvaged_facts.h"
 #include "projections/service/siphash.h"
 #include "service/rules/progress/progress.h"
 
@@ -24,7 +25,6 @@ struct sync {
     const struct event *possible; /* Dating has looked ahead to this part of the request. */
     const struct event *end;
     uint32_t late_hours;
-    bool is_off_boards;
     bool has_more_progress;   /* The game cannot work out the account's progress by itself. */
     playlog_ticks lost_until; /* The game has proven that a restore lost what it sent until then. */
     struct span session;
@@ -111,7 +111,10 @@ static uint32_t count_waiting_awards(const struct sync *sync)
 static bool is_before_reset(const struct sync *sync, struct fact fact)
 {
     const struct request_context *context = sync->context;
-    playlog_ticks reset = sync->title->synced.reset;
+    const struct synced *synced = &sync->title->synced;
+    playlog_ticks reset =
+        synced->reset +
+        server_clock_jump_at(tables_clock(context->tables), synced->reset_position).shift;
     /* Dating leaves a lag of seconds uncorrected, which must not cost what follows the reset. */
     playlog_ticks lag = context->time - NUMBER_OF(context, clockTicks) - sync->dating.after.offset;
     return fact.earned + (lag > 0 ? lag : 0) < reset && reset <= context->time;
@@ -218,7 +221,6 @@ static struct fact_result take_rating(struct sync *sync, struct fact fact, bool 
     const struct offered_fact_event *it = fact.it;
     const struct board_event *board = board_or_template(context, it->key, it->mode);
     if (board && board->arbitrated) return (struct fact_result){.status = SYNC_FORBIDDEN};
-    if (sync->is_off_boards) return (struct fact_result){.status = SYNC_OK};
     bool adds_mode = board && board->mode != it->mode;
     if (!may_add_modes(context, adds_mode, SYNCED_MODES_MAX))
         return (struct fact_result){.status = SYNC_LIMIT_EXCEEDED};
@@ -265,7 +267,7 @@ static enum wire_code take_report(struct request_context *context, struct fact f
         const struct board_event *board = board_or_template(context, entry->board, entry->mode);
         if (board && !board->arbitrated) submit_entry(context, entry);
     }
-    return resolve_due_rounds(context, round);
+    return resolve_if_complete(context, round);
 }
 
 static enum sync_status status_of_report(struct request_context *context, enum wire_code code)
@@ -280,7 +282,10 @@ static enum sync_status status_of_report(struct request_context *context, enum w
 static struct fact_result take_fact(struct sync *sync, struct fact fact)
 {
     const struct offered_fact_event *it = fact.it;
-    bool is_repeat = it->sequence <= cursor_of(sync).taken;
+    const struct request_context *context = sync->context;
+    struct sync_cursor_event identity = {context->caller, sync->session, it->sequence};
+    bool is_repeat = it->sequence <= cursor_of(sync).taken ||
+                     is_salvaged(context->tables, context->title, identity);
     bool is_committed = is_repeat || it->sequence <= sync->committed;
     struct fact_result result = {.status = SYNC_OK};
     if (it->fault)
@@ -422,7 +427,6 @@ enum wire_code handle_playlog_sync(struct request_context *context)
                                                       context->time)},
         .late_hours = LIMIT_OF(context, late_hours),
         .lost_until = proven_loss(context),
-        .is_off_boards = account_of(context, context->caller)->is_off_boards,
     };
     sync.has_more_progress =
         !IS_GIVEN(context, revision) ||

@@ -5,6 +5,7 @@
 
 enum {
     HOURLY_MAX = 200,
+    SENDERS_SHARE = 10, /* A sender may have this many in an inbox, however full that is. */
 };
 
 static uint32_t count_sent_lately(const struct request_context *context)
@@ -14,6 +15,17 @@ static uint32_t count_sent_lately(const struct request_context *context)
     FOR_EACH_ROW (it, SOME_ROWS(context->tables, message, from, .sender = context->caller))
         count += row_age(context->tables, it, it->created, context->now) < AN_HOUR;
     return count;
+}
+
+static bool has_room_for_caller(const struct request_context *context, gamer_id recipient)
+{
+    struct walker inbox = SOME_ROWS(context->tables, message, to, .gamer = recipient);
+    if (inbox.count < PROTOCOL_INBOX_MAX) return true;
+    uint32_t own = 0;
+    const struct message_event *it = NULL;
+    FOR_EACH_ROW (it, inbox)
+        own += it->sender == context->caller;
+    return own < SENDERS_SHARE;
 }
 
 static enum wire_code check_recipient(const struct request_context *context, uint32_t number)
@@ -26,9 +38,7 @@ static enum wire_code check_recipient(const struct request_context *context, uin
         if (recipients[i].argument.number == account->gamer) return CODE_INVALID_ARGUMENT;
     }
     REQUIRE(may_contact(context, account->gamer));
-    bool is_full = SOME_ROWS(context->tables, message, to, .gamer = account->gamer).count >=
-                   PROTOCOL_INBOX_MAX;
-    return is_full ? CODE_LIMIT_EXCEEDED : CODE_OK;
+    return has_room_for_caller(context, account->gamer) ? CODE_OK : CODE_LIMIT_EXCEEDED;
 }
 
 enum wire_code handle_messages_send(struct request_context *context)
@@ -59,7 +69,7 @@ struct dated_message {
 static struct dated_message dated(const struct request_context *context,
                                   const struct message_event *row)
 {
-    playlog_ticks shift = server_clock_shift(tables_clock(context->tables), row->note);
+    playlog_ticks shift = server_clock_jump_at(tables_clock(context->tables), row->note).shift;
     return (struct dated_message){row, row->created + shift / PLAYLOG_TICKS_PER_SECOND};
 }
 
@@ -83,17 +93,21 @@ static void result_message(struct request_context *context, struct dated_message
     json_end_object(&context->json);
 }
 
+/* The protocol's inbox has the newest messages. Any others show once those are deleted. */
 enum wire_code handle_messages_list(struct request_context *context)
 {
-    struct dated_message inbox[PROTOCOL_INBOX_MAX] = {0};
+    struct walker rows = SOME_ROWS(context->tables, message, to, .gamer = context->caller);
+    struct dated_message *inbox = calloc((size_t)rows.count + 1, sizeof *inbox);
+    if (!inbox) return CODE_INTERNAL_ERROR;
     const struct message_event *it = NULL;
     uint32_t total = 0;
-    uint32_t unread = 0;
-    FOR_EACH_ROW (it, SOME_ROWS(context->tables, message, to, .gamer = context->caller)) {
-        if (total < PROTOCOL_INBOX_MAX) inbox[total++] = dated(context, it);
-        unread += !it->is_read;
-    }
+    FOR_EACH_ROW (it, rows)
+        inbox[total++] = dated(context, it);
     qsort(inbox, total, sizeof *inbox, compare_messages);
+    if (total > PROTOCOL_INBOX_MAX) total = PROTOCOL_INBOX_MAX;
+    uint32_t unread = 0;
+    for (uint32_t i = 0; i < total; i++)
+        unread += !inbox[i].row->is_read;
 
     uint32_t start = COUNT_IN(context, start);
     json_put_uint(result_key(context, "start"), start);
@@ -103,6 +117,7 @@ enum wire_code handle_messages_list(struct request_context *context)
     for (uint32_t i = start; i < total && i - start < COUNT_IN(context, limit); i++)
         result_message(context, inbox[i]);
     json_end_array(&context->json);
+    free(inbox);
     return CODE_OK;
 }
 

@@ -171,7 +171,29 @@ Test(sync_boards, recent_rows_are_back_after_a_ban_while_they_are_in_their_week)
         pass_time(4 * DAY);
         admin("unban", "Pell");
         assert_text(board("BestScoreRecent"), round == 0 ? "1 Pell 40;" : "");
-        assert_text(board("best"), "1 Pell 50;");
+        assert_text(board("best"), "1 Pell 60;");
     }
+    player_close(&home);
+}
+
+Test(sync_boards, ratings_from_a_ban_hold_up_nothing_and_count_once_in_their_season_after_it)
+{
+    start(&home);
+    rate(&home, "sum", 1);
+    admin("ban", "Pell", "boards");
+    cr_expect(!rate(&home, "sum", 20).queued);
+    rate(&home, "daily", 7);
+    cr_expect(award(&home, "first").changed);
+    admin("bounds", GAME, "sum", "0", "1000");
+    expect_text(served_ratings("sum", "0"), "");
+    player_close(&home);
+
+    pass_time(5 * TICKS_PER_DAY);
+    admin("unban", "Pell");
+    start(&home);
+    expect_text(served_ratings("sum", "0"), "21");
+    expect_text(served_ratings("daily", "5"), "7");
+    admin("ban", "Pell", "boards");
+    expect_text(served_ratings("sum", "0"), "");
     player_close(&home);
 }

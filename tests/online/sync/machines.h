@@ -2,6 +2,7 @@
 #ifndef TESTS_ONLINE_SYNC_MACHINES_H
 #define TESTS_ONLINE_SYNC_MACHINES_H
 
+#include "events/util/calendar.h"
 #include "tests/online/support/player.h"
 
 /*

@@ -2,6 +2,7 @@ test_sources += files(
   'boards_test.c',
   'copies_test.c',
   'machines.c',
+  'recovery_test.c',
   'stats_test.c',
   'times_test.c',
 )

@@ -175,11 +175,25 @@ struct raw_connection server_connect(const char *source)
     return connection;
 }
 
+static void move_clocks(int64_t passing, int64_t jump)
+{
+    static int64_t passed;
+    static int64_t error;
+    passed += passing;
+    error += jump;
+    write_text(CLOCK_FILE, text("%" PRId64 " %" PRId64 "\n", passed, error));
+}
+
 void pass_seconds(int64_t seconds)
 {
-    static int64_t offset;
-    offset += seconds;
-    write_text(CLOCK_FILE, text("%" PRId64 "\n", offset));
+    move_clocks(seconds, 0);
+}
+
+void jump_clock(int64_t seconds)
+{
+    if (server.process) ok(&stranger, "hello", "{}");
+    move_clocks(0, seconds);
+    if (server.process) ok(&stranger, "hello", "{}");
 }
 
 void pass_days(int days)
@@ -195,6 +209,24 @@ const char *run_tool_beside_server(const char *const *words)
     const struct tool_run *run = run_program(LINUX_TOOL_PATH, "", words);
     cr_assert_eq(run->status, 0, "playlog %s exited with %d: %s", words[0], run->status, run->err);
     return run->out;
+}
+
+void spoil_every_copy_of(const char *bytes)
+{
+    playlog_error error;
+    struct buffer data = {0};
+    assert_ok(file_read(DATABASE "/data.mdb", SIZE_MAX, &data, &error));
+    for (size_t at; (at = span_find(buffer_span(&data), span_of(bytes))) != SIZE_MAX;)
+        data.data[at] ^= 1;
+    write_file(DATABASE "/data.mdb", buffer_span(&data));
+    buffer_free(&data);
+}
+
+void leave_salvaged_store(void)
+{
+    server_stop();
+    expect_at(tool_json("verify", "--store", DATABASE), "ok", "true");
+    directory_remove_tree(DATABASE);
 }
 
 const struct tool_run *run_admin(const char *input, const char *const *words)

@@ -64,6 +64,9 @@ struct raw_connection server_connect(const char *source);
 /* Moves the clock of the server's rules, and of the tools, ahead. */
 void pass_seconds(int64_t seconds);
 
+/* Moves the wall clock alone, as setting it does. A running server sees it before and after. */
+void jump_clock(int64_t seconds);
+
 /* Lets the running server see each day go by, as it takes one long step for a jump of its clock. */
 void pass_days(int days);
 
@@ -73,6 +76,12 @@ void pass_days(int days);
  */
 const char *run_tool_beside_server(const char *const *words);
 #define server_tool(...) run_tool_beside_server(WORDS(__VA_ARGS__, "--store", DATABASE))
+
+/* Damages the stopped server's store wherever it has these bytes. */
+void spoil_every_copy_of(const char *bytes);
+
+/* Stops the server and verifies its store. A history with a gap is not expected to replay. */
+void leave_salvaged_store(void);
 
 /* Runs `playlog-admin DATABASE WORD...` with ' for " in its input. It lasts until the next run. */
 const struct tool_run *run_admin(const char *input, const char *const *words);

@@ -100,9 +100,6 @@ Test(served_corrections, revoking_in_a_past_season_leaves_the_present_one)
 
 Test(served_corrections, a_recent_row_that_a_revocation_brings_back_still_expires)
 {
-    enum {
-        DAY = 24 * 3600
-    };
     struct player ann = new_player("Ann");
     send_rating_ok(&ann, "BestScoreRecent", 0, 90);
     pass_seconds(5 * DAY);

@@ -4,5 +4,6 @@ test_sources += files(
   'operator.c',
   'provision_test.c',
   'refold_test.c',
+  'restore_test.c',
   'store_test.c',
 )

@@ -2,9 +2,7 @@
 #ifndef TESTS_SERVICE_TOOL_OPERATOR_H
 #define TESTS_SERVICE_TOOL_OPERATOR_H
 
-#include "tests/service/support/calls.h"
-
-#define OTHER_GAME "rally"
+#include "tests/service/operations/given.h"
 
 #define OPERATED_SUITE(name) SERVICE_SUITE_FROM(name, operated_enter)
 

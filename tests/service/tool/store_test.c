@@ -153,17 +153,6 @@ Test(served_tool, salvage_keeps_intact_notes_and_not_deleted_ones)
     expect_all_notes(&it);
 }
 
-static void spoil_every_copy_of(const char *bytes)
-{
-    playlog_error error;
-    struct buffer data = {0};
-    assert_ok(file_read(DATABASE "/data.mdb", SIZE_MAX, &data, &error));
-    for (size_t at; (at = span_find(buffer_span(&data), span_of(bytes))) != SIZE_MAX;)
-        data.data[at] ^= 1;
-    write_file(DATABASE "/data.mdb", buffer_span(&data));
-    buffer_free(&data);
-}
-
 Test(served_tool, salvage_reports_lost_notes_and_the_operator_can_replace_them)
 {
     struct belongings it = given_notes_of_each_kind();
@@ -197,13 +186,15 @@ Test(served_tool, a_gamer_whose_account_is_lost_does_not_trip_up_the_others)
     refused("UNAUTHENTICATED", &ann, "auth.ping", "{}");
     bo = signed_in(&bo, GAME);
     expect_each(ok(&bo, "friends.list", "{}"), "friends", "gamertag", "Ann");
+    ann.username = "lost-Ann";
+    refused("AUTHENTICATION_FAILED", &stranger, "auth.login",
+            "{'username':'lost-Ann','password':'%s'}", ann.password);
+    admin_fed(ann.password, "password", ann.username);
+    ann = signed_in(&ann, GAME);
+    expect_each(ok(&ann, "friends.list", "{}"), "friends", "gamertag", "Bo");
     tool_output("forget", ON_STORE, "Ann", "--yes");
     new_player("Ann");
-
-    /* A history with a gap does not replay, which the suite would check. */
-    server_stop();
-    expect_at(tool_json("verify", ON_STORE), "ok", "true");
-    cr_assert_eq(rename(DATABASE, "salvaged"), 0);
+    leave_salvaged_store();
 }
 
 Test(served_tool, a_full_disk_refuses_writes_serves_reads_and_loses_nothing)
@@ -275,8 +266,9 @@ Test(served_tool, a_log_that_is_set_aside_is_named_at_the_stop_and_at_each_start
     assert_contains(server_errors(), kept);
 
     server_stop();
-    cr_assert_eq(rename(kept, "earlier"), 0);
-    serve_instead("earlier");
+    tool_output("restore", kept, ON_STORE);
+    server_restart();
+    expect_text(server_errors(), "");
     expect_at(tool_json("profile", ON_GAME, "Ann"), "gamerScore", "20");
 }
 #endif

@@ -177,7 +177,7 @@ Test(service_invitations, a_sender_has_32_an_hour_whatever_happens_between)
     invite(&pell, host_session(&pell, "{}"), &moss);
 }
 
-Test(service_invitations, a_recipient_has_64_live_ones)
+Test(service_invitations, past_64_live_ones_a_recipient_gets_one_from_each_other_sender)
 {
     struct player crew[15];
     new_crew(crew, COUNT_OF(crew));
@@ -191,9 +191,15 @@ Test(service_invitations, a_recipient_has_64_live_ones)
             ok(&crew[visitor], "sessions.leave", "%s", in_session(other));
         }
     }
-    refused("LIMIT_EXCEEDED", &pell, "invites.send", "%s", inviting("Wren"));
+    join_session(&crew[8], session);
+    refused("LIMIT_EXCEEDED", &crew[8], "invites.send", "%s", inviting("Wren"));
+    pass_seconds(2);
+    const char *newest = invite(&pell, session, &wren);
+    const struct json *end = ok(&wren, "invites.list", "{'start':63,'limit':5}");
+    expect_each(end, "invites", "invite", newest);
     answer("invites.dismiss", last);
-    invite(&pell, session, &wren);
+    answer("invites.dismiss", newest);
+    invite(&crew[8], session, &wren);
 }
 
 Test(service_invitations, a_title_stores_only_so_many)

@@ -203,25 +203,13 @@ static int64_t count_all_rows(void)
     return rows;
 }
 
-/* Only in the minute after a start does the server leave a due round to a commit. */
-Test(service_arbitration, one_commit_resolves_at_most_eight_rounds)
-{
-    given_nine_ended_rounds();
-    server_kill();
-    pass_seconds(MINUTE + 2);
-    server_restart();
-    for (int64_t resolved = 8; resolved <= 9; resolved++) {
-        commit_nothing();
-        cr_expect_eq(count_all_rows(), resolved);
-    }
-}
-
 Test(service_arbitration, after_a_restart_machines_have_a_minute_and_then_all_rounds_are_settled)
 {
     given_nine_ended_rounds();
     server_kill();
     pass_seconds(10 * (int64_t)MINUTE);
     server_restart();
+    commit_nothing();
     cr_expect_eq(count_all_rows(), 0);
     pass_seconds(MINUTE + 2);
     cr_expect_eq(count_all_rows(), 9);
@@ -252,6 +240,17 @@ Test(service_arbitration, a_round_with_no_report_waits_for_machines_that_were_ou
     expect_ratings("");
     pass_seconds(MINUTE + 2);
     expect_ratings("7 4");
+}
+
+Test(service_arbitration, a_commit_leaves_the_rounds_of_others_open)
+{
+    update_session(&pell, session, "{'state':'lobby'}");
+    pass_seconds(10 * (int64_t)MINUTE);
+    commit_nothing();
+    report(&pell, first_round, duel(&pell, 7));
+    report(&wren, first_round, "");
+    report(&moss, first_round, "");
+    expect_ratings("7");
 }
 
 Test(service_arbitration, a_winner_is_dropped_if_it_has_been_ruled_out_since_its_report)

@@ -213,7 +213,7 @@ Test(service_boards, bounds_refuse_new_ratings_and_discount_old_ones)
     admin_refused("NOT_FOUND", "", "bounds", GAME, "none", "1", "2");
 }
 
-Test(service_boards, a_ban_from_the_boards_hides_rows_and_ignores_new_ones)
+Test(service_boards, a_ban_from_the_boards_hides_old_and_new_ratings_until_it_ends)
 {
     define_board("catch", "{}");
     submit_rating(&pell, "catch", 9);
@@ -228,7 +228,7 @@ Test(service_boards, a_ban_from_the_boards_hides_rows_and_ignores_new_ones)
     }
     sign_in_again(&pell);
     admin("unban", pell.username);
-    expect_each(page("{}"), "entries", "rating", "9 5");
+    expect_each(page("{}"), "entries", "rating", "99 5");
 }
 
 Test(service_boards, a_revocation_takes_one_rating_and_not_its_value)

@@ -89,13 +89,11 @@ Test(service_messages, the_first_bad_recipient_refuses_the_whole_message)
     write_to(&pell, &wren, filler(256));
 }
 
-Test(service_messages, an_inbox_holds_100_and_a_sender_has_200_stored_in_an_hour)
+Test(service_messages, a_sender_has_200_stored_in_an_hour)
 {
     struct player fern = new_player("Fern");
     for (int i = 0; i < 100; i++)
         ok(&pell, "messages.send", TO_BOTH);
-    refused("LIMIT_EXCEEDED", &fern, "messages.send", "{'gamertags':['Pell','Wren'],'text':''}");
-    expect_at(inbox_of(&pell), "total", "0");
     refused("RATE_LIMITED", &pell, "messages.send", "{'gamertags':['Nobody'],'text':''}");
 
     ok(&wren, "messages.delete", "%s", newest_of(&wren));
@@ -106,4 +104,22 @@ Test(service_messages, an_inbox_holds_100_and_a_sender_has_200_stored_in_an_hour
     pass_seconds(HOUR + 1);
     sign_in_again(&pell);
     write_to(&pell, &fern, "a new hour");
+}
+
+Test(service_messages, an_inbox_that_one_sender_has_filled_takes_ten_from_each_other_and_loses_none)
+{
+    for (int i = 0; i < 100; i++)
+        write_to(&pell, &wren, "flood");
+    refused("LIMIT_EXCEEDED", &pell, "messages.send", "{'gamertags':['Moss','Wren'],'text':''}");
+    expect_at(inbox_of(&moss), "total", "0");
+    pass_seconds(2);
+    for (int i = 0; i < 10; i++)
+        write_to(&moss, &wren, "let through");
+    refused("LIMIT_EXCEEDED", &moss, "messages.send", "{'gamertags':['Wren'],'text':''}");
+    for (int i = 0; i < 10; i++) {
+        expect_has(inbox_of(&wren), "", "{'total':100,'unread':100}");
+        expect_at(inbox_of(&wren), "messages.0.text", "'let through'");
+        ok(&wren, "messages.delete", "%s", newest_of(&wren));
+    }
+    expect_at(inbox_of(&wren), "total", "100");
 }

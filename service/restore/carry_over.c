@@ -1,0 +1,374 @@
+#include "service/restore/carry_over.h"
+
+#include "io/log/notes.h"
+#include "projections/service/siphash.h"
+#include "service/rules/progress/progress.h"
+
+#include <stdlib.h>
+
+/* No position is this high, so a family that is carried over cannot take a later one's number. */
+#define CARRIED_FAMILY (UINT64_C(1) << 62)
+
+struct changed_row {
+    enum table_id table;
+    const void *row;
+    bool is_gone;
+};
+
+struct carrying;
+typedef void carry_step(struct carrying *job, uint32_t index);
+
+/* Numbers from after the fork mean one thing in `changes`, and another "here" in the copy. */
+struct carrying {
+    const struct divergence *changes;
+    const struct tables *before;
+    const struct tables *after;
+    struct executor *executor;
+    struct request_context *context;
+    struct carried_over *carried;
+    ARRAY(struct changed_row) rows;
+    struct buffer username;
+    struct buffer verifier;
+    bool has_request;
+
+    carry_step *step;
+    uint32_t count;
+    uint32_t committed; /* So many steps are durable. */
+    uint32_t taken;
+};
+
+static void end_request(struct carrying *job)
+{
+    if (job->has_request) executor_run_request(job->executor);
+    job->has_request = false;
+}
+
+static void begin_request(struct carrying *job, uint32_t title)
+{
+    if (job->has_request && job->context->title == title) return;
+    end_request(job);
+    executor_begin_command(job->executor, "admin.restore", title);
+    job->has_request = true;
+}
+
+static const struct account_event *account_with_id(const struct tables *tables, struct span id)
+{
+    return first_row(SOME_ROWS(tables, account, by_id, .id = id));
+}
+
+static bool is_common(const struct carrying *job, gamer_id gamer)
+{
+    return gamer <= names_count(&job->changes->before.gamers);
+}
+
+/* Returns the same gamer's account here, or NULL. */
+static const struct account_event *account_here(const struct carrying *job, gamer_id gamer)
+{
+    const struct tables *here = executor_tables(job->executor);
+    if (is_common(job, gamer)) return FIND_ROW(here, account, .gamer = gamer);
+    const struct account_event *theirs = FIND_ROW(job->after, account, .gamer = gamer);
+    return theirs ? account_with_id(here, theirs->id) : NULL;
+}
+
+/* Each map_ function changes numbers to what they are here, and fails if there is no such thing. */
+static bool map_gamer(const struct carrying *job, gamer_id *gamer)
+{
+    const struct account_event *account = account_here(job, *gamer);
+    *gamer = account ? account->gamer : 0;
+    return account != NULL;
+}
+
+static bool map_title(const struct carrying *job, uint32_t *number)
+{
+    const struct title_event *title = FIND_ROW(job->after, title, .number = *number);
+    if (title) title = executor_find_title(job->executor, title->id);
+    *number = title ? title->number : 0;
+    return title != NULL;
+}
+
+static bool map_family(const struct carrying *job, uint64_t *number)
+{
+    struct span head = {(const char *)job->changes->head.bytes, sizeof job->changes->head.bytes};
+    if (*number > job->changes->fork && *number < CARRIED_FAMILY)
+        *number = CARRIED_FAMILY | siphash(*number, 0, head) >> 2;
+    return true;
+}
+
+static struct span note_hash(const struct tables *tables, uint64_t number)
+{
+    const struct note_event *note = FIND_ROW(tables, note, .number = number);
+    return note ? note->hash : (struct span){0};
+}
+
+/* An erasure has taken the account's id away, but the hash of its username's note remains. */
+static bool was_erased(const struct carrying *job, const struct account_event *account)
+{
+    if (is_common(job, account->gamer))
+        return state_is_erased(&job->changes->after, account->gamer);
+    struct span hash = note_hash(executor_tables(job->executor), account->username_note);
+    return hash.size > 0 && names_find(&job->changes->note_hashes, hash) &&
+           !account_with_id(job->after, account->id);
+}
+
+static void carry_erasure(struct carrying *job, uint32_t index)
+{
+    const struct account_event *account =
+        FIND_ROW(executor_tables(job->executor), account, .gamer = index + 1);
+    if (!account || !was_erased(job, account)) return;
+    arguments_add(executor_begin_command(job->executor, "admin.forget", 0), ARG_gamertag,
+                  (struct argument_event){.number = account->gamer});
+    executor_run_request(job->executor);
+}
+
+/* Sign-ins need their title. Its games' facts wait on the server until it is provisioned again. */
+static void carry_title(struct carrying *job, uint32_t index)
+{
+    struct title_event title = *FIND_ROW(job->after, title, .number = index + 1);
+    if (executor_find_title(job->executor, title.id)) return;
+    begin_request(job, 0);
+    title.number = job->executor->state.service->titles.count + 1;
+    PUT_BODY(job->context, title, title);
+}
+
+/* Returns false if the note is lost. */
+static bool read_note(struct carrying *job, uint64_t number, struct buffer *body)
+{
+    playlog_error error;
+    buffer_rewind(body, 0);
+    playlog_result result = log_read_note(job->changes->log, number, body, &error);
+    job->executor->has_failed |= result == PLAYLOG_NO_MEMORY;
+    return result == PLAYLOG_OK && note_hash(job->after, number).size > 0;
+}
+
+/* The copy has the same salt, as the seals that games hold are made with a username's hash. */
+static uint64_t copy_note(struct carrying *job, uint64_t number, const struct buffer *body)
+{
+    struct span hash = note_hash(job->after, number);
+    uint64_t copy = next_position(job->context);
+    job->executor->has_failed |=
+        !notes_restore(&job->executor->write_batch.notes, copy, buffer_span(body), hash);
+    PUT(job->context, note, .number = copy, .hash = hash);
+    return copy;
+}
+
+static bool are_names_free(struct carrying *job, struct span gamertag)
+{
+    struct reader username = reader_of(buffer_span(&job->username));
+    get_bytes(&username, NAME_SALT_SIZE);
+    return !names_find_any_case(&job->executor->state.gamers, gamertag) &&
+           !find_username(job->executor, reader_rest(&username));
+}
+
+static void add_account(struct carrying *job, struct account_event account)
+{
+    struct span gamertag = names_get(&job->changes->after.gamers, account.gamer);
+    if (!read_note(job, account.username_note, &job->username) ||
+        !read_note(job, account.verifier_note, &job->verifier) || !are_names_free(job, gamertag)) {
+        job->executor->has_failed |= !names_intern(&job->carried->left_out, gamertag);
+        return;
+    }
+    job->executor->reader.private_texts[ARG_gamertag] = gamertag;
+    account.gamer = (gamer_id)QUERY(job->context, NEW_GAMER, 0);
+    account.username_note = copy_note(job, account.username_note, &job->username);
+    account.verifier_note = copy_note(job, account.verifier_note, &job->verifier);
+    if (SOME_ROWS(job->context->tables, asset, by_hash, .hash = account.picture).count == 0)
+        account.picture = (struct span){0};
+    PUT_BODY(job->context, account, account);
+}
+
+/* Only what has changed is taken, as the backup may be the newer of the two in all else. */
+static void update_account(struct carrying *job, const struct account_event *theirs,
+                           const struct account_event *here)
+{
+    struct request_context *context = job->context;
+    const struct account_event *old = FIND_ROW(job->before, account, .gamer = theirs->gamer);
+    const struct tables *old_tables = old ? job->before : context->tables;
+    if (!old) old = here;
+    bool has_new_ban =
+        theirs->is_banned != old->is_banned || theirs->is_off_boards != old->is_off_boards;
+    bool has_new_privileges = theirs->privileges != old->privileges;
+    bool has_new_password = !span_equal(note_hash(job->after, theirs->verifier_note),
+                                        note_hash(old_tables, old->verifier_note)) &&
+                            read_note(job, theirs->verifier_note, &job->verifier);
+    if (!has_new_ban && !has_new_privileges && !has_new_password) return;
+
+    struct account_event account = *here;
+    if (has_new_ban) {
+        account.is_banned = theirs->is_banned;
+        account.is_off_boards = theirs->is_off_boards;
+    }
+    if (has_new_privileges) account.privileges = theirs->privileges;
+    if (has_new_password) {
+        drop_note(context, account.verifier_note);
+        account.verifier_note = copy_note(job, theirs->verifier_note, &job->verifier);
+    }
+    PUT_BODY(context, account, account);
+    if (account.is_banned) end_sign_ins(context, account.gamer, PLAYLOG_REASON_BANNED);
+    if (has_new_password) end_sign_ins(context, account.gamer, PLAYLOG_REASON_NEW_PASSWORD);
+}
+
+static void carry_account(struct carrying *job, uint32_t index)
+{
+    gamer_id gamer = index + 1;
+    const struct account_event *theirs = FIND_ROW(job->after, account, .gamer = gamer);
+    if (!theirs || state_is_erased(&job->changes->after, gamer)) return;
+    begin_request(job, 0);
+    const struct account_event *here = account_here(job, gamer);
+    if (here)
+        update_account(job, theirs, here);
+    else if (!is_common(job, gamer))
+        add_account(job, *theirs);
+}
+
+static bool map_sign_in(const struct carrying *job, struct family_event *family)
+{
+    int64_t ends = family_ends(job->after, family);
+    const struct account_event *account = account_here(job, family->gamer);
+    if (!account || account->is_banned) return false;
+    family->gamer = account->gamer;
+    map_family(job, &family->number);
+    family->ends += ends - family_ends(executor_tables(job->executor), family);
+    return map_title(job, &family->title);
+}
+
+static bool map_row(const struct carrying *job, struct event *it)
+{
+    switch (it->type) {
+    case EVENT_family:
+        return map_sign_in(job, &it->family);
+    case EVENT_refresh_token:
+        return map_family(job, &it->refresh_token.family);
+    case EVENT_refresh_attempt:
+        return map_family(job, &it->refresh_attempt.family);
+    case EVENT_family_end:
+        return map_family(job, &it->family_end.family);
+    case EVENT_friend_edge:
+        return map_gamer(job, &it->friend_edge.gamer) && map_gamer(job, &it->friend_edge.other);
+    case EVENT_block:
+        return map_gamer(job, &it->block.gamer) && map_gamer(job, &it->block.other);
+    default:
+        return map_gamer(job, &it->review.gamer) && map_gamer(job, &it->review.other);
+    }
+}
+
+static void carry_row(struct carrying *job, uint32_t index)
+{
+    const struct changed_row *it = &job->rows.items[index];
+    struct event event =
+        it->is_gone ? row_as_gone(it->table, it->row) : row_as_event(it->table, it->row);
+    begin_request(job, 0);
+    if (map_row(job, &event)) record_fact(job->context, &event);
+}
+
+/* The award must be there to be revoked, or its game would bring it back. */
+static void carry_award_revocation(struct carrying *job, uint32_t their_title,
+                                   struct award_revocation_event it)
+{
+    const struct state *theirs = service_title(job->changes->after.service, their_title);
+    const struct award *award = awards_find(&theirs->awards, it.gamer, it.key);
+    if (!award || !map_gamer(job, &it.gamer)) return;
+    if (!awards_find(&title_of(job->context)->awards, it.gamer, it.key))
+        PUT(job->context, synced_award, it.gamer, .earned = award->earned, .key = it.key);
+    PUT_BODY(job->context, award_revocation, it);
+}
+
+static void carry_revocation(struct carrying *job, uint32_t index)
+{
+    const struct later_revocation *it = &job->changes->revocations.items[index];
+    struct decoder decoder = decoder_of(buffer_span(&it->event));
+    struct event event;
+    uint32_t title = it->title;
+    if (!decoder_next(&decoder, &event) || !map_title(job, &title)) return;
+    begin_request(job, title);
+    if (event.type == EVENT_award_revocation)
+        carry_award_revocation(job, it->title, event.award_revocation);
+    else if (map_gamer(job, &event.rating_revocation.gamer))
+        record_fact(job->context, &event);
+}
+
+/* Lists a table's rows that have gone since the fork, or else those that have been written. */
+static bool list_differing(struct carrying *job, enum table_id table, bool are_gone)
+{
+    const struct tables *from = are_gone ? job->before : job->after;
+    const struct tables *other = are_gone ? job->after : job->before;
+    const void *row = NULL;
+    FOR_EACH_ROW (row, table_walk(from, table)) {
+        const void *twin = table_find(other, table, row);
+        struct event event = row_as_event(table, row);
+        struct event twins = row_as_event(table, twin ? twin : row);
+        if (twin && (are_gone || event_equal(&event, &twins))) continue;
+        if (!array_reserve(&job->rows, 1)) return false;
+        array_push(&job->rows, (struct changed_row){table, row, are_gone});
+    }
+    return true;
+}
+
+static bool list_changed_rows(struct carrying *job)
+{
+    static const struct {
+        enum table_id table;
+        bool can_go; /* The others only expire. */
+    } carried[] = {
+        {TABLE_family, true},      {TABLE_refresh_token, false}, {TABLE_refresh_attempt, false},
+        {TABLE_family_end, false}, {TABLE_friend_edge, true},    {TABLE_block, true},
+        {TABLE_review, true},
+    };
+    for (size_t i = 0; i < COUNT_OF(carried); i++) {
+        if (carried[i].can_go && !list_differing(job, carried[i].table, true)) return false;
+        if (!list_differing(job, carried[i].table, false)) return false;
+    }
+    return true;
+}
+
+static void take_some_steps(struct executor *executor, void *context)
+{
+    struct carrying *job = context;
+    for (job->taken = job->committed; job->taken < job->count && !executor_is_full(executor);)
+        job->step(job, job->taken++);
+    end_request(job);
+}
+
+static playlog_result take_steps(struct carrying *job, carry_step *step, uint32_t count,
+                                 playlog_error *error)
+{
+    job->step = step;
+    job->count = count;
+    for (job->committed = 0; job->committed < count; job->committed = job->taken)
+        TRY(executor_transact_retrying(job->executor, take_some_steps, job, error));
+    return PLAYLOG_OK;
+}
+
+/* Erasures go first, since a new account may have taken a name that one of them freed. */
+static playlog_result carry_all(struct carrying *job, playlog_error *error)
+{
+    const struct state *here = &job->executor->state;
+    const struct state *theirs = &job->changes->after;
+    uint32_t gamers = names_count(&here->gamers);
+    uint32_t erased = here->erased.count;
+    TRY(take_steps(job, carry_erasure, gamers, error));
+    TRY(take_steps(job, carry_title, theirs->service->titles.count, error));
+    TRY(take_steps(job, carry_account, names_count(&theirs->gamers), error));
+    job->carried->erasures = here->erased.count - erased;
+    job->carried->new_accounts = names_count(&here->gamers) - gamers;
+    if (!list_changed_rows(job)) return fail_no_memory(error);
+    TRY(take_steps(job, carry_row, job->rows.count, error));
+    return take_steps(job, carry_revocation, job->changes->revocations.count, error);
+}
+
+playlog_result carry_over(const struct divergence *changes, struct executor *executor,
+                          struct carried_over *carried, playlog_error *error)
+{
+    if (!changes->before.service)
+        return fail(error, PLAYLOG_DAMAGED, "its history does not begin as a server's does");
+    struct carrying job = {changes,
+                           changes->before.service->tables,
+                           changes->after.service->tables,
+                           executor,
+                           &executor->context,
+                           .carried = carried};
+    playlog_result result = carry_all(&job, error);
+    free(job.rows.items);
+    buffer_free(&job.username);
+    buffer_free(&job.verifier);
+    return result;
+}

@@ -1,0 +1,1 @@
+restore_sources = files('carry_over.c', 'divergence.c', 'restore.c')
