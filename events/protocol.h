@@ -30,6 +30,7 @@ enum {
     PROTOCOL_FILE_SIZE_MAX = 16 << 20,
     PROTOCOL_FILE_SLICE_SIZE_MAX = 12288, /* `assets.read` returns this much at most. */
     PROTOCOL_PNG_SIZE_MAX = 512 << 10,
+    PROTOCOL_PNG_SIDE_MAX = 512, /* This is in pixels. */
     PROTOCOL_PAGE_ROWS_MAX = 32, /* Messages, invitations and matches come in such pages. */
 
     /* Accounts */
@@ -48,7 +49,9 @@ enum {
 
     /* Achievements and leaderboards */
     PROTOCOL_ACHIEVEMENTS_MAX = 128,
+    PROTOCOL_NAME_SIZE_MAX = 128,
     PROTOCOL_DESCRIPTION_SIZE_MAX = 1024, /* This bounds an achievement's longer texts. */
+    PROTOCOL_OWN_TEXT_SIZE_MAX = 4096,    /* In playlogd's own read, all three may be this long. */
     PROTOCOL_BOARD_PAGE_ROWS_MAX = 100,
     PROTOCOL_ENTRIES_MAX = 128, /* One commit holds this many ratings. */
     PROTOCOL_COLUMNS_MAX = 32,

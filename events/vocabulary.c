@@ -74,6 +74,13 @@ bool is_recent_board(struct span key)
            span_equal(key, span_of("BestTimeRecent"));
 }
 
+bool board_may_have_rule(struct span key, uint32_t direction, uint32_t keep, uint32_t season)
+{
+    if (!is_recent_board(key)) return true;
+    bool is_time = span_equal(key, span_of("BestTimeRecent"));
+    return keep == KEEP_BEST && season == SEASON_NONE && (direction == BOARD_ASCENDING) == is_time;
+}
+
 bool is_identifier(struct span text)
 {
     enum {

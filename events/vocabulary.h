@@ -169,11 +169,14 @@ extern const struct presence_wording presence_wordings[PLAYLOG_PRESENCE_MODE_COU
  */
 bool is_profile_name(struct span name);
 
-/* An identifier (a catalog key, a stat's name, a game id) is 1 to 64 of A-Z a-z 0-9 . _ - */
+/* An identifier (a game id, a username, a key in CNA's protocol) is 1 to 64 of A-Z a-z 0-9 . _ - */
 bool is_identifier(struct span text);
 
 /* Returns whether the key is one of XNA's two whose rows a server keeps for a week. */
 bool is_recent_board(struct span key);
+
+/* Returns whether a server lets this board have this rule. A Recent board's key fixes its rule. */
+bool board_may_have_rule(struct span key, uint32_t direction, uint32_t keep, uint32_t season);
 
 struct title_version {
     uint32_t groups[4];
@@ -188,5 +191,12 @@ int title_version_compare(const struct title_version *a, const struct title_vers
 
 /* The log takes as a key or a gamertag any UTF-8 with no NUL, up to PLAYLOG_KEY_MAX bytes. */
 bool is_storable_key(struct span text);
+
+/* The key of an achievement or a board, and the name of a stat, is such a text that is not empty.
+ */
+static inline bool is_valid_key(struct span text)
+{
+    return text.size > 0 && is_storable_key(text);
+}
 
 #endif

@@ -47,7 +47,6 @@ renderer_libraries = [
   dependency('harfbuzz', required: wanted, include_type: 'system'),
   dependency('icu-uc', required: wanted, include_type: 'system'),
   dependency('libunibreak', required: wanted, include_type: 'system'),
-  dependency('libpng', required: wanted, include_type: 'system'),
 ]
 if not is_windows
   # It is loaded when first needed, so only its headers are used here.
@@ -59,7 +58,7 @@ fonts = {
   'inter_semibold': get_option('font_directory') / 'Inter-SemiBold.otf',
 }
 
-has_renderer = true
+has_renderer = has_pictures
 foreach library : renderer_libraries
   has_renderer = has_renderer and library.found()
 endforeach
@@ -88,7 +87,6 @@ impure_sources += files(
   'paint/canvas.c',
   'paint/figure.c',
   'paint/icons.c',
-  'paint/picture.c',
   'paint/portrait.c',
   'paint/raster.c',
   'paint/text/fonts.c',

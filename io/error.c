@@ -16,9 +16,8 @@ void error_format(playlog_error *error, playlog_result result, const char *forma
     va_end(arguments);
 
     if (size >= (int)sizeof formatted.message) {
-        size_t end = sizeof formatted.message - sizeof "...";
-        while (end > 0 && ((uint8_t)formatted.message[end] & 0xc0) == 0x80)
-            end--;
+        struct span whole = span_of(formatted.message);
+        size_t end = span_truncate(whole, sizeof formatted.message - sizeof "...").size;
         memcpy(formatted.message + end, "...", sizeof "...");
     }
     *error = formatted;

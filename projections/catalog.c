@@ -17,7 +17,7 @@ static playlog_result add_part(struct catalog *catalog, const struct event *part
 {
     if (part->type == EVENT_achievement_definition) {
         struct catalog_entry entry = {part->achievement_definition, catalog->translations.count, 0};
-        if (!is_identifier(entry.definition.key) || !is_storable_key(entry.definition.stat))
+        if (!is_valid_key(entry.definition.key) || !is_storable_key(entry.definition.stat))
             return PLAYLOG_DAMAGED;
         if (!array_reserve(&catalog->entries, 1)) return PLAYLOG_NO_MEMORY;
         if (!names_add(&catalog->keys, entry.definition.key)) return PLAYLOG_NO_MEMORY;

@@ -77,10 +77,13 @@ const struct tool_command commands[] = {
 
     {GROUP_FILES, "import cna", "DIR", WRITE_OPTIONS | TAKES(ZONE), 0,
      "Add the progress in CNA's files", .run = command_import_cna},
+    {GROUP_FILES, "import steam", "FILE", TAKES(OUTPUT) | TAKES(JSON), TAKES(OUTPUT),
+     "Write a title's files from Steam's schema or list of achievements",
+     .run = command_import_steam},
     {GROUP_FILES, "export cna", "DIR", READ_OPTIONS | TAKES(ZONE), 0,
      "Write the progress as files that CNA reads", .with_state = command_export_cna},
     {GROUP_FILES, "check", "TITLE_DIR", TAKES(JSON), 0,
-     "Validate a title's files and pictures", .run = command_check},
+     "Validate a title's files and pictures, and say what a CNA server would refuse", .run = command_check},
 
     {GROUP_TOOL, "help", "[COMMAND...]", 0, 0,
      "Describe a command and its options", .run = command_help},

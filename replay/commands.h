@@ -54,6 +54,7 @@ command_handler command_compact;
 command_handler command_salvage;
 
 command_handler command_import_cna;
+command_handler command_import_steam;
 store_reader command_export_cna;
 command_handler command_check;
 command_handler command_help;

@@ -29,6 +29,7 @@ command_sources = files(
   'recovery/commands.c',
   'output/output.c',
   'output/progress.c',
+  'output/remarks.c',
   'output/table.c',
   'output/text.c',
   'play/columns.c',
@@ -40,6 +41,7 @@ command_sources = files(
   'reports/bundle.c',
   'reports/minimize.c',
   'reports/trial.c',
+  'steam/command.c',
   'store/reading.c',
   'store/writing.c',
 )

@@ -19,6 +19,9 @@ endif
 
 # Each folder adds its suites, and the paths of programs that they run, as C strings.
 test_sources = test_support + files('support/random_event.c', 'support/values.c')
+if has_pictures
+  test_sources += files('support/pictures.c', 'support/shipped.c')
+endif
 test_arguments = [
   '-DSOURCE_ROOT="@0@"'.format(meson.project_source_root()),
   '-DLINUX_TOOL_PATH="@0@/replay/playlog"'.format(linux_build),

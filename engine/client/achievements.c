@@ -4,6 +4,9 @@
 #include "engine/session/repeats.h"
 #include "engine/session/stats.h"
 #include "io/files/title.h"
+#include "io/picture/picture.h"
+
+#include <stdlib.h>
 
 static playlog_result make_award(playlog_client *client, playlog_gamer gamer, const char *key,
                                  struct input *call)
@@ -93,15 +96,34 @@ const playlog_achievement *playlog_find_achievement(const playlog_achievements *
     return NULL;
 }
 
+/* Appends a catalog's picture as a PNG file. */
+static playlog_result put_png(const char *directory, struct span name, struct buffer *out,
+                              playlog_error *error)
+{
+    size_t start = out->size;
+    TRY(title_read_picture(directory, name, out, error));
+    struct span file = {out->data + start, out->size - start};
+    if (!is_jpeg(file)) return PLAYLOG_OK;
+
+    struct bitmap bitmap;
+    playlog_result result = picture_read(file, &bitmap, error);
+    if (result != PLAYLOG_OK)
+        return fail(error, result, "the picture %.*s: %s", SPAN_PRINT(name), error->message);
+    out->size = start;
+    bool is_encoded = picture_encode(bitmap, out);
+    free(bitmap.pixels);
+    return is_encoded ? PLAYLOG_OK : fail_no_memory(error);
+}
+
 /* The file is read in behind its description, so that the two are one allocation. */
 static playlog_result read_picture(playlog_client *client, struct span name,
                                    playlog_picture **picture)
 {
     struct buffer whole = {0};
     put_bytes(&whole, &(playlog_picture){0}, sizeof **picture);
-    playlog_result result = whole.failed ? fail_no_memory(&client->error)
-                                         : title_read_picture(client->title_directory.text, name,
-                                                              &whole, &client->error);
+    playlog_result result =
+        whole.failed ? fail_no_memory(&client->error)
+                     : put_png(client->title_directory.text, name, &whole, &client->error);
     if (result != PLAYLOG_OK) {
         buffer_free(&whole);
         return result;

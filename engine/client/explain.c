@@ -96,10 +96,7 @@ static void explain_rating(playlog_client *client, struct span board, int64_t ra
 {
     struct board_rule rule = rules_rule(&client->session.rules, board);
     if (result == PLAYLOG_INVALID_ARGUMENT)
-        error_format(&client->error, result, "%s",
-                     board.size == 0
-                         ? "the board's key is empty"
-                         : "on a server, a board's key is 1 to 64 of A-Z a-z 0-9 . _ -");
+        error_format(&client->error, result, "the board's key is empty");
     else
         error_format(&client->error, result,
                      "the rating %" PRId64 " is outside the bounds of the board \"%.*s\", %" PRId64
@@ -114,9 +111,7 @@ static void explain_stat(playlog_error *error, const struct stat_report_event *i
         error_format(error, result, "adding %" PRId64 " would take the stat \"%.*s\" past 64 bits",
                      it->value, SPAN_PRINT(it->name));
     else
-        error_format(error, result,
-                     "\"%.*s\" is not a stat's name, which is 1 to 64 of A-Z a-z 0-9 . _ -",
-                     SPAN_PRINT(it->name));
+        error_format(error, result, "the stat's name is empty");
 }
 
 static void explain_service_call(playlog_error *error, const struct input *call,

@@ -14,6 +14,15 @@ static void report_lost_catalog(playlog_client *client)
     client_report_problem(client, &problem);
 }
 
+static void report_objections(playlog_client *client, const struct remarks *objections,
+                              playlog_result cause)
+{
+    for (uint32_t i = 0; i < remarks_count(objections); i++) {
+        playlog_error problem = remarks_get(objections, i, cause);
+        client_report_problem(client, &problem);
+    }
+}
+
 playlog_result client_record_title(playlog_client *client, const struct title_files *files)
 {
     const struct session *session = &client->session;
@@ -33,6 +42,7 @@ playlog_result client_record_title(playlog_client *client, const struct title_fi
     }
 
     if (has_lost_catalog) report_lost_catalog(client);
+    report_objections(client, &files->objections, PLAYLOG_INVALID_TITLE);
 
     /* The first read must find the boards in their new order. A failure becomes a problem. */
     if (has_new_rules) client_await_all(client);
@@ -54,8 +64,11 @@ playlog_result client_record_roster(playlog_client *client)
     struct roster roster = {0};
     const char *path = client->locations.roster.text;
     playlog_error problem;
-    if (path[0] != '\0' && roster_read(path, &roster, &problem) != PLAYLOG_OK)
+    struct remarks objections = {0};
+    if (path[0] != '\0' && roster_review(path, &roster, &objections, &problem) != PLAYLOG_OK)
         client_report_problem(client, &problem);
+    report_objections(client, &objections, PLAYLOG_INVALID_CONFIGURATION);
+    remarks_free(&objections);
     spell_as_stored(&roster, &client->session.stored);
     if (roster_equal(&roster, &client->session.roster)) return PLAYLOG_OK;
 

@@ -94,9 +94,8 @@ static playlog_result decide_account_rating(const struct session *session, struc
     struct account_rating_event *it = &call->event.account_rating;
     playlog_result result = identify_earner(session, it->seat, &it->gamer, call);
     if (result != PLAYLOG_OK) return result;
-    bool is_key =
-        is_identifier(it->board) || (it->board.size > 0 && session_is_since(session, "0.2.0"));
-    return is_key ? check_bounds(session, it->board, it->rating) : PLAYLOG_INVALID_ARGUMENT;
+    if (!session_allows_key(session, it->board)) return PLAYLOG_INVALID_ARGUMENT;
+    return check_bounds(session, it->board, it->rating);
 }
 
 static playlog_result decide_stat_report(const struct session *session, struct input *call)
@@ -104,7 +103,7 @@ static playlog_result decide_stat_report(const struct session *session, struct i
     struct stat_report_event *it = &call->event.stat_report;
     playlog_result result = identify_earner(session, it->seat, &it->gamer, call);
     if (result != PLAYLOG_OK) return result;
-    if (!is_identifier(it->name)) return PLAYLOG_INVALID_ARGUMENT;
+    if (!session_allows_key(session, it->name)) return PLAYLOG_INVALID_ARGUMENT;
     struct tally tally = session_stat(session, session_seat(session, it->seat), it->name);
     struct tally report = {true, (playlog_stat_kind)it->kind, it->value};
     return tally_apply(&tally, report) ? PLAYLOG_OK : PLAYLOG_OVERFLOW;

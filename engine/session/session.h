@@ -242,6 +242,12 @@ void session_note_seasons(struct session *session, const struct rules *rules);
  */
 bool session_is_since(const struct session *session, const char *version);
 
+/* Returns whether a stat or a server's board may have this key. 0.1.0 took only identifiers. */
+static inline bool session_allows_key(const struct session *session, struct span key)
+{
+    return is_identifier(key) || (is_valid_key(key) && session_is_since(session, "0.2.0"));
+}
+
 /* Returns whether the game counts as a trial. As in XNA, it does until its first update. */
 bool session_is_trial(const struct session *session);
 

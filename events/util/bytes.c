@@ -36,6 +36,15 @@ static bool is_blank(char c)
     return c == ' ' || c == '\t';
 }
 
+struct span span_truncate(struct span text, size_t size_max)
+{
+    if (text.size <= size_max) return text;
+    text.size = size_max;
+    while (text.size > 0 && ((uint8_t)text.data[text.size] & 0xc0) == 0x80)
+        text.size--;
+    return text;
+}
+
 struct span span_trim(struct span text)
 {
     while (text.size > 0 && is_blank(text.data[0]))

@@ -45,6 +45,9 @@ size_t span_find(struct span bytes, struct span wanted);
 /* Returns the text without the spaces and tabs at its ends. */
 struct span span_trim(struct span text);
 
+/* Returns as many whole characters from the start of a UTF-8 text as fit in `size_max` bytes. */
+struct span span_truncate(struct span text, size_t size_max);
+
 bool span_is_utf8(struct span text);
 bool is_lower_hex(struct span text);
 

@@ -90,7 +90,9 @@ static void run_files(struct span input)
 
     struct roster roster;
     struct configuration configuration;
-    roster_read("game/profiles.json", &roster, &error);
+    struct remarks objections = {0};
+    roster_review("game/profiles.json", &roster, &objections, &error);
+    remarks_free(&objections);
     configuration_read("", &configuration, &error);
     struct wording wording;
     wording_read("game", span_of("cs-CZ"), &wording, &error);

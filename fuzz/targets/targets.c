@@ -20,6 +20,8 @@ const struct fuzz_target *const fuzz_targets[] = {
     &json_target,
     &files_target,
     &import_target,
+    &steam_target,
+    &steam_list_target,
     &calls_target,
     &http_target,
     &hello_target,

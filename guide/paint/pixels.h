@@ -1,8 +1,8 @@
-/* Colours, and rectangles of RGBA pixels with straight alpha. */
+/* Colours, and the blending of pixels with straight alpha. */
 #ifndef GUIDE_PAINT_PIXELS_H
 #define GUIDE_PAINT_PIXELS_H
 
-#include "events/util/bytes.h"
+#include "io/picture/picture.h"
 
 /* A colour is 0xRRGGBBAA. */
 typedef uint32_t color;
@@ -13,10 +13,6 @@ static inline color with_alpha(color tint, uint8_t alpha)
 {
     return (tint & ~UINT32_C(0xff)) | alpha;
 }
-
-struct pixel {
-    uint8_t r, g, b, a;
-};
 
 static inline struct pixel pixel_of(color tint)
 {
@@ -43,27 +39,5 @@ static inline struct pixel pixel_over(struct pixel top, struct pixel below)
         (uint8_t)alpha,
     };
 }
-
-/* A bitmap does not own its pixels. */
-struct bitmap {
-    struct pixel *pixels;
-    uint32_t width;
-    uint32_t height;
-    uint32_t stride; /* in pixels */
-};
-
-static inline struct pixel *bitmap_row(struct bitmap bitmap, uint32_t y)
-{
-    return bitmap.pixels + (size_t)y * bitmap.stride;
-}
-
-/* Scales a bitmap into the middle of a square. */
-void bitmap_fit(struct bitmap source, struct bitmap square);
-
-/* Decodes a PNG file into the middle of a square. Returns false if it is invalid or too large. */
-bool picture_decode(struct span png, struct bitmap square);
-
-/* Appends the bitmap to `png` as a PNG file. Returns false if memory ran out. */
-bool picture_encode(struct bitmap bitmap, struct buffer *png);
 
 #endif

@@ -1,4 +1,4 @@
-/* Pictures from PNG files, the title's or the server's, and the faces of gamers. */
+/* Pictures from files, the title's or the server's, and the faces of gamers. */
 #include "guide/paint/figure.h"
 #include "guide/screens/portrait.h"
 #include "guide/view/widgets.h"
@@ -17,9 +17,9 @@ static void turn_grey(struct bitmap bitmap)
 
 /* The id of a picture's sprite is twice the picture's number, plus 1 if it is lit. */
 
-static bool make_from_png(struct bitmap bitmap, uint64_t id, const void *png)
+static bool make_from_file(struct bitmap bitmap, uint64_t id, const void *file)
 {
-    if (!picture_decode(*(const struct span *)png, bitmap)) return false;
+    if (!picture_decode(*(const struct span *)file, bitmap)) return false;
     if (id % 2 == 0) turn_grey(bitmap);
     figure_draw(bitmap, FIGURE(BOX(INK_KEEP, 0, 0, 100, 100, 18)), NULL);
     return true;
@@ -33,8 +33,8 @@ static bool make_from_catalog(struct bitmap bitmap, uint64_t id, const void *con
     playlog_error ignored; /* `playlog check` reports it. The player gets a cup in its place. */
     bool is_read =
         title_read_picture(ui->title_directory.text, path, &file, &ignored) == PLAYLOG_OK;
-    struct span png = buffer_span(&file);
-    is_read = is_read && make_from_png(bitmap, id, &png);
+    struct span bytes = buffer_span(&file);
+    is_read = is_read && make_from_file(bitmap, id, &bytes);
     buffer_free(&file);
     return is_read;
 }
@@ -52,7 +52,7 @@ static bool draw_if_fetched(struct ui *ui, struct box box, struct served_picture
 {
     return picture.png.size > 0 &&
            canvas_square(&ui->canvas, box, SPRITE_SERVED_PICTURE,
-                         2 * (uint64_t)picture.number + is_lit, make_from_png, &picture.png,
+                         2 * (uint64_t)picture.number + is_lit, make_from_file, &picture.png,
                          is_lit ? WHITE : DIMMED);
 }
 

@@ -58,7 +58,7 @@ void draw_rows(struct ui *ui, struct box box, struct rows rows, row_drawer *draw
 void draw_scroll_bar(struct ui *ui, struct box box, float top, struct extent extent,
                      uint32_t target);
 
-/* These draw a PNG file of the title or of the server, in grey unless it is lit. They return false
+/* These draw a picture of the title or of the server, in grey unless it is lit. They return false
  * if there is no such picture. */
 bool draw_catalog_picture(struct ui *ui, struct box box, struct span key, bool is_lit);
 bool draw_served_picture(struct ui *ui, struct box box, uint32_t seat, struct span hash,

@@ -1,13 +1,17 @@
 impure_sources += files(
   'profile.c',
+  'remarks.c',
   'roster.c',
   'settings/configuration.c',
   'settings/endpoint.c',
   'settings/locations.c',
   'settings/players.c',
+  'steam_languages.c',
   'title.c',
   'title/achievements.c',
   'title/entry.c',
   'title/leaderboards.c',
   'title/picture.c',
+  'title/unread.c',
 )
+tool_sources += files('title/check.c', 'title/cna_limits.c')

@@ -1,5 +1,6 @@
 #include "io/files/profile.h"
 
+#include "events/util/near_miss.h"
 #include "io/files/characters.h"
 
 #include <inttypes.h>
@@ -86,6 +87,121 @@ bool profile_from_json(const struct json *object, struct profile *profile)
             read_setting(members, setting, profile);
     }
     return true;
+}
+
+/* Returns the group that holds a setting, or NULL if the profile itself does. */
+static const struct setting_group *group_of(enum profile_setting setting)
+{
+    for (const struct setting_group *group = groups; group < groups + COUNT_OF(groups); group++) {
+        if (setting >= group->first && setting < group->end) return group;
+    }
+    return NULL;
+}
+
+/* Tells whether a name is the word, a slip for it, or a fair part of it such as "difficulty". */
+static bool resembles(struct span name, const char *word)
+{
+    const size_t fair_size = 5;
+    struct span whole = span_of(word);
+    for (size_t at = 0; name.size >= fair_size && at + name.size <= whole.size; at++) {
+        if (span_equal_ignoring_case(name, (struct span){word + at, name.size})) return true;
+    }
+    return is_near_miss(whole, name);
+}
+
+static int find_resembling_setting(struct span name)
+{
+    int found = vocabulary_find(&setting_words, name);
+    for (int setting = 0; found < 0 && setting < SETTING_COUNT; setting++) {
+        if (resembles(name, setting_words.words[setting])) found = setting;
+    }
+    return found;
+}
+
+static void object_to(const struct profile_review *review, const struct json *member,
+                      const char *advice, const char *word)
+{
+    remarks_add(review->objections, review->gamertag, "%s, line %" PRIu32 ": %s is not read; %s%s",
+                review->path, json_source_line(member), json_quote(json_name(member)).text, advice,
+                word);
+}
+
+static void review_value(const struct profile_review *review, const struct json *member,
+                         enum profile_setting setting)
+{
+    uint32_t value = 0;
+    if (json_is(member, JSON_NULL) || setting_from_json(setting, member, &value)) return;
+    const char *const *choices = choices_of(setting);
+    char wanted[64] = "true or false, without quotes";
+    if (choices)
+        (void)snprintf(wanted, sizeof wanted, "\"%s\", \"%s\" or \"%s\"", choices[0], choices[1],
+                       choices[2]);
+    else if (is_color(setting) || setting == SETTING_PORTRAIT)
+        (void)snprintf(wanted, sizeof wanted, "a string of %s hex digits",
+                       is_color(setting) ? "# and 6" : "8");
+    object_to(review, member, "it must be ", wanted);
+}
+
+/* Reviews a member of this group or, if that is NULL, of the profile itself. */
+static void review_setting(const struct profile_review *review, const struct json *member,
+                           const struct setting_group *group)
+{
+    int found = find_resembling_setting(json_name(member));
+    if (found < 0) {
+        /* A profile's other members may be another program's, as CNA's "avatar" is. */
+        if (group) object_to(review, member, "there is no such setting in ", group->name);
+        return;
+    }
+    enum profile_setting setting = (enum profile_setting)found;
+    const struct setting_group *home = group_of(setting);
+    const char *word = setting_words.words[setting];
+    char place[64];
+    (void)snprintf(place, sizeof place, "\"%s\" in %s", word, home ? home->name : "the profile");
+    if (home == group && is_word(json_name(member), word))
+        review_value(review, member, setting);
+    else
+        object_to(review, member, "write ", place);
+}
+
+static void review_group(const struct profile_review *review, const struct json *member,
+                         const struct setting_group *group)
+{
+    if (!is_word(json_name(member), group->name)) {
+        object_to(review, member, "write ", json_quote(span_of(group->name)).text);
+    } else if (json_is(member, JSON_OBJECT)) {
+        for (const struct json *it = json_first(member); it; it = json_next(it))
+            review_setting(review, it, group);
+    } else if (!json_is(member, JSON_NULL)) {
+        object_to(review, member, "it must be ", "an object");
+    }
+}
+
+static const struct setting_group *find_resembling_group(struct span name)
+{
+    for (const struct setting_group *group = groups; group < groups + COUNT_OF(groups); group++) {
+        if (resembles(name, group->name)) return group;
+    }
+    return NULL;
+}
+
+void profile_review(const struct profile_review *review, const struct json *object)
+{
+    for (const struct json *member = json_first(object); member; member = json_next(member)) {
+        const struct setting_group *group = find_resembling_group(json_name(member));
+        if (group)
+            review_group(review, member, group);
+        else
+            review_setting(review, member, NULL);
+    }
+}
+
+void profile_review_top_level(const struct profile_review *review, const struct json *root)
+{
+    for (const struct json *member = json_first(root); member; member = json_next(member)) {
+        struct span name = json_name(member);
+        if (find_resembling_group(name) || find_resembling_setting(name) >= 0)
+            object_to(review, member, "it belongs in one of the ", "\"profiles\"");
+    }
 }
 
 static void put_setting(struct json_writer *json, const struct profile *profile,

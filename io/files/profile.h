@@ -3,10 +3,21 @@
 #define IO_FILES_PROFILE_H
 
 #include "events/roster.h"
+#include "io/files/remarks.h"
 #include "io/json/writer.h"
 
 /* Reads a profile, or returns false if it has no valid gamertag. Other faults give defaults. */
 bool profile_from_json(const struct json *object, struct profile *profile);
+
+struct profile_review {
+    const char *path;
+    struct span gamertag;
+    struct remarks *objections;
+};
+
+/* These object to what was plainly meant but is not read: in a profile, and around the profiles. */
+void profile_review(const struct profile_review *review, const struct json *object);
+void profile_review_top_level(const struct profile_review *review, const struct json *root);
 
 /* Reads the value of one setting. Returns false if it is not valid for that setting. */
 bool setting_from_json(enum profile_setting setting, const struct json *member, uint32_t *value);

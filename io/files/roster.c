@@ -4,6 +4,7 @@
 #include "io/files/profile.h"
 #include "io/json/writer.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 
 enum {
@@ -101,13 +102,45 @@ static void unload(struct roster_file *file)
     if (file->is_locked) file_unlock(&file->lock);
 }
 
-playlog_result roster_read(const char *path, struct roster *roster, playlog_error *error)
+static void review_profiles(const struct roster_file *file, struct remarks *objections)
+{
+    const struct json *root = file->document.root;
+    struct profile_review review = {file->path, .objections = objections};
+    profile_review_top_level(&review, root);
+    uint32_t counted = 0;
+    const struct json *object = json_first(json_member(root, "profiles"));
+    for (; object; object = json_next(object)) {
+        struct profile profile;
+        const char *cause = "the roster is full";
+        if (counted < file->roster.count && object == file->objects[counted]) {
+            review.gamertag = span_of(file->roster.profiles[counted++].gamertag);
+            profile_review(&review, object);
+            continue;
+        }
+        if (!profile_from_json(object, &profile))
+            cause = "it needs a \"gamertag\" that is " PROFILE_NAME_RULE;
+        else if (roster_find(&file->roster, span_of(profile.gamertag)))
+            cause = "an earlier one has its gamertag";
+        remarks_add(objections, (struct span){0},
+                    "%s, line %" PRIu32 ": this profile is skipped, as %s", file->path,
+                    json_source_line(object), cause);
+    }
+}
+
+playlog_result roster_review(const char *path, struct roster *roster, struct remarks *objections,
+                             playlog_error *error)
 {
     struct roster_file file = {.path = path};
     playlog_result result = load(&file, error);
+    if (result == PLAYLOG_OK && objections) review_profiles(&file, objections);
     *roster = file.roster;
     unload(&file);
     return result;
+}
+
+playlog_result roster_read(const char *path, struct roster *roster, playlog_error *error)
+{
+    return roster_review(path, roster, NULL, error);
 }
 
 /* Tells whether an object, valid as a profile or not, has the gamertag that is to be removed. */

@@ -4,6 +4,7 @@
 
 #include "events/roster.h"
 #include "io/file.h"
+#include "io/files/remarks.h"
 
 #define ROSTER_FILE "profiles.json"
 
@@ -12,6 +13,10 @@
  * Errors: PLAYLOG_DAMAGED (not a roster), PLAYLOG_STORAGE.
  */
 playlog_result roster_read(const char *path, struct roster *roster, playlog_error *error);
+
+/* Reads it likewise, and objects to each profile and setting that is passed over. */
+playlog_result roster_review(const char *path, struct roster *roster, struct remarks *objections,
+                             playlog_error *error);
 
 /*
  * Durably adds a profile; or if it is there, in any case of letters, writes only the settings that

@@ -4,10 +4,6 @@
 
 #include <inttypes.h>
 
-enum {
-    TITLE_FILE_SIZE_MAX = 1 << 20
-};
-
 /*
  * Looks for `name` in a directory. The same name in another case is an error on every system, so
  * that a title cannot work on Windows and silently have no achievements elsewhere.
@@ -37,9 +33,11 @@ static playlog_result find_child(const char *directory, const char *name, struct
 
 static playlog_result read_entries(const char *path, struct json_document *document,
                                    const struct title_format *format, struct encoder *parts,
-                                   playlog_error *error)
+                                   struct title_files *files, playlog_error *error)
 {
     const struct json *list = document->root;
+    if (json_member(json_member(list, "game"), "availableGameStats"))
+        return fail(error, PLAYLOG_INVALID_TITLE, "%s: " STEAM_ADVICE, path);
     if (json_kind(list) != JSON_ARRAY)
         return fail(error, PLAYLOG_INVALID_TITLE,
                     "%s, line %" PRIu32 ": the top level must be an array, [{...}, {...}]", path,
@@ -51,7 +49,7 @@ static playlog_result read_entries(const char *path, struct json_document *docum
 
     struct names keys = {0};
     struct title_entry entry = {
-        .path = path, .earlier_keys = &keys, .parts = parts, .error = error};
+        .path = path, .earlier_keys = &keys, .parts = parts, .files = files, .error = error};
     playlog_result result =
         names_expect(&keys, json_count(list)) ? PLAYLOG_OK : fail_no_memory(error);
     for (const struct json *item = json_first(list); item && result == PLAYLOG_OK;
@@ -62,7 +60,7 @@ static playlog_result read_entries(const char *path, struct json_document *docum
         result = entry.object ? format->read_entry(&entry) : fail_no_memory(error);
     }
     names_free(&keys);
-    return result;
+    return files->objections.failed || files->ignored.failed ? fail_no_memory(error) : result;
 }
 
 static playlog_result read_document(const char *folder, const char *name, uint32_t deferred_depth,
@@ -82,13 +80,14 @@ static playlog_result read_document(const char *folder, const char *name, uint32
 }
 
 static playlog_result read_title_file(const char *folder, const struct title_format *format,
-                                      bool *found, struct encoder *parts, playlog_error *error)
+                                      bool *found, struct encoder *parts, struct title_files *files,
+                                      playlog_error *error)
 {
     struct path path;
     struct json_document document;
     playlog_result result = read_document(folder, format->file_name, 1, &path, &document, error);
     *found = document.root != NULL;
-    if (*found) result = read_entries(path.text, &document, format, parts, error);
+    if (*found) result = read_entries(path.text, &document, format, parts, files, error);
     json_document_free(&document);
     return result;
 }
@@ -110,15 +109,16 @@ static playlog_result refuse_stray(const char *directory, const char *place,
 {
     struct path path;
     struct json_document document = {0};
-    struct encoder parts = {0};
+    struct title_files stray = {0};
     playlog_error ignored;
     TRY(path_format(&path, error, "%s/%s%s%s", directory, place, format->file_name, ending));
     struct json_options options = {.size_max = TITLE_FILE_SIZE_MAX};
     bool is_ours = json_read_file(path.text, options, &document, &ignored) == PLAYLOG_OK &&
-                   read_entries(path.text, &document, format, &parts, &ignored) == PLAYLOG_OK &&
-                   parts.count > 0;
+                   read_entries(path.text, &document, format, &stray.catalog, &stray, &ignored) ==
+                       PLAYLOG_OK &&
+                   stray.catalog.count > 0;
     json_document_free(&document);
-    buffer_free(&parts.bytes);
+    title_files_free(&stray);
     if (!is_ours) return PLAYLOG_OK;
     return fail(error, PLAYLOG_INVALID_TITLE,
                 "%s would not be read; it must be GamerServices/%s within the title directory, %s",
@@ -149,10 +149,10 @@ playlog_result title_read(const char *directory, struct title_files *files, play
     playlog_result result = PLAYLOG_OK;
     if (has_folder)
         result = read_title_file(folder.text, &achievements_format, &files->has_catalog,
-                                 &files->catalog, error);
+                                 &files->catalog, files, error);
     if (result == PLAYLOG_OK && has_folder)
-        result =
-            read_title_file(folder.text, &leaderboards_format, &has_boards, &files->boards, error);
+        result = read_title_file(folder.text, &leaderboards_format, &has_boards, &files->boards,
+                                 files, error);
     if (result == PLAYLOG_OK && !files->has_catalog)
         result = refuse_strays(directory, &achievements_format, error);
     if (result == PLAYLOG_OK && files->boards.count == 0)
@@ -168,5 +168,7 @@ void title_files_free(struct title_files *files)
 {
     buffer_free(&files->catalog.bytes);
     buffer_free(&files->boards.bytes);
+    remarks_free(&files->objections);
+    remarks_free(&files->ignored);
     *files = (struct title_files){0};
 }

@@ -4,9 +4,12 @@
 
 #include "events/codec.h"
 #include "io/file.h"
+#include "io/files/remarks.h"
 #include "io/json/reader.h"
 
 enum {
+    TITLE_FILE_SIZE_MAX = 16 << 20,
+    TITLE_ACHIEVEMENTS_MAX = 1024,
     PICTURE_SIZE_MAX = 16 << 20
 };
 
@@ -15,6 +18,8 @@ struct title_files {
     bool has_catalog;
     struct encoder catalog;
     struct encoder boards;
+    struct remarks objections; /* What was plainly meant has no effect. A game still opens. */
+    struct remarks ignored;    /* These members may be the developer's own. */
 };
 
 /*
@@ -25,17 +30,18 @@ playlog_result title_read(const char *directory, struct title_files *files, play
 
 void title_files_free(struct title_files *files);
 
-#define PICTURE_PATH_RULE \
-    "a relative path of up to 256 bytes that ends in .png and has no colon or \"..\""
+#define PICTURE_PATH_RULE                                                                      \
+    "a relative path of up to 256 bytes that ends in .png, .jpg or .jpeg and has no colon or " \
+    "\"..\""
 
 /* Tells whether a text meets that rule. Both slashes separate folders. */
 bool is_picture_path(struct span path);
 
 /*
- * Appends a catalog's picture to `png`. No path, and no link, leads out of the title directory.
+ * Appends a catalog's picture to `file`. No path, and no link, leads out of the title directory.
  * Errors: PLAYLOG_NOT_FOUND, PLAYLOG_INVALID_TITLE, PLAYLOG_LIMIT_EXCEEDED, PLAYLOG_STORAGE.
  */
-playlog_result title_read_picture(const char *directory, struct span picture, struct buffer *png,
+playlog_result title_read_picture(const char *directory, struct span picture, struct buffer *file,
                                   playlog_error *error);
 
 /* Appends, in the same way, any file that the title names by a relative path. */

@@ -42,7 +42,7 @@ static playlog_result play_alone(const struct invocation *call, action *act, voi
 
 static playlog_result check_key(const char *what, const char *key, playlog_error *error)
 {
-    if (key[0] != '\0' && is_storable_key(span_of(key))) return PLAYLOG_OK;
+    if (is_valid_key(span_of(key))) return PLAYLOG_OK;
     return fail_usage(error, "%s must be 1 to %d bytes of UTF-8", what, PLAYLOG_KEY_MAX);
 }
 
@@ -188,9 +188,7 @@ static playlog_result report_stat(const struct invocation *call, const struct lo
 
 playlog_result command_stat(const struct invocation *call, playlog_error *error)
 {
-    struct span name = span_of(call->arguments[1]);
-    if (!is_identifier(name))
-        return fail_usage(error, "NAME must be " IDENTIFIER_RULE ", not %s", json_quote(name).text);
+    TRY(check_key("NAME", call->arguments[1], error));
     struct stat_change change = {0};
     TRY(parse_integer("VALUE", span_of(call->arguments[2]), INT64_MIN, INT64_MAX, &change.reported,
                       error));

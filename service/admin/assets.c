@@ -1,39 +1,16 @@
 /* Imports files: one asset, or all that an offline game ships. */
-#include "io/files/title.h"
+#include "io/files/title/check.h"
+#include "io/picture/picture.h"
 #include "service/admin/plan.h"
 
 #include <sodium.h>
 
-enum {
-    PNG_SIDE_MAX = 512,
-};
-
-static bool starts_with(struct reader *file, const char *bytes, size_t size)
-{
-    return span_equal(get_bytes(file, size), (struct span){bytes, size});
-}
-
-static bool has_png_side(struct reader *file)
-{
-    uint32_t side = __builtin_bswap32((uint32_t)get_fixed(file, sizeof side));
-    return side >= 1 && side <= PNG_SIDE_MAX;
-}
-
-static bool is_small_png(struct span bytes)
-{
-    static const char header[] = "\x89PNG\r\n\x1a\n\0\0\0\rIHDR";
-    struct reader file = reader_of(bytes);
-    if (bytes.size > PROTOCOL_PNG_SIZE_MAX || !starts_with(&file, header, sizeof header - 1))
-        return false;
-    bool has_width = has_png_side(&file);
-    return has_width && has_png_side(&file);
-}
-
 static bool is_model(struct span bytes)
 {
     static const char header[] = "glTF\2\0\0\0";
+    struct span start = {header, sizeof header - 1};
     struct reader file = reader_of(bytes);
-    return starts_with(&file, header, sizeof header - 1) &&
+    return span_equal(get_bytes(&file, start.size), start) &&
            get_fixed(&file, sizeof(uint32_t)) == bytes.size;
 }
 
@@ -41,7 +18,7 @@ enum wire_code plan_add_asset(struct admin_plan *plan, const char *mime, struct 
                               struct hex *hash)
 {
     struct span content = buffer_span(bytes);
-    if (!(strcmp(mime, "image/png") == 0 ? is_small_png(content) : is_model(content)))
+    if (!(strcmp(mime, "image/png") == 0 ? is_servable_png(content) : is_model(content)))
         return PLAN_REFUSE(plan, CODE_INVALID_ARGUMENT,
                            "an asset is an image/png of at most 512 by 512 pixels and 512 KiB, or "
                            "a model/gltf-binary of version 2");
@@ -54,18 +31,25 @@ enum wire_code plan_add_asset(struct admin_plan *plan, const char *mime, struct 
     return CODE_OK;
 }
 
+static enum wire_code refuse_title(struct admin_plan *plan, const playlog_error *fault)
+{
+    plan->cause = *fault;
+    if (fault->result == PLAYLOG_NO_MEMORY) return CODE_INTERNAL_ERROR;
+    return fault->result == PLAYLOG_NOT_FOUND ? CODE_NOT_FOUND : CODE_INVALID_ARGUMENT;
+}
+
 static enum wire_code add_picture(struct admin_plan *plan, const char *directory,
                                   struct span picture, struct hex *hash)
 {
+    struct buffer file = {0};
     struct buffer png = {0};
-    enum wire_code code = CODE_NOT_FOUND;
-    if (title_read_picture(directory, picture, &png, &plan->cause) == PLAYLOG_OK)
-        code = plan_add_asset(plan, "image/png", &png, hash);
+    playlog_error fault;
+    playlog_result result = title_read_picture(directory, picture, &file, &fault);
+    if (result == PLAYLOG_OK) result = title_prepare_picture(buffer_span(&file), &png, &fault);
+    enum wire_code code = result == PLAYLOG_OK ? plan_add_asset(plan, "image/png", &png, hash)
+                                               : refuse_title(plan, &fault);
     buffer_free(&png);
-    if (code == CODE_INVALID_ARGUMENT)
-        error_format(&plan->cause, PLAYLOG_INVALID_TITLE,
-                     "the picture %s must be a PNG of at most 512 by 512 pixels and 512 KiB",
-                     json_quote(picture).text);
+    buffer_free(&file);
     return code;
 }
 
@@ -113,13 +97,9 @@ static enum wire_code add_arbitrations(struct admin_plan *plan, const char *dire
 static enum wire_code add_provision(struct admin_plan *plan, const char *directory,
                                     const struct title_files *files, struct encoder *parts)
 {
-    if (!files->has_catalog && files->boards.count == 0) {
-        error_format(&plan->cause, PLAYLOG_INVALID_TITLE,
-                     "%s has no GamerServices/Achievements.json or Leaderboards.json", directory);
-        return CODE_NOT_FOUND;
-    }
     REQUIRE(PLAN_ADD(plan, "admin.title", "id", plan->title.data, "name", plan->title.data));
     plan_last(plan)->may_exist = true;
+    if (!files->has_catalog && files->boards.count == 0) return CODE_OK;
     REQUIRE(add_definitions(plan, directory, &files->catalog, parts));
     REQUIRE(add_definitions(plan, directory, &files->boards, parts));
     REQUIRE(add_arbitrations(plan, directory, parts));
@@ -131,13 +111,17 @@ static enum wire_code add_provision(struct admin_plan *plan, const char *directo
 
 enum wire_code plan_add_title_files(struct admin_plan *plan, const char *directory)
 {
-    struct title_files files;
-    playlog_result result = title_read(directory, &files, &plan->cause);
-    if (result != PLAYLOG_OK)
-        return result == PLAYLOG_NOT_FOUND ? CODE_NOT_FOUND : CODE_INVALID_ARGUMENT;
+    struct title_check check;
     struct encoder parts = {0};
-    enum wire_code code = add_provision(plan, directory, &files, &parts);
+    playlog_error error;
+    enum wire_code code = CODE_OK;
+    if (title_check(directory, &check, &error) != PLAYLOG_OK)
+        code = refuse_title(plan, &error);
+    else if (check.faults.count > 0)
+        code = refuse_title(plan, &check.faults.items[0]);
+    else
+        code = add_provision(plan, directory, &check.files, &parts);
     buffer_free(&parts.bytes);
-    title_files_free(&files);
+    title_check_free(&check);
     return code;
 }

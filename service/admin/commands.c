@@ -184,9 +184,7 @@ static enum wire_code provision(struct admin_plan *plan)
 static const char *cause_of_provision_refusal(enum wire_code code)
 {
     if (code != CODE_INVALID_ARGUMENT) return NULL;
-    return "a title's id must be 1 to 64 of A-Z a-z 0-9 . _ -, and "
-           "BestScoreRecent and BestTimeRecent must keep the best, in their own direction, "
-           "without seasons";
+    return "a title's id must be 1 to 64 of A-Z a-z 0-9 . _ -";
 }
 
 /* With no catalog there is no valid avatar to set, none to draw from, and none to clear. */

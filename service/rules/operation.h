@@ -13,7 +13,8 @@
         ARG(version, TITLE_VERSION))                                                               \
     OPERATION(admin_provision, "admin.provision", WRITES | REVISED, ARG(definitions, PARTS))       \
     OPERATION(admin_achievement, "admin.achievement", WRITES, ARG(key, IDENTIFIER),                \
-        ARG(name, TEXT(0, 128)), ARG(description, TEXT(0, PROTOCOL_DESCRIPTION_SIZE_MAX)),         \
+        ARG(name, TEXT(0, PROTOCOL_NAME_SIZE_MAX)),                                                \
+        ARG(description, TEXT(0, PROTOCOL_DESCRIPTION_SIZE_MAX)),                                  \
         ARG(howToEarn, TEXT(0, PROTOCOL_DESCRIPTION_SIZE_MAX)), ARG(score, INT(0, 1000)),          \
         ARG(display, BOOL, OPTIONAL), ARG(picture, TEXT(0, PROTOCOL_HASH_DIGITS), OPTIONAL))       \
     OPERATION(admin_leaderboard, "admin.leaderboard", WRITES, ARG(key, IDENTIFIER),                \

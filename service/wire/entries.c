@@ -19,7 +19,7 @@ enum {
 
 static bool is_key(struct span text, enum strictness strictness)
 {
-    return strictness == AS_CNA ? is_identifier(text) : text.size > 0 && is_storable_key(text);
+    return strictness == AS_CNA ? is_identifier(text) : is_valid_key(text);
 }
 
 static int type_named(const struct json *word)

@@ -8,7 +8,7 @@ static bool read_key(const struct json *object, struct offered_fact_event *it)
 {
     for (it->kind = 0; it->kind < fact_key_words.count; it->kind++) {
         if (json_get_string(json_member(object, fact_key_words.words[it->kind]), &it->key))
-            return it->key.size > 0 && is_storable_key(it->key);
+            return is_valid_key(it->key);
     }
     return false;
 }

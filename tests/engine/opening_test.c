@@ -204,7 +204,7 @@ Test(opening, bad_arguments_are_refused)
     assert_invalid(playlog_award(client, gamer, "\xff"));
     assert_invalid(playlog_award(client, gamer + 1, "k"));
     assert_message(&game, "not a gamer");
-    assert_invalid(playlog_report_stat(client, gamer, "two words", PLAYLOG_STAT_SUM, 1));
+    assert_invalid(playlog_report_stat(client, gamer, "", PLAYLOG_STAT_SUM, 1));
     assert_invalid(playlog_report_stat(client, gamer, NULL, PLAYLOG_STAT_SUM, 1));
     assert_result(playlog_report_stat(client, gamer, "s", (playlog_stat_kind)4, 1),
                   PLAYLOG_OUT_OF_RANGE);
@@ -254,4 +254,17 @@ Test(opening, bad_ratings_and_queries_are_refused)
     assert_invalid(playlog_read_board(client, NULL, &page));
     assert_invalid(playlog_page_up(client, &page));
     game_close(&game);
+}
+
+Test(opening, a_member_that_is_not_read_is_a_problem_and_the_game_plays_on)
+{
+    static struct game objecting;
+    game_write(GAME_CATALOG, "[{'key': 'first', 'score': 5, 'displayName': 'First'}]");
+    game_write(GAME_ROSTER,
+               "{'version': 1, 'profiles': [{'gamertag': 'Ivo', 'autoSignin': true}]}");
+    game_open(&objecting);
+    game_await(&objecting, "problem INVALID_TITLE;problem INVALID_CONFIGURATION;");
+    assert_contains(objecting.problem.message, "write \"autoSignIn\"");
+    assert_ok(playlog_award(objecting.client, game_sign_in(&objecting, "Ivo"), "first"));
+    game_close(&objecting);
 }

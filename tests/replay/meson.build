@@ -12,3 +12,6 @@ test_sources += files(
 )
 test_arguments += '-DTOOL_PATH="@0@"'.format(tool.full_path())
 test_depends += tool
+if has_pictures
+  test_sources += files('commands/check_test.c', 'steam_test.c')
+endif

@@ -150,3 +150,9 @@ bool is_hex(const char *digits, size_t size)
 {
     return strlen(digits) == size && strspn(digits, "0123456789abcdef") == size;
 }
+
+void values_leave(void)
+{
+    values_forget();
+    sandbox_leave();
+}

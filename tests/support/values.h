@@ -22,6 +22,11 @@ const struct json *parsed(const char *quoted);
 /* Frees them all. */
 void values_forget(void);
 
+/* This is a sandboxed suite that frees them after each test. */
+#define VALUES_SUITE(name) \
+    TestSuite(name, .init = sandbox_enter, .fini = values_leave, .timeout = TIMEOUT_SECONDS)
+void values_leave(void);
+
 /* Paths are as for json_at. */
 const char *string_at(const struct json *root, const char *path);
 int64_t int_at(const struct json *root, const char *path);

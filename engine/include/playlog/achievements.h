@@ -72,17 +72,18 @@ typedef struct playlog_picture {
 } playlog_picture;
 
 /**
- * Reads an achievement's PNG file from the title directory. Blocks.
+ * Reads an achievement's picture from the title directory. A JPEG is converted to PNG. Blocks.
  *
  * Ownership: free `*picture` with playlog_free().
  * Errors: PLAYLOG_NOT_AVAILABLE (no catalog, or no picture), PLAYLOG_UNKNOWN_ACHIEVEMENT,
- *   PLAYLOG_NOT_FOUND, PLAYLOG_INVALID_TITLE (a link leads out of the title directory).
+ *   PLAYLOG_NOT_FOUND, PLAYLOG_INVALID_TITLE (a link leads out of the title directory, or a JPEG is
+ *   damaged), PLAYLOG_NOT_SUPPORTED (a JPEG, in a build without the `pictures` feature).
  */
 PLAYLOG_API playlog_result playlog_get_picture(playlog_client *client, const char *key,
                                                playlog_picture **picture);
 
 /**
- * Reports a value for one of the gamer's stats, named by 1 to 64 of `A-Z a-z 0-9 . _ -`. May be
+ * Reports a value for one of the gamer's stats, named by 1 to PLAYLOG_KEY_MAX bytes. May be
  * called every frame: reports add up in memory, and are saved every three seconds by
  * playlog_update(), and at a catalog threshold, a flush, a sign-out and close. A threshold that is
  * met awards its achievement.

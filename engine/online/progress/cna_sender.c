@@ -207,6 +207,12 @@ static void delay_award(const struct sending *it, struct served_award *served)
                       (struct event){.type = EVENT_award_delay, .award_delay = delay});
 }
 
+/* A server that does not take a key of this form may yet be replaced by one that does. */
+static bool lacks_key(const struct response *response, struct span key)
+{
+    return response_has_code(response, is_identifier(key) ? CODE_NOT_FOUND : CODE_INVALID_ARGUMENT);
+}
+
 static void take_award_answer(const struct sending *it, const struct response *response)
 {
     struct served_award *served = cna_open_award(it->sender, it->entry->key);
@@ -214,7 +220,7 @@ static void take_award_answer(const struct sending *it, const struct response *r
         sender_back_off(it->online, it->account, NULL);
     } else if (!cna_is_final(response)) {
         retry_later(it, response, &served->number);
-    } else if (response_has_code(response, CODE_NOT_FOUND) &&
+    } else if (lacks_key(response, it->entry->key) &&
                catalog_find(&it->online->session->catalog, it->entry->key)) {
         delay_award(it, served);
     } else if (served->claim == CLAIM_QUEUED &&

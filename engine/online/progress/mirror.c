@@ -169,7 +169,7 @@ static bool bring_store_in_line(struct online *online, struct account_state *acc
 
 static bool get_key(const struct json *item, const char *name, struct span *key)
 {
-    return json_get_string(json_member(item, name), key) && key->size > 0 && is_storable_key(*key);
+    return json_get_string(json_member(item, name), key) && is_valid_key(*key);
 }
 
 static bool take_award(const struct json *item, struct progress_mirror *mirror)

@@ -34,6 +34,11 @@ static bool decode_text(const struct json *object, const char *name, size_t size
     return json_get_text(json_member(object, name), size_max, text);
 }
 
+static bool decode_key(const struct json *object, const char *name, struct span *key)
+{
+    return json_get_string(json_member(object, name), key) && is_valid_key(*key);
+}
+
 static bool get_gamertag(const struct json *value, struct span *gamertag)
 {
     return json_get_identifier(value, gamertag) && gamertag->size <= PROTOCOL_GAMERTAG_SIZE_MAX;
@@ -235,16 +240,16 @@ static bool decode_definition(const struct json *item, struct achievement_row_ev
 {
     it->hidden = !decode_flag(item, "display");
     return decode_count(item, "score", &it->score) && decode_picture(item, &it->picture) &&
-           decode_text(item, "name", PROTOCOL_DESCRIPTION_SIZE_MAX, &it->name) &&
-           decode_text(item, "description", PROTOCOL_DESCRIPTION_SIZE_MAX, &it->description) &&
-           decode_text(item, "howToEarn", PROTOCOL_DESCRIPTION_SIZE_MAX, &it->how_to_earn);
+           decode_text(item, "name", PROTOCOL_OWN_TEXT_SIZE_MAX, &it->name) &&
+           decode_text(item, "description", PROTOCOL_OWN_TEXT_SIZE_MAX, &it->description) &&
+           decode_text(item, "howToEarn", PROTOCOL_OWN_TEXT_SIZE_MAX, &it->how_to_earn);
 }
 
 static bool decode_rule(const struct json *item, struct decoded *decoded)
 {
     struct event row = {.type = EVENT_rule_row};
     if (!json_member(item, "stat")) return true;
-    if (!json_get_identifier(json_member(item, "stat"), &row.rule_row.stat) ||
+    if (!decode_key(item, "stat", &row.rule_row.stat) ||
         !json_get_plain_int(json_member(item, "threshold"), &row.rule_row.threshold))
         return false;
     decoded_add(decoded, row, (struct span){0});
@@ -255,7 +260,7 @@ static bool decode_achievement(const struct json *item, struct decoded *decoded)
 {
     struct event row = {.type = EVENT_achievement_row};
     struct achievement_row_event *it = &row.achievement_row;
-    if (!json_get_identifier(json_member(item, "key"), &it->key) ||
+    if (!decode_key(item, "key", &it->key) ||
         !json_get_int_within(json_member(item, "earnedTicks"), 0, PLAYLOG_TICKS_MAX, &it->earned))
         return false;
     if (!decoded->omits_texts && !(decode_definition(item, it) && decode_rule(item, decoded)))

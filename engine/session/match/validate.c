@@ -191,9 +191,8 @@ static struct validation validate_rating(const struct session *session,
         REQUIRE(session_seat(session, member->seat)->kind != SEAT_GUEST, PLAYLOG_NO_PRIVILEGE,
                 "a guest has no ratings");
     }
-    REQUIRE(session->remote ? is_identifier(it->board) : it->board.size > 0,
-            PLAYLOG_INVALID_ARGUMENT,
-            "a board's key is not empty, and on a server is 1 to 64 of A-Z a-z 0-9 . _ -");
+    REQUIRE(session->remote ? session_allows_key(session, it->board) : it->board.size > 0,
+            PLAYLOG_INVALID_ARGUMENT, "the board's key is empty");
     struct board_rule rule = rules_rule(&session->rules, it->board);
     REQUIRE(board_rule_allows(&rule, it->rating), PLAYLOG_OUT_OF_RANGE,
             "the rating is outside the bounds that GamerServices/Leaderboards.json sets");

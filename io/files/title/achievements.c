@@ -1,32 +1,35 @@
 /* Reads an entry of Achievements.json. */
+#include "events/protocol.h"
 #include "io/files/characters.h"
 #include "io/files/settings.h"
-#include "io/files/title.h"
+#include "io/files/steam_languages.h"
 #include "io/files/title/entry.h"
 
 #include <stdlib.h>
 
 enum {
-    ACHIEVEMENTS_MAX = 1024,
     SCORE_MAX = 1000,
-    NAME_SIZE_MAX = 128,
-    SENTENCE_SIZE_MAX = 1024
+    TEXT_SIZE_MAX = PROTOCOL_OWN_TEXT_SIZE_MAX
 };
+
+static const struct vocabulary text_members = VOCABULARY("name", "description", "howToEarn");
+static const struct vocabulary members =
+    VOCABULARY("key", "score", "name", "description", "howToEarn", "display", "hidden", "picture",
+               "stat", "threshold", "translations");
 
 static bool is_picture_or_empty(struct span text)
 {
     return text.size == 0 || is_picture_path(text);
 }
 
-static const struct text_rule identifier_rule = {is_identifier, IDENTIFIER_RULE};
 static const struct text_rule picture_rule = {is_picture_or_empty, PICTURE_PATH_RULE};
 
 static playlog_result read_texts(const struct title_entry *entry, struct span *name,
                                  struct span *description, struct span *how_to_earn)
 {
-    TRY(entry_read_text(entry, "name", NAME_SIZE_MAX, name));
-    TRY(entry_read_text(entry, "description", SENTENCE_SIZE_MAX, description));
-    return entry_read_text(entry, "howToEarn", SENTENCE_SIZE_MAX, how_to_earn);
+    TRY(entry_read_text(entry, "name", TEXT_SIZE_MAX, name));
+    TRY(entry_read_text(entry, "description", TEXT_SIZE_MAX, description));
+    return entry_read_text(entry, "howToEarn", TEXT_SIZE_MAX, how_to_earn);
 }
 
 static playlog_result read_rule(const struct title_entry *entry,
@@ -36,8 +39,27 @@ static playlog_result read_rule(const struct title_entry *entry,
     const struct json *threshold = json_member(entry->object, "threshold");
     if (stat && !threshold) return entry_fail(entry, stat, "\"stat\" needs a \"threshold\"");
     if (threshold && !stat) return entry_fail(entry, threshold, "\"threshold\" needs a \"stat\"");
-    TRY(entry_read_ruled_text(entry, "stat", identifier_rule, &definition->stat));
+    TRY(entry_read_ruled_text(entry, "stat", key_rule, &definition->stat));
     return entry_read_int(entry, "threshold", &definition->threshold);
+}
+
+/* Takes "hidden" in each form that other lists give it. In doubt, the secret is kept. */
+static playlog_result read_secrecy(const struct title_entry *entry, bool *is_hidden)
+{
+    bool display = true;
+    TRY(entry_read_flag(entry, "display", &display));
+    *is_hidden = !display;
+    const struct json *hidden = json_member(entry->object, "hidden");
+    if (!hidden || json_is(hidden, JSON_NULL)) return PLAYLOG_OK;
+
+    struct span value = json_text(hidden);
+    bool says_no = is_word(value, "false") || is_word(value, "0");
+    if (!says_no && !is_word(value, "true") && !is_word(value, "1"))
+        entry_object(entry, "%s must be true or false, and counts as true", "\"hidden\"");
+    else if (json_member(entry->object, "display") && display != says_no)
+        entry_object(entry, "%s contradicts \"display\"; keep one", "\"hidden\"");
+    *is_hidden |= !says_no;
+    return PLAYLOG_OK;
 }
 
 static playlog_result read_definition(const struct title_entry *entry)
@@ -50,10 +72,7 @@ static playlog_result read_definition(const struct title_entry *entry)
     TRY(read_texts(entry, &definition->name, &definition->description, &definition->how_to_earn));
     TRY(entry_read_ruled_text(entry, "picture", picture_rule, &definition->picture));
     TRY(read_rule(entry, definition));
-
-    bool display = true;
-    TRY(entry_read_flag(entry, "display", &display));
-    definition->hidden = !display;
+    TRY(read_secrecy(entry, &definition->hidden));
     return entry_put_part(entry, &part);
 }
 
@@ -68,6 +87,11 @@ static playlog_result check_language(const struct title_entry *entry,
                           "such as \"pt-BR\"",
                           json_quote(language).text, LANGUAGE_MAX);
 
+    const char *meant = steam_language_tag(language);
+    if (meant)
+        entry_object(entry, "%s is no player's language tag; write \"%s\"",
+                     json_quote(language).text, meant);
+
     uint32_t earlier = names_find_any_case(earlier_languages, language);
     if (earlier)
         return entry_fail(entry, translation, "%s and %s are the same language; keep one",
@@ -79,11 +103,10 @@ static playlog_result check_language(const struct title_entry *entry,
 static playlog_result read_translation(const struct title_entry *achievement,
                                        const struct json *object)
 {
-    static const char *const members[] = {"name", "description", "howToEarn"};
     struct title_entry entry = *achievement;
     entry.object = object;
-    TRY(entry_check_members(&entry, (struct vocabulary){members, COUNT_OF(members)},
-                            UNKNOWN_IGNORED));
+    TRY(entry_check_members(&entry, text_members, UNKNOWN_IGNORED));
+    entry_remark_on_unread(&entry, text_members, members);
 
     struct event part = {.type = EVENT_achievement_translation};
     struct achievement_translation_event *texts = &part.achievement_translation;
@@ -115,18 +138,17 @@ static playlog_result read_translations(const struct title_entry *entry)
 
 static playlog_result read_achievement(struct title_entry *entry)
 {
-    static const char *const members[] = {"key",       "score",       "name",    "description",
-                                          "howToEarn", "display",     "picture", "stat",
-                                          "threshold", "translations"};
-    TRY(entry_check_members(entry, (struct vocabulary){members, COUNT_OF(members)},
-                            UNKNOWN_IGNORED));
-    TRY(entry_read_key(entry, identifier_rule));
+    if (!json_member(entry->object, "key") && json_member(entry->object, "displayName"))
+        return entry_fail(entry, entry->object, "it has no \"key\", and " STEAM_ADVICE);
+    TRY(entry_check_members(entry, members, UNKNOWN_IGNORED));
+    TRY(entry_read_key(entry));
+    entry_remark_on_unread(entry, members, (struct vocabulary){0});
     TRY(read_definition(entry));
     return read_translations(entry);
 }
 
 const struct title_format achievements_format = {
     .file_name = "Achievements.json",
-    .entries_max = ACHIEVEMENTS_MAX,
+    .entries_max = TITLE_ACHIEVEMENTS_MAX,
     .read_entry = read_achievement,
 };

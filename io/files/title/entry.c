@@ -11,6 +11,8 @@ enum {
     LONG_NAME_SIZE = 7
 };
 
+const struct text_rule key_rule = {is_valid_key, "1 to 1024 bytes with no NUL"};
+
 struct message_part {
     char text[256];
 };
@@ -73,7 +75,7 @@ static playlog_result refuse_bare(const struct title_entry *entry, const struct 
                       json_quote(json_name(member)).text, describe(member).text, wanted);
 }
 
-static bool is_known(const struct vocabulary *known, struct span name)
+bool is_known_member(const struct vocabulary *known, struct span name)
 {
     for (uint32_t i = 0; i < known->count; i++) {
         if (known->words[i][0] == name.data[0] && is_word(name, known->words[i])) return true;
@@ -112,7 +114,7 @@ playlog_result entry_check_members(const struct title_entry *entry, struct vocab
 
     for (const struct json *member = json_first(object); member; member = json_next(member)) {
         struct span name = json_name(member);
-        if (is_known(&known, name)) continue;
+        if (is_known_member(&known, name)) continue;
         const char *meant = find_in_any_case(&known, name);
         if (meant)
             return entry_fail(entry, member, "%s differs from \"%s\" only in case; write \"%s\"",
@@ -135,10 +137,10 @@ playlog_result entry_require(const struct title_entry *entry, const char *name)
     return entry_fail(entry, entry->object, "the required member \"%s\" is missing", name);
 }
 
-playlog_result entry_read_key(struct title_entry *entry, struct text_rule rule)
+playlog_result entry_read_key(struct title_entry *entry)
 {
     TRY(entry_require(entry, "key"));
-    TRY(entry_read_ruled_text(entry, "key", rule, &entry->key));
+    TRY(entry_read_ruled_text(entry, "key", key_rule, &entry->key));
     uint32_t first = names_intern(entry->earlier_keys, entry->key);
     if (first == 0) return fail_no_memory(entry->error);
     if (first == entry->number) return PLAYLOG_OK;

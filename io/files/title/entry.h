@@ -4,7 +4,10 @@
 
 #include "events/codec.h"
 #include "events/util/names.h"
+#include "io/files/title.h"
 #include "io/json/writer.h"
+
+#define STEAM_ADVICE "this looks like a list of Steam's; convert it with `playlog import steam`"
 
 /* An entry is an object of the file's top-level array, or an object within that. */
 struct title_entry {
@@ -14,6 +17,7 @@ struct title_entry {
     const struct json *object;
     struct names *earlier_keys; /* numbered as their entries are */
     struct encoder *parts;
+    struct title_files *files; /* takes the remarks */
     playlog_error *error;
 };
 
@@ -35,6 +39,11 @@ void entry_format_error(const struct title_entry *entry, const struct json *wher
 #define entry_fail(entry, where, ...) \
     (entry_format_error((entry), (where), __VA_ARGS__), PLAYLOG_INVALID_TITLE)
 
+/* Objects to something in the entry, and reads on. The format is a literal. */
+#define entry_object(entry, format, ...)                                                 \
+    remarks_add(&(entry)->files->objections, (entry)->key, "%s: " format, (entry)->path, \
+                __VA_ARGS__)
+
 /* Fails with a message that says what the member must be, and what it is instead. */
 playlog_result entry_refuse(const struct title_entry *entry, const struct json *member,
                             const char *wanted);
@@ -48,6 +57,16 @@ enum unknown_members {
 playlog_result entry_check_members(const struct title_entry *entry, struct vocabulary known,
                                    enum unknown_members unknown);
 
+/* Returns whether a name is exactly one of these. */
+bool is_known_member(const struct vocabulary *known, struct span name);
+
+/*
+ * Remarks on each member that is not `known`. It is an objection if the member plainly stands for a
+ * known one, or is among those `elsewhere`, which belong to the object around this one.
+ */
+void entry_remark_on_unread(const struct title_entry *entry, struct vocabulary known,
+                            struct vocabulary elsewhere);
+
 /* Fails if the entry lacks this member. */
 playlog_result entry_require(const struct title_entry *entry, const char *name);
 
@@ -57,8 +76,10 @@ struct text_rule {
     const char *description;
 };
 
+extern const struct text_rule key_rule;
+
 /* Reads the required, unique member `key` into `entry->key`. */
-playlog_result entry_read_key(struct title_entry *entry, struct text_rule rule);
+playlog_result entry_read_key(struct title_entry *entry);
 
 /* Each of these reads an optional member, and leaves `out` as it is when that is absent. */
 playlog_result entry_read_text(const struct title_entry *entry, const char *name, size_t size_max,

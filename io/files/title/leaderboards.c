@@ -1,23 +1,18 @@
 /* Reads an entry of Leaderboards.json. */
+#include "events/protocol.h"
 #include "io/files/title/entry.h"
 
 #include <inttypes.h>
 
 enum {
     BOARDS_MAX = 4096,
-    TITLE_SIZE_MAX = 128,
     TIME_DECIMALS = 3
 };
-
-static bool is_board_key(struct span text)
-{
-    return text.size > 0 && is_storable_key(text);
-}
 
 static playlog_result read_display(const struct title_entry *entry,
                                    struct board_definition_event *board)
 {
-    TRY(entry_read_text(entry, "title", TITLE_SIZE_MAX, &board->title));
+    TRY(entry_read_text(entry, "title", PROTOCOL_DESCRIPTION_SIZE_MAX, &board->title));
     TRY(entry_read_word(entry, "format", &format_words, &board->format));
     board->decimals = board->format == FORMAT_TIME ? TIME_DECIMALS : 0;
     return entry_read_count(entry, "decimals", BOARD_DECIMALS_MAX, &board->decimals);
@@ -43,7 +38,7 @@ static playlog_result read_board(struct title_entry *entry)
     /* A mistyped rule that was passed over would rank the board wrongly, and nobody would know. */
     TRY(entry_check_members(entry, (struct vocabulary){members, COUNT_OF(members)},
                             UNKNOWN_REFUSED));
-    TRY(entry_read_key(entry, (struct text_rule){is_board_key, "1 to 1024 bytes with no NUL"}));
+    TRY(entry_read_key(entry));
 
     struct event part = {.type = EVENT_board_definition, .board_definition.key = entry->key};
     struct board_definition_event *board = &part.board_definition;

@@ -23,10 +23,14 @@ static bool is_relative_path(struct span path)
 
 bool is_picture_path(struct span path)
 {
-    struct span suffix = span_of(".png");
-    if (path.size < suffix.size) return false;
-    struct span ending = {path.data + path.size - suffix.size, suffix.size};
-    return span_equal_ignoring_case(ending, suffix) && is_relative_path(path);
+    static const char *const suffixes[] = {".png", ".jpg", ".jpeg"};
+    for (size_t i = 0; i < COUNT_OF(suffixes); i++) {
+        struct span suffix = span_of(suffixes[i]);
+        if (path.size < suffix.size) continue;
+        struct span ending = {path.data + path.size - suffix.size, suffix.size};
+        if (span_equal_ignoring_case(ending, suffix)) return is_relative_path(path);
+    }
+    return false;
 }
 
 /* Both paths are resolved, so only the root directory ends in a slash. */
@@ -37,14 +41,14 @@ static bool is_inside(const struct path *file, const struct path *directory)
     return file->text[size] == '/' || directory->text[size - 1] == '/';
 }
 
-playlog_result title_read_picture(const char *directory, struct span picture, struct buffer *png,
+playlog_result title_read_picture(const char *directory, struct span picture, struct buffer *file,
                                   playlog_error *error)
 {
     if (picture.size == 0) return fail(error, PLAYLOG_NOT_FOUND, "the catalog names no picture");
     if (!is_picture_path(picture))
         return fail(error, PLAYLOG_INVALID_TITLE, "the picture %s is not " PICTURE_PATH_RULE,
                     json_quote(picture).text);
-    return title_read_asset(directory, picture, PICTURE_SIZE_MAX, png, error);
+    return title_read_asset(directory, picture, PICTURE_SIZE_MAX, file, error);
 }
 
 playlog_result title_read_asset(const char *directory, struct span relative, size_t size_max,

@@ -63,13 +63,10 @@ static uint32_t count_operators_boards(const struct request_context *context)
            count_further_modes(context);
 }
 
-/* A Recent board's name fixes its rule. */
 static enum wire_code check_rule(const struct board_event *board)
 {
-    bool is_recent_time = span_equal(board->key, span_of("BestTimeRecent"));
-    bool is_valid =
-        !is_recent_board(board->key) || (board->keep == KEEP_BEST && board->season == SEASON_NONE &&
-                                         (board->direction == BOARD_ASCENDING) == is_recent_time);
+    bool is_valid = is_valid_key(board->key) &&
+                    board_may_have_rule(board->key, board->direction, board->keep, board->season);
     return is_valid ? CODE_OK : CODE_INVALID_ARGUMENT;
 }
 
@@ -133,8 +130,7 @@ static enum wire_code check_declared_boards(const struct request_context *contex
         const struct event *part = &ITEMS_OF(context, definitions)[i];
         if (part->type != EVENT_board_definition) continue;
         struct board_event board = declared_board(context, &part->board_definition);
-        REQUIRE(board.key.size > 0 && is_storable_key(board.key) ? check_rule(&board)
-                                                                 : CODE_INVALID_ARGUMENT);
+        REQUIRE(check_rule(&board));
     }
     return CODE_OK;
 }

@@ -21,6 +21,15 @@ static playlog_ticks earned_time(const struct request_context *context, struct s
     return award && !award->is_revoked ? award->earned : 0;
 }
 
+/* Returns the achievement with its texts cut to what CNA's protocol allows. */
+static struct achievement_definition_event shortened(struct achievement_definition_event it)
+{
+    it.name = span_truncate(it.name, PROTOCOL_NAME_SIZE_MAX);
+    it.description = span_truncate(it.description, PROTOCOL_DESCRIPTION_SIZE_MAX);
+    it.how_to_earn = span_truncate(it.how_to_earn, PROTOCOL_DESCRIPTION_SIZE_MAX);
+    return it;
+}
+
 static void result_definition(struct request_context *context,
                               const struct achievement_definition_event *it)
 {
@@ -36,22 +45,30 @@ static void result_cna_achievement(struct request_context *context,
                                    const struct achievement_definition_event *it,
                                    playlog_ticks earned)
 {
+    struct achievement_definition_event definition = shortened(*it);
     json_begin_object(&context->json);
     json_put_string(result_key(context, "key"), it->key);
-    result_definition(context, it);
+    result_definition(context, &definition);
     json_put_int(result_key(context, "earnedTicks"), earned - earned % PLAYLOG_TICKS_PER_SECOND);
     json_end_object(&context->json);
 }
 
-/* Counts the catalog's first achievements that CNA's list would hold even if all were earned. */
-static uint32_t count_fitting(struct request_context *context, const struct catalog *catalog)
+/*
+ * Picks the catalog's first achievements that CNA's list would hold even if all were earned, and
+ * returns their number. That list has no key but an identifier.
+ */
+static uint32_t pick_fitting(struct request_context *context, size_t size_max,
+                             const struct achievement_definition_event **picked)
 {
+    const struct catalog *catalog = &title_of(context)->catalog;
     struct result_place start = result_place(context);
     uint32_t count = 0;
-    for (; count < catalog->entries.count && count < PROTOCOL_ACHIEVEMENTS_MAX; count++) {
-        result_cna_achievement(context, &catalog->entries.items[count].definition,
-                               PLAYLOG_TICKS_MAX);
-        if (context->result.size + strlen("]}") > PROTOCOL_RESULT_SIZE_MAX) break;
+    for (uint32_t i = 0; i < catalog->entries.count && count < PROTOCOL_ACHIEVEMENTS_MAX; i++) {
+        const struct achievement_definition_event *it = &catalog->entries.items[i].definition;
+        if (!is_identifier(it->key)) continue;
+        result_cna_achievement(context, it, PLAYLOG_TICKS_MAX);
+        if (context->result.size + strlen("]}") > size_max) break;
+        picked[count++] = it;
     }
     result_rewind(context, start);
     return count;
@@ -59,14 +76,13 @@ static uint32_t count_fitting(struct request_context *context, const struct cata
 
 enum wire_code handle_achievements_list(struct request_context *context)
 {
-    const struct catalog *catalog = &title_of(context)->catalog;
     const struct achievement_definition_event *sorted[PROTOCOL_ACHIEVEMENTS_MAX];
-    json_begin_array(result_key(context, "achievements"));
     bool is_from_files = FIND_ROW(context->tables, provisioning, .title = context->title);
-    uint32_t count = is_from_files ? count_fitting(context, catalog) : catalog->entries.count;
-    if (count > PROTOCOL_ACHIEVEMENTS_MAX) return CODE_LIMIT_EXCEEDED;
-    for (uint32_t i = 0; i < count; i++)
-        sorted[i] = &catalog->entries.items[i].definition;
+    if (!is_from_files && title_of(context)->catalog.entries.count > PROTOCOL_ACHIEVEMENTS_MAX)
+        return CODE_LIMIT_EXCEEDED;
+    json_begin_array(result_key(context, "achievements"));
+    uint32_t count =
+        pick_fitting(context, is_from_files ? PROTOCOL_RESULT_SIZE_MAX : SIZE_MAX, sorted);
     qsort(sorted, count, sizeof *sorted, compare_keys);
     for (uint32_t i = 0; i < count; i++)
         result_cna_achievement(context, sorted[i], earned_time(context, sorted[i]->key));
@@ -101,8 +117,13 @@ enum wire_code handle_playlog_achievements(struct request_context *context)
     json_begin_array(result_key(context, "achievements"));
     for (uint32_t i = start; i < total && i - start < PAGE_ITEMS_MAX; i++) {
         struct result_place place = result_place(context);
-        result_achievement(context, &title->catalog.entries.items[i].definition);
-        if (!result_keep_within(context, place, PAGE_SIZE_MAX)) break;
+        struct achievement_definition_event it = title->catalog.entries.items[i].definition;
+        result_achievement(context, &it);
+        if (result_keep_within(context, place, PAGE_SIZE_MAX)) continue;
+        /* Texts that are full of escapes may not fit even by themselves. */
+        it = shortened(it);
+        if (i == start) result_achievement(context, &it);
+        break;
     }
     json_end_array(&context->json);
     return CODE_OK;
@@ -117,7 +138,7 @@ enum wire_code handle_achievements_award(struct request_context *context)
     bool is_new = !awards_find(&title_of(context)->awards, context->caller, key);
     if (is_new) PUT(context, award, .gamer = context->caller, .key = key);
     json_put_bool(result_key(context, "awarded"), is_new);
-    json_put_string(result_key(context, "name"), entry->definition.name);
+    json_put_string(result_key(context, "name"), shortened(entry->definition).name);
     return CODE_OK;
 }
 

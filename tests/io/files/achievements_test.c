@@ -5,7 +5,7 @@ SANDBOXED_SUITE(achievements_file);
 /* Makes a catalog whose second entry has these members, on its third line. */
 static const char *catalog_with(const char *members)
 {
-    static char text[2048];
+    static char text[8192];
     (void)snprintf(text, sizeof text, "[{\"key\": \"dawn\", \"score\": 0},\n{\n%s}]", members);
     return text;
 }
@@ -77,9 +77,8 @@ Test(achievements_file, keys_and_scores_are_checked)
         {"\"key\": \"dusk\"", "entry 2 (\"dusk\"): the required member \"score\" is missing"},
         {"\"KEY\": \"dusk\"", "line 3, entry 2: \"KEY\" differs from \"key\" only in case"},
         {"\"key\": \"dawn\", \"score\": 1", "line 3, entry 2 (\"dawn\"): entry 1 has the same key"},
-        {"\"key\": \"\", \"score\": 1", "\"key\" must be 1 to 64 of"},
-        {"\"key\": \"at dusk\", \"score\": 1", "not \"at dusk\""},
-        {"\"key\": \"dusk\\u0000\", \"score\": 1", "\"key\" must be 1 to 64 of"},
+        {"\"key\": \"\", \"score\": 1", "\"key\" must be 1 to 1024 bytes"},
+        {"\"key\": \"dusk\\u0000\", \"score\": 1", "\"key\" must be 1 to 1024 bytes"},
         {"\"key\": 7, \"score\": 1", "\"key\" must be a string, not 7"},
         {"\"key\": \"dusk\", \"score\": \"10\"", "\"score\" is in quotes (\"10\")"},
         {"\"key\": \"dusk\", \"score\": 1001", "from 0 to 1000, not 1001"},
@@ -106,7 +105,7 @@ Test(achievements_file, a_rule_needs_a_stat_and_an_exact_threshold)
 {
     expect_member_refused("\"stat\": \"laps\"", "\"stat\" needs a \"threshold\"");
     expect_member_refused("\"threshold\": 3", "\"threshold\" needs a \"stat\"");
-    expect_member_refused("\"stat\": \"\", \"threshold\": 3", "\"stat\" must be 1 to 64 of");
+    expect_member_refused("\"stat\": \"\", \"threshold\": 3", "\"stat\" must be 1 to 1024 bytes");
     expect_member_refused("\"stat\": \"a\", \"threshold\": 9223372036854775808", "64 bits");
     expect_member_refused("\"stat\": \"a\", \"threshold\": 9007199254740993.0", "plain digits");
 }
@@ -130,10 +129,10 @@ Test(achievements_file, texts_are_limited_in_bytes)
     static const struct {
         const char *name;
         int size_max;
-    } limits[] = {{"name", 128}, {"description", 1024}, {"howToEarn", 1024}, {"picture", 256}};
+    } limits[] = {{"name", 4096}, {"description", 4096}, {"howToEarn", 4096}, {"picture", 256}};
     for (size_t i = 0; i < COUNT_OF(limits); i++) {
         for (int excess = 0; excess <= 1; excess++) {
-            char members[1200];
+            char members[4200];
             int padding = limits[i].size_max + excess - (int)strlen("ž.png");
             (void)snprintf(members, sizeof members,
                            "\"key\": \"dusk\", \"score\": 1, \"%s\": \"%0*dž.png\"", limits[i].name,
@@ -150,4 +149,68 @@ Test(achievements_file, texts_are_limited_in_bytes)
 Test(achievements_file, it_holds_up_to_1024_entries)
 {
     expect_entry_limit(CATALOG, ",\"score\":1000", 1024);
+}
+
+static struct title_files title_with_member(const char *member)
+{
+    char members[256];
+    (void)snprintf(members, sizeof members, "\"key\": \"dusk\", \"score\": 5, %s", member);
+    return title_with(CATALOG, catalog_with(members));
+}
+
+Test(achievements_file, hidden_keeps_the_secret_however_it_is_written)
+{
+    static const struct {
+        const char *member;
+        bool is_hidden;
+        uint32_t objections;
+    } cases[] = {
+        {"\"hidden\": true", true, 0},
+        {"\"hidden\": 1", true, 0},
+        {"\"hidden\": \"1\"", true, 0},
+        {"\"hidden\": false", false, 0},
+        {"\"hidden\": \"0\"", false, 0},
+        {"\"hidden\": true, \"display\": false", true, 0},
+        {"\"hidden\": \"yes\"", true, 1},
+        {"\"hidden\": true, \"display\": true", true, 1},
+        {"\"hidden\": false, \"display\": false", true, 1},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        struct title_files files = title_with_member(cases[i].member);
+        bool is_hidden = part_at(&files.catalog, 1).achievement_definition.hidden;
+        cr_expect_eq(is_hidden, cases[i].is_hidden, "%s", cases[i].member);
+        cr_expect_eq(remarks_count(&files.objections), cases[i].objections, "%s", cases[i].member);
+        title_files_free(&files);
+    }
+}
+
+Test(achievements_file, what_was_plainly_meant_and_is_not_read_draws_an_objection)
+{
+    static const char *const cases[][2] = {
+        {"\"name\": \"DUSK\", \"displayName\": \"Dusk\"",
+         "\"displayName\" is not read; use \"name\""},
+        {"\"icon_gray\": \"a.jpg\"", "use \"picture\""},
+        {"\"is-secret\": true", "use \"hidden\""},
+        {"\"hiden\": true", "use \"hidden\""},
+        {"\"nmae\": \"Dusk\"", "use \"name\""},
+        {"\"translations\": {\"cs\": {\"desc\": \"\"}}", "use \"description\""},
+        {"\"translations\": {\"cs\": {\"picture\": \"a.png\"}}", "belongs to the achievement"},
+        {"\"translations\": {\"schinese\": {}}", "write \"zh-Hans\" (\"dusk\")"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        struct title_files files = title_with_member(cases[i][0]);
+        cr_assert_eq(remarks_count(&files.objections), 1, "%s", cases[i][0]);
+        playlog_error objection = remarks_get(&files.objections, 0, PLAYLOG_INVALID_TITLE);
+        assert_contains(objection.message, cases[i][1]);
+        title_files_free(&files);
+    }
+    struct title_files files = title_with_member("\"state\": 1, \"\": 2, \"_icon\": 3, \"//\": 4");
+    cr_expect(remarks_count(&files.objections) == 0 && remarks_count(&files.ignored) == 2);
+    title_files_free(&files);
+}
+
+Test(achievements_file, a_list_of_steams_is_pointed_to_the_import)
+{
+    expect_invalid(CATALOG, "[{\"name\": \"A\", \"displayName\": \"B\"}]", "import steam");
+    expect_invalid(CATALOG, "{\"game\": {\"availableGameStats\": {}}}", "import steam");
 }

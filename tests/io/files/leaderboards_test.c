@@ -88,13 +88,13 @@ Test(leaderboards_file, keys_are_required_unique_and_storable)
 
 Test(leaderboards_file, keys_and_titles_are_limited_in_bytes)
 {
-    char text[1300];
-    (void)snprintf(text, sizeof text, "[{\"key\": \"%01024d\", \"title\": \"%0128d\"}]", 0, 0);
+    char text[2200];
+    (void)snprintf(text, sizeof text, "[{\"key\": \"%01024d\", \"title\": \"%01024d\"}]", 0, 0);
     expect_accepted(BOARDS, text);
     (void)snprintf(text, sizeof text, "[{\"key\": \"%01025d\"}]", 0);
     expect_invalid(BOARDS, text, "1 to 1024 bytes");
-    (void)snprintf(text, sizeof text, "[{\"key\": \"a\", \"title\": \"%0129d\"}]", 0);
-    expect_invalid(BOARDS, text, "the limit is 128");
+    (void)snprintf(text, sizeof text, "[{\"key\": \"a\", \"title\": \"%01025d\"}]", 0);
+    expect_invalid(BOARDS, text, "the limit is 1024");
 }
 
 Test(leaderboards_file, it_holds_up_to_4096_entries)

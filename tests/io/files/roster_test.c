@@ -106,6 +106,45 @@ Test(roster_file, each_invalid_default_falls_back_alone)
     cr_expect_arr_eq(&defaults, &expected, sizeof expected);
 }
 
+static void expect_objection(const char *content, const char *part)
+{
+    write_text(ROSTER, content);
+    struct roster roster;
+    struct remarks objections = {0};
+    assert_ok(roster_review(ROSTER, &roster, &objections, &error));
+    cr_assert_eq(remarks_count(&objections), part != NULL, "%s", content);
+    if (part) error = remarks_get(&objections, 0, PLAYLOG_OK);
+    if (part) assert_contains(error.message, part);
+    remarks_free(&objections);
+}
+
+#define IVO_WITH(members) ROSTER_OF("{\"gamertag\": \"Ivo\", " members "}")
+
+Test(roster_file, what_was_plainly_meant_and_is_not_read_draws_an_objection)
+{
+    expect_objection(
+        IVO_WITH("\"autoSignIn\": \"true\""), ROSTER
+        ", line 1: \"autoSignIn\" is not read; it must be true or false, without quotes (\"Ivo\")");
+    expect_objection(IVO_WITH("\"autosignin\": true"), "write \"autoSignIn\" in the profile");
+    expect_objection(IVO_WITH("\"difficulty\": \"Hard\""), "\"gameDifficulty\" in gameDefaults");
+    expect_objection(IVO_WITH("\"gameDefault\": {}"), "write \"gameDefaults\"");
+    expect_objection(IVO_WITH("\"guide\": []"), "must be an object");
+    expect_objection(IVO_WITH("\"guide\": {\"autoAim\": true}"), "\"autoAim\" in gameDefaults");
+    expect_objection(IVO_WITH("\"guide\": {\"volume\": 3}"), "no such setting in guide");
+    expect_objection(IVO_WITH("\"gameDefaults\": {\"gameDifficulty\": \"hard\"}"),
+                     "\"Easy\", \"Normal\" or \"Hard\"");
+    expect_objection(IVO_WITH("\"gameDefaults\": {\"primaryColor\": \"red\"}"), "# and 6 hex");
+    expect_objection(ROSTER_OF("{\"name\": \"Ivo\"}"), "it needs a \"gamertag\"");
+    expect_objection(ROSTER_OF("{\"gamertag\": \"Ivo\"}, {\"gamertag\": \"IVO\"}"),
+                     "an earlier one");
+    expect_objection("{\"version\": 1, \"profiles\": [], \"autoSignIn\": \"Ivo\"}",
+                     "belongs in one");
+    expect_objection(
+        IVO_WITH("\"avatar\": \"00\", \"autoSignIn\": true, \"guide\": {\"silent\": true},"
+                 "\"gameDefaults\": {\"primaryColor\": null, \"secondaryColor\": \"#000000\"}"),
+        NULL);
+}
+
 Test(roster_file, the_first_profile_creates_a_private_directory)
 {
     assert_ok(roster_add(ROSTER, "Ivo", &error));

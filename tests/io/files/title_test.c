@@ -66,13 +66,13 @@ Test(title, broken_boards_take_the_catalog_with_them)
     expect_invalid(BOARDS, "[", BOARDS);
 }
 
-Test(title, a_file_may_fill_one_mebibyte)
+Test(title, a_file_may_fill_16_mebibytes)
 {
-    static char text[(1 << 20) + 2];
-    (void)snprintf(text, sizeof text, "%*s", 1 << 20, ONE_ACHIEVEMENT);
+    static char text[(16 << 20) + 2];
+    (void)snprintf(text, sizeof text, "%*s", 16 << 20, ONE_ACHIEVEMENT);
     expect_accepted(CATALOG, text);
-    text[1 << 20] = ' ';
-    expect_invalid(CATALOG, text, "the limit is 1048576");
+    text[16 << 20] = ' ';
+    expect_invalid(CATALOG, text, "the limit is 16777216");
 }
 
 Test(title, an_unreadable_catalog_is_not_an_absent_one)

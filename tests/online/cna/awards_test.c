@@ -181,3 +181,16 @@ Test(cna_awards, one_that_release_one_marked_as_revoked_is_earned_again_by_its_r
     assert_served_score(20);
     leave();
 }
+
+Test(cna_awards, one_whose_key_is_no_identifier_waits_for_a_server_that_takes_it)
+{
+    ship_achievement("Win a Race");
+    admin("provision", GAME, "title");
+    play();
+    assert_ok(playlog_award(game->client, game->gamer, "Win a Race"));
+    assert_ok(playlog_award(game->client, game->gamer, "first"));
+    refresh();
+    cr_expect_eq(game_queued(game, game->gamer), 1);
+    assert_served_score(5);
+    leave();
+}

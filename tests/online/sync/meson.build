@@ -6,3 +6,6 @@ test_sources += files(
   'stats_test.c',
   'times_test.c',
 )
+if has_pictures
+  test_sources += files('shipped_test.c')
+endif

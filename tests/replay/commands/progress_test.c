@@ -218,22 +218,15 @@ Test(tool_progress, an_imported_time_is_shown_as_local)
     expect_json(tool_json("achievements", "Ash"), "0.localTime", "true");
 }
 
-Test(tool_progress, check_reports_a_titles_faults_and_those_of_its_pictures)
+Test(tool_progress, check_counts_a_titles_parts_or_names_its_fault)
 {
-    expect_json(tool_json("check", "title"), "",
-                "{'ok':true,'achievements':3,'boards':3,'pictures':0,'faults':[]}");
+    const struct json *report = tool_json("check", "title");
+    expect_json(report, "ok", "true");
+    expect_json(report, "achievements", "3");
+    expect_json(report, "boards", "3");
+    expect_json(report, "pictures", "0");
+    expect_json(report, "faults", "[]");
     assert_contains(tool_error(1, "check", "."), "has neither");
-
-    write_text("title/good.png", "\x89PNG\r\n\x1a\n");
-    write_text("title/fake.png", "GIF89a");
-    write_quoted("title/GamerServices/Achievements.json",
-                 "[{'key':'a','score':1,'picture':'good.png'},"
-                 " {'key':'b','score':1,'picture':'fake.png'},"
-                 " {'key':'c','score':1,'picture':'gone.png'}]");
-    const struct tool_run *run = run_tool_expecting(1, WORDS("check", "title", "--json"));
-    assert_contains(run->err, "\"fake.png\" is not a PNG file");
-    assert_contains(run->err, "the picture of \"c\"");
-    cr_expect_eq(json_count(json_at(parse_json(run->out), "faults")), 2);
 
     write_quoted("title/GamerServices/Leaderboards.json", "[\n{'key':'lap'},\n]");
     assert_contains(tool_error(1, "check", "title"), "Leaderboards.json, line ");

@@ -49,7 +49,7 @@ Test(tool_usage, wrong_usage_exits_with_2_names_the_cause_and_creates_nothing)
         {WORDS("rate", "Ash", "lap", "1", "--column", "n:int32=x"), "the column \"n\""},
         {WORDS("rate", "Ash", "lap", "1", "--column", "n:word=x"), "unknown type"},
         {WORDS("rate", "Ash", "lap", "1", "--column", "n=a", "--column", "n=b"), "one name"},
-        {WORDS("stat", "Ash", "sea miles", "1"), "NAME must be"},
+        {WORDS("stat", "Ash", "", "1"), "NAME must be"},
         {WORDS("stat", "Ash", "miles", "1", "--kind", "mean"), "sum, max, min or latest"},
         {WORDS("board", "lap", "--size", "0"), "--size must be from 1"},
         {WORDS("state", "--at", "2031-02-29"), "--at must be"},

@@ -1,4 +1,5 @@
 /* Commands whose effects belong to one family of operations are tested with that family. */
+#include "engine/online/online.h"
 #include "tests/service/operations/given.h"
 
 SERVICE_SUITE(service_admin_alone);
@@ -198,7 +199,8 @@ Test(service_admin, a_reset_ends_the_sessions_of_one_title)
 
 Test(service_admin, provisioning_creates_a_title_from_its_files_and_later_updates_it)
 {
-    write_png("title/art/afloat.png", 64, 40);
+    struct span pixel = online_picture(NULL);
+    write_file("title/art/afloat.png", pixel);
     write_quoted("title/GamerServices/Achievements.json",
                  "[{'key':'afloat','score':10,'name':'Afloat','picture':'art/afloat.png'}]");
     write_quoted("title/GamerServices/Leaderboards.json",
@@ -208,7 +210,7 @@ Test(service_admin, provisioning_creates_a_title_from_its_files_and_later_update
     const char *picture =
         string_at(ok(&sailor, "achievements.list", "{}"), "achievements.0.picture");
     expect_at(ok(&sailor, "assets.read", "{'hash':'%s','offset':0,'length':1}", picture), "size",
-              "40");
+              "%zu", pixel.size);
     ok(&sailor, "achievements.award", "{'key':'afloat'}");
     expect_has(ok(&sailor, "leaderboards.definition", "{'key':'lap','mode':0}"), "",
                "{'ascending':true,'aggregation':'best','arbitrated':false}");

@@ -98,3 +98,41 @@ Test(provisioned, a_catalog_may_be_longer_than_cna_can_list)
     struct player ann = new_player("Ann");
     expect_has(ok(&ann, "achievements.award", "{'key':'a128'}"), "", "{'awarded':true}");
 }
+
+Test(provisioned, cnas_list_has_only_the_keys_and_as_much_text_as_its_protocol_allows)
+{
+    write_quoted("long/GamerServices/Achievements.json",
+                 text("[{'key':'Win a Race','score':1},{'key':'a','score':1,'name':'x%s'}]",
+                      repeated("ж", "", 74)));
+    admin("provision", GAME, "long");
+    struct player ann = new_player("Ann");
+    const char *name = text("x%s", repeated("ж", "", 63));
+    expect_each(ok(&ann, "achievements.list", "{}"), "achievements", "name", name);
+    expect_text(string_at(ok(&ann, "achievements.award", "{'key':'a'}"), "name"), name);
+}
+
+Test(provisioned, check_and_provision_take_and_refuse_the_same_titles)
+{
+    static const struct {
+        const char *file;
+        const char *content;
+        const char *fault;
+    } cases[] = {
+        {"Leaderboards", "[{'key':'Best Lap'}]", NULL},
+        {"Leaderboards", "[{'key':'BestScoreRecent','keep':'best'}]", NULL},
+        {"Leaderboards", "[{'key':'BestTimeRecent','keep':'best'}]", "no server allows"},
+        {"Achievements", "[{'key':'a','score':1,'displayName':'A'}]", "use \"name\""},
+        {"Achievements", "[{'key':'a','score':1,'picture':'a.jpg'}]", "the picture of \"a\""},
+        {"Guide", "{'title':'Regatta'}", NULL},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        directory_remove_tree("new");
+        write_quoted(text("new/GamerServices/%s.json", cases[i].file), cases[i].content);
+        for (int is_check = 0; is_check <= 1; is_check++) {
+            const struct tool_run *run =
+                is_check ? tool("check", "new") : run_admin("", WORDS("provision", "new", "new"));
+            cr_expect_eq(run->status, cases[i].fault != NULL, "%s", cases[i].content);
+            if (cases[i].fault) assert_contains(run->err, cases[i].fault);
+        }
+    }
+}
