@@ -1,6 +1,7 @@
 peers = [dependency('sqlite3', required: get_option('bench')),
          dependency('hiredis', include_type: 'system', required: get_option('bench'))]
-if not peers[0].found() or not peers[1].found()
+bench = get_option('bench').require(has_pictures, error_message: 'it needs the feature pictures')
+if not peers[0].found() or not peers[1].found() or bench.disabled()
   subdir_done()
 endif
 
@@ -13,6 +14,7 @@ endif
 executable('bench',
   'main.c',
   'table.c',
+  '../support/shipped.c',
   'harness/process.c',
   'harness/report.c',
   'harness/scratch.c',
@@ -35,6 +37,7 @@ executable('bench',
   'subjects/opening.c',
   'subjects/ranking.c',
   'subjects/reads.c',
+  'subjects/shipped.c',
   'subjects/tool.c',
   'subjects/writes.c',
   c_args: '-DBUILD_ROOT="@0@"'.format(meson.project_build_root()),

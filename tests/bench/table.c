@@ -60,6 +60,13 @@ const struct benchmark benchmarks[] = {
     ROW("guide-first-frame",         MS,    UNDER(1e3 / 60), guide_cold, MANY),
     ROW("guide-image",               MS,    UNDER(1e3 / 60), guide_image, MANY),
 
+    /* A game from Steam, with 700 achievements in 12 languages and a JPEG for each */
+    ROW("shipped-import",            MS, LINEAR, shipped_import, .subjects = 700),
+    ROW("shipped-check",             MS, LINEAR, shipped_check, .subjects = 700),
+    ROW("shipped-open",              MS, UNDER(1e3 / 60), shipped_open, .subjects = 700),
+    ROW("shipped-guide-page",        US, UNDER(0.01 * 1e6 / 60), guide_page, FEW, .subjects = 700),
+    ROW("shipped-guide-first-frame", MS, UNDER(1e3 / 60), guide_cold, FEW, .subjects = 700),
+
     ROW("worst-update-ratings",   US, IN_A_FRAME, arrivals, MANY, .count = 1000000),
     ROW("worst-update-newcomers", US, IN_A_FRAME, arrivals, MILLION, .count = 1000000),
     ROW("worst-update-snapshot",  US, IN_A_FRAME, snapshot, MILLION),

@@ -31,15 +31,28 @@ static void run_frame(void *context)
     playlog_guide_next_sound(client, &sound);
 }
 
+/* A work with subjects has a shipped game's title, in a language that the built-in font draws. */
+static struct game open_title(const struct work *work)
+{
+    playlog_options options = game_options();
+    if (work->subjects > 0) {
+        shipped_import(work);
+        options.language = "ru";
+    } else {
+        title_write_catalog(ACHIEVEMENTS);
+    }
+    if (work->gamers > 0) game_create_store(work, work->gamers);
+    return game_open_with(&options);
+}
+
 static struct display open_display(const struct work *work, uint32_t width, uint32_t height)
 {
-    title_write_catalog(ACHIEVEMENTS);
-    if (work->gamers > 0) game_create_store(work, work->gamers);
-    struct display display = {game_open(), width, height};
+    struct display display = {open_title(work), width, height};
     playlog_client *client = display.game.client;
+    const struct names *keys = &client->session.catalog.keys;
     game_sign_in(&display.game, PLAYER);
-    for (uint32_t i = 0; i < ACHIEVEMENTS; i += 2)
-        MUST(playlog_begin_award(client, display.game.player, subject_name(i).text, NULL, NULL,
+    for (uint32_t i = 0; i < names_count(keys); i += 2)
+        MUST(playlog_begin_award(client, display.game.player, names_item(keys, i).data, NULL, NULL,
                                  NULL));
     MUST(playlog_flush(client));
     MUST(playlog_guide_set_switches(client, PLAYLOG_REDUCED_MOTION | PLAYLOG_NO_SOUNDS));

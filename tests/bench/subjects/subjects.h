@@ -60,6 +60,14 @@ measurement measure_check;
 measurement measure_import;
 measurement measure_export;
 
+/* shipped.c */
+measurement measure_shipped_import;
+measurement measure_shipped_check;
+measurement measure_shipped_open;
+
+/* Imports the work's achievements as the title of an empty directory, and returns the time. */
+double shipped_import(const struct work *work);
+
 #define CNA_FOLDER "cna"
 
 /* Writes a board with a row for each of the work's gamers, as CNA saves it. */
