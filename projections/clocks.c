@@ -33,7 +33,8 @@ struct clock_source session_clocks_get(const struct session_clocks *clocks,
                                        const struct session_id *session)
 {
     uint32_t place = find_session(clocks, session);
-    return place == NO_ITEM ? (struct clock_source){0} : clocks->items[place].source;
+    if (place == NO_ITEM) return (struct clock_source){0};
+    return clocks->items[place].source;
 }
 
 /* Returns the check of the source's boot, or else the newest of its machine, or NULL. */
