@@ -96,13 +96,13 @@ static struct outcome add_to_outbox(struct state *state, struct outbox_entry ent
 
 /*
  * In a merged history, an award's time is in doubt if it is a day or more from its commit's date.
- * One that is ahead gets that date. A clock that is behind may be the right one, so its time stays.
+ * One that is a year ahead gets that date. Any other may be right, and the merging machine wrong.
  */
 static void date_merged_award(struct award *award, playlog_ticks date)
 {
     if (date == 0 || award->source == PLAYLOG_SOURCE_IMPORT) return;
     award->is_doubtful = llabs(award->earned - date) >= TICKS_PER_DAY;
-    if (award->is_doubtful && award->earned > date) award->earned = date;
+    if (award->earned - date >= 365 * TICKS_PER_DAY) award->earned = date;
 }
 
 static struct outcome fold_award(struct state *state, const struct event *event,

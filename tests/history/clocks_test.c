@@ -1,5 +1,6 @@
 /* These test that a game's clock which jumps, either way, does no lasting harm. */
 #include "events/util/calendar.h"
+#include "io/system.h"
 #include "tests/history/store.h"
 #include "tests/replay/tool.h"
 
@@ -141,6 +142,17 @@ Test(game_clocks, an_award_from_the_future_that_has_no_rival_gets_the_last_trust
     set_level("away", 5, 3);
     merge_both_ways("award Ada gold\nstat Ada level 3\n");
     expect_earned_on(3);
+}
+
+Test(game_clocks, a_merge_on_a_machine_that_is_days_behind_keeps_an_awards_time)
+{
+    int64_t today = day_of(clock_now()) - day_of(JANUARY_2020);
+    set_level("home", today - 2, 1);
+    copy_store("home", "away");
+    award_on("home", today + 9, "gold");
+    set_level("away", today - 1, 3);
+    merge_both_ways("award Ada gold\nstat Ada level 3\n");
+    expect_earned_on(today + 9);
 }
 
 static void expect_level_at(const char *date, const char *level)
