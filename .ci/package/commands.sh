@@ -87,7 +87,7 @@ package_windows() {
 }
 
 package_minimal() {
-    install "${build_packages[@]}" "${test_packages[@]}" fish zsh
+    install_for_tests fish zsh
     build minimal --auto-features=disabled -Dtests=enabled -Doptimization=1 --werror
     run_tests minimal
     trial "the build with every feature off" minimal "$PWD/build/minimal"
