@@ -12,6 +12,7 @@ endforeach
 
 simulator = executable('simulate',
   'simulator/failure.c',
+  'simulator/files.c',
   'simulator/main.c',
   'simulator/must.c',
   'simulator/run.c',

@@ -25,6 +25,11 @@ playlog_result path_format(struct path *path, playlog_error *error, const char *
     return size >= 0 && size < PATH_SIZE ? PLAYLOG_OK : fail_too_long(path->text, error);
 }
 
+playlog_result temporary_path(const char *path, struct path *temporary, playlog_error *error)
+{
+    return path_format(temporary, error, "%s.%08" PRIx32 ".tmp", path, random_number());
+}
+
 bool path_go_up(struct path *path)
 {
     char *text = path->text;
@@ -129,7 +134,7 @@ playlog_result file_replace(const char *path, struct span content, enum durabili
     if (path_resolve(path, &target, error) == PLAYLOG_OK) path = target.text;
 
     struct path next;
-    TRY(path_format(&next, error, "%s.%08" PRIx32 ".tmp", path, random_number()));
+    TRY(temporary_path(path, &next, error));
     int failure = write_new_file(next.text, content, durability);
     if (!failure) failure = entry_replace(next.text, path);
     if (failure) {

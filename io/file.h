@@ -20,6 +20,9 @@ struct path {
 PRINTF_LIKE(3, 4)
 playlog_result path_format(struct path *path, playlog_error *error, const char *format, ...);
 
+/* Writes a new name beside `path`, for a file that is being made. */
+playlog_result temporary_path(const char *path, struct path *temporary, playlog_error *error);
+
 /* Cuts off the last name. Returns false, and changes nothing, if there is no directory above it. */
 bool path_go_up(struct path *path);
 

@@ -104,7 +104,9 @@ static playlog_result load_store(playlog_client *client, struct opening *opening
     playlog_result result = log_open(client->locations.store.text, LOG_CREATE, log, &client->error);
     history->log = *log;
     history->uses_snapshots = !(opening->options.flags & PLAYLOG_NO_SNAPSHOTS);
-    if (result == PLAYLOG_OK) joiner_start(&client->live.joiner, *history);
+    const char *roster = client->locations.roster.text;
+    if (result == PLAYLOG_OK)
+        joiner_start(&client->live.joiner, *history, client->online || !roster[0] ? NULL : roster);
     if (result == PLAYLOG_OK) result = history_load(history, LOG_END, stored, &client->error);
     if (stored->service)
         return fail_served(

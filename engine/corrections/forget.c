@@ -316,7 +316,8 @@ playlog_result forget_gamer(const struct locations *locations, const char *gamer
     struct log *log = NULL;
     TRY(log_open(locations->store.text, LOG_EXISTING, &log, error));
     /* A copy that waits to be merged may have the person too. */
-    joiner_finish(&(struct joiner){.history = {.log = log, .uses_snapshots = true}});
+    joiner_finish(&(struct joiner){.history = {.log = log, .uses_snapshots = true}},
+                  &(struct roster){0});
     playlog_result result = erase(log, locations, name, forgotten, error);
     log_close(log);
     forgotten->was_known |= forgotten->was_in_shared_roster;

@@ -89,6 +89,8 @@ static void take_step(void)
     } else if (choice < 13) {
         /* After this long, a token is due for renewal or has expired. */
         if (pick(2) == 0) world_pass_time((int64_t)(3000 + pick(900)) * SECOND_NS);
+    } else if (choice < 21) {
+        world_change_files(game);
     } else if (choice < 90) {
         play_frames();
     } else if (!gamer) {

@@ -4,6 +4,7 @@
 #include "engine/online/state.h"
 #include "engine/replay/replay.h"
 #include "engine/session/decide.h"
+#include "fuzz/simulator/files.h"
 #include "fuzz/simulator/world/lockstep.h"
 #include "fuzz/simulator/world/wrap.h"
 #include "io/log/memory.h"
@@ -197,6 +198,19 @@ void send_message(playlog_client *client, playlog_gamer from, uint32_t to)
                                               NULL, NULL));
 }
 
+void world_change_files(const struct game *game)
+{
+    bool is_server = !log_excerpt(world.box.log) && pick(2) == 0;
+    struct log *log = is_server ? world.box.log : game->client->reader.log;
+    if (pick(3) == 0) {
+        copy_store_file(log);
+        return;
+    }
+    change_store_files(log, (enum file_change)pick(FILE_CHANGES), &world.dice);
+    counts.changed_server_files += is_server;
+    counts.changed_game_files += !is_server;
+}
+
 void world_expire_tokens(uint32_t person)
 {
     char arguments[64];
@@ -228,7 +242,10 @@ void world_start_server(struct log *log)
 void world_start_plain_server(void)
 {
     struct log *log = NULL;
-    if (log_open_memory("the server", 0, &log, &error) != PLAYLOG_OK) give_up(error.message);
+    playlog_result result = world.seed % 4 < 2 ? log_open(folder_of(MACHINES_MAX, "store").text,
+                                                          LOG_CREATE, &log, &error)
+                                               : log_open_memory("the server", 0, &log, &error);
+    if (result != PLAYLOG_OK) give_up(error.message);
     world_start_server(log);
 
     struct encoder parts = {0};

@@ -29,7 +29,7 @@ enum {
     COUNT(requests) COUNT(resends) COUNT(expired_tokens) COUNT(renewals) COUNT(restored_sign_ins)  \
     COUNT(queued_calls) COUNT(hints) COUNT(relay_frames) COUNT(relay_reconnections)                \
     COUNT(joins) COUNT(packets) COUNT(player_games) COUNT(ranked_games) COUNT(host_changes)        \
-    COUNT(ended_matches) COUNT(cna_commits)                                                        \
+    COUNT(ended_matches) COUNT(cna_commits) COUNT(changed_game_files) COUNT(changed_server_files)                                                      \
     COUNT(facts) COUNT(repeated_awards) COUNT(store_copies) COUNT(copies_with_backlog)             \
     COUNT(store_restores) COUNT(store_merges) COUNT(server_restores) COUNT(rewinds)                \
     COUNT(excused_ratings) COUNT(reboots) COUNT(times_across_sets) COUNT(times_across_machines)    \
@@ -102,7 +102,7 @@ void world_begin(uint64_t seed);
 /* Starts a server on an empty log, which it takes, and gives it a title and accounts. */
 void world_start_server(struct log *log);
 
-/* Starts a server in memory, with the awards and the boards "points" and "duel". */
+/* Starts a server with the awards and the boards "points" and "duel". Half have a store on disk. */
 void world_start_plain_server(void);
 
 /* Has the operator provision the title with these parts, and frees them. */
@@ -114,6 +114,9 @@ gamer_id server_gamer(uint32_t person);
 
 /* Lets time pass for the network and the games' threads. It updates no game. */
 void world_pass_time(int64_t ns);
+
+/* Copies, swaps, overwrites or deletes the files of a running game's store, or the server's. */
+void world_change_files(const struct game *game);
 
 /* Has the server's operator expire a person's access tokens. */
 void world_expire_tokens(uint32_t person);

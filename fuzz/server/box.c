@@ -1,5 +1,6 @@
 #include "fuzz/server/box.h"
 
+#include "io/log/changes.h"
 #include "projections/image.h"
 #include "service/executor/replay.h"
 
@@ -21,7 +22,8 @@ playlog_result box_open(struct box *box, struct log *log)
     /* An executor can be closed only if opening it was tried. */
     playlog_result result = open_executor(box, &box->operator_executor);
     TRY(open_executor(box, &box->dispatcher.executor));
-    return result;
+    TRY(result);
+    return log_keep_for_server(log, &box->error);
 }
 
 static void do_nothing(struct executor *executor, void *context)

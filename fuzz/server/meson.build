@@ -8,6 +8,7 @@ endforeach
 
 server_simulator = executable('simulate',
   box_sources,
+  '../simulator/files.c',
   '../simulator/must.c',
   'batches.c',
   'checks.c',

@@ -1,8 +1,9 @@
 /* One seed's run: requests, and between them all that can befall a server. */
 #include "fuzz/server/world.h"
+#include "fuzz/simulator/files.h"
+#include "io/log/changes.h"
 #include "io/log/memory.h"
 
-#include <ftw.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -83,6 +84,32 @@ static void step_restart(void)
     coverage.crashes += has_crashed;
     coverage.restarts += !has_crashed;
     world.grant = 0;
+}
+
+/* The model stays as it is. Whoever comes first must notice: a request, the operator or a check. */
+static void step_change_files(void)
+{
+    struct log *log = world.box.log;
+    if (log_excerpt(log)) return;
+    if (one_in(&world.dice, 3)) {
+        copy_store_file(log);
+        return;
+    }
+    struct log_head before = read_head();
+    enum file_change change = roll_below(&world.dice, FILE_CHANGES);
+    if (world.is_traced) printf("%u: the files change in way %d\n", world.step, change);
+    change_store_files(log, change, &world.dice);
+    if (one_in(&world.dice, 2))
+        step_batch(4);
+    else if (one_in(&world.dice, 2))
+        step_operator();
+    settle();
+
+    struct path data;
+    must(path_format(&data, &world.box.error, "%s/" DATA_FILE, log_directory(log)));
+    require(file_status(data.text).kind == FILE_REGULAR, "the data file is not written again");
+    require(read_head().position >= before.position, "the log has become shorter");
+    coverage.changed_files++;
 }
 
 static void lose_token(struct player *player)
@@ -197,17 +224,11 @@ static void step(void)
         step_retry();
     else if (chance < 50)
         step_wrong_clock();
+    else if (chance < 56)
+        step_change_files();
     else
         step_batch((uint32_t)roll_between(&world.dice, 1, 8));
     settle();
-}
-
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place)
-{
-    (void)status;
-    (void)kind;
-    (void)place;
-    return remove(path);
 }
 
 static void free_world(void)
@@ -232,7 +253,9 @@ struct digest run_seed(uint64_t seed, uint32_t steps, bool is_traced)
     model = (struct model){0};
     struct log *log = NULL;
     if (is_on_disk) {
-        must(log_open(scratch.text, LOG_CREATE, &log, &world.box.error));
+        struct path store;
+        must(path_format(&store, &world.box.error, "%s/store", scratch.text));
+        must(log_open(store.text, LOG_CREATE, &log, &world.box.error));
     } else {
         must(log_open_memory("simulated", 0, &log, &world.box.error));
     }
@@ -246,6 +269,6 @@ struct digest run_seed(uint64_t seed, uint32_t steps, bool is_traced)
     check_secrecy();
     struct digest hash = read_head().hash;
     free_world();
-    if (is_on_disk) nftw(scratch.text, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+    if (is_on_disk) directory_remove_tree(scratch.text);
     return hash;
 }

@@ -75,7 +75,7 @@ extern const struct move moves[];
 #define TROUBLES(IT)                                                                               \
     IT(retries) IT(lost_commits) IT(unsure_commits) IT(crashes) IT(restarts) IT(snapshots)         \
     IT(lapses) IT(redemptions) IT(bans) IT(bounds) IT(revocations) IT(erasures) IT(audits)     \
-    IT(wrong_clocks)
+    IT(wrong_clocks) IT(changed_files)
 /* clang-format on */
 
 /* These counts cover all runs. */

@@ -104,37 +104,46 @@ playlog_result lmdb_value_read(const struct data_file *file, const struct lmdb_n
 }
 
 /* Returns the last node whose key is not past `key`, or else the first, whose key is ignored. */
-static struct lmdb_node node_towards(const struct lmdb_page *page, struct span key)
+static uint32_t first_node_for(const struct lmdb_page *page, struct span key)
 {
     uint32_t index = page->node_count - 1;
     while (index > 0 && span_compare(lmdb_page_node(page, index).key, key) > 0)
         index--;
-    return lmdb_page_node(page, index);
+    return index;
 }
 
-static playlog_result descend(const struct data_file *file, const struct lmdb_meta *meta,
-                              struct span key, struct lmdb_page *page, struct lmdb_node *node,
-                              playlog_error *error)
+/* Finds the first record at or after `key` below a page. Errors also: PLAYLOG_NOT_FOUND. */
+static playlog_result find_below(const struct data_file *file, page_number number, uint32_t height,
+                                 struct span key, struct buffer *value, playlog_error *error)
 {
-    const struct lmdb_tree *tree = &meta->records;
-    if (tree->depth == 0 || tree->depth > LMDB_DEPTH_MAX)
-        return fail_page(error, meta->header.number, "gives a tree a bad depth");
-    node->page = tree->root;
-    for (uint32_t height = tree->depth; height > 0; height--) {
-        TRY(lmdb_page_load(file, node->page, height > 1 ? LMDB_BRANCH : LMDB_LEAF, page, error));
-        *node = node_towards(page, key);
+    struct lmdb_page page = {0};
+    bool is_leaf = height == 0;
+    playlog_result result =
+        lmdb_page_load(file, number, is_leaf ? LMDB_LEAF : LMDB_BRANCH, &page, error);
+    if (result == PLAYLOG_OK) {
+        uint32_t first = first_node_for(&page, key);
+        result = PLAYLOG_NOT_FOUND;
+        /* If the first child ends before the key, the record starts the second. */
+        for (uint32_t i = first;
+             result == PLAYLOG_NOT_FOUND && i < page.node_count && i < first + 2; i++) {
+            struct lmdb_node node = lmdb_page_node(&page, i);
+            if (!is_leaf)
+                result = find_below(file, node.page, height - 1, i == first ? key : span_of(""),
+                                    value, error);
+            else if (span_compare(node.key, key) >= 0)
+                result = lmdb_value_read(file, &node, value, error);
+        }
     }
-    if (span_equal(node->key, key)) return PLAYLOG_OK;
-    return fail_page(error, page->header.number, "lacks a record");
+    buffer_free(&page.bytes);
+    return result;
 }
 
 playlog_result lmdb_record_read(const struct data_file *file, const struct lmdb_meta *meta,
                                 struct span key, struct buffer *value, playlog_error *error)
 {
-    struct lmdb_page page = {0};
-    struct lmdb_node node;
-    playlog_result result = descend(file, meta, key, &page, &node, error);
-    if (result == PLAYLOG_OK) result = lmdb_value_read(file, &node, value, error);
-    buffer_free(&page.bytes);
-    return result;
+    const struct lmdb_tree *tree = &meta->records;
+    if (tree->depth == 0 || tree->depth > LMDB_DEPTH_MAX)
+        return fail_page(error, meta->header.number, "gives a tree a bad depth");
+    playlog_result result = find_below(file, tree->root, tree->depth - 1U, key, value, error);
+    return result == PLAYLOG_NOT_FOUND ? fail_page(error, tree->root, "lacks a record") : result;
 }

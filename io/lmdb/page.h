@@ -30,7 +30,7 @@ struct lmdb_node lmdb_page_node(const struct lmdb_page *page, uint32_t index);
 playlog_result lmdb_value_read(const struct data_file *file, const struct lmdb_node *node,
                                struct buffer *value, playlog_error *error);
 
-/* Reads the value of a record that must exist, and only the pages on the way to it. */
+/* Reads the value of the first record at or after a key, and only the pages on the way to it. */
 playlog_result lmdb_record_read(const struct data_file *file, const struct lmdb_meta *meta,
                                 struct span key, struct buffer *value, playlog_error *error);
 

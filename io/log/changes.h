@@ -1,6 +1,7 @@
 /*
- * A store's files may be deleted or replaced while it is open. The log then puts its own data back,
- * or takes up the new file if that has all of it. Failing both, each write fails and says why.
+ * A store's files may be deleted, replaced or overwritten while it is open. The log then puts its
+ * own data back, or takes up the new file if that has all of it. Failing both, each write fails and
+ * says why.
  */
 #ifndef IO_LOG_CHANGES_H
 #define IO_LOG_CHANGES_H
@@ -13,10 +14,19 @@
 #define UNMERGED_FOLDER "unmerged"
 
 /*
- * Promises that the caller merges what appears in UNMERGED_FOLDER. Only then is a different data
- * file moved there, to make way for this log's own.
+ * These make the log keep a spare against overwriting, and move a different data file to
+ * UNMERGED_FOLDER to make way for its own. A game must merge what appears there.
+ * Errors: PLAYLOG_NOT_AVAILABLE (a server must be the only such keeper).
  */
-void log_promise_merging(struct log *log);
+void log_keep_for_game(struct log *log);
+playlog_result log_keep_for_server(struct log *log, playlog_error *error);
+
+/* Copies a little more of a long log into its spare. Returns whether to call it again at once. */
+bool log_fill_spare(struct log *log);
+
+/* Has every open log distrust its map until it has checked its file. A signal's handler may call
+ * it. */
+void log_note_mapping_fault(void);
 
 /* Deals with changed files now, for a caller that is idle. Errors: PLAYLOG_STORAGE. */
 playlog_result log_check_files(struct log *log, playlog_error *error);

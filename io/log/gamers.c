@@ -117,6 +117,7 @@ static playlog_result erase_gamer(struct transaction *transaction, void *context
     }
     frame_end(&transaction->frame);
     TRY(record_delete(transaction));
+    transaction->head.scrubs++;
     return record_put(transaction, RECORD_NAMES, first);
 }
 

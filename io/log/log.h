@@ -62,7 +62,7 @@ struct log_head {
     gamer_id gamers;
     uint64_t packed_through; /* Commits up to this position are in segments. */
     uint64_t loose_bytes;    /* The commits after it are loose, and take this many bytes. */
-    uint64_t scrubs;         /* The data file has been scrubbed this often. */
+    uint64_t scrubs;         /* Text has been taken out, or the file scrubbed, this often. */
 };
 
 /* Reads the head as it stands. */

@@ -6,6 +6,7 @@ impure_sources += files(
   'disk/purge.c',
   'disk/recover.c',
   'disk/scrub.c',
+  'disk/spare.c',
   'disk/watch.c',
   'erasure/late_text.c',
   'erasure/redact_log.c',

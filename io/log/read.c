@@ -55,6 +55,30 @@ playlog_result put_commit_bodies(struct buffer *bodies, const struct frame *fram
     return put_decompressed(bodies, reader_rest(&body), 2 * (size_t)COMMIT_BYTES_MAX);
 }
 
+playlog_result find_commit_hash(const struct frame *frame, uint64_t position, struct digest *hash)
+{
+    struct buffer bodies = {0};
+    struct buffer reframed = {0};
+    playlog_result result = put_commit_bodies(&bodies, frame, hash);
+    struct reader list = reader_of(buffer_span(&bodies));
+    uint64_t next = frame->first;
+    *hash = frame->previous;
+    while (result == PLAYLOG_OK && next <= position && list.left > 0) {
+        struct commit commit = {.position = next};
+        if (!commit_get_body(get_span(&list), &commit)) {
+            result = PLAYLOG_DAMAGED;
+            break;
+        }
+        struct digest previous = *hash;
+        *hash = frame_of_commit(&reframed, &commit, &previous);
+        if (reframed.failed) result = PLAYLOG_NO_MEMORY;
+        next += commit.count;
+    }
+    buffer_free(&bodies);
+    buffer_free(&reframed);
+    return result == PLAYLOG_OK && next != position + 1 ? PLAYLOG_NOT_FOUND : result;
+}
+
 static playlog_result take_record(struct transaction *transaction, struct read_job *job,
                                   const struct record *record)
 {

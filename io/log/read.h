@@ -47,6 +47,12 @@ playlog_result put_commit_bodies(struct buffer *bodies, const struct frame *fram
                                  struct digest *last);
 
 /*
+ * Gives the hash of the commit that ends at a position, within a commit or a segment.
+ * Errors, with no message: PLAYLOG_NOT_FOUND (none ends there), PLAYLOG_DAMAGED, PLAYLOG_NO_MEMORY.
+ */
+playlog_result find_commit_hash(const struct frame *frame, uint64_t position, struct digest *hash);
+
+/*
  * Adds to `names` the gamers after the first `skipped` that it does not have yet. If memory runs
  * out, it is left empty.
  */

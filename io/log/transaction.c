@@ -79,37 +79,54 @@ static playlog_result read_head(struct transaction *transaction)
     return accept_head(transaction);
 }
 
+void frame_of_head(struct buffer *out, const struct log_head *head, uint64_t transaction)
+{
+    frame_begin(out, FRAME_HEAD, head->position + 1, &head->hash);
+    put_varint(out, transaction);
+    put_varint(out, (uint64_t)head->stamp);
+    put_varint(out, head->gamers);
+    put_varint(out, head->packed_through);
+    put_varint(out, head->loose_bytes);
+    if (head->scrubs > 0) put_varint(out, head->scrubs);
+    frame_end(out);
+}
+
 static playlog_result commit_with_head(struct transaction *transaction)
 {
-    const struct log_head *head = &transaction->head;
-    struct buffer *frame = &transaction->frame;
-    frame_begin(frame, FRAME_HEAD, head->position + 1, &head->hash);
-    put_varint(frame, transaction->id);
-    put_varint(frame, (uint64_t)head->stamp);
-    put_varint(frame, head->gamers);
-    put_varint(frame, head->packed_through);
-    put_varint(frame, head->loose_bytes);
-    if (head->scrubs > 0) put_varint(frame, head->scrubs);
-    frame_end(frame);
+    frame_of_head(&transaction->frame, &transaction->head, transaction->id);
     TRY(record_put(transaction, RECORD_HEAD, 0));
     TRY(transaction->log->backend->commit(transaction));
     transaction->head.transaction = transaction->id;
     return accept_head(transaction);
 }
 
+/*
+ * A writer with a new lock file does not see a reader, and may reuse its pages. So damage counts
+ * only if the files are as they were. That is asked before the end, after which others may mend
+ * them.
+ */
+static playlog_result end_transaction(struct transaction *transaction, playlog_result result)
+{
+    struct log *log = transaction->log;
+    if (result == PLAYLOG_DAMAGED && log->backend->has_changed && log->backend->has_changed(log))
+        result = fail(transaction->error, PLAYLOG_STORAGE,
+                      "the files of the store %s changed while in use", log_directory(log));
+    log->backend->end(transaction);
+    buffer_free(&transaction->frame);
+    return result;
+}
+
 playlog_result log_inspect(struct log *log, transaction_work *work, void *context,
                            playlog_error *error)
 {
-    struct transaction transaction = {.log = log, .error = error};
-    TRY(log->backend->begin(&transaction, false));
-    playlog_result result = read_head(&transaction);
-    if (result == PLAYLOG_OK) result = work(&transaction, context);
-    log->backend->end(&transaction);
-    /* A writer with a new lock file does not see this reader, and may have reused its pages. */
-    if (result == PLAYLOG_DAMAGED && log->backend->has_changed && log->backend->has_changed(log))
-        return fail(error, PLAYLOG_STORAGE, "the files of the store %s changed while being read",
-                    log_directory(log));
-    return result;
+    for (int recoveries = 0;; recoveries++) {
+        struct transaction transaction = {.log = log, .error = error};
+        TRY(log->backend->begin(&transaction, false));
+        playlog_result result = read_head(&transaction);
+        if (result == PLAYLOG_OK) result = work(&transaction, context);
+        result = end_transaction(&transaction, result);
+        if (!transaction.must_recover || recoveries == RECOVERIES_MAX) return result;
+    }
 }
 
 static playlog_result write_once(struct transaction *transaction, transaction_work *prepare,
@@ -139,12 +156,12 @@ playlog_result log_preparing_and_writing(struct log *log, transaction_work *prep
                                          transaction_work *work, void *context,
                                          playlog_error *error)
 {
-    for (;;) {
+    for (int recoveries = 0;;) {
         struct transaction transaction = {.log = log, .error = error};
         TRY(log->backend->begin(&transaction, true));
         playlog_result result = write_once(&transaction, prepare, work, context);
-        log->backend->end(&transaction);
-        buffer_free(&transaction.frame);
+        result = end_transaction(&transaction, result);
+        if (transaction.must_recover && recoveries++ < RECOVERIES_MAX) continue;
         if (transaction.has_missed_scrub)
             TRY(log->backend->reopen(log, transaction.head.scrubs, error));
         else if (transaction.is_out_of_room)
@@ -162,9 +179,7 @@ playlog_result log_format(struct log *log, playlog_error *error)
     TRY(log->backend->begin(&transaction, true));
     transaction.head.position = log->start;
     playlog_result result = commit_with_head(&transaction);
-    log->backend->end(&transaction);
-    buffer_free(&transaction.frame);
-    return result;
+    return end_transaction(&transaction, result);
 }
 
 static playlog_result copy_head(struct transaction *transaction, void *head)

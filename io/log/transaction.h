@@ -5,6 +5,10 @@
 #include "io/log/frame.h"
 #include "io/log/head_transaction.h"
 
+enum {
+    RECOVERIES_MAX = 8 /* If the files change more often than this within one call, it fails. */
+};
+
 /* Records sort by kind, then by number. */
 enum record_kind {
     RECORD_NAMES = 'a',   /* Its number is the first gamer in the row. */
@@ -25,6 +29,7 @@ struct transaction {
     struct log_head head; /* A write transaction stores it again when it commits. */
     bool is_needless;     /* Work that finds nothing to write sets this. */
     bool has_missed_scrub;
+    bool must_recover;   /* Nothing was written, and the next transaction will mend the files. */
     struct buffer frame; /* The work builds a frame here, for record_put. */
 
     /* Only the backend uses the rest. */
@@ -34,6 +39,7 @@ struct transaction {
     void *handle;
     void *cursor;
     uint32_t place;
+    struct buffer deleted_notes; /* It lists their numbers. */
 };
 
 /* A backend keeps the records. Each of its transactions has one cursor. */
@@ -87,6 +93,9 @@ playlog_result log_preparing_and_writing(struct log *log, transaction_work *prep
 
 /* Writes the head of a log that has no records yet. */
 playlog_result log_format(struct log *log, playlog_error *error);
+
+/* Replaces `out` with the frame of a head, as this transaction would store it. */
+void frame_of_head(struct buffer *out, const struct log_head *head, uint64_t transaction);
 
 /* Decodes a head frame. Returns false if it is malformed or of another kind. */
 bool head_decode(const struct frame *frame, struct log_head *head);

@@ -216,13 +216,17 @@ static void *run_reader(void *argument)
 {
     struct log_writer *writer = argument;
     mutex_lock(&writer->mutex);
-    while (!writer->is_closing) {
+    for (bool is_filling = false; !writer->is_closing;) {
         bool can_catch_up = writer->is_behind && writer->inbox_count < INBOX_BATCHES;
-        if (!can_catch_up) condition_wait(&writer->can_read, &writer->mutex, POLL_NS);
+        if (!can_catch_up && !is_filling)
+            condition_wait(&writer->can_read, &writer->mutex, POLL_NS);
         if (writer->is_closing) break;
         if (has_waited_long(writer)) writer->is_urgent = true;
         if (is_write_due(writer)) condition_signal(&writer->can_write);
         read_commits(writer);
+        mutex_unlock(&writer->mutex);
+        is_filling = log_fill_spare(writer->appender.log);
+        mutex_lock(&writer->mutex);
     }
     mutex_unlock(&writer->mutex);
     return NULL;

@@ -43,6 +43,9 @@ struct file_identity {
 struct file_identity file_identify(const char *path);
 struct file_identity handle_identify(file_handle handle);
 
+/* Returns how many bytes are free on the file's disk. It is 0 on Windows, which needs no spare. */
+uint64_t handle_free_space(file_handle handle);
+
 static inline bool is_same_file(struct file_identity a, struct file_identity b)
 {
     return a.device == b.device && a.number == b.number;

@@ -1,4 +1,5 @@
 /* playlogd checks its settings, joins the HTTP server to the request queue, and serves. */
+#include "io/log/changes.h"
 #include "io/log/serving.h"
 #include "io/system.h"
 #include "io/system/program/memory.h"
@@ -148,6 +149,7 @@ static const char *run_with_server(struct daemon *daemon)
         .refold_reporter = {report_refold_failure, &daemon->settings}};
     playlog_result result = request_queue_open(&options, &server->queue, &daemon->error);
     if (result == PLAYLOG_NEWER_FORMAT) return "UNSUPPORTED_DATABASE_VERSION";
+    if (result == PLAYLOG_NOT_AVAILABLE) return "DATABASE_IN_USE";
     if (result != PLAYLOG_OK) return "INTERNAL_ERROR";
 
     result = listen_and_serve(daemon);
@@ -178,6 +180,7 @@ static void prepare_process(void)
     /* A closed peer and a file at its size limit are errors to handle, not reasons to die. */
     (void)signal(SIGPIPE, SIG_IGN);
     (void)signal(SIGXFSZ, SIG_IGN);
+    memory_survive_truncation(log_note_mapping_fault);
     event_set_log_callback(ignore_library_message);
 
     struct rlimit descriptors;

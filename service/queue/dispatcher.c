@@ -159,12 +159,12 @@ void dispatcher_report_unmerged(const struct dispatcher *dispatcher)
         const char *name = copies.names.items[i];
         struct path copy;
         if (path_format(&copy, &problem, "%s/%s/" DATA_FILE, folder.text, name) != PLAYLOG_OK ||
-            file_status(copy.text).kind != FILE_REGULAR)
+            file_status(copy.text).size == 0)
             continue;
         error_format(
             &problem, PLAYLOG_STORAGE,
-            "the store may lack what was saved before its data file was replaced; go "
-            "back to the earlier log with playlog restore, or move it away. It is in %s/%s",
+            "the store may lack what is in a log that was set aside when its data file was "
+            "replaced; go back to that with playlog restore, or move it away. It is in %s/%s",
             folder.text, name);
         reporter->report(reporter->context, &problem);
     }

@@ -1,4 +1,5 @@
 /* The queue has two threads: one runs the dispatcher, and one checks passwords. */
+#include "io/log/changes.h"
 #include "io/log/serving.h"
 #include "service/queue/dispatcher.h"
 
@@ -15,6 +16,7 @@ struct request_queue {
     struct request_queue_options options;
     struct dispatcher dispatcher;
     struct serving_lock sign;
+    uint32_t sign_changes; /* The files had changed this often when it was taken. */
     struct thread server;
     struct thread checker;
 
@@ -41,6 +43,10 @@ static void hand_back(void *context, struct server_request_list requests)
 static void show_session(struct request_queue *queue)
 {
     const struct executor *executor = &queue->dispatcher.executor;
+    /* The lock's file may have gone with the data file. */
+    if (queue->sign_changes != queue->dispatcher.changes_seen)
+        serving_lock_release(&queue->sign, executor->log);
+    queue->sign_changes = queue->dispatcher.changes_seen;
     serving_lock_acquire(&queue->sign, executor->log, &executor->appender.session);
 }
 
@@ -64,6 +70,7 @@ static void wait_for_work(struct request_queue *queue)
         if (!is_idle(queue)) return;
         mutex_unlock(&queue->mutex);
         dispatcher_check_files(&queue->dispatcher);
+        show_session(queue);
         mutex_lock(&queue->mutex);
     }
     if (is_idle(queue)) condition_wait(&queue->has_work, &queue->mutex, pause);
@@ -80,10 +87,11 @@ static void *run_server(void *argument)
         struct server_request_list sign_ins =
             dispatcher_serve(&queue->dispatcher, requests, hand_back, queue);
         show_session(queue); /* A failed commit starts a new session. */
+        bool is_filling = log_fill_spare(queue->dispatcher.executor.log);
         mutex_lock(&queue->mutex);
         requests_add_all(&queue->unchecked, sign_ins);
         if (sign_ins.first) condition_signal(&queue->has_passwords);
-        wait_for_work(queue);
+        if (!is_filling) wait_for_work(queue);
     }
     mutex_unlock(&queue->mutex);
     dispatcher_check_files(&queue->dispatcher);
@@ -151,16 +159,17 @@ playlog_result request_queue_open(const struct request_queue_options *options,
 {
     struct log *log = NULL;
     TRY(log_open(options->store, LOG_CREATE, &log, error));
-    struct request_queue *queue = calloc(1, sizeof *queue);
+    playlog_result result = log_keep_for_server(log, error);
+    struct request_queue *queue = result == PLAYLOG_OK ? calloc(1, sizeof *queue) : NULL;
     if (!queue) {
         log_close(log);
-        return fail_no_memory(error);
+        return result == PLAYLOG_OK ? fail_no_memory(error) : result;
     }
     queue->options = *options;
     mutex_init(&queue->mutex);
     condition_init(&queue->has_work);
     condition_init(&queue->has_passwords);
-    playlog_result result = start(queue, log, error);
+    result = start(queue, log, error);
     if (result == PLAYLOG_OK)
         *opened = queue;
     else

@@ -1,7 +1,9 @@
 /* Files that change under a running game, and descriptors that it shares with others. */
+#include "engine/client/client.h"
 #include "engine/corrections/forget.h"
 #include "io/lmdb/layout.h"
 #include "io/log/changes.h"
+#include "io/log/disk/environment.h"
 #include "tests/engine/game.h"
 #include "tests/support/process.h"
 
@@ -211,28 +213,42 @@ Test(changed_files, a_file_that_another_game_uses_keeps_its_name_and_both_are_jo
     expect_next_run("a;b;c;", 3);
 }
 
-/* The game's threads are stopped meanwhile, as a check cannot guard a read that is under way. */
-static int play_while_overwritten(int is_saved)
+/* A check cannot guard a read that is under way. */
+static void stop_between_transactions(struct log *log)
+{
+    shared_lock_own(&environment_of(log)->map);
+    (void)raise(SIGSTOP);
+    shared_lock_release(&environment_of(log)->map);
+}
+
+static int play_while_overwritten(int is_told)
 {
     alarm(CHILD_SECONDS_MAX);
     game_start(&game);
-    earn(&game, "a");
+    earn(&game, "b");
     shell("cp " DATA " older && cp " LOCK " older-lock");
     for (int i = 0; i < 40; i++)
         assert_ok(game_rate(&game, "Pell", "best", i));
+    earn(&game, "c");
     shell("cp " DATA " same");
-    (void)raise(SIGSTOP);
-    playlog_result expected = is_saved ? PLAYLOG_OK : PLAYLOG_STORAGE;
-    bool is_right = playlog_award(game.client, game.gamer, "b") == expected &&
-                    (is_saved || strstr(playlog_last_error(game.client)->message, "overwritten"));
-    return playlog_close(game.client) == expected && is_right ? 0 : 1;
+    stop_between_transactions(game.client->reader.log);
+    earn(&game, "d");
+    bool is_right = !is_told || strstr(game.problem.message, "overwritten while in use");
+    return playlog_close(game.client) == PLAYLOG_OK && is_right ? 0 : 1;
 }
 
-static void overwrite(const char *change, bool is_saved)
+static pid_t given_stopped(int (*play)(int), int argument)
 {
-    pid_t child = spawn_function(play_while_overwritten, is_saved);
+    pid_t child = spawn_function(play, argument);
     int status = 0;
     cr_assert_eq(waitpid(child, &status, WUNTRACED), child);
+    cr_assert(WIFSTOPPED(status));
+    return child;
+}
+
+static void overwrite(const char *change, bool is_told)
+{
+    pid_t child = given_stopped(play_while_overwritten, is_told);
     shell(change);
     signal_process(child, SIGCONT);
     cr_assert_eq(wait_for_process(child), 0);
@@ -240,38 +256,144 @@ static void overwrite(const char *change, bool is_saved)
 
 Test(changed_files, a_data_file_is_overwritten_with_its_copy)
 {
-    overwrite("cp same " DATA, true);
-    expect_next_run("a;b;", 1);
+    overwrite("cp same " DATA, false);
+    expect_next_run("b;c;d;", 3);
 }
 
-Test(changed_files, after_overwriting_with_an_older_copy_no_write_reports_success)
+Test(changed_files, a_data_file_is_overwritten_with_an_older_copy)
 {
-    overwrite("cp older " DATA, false);
-    expect_next_run("a;", 1);
+    overwrite("cp older " DATA, true);
+    expect_next_run("b;c;d;", 3);
 }
 
-Test(changed_files, an_older_copy_of_the_same_size_with_its_lock_file_is_not_called_damaged)
+Test(changed_files, an_older_copy_of_the_same_size_comes_with_its_lock_file)
 {
-    overwrite("truncate -r " DATA " older && cp older " DATA " && cp older-lock " LOCK, false);
-    expect_next_run("a;", 1);
+    overwrite("truncate -r " DATA " older && cp older " DATA " && cp older-lock " LOCK, true);
+    expect_next_run("b;c;d;", 3);
 }
 
-Test(changed_files, a_longer_history_with_its_lock_file_is_not_called_damaged)
+Test(changed_files, overwriting_loses_nothing_of_earlier_runs_either)
 {
     game_start(&game);
+    game_close(&game);
+    shell("cp " DATA " oldest");
+    game_start(&game);
+    earn(&game, "a");
+    game_close(&game);
+    overwrite("cp oldest " DATA, true);
+    expect_next_run("a;b;c;d;", 4);
+}
+
+static void given_longer_history(void)
+{
+    game.now = GAME_NOON - 60 * PLAYLOG_TICKS_PER_SECOND;
+    game_start(&game);
+    earn(&game, "a");
     for (int i = 0; i < 80; i++)
         assert_ok(game_rate(&game, "Wren", "best", i));
     game_close(&game);
     shell("mv store longer");
-    overwrite("truncate -s '>1M' longer/data.mdb && cp longer/*.mdb store", false);
+    game.now = GAME_NOON;
+}
+
+static void expect_both_histories(void)
+{
+    expect_next_run("a;b;c;d;", 4);
     game_start(&game);
-    assert_text(game_board(&game, "best"), "1 Wren 79;");
+    assert_text(game_board(&game, "best"), "1 Wren 79;2 Pell 39;");
     game_close(&game);
 }
 
-Test(changed_files, after_emptying_the_data_file_no_write_reports_success)
+Test(changed_files, a_longer_history_that_overwrites_the_store_is_joined)
 {
-    overwrite(": > " DATA, false);
+    given_longer_history();
+    overwrite("truncate -s '>1M' longer/data.mdb && cp longer/*.mdb store", true);
+    expect_both_histories();
+}
+
+/* The game is let go halfway. Whether or not it waits long enough, the next run has everything. */
+Test(changed_files, a_history_that_is_still_being_copied_is_joined)
+{
+    given_longer_history();
+    pid_t child = given_stopped(play_while_overwritten, false);
+    char command[256];
+    (void)snprintf(
+        command, sizeof command,
+        "{ head -c 9000 longer/data.mdb; kill -CONT %d; tail -c +9001 longer/data.mdb; } >" DATA,
+        child);
+    shell(command);
+    cr_assert_eq(wait_for_process(child), 0);
+    expect_both_histories();
+}
+
+Test(changed_files, a_data_file_is_emptied)
+{
+    overwrite(": > " DATA, true);
+    expect_next_run("b;c;d;", 3);
+}
+
+Test(changed_files, a_deleted_folder_gets_its_roster_back_and_shows_that_the_game_runs)
+{
+    game_start(&game);
+    game_sign_in(&game, "Wren");
+    assert_ok(playlog_flush(game.client));
+    shell("cp store/profiles.json roster && mv store gone");
+    earn(&game, "a");
+    cr_expect(tape_is_running(GAME_STORE, &game.client->session.id));
+    game_close(&game);
+    shell("cmp roster store/profiles.json");
+}
+
+Test(changed_files, a_close_writes_a_deleted_roster_again)
+{
+    game_start(&game);
+    assert_ok(playlog_flush(game.client));
+    shell("cp store/profiles.json roster && mv store gone");
+    game_close(&game);
+    shell("cmp roster store/profiles.json");
+}
+
+Test(changed_files, a_roster_that_is_written_again_lacks_whoever_was_forgotten_just_before)
+{
+    game_start(&game);
+    game_sign_in(&game, "Quillon");
+    assert_ok(playlog_flush(game.client));
+    struct locations store;
+    assert_ok(locations_find(NULL, GAME_STORE, false, &store, &error));
+    assert_ok(forget_gamer(&store, "Quillon", &(struct forgotten){0}, &error));
+    shell("mv store gone");
+    assert_ok(playlog_close(game.client));
+    shell("grep -q Pell store/profiles.json && ! grep -r Quillon store");
+}
+
+/* Each swap brings a sound older copy, so nothing may fail, and nothing may be called damaged. */
+Test(changed_files, a_game_plays_on_while_its_file_is_swapped_again_and_again)
+{
+    enum {
+        LAPS = 100
+    };
+    game_start(&game);
+    earn(&game, "a");
+    shell("cp " DATA " older");
+    pid_t swapper = spawn_program(
+        "/bin/sh",
+        WORDS("-c", "for i in $(seq 40); do cp older t && mv t " DATA " && rm -f " LOCK "; done"),
+        STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO);
+    int64_t laps = 1;
+    for (; laps < LAPS; laps++) {
+        assert_ok(playlog_report_stat(game.client, game.gamer, "laps", PLAYLOG_STAT_SUM, 1));
+        /* A game that never gets a turn between two swaps gives up on that write, and says so. */
+        if (playlog_flush(game.client) != PLAYLOG_OK) {
+            assert_message(&game, "keep changing");
+            break;
+        }
+        cr_assert_null(strstr(game.problem.message, "damaged"), "%s", game.problem.message);
+    }
+    cr_assert_eq(wait_for_process(swapper), 0);
+    playlog_close(game.client);
+    game_start(&game);
+    cr_expect_geq(game_stat(&game, "laps"), laps);
+    game_close(&game);
 }
 
 static int earn_when_told(int told)

@@ -81,4 +81,19 @@ Test(recovery_commands, a_file_system_may_lack_locks_mapping_or_links)
 {
     assert_passes("file-systems");
 }
+
+Test(recovery_commands, a_full_disk_and_no_lock_file_crash_nothing)
+{
+    assert_passes("no-room");
+}
+
+Test(recovery_commands, another_line_of_lmdb_is_refused_by_name)
+{
+    assert_passes("other-lmdb");
+}
+
+Test(recovery_commands, files_that_change_during_a_recovery_or_a_commit_lose_nothing)
+{
+    assert_passes("untimely-changes");
+}
 #endif

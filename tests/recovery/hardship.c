@@ -1,17 +1,22 @@
-/* Keeps a store where the system makes that hard: without rights, or on a poor file system. */
+/* Keeps a store where the system makes that hard: without rights, on a poor file system, and so on.
+ */
 #include "engine/recovery/compact.h"
+#include "io/log/changes.h"
+#include "io/system/program/memory.h"
 #include "tests/faults/support/game.h"
 #include "tests/faults/support/system_calls.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <lmdb.h>
 #include <stdarg.h>
+#include <stdatomic.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-#define USAGE "hardship read-only|file-systems"
+#define USAGE "hardship read-only|file-systems|no-room|other-lmdb|untimely-changes"
 
 static playlog_error error;
 
@@ -150,10 +155,145 @@ static void file_systems(void)
     require_stored("store", "gold");
 }
 
+/* A backup has no lock file, and one with holes would be a SIGBUS on a full disk. */
+static void no_room(void)
+{
+    play_award("store", "Ada", "gold");
+    file_remove("store/lock.mdb");
+    take_away(SYSTEM_RESERVE, ENOSPC);
+    require_stored("store", "gold");
+    require_refusal(open_game("store"), ENOSPC);
+
+    playlog_options options = game_options("store");
+    playlog_client *client = NULL;
+    options.flags |= PLAYLOG_PLAY_ON_UNSAVED;
+    require_ok(playlog_open(&options, &client, &error));
+    require(!playlog_get_info(client)->is_saving, "the game claims to be saving");
+    require_ok(playlog_close(client));
+}
+
+static bool has_next_lmdb;
+
+/* This replaces LMDB's own. */
+char *mdb_version(int *major, int *minor, int *patch)
+{
+    *major = has_next_lmdb ? 1 : MDB_VERSION_MAJOR;
+    *minor = has_next_lmdb ? 0 : MDB_VERSION_MINOR;
+    *patch = has_next_lmdb ? 0 : MDB_VERSION_PATCH;
+    return NULL;
+}
+
+static void other_lmdb(void)
+{
+    play_award("store", "Ada", "gold");
+    has_next_lmdb = true;
+    require(open_game("store") == PLAYLOG_STORAGE && strstr(error.message, "LMDB 1.0.0"), "%s",
+            error.message);
+    has_next_lmdb = false;
+    require_stored("store", "gold");
+}
+
+static struct buffer older;
+static enum system_call_kind moment;
+static void (*_Atomic change)(void);
+
+static void swap_in_older(void)
+{
+    playlog_error failure;
+    require_ok(file_replace("store/data.mdb", buffer_span(&older), UNSYNCED, &failure));
+}
+
+static void delete_data_file(void)
+{
+    file_remove("store/data.mdb");
+}
+
+static void overwrite_with_older(void)
+{
+    int file = open("store/data.mdb", O_WRONLY);
+    require(write(file, older.data, older.size) == (ssize_t)older.size && close(file) == 0,
+            "write");
+}
+
+static void empty_data_file(void)
+{
+    require(truncate("store/data.mdb", 0) == 0, "truncate");
+}
+
+static int change_at_the_moment(const struct system_call *call)
+{
+    if (call->kind != moment || (moment == SYSTEM_REMOVE && !strstr(call->path, "lock.mdb")))
+        return 0;
+    void (*due)(void) = atomic_exchange(&change, NULL);
+    if (due) due();
+    return 0;
+}
+
+static void plan_change(enum system_call_kind kind, void (*planned)(void))
+{
+    static const struct watcher watcher = {.before = change_at_the_moment};
+    moment = kind;
+    atomic_store(&change, planned);
+    watch_system_calls(&watcher);
+}
+
+static void keep_older(void)
+{
+    buffer_rewind(&older, 0);
+    require_ok(file_read("store/data.mdb", SIZE_MAX, &older, &error));
+}
+
+static void earn_through_change(playlog_client *client, playlog_gamer ada, const char *key)
+{
+    trying("%s", key);
+    require_call(client, playlog_award(client, ada, key));
+    require(!atomic_load(&change), "the moment has not come");
+}
+
+/* The files change just as the library opens them again, or as it commits. */
+static void untimely_changes(void)
+{
+    playlog_client *client = game_open("store");
+    playlog_gamer ada = game_sign_in(client, "Ada");
+    earn_through_change(client, ada, "first");
+    keep_older();
+    earn_through_change(client, ada, "second");
+
+    plan_change(SYSTEM_REMOVE, swap_in_older);
+    delete_data_file();
+    earn_through_change(client, ada, "swapped");
+
+    plan_change(SYSTEM_REMOVE, delete_data_file);
+    swap_in_older();
+    earn_through_change(client, ada, "deleted");
+    require(file_status("store/unmerged").kind == FILE_MISSING, "a file was set aside");
+
+    /* This copy lacks only the pages that the commit has just written. */
+    keep_older();
+    plan_change(SYSTEM_FLUSH, overwrite_with_older);
+    earn_through_change(client, ada, "overwritten");
+
+    /* LMDB reads its map after the flush, which only a program such as playlogd can survive. */
+    memory_survive_truncation(log_note_mapping_fault);
+    plan_change(SYSTEM_FLUSH, empty_data_file);
+    require_call(client, playlog_begin_award(client, ada, "emptied", NULL, NULL, NULL));
+    while (atomic_load(&change)) /* This leaves the commit to the library's thread. */
+        playlog_update(client);
+    require_call(client, playlog_flush(client));
+    game_close(client);
+
+    const char *const keys[] = {"first", "second", "swapped", "deleted", "overwritten", "emptied"};
+    for (size_t i = 0; i < COUNT_OF(keys); i++)
+        require_stored("store", keys[i]);
+    buffer_free(&older);
+}
+
 int main(int count, char **arguments)
 {
-    static const char *const names[] = {"read-only", "file-systems", NULL};
-    static void (*const runs[])(void) = {read_only, file_systems};
+    static const char *const names[] = {"read-only",  "file-systems",     "no-room",
+                                        "other-lmdb", "untimely-changes", NULL};
+    static void (*const runs[])(void) = {read_only, file_systems, no_room, other_lmdb,
+                                         untimely_changes};
     if (count != 2) program_usage(USAGE);
     uint32_t run = word_argument(arguments[1], names, USAGE);
     program_start();

@@ -13,7 +13,7 @@ if is_windows
 endif
 
 # A plain program, because it replaces functions of the C library.
-hardship = executable('hardship', 'hardship.c',
+hardship = executable('hardship', 'hardship.c', '../../io/system/program/posix/memory.c',
   link_with: fault_support, link_whole: system_calls,
   dependencies: [internals, dependency('dl', required: false)], export_dynamic: true)
 test_depends += hardship

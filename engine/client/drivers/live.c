@@ -107,6 +107,7 @@ static void submit_failures(playlog_client *client)
     if (failures->change.result != PLAYLOG_OK) {
         client_report_problem(client, &failures->change);
         live->joiner.is_due = true;
+        tape_renew(&live->tape);
     }
     failures->change.result = PLAYLOG_OK;
     failures->roster.result = PLAYLOG_OK;
@@ -192,7 +193,7 @@ static playlog_result fold_and_deliver(playlog_client *client, struct fold_budge
     if (live->failures.write.result != PLAYLOG_OK) return fail_no_memory(&live->read_error);
 
     playlog_error unjoined;
-    if (joiner_poll(&live->joiner, &unjoined) != PLAYLOG_OK)
+    if (joiner_poll(&live->joiner, &client->session.roster, &unjoined) != PLAYLOG_OK)
         client_report_problem(client, &unjoined);
     advance_refold(client);
     if (!refolder_is_finishing(&live->refolder)) fold_log(client, budget);
@@ -306,7 +307,7 @@ static playlog_result close_store(playlog_client *client, bool has_ended)
     refolder_stop(&live->refolder);
     playlog_error error;
     playlog_result written = live->writer ? log_writer_close(live->writer, &error) : PLAYLOG_OK;
-    joiner_finish(&live->joiner);
+    joiner_finish(&live->joiner, &client->session.roster);
     bool lost_events =
         client->session.failed_through > 0 || live->failures.write.result != PLAYLOG_OK;
     tape_close(&live->tape, has_ended && (written != PLAYLOG_OK || lost_events));

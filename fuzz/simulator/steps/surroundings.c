@@ -1,10 +1,9 @@
 /* Steps in which something happens to a game: its disk, its clock, its files. */
+#include "engine/client/client.h"
 #include "events/util/calendar.h"
+#include "fuzz/simulator/files.h"
 #include "fuzz/simulator/steps/steps.h"
 #include "fuzz/simulator/world/lockstep.h"
-#include "io/file.h"
-
-#define OLDER_COPY "older.mdb"
 
 /* The model's calendar starts in 1970, so a long walk of the clock is turned back before that. */
 #define EARLIEST_TIME (PLAYLOG_TICKS_UNIX_EPOCH + 24 * 365 * TICKS_PER_HOUR)
@@ -54,31 +53,16 @@ void step_change_title(struct game *game)
     change_title();
 }
 
-/* Returns false if there is no such file. The copy is a new file, which takes the name. */
-static bool copy_file(const char *from, const char *to)
-{
-    struct buffer bytes = {0};
-    playlog_error error;
-    bool is_copied = file_read(from, SIZE_MAX, &bytes, &error) == PLAYLOG_OK &&
-                     file_replace(to, buffer_span(&bytes), UNSYNCED, &error) == PLAYLOG_OK;
-    buffer_free(&bytes);
-    return is_copied;
-}
-
 void step_copy_store(struct game *game)
 {
-    (void)game;
-    copy_file(STORE_DATA_FILE, OLDER_COPY);
+    copy_store_file(game->client->reader.log);
 }
 
 /* The model stays as it is, since none of this may lose anything. */
 void step_change_files(struct game *game)
 {
-    (void)game;
     count(COUNT_CHANGED_FILES);
-    if (one_in(&world.dice, 3)) file_remove(STORE_DIRECTORY "/lock.mdb");
-    if (one_in(&world.dice, 4)) return;
-    const char *source = one_in(&world.dice, 2) ? STORE_DATA_FILE : OLDER_COPY;
-    if (one_in(&world.dice, 3) || !copy_file(source, STORE_DATA_FILE)) file_remove(STORE_DATA_FILE);
+    enum file_change change = roll_below(&world.dice, FOLDER_DELETED);
+    change_store_files(game->client->reader.log, change, &world.dice);
     note_changed_file();
 }

@@ -6,7 +6,6 @@
 #include "fuzz/simulator/world/wrap.h"
 #include "io/log/append.h"
 #include "io/log/changes.h"
-#include "io/log/transaction.h"
 
 #include <errno.h>
 #include <unistd.h>
@@ -113,7 +112,7 @@ void settle_files(struct game *game)
     if (!world.has_unnoticed_change) return;
     struct log *log = game->client->reader.log;
     playlog_error error;
-    require(log->backend->confirm(log, &error) == PLAYLOG_OK, "%s", error.message);
+    require(log_check_files(log, &error) == PLAYLOG_OK, "%s", error.message);
     world.has_unnoticed_change = false;
 }
 

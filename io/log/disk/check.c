@@ -61,22 +61,30 @@ bool file_has_history(const struct data_file *file, const struct log_head *head,
                       const struct log_head *earlier)
 {
     if (earlier->position == 0) return true;
+    if (earlier->position > head->position) return false;
     if (earlier->position == head->position) return digest_equal(&earlier->hash, &head->hash);
 
     struct record_key key = record_key_of(RECORD_COMMITS, earlier->position);
     struct buffer value = {0};
-    struct buffer bodies = {0};
     struct frame frame;
     struct digest last;
     playlog_error error;
     bool has_it =
         lmdb_record_read(file, &file->newer, record_key_span(&key), &value, &error) == PLAYLOG_OK &&
         frame_open(buffer_span(&value), &frame) == PLAYLOG_OK &&
-        put_commit_bodies(&bodies, &frame, &last) == PLAYLOG_OK &&
+        find_commit_hash(&frame, earlier->position, &last) == PLAYLOG_OK &&
         digest_equal(&last, &earlier->hash);
     buffer_free(&value);
-    buffer_free(&bodies);
     return has_it;
+}
+
+bool file_lacks_commit(struct data_file *file, uint64_t transaction)
+{
+    struct log_head head;
+    playlog_error error;
+    playlog_result result = data_file_read_metas(file, &error);
+    if (result == PLAYLOG_OK) result = read_head_of(file, &file->newer, &head, &error);
+    return result == PLAYLOG_OK ? head.transaction < transaction : result == PLAYLOG_DAMAGED;
 }
 
 playlog_result check_trees(struct data_file *file, uint64_t visible_transaction,

@@ -5,7 +5,6 @@
 #include "io/system/failure.h"
 
 enum {
-    FILES_CHANGED = MDB_LAST_ERRCODE + 1, /* This code is ours, among those of LMDB. */
     OPENINGS_MAX = 8,
     RECONNECTIONS_MAX = 8, /* Other threads may break the handle again within one transaction. */
 };
@@ -16,6 +15,16 @@ struct record_key record_key_of(enum record_kind kind, uint64_t number)
     for (size_t i = RECORD_KEY_SIZE - 1; i > 0; i--, number >>= 8)
         key.bytes[i] = (uint8_t)number;
     return key;
+}
+
+bool record_of(MDB_val key, MDB_val value, struct record *record)
+{
+    if (key.mv_size != RECORD_KEY_SIZE) return false;
+    const uint8_t *bytes = key.mv_data;
+    *record = (struct record){(enum record_kind)bytes[0], 0, {value.mv_data, value.mv_size}};
+    for (size_t i = 1; i < RECORD_KEY_SIZE; i++)
+        record->number = record->number << 8 | bytes[i];
+    return true;
 }
 
 playlog_result fail_lmdb(const struct log *log, int code, const char *action, playlog_error *error)
@@ -57,14 +66,8 @@ static playlog_result move_cursor(struct transaction *transaction, MDB_val key,
 {
     MDB_val value;
     TRY(check(transaction, mdb_cursor_get(transaction->cursor, &key, &value, operation), "read"));
-    if (key.mv_size != RECORD_KEY_SIZE)
-        return fail_damaged(transaction->log, transaction->error, "%s", "a key is not playlog's");
-
-    const uint8_t *bytes = key.mv_data;
-    *record = (struct record){(enum record_kind)bytes[0], 0, {value.mv_data, value.mv_size}};
-    for (size_t i = 1; i < RECORD_KEY_SIZE; i++)
-        record->number = record->number << 8 | bytes[i];
-    return PLAYLOG_OK;
+    if (record_of(key, value, record)) return PLAYLOG_OK;
+    return fail_damaged(transaction->log, transaction->error, "%s", "a key is not playlog's");
 }
 
 static playlog_result seek(struct transaction *transaction, struct record *record)
@@ -91,6 +94,9 @@ static playlog_result put(struct transaction *transaction, struct record record,
 
 static playlog_result remove_record(struct transaction *transaction)
 {
+    struct record record = {0};
+    TRY(move_cursor(transaction, (MDB_val){0}, MDB_GET_CURRENT, &record));
+    if (record.kind == RECORD_NOTE) put_varint(&transaction->deleted_notes, record.number);
     return check(transaction, mdb_cursor_del(transaction->cursor, 0), "write to");
 }
 
@@ -121,6 +127,21 @@ static int connect_once(struct environment *environment)
     return code;
 }
 
+/* LMDB opens whatever has the name by now, and if nothing has, makes a file with no head. */
+static int check_opened_file(struct environment *environment)
+{
+    const char *name = environment->data_path.text;
+    file_handle handle;
+    mdb_env_get_fd(environment->handle, &handle);
+    struct file_identity opened = handle_identify(handle);
+    if (is_same_file(opened, environment->watch.data)) return MDB_SUCCESS;
+    if (environment_newest_transaction(environment) == 0 &&
+        is_same_file(opened, file_identify(name)))
+        file_remove(name);
+    environment_disconnect(environment);
+    return FILES_CHANGED;
+}
+
 int environment_connect(struct environment *environment, unsigned flags)
 {
     environment->flags = flags;
@@ -128,9 +149,10 @@ int environment_connect(struct environment *environment, unsigned flags)
     int code = ENOENT;
     for (int tries = 0; code == ENOENT && tries < OPENINGS_MAX; tries++)
         code = connect_once(environment);
-    if (environment->watch.is_on)
-        environment->watch.lock = file_identify(environment->watch.lock_path.text);
-    return code;
+    if (!environment->watch.is_on) return code;
+    environment->watch.lock = file_identify(environment->watch.lock_path.text);
+    if (code != MDB_SUCCESS) return watch_finds_moved(environment) ? FILES_CHANGED : code;
+    return check_opened_file(environment);
 }
 
 uint64_t environment_newest_transaction(const struct environment *environment)
@@ -159,11 +181,12 @@ static playlog_result reopen(struct log *log, uint64_t scrubs, playlog_error *er
     environment_disconnect(environment);
     /* If the file has gone, the next transaction recovers. LMDB would make one with no head. */
     int code = watch_finds_moved(environment)
-                   ? MDB_SUCCESS
+                   ? FILES_CHANGED
                    : environment_connect(environment, environment->flags);
     log->scrubs = scrubs;
     shared_lock_release(&environment->map);
-    return code == MDB_SUCCESS ? PLAYLOG_OK : fail_lmdb(log, code, "open", error);
+    if (code == MDB_SUCCESS || code == FILES_CHANGED) return PLAYLOG_OK;
+    return fail_lmdb(log, code, "open", error);
 }
 
 static playlog_result grow(struct log *log, playlog_error *error)
@@ -197,6 +220,7 @@ static void end(struct transaction *transaction)
     if (transaction->handle) mdb_txn_abort(transaction->handle);
     transaction->cursor = NULL;
     transaction->handle = NULL;
+    buffer_free(&transaction->deleted_notes);
     shared_lock_release(&environment->map);
     if (!transaction->writes) return;
     byte_lock_release(&environment->write_lock);
@@ -208,7 +232,7 @@ static int open_cursor(struct transaction *transaction)
     if (!watch_allows(environment_of(transaction->log), transaction->writes)) return FILES_CHANGED;
     MDB_env *environment = environment_of(transaction->log)->handle;
     if (!environment) return MDB_PANIC;
-    uint64_t newest = environment_newest_transaction(environment_of(transaction->log));
+    struct transaction_bounds bounds = watch_bounds(environment_of(transaction->log));
     /* A reader that was killed would otherwise keep every later page from being reused. */
     if (transaction->writes) mdb_reader_check(environment, NULL);
     MDB_txn *handle = NULL;
@@ -216,7 +240,7 @@ static int open_cursor(struct transaction *transaction)
     if (code != MDB_SUCCESS) return code;
     transaction->handle = handle;
     transaction->id = mdb_txn_id(handle);
-    if (!watch_allows_transaction(transaction, newest)) return FILES_CHANGED;
+    if (!watch_allows_transaction(transaction, bounds)) return FILES_CHANGED;
 
     MDB_dbi table = 0;
     MDB_cursor *cursor = NULL;
@@ -285,13 +309,22 @@ static void restore_meta(const struct displaced_meta *saved)
 
 static playlog_result commit(struct transaction *transaction)
 {
+    struct environment *environment = environment_of(transaction->log);
+    transaction->must_recover = !watch_allows_commit(environment);
+    if (transaction->must_recover) return check(transaction, FILES_CHANGED, "write to");
     struct displaced_meta saved;
     TRY(save_meta(transaction, &saved));
+    spare_follow_commit(transaction);
     mdb_cursor_close(transaction->cursor);
     int code = mdb_txn_commit(transaction->handle);
     transaction->cursor = NULL;
     transaction->handle = NULL;
-    if (code != MDB_SUCCESS) restore_meta(&saved);
+    if (code == MDB_SUCCESS) {
+        watch_read_back(environment, &saved.file, transaction->id);
+    } else {
+        restore_meta(&saved);
+        spare_undo_commit(&environment->spare);
+    }
     return check(transaction, code, "write to");
 }
 

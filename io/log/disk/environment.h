@@ -4,12 +4,17 @@
 
 #include "io/lmdb/data_file.h"
 #include "io/log/changes.h"
+#include "io/log/disk/spare.h"
 #include "io/log/disk/watch.h"
 #include "io/log/transaction.h"
 #include "io/thread.h"
 
 #include <lmdb.h>
 #include <stdatomic.h>
+
+enum {
+    FILES_CHANGED = MDB_LAST_ERRCODE + 1 /* This code is ours, among those of LMDB. */
+};
 
 struct environment {
     struct log log;
@@ -26,6 +31,7 @@ struct environment {
     struct mutex writers;
     struct byte_lock write_lock; /* Its handle keeps the data file, even if that is deleted. */
     struct watch watch;
+    struct spare spare;
 };
 
 /* A key is the kind's letter, then the number in big-endian, so that keys sort as records do. */
@@ -39,12 +45,18 @@ struct record_key {
 
 struct record_key record_key_of(enum record_kind kind, uint64_t number);
 
+/* Decodes a record of LMDB's. Returns false if its key is not one of ours. */
+bool record_of(MDB_val key, MDB_val value, struct record *record);
+
 static inline struct span record_key_span(const struct record_key *key)
 {
     return (struct span){(const char *)key->bytes, sizeof key->bytes};
 }
 
-/* These open and close LMDB's handle. Opening returns an LMDB code, or a failure of io/system/. */
+/*
+ * These open and close LMDB's handle. Opening returns an LMDB code, a failure of io/system/, or
+ * FILES_CHANGED if the watched file has lost its name.
+ */
 int environment_connect(struct environment *environment, unsigned flags);
 void environment_disconnect(struct environment *environment);
 
@@ -85,6 +97,9 @@ playlog_result check_trees(struct data_file *file, uint64_t visible_transaction,
  */
 bool file_has_history(const struct data_file *file, const struct log_head *head,
                       const struct log_head *earlier);
+
+/* Returns whether a transaction that has just been committed cannot be read back. */
+bool file_lacks_commit(struct data_file *file, uint64_t transaction);
 
 #define fail_overwritten(log, error)                                                              \
     fail((error), PLAYLOG_STORAGE,                                                                \

@@ -4,7 +4,6 @@
 #include "io/system.h"
 
 #include <errno.h>
-#include <inttypes.h>
 #include <stdlib.h>
 
 /* Opening an environment twice in one process would break its locks, so all handles share these. */
@@ -14,6 +13,8 @@ static struct environment *open_logs;
 static void destroy(struct environment *environment)
 {
     environment_disconnect(environment);
+    spare_discard(&environment->spare);
+    mutex_destroy(&environment->spare.mutex);
     byte_lock_close(&environment->write_lock);
     mutex_destroy(&environment->writers);
     mutex_destroy(&environment->watch.mutex);
@@ -31,6 +32,7 @@ static struct environment *allocate(const struct path *directory, const struct p
     atomic_init(&environment->last_evicted, NULL);
     mutex_init(&environment->writers);
     mutex_init(&environment->watch.mutex);
+    mutex_init(&environment->spare.mutex);
     environment->write_lock.number = WRITERS_LOCK;
     return environment;
 }
@@ -49,7 +51,7 @@ static playlog_result create(const struct path *directory, const struct path *da
                              log_filler *fill, void *context, playlog_error *error)
 {
     struct path temporary;
-    TRY(path_format(&temporary, error, "%s.%08" PRIx32 ".tmp", data->text, random_number()));
+    TRY(temporary_path(data->text, &temporary, error));
     struct environment *environment = allocate(directory, &temporary);
     if (!environment) return fail_no_memory(error);
     playlog_result result = fill_new_file(environment, fill, context, error);
@@ -144,6 +146,8 @@ static playlog_result open_files(struct environment *environment, enum log_openi
     struct data_file file;
     TRY(provide_data_file(log, &environment->data_path, opening, error));
     TRY(path_format(&environment->watch.lock_path, error, "%s/" LOCK_FILE, log_directory(log)));
+    struct byte_lock *held = &environment->write_lock;
+    held->is_open = handle_open(environment->data_path.text, OPEN_TO_WRITE, &held->handle) == 0;
     watch_data_file(environment);
     TRY(data_file_open(&file, environment->data_path.text, OPEN_TO_READ, error));
     playlog_result result = open_checked(environment, &file, opening, error);
@@ -163,11 +167,17 @@ static playlog_result open_first(const struct path *directory, enum log_opening 
 {
     struct path data;
     TRY(path_format(&data, error, "%s/" DATA_FILE, directory->text));
-    *environment = allocate(directory, &data);
-    if (!*environment) return fail_no_memory(error);
-    playlog_result result = open_files(*environment, opening, error);
-    if (result != PLAYLOG_OK) destroy(*environment);
-    return result;
+    for (int tries = 1;; tries++) {
+        *environment = allocate(directory, &data);
+        if (!*environment) return fail_no_memory(error);
+        playlog_result result = open_files(*environment, opening, error);
+        if (result == PLAYLOG_OK) return PLAYLOG_OK;
+        /* The checks mean nothing if the file was swapped between them. */
+        bool has_changed =
+            watch_finds_moved(*environment) || atomic_load(&(*environment)->watch.changes) > 0;
+        destroy(*environment);
+        if (!has_changed || tries == RECOVERIES_MAX) return result;
+    }
 }
 
 playlog_result log_open(const char *directory, enum log_opening opening, struct log **log,

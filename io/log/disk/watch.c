@@ -1,4 +1,4 @@
-/* These checks surround every transaction. A read costs one system call, and a commit three. */
+/* These checks surround every transaction. A read costs one system call. */
 #include "io/log/changes.h"
 #include "io/log/disk/environment.h"
 #include "io/system.h"
@@ -6,43 +6,90 @@
 /* A game that only reads waits this long, so that a program that is moving files can finish. */
 #define PATIENCE_NS (500 * MILLISECOND_NS)
 
-/* Other games can tell from this lock that the file is in use, and leave it its name. */
-static void mark_in_use(struct environment *environment)
+static atomic_uint mapping_faults;
+
+void log_note_mapping_fault(void)
 {
-    if (environment->watch.merges && environment->write_lock.is_open)
-        handle_lock(environment->write_lock.handle, LOCK_PROBE);
+    atomic_fetch_add(&mapping_faults, 1);
+}
+
+static void examine_map(struct watch *watch)
+{
+    if (atomic_load(&mapping_faults) != watch->mapping_faults)
+        atomic_store(&watch->is_suspect, true);
+}
+
+/* Returns whether the file can change while it is open, which on Windows it cannot. */
+static bool can_change(const struct watch *watch)
+{
+    return watch->data.number != 0;
+}
+
+/* Others leave a file with this lock its name. Returns false if a server cannot have it alone. */
+static bool mark_in_use(struct environment *environment)
+{
+    const struct watch *watch = &environment->watch;
+    if (watch->keeper == KEEPER_NONE || !environment->write_lock.is_open || !can_change(watch))
+        return true;
+    enum lock_mode mode = watch->keeper == KEEPER_SERVER ? LOCK_OR_FAIL : LOCK_PROBE;
+    return handle_lock(environment->write_lock.handle, mode) != EAGAIN;
 }
 
 void watch_data_file(struct environment *environment)
 {
     struct watch *watch = &environment->watch;
-    struct byte_lock *held = &environment->write_lock;
+    const struct byte_lock *held = &environment->write_lock;
     const char *path = environment->data_path.text;
-    byte_lock_close(held);
-    held->is_open = handle_open(path, OPEN_TO_WRITE, &held->handle) == 0;
-    mark_in_use(environment);
     watch->is_on = true;
+    watch->mapping_faults = atomic_load(&mapping_faults);
     watch->data = held->is_open ? handle_identify(held->handle) : file_identify(path);
     watch->set_aside.text[0] = '\0';
+    watch->still = (struct file_identity){0};
+    mark_in_use(environment);
     atomic_store(&watch->size, watch->data.size);
     atomic_store(&watch->is_suspect, false);
     atomic_store(&watch->moved_since_ns, 0);
 }
 
-void log_promise_merging(struct log *log)
+static bool keep(struct log *log, enum keeper keeper)
 {
-    if (log_excerpt(log)) return;
+    if (log_excerpt(log)) return true;
     struct environment *environment = environment_of(log);
     shared_lock_own(&environment->map);
-    environment->watch.merges = true;
-    mark_in_use(environment);
+    environment->watch.keeper = keeper;
+    bool is_marked = mark_in_use(environment);
+    atomic_store(&environment->spare.is_wanted,
+                 can_change(&environment->watch) && environment->write_lock.is_open);
     shared_lock_release(&environment->map);
+    if (is_marked) log_fill_spare(log);
+    return is_marked;
+}
+
+void log_keep_for_game(struct log *log)
+{
+    keep(log, KEEPER_GAME);
+}
+
+playlog_result log_keep_for_server(struct log *log, playlog_error *error)
+{
+    if (keep(log, KEEPER_SERVER)) return PLAYLOG_OK;
+    return fail(error, PLAYLOG_NOT_AVAILABLE, "another server or a game has the store %s open",
+                log_directory(log));
+}
+
+static playlog_result recover_and_begin_spare(struct log *log, playlog_error *error)
+{
+    TRY(watch_recover(environment_of(log), true, error));
+    log_fill_spare(log);
+    return PLAYLOG_OK;
 }
 
 playlog_result log_check_files(struct log *log, playlog_error *error)
 {
-    if (log_excerpt(log) || !watch_has_changed(log)) return PLAYLOG_OK;
-    return watch_recover(environment_of(log), true, error);
+    if (log_excerpt(log)) return PLAYLOG_OK;
+    if (watch_has_changed(log)) return recover_and_begin_spare(log, error);
+    struct log_head head; /* Reading it brings the spare up to date. */
+    return log_read_head(log, &head, error);
 }
 
 bool log_take_change(struct log *log, uint32_t *seen, playlog_error *change)
@@ -67,6 +114,7 @@ bool watch_finds_moved(const struct environment *environment)
 static bool examine_data_file(struct environment *environment)
 {
     struct watch *watch = &environment->watch;
+    examine_map(watch);
     uint64_t size = atomic_load(&watch->size);
     struct file_identity found = file_identify(environment->data_path.text);
     bool is_in_place = is_same_file(found, watch->data);
@@ -85,24 +133,31 @@ static void examine_lock_file(struct environment *environment)
         atomic_store(&watch->is_suspect, true);
 }
 
+struct transaction_bounds watch_bounds(struct environment *environment)
+{
+    struct watch *watch = &environment->watch;
+    mutex_lock(&watch->mutex);
+    uint64_t known = watch->head.transaction;
+    mutex_unlock(&watch->mutex);
+    return (struct transaction_bounds){known, environment_newest_transaction(environment)};
+}
+
 /* An older copy may be as long as the file that it overwrote, and bring a lock file that fits it.
  */
 static void examine_newest_transaction(struct environment *environment)
 {
     struct watch *watch = &environment->watch;
     if (!environment->handle || atomic_load(&watch->is_suspect)) return;
-    mutex_lock(&watch->mutex);
-    uint64_t known = watch->head.transaction;
-    mutex_unlock(&watch->mutex);
-    if (environment_newest_transaction(environment) < known) atomic_store(&watch->is_suspect, true);
+    struct transaction_bounds bounds = watch_bounds(environment);
+    if (bounds.newest < bounds.known) atomic_store(&watch->is_suspect, true);
 }
 
-/* A file that has lost its name can still be read. A game recovers anyway, in case it crashes. */
+/* A file that has lost its name can still be read. A keeper recovers anyway, in case it crashes. */
 static bool may_read_moved(struct environment *environment)
 {
     struct watch *watch = &environment->watch;
     if (!environment->handle) return false;
-    if (!watch->merges) return true;
+    if (watch->keeper == KEEPER_NONE) return true;
     int64_t now_ns = clock_steady_ns();
     int64_t since_ns = atomic_load(&watch->moved_since_ns);
     bool is_due = since_ns != 0 && now_ns - since_ns >= PATIENCE_NS;
@@ -125,18 +180,28 @@ bool watch_allows(struct environment *environment, bool writes)
  * LMDB takes a transaction's number from the lock file, and picks a meta page by it. A commit that
  * is under way has its meta page a moment before the lock file has its number.
  */
-bool watch_allows_transaction(const struct transaction *transaction, uint64_t newest_before)
+bool watch_allows_transaction(const struct transaction *transaction,
+                              struct transaction_bounds before)
 {
     struct environment *environment = environment_of(transaction->log);
     struct watch *watch = &environment->watch;
     uint64_t newest = environment_newest_transaction(environment);
     uint64_t seen = transaction->id - transaction->writes;
-    if (!watch->is_on || seen == newest) return true;
-    if (transaction->writes || seen > newest || seen + 1 < newest_before)
+    if (!watch->is_on) return true;
+    examine_map(watch);
+    if (seen == newest) return !atomic_load(&watch->is_suspect);
+    if (transaction->writes || seen > newest || seen + 1 < before.newest || seen < before.known)
         atomic_store(&watch->is_suspect, true);
     else
         examine_lock_file(environment);
     return !atomic_load(&watch->is_suspect);
+}
+
+/* A commit would spoil a file that was overwritten since the transaction began. */
+bool watch_allows_commit(struct environment *environment)
+{
+    if (environment->watch.is_on) examine_data_file(environment);
+    return !atomic_load(&environment->watch.is_suspect);
 }
 
 /* Returns whether the commits after a known head belong to another history. Damage says nothing. */
@@ -148,7 +213,10 @@ static bool has_diverged(struct transaction *transaction, const struct log_head 
         frame_open(record.value, &frame) != PLAYLOG_OK)
         return false;
     if (frame.first == known->position + 1) return !digest_equal(&frame.previous, &known->hash);
-    return frame.kind == FRAME_COMMIT && frame.first <= known->position;
+    if (frame.kind == FRAME_HEAD || frame.first > known->position) return false;
+    struct digest hash;
+    playlog_result result = find_commit_hash(&frame, known->position, &hash);
+    return result == PLAYLOG_OK ? !digest_equal(&hash, &known->hash) : result == PLAYLOG_NOT_FOUND;
 }
 
 playlog_result watch_accept_head(struct transaction *transaction)
@@ -173,9 +241,17 @@ playlog_result watch_accept_head(struct transaction *transaction)
     mutex_lock(&watch->mutex);
     if (!is_foreign && head->transaction > watch->head.transaction) watch->head = *head;
     mutex_unlock(&watch->mutex);
+    if (!is_foreign && transaction->cursor) spare_follow(transaction);
     if (!is_foreign || !watch->is_on) return PLAYLOG_OK;
     atomic_store(&watch->is_suspect, true);
-    return fail_overwritten(transaction->log, transaction->error);
+    transaction->must_recover = transaction->cursor != NULL;
+    return fail_lmdb(transaction->log, FILES_CHANGED, "use", transaction->error);
+}
+
+void watch_read_back(struct environment *environment, struct data_file *file, uint64_t transaction)
+{
+    if (can_change(&environment->watch) && file_lacks_commit(file, transaction))
+        atomic_store(&environment->watch.is_suspect, true);
 }
 
 playlog_result watch_confirm(struct log *log, playlog_error *error)
@@ -186,7 +262,7 @@ playlog_result watch_confirm(struct log *log, playlog_error *error)
     bool is_kept =
         !watch->is_on || (examine_data_file(environment) && !atomic_load(&watch->is_suspect));
     shared_lock_release(&environment->map);
-    return is_kept ? PLAYLOG_OK : watch_recover(environment, true, error);
+    return is_kept ? PLAYLOG_OK : recover_and_begin_spare(log, error);
 }
 
 bool watch_has_changed(struct log *log)

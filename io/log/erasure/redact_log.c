@@ -130,6 +130,7 @@ static playlog_result replace_segment(struct transaction *transaction, void *con
     if (job->is_outdated) return PLAYLOG_OK;
 
     TRY(record_delete(transaction));
+    transaction->head.scrubs++;
     frame_begin(&transaction->frame, FRAME_SEGMENT, job->segment.first, &job->segment.previous);
     put_bytes(&transaction->frame, job->last_hash.bytes, DIGEST_SIZE);
     put_bytes(&transaction->frame, job->compressed.data, job->compressed.size);

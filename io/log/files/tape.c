@@ -124,6 +124,23 @@ bool tape_record(struct tape *tape, uint64_t sequence, const struct event *event
     return record_in_block(tape, sequence, event, name);
 }
 
+void tape_renew(struct tape *tape)
+{
+    if (!tape->file.data || file_is_locked(tape->path.text)) return;
+    struct path directory = tape->path;
+    struct file_mapping renewed;
+    playlog_error ignored;
+    path_go_up(&directory);
+    file_remove(tape->path.text);
+    if (directory_create(directory.text, &ignored) != PLAYLOG_OK ||
+        file_map_new(tape->path.text, TAPE_SIZE, &renewed, &ignored) != PLAYLOG_OK)
+        return;
+    file_unmap(&tape->file);
+    tape->file = renewed;
+    tape->block = 0;
+    encoder_reset(&tape->events);
+}
+
 void tape_wipe(struct tape *tape)
 {
     if (tape->file.data) memset(tape->file.data, 0, tape->file.size);

@@ -37,6 +37,9 @@ playlog_result tape_create(struct tape *tape, enum tape_kind kind, const char *s
 bool tape_record(struct tape *tape, uint64_t sequence, const struct event *event,
                  const struct span *gamertag);
 
+/* Begins a tape of events anew if its file has gone, as its lock shows that the session runs. */
+void tape_renew(struct tape *tape);
+
 /* Zeroes a tape of events and records no more. Its lock still shows that the session runs. */
 void tape_wipe(struct tape *tape);
 

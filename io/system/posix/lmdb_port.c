@@ -4,6 +4,7 @@
 
 #include <fcntl.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 
 enum {
     LOCK_FILE_SIZE = 64 * (READERS_MAX + 2), /* A header, and a cache line for each reader. */
@@ -68,4 +69,10 @@ struct file_identity handle_identify(file_handle handle)
 {
     struct stat status;
     return fstat(handle, &status) == 0 ? identity_of(&status) : (struct file_identity){0};
+}
+
+uint64_t handle_free_space(file_handle handle)
+{
+    struct statvfs disk;
+    return fstatvfs(handle, &disk) == 0 ? (uint64_t)disk.f_bavail * disk.f_frsize : 0;
 }

@@ -12,6 +12,7 @@ playlog_result thread_start(struct thread *thread, void *(*run)(void *), void *a
     sigset_t all;
     sigset_t before;
     sigfillset(&all);
+    sigdelset(&all, SIGBUS); /* If it were blocked, a fault would bypass the program's handler. */
     pthread_sigmask(SIG_SETMASK, &all, &before);
     int failure = pthread_create(&thread->handle, NULL, run, argument);
     pthread_sigmask(SIG_SETMASK, &before, NULL);

@@ -47,3 +47,9 @@ struct file_identity handle_identify(file_handle handle)
     (void)handle;
     return (struct file_identity){0};
 }
+
+uint64_t handle_free_space(file_handle handle)
+{
+    (void)handle;
+    return 0;
+}

@@ -2,6 +2,7 @@
 #include "engine/history/verify.h"
 #include "engine/history/walk.h"
 #include "io/log/append.h"
+#include "io/log/changes.h"
 #include "io/log/files/snapshot.h"
 #include "io/log/frame.h"
 #include "tests/support/sandbox.h"
@@ -213,3 +214,81 @@ Test(log, a_damaged_or_foreign_snapshot_is_passed_over)
     close_writer(&writer);
     close_writer(&other);
 }
+
+#ifndef _WIN32 /* There a file that is open cannot be overwritten. */
+static void overwrite_data_file(struct span bytes)
+{
+    FILE *file = fopen("store/" DATA_FILE, "wb");
+    cr_assert(file && fwrite(bytes.data, 1, bytes.size, file) == bytes.size && fclose(file) == 0);
+}
+
+/* The copy is from the first commit, and the log is several times what a spare takes at once. */
+static struct writer given_long_log(struct buffer *copy)
+{
+    struct writer writer = open_writer("store", 1);
+    append_ratings(&writer, "Quillon", 1);
+    assert_ok(file_read("store/" DATA_FILE, SIZE_MAX, copy, &error));
+    for (int i = 0; i < 20; i++)
+        append_ratings(&writer, "Pell", 4000);
+    log_keep_for_game(writer.appender.log);
+    return writer;
+}
+
+static void expect_put_back(struct writer *writer, struct buffer *copy)
+{
+    struct log *log = writer->appender.log;
+    struct digest before = hash_at(log, LOG_END, false);
+    overwrite_data_file(buffer_span(copy));
+    buffer_free(copy);
+    assert_ok(log_check_files(log, &error));
+    close_writer(writer);
+
+    assert_ok(log_open("store", LOG_EXISTING, &log, &error));
+    struct digest after = hash_at(log, LOG_END, false);
+    cr_expect(digest_equal(&before, &after));
+    assert_ok(log_pack(log, true, &error));
+    log_close(log);
+}
+
+Test(log, a_spare_is_filled_in_steps_while_the_log_grows_and_is_packed)
+{
+    struct buffer copy = {0};
+    struct writer writer = given_long_log(&copy);
+    cr_assert(log_fill_spare(writer.appender.log));
+    assert_ok(log_pack(writer.appender.log, false, &error));
+    do
+        append_ratings(&writer, "Wren", 10);
+    while (log_fill_spare(writer.appender.log));
+    for (int i = 0; i < 10; i++)
+        append_ratings(&writer, "Ivo", 4000);
+    assert_ok(log_pack(writer.appender.log, false, &error));
+    append_ratings(&writer, "Odile", 1);
+    expect_put_back(&writer, &copy);
+}
+
+Test(log, a_spare_does_not_bring_back_an_erased_name)
+{
+    struct buffer copy = {0};
+    struct writer writer = given_long_log(&copy);
+    while (log_fill_spare(writer.appender.log))
+        continue;
+    assert_ok(log_erase_gamer(writer.appender.log, 1, &error));
+    while (log_fill_spare(writer.appender.log))
+        continue;
+    expect_put_back(&writer, &copy);
+    assert_ok(file_read("store/" DATA_FILE, SIZE_MAX, &copy, &error));
+    cr_expect_eq(span_find(buffer_span(&copy), span_of("Quillon")), SIZE_MAX);
+    buffer_free(&copy);
+}
+
+Test(log, without_a_whole_spare_no_write_to_an_overwritten_file_succeeds)
+{
+    struct buffer copy = {0};
+    struct writer writer = given_long_log(&copy);
+    overwrite_data_file(buffer_span(&copy));
+    assert_result(log_erase_gamer(writer.appender.log, 1, &error), PLAYLOG_STORAGE);
+    assert_contains(error.message, "overwritten");
+    buffer_free(&copy);
+    close_writer(&writer);
+}
+#endif

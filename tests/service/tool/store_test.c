@@ -224,19 +224,75 @@ Test(served_tool, a_server_writes_a_deleted_store_again_and_says_so)
     expect_at(tool_json("profile", ON_GAME, "Ann"), "gamerScore", "20");
 }
 
-Test(served_tool, a_server_acknowledges_nothing_once_a_backup_has_taken_its_files_place)
+static void expect_log_put_back(const struct player *ann)
+{
+    ok(ann, "achievements.award", "{'key':'finish'}");
+    assert_contains(server_errors(), "has been put back");
+    assert_contains(statuses(), "running");
+    server_kill();
+    server_restart();
+    expect_each(tool_json("achievements", ON_GAME, "Ann"), "", "earned", "true true");
+}
+
+Test(served_tool, a_server_puts_its_log_back_in_place_of_a_backup)
+{
+    struct player ann = new_player("Ann");
+    tool_output("compact", ON_STORE);
+    ok(&ann, "presence.set", "{'mode':1,'text':'moored'}");
+    tool_output("backup", ON_STORE, "-o", "backup");
+    ok(&ann, "achievements.award", "{'key':'win'}");
+    tool_output("compact", ON_STORE); /* The backup's head is now inside a segment. */
+    cr_assert_eq(rename("backup/data.mdb", DATABASE "/data.mdb"), 0);
+    expect_log_put_back(&ann);
+    cr_expect_eq(file_status(DATABASE "/unmerged").kind, FILE_MISSING);
+}
+
+/* The file is not cut short, as the server may be reading it. */
+static void overwrite_with(const char *path)
+{
+    playlog_error error;
+    struct buffer bytes = {0};
+    assert_ok(file_read(path, SIZE_MAX, &bytes, &error));
+    FILE *file = fopen(DATABASE "/data.mdb", "r+b");
+    cr_assert(file && fwrite(bytes.data, 1, bytes.size, file) == bytes.size && fclose(file) == 0);
+    buffer_free(&bytes);
+}
+
+Test(served_tool, a_server_that_is_overwritten_keeps_its_commits_and_its_notes)
 {
     struct player ann = new_player("Ann");
     tool_output("backup", ON_STORE, "-o", "backup");
     ok(&ann, "achievements.award", "{'key':'win'}");
-    cr_assert_eq(rename("backup/data.mdb", DATABASE "/data.mdb"), 0);
-    refused("INTERNAL_ERROR", &ann, "achievements.award", "{'key':'finish'}");
-    const char *kept = strstr(server_errors(), DATABASE "/unmerged/");
-    cr_assert(kept, "%s", server_errors());
-    kept = text("%.*s", (int)strcspn(kept, "\n"), kept);
-    server_restart();
-    expect_at(tool_json("profile", ON_GAME, "Ann"), "gamerScore", "0");
-    expect_at(tool_json("profile", "--store", kept, "--game", GAME, "Ann"), "gamerScore", "20");
+    ok(&ann, "presence.set", "{'mode':1,'text':'moored at Saltmarsh'}");
+    ok(&ann, "presence.set", "{'mode':1,'text':'sailing by the lighthouse'}");
+    overwrite_with("backup/data.mdb");
+    expect_log_put_back(&ann);
+    tool_output("compact", ON_STORE);
+    cr_expect(file_holding(DATABASE, "lighthouse"));
+    cr_expect_null(file_holding(DATABASE, "Saltmarsh"));
+}
+
+Test(served_tool, a_verifier_that_the_operator_replaced_does_not_return_with_the_log)
+{
+    struct player ann = new_player("Ann");
+    tool_output("backup", ON_STORE, "-o", "backup");
+    admin_fed(ann.password, "password", ann.username);
+    ann = signed_in(&ann, GAME);
+    ok(&ann, "achievements.award", "{'key':'win'}");
+    overwrite_with("backup/data.mdb");
+    expect_log_put_back(&ann);
+
+    tool_output("compact", ON_STORE);
+    playlog_error error;
+    struct buffer data = {0};
+    assert_ok(file_read(DATABASE "/data.mdb", SIZE_MAX, &data, &error));
+    struct buffer older = {0};
+    assert_ok(file_read("backup/data.mdb", SIZE_MAX, &older, &error));
+    size_t at = span_find(buffer_span(&older), span_of("$argon2id$"));
+    cr_assert_neq(at, SIZE_MAX);
+    cr_expect_eq(span_find(buffer_span(&data), (struct span){older.data + at, 64}), SIZE_MAX);
+    buffer_free(&data);
+    buffer_free(&older);
 }
 
 Test(served_tool, an_idle_server_writes_a_deleted_store_again)
@@ -249,27 +305,24 @@ Test(served_tool, an_idle_server_writes_a_deleted_store_again)
     expect_at(tool_json("profile", ON_GAME, "Ann"), "gamerScore", "0");
 }
 
-Test(served_tool, a_log_that_is_set_aside_is_named_at_the_stop_and_at_each_start)
+Test(served_tool, another_history_is_set_aside_and_named_at_each_start)
 {
     struct player ann = new_player("Ann");
-    tool_output("backup", ON_STORE, "-o", "backup");
+    tool_output("backup", ON_STORE, "-o", "other");
+    tool_output("forget", "--store", "other", "Ann", "--yes");
     ok(&ann, "achievements.award", "{'key':'win'}");
-    server_restart();
-    cr_assert_eq(rename("backup/data.mdb", DATABASE "/data.mdb"), 0);
-    server_stop();
+    cr_assert_eq(rename("other/data.mdb", DATABASE "/data.mdb"), 0);
+    expect_log_put_back(&ann);
+
+    assert_contains(server_errors(), "the store may lack");
     const char *kept = strstr(server_errors(), DATABASE "/unmerged/");
     cr_assert(kept, "%s", server_errors());
     kept = text("%.*s", (int)strcspn(kept, "\n"), kept);
-
-    server_restart();
-    assert_contains(server_errors(), "the store may lack");
-    assert_contains(server_errors(), kept);
-
     server_stop();
     tool_output("restore", kept, ON_STORE);
     server_restart();
     expect_text(server_errors(), "");
-    expect_at(tool_json("profile", ON_GAME, "Ann"), "gamerScore", "20");
+    assert_contains(tool_error(1, "profile", ON_GAME, "Ann"), "Ann");
 }
 #endif
 

@@ -106,6 +106,14 @@ Test(daemon, one_server_owns_a_store_and_a_port_until_it_dies)
     expect_others_served();
 }
 
+Test(daemon, a_second_server_is_refused_even_if_the_lock_file_was_deleted)
+{
+    start_patient_server(NULL);
+    file_remove(DATABASE ".lock");
+    fails("DATABASE_IN_USE", PLAIN);
+    expect_others_served();
+}
+
 Test(daemon, the_first_lines_name_the_ports_and_the_last_of_a_flag_wins)
 {
     admin("title", GAME, "Regatta");
