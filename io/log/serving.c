@@ -1,5 +1,7 @@
 #include "io/log/serving.h"
 
+#include "io/log/changes.h"
+
 #define LOCK_PREFIX "serving-"
 
 static bool lock_path(const struct log *log, const struct session_id *session, struct path *path)
@@ -62,6 +64,10 @@ playlog_result lock_served_store(const char *store, struct file_lock *lock, play
     struct span name = span_of(store);
     while (name.size > 1 && name.data[name.size - 1] == '/')
         name.size--;
+    /* A server also locks its data file, in case the other is deleted. */
+    TRY(path_format(&lock_path, error, "%.*s/" DATA_FILE, SPAN_PRINT(name)));
+    if (file_is_locked(lock_path.text))
+        return fail(error, PLAYLOG_INVALID_OPERATION, "another process holds %s", lock_path.text);
     TRY(path_format(&lock_path, error, "%.*s.lock", SPAN_PRINT(name)));
     return file_try_lock(lock_path.text, lock, error);
 }

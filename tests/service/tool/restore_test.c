@@ -183,6 +183,7 @@ Test(served_restore, a_refusal_changes_nothing_and_a_missing_store_is_no_obstacl
 {
     struct player ann = new_player("Ann");
     back_up("backup");
+    file_remove(DATABASE ".lock");
     assert_contains(run_program(LINUX_TOOL_PATH, "", WORDS("restore", "backup", ON_STORE))->err,
                     "stop it first");
     server_stop();
