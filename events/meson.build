@@ -4,6 +4,7 @@ pure_sources += files(
   'commit.c',
   'event.c',
   'event_buffer.c',
+  'language.c',
   'presence.c',
   'protocol.c',
   'remote_names.c',

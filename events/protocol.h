@@ -254,7 +254,8 @@ enum {
     /* playlogd's own reads. docs/protocol.md describes them. */                                   \
     OPERATION(playlog_achievements, "playlog.achievements", playlog_reads,                         \
         FOR_ACCOUNTS, READ_ONLY, NO_TOPIC,                                                         \
-        ARG(start, INT(0, INT32_MAX)), ARG(brief, BOOL, OPTIONAL))                                 \
+        ARG(start, INT(0, INT32_MAX)), ARG(brief, BOOL, OPTIONAL),                                 \
+        ARG(language, TEXT(0, PROTOCOL_IDENTIFIER_SIZE_MAX), OPTIONAL))                            \
     OPERATION(playlog_boards, "playlog.boards", playlog_reads,                                     \
         FOR_ACCOUNTS, READ_ONLY, NO_TOPIC, ARG(start, INT(0, INT32_MAX)))                          \
     OPERATION(playlog_board, "playlog.board", playlog_reads,                                       \
@@ -335,7 +336,7 @@ enum {
     NAME(seasonOfTicks) NAME(seasonsAgo) NAME(session) NAME(size) NAME(start) NAME(state)          \
     NAME(status) NAME(text) NAME(userIds) NAME(username) NAME(version) NAME(voice)                 \
     NAME(after) NAME(attempt) NAME(clockTicks) NAME(lastOffset) NAME(lastTicks)                    \
-    NAME(lost) NAME(lostSeal) NAME(lostTicks) NAME(runs)
+    NAME(language) NAME(lost) NAME(lostSeal) NAME(lostTicks) NAME(runs)
 /* clang-format on */
 
 #define DECLARE_CAPABILITY(id, name) CAPABILITY_##id,

@@ -36,8 +36,19 @@ impure_sources += files(
   'host/online_calls.c',
   'host/pictures.c',
   'host/sounds.c',
+  'plurals.c',
+  'style.c',
   'wording.c',
 )
+
+embed = executable('embed', 'embed.c', native: true, override_options: ['b_sanitize=none'])
+foreach line : import('fs').read('translations.h').split('\n')
+  if line.startswith('    TRANSLATION(')
+    name = 'translation_' + line.split('(')[1].split(',')[0]
+    impure_sources += custom_target(name, input: 'translations' / line.split('"')[1] + '.json',
+      output: name + '.c', command: [embed, name, '@INPUT@'], capture: true)
+  endif
+endforeach
 tool_sources += files('screenshot.c')
 libraries += compiler.find_library('m', required: false)
 
@@ -77,7 +88,6 @@ endif
 libraries += renderer_libraries
 loads_libraries = not is_windows
 impure_sources += files('../io/system' / system_folder / 'fonts.c')
-embed = executable('embed', 'embed.c', native: true, override_options: ['b_sanitize=none'])
 foreach name, file : fonts
   impure_sources += custom_target(name,
     input: file, output: name + '.c', command: [embed, name, '@INPUT@'], capture: true)
@@ -100,6 +110,7 @@ impure_sources += files(
   'view/pictures.c',
   'view/sign_in.c',
   'view/system.c',
+  'view/theme.c',
   'view/toast.c',
   'view/ui.c',
   'view/view.c',

@@ -7,7 +7,7 @@
 #ifndef GUIDE_PAGES_H
 #define GUIDE_PAGES_H
 
-#include "events/vocabulary.h"
+#include "events/protocol.h"
 #include "guide/phrases.h"
 
 _Static_assert(CALL_COUNT <= 64, "`ends_after` has a bit for each call");
@@ -75,6 +75,19 @@ _Static_assert(CALL_COUNT <= 64, "`ends_after` has a bit for each call");
          .ends_after = SUCCESS_OF(DISMISS_INVITATION) | SUCCESS_OF(JOIN_PARTY) |                   \
                        SUCCESS_OF(DECLINE_PARTY))
 /* clang-format on */
+
+/* A title can hide the pages and settings that have these labels. Events record their places. */
+#define HIDEABLE                                                                                 \
+    PHRASE_achievements, PHRASE_leaderboards, PHRASE_game_content, PHRASE_friends, PHRASE_party, \
+        PHRASE_messages, PHRASE_recent_players, PHRASE_status, PHRASE_zone, PHRASE_portrait,     \
+        PHRASE_game_defaults, PHRASE_sounds, PHRASE_reduced_motion, PHRASE_auto_sign_in,         \
+        PHRASE_save_report, PHRASE_change_name, PHRASE_sign_out, PHRASE_delete_profile,          \
+        PHRASE_difficulty, PHRASE_sensitivity, PHRASE_camera, PHRASE_primary_color,              \
+        PHRASE_secondary_color, PHRASE_auto_aim, PHRASE_auto_center, PHRASE_right_stick,         \
+        PHRASE_invert_y, PHRASE_manual_gears, PHRASE_button_throttle, PHRASE_button_brake
+
+/* Returns the bit that hides what has this label, or 0 if that cannot be hidden. */
+uint64_t hiding_bit(enum phrase label);
 
 #define DECLARE_PAGE(id, ...) PAGE_##id,
 enum page_id {

@@ -1,6 +1,8 @@
-/* Every text of the Guide. A title translates them in GamerServices/Guide.json, by these names in
- * camel case. {0} and {1} stand for values. The values of a choice (status, zone, difficulty,
- * sensitivity, camera) must follow its label, in the order of their numbers. */
+/*
+ * Every text of the Guide. The files in translations/, and a title's Guide.json, have them by these
+ * names in camel case. {0} and {1} stand for values. The values of a choice (status, zone,
+ * difficulty, sensitivity, camera) must follow its label, in the order of their numbers.
+ */
 #ifndef GUIDE_PHRASES_H
 #define GUIDE_PHRASES_H
 
@@ -94,6 +96,10 @@
     PHRASE(report_saved, "Saved as {0}")                                                           \
     PHRASE(report_failed, "The report could not be saved.")                                        \
     PHRASE(sign_out, "Sign out")                                                                   \
+    PHRASE(change_name, "Change name")                                                             \
+    PHRASE(name_taken, "Another profile has that name.")                                           \
+    PHRASE(delete_profile, "Delete profile")                                                       \
+    PHRASE(delete_warning, "This erases the profile and its progress in this game for good.")      \
                                                                                                    \
     PHRASE(sign_in_online, "Sign in to play online.")                                              \
     PHRASE(use_account, "Use an account")                                                          \
@@ -242,6 +248,11 @@
     PHRASE(button_throttle, "Accelerate with buttons")                                             \
     PHRASE(button_brake, "Brake with buttons")
 /* clang-format on */
+
+/* A translation may give these a form for each kind of number. Their last value is that number. */
+#define COUNTED_PHRASES                                                              \
+    PHRASE_minutes, PHRASE_hours, PHRASE_days, PHRASE_points_of, PHRASE_seasons_ago, \
+        PHRASE_posts_waiting, PHRASE_achievement_count, PHRASE_message_to_many, PHRASE_invite_many
 
 #define DECLARE_PHRASE(name, english) PHRASE_##name,
 enum phrase {

@@ -19,6 +19,7 @@ playlog_result screenshot_take(struct session *session, struct screenshot *shot,
         .height = shot->height,
         .toast = toast_at(&guide->toasts, session->now),
         .uses_pad = guide->uses_pad,
+        .has_keyboard = !guide->uses_pad,
     };
     playlog_frame frame;
     playlog_image image = {.width = shot->width, .height = shot->height};

@@ -57,7 +57,7 @@ struct language_name {
     char text[32];
 };
 
-/* Returns the user's language, such as "pt_BR", or "" where only the environment tells it. */
+/* Returns the user's language, such as "pt-BR", or "" where only the environment tells it. */
 struct language_name system_language(void);
 
 enum address_kind {

@@ -1,5 +1,7 @@
 #include "projections/catalog.h"
 
+#include "events/language.h"
+
 #include "events/codec.h"
 
 #include <stdlib.h>
@@ -59,28 +61,36 @@ const struct catalog_entry *catalog_find(const struct catalog *catalog, struct s
     return number ? &catalog->entries.items[number - 1] : NULL;
 }
 
-static void prefer(struct span *text, struct span translated)
+/* A text, and how far its language is from the player's. */
+struct nearest_text {
+    struct span *text;
+    uint32_t distance;
+};
+
+static void prefer(struct nearest_text *nearest, struct span translated, uint32_t distance)
 {
-    if (translated.size > 0) *text = translated;
+    if (translated.size == 0 || distance >= nearest->distance) return;
+    *nearest->text = translated;
+    nearest->distance = distance;
 }
 
 struct achievement_definition_event catalog_translate(const struct catalog *catalog,
                                                       const struct catalog_entry *entry,
                                                       struct span language)
 {
-    /* Each longer prefix of the tag overrides the shorter ones. */
     struct achievement_definition_event definition = entry->definition;
-    for (size_t size = 1; size <= language.size; size++) {
-        if (size < language.size && language.data[size] != '-') continue;
-        for (uint32_t i = 0; i < entry->translation_count; i++) {
-            const struct achievement_translation_event *translation =
-                &catalog->translations.items[entry->first_translation + i];
-            struct span prefix = {language.data, size};
-            if (!span_equal_ignoring_case(translation->language, prefix)) continue;
-            prefer(&definition.name, translation->name);
-            prefer(&definition.description, translation->description);
-            prefer(&definition.how_to_earn, translation->how_to_earn);
-        }
+    if (entry->translation_count == 0) return definition;
+    struct language wanted = language_of(language);
+    struct nearest_text name = {&definition.name, LANGUAGE_UNSUITED};
+    struct nearest_text description = {&definition.description, LANGUAGE_UNSUITED};
+    struct nearest_text how_to_earn = {&definition.how_to_earn, LANGUAGE_UNSUITED};
+    for (uint32_t i = 0; i < entry->translation_count; i++) {
+        const struct achievement_translation_event *translation =
+            &catalog->translations.items[entry->first_translation + i];
+        uint32_t distance = language_distance(&wanted, translation->language);
+        prefer(&name, translation->name, distance);
+        prefer(&description, translation->description, distance);
+        prefer(&how_to_earn, translation->how_to_earn, distance);
     }
     return definition;
 }

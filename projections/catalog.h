@@ -32,7 +32,7 @@ const struct catalog_entry *catalog_find(const struct catalog *catalog, struct s
 /* Returns whether any achievement's rule counts this stat. */
 bool catalog_counts_stat(const struct catalog *catalog, struct span name);
 
-/* Returns a definition in `language`. "pt-BR" falls back to "pt", and then to the default. */
+/* Returns a definition with each text from the nearest translation that has it. */
 struct achievement_definition_event catalog_translate(const struct catalog *catalog,
                                                       const struct catalog_entry *entry,
                                                       struct span language);

@@ -4,6 +4,7 @@
 #include "engine/client/matches/matches.h"
 #include "engine/corrections/repair.h"
 #include "engine/session/decide.h"
+#include "engine/session/overlay.h"
 #include "io/files/title.h"
 #include "io/log/memory.h"
 #include "io/system.h"
@@ -90,8 +91,7 @@ static playlog_result read_environment(playlog_client *client, struct opening *o
         TRY(auto_sign_in_read(&client->live.auto_sign_in, error));
 
     client->locale = host_locale_read();
-    if (options->language)
-        memcpy(client->locale.language, options->language, strlen(options->language) + 1);
+    if (options->language) host_locale_set_language(&client->locale, options->language);
     if (options->flags & PLAYLOG_RECORDED_TITLE) return PLAYLOG_OK;
     return title_read(client->title_directory.text, &opening->title, error);
 }
@@ -181,8 +181,10 @@ static playlog_result start_session(playlog_client *client, const struct opening
                            .going_online = {span_of(opening->configuration.game_id)}};
     if (client->online) TRY(client_submit_event(client, online));
     if (result != PLAYLOG_OK) client_report_problem(client, &problem);
-    if (!(options->flags & PLAYLOG_RECORDED_TITLE))
+    if (!(options->flags & PLAYLOG_RECORDED_TITLE)) {
         TRY(client_record_title(client, &opening->title));
+        TRY(overlay_record_title(client));
+    }
     if (!client->online) TRY(client_record_roster(client));
     TRY(client_release_abandoned(client));
     return options->flags & PLAYLOG_NO_AUTO_SIGN_IN ? PLAYLOG_OK : begin_auto_sign_in(client);

@@ -18,8 +18,10 @@ static bool request_page(struct online *online, struct online_request request)
     if (info->is_paged || operation != info->operation)
         json_put_uint(json_key(json, "start"), request.rows.next_start);
     if (info->is_paged) json_put_uint(json_key(json, "limit"), PROTOCOL_PAGE_ROWS_MAX);
-    if (operation == OP_playlog_achievements)
+    if (operation == OP_playlog_achievements) {
         json_put_bool(json_key(json, "brief"), online->session->catalog.present);
+        json_put_text(json_key(json, "language"), online->setup.language);
+    }
     return request_send(online, request, operation);
 }
 

@@ -23,6 +23,7 @@ struct online_setup {
     const struct transport *transport; /* NULL selects the one that this build has. */
     struct packet_queues *packets;     /* Packets from other machines go here. */
     const playlog_info *info;          /* It says where the store is, for the outbox's lock. */
+    const char *language;              /* The server's achievements are asked for in it. */
     bool restores_sign_ins;
     bool reads_system_clock;
 

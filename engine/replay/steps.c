@@ -96,6 +96,7 @@ static enum step_kind kind_of(enum event_type type)
     case EVENT_outbox_rewind:
     case EVENT_catalog:
     case EVENT_board_rules:
+    case EVENT_guide_hiding:
     case EVENT_roster_entry:
     case EVENT_roster_preferences:
         return STEP_FIXED;

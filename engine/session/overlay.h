@@ -18,6 +18,9 @@ void overlay_fold(struct session *session, const struct input *made);
 
 /* The Guide's host has the player's input and the picture. `client->host` is NULL until needed. */
 
+/* Records what the title hides of the Guide, as the session starts. */
+playlog_result overlay_record_title(playlog_client *client);
+
 /* These act on the player's input since the last update, and on a recording's actions of this turn.
  */
 void overlay_update(playlog_client *client);

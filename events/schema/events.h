@@ -174,6 +174,8 @@
     /* The purpose is the gamer's card, a friend request or a review. */                           \
     EVENT(57, guide_gamer, GUIDE, CALL, SESSION,                                                   \
           FIELD(i32, player) FIELD(gamer, gamer) FIELD(u32, purpose))                              \
+    /* The title hides these pages and settings: a bit for each of HIDEABLE in guide/pages.h. */   \
+    EVENT(250, guide_hiding, GUIDE, INPUT, SESSION, FIELD(u64, hidden))                            \
     /* Neither the message nor who it is for is recorded. */                                       \
     EVENT(58, guide_compose, GUIDE, CALL, SESSION, FIELD(i32, player) FIELD(u32, recipients))      \
     EVENT(59, guide_invite, GUIDE, CALL, SESSION, FIELD(i32, player) FIELD(u32, recipients))       \

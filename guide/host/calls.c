@@ -71,8 +71,26 @@ bool playlog_guide_is_visible(const playlog_client *client)
     return client && host_screen(client)->kind != SCREEN_NONE;
 }
 
+/*
+ * Returns whether the roster's only profile would be the first to sign in. A replay goes by what
+ * was recorded, as its roster may have lost a profile to an erasure.
+ */
+static bool has_lone_player(playlog_client *client)
+{
+    const struct session *session = &client->session;
+    if (session->remote || session->seats.count > 0 || session->is_auto_signing_in ||
+        playlog_guide_is_visible(client))
+        return false;
+    if (playlog_is_replaying(client)) return playback_expects(client, EVENT_sign_in) != NULL;
+    return session->roster.count == 1;
+}
+
 playlog_result playlog_show_sign_in(playlog_client *client, uint32_t panes, bool online_only)
 {
+    if (client && panes == 1 && !online_only && has_lone_player(client)) {
+        struct profile lone = client->session.roster.profiles[0];
+        return client_sign_in(client, 0, lone.gamertag, false, NULL);
+    }
     return submit(
         client, (struct event){.type = EVENT_guide_sign_in, .guide_sign_in = {panes, online_only}});
 }

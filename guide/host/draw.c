@@ -61,6 +61,7 @@ static playlog_result draw_scene(playlog_client *client, uint32_t width, uint32_
         .shows_password = host->shows_password,
         .pictures = host_pictures(client),
         .store = playlog_is_replaying(client) ? NULL : client->locations.store.text,
+        .has_keyboard = host->has_keyboard,
         .has_pointer = host->has_pointer,
         .pointer_x = host->pointer_x,
         .pointer_y = host->pointer_y,

@@ -1,6 +1,8 @@
 #include "guide/host/host.h"
 
 #include "engine/session/overlay.h"
+#include "guide/style.h"
+#include "io/files/title.h"
 #include "io/system.h"
 
 #include <stdlib.h>
@@ -39,6 +41,21 @@ playlog_result host_require(playlog_client *client)
 {
     if (!client) return PLAYLOG_INVALID_ARGUMENT;
     return host_of(client) ? PLAYLOG_OK : PLAYLOG_NO_MEMORY;
+}
+
+/* A fault in the file is reported when the Guide first draws, and reads the rest of it. */
+playlog_result overlay_record_title(playlog_client *client)
+{
+    struct path path;
+    struct json_document document = {0};
+    struct style style = {0};
+    playlog_error fault;
+    if (title_read_document(client->title_directory.text, GUIDE_FILE, &path, &document, &fault) ==
+        PLAYLOG_OK)
+        style_read(document.root, path.text, &style, &fault);
+    json_document_free(&document);
+    struct event hiding = {.type = EVENT_guide_hiding, .guide_hiding = {style.hidden}};
+    return style.hidden ? client_submit_event(client, hiding) : PLAYLOG_OK;
 }
 
 void overlay_free(playlog_client *client)

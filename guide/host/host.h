@@ -43,6 +43,7 @@ struct guide_host {
     int64_t repeat_at_ns;
     struct typing_key typing_key;
     bool plays_with_pad; /* by the latest press, the game's too */
+    bool has_keyboard;   /* A key has been pressed since any pad or touch screen was. */
     bool has_pointer;
     float pointer_x;
     float pointer_y;

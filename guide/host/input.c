@@ -98,6 +98,8 @@ static bool take_press(playlog_client *client, const playlog_input *input, bool 
         meaning.plain == ACTION_GUIDE && !host_has_switch(client, PLAYLOG_NO_GUIDE_BUTTON);
     struct press press = controls_press(&host->controls, input, is_visible || is_button);
     if (press.is_new) host->plays_with_pad = input->device == PLAYLOG_DEVICE_PAD;
+    if (press.is_new && input->device != PLAYLOG_DEVICE_MOUSE)
+        host->has_keyboard = input->device == PLAYLOG_DEVICE_KEYBOARD;
     if (press.is_new && input->device == PLAYLOG_DEVICE_KEYBOARD)
         host->typing_key =
             (struct typing_key){*input, true, is_visible, guide_layout_id(client->session.guide)};

@@ -118,6 +118,8 @@ playlog_result overlay_decide(const struct session *session, struct input *call)
     case EVENT_guide_close:
         event->guide_close.was_visible = check_hidden(session) != PLAYLOG_OK;
         return PLAYLOG_OK;
+    case EVENT_guide_hiding:
+        return PLAYLOG_OK;
     case EVENT_guide_toasts:
         return event->guide_toasts.corner <= PLAYLOG_BOTTOM_RIGHT ? PLAYLOG_OK
                                                                   : PLAYLOG_OUT_OF_RANGE;

@@ -92,7 +92,7 @@ static void open_by_button(struct action_context *context)
     *context->screen =
         session->players[player] ? system_screen(player, PAGE_HOME) : sign_in_screen_for(player);
     context->reaction.sound = SOUND_OPEN;
-    if (session->players[player]) system_page_opened(context);
+    if (session->players[player]) system_open_first_page(context);
 }
 
 struct reaction screen_act(struct screen *screen, struct session *session,
@@ -186,6 +186,9 @@ static void fold_own(struct session *session, const struct input *made)
     case EVENT_guide_close:
         guide->reaction = (struct reaction){.sound = SOUND_CLOSE, .closes = true, .cancels = true};
         close_screen(session, true);
+        break;
+    case EVENT_guide_hiding:
+        guide->hidden = event->guide_hiding.hidden;
         break;
     case EVENT_guide_toasts:
         guide->toasts.position = (playlog_toast_position)event->guide_toasts.corner;

@@ -232,6 +232,7 @@ struct prompt_due {
 struct guide {
     struct screen screen; /* After a dialog has closed, it still has the answer. */
     bool uses_pad;
+    uint64_t hidden;          /* The title hides these pages and settings. */
     struct reaction reaction; /* to the latest of the Guide's events */
     uint32_t openings;        /* how many screens have been opened */
     struct toasts toasts;

@@ -14,18 +14,36 @@ enum page_id system_find_page(uint32_t public_page)
     return PAGE_COUNT;
 }
 
+uint64_t hiding_bit(enum phrase label)
+{
+    static const enum phrase labels[] = {HIDEABLE};
+    for (size_t i = 0; i < COUNT_OF(labels); i++) {
+        if (labels[i] == label) return UINT64_C(1) << i;
+    }
+    return 0;
+}
+
+bool system_offers(struct owner owner, enum page_id id)
+{
+    const struct page_descriptor *page = &guide_pages[id];
+    const struct session *session = owner.viewer->session;
+    if (page->needs_account && !seat_is_account(owner.seat)) return false;
+    if (!session_is_since(session, page->since) || title_hides(owner, page->title)) return false;
+    return !page->rules->has_content || !session_is_since(session, "0.2.0") ||
+           page->rules->has_content(owner, id);
+}
+
 struct sidebar system_sidebar(struct owner owner)
 {
+    const struct system_guide *system = owner.system;
+    enum page_id current = system->depth == 0 ? system->place.page : system->back_stack[0].page;
     const struct page_descriptor *by_place[PAGE_COUNT + 1] = {0};
     for (enum page_id id = 0; id < PAGE_COUNT; id++) {
         const struct page_descriptor *page = &guide_pages[id];
         assert(page->sidebar == 0 || (page->sidebar <= PAGE_COUNT && !by_place[page->sidebar]));
-        bool is_allowed = !page->needs_account || seat_is_account(owner.seat);
-        if (is_allowed && session_is_since(owner.viewer->session, page->since))
+        if (page->sidebar && (id == current || system_offers(owner, id)))
             by_place[page->sidebar] = page;
     }
-    const struct system_guide *system = owner.system;
-    enum page_id current = system->depth == 0 ? system->place.page : system->back_stack[0].page;
     struct sidebar sidebar = {0};
     for (uint32_t place = 1; place <= PAGE_COUNT; place++) {
         if (by_place[place] == &guide_pages[current]) sidebar.current = sidebar.count;
@@ -67,6 +85,14 @@ void system_page_opened(struct action_context *context)
     const struct page_rules *rules = current_rules(context->screen);
     if (rules->open && context->viewer.session->remote)
         rules->open(context, owner_of_screen(context->screen, &context->viewer));
+}
+
+void system_open_first_page(struct action_context *context)
+{
+    struct owner owner = owner_of_screen(context->screen, &context->viewer);
+    if (!system_offers(owner, PAGE_HOME))
+        context->screen->system.place.page = system_sidebar(owner).pages[1];
+    system_page_opened(context);
 }
 
 /* Returns whether no call is pending, and sets the sound that tells the player so. */

@@ -58,7 +58,15 @@ struct sidebar {
     uint32_t current; /* the open page, or the one that it was reached from */
 };
 
-/* Lists the pages of the owner's sidebar, in order. */
+static inline bool title_hides(struct owner owner, enum phrase label)
+{
+    return owner.viewer->session->guide->hidden & hiding_bit(label);
+}
+
+/* Returns whether the Guide leads the owner to a page. A game can show the page all the same. */
+bool system_offers(struct owner owner, enum page_id id);
+
+/* Lists the pages of the owner's sidebar, in order: those that are offered, and the open one. */
 struct sidebar system_sidebar(struct owner owner);
 
 /* A row of a menu, or a command in a list: its label, and what choosing it does. */
@@ -86,6 +94,8 @@ struct menu;
 struct page_rules {
     /* Counts the rows that the focus moves through. With none, it stays on the sidebar. */
     uint32_t (*count_rows)(struct owner owner, enum page_id page);
+    /* Returns whether the page has anything to offer. If not, it hides itself. */
+    bool (*has_content)(struct owner owner, enum page_id page);
     /* Asks for what the page needs from the server. It runs as the page opens, if there is one. */
     void (*open)(struct action_context *context, struct owner owner);
     /* Sees each action, once a click has moved the focus. False leaves it to `accept`, or to the
@@ -120,6 +130,9 @@ struct extent system_extent(struct owner owner, enum page_id page);
 
 /* Runs the `open` rule of the current page. */
 void system_page_opened(struct action_context *context);
+
+/* Does the same as the Guide opens at Home, which gives way to the next page if it is empty. */
+void system_open_first_page(struct action_context *context);
 
 /* These go to another page, with the focus on this row, and back from one. */
 void system_go(struct action_context *context, enum page_id page, uint32_t row);

@@ -77,8 +77,9 @@ static void draw_prompt(struct ui *ui, const struct prompt *prompt)
 {
     const float below_heading = 8;
     const float below_field = 14;
+    float keys_height = ui->scene->has_keyboard ? 0 : KEY_ROWS * KEY_SPACING;
     float height = MARGIN - 4 + put_heading(ui, prompt, NULL) + below_heading + FIELD_HEIGHT +
-                   below_field + KEY_ROWS * KEY_SPACING + FOOTER;
+                   below_field + keys_height + FOOTER;
     struct box panel = middle(layout_box(), WIDTH, height);
     draw_panel(ui, panel, PANEL_RADIUS);
     struct box box = inset(panel, MARGIN, 0);
@@ -87,7 +88,7 @@ static void draw_prompt(struct ui *ui, const struct prompt *prompt)
     cut_top(&box, below_heading);
     draw_field(ui, cut_top(&box, FIELD_HEIGHT), prompt->editor, prompt->is_masked);
     cut_top(&box, below_field);
-    draw_keys(ui, cut_top(&box, KEY_ROWS * KEY_SPACING), prompt->editor);
+    if (keys_height > 0) draw_keys(ui, cut_top(&box, keys_height), prompt->editor);
 
     const struct key_hint hints[] = {{ACTION_ERASE, PHRASE_erase},
                                      {ACTION_SPACE, PHRASE_space},
@@ -109,7 +110,7 @@ void draw_keyboard(struct ui *ui)
 static struct span say_recipients(struct ui *ui)
 {
     uint32_t count = ui->screen->system.recipients;
-    if (count > 1) return say_with(ui, PHRASE_message_to_many, say_number(ui, count));
+    if (count > 1) return say_count(ui, PHRASE_message_to_many, count);
     if (!ui->scene->recipient) return say(ui, PHRASE_new_message);
     return say_with(ui, PHRASE_message_to, span_of(ui->scene->recipient));
 }

@@ -13,9 +13,9 @@ static const struct {
     enum icon icon;
     color tint;
 } icons[] = {
-    [PLAYLOG_ICON_ERROR] = {ICON_ERROR, COLOR_BAD},
-    [PLAYLOG_ICON_WARNING] = {ICON_WARNING, COLOR_ACCENT},
-    [PLAYLOG_ICON_ALERT] = {ICON_ALERT, COLOR_INFO},
+    [PLAYLOG_ICON_ERROR] = {ICON_ERROR, COLOR_RED},
+    [PLAYLOG_ICON_WARNING] = {ICON_WARNING, COLOR_AMBER},
+    [PLAYLOG_ICON_ALERT] = {ICON_ALERT, COLOR_BLUE},
 };
 
 /* A passage is a text with its largest box. All at their longest still fit the layout. */

@@ -48,7 +48,7 @@ struct status_text status_of_call(struct ui *ui)
 
 struct status_text status_of_friend(struct ui *ui, const struct friend_row_event *row)
 {
-    static const struct {
+    const struct {
         uint32_t flag;
         enum phrase phrase;
         color tint;
@@ -59,12 +59,13 @@ struct status_text status_of_friend(struct ui *ui, const struct friend_row_event
         {PLAYLOG_FRIEND_AWAY, PHRASE_away, COLOR_ACCENT},
         {PLAYLOG_FRIEND_ONLINE, PHRASE_online, COLOR_GOOD},
     };
+    struct span doing = say_presence(ui, row->presence_mode, row->presence);
     uint32_t flags = row->flags;
     if (flags & PLAYLOG_FRIEND_ACCEPTED)
         flags &= ~(uint32_t)(PLAYLOG_FRIEND_REQUEST_RECEIVED | PLAYLOG_FRIEND_REQUEST_SENT);
     for (size_t i = 0; i < COUNT_OF(states); i++) {
         if (flags & states[i].flag)
-            return (struct status_text){say_both(ui, say(ui, states[i].phrase), row->presence),
+            return (struct status_text){say_both(ui, say(ui, states[i].phrase), doing),
                                         states[i].tint};
     }
     return (struct status_text){say(ui, PHRASE_offline), COLOR_FAINT};

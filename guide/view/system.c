@@ -54,7 +54,7 @@ void draw_empty_page(struct ui *ui, const struct page_frame *page)
 
 static struct status_text status_of_account(struct ui *ui, struct owner owner)
 {
-    static const color tints[] = {COLOR_GOOD, COLOR_ACCENT, COLOR_BAD};
+    const color tints[] = {COLOR_GOOD, COLOR_ACCENT, COLOR_BAD};
     const struct session *session = ui->viewer.session;
     uint32_t chosen = owner.seat->status;
     struct status_text status = {say(ui, PHRASE_online + chosen), tints[chosen]};
@@ -62,8 +62,7 @@ static struct status_text status_of_account(struct ui *ui, struct owner owner)
         status = (struct status_text){say(ui, PHRASE_no_connection), COLOR_BAD};
     uint32_t unsent = read_totals(ui, owner)->outbox_count;
     if (unsent > 0)
-        status.text =
-            say_both(ui, status.text, say_with(ui, PHRASE_posts_waiting, say_number(ui, unsent)));
+        status.text = say_both(ui, status.text, say_count(ui, PHRASE_posts_waiting, unsent));
     uint32_t zone = owner_profile(owner).zone;
     if (zone > 0 && zone < zone_words.count)
         status.text = say_both(ui, status.text, say(ui, PHRASE_zone + 1 + zone));
@@ -82,7 +81,8 @@ static struct status_text status_of_owner(struct ui *ui, struct owner owner)
     else if (!presence[0])
         status.text = say(ui, PHRASE_local_profile);
     struct span player = say_with(ui, PHRASE_player, say_number(ui, owner.seat->player + 1));
-    status.text = say_both(ui, say_both(ui, player, status.text), span_of(presence));
+    struct span doing = say_presence(ui, (uint32_t)owner.seat->presence_mode, span_of(presence));
+    status.text = say_both(ui, say_both(ui, player, status.text), doing);
     return status;
 }
 

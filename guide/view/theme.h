@@ -1,27 +1,45 @@
-/* The Guide's colours and text styles: amber on dark blue. */
+/* The Guide's colours and text styles: amber on dark blue, unless the title sets others. */
 #ifndef GUIDE_VIEW_THEME_H
 #define GUIDE_VIEW_THEME_H
 
 #include "guide/paint/text/text.h"
+#include "guide/style.h"
 
+struct theme {
+    color panel, page, card, raised, edge, hover, track;
+    color text, muted, faint;
+    color accent, on_accent;
+    color good, bad, info;
+};
+
+/* Derives every colour from those that a title has set. */
+struct theme theme_of(const struct style *style);
+
+/* These are the same in every theme. */
 #define COLOR_SCRIM UINT32_C(0x04060cb4)
 #define COLOR_SHADOW UINT32_C(0x000000b0)
-#define COLOR_PANEL UINT32_C(0x0f1320ff)
-#define COLOR_PAGE UINT32_C(0x171d2fff)
-#define COLOR_CARD UINT32_C(0x212941ff)
-#define COLOR_RAISED UINT32_C(0x2f3a5cff)
-#define COLOR_EDGE UINT32_C(0x323c5aff)
-#define COLOR_HOVER UINT32_C(0xffffff14)
-#define COLOR_TRACK UINT32_C(0xffffff1c)
+#define COLOR_INK UINT32_C(0x201703ff)
+#define COLOR_AMBER UINT32_C(0xffc24bff)
+#define COLOR_GREEN UINT32_C(0x5fe0b7ff)
+#define COLOR_RED UINT32_C(0xff7d75ff)
+#define COLOR_BLUE UINT32_C(0x6cb8ffff)
 
-#define COLOR_TEXT UINT32_C(0xf5f3eeff)
-#define COLOR_MUTED UINT32_C(0xbcc4d9ff)
-#define COLOR_FAINT UINT32_C(0x9aa5c3ff)
-#define COLOR_ACCENT UINT32_C(0xffc24bff)
-#define COLOR_ON_ACCENT UINT32_C(0x201703ff)
-#define COLOR_GOOD UINT32_C(0x5fe0b7ff)
-#define COLOR_BAD UINT32_C(0xff7d75ff)
-#define COLOR_INFO UINT32_C(0x6cb8ffff)
+/* These are the theme's. They need the `ui` that every drawing function has. */
+#define COLOR_PANEL (ui->theme.panel)
+#define COLOR_PAGE (ui->theme.page)
+#define COLOR_CARD (ui->theme.card)
+#define COLOR_RAISED (ui->theme.raised)
+#define COLOR_EDGE (ui->theme.edge)
+#define COLOR_HOVER (ui->theme.hover)
+#define COLOR_TRACK (ui->theme.track)
+#define COLOR_TEXT (ui->theme.text)
+#define COLOR_MUTED (ui->theme.muted)
+#define COLOR_FAINT (ui->theme.faint)
+#define COLOR_ACCENT (ui->theme.accent)
+#define COLOR_ON_ACCENT (ui->theme.on_accent)
+#define COLOR_GOOD (ui->theme.good)
+#define COLOR_BAD (ui->theme.bad)
+#define COLOR_INFO (ui->theme.info)
 
 #define PANEL_RADIUS 24.0F
 #define CARD_RADIUS 12.0F

@@ -47,15 +47,32 @@ struct span say_number(struct ui *ui, int64_t number)
     return arena_since(ui, start);
 }
 
+struct span say_count(struct ui *ui, enum phrase phrase, int64_t count)
+{
+    return say_pattern(ui, wording_counted(&ui->wording, phrase, (uint64_t)count),
+                       say_number(ui, count));
+}
+
+struct span say_presence(struct ui *ui, uint32_t mode, struct span english)
+{
+    if (mode == PLAYLOG_PRESENCE_NONE || mode >= PLAYLOG_PRESENCE_MODE_COUNT) return english;
+    struct span pattern = ui->wording.phrases[PHRASE_COUNT + mode];
+    struct span start = span_of(presence_wordings[mode].text);
+    if (pattern.size == 0 || span_find(english, start) != 0) return english;
+    struct span value = {english.data + start.size, english.size - start.size};
+    if ((value.size > 0) != presence_wordings[mode].ends_in_value) return english;
+    return say_pattern(ui, pattern, value);
+}
+
 struct span say_duration(struct ui *ui, playlog_ticks duration)
 {
-    /* Each unit takes over at two of it, so that no phrase needs a singular. */
+    /* Each unit takes over at two of it, so that English needs no singular. */
     int64_t minutes = duration / (60 * PLAYLOG_TICKS_PER_SECOND);
     int64_t hours = minutes / 60;
     int64_t days = hours / 24;
-    if (days >= 2) return say_with(ui, PHRASE_days, say_number(ui, days));
-    if (hours >= 2) return say_with(ui, PHRASE_hours, say_number(ui, hours));
-    return say_with(ui, PHRASE_minutes, say_number(ui, minutes > 0 ? minutes : 1));
+    if (days >= 2) return say_count(ui, PHRASE_days, days);
+    if (hours >= 2) return say_count(ui, PHRASE_hours, hours);
+    return say_count(ui, PHRASE_minutes, minutes > 0 ? minutes : 1);
 }
 
 struct span say_age(struct ui *ui, playlog_ticks age)

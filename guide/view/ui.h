@@ -49,6 +49,7 @@ struct ui {
     struct canvas canvas;
     struct typesetter typesetter;
     struct wording wording;
+    struct theme theme;
     struct path title_directory;
     struct motion motion;
     struct ui_cache cache;
@@ -81,6 +82,12 @@ struct span say_filled(struct ui *ui, struct span pattern, const struct span *va
 #define say_with(ui, phrase, ...) say_pattern((ui), say((ui), (phrase)), __VA_ARGS__)
 
 struct span say_number(struct ui *ui, int64_t number);
+
+/* Says one of the COUNTED_PHRASES that have a single value. */
+struct span say_count(struct ui *ui, enum phrase phrase, int64_t count);
+
+/* Translates a presence line, unless it is not the English line of that mode. */
+struct span say_presence(struct ui *ui, uint32_t mode, struct span english);
 
 /* Says how long ago something was. */
 struct span say_age(struct ui *ui, playlog_ticks age);

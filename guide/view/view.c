@@ -48,6 +48,7 @@ playlog_result view_open(const char *title_directory, struct span language, stru
     }
     path_format(&ui->title_directory, problem, "%s", title_directory);
     wording_read(title_directory, language, &ui->wording, problem);
+    ui->theme = theme_of(&ui->wording.style);
     add_fonts(ui, problem);
     ui->is_mirrored = ui->canvas.is_mirrored = has_words_from_the_right(ui);
     *opened = view;

@@ -65,12 +65,12 @@ static const struct binding {
     const char *button;
     color tint;
 } bindings[] = {
-    [ACTION_ACCEPT] = {"Enter", "A", COLOR_GOOD},
-    [ACTION_BACK] = {"Esc", "B", COLOR_BAD},
+    [ACTION_ACCEPT] = {"Enter", "A", COLOR_GREEN},
+    [ACTION_BACK] = {"Esc", "B", COLOR_RED},
     [ACTION_NEXT] = {"Tab", "RB", 0},
     [ACTION_CONFIRM] = {"Enter", "Start", 0},
-    [ACTION_ERASE] = {NULL, "X", COLOR_INFO},
-    [ACTION_SPACE] = {NULL, "Y", COLOR_ACCENT},
+    [ACTION_ERASE] = {NULL, "X", COLOR_BLUE},
+    [ACTION_SPACE] = {NULL, "Y", COLOR_AMBER},
 };
 
 static void draw_binding(struct ui *ui, struct box *box, const struct binding *binding)
@@ -79,7 +79,7 @@ static void draw_binding(struct ui *ui, struct box *box, const struct binding *b
     bool uses_pad = ui->scene->uses_pad;
     bool is_round = uses_pad && binding->tint;
     struct span name = span_of(uses_pad ? binding->button : binding->key);
-    struct text_style style = centred(bold(14, is_round ? COLOR_PANEL : COLOR_TEXT));
+    struct text_style style = centred(bold(14, is_round ? COLOR_INK : COLOR_TEXT));
     float width = is_round ? height : measure_text(ui, name, layout_box(), style).width + 18;
     struct box cap = middle(cut_right(box, width), width, height);
     canvas_fill(&ui->canvas, cap, uses_pad ? height / 2 : 6,

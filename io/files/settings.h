@@ -65,4 +65,7 @@ struct host_locale {
 /* Reads LC_ALL, LC_MESSAGES, LANG or the system's setting. The process's locale is not touched. */
 struct host_locale host_locale_read(void);
 
+/* Replaces the language with a tag, or with that of a locale's name such as "pt_BR.UTF-8". */
+void host_locale_set_language(struct host_locale *locale, const char *name);
+
 #endif

@@ -213,6 +213,8 @@ Test(achievements, each_text_falls_back_from_the_language_by_itself)
     game_write(GAME_CATALOG, catalog);
     assert_text(texts_in("pt-br"), "Alvorada;Acorda;You rose");
     assert_text(texts_in("pt-PT"), "Aurora;Acorda;You rose");
+    assert_text(texts_in("pt_BR"), "Alvorada;Acorda;You rose");
+    assert_text(texts_in("pt_BR.UTF-8"), "Alvorada;Acorda;You rose");
     assert_text(texts_in("ptx"), "Dawn;Rise;You rose");
     assert_text(texts_in(NULL), "Dawn;Rise;You rose");
     setenv("LANG", "pt_BR.UTF-8", 1);

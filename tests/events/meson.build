@@ -3,6 +3,7 @@ test_sources += files(
   'codec_test.c',
   'declarations_test.c',
   'high_tags_test.c',
+  'language_test.c',
 )
 if is_windows
   subdir_done()

@@ -224,7 +224,7 @@ Test(drawing, a_title_translates_the_guide_by_ever_longer_tags)
     assert_ok(wording_read("title", span_of("pt-br"), &wording, &error));
     const enum phrase phrases[] = {PHRASE_home, PHRASE_back, PHRASE_close, PHRASE_this_game,
                                    PHRASE_select};
-    const char *const expected[] = {"Início", "Voltar", "Leave", "Farol", "Select"};
+    const char *const expected[] = {"Início", "Voltar", "Leave", "Farol", "Selecionar"};
     for (size_t i = 0; i < COUNT_OF(phrases); i++)
         cr_expect_str_eq(wording.phrases[phrases[i]].data, expected[i]);
     wording_free(&wording);
@@ -309,5 +309,40 @@ Test(drawing, actions_that_no_player_could_make_leave_the_guide_drawable)
         if (!playlog_guide_is_visible(game.client) && step % 2)
             assert_ok(playlog_show_page(game.client, 0, (playlog_guide_page)(step % LOCAL_PAGES)));
     }
+    game_close(&game);
+}
+
+static uint32_t count_vertices_in(color tint)
+{
+    const playlog_frame *frame = draw(700, 700);
+    struct pixel wanted = pixel_of(tint);
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < frame->vertex_count; i++)
+        count += memcmp(frame->vertices[i].color, &wanted, sizeof wanted) == 0;
+    return count;
+}
+
+Test(drawing, a_titles_colours_replace_the_guides_own)
+{
+    game_write("title/GamerServices/Guide.json",
+               "{'colors': {'background': '#301008', 'text': '#ffeedd', 'accent': '#40e0ff'}}");
+    start_still();
+    strike(&game, "h");
+    cr_expect(count_vertices_in(0x301008ff) && count_vertices_in(0xffeeddff) &&
+              count_vertices_in(0x40e0ffff));
+    cr_expect_eq(count_vertices_in(COLOR_AMBER) + count_vertices_in(DEFAULT_BACKGROUND), 0);
+    game_close(&game);
+}
+
+Test(drawing, keys_are_on_the_screen_unless_the_player_is_at_a_keyboard)
+{
+    start_still();
+    const color key = theme_of(&(struct style){0}).card;
+    strike(&game, "v");
+    begin_field(&game, "", false);
+    cr_expect_eq(count_vertices_in(key), 0);
+    strike(&game, "qD");
+    begin_field(&game, "", false);
+    cr_expect_gt(count_vertices_in(key), KEY_SHIFT);
     game_close(&game);
 }

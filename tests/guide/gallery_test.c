@@ -1,5 +1,5 @@
 /* Every screen that needs no service: empty, ordinary and at its fullest. */
-#include "guide/view/theme.h"
+#include "guide/view/ui.h"
 #include "io/json/writer.h"
 #include "tests/guide/camera.h"
 
@@ -14,14 +14,12 @@ TestSuite(gallery, .init = camera_enter, .fini = sandbox_leave, .timeout = TIMEO
 
 static void shoot_system_guide(const char *keys_into_page)
 {
-    static const char *const pages[] = {"home", "achievements", "leaderboards", "content",
-                                        "settings"};
     pass_over_toasts();
     strike(&game, keys_into_page);
-    for (size_t i = 0; i < COUNT_OF(pages); i++) {
-        shoot(pages[i]);
-        if (i + 1 < COUNT_OF(pages))
-            strike(&game, screen_of(&game)->system.is_on_sidebar ? "t" : "]");
+    for (enum page_id page = PAGE_HOME; page != PAGE_SETTINGS;) {
+        page = screen_of(&game)->system.place.page;
+        shoot(text_name_of(guide_pages[page].title).text);
+        strike(&game, screen_of(&game)->system.is_on_sidebar ? "t" : "]");
     }
     assert_ok(playlog_guide_close(game.client));
 }
@@ -35,7 +33,9 @@ static void shoot_subpages(void)
     shoot("achievement-locked");
     strike(&game, "qpp");
     shoot("achievements-scrolled");
-    strike(&game, "tttee");
+    assert_ok(playlog_guide_close(game.client));
+    assert_ok(playlog_show_page(game.client, 0, PLAYLOG_PAGE_SETTINGS));
+    strike(&game, "ee");
     shoot("portrait");
     strike(&game, "qvevvvevve");
     shoot("defaults");
@@ -67,7 +67,12 @@ Test(gallery, with_nothing_to_list)
     type_text(&game, "Pell");
     strike(&game, "e");
     shoot("toast-sign-in");
-    shoot_system_guide("h");
+    pass_over_toasts();
+    for (playlog_guide_page page = PLAYLOG_PAGE_HOME; page <= PLAYLOG_PAGE_SETTINGS; page++) {
+        assert_ok(playlog_show_page(game.client, 0, page));
+        shoot(page_words.words[page]);
+        assert_ok(playlog_guide_close(game.client));
+    }
     begin_field(&game, "", false);
     shoot("keyboard");
     game_close(&game);
@@ -129,6 +134,22 @@ Test(gallery, with_an_ordinary_title)
                                  .is_private = true};
     assert_ok(playlog_begin_keyboard(game.client, &keyboard, NULL, NULL, NULL));
     shoot("private");
+    game_close(&game);
+}
+
+Test(gallery, in_a_titles_colours_and_another_language)
+{
+    game_write("title/GamerServices/Guide.json",
+               "{'title': 'Tiefbau', 'hide': ['leaderboards', 'gameDefaults'],"
+               " 'colors': {'background': '#f4ead8', 'accent': '#a5401a'}}");
+    game_write(GAME_CATALOG, "[{'key': 'gold', 'name': 'Gold!', 'score': 10},"
+                             " {'key': 'deep', 'name': 'Ganz unten', 'score': 20}]");
+    camera_open(&game, "light", "de_DE");
+    game.gamer = game_sign_in(&game, "Pell");
+    assert_ok(playlog_set_presence(game.client, game.gamer, PLAYLOG_PRESENCE_STAGE, 3));
+    assert_ok(playlog_award(game.client, game.gamer, "gold"));
+    game.now += 3 * DAY;
+    shoot_system_guide("h");
     game_close(&game);
 }
 
@@ -237,4 +258,18 @@ Test(gallery, with_the_longest_texts_and_lists)
     shoot_fullest_dialogs("greek", GREEK);
     shoot_fullest_dialogs("cyrillic", CYRILLIC);
     game_close(&game);
+}
+
+Test(gallery, a_presence_line_is_translated_unless_a_game_has_worded_it)
+{
+    static struct ui ui;
+    playlog_error error;
+    assert_ok(wording_read(NULL, span_of("ja"), &ui.wording, &error));
+    const char *const cases[][2] = {{"Stage 1,200", "ステージ1,200"}, {"Boss rush", "Boss rush"}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        cr_expect(span_equal(say_presence(&ui, PLAYLOG_PRESENCE_STAGE, span_of(cases[i][0])),
+                             span_of(cases[i][1])));
+    cr_expect(span_equal(say_presence(&ui, PLAYLOG_PRESENCE_PAUSED, span_of("Paused for tea")),
+                         span_of("Paused for tea")));
+    wording_free(&ui.wording);
 }

@@ -1,11 +1,13 @@
 test_sources += files(
   'dialogs_test.c',
   'editor_test.c',
+  'hiding_test.c',
   'input_test.c',
   'player.c',
   'replay_test.c',
   'sign_in_test.c',
   'system_test.c',
+  'translations_test.c',
 )
 if has_renderer
   test_sources += files(

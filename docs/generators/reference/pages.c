@@ -1,8 +1,7 @@
 #include "docs/generators/reference/pages.h"
 
-#include "guide/phrases.h"
+#include "guide/wording.h"
 #include "io/files/characters.h"
-#include "io/json/event_json.h"
 
 #define NOTICE "<!-- ./dev reference writes this from the headers. Change those instead. -->\n\n"
 
@@ -200,8 +199,13 @@ void put_texts_page(const struct page *page)
     } phrases[] = {PHRASES(LIST_PHRASE)};
     put(page, NOTICE "# The Guide's texts\n\n"
                      "A title replaces or translates these by name, in `GamerServices/Guide.json` "
-                     "([the Guide](../guide.md)).\n`{0}` and `{1}` stand for values.\n\n"
-                     "| Name | English |\n|---|---|\n");
-    for (size_t i = 0; i < COUNT_OF(phrases); i++)
-        put(page, "| `%s` | %s |\n", camel_case(phrases[i].name).text, phrases[i].english);
+                     "([the Guide](../guide.md)).\n`{0}` and `{1}` stand for values. A text that "
+                     "counts may have plural forms, which go by its last value.\n\n"
+                     "| Name | English | Counts |\n|---|---|---|\n");
+    for (uint32_t i = 0; i < PHRASE_COUNT; i++)
+        put(page, "| `%s` | %s | %s |\n", text_name_of(i).text, phrases[i].english,
+            text_is_counted(i) ? "yes" : "");
+    for (uint32_t mode = 1; mode < PLAYLOG_PRESENCE_MODE_COUNT; mode++)
+        put(page, "| `%s` | %s%s |  |\n", text_name_of(PHRASE_COUNT + mode).text,
+            presence_wordings[mode].text, presence_wordings[mode].ends_in_value ? "{0}" : "");
 }

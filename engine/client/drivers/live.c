@@ -339,6 +339,7 @@ struct online_setup live_online_setup(playlog_client *client)
         .session = &client->session,
         .packets = &client->packets.queues,
         .info = &client->info,
+        .language = client->locale.language,
         .context = client,
         .read_clock = read_clock_for_online,
         .report_problem = report_online_problem,

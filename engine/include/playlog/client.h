@@ -53,7 +53,7 @@ typedef struct playlog_options {
     const char *store_directory; /**< Default: `playlog` in the user's data folder for the app. */
     const char *title_directory; /**< Holds `GamerServices/`. Default: the executable's folder. */
     const char *game_version;    /**< For audits and servers. Default: the titleVersion set. */
-    const char *language;        /**< For catalog texts, such as "pt-BR". Default: the host's. */
+    const char *language;        /**< Such as "pt-BR" or "pt_BR". Default: the host's. */
     const playlog_configuration *configuration; /**< Default: the files and variables. */
     playlog_ticks (*clock)(void *user);         /**< UTC now. Default: the system's clock. */
     void *clock_user;

@@ -23,6 +23,9 @@ PLAYLOG_API bool playlog_guide_is_visible(const playlog_client *client);
  * Lets 1, 2 or 4 players each pick or create a profile, or with a service sign an account in. With
  * `online_only` they may also be guests of the first account. Listeners hear of each sign-in.
  *
+ * A lone player is not asked: with one pane, one local profile and no sign-in yet in this session,
+ * it signs that profile in, and shows nothing.
+ *
  * Errors: PLAYLOG_NOT_AVAILABLE (`online_only` with no service).
  */
 PLAYLOG_API playlog_result playlog_show_sign_in(playlog_client *client, uint32_t panes,

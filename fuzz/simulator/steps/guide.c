@@ -89,8 +89,10 @@ void step_show_guide(struct game *game)
         require(!playlog_guide_is_visible(client), "the Guide stays up when it is closed");
     } else if (one_in(&world.dice, 2)) {
         playlog_result expected = unless_visible(game, PLAYLOG_OK);
+        game->is_guide_acting = true; /* It signs a lone player in at once. */
         require_result("playlog_show_sign_in",
                        playlog_show_sign_in(client, 1U << player % 3, false), expected);
+        game->is_guide_acting = false;
     } else {
         playlog_result expected = unless_visible(
             game, playlog_player_gamer(client, player) ? PLAYLOG_OK : PLAYLOG_SIGNED_OUT);

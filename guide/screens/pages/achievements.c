@@ -176,6 +176,15 @@ static uint32_t count_rows(struct owner owner, enum page_id page)
     return achievements_count(owner);
 }
 
+/* An account's list may be yet to come. */
+static bool has_content(struct owner owner, enum page_id page)
+{
+    const struct session *session = owner.viewer->session;
+    if (count_rows(owner, page) > 0) return true;
+    return seat_is_account(owner.seat) && !session->catalog.present &&
+           !remote_latest(session, owner_gamer(owner), CALL_GET_ACHIEVEMENTS)->has_succeeded;
+}
+
 static void open_row(struct action_context *context, struct owner owner, uint32_t row)
 {
     (void)owner;
@@ -191,5 +200,6 @@ static void read_rarity(struct action_context *context, struct owner owner)
         context->reaction.effect.kind = EFFECT_READ_ACHIEVEMENTS;
 }
 
-const struct page_rules achievements_rules = {count_rows, .open = read_rarity, .accept = open_row};
+const struct page_rules achievements_rules = {count_rows, has_content, .open = read_rarity,
+                                              .accept = open_row};
 const struct page_rules achievement_rules = {.count_rows = count_rows};

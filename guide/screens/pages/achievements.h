@@ -32,12 +32,4 @@ uint32_t achievements_featured(struct owner owner, uint32_t *numbers, uint32_t w
 int64_t achievements_possible_score(struct owner owner);
 uint32_t achievements_earned_score(struct owner owner);
 
-/* The rows of the Home page are two tiles, and then a few featured achievements. */
-enum {
-    HOME_ACHIEVEMENTS_TILE,
-    HOME_LEADERBOARDS_TILE,
-    HOME_TILES,
-    HOME_FEATURED = 3,
-};
-
 #endif

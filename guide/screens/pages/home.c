@@ -1,11 +1,29 @@
-/* The first page: two tiles that lead to other pages, and a few achievements below them. */
+#include "guide/screens/pages/home.h"
+
 #include "guide/screens/pages/achievements.h"
+
+struct home_rows home_rows_of(struct owner owner)
+{
+    struct home_rows rows = {0};
+    if (system_offers(owner, PAGE_ACHIEVEMENTS)) {
+        rows.tiles[rows.tile_count++] = PAGE_ACHIEVEMENTS;
+        rows.featured_count = achievements_featured(owner, rows.featured, HOME_FEATURED);
+    }
+    if (system_offers(owner, PAGE_LEADERBOARDS)) rows.tiles[rows.tile_count++] = PAGE_LEADERBOARDS;
+    return rows;
+}
 
 static uint32_t count_rows(struct owner owner, enum page_id page)
 {
     (void)page;
-    uint32_t numbers[HOME_FEATURED];
-    return HOME_TILES + achievements_featured(owner, numbers, HOME_FEATURED);
+    struct home_rows rows = home_rows_of(owner);
+    return rows.tile_count + rows.featured_count;
+}
+
+static bool has_tiles(struct owner owner, enum page_id page)
+{
+    (void)page;
+    return system_offers(owner, PAGE_ACHIEVEMENTS) || system_offers(owner, PAGE_LEADERBOARDS);
 }
 
 static void open_page(struct action_context *context, struct owner owner)
@@ -23,29 +41,28 @@ static bool move_to(struct action_context *context, uint32_t row)
 
 static bool act(struct action_context *context, struct owner owner)
 {
-    static const enum page_id tile_pages[HOME_TILES] = {PAGE_ACHIEVEMENTS, PAGE_LEADERBOARDS};
     uint32_t focus = context->screen->system.place.list.focus;
-    uint32_t numbers[HOME_FEATURED];
-    uint32_t featured = achievements_featured(owner, numbers, HOME_FEATURED);
-    bool is_on_tile = focus < HOME_TILES;
+    struct home_rows rows = home_rows_of(owner);
+    if (rows.tile_count == 0) return false;
+    bool is_on_tile = focus < rows.tile_count;
     switch (context->action->action) {
     case ACTION_ACCEPT:
         if (is_on_tile)
-            system_go(context, tile_pages[focus], 0);
+            system_go(context, rows.tiles[focus], 0);
         else
-            system_go(context, PAGE_ACHIEVEMENT, numbers[focus - HOME_TILES]);
+            system_go(context, PAGE_ACHIEVEMENT, rows.featured[focus - rows.tile_count]);
         return true;
     case ACTION_RIGHT:
-        return is_on_tile && move_to(context, HOME_LEADERBOARDS_TILE);
+        return is_on_tile && move_to(context, rows.tile_count - 1);
     case ACTION_LEFT:
-        return focus == HOME_LEADERBOARDS_TILE && move_to(context, HOME_ACHIEVEMENTS_TILE);
+        return is_on_tile && focus > 0 && move_to(context, 0);
     case ACTION_UP:
-        return focus <= HOME_TILES && move_to(context, is_on_tile ? focus : HOME_ACHIEVEMENTS_TILE);
+        return focus <= rows.tile_count && move_to(context, is_on_tile ? focus : 0);
     case ACTION_DOWN:
-        return is_on_tile && move_to(context, featured > 0 ? HOME_TILES : focus);
+        return is_on_tile && move_to(context, rows.featured_count > 0 ? rows.tile_count : focus);
     default:
         return false;
     }
 }
 
-const struct page_rules home_rules = {count_rows, .open = open_page, .act = act};
+const struct page_rules home_rules = {count_rows, has_tiles, .open = open_page, .act = act};

@@ -369,5 +369,17 @@ static bool act(struct action_context *context, struct owner owner)
     return is_taken;
 }
 
-const struct page_rules leaderboards_rules = {count_rows, .open = list_boards, .act = act,
-                                              .fold = fold};
+/* A server may have boards until it has said otherwise. */
+static bool has_content(struct owner owner, enum page_id page)
+{
+    (void)page;
+    const struct session *session = owner.viewer->session;
+    const struct boards *boards = &owner.viewer->stored->boards;
+    if (!session->remote) return boards->rules.definitions.count > 0 || boards->all.count > 0;
+    const struct latest_answer *list =
+        remote_latest(session, owner_account(owner), CALL_LIST_BOARDS);
+    return !list->has_succeeded || list->rows.count > 0;
+}
+
+const struct page_rules leaderboards_rules = {count_rows, has_content, .open = list_boards,
+                                              .act = act, .fold = fold};

@@ -121,6 +121,17 @@ static uint32_t count_rows(struct owner owner, enum page_id page)
     return scan_page(owner, page, (struct list_pass){0}).count;
 }
 
+/* Only friends can start a party. */
+static bool has_content(struct owner owner, enum page_id page)
+{
+    struct decoder friends = owner_rows(owner, CALL_GET_FRIENDS);
+    if (page != PAGE_PARTY) return count_rows(owner, page) > 0;
+    for (struct event row; decoder_next(&friends, &row);) {
+        if (belongs(owner, ENTRY_FRIEND, &row)) return true;
+    }
+    return owner_rows(owner, CALL_GET_PARTY).reader.left > 0;
+}
+
 static uint64_t key_of_row(struct owner owner, enum page_id page, uint32_t row)
 {
     struct list_entry entry = lists_entry(owner, page, row);
@@ -161,9 +172,9 @@ static void accept_entry(struct action_context *context, struct owner owner, uin
 /* clang-format off */
 #define ROWS(kind, call) {ENTRY_##kind, .list = (call)}
 #define COMMAND(kind, ...) {ENTRY_##kind, .command = &(const struct menu_action){__VA_ARGS__}}
-#define LIST_RULES(...)                                                                      \
-    {count_rows, .accept = accept_entry, .key_of_row = key_of_row, .row_of_key = row_of_key, \
-     .sections = (const struct list_section[]){__VA_ARGS__, {0}}}
+#define LIST_RULES(...)                                                          \
+    {count_rows, has_content, .accept = accept_entry, .key_of_row = key_of_row,  \
+     .row_of_key = row_of_key, .sections = (const struct list_section[]){__VA_ARGS__, {0}}}
 
 const struct page_rules friends_rules = LIST_RULES(
     COMMAND(ADD_FRIEND, PHRASE_add_friend, MENU_ASK, .question = QUESTION_FRIEND),

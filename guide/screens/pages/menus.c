@@ -67,13 +67,14 @@ static void fill_card(struct menu *menu, struct owner owner)
         return;
     }
     offer_friendship(menu, &relation);
-    if (may_talk) OFFER(menu, PHRASE_send_message, MENU_ASK, .question = QUESTION_MESSAGE);
+    if (may_talk && !title_hides(owner, PHRASE_messages))
+        OFFER(menu, PHRASE_send_message, MENU_ASK, .question = QUESTION_MESSAGE);
     if (privileges.online_sessions &&
         (relation.friend_row.friend_row.flags & PLAYLOG_FRIEND_JOINABLE))
         OFFER_EFFECT(menu, PHRASE_join_match, EFFECT_JOIN_MATCH);
     if (may_talk && is_in_online_match(owner.viewer->session, owner_gamer(owner)))
         OFFER_EFFECT(menu, PHRASE_invite_to_match, EFFECT_INVITE);
-    if (may_talk && is_friend && !relation.is_in_party)
+    if (may_talk && is_friend && !relation.is_in_party && !title_hides(owner, PHRASE_party))
         OFFER_SOCIAL(menu, PHRASE_invite_to_party, PLAYLOG_INVITE_TO_PARTY);
     OFFER_LINK(menu, PHRASE_review, PAGE_REVIEW);
     if (is_friend) OFFER_LINK(menu, PHRASE_remove_friend, PAGE_UNFRIEND);

@@ -48,9 +48,12 @@ static const struct option game_content[] = {
     {0},
 };
 
-static bool is_shown(struct owner owner, enum option_condition condition)
+static bool is_shown(struct owner owner, const struct option *option)
 {
     const struct session *session = owner.viewer->session;
+    enum option_condition condition = option->condition;
+    if (title_hides(owner, option->label)) return false;
+    if (option->kind == OPTION_LINK && !system_offers(owner, option->page)) return false;
     if (condition == SHOWN_TO_ACCOUNT) return session->remote && owner.seat->kind != SEAT_GUEST;
     if (condition == SHOWN_IN_TRIAL) return session->simulates_trial;
     return condition == SHOWN_ALWAYS || !session->remote;
@@ -60,7 +63,7 @@ const struct option *options_at(struct owner owner, enum page_id page, uint32_t 
 {
     const struct option *option = guide_pages[page].rules->options;
     for (; option->kind != OPTION_END; option++) {
-        if (is_shown(owner, option->condition) && row-- == 0) break;
+        if (is_shown(owner, option) && row-- == 0) break;
     }
     return option;
 }
@@ -70,8 +73,13 @@ static uint32_t count_rows(struct owner owner, enum page_id page)
     uint32_t count = 0;
     for (const struct option *option = guide_pages[page].rules->options; option->kind != OPTION_END;
          option++)
-        count += is_shown(owner, option->condition);
+        count += is_shown(owner, option);
     return count;
+}
+
+static bool has_rows(struct owner owner, enum page_id page)
+{
+    return count_rows(owner, page) > 0;
 }
 
 /* A colour that someone wrote into the file counts as none of these. */
@@ -163,6 +171,8 @@ static bool act(struct action_context *context, struct owner owner)
 }
 
 const struct page_rules settings_rules = {count_rows, .act = act, .options = settings};
-const struct page_rules game_defaults_rules = {count_rows, .act = act, .options = game_defaults};
+const struct page_rules game_defaults_rules = {count_rows, has_rows, .act = act,
+                                               .options = game_defaults};
 const struct page_rules portrait_rules = {count_rows, .act = act, .options = portrait};
-const struct page_rules game_content_rules = {count_rows, .act = act, .options = game_content};
+const struct page_rules game_content_rules = {count_rows, has_rows, .act = act,
+                                              .options = game_content};

@@ -1,4 +1,5 @@
 /* The first page: how far the gamer is in this game. */
+#include "guide/screens/pages/home.h"
 #include "guide/screens/pages/leaderboards.h"
 #include "guide/view/pages/pages.h"
 
@@ -48,8 +49,10 @@ static struct tile achievements_tile(struct ui *ui, struct owner owner)
     if (count == 0) return tile;
     tile.share = (double)totals.count / count;
     tile.value = say_with(ui, PHRASE_count_of, tile.value, say_number(ui, count));
-    tile.detail = say_with(ui, PHRASE_points_of, say_number(ui, totals.score),
-                           say_number(ui, cache->possible_score));
+    struct span points =
+        wording_counted(&ui->wording, PHRASE_points_of, (uint64_t)cache->possible_score);
+    tile.detail = say_pattern(ui, points, say_number(ui, totals.score),
+                              say_number(ui, cache->possible_score));
     return tile;
 }
 
@@ -72,19 +75,19 @@ void draw_home(struct ui *ui, struct page_frame *page)
     page->title = say(ui, PHRASE_this_game);
     struct box box = inset(page->body, 0, 3);
     struct box tiles = cut_top(&box, TILE_HEIGHT);
-    struct box left = cut_left(&tiles, (tiles.width - TILE_GAP) / 2);
-    cut_left(&tiles, TILE_GAP);
-    draw_tile(ui, draw_item(ui, page, left, HOME_ACHIEVEMENTS_TILE),
-              achievements_tile(ui, page->owner));
-    draw_tile(ui, draw_item(ui, page, tiles, HOME_LEADERBOARDS_TILE),
-              leaderboards_tile(ui, page->owner));
-
-    uint32_t numbers[HOME_FEATURED];
-    uint32_t count = achievements_featured(page->owner, numbers, HOME_FEATURED);
-    if (count == 0) {
-        draw_empty(ui, box, ICON_TROPHY, PHRASE_no_achievements, PHRASE_no_achievements_hint);
-        return;
+    struct home_rows rows = home_rows_of(page->owner);
+    for (uint32_t i = 0; i < rows.tile_count; i++) {
+        float width = i + 1 < rows.tile_count ? (tiles.width - TILE_GAP) / 2 : tiles.width;
+        struct tile tile = rows.tiles[i] == PAGE_ACHIEVEMENTS ? achievements_tile(ui, page->owner)
+                                                              : leaderboards_tile(ui, page->owner);
+        draw_tile(ui, draw_item(ui, page, cut_left(&tiles, width), i), tile);
+        cut_left(&tiles, TILE_GAP);
     }
+
+    uint32_t count = rows.featured_count;
+    if (count == 0 && system_offers(page->owner, PAGE_ACHIEVEMENTS))
+        draw_empty(ui, box, ICON_TROPHY, PHRASE_no_achievements, PHRASE_no_achievements_hint);
+    if (count == 0) return;
     struct box label = cut_top(&box, 36);
     cut_top(&label, 10);
     draw_text(ui, say(ui, PHRASE_latest), inset(label, 4, 0), bold(15, COLOR_MUTED));
@@ -92,7 +95,7 @@ void draw_home(struct ui *ui, struct page_frame *page)
     for (uint32_t i = 0; i < count; i++) {
         struct box row = cut_top(&box, spacing);
         cut_top(&row, 6);
-        struct shown_achievement achievement = achievements_at(page->owner, numbers[i]);
-        draw_achievement_row(ui, draw_item(ui, page, row, HOME_TILES + i), &achievement);
+        struct shown_achievement achievement = achievements_at(page->owner, rows.featured[i]);
+        draw_achievement_row(ui, draw_item(ui, page, row, rows.tile_count + i), &achievement);
     }
 }

@@ -98,8 +98,7 @@ static void draw_seasons(struct ui *ui, struct box box, struct board_view view)
     canvas_icon(&ui->canvas, inset(later, 10, 10), ICON_RIGHT,
                 draw_filter(ui, later, view, FILTER_LATER, view.seasons_ago > 0));
     struct span name = say(ui, view.seasons_ago == 0 ? PHRASE_this_season : PHRASE_last_season);
-    if (view.seasons_ago > 1)
-        name = say_with(ui, PHRASE_seasons_ago, say_number(ui, view.seasons_ago));
+    if (view.seasons_ago > 1) name = say_count(ui, PHRASE_seasons_ago, view.seasons_ago);
     draw_text(ui, name, middle(box, box.width - 12, 0), centred(bold(16, COLOR_TEXT)));
 }
 
@@ -194,12 +193,12 @@ static float width_of(struct ui *ui, struct span text, struct text_style style)
     return measure_text(ui, text, middle(layout_box(), LAYOUT_WIDTH, 0), style).width + 1;
 }
 
-static struct text_style caption_style(void)
+static struct text_style caption_style(const struct ui *ui)
 {
     return unshrunk(to_right(plain(14, COLOR_FAINT)));
 }
 
-static struct text_style column_style(void)
+static struct text_style column_style(const struct ui *ui)
 {
     return unshrunk(as_figures(plain(16, COLOR_MUTED)));
 }
@@ -212,9 +211,9 @@ static void add_to_table(struct ui *ui, struct board_table *table, const playlog
     if (number == TABLE_COLUMNS_MAX) return;
     if (number == table->count) {
         table->names[table->count++] = column->name;
-        table->widths[number] = width_of(ui, clipped(span_of(column->name)), caption_style());
+        table->widths[number] = width_of(ui, clipped(span_of(column->name)), caption_style(ui));
     }
-    float width = width_of(ui, say_column(ui, column), column_style());
+    float width = width_of(ui, say_column(ui, column), column_style(ui));
     table->widths[number] = fminf(fmaxf(table->widths[number], width), COLUMN_WIDTH_MAX);
 }
 
@@ -255,7 +254,7 @@ static void draw_captions(struct ui *ui, struct box box, const struct board_tabl
     for (uint32_t number = 0; number < table->count; number++)
         names[number] = clipped(span_of(table->names[number]));
     box = inset(box, 18, 0);
-    draw_cells(ui, &box, table, names, caption_style());
+    draw_cells(ui, &box, table, names, caption_style(ui));
 }
 
 static void draw_other_columns(struct ui *ui, struct box box, const struct board_table *table,
@@ -278,12 +277,12 @@ static void draw_other_columns(struct ui *ui, struct box box, const struct board
 
 static void draw_rank(struct ui *ui, struct box box, uint32_t rank, color tint)
 {
-    static const color medals[] = {COLOR_ACCENT, 0xcfd6e6ff, 0xe09a66ff};
+    static const color medals[] = {COLOR_AMBER, 0xcfd6e6ff, 0xe09a66ff};
     struct text_style style = centred(down_to(bold(17, tint), 11));
     if (rank > 0 && rank <= COUNT_OF(medals)) {
         float side = fminf(box.height, 28);
         canvas_fill(&ui->canvas, middle(box, side, side), side / 2, medals[rank - 1]);
-        style.tint = COLOR_ON_ACCENT;
+        style.tint = COLOR_INK;
     }
     draw_text(ui, say_number(ui, rank), middle(box, box.width, 0), style);
 }
@@ -305,7 +304,7 @@ static void draw_entry(struct ui *ui, struct box box, struct owner owner,
         uint32_t number = find_in_table(table, entry->columns[i].name);
         if (number < table->count) cells[number] = say_column(ui, &entry->columns[i]);
     }
-    draw_cells(ui, &box, table, cells, column_style());
+    draw_cells(ui, &box, table, cells, column_style(ui));
     draw_text(ui, gamertag, box, unshrunk(is_own ? bold(18, COLOR_TEXT) : plain(18, COLOR_TEXT)));
 }
 

@@ -11,7 +11,7 @@ static void draw_command(struct ui *ui, struct box box, struct box picture,
     if (entry->kind == ENTRY_LEAVE_PARTY) icon = ICON_LEFT;
     draw_framed_icon(ui, picture, 13, icon);
     uint32_t count = ui->screen->system.recipients;
-    struct span label = say_with(ui, entry->command->label, say_number(ui, count));
+    struct span label = say_count(ui, entry->command->label, count);
     if (entry->kind == ENTRY_INVITE_RECIPIENTS && count == 1 && ui->scene->recipient)
         label = say_with(ui, PHRASE_invite_gamer, span_of(ui->scene->recipient));
     draw_text(ui, label, box, plain(18, COLOR_TEXT));

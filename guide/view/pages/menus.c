@@ -70,7 +70,7 @@ static void draw_profile(struct ui *ui, struct box box, const struct profile_row
     struct box line = cut_top(&box, 26);
     draw_score(ui, &line, it->score, 20, COLOR_TEXT);
     cut_right(&line, 12);
-    struct span facts = say_with(ui, PHRASE_achievement_count, say_number(ui, it->achievements));
+    struct span facts = say_count(ui, PHRASE_achievement_count, it->achievements);
     if (it->zone > 0 && it->zone < zone_words.count)
         facts = say_both(ui, facts, say(ui, PHRASE_zone + 1 + it->zone));
     if (it->quarter_stars > 0) facts = say_both(ui, facts, say_stars(ui, it->quarter_stars));

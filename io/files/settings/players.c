@@ -1,4 +1,5 @@
 /* Reads what the environment says about the players: who signs in, and their language. */
+#include "events/language.h"
 #include "io/files/characters.h"
 #include "io/files/settings.h"
 #include "io/json/writer.h"
@@ -37,26 +38,44 @@ playlog_result auto_sign_in_read(struct roster *names, playlog_error *error)
     return PLAYLOG_OK;
 }
 
+/* A locale's name is like "pt_BR.UTF-8" or "sr_RS@latin", and a tag like "zh-Hans-CN". */
+static struct span without_suffixes(const char *name)
+{
+    return (struct span){name, strcspn(name, ".@")};
+}
+
+static struct host_locale locale_named(const char *name)
+{
+    struct subtags it = subtags_of(without_suffixes(name));
+    const char *script = it.script;
+    if (strstr(name, "@latin")) script = "Latn";
+    if (strstr(name, "@cyrillic")) script = "Cyrl";
+    struct host_locale locale = {0};
+    if (!it.code[0]) return locale;
+    memcpy(locale.region, it.region, sizeof locale.region);
+    (void)snprintf(locale.language, sizeof locale.language, "%s%s%s%s%s", it.code,
+                   script[0] ? "-" : "", script, it.region[0] ? "-" : "", it.region);
+    return locale;
+}
+
 struct host_locale host_locale_read(void)
 {
-    /* A locale's name is like "pt_BR.UTF-8@euro". */
+    /* Launchers set LC_ALL=C for the sake of numbers. It names no language, so it is passed over.
+     */
+    static const char *const variables[] = {"LC_ALL", "LC_MESSAGES", "LANG"};
+    for (size_t i = 0; i < COUNT_OF(variables); i++) {
+        const char *name = environment_get(variables[i]);
+        struct host_locale locale = locale_named(name ? name : "");
+        if (locale.language[0]) return locale;
+    }
     struct language_name of_system = system_language();
-    const char *name = environment_get("LC_ALL");
-    if (!name) name = environment_get("LC_MESSAGES");
-    if (!name) name = environment_get("LANG");
-    if (!name) name = of_system.text;
-    struct splitter parts = splitter_of((struct span){name, strcspn(name, ".@")}, "_-");
-    struct span language = {0};
-    struct span region = {0};
-    split_next(&parts, &language);
-    split_next(&parts, &region);
+    return locale_named(of_system.text);
+}
 
-    /* These are the sizes of ISO's codes, which also rule out "C" and "POSIX". */
-    struct host_locale locale = {0};
-    if (!is_made_of(language, ASCII_LETTERS, 2, 3)) return locale;
-    if (is_made_of(region, ASCII_LETTERS, 2, 2) || is_made_of(region, ASCII_DIGITS, 3, 3))
-        memcpy(locale.region, region.data, region.size);
-    (void)snprintf(locale.language, sizeof locale.language, "%.*s%s%s", SPAN_PRINT(language),
-                   locale.region[0] ? "-" : "", locale.region);
-    return locale;
+void host_locale_set_language(struct host_locale *locale, const char *name)
+{
+    bool is_locale = strpbrk(name, "_.@") != NULL;
+    struct host_locale named = locale_named(name);
+    (void)snprintf(locale->language, sizeof locale->language, "%s",
+                   is_locale ? named.language : name);
 }

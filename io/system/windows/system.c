@@ -123,12 +123,9 @@ void debugger_trap(void)
 struct language_name system_language(void)
 {
     struct language_name name = {""};
-    char language[9]; /* ISO names have at most this size. */
-    char region[sizeof language];
     LCID locale = MAKELCID(GetUserDefaultUILanguage(), SORT_DEFAULT);
-    if (GetLocaleInfoA(locale, LOCALE_SISO639LANGNAME, language, sizeof language) &&
-        GetLocaleInfoA(locale, LOCALE_SISO3166CTRYNAME, region, sizeof region))
-        (void)snprintf(name.text, sizeof name.text, "%s_%s", language, region);
+    if (!GetLocaleInfoA(locale, LOCALE_SNAME, name.text, (int)sizeof name.text))
+        name.text[0] = '\0';
     return name;
 }
 

@@ -117,7 +117,8 @@ enum wire_code handle_playlog_achievements(struct request_context *context)
     json_begin_array(result_key(context, "achievements"));
     for (uint32_t i = start; i < total && i - start < PAGE_ITEMS_MAX; i++) {
         struct result_place place = result_place(context);
-        struct achievement_definition_event it = title->catalog.entries.items[i].definition;
+        struct achievement_definition_event it = catalog_translate(
+            &title->catalog, &title->catalog.entries.items[i], TEXT_OF(context, language));
         result_achievement(context, &it);
         if (result_keep_within(context, place, PAGE_SIZE_MAX)) continue;
         /* Texts that are full of escapes may not fit even by themselves. */

@@ -126,11 +126,15 @@ Test(environment, a_locale_name_becomes_a_language_tag)
     expect_locale("LANG", "", "en-US", "US");
 #else
     expect_locale("LANG", "", "", "");
-#endif
     expect_locale("LANG", "C.UTF-8", "", "");
     expect_locale("LANG", "POSIX", "", "");
+#endif
     expect_locale("LANG", "eo", "eo", "");
     expect_locale("LANG", "es_419", "es-419", "419");
+    expect_locale("LANG", "sr_RS.UTF-8@latin", "sr-Latn-RS", "RS");
+    expect_locale("LANG", "zh-Hant-HK", "zh-Hant-HK", "HK");
+    expect_locale("LC_ALL", "C", "zh-Hant-HK", "HK");
+    expect_locale("LC_ALL", "C.UTF-8", "zh-Hant-HK", "HK");
     expect_locale("LC_MESSAGES", "de_AT@euro", "de-AT", "AT");
     expect_locale("LC_ALL", "pt_BR.UTF-8", "pt-BR", "BR");
     expect_locale("LANG", "cs_CZ", "pt-BR", "BR");

@@ -120,7 +120,7 @@ Test(guide_trouble, the_server_dies_while_a_message_is_sent_and_the_text_is_kept
     server_kill();
     settle(&pell);
     assert_call_outcome(&pell, PLAYLOG_NETWORK);
-    press(&pell, "tttt");
+    press(&pell, "ttt");
     cr_assert_eq(screen(&pell)->system.place.page, PAGE_LEADERBOARDS);
     cr_expect_null(leaderboards_read(owner(&pell)));
 
