@@ -111,6 +111,7 @@ enum {
     CAPABILITY(relay, "relay")                                                                     \
     CAPABILITY(playlog_sync, "playlog-sync")                                                       \
     CAPABILITY(playlog_reads, "playlog-reads")                                                     \
+    CAPABILITY(display_names, "playlog-display-names")                                             \
     CAPABILITY(playlog_refresh, "playlog-refresh")                                                 \
     CAPABILITY(sign_out_reasons, "playlog-sign-out-reasons")
 
@@ -146,6 +147,8 @@ enum {
         FOR_ACCOUNTS, READ_ONLY, NO_TOPIC, ARG(gamertag, GAMERTAG))                                \
     OPERATION(profile_set_gamer_zone, "profile.setGamerZone", gamer_zone,                          \
         FOR_ACCOUNTS, RECORDED, NO_TOPIC, ARG(gamerZone, WORD_OF(zone_words)))                     \
+    OPERATION(playlog_set_display_name, "playlog.setDisplayName", display_names,                   \
+        FOR_ACCOUNTS, WRITES | EXACT, NO_TOPIC, ARG(displayName, DISPLAY_NAME))                    \
     OPERATION(profile_game_defaults, "profile.gameDefaults", game_defaults,                        \
         FOR_ACCOUNTS, READ_ONLY | EXACT, NO_TOPIC, NO_ARGS)                                        \
     OPERATION(profile_set_game_defaults, "profile.setGameDefaults", game_defaults,                 \
@@ -336,7 +339,7 @@ enum {
     NAME(seasonOfTicks) NAME(seasonsAgo) NAME(session) NAME(size) NAME(start) NAME(state)          \
     NAME(status) NAME(text) NAME(userIds) NAME(username) NAME(version) NAME(voice)                 \
     NAME(after) NAME(attempt) NAME(clockTicks) NAME(lastOffset) NAME(lastTicks)                    \
-    NAME(language) NAME(lost) NAME(lostSeal) NAME(lostTicks) NAME(runs)
+    NAME(displayName) NAME(language) NAME(lost) NAME(lostSeal) NAME(lostTicks) NAME(runs)
 /* clang-format on */
 
 #define DECLARE_CAPABILITY(id, name) CAPABILITY_##id,
@@ -459,7 +462,9 @@ enum operation_id protocol_operation_named(struct span name);
     CALL(JOIN_MATCH, "joinMatch", match, none, OP_sessions_join, .is_for_match = true)             \
     CALL(JOIN_INVITED, "joinInvited", match, none, OP_sessions_join_invited, .is_for_match = true) \
     CALL(JOIN_FRIEND, "joinFriend", invitation, none, OP_invites_join_friend, .is_for_match = true)\
-    CALL(GET_MATCH, "getMatch", match, none, OP_sessions_get, .is_for_match = true)
+    CALL(GET_MATCH, "getMatch", match, none, OP_sessions_get, .is_for_match = true)                \
+    CALL(SET_DISPLAY_NAME, "setDisplayName", nothing, none, OP_playlog_set_display_name,           \
+         REREADS(GET_PROFILE))
 /* clang-format on */
 
 #define DECLARE_CALL(name, ...) CALL_##name,

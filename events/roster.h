@@ -2,6 +2,7 @@
 #ifndef EVENTS_ROSTER_H
 #define EVENTS_ROSTER_H
 
+#include "events/display_name.h"
 #include "events/event.h"
 #include "events/util/names.h"
 
@@ -10,6 +11,7 @@ enum {
 };
 
 #define SETTING_BIT(setting) (UINT32_C(1) << (setting))
+#define DISPLAY_NAME_BIT SETTING_BIT(SETTING_COUNT)
 #define COLOR_OPAQUE UINT32_C(0xff000000)
 
 struct profile {
@@ -19,6 +21,7 @@ struct profile {
     bool reduces_motion;
     uint32_t portrait; /* It has a hex digit for each part, or is 0 if none was chosen. */
     playlog_game_defaults defaults;
+    struct display_name name; /* It has an event of its own, and is in none of the roster's. */
 };
 
 struct roster {

@@ -38,6 +38,8 @@ _Static_assert(CALL_COUNT <= 64, "`ends_after` has a bit for each call");
          .visible_rows = ALL_ROWS)                                                                 \
     PAGE(GAME_DEFAULTS, options, game_defaults_rules, draw_options, game_defaults, SLIDERS,        \
          .visible_rows = 7)                                                                        \
+    PAGE(DELETE_PROFILE, menus, delete_profile_rules, draw_warning, delete_profile, SLIDERS,       \
+         .warning = PHRASE_delete_warning, .since = "0.2.0")                                       \
     PAGE(FRIENDS, lists, friends_rules, draw_list, friends, PERSON,                                \
          .sidebar = 2, .needs_account = true, .shown_by = PUBLIC_PAGE(FRIENDS),                    \
          ONLINE_LIST(GET_FRIENDS), .visible_rows = 6, WHEN_EMPTY(no_friends))                      \

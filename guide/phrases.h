@@ -37,7 +37,7 @@
     PHRASE(out_expired, "Sign-in expired: sign in again")                                          \
     PHRASE(out_unknown, "Signed out by the server")                                                \
     PHRASE(new_profile, "New profile")                                                             \
-    PHRASE(name_rule, "Up to 15 letters, digits and single spaces. Start with a letter.")          \
+    PHRASE(name_rule, "Up to 32 characters, in any script.")                                       \
     PHRASE(name_in_use, "That profile is already signed in.")                                      \
     PHRASE(local_profile, "Local profile")                                                         \
                                                                                                    \

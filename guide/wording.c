@@ -35,7 +35,7 @@ struct wording_reader {
 };
 
 /* Where texts come from: their rank, and their language's rule for plurals. */
-struct text_source {
+struct text_origin {
     uint32_t rank;
     plural_rule *rule;
 };
@@ -93,7 +93,7 @@ static playlog_result read_forms(const struct wording_reader *reader, const stru
 }
 
 static playlog_result read_phrase(struct wording_reader *reader, const struct json *member,
-                                  struct text_source source)
+                                  struct text_origin source)
 {
     uint32_t number = is_named(member, "title")
                           ? PHRASE_this_game
@@ -112,7 +112,7 @@ static playlog_result read_phrase(struct wording_reader *reader, const struct js
 }
 
 static playlog_result read_phrases(struct wording_reader *reader, const struct json *object,
-                                   struct text_source source)
+                                   struct text_origin source)
 {
     if (json_kind(object) != JSON_OBJECT) return refuse_member(reader, object, "must be an object");
     for (const struct json *member = json_first(object); member; member = json_next(member))
@@ -125,7 +125,7 @@ static playlog_result read_translations(struct wording_reader *reader, const str
     if (json_kind(object) != JSON_OBJECT) return refuse_member(reader, object, "must be an object");
     for (const struct json *member = json_first(object); member; member = json_next(member)) {
         struct span tag = json_name(member);
-        struct text_source source = {language_distance(&reader->language, tag),
+        struct text_origin source = {language_distance(&reader->language, tag),
                                      plural_rule_of(tag)};
         TRY(read_phrases(reader, member, source));
     }
@@ -152,7 +152,7 @@ static playlog_result read_members(struct wording_reader *reader, const struct j
     if (json_kind(root) != JSON_OBJECT)
         return fail(reader->error, PLAYLOG_INVALID_TITLE, "%s: the top level must be an object",
                     reader->path.text);
-    struct text_source untranslated = {RANK_OF_TITLE, plural_rule_of(span_of("en"))};
+    struct text_origin untranslated = {RANK_OF_TITLE, plural_rule_of(span_of("en"))};
     for (const struct json *member = json_first(root); member; member = json_next(member)) {
         if (is_named(member, "title"))
             TRY(read_phrase(reader, member, untranslated));
@@ -184,7 +184,7 @@ static playlog_result read_built_in(struct wording_reader *reader)
         TRY(json_parse(translations[i].json, tag.data, (struct json_options){0}, document,
                        reader->error));
         return read_phrases(reader, document->root,
-                            (struct text_source){RANK_OF_BUILT_IN, plural_rule_of(tag)});
+                            (struct text_origin){RANK_OF_BUILT_IN, plural_rule_of(tag)});
     }
     return PLAYLOG_OK;
 }

@@ -32,7 +32,8 @@ static void put_gamers(struct buffer *out, const struct names *gamers)
         put_span(out, names_get(gamers, gamer));
 }
 
-/* Writes the catalog, board rules, namesakes, roster, preferences and held ratings as their events.
+/* Writes the title, namesakes, roster, names, preferences and held ratings as their
+ * events.
  */
 static void put_files(struct buffer *out, const struct state *state)
 {
@@ -52,6 +53,13 @@ static void put_files(struct buffer *out, const struct state *state)
     const struct profile *profile = NULL;
     for (uint32_t step = 0; roster_next_event(&state->roster, &step, &event, &profile);) {
         event_set_gamer(&event, names_find(&state->gamers, span_of(profile->gamertag)));
+        complete = complete && encoder_put(&events, &event);
+    }
+    for (uint32_t i = 0; i < state->display_names.all.count; i++) {
+        const struct named_profile *it = &state->display_names.all.items[i];
+        event = (struct event){.type = EVENT_display_name};
+        event.display_name = (struct display_name_event){it->gamer, span_of(it->name.text),
+                                                         .renamed = it->name.renamed};
         complete = complete && encoder_put(&events, &event);
     }
     for (uint32_t i = 0; i < state->preferences.all.count; i++) {
@@ -268,10 +276,11 @@ bool image_encode(struct state *state, struct buffer *out)
 {
     /* This lists every member, so the compiler warns here of a new one. The image may need it. */
     (void)sizeof((struct state){
-        state->position, state->gamers, state->namesakes, state->roster, state->preferences,
-        state->catalog, state->awards, state->stats, state->boards, state->outbox, state->held,
-        state->synced, state->service, state->chosen_title, state->erased, state->merged_through,
-        state->is_reordered, state->commit_date, state->is_refolded});
+        state->position,       state->gamers,       state->namesakes,    state->roster,
+        state->display_names,  state->preferences,  state->catalog,      state->awards,
+        state->stats,          state->boards,       state->outbox,       state->held,
+        state->synced,         state->service,      state->chosen_title, state->erased,
+        state->merged_through, state->is_reordered, state->commit_date,  state->is_refolded});
     assert(!state_needs_history(state));
     put_gamers(out, &state->gamers);
     put_progress(out, state);
@@ -351,7 +360,8 @@ static bool get_files(struct reader *in, struct state *state)
         struct outcome outcome;
         bool is_file = event.type == EVENT_catalog || event.type == EVENT_board_rules ||
                        is_roster_event(&event) || event.type == EVENT_account_preferences ||
-                       event.type == EVENT_held_rating || event.type == EVENT_namesake;
+                       event.type == EVENT_display_name || event.type == EVENT_held_rating ||
+                       event.type == EVENT_namesake;
         result = PLAYLOG_DAMAGED;
         if (is_file) result = state_fold(state, &event, (struct origin){0}, &outcome);
     }

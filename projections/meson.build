@@ -9,6 +9,7 @@ pure_sources += files(
   'boards/rules.c',
   'catalog.c',
   'clocks.c',
+  'display_names.c',
   'held.c',
   'image.c',
   'namesakes.c',

@@ -12,6 +12,7 @@ void state_free(struct state *state)
 {
     names_free(&state->gamers);
     free(state->namesakes.all.items);
+    free(state->display_names.all.items);
     free(state->preferences.all.items);
     catalog_free(&state->catalog);
     awards_free(&state->awards);
@@ -337,6 +338,13 @@ static struct outcome fold_preferences(struct state *state,
     return changed_if(preferences_set(&state->preferences, *it));
 }
 
+static struct outcome fold_display_name(struct state *state, const struct display_name_event *it)
+{
+    struct outcome outcome;
+    if (!counts(state, it->gamer, &outcome)) return outcome;
+    return changed_if(display_names_put(&state->display_names, it));
+}
+
 static struct outcome fold_reset(struct state *state, gamer_id gamer)
 {
     struct outcome outcome;
@@ -355,6 +363,7 @@ static struct outcome fold_erasure(struct state *state, gamer_id gamer)
     if (state->service && !service_remove_gamer(state->service, gamer)) return changed_if(false);
     if (!held_remove_gamer(&state->held, gamer)) return changed_if(false);
     roster_drop(&state->roster, names_get(&state->gamers, gamer));
+    display_names_remove(&state->display_names, gamer);
     preferences_remove_gamer(&state->preferences, gamer);
     namesakes_remove_gamer(&state->namesakes, gamer);
     players_remove(&state->awards.players, gamer);
@@ -500,6 +509,8 @@ static struct outcome fold(struct state *state, const struct event *event, struc
     case EVENT_roster_preferences:
         roster_fold(&state->roster, event, names_get(&state->gamers, event_gamer(event)));
         break;
+    case EVENT_display_name:
+        return fold_display_name(state, &event->display_name);
     case EVENT_account_preferences:
         return fold_preferences(state, &event->account_preferences);
         EVENTS(NOT_FOLDED, NOT_LISTED)

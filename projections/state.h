@@ -7,6 +7,7 @@
 #include "events/roster.h"
 #include "projections/awards.h"
 #include "projections/boards/boards.h"
+#include "projections/display_names.h"
 #include "projections/held.h"
 #include "projections/namesakes.h"
 #include "projections/outbox.h"
@@ -20,6 +21,7 @@ struct state {
     struct names gamers; /* numbered by gamer_id */
     struct namesakes namesakes;
     struct roster roster;
+    struct display_names display_names;
     struct preferences preferences;
     struct catalog catalog;
     struct awards awards;

@@ -46,6 +46,7 @@ command_handler command_minimize;
 
 command_handler command_revoke;
 command_handler command_reset;
+command_handler command_rename;
 command_handler command_merge;
 command_handler command_forget;
 command_handler command_backup;

@@ -16,6 +16,7 @@ command_sources = files(
   'correct/copies.c',
   'correct/forget.c',
   'correct/merge.c',
+  'correct/rename.c',
   'correct/revoke.c',
   'correct/served.c',
   'inspect/boards.c',

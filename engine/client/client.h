@@ -301,6 +301,19 @@ struct title_files;
 playlog_result client_record_roster(playlog_client *client);
 playlog_result client_record_title(playlog_client *client, const struct title_files *files);
 
+/* profiles.c */
+
+/* Has these settings written to the roster's file soon. A replay and an online game have none. */
+void client_save_profile(playlog_client *client, struct profile profile, uint32_t changed);
+
+/* Records the display name that the file has, or if the store's is later, saves that. */
+playlog_result client_record_name(playlog_client *client, const struct profile *in_file);
+
+/* The first refuses a text that is no display name. The second gives a profile one. */
+playlog_result client_check_display_name(playlog_client *client, const char *function,
+                                         struct span name);
+playlog_result client_rename(playlog_client *client, struct profile profile, struct span text);
+
 /* gamers.c */
 
 /* Signs a local profile in. `automatic` says that the game did not ask for it. */

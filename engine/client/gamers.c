@@ -1,5 +1,6 @@
 /* The calls of playlog/gamers.h. */
 #include "engine/client/client.h"
+#include "engine/session/naming.h"
 
 /* A profile goes by its stored spelling, so that "pell" is never a second Pell. */
 static struct span known_spelling(const struct session *session, struct span name)
@@ -10,14 +11,6 @@ static struct span known_spelling(const struct session *session, struct span nam
     if (stored) return names_get(&session->stored.gamers, stored);
     uint32_t name_id = names_find_any_case(&session->gamertags, name);
     return name_id ? names_get(&session->gamertags, name_id) : name;
-}
-
-/* A replay has no roster file, and a game that plays online does not use it. */
-static void save_profile(playlog_client *client, playlog_gamer gamer, uint32_t changed)
-{
-    if (client->live.writer && !client->online)
-        log_writer_save_profile(client->live.writer,
-                                &session_seat(&client->session, gamer)->profile, changed);
 }
 
 playlog_result client_sign_in(playlog_client *client, int32_t player, const char *gamertag,
@@ -36,7 +29,8 @@ playlog_result client_sign_in(playlog_client *client, int32_t player, const char
     bool is_new =
         !roster_find(&session->roster, call.gamertag) && !session_find_seat(session, call.gamertag);
     TRY(client_submit(client, &call).result);
-    if (is_new) save_profile(client, call.event.sign_in.seat, 0);
+    if (is_new)
+        client_save_profile(client, session_seat(session, call.event.sign_in.seat)->profile, 0);
     if (gamer) *gamer = call.event.sign_in.seat;
     return PLAYLOG_OK;
 }
@@ -68,7 +62,8 @@ playlog_result client_change_profile(playlog_client *client, playlog_gamer gamer
     TRY(client_submit_event(client, (struct event){.type = EVENT_profile_change,
                                                    .profile_change = {gamer, 0, setting, value}}));
     if (setting >= SETTING_DIFFICULTY) online_send_defaults(client->online, gamer);
-    save_profile(client, gamer, SETTING_BIT(setting));
+    client_save_profile(client, session_seat(&client->session, gamer)->profile,
+                        SETTING_BIT(setting));
     return PLAYLOG_OK;
 }
 
@@ -139,6 +134,8 @@ playlog_result playlog_get_gamer(playlog_client *client, playlog_gamer gamer,
         .defaults = seat->profile.defaults,
     };
     memcpy(whole.gamertag, seat->gamertag, sizeof whole.gamertag);
+    struct span shown = seat_shown_name(&client->session, seat);
+    memcpy(whole.display_name, shown.data, shown.size);
     struct event row;
     for (struct decoder party = remote_rows(&client->session, gamer, CALL_GET_PARTY);
          decoder_next(&party, &row);)

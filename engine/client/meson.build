@@ -19,6 +19,7 @@ impure_sources += files(
   'online/people.c',
   'open.c',
   'operations.c',
+  'profiles.c',
   'replay.c',
   'title.c',
 )

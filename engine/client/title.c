@@ -59,6 +59,21 @@ static void spell_as_stored(struct roster *roster, const struct state *state)
     }
 }
 
+static playlog_result record_entries(playlog_client *client, const struct roster *roster)
+{
+    if (roster_equal(roster, &client->session.roster)) return PLAYLOG_OK;
+
+    struct input input = {.event.type = EVENT_roster_entry};
+    if (roster->count == 0) return client_submit(client, &input).result;
+    const struct profile *profile = NULL;
+    for (uint32_t step = 0; roster_next_event(roster, &step, &input.event, &profile);) {
+        input.gamertag = span_of(profile->gamertag);
+        event_set_gamer(&input.event, session_gamer(&client->session, input.gamertag));
+        TRY(client_submit(client, &input).result);
+    }
+    return PLAYLOG_OK;
+}
+
 playlog_result client_record_roster(playlog_client *client)
 {
     struct roster roster = {0};
@@ -70,15 +85,8 @@ playlog_result client_record_roster(playlog_client *client)
     report_objections(client, &objections, PLAYLOG_INVALID_CONFIGURATION);
     remarks_free(&objections);
     spell_as_stored(&roster, &client->session.stored);
-    if (roster_equal(&roster, &client->session.roster)) return PLAYLOG_OK;
-
-    struct input input = {.event.type = EVENT_roster_entry};
-    if (roster.count == 0) return client_submit(client, &input).result;
-    const struct profile *profile = NULL;
-    for (uint32_t step = 0; roster_next_event(&roster, &step, &input.event, &profile);) {
-        input.gamertag = span_of(profile->gamertag);
-        event_set_gamer(&input.event, session_gamer(&client->session, input.gamertag));
-        TRY(client_submit(client, &input).result);
-    }
+    TRY(record_entries(client, &roster));
+    for (uint32_t i = 0; i < roster.count; i++)
+        TRY(client_record_name(client, &roster.profiles[i]));
     return PLAYLOG_OK;
 }

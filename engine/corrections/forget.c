@@ -277,6 +277,11 @@ static playlog_result begin_erasure(struct erasure_scan *scan, const struct loca
         erasure_scan_free(scan);
         TRY(scan_store(scan));
     }
+    gamer_id named = display_names_owner(&scan->state.display_names, name);
+    if (named && !has_named(&scan->side_table, name))
+        return fail(scan->error, PLAYLOG_INVALID_ARGUMENT,
+                    "%.*s is a display name; to erase that person, give their gamertag, \"%s\"",
+                    SPAN_PRINT(name), names_get(&scan->state.gamers, named).data);
     const char *roster = locations->roster.text;
     struct path own_roster;
     TRY(roster_path_in_store(locations->store.text, &own_roster, scan->error));

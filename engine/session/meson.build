@@ -8,6 +8,7 @@ pure_sources += files(
   'match/match.c',
   'match/packet_queues.c',
   'match/validate.c',
+  'naming.c',
   'notice.c',
   'pending.c',
   'remote.c',

@@ -213,7 +213,7 @@ static void fold_profile_change(struct session *session, const struct profile_ch
     struct profile *listed =
         session->remote ? NULL : roster_edit(&session->roster, span_of(profile->gamertag));
     profile_set(profile, (enum profile_setting)it->setting, it->value);
-    if (listed) *listed = *profile;
+    if (listed) profile_set(listed, (enum profile_setting)it->setting, it->value);
 }
 
 static void learn_gamer_ids(struct session *session)
@@ -226,11 +226,19 @@ static void learn_gamer_ids(struct session *session)
     }
 }
 
+static void fold_display_name(struct session *session, const struct input *made)
+{
+    const struct display_name_event *it = &made->event.display_name;
+    struct profile *listed = roster_edit(&session->roster, made->gamertag);
+    if (listed) listed->name = display_name_of(it->text, it->renamed);
+}
+
 /* Some facts also change the session at once, before they are durable. */
 static void fold_fact(struct session *session, const struct input *made)
 {
     const struct event *event = &made->event;
     if (is_roster_event(event)) roster_fold(&session->roster, event, made->gamertag);
+    if (event->type == EVENT_display_name) fold_display_name(session, made);
     if (event->type == EVENT_account_preferences)
         take_preferences(&session->seats.items[event->account_preferences.seat - 1],
                          event->account_preferences);

@@ -1,4 +1,5 @@
 /* A gamer's achievements and profile. */
+#include "engine/session/naming.h"
 #include "engine/session/remote.h"
 #include "engine/session/stats.h"
 #include "engine/views/block.h"
@@ -249,6 +250,10 @@ static void build_profile(struct block *block, const void *context)
     const char *region = block_text(block, viewer->region);
     const char *none = block_text(block, (struct span){0});
     const char *gamertag = block_text(block, shown_gamertag(subject->name));
+    const struct display_name *name =
+        viewer->session ? session_profile_name(viewer->session, subject->name)
+                        : display_names_find(&viewer->stored->display_names, subject->gamer);
+    const char *display_name = name->text[0] ? block_text(block, span_of(name->text)) : gamertag;
     if (!profile) return;
 
     struct award_totals totals =
@@ -263,6 +268,7 @@ static void build_profile(struct block *block, const void *context)
         .region = region,
         .gamertag = gamertag,
         .picture = none,
+        .display_name = display_name,
     };
 }
 

@@ -70,6 +70,10 @@ static const playlog_entry *put_entry(struct block *block, const struct chosen *
     const struct session *session = chosen->viewer->session;
     playlog_entry entry = {.rank = row->rank, .rating = row->rating};
     entry.gamertag = block_text(block, gamertag);
+    const char *name =
+        display_names_find(&chosen->viewer->stored->display_names, chosen->seat ? 0 : row->gamer)
+            ->text;
+    entry.display_name = name[0] ? block_text(block, span_of(name)) : entry.gamertag;
     put_columns(block, row->columns, &entry);
     if (block->base) {
         rating_format(chosen->definition, entry.rating, entry.rating_text);

@@ -1,5 +1,6 @@
 /* The results that are made of a server's rows, and of the outbox. */
 #include "engine/session/match/match.h"
+#include "engine/session/naming.h"
 #include "engine/session/remote.h"
 #include "engine/views/block.h"
 #include "engine/views/views.h"
@@ -174,6 +175,8 @@ static void build_profile(struct block *block, const void *context)
     profile.region = block_text(block, it->region);
     profile.gamertag = block_text(block, row_gamertag(listed->session, &row));
     profile.picture = block_text(block, it->picture);
+    profile.display_name =
+        block_text(block, answered_name(rows, row_gamertag(listed->session, &row)));
     if (result) *result = profile;
 }
 

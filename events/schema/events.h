@@ -85,6 +85,10 @@
           FIELD(gamer, gamer) FIELD(u32, portrait) FIELD(flag, silent)                             \
           FIELD(flag, reduced_motion))                                                             \
                                                                                                    \
+    /* A profile was given this name at that time. With no text, it goes by its gamertag. */       \
+    EVENT(251, display_name, CORE, INPUT, STORED,                                                  \
+          FIELD(gamer, gamer) FIELD(text, text) FIELD(ticks, renamed) FIELD(flag, is_from_roster)) \
+                                                                                                   \
     /* Gamers. Gamer 0 in a sign-in stands for an invalid name, which is not recorded. */          \
     EVENT(20, sign_in, CORE, CALL, SESSION,                                                        \
           FIELD(gamer, gamer) FIELD(i32, wanted_player) FIELD(flag, automatic)                     \

@@ -40,6 +40,8 @@
           FIELD(gamer, gamer) FIELD(u32, score) FIELD(u32, achievements) FIELD(u32, titles)        \
           FIELD(u32, zone) FIELD(u32, quarter_stars) FIELD(text, picture) FIELD(text, motto)       \
           FIELD(text, region))                                                                     \
+    /* It follows the row of a profile whose display name is not its gamertag. */                  \
+    EVENT(252, display_name_row, ROW, INPUT, SESSION, FIELD(gamer, gamer) FIELD(text, text))       \
     /* The first three are a playlog_privilege_setting. */                                         \
     EVENT(114, privileges_row, ROW, INPUT, SESSION,                                                \
           FIELD(u32, communication) FIELD(u32, profile_viewing) FIELD(u32, user_content)           \

@@ -61,6 +61,8 @@
     /* The fold adds this row when an account is taken off the boards at this position. */         \
     EVENT(210, board_ban, SERVER, DERIVED, STORED,                                                 \
           FIELD(flag, gone) FIELD(gamer, gamer) FIELD(u64, since))                                 \
+    EVENT(253, account_name, SERVER, DERIVED, STORED,                                              \
+          FIELD(flag, gone) FIELD(gamer, gamer) FIELD(u64, note))                                  \
     /* A family is the tokens of one sign-in. Only their hashes are stored. */                     \
     EVENT(76, family, SERVER, DERIVED, STORED,                                                     \
           FIELD(flag, gone) FIELD(u64, number) FIELD(gamer, gamer) FIELD(u32, title)               \

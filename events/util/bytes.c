@@ -209,3 +209,14 @@ uint64_t number_of_hex(struct span digits)
     }
     return number;
 }
+
+uint32_t code_point_next(struct span text, size_t *at)
+{
+    uint32_t point = (uint8_t)text.data[(*at)++];
+    if (point < 0x80) return point;
+    uint32_t more = point >= 0xf0 ? 3 : 1 + (point >= 0xe0);
+    point &= 0x3fU >> more;
+    for (; more > 0 && *at < text.size; more--)
+        point = point << 6 | ((uint8_t)text.data[(*at)++] & 0x3f);
+    return point;
+}

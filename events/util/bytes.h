@@ -51,6 +51,9 @@ struct span span_truncate(struct span text, size_t size_max);
 bool span_is_utf8(struct span text);
 bool is_lower_hex(struct span text);
 
+/* Reads the code point of valid UTF-8 at `*at`, which is before the end, and moves past it. */
+uint32_t code_point_next(struct span text, size_t *at);
+
 /* Returns the value of up to 16 lower-case hex digits. */
 uint64_t number_of_hex(struct span digits);
 

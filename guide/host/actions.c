@@ -1,5 +1,6 @@
 /* Records the player's actions, and carries out the reactions to them. */
 #include "engine/client/drivers/playback.h"
+#include "engine/session/naming.h"
 #include "engine/session/overlay.h"
 #include "guide/host/host.h"
 #include "io/system.h"
@@ -18,13 +19,17 @@ struct editor *host_private_field(playlog_client *client)
     if (layout_id != host->private_layout_id) {
         memory_wipe(&host->private_field, sizeof host->private_field);
         host->private_field.key = KEY_COLUMNS;
-        host->private_field.is_for_name = screen->question == QUESTION_PROFILE_NAME;
-        host->private_field.is_shifted = host->private_field.is_for_name;
+        host->private_field.is_for_name = asks_for_name(screen->question);
+        host->private_field.is_shifted = screen->question == QUESTION_PROFILE_NAME;
         /* Between two private questions, the session has not heard which device is in use. */
         if (host->private_layout_id == 0) host->private_uses_pad = client->session.guide->uses_pad;
         bool resumes =
             screen->question == QUESTION_USERNAME || screen->question == QUESTION_MESSAGE;
         if (is_hidden && resumes) editor_fill(&host->private_field, text_span(&host->saved_text));
+        if (is_hidden && screen->question == QUESTION_NEW_NAME)
+            editor_fill(
+                &host->private_field,
+                seat_shown_name(&client->session, player_seat(&client->session, screen->player)));
     }
     host->private_layout_id = layout_id;
     return is_hidden ? &host->private_field : NULL;

@@ -13,23 +13,55 @@
 /* A replay passes this in place of private text, which no event records. */
 #define UNRECORDED "-"
 
-/* A replay takes the name from the sign-in that follows. */
-static struct span chosen_name(playlog_client *client, const struct effect *effect)
+/* Does what the recording has next, as a replay lacks what was typed. */
+static void rename_as_recorded(playlog_client *client)
 {
-    if (playlog_is_replaying(client)) {
-        const struct input *recorded = playback_expects(client, EVENT_sign_in);
-        return recorded ? recorded->gamertag : (struct span){0};
-    }
-    if (effect->kind == EFFECT_NEW_PROFILE) return trimmed_name(&client->host->private_field);
-    return span_of(client->session.roster.profiles[effect->profile].gamertag);
+    const struct input *recorded = playback_expects(client, EVENT_display_name);
+    if (!recorded || !is_profile_name(recorded->gamertag)) return;
+    client_rename(client, profile_named(recorded->gamertag), recorded->event.display_name.text);
 }
 
-static void sign_in_as_chosen(playlog_client *client, uint32_t player, const struct effect *effect)
+static void sign_in_as_recorded(playlog_client *client, int32_t player)
 {
-    struct span name = chosen_name(client, effect);
-    if (!is_profile_name(name)) return;
-    struct profile copy = profile_named(name);
-    client_sign_in(client, (int32_t)player, copy.gamertag, false, NULL);
+    const struct input *recorded = playback_expects(client, EVENT_sign_in);
+    if (!recorded || !is_profile_name(recorded->gamertag)) return;
+    struct profile copy = profile_named(recorded->gamertag);
+    client_sign_in(client, player, copy.gamertag, false, NULL);
+    rename_as_recorded(client);
+}
+
+static void sign_in_as_chosen(playlog_client *client, int32_t player, const struct effect *effect)
+{
+    if (playlog_is_replaying(client)) {
+        sign_in_as_recorded(client, player);
+    } else if (effect->kind == EFFECT_NEW_PROFILE) {
+        struct display_name name = display_name_of(trimmed_name(&client->host->private_field), 0);
+        playlog_sign_in_by_name(client, player, name.text, NULL);
+    } else {
+        struct profile copy = client->session.roster.profiles[effect->profile];
+        client_sign_in(client, player, copy.gamertag, false, NULL);
+    }
+}
+
+static void rename_as_typed(playlog_client *client, playlog_gamer gamer)
+{
+    const struct seat *seat = session_seat(&client->session, gamer);
+    struct span typed = trimmed_name(&client->host->private_field);
+    if (seat->kind == SEAT_ACCOUNT) {
+        struct display_name name = display_name_of(typed, 0);
+        playlog_begin_act(client, gamer, PLAYLOG_SET_DISPLAY_NAME, name.text, NULL, NULL, NULL);
+    } else if (playlog_is_replaying(client)) {
+        rename_as_recorded(client);
+    } else {
+        client_rename(client, seat->profile, typed);
+    }
+}
+
+static void delete_profile(playlog_client *client, playlog_gamer gamer)
+{
+    if (playlog_delete_profile(client, session_seat(&client->session, gamer)->gamertag) !=
+        PLAYLOG_OK)
+        client_announce_problem(client, &client->error);
 }
 
 static void save_report(playlog_client *client)
@@ -196,7 +228,13 @@ void host_run_effect(playlog_client *client, uint32_t player, const struct effec
         break;
     case EFFECT_SIGN_IN:
     case EFFECT_NEW_PROFILE:
-        sign_in_as_chosen(client, player, effect);
+        sign_in_as_chosen(client, (int32_t)player, effect);
+        break;
+    case EFFECT_RENAME:
+        rename_as_typed(client, gamer);
+        break;
+    case EFFECT_DELETE_PROFILE:
+        delete_profile(client, gamer);
         break;
     case EFFECT_SIGN_OUT:
         playlog_sign_out(client, gamer);

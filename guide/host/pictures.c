@@ -102,8 +102,14 @@ static void handle_identity(struct online *online, struct online_request *reques
     end_fetch(pictures, &gamer->fetch);
     playlog_result outcome = outcome_of(response);
     struct span hash = {0};
-    if (outcome == PLAYLOG_OK) json_get_string(json_member(response->result, "picture"), &hash);
-    if (outcome != PLAYLOG_NETWORK) gamer->number = number_of(pictures, hash);
+    struct span name = {0};
+    if (outcome == PLAYLOG_NETWORK) return;
+    if (outcome == PLAYLOG_OK) {
+        json_get_string(json_member(response->result, "picture"), &hash);
+        json_get_string(json_member(response->result, "displayName"), &name);
+    }
+    gamer->number = number_of(pictures, hash);
+    gamer->name = display_name_of(name, 0);
 }
 
 /* No list has its gamers' pictures, so each gamer who is drawn is looked up. */
@@ -139,8 +145,18 @@ static struct served_picture picture_of_gamer(playlog_client *client, uint32_t s
     return picture_of_number(client, seat, look_up(client, seat, gamertag));
 }
 
+/* A name is drawn beside its gamer's face, which has them looked up. */
+static struct span name_of_gamer(playlog_client *client, uint32_t seat, struct span gamertag)
+{
+    const struct pictures *pictures = &client->host->pictures;
+    uint32_t entry = keyed_index_find(&pictures->gamertags, seat, gamertag);
+    if (entry == NO_ITEM) return (struct span){0};
+    bool may_see = seat_privileges(&client->session, seat).user_created_content != PLAYLOG_BLOCKED;
+    return span_of(may_see ? pictures->gamers.items[entry].name.text : "");
+}
+
 struct picture_source host_pictures(playlog_client *client)
 {
     if (!client->online) return (struct picture_source){0};
-    return (struct picture_source){client, picture_of_hash, picture_of_gamer};
+    return (struct picture_source){client, picture_of_hash, picture_of_gamer, name_of_gamer};
 }

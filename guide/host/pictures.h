@@ -22,7 +22,8 @@ struct held_picture {
 
 struct gamer_picture {
     struct fetch_state fetch;
-    uint32_t number; /* in `hashes`; 0 if the gamer has none, or it is not known */
+    uint32_t number;          /* in `hashes`; 0 if the gamer has none, or it is not known */
+    struct display_name name; /* It comes with the same answer. */
 };
 
 /* A zeroed struct holds no pictures. */

@@ -1,11 +1,8 @@
-/* Stepping through valid UTF-8, by code points and by what a reader takes for one character. */
+/* Stepping through valid UTF-8, by what a reader takes for one character. */
 #ifndef GUIDE_SCREENS_CHARACTERS_H
 #define GUIDE_SCREENS_CHARACTERS_H
 
 #include "events/util/bytes.h"
-
-/* Reads the code point at `*at`, which is before the end, and moves past it. */
-uint32_t code_point_next(struct span text, size_t *at);
 
 /* Two of these make a flag. */
 bool is_regional_letter(uint32_t point);

@@ -44,13 +44,6 @@ static bool has_control_code(struct span character)
     return false;
 }
 
-static bool takes(const struct editor *editor, struct span character)
-{
-    if (!editor->is_for_name) return !has_control_code(character);
-    const char name[] = {'A', character.data[0], 'A'};
-    return character.size == 1 && is_profile_name((struct span){name, sizeof name});
-}
-
 struct span editor_key_text(const struct editor *editor, uint32_t key)
 {
     const char *characters = alphabets[editor->alphabet].keys[editor->is_shifted];
@@ -58,20 +51,18 @@ struct span editor_key_text(const struct editor *editor, uint32_t key)
     size_t start = 0;
     for (; key > 0; key--)
         code_point_next(keys, &start);
-    struct span character = {keys.data + start, character_end(keys, start) - start};
-    return takes(editor, character) ? character : (struct span){0};
+    return (struct span){keys.data + start, character_end(keys, start) - start};
 }
 
 struct span editor_next_alphabet(const struct editor *editor)
 {
-    if (editor->is_for_name) return (struct span){0};
     return span_of(alphabets[(editor->alphabet + 1) % COUNT_OF(alphabets)].label);
 }
 
 static bool has_room(const struct editor *editor, struct span character)
 {
-    size_t units_max = editor->is_for_name ? PLAYLOG_PROFILE_NAME_MAX : PLAYLOG_DIALOG_TEXT_MAX;
-    return utf16_units(text_span(&editor->text)) + utf16_units(character) <= units_max;
+    return utf16_units(text_span(&editor->text)) + utf16_units(character) <=
+           PLAYLOG_DIALOG_TEXT_MAX;
 }
 
 /* An edit can make one character of two, as when a letter goes in front of a lone accent. */
@@ -90,7 +81,7 @@ static enum edit_outcome insert(struct editor *editor, struct span text)
     for (size_t at = 0, end = 0; at < text.size; at = end) {
         end = character_end(text, at);
         struct span character = {text.data + at, end - at};
-        if (!takes(editor, character)) continue;
+        if (has_control_code(character)) continue;
         if (!has_room(editor, character)) break;
         char *place = field->data + editor->caret;
         memmove(place + character.size, place, field->size - editor->caret);
@@ -146,7 +137,6 @@ static enum edit_outcome press_key(struct editor *editor)
         struct guide_action_event function = {.action = functions[(key - KEY_SHIFT) / 2]};
         return editor_act(editor, &function);
     }
-    if (editor->is_for_name) return EDIT_REFUSED;
     editor->alphabet = (editor->alphabet + 1) % COUNT_OF(alphabets);
     return EDIT_MOVED;
 }

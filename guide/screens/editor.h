@@ -38,7 +38,7 @@ struct editor {
     uint32_t key;
     uint32_t alphabet;
     bool is_shifted;
-    bool is_for_name; /* It takes only what a profile's name can hold. */
+    bool is_for_name; /* Shift lasts for one letter. */
 };
 
 enum edit_outcome {
@@ -56,10 +56,10 @@ enum edit_outcome editor_act(struct editor *editor, const struct guide_action_ev
 /* Replaces the text, and puts the caret at its end. */
 void editor_fill(struct editor *editor, struct span text);
 
-/* Returns what a key before KEY_SHIFT types, or nothing if this field does not take it. */
+/* Returns what a key before KEY_SHIFT types. */
 struct span editor_key_text(const struct editor *editor, uint32_t key);
 
-/* Returns the label of the alphabet that KEY_ALPHABET changes to, or nothing if there is none. */
+/* Returns the label of the alphabet that KEY_ALPHABET changes to. */
 struct span editor_next_alphabet(const struct editor *editor);
 
 static inline uint32_t editor_focused_key(const struct editor *editor)

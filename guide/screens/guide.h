@@ -70,6 +70,7 @@ enum question_id {
     QUESTION_INVITEE,
     QUESTION_RECIPIENT,
     QUESTION_MESSAGE,
+    QUESTION_NEW_NAME,
     QUESTION_COUNT,
 };
 
@@ -177,6 +178,8 @@ enum effect_kind {
     EFFECT_NONE,
     EFFECT_SIGN_IN,
     EFFECT_NEW_PROFILE, /* under the name that only the host knows */
+    EFFECT_RENAME,      /* to such a name */
+    EFFECT_DELETE_PROFILE,
     EFFECT_SIGN_OUT,
     EFFECT_SETTING,
     EFFECT_PURCHASE,
@@ -285,6 +288,14 @@ uint32_t first_gamers_player(const struct session *session);
 
 /* Returns whether the seat is in an online match, to which it could invite. */
 bool is_in_online_match(const struct session *session, uint32_t seat);
+
+static inline bool asks_for_name(enum question_id question)
+{
+    return question == QUESTION_PROFILE_NAME || question == QUESTION_NEW_NAME;
+}
+
+/* Returns whether another profile keeps the player whom the Guide asks from taking this name. */
+bool is_name_taken(const struct session *session, struct span name);
 
 /* Returns whether an account could have this gamertag. */
 bool fits_gamertag(struct span text);

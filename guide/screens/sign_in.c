@@ -45,7 +45,7 @@ struct span trimmed_name(const struct editor *field)
     return span_trim(text_span(&field->text));
 }
 
-bool is_name_signed_in(const struct session *session, struct span name)
+static bool is_name_signed_in(const struct session *session, struct span name)
 {
     for (uint32_t player = 0; player < PLAYLOG_PLAYERS_MAX; player++) {
         const struct seat *seat = player_seat(session, player);

@@ -26,7 +26,4 @@ struct free_profiles sign_in_rows(const struct sign_in *sign_in, const struct se
 /* Returns the field's text without the spaces around it. */
 struct span trimmed_name(const struct editor *field);
 
-/* Returns whether a player is signed in under this name, in any case of letters. */
-bool is_name_signed_in(const struct session *session, struct span name);
-
 #endif

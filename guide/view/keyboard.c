@@ -35,8 +35,6 @@ static void draw_key(struct ui *ui, struct box box, const struct editor *editor,
                     editor->is_shifted && !has_focus ? COLOR_ACCENT : tint);
     else if (key == KEY_SPACE || key == KEY_ERASE)
         canvas_icon(canvas, glyph, key == KEY_SPACE ? ICON_SPACE : ICON_ERASE, tint);
-    else if (!has_focus)
-        canvas_fill(canvas, box, CARD_RADIUS, with_alpha(COLOR_PANEL, 0xa0));
 }
 
 static void draw_keys(struct ui *ui, struct box box, const struct editor *editor)
@@ -119,6 +117,7 @@ void draw_question(struct ui *ui)
 {
     static const enum phrase phrases[QUESTION_COUNT][2] = {
         [QUESTION_PROFILE_NAME] = {PHRASE_new_profile, PHRASE_name_rule},
+        [QUESTION_NEW_NAME] = {PHRASE_change_name, PHRASE_name_rule},
         [QUESTION_USERNAME] = {PHRASE_username, PHRASE_username_hint},
         [QUESTION_PASSWORD] = {PHRASE_password, PHRASE_password_hint},
         [QUESTION_FRIEND] = {PHRASE_add_friend, PHRASE_gamertag_hint},
@@ -128,16 +127,17 @@ void draw_question(struct ui *ui)
     };
     enum question_id question = ui->screen->question;
     const struct session *session = ui->viewer.session;
-    const struct editor unrecorded = {.key = KEY_COLUMNS,
-                                      .is_for_name = question == QUESTION_PROFILE_NAME};
+    const struct editor unrecorded = {.key = KEY_COLUMNS};
     const struct editor *editor = ui->scene->private_field ? ui->scene->private_field : &unrecorded;
     struct prompt prompt = {say(ui, phrases[question][0]), say(ui, phrases[question][1]),
                             COLOR_MUTED, editor, question == QUESTION_PASSWORD};
     if (question == QUESTION_MESSAGE) prompt.title = say_recipients(ui);
     bool fits = fits_question(session, question, editor);
-    if (question == QUESTION_PROFILE_NAME) {
+    if (asks_for_name(question)) {
         struct span name = trimmed_name(editor);
-        if (is_name_signed_in(session, name)) prompt.description = say(ui, PHRASE_name_in_use);
+        if (is_name_taken(session, name))
+            prompt.description =
+                say(ui, question == QUESTION_NEW_NAME ? PHRASE_name_taken : PHRASE_name_in_use);
         if (name.size > 0 && !fits) prompt.description_tint = COLOR_BAD;
     } else if (editor->text.size > 0 && !fits) {
         prompt.description =

@@ -17,7 +17,7 @@ static void draw_profile(struct ui *ui, struct list_row row, const void *context
         const struct profile *profile =
             &ui->viewer.session->roster.profiles[profiles->numbers[row.number]];
         canvas_portrait(&ui->canvas, picture, portrait_of(profile));
-        draw_text(ui, span_of(profile->gamertag), box, bold(20, COLOR_TEXT));
+        draw_text(ui, say_gamer(ui, 0, span_of(profile->gamertag)), box, bold(20, COLOR_TEXT));
     } else if (ui->viewer.session->remote) {
         draw_framed_icon(ui, picture, 10, row.number ? ICON_PEOPLE : ICON_PERSON);
         draw_text(ui, say(ui, row.number ? PHRASE_play_as_guest : PHRASE_use_account), box,
@@ -38,7 +38,7 @@ static void draw_signed_in(struct ui *ui, struct box box, const struct seat *sea
     canvas_fill(&ui->canvas, inset(badge, 3, 3), 13, COLOR_GOOD);
     canvas_icon(&ui->canvas, inset(badge, 8, 8), ICON_CHECK, COLOR_PANEL);
     cut_top(&box, 10);
-    draw_text(ui, span_of(seat->gamertag), cut_top(&box, 30),
+    draw_text(ui, seat_shown_name(ui->viewer.session, seat), cut_top(&box, 30),
               centred(down_to(bold(22, COLOR_TEXT), 14)));
     draw_text(ui, say(ui, PHRASE_signed_in), box, centred(plain(16, COLOR_MUTED)));
 }

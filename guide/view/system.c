@@ -117,7 +117,7 @@ static void draw_header(struct ui *ui, struct box box, struct owner owner)
     draw_text(ui, say(ui, PHRASE_gamer_score), score, to_right(plain(16, COLOR_MUTED)));
 
     if (ui->scene->toast) box.width = toast_slot().x - 16 - box.x;
-    draw_text(ui, span_of(owner.seat->gamertag), cut_top(&box, 40),
+    draw_text(ui, seat_shown_name(ui->viewer.session, owner.seat), cut_top(&box, 40),
               down_to(bold(30, COLOR_TEXT), 16));
     draw_status(ui, box, status_of_owner(ui, owner));
 }

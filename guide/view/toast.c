@@ -76,12 +76,12 @@ static void draw_content(struct ui *ui, struct box box, const struct toast *toas
     }
     if (!owner.seat) return;
     if (toast->kind == TOAST_SIGNED_IN || toast->kind == TOAST_SIGNED_OUT) {
-        struct span gamertag = span_of(owner.seat->gamertag);
+        struct span name = seat_shown_name(session, owner.seat);
         draw_seat_face(ui, picture, owner.seat);
         if (toast->kind == TOAST_SIGNED_IN)
-            draw_lines(ui, box, say(ui, PHRASE_signed_in), COLOR_GOOD, gamertag);
+            draw_lines(ui, box, say(ui, PHRASE_signed_in), COLOR_GOOD, name);
         else
-            draw_sign_out(ui, box, owner.seat->sign_out_reason, gamertag);
+            draw_sign_out(ui, box, owner.seat->sign_out_reason, name);
         return;
     }
 
@@ -95,7 +95,8 @@ static void draw_content(struct ui *ui, struct box box, const struct toast *toas
         struct span sender = shown_gamertag(names_get(&session->gamertags, toast->sender));
         draw_face(ui, picture, toast->seat, sender);
         draw_whose(ui, picture, owner.seat);
-        draw_lines(ui, box, say(ui, titles[toast->kind]), COLOR_INFO, sender);
+        draw_lines(ui, box, say(ui, titles[toast->kind]), COLOR_INFO,
+                   say_gamer(ui, toast->seat, sender));
         return;
     }
 

@@ -64,6 +64,18 @@ struct span say_presence(struct ui *ui, uint32_t mode, struct span english)
     return say_pattern(ui, pattern, value);
 }
 
+struct span say_gamer(struct ui *ui, uint32_t seat, struct span gamertag)
+{
+    const struct session *session = ui->viewer.session;
+    if (!session->remote) return profile_shown_name(session, gamertag);
+    const struct seat *own = session_seat(session, remote_find_account(session, gamertag));
+    if (own) return seat_shown_name(session, own);
+    const struct picture_source *source = &ui->scene->pictures;
+    if (!source->client) return gamertag;
+    struct span name = source->name_of_gamer(source->client, seat, gamertag);
+    return span_equal_ignoring_case(name, gamertag) ? gamertag : say_both(ui, gamertag, name);
+}
+
 struct span say_duration(struct ui *ui, playlog_ticks duration)
 {
     /* Each unit takes over at two of it, so that English needs no singular. */

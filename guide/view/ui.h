@@ -2,6 +2,7 @@
 #ifndef GUIDE_VIEW_UI_H
 #define GUIDE_VIEW_UI_H
 
+#include "engine/session/naming.h"
 #include "guide/paint/icons.h"
 #include "guide/view/boxes.h"
 #include "guide/view/theme.h"
@@ -88,6 +89,12 @@ struct span say_count(struct ui *ui, enum phrase phrase, int64_t count);
 
 /* Translates a presence line, unless it is not the English line of that mode. */
 struct span say_presence(struct ui *ui, uint32_t mode, struct span english);
+
+/*
+ * Says what a gamer is called, as the account in `seat` sees it. Anyone on a server may take any
+ * display name, so that of someone who is not signed in here comes after their gamertag.
+ */
+struct span say_gamer(struct ui *ui, uint32_t seat, struct span gamertag);
 
 /* Says how long ago something was. */
 struct span say_age(struct ui *ui, playlog_ticks age);

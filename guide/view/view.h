@@ -20,6 +20,7 @@ struct picture_source {
     playlog_client *client;
     struct served_picture (*of_hash)(playlog_client *client, uint32_t seat, struct span hash);
     struct served_picture (*of_gamer)(playlog_client *client, uint32_t seat, struct span gamertag);
+    struct span (*name_of_gamer)(playlog_client *client, uint32_t seat, struct span gamertag);
 };
 
 /* An input method is putting this text together. It is not yet part of the field. */

@@ -73,12 +73,22 @@ static void read_setting(const struct json *object, enum profile_setting setting
         profile_set(profile, setting, value);
 }
 
+static struct display_name read_display_name(const struct json *object)
+{
+    struct span text = {0};
+    playlog_ticks renamed = 0;
+    json_get_string(json_member(object, "displayName"), &text);
+    json_get_int_within(json_member(object, "renamedTicks"), 0, PLAYLOG_TICKS_MAX, &renamed);
+    return display_name_of(span_trim(text), renamed);
+}
+
 bool profile_from_json(const struct json *object, struct profile *profile)
 {
     struct span gamertag;
     if (!json_get_string(json_member(object, "gamertag"), &gamertag)) return false;
     if (!is_profile_name(gamertag)) return false;
     *profile = profile_named(gamertag);
+    profile->name = read_display_name(object);
     read_setting(object, SETTING_AUTO_SIGN_IN, profile);
     for (const struct setting_group *group = groups; group < groups + COUNT_OF(groups); group++) {
         const struct json *members = json_member(object, group->name);
@@ -226,12 +236,19 @@ static void put_setting(struct json_writer *json, const struct profile *profile,
     }
 }
 
+static void put_display_name(struct json_writer *json, const struct display_name *name)
+{
+    json_put_text(json_key(json, "displayName"), name->text);
+    json_put_int(json_key(json, "renamedTicks"), name->renamed);
+}
+
 void profile_put_patch(struct json_writer *json, const struct profile *profile, uint32_t settings)
 {
     json_begin_object(json);
     if (settings & SETTING_BIT(SETTING_AUTO_SIGN_IN))
         put_setting(json, profile, SETTING_AUTO_SIGN_IN);
     json_put_text(json_key(json, "gamertag"), profile->gamertag);
+    if (settings & DISPLAY_NAME_BIT) put_display_name(json, &profile->name);
     for (const struct setting_group *group = groups; group < groups + COUNT_OF(groups); group++) {
         if (!(settings & (SETTING_BIT(group->end) - SETTING_BIT(group->first)))) continue;
         json_begin_object(json_key(json, group->name));

@@ -22,7 +22,7 @@ void profile_review_top_level(const struct profile_review *review, const struct 
 /* Reads the value of one setting. Returns false if it is not valid for that setting. */
 bool setting_from_json(enum profile_setting setting, const struct json *member, uint32_t *value);
 
-/* Writes a patch for json_put_patched, with each setting whose SETTING_BIT is in `settings`. */
+/* Writes a patch for json_put_patched, with what `settings` has a bit for. */
 void profile_put_patch(struct json_writer *json, const struct profile *profile, uint32_t settings);
 
 /* Writes a `gameDefaults` object, without the colours that are not set. */

@@ -260,6 +260,7 @@ static playlog_result parse_patch(const struct profile *profile, uint32_t settin
 static uint32_t settings_in_use(const struct profile *profile)
 {
     uint32_t settings = SETTING_BIT(SETTING_AUTO_SIGN_IN);
+    if (profile->name.renamed > 0) settings |= DISPLAY_NAME_BIT;
     for (enum profile_setting setting = 0; setting < SETTING_COUNT; setting++) {
         if (profile_get(profile, setting) != 0) settings |= SETTING_BIT(setting);
     }

@@ -36,6 +36,7 @@ enum {
     TABLE(account, "gamer", FOR_EVER)               INDEX(account, by_id, "id")                    \
                                                     INDEX(account, by_picture, "picture")          \
     TABLE(board_ban, "gamer", FOR_EVER)                                                            \
+    TABLE(account_name, "gamer", FOR_EVER)                                                         \
     TABLE(family, "number", FAMILY_SECONDS)         INDEX(family, by_access, "access")             \
                                                     INDEX(family, of_gamer, "gamer")               \
     TABLE(refresh_token, "hash", FAMILY_SECONDS)                                                   \

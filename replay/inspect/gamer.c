@@ -136,10 +136,13 @@ playlog_result command_profile(const struct invocation *call, struct store *stor
         possible.score += catalog->entries.items[i].definition.score;
 
     print_line(BOLD, "%s", gamer.name);
+    if (strcmp(profile->display_name, profile->gamertag) != 0)
+        print_fact("Display name", "%s", profile->display_name);
     print_fact("Gamer score", "%" PRIu32 " / %" PRIu32, profile->gamer_score, possible.score);
     print_fact("Achievements", "%" PRIu32 " / %" PRIu32, earned, possible.count);
     begin_object(NULL);
     emit(text, "gamertag", gamer.name);
+    emit(text, "displayName", profile->display_name);
     emit(uint, "gamerScore", profile->gamer_score);
     emit(uint, "totalAchievements", earned);
     emit(uint, "titlesPlayed", profile->titles_played);

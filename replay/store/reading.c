@@ -266,6 +266,7 @@ playlog_result store_find_gamer(struct store *store, const char *gamertag, struc
     gamer->id = wanted.size > 0 ? names_find_any_case(gamers, wanted) : 0;
     gamer->id = namesakes_owner(&store->state.namesakes, gamer->id);
     if (gamer->id == 0) gamer->id = find_account(gamers, wanted);
+    if (gamer->id == 0) gamer->id = display_names_owner(&store->state.display_names, wanted);
     gamer->name = names_get(gamers, gamer->id).data;
     if (gamer->id != 0) {
         warn_of_namesakes(&store->state, gamer->id, wanted);

@@ -261,6 +261,8 @@ const struct admin_command commands[] = {
      .operation = "admin.privilege", .arguments = {"username", "name", "value"}},
     {"game-defaults", "USERNAME", "Sets the game defaults on standard input",
      .operation = "admin.game-defaults", .prepare = game_defaults},
+    {"display-name", "USERNAME NAME", "Sets the name that the Guide shows; an empty one clears it",
+     .operation = "admin.display-name", .arguments = {"username", "displayName"}},
     {"picture", "USERNAME HASH", "Sets the gamer picture to an imported image",
      .operation = "admin.picture", .arguments = {"username", "hash"}},
     {"ban", "USERNAME [boards]", "Bans an account, wholly or from the boards",

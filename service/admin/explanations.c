@@ -50,6 +50,7 @@ static const char *const kind_rules[] = {
     [KIND_GAMERTAG] = ("1 to 32 of " IDENTIFIER_RULE),
     [KIND_IDENTIFIER] = ("1 to 64 of " IDENTIFIER_RULE),
     [KIND_USERNAME] = ("1 to 64 of " IDENTIFIER_RULE),
+    [KIND_DISPLAY_NAME] = ("empty, or " DISPLAY_NAME_RULE),
     [KIND_HEX] = "the 64 lower-case hex digits that \"asset\" prints",
     [KIND_VERSION] = "numbers with dots between, such as 1.4.2, or empty",
     [KIND_DEFAULTS] = "an object of known settings, such as {\"gameDifficulty\":\"Hard\"}",

@@ -28,6 +28,7 @@ const struct vocabulary argument_words = VOCABULARY(
 #define SECRET                  .kind = KIND_SECRET
 #define GAMERTAG                .kind = KIND_GAMERTAG
 #define USERNAME                RANGE(KIND_USERNAME, 0, PROTOCOL_IDENTIFIER_SIZE_MAX)
+#define DISPLAY_NAME            .kind = KIND_DISPLAY_NAME
 #define TITLE_VERSION           .kind = KIND_VERSION
 #define GAME_DEFAULTS           .kind = KIND_DEFAULTS
 #define ARBITRATION             .kind = KIND_ARBITRATION

@@ -38,6 +38,8 @@
         ARG(name, WORD_OF(privilege_words)), ARG(value, WORD_OF(privilege_level_words)))           \
     OPERATION(admin_game_defaults, "admin.game-defaults", WRITES, ARG(username, USERNAME),         \
         ARG(gameDefaults, GAME_DEFAULTS))                                                          \
+    OPERATION(admin_display_name, "admin.display-name", WRITES, ARG(username, USERNAME),           \
+        ARG(displayName, DISPLAY_NAME))                                                            \
     OPERATION(admin_picture, "admin.picture", WRITES, ARG(username, USERNAME), ARG(hash, HASH))    \
     OPERATION(admin_avatar, "admin.avatar", READ_ONLY, ARG(username, USERNAME))                    \
     OPERATION(admin_revoke_user, "admin.revoke-user", WRITES | REVISED, ARG(username, USERNAME))   \
@@ -89,6 +91,7 @@ enum parameter_kind {
     KIND_ANY_ID,       /* An id is kept, and any other short string becomes empty. */
     KIND_VERSION,      /* A title's version may be empty. */
     KIND_PRIVATE,      /* A text becomes 1, or 0 if it is empty. Only a note can keep the text. */
+    KIND_DISPLAY_NAME, /* As KIND_PRIVATE, for a display name or an empty text. */
     KIND_SECRET,       /* A token or ticket becomes its hash, or empty if it is malformed. */
     KIND_GAMERTAG,     /* A gamertag becomes the gamer: 0 if it is unknown, -1 if it is empty. */
     KIND_USERNAME,     /* As KIND_GAMERTAG. The text is private. */

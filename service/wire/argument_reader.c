@@ -127,6 +127,10 @@ static bool read_single(struct argument_reader *reader, const struct operation_p
         if (!get_sized(value, it->min, it->max, &text)) return false;
         argument->number = text.size > 0;
         return true;
+    case KIND_DISPLAY_NAME:
+        if (!json_get_string(value, &text)) return false;
+        argument->number = text.size > 0;
+        return text.size == 0 || is_display_name(text);
     case KIND_SECRET:
         if (get_hex(value, PROTOCOL_SECRET_DIGITS, PROTOCOL_SECRET_DIGITS, &text))
             argument->text = keep_hash(reader, text);

@@ -8,6 +8,7 @@ test_sources += files(
   'leaderboards_test.c',
   'match.c',
   'matches_test.c',
+  'names_test.c',
   'opening_test.c',
   'operations_test.c',
   'paging_test.c',

@@ -41,6 +41,12 @@ static void shoot_subpages(void)
     shoot("defaults");
     strike(&game, "qvvvve");
     shoot("report");
+    strike(&game, "ve");
+    shoot("new-name");
+    strike(&game, "qvv");
+    shoot("settings-scrolled");
+    strike(&game, "e");
+    shoot("delete-profile");
     assert_ok(playlog_guide_close(game.client));
 }
 
@@ -61,10 +67,9 @@ Test(gallery, with_nothing_to_list)
     shoot_sign_in();
     strike(&game, "GA");
     shoot("new-profile");
-    type_text(&game, "7 up");
+    type_text(&game, "Zoë Ångström, Keeper of the Lamps");
     shoot("bad-name");
-    strike(&game, "ssss");
-    type_text(&game, "Pell");
+    strike(&game, "ssssssssssssssssssssssssssssss");
     strike(&game, "e");
     shoot("toast-sign-in");
     pass_over_toasts();
@@ -265,7 +270,8 @@ Test(gallery, a_presence_line_is_translated_unless_a_game_has_worded_it)
     static struct ui ui;
     playlog_error error;
     assert_ok(wording_read(NULL, span_of("ja"), &ui.wording, &error));
-    const char *const cases[][2] = {{"Stage 1,200", "ステージ1,200"}, {"Boss rush", "Boss rush"}};
+    const char *const cases[][2] = {{"Stage 1,200", "ステージ" ISOLATE_START "1,200" ISOLATE_END},
+                                    {"Boss rush", "Boss rush"}};
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         cr_expect(span_equal(say_presence(&ui, PLAYLOG_PRESENCE_STAGE, span_of(cases[i][0])),
                              span_of(cases[i][1])));

@@ -21,19 +21,19 @@ Test(guide_sign_in, a_new_profile_gets_its_name_and_a_portrait_of_its_own)
     assert_ok(playlog_show_sign_in(game.client, 1, false));
     strike(&game, "e");
     cr_expect(playlog_guide_wants_text(game.client));
-    type_text(&game, "9 lives");
+    type_text(&game, " ");
     strike(&game, "e");
     assert_text(game_heard(&game), "");
-    strike(&game, "hdd");
-    type_text(&game, "Nine-ž ");
+    type_text(&game, "Zoë ");
     strike(&game, "e");
-    assert_text(game_heard(&game), "in Nine lives;");
+    assert_text(game_heard(&game), "in Zoe;");
     cr_expect(!playlog_guide_is_visible(game.client));
     uint32_t portrait = game.client->session.roster.profiles[0].portrait;
     game_close(&game);
 
     struct roster roster;
     assert_ok(roster_read(GAME_ROSTER, &roster, &error));
+    cr_expect_str_eq(roster.profiles[0].name.text, "Zoë");
     cr_expect(portrait != 0 && roster.profiles[0].portrait == portrait);
     cr_expect_eq(game_count_events(EVENT_guide_action), 2, "the name's letters are not recorded");
 }
@@ -146,5 +146,49 @@ Test(guide_sign_in, a_choice_replays_after_a_profile_above_it_is_forgotten)
     options.replay_file = "session.playlog";
     game_open_with(&game, options);
     pick_second_profile();
+    assert_ok(playlog_close(game.client));
+}
+
+static void join_and_rename(void)
+{
+    strike(&game, "hve");
+    type_text(&game, "أمل");
+    strike(&game, "eh");
+    strike(&game, "evvvvvvesss");
+    type_text(&game, "ada");
+    strike(&game, "e");
+    cr_expect(playlog_guide_wants_text(game.client), "another profile has that name");
+    type_text(&game, "ş");
+    strike(&game, "e");
+    cr_expect_str_eq(playlog_profile_display_name(game.client, 1), "adaş");
+}
+
+Test(guide_sign_in, a_profile_is_renamed_in_settings_and_that_replays_in_the_game)
+{
+    game_write(GAME_ROSTER, "{'version': 1, 'profiles': [{'gamertag': 'Ada'}]}");
+    game_open(&game);
+    join_and_rename();
+    assert_ok(playlog_save_bundle(game.client, "bug", 0));
+    game_close(&game);
+
+    playlog_options options = game_options(&game);
+    options.replay_file = "bug";
+    game_open_with(&game, options);
+    join_and_rename();
+    playlog_close(game.client);
+}
+
+Test(guide_sign_in, deleting_a_profile_asks_first)
+{
+    open_with_profiles();
+    game_sign_in(&game, "Bo");
+    strike(&game, "hevvvvvvvve");
+    cr_assert_eq(screen_of(&game)->system.place.page, PAGE_DELETE_PROFILE);
+    strike(&game, "e");
+    cr_expect_str_eq(playlog_profile_name(game.client, 1), "Bo");
+    strike(&game, "eve");
+    cr_expect_str_eq(playlog_profile_name(game.client, 1), "Cy");
+    assert_text(game_heard(&game), "in Bo;out Bo;");
+    cr_expect(!playlog_guide_is_visible(game.client));
     assert_ok(playlog_close(game.client));
 }

@@ -70,7 +70,7 @@ Test(system_guide, signing_out_saves_stats_and_closes_it)
 {
     game_start(&game);
     assert_ok(playlog_report_stat(game.client, game.gamer, "fish", PLAYLOG_STAT_SUM, 5));
-    strike(&game, "G[ADDDDDDA");
+    strike(&game, "G[ADDDDDDDA");
     assert_text(game_heard(&game), "out Pell;");
     cr_expect(!playlog_guide_is_visible(game.client));
     game_close(&game);

@@ -144,6 +144,18 @@ static struct hex party_of_inviter(const struct session *session, playlog_gamer 
     return party;
 }
 
+static playlog_result check_subject(playlog_client *client, const char *function,
+                                    playlog_social_action action, const char *subject)
+{
+    struct span text = span_of(subject);
+    if (action == PLAYLOG_SET_DISPLAY_NAME)
+        return subject && !subject[0] ? PLAYLOG_OK
+                                      : client_check_display_name(client, function, text);
+    if (text.size > 0 && text.size <= PROTOCOL_GAMERTAG_SIZE_MAX) return PLAYLOG_OK;
+    return refuse(client, function, PLAYLOG_INVALID_ARGUMENT, "the subject must have 1 to %d bytes",
+                  PROTOCOL_GAMERTAG_SIZE_MAX);
+}
+
 playlog_result playlog_begin_act(playlog_client *client, playlog_gamer gamer,
                                  playlog_social_action action, const char *subject,
                                  playlog_callback *done, void *user, playlog_operation *operation)
@@ -168,6 +180,7 @@ playlog_result playlog_begin_act(playlog_client *client, playlog_gamer gamer,
         [PLAYLOG_LEAVE_PARTY] = {CALL_LEAVE_PARTY, NULL, NULL},
         [PLAYLOG_SET_STATUS] = {CALL_SET_STATUS, "status", NULL},
         [PLAYLOG_SET_ZONE] = {CALL_SET_ZONE, "gamerZone", NULL},
+        [PLAYLOG_SET_DISPLAY_NAME] = {CALL_SET_DISPLAY_NAME, "displayName", NULL},
     };
     if (operation) *operation = 0;
     if (!client) return PLAYLOG_INVALID_ARGUMENT;
@@ -175,9 +188,7 @@ playlog_result playlog_begin_act(playlog_client *client, playlog_gamer gamer,
         return refuse(client, __func__, PLAYLOG_OUT_OF_RANGE, "%d is not a playlog_social_action",
                       (int)action);
     const char *name = actions[action].subject_name;
-    if (name && (span_of(subject).size == 0 || strlen(subject) > PROTOCOL_GAMERTAG_SIZE_MAX))
-        return refuse(client, __func__, PLAYLOG_INVALID_ARGUMENT,
-                      "the subject must have 1 to %d bytes", PROTOCOL_GAMERTAG_SIZE_MAX);
+    if (name) TRY(check_subject(client, __func__, action, subject));
 
     struct hex party;
     if ((action == PLAYLOG_JOIN_PARTY || action == PLAYLOG_DECLINE_PARTY) &&

@@ -25,6 +25,16 @@ extern "C" {
 PLAYLOG_API playlog_result playlog_sign_in(playlog_client *client, int32_t player,
                                            const char *gamertag, playlog_gamer *gamer);
 
+/**
+ * Does the same for the profile that has this display name, such as "Zoë" or "太郎". A new one gets
+ * a gamertag that is derived from the name. A display name is 1 to PLAYLOG_DISPLAY_NAME_MAX code
+ * points of UTF-8, with no control codes and no spaces at its ends.
+ *
+ * Errors: PLAYLOG_INVALID_ARGUMENT (the name), and those of playlog_sign_in().
+ */
+PLAYLOG_API playlog_result playlog_sign_in_by_name(playlog_client *client, int32_t player,
+                                                   const char *name, playlog_gamer *gamer);
+
 /** Awards and ratings in flight still complete. An account is no longer signed in by later runs. */
 PLAYLOG_API playlog_result playlog_sign_out(playlog_client *client, playlog_gamer gamer);
 
@@ -40,6 +50,30 @@ PLAYLOG_API playlog_gamer playlog_player_gamer(const playlog_client *client, int
 
 /** The roster's profiles in order; NULL past the last. The text lasts as long as the client. */
 PLAYLOG_API const char *playlog_profile_name(const playlog_client *client, uint32_t index);
+
+/** That profile's display name, or else its gamertag. The text lasts until the client's next call.
+ */
+PLAYLOG_API const char *playlog_profile_display_name(const playlog_client *client, uint32_t index);
+
+/**
+ * Gives a local profile another display name, at once; NULL or "" takes it away. The gamertag
+ * stays, and with it the profile's progress in every game.
+ *
+ * Errors: PLAYLOG_NOT_FOUND, PLAYLOG_INVALID_ARGUMENT (the name), PLAYLOG_INVALID_OPERATION
+ * (another profile has it), PLAYLOG_NOT_SUPPORTED (an endpoint is configured; see playlog_act()).
+ */
+PLAYLOG_API playlog_result playlog_rename_profile(playlog_client *client, const char *gamertag,
+                                                  const char *name);
+
+/**
+ * Signs a local profile out, takes it from the roster, and erases it and its progress from this
+ * game's store for good, as `playlog forget` does. Blocks while the log is rewritten. The game can
+ * no longer replay this session, nor any in which the profile signed in.
+ *
+ * Errors: PLAYLOG_NOT_FOUND, PLAYLOG_STORAGE, PLAYLOG_DAMAGED, PLAYLOG_NOT_SUPPORTED (an endpoint
+ *   is configured).
+ */
+PLAYLOG_API playlog_result playlog_delete_profile(playlog_client *client, const char *gamertag);
 
 typedef enum playlog_privilege_setting {
     PLAYLOG_BLOCKED = 0,
@@ -72,7 +106,8 @@ typedef struct playlog_gamer_info {
     char presence_text[PLAYLOG_PRESENCE_SIZE]; /**< Such as "Level 3". */
     playlog_privileges privileges;
     playlog_game_defaults defaults;
-    uint32_t party_size; /**< 0 without a party. */
+    uint32_t party_size;                          /**< 0 without a party. */
+    char display_name[PLAYLOG_DISPLAY_NAME_SIZE]; /**< The gamertag, if there is none. */
 } playlog_gamer_info;
 
 /** Describes a gamer, also one who has signed out. */
@@ -100,7 +135,8 @@ typedef struct playlog_profile {
     const char *motto;
     const char *region; /**< Such as "BR", from the host or the server; empty if unknown. */
     const char *gamertag;
-    const char *picture; /**< For playlog_fetch_picture(); empty if there is none. */
+    const char *picture;      /**< For playlog_fetch_picture(); empty if there is none. */
+    const char *display_name; /**< The gamertag, if there is none. */
 } playlog_profile;
 
 /** Ownership: free `*profile` with playlog_free(). */

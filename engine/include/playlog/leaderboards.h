@@ -63,6 +63,7 @@ typedef struct playlog_entry {
     char rating_text[PLAYLOG_RATING_TEXT_SIZE]; /**< In the board's format, such as "1:23.120". */
     const playlog_column *columns;              /**< In byte order of their names. */
     uint32_t column_count;
+    const char *display_name; /**< A local profile's, or else the gamertag. */
 } playlog_entry;
 
 typedef struct playlog_page {

@@ -150,21 +150,22 @@ PLAYLOG_API playlog_result playlog_is_friend(playlog_client *client, playlog_gam
 
 /** What a player can do in the Guide, for a game with its own UI. Each says what its subject is. */
 typedef enum playlog_social_action {
-    PLAYLOG_ADD_FRIEND = 0,      /**< A gamertag. It accepts their request, if there is one. */
-    PLAYLOG_REMOVE_FRIEND = 1,   /**< A gamertag. It also withdraws or declines a request. */
-    PLAYLOG_BLOCK = 2,           /**< A gamertag. */
-    PLAYLOG_UNBLOCK = 3,         /**< A gamertag. */
-    PLAYLOG_PREFER = 4,          /**< A gamertag. */
-    PLAYLOG_AVOID = 5,           /**< A gamertag. */
-    PLAYLOG_CLEAR_REVIEW = 6,    /**< A gamertag. */
-    PLAYLOG_MARK_READ = 7,       /**< A message's id. */
-    PLAYLOG_DELETE_MESSAGE = 8,  /**< A message's id. */
-    PLAYLOG_INVITE_TO_PARTY = 9, /**< A friend's gamertag. */
-    PLAYLOG_JOIN_PARTY = 10,     /**< The gamertag of one who has invited. */
-    PLAYLOG_DECLINE_PARTY = 11,  /**< The same. */
-    PLAYLOG_LEAVE_PARTY = 12,    /**< None. */
-    PLAYLOG_SET_STATUS = 13,     /**< "online", "away" or "busy". */
-    PLAYLOG_SET_ZONE = 14        /**< "unknown", "recreation", "pro", "family" or "underground". */
+    PLAYLOG_ADD_FRIEND = 0,       /**< A gamertag. It accepts their request, if there is one. */
+    PLAYLOG_REMOVE_FRIEND = 1,    /**< A gamertag. It also withdraws or declines a request. */
+    PLAYLOG_BLOCK = 2,            /**< A gamertag. */
+    PLAYLOG_UNBLOCK = 3,          /**< A gamertag. */
+    PLAYLOG_PREFER = 4,           /**< A gamertag. */
+    PLAYLOG_AVOID = 5,            /**< A gamertag. */
+    PLAYLOG_CLEAR_REVIEW = 6,     /**< A gamertag. */
+    PLAYLOG_MARK_READ = 7,        /**< A message's id. */
+    PLAYLOG_DELETE_MESSAGE = 8,   /**< A message's id. */
+    PLAYLOG_INVITE_TO_PARTY = 9,  /**< A friend's gamertag. */
+    PLAYLOG_JOIN_PARTY = 10,      /**< The gamertag of one who has invited. */
+    PLAYLOG_DECLINE_PARTY = 11,   /**< The same. */
+    PLAYLOG_LEAVE_PARTY = 12,     /**< None. */
+    PLAYLOG_SET_STATUS = 13,      /**< "online", "away" or "busy". */
+    PLAYLOG_SET_ZONE = 14,        /**< "unknown", "recreation", "pro", "family" or "underground". */
+    PLAYLOG_SET_DISPLAY_NAME = 15 /**< A display name, or "" for none. CNA's server has none. */
 } playlog_social_action;
 
 /**

@@ -112,6 +112,11 @@ static bool decode_profile(const struct json *identity, struct decoded *decoded)
     if (json_get_double(json_member(identity, "reputation"), &stars) && stars >= 0 && stars <= 5)
         it->quarter_stars = (uint32_t)(4 * stars);
     decoded_add(decoded, row, gamertag);
+
+    row = (struct event){.type = EVENT_display_name_row};
+    struct span *name = &row.display_name_row.text;
+    json_get_string(json_member(identity, "displayName"), name);
+    if (is_display_name(*name) && !span_equal(*name, gamertag)) decoded_add(decoded, row, gamertag);
     return true;
 }
 

@@ -15,6 +15,8 @@ typedef int64_t playlog_ticks;
 
 #define PLAYLOG_PLAYERS_MAX 4
 #define PLAYLOG_PROFILES_MAX 32
+#define PLAYLOG_DISPLAY_NAME_MAX 32       /**< Code points in a display name. */
+#define PLAYLOG_DISPLAY_NAME_SIZE 132     /**< Bytes that hold any display name and its NUL. */
 #define PLAYLOG_PROFILE_NAME_MAX 15       /**< Bytes in a local profile's gamertag. */
 #define PLAYLOG_KEY_MAX 1024              /**< Bytes in any key, or in an imported gamertag. */
 #define PLAYLOG_COLUMNS_MAX 256           /**< Columns in a row. */

@@ -131,6 +131,13 @@ static void fill_block(struct menu *menu, struct owner owner)
     OFFER_SOCIAL(menu, PHRASE_block, PLAYLOG_BLOCK);
 }
 
+static void fill_delete_profile(struct menu *menu, struct owner owner)
+{
+    (void)owner;
+    OFFER(menu, PHRASE_cancel, .kind = MENU_BACK);
+    OFFER_EFFECT(menu, PHRASE_delete_profile, EFFECT_DELETE_PROFILE);
+}
+
 struct menu menu_of(struct owner owner, enum page_id page)
 {
     struct menu menu = {0};
@@ -188,3 +195,4 @@ const struct page_rules review_rules = {MENU_RULES, .fill_menu = fill_review, .o
 const struct page_rules unfriend_rules = {MENU_RULES, .fill_menu = fill_unfriend};
 const struct page_rules block_rules = {MENU_RULES, .fill_menu = fill_block};
 const struct page_rules inbox_item_rules = {MENU_RULES, .fill_menu = fill_inbox_item};
+const struct page_rules delete_profile_rules = {MENU_RULES, .fill_menu = fill_delete_profile};

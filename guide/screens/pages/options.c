@@ -10,7 +10,9 @@ static const struct option settings[] = {
     {PHRASE_auto_sign_in, OPTION_SWITCH, .setting = SETTING_AUTO_SIGN_IN,
      .condition = SHOWN_OFFLINE},
     {PHRASE_save_report, OPTION_EFFECT, .effect = EFFECT_REPORT},
+    {PHRASE_change_name, OPTION_NAME, .condition = SHOWN_IF_NAMED},
     {PHRASE_sign_out, OPTION_EFFECT, .effect = EFFECT_SIGN_OUT},
+    {PHRASE_delete_profile, OPTION_LINK, .page = PAGE_DELETE_PROFILE, .condition = SHOWN_OFFLINE},
     {0},
 };
 
@@ -55,6 +57,8 @@ static bool is_shown(struct owner owner, const struct option *option)
     if (title_hides(owner, option->label)) return false;
     if (option->kind == OPTION_LINK && !system_offers(owner, option->page)) return false;
     if (condition == SHOWN_TO_ACCOUNT) return session->remote && owner.seat->kind != SEAT_GUEST;
+    if (condition == SHOWN_IF_NAMED)
+        return session_is_since(session, "0.2.0") && owner.seat->kind != SEAT_GUEST;
     if (condition == SHOWN_IN_TRIAL) return session->simulates_trial;
     return condition == SHOWN_ALWAYS || !session->remote;
 }
@@ -157,7 +161,10 @@ static bool act(struct action_context *context, struct owner owner)
     } else if (action != ACTION_ACCEPT && !(has_arrows && is_arrow)) {
         return false;
     } else if (option->kind == OPTION_LINK) {
+        context->screen->system.selection = selection_of(span_of(owner.seat->gamertag));
         system_go(context, option->page, 0);
+    } else if (option->kind == OPTION_NAME) {
+        system_run(context, &(struct menu_action){.kind = MENU_ASK, .question = QUESTION_NEW_NAME});
     } else if (option->kind == OPTION_ACCOUNT) {
         change_account(context, owner, option->action);
     } else if (option->kind == OPTION_EFFECT) {

@@ -15,6 +15,7 @@ enum option_kind {
     OPTION_PART,
     OPTION_SHUFFLE,
     OPTION_EFFECT,
+    OPTION_NAME,
     OPTION_ACCOUNT, /* The server keeps this choice. Its values follow its label too. */
 };
 
@@ -33,6 +34,7 @@ struct option {
         SHOWN_OFFLINE,
         SHOWN_TO_ACCOUNT,
         SHOWN_IN_TRIAL,
+        SHOWN_IF_NAMED, /* The gamer can have a display name. */
     } condition;
 };
 

@@ -261,7 +261,7 @@ static void draw_other_columns(struct ui *ui, struct box box, const struct board
                                const playlog_entry *entry)
 {
     const size_t size_enough = 200;
-    struct span line = span_of(entry->gamertag);
+    struct span line = span_of(entry->display_name);
     for (uint32_t i = 0; i < entry->column_count && line.size < size_enough; i++) {
         const playlog_column *column = &entry->columns[i];
         if (column->type == PLAYLOG_COLUMN_STREAM ||
@@ -305,7 +305,8 @@ static void draw_entry(struct ui *ui, struct box box, struct owner owner,
         if (number < table->count) cells[number] = say_column(ui, &entry->columns[i]);
     }
     draw_cells(ui, &box, table, cells, column_style(ui));
-    draw_text(ui, gamertag, box, unshrunk(is_own ? bold(18, COLOR_TEXT) : plain(18, COLOR_TEXT)));
+    draw_text(ui, say_gamer(ui, owner_account(owner), gamertag), box,
+              unshrunk(is_own ? bold(18, COLOR_TEXT) : plain(18, COLOR_TEXT)));
 }
 
 static void draw_entries(struct ui *ui, const struct page_frame *page, const playlog_page *board,

@@ -49,7 +49,8 @@ static void draw_entry(struct ui *ui, struct list_row row, const void *context)
     struct status_text tag = tag_of(ui, &entry.row);
     if (tag.text.size > 0)
         draw_text(ui, tag.text, cut_right(&above, 120), to_right(plain(14, tag.tint)));
-    draw_text(ui, gamertag, above, unshrunk(bold(18, COLOR_TEXT)));
+    draw_text(ui, say_gamer(ui, owner_gamer(*owner), gamertag), above,
+              unshrunk(bold(18, COLOR_TEXT)));
 
     if (entry.kind == ENTRY_RECENT) return;
     if (entry.kind == ENTRY_BLOCKED)

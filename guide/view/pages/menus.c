@@ -30,7 +30,8 @@ static struct box draw_name(struct ui *ui, struct box box, struct span gamertag,
     uint32_t seat = ui->viewer.session->players[ui->screen->player];
     draw_face(ui, middle(cut_left(&box, side), side, side), seat, gamertag);
     cut_left(&box, 18);
-    draw_text(ui, gamertag, cut_top(&box, 32), down_to(bold(24, COLOR_TEXT), 14));
+    draw_text(ui, say_gamer(ui, seat, gamertag), cut_top(&box, 32),
+              down_to(bold(24, COLOR_TEXT), 14));
     return box;
 }
 

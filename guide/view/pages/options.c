@@ -100,6 +100,10 @@ static void draw_value(struct ui *ui, struct box *box, struct list_row row,
     case OPTION_EFFECT:
         if (option->effect == EFFECT_REPORT) draw_report(ui, box);
         break;
+    case OPTION_NAME:
+        draw_text(ui, seat_shown_name(ui->viewer.session, owner.seat), cut_right(box, 320),
+                  unshrunk(to_right(plain(17, COLOR_MUTED))));
+        break;
     case OPTION_END:
         break;
     }
@@ -130,7 +134,7 @@ void draw_portrait_options(struct ui *ui, struct page_frame *page)
     draw_card(ui, stand, false);
     stand = middle(stand, 224, 276);
     canvas_portrait(&ui->canvas, cut_top(&stand, 224), portrait_of(profile));
-    draw_text(ui, span_of(profile->gamertag), cut_bottom(&stand, 32),
+    draw_text(ui, seat_shown_name(ui->viewer.session, page->owner.seat), cut_bottom(&stand, 32),
               centred(down_to(bold(22, COLOR_TEXT), 14)));
     draw_options(ui, page);
 }

@@ -114,6 +114,13 @@ static bool learn_typing(struct redactor *redactor, struct span session, struct 
     return !is_theirs || names_intern(&redactor->sessions, session);
 }
 
+/* A dialog may mention someone by a display name too. */
+static bool learn_name(struct redactor *redactor, gamer_id gamer, struct span name)
+{
+    return name.size == 0 || !redactor_has(redactor, gamer) ||
+           names_intern(&redactor->gamertags, name);
+}
+
 bool redactor_learn(struct redactor *redactor, const struct commit *commit,
                     const struct event *event)
 {
@@ -134,6 +141,10 @@ bool redactor_learn(struct redactor *redactor, const struct commit *commit,
     case EVENT_omitted: /* A merge leaves out an erased gamer's events, and so their sign-in too. */
         is_theirs = commit->is_merged;
         break;
+    case EVENT_display_name:
+        return learn_name(redactor, event->display_name.gamer, event->display_name.text);
+    case EVENT_display_name_row:
+        return learn_name(redactor, event->display_name_row.gamer, event->display_name_row.text);
     case EVENT_guide_keyboard:
         if (!names_intern(&redactor->with_keyboard, session)) return false;
         is_theirs = mentions_gamertag(redactor, event);
@@ -178,6 +189,8 @@ bool may_have_text(const struct event *event)
     case EVENT_rating_revocation:
     case EVENT_account_report:
     case EVENT_profile_row:
+    case EVENT_display_name:
+    case EVENT_display_name_row:
     case EVENT_member_row:
     case EVENT_request: /* Each of a server's facts is in a commit with its request. */
         return true;
@@ -217,6 +230,12 @@ static void drop_own_text(struct event *event, struct buffer *scratch)
         event->profile_row.picture = none;
         event->profile_row.motto = none;
         event->profile_row.region = none;
+        break;
+    case EVENT_display_name:
+        event->display_name.text = none;
+        break;
+    case EVENT_display_name_row:
+        event->display_name_row.text = none;
         break;
     case EVENT_friend_row:
         event->friend_row.presence = none;

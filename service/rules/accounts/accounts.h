@@ -97,4 +97,7 @@ struct named_gamer {
 void sort_by_gamertag(const struct request_context *context, struct named_gamer *gamers,
                       uint32_t count);
 
+/* Takes an account's display name away, and perhaps gives it the request's `displayName`. */
+void set_display_name(struct request_context *context, gamer_id gamer, bool has_name);
+
 #endif

@@ -54,7 +54,12 @@ static void result_reputation(struct request_context *context, gamer_id gamer)
 void result_identity(struct request_context *context, const struct account_event *account)
 {
     result_gamer(context, "userId", "gamertag", account->gamer);
-    result_gamertag(context, "displayName", account->gamer);
+    const struct account_name_event *name =
+        FIND_ROW(context->tables, account_name, .gamer = account->gamer);
+    if (name)
+        result_note(context, "displayName", name->note);
+    else
+        result_gamertag(context, "displayName", account->gamer);
     json_put_text(result_key(context, "motto"), "");
     json_put_text(result_key(context, "region"), "US");
     json_put_bool(result_key(context, "allowOnlineSessions"), true);
@@ -80,6 +85,26 @@ enum wire_code handle_profile_set_gamer_zone(struct request_context *context)
     account.zone = (uint32_t)NUMBER_OF(context, gamerZone);
     PUT_BODY(context, account, account);
     result_identity(context, &account);
+    return CODE_OK;
+}
+
+void set_display_name(struct request_context *context, gamer_id gamer, bool has_name)
+{
+    const struct account_name_event *old = FIND_ROW(context->tables, account_name, .gamer = gamer);
+    if (old) drop_note(context, old->note);
+    REMOVE(context, account_name, old);
+    if (!has_name) return;
+    uint64_t note = keep_note(context, ARG_displayName, 0);
+    PUT(context, account_name, .gamer = gamer, .note = note);
+}
+
+/* Others see the name, so it is content of the user's own making. */
+enum wire_code handle_playlog_set_display_name(struct request_context *context)
+{
+    const struct account_event *account = account_of(context, context->caller);
+    if (privilege_level_of(account, PRIVILEGE_USER_CONTENT) == LEVEL_BLOCKED)
+        return CODE_NOT_AUTHORIZED;
+    set_display_name(context, context->caller, NUMBER_OF(context, displayName));
     return CODE_OK;
 }
 

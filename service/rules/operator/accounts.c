@@ -48,6 +48,14 @@ enum wire_code handle_admin_game_defaults(struct request_context *context)
     return CODE_OK;
 }
 
+enum wire_code handle_admin_display_name(struct request_context *context)
+{
+    const struct account_event *account = NULL;
+    REQUIRE(find_account(context, NUMBER_OF(context, username), &account));
+    set_display_name(context, account->gamer, NUMBER_OF(context, displayName));
+    return CODE_OK;
+}
+
 enum wire_code handle_admin_picture(struct request_context *context)
 {
     struct account_event account;

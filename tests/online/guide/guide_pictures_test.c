@@ -146,3 +146,20 @@ Test(served_gallery, the_pages_that_only_a_server_fills)
     player_close(&ivo);
     player_close(&pell);
 }
+
+Test(served_gallery, a_friends_display_name_comes_with_their_picture)
+{
+    admin("display-name", "Ivo", "Ивоша");
+    admin("display-name", "Pell", "Pëll");
+    player_start(&ivo, "Ivo");
+    start_pell("named");
+    make_friends(&pell, &ivo);
+    show(&pell, PLAYLOG_PAGE_FRIENDS);
+    develop_and_shoot("friends");
+    playlog_client *client = pell.game.client;
+    struct span name = host_pictures(client).name_of_gamer(client, pell.game.gamer, span_of("Ivo"));
+    cr_expect(span_equal(name, span_of("Ивоша")));
+    player_close(&pell);
+    player_close(&ivo);
+    assert_keeps_no(player_store(&pell), "Ивоша");
+}
