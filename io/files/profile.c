@@ -194,12 +194,24 @@ static const struct setting_group *find_resembling_group(struct span name)
     return NULL;
 }
 
+static void review_display_name(const struct profile_review *review, const struct json *member)
+{
+    struct span text = {0};
+    if (!is_word(json_name(member), "displayName"))
+        object_to(review, member, "write ", "\"displayName\"");
+    else if (!json_get_string(member, &text) ||
+             (text.size > 0 && !is_display_name(span_trim(text))))
+        object_to(review, member, "it must be ", DISPLAY_NAME_RULE);
+}
+
 void profile_review(const struct profile_review *review, const struct json *object)
 {
     for (const struct json *member = json_first(object); member; member = json_next(member)) {
         const struct setting_group *group = find_resembling_group(json_name(member));
         if (group)
             review_group(review, member, group);
+        else if (resembles(json_name(member), "displayName"))
+            review_display_name(review, member);
         else
             review_setting(review, member, NULL);
     }

@@ -99,6 +99,15 @@ Test(profile_names, a_bad_name_is_refused_and_changes_nothing)
     game_close(&game);
 }
 
+Test(profile_names, a_name_in_the_file_that_is_not_read_is_reported)
+{
+    game_write(GAME_ROSTER, "{'version': 1, 'profiles': [{'gamertag': 'Pell', 'displayName': 7}]}");
+    game_open(&game);
+    playlog_update(game.client);
+    assert_contains(game.problem.message, "it must be a display name");
+    game_close(&game);
+}
+
 static void rename_twice(void)
 {
     assert_ok(playlog_rename_profile(game.client, "pell", "Пелл"));

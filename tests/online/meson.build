@@ -25,7 +25,8 @@ test_sources += files(
 if has_renderer
   test_sources += files(
     'guide/guide_boards_test.c',
-    'guide/guide_matches_test.c',
+    'guide/guide_hiding_test.c',
+  'guide/guide_matches_test.c',
     'guide/guide_pictures_test.c',
   )
 endif
