@@ -66,6 +66,12 @@ static inline void encode_field(struct encoder *encoder, enum field_type type, c
     case FIELD_ticks:
         put_signed(bytes, *(const int64_t *)field);
         break;
+    case FIELD_decimal:
+        put_decimal(bytes, *(const struct decimal *)field);
+        break;
+    case FIELD_weighted:
+        put_weighted(bytes, *(const struct weighted *)field);
+        break;
     case FIELD_result:
         put_varint(bytes, (uint64_t)(*(const playlog_result *)field));
         break;
@@ -123,6 +129,7 @@ static void encode(struct encoder *encoder, const struct event *event)
 
 static inline size_t bytes_in(enum field_type type, const void *field)
 {
+    if (type == FIELD_decimal || type == FIELD_weighted) return WEIGHTED_SIZE_MAX;
     return field_is_span(type) ? ((const struct span *)field)->size : 0;
 }
 
@@ -175,6 +182,25 @@ static inline struct span get_checked(struct reader *reader, bool (*is_valid)(st
     return bytes;
 }
 
+/* The slow paths get a copy of the reader, so that the caller's can stay in registers. */
+static inline struct decimal decode_decimal(struct reader *reader)
+{
+    struct reader copy = *reader;
+    struct decimal number = get_decimal(&copy);
+    *reader = copy;
+    return number;
+}
+
+static inline struct weighted decode_weighted(struct reader *reader)
+{
+    if (!has_decimal_prefix(reader))
+        return (struct weighted){.number = decimal_of(get_signed(reader))};
+    struct reader copy = *reader;
+    struct weighted value = get_weighted(&copy);
+    *reader = copy;
+    return value;
+}
+
 /* Each field type has an expression that reads and checks it, so it is safe to fold and print. */
 #define DECODE_flag (get_bounded(&reader, 1) != 0)
 #define DECODE_u32 ((uint32_t)get_bounded(&reader, UINT32_MAX))
@@ -182,6 +208,8 @@ static inline struct span get_checked(struct reader *reader, bool (*is_valid)(st
 #define DECODE_i32 ((int32_t)get_between(&reader, INT32_MIN, INT32_MAX))
 #define DECODE_i64 get_signed(&reader)
 #define DECODE_ticks get_between(&reader, 0, PLAYLOG_TICKS_MAX)
+#define DECODE_decimal decode_decimal(&reader)
+#define DECODE_weighted decode_weighted(&reader)
 #define DECODE_result ((playlog_result)get_bounded(&reader, RESULT_MAX))
 #define DECODE_gamer DECODE_u32
 #define DECODE_text get_checked(&reader, span_is_utf8)

@@ -2,6 +2,7 @@
 #ifndef EVENTS_EVENT_H
 #define EVENTS_EVENT_H
 
+#include "events/decimal.h"
 #include "events/protocol.h"
 #include "events/schema/events.h"
 

@@ -2,6 +2,7 @@ pure_sources += files(
   'codec.c',
   'columns.c',
   'commit.c',
+  'decimal.c',
   'display_name.c',
   'event.c',
   'event_buffer.c',

@@ -26,7 +26,7 @@ const struct vocabulary wire_code_words =
                "RATE_LIMITED", "AUTHENTICATION_FAILED", "UNAUTHENTICATED", "NOT_AUTHORIZED",
                "NOT_FOUND", "INVALID_STATE", "CONFLICT", "NOT_SUPPORTED", "SESSION_FULL",
                "REMOVED_BY_HOST", "DUPLICATE_REQUEST", "INTERNAL_ERROR");
-const struct vocabulary stat_kind_words = VOCABULARY("sum", "max", "min", "latest");
+const struct vocabulary stat_kind_words = VOCABULARY("sum", "max", "min", "latest", "average");
 const struct vocabulary column_type_words = VOCABULARY(
     "int32", "int64", "single", "double", "string", "dateTime", "timeSpan", "outcome", "stream");
 const struct vocabulary wire_column_words = VOCABULARY(

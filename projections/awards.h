@@ -25,6 +25,7 @@ struct awards {
     ARRAY(uint32_t) latest;  /* It is indexed by gamer, up to the last who has an award. */
     ARRAY(uint32_t) holders; /* By the number of a key, it counts the awards that stand. */
     struct players players;  /* Each gamer who has an award is among them. */
+    struct renames renames;  /* The index has current keys only, and each function takes any. */
 };
 
 void awards_free(struct awards *awards);
@@ -35,11 +36,26 @@ void awards_clear(struct awards *awards);
 /* Counts the gamers who hold the achievement. An award that is revoked does not count. */
 uint32_t awards_count_holders(const struct awards *awards, struct span key);
 
+/* Returns the number of the gamer's award with this key, even if it is void, or NO_ITEM. */
+uint32_t awards_number(const struct awards *awards, gamer_id gamer, struct span key);
+
 /* Returns the gamer's award with this key, which may be revoked but not void, or NULL. */
 const struct award *awards_find(const struct awards *awards, gamer_id gamer, struct span key);
 
 /* Adds an award, or replaces the gamer's with that key. Returns false if memory ran out. */
 bool awards_put(struct awards *awards, gamer_id gamer, struct span key, struct award award);
+
+/*
+ * These take new renames, and move each award to its current key. Of two that meet there the
+ * earlier stays, and is revoked if either was. The second goes by a catalog that has been recorded,
+ * and says whether that renames anything anew. Without memory they return false, changing nothing.
+ */
+bool awards_rename(struct awards *awards, const struct renames *renames);
+bool awards_follow_catalog(struct awards *awards, const struct catalog *catalog, bool *has_changed);
+
+/* Returns the entry for a key, or NULL. The catalog may be of another version of the game. */
+const struct catalog_entry *awards_find_entry(const struct awards *awards,
+                                              const struct catalog *catalog, struct span key);
 
 /* Revokes an award, or undoes that. */
 void awards_set_revoked(struct awards *awards, gamer_id gamer, struct span key, bool is_revoked);

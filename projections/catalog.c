@@ -10,6 +10,7 @@ void catalog_free(struct catalog *catalog)
 {
     buffer_free(&catalog->encoded);
     names_free(&catalog->keys);
+    renames_free(&catalog->former_keys);
     free(catalog->entries.items);
     free(catalog->translations.items);
     *catalog = (struct catalog){0};
@@ -26,6 +27,10 @@ static playlog_result add_part(struct catalog *catalog, const struct event *part
         array_push(&catalog->entries, entry);
         return PLAYLOG_OK;
     }
+    if (part->type == EVENT_former_key)
+        return renames_add(&catalog->former_keys, part->former_key.former, part->former_key.key)
+                   ? PLAYLOG_OK
+                   : PLAYLOG_NO_MEMORY;
     if (part->type != EVENT_achievement_translation || catalog->entries.count == 0)
         return PLAYLOG_DAMAGED;
     if (!array_reserve(&catalog->translations, 1)) return PLAYLOG_NO_MEMORY;
@@ -57,7 +62,7 @@ struct catalog_event catalog_as_event(const struct catalog *catalog)
 
 const struct catalog_entry *catalog_find(const struct catalog *catalog, struct span key)
 {
-    uint32_t number = names_find(&catalog->keys, key);
+    uint32_t number = renames_find(&catalog->former_keys, &catalog->keys, key);
     return number ? &catalog->entries.items[number - 1] : NULL;
 }
 

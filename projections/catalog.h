@@ -2,8 +2,7 @@
 #ifndef PROJECTIONS_CATALOG_H
 #define PROJECTIONS_CATALOG_H
 
-#include "events/event.h"
-#include "events/util/names.h"
+#include "projections/renames.h"
 
 struct catalog_entry {
     struct achievement_definition_event definition;
@@ -15,6 +14,7 @@ struct catalog {
     bool present;          /* Without a catalog any key may be awarded; with an empty one, none. */
     struct buffer encoded; /* The entries' texts point into this. */
     struct names keys;
+    struct renames former_keys; /* as the file declares them */
     ARRAY(struct catalog_entry) entries;
     ARRAY(struct achievement_translation_event) translations;
 };
@@ -26,7 +26,7 @@ void catalog_free(struct catalog *catalog);
 /* Returns the event that catalog_set would turn into this catalog. */
 struct catalog_event catalog_as_event(const struct catalog *catalog);
 
-/* Returns the achievement with this key, or NULL. */
+/* Returns the achievement with this key or former key, or NULL. */
 const struct catalog_entry *catalog_find(const struct catalog *catalog, struct span key);
 
 /* Returns whether any achievement's rule counts this stat. */

@@ -32,6 +32,20 @@ static void put_gamers(struct buffer *out, const struct names *gamers)
         put_span(out, names_get(gamers, gamer));
 }
 
+/* Renames outlast their file, so they go first, as a file that has nothing else. */
+static bool put_renames(struct encoder *events, const struct renames *renames, bool is_board)
+{
+    if (renames_count(renames) == 0) return true;
+    struct encoder parts = {0};
+    bool complete = renames_encode(renames, is_board, &parts);
+    struct event catalog = {.type = EVENT_catalog,
+                            .catalog.definitions = buffer_span(&parts.bytes)};
+    struct event rules = {.type = EVENT_board_rules, .board_rules = {buffer_span(&parts.bytes)}};
+    complete = complete && encoder_put(events, is_board ? &rules : &catalog);
+    buffer_free(&parts.bytes);
+    return complete;
+}
+
 /* Writes the title, namesakes, roster, names, preferences and held ratings as their
  * events.
  */
@@ -39,7 +53,9 @@ static void put_files(struct buffer *out, const struct state *state)
 {
     struct encoder events = {0};
     struct event event = {.type = EVENT_catalog, .catalog = catalog_as_event(&state->catalog)};
-    bool complete = encoder_put(&events, &event);
+    bool complete = put_renames(&events, &state->awards.renames, false) &&
+                    put_renames(&events, &state->boards.renames, true) &&
+                    encoder_put(&events, &event);
 
     event = (struct event){.type = EVENT_board_rules};
     event.board_rules.definitions = buffer_span(&state->boards.rules.encoded);
@@ -102,7 +118,7 @@ static void put_stats(struct buffer *out, const struct stats *stats)
     for (uint32_t i = 0; i < stats->all.count; i++) {
         put_subject(out, &stats->keyed_index, i);
         put_varint(out, stats->all.items[i].kind);
-        put_signed(out, stats->all.items[i].value);
+        put_weighted(out, stats->all.items[i].value);
     }
 }
 
@@ -206,7 +222,10 @@ static void put_outbox(struct buffer *out, const struct outbox *outbox)
         }
         put_span(out, entry->key);
         put_signed(out, outbox_entry_mode(entry));
-        put_signed(out, outbox_entry_number(entry));
+        if (entry->kind == OUTBOX_STAT)
+            put_weighted(out, entry->stat.value);
+        else
+            put_signed(out, outbox_entry_number(entry));
         put_span(out, outbox_entry_body(entry));
     }
 }
@@ -394,9 +413,8 @@ static bool get_stats(struct reader *in, gamer_id last_gamer, struct state *stat
     for (uint32_t count = get_count(in); count > 0 && !in->failed; count--) {
         gamer_id gamer = get_gamer(in, last_gamer);
         struct span name = get_key(in);
-        struct tally tally = {.is_set = true};
-        tally.kind = (playlog_stat_kind)get_bounded(in, stat_kind_words.count - 1);
-        tally.value = get_signed(in);
+        uint32_t kind = (uint32_t)get_bounded(in, stat_kind_words.count - 1);
+        struct tally tally = tally_make(kind, get_weighted(in));
         if (stats_apply(&state->stats, gamer, name, tally) == PLAYLOG_NO_MEMORY) return false;
     }
     return true;
@@ -522,7 +540,7 @@ static bool get_outbox(struct reader *in, struct state *state)
             entry.report.revision = (uint32_t)get_signed(in);
             entry.report.json = get_span(in);
         } else if (entry.kind == OUTBOX_STAT) {
-            entry.stat = (struct tally){true, (playlog_stat_kind)mode, get_signed(in)};
+            entry.stat = tally_make((uint32_t)mode, get_weighted(in));
             if ((uint32_t)mode >= stat_kind_words.count || get_span(in).size > 0) reader_fail(in);
         } else {
             entry.rating.mode = mode;

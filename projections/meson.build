@@ -17,6 +17,7 @@ pure_sources += files(
   'players.c',
   'preferences.c',
   'rating_batches.c',
+  'renames.c',
   'service/buckets.c',
   'service/clock.c',
   'service/committed_epochs.c',

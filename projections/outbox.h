@@ -149,7 +149,7 @@ static inline int32_t outbox_entry_mode(const struct outbox_entry *entry)
 static inline int64_t outbox_entry_number(const struct outbox_entry *entry)
 {
     if (entry->kind == OUTBOX_REPORT) return entry->report.revision;
-    if (entry->kind == OUTBOX_STAT) return entry->stat.value;
+    if (entry->kind == OUTBOX_STAT) return entry->stat.value.number.whole;
     return entry->kind == OUTBOX_RATING ? entry->rating.value : 0;
 }
 

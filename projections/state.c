@@ -53,6 +53,26 @@ uint32_t state_count_players(struct state *state)
     return state->awards.players.count - state->namesakes.all.count;
 }
 
+const struct outbox_entry *state_find_queued_award(const struct state *state, gamer_id gamer,
+                                                   struct span key)
+{
+    const struct renames *renames = &state->awards.renames;
+    struct span current = renames_resolve(renames, key);
+    const struct outbox_entry *entry = outbox_find_award(&state->outbox, gamer, current);
+    for (uint32_t number = 0; !entry && renames_next_former(renames, current, &number, &key);)
+        entry = outbox_find_award(&state->outbox, gamer, key);
+    return entry;
+}
+
+struct outcome state_fold_catalog(struct state *state, const struct catalog_event *catalog)
+{
+    struct outcome outcome = {.result = catalog_set(&state->catalog, catalog)};
+    if (outcome.result != PLAYLOG_OK) return outcome;
+    return awards_follow_catalog(&state->awards, &state->catalog, &outcome.changed)
+               ? outcome
+               : changed_if(false);
+}
+
 /* Returns whether a fact about this gamer is to be folded. If not, `outcome` says why. */
 static inline bool counts(const struct state *state, gamer_id gamer, struct outcome *outcome)
 {
@@ -245,14 +265,23 @@ static struct outcome fold_stat(struct state *state, const struct stat_event *it
     return (struct outcome){.result = result, .changed = result == PLAYLOG_OK};
 }
 
+/* Returns whether a sum or an average seems to have more reports in it than the stored one. */
+static bool has_more_reports(struct tally total, struct tally stored)
+{
+    if (total.kind == PLAYLOG_STAT_AVERAGE)
+        return decimal_is_below(stored.value.weight, total.value.weight);
+    return total.kind == PLAYLOG_STAT_SUM &&
+           decimal_is_below(tally_number(stored), tally_number(total));
+}
+
 static bool fold_stat_total(struct state *state, const struct stat_total_event *it,
                             struct origin origin)
 {
-    struct tally total = {it->is_set, (playlog_stat_kind)it->kind, it->value};
+    struct tally total = tally_of_total(it);
     total = outbox_add_up(&state->outbox, it->gamer, it->name, total);
-    /* A sum that one copy of a merged store heard may include the other copy's reports. */
-    if (origin.position < state->merged_through && total.kind == PLAYLOG_STAT_SUM &&
-        total.value > stats_get(&state->stats, it->gamer, it->name).value)
+    /* A total that one copy of a merged store heard may include the other copy's reports. */
+    if (origin.position < state->merged_through &&
+        has_more_reports(total, stats_get(&state->stats, it->gamer, it->name)))
         return true;
     return stats_set(&state->stats, it->gamer, it->name, total);
 }
@@ -501,7 +530,7 @@ static struct outcome fold(struct state *state, const struct event *event, struc
         state->boards.needs_history |= !state->is_reordered;
         break;
     case EVENT_catalog:
-        return (struct outcome){.result = catalog_set(&state->catalog, &event->catalog)};
+        return state_fold_catalog(state, &event->catalog);
     case EVENT_board_rules:
         return (struct outcome){
             .result = boards_set_rules(&state->boards, event->board_rules.definitions)};

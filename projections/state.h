@@ -62,6 +62,13 @@ static inline gamer_id state_find_gamer(const struct state *state, struct span n
 
 bool state_is_erased(const struct state *state, gamer_id gamer);
 
+/* Returns the gamer's award that waits in the outbox, under any of its keys, or NULL. */
+const struct outbox_entry *state_find_queued_award(const struct state *state, gamer_id gamer,
+                                                   struct span key);
+
+/* Folds a catalog. The outcome has `changed` if it renames an achievement anew. */
+struct outcome state_fold_catalog(struct state *state, const struct catalog_event *catalog);
+
 /* Counts a title's players. In a game's store, those are its profiles, accounts and imported
  * gamers. */
 uint32_t state_count_players(struct state *state);

@@ -1,24 +1,31 @@
 #include "projections/stats.h"
 
-#include "projections/arithmetic.h"
-
 #include <stdlib.h>
 
 bool tally_apply(struct tally *tally, struct tally report)
 {
     if (!report.is_set) return true;
+    struct weighted *next = &report.value;
     if (tally->is_set) {
         switch (report.kind) {
         case PLAYLOG_STAT_SUM:
-            if (!add_exactly(tally->value, report.value, &report.value)) return false;
+            if (!decimal_add(tally_number(*tally), next->number, &next->number)) return false;
             break;
         case PLAYLOG_STAT_MAX:
-            if (tally->value > report.value) report.value = tally->value;
+            if (decimal_is_below(next->number, tally_number(*tally)))
+                next->number = tally_number(*tally);
             break;
         case PLAYLOG_STAT_MIN:
-            if (tally->value < report.value) report.value = tally->value;
+            if (decimal_is_below(tally_number(*tally), next->number))
+                next->number = tally_number(*tally);
             break;
         case PLAYLOG_STAT_LATEST:
+            break;
+        case PLAYLOG_STAT_AVERAGE:
+            if (tally->kind != PLAYLOG_STAT_AVERAGE) break;
+            if (!decimal_add(tally->value.number, next->number, &next->number) ||
+                !decimal_add(tally->value.weight, next->weight, &next->weight))
+                return false;
             break;
         }
     }
@@ -26,10 +33,12 @@ bool tally_apply(struct tally *tally, struct tally report)
     return true;
 }
 
-bool tally_meets(struct tally tally, int64_t threshold)
+bool tally_meets(struct tally tally, struct decimal threshold)
 {
     if (!tally.is_set) return false;
-    return tally.kind == PLAYLOG_STAT_MIN ? tally.value <= threshold : tally.value >= threshold;
+    if (tally.kind == PLAYLOG_STAT_AVERAGE && decimal_is_zero(tally.value.weight)) return false;
+    if (tally.kind == PLAYLOG_STAT_MIN) return !decimal_is_below(threshold, tally_number(tally));
+    return !decimal_is_below(tally_number(tally), threshold);
 }
 
 void stats_free(struct stats *stats)

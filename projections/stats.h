@@ -9,19 +9,55 @@
 struct tally {
     bool is_set;
     playlog_stat_kind kind; /* of the latest report */
-    int64_t value;
+    struct weighted value;
 };
+
+/* Makes a report, or a total. Only an average keeps the weight. */
+static inline struct tally tally_make(uint32_t kind, struct weighted value)
+{
+    if (kind != PLAYLOG_STAT_AVERAGE) value.weight = decimal_of(0);
+    return (struct tally){true, (playlog_stat_kind)kind, value};
+}
 
 static inline struct tally tally_of(const struct stat_event *report)
 {
-    return (struct tally){true, (playlog_stat_kind)report->kind, report->value};
+    return tally_make(report->kind, report->value);
 }
 
-/* Applies a report. Returns false, and leaves `tally` as it is, if a sum would overflow. */
+static inline struct tally tally_of_total(const struct stat_total_event *total)
+{
+    return total->is_set ? tally_make(total->kind, total->value) : (struct tally){0};
+}
+
+/* Returns the number that games read and rules judge. An average that has no weight yet is 0. */
+static inline struct decimal tally_number(struct tally tally)
+{
+    if (tally.kind != PLAYLOG_STAT_AVERAGE) return tally.value.number;
+    if (decimal_is_zero(tally.value.weight)) return decimal_of(0);
+    return decimal_divide(tally.value.number, tally.value.weight);
+}
+
+static inline bool tally_equal(struct tally a, struct tally b)
+{
+    return a.is_set == b.is_set && a.kind == b.kind &&
+           decimal_equal(a.value.number, b.value.number) &&
+           decimal_equal(a.value.weight, b.value.weight);
+}
+
+/* Returns whether the tally adds its reports up, so that one must not be applied twice. */
+static inline bool tally_adds_up(struct tally tally)
+{
+    return tally.is_set && (tally.kind == PLAYLOG_STAT_SUM || tally.kind == PLAYLOG_STAT_AVERAGE);
+}
+
+/*
+ * Applies a report. Returns false, and leaves `tally` as it is, if a sum would overflow. An average
+ * begins anew after any other kind, which goes on from the average's number.
+ */
 bool tally_apply(struct tally *tally, struct tally report);
 
 /* Returns whether a tally has reached a threshold. A minimum reaches it from above. */
-bool tally_meets(struct tally tally, int64_t threshold);
+bool tally_meets(struct tally tally, struct decimal threshold);
 
 /* Stats are numbered in order of first report. The keyed index has each one's gamer and name. */
 struct stats {

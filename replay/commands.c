@@ -8,7 +8,7 @@ const struct tool_command commands[] = {
      "Award an achievement", .run = command_award},
     {GROUP_PLAY, "rate", "GAMERTAG BOARD RATING", WRITE_OPTIONS | TAKES(MODE) | TAKES(COLUMN), 0,
      "Submit a rating to a leaderboard", .run = command_rate},
-    {GROUP_PLAY, "stat", "GAMERTAG NAME VALUE", WRITE_OPTIONS | TAKES(KIND), 0,
+    {GROUP_PLAY, "stat", "GAMERTAG NAME VALUE", WRITE_OPTIONS | TAKES(KIND) | TAKES(WEIGHT), 0,
      "Report a value for a stat", .run = command_stat},
     {GROUP_PLAY, "run", "FILE", WRITE_OPTIONS, 0,
      "Play one session from JSON Lines; - is standard input", .run = command_run},

@@ -96,7 +96,7 @@ static bool list_awards(struct audit_scan *scan)
 static struct audited_award *find_award(const struct audit_scan *scan, gamer_id gamer,
                                         struct span key)
 {
-    uint32_t number = keyed_index_find(&scan->audit->state->awards.keyed_index, gamer, key);
+    uint32_t number = awards_number(&scan->audit->state->awards, gamer, key);
     uint32_t place = number == NO_ITEM ? NO_ITEM : scan->award_places.items[number];
     return place == NO_ITEM ? NULL : &scan->audit->awards.items[place];
 }
@@ -240,20 +240,24 @@ static bool read_stat(struct audit *audit, gamer_id gamer, struct span name, str
     else
         tally_apply(&range->now, report);
     if (!range->now.is_set) return true;
-    tally_apply(&range->lowest, (struct tally){true, PLAYLOG_STAT_MIN, range->now.value});
-    tally_apply(&range->highest, (struct tally){true, PLAYLOG_STAT_MAX, range->now.value});
+    struct weighted now = {.number = tally_number(range->now)};
+    tally_apply(&range->lowest, tally_make(PLAYLOG_STAT_MIN, now));
+    tally_apply(&range->highest, tally_make(PLAYLOG_STAT_MAX, now));
     return true;
 }
 
 static bool is_audited_board(const struct audit *audit, gamer_id gamer, struct span board)
 {
-    return (!audit->board.data || span_equal(board, audit->board)) && concerns(audit, gamer);
+    return (!audit->board.data ||
+            renames_match(&audit->state->boards.renames, board, audit->board)) &&
+           concerns(audit, gamer);
 }
 
 static struct provenance rating_provenance(struct audit_scan *scan, const struct rated *rated)
 {
-    if (!span_equal(audit_text(scan->audit, scan->latest_board), rated->board))
-        scan->latest_board = audit_intern(scan->audit, rated->board);
+    struct span board = boards_key(&scan->audit->state->boards, rated->board);
+    if (!span_equal(audit_text(scan->audit, scan->latest_board), board))
+        scan->latest_board = audit_intern(scan->audit, board);
     return (struct provenance){.gamer = rated->submission.gamer,
                                .key = scan->latest_board,
                                .time = rated->time,
@@ -470,13 +474,11 @@ static bool read_fact(struct audit_scan *scan, const struct logged_event *logged
         return read_stat(audit, event->stat.gamer, event->stat.name, tally_of(&event->stat), false);
     case EVENT_synced_stat: {
         const struct synced_stat_event *it = &event->synced_stat;
-        struct tally report = {true, (playlog_stat_kind)it->kind, it->value};
-        return read_stat(audit, it->gamer, it->name, report, false);
+        return read_stat(audit, it->gamer, it->name, tally_make(it->kind, it->value), false);
     }
     case EVENT_stat_total: {
         const struct stat_total_event *it = &event->stat_total;
-        struct tally total = {it->is_set, (playlog_stat_kind)it->kind, it->value};
-        return read_stat(audit, it->gamer, it->name, total, true);
+        return read_stat(audit, it->gamer, it->name, tally_of_total(it), true);
     }
     case EVENT_rating_revocation:
         read_rating_reason(scan, &event->rating_revocation);
@@ -570,6 +572,7 @@ static playlog_result read_log(struct audit_scan *scan, playlog_error *error)
 
 playlog_result audit_run(struct audit *audit, playlog_error *error)
 {
+    if (audit->board.data) audit->board = boards_key(&audit->state->boards, audit->board);
     struct audit_scan scan = {.audit = audit, .checks.audit = audit};
     playlog_result result = read_log(&scan, error);
     rating_checks_end(&scan.checks);

@@ -32,8 +32,8 @@ struct audited_session {
 struct audited_award {
     struct provenance from;
     uint32_t stat; /* a text: the rule's, if the catalog had one for this key then */
-    int64_t threshold;
-    int64_t value;        /* the stat's value when the rule awarded it */
+    struct decimal threshold;
+    struct decimal value; /* the stat's value when the rule awarded it */
     bool is_known;        /* False in a bundle, for an award from before the events that it has. */
     bool is_by_new_rule;  /* No report of its session led to it. */
     bool has_other_stats; /* Its rule saw reports that this log may lack. */

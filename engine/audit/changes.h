@@ -16,7 +16,7 @@ extern const struct vocabulary change_words;
 
 struct change_side {
     bool is_present;
-    int64_t value;
+    struct decimal value; /* Only a stat's has a fraction. */
 };
 
 struct state_change {

@@ -62,16 +62,17 @@ static void find_unsupported(struct audit *audit, const struct audited_award *aw
     uint32_t entry = keyed_index_find(&audit->stat_names, award->from.gamer, stat);
     if (entry == NO_ITEM) {
         add_finding(audit, FINDING_UNSUPPORTED_AWARD, &award->from,
-                    "\"%s\" needs the stat \"%s\" at %" PRId64 ", but that was never reported.",
-                    key.data, stat.data, award->threshold);
+                    "\"%s\" needs the stat \"%s\" at %s, but that was never reported.", key.data,
+                    stat.data, decimal_text(award->threshold).text);
         return;
     }
     const struct stat_range *range = &audit->stats.items[entry];
     struct tally best = range->now.kind == PLAYLOG_STAT_MIN ? range->lowest : range->highest;
     if (tally_meets(best, award->threshold)) return;
     add_finding(audit, FINDING_UNSUPPORTED_AWARD, &award->from,
-                "\"%s\" needs the stat \"%s\" at %" PRId64 ", but that never got past %" PRId64 ".",
-                key.data, stat.data, award->threshold, best.value);
+                "\"%s\" needs the stat \"%s\" at %s, but that never got past %s.", key.data,
+                stat.data, decimal_text(award->threshold).text,
+                decimal_text(tally_number(best)).text);
 }
 
 static int compare_by_gamer_and_time(const void *left, const void *right)

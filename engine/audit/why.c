@@ -26,12 +26,13 @@ struct award_search {
     uint64_t awarded_at;             /* the last award of it in the log */
     struct session_id award_session; /* These two name that award, or a later claim, to a server. */
     uint64_t award_sequence;
-    bool is_delivered;  /* A server has taken it, by a sync. */
-    bool is_sent_again; /* A claim or a rewind has followed that. */
-    bool is_synced;     /* The store is a server's, and got it by a sync. */
-    int64_t threshold;  /* These two are set if a server's rule gave it. */
-    int64_t value;
-    uint64_t total_at; /* The server's total of its rule's stat was last copied here. */
+    bool is_delivered;        /* A server has taken it, by a sync. */
+    bool is_sent_again;       /* A claim or a rewind has followed that. */
+    bool is_synced;           /* The store is a server's, and got it by a sync. */
+    struct decimal threshold; /* These two are set if a server's rule gave it. */
+    struct decimal value;
+    uint32_t former_key; /* The award that counts was made under this one of the renames, or 0. */
+    uint64_t total_at;   /* The server's total of its rule's stat was last copied here. */
     uint64_t failed_write_at;
     bool has_own_refusal;
     struct names refused_keys; /* this one and its near misses, as the game spelt them */
@@ -49,12 +50,17 @@ struct award_search {
         error_format(&reason->text, PLAYLOG_OK, __VA_ARGS__);           \
     } while (0)
 
+static bool is_its_key(const struct award_search *search, struct span key)
+{
+    return renames_match(&search->state->awards.renames, key, search->key);
+}
+
 static void read_own_refusal(struct award_search *search, const struct event *event,
                              uint64_t position)
 {
     struct span key = event->award.key;
     const char *code = playlog_result_name(event->refusal);
-    if (span_equal(key, search->key))
+    if (is_its_key(search, key))
         because(search, CAUSE_REFUSED, position, "The game asked for it, and was refused with %s.",
                 code);
     else if (event->refusal == PLAYLOG_UNKNOWN_ACHIEVEMENT && is_near_miss(key, search->key))
@@ -79,7 +85,7 @@ static void read_refusal(struct award_search *search, const struct event *event,
     if (event->award.gamer == search->gamer)
         read_own_refusal(search, event, position);
     else if (event->award.gamer == 0 && !search->has_own_refusal &&
-             span_equal(event->award.key, search->key))
+             is_its_key(search, event->award.key))
         because(search, CAUSE_REFUSED, position,
                 "The game asked for it with no valid gamer, and was refused with %s.",
                 playlog_result_name(event->refusal));
@@ -95,7 +101,11 @@ static void read_award(struct award_search *search, const struct logged_event *l
 {
     struct awarded awarded = awarded_in(&logged->event, origin_of(logged));
     if (awarded.gamer != search->gamer) return;
-    if (span_equal(awarded.key, search->key)) {
+    if (is_its_key(search, awarded.key)) {
+        const struct awards *awards = &search->state->awards;
+        const struct award *held = awards_find(awards, search->gamer, search->key);
+        if (held && held->position == logged->position)
+            search->former_key = names_find(&awards->renames.formers, awarded.key);
         search->awarded_at = logged->position;
         search->is_delivered = false;
         search->is_sent_again = false;
@@ -153,7 +163,7 @@ static void read_reset(struct award_search *search, uint64_t position, const cha
 static void read_correction(struct award_search *search, const struct award_correction_event *it,
                             uint64_t position)
 {
-    if (!span_equal(it->key, search->key)) return;
+    if (!is_its_key(search, it->key)) return;
     if (it->earned == 0)
         because(search, CAUSE_RESET, position,
                 "The server has taken it away, and it can be earned again.");
@@ -177,8 +187,7 @@ static void read_sync(struct award_search *search, const struct logged_event *lo
         read_correction(search, &event->award_correction, logged->position);
     } else if (event->type == EVENT_outbox_rewind) {
         search->is_sent_again |= search->is_delivered;
-    } else if (event->type == EVENT_award_claim &&
-               span_equal(event->award_claim.key, search->key)) {
+    } else if (event->type == EVENT_award_claim && is_its_key(search, event->award_claim.key)) {
         search->is_sent_again = true;
         note_identity(search, logged);
     } else if (event->type == EVENT_stat_total && is_stat_of_rule(search, event->stat_total.name)) {
@@ -204,7 +213,7 @@ static void read_event(struct award_search *search, const struct logged_event *l
         read_reset(search, logged->position, "the title's awards were reset");
     } else if (event->type == EVENT_award_revocation) {
         const struct award_revocation_event *it = &event->award_revocation;
-        if (it->gamer == search->gamer && span_equal(it->key, search->key) && !it->undoes)
+        if (it->gamer == search->gamer && is_its_key(search, it->key) && !it->undoes)
             because(search, CAUSE_REVOKED, logged->position, "It was revoked: %.*s",
                     SPAN_PRINT(it->reason));
     } else if (event_gamer(event) == search->gamer) {
@@ -245,7 +254,7 @@ static void read_tape(struct award_search *search, const struct session_id *sess
         if (event->refusal != PLAYLOG_OK) {
             if (event->type == EVENT_award && is_theirs && !search->has_own_refusal)
                 read_own_refusal(search, event, 0);
-        } else if (is_theirs && span_equal(awarded.key, search->key)) {
+        } else if (is_theirs && is_its_key(search, awarded.key)) {
             asked_in = entry->number;
         }
     }
@@ -281,12 +290,16 @@ static void explain_earned(struct award_search *search, playlog_award_source sou
                                                                    : "The server holds it.");
     else if (source == PLAYLOG_SOURCE_RULE && search->is_synced)
         because(search, CAUSE_EARNED, position,
-                "Its stat came to %" PRId64
-                " over all of the account's machines, and the rule asks for %" PRId64 ".",
-                search->value, search->threshold);
+                "Its stat came to %s over all of the account's machines, and the rule asks for %s.",
+                decimal_text(search->value).text, decimal_text(search->threshold).text);
     else
         because(search, CAUSE_EARNED, position, "%s%s", sources[source],
                 is_with_server ? " The server has received it." : "");
+
+    if (search->former_key == 0) return;
+    playlog_error sentence = search->explanation->reasons[CAUSE_EARNED].text;
+    because(search, CAUSE_EARNED, position, "%s Its key was then \"%s\".", sentence.message,
+            names_get(&search->state->awards.renames.formers, search->former_key).data);
 }
 
 static void explain_queued(struct award_search *search, const struct award *award)
@@ -305,7 +318,7 @@ static bool is_queued(const struct award_search *search, const struct award *awa
 {
     const struct outbox *outbox = &search->state->outbox;
     if (award->is_revoked && outbox_sync(outbox, search->gamer)->rewinds > 0) return false;
-    return outbox_find_award(outbox, search->gamer, search->key) != NULL;
+    return state_find_queued_award(search->state, search->gamer, search->key) != NULL;
 }
 
 static void explain_stored_award(struct award_search *search, const struct award *award)
@@ -393,6 +406,8 @@ static void explain_by_catalog(struct award_search *search)
 
     const struct achievement_definition_event *rule = &entry->definition;
     struct tally tally = stats_get(&search->state->stats, search->gamer, rule->stat);
+    struct decimal_text value = decimal_text(tally_number(tally));
+    struct decimal_text threshold = decimal_text(rule->threshold);
     const char *misspelt = tally.is_set ? NULL : find_misspelt_stat(search, rule->stat);
     if (misspelt)
         because(search, CAUSE_STAT_SHORT, 0,
@@ -401,18 +416,17 @@ static void explain_by_catalog(struct award_search *search)
                 SPAN_PRINT(rule->stat), misspelt);
     else if (tally_meets(tally, rule->threshold))
         because(search, CAUSE_STAT_MET, 0,
-                "The stat \"%.*s\" is at %" PRId64 " and meets %" PRId64
-                "; it unlocks at the next %s.",
-                SPAN_PRINT(rule->stat), tally.value, rule->threshold,
+                "The stat \"%.*s\" is at %s and meets %s; it unlocks at the next %s.",
+                SPAN_PRINT(rule->stat), value.text, threshold.text,
                 search->state->chosen_title ? "sync" : "sign-in");
     else if (tally.kind == PLAYLOG_STAT_MIN)
         because(search, CAUSE_STAT_SHORT, 0,
-                "The stat \"%.*s\" is at %" PRId64 ", and must come down to %" PRId64 ".",
-                SPAN_PRINT(rule->stat), tally.value, rule->threshold);
+                "The stat \"%.*s\" is at %s, and must come down to %s.", SPAN_PRINT(rule->stat),
+                value.text, threshold.text);
     else
-        because(search, CAUSE_STAT_SHORT, 0,
-                "The stat \"%.*s\" is at %" PRId64 " of %" PRId64 "%s.", SPAN_PRINT(rule->stat),
-                tally.value, rule->threshold, tally.is_set ? "" : why_unset(search));
+        because(search, CAUSE_STAT_SHORT, 0, "The stat \"%.*s\" is at %s of %s%s.",
+                SPAN_PRINT(rule->stat), value.text, threshold.text,
+                tally.is_set ? "" : why_unset(search));
     if (tally.is_set) explain_total(search);
 }
 
@@ -464,6 +478,7 @@ playlog_result explain_award(struct log *log, const struct state *state, struct 
                              struct span key, struct explanation *explanation, playlog_error *error)
 {
     *explanation = (struct explanation){0};
+    key = renames_resolve(&state->awards.renames, key);
     gamer_id gamer = names_find(&state->gamers, gamertag);
     struct award_search search = {log, state,       gamertag,      gamer ? gamer : UINT32_MAX,
                                   key, explanation, .error = error};

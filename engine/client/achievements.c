@@ -1,8 +1,7 @@
-/* The calls of playlog/achievements.h. */
+/* The calls of playlog/achievements.h, other than those for stats. */
 #include "engine/client/client.h"
 #include "engine/session/remote.h"
 #include "engine/session/repeats.h"
-#include "engine/session/stats.h"
 #include "io/files/title.h"
 #include "io/picture/picture.h"
 
@@ -152,37 +151,4 @@ playlog_result playlog_get_picture(playlog_client *client, const char *key,
         return fail(error, PLAYLOG_NOT_AVAILABLE, "the catalog names no picture for \"%s\"", key);
 
     return read_picture(client, entry->definition.picture, picture);
-}
-
-playlog_result playlog_report_stat(playlog_client *client, playlog_gamer gamer, const char *name,
-                                   playlog_stat_kind kind, int64_t value)
-{
-    if (!client) return PLAYLOG_INVALID_ARGUMENT;
-    struct input call = {.event.type = EVENT_stat_report};
-    struct stat_report_event *report = &call.event.stat_report;
-    *report = (struct stat_report_event){.seat = gamer, .kind = kind, .value = value};
-    TRY(client_take_key(client, __func__, "stat's name", name, &report->name));
-    if (report->kind >= stat_kind_words.count)
-        return refuse(client, __func__, PLAYLOG_OUT_OF_RANGE, "%d is not a playlog_stat_kind",
-                      (int)kind);
-
-    struct session *session = &client->session;
-    client->driver->read_clock(client);
-    if (session->unwritten_stats.count == 0) client->stats_since = session->now;
-    playlog_result result = session_report_stat(session, &call);
-    if (result != PLAYLOG_OK) explain_refusal(client, &call, result);
-    return result;
-}
-
-playlog_result playlog_get_stat(playlog_client *client, playlog_gamer gamer, const char *name,
-                                int64_t *value)
-{
-    TRY(client_check_place(client, value));
-    *value = 0;
-    struct span gamertag;
-    TRY(client_find_gamer(client, gamer, &gamertag));
-    if (!name) return fail(&client->error, PLAYLOG_INVALID_ARGUMENT, "the stat's name is NULL");
-    const struct session *session = &client->session;
-    *value = session_stat(session, session_seat(session, gamer), span_of(name)).value;
-    return PLAYLOG_OK;
 }

@@ -142,6 +142,12 @@ playlog_result client_await_all(playlog_client *client);
 /* Pumps until all so far is durable, and returns what playlog_flush would. */
 playlog_result client_settle(playlog_client *client);
 
+/* These are playlog_report_stat and playlog_get_stat, with exact numbers. */
+playlog_result client_report_stat(playlog_client *client, playlog_gamer gamer, const char *name,
+                                  playlog_stat_kind kind, struct weighted value);
+playlog_result client_get_stat(playlog_client *client, playlog_gamer gamer, const char *name,
+                               struct decimal *value);
+
 /* Records the stat reports that are still unwritten. */
 playlog_result client_write_stats(playlog_client *client);
 

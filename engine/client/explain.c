@@ -108,8 +108,8 @@ static void explain_stat(playlog_error *error, const struct stat_report_event *i
                          playlog_result result)
 {
     if (result == PLAYLOG_OVERFLOW)
-        error_format(error, result, "adding %" PRId64 " would take the stat \"%.*s\" past 64 bits",
-                     it->value, SPAN_PRINT(it->name));
+        error_format(error, result, "adding %s would take the stat \"%.*s\" past 64 bits",
+                     decimal_text(it->value.number).text, SPAN_PRINT(it->name));
     else
         error_format(error, result, "the stat's name is empty");
 }

@@ -21,5 +21,6 @@ impure_sources += files(
   'operations.c',
   'profiles.c',
   'replay.c',
+  'stats.c',
   'title.c',
 )

@@ -35,8 +35,9 @@ playlog_result client_record_title(playlog_client *client, const struct title_fi
 
     struct catalog_event catalog = {files->has_catalog, buffer_span(&files->catalog.bytes)};
     bool has_lost_catalog = session->catalog.present && !catalog.present;
-    if (catalog.present != session->catalog.present ||
-        !span_equal(catalog.definitions, buffer_span(&session->catalog.encoded))) {
+    bool has_new_catalog = catalog.present != session->catalog.present ||
+                           !span_equal(catalog.definitions, buffer_span(&session->catalog.encoded));
+    if (has_new_catalog) {
         struct input input = {.event = {.type = EVENT_catalog, .catalog = catalog}};
         TRY(client_submit(client, &input).result);
     }
@@ -44,8 +45,12 @@ playlog_result client_record_title(playlog_client *client, const struct title_fi
     if (has_lost_catalog) report_lost_catalog(client);
     report_objections(client, &files->objections, PLAYLOG_INVALID_TITLE);
 
-    /* The first read must find the boards in their new order. A failure becomes a problem. */
-    if (has_new_rules) client_await_all(client);
+    /*
+     * The first read must find the boards in their new order, and the awards under their new keys.
+     * A failure becomes a problem.
+     */
+    if (has_new_rules || (has_new_catalog && renames_count(&session->catalog.former_keys) > 0))
+        client_await_all(client);
     return PLAYLOG_OK;
 }
 

@@ -97,7 +97,7 @@ static playlog_result submit_if_new(struct importer *importer, struct input *inp
     }
     struct rating_revocation_event revocation = revocation_of(it->board, it->mode, &submission);
     if (outcome.result == PLAYLOG_OUT_OF_RANGE) {
-        struct board_rule rule = rules_rule(&boards->rules, it->board);
+        struct board_rule rule = boards_rule(boards, it->board, it->mode);
         importer_skip(importer, PLAYLOG_CNA_RECORD,
                       "the rating %" PRId64 " of %s is outside the board's bounds, %" PRId64
                       " to %" PRId64,
@@ -176,6 +176,7 @@ static void claim_files(struct source_folder *folder, const struct session *sess
     }
     claims_offer_all(&folder->claims, &session->rules.keys);
     claims_offer_all(&folder->claims, &session->stored.boards.keys);
+    claims_offer_all(&folder->claims, &session->stored.boards.renames.formers);
 }
 
 playlog_result import_boards(struct importer *importer)

@@ -105,8 +105,7 @@ static playlog_result decide_stat_report(const struct session *session, struct i
     if (result != PLAYLOG_OK) return result;
     if (!session_allows_key(session, it->name)) return PLAYLOG_INVALID_ARGUMENT;
     struct tally tally = session_stat(session, session_seat(session, it->seat), it->name);
-    struct tally report = {true, (playlog_stat_kind)it->kind, it->value};
-    return tally_apply(&tally, report) ? PLAYLOG_OK : PLAYLOG_OVERFLOW;
+    return tally_apply(&tally, tally_make(it->kind, it->value)) ? PLAYLOG_OK : PLAYLOG_OVERFLOW;
 }
 
 static playlog_result decide_service_call(const struct session *session, struct input *call)

@@ -206,7 +206,10 @@ static void allow_awards_again(struct session *session, gamer_id gamer)
 static bool prepare_award_notice(struct session *session, struct awarded awarded,
                                  struct notice *notice)
 {
-    uint32_t key = names_intern(&session->awarded_keys, awarded.key);
+    /* Another version of the game may have earned it, under a key that this one does not use. */
+    const struct catalog_entry *own =
+        awards_find_entry(&session->stored.awards, &session->catalog, awarded.key);
+    uint32_t key = names_intern(&session->awarded_keys, own ? own->definition.key : awarded.key);
     *notice =
         (struct notice){NOTICE_AWARDED, .awarded = {awarded.gamer, key, awarded.award.source}};
     return key != 0;

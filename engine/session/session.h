@@ -83,8 +83,8 @@ struct stat_buffer {
     bool is_listed;           /* It is in session.unwritten_stats. */
     bool can_rise;            /* A threshold, `next_rise`, lies above the last value written. */
     bool can_fall;            /* A threshold, `next_fall`, lies below it. */
-    int64_t next_rise;
-    int64_t next_fall;
+    struct decimal next_rise;
+    struct decimal next_fall;
 };
 
 /* A stat as one of this session's events left it. A later event may take it below a threshold. */

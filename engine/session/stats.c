@@ -1,7 +1,6 @@
 #include "engine/session/stats.h"
 
 #include "engine/session/pending.h"
-#include "projections/arithmetic.h"
 
 static struct span owner_of(const struct session *session, uint32_t entry)
 {
@@ -21,9 +20,10 @@ static struct tally after_reports(struct tally tally, const struct stat_reports 
     return tally;
 }
 
-struct tally session_stat(const struct session *session, const struct seat *seat, struct span name)
+/* `entry` is NO_ITEM for a stat that has no buffer. */
+static struct tally current_value(const struct session *session, const struct seat *seat,
+                                  struct span name, uint32_t entry)
 {
-    uint32_t entry = keyed_index_find(&session->stat_names, seat->name_id, name);
     const struct stat_buffer *buffer = entry == NO_ITEM ? NULL : &session->stats.items[entry];
     struct tally tally = buffer && buffer->in_flight > 0
                              ? buffer->expected
@@ -31,24 +31,33 @@ struct tally session_stat(const struct session *session, const struct seat *seat
     return buffer ? after_reports(tally, &buffer->unwritten) : tally;
 }
 
+struct tally session_stat(const struct session *session, const struct seat *seat, struct span name)
+{
+    uint32_t entry = keyed_index_find(&session->stat_names, seat->name_id, name);
+    return current_value(session, seat, name, entry);
+}
+
 /* Finds the thresholds on either side of `value`, so that a report need not search the catalog. */
 static void find_thresholds(struct session *session, uint32_t entry, struct tally value)
 {
     struct stat_buffer *buffer = &session->stats.items[entry];
     struct span name = keyed_index_key(&session->stat_names, entry);
+    struct decimal number = tally_number(value);
     buffer->can_rise = false;
     buffer->can_fall = false;
     for (uint32_t i = 0; i < session->catalog.entries.count; i++) {
         const struct achievement_definition_event *rule =
             &session->catalog.entries.items[i].definition;
         if (!span_equal(rule->stat, name)) continue;
-        bool is_above = !value.is_set || rule->threshold > value.value;
-        bool is_below = !value.is_set || rule->threshold < value.value;
-        if (is_above && (!buffer->can_rise || rule->threshold < buffer->next_rise)) {
+        bool is_above = !value.is_set || decimal_is_below(number, rule->threshold);
+        bool is_below = !value.is_set || decimal_is_below(rule->threshold, number);
+        if (is_above &&
+            (!buffer->can_rise || decimal_is_below(rule->threshold, buffer->next_rise))) {
             buffer->can_rise = true;
             buffer->next_rise = rule->threshold;
         }
-        if (is_below && (!buffer->can_fall || rule->threshold > buffer->next_fall)) {
+        if (is_below &&
+            (!buffer->can_fall || decimal_is_below(buffer->next_fall, rule->threshold))) {
             buffer->can_fall = true;
             buffer->next_fall = rule->threshold;
         }
@@ -183,15 +192,19 @@ static void add_surviving(struct shortfall *it, struct tally report)
 /* Returns the reports' net effect. As an addition, it keeps what another process adds meanwhile. */
 static struct stat_reports net_reports(const struct shortfall *it)
 {
-    int64_t difference = 0;
+    struct weighted wanted = {.number = tally_number(it->wanted)};
+    struct weighted difference = {.number = tally_number(it->stored)};
     bool is_addition = !(it->kinds & kind_bit(PLAYLOG_STAT_LATEST)) &&
-                       it->stored.value != INT64_MIN &&
-                       add_exactly(it->wanted.value, -it->stored.value, &difference);
-    struct stat_reports net = {1, {{true, PLAYLOG_STAT_LATEST, it->wanted.value}}};
-    if (is_addition) net.items[0] = (struct tally){true, PLAYLOG_STAT_SUM, difference};
+                       decimal_negate(&difference.number) &&
+                       decimal_add(wanted.number, difference.number, &difference.number);
+    struct stat_reports net = {1, {tally_make(PLAYLOG_STAT_LATEST, wanted)}};
+    if (is_addition) net.items[0] = tally_make(PLAYLOG_STAT_SUM, difference);
     /* A minimum stays one, or its thresholds would be met from the wrong side. */
     if (it->wanted.kind == PLAYLOG_STAT_MIN)
-        add_report(&net, (struct tally){true, PLAYLOG_STAT_MIN, INT64_MAX});
+        add_report(
+            &net, tally_make(PLAYLOG_STAT_MIN, (struct weighted){.number = decimal_of(INT64_MAX)}));
+    /* An average begins anew after that report, so it gets its weight back. */
+    if (it->wanted.kind == PLAYLOG_STAT_AVERAGE) add_report(&net, it->wanted);
     return net;
 }
 
@@ -319,7 +332,7 @@ playlog_result session_report_stat(struct session *session, struct input *report
 
     uint32_t entry = stat_buffer_open(session, report->gamertag, it->name);
     if (entry == NO_ITEM) return PLAYLOG_NO_MEMORY;
-    struct tally reported = {true, (playlog_stat_kind)it->kind, it->value};
+    struct tally reported = tally_make(it->kind, it->value);
     struct tally last = last_report(&session->stats.items[entry].unwritten);
     if (!combine(&last, reported)) {
         result = write_stat(session, entry);
@@ -328,16 +341,15 @@ playlog_result session_report_stat(struct session *session, struct input *report
 
     /* A report that leaves the stat as it is, such as a score below the best, costs no event. */
     const struct seat *seat = session_seat(session, it->seat);
-    struct tally before = session_stat(session, seat, it->name);
+    struct tally before = current_value(session, seat, it->name, entry);
     struct tally after = before;
     tally_apply(&after, reported);
-    bool is_same = before.is_set && before.kind == after.kind && before.value == after.value;
     /* Another machine may have set an account's stat since this one last heard of it. */
     bool may_differ = reported.kind == PLAYLOG_STAT_LATEST &&
                       !session->stats.items[entry].was_reported && seat->kind == SEAT_ACCOUNT &&
                       session_is_since(session, "0.2.0");
     session->stats.items[entry].was_reported = true;
-    if (is_same && !may_differ) return PLAYLOG_OK;
+    if (tally_equal(before, after) && !may_differ) return PLAYLOG_OK;
 
     add_report(&session->stats.items[entry].unwritten, reported);
     list_as_unwritten(session, entry);

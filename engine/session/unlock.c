@@ -22,8 +22,8 @@ static void unlock_if_met(struct session *session, gamer_id gamer,
     if (is_in_flight(session, gamertag, rule->key)) return;
 
     struct input award = {.event.type = EVENT_rule_award, .gamertag = gamertag};
-    award.event.rule_award =
-        (struct rule_award_event){gamer, rule->key, rule->stat, rule->threshold, tally.value};
+    award.event.rule_award = (struct rule_award_event){gamer, rule->key, rule->stat,
+                                                       rule->threshold, tally_number(tally)};
     /* An award that cannot be recorded now falls due again at the gamer's next sign-in. */
     session_submit(session, &award);
 }

@@ -31,13 +31,13 @@ static struct viewed_gamer subject_named(const struct viewer *viewer, struct spa
     };
 }
 
-double progress_towards(struct tally tally, int64_t threshold)
+double progress_towards(struct tally tally, struct decimal threshold)
 {
     if (tally_meets(tally, threshold)) return 1;
-    if (!tally.is_set || tally.value <= 0 || threshold <= 0) return 0;
-    double value = (double)tally.value;
-    double share =
-        tally.kind == PLAYLOG_STAT_MIN ? (double)threshold / value : value / (double)threshold;
+    double value = decimal_to_double(tally_number(tally));
+    double goal = decimal_to_double(threshold);
+    if (value <= 0 || goal <= 0) return 0;
+    double share = tally.kind == PLAYLOG_STAT_MIN ? goal / value : value / goal;
     /* Huge numbers can round to a share of 1 while the threshold is still unmet. */
     const double nearly_done = 0.999999;
     return share < nearly_done ? share : nearly_done;
@@ -138,11 +138,11 @@ static void set_rarity(playlog_achievement *achievement, struct rarity rarity)
 static void apply_server_rows(const struct viewed_gamer *subject, struct span key,
                               playlog_achievement *achievement)
 {
-    bool is_queued =
-        outbox_find_award(&subject->viewer->stored->outbox, subject->gamer, key) != NULL;
+    bool is_queued = state_find_queued_award(subject->viewer->stored, subject->gamer, key) != NULL;
     achievement->earned_online = achievement->earned && !is_queued;
     achievement->earned |= is_queued;
-    uint32_t number = names_find(&subject->served_keys, key);
+    uint32_t number =
+        renames_find(&subject->viewer->stored->awards.renames, &subject->served_keys, key);
     const struct served_achievement *served = number ? &subject->served.items[number - 1] : NULL;
     if (served) set_rarity(achievement, served->rarity);
     if (served && served->earned != 0) {
@@ -150,6 +150,11 @@ static void apply_server_rows(const struct viewed_gamer *subject, struct span ke
         achievement->earned_ticks = served->earned;
     }
     if (achievement->earned) achievement->progress = 1;
+}
+
+static int64_t rounded_up(struct decimal number)
+{
+    return number.whole + (number.billionths > 0 && number.whole < INT64_MAX);
 }
 
 static const playlog_achievement *put_achievement(struct block *block,
@@ -160,7 +165,8 @@ static const playlog_achievement *put_achievement(struct block *block,
     playlog_achievement achievement = {
         .score = it->score,
         .display_before_earned = !it->hidden,
-        .threshold = it->threshold,
+        .threshold = rounded_up(it->threshold),
+        .real_threshold = decimal_to_double(it->threshold),
     };
     achievement.key = block_text(block, it->key);
     achievement.name = block_text(block, it->name);
@@ -171,7 +177,9 @@ static const playlog_achievement *put_achievement(struct block *block,
 
     struct attainment attainment = {0};
     if (block->base) attainment = view_attainment(viewer, subject->gamer, subject->seat, it);
-    achievement.stat_value = attainment.tally.value;
+    struct decimal stat_value = tally_number(attainment.tally);
+    achievement.stat_value = stat_value.whole;
+    achievement.real_stat_value = decimal_to_double(stat_value);
     achievement.progress = attainment.progress;
     if (attainment.award) {
         achievement.earned = true;

@@ -156,7 +156,7 @@ static struct board_definition_event remote_definition(const struct session *ses
                                                        struct decoder rows, struct span key)
 {
     struct board_definition_event definition = *rules_definition(&session->rules, key);
-    if (names_find(&session->rules.keys, key)) return definition;
+    if (definition.key.size > 0) return definition;
     for (struct event row; decoder_next(&rows, &row) && row.type != EVENT_rank_row;) {
         const struct board_details_row_event *it = &row.board_details_row;
         if (row.type != EVENT_board_details_row || it->decimals > BOARD_DECIMALS_MAX) continue;
@@ -224,7 +224,7 @@ playlog_result view_page(const struct viewer *viewer, const playlog_query *query
                          playlog_page **page)
 {
     struct boards *boards = &viewer->stored->boards;
-    struct span key = span_of(query->board);
+    struct span key = boards_key(boards, span_of(query->board));
     struct chosen chosen = {viewer, *query, .definition = rules_definition(&boards->rules, key)};
     if (chosen.query.page_size == 0) chosen.query.page_size = DEFAULT_PAGE_SIZE;
 

@@ -31,7 +31,7 @@ struct attainment view_attainment(const struct viewer *viewer, gamer_id gamer,
                                   const struct achievement_definition_event *definition);
 
 /* Returns a share from 0 to 1, which is 1 only once the threshold is met. */
-double progress_towards(struct tally tally, int64_t threshold);
+double progress_towards(struct tally tally, struct decimal threshold);
 
 /* So many of the title's players hold an achievement. That is unknown if `players` is 0. */
 struct rarity {

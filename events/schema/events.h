@@ -63,7 +63,7 @@
     EVENT(11, achievement_definition, CORE, PART, STORED,                                          \
           FIELD(text, key) FIELD(u32, score) FIELD(flag, hidden) FIELD(text, picture)              \
           FIELD(text, name) FIELD(text, description) FIELD(text, how_to_earn)                      \
-          FIELD(text, stat) FIELD(i64, threshold))                                                 \
+          FIELD(text, stat) FIELD(decimal, threshold))                                             \
     /* It translates the definition before it. An empty text falls back. */                        \
     EVENT(12, achievement_translation, CORE, PART, STORED,                                         \
           FIELD(text, language) FIELD(text, name) FIELD(text, description)                         \
@@ -73,6 +73,9 @@
           FIELD(text, key) FIELD(text, title) FIELD(format, format) FIELD(u32, decimals)           \
           FIELD(direction, direction) FIELD(keep, keep) FIELD(season, season)                      \
           FIELD(i64, minimum) FIELD(i64, maximum))                                                 \
+    /* The achievement or board that has `key` was once called `former`. */                        \
+    EVENT(230, former_key, CORE, PART, STORED,                                                     \
+          FIELD(flag, is_board) FIELD(key, former) FIELD(key, key))                                \
     /* On a server, this board takes only the reports of Ranked games. */                          \
     EVENT(47, board_arbitration, CORE, PART, STORED, FIELD(text, key))                             \
     /* It is one of `total` profiles. An empty roster is one entry with a total of 0. */           \
@@ -106,15 +109,15 @@
     /* A report for a stat is recorded only if it is refused. The rest add up to a `stat`. */      \
     EVENT(26, stat_report, CORE, CALL, SESSION,                                                    \
           FIELD(u32, seat) FIELD(gamer, gamer) FIELD(key, name) FIELD(stat_kind, kind)             \
-          FIELD(i64, value))                                                                       \
+          FIELD(weighted, value))                                                                  \
     EVENT(27, profile_change, CORE, CALL, SESSION,                                                 \
           FIELD(u32, seat) FIELD(gamer, gamer) FIELD(setting, setting) FIELD(u32, value))          \
                                                                                                    \
     /* Progress. */                                                                                \
     EVENT(30, award, CORE, CALL, STORED, FIELD(u32, seat) FIELD(gamer, gamer) FIELD(key, key))     \
     EVENT(31, rule_award, CORE, DERIVED, STORED,                                                   \
-          FIELD(gamer, gamer) FIELD(key, key) FIELD(key, stat) FIELD(i64, threshold)               \
-          FIELD(i64, value))                                                                       \
+          FIELD(gamer, gamer) FIELD(key, key) FIELD(key, stat) FIELD(decimal, threshold)           \
+          FIELD(decimal, value))                                                                   \
     EVENT(32, imported_award, CORE, INPUT, STORED,                                                 \
           FIELD(gamer, gamer) FIELD(key, key) FIELD(ticks, earned_ticks)                           \
           FIELD(flag, local_time))                                                                 \
@@ -126,7 +129,7 @@
           FIELD(columns, columns) FIELD(ticks, written_ticks))                                     \
     /* It combines all that the game has reported for a stat since its last such event. */         \
     EVENT(35, stat, CORE, INPUT, STORED,                                                           \
-          FIELD(gamer, gamer) FIELD(key, name) FIELD(stat_kind, kind) FIELD(i64, value))           \
+          FIELD(gamer, gamer) FIELD(key, name) FIELD(stat_kind, kind) FIELD(weighted, value))      \
     /* An import has ended, and the call returned this. */                                         \
     EVENT(36, import_end, CORE, INPUT, SESSION, FIELD(result, outcome) FIELD(bytes, counts))       \
                                                                                                    \
@@ -208,6 +211,8 @@
     TYPE(i32, int32_t)                                                                             \
     TYPE(i64, int64_t)                                                                             \
     TYPE(ticks, playlog_ticks)                                                                     \
+    TYPE(decimal, struct decimal)                                                                  \
+    TYPE(weighted, struct weighted)                                                                \
     TYPE(result, playlog_result)                                                                   \
     TYPE(gamer, gamer_id)                                                                          \
     TYPE(text, struct span)                                                                        \

@@ -66,7 +66,7 @@
     EVENT(120, rank_row, ROW, INPUT, SESSION,                                                      \
           FIELD(gamer, gamer) FIELD(u32, rank) FIELD(i64, rating) FIELD(columns, columns))         \
     /* The achievement of the next row is earned when this stat meets the threshold. */            \
-    EVENT(160, rule_row, ROW, INPUT, SESSION, FIELD(key, stat) FIELD(i64, threshold))              \
+    EVENT(160, rule_row, ROW, INPUT, SESSION, FIELD(key, stat) FIELD(decimal, threshold))          \
     /* `holders` has a varint for each achievement that follows: so many players hold it. */       \
     EVENT(161, rarity_row, ROW, INPUT, SESSION, FIELD(u32, players) FIELD(bytes, holders))         \
     /* It follows the head of a page. Both times are 0 on a board without seasons. */              \

@@ -21,7 +21,7 @@
     /* The server has this total, which includes nothing that is still in the outbox. */           \
     EVENT(130, stat_total, CORE, INPUT, STORED,                                                    \
           FIELD(gamer, gamer) FIELD(key, name) FIELD(flag, is_set) FIELD(stat_kind, kind)          \
-          FIELD(i64, value))                                                                       \
+          FIELD(weighted, value))                                                                  \
     /* The server has the award thus. With no time it is void, and can be earned again. */         \
     EVENT(131, award_correction, CORE, INPUT, STORED,                                              \
           FIELD(gamer, gamer) FIELD(key, key) FIELD(ticks, earned) FIELD(flag, is_revoked))        \
@@ -56,18 +56,18 @@
     EVENT(135, offered_fact, SERVER, PART, STORED,                                                 \
           FIELD(wire_code, fault) FIELD(u32, kind) FIELD(u64, sequence) FIELD(ticks, time)         \
           FIELD(flag, is_dated) FIELD(key, key) FIELD(i32, mode) FIELD(i64, value)                 \
-          FIELD(columns, columns))                                                                 \
+          FIELD(columns, columns) FIELD(weighted, stat_value))                                     \
     /* These are facts as a server took them. The event's own time is when it received them. An    \
      * award with a `stat` comes from the server's rule, and has the identity of the report. */    \
     EVENT(136, synced_award, SERVER, DERIVED, STORED,                                              \
-          SYNCED_FACT(FIELD) FIELD(key, key) FIELD(key, stat) FIELD(i64, threshold)                \
-          FIELD(i64, value))                                                                       \
+          SYNCED_FACT(FIELD) FIELD(key, key) FIELD(key, stat) FIELD(decimal, threshold)            \
+          FIELD(decimal, value))                                                                   \
     /* It ranks if it came within `late_hours` of the end of its season. */                        \
     EVENT(137, synced_rating, SERVER, DERIVED, STORED,                                             \
           SYNCED_FACT(FIELD) FIELD(key, board) FIELD(i32, mode) FIELD(i64, rating)                 \
           FIELD(columns, columns) FIELD(u32, late_hours))                                          \
     EVENT(138, synced_stat, SERVER, DERIVED, STORED,                                               \
-          SYNCED_FACT(FIELD) FIELD(key, name) FIELD(stat_kind, kind) FIELD(i64, value))            \
+          SYNCED_FACT(FIELD) FIELD(key, name) FIELD(stat_kind, kind) FIELD(weighted, value))       \
     /* The session's facts through this one are dealt with, although the last left no event. */    \
     EVENT(139, sync_cursor, SERVER, DERIVED, STORED,                                               \
           FIELD(gamer, gamer) FIELD(bytes, session) FIELD(u64, sequence))                          \

@@ -44,13 +44,13 @@ static void assess_trophy(const struct summary *summary, const struct setup *set
 
     if (trophy->threshold <= 0) {
         printf("  achievement \"%s\" is earned by a report of 0, unless \"%s\" keeps its minimum: "
-               "its threshold is %" PRId64 "\n",
-               name, stat, trophy->threshold);
+               "its threshold is %s\n",
+               name, stat, BILLIONTHS_TEXT(trophy->threshold));
         findings->found++;
     } else if (summary->usage.keys[key].earned == 0 && reports >= TRIES_MIN) {
-        printf("  achievement \"%s\" was never earned: \"%s\" did not reach %" PRId64 " in %" PRIu64
+        printf("  achievement \"%s\" was never earned: \"%s\" did not reach %s in %" PRIu64
                " reports\n",
-               name, stat, trophy->threshold, reports);
+               name, stat, BILLIONTHS_TEXT(trophy->threshold), reports);
         findings->found++;
     } else if (summary->usage.keys[key].earned == 0) {
         findings->untried++;

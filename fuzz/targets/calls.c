@@ -144,7 +144,7 @@ static void make_call(struct caller *caller)
         playlog_wait(client, number ? (playlog_operation)number : caller->kept, NULL);
         break;
     case STAT:
-        playlog_report_stat(client, gamer, word.text, (playlog_stat_kind)(call / CALL_KINDS % 5),
+        playlog_report_stat(client, gamer, word.text, (playlog_stat_kind)(call / CALL_KINDS % 6),
                             number);
         break;
     case PRESENCE:

@@ -34,7 +34,7 @@ static void take_notice(struct toasts *toasts, const struct session *session,
     }
 }
 
-static int quarters_done(struct tally tally, int64_t threshold)
+static int quarters_done(struct tally tally, struct decimal threshold)
 {
     return (int)(4 * progress_towards(tally, threshold));
 }

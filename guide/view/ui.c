@@ -38,13 +38,16 @@ struct span say_filled(struct ui *ui, struct span pattern, const struct span *va
     return arena_since(ui, start);
 }
 
+struct span say_decimal(struct ui *ui, struct decimal number)
+{
+    size_t start = ui->arena_size;
+    arena_add(ui, span_of(decimal_text(number).text));
+    return arena_since(ui, start);
+}
+
 struct span say_number(struct ui *ui, int64_t number)
 {
-    char digits[24];
-    (void)snprintf(digits, sizeof digits, "%" PRId64, number);
-    size_t start = ui->arena_size;
-    arena_add(ui, span_of(digits));
-    return arena_since(ui, start);
+    return say_decimal(ui, decimal_of(number));
 }
 
 struct span say_count(struct ui *ui, enum phrase phrase, int64_t count)

@@ -83,6 +83,7 @@ struct span say_filled(struct ui *ui, struct span pattern, const struct span *va
 #define say_with(ui, phrase, ...) say_pattern((ui), say((ui), (phrase)), __VA_ARGS__)
 
 struct span say_number(struct ui *ui, int64_t number);
+struct span say_decimal(struct ui *ui, struct decimal number);
 
 /* Says one of the COUNTED_PHRASES that have a single value. */
 struct span say_count(struct ui *ui, enum phrase phrase, int64_t count);

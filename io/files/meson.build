@@ -10,6 +10,7 @@ impure_sources += files(
   'title.c',
   'title/achievements.c',
   'title/entry.c',
+  'title/former_keys.c',
   'title/leaderboards.c',
   'title/picture.c',
   'title/unread.c',

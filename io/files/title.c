@@ -50,6 +50,8 @@ static playlog_result read_entries(const char *path, struct json_document *docum
     struct names keys = {0};
     struct title_entry entry = {
         .path = path, .earlier_keys = &keys, .parts = parts, .files = files, .error = error};
+    struct former_keys former_keys = {0};
+    entry.former_keys = &former_keys;
     playlog_result result =
         names_expect(&keys, json_count(list)) ? PLAYLOG_OK : fail_no_memory(error);
     for (const struct json *item = json_first(list); item && result == PLAYLOG_OK;
@@ -59,6 +61,8 @@ static playlog_result read_entries(const char *path, struct json_document *docum
         entry.object = json_load(document, item);
         result = entry.object ? format->read_entry(&entry) : fail_no_memory(error);
     }
+    names_free(&former_keys.keys);
+    names_free(&former_keys.owners);
     names_free(&keys);
     return files->objections.failed || files->ignored.failed ? fail_no_memory(error) : result;
 }

@@ -38,6 +38,12 @@ static void put_gamer(struct json_writer *json, gamer_id gamer, struct gamertag_
     }
 }
 
+static void put_with_weight(struct json_writer *json, struct weighted value)
+{
+    json_put_decimal(json, value.number);
+    if (!decimal_is_zero(value.weight)) json_put_decimal(json_key(json, "weight"), value.weight);
+}
+
 static void put_word(struct json_writer *json, const struct vocabulary *words, uint32_t value)
 {
     if (value < words->count) {
@@ -82,6 +88,12 @@ static void put_field(struct json_writer *json, enum field_type type, const void
     case FIELD_i64:
     case FIELD_ticks:
         json_put_int(json, *(const field_i64 *)field);
+        break;
+    case FIELD_decimal:
+        json_put_decimal(json, *(const field_decimal *)field);
+        break;
+    case FIELD_weighted:
+        put_with_weight(json, *(const field_weighted *)field);
         break;
     case FIELD_result:
         json_put_text(json, playlog_result_name(*(const field_result *)field));

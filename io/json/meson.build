@@ -4,5 +4,6 @@ impure_sources += files(
   'number.c',
   'reader.c',
   'scan.c',
+  'stat_json.c',
   'writer.c',
 )

@@ -61,6 +61,52 @@ static int64_t exponent_of(struct span token)
     return is_negative(token) ? -(int64_t)magnitude : (int64_t)magnitude;
 }
 
+/* Returns false if the number would not fit. */
+static bool append_digit(uint64_t *number, uint32_t digit)
+{
+    if (*number > (UINT64_MAX - digit) / 10) return false;
+    *number = *number * 10 + digit;
+    return true;
+}
+
+/* Returns the power of ten that a token's first digit counts, and cuts its exponent off. */
+static int64_t take_first_place(struct span *digits)
+{
+    size_t size = 0;
+    while (size < digits->size && ascii_is_digit(digits->data[size]))
+        size++;
+    int64_t place = (int64_t)size - 1;
+    while (size < digits->size && ascii_lower(digits->data[size]) != 'e')
+        size++;
+    if (size < digits->size)
+        place += exponent_of((struct span){digits->data + size + 1, digits->size - size - 1});
+    digits->size = size;
+    return place;
+}
+
+bool number_to_decimal(struct span token, enum decimal_reading reading, struct decimal *out)
+{
+    static const uint32_t units[DECIMAL_PLACES] = {100000000, 10000000, 1000000, 100000, 10000,
+                                                   1000,      100,      10,      1};
+    struct span digits = without_sign(token);
+    int64_t place = take_first_place(&digits);
+    uint64_t whole = 0;
+    uint32_t billionths = 0;
+    for (size_t i = 0; i < digits.size; i++) {
+        if (digits.data[i] == '.') continue;
+        uint32_t digit = (uint32_t)(digits.data[i] - '0');
+        if (place >= 0 && !append_digit(&whole, digit)) return false;
+        if (place < 0 && place >= -DECIMAL_PLACES) billionths += digit * units[-place - 1];
+        if (place < -DECIMAL_PLACES && digit != 0 && reading == DECIMAL_EXACT) return false;
+        if (place == -DECIMAL_PLACES - 1 && digit >= 5) billionths++;
+        place--;
+    }
+    for (; place >= 0 && whole != 0; place--) {
+        if (!append_digit(&whole, 0)) return false;
+    }
+    return decimal_of_magnitude(is_negative(token), whole, billionths, out);
+}
+
 /* It gives strtod the number without a decimal point: 12.5e3 becomes 125e2. */
 double number_to_double(struct span token)
 {
@@ -116,42 +162,42 @@ void put_int_token(struct buffer *out, int64_t value)
 }
 
 /* This stands for digits * 10^exponent. */
-struct decimal {
+struct scaled {
     uint64_t digits;
     int exponent;
 };
 
-static struct decimal rounded_to(double magnitude, int precision)
+static struct scaled rounded_to(double magnitude, int precision)
 {
     char text[SHORT_TOKEN_SIZE];
     (void)snprintf(text, sizeof text, "%.*e", precision - 1, magnitude);
-    struct decimal decimal = {0};
+    struct scaled scaled = {0};
     const char *at = text;
     for (; *at != 'e'; at++) {
-        if (ascii_is_digit(*at)) decimal.digits = decimal.digits * 10 + (uint64_t)(*at - '0');
+        if (ascii_is_digit(*at)) scaled.digits = scaled.digits * 10 + (uint64_t)(*at - '0');
     }
-    decimal.exponent = (int)exponent_of(span_of(at + 1)) - (precision - 1);
-    return decimal;
+    scaled.exponent = (int)exponent_of(span_of(at + 1)) - (precision - 1);
+    return scaled;
 }
 
-static bool reads_back_as(struct decimal decimal, double magnitude)
+static bool reads_back_as(struct scaled scaled, double magnitude)
 {
     char text[SHORT_TOKEN_SIZE];
-    (void)snprintf(text, sizeof text, "%" PRIu64 "e%d", decimal.digits, decimal.exponent);
+    (void)snprintf(text, sizeof text, "%" PRIu64 "e%d", scaled.digits, scaled.exponent);
     return strtod(text, NULL) == magnitude;
 }
 
 /* Returns the fewest digits that read back as `magnitude`, possibly with zeros after them. */
-static struct decimal shortest_decimal(double magnitude)
+static struct scaled shortest_decimal(double magnitude)
 {
     /* A normal double keeps DBL_DIG digits, so any shorter form shows there, padded with zeros. */
     int precision = magnitude >= DBL_MIN ? DBL_DIG : 1;
     for (; precision < DBL_DECIMAL_DIG; precision++) {
-        struct decimal decimal = rounded_to(magnitude, precision);
-        if (reads_back_as(decimal, magnitude)) return decimal;
+        struct scaled scaled = rounded_to(magnitude, precision);
+        if (reads_back_as(scaled, magnitude)) return scaled;
         /* A power of two has more room above it than below, where the nearest one may miss. */
-        decimal.digits++;
-        if (reads_back_as(decimal, magnitude)) return decimal;
+        scaled.digits++;
+        if (reads_back_as(scaled, magnitude)) return scaled;
     }
     return rounded_to(magnitude, DBL_DECIMAL_DIG);
 }
@@ -182,13 +228,13 @@ void put_double_token(struct buffer *out, double value)
         POINT_MAX = DBL_DIG
     };
     if (signbit(value)) put_byte(out, '-');
-    struct decimal decimal = shortest_decimal(signbit(value) ? -value : value);
-    for (; decimal.digits > 0 && decimal.digits % 10 == 0; decimal.digits /= 10)
-        decimal.exponent++;
+    struct scaled scaled = shortest_decimal(signbit(value) ? -value : value);
+    for (; scaled.digits > 0 && scaled.digits % 10 == 0; scaled.digits /= 10)
+        scaled.exponent++;
 
     char digits[UINT64_DIGITS_MAX + 1];
-    int count = snprintf(digits, sizeof digits, "%" PRIu64, decimal.digits);
-    int point = count + decimal.exponent;
+    int count = snprintf(digits, sizeof digits, "%" PRIu64, scaled.digits);
+    int point = count + scaled.exponent;
     if (point >= POINT_MIN && point <= POINT_MAX) {
         put_positional(out, digits, count, point);
         return;

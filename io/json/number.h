@@ -6,7 +6,7 @@
 #ifndef IO_JSON_NUMBER_H
 #define IO_JSON_NUMBER_H
 
-#include "events/util/bytes.h"
+#include "events/decimal.h"
 
 /* Tells whether a token is plain, which means that it has no fraction and no exponent. */
 bool number_is_plain(struct span token);
@@ -14,6 +14,15 @@ bool number_is_plain(struct span token);
 /* These read an exact integer. They return false unless the token is plain and fits. */
 bool number_to_int(struct span token, int64_t *out);
 bool number_to_uint(struct span token, uint64_t *out);
+
+/* What becomes of a token that has more than nine decimals. */
+enum decimal_reading {
+    DECIMAL_EXACT, /* It is refused. */
+    DECIMAL_ROUNDED,
+};
+
+/* Reads any token by its digits, and never through a double. Returns false if it does not fit. */
+bool number_to_decimal(struct span token, enum decimal_reading reading, struct decimal *out);
 
 /* Returns the nearest double, or an infinity. */
 double number_to_double(struct span token);

@@ -376,6 +376,11 @@ bool json_get_plain_int(const struct json *value, int64_t *out)
     return json_is(value, JSON_NUMBER) && number_to_int(json_text(value), out);
 }
 
+bool json_get_decimal(const struct json *value, struct decimal *out)
+{
+    return json_is(value, JSON_NUMBER) && number_to_decimal(json_text(value), DECIMAL_EXACT, out);
+}
+
 bool json_get_plain_uint(const struct json *value, uint64_t *out)
 {
     return json_is(value, JSON_NUMBER) && number_to_uint(json_text(value), out);

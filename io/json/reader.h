@@ -5,7 +5,7 @@
 #ifndef IO_JSON_READER_H
 #define IO_JSON_READER_H
 
-#include "events/util/bytes.h"
+#include "events/decimal.h"
 #include "io/error.h"
 
 enum json_kind {
@@ -118,6 +118,9 @@ bool json_get_int_within(const struct json *value, int64_t min, int64_t max, int
  * its nearest double, which must be whole and fit.
  */
 bool json_get_int(const struct json *value, int64_t *out);
+
+/* Reads a number exactly, if it has nine decimals at most and its whole part fits in 64 bits. */
+bool json_get_decimal(const struct json *value, struct decimal *out);
 
 /* Release it with free(members.items). */
 typedef ARRAY(const struct json *) json_members;

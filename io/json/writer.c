@@ -97,6 +97,11 @@ void json_put_int(struct json_writer *json, int64_t value)
     put_int_token(begin_item(json), value);
 }
 
+void json_put_decimal(struct json_writer *json, struct decimal value)
+{
+    put_text(begin_item(json), decimal_text(value).text);
+}
+
 void json_put_uint(struct json_writer *json, uint64_t value)
 {
     put_uint_token(begin_item(json), value);

@@ -42,6 +42,7 @@ void json_put_null(struct json_writer *json);
 void json_put_bool(struct json_writer *json, bool value);
 void json_put_int(struct json_writer *json, int64_t value);
 void json_put_uint(struct json_writer *json, uint64_t value);
+void json_put_decimal(struct json_writer *json, struct decimal value);
 
 /* Writes the shortest form that reads back, 1.0 for a whole number, or null if it is not finite. */
 void json_put_double(struct json_writer *json, double value);

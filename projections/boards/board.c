@@ -1,6 +1,6 @@
 #include "projections/boards/board.h"
 
-#include "projections/arithmetic.h"
+#include "events/util/arithmetic.h"
 
 #include <stdlib.h>
 

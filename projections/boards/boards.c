@@ -16,6 +16,7 @@ void boards_free(struct boards *boards)
     free(boards->all.items);
     index_free(&boards->index);
     names_free(&boards->keys);
+    renames_free(&boards->renames);
     rules_free(&boards->rules);
     rules_free(&boards->next_rules);
     keyed_index_free(&boards->modes);
@@ -37,9 +38,17 @@ static uint32_t hash_board(const void *owner, uint32_t item)
     return hash_identity(board->key, board->mode, board->season);
 }
 
+struct span boards_key(const struct boards *boards, struct span key)
+{
+    if (renames_count(&boards->renames) == 0) return key;
+    /* Until the refold, a board that has just been renamed has its rows under the old key. */
+    uint32_t rated = boards->needs_history ? renames_find(&boards->renames, &boards->keys, key) : 0;
+    return rated ? names_get(&boards->keys, rated) : renames_resolve(&boards->renames, key);
+}
+
 struct board *boards_find(struct boards *boards, struct span key, int32_t mode, uint32_t season)
 {
-    uint32_t number = names_find(&boards->keys, key);
+    uint32_t number = names_find(&boards->keys, boards_key(boards, key));
     uint32_t cursor = hash_identity(number, mode, season);
     for (uint32_t item; (item = index_next(&boards->index, &cursor)) != NO_ITEM;) {
         struct board *board = &boards->all.items[item];
@@ -48,7 +57,8 @@ struct board *boards_find(struct boards *boards, struct span key, int32_t mode, 
     return NULL;
 }
 
-const struct mode_rule *boards_mode_rule(const struct boards *boards, struct span key, int32_t mode)
+static const struct mode_rule *find_mode_rule(const struct boards *boards, struct span key,
+                                              int32_t mode)
 {
     if (boards->mode_rules.count == 0) return NULL;
     uint32_t entry = keyed_index_find(&boards->modes, (uint32_t)mode, key);
@@ -58,9 +68,15 @@ const struct mode_rule *boards_mode_rule(const struct boards *boards, struct spa
     return has_template ? &boards->mode_rules.items[entry] : NULL;
 }
 
+const struct mode_rule *boards_mode_rule(const struct boards *boards, struct span key, int32_t mode)
+{
+    return find_mode_rule(boards, boards_key(boards, key), mode);
+}
+
 struct board_rule boards_rule(const struct boards *boards, struct span key, int32_t mode)
 {
-    const struct mode_rule *own = boards_mode_rule(boards, key, mode);
+    key = boards_key(boards, key);
+    const struct mode_rule *own = find_mode_rule(boards, key, mode);
     return own ? own->rule : rules_rule(&boards->rules, key);
 }
 
@@ -72,7 +88,7 @@ struct board *boards_open(struct boards *boards, struct span key, int32_t mode, 
     if (!index_reserve(&boards->index, 1, hash_board, boards)) return NULL;
 
     struct board board = {
-        .key = names_intern(&boards->keys, key),
+        .key = names_intern(&boards->keys, boards_key(boards, key)),
         .mode = mode,
         .season = season,
         .rule = boards_rule(boards, key, mode),
@@ -99,7 +115,9 @@ static struct board *board_for(struct boards *boards, struct span key, int32_t m
 {
     if (boards->latest < boards->all.count) {
         struct board *board = &boards->all.items[boards->latest];
-        if (board->mode == mode && span_equal(names_get(&boards->keys, board->key), key) &&
+        struct span latest_key = names_get(&boards->keys, board->key);
+        if (board->mode == mode &&
+            (span_equal(latest_key, key) || span_equal(latest_key, boards_key(boards, key))) &&
             board->season == season_at(board->rule.season, time))
             return board;
     }
@@ -147,11 +165,34 @@ static bool same_rule(struct board_rule a, struct board_rule b)
            a.minimum == b.minimum && a.maximum == b.maximum;
 }
 
+static playlog_result follow_renames(struct boards *boards, const struct rules *rules)
+{
+    struct renames next = {0};
+    bool had_memory = renames_update(&next, &boards->renames, &rules->keys, &rules->former_keys);
+    bool has_changed = had_memory && !renames_equal(&boards->renames, &next);
+    renames_free(has_changed ? &boards->renames : &next);
+    if (has_changed) boards->renames = next;
+    if (has_changed && (boards->all.count > 0 || boards->has_unranked))
+        boards->needs_history = true;
+    return had_memory ? PLAYLOG_OK : PLAYLOG_NO_MEMORY;
+}
+
+playlog_result boards_set_renames(struct boards *boards, struct span definitions)
+{
+    if (boards->has_hindsight) return PLAYLOG_OK;
+    struct rules declared = {0};
+    playlog_result result = rules_set(&declared, definitions);
+    if (result == PLAYLOG_OK) result = follow_renames(boards, &declared);
+    rules_free(&declared);
+    return result;
+}
+
 playlog_result boards_set_rules(struct boards *boards, struct span definitions)
 {
     if (boards->has_hindsight) return PLAYLOG_OK;
     struct rules *next = &boards->next_rules;
     playlog_result result = rules_set(next, definitions);
+    if (result == PLAYLOG_OK) result = follow_renames(boards, next);
     if (result != PLAYLOG_OK) return result;
     for (uint32_t i = 0; i < boards->all.count; i++) {
         const struct board *board = &boards->all.items[i];
@@ -197,7 +238,7 @@ static bool put_mode_rule(struct boards *boards, struct span key, int32_t mode,
 bool boards_set_mode_rule(struct boards *boards, struct span key, int32_t mode,
                           struct mode_rule rule)
 {
-    const struct mode_rule *old = boards_mode_rule(boards, key, mode);
+    const struct mode_rule *old = find_mode_rule(boards, key, mode);
     bool is_same =
         old && same_rule(old->rule, rule.rule) && old->is_arbitrated == rule.is_arbitrated;
     bool has_ratings = boards->has_unranked || (old && names_find(&boards->keys, key) != 0);
@@ -241,5 +282,6 @@ bool boards_take_hindsight(struct boards *boards, const struct boards *final)
         if (!boards_restore_revocation(boards, key, final->is_revoked.items[i])) return false;
     }
     struct span definitions = buffer_span(&boards_latest_rules(final)->encoded);
-    return rules_set(&boards->rules, definitions) == PLAYLOG_OK;
+    return renames_copy(&boards->renames, &final->renames) &&
+           rules_set(&boards->rules, definitions) == PLAYLOG_OK;
 }

@@ -18,6 +18,7 @@ struct boards {
     ARRAY(struct mode_rule) mode_rules;
     bool has_unranked; /* A server has kept a rating off the boards that another rule may let in. */
     struct names keys; /* every key that was ever rated, with or without effect */
+    struct renames renames; /* They hold at once. A refold then moves the ratings. */
     ARRAY(struct board) all;
     struct index index;
     uint32_t latest; /* Ratings come in runs, so the last board is tried first. */
@@ -39,6 +40,9 @@ struct boards {
 };
 
 void boards_free(struct boards *boards);
+
+/* Returns the key under which a board's rows are kept. The functions below take any of its keys. */
+struct span boards_key(const struct boards *boards, struct span key);
 
 /* Returns a board, or NULL if nothing has been rated there. It lasts until the next fold. */
 struct board *boards_find(struct boards *boards, struct span key, int32_t mode, uint32_t season);
@@ -81,6 +85,9 @@ static inline const struct rules *boards_latest_rules(const struct boards *board
 /* Replaces the rules, or sets `needs_history` if earlier ratings would change their meaning. */
 playlog_result boards_set_rules(struct boards *boards, struct span definitions);
 
+/* Takes only the renames from those definitions, as a server does. It may set `needs_history`. */
+playlog_result boards_set_renames(struct boards *boards, struct span definitions);
+
 /* Each function below returns false if memory ran out. */
 
 /* Sets a mode's rule, or `needs_history` if earlier ratings would change their meaning. */
@@ -97,7 +104,7 @@ bool boards_restore_revocation(struct boards *boards, struct span key, bool is_r
 /* Removes a gamer's row from every board. */
 bool boards_remove_gamer(struct boards *boards, gamer_id gamer);
 
-/* Prepares empty boards for a refold, with the rules and revocations of `final`. */
+/* Prepares empty boards for a refold, with the rules, renames and revocations of `final`. */
 bool boards_take_hindsight(struct boards *boards, const struct boards *final);
 
 /* Ranks the large boards now, and others as they grow large. */

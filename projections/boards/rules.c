@@ -8,6 +8,7 @@ void rules_free(struct rules *rules)
 {
     buffer_free(&rules->encoded);
     names_free(&rules->keys);
+    renames_free(&rules->former_keys);
     free(rules->definitions.items);
     *rules = (struct rules){0};
 }
@@ -19,6 +20,11 @@ static playlog_result decode_rules(struct rules *rules, struct span definitions)
 
     struct decoder decoder = decoder_of(buffer_span(&rules->encoded));
     for (struct event part; decoder_next(&decoder, &part);) {
+        if (part.type == EVENT_former_key) {
+            if (renames_add(&rules->former_keys, part.former_key.former, part.former_key.key))
+                continue;
+            return PLAYLOG_NO_MEMORY;
+        }
         if (part.type != EVENT_board_definition) return PLAYLOG_DAMAGED;
         if (part.board_definition.decimals > BOARD_DECIMALS_MAX) return PLAYLOG_DAMAGED;
         if (!array_reserve(&rules->definitions, 1)) return PLAYLOG_NO_MEMORY;
@@ -45,7 +51,8 @@ const struct board_definition_event *rules_definition(const struct rules *rules,
         .minimum = INT64_MIN,
         .maximum = INT64_MAX,
     };
-    uint32_t number = names_count(&rules->keys) ? names_find(&rules->keys, key) : 0;
+    uint32_t number =
+        names_count(&rules->keys) ? renames_find(&rules->former_keys, &rules->keys, key) : 0;
     return number ? &rules->definitions.items[number - 1] : &undeclared;
 }
 

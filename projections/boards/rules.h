@@ -2,12 +2,13 @@
 #ifndef PROJECTIONS_BOARDS_RULES_H
 #define PROJECTIONS_BOARDS_RULES_H
 
-#include "events/util/names.h"
 #include "projections/boards/board.h"
+#include "projections/renames.h"
 
 struct rules {
     struct buffer encoded; /* The definitions' texts point into this. */
     struct names keys;
+    struct renames former_keys; /* as the file declares them */
     ARRAY(struct board_definition_event) definitions;
 };
 

@@ -53,7 +53,7 @@ enum sync_status admission_of(const struct boards *boards, const struct synced_r
     if (!mode) return SYNC_WAITING;
     if (mode->is_arbitrated) return SYNC_FORBIDDEN;
     int64_t age = (now - it->earned) / PLAYLOG_TICKS_PER_SECOND;
-    if (is_recent_board(it->board)) return age < A_WEEK ? SYNC_OK : SYNC_LATE;
+    if (is_recent_board(boards_key(boards, it->board))) return age < A_WEEK ? SYNC_OK : SYNC_LATE;
     enum board_season length = mode->rule.season;
     if (length == SEASON_NONE) return SYNC_OK;
     uint32_t next = season_first_day(length, season_of_day(length, day_of(it->earned)) + 1);
@@ -136,6 +136,7 @@ static struct outcome fold_rating(const struct service *service, struct state *t
     bool is_banned =
         account && account->is_off_boards && service_ban_holds(service, gamer, origin.position);
     if (is_banned || is_rating_revoked(boards, &rated)) return (struct outcome){0};
+    rated.board = boards_key(boards, rated.board);
     if (event->type == EVENT_synced_rating
             ? admission_of(boards, &event->synced_rating, event->time) != SYNC_OK
             : !boards_mode_rule(boards, rated.board, rated.mode)) {
@@ -184,7 +185,7 @@ static struct outcome fold_stat(struct state *title, const struct event *event,
     struct earned_times *times = synced_open_times(&title->synced, it->gamer, it->name);
     if (!times) return no_memory;
     if (is_superseded(times, it->earned, event->time)) return (struct outcome){0};
-    struct tally report = {true, (playlog_stat_kind)it->kind, it->value};
+    struct tally report = tally_make(it->kind, it->value);
     playlog_result result = stats_apply(&title->stats, it->gamer, it->name, report);
     if (result != PLAYLOG_OK) return (struct outcome){.result = result};
     if (report.kind == PLAYLOG_STAT_LATEST) times->replaced = it->earned;
@@ -206,6 +207,18 @@ static struct outcome fold_revocation(const struct service *service, struct stat
     return (struct outcome){0};
 }
 
+/* After a rename, each game must read its account's awards again. */
+static struct outcome fold_catalog(struct state *title, const struct event *event)
+{
+    struct outcome outcome = state_fold_catalog(title, &event->catalog);
+    for (gamer_id gamer = 1; outcome.changed && gamer < title->awards.latest.count; gamer++) {
+        if (awards_latest(&title->awards, gamer) != NO_ITEM &&
+            !synced_revise(&title->synced, gamer, event->time))
+            return no_memory;
+    }
+    return outcome;
+}
+
 /* Moves a session's cursor past a fact that had this outcome. `earned` may be 0. */
 static struct outcome take(struct state *title, struct sync_cursor_event fact, playlog_ticks earned,
                            struct outcome outcome)
@@ -224,10 +237,14 @@ struct outcome progress_fold(struct service *service, const struct event *event,
 {
     static const struct outcome damaged = {.result = PLAYLOG_DAMAGED};
     struct state *title = service_title(service, service->title);
-    if (!title || (event->type != EVENT_catalog && event_gamer(event) == 0)) return damaged;
+    bool is_file = event->type == EVENT_catalog || event->type == EVENT_board_rules;
+    if (!title || (!is_file && event_gamer(event) == 0)) return damaged;
     switch (event->type) {
     case EVENT_catalog:
-        return (struct outcome){.result = catalog_set(&title->catalog, &event->catalog)};
+        return fold_catalog(title, event);
+    case EVENT_board_rules:
+        return (struct outcome){
+            .result = boards_set_renames(&title->boards, event->board_rules.definitions)};
     case EVENT_award_revocation:
     case EVENT_rating_revocation:
         return fold_revocation(service, title, event, origin);

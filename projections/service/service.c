@@ -357,10 +357,11 @@ static bool declare_boards(const struct service *service, uint32_t title, struct
 {
     struct encoder parts = {0};
     struct names keys = {0};
+    const struct renames *renames = &service_title(service, title)->boards.renames;
     bool had_memory = true;
     const struct board_event *it = NULL;
     FOR_EACH_ROW (it, SOME_ROWS(service->tables, board, of_title, .title = title)) {
-        if (names_find(&keys, it->key)) continue;
+        if (names_find(&keys, it->key) || names_find(&renames->formers, it->key)) continue;
         struct event part = {.type = EVENT_board_definition};
         part.board_definition = (struct board_definition_event){
             it->key,  it->label,  it->format,  it->decimals, it->direction,

@@ -16,20 +16,20 @@ static void show_side(struct output_table *table, const char *member, enum outpu
 {
     enum change_kind kind = change->kind;
     if (side.is_present)
-        emit(int, member, side.value);
+        emit(decimal, member, side.value);
     else
         emit(raw, member, span_of("null"));
 
     if (!side.is_present)
         table_add(table, FAINT, "-");
     else if (kind == CHANGE_AWARD && change->before.is_present && change->after.is_present)
-        table_add(table, style, "%s", time_text(side.value).text);
+        table_add(table, style, "%s", time_text(side.value.whole).text);
     else if (kind == CHANGE_AWARD)
         table_add(table, style, "earned");
     else if (kind == CHANGE_CATALOG || kind == CHANGE_BOARD_RULES)
-        table_add(table, style, "%" PRId64 " defined", side.value);
+        table_add(table, style, "%" PRId64 " defined", side.value.whole);
     else
-        table_add(table, style, "%" PRId64, side.value);
+        table_add(table, style, "%s", decimal_text(side.value).text);
 }
 
 static void show_change(void *table, const struct state_change *change)

@@ -31,8 +31,8 @@ static void emit_awards(const struct audit *audit, bool revoked)
         emit(bool, "localTime", it->from.local_time);
         if (it->from.source == PLAYLOG_SOURCE_RULE && it->is_known) {
             emit(string, "stat", audit_text(audit, it->stat));
-            emit(int, "threshold", it->threshold);
-            emit(int, "value", it->value);
+            emit(decimal, "threshold", it->threshold);
+            emit(decimal, "value", it->value);
         }
         end_object();
     }

@@ -110,8 +110,9 @@ void audit_row_at(const struct audit *audit, enum audit_section section, uint32_
         const struct audited_award *it = &audit->awards.items[number];
         fill_provenance(audit, &it->from, it->is_known, row);
         if (it->from.source == PLAYLOG_SOURCE_RULE && it->is_known && !it->from.is_revoked)
-            make_cell(row, CELL_NOTE, "%s was %" PRId64 "; the rule asks for %" PRId64,
-                      audit_text(audit, it->stat).data, it->value, it->threshold);
+            make_cell(row, CELL_NOTE, "%s was %s; the rule asks for %s",
+                      audit_text(audit, it->stat).data, decimal_text(it->value).text,
+                      decimal_text(it->threshold).text);
     } else if (section == SECTION_RATINGS) {
         const struct audited_rating *it = &audit->ratings.items[number];
         make_cell(row, CELL_MODE, "%" PRId32, it->mode);

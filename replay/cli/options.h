@@ -14,7 +14,9 @@
     OPTION(COLUMN, columns, TEXTS, "column", "NAME[:TYPE]=VALUE",                                  \
            "A column, such as laps:int32=3 or car=Wasp; may be repeated")                          \
     OPTION(KIND, kind, STAT_KIND, "kind", "KIND",                                                  \
-           "How the value counts: sum (default), max, min or latest")                              \
+           "How the value counts: sum (default), max, min, latest or average")                     \
+    OPTION(WEIGHT, weight, TEXT, "weight", "NUMBER",                                               \
+           "What an average's value is divided by, such as its hours (default: 1)")                \
     OPTION(START, start, UINT32, "start", "N", "Skip this many rows")                              \
     OPTION(SIZE, size, POSITIVE, "size", "N", "Rows on the page (default: 10)")                    \
     OPTION(AROUND, around, TEXT, "around", "GAMERTAG",                                             \

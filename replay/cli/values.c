@@ -24,12 +24,43 @@ playlog_result parse_integer(const char *what, struct span text, int64_t min, in
                       json_quote(text).text);
 }
 
+playlog_result parse_decimal(const char *what, struct span text, struct decimal *value,
+                             playlog_error *error)
+{
+    size_t sign = text.size > 0 && text.data[0] == '-';
+    struct span rest = {text.data + sign, text.size - sign};
+    const char *point = memchr(rest.data, '.', rest.size);
+    size_t whole = point ? (size_t)(point - rest.data) : rest.size;
+    if (!is_digits((struct span){rest.data, whole}) ||
+        (point && !is_digits((struct span){point + 1, rest.size - whole - 1})))
+        return fail_usage(error, "%s must be a number in plain digits, such as 3 or 0.4, not %s",
+                          what, json_quote(text).text);
+    return round_number(what, text, value, error);
+}
+
+playlog_result round_number(const char *what, struct span token, struct decimal *value,
+                            playlog_error *error)
+{
+    if (number_to_decimal(token, DECIMAL_ROUNDED, value)) return PLAYLOG_OK;
+    return fail_usage(error, "%s must be from %" PRId64 " to %" PRId64 ", not %s", what, INT64_MIN,
+                      INT64_MAX, json_quote(token).text);
+}
+
+playlog_result check_weight(const char *what, playlog_stat_kind kind, struct decimal weight,
+                            playlog_error *error)
+{
+    if (kind != PLAYLOG_STAT_AVERAGE)
+        return fail_usage(error, "%s is only for the kind average, not %s", what,
+                          stat_kind_words.words[kind]);
+    return weight.whole < 0 ? fail_usage(error, "%s cannot be negative", what) : PLAYLOG_OK;
+}
+
 playlog_result parse_stat_kind(const char *what, struct span text, playlog_stat_kind *kind,
                                playlog_error *error)
 {
     int found = vocabulary_find(&stat_kind_words, text);
     if (found < 0)
-        return fail_usage(error, "%s must be sum, max, min or latest, not %s", what,
+        return fail_usage(error, "%s must be sum, max, min, latest or average, not %s", what,
                           json_quote(text).text);
     *kind = (playlog_stat_kind)found;
     return PLAYLOG_OK;

@@ -2,6 +2,7 @@
 #ifndef REPLAY_CLI_VALUES_H
 #define REPLAY_CLI_VALUES_H
 
+#include "events/decimal.h"
 #include "events/vocabulary.h"
 #include "io/error.h"
 
@@ -36,5 +37,15 @@ playlog_result parse_moment(const char *what, const char *text, struct moment *m
 
 /* Parses an offset from UTC such as +02:00, of up to 14 hours. Returns false for other text. */
 bool parse_zone_offset(const char *text, playlog_ticks *offset);
+
+/* These read a stat's number, rounded to nine decimals: from plain digits, or any JSON number. */
+playlog_result parse_decimal(const char *what, struct span text, struct decimal *value,
+                             playlog_error *error);
+playlog_result round_number(const char *what, struct span token, struct decimal *value,
+                            playlog_error *error);
+
+/* Checks a weight that was given for a report of this kind. */
+playlog_result check_weight(const char *what, playlog_stat_kind kind, struct decimal weight,
+                            playlog_error *error);
 
 #endif

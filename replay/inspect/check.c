@@ -25,7 +25,7 @@ static playlog_result show_check(const char *directory, const struct title_check
                                  const struct remarks *cna_refusals, playlog_error *error)
 {
     uint32_t faults = check->faults.count;
-    uint32_t boards = check->files.boards.count;
+    uint32_t boards = check->boards;
     begin_object(NULL);
     emit(bool, "ok", faults == 0);
     emit(uint, "achievements", check->achievements);

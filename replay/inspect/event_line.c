@@ -32,7 +32,7 @@ static uint64_t count_parts(struct span parts)
     uint64_t count = 0;
     struct decoder decoder = decoder_of(parts);
     for (struct event part; decoder_next(&decoder, &part);)
-        count += part.type != EVENT_achievement_translation;
+        count += part.type != EVENT_achievement_translation && part.type != EVENT_former_key;
     return count;
 }
 
@@ -45,6 +45,14 @@ static void put_columns(struct buffer *out, struct span encoded)
         if (reader.left > 0) put_byte(out, ' ');
     }
     put_byte(out, ')');
+}
+
+static void put_with_weight(struct buffer *out, struct weighted value)
+{
+    put_text(out, decimal_text(value.number).text);
+    if (decimal_is_zero(value.weight)) return;
+    put_text(out, " weight=");
+    put_text(out, decimal_text(value.weight).text);
 }
 
 static void put_word(struct buffer *out, const struct vocabulary *words, uint32_t value)
@@ -78,6 +86,12 @@ static void put_value(struct buffer *out, enum field_type type, const void *valu
     case FIELD_ticks:
         /* It is shown with no zone, as it may be an imported local time. */
         json_put_text(&json, clock_text(*(const field_ticks *)value).text);
+        break;
+    case FIELD_decimal:
+        json_put_decimal(&json, *(const field_decimal *)value);
+        break;
+    case FIELD_weighted:
+        put_with_weight(out, *(const field_weighted *)value);
         break;
     case FIELD_result:
         put_text(out, playlog_result_name(*(const field_result *)value));

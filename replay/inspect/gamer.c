@@ -4,7 +4,22 @@
 
 #include <inttypes.h>
 
-static void emit_achievement(const playlog_achievement *it)
+/* An achievement's rule, in numbers that are exact, as those of the API are not. */
+struct rule_numbers {
+    struct decimal stat_value;
+    struct decimal threshold;
+};
+
+static struct rule_numbers numbers_of(const struct viewer *viewer, gamer_id gamer,
+                                      const playlog_achievement *it)
+{
+    const struct catalog_entry *entry = catalog_find(viewer->catalog, span_of(it->key));
+    if (!entry) return (struct rule_numbers){0};
+    struct tally stat = stats_get(&viewer->stored->stats, gamer, entry->definition.stat);
+    return (struct rule_numbers){tally_number(stat), entry->definition.threshold};
+}
+
+static void emit_achievement(const playlog_achievement *it, struct rule_numbers rule)
 {
     begin_object(NULL);
     emit(text, "key", it->key);
@@ -20,14 +35,14 @@ static void emit_achievement(const playlog_achievement *it)
     if (it->has_rarity) emit(double, "rarity", it->rarity);
     if (it->stat[0] != '\0') {
         emit(text, "stat", it->stat);
-        emit(int, "statValue", it->stat_value);
-        emit(int, "threshold", it->threshold);
+        emit(decimal, "statValue", rule.stat_value);
+        emit(decimal, "threshold", rule.threshold);
     }
     end_object();
 }
 
 static void add_achievement(struct output_table *table, const playlog_achievement *it,
-                            bool has_scores, bool shows_rarity)
+                            struct rule_numbers rule, bool has_scores, bool shows_rarity)
 {
     table_add(table, it->earned ? GOOD : PLAIN, "%s", it->key);
     table_add(table, PLAIN, "%s", it->name);
@@ -47,8 +62,8 @@ static void add_achievement(struct output_table *table, const playlog_achievemen
         table_skip(table);
 
     if (it->stat[0] != '\0')
-        table_add(table, PLAIN, "%s %" PRId64 " / %" PRId64, it->stat, it->stat_value,
-                  it->threshold);
+        table_add(table, PLAIN, "%s %s / %s", it->stat, decimal_text(rule.stat_value).text,
+                  decimal_text(rule.threshold).text);
     else
         table_skip(table);
 }
@@ -69,8 +84,9 @@ static void show_list(const struct viewer *viewer, struct gamer gamer,
     struct output_table table = TABLE_OF(columns);
     begin_array(NULL);
     for (uint32_t i = 0; i < list->count; i++) {
-        add_achievement(&table, list->items[i], state->catalog.present, viewer->players > 1);
-        emit_achievement(list->items[i]);
+        struct rule_numbers rule = numbers_of(viewer, gamer.id, list->items[i]);
+        add_achievement(&table, list->items[i], rule, state->catalog.present, viewer->players > 1);
+        emit_achievement(list->items[i], rule);
     }
     end_array();
     table_print(&table);
@@ -107,11 +123,12 @@ playlog_result command_stats(const struct invocation *call, struct store *store,
         struct span name = keyed_index_key(&stats->keyed_index, i);
         table_add(&table, PLAIN, "%s", name.data);
         table_add(&table, PLAIN, "%s", stat_kind_words.words[stat.kind]);
-        table_add(&table, PLAIN, "%" PRId64, stat.value);
+        table_add(&table, PLAIN, "%s", decimal_text(tally_number(stat)).text);
         begin_object(NULL);
         emit(string, "name", name);
         emit(text, "kind", stat_kind_words.words[stat.kind]);
-        emit(int, "value", stat.value);
+        emit(decimal, "value", tally_number(stat));
+        if (stat.kind == PLAYLOG_STAT_AVERAGE) emit(decimal, "weight", stat.value.weight);
         end_object();
     }
     end_array();

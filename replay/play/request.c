@@ -15,6 +15,8 @@ enum member_type {
     MEMBER_INT32_VALUE,
     MEMBER_INT64_VALUE,
     MEMBER_STAT_KIND,
+    MEMBER_STAT_VALUE,
+    MEMBER_STAT_WEIGHT,
     MEMBER_COLUMNS,
 };
 
@@ -55,7 +57,8 @@ static const struct op_info op_infos[] = {
     [OP_STAT] = {"stat", {GAMERTAG,
                           {"name", MEMBER_SUBJECT, REQUIRED},
                           {"kind", MEMBER_STAT_KIND, OPTIONAL},
-                          {"value", MEMBER_INT64_VALUE, REQUIRED}}},
+                          {"value", MEMBER_STAT_VALUE, REQUIRED},
+                          {"weight", MEMBER_STAT_WEIGHT, OPTIONAL}}},
     [OP_PRESENCE] = {"presence", {GAMERTAG,
                                   {"mode", MEMBER_PRESENCE_MODE, REQUIRED},
                                   {"value", MEMBER_INT32_VALUE, OPTIONAL}}},
@@ -90,6 +93,17 @@ static playlog_result read_integer(const struct json *value, int64_t min, int64_
     if (json_kind(value) != JSON_NUMBER)
         return fail_usage(error, "%s must be a whole number", name);
     return parse_integer(name, json_text(value), min, max, integer, error);
+}
+
+static playlog_result read_decimal(const struct json *value, struct decimal *number,
+                                   playlog_error *error)
+{
+    const char *name = json_name(value).data;
+    if (json_kind(value) == JSON_STRING)
+        return fail_usage(error, "%s is in quotes (%s); it must be a number, without quotes", name,
+                          json_quote(json_text(value)).text);
+    if (json_kind(value) != JSON_NUMBER) return fail_usage(error, "%s must be a number", name);
+    return round_number(name, json_text(value), number, error);
 }
 
 static playlog_result read_int32(const struct json *value, int32_t *integer, playlog_error *error)
@@ -135,6 +149,10 @@ static playlog_result read_member(const struct json *value, enum member_type typ
         return read_integer(value, INT64_MIN, INT64_MAX, &request->value, error);
     case MEMBER_STAT_KIND:
         return parse_stat_kind(json_name(value).data, json_text(value), &request->kind, error);
+    case MEMBER_STAT_VALUE:
+        return read_decimal(value, &request->stat_value.number, error);
+    case MEMBER_STAT_WEIGHT:
+        return read_decimal(value, &request->stat_value.weight, error);
     case MEMBER_COLUMNS:
         return columns_from_json(value, columns, error);
     }
@@ -189,7 +207,8 @@ static playlog_result fail_unknown_member(const struct op_info *op, struct span 
 playlog_result request_from_json(const struct json *line, struct run_request *request,
                                  struct column_list *columns, playlog_error *error)
 {
-    *request = (struct run_request){.player = PLAYLOG_ANY_PLAYER};
+    *request =
+        (struct run_request){.player = PLAYLOG_ANY_PLAYER, .stat_value.weight = decimal_of(1)};
     columns->count = 0;
     if (json_kind(line) != JSON_OBJECT)
         return fail_usage(error, "a line must be one object, such as {\"op\":\"flush\"}");
@@ -211,5 +230,6 @@ playlog_result request_from_json(const struct json *line, struct run_request *re
         if (member->need == REQUIRED && !is_given[member - op->members])
             return fail_usage(error, "the op %s needs \"%s\"", op->name, member->name);
     }
-    return PLAYLOG_OK;
+    if (!json_member(line, "weight")) return PLAYLOG_OK;
+    return check_weight("weight", request->kind, request->stat_value.weight, error);
 }

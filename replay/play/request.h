@@ -23,8 +23,9 @@ struct run_request {
     const char *password;
     int32_t player;
     int32_t mode;  /* of the board, or of presence */
-    int64_t value; /* the rating, or the value of the stat or of presence */
+    int64_t value; /* the rating, or the value of presence */
     playlog_stat_kind kind;
+    struct weighted stat_value;
 };
 
 /* Checks a parsed line, and fills in the request and a rating's columns. */

@@ -145,7 +145,8 @@ static playlog_result call_library(struct script_run *run, const struct run_requ
         return playlog_begin_rate(client, gamer, &rating, complete, answer, operation);
     }
     case OP_STAT:
-        return playlog_report_stat(client, gamer, request->subject, request->kind, request->value);
+        return client_report_stat(client, gamer, request->subject, request->kind,
+                                  request->stat_value);
     case OP_PRESENCE:
         return playlog_set_presence(client, gamer, (playlog_presence_mode)request->mode,
                                     (int32_t)request->value);

@@ -1,4 +1,5 @@
 /* Sessions of one call: the commands award, rate and stat. */
+#include "engine/client/client.h"
 #include "io/files/characters.h"
 #include "replay/commands.h"
 #include "replay/play/columns.h"
@@ -140,7 +141,7 @@ playlog_result command_rate(const struct invocation *call, playlog_error *error)
 }
 
 struct stat_change {
-    int64_t reported;
+    struct weighted reported;
     struct buffer unlocked; /* keys, each as put_span writes it */
 };
 
@@ -153,13 +154,14 @@ static void note_unlock(playlog_client *client, const playlog_notice *notice, vo
         put_span(&change->unlocked, span_of(notice->key));
 }
 
-static void show_stat(const char *gamertag, const char *name, int64_t value, struct span unlocked)
+static void show_stat(const char *gamertag, const char *name, struct decimal value,
+                      struct span unlocked)
 {
-    print_line(PLAIN, "%s has %s at %" PRId64, gamertag, name, value);
+    print_line(PLAIN, "%s has %s at %s", gamertag, name, decimal_text(value).text);
     begin_object(NULL);
     emit(text, "gamertag", gamertag);
     emit(text, "name", name);
-    emit(int, "value", value);
+    emit(decimal, "value", value);
     begin_array("unlocked");
     for (struct reader keys = reader_of(unlocked); keys.left > 0;) {
         struct span key = get_span(&keys);
@@ -176,11 +178,11 @@ static playlog_result report_stat(const struct invocation *call, const struct lo
     struct stat_change *change = subject;
     playlog_client *client = player->client;
     const char *name = call->arguments[1];
-    int64_t value = 0;
+    struct decimal value = {0};
     TRY(playlog_subscribe(client, note_unlock, change));
-    TRY(playlog_report_stat(client, player->gamer, name, call->options.kind, change->reported));
+    TRY(client_report_stat(client, player->gamer, name, call->options.kind, change->reported));
     TRY(playlog_flush(client));
-    TRY(playlog_get_stat(client, player->gamer, name, &value));
+    TRY(client_get_stat(client, player->gamer, name, &value));
     if (change->unlocked.failed) output_fail_no_memory();
     show_stat(player->info.gamertag, name, value, buffer_span(&change->unlocked));
     return PLAYLOG_OK;
@@ -189,9 +191,13 @@ static playlog_result report_stat(const struct invocation *call, const struct lo
 playlog_result command_stat(const struct invocation *call, playlog_error *error)
 {
     TRY(check_key("NAME", call->arguments[1], error));
-    struct stat_change change = {0};
-    TRY(parse_integer("VALUE", span_of(call->arguments[2]), INT64_MIN, INT64_MAX, &change.reported,
-                      error));
+    struct stat_change change = {.reported.weight = decimal_of(1)};
+    TRY(parse_decimal("VALUE", span_of(call->arguments[2]), &change.reported.number, error));
+    const char *weight = call->options.weight;
+    if (weight) {
+        TRY(parse_decimal("--weight", span_of(weight), &change.reported.weight, error));
+        TRY(check_weight("--weight", call->options.kind, change.reported.weight, error));
+    }
     playlog_result result = play_alone(call, report_stat, &change, error);
     buffer_free(&change.unlocked);
     return result;

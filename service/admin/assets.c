@@ -65,10 +65,7 @@ static enum wire_code add_definitions(struct admin_plan *plan, const char *direc
             if (it->picture.size > 0) REQUIRE(add_picture(plan, directory, it->picture, &hash));
             if (it->picture.size > 0) it->picture = span_of(hash.text);
         }
-        bool is_wanted = part.type == EVENT_achievement_definition ||
-                         part.type == EVENT_achievement_translation ||
-                         part.type == EVENT_board_definition;
-        if (is_wanted && !encoder_put(parts, &part)) return CODE_INTERNAL_ERROR;
+        if (!encoder_put(parts, &part)) return CODE_INTERNAL_ERROR;
     }
     return CODE_OK;
 }

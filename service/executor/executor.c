@@ -3,6 +3,7 @@
 #include "io/system.h"
 #include "io/system/program/memory.h"
 #include "projections/facts.h"
+#include "service/rules/progress/progress.h"
 
 #include <assert.h>
 #include <stdlib.h>
@@ -240,7 +241,8 @@ bool executor_would_read_unsaved(const struct executor *executor)
     if (gamer <= 0 && board.size == 0) return false;
     struct decoder unsaved = decoder_of(buffer_span(&executor->unsaved.bytes));
     for (struct event event; decoder_next(&unsaved, &event);) {
-        if (is_rating(&event) && span_equal(rated_in(&event, (struct origin){0}).board, board))
+        if (is_rating(&event) &&
+            is_same_board(context, rated_in(&event, (struct origin){0}).board, board))
             return true;
         if ((is_award(&event) || event.type == EVENT_synced_stat) && event_gamer(&event) == gamer)
             return true;

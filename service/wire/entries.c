@@ -116,8 +116,8 @@ static bool read_fields(const struct json *row, enum strictness strictness,
            json_get_plain_int(json_member(row, "rating"), &entry->rating);
 }
 
-static bool is_repeat(const struct json *rows, const struct json *row, struct span user,
-                      const struct entry_event *entry)
+static bool is_repeat(const struct request_context *context, const struct json *rows,
+                      const struct json *row, struct span user, const struct entry_event *entry)
 {
     for (const struct json *earlier = json_first(rows); earlier != row;
          earlier = json_next(earlier)) {
@@ -125,7 +125,7 @@ static bool is_repeat(const struct json *rows, const struct json *row, struct sp
         struct entry_event other = {0};
         if (json_get_string(json_member(earlier, "userId"), &other_user) &&
             span_equal(user, other_user) && read_fields(earlier, AS_STORE, &other) &&
-            other.mode == entry->mode && span_equal(other.board, entry->board))
+            other.mode == entry->mode && is_same_board(context, other.board, entry->board))
             return true;
     }
     return false;
@@ -142,7 +142,8 @@ static struct event entry_of_row(struct argument_reader *reader, const struct js
     struct event event = {.type = EVENT_entry};
     struct span user;
     if (!json_get_text(json_member(row, "userId"), USER_ID_SIZE_MAX, &user) ||
-        !read_fields(row, strictness, &event.entry) || is_repeat(rows, row, user, &event.entry))
+        !read_fields(row, strictness, &event.entry) ||
+        is_repeat(reader->context, rows, row, user, &event.entry))
         return faulty_entry();
     const struct account_event *account =
         first_row(SOME_ROWS(reader->context->tables, account, by_id, .id = user));

@@ -2,6 +2,7 @@
  * Reads the facts of a sync. One that is malformed gets a fault of its own, so that it holds up no
  * other. Only what has no identity makes the whole request invalid.
  */
+#include "io/json/stat_json.h"
 #include "service/wire/argument_reader.h"
 
 static bool read_key(const struct json *object, struct offered_fact_event *it)
@@ -28,10 +29,10 @@ static bool read_rating(struct argument_reader *reader, const struct json *objec
 
 static bool read_stat(const struct json *object, struct offered_fact_event *it)
 {
-    struct span kind;
-    if (!json_get_string(json_member(object, "kind"), &kind)) return false;
-    it->mode = vocabulary_find(&stat_kind_words, kind);
-    return it->mode >= 0 && json_get_plain_int(json_member(object, "value"), &it->value);
+    uint32_t kind = 0;
+    if (!json_get_stat_members(object, &kind, &it->stat_value)) return false;
+    it->mode = (int32_t)kind;
+    return true;
 }
 
 static bool read_award(const struct json *object, struct offered_fact_event *it)

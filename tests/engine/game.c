@@ -260,6 +260,13 @@ const char *game_earned(struct game *game, playlog_gamer gamer)
     return game->text;
 }
 
+double game_real_stat(struct game *game, const char *name)
+{
+    double value = 0;
+    assert_ok(playlog_get_real_stat(game->client, game->gamer, name, &value));
+    return value;
+}
+
 int64_t game_stat(struct game *game, const char *name)
 {
     int64_t value = 0;

@@ -80,6 +80,7 @@ uint64_t game_log_bytes(void);
 /* The earned keys, as "first;second;". */
 const char *game_earned(struct game *game, playlog_gamer gamer);
 int64_t game_stat(struct game *game, const char *name);
+double game_real_stat(struct game *game, const char *name);
 
 /* Signs the gamer in for the call, if need be. */
 playlog_result game_rate(struct game *game, const char *gamertag, const char *board,

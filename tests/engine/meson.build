@@ -13,6 +13,7 @@ test_sources += files(
   'operations_test.c',
   'paging_test.c',
   'refold_test.c',
+  'renames_test.c',
   'replay_test.c',
   'sharing_test.c',
   'stats_test.c',

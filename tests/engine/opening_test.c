@@ -206,7 +206,7 @@ Test(opening, bad_arguments_are_refused)
     assert_message(&game, "not a gamer");
     assert_invalid(playlog_report_stat(client, gamer, "", PLAYLOG_STAT_SUM, 1));
     assert_invalid(playlog_report_stat(client, gamer, NULL, PLAYLOG_STAT_SUM, 1));
-    assert_result(playlog_report_stat(client, gamer, "s", (playlog_stat_kind)4, 1),
+    assert_result(playlog_report_stat(client, gamer, "s", (playlog_stat_kind)5, 1),
                   PLAYLOG_OUT_OF_RANGE);
 
     char key[PLAYLOG_KEY_MAX + 2] = {0};

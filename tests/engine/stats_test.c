@@ -2,6 +2,8 @@
 #include "engine/session/remote.h"
 #include "tests/engine/game.h"
 
+#include <math.h>
+
 SANDBOXED_SUITE(stats);
 
 static struct game game;
@@ -47,6 +49,7 @@ Test(stats, each_kind_combines_saved_and_unsaved_reports)
         cr_expect_eq(game_stat(&game, "max"), 9);
         cr_expect_eq(game_stat(&game, "min"), 2);
         cr_expect_eq(game_stat(&game, "latest"), 4);
+        cr_expect_eq(game_stat(&game, "average"), 5);
         game_close(&game);
         game_start(&game);
     }
@@ -200,8 +203,9 @@ Test(stats, a_stat_never_waits_for_a_receipt)
     struct session session = {.decide = decide, .record = accept_event};
     gamer_id gamer = names_intern(&session.stored.gamers, span_of("Pell"));
     struct input online = {.event.type = EVENT_going_online};
-    struct input stat = {{.type = EVENT_stat, .stat = {gamer, span_of("laps"), .value = 1}},
-                         span_of("Pell")};
+    struct input stat = {
+        {.type = EVENT_stat, .stat = {gamer, span_of("laps"), .value.number.whole = 1}},
+        span_of("Pell")};
     cr_assert_eq(session_submit(&session, &online).result, PLAYLOG_OK);
     cr_assert_eq(session_submit(&session, &stat).result, PLAYLOG_OK);
 
@@ -212,4 +216,100 @@ Test(stats, a_stat_never_waits_for_a_receipt)
     cr_expect_eq(session_in_flight(&session), 0);
     cr_expect_eq(session.remote->unanswered.count, 0);
     session_free(&session);
+}
+
+static void report_real(const char *name, playlog_stat_kind kind, double value)
+{
+    assert_ok(playlog_report_real_stat(game.client, game.gamer, name, kind, value));
+}
+
+static void report_average(double value, double weight)
+{
+    assert_ok(playlog_report_average(game.client, game.gamer, "pace", value, weight));
+}
+
+Test(stats, ten_tenths_make_one_however_they_are_saved)
+{
+    game_write(GAME_CATALOG, "[{'key':'km','score':1,'stat':'km','threshold':1}]");
+    for (int session = 0; session < 3; session++) {
+        game_start(&game);
+        for (int i = 0; i < 3; i++)
+            report_real("km", PLAYLOG_STAT_SUM, 0.1);
+        game_close(&game);
+    }
+    game_start(&game);
+    cr_expect(game_real_stat(&game, "km") == 0.9 && game_stat(&game, "km") == 0);
+    cr_expect_eq(progress_of("km"), 0.9);
+    report_real("km", PLAYLOG_STAT_SUM, 0.1);
+    game_await(&game, "rule Pell km;");
+    cr_expect_eq(game_real_stat(&game, "km"), 1);
+    game_close(&game);
+}
+
+Test(stats, an_update_that_reports_fractions_goes_on_from_the_whole_number)
+{
+    game_start(&game);
+    report("km", PLAYLOG_STAT_SUM, 42);
+    game_close(&game);
+    game_write(GAME_CATALOG, "[{'key':'marathon','score':1,'stat':'km','threshold':42.195}]");
+    game_start(&game);
+    report_real("km", PLAYLOG_STAT_SUM, 0.194);
+    assert_ok(playlog_flush(game.client));
+    playlog_achievements *list = NULL;
+    assert_ok(playlog_get_achievements(game.client, game.gamer, &list));
+    const playlog_achievement *it = list->items[0];
+    cr_expect(!it->earned && it->stat_value == 42 && it->threshold == 43);
+    cr_expect(it->real_stat_value == 42.194 && it->real_threshold == 42.195);
+    playlog_free(list);
+    report_real("km", PLAYLOG_STAT_SUM, 0.001);
+    game_await(&game, "rule Pell marathon;");
+    game_close(&game);
+}
+
+Test(stats, an_average_divides_all_values_by_all_weights)
+{
+    game_write(GAME_CATALOG, "[{'key':'quick','score':1,'stat':'pace','threshold':12.5}]");
+    game_start(&game);
+    report_average(5, 0);
+    cr_expect_eq(game_real_stat(&game, "pace"), 0);
+    report_average(15, 2);
+    game_close(&game);
+    game_start(&game);
+    cr_expect(game_real_stat(&game, "pace") == 10 && progress_of("quick") == 0.8);
+    report_average(11.25, 0.5);
+    game_await(&game, "rule Pell quick;");
+    cr_expect_eq(game_real_stat(&game, "pace"), 12.5);
+    game_close(&game);
+}
+
+Test(stats, an_average_begins_anew_after_another_kind_which_goes_on_from_it)
+{
+    game_start(&game);
+    report("pace", PLAYLOG_STAT_SUM, 1000);
+    report_average(9, 2);
+    cr_expect_eq(game_real_stat(&game, "pace"), 4.5);
+    report("pace", PLAYLOG_STAT_SUM, 1);
+    game_close(&game);
+    game_start(&game);
+    cr_expect_eq(game_real_stat(&game, "pace"), 5.5);
+    game_close(&game);
+}
+
+Test(stats, a_number_that_no_stat_can_hold_is_refused)
+{
+    game_start(&game);
+    report_average(3, 2);
+    playlog_client *client = game.client;
+    assert_result(playlog_report_average(client, game.gamer, "pace", (double)NAN, 1),
+                  PLAYLOG_OUT_OF_RANGE);
+    assert_message(&game, "value must be finite");
+    assert_result(playlog_report_real_stat(client, game.gamer, "pace", PLAYLOG_STAT_SUM, 1e19),
+                  PLAYLOG_OUT_OF_RANGE);
+    assert_result(playlog_report_average(client, game.gamer, "pace", 1, -0.5),
+                  PLAYLOG_OUT_OF_RANGE);
+    assert_message(&game, "weight cannot be negative");
+    cr_expect_eq(game_real_stat(&game, "pace"), 1.5);
+    report_average(0, 9e18);
+    assert_result(playlog_report_average(client, game.gamer, "pace", 0, 9e18), PLAYLOG_OVERFLOW);
+    game_close(&game);
 }

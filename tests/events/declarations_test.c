@@ -67,6 +67,8 @@ Test(declarations, the_family_agrees_with_the_origin_and_the_scope)
 
 static const char *encoding_of(enum field_type type)
 {
+    /* decimal_test.c shows that these two encode a whole number so. */
+    if (type == FIELD_decimal || type == FIELD_weighted) return "signed";
     static const char *const names[] = {
         [FIELD_i32] = "signed",  [FIELD_i64] = "signed",      [FIELD_ticks] = "signed",
         [FIELD_gamer] = "gamer", [FIELD_text] = "text",       [FIELD_bytes] = "bytes",

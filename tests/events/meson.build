@@ -1,6 +1,7 @@
 test_sources += files(
   'calendar_test.c',
   'codec_test.c',
+  'decimal_test.c',
   'declarations_test.c',
   'high_tags_test.c',
   'language_test.c',

@@ -203,7 +203,8 @@ static const char *toasts_so_far(void)
         if (toast->kind == TOAST_AWARD)
             game_note(&game, "%s;", toast_key(toast, session).data);
         else if (toast->kind == TOAST_PROGRESS)
-            game_note(&game, "%s at %d;", toast_key(toast, session).data, (int)toast->tally.value);
+            game_note(&game, "%s at %d;", toast_key(toast, session).data,
+                      (int)toast->tally.value.number.whole);
         else
             game_note(&game, "%s;", toast->kind == TOAST_SIGNED_IN ? "in" : "out");
     }

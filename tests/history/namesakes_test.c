@@ -17,7 +17,8 @@ static void play_as_second_gamer(void)
         {.type = EVENT_award, .award = {1, GAMER_PROVISIONAL, span_of("dusk")}},
         {.type = EVENT_rating, .rating = {1, GAMER_PROVISIONAL, span_of("points"), .rating = 7}},
         {.type = EVENT_rating, .rating = {1, GAMER_PROVISIONAL, span_of("points"), .rating = 900}},
-        {.type = EVENT_stat, .stat = {GAMER_PROVISIONAL, span_of("laps"), PLAYLOG_STAT_SUM, 7}},
+        {.type = EVENT_stat,
+         .stat = {GAMER_PROVISIONAL, span_of("laps"), PLAYLOG_STAT_SUM, .value.number.whole = 7}},
     };
     struct correction session;
     struct history history = {0};

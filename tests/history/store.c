@@ -108,9 +108,10 @@ static void list_awards_and_stats(const struct state *state, struct lines *lines
     }
     const struct keyed_index *stats = &state->stats.keyed_index;
     for (uint32_t i = 0; i < stats->entries.count; i++)
-        (void)snprintf(new_line(lines), LINE_SIZE, "stat %s %s %" PRId64 "\n",
+        (void)snprintf(new_line(lines), LINE_SIZE, "stat %s %s %s\n",
                        names_get(&state->gamers, keyed_index_owner(stats, i)).data,
-                       keyed_index_key(stats, i).data, state->stats.all.items[i].value);
+                       keyed_index_key(stats, i).data,
+                       decimal_text(tally_number(state->stats.all.items[i])).text);
 }
 
 static void list_rows(struct state *state, struct lines *lines)

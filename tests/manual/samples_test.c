@@ -29,6 +29,9 @@ Test(samples, opening_a_stat_and_a_board)
     playlog_gamer gamer = game.gamer = game_sign_in(&game, "Pell");
     playlog_report_stat(client, gamer, "metres", PLAYLOG_STAT_SUM, 3);
     cr_expect_eq(game_stat(&game, "metres"), 3);
+    playlog_report_real_stat(client, gamer, "km", PLAYLOG_STAT_SUM, 0.4);
+    playlog_report_average(client, gamer, "points-an-hour", 1200, 0.25);
+    cr_expect(game_real_stat(&game, "km") == 0.4 && game_stat(&game, "points-an-hour") == 4800);
 
     assert_ok(game_rate(&game, "Pell", "best-lap", 61));
     playlog_query query = {.size = sizeof query, .board = "best-lap", .around = "Pell"};

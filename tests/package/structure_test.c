@@ -26,7 +26,8 @@ static const char *const orders[][LAYERS_MAX + 1] = {
 };
 
 /* The server's rules are pure. Of io/, they may include only these, which write JSON to memory. */
-#define IO_OF_THE_RULES "io/json/writer.h io/json/number.h io/json/column_json.h"
+#define IO_OF_THE_RULES \
+    "io/json/writer.h io/json/number.h io/json/column_json.h io/json/stat_json.h"
 
 SANDBOXED_SUITE(structure);
 

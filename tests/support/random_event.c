@@ -19,6 +19,19 @@ static struct span random_text(uint64_t *seed)
     return (struct span){source, random_below(seed, sizeof source)};
 }
 
+static struct decimal random_decimal(uint64_t *seed, uint64_t whole)
+{
+    bool is_whole = random_below(seed, 2) == 0;
+    return (struct decimal){(int64_t)whole, is_whole ? 0 : (int64_t)(random_bits(seed) % BILLION)};
+}
+
+static struct weighted random_weighted(uint64_t *seed, uint64_t whole)
+{
+    struct weighted value = {.number = random_decimal(seed, whole)};
+    if (random_below(seed, 2) == 0) value.weight = random_decimal(seed, random_bits(seed) >> 1);
+    return value;
+}
+
 static void fill_field(uint64_t *seed, enum field_type type, void *field)
 {
     static const char one_column[] = {1, 'n', 0, PLAYLOG_COLUMN_INT32, 14};
@@ -28,6 +41,10 @@ static void fill_field(uint64_t *seed, enum field_type type, void *field)
         *(bool *)field = bits & 1;
     else if (type == FIELD_u64 || type == FIELD_i64)
         *(uint64_t *)field = bits;
+    else if (type == FIELD_decimal)
+        *(struct decimal *)field = random_decimal(seed, bits);
+    else if (type == FIELD_weighted)
+        *(struct weighted *)field = random_weighted(seed, bits);
     else if (type == FIELD_ticks)
         *(playlog_ticks *)field = (playlog_ticks)(bits % PLAYLOG_TICKS_MAX);
     else if (type == FIELD_result)

@@ -35,12 +35,14 @@ typedef struct playlog_achievement {
     bool earned_in_local_time;  /**< Imported from a wall clock whose zone is unknown. */
     playlog_ticks earned_ticks; /**< 0 if not earned. */
     const char *stat;           /**< The stat that unlocks it; empty if only the game does. */
-    int64_t threshold;
-    int64_t stat_value; /**< 0 if the stat was never reported. */
-    double progress;    /**< 0 to 1, and 1 once earned or the threshold is met. */
+    int64_t threshold;          /**< Rounded up, if it has a fraction. */
+    int64_t stat_value;         /**< Rounded down. 0 if the stat was never reported. */
+    double progress;            /**< 0 to 1, and 1 once earned or the threshold is met. */
     bool
         has_rarity; /**< False until the server has told, and with one that has only CNA's reads. */
     double rarity;  /**< The share of the title's players who hold it, from 0 to 1. */
+    double real_threshold;  /**< `threshold` with its fraction. */
+    double real_stat_value; /**< `stat_value` with its fraction. */
 } playlog_achievement;
 
 typedef struct playlog_achievements {
@@ -94,9 +96,35 @@ PLAYLOG_API playlog_result playlog_report_stat(playlog_client *client, playlog_g
                                                const char *name, playlog_stat_kind kind,
                                                int64_t value);
 
-/** The stat with all reports so far, saved or not. It is 0 if there has been none. */
+/**
+ * Does the same for a value with a fraction. It is rounded to nine decimals, and to 15 digits in
+ * all. From there on the arithmetic is exact: ten reports of 0.1 make 1, on every machine. A stat
+ * may get reports from both calls.
+ *
+ * Errors: also PLAYLOG_OUT_OF_RANGE if the value is not finite, or its whole part exceeds 64 bits.
+ */
+PLAYLOG_API playlog_result playlog_report_real_stat(playlog_client *client, playlog_gamer gamer,
+                                                    const char *name, playlog_stat_kind kind,
+                                                    double value);
+
+/**
+ * Reports to a stat of the kind PLAYLOG_STAT_AVERAGE, which is the sum of all values divided by the
+ * sum of all weights. For points an hour, pass the points and the hours that they took. The other
+ * two calls give each value a weight of 1.
+ *
+ * Errors: as playlog_report_real_stat(), and PLAYLOG_OUT_OF_RANGE for a negative weight.
+ */
+PLAYLOG_API playlog_result playlog_report_average(playlog_client *client, playlog_gamer gamer,
+                                                  const char *name, double value, double weight);
+
+/**
+ * The stat with all reports so far, saved or not. It is 0 if there has been none. The first form
+ * rounds a fraction down.
+ */
 PLAYLOG_API playlog_result playlog_get_stat(playlog_client *client, playlog_gamer gamer,
                                             const char *name, int64_t *value);
+PLAYLOG_API playlog_result playlog_get_real_stat(playlog_client *client, playlog_gamer gamer,
+                                                 const char *name, double *value);
 
 #ifdef __cplusplus
 }

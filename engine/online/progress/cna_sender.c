@@ -221,7 +221,7 @@ static void take_award_answer(const struct sending *it, const struct response *r
     } else if (!cna_is_final(response)) {
         retry_later(it, response, &served->number);
     } else if (lacks_key(response, it->entry->key) &&
-               catalog_find(&it->online->session->catalog, it->entry->key)) {
+               names_find(&it->online->session->catalog.keys, it->entry->key)) {
         delay_award(it, served);
     } else if (served->claim == CLAIM_QUEUED &&
                is_awarded_anew(it->online, it->account, it->entry->key, served)) {

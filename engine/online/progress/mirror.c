@@ -7,6 +7,7 @@
  */
 #include "engine/online/state.h"
 #include "engine/session/repeats.h"
+#include "io/json/stat_json.h"
 
 enum {
     LISTED = 1,        /* The mirror has one account's progress, under this id. */
@@ -76,7 +77,7 @@ static void settle_unlisted_award(struct comparison *it, struct span key)
 {
     const struct award *held = awards_find(&it->stored->awards, it->gamer, key);
     if (!held || awards_find(&it->listed->awards, LISTED, key) ||
-        outbox_find_award(&it->stored->outbox, it->gamer, key))
+        state_find_queued_award(it->stored, it->gamer, key))
         return;
     if (it->is_reset || held->is_revoked) {
         bool is_kept = is_earned_again(it, key, held);
@@ -96,14 +97,14 @@ static void copy_total(struct comparison *it, struct span name)
 {
     /* Another process or a copy of the store may have sent what has come to wait since the sync. */
     struct tally waiting = outbox_add_up(&it->stored->outbox, it->gamer, name, (struct tally){0});
-    if (waiting.is_set && waiting.kind == PLAYLOG_STAT_SUM && !it->is_reset) {
+    if (tally_adds_up(waiting) && !it->is_reset) {
         it->listed->is_current = false;
         return;
     }
     struct tally total = stats_get(&it->listed->stats, LISTED, name);
     struct tally shown = outbox_add_up(&it->stored->outbox, it->gamer, name, total);
     struct tally held = stats_get(&it->stored->stats, it->gamer, name);
-    if (shown.is_set != held.is_set || shown.kind != held.kind || shown.value != held.value)
+    if (!tally_equal(shown, held))
         record(it, (struct event){.type = EVENT_stat_total,
                                   .stat_total = {0, name, total.is_set, total.kind, total.value}});
 }
@@ -151,6 +152,8 @@ static bool bring_store_in_line(struct online *online, struct account_state *acc
         sender->sync.polls_ns = 0;
         return true;
     }
+    /* The server may list an award under a former key, or under several. */
+    if (!awards_rename(&sender->mirror.awards, &it.stored->awards.renames)) return false;
     uint64_t recorded = sender->recorded;
     /* Nothing that the game earns from now on may be dated before the reset. */
     if (it.is_reset)
@@ -186,11 +189,10 @@ static bool take_award(const struct json *item, struct progress_mirror *mirror)
 static bool take_stat(const struct json *item, struct progress_mirror *mirror)
 {
     struct span name;
-    int kind = decode_word(item, "kind", &stat_kind_words);
-    struct tally total = {true, (playlog_stat_kind)kind, 0};
-    return kind >= 0 && get_key(item, "name", &name) &&
-           json_get_plain_int(json_member(item, "value"), &total.value) &&
-           stats_set(&mirror->stats, LISTED, name, total);
+    uint32_t kind = 0;
+    struct weighted value;
+    return get_key(item, "name", &name) && json_get_stat_members(item, &kind, &value) &&
+           stats_set(&mirror->stats, LISTED, name, tally_make(kind, value));
 }
 
 static bool take_each(const struct json *list,

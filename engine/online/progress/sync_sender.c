@@ -1,6 +1,7 @@
 /* Sends an account's outbox to playlogd, a batch of facts in each `playlog.sync`. */
 #include "engine/online/state.h"
 #include "io/json/column_json.h"
+#include "io/json/stat_json.h"
 
 enum {
     ARGUMENTS_SIZE_MAX = PROTOCOL_MESSAGE_SIZE_MAX - 1024, /* The rest is for the envelope. */
@@ -267,8 +268,7 @@ static void put_fact(struct json_writer *json, const struct outbox_entry *entry,
         if (entry->rating.columns.size > 0)
             json_put_wire_columns(json_key(json, "columns"), entry->rating.columns);
     } else if (entry->kind == OUTBOX_STAT) {
-        json_put_text(json_key(json, "kind"), stat_kind_words.words[entry->stat.kind]);
-        json_put_int(json_key(json, "value"), entry->stat.value);
+        json_put_stat_members(json, entry->stat.kind, entry->stat.value);
     } else if (entry->kind == OUTBOX_REPORT) {
         json_put_int(json_key(json, "revision"), entry->report.revision);
         json_put_raw(json_key(json, "entries"), entry->report.json);

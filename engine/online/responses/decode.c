@@ -255,7 +255,7 @@ static bool decode_rule(const struct json *item, struct decoded *decoded)
     struct event row = {.type = EVENT_rule_row};
     if (!json_member(item, "stat")) return true;
     if (!decode_key(item, "stat", &row.rule_row.stat) ||
-        !json_get_plain_int(json_member(item, "threshold"), &row.rule_row.threshold))
+        !json_get_decimal(json_member(item, "threshold"), &row.rule_row.threshold))
         return false;
     decoded_add(decoded, row, (struct span){0});
     return true;

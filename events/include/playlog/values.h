@@ -58,7 +58,8 @@ typedef enum playlog_stat_kind {
     PLAYLOG_STAT_SUM = 0,
     PLAYLOG_STAT_MAX = 1,
     PLAYLOG_STAT_MIN = 2, /**< Its thresholds are met at or below; all others' at or above. */
-    PLAYLOG_STAT_LATEST = 3
+    PLAYLOG_STAT_LATEST = 3,
+    PLAYLOG_STAT_AVERAGE = 4 /**< The mean of all values. See also playlog_report_average(). */
 } playlog_stat_kind;
 
 /** Where an award came from. */

@@ -28,7 +28,7 @@ static void visit_event(const struct event *event, uint64_t position, fact_visit
 {
     bool is_rating = event->type == EVENT_synced_rating;
     if (!is_rating && event->type != EVENT_synced_stat) return;
-    int64_t value = is_rating ? event->synced_rating.rating : event->synced_stat.value;
+    int64_t value = is_rating ? event->synced_rating.rating : event->synced_stat.value.number.whole;
     uint32_t number = (uint32_t)(value % VALUE_UNIT);
     require(number < model.facts.count && model.facts.items[number].value == value,
             "the server has %" PRId64 ", which nobody earned", value);
@@ -180,7 +180,7 @@ void check_server(void)
             struct tally total =
                 stats_get(&server_title()->stats, server_gamer(person), span_of(stat_names[stat]));
             compare("the server", stat_names[stat], person,
-                    (struct expected_value){total.is_set, total.value},
+                    (struct expected_value){total.is_set, tally_number(total).whole},
                     expected_stat(person, stat));
         }
         for (uint32_t award = 0; award < AWARDS + RULES; award++)

@@ -56,7 +56,7 @@ static void provision(void)
         part.achievement_definition.key = span_of(key_of_award(award));
         if (award >= AWARDS) {
             part.achievement_definition.stat = span_of(stat_names[0]);
-            part.achievement_definition.threshold = rule_thresholds[award - AWARDS];
+            part.achievement_definition.threshold = decimal_of(rule_thresholds[award - AWARDS]);
         }
         expect(encoder_put(&parts, &part));
     }

@@ -2,27 +2,42 @@
 
 #include <stdlib.h>
 
+static const billionths lowest = (billionths)INT64_MIN * BILLION;
+static const billionths highest = (billionths)INT64_MAX * BILLION + (BILLION - 1);
+
+billionths amount_number(struct amount amount)
+{
+    if (amount.kind != PLAYLOG_STAT_AVERAGE) return amount.value;
+    if (amount.weight == 0) return 0;
+    billionths mean = divide_down(amount.value * BILLION, amount.weight);
+    if (mean > highest) return (billionths)INT64_MAX * BILLION;
+    return mean < lowest ? lowest : mean;
+}
+
 bool amount_add(struct amount *amount, struct amount report)
 {
     if (!report.is_set) return true;
     struct amount next = report;
     if (amount->is_set) {
-        if (report.kind == PLAYLOG_STAT_SUM &&
-            __builtin_add_overflow(amount->value, report.value, &next.value))
-            return false;
-        if (report.kind == PLAYLOG_STAT_MAX && report.value < amount->value)
-            next.value = amount->value;
-        if (report.kind == PLAYLOG_STAT_MIN && report.value > amount->value)
-            next.value = amount->value;
+        billionths held = amount_number(*amount);
+        if (report.kind == PLAYLOG_STAT_SUM) next.value += held;
+        if (report.kind == PLAYLOG_STAT_MAX && report.value < held) next.value = held;
+        if (report.kind == PLAYLOG_STAT_MIN && report.value > held) next.value = held;
+        if (report.kind == PLAYLOG_STAT_AVERAGE && amount->kind == PLAYLOG_STAT_AVERAGE) {
+            next.value += amount->value;
+            next.weight += amount->weight;
+        }
     }
+    if (next.value < lowest || next.value > highest || next.weight > highest) return false;
     *amount = next;
     return true;
 }
 
-bool amount_meets(struct amount amount, int64_t threshold)
+bool amount_meets(struct amount amount, billionths threshold)
 {
-    if (!amount.is_set) return false;
-    return amount.kind == PLAYLOG_STAT_MIN ? amount.value <= threshold : amount.value >= threshold;
+    if (!amount.is_set || (amount.kind == PLAYLOG_STAT_AVERAGE && amount.weight == 0)) return false;
+    billionths number = amount_number(amount);
+    return amount.kind == PLAYLOG_STAT_MIN ? number <= threshold : number >= threshold;
 }
 
 void progress_init(struct progress *progress, const struct cast *cast)

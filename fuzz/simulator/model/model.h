@@ -22,13 +22,17 @@ enum fact_kind {
 struct amount {
     bool is_set;
     playlog_stat_kind kind; /* of the latest report */
-    int64_t value;
+    billionths value;
+    billionths weight; /* of an average */
 };
+
+/* What a game reads. */
+billionths amount_number(struct amount amount);
 
 /* False, with `amount` as it was, if a sum would overflow. */
 bool amount_add(struct amount *amount, struct amount report);
 
-bool amount_meets(struct amount amount, int64_t threshold);
+bool amount_meets(struct amount amount, billionths threshold);
 
 struct verdict {
     playlog_result result;

@@ -90,7 +90,8 @@ static struct trophy invent_trophy(const struct cast *cast, struct dice *dice)
     trophy.score = roll_below(dice, 1001);
     if (one_in(dice, 2)) return trophy;
     trophy.stat = roll_below(dice, cast->stats.all.count);
-    trophy.threshold = roll_between(dice, -2, 12);
+    trophy.threshold = (billionths)roll_between(dice, -2, 12) * BILLION;
+    if (one_in(dice, 4)) trophy.threshold += (billionths)roll_below(dice, 10) * (BILLION / 10);
     return trophy;
 }
 
@@ -132,7 +133,7 @@ static void put_catalog(struct json_writer *json, const struct cast *cast,
         json_put_uint(json_key(json, "score"), trophy->score);
         if (trophy->stat != NONE) {
             json_put_text(json_key(json, "stat"), cast->stats.all.items[trophy->stat]);
-            json_put_int(json_key(json, "threshold"), trophy->threshold);
+            json_put_decimal(json_key(json, "threshold"), as_decimal(trophy->threshold));
         }
         json_end_object(json);
     }
@@ -206,7 +207,9 @@ static void take_definitions(const struct encoder *file, struct cast *cast, stru
             const struct achievement_definition_event *it = &part.achievement_definition;
             uint32_t key = words_add(&cast->keys, it->key);
             uint32_t stat = it->stat.size > 0 ? words_add(&cast->stats, it->stat) : NONE;
-            if (title) title->trophies[key] = (struct trophy){true, it->score, stat, it->threshold};
+            if (title)
+                title->trophies[key] =
+                    (struct trophy){true, it->score, stat, billionths_of(it->threshold)};
         } else if (part.type == EVENT_board_definition) {
             const struct board_definition_event *it = &part.board_definition;
             uint32_t board = words_add(&cast->boards, it->key);

@@ -2,6 +2,7 @@
 #ifndef FUZZ_SIMULATOR_MODEL_TITLE_H
 #define FUZZ_SIMULATOR_MODEL_TITLE_H
 
+#include "events/decimal.h"
 #include "events/vocabulary.h"
 #include "fuzz/simulator/dice.h"
 #include "fuzz/simulator/must.h"
@@ -28,11 +29,32 @@ struct cast {
     struct words boards;
 };
 
+/* The model counts a stat in one wide integer, and so shares no arithmetic with the library. */
+__extension__ typedef __int128 billionths;
+
+static inline billionths billionths_of(struct decimal number)
+{
+    return (billionths)number.whole * BILLION + number.billionths;
+}
+
+static inline billionths divide_down(billionths dividend, billionths divisor)
+{
+    return dividend / divisor - (dividend % divisor < 0);
+}
+
+static inline struct decimal as_decimal(billionths number)
+{
+    billionths whole = divide_down(number, BILLION);
+    return (struct decimal){(int64_t)whole, (int64_t)(number - whole * BILLION)};
+}
+
+#define BILLIONTHS_TEXT(number) (decimal_text(as_decimal(number)).text)
+
 struct trophy {
     bool is_listed;
     uint32_t score;
     uint32_t stat; /* NONE if only the game awards it */
-    int64_t threshold;
+    billionths threshold;
 };
 
 struct ladder {

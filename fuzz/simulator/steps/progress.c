@@ -79,7 +79,7 @@ static int64_t choose_threshold(const struct title *title, uint32_t stat)
     uint32_t first = choose_key();
     for (uint32_t i = 0; i < keys; i++) {
         const struct trophy *trophy = &title->trophies[(first + i) % keys];
-        if (trophy->stat == stat) return trophy->threshold;
+        if (trophy->stat == stat) return as_decimal(trophy->threshold).whole;
     }
     return 0;
 }
@@ -96,6 +96,33 @@ static void note_stat_usage(const struct title *title, uint32_t stat, struct amo
     }
 }
 
+/* Only small numbers get a fraction or a weight, as those go to the library as doubles. */
+static struct amount choose_report(playlog_stat_kind kind, int64_t threshold)
+{
+    int64_t whole = choose_value(threshold);
+    struct amount report = {true, kind, (billionths)whole * BILLION,
+                            kind == PLAYLOG_STAT_AVERAGE ? BILLION : 0};
+    if (whole <= -1000 || whole >= 1000 || !one_in(&world.dice, 3)) return report;
+    report.value += one_in(&world.dice, 2) ? roll_below(&world.dice, BILLION)
+                                           : roll_below(&world.dice, 10) * (BILLION / 10);
+    if (report.weight != 0)
+        report.weight = (billionths)roll_below(&world.dice, 30) * (BILLION / 10);
+    return report;
+}
+
+static playlog_result send_report(struct game *game, playlog_gamer gamer, const char *name,
+                                  struct amount report)
+{
+    double real = (double)report.value / BILLION;
+    if (report.kind == PLAYLOG_STAT_AVERAGE && report.weight != BILLION)
+        return playlog_report_average(game->client, gamer, name, real,
+                                      (double)report.weight / BILLION);
+    if (report.value % BILLION != 0)
+        return playlog_report_real_stat(game->client, gamer, name, report.kind, real);
+    return playlog_report_stat(game->client, gamer, name, report.kind,
+                               as_decimal(report.value).whole);
+}
+
 void step_report_stat(struct game *game)
 {
     playlog_gamer gamer = choose_gamer(game);
@@ -104,17 +131,15 @@ void step_report_stat(struct game *game)
         playlog_stat_kind kind = world.stat_kinds[stat];
         if (world.is_extreme && one_in(&world.dice, 20))
             kind = (playlog_stat_kind)roll_below(&world.dice, stat_kind_words.count);
-        int64_t value = choose_value(choose_threshold(game->title, stat));
+        struct amount report = choose_report(kind, choose_threshold(game->title, stat));
         playlog_result expected = gamer_refusal(game, gamer);
         if (expected == PLAYLOG_OK)
-            expected = expect_report(game, person_of(game, gamer), stat,
-                                     (struct amount){true, kind, value});
+            expected = expect_report(game, person_of(game, gamer), stat, report);
         if (expected == PLAYLOG_OVERFLOW) count(COUNT_OVERFLOWS);
 
-        trace("    report: gamer %" PRIu32 ", %s, %s, %" PRId64, gamer, stat_name(stat),
-              stat_kind_words.words[kind], value);
-        require_result("playlog_report_stat",
-                       playlog_report_stat(game->client, gamer, stat_name(stat), kind, value),
+        trace("    report: gamer %" PRIu32 ", %s, %s, %s", gamer, stat_name(stat),
+              stat_kind_words.words[kind], BILLIONTHS_TEXT(report.value));
+        require_result("playlog_report_stat", send_report(game, gamer, stat_name(stat), report),
                        expected);
         if (expected == PLAYLOG_OK)
             note_stat_usage(game->title, stat, expected_stat(game, person_of(game, gamer), stat));

@@ -26,9 +26,14 @@ static void check_stats(struct game *game, playlog_gamer gamer, uint32_t person)
         int64_t value = 0;
         require_result("playlog_get_stat",
                        playlog_get_stat(game->client, gamer, stat_name(stat), &value), PLAYLOG_OK);
-        int64_t expected = expected_stat(game, person, stat).value;
-        require(value == expected, "%s of %s reads %" PRId64 ", and in the model %" PRId64,
-                stat_name(stat), gamertags[person], value, expected);
+        double real = 0;
+        require_result("playlog_get_real_stat",
+                       playlog_get_real_stat(game->client, gamer, stat_name(stat), &real),
+                       PLAYLOG_OK);
+        struct decimal expected = as_decimal(amount_number(expected_stat(game, person, stat)));
+        require(value == expected.whole && real == decimal_to_double(expected),
+                "%s of %s reads %" PRId64 " or %.9f, and in the model %s", stat_name(stat),
+                gamertags[person], value, real, decimal_text(expected).text);
     }
 }
 
@@ -45,16 +50,17 @@ static void check_achievement(const struct game *game, uint32_t person, uint32_t
             it->earned ? "earned" : "not earned");
     require(it->earned_ticks == earned, "%s earned %s at %" PRId64 ", and in the model at %" PRId64,
             gamertag, it->key, it->earned_ticks, earned);
-    require(it->score == trophy->score && it->threshold == trophy->threshold,
+    require(it->score == trophy->score &&
+                it->threshold == -divide_down(-trophy->threshold, BILLION),
             "%s is not as this session's catalog has it", it->key);
 
     bool is_complete = it->earned;
     if (trophy->stat != NONE) {
         struct amount amount = expected_stat(game, person, trophy->stat);
-        require(it->stat_value == amount.value,
-                "%s of %s shows %" PRId64 ", and the model %" PRId64, it->key, gamertag,
-                it->stat_value, amount.value);
-        is_complete |= amount_meets(amount, it->threshold);
+        require(it->stat_value == as_decimal(amount_number(amount)).whole,
+                "%s of %s shows %" PRId64 ", and the model %s", it->key, gamertag, it->stat_value,
+                BILLIONTHS_TEXT(amount_number(amount)));
+        is_complete |= amount_meets(amount, trophy->threshold);
     }
     require(it->progress >= 0 && it->progress <= 1 && (it->progress >= 1) == is_complete,
             "%s of %s has a progress of %g", it->key, gamertag, it->progress);

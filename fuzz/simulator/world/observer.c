@@ -197,8 +197,10 @@ static void observe_derived(struct game *game, const struct input *made)
     if (made->event.type == EVENT_stat) {
         fact.kind = FACT_STAT;
         fact.subject = subject_named(&cast->stats, made->event.stat.name);
+        const struct stat_event *it = &made->event.stat;
         fact.report =
-            (struct amount){true, (playlog_stat_kind)made->event.stat.kind, made->event.stat.value};
+            (struct amount){true, (playlog_stat_kind)it->kind, billionths_of(it->value.number),
+                            billionths_of(it->value.weight)};
         observe_stat(game, &fact);
     } else {
         fact.kind = FACT_AWARD;

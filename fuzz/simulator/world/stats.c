@@ -25,7 +25,7 @@ struct amount expected_stat(const struct game *game, uint32_t person, uint32_t s
 
 static bool amount_equal(struct amount a, struct amount b)
 {
-    return a.is_set == b.is_set && a.kind == b.kind && a.value == b.value;
+    return a.is_set == b.is_set && a.kind == b.kind && a.value == b.value && a.weight == b.weight;
 }
 
 /* False if no one report has the effect of the two. */
@@ -77,9 +77,9 @@ void observe_stat(struct game *game, const struct fact *written)
     const struct amount *due = waiting->items;
     require(waiting->count > 0, "%s of %s is written, though no report is waiting", name, gamertag);
     require(amount_equal(*due, written->report),
-            "%s of %s is written as %s %" PRId64 ", but its reports make %s %" PRId64, name,
-            gamertag, stat_kind_words.words[written->report.kind], written->report.value,
-            stat_kind_words.words[due->kind], due->value);
+            "%s of %s is written as %s %s, but its reports make %s %s", name, gamertag,
+            stat_kind_words.words[written->report.kind], BILLIONTHS_TEXT(written->report.value),
+            stat_kind_words.words[due->kind], BILLIONTHS_TEXT(due->value));
     waiting->count--;
     memmove(waiting->items, waiting->items + 1, waiting->count * sizeof *due);
 }
@@ -88,11 +88,14 @@ void observe_stat(struct game *game, const struct fact *written)
  */
 static struct reports net_change(struct amount from, struct amount to, bool was_set)
 {
-    struct amount difference = {true, PLAYLOG_STAT_SUM, to.value};
-    if (was_set || from.value == INT64_MIN ||
-        !amount_add(&difference, (struct amount){true, PLAYLOG_STAT_SUM, -from.value}))
-        difference = (struct amount){true, PLAYLOG_STAT_LATEST, to.value};
-    struct amount stays_minimum = {true, PLAYLOG_STAT_MIN, INT64_MAX};
+    struct amount difference = {true, PLAYLOG_STAT_SUM, .value = amount_number(to)};
+    if (was_set || amount_number(from) == billionths_of(decimal_of(INT64_MIN)) ||
+        !amount_add(&difference,
+                    (struct amount){true, PLAYLOG_STAT_SUM, .value = -amount_number(from)}))
+        difference = (struct amount){true, PLAYLOG_STAT_LATEST, .value = amount_number(to)};
+    if (to.kind == PLAYLOG_STAT_AVERAGE) return (struct reports){2, {difference, to}};
+    struct amount stays_minimum = {true, PLAYLOG_STAT_MIN,
+                                   .value = billionths_of(decimal_of(INT64_MAX))};
     return (struct reports){to.kind == PLAYLOG_STAT_MIN ? 2 : 1, {difference, stays_minimum}};
 }
 

@@ -35,7 +35,8 @@ static uint32_t find_on_server(struct owner owner, struct span key,
 {
     struct served_cursor cursor = served_to(owner);
     for (uint32_t number = 0; served_next(&cursor, found); number++) {
-        if (span_equal(found->definition.key, key)) return number;
+        if (renames_match(&owner.viewer->stored->awards.renames, found->definition.key, key))
+            return number;
     }
     *found = (struct served_achievement){.definition.key = key};
     return NO_ITEM;
@@ -83,7 +84,7 @@ static playlog_ticks award_clock(struct owner owner, struct span key)
 {
     const struct session *session = owner.viewer->session;
     bool is_sent =
-        session->remote && !outbox_find_award(&session->stored.outbox, owner.seat->gamer, key);
+        session->remote && !state_find_queued_award(&session->stored, owner.seat->gamer, key);
     return is_sent ? remote_now(session) : session->now;
 }
 
@@ -154,7 +155,7 @@ uint32_t achievements_featured(struct owner owner, uint32_t *numbers, uint32_t w
     for (uint32_t award = latest_award(owner); award != NO_ITEM && found < wanted;
          award = award_before(awards, award)) {
         struct span key = keyed_index_key(&awards->keyed_index, award);
-        const struct catalog_entry *entry = catalog_find(catalog, key);
+        const struct catalog_entry *entry = awards_find_entry(awards, catalog, key);
         uint32_t number = achievements_are_listed(owner) ? NO_ITEM : found;
         if (!catalog->present && number == NO_ITEM)
             number = find_on_server(owner, key, &(struct served_achievement){0});

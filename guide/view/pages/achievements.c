@@ -25,9 +25,13 @@ void draw_achievement_picture(struct ui *ui, struct box box,
 
 static bool shows_progress(const struct shown_achievement *achievement)
 {
+    struct tally tally = achievement->attainment.tally;
+    struct decimal threshold = achievement->definition.threshold;
+    bool is_one_step =
+        decimal_equal(threshold, decimal_of(1)) && tally_number(tally).billionths == 0;
     /* A best time is not a share of the way to a better one. */
-    bool counts_up = achievement->attainment.tally.kind != PLAYLOG_STAT_MIN &&
-                     achievement->definition.threshold > 1;
+    bool counts_up = tally.kind != PLAYLOG_STAT_MIN && !is_one_step &&
+                     decimal_is_below(decimal_of(0), threshold);
     return achievement->definition.stat.size > 0 && counts_up && !achievement->attainment.award &&
            !achievement->is_secret;
 }
@@ -35,9 +39,13 @@ static bool shows_progress(const struct shown_achievement *achievement)
 void draw_achievement_progress(struct ui *ui, struct box box,
                                const struct shown_achievement *achievement)
 {
+    /* The stat is rounded down, so that it never looks done before it is. */
+    struct decimal threshold = achievement->definition.threshold;
+    uint32_t places = decimal_count_places(threshold);
+    struct decimal value =
+        decimal_cut(tally_number(achievement->attainment.tally), places > 2 ? places : 2);
     struct span count =
-        say_with(ui, PHRASE_count_of, say_number(ui, achievement->attainment.tally.value),
-                 say_number(ui, achievement->definition.threshold));
+        say_with(ui, PHRASE_count_of, say_decimal(ui, value), say_decimal(ui, threshold));
     struct box line = middle(box, box.width, 0);
     cut_left(&line, 48);
     cut_right(&box, draw_text(ui, count, line, as_figures(plain(14, COLOR_MUTED))).width + 10);

@@ -15,7 +15,7 @@ enum {
 static const struct vocabulary text_members = VOCABULARY("name", "description", "howToEarn");
 static const struct vocabulary members =
     VOCABULARY("key", "score", "name", "description", "howToEarn", "display", "hidden", "picture",
-               "stat", "threshold", "translations");
+               "stat", "threshold", "translations", "formerKeys");
 
 static bool is_picture_or_empty(struct span text)
 {
@@ -40,7 +40,7 @@ static playlog_result read_rule(const struct title_entry *entry,
     if (stat && !threshold) return entry_fail(entry, stat, "\"stat\" needs a \"threshold\"");
     if (threshold && !stat) return entry_fail(entry, threshold, "\"threshold\" needs a \"stat\"");
     TRY(entry_read_ruled_text(entry, "stat", key_rule, &definition->stat));
-    return entry_read_int(entry, "threshold", &definition->threshold);
+    return entry_read_decimal(entry, "threshold", &definition->threshold);
 }
 
 /* Takes "hidden" in each form that other lists give it. In doubt, the secret is kept. */
@@ -144,7 +144,8 @@ static playlog_result read_achievement(struct title_entry *entry)
     TRY(entry_read_key(entry));
     entry_remark_on_unread(entry, members, (struct vocabulary){0});
     TRY(read_definition(entry));
-    return read_translations(entry);
+    TRY(read_translations(entry));
+    return entry_read_former_keys(entry, false);
 }
 
 const struct title_format achievements_format = {

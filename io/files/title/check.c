@@ -67,9 +67,9 @@ static playlog_result check_boards(struct title_check *check, playlog_error *err
     struct decoder decoder = decoder_of(buffer_span(&check->files.boards.bytes));
     for (struct event part; decoder_next(&decoder, &part);) {
         const struct board_definition_event *it = &part.board_definition;
-        if (part.type != EVENT_board_definition ||
-            board_may_have_rule(it->key, it->direction, it->keep, it->season))
-            continue;
+        if (part.type != EVENT_board_definition) continue;
+        check->boards++;
+        if (board_may_have_rule(it->key, it->direction, it->keep, it->season)) continue;
         playlog_error fault;
         error_format(&fault, PLAYLOG_INVALID_TITLE,
                      "the board %s has a rule that no server allows: BestScoreRecent must descend "

@@ -8,6 +8,7 @@ struct title_check {
     struct title_files files; /* It is empty if they could not be read. */
     uint32_t achievements;
     uint32_t pictures;
+    uint32_t boards;
     ARRAY(playlog_error) faults;
 };
 

@@ -207,6 +207,15 @@ playlog_result entry_read_int(const struct title_entry *entry, const char *name,
     return refuse_bare(entry, member, "a whole number that fits in 64 bits, in plain digits");
 }
 
+playlog_result entry_read_decimal(const struct title_entry *entry, const char *name,
+                                  struct decimal *out)
+{
+    const struct json *member = json_member(entry->object, name);
+    if (!member || json_get_decimal(member, out)) return PLAYLOG_OK;
+    return refuse_bare(entry, member,
+                       "a number with 9 decimals at most, whose whole part fits in 64 bits");
+}
+
 playlog_result entry_read_word(const struct title_entry *entry, const char *name,
                                const struct vocabulary *words, uint32_t *out)
 {

@@ -9,6 +9,12 @@
 
 #define STEAM_ADVICE "this looks like a list of Steam's; convert it with `playlog import steam`"
 
+/* The former keys of a file so far, and numbered alike, the keys of their entries. */
+struct former_keys {
+    struct names keys;
+    struct names owners;
+};
+
 /* An entry is an object of the file's top-level array, or an object within that. */
 struct title_entry {
     const char *path;
@@ -16,6 +22,7 @@ struct title_entry {
     struct span key; /* empty until it has been read */
     const struct json *object;
     struct names *earlier_keys; /* numbered as their entries are */
+    struct former_keys *former_keys;
     struct encoder *parts;
     struct title_files *files; /* takes the remarks */
     playlog_error *error;
@@ -90,8 +97,13 @@ playlog_result entry_read_flag(const struct title_entry *entry, const char *name
 playlog_result entry_read_count(const struct title_entry *entry, const char *name, uint32_t max,
                                 uint32_t *out);
 playlog_result entry_read_int(const struct title_entry *entry, const char *name, int64_t *out);
+playlog_result entry_read_decimal(const struct title_entry *entry, const char *name,
+                                  struct decimal *out);
 playlog_result entry_read_word(const struct title_entry *entry, const char *name,
                                const struct vocabulary *words, uint32_t *out);
+
+/* Reads `formerKeys` into parts, and checks that no key of the file has two meanings. */
+playlog_result entry_read_former_keys(const struct title_entry *entry, bool is_board);
 
 /* Appends a definition to `entry->parts`. */
 playlog_result entry_put_part(const struct title_entry *entry, const struct event *part);

@@ -33,8 +33,9 @@ static playlog_result read_bounds(const struct title_entry *entry,
 
 static playlog_result read_board(struct title_entry *entry)
 {
-    static const char *const members[] = {"key",  "title",  "format",  "decimals", "direction",
-                                          "keep", "season", "minimum", "maximum",  "arbitrated"};
+    static const char *const members[] = {"key",       "title",      "format",    "decimals",
+                                          "direction", "keep",       "season",    "minimum",
+                                          "maximum",   "arbitrated", "formerKeys"};
     /* A mistyped rule that was passed over would rank the board wrongly, and nobody would know. */
     TRY(entry_check_members(entry, (struct vocabulary){members, COUNT_OF(members)},
                             UNKNOWN_REFUSED));
@@ -49,7 +50,8 @@ static playlog_result read_board(struct title_entry *entry)
     TRY(read_bounds(entry, board));
     bool is_arbitrated = false; /* Only playlog-admin uses the value. */
     TRY(entry_read_flag(entry, "arbitrated", &is_arbitrated));
-    return entry_put_part(entry, &part);
+    TRY(entry_put_part(entry, &part));
+    return entry_read_former_keys(entry, true);
 }
 
 const struct title_format leaderboards_format = {

@@ -74,7 +74,7 @@ enum wire_code handle_admin_leaderboard(struct request_context *context)
 {
     struct board_event board = {
         .title = context->title,
-        .key = TEXT_OF(context, key),
+        .key = current_board_key(context, TEXT_OF(context, key)),
         .mode = (int32_t)NUMBER_OF(context, mode),
         .direction = NUMBER_OF(context, ascending) ? BOARD_ASCENDING : BOARD_DESCENDING,
         .keep = NUMBER_OF(context, aggregation) ? KEEP_BEST : KEEP_LATEST,
@@ -147,17 +147,55 @@ static void put_in_all_modes(struct request_context *context, struct board_event
     PUT_BODY(context, board, board);
 }
 
+static bool is_board_rename(const struct event *part)
+{
+    return part->type == EVENT_former_key && part->former_key.is_board;
+}
+
+/* Records the file of boards, if there are renames to follow. The boards themselves are rows. */
+static bool put_board_renames(struct request_context *context)
+{
+    struct encoder parts = {0};
+    bool has_renames = renames_count(&title_of(context)->boards.renames) > 0;
+    bool is_whole = true;
+    for (uint32_t i = 0; i < COUNT_IN(context, definitions); i++) {
+        const struct event *part = &ITEMS_OF(context, definitions)[i];
+        has_renames |= is_board_rename(part);
+        if (part->type == EVENT_board_definition || is_board_rename(part))
+            is_whole = is_whole && encoder_put(&parts, part);
+    }
+    if (is_whole && has_renames) PUT(context, board_rules, buffer_span(&parts.bytes));
+    buffer_free(&parts.bytes);
+    return is_whole;
+}
+
+/* An operator's bounds go with the board to its new key. */
+static void move_bounds(struct request_context *context)
+{
+    const struct board_bounds_event *it = NULL;
+    FOR_EACH_ROW (it, ALL_ROWS(context->tables, board_bounds)) {
+        struct board_bounds_event moved = *it;
+        moved.key = current_board_key(context, it->key);
+        if (it->title != context->title || span_equal(moved.key, it->key)) continue;
+        if (!table_find(context->tables, TABLE_board_bounds, &moved))
+            PUT_BODY(context, board_bounds, moved);
+        REMOVE(context, board_bounds, it);
+    }
+}
+
 enum wire_code handle_admin_provision(struct request_context *context)
 {
     if (context->title == 0) return CODE_UNKNOWN_TITLE;
     REQUIRE(check_declared_boards(context));
+    if (!put_board_renames(context)) return CODE_INTERNAL_ERROR;
+    move_bounds(context);
     struct encoder catalog = {0};
     bool is_whole = true;
     for (uint32_t i = 0; i < COUNT_IN(context, definitions); i++) {
         const struct event *part = &ITEMS_OF(context, definitions)[i];
         if (part->type == EVENT_board_definition)
             put_in_all_modes(context, declared_board(context, &part->board_definition));
-        else if (part->type != EVENT_board_arbitration)
+        else if (part->type != EVENT_board_arbitration && !is_board_rename(part))
             is_whole = is_whole && encoder_put(&catalog, part);
     }
     if (!FIND_ROW(context->tables, provisioning, context->title) &&
@@ -169,18 +207,19 @@ enum wire_code handle_admin_provision(struct request_context *context)
 enum wire_code handle_admin_bounds(struct request_context *context)
 {
     if (NUMBER_OF(context, minimum) > NUMBER_OF(context, maximum)) return CODE_INVALID_ARGUMENT;
+    struct span key = current_board_key(context, TEXT_OF(context, key));
     const struct board_event *it = NULL;
     FOR_EACH_ROW (it, SOME_ROWS(context->tables, board, of_title, .title = context->title)) {
         struct board_event board = *it;
         board.minimum = NUMBER_OF(context, minimum);
         board.maximum = NUMBER_OF(context, maximum);
-        if (span_equal(board.key, TEXT_OF(context, key))) PUT_BODY(context, board, board);
+        if (span_equal(board.key, key)) PUT_BODY(context, board, board);
     }
     if (context->progress != RECORDED_REQUEST) return CODE_NOT_FOUND;
     bool lifts =
         NUMBER_OF(context, minimum) == INT64_MIN && NUMBER_OF(context, maximum) == INT64_MAX;
-    PUT(context, board_bounds, lifts, context->title, TEXT_OF(context, key),
-        NUMBER_OF(context, minimum), NUMBER_OF(context, maximum));
+    PUT(context, board_bounds, lifts, context->title, key, NUMBER_OF(context, minimum),
+        NUMBER_OF(context, maximum));
     return CODE_OK;
 }
 

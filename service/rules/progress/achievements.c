@@ -102,7 +102,7 @@ static void result_achievement(struct request_context *context,
     if (!is_brief) result_definition(context, it);
     if (!is_brief && it->stat.size > 0) {
         json_put_string(result_key(context, "stat"), it->stat);
-        json_put_int(result_key(context, "threshold"), it->threshold);
+        json_put_decimal(result_key(context, "threshold"), it->threshold);
     }
     json_end_object(&context->json);
 }
@@ -134,7 +134,8 @@ enum wire_code handle_playlog_achievements(struct request_context *context)
 enum wire_code handle_achievements_award(struct request_context *context)
 {
     struct span key = TEXT_OF(context, key);
-    const struct catalog_entry *entry = catalog_find(&title_of(context)->catalog, key);
+    const struct catalog_entry *entry =
+        awards_find_entry(&title_of(context)->awards, &title_of(context)->catalog, key);
     if (!entry) return CODE_NOT_FOUND;
     bool is_new = !awards_find(&title_of(context)->awards, context->caller, key);
     if (is_new) PUT(context, award, .gamer = context->caller, .key = key);

@@ -118,7 +118,10 @@ static bool encode_report(const struct request_context *context, const struct ev
     for (uint32_t i = 0; i < given_count && i < PROTOCOL_ENTRIES_MAX; i++) {
         const struct entry_event *entry = &given[i].entry;
         const struct board_event *board = board_or_template(context, entry->board, entry->mode);
-        if (!board || board->arbitrated) entries[count++] = *entry;
+        if (board && !board->arbitrated) continue;
+        entries[count] = *entry;
+        /* The machines may be of versions that have different keys for the board. */
+        entries[count++].board = current_board_key(context, entry->board);
     }
     qsort(entries, count, sizeof *entries, compare_entries);
     for (uint32_t i = 0; i < count; i++) {

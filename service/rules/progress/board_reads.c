@@ -87,6 +87,8 @@ static bool list_modes(const struct request_context *context, board_modes *modes
     struct walker defined = SOME_ROWS(context->tables, board, of_title, .title = context->title);
     const struct board_event *it = NULL;
     FOR_EACH_ROW (it, defined) {
+        /* The rows of a key that was given up stay, as provisioning may bring it back. */
+        if (!span_equal(it->key, current_board_key(context, it->key))) continue;
         if (!array_reserve(modes, 1)) return false;
         array_push(modes, (struct board_mode){it, it->mode});
     }

@@ -50,7 +50,8 @@ void submit_played_entry(struct request_context *context, const struct entry_eve
     if (!account_of(context, entry->gamer)) return;
     define_mode(context, entry->board, entry->mode);
     /* By the protocol, the week of a Recent row begins when its round is resolved. */
-    if (day_of(played) < day_of(context->time) && !is_recent_board(entry->board))
+    if (day_of(played) < day_of(context->time) &&
+        !is_recent_board(current_board_key(context, entry->board)))
         PUT(context, ranked_rating, entry->gamer, entry->board, entry->mode, entry->rating,
             entry->columns, played);
     else

@@ -23,11 +23,26 @@ static inline struct state *title_of(const struct request_context *context)
     return title;
 }
 
+/* Returns the key that a board now has. Games of an older version still send a former one. */
+static inline struct span current_board_key(const struct request_context *context, struct span key)
+{
+    const struct state *title = service_title(context->state->service, context->title);
+    return title ? renames_resolve(&title->boards.renames, key) : key;
+}
+
+/* Returns whether two keys are the same board's. */
+static inline bool is_same_board(const struct request_context *context, struct span a,
+                                 struct span b)
+{
+    return span_equal(current_board_key(context, a), current_board_key(context, b));
+}
+
 /* Returns the title's board with this key and mode, or NULL. */
 static inline const struct board_event *board_of(const struct request_context *context,
                                                  struct span key, int32_t mode)
 {
-    return FIND_ROW(context->tables, board, .title = context->title, .key = key, .mode = mode);
+    return FIND_ROW(context->tables, board, .title = context->title,
+                    .key = current_board_key(context, key), .mode = mode);
 }
 
 /* Returns whether the board came from a title's files, which declare it for all modes. */

@@ -124,7 +124,8 @@ static bool is_before_reset(const struct sync *sync, struct fact fact)
 static bool rests_on_reset_stat(const struct sync *sync, struct fact fact)
 {
     const struct state *title = sync->title;
-    const struct catalog_entry *entry = catalog_find(&title->catalog, fact.it->key);
+    const struct catalog_entry *entry =
+        awards_find_entry(&title->awards, &title->catalog, fact.it->key);
     if (fact.it->mode != AWARD_BY_RULE || title->synced.reset == 0 || !entry) return false;
     const struct achievement_definition_event *rule = &entry->definition;
     return rule->stat.size > 0 &&
@@ -136,7 +137,8 @@ static struct fact_result take_award(struct sync *sync, struct fact fact, bool i
 {
     struct request_context *context = sync->context;
     struct span key = fact.it->key;
-    struct fact_result result = {catalog_find(&sync->title->catalog, key) ? SYNC_OK : SYNC_WAITING,
+    bool is_listed = awards_find_entry(&sync->title->awards, &sync->title->catalog, key) != NULL;
+    struct fact_result result = {is_listed ? SYNC_OK : SYNC_WAITING,
                                  is_repeat && cursor_of(sync).changed == fact.it->sequence};
     const struct award *held = awards_find(&sync->title->awards, context->caller, key);
     sync->has_more_progress = true;
@@ -169,7 +171,7 @@ static void judge_rules(struct sync *sync, const struct offered_fact_event *repo
         const struct award *held = awards_find(&title->awards, context->caller, rule->key);
         if (held && (!report || held->earned <= earned)) continue;
         PUT(context, synced_award, context->caller, sync->session, report ? report->sequence : 0,
-            earned, rule->key, rule->stat, rule->threshold, total.value);
+            earned, rule->key, rule->stat, rule->threshold, tally_number(total));
         sync->has_more_progress = true;
     }
 }
@@ -195,7 +197,7 @@ static enum sync_status take_stat(struct sync *sync, struct fact fact)
     if (!has_room_for_stat(&sync->title->stats, context->caller, it->key))
         return SYNC_LIMIT_EXCEEDED;
     PUT(context, synced_stat, context->caller, sync->session, it->sequence, fact.earned, it->key,
-        (uint32_t)it->mode, it->value);
+        (uint32_t)it->mode, it->stat_value);
     struct outcome outcome = context->outcome;
     if (outcome.changed)
         judge_rules(sync, it);

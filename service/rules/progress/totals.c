@@ -1,4 +1,5 @@
 /* Handles `playlog.progress`, which lists an account's awards and then its stats, in pages. */
+#include "io/json/stat_json.h"
 #include "service/rules/progress/progress.h"
 
 /* A page ends at this size, which leaves room for one more item whose key is all escapes. */
@@ -27,18 +28,29 @@ static bool begin_item(struct listing_page *page)
     return true;
 }
 
+static void put_award(struct listing_page *page, struct span key, const struct award *award)
+{
+    struct request_context *context = page->context;
+    if (!begin_item(page)) return;
+    json_put_string(result_key(context, "key"), key);
+    json_put_int(result_key(context, "earnedTicks"), award->earned);
+    if (award->is_revoked) json_put_bool(result_key(context, "revoked"), true);
+    json_end_object(&context->json);
+}
+
+/* An award is listed under its former keys too, as an older version of the game knows only those.
+ */
 static void put_awards(struct listing_page *page, const struct awards *awards)
 {
     struct request_context *context = page->context;
     json_begin_array(result_key(context, "awards"));
     uint32_t number = awards_latest(awards, context->caller);
     for (; number != NO_ITEM; number = awards->all.items[number].earlier) {
-        if (!begin_item(page)) continue;
-        const struct award *award = &awards->all.items[number];
-        json_put_string(result_key(context, "key"), keyed_index_key(&awards->keyed_index, number));
-        json_put_int(result_key(context, "earnedTicks"), award->earned);
-        if (award->is_revoked) json_put_bool(result_key(context, "revoked"), true);
-        json_end_object(&context->json);
+        struct span key = keyed_index_key(&awards->keyed_index, number);
+        put_award(page, key, &awards->all.items[number]);
+        struct span former;
+        for (uint32_t rename = 0; renames_next_former(&awards->renames, key, &rename, &former);)
+            put_award(page, former, &awards->all.items[number]);
     }
     json_end_array(&context->json);
 }
@@ -51,9 +63,8 @@ static void put_stats(struct listing_page *page, const struct stats *stats)
     for (; number != NO_ITEM; number = stats->earlier.items[number]) {
         if (!begin_item(page)) continue;
         json_put_string(result_key(context, "name"), keyed_index_key(&stats->keyed_index, number));
-        json_put_text(result_key(context, "kind"),
-                      stat_kind_words.words[stats->all.items[number].kind]);
-        json_put_int(result_key(context, "value"), stats->all.items[number].value);
+        const struct tally *total = &stats->all.items[number];
+        json_put_stat_members(&context->json, total->kind, total->value);
         json_end_object(&context->json);
     }
     json_end_array(&context->json);

@@ -203,7 +203,7 @@ static int64_t stored_laps(const struct state *state)
 {
     gamer_id gamer = names_find(&state->gamers, span_of(GAMERTAG));
     uint32_t entry = keyed_index_find(&state->stats.keyed_index, gamer, span_of("laps"));
-    return entry == NO_ITEM ? 0 : state->stats.all.items[entry].value;
+    return entry == NO_ITEM ? 0 : state->stats.all.items[entry].value.number.whole;
 }
 
 static void require_between(const char *what, int64_t stored, int64_t least, int64_t most)

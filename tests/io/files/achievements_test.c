@@ -35,7 +35,7 @@ Test(achievements_file, every_member_reaches_the_definition)
     expect_span(it.stat, "metres");
     cr_expect(it.hidden);
     cr_expect_eq(it.score, 1000);
-    cr_expect_eq(it.threshold, INT64_C(9007199254740993));
+    cr_expect_eq(it.threshold.whole, INT64_C(9007199254740993));
     title_files_free(&files);
 }
 
@@ -107,7 +107,8 @@ Test(achievements_file, a_rule_needs_a_stat_and_an_exact_threshold)
     expect_member_refused("\"threshold\": 3", "\"threshold\" needs a \"stat\"");
     expect_member_refused("\"stat\": \"\", \"threshold\": 3", "\"stat\" must be 1 to 1024 bytes");
     expect_member_refused("\"stat\": \"a\", \"threshold\": 9223372036854775808", "64 bits");
-    expect_member_refused("\"stat\": \"a\", \"threshold\": 9007199254740993.0", "plain digits");
+    expect_member_refused("\"stat\": \"a\", \"threshold\": 0.0000000001", "9 decimals at most");
+    expect_member_refused("\"stat\": \"a\", \"threshold\": \"0.5\"", "without quotes");
 }
 
 Test(achievements_file, translations_are_checked)

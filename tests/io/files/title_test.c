@@ -154,3 +154,28 @@ Test(title, a_huge_picture_is_refused)
     cr_assert_eq(truncate("game/huge.png", PICTURE_SIZE_MAX + 1), 0);
     expect_picture(span_of("huge.png"), PLAYLOG_LIMIT_EXCEEDED);
 }
+
+static void expect_former_keys_refused(const char *first, const char *second, const char *message)
+{
+    char text[256];
+    (void)snprintf(text, sizeof text,
+                   "[{\"key\":\"a\",\"formerKeys\":%s},{\"key\":\"b\",\"formerKeys\":%s}]", first,
+                   second);
+    expect_invalid(BOARDS, text, message);
+}
+
+Test(title, a_former_key_has_one_meaning)
+{
+    expect_former_keys_refused("[\"b\"]", "[\"a\"]", "this entry and \"a\" list each other");
+    expect_former_keys_refused("[\"b\"]", "[]", "still in use, but \"a\" lists it");
+    expect_former_keys_refused("[]", "[\"a\"]", "\"a\" is still in use, by entry 1");
+    expect_former_keys_refused("[\"x\"]", "[\"x\"]", "\"x\" is also a former key of \"a\"");
+    expect_former_keys_refused("[\"x\",\"x\"]", "[]", "has \"x\" twice");
+    expect_former_keys_refused("[\"a\"]", "[]", "the entry's own key");
+    expect_former_keys_refused("\"x\"", "[]", "must be an array of keys");
+    expect_former_keys_refused("[\"\"]", "[]", "must be a string of 1 to");
+    expect_former_keys_refused("[7]", "[]", "must be a string of 1 to");
+    expect_former_keys_refused("[1,2,3,4,5,6,7,8,9,0,1,2,3,4,5,6,7]", "[]", "the limit is 16");
+    expect_invalid(CATALOG, "[{\"key\":\"a\",\"score\":1,\"formerKey\":\"x\"}]",
+                   "a slip for \"formerKeys\"");
+}

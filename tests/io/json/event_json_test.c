@@ -35,7 +35,7 @@ Test(event_json, names_are_camel_case_and_values_are_words)
                         .gamer = 1,
                         .name = span_of("laps"),
                         .kind = PLAYLOG_STAT_MAX,
-                        .value = INT64_MIN},
+                        .value.number.whole = INT64_MIN},
     };
     expect_rendered(&event, "{\"type\":\"statReport\",\"ticks\":3155378975999999999,\"update\":9,"
                             "\"seat\":2,\"gamer\":1,\"gamertag\":\"Wren\",\"name\":\"laps\","

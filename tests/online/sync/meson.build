@@ -3,6 +3,7 @@ test_sources += files(
   'copies_test.c',
   'machines.c',
   'recovery_test.c',
+  'renames_test.c',
   'stats_test.c',
   'times_test.c',
 )

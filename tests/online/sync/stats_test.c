@@ -232,3 +232,32 @@ Test(sync_stats, more_awards_and_stats_than_one_page_holds_reach_a_new_machine)
     cr_expect_eq(int_at(tool_json("profile", "Pell", "--store", player_store(&away)), "gamerScore"),
                  AWARDS);
 }
+
+static void run(struct player *player, double laps, double hours)
+{
+    playlog_client *client = player->game.client;
+    assert_ok(playlog_report_real_stat(client, player->game.gamer, "laps", PLAYLOG_STAT_SUM, laps));
+    assert_ok(playlog_report_average(client, player->game.gamer, "pace", laps, hours));
+    assert_ok(playlog_flush(client));
+}
+
+Test(sync_stats, fractions_and_averages_add_up_over_machines_and_outages)
+{
+    start(&home);
+    start(&away);
+    run(&home, 3.3, 0.5);
+    sync_now(&home);
+    server_stop();
+    run(&away, 6.7, 0.3);
+    player_close(&away);
+    server_come_back();
+    start(&away);
+    sync_now(&away);
+    sync_now(&home);
+    cr_expect(game_real_stat(&home.game, "laps") == 10 && served_score() == 20);
+    cr_expect_eq(game_real_stat(&home.game, "pace"), 12.5);
+    cr_expect_eq(game_real_stat(&away.game, "pace"), 12.5);
+    assert_contains(server_tool("stats", "Pell"), "average   12.5");
+    player_close(&home);
+    player_close(&away);
+}

@@ -231,3 +231,29 @@ Test(tool_progress, check_counts_a_titles_parts_or_names_its_fault)
     write_quoted("title/GamerServices/Leaderboards.json", "[\n{'key':'lap'},\n]");
     assert_contains(tool_error(1, "check", "title"), "Leaderboards.json, line ");
 }
+
+Test(tool_progress, fractions_and_averages_are_exact_in_every_command_and_in_a_merge)
+{
+    write_quoted("run/GamerServices/Achievements.json",
+                 "[{'key':'far','score':1,'stat':'km','threshold':1.25}]");
+    assert_contains(tool_output("stat", "Pell", "km", "0.4", "--title", "run"), "km at 0.4\n");
+    tool_output("backup", "--output", "copy");
+    tool_output("stat", "Pell", "pace", "-1", "--kind", "average", "--weight", "0.5");
+    assert_contains(tool_output("why", "Pell", "far"), "is at 0.4 of 1.25.");
+    assert_contains(tool_output("achievements", "Pell"), "km 0.4 / 1.25");
+    assert_contains(tool_output("log", "--type", "stat"), "kind=average value=-1 weight=0.5");
+
+    const char *lines = "{\"op\":\"signIn\",\"gamertag\":\"Pell\"}\n"
+                        "{\"op\":\"stat\",\"gamertag\":\"Pell\",\"name\":\"km\","
+                        "\"value\":0.30000000000000004}\n"
+                        "{\"op\":\"stat\",\"gamertag\":\"Pell\",\"name\":\"pace\","
+                        "\"kind\":\"average\",\"value\":2,\"weight\":2.5}\n";
+    cr_assert_eq(run_program(TOOL_PATH, lines, WORDS("run", "-", "--store", "copy"))->status, 0);
+    tool_output("merge", "copy");
+    expect_json(tool_json("stats", "Pell"), "1",
+                "{'name':'pace','kind':'average','value':0.333333333,'weight':3}");
+    expect_json(tool_json("stat", "Pell", "km", "0.55"), "unlocked", "['far']");
+    assert_contains(tool_output("audit"), "km was 1.25; the rule asks for 1.25");
+    expect_json(tool_json("stat", "Pell", "km", "9007199254740993"), "value",
+                "9007199254740994.25");
+}

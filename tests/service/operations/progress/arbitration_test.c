@@ -262,3 +262,16 @@ Test(service_arbitration, a_winner_is_dropped_if_it_has_been_ruled_out_since_its
     report(&moss, first_round, "");
     expect_ratings("5");
 }
+
+Test(service_arbitration, a_former_key_names_the_same_row_and_gives_no_second_vote)
+{
+    write_quoted("title/GamerServices/Leaderboards.json",
+                 "[{'key':'bout','arbitrated':true,'formerKeys':['duel']}]");
+    admin("provision", GAME, "title");
+    refused("INVALID_ARGUMENT", &moss, COMMIT, "%s",
+            reporting(&moss, first_round, text("%s,%s", duel(&pell, 1), row(&pell, "bout", 1))));
+    report(&pell, first_round, duel(&pell, 30));
+    report(&wren, first_round, row(&pell, "bout", 30));
+    report(&moss, first_round, duel(&pell, 1));
+    expect_ratings("30");
+}

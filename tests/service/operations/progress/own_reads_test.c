@@ -95,3 +95,32 @@ Test(service_own_reads, a_page_checks_its_arguments)
     refused_with_each("NOT_FOUND", &pell, "playlog.board", page, "{'key':'a b'}", "{'mode':1}");
     refused_with_each("INVALID_STATE", &pell, "playlog.board", page, "{'seasonsAgo':1}");
 }
+
+Test(service_own_reads, cna_goes_on_with_the_old_keys_after_a_rename_and_after_its_rollback)
+{
+    provision("Achievements", "{'key':'old','score':5}");
+    provision("Leaderboards", "{'key':'old','keep':'best'}");
+    admin("bounds", GAME, "old", "0", "100");
+    ok(&pell, "achievements.award", "{'key':'old'}");
+    submit_rating(&pell, "old", 7);
+    provision("Achievements", "{'key':'new','score':5,'formerKeys':['old']}");
+    provision("Leaderboards", "{'key':'new','keep':'best','formerKeys':['old']}");
+
+    expect_has(ok(&pell, "achievements.award", "{'key':'old'}"), "", "{'awarded':false}");
+    expect_has(ok(&wren, "achievements.award", "{'key':'old'}"), "", "{'awarded':true}");
+    submit_rating(&wren, "old", 9);
+    submit_rating(&moss, "new", 8);
+    refused("INVALID_ARGUMENT", &moss, "leaderboards.game.commit", "%s",
+            committing(begin_game(&moss), row(&moss, "new", 101)));
+    server_restart();
+    expect_at(ok(&moss, "playlog.achievements", "{'start':0,'brief':true}"), "achievements",
+              "[{'key':'new','earnedTicks':0,'holders':2}]");
+    expect_each(ok(&pell, "leaderboards.list", "{}"), "boards", "key", "new");
+    expect_each(standings(&pell, "old"), "entries", "rating", "9 8 7");
+
+    provision("Achievements", "{'key':'old','score':5}");
+    provision("Leaderboards", "{'key':'old','keep':'best'}");
+    expect_has(ok(&wren, "achievements.award", "{'key':'new'}"), "", "{'awarded':false}");
+    expect_each(ok(&pell, "leaderboards.list", "{}"), "boards", "key", "old");
+    expect_each(standings(&pell, "new"), "entries", "rating", "9 8 7");
+}

@@ -1,5 +1,5 @@
-#ifndef PROJECTIONS_ARITHMETIC_H
-#define PROJECTIONS_ARITHMETIC_H
+#ifndef EVENTS_UTIL_ARITHMETIC_H
+#define EVENTS_UTIL_ARITHMETIC_H
 
 #include <stdbool.h>
 #include <stdint.h>
