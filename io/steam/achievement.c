@@ -53,6 +53,10 @@ static struct steam_translation *open_translation(struct steam_texts *texts, str
 static struct span fit_text(const struct steam_texts *texts, struct span text)
 {
     size_t size_max = PROTOCOL_OWN_TEXT_SIZE_MAX;
+    if (strlen(text.data) < text.size) {
+        leave_out(texts->importer, texts->key, "the end of a text, from a NUL on");
+        text = span_of(text.data);
+    }
     if (!span_is_utf8(text)) {
         leave_out(texts->importer, texts->key, "bytes of a text that are not UTF-8");
         size_max /= strlen(u8"\ufffd"); /* Each of them is written as that. */

@@ -41,7 +41,7 @@ const struct steam_node *steam_next(const struct steam_node *map, const struct s
 /* Returns the first child with this name in any case of letters, or NULL. */
 const struct steam_node *steam_child(const struct steam_node *map, const char *name);
 
-/* Returns a value, which is empty for a map. */
+/* Returns a value, which is empty for a map. A NUL follows it. */
 struct span steam_text(const struct steam_node *node);
 
 /* Returns whether a text is one of these space-separated words, in any case of letters. */

@@ -221,7 +221,7 @@ Test(steam, what_a_title_cannot_hold_is_left_out_by_key)
     write_text("steam/broken.jpg", "<html>");
     write_jpeg("outside.jpg", 8, 8, RED);
     write_quoted(SOURCE, text("[{'name':'a','displayName':'%s','icon':'broken.jpg','points':5},"
-                              "{'name':'a'},{'name':''},{'name':'b','icon':'../outside.jpg'},%s]",
+                              "{'name':'a'},{'name':''},{'name':'b','displayName':'B\\u0000','icon':'../outside.jpg'},%s]",
                               repeated("я", "", 2049), repeated("{'name':'n#'}", ",", 1023)));
     const struct json *report = import();
     expect_has(report, "", "{'achievements':1024,'pictures':0}");
@@ -229,6 +229,7 @@ Test(steam, what_a_title_cannot_hold_is_left_out_by_key)
     expect_left_out(report, "very long", "['a']");
     expect_left_out(report, "neither a PNG nor a JPEG", "['a']");
     expect_left_out(report, "\"points\"", "['a']");
+    expect_left_out(report, "from a NUL on", "['b']");
     expect_left_out(report, "same key", "['a']");
     expect_left_out(report, "whose \"name\" is not", "[]");
     expect_left_out(report, "not beside", "['b']");

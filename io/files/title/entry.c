@@ -154,6 +154,10 @@ playlog_result entry_read_text(const struct title_entry *entry, const char *name
     const struct json *member = json_member(entry->object, name);
     if (!member) return PLAYLOG_OK;
     if (!json_get_string(member, out)) return entry_refuse(entry, member, "a string");
+    if (memchr(out->data, 0, out->size)) {
+        entry_object(entry, "\"%s\" has a NUL, at which it ends; remove that", name);
+        *out = span_of(out->data);
+    }
     if (out->size <= size_max) return PLAYLOG_OK;
     return entry_fail(entry, member, "\"%s\" has %zu bytes of UTF-8; the limit is %zu", name,
                       out->size, size_max);

@@ -192,6 +192,7 @@ Test(achievements_file, what_was_plainly_meant_and_is_not_read_draws_an_objectio
          "\"displayName\" is not read; use \"name\""},
         {"\"icon_gray\": \"a.jpg\"", "use \"picture\""},
         {"\"is-secret\": true", "use \"hidden\""},
+        {"\"name\": \"Dusk\\u0000\"", "\"name\" has a NUL"},
         {"\"hiden\": true", "use \"hidden\""},
         {"\"nmae\": \"Dusk\"", "use \"name\""},
         {"\"translations\": {\"cs\": {\"desc\": \"\"}}", "use \"description\""},
