@@ -2,6 +2,7 @@
 #include "guide/view/ui.h"
 #include "io/json/writer.h"
 #include "tests/guide/camera.h"
+#include "tests/support/pictures.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -278,4 +279,32 @@ Test(gallery, a_presence_line_is_translated_unless_a_game_has_worded_it)
     cr_expect(span_equal(say_presence(&ui, PLAYLOG_PRESENCE_PAUSED, span_of("Paused for tea")),
                          span_of("Paused for tea")));
     wording_free(&ui.wording);
+}
+
+Test(gallery, with_a_shipped_games_keys_names_and_pictures)
+{
+    write_jpeg("title/icon.jpg", 256, 256, RED);
+    write_jpeg("title/wide.jpg", 1024, 512, BLUE);
+    struct buffer catalog = {0};
+    put_text(&catalog, "[{'key': 'Win a Race', 'score': 0, 'picture': 'icon.jpg', 'name': '");
+    for (int word = 0; word < 122; word++)
+        put_text(&catalog, "Подвиги и ");
+    put_text(&catalog, "', 'description': 'A name of 2,196 bytes.'},"
+                       " {'key': 'WhoIsThere?', 'score': 0, 'picture': 'wide.jpg',"
+                       "  'stat': 'Laps driven', 'threshold': 10},"
+                       " {'key': 'COINS_10,000', 'score': 0, 'name': 'Rich', 'hidden': true}]");
+    put_byte(&catalog, 0);
+    game_write(GAME_CATALOG, catalog.data);
+    buffer_free(&catalog);
+    camera_open(&game, "shipped", "en");
+    game.gamer = game_sign_in(&game, "Pell");
+    pass_over_toasts();
+    assert_ok(playlog_award(game.client, game.gamer, "Win a Race"));
+    shoot("toast-award");
+    pass_over_toasts();
+    assert_ok(playlog_show_page(game.client, 0, PLAYLOG_PAGE_ACHIEVEMENTS));
+    shoot("achievements");
+    strike(&game, "ee");
+    shoot("achievement");
+    game_close(&game);
 }
