@@ -109,7 +109,7 @@ static playlog_result put_png(const char *directory, struct span name, struct bu
     if (result != PLAYLOG_OK)
         return fail(error, result, "the picture %.*s: %s", SPAN_PRINT(name), error->message);
     out->size = start;
-    bool is_encoded = picture_encode(bitmap, out);
+    bool is_encoded = picture_encode_with(bitmap, ENCODE_QUICKLY, out);
     free(bitmap.pixels);
     return is_encoded ? PLAYLOG_OK : fail_no_memory(error);
 }

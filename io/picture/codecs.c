@@ -18,9 +18,9 @@ static playlog_result allocate_bitmap(uint32_t width, uint32_t height, struct bi
         return fail(error, PLAYLOG_INVALID_TITLE,
                     "it has %" PRIu32 " by %" PRIu32 " pixels; the limit is %d a side", width,
                     height, PICTURE_SIDE_MAX);
-    struct pixel *pixels = calloc((size_t)width * height, sizeof *pixels);
-    *bitmap = (struct bitmap){pixels, width, height, width};
-    return pixels ? PLAYLOG_OK : fail_no_memory(error);
+    *bitmap = (struct bitmap){NULL, width, height, width};
+    bitmap->pixels = calloc((size_t)width * height, sizeof *bitmap->pixels);
+    return bitmap->pixels ? PLAYLOG_OK : fail_no_memory(error);
 }
 
 static playlog_result refuse_png(const png_image *image, playlog_error *error)
@@ -111,13 +111,14 @@ playlog_result picture_read(struct span file, struct bitmap *bitmap, playlog_err
     return result;
 }
 
-bool picture_encode(struct bitmap bitmap, struct buffer *png)
+bool picture_encode_with(struct bitmap bitmap, enum png_effort effort, struct buffer *png)
 {
     png_image image = {
         .version = PNG_IMAGE_VERSION,
         .width = bitmap.width,
         .height = bitmap.height,
         .format = PNG_FORMAT_RGBA,
+        .flags = effort == ENCODE_QUICKLY ? PNG_IMAGE_FLAG_FAST : 0,
     };
     png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(image);
     png_int_32 stride = (png_int_32)(bitmap.stride * sizeof *bitmap.pixels);

@@ -9,9 +9,10 @@ playlog_result picture_read(struct span file, struct bitmap *bitmap, playlog_err
                 "this build of playlog cannot decode it; build playlog with -Dpictures=enabled");
 }
 
-bool picture_encode(struct bitmap bitmap, struct buffer *png)
+bool picture_encode_with(struct bitmap bitmap, enum png_effort effort, struct buffer *png)
 {
     (void)bitmap;
+    (void)effort;
     (void)png;
     return false;
 }

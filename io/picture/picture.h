@@ -46,8 +46,18 @@ void bitmap_fit(struct bitmap source, struct bitmap square);
 /* Decodes a file into the middle of a square. Returns false if it is invalid or too large. */
 bool picture_decode(struct span file, struct bitmap square);
 
-/* Appends the bitmap to `png` as a PNG file. Returns false if memory ran out. */
-bool picture_encode(struct bitmap bitmap, struct buffer *png);
+enum png_effort {
+    ENCODE_SMALL,
+    ENCODE_QUICKLY,
+};
+
+/* These append the bitmap to `png` as a PNG file. They return false if memory ran out. */
+bool picture_encode_with(struct bitmap bitmap, enum png_effort effort, struct buffer *png);
+
+static inline bool picture_encode(struct bitmap bitmap, struct buffer *png)
+{
+    return picture_encode_with(bitmap, ENCODE_SMALL, png);
+}
 
 /* Does that after scaling it down, as far as it takes to be within both limits. */
 bool picture_encode_within(struct bitmap bitmap, uint32_t side_max, size_t size_max,

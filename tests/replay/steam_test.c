@@ -221,7 +221,8 @@ Test(steam, what_a_title_cannot_hold_is_left_out_by_key)
     write_text("steam/broken.jpg", "<html>");
     write_jpeg("outside.jpg", 8, 8, RED);
     write_quoted(SOURCE, text("[{'name':'a','displayName':'%s','icon':'broken.jpg','points':5},"
-                              "{'name':'a'},{'name':''},{'name':'b','displayName':'B\\u0000','icon':'../outside.jpg'},%s]",
+                              "{'name':'a'},{'name':''},{'name':'b','displayName':'B\\u0000','icon'"
+                              ":'../outside.jpg'},%s]",
                               repeated("я", "", 2049), repeated("{'name':'n#'}", ",", 1023)));
     const struct json *report = import();
     expect_has(report, "", "{'achievements':1024,'pictures':0}");
