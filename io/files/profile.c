@@ -111,7 +111,7 @@ static const struct setting_group *group_of(enum profile_setting setting)
 /* Tells whether a name is the word, a slip for it, or a fair part of it such as "difficulty". */
 static bool resembles(struct span name, const char *word)
 {
-    const size_t fair_size = 5;
+    const size_t fair_size = 4;
     struct span whole = span_of(word);
     for (size_t at = 0; name.size >= fair_size && at + name.size <= whole.size; at++) {
         if (span_equal_ignoring_case(name, (struct span){word + at, name.size})) return true;

@@ -1,22 +1,28 @@
 /* Converts an achievement's progress into a rule, and tells what becomes of Steam's stats. */
+#include "io/files/characters.h"
 #include "io/steam/importer.h"
 
-/* Reads a number, which may have been stored as text. */
-static bool get_number(const struct steam_node *node, int64_t *number)
+/* Reads a number, which may have been typed as text, and then perhaps as " 01". */
+static bool get_number(const struct steam_node *node, struct decimal *number)
 {
+    struct span text = span_trim(steam_text(node));
+    while (text.size > 1 && text.data[0] == '0' && ascii_is_digit(text.data[1]))
+        text = (struct span){text.data + 1, text.size - 1};
     struct json_document document;
     playlog_error ignored;
-    bool is_number = json_parse(steam_text(node), "", (struct json_options){0}, &document,
-                                &ignored) == PLAYLOG_OK &&
-                     json_get_int(document.root, number);
+    double real = 0;
+    bool is_number =
+        json_parse(text, "", (struct json_options){0}, &document, &ignored) == PLAYLOG_OK &&
+        (json_get_decimal(document.root, number) ||
+         (json_get_double(document.root, &real) && decimal_of_double(real, number)));
     json_document_free(&document);
     return is_number;
 }
 
 static bool is_zero_or_absent(const struct steam_node *node)
 {
-    int64_t number = 0;
-    return steam_text(node).size == 0 || (get_number(node, &number) && number == 0);
+    struct decimal number;
+    return steam_text(node).size == 0 || (get_number(node, &number) && decimal_is_zero(number));
 }
 
 void steam_import_progress(struct steam_importer *importer, struct span key,
@@ -25,21 +31,22 @@ void steam_import_progress(struct steam_importer *importer, struct span key,
     if (!progress) return;
     const struct steam_node *value = steam_child(progress, "value");
     struct span stat = steam_text(steam_child(value, "operand1"));
-    int64_t threshold = 0;
+    struct decimal threshold;
     if (!steam_is_any_of(steam_text(steam_child(value, "operation")), "statvalue") ||
         !is_valid_key(stat)) {
         leave_out(importer, key, "progress that is not the value of a stat");
         return;
     }
     /* Such a rule would unlock at the first report. */
-    if (!get_number(steam_child(progress, "max_val"), &threshold) || threshold <= 0) {
-        leave_out(importer, key, "progress whose \"max_val\" is not a whole number above 0");
+    if (!get_number(steam_child(progress, "max_val"), &threshold) ||
+        !decimal_is_below(decimal_of(0), threshold)) {
+        leave_out(importer, key, "progress whose \"max_val\" is not a number above 0");
         return;
     }
     if (!is_zero_or_absent(steam_child(progress, "min_val")))
         leave_out(importer, key, "\"min_val\", as a progress bar starts at 0");
     json_put_string(json_key(&importer->catalog, "stat"), stat);
-    json_put_int(json_key(&importer->catalog, "threshold"), threshold);
+    json_put_decimal(json_key(&importer->catalog, "threshold"), threshold);
     importer->report->rules++;
 }
 
@@ -55,9 +62,18 @@ void steam_import_stat(struct steam_importer *importer, const struct steam_node 
         return;
     }
     bool only_rises = !is_zero_or_absent(steam_child(stat, "incrementonly"));
-    if (type.size == 0 || steam_is_any_of(type, "INT 1"))
-        remarks_add(&importer->report->stats, name, "playlog_report_stat, with %s",
-                    only_rises ? "PLAYLOG_STAT_MAX" : "PLAYLOG_STAT_LATEST");
+    const char *kind = only_rises ? "PLAYLOG_STAT_MAX" : "PLAYLOG_STAT_LATEST";
+    struct remarks *calls = &importer->report->stats;
+    if (type.size == 0)
+        remarks_add(calls, name,
+                    "playlog_report_stat or playlog_report_real_stat; the list gives no type");
+    else if (steam_is_any_of(type, "INT 1"))
+        remarks_add(calls, name, "playlog_report_stat, with %s", kind);
+    else if (steam_is_any_of(type, "FLOAT 2"))
+        remarks_add(calls, name, "playlog_report_real_stat, with %s", kind);
+    else if (steam_is_any_of(type, "AVGRATE 3"))
+        remarks_add(calls, name,
+                    "playlog_report_average, with the count and the time that it took");
     else
         leave_out(importer, name, "a stat of the type %s", json_quote(type).text);
 

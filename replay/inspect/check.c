@@ -2,8 +2,25 @@
 #include "io/files/title/check.h"
 #include "guide/view/view.h"
 #include "guide/wording.h"
+#include "io/files/steam_languages.h"
 #include "replay/commands.h"
 #include "replay/output/remarks.h"
+
+static playlog_result check_guide_languages(const struct json *guide, struct title_check *check,
+                                            playlog_error *error)
+{
+    const struct json *translations = json_member(guide, "translations");
+    for (const struct json *it = translations ? json_first(translations) : NULL; it;
+         it = json_next(it)) {
+        const char *meant = steam_language_tag(json_name(it));
+        if (!meant) continue;
+        playlog_error fault;
+        error_format(&fault, PLAYLOG_INVALID_TITLE, "Guide.json: " STEAM_LANGUAGE_ADVICE,
+                     json_quote(json_name(it)).text, meant);
+        TRY(title_check_add(check, &fault, error));
+    }
+    return PLAYLOG_OK;
+}
 
 /* Only a build that draws the Guide can tell if its fonts are fonts. */
 static playlog_result check_guide(const char *directory, struct title_check *check,
@@ -17,7 +34,9 @@ static playlog_result check_guide(const char *directory, struct title_check *che
         wording.font_count > 0)
         view_open(directory, (struct span){0}, &view, &fault, &no_view);
     view_close(view);
+    playlog_result result = check_guide_languages(wording.document.root, check, error);
     wording_free(&wording);
+    TRY(result);
     return fault.result == PLAYLOG_OK ? PLAYLOG_OK : title_check_add(check, &fault, error);
 }
 

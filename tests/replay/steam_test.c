@@ -142,6 +142,74 @@ Test(steam, a_schema_becomes_a_title_and_what_has_no_place_there_is_reported)
     expect_text(remarked(report, "stats", "PLAYLOG_STAT_MAX"), "['Laps driven']");
 }
 
+static void begin_counting(const char *key, const char *stat)
+{
+    keyvalues_begin(&schema, "0");
+    keyvalues_text(&schema, "name", key);
+    begin_progress(stat);
+}
+
+Test(steam, a_float_and_an_average_rate_unlock_at_the_numbers_that_were_typed)
+{
+    keyvalues_begin(&schema, "480");
+    keyvalues_begin(&schema, "stats");
+    put_stat("km", "FLOAT");
+    keyvalues_end(&schema, 1);
+    put_stat("Top speed", "3");
+    keyvalues_float(&schema, "windowsize", 20);
+    keyvalues_end(&schema, 1);
+    keyvalues_begin(&schema, "3");
+    keyvalues_begin(&schema, "bits");
+    begin_counting("marathon", "km");
+    keyvalues_float(&schema, "max_val", 42.195F);
+    keyvalues_end(&schema, 2);
+    begin_counting("swift", "Top speed");
+    keyvalues_text(&schema, "max_val", "02.50");
+    keyvalues_end(&schema, 7);
+    write_schema();
+    const struct json *report = import();
+    expect_each(read_json(GAME_CATALOG), "", "threshold", "42.195 2.5");
+    expect_text(remarked(report, "stats", "playlog_report_real_stat"), "['km']");
+    expect_text(remarked(report, "stats", "playlog_report_average"), "['Top speed']");
+    expect_left_out(report, "windowsize", "['Top speed']");
+
+    static struct game game;
+    game_start(&game);
+    assert_ok(playlog_report_real_stat(game.client, game.gamer, "km", PLAYLOG_STAT_LATEST, 42.194));
+    assert_ok(playlog_report_average(game.client, game.gamer, "Top speed", 10, 4));
+    assert_ok(playlog_flush(game.client));
+    assert_text(game_earned(&game, game.gamer), "swift;");
+    assert_ok(playlog_report_real_stat(game.client, game.gamer, "km", PLAYLOG_STAT_LATEST, 42.195));
+    assert_ok(playlog_flush(game.client));
+    assert_text(game_earned(&game, game.gamer), "marathon;swift;");
+    game_close(&game);
+}
+
+Test(steam, each_language_reaches_the_players_who_have_it_on_steam)
+{
+    const char *const players[][2] = {
+        {"schinese", "zh_CN"},  {"tchinese", "zh_TW"},  {"spanish", "es_ES"},
+        {"latam", "es_MX"},     {"brazilian", "pt_BR"}, {"portuguese", "pt_PT"},
+        {"norwegian", "nb_NO"}, {"english", "en_GB"},
+    };
+    const char *names = "'token':'T'";
+    for (size_t i = 0; i < COUNT_OF(players); i++)
+        names = text("%s,'%s':'%s'", names, players[i][0], players[i][0]);
+    write_quoted(SOURCE, text("[{'name':'a','displayName':{%s}}]", names));
+    import();
+    for (size_t i = 0; i < COUNT_OF(players); i++) {
+        struct game game = {0};
+        playlog_options options = game_options(&game);
+        options.language = players[i][1];
+        game_open_with(&game, options);
+        playlog_achievements *list = NULL;
+        assert_ok(playlog_get_achievements(game.client, game_sign_in(&game, "Pell"), &list));
+        expect_text(list->items[0]->name, players[i][0]);
+        playlog_free(list);
+        game_close(&game);
+    }
+}
+
 Test(steam, a_damaged_schema_is_refused_and_nothing_is_written)
 {
     put_varied_schema();

@@ -91,13 +91,19 @@ static void draw_rarity(struct ui *ui, struct box *box, const struct shown_achie
     cut_right(box, draw_text(ui, text, room, as_figures(plain(size, tint))).width + 12);
 }
 
+/* A title that has come from Steam has no points. */
+static bool shows_score(const struct shown_achievement *achievement)
+{
+    return achievement->is_listed && achievement->definition.score > 0;
+}
+
 static void draw_score_and_age(struct ui *ui, struct box box,
                                const struct shown_achievement *achievement)
 {
     bool is_earned = achievement->attainment.award != NULL;
     box = middle(box, box.width, 46);
-    struct box above = achievement->is_listed ? cut_top(&box, 26) : box;
-    if (achievement->is_listed)
+    struct box above = shows_score(achievement) ? cut_top(&box, 26) : box;
+    if (shows_score(achievement))
         draw_score(ui, &above, achievement->definition.score, 18,
                    is_earned ? COLOR_TEXT : COLOR_FAINT);
     draw_text(ui, is_earned ? say_age(ui, achievement->age) : say(ui, PHRASE_locked),
@@ -160,7 +166,7 @@ static void draw_summary(struct ui *ui, struct box box, const struct shown_achie
     cut_left(&box, 24);
     struct box line = cut_bottom(&box, 32);
     draw_text(ui, say_name(ui, achievement), box, down_to(bold(28, COLOR_TEXT), 16));
-    if (achievement->is_listed)
+    if (shows_score(achievement))
         draw_score(ui, &line, achievement->definition.score, 24,
                    is_earned ? COLOR_TEXT : COLOR_FAINT);
     color tint = is_earned ? COLOR_GOOD : COLOR_FAINT;

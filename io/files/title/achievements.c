@@ -88,9 +88,7 @@ static playlog_result check_language(const struct title_entry *entry,
                           json_quote(language).text, LANGUAGE_MAX);
 
     const char *meant = steam_language_tag(language);
-    if (meant)
-        entry_object(entry, "%s is no player's language tag; write \"%s\"",
-                     json_quote(language).text, meant);
+    if (meant) entry_object(entry, STEAM_LANGUAGE_ADVICE, json_quote(language).text, meant);
 
     uint32_t earlier = names_find_any_case(earlier_languages, language);
     if (earlier)

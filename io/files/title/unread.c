@@ -19,6 +19,7 @@ static const struct {
     {"display", "visible isvisible displaybeforeearned"},
     {"stat", "statname progress progressstat"},
     {"threshold", "goal target maxval maxprogress"},
+    {"formerKeys", "oldkey oldkeys previouskey previouskeys aliases renamedfrom"},
     {"translations", "languages locales localization localizations localisations i18n"},
 };
 

@@ -127,6 +127,7 @@ Test(roster_file, what_was_plainly_meant_and_is_not_read_draws_an_objection)
         ", line 1: \"autoSignIn\" is not read; it must be true or false, without quotes (\"Ivo\")");
     expect_objection(IVO_WITH("\"autosignin\": true"), "write \"autoSignIn\" in the profile");
     expect_objection(IVO_WITH("\"difficulty\": \"Hard\""), "\"gameDifficulty\" in gameDefaults");
+    expect_objection(IVO_WITH("\"name\": \"Ivo Ash\""), "write \"displayName\"");
     expect_objection(IVO_WITH("\"gameDefault\": {}"), "write \"gameDefaults\"");
     expect_objection(IVO_WITH("\"guide\": []"), "must be an object");
     expect_objection(IVO_WITH("\"guide\": {\"autoAim\": true}"), "\"autoAim\" in gameDefaults");

@@ -82,3 +82,9 @@ Test(tool_check, a_half_converted_list_fails_while_a_member_of_ones_own_is_only_
     expect_at(tool_json("check", "title"), "ignored",
               "[{'keys':['a'],'message':'" GAME_CATALOG ": \\'tier\\' is ignored'}]");
 }
+
+Test(tool_check, a_translation_of_the_guide_that_no_player_would_get_is_a_fault)
+{
+    write_quoted("title/GamerServices/Guide.json", "{'translations':{'German':{'title':'Hafen'}}}");
+    assert_contains(tool_error(1, "check", "title"), "language tag; write \"de\"");
+}
