@@ -21,6 +21,7 @@ command_sources = files(
   'correct/served.c',
   'inspect/boards.c',
   'inspect/check.c',
+  'inspect/missing_characters.c',
   'inspect/event_line.c',
   'inspect/gamer.c',
   'inspect/log.c',

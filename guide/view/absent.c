@@ -49,6 +49,13 @@ bool view_caret(const struct view *view, const struct guide *guide, playlog_rect
     return false;
 }
 
+bool view_has_character(const struct view *view, struct span character)
+{
+    (void)view;
+    (void)character;
+    return false;
+}
+
 bool view_draw(struct view *view, const struct scene *scene, playlog_frame *frame)
 {
     (void)view;

@@ -68,7 +68,7 @@ static void draw_line(struct ui *ui, struct box box, const struct shown_text *sh
         canvas_fill(canvas, underline, 0, COLOR_TEXT);
     }
     if (is_caret_lit(ui, (uint32_t)shown->caret))
-        canvas_fill(canvas, (struct box){line.x + caret, line.y - 15, 2, 30}, 0, COLOR_ACCENT);
+        canvas_fill(canvas, (struct box){line.x + caret - 1, line.y - 15, 2, 30}, 0, COLOR_ACCENT);
     ui->caret = canvas_edges(canvas, (struct box){line.x + caret, box.y, 2, box.height});
 }
 

@@ -4,7 +4,7 @@
 #include <math.h>
 #include <stdio.h>
 
-/* Between these, a name in another script keeps its direction and leaves the phrase's alone. */
+/* Between these, a name or a number keeps its direction and leaves the phrase's alone. */
 #define ISOLATE_START "\xe2\x81\xa8" /* U+2068 */
 #define ISOLATE_END "\xe2\x81\xa9"   /* U+2069 */
 
@@ -14,6 +14,14 @@ static void arena_add(struct ui *ui, struct span piece)
     if (piece.size == 0 || piece.size > ARENA_SIZE - ui->arena_size) return;
     memcpy(ui->arena + ui->arena_size, piece.data, piece.size);
     ui->arena_size += piece.size;
+}
+
+static void arena_add_value(struct ui *ui, struct span value)
+{
+    bool is_isolated = ui->is_mirrored || direction_of(value) != TEXT_NEUTRAL;
+    if (is_isolated) arena_add(ui, span_of(ISOLATE_START));
+    arena_add(ui, value);
+    if (is_isolated) arena_add(ui, span_of(ISOLATE_END));
 }
 
 static struct span arena_since(const struct ui *ui, size_t start)
@@ -29,9 +37,7 @@ struct span say_filled(struct ui *ui, struct span pattern, const struct span *va
         size_t number = (size_t)(pattern.data[at + 1] - '0');
         if (pattern.data[at] != '{' || number >= count || pattern.data[at + 2] != '}') continue;
         arena_add(ui, (struct span){pattern.data + done, at - done});
-        arena_add(ui, span_of(ISOLATE_START));
-        arena_add(ui, values[number]);
-        arena_add(ui, span_of(ISOLATE_END));
+        arena_add_value(ui, values[number]);
         done = at + strlen("{0}");
     }
     arena_add(ui, (struct span){pattern.data + done, pattern.size - done});

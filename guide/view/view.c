@@ -115,6 +115,11 @@ bool view_caret(const struct view *view, const struct guide *guide, playlog_rect
     return true;
 }
 
+bool view_has_character(const struct view *view, struct span character)
+{
+    return fonts_have_own(&view->ui.typesetter.shaper.fonts, character);
+}
+
 static void draw_hover(struct ui *ui)
 {
     const struct scene *scene = ui->scene;

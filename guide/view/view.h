@@ -81,6 +81,9 @@ enum guide_action view_orient(const struct view *view, const struct guide *guide
 /* Gives the place of the caret, if the screen that is up has been drawn and has a field. */
 bool view_caret(const struct view *view, const struct guide *guide, playlog_rect *caret);
 
+/* Returns whether the view can draw a character without the system's fonts. */
+bool view_has_character(const struct view *view, struct span character);
+
 /* These turn a scene into triangles, those into pixels, and those into a PNG file, which is
  * appended. A frame or image lasts until the next call. They return false if memory ran out. */
 bool view_draw(struct view *view, const struct scene *scene, playlog_frame *frame);

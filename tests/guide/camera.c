@@ -1,18 +1,23 @@
 #include "tests/guide/camera.h"
 
 #include "guide/paint/pixels.h"
+#include "io/system.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 static struct game *game;
 static struct path gallery;
 static const char *series;
+static struct language_name chosen_language;
 static playlog_error error;
 
 void camera_load(void)
 {
     const char *directory = getenv("PLAYLOG_GALLERY");
     if (directory) assert_ok(path_resolve(directory, &gallery, &error));
+    const char *language = getenv("PLAYLOG_GALLERY_LANGUAGE");
+    if (language) (void)snprintf(chosen_language.text, sizeof chosen_language.text, "%s", language);
 }
 
 void camera_enter(void)
@@ -74,7 +79,7 @@ void camera_aim(struct game *opened, const char *name)
 void camera_open(struct game *opened, const char *name, const char *language)
 {
     playlog_options options = game_options(opened);
-    options.language = language;
+    options.language = chosen_language.text[0] ? chosen_language.text : language;
     options.game_version = "1.4.2";
     game_open_with(opened, options);
     playlog_unsubscribe(opened->client, game_listen, opened);

@@ -1,4 +1,5 @@
-/* With PLAYLOG_GALLERY=DIR each picture is also written there, at 640x480, 720p and 4K. */
+/* With PLAYLOG_GALLERY=DIR each picture is also written there, at 640x480, 720p and 4K.
+ * PLAYLOG_GALLERY_LANGUAGE=TAG replaces the language of each game. */
 #ifndef TESTS_GUIDE_CAMERA_H
 #define TESTS_GUIDE_CAMERA_H
 

@@ -1,9 +1,11 @@
 /* Which of the title's fonts and the system's draws a character. fontconfig sees only these. */
 #include "tests/engine/game.h"
 #include "tests/guide/typesetting.h"
+#include "tests/replay/tool.h"
 
 #include <ft2build.h>
 #include FT_FREETYPE_H
+#include <stdio.h>
 #include <stdlib.h>
 #include <unicode/utf8.h>
 
@@ -131,4 +133,23 @@ Test(fonts, each_code_point_of_the_first_two_planes_can_be_shaped)
         cr_assert_geq(shaper_shape_line(shaper, 0, shaper->units.count), 0);
     }
     typesetting_close();
+}
+
+Test(fonts, check_names_the_characters_that_the_titles_fonts_lack)
+{
+    install((const char *const[]){DEJAVU, NULL});
+    game_write(GAME_CATALOG, "[{'key': 'a', 'score': 1, 'name': 'Zoë 海\\n海', 'translations':"
+                             " {'he': {'name': '\u05d0'}, 'de': {'name': 'Größe'}}}]");
+    game_write(GAME_BOARDS, "[{'key': 'lap', 'title': '👍🏽'}]");
+    expect_json(tool_json("check", "title"), "missingCharacters",
+                "[{'language':'default','characters':['海','👍🏽']},"
+                "{'language':'he','characters':['\u05d0']}]");
+
+    cr_assert_eq(rename("installed/0.ttf", "title/hebrew.ttf"), 0);
+    game_write("title/GamerServices/Guide.json",
+               "{'fonts': ['hebrew.ttf'], 'translations': {'ja': {'title': '灯'}}}");
+    const char *report = tool_output("check", "title");
+    assert_contains(report, "  default: 海 👍🏽\n  ja: 灯 ");
+    assert_contains(report, "more, which --json lists");
+    cr_expect_null(strstr(report, "  he:"));
 }

@@ -159,6 +159,36 @@ Test(gallery, in_a_titles_colours_and_another_language)
     game_close(&game);
 }
 
+/* The Arabic is machine-translated. The fonts are the system's. */
+Test(gallery, from_the_right_and_in_many_scripts)
+{
+    game_write("title/GamerServices/Guide.json",
+               "{'translations': {'ar': {'title': 'أضواء الميناء', 'home': 'الرئيسية',"
+               " 'achievements': 'الإنجازات', 'settings': 'الإعدادات', 'select': 'اختيار',"
+               " 'countOf': '{0} من {1}', 'locked': 'مقفل', 'done': 'تم', 'cancel': 'إلغاء'}}}");
+    game_write(
+        GAME_CATALOG,
+        "[{'key': 'fish', 'name': 'شبكة ممتلئة 🐟', 'howToEarn': 'اصطد ٢٠٠ سمكة (Tern).',"
+        " 'score': 25, 'stat': 'fish', 'threshold': 200},"
+        " {'key': 'ja', 'score': 5, 'name': '灯台を直す',"
+        " 'howToEarn': '「骨の海」。👩🏽‍🚀🇳🇴'},"
+        " {'key': 'ko', 'score': 5, 'name': '등대지기', 'howToEarn': 'שלום! ❤️'}]");
+    camera_open(&game, "arabic", "ar");
+    game.gamer = game_sign_in(&game, "Pell");
+    assert_ok(playlog_report_stat(game.client, game.gamer, "fish", PLAYLOG_STAT_SUM, 131));
+    assert_ok(playlog_flush(game.client));
+    shoot_system_guide("h");
+    begin_field(&game, "قارب Tern 2", false);
+    shoot("keyboard");
+    assert_ok(playlog_guide_close(game.client));
+    begin_field(&game, "海の", false);
+    playlog_input composition = {PLAYLOG_INPUT_COMPOSITION, .control = 4, .text = "とうだい"};
+    playlog_guide_input(game.client, &composition);
+    playlog_update(game.client);
+    shoot("composition");
+    game_close(&game);
+}
+
 /* As many of its characters, over and over, as fit both limits. The result lasts for 8 calls. */
 static const char *repeated(const char *pattern, size_t units, size_t bytes)
 {
