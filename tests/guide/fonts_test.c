@@ -83,6 +83,36 @@ Test(fonts, the_titles_come_before_the_systems_and_what_none_has_is_a_box)
     typesetting_close();
 }
 
+/* Returns how much ink a character takes, and gives its glyph. */
+static uint32_t ink_of(const char *text, bool is_bold, struct glyph_id *glyph)
+{
+    typesetter_forget(&typesetter);
+    text_draw(&typesetter, &canvas, span_of(text), (struct box){0, 0, 100, 100},
+              (struct text_style){.size = 40, .is_bold = is_bold});
+    *glyph = typesetter.glyphs.items[0].id;
+    struct bitmap bitmap = atlas_bitmap(&canvas.atlas, &typesetter.glyphs.items[0].sprite);
+    uint32_t ink = 0;
+    for (uint32_t i = 0; i < bitmap.width * bitmap.height; i++)
+        ink += bitmap_row(bitmap, i / bitmap.width)[i % bitmap.width].a;
+    return ink;
+}
+
+Test(fonts, bold_text_takes_a_bold_font_or_else_is_thickened)
+{
+    const char *const fonts[] = {DEJAVU, FONT_FOLDER "/dejavu/DejaVuSans-Bold.ttf", JAPANESE, NULL};
+    typesetting_open("en", fonts);
+    struct glyph_id plain;
+    struct glyph_id bold;
+    const char *const texts[] = {"a", "\u05d0", "海"};
+    for (size_t i = 0; i < COUNT_OF(texts); i++) {
+        uint32_t plain_ink = ink_of(texts[i], false, &plain);
+        cr_expect_gt(ink_of(texts[i], true, &bold), plain_ink + plain_ink / 10);
+        cr_expect_eq(bold.is_thickened, i == 2);
+        cr_expect_eq(bold.font, plain.font + !bold.is_thickened);
+    }
+    typesetting_close();
+}
+
 Test(fonts, an_emoji_is_one_glyph_in_its_own_colours_and_of_the_texts_size)
 {
     install((const char *const[]){DEJAVU, EMOJI, NULL});

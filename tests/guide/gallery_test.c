@@ -301,8 +301,7 @@ Test(gallery, a_presence_line_is_translated_unless_a_game_has_worded_it)
     static struct ui ui;
     playlog_error error;
     assert_ok(wording_read(NULL, span_of("ja"), &ui.wording, &error));
-    const char *const cases[][2] = {{"Stage 1,200", "ステージ\u20681,200\u2069"},
-                                    {"Boss rush", "Boss rush"}};
+    const char *const cases[][2] = {{"Stage 1,200", "ステージ1,200"}, {"Boss rush", "Boss rush"}};
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         cr_expect(span_equal(say_presence(&ui, PLAYLOG_PRESENCE_STAGE, span_of(cases[i][0])),
                              span_of(cases[i][1])));

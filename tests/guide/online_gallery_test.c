@@ -99,7 +99,7 @@ Test(online_gallery, with_nothing_to_list)
     fake_list(&game, CALL_GET_PARTY);
     fake_list(&game, CALL_GET_MESSAGES);
     shoot("friends");
-    strike(&game, "t");
+    show(PLAYLOG_PAGE_PARTY, "");
     shoot("party");
     strike(&game, "t");
     shoot("messages");
@@ -215,7 +215,7 @@ Test(online_gallery, with_the_longest_names_and_lists)
     strike(&game, "tt");
     fake_board();
     shoot("leaderboards");
-    strike(&game, "ttt");
+    show(PLAYLOG_PAGE_SETTINGS, "");
     shoot("settings");
     show(PLAYLOG_PAGE_PARTY_MATCHES, "");
     shoot("party-matches");

@@ -20,7 +20,8 @@ extern const size_t inter_semibold_size;
 #define AS_EMOJI "\xef\xb8\x8f" /* U+FE0F */
 
 enum {
-    NO_FONT = FONTS_MAX
+    NO_FONT = FONTS_MAX,
+    SEMIBOLD_WEIGHT = 600,
 };
 
 static bool load_font(FT_Library library, struct span file, uint32_t index, struct font *font)
@@ -36,7 +37,11 @@ static bool load_font(FT_Library library, struct span file, uint32_t index, stru
     hb_blob_t *blob =
         hb_blob_create(file.data, (unsigned)file.size, HB_MEMORY_MODE_READONLY, NULL, NULL);
     hb_face_t *tables = hb_face_create(blob, index);
+    const TT_OS2 *metrics = FT_Get_Sfnt_Table(face, FT_SFNT_OS2);
     font->face = face;
+    font->is_bold = (face->style_flags & FT_STYLE_FLAG_BOLD) ||
+                    (metrics && metrics->usWeightClass >= SEMIBOLD_WEIGHT);
+    font->code_pages = metrics ? (uint32_t)metrics->ulCodePageRange1 : 0;
     font->shaper = hb_font_create(tables);
     hb_face_destroy(tables);
     hb_blob_destroy(blob);
@@ -153,23 +158,22 @@ struct font_wish {
     bool is_bold;
 };
 
-static bool is_made_for(const struct font *font, const struct font_language *language)
-{
-    const TT_OS2 *table = FT_Get_Sfnt_Table(font->face, FT_SFNT_OS2);
-    return table && (table->ulCodePageRange1 & language->code_pages);
-}
-
+/* The right language counts most, then the right weight, and then the title's order. */
 static uint32_t find_in_title(const struct fonts *fonts, struct font_wish wish, bool is_colored)
 {
-    uint32_t first = NO_FONT;
+    uint32_t best = NO_FONT;
+    int best_score = -1;
     for (uint32_t i = FONT_FIRST_FALLBACK; i < fonts->own_count; i++) {
         const struct font *font = &fonts->all[i];
-        if ((bool)FT_HAS_COLOR(font->face) != is_colored || !has_character(font, wish.character))
+        bool suits_language = font->code_pages & wish.language->code_pages;
+        int score = 2 * suits_language + (font->is_bold == wish.is_bold);
+        if (score <= best_score || (bool)FT_HAS_COLOR(font->face) != is_colored ||
+            !has_character(font, wish.character))
             continue;
-        if (is_made_for(font, wish.language)) return i;
-        if (first == NO_FONT) first = i;
+        best = i;
+        best_score = score;
     }
-    return first;
+    return best;
 }
 
 /* A font can have tens of megabytes, of which a screen needs a few pages. */
@@ -182,6 +186,8 @@ static void map_font(FT_Library library, const struct font_file *file, struct fo
         handle_map_to_read(handle, (size_t)status.size, &font->mapping) == 0) {
         font->mapping_size = (size_t)status.size;
         load_font(library, (struct span){font->mapping, font->mapping_size}, file->index, font);
+        /* The system has chosen the weight of a variable font, so that is never thickened. */
+        if (font->face && FT_IS_NAMED_INSTANCE(font->face)) font->is_bold = true;
     }
     handle_close(handle);
 }

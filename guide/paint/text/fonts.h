@@ -16,7 +16,9 @@ enum {
 struct font {
     struct FT_FaceRec_ *face; /* NULL for a file of the system's that cannot be used */
     hb_font_t *shaper;
-    char *mapping; /* of a file of the system's */
+    bool is_bold;
+    uint32_t code_pages; /* those that it is made for */
+    char *mapping;       /* of a file of the system's */
     size_t mapping_size;
 };
 

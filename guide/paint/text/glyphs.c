@@ -2,6 +2,7 @@
 
 #include <ft2build.h>
 #include FT_FREETYPE_H
+#include FT_OUTLINE_H
 #include <math.h>
 #include <stdlib.h>
 
@@ -25,11 +26,14 @@ static bool render(FT_Face face, struct glyph_id glyph, uint32_t size)
     FT_Vector shift = {glyph.subpixel * 64 / SUBPIXELS, 0};
     FT_Set_Transform(face, NULL, &shift);
     bool has_outlines = FT_IS_SCALABLE(face);
-    FT_Int32 flags = FT_LOAD_RENDER | FT_LOAD_TARGET_LIGHT | FT_LOAD_COLOR;
+    FT_Int32 flags = FT_LOAD_TARGET_LIGHT | FT_LOAD_COLOR;
     if (has_outlines) flags |= FT_LOAD_NO_BITMAP;
     if ((has_outlines ? FT_Set_Pixel_Sizes(face, 0, size) : select_largest_size(face)) ||
         FT_Load_Glyph(face, glyph.number, flags))
         return false;
+    if (glyph.is_thickened) /* by a 32nd of its size across, and half of that down */
+        FT_Outline_EmboldenXY(&face->glyph->outline, 2 * (FT_Pos)size, (FT_Pos)size);
+    if (FT_Render_Glyph(face->glyph, FT_RENDER_MODE_LIGHT)) return false;
     const FT_Bitmap *bitmap = &face->glyph->bitmap;
     uint32_t side_max = GLYPH_SIZES_MAX * (uint32_t)face->size->metrics.y_ppem;
     bool is_coverage = bitmap->pixel_mode == FT_PIXEL_MODE_GRAY && has_outlines;
@@ -90,7 +94,9 @@ struct sprite glyph_sprite(const struct fonts *fonts, struct atlas *atlas, struc
 {
     FT_Face face = fonts->all[glyph.font].face;
     if (!FT_IS_SCALABLE(face)) glyph.subpixel = 0;
-    uint64_t id = (uint64_t)glyph.font << 24 | (uint64_t)glyph.subpixel << 16 | glyph.number;
+    if (FT_HAS_COLOR(face)) glyph.is_thickened = false;
+    uint64_t id = (uint64_t)glyph.is_thickened << 32 | (uint64_t)glyph.font << 24 |
+                  (uint64_t)glyph.subpixel << 16 | glyph.number;
     uint64_t key = sprite_key(SPRITE_GLYPH, size, id);
     const struct sprite *sprite = atlas_find(atlas, key);
     if (sprite) return *sprite;

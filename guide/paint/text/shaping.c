@@ -236,13 +236,14 @@ static int32_t put_run(struct shaper *shaper, uint32_t start, uint32_t end, int3
 {
     shape_run(shaper, start, end);
     const struct letter *letter = &shaper->letters.items[start];
+    bool is_thickened = shaper->face.is_bold && !shaper->fonts.all[letter->font].is_bold;
     unsigned count = 0;
     const hb_glyph_info_t *glyphs = hb_buffer_get_glyph_infos(shaper->buffer, &count);
     const hb_glyph_position_t *places = hb_buffer_get_glyph_positions(shaper->buffer, NULL);
     if (!array_reserve(&shaper->line, count)) return x;
     for (unsigned i = 0; i < count; i++) {
         struct shaped_glyph glyph = {
-            .id = {(uint16_t)glyphs[i].codepoint, letter->font, 0},
+            .id = {(uint16_t)glyphs[i].codepoint, letter->font, 0, is_thickened},
             .x = x + places[i].x_offset,
             .y = -places[i].y_offset,
             .cell = {x, x + places[i].x_advance, glyphs[i].cluster, letter->level % 2},
