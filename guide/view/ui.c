@@ -5,8 +5,8 @@
 #include <stdio.h>
 
 /* Between these, a name or a number keeps its direction and leaves the phrase's alone. */
-#define ISOLATE_START "\xe2\x81\xa8" /* U+2068 */
-#define ISOLATE_END "\xe2\x81\xa9"   /* U+2069 */
+static const char isolate_start[] = {'\xe2', '\x81', '\xa8', 0}; /* U+2068 */
+static const char isolate_end[] = {'\xe2', '\x81', '\xa9', 0};   /* U+2069 */
 
 /* A piece that does not fit is left out whole, so that no character is split. */
 static void arena_add(struct ui *ui, struct span piece)
@@ -19,9 +19,9 @@ static void arena_add(struct ui *ui, struct span piece)
 static void arena_add_value(struct ui *ui, struct span value)
 {
     bool is_isolated = ui->is_mirrored || direction_of(value) != TEXT_NEUTRAL;
-    if (is_isolated) arena_add(ui, span_of(ISOLATE_START));
+    if (is_isolated) arena_add(ui, span_of(isolate_start));
     arena_add(ui, value);
-    if (is_isolated) arena_add(ui, span_of(ISOLATE_END));
+    if (is_isolated) arena_add(ui, span_of(isolate_end));
 }
 
 static struct span arena_since(const struct ui *ui, size_t start)

@@ -1,3 +1,4 @@
+#include "guide/screens/characters.h"
 #include "guide/view/widgets.h"
 #include "io/json/writer.h"
 
@@ -36,6 +37,16 @@ static bool has_words_from_the_right(const struct ui *ui)
     return false;
 }
 
+/* English is of more use than a built-in translation whose script no font has. */
+static bool lacks_font_for_translation(struct ui *ui)
+{
+    struct shaper *shaper = &ui->typesetter.shaper;
+    struct span word = say(ui, PHRASE_settings);
+    struct span character = {word.data, character_end(word, 0)};
+    return ui->wording.built_in.root &&
+           !fonts_have_any(&shaper->fonts, character, &shaper->guide_language);
+}
+
 playlog_result view_open(const char *title_directory, struct span language, struct view **opened,
                          playlog_error *problem, playlog_error *error)
 {
@@ -50,6 +61,10 @@ playlog_result view_open(const char *title_directory, struct span language, stru
     wording_read(title_directory, language, &ui->wording, problem);
     ui->theme = theme_of(&ui->wording.style);
     add_fonts(ui, problem);
+    if (lacks_font_for_translation(ui)) {
+        view_close(view);
+        return view_open(title_directory, span_of("en"), opened, problem, error);
+    }
     ui->is_mirrored = ui->canvas.is_mirrored = has_words_from_the_right(ui);
     *opened = view;
     return PLAYLOG_OK;

@@ -1,5 +1,6 @@
 /* Which of the title's fonts and the system's draws a character. fontconfig sees only these. */
-#include "tests/engine/game.h"
+#include "io/digest.h"
+#include "tests/guide/player.h"
 #include "tests/guide/typesetting.h"
 #include "tests/replay/tool.h"
 
@@ -143,6 +144,31 @@ Test(fonts, japanese_lines_neither_start_with_a_closing_mark_nor_end_with_an_ope
     assert_text(as_drawn("灯台を守「海」", 101), "灯台を守|「海」");
     assert_text(as_drawn("あのスカイダイビング", 101), "あのスカイ|ダイビング");
     typesetting_close();
+}
+
+static struct hex picture_in(const char *language)
+{
+    struct game game = {0};
+    playlog_options options = game_options(&game);
+    options.language = language;
+    game_open_with(&game, options);
+    assert_ok(playlog_guide_set_switches(game.client, PLAYLOG_REDUCED_MOTION));
+    begin_box(&game, "Stay", NULL, NULL);
+    const playlog_image *image = NULL;
+    assert_ok(playlog_guide_draw_image(game.client, 400, 300, &image));
+    struct digest digest = digest_of((struct span){(const char *)image->pixels, 400 * 300 * 4});
+    game_close(&game);
+    return digest_hex(&digest);
+}
+
+Test(fonts, the_guide_is_in_english_where_no_font_has_its_translations_script)
+{
+    install((const char *const[]){JAPANESE, NULL});
+    struct hex english = picture_in("en");
+    struct hex japanese = picture_in("ja");
+    struct hex chinese = picture_in("zh-CN");
+    cr_expect_str_neq(japanese.text, english.text);
+    cr_expect_str_eq(chinese.text, english.text);
 }
 
 /* Another player can send any of them. */

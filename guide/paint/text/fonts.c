@@ -79,16 +79,16 @@ struct font_language font_language_of(struct span tag)
 {
     /* The bits are those of the code pages in a font's table OS/2. */
     static const struct {
-        hb_tag_t opentype_tag;
         const char *system_name;
+        hb_tag_t opentype_tag;
         uint32_t code_pages;
     } han_languages[] = {
-        {HB_TAG('J', 'A', 'N', ' '), "ja", 1U << 17},
-        {HB_TAG('Z', 'H', 'S', ' '), "zh-cn", 1U << 18},
-        {HB_TAG('K', 'O', 'R', ' '), "ko", 1U << 19 | 1U << 21},
-        {HB_TAG('Z', 'H', 'T', ' '), "zh-tw", 1U << 20},
-        {HB_TAG('Z', 'H', 'H', ' '), "zh-hk", 1U << 20},
-        {HB_TAG('Z', 'H', 'T', 'M'), "zh-hk", 1U << 20},
+        {"ja", HB_TAG('J', 'A', 'N', ' '), 1U << 17},
+        {"zh-cn", HB_TAG('Z', 'H', 'S', ' '), 1U << 18},
+        {"ko", HB_TAG('K', 'O', 'R', ' '), 1U << 19 | 1U << 21},
+        {"zh-tw", HB_TAG('Z', 'H', 'T', ' '), 1U << 20},
+        {"zh-hk", HB_TAG('Z', 'H', 'H', ' '), 1U << 20},
+        {"zh-hk", HB_TAG('Z', 'H', 'T', 'M'), 1U << 20},
     };
     struct font_language language = {hb_language_from_string(tag.data, (int)tag.size), "en", 0};
     if (!language.tag) return language;
@@ -245,6 +245,12 @@ static uint32_t find_font(struct fonts *fonts, struct font_wish wish)
     if (font == NO_FONT) font = find_in_system(fonts, wish, prefers_color);
     if (font == NO_FONT) font = find_in_system(fonts, wish, !prefers_color);
     return font;
+}
+
+bool fonts_have_any(struct fonts *fonts, struct span character,
+                    const struct font_language *language)
+{
+    return find_font(fonts, (struct font_wish){character, language, false}) != NO_FONT;
 }
 
 uint32_t fonts_choose(struct fonts *fonts, struct span character,

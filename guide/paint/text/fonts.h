@@ -53,6 +53,10 @@ struct font_language {
 
 struct font_language font_language_of(struct span tag);
 
+/* Returns whether any font, the system's included, draws this character. */
+bool fonts_have_any(struct fonts *fonts, struct span character,
+                    const struct font_language *language);
+
 /* Returns the font for a character with its marks. If none has it, that is the built-in one. */
 uint32_t fonts_choose(struct fonts *fonts, struct span character,
                       const struct font_language *language, bool is_bold);

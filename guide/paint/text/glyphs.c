@@ -106,6 +106,7 @@ struct sprite glyph_sprite(const struct fonts *fonts, struct atlas *atlas, struc
     else if (face->glyph->bitmap.pixel_mode == FT_PIXEL_MODE_GRAY)
         sprite = add_coverage(atlas, key, face->glyph);
     else
-        sprite = add_colors(atlas, key, face->glyph, (float)size / face->size->metrics.y_ppem);
+        sprite =
+            add_colors(atlas, key, face->glyph, (float)size / (float)face->size->metrics.y_ppem);
     return sprite ? *sprite : (struct sprite){0};
 }
