@@ -17,7 +17,10 @@ void fixture_open_with_audio(const char *driver)
     fixture.window = SDL_CreateWindow("fixture", 0, 0, FIXTURE_WIDTH, FIXTURE_HEIGHT, 0);
     fixture.renderer = SDL_CreateRenderer(fixture.window, -1, SDL_RENDERER_SOFTWARE);
     cr_assert(fixture.renderer, "%s", SDL_GetError());
+    /* With a board and a trial, the Guide has all of its five pages. */
+    game_write(GAME_BOARDS, "[{'key': 'lap'}]");
     game_start(&fixture.game);
+    assert_ok(playlog_simulate_trial_mode(fixture.game.client, true));
     assert_ok(playlog_sdl2_open(fixture.game.client, fixture.renderer, &fixture.adapter));
     fixture_frame();
 }

@@ -117,7 +117,7 @@ static struct position open_achievements(void)
 /* The caller frees the result. */
 static char *save_bug_report(void)
 {
-    xdotool("key", "Tab", "Tab", "Tab", "Return", "Next", "Up", "Return");
+    xdotool("key", "Tab", "Tab", "Return", "Next", "Next", "Up", "Up", "Up", "Return");
     glob_t found;
     while (glob("store/reports/*.playlog", 0, NULL, &found) != 0)
         keep_waiting_for("the bug report");
