@@ -201,5 +201,6 @@ struct weighted get_weighted(struct reader *in)
         if (!decimal_is_below(decimal_of(0), it.weight)) reader_fail(in);
     }
     it.number = get_decimal(in);
-    return in->failed ? (struct weighted){0} : it;
+    if (in->failed) it = (struct weighted){0};
+    return it;
 }

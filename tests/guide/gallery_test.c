@@ -98,7 +98,7 @@ Test(gallery, with_an_ordinary_title)
                " {'key': 'storm', 'name': 'Weathered', 'description': 'You came home through a "
                "storm.', 'score': 30},"
                " {'key': 'fog', 'name': 'By Ear Alone', 'howToEarn': 'Find the harbour in fog.', "
-               "'score': 15},"
+               "'score': 15, 'stat': 'miles', 'threshold': 2.5},"
                " {'key': 'night', 'name': 'Night Watch', 'howToEarn': 'Sail from dusk to dawn.', "
                "'score': 20}]");
     game_write(GAME_BOARDS, "[{'key': 'lap', 'title': 'Round the island', 'format': 'time', "
@@ -117,6 +117,7 @@ Test(gallery, with_an_ordinary_title)
     shoot("toast-award");
     pass_over_toasts();
     assert_ok(playlog_report_stat(game.client, game.gamer, "fish", PLAYLOG_STAT_SUM, 131));
+    assert_ok(playlog_report_real_stat(game.client, game.gamer, "miles", PLAYLOG_STAT_SUM, 0.4567));
     assert_ok(playlog_flush(game.client));
     shoot("toast-progress");
     shoot_system_guide("GA");
