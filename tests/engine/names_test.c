@@ -82,10 +82,8 @@ Test(profile_names, a_bad_name_is_refused_and_changes_nothing)
 {
     game_start(&game);
     join_as(TARO);
-    /* NOLINTNEXTLINE(misc-misleading-bidirectional): the override must be refused */
-    const char *const bad[] = {" Ann",         "A\nB",
-                               "\xff",         "a\xe2\x80\xaez",
-                               "\xe3\x80\x80", "123456789012345678901234567890123"};
+    const char *const bad[] = {" Ann",           "A\nB",   "\xff",
+                               "a\u202ez\u202c", "\u3000", "123456789012345678901234567890123"};
     for (size_t i = 0; i < COUNT_OF(bad); i++) {
         assert_result(playlog_rename_profile(game.client, "Pell", bad[i]),
                       PLAYLOG_INVALID_ARGUMENT);

@@ -188,14 +188,6 @@ void title_write(const struct cast *cast, const struct title *title, const char 
     write_list(cast, title, directory, "Achievements.json",
                title->has_catalog ? put_catalog : NULL);
     write_list(cast, title, directory, "Leaderboards.json", put_boards);
-
-    /* The model knows nothing of names and erasures, so the players must not reach those. */
-    struct path path;
-    playlog_error error;
-    struct span guide = span_of("{\"hide\": [\"changeName\", \"deleteProfile\"]}");
-    if (path_format(&path, &error, "%s/GamerServices/Guide.json", directory) != PLAYLOG_OK ||
-        file_replace(path.text, guide, UNSYNCED, &error) != PLAYLOG_OK)
-        give_up(error.message);
 }
 
 /* Adds the names of a file's definitions to the cast, and their rules to `title`, if given. */

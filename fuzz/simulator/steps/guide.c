@@ -54,12 +54,25 @@ static void press_for_sign_in(struct game *game)
     }
 }
 
+/* The model knows nothing of display names and erasures, so the players back out of those. */
+static void press_for_system_guide(struct game *game)
+{
+    const struct screen *screen = host_screen(game->client);
+    enum page_id page = screen->system.place.page;
+    bool backs_out = page == PAGE_DELETE_PROFILE || screen->question == QUESTION_NEW_NAME;
+    uint32_t waiting_max = backs_out || page == PAGE_SETTINGS ? 1 : 2;
+    if (game->client->host->waiting.count >= waiting_max) return;
+    strike(game, backs_out ? PLAYLOG_KEY_ESCAPE : choose_control());
+}
+
 static void press_something(struct game *game)
 {
     static const char *const texts[] = {"a", "e\xcc\x81", "\xf0\x9f\x8f\x81", "\xcc\x81",
                                         "two\nlines"};
     if (host_screen(game->client)->kind == SCREEN_SIGN_IN)
         press_for_sign_in(game);
+    else if (host_screen(game->client)->kind == SCREEN_SYSTEM)
+        press_for_system_guide(game);
     else if (one_in(&world.dice, 8))
         type(game, texts[roll_below(&world.dice, COUNT_OF(texts))]);
     else
