@@ -300,6 +300,8 @@ static bool read_rating(struct audit_scan *scan, const struct logged_event *logg
     struct audited_rating it = {rating_provenance(scan, &rated), rated.mode, submission->rating,
                                 .status = status_of(audit->state, logged, &rated)};
     if (!trace_fact(scan, logged, &it.from)) return false;
+    it.is_banned = submission->gamer < audit->server->is_off_boards.count &&
+                   audit->server->is_off_boards.items[submission->gamer];
     if (submission->imported) it.from.source = PLAYLOG_SOURCE_IMPORT;
     it.from.is_revoked = is_rating_revoked(&audit->state->boards, &rated);
     if (!check_rating(scan, &it)) return true;
@@ -504,6 +506,8 @@ static void follow_session(struct audit_scan *scan, const struct logged_event *l
     const struct event *event = &logged->event;
     struct audited_session *session = &scan->audit->sessions.items[scan->session];
     if (event->type == EVENT_session_start) read_session_start(scan, logged);
+    /* A fact that a restore has carried over is older than its request. */
+    if (scan->audit->state->chosen_title && event->type != EVENT_request) return;
     if (event->time < session->latest) find_clock_step(scan->audit, logged, session->latest);
     session->latest = event->time;
     if (!logged->commit->is_merged) scan->latest = event->time;
@@ -516,7 +520,12 @@ static bool read_event(struct audit_scan *scan, const struct logged_event *logge
     if (logged->commit->position != scan->commit_position && !enter_commit(scan, logged->commit))
         return false;
     if (!scan->is_second_reading) follow_session(scan, logged);
-    return !event_is_fact(event) || read_fact(scan, logged);
+    if (!event_is_fact(event)) return true;
+    struct clock_jump jump = server_clock_jump_at(&scan->audit->server->clock, logged->position);
+    if (jump.shift == 0) return read_fact(scan, logged);
+    struct logged_event corrected = *logged;
+    corrected.event = shift_fact(*event, jump);
+    return read_fact(scan, &corrected);
 }
 
 static playlog_result read_events(struct audit_scan *scan, playlog_error *error)

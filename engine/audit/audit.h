@@ -3,6 +3,7 @@
 #define ENGINE_AUDIT_AUDIT_H
 
 #include "engine/history/walk.h"
+#include "projections/service/clock.h"
 
 /* A member that is marked "a text" holds a number in audit.texts; 0 is the empty text. */
 
@@ -57,6 +58,7 @@ struct audited_rating {
     enum delivery delivery;
     uint32_t refusal;        /* a text: the server's code */
     enum sync_status status; /* In a server's store, any but SYNC_OK says why it does not rank. */
+    bool is_banned; /* Its account is banned from the boards, so it does not rank either. */
 };
 
 /* Findings at one position are listed in this order. */
@@ -85,12 +87,19 @@ struct stat_range {
     struct tally highest;
 };
 
-/* Set the first four members and leave the rest zero. */
+/* What an audit needs from a server's store besides one title's state. It is zero for a game's. */
+struct server_context {
+    struct server_clock clock;
+    ARRAY(bool) is_off_boards; /* by gamer */
+};
+
+/* Set the first five members and leave the rest zero. */
 struct audit {
     struct log *log;
     struct state *state; /* Events past its position are left out. */
     gamer_id gamer;      /* 0 for everyone */
     struct span board;   /* If its data is not NULL, only that board's ratings are audited. */
+    const struct server_context *server;
 
     struct names texts;
     ARRAY(struct audited_session) sessions;

@@ -110,9 +110,11 @@ static struct outcome submit_recent(const struct service *service, struct state 
     return outcome;
 }
 
-static struct event shift_rating(struct event event, struct clock_jump jump)
+struct event shift_fact(struct event event, struct clock_jump jump)
 {
     playlog_ticks *earned = NULL;
+    if (event.type == EVENT_synced_award) earned = &event.synced_award.earned;
+    if (event.type == EVENT_synced_stat) earned = &event.synced_stat.earned;
     if (event.type == EVENT_synced_rating) earned = &event.synced_rating.earned;
     if (event.type == EVENT_ranked_rating) earned = &event.ranked_rating.played;
     if (event.type == EVENT_imported_rating) earned = &event.imported_rating.written_ticks;
@@ -124,7 +126,7 @@ static struct event shift_rating(struct event event, struct clock_jump jump)
 static struct outcome fold_rating(const struct service *service, struct state *title,
                                   const struct event *recorded, struct origin origin)
 {
-    struct event corrected = shift_rating(*recorded, jump_in_hindsight(service, origin.position));
+    struct event corrected = shift_fact(*recorded, jump_in_hindsight(service, origin.position));
     const struct event *event = &corrected;
     struct boards *boards = &title->boards;
     struct rated rated = rated_on_server(boards, event, origin);

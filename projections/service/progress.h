@@ -19,6 +19,9 @@ static inline bool folds_as_release_one(const struct service *service, struct or
 enum sync_status admission_of(const struct boards *boards, const struct synced_rating_event *it,
                               playlog_ticks now);
 
+/* Returns a fact with the times that it would have had without the clock's error at this jump. */
+struct event shift_fact(struct event event, struct clock_jump jump);
+
 /* Folds a fact of the title that the current request is for. */
 struct outcome progress_fold(struct service *service, const struct event *event,
                              struct origin origin);

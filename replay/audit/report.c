@@ -53,7 +53,10 @@ static void emit_ratings(const struct audit *audit)
             emit(text, "delivery", delivery_words.words[it->delivery]);
         if (it->delivery == DELIVERY_REFUSED)
             emit(string, "refusedWith", audit_text(audit, it->refusal));
-        if (it->status != SYNC_OK) emit(text, "unranked", sync_status_words.words[it->status]);
+        if (it->status != SYNC_OK)
+            emit(text, "unranked", sync_status_words.words[it->status]);
+        else if (it->is_banned)
+            emit(text, "unranked", "banned");
         end_object();
     }
     end_array();
@@ -149,7 +152,8 @@ static playlog_result present(const struct options *options, const struct audit 
 static playlog_result show_audit(const struct invocation *call, struct store *store,
                                  playlog_error *error)
 {
-    struct audit audit = {store->history.log, &store->state, .board = span_of(call->options.board)};
+    struct audit audit = {store->history.log, &store->state, .board = span_of(call->options.board),
+                          .server = &store->server};
     if (call->options.html) TRY(store_check_output(store, call->options.html, error));
     if (call->arguments[0]) {
         struct gamer gamer;

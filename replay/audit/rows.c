@@ -96,8 +96,11 @@ static void note_status(const struct audited_rating *rating, struct audit_row *r
         [SYNC_OUT_OF_RANGE] = "it is outside the board's bounds",
         [SYNC_FORBIDDEN] = "the board takes only the results of Ranked games",
     };
-    if (rating->status != SYNC_OK && !rating->from.is_revoked)
+    if (rating->from.is_revoked) return;
+    if (rating->status != SYNC_OK)
         make_cell(row, CELL_NOTE, "does not rank: %s", notes[rating->status]);
+    else if (rating->is_banned)
+        make_cell(row, CELL_NOTE, "does not rank: %s", "the account is banned from the boards");
 }
 
 void audit_row_at(const struct audit *audit, enum audit_section section, uint32_t number,

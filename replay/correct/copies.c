@@ -10,6 +10,8 @@
 
 struct cleaning {
     const char *store;
+    const char
+        *name; /* This is the last part of its path, while the folders beside it are cleaned. */
     const char *gamertag;
     bool was_known;
     playlog_error failure; /* the latest */
@@ -120,16 +122,56 @@ static playlog_result clean_each(struct cleaning *job, const char *folder, entry
     return result == PLAYLOG_NOT_FOUND ? PLAYLOG_OK : result;
 }
 
-playlog_result forget_in_copies(const struct locations *locations, const char *gamertag,
-                                bool *was_known, playlog_error *error)
+static playlog_result clean_within(struct cleaning *job, playlog_error *error)
+{
+    struct path folder;
+    TRY(path_format(&folder, error, "%s/" UNMERGED_FOLDER, job->store));
+    TRY(clean_each(job, folder.text, clean_store, error));
+    TRY(clean_each(job, job->store, clean_data_file, error));
+    return clean_each(job, job->store, clean_roster, error);
+}
+
+/* A restore keeps the old store as STORE-replaced-N, and works in STORE.restoring. */
+static playlog_result clean_left_by_restore(struct cleaning *job, const char *name,
+                                            const char *path, playlog_error *error)
+{
+    size_t size = strlen(job->name);
+    if (strncmp(name, job->name, size) != 0 || file_status(path).kind != FILE_DIRECTORY)
+        return PLAYLOG_OK;
+    const char *suffix = name + size;
+    if (strcmp(suffix, ".restoring") == 0) return clean_each(job, path, clean_store, error);
+    static const char replaced[] = "-replaced-";
+    if (strncmp(suffix, replaced, strlen(replaced)) != 0) return PLAYLOG_OK;
+    const char *number = suffix + strlen(replaced);
+    if (!*number || number[strspn(number, "0123456789")]) return PLAYLOG_OK;
+
+    const char *store = job->store;
+    job->store = path;
+    playlog_result result = clean_within(job, error);
+    job->store = store;
+    return result == PLAYLOG_OK ? clean_store(job, name, path, error) : result;
+}
+
+static playlog_result clean_beside(struct cleaning *job, playlog_error *error)
+{
+    struct path store;
+    TRY(path_resolve(job->store, &store, error));
+    struct path parent = store;
+    if (!path_go_up(&parent)) return PLAYLOG_OK;
+    const char *name = store.text + strlen(parent.text);
+    job->name = name + strspn(name, "/");
+    playlog_result result = clean_each(job, parent.text, clean_left_by_restore, error);
+    job->name = NULL;
+    return result;
+}
+
+playlog_result forget_in_copies(const struct locations *locations, bool is_served,
+                                const char *gamertag, bool *was_known, playlog_error *error)
 {
     struct cleaning job = {locations->store.text, .gamertag = gamertag};
-    struct path folder;
-    TRY(path_format(&folder, error, "%s/" UNMERGED_FOLDER, job.store));
-    TRY(clean_each(&job, folder.text, clean_store, error));
-    TRY(clean_each(&job, job.store, clean_data_file, error));
-    TRY(clean_each(&job, job.store, clean_roster, error));
-    folder = locations->roster;
+    TRY(clean_within(&job, error));
+    if (is_served) TRY(clean_beside(&job, error));
+    struct path folder = locations->roster;
     if (folder.text[0] && path_go_up(&folder) && strcmp(folder.text, job.store) != 0)
         TRY(clean_each(&job, folder.text, clean_roster, error));
     *was_known |= job.was_known;

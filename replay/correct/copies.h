@@ -9,10 +9,11 @@ playlog_result forget_in_store(const struct locations *locations, bool is_served
                                playlog_error *error);
 
 /*
- * Cleans the stores in `unmerged/`, and the copies of the data file and the roster that cloud sync
- * has left under other names. One that fails does not stop the others, and each failure is told.
+ * Cleans the stores in `unmerged/`, those that a restore has left beside a server's store, and the
+ * copies of the data file and the roster that cloud sync has left under other names. One that fails
+ * does not stop the others, and each failure is told.
  */
-playlog_result forget_in_copies(const struct locations *locations, const char *gamertag,
-                                bool *was_known, playlog_error *error);
+playlog_result forget_in_copies(const struct locations *locations, bool is_served,
+                                const char *gamertag, bool *was_known, playlog_error *error);
 
 #endif

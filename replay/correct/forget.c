@@ -17,7 +17,7 @@ static playlog_result forget(const struct locations *locations, bool is_served,
                              playlog_error *error)
 {
     TRY(forget_in_store(locations, is_served, gamertag, forgotten, error));
-    return forget_in_copies(locations, gamertag, &forgotten->was_known, error);
+    return forget_in_copies(locations, is_served, gamertag, &forgotten->was_known, error);
 }
 
 playlog_result command_forget(const struct invocation *call, playlog_error *error)

@@ -201,6 +201,30 @@ playlog_result command_backup(const struct invocation *call, playlog_error *erro
     return PLAYLOG_OK;
 }
 
+static const struct {
+    const char *member;
+    const char *noun;
+    const char *remark;
+} undone_changes[UNDONE_KINDS] = {
+    [UNDONE_RATINGS] = {"ratings", "rating",
+                        " from Ranked games, seeds or clients that do not sync"},
+    [UNDONE_PROVISIONING] = {"provisioning", "change",
+                             " to achievements, boards or assets; provision again"},
+    [UNDONE_MINIMUM_VERSIONS] = {"minimumVersions", "change",
+                                 " to a title's minimum version; set it again"},
+    [UNDONE_PROFILES] = {"profiles", "change", " to the settings of profiles"},
+    [UNDONE_MESSAGES] = {"messages", "message", ""},
+};
+
+static void print_undone(const struct restore_report *report)
+{
+    for (size_t i = 0; i < UNDONE_KINDS; i++) {
+        if (report->undone[i] > 0)
+            print_fact("Undone", "%s%s", counted(report->undone[i], undone_changes[i].noun).text,
+                       undone_changes[i].remark);
+    }
+}
+
 static void show_restore(const struct restore_report *report, const char *backup)
 {
     const struct carried_over *carried = &report->carried;
@@ -208,11 +232,15 @@ static void show_restore(const struct restore_report *report, const char *backup
     print_line(is_whole ? GOOD : NOTABLE, "Restored %s from %s",
                counted(report->backup.events, "event").text, backup);
     if (report->has_carried_over)
-        print_fact("Carried over", "%s, %s, and all changes to bans, passwords and sign-ins",
+        print_fact("Carried over",
+                   "%s, %s, awards, stats, synced ratings, and all changes to bans, "
+                   "passwords, sign-ins, bounds and resets",
                    counted(carried->erasures, "erasure").text,
                    counted(carried->new_accounts, "new account").text);
+    print_undone(report);
     if (!is_whole)
-        print_fact("Not known", "%s; repeat any later forget, ban, revocation or new password",
+        print_fact("Not known",
+                   "%s; repeat any later forget, ban, revocation, bounds, reset or new password",
                    report->has_gaps ? "what damage has taken from the old store"
                                     : "what came after the backup, as there was no store");
     if (report->replaced.text[0])
@@ -223,6 +251,10 @@ static void show_restore(const struct restore_report *report, const char *backup
     emit(bool, "knowsAllChanges", is_whole);
     emit(uint, "erasures", carried->erasures);
     emit(uint, "newAccounts", carried->new_accounts);
+    begin_object("undone");
+    for (size_t i = 0; i < UNDONE_KINDS; i++)
+        emit(uint, undone_changes[i].member, report->undone[i]);
+    end_object();
     show_lost_credentials("lostAccounts", "account", &carried->left_out);
     if (report->replaced.text[0]) emit(text, "oldStore", report->replaced.text);
     end_object();

@@ -47,8 +47,16 @@ playlog_result store_open_bundle(const char *path, struct store *store, playlog_
     return log_read_head(store->history.log, &store->head, error);
 }
 
+static void free_server_context(struct server_context *server)
+{
+    free(server->clock.jumps.items);
+    free(server->is_off_boards.items);
+    *server = (struct server_context){0};
+}
+
 void store_close(struct store *store)
 {
+    free_server_context(&store->server);
     free(store->friends.items);
     state_free(&store->state);
     log_close(store->history.log);
@@ -149,6 +157,23 @@ static bool note_friends(struct store *store, const char *gamertag)
     return true;
 }
 
+/* Choosing a title frees the server's tables. Returns false if memory ran out. */
+static bool keep_server_context(struct store *store)
+{
+    const struct tables *tables = store->state.service->tables;
+    struct server_context *server = &store->server;
+    free_server_context(server);
+    server->clock = *tables_clock(tables);
+    *tables_clock(tables) = (struct server_clock){0};
+    uint32_t gamers = names_count(&store->state.gamers);
+    if (!array_reserve(&server->is_off_boards, gamers + 1)) return false;
+    for (gamer_id gamer = 0; gamer <= gamers; gamer++) {
+        const struct account_event *account = FIND_ROW(tables, account, .gamer = gamer);
+        array_push(&server->is_off_boards, account && account->is_off_boards);
+    }
+    return true;
+}
+
 playlog_result store_load(const struct options *options, struct store *store, playlog_error *error)
 {
     TRY(store_fold(options, store, error));
@@ -159,6 +184,7 @@ playlog_result store_load(const struct options *options, struct store *store, pl
                                : ALL_ROWS(tables, title);
     if (titles.count != 1) return fail_title(&store->state, options->game, error);
     if (options->friends && !note_friends(store, options->friends)) return fail_no_memory(error);
+    if (!keep_server_context(store)) return fail_no_memory(error);
     const struct title_event *title = first_row(titles);
     return service_choose_title(&store->state, title->number) ? PLAYLOG_OK : fail_no_memory(error);
 }

@@ -2,6 +2,7 @@
 #ifndef REPLAY_STORE_READING_H
 #define REPLAY_STORE_READING_H
 
+#include "engine/audit/audit.h"
 #include "engine/history/history.h"
 #include "engine/views/views.h"
 #include "io/files/settings.h"
@@ -16,6 +17,7 @@ struct store {
     struct roster roster; /* the file's, once a gamer has been looked for there */
     struct host_locale locale;
     ARRAY(gamer_id) friends; /* of the gamer of --friends, in a server's store */
+    struct server_context server;
 };
 
 /* Finds the store that --store, --app or PLAYLOG_STORE names. It need not exist. */

@@ -66,22 +66,50 @@ static enum wire_code with_input(struct admin_plan *plan)
     return explain_bad_input(plan, input, plan_add(plan, plan->command->operation, input));
 }
 
-/* Unknown members are ignored, so a misspelt "display" would show a secret achievement. */
-static enum wire_code achievement(struct admin_plan *plan)
+static bool takes_member(const struct server_operation *operation, struct span name)
+{
+    for (const struct operation_parameter *it = operation->parameters; it->kind != KIND_NONE;
+         it++) {
+        if (span_equal(name, span_of(argument_words.words[it->name]))) return true;
+    }
+    return false;
+}
+
+/* CNA's scripts may give members that mean nothing, so only those are refused that would. */
+static enum wire_code check_member(struct admin_plan *plan, const struct json *root,
+                                   struct span name)
 {
     static const char *const optional[] = {"display", "picture"};
+    static const char *const of_title_files[] = {
+        "hidden",    "stat",    "threshold", "formerKeys", "translations", "season", "keep",
+        "direction", "minimum", "maximum",   "format",     "decimals",     "title",
+    };
+    const struct server_operation *operation = operation_named(span_of(plan->command->operation));
+    if (takes_member(operation, name)) return CODE_OK;
+    for (size_t i = 0; i < COUNT_OF(of_title_files); i++) {
+        if (!span_equal(name, span_of(of_title_files[i]))) continue;
+        return PLAN_REFUSE(plan, CODE_INVALID_ARGUMENT,
+                           "%s does not take %s; %sput it in the title's files, and provision them",
+                           plan->command->name, json_quote(name).text,
+                           i == 0 ? "give \"display\":false, or " : "");
+    }
+    for (size_t i = 0; i < COUNT_OF(optional); i++) {
+        if (takes_member(operation, span_of(optional[i])) && !json_member(root, optional[i]) &&
+            is_near_miss(name, span_of(optional[i])))
+            return PLAN_REFUSE(plan, CODE_INVALID_ARGUMENT,
+                               "%s is not a known member; did you mean \"%s\"?",
+                               json_quote(name).text, optional[i]);
+    }
+    return CODE_OK;
+}
+
+static enum wire_code definition(struct admin_plan *plan)
+{
     REQUIRE(with_input(plan));
     const struct json *root = plan_last(plan)->arguments.root;
     if (!json_is(root, JSON_OBJECT)) return CODE_OK;
-    for (const struct json *it = json_first(root); it; it = json_next(it)) {
-        for (size_t i = 0; i < COUNT_OF(optional); i++) {
-            if (!json_member(root, optional[i]) &&
-                is_near_miss(json_name(it), span_of(optional[i])))
-                return PLAN_REFUSE(plan, CODE_INVALID_ARGUMENT,
-                                   "%s is not a known member; did you mean \"%s\"?",
-                                   json_quote(json_name(it)).text, optional[i]);
-        }
-    }
+    for (const struct json *it = json_first(root); it; it = json_next(it))
+        REQUIRE(check_member(plan, root, json_name(it)));
     return CODE_OK;
 }
 
@@ -238,9 +266,9 @@ const struct admin_command commands[] = {
     {"title-minimum-version", "TITLE VERSION", "Refuses older games; an empty version clears it",
      .operation = "admin.title-minimum-version", .arguments = {NULL, "version"}},
     {"achievement", "TITLE", "Adds the achievement on standard input",
-     .operation = "admin.achievement", .prepare = achievement},
+     .operation = "admin.achievement", .prepare = definition},
     {"leaderboard", "TITLE", "Adds the board on standard input",
-     .operation = "admin.leaderboard", .prepare = with_input},
+     .operation = "admin.leaderboard", .prepare = definition},
     {"seed-leaderboard", "TITLE", "Overwrites a row with the one on standard input",
      .operation = "admin.seed-leaderboard", .prepare = with_input},
     {"bounds", "TITLE KEY MINIMUM MAXIMUM", "Limits a board's ratings; a bound may be \"none\"",

@@ -2,89 +2,13 @@
 
 #include "io/log/notes.h"
 #include "projections/service/siphash.h"
+#include "service/restore/carrying.h"
 #include "service/rules/progress/progress.h"
 
 #include <stdlib.h>
 
 /* No position is this high, so a family that is carried over cannot take a later one's number. */
 #define CARRIED_FAMILY (UINT64_C(1) << 62)
-
-struct changed_row {
-    enum table_id table;
-    const void *row;
-    bool is_gone;
-};
-
-struct carrying;
-typedef void carry_step(struct carrying *job, uint32_t index);
-
-/* Numbers from after the fork mean one thing in `changes`, and another "here" in the copy. */
-struct carrying {
-    const struct divergence *changes;
-    const struct tables *before;
-    const struct tables *after;
-    struct executor *executor;
-    struct request_context *context;
-    struct carried_over *carried;
-    ARRAY(struct changed_row) rows;
-    struct buffer username;
-    struct buffer verifier;
-    bool has_request;
-
-    carry_step *step;
-    uint32_t count;
-    uint32_t committed; /* So many steps are durable. */
-    uint32_t taken;
-};
-
-static void end_request(struct carrying *job)
-{
-    if (job->has_request) executor_run_request(job->executor);
-    job->has_request = false;
-}
-
-static void begin_request(struct carrying *job, uint32_t title)
-{
-    if (job->has_request && job->context->title == title) return;
-    end_request(job);
-    executor_begin_command(job->executor, "admin.restore", title);
-    job->has_request = true;
-}
-
-static const struct account_event *account_with_id(const struct tables *tables, struct span id)
-{
-    return first_row(SOME_ROWS(tables, account, by_id, .id = id));
-}
-
-static bool is_common(const struct carrying *job, gamer_id gamer)
-{
-    return gamer <= names_count(&job->changes->before.gamers);
-}
-
-/* Returns the same gamer's account here, or NULL. */
-static const struct account_event *account_here(const struct carrying *job, gamer_id gamer)
-{
-    const struct tables *here = executor_tables(job->executor);
-    if (is_common(job, gamer)) return FIND_ROW(here, account, .gamer = gamer);
-    const struct account_event *theirs = FIND_ROW(job->after, account, .gamer = gamer);
-    return theirs ? account_with_id(here, theirs->id) : NULL;
-}
-
-/* Each map_ function changes numbers to what they are here, and fails if there is no such thing. */
-static bool map_gamer(const struct carrying *job, gamer_id *gamer)
-{
-    const struct account_event *account = account_here(job, *gamer);
-    *gamer = account ? account->gamer : 0;
-    return account != NULL;
-}
-
-static bool map_title(const struct carrying *job, uint32_t *number)
-{
-    const struct title_event *title = FIND_ROW(job->after, title, .number = *number);
-    if (title) title = executor_find_title(job->executor, title->id);
-    *number = title ? title->number : 0;
-    return title != NULL;
-}
 
 static bool map_family(const struct carrying *job, uint64_t *number)
 {
@@ -260,32 +184,6 @@ static void carry_row(struct carrying *job, uint32_t index)
     if (map_row(job, &event)) record_fact(job->context, &event);
 }
 
-/* The award must be there to be revoked, or its game would bring it back. */
-static void carry_award_revocation(struct carrying *job, uint32_t their_title,
-                                   struct award_revocation_event it)
-{
-    const struct state *theirs = service_title(job->changes->after.service, their_title);
-    const struct award *award = awards_find(&theirs->awards, it.gamer, it.key);
-    if (!award || !map_gamer(job, &it.gamer)) return;
-    if (!awards_find(&title_of(job->context)->awards, it.gamer, it.key))
-        PUT(job->context, synced_award, it.gamer, .earned = award->earned, .key = it.key);
-    PUT_BODY(job->context, award_revocation, it);
-}
-
-static void carry_revocation(struct carrying *job, uint32_t index)
-{
-    const struct later_revocation *it = &job->changes->revocations.items[index];
-    struct decoder decoder = decoder_of(buffer_span(&it->event));
-    struct event event;
-    uint32_t title = it->title;
-    if (!decoder_next(&decoder, &event) || !map_title(job, &title)) return;
-    begin_request(job, title);
-    if (event.type == EVENT_award_revocation)
-        carry_award_revocation(job, it->title, event.award_revocation);
-    else if (map_gamer(job, &event.rating_revocation.gamer))
-        record_fact(job->context, &event);
-}
-
 /* Lists a table's rows that have gone since the fork, or else those that have been written. */
 static bool list_differing(struct carrying *job, enum table_id table, bool are_gone)
 {
@@ -352,14 +250,18 @@ static playlog_result carry_all(struct carrying *job, playlog_error *error)
     job->carried->new_accounts = names_count(&here->gamers) - gamers;
     if (!list_changed_rows(job)) return fail_no_memory(error);
     TRY(take_steps(job, carry_row, job->rows.count, error));
-    return take_steps(job, carry_revocation, job->changes->revocations.count, error);
+
+    job->rows.count = 0;
+    if (!list_differing(job, TABLE_board_bounds, true) ||
+        !list_differing(job, TABLE_board_bounds, false))
+        return fail_no_memory(error);
+    TRY(take_steps(job, carry_bounds, job->rows.count, error));
+    return take_steps(job, carry_facts, job->changes->runs.count, error);
 }
 
 playlog_result carry_over(const struct divergence *changes, struct executor *executor,
                           struct carried_over *carried, playlog_error *error)
 {
-    if (!changes->before.service)
-        return fail(error, PLAYLOG_DAMAGED, "its history does not begin as a server's does");
     struct carrying job = {changes,
                            changes->before.service->tables,
                            changes->after.service->tables,

@@ -1,6 +1,6 @@
 /*
- * A restore must not undo who may sign in, whom they know, or what was revoked. So these changes
- * are copied from the store that is replaced into the copy of the backup.
+ * A restore must not undo who may sign in, whom they know, what they have earned, or what was taken
+ * from them. So these changes are copied from the store that is replaced into the backup's copy.
  */
 #ifndef SERVICE_RESTORE_CARRY_OVER_H
 #define SERVICE_RESTORE_CARRY_OVER_H

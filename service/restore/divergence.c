@@ -2,17 +2,23 @@
 
 #include "engine/history/history.h"
 #include "io/log/read.h"
+#include "projections/service/progress.h"
 
 #include <stdlib.h>
+
+enum {
+    RUN_BYTES = 16 << 10 /* A run must fit in one commit. */
+};
 
 void divergence_free(struct divergence *divergence)
 {
     state_free(&divergence->before);
     state_free(&divergence->after);
+    state_free(&divergence->backup);
     names_free(&divergence->note_hashes);
-    for (uint32_t i = 0; i < divergence->revocations.count; i++)
-        buffer_free(&divergence->revocations.items[i].event);
-    free(divergence->revocations.items);
+    for (uint32_t i = 0; i < divergence->runs.count; i++)
+        buffer_free(&divergence->runs.items[i].events.bytes);
+    free(divergence->runs.items);
 }
 
 static bool is_same_commit(const struct commit *a, const struct commit *b)
@@ -42,31 +48,92 @@ static playlog_result find_fork(struct scan *own, struct scan *backup, uint64_t 
     return PLAYLOG_OK;
 }
 
-static bool keep_event(struct divergence *divergence, uint32_t title, const struct event *event)
+/* Returns the title whose progress the event changes in a way that is carried over, or 0. */
+static uint32_t title_of_fact(const struct event *event, const struct request_event *request)
 {
-    if (event->type == EVENT_note && !event->note.gone)
-        return names_intern(&divergence->note_hashes, event->note.hash) != 0;
-    if (event->type != EVENT_award_revocation && event->type != EVENT_rating_revocation)
-        return true;
-    if (!array_reserve(&divergence->revocations, 1)) return false;
-    struct encoder encoder = {0};
-    bool had_memory = encoder_put(&encoder, event);
-    array_push(&divergence->revocations, (struct later_revocation){title, encoder.bytes});
-    return had_memory;
+    switch (event->type) {
+    case EVENT_award:
+    case EVENT_synced_award:
+    case EVENT_synced_rating:
+    case EVENT_synced_stat:
+    case EVENT_sync_cursor:
+    case EVENT_awards_reset:
+    case EVENT_award_revocation:
+    case EVENT_rating_revocation:
+        return request->title;
+    case EVENT_cursor_rollback:
+        return event->cursor_rollback.title;
+    case EVENT_salvaged_facts:
+        return event->salvaged_facts.title;
+    default:
+        return 0;
+    }
+}
+
+static bool keep_fact(struct divergence *divergence, uint32_t title, const struct event *event,
+                      uint64_t position)
+{
+    uint32_t count = divergence->runs.count;
+    const struct later_facts *last = count > 0 ? &divergence->runs.items[count - 1] : NULL;
+    if (!last || last->title != title || last->events.bytes.size >= RUN_BYTES) {
+        if (!array_reserve(&divergence->runs, 1)) return false;
+        array_push(&divergence->runs, (struct later_facts){.title = title});
+    }
+    const struct server_clock *clock = tables_clock(divergence->after.service->tables);
+    struct event corrected = shift_fact(*event, server_clock_jump_at(clock, position));
+    return encoder_put(&divergence->runs.items[divergence->runs.count - 1].events, &corrected);
+}
+
+static void count_if_undone(struct divergence *divergence, struct span operation)
+{
+    static const struct {
+        const char *operation;
+        enum undone_change kind;
+    } undone[] = {
+        {"admin.provision", UNDONE_PROVISIONING},
+        {"admin.achievement", UNDONE_PROVISIONING},
+        {"admin.leaderboard", UNDONE_PROVISIONING},
+        {"admin.asset", UNDONE_PROVISIONING},
+        {"admin.title-minimum-version", UNDONE_MINIMUM_VERSIONS},
+        {"admin.game-defaults", UNDONE_PROFILES},
+        {"admin.display-name", UNDONE_PROFILES},
+        {"admin.picture", UNDONE_PROFILES},
+        {"playlog.setDisplayName", UNDONE_PROFILES},
+        {"profile.setGamerZone", UNDONE_PROFILES},
+        {"profile.setGameDefaults", UNDONE_PROFILES},
+        {"messages.send", UNDONE_MESSAGES},
+    };
+    for (size_t i = 0; i < COUNT_OF(undone); i++)
+        divergence->undone[undone[i].kind] += span_equal(operation, span_of(undone[i].operation));
+}
+
+static bool read_later_commit(struct divergence *divergence, const struct commit *commit)
+{
+    struct decoder decoder = decoder_of(commit->events);
+    struct request_event request = {0};
+    uint64_t position = commit->position;
+    for (struct event event; decoder_next(&decoder, &event); position++) {
+        if (event.type == EVENT_request) request = event.request;
+        if (event.type == EVENT_reply && event.reply.code == CODE_OK)
+            count_if_undone(divergence, event.reply.operation);
+        if (event.type == EVENT_note && !event.note.gone &&
+            !names_intern(&divergence->note_hashes, event.note.hash))
+            return false;
+        uint32_t title = title_of_fact(&event, &request);
+        if (title != 0 && !keep_fact(divergence, title, &event, position)) return false;
+        divergence->undone[UNDONE_RATINGS] += title == 0 && is_rating(&event);
+    }
+    return true;
 }
 
 static playlog_result read_later_events(struct divergence *divergence, struct scan *scan,
                                         playlog_error *error)
 {
-    for (uint32_t title = 0;;) {
+    for (;;) {
         const struct commit *commit = NULL;
         TRY(scan_next(scan, &commit, error));
-        if (!commit) return PLAYLOG_OK;
-        struct decoder decoder = decoder_of(commit->events);
-        for (struct event event; decoder_next(&decoder, &event);) {
-            if (event.type == EVENT_request) title = event.request.title;
-            if (!keep_event(divergence, title, &event)) return fail_no_memory(error);
-        }
+        if (!commit || commit->position > divergence->after.position) return PLAYLOG_OK;
+        if (!read_later_commit(divergence, commit)) return fail_no_memory(error);
     }
 }
 
@@ -102,8 +169,12 @@ playlog_result divergence_read(struct log *log, const struct salvage_report *sal
         return fail(error, PLAYLOG_INVALID_OPERATION,
                     "it has no history in common with the backup");
 
+    TRY(load_states(divergence, salvage, error));
+    if (!divergence->before.service)
+        return fail(error, PLAYLOG_DAMAGED, "its history does not begin as a server's does");
+    TRY(history_fold(&(struct history){.log = backup}, LOG_END, &divergence->backup, error));
     own = scan_after(log, divergence->fork);
     result = read_later_events(divergence, &own, error);
     scan_free(&own);
-    return result == PLAYLOG_OK ? load_states(divergence, salvage, error) : result;
+    return result;
 }

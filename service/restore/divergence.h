@@ -4,9 +4,20 @@
 
 #include "engine/recovery/salvage.h"
 
-struct later_revocation {
+/* A short run of the events that change one title's progress, with their times corrected. */
+struct later_facts {
     uint32_t title;
-    struct buffer event; /* It is encoded. */
+    struct encoder events;
+};
+
+/* These are the kinds of change that a restore does not carry over. */
+enum undone_change {
+    UNDONE_RATINGS,
+    UNDONE_PROVISIONING,
+    UNDONE_MINIMUM_VERSIONS,
+    UNDONE_PROFILES,
+    UNDONE_MESSAGES,
+    UNDONE_KINDS,
 };
 
 /* Start from zero. The backup may have gone on since they parted, too. */
@@ -15,10 +26,12 @@ struct divergence {
     uint64_t fork; /* Both logs have the same history up to this position. */
     struct state before;
     struct state after;
+    struct state backup;
     struct digest head;
     bool has_gaps;            /* Damage has taken some of the events after the fork. */
     struct names note_hashes; /* These notes were added after the fork, though some have gone. */
-    ARRAY(struct later_revocation) revocations;
+    ARRAY(struct later_facts) runs;
+    uint64_t undone[UNDONE_KINDS]; /* There were so many of each after the fork. */
 };
 
 /*

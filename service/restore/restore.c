@@ -60,6 +60,7 @@ static playlog_result carry_from(struct restore_job *job, struct log *replaced,
         result = carry_over(&changes, &executor, &job->report->carried, job->error);
     job->report->has_carried_over = true;
     job->report->has_gaps = changes.has_gaps;
+    memcpy(job->report->undone, changes.undone, sizeof changes.undone);
     executor_close(&executor);
     divergence_free(&changes);
     return result;

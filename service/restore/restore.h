@@ -10,6 +10,7 @@ struct restore_report {
     bool has_carried_over;
     bool has_gaps; /* The old store was damaged, and some of its changes could not be read. */
     struct carried_over carried;
+    uint64_t undone[UNDONE_KINDS];
 };
 
 /*

@@ -69,6 +69,30 @@ static void salvage_without(const char *mark)
     server_come_back();
 }
 
+Test(sync_recovery, a_restore_over_a_damaged_store_gets_back_only_what_neither_has)
+{
+    start(&home);
+    rate_marked(1, "before the backup");
+    back_up_server("backup");
+    rate(&home, "sum", 20);
+    rate_marked(300, "after the backup");
+    rate(&home, "sum", 4000);
+    drive(&home, 3);
+    player_close(&home);
+
+    server_stop();
+    spoil_every_copy_of("before the backup");
+    spoil_every_copy_of("after the backup");
+    tool_output("restore", "backup", "--store", DATABASE);
+    server_come_back();
+    expect_text(served_ratings("sum", "0"), "4021");
+    start(&home);
+    sync_now(&home);
+    expect_text(served_ratings("sum", "0"), "4321");
+    cr_expect_eq(game_stat(&home.game, "laps"), 3);
+    player_close(&home);
+}
+
 Test(sync_recovery, ratings_that_a_salvage_lost_come_back_and_the_others_count_once)
 {
     start(&home);

@@ -109,6 +109,19 @@ Test(admin_explanations, a_fault_in_standard_input_is_given_its_place_and_cause)
         "achievement", GAME);
 }
 
+Test(admin_explanations, a_member_that_only_title_files_have_is_refused)
+{
+    admin("title", GAME, "Regatta");
+    expect_explanation("INVALID_ARGUMENT", "achievement does not take \"hidden\"; give \"display\"",
+                       changed(achievement_definition("a"), "{'hidden':true}"), DATABASE,
+                       "achievement", GAME);
+    expect_explanation("INVALID_ARGUMENT", "leaderboard does not take \"season\"",
+                       changed(board_definition("b"), "{'season':'weekly'}"), DATABASE,
+                       "leaderboard", GAME);
+    define_achievement("a", "{'comment':'for the launch'}");
+    define_board("b", "{'comment':'for the launch'}");
+}
+
 Test(admin_explanations, a_space_at_the_end_of_a_password_is_pointed_out)
 {
     admin_fed("12345678\n", "user", "ann", "Ann");

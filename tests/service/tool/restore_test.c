@@ -1,4 +1,4 @@
-/* A restore takes progress back, and leaves the accounts as they are. */
+/* A restore leaves the accounts, and what they have synced, as they are. */
 #include "tests/recovery/search.h"
 #include "tests/service/tool/operator.h"
 
@@ -201,4 +201,138 @@ Test(served_restore, a_refusal_changes_nothing_and_a_missing_store_is_no_obstacl
     assert_contains(tool_output("restore", "backup", ON_STORE), "there was no store");
     server_restart();
     ok(&ann, "auth.ping", "{}");
+}
+
+/* Syncs one fact, which was earned now, with this sequence number. */
+static void sync_fact(const struct player *player, int sequence, const char *fact)
+{
+    long long ticks = PLAYLOG_TICKS_UNIX_EPOCH + server_time(player) * PLAYLOG_TICKS_PER_SECOND;
+    ok(player, "playlog.sync",
+       "{'clockTicks':%lld,'runs':[{'session':'%032d','facts':[{'sequence':%d,'ticks':%lld,%s}]}]}",
+       ticks, 1, sequence, ticks, fact);
+}
+
+static const struct json *audit_of(const char *board)
+{
+    return tool_json("audit", "--board", board, ON_GAME);
+}
+
+Test(served_restore, synced_facts_count_once_whichever_backup_comes_back)
+{
+    struct player ann = new_player("Ann");
+    sync_fact(&ann, 1, "'board':'sum','rating':1");
+    back_up("first");
+    struct player bo = new_player("Bo");
+    sync_fact(&ann, 2, "'board':'sum','rating':2");
+    sync_fact(&bo, 1, "'award':'win'");
+    back_up("second");
+    sync_fact(&ann, 3, "'board':'sum','rating':4");
+    sync_fact(&bo, 2, "'board':'sum','mode':3,'rating':20");
+    ok(&ann, "achievements.award", "{'key':'finish'}");
+
+    for (const char *const *backup = WORDS("first", "second", "first"); *backup; backup++) {
+        restore(*backup);
+        expect_text(ratings_on(&ann, "sum", 0), "7");
+        sync_fact(&ann, 3, "'board':'sum','rating':4");
+        expect_text(ratings_on(&ann, "sum", 0), "7");
+        expect_text(ratings_on(&ann, "sum", 3), "20");
+        expect_each(audit_of("sum"), "awards", "key", "win finish");
+        expect_at(audit_of("sum"), "findings", "[]");
+    }
+}
+
+Test(served_restore, bounds_and_resets_hold_and_what_is_undone_is_told)
+{
+    struct player ann = new_player("Ann");
+    struct player bo = new_player("Bo");
+    sync_fact(&ann, 1, "'award':'win'");
+    admin("bounds", GAME, "latest", "0", "5");
+    back_up("first");
+    admin("bounds", GAME, "best", "0", "100");
+    admin("bounds", GAME, "latest", "none", "none");
+    sync_fact(&ann, 2, "'board':'best','rating':999");
+    sync_fact(&ann, 3, "'board':'best','rating':50");
+    admin("reset-earned", GAME);
+    pass_seconds(MINUTE);
+    ok(&ann, "achievements.award", "{'key':'finish'}");
+    back_up("second");
+    admin("title-minimum-version", OTHER_GAME, "2.0");
+    send_rating_ok(&bo, "best", 0, 60);
+    write_to(&ann, &bo, "well done");
+
+    expect_has(restore("first"), "undone",
+               "{'ratings':1,'provisioning':0,'minimumVersions':1,'profiles':0,'messages':1}");
+    expect_each(audit_of("best"), "awards", "key", "finish");
+    expect_text(ratings_on(&ann, "best", 0), "50");
+    expect_text(send_rating(&bo, "best", 0, 101), "INVALID_ARGUMENT");
+    send_rating_ok(&bo, "latest", 0, 6);
+    server_stop();
+    assert_contains(tool_output("restore", "second", ON_STORE), "1 rating from");
+    server_restart();
+    expect_each(audit_of("best"), "awards", "key", "finish");
+}
+
+static void expect_times_since(int64_t start, const struct player *player)
+{
+    const struct json *audit = audit_of("latest");
+    const char *const *path = WORDS("awards.0.earnedTicks", "awards.0.receivedTicks",
+                                    "ratings.0.ticks", "ratings.0.receivedTicks");
+    for (; *path; path++) {
+        int64_t time = (int_at(audit, *path) - PLAYLOG_TICKS_UNIX_EPOCH) / PLAYLOG_TICKS_PER_SECOND;
+        cr_expect(time >= start - MINUTE && time <= server_time(player) + MINUTE, "%s", *path);
+    }
+}
+
+static void restore_after_clock_error(int64_t error)
+{
+    struct player ann = new_player("Ann");
+    int64_t start = server_time(&ann);
+    back_up("backup");
+    pass_seconds(error);
+    sign_in_again(&ann);
+    sync_fact(&ann, 1, "'award':'win'");
+    sync_fact(&ann, 2, "'board':'latest','rating':2");
+    pass_seconds(-error);
+    sign_in_again(&ann);
+    pass_seconds(MINUTE);
+    sync_fact(&ann, 3, "'board':'latest','rating':3");
+    expect_times_since(start, &ann);
+
+    restore("backup");
+    expect_times_since(start, &ann);
+    expect_text(ratings_on(&ann, "latest", 0), "3");
+}
+
+Test(served_restore, times_from_a_clock_that_was_ahead_are_audited_and_restored_as_corrected)
+{
+    restore_after_clock_error(365 * (int64_t)DAY);
+}
+
+Test(served_restore, times_from_a_clock_that_was_behind_are_audited_and_restored_as_corrected)
+{
+    restore_after_clock_error(-365 * (int64_t)DAY);
+}
+
+Test(served_restore, forget_cleans_the_stores_that_were_replaced)
+{
+    struct player erased = new_player("Quillfeather");
+    back_up(DATABASE "-replaced-by-hand");
+    restore(DATABASE "-replaced-by-hand");
+    restore(DATABASE "-replaced-by-hand");
+    cr_assert_not_null(file_holding(DATABASE "-replaced-1", erased.id));
+    server_tool("forget", "Quillfeather", "--yes");
+    cr_expect_null(file_holding(DATABASE "-replaced-1", erased.id));
+    cr_expect_null(file_holding(DATABASE "-replaced-2", "Quillfeather"));
+    cr_expect_not_null(file_holding(DATABASE "-replaced-by-hand", erased.id));
+}
+
+Test(served_restore, an_audit_says_that_the_ratings_of_a_banned_account_do_not_rank)
+{
+    struct player ann = new_player("Ann");
+    sync_fact(&ann, 1, "'board':'best','rating':50");
+    admin("ban", ann.username, "boards");
+    expect_at(audit_of("best"), "ratings.0.unranked", "'banned'");
+    assert_contains(tool_output("audit", "--board", "best", ON_GAME), "banned from the boards");
+    admin("unban", ann.username);
+    cr_expect_null(json_member(json_at(audit_of("best"), "ratings.0"), "unranked"));
 }
