@@ -16,12 +16,15 @@ SERVICE_SUITE_FROM(match_results, enter);
 
 #define RANKED MATCH_OPTIONS(.kind = PLAYLOG_MATCH_RANKED)
 
+static const char *plain_board = "lap";
+static const char *arbitrated_board = "duel";
+
 static void write_results(playlog_client *client, const playlog_notice *notice, void *user)
 {
     (void)user;
     int64_t letter = notice->gamertag[0] - 'A';
-    playlog_rating lap = {.board = "lap", .rating = 100 - letter};
-    playlog_rating duel = {.board = "duel", .rating = letter};
+    playlog_rating lap = {.board = plain_board, .rating = 100 - letter};
+    playlog_rating duel = {.board = arbitrated_board, .rating = letter};
     if (notice->kind == PLAYLOG_NOTICE_WRITE_UNARBITRATED)
         assert_ok(playlog_match_rate(client, notice->member, &lap));
     if (notice->kind == PLAYLOG_NOTICE_WRITE_ARBITRATED)
@@ -68,6 +71,21 @@ Test(match_results, a_ranked_game_reaches_both_kinds_of_board)
     await_roster(host, "lobby;Pell host;Ivo;");
     assert_text(game_board(guest, "duel"), "1 Pell 15;2 Ivo 8;");
     await_board(host, "lap", "1 Pell 85;2 Ivo 92;");
+    close_company();
+}
+
+Test(match_results, the_keys_of_its_boards_need_not_be_identifiers)
+{
+    plain_board = "Best Lap";
+    arbitrated_board = "Duel, ranked";
+    game_write(GAME_BOARDS, "[{'key':'Best Lap','direction':'ascending'},{'key':'Duel, ranked','arbitrated':true}]");
+    admin("provision", GAME, "title");
+    given_a_ranked_game();
+    assert_ok(playlog_end_game(host->client));
+    await_heard(host, "reported;");
+    await_heard(guest, "reported;");
+    assert_text(game_board(guest, arbitrated_board), "1 Pell 15;2 Ivo 8;");
+    await_board(host, plain_board, "1 Pell 85;2 Ivo 92;");
     close_company();
 }
 
