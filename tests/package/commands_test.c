@@ -56,7 +56,7 @@ Test(descriptions, bash_completes_the_tools_commands_options_and_values)
                      "--seasons-ago --size --start --store ");
     cr_expect_str_eq(offered("playlog stat Wren laps -1 --kind m"), "max min ");
     cr_expect_str_eq(offered("playlog log --type award,refus"), "award,refused ");
-    cr_expect_str_eq(offered("playlog import --zone UTC "), "cna ");
+    cr_expect_str_eq(offered("playlog import --zone UTC "), "cna steam ");
     cr_expect_str_eq(offered("playlog replay rep"), "report.playlog ");
     cr_expect_str_eq(offered("playlog award rep"), " ");
 }

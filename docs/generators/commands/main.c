@@ -76,6 +76,7 @@ int main(int count, char **arguments)
     put_byte(&template, '\0');
     if (template.failed) return EXIT_FAILURE;
     program_describe(&program);
+    if (!strstr(template.data, "@ROFF_")) program_join_commands(&program);
     fill_in(template.data, &program);
     return fflush(stdout) == 0 && !ferror(stdout) ? EXIT_SUCCESS : EXIT_FAILURE;
 }

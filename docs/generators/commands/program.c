@@ -23,6 +23,29 @@ struct span command_word(const struct program_command *command)
     return (struct span){command->name, strcspn(command->name, " ")};
 }
 
+void program_join_commands(struct program *program)
+{
+    static char texts[PROGRAM_COMMANDS_MAX][2][CHOICES_SIZE];
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < program->command_count; i++) {
+        struct program_command next = program->commands[i];
+        struct program_command *last = count > 0 ? &program->commands[count - 1] : NULL;
+        if (!last || !span_equal(command_word(last), command_word(&next))) {
+            program->commands[count++] = next;
+            continue;
+        }
+        char *name = texts[i][0];
+        char *summary = texts[i][1];
+        (void)snprintf(name, sizeof texts[i][0], "%s|%s", last->name,
+                       next.name + command_word(&next).size + 1);
+        (void)snprintf(summary, sizeof texts[i][1], "%s. Or: %s", last->summary, next.summary);
+        last->name = name;
+        last->summary = summary;
+        last->options |= next.options;
+    }
+    program->command_count = count;
+}
+
 void slot_add_choice(struct slot *slot, struct span choice)
 {
     size_t used = strlen(slot->choices);

@@ -80,6 +80,9 @@ static inline bool command_takes(const struct program_command *command, uint32_t
 /* What is typed in the command's own slot. */
 struct span command_word(const struct program_command *command);
 
+/* Makes "import cna|steam" of neighbours with one first word, as completions go by that word. */
+void program_join_commands(struct program *program);
+
 struct slots slots_of_command(const struct program *program, const struct program_command *command);
 struct slot slot_of_option(const struct program *program, const struct program_option *option);
 

@@ -78,7 +78,9 @@ Test(match_results, the_keys_of_its_boards_need_not_be_identifiers)
 {
     plain_board = "Best Lap";
     arbitrated_board = "Duel, ranked";
-    game_write(GAME_BOARDS, "[{'key':'Best Lap','direction':'ascending'},{'key':'Duel, ranked','arbitrated':true}]");
+    game_write(
+        GAME_BOARDS,
+        "[{'key':'Best Lap','direction':'ascending'},{'key':'Duel, ranked','arbitrated':true}]");
     admin("provision", GAME, "title");
     given_a_ranked_game();
     assert_ok(playlog_end_game(host->client));
