@@ -122,6 +122,14 @@ static enum wire_code user(struct admin_plan *plan)
                     verifier.text, gamertag ? "gamertag" : NULL, gamertag);
 }
 
+static enum wire_code recreate_user(struct admin_plan *plan)
+{
+    struct password_verifier verifier;
+    REQUIRE(read_verifier(plan, &verifier));
+    return PLAN_ADD(plan, plan->command->operation, "username", plan->words[0], "gamertag",
+                    plan->words[1], "id", plan->words[2], "verifier", verifier.text);
+}
+
 /* Begins arguments that are not all texts. add_written ends them. */
 static struct json_writer begin_arguments(struct buffer *text, const char *name, const char *value)
 {
@@ -283,6 +291,8 @@ const struct admin_command commands[] = {
      .operation = "admin.reset-earned"},
     {"user", "USERNAME GAMERTAG", "Creates an account; its password is on standard input",
      .operation = "admin.user", .prepare = user, .show = show_values},
+    {"recreate-user", "USERNAME GAMERTAG ID", "Creates a lost account again, with the id that it had",
+     .operation = "admin.user", .prepare = recreate_user, .show = show_values},
     {"password", "USERNAME", "Sets the password on standard input, and signs out",
      .operation = "admin.password", .prepare = user},
     {"privilege", "USERNAME NAME VALUE", "Sets a privilege",

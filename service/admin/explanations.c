@@ -128,6 +128,10 @@ static void explain_username(struct admin_plan *plan, const struct request_conte
 static void explain_taken_name(struct admin_plan *plan, const struct request_context *context)
 {
     bool is_username = NUMBER_OF(context, username) != 0;
+    if (!is_username && NUMBER_OF(context, gamertag) == 0) {
+        EXPLAIN(plan, "an account has this id already, so it is not lost");
+        return;
+    }
     EXPLAIN(plan, "the %s %s is taken, whatever its case; choose another",
             is_username ? "username" : "gamertag",
             json_quote(span_of(plan->words[is_username ? 0 : 1])).text);

@@ -74,8 +74,9 @@ static bool keep_fact(struct divergence *divergence, uint32_t title, const struc
                       uint64_t position)
 {
     uint32_t count = divergence->runs.count;
-    const struct later_facts *last = count > 0 ? &divergence->runs.items[count - 1] : NULL;
-    if (!last || last->title != title || last->events.bytes.size >= RUN_BYTES) {
+    const struct later_facts *runs = divergence->runs.items;
+    if (count == 0 || runs[count - 1].title != title ||
+        runs[count - 1].events.bytes.size >= RUN_BYTES) {
         if (!array_reserve(&divergence->runs, 1)) return false;
         array_push(&divergence->runs, (struct later_facts){.title = title});
     }

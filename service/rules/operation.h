@@ -31,7 +31,8 @@
     OPERATION(admin_reset_earned, "admin.reset-earned", WRITES, NO_ARGS)                           \
     /* Accounts */                                                                                 \
     OPERATION(admin_user, "admin.user", WRITES, ARG(username, USERNAME, NEW_NAME),                 \
-        ARG(gamertag, GAMERTAG, NEW_NAME), ARG(verifier, PRIVATE_TEXT(1, 256)))                    \
+        ARG(gamertag, GAMERTAG, NEW_NAME), ARG(verifier, PRIVATE_TEXT(1, 256)),                    \
+        ARG(id, ID, OPTIONAL))                                                                     \
     OPERATION(admin_password, "admin.password", WRITES | REVISED, ARG(username, USERNAME),         \
         ARG(verifier, PRIVATE_TEXT(1, 256)))                                                       \
     OPERATION(admin_privilege, "admin.privilege", WRITES, ARG(username, USERNAME),                 \

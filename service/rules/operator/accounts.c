@@ -5,7 +5,10 @@ enum wire_code handle_admin_user(struct request_context *context)
 {
     if (NUMBER_OF(context, username) != 0 || NUMBER_OF(context, gamertag) != 0)
         return CODE_CONFLICT;
-    struct id id = draw_id(context);
+    if (IS_GIVEN(context, id) &&
+        SOME_ROWS(context->tables, account, by_id, .id = TEXT_OF(context, id)).count > 0)
+        return CODE_CONFLICT;
+    struct id id = IS_GIVEN(context, id) ? id_of(TEXT_OF(context, id)) : draw_id(context);
     struct account_event account = {.id = id_span(&id)};
     account.gamer = (gamer_id)QUERY(context, NEW_GAMER, 0);
     account.username_note = keep_note(context, ARG_username, 0);

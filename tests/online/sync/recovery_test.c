@@ -1,5 +1,6 @@
 /* Games bring a server back up to date after `playlog restore` and `playlog salvage`. */
 #include "tests/online/sync/machines.h"
+#include "tests/recovery/search.h"
 
 #include <stdio.h>
 
@@ -29,6 +30,30 @@ Test(sync_recovery, a_game_whose_account_is_newer_than_the_backup_gets_back_in_w
     expect_text(served_ratings("daily", "5"), "70");
     cr_expect_eq(game_stat(&home.game, "laps"), 3);
     player_close(&home);
+}
+
+Test(sync_recovery, a_lost_account_that_is_made_again_with_its_id_gets_its_progress_back)
+{
+    server_tool("forget", "Pell", "--yes");
+    back_up_server("backup");
+    const char *id = admin_fed(PLAYER_PASSWORD "\n", "user", "Pell", "Pell");
+    start(&home);
+    rate(&home, "sum", 3);
+    drive(&home, 3);
+    player_close(&home);
+
+    restore_server("backup");
+    admin_refused("INVALID_ARGUMENT", PLAYER_PASSWORD, "recreate-user", "Pell", "Pell", "f00");
+    expect_text(admin_fed(PLAYER_PASSWORD, "recreate-user", "Pell", "Pell", id), id);
+    admin_refused("CONFLICT", PLAYER_PASSWORD, "recreate-user", "Twin", "Twin", id);
+    start(&home);
+    sync_now(&home);
+    expect_text(served_ratings("sum", "0"), "3");
+    cr_expect_eq(game_stat(&home.game, "laps"), 3);
+    player_close(&home);
+
+    server_tool("forget", "Pell", "--yes");
+    cr_expect_null(file_holding(DATABASE, id));
 }
 
 Test(sync_recovery, what_was_revoked_does_not_come_back_after_a_restore)
