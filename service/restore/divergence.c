@@ -2,6 +2,7 @@
 
 #include "engine/history/history.h"
 #include "io/log/read.h"
+#include "io/system.h"
 #include "projections/service/progress.h"
 
 #include <stdlib.h>
@@ -155,6 +156,17 @@ static playlog_result load_states(struct divergence *divergence,
     return history_fold(&history, end, &divergence->after, error);
 }
 
+/* The clock may have been set right since the server stopped. Returns false if memory ran out. */
+static bool advance_clock_to_now(const struct state *state)
+{
+    struct server_clock *clock = tables_clock(state->service->tables);
+    uint64_t position = state->position + 1;
+    if (!server_clock_advance(clock, clock_read_shifted().wall, position)) return false;
+    struct clock_jump *error = server_clock_find_error(clock, position);
+    if (error) server_clock_correct(clock, error);
+    return true;
+}
+
 playlog_result divergence_read(struct log *log, const struct salvage_report *salvage,
                                struct log *backup, struct divergence *divergence,
                                playlog_error *error)
@@ -173,6 +185,7 @@ playlog_result divergence_read(struct log *log, const struct salvage_report *sal
     TRY(load_states(divergence, salvage, error));
     if (!divergence->before.service)
         return fail(error, PLAYLOG_DAMAGED, "its history does not begin as a server's does");
+    if (!advance_clock_to_now(&divergence->after)) return fail_no_memory(error);
     TRY(history_fold(&(struct history){.log = backup}, LOG_END, &divergence->backup, error));
     own = scan_after(log, divergence->fork);
     result = read_later_events(divergence, &own, error);

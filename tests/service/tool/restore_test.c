@@ -313,6 +313,37 @@ Test(served_restore, times_from_a_clock_that_was_behind_are_audited_and_restored
     restore_after_clock_error(-365 * (int64_t)DAY);
 }
 
+Test(served_restore, a_clock_that_is_set_right_just_before_the_restore_has_its_error_corrected)
+{
+    struct player ann = new_player("Ann");
+    int64_t start = server_time(&ann);
+    back_up("before");
+    pass_seconds(365 * (int64_t)DAY);
+    sign_in_again(&ann);
+    sync_fact(&ann, 1, "'award':'win'");
+    sync_fact(&ann, 2, "'board':'latest','rating':2");
+    server_stop();
+    pass_seconds(-365 * (int64_t)DAY);
+
+    restore("before");
+    sign_in_again(&ann);
+    expect_times_since(start, &ann);
+}
+
+Test(served_restore, more_facts_than_one_commit_holds_are_carried_over)
+{
+    struct player ann = new_player("Ann");
+    back_up("backup");
+    const char *facts = repeated("{'sequence':1#,'ticks':1,'board':'sum','rating':1,'columns':"
+                                 "{'Car':{'type':'string','value':'a long name for a small car'}}}",
+                                 ",", 200);
+    for (int session = 1; session <= 150; session++)
+        ok(&ann, "playlog.sync", "{'clockTicks':1,'runs':[{'session':'%032d','facts':[%s]}]}",
+           session, facts);
+    restore("backup");
+    expect_text(ratings_on(&ann, "sum", 0), "30000");
+}
+
 Test(served_restore, forget_cleans_the_stores_that_were_replaced)
 {
     struct player erased = new_player("Quillfeather");
