@@ -142,11 +142,14 @@ static void check_server_row(uint32_t person, uint32_t board, playlog_ticks time
     compare("the server", board_keys[board], person, actual, expected_row(person, board, time));
 }
 
-/* The log keeps the times that a wrong clock gave, while boards and awards go by corrected ones. */
-static void take_corrections(void)
+static const struct server_clock *server_clock(void)
 {
-    const struct server_clock *clock =
-        tables_clock(world.box.dispatcher.executor.state.service->tables);
+    return tables_clock(world.box.dispatcher.executor.state.service->tables);
+}
+
+void note_corrections(void)
+{
+    const struct server_clock *clock = server_clock();
     for (uint32_t i = 0; i < clock->jumps.count; i++) {
         playlog_ticks shift = clock->jumps.items[i].shift;
         require(shift == 0 || model.server_clock_errors.first < model.server_clock_errors.last,
@@ -154,6 +157,13 @@ static void take_corrections(void)
         if (shift < model.corrections.first) model.corrections.first = shift;
         if (shift > model.corrections.last) model.corrections.last = shift;
     }
+}
+
+/* The log keeps the times that a wrong clock gave, while boards and awards go by corrected ones. */
+static void take_corrections(void)
+{
+    const struct server_clock *clock = server_clock();
+    note_corrections();
     FOR_EACH_FACT (fact) {
         if (fact->kind != A_RATING || fact->received == 0) continue;
         struct clock_jump jump = server_clock_jump_at(clock, fact->position);

@@ -76,6 +76,7 @@ static void restore(uint32_t number)
 {
     if (!backups[number].exists) return;
     trace("the operator restores backup %u", number);
+    note_corrections();
     box_close(&world.box);
     copy_store(server_folder(number).text, server_folder(LIVE).text);
     if (box_open(&world.box, open_live_log()) != PLAYLOG_OK) give_up(world.box.error.message);

@@ -264,7 +264,8 @@ static void move_store(void)
 /* Clocks that are nearly equal are taken for equal, so any two differ by minutes or not at all. */
 static playlog_ticks pick_clock_error(void)
 {
-    static const int64_t minutes[] = {0, 0, 0, 3, 60, 11 * 60, 3 * 24 * 60, 400 * 24 * 60};
+    static const int64_t minutes[] = {
+        0, 0, 0, 0, 3, 60, 11 * 60, 3 * 24 * 60, 400 * 24 * 60, INT64_C(30) * 365 * 24 * 60};
     playlog_ticks size = minutes[pick(COUNT_OF(minutes))] * 60 * PLAYLOG_TICKS_PER_SECOND;
     return pick(2) == 0 ? size : -size;
 }

@@ -32,6 +32,10 @@ void visit_server_log(fact_visitor *visit);
 /* Once all is synced, this compares the server with the model. */
 void check_server(void);
 
+/* Tells the model how far the server has corrected its clock. Games keep such times past a restore.
+ */
+void note_corrections(void);
+
 /* After that, these compare what a game shows. */
 void check_progress(playlog_client *client, uint32_t person);
 void check_boards(playlog_client *client);
