@@ -15,14 +15,19 @@ static playlog_result open_executor(struct box *box, struct executor *executor)
     return executor_open(executor, box->log, limits, &box->error);
 }
 
-playlog_result box_open(struct box *box, struct log *log)
+playlog_result box_open_beside_server(struct box *box, struct log *log)
 {
     setenv("PLAYLOG_PASSWORD_COST", "minimum", 1);
     *box = (struct box){.log = log};
     /* An executor can be closed only if opening it was tried. */
     playlog_result result = open_executor(box, &box->operator_executor);
     TRY(open_executor(box, &box->dispatcher.executor));
-    TRY(result);
+    return result;
+}
+
+playlog_result box_open(struct box *box, struct log *log)
+{
+    TRY(box_open_beside_server(box, log));
     return log_keep_for_server(log, &box->error);
 }
 

@@ -16,6 +16,9 @@ struct box {
 
 /* Takes the log. Close the box in any case. It makes passwords cheap for the whole process. */
 playlog_result box_open(struct box *box, struct log *log);
+
+/* Does the same for a store that playlogd is serving. */
+playlog_result box_open_beside_server(struct box *box, struct log *log);
 void box_close(struct box *box);
 
 /* Restarts the server. After a crash it has neither marked its end nor taken a snapshot. */

@@ -11,7 +11,7 @@ void add_crowd(const char *store, const char *prefix, int count)
     struct log *log = NULL;
     playlog_error error;
     assert_ok(log_open(store, LOG_EXISTING, &log, &error));
-    assert_ok(box_open(&box, log));
+    assert_ok(box_open_beside_server(&box, log));
     for (int i = 0; i < count; i++) {
         char name[PROTOCOL_GAMERTAG_SIZE_MAX + 1];
         struct id id;
