@@ -24,6 +24,9 @@ playlog_result log_keep_for_server(struct log *log, playlog_error *error);
 /* Copies a little more of a long log into its spare. Returns whether to call it again at once. */
 bool log_fill_spare(struct log *log);
 
+/* Copies others' commits into the spare. They wait for that, so an idle keeper calls it often. */
+playlog_result log_update_spare(struct log *log, playlog_error *error);
+
 /* Has every open log distrust its map until it has checked its file. A signal's handler may call
  * it. */
 void log_note_mapping_fault(void);

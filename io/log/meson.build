@@ -1,6 +1,7 @@
 impure_sources += files(
   'append.c',
   'disk/check.c',
+  'disk/claims.c',
   'disk/environment.c',
   'disk/open.c',
   'disk/purge.c',

@@ -224,7 +224,10 @@ static void *run_reader(void *argument)
         if (has_waited_long(writer)) writer->is_urgent = true;
         if (is_write_due(writer)) condition_signal(&writer->can_write);
         read_commits(writer);
+        bool has_full_inbox = writer->inbox_count == INBOX_BATCHES;
         mutex_unlock(&writer->mutex);
+        playlog_error ignored; /* The next read reports it. */
+        if (has_full_inbox) log_update_spare(writer->appender.log, &ignored);
         is_filling = log_fill_spare(writer->appender.log);
         mutex_lock(&writer->mutex);
     }

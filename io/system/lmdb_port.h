@@ -46,6 +46,18 @@ struct file_identity handle_identify(file_handle handle);
 /* Returns how many bytes are free on the file's disk. It is 0 on Windows, which needs no spare. */
 uint64_t handle_free_space(file_handle handle);
 
+/* A claim is a shared lock on numbers below this one, which ends with its handle. */
+#define CLAIM_END (UINT64_C(1) << 48)
+
+/*
+ * Makes the numbers from `first` up to `end` the handle's only claim. It ignores failures, and does
+ * nothing on Windows, where an open store's files cannot change.
+ */
+void handle_claim(file_handle handle, uint64_t first, uint64_t end);
+
+/* Returns whether another handle of this file or directory claims the number. */
+bool handle_finds_claim(file_handle handle, uint64_t number);
+
 static inline bool is_same_file(struct file_identity a, struct file_identity b)
 {
     return a.device == b.device && a.number == b.number;

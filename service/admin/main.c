@@ -124,7 +124,9 @@ static enum wire_code open_store(const char *store, struct log **log, playlog_er
 {
     bool is_new = file_status(store).kind == FILE_MISSING;
     if (log_open(store, LOG_CREATE, log, error) != PLAYLOG_OK) return CODE_INTERNAL_ERROR;
-    if (is_new) tell_terminal("there was no store at that path, so a new one is made");
+    struct log_head head; /* A running server may have written its deleted store again. */
+    if (is_new && log_read_head(*log, &head, error) == PLAYLOG_OK && head.position == 0)
+        tell_terminal("there was no store at that path, so a new one is made");
     return CODE_OK;
 }
 

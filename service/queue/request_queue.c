@@ -9,6 +9,8 @@
 #define IDLE_NS INT64_C(5000000000)
 /* Meanwhile it checks the store's files this often, as a kill would lose a deleted one. */
 #define CHECK_NS INT64_C(1000000000)
+/* A tool that has written waits until the spare has its commit. */
+#define POLL_NS INT64_C(50000000)
 /* It looks this often whether the state has been loaded after a failed commit. */
 #define RELOADING_NS INT64_C(20000000)
 
@@ -65,13 +67,21 @@ static bool is_idle(const struct request_queue *queue)
 static void wait_for_work(struct request_queue *queue)
 {
     int64_t pause = queue->dispatcher.executor.is_provisional ? RELOADING_NS : IDLE_NS;
-    for (; pause > CHECK_NS && is_idle(queue); pause -= CHECK_NS) {
-        condition_wait(&queue->has_work, &queue->mutex, CHECK_NS);
+    for (int polls = 1; pause > POLL_NS && is_idle(queue); pause -= POLL_NS, polls++) {
+        condition_wait(&queue->has_work, &queue->mutex, POLL_NS);
         if (!is_idle(queue)) return;
         mutex_unlock(&queue->mutex);
-        dispatcher_check_files(&queue->dispatcher);
-        show_session(queue);
+        struct log *log = queue->dispatcher.executor.log;
+        playlog_error ignored; /* The next check reports it. */
+        if (polls % (CHECK_NS / POLL_NS) == 0) {
+            dispatcher_check_files(&queue->dispatcher);
+            show_session(queue);
+        } else {
+            log_update_spare(log, &ignored);
+        }
+        bool is_filling = log_fill_spare(log);
         mutex_lock(&queue->mutex);
+        if (is_filling) return;
     }
     if (is_idle(queue)) condition_wait(&queue->has_work, &queue->mutex, pause);
 }

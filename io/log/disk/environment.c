@@ -320,6 +320,7 @@ static playlog_result commit(struct transaction *transaction)
     transaction->cursor = NULL;
     transaction->handle = NULL;
     if (code == MDB_SUCCESS) {
+        atomic_store(&environment->claims.last_commit, transaction->id);
         watch_read_back(environment, &saved.file, transaction->id);
     } else {
         restore_meta(&saved);

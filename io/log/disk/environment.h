@@ -4,6 +4,7 @@
 
 #include "io/lmdb/data_file.h"
 #include "io/log/changes.h"
+#include "io/log/disk/claims.h"
 #include "io/log/disk/spare.h"
 #include "io/log/disk/watch.h"
 #include "io/log/transaction.h"
@@ -32,6 +33,7 @@ struct environment {
     struct byte_lock write_lock; /* Its handle keeps the data file, even if that is deleted. */
     struct watch watch;
     struct spare spare;
+    struct claims claims;
 };
 
 /* A key is the kind's letter, then the number in big-endian, so that keys sort as records do. */

@@ -13,7 +13,9 @@ static struct environment *open_logs;
 static void destroy(struct environment *environment)
 {
     environment_disconnect(environment);
-    spare_discard(&environment->spare);
+    spare_discard(environment);
+    claims_close(&environment->claims);
+    await_spares(environment);
     mutex_destroy(&environment->spare.mutex);
     byte_lock_close(&environment->write_lock);
     mutex_destroy(&environment->writers);
@@ -97,15 +99,25 @@ static playlog_result fail_no_store(const char *directory, playlog_error *error)
     return fail(error, PLAYLOG_NOT_FOUND, "there is no playlog store in %s", directory);
 }
 
-static playlog_result provide_data_file(const struct log *log, const struct path *data,
+static playlog_result provide_data_file(const struct environment *environment,
                                         enum log_opening opening, playlog_error *error)
 {
+    const struct log *log = &environment->log;
+    const struct path *data = &environment->data_path;
     if (file_status(data->text).kind != FILE_MISSING) return PLAYLOG_OK;
-    /* The second test allows for a store that another process has made since the first. */
-    if (has_snapshots(&log->directory) && file_status(data->text).kind == FILE_MISSING)
+    if (!await_data_file(environment))
+        return fail(error, PLAYLOG_STORAGE,
+                    "the store %s was deleted under a running server, which has not written it "
+                    "again; see what that server has printed",
+                    log_directory(log));
+    bool has_had_one = has_snapshots(&log->directory) ||
+                       file_status(environment->watch.lock_path.text).kind == FILE_REGULAR;
+    /* Another process may have made it since the first test. */
+    if (file_status(data->text).kind != FILE_MISSING) return PLAYLOG_OK;
+    if (has_had_one)
         return fail_damaged(log, error, "%s",
-                            DATA_FILE " is missing; put it back, or delete the folder "
-                                      "\"snapshots\" to start afresh");
+                            DATA_FILE " is missing; put it or a backup's back, or delete " LOCK_FILE
+                                      " and the folder \"snapshots\" to start afresh");
     if (opening == LOG_EXISTING) return fail_no_store(log_directory(log), error);
     playlog_result result = create(&log->directory, data, NULL, NULL, error);
     bool was_another_faster = result == PLAYLOG_INVALID_OPERATION;
@@ -144,8 +156,8 @@ static playlog_result open_files(struct environment *environment, enum log_openi
 {
     struct log *log = &environment->log;
     struct data_file file;
-    TRY(provide_data_file(log, &environment->data_path, opening, error));
     TRY(path_format(&environment->watch.lock_path, error, "%s/" LOCK_FILE, log_directory(log)));
+    TRY(provide_data_file(environment, opening, error));
     struct byte_lock *held = &environment->write_lock;
     held->is_open = handle_open(environment->data_path.text, OPEN_TO_WRITE, &held->handle) == 0;
     watch_data_file(environment);

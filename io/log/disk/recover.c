@@ -23,6 +23,7 @@ struct recovery {
     struct log_head head;  /* The log must go on from here. */
     struct data_file ours; /* This is the file that is open, named or not, or else the spare. */
     bool is_ours_whole;
+    bool has_lost_commit; /* Another process made it, and it was overwritten before it was seen. */
     playlog_error *error;
 };
 
@@ -36,13 +37,17 @@ struct found_file {
     struct log_head head;
 };
 
-static void announce(struct environment *environment, const char *change, const char *cure)
+static void announce(const struct recovery *recovery, const char *change, const char *cure)
 {
+    struct environment *environment = recovery->environment;
+    const char *loss = recovery->has_lost_commit
+                           ? "but what another process wrote just before may be lost: do that again"
+                           : "and nothing is lost";
     struct watch *watch = &environment->watch;
     mutex_lock(&watch->mutex);
     error_format(&watch->change, PLAYLOG_STORAGE,
-                 "the data file of the store %s was %s while in use; %s, and nothing is lost",
-                 log_directory(&environment->log), change, cure);
+                 "the data file of the store %s was %s while in use; %s, %s",
+                 log_directory(&environment->log), change, cure, loss);
     atomic_fetch_add(&watch->changes, 1);
     mutex_unlock(&watch->mutex);
 }
@@ -58,7 +63,8 @@ static playlog_result reconnect(struct recovery *recovery, struct data_file *fil
     if (is_same_file(file_identify(watch->lock_path.text), watch->lock))
         file_remove(watch->lock_path.text);
     environment_disconnect(environment);
-    spare_discard(&environment->spare);
+    spare_discard(environment);
+    atomic_store(&environment->claims.last_commit, 0);
     if (file->handle != environment->write_lock.handle) {
         handle_close(environment->write_lock.handle);
         environment->write_lock.handle = file->handle;
@@ -137,7 +143,7 @@ static playlog_result restore_deleted(struct recovery *recovery, struct data_fil
     bool was_name_taken = result == PLAYLOG_INVALID_OPERATION;
     if (was_name_taken) return PLAYLOG_OK; /* The next round deals with that file. */
     TRY(result);
-    announce(environment, "deleted", "it has been written again");
+    announce(recovery, "deleted", "it has been written again");
     return reconnect(recovery, copy);
 }
 
@@ -176,7 +182,7 @@ static playlog_result displace(struct recovery *recovery, struct data_file *copy
         cure = "the two are being joined";
     else if (keeps_theirs)
         cure = "the log has been put back, the other file is in " UNMERGED_FOLDER "/";
-    announce(environment, found->change, cure);
+    announce(recovery, found->change, cure);
     return reconnect(recovery, copy);
 }
 
@@ -284,7 +290,7 @@ static playlog_result meet_other_file(struct recovery *recovery, struct found_fi
     TRY(examine(recovery, found));
     if (has_our_log(recovery, found) && !(is_served && keeper == KEEPER_SERVER)) {
         TRY(take_up(recovery, found));
-        announce(environment, found->change, "the new one has all that it had");
+        announce(recovery, found->change, "the new one has all that it had");
         return PLAYLOG_OK;
     }
     if (!recovery->may_write || !recovery->is_ours_whole) return fail_changed(recovery);
@@ -315,14 +321,34 @@ static playlog_result recover_moved(struct recovery *recovery)
     return result;
 }
 
+/* Returns the last transaction by the lock file, or 0. The data file must have its meta pages. */
+static uint64_t last_counted_transaction(const struct environment *environment)
+{
+    const struct watch *watch = &environment->watch;
+    MDB_txn *reader = NULL;
+    if (!environment->handle || !is_same_file(file_identify(watch->lock_path.text), watch->lock) ||
+        mdb_txn_begin(environment->handle, NULL, MDB_RDONLY, &reader) != MDB_SUCCESS)
+        return 0;
+    uint64_t transaction = mdb_txn_id(reader);
+    mdb_txn_abort(reader);
+    return transaction;
+}
+
 /* Either the lock file is not the data file's, or the data file has been written over. */
 static playlog_result recover_in_place(struct recovery *recovery)
 {
     struct environment *environment = recovery->environment;
     struct found_file found = {recovery->ours, .change = "overwritten"};
     TRY(examine(recovery, &found));
-    if (has_our_log(recovery, &found)) return take_up(recovery, &found);
     bool is_opening = recovery->head.transaction == 0;
+    bool has_log = has_our_log(recovery, &found);
+    uint64_t counted = found.has_head && !is_opening ? last_counted_transaction(environment) : 0;
+    recovery->has_lost_commit =
+        counted > recovery->head.transaction && (!has_log || counted > found.head.transaction);
+    if (has_log) {
+        if (recovery->has_lost_commit) announce(recovery, found.change, "the new one is used");
+        return take_up(recovery, &found);
+    }
     bool is_ours_to_mend = !is_opening && found.soundness != PLAYLOG_NEWER_FORMAT;
     if (is_ours_to_mend && try_spare(recovery)) return place_copy(recovery, displace, &found);
 

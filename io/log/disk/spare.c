@@ -252,14 +252,19 @@ static bool follow(struct transaction *source, uint64_t transaction, bool fills)
     const struct log_head *followed = &spare->progress.head;
     bool is_behind = transaction < followed->transaction;
     /* What a scrub wipes must not stay here. A spare that has served as a data file is spent. */
-    if (!is_behind && (copying.head.scrubs != followed->scrubs || spare->has_head)) discard(spare);
-    bool has_failed = !is_behind && is_due(&copying, fills) && copy_news(&copying) != MDB_SUCCESS;
+    bool begins_again =
+        spare->handle && !is_behind && (copying.head.scrubs != followed->scrubs || spare->has_head);
+    if (begins_again) discard(spare);
+    bool has_failed =
+        !is_behind && is_due(&copying, fills || begins_again) && copy_news(&copying) != MDB_SUCCESS;
     /* If the cause is that the source has just been overwritten, the spare is needed. */
     if (has_failed && watch_allows_commit(environment)) {
         discard(spare);
         spare->resumes_ns = clock_steady_ns() + PAUSE_NS;
     }
     bool has_more = spare->handle && !spare->progress.is_whole;
+    uint64_t first_lacking = has_more ? 0 : followed->transaction + 1;
+    claim_transactions(environment, spare->handle ? first_lacking : CLAIM_END);
     mutex_unlock(&spare->mutex);
     return has_more;
 }
@@ -323,10 +328,12 @@ bool spare_as_data_file(struct spare *spare, struct data_file *file)
     return has_head;
 }
 
-void spare_discard(struct spare *spare)
+void spare_discard(struct environment *environment)
 {
+    struct spare *spare = &environment->spare;
     mutex_lock(&spare->mutex);
     discard(spare);
+    claim_transactions(environment, CLAIM_END);
     spare->resumes_ns = 0;
     mutex_unlock(&spare->mutex);
 }

@@ -43,6 +43,8 @@ struct spare {
     int64_t resumes_ns; /* After a failure, no new spare is begun before this time. */
 };
 
+struct environment;
+
 /* Copies what others have added. The transaction has just read its head. */
 void spare_follow(struct transaction *transaction);
 
@@ -54,6 +56,6 @@ void spare_undo_commit(struct spare *spare);
 bool spare_as_data_file(struct spare *spare, struct data_file *file);
 
 /* Gives up the spare. The next write begins another. */
-void spare_discard(struct spare *spare);
+void spare_discard(struct environment *environment);
 
 #endif

@@ -58,6 +58,7 @@ static bool keep(struct log *log, enum keeper keeper)
     shared_lock_own(&environment->map);
     environment->watch.keeper = keeper;
     bool is_marked = mark_in_use(environment);
+    if (is_marked && keeper == KEEPER_SERVER) claim_name(environment);
     atomic_store(&environment->spare.is_wanted,
                  can_change(&environment->watch) && environment->write_lock.is_open);
     shared_lock_release(&environment->map);
@@ -84,12 +85,17 @@ static playlog_result recover_and_begin_spare(struct log *log, playlog_error *er
     return PLAYLOG_OK;
 }
 
+playlog_result log_update_spare(struct log *log, playlog_error *error)
+{
+    struct log_head head; /* Reading it is enough. */
+    return log_read_head(log, &head, error);
+}
+
 playlog_result log_check_files(struct log *log, playlog_error *error)
 {
     if (log_excerpt(log)) return PLAYLOG_OK;
     if (watch_has_changed(log)) return recover_and_begin_spare(log, error);
-    struct log_head head; /* Reading it brings the spare up to date. */
-    return log_read_head(log, &head, error);
+    return log_update_spare(log, error);
 }
 
 bool log_take_change(struct log *log, uint32_t *seen, playlog_error *change)

@@ -1,3 +1,6 @@
+#ifndef _GNU_SOURCE
+#define _GNU_SOURCE /* for F_OFD_SETLK */
+#endif
 #include "io/system/lmdb_port.h"
 
 #include "io/system/handle.h"
@@ -75,4 +78,37 @@ uint64_t handle_free_space(file_handle handle)
 {
     struct statvfs disk;
     return fstatvfs(handle, &disk) == 0 ? (uint64_t)disk.f_bavail * disk.f_frsize : 0;
+}
+
+/* These bytes lie past all content, and before those of handle_lock_byte. */
+#define FIRST_CLAIMED_BYTE (INT64_C(1) << 62)
+
+static struct flock claimed_bytes(short type, uint64_t first, uint64_t end)
+{
+    return (struct flock){.l_type = type,
+                          .l_start = FIRST_CLAIMED_BYTE + (off_t)first,
+                          .l_len = (off_t)(end - first)};
+}
+
+/* The lock is the handle's, as one of the process would end when any other handle is closed. */
+static void lock_claimed(file_handle handle, short type, uint64_t first, uint64_t end)
+{
+    if (first >= end) return;
+    struct flock bytes = claimed_bytes(type, first, end);
+    (void)fcntl(handle, F_OFD_SETLK, &bytes);
+}
+
+void handle_claim(file_handle handle, uint64_t first, uint64_t end)
+{
+    lock_claimed(handle, F_RDLCK, first, end);
+    lock_claimed(handle, F_UNLCK, 0, first < end ? first : end);
+    lock_claimed(handle, F_UNLCK, end, CLAIM_END);
+}
+
+bool handle_finds_claim(file_handle handle, uint64_t number)
+{
+    if (number >= CLAIM_END) return false;
+    struct flock byte = claimed_bytes(F_WRLCK, number, number + 1);
+    /* On NFS, handle_lock takes all bytes from the first. */
+    return fcntl(handle, F_OFD_GETLK, &byte) == 0 && byte.l_type != F_UNLCK && byte.l_start > 0;
 }

@@ -53,3 +53,17 @@ uint64_t handle_free_space(file_handle handle)
     (void)handle;
     return 0;
 }
+
+void handle_claim(file_handle handle, uint64_t first, uint64_t end)
+{
+    (void)handle;
+    (void)first;
+    (void)end;
+}
+
+bool handle_finds_claim(file_handle handle, uint64_t number)
+{
+    (void)handle;
+    (void)number;
+    return false;
+}
