@@ -1,6 +1,7 @@
 #include "engine/corrections/merge.h"
 
 #include "engine/corrections/correction.h"
+#include "engine/corrections/successors.h"
 #include "engine/history/timeline.h"
 #include "engine/history/walk.h"
 #include "io/system.h"
@@ -22,6 +23,8 @@ struct merging {
     gamer_id *our_ids;        /* by their id; 0 for one whom they have erased and we never knew */
     struct names our_commits; /* by identity */
     bool has_uncounted;       /* Our log has merged commits that no `merge` event follows yet. */
+    struct successions our_successions;
+    struct successions their_successions; /* Their successors have our ids. */
     struct merge_counts *counts;
     playlog_error *error;
 
@@ -45,7 +48,19 @@ static struct span identity_of(struct origin origin, struct event_identity *iden
     return (struct span){identity->bytes, sizeof identity->bytes};
 }
 
-/* The events that one log has about its erased gamers. */
+static bool is_lacking(const struct merging *merging, const struct commit *theirs)
+{
+    struct event_identity identity;
+    struct span key = identity_of((struct origin){theirs, theirs->position}, &identity);
+    return !commit_is_filler(theirs) && !names_find(&merging->our_commits, key);
+}
+
+static struct successions *successions_of(struct merging *merging, const struct log *log)
+{
+    return log == merging->ours ? &merging->our_successions : &merging->their_successions;
+}
+
+/* The events that one log has about its erased gamers. Later ones may be a successor's. */
 struct erased_events {
     struct names identities;
     ARRAY(gamer_id) gamers; /* in the same order */
@@ -61,7 +76,9 @@ static playlog_result list_erased_events(struct merging *merging, struct log *lo
         TRY(walk_next(&merging->walk, &logged, merging->error));
         if (!logged) return PLAYLOG_OK;
         gamer_id gamer = event_gamer(&logged->event);
-        if (!state_is_erased(state, gamer)) continue;
+        if (!state_is_erased(state, gamer) ||
+            follows_erasure(successions_of(merging, log), gamer, logged->commit))
+            continue;
         struct event_identity identity;
         if (!array_reserve(&events->gamers, 1) ||
             !names_add(&events->identities, identity_of(origin_of(logged), &identity)))
@@ -105,9 +122,58 @@ static playlog_result match_erased(struct merging *merging, struct log *log,
     return result;
 }
 
+static playlog_result note_earnings(struct merging *merging, struct log *log)
+{
+    scan_free(&merging->scan);
+    for (merging->scan = scan_after(log, 0);;) {
+        const struct commit *commit = NULL;
+        TRY(scan_next(&merging->scan, &commit, merging->error));
+        if (!commit) return PLAYLOG_OK;
+        if (log == merging->ours || is_lacking(merging, commit))
+            successions_note_earnings(successions_of(merging, log), commit);
+    }
+}
+
+/* Finds who is erased in only one log, and whether they have played on in the other. */
+static playlog_result compare_erasures(struct merging *merging)
+{
+    struct successions *our_all = &merging->our_successions;
+    struct successions *their_all = &merging->their_successions;
+    bool is_any_erased_here = false;
+    for (gamer_id theirs = 1; theirs <= their_all->gamers; theirs++) {
+        gamer_id ours = merging->our_ids[theirs];
+        if (ours == 0 || ours > our_all->gamers) continue;
+        bool is_erased_here = state_is_erased(&merging->session.state, ours);
+        if (is_erased_here == state_is_erased(&merging->their_state, theirs)) continue;
+        is_any_erased_here |= is_erased_here;
+        if (is_erased_here) {
+            successions_note_erasure(their_all, theirs, our_all->by_gamer[ours].erased_here);
+        } else {
+            merging->counts->erased += our_all->by_gamer[ours].erased_there == 0;
+            successions_note_erasure(our_all, ours, their_all->by_gamer[theirs].erased_here);
+        }
+    }
+    if (merging->counts->erased > 0) TRY(note_earnings(merging, merging->ours));
+    return is_any_erased_here ? note_earnings(merging, merging->theirs) : PLAYLOG_OK;
+}
+
+/* Finds or adds our gamer of this name. */
+static playlog_result name_successor(struct merging *merging, struct span name,
+                                     struct succession *succession)
+{
+    const struct names *gamers = &merging->session.state.gamers;
+    const struct event newcomer = {.type = EVENT_merged_gamer, .merged_gamer = {GAMER_PROVISIONAL}};
+    if (!gamers_find(gamers, name)) TRY(correction_add(&merging->session, newcomer, &name));
+    TRY(correction_commit(&merging->session));
+    succession->successor = gamers_find(gamers, name);
+    merging->counts->successors++;
+    return PLAYLOG_OK;
+}
+
 /*
- * The other log may have erased someone and then given their name to a new gamer. The first must be
- * erased here too before names are matched, or the two would be taken for one.
+ * The other log may have erased someone and then given their name to a new gamer, or it may go to a
+ * successor. The first must be erased here too before names are matched, or the two would be taken
+ * for one.
  */
 static playlog_result free_retaken_names(struct merging *merging)
 {
@@ -115,12 +181,37 @@ static playlog_result free_retaken_names(struct merging *merging)
     for (uint32_t i = 0; i < theirs->erased.count; i++) {
         gamer_id ours = merging->our_ids[theirs->erased.items[i]];
         struct span name = names_get(&merging->session.state.gamers, ours);
-        if (name.size == 0 || !gamers_find(&theirs->gamers, name)) continue;
+        if (name.size == 0 || ours > merging->our_successions.gamers) continue;
+        if (!merging->our_successions.by_gamer[ours].has_earned &&
+            !gamers_find(&theirs->gamers, name))
+            continue;
         struct event erasure = {.type = EVENT_erasure, .erasure = {ours}};
         TRY(correction_add(&merging->session, erasure, NULL));
         TRY(correction_commit(&merging->session));
     }
     return PLAYLOG_OK;
+}
+
+static playlog_result name_successors(struct merging *merging, struct successions *all,
+                                      const struct names *names)
+{
+    for (gamer_id gamer = 1; gamer <= all->gamers; gamer++) {
+        struct span name = names_get(names, gamer);
+        if (all->by_gamer[gamer].has_earned && name.size > 0)
+            TRY(name_successor(merging, name, &all->by_gamer[gamer]));
+    }
+    return PLAYLOG_OK;
+}
+
+/* The side table has a name until its erasure is finished. */
+static playlog_result name_our_successors(struct merging *merging)
+{
+    struct names side_table = {0};
+    playlog_result result = log_read_gamers(merging->ours, 0, &side_table, merging->error);
+    if (result == PLAYLOG_OK)
+        result = name_successors(merging, &merging->our_successions, &side_table);
+    names_free(&side_table);
+    return result;
 }
 
 static bool is_matched_by_name(const struct merging *merging, gamer_id theirs)
@@ -164,27 +255,50 @@ static playlog_result list_our_commits(struct merging *merging)
     }
 }
 
+static struct event omitted(struct event event)
+{
+    return (struct event){.type = EVENT_omitted, .time = event.time, .update = event.update};
+}
+
+/* This gives an event as it stands in the merged copy of its commit. */
+typedef struct event event_mapper(const struct merging *merging, const struct commit *commit,
+                                  struct event event);
+
+/* Keeps only what counts for a successor. All else of our commit counts where it is. */
+static struct event as_successors(const struct merging *merging, const struct commit *commit,
+                                  struct event event)
+{
+    gamer_id successor = successor_for(&merging->our_successions, commit, &event);
+    bool is_roster = event.type == EVENT_roster_entry || event.type == EVENT_roster_preferences;
+    if (successor == 0 || is_roster || !event_is_fact(&event)) return omitted(event);
+    event_set_gamer(&event, successor);
+    return event;
+}
+
 /* Returns their event with our id for its gamer. Of an erased gamer, only the tombstone is kept. */
-static struct event as_ours(const struct merging *merging, struct event event)
+static struct event as_ours(const struct merging *merging, const struct commit *commit,
+                            struct event event)
 {
     gamer_id theirs = event_gamer(&event);
     if (theirs == 0) return event;
+    gamer_id successor = successor_for(&merging->their_successions, commit, &event);
     gamer_id ours =
         theirs <= names_count(&merging->their_state.gamers) ? merging->our_ids[theirs] : 0;
+    if (successor) ours = successor;
     bool is_erased = state_is_erased(&merging->their_state, theirs) ||
                      state_is_erased(&merging->session.state, ours);
-    if (ours == 0 || (is_erased && event.type != EVENT_erasure))
-        return (struct event){.type = EVENT_omitted, .time = event.time, .update = event.update};
+    if (ours == 0 || (is_erased && event.type != EVENT_erasure)) return omitted(event);
     event_set_gamer(&event, ours);
     return event;
 }
 
-static playlog_result add_lacking(struct merging *merging, const struct commit *commit)
+static playlog_result add_lacking(struct merging *merging, const struct commit *commit,
+                                  event_mapper *map)
 {
     encoder_reset(&merging->events);
     struct decoder decoder = decoder_of(commit->events);
     for (struct event event; decoder_next(&decoder, &event);) {
-        event = as_ours(merging, event);
+        event = map(merging, commit, event);
         if (!encoder_put(&merging->events, &event)) return fail_no_memory(merging->error);
     }
     if (merging->events.count != commit->count)
@@ -201,8 +315,6 @@ static playlog_result add_lacking(struct merging *merging, const struct commit *
                             .is_last = commit->is_last};
     if (commit->is_salted || commit_format(commit) == 1) commit_add_salt(&merged);
     array_push(&merging->lacking, merged);
-    merging->counts->commits++;
-    merging->counts->events += commit->count;
     return PLAYLOG_OK;
 }
 
@@ -219,6 +331,27 @@ static playlog_result write_lacking(struct merging *merging)
     return PLAYLOG_OK;
 }
 
+static bool has_successors_event(const struct merging *merging, const struct commit *commit)
+{
+    struct decoder decoder = decoder_of(commit->events);
+    for (struct event event; decoder_next(&decoder, &event);) {
+        if (as_successors(merging, commit, event).type != EVENT_omitted) return true;
+    }
+    return false;
+}
+
+/* The copies keep each fact's identity, by which a server counts it once. */
+static playlog_result copy_for_successors(struct merging *merging)
+{
+    scan_free(&merging->scan);
+    for (merging->scan = scan_after(merging->ours, 0);;) {
+        const struct commit *commit = NULL;
+        TRY(scan_next(&merging->scan, &commit, merging->error));
+        if (!commit) return write_lacking(merging);
+        if (has_successors_event(merging, commit)) TRY(add_lacking(merging, commit, as_successors));
+    }
+}
+
 static playlog_result copy_their_commits(struct merging *merging)
 {
     scan_free(&merging->scan);
@@ -228,10 +361,10 @@ static playlog_result copy_their_commits(struct merging *merging)
         /* A commit that a game has added there meanwhile may name gamers that were not matched. */
         if (!commit || commit->position > merging->their_state.position)
             return write_lacking(merging);
-        struct event_identity identity;
-        struct span key = identity_of((struct origin){commit, commit->position}, &identity);
-        if (commit_is_filler(commit) || names_find(&merging->our_commits, key)) continue;
-        TRY(add_lacking(merging, commit));
+        if (!is_lacking(merging, commit)) continue;
+        TRY(add_lacking(merging, commit, as_ours));
+        merging->counts->commits++;
+        merging->counts->events += commit->count;
         if (merging->renumbered.size >= BATCH_BYTES) TRY(write_lacking(merging));
     }
 }
@@ -310,11 +443,19 @@ static playlog_result merge(struct merging *merging)
         calloc((size_t)names_count(&merging->their_state.gamers) + 1, sizeof(gamer_id));
     if (!merging->our_ids) return fail_no_memory(merging->error);
 
-    TRY(match_erased(merging, merging->theirs, &merging->their_state, merging->ours));
-    TRY(match_erased(merging, merging->ours, &merging->session.state, merging->theirs));
-    TRY(free_retaken_names(merging));
-    TRY(match_names(merging));
+    struct state *our_state = &merging->session.state;
+    TRY(successions_read(&merging->our_successions, merging->ours, our_state, merging->error));
+    TRY(successions_read(&merging->their_successions, merging->theirs, &merging->their_state,
+                         merging->error));
     TRY(list_our_commits(merging));
+    TRY(match_erased(merging, merging->theirs, &merging->their_state, merging->ours));
+    TRY(match_erased(merging, merging->ours, our_state, merging->theirs));
+    TRY(compare_erasures(merging));
+    TRY(free_retaken_names(merging));
+    if (merging->counts->erased > 0) TRY(name_our_successors(merging));
+    if (merging->counts->successors > 0) TRY(copy_for_successors(merging));
+    TRY(name_successors(merging, &merging->their_successions, &merging->their_state.gamers));
+    TRY(match_names(merging));
     TRY(copy_their_commits(merging));
     if (!merging->has_uncounted) return PLAYLOG_OK;
     TRY(date_commits(merging, our_end));
@@ -341,6 +482,8 @@ playlog_result merge_store(struct history ours, struct log *theirs, const char *
 
     state_free(&merging.their_state);
     free(merging.our_ids);
+    free(merging.our_successions.by_gamer);
+    free(merging.their_successions.by_gamer);
     names_free(&merging.our_commits);
     free(merging.timelines[0].commits.items);
     free(merging.timelines[1].commits.items);

@@ -7,7 +7,9 @@
 struct merge_counts {
     uint64_t commits;
     uint64_t events;
-    bool has_erasures; /* in either log */
+    uint32_t erased;     /* So many of our gamers are erased, as the other log had erased them. */
+    uint32_t successors; /* So many have played on since an erasure. See successors.h. */
+    bool has_erasures;   /* in either log */
 };
 
 /*

@@ -6,4 +6,5 @@ impure_sources += files(
   'merge.c',
   'person.c',
   'repair.c',
+  'successors.c',
 )

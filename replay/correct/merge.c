@@ -36,9 +36,17 @@ static playlog_result merge_from(const struct invocation *call, struct log *othe
     TRY(result);
 
     print_line(GOOD, "Merged %s from %s", counted(counts.events, "event").text, call->arguments[0]);
+    if (counts.erased > 0)
+        print_fact("Erased", "%s whom that copy had forgotten",
+                   counted(counts.erased, "gamer").text);
+    if (counts.successors > 0)
+        print_fact("Kept", "what %s earned after being forgotten",
+                   counted(counts.successors, "gamer").text);
     begin_object(NULL);
     emit(uint, "commits", counts.commits);
     emit(uint, "events", counts.events);
+    emit(uint, "erased", counts.erased);
+    emit(uint, "playedOn", counts.successors);
     end_object();
     return PLAYLOG_OK;
 }

@@ -150,6 +150,7 @@ static const char *run_with_server(struct daemon *daemon)
     playlog_result result = request_queue_open(&options, &server->queue, &daemon->error);
     if (result == PLAYLOG_NEWER_FORMAT) return "UNSUPPORTED_DATABASE_VERSION";
     if (result == PLAYLOG_NOT_AVAILABLE) return "DATABASE_IN_USE";
+    if (result == PLAYLOG_DAMAGED) report_store_problem(&daemon->settings, &daemon->error);
     if (result != PLAYLOG_OK) return "INTERNAL_ERROR";
 
     result = listen_and_serve(daemon);

@@ -169,6 +169,22 @@ Test(changed_files, whoever_was_forgotten_in_the_other_history_is_erased_here_to
     shell("! grep -r Quillon store");
 }
 
+Test(changed_files, what_was_earned_after_an_erasure_in_the_other_history_is_kept)
+{
+    game_start(&game);
+    earn(&game, "a");
+    game_close(&game);
+    shell("cp -r store cloud");
+    struct locations cloud;
+    assert_ok(locations_find(NULL, "cloud", false, &cloud, &error));
+    assert_ok(forget_gamer(&cloud, "Pell", &(struct forgotten){0}, &error));
+    game_start(&game);
+    earn(&game, "b");
+    shell("mv cloud/data.mdb " DATA);
+    assert_ok(playlog_close(game.client));
+    expect_next_run("b", 1);
+}
+
 Test(changed_files, a_restored_folder_does_not_bring_back_whoever_was_forgotten)
 {
     game_start(&game);

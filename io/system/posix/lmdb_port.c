@@ -1,6 +1,5 @@
-#ifndef _GNU_SOURCE
+/* NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
 #define _GNU_SOURCE /* for F_OFD_SETLK */
-#endif
 #include "io/system/lmdb_port.h"
 
 #include "io/system/handle.h"

@@ -5,6 +5,7 @@
 #include "io/log/changes.h"
 #include "io/log/files/snapshot.h"
 #include "io/log/frame.h"
+#include "tests/replay/tool.h"
 #include "tests/support/sandbox.h"
 
 #include <stdio.h>
@@ -279,6 +280,21 @@ Test(log, a_spare_does_not_bring_back_an_erased_name)
     assert_ok(file_read("store/" DATA_FILE, SIZE_MAX, &copy, &error));
     cr_expect_eq(span_find(buffer_span(&copy), span_of("Quillon")), SIZE_MAX);
     buffer_free(&copy);
+}
+
+Test(log, an_overwritten_commit_of_another_process_is_not_lost_in_silence)
+{
+    struct buffer copy = {0};
+    struct writer writer = open_writer("store", 1);
+    append_ratings(&writer, "Pell", 1);
+    assert_ok(file_read("store/" DATA_FILE, SIZE_MAX, &copy, &error));
+    tool_output("compact", "--store", "store");
+    overwrite_data_file(buffer_span(&copy));
+    assert_ok(log_check_files(writer.appender.log, &error));
+    cr_assert(log_take_change(writer.appender.log, &(uint32_t){0}, &error));
+    assert_contains(error.message, "may be lost");
+    buffer_free(&copy);
+    close_writer(&writer);
 }
 
 Test(log, without_a_whole_spare_no_write_to_an_overwritten_file_succeeds)

@@ -143,6 +143,63 @@ Test(sync_copies, a_merged_store_brings_back_what_a_restored_server_lost_of_eith
     player_close(&home);
 }
 
+/* Pell is forgotten on one machine, and then plays on the other while the server is away. */
+static void play_on_after_erasure(void)
+{
+    start(&home);
+    rate(&home, "sum", 1);
+    drive(&home, 2);
+    player_close(&home);
+    copy_save(&home, &away);
+    tool_output("forget", "Pell", "--yes", "--store", player_store(&away));
+    pass_time(DAY);
+    start(&home);
+    rate(&home, "sum", 20);
+    server_stop();
+    cr_assert(rate(&home, "sum", 300).queued);
+    award(&home, "first");
+    drive(&home, 3);
+    player_close(&home);
+    server_come_back();
+}
+
+static const char *merge_into(const struct player *ours, const struct player *theirs)
+{
+    return tool_output("merge", player_store(theirs), "--store", player_store(ours));
+}
+
+static void expect_all_counted_once(struct player *player)
+{
+    start(player);
+    expect_text(served_ratings("sum", "0"), "321");
+    cr_expect_eq(game_stat(&player->game, "laps"), 5);
+    cr_expect_neq(earned_at(player, "first"), 0);
+    player_close(player);
+    tool_output("verify", "--store", player_store(player));
+}
+
+Test(sync_copies, an_erasure_that_a_merge_brings_leaves_what_was_earned_after_it)
+{
+    play_on_after_erasure();
+    const char *output = merge_into(&home, &away);
+    assert_contains(output, "1 gamer whom that copy had forgotten");
+    assert_contains(output, "what 1 gamer earned after");
+    expect_all_counted_once(&home);
+    merge_into(&away, &home);
+    cr_expect_null(strstr(merge_into(&home, &away), "forgotten"));
+    expect_all_counted_once(&away);
+}
+
+Test(sync_copies, a_merge_brings_what_was_earned_after_an_erasure)
+{
+    play_on_after_erasure();
+    assert_contains(merge_into(&away, &home), "what 1 gamer earned after");
+    expect_all_counted_once(&away);
+    merge_into(&home, &away);
+    cr_expect_null(strstr(merge_into(&away, &home), "forgotten"));
+    expect_all_counted_once(&home);
+}
+
 Test(sync_copies, a_merged_store_notices_a_restore_although_the_other_copy_has_synced_first)
 {
     start(&home);

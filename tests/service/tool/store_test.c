@@ -295,6 +295,41 @@ Test(served_tool, a_verifier_that_the_operator_replaced_does_not_return_with_the
     buffer_free(&older);
 }
 
+Test(served_tool, an_erasure_that_was_reported_outlasts_an_overwriting_just_after)
+{
+    struct player ann = new_player("Ann");
+    new_account("Quillon");
+    tool_output("backup", ON_STORE, "-o", "backup");
+    ok(&ann, "achievements.award", "{'key':'win'}");
+    tool_output("forget", ON_STORE, "Quillon", "--yes");
+    overwrite_with("backup/data.mdb");
+    expect_log_put_back(&ann);
+    assert_contains(tool_error(1, "profile", ON_GAME, "Quillon"), "Quillon");
+}
+
+Test(served_tool, a_ban_that_was_reported_outlasts_an_overwriting_just_after)
+{
+    struct player ann = new_player("Ann");
+    struct player bo = new_player("Bo");
+    tool_output("backup", ON_STORE, "-o", "backup");
+    ok(&ann, "achievements.award", "{'key':'win'}");
+    admin("ban", bo.username);
+    overwrite_with("backup/data.mdb");
+    ok(&ann, "achievements.award", "{'key':'win'}");
+    assert_contains(server_errors(), "nothing is lost");
+    expect_log_put_back(&ann);
+    refused("UNAUTHENTICATED", &bo, "achievements.award", "{'key':'win'}");
+}
+
+Test(served_tool, an_account_that_is_made_just_after_the_store_was_deleted_can_sign_in)
+{
+    new_player("Ann");
+    cr_assert_eq(rename(DATABASE, "deleted"), 0);
+    struct player bo = new_player("Bo");
+    ok(&bo, "achievements.award", "{'key':'win'}");
+    cr_expect_eq(file_status(DATABASE "/unmerged").kind, FILE_MISSING);
+}
+
 Test(served_tool, an_idle_server_writes_a_deleted_store_again)
 {
     new_player("Ann");

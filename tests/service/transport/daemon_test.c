@@ -86,6 +86,23 @@ Test(daemon, unsafe_or_unusable_settings_are_named)
     fails("INTERNAL_ERROR", PLAIN, "--database", "a-file");
 }
 
+Test(daemon, a_store_that_has_lost_its_data_file_is_refused)
+{
+    admin("title", GAME, "Regatta");
+    cr_assert_eq(remove(DATABASE "/data.mdb"), 0);
+    assert_contains(run_admin("", WORDS("inspect"))->err, "data.mdb is missing; put it");
+    playlog_error error;
+    struct path store;
+    assert_ok(path_resolve(DATABASE, &store, &error));
+    fails(text("the store %s is damaged, and was left as it is: data.mdb is missing; put it or a "
+               "backup's back, or delete "
+               "lock.mdb and the folder \"snapshots\" to start afresh\nINTERNAL_ERROR",
+               store.text),
+          PLAIN);
+    cr_assert_eq(remove(DATABASE "/lock.mdb"), 0);
+    admin("title", GAME, "Regatta");
+}
+
 Test(daemon, a_store_of_a_newer_format_is_refused)
 {
     admin("title", GAME, "Regatta");
