@@ -236,7 +236,9 @@ playlog_result finish_account_erasures(struct log *log, const struct state *stat
         struct span name = names_get(&side_table, state->erased.items[i]);
         if (!is_account_name(name)) continue;
         is_unfinished = true;
-        result = write_tombstones(log, &side_table, name, error);
+        /* A merge may have given the name to a successor. */
+        if (!names_find(&state->gamers, name))
+            result = write_tombstones(log, &side_table, name, error);
     }
     names_free(&side_table);
     if (result != PLAYLOG_OK || !is_unfinished) return result;

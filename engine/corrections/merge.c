@@ -4,6 +4,7 @@
 #include "engine/corrections/successors.h"
 #include "engine/history/timeline.h"
 #include "engine/history/walk.h"
+#include "events/remote_names.h"
 #include "io/system.h"
 
 #include <stdlib.h>
@@ -140,6 +141,7 @@ static playlog_result compare_erasures(struct merging *merging)
     struct successions *our_all = &merging->our_successions;
     struct successions *their_all = &merging->their_successions;
     bool is_any_erased_here = false;
+    uint32_t strangers = 0;
     for (gamer_id theirs = 1; theirs <= their_all->gamers; theirs++) {
         gamer_id ours = merging->our_ids[theirs];
         if (ours == 0 || ours > our_all->gamers) continue;
@@ -149,10 +151,14 @@ static playlog_result compare_erasures(struct merging *merging)
         if (is_erased_here) {
             successions_note_erasure(their_all, theirs, our_all->by_gamer[ours].erased_here);
         } else {
-            merging->counts->erased += our_all->by_gamer[ours].erased_there == 0;
+            bool is_stranger = is_stranger_name(names_get(&merging->session.state.gamers, ours));
+            uint32_t *count = is_stranger ? &strangers : &merging->counts->erased;
+            *count += our_all->by_gamer[ours].erased_there == 0;
             successions_note_erasure(our_all, ours, their_all->by_gamer[theirs].erased_here);
         }
     }
+    /* Beside an account, a stranger is that account as the server lists it. */
+    if (merging->counts->erased == 0) merging->counts->erased = strangers;
     if (merging->counts->erased > 0) TRY(note_earnings(merging, merging->ours));
     return is_any_erased_here ? note_earnings(merging, merging->theirs) : PLAYLOG_OK;
 }

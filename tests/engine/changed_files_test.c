@@ -182,7 +182,7 @@ Test(changed_files, what_was_earned_after_an_erasure_in_the_other_history_is_kep
     earn(&game, "b");
     shell("mv cloud/data.mdb " DATA);
     assert_ok(playlog_close(game.client));
-    expect_next_run("b", 1);
+    expect_next_run("b;", 1);
 }
 
 Test(changed_files, a_restored_folder_does_not_bring_back_whoever_was_forgotten)
