@@ -14,6 +14,12 @@
 #define UNMERGED_FOLDER "unmerged"
 
 /*
+ * Does as log_open with LOG_CREATE, but a lock file without a data file is PLAYLOG_DAMAGED. A power
+ * cut can leave that of a new store, and a game must then start with nobody there to mend it.
+ */
+playlog_result log_open_served(const char *directory, struct log **log, playlog_error *error);
+
+/*
  * These make the log keep a spare against overwriting, and move a different data file to
  * UNMERGED_FOLDER to make way for its own. A game must merge what appears there.
  * Errors: PLAYLOG_NOT_AVAILABLE (a server must be the only such keeper).

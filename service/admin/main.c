@@ -1,5 +1,6 @@
 /* playlog-admin: runs one operator's command on a server's store, whether or not that is served. */
 #include "events/util/near_miss.h"
+#include "io/log/changes.h"
 #include "io/system.h"
 #include "io/system/program/terminal.h"
 #include "service/admin/plan.h"
@@ -123,7 +124,7 @@ static enum wire_code conclude(struct admin_plan *plan, struct span result)
 static enum wire_code open_store(const char *store, struct log **log, playlog_error *error)
 {
     bool is_new = file_status(store).kind == FILE_MISSING;
-    if (log_open(store, LOG_CREATE, log, error) != PLAYLOG_OK) return CODE_INTERNAL_ERROR;
+    if (log_open_served(store, log, error) != PLAYLOG_OK) return CODE_INTERNAL_ERROR;
     struct log_head head; /* A running server may have written its deleted store again. */
     if (is_new && log_read_head(*log, &head, error) == PLAYLOG_OK && head.position == 0)
         tell_terminal("there was no store at that path, so a new one is made");

@@ -168,7 +168,7 @@ playlog_result request_queue_open(const struct request_queue_options *options,
                                   struct request_queue **opened, playlog_error *error)
 {
     struct log *log = NULL;
-    TRY(log_open(options->store, LOG_CREATE, &log, error));
+    TRY(log_open_served(options->store, &log, error));
     playlog_result result = log_keep_for_server(log, error);
     struct request_queue *queue = result == PLAYLOG_OK ? calloc(1, sizeof *queue) : NULL;
     if (!queue) {

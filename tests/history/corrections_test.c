@@ -196,8 +196,8 @@ Test(corrections, a_merge_does_not_bring_back_someone_erased_and_carries_the_era
     play_award("home", "Ada", "gold");
     play_award("home", "Bo", "gold");
     copy_store("home", "away");
-    play_input("home", (struct input){.event.type = EVENT_erasure, .gamertag = span_of("Ada")});
     play_rating("away", "Ada", "score", 5);
+    play_input("home", (struct input){.event.type = EVENT_erasure, .gamertag = span_of("Ada")});
     file_remove("home/profiles.json");
     file_remove("away/profiles.json");
 

@@ -510,9 +510,9 @@ Test(investigation, merge_tells_a_newcomer_from_the_erased_gamer_of_the_same_nam
 {
     play_award("store", "Ada", "old");
     copy_store("store", "other");
+    play_stat("other", "Ada", "fish", 3);
     run_tool_expecting(0, WORDS("forget", "Ada", "--yes", STORE));
     play_award("store", "Ada", "new");
-    play_stat("other", "Ada", "fish", 3);
     for (int round = 0; round < 2; round++) {
         run_tool_expecting(0, WORDS("merge", "store", "--store", "other"));
         run_tool_expecting(0, WORDS("merge", "other", STORE));

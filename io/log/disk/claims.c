@@ -43,13 +43,13 @@ static uint64_t number_of_name(const struct environment *environment)
 
 void claim_name(struct environment *environment)
 {
-    struct claims *claims = &environment->claims;
+    struct store_claims *claims = &environment->claims;
     if (!claims->has_parent) claims->has_parent = open_parent(environment, &claims->parent);
     uint64_t name = number_of_name(environment);
     if (claims->has_parent) handle_claim(claims->parent, name, name + 1);
 }
 
-void claims_close(struct claims *claims)
+void claims_close(struct store_claims *claims)
 {
     if (claims->has_parent) handle_close(claims->parent);
     claims->has_parent = false;

@@ -9,7 +9,7 @@
 
 #include <stdatomic.h>
 
-struct claims {
+struct store_claims {
     uint64_t transactions; /* So many are claimed, up to CLAIM_END. The spare's mutex guards it. */
     _Atomic uint64_t last_commit; /* This process made it, in the present data file. */
     file_handle parent;
@@ -26,7 +26,7 @@ void await_spares(struct environment *environment);
 
 /* The name is claimed until the claims are closed. */
 void claim_name(struct environment *environment);
-void claims_close(struct claims *claims);
+void claims_close(struct store_claims *claims);
 
 /* Waits as long for a running server to write its deleted file again. Returns false if in vain. */
 bool await_data_file(const struct environment *environment);

@@ -23,6 +23,7 @@ struct environment {
     uint32_t users;
     struct path data_path;
     unsigned flags;
+    bool is_served;
     int write_refusal;      /* If it is open only for reading, this errno value says why. */
     MDB_env *handle;        /* It is NULL after a failure that LMDB does not recover from. */
     struct shared_lock map; /* Transactions share it; moving or reopening the map owns it. */
@@ -33,7 +34,7 @@ struct environment {
     struct byte_lock write_lock; /* Its handle keeps the data file, even if that is deleted. */
     struct watch watch;
     struct spare spare;
-    struct claims claims;
+    struct store_claims claims;
 };
 
 /* A key is the kind's letter, then the number in big-endian, so that keys sort as records do. */

@@ -110,8 +110,8 @@ static playlog_result provide_data_file(const struct environment *environment,
                     "the store %s was deleted under a running server, which has not written it "
                     "again; see what that server has printed",
                     log_directory(log));
-    bool has_had_one = has_snapshots(&log->directory) ||
-                       file_status(environment->watch.lock_path.text).kind == FILE_REGULAR;
+    bool has_lock_file = file_status(environment->watch.lock_path.text).kind == FILE_REGULAR;
+    bool has_had_one = has_snapshots(&log->directory) || (environment->is_served && has_lock_file);
     /* Another process may have made it since the first test. */
     if (file_status(data->text).kind != FILE_MISSING) return PLAYLOG_OK;
     if (has_had_one)
@@ -175,13 +175,15 @@ static playlog_result open_files(struct environment *environment, enum log_openi
 }
 
 static playlog_result open_first(const struct path *directory, enum log_opening opening,
-                                 struct environment **environment, playlog_error *error)
+                                 bool is_served, struct environment **environment,
+                                 playlog_error *error)
 {
     struct path data;
     TRY(path_format(&data, error, "%s/" DATA_FILE, directory->text));
     for (int tries = 1;; tries++) {
         *environment = allocate(directory, &data);
         if (!*environment) return fail_no_memory(error);
+        (*environment)->is_served = is_served;
         playlog_result result = open_files(*environment, opening, error);
         if (result == PLAYLOG_OK) return PLAYLOG_OK;
         /* The checks mean nothing if the file was swapped between them. */
@@ -192,8 +194,8 @@ static playlog_result open_first(const struct path *directory, enum log_opening 
     }
 }
 
-playlog_result log_open(const char *directory, enum log_opening opening, struct log **log,
-                        playlog_error *error)
+static playlog_result open_log(const char *directory, enum log_opening opening, bool is_served,
+                               struct log **log, playlog_error *error)
 {
     *log = NULL;
     TRY(system_start(error));
@@ -209,7 +211,7 @@ playlog_result log_open(const char *directory, enum log_opening opening, struct 
     while (found && strcmp(found->log.directory.text, resolved.text) != 0)
         found = found->next;
     if (!found)
-        result = open_first(&resolved, opening, &found, error);
+        result = open_first(&resolved, opening, is_served, &found, error);
     else if (opening == LOG_CREATE && found->write_refusal != 0)
         result = fail_lmdb(&found->log, found->write_refusal, "write to", error);
     if (result == PLAYLOG_OK) {
@@ -221,6 +223,17 @@ playlog_result log_open(const char *directory, enum log_opening opening, struct 
     }
     mutex_unlock(&open_logs_mutex);
     return result;
+}
+
+playlog_result log_open(const char *directory, enum log_opening opening, struct log **log,
+                        playlog_error *error)
+{
+    return open_log(directory, opening, false, log, error);
+}
+
+playlog_result log_open_served(const char *directory, struct log **log, playlog_error *error)
+{
+    return open_log(directory, LOG_CREATE, true, log, error);
 }
 
 void environment_release(struct log *log)
