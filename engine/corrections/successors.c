@@ -63,7 +63,9 @@ void successions_note_earnings(struct successions *all, const struct commit *com
     struct decoder decoder = decoder_of(commit->events);
     for (struct event event; decoder_next(&decoder, &event);) {
         struct succession *it = find(all, event_gamer(&event));
-        if (is_later(it, commit) && is_earned(&event)) it->has_earned = true;
+        /* After a clock was ahead, stamps only count commits, so the event's time must agree. */
+        if (is_later(it, commit) && event.time > it->erased_there && is_earned(&event))
+            it->has_earned = true;
     }
 }
 

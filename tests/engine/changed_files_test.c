@@ -4,6 +4,7 @@
 #include "io/lmdb/layout.h"
 #include "io/log/changes.h"
 #include "io/log/disk/environment.h"
+#include "io/system.h"
 #include "tests/engine/game.h"
 #include "tests/support/process.h"
 
@@ -178,6 +179,7 @@ Test(changed_files, what_was_earned_after_an_erasure_in_the_other_history_is_kep
     struct locations cloud;
     assert_ok(locations_find(NULL, "cloud", false, &cloud, &error));
     assert_ok(forget_gamer(&cloud, "Pell", &(struct forgotten){0}, &error));
+    game.now = (game.now > clock_now() ? game.now : clock_now()) + HOUR;
     game_start(&game);
     earn(&game, "b");
     shell("mv cloud/data.mdb " DATA);
