@@ -6,7 +6,8 @@ builds_simulators = (get_option('tests').enabled() and not get_option('b_lto')
 # The simulator stands in for these at link time. See simulator/world/wrap.h.
 simulator_link_arguments = []
 foreach name : ['client_record', 'clock_steady_ns', 'condition_signal', 'condition_wait',
-                'history_load', 'log_append', 'random_bytes', 'thread_join', 'thread_start']
+                'history_load', 'log_append', 'log_read', 'random_bytes', 'thread_join',
+                'thread_start']
   simulator_link_arguments += '-Wl,--wrap=' + name
 endforeach
 

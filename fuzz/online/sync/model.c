@@ -295,12 +295,13 @@ static bool allows_plain_award(uint32_t person, uint32_t award, playlog_ticks ea
         if (is_about(fact, A_REPEATED_AWARD, person, award) && is_kept(fact) && earned == 0 &&
             !model.was_ever_revoked[person][award])
             return false;
-        if (!is_about(fact, AN_AWARD, person, award)) continue;
+        /* A merge may put a revocation after the server's copy alone, or before a repeat. */
+        bool is_unsettled = fact->was_merged && model.was_ever_revoked[person][award];
+        if (!is_about(fact, AN_AWARD, person, award) &&
+            !(is_unsettled && is_about(fact, A_REPEATED_AWARD, person, award)))
+            continue;
         struct period allowed = allowed_times(fact);
-        /* A merge may put the server's copy first, and then it is that which was revoked. */
-        bool may_stay_revoked = fact->was_merged && model.was_ever_revoked[person][award];
-        if (is_kept(fact) && !may_stay_revoked && (earned == 0 || earned > allowed.last))
-            return false;
+        if (is_kept(fact) && !is_unsettled && (earned == 0 || earned > allowed.last)) return false;
         is_explained |= earned >= allowed.first && earned <= allowed.last;
     }
     return is_explained;

@@ -46,6 +46,7 @@ void take_step(uint32_t number)
     struct game *game = play(roll_below(&world.dice, world.game_count));
     trace("step %" PRIu32 ": game %td, %s", number, game - world.games, kind->name);
     count(COUNT_STEPS);
+    world.reads_in_step = 0;
 
     /* Opening rolls apart, so that the step is the same whether or not the game was open. */
     uint64_t own_seed = roll(&world.dice);

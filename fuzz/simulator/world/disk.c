@@ -6,12 +6,18 @@
 #include "fuzz/simulator/world/wrap.h"
 #include "io/log/append.h"
 #include "io/log/changes.h"
+#include "io/log/read.h"
 
 #include <errno.h>
 #include <unistd.h>
 
 WRAP(history_load);
 WRAP(log_append);
+WRAP(log_read);
+
+enum {
+    READS_IN_STEP_MAX = 20000
+};
 
 static bool refuses_flush;
 static bool deletes_at_flush;
@@ -43,6 +49,14 @@ playlog_result simulated_history_load(struct history *history, uint64_t through,
     while (!lockstep_is_main_thread() && !one_in(&world.dice, 3))
         lockstep_pause();
     return real_history_load(history, through, state, error);
+}
+
+playlog_result simulated_log_read(struct log *log, struct log_cursor *cursor, struct batch *batch,
+                                  playlog_error *error)
+{
+    require(++world.reads_in_step < READS_IN_STEP_MAX,
+            "a call waits for a commit that never comes");
+    return real_log_read(log, cursor, batch, error);
 }
 
 /* Returns NULL for the session that merges a copy which was set aside. */

@@ -119,6 +119,7 @@ struct world {
     playlog_ticks now;
 
     uint32_t commits_to_fail;
+    uint32_t reads_in_step;
     bool
         has_unnoticed_change; /* The data file has been swapped or deleted since the last commit. */
     uint32_t nested_steps_left;

@@ -179,6 +179,22 @@ Test(sync_times, a_merge_of_stores_whose_clocks_differed_shifts_no_time)
     expect_yesterdays(earned);
 }
 
+Test(sync_times, an_award_that_both_copies_earned_before_a_merge_has_the_earlier_time)
+{
+    set_clock_error(&home, -6 * HOUR);
+    start(&home);
+    player_close(&home);
+    playlog_ticks earned = earn_during_outage(&away, "daily", 0);
+    server_stop();
+    pass_time(HOUR);
+    start_remembered(&home);
+    award(&home, "first");
+    player_close(&home);
+    server_come_back();
+    tool_output("merge", player_store(&away), "--store", player_store(&home));
+    expect_yesterdays(earned);
+}
+
 Test(sync_times, the_systems_own_clock_is_recorded_with_its_boot)
 {
     playlog_options options = player_options(&home);
