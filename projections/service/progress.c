@@ -179,6 +179,13 @@ static struct outcome fold_award(struct state *title, const struct event *event,
     return outcome;
 }
 
+/* Were it applied, a late report from before an update would undo the change of kind. */
+static bool is_of_former_kind(struct tally held, struct tally report, playlog_ticks earned,
+                              playlog_ticks latest, playlog_ticks now)
+{
+    return held.is_set && held.kind != report.kind && earned < latest && latest <= now;
+}
+
 /* A report that sets the stat supersedes all that was earned before it, whenever that comes. */
 static struct outcome fold_stat(struct state *title, const struct event *event,
                                 struct origin origin)
@@ -188,6 +195,9 @@ static struct outcome fold_stat(struct state *title, const struct event *event,
     if (!times) return no_memory;
     if (is_superseded(times, it->earned, event->time)) return (struct outcome){0};
     struct tally report = tally_make(it->kind, it->value);
+    struct tally held = stats_get(&title->stats, it->gamer, it->name);
+    if (is_of_former_kind(held, report, it->earned, times->latest, event->time))
+        return (struct outcome){0};
     playlog_result result = stats_apply(&title->stats, it->gamer, it->name, report);
     if (result != PLAYLOG_OK) return (struct outcome){.result = result};
     if (report.kind == PLAYLOG_STAT_LATEST) times->replaced = it->earned;

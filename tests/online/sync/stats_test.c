@@ -207,6 +207,34 @@ Test(sync_stats, a_stat_is_what_was_set_last_and_not_what_came_last)
     player_close(&home);
 }
 
+Test(sync_stats, a_late_report_of_a_former_kind_leaves_an_average_as_it_is)
+{
+    start(&home);
+    player_close(&home);
+    server_stop();
+    start_remembered(&home);
+    report(&home, PLAYLOG_STAT_LATEST, 70);
+    player_close(&home);
+    server_come_back();
+    pass_time(HOUR);
+    start(&away);
+    assert_ok(playlog_report_average(away.game.client, away.game.gamer, "level", 900, 10));
+    sync_now(&away);
+    start(&home);
+    sync_now(&home);
+    cr_expect_eq(game_stat(&home.game, "level"), 90);
+    report(&home, PLAYLOG_STAT_AVERAGE, 2);
+    sync_now(&home);
+    cr_expect_eq(game_stat(&home.game, "level"), 82);
+
+    pass_time(HOUR / 60);
+    report(&away, PLAYLOG_STAT_SUM, 1);
+    sync_now(&away);
+    cr_expect_eq(game_stat(&away.game, "level"), 83);
+    player_close(&home);
+    player_close(&away);
+}
+
 Test(sync_stats, more_awards_and_stats_than_one_page_holds_reach_a_new_machine)
 {
     enum {
