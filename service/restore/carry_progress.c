@@ -98,16 +98,36 @@ static void carry_stat(struct carrying *job, struct event *event)
         record_at_its_time(context, event);
 }
 
+/* The award must be there to be revoked, or its game would bring it back. */
+static void record_revocation(struct request_context *context, struct event *event,
+                              playlog_ticks earned)
+{
+    const struct award_revocation_event *it = &event->award_revocation;
+    if (!awards_find(&title_of(context)->awards, it->gamer, it->key))
+        PUT(context, synced_award, it->gamer, .earned = earned, .key = it->key);
+    record_fact(context, event);
+}
+
 static void carry_award_revocation(struct carrying *job, uint32_t their_title, struct event *event)
 {
     struct award_revocation_event *it = &event->award_revocation;
     const struct state *theirs = service_title(job->changes->after.service, their_title);
     const struct award *award = awards_find(&theirs->awards, it->gamer, it->key);
     if (!award || is_reset_in_backup(job, event->time) || !map_gamer(job, &it->gamer)) return;
-    /* The award must be there to be revoked, or its game would bring it back. */
-    if (!awards_find(&title_of(job->context)->awards, it->gamer, it->key))
-        PUT(job->context, synced_award, it->gamer, .earned = award->earned, .key = it->key);
-    record_fact(job->context, event);
+    record_revocation(job->context, event, award->earned);
+
+    /* A later rename is undone, so here the achievement may go by several keys. */
+    const struct state *here = title_of(job->context);
+    struct span current = renames_resolve(&theirs->awards.renames, it->key);
+    uint32_t number = 0;
+    it->key = current;
+    do {
+        const struct award *held = awards_find(&here->awards, it->gamer, it->key);
+        bool is_revoked = held && held->is_revoked;
+        bool is_known = held || awards_find_entry(&here->awards, &here->catalog, it->key);
+        if (is_known && is_revoked == it->undoes)
+            record_revocation(job->context, event, award->earned);
+    } while (renames_next_former(&theirs->awards.renames, current, &number, &it->key));
 }
 
 /* Games send again what a salvage has lost, except for what the backup has. */

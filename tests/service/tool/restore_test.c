@@ -272,6 +272,37 @@ Test(served_restore, bounds_and_resets_hold_and_what_is_undone_is_told)
     expect_each(audit_of("best"), "awards", "key", "finish");
 }
 
+static bool has_award(const struct player *player)
+{
+    return int_at(ok(player, "achievements.list", "{}"), "achievements.0.earnedTicks") != 0;
+}
+
+Test(served_restore, a_revocation_and_its_undoing_hold_under_a_key_that_the_backup_lacks)
+{
+    write_quoted("old/GamerServices/Achievements.json", "[{'key':'win','score':1}]");
+    write_quoted("new/GamerServices/Achievements.json",
+                 "[{'key':'victory','score':1,'formerKeys':['win']}]");
+    admin("provision", GAME, "old");
+    struct player ann = new_player("Ann");
+    struct player bo = new_player("Bo");
+    struct player cy = new_player("Cy");
+    sync_fact(&ann, 1, "'award':'win'");
+    sync_fact(&bo, 1, "'award':'win'");
+    server_tool("revoke", "Bo", "win", "--game", GAME, "--reason", "a test");
+    back_up("backup");
+    admin("provision", GAME, "new");
+    sync_fact(&cy, 1, "'award':'victory'");
+    server_tool("revoke", "Ann", "victory", "--game", GAME, "--reason", "a test");
+    server_tool("revoke", "Bo", "victory", "--game", GAME, "--reason", "a test", "--undo");
+    server_tool("revoke", "Cy", "victory", "--game", GAME, "--reason", "a test");
+
+    restore("backup");
+    sync_fact(&cy, 2, "'award':'win'");
+    cr_expect(!has_award(&ann) && has_award(&bo) && !has_award(&cy));
+    admin("provision", GAME, "new");
+    cr_expect(!has_award(&ann) && has_award(&bo) && !has_award(&cy));
+}
+
 static void expect_times_since(int64_t start, const struct player *player)
 {
     const struct json *audit = audit_of("latest");
