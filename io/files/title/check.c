@@ -4,7 +4,17 @@
 #include "io/json/writer.h"
 #include "io/picture/picture.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
+
+/*
+ * A server provisions in one commit of 16 MiB, with one request of at most 65,535 parts. The commit
+ * has the achievements twice and the boards up to four times, and also the modes that games added.
+ */
+enum {
+    DEFINITIONS_SIZE_MAX = 6 << 20,
+    DEFINITIONS_MAX = 60000,
+};
 
 playlog_result title_check_add(struct title_check *check, const playlog_error *fault,
                                playlog_error *error)
@@ -80,6 +90,23 @@ static playlog_result check_boards(struct title_check *check, playlog_error *err
     return PLAYLOG_OK;
 }
 
+static playlog_result check_size(const struct title_files *files, playlog_error *fault)
+{
+    size_t size = files->catalog.bytes.size + 2 * files->boards.bytes.size;
+    uint32_t count = files->catalog.count + files->boards.count;
+    if (size > DEFINITIONS_SIZE_MAX)
+        return fail(fault, PLAYLOG_INVALID_TITLE,
+                    "the title's keys and texts take %" PRIu64 " bytes, with those of boards "
+                    "counted twice; a server takes %d",
+                    (uint64_t)size, DEFINITIONS_SIZE_MAX);
+    if (count > DEFINITIONS_MAX)
+        return fail(fault, PLAYLOG_INVALID_TITLE,
+                    "the title has %" PRIu32 " entries, translations and former keys; a server "
+                    "takes %d",
+                    count, DEFINITIONS_MAX);
+    return PLAYLOG_OK;
+}
+
 /* A game needs none of these files, but whoever checks a directory without any has the wrong one.
  */
 static playlog_result read_title(const char *directory, struct title_files *files,
@@ -108,6 +135,7 @@ playlog_result title_check(const char *directory, struct title_check *check, pla
         fault = remarks_get(&check->files.objections, i, PLAYLOG_INVALID_TITLE);
         TRY(title_check_add(check, &fault, error));
     }
+    if (check_size(&check->files, &fault) != PLAYLOG_OK) TRY(title_check_add(check, &fault, error));
     TRY(check_catalog(directory, check, error));
     return check_boards(check, error);
 }

@@ -111,6 +111,17 @@ Test(provisioned, cnas_list_has_only_the_keys_and_as_much_text_as_its_protocol_a
     expect_text(string_at(ok(&ann, "achievements.award", "{'key':'a'}"), "name"), name);
 }
 
+/* With no fault, both must take the title. */
+static void expect_check_and_provision(const char *fault)
+{
+    for (int is_check = 0; is_check <= 1; is_check++) {
+        const struct tool_run *run =
+            is_check ? tool("check", "new") : run_admin("", WORDS("provision", "new", "new"));
+        cr_expect_eq(run->status, fault != NULL, "%s", run->err);
+        if (fault) assert_contains(run->err, fault);
+    }
+}
+
 Test(provisioned, check_and_provision_take_and_refuse_the_same_titles)
 {
     static const struct {
@@ -128,11 +139,36 @@ Test(provisioned, check_and_provision_take_and_refuse_the_same_titles)
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         directory_remove_tree("new");
         write_quoted(text("new/GamerServices/%s.json", cases[i].file), cases[i].content);
-        for (int is_check = 0; is_check <= 1; is_check++) {
-            const struct tool_run *run =
-                is_check ? tool("check", "new") : run_admin("", WORDS("provision", "new", "new"));
-            cr_expect_eq(run->status, cases[i].fault != NULL, "%s", cases[i].content);
-            if (cases[i].fault) assert_contains(run->err, cases[i].fault);
-        }
+        expect_check_and_provision(cases[i].fault);
     }
+}
+
+static void write_catalog(int count, const char *members)
+{
+    struct buffer file = {0};
+    for (int i = 0; i < count; i++) {
+        put_text(&file, text("%c{'key':'a%d','score':1,", i == 0 ? '[' : ',', i));
+        put_text(&file, members);
+        put_byte(&file, '}');
+    }
+    put_bytes(&file, "]", sizeof "]");
+    write_quoted("new/GamerServices/Achievements.json", file.data);
+    buffer_free(&file);
+}
+
+Test(provisioned, check_and_provision_agree_on_how_large_a_title_may_be)
+{
+    const char *long_text = repeated("x", "", 4096);
+    const char *texts = text("'name':'%s','description':'%s'", long_text, long_text);
+    write_catalog(760, texts);
+    expect_check_and_provision(NULL);
+    write_catalog(1024, texts);
+    expect_check_and_provision("a server takes 6291456");
+
+    const char *translations =
+        text("'translations':{%s}", repeated("'en-x#':{'name':'x'}", ",", 63));
+    write_catalog(937, translations);
+    expect_check_and_provision(NULL);
+    write_catalog(1024, translations);
+    expect_check_and_provision("a server takes 60000");
 }
