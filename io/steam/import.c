@@ -37,6 +37,19 @@ static const struct steam_node *find_game(const struct steam_node *root)
     return first && first->name.size > 0 && steam_child(first, "stats") ? first : root;
 }
 
+/* This comes first, as an achievement may precede the stat that it counts. */
+static playlog_result note_stats(struct steam_importer *importer, const struct steam_node *stats)
+{
+    importer->declares_stats = stats != NULL;
+    FOR_EACH_CHILD (stat, stats) {
+        struct span name = steam_text(steam_child(stat, "name"));
+        if (!steam_child(stat, "bits") && is_valid_key(name) &&
+            !names_intern(&importer->stats, name))
+            return fail_no_memory(importer->error);
+    }
+    return PLAYLOG_OK;
+}
+
 static playlog_result import_game(struct steam_importer *importer, const struct steam_node *game)
 {
     const struct steam_node *first = steam_next(game, NULL);
@@ -44,8 +57,9 @@ static playlog_result import_game(struct steam_importer *importer, const struct 
 
     const struct steam_node *lists = steam_child(game, "availableGameStats");
     if (!lists) lists = game;
-    TRY(import_list(importer, steam_child(lists, "achievements")));
     const struct steam_node *stats = steam_child(lists, "stats");
+    TRY(note_stats(importer, stats));
+    TRY(import_list(importer, steam_child(lists, "achievements")));
     FOR_EACH_CHILD (stat, stats) {
         const struct steam_node *bits = steam_child(stat, "bits");
         if (bits)
@@ -123,6 +137,7 @@ static playlog_result import_file(struct steam_importer *importer, struct span f
     importer->catalog.out = NULL;
     steam_tree_free(&tree);
     names_free(&importer->keys);
+    names_free(&importer->stats);
     buffer_free(&catalog);
     return result;
 }

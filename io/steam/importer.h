@@ -13,6 +13,8 @@ struct steam_importer {
     const char *title_directory;
     struct json_writer catalog;
     struct names keys;
+    bool declares_stats; /* A bare list of achievements does not. */
+    struct names stats;
     struct steam_report *report;
     playlog_error *error;
 };

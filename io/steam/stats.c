@@ -25,6 +25,24 @@ static bool is_zero_or_absent(const struct steam_node *node)
     return steam_text(node).size == 0 || (get_number(node, &number) && decimal_is_zero(number));
 }
 
+/* Gives a stat the spelling of its declaration. Returns false if it lacks one that it should have.
+ */
+static bool spell_as_declared(struct steam_importer *importer, struct span key, struct span *stat)
+{
+    if (!importer->declares_stats || names_find(&importer->stats, *stat)) return true;
+    uint32_t number = names_find_any_case(&importer->stats, *stat);
+    if (!number) {
+        leave_out(importer, key, "progress by the stat %s, which is not declared",
+                  json_quote(*stat).text);
+        return false;
+    }
+    struct span declared = names_get(&importer->stats, number);
+    leave_out(importer, key, "the spelling %s, as the stat is declared as %s",
+              json_quote(*stat).text, json_quote(declared).text);
+    *stat = declared;
+    return true;
+}
+
 void steam_import_progress(struct steam_importer *importer, struct span key,
                            const struct steam_node *progress)
 {
@@ -43,6 +61,7 @@ void steam_import_progress(struct steam_importer *importer, struct span key,
         leave_out(importer, key, "progress whose \"max_val\" is not a number above 0");
         return;
     }
+    if (!spell_as_declared(importer, key, &stat)) return;
     if (!is_zero_or_absent(steam_child(progress, "min_val")))
         leave_out(importer, key, "\"min_val\", as a progress bar starts at 0");
     json_put_string(json_key(&importer->catalog, "stat"), stat);

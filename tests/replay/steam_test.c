@@ -185,6 +185,29 @@ Test(steam, a_float_and_an_average_rate_unlock_at_the_numbers_that_were_typed)
     game_close(&game);
 }
 
+Test(steam, a_rule_counts_only_a_declared_stat_and_spells_it_as_declared)
+{
+    keyvalues_begin(&schema, "480");
+    keyvalues_begin(&schema, "stats");
+    keyvalues_begin(&schema, "3");
+    keyvalues_begin(&schema, "bits");
+    begin_counting("far", "laps driven");
+    keyvalues_int(&schema, "max_val", 10);
+    keyvalues_end(&schema, 2);
+    begin_counting("lost", "jumps");
+    keyvalues_int(&schema, "max_val", 5);
+    keyvalues_end(&schema, 4);
+    put_stat("Laps driven", "INT");
+    keyvalues_end(&schema, 4);
+    write_schema();
+    const struct json *report = import();
+    expect_at(read_json(GAME_CATALOG), "",
+              "[{'key':'far','score':0,'stat':'Laps driven','threshold':10},"
+              "{'key':'lost','score':0}]");
+    expect_left_out(report, "the spelling \"laps driven\"", "['far']");
+    expect_left_out(report, "\"jumps\", which is not declared", "['lost']");
+}
+
 Test(steam, each_language_reaches_the_players_who_have_it_on_steam)
 {
     const char *const players[][2] = {

@@ -120,6 +120,10 @@ void put_shipped_schema(struct buffer *out, uint32_t achievements)
 {
     keyvalues_begin(out, "10");
     keyvalues_begin(out, "stats");
+    keyvalues_begin(out, "2");
+    keyvalues_text(out, "type", "1");
+    keyvalues_text(out, "name", "Laps driven");
+    keyvalues_end(out, 1);
     keyvalues_begin(out, "1");
     keyvalues_text(out, "type", "4");
     keyvalues_begin(out, "bits");
