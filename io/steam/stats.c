@@ -25,8 +25,7 @@ static bool is_zero_or_absent(const struct steam_node *node)
     return steam_text(node).size == 0 || (get_number(node, &number) && decimal_is_zero(number));
 }
 
-/* Gives a stat the spelling of its declaration. Returns false if it lacks one that it should have.
- */
+/* Gives a stat the spelling of its declaration. Returns false if the schema lacks it. */
 static bool spell_as_declared(struct steam_importer *importer, struct span key, struct span *stat)
 {
     if (!importer->declares_stats || names_find(&importer->stats, *stat)) return true;
