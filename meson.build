@@ -38,6 +38,7 @@ libraries = [
   dependency('libzstd'),
   dependency('libcjson'),
   sodium,
+  compiler.find_library('utf8proc', has_headers: 'utf8proc.h'),
 ]
 if not is_windows
   libraries += dependency('threads')

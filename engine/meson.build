@@ -1,5 +1,6 @@
 subdir('session')
 subdir('views')
+subdir('names')
 subdir('history')
 subdir('replay')
 subdir('client')

@@ -5,8 +5,8 @@
 enum {
     ACCENTED_FIRST = 0xc0,
     ACCENTED_END = 0x180,
-    DIGITS_AFTER_NAME = 4,
-    DIGITS_AFTER_PLAYER = 8,
+    DIGITS = 8,
+    STEM_MAX = PLAYLOG_PROFILE_NAME_MAX - 1 - DIGITS,
 };
 
 static bool is_within(uint32_t point, const uint32_t (*ranges)[2], size_t count)
@@ -84,22 +84,29 @@ static bool put_plain(struct buffer *out, struct span name, size_t room)
     return is_profile_name(buffer_span(out));
 }
 
+static void put_stem_and_digits(struct buffer *out, struct span name, uint32_t attempt)
+{
+    if (!put_plain(out, name, STEM_MAX)) {
+        buffer_rewind(out, 0);
+        put_text(out, "player");
+    }
+    uint32_t number = hash_number(attempt);
+    for (size_t i = 0; i < name.size; i++)
+        number = hash_number((uint64_t)number << 8 | (uint8_t)name.data[i]);
+    put_byte(out, ' ');
+    for (uint32_t i = 0; i < DIGITS; i++, number /= 10)
+        put_byte(out, (uint8_t)('0' + number % 10));
+}
+
 struct derived_gamertag gamertag_derive(struct span name, uint32_t attempt)
 {
     struct derived_gamertag gamertag = {{0}};
     struct buffer text = {.data = gamertag.text, .capacity = sizeof gamertag.text};
-    uint32_t digits = attempt > 0 ? DIGITS_AFTER_NAME : 0;
-    if (!put_plain(&text, name, PLAYLOG_PROFILE_NAME_MAX - (digits > 0 ? digits + 1 : 0))) {
-        buffer_rewind(&text, 0);
-        put_text(&text, "Player");
-        digits = DIGITS_AFTER_PLAYER;
-    }
-    uint32_t number = hash_number(attempt);
-    for (size_t i = 0; i < name.size; i++)
-        number = hash_number((uint64_t)number << 8 | (uint8_t)ascii_lower(name.data[i]));
-    if (digits > 0) put_byte(&text, ' ');
-    for (; digits > 0; digits--, number /= 10)
-        put_byte(&text, (uint8_t)('0' + number % 10));
+    if (attempt == 0 && is_profile_name(name))
+        put_plain(&text, name, PLAYLOG_PROFILE_NAME_MAX);
+    else
+        put_stem_and_digits(&text, name, attempt);
+    gamertag.text[0] = (char)(ascii_lower(gamertag.text[0]) - 'a' + 'A');
     gamertag.text[text.size] = '\0';
     return gamertag;
 }

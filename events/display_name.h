@@ -25,9 +25,9 @@ struct derived_gamertag {
 };
 
 /*
- * Makes a profile's gamertag of a display name: "Zoe" of "Zoë", or "Player" and digits of a name in
- * another script. Each later `attempt` gives other digits. All machines derive the same, so a merge
- * joins the profiles of one name, and keeps those of different scripts' names apart.
+ * Makes a gamertag of a name that is folded and normalized. Unless it is one already, that is its
+ * first letters or "Player", and digits from a hash of all of it; each later `attempt` gives other
+ * digits. All machines derive the same, so a merge joins the profiles of one name, and no others.
  */
 struct derived_gamertag gamertag_derive(struct span name, uint32_t attempt);
 

@@ -26,6 +26,7 @@ foreach line : import('fs').read('pages.h').split('\n')
 endforeach
 
 impure_sources += files(
+  'answers.c',
   'host/actions.c',
   'host/calls.c',
   'host/controls.c',

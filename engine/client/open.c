@@ -5,6 +5,7 @@
 #include "engine/corrections/repair.h"
 #include "engine/session/decide.h"
 #include "engine/session/overlay.h"
+#include "io/files/language_tags.h"
 #include "io/files/title.h"
 #include "io/log/memory.h"
 #include "io/system.h"
@@ -156,6 +157,16 @@ static playlog_result begin_auto_sign_in(playlog_client *client)
     return may_have_gamers ? client_note_auto_sign_in(client, true) : PLAYLOG_OK;
 }
 
+static void review_language_option(playlog_client *client)
+{
+    struct span language = span_of(client->locale.language);
+    playlog_error advice;
+    if (language.size == 0 || language_tag_check(language, &advice) == PLAYLOG_OK) return;
+    playlog_error problem;
+    error_format(&problem, advice.result, "the options' language: %s", advice.message);
+    client_report_problem(client, &problem);
+}
+
 static playlog_result start_session(playlog_client *client, const struct opening *opening)
 {
     const playlog_options *options = &opening->options;
@@ -181,6 +192,7 @@ static playlog_result start_session(playlog_client *client, const struct opening
                            .going_online = {span_of(opening->configuration.game_id)}};
     if (client->online) TRY(client_submit_event(client, online));
     if (result != PLAYLOG_OK) client_report_problem(client, &problem);
+    if (options->language) review_language_option(client);
     if (!(options->flags & PLAYLOG_RECORDED_TITLE)) {
         TRY(client_record_title(client, &opening->title));
         TRY(overlay_record_title(client));

@@ -1,6 +1,7 @@
 /* Naming, renaming and deleting local profiles. */
 #include "engine/client/client.h"
 #include "engine/corrections/forget.h"
+#include "engine/names/search.h"
 #include "engine/session/naming.h"
 
 #include <stdio.h>
@@ -91,12 +92,19 @@ playlog_result playlog_sign_in_by_name(playlog_client *client, int32_t player, c
     TRY(client_check_display_name(client, __func__, span_of(name)));
     struct display_name copy = display_name_of(span_of(name), 0); /* It may be the session's own. */
     struct span text = span_of(copy.text);
-    struct derived_gamertag gamertag = gamertag_for_name(&client->session, text);
+    const struct session *session = &client->session;
+    struct named_profiles known = profiles_named(&session->stored, &session->roster, text);
+    struct derived_gamertag gamertag = {{0}};
+    if (known.count > 0)
+        memcpy(gamertag.text, known.gamertags[0].data, known.gamertags[0].size);
+    else
+        gamertag = gamertag_for_name(&session->stored, &session->roster, text);
     playlog_gamer seat = 0;
     TRY(client_sign_in(client, player, gamertag.text, false, &seat));
     if (gamer) *gamer = seat;
-    const struct seat *taken = session_seat(&client->session, seat);
-    if (span_equal_ignoring_case(seat_shown_name(&client->session, taken), text)) return PLAYLOG_OK;
+    const struct seat *taken = session_seat(session, seat);
+    if (known.count > 0 || span_equal_ignoring_case(seat_shown_name(session, taken), text))
+        return PLAYLOG_OK;
     return client_rename(client, taken->profile, text);
 }
 
@@ -107,7 +115,10 @@ playlog_result playlog_rename_profile(playlog_client *client, const char *gamert
     TRY(find_profile(client, __func__, gamertag, &profile));
     struct span text = span_of(name && name[0] ? name : profile.gamertag);
     TRY(client_check_display_name(client, __func__, text));
-    const struct profile *namesake = profile_shown_as(&client->session, text);
+    const struct roster *roster = &client->session.roster;
+    struct named_profiles known = profiles_named(&client->session.stored, roster, text);
+    const struct profile *namesake =
+        known.count > 0 ? roster_find(roster, known.gamertags[0]) : NULL;
     if (namesake && strcmp(namesake->gamertag, profile.gamertag) != 0)
         return refuse(client, __func__, PLAYLOG_INVALID_OPERATION,
                       "%s is the name of another profile, whose gamertag is %s",

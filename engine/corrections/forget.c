@@ -4,6 +4,7 @@
 #include "engine/corrections/erased_profiles.h"
 #include "engine/corrections/joiner.h"
 #include "engine/corrections/person.h"
+#include "engine/names/search.h"
 #include "events/remote_names.h"
 #include "io/files/roster.h"
 #include "io/log/disk/purge.h"
@@ -270,6 +271,24 @@ static bool is_in_roster(const char *path, struct span name)
            roster_find(&roster, name) != NULL;
 }
 
+/* An erasure is for good, so it takes the one name that can mean nobody else. */
+static playlog_result refuse_display_name(const struct erasure_scan *scan, const char *roster_path,
+                                          struct span name)
+{
+    struct roster roster = {0};
+    playlog_error unread;
+    if (roster_path[0]) (void)roster_read(roster_path, &roster, &unread);
+    struct named_profiles found = profiles_named(&scan->state, &roster, name);
+    TRY(named_profiles_check_unique(&found, name, scan->error));
+    gamer_id former = display_names_owner(&scan->state.display_names, name);
+    if (found.count == 0 && !former) return PLAYLOG_OK;
+    struct span gamertag =
+        found.count > 0 ? found.gamertags[0] : names_get(&scan->state.gamers, former);
+    return fail(scan->error, PLAYLOG_INVALID_ARGUMENT,
+                "%.*s is a display name; to erase that person, give their gamertag, \"%.*s\"",
+                SPAN_PRINT(name), SPAN_PRINT(gamertag));
+}
+
 static playlog_result begin_erasure(struct erasure_scan *scan, const struct locations *locations,
                                     struct span name, struct forgotten *forgotten)
 {
@@ -279,15 +298,12 @@ static playlog_result begin_erasure(struct erasure_scan *scan, const struct loca
         erasure_scan_free(scan);
         TRY(scan_store(scan));
     }
-    gamer_id named = display_names_owner(&scan->state.display_names, name);
-    if (named && !has_named(&scan->side_table, name))
-        return fail(scan->error, PLAYLOG_INVALID_ARGUMENT,
-                    "%.*s is a display name; to erase that person, give their gamertag, \"%s\"",
-                    SPAN_PRINT(name), names_get(&scan->state.gamers, named).data);
     const char *roster = locations->roster.text;
     struct path own_roster;
     TRY(roster_path_in_store(locations->store.text, &own_roster, scan->error));
     bool has_profile = is_in_roster(roster, name) || is_in_roster(own_roster.text, name);
+    if (!has_profile && !has_named(&scan->side_table, name))
+        TRY(refuse_display_name(scan, roster, name));
     TRY(person_check_unique(&scan->state.gamers, name, has_profile, scan->error));
 
     /* While the shared roster has the profile, the next session would record the name again. */

@@ -33,35 +33,3 @@ struct span seat_shown_name(const struct session *session, const struct seat *se
     uint32_t number = seat->is_signed_in ? session->players[seat->player] : 0;
     return answered_name(remote_rows(session, number, CALL_GET_PROFILE), gamertag);
 }
-
-const struct profile *profile_shown_as(const struct session *session, struct span name)
-{
-    for (uint32_t i = 0; i < session->roster.count; i++) {
-        const struct profile *profile = &session->roster.profiles[i];
-        if (span_equal_ignoring_case(profile_shown_name(session, span_of(profile->gamertag)), name))
-            return profile;
-    }
-    return NULL;
-}
-
-/* Someone who is not in the roster may have come with a merge, and keeps their name too. */
-static bool is_free_for(const struct session *session, struct span gamertag, struct span name)
-{
-    const char *taken = session_profile_name(session, gamertag)->text;
-    return !roster_find(&session->roster, gamertag) &&
-           (!taken[0] || span_equal_ignoring_case(span_of(taken), name));
-}
-
-struct derived_gamertag gamertag_for_name(const struct session *session, struct span name)
-{
-    struct derived_gamertag gamertag = {{0}};
-    const struct profile *known = profile_shown_as(session, name);
-    if (known) {
-        memcpy(gamertag.text, known->gamertag, sizeof gamertag.text);
-        return gamertag;
-    }
-    for (uint32_t attempt = 0;; attempt++) {
-        gamertag = gamertag_derive(name, attempt);
-        if (is_free_for(session, span_of(gamertag.text), name)) return gamertag;
-    }
-}

@@ -15,10 +15,4 @@ struct span seat_shown_name(const struct session *session, const struct seat *se
 /* Returns the display name among the rows of an answer about a profile, or else `gamertag`. */
 struct span answered_name(struct decoder rows, struct span gamertag);
 
-/* Returns the roster's profile that is shown under this name, in any case of ASCII, or NULL. */
-const struct profile *profile_shown_as(const struct session *session, struct span name);
-
-/* Returns the gamertag of that profile, or one that is free for a new profile of this name. */
-struct derived_gamertag gamertag_for_name(const struct session *session, struct span name);
-
 #endif

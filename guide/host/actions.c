@@ -2,6 +2,7 @@
 #include "engine/client/drivers/playback.h"
 #include "engine/session/naming.h"
 #include "engine/session/overlay.h"
+#include "guide/answers.h"
 #include "guide/host/host.h"
 #include "io/system.h"
 

@@ -1,7 +1,6 @@
 #include "guide/screens/guide.h"
 
 #include "engine/session/match/match.h"
-#include "engine/session/naming.h"
 #include "engine/session/overlay.h"
 #include "guide/screens/characters.h"
 #include "guide/screens/sign_in.h"
@@ -42,27 +41,6 @@ bool fits_gamertag(struct span text)
 {
     return text.size > 0 && text.size <= GAMERTAG_BYTES_MAX && is_storable_key(text) &&
            span_find(text, span_of("@")) == SIZE_MAX;
-}
-
-bool is_name_taken(const struct session *session, struct span name)
-{
-    const struct screen *screen = &session->guide->screen;
-    const struct profile *namesake = session->remote ? NULL : profile_shown_as(session, name);
-    if (!namesake) return false;
-    uint32_t seat = session_find_seat(session, span_of(namesake->gamertag));
-    return screen->kind == SCREEN_SYSTEM ? seat != session->players[screen->player] : seat != 0;
-}
-
-bool fits_question(const struct session *session, enum question_id question,
-                   const struct editor *field)
-{
-    struct span name = trimmed_name(field);
-    if (asks_for_name(question)) return is_display_name(name) && !is_name_taken(session, name);
-    if (question == QUESTION_FRIEND || question == QUESTION_INVITEE ||
-        question == QUESTION_RECIPIENT)
-        return fits_gamertag(name);
-    if (question == QUESTION_MESSAGE && field->text.size > PLAYLOG_MESSAGE_TEXT_MAX) return false;
-    return question == QUESTION_NONE || field->text.size > 0;
 }
 
 uint32_t guide_layout_id(const struct guide *guide)

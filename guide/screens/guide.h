@@ -294,15 +294,8 @@ static inline bool asks_for_name(enum question_id question)
     return question == QUESTION_PROFILE_NAME || question == QUESTION_NEW_NAME;
 }
 
-/* Returns whether another profile keeps the player whom the Guide asks from taking this name. */
-bool is_name_taken(const struct session *session, struct span name);
-
 /* Returns whether an account could have this gamertag. */
 bool fits_gamertag(struct span text);
-
-/* Returns whether the private field's text may be confirmed as the answer. */
-bool fits_question(const struct session *session, enum question_id question,
-                   const struct editor *field);
 
 /* Returns the sound that an edit makes. */
 enum sound_id sound_of_edit(enum edit_outcome outcome);

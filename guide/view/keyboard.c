@@ -1,4 +1,5 @@
 /* A text field over the on-screen keyboard. */
+#include "guide/answers.h"
 #include "guide/screens/sign_in.h"
 #include "guide/view/widgets.h"
 

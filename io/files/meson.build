@@ -1,4 +1,5 @@
 impure_sources += files(
+  'language_tags.c',
   'profile.c',
   'remarks.c',
   'roster.c',

@@ -4,12 +4,13 @@
 
 playlog_result command_rename(const struct invocation *call, playlog_error *error)
 {
-    const char *gamertag = call->arguments[0];
     const char *name = call->arguments[1];
     struct options options = call->options;
     options.offline = true; /* An account's name is its server's to change. */
     playlog_client *client = NULL;
-    TRY(writing_open(&options, &client, error));
+    struct profile profile = {0};
+    TRY(writing_open_for(&options, call->arguments[0], &client, &profile, error));
+    const char *gamertag = profile.gamertag;
     playlog_result result = playlog_rename_profile(client, gamertag, name);
     if (result == PLAYLOG_OK) result = playlog_flush(client);
     TRY(writing_close(client, writing_explain(client, result, error), error));

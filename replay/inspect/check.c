@@ -2,7 +2,7 @@
 #include "io/files/title/check.h"
 #include "guide/view/view.h"
 #include "guide/wording.h"
-#include "io/files/steam_languages.h"
+#include "io/files/language_tags.h"
 #include "replay/commands.h"
 #include "replay/inspect/missing_characters.h"
 #include "replay/output/remarks.h"
@@ -13,11 +13,10 @@ static playlog_result check_guide_languages(const struct json *guide, struct tit
     const struct json *translations = json_member(guide, "translations");
     for (const struct json *it = translations ? json_first(translations) : NULL; it;
          it = json_next(it)) {
-        const char *meant = steam_language_tag(json_name(it));
-        if (!meant) continue;
+        playlog_error advice;
+        if (language_tag_check(json_name(it), &advice) == PLAYLOG_OK) continue;
         playlog_error fault;
-        error_format(&fault, PLAYLOG_INVALID_TITLE, "Guide.json: " STEAM_LANGUAGE_ADVICE,
-                     json_quote(json_name(it)).text, meant);
+        error_format(&fault, PLAYLOG_INVALID_TITLE, "Guide.json: %s", advice.message);
         TRY(title_check_add(check, &fault, error));
     }
     return PLAYLOG_OK;

@@ -1,6 +1,5 @@
 /* Sessions of one call: the commands award, rate and stat. */
 #include "engine/client/client.h"
-#include "io/files/characters.h"
 #include "replay/commands.h"
 #include "replay/play/columns.h"
 #include "replay/store/writing.h"
@@ -21,13 +20,9 @@ typedef playlog_result action(const struct invocation *call, const struct lone_p
 static playlog_result play_alone(const struct invocation *call, action *act, void *subject,
                                  playlog_error *error)
 {
-    const char *gamertag = call->arguments[0];
-    if (!is_profile_name(span_of(gamertag)))
-        return fail(error, PLAYLOG_INVALID_GAMERTAG, "the gamertag %s is not " PROFILE_NAME_RULE,
-                    json_quote(span_of(gamertag)).text);
-
+    struct profile profile = {0};
     struct lone_player player = {.info.size = sizeof player.info};
-    TRY(writing_open(&call->options, &player.client, error));
+    TRY(writing_open_for(&call->options, call->arguments[0], &player.client, &profile, error));
     playlog_client *client = player.client;
     if (playlog_has_service(client)) {
         error_format(error, PLAYLOG_NOT_SUPPORTED,
@@ -35,7 +30,8 @@ static playlog_result play_alone(const struct invocation *call, action *act, voi
                      "--offline, or sign an account in with `playlog run`");
         return writing_close(client, PLAYLOG_NOT_SUPPORTED, error);
     }
-    playlog_result result = playlog_sign_in(client, PLAYLOG_ANY_PLAYER, gamertag, &player.gamer);
+    playlog_result result =
+        playlog_sign_in(client, PLAYLOG_ANY_PLAYER, profile.gamertag, &player.gamer);
     if (result == PLAYLOG_OK) result = playlog_get_gamer(client, player.gamer, &player.info);
     if (result == PLAYLOG_OK) result = act(call, &player, subject);
     return writing_close(client, writing_explain(client, result, error), error);

@@ -1,6 +1,7 @@
 #include "replay/store/reading.h"
 
 #include "engine/history/timeline.h"
+#include "engine/names/search.h"
 #include "events/remote_names.h"
 #include "events/util/calendar.h"
 #include "io/files/roster.h"
@@ -282,6 +283,22 @@ static void warn_of_namesakes(const struct state *state, gamer_id chosen, struct
     }
 }
 
+static playlog_result find_by_display_name(const struct store *store, struct span name,
+                                           struct gamer *gamer, playlog_error *error)
+{
+    const struct state *state = &store->state;
+    struct named_profiles found = profiles_named(state, &store->roster, name);
+    TRY(named_profiles_check_unique(&found, name, error));
+    /* After a renaming in another game, this store still shows the earlier name. */
+    gamer->id = found.count > 0 ? state_find_gamer(state, found.gamertags[0])
+                                : display_names_owner(&state->display_names, name);
+    if (found.count == 0 && gamer->id == 0)
+        return fail(error, PLAYLOG_NOT_FOUND, "there is no gamer %s in the store or its roster",
+                    json_quote(name).text);
+    gamer->name = (gamer->id ? names_get(&state->gamers, gamer->id) : found.gamertags[0]).data;
+    return PLAYLOG_OK;
+}
+
 playlog_result store_find_gamer(struct store *store, const char *gamertag, struct gamer *gamer,
                                 playlog_error *error)
 {
@@ -292,7 +309,6 @@ playlog_result store_find_gamer(struct store *store, const char *gamertag, struc
     gamer->id = wanted.size > 0 ? names_find_any_case(gamers, wanted) : 0;
     gamer->id = namesakes_owner(&store->state.namesakes, gamer->id);
     if (gamer->id == 0) gamer->id = find_account(gamers, wanted);
-    if (gamer->id == 0) gamer->id = display_names_owner(&store->state.display_names, wanted);
     gamer->name = names_get(gamers, gamer->id).data;
     if (gamer->id != 0) {
         warn_of_namesakes(&store->state, gamer->id, wanted);
@@ -302,9 +318,7 @@ playlog_result store_find_gamer(struct store *store, const char *gamertag, struc
     const char *roster_file = store->locations.roster.text;
     if (roster_file[0] != '\0') TRY(roster_read(roster_file, &store->roster, error));
     const struct profile *profile = roster_find(&store->roster, wanted);
-    if (!profile)
-        return fail(error, PLAYLOG_NOT_FOUND, "there is no gamer %s in the store or its roster",
-                    json_quote(wanted).text);
+    if (!profile) return find_by_display_name(store, wanted, gamer, error);
     gamer->name = profile->gamertag;
     return PLAYLOG_OK;
 }

@@ -222,6 +222,21 @@ Test(achievements, each_text_falls_back_from_the_language_by_itself)
     assert_text(texts_in("cs"), "Dawn;Rise;You rose");
 }
 
+Test(achievements, a_language_option_that_is_no_tag_is_reported)
+{
+    static const char *const cases[][2] = {
+        {"schinese", "write \"zh-Hans\""}, {"jp", "write \"ja\""}, {"de,en", "such as"}};
+    game_write(GAME_CATALOG, catalog);
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        playlog_options options = game_options(&game);
+        options.language = cases[i][0];
+        game_open_with(&game, options);
+        playlog_update(game.client);
+        assert_contains(game.problem.message, cases[i][1]);
+        game_close(&game);
+    }
+}
+
 Test(achievements, a_picture_comes_only_from_the_title_directory)
 {
     game_write(GAME_CATALOG, catalog);

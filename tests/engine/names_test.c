@@ -1,9 +1,12 @@
 /* Display names, and renaming and deleting local profiles. */
 #include "engine/client/client.h"
+#include "engine/names/search.h"
 #include "io/files/roster.h"
 #include "tests/engine/game.h"
 #include "tests/recovery/search.h"
 #include "tests/replay/tool.h"
+
+#include <stdio.h>
 
 SANDBOXED_SUITE(profile_names);
 
@@ -13,7 +16,7 @@ SANDBOXED_SUITE(profile_names);
 static struct game game;
 static playlog_error error;
 
-/* Lists the roster, as in "Zoe=Zoë;". */
+/* Lists the roster, as in "Pell=Pél;". */
 static const char *profiles(void)
 {
     game_heard(&game);
@@ -42,16 +45,101 @@ static void open_store(const char *store)
 Test(profile_names, a_gamertag_is_derived_alike_everywhere)
 {
     static const char *const cases[][2] = {
-        {"Zoë", "Zoe"},
-        {"Zoe\xcc\x88", "Zoe"},
-        {"Łukasz O'Neil-Øst", "Lukasz O Neil O"},
-        {"_Jean--Luc!", "Jean Luc"},
+        {"Zoe", "Zoe"},
+        {"Ｚｏｅ", "Zoe"},
+        {"Zoë", "Zoe 41389747"},
+        {"ZOE\xcc\x88", "Zoe 41389747"},
+        {"Zoé", "Zoe 22868363"},
+        {"Łukasz O'Neil-Øst", "Lukasz 69095929"},
+        {"Ann-Marie", "Ann ma 31151963"},
+        {"Ann Marie", "Ann Marie"},
+        {"Alexander the Great", "Alexan 42717941"},
+        {"Alexander the Grey", "Alexan 47404898"},
         {"9 lives", "Player 04209691"},
         {TARO, "Player 62763075"},
     };
-    for (size_t i = 0; i < COUNT_OF(cases); i++)
-        cr_expect_str_eq(gamertag_derive(span_of(cases[i][0]), 0).text, cases[i][1]);
-    cr_expect_str_eq(gamertag_derive(span_of("Maximiliana Zoë"), 1).text, "Maximilian 1018");
+    static const struct state empty;
+    static const struct roster nobody;
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        struct derived_gamertag derived = gamertag_for_name(&empty, &nobody, span_of(cases[i][0]));
+        cr_expect_str_eq(derived.text, cases[i][1], "%s is %s", cases[i][0], derived.text);
+    }
+}
+
+static void award_in(const char *store, const char *name, const char *key)
+{
+    open_store(store);
+    join_as(name);
+    assert_ok(playlog_award(game.client, game.gamer, key));
+    assert_ok(playlog_close(game.client));
+}
+
+static void expect_earned(const char *name, const char *keys)
+{
+    join_as(name);
+    assert_text(game_earned(&game, game.gamer), keys);
+    assert_ok(playlog_sign_out(game.client, game.gamer));
+}
+
+Test(profile_names, a_merge_joins_the_profiles_of_one_name_and_no_others)
+{
+    award_in(GAME_STORE, "Zoe", "first");
+    award_in(GAME_STORE, "Zoë", "first");
+    award_in("laptop", "Zoé", "second");
+    award_in("laptop", "ZOË", "second");
+    tool_output("merge", "laptop", "--store", GAME_STORE);
+    game_open(&game);
+    expect_earned("Zoe", "first;");
+    expect_earned("Zoé", "second;");
+    expect_earned("Zoë", "first;second;");
+    game_close(&game);
+}
+
+Test(profile_names, every_spelling_of_a_name_finds_one_profile)
+{
+    static const char *const spellings[][2] = {
+        {"Иван", "иВАН"}, {"Zoë", "ZOE\xcc\x88"}, {"Strauß", "STRAUSS"}, {"ｻｸﾗ", "サクラ"}};
+    game_start(&game);
+    for (uint32_t i = 0; i < COUNT_OF(spellings); i++) {
+        playlog_gamer_info first = join_as(spellings[i][0]);
+        assert_ok(playlog_sign_out(game.client, game.gamer));
+        playlog_gamer_info second = join_as(spellings[i][1]);
+        assert_ok(playlog_sign_out(game.client, game.gamer));
+        cr_expect_str_eq(second.gamertag, first.gamertag);
+        cr_expect_str_eq(second.display_name, spellings[i][0]);
+        assert_result(playlog_rename_profile(game.client, "Pell", spellings[i][1]),
+                      PLAYLOG_INVALID_OPERATION);
+    }
+    game_close(&game);
+}
+
+Test(profile_names, a_renamed_profile_is_found_in_a_store_without_its_roster)
+{
+    award_in(GAME_STORE, TARO, "first");
+    tool_output("rename", TARO, HANAKO, "--store", GAME_STORE);
+    cr_assert_eq(remove(GAME_ROSTER), 0);
+    game_open(&game);
+    expect_earned(TARO, "");
+    expect_earned(HANAKO, "first;");
+    game_close(&game);
+}
+
+Test(profile_names, the_tool_finds_a_name_in_the_roster_and_lists_those_who_share_one)
+{
+    award_in(GAME_STORE, "Pell", "first");
+    game_write(GAME_ROSTER,
+               "{'version': 1, 'profiles': [{'gamertag': 'Pell', 'displayName': 'Pél'},"
+               "{'gamertag': 'Cy', 'displayName': 'Neu'},"
+               "{'gamertag': 'Ann', 'displayName': 'Мама'},"
+               "{'gamertag': 'Bo', 'displayName': 'мама'}]}");
+    expect_json(tool_json("profile", "PÉL", "--store", GAME_STORE), "gamertag", "'Pell'");
+    expect_json(tool_json("profile", "Neu", "--store", GAME_STORE), "gamertag", "'Cy'");
+    expect_json(tool_json("stat", "pél", "km", "0.4", "--store", GAME_STORE), "gamertag", "'Pell'");
+    expect_json(tool_json("award", "Neu", "first", "--store", GAME_STORE), "gamertag", "'Cy'");
+    const char *both = "\"Ann\", \"Bo\"";
+    assert_contains(tool_error(2, "profile", "Мама", "--store", GAME_STORE), both);
+    assert_contains(tool_error(2, "award", "Мама", "first", "--store", GAME_STORE), both);
+    assert_contains(tool_error(2, "forget", "Мама", "--yes", "--store", GAME_STORE), both);
 }
 
 Test(profile_names, a_name_in_any_script_lasts_and_finds_its_profile_again)
@@ -223,16 +311,16 @@ Test(profile_names, a_deleted_profile_is_gone_at_once_and_from_a_copy_that_is_me
 Test(profile_names, whoever_takes_a_deleted_profiles_name_starts_afresh)
 {
     game_open(&game);
-    join_as("Zoë");
+    playlog_gamer_info zoe = join_as("Zoë");
     assert_ok(playlog_award(game.client, game.gamer, "first"));
-    assert_ok(playlog_delete_profile(game.client, "Zoe"));
+    assert_ok(playlog_delete_profile(game.client, zoe.gamertag));
     join_as("Zoë");
     assert_text(game_earned(&game, game.gamer), "");
     assert_ok(playlog_award(game.client, game.gamer, "first"));
     assert_ok(playlog_close(game.client));
 
     game_open(&game);
-    assert_text(profiles(), "Zoe=Zoë;");
+    assert_text(profiles(), "Zoe 41389747=Zoë;");
     join_as("Zoë");
     assert_text(game_earned(&game, game.gamer), "first;");
     game_close(&game);

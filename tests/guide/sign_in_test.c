@@ -26,7 +26,7 @@ Test(guide_sign_in, a_new_profile_gets_its_name_and_a_portrait_of_its_own)
     assert_text(game_heard(&game), "");
     type_text(&game, "Zoë ");
     strike(&game, "e");
-    assert_text(game_heard(&game), "in Zoe;");
+    assert_text(game_heard(&game), "in Zoe 41389747;");
     cr_expect(!playlog_guide_is_visible(game.client));
     uint32_t portrait = game.client->session.roster.profiles[0].portrait;
     game_close(&game);

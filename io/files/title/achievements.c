@@ -1,8 +1,8 @@
 /* Reads an entry of Achievements.json. */
 #include "events/protocol.h"
 #include "io/files/characters.h"
+#include "io/files/language_tags.h"
 #include "io/files/settings.h"
-#include "io/files/steam_languages.h"
 #include "io/files/title/entry.h"
 
 #include <stdlib.h>
@@ -87,8 +87,9 @@ static playlog_result check_language(const struct title_entry *entry,
                           "such as \"pt-BR\"",
                           json_quote(language).text, LANGUAGE_MAX);
 
-    const char *meant = steam_language_tag(language);
-    if (meant) entry_object(entry, STEAM_LANGUAGE_ADVICE, json_quote(language).text, meant);
+    playlog_error advice;
+    if (language_tag_check(language, &advice) != PLAYLOG_OK)
+        entry_object(entry, "%s", advice.message);
 
     uint32_t earlier = names_find_any_case(earlier_languages, language);
     if (earlier)

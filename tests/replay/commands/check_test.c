@@ -88,3 +88,17 @@ Test(tool_check, a_translation_of_the_guide_that_no_player_would_get_is_a_fault)
     write_quoted("title/GamerServices/Guide.json", "{'translations':{'German':{'title':'Hafen'}}}");
     assert_contains(tool_error(1, "check", "title"), "language tag; write \"de\"");
 }
+
+Test(tool_check, a_code_that_is_no_languages_is_a_fault)
+{
+    write_quoted(GAME_CATALOG,
+                 "[{'key':'a','score':1,'translations':{'jp':{},'kr':{},'cz-CZ':{},'qq':{}}}]");
+    const char *faults = tool_error(1, "check", "title");
+    assert_contains(faults, "\"jp\" is no player's language tag; write \"ja\"");
+    assert_contains(faults, "write \"ko\"");
+    assert_contains(faults, "write \"cs\"");
+    assert_contains(faults, "\"qq\" is no player's language tag");
+    write_quoted(GAME_CATALOG,
+                 "[{'key':'a','score':1,'translations':{'eu':{},'fil':{},'iw':{},'x-pirate':{}}}]");
+    tool_output("check", "title");
+}

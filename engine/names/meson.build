@@ -1,0 +1,1 @@
+impure_sources += files('search.c')

@@ -1,0 +1,107 @@
+#include "engine/names/search.h"
+
+#include "io/json/writer.h"
+
+#define UTF8PROC_STATIC /* Windows would otherwise look for it in a DLL. */
+#include <utf8proc.h>
+
+enum {
+    EXPANSION_MAX = 18, /* No code point decomposes into more than this many. */
+    FOLDED_MAX = PLAYLOG_DISPLAY_NAME_MAX * EXPANSION_MAX,
+};
+
+/* utf8proc writes code points here, and then UTF-8 and a NUL over them. */
+struct folded_name {
+    utf8proc_int32_t room[FOLDED_MAX + 1];
+};
+
+/* Returns the form that all spellings of a name share. Text that has none is returned as it is. */
+static struct span fold(struct span name, struct folded_name *folded)
+{
+    const utf8proc_option_t options =
+        UTF8PROC_STABLE | UTF8PROC_COMPOSE | UTF8PROC_COMPAT | UTF8PROC_CASEFOLD | UTF8PROC_IGNORE;
+    utf8proc_ssize_t count =
+        utf8proc_decompose((const utf8proc_uint8_t *)name.data, (utf8proc_ssize_t)name.size,
+                           folded->room, FOLDED_MAX, options);
+    if (count <= 0 || count > FOLDED_MAX) return name;
+    utf8proc_ssize_t size = utf8proc_reencode(folded->room, count, options);
+    return size > 0 ? (struct span){(const char *)folded->room, (size_t)size} : name;
+}
+
+static bool folds_to(struct span name, struct span wanted)
+{
+    struct folded_name folded;
+    return span_equal(fold(name, &folded), wanted);
+}
+
+/* A name in the roster's file that has no time was written by hand, and counts. */
+static struct span shown_name(const struct state *stored, const struct profile *profile)
+{
+    const struct display_name *name = &profile->name;
+    const struct display_name *known = display_names_find(
+        &stored->display_names, state_find_gamer(stored, span_of(profile->gamertag)));
+    bool is_by_hand = name->renamed == 0 && name->text[0];
+    if (known->renamed > name->renamed && !is_by_hand) name = known;
+    return span_of(name->text[0] ? name->text : profile->gamertag);
+}
+
+struct named_profiles profiles_named(const struct state *stored, const struct roster *roster,
+                                     struct span name)
+{
+    struct named_profiles found = {0};
+    struct folded_name folded;
+    struct span wanted = fold(name, &folded);
+    for (uint32_t i = 0; i < roster->count; i++) {
+        const struct profile *profile = &roster->profiles[i];
+        if (folds_to(shown_name(stored, profile), wanted))
+            found.gamertags[found.count++] = span_of(profile->gamertag);
+    }
+    const struct display_names *names = &stored->display_names;
+    for (uint32_t i = 0; i < names->all.count && found.count < COUNT_OF(found.gamertags); i++) {
+        struct span gamertag = names_get(&stored->gamers, names->all.items[i].gamer);
+        struct span text = span_of(names->all.items[i].name.text);
+        if (text.size > 0 && is_profile_name(gamertag) && !roster_find(roster, gamertag) &&
+            folds_to(text, wanted))
+            found.gamertags[found.count++] = gamertag;
+    }
+    return found;
+}
+
+playlog_result named_profiles_check_unique(const struct named_profiles *found, struct span name,
+                                           playlog_error *error)
+{
+    if (found->count < 2) return PLAYLOG_OK;
+    char room[PLAYLOG_PROFILES_MAX * (PLAYLOG_PROFILE_NAME_MAX + sizeof ", \"\"")];
+    struct buffer list = {.data = room, .capacity = sizeof room};
+    for (uint32_t i = 0; i < found->count; i++) {
+        if (i > 0) put_text(&list, ", ");
+        put_text(&list, json_quote(found->gamertags[i]).text);
+    }
+    return fail(error, PLAYLOG_INVALID_ARGUMENT,
+                "several profiles have the name %s; give one of their gamertags: %.*s",
+                json_quote(name).text, SPAN_PRINT(buffer_span(&list)));
+}
+
+/* Someone who is not in the roster may have come with a merge, and keeps their name too. */
+static bool is_free(const struct state *stored, const struct roster *roster, struct span gamertag)
+{
+    gamer_id gamer = state_find_gamer(stored, gamertag);
+    return !roster_find(roster, gamertag) &&
+           !display_names_find(&stored->display_names, gamer)->text[0];
+}
+
+struct derived_gamertag gamertag_for_name(const struct state *stored, const struct roster *roster,
+                                          struct span name)
+{
+    struct derived_gamertag gamertag = {{0}};
+    if (is_profile_name(name) && is_free(stored, roster, name)) {
+        memcpy(gamertag.text, name.data, name.size);
+        return gamertag;
+    }
+    struct folded_name folded;
+    struct span common = fold(name, &folded);
+    for (uint32_t attempt = 0;; attempt++) {
+        gamertag = gamertag_derive(common, attempt);
+        if (is_free(stored, roster, span_of(gamertag.text))) return gamertag;
+    }
+}
