@@ -27,6 +27,7 @@ endforeach
 
 impure_sources += files(
   'answers.c',
+  'decimal_separator.c',
   'host/actions.c',
   'host/calls.c',
   'host/controls.c',

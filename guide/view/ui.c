@@ -44,11 +44,18 @@ struct span say_filled(struct ui *ui, struct span pattern, const struct span *va
     return arena_since(ui, start);
 }
 
-struct span say_decimal(struct ui *ui, struct decimal number)
+struct span say_digits(struct ui *ui, struct span digits)
 {
     size_t start = ui->arena_size;
-    arena_add(ui, span_of(decimal_text(number).text));
+    arena_add(ui, digits);
+    char *point = memchr(ui->arena + start, '.', ui->arena_size - start);
+    if (point) *point = ui->decimal_separator;
     return arena_since(ui, start);
+}
+
+struct span say_decimal(struct ui *ui, struct decimal number)
+{
+    return say_digits(ui, span_of(decimal_text(number).text));
 }
 
 struct span say_number(struct ui *ui, int64_t number)

@@ -55,6 +55,7 @@ struct ui {
     struct motion motion;
     struct ui_cache cache;
     bool is_mirrored;
+    char decimal_separator;
 
     /* These last for one frame. */
     const struct scene *scene;
@@ -82,6 +83,8 @@ struct span say_filled(struct ui *ui, struct span pattern, const struct span *va
                sizeof((const struct span[]){__VA_ARGS__}) / sizeof(struct span))
 #define say_with(ui, phrase, ...) say_pattern((ui), say((ui), (phrase)), __VA_ARGS__)
 
+/* Says a number that is written with a point, with the decimal separator of the language. */
+struct span say_digits(struct ui *ui, struct span digits);
 struct span say_number(struct ui *ui, int64_t number);
 struct span say_decimal(struct ui *ui, struct decimal number);
 

@@ -1,3 +1,4 @@
+#include "guide/decimal_separator.h"
 #include "guide/screens/characters.h"
 #include "guide/view/widgets.h"
 #include "io/json/writer.h"
@@ -66,6 +67,7 @@ playlog_result view_open(const char *title_directory, struct span language, stru
         return view_open(title_directory, span_of("en"), opened, problem, error);
     }
     ui->is_mirrored = ui->canvas.is_mirrored = has_words_from_the_right(ui);
+    ui->decimal_separator = decimal_separator_of(language);
     *opened = view;
     return PLAYLOG_OK;
 }

@@ -1,4 +1,5 @@
 /* Every screen that needs no service: empty, ordinary and at its fullest. */
+#include "guide/decimal_separator.h"
 #include "guide/view/ui.h"
 #include "io/json/writer.h"
 #include "tests/guide/camera.h"
@@ -309,6 +310,20 @@ Test(gallery, a_presence_line_is_translated_unless_a_game_has_worded_it)
     cr_expect(span_equal(say_presence(&ui, PLAYLOG_PRESENCE_PAUSED, span_of("Paused for tea")),
                          span_of("Paused for tea")));
     wording_free(&ui.wording);
+}
+
+Test(gallery, a_fraction_has_the_decimal_separator_of_the_language)
+{
+    static struct ui ui;
+    const char *const cases[][2] = {
+        {"en", "1:09.1"},    {"de_DE", "1:09,1"}, {"de-CH", "1:09.1"},  {"fr", "1:09,1"},
+        {"pt-BR", "1:09,1"}, {"es", "1:09,1"},    {"es-419", "1:09.1"}, {"ja", "1:09.1"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        ui.decimal_separator = decimal_separator_of(span_of(cases[i][0]));
+        cr_expect(span_equal(say_digits(&ui, span_of("1:09.1")), span_of(cases[i][1])), "%s",
+                  cases[i][0]);
+    }
 }
 
 Test(gallery, with_a_shipped_games_keys_names_and_pictures)

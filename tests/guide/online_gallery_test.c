@@ -27,10 +27,12 @@ static void show(playlog_guide_page page, const char *keys)
     strike(&game, keys);
 }
 
-static void fake_friend(const char *gamertag, uint32_t flags, const char *presence)
+static void fake_friend(const char *gamertag, uint32_t flags, playlog_presence_mode mode,
+                        const char *presence)
 {
     struct event row = {.type = EVENT_friend_row};
-    row.friend_row = (struct friend_row_event){.flags = flags, .presence = span_of(presence)};
+    row.friend_row = (struct friend_row_event){
+        .flags = flags, .presence_mode = mode, .presence = span_of(presence)};
     fake_row(&game, gamertag, row);
 }
 
@@ -99,6 +101,10 @@ Test(online_gallery, with_nothing_to_list)
     fake_list(&game, CALL_GET_PARTY);
     fake_list(&game, CALL_GET_MESSAGES);
     shoot("friends");
+    show(PLAYLOG_PAGE_FRIENDS, "ee");
+    shoot("add-friend");
+    show(PLAYLOG_PAGE_MESSAGES, "ee");
+    shoot("recipient");
     show(PLAYLOG_PAGE_PARTY, "");
     shoot("party");
     strike(&game, "t");
@@ -128,15 +134,16 @@ Test(online_gallery, with_nothing_to_list)
 static void fake_people(void)
 {
     const uint32_t online = PLAYLOG_FRIEND_ACCEPTED | PLAYLOG_FRIEND_ONLINE;
-    fake_friend(WIDEST, online | PLAYLOG_FRIEND_JOINABLE, WIDEST " " WIDEST);
-    fake_friend("Ada", PLAYLOG_FRIEND_ACCEPTED, "");
-    fake_friend("Bo", online | PLAYLOG_FRIEND_BUSY, "Level 7");
-    fake_friend("Ivo", PLAYLOG_FRIEND_REQUEST_RECEIVED, "");
-    fake_friend("Mira", PLAYLOG_FRIEND_REQUEST_SENT, "");
-    fake_friend("Noor", online | PLAYLOG_FRIEND_AWAY, "");
+    fake_friend(WIDEST, online | PLAYLOG_FRIEND_JOINABLE, PLAYLOG_PRESENCE_NONE, WIDEST " " WIDEST);
+    fake_friend("Ada", PLAYLOG_FRIEND_ACCEPTED, PLAYLOG_PRESENCE_NONE, "");
+    fake_friend("Bo", online | PLAYLOG_FRIEND_BUSY, PLAYLOG_PRESENCE_LEVEL, "Level 7");
+    fake_friend("Ivo", PLAYLOG_FRIEND_REQUEST_RECEIVED, PLAYLOG_PRESENCE_NONE, "");
+    fake_friend("Mira", PLAYLOG_FRIEND_REQUEST_SENT, PLAYLOG_PRESENCE_NONE, "");
+    fake_friend("Noor", online | PLAYLOG_FRIEND_AWAY, PLAYLOG_PRESENCE_NONE, "");
     fake_list(&game, CALL_GET_FRIENDS);
-    fake_friend("Bo", online | PLAYLOG_FRIEND_LEADS_PARTY, "");
-    fake_friend("Noor", online | PLAYLOG_FRIEND_JOINABLE, "In a lobby");
+    fake_friend("Bo", online | PLAYLOG_FRIEND_LEADS_PARTY, PLAYLOG_PRESENCE_NONE, "");
+    fake_friend("Noor", online | PLAYLOG_FRIEND_JOINABLE, PLAYLOG_PRESENCE_WAITING_IN_LOBBY,
+                "Waiting In Lobby");
     fake_invitation("Ada", "p1", "");
     fake_list(&game, CALL_GET_PARTY);
 }
@@ -219,6 +226,27 @@ Test(online_gallery, with_the_longest_names_and_lists)
     shoot("settings");
     show(PLAYLOG_PAGE_PARTY_MATCHES, "");
     shoot("party-matches");
+    game_close(&game);
+}
+
+Test(online_gallery, toasts_of_requests_and_invitations)
+{
+    open_online("toast");
+    fake_account(&game, "Pell");
+    fake_list(&game, CALL_GET_FRIENDS);
+    fake_list(&game, CALL_GET_PARTY);
+    pass_over_toasts();
+    fake_friend("Ivo", PLAYLOG_FRIEND_REQUEST_RECEIVED, PLAYLOG_PRESENCE_NONE, "");
+    fake_list(&game, CALL_GET_FRIENDS);
+    shoot("friend-request");
+    pass_over_toasts();
+    fake_invitation("Ada", "p1", "");
+    fake_list(&game, CALL_GET_PARTY);
+    shoot("party-invitation");
+    pass_over_toasts();
+    fake_invitation("Noor", "i1", "m1");
+    fake_list(&game, CALL_GET_INVITATIONS);
+    shoot("match-invitation");
     game_close(&game);
 }
 

@@ -31,6 +31,9 @@ static uint32_t flags_of_only_friend(struct player *player, const char *gamertag
     cr_assert_eq(friends->count, 1);
     assert_text(friends->items[0]->gamertag, gamertag);
     assert_text(friends->items[0]->presence_text, presence);
+    /* The Guide needs the mode to translate the text. */
+    cr_expect_eq(friends->items[0]->presence_mode,
+                 presence[0] ? PLAYLOG_PRESENCE_LEVEL : PLAYLOG_PRESENCE_NONE);
     uint32_t flags = friends->items[0]->flags;
     playlog_free(friends);
     return flags;

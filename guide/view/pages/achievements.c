@@ -84,7 +84,8 @@ static void draw_rarity(struct ui *ui, struct box *box, const struct shown_achie
     const double rare = 0.1;
     if (!shows_rarity(achievement)) return;
     double share = share_of_players(achievement);
-    struct span text = say_with(ui, PHRASE_rarity, span_of(percent_text(share).text));
+    struct span text =
+        say_with(ui, PHRASE_rarity, say_digits(ui, span_of(percent_text(share).text)));
     struct box room = middle(*box, box->width, 0);
     cut_left(&room, room.width / 2);
     color tint = share > 0 && share <= rare ? COLOR_ACCENT : COLOR_FAINT;

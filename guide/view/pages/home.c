@@ -66,7 +66,7 @@ static struct tile leaderboards_tile(struct ui *ui, struct owner owner)
     if (!board || !own || own->rank > board->total) return tile;
     tile.share = (double)(board->total - own->rank + 1) / board->total;
     tile.value = say_with(ui, PHRASE_rank, say_number(ui, own->rank));
-    tile.detail = span_of(own->rating_text);
+    tile.detail = say_digits(ui, span_of(own->rating_text));
     return tile;
 }
 

@@ -133,7 +133,7 @@ static struct span say_formatted(struct ui *ui, int64_t units, enum board_format
     char text[RATING_TEXT_SIZE];
     rating_format(&(struct board_definition_event){.format = format, .decimals = decimals}, units,
                   text);
-    return say_pattern(ui, span_of("{0}"), span_of(text));
+    return say_pattern(ui, span_of("{0}"), say_digits(ui, span_of(text)));
 }
 
 static struct span say_real(struct ui *ui, double real)
@@ -143,7 +143,7 @@ static struct span say_real(struct ui *ui, double real)
     char digits[40];
     struct buffer text = {.data = digits, .capacity = sizeof digits};
     put_double_token(&text, real);
-    return say_pattern(ui, span_of("{0}"), buffer_span(&text));
+    return say_pattern(ui, span_of("{0}"), say_digits(ui, buffer_span(&text)));
 }
 
 static struct span say_column(struct ui *ui, const playlog_column *column)
@@ -222,8 +222,9 @@ static struct board_table table_of_page(struct ui *ui, const playlog_page *board
     struct board_table table = {0};
     for (uint32_t i = 0; i < board->count; i++) {
         const playlog_entry *entry = board->entries[i];
-        table.rating_width = fmaxf(table.rating_width, width_of(ui, span_of(entry->rating_text),
-                                                                as_figures(bold(18, COLOR_TEXT))));
+        struct span rating = say_digits(ui, span_of(entry->rating_text));
+        table.rating_width =
+            fmaxf(table.rating_width, width_of(ui, rating, as_figures(bold(18, COLOR_TEXT))));
         for (uint32_t column = 0; column < entry->column_count; column++)
             add_to_table(ui, &table, &entry->columns[column]);
     }
@@ -297,7 +298,8 @@ static void draw_entry(struct ui *ui, struct box box, struct owner owner,
     cut_left(&box, 6);
     draw_face(ui, cut_left(&box, box.height), owner_account(owner), gamertag);
     box = middle(box, box.width - 24, 0);
-    draw_text(ui, span_of(entry->rating_text), box, as_figures(bold(18, COLOR_TEXT)));
+    draw_text(ui, say_digits(ui, span_of(entry->rating_text)), box,
+              as_figures(bold(18, COLOR_TEXT)));
 
     struct span cells[TABLE_COLUMNS_MAX] = {{0}};
     for (uint32_t i = 0; i < entry->column_count; i++) {
