@@ -113,7 +113,9 @@ struct span say_both(struct ui *ui, struct span first, struct span second)
 {
     if (first.size == 0) return second;
     if (second.size == 0) return first;
-    return say_pattern(ui, span_of("{0}  ·  {1}"), first, second);
+    /* U+200F or U+200E puts the parts in the Guide's order, whatever script they are in. */
+    const char *pattern = ui->is_mirrored ? "\u200f{0}  ·  {1}" : "\u200e{0}  ·  {1}";
+    return say_pattern(ui, span_of(pattern), first, second);
 }
 
 void ui_hotspot(struct ui *ui, struct box box, float radius, enum guide_action action,

@@ -3,6 +3,7 @@
 #include "guide/view/ui.h"
 #include "io/json/writer.h"
 #include "tests/guide/camera.h"
+#include "tests/guide/typesetting.h"
 #include "tests/support/pictures.h"
 
 #include <stdio.h>
@@ -41,6 +42,8 @@ static void shoot_subpages(void)
     shoot("portrait");
     strike(&game, "qvevvvevve");
     shoot("defaults");
+    strike(&game, "vvvvvv");
+    shoot("defaults-scrolled");
     strike(&game, "qvvvve");
     shoot("report");
     strike(&game, "ve");
@@ -310,6 +313,24 @@ Test(gallery, a_presence_line_is_translated_unless_a_game_has_worded_it)
     cr_expect(span_equal(say_presence(&ui, PLAYLOG_PRESENCE_PAUSED, span_of("Paused for tea")),
                          span_of("Paused for tea")));
     wording_free(&ui.wording);
+}
+
+Test(gallery, the_parts_of_a_line_run_in_the_guides_direction)
+{
+    static struct ui ui;
+    typesetting_open("en", (const char *const[]){DEJAVU, NULL});
+    for (int pass = 0; pass < 2; pass++) {
+        ui.is_mirrored = pass == 1;
+        struct span start = say_both(&ui, span_of(ui.is_mirrored ? "x" : "ب"), span_of("y"));
+        struct span line = say_both(&ui, start, span_of("z"));
+        char text[128];
+        (void)snprintf(text, sizeof text, "%.*s", SPAN_PRINT(line));
+        const char *drawn = as_drawn(text, 500);
+        const char *first = strstr(drawn, ui.is_mirrored ? "z" : "ب");
+        const char *second = first ? strchr(first, 'y') : NULL;
+        cr_expect(second && strchr(second, ui.is_mirrored ? 'x' : 'z'), "%s", drawn);
+    }
+    typesetting_close();
 }
 
 Test(gallery, a_fraction_has_the_decimal_separator_of_the_language)
