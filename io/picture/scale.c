@@ -75,8 +75,8 @@ void bitmap_fit(struct bitmap source, struct bitmap square)
 {
     if (square.width == 0 || source.width == 0 || source.height == 0) return;
     struct bitmap middle = fitted(source, square.width);
-    middle.pixels = bitmap_row(square, (square.height - middle.height) / 2) +
-                    (square.width - middle.width) / 2;
+    middle.pixels =
+        bitmap_row(square, (square.height - middle.height) / 2) + (square.width - middle.width) / 2;
     middle.stride = square.stride;
     scale(source, middle);
 }
