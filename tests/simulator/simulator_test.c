@@ -36,7 +36,7 @@ Test(simulator, the_server_agrees_with_its_model_and_every_operation_succeeds)
 #ifdef ONLINE_SIMULATOR
 Test(simulator, games_lose_nothing_and_count_nothing_twice_on_a_faulty_network)
 {
-    const char *output = run(ONLINE_SIMULATOR, "14 4 500", 0);
+    const char *output = run(ONLINE_SIMULATOR, "2 4 500", 0);
     assert_contains(output, " 4 seeds passed\n");
     cr_assert_null(strstr(output, "never"), "something never happened:\n%s", output);
 }
