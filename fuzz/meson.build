@@ -1,7 +1,10 @@
-# Otherwise they are built by name, or by `meson test`. Link-time optimization would bind the calls
-# that they stand in for before the linker can redirect them.
-builds_simulators = (get_option('tests').enabled() and not get_option('b_lto')
-  and not meson.is_subproject())
+# Link-time optimization would bind the calls that the simulators stand in for before the linker can
+# redirect them.
+has_lto = get_option('b_lto') or ' '.join(get_option('c_args')).contains('-flto')
+installs_simulator = not has_lto and not meson.is_subproject()
+
+# Otherwise the server's and the joint simulator are built by name, or by `meson test`.
+builds_simulators = installs_simulator and get_option('tests').enabled()
 
 # The simulator stands in for these at link time. See simulator/world/wrap.h.
 simulator_link_arguments = []
@@ -11,7 +14,7 @@ foreach name : ['client_record', 'clock_steady_ns', 'condition_signal', 'conditi
   simulator_link_arguments += '-Wl,--wrap=' + name
 endforeach
 
-simulator = executable('simulate',
+simulator = executable('playlog-simulate',
   'simulator/failure.c',
   'simulator/files.c',
   'simulator/main.c',
@@ -38,4 +41,10 @@ simulator = executable('simulate',
   'simulator/world/stats.c',
   'simulator/world/world.c',
   link_args: simulator_link_arguments, dependencies: internals,
-  build_by_default: builds_simulators)
+  build_by_default: installs_simulator, install: installs_simulator)
+
+if installs_simulator
+  configure_file(input: 'simulator/playlog-simulate.1', output: '@PLAINNAME@',
+    configuration: {'VERSION': meson.project_version()},
+    install_dir: get_option('mandir') / 'man1')
+endif

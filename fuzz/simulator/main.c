@@ -18,7 +18,7 @@ enum {
 };
 
 static const char usage[] =
-    "usage: simulate [OPTION...]\n"
+    "usage: playlog-simulate [OPTION...]\n"
     "  --seed N      the first seed (default: 1; with --seconds, a random one)\n"
     "  --seeds N     how many seeds to run (default: 20; with --seed alone, 1)\n"
     "  --seconds N   start no seed after this long\n"

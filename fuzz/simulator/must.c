@@ -6,7 +6,7 @@
 void give_up(const char *reason)
 {
     (void)fflush(stdout);
-    (void)fprintf(stderr, "simulate: %s\n", reason);
+    (void)fprintf(stderr, "playlog-simulate: %s\n", reason);
     _Exit(EXIT_CANNOT_RUN);
 }
 

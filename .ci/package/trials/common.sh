@@ -33,6 +33,12 @@ expect_output() {
     grep -E -- "$1" <<<"$output"
 }
 
+# expect_simulation PROGRAM
+expect_simulation() {
+    cp -r "$checkout/docs/examples/best_lap" .
+    expect_output '^The title, with values' as_player "$1" --title best_lap --seeds 2
+}
+
 # expect_first_achievement PROGRAM
 # The award is saved, and the session replays both in the tool and in the game.
 expect_first_achievement() {
