@@ -229,6 +229,8 @@ static inline struct weighted decode_weighted(struct reader *reader)
 #define DECODE_action DECODE_WORD(action)
 #define DECODE_match_step DECODE_WORD(match_step)
 #define DECODE_sign_out_reason DECODE_WORD(sign_out_reason)
+#define DECODE_report_state DECODE_WORD(report_state)
+#define DECODE_upload_kind DECODE_WORD(upload_kind)
 #define DECODE_wire_code DECODE_WORD(wire_code)
 
 __attribute__((noinline)) static bool decode_described(struct decoder *decoder, struct event *event)

@@ -61,6 +61,12 @@ enum {
     PROTOCOL_LIST_ITEMS_MAX = 256, /* No array in a request is longer. */
     PROTOCOL_FACTS_MAX = 1024,     /* One `playlog.sync` holds this many facts. */
 
+    /* Uploads */
+    PROTOCOL_UPLOAD_SIZE_MAX = 256 << 20,
+    PROTOCOL_PIECE_SIZE = 32 << 10, /* An upload travels in such pieces. Its last may be smaller. */
+    PROTOCOL_SUBJECT_SIZE_MAX = 512,
+    PROTOCOL_LABEL_SIZE_MAX = 8192,
+
     /* Matches and the relay */
     PROTOCOL_PARTICIPANTS_MAX = 4, /* This many gamers can play on one machine. */
     PROTOCOL_MATCH_GAMERS_MAX = 31,
@@ -113,6 +119,7 @@ enum {
     CAPABILITY(playlog_reads, "playlog-reads")                                                     \
     CAPABILITY(display_names, "playlog-display-names")                                             \
     CAPABILITY(playlog_refresh, "playlog-refresh")                                                 \
+    CAPABILITY(playlog_uploads, "playlog-uploads")                                                 \
     CAPABILITY(sign_out_reasons, "playlog-sign-out-reasons")
 
 /*
@@ -269,6 +276,19 @@ enum {
         ARG(friends, BOOL, OPTIONAL), ARG(seasonsAgo, INT(0, UINT32_MAX), OPTIONAL),               \
         ARG(seasonOfTicks, INT(0, PLAYLOG_TICKS_MAX), OPTIONAL))                                   \
                                                                                                    \
+    /* Bundles that games upload, which only playlogd takes */                                     \
+    OPERATION(playlog_upload, "playlog.upload", playlog_uploads,                                   \
+        FOR_ACCOUNTS, WRITES | EXACT, NO_TOPIC,                                                    \
+        ARG(upload, ID), ARG(kind, WORD_OF(upload_kind_words)), ARG(size, INT(1, INT64_MAX)),      \
+        ARG(subject, TEXT(0, PROTOCOL_SUBJECT_SIZE_MAX)),                                          \
+        ARG(label, PRIVATE_TEXT(0, PROTOCOL_LABEL_SIZE_MAX)),                                      \
+        ARG(gamertags, LIST(ITEM_GAMERTAG, 0, PROTOCOL_LIST_ITEMS_MAX)))                           \
+    OPERATION(playlog_upload_piece, "playlog.uploadPiece", playlog_uploads,                        \
+        FOR_ACCOUNTS, WRITES | EXACT, NO_TOPIC,                                                    \
+        ARG(upload, ID), ARG(piece, INT(0, INT32_MAX)), ARG(data, BASE64(PROTOCOL_PIECE_SIZE)))    \
+    OPERATION(playlog_download, "playlog.download", playlog_uploads,                               \
+        FOR_ACCOUNTS, READ_ONLY | EXACT, NO_TOPIC, ARG(upload, ID), ARG(piece, INT(0, INT32_MAX))) \
+                                                                                                   \
     /* Matches, which the wire calls sessions */                                                   \
     OPERATION(sessions_find, "sessions.find", session_directory,                                   \
         FOR_ACCOUNTS, READ_ONLY | EXACT, NO_TOPIC,                                                 \
@@ -338,6 +358,7 @@ enum {
     NAME(properties) NAME(rating) NAME(reader) NAME(refreshToken) NAME(revision)                   \
     NAME(seasonOfTicks) NAME(seasonsAgo) NAME(session) NAME(size) NAME(start) NAME(state)          \
     NAME(status) NAME(text) NAME(userIds) NAME(username) NAME(version) NAME(voice)                 \
+    NAME(data) NAME(label) NAME(piece) NAME(subject) NAME(upload)                                  \
     NAME(after) NAME(attempt) NAME(clockTicks) NAME(lastOffset) NAME(lastTicks)                    \
     NAME(displayName) NAME(language) NAME(lost) NAME(lostSeal) NAME(lostTicks) NAME(runs)
 /* clang-format on */
@@ -361,6 +382,19 @@ enum topic {
 
 /* These are the names of the topics on the wire, by the number of their bit. */
 extern const struct vocabulary topic_words;
+
+/* Returns how many pieces an upload of this size has. */
+static inline uint32_t upload_piece_count(uint32_t size)
+{
+    return size / PROTOCOL_PIECE_SIZE + (size % PROTOCOL_PIECE_SIZE != 0);
+}
+
+/* Returns the size of one of those pieces. */
+static inline uint32_t upload_piece_size(uint32_t size, uint32_t piece)
+{
+    uint32_t left = size - piece * PROTOCOL_PIECE_SIZE;
+    return left < PROTOCOL_PIECE_SIZE ? left : PROTOCOL_PIECE_SIZE;
+}
 
 enum access {
     FOR_ANYONE,

@@ -34,3 +34,11 @@ struct span shown_gamertag(struct span name)
     if (is_account_name(name)) return (struct span){name.data, name.size - ACCOUNT_KEY_DIGITS - 1};
     return (struct span){name.data, name.size - is_stranger_name(name)};
 }
+
+struct span owners_gamertag(struct span name)
+{
+    struct span shown = shown_gamertag(name);
+    size_t space = is_stranger_name(name) ? span_find(shown, span_of(" (")) : SIZE_MAX;
+    if (space != SIZE_MAX) shown.size = space;
+    return shown;
+}

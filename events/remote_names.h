@@ -26,4 +26,7 @@ bool is_stranger_name(struct span name);
 /* Returns the gamertag that a player is shown. A local profile's name stays as it is. */
 struct span shown_gamertag(struct span name);
 
+/* Does the same, but for a guest it returns the gamertag of the account that brought them. */
+struct span owners_gamertag(struct span name);
+
 #endif

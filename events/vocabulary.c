@@ -19,7 +19,10 @@ const struct vocabulary action_words =
     VOCABULARY("none", "guide", "up", "down", "left", "right", "accept", "back", "next", "previous",
                "pageUp", "pageDown", "scrollUp", "scrollDown", "confirm", "type", "space", "shift",
                "erase", "delete", "caretLeft", "caretRight", "caretStart", "caretEnd", "reported",
-               "pickProfile", "newProfile", "prompt");
+               "pickProfile", "newProfile", "prompt", "promptReport", "withdraw");
+const struct vocabulary upload_kind_words = VOCABULARY("report", "proof");
+const struct vocabulary report_state_words =
+    VOCABULARY("none", "failed", "saved", "queued", "sent");
 const struct vocabulary wire_code_words =
     VOCABULARY("OK", "MALFORMED_MESSAGE", "UNSUPPORTED_VERSION", "UNKNOWN_OPERATION",
                "UNKNOWN_TITLE", "UPDATE_REQUIRED", "INVALID_ARGUMENT", "LIMIT_EXCEEDED",

@@ -82,7 +82,9 @@ enum guide_action {
     /* What accepting meant in sign-in. The rows cannot tell, once a profile has been forgotten. */
     ACTION_PICK_PROFILE,
     ACTION_NEW_PROFILE,
-    ACTION_PROMPT, /* The time has come to show an invitation. */
+    ACTION_PROMPT,        /* The time has come to show an invitation. */
+    ACTION_PROMPT_REPORT, /* The time has come to offer a report, or to tell where one is. */
+    ACTION_WITHDRAW,      /* The game no longer draws that prompt, so it waits again. */
 };
 
 /* What a match_call asks for, or a match_signal tells of. */
@@ -97,6 +99,12 @@ enum match_step {
     MATCH_LEAVE,  /* As a signal, the match is lost. */
     MATCH_REFUSED,
     MATCH_REPORTED,
+};
+
+/* Why a game uploads a bundle. */
+enum upload_kind {
+    UPLOAD_REPORT,
+    UPLOAD_PROOF,
 };
 
 /* The codes that a server answers with. */
@@ -145,6 +153,8 @@ extern const struct vocabulary page_words;
 extern const struct vocabulary action_words;
 extern const struct vocabulary match_step_words;
 extern const struct vocabulary wire_code_words;
+extern const struct vocabulary upload_kind_words;
+extern const struct vocabulary report_state_words;
 extern const struct vocabulary stat_kind_words;
 extern const struct vocabulary column_type_words;
 extern const struct vocabulary wire_column_words; /* the same, as a server spells them */

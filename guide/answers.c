@@ -22,5 +22,5 @@ bool fits_question(const struct session *session, enum question_id question,
         question == QUESTION_RECIPIENT)
         return fits_gamertag(name);
     if (question == QUESTION_MESSAGE && field->text.size > PLAYLOG_MESSAGE_TEXT_MAX) return false;
-    return question == QUESTION_NONE || field->text.size > 0;
+    return question == QUESTION_NONE || question == QUESTION_DESCRIPTION || field->text.size > 0;
 }

@@ -101,6 +101,32 @@
     PHRASE(delete_profile, "Delete profile")                                                       \
     PHRASE(delete_warning, "This erases the profile and its progress in this game for good.")      \
                                                                                                    \
+    PHRASE(game_crashed, "The game did not close properly")                                        \
+    PHRASE(report_problem, "Report a problem")                                                     \
+    PHRASE(offer_to_send, "You can send the developers a report, under your gamertag.")            \
+    PHRASE(offer_to_save, "You can save a report for the developers. Nothing is sent.")            \
+    PHRASE(report_contents,                                                                        \
+           "It is a recording of the session: your controls, text you typed for the game, your"    \
+           " saves and progress, and the names and play of all who took part. It has no "          \
+           "passwords or private messages.")                                                       \
+    PHRASE(send_report, "Send a report")                                                           \
+    PHRASE(keep_report, "Save a report")                                                           \
+    PHRASE(no_report, "No, thanks")                                                                \
+    PHRASE(describe, "What happened?")                                                             \
+    PHRASE(describe_to_send, "You may leave this empty. Choose Done to send the report.")          \
+    PHRASE(describe_to_save, "You may leave this empty. Choose Done to save the report.")          \
+    PHRASE(report_preparing, "Preparing the report…")                                              \
+    PHRASE(report_play_on, "You can play on meanwhile.")                                           \
+    PHRASE(report_queued, "The report is on its way")                                              \
+    PHRASE(report_goes_later, "You can play on. If the server is out of reach, it is sent later.") \
+    PHRASE(report_sent, "The report has been sent")                                                \
+    PHRASE(report_thanks, "Thank you for your help.")                                              \
+    PHRASE(report_kept, "The report has been saved")                                               \
+    PHRASE(report_not_sent, "The report could not be sent")                                        \
+    PHRASE(report_pass_on, "You can pass these two files on to the developers:")                   \
+    PHRASE(report_not_made, "The report could not be made")                                        \
+    PHRASE(report_nothing_sent, "Nothing has been sent.")                                          \
+                                                                                                   \
     PHRASE(sign_in_online, "Sign in to play online.")                                              \
     PHRASE(use_account, "Use an account")                                                          \
     PHRASE(play_as_guest, "Play as a guest")                                                       \

@@ -1,5 +1,6 @@
 /* The game's listeners, and the session's notices in the form that they get. */
 #include "engine/client/matches/matches.h"
+#include "engine/client/reports.h"
 #include "events/remote_names.h"
 
 /* A listener may cause the tables of names to move, so a notice has its own copy of each text. */
@@ -144,6 +145,10 @@ void client_announce(playlog_client *client, const struct due_callback *due)
         return;
     case NOTICE_INVITATION_ACCEPTED:
         announce_invitation(client, notice->seat);
+        return;
+    case NOTICE_CRASHED:
+    case NOTICE_BUG_REPORT:
+        client_announce_report(client, notice);
         return;
     case NOTICE_RATINGS_DUE:
         client_end_game(client);

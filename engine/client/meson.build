@@ -21,6 +21,7 @@ impure_sources += files(
   'operations.c',
   'profiles.c',
   'replay.c',
+  'reports.c',
   'stats.c',
   'title.c',
 )

@@ -2,6 +2,7 @@
 #include "engine/client/client.h"
 #include "engine/client/drivers/playback.h"
 #include "engine/client/matches/matches.h"
+#include "engine/client/reports.h"
 #include "engine/corrections/repair.h"
 #include "engine/session/decide.h"
 #include "engine/session/overlay.h"
@@ -198,6 +199,8 @@ static playlog_result start_session(playlog_client *client, const struct opening
         TRY(overlay_record_title(client));
     }
     if (!client->online) TRY(client_record_roster(client));
+    if (client->info.is_saving && !(options->flags & PLAYLOG_NO_CRASH_NOTICE))
+        TRY(client_record_crashes(client));
     TRY(client_release_abandoned(client));
     return options->flags & PLAYLOG_NO_AUTO_SIGN_IN ? PLAYLOG_OK : begin_auto_sign_in(client);
 }

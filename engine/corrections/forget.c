@@ -9,6 +9,7 @@
 #include "io/files/roster.h"
 #include "io/log/disk/purge.h"
 #include "io/log/erasure/redact_log.h"
+#include "io/log/files/uploads.h"
 #include "io/log/read.h"
 #include "io/net/accounts/forget_credentials.h"
 #include "io/thread.h"
@@ -103,6 +104,7 @@ static playlog_result purge_files(struct erasure_scan *scan, struct span name)
 {
     TRY(find_taped_sessions(scan, name));
     TRY(purge_caches(scan->log, scan->error));
+    TRY(uploads_purge(log_directory(scan->log), owners_gamertag(name), scan->error));
     return purge_tapes(scan->log, &scan->redactor.sessions, name, scan->error);
 }
 

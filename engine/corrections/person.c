@@ -13,18 +13,9 @@ struct span person_profile_name(struct span name)
     return span_equal_ignoring_case(tail, suffix) ? gamertag : name;
 }
 
-/* For a guest, this is the gamertag of the account that brought them. */
-static struct span gamertag_of(struct span stored)
-{
-    struct span shown = shown_gamertag(stored);
-    size_t space = is_stranger_name(stored) ? span_find(shown, span_of(" (")) : SIZE_MAX;
-    if (space != SIZE_MAX) shown.size = space;
-    return shown;
-}
-
 static bool is_stranger_called(struct span stored, struct span gamertag)
 {
-    return is_stranger_name(stored) && span_equal_ignoring_case(gamertag_of(stored), gamertag);
+    return is_stranger_name(stored) && span_equal_ignoring_case(owners_gamertag(stored), gamertag);
 }
 
 bool person_has_name(struct span stored, struct span name)
@@ -32,7 +23,7 @@ bool person_has_name(struct span stored, struct span name)
     struct span profile = person_profile_name(name);
     if (span_equal_ignoring_case(stored, profile)) return true;
     if (is_stranger_name(name)) return is_stranger_called(stored, shown_gamertag(name));
-    return span_equal_ignoring_case(gamertag_of(stored), name);
+    return span_equal_ignoring_case(owners_gamertag(stored), name);
 }
 
 static bool is_same_account(struct span one, struct span other)

@@ -269,8 +269,10 @@ static void handle_reachability(struct online *online)
     bool is_reachable = connection_is_reachable(online->connection);
     if (is_reachable == online->session->remote->is_reachable) return;
     online_submit(online, (struct event){.type = EVENT_reach, .reach = {is_reachable}});
-    for (uint32_t player = 0; is_reachable && player < PLAYLOG_PLAYERS_MAX; player++)
+    for (uint32_t player = 0; is_reachable && player < PLAYLOG_PLAYERS_MAX; player++) {
         lists_resume(online, &online->accounts[player]);
+        online->accounts[player].uploads.backoff = (struct backoff){0};
+    }
 }
 
 /* A game that the server will not serve at all has a problem, which its developer must hear of. */

@@ -21,4 +21,5 @@ impure_sources += files(
   'responses/answers.c',
   'responses/decode.c',
   'responses/outcomes.c',
+  'uploads.c',
 )

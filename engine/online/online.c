@@ -95,6 +95,7 @@ static void poll_all(struct online *online)
         machine_clock_record(online);
         outbox_send_due(online, account);
         lists_poll(online, account);
+        uploads_send_due(online, account);
     }
     outbox_finish_sign_outs(online, false);
     outbox_release_reads(online);

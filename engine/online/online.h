@@ -85,6 +85,9 @@ void online_sign_in(struct online *online, int32_t player, struct span username,
 void online_request_match(struct online *online, const struct match_request_event *it);
 void online_ask_to_join(struct online *online, uint32_t seat, const char *gamertag);
 
+/* Has the accounts look for uploads in the store, as one has just been added. */
+void online_send_uploads(struct online *online);
+
 /* Each of these tells the server of a change that the session has just folded. */
 void online_sign_out(struct online *online, uint32_t seat);
 void online_send_defaults(struct online *online, uint32_t seat);

@@ -52,14 +52,26 @@ bool request_send(struct online *online, struct online_request request, enum ope
     return request_send_as(online, request, (struct connection_request){.operation = operation});
 }
 
-bool request_fetch(struct online *online, struct online_request request, struct span hash)
+typedef bool file_getter(struct connection *, uint64_t tag, account_handle, struct span name);
+
+static bool request_file(struct online *online, struct online_request request, file_getter *get,
+                         struct span name)
 {
     struct online_request *added = request_add(online, request);
     const struct account_state *account = online_account(online, request.seat);
-    if (added &&
-        !(account && connection_fetch(online->connection, added->tag, account->handle, hash)))
+    if (added && !(account && get(online->connection, added->tag, account->handle, name)))
         request_withhold(online, added, account ? PLAYLOG_NO_MEMORY : PLAYLOG_SIGNED_OUT);
     return added != NULL;
+}
+
+bool request_fetch(struct online *online, struct online_request request, struct span hash)
+{
+    return request_file(online, request, connection_fetch, hash);
+}
+
+bool request_download(struct online *online, struct online_request request, struct span id)
+{
+    return request_file(online, request, connection_download, id);
 }
 
 /* The request leaves the table first, so that its handler may send others. */

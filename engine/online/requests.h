@@ -90,8 +90,9 @@ bool request_send(struct online *online, struct online_request request,
 bool request_send_as(struct online *online, struct online_request request,
                      struct connection_request sent);
 
-/* Does the same for the file with this hash. */
+/* These do the same for the file with this hash, and for the upload with this id. */
 bool request_fetch(struct online *online, struct online_request request, struct span hash);
+bool request_download(struct online *online, struct online_request request, struct span id);
 
 /* Adds a request without sending it. The pointer lasts until the next, and is NULL without memory.
  */

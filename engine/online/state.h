@@ -18,6 +18,15 @@ struct call_state {
     int64_t polls_ns;
 };
 
+/* An account's uploads are sent in rounds, each of which tries all of them in order of id. */
+struct upload_sender {
+    bool is_idle; /* The last round left nothing behind, and nothing was added since. */
+    bool is_sending;
+    bool must_repeat;                     /* This round has left something behind. */
+    char last_id[PROTOCOL_ID_DIGITS + 1]; /* It is empty before the round's first. */
+    struct backoff backoff;
+};
+
 /* A player who is an account. It is all zero for any other player. */
 struct account_state {
     uint32_t seat;
@@ -36,6 +45,7 @@ struct account_state {
     } presence;
     struct message_texts texts;
     struct outbox_sender sender;
+    struct upload_sender uploads;
 };
 
 struct online {
@@ -137,5 +147,10 @@ void list_read_for_call(struct online *online, uint32_t seat, enum service_call 
 /* Reads the list that a request has changed, and then answers that request's call. */
 void list_reread(struct online *online, const struct online_request *change,
                  enum service_call list);
+
+/* uploads.c */
+
+/* Sends the account's next upload, if one is due. */
+void uploads_send_due(struct online *online, struct account_state *account);
 
 #endif

@@ -1,6 +1,7 @@
 impure_sources += files(
   'excerpt.c',
   'recording.c',
+  'report.c',
   'script.c',
 )
 tool_sources += files(

@@ -146,6 +146,13 @@ static playlog_result decide_reset(const struct session *session, struct input *
     return is_by_name ? PLAYLOG_OK : identify(session, it->seat, &it->gamer, call);
 }
 
+static playlog_result decide_bug_report(const struct session *session, struct input *call)
+{
+    struct bug_report_event *it = &call->event.bug_report;
+    if (session->is_making_report) return PLAYLOG_INVALID_OPERATION;
+    return it->seat ? identify(session, it->seat, &it->gamer, call) : PLAYLOG_OK;
+}
+
 /* Sums up the callbacks that a delivery causes, so that replay can tell if they are the same. */
 static void decide_delivery(const struct session *session, struct delivery_event *it)
 {
@@ -163,6 +170,8 @@ static playlog_result decide_by_family(const struct session *session, struct inp
     if (call->event.type == EVENT_change_over)
         call->event.change_over =
             (struct change_over_event){session->turn, session->stored.position};
+    if (call->event.type == EVENT_report_outcome && !is_identifier(call->event.report_outcome.name))
+        return PLAYLOG_INVALID_ARGUMENT;
     if (event_family(&call->event) == FAMILY_MATCH) return match_decide(session, call);
     if (event_family(&call->event) == FAMILY_GUIDE) return overlay_decide(session, call);
     return is_remote_event(&call->event) ? remote_decide(session, &call->event) : PLAYLOG_OK;
@@ -200,6 +209,8 @@ playlog_result decide(const struct session *session, struct input *call)
         return decide_preferences(session, call);
     case EVENT_progress_reset:
         return decide_reset(session, call);
+    case EVENT_bug_report:
+        return decide_bug_report(session, call);
     case EVENT_bad_call:
         return event->bad_call.cause;
     case EVENT_flush:

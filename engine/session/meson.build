@@ -13,6 +13,7 @@ pure_sources += files(
   'pending.c',
   'remote.c',
   'repeats.c',
+  'reports.c',
   'session.c',
   'stats.c',
   'unlock.c',

@@ -38,6 +38,10 @@ static struct checksum_parts parts_of(const struct notice *it)
         return (parts){NOTICE_MATCH, it->seat, .value = PLAYLOG_NOTICE_INVITE_ACCEPTED};
     case NOTICE_SIGN_IN_REFUSED:
         return (parts){it->kind, it->refused.player, .value = it->refused.reason};
+    case NOTICE_CRASHED:
+        return (parts){it->kind, .subject = load_eight(it->crashed.bytes)};
+    case NOTICE_BUG_REPORT:
+        return (parts){it->kind, it->report.name, it->report.cause, .value = it->report.state};
     case NOTICE_RATINGS_DUE:
         break;
     }

@@ -2,6 +2,7 @@
 #ifndef ENGINE_SESSION_NOTICE_H
 #define ENGINE_SESSION_NOTICE_H
 
+#include "events/commit.h"
 #include "events/event.h"
 
 #include <playlog/client.h>
@@ -20,6 +21,8 @@ enum notice_kind {
     NOTICE_INVITATION_ACCEPTED,
     NOTICE_RATINGS_DUE, /* The client is to ask the game for its ratings, and then end the game. */
     NOTICE_SIGN_IN_REFUSED,
+    NOTICE_CRASHED,
+    NOTICE_BUG_REPORT,
 };
 
 struct completion_notice {
@@ -56,6 +59,12 @@ struct notice {
             uint32_t player;
             playlog_sign_out_reason reason;
         } refused;
+        struct session_id crashed;
+        struct {
+            uint32_t name; /* its number in session.report_names */
+            playlog_report_state state;
+            playlog_result cause;
+        } report;
         bool is_connected;
         struct {
             playlog_notice_kind kind;

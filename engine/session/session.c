@@ -5,6 +5,7 @@
 #include "engine/session/pending.h"
 #include "engine/session/remote.h"
 #include "engine/session/repeats.h"
+#include "engine/session/reports.h"
 #include "engine/session/stats.h"
 #include "engine/session/unlock.h"
 #include "events/remote_names.h"
@@ -33,6 +34,7 @@ void session_free(struct session *session)
     buffer_free(&session->scratch.bytes);
     free(session->notices.items);
     names_free(&session->awarded_keys);
+    names_free(&session->report_names);
 }
 
 uint32_t session_find_seat(const struct session *session, struct span gamertag)
@@ -139,7 +141,12 @@ static playlog_result prepare(struct session *session, const struct input *made)
         break;
     case EVENT_sign_out:
     case EVENT_problem:
+    case EVENT_earlier_crash:
         has_room = array_reserve(&session->notices, 1);
+        break;
+    case EVENT_report_outcome:
+        has_room = array_reserve(&session->notices, 1) &&
+                   names_intern(&session->report_names, made->event.report_outcome.name);
         break;
     case EVENT_commit_failure:
         has_room = array_reserve(&session->notices, session_in_flight(session) + 1);
@@ -292,6 +299,11 @@ static void fold(struct session *session, const struct input *made)
     case EVENT_problem:
         session_notify(session, (struct notice){NOTICE_PROBLEM,
                                                 .problem = {event->problem.cause, EVENT_problem}});
+        break;
+    case EVENT_earlier_crash:
+    case EVENT_bug_report:
+    case EVENT_report_outcome:
+        reports_fold(session, event);
         break;
     /* These leave the session as it is. They are recorded to be read, or to be replayed. */
     case EVENT_session_start:

@@ -138,6 +138,7 @@ struct session {
 
     bool has_erased_seat; /* The driver has yet to sign out a gamer who has been erased. */
     bool is_auto_signing_in;
+    bool is_making_report; /* A bug report has been asked for, and has no outcome yet. */
     bool simulates_trial;
     bool simulated_trial_before; /* This value holds until the update after `trial_changed_in`. */
     uint64_t trial_changed_in;
@@ -163,6 +164,7 @@ struct session {
 
     ARRAY(struct notice) notices;
     struct names awarded_keys;
+    struct names report_names;
     bool has_folded_facts; /* The session has folded facts since the last delivery. */
 };
 

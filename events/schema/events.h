@@ -58,6 +58,15 @@
     /* These are the game's own bytes, after that sequence number. They are never in the log. */   \
     EVENT(9, game_data, CORE, PART, SESSION, FIELD(u64, after) FIELD(key, name) FIELD(bytes, data))\
                                                                                                    \
+    /* That session of this store has crashed, and no other has been told so. */                   \
+    EVENT(320, earlier_crash, CORE, INPUT, SESSION, FIELD(bytes, session))                         \
+    /* A report of that session is to be made. Its description is not recorded. */                 \
+    EVENT(321, bug_report, CORE, CALL, SESSION,                                                    \
+          FIELD(u32, seat) FIELD(gamer, gamer) FIELD(bytes, session))                              \
+    /* A report has got so far. `call` is the sequence number of its bug_report, the first time. */\
+    EVENT(322, report_outcome, CORE, INPUT, SESSION,                                               \
+          FIELD(u64, call) FIELD(text, name) FIELD(report_state, state) FIELD(result, cause))      \
+                                                                                                   \
     /* The title's files and the roster are recorded when their content changes. */                \
     EVENT(10, catalog, CORE, INPUT, STORED, FIELD(flag, present) FIELD(parts, definitions))        \
     EVENT(11, achievement_definition, CORE, PART, STORED,                                          \
@@ -183,6 +192,7 @@
           FIELD(i32, player) FIELD(gamer, gamer) FIELD(u32, purpose))                              \
     /* The title hides these pages and settings: a bit for each of HIDEABLE in guide/pages.h. */   \
     EVENT(250, guide_hiding, GUIDE, INPUT, SESSION, FIELD(u64, hidden))                            \
+    EVENT(323, guide_report, GUIDE, CALL, SESSION, FIELD(i32, player) FIELD(bytes, session))       \
     /* Neither the message nor who it is for is recorded. */                                       \
     EVENT(58, guide_compose, GUIDE, CALL, SESSION, FIELD(i32, player) FIELD(u32, recipients))      \
     EVENT(59, guide_invite, GUIDE, CALL, SESSION, FIELD(i32, player) FIELD(u32, recipients))       \
@@ -230,6 +240,8 @@
     WORDS(page, uint32_t)                                                                          \
     WORDS(action, uint32_t)                                                                        \
     WORDS(match_step, uint32_t)                                                                    \
+    WORDS(report_state, uint32_t)                                                                  \
+    WORDS(upload_kind, uint32_t)                                                                   \
     WORDS(sign_out_reason, uint32_t)                                                               \
     WORDS(wire_code, uint32_t)
 /* clang-format on */

@@ -95,6 +95,18 @@
           FIELD(flag, gone) FIELD(text, party) FIELD(gamer, gamer) FIELD(u32, sender)              \
           FIELD(i64, created))                                                                     \
                                                                                                    \
+    /* A bundle that a game uploads. Its other rows know it by the number of its label's note.     \
+     * One that `is_kept` does not expire, and all players may download one that `is_shared`. */   \
+    EVENT(330, upload, SERVER, DERIVED, STORED,                                                    \
+          FIELD(flag, gone) FIELD(text, id) FIELD(u32, title) FIELD(gamer, gamer)                  \
+          FIELD(upload_kind, kind) FIELD(u32, size) FIELD(text, subject) FIELD(u64, label_note)    \
+          FIELD(i64, created) FIELD(flag, is_kept) FIELD(flag, is_shared))                         \
+    EVENT(331, upload_piece, SERVER, DERIVED, STORED,                                              \
+          FIELD(flag, gone) FIELD(u64, upload) FIELD(u32, number) FIELD(u64, note))                \
+    /* The bundle has this gamer's name, so their erasure deletes it. */                           \
+    EVENT(332, upload_mention, SERVER, DERIVED, STORED,                                            \
+          FIELD(flag, gone) FIELD(u64, upload) FIELD(gamer, gamer))                                \
+                                                                                                   \
     /* The wire calls a match a session. */                                                        \
     EVENT(90, match, SERVER, DERIVED, STORED,                                                      \
           FIELD(flag, gone) FIELD(text, id) FIELD(u32, title) FIELD(u32, revision)                 \

@@ -110,10 +110,6 @@ void host_act(playlog_client *client, struct guide_action_event action)
 {
     const struct guide *guide = client->session.guide;
     if (action.action == ACTION_NONE) return;
-    if (action.action == ACTION_PROMPT) {
-        host_submit_action(client, action);
-        return;
-    }
     if (guide->screen.kind == SCREEN_NONE && action.action != ACTION_GUIDE) return;
     struct editor *field = host_private_field(client);
     if (field) {

@@ -91,7 +91,8 @@ static playlog_result draw_frame(playlog_client *client, uint32_t width, uint32_
                     width, height, SCREEN_SIDE_MAX);
     struct guide_host *host = host_of(client);
     if (!host) return PLAYLOG_NO_MEMORY;
-    if (host_is_prompt_due(client)) {
+    host->undrawn_updates = 0;
+    if (host_due_prompt(client) != ACTION_NONE) {
         host->has_drawn_for_prompt = true;
         client->host_has_input = true;
     }

@@ -248,6 +248,9 @@ void host_run_effect(playlog_client *client, uint32_t player, const struct effec
     case EFFECT_REPORT:
         save_report(client);
         break;
+    case EFFECT_SEND_REPORT:
+        host_send_report(client);
+        break;
     case EFFECT_KEEP_USERNAME:
         host->saved_text = host->private_field.text;
         break;

@@ -67,6 +67,8 @@ struct guide_host {
     int64_t prompted_ns;
     int64_t prompt_arms_ns;    /* Until then a prompt takes no input. */
     bool has_drawn_for_prompt; /* A game that does not draw the Guide must not have it open. */
+    bool takes_input;          /* Nor must one that passes it no input. */
+    uint32_t undrawn_updates;  /* A report's prompt has been up for so many since it was drawn. */
 
     enum screen_kind dialog_kind;
     playlog_modal_frame *modal_frame;
@@ -125,8 +127,14 @@ void host_submit_action(playlog_client *client, struct guide_action_event action
 /* Submits an action of the player's, unless it is private or would change nothing. */
 void host_act(playlog_client *client, struct guide_action_event action);
 
-/* Returns whether an invitation waits, and nothing keeps it from being shown. */
-bool host_is_prompt_due(const playlog_client *client);
+/* Returns the action that shows the prompt that waits, or ACTION_NONE if none may be shown now. */
+enum guide_action host_due_prompt(const playlog_client *client);
+
+/* Takes down a report's prompt that the game has stopped drawing. Returns whether one is up. */
+bool host_watch_report_prompt(playlog_client *client);
+
+/* Makes the report that the player has just consented to. */
+void host_send_report(playlog_client *client);
 
 /* Has the next update act as if this key had been pressed. */
 void host_press_key(playlog_client *client, playlog_key key);

@@ -126,6 +126,7 @@ bool playlog_guide_input(playlog_client *client, const playlog_input *input)
 {
     struct guide_host *host = client && input ? host_of(client) : NULL;
     if (!host) return true;
+    host->takes_input = true;
     bool is_visible = playlog_guide_is_visible(client);
     controls_follow(&host->controls, client->session.guide->openings);
     if (has_text(input) && is_text_left_over(client, is_visible)) return false;
@@ -150,6 +151,7 @@ bool playlog_guide_input(playlog_client *client, const playlog_input *input)
 bool playlog_guide_next_release(playlog_client *client, playlog_input *release)
 {
     if (!client || !release || !client->host) return false;
+    client->host->takes_input = true;
     controls_follow(&client->host->controls, client->session.guide->openings);
     return controls_next_release(&client->host->controls, release);
 }
@@ -251,8 +253,10 @@ static void repeat_held_key(playlog_client *client)
 static void show_prompt(playlog_client *client)
 {
     struct guide_host *host = client->host;
+    enum guide_action action = host_due_prompt(client);
+    if (action == ACTION_NONE) return;
     int32_t pad = host->plays_with_pad ? 0 : -1; /* for the hints */
-    host_act(client, (struct guide_action_event){.pad = pad, .action = ACTION_PROMPT});
+    host_submit_action(client, (struct guide_action_event){.pad = pad, .action = action});
     host->prompted_ns = clock_steady_ns();
     host->prompt_arms_ns = host->prompted_ns + PROMPT_CALM_NS;
 }
@@ -270,7 +274,7 @@ void overlay_update(playlog_client *client)
     host->typed_size = 0;
     host->waiting.count = 0;
     repeat_held_key(client);
-    if (host->has_drawn_for_prompt && host_is_prompt_due(client)) show_prompt(client);
+    if (host->has_drawn_for_prompt) show_prompt(client);
     host->has_drawn_for_prompt = false;
-    client->host_has_input = host->repeat_at_ns != 0;
+    client->host_has_input = host_watch_report_prompt(client) || host->repeat_at_ns != 0;
 }

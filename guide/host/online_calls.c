@@ -1,15 +1,20 @@
-/* The calls that open screens about other gamers, and the delay of invitations. */
+/* The calls that open screens about other gamers, and the delay of prompts. */
 #include "guide/host/host.h"
 #include "guide/screens/characters.h"
+#include "guide/screens/report.h"
 #include "io/system.h"
 
 #define DELAY_MS_MAX 120000
 
-bool host_is_prompt_due(const playlog_client *client)
+enum guide_action host_due_prompt(const playlog_client *client)
 {
     const struct guide *guide = client->session.guide;
-    return guide->prompt.seat != 0 && guide->screen.kind == SCREEN_NONE &&
-           !playlog_is_replaying(client) && clock_steady_ns() >= client->host->prompts_resume_ns;
+    bool has_report = report_is_due(&client->session) && client->host->takes_input &&
+                      !host_has_switch(client, PLAYLOG_NO_REPORT_PROMPT);
+    if ((guide->prompt.seat == 0 && !has_report) || guide->screen.kind != SCREEN_NONE ||
+        client->playback || clock_steady_ns() < client->host->prompts_resume_ns)
+        return ACTION_NONE;
+    return guide->prompt.seat != 0 ? ACTION_PROMPT : ACTION_PROMPT_REPORT;
 }
 
 playlog_result playlog_delay_notifications(playlog_client *client, uint32_t milliseconds)

@@ -115,6 +115,8 @@ playlog_result overlay_decide(const struct session *session, struct input *call)
         return decide_message_box(session, &event->guide_message_box);
     case EVENT_guide_keyboard:
         return decide_keyboard(session, &event->guide_keyboard);
+    case EVENT_guide_report:
+        return is_player(event->guide_report.player) ? check_hidden(session) : PLAYLOG_OUT_OF_RANGE;
     case EVENT_guide_close:
         event->guide_close.was_visible = check_hidden(session) != PLAYLOG_OK;
         return PLAYLOG_OK;

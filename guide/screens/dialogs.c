@@ -22,17 +22,24 @@ struct screen message_box_screen(const struct guide_message_box_event *call)
     return screen;
 }
 
+void buttons_move_focus(struct action_context *context, uint32_t *focus, uint32_t count)
+{
+    enum guide_action action = context->action->action;
+    uint32_t clicked = context->action->target - TARGET_ROW;
+    if (clicked < count) *focus = clicked;
+    bool goes_back = action == ACTION_UP || action == ACTION_LEFT || action == ACTION_PREVIOUS;
+    if (goes_back || action == ACTION_DOWN || action == ACTION_RIGHT || action == ACTION_NEXT) {
+        *focus = cycle(*focus, count, goes_back);
+        if (count > 1) context->reaction.sound = SOUND_MOVE;
+    }
+}
+
 void message_box_act(struct action_context *context)
 {
     struct message_box *box = &context->screen->box;
     enum guide_action action = context->action->action;
-    uint32_t clicked = context->action->target - TARGET_ROW;
-    if (clicked < box->button_count) box->focus = clicked;
-    bool goes_back = action == ACTION_UP || action == ACTION_LEFT || action == ACTION_PREVIOUS;
-    if (goes_back || action == ACTION_DOWN || action == ACTION_RIGHT || action == ACTION_NEXT) {
-        box->focus = cycle(box->focus, box->button_count, goes_back);
-        if (box->button_count > 1) context->reaction.sound = SOUND_MOVE;
-    } else if (action == ACTION_ACCEPT) {
+    buttons_move_focus(context, &box->focus, box->button_count);
+    if (action == ACTION_ACCEPT) {
         context->reaction = (struct reaction){.sound = SOUND_ACCEPT, .closes = true};
     } else if (action == ACTION_BACK) {
         context->reaction = (struct reaction){.sound = SOUND_BACK, .closes = true, .cancels = true};

@@ -3,6 +3,7 @@
 #include "engine/session/match/match.h"
 #include "engine/session/overlay.h"
 #include "guide/screens/characters.h"
+#include "guide/screens/report.h"
 #include "guide/screens/sign_in.h"
 #include "guide/screens/system.h"
 
@@ -91,6 +92,7 @@ struct reaction screen_act(struct screen *screen, struct session *session,
     case SCREEN_NONE:
         if (action->action == ACTION_GUIDE) open_by_button(&context);
         if (action->action == ACTION_PROMPT) system_open_invitation(&context);
+        if (action->action == ACTION_PROMPT_REPORT) report_open_prompt(&context);
         break;
     case SCREEN_MESSAGE_BOX:
         message_box_act(&context);
@@ -103,6 +105,9 @@ struct reaction screen_act(struct screen *screen, struct session *session,
         break;
     case SCREEN_SYSTEM:
         system_act(&context);
+        break;
+    case SCREEN_REPORT:
+        report_act(&context);
         break;
     }
     return context.reaction;
@@ -134,6 +139,7 @@ static void close_screen(struct session *session, bool is_cancelled)
         if (!is_cancelled) answer.dialog_checksum = dialog_checksum(screen);
         session_notify(session, answer);
     }
+    if (screen->kind == SCREEN_REPORT) report_dismiss(session->guide);
     screen->kind = SCREEN_NONE;
 }
 
@@ -170,6 +176,10 @@ static void fold_own(struct session *session, const struct input *made)
     case EVENT_guide_keyboard:
         show(guide, keyboard_screen(&event->guide_keyboard));
         break;
+    case EVENT_guide_report:
+        show(guide, report_offer(guide, (uint32_t)event->guide_report.player,
+                                 session_id_of(event->guide_report.session)));
+        break;
     case EVENT_guide_close:
         guide->reaction = (struct reaction){.sound = SOUND_CLOSE, .closes = true, .cancels = true};
         close_screen(session, true);
@@ -201,6 +211,11 @@ void overlay_fold(struct session *session, const struct input *made)
     case EVENT_session_start:
         guide->game_version = text_if_valid(event->session_start.game_version);
         guide->language = text_if_valid(event->session_start.language);
+        break;
+    case EVENT_earlier_crash:
+    case EVENT_bug_report:
+    case EVENT_report_outcome:
+        report_fold(session, event);
         break;
     case EVENT_delivery:
         toasts_add_delivered(&guide->toasts, session);

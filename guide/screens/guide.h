@@ -71,6 +71,7 @@ enum question_id {
     QUESTION_RECIPIENT,
     QUESTION_MESSAGE,
     QUESTION_NEW_NAME,
+    QUESTION_DESCRIPTION,
     QUESTION_COUNT,
 };
 
@@ -138,12 +139,37 @@ struct system_guide {
     uint64_t board_call;       /* the sequence number of this screen's last read */
 };
 
+/* How far a bug report has got. A zeroed one stands for none. */
+struct report_outcome {
+    playlog_report_state state;
+    playlog_result cause;
+    uint32_t name; /* its number in session.report_names */
+};
+
+enum report_stage {
+    STAGE_OFFERING,
+    STAGE_PREPARING,
+    STAGE_TELLING,
+};
+
+/* The screen that offers to report a session, and then tells what became of the report. */
+struct report_screen {
+    enum report_stage stage;
+    struct session_id session;
+    bool is_of_crash;
+    bool is_prompt; /* It has opened by itself. */
+    uint32_t focus;
+    uint32_t sender; /* The player has chosen to send it as this seat's account, or with 0 not. */
+    struct report_outcome outcome;
+};
+
 enum screen_kind {
     SCREEN_NONE,
     SCREEN_MESSAGE_BOX,
     SCREEN_KEYBOARD,
     SCREEN_SIGN_IN,
     SCREEN_SYSTEM,
+    SCREEN_REPORT,
 };
 
 struct screen {
@@ -156,6 +182,7 @@ struct screen {
         struct keyboard keyboard;
         struct sign_in sign_in;
         struct system_guide system;
+        struct report_screen report;
     };
 };
 
@@ -184,6 +211,7 @@ enum effect_kind {
     EFFECT_SETTING,
     EFFECT_PURCHASE,
     EFFECT_REPORT,
+    EFFECT_SEND_REPORT, /* with the description that only the host knows */
     EFFECT_KEEP_USERNAME,
     EFFECT_SIGN_IN_ACCOUNT,
     EFFECT_SIGN_IN_GUEST,
@@ -232,6 +260,13 @@ struct prompt_due {
     struct selection invitation;
 };
 
+/* These wait likewise: the latest crash, and the latest report that has not been sent. */
+struct reports_due {
+    bool has_crash;
+    struct session_id crash;
+    struct report_outcome outcome;
+};
+
 struct guide {
     struct screen screen; /* After a dialog has closed, it still has the answer. */
     bool uses_pad;
@@ -240,6 +275,7 @@ struct guide {
     uint32_t openings;        /* how many screens have been opened */
     struct toasts toasts;
     struct prompt_due prompt;
+    struct reports_due reports;
     struct dialog_text game_version;
     struct dialog_text language;
 };
@@ -267,9 +303,10 @@ static inline bool screen_has_field(const struct screen *screen)
     return screen->kind == SCREEN_KEYBOARD || screen_hides_typing(screen);
 }
 
-/* Returns whether an invitation has opened the Guide, and is what it shows. */
+/* Returns whether the Guide has opened by itself, and still shows what for. */
 static inline bool screen_is_prompt(const struct screen *screen)
 {
+    if (screen->kind == SCREEN_REPORT) return screen->report.is_prompt;
     return screen->kind == SCREEN_SYSTEM && screen->system.is_direct &&
            screen->system.place.page == PAGE_INVITATION;
 }
@@ -302,6 +339,9 @@ enum sound_id sound_of_edit(enum edit_outcome outcome);
 
 /* Counts the buttons as far as the last that has a text. There is at least one. */
 uint32_t message_box_buttons(const struct guide_message_box_event *call);
+
+/* Moves the focus among a column of buttons, if the action is a step or a click. */
+void buttons_move_focus(struct action_context *context, uint32_t *focus, uint32_t count);
 
 /* These make the screens of the two dialogs, and apply an action to them. */
 struct screen message_box_screen(const struct guide_message_box_event *call);

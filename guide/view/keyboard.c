@@ -125,6 +125,7 @@ void draw_question(struct ui *ui)
         [QUESTION_INVITEE] = {PHRASE_invite_to_match, PHRASE_gamertag_hint},
         [QUESTION_RECIPIENT] = {PHRASE_new_message, PHRASE_gamertag_hint},
         [QUESTION_MESSAGE] = {PHRASE_new_message, PHRASE_message_hint},
+        [QUESTION_DESCRIPTION] = {PHRASE_describe, PHRASE_describe_to_save},
     };
     enum question_id question = ui->screen->question;
     const struct session *session = ui->viewer.session;
@@ -133,6 +134,8 @@ void draw_question(struct ui *ui)
     struct prompt prompt = {say(ui, phrases[question][0]), say(ui, phrases[question][1]),
                             COLOR_MUTED, editor, question == QUESTION_PASSWORD};
     if (question == QUESTION_MESSAGE) prompt.title = say_recipients(ui);
+    if (question == QUESTION_DESCRIPTION && ui->screen->report.sender)
+        prompt.description = say(ui, PHRASE_describe_to_send);
     bool fits = fits_question(session, question, editor);
     if (asks_for_name(question)) {
         struct span name = trimmed_name(editor);

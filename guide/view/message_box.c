@@ -38,15 +38,14 @@ static void draw_passage(struct ui *ui, struct passage passage, struct box box)
     draw_text(ui, passage.text, room, passage.style);
 }
 
-void draw_message_box(struct ui *ui)
+void draw_dialog(struct ui *ui, const struct dialog *it)
 {
-    const struct message_box *it = &ui->screen->box;
     const float inner = WIDTH - 2 * MARGIN;
-    struct passage title = {text_span(&it->title),
+    struct passage title = {it->title,
                             {0, 0, it->icon ? inner - ICON_ROOM : inner, 112},
                             down_to(bold(26, COLOR_TEXT), 14)};
     struct passage text = {
-        text_span(&it->text), {0, 0, inner, 204}, down_to(plain(20, COLOR_MUTED), 14)};
+        it->text, {0, 0, inner, it->text_height_max}, down_to(plain(20, COLOR_MUTED), 14)};
     struct passage buttons[BUTTONS_MAX];
     float heights[BUTTONS_MAX];
     uint32_t button_count = it->button_count;
@@ -54,9 +53,8 @@ void draw_message_box(struct ui *ui)
     float text_height = height_of(ui, text, 0) + 36;
     float height = MARGIN + title_height + text_height + FOOTER;
     for (uint32_t i = 0; i < button_count; i++) {
-        buttons[i] = (struct passage){text_span(&it->buttons[i]),
-                                      {0, 0, inner - 24, 64},
-                                      centred(down_to(bold(20, COLOR_TEXT), 12))};
+        buttons[i] = (struct passage){
+            it->buttons[i], {0, 0, inner - 24, 64}, centred(down_to(bold(20, COLOR_TEXT), 12))};
         heights[i] = height_of(ui, buttons[i], 42) + 10;
         height += heights[i] + BUTTON_GAP;
     }
@@ -78,6 +76,23 @@ void draw_message_box(struct ui *ui)
         draw_passage(ui, buttons[i], inset(button, 12, 0));
         cut_top(&box, BUTTON_GAP);
     }
-    const struct key_hint hints[] = {{ACTION_ACCEPT, PHRASE_select}, {ACTION_BACK, PHRASE_cancel}};
+    const struct key_hint hints[] = {{ACTION_ACCEPT, PHRASE_select}, {ACTION_BACK, it->back}};
     draw_hints(ui, cut_top(&box, FOOTER - BUTTON_GAP), hints, COUNT_OF(hints));
+}
+
+void draw_message_box(struct ui *ui)
+{
+    const struct message_box *box = &ui->screen->box;
+    struct dialog dialog = {
+        .icon = box->icon,
+        .title = text_span(&box->title),
+        .text = text_span(&box->text),
+        .text_height_max = 204,
+        .button_count = box->button_count,
+        .focus = box->focus,
+        .back = PHRASE_cancel,
+    };
+    for (uint32_t i = 0; i < box->button_count; i++)
+        dialog.buttons[i] = text_span(&box->buttons[i]);
+    draw_dialog(ui, &dialog);
 }

@@ -130,6 +130,7 @@ float ui_ease(const struct ui *ui, float *value, float goal);
 
 /* Each of these draws a screen, or the scene's toast. */
 void draw_message_box(struct ui *ui);
+void draw_report_screen(struct ui *ui);
 void draw_keyboard(struct ui *ui);
 void draw_question(struct ui *ui);
 void draw_sign_in(struct ui *ui);

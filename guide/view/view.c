@@ -151,10 +151,9 @@ static void draw_hover(struct ui *ui)
 static void draw_screen(struct ui *ui)
 {
     static void (*const drawers[])(struct ui *) = {
-        [SCREEN_MESSAGE_BOX] = draw_message_box,
-        [SCREEN_KEYBOARD] = draw_keyboard,
-        [SCREEN_SIGN_IN] = draw_sign_in,
-        [SCREEN_SYSTEM] = draw_system,
+        [SCREEN_MESSAGE_BOX] = draw_message_box, [SCREEN_KEYBOARD] = draw_keyboard,
+        [SCREEN_SIGN_IN] = draw_sign_in,         [SCREEN_SYSTEM] = draw_system,
+        [SCREEN_REPORT] = draw_report_screen,
     };
     struct canvas *canvas = &ui->canvas;
     float opacity = ui->motion.opacity;

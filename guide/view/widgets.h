@@ -37,6 +37,20 @@ struct key_hint {
 /* Draws hints at the right of the box, except those with no action or no key on this device. */
 void draw_hints(struct ui *ui, struct box box, const struct key_hint *hints, size_t count);
 
+/* A dialog is a title and a text over a column of buttons. */
+struct dialog {
+    playlog_icon icon;
+    struct span title;
+    struct span text;
+    float text_height_max;
+    struct span buttons[BUTTONS_MAX];
+    uint32_t button_count;
+    uint32_t focus;
+    enum phrase back; /* the hint for backing out */
+};
+
+void draw_dialog(struct ui *ui, const struct dialog *it);
+
 struct list_row {
     struct box box;
     uint32_t number;

@@ -12,6 +12,7 @@
 #include <cJSON.h>
 #include <inttypes.h>
 #include <math.h>
+#include <sodium.h>
 #include <stdlib.h>
 
 /*
@@ -412,5 +413,17 @@ bool json_get_int(const struct json *value, int64_t *out)
     bool fits = real >= (double)INT64_MIN && real < -(double)INT64_MIN;
     if (!fits || (double)(int64_t)real != real) return false;
     *out = (int64_t)real;
+    return true;
+}
+
+bool json_get_base64(const struct json *value, size_t size_max, struct buffer *out)
+{
+    struct span text;
+    size_t size = 0;
+    if (!json_get_string(value, &text) || !buffer_reserve(out, size_max) ||
+        sodium_base642bin((uint8_t *)out->data + out->size, size_max, text.data, text.size, NULL,
+                          &size, NULL, sodium_base64_VARIANT_ORIGINAL) != 0)
+        return false;
+    out->size += size;
     return true;
 }

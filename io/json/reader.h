@@ -128,4 +128,7 @@ typedef ARRAY(const struct json *) json_members;
 /* Sets `members` to an object's members in byte order of name. Returns false if memory ran out. */
 bool json_sort_members(const struct json *object, json_members *members);
 
+/* Appends the bytes of a string of padded base64, unless there are more than `size_max`. */
+bool json_get_base64(const struct json *value, size_t size_max, struct buffer *out);
+
 #endif

@@ -191,6 +191,19 @@ void json_put_hex(struct json_writer *json, struct span bytes)
     put_byte(out, '"');
 }
 
+void json_put_base64(struct json_writer *json, struct span bytes)
+{
+    struct buffer *out = begin_item(json);
+    put_byte(out, '"');
+    size_t size = sodium_base64_encoded_len(bytes.size, sodium_base64_VARIANT_ORIGINAL);
+    if (buffer_reserve(out, size)) {
+        sodium_bin2base64(out->data + out->size, size, (const uint8_t *)bytes.data, bytes.size,
+                          sodium_base64_VARIANT_ORIGINAL);
+        out->size += size - 1; /* The size counts a NUL. */
+    }
+    put_byte(out, '"');
+}
+
 /* Writes a parsed value. `put_child` writes each item or member that it has. */
 static void put_value_with(struct json_writer *json, const struct json *value,
                            void (*put_child)(struct json_writer *json, const struct json *value))

@@ -57,6 +57,9 @@ void json_put_text(struct json_writer *json, const char *text);
 /* Writes bytes as a string of lower-case hex digits. */
 void json_put_hex(struct json_writer *json, struct span bytes);
 
+/* Writes bytes as a string of padded base64. */
+void json_put_base64(struct json_writer *json, struct span bytes);
+
 /* Writes text that is one whole JSON value already. */
 void json_put_raw(struct json_writer *json, struct span value);
 

@@ -74,6 +74,17 @@ bool connection_fetch(struct connection *connection, uint64_t tag, account_handl
                       struct span hash);
 
 /*
+ * Sends the upload of this account's that waits in the store, and has the lowest id above `after`.
+ * The RESPONSE_REPLY has its header as `bytes`, which are empty if there is none.
+ */
+bool connection_upload(struct connection *connection, uint64_t tag, account_handle account,
+                       const char *store, struct span account_name, const char *after);
+
+/* Gets the upload with this id from the server, as a RESPONSE_REPLY's `bytes`. */
+bool connection_download(struct connection *connection, uint64_t tag, account_handle account,
+                         struct span id);
+
+/*
  * Keeps this machine connected to a match's relay, and to no earlier one, getting new tickets as
  * needed. The first account owns the machine. All of the relay's responses have the tag.
  */
@@ -140,6 +151,9 @@ static inline bool response_is_ok(const struct response *response)
 {
     return response_has_code(response, CODE_OK);
 }
+
+/* Returns whether the upload has left the store: the server has it, or will never take it. */
+bool response_ends_upload(const struct response *response);
 
 /* Returns whether a response can be taken. With threads, this costs one atomic load. */
 bool connection_has_response(const struct connection *connection);

@@ -74,6 +74,13 @@ enum {
     TABLE(recent_rating, "title board mode gamer", A_WEEK)                                         \
     TABLE(benched_rating, "title gamer board mode season", FOR_EVER)                               \
                                                     INDEX(benched_rating, of_gamer, "gamer")       \
+    TABLE(upload, "id", FOR_EVER)                   INDEX(upload, by_label, "label_note")          \
+                                                    INDEX(upload, of_gamer, "title gamer")         \
+                                                    INDEX(upload, of_kind, "title kind")           \
+                                                    INDEX(upload, by_subject, "title subject")     \
+    TABLE(upload_piece, "upload number", FOR_EVER)  INDEX(upload_piece, of_upload, "upload")       \
+    TABLE(upload_mention, "upload gamer", FOR_EVER) INDEX(upload_mention, of_upload, "upload")     \
+                                                    INDEX(upload_mention, of_gamer, "gamer")       \
     TABLE(reply, "title id", A_DAY)
 /* clang-format on */
 

@@ -214,6 +214,7 @@ static const struct {
                                  " to a title's minimum version; set it again"},
     [UNDONE_PROFILES] = {"profiles", "change", " to the settings of profiles"},
     [UNDONE_MESSAGES] = {"messages", "message", ""},
+    [UNDONE_UPLOADS] = {"uploads", "upload", "; playlog reports can read the replaced store"},
 };
 
 static void print_undone(const struct restore_report *report)

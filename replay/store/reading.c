@@ -175,19 +175,28 @@ static bool keep_server_context(struct store *store)
     return true;
 }
 
-playlog_result store_load(const struct options *options, struct store *store, playlog_error *error)
+playlog_result store_find_title(const struct options *options, const struct store *store,
+                                uint32_t *number, playlog_error *error)
 {
-    TRY(store_fold(options, store, error));
-    if (!store->state.service) return PLAYLOG_OK;
     const struct tables *tables = store->state.service->tables;
     struct walker titles = options->game
                                ? SOME_ROWS(tables, title, by_id, .id = span_of(options->game))
                                : ALL_ROWS(tables, title);
     if (titles.count != 1) return fail_title(&store->state, options->game, error);
+    const struct title_event *title = first_row(titles);
+    *number = title->number;
+    return PLAYLOG_OK;
+}
+
+playlog_result store_load(const struct options *options, struct store *store, playlog_error *error)
+{
+    uint32_t title = 0;
+    TRY(store_fold(options, store, error));
+    if (!store->state.service) return PLAYLOG_OK;
+    TRY(store_find_title(options, store, &title, error));
     if (options->friends && !note_friends(store, options->friends)) return fail_no_memory(error);
     if (!keep_server_context(store)) return fail_no_memory(error);
-    const struct title_event *title = first_row(titles);
-    return service_choose_title(&store->state, title->number) ? PLAYLOG_OK : fail_no_memory(error);
+    return service_choose_title(&store->state, title) ? PLAYLOG_OK : fail_no_memory(error);
 }
 
 static playlog_result use_title(const char *directory, struct store *store, playlog_error *error)

@@ -30,7 +30,7 @@ playlog_result writing_open(const struct options *options, playlog_client **clie
     opening.title_directory = options->title;
     opening.game_version = options->game_version;
     opening.configuration = options->offline ? &offline : NULL;
-    opening.flags = PLAYLOG_NO_AUTO_SIGN_IN | PLAYLOG_NO_REPLAY_VARIABLE;
+    opening.flags = PLAYLOG_NO_AUTO_SIGN_IN | PLAYLOG_NO_REPLAY_VARIABLE | PLAYLOG_NO_CRASH_NOTICE;
     if (!options->title) opening.flags |= PLAYLOG_RECORDED_TITLE;
     if (options->no_snapshots) opening.flags |= PLAYLOG_NO_SNAPSHOTS;
 

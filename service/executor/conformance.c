@@ -54,6 +54,7 @@ static bool conforms(const struct arguments *arguments, const struct operation_p
     case KIND_BOOL:
         return is_unused || is_within(argument->number, 0, 1);
     case KIND_INT:
+    case KIND_BASE64:
         return is_unused || is_within(argument->number, it->min, it->max);
     case KIND_WORD:
     case KIND_ANY_WORD:

@@ -132,6 +132,18 @@ static enum wire_code spend_facts(struct dispatcher *dispatcher,
         NUMBER_OF(context, runs), dispatcher->executor.limits.account_facts);
 }
 
+/* Each request counts as a whole piece, which also bounds the log that uploads can write. */
+static enum wire_code spend_transfer(struct dispatcher *dispatcher,
+                                     const struct request_context *context)
+{
+    if (!operation_may_write(context->operation))
+        return spend_download(dispatcher, context, PROTOCOL_PIECE_SIZE);
+    struct number_pair key = {context->caller, context->title};
+    return spend_budget(
+        ttl_cache_open(&dispatcher->uploads, pair_key(&key), context->now, context->now + A_DAY),
+        PROTOCOL_PIECE_SIZE, (int64_t)dispatcher->executor.limits.upload_mib << 20);
+}
+
 /* An unknown username is checked against another account's verifier, so that it takes as long. */
 static enum wire_code queue_password(struct dispatcher *dispatcher, struct password_check *check)
 {
@@ -178,6 +190,7 @@ static enum wire_code decide(struct dispatcher *dispatcher, struct server_reques
     if (request->needs_reload) return CODE_INTERNAL_ERROR;
     if (event.id.size > 0) REQUIRE(spend_request_id(dispatcher, context));
     if (NUMBER_OF(context, runs) > 0) REQUIRE(spend_facts(dispatcher, context));
+    if (IS_GIVEN(context, upload)) REQUIRE(spend_transfer(dispatcher, context));
     if (has_password) REQUIRE(throttle_guesses(dispatcher, request));
     if (has_password && request->check.stage == PASSWORD_NOT_REACHED)
         return queue_password(dispatcher, &request->check);

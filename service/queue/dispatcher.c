@@ -2,6 +2,7 @@
 
 #include "io/file.h"
 #include "io/log/changes.h"
+#include "io/log/disk/purge.h"
 #include "io/system.h"
 
 #include <assert.h>
@@ -20,6 +21,7 @@ void dispatcher_close(struct dispatcher *dispatcher)
     ttl_cache_free(&dispatcher->request_ids);
     ttl_cache_free(&dispatcher->facts);
     ttl_cache_free(&dispatcher->downloads);
+    ttl_cache_free(&dispatcher->uploads);
 }
 
 struct dispatch {
@@ -196,9 +198,20 @@ static void run_transaction(struct dispatch *dispatch)
         queue(dispatch, request);
     }
     dispatcher->executor.ephemeral.next_lapse = 0;
+    dispatcher->next_upload_sweep = 0;
     if (result == PLAYLOG_QUEUE_FULL) return;
     if (dispatcher->refuses_writes) refuse_all(dispatch);
     dispatcher->refuses_writes = true;
+}
+
+/* After a failure, the next sweep of uploads that drops any tries again, as does `compact`. */
+static void scrub(struct dispatcher *dispatcher)
+{
+    const struct problem_reporter *reporter = &dispatcher->store_reporter;
+    playlog_error problem;
+    dispatcher->needs_scrub = false;
+    if (log_scrub(dispatcher->executor.log, &problem) != PLAYLOG_OK && reporter->report)
+        reporter->report(reporter->context, &problem);
 }
 
 struct server_request_list dispatcher_serve(struct dispatcher *dispatcher,
@@ -218,5 +231,7 @@ struct server_request_list dispatcher_serve(struct dispatcher *dispatcher,
     do
         run_transaction(&dispatch);
     while (dispatch.readers.first || dispatch.writers.first);
+    if (dispatcher->needs_scrub && dispatcher->executor.steady_time < dispatcher->next_upload_sweep)
+        scrub(dispatcher);
     return dispatch.unchecked;
 }

@@ -21,10 +21,13 @@ struct dispatcher {
     struct ttl_cache request_ids;    /* It counts them for each account and title. */
     struct ttl_cache facts;          /* It counts them for each account and title. */
     struct ttl_cache downloads;      /* It counts bytes for each account and title. */
+    struct ttl_cache uploads;        /* It does so too. */
     struct server_request_list held; /* These reads wait until the state has been loaded again. */
     uint32_t waiting_passwords;
     struct clock_watch clock;
-    int64_t next_settlement;  /* No Ranked round is due before this Unix second. */
+    int64_t next_settlement;         /* No Ranked round is due before this Unix second. */
+    playlog_ticks next_upload_sweep; /* This is on the executor's steady clock. */
+    bool needs_scrub;         /* The data file's free pages have the bytes of expired uploads. */
     int64_t writes_resume_ns; /* After a failed commit, writes are refused until then. */
     bool refuses_writes;
 };
@@ -71,5 +74,9 @@ const struct family_event *family_of_token(const struct executor *executor,
 
 /* Spends from a budget, which is NULL if memory ran out. Refusals: RATE_LIMITED. */
 enum wire_code spend_budget(struct ttl_entry *budget, int64_t amount, int64_t limit);
+
+/* Spends from the caller's budget for downloads. Refusals: RATE_LIMITED. */
+enum wire_code spend_download(struct dispatcher *dispatcher, const struct request_context *context,
+                              uint32_t size);
 
 #endif

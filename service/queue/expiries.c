@@ -1,6 +1,7 @@
 /* Applies the passing of time. To change stored state, the server makes a request of its own. */
 #include "service/queue/dispatcher.h"
 #include "service/rules/progress/progress.h"
+#include "service/rules/uploads.h"
 
 enum {
     SWEEP_SECONDS = 60
@@ -90,17 +91,38 @@ static void settle_rounds(struct dispatcher *dispatcher)
     }
 }
 
+static void drop_upload(struct executor *executor, const struct upload_event *upload)
+{
+    struct id id = id_of(upload->id);
+    arguments_add(executor_begin_command(executor, "server.drop-upload", upload->title), ARG_upload,
+                  (struct argument_event){.text = id_span(&id)});
+    executor_run_request(executor);
+}
+
+/* This runs at the start and then once a day, since a scrub of the whole data file follows it. */
+static void sweep_uploads(struct dispatcher *dispatcher)
+{
+    struct executor *executor = &dispatcher->executor;
+    const struct tables *tables = executor_tables(executor);
+    if (executor->steady_time < dispatcher->next_upload_sweep) return;
+    const struct upload_event *it = NULL;
+    FOR_EACH_ROW (it, ALL_ROWS(tables, upload)) {
+        if (!upload_has_expired(tables, it, executor->time, executor->limits.upload_days)) continue;
+        if (executor_is_full(executor)) return;
+        drop_upload(executor, it);
+        dispatcher->needs_scrub = true;
+    }
+    dispatcher->next_upload_sweep = executor->steady_time + A_DAY * PLAYLOG_TICKS_PER_SECOND;
+}
+
 /* After a jump of the clock, leases and throttles start afresh, as they do at a restart. */
 static void forget_deadlines(struct dispatcher *dispatcher)
 {
     struct executor *executor = &dispatcher->executor;
-    struct ttl_cache *caches[] = {&executor->ephemeral.heartbeats,
-                                  &executor->ephemeral.leases,
-                                  &dispatcher->request_ids,
-                                  &dispatcher->facts,
-                                  &dispatcher->downloads,
-                                  &dispatcher->sign_ins,
-                                  &dispatcher->guesses};
+    struct ttl_cache *caches[] = {&executor->ephemeral.heartbeats, &executor->ephemeral.leases,
+                                  &dispatcher->request_ids,        &dispatcher->facts,
+                                  &dispatcher->downloads,          &dispatcher->uploads,
+                                  &dispatcher->sign_ins,           &dispatcher->guesses};
     for (size_t i = 0; i < COUNT_OF(caches); i++) {
         ttl_cache_free(caches[i]);
         *caches[i] = (struct ttl_cache){0};
@@ -118,6 +140,7 @@ void apply_expiries(struct dispatcher *dispatcher)
     ttl_cache_sweep(&dispatcher->request_ids, executor->now, SWEEP_SECONDS);
     ttl_cache_sweep(&dispatcher->facts, executor->now, SWEEP_SECONDS);
     ttl_cache_sweep(&dispatcher->downloads, executor->now, SWEEP_SECONDS);
+    ttl_cache_sweep(&dispatcher->uploads, executor->now, SWEEP_SECONDS);
     ttl_cache_sweep(&dispatcher->sign_ins, executor->now, 1);
     ttl_cache_sweep(&dispatcher->guesses, executor->now, 1);
     if (dispatcher->refuses_writes) return;
@@ -128,4 +151,5 @@ void apply_expiries(struct dispatcher *dispatcher)
         executor_command(executor, "server.expire", span_of(""), &(struct raw_arguments){0});
     if (executor->now >= executor->ephemeral.next_lapse) check_all_leases(executor);
     settle_rounds(dispatcher);
+    sweep_uploads(dispatcher);
 }

@@ -17,8 +17,8 @@ static enum wire_code check_token(struct executor *executor, struct server_reque
     return CODE_OK;
 }
 
-static enum wire_code spend_download(struct dispatcher *dispatcher,
-                                     const struct request_context *context, uint32_t size)
+enum wire_code spend_download(struct dispatcher *dispatcher, const struct request_context *context,
+                              uint32_t size)
 {
     struct number_pair key = {context->caller, context->title};
     struct ttl_entry *hour = ttl_cache_open(&dispatcher->downloads, pair_key(&key), context->now,

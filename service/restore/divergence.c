@@ -124,6 +124,8 @@ static bool read_later_commit(struct divergence *divergence, const struct commit
         uint32_t title = title_of_fact(&event, &request);
         if (title != 0 && !keep_fact(divergence, title, &event, position)) return false;
         divergence->undone[UNDONE_RATINGS] += title == 0 && is_rating(&event);
+        divergence->undone[UNDONE_UPLOADS] +=
+            event.type == EVENT_upload && span_equal(request.operation, span_of("playlog.upload"));
     }
     return true;
 }

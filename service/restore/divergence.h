@@ -17,6 +17,7 @@ enum undone_change {
     UNDONE_MINIMUM_VERSIONS,
     UNDONE_PROFILES,
     UNDONE_MESSAGES,
+    UNDONE_UPLOADS,
     UNDONE_KINDS,
 };
 

@@ -16,6 +16,10 @@
     LIMIT(account_facts, "facts-per-account", 5000000, "Facts that an account syncs in a day")     \
     LIMIT(late_hours, "late-rating-hours", 48, "How long a closed season takes late ratings")      \
     LIMIT(download_mib, "download-mib-per-hour", 1024, "Files for one account and title")          \
+    LIMIT(upload_mib, "upload-mib-per-day", 1024, "Uploads from one account to a title")           \
+    LIMIT(account_upload_mib, "upload-mib-per-account", 1024, "Those kept of it in a title")       \
+    LIMIT(title_upload_mib, "upload-mib-per-title", 8192, "A title's reports, or its proofs")      \
+    LIMIT(upload_days, "upload-days", 90, "How long a report is kept")                             \
     LIMIT(title_matches, "sessions-per-title", 1024, "Sessions in a title's directory")            \
     LIMIT(title_invitations, "invitations-per-title", 16384, "Invitations stored for a title")     \
     LIMIT(title_tickets, "tickets-per-title", 8192, "Relay tickets and grants of a title")

@@ -26,4 +26,5 @@ rule_sources = files(
   'social/messages.c',
   'social/parties.c',
   'social/privacy.c',
+  'uploads.c',
 )

@@ -43,6 +43,7 @@ const struct vocabulary argument_words = VOCABULARY(
 #define COLUMN_TYPES            .kind = KIND_COLUMN_TYPES
 #define PARTS                   .kind = KIND_PARTS
 #define BYTES                   .kind = KIND_BYTES
+#define BASE64(high)            RANGE(KIND_BASE64, 1, high)
 
 /* These are the options that an ARG can have. `struct parameter` describes them. */
 #define OPTIONAL                .is_optional = true

@@ -57,6 +57,7 @@
     OPERATION(server_lapse, "server.lapse", WRITES | REVISED, ARG(session, ID, REQUIRES(match)),   \
         ARG(machine, ANY_ID, OPTIONAL))                                                            \
     OPERATION(server_redeem, "server.redeem", WRITES, ARG(ticket, SECRET))                         \
+    OPERATION(server_drop_upload, "server.drop-upload", WRITES, ARG(upload, ID))                   \
     OPERATION(server_settle, "server.settle", WRITES, NO_ARGS)                                     \
     OPERATION(server_jump, "server.jump", WRITES,                                                  \
         ARG(value, INT(-PLAYLOG_TICKS_MAX, PLAYLOG_TICKS_MAX)),                                    \
@@ -105,6 +106,7 @@ enum parameter_kind {
     KIND_COLUMN_TYPES, /* {name: type} becomes a list of one entry that has those columns. */
     KIND_PARTS,        /* Events that a program has encoded become a list. */
     KIND_BYTES,        /* Private bytes that a program has given become their size. */
+    KIND_BASE64,       /* A string of 1 to `max` private bytes, in base64, becomes their size. */
 };
 
 enum item_kind {

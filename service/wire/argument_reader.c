@@ -89,6 +89,17 @@ static bool read_numbered(const struct json *value, const char *name, int64_t ma
            json_get_int_within(json_member(value, name), 1, max, &argument->number);
 }
 
+static bool read_base64(struct argument_reader *reader, const struct operation_parameter *it,
+                        const struct json *value, struct argument_event *argument)
+{
+    buffer_rewind(&reader->scratch, 0);
+    bool is_valid = json_get_base64(value, (size_t)it->max, &reader->scratch);
+    reader->kept.failed |= reader->scratch.failed;
+    reader->private_texts[it->name] = keep_text(reader, buffer_span(&reader->scratch));
+    argument->number = (int64_t)reader->scratch.size;
+    return is_valid && argument->number >= it->min;
+}
+
 static bool read_single(struct argument_reader *reader, const struct operation_parameter *it,
                         const struct json *value, struct argument_event *argument)
 {
@@ -127,6 +138,8 @@ static bool read_single(struct argument_reader *reader, const struct operation_p
         if (!get_sized(value, it->min, it->max, &text)) return false;
         argument->number = text.size > 0;
         return true;
+    case KIND_BASE64:
+        return read_base64(reader, it, value, argument);
     case KIND_DISPLAY_NAME:
         if (!json_get_string(value, &text)) return false;
         argument->number = text.size > 0;

@@ -171,6 +171,14 @@ void game_listen(playlog_client *client, const playlog_notice *notice, void *use
     case PLAYLOG_NOTICE_CONNECTION:
         game_note(game, "connection %s;", playlog_result_name(notice->result));
         break;
+    case PLAYLOG_NOTICE_CRASHED:
+        (void)snprintf(game->crashed, sizeof game->crashed, "%s", notice->key);
+        break;
+    case PLAYLOG_NOTICE_BUG_REPORT:
+        (void)snprintf(game->report, sizeof game->report, "%s", notice->key);
+        game_note(game, "report %s %s;", report_state_words.words[notice->report],
+                  playlog_result_name(notice->result));
+        break;
     default:
         note_match(game, notice);
         break;

@@ -28,6 +28,8 @@ struct game {
     playlog_ticks now;             /* GAME_NOON, unless the test sets it */
     playlog_completion completion; /* the latest; its object is gone */
     playlog_error problem;         /* the latest */
+    char crashed[40];              /* the latest session whose crash it was told of */
+    char report[80];               /* the name of the latest bug report */
     char heard[GAME_TEXT_SIZE];
     char text[GAME_TEXT_SIZE]; /* what the latest function below returned */
 };

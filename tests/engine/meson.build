@@ -1,6 +1,8 @@
 test_sources += files(
   'achievements_test.c',
   'channel_test.c',
+  'crash.c',
+  'crashes_test.c',
   'examples_test.c',
   'game.c',
   'gamers_test.c',

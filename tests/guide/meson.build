@@ -16,6 +16,7 @@ if has_renderer
     'fake_service.c',
     'gallery_test.c',
     'online_gallery_test.c',
+    'report_test.c',
     'text_test.c',
     'typesetting.c',
     'writing_test.c',

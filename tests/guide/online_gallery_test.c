@@ -250,6 +250,34 @@ Test(online_gallery, toasts_of_requests_and_invitations)
     game_close(&game);
 }
 
+static void shoot_outcome(playlog_report_state state, playlog_result cause)
+{
+    struct event outcome = {.type = EVENT_report_outcome};
+    outcome.report_outcome =
+        (struct report_outcome_event){1, span_of("20270210-120000-5f0c"), state, cause};
+    fake_input(&game, outcome);
+    shoot(report_state_words.words[state]);
+}
+
+Test(online_gallery, a_report_on_its_way)
+{
+    open_online("report");
+    fake_account(&game, "Pell");
+    pass_over_toasts();
+    assert_ok(playlog_show_report(game.client, 0, NULL));
+    shoot("offer");
+    strike(&game, "UA");
+    shoot("description");
+    /* An update would take the real outcome, and the test supplies its own. */
+    host_act(game.client, (struct guide_action_event){.action = ACTION_CONFIRM});
+    shoot("preparing");
+    shoot_outcome(PLAYLOG_REPORT_QUEUED, PLAYLOG_OK);
+    shoot_outcome(PLAYLOG_REPORT_SENT, PLAYLOG_OK);
+    shoot_outcome(PLAYLOG_REPORT_SAVED, PLAYLOG_NOT_AVAILABLE);
+    shoot_outcome(PLAYLOG_REPORT_FAILED, PLAYLOG_STORAGE);
+    game_close(&game);
+}
+
 static bool is_visible_after_a_frame(void)
 {
     const playlog_frame *frame = NULL;

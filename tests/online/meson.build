@@ -10,6 +10,7 @@ test_sources += files(
   'progress_test.c',
   'reads_test.c',
   'refusals_test.c',
+  'reports_test.c',
   'samples_test.c',
   'shared_store_test.c',
   'sign_outs_test.c',

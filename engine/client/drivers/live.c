@@ -1,4 +1,5 @@
 #include "engine/client/client.h"
+#include "engine/client/reports.h"
 #include "engine/corrections/forget.h"
 #include "engine/session/erasure.h"
 #include "engine/session/overlay.h"
@@ -241,6 +242,7 @@ static void update(playlog_client *client)
     if (session_has_timers(&client->session)) check_timers(client);
     if (client->host_has_input) overlay_update(client);
     if (has_work(client)) fold_and_deliver(client, update_budget);
+    if (client->live.report) client_poll_report(client);
     if (client->online) online_update(client->online);
     if (client_has_due(client)) client_run_callbacks(client);
     wake_writer(&client->live);
@@ -304,6 +306,7 @@ static void finish(playlog_client *client)
 static playlog_result close_store(playlog_client *client, bool has_ended)
 {
     struct live *live = &client->live;
+    client_finish_report(client);
     refolder_stop(&live->refolder);
     playlog_error error;
     playlog_result written = live->writer ? log_writer_close(live->writer, &error) : PLAYLOG_OK;

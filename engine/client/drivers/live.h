@@ -25,6 +25,7 @@ struct live {
     struct maintenance maintenance;
     struct refolder refolder;
     struct joiner joiner;
+    struct report_job *report;  /* It is NULL unless a bug report is being made. */
     struct roster auto_sign_in; /* The first update signs these in. */
 };
 

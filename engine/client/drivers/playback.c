@@ -130,7 +130,8 @@ static bool is_of_this_turn(const struct session *session, const struct event *e
     if (event->type == EVENT_arrival) return event->arrival.turn == session->turn;
     if (event->type == EVENT_delivery) return event->delivery.turn == session->turn;
     if (event->type == EVENT_change_over) return event->change_over.turn == session->turn;
-    return event->type == EVENT_problem || event->type == EVENT_commit_failure;
+    return event->type == EVENT_problem || event->type == EVENT_commit_failure ||
+           event->type == EVENT_report_outcome;
 }
 
 static bool is_opening(const struct session *session, const struct event *event)
@@ -139,9 +140,10 @@ static bool is_opening(const struct session *session, const struct event *event)
     if (event->type == EVENT_display_name) return event->display_name.is_from_roster;
     return event->type == EVENT_session_start || event->type == EVENT_going_online ||
            event->type == EVENT_catalog || event->type == EVENT_board_rules ||
-           event->type == EVENT_guide_hiding || is_roster_event(event) ||
-           event->type == EVENT_released_rating || event->type == EVENT_delivery ||
-           event->type == EVENT_change_over || is_of_this_turn(session, event);
+           event->type == EVENT_earlier_crash || event->type == EVENT_guide_hiding ||
+           is_roster_event(event) || event->type == EVENT_released_rating ||
+           event->type == EVENT_delivery || event->type == EVENT_change_over ||
+           is_of_this_turn(session, event);
 }
 
 static bool is_automatic(const struct session *session, const struct event *event)

@@ -43,7 +43,9 @@ typedef enum playlog_open_flag {
      * is. Listeners get a PLAYLOG_NOTICE_PROBLEM, and playlog_info.is_saving is false.
      */
     PLAYLOG_PLAY_ON_UNSAVED = 1 << 3,
-    PLAYLOG_NO_REPLAY_VARIABLE = 1 << 4 /**< Pay no heed to PLAYLOG_REPLAY. */
+    PLAYLOG_NO_REPLAY_VARIABLE = 1 << 4, /**< Pay no heed to PLAYLOG_REPLAY. */
+    /** Leave the news of a crash to the next session, as a launcher or a tool should. */
+    PLAYLOG_NO_CRASH_NOTICE = 1 << 5
 } playlog_open_flag;
 
 /** Zero is the default for every member. Start from PLAYLOG_OPTIONS(), or set `size` yourself. */
@@ -206,7 +208,15 @@ typedef enum playlog_notice_kind {
 
     /** The remembered account of `player` and `gamertag` was refused. `reason` and `message` say
      * why. */
-    PLAYLOG_NOTICE_SIGN_IN_REFUSED = 17
+    PLAYLOG_NOTICE_SIGN_IN_REFUSED = 17,
+
+    /** The session whose id is in `key` ended without playlog_close(). Only one session is told. */
+    PLAYLOG_NOTICE_CRASHED = 18,
+    /**
+     * The bug report whose name is in `key` has reached the state in `report`. `result` says why it
+     * could not be made or sent, and `message` where its files are.
+     */
+    PLAYLOG_NOTICE_BUG_REPORT = 19
 } playlog_notice_kind;
 
 /** Members that do not apply are 0, or empty texts. Ignore kinds that you do not know. */
@@ -223,6 +233,7 @@ typedef struct playlog_notice {
     bool is_leaving;       /**< The write is asked for because the member leaves during a game. */
     bool is_current_match; /**< The invitation is to the match that is open. */
     playlog_sign_out_reason reason;
+    playlog_report_state report;
 } playlog_notice;
 
 /** Runs when a playlog_callback would, and may call anything. The notice is borrowed. */

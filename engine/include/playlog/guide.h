@@ -177,11 +177,13 @@ PLAYLOG_API playlog_result playlog_guide_set_toast_position(playlog_client *clie
 /** Where toasts appear now. */
 PLAYLOG_API playlog_toast_position playlog_guide_toast_position(const playlog_client *client);
 
-/** Each is also set by a variable (docs/guide.md), and the last two by the player. */
+/** Variables also set the first three (docs/guide.md), and the player sets sounds and motion. */
 typedef enum playlog_guide_switch {
     PLAYLOG_NO_GUIDE_BUTTON = 1 << 0, /**< Home and the Guide button belong to the game. */
     PLAYLOG_NO_SOUNDS = 1 << 1,
-    PLAYLOG_REDUCED_MOTION = 1 << 2
+    PLAYLOG_REDUCED_MOTION = 1 << 2,
+    /** The Guide does not open by itself to offer a crash report, or to show a report's files. */
+    PLAYLOG_NO_REPORT_PROMPT = 1 << 3
 } playlog_guide_switch;
 
 /** Replaces the game's own playlog_guide_switch bits. Others are ignored. */

@@ -21,5 +21,6 @@
 #include <playlog/matches.h>
 #include <playlog/online.h>
 #include <playlog/replay.h>
+#include <playlog/reports.h>
 
 #endif

@@ -83,6 +83,15 @@ typedef enum playlog_sign_out_reason {
     PLAYLOG_REASON_UNKNOWN = 8  /**< The server has refused the sign-in, and not said why. */
 } playlog_sign_out_reason;
 
+/** How far a bug report has got. */
+typedef enum playlog_report_state {
+    PLAYLOG_REPORT_NONE = 0,
+    PLAYLOG_REPORT_FAILED = 1, /**< It could not be made. */
+    PLAYLOG_REPORT_SAVED = 2,  /**< It is in the store's `reports` folder, and will not be sent. */
+    PLAYLOG_REPORT_QUEUED = 3, /**< It is sent whenever its account is signed in. */
+    PLAYLOG_REPORT_SENT = 4    /**< The server has it, and it has left the store. */
+} playlog_report_state;
+
 typedef enum playlog_difficulty {
     PLAYLOG_DIFFICULTY_EASY = 0,
     PLAYLOG_DIFFICULTY_NORMAL = 1,

@@ -39,7 +39,7 @@ void game_open(struct game *game, uint64_t flags)
         .configuration = &offline,
         .clock = read_clock,
         .tape_budget = UINT64_MAX / 2, /* Every tape is needed for the replays at the end. */
-        .flags = flags | PLAYLOG_NO_AUTO_SIGN_IN,
+        .flags = flags | PLAYLOG_NO_AUTO_SIGN_IN | PLAYLOG_NO_CRASH_NOTICE,
     };
     playlog_error error;
     uint32_t facts_at_start = world.model.facts.count;

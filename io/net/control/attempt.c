@@ -57,7 +57,7 @@ void attempt_begin(struct connection *connection, struct pending_request *reques
 {
     const struct account *account = account_find(connection, request->account);
     const bool *offers = connection->hello.offers;
-    request->is_download = account && request->role == ROLE_FILE && offers[CAPABILITY_files];
+    request->is_download = account && request->file_hash && offers[CAPABILITY_files];
     enum capability needed = request->operation->capability;
     if (offers[needed]) needed = request->capability;
     if (!request->is_download && needed != CAPABILITY_none && !offers[needed]) {

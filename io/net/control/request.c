@@ -204,11 +204,16 @@ static bool is_unwanted(const struct connection *connection, const struct pendin
     return is_alone && (request->role == ROLE_HELLO || request->role == ROLE_HEARTBEAT);
 }
 
-/* Files get the sockets that are left over, so that a page of pictures delays no other request. */
+/*
+ * Files get the sockets that are left over, so that a page of pictures delays no other request. The
+ * pieces of an upload go only while nothing else is in flight, and so need no socket of their own.
+ */
 static void service_waiting_files(struct connection *connection)
 {
     for (struct pending_request *it = connection->requests.queue.first; it; it = it->next) {
         if (it->role != ROLE_FILE || !is_waiting(it)) continue;
+        bool is_piece = !it->file_hash;
+        if (is_piece && connection->requests.in_flight > 0) continue;
         service_waiting(connection, it);
         if (it->is_complete) connection->needs_service = true;
     }
@@ -229,7 +234,8 @@ void requests_service(struct connection *connection)
         if (is_waiting(request) && request->role != ROLE_FILE) service_waiting(connection, request);
         if (!request->is_complete) {
             struct account *account = account_find(connection, request->account);
-            if (account && request->operation->flags & (RECORDED | WRITES))
+            if (account && request->role != ROLE_FILE &&
+                request->operation->flags & (RECORDED | WRITES))
                 account->has_write_ahead = true;
             previous = request;
             link = &request->next;

@@ -18,7 +18,7 @@ enum request_role {
     ROLE_RENEWAL,
     ROLE_HEARTBEAT,
     ROLE_LOGOUT,
-    ROLE_FILE,
+    ROLE_FILE, /* a picture, or a piece of an upload */
 };
 
 struct pending_request;
@@ -37,7 +37,7 @@ struct pending_request {
     bool is_id_given;
     account_handle account; /* 0 if the request needs no token */
     account_handle participants[PLAYLOG_PLAYERS_MAX];
-    const char *file_hash;    /* for ROLE_FILE */
+    const char *file_hash;    /* for a picture */
     request_handler *handler; /* NULL ignores the response. */
     void *context;
     struct response *response;

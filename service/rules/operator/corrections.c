@@ -2,6 +2,7 @@
 #include "service/rules/matches/matches.h"
 #include "service/rules/progress/progress.h"
 #include "service/rules/social/social.h"
+#include "service/rules/uploads.h"
 
 static enum wire_code revoke_award(struct request_context *context,
                                    const struct award_revocation_event *it)
@@ -78,6 +79,7 @@ enum wire_code handle_admin_forget(struct request_context *context)
     REQUIRE(find_account(context, NUMBER_OF(context, gamertag), &account));
     forget_own(context, account->gamer);
     forget_what_others_hold(context, account->gamer);
+    forget_uploads(context, account->gamer);
     drop_note(context, account->username_note);
     drop_note(context, account->verifier_note);
     REMOVE(context, account, account);

@@ -8,6 +8,7 @@ enum trait {
     UNRECORDED = 1 << 1,
     TOKENLESS = 1 << 2,
     SECRET = 1 << 3, /* Its result is not kept. */
+    WRITES = 1 << 4, /* It changes something, although it is unrecorded. */
 };
 
 struct operation {
@@ -39,8 +40,8 @@ static const struct operation operations[] = {
     DOES("friends.accept", 0),
     DOES("friends.remove", 0),
     DOES("friends.list", UNRECORDED),
-    DOES("presence.set", UNRECORDED),
-    DOES("presence.status", UNRECORDED),
+    DOES("presence.set", UNRECORDED | WRITES),
+    DOES("presence.status", UNRECORDED | WRITES),
     DOES("messages.send", 0),
     DOES("messages.list", UNRECORDED),
     DOES("messages.read", 0),
@@ -81,9 +82,12 @@ static const struct operation operations[] = {
     DOES("parties.accept", EXACT),
     DOES("parties.decline", EXACT),
     DOES("parties.leave", EXACT),
+    DOES("playlog.upload", UNRECORDED | WRITES | EXACT),
+    DOES("playlog.uploadPiece", UNRECORDED | WRITES | EXACT),
+    DOES("playlog.download", UNRECORDED | EXACT),
 };
 
-_Static_assert(COUNT_OF(operations) == 59, "the protocol's core");
+_Static_assert(COUNT_OF(operations) == 62, "the protocol's core, and uploads");
 
 /* A stop is a request that is ready to be sent. All of its arguments are required ones. */
 struct stop {
@@ -202,6 +206,15 @@ static void tour_sessions(void)
     visit(&wren, "sessions.leave", in_session(session));
 }
 
+static void tour_uploads(void)
+{
+    visit(&pell, "playlog.upload",
+          "{'upload':'" NO_ID "','kind':'report','size':3,'subject':'s','label':'l',"
+          "'gamertags':['Wren']}");
+    visit(&pell, "playlog.uploadPiece", "{'upload':'" NO_ID "','piece':0,'data':'YWJj'}");
+    visit(&pell, "playlog.download", "{'upload':'" NO_ID "','piece':0}");
+}
+
 static void tour(const struct json *(*visitor)(struct stop stop))
 {
     at_each_stop = visitor;
@@ -209,6 +222,7 @@ static void tour(const struct json *(*visitor)(struct stop stop))
     tour_company();
     tour_progress();
     tour_sessions();
+    tour_uploads();
     visit(&pell, "friends.remove", naming(&wren));
     visit(&stranger, "auth.refresh", refresh_token_of(&pell));
     visit(&wren, "auth.logout", "{}");
@@ -325,9 +339,14 @@ Test(service_every_operation, keeps_its_request_id_unless_it_is_unrecorded)
     tour(try_twice_under_one_id);
 }
 
+static bool is_read(const struct operation *operation)
+{
+    return (operation->traits & UNRECORDED) && !(operation->traits & WRITES);
+}
+
 static const struct json *try_after_a_crash(struct stop stop)
 {
-    if (!(stop.operation->traits & UNRECORDED)) {
+    if (!is_read(stop.operation)) {
         server_kill();
         server_restart();
     }
@@ -341,7 +360,7 @@ Test(service_every_operation, builds_on_what_was_done_before_a_crash)
 
 static const struct json *try_from_a_snapshot(struct stop stop)
 {
-    if (!(stop.operation->traits & UNRECORDED)) {
+    if (!is_read(stop.operation)) {
         cr_assert_gt(int_at(inspect("compact"), "snapshotPosition"), 0);
         server_restart();
     }
@@ -361,7 +380,7 @@ static const char *log_head(void)
 static const struct json *watch_the_head(struct stop stop)
 {
     const char *name = stop.operation->name;
-    if (!(stop.operation->traits & UNRECORDED) || strstr(name, "presence.")) return make_call(stop);
+    if (!is_read(stop.operation)) return make_call(stop);
     const char *before = log_head();
     pass_seconds(1);
     const struct json *result = make_call(stop);

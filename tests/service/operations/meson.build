@@ -27,4 +27,5 @@ test_sources += files(
   'social/privacy_test.c',
   'store_test.c',
   'tokens_test.c',
+  'uploads_test.c',
 )

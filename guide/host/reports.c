@@ -1,0 +1,46 @@
+/* The host's side of the screen that offers a bug report. */
+#include "engine/client/reports.h"
+#include "guide/host/host.h"
+#include "io/system.h"
+
+#include <playlog/reports.h>
+
+enum {
+    UNDRAWN_UPDATES_MAX = 30
+};
+
+_Static_assert(PLAYLOG_ANSWER_SIZE <= PLAYLOG_DESCRIPTION_MAX, "any field's text is a description");
+
+playlog_result playlog_show_report(playlog_client *client, int32_t player, const char *session)
+{
+    struct session_id id;
+    if (!client) return PLAYLOG_INVALID_ARGUMENT;
+    TRY(client_take_session(client, __func__, session, &id));
+    struct input call = {.event.type = EVENT_guide_report};
+    call.event.guide_report = (struct guide_report_event){player, session_id_span(&id)};
+    return host_submit(client, &call);
+}
+
+/* A game may draw the Guide only in its menus, and an unseen prompt would take all its input. */
+bool host_watch_report_prompt(playlog_client *client)
+{
+    const struct screen *screen = host_screen(client);
+    if (screen->kind != SCREEN_REPORT || !screen_is_prompt(screen)) return false;
+    if (++client->host->undrawn_updates <= UNDRAWN_UPDATES_MAX) return true;
+    host_submit_action(client, (struct guide_action_event){.pad = -1, .action = ACTION_WITHDRAW});
+    return screen->kind == SCREEN_REPORT;
+}
+
+void host_send_report(playlog_client *client)
+{
+    const struct report_screen *report = &host_screen(client)->report;
+    const struct seat *sender = session_seat(&client->session, report->sender);
+    const struct dialog_text *typed = &client->host->private_field.text;
+    char description[PLAYLOG_ANSWER_SIZE] = {0};
+    memcpy(description, typed->data, typed->size);
+    playlog_gamer gamer = sender && sender->is_signed_in ? report->sender : 0;
+    if (playlog_send_report(client, gamer, session_id_hex(&report->session).text, description) !=
+        PLAYLOG_OK)
+        client_announce_problem(client, &client->error);
+    memory_wipe(description, sizeof description);
+}

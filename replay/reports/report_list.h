@@ -1,0 +1,43 @@
+/* A title's bug reports, as a server's store has them. */
+#ifndef REPLAY_REPORTS_REPORT_LIST_H
+#define REPLAY_REPORTS_REPORT_LIST_H
+
+#include "io/json/reader.h"
+#include "replay/store/reading.h"
+
+/* These are the texts of a report's summary. Reports that agree in the first four are a group. */
+enum summary_part {
+    SUMMARY_GAME_VERSION,
+    SUMMARY_ENDING,
+    SUMMARY_LAST_MARK,
+    SUMMARY_LAST_CALL,
+    SUMMARY_DESCRIPTION,
+    SUMMARY_SESSION,
+    SUMMARY_PARTS,
+    GROUPING_PARTS = SUMMARY_DESCRIPTION,
+};
+
+/* These are the parts' names in JSON. */
+extern const char *const summary_names[SUMMARY_PARTS];
+
+struct listed_report {
+    const struct upload_event *upload;
+    struct json_document document;
+    struct span summary[SUMMARY_PARTS]; /* The game wrote these, and may have left any empty. */
+    uint32_t group_size;
+};
+
+struct report_list {
+    ARRAY(struct listed_report) all;
+};
+
+/*
+ * Lists the complete reports of a title whose ids start with `prefix`. The newest version comes
+ * first, within that the largest group, and within that the newest report. Free the list in any
+ * case.
+ */
+playlog_result report_list_read(const struct store *store, uint32_t title, struct span prefix,
+                                struct report_list *list, playlog_error *error);
+void report_list_free(struct report_list *list);
+
+#endif

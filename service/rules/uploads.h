@@ -1,0 +1,20 @@
+/* The bundles that games upload. Each piece is a note, whose bytes the server never looks into. */
+#ifndef SERVICE_RULES_UPLOADS_H
+#define SERVICE_RULES_UPLOADS_H
+
+#include "service/rules/context.h"
+
+/* Returns whether the server has all of an upload's pieces. */
+bool upload_is_complete(const struct tables *tables, const struct upload_event *upload);
+
+/* Returns whether an upload's time is up, if a complete one is kept for so many days. */
+bool upload_has_expired(const struct tables *tables, const struct upload_event *upload,
+                        playlog_ticks now, uint32_t days);
+
+/* Deletes an upload with all its rows and notes. */
+void delete_upload(struct request_context *context, const struct upload_event *upload);
+
+/* Deletes a gamer's own uploads, and those of others that name the gamer. */
+void forget_uploads(struct request_context *context, gamer_id gamer);
+
+#endif

@@ -1,0 +1,149 @@
+/* The next start hears of a crash, and can bundle it or make a report of it. */
+#include "tests/engine/crash.h"
+#include "tests/support/values.h"
+
+#include <stdlib.h>
+
+VALUES_SUITE(crashes);
+
+static struct game game;
+
+static void open_and_update(struct game *opened)
+{
+    *opened = (struct game){0};
+    game_open(opened);
+    playlog_update(opened->client);
+}
+
+static const struct json *saved_summary(void)
+{
+    char *summary = read_text(text(GAME_STORE "/reports/%s.json", game.report));
+    const struct json *parsed_summary = json_of(span_of(summary));
+    free(summary);
+    return parsed_summary;
+}
+
+Test(crashes, only_the_next_start_is_told)
+{
+    crash_a_game();
+    tool_output("award", "Ivo", "second", "--store", GAME_STORE);
+    open_and_update(&game);
+    const struct json *first = json_at(tool_json("sessions", "--store", GAME_STORE), "0");
+    expect_has(first, "", "{'id':'%s','status':'crashed'}", game.crashed);
+    game_close(&game);
+
+    open_and_update(&game);
+    expect_text(game.crashed, "");
+    game_close(&game);
+    cr_expect_eq(game_count_events(EVENT_earlier_crash), 1);
+}
+
+Test(crashes, each_of_several_is_told_and_the_latest_last)
+{
+    crash_a_game();
+    crash_a_game();
+    open_and_update(&game);
+    expect_text(game.crashed, string_at(tool_json("sessions", "--store", GAME_STORE), "1.id"));
+    game_close(&game);
+    cr_expect_eq(game_count_events(EVENT_earlier_crash), 2);
+}
+
+Test(crashes, a_session_that_runs_or_has_closed_is_none)
+{
+    static struct game other;
+    open_and_update(&other);
+    game_close(&other);
+    open_and_update(&other);
+    open_and_update(&game);
+    game_close(&game);
+    game_close(&other);
+    cr_expect_eq(game_count_events(EVENT_earlier_crash), 0);
+}
+
+Test(crashes, the_notices_replay_in_the_game)
+{
+    crash_a_game();
+    open_and_update(&game);
+    assert_ok(playlog_send_report(game.client, 0, game.crashed, NULL));
+    game_await(&game, "report saved OK;");
+    assert_ok(playlog_save_session(game.client, NULL, "told.playlog"));
+    game_close(&game);
+
+    static struct game again;
+    playlog_options options = game_options(&again);
+    options.replay_file = "told.playlog";
+    game_open_with(&again, options);
+    playlog_update(again.client);
+    expect_text(again.crashed, game.crashed);
+    assert_ok(playlog_send_report(again.client, 0, again.crashed, NULL));
+    game_await(&again, "report saved OK;");
+    expect_text(again.report, game.report);
+    assert_ok(playlog_save_session(again.client, NULL, "unwritten.playlog"));
+    assert_ok(playlog_close(again.client));
+}
+
+Test(crashes, one_call_bundles_an_earlier_session)
+{
+    crash_a_game();
+    open_and_update(&game);
+    assert_ok(playlog_save_session(game.client, game.crashed, "crash.playlog"));
+    expect_json(tool_json("replay", "crash.playlog"), "identical", "true");
+    expect_text(string_at(tool_json("sessions", "--store", "crash.playlog"), "0.id"), game.crashed);
+
+    assert_result(playlog_save_session(game.client, repeated("0", "", 32), "none.playlog"),
+                  PLAYLOG_NOT_FOUND);
+    assert_result(playlog_save_session(game.client, "../x", "none.playlog"),
+                  PLAYLOG_INVALID_ARGUMENT);
+    cr_expect_eq(file_status("none.playlog").kind, FILE_MISSING);
+    game_close(&game);
+}
+
+Test(crashes, offline_a_report_is_saved_with_how_its_session_ended)
+{
+    crash_a_game();
+    open_and_update(&game);
+    assert_ok(playlog_send_report(game.client, 0, game.crashed, "It \"froze\"\nat the gate"));
+    assert_result(playlog_send_report(game.client, 0, NULL, NULL), PLAYLOG_INVALID_OPERATION);
+    game_await(&game, "report saved OK;");
+    expect_has(saved_summary(), "",
+               "{'session':'%s','gameVersion':'1.4','ending':'crashed','lastMark':'the caves',"
+               "'lastCall':'award first'}",
+               game.crashed);
+    expect_text(string_at(saved_summary(), "description"), "It \"froze\"\nat the gate");
+    expect_json(tool_json("replay", text(GAME_STORE "/reports/%s.playlog", game.report)),
+                "identical", "true");
+
+    game_heard(&game);
+    assert_ok(playlog_send_report(game.client, game_sign_in(&game, "Pell"), NULL, NULL));
+    game_await(&game, "report saved OK;");
+    expect_has(saved_summary(), "", "{'ending':'running','lastCall':'signIn'}");
+    game_close(&game);
+    cr_expect_eq(file_status(GAME_STORE "/uploads").kind, FILE_MISSING);
+    cr_expect_null(strstr(tool_output("log", "--store", GAME_STORE), "froze"));
+}
+
+Test(crashes, a_report_that_cannot_be_made_says_why)
+{
+    open_and_update(&game);
+    assert_result(playlog_send_report(game.client, 0, NULL, filler(PLAYLOG_DESCRIPTION_MAX + 1)),
+                  PLAYLOG_LIMIT_EXCEEDED);
+    assert_result(playlog_send_report(game.client, 0, NULL, "\xff"), PLAYLOG_INVALID_ARGUMENT);
+    assert_result(playlog_send_report(game.client, 7, NULL, NULL), PLAYLOG_INVALID_ARGUMENT);
+    assert_ok(playlog_send_report(game.client, 0, repeated("0", "", 32), NULL));
+    game_await(&game, "report failed NOT_FOUND;");
+    assert_contains(game.problem.message, "has no session");
+    game_close(&game);
+}
+
+Test(crashes, closing_waits_for_a_report)
+{
+    crash_a_game();
+    open_and_update(&game);
+    assert_ok(playlog_send_report(game.client, 0, game.crashed, NULL));
+    game_close(&game);
+    struct listing files;
+    playlog_error error;
+    assert_ok(directory_list(GAME_STORE "/reports", &files, &error));
+    cr_expect_eq(files.names.count, 2);
+    listing_free(&files);
+}
