@@ -1,5 +1,4 @@
-test_sources += files(
-  'operations/given.c',
+server_support = files(
   'support/calls.c',
   'support/raw_connection.c',
   'support/proxy.c',
@@ -8,6 +7,7 @@ test_sources += files(
   'support' / system_folder / 'sockets.c',
   'support' / system_folder / 'tls.c',
 )
+test_sources += server_support + files('operations/given.c')
 test_arguments += [
   '-DSERVER_PATH="@0@/service/playlogd"'.format(linux_build),
   '-DADMIN_PATH="@0@/service/playlog-admin"'.format(linux_build),
@@ -17,6 +17,7 @@ test_arguments += [
 if is_windows
   subdir_done()
 endif
+server_support += files('support/posix/limit.c')
 test_sources += files('support/posix/limit.c')
 test_depends += [playlogd, playlog_admin]
 test_libraries += dependency('openssl')

@@ -1,6 +1,7 @@
 #include "game.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -80,6 +81,13 @@ static void step(struct game *game, struct controls controls)
         report(game, "sparks", PLAYLOG_STAT_SUM, firefly->sparks - sparks_before);
         report(game, "combo", PLAYLOG_STAT_MAX, firefly->combo);
     }
+#ifdef PLANTED_BUG /* A test follows this crash from a player to the developer. */
+    if (happenings & GATHERED) {
+        (void)fprintf(stderr, "glowfly: dropped a spark at tick %d of night %u\n", game->night.tick,
+                      game->seed);
+        abort();
+    }
+#endif
     if (happenings & FILLED_LANTERN) {
         int32_t time_ms = firefly->lantern_time * 1000 / TICKS_PER_SECOND;
         report(game, "lantern-ms", PLAYLOG_STAT_MIN, time_ms);
