@@ -31,6 +31,7 @@ impure_sources += files(
   'decimal_separator.c',
   'host/actions.c',
   'host/calls.c',
+  'host/choose.c',
   'host/controls.c',
   'host/draw.c',
   'host/effects.c',

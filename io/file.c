@@ -1,6 +1,7 @@
 #include "io/file.h"
 
 #include "io/files/characters.h"
+#include "io/simulation/simulation.h"
 #include "io/system.h"
 #include "io/system/entry.h"
 #include "io/system/handle.h"
@@ -104,6 +105,7 @@ playlog_result file_read(const char *path, size_t size_max, struct buffer *out,
 
 playlog_result file_sync(const char *path, playlog_error *error)
 {
+    if (simulation_is_on()) return PLAYLOG_OK;
     return check(entry_flush(path), "flush", path, error);
 }
 
@@ -121,7 +123,7 @@ static int write_new_file(const char *path, struct span content, enum durability
     int failure = handle_open(path, OPEN_NEW, &handle);
     if (failure) return failure;
     failure = handle_write(handle, content);
-    if (!failure && durability == SYNCED) failure = handle_flush(handle);
+    if (!failure && durability == SYNCED && !simulation_is_on()) failure = handle_flush(handle);
     int failure_to_close = handle_close(handle);
     return failure ? failure : failure_to_close;
 }

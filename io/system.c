@@ -42,16 +42,6 @@ struct clock_reading clock_read_shifted(void)
     return now;
 }
 
-void random_bytes(void *out, size_t size)
-{
-    randombytes_buf(out, size);
-}
-
-uint32_t random_number(void)
-{
-    return randombytes_random();
-}
-
 void memory_wipe(void *secret, size_t size)
 {
     if (secret) sodium_memzero(secret, size);

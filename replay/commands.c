@@ -49,6 +49,10 @@ const struct tool_command commands[] = {
      TAKES(OUTPUT) | TAKES(TIMEOUT) | TAKES(JSON), 0,
      "Shrink a bundle to the inputs that make COMMAND fail; put -- before that",
      .run = command_minimize},
+    {GROUP_HISTORY, "fuzz", "COMMAND...",
+     TAKES(SECONDS) | TAKES(RUNS) | TAKES(SEED) | TAKES(INPUT) | TAKES(RECORDED_VALUES) |
+         TAKES(ONLINE) | TAKES(TIMEOUT) | TAKES(OUTPUT) | TAKES(JSON), TAKES(OUTPUT),
+     "Run a game in a hostile world until it fails; put -- before COMMAND", .run = command_fuzz},
     {GROUP_HISTORY, "diff", "FROM [TO]", STATE_OPTIONS, 0,
      "Show what changed between two positions or times", .with_store = command_diff},
     {GROUP_HISTORY, "why", "GAMERTAG KEY", READ_OPTIONS, 0,

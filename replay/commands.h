@@ -44,6 +44,7 @@ store_reader command_diff;
 command_handler command_bundle;
 command_handler command_minimize;
 command_handler command_reports;
+command_handler command_fuzz;
 
 command_handler command_revoke;
 command_handler command_reset;

@@ -51,4 +51,6 @@ command_sources = files(
   'store/writing.c',
 )
 
+subdir('fuzz')
+
 tool = executable('playlog', 'main.c', command_sources, dependencies: service_core, install: true)

@@ -3,6 +3,7 @@ subdir('wire')
 subdir('executor')
 subdir('queue')
 subdir('restore')
+subdir('box')
 subdir('admin')
 subdir('transport')
 subdir('daemon')
@@ -11,7 +12,7 @@ subdir('daemon')
 # that a test can check what they import.
 rules = static_library('rules', rule_sources, dependencies: internals)
 executor = static_library('executor', wire_sources, executor_sources, queue_sources,
-  restore_sources, dependencies: internals)
+  restore_sources, box_sources, hello_sources, plan_sources, dependencies: internals)
 service_core = declare_dependency(link_with: [executor, rules], dependencies: internals)
 
 server = get_option('server').disable_auto_if(

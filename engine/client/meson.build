@@ -4,6 +4,7 @@ impure_sources += files(
   'calls.c',
   'close.c',
   'dispatch.c',
+  'drivers/fuzzed.c',
   'drivers/live.c',
   'drivers/playback.c',
   'explain.c',

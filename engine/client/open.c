@@ -1,5 +1,6 @@
 /* Opening a client. */
 #include "engine/client/client.h"
+#include "engine/client/drivers/fuzzed.h"
 #include "engine/client/drivers/playback.h"
 #include "engine/client/matches/matches.h"
 #include "engine/client/reports.h"
@@ -9,6 +10,7 @@
 #include "io/files/language_tags.h"
 #include "io/files/title.h"
 #include "io/log/memory.h"
+#include "io/simulation/link.h"
 #include "io/system.h"
 
 #include <stdlib.h>
@@ -21,6 +23,12 @@ struct opening {
     struct title_files title;
     playlog_error store_failure; /* It is set if the game plays on unsaved. */
 };
+
+/* Reads one of the variables that take the game out of real play, unless it pays them no heed. */
+static const char *variable_get(const playlog_options *options, const char *name)
+{
+    return options->flags & PLAYLOG_NO_REPLAY_VARIABLE ? NULL : environment_get(name);
+}
 
 static playlog_result read_configuration(playlog_client *client, struct opening *opening)
 {
@@ -37,6 +45,8 @@ static playlog_result read_configuration(playlog_client *client, struct opening 
                                    given.title_version, given.insecure_loopback, configuration,
                                    error));
 
+    const char *fuzzer = variable_get(&opening->options, FUZZ_VARIABLE);
+    if (fuzzer) TRY(fuzzed_open(client, fuzzer, configuration, &opening->transport));
     if (configuration->endpoint[0] == '\0') return PLAYLOG_OK;
     struct span version = span_of(opening->options.game_version);
     if (!configuration->title_version[0] &&
@@ -44,7 +54,7 @@ static playlog_result read_configuration(playlog_client *client, struct opening 
         memcpy(configuration->title_version, version.data, version.size + 1);
     struct online_setup setup = live_online_setup(client);
     setup.transport = opening->transport;
-    setup.reads_system_clock = !opening->options.clock;
+    setup.reads_system_clock = !opening->options.clock && !fuzzer;
     setup.restores_sign_ins = !(opening->options.flags & PLAYLOG_NO_AUTO_SIGN_IN);
     return online_open(setup, configuration, &client->online, error);
 }
@@ -228,9 +238,8 @@ static playlog_result open_client(playlog_client *client, const playlog_options 
                                        .notify = client_queue_notice};
 
     const playlog_options *given = &opening.options;
-    const char *bundle = given->replay_file;
-    if (!bundle && !(given->flags & PLAYLOG_NO_REPLAY_VARIABLE))
-        bundle = environment_get("PLAYLOG_REPLAY");
+    const char *bundle =
+        given->replay_file ? given->replay_file : variable_get(given, "PLAYLOG_REPLAY");
     if (bundle) {
         find_title(client, given); /* It is needed for pictures only. */
         return playback_open(client, bundle, !given->replay_file);

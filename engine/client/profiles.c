@@ -136,13 +136,13 @@ playlog_result playlog_delete_profile(playlog_client *client, const char *gamert
 {
     struct profile profile = {0};
     TRY(find_profile(client, __func__, gamertag, &profile));
-    if (!playlog_is_replaying(client) && !client->info.is_saving)
+    if (!client->playback && !client->info.is_saving)
         return refuse(client, __func__, PLAYLOG_STORAGE,
                       "the store could not be opened, so nobody can be erased from it");
     playlog_gamer seat = session_find_seat(&client->session, span_of(profile.gamertag));
     if (seat) TRY(playlog_sign_out(client, seat));
     TRY(client_settle(client));
-    if (playlog_is_replaying(client)) return PLAYLOG_OK;
+    if (client->playback) return PLAYLOG_OK;
 
     char full_name[sizeof profile.gamertag + sizeof "@local"];
     (void)snprintf(full_name, sizeof full_name, "%s@local", profile.gamertag);

@@ -1,5 +1,6 @@
 /* The calls of playlog/replay.h. */
 #include "engine/client/client.h"
+#include "engine/client/drivers/fuzzed.h"
 #include "engine/replay/excerpt.h"
 
 playlog_result playlog_save_bundle(playlog_client *client, const char *path,
@@ -12,7 +13,7 @@ playlog_result playlog_save_bundle(playlog_client *client, const char *path,
 
     /* A failed write must not prevent a bug report. The tape has what the log lacks. */
     client_settle(client);
-    if (playlog_is_replaying(client)) return PLAYLOG_OK;
+    if (client->playback) return PLAYLOG_OK;
 
     struct history history = {.log = client->reader.log, .uses_snapshots = true};
     struct session_summary session;
@@ -49,5 +50,5 @@ playlog_result playlog_mark(playlog_client *client, const char *name)
 
 bool playlog_is_replaying(const playlog_client *client)
 {
-    return client && client->playback;
+    return client && (client->playback || fuzzed_supplies_data(client));
 }

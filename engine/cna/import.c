@@ -68,7 +68,7 @@ playlog_result playlog_import_cna(playlog_client *client, const playlog_cna_opti
     if (!client) return PLAYLOG_INVALID_ARGUMENT;
     struct importer importer = {.client = client};
     struct buffer counts = {0};
-    bool is_replay = playlog_is_replaying(client);
+    bool is_replay = client->playback;
     playlog_result result = is_replay ? playback_import(client, &counts)
                                       : import_and_record(&importer, options, &counts);
     if (is_replay) import_report_get_counts(&importer.report, buffer_span(&counts));

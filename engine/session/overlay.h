@@ -29,6 +29,13 @@ void overlay_replay(playlog_client *client);
 /* Runs one frame of a wait for a dialog, in place of client_pump. */
 playlog_result overlay_run_modal_frame(playlog_client *client);
 
+/*
+ * Has the next update press the keys that lead to a row, and accept it. In a Guide that has just
+ * opened, that is the row which signs out. In the sign-in screen it is this profile's, or else the
+ * one that asks for a name.
+ */
+void overlay_choose(playlog_client *client, struct span gamertag);
+
 /* Cancels a dialog, so that its callback runs before the client closes. */
 void overlay_close(playlog_client *client);
 

@@ -10,7 +10,7 @@ foreach name : ['clock_now', 'clock_steady_ns', 'condition_signal', 'condition_w
 endforeach
 
 online_simulator = executable('simulate',
-  box_sources, '../simulator/files.c', '../simulator/must.c', '../simulator/world/lockstep.c',
+  box_audit_sources, '../simulator/files.c', '../simulator/must.c', '../simulator/world/lockstep.c',
   'main.c', 'matches.c', 'network.c', 'progress.c', 'streams.c', 'world.c',
   'sync/checks.c', 'sync/model.c', 'sync/operator.c', 'sync/steps.c',
   link_args: online_simulator_link_arguments, dependencies: service_core,

@@ -1,18 +1,11 @@
-/*
- * Byte streams, and a model of the server's two WebSockets at their far end. The model frames and
- * forwards by itself, but the real server checks its tokens, redeems its tickets and keeps grants.
- */
+/* Byte streams, and the framing of the WebSockets at their far end. */
 #include "fuzz/online/world.h"
-#include "io/net/http/envelope.h"
 #include "io/net/realtime/websocket.h"
-#include "io/net/relay_frame.h"
+#include "service/box/sockets.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 
 #define SILENCE_NS_MAX (10 * SECOND_NS) /* After this the server drops a game that is cut off. */
-#define GRANT_RECHECK_NS (5 * SECOND_NS)
-#define TOKEN_RECHECK_NS (60 * SECOND_NS)
 
 enum {
     OPCODE_TEXT = 1,
@@ -32,12 +25,8 @@ struct byte_pipe {
     int64_t due_ns;
 };
 
-struct relay_address {
-    uint8_t match[PROTOCOL_ID_SIZE];
-    uint8_t machine[PROTOCOL_ID_SIZE];
-};
-
 struct simulated_stream {
+    struct box_socket far_end;
     struct network_interface
         *interface; /* This and `transfer` are NULL once the game has closed. */
     struct transfer *transfer;
@@ -46,23 +35,16 @@ struct simulated_stream {
     size_t blocked_size; /* of a write that the game must repeat */
     int64_t connects_at_ns;
     int64_t reachable_at_ns;
-
-    enum {
-        AWAITS_HANDSHAKE,
-        AWAITS_HELLO,
-        WELCOMED,
-        ENDED,
-    } stage;
-    bool is_relay;
-    char secret[PROTOCOL_SECRET_DIGITS + 1];
-    uint32_t account;
-    uint64_t grant;
-    struct relay_address address;
-    int64_t recheck_at_ns;
+    bool has_shaken_hands;
 };
 
 static ARRAY(struct simulated_stream *) streams;
 static ARRAY(struct relay_address) addresses_seen;
+
+static void send_message_to_game(struct box_socket *far_end, bool is_binary, struct span message);
+static void drop_what_is_under_way(struct box_socket *far_end);
+static struct box_sockets far_ends = {&world.box, send_message_to_game, drop_what_is_under_way,
+                                      NULL};
 
 static void pipe_write(struct byte_pipe *pipe, const void *bytes, size_t size)
 {
@@ -96,9 +78,12 @@ static struct simulated_stream *stream_of(const struct transfer *transfer)
 void stream_open(struct network_interface *interface, struct transfer *transfer)
 {
     struct simulated_stream *stream = must_allocate(1, sizeof *stream);
-    *stream = (struct simulated_stream){interface, transfer, .reachable_at_ns = clock_steady_ns(),
+    *stream = (struct simulated_stream){.interface = interface,
+                                        .transfer = transfer,
+                                        .reachable_at_ns = clock_steady_ns(),
                                         .connects_at_ns = network_arrival_ns()};
     must_append(&streams, stream);
+    box_socket_open(&far_ends, &stream->far_end);
 }
 
 bool stream_close(const struct transfer *transfer)
@@ -116,7 +101,9 @@ ptrdiff_t stream_read(struct transfer *transfer, void *bytes, size_t size)
 {
     struct simulated_stream *stream = stream_of(transfer);
     if (size > stream->to_game.arrived) size = stream->to_game.arrived;
-    if (size == 0) return stream->stage == ENDED && !network_is_down(stream->interface) ? -1 : 0;
+    if (size == 0)
+        return stream->far_end.stage == BOX_SOCKET_ENDED && !network_is_down(stream->interface) ? -1
+                                                                                                : 0;
     memcpy(bytes, stream->to_game.bytes.data, size);
     pipe_consume(&stream->to_game, size);
     return (ptrdiff_t)size;
@@ -134,45 +121,31 @@ ptrdiff_t stream_write(struct transfer *transfer, const void *bytes, size_t size
     return (ptrdiff_t)size;
 }
 
-/* Asks the real server about the stream's secret or grant, and returns whether it agrees. */
-static bool ask_server(struct simulated_stream *stream, enum server_request_kind kind)
+/* What has not reached the game when the server closes its end is lost. */
+static void drop_what_is_under_way(struct box_socket *far_end)
 {
-    struct server_request request = {.kind = kind, .game = SIMULATED_TITLE, .grant = stream->grant};
-    memcpy(request.secret, stream->secret, sizeof stream->secret);
-    box_serve(&world.box, &request, NULL, NULL);
-    bool is_ok = request.code == CODE_OK;
-    if (is_ok && kind == REQUEST_CHECK_TOKEN) stream->account = request.account;
-    if (is_ok && kind == REQUEST_REDEEM) {
-        stream->grant = request.grant;
-        memcpy(stream->address.match, request.match, PROTOCOL_ID_SIZE);
-        memcpy(stream->address.machine, request.machine, PROTOCOL_ID_SIZE);
-    }
-    stream->recheck_at_ns =
-        clock_steady_ns() + (stream->is_relay ? GRANT_RECHECK_NS : TOKEN_RECHECK_NS);
-    server_request_free(&request);
-    return is_ok;
+    struct byte_pipe *to_game = &((struct simulated_stream *)far_end)->to_game;
+    to_game->bytes.size = to_game->arrived;
 }
 
-/* Closes the server's end. What has not reached the game by now is lost. */
 static void end_stream(struct simulated_stream *stream)
 {
-    if (stream->grant != 0) ask_server(stream, REQUEST_END_GRANT);
-    stream->grant = 0;
-    stream->stage = ENDED;
-    stream->to_game.bytes.size = stream->to_game.arrived;
+    box_socket_end(&far_ends, &stream->far_end);
+}
+
+static bool has_ended(const struct simulated_stream *stream)
+{
+    return stream->far_end.stage == BOX_SOCKET_ENDED;
 }
 
 void streams_cut_all(void)
 {
-    for (uint32_t i = 0; i < streams.count; i++)
-        end_stream(streams.items[i]);
+    box_sockets_end(&far_ends, false);
 }
 
 void streams_note_crash(void)
 {
-    for (uint32_t i = 0; i < streams.count; i++)
-        streams.items[i]->grant = 0;
-    streams_cut_all();
+    box_sockets_end(&far_ends, true);
 }
 
 static void send_frame(struct simulated_stream *stream, uint8_t opcode, struct span payload)
@@ -184,15 +157,18 @@ static void send_frame(struct simulated_stream *stream, uint8_t opcode, struct s
     pipe_write(&stream->to_game, payload.data, payload.size);
 }
 
-static bool is_event_channel(const struct simulated_stream *stream)
+static void send_message_to_game(struct box_socket *far_end, bool is_binary, struct span message)
 {
-    return stream->stage == WELCOMED && !stream->is_relay;
+    counts.relay_frames += is_binary;
+    send_frame((struct simulated_stream *)far_end, is_binary ? OPCODE_BINARY : OPCODE_TEXT,
+               message);
 }
 
 bool streams_have_event_channel(const struct network_interface *interface)
 {
     for (uint32_t i = 0; i < streams.count; i++) {
-        if (streams.items[i]->interface == interface && is_event_channel(streams.items[i]))
+        const struct simulated_stream *stream = streams.items[i];
+        if (stream->interface == interface && box_socket_is_event_channel(&stream->far_end))
             return true;
     }
     return false;
@@ -200,34 +176,7 @@ bool streams_have_event_channel(const struct network_interface *interface)
 
 void streams_hint(uint32_t account, uint32_t topics)
 {
-    struct buffer text = {0};
-    struct json_writer json = json_writer_of(&text, JSON_COMPACT);
-    json_begin_object(&json);
-    json_put_int(json_key(&json, "v"), PROTOCOL_VERSION);
-    json_begin_array(json_key(&json, "topics"));
-    for (uint32_t bit = 0; bit < topic_words.count; bit++) {
-        if (topics >> bit & 1) json_put_text(&json, topic_words.words[bit]);
-    }
-    json_end_array(&json);
-    json_end_object(&json);
-    for (uint32_t i = 0; i < streams.count; i++) {
-        struct simulated_stream *stream = streams.items[i];
-        if (!is_event_channel(stream) || stream->account != account) continue;
-        send_frame(stream, OPCODE_TEXT, buffer_span(&text));
-        counts.hints++;
-    }
-    buffer_free(&text);
-}
-
-static struct simulated_stream *relay_at(const struct relay_address *address)
-{
-    for (uint32_t i = 0; i < streams.count; i++) {
-        struct simulated_stream *stream = streams.items[i];
-        if (stream->stage == WELCOMED && stream->is_relay &&
-            memcmp(&stream->address, address, sizeof *address) == 0)
-            return stream;
-    }
-    return NULL;
+    counts.hints += box_sockets_hint(&far_ends, (struct account_hint){account, topics});
 }
 
 static void count_reconnection(const struct relay_address *address)
@@ -240,61 +189,19 @@ static void count_reconnection(const struct relay_address *address)
     must_append(&addresses_seen, *address);
 }
 
-static void receive_hello(struct simulated_stream *stream, struct span message)
-{
-    struct json_document hello;
-    playlog_error error;
-    struct span id = {0};
-    struct span secret = {0};
-    expect(server_json_parse(message, &hello, &error) == PLAYLOG_OK &&
-           json_get_identifier(json_member(hello.root, "id"), &id) &&
-           json_get_hex(json_member(hello.root, stream->is_relay ? "ticket" : "token"),
-                        PROTOCOL_SECRET_DIGITS, &secret));
-    (void)snprintf(stream->secret, sizeof stream->secret, "%s", secret.data);
-    char welcome[160];
-    (void)snprintf(welcome, sizeof welcome,
-                   "{\"v\":1,\"id\":\"%s\",\"error\":\"OK\",\"result\":{}}", id.data);
-    json_document_free(&hello);
-
-    /* As on the real server, a machine is turned away while its earlier stream is still open. */
-    if (!ask_server(stream, stream->is_relay ? REQUEST_REDEEM : REQUEST_CHECK_TOKEN) ||
-        (stream->is_relay && relay_at(&stream->address))) {
-        end_stream(stream);
-        return;
-    }
-    if (stream->is_relay) count_reconnection(&stream->address);
-    stream->stage = WELCOMED;
-    send_frame(stream, OPCODE_TEXT, span_of(welcome));
-}
-
-static void forward(struct simulated_stream *sender, struct span message)
-{
-    struct relay_frame frame;
-    expect(relay_frame_decode(message, &frame) == RELAY_VALID);
-    struct relay_address address = sender->address;
-    memcpy(address.machine, frame.machine, PROTOCOL_ID_SIZE);
-    struct simulated_stream *receiver = relay_at(&address);
-    if (!receiver) return;
-    char room[RELAY_FRAME_MAX];
-    memcpy(frame.machine, sender->address.machine, PROTOCOL_ID_SIZE);
-    send_frame(receiver, OPCODE_BINARY, relay_frame_encode(&frame, room));
-    counts.relay_frames++;
-}
-
 static void receive_message(struct simulated_stream *stream, uint8_t opcode, struct span message)
 {
+    struct box_socket *far_end = &stream->far_end;
     if (opcode == OPCODE_CLOSE) {
         end_stream(stream);
     } else if (opcode == OPCODE_PING) {
         send_frame(stream, OPCODE_PONG, message);
-    } else if (stream->stage == AWAITS_HELLO) {
-        expect(opcode == OPCODE_TEXT);
-        receive_hello(stream, message);
     } else {
-        expect(stream->is_relay && opcode == OPCODE_BINARY);
-        forward(stream, message);
+        expect(box_socket_receive(&far_ends, far_end, opcode == OPCODE_BINARY, message));
+        if (opcode == OPCODE_TEXT && far_end->is_relay && !has_ended(stream))
+            count_reconnection(&far_end->address);
     }
-    if (stream->stage != ENDED && fault_happens(&counts.cut_streams, 100)) end_stream(stream);
+    if (!has_ended(stream) && fault_happens(&counts.cut_streams, 100)) end_stream(stream);
 }
 
 /* Handles the first frame that has arrived. Returns false if it is not whole yet. */
@@ -322,25 +229,22 @@ static void receive_handshake(struct simulated_stream *stream)
                                    "Sec-WebSocket-Accept: " HANDSHAKE_PROOF "\r\n\r\n";
     struct span request = {stream->to_server.bytes.data, stream->to_server.arrived};
     if (request.size == 0 || span_find(request, span_of("\r\n\r\n")) == SIZE_MAX) return;
-    stream->is_relay = span_find(request, span_of("GET " PROTOCOL_RELAY_PATH " ")) == 0;
-    expect(stream->is_relay || span_find(request, span_of("GET " PROTOCOL_EVENTS_PATH " ")) == 0);
+    expect(span_find(request, span_of("GET " PROTOCOL_RELAY_PATH " ")) == 0 ||
+           span_find(request, span_of("GET " PROTOCOL_EVENTS_PATH " ")) == 0);
     pipe_consume(&stream->to_server, request.size);
     pipe_write(&stream->to_game, response, strlen(response));
-    stream->stage = AWAITS_HELLO;
+    stream->has_shaken_hands = true;
 }
 
 static void advance_far_end(struct simulated_stream *stream)
 {
     pipe_advance(&stream->to_server);
-    if (stream->stage == AWAITS_HANDSHAKE) receive_handshake(stream);
-    while ((stream->stage == AWAITS_HELLO || stream->stage == WELCOMED) && receive_frame(stream))
+    if (!stream->has_shaken_hands && !has_ended(stream)) receive_handshake(stream);
+    while (stream->has_shaken_hands && !has_ended(stream) && receive_frame(stream))
         continue;
     bool is_drained = stream->to_server.arrived == stream->to_server.bytes.size;
-    bool must_recheck = stream->stage == WELCOMED && clock_steady_ns() >= stream->recheck_at_ns;
-    if ((!stream->transfer && is_drained) ||
-        (must_recheck &&
-         !ask_server(stream, stream->is_relay ? REQUEST_CHECK_GRANT : REQUEST_CHECK_TOKEN)))
-        end_stream(stream);
+    if (!stream->transfer && is_drained) end_stream(stream);
+    box_socket_recheck(&far_ends, &stream->far_end);
 }
 
 static void advance_stream(struct simulated_stream *stream)
@@ -360,7 +264,7 @@ static void advance_stream(struct simulated_stream *stream)
     advance_far_end(stream);
     if (!transfer || transfer->state != TRANSFER_DONE) return;
     pipe_advance(&stream->to_game);
-    if (stream->to_game.arrived > 0 || stream->stage == ENDED) transfer->is_readable = true;
+    if (stream->to_game.arrived > 0 || has_ended(stream)) transfer->is_readable = true;
     if (transfer->is_readable || stream->blocked_size > 0) stream->interface->has_activity = true;
 }
 
@@ -371,7 +275,7 @@ uint32_t streams_advance(void)
     uint32_t kept = 0;
     for (uint32_t i = 0; i < streams.count; i++) {
         struct simulated_stream *stream = streams.items[i];
-        if (stream->transfer || stream->stage != ENDED) {
+        if (stream->transfer || !has_ended(stream)) {
             streams.items[kept++] = stream;
             continue;
         }

@@ -5,9 +5,9 @@
 #ifndef FUZZ_ONLINE_WORLD_H
 #define FUZZ_ONLINE_WORLD_H
 
+#include "events/util/dice.h"
 #include "fuzz/online/network.h"
-#include "fuzz/server/box.h"
-#include "fuzz/simulator/dice.h"
+#include "fuzz/server/box_audit.h"
 #include "fuzz/simulator/must.h"
 #include "io/system.h"
 
@@ -55,7 +55,7 @@ struct game {
 extern struct world {
     uint64_t seed;
     struct dice dice;
-    struct box box;
+    struct server_box box;
     struct path directory;
     bool is_faulty;
     bool withholds_sync; /* Games must then send their outboxes by CNA's operations. */

@@ -1,4 +1,4 @@
-box_sources = files('box.c')
+box_audit_sources = files('box_audit.c')
 
 # surroundings.c stands in for these at link time.
 server_simulator_link_arguments = []
@@ -7,7 +7,7 @@ foreach name : ['clock_read_shifted', 'clock_steady_ns', 'log_transact', 'random
 endforeach
 
 server_simulator = executable('simulate',
-  box_sources,
+  box_audit_sources,
   '../simulator/files.c',
   '../simulator/must.c',
   'batches.c',

@@ -72,7 +72,7 @@ static void step_fault(void)
 
 static void step_restart(void)
 {
-    struct box *box = &world.box;
+    struct server_box *box = &world.box;
     if (!log_excerpt(box->log) && one_in(&world.dice, 2)) {
         struct history history = {.log = box->log, .uses_snapshots = true};
         must(history_save_snapshot(&history, &box->dispatcher.executor.state, &box->error));

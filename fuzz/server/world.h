@@ -2,9 +2,9 @@
 #ifndef FUZZ_SERVER_WORLD_H
 #define FUZZ_SERVER_WORLD_H
 
-#include "fuzz/server/box.h"
+#include "events/util/dice.h"
+#include "fuzz/server/box_audit.h"
 #include "fuzz/server/model/model.h"
-#include "fuzz/simulator/dice.h"
 #include "fuzz/simulator/must.h"
 
 #include <inttypes.h>
@@ -37,7 +37,7 @@ struct world {
     int64_t steady_ns;
     enum fault fault;
     bool is_troubled; /* A commit has failed, and the server may still refuse to write. */
-    struct box box;
+    struct server_box box;
     uint32_t serial;
     struct names secrets;
     char ticket[PROTOCOL_HASH_DIGITS + 1]; /* This is the newest ticket. */

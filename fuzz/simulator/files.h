@@ -3,7 +3,7 @@
 #ifndef FUZZ_SIMULATOR_FILES_H
 #define FUZZ_SIMULATOR_FILES_H
 
-#include "fuzz/simulator/dice.h"
+#include "events/util/dice.h"
 #include "io/log/log.h"
 
 enum file_change {

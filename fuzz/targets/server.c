@@ -1,6 +1,6 @@
 /* The server's core: requests from a client that is signed in, and a store that may hold anything.
  */
-#include "fuzz/server/box.h"
+#include "fuzz/server/box_audit.h"
 #include "fuzz/targets/targets.h"
 #include "io/log/memory.h"
 #include "projections/image.h"
@@ -21,7 +21,7 @@ static const struct {
 };
 
 struct dialogue {
-    struct box box;
+    struct server_box box;
     char values[COUNT_OF(placeholders)][PROTOCOL_HASH_DIGITS + 1];
 };
 
@@ -83,7 +83,7 @@ static uint32_t send_lines(struct dialogue *dialogue, struct span lines)
     return refused;
 }
 
-static void command(struct box *box, const char *operation, const char *arguments)
+static void command(struct server_box *box, const char *operation, const char *arguments)
 {
     struct buffer text = {0};
     put_quoted(&text, arguments);
@@ -113,7 +113,7 @@ static void sign_in(struct dialogue *dialogue, const char *name, size_t placehol
 static void open_dialogue(struct dialogue *dialogue)
 {
     struct log *log = NULL;
-    struct box *box = &dialogue->box;
+    struct server_box *box = &dialogue->box;
     *dialogue = (struct dialogue){0};
     require(log_open_memory("server", 0, &log, &error) == PLAYLOG_OK);
     require(box_open(box, log) == PLAYLOG_OK);
@@ -235,7 +235,7 @@ static void serve_store(struct log *log)
         {"admin.inspect-online", .title = "g"},
         {"admin.reset-online", .title = "g"},
     };
-    struct box box;
+    struct server_box box;
     if (box_open(&box, log) == PLAYLOG_OK) {
         struct server_request statistics = {.kind = REQUEST_STATISTICS};
         box_serve(&box, &statistics, NULL, NULL);

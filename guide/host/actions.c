@@ -57,8 +57,8 @@ static struct span keyboard_answer(const playlog_client *client)
 {
     const struct keyboard *keyboard = &host_screen(client)->keyboard;
     if (!keyboard->is_password) return text_span(&keyboard->editor.text);
-    return playlog_is_replaying(client) ? span_of(PLAYLOG_PASSWORD_PLACEHOLDER)
-                                        : text_span(&client->host->private_field.text);
+    return client->playback ? span_of(PLAYLOG_PASSWORD_PLACEHOLDER)
+                            : text_span(&client->host->private_field.text);
 }
 
 static void answer_dialog(playlog_client *client, bool is_cancelled)

@@ -81,7 +81,7 @@ static bool has_lone_player(playlog_client *client)
     if (session->remote || session->seats.count > 0 || session->is_auto_signing_in ||
         playlog_guide_is_visible(client))
         return false;
-    if (playlog_is_replaying(client)) return playback_expects(client, EVENT_sign_in) != NULL;
+    if (client->playback) return playback_expects(client, EVENT_sign_in) != NULL;
     return session->roster.count == 1;
 }
 
@@ -241,7 +241,7 @@ playlog_result overlay_run_modal_frame(playlog_client *client)
 
     /* How many frames pass idle is up to the player, so those take no turn. */
     session->turn = turn;
-    return playlog_is_replaying(client) ? playback_give_up(client) : PLAYLOG_OK;
+    return client->playback ? playback_give_up(client) : PLAYLOG_OK;
 }
 
 /* Checks that a dialog can be waited for, before it is shown. */

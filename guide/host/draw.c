@@ -60,7 +60,7 @@ static playlog_result draw_scene(playlog_client *client, uint32_t width, uint32_
         .is_texture_lost = host->is_texture_lost,
         .shows_password = host->shows_password,
         .pictures = host_pictures(client),
-        .store = playlog_is_replaying(client) ? NULL : client->locations.store.text,
+        .store = client->playback ? NULL : client->locations.store.text,
         .has_keyboard = host->has_keyboard,
         .has_pointer = host->has_pointer,
         .pointer_x = host->pointer_x,
@@ -72,7 +72,7 @@ static playlog_result draw_scene(playlog_client *client, uint32_t width, uint32_
     scene.uses_pad = scene.private_field ? host->private_uses_pad : client->session.guide->uses_pad;
     scene.texts =
         online_message_texts(client->online, client->session.players[host_screen(client)->player]);
-    if (!playlog_is_replaying(client) && host->recipient_count > 0)
+    if (!client->playback && host->recipient_count > 0)
         scene.recipient = host->recipients[0].gamertag;
     scene.toast = advance_toasts(client, scene.elapsed);
     scene.toast_age = host->toast_age;

@@ -32,7 +32,7 @@ static void sign_in_as_recorded(playlog_client *client, int32_t player)
 
 static void sign_in_as_chosen(playlog_client *client, int32_t player, const struct effect *effect)
 {
-    if (playlog_is_replaying(client)) {
+    if (client->playback) {
         sign_in_as_recorded(client, player);
     } else if (effect->kind == EFFECT_NEW_PROFILE) {
         struct display_name name = display_name_of(trimmed_name(&client->host->private_field), 0);
@@ -50,7 +50,7 @@ static void rename_as_typed(playlog_client *client, playlog_gamer gamer)
     if (seat->kind == SEAT_ACCOUNT) {
         struct display_name name = display_name_of(typed, 0);
         playlog_begin_act(client, gamer, PLAYLOG_SET_DISPLAY_NAME, name.text, NULL, NULL, NULL);
-    } else if (playlog_is_replaying(client)) {
+    } else if (client->playback) {
         rename_as_recorded(client);
     } else {
         client_rename(client, seat->profile, typed);
@@ -79,13 +79,13 @@ static void save_report(playlog_client *client)
     struct path folder;
     struct path file = {{0}};
     playlog_error ignored;
-    if (!playlog_is_replaying(client) && path_format(&folder, &ignored, "%s/" REPORTS_FOLDER,
-                                                     client->locations.store.text) == PLAYLOG_OK) {
+    if (!client->playback && path_format(&folder, &ignored, "%s/" REPORTS_FOLDER,
+                                         client->locations.store.text) == PLAYLOG_OK) {
         directory_create(folder.text, &ignored);
         path_format(&file, &ignored, "%s/%s", folder.text, name);
     }
     bool is_saved = playlog_save_bundle(client, file.text, 0) == PLAYLOG_OK;
-    if (playlog_is_replaying(client)) return;
+    if (client->playback) return;
     if (!is_saved) client_announce_problem(client, &client->error);
     struct span text = span_of(is_saved ? name : "");
     host_submit_action(
@@ -99,7 +99,7 @@ struct typed_text {
 static struct typed_text typed_of(const playlog_client *client, struct span text)
 {
     struct typed_text typed = {{0}};
-    if (playlog_is_replaying(client)) text = span_of(UNRECORDED);
+    if (client->playback) text = span_of(UNRECORDED);
     if (text.size > 0) memcpy(typed.text, text.data, text.size);
     return typed;
 }
@@ -127,8 +127,8 @@ static void send_message(playlog_client *client, playlog_gamer gamer)
 {
     struct guide_host *host = client->host;
     const char *gamertags[PLAYLOG_RECIPIENTS_MAX] = {UNRECORDED};
-    uint32_t count = playlog_is_replaying(client) ? 1 : host->recipient_count;
-    for (uint32_t i = 0; !playlog_is_replaying(client) && i < count; i++)
+    uint32_t count = client->playback ? 1 : host->recipient_count;
+    for (uint32_t i = 0; !client->playback && i < count; i++)
         gamertags[i] = host->recipients[i].gamertag;
     host->saved_text = host->private_field.text;
     struct typed_text message = typed_of(client, text_span(&host->saved_text));
@@ -139,8 +139,7 @@ static void send_message(playlog_client *client, playlog_gamer gamer)
 static void invite_recipients(playlog_client *client, playlog_gamer gamer)
 {
     for (uint32_t i = 0; i < host_screen(client)->system.recipients; i++) {
-        const char *gamertag =
-            playlog_is_replaying(client) ? UNRECORDED : client->host->recipients[i].gamertag;
+        const char *gamertag = client->playback ? UNRECORDED : client->host->recipients[i].gamertag;
         playlog_begin_invite(client, gamer, gamertag, NULL, NULL, NULL);
     }
 }

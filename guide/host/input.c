@@ -73,7 +73,7 @@ static bool has_text(const playlog_input *input)
 static void keep_for_update(playlog_client *client, const playlog_input *input)
 {
     struct guide_host *host = client->host;
-    if (playlog_is_replaying(client) || host->waiting.count == WAITING_INPUTS_MAX) return;
+    if (client->playback || host->waiting.count == WAITING_INPUTS_MAX) return;
     struct span text = span_of(has_text(input) ? input->text : NULL);
     text = clipped(text, sizeof host->typed - host->typed_size);
     if (!span_is_utf8(text) || !array_reserve(&host->waiting, 1)) return;

@@ -2,9 +2,11 @@
 
 #include "io/files/roster.h"
 #include "io/log/changes.h"
+#include "io/simulation/simulation.h"
 #include "io/system.h"
 #include "io/thread.h"
 
+#include <errno.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 
@@ -26,6 +28,7 @@ struct profile_queue {
 struct log_writer {
     struct thread writer;
     struct thread reader;
+    bool has_threads;
     atomic_bool has_results;
 
     struct mutex mutex; /* It guards this group, and is never held while a file is used. */
@@ -40,6 +43,7 @@ struct log_writer {
     uint32_t inbox_count;
     struct log_failures failures;
     playlog_error damage;
+    bool fails_writes; /* A simulation has asked for that. */
     uint32_t changes_seen;
     bool is_behind; /* The last read stopped before the end of the log. */
     bool is_urgent;
@@ -115,6 +119,8 @@ static void write_events(struct log_writer *writer)
     writer->is_urgent = false;
     writer->waiting_since_ns = 0;
     playlog_error error = writer->damage;
+    if (writer->fails_writes)
+        error_format_system(&error, ENOSPC, "write to", log_directory(writer->appender.log));
     mutex_unlock(&writer->mutex);
 
     playlog_result result = error.result;
@@ -287,7 +293,8 @@ playlog_result log_writer_open(struct appender appender, uint64_t position, cons
     condition_init(&writer->has_written);
 
     playlog_result result = path_format(&writer->roster_path, error, "%s", roster_path);
-    if (result == PLAYLOG_OK) result = start_threads(writer, error);
+    writer->has_threads = !simulation_is_on();
+    if (result == PLAYLOG_OK && writer->has_threads) result = start_threads(writer, error);
     if (result == PLAYLOG_OK)
         *opened = writer;
     else
@@ -297,9 +304,11 @@ playlog_result log_writer_open(struct appender appender, uint64_t position, cons
 
 playlog_result log_writer_close(struct log_writer *writer, playlog_error *error)
 {
-    tell_threads_to_end(writer);
-    thread_join(&writer->writer);
-    thread_join(&writer->reader);
+    if (writer->has_threads) {
+        tell_threads_to_end(writer);
+        thread_join(&writer->writer);
+        thread_join(&writer->reader);
+    }
 
     mutex_lock(&writer->mutex);
     write_profiles(writer, &writer->unsaved_profiles);
@@ -358,6 +367,19 @@ void log_writer_wait(struct log_writer *writer)
     /* Handing the commit to the other thread and back would cost two wake-ups. */
     if (!log_writer_has_results(writer)) write_and_read_back(writer, true);
     mutex_unlock(&writer->mutex);
+}
+
+void log_writer_work(struct log_writer *writer)
+{
+    mutex_lock(&writer->mutex);
+    if (has_waited_long(writer)) writer->is_urgent = true;
+    write_and_read_back(writer, writer->is_urgent);
+    mutex_unlock(&writer->mutex);
+}
+
+void log_writer_fail_writes(struct log_writer *writer, bool fails)
+{
+    writer->fails_writes = fails;
 }
 
 void log_writer_retry_read(struct log_writer *writer)

@@ -42,6 +42,13 @@ bool log_writer_has_results(const struct log_writer *writer);
 /* Unless it has results already, writes what is waiting and reads what is new, on this thread. */
 void log_writer_wait(struct log_writer *writer);
 
+/*
+ * In a simulation the writer has no threads. The first does a round of their work. The second has
+ * each commit fail, as on a full disk, until it is called again.
+ */
+void log_writer_work(struct log_writer *writer);
+void log_writer_fail_writes(struct log_writer *writer, bool fails);
+
 /* If the last read failed, reads again on this thread, as the cause may be gone by now. */
 void log_writer_retry_read(struct log_writer *writer);
 

@@ -1,4 +1,4 @@
-foreach name : ['entry', 'handle', 'lmdb_port', 'system', 'thread']
+foreach name : ['entry', 'handle', 'lmdb_port', 'pipe', 'system', 'thread']
   impure_sources += files(system_folder / name + '.c')
 endforeach
 if is_windows
@@ -7,9 +7,9 @@ if is_windows
 endif
 
 # These do to the process what a program may do, and a library must not.
-program_sources = []
+program_sources = files('program/child.c', 'program/interrupt.c')
 program_libraries = []
-foreach name : ['child', 'local_time', 'memory', 'terminal']
+foreach name : ['child', 'listener', 'local_time', 'memory', 'terminal']
   program_sources += files('program' / system_folder / name + '.c')
 endforeach
 if is_windows

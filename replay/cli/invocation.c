@@ -47,14 +47,16 @@ struct getopt_lists {
     char letters[sizeof "+:" + 2 * OPTION_COUNT];
 };
 
-static struct getopt_lists list_options(void)
+/* Two options may have one name, so only those of the command are listed. */
+static struct getopt_lists list_options(option_set taken)
 {
     struct getopt_lists lists = {.letters = "+:"};
     char *end = lists.letters + strlen(lists.letters);
-    for (int id = 0; id < OPTION_COUNT; id++) {
+    for (int id = 0, count = 0; id < OPTION_COUNT; id++) {
+        if (!(taken & OPTION_BIT(id))) continue;
         const struct option_info *info = &option_infos[id];
         int has_value = info->value_name ? required_argument : no_argument;
-        lists.names[id] = (struct option){info->name, has_value, NULL, FIRST_OPTION_CODE + id};
+        lists.names[count++] = (struct option){info->name, has_value, NULL, FIRST_OPTION_CODE + id};
         if (!option_letters[id]) continue;
         *end++ = option_letters[id];
         if (info->value_name) *end++ = ':';
@@ -76,7 +78,7 @@ static playlog_result take_option(const struct tool_command *command, int code, 
 {
     bool is_malformed = code == ':' || code == '?';
     int id = option_of(is_malformed ? optopt : code);
-    if (id < 0 || !((command->options | TAKES(HELP)) & OPTION_BIT(id)))
+    if (id < 0)
         return fail_usage(error, "%s has no option %s", command->name,
                           json_quote(span_of(word)).text);
 
@@ -90,7 +92,7 @@ playlog_result invocation_parse(const struct tool_command *command, struct words
                                 struct invocation *call, playlog_error *error)
 {
     *call = (struct invocation){0};
-    struct getopt_lists lists = list_options();
+    struct getopt_lists lists = list_options(command->options | TAKES(HELP));
 
     /* getopt_long skips the first word, so it is given the command's own. */
     char **items = words.items - 1;

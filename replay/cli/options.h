@@ -39,8 +39,16 @@
            "The screenshot's size (default: 1280x720)")                                            \
     OPTION(HISTORY, history, TEXT, "history", "GAMERTAG",                                          \
            "Add all of this gamer's earlier events")                                               \
+    OPTION(SECONDS, seconds, POSITIVE, "seconds", "N", "Search for this long (default: 60)")       \
+    OPTION(RUNS, runs, POSITIVE, "runs", "N", "Stop after this many runs")                         \
+    OPTION(SEED, seed, TEXT, "seed", "N", "The same seed gives the same runs (default: random)")   \
+    OPTION(INPUT, input, TEXT, "from", "BUNDLE", "Play and vary the input that this recorded")     \
+    OPTION(RECORDED_VALUES, recorded_values, NONE, "recorded-values", NULL,                        \
+           "Give the game only values that the bundle has")                                        \
+    OPTION(ONLINE, online, NONE, "online", NULL,                                                   \
+           "Simulate a server, even if the game has no endpoint")                                  \
     OPTION(TIMEOUT, timeout, POSITIVE, "timeout", "SECONDS",                                       \
-           "End a run of the command after this long (default: 30)")                               \
+           "Take the command for hung after this long (default: 30; fuzz: 10)")                          \
     OPTION(BOARD, board, TEXT, "board", "BOARD", "Audit the ratings of this leaderboard too")      \
     OPTION(HTML, html, TEXT, "html", "FILE",                                                       \
            "Write one page with a timeline, scores and findings")                                  \

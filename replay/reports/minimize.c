@@ -1,6 +1,7 @@
 /* The command minimize: delta debugging over a bundle's steps. */
 
 #include "engine/replay/steps.h"
+#include "io/system/program/interrupt.h"
 #include "replay/commands.h"
 #include "replay/inspect/event_line.h"
 #include "replay/reports/trial.h"
@@ -30,6 +31,8 @@ static playlog_result try_bundle(struct minimizer *minimizer, const char *bundle
     struct path errors;
     TRY(path_format(&errors, minimizer->error, "%s/errors", minimizer->scratch.text));
     uint32_t timeout = minimizer->call->options.timeout;
+    if (interrupt_is_pending())
+        return fail(minimizer->error, PLAYLOG_INVALID_OPERATION, "interrupted");
     minimizer->trials++;
     return run_trial(minimizer->call->arguments + 1, bundle, errors.text,
                      timeout ? timeout : DEFAULT_TIMEOUT_SECONDS, outcome, minimizer->error);
@@ -183,6 +186,7 @@ static playlog_result minimize_into(struct minimizer *minimizer, struct log *bun
     TRY(path_format(&output, error, "%s%s", named ? named : call->arguments[0],
                     named ? "" : ".min"));
     TRY(steps_read(bundle, &minimizer->steps, error));
+    interrupt_catch();
     TRY(directory_create_scratch(&minimizer->scratch, error));
     playlog_result result = WITH_PROGRESS("Minimizing", minimize(minimizer));
     directory_remove_tree(minimizer->scratch.text);

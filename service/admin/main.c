@@ -95,14 +95,7 @@ static enum wire_code prepare(struct admin_plan *plan, int count, char **argumen
 static void run_steps(struct executor *executor, void *context)
 {
     struct admin_plan *plan = context;
-    plan->code = CODE_OK;
-    for (uint32_t i = 0; i < plan->steps.count && plan->code == CODE_OK; i++) {
-        const struct admin_step *step = &plan->steps.items[i];
-        struct raw_arguments raw = {step->arguments.root, buffer_span(&step->parts.bytes),
-                                    buffer_span(&step->bytes)};
-        plan->code = executor_command(executor, step->operation, plan->title, &raw);
-        if (plan->code == CODE_CONFLICT && step->may_exist) plan->code = CODE_OK;
-    }
+    plan_run(executor, plan);
     if (plan->code != CODE_OK) explain_refusal(plan, &executor->context, plan->code);
 }
 

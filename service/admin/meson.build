@@ -1,1 +1,2 @@
-admin_sources = files('explanations.c', 'assets.c', 'commands.c', 'plan.c')
+plan_sources = files('assets.c', 'plan.c')
+admin_sources = files('commands.c', 'explanations.c')

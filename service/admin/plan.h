@@ -77,6 +77,9 @@ enum wire_code plan_add_title_files(struct admin_plan *plan, const char *directo
 /* Adds one step, for the command's operation, with the arguments that the command's row names. */
 enum wire_code plan_add_words(struct admin_plan *plan);
 
+/* Runs the steps of the plan `context` in a transaction, up to the first that is refused. */
+void plan_run(struct executor *executor, void *context);
+
 /* Explains why a step was refused with this code. Call it within the same transaction. */
 void explain_refusal(struct admin_plan *plan, const struct request_context *context,
                      enum wire_code code);

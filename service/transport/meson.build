@@ -1,8 +1,11 @@
 # These need no network library, so they are fuzzed even where the server is not built.
 wire_parsers = static_library('wire_parsers',
-  'http/request.c', 'net/address.c', 'net/proxies.c', 'realtime/hello.c', 'text.c',
+  'http/request.c', 'net/address.c', 'net/proxies.c',
   dependencies: internals, build_by_default: false)
 wire_parsing = declare_dependency(link_with: wire_parsers)
+
+# A server in a box reads hellos too.
+hello_sources = files('realtime/hello.c', 'text.c')
 
 transport_sources = files(
   'connection.c',

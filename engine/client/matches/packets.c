@@ -119,7 +119,7 @@ playlog_result playlog_send(playlog_client *client, playlog_gamer from, playlog_
     if (to != PLAYLOG_ALL_MEMBERS && !match_has(session, to))
         return refuse(client, __func__, PLAYLOG_NOT_FOUND, "the recipient is not in the match");
     TRY(count_call(client));
-    if (playlog_is_replaying(client)) return explain_outcome(client, replay_outcome(client, NULL));
+    if (client->playback) return explain_outcome(client, replay_outcome(client, NULL));
     playlog_result result = send_packet(client, sender, to, delivery, (struct span){data, size});
     return explain_outcome(client, record_outcome(client, (struct packet_outcome){result, 0}));
 }
@@ -136,7 +136,7 @@ playlog_result playlog_receive(playlog_client *client, playlog_gamer gamer, play
     struct buffer *received = &client->packets.received;
     struct packet_outcome outcome = {PLAYLOG_OK, 0};
     buffer_rewind(received, 0);
-    if (playlog_is_replaying(client)) {
+    if (client->playback) {
         outcome = replay_outcome(client, received);
     } else {
         struct packet_queue *queue =

@@ -3,8 +3,8 @@
 #define FUZZ_SIMULATOR_MODEL_TITLE_H
 
 #include "events/decimal.h"
+#include "events/util/dice.h"
 #include "events/vocabulary.h"
-#include "fuzz/simulator/dice.h"
 #include "fuzz/simulator/must.h"
 
 #define NONE UINT32_MAX

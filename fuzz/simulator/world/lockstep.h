@@ -6,7 +6,7 @@
 #ifndef FUZZ_SIMULATOR_WORLD_LOCKSTEP_H
 #define FUZZ_SIMULATOR_WORLD_LOCKSTEP_H
 
-#include "fuzz/simulator/dice.h"
+#include "events/util/dice.h"
 
 #define NANOSECONDS_PER_SECOND INT64_C(1000000000)
 

@@ -2,6 +2,7 @@
 #include "io/log/disk/environment.h"
 
 #include "io/lmdb/map.h"
+#include "io/simulation/simulation.h"
 #include "io/system/failure.h"
 
 enum {
@@ -144,7 +145,7 @@ static int check_opened_file(struct environment *environment)
 
 int environment_connect(struct environment *environment, unsigned flags)
 {
-    environment->flags = flags;
+    environment->flags = flags | (simulation_is_on() ? MDB_NOSYNC : 0);
     /* On Windows, LMDB's named mutexes are not found if their last user has just closed them. */
     int code = ENOENT;
     for (int tries = 0; code == ENOENT && tries < OPENINGS_MAX; tries++)

@@ -1,6 +1,7 @@
 /* These checks surround every transaction. A read costs one system call. */
 #include "io/log/changes.h"
 #include "io/log/disk/environment.h"
+#include "io/simulation/simulation.h"
 #include "io/system.h"
 
 /* A game that only reads waits this long, so that a program that is moving files can finish. */
@@ -59,8 +60,9 @@ static bool keep(struct log *log, enum keeper keeper)
     environment->watch.keeper = keeper;
     bool is_marked = mark_in_use(environment);
     if (is_marked && keeper == KEEPER_SERVER) claim_name(environment);
-    atomic_store(&environment->spare.is_wanted,
-                 can_change(&environment->watch) && environment->write_lock.is_open);
+    atomic_store(&environment->spare.is_wanted, can_change(&environment->watch) &&
+                                                    environment->write_lock.is_open &&
+                                                    !simulation_is_on());
     shared_lock_release(&environment->map);
     if (is_marked) log_fill_spare(log);
     return is_marked;

@@ -1,6 +1,7 @@
 #include "io/net/connection/options.h"
 
 #include "io/files/variables.h"
+#include "io/simulation/simulation.h"
 #include "io/system.h"
 
 #include <stdlib.h>
@@ -71,4 +72,9 @@ void connection_options_read(struct connection_options *options)
     options->uses_keyring = !is_off("CNA_GAMER_SERVICES_KEYRING") && has_session_bus();
     options->uses_event_channel = !is_off("CNA_GAMER_SERVICES_EVENTS");
     options->request_timeout_ms = read_timeout_ms();
+    if (!simulation_is_on()) return;
+    options->keeps_credentials = false;
+    options->uses_keyring = false;
+    options->credentials.text[0] = '\0';
+    options->pictures.text[0] = '\0';
 }

@@ -1,5 +1,6 @@
 #include "io/system.h"
 
+#include "io/simulation/simulation.h"
 #include "io/system/failure.h"
 
 #include <arpa/inet.h>
@@ -8,14 +9,14 @@
 #include <stdlib.h>
 #include <time.h>
 
-playlog_ticks clock_now(void)
+playlog_ticks system_clock_now(void)
 {
     struct timespec now;
     clock_gettime(CLOCK_REALTIME, &now);
     return ticks_of_unix_time(now.tv_sec) + now.tv_nsec / 100;
 }
 
-int64_t clock_steady_ns(void)
+int64_t system_steady_ns(void)
 {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);

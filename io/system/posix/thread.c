@@ -1,5 +1,6 @@
 #include "io/thread.h"
 
+#include "io/simulation/simulation.h"
 #include "io/system.h"
 
 #include <linux/sched.h>
@@ -100,7 +101,7 @@ void condition_signal(struct condition *condition)
 
 void condition_wait(struct condition *condition, struct mutex *mutex, int64_t timeout_ns)
 {
-    int64_t deadline_ns = clock_steady_ns() + timeout_ns;
+    int64_t deadline_ns = system_steady_ns() + timeout_ns;
     struct timespec deadline = {deadline_ns / SECOND_NS, deadline_ns % SECOND_NS};
     pthread_cond_timedwait(&condition->handle, &mutex->handle, &deadline);
 }

@@ -7,6 +7,10 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+struct child {
+    intptr_t process;
+};
+
 struct child_end {
     bool has_timed_out;
     int exit_status; /* On Windows, a crash is a status too. */
@@ -14,9 +18,21 @@ struct child_end {
 };
 
 /*
- * Runs the command `words`, which end in NULL, from the search path, and waits for it to end or
- * kills it. It has no input. Only its standard error is kept, in the file `errors`.
+ * Starts the command `words`, which end in NULL, from the search path. It has no input. Only its
+ * standard error is kept, in the file `errors`. End it with one of the next two.
  */
+int child_start(const char *const *words, const char *errors, struct child *child);
+
+/* Waits this long at most, and returns whether the child has ended. */
+bool child_wait(struct child *child, int timeout_ms, struct child_end *end);
+
+/* Kills the child, and where the system allows it what that has started. It has then timed out. */
+void child_kill(struct child *child, struct child_end *end);
+
+/* Names the crash that an end stands for, such as "SIGSEGV". Returns NULL for any other end. */
+const char *child_crash_name(struct child_end end);
+
+/* Starts a command, and waits for it to end. It kills it after the timeout, or an interrupt. */
 int child_run(const char *const *words, const char *errors, uint32_t timeout_seconds,
               struct child_end *end);
 

@@ -1,4 +1,5 @@
 #include "io/system.h"
+#include "io/simulation/simulation.h"
 #include "io/system/windows/win32.h"
 #include "io/thread.h"
 
@@ -6,14 +7,14 @@
 #include <stdlib.h>
 #include <ws2tcpip.h>
 
-playlog_ticks clock_now(void)
+playlog_ticks system_clock_now(void)
 {
     FILETIME now;
     GetSystemTimePreciseAsFileTime(&now);
     return ticks_of_file_time(now);
 }
 
-int64_t clock_steady_ns(void)
+int64_t system_steady_ns(void)
 {
     LARGE_INTEGER count;
     LARGE_INTEGER rate;

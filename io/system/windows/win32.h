@@ -28,6 +28,10 @@ char *utf8_of(const wchar_t *text);
 /* Quotes words, which end in NULL, for CreateProcessW. It allocates. Only programs link it. */
 wchar_t *command_line_of(const char *const *words);
 
+/* Completes an overlapped operation on a pipe, given what its call returned. It fails as pipe_read.
+ */
+int pipe_finish(HANDLE pipe, OVERLAPPED *operation, BOOL is_done, int timeout_ms, DWORD *moved);
+
 /* Writes text as bytes, except that a console is given characters, whatever its code page. */
 int write_utf8(HANDLE stream, struct span text);
 

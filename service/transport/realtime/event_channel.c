@@ -1,5 +1,4 @@
 /* The WebSocket on which an account hears that something of its own has changed. */
-#include "io/json/writer.h"
 #include "service/transport/realtime/websocket.h"
 
 #include <stdlib.h>
@@ -23,19 +22,6 @@ static int compare_accounts(const void *a, const void *b)
     uint32_t first = *(const uint32_t *)a;
     uint32_t second = *(const uint32_t *)b;
     return (first > second) - (first < second);
-}
-
-static void put_hint(struct buffer *out, uint32_t topics)
-{
-    struct json_writer json = json_writer_of(out, JSON_COMPACT);
-    json_begin_object(&json);
-    json_put_int(json_key(&json, "v"), PROTOCOL_VERSION);
-    json_begin_array(json_key(&json, "topics"));
-    for (size_t i = 0; i < topic_words.count; i++) {
-        if (topics & 1U << i) json_put_text(&json, topic_words.words[i]);
-    }
-    json_end_array(&json);
-    json_end_object(&json);
 }
 
 /* Topics merge while a write is under way, so a peer that does not read costs nothing more. */

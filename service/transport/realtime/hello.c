@@ -1,6 +1,6 @@
 #include "service/transport/realtime/hello.h"
 
-#include "io/json/reader.h"
+#include "io/json/writer.h"
 #include "service/transport/text.h"
 
 enum {
@@ -46,4 +46,17 @@ enum hello_status hello_read(struct span text, const char *secret_key,
         status = read_members(document.root, secret_key, hello);
     json_document_free(&document);
     return status;
+}
+
+void put_hint(struct buffer *out, uint32_t topics)
+{
+    struct json_writer json = json_writer_of(out, JSON_COMPACT);
+    json_begin_object(&json);
+    json_put_int(json_key(&json, "v"), PROTOCOL_VERSION);
+    json_begin_array(json_key(&json, "topics"));
+    for (size_t i = 0; i < topic_words.count; i++) {
+        if (topics & 1U << i) json_put_text(&json, topic_words.words[i]);
+    }
+    json_end_array(&json);
+    json_end_object(&json);
 }

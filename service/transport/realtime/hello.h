@@ -1,4 +1,4 @@
-/* Parses the first message on a WebSocket, which carries its credentials. It does no I/O. */
+/* A WebSocket's first message, which carries its credentials, and its hints. It does no I/O. */
 #ifndef SERVICE_TRANSPORT_REALTIME_HELLO_H
 #define SERVICE_TRANSPORT_REALTIME_HELLO_H
 
@@ -19,5 +19,14 @@ enum hello_status {
 /* Reads a hello. `secret_key` names its fourth member: "token" or "ticket". */
 enum hello_status hello_read(struct span text, const char *secret_key,
                              struct websocket_hello *hello);
+
+/* Appends the hint that these topics have changed. */
+void put_hint(struct buffer *out, uint32_t topics);
+
+/* The match is part of the address, so no frame can reach a machine of another match. */
+struct relay_address {
+    uint8_t match[PROTOCOL_ID_SIZE];
+    uint8_t machine[PROTOCOL_ID_SIZE];
+};
 
 #endif

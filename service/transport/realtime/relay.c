@@ -3,12 +3,6 @@
 #include "io/net/relay_frame.h"
 #include "service/transport/realtime/websocket.h"
 
-/* The match is part of the address, so no frame can reach a machine of another match. */
-struct relay_address {
-    uint8_t match[PROTOCOL_ID_SIZE];
-    uint8_t machine[PROTOCOL_ID_SIZE];
-};
-
 struct relay_connection {
     struct websocket socket;
     struct relay_address address;

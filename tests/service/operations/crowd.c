@@ -1,13 +1,13 @@
 #include "tests/service/operations/crowd.h"
 
-#include "fuzz/server/box.h"
+#include "service/box/box.h"
 #include "tests/support/sandbox.h"
 
 #include <stdio.h>
 
 void add_crowd(const char *store, const char *prefix, int count)
 {
-    static struct box box;
+    static struct server_box box;
     struct log *log = NULL;
     playlog_error error;
     assert_ok(log_open(store, LOG_EXISTING, &log, &error));

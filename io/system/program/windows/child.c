@@ -68,36 +68,60 @@ static int start_with(const char *const *words, HANDLE nothing, HANDLE errors, H
     return failure;
 }
 
-static int start(const char *const *words, const char *errors, HANDLE *process)
+int child_start(const char *const *words, const char *errors, struct child *child)
 {
+    HANDLE process = NULL;
     HANDLE nothing = NULL;
     HANDLE file = NULL;
     int failure = open_for_child("NUL", OPEN_EXISTING, &nothing);
     if (failure) return failure;
     failure = open_for_child(errors, CREATE_ALWAYS, &file);
     if (!failure) {
-        failure = start_with(words, nothing, file, process);
+        failure = start_with(words, nothing, file, &process);
         CloseHandle(file);
     }
     CloseHandle(nothing);
+    child->process = (intptr_t)process;
     return failure;
 }
 
-int child_run(const char *const *words, const char *errors, uint32_t timeout_seconds,
-              struct child_end *end)
+static HANDLE process_of(const struct child *child)
 {
-    *end = (struct child_end){0};
-    HANDLE process = NULL;
-    int failure = start(words, errors, &process);
-    if (failure) return failure;
+    return (HANDLE)child->process; /* NOLINT(performance-no-int-to-ptr): it was a handle. */
+}
 
-    DWORD timeout_ms = timeout_seconds < INFINITE / 1000 ? timeout_seconds * 1000 : INFINITE;
-    end->has_timed_out = WaitForSingleObject(process, timeout_ms) == WAIT_TIMEOUT;
-    if (end->has_timed_out && TerminateProcess(process, WAIT_TIMEOUT))
-        WaitForSingleObject(process, INFINITE);
+static struct child_end collect(HANDLE process)
+{
     DWORD status = 0;
     GetExitCodeProcess(process, &status);
     CloseHandle(process);
-    end->exit_status = (int)status;
-    return 0;
+    return (struct child_end){.exit_status = (int)status};
+}
+
+bool child_wait(struct child *child, int timeout_ms, struct child_end *end)
+{
+    if (WaitForSingleObject(process_of(child), (DWORD)timeout_ms) == WAIT_TIMEOUT) return false;
+    *end = collect(process_of(child));
+    return true;
+}
+
+void child_kill(struct child *child, struct child_end *end)
+{
+    HANDLE process = process_of(child);
+    if (TerminateProcess(process, WAIT_TIMEOUT)) WaitForSingleObject(process, INFINITE);
+    *end = collect(process);
+    end->has_timed_out = true;
+}
+
+const char *child_crash_name(struct child_end end)
+{
+    enum {
+        ABORT_STATUS = 3,
+        ERROR_SEVERITY = 0xC,
+    };
+    DWORD status = (DWORD)end.exit_status;
+    if (status == EXCEPTION_ACCESS_VIOLATION) return "an access violation";
+    if (status == ABORT_STATUS) return "abort";
+    bool is_exception = status >> 28 == ERROR_SEVERITY || status == EXCEPTION_BREAKPOINT;
+    return is_exception ? "an exception" : NULL;
 }

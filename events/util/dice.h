@@ -1,6 +1,6 @@
 /* Seeded chance: the same numbers on every machine. */
-#ifndef FUZZ_SIMULATOR_DICE_H
-#define FUZZ_SIMULATOR_DICE_H
+#ifndef EVENTS_UTIL_DICE_H
+#define EVENTS_UTIL_DICE_H
 
 #include <stdbool.h>
 #include <stdint.h>

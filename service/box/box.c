@@ -1,13 +1,11 @@
-#include "fuzz/server/box.h"
+#include "service/box/box.h"
 
 #include "io/log/changes.h"
-#include "projections/image.h"
-#include "service/executor/replay.h"
+#include "io/system.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 
-static playlog_result open_executor(struct box *box, struct executor *executor)
+static playlog_result open_executor(struct server_box *box, struct executor *executor)
 {
     struct rule_limits limits = DEFAULT_RULE_LIMITS;
     limits.sign_ins = 1000; /* All come from one address. */
@@ -15,17 +13,17 @@ static playlog_result open_executor(struct box *box, struct executor *executor)
     return executor_open(executor, box->log, limits, &box->error);
 }
 
-playlog_result box_open_beside_server(struct box *box, struct log *log)
+playlog_result box_open_beside_server(struct server_box *box, struct log *log)
 {
-    setenv("PLAYLOG_PASSWORD_COST", "minimum", 1);
-    *box = (struct box){.log = log};
+    environment_set("PLAYLOG_PASSWORD_COST", "minimum");
+    *box = (struct server_box){.log = log};
     /* An executor can be closed only if opening it was tried. */
     playlog_result result = open_executor(box, &box->operator_executor);
     TRY(open_executor(box, &box->dispatcher.executor));
     return result;
 }
 
-playlog_result box_open(struct box *box, struct log *log)
+playlog_result box_open(struct server_box *box, struct log *log)
 {
     TRY(box_open_beside_server(box, log));
     return log_keep_for_server(log, &box->error);
@@ -45,14 +43,14 @@ static void take_log_from(struct executor *executor)
     executor->log = NULL;
 }
 
-static void stop_server(struct box *box)
+static void stop_server(struct server_box *box)
 {
     take_log_from(&box->dispatcher.executor);
     dispatcher_close(&box->dispatcher);
     box->dispatcher = (struct dispatcher){0};
 }
 
-void box_close(struct box *box)
+void box_close(struct server_box *box)
 {
     stop_server(box);
     take_log_from(&box->operator_executor);
@@ -60,7 +58,7 @@ void box_close(struct box *box)
     log_close(box->log);
 }
 
-playlog_result box_restart(struct box *box, bool has_crashed)
+playlog_result box_restart(struct server_box *box, bool has_crashed)
 {
     if (has_crashed) {
         box->dispatcher.executor.written = 0;
@@ -70,21 +68,22 @@ playlog_result box_restart(struct box *box, bool has_crashed)
     return open_executor(box, &box->dispatcher.executor);
 }
 
-struct delivery {
+struct box_delivery {
     request_sink *sink;
     void *context;
 };
 
 static void deliver(void *context, struct server_request_list requests)
 {
-    const struct delivery *delivery = context;
+    const struct box_delivery *delivery = context;
     for (struct server_request *request; delivery->sink && (request = requests_take(&requests));)
         delivery->sink(delivery->context, request);
 }
 
-void box_serve(struct box *box, struct server_request *requests, request_sink *sink, void *context)
+void box_serve(struct server_box *box, struct server_request *requests, request_sink *sink,
+               void *context)
 {
-    struct delivery delivery = {sink, context};
+    struct box_delivery delivery = {sink, context};
     struct server_request_list waiting = {0};
     for (struct server_request *request = requests, *next; request; request = next) {
         next = request->next;
@@ -110,7 +109,7 @@ static void run_command(struct executor *executor, void *context)
     it->code = executor_command(executor, it->command.operation, span_of(it->command.title), &raw);
 }
 
-enum wire_code box_command(struct box *box, struct box_command command)
+enum wire_code box_command(struct server_box *box, struct box_command command)
 {
     struct commanding it = {.command = command};
     it.code = wire_parse(span_of(command.arguments ? command.arguments : "{}"), &it.arguments);
@@ -121,7 +120,7 @@ enum wire_code box_command(struct box *box, struct box_command command)
     return it.code;
 }
 
-enum wire_code box_add_account(struct box *box, const char *username, const char *gamertag,
+enum wire_code box_add_account(struct server_box *box, const char *username, const char *gamertag,
                                const char *password, struct id *id)
 {
     struct password_verifier verifier;
@@ -137,59 +136,4 @@ enum wire_code box_add_account(struct box *box, const char *username, const char
     *id = id_of(json_text(json_member(result.root, "userId")));
     json_document_free(&result);
     return CODE_OK;
-}
-
-static bool is_live_state(struct box *box, struct state *state)
-{
-    struct digest live;
-    struct digest other;
-    return state_hash(&box->dispatcher.executor.state, &live, &box->error) == PLAYLOG_OK &&
-           state_hash(state, &other, &box->error) == PLAYLOG_OK &&
-           memcmp(&live, &other, sizeof live) == 0;
-}
-
-static bool loads_the_same(struct box *box, bool uses_snapshots)
-{
-    struct history history = {.log = box->log, .uses_snapshots = uses_snapshots};
-    struct state state = {0};
-    bool is_same = history_load(&history, LOG_END, &state, &box->error) == PLAYLOG_OK &&
-                   is_live_state(box, &state);
-    state_free(&state);
-    return is_same;
-}
-
-static bool decodes_the_same(struct box *box)
-{
-    struct buffer image = {0};
-    struct state state = {0};
-    bool is_same = image_encode(&box->dispatcher.executor.state, &image) &&
-                   image_decode(buffer_span(&image), &state) == PLAYLOG_OK &&
-                   is_live_state(box, &state);
-    state_free(&state);
-    buffer_free(&image);
-    return is_same;
-}
-
-static bool replays_the_same(struct box *box)
-{
-    struct history history = {.log = box->log};
-    struct replay_report report;
-    bool is_same = replay_requests(&history, 1, LOG_END, &report, &box->error) == PLAYLOG_OK &&
-                   report.difference.verdict == REPLAY_IDENTICAL &&
-                   is_live_state(box, &report.state);
-    replay_report_free(&report);
-    return is_same;
-}
-
-const char *box_audit(struct box *box)
-{
-    /* Any request brings the server up to the head of the log. */
-    struct server_request statistics = {.kind = REQUEST_STATISTICS};
-    box_serve(box, &statistics, NULL, NULL);
-    server_request_free(&statistics);
-
-    if (!loads_the_same(box, false)) return "a fresh fold differs from the live state";
-    if (!loads_the_same(box, true)) return "a load from a snapshot differs from the live state";
-    if (!decodes_the_same(box)) return "the live state changes on its way through an image";
-    return replays_the_same(box) ? NULL : "the replay differs";
 }

@@ -1,13 +1,13 @@
 /*
  * A server in a box: the real dispatcher on a real log, with an operator, but no socket or thread.
  */
-#ifndef FUZZ_SERVER_BOX_H
-#define FUZZ_SERVER_BOX_H
+#ifndef SERVICE_BOX_BOX_H
+#define SERVICE_BOX_BOX_H
 
 #include "service/queue/dispatcher.h"
 
 /* It must not move while it is open. */
-struct box {
+struct server_box {
     struct log *log;
     struct dispatcher dispatcher;
     struct executor operator_executor;
@@ -15,14 +15,14 @@ struct box {
 };
 
 /* Takes the log. Close the box in any case. It makes passwords cheap for the whole process. */
-playlog_result box_open(struct box *box, struct log *log);
+playlog_result box_open(struct server_box *box, struct log *log);
 
 /* Does the same for a store that playlogd is serving. */
-playlog_result box_open_beside_server(struct box *box, struct log *log);
-void box_close(struct box *box);
+playlog_result box_open_beside_server(struct server_box *box, struct log *log);
+void box_close(struct server_box *box);
 
 /* Restarts the server. After a crash it has neither marked its end nor taken a snapshot. */
-playlog_result box_restart(struct box *box, bool has_crashed);
+playlog_result box_restart(struct server_box *box, bool has_crashed);
 
 typedef void request_sink(void *context, struct server_request *request);
 
@@ -30,7 +30,8 @@ typedef void request_sink(void *context, struct server_request *request);
  * Serves a list of requests, joined by `next`, as if they had come at once. The sink, which may be
  * NULL, gets them in the order in which they were decided.
  */
-void box_serve(struct box *box, struct server_request *requests, request_sink *sink, void *context);
+void box_serve(struct server_box *box, struct server_request *requests, request_sink *sink,
+               void *context);
 
 /* This is an operator's command. */
 struct box_command {
@@ -41,15 +42,10 @@ struct box_command {
     struct span bytes;
 };
 
-enum wire_code box_command(struct box *box, struct box_command command);
+enum wire_code box_command(struct server_box *box, struct box_command command);
 
 /* Creates an account, and puts its id in `id`. */
-enum wire_code box_add_account(struct box *box, const char *username, const char *gamertag,
+enum wire_code box_add_account(struct server_box *box, const char *username, const char *gamertag,
                                const char *password, struct id *id);
-
-/*
- * Returns NULL if a fold, an image and a replay of the log all give the live state, or the fault.
- */
-const char *box_audit(struct box *box);
 
 #endif

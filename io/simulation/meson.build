@@ -1,0 +1,1 @@
+impure_sources += files('link.c', 'simulation.c', 'transport.c')

@@ -1,0 +1,54 @@
+#include "io/system/pipe.h"
+
+#include "io/system/handle.h"
+#include "io/system/posix/pipe.h"
+
+#include <poll.h>
+#include <sys/un.h>
+#include <unistd.h>
+
+int socket_open_local(const char *path, int (*attach)(int, const struct sockaddr *, socklen_t),
+                      int *opened)
+{
+    struct sockaddr_un address = {.sun_family = AF_UNIX};
+    if (strlen(path) >= sizeof address.sun_path) return ENAMETOOLONG;
+    memcpy(address.sun_path, path, strlen(path) + 1);
+    standard_handles_reserve();
+    *opened = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    if (*opened < 0) return errno;
+    if (attach(*opened, (struct sockaddr *)&address, sizeof address) == 0) return 0;
+    int failure = errno;
+    close(*opened);
+    return failure;
+}
+
+int socket_await(int socket, int timeout_ms)
+{
+    return poll(&(struct pollfd){.fd = socket, .events = POLLIN}, 1, timeout_ms) > 0 ? 0 : EAGAIN;
+}
+
+int pipe_connect(const char *name, file_handle *pipe)
+{
+    return socket_open_local(name, connect, pipe);
+}
+
+int pipe_write(file_handle pipe, struct span bytes)
+{
+    for (size_t done = 0; done < bytes.size;) {
+        ssize_t part = send(pipe, bytes.data + done, bytes.size - done, MSG_NOSIGNAL);
+        if (part < 0 && errno != EINTR) return EPIPE;
+        if (part > 0) done += (size_t)part;
+    }
+    return 0;
+}
+
+int pipe_read(file_handle pipe, int timeout_ms, void *to, size_t size, size_t *got)
+{
+    if (timeout_ms != NO_TIMEOUT && socket_await(pipe, timeout_ms) != 0) return EAGAIN;
+    ssize_t part = 0;
+    do {
+        part = read(pipe, to, size);
+    } while (part < 0 && errno == EINTR);
+    *got = part > 0 ? (size_t)part : 0;
+    return part > 0 ? 0 : EPIPE;
+}

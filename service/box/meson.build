@@ -1,0 +1,1 @@
+box_sources = files('box.c', 'sockets.c')
