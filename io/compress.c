@@ -8,15 +8,48 @@ enum {
     LEVEL = 1
 };
 
-void put_compressed(struct buffer *out, struct span bytes)
+static void take_frame(struct buffer *out, size_t size)
 {
-    size_t bound = ZSTD_compressBound(bytes.size);
-    if (!buffer_reserve(out, bound)) return;
-    size_t size = ZSTD_compress(out->data + out->size, bound, bytes.data, bytes.size, LEVEL);
     if (ZSTD_isError(size))
         out->failed = true;
     else
         out->size += size;
+}
+
+void put_compressed(struct buffer *out, struct span bytes)
+{
+    size_t bound = ZSTD_compressBound(bytes.size);
+    if (!buffer_reserve(out, bound)) return;
+    take_frame(out, ZSTD_compress(out->data + out->size, bound, bytes.data, bytes.size, LEVEL));
+}
+
+void put_compressed_with_checksum(struct buffer *out, struct span bytes)
+{
+    size_t bound = ZSTD_compressBound(bytes.size);
+    ZSTD_CCtx *context = buffer_reserve(out, bound) ? ZSTD_createCCtx() : NULL;
+    if (!context) {
+        out->failed = true;
+        return;
+    }
+    ZSTD_CCtx_setParameter(context, ZSTD_c_compressionLevel, LEVEL);
+    ZSTD_CCtx_setParameter(context, ZSTD_c_checksumFlag, 1);
+    take_frame(out, ZSTD_compress2(context, out->data + out->size, bound, bytes.data, bytes.size));
+    ZSTD_freeCCtx(context);
+}
+
+void put_padding(struct buffer *out, uint32_t size)
+{
+    put_fixed(out, ZSTD_MAGIC_SKIPPABLE_START, sizeof(uint32_t));
+    put_fixed(out, size, sizeof(uint32_t));
+    if (!buffer_reserve(out, size)) return;
+    memset(out->data + out->size, 0, size);
+    out->size += size;
+}
+
+bool is_compressed(struct span bytes)
+{
+    return bytes.size >= sizeof(uint32_t) &&
+           load_fixed(bytes.data, sizeof(uint32_t)) == ZSTD_MAGICNUMBER;
 }
 
 playlog_result put_decompressed(struct buffer *out, struct span frame, size_t size_max)

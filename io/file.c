@@ -239,21 +239,11 @@ playlog_result file_map_new(const char *path, size_t size, struct file_mapping *
     struct file_lock lock;
     TRY(take_lock(path, LOCK_READABLE, &lock, error));
     *mapping = (struct file_mapping){.size = size, .handle = lock.handle};
-    int failure = handle_map(lock.handle, 0, size, &mapping->data);
+    int failure = handle_map(lock.handle, size, &mapping->data);
     if (!failure) return PLAYLOG_OK;
     file_remove(path);
     file_unlock(&lock);
     return fail_system(error, failure, "map", path);
-}
-
-bool file_map_next(struct file_mapping *mapping)
-{
-    struct file_mapping next = *mapping;
-    next.offset += next.size;
-    if (handle_map(next.handle, next.offset, next.size, &next.data) != 0) return false;
-    handle_unmap(mapping->data, mapping->size);
-    *mapping = next;
-    return true;
 }
 
 void file_unmap(struct file_mapping *mapping)

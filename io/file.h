@@ -111,15 +111,11 @@ struct file_mapping {
     char *data;
     size_t size;
     file_handle handle;
-    uint64_t offset;
 };
 
 /* Creates a file of this size, and maps it. */
 playlog_result file_map_new(const char *path, size_t size, struct file_mapping *mapping,
                             playlog_error *error);
-
-/* Lengthens the file by the mapping's size, and maps the new part in place of the old. */
-bool file_map_next(struct file_mapping *mapping);
 void file_unmap(struct file_mapping *mapping);
 
 /* Takes the whole pages in part of a file's shared mapping out of the resident set, until used. */

@@ -38,7 +38,7 @@ const struct tool_command commands[] = {
      STATE_OPTIONS | TAKES(UNTIL) | TAKES(SCREENSHOT) | TAKES(RESOLUTION) | TAKES(OUTPUT), 0,
      "Decide a session's inputs again and compare; by default the newest", .run = command_replay},
     {GROUP_HISTORY, "bundle", "[SESSION]",
-     STATE_OPTIONS | TAKES(OUTPUT) | TAKES(HISTORY), TAKES(OUTPUT),
+     STATE_OPTIONS | TAKES(OUTPUT) | TAKES(HISTORY) | TAKES(FROM_CHECKPOINT), TAKES(OUTPUT),
      "Write a session as one file that replays anywhere; by default the newest",
      .run = command_bundle},
     {GROUP_HISTORY, "reports", "[REPORT]",

@@ -270,7 +270,7 @@ static playlog_result read_tapes(struct award_search *search)
         struct session_id session = {{0}};
         get_copy(&ids, &session, sizeof session);
         event_buffer_free(&search->buffer);
-        TRY(tape_load(search->log, &session, TAPE_EVENTS, &search->buffer, search->error));
+        TRY(tape_load(search->log, &session, &search->buffer, search->error));
         read_tape(search, &session);
     }
     return PLAYLOG_OK;

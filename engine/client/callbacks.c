@@ -70,7 +70,9 @@ void client_queue_notice(void *context, const struct notice *notice)
 void client_announce_problem(playlog_client *client, const playlog_error *problem)
 {
     /* It may come in the middle of a call or a delivery, whose room in the queue must stay. */
-    if (client_reserve_callbacks(client, 2)) queue_problem(client, problem);
+    if (!client_reserve_callbacks(client, 2)) return;
+    queue_problem(client, problem);
+    client->due.items[client->due.count - 1].is_unrecorded = true;
 }
 
 static void complete(playlog_client *client, playlog_operation id)

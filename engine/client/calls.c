@@ -44,9 +44,11 @@ playlog_result client_begin(playlog_client *client, struct input *call, struct c
     TRY(reserve_operation(client));
     uint64_t earlier = client->session.sequence;
     struct submit_result submitted = client_submit(client, call);
-    if (submitted.result == PLAYLOG_OK)
-        start(client, submitted.awaits, then)->is_repeat = submitted.awaits <= earlier;
-    return submitted.result;
+    TRY(submitted.result);
+    struct operation *operation = start(client, submitted.awaits, then);
+    operation->is_repeat = submitted.awaits <= earlier;
+    operation->is_bundle = call->event.type == EVENT_bundle_call;
+    return PLAYLOG_OK;
 }
 
 playlog_result client_begin_repeat(playlog_client *client, uint64_t awaits,

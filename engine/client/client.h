@@ -12,11 +12,20 @@ struct due_callback {
     playlog_operation operation; /* This operation has completed. If it is 0, there is a notice. */
     struct notice notice;
     playlog_error *explanation; /* A problem owns its message. */
+    bool is_unrecorded;         /* It is a problem that a replay will not have. */
 };
 
 struct subscription {
     playlog_listener *listener; /* It is NULL once the game has unsubscribed. */
     void *user;
+};
+
+/* Two are equal if nothing has been recorded between them. */
+struct session_place {
+    bool is_set;
+    uint64_t update;
+    uint64_t sequence;
+    uint64_t records; /* of the data tape */
 };
 
 struct playlog_client {
@@ -59,6 +68,9 @@ struct playlog_client {
         uint64_t update;
         uint64_t calls; /* So many sends and receives have been made in that update. */
     } packets;
+
+    struct session_place restored_at; /* The game last called playlog_restore there. */
+    struct buffer restored;           /* That call gave this state. */
 
     struct guide_host *host;
     bool host_has_input; /* overlay_update has something to do. */
@@ -299,6 +311,11 @@ playlog_result client_take_rating(playlog_client *client, const playlog_rating *
 
 /* Returns the call for a rating: an `account_rating` for an account, and otherwise a `rating`. */
 struct input rating_call(const struct session *session, struct rating_event it);
+
+/* replay.c */
+
+/* Notes that the game has depended on a stored name, so that a bundle keeps that gamer as is. */
+void client_note_gamer(playlog_client *client, struct span name);
 
 /* title.c */
 

@@ -17,6 +17,7 @@ static void destroy(playlog_client *client)
     free(client->subscriptions.items);
     operations_free(&client->operations);
     buffer_free(&client->columns);
+    buffer_free(&client->restored);
     batch_free(&client->reader.batch);
     session_free(&client->session);
     log_close(client->reader.log);

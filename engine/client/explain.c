@@ -163,6 +163,8 @@ void explain_refusal(playlog_client *client, const struct input *call, playlog_r
         explain_account_sign_in(error, &event->account_sign_in, result);
     else if (event->type == EVENT_progress_reset)
         error_format(error, result, "only the server's operator can reset an account");
+    else if (event->type == EVENT_bundle_call)
+        error_format(error, result, "a bundle is being saved already; wait for it to complete");
     else if (event->type == EVENT_stat_report)
         explain_stat(error, &event->stat_report, result);
     else if (event->type == EVENT_service_call)
@@ -187,7 +189,11 @@ void explain_completion(const playlog_client *client, playlog_result result, pla
 void explain_operation(playlog_client *client, const struct operation *operation)
 {
     playlog_result result = operation->completion.result;
-    if (operation->awaits_answer || operation->code != CODE_OK)
+    if (operation->is_bundle)
+        error_format(&client->error, result, "%s",
+                     client->playback ? "the recorded session could not save its bundle"
+                                      : client->live.bundle_error.message);
+    else if (operation->awaits_answer || operation->code != CODE_OK)
         online_explain(client->online, operation->awaits_answer ? operation->kind : CALL_COUNT,
                        result, operation->code, &client->error);
     else

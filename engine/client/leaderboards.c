@@ -133,6 +133,27 @@ static playlog_result begin_remote_read(playlog_client *client, const playlog_qu
     return PLAYLOG_OK;
 }
 
+static bool has_stream(const playlog_entry *entry)
+{
+    for (uint32_t i = 0; i < entry->column_count; i++) {
+        if (entry->columns[i].type == PLAYLOG_COLUMN_STREAM) return true;
+    }
+    return false;
+}
+
+/* A replay must find those whom the query names, and a stream may be a ghost that the game runs. */
+static void note_gamers_of(playlog_client *client, const playlog_page *page)
+{
+    const playlog_query *query = page->query;
+    if (query->around) client_note_gamer(client, span_of(query->around));
+    for (uint32_t i = 0; i < query->gamertag_count; i++)
+        client_note_gamer(client, span_of(query->gamertags[i]));
+    for (uint32_t i = 0; i < page->count; i++) {
+        if (has_stream(page->entries[i]))
+            client_note_gamer(client, span_of(page->entries[i]->gamertag));
+    }
+}
+
 playlog_result playlog_read_board(playlog_client *client, const playlog_query *query,
                                   playlog_page **page)
 {
@@ -157,7 +178,9 @@ playlog_result playlog_read_board(playlog_client *client, const playlog_query *q
     if (result == PLAYLOG_OUT_OF_RANGE)
         return fail(error, result, "the board \"%s\" has no season %" PRIu32 " before that one",
                     whole.board, whole.seasons_ago);
-    return result == PLAYLOG_OK ? PLAYLOG_OK : fail_no_memory(error);
+    if (result != PLAYLOG_OK) return fail_no_memory(error);
+    note_gamers_of(client, *page);
+    return PLAYLOG_OK;
 }
 
 playlog_result playlog_begin_read_board(playlog_client *client, const playlog_query *query,

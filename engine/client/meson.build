@@ -2,6 +2,7 @@ impure_sources += files(
   'achievements.c',
   'callbacks.c',
   'calls.c',
+  'checkpoints.c',
   'close.c',
   'dispatch.c',
   'drivers/fuzzed.c',

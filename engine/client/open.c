@@ -186,8 +186,11 @@ static playlog_result start_session(playlog_client *client, const struct opening
     uint64_t budget = options->tape_budget ? options->tape_budget : TAPE_BUDGET_DEFAULT;
     playlog_result result = problem.result;
     if (client->info.is_saving)
-        result = tape_create(&client->live.tape, TAPE_EVENTS, client->locations.store.text,
-                             &session->id, budget, &problem);
+        result = tape_create(&client->live.tape, client->locations.store.text, &session->id, budget,
+                             &problem);
+
+    if (client->info.is_saving)
+        data_tape_open(&client->live.data_tape, &client->locations.store, &session->id, budget);
 
     const char *version = options->game_version;
     struct input start = {.event.type = EVENT_session_start};

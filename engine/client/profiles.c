@@ -81,6 +81,7 @@ static playlog_result find_profile(playlog_client *client, const char *function,
         return refuse(client, function, PLAYLOG_NOT_FOUND, "no local profile has the gamertag %s",
                       json_quote(span_of(gamertag)).text);
     *profile = *found;
+    client_note_gamer(client, span_of(profile->gamertag));
     return PLAYLOG_OK;
 }
 
@@ -119,6 +120,7 @@ playlog_result playlog_rename_profile(playlog_client *client, const char *gamert
     struct named_profiles known = profiles_named(&client->session.stored, roster, text);
     const struct profile *namesake =
         known.count > 0 ? roster_find(roster, known.gamertags[0]) : NULL;
+    if (namesake) client_note_gamer(client, span_of(namesake->gamertag));
     if (namesake && strcmp(namesake->gamertag, profile.gamertag) != 0)
         return refuse(client, __func__, PLAYLOG_INVALID_OPERATION,
                       "%s is the name of another profile, whose gamertag is %s",

@@ -57,7 +57,7 @@ playlog_result playlog_save_session(playlog_client *client, const char *session,
     struct history history = {.log = client->reader.log, .uses_snapshots = true};
     struct session_summary summary;
     TRY(sessions_find(history.log, session, &summary, &client->error));
-    return bundle_session(&history, &summary, 0, path, &client->error);
+    return bundle_save(&history, &summary, (struct bundle_request){0}, path, NULL, &client->error);
 }
 
 static void *run_job(void *argument)

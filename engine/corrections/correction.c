@@ -25,7 +25,7 @@ playlog_result correction_begin(struct correction *correction, struct history hi
     appender->known_gamers = names_count(&correction->state.gamers);
     random_bytes(&appender->session, sizeof appender->session);
     playlog_error ignored; /* Like a game, the session goes on if it cannot have a tape. */
-    tape_create(&correction->tape, TAPE_EVENTS, log_directory(history.log), &appender->session,
+    tape_create(&correction->tape, log_directory(history.log), &appender->session,
                 TAPE_BUDGET_DEFAULT, &ignored);
 
     struct host_locale locale = host_locale_read();

@@ -90,7 +90,7 @@ static playlog_result find_taped_sessions(struct erasure_scan *scan, struct span
     struct reader ids = reader_of(buffer_span(&scan->taped_sessions));
     for (struct session_id id; next_session(&ids, &id);) {
         struct event_buffer buffer = {0};
-        playlog_result result = tape_load(scan->log, &id, TAPE_EVENTS, &buffer, scan->error);
+        playlog_result result = tape_load(scan->log, &id, &buffer, scan->error);
         if (result == PLAYLOG_OK && tape_shows(scan, &buffer, name) &&
             !names_intern(&scan->redactor.sessions, session_id_span(&id)))
             result = fail_no_memory(scan->error);

@@ -68,7 +68,7 @@ static playlog_result list_taped(struct log *log, struct span id_bytes, uint64_t
     struct reader bytes = reader_of(id_bytes);
     get_copy(&bytes, &id, sizeof id);
     struct event_buffer buffer = {0};
-    playlog_result result = tape_load(log, &id, TAPE_EVENTS, &buffer, error);
+    playlog_result result = tape_load(log, &id, &buffer, error);
     struct event_buffer_reader reader = event_buffer_reader_of(&buffer);
     const struct event_buffer_entry *first = event_buffer_seek(&reader, 1);
     if (first && first->event.type == EVENT_session_start &&

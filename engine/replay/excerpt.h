@@ -5,12 +5,32 @@
 #include "engine/history/history.h"
 #include "engine/history/sessions.h"
 
+/* A zeroed request asks for the whole session. */
+struct bundle_request {
+    /* It adds this gamer's earlier events, with sessions' starts, ends, failures and titles. */
+    gamer_id history_of;
+    bool from_checkpoint; /* The game's replay starts at the last one, if there is any. */
+    uint64_t through;     /* Unless it is 0, the bundle ends with the event of this number. */
+};
+
+struct bundle_report {
+    bool starts_at_checkpoint;
+    uint64_t first_update; /* The game's replay starts in this update. */
+    bool is_incomplete;    /* It does not replay all that was asked for. */
+    playlog_error lack;    /* This says why, in words that can follow "it is incomplete: ". */
+};
+
 /*
- * Writes a bundle. If `history_of` is not 0, it also gets that gamer's earlier events, and the
- * sessions' starts, ends, failures and titles around them.
+ * These make a session's bundle: as the bytes of its file, appended to `file`, or as that file.
+ * They may run on any thread, beside the session's game. `report` may be NULL.
+ * Errors: PLAYLOG_NOT_AVAILABLE, PLAYLOG_LIMIT_EXCEEDED, PLAYLOG_STORAGE, PLAYLOG_DAMAGED.
  */
-playlog_result bundle_session(struct history *history, const struct session_summary *session,
-                              gamer_id history_of, const char *path, playlog_error *error);
+playlog_result bundle_make(struct history *history, const struct session_summary *session,
+                           struct bundle_request request, struct buffer *file,
+                           struct bundle_report *report, playlog_error *error);
+playlog_result bundle_save(struct history *history, const struct session_summary *session,
+                           struct bundle_request request, const char *path,
+                           struct bundle_report *report, playlog_error *error);
 
 /* Opens an empty log in memory, for a session that starts from this state. Close it in any case. */
 playlog_result excerpt_start(struct state *state, const struct session_id *session,

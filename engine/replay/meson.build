@@ -1,5 +1,8 @@
 impure_sources += files(
+  'anonymizer.c',
+  'bundler.c',
   'excerpt.c',
+  'game_data.c',
   'recording.c',
   'report.c',
   'script.c',

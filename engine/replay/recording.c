@@ -19,7 +19,7 @@ playlog_result recording_open(struct recording *recording, struct log *log,
                     "session %s ran on another copy of the store and was merged into this one; "
                     "replay it there",
                     id.text);
-    TRY(tape_load(log, &session->id, TAPE_EVENTS, &recording->tape, error));
+    TRY(tape_load(log, &session->id, &recording->tape, error));
     recording->on_tape = event_buffer_reader_of(&recording->tape);
     TRY(walk_start(&recording->walk, log, session->first_position - 1, error));
     /* The tape may name gamers whom the log introduces only after the session's last commit. */

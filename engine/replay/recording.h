@@ -39,4 +39,13 @@ void recording_free(struct recording *recording);
 playlog_result recording_next(struct recording *recording, struct recorded *recorded,
                               playlog_error *error);
 
+/* Returns whether an erasure has taken the event's text, or the name that its call needs. */
+static inline bool is_lost_to_erasure(const struct input *input)
+{
+    const struct event *event = &input->event;
+    return event->type == EVENT_omitted ||
+           (input->gamertag.size == 0 && event_infos[event->type].origin == ORIGIN_CALL &&
+            event_gamer(event) != 0);
+}
+
 #endif

@@ -132,7 +132,8 @@ static playlog_result write_files(const struct report_request *request, struct p
     TRY(path_format(&path, error, "%s/" REPORTS_FOLDER, store));
     TRY(directory_create(path.text, error));
     TRY(report_path(store, name, REPORT_BUNDLE, bundle, error));
-    TRY(bundle_session(&history, &session, 0, bundle->text, error));
+    struct bundle_request latest = {.from_checkpoint = true};
+    TRY(bundle_save(&history, &session, latest, bundle->text, NULL, error));
     TRY(report_path(store, name, REPORT_SUMMARY, &path, error));
     return file_replace(path.text, buffer_span(summary), SYNCED, error);
 }

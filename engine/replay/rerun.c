@@ -194,7 +194,11 @@ static playlog_result run(struct rerun *rerun, const char *path)
     for (uint32_t next = 0; next < steps->all.count;)
         TRY(run_update(rerun, &next));
     TRY(write_through(rerun, LOG_END));
-    return bundle_write(rerun->log, path, rerun->error);
+    struct buffer file = {0};
+    playlog_result result = bundle_pack(rerun->log, &file, rerun->error);
+    if (result == PLAYLOG_OK) result = file_replace(path, buffer_span(&file), SYNCED, rerun->error);
+    buffer_free(&file);
+    return result;
 }
 
 playlog_result steps_write(const struct steps *steps, const bool *keep, const char *path,

@@ -66,13 +66,6 @@ void script_differ(struct script *script, const struct recorded *expected,
         error_format(&script->error, PLAYLOG_NO_MEMORY, "out of memory");
 }
 
-/* No event holds a name, so a call by a gamer who has been erased cannot be decided again. */
-static bool needs_erased_name(const struct input *input)
-{
-    return input->gamertag.size == 0 && event_infos[input->event.type].origin == ORIGIN_CALL &&
-           event_gamer(&input->event) != 0;
-}
-
 const struct recorded *script_peek(struct script *script)
 {
     if (script->is_over) return NULL;
@@ -85,8 +78,7 @@ const struct recorded *script_peek(struct script *script)
     } else if (script->next.sequence != script->matched + 1) {
         script_differ(script, &script->next, NULL);
         script->difference.verdict = REPLAY_GAP;
-    } else if (script->next.input.event.type == EVENT_omitted ||
-               needs_erased_name(&script->next.input)) {
+    } else if (is_lost_to_erasure(&script->next.input)) {
         script->is_over = true;
         error_format(&script->error, PLAYLOG_NOT_AVAILABLE,
                      "session %s cannot be replayed: a gamer who took part in it has been erased",

@@ -110,7 +110,8 @@ static playlog_result add_own(struct step_reader *reader, const struct recorded 
     const struct event *event = &recorded->input.event;
     struct steps *steps = reader->steps;
     /* A fresh run derives its own events, and in memory no write fails. */
-    if (event_infos[event->type].origin == ORIGIN_DERIVED || event->type == EVENT_commit_failure)
+    if (event_infos[event->type].origin == ORIGIN_DERIVED || event->type == EVENT_commit_failure ||
+        is_bundle_note(event))
         return PLAYLOG_OK;
     /* Its cause either ends the split or lies before the base, where a fresh run is settled. */
     if (event->type == EVENT_change_over) return PLAYLOG_OK;

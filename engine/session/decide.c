@@ -216,6 +216,8 @@ playlog_result decide(const struct session *session, struct input *call)
     case EVENT_flush:
         event->flush.after = session->sequence;
         return PLAYLOG_OK;
+    case EVENT_bundle_call:
+        return session->bundle_call ? PLAYLOG_INVALID_OPERATION : PLAYLOG_OK;
     case EVENT_mark:
     case EVENT_trial_mode:
         return PLAYLOG_OK;

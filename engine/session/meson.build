@@ -15,6 +15,7 @@ pure_sources += files(
   'repeats.c',
   'reports.c',
   'session.c',
+  'stat_image.c',
   'stats.c',
   'unlock.c',
 )

@@ -142,6 +142,7 @@ static playlog_result prepare(struct session *session, const struct input *made)
     case EVENT_sign_out:
     case EVENT_problem:
     case EVENT_earlier_crash:
+    case EVENT_bundle_end:
         has_room = array_reserve(&session->notices, 1);
         break;
     case EVENT_report_outcome:
@@ -240,6 +241,14 @@ static void fold_display_name(struct session *session, const struct input *made)
     if (listed) listed->name = display_name_of(it->text, it->renamed);
 }
 
+static void fold_bundle_end(struct session *session, const struct bundle_end_event *it)
+{
+    struct completion_notice done = {session->bundle_call, .result = it->outcome};
+    if (done.sequence)
+        session_notify(session, (struct notice){NOTICE_COMPLETION, .completion = done});
+    session->bundle_call = 0;
+}
+
 /* Some facts also change the session at once, before they are durable. */
 static void fold_fact(struct session *session, const struct input *made)
 {
@@ -305,6 +314,12 @@ static void fold(struct session *session, const struct input *made)
     case EVENT_report_outcome:
         reports_fold(session, event);
         break;
+    case EVENT_bundle_call:
+        session->bundle_call = session->sequence;
+        break;
+    case EVENT_bundle_end:
+        fold_bundle_end(session, &event->bundle_end);
+        break;
     /* These leave the session as it is. They are recorded to be read, or to be replayed. */
     case EVENT_session_start:
     case EVENT_session_end:
@@ -312,6 +327,9 @@ static void fold(struct session *session, const struct input *made)
     case EVENT_bad_call:
     case EVENT_mark:
     case EVENT_game_data:
+    case EVENT_checkpoint:
+    case EVENT_data_tape:
+    case EVENT_named_gamer:
     case EVENT_service_call:
     case EVENT_stat_report:
     case EVENT_import_end:
@@ -331,6 +349,7 @@ static playlog_result record(struct session *session, struct input *made)
     playlog_result result = session->record(session->record_context, session->sequence + 1, made);
     if (result != PLAYLOG_OK) return result;
     session->sequence++;
+    if (is_bundle_note(&made->event)) return PLAYLOG_OK;
     session->today = day_of(session->now);
     if (made->event.type != EVENT_delivery && made->event.type != EVENT_change_over)
         session->has_unflushed = true;
@@ -363,7 +382,8 @@ struct submit_result session_submit(struct session *session, struct input *input
     if (result != PLAYLOG_OK) return (struct submit_result){.result = result};
 
     if (pending.sequence != 0) pending_add(session, pending);
-    bool awaits_answer = event->type == EVENT_service_call || event->type == EVENT_account_sign_in;
+    bool awaits_answer = event->type == EVENT_service_call ||
+                         event->type == EVENT_account_sign_in || event->type == EVENT_bundle_call;
     submitted.awaits = awaits_answer ? session->sequence : pending.sequence;
     fold(session, input);
     if (session->remote) remote_fold(session, input);

@@ -136,6 +136,7 @@ struct session {
     struct remote *remote;                 /* It is NULL without a service. */
     struct matches *matches;               /* It is NULL until there is a match or an invitation. */
 
+    uint64_t bundle_call; /* The call with this sequence number waits for its bundle, unless 0. */
     bool has_erased_seat; /* The driver has yet to sign out a gamer who has been erased. */
     bool is_auto_signing_in;
     bool is_making_report; /* A bug report has been asked for, and has no outcome yet. */
@@ -181,6 +182,12 @@ struct submit_result session_submit(struct session *session, struct input *input
 /* Folds the next event of the log into stored state, and completes the call that waited for it. */
 playlog_result session_fold_stored(struct session *session, const struct event *event,
                                    struct origin origin);
+
+/* Returns whether the event only informs the making of bundles, and changes nothing at all. */
+static inline bool is_bundle_note(const struct event *event)
+{
+    return event->type == EVENT_data_tape || event->type == EVENT_named_gamer;
+}
 
 /* Returns whether a delivery is due. */
 static inline bool session_has_delivery(const struct session *session)

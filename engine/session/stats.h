@@ -13,6 +13,13 @@ playlog_result session_write_stats(struct session *session);
 /* Returns a stat as the game reads it: the stored value with all later reports applied. */
 struct tally session_stat(const struct session *session, const struct seat *seat, struct span name);
 
+/*
+ * These write what no event shows of the stats' buffers, and read it into a session that has
+ * replayed the same events. The second returns false if memory ran out; damage shows in `in`.
+ */
+void put_stat_buffers(struct buffer *out, const struct session *session);
+bool get_stat_buffers(struct reader *in, struct session *session);
+
 /* The rest is for pending.c. An entry is a place in session.stats. */
 
 /* Finds or adds a stat's buffer, and returns its entry, or NO_ITEM if memory ran out. */

@@ -57,6 +57,16 @@
     EVENT(8, mark, CORE, CALL, SESSION, FIELD(key, name))                                          \
     /* These are the game's own bytes, after that sequence number. They are never in the log. */   \
     EVENT(9, game_data, CORE, PART, SESSION, FIELD(u64, after) FIELD(key, name) FIELD(bytes, data))\
+    /* It is the game's state, and what the client then had that no event shows. */                \
+    EVENT(301, checkpoint, CORE, PART, SESSION,                                                    \
+          FIELD(u64, after) FIELD(flag, is_loaded) FIELD(bytes, client) FIELD(bytes, state))       \
+    /* The data tape has been given so many records, so a replay can tell if some are gone. */     \
+    EVENT(300, data_tape, CORE, INPUT, SESSION, FIELD(u64, records))                               \
+    /* A read has depended on this gamer's name or streams, so a bundle must keep them. */         \
+    EVENT(304, named_gamer, CORE, INPUT, SESSION, FIELD(gamer, gamer))                             \
+    /* The game asks for a bundle, and a thread later finishes it. */                              \
+    EVENT(302, bundle_call, CORE, CALL, SESSION, FIELD(flag, from_checkpoint))                     \
+    EVENT(303, bundle_end, CORE, INPUT, SESSION, FIELD(result, outcome))                           \
                                                                                                    \
     /* That session of this store has crashed, and no other has been told so. */                   \
     EVENT(320, earlier_crash, CORE, INPUT, SESSION, FIELD(bytes, session))                         \

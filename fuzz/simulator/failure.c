@@ -74,7 +74,8 @@ static playlog_result save_bundle(const char *scratch, const char *session, cons
     TRY(path_format(&store, error, "%s/" STORE_DIRECTORY, scratch));
     TRY(log_open(store.text, LOG_EXISTING, &history.log, error));
     playlog_result result = sessions_find(history.log, session, &summary, error);
-    if (result == PLAYLOG_OK) result = bundle_session(&history, &summary, 0, path, error);
+    if (result == PLAYLOG_OK)
+        result = bundle_save(&history, &summary, (struct bundle_request){0}, path, NULL, error);
     log_close(history.log);
     return result;
 }

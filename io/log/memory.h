@@ -10,11 +10,19 @@ struct keyframe {
     struct buffer image;
 };
 
+enum tape_kind {
+    TAPE_EVENTS, /* the session's events that never reached the log */
+    TAPE_DATA,   /* See engine/replay/game_data.h. */
+    TAPE_KINDS,
+};
+
 /* Such a log is an excerpt of a history, and has this in place of snapshot files and tapes. */
 struct excerpt {
     struct session_id session; /* It was made for this session. */
     uint64_t base;             /* State is known from this position on. */
     gamer_id history_of;       /* Up to `base` it holds this gamer's events, if anyone's. */
+    bool is_running;           /* The session went on after the excerpt's end. */
+    bool lacks_data;           /* The game passed more data than the excerpt has. */
     ARRAY(struct keyframe) keyframes;
     struct event_buffer tapes[TAPE_KINDS];
 };

@@ -43,8 +43,8 @@ int handle_lock(file_handle handle, enum lock_mode mode);
 /* Waits for, or releases, the lock on one of 256 bytes past all content. It ignores failures. */
 void handle_lock_byte(file_handle handle, uint8_t number, bool is_locked);
 
-/* Lengthens the file, reserves the disk space, and maps it. `offset` is a multiple of 64 KiB. */
-int handle_map(file_handle handle, uint64_t offset, size_t size, char **data);
+/* Lengthens the file, reserves the disk space, and maps it. */
+int handle_map(file_handle handle, size_t size, char **data);
 
 /* Maps the start of a file for reading. A mapping of either kind outlasts the handle. */
 int handle_map_to_read(file_handle handle, size_t size, char **data);

@@ -39,6 +39,8 @@
            "The screenshot's size (default: 1280x720)")                                            \
     OPTION(HISTORY, history, TEXT, "history", "GAMERTAG",                                          \
            "Add all of this gamer's earlier events")                                               \
+    OPTION(FROM_CHECKPOINT, from_checkpoint, NONE, "from-checkpoint", NULL,                        \
+           "Have the game's replay start at its last checkpoint")                                  \
     OPTION(SECONDS, seconds, POSITIVE, "seconds", "N", "Search for this long (default: 60)")       \
     OPTION(RUNS, runs, POSITIVE, "runs", "N", "Stop after this many runs")                         \
     OPTION(SEED, seed, TEXT, "seed", "N", "The same seed gives the same runs (default: random)")   \

@@ -1,6 +1,6 @@
 /* The command sessions. */
 #include "engine/history/sessions.h"
-#include "io/log/files/tape.h"
+#include "io/log/memory.h"
 #include "io/log/serving.h"
 #include "replay/commands.h"
 #include "replay/output/table.h"
@@ -15,6 +15,10 @@ struct session_status {
 static struct session_status status_of(const struct log *log, const struct session_summary *session)
 {
     if (session->has_ended) return (struct session_status){"ended", PLAIN};
+    const struct excerpt *bundle = log_excerpt(log);
+    if (bundle && !session_id_equal(&bundle->session, &session->id))
+        return (struct session_status){"unfinished", NOTABLE};
+    if (bundle && bundle->is_running) return (struct session_status){"running", GOOD};
     if (tape_is_running(log_directory(log), &session->id) || session_is_serving(log, &session->id))
         return (struct session_status){"running", GOOD};
     /* It may have been running on the other copy when that was merged. */

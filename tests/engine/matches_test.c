@@ -204,7 +204,7 @@ Test(local_matches, packets_arrive_at_the_next_update_and_cost_the_log_nothing)
     playlog_update(game.client);
     assert_text(match_mail(&game, game.gamer), "1 hello;2 ;");
     assert_text(match_mail(&game, ivo), "1 hello;");
-    cr_assert_eq(game_recorded(&game), recorded);
+    cr_assert_eq(game_recorded(&game), recorded + 1, "one event notes that there is a data tape");
 
     cr_assert_eq(match_say(&game, ivo, 3, "who"), PLAYLOG_NOT_FOUND);
     cr_assert_eq(playlog_send(game.client, ivo, 1, PLAYLOG_RELIABLE, "", PLAYLOG_PACKET_MAX + 1),

@@ -125,6 +125,18 @@ static void tell_picture(struct run *run, bool is_kept)
     put_bytes(&run->story, &digest, sizeof digest);
 }
 
+/* The pictures show every profile, so the game asks for each by name, which keeps it in a bundle.
+ */
+static void look_everyone_up(playlog_client *client)
+{
+    for (uint32_t i = 0; playlog_profile_name(client, i); i++) {
+        playlog_page *page = NULL;
+        playlog_query query = {sizeof query, "lap", .around = playlog_profile_name(client, i)};
+        assert_ok(playlog_read_board(client, &query, &page));
+        playlog_free(page);
+    }
+}
+
 static struct buffer play(uint64_t seed, const char *bundle)
 {
     struct run run = {.seed = seed, .player_seed = bundle ? ~seed : seed};
@@ -134,6 +146,7 @@ static struct buffer play(uint64_t seed, const char *bundle)
     playlog_client *client = run.game.client;
     assert_ok(playlog_guide_set_switches(client, PLAYLOG_REDUCED_MOTION));
     assert_ok(playlog_guide_set_modal_frame(client, run_modal_frame, &run));
+    look_everyone_up(client);
     assert_ok(playlog_sign_in(client, 0, "Pell", NULL));
     for (uint32_t frame = 0; frame < FRAMES; frame++) {
         run.game.now += PLAYLOG_TICKS_PER_SECOND / 10;

@@ -18,7 +18,7 @@ enum {
 
 static playlog_error error;
 
-static void bundle_from_store(const char *session, const char *history_of)
+static void bundle_from(const char *session, const char *history_of, bool from_checkpoint)
 {
     struct history history = {.uses_snapshots = true};
     struct session_summary summary;
@@ -27,10 +27,17 @@ static void bundle_from_store(const char *session, const char *history_of)
     assert_ok(log_read_gamers(history.log, 0, &gamers, &error));
     assert_ok(sessions_find(history.log, session, &summary, &error));
     gamer_id gamer = history_of ? names_find(&gamers, span_of(history_of)) : 0;
-    cr_assert_eq(bundle_session(&history, &summary, gamer, "bug", &error), PLAYLOG_OK, "%s",
-                 error.message);
+    cr_assert_eq(bundle_save(&history, &summary,
+                             (struct bundle_request){gamer, .from_checkpoint = from_checkpoint},
+                             "bug", NULL, &error),
+                 PLAYLOG_OK, "%s", error.message);
     names_free(&gamers);
     log_close(history.log);
+}
+
+static void bundle_from_store(const char *session, const char *history_of)
+{
+    bundle_from(session, history_of, false);
 }
 
 static void assert_bundle_replays(const char *path)
@@ -49,7 +56,8 @@ static playlog_client *open_replay(const char *path)
     return client;
 }
 
-static void assert_game_replays(const char *path, uint64_t seed, const struct buffer *trace)
+/* Returns whether the replay started at a checkpoint. */
+static bool assert_game_replays(const char *path, uint64_t seed, const struct buffer *trace)
 {
     struct random_game again = {.seed = seed, .noise = ~seed};
     random_game_open(&again,
@@ -57,8 +65,10 @@ static void assert_game_replays(const char *path, uint64_t seed, const struct bu
     while (again.frame < FRAMES)
         random_game_frame(&again);
     cr_assert_eq(playlog_close(again.client), PLAYLOG_OK, "seed %" PRIu64, seed);
-    cr_assert(span_equal(buffer_span(trace), buffer_span(&again.trace)), "seed %" PRIu64, seed);
+    struct span expected = {trace->data + again.skipped, trace->size - again.skipped};
+    cr_assert(span_equal(expected, buffer_span(&again.trace)), "seed %" PRIu64, seed);
     buffer_free(&again.trace);
+    return again.skipped > 0;
 }
 
 /* Any part of a session, decided afresh, is a session that replays. */
@@ -82,7 +92,7 @@ static void assert_part_replays(uint64_t seed)
 }
 
 /* Two games share the store, at times with different versions of the title. */
-static void check_random_session(uint64_t seed)
+static bool check_random_session(uint64_t seed)
 {
     const playlog_options options = {
         .size = sizeof options, .store_directory = "store", .title_directory = "."};
@@ -105,16 +115,21 @@ static void check_random_session(uint64_t seed)
     assert_bundle_replays("bug");
     assert_game_replays("bug", seed, &game.trace);
     if (seed % 4 == 0) assert_part_replays(seed);
+    bundle_from(session.text, NULL, true);
+    bool has_skipped = assert_game_replays("bug", seed, &game.trace);
     buffer_free(&game.trace);
     buffer_free(&other.trace);
+    return has_skipped;
 }
 
 /* The sessions are split into four tests, which run side by side. */
 #define RANDOM_SESSIONS(first)                                                 \
     Test(bundle, random_sessions_replay_in_the_tool_and_the_game_from_##first) \
     {                                                                          \
+        uint32_t from_checkpoints = 0;                                         \
         for (uint64_t seed = (first); seed < (first) + 250; seed++)            \
-            check_random_session(seed);                                        \
+            from_checkpoints += check_random_session(seed);                    \
+        cr_assert_gt(from_checkpoints, 100);                                   \
     }
 RANDOM_SESSIONS(0)
 RANDOM_SESSIONS(250)

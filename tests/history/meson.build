@@ -1,5 +1,6 @@
 test_sources += files(
   'bundle_test.c',
+  'checkpoint_test.c',
   'clocks_test.c',
   'corrections_test.c',
   'format_test.c',
@@ -7,6 +8,7 @@ test_sources += files(
   'namesakes_test.c',
   'random_game.c',
   'store.c',
+  'strangers_test.c',
 )
 if not is_windows
   test_sources += files('walkthrough_test.c')

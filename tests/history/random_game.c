@@ -38,11 +38,27 @@ static void note(struct random_game *game, const char *what, int64_t number)
     put_bytes(&game->trace, line, (size_t)size);
 }
 
+/* A bundle has made-up names for those who took no part, so only the others are noted by name. */
+static const char *known_name(const struct random_game *game, const char *gamertag)
+{
+    for (size_t i = 0; i < COUNT_OF(gamertags); i++) {
+        if ((game->signed_in >> i & 1) && strcmp(gamertag, gamertags[i]) == 0) return gamertag;
+    }
+    return "another";
+}
+
+static playlog_result sign_in_anyone(struct random_game *game)
+{
+    uint32_t who = random_below(&game->seed, COUNT_OF(gamertags));
+    game->signed_in |= 1U << who;
+    return playlog_sign_in(game->client, PLAYLOG_ANY_PLAYER, gamertags[who], NULL);
+}
+
 static void note_page(struct random_game *game, const playlog_page *page)
 {
     note(game, "season", page->season_start);
     for (uint32_t i = 0; i < page->count; i++)
-        note(game, page->entries[i]->gamertag, page->entries[i]->rating);
+        note(game, known_name(game, page->entries[i]->gamertag), page->entries[i]->rating);
 }
 
 static void act(struct random_game *game);
@@ -68,7 +84,7 @@ static void on_notice(playlog_client *client, const playlog_notice *notice, void
 {
     (void)client;
     if (notice->result == PLAYLOG_REPLAY_ENDED) return;
-    note(user, notice->gamertag, notice->kind);
+    note(user, known_name(user, notice->gamertag), notice->kind);
     note(user, notice->key, notice->gamer);
     react(user);
 }
@@ -97,7 +113,7 @@ static playlog_result call(struct random_game *game, uint32_t kind, playlog_game
     switch (kind) {
     case 0:
     case 1:
-        return playlog_sign_in(client, PLAYLOG_ANY_PLAYER, PICK(game, gamertags), NULL);
+        return sign_in_anyone(game);
     case 2:
         return playlog_sign_out(client, gamer);
     case 3:
@@ -109,8 +125,11 @@ static playlog_result call(struct random_game *game, uint32_t kind, playlog_game
     case 6:
     case 7:
         return playlog_begin_rate(client, gamer, &rating, on_done, game, &game->kept);
-    case 8:
-        return playlog_wait(client, game->kept, NULL);
+    case 8: {
+        playlog_operation kept = game->kept;
+        game->kept = 0;
+        return playlog_wait(client, kept, NULL);
+    }
     case 9:
     case 10:
         return playlog_report_stat(client, gamer, "coins", PLAYLOG_STAT_SUM, rating.rating);
@@ -161,6 +180,15 @@ void random_game_open(struct random_game *game, playlog_options options)
     options.clock_user = game;
     cr_assert_eq(playlog_open(&options, &game->client, &error), PLAYLOG_OK, "%s", error.message);
     assert_ok(playlog_subscribe(game->client, on_notice, game));
+    const void *state = NULL;
+    size_t size = 0;
+    assert_ok(playlog_restore(game->client, &state, &size));
+    if (!state) return;
+    const struct random_game *saved = state;
+    game->seed = saved->seed;
+    game->frame = saved->frame;
+    game->signed_in = saved->signed_in;
+    game->skipped = saved->trace.size;
 }
 
 void random_game_frame(struct random_game *game)
@@ -169,4 +197,6 @@ void random_game_frame(struct random_game *game)
     playlog_update(game->client);
     for (uint32_t calls = random_below(&game->seed, 4); calls > 0; calls--)
         act(game);
+    /* The moment is not replayed, and many are refused. */
+    if (random_below(&game->noise, 3) == 0) playlog_checkpoint(game->client, game, sizeof *game);
 }

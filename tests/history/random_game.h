@@ -15,7 +15,9 @@ struct random_game {
     uint32_t frame;
     uint32_t depth;
     playlog_operation kept;
+    uint32_t signed_in; /* It has a bit for each gamertag that it has ever tried to sign in. */
     struct buffer trace;
+    size_t skipped; /* A replay from a checkpoint lacks so many bytes of the trace. */
 };
 
 /* Writes one of several versions of its title into the working directory. */

@@ -101,8 +101,7 @@ Test(files, a_mapped_file_can_be_read_and_removed_by_others)
     assert_ok(directory_create("tapes", &error));
     assert_ok(file_map_new("tapes/tape", MAPPING_SIZE, &mapping, &error));
     memcpy(mapping.data, "first", sizeof "first");
-    cr_assert(file_map_next(&mapping));
-    cr_expect_eq(file_status("tapes/tape").size, 2 * MAPPING_SIZE);
+    cr_expect_eq(file_status("tapes/tape").size, MAPPING_SIZE);
     cr_expect(file_is_locked("tapes/tape"));
     assert_text("tapes/tape", "first");
 

@@ -129,7 +129,7 @@ static const char *read_mail(struct game *game, void (*meanwhile)(void))
         game_heard(game);
         assert_ok(playlog_get_messages(client, game->gamer, &messages));
     }
-    assert_text(messages->items[39]->sender, "Pell");
+    assert_text(messages->items[39]->sender, playlog_is_replaying(client) ? "Someone1" : "Pell");
     assert_ok(playlog_act(client, game->gamer, PLAYLOG_DELETE_MESSAGE, messages->items[39]->id));
     const char *said = text("%s", messages->items[39]->text);
     playlog_free(messages);
@@ -156,6 +156,7 @@ Test(social, a_game_replays_without_its_server_and_without_any_private_text)
         assert_keeps_no(*place, PRIVATE_TEXT);
         assert_keeps_no(*place, PLAYER_PASSWORD);
     }
+    assert_keeps_no("bug", "Pell");
 
     struct game again = {0};
     playlog_options options = game_options(&again);

@@ -121,9 +121,36 @@ static bool is_log_unread(void *context)
     return log_writer_has_results(client->live.writer) || log_reader_has_more(&client->reader);
 }
 
+/* A bundle's next step is to start once its flush has ended, or to be reported as done. */
+static bool is_bundle_due(const playlog_client *client)
+{
+    const struct session *session = &client->session;
+    const struct bundler *bundler = &client->live.bundler;
+    if (session->bundle_call == 0) return false;
+    if (bundler_is_done(bundler)) return true;
+    return !bundler->has_thread &&
+           (session_in_flight(session) == 0 ||
+            session->pending.items[session->pending_first].sequence > session->bundle_call + 1);
+}
+
+static void advance_bundle(playlog_client *client)
+{
+    struct bundler *bundler = &client->live.bundler;
+    if (!bundler_is_done(bundler)) {
+        bundler_start(bundler);
+        return;
+    }
+    bundler_wait(bundler);
+    client->live.bundle_error = bundler->outcome;
+    struct input end = {
+        .event = {.type = EVENT_bundle_end, .bundle_end = {bundler->outcome.result}}};
+    session_submit(&client->session, &end);
+}
+
 static bool has_work(playlog_client *client)
 {
-    return is_log_unread(client) || session_has_delivery(&client->session) ||
+    return is_log_unread(client) || is_bundle_due(client) ||
+           session_has_delivery(&client->session) ||
            client->live.failures.write.result != PLAYLOG_OK ||
            joiner_has_work(&client->live.joiner) ||
            refolder_is_due(&client->live.refolder, &client->session.stored);
@@ -171,9 +198,7 @@ static void sign_out_erased(playlog_client *client)
     struct session *session = &client->session;
     struct live *live = &client->live;
     tape_wipe(&live->tape);
-    tape_close(&live->data_tape, false);
-    live->data_tape = (struct tape){0};
-    live->is_data_tape_full = true;
+    data_tape_wipe(&live->data_tape);
 
     session->has_erased_seat = false;
     for (uint32_t player = 0; player < PLAYLOG_PLAYERS_MAX; player++) {
@@ -197,6 +222,7 @@ static playlog_result fold_and_deliver(playlog_client *client, struct fold_budge
     if (joiner_poll(&live->joiner, &client->session.roster, &unjoined) != PLAYLOG_OK)
         client_report_problem(client, &unjoined);
     advance_refold(client);
+    if (is_bundle_due(client)) advance_bundle(client);
     if (!refolder_is_finishing(&live->refolder)) fold_log(client, budget);
     session_deliver(&client->session);
     if (client->session.has_erased_seat) sign_out_erased(client);
@@ -256,6 +282,8 @@ static playlog_result wait_for_inputs(playlog_client *client)
     if (has_work(client)) {
         /* The next commit goes to the disk while this one is folded. */
         if (log_writer_has_results(live->writer)) wake_writer(live);
+    } else if (live->bundler.has_thread && session_in_flight(&client->session) == 0) {
+        bundler_wait(&live->bundler);
     } else if (client->online && session_in_flight(&client->session) == 0) {
         online_wait(client->online);
     } else {
@@ -274,33 +302,49 @@ static playlog_result deliver(playlog_client *client)
     return session_deliver(&client->session);
 }
 
+/* The log outlasts the tapes, and so shows what a bundle should have. */
+static void note_records(playlog_client *client)
+{
+    struct live *live = &client->live;
+    struct input note = {
+        .event = {.type = EVENT_data_tape, .data_tape = {live->data_tape.records}}};
+    if (live->noted_records < live->data_tape.records &&
+        session_submit(&client->session, &note).result == PLAYLOG_OK)
+        live->noted_records = live->data_tape.records;
+}
+
+/* A game that cannot record plays on. */
+static void follow_recording(playlog_client *client, playlog_result result,
+                             const playlog_error *error)
+{
+    if (result != PLAYLOG_OK || client->live.noted_records == 0) note_records(client);
+    if (result != PLAYLOG_OK) client_announce_problem(client, error);
+}
+
 static playlog_result record_data(playlog_client *client, const struct event *event, void *data)
 {
     (void)data;
-    struct live *live = &client->live;
-    if (live->is_data_tape_full || !client->info.is_saving) return PLAYLOG_OK;
-    playlog_error error = {0};
-    if (live->data_count == 0)
-        tape_create(&live->data_tape, TAPE_DATA, client->locations.store.text, &client->session.id,
-                    live->tape.budget, &error);
-    if (tape_record(&live->data_tape, ++live->data_count, event, NULL)) return PLAYLOG_OK;
-
-    live->is_data_tape_full = true;
-    if (error.result == PLAYLOG_OK)
-        error_format(&error, PLAYLOG_LIMIT_EXCEEDED,
-                     "the game's own data has filled the tape budget or the disk, and a replay of "
-                     "this session will end here");
-    client_announce_problem(client, &error);
+    playlog_error error;
+    follow_recording(client, data_tape_record(&client->live.data_tape, event, &error), &error);
     return PLAYLOG_OK;
+}
+
+void live_record_checkpoint(playlog_client *client, const struct event *event, bool can_start)
+{
+    playlog_error error;
+    follow_recording(
+        client, data_tape_checkpoint(&client->live.data_tape, event, can_start, &error), &error);
 }
 
 static void finish(playlog_client *client)
 {
-    while (online_awaits_answers(client->online) && wait_for_inputs(client) == PLAYLOG_OK)
+    while ((online_awaits_answers(client->online) || client->session.bundle_call) &&
+           wait_for_inputs(client) == PLAYLOG_OK)
         continue;
     online_give_up(client->online);
     read_clock(client);
     deliver(client);
+    note_records(client);
 }
 
 static playlog_result close_store(playlog_client *client, bool has_ended)
@@ -308,13 +352,15 @@ static playlog_result close_store(playlog_client *client, bool has_ended)
     struct live *live = &client->live;
     client_finish_report(client);
     refolder_stop(&live->refolder);
+    bundler_wait(&live->bundler);
+    names_free(&live->noted_gamers);
+    data_tape_close(&live->data_tape);
     playlog_error error;
     playlog_result written = live->writer ? log_writer_close(live->writer, &error) : PLAYLOG_OK;
     joiner_finish(&live->joiner, &client->session.roster);
     bool lost_events =
         client->session.failed_through > 0 || live->failures.write.result != PLAYLOG_OK;
     tape_close(&live->tape, has_ended && (written != PLAYLOG_OK || lost_events));
-    tape_close(&live->data_tape, true);
     bool is_sound = has_ended && written == PLAYLOG_OK && live->read_error.result == PLAYLOG_OK;
     maintenance_finish(&live->maintenance, is_sound ? &client->session.stored : NULL);
     /* If this fails, the next opening tries again. */

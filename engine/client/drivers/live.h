@@ -7,7 +7,7 @@
 #include "engine/history/maintenance.h"
 #include "engine/history/refolder.h"
 #include "engine/online/online.h"
-#include "io/log/files/tape.h"
+#include "engine/replay/bundler.h"
 #include "io/log/writer.h"
 
 struct live {
@@ -19,9 +19,11 @@ struct live {
     playlog_error read_error;     /* It is PLAYLOG_OK unless the latest read of the log failed. */
     uint64_t base;                /* The session started from this position. */
     struct tape tape;
-    struct tape data_tape;
-    uint64_t data_count;
-    bool is_data_tape_full;
+    struct data_tape data_tape;
+    uint64_t noted_records;    /* The last `data_tape` event has this count. */
+    struct names noted_gamers; /* Each has had a `named_gamer` event. */
+    struct bundler bundler;    /* It serves the session's `bundle_call`. */
+    playlog_error bundle_error;
     struct maintenance maintenance;
     struct refolder refolder;
     struct joiner joiner;
@@ -36,6 +38,9 @@ extern const struct driver live_driver;
  * client's reader take the batches that the writer brings back.
  */
 playlog_result live_start(playlog_client *client, struct history history);
+
+/* Puts a `checkpoint` event on the data tape, as data_tape_checkpoint does. */
+void live_record_checkpoint(playlog_client *client, const struct event *event, bool can_start);
 
 /* Returns what the online engine needs of this client. */
 struct online_setup live_online_setup(playlog_client *client);

@@ -1,6 +1,7 @@
 #include "engine/client/drivers/playback.h"
 
 #include "engine/client/client.h"
+#include "engine/replay/game_data.h"
 #include "engine/replay/script.h"
 #include "engine/session/overlay.h"
 #include "engine/session/remote.h"
@@ -15,8 +16,12 @@ struct playback {
     struct script script;
     struct event_buffer_reader data;
     uint64_t data_taken;
+    struct event_buffer_entry start; /* The game has yet to restore this, if it is a checkpoint. */
+    bool lacks_data;                 /* The recorded game passed more data than the bundle has. */
+    bool has_all_data;               /* It is known to have passed no more. */
     uint64_t break_position;
     uint64_t break_sequence;
+    bool is_skipping; /* The script is running alone, up to the checkpoint. */
     bool is_loud;
     playlog_error stop; /* It says why the replay has stopped, and is PLAYLOG_OK until then. */
 };
@@ -40,6 +45,52 @@ static void word_difference(const struct difference *difference, playlog_error *
         difference->actual.size > 0 ? difference->actual.data : "the game went on without it");
 }
 
+static bool awaits_restore(const struct playback *playback)
+{
+    return playback->start.event.type == EVENT_checkpoint;
+}
+
+/* A game that takes no data before its checkpoint can do without it. */
+static bool must_restore(const struct playback *playback)
+{
+    return awaits_restore(playback) && playback->start.number > 0;
+}
+
+static const struct event_buffer_entry *next_data(struct playback *playback)
+{
+    if (must_restore(playback)) return NULL;
+    const struct event_buffer_entry *entry =
+        event_buffer_seek(&playback->data, playback->data_taken + 1);
+    bool is_data =
+        entry && (entry->event.type == EVENT_game_data || entry->event.type == EVENT_checkpoint);
+    return is_data ? entry : NULL;
+}
+
+static void word_missing_data(const playlog_client *client, playlog_error *stop)
+{
+    const struct playback *playback = client->playback;
+    if (must_restore(playback))
+        error_format(stop, PLAYLOG_REPLAY_ENDED,
+                     "the replay cannot go on: the bundle starts at the checkpoint of update "
+                     "%" PRIu64 ", so the game must first call playlog_restore",
+                     playback->start.event.update);
+    else if (playback->data_taken == 0)
+        error_format(stop, PLAYLOG_REPLAY_ENDED,
+                     "the replay cannot go on: the bundle has none of the game's own data");
+    else
+        error_format(stop, PLAYLOG_REPLAY_ENDED,
+                     "the replay ends in update %" PRIu64 ", with no difference so far: the bundle "
+                     "has no more of the game's own data",
+                     client->session.update);
+}
+
+/* What a game does without the data that it had then is no difference. */
+static bool is_out_of_data(struct playback *playback)
+{
+    if (playback->is_skipping) return false;
+    return must_restore(playback) || (playback->lacks_data && !next_data(playback));
+}
+
 /* Ends the replay for the script's reason, and tells the game once. */
 static playlog_result stop_replay(playlog_client *client)
 {
@@ -49,6 +100,8 @@ static playlog_result stop_replay(playlog_client *client)
         script->is_over = true;
         if (script->error.result != PLAYLOG_OK)
             playback->stop = script->error;
+        else if (script->difference.verdict != REPLAY_GAP && is_out_of_data(playback))
+            word_missing_data(client, &playback->stop);
         else if (script->difference.verdict != REPLAY_IDENTICAL)
             word_difference(&script->difference, &playback->stop);
         else
@@ -86,9 +139,27 @@ static playlog_result compare(playlog_client *client, uint64_t sequence, const s
     return stop_replay(client);
 }
 
+/*
+ * Returns the next expected event. It first supplies the notes that are due, which no call of the
+ * game's makes again. They change nothing, so one may come early or late.
+ */
+static const struct recorded *peek(playlog_client *client)
+{
+    struct script *script = &client->playback->script;
+    struct session *session = &client->session;
+    for (;;) {
+        const struct recorded *next = script_peek(script);
+        uint64_t update = session->update;
+        if (!next || !is_bundle_note(&next->input.event) || next->input.event.update > update)
+            return next;
+        script_supply(script);
+        session->update = update;
+    }
+}
+
 static void read_clock(playlog_client *client)
 {
-    const struct recorded *expected = script_peek(&client->playback->script);
+    const struct recorded *expected = peek(client);
     if (expected) client->session.now = expected->input.event.time;
 }
 
@@ -116,7 +187,7 @@ typedef bool event_test(const struct session *session, const struct event *event
 static void supply_while(playlog_client *client, event_test *is_due)
 {
     const struct session *session = &client->session;
-    for (const struct recorded *next; (next = script_peek(&client->playback->script));) {
+    for (const struct recorded *next; (next = peek(client));) {
         const struct event *event = &next->input.event;
         if (event->update != session->update || !is_due(session, event)) return;
         supply(client, next);
@@ -131,7 +202,7 @@ static bool is_of_this_turn(const struct session *session, const struct event *e
     if (event->type == EVENT_delivery) return event->delivery.turn == session->turn;
     if (event->type == EVENT_change_over) return event->change_over.turn == session->turn;
     return event->type == EVENT_problem || event->type == EVENT_commit_failure ||
-           event->type == EVENT_report_outcome;
+           event->type == EVENT_report_outcome || event->type == EVENT_bundle_end;
 }
 
 static bool is_opening(const struct session *session, const struct event *event)
@@ -166,7 +237,7 @@ static void supply_this_turn(playlog_client *client)
 
 const struct input *playback_expects(playlog_client *client, enum event_type type)
 {
-    const struct recorded *next = script_peek(&client->playback->script);
+    const struct recorded *next = peek(client);
     const struct event *event = next ? &next->input.event : NULL;
     bool is_it = event && event->type == type && event->update == client->session.update;
     return is_it ? &next->input : NULL;
@@ -176,18 +247,19 @@ const struct input *playback_expects(playlog_client *client, enum event_type typ
 static playlog_result deliver(playlog_client *client)
 {
     if (!playback_expects(client, EVENT_delivery)) return session_deliver(&client->session);
-    supply(client, script_peek(&client->playback->script));
+    supply(client, peek(client));
     return PLAYLOG_OK;
 }
 
 playlog_result playback_give_up(playlog_client *client)
 {
-    const struct recorded *expected = script_peek(&client->playback->script);
+    const struct recorded *expected = peek(client);
     return expected ? differ(client, expected, NULL) : stop_replay(client);
 }
 
 static playlog_result wait_for_inputs(playlog_client *client)
 {
+    peek(client); /* A note does not end a wait. */
     uint64_t sequence = client->session.sequence;
     supply_this_turn(client);
     return client->session.sequence > sequence ? PLAYLOG_OK : playback_give_up(client);
@@ -199,14 +271,14 @@ static void check_timers(playlog_client *client)
     const struct input *timer = playback_expects(client, EVENT_timer);
     if (!timer || timer->event.timer.turn != session->turn) return;
     bool writes_stats = timer->event.timer.writes_stats;
-    supply(client, script_peek(&client->playback->script));
+    supply(client, peek(client));
     if (writes_stats) session_write_stats(session);
 }
 
 playlog_result playback_import(playlog_client *client, struct buffer *counts)
 {
     supply_while(client, is_importing);
-    const struct recorded *next = script_peek(&client->playback->script);
+    const struct recorded *next = peek(client);
     if (!next) return stop_replay(client);
     if (next->input.event.type != EVENT_import_end)
         return differ(client, next, &(struct input){.event.type = EVENT_import_end});
@@ -218,32 +290,30 @@ playlog_result playback_import(playlog_client *client, struct buffer *counts)
     return fail(&client->error, end.outcome, "the import failed in the recorded session");
 }
 
-static const struct event_buffer_entry *next_data(struct playback *playback)
-{
-    const struct event_buffer_entry *entry =
-        event_buffer_seek(&playback->data, playback->data_taken + 1);
-    return entry && entry->event.type == EVENT_game_data ? entry : NULL;
-}
-
 /* Gives the next event or the next data, whichever is first. Returns false if there is neither. */
-static bool next_of_all(struct playback *playback, struct recorded *next)
+static bool next_of_all(playlog_client *client, struct recorded *next)
 {
-    const struct recorded *event = script_peek(&playback->script);
+    struct playback *playback = client->playback;
+    const struct recorded *event = peek(client);
     const struct event_buffer_entry *data =
         playback->stop.result == PLAYLOG_OK ? next_data(playback) : NULL;
-    if (data && (!event || data->event.game_data.after < event->sequence))
+    if (data && (!event || data_place(&data->event) < event->sequence))
         *next =
             (struct recorded){.input.event = data->event, .sequence = playback->script.matched + 1};
     else if (event)
         *next = *event;
-    return event || (data && playback->script.difference.verdict == REPLAY_IDENTICAL);
+    else
+        return false;
+    /* A difference would quote it. */
+    if (next->input.event.type == EVENT_checkpoint) next->input.event.checkpoint.state.size = 0;
+    return event || playback->script.difference.verdict == REPLAY_IDENTICAL;
 }
 
 /* What the game left undone in the last update is a difference. */
 static void begin_update(playlog_client *client)
 {
     struct recorded next;
-    if (!next_of_all(client->playback, &next))
+    if (!next_of_all(client, &next))
         stop_replay(client);
     else if (next.input.event.update < client->session.update)
         differ(client, &next, NULL);
@@ -251,29 +321,67 @@ static void begin_update(playlog_client *client)
         supply_while(client, is_automatic);
 }
 
-const struct game_data_event *playback_next_data(playlog_client *client)
+/* Returns the next data if it is of this type and this update, and no event precedes it. */
+static const struct event *due_data(playlog_client *client, enum event_type type)
 {
     struct playback *playback = client->playback;
+    peek(client);
     const struct event_buffer_entry *entry =
         playback->stop.result == PLAYLOG_OK ? next_data(playback) : NULL;
-    bool is_due = entry && entry->event.update == client->session.update &&
-                  entry->event.game_data.after <= client->session.sequence;
-    return is_due ? &entry->event.game_data : NULL;
+    bool is_due = entry && entry->event.type == type &&
+                  entry->event.update == client->session.update &&
+                  data_place(&entry->event) <= client->session.sequence;
+    return is_due ? &entry->event : NULL;
+}
+
+const struct game_data_event *playback_next_data(playlog_client *client)
+{
+    const struct event *event = due_data(client, EVENT_game_data);
+    return event ? &event->game_data : NULL;
+}
+
+bool playback_next_checkpoint(playlog_client *client, struct event *checkpoint)
+{
+    struct playback *playback = client->playback;
+    const struct event *next = &playback->start.event;
+    bool has_passed = client->session.update > next->update || playback->data_taken > 0;
+    if (awaits_restore(playback) && has_passed && !must_restore(playback))
+        playback->start = (struct event_buffer_entry){0};
+    if (!awaits_restore(playback)) next = due_data(client, EVENT_checkpoint);
+    if (next) *checkpoint = *next;
+    return next != NULL;
+}
+
+void playback_take_checkpoint(playlog_client *client)
+{
+    struct playback *playback = client->playback;
+    playback->data_taken =
+        awaits_restore(playback) ? playback->start.number : next_data(playback)->number;
+    playback->start = (struct event_buffer_entry){0};
+}
+
+playlog_result playback_skip_event(playlog_client *client)
+{
+    struct playback *playback = client->playback;
+    playback->is_skipping = true;
+    const struct recorded *next = script_peek(&playback->script);
+    if (next) supply(client, next);
+    bool has_stopped = !next || playback->stop.result != PLAYLOG_OK;
+    playlog_result result = has_stopped ? stop_replay(client) : PLAYLOG_OK;
+    playback->is_skipping = false;
+    return result;
 }
 
 static playlog_result supply_data(playlog_client *client, const struct event *asked, void *data)
 {
     struct playback *playback = client->playback;
     struct recorded next;
-    if (!next_of_all(playback, &next)) return stop_replay(client);
+    if (!next_of_all(client, &next)) return stop_replay(client);
     if (!next_data(playback)) {
-        if (playback->stop.result == PLAYLOG_OK && playback->data_taken == 0)
-            error_format(&playback->script.error, PLAYLOG_REPLAY_DIFFERS,
-                         "the game asks for \"%.*s\", but the bundle has no game data: the session "
-                         "recorded none, or its tape had been deleted",
-                         SPAN_PRINT(asked->game_data.name));
-        return playback->data_taken == 0 ? stop_replay(client)
-                                         : differ(client, &next, &(struct input){.event = *asked});
+        /* After a crash, nothing shows how much data there was. */
+        if (!playback->has_all_data) playback->lacks_data = true;
+        if (is_out_of_data(playback)) return stop_replay(client);
+        return differ(client, &next, &(struct input){.event = *asked});
     }
 
     const struct event *recorded = &next.input.event;
@@ -352,12 +460,17 @@ playlog_result playback_open(playlog_client *client, const char *bundle, bool is
     TRY(sessions_find(history.log, NULL, &summary, error));
     TRY(script_open(&playback->script, &history, &summary, &client->session, &client->reader,
                     error));
-    playback->data = event_buffer_reader_of(&log_excerpt(history.log)->tapes[TAPE_DATA]);
+    const struct excerpt *excerpt = log_excerpt(history.log);
+    playback->data = event_buffer_reader_of(&excerpt->tapes[TAPE_DATA]);
+    playback->lacks_data = excerpt->lacks_data;
+    const struct event_buffer_entry *first = event_buffer_seek(&playback->data, 0);
+    if (is_starting_checkpoint(first)) playback->start = *first;
 
     const struct recorded *start = script_peek(&playback->script);
     if (!start || start->input.event.type != EVENT_session_start) return stop_replay(client);
     copy_text(client->locale.language, LANGUAGE_MAX, start->input.event.session_start.language);
     copy_text(client->locale.region, REGION_MAX, start->input.event.session_start.region);
     supply_while(client, is_opening);
+    playback->has_all_data = summary.has_ended && session_is_since(&client->session, "0.2.0");
     return PLAYLOG_OK;
 }

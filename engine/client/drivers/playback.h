@@ -19,6 +19,16 @@ const struct input *playback_expects(playlog_client *client, enum event_type typ
  */
 const struct game_data_event *playback_next_data(playlog_client *client);
 
+/*
+ * The first gives the checkpoint at which the replay has yet to start, or a save that comes next,
+ * and returns whether there is one. The second moves the replay's data past it.
+ */
+bool playback_next_checkpoint(playlog_client *client, struct event *checkpoint);
+void playback_take_checkpoint(playlog_client *client);
+
+/* Supplies the next event, even if it is a call, on the way to a checkpoint. */
+playlog_result playback_skip_event(playlog_client *client);
+
 /* Supplies all the events of an import, and gives what it returned. */
 playlog_result playback_import(playlog_client *client, struct buffer *counts);
 

@@ -121,8 +121,11 @@ playlog_result playlog_is_friend(playlog_client *client, playlog_gamer gamer, co
     TRY(playlog_get_friends(client, gamer, &friends));
     for (uint32_t i = 0; i < friends->count; i++) {
         const playlog_friend *it = friends->items[i];
-        *is_friend |= (it->flags & PLAYLOG_FRIEND_ACCEPTED) &&
-                      span_equal_ignoring_case(span_of(it->gamertag), span_of(gamertag));
+        if (!(it->flags & PLAYLOG_FRIEND_ACCEPTED) ||
+            !span_equal_ignoring_case(span_of(it->gamertag), span_of(gamertag)))
+            continue;
+        *is_friend = true;
+        client_note_gamer(client, span_of(remote_name_of(span_of(it->gamertag), span_of("")).text));
     }
     free(friends);
     return PLAYLOG_OK;

@@ -59,8 +59,9 @@ typedef struct playlog_options {
     const playlog_configuration *configuration; /**< Default: the files and variables. */
     playlog_ticks (*clock)(void *user);         /**< UTC now. Default: the system's clock. */
     void *clock_user;
-    uint64_t tape_budget; /**< Bytes kept for the tapes of crashed sessions. Default: 64 MiB. */
-    uint64_t flags;       /**< playlog_open_flag bits. */
+    uint64_t
+        tape_budget; /**< Bytes for a session's tapes, and for earlier ones. Default: 64 MiB. */
+    uint64_t flags;  /**< playlog_open_flag bits. */
     /**
      * A bundle to replay, in place of any store. Default: the variable PLAYLOG_REPLAY, with which
      * the outcome is also printed on standard error.

@@ -2,6 +2,7 @@
 
 #include "io/files/roster.h"
 #include "io/log/disk/environment.h"
+#include "io/log/files/tape_folder.h"
 #include "io/system/handle.h"
 
 /* This selects the files of a folder that are deleted. With only `error` set, it selects all. */
@@ -28,10 +29,13 @@ static playlog_result select_tape(const struct purge *purge, const char *name, c
     if (*is_selected || purge->text.size == 0) return PLAYLOG_OK;
 
     struct buffer content = {0};
-    playlog_result result = file_read(path, SIZE_MAX, &content, purge->error);
-    *is_selected = span_find(buffer_span(&content), purge->text) != SIZE_MAX;
+    playlog_result result = tape_file_read(path, &content, purge->error);
+    /* A file that cannot be unpacked cannot be searched, and is of no use either. */
+    *is_selected =
+        result == PLAYLOG_DAMAGED || span_find(buffer_span(&content), purge->text) != SIZE_MAX;
     buffer_free(&content);
-    return result == PLAYLOG_NOT_FOUND ? PLAYLOG_OK : result; /* Its game has just closed. */
+    if (result == PLAYLOG_NOT_FOUND) return PLAYLOG_OK; /* Its game has just closed. */
+    return *is_selected ? PLAYLOG_OK : result;
 }
 
 /* A running session's tape must stay, as its lock shows that the session runs. */

@@ -159,11 +159,8 @@ bool redactor_learn(struct redactor *redactor, const struct commit *commit,
     return !is_theirs || names_intern(&redactor->sessions, session);
 }
 
-/*
- * These name no gamer, and serve only a replay. An action goes whole, because the moves on the
- * on-screen keyboard spell the text too.
- */
-static bool is_session_text(const struct event *event)
+/* An action goes whole, because the moves on the on-screen keyboard spell the text too. */
+bool is_session_text(const struct event *event)
 {
     return event->type == EVENT_guide_message_box || event->type == EVENT_guide_keyboard ||
            event->type == EVENT_guide_action || event->type == EVENT_mark ||
@@ -210,12 +207,9 @@ static void drop_text_columns(struct span *columns, struct buffer *kept)
     *columns = buffer_span(kept);
 }
 
-static void drop_own_text(struct event *event, struct buffer *scratch)
+void drop_personal_text(struct event *event)
 {
     static const struct span none = {"", 0};
-    for (const struct field_info *field = event_infos[event->type].fields(); field->name; field++) {
-        if (field->type == FIELD_columns) drop_text_columns(event_field(event, field), scratch);
-    }
     switch (event->type) {
     case EVENT_award_revocation:
         event->award_revocation.reason = none;
@@ -249,6 +243,14 @@ static void drop_own_text(struct event *event, struct buffer *scratch)
     default:
         break;
     }
+}
+
+static void drop_own_text(struct event *event, struct buffer *scratch)
+{
+    for (const struct field_info *field = event_infos[event->type].fields(); field->name; field++) {
+        if (field->type == FIELD_columns) drop_text_columns(event_field(event, field), scratch);
+    }
+    drop_personal_text(event);
 }
 
 static bool has_account_id(const struct redactor *redactor, struct span text)

@@ -35,6 +35,12 @@ static inline bool is_appearance(const struct event *event)
 /* Returns whether a redaction might change the event, whose commit then needs a salt. */
 bool may_have_text(const struct event *event);
 
+/* Returns whether the event has text that names no gamer, and serves only its session's replay. */
+bool is_session_text(const struct event *event);
+
+/* Empties the event's texts that belong to its gamer, but for those in columns. */
+void drop_personal_text(struct event *event);
+
 /* Learns from an event whether its session is an erased gamer's, and what their account id is. */
 bool redactor_learn(struct redactor *redactor, const struct commit *commit,
                     const struct event *event);

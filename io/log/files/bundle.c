@@ -10,6 +10,11 @@ enum {
     RATIO_MAX = 32
 };
 
+enum {
+    FLAG_IS_RUNNING = 1,
+    FLAG_LACKS_DATA = 2
+};
+
 static size_t content_size_max(size_t file_size)
 {
     uint64_t size_max = CONTENT_BYTES_FREE + (uint64_t)RATIO_MAX * file_size;
@@ -19,7 +24,6 @@ static size_t content_size_max(size_t file_size)
 struct bundle_writer {
     struct buffer content;
     struct buffer frame;
-    struct buffer file;
 };
 
 static void put_frame(struct bundle_writer *writer, enum frame_kind kind, uint64_t first,
@@ -38,6 +42,8 @@ static playlog_result put_content(struct transaction *transaction, void *context
     put_bytes(&header, &excerpt->session, sizeof excerpt->session);
     put_varint(&header, excerpt->base);
     put_varint(&header, excerpt->history_of);
+    put_varint(&header, (excerpt->is_running ? FLAG_IS_RUNNING : 0) |
+                            (excerpt->lacks_data ? FLAG_LACKS_DATA : 0));
     writer->content.failed |= header.failed;
     put_frame(writer, FRAME_BUNDLE, transaction->log->start + 1, buffer_span(&header));
     buffer_free(&header);
@@ -58,26 +64,32 @@ static playlog_result put_content(struct transaction *transaction, void *context
     }
 }
 
-static playlog_result write_bundle(struct log *log, const char *path, struct bundle_writer *writer,
-                                   playlog_error *error)
+static playlog_result compress_content(struct span content, struct buffer *file,
+                                       playlog_error *error)
 {
-    TRY(log_inspect(log, put_content, writer, error));
-    put_compressed(&writer->file, buffer_span(&writer->content));
-    if (writer->content.failed || writer->file.failed) return fail_no_memory(error);
-    if (writer->file.size > FILE_BYTES_MAX ||
-        writer->content.size > content_size_max(writer->file.size))
-        return fail(error, PLAYLOG_LIMIT_EXCEEDED,
-                    "the session is too large for a bundle: %zu bytes", writer->content.size);
-    return file_replace(path, buffer_span(&writer->file), SYNCED, error);
+    size_t start = file->size;
+    if (content.size <= INT32_MAX) put_compressed(file, content);
+    /* Days of a game's data may pack better than a reader is willing to believe. */
+    if (content.size <= INT32_MAX && content.size > content_size_max(file->size - start))
+        put_padding(file,
+                    (uint32_t)((content.size - content_size_max(file->size - start)) / RATIO_MAX));
+    if (file->failed) return fail_no_memory(error);
+    if (content.size <= INT32_MAX && file->size - start <= FILE_BYTES_MAX) return PLAYLOG_OK;
+    return fail(error, PLAYLOG_LIMIT_EXCEEDED,
+                "the session is too large for a bundle: %zu bytes; bundle it from a checkpoint",
+                content.size);
 }
 
-playlog_result bundle_write(struct log *log, const char *path, playlog_error *error)
+playlog_result bundle_pack(struct log *log, struct buffer *file, playlog_error *error)
 {
     struct bundle_writer writer = {0};
-    playlog_result result = write_bundle(log, path, &writer, error);
+    playlog_result result = log_inspect(log, put_content, &writer, error);
+    if (result == PLAYLOG_OK)
+        result = writer.content.failed
+                     ? fail_no_memory(error)
+                     : compress_content(buffer_span(&writer.content), file, error);
     buffer_free(&writer.content);
     buffer_free(&writer.frame);
-    buffer_free(&writer.file);
     return result;
 }
 
@@ -158,6 +170,9 @@ static playlog_result load_content(const char *name, struct span bytes, struct l
     get_copy(&header, &excerpt->session, sizeof excerpt->session);
     excerpt->base = get_bounded(&header, INT64_MAX);
     excerpt->history_of = (gamer_id)get_bounded(&header, GAMER_PROVISIONAL - 1);
+    uint64_t flags = header.left > 0 ? get_varint(&header) : 0; /* Format 1 has none. */
+    excerpt->is_running = flags & FLAG_IS_RUNNING;
+    excerpt->lacks_data = flags & FLAG_LACKS_DATA;
     if (header.failed || excerpt->base < (*log)->start) return PLAYLOG_DAMAGED;
     return log_writing(*log, load_frames, &content, error);
 }

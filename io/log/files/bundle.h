@@ -4,8 +4,8 @@
 
 #include "io/log/memory.h"
 
-/* Writes a log in memory as a bundle. Errors: PLAYLOG_LIMIT_EXCEEDED, PLAYLOG_STORAGE. */
-playlog_result bundle_write(struct log *log, const char *path, playlog_error *error);
+/* Appends a log in memory as the bytes of a bundle's file. Errors: PLAYLOG_LIMIT_EXCEEDED. */
+playlog_result bundle_pack(struct log *log, struct buffer *file, playlog_error *error);
 
 /*
  * These open a bundle as a log in memory, from its file or from that file's bytes.

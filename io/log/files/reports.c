@@ -16,7 +16,7 @@ static playlog_result examine_tape(struct log *log, struct crash *crash, bool *i
                                    playlog_error *error)
 {
     struct event_buffer tape = {0};
-    playlog_result result = tape_load(log, &crash->session, TAPE_EVENTS, &tape, error);
+    playlog_result result = tape_load(log, &crash->session, &tape, error);
     struct event_buffer_reader reader = event_buffer_reader_of(&tape);
     for (const struct event_buffer_entry *entry = event_buffer_seek(&reader, 0); entry;
          entry = event_buffer_seek(&reader, entry->number + 1)) {

@@ -4,15 +4,13 @@
 #include "io/log/memory.h"
 
 #include <stdatomic.h>
-#include <stdlib.h>
 
 #define TAPE_MAGIC "PLTP"
 
 /* A tape's blocks each have a header, then records: a gamertag, mostly empty, and an event. */
 enum {
     BLOCK_SIZE = 32 << 10,
-    BLOCK_COUNT = 16,
-    TAPE_SIZE = BLOCK_SIZE * BLOCK_COUNT,
+    BLOCK_COUNT = TAPE_SIZE / BLOCK_SIZE,
     MAGIC_SIZE = 4,
     VERSION_OFFSET = 4,
     USED_OFFSET = 6,
@@ -22,52 +20,34 @@ enum {
 };
 
 static playlog_result tape_path(const char *store, const struct session_id *session,
-                                enum tape_kind kind, struct path *path, playlog_error *error)
+                                struct path *path, playlog_error *error)
 {
-    return path_format(path, error, "%s/tapes/%s.%s", store, session_id_hex(session).text,
-                       kind == TAPE_DATA ? "data" : "tape");
+    return tape_file_path(store, &(struct tape_file){TAPE_FILE_EVENTS, .session = *session}, path,
+                          error);
 }
 
-/* Deletes the oldest idle tape if the listed ones are over budget. Returns whether it did. */
-static bool delete_oldest(const char *directory, const struct listing *tapes, uint64_t budget)
+static playlog_result map_file(struct path path, struct file_mapping *file, playlog_error *error)
 {
-    struct path oldest = {""};
-    playlog_ticks oldest_time = INT64_MAX;
-    uint64_t total = TAPE_SIZE;
-    for (uint32_t i = 0; i < tapes->names.count; i++) {
-        struct path path;
-        playlog_error error;
-        if (path_format(&path, &error, "%s/%s", directory, tapes->names.items[i]) != PLAYLOG_OK)
-            continue;
-        struct file_status status = file_status(path.text);
-        if (status.kind != FILE_REGULAR) continue;
-        total += status.size;
-        if (status.modified < oldest_time && !file_is_locked(path.text)) {
-            oldest = path;
-            oldest_time = status.modified;
-        }
-    }
-    if (total <= budget || oldest.text[0] == '\0') return false;
-    file_remove(oldest.text);
-    return file_status(oldest.text).kind == FILE_MISSING;
-}
-
-playlog_result tape_create(struct tape *tape, enum tape_kind kind, const char *store,
-                           const struct session_id *session, uint64_t budget, playlog_error *error)
-{
-    struct path directory;
-    struct listing tapes;
-    TRY(path_format(&directory, error, "%s/tapes", store));
+    struct path directory = path;
+    path_go_up(&directory);
     TRY(directory_create(directory.text, error));
-    TRY(directory_list(directory.text, &tapes, error));
-    while (delete_oldest(directory.text, &tapes, budget))
-        continue;
-    listing_free(&tapes);
+    return file_map_new(path.text, TAPE_SIZE, file, error);
+}
 
-    tape->kind = kind;
-    tape->budget = budget;
-    TRY(tape_path(store, session, kind, &tape->path, error));
-    return file_map_new(tape->path.text, TAPE_SIZE, &tape->file, error);
+playlog_result tape_create_file(struct tape *tape, const char *store, const struct tape_file *file,
+                                playlog_error *error)
+{
+    tape->is_ring = file->kind == TAPE_FILE_EVENTS;
+    TRY(tape_file_path(store, file, &tape->path, error));
+    return map_file(tape->path, &tape->file, error);
+}
+
+playlog_result tape_create(struct tape *tape, const char *store, const struct session_id *session,
+                           uint64_t budget, playlog_error *error)
+{
+    TRY(tape_folder_make_room(store, budget, error));
+    return tape_create_file(tape, store, &(struct tape_file){TAPE_FILE_EVENTS, .session = *session},
+                            error);
 }
 
 /* Sets a block's size in one store after its bytes, so that a crash leaves no half record. */
@@ -80,19 +60,11 @@ static void publish_used(char *block, size_t used)
     atomic_thread_fence(memory_order_release);
 }
 
-static bool has_block(struct tape *tape)
-{
-    if (tape->block < BLOCK_COUNT) return true;
-    bool is_full = tape->file.offset + 2 * TAPE_SIZE > tape->budget;
-    if (tape->kind == TAPE_DATA && (is_full || !file_map_next(&tape->file))) return false;
-    tape->block = 0;
-    return true;
-}
-
 static bool record_in_block(struct tape *tape, uint64_t sequence, const struct event *event,
                             struct span gamertag)
 {
-    if (!has_block(tape)) return false;
+    if (tape->block == BLOCK_COUNT && !tape->is_ring) return false;
+    tape->block %= BLOCK_COUNT;
     struct buffer *copy = &tape->events.bytes;
     size_t used = copy->size;
     put_span(copy, gamertag);
@@ -127,14 +99,10 @@ bool tape_record(struct tape *tape, uint64_t sequence, const struct event *event
 void tape_renew(struct tape *tape)
 {
     if (!tape->file.data || file_is_locked(tape->path.text)) return;
-    struct path directory = tape->path;
     struct file_mapping renewed;
     playlog_error ignored;
-    path_go_up(&directory);
     file_remove(tape->path.text);
-    if (directory_create(directory.text, &ignored) != PLAYLOG_OK ||
-        file_map_new(tape->path.text, TAPE_SIZE, &renewed, &ignored) != PLAYLOG_OK)
-        return;
+    if (map_file(tape->path, &renewed, &ignored) != PLAYLOG_OK) return;
     file_unmap(&tape->file);
     tape->file = renewed;
     tape->block = 0;
@@ -160,8 +128,7 @@ bool tape_is_running(const char *store, const struct session_id *session)
 {
     struct path path;
     playlog_error error;
-    return tape_path(store, session, TAPE_EVENTS, &path, &error) == PLAYLOG_OK &&
-           file_is_locked(path.text);
+    return tape_path(store, session, &path, &error) == PLAYLOG_OK && file_is_locked(path.text);
 }
 
 struct tape_block {
@@ -199,46 +166,46 @@ static bool read_blocks(struct span file, struct event_buffer *buffer)
     return true;
 }
 
-playlog_result tape_load(struct log *log, const struct session_id *session, enum tape_kind kind,
+playlog_result tape_read_file(const char *path, struct event_buffer *buffer, playlog_error *error)
+{
+    struct buffer file = {0};
+    playlog_result result = tape_file_read(path, &file, error);
+    if (result == PLAYLOG_OK && !read_blocks(buffer_span(&file), buffer))
+        result = fail_no_memory(error);
+    buffer_free(&file);
+    return result;
+}
+
+playlog_result tape_load(struct log *log, const struct session_id *session,
                          struct event_buffer *buffer, playlog_error *error)
 {
     const struct excerpt *excerpt = log_excerpt(log);
     if (excerpt) {
-        struct span entries = event_buffer_bytes(&excerpt->tapes[kind]);
+        struct span entries = event_buffer_bytes(&excerpt->tapes[TAPE_EVENTS]);
         if (session_id_equal(session, &excerpt->session))
             put_bytes(&buffer->entries.bytes, entries.data, entries.size);
         return buffer->entries.bytes.failed ? fail_no_memory(error) : PLAYLOG_OK;
     }
 
     struct path path;
-    struct buffer file = {0};
-    TRY(tape_path(log_directory(log), session, kind, &path, error));
-    playlog_result result = file_read(path.text, INT32_MAX, &file, error);
-    if (result == PLAYLOG_OK && !read_blocks(buffer_span(&file), buffer))
-        result = fail_no_memory(error);
-    buffer_free(&file);
+    TRY(tape_path(log_directory(log), session, &path, error));
+    playlog_result result = tape_read_file(path.text, buffer, error);
     return result == PLAYLOG_NOT_FOUND ? PLAYLOG_OK : result;
 }
 
 playlog_result tapes_list(struct log *log, struct buffer *ids, playlog_error *error)
 {
     const struct excerpt *excerpt = log_excerpt(log);
-    struct listing files = {0};
-    if (excerpt) {
+    struct tape_folder folder = {0};
+    playlog_result result = PLAYLOG_OK;
+    if (excerpt)
         put_bytes(ids, &excerpt->session, sizeof excerpt->session);
-    } else {
-        struct path directory;
-        TRY(path_format(&directory, error, "%s/tapes", log_directory(log)));
-        playlog_result result = directory_list(directory.text, &files, error);
-        if (result != PLAYLOG_NOT_FOUND) TRY(result);
+    else
+        result = tape_folder_list(log_directory(log), NULL, &folder, error);
+    for (uint32_t i = 0; i < folder.files.count; i++) {
+        const struct tape_file *file = &folder.files.items[i].it;
+        if (file->kind == TAPE_FILE_EVENTS) put_bytes(ids, &file->session, sizeof file->session);
     }
-    for (uint32_t i = 0; i < files.names.count; i++) {
-        const char *name = files.names.items[i];
-        struct span stem = {name, strcspn(name, ".")};
-        struct session_id id;
-        if (strcmp(name + stem.size, ".tape") == 0 && session_id_parse(stem, &id))
-            put_bytes(ids, &id, sizeof id);
-    }
-    listing_free(&files);
-    return ids->failed ? fail_no_memory(error) : PLAYLOG_OK;
+    tape_folder_free(&folder);
+    return ids->failed ? fail_no_memory(error) : result;
 }

@@ -6,22 +6,13 @@
 #define IO_LOG_FILES_TAPE_H
 
 #include "events/event_buffer.h"
+#include "io/log/files/tape_folder.h"
 #include "io/log/log.h"
-
-enum {
-    TAPE_BUDGET_DEFAULT = 64 << 20
-};
-
-enum tape_kind {
-    TAPE_EVENTS, /* It keeps the latest events, in a ring. */
-    TAPE_DATA,   /* It keeps the game's own data, numbered from 1, until the budget is used. */
-    TAPE_KINDS,
-};
 
 /* A zeroed tape records nothing. */
 struct tape {
-    enum tape_kind kind;
-    uint64_t budget;
+    bool
+        is_ring; /* A tape of events keeps the latest. A segment of data takes no more when full. */
     struct path path;
     struct file_mapping file;
     uint32_t block;
@@ -29,9 +20,13 @@ struct tape {
     struct encoder events; /* This holds a copy of the current block's records. */
 };
 
-/* Creates a tape, and deletes the oldest idle ones until all fit in `budget` bytes. */
-playlog_result tape_create(struct tape *tape, enum tape_kind kind, const char *store,
-                           const struct session_id *session, uint64_t budget, playlog_error *error);
+/* Creates a session's tape of events, and makes room for it as tape_folder_make_room does. */
+playlog_result tape_create(struct tape *tape, const char *store, const struct session_id *session,
+                           uint64_t budget, playlog_error *error);
+
+/* Creates a tape of events or a segment of data, whatever the budget. */
+playlog_result tape_create_file(struct tape *tape, const char *store, const struct tape_file *file,
+                                playlog_error *error);
 
 /* Records an event, or returns false. Pass `gamertag` if its gamer is provisional, else NULL. */
 bool tape_record(struct tape *tape, uint64_t sequence, const struct event *event,
@@ -49,9 +44,12 @@ void tape_close(struct tape *tape, bool keep);
 /* Returns whether the session's process still has its tape open. */
 bool tape_is_running(const char *store, const struct session_id *session);
 
-/* Fills an empty buffer with all that is intact of a session's tape, which need not exist. */
-playlog_result tape_load(struct log *log, const struct session_id *session, enum tape_kind kind,
+/* Fills an empty buffer with all that is intact of a session's events, if it has a tape. */
+playlog_result tape_load(struct log *log, const struct session_id *session,
                          struct event_buffer *buffer, playlog_error *error);
+
+/* Does the same for a tape's file or a segment's. Errors: as tape_file_read. */
+playlog_result tape_read_file(const char *path, struct event_buffer *buffer, playlog_error *error);
 
 /* Appends the id of each session that has a tape of events. */
 playlog_result tapes_list(struct log *log, struct buffer *ids, playlog_error *error);

@@ -125,12 +125,12 @@ void handle_lock_byte(file_handle handle, uint8_t number, bool is_locked)
         continue;
 }
 
-int handle_map(file_handle handle, uint64_t offset, size_t size, char **data)
+int handle_map(file_handle handle, size_t size, char **data)
 {
     /* Without reserved space, a store into the mapping on a full disk would be a SIGBUS. */
-    int failure = posix_fallocate(handle, (off_t)offset, (off_t)size);
+    int failure = posix_fallocate(handle, 0, (off_t)size);
     if (failure) return failure;
-    void *mapped = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, handle, (off_t)offset);
+    void *mapped = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, handle, 0);
     if (mapped == MAP_FAILED) return errno;
     /* Without this the first store would read ahead, and wait while all pages are zeroed. */
     (void)posix_madvise(mapped, size, POSIX_MADV_RANDOM);

@@ -117,29 +117,28 @@ void handle_lock_byte(file_handle handle, uint8_t number, bool is_locked)
         UnlockFileEx(handle, 0, 1, 0, &place);
 }
 
-static int map_view(file_handle handle, bool is_writable, uint64_t offset, size_t size, char **data)
+static int map_view(file_handle handle, bool is_writable, size_t size, char **data)
 {
-    uint64_t end = offset + size;
+    uint64_t end = size;
     HANDLE section = CreateFileMappingW(handle, NULL, is_writable ? PAGE_READWRITE : PAGE_READONLY,
                                         (DWORD)(end >> 32), (DWORD)end, NULL);
     if (!section) return last_failure();
-    void *view = MapViewOfFile(section, is_writable ? FILE_MAP_WRITE : FILE_MAP_READ,
-                               (DWORD)(offset >> 32), (DWORD)offset, size);
+    void *view = MapViewOfFile(section, is_writable ? FILE_MAP_WRITE : FILE_MAP_READ, 0, 0, size);
     int failure = view ? 0 : last_failure();
     CloseHandle(section);
     if (view) *data = view;
     return failure;
 }
 
-int handle_map(file_handle handle, uint64_t offset, size_t size, char **data)
+int handle_map(file_handle handle, size_t size, char **data)
 {
     /* This lengthens the file, and fails if the disk has no room for it. */
-    return map_view(handle, true, offset, size, data);
+    return map_view(handle, true, size, data);
 }
 
 int handle_map_to_read(file_handle handle, size_t size, char **data)
 {
-    return map_view(handle, false, 0, size, data);
+    return map_view(handle, false, size, data);
 }
 
 void handle_unmap(char *data, size_t size)
