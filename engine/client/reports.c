@@ -111,7 +111,8 @@ playlog_result playlog_send_report(playlog_client *client, playlog_gamer gamer, 
     struct report_job *job = calloc(1, sizeof *job);
     if (!job) return fail_no_memory(&client->error);
     job->request.session = id;
-    if (description) memcpy(job->request.description, description, strlen(description));
+    (void)snprintf(job->request.description, sizeof job->request.description, "%s",
+                   description ? description : "");
 
     struct event call = {.type = EVENT_bug_report};
     call.bug_report = (struct bug_report_event){gamer, .session = session_id_span(&id)};
