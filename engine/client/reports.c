@@ -74,7 +74,11 @@ static void start_job(playlog_client *client, struct report_job *job, const stru
     struct report_request *request = &job->request;
     request->log = client->reader.log;
     request->name = report_name_of(session->now, &request->session);
-    if (session_id_equal(&request->session, &session->id)) request->base = client->live.base;
+    if (session_id_equal(&request->session, &session->id)) {
+        request->base = client->live.base;
+        request->through = session->sequence;
+        request->data_tape = &client->live.data_tape;
+    }
     if (seat_is_account(seat))
         (void)snprintf(request->account.text, sizeof request->account.text, "%.*s",
                        SPAN_PRINT(seat_name(session, seat)));

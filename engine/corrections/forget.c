@@ -100,11 +100,17 @@ static playlog_result find_taped_sessions(struct erasure_scan *scan, struct span
     return PLAYLOG_OK;
 }
 
+static playlog_result purge_uploads(const struct erasure_scan *scan, struct span name,
+                                    bool *was_named)
+{
+    return uploads_purge(log_directory(scan->log), owners_gamertag(name), was_named, scan->error);
+}
+
 static playlog_result purge_files(struct erasure_scan *scan, struct span name)
 {
     TRY(find_taped_sessions(scan, name));
     TRY(purge_caches(scan->log, scan->error));
-    TRY(uploads_purge(log_directory(scan->log), owners_gamertag(name), scan->error));
+    TRY(purge_uploads(scan, name, &(bool){false}));
     return purge_tapes(scan->log, &scan->redactor.sessions, name, scan->error);
 }
 
@@ -249,8 +255,8 @@ playlog_result finish_account_erasures(struct log *log, const struct state *stat
 }
 
 /*
- * A name that is only in the roster or on a tape gets no tombstone. For one that is nowhere, such
- * as a mistyped one, nothing is deleted.
+ * A name that is only in the roster, on a tape or in an upload gets no tombstone. For one that is
+ * nowhere, such as a mistyped one, nothing is deleted.
  */
 static playlog_result remove_unlogged(struct erasure_scan *scan, struct span name,
                                       struct forgotten *forgotten)
@@ -261,6 +267,7 @@ static playlog_result remove_unlogged(struct erasure_scan *scan, struct span nam
         TRY(bar_profile(scan, person_profile_name(name)));
     TRY(find_taped_sessions(scan, name));
     *was_known |= names_count(&scan->redactor.sessions) > 0;
+    TRY(purge_uploads(scan, name, was_known));
     return *was_known ? purge_files(scan, person_profile_name(name)) : PLAYLOG_OK;
 }
 

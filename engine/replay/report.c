@@ -72,26 +72,27 @@ static struct span subject_of_call(const struct event *call)
 static void note_event(struct ending *ending, const struct event *event)
 {
     const struct event_info *info = &event_infos[event->type];
-    bool is_for_report = event->type == EVENT_bug_report || event->type == EVENT_guide_report;
     if (event->type == EVENT_session_start)
         ending->game_version = short_text_of(event->session_start.game_version, (struct span){0});
     else if (event->type == EVENT_mark)
         ending->last_mark = short_text_of(event->mark.name, (struct span){0});
-    else if (info->origin == ORIGIN_CALL && !is_for_report)
+    else if (info->origin == ORIGIN_CALL && event->type != EVENT_guide_report)
         ending->last_call =
             short_text_of(span_of(camel_case(info->name).text), subject_of_call(event));
     ending->has_closed = event->type == EVENT_session_end;
 }
 
-static playlog_result read_ending(struct log *log, const struct session_summary *session,
-                                  struct ending *ending, playlog_error *error)
+static playlog_result read_ending(const struct report_request *request,
+                                  const struct session_summary *session, struct ending *ending,
+                                  playlog_error *error)
 {
     struct recording recording;
     struct recorded recorded;
-    playlog_result result = recording_open(&recording, log, session, error);
+    playlog_result result = recording_open(&recording, request->log, session, error);
     while (result == PLAYLOG_OK) {
         result = recording_next(&recording, &recorded, error);
-        if (result != PLAYLOG_OK || recorded.sequence == 0) break;
+        if (result != PLAYLOG_OK || recorded.sequence == 0 || recorded.sequence == request->through)
+            break;
         note_event(ending, &recorded.input.event);
     }
     recording_free(&recording);
@@ -99,7 +100,7 @@ static playlog_result read_ending(struct log *log, const struct session_summary 
 }
 
 static void put_summary(const struct report_request *request, const struct ending *ending,
-                        struct buffer *out)
+                        const char *lack, struct buffer *out)
 {
     bool is_running = tape_is_running(log_directory(request->log), &request->session);
     const char *unclosed = is_running ? "running" : "crashed";
@@ -110,6 +111,7 @@ static void put_summary(const struct report_request *request, const struct endin
     json_put_text(json_key(&json, "ending"), ending->has_closed ? "closed" : unclosed);
     json_put_text(json_key(&json, "lastMark"), ending->last_mark.text);
     json_put_text(json_key(&json, "lastCall"), ending->last_call.text);
+    json_put_text(json_key(&json, "incomplete"), lack);
     json_put_text(json_key(&json, "description"), request->description);
     json_end_object(&json);
 }
@@ -119,21 +121,24 @@ static playlog_result write_files(const struct report_request *request, struct p
 {
     const char *store = log_directory(request->log);
     struct span name = span_of(request->name.text);
-    struct history history = {.log = request->log, .uses_snapshots = true};
     struct session_summary session;
     struct ending ending = {0};
+    if (request->data_tape) data_tape_await(request->data_tape);
     TRY(sessions_find_after(request->log, request->base, session_id_hex(&request->session).text,
                             &session, error));
-    TRY(read_ending(request->log, &session, &ending, error));
-    put_summary(request, &ending, summary);
-    if (summary->failed) return fail_no_memory(error);
+    TRY(read_ending(request, &session, &ending, error));
 
     struct path path;
+    struct history history = {.log = request->log, .uses_snapshots = true};
+    struct bundle_request latest = {.from_checkpoint = true, .through = request->through};
+    struct bundle_report made;
     TRY(path_format(&path, error, "%s/" REPORTS_FOLDER, store));
     TRY(directory_create(path.text, error));
     TRY(report_path(store, name, REPORT_BUNDLE, bundle, error));
-    struct bundle_request latest = {.from_checkpoint = true};
-    TRY(bundle_save(&history, &session, latest, bundle->text, NULL, error));
+    TRY(bundle_save(&history, &session, latest, bundle->text, &made, error));
+
+    put_summary(request, &ending, made.is_incomplete ? made.lack.message : "", summary);
+    if (summary->failed) return fail_no_memory(error);
     TRY(report_path(store, name, REPORT_SUMMARY, &path, error));
     return file_replace(path.text, buffer_span(summary), SYNCED, error);
 }

@@ -4,7 +4,7 @@
 
 #include "events/protocol.h"
 #include "events/remote_names.h"
-#include "io/log/log.h"
+#include "io/log/files/data_tape.h"
 
 #include <playlog/reports.h>
 
@@ -15,11 +15,16 @@ struct report_name {
 /* Returns the name for the files of a report that is made at this time. */
 struct report_name report_name_of(playlog_ticks now, const struct session_id *session);
 
-/* It borrows nothing but the log, so that a thread can take it. */
+/* It borrows nothing but the log and the tape, so that a thread can take it. */
 struct report_request {
     struct log *log;
     struct session_id session;
-    uint64_t base; /* The session is known to have begun after this position. */
+
+    /* These are zero unless the session runs in this process. */
+    uint64_t base;    /* It started from this position. */
+    uint64_t through; /* The report ends with this event, at which the player consented. */
+    struct data_tape *data_tape;
+
     struct report_name name;
     struct remote_name account; /* If it is empty, the report is not to be sent. */
     char description[PLAYLOG_DESCRIPTION_MAX + 1];

@@ -1,12 +1,12 @@
 /* Carries out the effects that the screens ask for. */
 #include "engine/client/drivers/playback.h"
-#include "events/util/calendar.h"
+#include "engine/replay/report.h"
 #include "guide/host/host.h"
 #include "guide/screens/pages/leaderboards.h"
 #include "guide/screens/sign_in.h"
+#include "io/log/files/reports.h"
 #include "io/system.h"
 
-#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -66,14 +66,9 @@ static void delete_profile(playlog_client *client, playlog_gamer gamer)
 
 static void save_report(playlog_client *client)
 {
-    playlog_ticks now = client->session.now;
-    struct date date = date_of_day(day_of(now));
-    int64_t seconds = now % TICKS_PER_DAY / PLAYLOG_TICKS_PER_SECOND;
     char name[80];
-    (void)snprintf(name, sizeof name,
-                   "%04" PRId32 "%02" PRId32 "%02" PRId32 "-%02d%02d%02d-%.4s.playlog", date.year,
-                   date.month, date.day, (int)(seconds / 3600), (int)(seconds / 60 % 60),
-                   (int)(seconds % 60), client->session_text.text);
+    (void)snprintf(name, sizeof name, "%s" REPORT_BUNDLE,
+                   report_name_of(client->session.now, &client->session.id).text);
 
     /* The bundle is asked for whatever becomes of its folder, as a replay will ask for it too. */
     struct path folder;

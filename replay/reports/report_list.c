@@ -5,8 +5,8 @@
 
 #include <stdlib.h>
 
-const char *const summary_names[SUMMARY_PARTS] = {"gameVersion", "ending",      "lastMark",
-                                                  "lastCall",    "description", "session"};
+const char *const summary_names[SUMMARY_PARTS] = {"gameVersion", "ending",  "lastMark",  "lastCall",
+                                                  "description", "session", "incomplete"};
 
 void report_list_free(struct report_list *list)
 {

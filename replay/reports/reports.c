@@ -65,6 +65,10 @@ static void add_row(struct output_table *table, const struct store *store,
     table_add(table, PLAIN, "%s", time_text(received(report)).text);
     table_add(table, PLAIN, "%.*s", SPAN_PRINT(sender_of(store, report)));
     table_add(table, PLAIN, "%s", counted(report->upload->size, "byte").text);
+    if (report->summary[SUMMARY_INCOMPLETE].size > 0)
+        table_add(table, BAD, "incomplete");
+    else
+        table_skip(table);
     table_add(table, PLAIN, "%.*s%s", SPAN_PRINT(shown),
               shown.size < description.size ? "..." : "");
 }
@@ -72,7 +76,8 @@ static void add_row(struct output_table *table, const struct store *store,
 static void show_group(const struct store *store, const struct listed_report *reports)
 {
     static const struct table_column columns[] = {
-        {"", ALIGN_LEFT}, {"", ALIGN_LEFT}, {"", ALIGN_LEFT}, {"", ALIGN_RIGHT}, {"", ALIGN_LEFT},
+        {"", ALIGN_LEFT},  {"", ALIGN_LEFT}, {"", ALIGN_LEFT},
+        {"", ALIGN_RIGHT}, {"", ALIGN_LEFT}, {"", ALIGN_LEFT},
     };
     struct output_table table = TABLE_OF(columns);
     print_heading(reports);
@@ -103,8 +108,8 @@ static void show_groups(const struct store *store, const struct report_list *lis
 
 static void show_report(const struct store *store, const struct listed_report *report)
 {
-    static const char *const labels[SUMMARY_PARTS] = {"Version",   "Ending",      "Last mark",
-                                                      "Last call", "Description", "Session"};
+    static const char *const labels[SUMMARY_PARTS] = {
+        "Version", "Ending", "Last mark", "Last call", "Description", "Session", "Incomplete"};
     print_fact("Report", "%.*s", SPAN_PRINT(report->upload->id));
     print_fact("From", "%.*s", SPAN_PRINT(sender_of(store, report)));
     print_fact("Received", "%s", time_text(received(report)).text);

@@ -107,7 +107,7 @@ Test(crashes, offline_a_report_is_saved_with_how_its_session_ended)
     game_await(&game, "report saved OK;");
     expect_has(saved_summary(), "",
                "{'session':'%s','gameVersion':'1.4','ending':'crashed','lastMark':'the caves',"
-               "'lastCall':'award first'}",
+               "'lastCall':'award first','incomplete':''}",
                game.crashed);
     expect_text(string_at(saved_summary(), "description"), "It \"froze\"\nat the gate");
     expect_json(tool_json("replay", text(GAME_STORE "/reports/%s.playlog", game.report)),
@@ -120,6 +120,44 @@ Test(crashes, offline_a_report_is_saved_with_how_its_session_ended)
     game_close(&game);
     cr_expect_eq(file_status(GAME_STORE "/uploads").kind, FILE_MISSING);
     cr_expect_null(strstr(tool_output("log", "--store", GAME_STORE), "froze"));
+}
+
+Test(crashes, a_report_starts_at_the_latest_checkpoint)
+{
+    open_and_update(&game);
+    assert_ok(playlog_checkpoint(game.client, "dusk", 4));
+    playlog_update(game.client);
+    assert_ok(playlog_checkpoint(game.client, "dawn", 4));
+    assert_ok(playlog_send_report(game.client, 0, NULL, NULL));
+    game_await(&game, "report saved OK;");
+    game_close(&game);
+
+    const void *state = NULL;
+    size_t size = 0;
+    playlog_options options = game_options(&game);
+    options.replay_file = text(GAME_STORE "/reports/%s.playlog", game.report);
+    game_open_with(&game, options);
+    assert_ok(playlog_restore(game.client, &state, &size));
+    cr_expect(span_equal((struct span){state, size}, span_of("dawn")));
+    assert_ok(playlog_send_report(game.client, 0, NULL, NULL));
+    assert_ok(playlog_close(game.client));
+}
+
+Test(crashes, a_report_says_what_its_bundle_lacks)
+{
+    uint32_t seed = 7;
+    open_and_update(&game);
+    assert_ok(playlog_replayable(game.client, "seed", &seed, sizeof seed));
+    const char *session = text("%s", playlog_get_info(game.client)->session);
+    game_close(&game);
+    directory_remove_tree(GAME_STORE "/tapes");
+
+    open_and_update(&game);
+    assert_ok(playlog_send_report(game.client, 0, session, NULL));
+    game_await(&game, "report saved OK;");
+    expect_has(saved_summary(), "", "{'ending':'closed'}");
+    assert_contains(string_at(saved_summary(), "incomplete"), "data");
+    game_close(&game);
 }
 
 Test(crashes, a_report_that_cannot_be_made_says_why)

@@ -73,6 +73,26 @@ static playlog_result check_room(const char *store, uint64_t needed, playlog_err
                 WAITING_BYTES_MAX >> 20, store);
 }
 
+/*
+ * Someone who joined in a session's last second is named only on its tape. That is read first, as
+ * a closing session deletes it once the log has all.
+ */
+static playlog_result read_names(struct log *log, const struct session_id *session,
+                                 struct names *names, playlog_error *error)
+{
+    struct event_buffer tape = {0};
+    playlog_result result = tape_load(log, session, &tape, error);
+    if (result == PLAYLOG_OK) result = log_read_gamers(log, 0, names, error);
+    struct event_buffer_reader reader = event_buffer_reader_of(&tape);
+    for (const struct event_buffer_entry *entry = event_buffer_seek(&reader, 0);
+         entry && result == PLAYLOG_OK; entry = event_buffer_seek(&reader, entry->number + 1)) {
+        if (entry->gamertag.size > 0 && !names_intern(names, entry->gamertag))
+            result = fail_no_memory(error);
+    }
+    event_buffer_free(&tape);
+    return result;
+}
+
 /* A name that the store lacks is a made-up one, which stands in for someone who took no part. */
 static playlog_result list_names(const char *store, const char *path, struct span bytes,
                                  struct buffer *list, playlog_error *error)
@@ -82,9 +102,10 @@ static playlog_result list_names(const char *store, const char *path, struct spa
     struct names real = {0};
     struct names bundled = {0};
     playlog_result result = log_open(store, LOG_EXISTING, &log, error);
-    if (result == PLAYLOG_OK) result = log_read_gamers(log, 0, &real, error);
     if (result == PLAYLOG_OK) result = bundle_unpack(path, bytes, &bundle, error);
-    if (result == PLAYLOG_OK) result = log_read_gamers(bundle, 0, &bundled, error);
+    if (result == PLAYLOG_OK) result = read_names(log, &log_excerpt(bundle)->session, &real, error);
+    if (result == PLAYLOG_OK)
+        result = read_names(bundle, &log_excerpt(bundle)->session, &bundled, error);
     for (gamer_id gamer = 1; gamer <= names_count(&bundled); gamer++) {
         struct span name = names_get(&bundled, gamer);
         if (name.size > 0 && names_find(&real, name)) put_span(list, name);
@@ -219,11 +240,12 @@ static bool mentions(const struct upload *upload, struct span gamertag)
 }
 
 static playlog_result purge_file(const char *store, const char *name, struct span gamertag,
-                                 playlog_error *error)
+                                 bool *was_named, playlog_error *error)
 {
     struct waiting_upload waiting = {0};
     playlog_result result = read_header(store, name, &waiting, error);
     bool stays = result == PLAYLOG_OK && !mentions(&waiting.upload, gamertag);
+    *was_named |= result == PLAYLOG_OK && !stays;
     buffer_free(&waiting.header);
     if (stays || result == PLAYLOG_NO_MEMORY) return result;
 
@@ -236,12 +258,13 @@ static playlog_result purge_file(const char *store, const char *name, struct spa
     return file_sync(path.text, error);
 }
 
-playlog_result uploads_purge(const char *store, struct span gamertag, playlog_error *error)
+playlog_result uploads_purge(const char *store, struct span gamertag, bool *was_named,
+                             playlog_error *error)
 {
     struct listing files;
     playlog_result result = list_files(store, &files, error);
     for (uint32_t i = 0; result == PLAYLOG_OK && i < files.names.count; i++)
-        result = purge_file(store, files.names.items[i], gamertag, error);
+        result = purge_file(store, files.names.items[i], gamertag, was_named, error);
     listing_free(&files);
     return result;
 }

@@ -46,8 +46,12 @@ playlog_result upload_read_piece(const char *store, const struct waiting_upload 
 /* Takes an upload out of the store. */
 void upload_remove(const char *store, const struct upload *upload);
 
-/* Durably deletes the uploads that name someone with this gamertag, and any that are not whole. */
-playlog_result uploads_purge(const char *store, struct span gamertag, playlog_error *error);
+/*
+ * Durably deletes the uploads that name someone with this gamertag, and any that are not whole. It
+ * sets `was_named` if there was one of the first kind.
+ */
+playlog_result uploads_purge(const char *store, struct span gamertag, bool *was_named,
+                             playlog_error *error);
 
 /* Reads a header, and returns false if it is malformed. This alone does not block. */
 bool upload_decode(struct span header, struct upload *upload);
