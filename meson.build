@@ -97,6 +97,7 @@ endif
 if get_option('tests').allowed() and not meson.is_subproject()
   subdir('docs/examples')
   if not is_windows
+    subdir('fuzz/games')
     subdir('docs/generators/reference')
   endif
   subdir('tests')

@@ -26,9 +26,10 @@ playlog_result path_format(struct path *path, playlog_error *error, const char *
     return size >= 0 && size < PATH_SIZE ? PLAYLOG_OK : fail_too_long(path->text, error);
 }
 
+/* Other threads make such names too, and must not disturb the order of a simulation's numbers. */
 playlog_result temporary_path(const char *path, struct path *temporary, playlog_error *error)
 {
-    return path_format(temporary, error, "%s.%08" PRIx32 ".tmp", path, random_number());
+    return path_format(temporary, error, "%s.%08" PRIx32 ".tmp", path, system_random_number());
 }
 
 bool path_go_up(struct path *path)
@@ -338,7 +339,7 @@ playlog_result directory_create_scratch(struct path *path, playlog_error *error)
     struct path parent;
     TRY(system_start(error));
     TRY(check(entry_scratch_place(&parent), "find", "the place for temporary files", error));
-    TRY(path_format(path, error, "%s/playlog-%08" PRIx32 "%08" PRIx32, parent.text, random_number(),
-                    random_number()));
+    TRY(path_format(path, error, "%s/playlog-%08" PRIx32 "%08" PRIx32, parent.text,
+                    system_random_number(), system_random_number()));
     return check(entry_create_directory(path->text), "create", path->text, error);
 }

@@ -57,6 +57,10 @@ suites = executable('suites', test_sources,
   c_args: test_arguments, dependencies: test_libraries,
   override_options: is_windows ? ['optimization=0'] : [])
 test('suites', suites, depends: test_depends, timeout: 600)
+if not is_windows
+  executable('planted', test_support, 'fuzz/planted_test.c', 'replay/tool.c',
+    c_args: test_arguments + '-DEVERY_BUG', dependencies: test_libraries)
+endif
 if has_example_game
   subdir('guide/sdl2')
 endif

@@ -64,5 +64,10 @@ void random_bytes(void *out, size_t size)
 
 uint32_t random_number(void)
 {
-    return simulation_is_on() ? (uint32_t)next_dice().state : randombytes_random();
+    return simulation_is_on() ? (uint32_t)next_dice().state : system_random_number();
+}
+
+uint32_t system_random_number(void)
+{
+    return randombytes_random();
 }

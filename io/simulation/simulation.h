@@ -18,8 +18,9 @@ bool simulation_is_on(void);
 /* Sets what clock_steady_ns and clock_now return. */
 void simulation_set_time(int64_t steady_ns, playlog_ticks now);
 
-/* These read the system's clocks, whether or not a simulation is on. */
+/* These are the system's own, whether or not a simulation is on. */
 playlog_ticks system_clock_now(void);
 int64_t system_steady_ns(void);
+uint32_t system_random_number(void);
 
 #endif

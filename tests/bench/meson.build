@@ -11,6 +11,8 @@ if is_variable('playlogd')
   subdir('server')
 endif
 
+fuzzed_game = executable('dig', '../../docs/examples/dig.c', dependencies: playlog)
+
 executable('bench',
   'main.c',
   'table.c',
@@ -30,6 +32,7 @@ executable('bench',
   'sides/tool.c',
   'subjects/files.c',
   'subjects/frames.c',
+  'subjects/fuzzing.c',
   'subjects/guide.c',
   'subjects/history.c',
   'subjects/idle.c',
@@ -40,5 +43,6 @@ executable('bench',
   'subjects/shipped.c',
   'subjects/tool.c',
   'subjects/writes.c',
-  c_args: '-DBUILD_ROOT="@0@"'.format(meson.project_build_root()),
+  c_args: ['-DBUILD_ROOT="@0@"'.format(meson.project_build_root()),
+           '-DDIG_PATH="@0@"'.format(fuzzed_game.full_path())],
   dependencies: [internals, peers, bench_server])

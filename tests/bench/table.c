@@ -155,6 +155,9 @@ const struct benchmark benchmarks[] = {
     ROW("tool-bundle-memory", MIB, LINEAR,   tool_memory, .variant = TOOL_BUNDLE, LINES),
     ROW("tool-verify-memory", MIB, CONSTANT, tool_memory, .variant = TOOL_VERIFY, LINES),
 
+    /* Fuzzing a game: at least 100 runs a second */
+    ROW("fuzz-run", MS, UNDER(1000.0 / 100), fuzz_run, .count = 200),
+
     /* Looking into a store's past, and correcting it */
     INQUIRY("replay", REPLAY),
     INQUIRY("bundle", BUNDLE),

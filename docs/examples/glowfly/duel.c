@@ -145,6 +145,7 @@ void duel_update(struct duel *duel, playlog_client *client, playlog_gamer gamer)
     bool is_decided = duel->own.is_final && (duel->rival.is_final || match->count == 1);
     if (match->is_host && duel->stage == DUEL_WAITING && match->count == 2)
         playlog_start_game(duel->client);
-    if (match->is_host && duel->stage == DUEL_FLYING && is_decided) playlog_end_game(duel->client);
+    if (match->is_host && match->state == PLAYLOG_MATCH_PLAYING && is_decided)
+        playlog_end_game(duel->client);
     playlog_free(match);
 }

@@ -115,20 +115,38 @@ static int64_t guide_status(const playlog_client *client)
            (playlog_guide_wants_text(client) ? GUIDE_WANTS_TEXT : 0);
 }
 
-static playlog_result record(playlog_client *client, uint64_t sequence, const struct input *made)
+static void put_event(const struct input *made)
 {
-    TRY(live_driver.record(client, sequence, made));
-    note_failure();
-    /* The message of a refusal is yet to be written, and is news even if it is the same again. */
-    if (made->event.refusal != PLAYLOG_OK) fuzzed.told.result = PLAYLOG_OK;
-    if (sequence == 1)
-        link_put(&fuzzed.link,
-                 &(struct link_message){.kind = GAME_SESSION,
-                                        .data = session_id_span(&client->session.id)});
     buffer_rewind(&fuzzed.event, 0);
     put_input(&fuzzed.event, made);
     end_run_if(fuzzed.event.failed);
-    tell(NULL, &(struct link_message){.kind = GAME_EVENT, .data = buffer_span(&fuzzed.event)});
+    link_put(&fuzzed.link,
+             &(struct link_message){.kind = GAME_EVENT, .data = buffer_span(&fuzzed.event)});
+}
+
+/*
+ * A refusal's message follows its event. A bad call has one already, and the Guide words its own a
+ * little later. The rest are worded now, before another failure can take their place.
+ */
+static void note_refusal(playlog_client *client, const struct input *call)
+{
+    fuzzed.told.result = PLAYLOG_OK;
+    if (event_family(&call->event) == FAMILY_GUIDE) return;
+    if (call->event.type != EVENT_bad_call) explain_refusal(client, call, call->event.refusal);
+    note_failure();
+}
+
+static playlog_result record(playlog_client *client, uint64_t sequence, const struct input *made)
+{
+    TRY(live_driver.record(client, sequence, made));
+    if (sequence == 1) {
+        struct span id = session_id_span(&client->session.id);
+        link_put(&fuzzed.link, &(struct link_message){.kind = GAME_SESSION, .data = id});
+    }
+    if (made->event.type != EVENT_bad_call) note_failure();
+    put_event(made);
+    if (made->event.refusal != PLAYLOG_OK) note_refusal(client, made);
+    end_run_if(link_flush(&fuzzed.link));
     return PLAYLOG_OK;
 }
 

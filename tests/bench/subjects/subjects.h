@@ -74,6 +74,9 @@ double shipped_import(const struct work *work);
 void cna_write_board(const struct work *work);
 
 /* tool.c. The variant is an enum tool_command. */
+/* fuzzing.c */
+measurement measure_fuzz_run;
+
 /* investigation.c */
 enum inquiry {
     INQUIRY_REPLAY,

@@ -1,0 +1,111 @@
+/* A game for the tests of `playlog fuzz`. Its argument names the way in which it is unusual. */
+#include <playlog/playlog.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+static playlog_client *client;
+static playlog_gamer gamer;
+
+/* It takes twenty minutes of real time. */
+static void sleep_through_frames(void)
+{
+    struct timespec began;
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &began);
+    do {
+        playlog_update(client);
+        sleep(10);
+        clock_gettime(CLOCK_MONOTONIC, &now);
+    } while (now.tv_sec - began.tv_sec < 1200);
+}
+
+static _Noreturn void never_quit(bool reads_input)
+{
+    for (char key = 0;; playlog_update(client)) {
+        if (reads_input) playlog_replayable(client, "key", &key, sizeof key);
+    }
+}
+
+static void misuse(void)
+{
+    playlog_operation forgotten = 0;
+    playlog_begin_award(client, gamer, "first-lap", NULL, NULL, &forgotten);
+    playlog_award(client, gamer, "frist-lap");
+    playlog_mark(client, NULL);
+    playlog_wait(client, forgotten + 1, NULL);
+}
+
+static void quit_at_replays_end(playlog_client *from, const playlog_notice *notice, void *user)
+{
+    (void)from;
+    (void)user;
+    if (notice->result == PLAYLOG_REPLAY_ENDED) _Exit(EXIT_SUCCESS);
+}
+
+/* Nothing is recorded for many frames before the crash. */
+static void crash_long_after_sign_out(void)
+{
+    playlog_subscribe(client, quit_at_replays_end, NULL);
+    for (int frame = 0, alone = 0; frame < 400; frame++) {
+        playlog_update(client);
+        alone = playlog_player_gamer(client, 0) == gamer ? 0 : alone + 1;
+        if (alone == 100) abort();
+    }
+}
+
+/* It records the keys 1 to 3, and cannot take any other. */
+static void trust_input(void)
+{
+    for (int frame = 0; frame < 60; frame++) {
+        char key = (char)(playlog_is_replaying(client) ? 0 : 1 + frame % 3);
+        playlog_update(client);
+        if (playlog_replayable(client, "key", &key, sizeof key) != PLAYLOG_OK) return;
+        if (key < 1 || key > 3) abort();
+    }
+}
+
+/* It signs in with an account of its own, and writes down what each call comes to. */
+static void play_online(void)
+{
+    FILE *diary = fopen("diary", "a");
+    if (!diary) abort();
+    playlog_result result = playlog_sign_in_account(client, 0, "studio", "a real secret", &gamer);
+    (void)fprintf(diary, "%s sign-in %s\n", playlog_get_info(client)->session,
+                  playlog_result_name(result));
+    for (int frame = 0; frame < 200; frame++) {
+        playlog_update(client);
+        if (frame % 50 != 0) continue;
+        playlog_page *page = NULL;
+        playlog_rate(client, gamer, &(playlog_rating){.board = "best-lap", .rating = 80000});
+        playlog_query query = {.size = sizeof query, .board = "best-lap"};
+        result = playlog_read_board(client, &query, &page);
+        (void)fprintf(diary, "read %s %u\n", playlog_result_name(result), page ? page->count : 0);
+        playlog_free(page);
+    }
+    (void)fclose(diary);
+}
+
+int main(int count, char **arguments)
+{
+    const char *quirk = count > 1 ? arguments[1] : "";
+    playlog_options options = PLAYLOG_OPTIONS("quirky");
+    options.title_directory = getenv("QUIRKY_TITLE");
+    options.store_directory = getenv("QUIRKY_STORE");
+    if (strcmp(quirk, "opts-out") == 0) options.flags = PLAYLOG_NO_REPLAY_VARIABLE;
+    if (playlog_open(&options, &client, NULL) != PLAYLOG_OK) return 1;
+    if (!playlog_has_service(client)) playlog_sign_in(client, 0, "Pell", &gamer);
+
+    if (strcmp(quirk, "sleeps") == 0) sleep_through_frames();
+    if (strcmp(quirk, "idles") == 0) never_quit(false);
+    if (strcmp(quirk, "never-quits") == 0) never_quit(true);
+    if (strcmp(quirk, "misuses") == 0) misuse();
+    if (strcmp(quirk, "crashes-late") == 0) crash_long_after_sign_out();
+    if (strcmp(quirk, "crashes-unrecorded") == 0 && !playlog_is_replaying(client)) abort();
+    if (strcmp(quirk, "trusts-input") == 0) trust_input();
+    if (strcmp(quirk, "plays-online") == 0) play_online();
+    playlog_close(client);
+    return strcmp(quirk, "complains") == 0 ? 7 : 0;
+}
