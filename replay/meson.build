@@ -42,6 +42,7 @@ command_sources = files(
   'play/single.c',
   'reports/bundle.c',
   'reports/minimize.c',
+  'reports/minimizer.c',
   'reports/report_list.c',
   'reports/reports.c',
   'reports/uploads.c',

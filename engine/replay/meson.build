@@ -8,7 +8,9 @@ impure_sources += files(
   'script.c',
 )
 tool_sources += files(
+  'renumbering.c',
   'replay.c',
   'rerun.c',
+  'rerun_log.c',
   'steps.c',
 )

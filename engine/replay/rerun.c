@@ -1,9 +1,10 @@
 /* Running some of a session's steps afresh, on a log in memory. */
-#include "engine/replay/excerpt.h"
+#include "engine/replay/game_data.h"
+#include "engine/replay/renumbering.h"
+#include "engine/replay/rerun_log.h"
 #include "engine/replay/script.h"
-#include "engine/replay/steps.h"
 #include "engine/session/decide.h"
-#include "io/log/append.h"
+#include "engine/session/remote.h"
 #include "io/log/files/bundle.h"
 
 #include <stdlib.h>
@@ -12,209 +13,269 @@ struct rerun {
     const struct steps *steps;
     const bool *keep;
     playlog_error *error;
-    struct log *log;
     struct session session;
-    struct log_reader reader;
-    struct log_cursor cursor;
-    struct appender appender;
-    struct write_batch write_batch;
+    struct rerun_log log;
 
-    /* Events wait here with the position that they had, so each is delivered when it was before. */
-    ARRAY(struct step) unwritten;
-    struct buffer inputs;
-    uint64_t position; /* of the step being run */
-
+    uint64_t *positions; /* Each recorded event has one, by its sequence number. */
+    uint64_t original;   /* The last new event stood for the recorded one with this number. */
+    bool has_made_step;  /* The step that is being run has made its own event. */
+    renumbering originals;
     /* It maps each old seat, from 0, to the new one, or to 0 if there is none. */
     ARRAY(uint32_t) seats;
+
     uint64_t updates_removed;
+    uint64_t last_update;  /* of the last new event */
     uint64_t owed_through; /* A removed update would have delivered through this position. */
+    bool owes_arrival;     /* It is submitted before the first step that is kept of it, if any. */
 };
 
-static playlog_result queue(struct rerun *rerun, struct step step, const struct input *input)
+static bool is_kept(const struct rerun *rerun, uint32_t number)
 {
-    step.offset = rerun->inputs.size;
-    put_input(&rerun->inputs, input);
-    if (rerun->inputs.failed || !array_reserve(&rerun->unwritten, 1)) return PLAYLOG_NO_MEMORY;
-    array_push(&rerun->unwritten, step);
-    return PLAYLOG_OK;
+    return rerun->steps->all.items[number].is_fixed || rerun->keep[number];
+}
+
+static struct input input_of(const struct rerun *rerun, uint32_t number)
+{
+    return input_at(&rerun->steps->inputs, rerun->steps->all.items[number].offset);
+}
+
+/* A failure that is kept loses its events again. Without it they follow the last that was written.
+ */
+static bool place_events(struct rerun *rerun)
+{
+    const struct steps *steps = rerun->steps;
+    uint64_t count = steps->events.count;
+    uint64_t *positions = rerun->positions = calloc(count + 1, sizeof *positions);
+    if (!positions) return false;
+    for (uint64_t sequence = 1; sequence <= count; sequence++)
+        positions[sequence] = steps->events.items[sequence - 1].position;
+
+    uint64_t written = steps->base + 1;
+    uint64_t sequence = 1;
+    for (uint32_t i = 0; i < steps->all.count; i++) {
+        struct event event = input_of(rerun, i).event;
+        if (steps->all.items[i].kind != STEP_OWN || event.type != EVENT_commit_failure) continue;
+        for (; sequence <= event.commit_failure.last_sequence && sequence <= count; sequence++) {
+            bool is_lost = is_kept(rerun, i) && sequence >= event.commit_failure.first_sequence;
+            if (positions[sequence] != LOG_END)
+                written = positions[sequence];
+            else
+                positions[sequence] = is_lost ? POSITION_LOST : written;
+        }
+    }
+    return true;
 }
 
 static playlog_result record(void *context, uint64_t sequence, const struct input *made)
 {
     struct rerun *rerun = context;
-    struct step step = {
-        .position = rerun->position, .sequence = sequence, .session = rerun->session.id};
-    return queue(rerun, step, made);
-}
+    const struct steps *steps = rerun->steps;
+    bool has_derived =
+        rerun->original < steps->events.count && steps->events.items[rerun->original].is_derived;
+    if (rerun->has_made_step && has_derived) rerun->original++;
+    rerun->has_made_step = true;
+    rerun->last_update = made->event.update;
 
-static playlog_result read_batch(void *context, struct batch *batch, playlog_error *error)
-{
-    struct rerun *rerun = context;
-    return log_read(rerun->log, &rerun->cursor, batch, error);
-}
-
-static playlog_result write_step(struct rerun *rerun, const struct step *step)
-{
-    struct input input = input_at(&rerun->inputs, step->offset);
-    gamer_id gamer = event_gamer(&input.event) ? session_gamer(&rerun->session, input.gamertag) : 0;
-    event_set_gamer(&input.event, gamer);
-    write_batch_clear(&rerun->write_batch);
-    if (!write_batch_add(&rerun->write_batch, step->sequence, &input.event,
-                         gamer == GAMER_PROVISIONAL ? &input.gamertag : NULL))
-        return fail_no_memory(rerun->error);
-    rerun->appender.session = step->session;
-    return log_append(&rerun->appender, &rerun->write_batch, rerun->error);
-}
-
-static int compare_places(const void *left, const void *right)
-{
-    const struct step *a = left;
-    const struct step *b = right;
-    if (a->position != b->position) return a->position < b->position ? -1 : 1;
-    return (a->offset > b->offset) - (a->offset < b->offset);
-}
-
-static playlog_result write_through(struct rerun *rerun, uint64_t through)
-{
-    struct step *steps = rerun->unwritten.items;
-    if (rerun->unwritten.count == 0) return PLAYLOG_OK;
-    qsort(steps, rerun->unwritten.count, sizeof *steps, compare_places);
-    uint32_t written = 0;
-    while (written < rerun->unwritten.count && steps[written].position <= through)
-        TRY(write_step(rerun, &steps[written++]));
-    rerun->unwritten.count -= written;
-    memmove(steps, steps + written, rerun->unwritten.count * sizeof *steps);
+    struct step step = {STEP_OWN, .position = rerun->positions[rerun->original],
+                        .sequence = sequence, .session = rerun->session.id};
+    if (!array_reserve(&rerun->originals, 1) || !rerun_log_add(&rerun->log, step, made))
+        return PLAYLOG_NO_MEMORY;
+    array_push(&rerun->originals, rerun->original);
     return PLAYLOG_OK;
 }
 
-static playlog_result deliver(struct rerun *rerun, uint64_t through)
+static playlog_result submit(struct rerun *rerun, struct input *input)
 {
-    struct session *session = &rerun->session;
-    TRY(write_through(rerun, through > rerun->owed_through ? through : rerun->owed_through));
-    rerun->owed_through = 0;
-    TRY(log_reader_fold(&rerun->reader, session, LOG_END, rerun->error));
-    if (session->stored.outbox.needs_history)
-        return fail(rerun->error, PLAYLOG_NOT_AVAILABLE,
-                    "an account's progress was queued again during the session in %s, which takes "
-                    "history that a bundle does not have",
-                    log_directory(rerun->steps->log));
-    return session_deliver(session) == PLAYLOG_NO_MEMORY ? fail_no_memory(rerun->error)
-                                                         : PLAYLOG_OK;
+    playlog_result result = session_submit(&rerun->session, input).result;
+    return result == PLAYLOG_NO_MEMORY ? fail_no_memory(rerun->error) : PLAYLOG_OK;
 }
 
-static playlog_result run_call(struct rerun *rerun, struct input *input)
+static playlog_result fold_through(struct rerun *rerun, uint64_t through)
+{
+    if (through < rerun->owed_through) through = rerun->owed_through;
+    rerun->owed_through = 0;
+    return rerun_log_fold(&rerun->log, through);
+}
+
+static playlog_result deliver(struct rerun *rerun, uint64_t through, bool must_record)
+{
+    TRY(fold_through(rerun, through));
+    if (!must_record && !session_has_delivery(&rerun->session)) return PLAYLOG_OK;
+    return submit(rerun, &(struct input){.event.type = EVENT_delivery});
+}
+
+static playlog_result run_input(struct rerun *rerun, struct input *input)
 {
     struct event *event = &input->event;
+    struct session *session = &rerun->session;
     uint32_t *seat = event_seat(event);
     if (seat && *seat > 0 && *seat <= rerun->seats.count) {
         *seat = rerun->seats.items[*seat - 1];
         if (*seat == 0) return PLAYLOG_OK; /* A call is removed with its gamer's sign-in. */
     }
-    if (event->type == EVENT_session_start) event->session_start.base = rerun->steps->base;
-    if (event->type == EVENT_session_end) event->session_end.updates = rerun->session.update;
-    playlog_result result = session_submit(&rerun->session, input).result;
-    return result == PLAYLOG_NO_MEMORY ? fail_no_memory(rerun->error) : PLAYLOG_OK;
+    if (!renumber_references(&rerun->originals, &session->id, event)) return PLAYLOG_OK;
+    if (event->type == EVENT_session_start) event->session_start.base = session->stored.position;
+    if (event->type == EVENT_session_end) event->session_end.updates = session->update;
+    if (event->type == EVENT_data_tape)
+        event->data_tape.records = log_excerpt(rerun->log.log)->tapes[TAPE_DATA].last_number;
+    if (event->type == EVENT_change_over) {
+        TRY(rerun_log_fold(&rerun->log, event->change_over.through));
+        TRY(history_settle(rerun->log.log, &session->stored, rerun->error));
+    }
+    return submit(rerun, input);
 }
 
-static playlog_result run_data(struct rerun *rerun, struct event event)
+static playlog_result run_data(struct rerun *rerun, const struct step *step, struct event event)
 {
-    struct event_buffer *buffer = &log_excerpt(rerun->log)->tapes[TAPE_DATA];
-    event.update = rerun->session.update;
-    event.game_data.after = rerun->session.sequence;
-    struct event_buffer_entry entry = {.number = buffer->last_number + 1, .event = event};
-    return event_buffer_add(buffer, &entry) ? PLAYLOG_OK : fail_no_memory(rerun->error);
+    struct event_buffer *tape = &log_excerpt(rerun->log.log)->tapes[TAPE_DATA];
+    struct event_buffer_entry entry = {.number = tape->last_number + 1, .event = event};
+    if (is_starting_checkpoint(&entry)) entry.number = step->sequence;
+    entry.event.update = rerun->session.update;
+    if (event.type == EVENT_checkpoint)
+        entry.event.checkpoint.after = rerun->session.sequence;
+    else
+        entry.event.game_data.after = rerun->session.sequence;
+    return event_buffer_add(tape, &entry) ? PLAYLOG_OK : fail_no_memory(rerun->error);
+}
+
+static playlog_result run_delivery(struct rerun *rerun, const struct delivery_event *it,
+                                   bool is_update_removed, bool is_last)
+{
+    const struct remote *remote = rerun->session.remote;
+    rerun->owes_arrival = false;
+    if (!is_update_removed || (remote && remote->is_arriving))
+        return deliver(rerun, it->through, is_last);
+    rerun->owed_through = it->through;
+    return PLAYLOG_OK;
+}
+
+static playlog_result run_own(struct rerun *rerun, uint32_t number, bool is_update_removed)
+{
+    struct input input = input_of(rerun, number);
+    struct session *session = &rerun->session;
+    uint64_t update = session->update;
+    script_set_time(session, &input.event);
+    session->update = update;
+    if (is_update_removed) session->turn = 0;
+
+    enum event_type type = input.event.type;
+    bool runs = is_kept(rerun, number);
+    if (rerun->owes_arrival && runs && type != EVENT_delivery) {
+        rerun->owes_arrival = false;
+        TRY(submit(rerun, &(struct input){.event.type = EVENT_arrival}));
+    }
+    rerun->original = rerun->steps->all.items[number].sequence;
+    rerun->has_made_step = false;
+    /* The last event stays even if it is empty, since a game may quit where its recording ends. */
+    bool is_last = rerun->original == rerun->steps->events.count;
+    if (type == EVENT_delivery)
+        return run_delivery(rerun, &input.event.delivery, is_update_removed, is_last);
+    if (type == EVENT_arrival) {
+        rerun->owes_arrival = true;
+        return PLAYLOG_OK;
+    }
+
+    bool took_seat = type == EVENT_sign_in && input.event.refusal == PLAYLOG_OK;
+    if (runs) TRY(run_input(rerun, &input));
+    if (!took_seat) return PLAYLOG_OK;
+    if (!array_reserve(&rerun->seats, 1)) return fail_no_memory(rerun->error);
+    array_push(&rerun->seats,
+               runs && input.event.refusal == PLAYLOG_OK ? input.event.sign_in.seat : 0);
+    return PLAYLOG_OK;
 }
 
 static playlog_result run_step(struct rerun *rerun, uint32_t number, bool is_update_removed)
 {
     const struct step *step = &rerun->steps->all.items[number];
-    struct input input = input_at(&rerun->steps->inputs, step->offset);
-    bool is_kept = step->kind == STEP_FIXED || rerun->keep[number];
-    if (step->kind == STEP_FOREIGN)
-        return !is_kept || queue(rerun, *step, &input) == PLAYLOG_OK ? PLAYLOG_OK
-                                                                     : fail_no_memory(rerun->error);
-    if (step->kind == STEP_DATA) return is_kept ? run_data(rerun, input.event) : PLAYLOG_OK;
+    if (step->kind == STEP_OWN) return run_own(rerun, number, is_update_removed);
+    if (!is_kept(rerun, number)) return PLAYLOG_OK;
+    struct input input = input_of(rerun, number);
+    if (step->kind == STEP_DATA) return run_data(rerun, step, input.event);
+    return rerun_log_add(&rerun->log, *step, &input) ? PLAYLOG_OK : fail_no_memory(rerun->error);
+}
 
-    uint64_t update = rerun->session.update;
-    script_set_time(&rerun->session, &input.event);
-    rerun->session.update = update;
-    rerun->position = step->position;
-    if (input.event.type == EVENT_delivery) {
-        if (!is_update_removed) return deliver(rerun, input.event.delivery.through);
-        rerun->owed_through = input.event.delivery.through;
-        return PLAYLOG_OK;
+/* An account's sign-in and an automatic one come within an update, as other inputs do. */
+static bool is_games_call(const struct event *event)
+{
+    return event_infos[event->type].origin == ORIGIN_CALL && event->type != EVENT_sign_in;
+}
+
+/* It sums up the steps of one update, which end before `end`. */
+struct update_plan {
+    uint32_t end;
+    bool is_removed;
+    bool has_call;      /* The game itself makes one of those that are kept. */
+    bool can_take_owed; /* A delivery may come first in it, and it has none of its own. */
+};
+
+static struct update_plan plan_update(const struct rerun *rerun, uint32_t first)
+{
+    const struct step *steps = rerun->steps->all.items;
+    struct update_plan plan = {first, .can_take_owed = true};
+    bool had_data = false;
+    bool has_data = false;
+    for (; plan.end < rerun->steps->all.count && steps[plan.end].update == steps[first].update;
+         plan.end++) {
+        had_data |= steps[plan.end].kind == STEP_DATA;
+        if (!is_kept(rerun, plan.end)) continue;
+        has_data |= steps[plan.end].kind == STEP_DATA;
+        if (steps[plan.end].kind != STEP_OWN) continue;
+        struct event event = input_of(rerun, plan.end).event;
+        plan.has_call |= event.type == EVENT_session_end || is_games_call(&event);
+        if ((event.type == EVENT_delivery && event.delivery.turn == 0) ||
+            event.type == EVENT_timer || event.type == EVENT_guide_action)
+            plan.can_take_owed = false;
     }
-
-    bool took_seat = input.event.type == EVENT_sign_in && input.event.refusal == PLAYLOG_OK;
-    if (is_kept) TRY(run_call(rerun, &input));
-    if (!took_seat) return PLAYLOG_OK;
-    if (!array_reserve(&rerun->seats, 1)) return fail_no_memory(rerun->error);
-    array_push(&rerun->seats,
-               is_kept && input.event.refusal == PLAYLOG_OK ? input.event.sign_in.seat : 0);
-    return PLAYLOG_OK;
+    plan.is_removed = steps[first].update > 0 && had_data && !has_data;
+    return plan;
 }
 
 /* Runs the steps of one update, which start at `*next`. */
 static playlog_result run_update(struct rerun *rerun, uint32_t *next)
 {
-    const struct step *steps = rerun->steps->all.items;
-    uint64_t update = steps[*next].update;
-    uint32_t end = *next;
-    bool had_data = false;
-    bool has_data = false;
-    bool delivers = false;
-    for (; end < rerun->steps->all.count && steps[end].update == update; end++) {
-        had_data |= steps[end].kind == STEP_DATA;
-        has_data |= steps[end].kind == STEP_DATA && rerun->keep[end];
-        struct event event = input_at(&rerun->steps->inputs, steps[end].offset).event;
-        delivers |= event.type == EVENT_delivery && event.delivery.turn == 0;
-    }
-    bool is_removed = update > 0 && had_data && !has_data;
-    rerun->updates_removed += is_removed;
-    rerun->session.update = update - rerun->updates_removed;
-    rerun->session.turn = 0;
+    struct update_plan plan = plan_update(rerun, *next);
+    struct session *session = &rerun->session;
+    rerun->updates_removed += plan.is_removed;
+    session->update = rerun->steps->all.items[*next].update - rerun->updates_removed;
+    /* What is left of a removed update joins the one before if the game does it, or else the next.
+     */
+    if (plan.is_removed && !plan.has_call) session->update++;
+    if (session->update < rerun->last_update) session->update = rerun->last_update;
+    session->turn = 0;
 
-    if (rerun->owed_through > 0 && !is_removed && !delivers) TRY(deliver(rerun, 0));
-    while (*next < end)
-        TRY(run_step(rerun, (*next)++, is_removed));
+    if (rerun->owed_through > 0 && !plan.is_removed && plan.can_take_owed)
+        TRY(deliver(rerun, 0, false));
+    while (*next < plan.end)
+        TRY(run_step(rerun, (*next)++, plan.is_removed));
     return PLAYLOG_OK;
 }
 
-static playlog_result run(struct rerun *rerun, const char *path)
+static playlog_result run(struct rerun *rerun, struct buffer *file)
 {
     const struct steps *steps = rerun->steps;
-    struct state *stored = &rerun->session.stored;
-    TRY(history_load(&(struct history){.log = steps->log}, steps->base, stored, rerun->error));
-    TRY(excerpt_start(stored, &steps->session, &rerun->log, rerun->error));
-    rerun->cursor.position = stored->position;
-    rerun->reader = (struct log_reader){.log = rerun->log, .source = read_batch, .context = rerun};
-    rerun->appender =
-        (struct appender){.log = rerun->log, .known_gamers = names_count(&stored->gamers)};
-
+    TRY(rerun_log_open(&rerun->log, steps, &rerun->session, rerun->error));
+    if (!place_events(rerun)) return fail_no_memory(rerun->error);
     for (uint32_t next = 0; next < steps->all.count;)
         TRY(run_update(rerun, &next));
-    TRY(write_through(rerun, LOG_END));
-    struct buffer file = {0};
-    playlog_result result = bundle_pack(rerun->log, &file, rerun->error);
-    if (result == PLAYLOG_OK) result = file_replace(path, buffer_span(&file), SYNCED, rerun->error);
-    buffer_free(&file);
-    return result;
+    TRY(rerun_log_write(&rerun->log, LOG_END));
+
+    struct excerpt *excerpt = log_excerpt(rerun->log.log);
+    excerpt->is_running = log_excerpt(steps->log)->is_running;
+    excerpt->lacks_data = log_excerpt(steps->log)->lacks_data;
+    return bundle_pack(rerun->log.log, file, rerun->error);
 }
 
-playlog_result steps_write(const struct steps *steps, const bool *keep, const char *path,
+playlog_result steps_rerun(const struct steps *steps, const bool *keep, struct buffer *file,
                            playlog_error *error)
 {
     struct rerun rerun = {.steps = steps, .keep = keep, .error = error};
     rerun.session = (struct session){
         .id = steps->session, .decide = decide, .record = record, .record_context = &rerun};
-    playlog_result result = run(&rerun, path);
+    playlog_result result = run(&rerun, file);
     session_free(&rerun.session);
-    batch_free(&rerun.reader.batch);
-    appender_free(&rerun.appender);
-    write_batch_free(&rerun.write_batch);
-    free(rerun.unwritten.items);
-    buffer_free(&rerun.inputs);
+    rerun_log_free(&rerun.log);
+    free(rerun.positions);
+    free(rerun.originals.items);
     free(rerun.seats.items);
-    log_close(rerun.log);
     return result;
 }

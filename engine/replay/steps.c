@@ -1,7 +1,7 @@
 #include "engine/replay/steps.h"
 
+#include "engine/replay/game_data.h"
 #include "engine/replay/recording.h"
-#include "io/log/memory.h"
 
 #include <stdlib.h>
 
@@ -13,6 +13,7 @@ struct input input_at(const struct buffer *inputs, size_t offset)
 void steps_free(struct steps *steps)
 {
     free(steps->all.items);
+    free(steps->events.items);
     buffer_free(&steps->inputs);
 }
 
@@ -21,7 +22,7 @@ struct step_reader {
     playlog_error *error;
     struct recording recording;
     struct event_buffer_reader data;
-    uint64_t data_taken;
+    uint64_t next_data; /* a record's number */
     struct walk others;
     uint64_t others_taken; /* a position */
 };
@@ -30,6 +31,11 @@ static playlog_result add_step(struct step_reader *reader, struct step step,
                                const struct input *input)
 {
     struct steps *steps = reader->steps;
+    if (step.kind != STEP_DATA && event_rewrites_history(&input->event)) {
+        step.is_fixed = true;
+        if (step.position != LOG_END && step.position > steps->last_keyframe)
+            steps->last_keyframe = step.position;
+    }
     step.offset = steps->inputs.size;
     put_input(&steps->inputs, input);
     if (steps->inputs.failed || !array_reserve(&steps->all, 1))
@@ -38,70 +44,67 @@ static playlog_result add_step(struct step_reader *reader, struct step step,
     return PLAYLOG_OK;
 }
 
-static playlog_result fail_rewritten(const struct step_reader *reader)
+/* The game's replay skips all that came before its checkpoint, and counts on the outcome. */
+static void fix_all(struct steps *steps)
 {
-    return fail(reader->error, PLAYLOG_NOT_AVAILABLE,
-                "the boards were ranked anew during the session in %s, which takes history that a "
-                "bundle does not have",
-                log_directory(reader->steps->log));
-}
-
-/* Most rewinds are an account's first, which needs no history. A fresh run finds out which do. */
-static bool ranks_anew(const struct event *event)
-{
-    return event_rewrites_history(event) && event->type != EVENT_outbox_rewind;
+    for (uint32_t i = 0; i < steps->all.count; i++)
+        steps->all.items[i].is_fixed = true;
 }
 
 static playlog_result add_data_before(struct step_reader *reader, uint64_t sequence)
 {
     for (const struct event_buffer_entry *entry;
-         (entry = event_buffer_seek(&reader->data, reader->data_taken + 1));) {
-        if (entry->event.type != EVENT_game_data || entry->event.game_data.after >= sequence) break;
-        reader->data_taken = entry->number;
-        struct step step = {.kind = STEP_DATA, .update = entry->event.update};
+         (entry = event_buffer_seek(&reader->data, reader->next_data));) {
+        bool is_checkpoint = entry->event.type == EVENT_checkpoint;
+        if (!is_checkpoint && entry->event.type != EVENT_game_data) break;
+        if (data_place(&entry->event) >= sequence || entry->number == UINT64_MAX) break;
+        reader->next_data = entry->number + 1;
+        if (is_starting_checkpoint(entry)) fix_all(reader->steps);
+        struct step step = {STEP_DATA, is_checkpoint, entry->event.update,
+                            .sequence = entry->number};
         TRY(add_step(reader, step, &(struct input){.event = entry->event}));
     }
     return PLAYLOG_OK;
 }
 
-static playlog_result add_others_through(struct step_reader *reader, const struct event *delivery)
+static playlog_result add_others_through(struct step_reader *reader, uint64_t through,
+                                         uint64_t update)
 {
-    while (reader->others_taken < delivery->delivery.through) {
+    while (reader->others_taken < through) {
         const struct logged_event *logged = NULL;
         TRY(walk_next(&reader->others, &logged, reader->error));
         if (!logged) break;
         reader->others_taken = logged->position;
         const struct commit *commit = logged->commit;
-        if (session_id_equal(&commit->session, &reader->steps->session)) continue;
-        if (!event_is_fact(&logged->event) || logged->position <= reader->steps->base) continue;
-        if (ranks_anew(&logged->event) || commit->is_merged) return fail_rewritten(reader);
+        /* Merged commits count only from the `merge` after them, whose keyframe has them. */
+        if (session_id_equal(&commit->session, &reader->steps->session) || commit->is_merged ||
+            !event_is_fact(&logged->event))
+            continue;
 
-        struct step step = {STEP_FOREIGN,     delivery->update, logged->position,
-                            logged->sequence, commit->session,  0};
+        struct step step = {STEP_FOREIGN, .update = update, .position = logged->position,
+                            .sequence = logged->sequence, .session = commit->session};
         struct span gamertag = names_get(&reader->others.gamers, event_gamer(&logged->event));
         TRY(add_step(reader, step, &(struct input){logged->event, gamertag}));
     }
     return PLAYLOG_OK;
 }
 
-static enum step_kind kind_of(enum event_type type)
+static bool is_fixed(const struct event *event)
 {
-    switch (type) {
+    switch (event->type) {
     case EVENT_session_start:
     case EVENT_session_end:
     case EVENT_delivery:
+    case EVENT_change_over:
     case EVENT_auto_sign_in:
     case EVENT_going_online:
     case EVENT_arrival:
-    case EVENT_outbox_rewind:
     case EVENT_catalog:
-    case EVENT_board_rules:
     case EVENT_guide_hiding:
-    case EVENT_roster_entry:
-    case EVENT_roster_preferences:
-        return STEP_FIXED;
+    case EVENT_earlier_crash:
+        return true;
     default:
-        return STEP_CALL;
+        return is_roster_event(event) || is_bundle_note(event);
     }
 }
 
@@ -109,22 +112,18 @@ static playlog_result add_own(struct step_reader *reader, const struct recorded 
 {
     const struct event *event = &recorded->input.event;
     struct steps *steps = reader->steps;
-    /* A fresh run derives its own events, and in memory no write fails. */
-    if (event_infos[event->type].origin == ORIGIN_DERIVED || event->type == EVENT_commit_failure ||
-        is_bundle_note(event))
-        return PLAYLOG_OK;
-    /* Its cause either ends the split or lies before the base, where a fresh run is settled. */
-    if (event->type == EVENT_change_over) return PLAYLOG_OK;
-    if (event->type == EVENT_board_rules && recorded->position != 0)
-        steps->base =
-            recorded->position; /* A fresh run starts with the boards in their new order. */
-    else if (ranks_anew(event))
-        return fail_rewritten(reader);
-    if (event->type == EVENT_delivery) TRY(add_others_through(reader, event));
+    struct original_event original = {recorded->position ? recorded->position : LOG_END,
+                                      event_infos[event->type].origin == ORIGIN_DERIVED};
+    if (!array_reserve(&steps->events, 1)) return fail_no_memory(reader->error);
+    array_push(&steps->events, original);
+    if (original.is_derived) return PLAYLOG_OK; /* A fresh run derives its own. */
 
-    uint64_t position = recorded->position ? recorded->position : LOG_END;
-    struct step step = {kind_of(event->type), event->update,  position,
-                        recorded->sequence,   steps->session, 0};
+    if (event->type == EVENT_delivery)
+        TRY(add_others_through(reader, event->delivery.through, event->update));
+    if (event->type == EVENT_change_over)
+        TRY(add_others_through(reader, event->change_over.through, event->update));
+    struct step step = {STEP_OWN,          is_fixed(event),    event->update,
+                        original.position, recorded->sequence, .session = steps->session};
     return add_step(reader, step, &recorded->input);
 }
 
@@ -143,7 +142,9 @@ static playlog_result split(struct step_reader *reader)
         struct recorded recorded;
         TRY(recording_next(&reader->recording, &recorded, reader->error));
         if (recorded.sequence == 0) return add_data_before(reader, UINT64_MAX);
-        TRY(add_data_before(reader, recorded.sequence));
+        TRY(add_data_before(reader, steps->events.count + 1U));
+        /* No replay goes past events that were lost. */
+        if (recorded.sequence != steps->events.count + 1U) return PLAYLOG_OK;
         TRY(add_own(reader, &recorded));
     }
 }

@@ -129,7 +129,9 @@ static void rerun_session(struct log *log)
         bool *keep = calloc(steps.all.count + 1, sizeof *keep);
         for (uint32_t i = 0; keep && i < steps.all.count; i++)
             keep[i] = i % 7 != 6;
-        if (keep) steps_write(&steps, keep, "/dev/null/nowhere", &error);
+        struct buffer file = {0};
+        if (keep) steps_rerun(&steps, keep, &file, &error);
+        buffer_free(&file);
         free(keep);
     }
     steps_free(&steps);

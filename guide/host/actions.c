@@ -136,6 +136,10 @@ void overlay_replay(playlog_client *client)
 {
     for (const struct input *recorded; (recorded = playback_expects(client, EVENT_guide_action));) {
         uint64_t sequence = client->session.sequence;
+        /* The callback of the bundle's operation submits this one. */
+        if (recorded->event.guide_action.action == ACTION_REPORTED &&
+            session_is_since(&client->session, "0.2.0"))
+            return;
         if (recorded->event.guide_action.turn != client->session.turn || !host_of(client)) return;
         host_submit_action(client, recorded->event.guide_action);
         if (client->session.sequence == sequence) return;

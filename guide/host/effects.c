@@ -64,9 +64,33 @@ static void delete_profile(playlog_client *client, playlog_gamer gamer)
         client_announce_problem(client, &client->error);
 }
 
+static void tell_of_report(playlog_client *client, playlog_result result)
+{
+    if (result != PLAYLOG_OK && !client->playback) client_announce_problem(client, &client->error);
+    const struct screen *screen = host_screen(client);
+    bool has_player_left = screen->kind != SCREEN_SYSTEM || screen_has_field(screen);
+    if (has_player_left) return;
+    struct span name = span_of(result == PLAYLOG_OK ? client->host->report_file : "");
+    host_submit_action(
+        client, (struct guide_action_event){.pad = -1, .action = ACTION_REPORTED, .text = name});
+}
+
+static void on_report_saved(playlog_client *client, const playlog_completion *completion,
+                            void *user)
+{
+    (void)user;
+    tell_of_report(client, completion->result);
+}
+
 static void save_report(playlog_client *client)
 {
-    char name[80];
+    struct guide_host *host = client->host;
+    /* Release one waited for the bundle, and its recordings have the outcome as an input. */
+    if (!session_is_since(&client->session, "0.2.0")) {
+        playlog_save_bundle(client, "", 0);
+        return;
+    }
+    char name[sizeof host->report_file];
     (void)snprintf(name, sizeof name, "%s" REPORT_BUNDLE,
                    report_name_of(client->session.now, &client->session.id).text);
 
@@ -79,12 +103,12 @@ static void save_report(playlog_client *client)
         directory_create(folder.text, &ignored);
         path_format(&file, &ignored, "%s/%s", folder.text, name);
     }
-    bool is_saved = playlog_save_bundle(client, file.text, 0) == PLAYLOG_OK;
-    if (client->playback) return;
-    if (!is_saved) client_announce_problem(client, &client->error);
-    struct span text = span_of(is_saved ? name : "");
-    host_submit_action(
-        client, (struct guide_action_event){.pad = -1, .action = ACTION_REPORTED, .text = text});
+    playlog_result result = playlog_begin_save_bundle(client, file.text, 0, PLAYLOG_FROM_START,
+                                                      on_report_saved, NULL, NULL);
+    if (result == PLAYLOG_OK)
+        memcpy(host->report_file, name, sizeof name);
+    else if (!client->session.bundle_call)
+        tell_of_report(client, result);
 }
 
 struct typed_text {

@@ -70,6 +70,8 @@ struct guide_host {
     bool takes_input;          /* Nor must one that passes it no input. */
     uint32_t undrawn_updates;  /* A report's prompt has been up for so many since it was drawn. */
 
+    char report_file[80]; /* The bundle that is being saved from the settings has this name. */
+
     enum screen_kind dialog_kind;
     playlog_modal_frame *modal_frame;
     void *modal_user;

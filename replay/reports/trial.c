@@ -5,6 +5,7 @@
 #include "replay/output/text.h"
 
 #define DIFFERENCE_NOTE "playlog: the replay differs"
+#define END_NOTE "playlog: the recording has ended"
 
 static void put_word(struct buffer *out, const char *word, const char *bundle)
 {
@@ -46,6 +47,7 @@ playlog_result run_trial(const char *const *command, const char *bundle, const c
     struct buffer text = {0};
     playlog_result result = file_read(errors, ERRORS_SIZE_MAX, &text, error);
     outcome->has_differed = span_find(buffer_span(&text), span_of(DIFFERENCE_NOTE)) != SIZE_MAX;
+    outcome->has_ended = span_find(buffer_span(&text), span_of(END_NOTE)) != SIZE_MAX;
     buffer_free(&text);
     return result;
 }

@@ -8,6 +8,7 @@
 struct trial_outcome {
     struct child_end end;
     bool has_differed; /* The game said that it no longer follows the bundle. */
+    bool has_ended;    /* It said that it has come to the end of the recording. */
 };
 
 /*

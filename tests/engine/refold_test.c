@@ -1,6 +1,5 @@
 /* A game goes on with its outdated state while a thread folds the log again. */
 #include "engine/corrections/merge.h"
-#include "engine/replay/steps.h"
 #include "io/log/files/bundle.h"
 #include "tests/engine/game.h"
 #include "tests/history/store.h"
@@ -278,11 +277,8 @@ Test(refold, a_bundle_shows_the_old_and_the_new_board_in_the_same_frames)
     game_close(&game);
 
     struct log *bundle = NULL;
-    struct steps steps;
     assert_ok(bundle_open(BUNDLE, &bundle, &error));
     assert_replays(bundle, NULL);
-    assert_result(steps_read(bundle, &steps, &error), PLAYLOG_NOT_AVAILABLE);
-    steps_free(&steps);
     log_close(bundle);
 
     struct buffer shown_live = shown;

@@ -45,6 +45,7 @@ static void shoot_subpages(void)
     strike(&game, "vvvvvv");
     shoot("defaults-scrolled");
     strike(&game, "qvvvve");
+    await_report(&game);
     shoot("report");
     strike(&game, "ve");
     shoot("new-name");

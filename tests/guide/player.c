@@ -1,6 +1,7 @@
 #include "tests/guide/player.h"
 
 #include "guide/paint/canvas.h"
+#include "io/system.h"
 
 playlog_input key_input(playlog_input_kind kind, playlog_key key)
 {
@@ -120,4 +121,12 @@ void begin_field(struct game *game, const char *text, bool is_password)
     playlog_keyboard keyboard = {sizeof keyboard, .title = "Name the boat", .text = text,
                                  .is_password = is_password};
     assert_ok(playlog_begin_keyboard(game->client, &keyboard, note_answer, game, NULL));
+}
+
+void await_report(struct game *game)
+{
+    while (game->client->session.bundle_call != 0 || client_has_due(game->client)) {
+        thread_pause(MILLISECOND_NS);
+        playlog_update(game->client);
+    }
 }

@@ -36,4 +36,7 @@ playlog_callback note_answer;
 void begin_box(struct game *game, const char *first, const char *second, const char *third);
 void begin_field(struct game *game, const char *text, bool is_password);
 
+/* Updates until the bug report that the player has asked for is saved, or has failed. */
+void await_report(struct game *game);
+
 #endif

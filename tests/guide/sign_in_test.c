@@ -98,6 +98,7 @@ Test(guide_sign_in, forgetting_a_name_that_was_typed_leaves_none_of_it_nor_a_rep
     strike(&game, "he");
     type_text(&game, "Quillon");
     strike(&game, "eh^evvvvve");
+    await_report(&game);
     cr_assert_eq(screen_of(&game)->system.report, REPORT_SAVED);
     game_close(&game);
     tool_output("forget", "Quillon", "--yes", "--store", GAME_STORE);

@@ -82,6 +82,7 @@ Test(system_guide, a_bug_report_is_a_bundle_that_replays)
     game_start(&game);
     assert_ok(playlog_award(game.client, game.gamer, "first"));
     strike(&game, "h^evvvvve");
+    await_report(&game);
     cr_assert_eq(system_guide()->report, REPORT_SAVED);
     struct path path;
     assert_ok(
@@ -96,6 +97,7 @@ Test(system_guide, a_report_that_cannot_be_saved_says_so)
     game_start(&game);
     write_text(GAME_STORE "/reports", "in the way");
     strike(&game, "h^evvvvve");
+    await_report(&game);
     cr_expect_eq(system_guide()->report, REPORT_FAILED);
     assert_text(game_heard(&game), "problem STORAGE;");
     game_close(&game);

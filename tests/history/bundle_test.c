@@ -1,6 +1,5 @@
 #include "engine/history/walk.h"
 #include "engine/replay/excerpt.h"
-#include "engine/replay/steps.h"
 #include "io/log/files/bundle.h"
 #include "tests/history/random_game.h"
 #include "tests/history/store.h"
@@ -74,21 +73,8 @@ static bool assert_game_replays(const char *path, uint64_t seed, const struct bu
 /* Any part of a session, decided afresh, is a session that replays. */
 static void assert_part_replays(uint64_t seed)
 {
-    struct log *log = NULL;
-    struct steps steps;
-    assert_ok(bundle_open("bug", &log, &error));
-    if (steps_read(log, &steps, &error) == PLAYLOG_OK) {
-        bool *keep = calloc(steps.all.count, sizeof *keep);
-        for (uint32_t i = 0; keep && i < steps.all.count; i++)
-            keep[i] = random_below(&seed, 4) > 0;
-        cr_assert_eq(steps_write(&steps, keep, "part", &error), PLAYLOG_OK, "%s", error.message);
-        assert_bundle_replays("part");
-        free(keep);
-    } else {
-        assert_contains(error.message, "ranked anew");
-    }
-    steps_free(&steps);
-    log_close(log);
+    rerun_bundle("bug", &seed, "part");
+    assert_bundle_replays("part");
 }
 
 /* Two games share the store, at times with different versions of the title. */
@@ -115,6 +101,10 @@ static bool check_random_session(uint64_t seed)
     assert_bundle_replays("bug");
     assert_game_replays("bug", seed, &game.trace);
     if (seed % 4 == 0) assert_part_replays(seed);
+    if (seed % 4 == 1) {
+        rerun_bundle("bug", NULL, "again");
+        assert_game_replays("again", seed, &game.trace);
+    }
     bundle_from(session.text, NULL, true);
     bool has_skipped = assert_game_replays("bug", seed, &game.trace);
     buffer_free(&game.trace);

@@ -11,7 +11,8 @@ test_sources += files(
   'strangers_test.c',
 )
 if not is_windows
-  test_sources += files('walkthrough_test.c')
+  test_sources += files('minimize_test.c', 'walkthrough_test.c')
+  test_sources += files('../../replay/reports/minimizer.c')
 endif
 test_arguments += '-DDIG_PATH="@0@"'.format(dig.full_path())
 test_depends += [dig, dig_with_bug]

@@ -1,7 +1,9 @@
 #include "tests/history/store.h"
 
 #include "engine/history/verify.h"
+#include "engine/replay/steps.h"
 #include "engine/session/decide.h"
+#include "io/log/files/bundle.h"
 #include "projections/boards/page.h"
 
 #include <inttypes.h>
@@ -176,4 +178,22 @@ void assert_replays(struct log *log, const char *session)
                  SPAN_PRINT(buffer_span(&report.difference.actual)));
     cr_assert_gt(report.events, 0);
     replay_report_free(&report);
+}
+
+void rerun_bundle(const char *from, uint64_t *seed, const char *to)
+{
+    struct log *log = NULL;
+    struct steps steps;
+    struct buffer file = {0};
+    assert_ok(bundle_open(from, &log, &error));
+    assert_ok(steps_read(log, &steps, &error));
+    bool *keep = calloc(steps.all.count, sizeof *keep);
+    for (uint32_t i = 0; keep && i < steps.all.count; i++)
+        keep[i] = !seed || random_below(seed, 4) > 0;
+    cr_assert_eq(steps_rerun(&steps, keep, &file, &error), PLAYLOG_OK, "%s", error.message);
+    write_file(to, buffer_span(&file));
+    buffer_free(&file);
+    free(keep);
+    steps_free(&steps);
+    log_close(log);
 }

@@ -29,4 +29,7 @@ const char *visible_state(const char *store);
 /* Asserts that a session replays as identical. NULL selects the newest, or a bundle's own. */
 void assert_replays(struct log *log, const char *session);
 
+/* Decides a bundle's session afresh: all of it, or with a seed about three steps in four. */
+void rerun_bundle(const char *from, uint64_t *seed, const char *to);
+
 #endif

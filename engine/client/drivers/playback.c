@@ -76,10 +76,11 @@ static void word_missing_data(const playlog_client *client, playlog_error *stop)
                      playback->start.event.update);
     else if (playback->data_taken == 0)
         error_format(stop, PLAYLOG_REPLAY_ENDED,
-                     "the replay cannot go on: the bundle has none of the game's own data");
+                     "the recording has ended at once: the bundle has none of the game's own data");
     else
         error_format(stop, PLAYLOG_REPLAY_ENDED,
-                     "the replay ends in update %" PRIu64 ", with no difference so far: the bundle "
+                     "the recording has ended early, in update %" PRIu64
+                     ", with no difference so far: the bundle "
                      "has no more of the game's own data",
                      client->session.update);
 }
