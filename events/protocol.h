@@ -498,7 +498,8 @@ enum operation_id protocol_operation_named(struct span name);
     CALL(JOIN_FRIEND, "joinFriend", invitation, none, OP_invites_join_friend, .is_for_match = true)\
     CALL(GET_MATCH, "getMatch", match, none, OP_sessions_get, .is_for_match = true)                \
     CALL(SET_DISPLAY_NAME, "setDisplayName", nothing, none, OP_playlog_set_display_name,           \
-         REREADS(GET_PROFILE))
+         REREADS(GET_PROFILE))                                                                     \
+    CALL(GET_GHOST, "getGhost", nothing, ghost, OP_playlog_download)
 /* clang-format on */
 
 #define DECLARE_CALL(name, ...) CALL_##name,

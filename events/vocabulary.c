@@ -4,6 +4,7 @@ const struct vocabulary direction_words = VOCABULARY("descending", "ascending");
 const struct vocabulary keep_words = VOCABULARY("latest", "best", "sum");
 const struct vocabulary season_words = VOCABULARY("none", "daily", "weekly", "monthly");
 const struct vocabulary format_words = VOCABULARY("number", "time");
+const struct vocabulary verdict_words = VOCABULARY("pending", "proven", "refuted", "undecided");
 const struct vocabulary setting_words =
     VOCABULARY("autoSignIn", "portrait", "silent", "reducedMotion", "gameDifficulty",
                "controllerSensitivity", "racingCameraAngle", "primaryColor", "secondaryColor",
@@ -20,7 +21,7 @@ const struct vocabulary action_words =
                "pageUp", "pageDown", "scrollUp", "scrollDown", "confirm", "type", "space", "shift",
                "erase", "delete", "caretLeft", "caretRight", "caretStart", "caretEnd", "reported",
                "pickProfile", "newProfile", "prompt", "promptReport", "withdraw");
-const struct vocabulary upload_kind_words = VOCABULARY("report", "proof");
+const struct vocabulary upload_kind_words = VOCABULARY("report", "proof", "ghost");
 const struct vocabulary report_state_words =
     VOCABULARY("none", "failed", "saved", "queued", "sent");
 const struct vocabulary wire_code_words =

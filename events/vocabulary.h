@@ -37,6 +37,24 @@ enum {
     BOARD_DECIMALS_MAX = 9
 };
 
+/* What has come of replaying a rating's recording. */
+enum proof_verdict {
+    VERDICT_PENDING, /* It has not been replayed yet. */
+    VERDICT_PROVEN,
+    VERDICT_REFUTED,
+    VERDICT_UNDECIDED, /* The replay failed in a way that need not be the player's fault. */
+};
+
+static inline bool verdict_is_final(enum proof_verdict verdict)
+{
+    return verdict == VERDICT_PROVEN || verdict == VERDICT_REFUTED;
+}
+
+enum {
+    PROOF_TOP_MAX = 1000,
+    RUN_SUBJECT_SIZE = 48, /* A recording's subject is its rating's session and sequence, in hex. */
+};
+
 /* What a profile holds. The switches are in the order of their playlog_switch bits. */
 enum profile_setting {
     SETTING_AUTO_SIGN_IN,
@@ -105,6 +123,7 @@ enum match_step {
 enum upload_kind {
     UPLOAD_REPORT,
     UPLOAD_PROOF,
+    UPLOAD_GHOST, /* Only the verdict on a proof makes one. */
 };
 
 /* The codes that a server answers with. */
@@ -147,6 +166,7 @@ extern const struct vocabulary direction_words;
 extern const struct vocabulary keep_words;
 extern const struct vocabulary season_words;
 extern const struct vocabulary format_words;
+extern const struct vocabulary verdict_words;
 
 extern const struct vocabulary setting_words; /* as in profiles.json */
 extern const struct vocabulary page_words;

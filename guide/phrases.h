@@ -77,6 +77,9 @@
     PHRASE(no_scores_hint, "Play to take the first place.")                                        \
     PHRASE(no_past_scores, "No scores")                                                            \
     PHRASE(no_past_scores_hint, "Nobody took a place in that season.")                             \
+    PHRASE(proven, "Proven")                                                                       \
+    PHRASE(proof_pending, "Pending")                                                               \
+    PHRASE(withheld_rating, "Your {0} will rank once it is proven.")                               \
                                                                                                    \
     PHRASE(game_content, "Game content")                                                           \
     PHRASE(version, "Version {0}")                                                                 \

@@ -19,6 +19,7 @@ pure_sources += files(
   'rating_batches.c',
   'renames.c',
   'service/buckets.c',
+  'service/claims.c',
   'service/clock.c',
   'service/committed_epochs.c',
   'service/expiring.c',

@@ -47,6 +47,7 @@ command_handler command_reports;
 command_handler command_fuzz;
 
 command_handler command_revoke;
+command_handler command_prove;
 command_handler command_reset;
 command_handler command_rename;
 command_handler command_merge;

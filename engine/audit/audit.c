@@ -2,8 +2,10 @@
 #include "engine/audit/rating_findings.h"
 #include "events/remote_names.h"
 #include "io/log/memory.h"
+#include "projections/service/claims.h"
 #include "projections/service/progress.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 
 enum {
@@ -290,6 +292,22 @@ static enum sync_status status_of(const struct state *state, const struct logged
     return SYNC_OUT_OF_RANGE;
 }
 
+static void read_proof(const struct audit_scan *scan, const struct logged_event *logged,
+                       const struct submission *submission, struct audited_rating *it)
+{
+    struct audit *audit = scan->audit;
+    const struct tables *tables = audit->server->proofs;
+    if (!tables) return;
+    struct claim_event key =
+        claim_key(audit->state->chosen_title, &logged->event, submission, logged->position);
+    const struct claim_event *claim = table_find(tables, TABLE_claim, &key);
+    it->needs_proof = claim && claim->standing == CLAIM_NEEDS_PROOF;
+    it->proof = proof_of_claim(tables, &key);
+    if (it->proof && it->proof->verdict == VERDICT_REFUTED && !scan->is_second_reading)
+        add_finding(audit, FINDING_REFUTED_RATING, &it->from, "%" PRId64 " was refuted: %.*s",
+                    it->rating, SPAN_PRINT(it->proof->reason));
+}
+
 static bool read_rating(struct audit_scan *scan, const struct logged_event *logged)
 {
     struct audit *audit = scan->audit;
@@ -304,6 +322,7 @@ static bool read_rating(struct audit_scan *scan, const struct logged_event *logg
                    audit->server->is_off_boards.items[submission->gamer];
     if (submission->imported) it.from.source = PLAYLOG_SOURCE_IMPORT;
     it.from.is_revoked = is_rating_revoked(&audit->state->boards, &rated);
+    read_proof(scan, logged, submission, &it);
     if (!check_rating(scan, &it)) return true;
 
     if (!array_reserve(&audit->ratings, 1) || !array_reserve(&scan->revoked, 1)) return false;

@@ -59,6 +59,8 @@ struct audited_rating {
     uint32_t refusal;        /* a text: the server's code */
     enum sync_status status; /* In a server's store, any but SYNC_OK says why it does not rank. */
     bool is_banned; /* Its account is banned from the boards, so it does not rank either. */
+    bool needs_proof;
+    const struct proof_event *proof; /* It is NULL until the server has the rating's recording. */
 };
 
 /* Findings at one position are listed in this order. */
@@ -70,6 +72,7 @@ enum finding_kind {
     FINDING_OUTLIER,
     FINDING_SUDDEN_JUMP,
     FINDING_SUBMISSION_RATE,
+    FINDING_REFUTED_RATING,
 };
 
 extern const struct vocabulary finding_words;
@@ -91,6 +94,7 @@ struct stat_range {
 struct server_context {
     struct server_clock clock;
     ARRAY(bool) is_off_boards; /* by gamer */
+    struct tables *proofs;     /* It has only the claims and proofs. */
 };
 
 /* Set the first five members and leave the rest zero. */

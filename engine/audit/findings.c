@@ -14,9 +14,9 @@ enum {
     BURST_AWARDS_MIN = 5, /* It holds for a small catalog, of which they are most. */
 };
 
-static const char *const finding_list[] = {"clockWentBack",   "awardBurst", "unsupportedAward",
-                                           "keyNotInCatalog", "outlier",    "suddenJump",
-                                           "submissionRate"};
+static const char *const finding_list[] = {"clockWentBack",   "awardBurst",   "unsupportedAward",
+                                           "keyNotInCatalog", "outlier",      "suddenJump",
+                                           "submissionRate",  "refutedRating"};
 const struct vocabulary finding_words = {finding_list, COUNT_OF(finding_list)};
 
 uint32_t audit_intern(struct audit *audit, struct span text)

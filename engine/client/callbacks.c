@@ -16,9 +16,9 @@ static void make_object(playlog_client *client, struct operation *operation)
     playlog_completion *completion = &operation->completion;
     void *query = completion->object;
     completion->object = NULL;
-    if (completion->result == PLAYLOG_OK &&
-        !client_make_result(client, completion->gamer, operation->kind, query, &completion->object))
-        completion->result = PLAYLOG_NO_MEMORY;
+    if (completion->result == PLAYLOG_OK)
+        completion->result = client_make_result(client, completion->gamer, operation->kind, query,
+                                                &completion->object);
     free(query);
 }
 

@@ -4,6 +4,7 @@
  */
 #include "engine/client/client.h"
 #include "engine/client/drivers/playback.h"
+#include "engine/client/proofs/proving.h"
 #include "engine/session/stats.h"
 
 #include <inttypes.h>
@@ -161,5 +162,6 @@ playlog_result playlog_restore(playlog_client *client, const void **state, size_
     put_bytes(copy, checkpoint.checkpoint.state.data, checkpoint.checkpoint.state.size);
     *state = copy->data;
     *size = copy->size;
+    proving_note_state(client, buffer_span(copy));
     return PLAYLOG_OK;
 }

@@ -72,6 +72,7 @@ struct playlog_client {
     struct session_place restored_at; /* The game last called playlog_restore there. */
     struct buffer restored;           /* That call gave this state. */
 
+    struct proving *proving; /* It is NULL unless `playlog prove` has started this replay. */
     struct guide_host *host;
     bool host_has_input; /* overlay_update has something to do. */
     playlog_operation
@@ -298,9 +299,10 @@ playlog_result client_wait_for_object(playlog_client *client, playlog_operation 
 playlog_result client_read_list(playlog_client *client, playlog_gamer gamer, enum service_call list,
                                 void *place);
 
-/* Makes a call's object, if it has one, from its latest answer. Returns false if memory ran out. */
-bool client_make_result(playlog_client *client, playlog_gamer gamer, enum service_call kind,
-                        const playlog_query *query, void **result);
+/* Makes a call's object, if it has one, from its latest answer. */
+playlog_result client_make_result(playlog_client *client, playlog_gamer gamer,
+                                  enum service_call kind, const playlog_query *query,
+                                  void **result);
 
 /* leaderboards.c */
 

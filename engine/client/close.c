@@ -1,5 +1,6 @@
 /* Closing a client. */
 #include "engine/client/client.h"
+#include "engine/client/proofs/proving.h"
 #include "engine/session/overlay.h"
 
 #include <stdlib.h>
@@ -9,6 +10,7 @@ static void destroy(playlog_client *client)
     for (uint32_t i = client->first_due; i < client->due.count; i++)
         free(client->due.items[i].explanation);
     overlay_free(client);
+    proving_free(client);
     online_free(client->online);
     packet_queues_clear(&client->packets.queues);
     buffer_free(&client->packets.received);

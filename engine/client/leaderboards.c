@@ -1,5 +1,6 @@
 /* The calls of playlog/leaderboards.h. */
 #include "engine/client/client.h"
+#include "engine/client/proofs/proving.h"
 #include "events/columns.h"
 
 #include <inttypes.h>
@@ -60,6 +61,7 @@ static playlog_result make_rating(playlog_client *client, playlog_gamer gamer,
     TRY(client_take_rating(client, rating, seat_is_account(session_seat(&client->session, gamer)),
                            RATE, &it));
     *call = rating_call(&client->session, it);
+    proving_note_rating(client, &call->event);
     return PLAYLOG_OK;
 }
 

@@ -3,6 +3,7 @@
 #include "engine/client/drivers/fuzzed.h"
 #include "engine/client/drivers/playback.h"
 #include "engine/client/matches/matches.h"
+#include "engine/client/proofs/proving.h"
 #include "engine/client/reports.h"
 #include "engine/corrections/repair.h"
 #include "engine/session/decide.h"
@@ -30,7 +31,13 @@ static const char *variable_get(const playlog_options *options, const char *name
     return options->flags & PLAYLOG_NO_REPLAY_VARIABLE ? NULL : environment_get(name);
 }
 
-static playlog_result read_configuration(playlog_client *client, struct opening *opening)
+static struct span game_version_of(const struct opening *opening)
+{
+    const char *version = opening->options.game_version;
+    return span_of(version ? version : opening->configuration.title_version);
+}
+
+static playlog_result load_configuration(playlog_client *client, struct opening *opening)
 {
     playlog_error *error = &client->error;
     struct configuration *configuration = &opening->configuration;
@@ -44,7 +51,14 @@ static playlog_result read_configuration(playlog_client *client, struct opening 
         TRY(configuration_override(given.endpoint, given.game_id, given.ca_bundle,
                                    given.title_version, given.insecure_loopback, configuration,
                                    error));
+    return PLAYLOG_OK;
+}
 
+static playlog_result read_configuration(playlog_client *client, struct opening *opening)
+{
+    playlog_error *error = &client->error;
+    struct configuration *configuration = &opening->configuration;
+    TRY(load_configuration(client, opening));
     const char *fuzzer = variable_get(&opening->options, FUZZ_VARIABLE);
     if (fuzzer) TRY(fuzzed_open(client, fuzzer, configuration, &opening->transport));
     if (configuration->endpoint[0] == '\0') return PLAYLOG_OK;
@@ -192,12 +206,11 @@ static playlog_result start_session(playlog_client *client, const struct opening
     if (client->info.is_saving)
         data_tape_open(&client->live.data_tape, &client->locations.store, &session->id, budget);
 
-    const char *version = options->game_version;
     struct input start = {.event.type = EVENT_session_start};
     start.event.session_start = (struct session_start_event){
         .base = session->stored.position,
         .library_version = span_of(PLAYLOG_VERSION),
-        .game_version = span_of(version ? version : opening->configuration.title_version),
+        .game_version = game_version_of(opening),
         .language = span_of(client->locale.language),
         .region = span_of(client->locale.region),
     };
@@ -228,6 +241,20 @@ static void fill_info(playlog_client *client)
     client->info.has_catalog = client->session.catalog.present;
 }
 
+static playlog_result open_replay(playlog_client *client, struct opening *opening,
+                                  const char *bundle)
+{
+    const playlog_options *options = &opening->options;
+    find_title(client, options); /* It is needed for pictures, and perhaps the game's version. */
+    if (!options->replay_file && proving_is_asked()) {
+        if (!options->game_version) TRY(load_configuration(client, opening));
+        TRY(proving_begin(client, game_version_of(opening)));
+    }
+    playlog_result result = playback_open(client, bundle, !options->replay_file);
+    if (result != PLAYLOG_OK) proving_note_stop(client, &client->error);
+    return result;
+}
+
 static playlog_result open_client(playlog_client *client, const playlog_options *options,
                                   const struct transport *transport)
 {
@@ -243,10 +270,7 @@ static playlog_result open_client(playlog_client *client, const playlog_options 
     const playlog_options *given = &opening.options;
     const char *bundle =
         given->replay_file ? given->replay_file : variable_get(given, "PLAYLOG_REPLAY");
-    if (bundle) {
-        find_title(client, given); /* It is needed for pictures only. */
-        return playback_open(client, bundle, !given->replay_file);
-    }
+    if (bundle) return open_replay(client, &opening, bundle);
 
     client->driver = &live_driver;
     client->live.clock = given->clock;

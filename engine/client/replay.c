@@ -1,6 +1,7 @@
 /* The calls of playlog/replay.h. */
 #include "engine/client/client.h"
 #include "engine/client/drivers/fuzzed.h"
+#include "engine/client/proofs/proving.h"
 #include "events/remote_names.h"
 
 static playlog_result set_up_bundler(playlog_client *client, const char *path,
@@ -82,7 +83,9 @@ playlog_result playlog_replayable(playlog_client *client, const char *name, void
         return refuse(client, __func__, PLAYLOG_LIMIT_EXCEEDED,
                       "\"%s\" has %zu bytes; the limit for one call is %d", name, size,
                       PLAYLOG_REPLAYABLE_MAX);
-    return client->driver->exchange_data(client, &event, data);
+    TRY(client->driver->exchange_data(client, &event, data));
+    proving_note_data(client, &event.game_data);
+    return PLAYLOG_OK;
 }
 
 playlog_result playlog_mark(playlog_client *client, const char *name)

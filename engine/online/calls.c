@@ -45,22 +45,35 @@ void online_send_message(struct online *online, uint32_t seat, const char *const
     send_call(online, seat, CALL_SEND_MESSAGE);
 }
 
-static void handle_picture(struct online *online, struct online_request *request,
-                           const struct response *response)
+static void handle_file(struct online *online, struct online_request *request,
+                        const struct response *response)
 {
-    struct answer_event answer = {request->seat, CALL_GET_PICTURE, request->call,
-                                  outcome_of(response), .code = response->code};
-    online->picture = buffer_span(&response->bytes);
+    struct answer_event answer = {request->seat, request->kind, request->call, outcome_of(response),
+                                  .code = response->code};
+    online->file = buffer_span(&response->bytes);
     answer_submit(online, answer, NULL);
-    online->picture = (struct span){0};
+    online->file = (struct span){0};
 }
 
 void online_fetch_picture(struct online *online, uint32_t seat, struct span hash)
 {
     if (!online) return;
-    request_fetch(online,
-                  (struct online_request){handle_picture, seat, .call = online->session->sequence},
-                  hash);
+    struct online_request request = {handle_file, seat, CALL_GET_PICTURE,
+                                     .call = online->session->sequence};
+    request_fetch(online, request, hash);
+}
+
+void online_fetch_ghost(struct online *online, uint32_t seat, struct span id)
+{
+    if (!online) return;
+    struct online_request request = {handle_file, seat, CALL_GET_GHOST,
+                                     .call = online->session->sequence};
+    request_download(online, request, id);
+}
+
+struct span online_ghost(const struct online *online)
+{
+    return online ? online->file : (struct span){0};
 }
 
 struct span online_picture(const struct online *online)
@@ -70,5 +83,5 @@ struct span online_picture(const struct online *online)
         "\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\1\0\0\0\1\x08\0\0\0\0\x3a\x7e\x9b\x55"
         "\0\0\0\nIDAT\x78\x9c\x63\x68\0\0\0\x82\0\x81\x77\xcd\x72\xb6"
         "\0\0\0\0IEND\xae\x42\x60\x82";
-    return online ? online->picture : (struct span){grey_pixel, sizeof grey_pixel - 1};
+    return online ? online->file : (struct span){grey_pixel, sizeof grey_pixel - 1};
 }

@@ -31,6 +31,9 @@ struct online_setup {
     void (*read_clock)(void *context); /* It sets the session's time. */
     void (*report_problem)(void *context, const playlog_error *problem);
     bool (*is_log_unread)(void *context); /* The log has events that the session has not folded. */
+    /* If it is set, it hears of each rating whose recording the account's server asks for. */
+    void (*want_recording)(void *context, uint32_t seat, const struct session_id *session,
+                           uint64_t sequence);
 };
 
 /* Free the engine whatever the result. Errors: those of connection_open. */
@@ -78,6 +81,7 @@ void online_read_list(struct online *online, uint32_t seat, enum service_call li
 void online_read_board(struct online *online, uint32_t seat, enum service_call kind,
                        const playlog_query *query);
 void online_fetch_picture(struct online *online, uint32_t seat, struct span hash);
+void online_fetch_ghost(struct online *online, uint32_t seat, struct span id);
 void online_send_message(struct online *online, uint32_t seat, const char *const *gamertags,
                          uint32_t count, const char *text);
 void online_sign_in(struct online *online, int32_t player, struct span username,
@@ -100,9 +104,9 @@ void online_leave_match(struct online *online);
 playlog_result online_send_packet(struct online *online, uint32_t from, uint32_t to,
                                   playlog_delivery delivery, struct span data);
 
-/* These return what is never recorded: the picture that is being delivered, and an inbox's texts.
- */
+/* These return what is in no event: the file that is being delivered, and an inbox's texts. */
 struct span online_picture(const struct online *online);
+struct span online_ghost(const struct online *online);
 const struct message_texts *online_message_texts(struct online *online, uint32_t seat);
 
 /* Explains why a call failed at the server. `kind` is CALL_COUNT for an award or a rating. */

@@ -67,7 +67,7 @@ struct online {
     uint64_t polled_sequence;    /* The session was at this event at the last poll. */
     int64_t unanswered_since_ns; /* It is 0 unless a call waits for a receipt. */
     int64_t closes_ns;           /* It is 0 until the client begins to close. */
-    struct span picture;
+    struct span file;            /* This picture or ghost is being delivered. */
 };
 
 /* online.c */

@@ -1,8 +1,10 @@
 impure_sources += files(
   'anonymizer.c',
   'bundler.c',
+  'evidence.c',
   'excerpt.c',
   'game_data.c',
+  'ghost.c',
   'recording.c',
   'report.c',
   'script.c',

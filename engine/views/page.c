@@ -64,8 +64,10 @@ static void put_columns(struct block *block, struct span encoded, playlog_entry 
         *columns++ = column;
 }
 
+/* `previous` is the row before this one in a server's answer, or NULL. */
 static const playlog_entry *put_entry(struct block *block, const struct chosen *chosen,
-                                      struct span gamertag, const struct rank_row_event *row)
+                                      struct span gamertag, const struct rank_row_event *row,
+                                      const struct event *previous)
 {
     const struct session *session = chosen->viewer->session;
     playlog_entry entry = {.rank = row->rank, .rating = row->rating};
@@ -74,6 +76,11 @@ static const playlog_entry *put_entry(struct block *block, const struct chosen *
         display_names_find(&chosen->viewer->stored->display_names, chosen->seat ? 0 : row->gamer)
             ->text;
     entry.display_name = name[0] ? block_text(block, span_of(name)) : entry.gamertag;
+    entry.ghost = "";
+    if (previous && previous->type == EVENT_proof_row) {
+        entry.proof = previous->proof_row.is_proven ? PLAYLOG_PROOF_PROVEN : PLAYLOG_PROOF_PENDING;
+        entry.ghost = block_text(block, previous->proof_row.ghost);
+    }
     put_columns(block, row->columns, &entry);
     if (block->base) {
         rating_format(chosen->definition, entry.rating, entry.rating_text);
@@ -108,8 +115,8 @@ static void build_page(struct block *block, const void *context)
         struct rank_row_event row = {board_gamer(board, ranked.row), ranked.rank,
                                      board_rating(board, ranked.row),
                                      board_columns(board, ranked.row)};
-        const playlog_entry *entry =
-            put_entry(block, chosen, names_get(&chosen->viewer->stored->gamers, row.gamer), &row);
+        const playlog_entry *entry = put_entry(
+            block, chosen, names_get(&chosen->viewer->stored->gamers, row.gamer), &row, NULL);
         if (entries) entries[i] = entry;
     }
 
@@ -134,17 +141,22 @@ static void build_remote_page(struct block *block, const void *context)
         block, remote_latest(session, chosen->seat, chosen->request)->rows.count, sizeof(void *));
     playlog_page page = {.entries = entries};
     struct event row;
+    struct event previous = {0};
     for (struct decoder rows = remote_rows(session, chosen->seat, chosen->request);
-         decoder_next(&rows, &row);) {
+         decoder_next(&rows, &row); previous = row) {
         if (row.type == EVENT_board_row) {
             page.total = row.board_row.total;
             page.start = row.board_row.start;
         } else if (row.type == EVENT_board_details_row) {
             page.season_start = row.board_details_row.season_start;
             page.season_end = row.board_details_row.season_end;
+        } else if (row.type == EVENT_withheld_row) {
+            page.has_withheld_rating = true;
+            page.withheld_rating = row.withheld_row.rating;
+            rating_format(chosen->definition, page.withheld_rating, page.withheld_rating_text);
         } else if (row.type == EVENT_rank_row) {
             const playlog_entry *entry =
-                put_entry(block, chosen, row_gamertag(session, &row), &row.rank_row);
+                put_entry(block, chosen, row_gamertag(session, &row), &row.rank_row, &previous);
             if (entries) entries[page.count++] = entry;
         }
     }

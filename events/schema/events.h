@@ -31,6 +31,7 @@
 
 #include "events/schema/match.h"
 #include "events/schema/online.h"
+#include "events/schema/proof.h"
 #include "events/schema/service.h"
 #include "events/schema/sync.h"
 
@@ -209,6 +210,7 @@
                                                                                                    \
     SERVICE_EVENTS(EVENT, FIELD)                                                                   \
     ONLINE_EVENTS(EVENT, FIELD)                                                                    \
+    PROOF_EVENTS(EVENT, FIELD)                                                                     \
     SYNC_EVENTS(EVENT, FIELD)                                                                      \
     MATCH_EVENTS(EVENT, FIELD)
 
@@ -249,6 +251,7 @@
     WORDS(setting, uint32_t)                                                                       \
     WORDS(page, uint32_t)                                                                          \
     WORDS(action, uint32_t)                                                                        \
+    WORDS(verdict, uint32_t)                                                                       \
     WORDS(match_step, uint32_t)                                                                    \
     WORDS(report_state, uint32_t)                                                                  \
     WORDS(upload_kind, uint32_t)                                                                   \

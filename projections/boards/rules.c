@@ -25,6 +25,7 @@ static playlog_result decode_rules(struct rules *rules, struct span definitions)
                 continue;
             return PLAYLOG_NO_MEMORY;
         }
+        if (part.type == EVENT_board_proof) continue; /* Only a server acts on it. */
         if (part.type != EVENT_board_definition) return PLAYLOG_DAMAGED;
         if (part.board_definition.decimals > BOARD_DECIMALS_MAX) return PLAYLOG_DAMAGED;
         if (!array_reserve(&rules->definitions, 1)) return PLAYLOG_NO_MEMORY;

@@ -1,11 +1,11 @@
 #include "projections/service/progress.h"
 
 #include "events/util/calendar.h"
+#include "projections/service/claims.h"
 
 static const struct outcome no_memory = {.result = PLAYLOG_NO_MEMORY};
 
-/* Among equal ratings on a server, the lower account id ranks first. */
-static uint64_t place_among_ties(const struct account_event *account)
+uint64_t place_among_ties(const struct account_event *account)
 {
     if (!account) return 0;
     size_t digits = 2 * sizeof(uint64_t);
@@ -123,7 +123,7 @@ struct event shift_fact(struct event event, struct clock_jump jump)
     return event;
 }
 
-static struct outcome fold_rating(const struct service *service, struct state *title,
+static struct outcome fold_rating(struct service *service, struct state *title,
                                   const struct event *recorded, struct origin origin)
 {
     struct event corrected = shift_fact(*recorded, jump_in_hindsight(service, origin.position));
@@ -138,6 +138,7 @@ static struct outcome fold_rating(const struct service *service, struct state *t
     bool is_banned =
         account && account->is_off_boards && service_ban_holds(service, gamer, origin.position);
     if (is_banned || is_rating_revoked(boards, &rated)) return (struct outcome){0};
+    struct span rated_as = rated.board;
     rated.board = boards_key(boards, rated.board);
     if (event->type == EVENT_synced_rating
             ? admission_of(boards, &event->synced_rating, event->time) != SYNC_OK
@@ -153,6 +154,8 @@ static struct outcome fold_rating(const struct service *service, struct state *t
     if (is_recent_board(rated.board)) return submit_recent(service, title, &rated);
     struct board_rule rule = boards_rule(boards, rated.board, rated.mode);
     if (rule.keep == KEEP_LATEST) return submit_if_latest(title, &rated, rule.season, event->time);
+    if (rule.keep == KEEP_BEST && claims_rule(service, service->title, rated.board))
+        return claims_submit(service, &rated, rated_as, event, origin.position);
     return boards_submit(boards, rated.board, rated.mode, rated.time, &rated.submission);
 }
 

@@ -15,6 +15,9 @@ static inline bool folds_as_release_one(const struct service *service, struct or
 #define IDENTITY_OF(fact) \
     ((struct sync_cursor_event){(fact).gamer, (fact).session, (fact).sequence})
 
+/* Returns a row's place among equal ratings, where the lower account id ranks first. */
+uint64_t place_among_ties(const struct account_event *account);
+
 /* Returns whether a synced rating's board takes it, and if not why. `now` is when it came. */
 enum sync_status admission_of(const struct boards *boards, const struct synced_rating_event *it,
                               playlog_ticks now);

@@ -1,5 +1,6 @@
 #include "projections/service/service.h"
 
+#include "projections/service/claims.h"
 #include "projections/service/committed_epochs.h"
 #include "projections/service/progress.h"
 #include "projections/service/request_ids.h"
@@ -24,6 +25,7 @@ void service_free(struct service *service)
     tables_free(service->tables);
     expiring_free(&service->request_ids);
     expiring_free(&service->committed_epochs);
+    boards_free(&service->trusted);
     for (uint32_t i = 0; i < service->titles.count; i++)
         state_free(&service->titles.items[i]);
     free(service->titles.items);
@@ -76,6 +78,15 @@ static playlog_result adopt_board(const struct service *service, const struct bo
                            : boards_set_mode_rule(&title->boards, it->key, it->mode, rule));
 }
 
+static playlog_result adopt_proof_rule(const struct service *service,
+                                       const struct proof_rule_event *it)
+{
+    struct state *title = service_title(service, it->title);
+    if (!title || it->top == 0) return PLAYLOG_DAMAGED;
+    if (!service->hindsight && title->boards.all.count > 0) title->boards.needs_history = true;
+    return PLAYLOG_OK;
+}
+
 static bool is_off_boards(const struct service *service, gamer_id gamer)
 {
     const struct account_event *account = FIND_ROW(service->tables, account, .gamer = gamer);
@@ -116,7 +127,7 @@ static playlog_result follow_ban(struct service *service, const struct event *ev
         else if (!boards_remove_gamer(boards, it->gamer))
             return PLAYLOG_NO_MEMORY;
     }
-    return PLAYLOG_OK;
+    return unless_full(!it->is_off_boards || claims_remove_gamer(service, it->gamer));
 }
 
 bool service_needs_history(const struct service *service)
@@ -158,9 +169,14 @@ static playlog_result put_row(struct state *state, const struct event *event, st
     if (event->type == EVENT_title) result = adopt_title(service, event->title.number);
     if (event->type == EVENT_title_player) result = adopt_player(service, &event->title_player);
     if (event->type == EVENT_board) result = adopt_board(service, &event->board, origin);
+    if (event->type == EVENT_proof_rule) result = adopt_proof_rule(service, &event->proof_rule);
+    if (event->type == EVENT_claim && !service_title(service, event->claim.title))
+        result = PLAYLOG_DAMAGED;
     if (event->type == EVENT_account && !folds_as_release_one(service, origin))
         result = follow_ban(service, event, origin);
-    return result == PLAYLOG_OK ? unless_full(put_at_running_time(service->tables, event)) : result;
+    if (result != PLAYLOG_OK) return result;
+    return unless_full(put_at_running_time(service->tables, event) &&
+                       claims_follow_row(service, event));
 }
 
 playlog_result service_restore_row(struct state *state, const struct event *event)
@@ -349,7 +365,7 @@ bool service_remove_gamer(struct service *service, gamer_id gamer)
             !boards_remove_gamer(&title->boards, gamer))
             return false;
     }
-    return true;
+    return claims_remove_gamer(service, gamer);
 }
 
 /* A game declares a board by its key alone, so the first of a key's modes supplies its rule. */

@@ -12,7 +12,8 @@ struct service {
     struct expiring_list request_ids;
     struct expiring_list committed_epochs;
     ARRAY(struct state) titles; /* Title 1 is first. The gamers' names are in the store's state. */
-    uint32_t title; /* The request that is being folded is for this title; else it is 0. */
+    struct boards trusted; /* This ranks the trusted claims, from which it follows: see claims.h. */
+    uint32_t title;        /* The request that is being folded is for this title; else it is 0. */
     const struct service *hindsight; /* During a refold, this has the final rules and bans. */
 };
 

@@ -70,6 +70,15 @@ enum {
     TABLE(round_report, "match revision machine", FOR_EVER)                                        \
                                                     INDEX(round_report, of_round, "match revision")\
     TABLE(salvaged_facts, "title gamer session block", FOR_EVER)                                   \
+    TABLE(proof_rule, "title key", FOR_EVER)        INDEX(proof_rule, of_title, "title")           \
+    TABLE(proof, "title gamer session sequence", FOR_EVER)                                         \
+                                                    INDEX(proof, of_gamer, "gamer")                \
+    TABLE(claim, "title gamer session sequence", FOR_EVER)                                         \
+                                                    INDEX(claim, of_gamer, "gamer standing")       \
+                                                    INDEX(claim, of_row,                           \
+                                                          "title board mode season gamer")         \
+                                                    INDEX(claim, of_board,                         \
+                                                          "title board mode season standing")      \
     TABLE(mode_quota, "title gamer", FOR_EVER)                                                     \
     TABLE(recent_rating, "title board mode gamer", A_WEEK)                                         \
     TABLE(benched_rating, "title gamer board mode season", FOR_EVER)                               \

@@ -1,4 +1,5 @@
 /* An audit as one CSV table, whose first column says what each row is. */
+#include "projections/service/tables.h"
 #include "replay/audit/rows.h"
 #include "replay/output/output.h"
 
@@ -26,16 +27,20 @@ static void print_quoted(struct span text)
 
 /* A new column goes last, as scripts may read the others by their places. */
 static const enum audit_cell columns[CELL_COUNT] = {
-    CELL_POSITION, CELL_TIME,    CELL_GAMERTAG, CELL_KEY,     CELL_MODE, CELL_RATING,
-    CELL_SOURCE,   CELL_SESSION, CELL_VERSION,  CELL_CATALOG, CELL_NOTE, CELL_RECEIVED,
+    CELL_POSITION, CELL_TIME,    CELL_GAMERTAG, CELL_KEY,  CELL_MODE,     CELL_RATING,  CELL_SOURCE,
+    CELL_SESSION,  CELL_VERSION, CELL_CATALOG,  CELL_NOTE, CELL_RECEIVED, CELL_VERDICT,
 };
 
 void print_audit_csv(const struct audit *audit)
 {
     static const char *const records[SECTION_COUNT] = {"award", "rating", "finding"};
     print(PLAIN, "record");
-    /* A game's store has no times of receipt. */
-    size_t count = audit->state->chosen_title ? CELL_COUNT : CELL_COUNT - 1;
+    /* A game's store has no times of receipt, and only some servers have verdicts. */
+    size_t count = audit->state->chosen_title ? CELL_COUNT - 1 : CELL_COUNT - 2;
+    if (audit->server->proofs && ALL_ROWS(audit->server->proofs, claim).count +
+                                         ALL_ROWS(audit->server->proofs, proof).count >
+                                     0)
+        count = CELL_COUNT;
     for (size_t column = 0; column < count; column++)
         print(PLAIN, ",%s", cell_infos[columns[column]].name);
     end_line();

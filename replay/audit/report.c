@@ -57,6 +57,11 @@ static void emit_ratings(const struct audit *audit)
             emit(text, "unranked", sync_status_words.words[it->status]);
         else if (it->is_banned)
             emit(text, "unranked", "banned");
+        if (it->proof || it->needs_proof) emit(text, "verdict", verdict_of_rating(it));
+        if (it->proof && it->proof->verdict != VERDICT_PENDING) {
+            emit(string, "verdictReason", it->proof->reason);
+            emit(string, "verdictVersion", it->proof->game_version);
+        }
         end_object();
     }
     end_array();

@@ -18,6 +18,7 @@ const struct cell_info cell_infos[CELL_COUNT] = {
     [CELL_VERSION] = {"gameVersion", "VERSION", false},
     [CELL_CATALOG] = {"catalog", "CATALOG", false},
     [CELL_NOTE] = {"note", "NOTE", false},
+    [CELL_VERDICT] = {"verdict", "VERDICT", false},
 };
 
 uint32_t section_size(const struct audit *audit, enum audit_section section)
@@ -32,6 +33,11 @@ uint32_t awards_in_effect(const struct audit *audit)
     for (uint32_t i = 0; i < audit->awards.count; i++)
         count += !audit->awards.items[i].from.is_revoked;
     return count;
+}
+
+const char *verdict_of_rating(const struct audited_rating *rating)
+{
+    return rating->proof ? verdict_words.words[rating->proof->verdict] : "noRecording";
 }
 
 PRINTF_LIKE(3, 4)
@@ -103,6 +109,16 @@ static void note_status(const struct audited_rating *rating, struct audit_row *r
         make_cell(row, CELL_NOTE, "does not rank: %s", "the account is banned from the boards");
 }
 
+static void note_proof(const struct audited_rating *rating, struct audit_row *row)
+{
+    const struct proof_event *proof = rating->proof;
+    if (!proof && !rating->needs_proof) return;
+    row->cells[CELL_VERDICT] = span_of(verdict_of_rating(rating));
+    if (!proof) return;
+    if (proof->game_version.size > 0) row->cells[CELL_VERSION] = proof->game_version;
+    if (row->cells[CELL_NOTE].size == 0) row->cells[CELL_NOTE] = proof->reason;
+}
+
 void audit_row_at(const struct audit *audit, enum audit_section section, uint32_t number,
                   struct audit_row *row)
 {
@@ -123,6 +139,7 @@ void audit_row_at(const struct audit *audit, enum audit_section section, uint32_
         fill_provenance(audit, &it->from, true, row);
         note_delivery(audit, it, row);
         note_status(it, row);
+        note_proof(it, row);
     } else {
         const struct finding *it = &audit->findings.items[number];
         fill_subject(audit, &it->about, row);

@@ -23,6 +23,7 @@ enum audit_cell {
     CELL_SESSION,
     CELL_VERSION,
     CELL_CATALOG,
+    CELL_VERDICT,
     CELL_NOTE,
     CELL_COUNT,
 };
@@ -47,6 +48,9 @@ struct audit_row {
 uint32_t section_size(const struct audit *audit, enum audit_section section);
 void audit_row_at(const struct audit *audit, enum audit_section section, uint32_t number,
                   struct audit_row *row);
+
+/* Returns the word for a rating that has a proof, or needs one. */
+const char *verdict_of_rating(const struct audited_rating *rating);
 
 /* Counts the awards that are not revoked. */
 uint32_t awards_in_effect(const struct audit *audit);

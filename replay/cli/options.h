@@ -51,6 +51,8 @@
            "Simulate a server, even if the game has no endpoint")                                  \
     OPTION(TIMEOUT, timeout, POSITIVE, "timeout", "SECONDS",                                       \
            "Take the command for hung after this long (default: 30; fuzz: 10)")                          \
+    OPTION(MEMORY, memory, POSITIVE, "memory", "MIB",                                              \
+           "The address space that the command may take (default: 4096)")                          \
     OPTION(BOARD, board, TEXT, "board", "BOARD", "Audit the ratings of this leaderboard too")      \
     OPTION(HTML, html, TEXT, "html", "FILE",                                                       \
            "Write one page with a timeline, scores and findings")                                  \

@@ -3,8 +3,7 @@
 #include "engine/corrections/forget.h"
 #include "service/executor/executor.h"
 
-static playlog_result open_executor(struct executor *executor, const char *directory,
-                                    playlog_error *error)
+playlog_result open_executor(struct executor *executor, const char *directory, playlog_error *error)
 {
     struct log *log = NULL;
     *executor = (struct executor){.is_stale = true};

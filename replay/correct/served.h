@@ -4,6 +4,12 @@
 
 #include "replay/store/reading.h"
 
+struct executor;
+
+/* Opens an executor on the store in this directory. Close it even after a failure. */
+playlog_result open_executor(struct executor *executor, const char *directory,
+                             playlog_error *error);
+
 /* Revokes an award or a rating in the store's chosen title. `rated` picks a rating's season. */
 playlog_result revoke_on_server(const struct store *store, const struct event *revocation,
                                 playlog_error *error);

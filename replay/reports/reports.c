@@ -164,7 +164,7 @@ static playlog_result read_reports(const struct invocation *call, struct store *
                     "%s is no server's store; a game keeps its unsent reports in its "
                     "folder " REPORTS_FOLDER,
                     log_directory(store->history.log));
-    TRY(store_find_title(&call->options, store, &title, error));
+    TRY(state_find_title(&store->state, call->options.game, &title, error));
 
     const char *id = call->arguments[0];
     struct report_list list;

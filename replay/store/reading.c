@@ -52,6 +52,7 @@ static void free_server_context(struct server_context *server)
 {
     free(server->clock.jumps.items);
     free(server->is_off_boards.items);
+    tables_free(server->proofs);
     *server = (struct server_context){0};
 }
 
@@ -158,6 +159,16 @@ static bool note_friends(struct store *store, const char *gamertag)
     return true;
 }
 
+static bool copy_table(const struct tables *from, enum table_id table, struct tables *to)
+{
+    const void *row = NULL;
+    FOR_EACH_ROW (row, table_walk(from, table)) {
+        struct event event = row_as_event(table, row);
+        if (!tables_put(to, &event)) return false;
+    }
+    return true;
+}
+
 /* Choosing a title frees the server's tables. Returns false if memory ran out. */
 static bool keep_server_context(struct store *store)
 {
@@ -172,19 +183,19 @@ static bool keep_server_context(struct store *store)
         const struct account_event *account = FIND_ROW(tables, account, .gamer = gamer);
         array_push(&server->is_off_boards, account && account->is_off_boards);
     }
-    return true;
+    server->proofs = tables_create();
+    return server->proofs && copy_table(tables, TABLE_proof, server->proofs) &&
+           copy_table(tables, TABLE_claim, server->proofs);
 }
 
-playlog_result store_find_title(const struct options *options, const struct store *store,
-                                uint32_t *number, playlog_error *error)
+playlog_result state_find_title(const struct state *state, const char *game, uint32_t *number,
+                                playlog_error *error)
 {
-    const struct tables *tables = store->state.service->tables;
-    struct walker titles = options->game
-                               ? SOME_ROWS(tables, title, by_id, .id = span_of(options->game))
-                               : ALL_ROWS(tables, title);
-    if (titles.count != 1) return fail_title(&store->state, options->game, error);
-    const struct title_event *title = first_row(titles);
-    *number = title->number;
+    const struct tables *tables = state->service->tables;
+    struct walker titles =
+        game ? SOME_ROWS(tables, title, by_id, .id = span_of(game)) : ALL_ROWS(tables, title);
+    if (titles.count != 1) return fail_title(state, game, error);
+    *number = ((const struct title_event *)first_row(titles))->number;
     return PLAYLOG_OK;
 }
 
@@ -193,7 +204,7 @@ playlog_result store_load(const struct options *options, struct store *store, pl
     uint32_t title = 0;
     TRY(store_fold(options, store, error));
     if (!store->state.service) return PLAYLOG_OK;
-    TRY(store_find_title(options, store, &title, error));
+    TRY(state_find_title(&store->state, options->game, &title, error));
     if (options->friends && !note_friends(store, options->friends)) return fail_no_memory(error);
     if (!keep_server_context(store)) return fail_no_memory(error);
     return service_choose_title(&store->state, title) ? PLAYLOG_OK : fail_no_memory(error);

@@ -32,12 +32,12 @@ void store_close(struct store *store);
 /* Folds the log as far as --at says. */
 playlog_result store_fold(const struct options *options, struct store *store, playlog_error *error);
 
-/* Finds the title of --game, or the only one, in a server's store that has been folded. */
-playlog_result store_find_title(const struct options *options, const struct store *store,
-                                uint32_t *number, playlog_error *error);
-
 /* Folds the log. In a server's store, it then selects that title. */
 playlog_result store_load(const struct options *options, struct store *store, playlog_error *error);
+
+/* Finds the number of the title with this id, or with NULL of the only one, in a server's state. */
+playlog_result state_find_title(const struct state *state, const char *game, uint32_t *number,
+                                playlog_error *error);
 
 /* Opens the store, calls `read` and closes it. */
 playlog_result read_store(const struct invocation *call, store_reader *read, playlog_error *error);

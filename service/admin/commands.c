@@ -281,6 +281,8 @@ const struct admin_command commands[] = {
      .operation = "admin.seed-leaderboard", .prepare = with_input},
     {"bounds", "TITLE KEY MINIMUM MAXIMUM", "Limits a board's ratings; a bound may be \"none\"",
      .operation = "admin.bounds", .prepare = bounds},
+    {"proof-policy", "TITLE KEY POLICY", "Shows a board's \"pending\" ratings, or only \"proven\" ones",
+     .operation = "admin.proof-policy", .arguments = {NULL, "key", "policy"}},
     {"asset", "TITLE MIME FILE", "Imports a file, and prints its hash",
      .prepare = asset},
     {"inspect-online", "TITLE", "Counts its matches, invitations and tickets",

@@ -28,6 +28,8 @@ static const struct {
     {"admin.seed-leaderboard", CODE_LIMIT_EXCEEDED,
      "the row's columns are too large, or the title has no room for a further mode"},
     {"admin.bounds", CODE_INVALID_ARGUMENT, "MINIMUM must not be above MAXIMUM"},
+    {"admin.proof-policy", CODE_NOT_FOUND,
+     "no board of this key asks for proof; give it \"proof\" in Leaderboards.json, and provision"},
     {"admin.privilege", CODE_INVALID_ARGUMENT,
      "communication, profileViewing and userContent take everyone, friends or blocked; trade, "
      "purchase and premium take allowed or blocked"},

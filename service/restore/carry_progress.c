@@ -155,6 +155,23 @@ static void carry_salvaged_facts(struct carrying *job, struct salvaged_facts_eve
     PUT_BODY(job->context, salvaged_facts, it);
 }
 
+/* Ratings are carried over in order with the rule, so the same ones stay exempt from it. */
+static void carry_proof_rule(struct request_context *context, struct proof_rule_event it)
+{
+    it.title = context->title;
+    const struct proof_rule_event *here = table_find(context->tables, TABLE_proof_rule, &it);
+    it.since = here ? here->since : next_position(context);
+    PUT_BODY(context, proof_rule, it);
+}
+
+/* Uploads are not carried over, so only a final verdict is. Games send the others again. */
+static void carry_proof(struct carrying *job, struct proof_event it)
+{
+    if (it.gone || !verdict_is_final(it.verdict) || !map_gamer(job, &it.gamer)) return;
+    it.title = job->context->title;
+    PUT_BODY(job->context, proof, it);
+}
+
 static void carry_fact(struct carrying *job, uint32_t their_title, struct event *event)
 {
     struct request_context *context = job->context;
@@ -178,6 +195,12 @@ static void carry_fact(struct carrying *job, uint32_t their_title, struct event 
         break;
     case EVENT_rating_revocation:
         if (map_gamer(job, &event->rating_revocation.gamer)) record_fact(context, event);
+        break;
+    case EVENT_proof_rule:
+        carry_proof_rule(context, event->proof_rule);
+        break;
+    case EVENT_proof:
+        carry_proof(job, event->proof);
         break;
     case EVENT_cursor_rollback:
         carry_rollback(job, event->cursor_rollback);

@@ -61,6 +61,8 @@ static uint32_t title_of_fact(const struct event *event, const struct request_ev
     case EVENT_awards_reset:
     case EVENT_award_revocation:
     case EVENT_rating_revocation:
+    case EVENT_proof_rule:
+    case EVENT_proof:
         return request->title;
     case EVENT_cursor_rollback:
         return event->cursor_rollback.title;

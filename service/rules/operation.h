@@ -22,6 +22,8 @@
         ARG(arbitrated, BOOL), ARG(columns, COLUMN_TYPES))                                         \
     OPERATION(admin_bounds, "admin.bounds", WRITES | REVISED, ARG(key, TEXT(1, PLAYLOG_KEY_MAX)),  \
         ARG(minimum, INT(INT64_MIN, INT64_MAX)), ARG(maximum, INT(INT64_MIN, INT64_MAX)))          \
+    OPERATION(admin_proof_policy, "admin.proof-policy", WRITES, ARG(key, TEXT(1, PLAYLOG_KEY_MAX)), \
+        ARG(policy, WORD("proven", "pending")))                                                    \
     OPERATION(admin_seed_leaderboard, "admin.seed-leaderboard", WRITES | REVISED,                  \
         ARG(entries, SEED))                                                                        \
     OPERATION(admin_asset, "admin.asset", WRITES, ARG(hash, HASH), ARG(mime, WORD_OF(mime_words)), \
@@ -51,6 +53,10 @@
     OPERATION(admin_inspect, "admin.inspect", READ_ONLY, NO_ARGS)                                  \
     /* The tool's corrections */                                                                   \
     OPERATION(admin_revoke, "admin.revoke", WRITES | REVISED, ARG(definitions, PARTS))             \
+    OPERATION(admin_verdict, "admin.verdict", WRITES, ARG(definitions, PARTS),                     \
+        ARG(size, INT(0, INT32_MAX), OPTIONAL))                                                    \
+    OPERATION(admin_ghost_piece, "admin.ghost-piece", WRITES, ARG(definitions, PARTS),             \
+        ARG(bytes, BYTES))                                                                         \
     OPERATION(admin_forget, "admin.forget", WRITES | REVISED, ARG(gamertag, GAMERTAG))             \
     OPERATION(admin_restore, "admin.restore", WRITES | COPIED, NO_ARGS)                            \
     /* The requests that the server makes itself */                                                \
@@ -69,7 +75,7 @@
     NAME(aggregation) NAME(arbitrated) NAME(ascending) NAME(boardsOnly) NAME(bytes) NAME(columns)  \
     NAME(definitions) NAME(description) NAME(display) NAME(howToEarn) NAME(id) NAME(maximum)       \
     NAME(mime) NAME(minimum) NAME(name) NAME(picture) NAME(score) NAME(ticket) NAME(value)         \
-    NAME(verifier)
+    NAME(verifier) NAME(policy)
 /* clang-format on */
 
 #define DECLARE_ARGUMENT(name) ARG_##name,

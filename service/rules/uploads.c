@@ -2,6 +2,7 @@
 #include "service/rules/uploads.h"
 
 #include "service/rules/accounts/accounts.h"
+#include "service/rules/progress/proofs.h"
 
 enum {
     MENTIONS_MAX = 4096,
@@ -40,6 +41,7 @@ void delete_upload(struct request_context *context, const struct upload_event *u
     }
     REMOVE_ALL(context, upload_mention, of_upload, .upload = upload->label_note);
     drop_note(context, upload->label_note);
+    if (upload->kind == UPLOAD_PROOF) lose_recording(context, upload);
     REMOVE(context, upload, upload);
 }
 
@@ -124,21 +126,32 @@ static void mention(struct request_context *context, uint64_t upload, gamer_id g
         PUT(context, upload_mention, .upload = upload, .gamer = gamer);
 }
 
-static struct upload_event add_upload(struct request_context *context)
+struct upload_event add_upload(struct request_context *context, struct upload_event upload)
 {
-    struct upload_event upload = {
-        .id = TEXT_OF(context, upload),
-        .title = context->title,
-        .gamer = context->caller,
-        .kind = COUNT_IN(context, kind),
-        .size = COUNT_IN(context, size),
-        .subject = TEXT_OF(context, subject),
-        .label_note = keep_note(context, ARG_label, 0),
-        .created = context->now,
-    };
+    upload.title = context->title;
+    upload.label_note = keep_note(context, ARG_label, 0);
+    upload.created = context->now;
     PUT_BODY(context, upload, upload);
-    mention(context, upload.label_note, context->caller);
+    mention(context, upload.label_note, upload.gamer);
     return upload;
+}
+
+void add_upload_piece(struct request_context *context, const struct upload_event *upload,
+                      enum argument_name data)
+{
+    uint32_t number = pieces_of(context->tables, upload).count;
+    uint64_t note = keep_note(context, data, 0);
+    PUT(context, upload_piece, .upload = upload->label_note, .number = number, .note = note);
+    if (upload->kind == UPLOAD_PROOF && upload_is_complete(context->tables, upload))
+        take_recording(context, upload);
+}
+
+static enum wire_code check_new(struct request_context *context)
+{
+    if (NUMBER_OF(context, kind) == UPLOAD_GHOST) return CODE_INVALID_ARGUMENT;
+    if (NUMBER_OF(context, kind) == UPLOAD_PROOF)
+        REQUIRE(check_recording(context, TEXT_OF(context, subject)));
+    return check_room(context);
 }
 
 enum wire_code handle_playlog_upload(struct request_context *context)
@@ -146,9 +159,14 @@ enum wire_code handle_playlog_upload(struct request_context *context)
     const struct upload_event *begun =
         FIND_ROW(context->tables, upload, .id = TEXT_OF(context, upload));
     REQUIRE(check_mentions(context));
-    REQUIRE(begun ? check_repeat(context, begun) : check_room(context));
+    REQUIRE(begun ? check_repeat(context, begun) : check_new(context));
 
-    struct upload_event upload = begun ? *begun : add_upload(context);
+    struct upload_event upload = {.id = TEXT_OF(context, upload),
+                                  .gamer = context->caller,
+                                  .kind = COUNT_IN(context, kind),
+                                  .size = COUNT_IN(context, size),
+                                  .subject = TEXT_OF(context, subject)};
+    upload = begun ? *begun : add_upload(context, upload);
     for (uint32_t i = 0; i < COUNT_IN(context, gamertags); i++)
         mention(context, upload.label_note,
                 (gamer_id)ITEMS_OF(context, gamertags)[i].argument.number);
@@ -167,10 +185,8 @@ enum wire_code handle_playlog_upload_piece(struct request_context *context)
         COUNT_IN(context, data) != upload_piece_size(upload->size, number))
         return CODE_INVALID_ARGUMENT;
 
-    if (number == pieces_of(context->tables, upload).count) {
-        uint64_t note = keep_note(context, ARG_data, 0);
-        PUT(context, upload_piece, .upload = upload->label_note, .number = number, .note = note);
-    }
+    if (number == pieces_of(context->tables, upload).count)
+        add_upload_piece(context, upload, ARG_data);
     json_put_uint(result_key(context, "pieces"), pieces_of(context->tables, upload).count);
     return CODE_OK;
 }

@@ -11,6 +11,13 @@ bool upload_is_complete(const struct tables *tables, const struct upload_event *
 bool upload_has_expired(const struct tables *tables, const struct upload_event *upload,
                         playlog_ticks now, uint32_t days);
 
+/* Records a new upload of the request's title, with no pieces yet, and returns its row. */
+struct upload_event add_upload(struct request_context *context, struct upload_event upload);
+
+/* Stores this private argument as the upload's next piece. */
+void add_upload_piece(struct request_context *context, const struct upload_event *upload,
+                      enum argument_name data);
+
 /* Deletes an upload with all its rows and notes. */
 void delete_upload(struct request_context *context, const struct upload_event *upload);
 

@@ -34,3 +34,6 @@ endif
 subdir('cna')
 subdir('matches')
 subdir('sync')
+if not is_windows
+  subdir('proofs')
+endif

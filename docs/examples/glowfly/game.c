@@ -8,12 +8,6 @@ enum {
     DUEL_BOARD_TICKS = 2 * TICKS_PER_SECOND
 };
 
-struct game game_begin(playlog_client *client, uint32_t seed)
-{
-    playlog_replayable(client, "seed", &seed, sizeof seed);
-    return (struct game){.client = client, .seed = seed, .name = "Glim"};
-}
-
 static void show(struct game *game, enum screen screen)
 {
     game->screen = screen;
@@ -31,9 +25,16 @@ static void report(const struct game *game, const char *stat, playlog_stat_kind 
     playlog_report_stat(game->client, game->gamer, stat, kind, value);
 }
 
-static void take_leaders(playlog_client *client, const playlog_completion *read, void *user)
+static void take_ghost(playlog_client *client, const playlog_completion *fetched, void *user)
 {
     (void)client;
+    struct game *game = user;
+    if (fetched->result == PLAYLOG_OK && game->screen == SCREEN_RESULTS)
+        ghost_load(&game->ghost, fetched->object, game->leaders[0].score);
+}
+
+static void take_leaders(playlog_client *client, const playlog_completion *read, void *user)
+{
     struct game *game = user;
     const playlog_page *page = read->object;
     if (read->result != PLAYLOG_OK) return;
@@ -42,7 +43,12 @@ static void take_leaders(playlog_client *client, const playlog_completion *read,
         struct leader *leader = &game->leaders[i];
         (void)snprintf(leader->gamertag, sizeof leader->gamertag, "%s", page->entries[i]->gamertag);
         leader->score = page->entries[i]->rating;
+        leader->proof = page->entries[i]->proof;
     }
+    game->awaits_proof = page->has_withheld_rating;
+    if (page->count > 0 && page->entries[0]->ghost[0])
+        playlog_begin_fetch_ghost(client, game->gamer, page->entries[0]->ghost, take_ghost, game,
+                                  NULL);
 }
 
 static void read_leaders(struct game *game)
@@ -107,9 +113,60 @@ static void begin_night(struct game *game)
 {
     game->night = night_begin(game->seed++);
     game->leader_count = 0;
+    game->awaits_proof = false;
+    game->wants_dash = false;
+    game->wants_checkpoint = true;
+    game->ghost.is_ready = false;
+    game->ghost.is_racing = false;
     for (int32_t i = 0; i < TRAIL_LENGTH; i++)
         game->trail[i] = game->night.firefly.at;
     show(game, SCREEN_NIGHT);
+}
+
+static void race_ghost(struct game *game)
+{
+    game->seed = game->ghost.seed;
+    begin_night(game);
+    game->ghost.is_racing = true;
+}
+
+/* A proof replays from here. A duel has more state, so its proof starts from an earlier night. */
+static void save_start(struct game *game)
+{
+    struct start start = {game->seed - 1, .night = game->night};
+    (void)snprintf(start.name, sizeof start.name, "%s", game->name);
+    if (game->screen == SCREEN_NIGHT && game->duel.stage == DUEL_NONE)
+        playlog_checkpoint(game->client, &start, sizeof start);
+    game->wants_checkpoint = false;
+}
+
+/* The state comes from a player's machine, so it must be checked. The mark tells `prove` why. */
+static void restore_start(struct game *game, const void *state, size_t size)
+{
+    struct start start;
+    game->is_over = !start_read(state, size, &start);
+    if (game->is_over) {
+        playlog_mark(game->client, "impossible start");
+        return;
+    }
+    game->gamer = playlog_player_gamer(game->client, 0);
+    game->seed = start.seed;
+    memcpy(game->name, start.name, sizeof game->name);
+    begin_night(game);
+    game->wants_checkpoint = false;
+}
+
+struct game game_begin(playlog_client *client, uint32_t seed)
+{
+    struct game game = {.client = client, .seed = seed, .name = "Glim"};
+    const void *state = NULL;
+    size_t size = 0;
+    playlog_restore(client, &state, &size);
+    if (state)
+        restore_start(&game, state, size);
+    else
+        playlog_replayable(client, "seed", &game.seed, sizeof game.seed);
+    return game;
 }
 
 /* A blocking call: the adapter runs the frames until the player answers. */
@@ -198,6 +255,7 @@ static void run_results(struct game *game, struct controls controls)
 
     uint8_t pressed = controls.pressed;
     if (game->screen_ticks < TICKS_PER_SECOND) return; /* A late dash must not skip them. */
+    if ((pressed & BUTTON_DUEL) && game->ghost.is_ready) race_ghost(game);
     if (pressed & (BUTTON_CONFIRM | BUTTON_BACK)) duel_leave(&game->duel);
     if (pressed & BUTTON_CONFIRM) begin_night(game);
     if (pressed & BUTTON_BACK) show(game, SCREEN_TITLE);
@@ -223,6 +281,10 @@ static void tell_presence(const struct game *game)
 
 void game_frame(struct game *game, struct controls controls)
 {
+    /* A ghost has only the controls, so they must show that the game stood still. */
+    if (playlog_guide_is_visible(game->client))
+        controls = (struct controls){.pressed = controls.pressed & BUTTON_CLOSE_WINDOW};
+
     /* Each frame's controls are recorded in play, and put back in a replay. */
     bool has_controls =
         playlog_replayable(game->client, "controls", &controls, sizeof controls) == PLAYLOG_OK;
@@ -248,4 +310,5 @@ void game_frame(struct game *game, struct controls controls)
     else
         run_results(game, controls);
     tell_presence(game);
+    if (game->wants_checkpoint) save_start(game);
 }

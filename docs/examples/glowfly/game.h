@@ -3,12 +3,12 @@
 #define GLOWFLY_GAME_H
 
 #include "duel.h"
-#include "night.h"
+#include "ghost.h"
+#include "start.h"
 
 #include <playlog/playlog.h>
 
 enum {
-    NAME_LETTERS_MAX = 12,
     LEADERS_MAX = 3,
     TRAIL_LENGTH = 16
 };
@@ -39,6 +39,7 @@ struct controls {
 struct leader {
     char gamertag[PLAYLOG_GAMERTAG_SIZE];
     int64_t score;
+    playlog_proof proof;
 };
 
 struct game {
@@ -47,6 +48,7 @@ struct game {
     bool is_over;
     bool is_paused;
     bool wants_dash;
+    bool wants_checkpoint;
     enum screen screen;
     int32_t screen_ticks;
     uint32_t seed;
@@ -55,7 +57,9 @@ struct game {
     char name[NAME_LETTERS_MAX + 1];
     struct leader leaders[LEADERS_MAX];
     uint32_t leader_count;
+    bool awaits_proof; /* The player's best night is not among the leaders until it is proven. */
     struct duel duel;
+    struct ghost ghost;
 };
 
 struct game game_begin(playlog_client *client, uint32_t seed);

@@ -1,4 +1,4 @@
-glowfly_logic = files('duel.c', 'game.c', 'night.c')
+glowfly_logic = files('duel.c', 'game.c', 'ghost.c', 'night.c', 'start.c')
 glowfly = executable('glowfly', glowfly_logic, 'brush.c', 'main.c', 'scene.c',
   dependencies: playlog_sdl2)
 subdir('GamerServices')

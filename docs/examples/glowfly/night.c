@@ -56,6 +56,16 @@ static void count_down(int32_t *ticks)
     if (*ticks > 0) --*ticks;
 }
 
+/* A recording can hold any bytes, but no stick tilts further than this. */
+static struct steering within_reach(struct steering it)
+{
+    while (it.x * it.x + it.y * it.y > FULL_TILT * FULL_TILT) {
+        it.x = (int8_t)(it.x * 31 / 32);
+        it.y = (int8_t)(it.y * 31 / 32);
+    }
+    return it;
+}
+
 static void fly(struct firefly *firefly, struct steering steering)
 {
     count_down(&firefly->combo_ticks);
@@ -128,7 +138,7 @@ uint32_t night_step(struct night *night, struct steering steering)
     if (night->tick == NIGHT_TICKS) return 0;
     uint32_t happenings = ++night->tick == NIGHT_TICKS ? SAW_DAWN : 0;
     struct firefly *firefly = &night->firefly;
-    fly(firefly, steering);
+    fly(firefly, within_reach(steering));
     for (int32_t i = 0; i < SPARKS; i++)
         happenings |= gather(night, &night->sparks[i]);
     for (int32_t i = 0; i < BATS && i < night->tick / TICKS_BETWEEN_BATS; i++)

@@ -160,12 +160,24 @@ static void draw_lobby(const struct scene *scene)
                "Enter or A: invite a friend    Home: Guide    Esc or B: back");
 }
 
+static void draw_ghost(const struct scene *scene, const struct ghost *ghost, int32_t tick)
+{
+    SDL_FPoint at = in_pixels(ghost->path[tick]);
+    brush_glow(ink(scene, MIST, 45, 0.6F), at.x, at.y);
+    for (int32_t age = SDL_min(tick, TRAIL_LENGTH - 1); age >= 0; age--) {
+        float fresh = 1 - (float)age / TRAIL_LENGTH;
+        at = in_pixels(ghost->path[tick - age]);
+        brush_dot(ink(scene, age ? MIST : WHITE, 8 * fresh, 0.4F * fresh), at.x, at.y);
+    }
+}
+
 static void draw_night(const struct scene *scene, const struct game *game)
 {
     const struct night *night = &game->night;
     const struct firefly *firefly = &night->firefly;
     for (int i = 0; i < SPARKS; i++)
         draw_spark(scene, &night->sparks[i]);
+    if (game->ghost.is_racing) draw_ghost(scene, &game->ghost, night->tick);
     for (int i = 1; i < TRAIL_LENGTH; i++) {
         SDL_FPoint at = in_pixels(game->trail[(night->tick + i) % TRAIL_LENGTH]);
         float fresh = (float)i / TRAIL_LENGTH;
@@ -229,9 +241,15 @@ static void draw_results(const struct scene *scene, const struct game *game)
         float y = 288 + 24 * (float)i;
         brush_text(brush, middle - 160, y, 0, "%u %s", i + 1, leader->gamertag);
         brush_text(brush, middle + 160, y, 1, "%lld", (long long)leader->score);
+        if (leader->proof != PLAYLOG_PROOF_NONE)
+            brush_text(ink(scene, MIST, 0.7F, 1), middle + 175, y, 0, "%s",
+                       leader->proof == PLAYLOG_PROOF_PROVEN ? "proven" : "pending");
     }
+    if (game->awaits_proof)
+        brush_text(ink(scene, MIST, 0.7F, 1), middle, 357, 0.5F, "Your best night awaits proof");
     brush_text(ink(scene, WHITE, 0.9F, scene->seconds), middle, 378, 0.5F,
-               "Enter or A: again    Esc or B: back");
+               "Enter or A: again    %sEsc or B: back",
+               game->ghost.is_ready ? "R or X: race the leader    " : "");
 }
 
 void scene_draw(SDL_Renderer *renderer, const struct game *game)

@@ -1,4 +1,5 @@
 #include "engine/client/client.h"
+#include "engine/client/proofs/recordings.h"
 #include "engine/client/reports.h"
 #include "engine/corrections/forget.h"
 #include "engine/session/erasure.h"
@@ -269,6 +270,7 @@ static void update(playlog_client *client)
     if (client->host_has_input) overlay_update(client);
     if (has_work(client)) fold_and_deliver(client, update_budget);
     if (client->live.report) client_poll_report(client);
+    if (client->live.recordings) recordings_poll(client);
     if (client->online) online_update(client->online);
     if (client_has_due(client)) client_run_callbacks(client);
     wake_writer(&client->live);
@@ -351,6 +353,7 @@ static playlog_result close_store(playlog_client *client, bool has_ended)
 {
     struct live *live = &client->live;
     client_finish_report(client);
+    recordings_finish(client);
     refolder_stop(&live->refolder);
     bundler_wait(&live->bundler);
     names_free(&live->noted_gamers);
@@ -393,5 +396,6 @@ struct online_setup live_online_setup(playlog_client *client)
         .read_clock = read_clock_for_online,
         .report_problem = report_online_problem,
         .is_log_unread = is_log_unread,
+        .want_recording = recordings_want,
     };
 }

@@ -27,8 +27,9 @@ struct live {
     struct maintenance maintenance;
     struct refolder refolder;
     struct joiner joiner;
-    struct report_job *report;  /* It is NULL unless a bug report is being made. */
-    struct roster auto_sign_in; /* The first update signs these in. */
+    struct report_job *report;     /* It is NULL unless a bug report is being made. */
+    struct recordings *recordings; /* It is NULL until a server asks for one. */
+    struct roster auto_sign_in;    /* The first update signs these in. */
 };
 
 extern const struct driver live_driver;

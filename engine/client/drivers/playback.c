@@ -1,6 +1,7 @@
 #include "engine/client/drivers/playback.h"
 
 #include "engine/client/client.h"
+#include "engine/client/proofs/proving.h"
 #include "engine/replay/game_data.h"
 #include "engine/replay/script.h"
 #include "engine/session/overlay.h"
@@ -109,6 +110,8 @@ static playlog_result stop_replay(playlog_client *client)
             error_format(&playback->stop, PLAYLOG_REPLAY_ENDED,
                          "the recording has ended, with no difference in its %" PRIu64 " events",
                          script->matched);
+        if (must_restore(playback)) proving_note_no_restore(client);
+        proving_note_stop(client, &playback->stop);
         if (playback->is_loud) diagnostic_print(playback->stop.message);
         client_announce_problem(client, &playback->stop);
     }
@@ -469,6 +472,7 @@ playlog_result playback_open(playlog_client *client, const char *bundle, bool is
 
     const struct recorded *start = script_peek(&playback->script);
     if (!start || start->input.event.type != EVENT_session_start) return stop_replay(client);
+    TRY(proving_check_versions(client, &start->input.event.session_start));
     copy_text(client->locale.language, LANGUAGE_MAX, start->input.event.session_start.language);
     copy_text(client->locale.region, REGION_MAX, start->input.event.session_start.region);
     supply_while(client, is_opening);

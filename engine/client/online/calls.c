@@ -1,5 +1,6 @@
 /* What every call to a server does: it is recorded, sent, and given a result from its answer. */
 #include "engine/client/client.h"
+#include "engine/client/proofs/ghosts.h"
 
 playlog_result client_begin_service(playlog_client *client, playlog_gamer gamer,
                                     enum service_call kind, void *object, struct continuation then)
@@ -42,14 +43,15 @@ playlog_result client_read_list(playlog_client *client, playlog_gamer gamer, enu
     return client_wait_for_object(client, operation, place);
 }
 
-bool client_make_result(playlog_client *client, playlog_gamer gamer, enum service_call kind,
-                        const playlog_query *query, void **result)
+playlog_result client_make_result(playlog_client *client, playlog_gamer gamer,
+                                  enum service_call kind, const playlog_query *query, void **result)
 {
 #define CALL_RESULT(name, word, decoder, result, ...) RESULT_##result,
     static const enum call_result {
         RESULT_none,
         RESULT_profile,
         RESULT_picture,
+        RESULT_ghost,
         RESULT_achievements,
         RESULT_page,
         RESULT_listings,
@@ -61,7 +63,9 @@ bool client_make_result(playlog_client *client, playlog_gamer gamer, enum servic
     struct viewer viewer = client_viewer(client);
     switch (results[kind]) {
     case RESULT_none:
-        return true;
+        return PLAYLOG_OK;
+    case RESULT_ghost:
+        return client_make_ghost(client, result);
     case RESULT_profile:
         *result = view_remote_profile(session, gamer, kind);
         break;
@@ -84,5 +88,5 @@ bool client_make_result(playlog_client *client, playlog_gamer gamer, enum servic
         *result = view_people(session, gamer, kind);
         break;
     }
-    return *result != NULL;
+    return *result ? PLAYLOG_OK : PLAYLOG_NO_MEMORY;
 }

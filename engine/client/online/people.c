@@ -67,7 +67,7 @@ static playlog_result get_list(playlog_client *client, playlog_gamer gamer, enum
     if (!remote_latest(&client->session, gamer, list)->has_succeeded)
         return client_read_list(client, gamer, list, place);
     void *result = NULL;
-    bool had_memory = client_make_result(client, gamer, list, NULL, &result);
+    bool had_memory = client_make_result(client, gamer, list, NULL, &result) == PLAYLOG_OK;
     memcpy(place, &result, sizeof result);
     return had_memory ? PLAYLOG_OK : fail_no_memory(&client->error);
 }

@@ -55,6 +55,13 @@ typedef struct playlog_query {
 
 #define PLAYLOG_RATING_TEXT_SIZE 32
 
+/** A server's board may ask for proof from its best ratings: see docs/proofs.md. */
+typedef enum playlog_proof {
+    PLAYLOG_PROOF_NONE = 0,    /**< None was asked for. */
+    PLAYLOG_PROOF_PENDING = 1, /**< The server has the run's recording, and has yet to replay it. */
+    PLAYLOG_PROOF_PROVEN = 2   /**< The studio's build has made this rating from that recording. */
+} playlog_proof;
+
 typedef struct playlog_entry {
     uint32_t rank; /**< Counted from 1. */
     const char *gamertag;
@@ -64,6 +71,8 @@ typedef struct playlog_entry {
     const playlog_column *columns;              /**< In byte order of their names. */
     uint32_t column_count;
     const char *display_name; /**< A local profile's, or else the gamertag. */
+    playlog_proof proof;
+    const char *ghost; /**< Names a proven run for playlog_fetch_ghost(), or is empty. */
 } playlog_entry;
 
 typedef struct playlog_page {
@@ -77,6 +86,10 @@ typedef struct playlog_page {
     bool can_page_down;
     playlog_ticks season_start; /**< Both are 0 on a board without seasons. */
     playlog_ticks season_end;
+    /** The reader has a better rating than the board shows, which must be proven first. */
+    bool has_withheld_rating;
+    int64_t withheld_rating;
+    char withheld_rating_text[PLAYLOG_RATING_TEXT_SIZE];
 } playlog_page;
 
 /**
@@ -105,6 +118,36 @@ PLAYLOG_API playlog_result playlog_page_down(playlog_client *client, playlog_pag
 /** NULL unless the entry has a column of this name and this type. Thread: any. */
 PLAYLOG_API const playlog_column *playlog_find_column(const playlog_entry *entry, const char *name,
                                                       playlog_column_type type);
+
+/** The bytes that a run passed to playlog_replayable() in one call. They need not be aligned. */
+typedef struct playlog_ghost_input {
+    const char *name;
+    const void *data;
+    size_t size;
+    uint64_t update; /**< The updates that had begun since the checkpoint. */
+} playlog_ghost_input;
+
+/** A proven run, from its last checkpoint to its rating. It holds nothing else of that session. */
+typedef struct playlog_ghost {
+    const char *game_version; /**< Of the game that played it. */
+    const void *checkpoint;
+    size_t checkpoint_size; /**< 0 if the run began with its session. */
+    const playlog_ghost_input *inputs;
+    uint32_t input_count;
+} playlog_ghost;
+
+/**
+ * Fetches the run that an entry's `ghost` names, for the game to play beside the player. It goes to
+ * the session's tape too, so a replay gets it again.
+ *
+ * Ownership: free `*ghost` with playlog_free().
+ * Errors: PLAYLOG_NOT_FOUND (a better run has replaced it), PLAYLOG_NETWORK.
+ */
+PLAYLOG_API playlog_result playlog_fetch_ghost(playlog_client *client, playlog_gamer gamer,
+                                               const char *id, playlog_ghost **ghost);
+PLAYLOG_API playlog_result playlog_begin_fetch_ghost(playlog_client *client, playlog_gamer gamer,
+                                                     const char *id, playlog_callback *done,
+                                                     void *user, playlog_operation *operation);
 
 #ifdef __cplusplus
 }

@@ -181,6 +181,20 @@ static void record_clock_check(struct answered_batch *it)
         record_receipt(it, (struct sync_receipt_event){0});
 }
 
+static void take_wanted_recordings(struct online *online, uint32_t seat, const struct json *list)
+{
+    if (!online->setup.want_recording || !json_is(list, JSON_ARRAY)) return;
+    for (const struct json *item = json_first(list); item; item = json_next(item)) {
+        struct span digits;
+        uint64_t sequence = 0;
+        if (!decode_id(item, "session", &digits) ||
+            !json_get_plain_uint(json_member(item, "sequence"), &sequence))
+            continue;
+        struct session_id session = session_id_of_hex(digits);
+        online->setup.want_recording(online->setup.context, seat, &session, sequence);
+    }
+}
+
 static bool take_answer(struct online *online, struct account_state *account,
                         const struct json *result)
 {
@@ -195,6 +209,7 @@ static bool take_answer(struct online *online, struct account_state *account,
         return false;
     json_get_plain_uint(json_member(result, "seal"), &it.seal);
     take_runs(&it, runs);
+    take_wanted_recordings(online, account->seat, json_member(result, "recordings"));
     if (sender->sync.batch.count == 0) record_clock_check(&it);
     if (sender->sync.awaits_dates) sender->barrier = sender->recorded;
     sender->sync.has_checked_clock = true;

@@ -331,8 +331,20 @@ static bool decode_columns(const struct json *object, struct buffer *encoded)
     return is_valid && columns_are_valid(buffer_span(encoded));
 }
 
+/* Only playlogd's own operation gives this. */
+static void decode_proof(const struct json *item, struct decoded *decoded)
+{
+    struct event row = {.type = EVENT_proof_row};
+    int verdict = decode_word(item, "proof", &verdict_words);
+    if (verdict != VERDICT_PENDING && verdict != VERDICT_PROVEN) return;
+    row.proof_row.is_proven = verdict == VERDICT_PROVEN;
+    if (!decode_id(item, "ghost", &row.proof_row.ghost)) row.proof_row.ghost = (struct span){0};
+    decoded_add(decoded, row, (struct span){0});
+}
+
 static bool decode_rank(const struct json *item, struct decoded *decoded)
 {
+    decode_proof(item, decoded);
     struct event row = {.type = EVENT_rank_row};
     struct span gamertag;
     struct buffer columns = {0};
@@ -370,6 +382,10 @@ static bool decode_details(const struct json *result, struct decoded *decoded)
     it->format = format < 0 ? FORMAT_NUMBER : (uint32_t)format;
     if (it->season_end > PLAYLOG_TICKS_MAX) it->season_end = PLAYLOG_TICKS_MAX;
     decoded_add(decoded, row, (struct span){0});
+
+    row = (struct event){.type = EVENT_withheld_row};
+    if (json_get_plain_int(json_member(result, "withheld"), &row.withheld_row.rating))
+        decoded_add(decoded, row, (struct span){0});
     return true;
 }
 

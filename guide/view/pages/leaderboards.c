@@ -11,6 +11,7 @@
 #define NAME_LEFT 112.0F /* A row's rank and face come before this. */
 #define NAME_WIDTH_MIN 130.0F
 #define COLUMN_GAP 18.0F
+#define PROOF_ICON_WIDTH 26.0F
 #define COLUMN_WIDTH_MAX 130.0F
 
 enum {
@@ -288,6 +289,20 @@ static void draw_rank(struct ui *ui, struct box box, uint32_t rank, color tint)
     draw_text(ui, say_number(ui, rank), middle(box, box.width, 0), style);
 }
 
+/* The mark stands before the row's columns, and takes its room from the name. */
+static void draw_proof(struct ui *ui, struct box *box, playlog_proof proof)
+{
+    if (proof == PLAYLOG_PROOF_NONE) return;
+    bool is_proven = proof == PLAYLOG_PROOF_PROVEN;
+    struct text_style style = unshrunk(plain(14, is_proven ? COLOR_GOOD : COLOR_MUTED));
+    struct span word = say(ui, is_proven ? PHRASE_proven : PHRASE_proof_pending);
+    float width = width_of(ui, word, style);
+    if (box->width >= NAME_WIDTH_MIN + width + PROOF_ICON_WIDTH)
+        draw_text(ui, word, cut_right(box, width), style);
+    canvas_icon(&ui->canvas, middle(cut_right(box, PROOF_ICON_WIDTH), 14, 14),
+                is_proven ? ICON_CHECK : ICON_CLOCK, style.tint);
+}
+
 static void draw_entry(struct ui *ui, struct box box, struct owner owner,
                        const playlog_entry *entry, const struct board_table *table)
 {
@@ -307,6 +322,7 @@ static void draw_entry(struct ui *ui, struct box box, struct owner owner,
         if (number < table->count) cells[number] = say_column(ui, &entry->columns[i]);
     }
     draw_cells(ui, &box, table, cells, column_style(ui));
+    draw_proof(ui, &box, entry->proof);
     draw_text(ui, say_gamer(ui, owner_account(owner), gamertag), box,
               unshrunk(is_own ? bold(18, COLOR_TEXT) : plain(18, COLOR_TEXT)));
 }
@@ -367,6 +383,14 @@ static enum phrase accept_hint(struct owner owner, const playlog_page *board,
     return view.has_left_player ? PHRASE_find_me : PHRASE_to_top;
 }
 
+static void draw_withheld_rating(struct ui *ui, struct box box, const playlog_page *board)
+{
+    struct span rating = say_digits(ui, span_of(board->withheld_rating_text));
+    cut_top(&box, 6);
+    draw_text(ui, say_with(ui, PHRASE_withheld_rating, rating), middle(box, box.width - 36, 0),
+              plain(15, COLOR_MUTED));
+}
+
 void draw_leaderboards(struct ui *ui, struct page_frame *page)
 {
     const playlog_page *board = read_board(ui, page->owner);
@@ -381,6 +405,8 @@ void draw_leaderboards(struct ui *ui, struct page_frame *page)
     page->accept = accept_hint(page->owner, board, view);
     draw_selector(ui, page, board, page->rows.has_focus && view.part == BOARD_SELECTOR);
     draw_filters(ui, page, board, view);
+    if (board->has_withheld_rating)
+        draw_withheld_rating(ui, cut_bottom(&page->body, CAPTION_HEIGHT), board);
     if (board->total > 0)
         draw_entries(ui, page, board, view);
     else if (view.seasons_ago > 0)

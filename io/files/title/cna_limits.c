@@ -80,6 +80,8 @@ static void compare_boards(struct span boards, struct remarks *refusals)
     uint32_t count = 0;
     struct decoder decoder = decoder_of(boards);
     for (struct event part; decoder_next(&decoder, &part);) {
+        if (part.type == EVENT_board_proof)
+            remarks_add(refusals, part.board_proof.key, "a board that asks for proof");
         if (part.type != EVENT_board_definition) continue;
         const struct board_definition_event *it = &part.board_definition;
         if (!is_identifier(it->key))

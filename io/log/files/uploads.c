@@ -94,15 +94,15 @@ static playlog_result read_names(struct log *log, const struct session_id *sessi
 }
 
 /* A name that the store lacks is a made-up one, which stands in for someone who took no part. */
-static playlog_result list_names(const char *store, const char *path, struct span bytes,
-                                 struct buffer *list, playlog_error *error)
+static playlog_result list_names(const char *store, struct span bytes, struct buffer *list,
+                                 playlog_error *error)
 {
     struct log *log = NULL;
     struct log *bundle = NULL;
     struct names real = {0};
     struct names bundled = {0};
     playlog_result result = log_open(store, LOG_EXISTING, &log, error);
-    if (result == PLAYLOG_OK) result = bundle_unpack(path, bytes, &bundle, error);
+    if (result == PLAYLOG_OK) result = bundle_unpack("the upload", bytes, &bundle, error);
     if (result == PLAYLOG_OK) result = read_names(log, &log_excerpt(bundle)->session, &real, error);
     if (result == PLAYLOG_OK)
         result = read_names(bundle, &log_excerpt(bundle)->session, &bundled, error);
@@ -141,22 +141,40 @@ static playlog_result write_file(const char *store, const struct upload *upload,
     return result;
 }
 
+playlog_result upload_enqueue_bytes(const char *store, const struct upload *upload,
+                                    struct span bundle, playlog_error *error)
+{
+    if (bundle.size > PROTOCOL_UPLOAD_SIZE_MAX)
+        return fail(error, PLAYLOG_LIMIT_EXCEEDED, "a server takes no bundle of over %d MiB",
+                    PROTOCOL_UPLOAD_SIZE_MAX >> 20);
+    TRY(check_room(store, bundle.size, error));
+    struct buffer names = {0};
+    playlog_result result = list_names(store, bundle, &names, error);
+    struct upload whole = *upload;
+    whole.size = (uint32_t)bundle.size;
+    whole.names = buffer_span(&names);
+    if (result == PLAYLOG_OK) result = write_file(store, &whole, bundle, error);
+    buffer_free(&names);
+    return result;
+}
+
 playlog_result upload_enqueue(const char *store, const struct upload *upload, const char *bundle,
                               playlog_error *error)
 {
     struct buffer bytes = {0};
-    struct buffer names = {0};
     playlog_result result = file_read(bundle, PROTOCOL_UPLOAD_SIZE_MAX, &bytes, error);
-    if (result == PLAYLOG_OK) result = check_room(store, bytes.size, error);
     if (result == PLAYLOG_OK)
-        result = list_names(store, bundle, buffer_span(&bytes), &names, error);
-    struct upload whole = *upload;
-    whole.size = (uint32_t)bytes.size;
-    whole.names = buffer_span(&names);
-    if (result == PLAYLOG_OK) result = write_file(store, &whole, buffer_span(&bytes), error);
+        result = upload_enqueue_bytes(store, upload, buffer_span(&bytes), error);
     buffer_free(&bytes);
-    buffer_free(&names);
     return result;
+}
+
+bool upload_is_waiting(const char *store, const struct upload *upload)
+{
+    struct path path;
+    playlog_error ignored;
+    return path_of(store, upload->id, &path, &ignored) == PLAYLOG_OK &&
+           file_status(path.text).kind == FILE_REGULAR;
 }
 
 static playlog_result read_part(const char *path, uint64_t offset, size_t size, struct buffer *out,

@@ -32,7 +32,10 @@ void child_kill(struct child *child, struct child_end *end);
 /* Names the crash that an end stands for, such as "SIGSEGV". Returns NULL for any other end. */
 const char *child_crash_name(struct child_end end);
 
-/* Starts a command, and waits for it to end. It kills it after the timeout, or an interrupt. */
+/* Waits for the child to end, and kills it after the timeout or an interrupt. */
+void child_await(struct child *child, uint32_t timeout_seconds, struct child_end *end);
+
+/* Starts a command, and awaits it. */
 int child_run(const char *const *words, const char *errors, uint32_t timeout_seconds,
               struct child_end *end);
 

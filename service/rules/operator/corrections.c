@@ -80,6 +80,7 @@ enum wire_code handle_admin_forget(struct request_context *context)
     forget_own(context, account->gamer);
     forget_what_others_hold(context, account->gamer);
     forget_uploads(context, account->gamer);
+    REMOVE_ALL(context, proof, of_gamer, .gamer = account->gamer);
     drop_note(context, account->username_note);
     drop_note(context, account->verifier_note);
     REMOVE(context, account, account);

@@ -1,6 +1,6 @@
 /* Handles an operator's commands on titles and their achievements, boards and assets. */
 #include "service/rules/matches/matches.h"
-#include "service/rules/progress/progress.h"
+#include "service/rules/progress/proofs.h"
 
 enum wire_code handle_admin_title(struct request_context *context)
 {
@@ -195,9 +195,11 @@ enum wire_code handle_admin_provision(struct request_context *context)
         const struct event *part = &ITEMS_OF(context, definitions)[i];
         if (part->type == EVENT_board_definition)
             put_in_all_modes(context, declared_board(context, &part->board_definition));
-        else if (part->type != EVENT_board_arbitration && !is_board_rename(part))
+        else if (part->type != EVENT_board_arbitration && part->type != EVENT_board_proof &&
+                 !is_board_rename(part))
             is_whole = is_whole && encoder_put(&catalog, part);
     }
+    provision_proof_rules(context);
     if (!FIND_ROW(context->tables, provisioning, context->title) &&
         !is_of_release_one((struct origin){.commit = context->commit}))
         PUT(context, provisioning, context->title);

@@ -3,7 +3,7 @@
 #include "events/util/calendar.h"
 #include "io/json/column_json.h"
 #include "projections/boards/page.h"
-#include "service/rules/progress/progress.h"
+#include "service/rules/progress/proofs.h"
 #include "service/rules/progress/result_pages.h"
 
 #include <stdlib.h>
@@ -233,17 +233,16 @@ static void result_columns(struct request_context *context, const struct board_e
     }
 }
 
+/* Adds the members that an entry has in both reads. */
 static void result_entry(struct request_context *context, const struct board_event *board,
                          const struct board *rows, struct ranked_row ranked,
                          columns_writer *write_columns)
 {
-    json_begin_object(&context->json);
     result_gamer(context, "userId", "gamertag", board_gamer(rows, ranked.row));
     json_put_int(result_key(context, "rating"), board_rating(rows, ranked.row));
     json_put_uint(result_key(context, "rank"), ranked.rank);
     json_begin_object(result_key(context, "columns"));
     write_columns(context, board, board_columns(rows, ranked.row));
-    json_end_object(&context->json);
     json_end_object(&context->json);
 }
 
@@ -301,8 +300,11 @@ enum wire_code handle_leaderboards_read(struct request_context *context)
     struct page page;
     bool is_selected = select_page(context, rows, &listed, &page);
     json_begin_array(result_key(context, "entries"));
-    for (uint32_t i = 0; i < page.rows.count; i++)
+    for (uint32_t i = 0; i < page.rows.count; i++) {
+        json_begin_object(&context->json);
         result_entry(context, board.definition, rows, page.rows.items[i], result_cna_columns);
+        json_end_object(&context->json);
+    }
     json_end_array(&context->json);
     free(page.rows.items);
     return is_selected ? CODE_OK : CODE_INTERNAL_ERROR;
@@ -335,12 +337,16 @@ enum wire_code handle_playlog_board(struct request_context *context)
 
     struct board *rows =
         boards_find(&title_of(context)->boards, board.definition->key, board.mode, season);
+    result_withheld_rating(context, rows);
     struct page page;
     bool is_selected = select_page(context, rows, &listed, &page);
     json_begin_array(result_key(context, "entries"));
     for (uint32_t i = 0; i < page.rows.count; i++) {
         struct result_place place = result_place(context);
+        json_begin_object(&context->json);
         result_entry(context, board.definition, rows, page.rows.items[i], result_columns);
+        result_proof(context, rows, page.rows.items[i].row);
+        json_end_object(&context->json);
         if (i > 0 && !result_keep_within(context, place, PAGE_SIZE_MAX)) break;
     }
     json_end_array(&context->json);

@@ -7,7 +7,7 @@
 #include "projections/service/progress.h"
 #include "projections/service/salvaged_facts.h"
 #include "projections/service/siphash.h"
-#include "service/rules/progress/progress.h"
+#include "service/rules/progress/proofs.h"
 
 /* These bound the memory that one account can take with keys that the title does not declare. */
 enum {
@@ -452,6 +452,7 @@ enum wire_code handle_playlog_sync(struct request_context *context)
     if (sync.last > 0)
         json_put_int(result_key(context, "seal"),
                      seal_of(context, session_id_of(sync.session), sync.last, context->time));
+    result_wanted_recordings(context);
     json_put_int(result_key(context, "serverTicks"), context->time);
     json_put_int(result_key(context, "offset"), sync.dating.after.offset);
     if (!sync.has_more_progress)

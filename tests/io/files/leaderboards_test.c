@@ -69,6 +69,14 @@ Test(leaderboards_file, a_mistyped_rule_is_refused)
         {"\"maximum\": \"9\"", "in quotes"},
         {"\"minimum\": -9223372036854775809", "64 bits"},
         {"\"minimum\": 2, \"maximum\": 1", "\"minimum\" (2) is above \"maximum\" (1)"},
+        {"\"proof\": 10", "an object such as {\"top\": 10}"},
+        {"\"proof\": {\"top\": 3}", "it needs \"keep\": \"best\""},
+        {"\"keep\": \"sum\", \"proof\": {\"top\": 3}", "it needs \"keep\": \"best\""},
+        {"\"keep\": \"best\", \"arbitrated\": true, \"proof\": {\"top\": 3}",
+         "an arbitrated board"},
+        {"\"keep\": \"best\", \"proof\": {}", "needs a \"top\" from 1 to 1000"},
+        {"\"keep\": \"best\", \"proof\": {\"top\": 1001}", "to 1000"},
+        {"\"keep\": \"best\", \"proof\": {\"top\": 3, \"show\": 1}", "not a known member"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         char text[128];

@@ -31,6 +31,7 @@ playlog_client *duelist_open_replay(int number, const char *bundle)
     struct player *player = &duelists[number];
     playlog_options options = player_options(player);
     options.title_directory = TITLE;
+    options.game_version = "1.0";
     options.replay_file = bundle;
     assert_ok(playlog_open(&options, &player->game.client, NULL));
     return player->game.client;

@@ -14,8 +14,8 @@ static void refine(const struct program_command *command, struct slot *slot)
                 slot_add_choice(slot, span_of(camel_case(event_infos[tag].name).text));
         }
         slot_add_choice(slot, span_of(REFUSED_TYPE));
-    } else if (command &&
-               (strcmp(command->name, "minimize") == 0 || strcmp(command->name, "fuzz") == 0)) {
+    } else if (command && strcmp(command->name, "help") != 0 &&
+               strstr(command->arguments, "COMMAND...")) {
         slot->offer = OFFER_PATHS; /* Its COMMAND is a game. */
     }
 }

@@ -1,0 +1,266 @@
+/* What a board that asks for proof shows, and whose recordings it asks for. */
+#include "engine/client/client.h"
+#include "tests/online/proofs/contestant.h"
+#include "tests/online/proofs/other_client.h"
+#include "tests/recovery/search.h"
+
+CONTEST_SUITE(proven_boards);
+
+#define SESSION "000102030405060708090a0b0c0d0e0f"
+
+static struct player pell = {.machine = "Pell"};
+static struct player ivo = {.machine = "Ivo"};
+static struct player wren = {.machine = "Wren"};
+
+static void rate_only(struct player *player, int32_t total)
+{
+    play_run((struct tally_game){.client = player->game.client}, total);
+    player_empty_outbox(player);
+}
+
+static void given_two_proven_runs(void)
+{
+    add_account("Wren");
+    contestant_start(&ivo);
+    send_run(&ivo, 80);
+    player_close(&ivo);
+    contestant_start(&pell);
+    send_run(&pell, 90);
+    expect_each(prove_tally(), "verdicts", "verdict", "proven proven");
+}
+
+Test(proven_boards, the_operator_chooses_whether_a_pending_rating_is_shown_over_a_proven_one)
+{
+    contestant_start(&pell);
+    send_run(&pell, 50);
+    assert_text(tally_standings(&pell), "withheld 50;");
+    prove_tally();
+    send_run(&pell, 70);
+    assert_text(tally_standings(&pell), "Pell 50 proven;withheld 70;");
+    admin("proof-policy", GAME, TALLY_BOARD, "pending");
+    assert_text(tally_standings(&pell), "Pell 70 pending;");
+    provision_tally("'keep':'best','proof':{'top':3}");
+    assert_text(tally_standings(&pell), "Pell 70 pending;");
+    prove_tally();
+    assert_text(tally_standings(&pell), "Pell 70 proven;");
+    assert_contains(run_admin("", WORDS("proof-policy", GAME, "lap", "pending"))->err, "NOT_FOUND");
+    player_close(&pell);
+}
+
+Test(proven_boards, ratings_with_no_recording_are_never_shown_and_keep_no_honest_one_out)
+{
+    admin("proof-policy", GAME, TALLY_BOARD, "pending");
+    add_account("Wren");
+    cr_assert(other_client_sync((struct claimed){"Ivo", SESSION, 1, .rating = 9000}));
+    assert_text(other_client_commit("Wren", 8000), "");
+    contestant_start(&pell);
+    send_run(&pell, 5);
+    prove_tally();
+    assert_text(tally_standings(&pell), "Pell 5 proven;");
+    expect_each(audit_of(TALLY_BOARD), "ratings", "verdict", "noRecording noRecording proven");
+    player_close(&pell);
+}
+
+Test(proven_boards, a_rating_below_the_top_needs_no_proof_until_a_row_above_it_goes)
+{
+    given_two_proven_runs();
+    add_account("Moss");
+    assert_text(other_client_commit("Moss", 80), "90 80");
+    assert_text(other_client_commit("Moss", 20), "90 80 20");
+    admin("ban", "Moss", "boards");
+    contestant_start(&wren);
+    rate_only(&wren, 60);
+    assert_text(tally_standings(&wren), "Pell 90 proven;Ivo 80 proven;Wren 60;");
+    player_close(&wren);
+
+    /* The bar must come back from a snapshot too. */
+    server_tool("compact");
+    server_come_back();
+    admin("ban", "Ivo", "boards");
+    assert_text(tally_standings(&pell), "Pell 90 proven;");
+    contestant_start(&wren);
+    await_recordings(wren.game.client, 3);
+    expect_each(prove_tally(), "verdicts", "gamertag", "Wren");
+    assert_text(tally_standings(&pell), "Pell 90 proven;Wren 60 proven;");
+    admin("unban", "Ivo");
+    assert_text(tally_standings(&pell), "Pell 90 proven;Ivo 80 proven;Wren 60 proven;");
+    player_close(&wren);
+    player_close(&pell);
+}
+
+Test(proven_boards, proofs_raise_the_bar_and_spare_the_runs_below_it_a_replay)
+{
+    add_account("Wren");
+    provision_tally("'keep':'best','direction':'ascending','proof':{'top':1}");
+    contestant_start(&wren);
+    send_run(&wren, 60);
+    contestant_start(&pell);
+    send_run(&pell, 40);
+    expect_each(prove_tally(), "verdicts", "gamertag", "Pell");
+    assert_text(tally_standings(&wren), "Pell 40 proven;Wren 60;");
+    player_close(&wren);
+    player_close(&pell);
+}
+
+Test(proven_boards, a_run_from_an_outage_is_proven_although_its_game_then_crashed)
+{
+    contestant_start(&pell);
+    server_stop();
+    play_run((struct tally_game){.client = pell.game.client}, 42);
+    assert_ok(playlog_flush(pell.game.client));
+    client_discard(pell.game.client);
+    server_come_back();
+    contestant_start(&pell);
+    await_recordings(pell.game.client, 1);
+    prove_tally();
+    assert_text(tally_standings(&pell), "Pell 42 proven;");
+    player_close(&pell);
+}
+
+Test(proven_boards, each_season_has_its_own_top)
+{
+    provision_tally("'keep':'best','season':'daily','proof':{'top':1}");
+    admin_fed("{'key':'tally','mode':0,'gamertag':'Ivo','rating':500,'columns':{}}",
+              "seed-leaderboard", GAME);
+    pass_seconds(86400);
+    contestant_start(&pell);
+    send_run(&pell, 7);
+    prove_tally();
+    expect_each(audit_of(TALLY_BOARD), "ratings", "rating", "500 7");
+    assert_text(tally_standings(&pell), "Pell 7 proven;");
+    player_close(&pell);
+}
+
+Test(proven_boards, a_new_rule_spares_earlier_ratings_and_follows_a_rename_and_can_be_lifted)
+{
+    provision_tally("'keep':'best'");
+    contestant_start(&pell);
+    rate_only(&pell, 30);
+    provision_tally("'keep':'best','proof':{'top':1}");
+    assert_text(tally_standings(&pell), "Pell 30;");
+    send_run(&pell, 40);
+    game_write(GAME_BOARDS,
+               "[{'key':'new','formerKeys':['tally'],'keep':'best','proof':{'top':1}}]");
+    admin("provision", GAME, "title");
+    assert_text(tally_standings(&pell), "Pell 30;withheld 40;");
+    expect_each(prove_tally(), "verdicts", "verdict", "proven");
+    send_run(&pell, 50);
+    assert_text(tally_standings(&pell), "Pell 40 proven;withheld 50;");
+    game_write(GAME_BOARDS, "[{'key':'new','formerKeys':['tally'],'keep':'best'}]");
+    admin("provision", GAME, "title");
+    assert_text(tally_standings(&pell), "Pell 50;");
+    player_close(&pell);
+}
+
+Test(proven_boards, a_restore_keeps_the_verdicts_and_asks_again_for_what_was_pending)
+{
+    server_tool("backup", "-o", "backup");
+    contestant_start(&pell);
+    send_run(&pell, 20);
+    send_run_of((struct tally_game){pell.game.client, .bonus = 900}, 20);
+    expect_each(prove_tally(), "verdicts", "verdict", "refuted proven");
+    send_run(&pell, 30);
+    player_close(&pell);
+    server_stop();
+    tool_output("restore", "backup", "--store", DATABASE);
+    server_come_back();
+
+    contestant_start(&pell);
+    assert_text(tally_standings(&pell), "Pell 20 proven;withheld 30;");
+    await_recordings(pell.game.client, 1);
+    prove_tally();
+    assert_text(tally_standings(&pell), "Pell 30 proven;");
+    player_close(&pell);
+}
+
+static const char *leading_ghost(struct player *reader)
+{
+    playlog_page *page = NULL;
+    playlog_query query = {.size = sizeof query, .board = TALLY_BOARD};
+    assert_ok(playlog_read_board(reader->game.client, &query, &page));
+    const char *id = text("%s", page->entries[0]->ghost);
+    playlog_free(page);
+    return id;
+}
+
+static playlog_result fetch(struct player *player, const char *id)
+{
+    playlog_ghost *ghost = NULL;
+    playlog_result result =
+        playlog_fetch_ghost(player->game.client, player->game.gamer, id, &ghost);
+    playlog_free(ghost);
+    return result;
+}
+
+Test(proven_boards, a_ghost_has_only_the_checkpoint_and_the_input_and_gives_way_to_a_better_one)
+{
+    contestant_start(&pell);
+    assert_ok(playlog_replayable(pell.game.client, "earlier", (char[]){"private"}, 7));
+    send_run(&pell, 90);
+    prove_tally();
+    contestant_start(&ivo);
+    const char *id = leading_ghost(&ivo);
+    playlog_ghost *ghost = NULL;
+    assert_ok(playlog_fetch_ghost(ivo.game.client, ivo.game.gamer, id, &ghost));
+    assert_text(text("%s %.*s", ghost->game_version, (int)ghost->checkpoint_size,
+                     (const char *)ghost->checkpoint),
+                "1 start");
+    const char *inputs = "";
+    for (const playlog_ghost_input *it = ghost->inputs; it < ghost->inputs + ghost->input_count;
+         it++)
+        inputs = text("%s%d %s %d;", inputs, (int)it->update, it->name, *(const int32_t *)it->data);
+    assert_text(inputs, "1 step 89;2 step 1;3 step 0;");
+    playlog_free(ghost);
+
+    send_run(&pell, 95);
+    prove_tally();
+    cr_expect_eq(fetch(&ivo, id), PLAYLOG_NOT_FOUND);
+    cr_expect_eq(fetch(&ivo, leading_ghost(&ivo)), PLAYLOG_OK);
+    cr_expect_eq(fetch(&ivo, ""), PLAYLOG_INVALID_ARGUMENT);
+    player_close(&ivo);
+    player_close(&pell);
+}
+
+Test(proven_boards, forgetting_a_player_takes_their_rows_recordings_and_ghost)
+{
+    contestant_start(&pell);
+    send_run(&pell, 90);
+    prove_tally();
+    send_run(&pell, 99);
+    const char *id = leading_ghost(&pell);
+    player_close(&pell);
+    server_tool("forget", "Pell", "--yes");
+
+    contestant_start(&ivo);
+    assert_text(tally_standings(&ivo), "");
+    cr_expect_eq(fetch(&ivo, id), PLAYLOG_NOT_FOUND);
+    expect_at(prove_tally(), "verdicts", "[]");
+    const char *uploads = server_tool("log", "--type", "upload", "--json");
+    uint32_t gone = 0;
+    for (; (uploads = strstr(uploads, "\"gone\":true")); uploads++)
+        gone++;
+    cr_expect_eq(gone, 3);
+    cr_expect_null(file_holding(DATABASE, "Pell"));
+    cr_expect_null(file_holding(DATABASE, "Tern"));
+    player_close(&ivo);
+}
+
+Test(proven_boards, only_a_recording_that_is_wanted_is_taken)
+{
+    struct claimed best = {"Ivo", SESSION, 1, .rating = 9};
+    struct claimed lesser = {"Ivo", SESSION, 2, .rating = 8};
+    struct span junk = span_of("junk");
+    assert_text(other_client_upload(best, "proof", junk), "NOT_FOUND");
+    other_client_sync(best);
+    assert_text(other_client_upload(best, "ghost", junk), "INVALID_ARGUMENT");
+    assert_text(other_client_upload((struct claimed){"Ivo", .session = "abc"}, "proof", junk),
+                "INVALID_ARGUMENT");
+    assert_text(
+        other_client_upload((struct claimed){"Pell", SESSION, .sequence = 1}, "proof", junk),
+        "NOT_FOUND");
+    assert_text(other_client_upload(best, "proof", junk), "OK");
+    assert_text(other_client_upload(best, "proof", junk), "NOT_FOUND");
+    cr_expect_not(other_client_sync(lesser));
+    expect_each(prove_tally(), "verdicts", "reason", "the recording is no valid bundle");
+    cr_expect(other_client_sync(lesser));
+}
