@@ -71,30 +71,39 @@ static playlog_result run_next(struct campaign *campaign)
     return PLAYLOG_OK;
 }
 
+static bool is_over(const struct campaign *campaign)
+{
+    uint32_t runs = campaign->fuzzer.runs;
+    return campaign->discovery.run.failure.kind != FAILURE_NONE || interrupt_is_pending() ||
+           (runs > 0 &&
+            (runs == campaign->runs_max || system_steady_ns() >= campaign->deadline_ns));
+}
+
+static playlog_result run_until_over(struct campaign *campaign, int64_t began_ns)
+{
+    struct fuzzer *fuzzer = &campaign->fuzzer;
+    while (!is_over(campaign)) {
+        TRY(run_next(campaign));
+        fuzzer->search_ns = system_steady_ns() - began_ns;
+        progress_set(campaign->runs_max ? fuzzer->runs : (uint64_t)(fuzzer->search_ns / SECOND_NS));
+    }
+    return PLAYLOG_OK;
+}
+
+/* The search goes on after a hang that has been taken back. */
 static playlog_result search_for_failure(struct campaign *campaign, uint32_t seconds)
 {
     struct fuzzer *fuzzer = &campaign->fuzzer;
     const struct failure *failure = &campaign->discovery.run.failure;
     int64_t began_ns = system_steady_ns();
     campaign->deadline_ns = began_ns + seconds * SECOND_NS;
-    do {
+    while (!is_over(campaign)) {
         progress_start("Fuzzing", campaign->runs_max ? campaign->runs_max : seconds);
-        playlog_result result = PLAYLOG_OK;
-        bool goes_on = true;
-        while (result == PLAYLOG_OK && failure->kind == FAILURE_NONE && goes_on) {
-            result = run_next(campaign);
-            fuzzer->search_ns = system_steady_ns() - began_ns;
-            progress_set(campaign->runs_max ? fuzzer->runs
-                                            : (uint64_t)(fuzzer->search_ns / SECOND_NS));
-            goes_on = fuzzer->runs != campaign->runs_max && !interrupt_is_pending() &&
-                      system_steady_ns() < campaign->deadline_ns;
-        }
-        TRY(progress_stop(result));
+        TRY(progress_stop(run_until_over(campaign, began_ns)));
         if (failure->kind == FAILURE_NONE) break;
         TRY(WITH_PROGRESS("Minimizing", reduce(fuzzer, &campaign->discovery)));
         fuzzer->doubts += failure->kind == FAILURE_NONE;
-        if (!goes_on) break;
-    } while (failure->kind == FAILURE_NONE);
+    }
     return PLAYLOG_OK;
 }
 

@@ -39,11 +39,6 @@ static void take_summary(struct failure *failure, struct span summary)
 
 static void read_line(struct failure *failure, struct span line)
 {
-    if (span_find(line, span_of("playlog: ")) == 0) {
-        failure->has_ended |= has(line, "the recording has ended");
-        failure->has_differed |= has(line, "the replay differs");
-        return;
-    }
     if (failure->kind == FAILURE_SANITIZER || line.size == 0) return;
     copy_text(failure->detail, sizeof failure->detail, line);
 
@@ -81,14 +76,4 @@ playlog_result failure_judge(struct child_end end, const char *errors, struct fa
 bool failure_is_same(const struct failure *a, const struct failure *b)
 {
     return a->kind == b->kind && strcmp(a->cause, b->cause) == 0;
-}
-
-/* A game that never quits outlasts any recording, so a hang counts only if it comes before the end.
- */
-bool failure_is_replayed(const struct failure *found, const struct failure *replayed)
-{
-    if (replayed->has_differed) return false;
-    if (found->kind == FAILURE_WAITING) return replayed->kind == FAILURE_HANG;
-    return failure_is_same(found, replayed) &&
-           !(found->kind == FAILURE_HANG && replayed->has_ended);
 }

@@ -17,10 +17,6 @@ struct failure {
     enum failure_kind kind;
     char cause[64];   /* a signal's name, or a sanitizer's and its word for the fault */
     char detail[512]; /* the sanitizer's summary, or the last line on standard error */
-
-    /* A replay has said that it has reached the end of its recording, or departed from it. */
-    bool has_ended;
-    bool has_differed;
 };
 
 /* Judges a process by its end and by `errors`, the file with its standard error. */
@@ -29,7 +25,9 @@ playlog_result failure_judge(struct child_end end, const char *errors, struct fa
 
 bool failure_is_same(const struct failure *a, const struct failure *b);
 
-/* Returns whether a replay that ended as `replayed` has failed as its run did. */
-bool failure_is_replayed(const struct failure *found, const struct failure *replayed);
+static inline bool failure_is_hang(const struct failure *failure)
+{
+    return failure->kind == FAILURE_HANG || failure->kind == FAILURE_WAITING;
+}
 
 #endif

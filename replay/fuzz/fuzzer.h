@@ -56,6 +56,7 @@ struct game_run {
     struct failure failure;
     bool has_session;
     struct session_id session;
+    int64_t busy_ns; /* from its start until it was last heard from */
     uint64_t steps;
     uint64_t updates;
     uint64_t last_recorded; /* the update of its last event or data */
@@ -66,7 +67,8 @@ struct discovery {
     struct game_run run; /* with only the incidents that the failure needs */
     uint32_t run_number;
     bool is_replayed; /* The bundle fails again. */
-    bool is_minimized;
+    uint32_t inputs;  /* The minimizer found so many in the run, or 0 if it was not used, */
+    uint32_t kept;    /* and has kept so many. */
 };
 
 /* environment.c: sets the variables that every run and replay of the game gets. */

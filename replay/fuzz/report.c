@@ -1,5 +1,6 @@
 /* What the command fuzz prints. */
 #include "io/system.h"
+#include "io/system/program/interrupt.h"
 #include "replay/fuzz/fuzzer.h"
 #include "replay/output/output.h"
 
@@ -61,8 +62,16 @@ static void report_failure(const struct fuzzer *fuzzer, const struct discovery *
     end_line();
     if (failure->detail[0]) print_line(PLAIN, "  %s", failure->detail);
     report_incidents(run->scenario);
+    if (discovery->inputs > 0) {
+        emit(uint, "inputs", discovery->inputs);
+        emit(uint, "kept", discovery->kept);
+        print_line(PLAIN, "The bundle has %" PRIu32 " of the run's %s.", discovery->kept,
+                   counted(discovery->inputs, "input").text);
+    }
     if (discovery->is_replayed)
         print_line(PLAIN, "It fails again with PLAYLOG_REPLAY=%s", fuzzer->output);
+    else if (interrupt_is_pending())
+        print_line(NOTABLE, "The replay of %s has not been tried to its end.", fuzzer->output);
     else
         print_line(NOTABLE,
                    "The replay of %s does not fail so. Something that the game depends on does not "

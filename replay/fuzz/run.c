@@ -248,10 +248,12 @@ static playlog_result start_and_follow(struct runner *runner)
     int failure = child_start(fuzzer->command, fuzzer->errors.text, &runner->child);
     if (failure) return fail_system(fuzzer->error, failure, "run", fuzzer->command[0]);
 
-    runner->heard_ns = system_steady_ns();
+    int64_t began_ns = system_steady_ns();
+    runner->heard_ns = began_ns;
     playlog_result result = PLAYLOG_OK;
     while (result == PLAYLOG_OK && !runner->is_over)
         result = listen_to_game(runner);
+    runner->run->busy_ns = runner->heard_ns - began_ns;
     stop_game(runner);
     TRY(result);
     return judge(runner);

@@ -1,4 +1,4 @@
-/* Runs the console blocks of docs/bug-reports.md. In what they show, "..." stands for any text. */
+/* Runs the console blocks of a manual's page. In what they show, "..." stands for any text. */
 #include "tests/replay/tool.h"
 
 #include <libgen.h>
@@ -40,11 +40,12 @@ static const char *find_line(const char *output, char *line)
     return output;
 }
 
-Test(walkthrough, goes_from_a_crash_to_the_faulty_call)
+/* Returns how many commands the page has. */
+static uint32_t run_page(const char *path)
 {
     put_on_path(TOOL_PATH);
     put_on_path(DIG_PATH);
-    char *page = read_text(SOURCE_ROOT "/docs/bug-reports.md");
+    char *page = read_text(path);
     char output[8192] = "";
     const char *unread = output;
     bool is_console = false;
@@ -61,8 +62,18 @@ Test(walkthrough, goes_from_a_crash_to_the_faulty_call)
             unread = find_line(unread, line);
         }
     }
-    cr_assert_eq(commands, 7);
     free(page);
+    return commands;
+}
+
+Test(walkthrough, goes_from_a_sound_session_to_a_crash_by_fuzzing)
+{
+    cr_assert_eq(run_page(SOURCE_ROOT "/docs/fuzzing.md"), 4);
+}
+
+Test(walkthrough, goes_from_a_crash_to_the_faulty_call)
+{
+    cr_assert_eq(run_page(SOURCE_ROOT "/docs/bug-reports.md"), 7);
 
     /* What remains is the sign-in, the seed, the mark, four digs and the award. */
     const struct json *again =

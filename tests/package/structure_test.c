@@ -105,6 +105,13 @@ Test(structure, each_folder_of_the_engine_and_the_guide_has_a_place_in_the_order
     }
 }
 
+/* A fuzzed game is told that it replays, although its driver is the live one. */
+Test(structure, the_library_does_not_ask_itself_whether_it_replays)
+{
+    cr_expect_str_eq(shell(SEARCH_PRODUCT("-l playlog_is_replaying --exclude-dir=include")),
+                     "engine/client/replay.c\n", "test client->playback instead");
+}
+
 static bool is_for_system(struct span file, const char *folder)
 {
     return span_find(file, span_of(folder)) != SIZE_MAX;

@@ -43,7 +43,7 @@ typedef enum playlog_open_flag {
      * is. Listeners get a PLAYLOG_NOTICE_PROBLEM, and playlog_info.is_saving is false.
      */
     PLAYLOG_PLAY_ON_UNSAVED = 1 << 3,
-    PLAYLOG_NO_REPLAY_VARIABLE = 1 << 4, /**< Pay no heed to PLAYLOG_REPLAY. */
+    PLAYLOG_NO_REPLAY_VARIABLE = 1 << 4, /**< Pay no heed to PLAYLOG_REPLAY or `playlog fuzz`. */
     /** Leave the news of a crash to the next session, as a launcher or a tool should. */
     PLAYLOG_NO_CRASH_NOTICE = 1 << 5
 } playlog_open_flag;

@@ -90,7 +90,10 @@ PLAYLOG_API playlog_result playlog_restore(playlog_client *client, const void **
  */
 PLAYLOG_API playlog_result playlog_mark(playlog_client *client, const char *name);
 
-/** Whether the client replays a bundle. A game may then skip its own saving and frame pacing. */
+/**
+ * Whether the client replays a bundle, or gets its input from `playlog fuzz --from`. A game may
+ * then skip its own saving and frame pacing.
+ */
 PLAYLOG_API bool playlog_is_replaying(const playlog_client *client);
 
 #ifdef __cplusplus

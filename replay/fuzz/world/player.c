@@ -7,7 +7,8 @@
 
 enum {
     FIRST_SIGN_IN_UPDATE = 300, /* A game that signs players in itself has done so by then. */
-    THINKING_MAX = 128,
+    THINKING_MAX = 64,
+    MODAL_THINKING_MAX = 2,
     SERVER_PATIENCE = 240,
     PROMPT_PATIENCE = 60, /* An invitation takes no input at first. */
     RETRY_SECONDS = 2,
@@ -212,14 +213,14 @@ static void plan_visit(struct player *player)
     if (player->browses_for > 0 && player->present) plan_browsing(player);
 }
 
-static void note_presence(struct player *player, uint64_t update, uint32_t present)
+static void note_presence(struct player *player, uint32_t present)
 {
     for (uint32_t i = 0; i < PLAYLOG_PLAYERS_MAX; i++) {
         if (!is_taken(player, i) && present >> i & 1) player->places[i].is_wanted = false;
     }
     player->present = present;
     if (present) player->first_sign_in_update = 0;
-    if (player->first_sign_in_update != 0 && update == player->first_sign_in_update)
+    if (player->first_sign_in_update != 0 && player->update == player->first_sign_in_update)
         player->places[0].is_wanted = true;
 }
 
@@ -235,7 +236,11 @@ static struct gesture next_gesture(struct player *player, bool wants_text)
 bool player_act(struct player *player, const struct link_message *update,
                 struct link_message *order)
 {
-    note_presence(player, (uint64_t)update->numbers[0], (uint32_t)update->numbers[2]);
+    /* A dialog that blocks runs frames within one update. Those only draw, which is slow. */
+    bool is_modal = player->update == (uint64_t)update->numbers[0];
+    if (is_modal && player->pause > MODAL_THINKING_MAX) player->pause = MODAL_THINKING_MAX;
+    player->update = (uint64_t)update->numbers[0];
+    note_presence(player, (uint32_t)update->numbers[2]);
     if (!(update->numbers[1] & GUIDE_IS_VISIBLE)) {
         plan_visit(player);
         if (player->gesture_count == 0) return false;

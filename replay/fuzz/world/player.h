@@ -34,6 +34,7 @@ struct player_place {
 struct player {
     struct dice dice;
     bool is_online;
+    uint64_t update;
     uint32_t present; /* a bit for each place that is taken */
     struct player_place places[PLAYLOG_PLAYERS_MAX];
     uint64_t first_sign_in_update; /* If nobody has come by then, someone does. 0 once one has. */
