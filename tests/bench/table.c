@@ -29,6 +29,7 @@
 #define SESSIONS     .shape = SHAPE_SESSIONS, .gamers = 4, .count = 100000
 #define PLAYERS_LOG  .count = 10000, .days = 20, .subjects = 50
 #define REQUESTS     .count = 50000
+#define HOURS(hours) .count = (3600 * 60 * (hours) - 1)
 #define LINES        .count = 1000000
 
 #define INQUIRY(name, id)                                                                  \
@@ -154,6 +155,16 @@ const struct benchmark benchmarks[] = {
     ROW("tool-audit-memory",  MIB, CONSTANT, tool_memory, .variant = TOOL_AUDIT, LINES),
     ROW("tool-bundle-memory", MIB, LINEAR,   tool_memory, .variant = TOOL_BUNDLE, LINES),
     ROW("tool-verify-memory", MIB, CONSTANT, tool_memory, .variant = TOOL_VERIFY, LINES),
+
+    /* A game that records 32 bytes a frame, and a checkpoint each minute */
+    ROW("record-frame",       NS,    UNDER(250), recorded_frame, HOURS(3)),
+    ROW("record-worst-frame", US,    IN_A_FRAME, worst_recorded_frame, HOURS(1)),
+    ROW("record-frame-bytes", BYTES, UNDER(8), tape_bytes, HOURS(3)),
+    ROW("checkpoint-1m",      US,    IN_A_FRAME, checkpoint, .bytes = 1 << 20),
+    ROW("checkpoint-64m",     MS,    WITHIN(1.5, "a copy"), checkpoint, .bytes = 64 << 20),
+    ROW("bundle-3h",          MS,    UNDER(500), bundling_time, HOURS(3)),
+    ROW("bundle-worst-frame", US,    IN_A_FRAME, bundling_frame, HOURS(3)),
+    ROW("replay-10h",         MS,    UNDER(1000), replay_from_checkpoint, HOURS(10)),
 
     /* Fuzzing a game: at least 100 runs a second */
     ROW("fuzz-run", MS, UNDER(1000.0 / 100), fuzz_run, .count = 200),

@@ -27,6 +27,15 @@ measurement measure_arrivals;
 measurement measure_snapshot;
 measurement measure_refold;
 
+/* recording.c. The work's count is of frames. */
+measurement measure_recorded_frame;         /* the mean update with its playlog_replayable */
+measurement measure_worst_recorded_frame;   /* the longest, by the wall clock */
+measurement measure_tape_bytes;             /* on disk, for each frame */
+measurement measure_checkpoint;             /* the call, against a memcpy of the work's bytes */
+measurement measure_bundling_time;          /* playlog_save_bundle */
+measurement measure_bundling_frame;         /* the longest frame while a thread does that */
+measurement measure_replay_from_checkpoint; /* from opening the bundle to the last frame */
+
 /* history.c */
 measurement measure_rebuild;
 measurement measure_event_bytes;
