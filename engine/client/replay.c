@@ -64,7 +64,8 @@ void client_note_gamer(playlog_client *client, struct span name)
     if (client->playback || names_find(noted, name) || session_find_seat(session, name)) return;
     gamer_id gamer = session_gamer(session, name);
     bool is_known = gamer != GAMER_PROVISIONAL || session_find_name(session, name) ||
-                    roster_find(&session->roster, name) || is_stranger_name(name);
+                    roster_find(&session->roster, name) ||
+                    (session->remote && is_stranger_name(name));
     if (!is_known) return;
     struct input note = {{.type = EVENT_named_gamer, .named_gamer = {gamer}}, name};
     if (session_submit(session, &note).result == PLAYLOG_OK) names_add(noted, name);

@@ -249,7 +249,7 @@ void anonymize_image(struct anonymizer *anonymizer, struct state *state, struct 
         char *gamertag = state->roster.profiles[i].gamertag;
         (void)snprintf(gamertag, sizeof roster.profiles[i].gamertag, "%.*s", SPAN_PRINT(name));
     }
-    anonymizer->failed |= anonymizer->failed || !image_encode(state, image);
+    if (!anonymizer->failed) anonymizer->failed = !image_encode(state, image);
     names_free(&state->gamers);
     state->gamers = gamers;
     state->roster = roster;

@@ -89,8 +89,9 @@ static void note_event(struct excerpt_builder *builder, const struct recorded *r
         note_lack(builder, "a gamer who took part in the session has been erased");
     builder->last_sequence = recorded->sequence;
     if (!builder->report.is_incomplete) {
-        builder->wanted_data.before =
-            recorded->sequence + (recorded->sequence != builder->request.through);
+        /* Data that follows the last event is wanted too, unless the bundle is to end there. */
+        bool is_end = recorded->sequence == builder->request.through;
+        builder->wanted_data.before = is_end ? recorded->sequence : recorded->sequence + 1;
         if (event->type == EVENT_data_tape) builder->wanted_data.records = event->data_tape.records;
     }
 

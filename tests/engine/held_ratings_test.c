@@ -58,6 +58,7 @@ static void expect_them_a_day_later(playlog_options options)
     assert_text(game_board(&game, "points"), "1 Pell 7;");
     assert_text(game_board(&game, "today"), "");
     assert_text(game_rows(&game, (playlog_query){.board = "today", .seasons_ago = 1}), "1 Pell 3;");
+    game_sign_in(&game, "Pell"); /* A bundle has only the names of those who take part. */
     assert_ok(playlog_save_bundle(game.client, "bug", 0));
     assert_ok(playlog_close(game.client));
 }

@@ -68,6 +68,8 @@ Test(profile_names, a_gamertag_is_derived_alike_everywhere)
 
 static void award_in(const char *store, const char *name, const char *key)
 {
+    /* A merge orders the awards of one moment by their sessions' random ids. */
+    game.now = (game.now ? game.now : GAME_NOON) + HOUR;
     open_store(store);
     join_as(name);
     assert_ok(playlog_award(game.client, game.gamer, key));

@@ -111,3 +111,41 @@ Test(samples, importing_from_where_cna_saves)
     assert_text(game_earned(&game, game_sign_in(&game, "Pell")), "old;");
     assert_ok(playlog_close(client));
 }
+
+struct world {
+    int level;
+};
+
+static int saved_level;
+
+static void load_save(struct world *world)
+{
+    world->level = saved_level;
+}
+
+static void start_game(playlog_client *client, struct world *world)
+{
+    const void *state = NULL;
+    size_t size = 0;
+    playlog_restore(client, &state, &size);
+    if (state && size == sizeof *world) {
+        memcpy(world, state, size);
+    } else {
+        load_save(world);
+        playlog_checkpoint(client, world, sizeof *world);
+    }
+}
+
+Test(samples, a_replay_starts_from_the_players_save)
+{
+    for (saved_level = 7; saved_level < 9; saved_level++) {
+        playlog_options options = game_options(&game);
+        options.replay_file = saved_level == 8 ? "bug" : NULL;
+        struct world world;
+        game_open_with(&game, options);
+        start_game(game.client, &world);
+        cr_assert_eq(world.level, 7);
+        assert_ok(playlog_save_bundle(game.client, "bug", 0));
+        assert_ok(playlog_close(game.client));
+    }
+}

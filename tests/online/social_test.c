@@ -1,4 +1,5 @@
 /* Friends, presence, messages and parties between two machines. */
+#include "tests/history/store.h"
 #include "tests/online/support/player.h"
 #include "tests/online/support/probe.h"
 
@@ -161,6 +162,13 @@ Test(social, a_game_replays_without_its_server_and_without_any_private_text)
     struct game again = {0};
     playlog_options options = game_options(&again);
     options.replay_file = "bug";
+    game_open_with(&again, options);
+    assert_text(read_mail(&again, NULL), PLAYLOG_MESSAGE_PLACEHOLDER);
+    assert_ok(playlog_close(again.client));
+
+    /* The minimizer starts from the same session, decided afresh. */
+    rerun_bundle("bug", NULL, "afresh");
+    options.replay_file = "afresh";
     game_open_with(&again, options);
     assert_text(read_mail(&again, NULL), PLAYLOG_MESSAGE_PLACEHOLDER);
     assert_ok(playlog_close(again.client));

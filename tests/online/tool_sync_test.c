@@ -318,12 +318,15 @@ Test(tool_sync, facts_wait_again_after_a_restore)
                     "It came from the server.");
 
     const char *hash = text("%s", json_text_at(tool_json("replay", STORE_OF(&pell)), "stateHash"));
+    tool_output("bundle", "-o", "with-wren", "--history", "Wren", STORE_OF(&pell));
+    expect_json(tool_json("replay", "with-wren"), "stateHash", hash);
+    /* These two have a made-up name for Wren, which the hash covers. */
     tool_output("bundle", "-o", "plain", STORE_OF(&pell));
     tool_output("bundle", "-o", "history", "--history", "Pell", STORE_OF(&pell));
-    expect_json(tool_json("replay", "plain"), "stateHash", hash);
+    hash = text("%s", json_text_at(tool_json("replay", "plain"), "stateHash"));
     expect_json(tool_json("replay", "history"), "stateHash", hash);
-    assert_contains(tool_error(1, "minimize", "plain", "--", TOOL_PATH, "nonsense"),
-                    "queued again");
+    tool_output("minimize", "plain", "-o", "small", "--", TOOL_PATH, "nonsense");
+    expect_json(tool_json("replay", "small"), "identical", "true");
 }
 
 Test(tool_sync, an_accounts_first_session_can_be_minimized)

@@ -7,6 +7,7 @@
 
 enum {
     WAITING_BYTES_MAX = 64 << 20,
+    WAITING_CHECKPOINTS_MAX = 64,
     /* Segments that wait are outside the budget, so they may take only this part of it again. */
     BACKLOG_SHARE = 4,
 };
@@ -125,10 +126,13 @@ struct buffer tape_packer_take_buffer(struct tape_packer *packer)
 static void drop_superseded(struct tape_packer *packer, size_t added)
 {
     size_t bytes = added;
+    uint32_t count = 1;
     for (uint32_t i = packer->waiting.count; i-- > 0;) {
         size_t size = packer->waiting.items[i].content.size;
+        if (size == 0) continue;
         bytes += size;
-        if (size > 0 && bytes > WAITING_BYTES_MAX) recycle(packer, take_waiting(packer, i).content);
+        if (++count > WAITING_CHECKPOINTS_MAX || bytes > WAITING_BYTES_MAX)
+            recycle(packer, take_waiting(packer, i).content);
     }
 }
 

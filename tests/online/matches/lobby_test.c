@@ -195,6 +195,6 @@ Test(online_matches, polls_and_packets_add_nothing_to_the_log)
         uint64_t asked = touch_match_now(host->client);
         await_that(touch_match_now(host->client) > asked);
     }
-    cr_assert_eq(game_recorded(host), recorded);
+    cr_assert_eq(game_recorded(host), recorded + 1, "one event notes that there is a data tape");
     close_company();
 }
