@@ -13,8 +13,9 @@ const struct proof_rule_event *claims_rule(const struct service *service, uint32
     const struct tables *final = (service->hindsight ? service->hindsight : service)->tables;
     const struct state *known = service_title(service, title);
     if (!known || ALL_ROWS(final, proof_rule).count == 0) return NULL;
-    return FIND_ROW(final, proof_rule, .title = title,
-                    .key = renames_resolve(&known->boards.renames, key));
+    const struct proof_rule_event *rule = FIND_ROW(
+        final, proof_rule, .title = title, .key = renames_resolve(&known->boards.renames, key));
+    return rule && rule->top > 0 ? rule : NULL;
 }
 
 static struct boards *boards_of(const struct service *service, const struct claim_event *claim)
@@ -46,14 +47,13 @@ bool claim_is_pending(const struct tables *tables, const struct claim_event *cla
     return claim->standing == CLAIM_NEEDS_PROOF && proof && proof->verdict == VERDICT_PENDING;
 }
 
-const struct claim_event *claim_shown_as(const struct tables *tables, const struct claim_event *row,
-                                         int64_t rating)
+const struct proof_event *proof_of_row(const struct tables *tables, const struct claim_event *row,
+                                       int64_t rating)
 {
     const struct claim_event *it = NULL;
     FOR_EACH_ROW (it, claims_of_row(tables, row)) {
-        if (it->rating == rating &&
-            (it->standing != CLAIM_NEEDS_PROOF || claim_is_pending(tables, it)))
-            return it;
+        if (it->rating == rating && (it->standing == CLAIM_PROVEN || claim_is_pending(tables, it)))
+            return proof_of_claim(tables, it);
     }
     return NULL;
 }
@@ -224,7 +224,7 @@ struct outcome claims_submit(struct service *service, const struct rated *rated,
     if (it->imported) remove_claims_of_row(service, &claim);
     enum claim_standing standing =
         claim_merit(service, &claim) >= contest.bar ? CLAIM_NEEDS_PROOF : CLAIM_BELOW_BAR;
-    if (it->imported || position < contest.rule->since) standing = CLAIM_EXEMPT;
+    if (it->imported || (contest.rule && position < contest.rule->since)) standing = CLAIM_EXEMPT;
     if (!put_claim(service, claim, standing)) return no_memory;
     struct outcome outcome = settle_row(&contest, &claim);
     return follow_bar(&contest, &claim) ? outcome : no_memory;

@@ -61,9 +61,9 @@ const struct claim_event *better_claim(const struct service *service, const stru
 /* Returns whether a claim needs proof, and its recording waits for its first replay. */
 bool claim_is_pending(const struct tables *tables, const struct claim_event *claim);
 
-/* Returns the claim that a row with this rating shows, or NULL. `row` names the board and gamer. */
-const struct claim_event *claim_shown_as(const struct tables *tables, const struct claim_event *row,
-                                         int64_t rating);
+/* Returns the proof, pending or proven, of a row with this rating, or NULL if it needs none. */
+const struct proof_event *proof_of_row(const struct tables *tables, const struct claim_event *row,
+                                       int64_t rating);
 
 /* Folds a rating of the current request's title. `rated_as` is its key as it was recorded. */
 struct outcome claims_submit(struct service *service, const struct rated *rated,

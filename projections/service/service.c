@@ -82,7 +82,7 @@ static playlog_result adopt_proof_rule(const struct service *service,
                                        const struct proof_rule_event *it)
 {
     struct state *title = service_title(service, it->title);
-    if (!title || it->top == 0) return PLAYLOG_DAMAGED;
+    if (!title) return PLAYLOG_DAMAGED;
     if (!service->hindsight && title->boards.all.count > 0) title->boards.needs_history = true;
     return PLAYLOG_OK;
 }

@@ -1,13 +1,30 @@
 /* The commands board and boards. */
 #include "events/util/calendar.h"
 #include "io/json/column_json.h"
+#include "projections/service/claims.h"
 #include "replay/commands.h"
 #include "replay/output/table.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 
-static void show_entry(struct output_table *table, const playlog_entry *entry,
+/* Returns the verdict that marks a row of a server's board, or "". */
+static const char *mark_of(struct store *store, const playlog_page *page,
+                           const playlog_entry *entry)
+{
+    if (!store->server.proofs) return "";
+    struct state *state = &store->state;
+    struct claim_event row = {state->chosen_title,
+                              names_find(&state->gamers, span_of(entry->gamertag)),
+                              .board = boards_key(&state->boards, span_of(page->query->board)),
+                              .mode = page->query->mode};
+    row.season = season_of_day(boards_rule(&state->boards, row.board, row.mode).season,
+                               day_of(page->season_start));
+    const struct proof_event *proof = proof_of_row(store->server.proofs, &row, entry->rating);
+    return proof ? verdict_words.words[proof->verdict] : "";
+}
+
+static void show_entry(struct output_table *table, const playlog_entry *entry, const char *mark,
                        enum output_style style)
 {
     begin_object(NULL);
@@ -15,6 +32,7 @@ static void show_entry(struct output_table *table, const playlog_entry *entry,
     emit(text, "gamertag", entry->gamertag);
     emit(int, "rating", entry->rating);
     emit(text, "ratingText", entry->rating_text);
+    if (mark[0]) emit(text, "proof", mark);
     begin_object("columns");
     struct buffer columns = {0};
     for (uint32_t i = 0; i < entry->column_count; i++) {
@@ -31,17 +49,16 @@ static void show_entry(struct output_table *table, const playlog_entry *entry,
     table_add(table, style, "%" PRIu32, entry->rank);
     table_add(table, style, "%s", entry->gamertag);
     table_add(table, style, "%s", entry->rating_text);
+    table_add(table, FAINT, "%s", mark);
     table_add(table, PLAIN, "%.*s", SPAN_PRINT(columns));
     buffer_free(&columns);
 }
 
-static void show_page(const playlog_page *page)
+static void show_page(struct store *store, const playlog_page *page)
 {
     static const struct table_column columns[] = {
-        {"RANK", ALIGN_RIGHT},
-        {"GAMERTAG", ALIGN_LEFT},
-        {"RATING", ALIGN_RIGHT},
-        {"COLUMNS", ALIGN_LEFT},
+        {"RANK", ALIGN_RIGHT}, {"GAMERTAG", ALIGN_LEFT}, {"RATING", ALIGN_RIGHT},
+        {"PROOF", ALIGN_LEFT}, {"COLUMNS", ALIGN_LEFT},
     };
     const playlog_query *query = page->query;
     print(BOLD, "%s", page->title);
@@ -65,7 +82,7 @@ static void show_page(const playlog_page *page)
     for (uint32_t i = 0; i < page->count; i++) {
         const playlog_entry *entry = page->entries[i];
         bool is_pivot = query->around && strcmp(entry->gamertag, query->around) == 0;
-        show_entry(&table, entry, is_pivot ? NOTABLE : PLAIN);
+        show_entry(&table, entry, mark_of(store, page, entry), is_pivot ? NOTABLE : PLAIN);
     }
     end_array();
     end_object();
@@ -122,7 +139,7 @@ static playlog_result show_board(const struct invocation *call, struct store *st
                     "the board %s has no season that long ago; \"playlog boards\" shows its rules",
                     json_quote(span_of(query.board)).text);
     if (result != PLAYLOG_OK) return fail_no_memory(error);
-    show_page(page);
+    show_page(store, page);
     playlog_free(page);
     return PLAYLOG_OK;
 }

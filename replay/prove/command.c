@@ -19,6 +19,7 @@ struct candidate {
     const struct claim_event *claim;
     const struct proof_event *proof;
     int64_t merit;
+    bool is_put_off;
 };
 
 struct prover {
@@ -72,7 +73,7 @@ static bool list_candidates(struct prover *prover)
         const struct claim_event *claim = claim_of_proof(service->tables, proof);
         struct candidate it = {copy_row(prover->copies, TABLE_claim, claim),
                                copy_row(prover->copies, TABLE_proof, proof),
-                               claim_merit(service, claim)};
+                               .merit = claim_merit(service, claim)};
         if (!it.claim || !it.proof || !array_reserve(&prover->candidates, 1)) return false;
         array_push(&prover->candidates, it);
     }
@@ -168,14 +169,27 @@ static playlog_result decide_candidate(struct prover *prover, const struct candi
     return PLAYLOG_OK;
 }
 
+/* One account's endless recordings must not hold up everyone else's. */
+static void put_off_others_of(struct prover *prover, gamer_id gamer)
+{
+    for (uint32_t i = 0; i < prover->candidates.count; i++) {
+        struct candidate *it = &prover->candidates.items[i];
+        it->is_put_off |= it->claim->gamer == gamer;
+    }
+}
+
 static playlog_result decide_all(struct prover *prover)
 {
     for (uint32_t i = 0; i < prover->candidates.count; i++) {
         const struct candidate *candidate = &prover->candidates.items[i];
-        if (!needs_verdict(executor_tables(&prover->executor), candidate->proof)) continue;
+        if (candidate->is_put_off ||
+            !needs_verdict(executor_tables(&prover->executor), candidate->proof))
+            continue;
         struct judgement judgement = {0};
         playlog_result result = decide_candidate(prover, candidate, &judgement);
         buffer_free(&judgement.bytes);
+        if (judgement.has_timed_out && judgement.verdict == VERDICT_UNDECIDED)
+            put_off_others_of(prover, candidate->claim->gamer);
         if (result == PLAYLOG_NOT_AVAILABLE)
             report_warning(prover->error->message);
         else

@@ -176,6 +176,7 @@ playlog_result judge_claim(const struct build *build, const struct claim_event *
     playlog_result result = make_files(&files, recording, error);
     if (result == PLAYLOG_OK) result = run_build(build, &files, claim->sequence, &end, error);
     if (result == PLAYLOG_OK) {
+        judgement->has_timed_out = end.has_timed_out;
         describe_end(&files, end, &judgement->detail);
         result = read_evidence(build, &files, judgement, error);
     }

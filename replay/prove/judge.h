@@ -14,6 +14,7 @@ struct build {
 
 struct judgement {
     enum proof_verdict verdict;
+    bool has_timed_out;
     const char *reason;       /* It has no text of the recording's, as it is recorded for good. */
     playlog_error detail;     /* It may have. */
     struct evidence evidence; /* It borrows from `bytes`, which the caller frees. */

@@ -1,5 +1,6 @@
 test_sources += files(
   'board_test.c',
+  'claims_test.c',
   'expiring_test.c',
   'image_test.c', 'outbox_test.c',
 )

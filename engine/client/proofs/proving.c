@@ -141,6 +141,6 @@ void proving_note_stop(playlog_client *client, const playlog_error *stop)
 {
     if (!client->proving) return;
     struct evidence stopped = {kind_of_stop(stop->result), .detail = span_of(stop->message)};
-    conclude(client->proving,
-             client->wants_close ? (struct evidence){.kind = EVIDENCE_CLOSED} : stopped);
+    if (client->wants_close) stopped = (struct evidence){.kind = EVIDENCE_CLOSED};
+    conclude(client->proving, stopped);
 }

@@ -4,7 +4,7 @@
 
 #include "io/system/program/child.h"
 
-/* The program has no network, sees no other process, and can write in only one directory. */
+/* The program has no network, and can write in only one directory. */
 struct sandbox {
     const char *const *variables; /* These NAME=VALUE, which end in NULL, add to its environment. */
     const char *writable;

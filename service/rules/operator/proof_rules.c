@@ -23,13 +23,14 @@ static const struct proof_rule_event *find_rule(const struct request_context *co
     return NULL;
 }
 
+/* A lifted rule keeps its row, so that provisioning an old file by mistake exempts no rating. */
 static void provision_rule(struct request_context *context, struct span key)
 {
     uint32_t top = declared_top(context, key);
     const struct proof_rule_event *old = find_rule(context, key);
     bool has_same_key = old && span_equal(old->key, key);
-    if (top == 0 || !has_same_key) REMOVE(context, proof_rule, old);
-    if (top == 0 || (has_same_key && old->top == top)) return;
+    if (old ? has_same_key && old->top == top : top == 0) return;
+    if (!has_same_key) REMOVE(context, proof_rule, old);
     PUT(context, proof_rule, .title = context->title, .key = key, .top = top,
         .since = old ? old->since : next_position(context),
         .shows_pending = old && old->shows_pending);
@@ -47,7 +48,7 @@ void provision_proof_rules(struct request_context *context)
 enum wire_code handle_admin_proof_policy(struct request_context *context)
 {
     const struct proof_rule_event *old = find_rule(context, TEXT_OF(context, key));
-    if (!old) return CODE_NOT_FOUND;
+    if (!old || old->top == 0) return CODE_NOT_FOUND;
     struct proof_rule_event rule = *old;
     rule.shows_pending = NUMBER_OF(context, policy);
     if (rule.shows_pending != old->shows_pending) PUT_BODY(context, proof_rule, rule);

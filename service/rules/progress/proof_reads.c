@@ -55,10 +55,8 @@ static struct claim_event row_of(const struct request_context *context, const st
 void result_proof(struct request_context *context, const struct board *rows, uint32_t row)
 {
     struct claim_event key = row_of(context, rows, board_gamer(rows, row));
-    const struct claim_event *claim =
-        claim_shown_as(context->tables, &key, board_rating(rows, row));
-    const struct proof_event *proof = claim ? proof_of_claim(context->tables, claim) : NULL;
-    if (!proof || claim->standing == CLAIM_BELOW_BAR) return;
+    const struct proof_event *proof = proof_of_row(context->tables, &key, board_rating(rows, row));
+    if (!proof) return;
     json_put_text(result_key(context, "proof"), verdict_words.words[proof->verdict]);
     if (FIND_ROW(context->tables, upload, .id = proof->ghost))
         json_put_string(result_key(context, "ghost"), proof->ghost);

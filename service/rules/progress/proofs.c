@@ -75,7 +75,9 @@ enum wire_code handle_admin_verdict(struct request_context *context)
     const struct proof_event *old = named_proof(context, 0);
     const struct upload_event *recording =
         old ? FIND_ROW(context->tables, upload, .id = old->recording) : NULL;
-    if (!recording || old->title != context->title || old->verdict == VERDICT_PROVEN)
+    if (!recording || old->title != context->title) return CODE_INVALID_STATE;
+    const struct claim_event *claim = claim_of_proof(context->tables, old);
+    if (!board_input(context, claim && claim->standing == CLAIM_NEEDS_PROOF))
         return CODE_INVALID_STATE;
     struct proof_event proof = ITEMS_OF(context, definitions)[0].proof;
     if (proof.gone || !span_equal(proof.recording, old->recording)) return CODE_INVALID_STATE;
@@ -85,6 +87,7 @@ enum wire_code handle_admin_verdict(struct request_context *context)
         delete_upload_if_kept(context, replaced->ghost);
         delete_upload_if_kept(context, replaced->recording);
     }
+    delete_upload_if_kept(context, old->ghost); /* A salvage may bring a proven rating back. */
     struct id ghost = draw_id(context);
     if (NUMBER_OF(context, size) > 0) {
         proof.ghost = id_span(&ghost);

@@ -1,7 +1,7 @@
 /* Two copies of the example game's logic, with no window, against the real server. */
 #include "docs/examples/glowfly/game.h"
 #include "tests/online/matches/duelist.h"
-#include "tests/service/support/server.h"
+#include "tests/online/proofs/operator.h"
 
 #include <stdlib.h>
 #include <unistd.h>
@@ -130,3 +130,19 @@ Test(duel, a_rival_who_is_found_by_search_flies_on_when_the_host_gives_up)
     cr_assert_eq(games[IVO].leaders[0].score, games[IVO].night.firefly.score);
     close_both();
 }
+
+#ifdef GLOWFLY_PATH
+/* Such a night has no checkpoint, so its replay goes through the sign-in, the lobby and the match.
+ */
+Test(duel, the_scores_of_both_rivals_are_proven)
+{
+    given_two_players();
+    press(PELL, BUTTON_DUEL);
+    run_until(games[PELL].duel.stage == DUEL_WAITING);
+    press(IVO, BUTTON_DUEL);
+    run_until(games[PELL].leader_count == 2 && games[IVO].leader_count == 2);
+    run_until(frames % 40 == 0 && count_recordings() == 2);
+    close_both();
+    expect_each(prove_glowfly(), "verdicts", "verdict", "proven proven");
+}
+#endif

@@ -5,6 +5,7 @@
 #include "tests/recovery/search.h"
 
 CONTEST_SUITE(proven_boards);
+ONLINE_SUITE(proof_rules);
 
 #define SESSION "000102030405060708090a0b0c0d0e0f"
 
@@ -128,10 +129,11 @@ Test(proven_boards, each_season_has_its_own_top)
     prove_tally();
     expect_each(audit_of(TALLY_BOARD), "ratings", "rating", "500 7");
     assert_text(tally_standings(&pell), "Pell 7 proven;");
+    assert_contains(server_tool("board", TALLY_BOARD), " 7  proven");
     player_close(&pell);
 }
 
-Test(proven_boards, a_new_rule_spares_earlier_ratings_and_follows_a_rename_and_can_be_lifted)
+Test(proof_rules, a_new_rule_spares_earlier_ratings_and_follows_a_rename_and_can_be_lifted)
 {
     provision_tally("'keep':'best'");
     contestant_start(&pell);
@@ -149,6 +151,10 @@ Test(proven_boards, a_new_rule_spares_earlier_ratings_and_follows_a_rename_and_c
     game_write(GAME_BOARDS, "[{'key':'new','formerKeys':['tally'],'keep':'best'}]");
     admin("provision", GAME, "title");
     assert_text(tally_standings(&pell), "Pell 50;");
+    game_write(GAME_BOARDS,
+               "[{'key':'new','formerKeys':['tally'],'keep':'best','proof':{'top':1}}]");
+    admin("provision", GAME, "title");
+    assert_text(tally_standings(&pell), "Pell 40 proven;withheld 50;");
     player_close(&pell);
 }
 
@@ -171,6 +177,39 @@ Test(proven_boards, a_restore_keeps_the_verdicts_and_asks_again_for_what_was_pen
     prove_tally();
     assert_text(tally_standings(&pell), "Pell 30 proven;");
     player_close(&pell);
+}
+
+Test(proven_boards, a_running_game_sends_its_run_again_to_a_server_that_has_lost_it)
+{
+    playlog_error error;
+    contestant_start(&pell);
+    server_tool("backup", "-o", "backup");
+    send_run(&pell, 20);
+    prove_tally();
+    server_stop();
+    directory_remove_tree(DATABASE);
+    assert_ok(directory_rename("backup", DATABASE, &error));
+    server_come_back();
+
+    assert_ok(playlog_begin_award(pell.game.client, pell.game.gamer, "first", NULL, NULL, NULL));
+    await_recordings(pell.game.client, 1);
+    prove_tally();
+    assert_text(tally_standings(&pell), "Pell 20 proven;");
+    player_close(&pell);
+}
+
+Test(proven_boards,
+     a_pending_rating_whose_recording_expires_leaves_the_board_and_is_asked_for_again)
+{
+    struct claimed claimed = {"Ivo", SESSION, 1, .rating = 9};
+    server_start_with("--upload-days", "1");
+    admin("proof-policy", GAME, TALLY_BOARD, "pending");
+    other_client_sync(claimed);
+    other_client_upload(claimed, "proof", span_of("junk"));
+    assert_contains(server_tool("board", TALLY_BOARD), " 9  pending");
+    pass_days(2);
+    cr_expect(other_client_sync(claimed));
+    assert_contains(server_tool("board", TALLY_BOARD), "No ratings");
 }
 
 static const char *leading_ghost(struct player *reader)

@@ -76,14 +76,6 @@ static void close_once_server_has(uint32_t recordings)
     assert_ok(playlog_close(game.client));
 }
 
-static const struct json *prove(void)
-{
-    setenv("SDL_VIDEODRIVER", "dummy", 1);
-    setenv("SDL_AUDIODRIVER", "dummy", 1);
-    setenv("SDL_RENDER_DRIVER", "software", 1);
-    return prove_with("--", GLOWFLY_PATH, "--fast");
-}
-
 Test(glowfly_proofs, an_honest_night_is_proven_and_a_rival_races_its_ghost_and_replays_that)
 {
     begin_night_of(PELL);
@@ -98,7 +90,7 @@ Test(glowfly_proofs, an_honest_night_is_proven_and_a_rival_races_its_ghost_and_r
     while (!game.awaits_proof)
         idle();
     close_once_server_has(1);
-    expect_has(prove(), "verdicts.0", "{'verdict':'proven','gamertag':'Pell','rating':%d}",
+    expect_has(prove_glowfly(), "verdicts.0", "{'verdict':'proven','gamertag':'Pell','rating':%d}",
                leader.score);
 
     begin_night_of(IVO);
@@ -130,7 +122,7 @@ Test(glowfly_proofs, a_score_that_was_changed_in_memory_is_refuted)
     game.night.firefly.score += 5000;
     fly_until_dawn();
     close_once_server_has(1);
-    expect_has(prove(), "verdicts.0",
+    expect_has(prove_glowfly(), "verdicts.0",
                "{'verdict':'refuted','reason':'the game made another rating','detail':"
                "'the replay gave Pell %d on score'}",
                game.night.firefly.score - 5000);
@@ -189,7 +181,7 @@ static const struct json *prove_edited(enum edit edit)
     cr_assert(other_client_sync(claimed));
     expect_text(other_client_upload(claimed, "proof", buffer_span(&file)), "OK");
     buffer_free(&file);
-    return prove();
+    return prove_glowfly();
 }
 
 Test(glowfly_proofs, a_recording_with_edited_steering_or_a_head_start_is_refuted)

@@ -16,6 +16,11 @@
     WORDS("prove", "--store", DATABASE, "--json", "--memory", AMPLE_MEMORY, __VA_ARGS__)
 #define prove_with(...) json_of(span_of(run_tool_for_output(PROVE_WORDS(__VA_ARGS__))))
 
+/* Runs it on Glowfly's real build, with no window. */
+#define prove_glowfly()                                                       \
+    prove_with("--", "env", "SDL_VIDEODRIVER=dummy", "SDL_AUDIODRIVER=dummy", \
+               "SDL_RENDER_DRIVER=software", GLOWFLY_PATH, "--fast")
+
 /* Returns the audit of a board. */
 #define audit_of(board) json_of(span_of(server_tool("audit", "--board", board, "--json")))
 

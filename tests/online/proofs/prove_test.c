@@ -104,8 +104,6 @@ Test(prove, a_fault_of_the_operators_refutes_nothing)
                    "the game quit before the rating");
     expect_each(prove_with("--", TALLY, "1", "crashes"), "verdicts", "detail",
                 "it exited with status 70");
-    expect_each(prove_with("--timeout", "3", "--", TALLY, "1", "hangs"), "verdicts", "detail",
-                "it was still running at the --timeout");
     expect_verdict(prove_tally(), "proven", "");
 
     send_run(&pell, 20);
@@ -113,6 +111,17 @@ Test(prove, a_fault_of_the_operators_refutes_nothing)
                     "so it has refuted nothing");
     expect_verdict(prove_tally(), "proven", "");
     player_close(&pell);
+}
+
+Test(prove, a_replay_that_never_ends_is_ended_and_costs_one_timeout_for_each_account)
+{
+    contestant_start(&pell);
+    send_run(&pell, 10);
+    send_run(&pell, 20);
+    player_close(&pell);
+    expect_each(prove_with("--timeout", "5", "--", TALLY, "1", "hangs"), "verdicts", "detail",
+                "it was still running at the --timeout");
+    expect_each(audit_of(TALLY_BOARD), "ratings", "verdict", "pending undecided");
 }
 
 Test(prove, undoing_a_refutation_has_the_recording_replayed_again)

@@ -5,11 +5,12 @@
 #include "io/file.h"
 
 #include <fcntl.h>
+#include <linux/close_range.h>
+#include <linux/mount.h>
 #include <sched.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/mount.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
@@ -49,19 +50,30 @@ static bool map_ids(const struct launch *launch)
            write_text("/proc/self/gid_map", launch->group_map);
 }
 
+/* Older versions of glibc lack these calls, or declare them in conflict with the kernel's header.
+ */
+static bool mount_on(const char *path, const char *source, const char *type, unsigned long flags)
+{
+    return syscall(SYS_mount, source, path, type, flags, NULL) == 0;
+}
+
+static bool change_mount(const char *path, unsigned flags, struct mount_attr change)
+{
+    return syscall(SYS_mount_setattr, AT_FDCWD, path, flags, &change, sizeof change) == 0;
+}
+
 static bool confine_files(const struct launch *launch)
 {
     const struct sandbox *it = launch->sandbox;
     struct mount_attr read_only = {.attr_set = MOUNT_ATTR_RDONLY, .propagation = MS_PRIVATE};
     struct mount_attr writable = {.attr_clr = MOUNT_ATTR_RDONLY};
-    if (syscall(SYS_mount_setattr, AT_FDCWD, "/", AT_RECURSIVE, &read_only, sizeof read_only) !=
-            0 ||
-        mount(it->writable, it->writable, NULL, MS_BIND, NULL) != 0 ||
-        syscall(SYS_mount_setattr, AT_FDCWD, it->writable, 0, &writable, sizeof writable) != 0 ||
-        mount("none", it->hidden, "tmpfs", MS_RDONLY, NULL) != 0)
+    if (!change_mount("/", AT_RECURSIVE, read_only) ||
+        !mount_on(it->writable, it->writable, NULL, MS_BIND) ||
+        !change_mount(it->writable, 0, writable) ||
+        !mount_on(it->hidden, "none", "tmpfs", MS_RDONLY))
         return false;
     /* A container may forbid this. The old one then stays, and opens no other process's files. */
-    (void)mount("none", "/proc", "proc", MS_RDONLY | MS_NOSUID | MS_NODEV | MS_NOEXEC, NULL);
+    mount_on("/proc", "none", "proc", MS_RDONLY | MS_NOSUID | MS_NODEV | MS_NOEXEC);
     return chdir(launch->directory.text) == 0; /* The old one may lie under a new mount. */
 }
 
@@ -80,7 +92,7 @@ static bool replace_streams(const char *errors)
            syscall(SYS_close_range, STDERR_FILENO + 1, ~0U, CLOSE_RANGE_CLOEXEC) == 0;
 }
 
-static bool lower_limit(int resource, rlim_t most)
+static bool lower_limit(unsigned resource, rlim_t most)
 {
     struct rlimit limit;
     if (getrlimit(resource, &limit) != 0) return false;
