@@ -20,7 +20,7 @@ void credential_set_account_key(struct credential *credential,
 {
     char bytes[ENDPOINT_MAX + GAME_ID_MAX + PROTOCOL_ID_DIGITS + 64]; /* It never has to grow. */
     struct buffer scope = {.data = bytes, .capacity = sizeof bytes};
-    put_span(&scope, span_of(configuration->endpoint));
+    put_span(&scope, (struct span){configuration->endpoint, strlen(configuration->endpoint)});
     put_span(&scope, span_of(configuration->game_id));
     put_bytes(&scope, credential->user_id, PROTOCOL_ID_DIGITS);
     struct digest key = digest_of(buffer_span(&scope));
