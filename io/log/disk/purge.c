@@ -38,7 +38,6 @@ static playlog_result select_tape(const struct purge *purge, const char *name, c
     return *is_selected ? PLAYLOG_OK : result;
 }
 
-/* A running session's tape must stay, as its lock shows that the session runs. */
 static playlog_result zero_file(const char *path, playlog_error *error)
 {
     static const char zeros[4096];
@@ -63,8 +62,11 @@ static playlog_result purge_file(const struct purge *purge, const char *director
                        is_temporary_of(name, ROSTER_FILE);
     if (purge->sessions) TRY(select_tape(purge, name, path.text, &is_selected));
     if (!is_selected) return PLAYLOG_OK;
-    if (strstr(name, ".tape") && file_is_locked(path.text))
-        return zero_file(path.text, purge->error);
+    /* Windows may keep a deleted file readable for as long as a game has it open. */
+    bool is_in_use = purge->sessions && file_is_locked(path.text);
+    if (is_in_use) TRY(zero_file(path.text, purge->error));
+    /* A running session's tape must stay, as its lock shows that the session runs. */
+    if (is_in_use && strstr(name, ".tape")) return PLAYLOG_OK;
     file_remove(path.text);
     if (file_status(path.text).kind == FILE_MISSING) return PLAYLOG_OK;
     return fail(purge->error, PLAYLOG_STORAGE, "cannot delete %s", path.text);
