@@ -71,6 +71,8 @@ static void award_in(const char *store, const char *name, const char *key)
     /* A merge orders the awards of one moment by their sessions' random ids. */
     game.now = (game.now ? game.now : GAME_NOON) + HOUR;
     open_store(store);
+    /* Awards of one moment in two stores would be ordered by their sessions' random ids. */
+    game.now += PLAYLOG_TICKS_PER_SECOND;
     join_as(name);
     assert_ok(playlog_award(game.client, game.gamer, key));
     assert_ok(playlog_close(game.client));
