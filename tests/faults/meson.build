@@ -14,7 +14,8 @@ fault_programs = {
 foreach name, sources : fault_programs
   test_depends += executable(name, sources,
     link_with: fault_support, link_whole: name == 'races' ? [] : [system_calls],
-    dependencies: [internals, dependency('dl', required: false)], export_dynamic: true)
+    dependencies: [internals, compiler.find_library('dl', required: false)],
+    export_dynamic: true)
 endforeach
 
 test_sources += files('faults_test.c', 'privacy_test.c')
