@@ -89,9 +89,12 @@ Test(writing, a_field_starts_on_its_texts_side_and_its_arrows_go_where_they_poin
     open_in("en");
     begin_field(&game, ALEF BET, false);
     int32_t at_end = caret_x();
-    cr_expect_gt(at_end, 800);
-    strike(&game, ">");
-    cr_expect_gt(caret_x(), at_end);
+    /* The text's start is in the same place whichever font the system has for it. */
+    strike(&game, ">>");
+    int32_t at_start = caret_x();
+    cr_expect_gt(at_start, 800);
+    strike(&game, "<");
+    cr_expect(caret_x() > at_end && caret_x() < at_start);
     type_text(&game, "-");
     strike(&game, "e");
     assert_text(game_heard(&game), "answer -1 '" ALEF "-" BET "';");

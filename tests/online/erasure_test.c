@@ -87,7 +87,9 @@ static void fill_other_files(void)
         cr_expect(file_holding(text("%s/snapshots", *it), "Pell"), "%s", *it);
     }
     cr_expect(file_holding(text("%s/tapes", store), "secret-frame"));
+#ifndef _WIN32 /* There it is sealed. */
     cr_expect(file_holding(text("%s/data", company.pell.machine), "Pell"), "no credential");
+#endif
 }
 
 static void use_the_rest(void)

@@ -197,6 +197,11 @@ Test(sync_times, an_award_that_both_copies_earned_before_a_merge_has_the_earlier
 
 Test(sync_times, the_systems_own_clock_is_recorded_with_its_boot)
 {
+#ifdef _WIN32
+    struct buffer ids = {0};
+    if (!machine_identify(&ids, &ids)) cr_skip_test("Wine does not count its boots");
+    buffer_free(&ids);
+#endif
     playlog_options options = player_options(&home);
     options.clock = NULL;
     options.flags |= PLAYLOG_NO_AUTO_SIGN_IN;
