@@ -12,10 +12,26 @@
 
 void anonymizer_free(struct anonymizer *anonymizer)
 {
+    names_free(&anonymizer->known);
     names_free(&anonymizer->kept);
     names_free(&anonymizer->replaced);
     free(anonymizer->numbers.items);
     buffer_free(&anonymizer->columns);
+}
+
+static void know_text(struct anonymizer *anonymizer, struct span text)
+{
+    if (text.size > 0 && !names_intern(&anonymizer->known, text)) anonymizer->failed = true;
+    if (text.size > anonymizer->known_size_max) anonymizer->known_size_max = text.size;
+}
+
+void anonymizer_know(struct anonymizer *anonymizer, const struct names *gamers,
+                     const struct display_names *display_names)
+{
+    for (gamer_id gamer = 1; gamer <= names_count(gamers); gamer++)
+        know_text(anonymizer, shown_gamertag(names_get(gamers, gamer)));
+    for (uint32_t i = 0; i < display_names->all.count; i++)
+        know_text(anonymizer, span_of(display_names->all.items[i].name.text));
 }
 
 static void keep_text(struct anonymizer *anonymizer, struct span text)
@@ -42,19 +58,18 @@ static bool is_in_word(struct span text, size_t at)
 
 /*
  * A game that puts a name from a board into a dialog must find that name there in a replay, or it
- * would make another call. So each piece of its text that could be a name is kept.
+ * would make another call.
  */
 static void keep_mentions(struct anonymizer *anonymizer, struct span text)
 {
     for (size_t start = 0; start < text.size; start++) {
-        bool is_inside_character = (text.data[start] & 0xc0) == 0x80;
-        if (text.data[start] == ' ' || is_inside_character || is_in_word(text, start - 1)) continue;
-        for (size_t size = 1; size < PLAYLOG_DISPLAY_NAME_SIZE && start + size <= text.size;
-             size++) {
-            size_t end = start + size;
-            bool splits_character = end < text.size && (text.data[end] & 0xc0) == 0x80;
-            if (!is_in_word(text, end) && !splits_character)
-                keep_text(anonymizer, (struct span){text.data + start, size});
+        if (start > 0 && is_in_word(text, start - 1)) continue;
+        struct span piece = {text.data + start, 1};
+        for (; piece.size <= anonymizer->known_size_max && start + piece.size <= text.size;
+             piece.size++) {
+            if (!is_in_word(text, start + piece.size) &&
+                names_find_any_case(&anonymizer->known, piece))
+                keep_text(anonymizer, piece);
         }
     }
 }
@@ -85,6 +100,9 @@ void anonymizer_learn(struct anonymizer *anonymizer, const struct input *own)
     if (is_call || is_renaming || event->type == EVENT_member_row ||
         event->type == EVENT_named_gamer || event->type == EVENT_sign_in_refusal)
         anonymizer_keep(anonymizer, own->gamertag);
+    know_text(anonymizer, shown_gamertag(own->gamertag));
+    if (event->type == EVENT_display_name) know_text(anonymizer, event->display_name.text);
+    if (event->type == EVENT_display_name_row) know_text(anonymizer, event->display_name_row.text);
     if (is_call) keep_mentions_in_call(anonymizer, event);
 }
 
@@ -173,6 +191,9 @@ void anonymize_event(struct anonymizer *anonymizer, struct event *event, struct 
     if (is_kept(anonymizer, name)) return;
     if (event->type == EVENT_display_name &&
         names_find(&anonymizer->kept, event->display_name.text))
+        return;
+    if (event->type == EVENT_display_name_row &&
+        names_find(&anonymizer->kept, event->display_name_row.text))
         return;
     if (event->type == EVENT_member_row) event->member_row.user = span_of("");
     drop_personal_text(event);

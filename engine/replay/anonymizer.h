@@ -10,7 +10,9 @@
 
 /* A zeroed anonymizer knows of nobody who took part. */
 struct anonymizer {
-    struct names kept;       /* shown gamertags, and each run of words in the session's own text */
+    struct names known; /* the shown gamertags and display names that a text might mention */
+    size_t known_size_max;
+    struct names kept;       /* those of them that stay */
     struct names replaced;   /* shown gamertags */
     ARRAY(uint32_t) numbers; /* Each of those has this number in its made-up name. */
     uint32_t last_number;
@@ -19,6 +21,10 @@ struct anonymizer {
 };
 
 void anonymizer_free(struct anonymizer *anonymizer);
+
+/* Tells it of the names that there are, before it learns anything. */
+void anonymizer_know(struct anonymizer *anonymizer, const struct names *gamers,
+                     const struct display_names *display_names);
 
 /* The first keeps one person. The second keeps those whom an event of the session involves. */
 void anonymizer_keep(struct anonymizer *anonymizer, struct span name);

@@ -109,6 +109,9 @@ static playlog_result survey_session(struct excerpt_builder *builder)
     TRY(recording_open(&builder->recording, builder->history->log, builder->session,
                        builder->error));
     builder->base = builder->recording.base;
+    TRY(history_load(builder->history, builder->base, &builder->state, builder->error));
+    anonymizer_know(&builder->anonymizer, &builder->recording.walk.gamers,
+                    &builder->state.display_names);
     anonymizer_keep(&builder->anonymizer,
                     names_get(&builder->recording.walk.gamers, builder->request.history_of));
     uint64_t through = builder->request.through;
@@ -339,7 +342,6 @@ static bool is_running(const struct excerpt_builder *builder)
 static playlog_result build_excerpt(struct excerpt_builder *builder, struct buffer *file)
 {
     TRY(survey_session(builder));
-    TRY(history_load(builder->history, builder->base, &builder->state, builder->error));
     uint64_t start = builder->request.history_of ? 0 : builder->base;
     TRY(start_excerpt(builder, start));
     log_excerpt(builder->excerpt)->history_of = builder->request.history_of;

@@ -291,7 +291,8 @@ playlog_result simulated_client_record(void *context, uint64_t sequence, const s
     game->recorded_through = sequence;
     /* Awards that a rule unlocks follow their cause at once. */
     if (made->event.type != EVENT_rule_award) require_unlocks_made(game);
-    if (made->event.type != EVENT_delivery && made->event.type != EVENT_change_over)
+    if (made->event.type != EVENT_delivery && made->event.type != EVENT_change_over &&
+        !is_bundle_note(&made->event))
         game->has_unflushed_call = made->event.type != EVENT_flush;
     bool meets_loss = game->has_unreported_loss || made->event.type == EVENT_commit_failure;
     if (meets_loss && game->is_closing && game->depth == 0) game->close_has_met_loss = true;
