@@ -64,6 +64,22 @@ Test(fuzz_command, the_bundle_lasts_until_a_crash_that_follows_no_event)
     cr_expect_eq(run_program(QUIRKY_GAME, "", WORDS("crashes-late"))->status, 128 + SIGABRT);
 }
 
+Test(fuzz_command, a_game_that_updates_for_ever_after_a_failed_write_hangs)
+{
+    const struct json *report =
+        fuzz(1, "--runs", "500", "--timeout", "1", "--", QUIRKY_GAME, "waits");
+    expect_json(report, "failure.kind", "'hang'");
+    expect_json(report, "failure.replays", "true");
+    expect_json(report, "failure.incidents.0.kind", "'failingDisk'");
+}
+
+Test(fuzz_command, a_late_write_is_late_in_the_minimized_bundle_too)
+{
+    const struct json *report = fuzz(1, "--runs", "500", "--", QUIRKY_GAME, "hurries");
+    expect_json(report, "failure.incidents.0.kind", "'slowDisk'");
+    expect_json(report, "failure.replays", "true");
+}
+
 Test(fuzz_command, a_crash_that_does_not_replay_is_reported_as_such)
 {
     const struct json *report = fuzz(1, "--", QUIRKY_GAME, "crashes-unrecorded");

@@ -8,6 +8,7 @@
 
 static playlog_client *client;
 static playlog_gamer gamer;
+static bool forgives_failure;
 
 /* It takes twenty minutes of real time. */
 static void sleep_through_frames(void)
@@ -53,6 +54,24 @@ static void crash_long_after_sign_out(void)
         playlog_update(client);
         alone = playlog_player_gamer(client, 0) == gamer ? 0 : alone + 1;
         if (alone == 100) abort();
+    }
+}
+
+static void note_success(playlog_client *from, const playlog_completion *completion, void *is_saved)
+{
+    (void)from;
+    *(bool *)is_saved = completion->result == PLAYLOG_OK || forgives_failure;
+}
+
+/* A patient game takes for granted that a write succeeds, and an impatient one that it is quick. */
+static void wait_for_award(bool is_patient)
+{
+    bool is_saved = false;
+    forgives_failure = !is_patient;
+    playlog_begin_award(client, gamer, "first-lap", note_success, &is_saved, NULL);
+    for (int frame = 0; !is_saved; frame++) {
+        playlog_update(client);
+        if (!is_patient && frame == 30) abort();
     }
 }
 
@@ -104,6 +123,8 @@ int main(int count, char **arguments)
     if (strcmp(quirk, "misuses") == 0) misuse();
     if (strcmp(quirk, "crashes-late") == 0) crash_long_after_sign_out();
     if (strcmp(quirk, "crashes-unrecorded") == 0 && !playlog_is_replaying(client)) abort();
+    if (strcmp(quirk, "waits") == 0) wait_for_award(true);
+    if (strcmp(quirk, "hurries") == 0) wait_for_award(false);
     if (strcmp(quirk, "trusts-input") == 0) trust_input();
     if (strcmp(quirk, "plays-online") == 0) play_online();
     playlog_close(client);
