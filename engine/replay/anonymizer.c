@@ -46,7 +46,8 @@ void anonymizer_keep(struct anonymizer *anonymizer, struct span name)
 
 static bool is_kept(const struct anonymizer *anonymizer, struct span name)
 {
-    return name.size == 0 || names_find_any_case(&anonymizer->kept, shown_gamertag(name));
+    return anonymizer->keeps_all || name.size == 0 ||
+           names_find_any_case(&anonymizer->kept, shown_gamertag(name));
 }
 
 static bool is_in_word(struct span text, size_t at)

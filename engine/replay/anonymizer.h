@@ -10,6 +10,7 @@
 
 /* A zeroed anonymizer knows of nobody who took part. */
 struct anonymizer {
+    bool keeps_all;
     struct names known; /* the shown gamertags and display names that a text might mention */
     size_t known_size_max;
     struct names kept;       /* those of them that stay */

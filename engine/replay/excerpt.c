@@ -110,6 +110,7 @@ static playlog_result survey_session(struct excerpt_builder *builder)
                        builder->error));
     builder->base = builder->recording.base;
     TRY(history_load(builder->history, builder->base, &builder->state, builder->error));
+    builder->anonymizer.keeps_all = builder->request.keeps_names;
     anonymizer_know(&builder->anonymizer, &builder->recording.walk.gamers,
                     &builder->state.display_names);
     anonymizer_keep(&builder->anonymizer,

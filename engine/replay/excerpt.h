@@ -11,6 +11,7 @@ struct bundle_request {
     gamer_id history_of;
     bool from_checkpoint; /* The game's replay starts at the last one, if there is any. */
     uint64_t through;     /* Unless it is 0, the bundle ends with the event of this number. */
+    bool keeps_names;     /* Nobody in the store is real, so nobody needs a made-up name. */
 };
 
 struct bundle_report {

@@ -1,16 +1,12 @@
 #include "replay/fuzz/failure.h"
 
-#include "io/file.h"
 #include "io/files/characters.h"
+#include "replay/reports/trial.h"
 
 #include <stdio.h>
 
 #define SUMMARY_MARK "SUMMARY: "
 #define UBSAN_MARK ": runtime error: "
-
-enum {
-    ERRORS_SIZE_MAX = 256 << 20
-};
 
 static bool has(struct span line, const char *part)
 {
@@ -58,7 +54,7 @@ playlog_result failure_judge(struct child_end end, const char *errors, struct fa
 {
     *failure = (struct failure){0};
     struct buffer text = {0};
-    playlog_result result = file_read(errors, ERRORS_SIZE_MAX, &text, error);
+    playlog_result result = read_errors(errors, &text, error);
     struct splitter lines = splitter_of(buffer_span(&text), "\r\n");
     for (struct span line; text.size > 0 && split_next(&lines, &line);)
         read_line(failure, line);

@@ -300,8 +300,8 @@ playlog_result run_save_bundle(const struct fuzzer *fuzzer, const struct game_ru
     TRY(log_open(store.text, LOG_EXISTING, &history.log, error));
     playlog_result result =
         sessions_find(history.log, session_id_hex(&run->session).text, &session, error);
-    if (result == PLAYLOG_OK)
-        result = bundle_save(&history, &session, (struct bundle_request){0}, path, NULL, error);
+    struct bundle_request request = {.keeps_names = true}; /* The game may have failed on one. */
+    if (result == PLAYLOG_OK) result = bundle_save(&history, &session, request, path, NULL, error);
     log_close(history.log);
     return result;
 }

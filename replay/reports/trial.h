@@ -19,4 +19,8 @@ playlog_result run_trial(const char *const *command, const char *bundle, const c
                          uint32_t timeout_seconds, struct trial_outcome *outcome,
                          playlog_error *error);
 
+/* Appends such a file. A game that hangs may write without end, so the middle of a long one is left
+ * out. */
+playlog_result read_errors(const char *errors, struct buffer *text, playlog_error *error);
+
 #endif

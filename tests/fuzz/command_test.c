@@ -80,6 +80,33 @@ Test(fuzz_command, a_late_write_is_late_in_the_minimized_bundle_too)
     expect_json(report, "failure.replays", "true");
 }
 
+Test(fuzz_command, the_bundle_keeps_the_name_of_a_stranger_that_the_game_fails_on)
+{
+    expect_json(fuzz(1, "--runs", "500", "--", QUIRKY_GAME, "shows-board"), "failure.replays",
+                "true");
+}
+
+Test(fuzz_command, a_flood_on_standard_error_is_borne)
+{
+    const struct json *report = fuzz(1, "--", QUIRKY_GAME, "floods");
+    expect_json(report, "failure.detail", "'last words'");
+    expect_json(report, "failure.replays", "true");
+}
+
+Test(fuzz_command, the_folder_for_temporary_files_may_have_a_long_name)
+{
+    playlog_error error;
+    struct path folder;
+    assert_ok(path_format(&folder, &error, "%s/%0200d", sandbox_path(), 0));
+    assert_ok(directory_create(folder.text, &error));
+    setenv("TMPDIR", folder.text, 1);
+    expect_json(fuzz(0, "--runs", "2", "--", QUIRKY_GAME), "runs", "2");
+    struct listing left;
+    assert_ok(directory_list(folder.text, &left, &error));
+    cr_expect_eq(left.names.count, 0);
+    listing_free(&left);
+}
+
 Test(fuzz_command, a_crash_that_does_not_replay_is_reported_as_such)
 {
     const struct json *report = fuzz(1, "--", QUIRKY_GAME, "crashes-unrecorded");

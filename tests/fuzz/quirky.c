@@ -9,6 +9,7 @@
 static playlog_client *client;
 static playlog_gamer gamer;
 static bool forgives_failure;
+static bool is_saved;
 
 /* It takes twenty minutes of real time. */
 static void sleep_through_frames(void)
@@ -57,22 +58,43 @@ static void crash_long_after_sign_out(void)
     }
 }
 
-static void note_success(playlog_client *from, const playlog_completion *completion, void *is_saved)
+static void note_success(playlog_client *from, const playlog_completion *completion, void *user)
 {
     (void)from;
-    *(bool *)is_saved = completion->result == PLAYLOG_OK || forgives_failure;
+    (void)user;
+    is_saved = completion->result == PLAYLOG_OK || forgives_failure;
 }
 
 /* A patient game takes for granted that a write succeeds, and an impatient one that it is quick. */
 static void wait_for_award(bool is_patient)
 {
-    bool is_saved = false;
     forgives_failure = !is_patient;
-    playlog_begin_award(client, gamer, "first-lap", note_success, &is_saved, NULL);
+    playlog_begin_award(client, gamer, "first-lap", note_success, NULL, NULL);
     for (int frame = 0; !is_saved; frame++) {
         playlog_update(client);
         if (!is_patient && frame == 30) abort();
     }
+}
+
+/* It has a column of twelve letters for the names on a board. */
+static void show_board(void)
+{
+    playlog_page *page = NULL;
+    playlog_rate(client, gamer, &(playlog_rating){.board = "gems", .rating = 100});
+    playlog_read_board(client, &(playlog_query){.size = sizeof(playlog_query), .board = "gems"},
+                       &page);
+    for (uint32_t i = 0; page && i < page->count; i++) {
+        if (strlen(page->entries[i]->gamertag) > 12) abort();
+    }
+    playlog_free(page);
+}
+
+/* It leaves 300 MiB on its standard error, as a loop that complains soon would. */
+static _Noreturn void complain_and_crash(void)
+{
+    if (ftruncate(STDERR_FILENO, 300 << 20) == 0 && lseek(STDERR_FILENO, 0, SEEK_END) > 0)
+        (void)fputs("\nlast words\n", stderr);
+    abort();
 }
 
 /* It records the keys 1 to 3, and cannot take any other. */
@@ -125,6 +147,8 @@ int main(int count, char **arguments)
     if (strcmp(quirk, "crashes-unrecorded") == 0 && !playlog_is_replaying(client)) abort();
     if (strcmp(quirk, "waits") == 0) wait_for_award(true);
     if (strcmp(quirk, "hurries") == 0) wait_for_award(false);
+    if (strcmp(quirk, "shows-board") == 0) show_board();
+    if (strcmp(quirk, "floods") == 0) complain_and_crash();
     if (strcmp(quirk, "trusts-input") == 0) trust_input();
     if (strcmp(quirk, "plays-online") == 0) play_online();
     playlog_close(client);

@@ -60,9 +60,9 @@ static void read_leaders(struct game *game)
 
 static void take_rating(playlog_client *client, const playlog_completion *rated, void *user)
 {
-    (void)client;
     (void)rated;
-    read_leaders(user);
+    /* The player may have signed out while the rating was on its way. */
+    if (playlog_player_gamer(client, 0)) read_leaders(user);
 }
 
 static void rate(struct game *game, const char *board, int64_t value, playlog_callback *done)

@@ -7,18 +7,38 @@
 #include <sys/un.h>
 #include <unistd.h>
 
-int socket_open_local(const char *path, int (*attach)(int, const struct sockaddr *, socklen_t),
-                      int *opened)
+static int attach_to(int socket, const char *path, socket_attacher *attach)
 {
     struct sockaddr_un address = {.sun_family = AF_UNIX};
     if (strlen(path) >= sizeof address.sun_path) return ENAMETOOLONG;
     memcpy(address.sun_path, path, strlen(path) + 1);
+    return attach(socket, (struct sockaddr *)&address, sizeof address) == 0 ? 0 : errno;
+}
+
+/* An address holds only some hundred bytes, so a longer path is reached through its open folder. */
+static int attach_through_folder(int socket, const char *path, socket_attacher *attach)
+{
+    struct path name;
+    playlog_error error;
+    file_handle folder;
+    if (path_format(&name, &error, "%s", path) != PLAYLOG_OK || !path_go_up(&name))
+        return ENAMETOOLONG;
+    int failure = handle_open(name.text, OPEN_TO_READ, &folder);
+    if (failure) return failure;
+    path_format(&name, &error, "/proc/self/fd/%d%s", folder, strrchr(path, '/'));
+    failure = attach_to(socket, name.text, attach);
+    close(folder);
+    return failure;
+}
+
+int socket_open_local(const char *path, socket_attacher *attach, int *opened)
+{
     standard_handles_reserve();
     *opened = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
     if (*opened < 0) return errno;
-    if (attach(*opened, (struct sockaddr *)&address, sizeof address) == 0) return 0;
-    int failure = errno;
-    close(*opened);
+    int failure = attach_to(*opened, path, attach);
+    if (failure == ENAMETOOLONG) failure = attach_through_folder(*opened, path, attach);
+    if (failure) close(*opened);
     return failure;
 }
 

@@ -4,9 +4,11 @@
 
 #include <sys/socket.h>
 
-/* Makes a socket, and passes it and the address of this file to `attach`: connect or bind. */
-int socket_open_local(const char *path, int (*attach)(int, const struct sockaddr *, socklen_t),
-                      int *opened);
+/* This is connect or bind. */
+typedef int socket_attacher(int socket, const struct sockaddr *address, socklen_t size);
+
+/* Makes a socket, and attaches it to the file at this path. */
+int socket_open_local(const char *path, socket_attacher *attach, int *opened);
 
 /* Returns 0 once the socket can be read, or EAGAIN after the timeout or a signal. */
 int socket_await(int socket, int timeout_ms);
