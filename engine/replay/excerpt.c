@@ -314,8 +314,10 @@ static playlog_result copy_data(struct excerpt_builder *builder)
     struct event_buffer_reader reader = event_buffer_reader_of(&run.entries);
     const struct event_buffer_entry *first = event_buffer_seek(&reader, 0);
     struct bundle_report *report = &builder->report;
-    report->starts_at_checkpoint = is_starting_checkpoint(first);
-    report->first_update = report->starts_at_checkpoint ? first->event.update : 0;
+    if (first && is_starting_checkpoint(first)) {
+        report->starts_at_checkpoint = true;
+        report->first_update = first->event.update;
+    }
     if (run.is_cut_short && !first)
         note_lack(builder, "the game's own data is no longer in the store, so only the tool can "
                            "replay the session");

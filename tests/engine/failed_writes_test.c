@@ -297,3 +297,16 @@ Test(failed_writes, a_held_rating_that_could_not_be_saved_still_counts_when_its_
     assert_text(game_board(&game, "new"), "1 Pell 3;");
     game_close(&game);
 }
+
+Test(failed_writes, a_session_replays_long_after_its_tape_has_gone_round)
+{
+    game_start(&game);
+    set_disk_full(true);
+    assert_result(playlog_award(game.client, game.gamer, "dawn"), PLAYLOG_STORAGE);
+    recover();
+    for (int32_t i = 0; game.client->live.tape.blocks_begun < 20; i++) {
+        assert_ok(playlog_set_presence(game.client, game.gamer, PLAYLOG_PRESENCE_SCORE, i));
+        if (i % 4000 == 0) assert_ok(playlog_flush(game.client));
+    }
+    game_close(&game);
+}

@@ -245,3 +245,36 @@ Test(local_matches, a_replay_gets_the_same_packets_and_the_same_full_queue)
     cr_assert(playlog_is_replaying(game.client));
     assert_ok(playlog_close(game.client));
 }
+
+/* The checkpoint is between two packet calls of one update, with a notice still unheard. */
+static void play_on_from_checkpoint(void)
+{
+    assert_text(match_mail(&game, ivo), "1 before;");
+    assert_ok(match_say(&game, ivo, PLAYLOG_ALL_MEMBERS, "after"));
+    assert_text(heard_after_updates(), "in Wren;");
+    assert_text(match_mail(&game, game.gamer), "1 before;2 after;");
+    assert_ok(playlog_begin_save_bundle(game.client, "bug", 0, PLAYLOG_FROM_CHECKPOINT, NULL, NULL,
+                                        NULL));
+}
+
+Test(local_matches, a_replay_starts_at_a_checkpoint_in_the_middle_of_a_game)
+{
+    given_a_game(PLAYLOG_MATCH_LOCAL);
+    assert_ok(match_say(&game, game.gamer, PLAYLOG_ALL_MEMBERS, "before"));
+    playlog_update(game.client);
+    assert_ok(match_say(&game, ivo, 2, ""));
+    game_sign_in(&game, "Wren");
+    assert_ok(playlog_checkpoint(game.client, NULL, 0));
+    play_on_from_checkpoint();
+    game_close(&game);
+
+    playlog_options options = game_options(&game);
+    options.replay_file = "bug";
+    game_open_with(&game, options);
+    const void *state = NULL;
+    size_t size = 0;
+    assert_ok(playlog_restore(game.client, &state, &size));
+    cr_assert(state && size == 0);
+    play_on_from_checkpoint();
+    assert_ok(playlog_close(game.client));
+}

@@ -35,6 +35,18 @@ static void read_clock(playlog_client *client)
     client->session.now = now < PLAYLOG_TICKS_MAX ? now : PLAYLOG_TICKS_MAX;
 }
 
+/* The copy is made as late as is safe, since by then the disk may have room again. */
+static void keep_lost_events(struct live *live, uint64_t sequence, const struct event *event)
+{
+    if (event->type == EVENT_commit_failure && !live->has_uncopied_loss) {
+        live->has_uncopied_loss = true;
+        live->loss_blocks = live->tape.blocks_begun;
+    }
+    if (!live->has_uncopied_loss || !tape_is_half_round(&live->tape, live->loss_blocks)) return;
+    data_tape_copy_events(&live->data_tape, &live->tape, sequence);
+    live->has_uncopied_loss = false;
+}
+
 static playlog_result record(playlog_client *client, uint64_t sequence, const struct input *made)
 {
     struct live *live = &client->live;
@@ -55,6 +67,7 @@ static playlog_result record(playlog_client *client, uint64_t sequence, const st
     }
     TRY(log_writer_push(live->writer, sequence, event, gamertag, is_urgent, size_max));
     tape_record(&live->tape, sequence, event, gamertag);
+    keep_lost_events(live, sequence, event);
     if (is_urgent) live->must_wake_writer = true;
     return PLAYLOG_OK;
 }

@@ -19,6 +19,8 @@ struct live {
     playlog_error read_error;     /* It is PLAYLOG_OK unless the latest read of the log failed. */
     uint64_t base;                /* The session started from this position. */
     struct tape tape;
+    bool has_uncopied_loss; /* The tape has events that the log lacks, and no copy has them yet. */
+    uint64_t loss_blocks;   /* The tape had begun so many blocks at the first of those. */
     struct data_tape data_tape;
     uint64_t noted_records;    /* The last `data_tape` event has this count. */
     struct names noted_gamers; /* Each has had a `named_gamer` event. */

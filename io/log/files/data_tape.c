@@ -117,6 +117,15 @@ playlog_result data_tape_checkpoint(struct data_tape *tape, const struct event *
     return tape_packer_take_failure(&tape->packer, error);
 }
 
+void data_tape_copy_events(struct data_tape *tape, const struct tape *events, uint64_t sequence)
+{
+    if (!tape->is_open || tape->is_wiped) return;
+    struct packing packing = {
+        .file = {TAPE_FILE_LOST, tape->session, ++tape->serial, tape->records, sequence}};
+    put_bytes(&packing.content, events->file.data, events->file.size);
+    if (packing.content.size > 0) tape_packer_add(&tape->packer, packing);
+}
+
 void data_tape_await(struct data_tape *tape)
 {
     if (tape->is_open) tape_packer_await(&tape->packer);

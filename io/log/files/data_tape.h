@@ -44,6 +44,9 @@ playlog_result data_tape_record(struct data_tape *tape, const struct event *even
 playlog_result data_tape_checkpoint(struct data_tape *tape, const struct event *event,
                                     bool can_start, playlog_error *error);
 
+/* Keeps a copy of the session's tape of events, before its ring overwrites some that were lost. */
+void data_tape_copy_events(struct data_tape *tape, const struct tape *events, uint64_t sequence);
+
 /* Waits until all checkpoints so far are in their files. Any thread may, until the tape closes. */
 void data_tape_await(struct data_tape *tape);
 

@@ -76,6 +76,7 @@ static bool record_in_block(struct tape *tape, uint64_t sequence, const struct e
 
     char *block = tape->file.data + (size_t)tape->block * BLOCK_SIZE;
     if (used == 0) {
+        tape->blocks_begun++;
         publish_used(block, 0);
         memcpy(block, TAPE_MAGIC, MAGIC_SIZE);
         store_fixed(block + VERSION_OFFSET, FORMAT_VERSION, 2);
@@ -94,6 +95,11 @@ bool tape_record(struct tape *tape, uint64_t sequence, const struct event *event
     /* The second try has a fresh block. An event larger than that is left to the log. */
     if (record_in_block(tape, sequence, event, name)) return true;
     return record_in_block(tape, sequence, event, name);
+}
+
+bool tape_is_half_round(const struct tape *tape, uint64_t blocks_then)
+{
+    return tape->blocks_begun >= blocks_then + BLOCK_COUNT / 2;
 }
 
 void tape_renew(struct tape *tape)
@@ -160,7 +166,8 @@ static bool read_blocks(struct span file, struct event_buffer *buffer)
         for (struct event_buffer_entry entry = {.number = block.first};; entry.number++) {
             entry.gamertag = get_span(&decoder.reader);
             if (!decoder_next(&decoder, &entry.event)) break;
-            if (!event_buffer_add(buffer, &entry)) return false;
+            if (entry.number > buffer->last_number && !event_buffer_add(buffer, &entry))
+                return false;
         }
     }
     return true;
@@ -176,6 +183,22 @@ playlog_result tape_read_file(const char *path, struct event_buffer *buffer, pla
     return result;
 }
 
+/* A copy that is damaged only leaves a gap. */
+static playlog_result load_copies(const char *store, const struct session_id *session,
+                                  struct event_buffer *buffer, playlog_error *error)
+{
+    struct tape_folder folder;
+    playlog_result result = tape_folder_list(store, session, &folder, error);
+    for (uint32_t i = 0; result != PLAYLOG_NO_MEMORY && i < folder.files.count; i++) {
+        const struct tape_file *file = &folder.files.items[i].it;
+        struct path path;
+        if (file->kind == TAPE_FILE_LOST && tape_file_path(store, file, &path, error) == PLAYLOG_OK)
+            result = tape_read_file(path.text, buffer, error);
+    }
+    tape_folder_free(&folder);
+    return result == PLAYLOG_NO_MEMORY ? result : PLAYLOG_OK;
+}
+
 playlog_result tape_load(struct log *log, const struct session_id *session,
                          struct event_buffer *buffer, playlog_error *error)
 {
@@ -189,6 +212,8 @@ playlog_result tape_load(struct log *log, const struct session_id *session,
 
     struct path path;
     TRY(tape_path(log_directory(log), session, &path, error));
+    if (file_status(path.text).kind == FILE_MISSING) return PLAYLOG_OK;
+    TRY(load_copies(log_directory(log), session, buffer, error));
     playlog_result result = tape_read_file(path.text, buffer, error);
     return result == PLAYLOG_NOT_FOUND ? PLAYLOG_OK : result;
 }

@@ -16,6 +16,7 @@ struct tape {
     struct path path;
     struct file_mapping file;
     uint32_t block;
+    uint64_t blocks_begun;
     bool is_wiped;
     struct encoder events; /* This holds a copy of the current block's records. */
 };
@@ -32,6 +33,9 @@ playlog_result tape_create_file(struct tape *tape, const char *store, const stru
 bool tape_record(struct tape *tape, uint64_t sequence, const struct event *event,
                  const struct span *gamertag);
 
+/* Returns whether the ring has gone half round since `blocks_begun` had this value. */
+bool tape_is_half_round(const struct tape *tape, uint64_t blocks_then);
+
 /* Begins a tape of events anew if its file has gone, as its lock shows that the session runs. */
 void tape_renew(struct tape *tape);
 
@@ -44,11 +48,11 @@ void tape_close(struct tape *tape, bool keep);
 /* Returns whether the session's process still has its tape open. */
 bool tape_is_running(const char *store, const struct session_id *session);
 
-/* Fills an empty buffer with all that is intact of a session's events, if it has a tape. */
+/* Fills an empty buffer with all that is intact of a session's tape of events and its copies. */
 playlog_result tape_load(struct log *log, const struct session_id *session,
                          struct event_buffer *buffer, playlog_error *error);
 
-/* Does the same for a tape's file or a segment's. Errors: as tape_file_read. */
+/* Adds a file's records that follow the buffer's last. Errors: as tape_file_read. */
 playlog_result tape_read_file(const char *path, struct event_buffer *buffer, playlog_error *error);
 
 /* Appends the id of each session that has a tape of events. */

@@ -11,8 +11,8 @@ enum {
     CHARGE_MIN = 32 << 10,
 };
 
-static const char *const extensions[TAPE_FILE_OTHER] = {"tape", "data", "checkpoint", "save",
-                                                        "busy-save"};
+static const char *const extensions[TAPE_FILE_OTHER] = {"tape", "data",      "checkpoint",
+                                                        "save", "busy-save", "lost"};
 
 playlog_result tape_file_path(const char *store, const struct tape_file *file, struct path *path,
                               playlog_error *error)
@@ -233,7 +233,8 @@ static uint32_t choose_needless(const struct trimming *it)
     uint32_t oldest = UINT32_MAX;
     for (uint32_t i = 0; i < it->last_start; i++) {
         enum tape_file_kind kind = it->folder.files.items[i].it.kind;
-        if (it->charges[i] == 0 || (kind == TAPE_FILE_DATA && i >= it->needed_data)) continue;
+        bool is_needed = kind == TAPE_FILE_LOST || (kind == TAPE_FILE_DATA && i >= it->needed_data);
+        if (it->charges[i] == 0 || is_needed) continue;
         if (kind == TAPE_FILE_CHECKPOINT && it->state_bytes > it->data_bytes) return i;
         if (oldest == UINT32_MAX) oldest = i;
     }

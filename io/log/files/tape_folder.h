@@ -16,6 +16,7 @@ enum tape_file_kind {
     TAPE_FILE_CHECKPOINT, /* A replay can start here. */
     TAPE_FILE_SAVE,       /* The same, and a replay that starts earlier needs it too. */
     TAPE_FILE_BUSY_SAVE,  /* It is a save at which no replay can start. */
+    TAPE_FILE_LOST,       /* It is a copy of the tape of events, with some that the log lacks. */
     TAPE_FILE_OTHER,      /* such as one that is still being written */
 };
 

@@ -129,7 +129,7 @@ static void drop_superseded(struct tape_packer *packer, size_t added)
     uint32_t count = 1;
     for (uint32_t i = packer->waiting.count; i-- > 0;) {
         size_t size = packer->waiting.items[i].content.size;
-        if (size == 0) continue;
+        if (packer->waiting.items[i].file.kind != TAPE_FILE_CHECKPOINT) continue;
         bytes += size;
         if (++count > WAITING_CHECKPOINTS_MAX || bytes > WAITING_BYTES_MAX)
             recycle(packer, take_waiting(packer, i).content);
