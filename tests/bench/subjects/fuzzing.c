@@ -9,6 +9,7 @@
 static void record_keys(const struct work *work)
 {
     (void)work;
+    title_write_board("latest");
     struct game game = game_open();
     for (const char *typed = KEYS; *typed; typed++) {
         char key = *typed;
