@@ -28,7 +28,6 @@ endforeach
 
 impure_sources += files(
   'answers.c',
-  'decimal_separator.c',
   'host/actions.c',
   'host/calls.c',
   'host/choose.c',
@@ -87,10 +86,12 @@ endforeach
 summary('Guide renderer', has_renderer)
 if not has_renderer
   impure_sources += files('view/absent.c')
+  tool_sources += scaling_sources
   subdir_done()
 endif
 
 libraries += renderer_libraries
+impure_sources += scaling_sources
 loads_libraries = not is_windows
 impure_sources += files('../io/system' / system_folder / 'fonts.c')
 foreach name, file : fonts
@@ -98,6 +99,7 @@ foreach name, file : fonts
     input: file, output: name + '.c', command: [embed, name, '@INPUT@'], capture: true)
 endforeach
 impure_sources += files(
+  'decimal_separator.c',
   'paint/atlas.c',
   'paint/canvas.c',
   'paint/figure.c',
