@@ -107,10 +107,13 @@ void anonymizer_learn(struct anonymizer *anonymizer, const struct input *own)
     if (is_call) keep_mentions_in_call(anonymizer, event);
 }
 
-static struct remote_name alias_numbered(uint32_t number)
+/* It is no shorter than the gamertag, as a long name may be what made the game fail. */
+static struct remote_name alias_numbered(uint32_t number, struct span gamertag)
 {
     struct remote_name alias;
-    (void)snprintf(alias.text, sizeof alias.text, ALIAS_STEM "%" PRIu32, number);
+    size_t size = span_truncate(gamertag, SHOWN_GAMERTAG_MAX).size;
+    int digits = size > strlen(ALIAS_STEM) ? (int)(size - strlen(ALIAS_STEM)) : 1;
+    (void)snprintf(alias.text, sizeof alias.text, ALIAS_STEM "%0*" PRIu32, digits, number);
     return alias;
 }
 
@@ -123,7 +126,7 @@ static uint32_t find_or_replace(struct anonymizer *anonymizer, struct span gamer
         return 0;
     do {
         anonymizer->last_number++;
-    } while (is_kept(anonymizer, span_of(alias_numbered(anonymizer->last_number).text)));
+    } while (is_kept(anonymizer, span_of(alias_numbered(anonymizer->last_number, gamertag).text)));
     array_push(&anonymizer->numbers, anonymizer->last_number);
     return anonymizer->numbers.count;
 }
@@ -133,13 +136,13 @@ static struct remote_name alias_of(struct anonymizer *anonymizer, struct span ga
 {
     uint32_t own = find_or_replace(anonymizer, gamertag);
     anonymizer->failed |= own == 0;
-    if (own == 0) return alias_numbered(0);
+    if (own == 0) return alias_numbered(0, gamertag);
     uint32_t first = names_next_any_case(&anonymizer->replaced, gamertag, 0);
     uint32_t variant = 0;
     for (uint32_t it = first; it != own; variant++)
         it = names_next_any_case(&anonymizer->replaced, gamertag, it);
 
-    struct remote_name alias = alias_numbered(anonymizer->numbers.items[first - 1]);
+    struct remote_name alias = alias_numbered(anonymizer->numbers.items[first - 1], gamertag);
     for (size_t i = 0; i < sizeof ALIAS_STEM - 1; i++) {
         if (variant >> i & 1) alias.text[i] ^= 'a' ^ 'A';
     }

@@ -93,6 +93,23 @@ static int die_before_any_commit(int unused)
     die_suddenly();
 }
 
+Test(strangers, keep_the_length_of_a_long_name)
+{
+    given_household();
+    playlog_client *client = open_store("store");
+    rate_with(client, "Bartholomew 123", 99, PLAYLOG_COLUMN_STRING, "");
+    assert_ok(playlog_close(client));
+    client = open_store("store");
+    assert_ok(playlog_save_bundle(client, "out/bug", 0));
+    assert_ok(playlog_close(client));
+
+    client = open_replay();
+    playlog_page *page = read_page(client, (playlog_query){.board = "laps"});
+    cr_expect_str_eq(page->entries[0]->gamertag, "Someone00000003");
+    playlog_free(page);
+    playlog_close(client);
+}
+
 Test(strangers, are_not_named_by_what_only_the_tape_has)
 {
     write_quoted("store/profiles.json", "{'version':1,'profiles':[{'gamertag':'Marlowe'}]}");
