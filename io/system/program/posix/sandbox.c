@@ -72,6 +72,9 @@ static bool confine_files(const struct launch *launch)
         !change_mount(it->writable, 0, writable) ||
         !mount_on(it->hidden, "none", "tmpfs", MS_RDONLY))
         return false;
+    /* The system's services have their sockets there. */
+    if (strncmp(it->writable, "/run/", strlen("/run/")) != 0)
+        mount_on("/run", "none", "tmpfs", MS_RDONLY);
     /* A container may forbid this. The old one then stays, and opens no other process's files. */
     mount_on("/proc", "none", "proc", MS_RDONLY | MS_NOSUID | MS_NODEV | MS_NOEXEC);
     return chdir(launch->directory.text) == 0; /* The old one may lie under a new mount. */
