@@ -73,6 +73,7 @@ static void start_job(playlog_client *client, struct report_job *job, const stru
     const struct session *session = &client->session;
     struct report_request *request = &job->request;
     request->log = client->reader.log;
+    request->position = session->stored.position;
     request->name = report_name_of(session->now, &request->session);
     if (session_id_equal(&request->session, &session->id)) {
         request->base = client->live.base;

@@ -387,3 +387,19 @@ playlog_result bundle_save(struct history *history, const struct session_summary
     buffer_free(&file);
     return result;
 }
+
+playlog_result check_no_erasure_after(struct log *log, uint64_t position, playlog_error *error)
+{
+    struct walk walk;
+    const struct logged_event *logged = NULL;
+    playlog_result result = walk_start(&walk, log, position, error);
+    while (result == PLAYLOG_OK) {
+        result = walk_next(&walk, &logged, error);
+        if (result != PLAYLOG_OK || !logged) break;
+        if (logged->event.type == EVENT_erasure)
+            result =
+                fail(error, PLAYLOG_NOT_AVAILABLE, "someone was erased while it was being made");
+    }
+    walk_free(&walk);
+    return result;
+}

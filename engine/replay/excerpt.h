@@ -33,6 +33,12 @@ playlog_result bundle_save(struct history *history, const struct session_summary
                            struct bundle_request request, const char *path,
                            struct bundle_report *report, playlog_error *error);
 
+/*
+ * `forget` records its erasure before it deletes files. So one that is written from the log after
+ * `position` may stay only if this then succeeds. Errors: PLAYLOG_NOT_AVAILABLE.
+ */
+playlog_result check_no_erasure_after(struct log *log, uint64_t position, playlog_error *error);
+
 /* Opens an empty log in memory, for a session that starts from this state. Close it in any case. */
 playlog_result excerpt_start(struct state *state, const struct session_id *session,
                              struct log **log, playlog_error *error);

@@ -143,32 +143,33 @@ static playlog_result write_files(const struct report_request *request, struct p
     return file_replace(path.text, buffer_span(summary), SYNCED, error);
 }
 
-static playlog_result enqueue(const struct report_request *request, const char *bundle,
-                              struct span summary, playlog_error *error)
+playlog_report_state report_make(const struct report_request *request, playlog_error *error)
 {
+    const char *store = log_directory(request->log);
     struct session_id random_id; /* An upload's id has the same form. */
     random_bytes(&random_id, sizeof random_id);
     struct hex id = session_id_hex(&random_id);
-    struct upload upload = {
-        .id = span_of(id.text),
-        .kind = UPLOAD_REPORT,
-        .account = span_of(request->account.text),
-        .subject = span_of(request->name.text),
-        .label = summary,
-    };
-    return upload_enqueue(log_directory(request->log), &upload, bundle, error);
-}
+    struct upload upload = {.id = span_of(id.text),
+                            .kind = UPLOAD_REPORT,
+                            .account = span_of(request->account.text),
+                            .subject = span_of(request->name.text)};
 
-playlog_report_state report_make(const struct report_request *request, playlog_error *error)
-{
     struct path bundle;
     struct buffer summary = {0};
     playlog_report_state state = PLAYLOG_REPORT_FAILED;
     playlog_result result = write_files(request, &bundle, &summary, error);
     if (result == PLAYLOG_OK) state = PLAYLOG_REPORT_SAVED;
-    if (result == PLAYLOG_OK && request->account.text[0]) {
-        result = enqueue(request, bundle.text, buffer_span(&summary), error);
+    if (result == PLAYLOG_OK && upload.account.size > 0) {
+        upload.label = buffer_span(&summary);
+        result = upload_enqueue(store, &upload, bundle.text, error);
         if (result == PLAYLOG_OK) state = PLAYLOG_REPORT_QUEUED;
+    }
+    playlog_result erasure = check_no_erasure_after(request->log, request->position, error);
+    if (erasure != PLAYLOG_OK) {
+        upload_remove(store, &upload);
+        report_remove(store, upload.subject);
+        result = erasure;
+        state = PLAYLOG_REPORT_FAILED;
     }
     buffer_free(&summary);
     error->result = result;

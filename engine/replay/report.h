@@ -19,6 +19,7 @@ struct report_name report_name_of(playlog_ticks now, const struct session_id *se
 struct report_request {
     struct log *log;
     struct session_id session;
+    uint64_t position; /* The game had folded so far. A later erasure cancels the report. */
 
     /* These are zero unless the session runs in this process. */
     uint64_t base;    /* It started from this position. */

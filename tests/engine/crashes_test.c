@@ -1,5 +1,6 @@
 /* The next start hears of a crash, and can bundle it or make a report of it. */
 #include "tests/engine/crash.h"
+#include "tests/replay/tool.h"
 #include "tests/support/values.h"
 
 #include <stdlib.h>
@@ -170,6 +171,21 @@ Test(crashes, a_report_that_cannot_be_made_says_why)
     assert_ok(playlog_send_report(game.client, 0, repeated("0", "", 32), NULL));
     game_await(&game, "report failed NOT_FOUND;");
     assert_contains(game.problem.message, "has no session");
+    game_close(&game);
+}
+
+Test(crashes, an_erasure_that_overtakes_a_report_leaves_no_file_of_it)
+{
+    game_start(&game);
+    game_close(&game);
+    open_and_update(&game);
+    tool_output("forget", "Pell", "--yes", "--store", GAME_STORE);
+    assert_ok(playlog_send_report(game.client, 0, NULL, NULL));
+    game_await(&game, "report failed NOT_AVAILABLE;");
+    struct listing files;
+    assert_ok(directory_list(GAME_STORE "/reports", &files, &(playlog_error){0}));
+    cr_expect_eq(files.names.count, 0);
+    listing_free(&files);
     game_close(&game);
 }
 

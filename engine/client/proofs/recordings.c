@@ -113,11 +113,16 @@ static playlog_result enqueue_run(struct bundling *job)
                             .subject = span_of(subject)};
     if (upload_is_waiting(store, &upload)) return PLAYLOG_OK;
 
+    struct log *log = job->client->reader.log;
+    struct log_head before;
+    TRY(log_read_head(log, &before, &job->error));
     struct buffer bundle = {0};
     playlog_result result = bundle_run(job, &bundle);
     if (result == PLAYLOG_OK)
         result = upload_enqueue_bytes(store, &upload, buffer_span(&bundle), &job->error);
     buffer_free(&bundle);
+    if (result == PLAYLOG_OK) result = check_no_erasure_after(log, before.position, &job->error);
+    if (result != PLAYLOG_OK) upload_remove(store, &upload);
     return result;
 }
 
