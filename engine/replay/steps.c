@@ -67,6 +67,12 @@ static playlog_result add_data_before(struct step_reader *reader, uint64_t seque
     return PLAYLOG_OK;
 }
 
+/* A sign-in may introduce a gamer, and so settle how their name is spelt. */
+static bool affects_others(const struct event *event)
+{
+    return event_is_fact(event) || (event->type == EVENT_sign_in && event->refusal == PLAYLOG_OK);
+}
+
 static playlog_result add_others_through(struct step_reader *reader, uint64_t through,
                                          uint64_t update)
 {
@@ -78,7 +84,7 @@ static playlog_result add_others_through(struct step_reader *reader, uint64_t th
         const struct commit *commit = logged->commit;
         /* Merged commits count only from the `merge` after them, whose keyframe has them. */
         if (session_id_equal(&commit->session, &reader->steps->session) || commit->is_merged ||
-            !event_is_fact(&logged->event))
+            !affects_others(&logged->event))
             continue;
 
         struct step step = {STEP_FOREIGN, .update = update, .position = logged->position,

@@ -126,6 +126,29 @@ RANDOM_SESSIONS(250)
 RANDOM_SESSIONS(500)
 RANDOM_SESSIONS(750)
 
+static void expect_others_spelling(playlog_client *client)
+{
+    playlog_gamer_info info = {.size = sizeof info};
+    assert_ok(playlog_mark(client, "before"));
+    assert_ok(playlog_flush(client));
+    assert_ok(playlog_get_gamer(client, sign_in(client, "Ada"), &info));
+    cr_expect_str_eq(info.gamertag, "ada");
+    assert_ok(playlog_close(client));
+}
+
+Test(bundle, a_rerun_keeps_a_name_that_another_process_only_signed_in)
+{
+    playlog_client *client = open_store("store");
+    struct hex session = client->session_text;
+    playlog_client *other = open_store("store");
+    sign_in(other, "ada");
+    assert_ok(playlog_close(other));
+    expect_others_spelling(client);
+    bundle_from_store(session.text, NULL);
+    rerun_bundle("bug", NULL, "again");
+    expect_others_spelling(open_replay("again"));
+}
+
 static void save_short_session(void)
 {
     playlog_client *client = open_store("store");
