@@ -5,6 +5,7 @@
 #include "engine/corrections/joiner.h"
 #include "engine/corrections/person.h"
 #include "engine/names/search.h"
+#include "events/dependence.h"
 #include "events/remote_names.h"
 #include "io/files/roster.h"
 #include "io/log/disk/purge.h"
@@ -75,9 +76,9 @@ static bool tape_shows(const struct erasure_scan *scan, const struct event_buffe
     struct event_buffer_reader reader = event_buffer_reader_of(buffer);
     for (const struct event_buffer_entry *entry = event_buffer_seek(&reader, 0); entry;
          entry = event_buffer_seek(&reader, entry->number + 1)) {
-        bool signs_in = entry->event.type == EVENT_sign_in && name.size > 0 &&
-                        person_has_name(entry->gamertag, name);
-        if (signs_in || redactor_finds(&scan->redactor, &entry->event)) return true;
+        bool takes_part = (is_appearance(&entry->event) || is_dependence(&entry->event)) &&
+                          name.size > 0 && person_has_name(entry->gamertag, name);
+        if (takes_part || redactor_finds(&scan->redactor, &entry->event)) return true;
         has_keyboard |= entry->event.type == EVENT_guide_keyboard;
         has_sign_in |= entry->event.type == EVENT_sign_in;
     }

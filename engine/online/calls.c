@@ -45,11 +45,25 @@ void online_send_message(struct online *online, uint32_t seat, const char *const
     send_call(online, seat, CALL_SEND_MESSAGE);
 }
 
+/* The ghost goes to the session's tape, where an erasure of its owner must be able to find it. */
+static playlog_result name_ghosts_owner(struct online *online, const struct json *result)
+{
+    struct span gamertag;
+    if (!decode_gamertag(result, "gamertag", &gamertag))
+        return fail(&online->requests.last_failure, PLAYLOG_NETWORK,
+                    "the server does not say whose ghost it is");
+    struct remote_name name = remote_name_of(gamertag, (struct span){0});
+    struct input note = {{.type = EVENT_named_gamer}, span_of(name.text)};
+    return online_submit_input(online, &note);
+}
+
 static void handle_file(struct online *online, struct online_request *request,
                         const struct response *response)
 {
     struct answer_event answer = {request->seat, request->kind, request->call, outcome_of(response),
                                   .code = response->code};
+    if (answer.outcome == PLAYLOG_OK && request->kind == CALL_GET_GHOST)
+        answer.outcome = name_ghosts_owner(online, response->result);
     online->file = buffer_span(&response->bytes);
     answer_submit(online, answer, NULL);
     online->file = (struct span){0};

@@ -1,6 +1,7 @@
 #include "engine/replay/anonymizer.h"
 
 #include "events/columns.h"
+#include "events/dependence.h"
 #include "io/log/erasure/redactor.h"
 #include "projections/image.h"
 
@@ -98,8 +99,8 @@ void anonymizer_learn(struct anonymizer *anonymizer, const struct input *own)
     const struct event *event = &own->event;
     bool is_call = event_infos[event->type].origin == ORIGIN_CALL;
     bool is_renaming = event->type == EVENT_display_name && !event->display_name.is_from_roster;
-    if (is_call || is_renaming || event->type == EVENT_member_row ||
-        event->type == EVENT_named_gamer || event->type == EVENT_sign_in_refusal)
+    if (is_call || is_renaming || event->type == EVENT_member_row || is_dependence(event) ||
+        event->type == EVENT_sign_in_refusal)
         anonymizer_keep(anonymizer, own->gamertag);
     know_text(anonymizer, shown_gamertag(own->gamertag));
     if (event->type == EVENT_display_name) know_text(anonymizer, event->display_name.text);
@@ -166,13 +167,12 @@ struct span anonymize_name(struct anonymizer *anonymizer, struct span name,
 }
 
 /* The columns stay, in their sizes, since a game may count on finding them. */
-static void mask_columns(struct span columns, bool keeps_streams)
+static void mask_columns(struct span columns)
 {
     struct reader reader = reader_of(columns);
     for (playlog_column column; columns_next(&reader, &column);) {
         if (column.type == PLAYLOG_COLUMN_STRING) memset((char *)column.data, '*', column.size);
-        if (column.type == PLAYLOG_COLUMN_STREAM && !keeps_streams)
-            memset((char *)column.data, 0, column.size);
+        if (column.type == PLAYLOG_COLUMN_STREAM) memset((char *)column.data, 0, column.size);
     }
 }
 
@@ -208,8 +208,7 @@ void anonymize_event(struct anonymizer *anonymizer, struct event *event, struct 
     put_bytes(&anonymizer->columns, columns->data, columns->size);
     anonymizer->failed |= anonymizer->columns.failed;
     *columns = buffer_span(&anonymizer->columns);
-    /* The game was given a server's row, and may have played the stream in it, as a ghost. */
-    mask_columns(*columns, is_own && event->type == EVENT_rank_row);
+    mask_columns(*columns);
 }
 
 void anonymize_gamers(struct anonymizer *anonymizer, const struct names *gamers,
@@ -224,7 +223,7 @@ void anonymize_gamers(struct anonymizer *anonymizer, const struct names *gamers,
 
 static void mask_outbox_entry(const struct outbox_entry *entry)
 {
-    if (entry->kind == OUTBOX_RATING) mask_columns(entry->rating.columns, false);
+    if (entry->kind == OUTBOX_RATING) mask_columns(entry->rating.columns);
     if (entry->kind == OUTBOX_REPORT && entry->report.json.size >= 2) {
         char *json = (char *)entry->report.json.data;
         memset(json, ' ', entry->report.json.size);
@@ -242,7 +241,7 @@ static void mask_state(const struct anonymizer *anonymizer, struct state *state)
             struct span columns = board_columns(board, row);
             if (columns.size > 0 &&
                 !is_kept(anonymizer, names_get(gamers, board_gamer(board, row))))
-                mask_columns(columns, false);
+                mask_columns(columns);
         }
     }
     for (uint32_t i = 0; i < state->display_names.all.count; i++) {
@@ -257,7 +256,7 @@ static void mask_state(const struct anonymizer *anonymizer, struct state *state)
     struct event held;
     for (struct decoder all = held_all(&state->held); decoder_next(&all, &held);) {
         if (!is_kept(anonymizer, names_get(gamers, held.held_rating.gamer)))
-            mask_columns(held.held_rating.columns, false);
+            mask_columns(held.held_rating.columns);
     }
 }
 

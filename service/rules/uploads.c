@@ -205,6 +205,7 @@ enum wire_code handle_playlog_download(struct request_context *context)
 
     struct span data = context->environment->read_note(context->owner, piece->note);
     if (data.size != upload_piece_size(upload->size, piece->number)) return CODE_INTERNAL_ERROR;
+    result_gamertag(context, "gamertag", upload->gamer);
     json_put_uint(result_key(context, "size"), upload->size);
     json_put_base64(result_key(context, "data"), data);
     return CODE_OK;

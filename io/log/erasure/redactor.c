@@ -1,6 +1,7 @@
 #include "io/log/erasure/redactor.h"
 
 #include "events/columns.h"
+#include "events/dependence.h"
 #include "events/remote_names.h"
 #include "io/json/reader.h"
 #include "io/json/writer.h"
@@ -121,11 +122,17 @@ static bool learn_name(struct redactor *redactor, gamer_id gamer, struct span na
            names_intern(&redactor->gamertags, name);
 }
 
+static bool shows_erased_gamer(const struct redactor *redactor, const struct event *event)
+{
+    return (is_appearance(event) || is_dependence(event)) &&
+           redactor_has(redactor, event_gamer(event));
+}
+
 bool redactor_learn(struct redactor *redactor, const struct commit *commit,
                     const struct event *event)
 {
     struct span session = session_id_span(&commit->session);
-    bool is_theirs = is_appearance(event) && redactor_has(redactor, event_gamer(event));
+    bool is_theirs = shows_erased_gamer(redactor, event);
     switch (event->type) {
     case EVENT_sign_in:
         if (event->refusal == PLAYLOG_OK && !names_intern(&redactor->with_sign_in, session))
@@ -328,7 +335,7 @@ static void redact_event(const struct redactor *redactor, bool is_their_session,
 
 bool redactor_finds(const struct redactor *redactor, const struct event *event)
 {
-    if (is_appearance(event) && redactor_has(redactor, event_gamer(event))) return true;
+    if (shows_erased_gamer(redactor, event)) return true;
     struct buffer scratch = {0};
     struct event redacted = *event;
     redact_event(redactor, false, &redacted, &scratch);

@@ -48,10 +48,12 @@ static void handle_piece(struct connection *connection, struct pending_request *
     response_copy_status(response, request->response);
     if (response_is_ok(response) &&
         append_piece(download, request->response->result, &response->failure) == PLAYLOG_OK &&
-        response->bytes.size < download->size)
+        response->bytes.size < download->size) {
         request_piece(connection, download);
-    else
-        deliver(connection, download);
+        return;
+    }
+    response_move_result(response, request->response); /* It says whose the upload is. */
+    deliver(connection, download);
 }
 
 static void request_piece(struct connection *connection, void *context)

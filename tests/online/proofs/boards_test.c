@@ -284,6 +284,95 @@ Test(proven_boards, forgetting_a_player_takes_their_rows_recordings_and_ghost)
     player_close(&ivo);
 }
 
+/* The id comes from elsewhere than a page of this session's, so only the fetch names Pell. */
+static void given_that_ivo_fetched_pells_ghost(void)
+{
+    contestant_start(&pell);
+    assert_ok(playlog_checkpoint(pell.game.client, "Zebra", 5));
+    struct tally_game game = {.client = pell.game.client};
+    cr_assert(tally_frame(&game, 90) && tally_frame(&game, 0));
+    await_recordings(game.client, 1);
+    prove_tally();
+    const char *id = leading_ghost(&pell);
+    player_close(&pell);
+    contestant_start(&ivo);
+    assert_ok(fetch(&ivo, id));
+}
+
+static const char *send_report(struct player *player)
+{
+    assert_ok(playlog_send_report(player->game.client, player->game.gamer, NULL, NULL));
+    game_await(&player->game, "report sent OK;");
+    return string_at(json_of(span_of(server_tool("reports", "--json"))), "0.reports.0.id");
+}
+
+static void expect_no_reports(void)
+{
+    cr_expect_eq(count_at(json_of(span_of(server_tool("reports", "--json"))), ""), 0);
+}
+
+Test(proven_boards, forgetting_a_ghosts_owner_takes_the_reports_and_tapes_that_hold_it)
+{
+    given_that_ivo_fetched_pells_ghost();
+    server_tool("reports", send_report(&ivo), "-o", "got.playlog");
+    expect_json(tool_json("replay", "got.playlog"), "identical", "true");
+    player_close(&ivo);
+    const char *tapes = text("%s/tapes", player_store(&ivo));
+    cr_assert_not_null(file_holding(tapes, "playlog.ghost"));
+
+    tool_output("forget", "Pell", "--yes", "--store", player_store(&ivo));
+    cr_expect_null(file_holding(tapes, "playlog.ghost"));
+    cr_assert_not_null(file_holding(DATABASE, "playlog.ghost"));
+    server_tool("forget", "Pell", "--yes");
+    expect_no_reports();
+    cr_expect_null(file_holding(DATABASE, "playlog.ghost"));
+}
+
+Test(proven_boards, the_ghost_of_a_run_that_raced_another_has_nothing_of_that_one_and_outlasts_it)
+{
+    given_that_ivo_fetched_pells_ghost();
+    struct tally_game game = {.client = ivo.game.client};
+    assert_ok(playlog_checkpoint(game.client, "start", 5));
+    cr_assert(tally_frame(&game, TALLY_RACE) && tally_frame(&game, 95) && tally_frame(&game, 0));
+    await_recordings(game.client, 2);
+    expect_each(prove_tally(), "verdicts", "verdict", "proven");
+    cr_assert_not_null(file_holding(DATABASE, "playlog.ghost"));
+    server_tool("forget", "Pell", "--yes");
+    cr_expect_null(file_holding(DATABASE, "playlog.ghost"));
+
+    assert_text(tally_standings(&ivo), "Ivo 95 proven;");
+    playlog_ghost *own = NULL;
+    assert_ok(playlog_fetch_ghost(game.client, ivo.game.gamer, leading_ghost(&ivo), &own));
+    assert_text(text("%.*s", (int)own->checkpoint_size, (const char *)own->checkpoint), "start");
+    cr_expect_eq(own->input_count, 3);
+    for (uint32_t i = 0; i < own->input_count; i++)
+        assert_text(own->inputs[i].name, "step");
+    playlog_free(own);
+    player_close(&ivo);
+}
+
+Test(proven_boards, forgetting_a_streams_owner_takes_the_reports_of_those_who_were_sent_it)
+{
+    provision_tally("'keep':'best'");
+    contestant_start(&pell);
+    playlog_column turns = {"turns", PLAYLOG_COLUMN_STREAM, .data = "Zebra", .size = 5};
+    playlog_rating rating = {TALLY_BOARD, .rating = 9, .columns = &turns, .column_count = 1};
+    assert_ok(playlog_rate(pell.game.client, pell.game.gamer, &rating));
+    player_empty_outbox(&pell);
+    player_close(&pell);
+    contestant_start(&ivo);
+    assert_text(tally_standings(&ivo), "Pell 9;");
+    assert_ok(playlog_checkpoint(ivo.game.client, "racing Zebra", 12));
+    send_report(&ivo);
+    player_close(&ivo);
+
+    server_tool("forget", "Pell", "--yes");
+    expect_no_reports();
+    cr_expect_null(file_holding(DATABASE, "Zebra"));
+    tool_output("forget", "Pell", "--yes", "--store", player_store(&ivo));
+    cr_expect_null(file_holding(player_store(&ivo), "Zebra"));
+}
+
 Test(proven_boards, only_a_recording_that_is_wanted_is_taken)
 {
     struct claimed best = {"Ivo", SESSION, 1, .rating = 9};

@@ -1,9 +1,23 @@
 #include "tests/online/proofs/tally.h"
 
+static bool fetch_leaders_ghost(playlog_client *client)
+{
+    playlog_page *page = NULL;
+    playlog_ghost *ghost = NULL;
+    playlog_query query = {.size = sizeof query, .board = TALLY_BOARD};
+    bool is_fetched = playlog_read_board(client, &query, &page) == PLAYLOG_OK && page->count > 0 &&
+                      playlog_fetch_ghost(client, playlog_player_gamer(client, 0),
+                                          page->entries[0]->ghost, &ghost) == PLAYLOG_OK;
+    playlog_free(ghost);
+    playlog_free(page);
+    return is_fetched;
+}
+
 bool tally_frame(struct tally_game *game, int32_t step)
 {
     playlog_update(game->client);
     if (playlog_replayable(game->client, "step", &step, sizeof step) != PLAYLOG_OK) return false;
+    if (step == TALLY_RACE) return fetch_leaders_ghost(game->client);
     game->total += step;
     if (step != 0) return true;
 

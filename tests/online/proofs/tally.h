@@ -5,6 +5,7 @@
 #include <playlog/playlog.h>
 
 #define TALLY_BOARD "tally"
+#define TALLY_RACE INT32_MIN /* This step adds nothing, and fetches the leader's ghost. */
 
 struct tally_game {
     playlog_client *client;

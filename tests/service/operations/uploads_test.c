@@ -122,7 +122,8 @@ Test(service_uploads, only_its_sender_may_download_a_report)
     announce(&pell, announcing(FIRST, 3, "{}"));
     refused("NOT_FOUND", &pell, "playlog.download", "%s", asking);
     send_piece(&pell, FIRST, 0, "abc");
-    expect_at(ok(&pell, "playlog.download", "%s", asking), "", "{'size':3,'data':'YWJj'}");
+    expect_at(ok(&pell, "playlog.download", "%s", asking), "",
+              "{'gamertag':'Pell','size':3,'data':'YWJj'}");
     refused("INVALID_ARGUMENT", &pell, "playlog.download", "%s", changed(asking, "{'piece':1}"));
     refused("NOT_FOUND", &wren, "playlog.download", "%s", asking);
 }
