@@ -184,6 +184,10 @@ playlog_result command_fuzz(const struct invocation *call, playlog_error *error)
     fuzzer->command = call->arguments;
     fuzzer->error = error;
     playlog_result result = fuzz(campaign, &call->options);
+    /* A script must be able to tell a bug in the game from a search that could not be made. */
+    const struct game_run *last = &campaign->discovery.run;
+    bool has_found_bug = last->has_session && last->failure.kind != FAILURE_NONE;
+    if (result != PLAYLOG_OK && !has_found_bug) result = error->result = PLAYLOG_INVALID_ARGUMENT;
     recorded_input_free(&fuzzer->input);
     provision_free(&fuzzer->provision);
     knowledge_free(&fuzzer->knowledge);

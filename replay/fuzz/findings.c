@@ -1,6 +1,7 @@
 #include "replay/fuzz/findings.h"
 
 #include "io/error.h"
+#include "replay/fuzz/function_names.h"
 
 #include <stdio.h>
 
@@ -8,8 +9,7 @@ bool findings_add_event(struct findings *findings, const struct event *event)
 {
     struct misuse *refused = &findings->refused;
     if (event->refusal != PLAYLOG_OK) {
-        struct span call = event->type == EVENT_bad_call ? event->bad_call.function
-                                                         : span_of(event_infos[event->type].name);
+        struct span call = function_name_of(event);
         (void)snprintf(refused->call, sizeof refused->call, "%.*s", SPAN_PRINT(call));
         refused->error.result = event->refusal;
         return true;
@@ -45,17 +45,24 @@ static bool is_misuse(playlog_result result, bool was_refused)
 }
 
 /* The message about a gamer who has signed out has their name, which makes no difference. */
-static bool is_same(const struct misuse *a, const struct misuse *b)
+static bool is_same_error(const playlog_error *a, const playlog_error *b)
 {
-    return strcmp(a->call, b->call) == 0 && a->error.result == b->error.result &&
-           (a->error.result == PLAYLOG_SIGNED_OUT ||
-            strcmp(a->error.message, b->error.message) == 0);
+    return a->result == b->result &&
+           (a->result == PLAYLOG_SIGNED_OUT || strcmp(a->message, b->message) == 0);
+}
+
+/* A session records a refusal only once, so no event names the call when the game repeats it. */
+static bool is_same(const struct misuse *known, const struct misuse *misuse, uint32_t run)
+{
+    bool may_be_repeat = !misuse->call[0] && known->last_run == run;
+    return (may_be_repeat || strcmp(known->call, misuse->call) == 0) &&
+           is_same_error(&known->error, &misuse->error);
 }
 
 static void count_misuse(struct findings *findings, const struct misuse *misuse)
 {
     uint32_t i = 0;
-    while (i < findings->misuse_count && !is_same(&findings->misuses[i], misuse))
+    while (i < findings->misuse_count && !is_same(&findings->misuses[i], misuse, findings->run))
         i++;
     if (i == MISUSES_MAX) return;
     struct misuse *counted = &findings->misuses[i];

@@ -3,6 +3,7 @@ command_sources += files(
   'environment.c',
   'failure.c',
   'findings.c',
+  'function_names.c',
   'knowledge.c',
   'recorded_input.c',
   'reduce.c',

@@ -50,8 +50,20 @@ Test(fuzz_command, the_report_has_misuse_and_the_achievements_that_no_run_reache
     assert_contains(json_text_at(report, "misuse.3.message"), "never waited for");
 
     const char *text = tool_output("fuzz", "--runs", "1", "-o", "x", "--", QUIRKY_GAME, "misuses");
-    assert_contains(text, "Misuse of the API\n  award: ");
+    assert_contains(text, "Misuse of the API\n  playlog_award: ");
     assert_contains(text, "Achievements that no run reached\n  ten-kilometres  Drive 10 km.\n");
+}
+
+Test(fuzz_command, each_misuse_is_listed_once_in_the_games_own_terms)
+{
+    setenv("QUIRKY_TITLE", BEST_LAP_TITLE, 1);
+    const struct json *report =
+        fuzz(0, "--online", "--runs", "1", "--", QUIRKY_GAME, "misuses-online");
+    cr_assert_eq(json_count(json_at(report, "misuse")), 4);
+    expect_json(report, "misuse.0.call", "'playlog_read_board'");
+    expect_json(report, "misuse.1.call", "'playlog_sign_out'");
+    assert_contains(json_text_at(report, "misuse.2.message"), "the gamer's own");
+    assert_contains(json_text_at(report, "misuse.3.message"), "a recipient is the sender");
 }
 
 Test(fuzz_command, the_bundle_lasts_until_a_crash_that_follows_no_event)
@@ -178,7 +190,7 @@ Test(fuzz_command, the_developers_store_roster_credentials_and_server_are_left_a
 
 Test(fuzz_command, a_game_that_takes_no_part_is_refused_and_saves_nothing_real)
 {
-    assert_contains(tool_error(1, "fuzz", "-o", "bug.playlog", "--", QUIRKY_GAME, "opts-out"),
+    assert_contains(tool_error(2, "fuzz", "-o", "bug.playlog", "--", QUIRKY_GAME, "opts-out"),
                     "without PLAYLOG_NO_REPLAY_VARIABLE");
     cr_expect(!exists(".local") && !exists("bug.playlog"));
 }
@@ -187,11 +199,11 @@ Test(fuzz_command, what_it_cannot_do_is_refused_with_the_cause)
 {
     assert_contains(tool_error(2, "fuzz", "--", QUIRKY_GAME), "-o FILE");
     assert_contains(tool_error(2, "fuzz", "-o", "x", "--seed", "-1", "--", QUIRKY_GAME), "--seed");
-    assert_contains(tool_error(1, "fuzz", "-o", "no/x", "--", QUIRKY_GAME), "cannot write no/x");
-    assert_contains(tool_error(1, "fuzz", "-o", "x", "--", "./absent"), "cannot run ./absent");
+    assert_contains(tool_error(2, "fuzz", "-o", "no/x", "--", QUIRKY_GAME), "cannot write no/x");
+    assert_contains(tool_error(2, "fuzz", "-o", "x", "--", "./absent"), "cannot run ./absent");
     write_text("text", "no bundle");
-    assert_contains(tool_error(1, "fuzz", "-o", "x", "--from", "text", "--", QUIRKY_GAME), "text");
+    assert_contains(tool_error(2, "fuzz", "-o", "x", "--from", "text", "--", QUIRKY_GAME), "text");
     write_text("title/GamerServices/Achievements.json", "[");
     setenv("QUIRKY_TITLE", "title", 1);
-    assert_contains(tool_error(1, "fuzz", "-o", "x", "--", QUIRKY_GAME), "Achievements.json");
+    assert_contains(tool_error(2, "fuzz", "-o", "x", "--", QUIRKY_GAME), "Achievements.json");
 }

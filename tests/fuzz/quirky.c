@@ -40,6 +40,23 @@ static void misuse(void)
     playlog_wait(client, forgotten + 1, NULL);
 }
 
+/* It makes its first two mistakes twice. */
+static void misuse_online(void)
+{
+    playlog_query query = {.size = sizeof query, .board = "best-lap"};
+    for (int i = 0; i < 2; i++) {
+        playlog_read_board(client, &query, &(playlog_page *){NULL});
+        playlog_sign_out(client, 0);
+        playlog_update(client);
+    }
+    playlog_sign_in_account(client, 0, "studio", "a real secret", &gamer);
+    playlog_gamer_info info = {.size = sizeof info};
+    playlog_get_gamer(client, gamer, &info);
+    const char *own = info.gamertag;
+    playlog_act(client, gamer, PLAYLOG_ADD_FRIEND, own);
+    playlog_send_message(client, gamer, &own, 1, "hello");
+}
+
 static void quit_at_replays_end(playlog_client *from, const playlog_notice *notice, void *user)
 {
     (void)from;
@@ -143,6 +160,7 @@ int main(int count, char **arguments)
     if (strcmp(quirk, "idles") == 0) never_quit(false);
     if (strcmp(quirk, "never-quits") == 0) never_quit(true);
     if (strcmp(quirk, "misuses") == 0) misuse();
+    if (strcmp(quirk, "misuses-online") == 0) misuse_online();
     if (strcmp(quirk, "crashes-late") == 0) crash_long_after_sign_out();
     if (strcmp(quirk, "crashes-unrecorded") == 0 && !playlog_is_replaying(client)) abort();
     if (strcmp(quirk, "waits") == 0) wait_for_award(true);

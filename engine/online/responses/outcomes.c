@@ -44,7 +44,7 @@ static const char *meaning_of(playlog_result result)
     case PLAYLOG_NOT_AVAILABLE:
         return "the server does not have this feature";
     case PLAYLOG_INVALID_ARGUMENT:
-        return "a value is not what the server allows, such as a rating outside its bounds";
+        return "a value is not what the server allows";
     case PLAYLOG_LIMIT_EXCEEDED:
         return "a limit of the server has been reached";
     case PLAYLOG_SIGNED_OUT:
@@ -63,6 +63,28 @@ static const char *meaning_of(playlog_result result)
     }
 }
 
+static const char *meaning_of_invalid_argument(enum service_call kind)
+{
+    switch (kind) {
+    case CALL_COUNT:
+        return "a value is not what the server allows, such as a rating outside its bounds";
+    case CALL_ADD_FRIEND:
+    case CALL_REMOVE_FRIEND:
+    case CALL_BLOCK:
+    case CALL_UNBLOCK:
+    case CALL_REVIEW:
+    case CALL_INVITE_TO_PARTY:
+    case CALL_SEND_INVITATION:
+    case CALL_JOIN_FRIEND:
+        return "the gamertag is the gamer's own, or is not a valid one";
+    case CALL_SEND_MESSAGE:
+        return "a recipient is the sender or is listed twice, or a gamertag or the text is not "
+               "valid";
+    default:
+        return meaning_of(PLAYLOG_INVALID_ARGUMENT);
+    }
+}
+
 static const char *meaning_of_refusal(enum service_call kind, playlog_result result,
                                       enum wire_code code)
 {
@@ -73,6 +95,7 @@ static const char *meaning_of_refusal(enum service_call kind, playlog_result res
         return "it has no such board; declare it in Leaderboards.json, and provision the title";
     if (names_board && result == PLAYLOG_OUT_OF_RANGE && code == CODE_INVALID_STATE)
         return "the board has no season that long ago";
+    if (result == PLAYLOG_INVALID_ARGUMENT) return meaning_of_invalid_argument(kind);
     return meaning_of(result);
 }
 
