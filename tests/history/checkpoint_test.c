@@ -4,6 +4,7 @@
 #include "tests/recovery/search.h"
 #include "tests/replay/tool.h"
 
+#include <signal.h>
 #include <stdlib.h>
 
 SANDBOXED_SUITE(checkpoints);
@@ -354,6 +355,36 @@ Test(checkpoints, a_full_tape_records_again_from_the_next_one)
     cr_assert_eq(played.problems, 1);
     cr_assert_not(bundle_of(NULL, latest).is_incomplete);
     cr_assert_eq(replay_bundle(game, 700).state.hash, played.state.hash);
+}
+
+/* Fills its tape, and again after a checkpoint. It crashes unless the folder has grown too large.
+ */
+static int overfill_tape(int budget)
+{
+    const uint64_t minimum = 4 << 20;
+    struct walker walker = {.budget = (uint64_t)budget, .is_noisy = true};
+    uint64_t bound = 2 * (walker.budget > minimum ? walker.budget : minimum);
+    walker_start(&walker, NULL);
+    for (uint32_t fills = 1; fills <= 2; fills++) {
+        assert_ok(playlog_checkpoint(walker.client, &walker.state, sizeof walker.state));
+        for (int i = 0; i < 150; i++) {
+            walker_play(&walker, 10);
+            if (bytes_of_tapes() > bound) return EXIT_FAILURE;
+        }
+    }
+    if (walker.problems == 0) return EXIT_FAILURE;
+    die_suddenly();
+}
+
+Test(checkpoints, crashes_and_a_running_session_take_at_most_twice_the_budget_from_4_mib_up)
+{
+    const int budgets[] = {100000, 4 << 20, 5000000, 8 << 20};
+    for (size_t i = 0; i < COUNT_OF(budgets); i++) {
+        directory_remove_tree("store");
+        for (int session = 0; session < 2; session++)
+            cr_expect_eq(wait_for_process(spawn_function(overfill_tape, budgets[i])), 128 + SIGKILL,
+                         "session %d with a budget of %d", session, budgets[i]);
+    }
 }
 
 Test(checkpoints, a_damaged_segment_ends_the_replay_with_no_difference)

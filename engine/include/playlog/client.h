@@ -60,7 +60,7 @@ typedef struct playlog_options {
     playlog_ticks (*clock)(void *user);         /**< UTC now. Default: the system's clock. */
     void *clock_user;
     uint64_t
-        tape_budget; /**< Bytes for a session's tapes, and for earlier ones. Default: 64 MiB. */
+        tape_budget; /**< Tapes take up to twice this. Default: 64 MiB; effective minimum: 4 MiB. */
     uint64_t flags;  /**< playlog_open_flag bits. */
     /**
      * A bundle to replay, in place of any store. Default: the variable PLAYLOG_REPLAY, with which

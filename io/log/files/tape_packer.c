@@ -8,8 +8,12 @@
 enum {
     WAITING_BYTES_MAX = 64 << 20,
     WAITING_CHECKPOINTS_MAX = 64,
-    /* Segments that wait are outside the budget, so they may take only this part of it again. */
-    BACKLOG_SHARE = 4,
+    BACKLOG_SHARE = 16, /* Segments that wait may take this part of the budget. */
+    /* These are one being packed, its packed copy, the open one, and one that a checkpoint closes.
+     */
+    SEGMENTS_IN_HAND = 4,
+    /* A small budget keeps this much for packed files, even if the session then exceeds it. */
+    PACKED_BYTES_MIN = 4 * TAPE_SIZE,
 };
 
 #define IDLE_NS (3600 * SECOND_NS)
@@ -57,6 +61,22 @@ static void recycle(struct tape_packer *packer, struct buffer content)
     buffer_free(&content);
 }
 
+static uint64_t backlog_max(const struct tape_packer *packer)
+{
+    return packer->budget / BACKLOG_SHARE / TAPE_SIZE;
+}
+
+/*
+ * A tape is found full only once a segment is packed, so room stays free for those that follow it.
+ * There may be one backlog before the checkpoint that frees room, and another after it.
+ */
+static uint64_t budget_for_packed(const struct tape_packer *packer)
+{
+    uint64_t reserve = (2 * backlog_max(packer) + SEGMENTS_IN_HAND) * TAPE_SIZE;
+    if (packer->budget >= reserve + PACKED_BYTES_MIN) return packer->budget - reserve;
+    return packer->budget < PACKED_BYTES_MIN ? packer->budget : PACKED_BYTES_MIN;
+}
+
 /* The mutex is held before and after, but not during the work. */
 static void pack_next(struct tape_packer *packer)
 {
@@ -70,7 +90,7 @@ static void pack_next(struct tape_packer *packer)
     playlog_result result = pack(packer, &packing, &error);
     if (packing.file.serial > packer->last_serial) packer->last_serial = packing.file.serial;
     bool fits = tape_folder_trim(packer->store.text, &packing.file.session, packer->last_serial,
-                                 packer->budget);
+                                 budget_for_packed(packer));
     if (packing.file.kind == TAPE_FILE_DATA)
         (void)tape_folder_make_room(packer->store.text, packer->budget, &ignored);
 
@@ -138,10 +158,10 @@ static void drop_superseded(struct tape_packer *packer, size_t added)
 
 static bool is_far_behind(const struct tape_packer *packer)
 {
-    uint64_t bytes = 0;
+    uint64_t segments = 0;
     for (uint32_t i = 0; i < packer->waiting.count; i++)
-        bytes += packer->waiting.items[i].file.kind == TAPE_FILE_DATA ? TAPE_SIZE : 0;
-    return bytes > packer->budget / BACKLOG_SHARE;
+        segments += packer->waiting.items[i].file.kind == TAPE_FILE_DATA;
+    return segments > backlog_max(packer);
 }
 
 void tape_packer_add(struct tape_packer *packer, struct packing packing)
