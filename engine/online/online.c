@@ -140,12 +140,12 @@ void online_wait(struct online *online)
         connection_wait(online->connection, WAIT_NS);
 }
 
-bool online_awaits_answers(struct online *online)
+bool online_awaits_answers(struct online *online, bool has_more)
 {
     if (!online) return false;
     if (online->closes_ns == 0) online->closes_ns = clock_steady_ns() + CLOSING_TIMEOUT_NS;
     online->setup.restores_sign_ins = false;
-    bool expects_more = is_any_sender_working(online) ||
+    bool expects_more = has_more || is_any_sender_working(online) ||
                         (online->match.leaves > 0 && connection_is_reachable(online->connection));
     for (uint32_t i = 0; i < online->requests.all.count; i++)
         expects_more |= online->requests.all.items[i].call != 0;

@@ -34,6 +34,8 @@ struct online_setup {
     /* If it is set, it hears of each rating whose recording the account's server asks for. */
     void (*want_recording)(void *context, uint32_t seat, const struct session_id *session,
                            uint64_t sequence);
+    /* It is set with that, and hears when an answer has named all that it asks for, if any. */
+    void (*end_wanted_recordings)(void *context, uint32_t seat);
 };
 
 /* Free the engine whatever the result. Errors: those of connection_open. */
@@ -63,8 +65,11 @@ void online_update(struct online *online);
 /* Blocks until online_update may have something to do. */
 void online_wait(struct online *online);
 
-/* Returns whether a closing client should still wait for the server. It does for two seconds. */
-bool online_awaits_answers(struct online *online);
+/*
+ * Returns whether a closing client should still wait for the server. It does for two seconds.
+ * `has_more` says that the client has a reason of its own.
+ */
+bool online_awaits_answers(struct online *online, bool has_more);
 
 /* Completes every call that still waits for the server. */
 void online_give_up(struct online *online);
@@ -91,6 +96,9 @@ void online_ask_to_join(struct online *online, uint32_t seat, const char *gamert
 
 /* Has the accounts look for uploads in the store, as one has just been added. */
 void online_send_uploads(struct online *online);
+
+/* Returns whether an upload is under way, or is to be tried after no more than the least pause. */
+bool online_is_uploading(const struct online *online);
 
 /* Each of these tells the server of a change that the session has just folded. */
 void online_sign_out(struct online *online, uint32_t seat);

@@ -18,6 +18,17 @@ void online_send_uploads(struct online *online)
     online_poll_at(online, 0);
 }
 
+bool online_is_uploading(const struct online *online)
+{
+    if (!online || !connection_is_reachable(online->connection)) return false;
+    for (uint32_t player = 0; player < PLAYLOG_PLAYERS_MAX; player++) {
+        const struct account_state *it = &online->accounts[player];
+        if (it->seat != 0 && !it->uploads.is_idle && it->uploads.backoff.pause_ns <= PAUSE_NS_MIN)
+            return true;
+    }
+    return false;
+}
+
 /* Tells the session of an upload that the server has taken, or refused for good. */
 static void conclude(struct online *online, const struct upload *upload, playlog_result outcome)
 {

@@ -18,6 +18,7 @@ impure_sources += files(
   'files/snapshot.c',
   'files/tape.c',
   'files/tape_folder.c',
+  'files/tape_holds.c',
   'files/tape_packer.c',
   'files/uploads.c',
   'frame.c',

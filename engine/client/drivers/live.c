@@ -68,6 +68,7 @@ static playlog_result record(playlog_client *client, uint64_t sequence, const st
     TRY(log_writer_push(live->writer, sequence, event, gamertag, is_urgent, size_max));
     tape_record(&live->tape, sequence, event, gamertag);
     keep_lost_events(live, sequence, event);
+    if (event->type == EVENT_account_rating) recordings_note_rating(client, &event->account_rating);
     if (is_urgent) live->must_wake_writer = true;
     return PLAYLOG_OK;
 }
@@ -99,6 +100,7 @@ playlog_result live_start(playlog_client *client, struct history history)
     client->live.base = stored->position;
     client->reader.source = take_batch;
     client->reader.context = client->live.writer;
+    recordings_start(client);
     return PLAYLOG_OK;
 }
 
@@ -353,9 +355,11 @@ void live_record_checkpoint(playlog_client *client, const struct event *event, b
 
 static void finish(playlog_client *client)
 {
-    while ((online_awaits_answers(client->online) || client->session.bundle_call) &&
-           wait_for_inputs(client) == PLAYLOG_OK)
-        continue;
+    while ((online_awaits_answers(client->online, recordings_are_under_way(client)) ||
+            client->session.bundle_call) &&
+           wait_for_inputs(client) == PLAYLOG_OK) {
+        if (client->live.recordings) recordings_poll(client);
+    }
     online_give_up(client->online);
     read_clock(client);
     deliver(client);
@@ -410,5 +414,6 @@ struct online_setup live_online_setup(playlog_client *client)
         .report_problem = report_online_problem,
         .is_log_unread = is_log_unread,
         .want_recording = recordings_want,
+        .end_wanted_recordings = recordings_end_wanted,
     };
 }

@@ -30,7 +30,7 @@ struct live {
     struct refolder refolder;
     struct joiner joiner;
     struct report_job *report;     /* It is NULL unless a bug report is being made. */
-    struct recordings *recordings; /* It is NULL until a server asks for one. */
+    struct recordings *recordings; /* It is NULL until a server may want one. */
     struct roster auto_sign_in;    /* The first update signs these in. */
 };
 

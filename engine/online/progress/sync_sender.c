@@ -183,8 +183,9 @@ static void record_clock_check(struct answered_batch *it)
 
 static void take_wanted_recordings(struct online *online, uint32_t seat, const struct json *list)
 {
-    if (!online->setup.want_recording || !json_is(list, JSON_ARRAY)) return;
-    for (const struct json *item = json_first(list); item; item = json_next(item)) {
+    if (!online->setup.want_recording) return;
+    const struct json *first = json_is(list, JSON_ARRAY) ? json_first(list) : NULL;
+    for (const struct json *item = first; item; item = json_next(item)) {
         struct span digits;
         uint64_t sequence = 0;
         if (!decode_id(item, "session", &digits) ||
@@ -193,6 +194,7 @@ static void take_wanted_recordings(struct online *online, uint32_t seat, const s
         struct session_id session = session_id_of_hex(digits);
         online->setup.want_recording(online->setup.context, seat, &session, sequence);
     }
+    online->setup.end_wanted_recordings(online->setup.context, seat);
 }
 
 static bool take_answer(struct online *online, struct account_state *account,
@@ -246,6 +248,7 @@ static void handle_sync(struct online *online, struct online_request *request,
     if (response->failure.result == PLAYLOG_NOT_AVAILABLE ||
         response_has_code(response, CODE_UNKNOWN_OPERATION)) {
         account->sender.is_cna_only = true;
+        take_wanted_recordings(online, account->seat, NULL);
         list_expedite(online, account->seat, CALL_GET_ACHIEVEMENTS);
         return;
     }

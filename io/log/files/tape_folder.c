@@ -1,6 +1,7 @@
 #include "io/log/files/tape_folder.h"
 
 #include "io/compress.h"
+#include "io/log/files/tape_holds.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -9,6 +10,7 @@ enum {
     CONTENT_BYTES_MAX = INT32_MAX,
     /* A file counts as at least this much, so that the budget bounds their number too. */
     CHARGE_MIN = 32 << 10,
+    HELD_BYTES_MAX = 1 << 30, /* A server that never answers again must not fill the disk. */
 };
 
 static const char *const extensions[TAPE_FILE_OTHER] = {"tape", "data",      "checkpoint",
@@ -113,6 +115,7 @@ enum session_fate {
     FATE_CLEAN,
     FATE_CRASHED,
     FATE_RUNNING,
+    FATE_SPARED, /* It has ended, and a hold keeps it. */
 };
 
 /* It covers the folder's files from `first` to before `end`. */
@@ -120,6 +123,7 @@ struct session_files {
     uint32_t first;
     uint32_t end;
     enum session_fate fate;
+    bool is_held;
     uint64_t bytes;
     playlog_ticks modified;
 };
@@ -133,6 +137,8 @@ static struct session_files examine_session(const struct tape_folder *folder, ui
          it.end++) {
         struct path path = path_of(folder, it.end);
         struct file_status status = file_status(path.text);
+        struct tape_hold hold;
+        it.is_held |= tape_hold_parse(&files[it.end], &hold);
         it.bytes += charge_for(status);
         if (status.modified > it.modified) it.modified = status.modified;
         if (files[it.end].it.kind == TAPE_FILE_EVENTS)
@@ -146,6 +152,16 @@ static int compare_newest_first(const void *left, const void *right)
     const struct session_files *a = left;
     const struct session_files *b = right;
     return (a->modified < b->modified) - (a->modified > b->modified);
+}
+
+static void spare_held(struct session_files *newest_first, uint32_t count)
+{
+    uint64_t held = 0;
+    for (struct session_files *it = newest_first; it < newest_first + count; it++) {
+        if (!it->is_held || it->fate == FATE_RUNNING || held + it->bytes > HELD_BYTES_MAX) continue;
+        held += it->bytes;
+        it->fate = FATE_SPARED;
+    }
 }
 
 /* Keeps the newest sessions of one fate while they fit beside `used`, and returns the new total. */
@@ -181,6 +197,7 @@ static bool evict_sessions(const struct tape_folder *folder, uint64_t budget)
         if (it.bytes > TAPE_SIZE) running_data += it.bytes - TAPE_SIZE;
     }
     qsort(all.items, all.count, sizeof *all.items, compare_newest_first);
+    spare_held(all.items, all.count);
     /* A running session may yet end cleanly, so its data takes no room from a crash's. */
     used = keep_newest(folder, all.items, all.count, FATE_CRASHED, used, budget);
     keep_newest(folder, all.items, all.count, FATE_CLEAN, used + running_data, budget);
@@ -269,6 +286,16 @@ bool tape_folder_trim(const char *store, const struct session_id *session, uint3
     free(it.charges);
     tape_folder_free(&it.folder);
     return fits;
+}
+
+uint64_t tape_folder_measure(const char *store, const struct session_id *session)
+{
+    struct tape_folder folder;
+    playlog_error error;
+    tape_folder_list(store, session, &folder, &error);
+    uint64_t bytes = folder.files.count > 0 ? examine_session(&folder, 0).bytes : 0;
+    tape_folder_free(&folder);
+    return bytes;
 }
 
 void tape_folder_remove_data(const char *store, const struct session_id *session)

@@ -60,7 +60,7 @@ void tape_folder_free(struct tape_folder *folder);
 /*
  * Deletes the files of whole sessions until a new tape fits in the budget, oldest first. Those of
  * crashes go only to make room for later crashes. Those of the last crash and of running sessions
- * stay.
+ * stay. So do those of held sessions, which count against a limit of their own.
  */
 playlog_result tape_folder_make_room(const char *store, uint64_t budget, playlog_error *error);
 
@@ -70,6 +70,9 @@ playlog_result tape_folder_make_room(const char *store, uint64_t budget, playlog
  */
 bool tape_folder_trim(const char *store, const struct session_id *session, uint32_t last_serial,
                       uint64_t budget);
+
+/* Returns how much room a session's files take, which is 0 if it has none. */
+uint64_t tape_folder_measure(const char *store, const struct session_id *session);
 
 /* Deletes a session's data and checkpoints. */
 void tape_folder_remove_data(const char *store, const struct session_id *session);

@@ -4,6 +4,7 @@ test_arguments += '-DTALLY="@0@"'.format(tally.full_path())
 test_sources += files(
   'boards_test.c',
   'contestant.c',
+  'holds_test.c',
   'operator.c',
   'other_client.c',
   'prove_test.c',
