@@ -160,7 +160,10 @@ static void carry_proof_rule(struct request_context *context, struct proof_rule_
 {
     it.title = context->title;
     const struct proof_rule_event *here = table_find(context->tables, TABLE_proof_rule, &it);
-    it.since = here ? here->since : next_position(context);
+    if (here)
+        it.since = here->since;
+    else if (it.since > 0)
+        it.since = next_position(context);
     PUT_BODY(context, proof_rule, it);
 }
 

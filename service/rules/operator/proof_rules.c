@@ -23,6 +23,16 @@ static const struct proof_rule_event *find_rule(const struct request_context *co
     return NULL;
 }
 
+/* Ratings that have only waited for their board have never ranked, so none of them is exempt. */
+static uint64_t first_position_to_prove(struct request_context *context, struct span key)
+{
+    const struct board_event *it = NULL;
+    FOR_EACH_ROW (it, SOME_ROWS(context->tables, board, of_title, .title = context->title)) {
+        if (is_same_board(context, it->key, key)) return next_position(context);
+    }
+    return 0;
+}
+
 /* A lifted rule keeps its row, so that provisioning an old file by mistake exempts no rating. */
 static void provision_rule(struct request_context *context, struct span key)
 {
@@ -32,7 +42,7 @@ static void provision_rule(struct request_context *context, struct span key)
     if (old ? has_same_key && old->top == top : top == 0) return;
     if (!has_same_key) REMOVE(context, proof_rule, old);
     PUT(context, proof_rule, .title = context->title, .key = key, .top = top,
-        .since = old ? old->since : next_position(context),
+        .since = old ? old->since : first_position_to_prove(context, key),
         .shows_pending = old && old->shows_pending);
 }
 

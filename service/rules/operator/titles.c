@@ -189,6 +189,7 @@ enum wire_code handle_admin_provision(struct request_context *context)
     REQUIRE(check_declared_boards(context));
     if (!put_board_renames(context)) return CODE_INTERNAL_ERROR;
     move_bounds(context);
+    provision_proof_rules(context); /* It must see which boards are new. */
     struct encoder catalog = {0};
     bool is_whole = true;
     for (uint32_t i = 0; i < COUNT_IN(context, definitions); i++) {
@@ -199,7 +200,6 @@ enum wire_code handle_admin_provision(struct request_context *context)
                  !is_board_rename(part))
             is_whole = is_whole && encoder_put(&catalog, part);
     }
-    provision_proof_rules(context);
     if (!FIND_ROW(context->tables, provisioning, context->title) &&
         !is_of_release_one((struct origin){.commit = context->commit}))
         PUT(context, provisioning, context->title);

@@ -158,6 +158,21 @@ Test(proof_rules, a_new_rule_spares_earlier_ratings_and_follows_a_rename_and_can
     player_close(&pell);
 }
 
+Test(proof_rules, ratings_that_waited_for_a_board_with_a_rule_need_proof_also_after_a_restore)
+{
+    server_tool("backup", "-o", "backup");
+    other_client_sync((struct claimed){"Ivo", SESSION, 1, .rating = 9000});
+    provision_tally("'keep':'best','proof':{'top':1}");
+    expect_each(audit_of(TALLY_BOARD), "ratings", "verdict", "noRecording");
+    assert_contains(server_tool("board", TALLY_BOARD), "No ratings");
+
+    server_stop();
+    tool_output("restore", "backup", "--store", DATABASE);
+    server_come_back();
+    provision_tally("'keep':'best','proof':{'top':1}");
+    expect_each(audit_of(TALLY_BOARD), "ratings", "verdict", "noRecording");
+}
+
 Test(proven_boards, a_restore_keeps_the_verdicts_and_asks_again_for_what_was_pending)
 {
     server_tool("backup", "-o", "backup");
