@@ -94,7 +94,7 @@ struct stat_range {
 struct server_context {
     struct server_clock clock;
     ARRAY(bool) is_off_boards; /* by gamer */
-    struct tables *proofs;     /* It has only the claims and proofs. */
+    struct tables *proofs;     /* It has only the claims, proofs and uploads. */
 };
 
 /* Set the first five members and leave the rest zero. */

@@ -3,7 +3,9 @@
 #include "replay/commands.h"
 #include "replay/output/table.h"
 
-static void emit_provenance(const struct audit *audit, const struct provenance *from, bool is_known)
+/* `rating` is NULL for an award. */
+static void emit_provenance(const struct audit *audit, const struct provenance *from, bool is_known,
+                            const struct audited_rating *rating)
 {
     emit(string, "gamertag", names_get(&audit->state->gamers, from->gamer));
     emit(string, "key", audit_text(audit, from->key));
@@ -15,7 +17,8 @@ static void emit_provenance(const struct audit *audit, const struct provenance *
     const struct audited_session *session = &audit->sessions.items[from->session];
     emit(text, "session", session_id_hex(&session->id).text);
     emit(uint, "sequence", from->sequence);
-    emit(string, "gameVersion", audit_text(audit, session->game_version));
+    emit(string, "gameVersion",
+         rating ? version_of_rating(audit, rating) : audit_text(audit, session->game_version));
     emit(string, "catalog", audit_text(audit, session->catalog));
 }
 
@@ -26,7 +29,7 @@ static void emit_awards(const struct audit *audit, bool revoked)
         const struct audited_award *it = &audit->awards.items[i];
         if (it->from.is_revoked != revoked) continue;
         begin_object(NULL);
-        emit_provenance(audit, &it->from, it->is_known);
+        emit_provenance(audit, &it->from, it->is_known, NULL);
         emit(int, "earnedTicks", it->from.time);
         emit(bool, "localTime", it->from.local_time);
         if (it->from.source == PLAYLOG_SOURCE_RULE && it->is_known) {
@@ -45,7 +48,7 @@ static void emit_ratings(const struct audit *audit)
     for (uint32_t i = 0; i < audit->ratings.count; i++) {
         const struct audited_rating *it = &audit->ratings.items[i];
         begin_object(NULL);
-        emit_provenance(audit, &it->from, true);
+        emit_provenance(audit, &it->from, true, it);
         emit(int, "ticks", it->from.time);
         emit(int, "mode", it->mode);
         emit(int, "rating", it->rating);

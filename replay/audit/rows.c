@@ -1,5 +1,6 @@
 #include "replay/audit/rows.h"
 
+#include "projections/service/tables.h"
 #include "replay/output/output.h"
 
 #include <inttypes.h>
@@ -37,7 +38,22 @@ uint32_t awards_in_effect(const struct audit *audit)
 
 const char *verdict_of_rating(const struct audited_rating *rating)
 {
-    return rating->proof ? verdict_words.words[rating->proof->verdict] : "noRecording";
+    if (!rating->proof) return "noRecording";
+    bool is_superseded = !rating->needs_proof && !verdict_is_final(rating->proof->verdict);
+    return is_superseded ? "superseded" : verdict_words.words[rating->proof->verdict];
+}
+
+/* Only its own version's build proves a run. Until then, its upload's subject names the version. */
+struct span version_of_rating(const struct audit *audit, const struct audited_rating *rating)
+{
+    const struct proof_event *proof = rating->proof;
+    if (!proof) return audit_text(audit, audit->sessions.items[rating->from.session].game_version);
+    if (proof->verdict == VERDICT_PROVEN) return proof->game_version;
+    const struct upload_event *upload =
+        FIND_ROW(audit->server->proofs, upload, .id = proof->recording);
+    if (!upload || upload->subject.size < RUN_SUBJECT_SIZE) return span_of("");
+    return (struct span){upload->subject.data + RUN_SUBJECT_SIZE,
+                         upload->subject.size - RUN_SUBJECT_SIZE};
 }
 
 PRINTF_LIKE(3, 4)
@@ -114,9 +130,7 @@ static void note_proof(const struct audited_rating *rating, struct audit_row *ro
     const struct proof_event *proof = rating->proof;
     if (!proof && !rating->needs_proof) return;
     row->cells[CELL_VERDICT] = span_of(verdict_of_rating(rating));
-    if (!proof) return;
-    if (proof->game_version.size > 0) row->cells[CELL_VERSION] = proof->game_version;
-    if (row->cells[CELL_NOTE].size == 0) row->cells[CELL_NOTE] = proof->reason;
+    if (proof && row->cells[CELL_NOTE].size == 0) row->cells[CELL_NOTE] = proof->reason;
 }
 
 void audit_row_at(const struct audit *audit, enum audit_section section, uint32_t number,
@@ -140,6 +154,7 @@ void audit_row_at(const struct audit *audit, enum audit_section section, uint32_
         note_delivery(audit, it, row);
         note_status(it, row);
         note_proof(it, row);
+        row->cells[CELL_VERSION] = version_of_rating(audit, it);
     } else {
         const struct finding *it = &audit->findings.items[number];
         fill_subject(audit, &it->about, row);

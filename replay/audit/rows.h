@@ -52,6 +52,9 @@ void audit_row_at(const struct audit *audit, enum audit_section section, uint32_
 /* Returns the word for a rating that has a proof, or needs one. */
 const char *verdict_of_rating(const struct audited_rating *rating);
 
+/* Returns the version of the game that a rating was played on, or nothing if that is unknown. */
+struct span version_of_rating(const struct audit *audit, const struct audited_rating *rating);
+
 /* Counts the awards that are not revoked. */
 uint32_t awards_in_effect(const struct audit *audit);
 

@@ -1,6 +1,13 @@
 #include "replay/prove/verdicts.h"
 
+#include "io/system.h"
 #include "projections/service/claims.h"
+#include "service/rules/uploads.h"
+
+enum {
+    /* The limit keeps a recording of a version that nobody has from being shown for good. */
+    DAYS_TO_AWAIT_OWN_BUILD = 1
+};
 
 struct recorded_verdict {
     const struct claim_event *claim;
@@ -74,6 +81,15 @@ static void record_in_transaction(struct executor *executor, void *context)
     buffer_free(&parts.bytes);
 }
 
+/* A recording stays pending through the passes of other versions. */
+static bool awaits_own_build(const struct tables *tables, const struct proof_event *proof,
+                             const struct judgement *judgement)
+{
+    const struct upload_event *recording = FIND_ROW(tables, upload, .id = proof->recording);
+    return judgement->evidence.kind == EVIDENCE_OTHER_VERSION && recording &&
+           !upload_has_expired(tables, recording, clock_now(), DAYS_TO_AWAIT_OWN_BUILD);
+}
+
 playlog_result record_verdict(struct executor *executor, const struct claim_event *claim,
                               const struct proof_event *proof, const struct judgement *judgement,
                               playlog_error *error)
@@ -86,6 +102,7 @@ playlog_result record_verdict(struct executor *executor, const struct claim_even
     /* A recording that stays undecided is tried in every run, which must not grow the log. */
     if (proof->verdict == VERDICT_UNDECIDED && judgement->verdict == VERDICT_UNDECIDED)
         return PLAYLOG_OK;
+    if (awaits_own_build(executor_tables(executor), proof, judgement)) return PLAYLOG_OK;
     TRY(executor_transact_retrying(executor, record_in_transaction, &it, error));
     if (it.code == CODE_OK) return PLAYLOG_OK;
     return fail(error, PLAYLOG_NOT_FOUND, "the store has just changed, and refuses that with %s",

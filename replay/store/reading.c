@@ -185,7 +185,8 @@ static bool keep_server_context(struct store *store)
     }
     server->proofs = tables_create();
     return server->proofs && copy_table(tables, TABLE_proof, server->proofs) &&
-           copy_table(tables, TABLE_claim, server->proofs);
+           copy_table(tables, TABLE_claim, server->proofs) &&
+           copy_table(tables, TABLE_upload, server->proofs);
 }
 
 playlog_result state_find_title(const struct state *state, const char *game, uint32_t *number,

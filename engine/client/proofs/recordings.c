@@ -37,6 +37,7 @@ struct bundling {
     bool is_own_session;
     bool is_closing;
     bool is_put_off; /* It is left to the next session. */
+    char subject[PROTOCOL_SUBJECT_SIZE_MAX + 1];
     struct thread thread;
     atomic_bool is_done;
     playlog_error error;
@@ -194,13 +195,24 @@ void recordings_end_wanted(void *context, uint32_t seat)
     }
 }
 
-/* A server gets no part of a session but one that leads to a rating by its own account. */
-static playlog_result check_rating(struct recording *recording, const struct wanted_run *run,
-                                   playlog_error *error)
+/* The version tells the operator which build to run. One that does not fit is left out. */
+static void add_version_to_subject(struct bundling *job, struct span version)
 {
+    if (RUN_SUBJECT_SIZE + version.size <= PROTOCOL_SUBJECT_SIZE_MAX)
+        (void)snprintf(job->subject + RUN_SUBJECT_SIZE, sizeof job->subject - RUN_SUBJECT_SIZE,
+                       "%.*s", SPAN_PRINT(version));
+}
+
+/* A server gets no part of a session but one that leads to a rating by its own account. */
+static playlog_result read_to_rating(struct bundling *job, struct recording *recording)
+{
+    const struct wanted_run *run = &job->run;
+    playlog_error *error = &job->error;
     struct recorded recorded;
     do {
         TRY(recording_next(recording, &recorded, error));
+        if (recorded.sequence != 0 && recorded.input.event.type == EVENT_session_start)
+            add_version_to_subject(job, recorded.input.event.session_start.game_version);
     } while (recorded.sequence != 0 && recorded.sequence < run->sequence);
     if (recorded.sequence == run->sequence && recorded.input.event.type == EVENT_account_rating &&
         span_equal(recorded.input.gamertag, span_of(run->account.text)))
@@ -219,7 +231,7 @@ static playlog_result bundle_run(struct bundling *job, struct buffer *bundle)
 
     struct recording recording;
     playlog_result result = recording_open(&recording, history.log, &session, error);
-    if (result == PLAYLOG_OK) result = check_rating(&recording, &job->run, error);
+    if (result == PLAYLOG_OK) result = read_to_rating(job, &recording);
     recording_free(&recording);
     TRY(result);
 
@@ -234,15 +246,12 @@ static playlog_result bundle_run(struct bundling *job, struct buffer *bundle)
 static playlog_result enqueue_run(struct bundling *job)
 {
     const char *store = job->client->locations.store.text;
-    char subject[RUN_SUBJECT_SIZE + 1];
-    (void)snprintf(subject, sizeof subject, "%.32s%016" PRIx64,
+    (void)snprintf(job->subject, sizeof job->subject, "%.32s%016" PRIx64,
                    session_id_hex(&job->run.session).text, job->run.sequence);
-    struct digest digest = digest_of(span_of(subject));
+    struct digest digest = digest_of(span_of(job->subject));
     struct hex id = digest_hex(&digest);
-    struct upload upload = {{id.text, PROTOCOL_ID_DIGITS},
-                            UPLOAD_PROOF,
-                            span_of(job->run.account.text),
-                            .subject = span_of(subject)};
+    struct upload upload = {
+        {id.text, PROTOCOL_ID_DIGITS}, UPLOAD_PROOF, .account = span_of(job->run.account.text)};
     if (upload_is_waiting(store, &upload)) return PLAYLOG_OK;
 
     struct log *log = job->client->reader.log;
@@ -250,6 +259,7 @@ static playlog_result enqueue_run(struct bundling *job)
     TRY(log_read_head(log, &before, &job->error));
     struct buffer bundle = {0};
     playlog_result result = bundle_run(job, &bundle);
+    upload.subject = span_of(job->subject);
     if (result == PLAYLOG_OK)
         result = upload_enqueue_bytes(store, &upload, buffer_span(&bundle), &job->error);
     buffer_free(&bundle);

@@ -17,7 +17,9 @@ static struct proof_event proof_key(uint32_t title, gamer_id gamer, struct span 
 
 enum wire_code check_recording(struct request_context *context, struct span subject)
 {
-    if (subject.size != RUN_SUBJECT_SIZE || !is_lower_hex(subject)) return CODE_INVALID_ARGUMENT;
+    if (subject.size < RUN_SUBJECT_SIZE ||
+        !is_lower_hex((struct span){subject.data, RUN_SUBJECT_SIZE}) || !is_storable_key(subject))
+        return CODE_INVALID_ARGUMENT;
     struct session_id session;
     struct proof_event key = proof_key(context->title, context->caller, subject, &session);
     const struct claim_event *claim = claim_of_proof(context->tables, &key);

@@ -24,7 +24,7 @@ Test(guide_proofs, rows_are_marked_and_the_players_withheld_rating_is_named)
     send_run(&pell, 1200);
     prove_tally();
     send_run(&pell, 1450);
-    prove_with("--", TALLY, "2");
+    prove_with("--", TALLY, "1", "quits");
     contestant_start(&ivo);
     send_run(&ivo, 1300);
     player_close(&ivo);

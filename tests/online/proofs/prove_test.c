@@ -113,6 +113,35 @@ Test(prove, a_fault_of_the_operators_refutes_nothing)
     player_close(&pell);
 }
 
+Test(prove, another_versions_pass_leaves_a_rating_pending_for_a_day_and_the_audit_names_its_own)
+{
+    admin("proof-policy", GAME, TALLY_BOARD, "pending");
+    contestant_start(&pell);
+    send_run(&pell, 10);
+    expect_has(audit_of(TALLY_BOARD), "ratings.0", "{'verdict':'pending','gameVersion':'1'}");
+    expect_verdict(prove_with("--", TALLY, "2"), "undecided", "it needs another version's build");
+    assert_text(tally_standings(&pell), "Pell 10 pending;");
+    player_close(&pell);
+
+    pass_days(2);
+    prove_with("--", TALLY, "2");
+    assert_contains(server_tool("board", TALLY_BOARD), "No ratings");
+    expect_has(audit_of(TALLY_BOARD), "ratings.0",
+               "{'verdict':'undecided','gameVersion':'1','verdictVersion':'2'}");
+    assert_contains(server_tool("audit", "--board", TALLY_BOARD, "--csv"), ",\"1\",");
+    expect_verdict(prove_tally(), "proven", "");
+}
+
+Test(prove, a_run_that_a_better_proof_supersedes_is_not_replayed_and_the_audit_says_so)
+{
+    contestant_start(&pell);
+    send_run(&pell, 10);
+    send_run(&pell, 20);
+    player_close(&pell);
+    expect_each(prove_tally(), "verdicts", "rating", "20");
+    expect_each(audit_of(TALLY_BOARD), "ratings", "verdict", "superseded proven");
+}
+
 Test(prove, a_replay_that_never_ends_is_ended_and_costs_one_timeout_for_each_account)
 {
     contestant_start(&pell);
