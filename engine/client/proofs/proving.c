@@ -31,10 +31,15 @@ static playlog_result give_evidence(struct proving *proving, struct evidence evi
     return result;
 }
 
+/*
+ * The game may wait for what the recording no longer has, such as its rating's completion, so the
+ * process ends here. One that is closing is left to say why.
+ */
 static void conclude(struct proving *proving, struct evidence evidence)
 {
     playlog_error error;
     if (give_evidence(proving, evidence, &error) != PLAYLOG_OK) diagnostic_print(error.message);
+    if (evidence.kind != EVIDENCE_CLOSED) _Exit(EXIT_SUCCESS);
 }
 
 bool proving_is_asked(void)

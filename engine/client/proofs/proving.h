@@ -1,7 +1,7 @@
 /*
  * A replay that `playlog prove` has started gathers evidence. The game's public calls bring it
  * here, so nothing that the recording supplies by itself can count. Any other client has no
- * `proving`, and these functions then do nothing.
+ * `proving`, and these functions then do nothing. The process ends once the evidence is complete.
  */
 #ifndef ENGINE_CLIENT_PROOFS_PROVING_H
 #define ENGINE_CLIENT_PROOFS_PROVING_H

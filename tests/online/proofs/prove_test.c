@@ -1,5 +1,6 @@
 /* The verdicts of `playlog prove`, and how it runs the game. */
 #include "engine/client/client.h"
+#include "io/system.h"
 #include "tests/online/proofs/contestant.h"
 #include "tests/online/proofs/other_client.h"
 
@@ -151,6 +152,16 @@ Test(prove, a_replay_that_never_ends_is_ended_and_costs_one_timeout_for_each_acc
     expect_each(prove_with("--timeout", "5", "--", TALLY, "1", "hangs"), "verdicts", "detail",
                 "it was still running at the --timeout");
     expect_each(audit_of(TALLY_BOARD), "ratings", "verdict", "pending undecided");
+}
+
+Test(prove, a_game_that_would_run_on_after_its_rating_is_ended_at_once)
+{
+    contestant_start(&pell);
+    send_run(&pell, 10);
+    player_close(&pell);
+    int64_t start_ns = clock_steady_ns();
+    expect_verdict(prove_with("--timeout", "100", "--", TALLY, "1", "lingers"), "proven", "");
+    cr_expect_lt(clock_steady_ns() - start_ns, 100 * SECOND_NS);
 }
 
 Test(prove, undoing_a_refutation_has_the_recording_replayed_again)

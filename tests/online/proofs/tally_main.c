@@ -50,6 +50,7 @@ int main(int count, char **arguments)
     playlog_restore(game.client, &state, &size);
     while (strcmp(fault, "quits") != 0 && tally_frame(&game, 1))
         continue;
+    if (strcmp(fault, "lingers") == 0) pause();
     playlog_close(game.client);
     return 0;
 }
