@@ -58,8 +58,9 @@ PLAYLOG_API playlog_result playlog_replayable(playlog_client *client, const char
 /**
  * Records the game's whole state, so that a replay can start here, and a full tape can drop what
  * came before. It copies the bytes, and a thread compresses and writes them. In a replay it does
- * nothing, so a game may call it at any moment, such as by a timer. Gamers and members in the state
- * stay valid in a replay; pointers do not. Pass no secrets.
+ * nothing, so a timer may decide it. But a game with proven boards takes none during a rated run,
+ * as a proof starts at the last one. Gamers and members in the state stay valid in a replay;
+ * pointers do not. Pass no secrets.
  *
  * A checkpoint that directly follows playlog_restore() is a save that the game has loaded. That is
  * written before the call returns, and is never refused for being at a bad moment.

@@ -164,6 +164,18 @@ Test(prove, a_game_that_would_run_on_after_its_rating_is_ended_at_once)
     cr_expect_lt(clock_steady_ns() - start_ns, 100 * SECOND_NS);
 }
 
+Test(prove, a_checkpoint_during_a_run_becomes_the_start_of_its_proof)
+{
+    contestant_start(&pell);
+    struct tally_game game = {.client = pell.game.client};
+    assert_ok(playlog_checkpoint(game.client, "start", 5));
+    tally_frame(&game, 30);
+    play_run(game, 10);
+    await_recordings(game.client, 1);
+    expect_each(prove_tally(), "verdicts", "detail", "the replay gave Pell 10 on tally");
+    player_close(&pell);
+}
+
 Test(prove, undoing_a_refutation_has_the_recording_replayed_again)
 {
     contestant_start(&pell);
