@@ -23,6 +23,7 @@ struct wanted_run {
     uint64_t sequence;
     uint32_t rewinds; /* A server that has been restored since may need the run again. */
     bool is_settled;  /* It has been queued, or never can be. */
+    bool was_held;    /* Its session's tapes were being kept for it. */
 };
 
 struct held_session {
@@ -88,16 +89,25 @@ static uint64_t holder_at(const playlog_client *client, uint32_t seat)
     return load_eight(digest.bytes);
 }
 
+static struct held_session *find_held(struct recordings *it, struct tape_hold hold)
+{
+    for (uint32_t i = 0; i < it->held.count; i++) {
+        struct held_session *held = &it->held.items[i];
+        if (held->hold.holder == hold.holder &&
+            session_id_equal(&held->hold.session, &hold.session))
+            return held;
+    }
+    return NULL;
+}
+
 /* Tapes that cannot be held are still kept for as long as the budget allows. */
 static void hold_tapes(playlog_client *client, uint32_t seat, const struct session_id *session)
 {
     struct recordings *it = open_recordings(client);
     if (!it) return;
     struct tape_hold hold = {*session, holder_at(client, seat)};
-    for (uint32_t i = 0; i < it->held.count; i++) {
-        struct held_session *held = &it->held.items[i];
-        if (held->hold.holder != hold.holder || !session_id_equal(&held->hold.session, session))
-            continue;
+    struct held_session *held = find_held(it, hold);
+    if (held) {
         held->answered = 0;
         return;
     }
@@ -179,6 +189,7 @@ void recordings_want(void *context, uint32_t seat, const struct session_id *sess
     for (uint32_t i = 0; i < it->wanted.count; i++) {
         if (is_same_run(&it->wanted.items[i], &run)) return;
     }
+    run.was_held = find_held(it, (struct tape_hold){*session, holder_at(client, seat)}) != NULL;
     array_push(&it->wanted, run);
     hold_tapes(client, seat, session);
 }
@@ -281,7 +292,7 @@ static void *run_bundling(void *argument)
     return NULL;
 }
 
-/* An earlier run may be another machine's, so only the loss of this session's is a problem. */
+/* An earlier run that had no hold may be another machine's, or its loss has been told already. */
 static void take_outcome(playlog_client *client, const struct bundling *job)
 {
     if (job->is_put_off) return;
@@ -292,7 +303,7 @@ static void take_outcome(playlog_client *client, const struct bundling *job)
     if (job->error.result == PLAYLOG_OK) {
         it->has_queued = true;
         online_send_uploads(client->online);
-    } else if (job->is_own_session) {
+    } else if (job->is_own_session || job->run.was_held) {
         error_format(&problem, job->error.result,
                      "a rating needs proof to rank, and its recording cannot be sent: %s",
                      job->error.message);

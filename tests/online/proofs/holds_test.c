@@ -34,27 +34,47 @@ static void await_no_holds(void)
     }
 }
 
-/* The checkpoint is noise, so that it does not compress. */
+/* Noise does not compress. */
+static void fill_with_noise(uint32_t *words, size_t size)
+{
+    static uint64_t noise = 1;
+    for (size_t i = 0; i < size / sizeof *words; i++) {
+        noise = noise * 6364136223846793005U + 1;
+        words[i] = (uint32_t)(noise >> 32);
+    }
+}
+
+static void fill_budget_with_data(void)
+{
+    uint32_t data[1024];
+    for (size_t size = 0; size < (size_t)2 * BUDGET; size += sizeof data) {
+        if (size % TAPE_SIZE == 0) assert_ok(playlog_checkpoint(pell.game.client, "later", 5));
+        fill_with_noise(data, sizeof data);
+        assert_ok(playlog_replayable(pell.game.client, "noise", data, sizeof data));
+    }
+}
+
 static void play_run_larger_than_the_budget(void)
 {
     uint32_t *state = malloc(BUDGET);
-    uint64_t noise = 1;
-    for (size_t i = 0; i < BUDGET / sizeof *state; i++) {
-        noise = noise * 6364136223846793005U + 1;
-        state[i] = (uint32_t)(noise >> 32);
-    }
+    fill_with_noise(state, BUDGET);
     assert_ok(playlog_checkpoint(pell.game.client, state, BUDGET));
     free(state);
     struct tally_game game = {.client = pell.game.client};
     cr_assert(tally_frame(&game, 42) && tally_frame(&game, 0));
 }
 
-static void open_and_close_with_the_budget(void)
+static void open_with_the_budget(void)
 {
     playlog_options options = player_options(&pell);
     options.flags |= PLAYLOG_NO_AUTO_SIGN_IN;
     options.tape_budget = BUDGET;
     game_open_with(&pell.game, options);
+}
+
+static void open_and_close_with_the_budget(void)
+{
+    open_with_the_budget();
     player_close(&pell);
 }
 
@@ -77,6 +97,34 @@ Test(held_runs, a_run_whose_rating_waits_in_the_outbox_outlasts_the_budget_until
     player_close(&pell);
     open_and_close_with_the_budget();
     cr_expect_eq(tape_folder_measure(player_store(&pell), &session), 0);
+}
+
+static void count_losses(playlog_client *client, const playlog_notice *notice, void *count)
+{
+    (void)client;
+    if (notice->kind == PLAYLOG_NOTICE_PROBLEM && strstr(notice->message, "needs proof"))
+        ++*(uint32_t *)count;
+}
+
+Test(held_runs, the_next_session_is_told_of_a_run_that_its_own_session_dropped)
+{
+    open_with_the_budget();
+    assert_ok(
+        playlog_sign_in_account(pell.game.client, 0, "Pell", PLAYER_PASSWORD, &pell.game.gamer));
+    server_stop();
+    play_run_larger_than_the_budget();
+    fill_budget_with_data();
+    player_close(&pell);
+
+    server_come_back();
+    uint32_t losses = 0;
+    open_with_the_budget();
+    playlog_subscribe(pell.game.client, count_losses, &losses);
+    assert_ok(
+        playlog_sign_in_account(pell.game.client, 0, "Pell", PLAYER_PASSWORD, &pell.game.gamer));
+    await_no_holds();
+    player_close(&pell);
+    cr_expect_eq(losses, 1);
 }
 
 /* A busy machine may miss the time that a close allows, so any of several runs will do. */
