@@ -195,7 +195,7 @@ static void take_name(playlog_client *client, const playlog_completion *completi
         size--; /* Never cut inside a UTF-8 character. */
     memcpy(game->name, answer->text, size);
     game->name[size] = '\0';
-    award(game, "named");
+    if (game->gamer) award(game, "named"); /* They may have been signed out meanwhile. */
 }
 
 /* The other way to ask: the game's own frames go on, and a callback gets the answer. */
