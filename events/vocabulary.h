@@ -52,7 +52,8 @@ static inline bool verdict_is_final(enum proof_verdict verdict)
 
 enum {
     PROOF_TOP_MAX = 1000,
-    RUN_SUBJECT_SIZE = 48, /* A recording's subject is its rating's session and sequence, in hex. */
+    /* A recording's subject begins with its rating's session and sequence, in hex. */
+    RUN_SUBJECT_SIZE = 48,
 };
 
 /* What a profile holds. The switches are in the order of their playlog_switch bits. */

@@ -59,9 +59,12 @@ typedef struct playlog_options {
     const playlog_configuration *configuration; /**< Default: the files and variables. */
     playlog_ticks (*clock)(void *user);         /**< UTC now. Default: the system's clock. */
     void *clock_user;
-    uint64_t
-        tape_budget; /**< Tapes take up to twice this. Default: 64 MiB; effective minimum: 4 MiB. */
-    uint64_t flags;  /**< playlog_open_flag bits. */
+    /**
+     * Tapes take up to twice this, besides those of runs that await proof. Default: 64 MiB; less
+     * than 4 MiB counts as that.
+     */
+    uint64_t tape_budget;
+    uint64_t flags; /**< playlog_open_flag bits. */
     /**
      * A bundle to replay, in place of any store. Default: the variable PLAYLOG_REPLAY, with which
      * the outcome is also printed on standard error.
