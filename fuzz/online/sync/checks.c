@@ -5,7 +5,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-#define ORDER_SHIFT_MAX (30 * PLAYLOG_TICKS_PER_SECOND)
+#define ORDER_SHIFT_MAX (300 * PLAYLOG_TICKS_PER_SECOND)
 
 PRINTF_LIKE(2, 3)
 static void require(bool holds, const char *format, ...)

@@ -15,8 +15,8 @@ enum {
     RELEASE_ONE_ATTEMPTS = 4, /* Release one seldom used more request IDs for one commit. */
 };
 
-/* A request that has taken longer than this has timed out. */
-#define DELAY_MAX (30 * PLAYLOG_TICKS_PER_SECOND)
+/* A request may wait for others, for a new token and for its own retries, but not for this long. */
+#define DELAY_MAX (300 * PLAYLOG_TICKS_PER_SECOND)
 
 struct sync {
     struct request_context *context;

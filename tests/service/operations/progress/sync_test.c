@@ -42,6 +42,19 @@ Test(service_sync, each_account_has_its_own_cursor_for_a_session)
     expect_text(ratings_on(&ann, "sum", 0), "15 1");
 }
 
+Test(service_sync, a_request_that_was_long_on_its_way_does_not_reorder_its_session)
+{
+    struct player ann = new_player("Ann");
+    const playlog_ticks delay = 100 * PLAYLOG_TICKS_PER_SECOND;
+    const char *first = rating(1, "latest", 1, delay + 1);
+    const char *second = rating(2, "latest", 2, delay);
+    ok(&ann, "playlog.sync",
+       "{'clockTicks':%" PRId64 ",'runs':[{'session':'" SESSION "','facts':[%s]}]}",
+       clock_now() - delay, first);
+    sync_facts(&ann, "", second);
+    expect_text(ratings_on(&ann, "latest", 0), "2");
+}
+
 Test(service_sync, nothing_is_taken_after_a_fact_that_the_server_lacks)
 {
     struct player ann = new_player("Ann");
