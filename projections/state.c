@@ -146,8 +146,8 @@ static struct outcome fold_award(struct state *state, const struct event *event,
         !is_of_release_one(origin))
         state->awards.all.items[held - state->awards.all.items].repeated = event->time;
     /* Merged copies may each have earned it, and only the server's clock shows which did first. */
-    bool may_be_earlier = held && held->source != PLAYLOG_SOURCE_IMPORT &&
-                          origin.position < state->merged_through && !is_of_release_one(origin);
+    bool may_be_earlier =
+        held && origin.position < state->merged_through && !is_of_release_one(origin);
     is_for_server |= is_account && event->type != EVENT_imported_award && may_be_earlier;
     if (is_for_server)
         outcome = add_to_outbox(state, (struct outbox_entry){it.gamer, OUTBOX_AWARD, .key = it.key},

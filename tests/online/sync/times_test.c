@@ -195,6 +195,21 @@ Test(sync_times, an_award_that_both_copies_earned_before_a_merge_has_the_earlier
     expect_yesterdays(earned);
 }
 
+Test(sync_times, a_merged_award_that_was_never_sent_beats_a_later_one_from_the_server)
+{
+    playlog_ticks earned = earn_during_outage(&away, "daily", 0);
+    pass_time(HOUR);
+    set_clock_error(&home, -6 * HOUR);
+    start(&home);
+    award(&home, "first");
+    player_close(&home);
+    directory_remove_tree(player_store(&home));
+    start(&home);
+    player_close(&home);
+    tool_output("merge", player_store(&away), "--store", player_store(&home));
+    expect_yesterdays(earned);
+}
+
 Test(sync_times, the_systems_own_clock_is_recorded_with_its_boot)
 {
 #ifdef _WIN32
