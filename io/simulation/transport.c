@@ -63,7 +63,7 @@ void link_transport_receive(struct link_transport *transport, const struct link_
         linked = linked->next;
     if (!linked) return;
     struct transfer *transfer = linked->transfer;
-    transport->has_news = true;
+    transport->has_activity = true;
     if (message->kind == NET_MESSAGE) {
         put_varint(&transfer->body, (uint64_t)message->numbers[1]);
         put_span(&transfer->body, message->data);
@@ -99,12 +99,12 @@ static void close_channel(struct realtime_channel *channel)
     (void)channel;
 }
 
-static void wait_for_news(void *state, int64_t until_ns)
+static void wait_for_activity(void *state, int64_t until_ns)
 {
     struct link_transport *transport = state;
-    if (!transport->has_news && until_ns > clock_steady_ns())
+    if (!transport->has_activity && until_ns > clock_steady_ns())
         transport->port.wait(transport->port.context, until_ns);
-    transport->has_news = false;
+    transport->has_activity = false;
 }
 
 static playlog_result open_transport(const struct transport *transport,
@@ -139,7 +139,7 @@ struct link_transport link_transport_of(struct network_port port)
         .close = do_nothing,
         .start = start_transfer,
         .end = end_transfer,
-        .wait = wait_for_news,
+        .wait = wait_for_activity,
         .wake = do_nothing,
         .now_ns = read_clock,
     };

@@ -19,7 +19,7 @@ struct link_transport {
     struct network_port port;
     struct linked_transfer *transfers;
     int64_t last_number;
-    bool has_news; /* Something has arrived since the last wait. */
+    bool has_activity; /* Something has arrived since the last wait. */
 };
 
 struct link_transport link_transport_of(struct network_port port);

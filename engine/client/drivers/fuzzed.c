@@ -36,7 +36,7 @@ static void tell(void *unused, const struct link_message *message)
     end_run_if(link_flush(&fuzzed.link));
 }
 
-/* Queues the news of a call that has failed since the last message. */
+/* Queues a message about a call that has failed since the last message. */
 static void note_failure(void)
 {
     const playlog_error *error = &fuzzed.client->error;

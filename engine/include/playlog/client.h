@@ -44,7 +44,7 @@ typedef enum playlog_open_flag {
      */
     PLAYLOG_PLAY_ON_UNSAVED = 1 << 3,
     PLAYLOG_NO_REPLAY_VARIABLE = 1 << 4, /**< Pay no heed to PLAYLOG_REPLAY or `playlog fuzz`. */
-    /** Leave the news of a crash to the next session, as a launcher or a tool should. */
+    /** Leave the notice of a crash to the next session, as a launcher or a tool should. */
     PLAYLOG_NO_CRASH_NOTICE = 1 << 5
 } playlog_open_flag;
 

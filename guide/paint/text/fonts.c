@@ -152,23 +152,24 @@ bool fonts_have_own(const struct fonts *fonts, struct span character)
     return false;
 }
 
-struct font_wish {
+struct font_request {
     struct span character;
     const struct font_language *language;
     bool is_bold;
 };
 
 /* The right language counts most, then the right weight, and then the title's order. */
-static uint32_t find_in_title(const struct fonts *fonts, struct font_wish wish, bool is_colored)
+static uint32_t find_in_title(const struct fonts *fonts, struct font_request request,
+                              bool is_colored)
 {
     uint32_t best = NO_FONT;
     int best_score = -1;
     for (uint32_t i = FONT_FIRST_FALLBACK; i < fonts->own_count; i++) {
         const struct font *font = &fonts->all[i];
-        bool suits_language = font->code_pages & wish.language->code_pages;
-        int score = 2 * suits_language + (font->is_bold == wish.is_bold);
+        bool suits_language = font->code_pages & request.language->code_pages;
+        int score = 2 * suits_language + (font->is_bold == request.is_bold);
         if (score <= best_score || (bool)FT_HAS_COLOR(font->face) != is_colored ||
-            !has_character(font, wish.character))
+            !has_character(font, request.character))
             continue;
         best = i;
         best_score = score;
@@ -206,17 +207,17 @@ static uint32_t open_system_font(struct fonts *fonts, const struct font_file *fi
     return number > 0 ? fonts->own_count + number - 1 : NO_FONT;
 }
 
-static uint32_t find_in_system(struct fonts *fonts, struct font_wish wish, bool is_colored)
+static uint32_t find_in_system(struct fonts *fonts, struct font_request request, bool is_colored)
 {
     if (!fonts->has_opened_system) fonts->system = system_fonts_open();
     fonts->has_opened_system = true;
-    for (size_t at = 0; fonts->system && at < wish.character.size;) {
-        struct font_query query = {code_point_next(wish.character, &at), wish.language->system_name,
-                                   wish.is_bold, is_colored};
+    for (size_t at = 0; fonts->system && at < request.character.size;) {
+        struct font_query query = {code_point_next(request.character, &at),
+                                   request.language->system_name, request.is_bold, is_colored};
         struct font_file file;
         if (is_invisible(query.point) || !system_fonts_find(fonts->system, query, &file)) continue;
         uint32_t font = open_system_font(fonts, &file);
-        if (font != NO_FONT && has_character(&fonts->all[font], wish.character)) return font;
+        if (font != NO_FONT && has_character(&fonts->all[font], request.character)) return font;
     }
     return NO_FONT;
 }
@@ -226,37 +227,37 @@ static bool has_selector(struct span character, const char *selector)
     return character.size > strlen(selector) && span_find(character, span_of(selector)) != SIZE_MAX;
 }
 
-static uint32_t find_font(struct fonts *fonts, struct font_wish wish)
+static uint32_t find_font(struct fonts *fonts, struct font_request request)
 {
     uint32_t font = NO_FONT;
-    if (has_selector(wish.character, AS_EMOJI)) {
-        font = find_in_title(fonts, wish, true);
-        if (font == NO_FONT) font = find_in_system(fonts, wish, true);
+    if (has_selector(request.character, AS_EMOJI)) {
+        font = find_in_title(fonts, request, true);
+        if (font == NO_FONT) font = find_in_system(fonts, request, true);
         if (font != NO_FONT) return font;
     }
-    uint32_t built_in = wish.is_bold ? FONT_BOLD : FONT_REGULAR;
-    if (has_character(&fonts->all[built_in], wish.character)) return built_in;
+    uint32_t built_in = request.is_bold ? FONT_BOLD : FONT_REGULAR;
+    if (has_character(&fonts->all[built_in], request.character)) return built_in;
 
-    uint32_t point = code_point_next(wish.character, &(size_t){0});
+    uint32_t point = code_point_next(request.character, &(size_t){0});
     bool prefers_color = category_of(point) == HB_UNICODE_GENERAL_CATEGORY_OTHER_SYMBOL &&
-                         !has_selector(wish.character, AS_TEXT);
-    font = find_in_title(fonts, wish, prefers_color);
-    if (font == NO_FONT) font = find_in_title(fonts, wish, !prefers_color);
-    if (font == NO_FONT) font = find_in_system(fonts, wish, prefers_color);
-    if (font == NO_FONT) font = find_in_system(fonts, wish, !prefers_color);
+                         !has_selector(request.character, AS_TEXT);
+    font = find_in_title(fonts, request, prefers_color);
+    if (font == NO_FONT) font = find_in_title(fonts, request, !prefers_color);
+    if (font == NO_FONT) font = find_in_system(fonts, request, prefers_color);
+    if (font == NO_FONT) font = find_in_system(fonts, request, !prefers_color);
     return font;
 }
 
 bool fonts_have_any(struct fonts *fonts, struct span character,
                     const struct font_language *language)
 {
-    return find_font(fonts, (struct font_wish){character, language, false}) != NO_FONT;
+    return find_font(fonts, (struct font_request){character, language, false}) != NO_FONT;
 }
 
 uint32_t fonts_choose(struct fonts *fonts, struct span character,
                       const struct font_language *language, bool is_bold)
 {
-    uint32_t font = find_font(fonts, (struct font_wish){character, language, is_bold});
+    uint32_t font = find_font(fonts, (struct font_request){character, language, is_bold});
     if (font != NO_FONT) return font;
 
     /* A letter can still be read if its marks are missing. */

@@ -212,7 +212,7 @@ static int copy_records(struct copying *copying)
 }
 
 /* A whole spare stays whole. Any other gains one step. */
-static int copy_news(struct copying *copying)
+static int copy_changes(struct copying *copying)
 {
     struct spare *spare = copying->spare;
     TRY_CODE(prepare(copying->environment));
@@ -255,8 +255,8 @@ static bool follow(struct transaction *source, uint64_t transaction, bool fills)
     bool begins_again =
         spare->handle && !is_behind && (copying.head.scrubs != followed->scrubs || spare->has_head);
     if (begins_again) discard(spare);
-    bool has_failed =
-        !is_behind && is_due(&copying, fills || begins_again) && copy_news(&copying) != MDB_SUCCESS;
+    bool has_failed = !is_behind && is_due(&copying, fills || begins_again) &&
+                      copy_changes(&copying) != MDB_SUCCESS;
     /* If the cause is that the source has just been overwritten, the spare is needed. */
     if (has_failed && watch_allows_commit(environment)) {
         discard(spare);
