@@ -44,9 +44,20 @@ static uint32_t count_due_notices(const playlog_client *client)
     return count;
 }
 
+static void put_spellings(struct buffer *out, const struct session *session)
+{
+    struct buffer all = {0};
+    for (uint32_t i = 0; i < session->seats.count; i++)
+        put_span(&all, span_of(session->seats.items[i].gamertag));
+    put_span(out, buffer_span(&all));
+    out->failed |= all.failed;
+    buffer_free(&all);
+}
+
 static void put_client(struct buffer *out, const playlog_client *client)
 {
     put_varint(out, count_due_notices(client));
+    put_spellings(out, &client->session);
     put_varint(out, client->session.turn);
     for (uint32_t player = 0; player < PLAYLOG_PLAYERS_MAX; player++)
         put_varint(out, client->announced[player]);
@@ -129,8 +140,9 @@ static playlog_result skip_to(playlog_client *client, const struct event *start)
     TRY(check_idle(client, "playlog_restore"));
     struct reader image = reader_of(start->checkpoint.client);
     uint64_t unheard = get_varint(&image);
+    struct reader spellings = reader_of(get_span(&image));
     while (client->session.sequence < start->checkpoint.after) {
-        TRY(playback_skip_event(client));
+        TRY(playback_skip_event(client, &spellings));
         drop_heard_notices(client, unheard);
     }
     drop_heard_notices(client, unheard);

@@ -364,11 +364,21 @@ void playback_take_checkpoint(playlog_client *client)
     playback->start = (struct event_buffer_entry){0};
 }
 
-playlog_result playback_skip_event(playlog_client *client)
+/* The log has another process's spelling of a new name if that process wrote it first. */
+static void respell(const struct session *session, struct input *input, struct reader *spellings)
+{
+    const struct event *event = &input->event;
+    if (event->type != EVENT_sign_in || event->sign_in.seat != session->seats.count + 1) return;
+    struct span spelling = get_span(spellings);
+    if (span_equal_ignoring_case(spelling, input->gamertag)) input->gamertag = spelling;
+}
+
+playlog_result playback_skip_event(playlog_client *client, struct reader *spellings)
 {
     struct playback *playback = client->playback;
     playback->is_skipping = true;
     const struct recorded *next = script_peek(&playback->script);
+    if (next) respell(&client->session, &playback->script.next.input, spellings);
     if (next) supply(client, next);
     bool has_stopped = !next || playback->stop.result != PLAYLOG_OK;
     playlog_result result = has_stopped ? stop_replay(client) : PLAYLOG_OK;

@@ -26,8 +26,11 @@ const struct game_data_event *playback_next_data(playlog_client *client);
 bool playback_next_checkpoint(playlog_client *client, struct event *checkpoint);
 void playback_take_checkpoint(playlog_client *client);
 
-/* Supplies the next event, even if it is a call, on the way to a checkpoint. */
-playlog_result playback_skip_event(playlog_client *client);
+/*
+ * Supplies the next event, even if it is a call, on the way to a checkpoint. A sign-in that takes a
+ * seat also takes the next of `spellings`, which are the seats' gamertags as the game had them.
+ */
+playlog_result playback_skip_event(playlog_client *client, struct reader *spellings);
 
 /* Supplies all the events of an import, and gives what it returned. */
 playlog_result playback_import(playlog_client *client, struct buffer *counts);
