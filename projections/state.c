@@ -145,9 +145,14 @@ static struct outcome fold_award(struct state *state, const struct event *event,
     if (held && is_account && !is_for_server && event->type == EVENT_award &&
         !is_of_release_one(origin))
         state->awards.all.items[held - state->awards.all.items].repeated = event->time;
-    /* Merged copies may each have earned it, and only the server's clock shows which did first. */
+    /*
+     * Merged copies may each have earned it, and only the server's clock shows which did first. One
+     * that the log has after the server's is taken for a repeat, whose time must not count.
+     */
+    bool is_repeat =
+        held && held->source == PLAYLOG_SOURCE_IMPORT && held->position < origin.position;
     bool may_be_earlier =
-        held && origin.position < state->merged_through && !is_of_release_one(origin);
+        held && !is_repeat && origin.position < state->merged_through && !is_of_release_one(origin);
     is_for_server |= is_account && event->type != EVENT_imported_award && may_be_earlier;
     if (is_for_server)
         outcome = add_to_outbox(state, (struct outbox_entry){it.gamer, OUTBOX_AWARD, .key = it.key},

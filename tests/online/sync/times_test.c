@@ -195,7 +195,7 @@ Test(sync_times, an_award_that_both_copies_earned_before_a_merge_has_the_earlier
     expect_yesterdays(earned);
 }
 
-Test(sync_times, a_merged_award_that_was_never_sent_beats_a_later_one_from_the_server)
+Test(sync_times, an_unsent_award_beats_a_later_one_that_a_merged_copy_had_from_the_server)
 {
     playlog_ticks earned = earn_during_outage(&away, "daily", 0);
     pass_time(HOUR);
@@ -206,7 +206,9 @@ Test(sync_times, a_merged_award_that_was_never_sent_beats_a_later_one_from_the_s
     directory_remove_tree(player_store(&home));
     start(&home);
     player_close(&home);
-    tool_output("merge", player_store(&away), "--store", player_store(&home));
+    tool_output("merge", player_store(&home), "--store", player_store(&away));
+    start(&away);
+    player_close(&away);
     expect_yesterdays(earned);
 }
 
