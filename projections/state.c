@@ -145,6 +145,11 @@ static struct outcome fold_award(struct state *state, const struct event *event,
     if (held && is_account && !is_for_server && event->type == EVENT_award &&
         !is_of_release_one(origin))
         state->awards.all.items[held - state->awards.all.items].repeated = event->time;
+    /* Several merged copies may have it from the server. A repeat may follow the first of those. */
+    if (held && is_account && held->source == PLAYLOG_SOURCE_IMPORT &&
+        event->type == EVENT_imported_award && origin.position < held->position &&
+        !is_of_release_one(origin))
+        state->awards.all.items[held - state->awards.all.items].position = origin.position;
     /*
      * Merged copies may each have earned it, and only the server's clock shows which did first. One
      * that the log has after the server's is taken for a repeat, whose time must not count.
