@@ -7,7 +7,7 @@
 
 static inline bool is_award(const struct event *event)
 {
-    return event->type == EVENT_award || event->type == EVENT_rule_award ||
+    return is_award_call(event->type) || event->type == EVENT_rule_award ||
            event->type == EVENT_imported_award || event->type == EVENT_synced_award;
 }
 
@@ -21,7 +21,7 @@ struct awarded {
 static inline struct awarded awarded_in(const struct event *event, struct origin origin)
 {
     struct award award = {.earned = event->time, .position = origin.position};
-    if (event->type == EVENT_award) {
+    if (is_award_call(event->type)) {
         award.source = PLAYLOG_SOURCE_GAME;
         return (struct awarded){event->award.gamer, event->award.key, award};
     }

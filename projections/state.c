@@ -139,26 +139,15 @@ static struct outcome fold_award(struct state *state, const struct event *event,
         it.award.is_revoked = held->is_revoked;
         return changed_if(awards_put(&state->awards, it.gamer, it.key, it.award));
     }
-    bool is_for_server =
-        is_account && event->type != EVENT_imported_award && (!held || held->is_revoked);
+    bool is_own = is_account && event->type != EVENT_imported_award;
+    bool is_again = is_own && held && !held->is_revoked;
     /* The server may have been reset, and then this earns it anew. */
-    if (held && is_account && !is_for_server && event->type == EVENT_award &&
-        !is_of_release_one(origin))
+    if (is_again && is_award_call(event->type) && !is_of_release_one(origin))
         state->awards.all.items[held - state->awards.all.items].repeated = event->time;
-    /* Several merged copies may have it from the server. A repeat may follow the first of those. */
-    if (held && is_account && held->source == PLAYLOG_SOURCE_IMPORT &&
-        event->type == EVENT_imported_award && origin.position < held->position &&
-        !is_of_release_one(origin))
-        state->awards.all.items[held - state->awards.all.items].position = origin.position;
-    /*
-     * Merged copies may each have earned it, and only the server's clock shows which did first. One
-     * that the log has after the server's is taken for a repeat, whose time must not count.
-     */
-    bool is_repeat =
-        held && held->source == PLAYLOG_SOURCE_IMPORT && held->position < origin.position;
-    bool may_be_earlier =
-        held && !is_repeat && origin.position < state->merged_through && !is_of_release_one(origin);
-    is_for_server |= is_account && event->type != EVENT_imported_award && may_be_earlier;
+    /* Merged copies may each have earned it, and only the server's clock shows which did first. */
+    bool may_be_earlier = event->type != EVENT_repeated_award &&
+                          origin.position < state->merged_through && !is_of_release_one(origin);
+    bool is_for_server = is_own && (!is_again || may_be_earlier);
     if (is_for_server)
         outcome = add_to_outbox(state, (struct outbox_entry){it.gamer, OUTBOX_AWARD, .key = it.key},
                                 event, origin);
@@ -494,6 +483,7 @@ static struct outcome fold(struct state *state, const struct event *event, struc
     case EVENT_stat:
         return fold_stat(state, &event->stat, event, origin);
     case EVENT_award:
+    case EVENT_repeated_award:
     case EVENT_rule_award:
     case EVENT_imported_award:
         return fold_award(state, event, origin);

@@ -138,7 +138,7 @@ static inline bool is_urgent_event(const struct event *event)
 static inline bool client_limits(const playlog_client *client, const struct event *event)
 {
     return !client->will_wait &&
-           (event->refusal != PLAYLOG_OK || event->type == EVENT_award ||
+           (event->refusal != PLAYLOG_OK || is_award_call(event->type) ||
             event->type == EVENT_rating || event->type == EVENT_account_rating ||
             event->type == EVENT_presence || event->type == EVENT_flush);
 }

@@ -47,7 +47,7 @@ void successions_note_erasure(struct successions *all, gamer_id gamer, playlog_t
 /* A game that merely starts, or hears from a server, does not bring a name back. */
 static bool is_earned(const struct event *event)
 {
-    bool is_progress = event->type == EVENT_award || event->type == EVENT_stat ||
+    bool is_progress = is_award_call(event->type) || event->type == EVENT_stat ||
                        event->type == EVENT_rating || event->type == EVENT_held_rating ||
                        event->type == EVENT_account_rating || event->type == EVENT_account_report;
     return is_progress && event->refusal == PLAYLOG_OK;

@@ -55,6 +55,7 @@ static struct span subject_of_call(const struct event *call)
 {
     switch (call->type) {
     case EVENT_award:
+    case EVENT_repeated_award:
         return call->award.key;
     case EVENT_rating:
         return call->rating.board;

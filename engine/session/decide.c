@@ -69,9 +69,16 @@ static playlog_result decide_sign_in(const struct session *session, struct input
 static playlog_result decide_award(const struct session *session, struct input *call)
 {
     struct award_event *it = &call->event.award;
+    call->event.type = EVENT_award;
     playlog_result result = identify_earner(session, it->seat, &it->gamer, call);
-    if (result != PLAYLOG_OK || !session->catalog.present) return result;
-    return catalog_find(&session->catalog, it->key) ? PLAYLOG_OK : PLAYLOG_UNKNOWN_ACHIEVEMENT;
+    if (result != PLAYLOG_OK) return result;
+    if (session->catalog.present && !catalog_find(&session->catalog, it->key))
+        return PLAYLOG_UNKNOWN_ACHIEVEMENT;
+    if (!is_account_name(call->gamertag) || !session_is_since(session, "0.2.0")) return PLAYLOG_OK;
+    /* Once two copies of a store are merged, nothing else shows what each of them had. */
+    const struct award *held = awards_find(&session->stored.awards, it->gamer, it->key);
+    if (held && !held->is_revoked) call->event.type = EVENT_repeated_award;
+    return PLAYLOG_OK;
 }
 
 static playlog_result check_bounds(const struct session *session, struct span board, int64_t rating)
@@ -192,6 +199,7 @@ playlog_result decide(const struct session *session, struct input *call)
     case EVENT_presence:
         return identify(session, event->presence.seat, &event->presence.gamer, call);
     case EVENT_award:
+    case EVENT_repeated_award:
         return decide_award(session, call);
     case EVENT_rating:
         return decide_rating(session, call);

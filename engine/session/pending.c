@@ -19,7 +19,7 @@ static uint32_t asked_award_entry(struct session *session, struct span gamertag,
 
 static bool is_asked_award(enum event_type type)
 {
-    return type == EVENT_award || type == EVENT_rule_award;
+    return is_award_call(type) || type == EVENT_rule_award;
 }
 
 /* The outbox's sender waits for these to be folded, and no call does. */
@@ -55,7 +55,7 @@ bool pending_prepare(struct session *session, const struct input *made, struct p
     if (!is_awaited(event)) return true;
     pending->sequence = session->sequence + 1;
     if (is_asked_award(event->type)) {
-        struct span key = event->type == EVENT_award ? event->award.key : event->rule_award.key;
+        struct span key = is_award_call(event->type) ? event->award.key : event->rule_award.key;
         pending->asked_award = asked_award_entry(session, made->gamertag, key);
         if (pending->asked_award == NO_ITEM) return false;
     } else if (event->type == EVENT_stat) {

@@ -79,6 +79,7 @@ bool is_repeat(struct session *session, const struct input *call, uint64_t *awai
 
     switch (event->type) {
     case EVENT_award:
+    case EVENT_repeated_award:
         return repeats_award(session, event->award.seat, event->award.key, awaits);
     case EVENT_presence: {
         const struct seat *seat = session_seat(session, event->presence.seat);

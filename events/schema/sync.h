@@ -25,6 +25,9 @@
     /* The server has the award thus. With no time it is void, and can be earned again. */         \
     EVENT(131, award_correction, CORE, INPUT, STORED,                                              \
           FIELD(gamer, gamer) FIELD(key, key) FIELD(ticks, earned) FIELD(flag, is_revoked))        \
+    /* An account's game awards what its store has. Its fields are read as those of `award`. */    \
+    EVENT(600, repeated_award, CORE, CALL, STORED,                                                 \
+          FIELD(u32, seat) FIELD(gamer, gamer) FIELD(key, key))                                    \
     /* The server lacks an award that nobody took away, so it goes to the outbox again. */         \
     EVENT(132, award_claim, CORE, INPUT, STORED, FIELD(gamer, gamer) FIELD(key, key))              \
     /* The store now agrees with the server, where awards were last reset at that time. */         \

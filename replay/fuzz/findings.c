@@ -16,8 +16,8 @@ bool findings_add_event(struct findings *findings, const struct event *event)
     }
     if (event->type == EVENT_catalog)
         return catalog_set(&findings->catalog, &event->catalog) == PLAYLOG_OK;
-    if (event->type != EVENT_award && event->type != EVENT_rule_award) return true;
-    struct span key = event->type == EVENT_award ? event->award.key : event->rule_award.key;
+    if (!is_award_call(event->type) && event->type != EVENT_rule_award) return true;
+    struct span key = is_award_call(event->type) ? event->award.key : event->rule_award.key;
     const struct catalog_entry *entry = catalog_find(&findings->catalog, key);
     return !entry || names_intern(&findings->awarded, entry->definition.key) != 0;
 }

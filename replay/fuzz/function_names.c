@@ -70,6 +70,7 @@ static const char *const of_events[] = {
     [EVENT_flush] = "playlog_flush",
     [EVENT_stat_report] = "playlog_report_stat",
     [EVENT_award] = "playlog_award",
+    [EVENT_repeated_award] = "playlog_award",
     [EVENT_rating] = "playlog_rate",
     [EVENT_account_rating] = "playlog_rate",
     [EVENT_progress_reset] = "playlog_reset_progress",

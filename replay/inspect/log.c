@@ -63,6 +63,7 @@ static playlog_result parse_types(const char *list, struct type_filter *filter,
     struct splitter names = splitter_of(span_of(list), ",");
     for (struct span name; split_next(&names, &name);)
         TRY(add_type(filter, name, error));
+    filter->wants[EVENT_repeated_award] |= filter->wants[EVENT_award];
     /* A server's store has the same facts under other types, if they came by a sync. */
     filter->wants[EVENT_synced_award] |= filter->wants[EVENT_award];
     filter->wants[EVENT_synced_rating] |= filter->wants[EVENT_rating];

@@ -195,7 +195,8 @@ Test(sync_times, an_award_that_both_copies_earned_before_a_merge_has_the_earlier
     expect_yesterdays(earned);
 }
 
-Test(sync_times, an_unsent_award_beats_a_later_one_that_a_merged_copy_had_from_the_server)
+/* The other machine's store has a later award from the server, under an earlier stamp. */
+static playlog_ticks earn_before_a_slow_machine_does(void)
 {
     playlog_ticks earned = earn_during_outage(&away, "daily", 0);
     pass_time(HOUR);
@@ -206,9 +207,24 @@ Test(sync_times, an_unsent_award_beats_a_later_one_that_a_merged_copy_had_from_t
     directory_remove_tree(player_store(&home));
     start(&home);
     player_close(&home);
+    return earned;
+}
+
+Test(sync_times, an_unsent_award_beats_a_later_one_that_a_merged_copy_had_from_the_server)
+{
+    playlog_ticks earned = earn_before_a_slow_machine_does();
     tool_output("merge", player_store(&home), "--store", player_store(&away));
     start(&away);
     player_close(&away);
+    expect_yesterdays(earned);
+}
+
+Test(sync_times, an_unsent_award_that_is_merged_in_beats_a_later_one_from_the_server)
+{
+    playlog_ticks earned = earn_before_a_slow_machine_does();
+    tool_output("merge", player_store(&away), "--store", player_store(&home));
+    start(&home);
+    player_close(&home);
     expect_yesterdays(earned);
 }
 
