@@ -121,6 +121,8 @@ static playlog_result survey_session(struct excerpt_builder *builder)
         TRY(recording_next(&builder->recording, &recorded, builder->error));
         if (recorded.sequence == 0 || (through && recorded.sequence > through)) break;
         note_event(builder, &recorded);
+        if (builder->request.observe && recorded.sequence != through)
+            builder->request.observe(builder->request.context, &recorded.input.event);
         struct event_buffer_entry entry = {recorded.sequence, recorded.input.gamertag,
                                            recorded.input.event};
         if (recorded.position == 0 && !event_buffer_add(&builder->unlogged, &entry))

@@ -12,6 +12,9 @@ struct bundle_request {
     bool from_checkpoint; /* The game's replay starts at the last one, if there is any. */
     uint64_t through;     /* Unless it is 0, the bundle ends with the event of this number. */
     bool keeps_names;     /* Nobody in the store is real, so nobody needs a made-up name. */
+    /* If this is set, it sees each of the session's events before the one numbered `through`. */
+    void (*observe)(void *context, const struct event *event);
+    void *context;
 };
 
 struct bundle_report {

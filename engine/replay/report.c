@@ -1,7 +1,6 @@
 #include "engine/replay/report.h"
 
 #include "engine/replay/excerpt.h"
-#include "engine/replay/recording.h"
 #include "events/util/calendar.h"
 #include "io/json/event_json.h"
 #include "io/json/writer.h"
@@ -70,9 +69,12 @@ static struct span subject_of_call(const struct event *call)
     }
 }
 
-static void note_event(struct ending *ending, const struct event *event)
+static void note_event(void *context, const struct event *event)
 {
-    const struct event_info *info = &event_infos[event->type];
+    struct ending *ending = context;
+    /* Reports are grouped by their last call, which is the same whether an award was a repeat. */
+    const struct event_info *info =
+        &event_infos[is_award_call(event->type) ? EVENT_award : event->type];
     if (event->type == EVENT_session_start)
         ending->game_version = short_text_of(event->session_start.game_version, (struct span){0});
     else if (event->type == EVENT_mark)
@@ -81,23 +83,6 @@ static void note_event(struct ending *ending, const struct event *event)
         ending->last_call =
             short_text_of(span_of(camel_case(info->name).text), subject_of_call(event));
     ending->has_closed = event->type == EVENT_session_end;
-}
-
-static playlog_result read_ending(const struct report_request *request,
-                                  const struct session_summary *session, struct ending *ending,
-                                  playlog_error *error)
-{
-    struct recording recording;
-    struct recorded recorded;
-    playlog_result result = recording_open(&recording, request->log, session, error);
-    while (result == PLAYLOG_OK) {
-        result = recording_next(&recording, &recorded, error);
-        if (result != PLAYLOG_OK || recorded.sequence == 0 || recorded.sequence == request->through)
-            break;
-        note_event(ending, &recorded.input.event);
-    }
-    recording_free(&recording);
-    return result;
 }
 
 static void put_summary(const struct report_request *request, const struct ending *ending,
@@ -117,7 +102,7 @@ static void put_summary(const struct report_request *request, const struct endin
     json_end_object(&json);
 }
 
-static playlog_result write_files(const struct report_request *request, struct path *bundle,
+static playlog_result write_files(const struct report_request *request, struct buffer *bundle,
                                   struct buffer *summary, playlog_error *error)
 {
     const char *store = log_directory(request->log);
@@ -127,16 +112,19 @@ static playlog_result write_files(const struct report_request *request, struct p
     if (request->data_tape) data_tape_await(request->data_tape);
     TRY(sessions_find_after(request->log, request->base, session_id_hex(&request->session).text,
                             &session, error));
-    TRY(read_ending(request, &session, &ending, error));
 
     struct path path;
     struct history history = {.log = request->log, .uses_snapshots = true};
-    struct bundle_request latest = {.from_checkpoint = true, .through = request->through};
+    struct bundle_request latest = {.from_checkpoint = true,
+                                    .through = request->through,
+                                    .observe = note_event,
+                                    .context = &ending};
     struct bundle_report made;
+    TRY(bundle_make(&history, &session, latest, bundle, &made, error));
     TRY(path_format(&path, error, "%s/" REPORTS_FOLDER, store));
     TRY(directory_create(path.text, error));
-    TRY(report_path(store, name, REPORT_BUNDLE, bundle, error));
-    TRY(bundle_save(&history, &session, latest, bundle->text, &made, error));
+    TRY(report_path(store, name, REPORT_BUNDLE, &path, error));
+    TRY(file_replace(path.text, buffer_span(bundle), SYNCED, error));
 
     put_summary(request, &ending, made.is_incomplete ? made.lack.message : "", summary);
     if (summary->failed) return fail_no_memory(error);
@@ -155,14 +143,14 @@ playlog_report_state report_make(const struct report_request *request, playlog_e
                             .account = span_of(request->account.text),
                             .subject = span_of(request->name.text)};
 
-    struct path bundle;
+    struct buffer bundle = {0};
     struct buffer summary = {0};
     playlog_report_state state = PLAYLOG_REPORT_FAILED;
     playlog_result result = write_files(request, &bundle, &summary, error);
     if (result == PLAYLOG_OK) state = PLAYLOG_REPORT_SAVED;
     if (result == PLAYLOG_OK && upload.account.size > 0) {
         upload.label = buffer_span(&summary);
-        result = upload_enqueue(store, &upload, bundle.text, error);
+        result = upload_enqueue(store, &upload, buffer_span(&bundle), error);
         if (result == PLAYLOG_OK) state = PLAYLOG_REPORT_QUEUED;
     }
     playlog_result erasure = check_no_erasure_after(request->log, request->position, error);
@@ -172,6 +160,7 @@ playlog_report_state report_make(const struct report_request *request, playlog_e
         result = erasure;
         state = PLAYLOG_REPORT_FAILED;
     }
+    buffer_free(&bundle);
     buffer_free(&summary);
     error->result = result;
     return state;

@@ -272,7 +272,7 @@ static playlog_result enqueue_run(struct bundling *job)
     playlog_result result = bundle_run(job, &bundle);
     upload.subject = span_of(job->subject);
     if (result == PLAYLOG_OK)
-        result = upload_enqueue_bytes(store, &upload, buffer_span(&bundle), &job->error);
+        result = upload_enqueue(store, &upload, buffer_span(&bundle), &job->error);
     buffer_free(&bundle);
     if (result == PLAYLOG_OK) result = check_no_erasure_after(log, before.position, &job->error);
     if (result != PLAYLOG_OK) upload_remove(store, &upload);

@@ -141,8 +141,8 @@ static playlog_result write_file(const char *store, const struct upload *upload,
     return result;
 }
 
-playlog_result upload_enqueue_bytes(const char *store, const struct upload *upload,
-                                    struct span bundle, playlog_error *error)
+playlog_result upload_enqueue(const char *store, const struct upload *upload, struct span bundle,
+                              playlog_error *error)
 {
     if (bundle.size > PROTOCOL_UPLOAD_SIZE_MAX)
         return fail(error, PLAYLOG_LIMIT_EXCEEDED, "a server takes no bundle of over %d MiB",
@@ -155,17 +155,6 @@ playlog_result upload_enqueue_bytes(const char *store, const struct upload *uplo
     whole.names = buffer_span(&names);
     if (result == PLAYLOG_OK) result = write_file(store, &whole, bundle, error);
     buffer_free(&names);
-    return result;
-}
-
-playlog_result upload_enqueue(const char *store, const struct upload *upload, const char *bundle,
-                              playlog_error *error)
-{
-    struct buffer bytes = {0};
-    playlog_result result = file_read(bundle, PROTOCOL_UPLOAD_SIZE_MAX, &bytes, error);
-    if (result == PLAYLOG_OK)
-        result = upload_enqueue_bytes(store, upload, buffer_span(&bytes), error);
-    buffer_free(&bytes);
     return result;
 }
 

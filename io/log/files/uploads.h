@@ -29,13 +29,11 @@ struct waiting_upload {
 };
 
 /*
- * These durably add a copy of a bundle's file, or of its bytes, to the store's uploads.
- * Errors: PLAYLOG_LIMIT_EXCEEDED (it is too large, or too much waits), and those of bundle_open.
+ * Durably adds a bundle, as the bytes of its file, to the store's uploads.
+ * Errors: PLAYLOG_LIMIT_EXCEEDED (it is too large, or too much waits), and those of bundle_unpack.
  */
-playlog_result upload_enqueue(const char *store, const struct upload *upload, const char *bundle,
+playlog_result upload_enqueue(const char *store, const struct upload *upload, struct span bundle,
                               playlog_error *error);
-playlog_result upload_enqueue_bytes(const char *store, const struct upload *upload,
-                                    struct span bundle, playlog_error *error);
 
 /* Returns whether an upload with this id is in the store. */
 bool upload_is_waiting(const char *store, const struct upload *upload);
