@@ -129,12 +129,6 @@ static inline const void *event_field_const(const struct event *event,
     return (const char *)event + field->offset;
 }
 
-/* Returns whether the game's call to award made the event, whose fields are then in `award`. */
-static inline bool is_award_call(enum event_type type)
-{
-    return type == EVENT_award || type == EVENT_repeated_award;
-}
-
 static inline enum event_family event_family(const struct event *event)
 {
     return event_infos[event->type].family;

@@ -75,4 +75,10 @@ struct award_totals {
 struct award_totals awards_total(const struct awards *awards, const struct catalog *catalog,
                                  gamer_id gamer);
 
+/* Returns whether the game's call to award made the event, whose fields are then in `award`. */
+static inline bool is_award_call(enum event_type type)
+{
+    return type == EVENT_award || type == EVENT_repeated_award;
+}
+
 #endif

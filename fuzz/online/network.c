@@ -1,6 +1,7 @@
 #include "fuzz/online/world.h"
 #include "io/net/http/envelope.h"
 #include "io/net/realtime/websocket.h"
+#include "io/simulation/transport.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -360,37 +361,16 @@ static void wait_for_activity(void *state, int64_t until_ns)
     interface->has_activity = false;
 }
 
-static playlog_result open_interface(const struct transport *transport,
-                                     const struct configuration *configuration, void **state,
-                                     playlog_error *error)
-{
-    (void)configuration;
-    (void)error;
-    *state = (struct network_interface *)transport;
-    return PLAYLOG_OK;
-}
-
-static void do_nothing(void *state)
-{
-    (void)state;
-}
-
-static int64_t read_clock(void *state)
-{
-    (void)state;
-    return clock_steady_ns();
-}
-
 const struct transport simulated_transport = {
     .is_threadless = true,
     .framing = &websocket_framing,
-    .open = open_interface,
-    .close = do_nothing,
+    .open = simulated_open,
+    .close = simulated_ignore,
     .start = start_transfer,
     .end = end_transfer,
     .read = stream_read,
     .write = stream_write,
     .wait = wait_for_activity,
-    .wake = do_nothing,
-    .now_ns = read_clock,
+    .wake = simulated_ignore,
+    .now_ns = simulated_now_ns,
 };

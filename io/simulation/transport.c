@@ -107,22 +107,22 @@ static void wait_for_activity(void *state, int64_t until_ns)
     transport->has_activity = false;
 }
 
-static playlog_result open_transport(const struct transport *transport,
-                                     const struct configuration *configuration, void **state,
-                                     playlog_error *error)
+playlog_result simulated_open(const struct transport *transport,
+                              const struct configuration *configuration, void **state,
+                              playlog_error *error)
 {
     (void)configuration;
     (void)error;
-    *state = (struct link_transport *)transport;
+    *state = (struct transport *)transport;
     return PLAYLOG_OK;
 }
 
-static void do_nothing(void *state)
+void simulated_ignore(void *state)
 {
     (void)state;
 }
 
-static int64_t read_clock(void *state)
+int64_t simulated_now_ns(void *state)
 {
     (void)state;
     return clock_steady_ns();
@@ -135,13 +135,13 @@ struct link_transport link_transport_of(struct network_port port)
     struct transport transport = {
         .is_threadless = true,
         .framing = &framing,
-        .open = open_transport,
-        .close = do_nothing,
+        .open = simulated_open,
+        .close = simulated_ignore,
         .start = start_transfer,
         .end = end_transfer,
         .wait = wait_for_activity,
-        .wake = do_nothing,
-        .now_ns = read_clock,
+        .wake = simulated_ignore,
+        .now_ns = simulated_now_ns,
     };
     return (struct link_transport){.transport = transport, .port = port};
 }

@@ -27,4 +27,14 @@ struct link_transport link_transport_of(struct network_port port);
 /* Hands over a NET_OUTCOME or a NET_MESSAGE. One for a transfer that has ended is dropped. */
 void link_transport_receive(struct link_transport *transport, const struct link_message *message);
 
+/*
+ * Any simulated transport has these as its `open`, its `close` and `wake`, and its `now_ns`. Its
+ * state is the struct that begins with the transport.
+ */
+playlog_result simulated_open(const struct transport *transport,
+                              const struct configuration *configuration, void **state,
+                              playlog_error *error);
+void simulated_ignore(void *state);
+int64_t simulated_now_ns(void *state);
+
 #endif
